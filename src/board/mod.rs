@@ -65,7 +65,7 @@ impl Board {
         if squares.is_none_or(|squares| squares > MAX_SQUARES) {
             let limit = text::grouped(MAX_SQUARES);
             return Err(Error::new(format!("a board may have at most {limit} squares"))
-                .fix("use a smaller board; the largest square one is 31622x31622"));
+                .fix("use a smaller board; no command takes a square one above 31622x31622"));
         }
         let [width, height, depth] = sides.map(|side| side as u32);
         let shape = match shape {

@@ -3,7 +3,7 @@
 //! Below 2^53 a real holds every integer, so there plain floating point gives just what the exact
 //! evaluator gives, without a tag on each value. Anything else turns into NaN and is evaluated again.
 
-use std::fmt;
+use std::{array, fmt};
 
 use super::number::real_power;
 use super::tree::{Function, Node, Operator};
@@ -41,10 +41,18 @@ impl Score {
     /// Its value, without allocating. A [`Fault`] converts into an [`Error`].
     #[inline]
     pub fn eval(&self, variables: &[i64]) -> Result<Number, Fault> {
-        match quick(&self.0.root, variables) {
-            value if value.is_nan() => self.eval_exactly(variables),
-            value => Ok(Number::Real(value + 0.0)),
-        }
+        let value = self.eval_quickly::<1>(variables.as_chunks().0).next().flatten();
+        value.map_or_else(|| self.eval_exactly(variables), Ok)
+    }
+
+    /// Its values for `N` values of each variable, where they are not in doubt.
+    #[inline]
+    pub fn eval_quickly<const N: usize>(
+        &self,
+        variables: &[[i64; N]],
+    ) -> impl Iterator<Item = Option<Number>> {
+        let values = quick(&self.0.root, variables).into_iter();
+        values.map(|value| (!value.is_nan()).then_some(Number::Real(value + 0.0)))
     }
 
     #[cold]
@@ -60,76 +68,127 @@ impl fmt::Display for Score {
     }
 }
 
-/// The node's value, or NaN if that is in doubt. Leaves cost no call.
+/// The node's values, with NaN for any that is in doubt. Leaves cost no call.
 #[inline(always)]
-fn quick(node: &Node, variables: &[i64]) -> f64 {
+fn quick<const N: usize>(node: &Node, variables: &[[i64; N]]) -> [f64; N] {
     const EXACT_BELOW: f64 = (1u64 << 53) as f64;
-    let value = match node {
-        Node::Number(number) => number.real(),
-        Node::Variable(slot) => variables[*slot] as f64,
+    let values = match node {
+        Node::Number(number) => [number.real(); N],
+        Node::Variable(slot) => array::from_fn(|index| variables[*slot][index] as f64),
         Node::Arithmetic(operator, pair) => arithmetic(*operator, pair, variables),
         _ => other(node, variables),
     };
-    if value.abs() < EXACT_BELOW { value } else { f64::NAN }
+    map(values, |value| if value.abs() < EXACT_BELOW { value } else { f64::NAN })
 }
 
-fn arithmetic(operator: Operator, [a, b]: &[Node; 2], variables: &[i64]) -> f64 {
+/// Unlike the array's own method, this is always inlined.
+#[inline(always)]
+fn map<const N: usize>(mut values: [f64; N], change: impl Fn(f64) -> f64) -> [f64; N] {
+    for value in &mut values {
+        *value = change(*value);
+    }
+    values
+}
+
+#[inline(always)]
+fn zip<const N: usize>(
+    mut a: [f64; N],
+    b: [f64; N],
+    combine: impl Fn(f64, f64) -> f64,
+) -> [f64; N] {
+    for (a, b) in a.iter_mut().zip(b) {
+        *a = combine(*a, b);
+    }
+    a
+}
+
+fn arithmetic<const N: usize>(
+    operator: Operator,
+    [a, b]: &[Node; 2],
+    variables: &[[i64; N]],
+) -> [f64; N] {
     let (a, b) = (quick(a, variables), quick(b, variables));
     match operator {
-        Operator::Plus => a + b,
-        Operator::Minus => a - b,
-        Operator::Times => a * b,
-        Operator::Over => a / b,
-        Operator::Modulo => a.rem_euclid(b),
-        Operator::Power if b == 2.0 => a * a,
-        Operator::Power if (a + b).is_nan() => f64::NAN,
-        Operator::Power => real_power(a, b),
+        Operator::Plus => zip(a, b, |a, b| a + b),
+        Operator::Minus => zip(a, b, |a, b| a - b),
+        Operator::Times => zip(a, b, |a, b| a * b),
+        Operator::Over => zip(a, b, |a, b| a / b),
+        Operator::Modulo => zip(a, b, f64::rem_euclid),
+        Operator::Power if b == [2.0; N] => map(a, |a| a * a),
+        Operator::Power => zip(a, b, |a, b| match b {
+            2.0 => a * a,
+            _ if (a + b).is_nan() => f64::NAN,
+            _ => real_power(a, b),
+        }),
     }
 }
 
-fn other(node: &Node, variables: &[i64]) -> f64 {
-    let value = |node| quick(node, variables);
+/// A part that does not decide a value is computed all the same, and its NaN is ignored.
+fn other<const N: usize>(node: &Node, variables: &[[i64; N]]) -> [f64; N] {
+    let values = |node| quick(node, variables);
     match node {
-        Node::Truth(truth) => f64::from(*truth),
-        Node::Negate(inner) => -value(inner),
-        Node::Not(inner) => 1.0 - value(inner),
-        Node::Logic(connective, pair) => match value(&pair[0]) {
-            first if first == f64::from(!connective.decisive()) => value(&pair[1]),
-            first => first,
-        },
+        Node::Truth(truth) => [f64::from(*truth); N],
+        Node::Negate(inner) => map(values(inner), |value| -value),
+        Node::Not(inner) => map(values(inner), |value| 1.0 - value),
+        Node::Logic(connective, pair) => {
+            let undecided = f64::from(!connective.decisive());
+            zip(values(&pair[0]), values(&pair[1]), |a, b| if a == undecided { b } else { a })
+        }
         Node::Compare(first, rest) => {
-            let mut left = value(first);
+            let (mut left, mut so_far) = (values(first), [1.0; N]);
             for (relation, node) in rest {
-                let right = value(node);
-                match left.partial_cmp(&right) {
-                    Some(order) if relation.accepts(order) => left = right,
-                    Some(_) => return 0.0,
-                    None => return f64::NAN,
-                }
+                let right = values(node);
+                let holds = zip(left, right, |a, b| {
+                    a.partial_cmp(&b).map_or(f64::NAN, |order| relation.accepts(order).into())
+                });
+                (left, so_far) = (right, zip(so_far, holds, |a, b| if a == 1.0 { b } else { a }));
             }
-            1.0
+            so_far
         }
         Node::Call(function, arguments) => call(*function, arguments, variables),
-        _ => f64::NAN,
+        _ => [f64::NAN; N],
     }
 }
 
-fn call(function: Function, arguments: &[Node], variables: &[i64]) -> f64 {
+fn call<const N: usize>(
+    function: Function,
+    arguments: &[Node],
+    variables: &[[i64; N]],
+) -> [f64; N] {
     let first = quick(&arguments[0], variables);
     let rest = arguments[1..].iter().map(|node| quick(node, variables));
+    // These are calls, and often of something that is the same along a row, as in `ceil(w/2)`.
+    let costly = |of: fn(f64) -> f64| match first
+        .iter()
+        .all(|value| value.to_bits() == first[0].to_bits())
+    {
+        true => [of(first[0]); N],
+        false => map(first, of),
+    };
     match function {
-        Function::Abs => first.abs(),
-        Function::Min => rest.fold(first, |a, b| if b < a || b.is_nan() { b } else { a }),
-        Function::Max => rest.fold(first, |a, b| if b > a || b.is_nan() { b } else { a }),
-        Function::Floor => first.floor(),
-        Function::Ceil => first.ceil(),
-        Function::Round => first.round(),
-        Function::Sqrt => first.sqrt(),
-        Function::Exp => libm::exp(first),
-        Function::Log => libm::log(first),
-        Function::Log10 => libm::log10(first),
-        Function::If if first == 1.0 => quick(&arguments[1], variables),
-        Function::If if first == 0.0 => quick(&arguments[2], variables),
-        Function::If | Function::Missing => f64::NAN,
+        Function::Abs => map(first, f64::abs),
+        Function::Min => {
+            rest.fold(first, |a, b| zip(a, b, |a, b| if b < a || b.is_nan() { b } else { a }))
+        }
+        Function::Max => {
+            rest.fold(first, |a, b| zip(a, b, |a, b| if b > a || b.is_nan() { b } else { a }))
+        }
+        Function::Floor => costly(f64::floor),
+        Function::Ceil => costly(f64::ceil),
+        Function::Round => costly(f64::round),
+        Function::Sqrt => map(first, f64::sqrt),
+        Function::Exp => costly(libm::exp),
+        Function::Log => costly(libm::log),
+        Function::Log10 => costly(libm::log10),
+        Function::If => {
+            let (then, otherwise) =
+                (quick(&arguments[1], variables), quick(&arguments[2], variables));
+            array::from_fn(|index| match first[index] {
+                1.0 => then[index],
+                0.0 => otherwise[index],
+                _ => f64::NAN,
+            })
+        }
+        Function::Missing => [f64::NAN; N],
     }
 }

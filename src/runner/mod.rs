@@ -1,5 +1,6 @@
 //! Running a study's units: the schedule, the journal and shards. It knows no chess.
 
+mod crew;
 mod journal;
 mod record;
 mod resources;
@@ -9,6 +10,7 @@ mod shard;
 mod survey;
 mod unit;
 
+pub(crate) use crew::{Crew, Share};
 pub(crate) use journal::{Journal, journal_files};
 pub(crate) use resources::Resources;
 pub(crate) use results::Results;

@@ -28,6 +28,10 @@ impl Resources {
         Resources::detect(None, Some(u64::MAX))
     }
 
+    pub fn memory_per_thread(self) -> u64 {
+        self.memory / self.threads as u64
+    }
+
     pub fn pool(self) -> Result<rayon::ThreadPool> {
         rayon::ThreadPoolBuilder::new().num_threads(self.threads).build().map_err(|error| {
             Error::new(format!("cannot start {} threads: {error}", self.threads))

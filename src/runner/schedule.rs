@@ -5,6 +5,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
+use super::crew::{Muster, Party};
 use super::record::Header;
 use super::{Journal, Resources, Results, Task, Tasks};
 use crate::error::{Error, ErrorKind, Result};
@@ -36,20 +37,22 @@ pub(crate) fn execute(
     let pool = resources.pool()?;
     let run = Run { results, journal, stop: stop.child(), observer, fault: OnceLock::new() };
     let memory = Memory::new(resources.memory);
-    let queue = Mutex::new(tasks.fuse());
+    let undone = tasks.filter(|task| !results.has(&task.label)).map(|mut task| {
+        // A crew begins afresh, so work that is partly done goes on by itself.
+        task.crew.take_if(|_| results.furthest(&task.label).is_some());
+        task
+    });
+    let queue = Mutex::new(Muster::new(undone.fuse(), resources.memory_per_thread()));
     let alone = Mutex::new(Vec::new());
     let work = || -> Result<()> {
         loop {
-            let Some(task) = lock(&queue).next() else { return Ok(()) };
-            if results.has(&task.label) {
+            let Some(party) = lock(&queue).next() else { return Ok(()) };
+            if party.0[0].label.alone {
+                lock(&alone).push(party);
                 continue;
             }
-            if task.label.alone {
-                lock(&alone).push(task);
-                continue;
-            }
-            let _reserved = memory.reserve(task.label.memory);
-            run.compute(&task)?;
+            let _reserved = memory.reserve(party.memory());
+            run.compute(&party)?;
         }
     };
     let finished = std::thread::scope(|scope| {
@@ -61,7 +64,7 @@ pub(crate) fn execute(
             }
         });
         pool.broadcast(|_| run.succeeded(work())).into_iter().all(|succeeded| succeeded)
-            && pool.install(|| lock(&alone).iter().all(|task| run.succeeded(run.compute(task))))
+            && pool.install(|| lock(&alone).iter().all(|party| run.succeeded(run.compute(party))))
     });
     run.succeeded(journal.sync());
     match run.fault.into_inner() {
@@ -81,8 +84,25 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
-    fn compute(&self, task: &Task<'_>) -> Result<()> {
+    fn compute(&self, party: &Party<'_>) -> Result<()> {
         self.stop.check()?;
+        if let [task] = &party.0[..] {
+            return self.compute_one(task);
+        }
+        let began = Instant::now();
+        let shares = party.compute(&self.stop)?;
+        let all_work = shares.iter().map(|share| u128::from(share.work)).sum::<u128>().max(1);
+        let all_micros = began.elapsed().as_micros();
+        for (Task { label, .. }, share) in party.0.iter().zip(shares) {
+            let micros = (all_micros * u128::from(share.work) / all_work) as u64;
+            let header = Header { key: self.results.key(label), extent: label.extent, micros };
+            self.journal.append(header, &share.result)?;
+            self.observer.advance(label.seconds);
+        }
+        Ok(())
+    }
+
+    fn compute_one(&self, task: &Task<'_>) -> Result<()> {
         let label = &task.label;
         let began = Instant::now();
         let (earlier, earlier_micros) = match self.results.furthest(label) {

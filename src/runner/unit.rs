@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::Results;
+use super::{Crew, Results};
 use crate::error::{Error, Result};
 use crate::stop::Stop;
 use crate::table::Tables;
@@ -143,7 +143,7 @@ impl<'a, T: Stored + 'a> Unit<'a, T> {
                 compute(Work { stop: work.stop, earlier: earlier.transpose()?, save: work.save })?;
             Ok(encode(&result))
         };
-        Task { label: self.label, compute: Box::new(encoded) }
+        Task { label: self.label, compute: Box::new(encoded), crew: None }
     }
 }
 
@@ -151,9 +151,16 @@ impl<'a, T: Stored + 'a> Unit<'a, T> {
 pub(crate) struct Task<'a> {
     pub label: Label,
     compute: Compute<'a, Vec<u8>>,
+    /// The crew that can compute it along with others, and its number there.
+    pub(super) crew: Option<(Crew<'a>, usize)>,
 }
 
-impl Task<'_> {
+impl<'a> Task<'a> {
+    #[must_use]
+    pub fn in_crew(self, crew: Crew<'a>, member: usize) -> Task<'a> {
+        Task { crew: Some((crew, member)), ..self }
+    }
+
     pub(super) fn compute(
         &self,
         stop: &Stop,
@@ -164,7 +171,7 @@ impl Task<'_> {
     }
 }
 
-fn encode<T: Stored>(value: &T) -> Vec<u8> {
+pub(super) fn encode<T: Stored>(value: &T) -> Vec<u8> {
     postcard::to_stdvec(value).expect("results are plain data")
 }
 

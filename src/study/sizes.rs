@@ -11,28 +11,29 @@ pub(super) struct Sizes {
     table: &'static str,
     boards: usize,
     square_boards: usize,
-    widths: usize,
-    heights: usize,
-    /// The width and height of a board that would hold any of them.
-    extent: [u64; 2],
+    /// The widths from the least to the greatest, used or not, and the heights.
+    widths: u64,
+    heights: u64,
 }
 
 impl Sizes {
     /// Reads the columns `width` and `height`.
     pub fn of(folder: &Folder<'_>, table: &'static str) -> Result<Sizes> {
         let (mut reader, [width, height]) = folder.open(table, ["width", "height"])?;
-        let mut boards: Vec<[u64; 2]> = Vec::new();
+        let mut boards: FxHashSet<[u32; 2]> = FxHashSet::default();
         while let Some(row) = reader.next_row()? {
-            boards.push([row.integer(width)?, row.integer(height)?]);
+            boards.insert([row.integer(width)?, row.integer(height)?]);
         }
-        let sides = [0, 1].map(|axis| FxHashSet::from_iter(boards.iter().map(|board| board[axis])));
+        let span = |axis: usize| {
+            let sides = boards.iter().map(|board| u64::from(board[axis]));
+            sides.clone().max().zip(sides.min()).map_or(0, |(most, least)| most - least + 1)
+        };
         Ok(Sizes {
             table,
             boards: boards.len(),
             square_boards: boards.iter().filter(|[width, height]| width == height).count(),
-            widths: sides[0].len(),
-            heights: sides[1].len(),
-            extent: sides.map(|lengths| lengths.into_iter().max().unwrap_or(0)),
+            widths: span(0),
+            heights: span(1),
         })
     }
 
@@ -62,7 +63,7 @@ impl Sizes {
 
     /// Whether a heat map over width and height would be mostly filled.
     pub fn fill_a_plane(&self) -> bool {
-        let cells = self.extent[0].saturating_mul(self.extent[1]);
-        self.widths.min(self.heights) >= 3 && 2 * self.boards as u64 >= cells
+        let cells = self.widths.saturating_mul(self.heights);
+        self.widths.min(self.heights) >= 2 && 2 * self.boards as u64 >= cells
     }
 }

@@ -263,7 +263,7 @@ impl<'a> Row<'a> {
     fn fault(self, column: Column, complaint: &str) -> Error {
         let (name, cell) = (&self.0.names[column.0], text::excerpt(self.text(column)));
         Error::new(format!("`{cell}` in the column `{name}` {complaint}"))
-            .fix("correct the cell; running the experiment again rewrites a result table")
+            .fix("correct the cell; if this is a result table, running its experiment rewrites it")
             .at(self.place())
     }
 }

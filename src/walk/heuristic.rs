@@ -80,11 +80,6 @@ impl Heuristic {
             .fix("start in a corner of a square board"))
     }
 
-    /// The memory that [`Heuristic::trace`] needs, in bytes.
-    pub(crate) fn trace_bytes(board: Board) -> u64 {
-        Walker::tracing_bytes(board)
-    }
-
     /// Replays one walk of a sweep.
     pub(crate) fn trace(
         &self,

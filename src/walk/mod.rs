@@ -30,5 +30,5 @@ pub(crate) use position::{Lookahead, Moves, Position};
 pub(crate) use rescue::{Method, Rescue};
 pub(crate) use rule::{CRITERIA, HEURISTIC_NAMES, HEURISTICS, Order, Rule, TieBreak};
 pub(crate) use stream::{Shuffle, SplitMix};
-pub(crate) use sweep::Walker;
+pub(crate) use sweep::{Part, Walker};
 pub(crate) use tally::Effort;

@@ -3,6 +3,9 @@
 //! They are written out rather than taken from a crate because the kernel advances eight streams
 //! in one vector, and because bounded draws and shuffles differ between a crate's versions.
 
+use std::num::Wrapping;
+use std::ops::{Add, BitXor, Shl, Shr};
+
 use rustc_hash::FxHashMap;
 
 use crate::board::{Board, Shape, Square};
@@ -110,30 +113,30 @@ impl<const N: usize> Streams<N> {
             words[lane] = word;
         }
     }
-
-    /// The next draw of each.
-    #[inline(always)]
-    pub fn draw_all(&mut self) -> [Draw; N] {
-        let [a, b, c, d] = &mut self.0;
-        let mut draws = [Draw(0); N];
-        for (lane, draw) in draws.iter_mut().enumerate() {
-            *draw = Draw(a[lane].wrapping_add(d[lane]).rotate_left(7).wrapping_add(a[lane]));
-            let shifted = b[lane] << 9;
-            c[lane] ^= a[lane];
-            d[lane] ^= b[lane];
-            b[lane] ^= c[lane];
-            a[lane] ^= d[lane];
-            c[lane] ^= shifted;
-            d[lane] = d[lane].rotate_left(11);
-        }
-        draws
-    }
 }
 
 impl Stream {
     pub fn draw(&mut self) -> Draw {
-        self.draw_all()[0]
+        let (Wrapping(draw), state) = advance(self.0.map(|[word]| Wrapping(word)));
+        self.0 = state.map(|Wrapping(word)| [word]);
+        Draw(draw)
     }
+}
+
+/// A generator's next draw and next state. A word is 32 bits that wrap, or a vector of them.
+#[inline(always)]
+pub(super) fn advance<W>([a, b, c, d]: [W; 4]) -> (W, [W; 4])
+where
+    W: Copy
+        + Add<Output = W>
+        + BitXor<Output = W>
+        + Shl<usize, Output = W>
+        + Shr<usize, Output = W>,
+{
+    let rotated = |word: W, by: usize| (word << by) ^ (word >> (32 - by));
+    let draw = rotated(a + d, 7) + a;
+    let (c, d) = (c ^ a, d ^ b);
+    (draw, [a ^ d, b ^ c, c ^ (b << 9), rotated(d, 11)])
 }
 
 /// The 32 random bits that a walk takes for each move, whether or not there is a tie.

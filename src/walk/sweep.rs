@@ -7,7 +7,7 @@ use super::graph::Graph;
 use super::kernel::{Batch, MAX_LANES, Prepared};
 use super::path::Path;
 use super::rescue::Attempt;
-use super::{Ending, Heuristic, Kernel, SplitMix, Tally, Trace, plain};
+use super::{Ending, Heuristic, Kernel, SplitMix, Tally, TieBreak, Trace, plain};
 use crate::board::{Board, Goal, Square};
 use crate::error::Result;
 use crate::stop::Stop;
@@ -65,6 +65,9 @@ impl Sweep {
     }
 }
 
+/// Some trials from some starts, and their walker.
+pub(crate) type Part<'p, 'a> = (&'p Walker<'a>, &'p [Square], Range<u64>);
+
 /// A heuristic on a board. It builds its tables when they are first needed, and threads share them.
 pub(crate) struct Walker<'a> {
     board: Board,
@@ -73,6 +76,8 @@ pub(crate) struct Walker<'a> {
     mix: SplitMix,
     kernel: Kernel,
     prepared: OnceLock<Result<Prepared<'a>>>,
+    /// Whether the formulas of position have a value on every square.
+    checked: OnceLock<Result<()>>,
     graph: OnceLock<Result<Graph>>,
 }
 
@@ -84,9 +89,9 @@ impl<'a> Walker<'a> {
         seed: u64,
         kernel: Kernel,
     ) -> Walker<'a> {
-        let (prepared, graph) = Default::default();
+        let (prepared, checked, graph) = Default::default();
         let mix = SplitMix::of_board(seed, board);
-        Walker { board, heuristic, goal, mix, kernel, prepared, graph }
+        Walker { board, heuristic, goal, mix, kernel, prepared, checked, graph }
     }
 
     /// The totals of these trials from each start, using about `memory` bytes at most.
@@ -98,12 +103,10 @@ impl<'a> Walker<'a> {
         memory: u64,
         stop: &Stop,
     ) -> Result<Vec<Tally>> {
-        let Walker { board, heuristic, goal, mix, kernel, .. } = *self;
+        let Walker { board, heuristic, goal, .. } = *self;
         if self.is_interleaved() {
-            let prepare = || Prepared::new(board, &heuristic.rule, stop);
-            let prepared = self.prepared.get_or_init(prepare).as_ref().map_err(Clone::clone)?;
             let lanes = (1..=MAX_LANES).rfind(|&lanes| self.bytes(lanes) <= memory).unwrap_or(1);
-            return prepared.tally(&Batch { starts, trials, goal, mix, lanes, stop }, kernel);
+            return Ok(Walker::interleave(&[(self, starts, trials)], lanes, stop)?.remove(0));
         }
         let from = |&start: &Square| {
             let mut tally = Tally::default();
@@ -120,13 +123,41 @@ impl<'a> Walker<'a> {
         starts.iter().map(from).collect()
     }
 
+    /// Like [`Walker::tally`] for each of the `parts`, which share the kernel's lanes. Their walkers
+    /// must be of one heuristic, and [have spare lanes](Walker::has_spare_lanes).
+    pub fn tally_together(parts: &[Part<'_, 'a>], stop: &Stop) -> Result<Vec<Vec<Tally>>> {
+        Walker::interleave(parts, MAX_LANES, stop)
+    }
+
+    fn interleave(parts: &[Part<'_, 'a>], lanes: usize, stop: &Stop) -> Result<Vec<Vec<Tally>>> {
+        let Some(&(&Walker { kernel, .. }, ..)) = parts.first() else {
+            return Ok(Vec::new());
+        };
+        let mut batches = Vec::new();
+        for &(walker, starts, ref trials) in parts {
+            let Walker { board, heuristic, goal, mix, .. } = *walker;
+            let prepare = || Prepared::new(board, &heuristic.rule, stop);
+            let prepared = walker.prepared.get_or_init(prepare).as_ref().map_err(Clone::clone)?;
+            // The schedule's walks from the four corners are mirror images, with one tally.
+            let is_mirrored = heuristic.rule.tie_break == TieBreak::SquirrelCull;
+            let starts = if is_mirrored { &starts[..starts.len().min(1)] } else { starts };
+            batches.push(Batch { prepared, starts, trials: trials.clone(), goal, mix });
+        }
+        let mut tallies = kernel.tally(&batches, lanes, stop)?;
+        for (tallies, (_, starts, _)) in tallies.iter_mut().zip(parts) {
+            tallies.resize(starts.len(), tallies.first().cloned().unwrap_or_default());
+        }
+        Ok(tallies)
+    }
+
     /// One walk, square by square.
     pub fn trace(&self, start: Square, trial: u64, stop: &Stop) -> Result<Trace> {
         let Walker { board, heuristic: Heuristic { rule, rescue }, goal, .. } = *self;
-        let build = || rule.check_formulas(board, stop).and_then(|()| Graph::new(board, stop));
-        let graph = self.graph.get_or_init(build).as_ref().map_err(Clone::clone)?;
         let stream = self.mix.at(start).stream(trial);
+        self.checked.get_or_init(|| rule.check_formulas(board, stop)).clone()?;
         if self.kernel != Kernel::Plain || rescue.is_some() {
+            let graph = self.graph.get_or_init(|| Graph::new(board, stop));
+            let graph = graph.as_ref().map_err(Clone::clone)?;
             return Attempt::new(graph, rule, (start, goal), stream, stop).finish(*rescue);
         }
         let squares = plain::walk(board, rule, start, stream, stop)?;
@@ -136,11 +167,18 @@ impl<'a> Walker<'a> {
         Ok(Trace { squares, ending, rescue_moves: 0 })
     }
 
-    /// The least and the most memory that [`Walker::tally`] can put to use, in bytes.
-    pub fn memory(&self) -> (u64, u64) {
-        (self.bytes(1), self.bytes(MAX_LANES))
+    /// The memory to give [`Walker::tally`] for this many walks, in bytes: what it can put to use of
+    /// the `allowance`, or else the least that it needs.
+    pub fn memory(&self, walks: u64, allowance: u64) -> u64 {
+        allowance.clamp(self.bytes(1), self.bytes(walks.clamp(1, MAX_LANES as u64) as usize))
     }
 
+    /// Whether this many walks would be quicker [together](Walker::tally_together) with others.
+    pub fn has_spare_lanes(&self, walks: u64) -> bool {
+        self.is_interleaved() && walks < MAX_LANES as u64
+    }
+
+    /// The memory that [`Walker::trace`] needs.
     pub fn tracing_bytes(board: Board) -> u64 {
         Graph::bytes(board) + Path::BYTES_PER_SQUARE * board.square_count() as u64
     }

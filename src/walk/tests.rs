@@ -118,6 +118,49 @@ fn a_lane_is_as_new_after_a_short_walk_on_a_large_board() {
     assert_eq!(tally(0..30), [total(&alone)]);
 }
 
+/// Only after many walks do lanes begin to mark time, with walks that must not count.
+#[test]
+fn long_runs_on_small_boards_are_the_plain_walkers() {
+    for name in ["5", "6", "8", "3x10"] {
+        for rule in ["warnsdorff", "roth", "pohl", "random", "degree+order:12345678"] {
+            let starts: Vec<Square> = (0..6).flat_map(|_| board(name).squares()).collect();
+            let run = |kernel| {
+                Sweep::new(board(name), heuristic(rule)).trials(5).kernel(kernel).run(&starts)
+            };
+            assert_eq!(run(Kernel::best()), run(Kernel::Plain), "{rule} on {name}");
+        }
+    }
+}
+
+/// The kernel walks from one corner only, and the plain walker from all.
+#[test]
+fn the_schedule_gives_every_corner_the_same_tally() {
+    for side in (1..=24).chain([74]) {
+        let corners = [(side, 1), (1, 1), (1, side), (side, side)].map(|(x, y)| Square::new(x, y));
+        let sweep = Sweep::new(Board::rectangle(side, side).unwrap(), heuristic("squirrel-cull"));
+        assert_eq!(sweep.run(&corners), sweep.kernel(Kernel::Plain).run(&corners), "{side}");
+    }
+}
+
+/// Formulas of position are computed for many squares at once, and ranked in stretches.
+#[test]
+fn ranks_along_long_rows_are_the_plain_walkers() {
+    let formulas = [
+        "if(x < 40, x * y, 1 / (x - 3))",
+        "x > 2 and 7 % (x - 2) < 3",
+        "10 < x <= 2 * y",
+        "min(floor(x / 9), ceil(h / 2)) - max(y, 3)",
+        "2^60 + x % 3",
+    ];
+    for formula in formulas {
+        let rule = format!("degree+least({formula})+same-quadrant+far-from-centre");
+        let sweep = Sweep::new(board("70x13"), heuristic(&rule)).trials(3);
+        let starts = [Square::CORNER, Square::new(33, 7), Square::new(70, 13)];
+        let fast = sweep.run(&starts).unwrap();
+        assert_eq!(fast, sweep.kernel(Kernel::Plain).run(&starts).unwrap(), "{formula}");
+    }
+}
+
 #[test]
 fn roths_own_rule_fails_on_428() {
     let tours = |side| sweep_from(board(side), "roth-original", Square::CORNER, 1).tours;
@@ -180,10 +223,10 @@ fn any_board() -> impl Strategy<Value = Board> {
 proptest! {
     #[test]
     fn every_kernel_makes_the_plain_walkers_walks(
-        (width, height) in (1u32..14, 1u32..14),
+        (width, height) in (1u32..19, 1u32..23),
         rule in any_rule(),
         picks in prop::collection::vec(any::<prop::sample::Index>(), 1..12),
-        (seed, first, trials, memory) in (any::<u64>(), 0..3u64, 1..4u64, 0..9000u64),
+        (seed, first, trials, memory) in (any::<u64>(), 0..3u64, 1..4u64, 0..30_000u64),
     ) {
         let (board, heuristic) = (Board::rectangle(width, height).unwrap(), heuristic(&rule));
         let starts: Vec<Square> =
@@ -197,6 +240,29 @@ proptest! {
         let plain = tally(Kernel::Plain);
         prop_assert_eq!(&tally(Kernel::Portable), &plain);
         prop_assert_eq!(&tally(Kernel::best()), &plain);
+    }
+
+    #[test]
+    fn boards_that_share_lanes_get_the_plain_walkers_walks(
+        sizes in prop::collection::vec((1u32..15, 1u32..15, 0..4u64), 1..14),
+        rule in any_rule(),
+        seed in any::<u64>(),
+    ) {
+        let (heuristic, stop) = (heuristic(&rule), Stop::default());
+        let boards = sizes.iter().map(|&(width, height, _)| Board::rectangle(width, height).unwrap());
+        let starts: Vec<_> = boards.clone().map(|board| [board.centre(), Square::CORNER]).collect();
+        for kernel in [Kernel::best(), Kernel::Portable] {
+            let walkers = |kernel| -> Vec<_> {
+                boards.clone().map(|board| Walker::new(board, &heuristic, Goal::Open, seed, kernel)).collect()
+            };
+            let (fast, plain) = (walkers(kernel), walkers(Kernel::Plain));
+            let parts: Vec<Part<'_, '_>> =
+                (0..sizes.len()).map(|at| (&fast[at], &starts[at][..], 0..sizes[at].2)).collect();
+            let together = Walker::tally_together(&parts, &stop).unwrap();
+            for ((plain, (_, starts, trials)), tallies) in plain.iter().zip(parts).zip(together) {
+                prop_assert_eq!(plain.tally(starts, trials, 0, &stop).unwrap(), tallies);
+            }
+        }
     }
 
     #[test]

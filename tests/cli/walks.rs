@@ -1,6 +1,6 @@
 //! The `walks` kind, as a user runs it.
 
-use crate::lab::{Lab, Row};
+use crate::lab::{Lab, Outcome, Row};
 
 /// Runs a `walks` experiment with these keys, into `results/w`.
 fn walk(keys: &str) -> Lab {
@@ -51,21 +51,37 @@ fn a_board_without_a_tour_has_a_rate_but_no_viable_rate() {
     assert_eq!(cells(&rows[1], "board rate viable_walks viable_rate"), "4x4 0 0 ");
 }
 
+/// Runs `w.toml` again in each of these ways, with options and a kernel.
+fn assert_same_tables(lab: &Lab, ways: &[(&str, &str)]) {
+    for (options, kernel) in ways {
+        let line = format!("run w.toml --no-figures --fresh --name other {options}");
+        let mut command = lab.command(&line.split_whitespace().collect::<Vec<_>>());
+        Outcome::of(command.env("KNIGHTLAB_KERNEL", kernel)).exits(0);
+        for table in ["rates.csv", "starts.csv"] {
+            let [first, other] = ["w", "other"].map(|name| lab.read(&format!("results/{name}/{table}")));
+            assert!(first == other, "{table} with {options} {kernel}");
+        }
+    }
+}
+
 #[test]
 fn the_tables_depend_on_neither_threads_nor_kernel_nor_memory() {
     let lab =
         walk("boards = ['5..12', '3x20', 40]\ntrials = 3\nheuristics = ['warnsdorff', 'roth']");
-    for (options, kernel) in [("--threads 1", "portable"), ("--threads 5 --memory 30K", "")] {
-        let line = format!("run w.toml --no-figures --fresh --name other {options}");
-        let mut command = lab.command(&line.split(' ').collect::<Vec<_>>());
-        assert!(command.env("KNIGHTLAB_KERNEL", kernel).output().unwrap().status.success());
-        for table in ["rates.csv", "starts.csv"] {
-            assert!(
-                lab.read(&format!("results/w/{table}"))
-                    == lab.read(&format!("results/other/{table}"))
-            );
-        }
-    }
+    assert_same_tables(&lab, &[("--threads 1", "portable"), ("--threads 9 --memory 150K", "")]);
+}
+
+#[test]
+fn boards_walked_together_give_the_tables_of_boards_walked_alone() {
+    let heuristics = "['warnsdorff', 'roth-original', 'squirrel-cull', 'pohl']";
+    let lab = walk(&format!(
+        "boards = ['5..30', '3x20', '6x6:torus']\nstarts = 'corner'\ntrials = 2\nheuristics = {heuristics}"
+    ));
+    assert_same_tables(&lab, &[("", "plain"), ("--threads 9 --memory 100K", "")]);
+    // Boards that are partly done go on alone, and new ones together.
+    let more = "--set trials=5 --set boards=5..40";
+    lab.run(&format!("run w.toml --no-figures {more}")).exits(0).says("already");
+    assert_same_tables(&lab, &[(more, "plain")]);
 }
 
 #[test]

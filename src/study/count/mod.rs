@@ -31,12 +31,10 @@ per_start = ["5x5"]                 # boards whose open tours are counted by sta
     gallery: tables::GALLERY,
 };
 
-const GOALS: &[(&str, Goal)] = &[("closed", Goal::Closed), ("open", Goal::Open)];
-
 fn plan(keys: &Keys, _: &Context) -> Result<Box<dyn Study>> {
     let goals = keys.read("tours", |tours| {
         let items = tours.some_items("tours")?.iter();
-        items.map(|item| item.choice("sort of tour", GOALS)).collect::<Result<Vec<_>>>()
+        items.map(|item| item.choice("sort of tour", &Goal::NAMED)).collect::<Result<Vec<_>>>()
     })?;
     let wanted = |goal| goals.as_ref().is_none_or(|goals| goals.contains(&goal));
     let method = keys.read("method", |method| method.choice("method", Method::NAMES))?;

@@ -114,10 +114,10 @@ impl Orders {
             return Err(Error::new("none of these boards has a viable start")
                 .fix("use other boards, or starts = \"all\""));
         }
-        let Some(race) = self.races().find(|race| race.memory().0 > self.resources.memory) else {
+        let Some(race) = self.races().find(|race| race.memory(0) > self.resources.memory) else {
             return Ok(());
         };
-        let [needed, free] = [race.memory().0, self.resources.memory].map(text::size);
+        let [needed, free] = [race.memory(0), self.resources.memory].map(text::size);
         Err(Error::new(format!("{} needs {needed} of {free} free", race.board))
             .fix("use a smaller board, or allow more with --memory"))
     }

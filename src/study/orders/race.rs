@@ -88,10 +88,11 @@ impl<'a> Race<'a> {
         self.walks() as f64 * self.board.square_count() as f64
     }
 
-    /// The least and the most memory that a unit can put to use, in bytes.
-    pub fn memory(&self) -> (u64, u64) {
+    /// The memory of a unit, in bytes: what it can use of the `allowance`, or the least that it needs.
+    pub fn memory(&self, allowance: u64) -> u64 {
         let Orders { heuristic, goal, seed, kernel, .. } = self.study;
-        Walker::new(self.board, heuristic, *goal, *seed, *kernel).memory()
+        Walker::new(self.board, heuristic, *goal, *seed, *kernel)
+            .memory(self.start_count, allowance)
     }
 
     pub fn units(
@@ -100,8 +101,7 @@ impl<'a> Race<'a> {
         let Orders { starts, orders, heuristic, goal, seed, resources, .. } = self.study;
         let (board, count) = (self.board, orders.len());
         let name = format!("{board} {heuristic} {goal} seed {seed} from {starts} {count} orders");
-        let (least, most) = self.memory();
-        let memory = (resources.memory / resources.threads as u64).clamp(least, most);
+        let memory = self.memory(resources.memory_per_thread());
         let nanoseconds =
             heuristic.nanoseconds_per_square(board, u64::MAX) * board.square_count() as u64;
         self.blocks().map(move |block| {

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::stop::Stop;
 use crate::text;
 use crate::tour::{self, Answer, KnightPath, Method, Request, Symmetry};
-use crate::walk::{Ending, Heuristic, Trace};
+use crate::walk::{Ending, Heuristic, Trace, Walker};
 
 /// Where the tour is to come from.
 #[derive(Clone, Debug)]
@@ -116,7 +116,7 @@ impl Job {
     pub fn memory(&self) -> u64 {
         let board = self.request.board;
         match self.source {
-            Source::Walk(..) => tour::memory(board) + Heuristic::trace_bytes(board),
+            Source::Walk(..) => tour::memory(board) + Walker::tracing_bytes(board),
             _ if self.request.obstacle().is_some() => 0,
             _ => tour::memory(board),
         }

@@ -5,6 +5,7 @@ use crate::error::Result;
 use crate::figure::{Chart, Form, Y};
 use crate::publish::{Figure, Folder};
 use crate::study::charts::{MAX_OF_A_SORT, by_board, mapped, square_map};
+use crate::study::sizes::Sizes;
 
 pub(super) fn defaults(folder: &Folder<'_>) -> Result<Vec<Figure>> {
     let is_closed = folder.distinct("rates", ["goal"])?.iter().any(|[goal]| goal == "closed");
@@ -28,7 +29,8 @@ fn rates(folder: &Folder<'_>, share: &str) -> Result<Vec<Figure>> {
     let boards = boards_of(folder, "rates")?;
     let heuristics = folder.distinct("rates", ["heuristic"])?;
     let chart = by_board("rates", &boards, share);
-    if chart.form == Form::Scatter && fill_a_plane(&boards) {
+    let are_alike = boards.iter().all(|board| board.depth() == 1 && board.shape() == boards[0].shape());
+    if chart.form == Form::Scatter && are_alike && Sizes::of(folder, "rates")?.fill_a_plane() {
         let map = |[name]: &[String; 1]| {
             let chart = Chart::heat_map("rates", "width", "height", "viable_rate")
                 .matching("heuristic", name)
@@ -43,15 +45,6 @@ fn rates(folder: &Folder<'_>, share: &str) -> Result<Vec<Figure>> {
     }
     let caption = "Success from viable starts, with 95% intervals.";
     Ok(vec![Figure::chart("rate", caption, chart.y(viable_rate()).y_range(0.0, 1.0))])
-}
-
-fn fill_a_plane(boards: &[Board]) -> bool {
-    let span = |side: fn(Board) -> u32| {
-        let sides = boards.iter().copied().map(side);
-        u64::from(sides.clone().max().unwrap_or(0) - sides.min().unwrap_or(0) + 1)
-    };
-    boards.iter().all(|board| board.depth() == 1 && board.shape() == boards[0].shape())
-        && 2 * boards.len() as u64 >= span(Board::width) * span(Board::height)
 }
 
 fn start_maps(folder: &Folder<'_>, share: &str) -> Result<Vec<Figure>> {

@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::runner::{Results, Stored, Unit, Work};
 use crate::stats::Design;
 use crate::stop::Stop;
-use crate::walk::{Heuristic, Tally, Walker};
+use crate::walk::{Heuristic, Part, Tally, Walker};
 
 /// What beginning and ending a walk cost, in squares.
 const OVERHEAD: u64 = 8;
@@ -74,7 +74,20 @@ impl<'a> Heat<'a> {
 
     /// The least memory that a unit needs, in bytes.
     pub fn least_memory(&self) -> u64 {
-        self.walker.memory().0
+        self.walker.memory(1, 0)
+    }
+
+    /// Whether its walks are one unit, and would leave some of the kernel's lanes empty.
+    pub fn wants_company(&self) -> bool {
+        self.walker.has_spare_lanes(self.walks() as u64) && self.blocks().count() == 1
+    }
+
+    pub fn all_walks(&self) -> Part<'_, 'a> {
+        (&self.walker, self.starts(), 0..self.trials)
+    }
+
+    fn blocks(&self) -> impl Iterator<Item = Block> + Send + use<> {
+        blocks::cut(self.start_count, self.trials, self.work(false))
     }
 
     /// How the walks were chosen, given how many starts an estimate is to cover.
@@ -95,12 +108,10 @@ impl<'a> Heat<'a> {
     pub fn tally_units(
         self: Arc<Self>,
     ) -> impl Iterator<Item = (Range<usize>, Unit<'a, Vec<Tally>>)> + Send + use<'a> {
-        let resources = self.study.resources;
-        let (least, most) = self.walker.memory();
-        let memory = (resources.memory / resources.threads as u64).clamp(least, most);
-        let nanoseconds =
-            self.entrant.heuristic.nanoseconds_per_square(self.board, self.walks() as u64);
-        blocks::cut(self.start_count, self.trials, self.work(false)).map(move |block| {
+        let walks = self.walks() as u64;
+        let memory = self.walker.memory(walks, self.study.resources.memory_per_thread());
+        let nanoseconds = self.entrant.heuristic.nanoseconds_per_square(self.board, walks);
+        self.blocks().map(move |block| {
             let walk = move |heat: &Heat<'_>, starts: &[Square], trials, stop: &Stop| {
                 heat.walker.tally(starts, trials, memory, stop)
             };
@@ -121,7 +132,7 @@ impl<'a> Heat<'a> {
                 Failures::trace(&heat.walker, heat.board, heat.study.goal, starts, trials, stop)
             };
             let unit = self.unit("failures", &block, nanoseconds, walk, Failures::add);
-            unit.memory(Heuristic::trace_bytes(self.board))
+            unit.memory(Walker::tracing_bytes(self.board))
         })
     }
 
@@ -181,14 +192,12 @@ impl<'a> Heat<'a> {
 
     /// The failures of a finished heat, if they were asked for.
     pub fn failures(self: &Arc<Self>, results: &Results) -> Result<Option<Failures>> {
-        let mut all: Option<Failures> = None;
-        for unit in self.clone().failure_units() {
-            match (&mut all, results.get(&unit)?) {
-                (Some(all), Some(more)) => all.add(more),
-                (_, first) => all = all.or(first),
-            }
-        }
-        Ok(all)
+        self.clone().failure_units().try_fold(None, |all: Option<Failures>, unit| {
+            Ok(all.into_iter().chain(results.get(&unit)?).reduce(|mut all, more| {
+                all.add(more);
+                all
+            }))
+        })
     }
 }
 

@@ -3,6 +3,7 @@
 mod blocks;
 #[cfg(test)]
 mod coverage_tests;
+mod crew;
 mod digest;
 mod entrants;
 mod failures;
@@ -207,8 +208,13 @@ impl Study for Walks {
     }
 
     fn tasks(&self) -> Tasks<'_> {
-        Box::new(self.heats().map(Arc::new).flat_map(|heat| {
-            let tallies = heat.clone().tally_units().map(|(_, unit)| unit.task());
+        Box::new(self.heats().map(Arc::new).enumerate().flat_map(move |(place, heat)| {
+            let (board, entrant) = (place / self.entrants.len(), place % self.entrants.len());
+            let crew = heat.wants_company().then(|| crew::of_entrant(self, entrant));
+            let tallies = heat.clone().tally_units().map(move |(_, unit)| match &crew {
+                Some(crew) => unit.task().in_crew(crew.clone(), board),
+                None => unit.task(),
+            });
             tallies.chain(heat.failure_units().map(Unit::task))
         }))
     }

@@ -4,9 +4,9 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 
 use super::MAX_LANES;
-use super::keys::{BLOCKED_BIT, Instructions, Keys, OrderBits};
-use super::layout::{BLOCKED, DEGREE_UNIT};
-use crate::board::Move;
+use super::keys::{BLOCKED_BIT, Instructions, Keys, OrderBits, RankBits};
+use super::lane::Knight;
+use super::tile::{Block, REACH, SIDE, Spot, TILE, VISITS, locate};
 use crate::walk::Moves;
 use crate::walk::rule::DECK_SIZE;
 use crate::walk::stream::Streams;
@@ -26,27 +26,50 @@ impl Avx2 {
 pub(super) struct Vector(__m128i);
 
 /// In a shuffle, a byte that becomes 0.
-const NO: i8 = -1;
+const NO: u8 = 0x80;
 
-/// For each row from four below the knight to four above, read from four columns to its left:
-/// the shuffle that gives each move the two cells of that row that its target reaches.
-const ONWARD: [[i8; 16]; 9] = {
-    let mut shuffles = [[NO; 16]; 9];
-    let mut pair = 0;
-    while pair < 64 {
-        let ((dx, dy), (further_x, further_y)) = (Move::FLAT[pair / 8], Move::FLAT[pair % 8]);
-        let byte = 2 * (pair / 8) + (further_x > 0) as usize;
-        shuffles[(dy + further_y + 4) as usize][byte] = (dx + further_x + 4) as i8;
-        pair += 1;
+/// For each phase: the shuffles that put each neighbour's cell in the high byte of its key.
+static NEIGHBOURS: [Block; TILE] = {
+    let mut shuffles = [Block([[NO; 2 * TILE]; 2]); TILE];
+    let mut case = 0;
+    while case < 8 * TILE {
+        let (phase, by) = (case / 8, case % 8);
+        let target = Spot::of_phase(phase).knight().moved(by);
+        let (tile, cell) = (target.along_band() / TILE, target.along_band() % TILE);
+        shuffles[phase].0[target.band()][tile * TILE + 2 * by + 1] = cell as u8;
+        case += 1;
     }
     shuffles
+};
+
+/// For each phase, and each of the three tiles by three within two moves: a shuffle of two copies
+/// of the tile that gives each move four bytes. A byte serves two onward moves whose ends are four
+/// cells apart, and so never in one tile.
+static ONWARD: [[[__m256i; 3]; 3]; TILE] = {
+    const BYTES: [usize; 8] = [0, TILE, TILE + 1, 0, 1, TILE + 1, TILE, 1];
+    let mut shuffles = [[[[NO; 2 * TILE]; 3]; 3]; TILE];
+    let mut case = 0;
+    while case < 64 * TILE {
+        let (phase, by, onward) = (case / 64, case / 8 % 8, case % 8);
+        let Spot { column, row } = Spot::of_phase(phase).knight();
+        let knight = Spot { column: column % SIDE + SIDE, row: row % SIDE + SIDE };
+        let end = knight.moved(by).moved(onward);
+        let (tile, cell) = (end.along_band() / TILE, end.along_band() % TILE);
+        shuffles[phase][end.band()][tile][2 * by + BYTES[onward]] = cell as u8;
+        case += 1;
+    }
+    // SAFETY: a vector is 32 plain bytes.
+    unsafe { transmute(shuffles) }
 };
 
 // SAFETY: a key is its cell shifted up a byte, and cells are multiples of 8, as are their sums.
 unsafe impl Instructions for Avx2 {
     type Keys = Vector;
 
-    const IS_BRIEF: bool = true;
+    #[inline(always)]
+    fn no_keys(self) -> Vector {
+        Vector(load([BLOCKED_BIT; 8]))
+    }
 
     #[inline(always)]
     fn enable<T>(self, work: impl FnOnce() -> T) -> T {
@@ -58,7 +81,7 @@ unsafe impl Instructions for Avx2 {
         unsafe { enabled(work) }
     }
 
-    /// The same as [`Streams::draw_all`], which the compiler vectorises badly.
+    /// [`advance`](crate::walk::stream::advance), in vectors twice as wide as the portable ones.
     #[inline(always)]
     fn deal(self, streams: &mut Streams<MAX_LANES>) -> [u32; MAX_LANES] {
         // SAFETY: `self` proves that the processor has AVX2, and eight `u32` are a plain vector.
@@ -82,59 +105,45 @@ unsafe impl Instructions for Avx2 {
     }
 
     #[inline(always)]
-    fn prefetch(self, at: *const u8) {
-        // SAFETY: a prefetch never faults, whatever the address.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(at.cast()) }
-    }
-
-    #[inline(always)]
-    unsafe fn visit(self, at: *mut u8, stride: usize) -> Vector {
-        const UNIT: i64 = DEGREE_UNIT as i64;
-        // SAFETY: `self` proves that the processor has AVX2. The caller's cell is a square's, so
-        // the padding holds eight bytes from the left neighbour in each row, and the stride keeps
-        // those apart.
+    unsafe fn visit(self, Knight { anchor, layout }: Knight<'_>) -> Vector {
+        let (first, phase) = locate(anchor);
+        let stride = layout.stride;
+        // SAFETY: `self` proves that the processor has AVX2. The caller's anchor is a square's, so
+        // the layout holds its block.
         unsafe {
-            let rows = |rows: usize, columns: usize, decrement: i64| {
-                let above = at.add(rows * stride).sub(columns).cast::<i64>();
-                let below = at.sub(rows * stride).sub(columns).cast::<i64>();
-                let cells = _mm_set_epi64x(below.read_unaligned(), above.read_unaligned());
-                let cells = _mm_sub_epi8(cells, _mm_set1_epi64x(decrement));
-                above.write_unaligned(_mm_cvtsi128_si64(cells));
-                below.write_unaligned(_mm_extract_epi64::<1>(cells));
-                cells
+            let half = |band: usize| {
+                let table = |blocks: &[Block; TILE]| transmute(blocks[phase].0[band]);
+                let tiles = first.add(band * stride).cast();
+                let cells = _mm256_sub_epi8(_mm256_loadu_si256(tiles), table(&VISITS));
+                _mm256_storeu_si256(tiles, cells);
+                _mm256_shuffle_epi8(cells, table(&NEIGHBOURS))
             };
-            let (far, near) = (rows(2, 1, UNIT << 16 | UNIT), rows(1, 2, UNIT << 32 | UNIT));
-            at.write(BLOCKED);
-            let far_moves =
-                _mm_setr_epi8(NO, 2, NO, NO, NO, NO, NO, 10, NO, 8, NO, NO, NO, NO, NO, 0);
-            let near_moves =
-                _mm_setr_epi8(NO, NO, NO, 4, NO, 12, NO, NO, NO, NO, NO, 8, NO, 0, NO, NO);
-            Vector(_mm_shuffle_epi8(far, far_moves)).or(_mm_shuffle_epi8(near, near_moves))
+            let keys = _mm256_or_si256(half(0), half(1));
+            Vector(_mm256_castsi256_si128(keys)).or(_mm256_extracti128_si256::<1>(keys))
         }
     }
 
     #[inline(always)]
-    unsafe fn lookahead(self, at: *const u8, stride: usize) -> Vector {
-        // SAFETY: `self` proves that the processor has AVX2. The caller's cell is a square's, so
-        // the margin and its slack hold 16 bytes of each of these rows.
+    unsafe fn lookahead(self, Knight { anchor, layout }: Knight<'_>) -> Vector {
+        // The tile of the cell that is as far again down and to the left.
+        let ((first, _), (_, phase)) = (locate(anchor.wrapping_sub(REACH * SIDE)), locate(anchor));
+        let bands_down = usize::from(phase % SIDE < REACH);
+        // SAFETY: `self` proves that the processor has AVX2. The caller's anchor is a square's, so
+        // the margins hold the tiles within two moves.
         unsafe {
-            let corner = at.sub(4 * stride + 4);
-            let rows = |low: usize, high: usize| {
-                let [low_cells, high_cells] =
-                    [low, high].map(|row| corner.add(row * stride).cast());
-                let cells = _mm256_loadu2_m128i(high_cells, low_cells);
-                let onward =
-                    _mm256_loadu2_m128i(ONWARD[high].as_ptr().cast(), ONWARD[low].as_ptr().cast());
-                _mm256_shuffle_epi8(_mm256_max_epi8(cells, _mm256_setzero_si256()), onward)
-            };
-            // Paired so that no byte sums four cells, which could overflow it.
-            let below = _mm256_add_epi8(rows(0, 1), rows(2, 3));
-            let above = _mm256_add_epi8(rows(5, 6), rows(7, 8));
-            let sums = _mm256_maddubs_epi16(_mm256_add_epi8(below, above), _mm256_set1_epi8(1));
-            let level = _mm_maddubs_epi16(_mm256_castsi256_si128(rows(4, 4)), _mm_set1_epi8(1));
-            let sums =
-                _mm_add_epi16(_mm256_castsi256_si128(sums), _mm256_extracti128_si256::<1>(sums));
-            Vector(_mm_add_epi16(sums, level))
+            let first = first.sub(bands_down * layout.stride);
+            let mut pairs = _mm256_setzero_si256();
+            for (band, shuffles) in ONWARD[phase].iter().enumerate() {
+                for (tile, &shuffle) in shuffles.iter().enumerate() {
+                    let cells =
+                        _mm_load_si128(first.add(band * layout.stride + tile * TILE).cast());
+                    let cells = _mm256_broadcastsi128_si256(cells);
+                    let free = _mm256_max_epi8(cells, _mm256_setzero_si256());
+                    pairs = _mm256_add_epi8(pairs, _mm256_shuffle_epi8(free, shuffle));
+                }
+            }
+            let sums = _mm256_maddubs_epi16(pairs, _mm256_set1_epi8(1));
+            Vector(_mm_add_epi16(_mm256_castsi256_si128(sums), _mm256_extracti128_si256::<1>(sums)))
         }
     }
 }
@@ -171,10 +180,8 @@ impl Vector {
 // last three bits, which nothing else sets.
 unsafe impl Keys for Vector {
     #[inline(always)]
-    fn ranked(self, ranks: [u8; 8]) -> Vector {
-        let ranks = i64::from_le_bytes(ranks);
-        // SAFETY: a `Vector` proves that the processor has AVX2.
-        self.or(unsafe { _mm_unpacklo_epi8(_mm_setzero_si128(), _mm_cvtsi64_si128(ranks)) })
+    fn ranked(self, ranks: &RankBits) -> Vector {
+        self.or(load(ranks.get()))
     }
 
     #[inline(always)]

@@ -13,76 +13,74 @@ pub(super) trait Chooser: Copy {
     /// Whether it may ask for the previous move.
     const LOOKS_BACK: bool = false;
 
-    /// Whether it adds nothing to a step.
-    const IS_BRIEF: bool = false;
+    /// Whether a walk can end in a fault.
+    const CAN_FAIL: bool = false;
+
+    /// Whether it has more to say when the least keys tie.
+    const LOOKS_AT_TIES: bool = false;
 
     /// Whether `lookahead-sum` comes between the degree and this chooser.
     fn looks_ahead(self) -> bool {
         false
     }
 
-    /// The table that it reads at every step, by cell.
-    fn table(self) -> Option<*const [u8; 8]> {
-        None
-    }
-
-    fn keys<K: Keys>(self, degrees: K, view: &View<'_>) -> K;
-}
-
-/// Adds the `ranks` of each cell's neighbours, which are empty if no criterion is ranked.
-#[inline(always)]
-fn ranked<K: Keys>(keys: K, ranks: &[[u8; 8]], view: &View<'_>) -> K {
-    match ranks.get(view.knight) {
-        Some(&ranks) => keys.ranked(ranks),
-        None => keys,
-    }
-}
-
-/// The rule `degree`.
-#[derive(Clone, Copy)]
-pub(super) struct ByDegree;
-
-impl Chooser for ByDegree {
-    const IS_BRIEF: bool = true;
+    /// Whether the ranks by position come after this chooser.
+    fn is_ranked(self) -> bool;
 
     #[inline(always)]
     fn keys<K: Keys>(self, degrees: K, _: &View<'_>) -> K {
         degrees
     }
+
+    /// Rules out some of the least keys, after `lookahead-sum` has.
+    #[inline(always)]
+    fn untie<K: Keys>(self, keys: K, _: &View<'_>) -> K {
+        keys
+    }
 }
 
-/// Criteria of position, perhaps after `degree`.
+/// The rule `degree`, and with `RANKED` criteria of position after it.
 #[derive(Clone, Copy)]
-pub(super) struct Ranked<'a> {
-    pub by_degree: bool,
-    pub ranks: &'a [[u8; 8]],
+pub(super) struct ByDegree<const RANKED: bool>;
+
+impl<const RANKED: bool> Chooser for ByDegree<RANKED> {
+    fn is_ranked(self) -> bool {
+        RANKED
+    }
 }
 
-impl Chooser for Ranked<'_> {
-    fn table(self) -> Option<*const [u8; 8]> {
-        Some(self.ranks.as_ptr())
+/// Criteria of position alone, or none at all.
+#[derive(Clone, Copy)]
+pub(super) struct Blind {
+    pub is_ranked: bool,
+}
+
+impl Chooser for Blind {
+    fn is_ranked(self) -> bool {
+        self.is_ranked
     }
 
     #[inline(always)]
-    fn keys<K: Keys>(self, degrees: K, view: &View<'_>) -> K {
-        ranked(degrees.degrees_if(self.by_degree), self.ranks, view)
+    fn keys<K: Keys>(self, degrees: K, _: &View<'_>) -> K {
+        degrees.degrees_if(false)
     }
 }
 
 /// Pohl's rule, and perhaps criteria of position after it.
 #[derive(Clone, Copy)]
-pub(super) struct LookingAhead<'a> {
-    pub ranks: &'a [[u8; 8]],
+pub(super) struct LookingAhead {
+    pub is_ranked: bool,
 }
 
-impl Chooser for LookingAhead<'_> {
+impl Chooser for LookingAhead {
+    const LOOKS_AT_TIES: bool = true;
+
     fn looks_ahead(self) -> bool {
         true
     }
 
-    #[inline(always)]
-    fn keys<K: Keys>(self, keys: K, view: &View<'_>) -> K {
-        ranked(keys, self.ranks, view)
+    fn is_ranked(self) -> bool {
+        self.is_ranked
     }
 }
 
@@ -93,7 +91,7 @@ pub(super) struct Staged<'a> {
     pub by_degree: bool,
     pub by_lookahead: bool,
     pub criteria: &'a [Criterion],
-    pub ranks: &'a [[u8; 8]],
+    pub is_ranked: bool,
     /// Takes the first score that could not be computed.
     pub fault: &'a OnceCell<Error>,
 }
@@ -101,8 +99,8 @@ pub(super) struct Staged<'a> {
 impl Staged<'_> {
     /// A fault rules out every move, which ends the walk.
     #[inline(never)]
-    fn narrow(&self, criteria: &[Criterion], view: View<'_>, ties: Moves) -> Moves {
-        narrow(criteria, &view, ties).unwrap_or_else(|fault| {
+    fn narrow(&self, view: View<'_>, ties: Moves) -> Moves {
+        narrow(self.criteria, &view, ties).unwrap_or_else(|fault| {
             self.fault.get_or_init(|| fault);
             Moves::default()
         })
@@ -111,22 +109,32 @@ impl Staged<'_> {
 
 impl Chooser for Staged<'_> {
     const LOOKS_BACK: bool = true;
+    const CAN_FAIL: bool = true;
+    const LOOKS_AT_TIES: bool = true;
 
     fn looks_ahead(self) -> bool {
         self.by_lookahead
     }
 
+    fn is_ranked(self) -> bool {
+        self.is_ranked
+    }
+
     #[inline(always)]
     fn keys<K: Keys>(self, mut degrees: K, view: &View<'_>) -> K {
-        if self.keeps_home && view.may_be_near_start() {
-            let free = degrees.degrees_if(false).ties();
-            degrees = degrees.keep(self.narrow(&[Criterion::KeepHome], *view, free));
+        if self.keeps_home && view.may_lose_way_home() {
+            let is_forced = !degrees.degrees_if(false).ties().is_tie();
+            degrees =
+                degrees.keep(Moves(view.sparing_way_home().0 | (0xff * u32::from(is_forced))));
         }
-        let keys = degrees.degrees_if(self.by_degree);
-        let ties = keys.ties();
-        if !ties.is_tie() {
+        degrees.degrees_if(self.by_degree)
+    }
+
+    #[inline(always)]
+    fn untie<K: Keys>(self, keys: K, view: &View<'_>) -> K {
+        if self.criteria.is_empty() {
             return keys;
         }
-        ranked(keys.keep(self.narrow(self.criteria, *view, ties)), self.ranks, view)
+        keys.keep(self.narrow(*view, keys.ties()))
     }
 }

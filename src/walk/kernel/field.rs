@@ -1,77 +1,147 @@
 //! One walk's own cells, and making them fresh again.
 
+use std::slice;
 use std::sync::{Mutex, PoisonError};
 
 use super::layout::Layout;
+use super::tile::{TILE, Tile};
+use crate::board::Board;
 
-/// The cells that share a footprint: a cache line's worth.
-pub(super) const PATCH: usize = 64;
+/// The rounds from one footprint to the next. With one more at each end of a walk, the knight is
+/// never over two moves, and so never over a tile, from a footprint.
+pub(super) const ROUNDS_BETWEEN_FOOTPRINTS: u64 = 4;
 
-/// On a board of more cells than this, walks that die young are common, and copying the whole
-/// board would cost more than noting where each step falls.
+/// The tiles that share a footprint.
+const PATCH: usize = 8;
+
+/// On a board of more squares than this, walks that die young are common, and restoring the whole
+/// board would cost more than noting where they go.
 const TRACK_FROM: usize = 1 << 19;
 
 /// Cells laid out by some [`Layout`]. Their free ones are always squares of its board.
+#[derive(Default)]
 pub(super) struct Field {
-    /// Not a box, whose moves would invalidate the knight's pointer into it.
-    pub cells: Vec<u8>,
-    /// For each patch, whether the knight has stood in it; empty unless steps are tracked.
-    pub footprints: Box<[bool]>,
+    board: Option<Board>,
+    tiles: Vec<Tile>,
+    /// For each patch, whether the knight's anchor was seen in it.
+    footprints: Vec<bool>,
+    /// Whether the latest walk is over, and changed only the cells near its footprints.
+    is_tracked: bool,
 }
 
 impl Field {
-    fn new(layout: &Layout) -> Field {
-        let patches = if Field::tracks(layout) { layout.fresh().len().div_ceil(PATCH) } else { 0 };
-        Field { cells: layout.fresh().into(), footprints: vec![false; patches].into() }
+    pub fn is_worth_tracking(board: Board) -> bool {
+        board.square_count() > TRACK_FROM
     }
 
-    pub fn tracks(layout: &Layout) -> bool {
-        layout.fresh().len() > TRACK_FROM
-    }
-
-    /// Undoes a walk of this many squares.
+    /// Readies it for a walk on this layout, whatever it was used for before.
     #[inline]
-    pub fn reset(&mut self, layout: &Layout, squares: u64) {
-        let fresh = layout.fresh();
-        if !Field::tracks(layout) || squares > fresh.len() as u64 / 2 {
-            self.cells[layout.live_cells()].copy_from_slice(&fresh[layout.live_cells()]);
-        } else {
-            self.reset_trodden(layout);
+    pub fn reset(&mut self, layout: &Layout) {
+        if self.board != Some(layout.board) {
+            self.resize(layout.board);
         }
-        if Field::tracks(layout) {
+        if std::mem::take(&mut self.is_tracked) {
+            self.restore_trodden(layout);
+        } else {
+            layout.restore(&mut self.tiles, layout.live_tiles());
+        }
+        if Field::is_worth_tracking(layout.board) {
             self.footprints.fill(false);
         }
     }
 
-    fn reset_trodden(&mut self, layout: &Layout) {
-        let mut first = 0;
+    #[cold]
+    fn resize(&mut self, board: Board) {
+        let count = Layout::tile_count(board);
+        (self.board, self.is_tracked) = (Some(board), false);
+        self.tiles.clear();
+        self.tiles.reserve_exact(count);
+        self.tiles.resize(count, Tile::PADDING);
+        self.footprints.resize(count.div_ceil(PATCH), false);
+    }
+
+    fn restore_trodden(&mut self, layout: &Layout) {
+        let (band, mut first) = (layout.stride / TILE, 0);
         for run in self.footprints.chunk_by(|a, b| a == b) {
             let length = run.len() * PATCH;
-            for row in (0..5).filter(|_| run[0]) {
-                // A step changes the cells within two rows and two columns.
-                let from = (first + row * layout.stride).saturating_sub(2 * layout.stride + 2);
-                let changed = from..self.cells.len().min(from + length + 4);
-                self.cells[changed.clone()].copy_from_slice(layout.fresh_like(changed));
+            for bands_up in (0..4).filter(|_| run[0]) {
+                // An anchor strays by a tile each way, and a step changes two tiles by two.
+                let from = (first + bands_up * band).saturating_sub(band + 1);
+                let changed = from..self.tiles.len().min(from + length + 3);
+                layout.restore(&mut self.tiles, changed);
             }
             first += length;
         }
     }
+
+    #[inline(always)]
+    pub fn leave_footprint(&mut self, anchor: usize) {
+        self.footprints[anchor / (PATCH * TILE)] = true;
+    }
+
+    /// Notes that a walk of this many squares has ended, and left all its footprints.
+    pub fn trust_footprints(&mut self, squares: u64) {
+        self.is_tracked = squares < (self.tiles.len() * TILE / 4) as u64;
+    }
+
+    #[inline(always)]
+    pub fn first_cell(&mut self) -> *mut u8 {
+        self.tiles.as_mut_ptr().cast()
+    }
+
+    #[inline(always)]
+    pub fn address(&self) -> usize {
+        self.tiles.as_ptr().addr()
+    }
+
+    #[inline(always)]
+    pub fn cells(&self) -> &[u8] {
+        // SAFETY: a tile is nothing but its cells.
+        unsafe { slice::from_raw_parts(self.tiles.as_ptr().cast(), self.tiles.len() * TILE) }
+    }
 }
 
-/// Fresh fields of one layout, kept between batches: new memory costs more than a reset.
+/// Used fields, kept between batches: new memory costs more than a reset.
 #[derive(Default)]
 pub(super) struct Spares(Mutex<Vec<Field>>);
 
 impl Spares {
-    pub fn take(&self, layout: &Layout) -> Field {
-        let spare = self.0.lock().unwrap_or_else(PoisonError::into_inner).pop();
-        spare.unwrap_or_else(|| Field::new(layout))
+    pub fn take(&self) -> Field {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).pop().unwrap_or_default()
     }
 
-    pub fn give_back(&self, fresh: Field) {
+    pub fn give_back(&self, field: Field) {
         // Spares are outside any unit's allowance of memory, so only modest ones are kept.
-        if fresh.cells.len() <= 1 << 23 {
-            self.0.lock().unwrap_or_else(PoisonError::into_inner).push(fresh);
+        if field.tiles.capacity() * TILE <= 1 << 23 {
+            self.0.lock().unwrap_or_else(PoisonError::into_inner).push(field);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::{Batch, Kernel, Prepared};
+    use super::*;
+    use crate::board::{Goal, Square};
+    use crate::stop::Stop;
+    use crate::walk::SplitMix;
+
+    #[test]
+    fn restoring_what_was_trodden_restores_everything() {
+        let (board, stop) = (Board::rectangle(803, 701).unwrap(), Stop::default());
+        let rule = "random".parse().unwrap();
+        let prepared = &Prepared::new(board, &rule, &stop).unwrap();
+        let mut fresh = Field::default();
+        fresh.reset(&prepared.layout);
+        let starts = [(1, 1), (803, 1), (1, 701), (803, 701), (2, 350), (802, 350), (400, 350)];
+        for (trial, (x, y)) in (0..280).zip(starts.into_iter().cycle()) {
+            let (starts, mix) = (&[Square::new(x, y)], SplitMix::new(1));
+            let batch = Batch { prepared, starts, trials: trial..trial + 1, goal: Goal::Open, mix };
+            Kernel::best().tally(&[batch], 1, &stop).unwrap();
+            let mut used = prepared.spares.take();
+            assert!(used.is_tracked && used.cells() != fresh.cells());
+            used.reset(&prepared.layout);
+            assert!(used.cells() == fresh.cells(), "trial {trial} from {x},{y}");
         }
     }
 }

@@ -3,12 +3,13 @@
 //! | bits | hold |
 //! | --- | --- |
 //! | 15 | set if the square is visited, off the board or ruled out |
-//! | 14 to 11 | its degree |
+//! | 14 to 11 | its degree, or one more for all eight |
 //! | 10 to 8 | its rank by the criteria of position |
 //! | 5 to 3 | its place in the order that breaks ties |
 //! | 2 to 0 | the move itself |
 
 use super::MAX_LANES;
+use super::lane::Knight;
 use crate::walk::rule::{DECK, DECK_SIZE};
 use crate::walk::stream::Streams;
 use crate::walk::{Moves, Order};
@@ -37,6 +38,22 @@ impl OrderBits {
     }
 }
 
+/// The bits of each key that hold its rank.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(16))]
+pub(super) struct RankBits([u16; 8]);
+
+impl RankBits {
+    pub fn of(ranks: [u8; 8]) -> RankBits {
+        RankBits(ranks.map(|rank| u16::from(rank & 7) << 8))
+    }
+
+    #[inline(always)]
+    pub fn get(&self) -> [u16; 8] {
+        self.0
+    }
+}
+
 /// The bits of each order of the deck.
 pub(super) static DECK_BITS: [OrderBits; DECK_SIZE] = {
     let mut deck = [OrderBits([0; 8]); DECK_SIZE];
@@ -56,35 +73,27 @@ pub(super) static DECK_BITS: [OrderBits; DECK_SIZE] = {
 pub(super) unsafe trait Instructions: Copy {
     type Keys: Keys;
 
-    /// Whether a step is so short that the loop round it is a large part of its time.
-    const IS_BRIEF: bool = false;
-
     /// Calls `work`, compiled for these instructions if it is inlined.
     fn enable<T>(self, work: impl FnOnce() -> T) -> T;
 
+    /// Keys that are all blocked.
+    fn no_keys(self) -> Self::Keys;
+
     /// Each stream's next card: a number below the size of the deck.
-    #[inline(always)]
-    fn deal(self, streams: &mut Streams<MAX_LANES>) -> [u32; MAX_LANES] {
-        streams.draw_all().map(|draw| draw.below(DECK_SIZE as u32))
-    }
+    fn deal(self, streams: &mut Streams<MAX_LANES>) -> [u32; MAX_LANES];
 
-    /// Hints that the cell `at`, which need not exist, may be wanted soon.
-    #[inline(always)]
-    fn prefetch(self, _at: *const u8) {}
-
-    /// Blocks the cell `at`, decrements its eight neighbours, and gives their keys.
+    /// Marks the knight's square as visited, decrements its eight neighbours, and gives their keys.
     ///
     /// # Safety
-    /// `at` must be the cell of a square, in cells that are laid out with this `stride` and that
-    /// nothing else is using.
-    unsafe fn visit(self, at: *mut u8, stride: usize) -> Self::Keys;
+    /// The knight must be on an unvisited square, in tiles that have its layout and that nothing
+    /// else is using.
+    unsafe fn visit(self, knight: Knight<'_>) -> Self::Keys;
 
-    /// For each move, the sum of the free cells round its target, in bits 9 to 3. The knight's own
-    /// cell adds the same to each, so this can be called before `visit`, ahead of its writes.
+    /// For each move, the sum of the free cells round its target, in bits 9 to 3.
     ///
     /// # Safety
-    /// As for [`Instructions::visit`].
-    unsafe fn lookahead(self, at: *const u8, stride: usize) -> Self::Keys;
+    /// The knight must be on a square, in tiles that have its layout.
+    unsafe fn lookahead(self, knight: Knight<'_>) -> Self::Keys;
 }
 
 /// Eight keys.
@@ -93,9 +102,8 @@ pub(super) unsafe trait Instructions: Copy {
 /// No operation may clear the top bit of a key, and [`Keys::least`] must give the index of a key
 /// whose top bit is clear: that is what keeps the knight on the board.
 pub(super) unsafe trait Keys: Copy {
-    /// Adds a rank below 8 to each key.
     #[must_use]
-    fn ranked(self, ranks: [u8; 8]) -> Self;
+    fn ranked(self, ranks: &RankBits) -> Self;
 
     /// Clears all but the top bit of each key, unless `keep` is true.
     #[must_use]

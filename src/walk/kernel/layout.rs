@@ -1,100 +1,151 @@
-//! A rectangle as a padded array of bytes.
+//! A rectangle as padded bands of tiles.
 
+use std::array;
 use std::ops::Range;
 
-use crate::board::{Board, Move, Square};
+use super::tile::{DEGREE_UNIT, REACH, SIDE, Spot, TILE, Tile};
+use crate::board::{Board, Square};
 
-/// What each unvisited neighbour adds to a square's cell.
-pub(super) const DEGREE_UNIT: u8 = 8;
+/// The bands below the lowest anchor: enough to look two moves ahead.
+const MARGIN: usize = 2;
 
-/// The cell of a visited square, and of the padding. Eight decrements leave its top bit set.
-pub(super) const BLOCKED: u8 = 0xf8;
+/// The band of rows 3 to 6. Every band that no edge is near holds the same.
+const INNER: usize = MARGIN + 1;
 
-/// Whether a cell is that of an unvisited square.
-pub(super) fn is_free(cell: u8) -> bool {
-    cell < 0x80
-}
-
-/// The rows of padding below and above the board: enough to look two moves ahead.
-const MARGIN_ROWS: usize = 4;
-
-/// The cells before and after those, which let a wide load begin at any cell of the margin.
-const SLACK: usize = 32;
+/// A distance in memory from an anchor, for each phase and move.
+type Offsets = [[isize; 8]; TILE];
 
 /// Where each square's cell is.
 pub(super) struct Layout {
     pub board: Board,
-    /// The distance from a cell to the one above it.
+    /// The cells of a band.
     pub stride: usize,
-    /// The distance that each move covers.
-    pub offsets: [isize; 8],
-    /// The cells before a walk. The free ones are exactly those of the board's squares.
-    fresh: Vec<u8>,
+    moves: Offsets,
+    neighbours: Offsets,
+    /// The tiles before a walk, without the repeats of the inner band. The free cells are exactly
+    /// those of the board's squares.
+    fresh: Vec<Tile>,
+    /// The tiles that `fresh` leaves out.
+    repeats: Range<usize>,
 }
 
 impl Layout {
     pub fn new(board: Board) -> Layout {
-        let stride = Layout::stride(board);
-        let offsets = Move::FLAT.map(|(dx, dy)| dy as isize * stride as isize + dx as isize);
-        let fresh = vec![BLOCKED; Layout::cell_count(board)];
-        let mut layout = Layout { board, stride, offsets, fresh };
-        let (width, height) = (board.width(), board.height());
-        for y in 1..=height {
-            let first = layout.cell(Square::new(1, y));
-            if y > 3 && y + 1 < height {
-                layout.fresh.copy_within(first - stride..first, first);
-                continue;
-            }
-            let cell = |x| board.neighbours(Square::new(x, y)).count() as u8 * DEGREE_UNIT;
-            let row = &mut layout.fresh[first..][..width as usize];
-            row.fill(cell(width.min(3)));
-            for x in [1, 2, width - 1, width].into_iter().filter(|x| (1..=width).contains(x)) {
-                row[x as usize - 1] = cell(x);
+        let band = Layout::band_tiles(board);
+        let stride = band * TILE;
+        let offsets = |target: fn(Spot, usize) -> Spot| {
+            array::from_fn(|phase| {
+                let Spot { column, row } = Spot::of_phase(phase);
+                // A tile in from the corner, so that every move has somewhere to go.
+                let anchor = Spot { column: column + SIDE, row: row + SIDE };
+                let index = |spot: Spot| spot.index(stride) as isize;
+                array::from_fn(|by| index(target(anchor, by)) - index(anchor))
+            })
+        };
+        let (moves, neighbours) = (offsets(Spot::moved), offsets(|at, by| at.knight().moved(by)));
+        let repeated = Layout::repeated_bands(board);
+        let mut fresh = vec![Tile::PADDING; Layout::own_tiles(board)];
+        let (width, rows_left_out) = (board.width(), (repeated * SIDE) as u32);
+        for row in 1..=board.height() - rows_left_out {
+            let y = if row > 6 { row + rows_left_out } else { row };
+            let degree = |x| board.neighbours(Square::new(x, y)).count() as u8;
+            let inner = degree(width.min(3));
+            for x in 1..=width {
+                let degree = if x < 3 || x + 2 > width { degree(x) } else { inner };
+                let cell = Layout::spot(Square::new(x, row)).knight().index(stride);
+                fresh[cell / TILE].0[cell % TILE] = degree * DEGREE_UNIT;
             }
         }
-        layout
+        let first_repeat = if repeated == 0 { 0 } else { INNER * band };
+        let repeats = first_repeat..first_repeat + repeated * band;
+        Layout { board, stride, moves, neighbours, fresh, repeats }
     }
 
-    /// Two columns of padding serve both sides. An odd stride spreads a column over the cache's
-    /// sets, and one of 9 or more keeps the words that a step rewrites apart.
-    fn stride(board: Board) -> usize {
-        ((board.width() as usize + 2) | 1).max(9)
+    /// The padding at the left of one band serves the right of the band below. An odd number
+    /// spreads a column over the cache's sets, and three keeps a block's halves apart.
+    fn band_tiles(board: Board) -> usize {
+        ((board.width() as usize + REACH).div_ceil(SIDE) | 1).max(3)
     }
 
-    pub fn cell_count(board: Board) -> usize {
-        Layout::stride(board) * (board.height() as usize + 2 * MARGIN_ROWS) + 2 * SLACK
+    /// A block's anchor is in the lower of its two bands; looking ahead reads one more band, and
+    /// at the right runs on into another.
+    pub fn tile_count(board: Board) -> usize {
+        Layout::band_tiles(board) * (MARGIN + (board.height() as usize).div_ceil(SIDE) + 3)
+    }
+
+    fn repeated_bands(board: Board) -> usize {
+        (board.height() as usize / SIDE).saturating_sub(2)
+    }
+
+    /// The tiles that the layout itself holds.
+    pub fn own_tiles(board: Board) -> usize {
+        Layout::tile_count(board) - Layout::repeated_bands(board) * Layout::band_tiles(board)
+    }
+
+    fn spot(square: Square) -> Spot {
+        Spot { column: square.x as usize - 1, row: square.y as usize - 1 + MARGIN * SIDE }
     }
 
     #[inline]
-    pub fn cell(&self, square: Square) -> usize {
-        SLACK + (square.y as usize - 1 + MARGIN_ROWS) * self.stride + square.x as usize - 1
+    pub fn anchor(&self, square: Square) -> usize {
+        Layout::spot(square).index(self.stride)
     }
 
     #[inline]
-    pub fn square(&self, cell: usize) -> Square {
-        let from_corner = cell - self.cell(Square::CORNER);
-        Square::new((from_corner % self.stride) as u32 + 1, (from_corner / self.stride) as u32 + 1)
+    pub fn own_cell(&self, square: Square) -> usize {
+        Layout::spot(square).knight().index(self.stride)
     }
 
-    pub fn fresh(&self) -> &[u8] {
-        &self.fresh
+    #[inline]
+    pub fn square(&self, anchor: usize) -> Square {
+        let (band, along) = (anchor / self.stride - MARGIN, anchor % self.stride);
+        Square::new((along / SIDE) as u32 + 1, (band * SIDE + along % SIDE) as u32 + 1)
     }
 
-    /// What these cells hold before a walk. The inner rows are all alike, so it is read from the
-    /// lowest of them, which stay in the cache.
-    pub fn fresh_like(&self, cells: Range<usize>) -> &[u8] {
-        let inner_start = self.cell(Square::CORNER) + 2 * self.stride;
-        let inner_end =
-            inner_start + (self.board.height() as usize).saturating_sub(4) * self.stride;
-        if cells.start < inner_start || cells.end > inner_end {
-            return &self.fresh[cells];
+    /// The distances to the anchors of the moves' targets. Only the anchor's phase matters, so its
+    /// address will do as well as its index.
+    #[inline(always)]
+    pub fn moves(&self, anchor: usize) -> &[isize; 8] {
+        &self.moves[anchor % TILE]
+    }
+
+    /// Like [`Layout::moves`], to the targets' own cells.
+    #[inline(always)]
+    pub fn neighbours(&self, anchor: usize) -> &[isize; 8] {
+        &self.neighbours[anchor % TILE]
+    }
+
+    /// Whether the squares of two anchors are a move apart.
+    #[inline]
+    pub fn are_adjacent(&self, from: usize, to: usize) -> bool {
+        self.moves(from).contains(&(to as isize - from as isize))
+    }
+
+    /// The tiles that a walk can change.
+    pub fn live_tiles(&self) -> Range<usize> {
+        let band = self.stride / TILE;
+        MARGIN * band..self.fresh.len() + self.repeats.len() - 2 * band + 1
+    }
+
+    /// Gives some of a board's `tiles` what they hold before a walk.
+    #[inline]
+    pub fn restore(&self, tiles: &mut [Tile], mut some: Range<usize>) {
+        while !some.is_empty() {
+            let fresh = self.fresh_from(some.start);
+            let count = fresh.len().min(some.len());
+            tiles[some.start..][..count].copy_from_slice(&fresh[..count]);
+            some.start += count;
         }
-        &self.fresh[inner_start + (cells.start - inner_start) % self.stride..][..cells.len()]
     }
 
-    /// The cells that a walk can change: the board and two rows each side.
-    pub fn live_cells(&self) -> Range<usize> {
-        let margin = SLACK + (MARGIN_ROWS - 2) * self.stride - 1;
-        margin..self.fresh.len() - margin
+    /// What this tile holds before a walk, and as many after it as are stored together.
+    #[inline]
+    fn fresh_from(&self, tile: usize) -> &[Tile] {
+        let (Range { start, end }, band) = (self.repeats.clone(), self.stride / TILE);
+        if tile >= end {
+            return &self.fresh[tile - (end - start)..];
+        }
+        let first = if tile < start { tile } else { start + (tile - start) % band };
+        &self.fresh[first..start + band]
     }
 }

@@ -1,6 +1,6 @@
 //! The fast walker for rectangles.
 //!
-//! A walk keeps one byte for each square, holding its degree, on a board padded so that no move
+//! A walk keeps one byte for each square, holding its degree, in [`tile`]s padded so that no move
 //! needs a bounds check. A step decrements the eight neighbours and turns them into eight keys
 //! (see [`keys`]); the least key is the move. One walk is a single chain of dependent
 //! instructions, so several take turns, in lanes.
@@ -9,14 +9,17 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod beat;
 mod chooser;
 mod field;
 mod keys;
+mod lane;
 mod layout;
 mod portable;
 mod race;
 mod ranks;
 mod step;
+mod tile;
 mod view;
 
 use std::cell::OnceCell;
@@ -30,11 +33,12 @@ use crate::board::{Board, Goal, Square};
 use crate::error::{Error, Result};
 use crate::stop::Stop;
 use crate::text;
-use chooser::{ByDegree, Chooser, LookingAhead, Ranked, Staged};
+use chooser::{Blind, ByDegree, Chooser, LookingAhead, Staged};
 use field::Spares;
 use layout::Layout;
 use race::Race;
 use ranks::Ranks;
+use tile::TILE;
 
 pub(super) use step::MAX_LANES;
 
@@ -73,7 +77,36 @@ impl Kernel {
         }
     }
 
-    fn run(self, race: Race<'_>, chooser: impl Chooser) -> Result<Vec<Tally>> {
+    /// The totals of each start of each batch, making at most this many walks at once. The batches
+    /// must be of one rule.
+    pub(super) fn tally(
+        self,
+        batches: &[Batch<'_>],
+        lanes: usize,
+        stop: &Stop,
+    ) -> Result<Vec<Vec<Tally>>> {
+        let Some(first) = batches.first() else { return Ok(Vec::new()) };
+        let rule = first.prepared.rule;
+        assert!(batches.iter().all(|batch| batch.prepared.rule == rule), "lanes share a rule");
+        let Parts { keeps_home, by_degree, by_lookahead, staged: criteria, ranked } =
+            Parts::of(rule);
+        let (is_ranked, fault) = (!ranked.is_empty(), &OnceCell::new());
+        let race = Race::new(batches, lanes, fault, stop);
+        if keeps_home || !criteria.is_empty() {
+            let staged = Staged { keeps_home, by_degree, by_lookahead, criteria, is_ranked, fault };
+            self.run(race, staged)
+        } else if by_lookahead {
+            self.run(race, LookingAhead { is_ranked })
+        } else if !by_degree {
+            self.run(race, Blind { is_ranked })
+        } else if is_ranked {
+            self.run(race, ByDegree::<true>)
+        } else {
+            self.run(race, ByDegree::<false>)
+        }
+    }
+
+    fn run(self, race: Race<'_>, chooser: impl Chooser) -> Result<Vec<Vec<Tally>>> {
         #[cfg(target_arch = "x86_64")]
         if let (Kernel::Avx2, Some(avx2)) = (self, avx2::Avx2::detect()) {
             return race.run(avx2, chooser);
@@ -96,15 +129,13 @@ impl fmt::Display for Kernel {
     }
 }
 
-/// The walks to be made: each of the trials from each start.
+/// Walks to be made on one board: each of the trials from each start.
 pub(super) struct Batch<'a> {
+    pub prepared: &'a Prepared<'a>,
     pub starts: &'a [Square],
     pub trials: Range<u64>,
     pub goal: Goal,
     pub mix: SplitMix,
-    /// The most walks to make at once.
-    pub lanes: usize,
-    pub stop: &'a Stop,
 }
 
 /// A rule's criteria, cut into the parts that are applied in different ways.
@@ -143,7 +174,7 @@ impl Parts<'_> {
 pub(super) struct Prepared<'a> {
     rule: &'a Rule,
     layout: Layout,
-    ranks: Option<Ranks>,
+    ranks: Ranks,
     spares: Spares,
 }
 
@@ -158,33 +189,16 @@ impl<'a> Prepared<'a> {
 
     /// The memory of the tables and of this many lanes.
     pub fn bytes(board: Board, rule: &Rule, lanes: usize) -> u64 {
-        let tables = Parts::of(rule).ranked.len().min(1) * size_of::<[u8; 8]>();
-        Layout::cell_count(board) as u64 * (1 + tables + lanes) as u64
+        let field = (Layout::tile_count(board) * TILE) as u64;
+        let ranks = if Parts::of(rule).ranked.is_empty() { 0 } else { Ranks::bytes(board) };
+        (Layout::own_tiles(board) * TILE) as u64 + ranks + field * lanes as u64
     }
 
-    /// A lone walk has no others to take turns with, and ranks are made however few the `walks`.
+    /// Ranks are made however few the `walks`.
     pub fn nanoseconds_per_square(rule: &Rule, walks: u64) -> u64 {
         let parts = Parts::of(rule);
         let staged = parts.staged.len() as u64 * if parts.by_degree { 20 } else { 60 };
-        let once = 9 + 40 * parts.ranked.len() as u64;
-        4 + 4 * u64::from(parts.by_lookahead) + staged + once / walks.max(1)
-    }
-
-    pub fn tally(&self, batch: &Batch<'_>, kernel: Kernel) -> Result<Vec<Tally>> {
-        let Parts { keeps_home, by_degree, by_lookahead, staged: criteria, .. } =
-            Parts::of(self.rule);
-        let (ranks, fault) =
-            (self.ranks.as_ref().map_or(&[][..], Ranks::by_cell), &OnceCell::new());
-        let race = Race::new(self, batch, fault);
-        if keeps_home || !criteria.is_empty() {
-            let staged = Staged { keeps_home, by_degree, by_lookahead, criteria, ranks, fault };
-            kernel.run(race, staged)
-        } else if by_lookahead {
-            kernel.run(race, LookingAhead { ranks })
-        } else if by_degree && ranks.is_empty() {
-            kernel.run(race, ByDegree)
-        } else {
-            kernel.run(race, Ranked { by_degree, ranks })
-        }
+        let once = 2 + 20 * parts.ranked.len() as u64;
+        3 + 5 * u64::from(parts.by_lookahead || parts.keeps_home) + staged + once / walks.max(1)
     }
 }

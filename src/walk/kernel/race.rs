@@ -1,106 +1,122 @@
-//! Handing a batch's walks to the lanes, and tallying them as they end.
+//! Handing the walks of some batches to the lanes, and tallying them as they end.
 
 use std::cell::OnceCell;
 
+use super::Batch;
+use super::beat::Beat;
 use super::chooser::Chooser;
-use super::field::{Field, Spares};
+use super::field::Field;
 use super::keys::Instructions;
-use super::layout::Layout;
-use super::step::{Lane, MAX_LANES, Stepper};
-use super::{Batch, Prepared};
+use super::lane::Lane;
+use super::step::{MAX_LANES, Stepper};
 use crate::board::Square;
 use crate::error::{Error, Result};
+use crate::stop::Stop;
 use crate::walk::stream::Streams;
 use crate::walk::tally::Reach;
-use crate::walk::{Rule, SplitMix, Tally, TieBreak};
+use crate::walk::{SplitMix, Tally, TieBreak};
 
 /// Few enough for a rule of long formulas to stop promptly.
 const ROUNDS_BETWEEN_CHECKS: u64 = 1 << 10;
 
-/// One walk of a batch: a trial from the start in this slot.
+/// One walk: a trial from the start in this slot of this batch.
 #[derive(Clone, Copy)]
 struct Job {
+    batch: usize,
     slot: usize,
     trial: u64,
 }
 
-/// A batch being walked. Lane `i` has job `i` and stream `i`.
+/// Batches of one rule being walked. Lane `i` has job `i` and stream `i`.
 pub(super) struct Race<'a> {
-    layout: &'a Layout,
-    spares: &'a Spares,
-    rule: &'a Rule,
-    batch: &'a Batch<'a>,
+    batches: &'a [Batch<'a>],
     fault: &'a OnceCell<Error>,
+    stop: &'a Stop,
+    /// Whether the lanes leave footprints.
+    is_tracked: bool,
     lanes: Vec<Lane<'a>>,
     jobs: Vec<Job>,
+    beat: Beat,
     streams: Streams<MAX_LANES>,
-    next: Job,
+    next: Option<Job>,
     /// The generator of the latest job's start.
     mix: SplitMix,
     round: u64,
-    tallies: Vec<Tally>,
+    tallies: Vec<Vec<Tally>>,
 }
 
 impl<'a> Race<'a> {
-    /// It ends early if the `fault` is set.
+    /// It makes at most `lanes` walks at once, and ends early if the `fault` is set.
     pub fn new(
-        prepared: &'a Prepared<'_>,
-        batch: &'a Batch<'a>,
+        batches: &'a [Batch<'a>],
+        lanes: usize,
         fault: &'a OnceCell<Error>,
+        stop: &'a Stop,
     ) -> Race<'a> {
-        let Prepared { rule, layout, spares, .. } = prepared;
         let mut race = Race {
-            layout,
-            spares,
-            rule,
-            batch,
+            batches,
             fault,
+            stop,
+            is_tracked: matches!(batches, [one] if Field::is_worth_tracking(one.prepared.layout.board)),
             lanes: Vec::new(),
             jobs: Vec::new(),
+            beat: Beat::default(),
             streams: Streams::UNSEEDED,
-            next: Job { slot: 0, trial: batch.trials.start },
-            mix: batch.mix,
+            next: first_job(batches, 0),
+            mix: SplitMix::new(0),
             round: 0,
-            tallies: vec![Tally::default(); batch.starts.len()],
+            tallies: batches
+                .iter()
+                .map(|batch| vec![Tally::default(); batch.starts.len()])
+                .collect(),
         };
-        while race.lanes.len() < batch.lanes.clamp(1, MAX_LANES)
-            && let Some((job, start)) = race.take_job()
+        while race.lanes.len() < lanes.clamp(1, MAX_LANES)
+            && let Some(job) = race.next
         {
-            race.lanes.push(Lane::new(layout, spares, start));
+            race.lanes.push(Lane::new(batches[job.batch].prepared));
             race.jobs.push(job);
-            race.equip(race.lanes.len() - 1, start);
+            race.begin(race.lanes.len() - 1, job);
         }
         race
     }
 
-    pub fn run<I: Instructions, C: Chooser>(mut self, cpu: I, chooser: C) -> Result<Vec<Tally>> {
-        let step = match (self.rule.tie_break == TieBreak::Random, Field::tracks(self.layout)) {
-            (true, false) => Race::step::<I, C, true, false>,
-            (true, true) => Race::step::<I, C, true, true>,
-            (false, false) => Race::step::<I, C, false, false>,
-            (false, true) => Race::step::<I, C, false, true>,
+    pub fn run<I: Instructions, C: Chooser>(
+        mut self,
+        cpu: I,
+        chooser: C,
+    ) -> Result<Vec<Vec<Tally>>> {
+        for Batch { prepared, .. } in self.batches {
+            assert_eq!(chooser.is_ranked(), !prepared.ranks.by_anchor().is_empty());
+        }
+        let is_random = |batch: &Batch<'_>| batch.prepared.rule.tie_break == TieBreak::Random;
+        let step = match self.batches.iter().any(is_random) {
+            true => Race::step::<I, C, true>,
+            false => Race::step::<I, C, false>,
         };
+        // A walk that is thrown away must not be able to meet a fault.
+        if let ([Batch { prepared, .. }], false) = (self.batches, C::CAN_FAIL) {
+            self.beat = Beat::every(prepared.layout.board.square_count() as u64);
+        }
         while !self.lanes.is_empty() {
-            let last = (self.round + 1).next_multiple_of(ROUNDS_BETWEEN_CHECKS);
-            step(&mut self, cpu, chooser, last);
+            let check = (self.round + 1).next_multiple_of(ROUNDS_BETWEEN_CHECKS);
+            let last = self.beat.awaited().map_or(check, |beat| beat.min(check));
+            step(&mut self, (cpu, chooser), last);
             self.replace_stuck()?;
-            if self.round == last {
-                self.batch.stop.check()?;
+            if self.round == check {
+                self.stop.check()?;
             }
         }
         Ok(self.tallies)
     }
 
-    fn step<I: Instructions, C: Chooser, const RANDOM: bool, const TRACKED: bool>(
-        &mut self,
-        cpu: I,
-        chooser: C,
-        last: u64,
-    ) {
-        let Race { lanes, streams, round, .. } = self;
-        *round = cpu.enable(
+    fn step<I: Instructions, C: Chooser, const RANDOM: bool>(&mut self, way: (I, C), last: u64) {
+        let Race { lanes, streams, round, is_tracked, .. } = self;
+        *round = way.0.enable(
             #[inline(always)]
-            || Stepper::<I, C, RANDOM, TRACKED>::run(cpu, chooser, lanes, streams, (*round, last)),
+            // SAFETY: `run` has checked the ranks, and replaces stuck lanes after every call.
+            || unsafe {
+                Stepper::<I, C, RANDOM>::run(way, lanes, streams, *round..last, *is_tracked)
+            },
         );
     }
 
@@ -110,54 +126,78 @@ impl<'a> Race<'a> {
             return Err(fault.clone());
         }
         // As a set, to spare the processor a guess about each lane.
-        let mut stuck =
-            self.lanes.iter().rfold(0u32, |set, lane| 2 * set + u32::from(lane.is_stuck()));
-        while let Some(index) = stuck.checked_ilog2().map(|index| index as usize) {
-            stuck ^= 1 << index;
-            self.tally(index);
-            if let Some((job, start)) = self.take_job() {
-                self.lanes[index].restart(start, self.round);
-                self.jobs[index] = job;
-                self.equip(index, start);
+        let stuck = self.lanes.iter().rfold(0u32, |set, lane| 2 * set + u32::from(lane.is_stuck));
+        let mut free = stuck | self.beat.pass(self.round);
+        while let Some(index) = free.checked_ilog2().map(|index| index as usize) {
+            free ^= 1 << index;
+            if !self.beat.release(index) {
+                self.end(index);
+            }
+            if let Some(job) = self.next {
+                match self.beat.hold(index, self.round) {
+                    true => self.mark_time(index),
+                    false => self.begin(index, job),
+                }
             } else {
-                self.lanes.swap_remove(index).retire(self.spares, self.round);
-                self.jobs.swap_remove(index);
+                self.beat.rename(self.lanes.len() - 1, index);
+                let spares = &self.batches[self.jobs.swap_remove(index).batch].prepared.spares;
+                spares.give_back(self.lanes.swap_remove(index).into_field());
                 self.streams.set(index, self.streams.get(self.lanes.len()));
             }
         }
         Ok(())
     }
 
-    #[inline]
-    fn take_job(&mut self) -> Option<(Job, Square)> {
-        let (job, trials) = (self.next, &self.batch.trials);
-        let start = *self.batch.starts.get(job.slot).filter(|_| !trials.is_empty())?;
-        self.next = match job.trial + 1 {
-            trial if trial < trials.end => Job { trial, ..job },
-            _ => Job { slot: job.slot + 1, trial: trials.start },
+    /// Gives a lane the next job, and what breaks its ties.
+    #[inline(always)]
+    fn begin(&mut self, index: usize, job: Job) {
+        let Batch { prepared, starts, trials, mix, .. } = &self.batches[job.batch];
+        self.jobs[index] = job;
+        self.next = if job.trial + 1 < trials.end {
+            Some(Job { trial: job.trial + 1, ..job })
+        } else if job.slot + 1 < starts.len() {
+            Some(Job { slot: job.slot + 1, trial: trials.start, ..job })
+        } else {
+            first_job(self.batches, job.batch + 1)
         };
-        Some((job, start))
+        let (lane, start) = (&mut self.lanes[index], starts[job.slot]);
+        lane.begin(prepared, start, self.round);
+        if self.is_tracked {
+            lane.leave_footprint();
+        }
+        if let Some(schedule) = prepared.rule.schedule(prepared.layout.board, start) {
+            return lane.follow(schedule);
+        }
+        if job.trial == trials.start {
+            self.mix = mix.at(start);
+        }
+        self.streams.set(index, self.mix.stream(job.trial));
     }
 
-    /// Gives the lane of the job just taken what breaks its ties.
-    #[inline]
-    fn equip(&mut self, index: usize, start: Square) {
-        if let Some(schedule) = self.rule.schedule(self.layout.board, start) {
-            return self.lanes[index].follow(schedule);
-        }
-        let trial = self.jobs[index].trial;
-        if trial == self.batch.trials.start {
-            self.mix = self.batch.mix.at(start);
-        }
-        self.streams.set(index, self.mix.stream(trial));
+    /// Gives a lane a walk that will not be counted.
+    #[cold]
+    fn mark_time(&mut self, index: usize) {
+        let prepared = self.batches[self.jobs[index].batch].prepared;
+        self.lanes[index].begin(prepared, Square::CORNER, self.round);
     }
 
     #[inline]
-    fn tally(&mut self, index: usize) {
-        let (lane, job) = (&self.lanes[index], self.jobs[index]);
+    fn end(&mut self, index: usize) {
+        let (lane, job) = (&mut self.lanes[index], self.jobs[index]);
+        let Batch { prepared, goal, .. } = self.batches[job.batch];
+        if self.is_tracked {
+            lane.end_tracked(self.round);
+        }
         let squares = lane.squares(self.round);
-        let is_tour = squares == self.layout.board.square_count() as u64;
+        let is_tour = squares == prepared.layout.board.square_count() as u64;
         let reach = Reach { squares, is_tour, is_closed: is_tour & lane.is_near_start() };
-        self.tallies[job.slot].count(job.trial, reach, self.batch.goal);
+        self.tallies[job.batch][job.slot].count(job.trial, reach, goal);
     }
+}
+
+/// The first walk of the batches from this one on.
+fn first_job(batches: &[Batch<'_>], from: usize) -> Option<Job> {
+    let has_walks = |batch: &Batch<'_>| !batch.starts.is_empty() && !batch.trials.is_empty();
+    let batch = from + batches[from..].iter().position(has_walks)?;
+    Some(Job { batch, slot: 0, trial: batches[batch].trials.start })
 }

@@ -1,88 +1,160 @@
 //! For criteria that no walk can change: how each square ranks its eight neighbours.
+//!
+//! A board has few different patterns of ranks, so each square holds only the number of its own.
 
 use std::array;
+use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
+use super::keys::RankBits;
 use super::layout::Layout;
-use crate::board::{Move, Square};
+use super::tile::{SIDE, TILE};
+use crate::board::{Board, Move, Square};
 use crate::error::Result;
 use crate::stop::Stop;
 use crate::walk::rule::{Cost, Criterion, Place, quadrant};
 
-/// Ranks eight costs: each by the number that are lower.
+/// For each move, the number of moves that are better.
+type Pattern = [u8; 8];
+
+/// The patterns that there can be: the rankings of eight things with ties.
+const MOST_PATTERNS: u64 = 545_835;
+
 #[inline]
-fn rank<T: Ord>(costs: [T; 8]) -> [u8; 8] {
+fn rank<T: Ord>(costs: [T; 8]) -> Pattern {
     array::from_fn(|index| costs.iter().filter(|&other| *other < costs[index]).count() as u8)
 }
 
-/// The ranks of the neighbours of each cell of a layout.
-pub(super) struct Ranks(Vec<[u8; 8]>);
+/// The ranks of the neighbours of each square of a layout. It is empty if nothing is ranked.
+#[derive(Default)]
+pub(super) struct Ranks {
+    by_anchor: Vec<u32>,
+    patterns: Vec<RankBits>,
+}
 
 impl Ranks {
     pub fn can_hold(criterion: &Criterion) -> bool {
         matches!(criterion, Criterion::Place(_) | Criterion::SameQuadrant)
     }
 
-    /// The ranks by the first of the `criteria`, then by the next, and so on.
-    pub fn new(layout: &Layout, criteria: &[Criterion], stop: &Stop) -> Result<Option<Ranks>> {
-        if criteria.is_empty() {
-            return Ok(None);
-        }
-        let mut table = vec![[0; 8]; layout.fresh().len()];
-        for (index, criterion) in criteria.iter().enumerate() {
-            let refine = |square: Square, minor: [u8; 8]| {
-                let ranks = &mut table[layout.cell(square)];
-                let both = array::from_fn(|by| ranks[by] * 8 + minor[by]);
-                *ranks = if index == 0 { minor } else { rank(both) };
-            };
-            match criterion {
-                Criterion::Place(place) => by_place(layout, place, stop, refine)?,
-                _ => by_quadrant(layout, stop, refine)?,
-            }
-        }
-        Ok(Some(Ranks(table)))
+    /// The most memory that making them takes.
+    pub fn bytes(board: Board) -> u64 {
+        let patterns = 64 * MOST_PATTERNS.min(board.square_count() as u64);
+        let window = 5 * (board.width() as usize + 4) * size_of::<Cost>();
+        (Layout::tile_count(board) * TILE * size_of::<u32>() + window) as u64 + patterns
     }
 
-    pub fn by_cell(&self) -> &[[u8; 8]] {
-        &self.0
+    /// The ranks by the first of the `criteria`, then by the next, and so on.
+    pub fn new(layout: &Layout, criteria: &[Criterion], stop: &Stop) -> Result<Ranks> {
+        if criteria.is_empty() {
+            return Ok(Ranks::default());
+        }
+        let mut by_anchor = vec![0; Layout::tile_count(layout.board) * TILE];
+        let mut patterns = vec![Pattern::default()];
+        for criterion in criteria {
+            let (mut refined, mut numbers) = (Vec::new(), FxHashMap::default());
+            let mut number_of = |major: Pattern, minor: Pattern| {
+                let pattern = rank(array::from_fn(|by| major[by] * 8 + minor[by]));
+                *numbers.entry(u64::from_le_bytes(pattern)).or_insert_with(|| {
+                    refined.push(pattern);
+                    refined.len() as u32 - 1
+                })
+            };
+            let refine = |y: u32, columns: Range<u32>, minor: Pattern| {
+                let row = &mut by_anchor[layout.anchor(Square::new(columns.start, y))..];
+                let (mut before, mut after) = (u32::MAX, 0);
+                for number in row.iter_mut().step_by(SIDE).take(columns.len()) {
+                    if *number != before {
+                        (before, after) = (*number, number_of(patterns[*number as usize], minor));
+                    }
+                    *number = after;
+                }
+            };
+            match criterion {
+                Criterion::Place(place) => by_place(layout.board, place, stop, refine)?,
+                _ => by_quadrant(layout.board, stop, refine)?,
+            }
+            patterns = refined;
+        }
+        Ok(Ranks { by_anchor, patterns: patterns.into_iter().map(RankBits::of).collect() })
+    }
+
+    /// Each anchor's place among the patterns.
+    pub fn by_anchor(&self) -> &[u32] {
+        &self.by_anchor
+    }
+
+    pub fn patterns(&self) -> &[RankBits] {
+        &self.patterns
     }
 }
 
+/// Finds each stretch of a row whose squares have one pattern.
 fn by_place(
-    layout: &Layout,
+    board: Board,
     place: &Place,
     stop: &Stop,
-    mut found: impl FnMut(Square, [u8; 8]),
+    mut found: impl FnMut(u32, Range<u32>, Pattern),
 ) -> Result<()> {
-    let board = layout.board;
+    let width = board.width() as usize;
     // The costs of the rows from two below to two above, each with two spare columns a side.
-    let mut window: [_; 5] = array::from_fn(|_| vec![Cost::WORST; board.width() as usize + 4]);
+    let mut window: [_; 5] = array::from_fn(|_| vec![Cost::WORST; width + 4]);
     for top in 1..=board.height() + 2 {
         window.rotate_left(1);
         if top <= board.height() {
-            for (x, cost) in (1..=board.width()).zip(&mut window[4][2..]) {
-                *cost = place.cost(board, Square::new(x, top))?;
-            }
+            place.cost_row(board, top, &mut window[4][2..])?;
         }
-        if top > 2 {
-            let rows = Move::FLAT.map(|(dx, dy)| &window[(dy + 2) as usize][(dx + 2) as usize..]);
-            for x in 0..board.width() {
-                found(Square::new(x + 1, top - 2), rank(rows.map(|row| row[x as usize])));
-            }
+        let rows = Move::FLAT.map(|(dx, dy)| &window[(dy + 2) as usize][(dx + 2) as usize..]);
+        let mut x = 0;
+        while top > 2 && x < width {
+            let pattern = rank(rows.map(|row| row[x]));
+            let end = x + 1 + stretch(rows.map(|row| &row[x + 1..width]), pattern);
+            found(top - 2, x as u32 + 1..end as u32 + 1, pattern);
+            x = end;
         }
         stop.check()?;
     }
     Ok(())
 }
 
-fn by_quadrant(layout: &Layout, stop: &Stop, mut found: impl FnMut(Square, [u8; 8])) -> Result<()> {
-    let board = layout.board;
-    for (index, from) in board.squares().enumerate() {
-        stop.check_now_and_then(index as u64)?;
-        let leaves = |(dx, dy)| {
-            let to = Square::new(from.x.wrapping_add_signed(dx), from.y.wrapping_add_signed(dy));
-            u8::from(quadrant(board, to) != quadrant(board, from))
+/// For how many squares the `costs` of the eight moves go on having this pattern. With the moves
+/// sorted, that takes seven comparisons a square.
+fn stretch(costs: [&[Cost]; 8], pattern: Pattern) -> usize {
+    let (mut sorted, mut places, mut ties_previous) = (costs, [0, 1, 2, 3, 4, 5, 6, 7], [false; 8]);
+    for (row, rank) in costs.into_iter().zip(pattern.map(usize::from)) {
+        (sorted[places[rank]], ties_previous[places[rank]]) = (row, places[rank] > rank);
+        places[rank] += 1;
+    }
+    let length = costs[0].len();
+    let sorted = sorted.map(|row| &row[..length]);
+    let holds = |x: usize, place: usize| match ties_previous[place] {
+        true => sorted[place - 1][x] == sorted[place][x],
+        false => sorted[place - 1][x] < sorted[place][x],
+    };
+    (0..length).take_while(|&x| (1..8).all(|place| holds(x, place))).count()
+}
+
+fn by_quadrant(
+    board: Board,
+    stop: &Stop,
+    mut found: impl FnMut(u32, Range<u32>, Pattern),
+) -> Result<()> {
+    for y in 1..=board.height() {
+        let pattern = |x: u32| {
+            let home = quadrant(board, Square::new(x, y));
+            let to = |(dx, dy)| Square::new(x.wrapping_add_signed(dx), y.wrapping_add_signed(dy));
+            Move::FLAT.map(|step| u8::from(quadrant(board, to(step)) != home))
         };
-        found(from, Move::FLAT.map(leaves));
+        let mut x = 1;
+        while x <= board.width() {
+            let first = pattern(x);
+            let end =
+                (x..=board.width()).find(|&x| pattern(x) != first).unwrap_or(board.width() + 1);
+            found(y, x..end, first);
+            x = end;
+        }
+        stop.check()?;
     }
     Ok(())
 }

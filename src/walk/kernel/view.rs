@@ -1,14 +1,16 @@
 //! A lane's cells, as the criteria that are scored one by one see them.
 
-use super::layout::{DEGREE_UNIT, Layout, is_free};
+use super::layout::Layout;
+use super::tile::{degree, is_free};
 use crate::board::{Board, Move, Square};
-use crate::walk::{Lookahead, Position};
+use crate::walk::{Lookahead, Moves, Position};
 
 /// One lane's walk, with the knight's square already visited.
 #[derive(Clone, Copy)]
 pub(super) struct View<'a> {
     pub layout: &'a Layout,
     pub cells: &'a [u8],
+    /// Its anchor.
     pub knight: usize,
     pub start: Square,
     pub step: u32,
@@ -16,23 +18,35 @@ pub(super) struct View<'a> {
 }
 
 impl View<'_> {
-    /// True at least whenever the knight is two moves from its start.
+    /// Whether the start has just one unvisited neighbour, and the knight may be a move from it.
     #[inline(always)]
-    pub fn may_be_near_start(&self) -> bool {
-        self.knight.abs_diff(self.layout.cell(self.start)) <= 4 * self.layout.stride + 4
+    pub fn may_lose_way_home(&self) -> bool {
+        self.knight.abs_diff(self.layout.anchor(self.start)) <= 2 * self.layout.stride
+            && self.ways_home() == 1
+    }
+
+    /// The moves that do not take the start's only unvisited neighbour. It has no branches.
+    #[inline(always)]
+    pub fn sparing_way_home(&self) -> Moves {
+        let start = self.layout.anchor(self.start);
+        let ways = self.around(start).zip(self.layout.moves(start));
+        let way: isize = ways.map(|(free, by)| isize::from(free.is_some()) * by).sum();
+        let distance = start as isize + way - self.knight as isize;
+        let moves = self.layout.moves(self.knight).iter();
+        Moves(moves.rfold(0, |set, &by| 2 * set + u32::from(by != distance)))
     }
 
     #[inline(always)]
-    fn target_cell(&self, by: Move) -> usize {
-        self.knight.wrapping_add_signed(self.layout.offsets[by.index()])
+    fn target_anchor(&self, by: Move) -> usize {
+        self.knight.wrapping_add_signed(self.layout.moves(self.knight)[by.index()])
     }
 
-    /// The degrees of a cell's unvisited neighbours.
+    /// The degrees of the unvisited neighbours of an anchor's square.
     #[inline(always)]
-    fn around(&self, cell: usize) -> [Option<u32>; 8] {
-        self.layout.offsets.map(|offset| {
-            let neighbour = self.cells[cell.wrapping_add_signed(offset)];
-            is_free(neighbour).then_some(u32::from(neighbour / DEGREE_UNIT))
+    fn around(&self, anchor: usize) -> impl Iterator<Item = Option<u32>> {
+        self.layout.neighbours(anchor).iter().map(move |&offset| {
+            let neighbour = self.cells[anchor.wrapping_add_signed(offset)];
+            is_free(neighbour).then_some(degree(neighbour))
         })
     }
 }
@@ -59,24 +73,25 @@ impl Position for View<'_> {
     }
 
     fn target(&self, by: Move) -> Square {
-        self.layout.square(self.target_cell(by))
+        self.layout.square(self.target_anchor(by))
     }
 
     fn degree(&self, by: Move) -> u32 {
-        (self.cells[self.target_cell(by)] / DEGREE_UNIT).into()
+        let offset = self.layout.neighbours(self.knight)[by.index()];
+        degree(self.cells[self.knight.wrapping_add_signed(offset)])
     }
 
     #[inline(always)]
     fn lookahead(&self, by: Move) -> Lookahead {
-        Lookahead::of(self.around(self.target_cell(by)).into_iter())
+        Lookahead::of(self.around(self.target_anchor(by)))
     }
 
     fn is_way_home(&self, by: Move) -> bool {
-        let from_start = self.target_cell(by).wrapping_sub(self.layout.cell(self.start));
-        self.layout.offsets.contains(&from_start.cast_signed())
+        self.layout.are_adjacent(self.layout.anchor(self.start), self.target_anchor(by))
     }
 
+    #[inline(always)]
     fn ways_home(&self) -> u32 {
-        self.around(self.layout.cell(self.start)).iter().flatten().count() as u32
+        degree(self.cells[self.layout.own_cell(self.start)])
     }
 }

@@ -136,7 +136,21 @@ impl Criterion {
 }
 
 impl Place {
-    #[inline]
+    /// Gives the first of `costs` those of a row of a flat board.
+    pub fn cost_row(&self, board: Board, y: u32, costs: &mut [Cost]) -> Result<()> {
+        match self {
+            Place::Least(formula) => formula.of_row(board, y, |at, value| costs[at] = value.into()),
+            Place::Most(formula) => {
+                formula.of_row(board, y, |at, value| costs[at] = -Cost::from(value))
+            }
+            _ => (1..board.width() + 1).zip(costs).try_for_each(|(x, cost)| {
+                *cost = self.cost(board, Square::new(x, y))?;
+                Ok(())
+            }),
+        }
+    }
+
+    #[inline(always)]
     pub fn cost(&self, board: Board, square: Square) -> Result<Cost> {
         let axes =
             [(square.x, board.width()), (square.y, board.height()), (square.z, board.depth())];

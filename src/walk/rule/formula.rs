@@ -77,6 +77,20 @@ impl Formula {
         self.value(&fixed_values(board, square), board, square)
     }
 
+    /// Like [`Formula::of_square`] for each square of a row, in turn, and several times as fast.
+    pub fn of_row(&self, board: Board, y: u32, mut found: impl FnMut(usize, Number)) -> Result<()> {
+        const AT_ONCE: usize = 32;
+        let mut variables = fixed_values(board, Square::new(1, y)).map(|value| [value; AT_ONCE]);
+        for first in (1..=board.width()).step_by(AT_ONCE) {
+            variables[0] = std::array::from_fn(|index| i64::from(first) + index as i64);
+            for (x, value) in (first..board.width() + 1).zip(self.0.eval_quickly(&variables)) {
+                let value = value.map_or_else(|| self.of_square(board, Square::new(x, y)), Ok)?;
+                found(x as usize - 1, value);
+            }
+        }
+        Ok(())
+    }
+
     pub fn of_move(&self, position: &dyn Position, by: Move) -> Result<Number> {
         let (board, square) = (position.board(), position.target(by));
         let mut values = [0; FIXED.len() + CHANGING.len()];

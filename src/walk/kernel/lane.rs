@@ -1,0 +1,164 @@
+//! One walk under way.
+
+use super::Prepared;
+use super::field::Field;
+use super::keys::{OrderBits, RankBits};
+use super::layout::Layout;
+use super::view::View;
+use crate::board::Square;
+use crate::walk::Order;
+use crate::walk::rule::{DECK, Schedule};
+
+/// Where a lane's knight is. A step keeps this copy, since the compiler cannot tell that writing a
+/// cell leaves the lane as it was.
+#[derive(Clone, Copy)]
+pub(super) struct Knight<'a> {
+    /// The address of its square's anchor.
+    pub anchor: *mut u8,
+    pub layout: &'a Layout,
+}
+
+/// A knight on its own cells. Until it is stuck, its square is unvisited.
+pub(super) struct Lane<'a> {
+    /// The anchor of the square that is about to be visited.
+    knight: *mut u8,
+    layout: &'a Layout,
+    /// Where the knight's pattern of ranks would be if its anchor's address were 0.
+    pattern_origin: *const u32,
+    patterns: *const RankBits,
+    pub order: OrderBits,
+    /// The anchor at which the order next changes (null for never), and the changes, last first.
+    switch_at: *const u8,
+    switches: Vec<(Square, Order)>,
+    field: Field,
+    start: Square,
+    /// The round before the walk's first.
+    began: u64,
+    pub last_move: usize,
+    pub is_stuck: bool,
+}
+
+impl<'a> Lane<'a> {
+    /// A lane that has yet to [begin](Lane::begin), and counts as stuck.
+    pub fn new(prepared: &'a Prepared<'_>) -> Lane<'a> {
+        Lane {
+            knight: std::ptr::null_mut(),
+            layout: &prepared.layout,
+            pattern_origin: std::ptr::null(),
+            patterns: std::ptr::null(),
+            order: OrderBits::of(DECK[0]),
+            switch_at: std::ptr::null(),
+            switches: Vec::new(),
+            field: prepared.spares.take(),
+            start: Square::CORNER,
+            began: 0,
+            last_move: 0,
+            is_stuck: true,
+        }
+    }
+
+    /// Begins a walk after this round.
+    #[inline]
+    pub fn begin(&mut self, prepared: &'a Prepared<'_>, start: Square, round: u64) {
+        let Prepared { layout, ranks, .. } = prepared;
+        assert!(layout.board.contains(start), "a knight must begin on the board");
+        self.field.reset(layout);
+        let first_cell = self.field.first_cell();
+        self.knight = first_cell.wrapping_add(layout.anchor(start));
+        self.pattern_origin = ranks.by_anchor().as_ptr().wrapping_sub(first_cell.addr());
+        self.patterns = ranks.patterns().as_ptr();
+        (self.layout, self.start, self.began, self.is_stuck) = (layout, start, round, false);
+    }
+
+    pub fn into_field(self) -> Field {
+        self.field
+    }
+
+    pub fn follow(&mut self, Schedule { first, mut switches }: Schedule) {
+        switches.reverse();
+        self.switches = switches;
+        self.take_order(first);
+    }
+
+    /// Takes the next order of its schedule, if the knight has come to the square for that.
+    #[inline(always)]
+    pub fn switch_if_due(&mut self) {
+        if self.knight.cast_const() == self.switch_at {
+            self.switch();
+        }
+    }
+
+    #[inline(always)]
+    pub fn knight(&self) -> Knight<'a> {
+        Knight { anchor: self.knight, layout: self.layout }
+    }
+
+    /// # Safety
+    /// It must be this lane's knight, and the move's target must be free.
+    #[inline(always)]
+    pub unsafe fn advance(&mut self, Knight { anchor, layout }: Knight<'_>, by: usize) {
+        self.knight = anchor.wrapping_offset(layout.moves(anchor.addr())[by]);
+    }
+
+    /// The ranks of the knight's neighbours.
+    ///
+    /// # Safety
+    /// It must be this lane's knight, in a walk whose rule has ranks.
+    #[inline(always)]
+    pub unsafe fn ranks(&self, knight: Knight<'_>) -> &'a RankBits {
+        // SAFETY: such a rule's table gives one of its patterns for every anchor of the layout.
+        unsafe {
+            let pattern = self.pattern_origin.wrapping_add(knight.anchor.addr()).read();
+            &*self.patterns.add(pattern as usize)
+        }
+    }
+
+    #[inline(always)]
+    pub fn view(&self, round: u64) -> View<'_> {
+        let Lane { layout, start, last_move, .. } = *self;
+        let (cells, step) = (self.field.cells(), self.squares(round) as u32);
+        View { layout, cells, knight: self.anchor(), start, step, last_move }
+    }
+
+    #[inline(always)]
+    pub fn leave_footprint(&mut self) {
+        self.field.leave_footprint(self.anchor());
+    }
+
+    /// Leaves the last footprint of a walk that ended in this round and left all the others.
+    pub fn end_tracked(&mut self, round: u64) {
+        self.leave_footprint();
+        self.field.trust_footprints(self.squares(round));
+    }
+
+    /// The number visited by the end of this round.
+    #[inline(always)]
+    pub fn squares(&self, round: u64) -> u64 {
+        round - self.began
+    }
+
+    /// Whether the knight is a move from its start.
+    #[inline]
+    pub fn is_near_start(&self) -> bool {
+        self.layout.are_adjacent(self.layout.anchor(self.start), self.anchor())
+    }
+
+    #[inline(always)]
+    fn anchor(&self) -> usize {
+        self.knight.addr() - self.field.address()
+    }
+
+    fn take_order(&mut self, order: Order) {
+        self.order = OrderBits::of(order);
+        let next = self.switches.last().map(|&(square, _)| self.layout.anchor(square));
+        let first_cell = self.field.first_cell().cast_const();
+        self.switch_at = next.map_or(std::ptr::null(), |anchor| first_cell.wrapping_add(anchor));
+    }
+
+    #[cold]
+    fn switch(&mut self) {
+        if let Some((_, order)) = self.switches.pop() {
+            self.take_order(order);
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Cells in tiles of four columns by four rows, and what a step does to them on any board.
+//!
+//! A knight's moves stay within five columns and five rows, which always lie in two tiles by two.
+//! The knight is known by its *anchor*: the cell at the lower left of those 25. An anchor's place
+//! in its tile is its *phase*, and decides where in the four tiles each neighbour is.
+
+use crate::board::Move;
+
+/// The columns of a tile, and its rows.
+pub(super) const SIDE: usize = 4;
+
+/// The cells of a tile, and so the number of phases.
+pub(super) const TILE: usize = SIDE * SIDE;
+
+/// The columns, and the rows, from an anchor to the knight's own cell.
+pub(super) const REACH: usize = 2;
+
+/// What each unvisited neighbour adds to a square's cell.
+pub(super) const DEGREE_UNIT: u8 = 8;
+
+/// The bit that is set in the cell of a visited square.
+const VISITED: u8 = 0x80;
+
+/// Whether a cell is that of an unvisited square.
+pub(super) fn is_free(cell: u8) -> bool {
+    cell < VISITED
+}
+
+/// The unvisited neighbours of a square, visited or not.
+pub(super) fn degree(cell: u8) -> u32 {
+    (cell % VISITED / DEGREE_UNIT).into()
+}
+
+/// Cells, column after column. It is aligned so that an address gives its phase.
+#[derive(Clone, Copy)]
+#[repr(C, align(16))]
+pub(super) struct Tile(pub [u8; TILE]);
+
+impl Tile {
+    /// Cells off the board, which look visited even after eight decrements.
+    pub const PADDING: Tile = Tile([VISITED + 8 * DEGREE_UNIT; TILE]);
+}
+
+/// A cell, counted from the lower left of some tile.
+#[derive(Clone, Copy)]
+pub(super) struct Spot {
+    pub column: usize,
+    pub row: usize,
+}
+
+impl Spot {
+    pub const fn of_phase(phase: usize) -> Spot {
+        Spot { column: phase / SIDE, row: phase % SIDE }
+    }
+
+    /// The knight's own cell, if this is its anchor.
+    pub const fn knight(self) -> Spot {
+        Spot { column: self.column + REACH, row: self.row + REACH }
+    }
+
+    pub const fn moved(self, by: usize) -> Spot {
+        let (dx, dy) = Move::FLAT[by];
+        let column = self.column.wrapping_add_signed(dx as isize);
+        Spot { column, row: self.row.wrapping_add_signed(dy as isize) }
+    }
+
+    /// The row of tiles that it is in.
+    pub const fn band(self) -> usize {
+        self.row / SIDE
+    }
+
+    pub const fn along_band(self) -> usize {
+        self.column * SIDE + self.row % SIDE
+    }
+
+    /// Its distance in memory, if each band is a `stride` after the one below.
+    pub const fn index(self, stride: usize) -> usize {
+        self.band() * stride + self.along_band()
+    }
+}
+
+/// A byte for each cell of the lower two tiles round a knight, and of the upper two.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub(super) struct Block(pub [[u8; 2 * TILE]; 2]);
+
+/// For each phase, what to subtract so as to visit the knight's square.
+pub(super) static VISITS: [Block; TILE] = {
+    let mut blocks = [Block([[0; 2 * TILE]; 2]); TILE];
+    let mut case = 0;
+    while case < 8 * TILE {
+        let (phase, by) = (case / 8, case % 8);
+        let knight = Spot::of_phase(phase).knight();
+        let target = knight.moved(by);
+        blocks[phase].0[knight.band()][knight.along_band()] = VISITED;
+        blocks[phase].0[target.band()][target.along_band()] = DEGREE_UNIT;
+        case += 1;
+    }
+    blocks
+};
+
+/// The first cell of an anchor's tile, and the anchor's phase.
+#[inline(always)]
+pub(super) fn locate(anchor: *mut u8) -> (*mut u8, usize) {
+    (anchor.map_addr(|address| address & !(TILE - 1)), anchor.addr() % TILE)
+}
