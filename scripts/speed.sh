@@ -31,14 +31,16 @@ run() {
 
 # Writes an experiment of this rule on this side, with about this many squares in all.
 write_walks() {
-    local rule=$1 side=$2 walks=$(($3 / $2 / $2 + 1)) starts trials=1 boards=$2
+    local rule=$1 side=$2 walks=$(($3 / $2 / $2 + 1)) starts trials=1 boards="\"$2${shape:-}\""
     if [[ $rule == squirrel-cull ]]; then
-        # It has one walk from each corner, so the boards come in a range.
-        starts=${corners:?} boards="\"$side..$((side + 20))\""
+        # It has one walk on a board, so the boards come in a range that has as many squares.
+        starts='"corner"'
+        boards=$(awk -v side="$side" -v squares="$3" '
+            BEGIN { printf "\"%d..%d\"", side, (side ^ 3 + 3 * squares) ^ (1 / 3) }')
     elif [[ $rule == *order:* ]]; then
         # A rule that never draws walks once from each start, so small boards come in a range.
         starts="{ sample = $walks }"
-        if ((walks > side * side)); then boards='"5..40"'; fi
+        if ((side == 8)); then boards='"5..50"'; fi
     else
         starts='"corner"' trials=$walks
         # Its walks there die after a ninth of the board.
@@ -64,7 +66,7 @@ note() {
 
 walk_row() {
     local label=$1 kernel=$2 rule=$3 squares=$4
-    for side in ${sides:-8 100 300 1000}; do
+    for side in 8 100 300 1000; do
         write_walks "$rule" "$side" "$squares"
         note "$label" "$side" "$(KNIGHTLAB_KERNEL=$kernel nanoseconds_per_move)"
     done
@@ -93,9 +95,12 @@ measure() {
         walk_row "$rule" "" "$rule" 100000000
     done
     walk_row "an expression of the last move" "" 'degree+most(dx*last_dx+dy*last_dy)' 10000000
-    sides="300 1000" corners='"corner"' walk_row "squirrel-cull, one corner" "" squirrel-cull 0
-    sides="300 1000" corners='"all"' walk_row "squirrel-cull, four corners" "" squirrel-cull 0
+    walk_row squirrel-cull "" squirrel-cull 100000000
+    shape=:torus walk_row "warnsdorff on a torus" "" warnsdorff 3000000
 
+    printf 'kind = "walks"\nboards = 3000\nstarts = "corner"\nheuristics = "squirrel-cull"\n' \
+        >"$scratch/walks.toml"
+    note "a lone walk, of 3000x3000" ns "$(nanoseconds_per_move)"
     note "diagonal to 2,000" s "$(seconds '%3U %3S' run diagonal --threads 1 --set boards=1..2000)"
     for side in 500 1000; do
         note "king's graph of side $side" s "$(seconds '%3U %3S' "$knightlab" king "$side")"
@@ -119,6 +124,7 @@ measure() {
         for (i = 1; i <= count; i++) {
             row = rows[i]
             if ((row, "s") in best) printf "%-32s%10s s\n", row, best[row, "s"]
+            else if ((row, "ns") in best) printf "%-32s%10s ns\n", row, best[row, "ns"]
             else printf format, row, best[row, 8], best[row, 100], best[row, 300], best[row, 1000]
         }
     }'

@@ -9,33 +9,48 @@ pub(super) struct Graph {
     pub board: Board,
     moves: usize,
     targets: Vec<u32>,
+    degrees: Vec<u8>,
 }
 
 impl Graph {
     pub fn new(board: Board, stop: &Stop) -> Result<Graph> {
         let moves = board.moves().count();
         let mut targets = Vec::with_capacity(board.square_count() * moves);
+        let mut degrees = vec![0; board.square_count()];
         for (index, square) in board.squares().enumerate() {
             stop.check_now_and_then(index as u64)?;
             targets.resize((index + 1) * moves, board.square_count() as u32);
             for (by, to) in board.neighbours(square) {
                 targets[index * moves + by.index()] = board.index(to) as u32;
+                degrees[index] += 1;
             }
         }
-        Ok(Graph { board, moves, targets })
+        Ok(Graph { board, moves, targets, degrees })
     }
 
     pub fn bytes(board: Board) -> u64 {
-        (board.square_count() * board.moves().count() * size_of::<u32>()) as u64
+        (board.square_count() * (board.moves().count() * size_of::<u32>() + 1)) as u64
     }
 
     /// The index past the last square, where a move that does not exist leads.
     pub fn nowhere(&self) -> u32 {
-        self.board.square_count() as u32
+        self.degrees.len() as u32
+    }
+
+    /// The number of each square's neighbours.
+    pub fn degrees(&self) -> &[u8] {
+        &self.degrees
     }
 
     /// The target of each move in turn.
+    #[inline(always)]
     pub fn targets(&self, from: u32) -> &[u32] {
         &self.targets[from as usize * self.moves..][..self.moves]
+    }
+
+    /// The same, a plane of moves at a time, for loops that the compiler can write out.
+    #[inline(always)]
+    pub fn eights(&self, from: u32) -> &[[u32; 8]] {
+        self.targets(from).as_chunks().0
     }
 }

@@ -4,6 +4,7 @@
 //! walks: `plain` recounts everything and is the reference; `path` keeps degrees on any board and
 //! can take moves back; `kernel` interleaves several walks on a rectangle and only tallies them.
 
+mod degrees;
 pub(crate) mod exact;
 mod graph;
 mod heuristic;

@@ -2,23 +2,24 @@
 
 use petgraph::unionfind::UnionFind;
 
+use super::degrees::{Candidates, Degrees};
 use super::graph::Graph;
-use super::{Lookahead, Moves, Position};
+use super::{Lookahead, Position};
 use crate::board::{Board, Goal, Move, Square};
 
 /// A path of at least one square. Squares are given by [`Board::index`].
 pub(super) struct Path<'a> {
     graph: &'a Graph,
     squares: Vec<u32>,
-    /// The step at which each square was visited, or 0. "Nowhere" counts as visited.
+    /// The step at which each square was visited, or 0.
     steps: Vec<u32>,
-    degrees: Vec<u8>,
+    degrees: Degrees<'a>,
     /// How many neighbours the unvisited squares lack, in all, to have two unvisited ones each.
     shortfall: u32,
 }
 
-fn lack(degree: u8) -> u32 {
-    2u8.saturating_sub(degree).into()
+fn lack(degree: u32) -> u32 {
+    2u32.saturating_sub(degree)
 }
 
 impl<'a> Path<'a> {
@@ -26,14 +27,10 @@ impl<'a> Path<'a> {
     pub const BYTES_PER_SQUARE: u64 = 36;
 
     pub fn new(graph: &'a Graph, start: Square) -> Path<'a> {
-        let nowhere = graph.nowhere();
-        let degree = |square| graph.targets(square).iter().filter(|&&to| to != nowhere).count();
-        let mut degrees: Vec<u8> = (0..nowhere).map(|square| degree(square) as u8).collect();
-        let shortfall = degrees.iter().copied().map(lack).sum();
-        let mut steps = vec![0; degrees.len()];
-        degrees.push(0);
-        steps.push(u32::MAX);
-        let mut path = Path { graph, squares: Vec::new(), steps, degrees, shortfall };
+        let shortfall = graph.degrees().iter().map(|&degree| lack(degree.into())).sum();
+        let steps = vec![0; graph.nowhere() as usize + 1];
+        let mut path =
+            Path { graph, squares: Vec::new(), steps, degrees: Degrees::new(graph), shortfall };
         path.push(graph.board.index(start) as u32);
         path
     }
@@ -46,10 +43,9 @@ impl<'a> Path<'a> {
         Some(self.steps[self.graph.board.index(square)]).filter(|&step| step != 0)
     }
 
-    /// The moves to unvisited squares.
-    pub fn candidates(&self) -> Moves {
-        let targets = self.graph.targets(self.end()).iter().enumerate();
-        Moves(targets.fold(0, |set, (index, &to)| set | u32::from(self.is_free(to)) << index))
+    #[inline(always)]
+    pub fn candidates(&self) -> Candidates {
+        self.degrees.candidates(self.end())
     }
 
     pub fn is_tour(&self) -> bool {
@@ -60,6 +56,7 @@ impl<'a> Path<'a> {
         self.is_tour() && (goal == Goal::Open || self.leads_home(self.end()))
     }
 
+    #[inline(always)]
     pub fn advance(&mut self, by: Move) {
         self.push(self.target_index(by));
     }
@@ -68,9 +65,9 @@ impl<'a> Path<'a> {
     pub fn truncate(&mut self, length: usize) {
         while self.squares.len() > length {
             let square = self.squares.pop().expect("the path is longer than something");
-            self.shift_degrees(square, 1);
             self.steps[square as usize] = 0;
-            self.shortfall += lack(self.degrees[square as usize]);
+            self.shortfall -= self.degrees.unvisit(square);
+            self.shortfall += lack(self.degrees.of(square));
         }
     }
 
@@ -79,7 +76,7 @@ impl<'a> Path<'a> {
     pub fn is_hopeless(&self, goal: Goal) -> bool {
         let spares_one = |from: u32| {
             let mut neighbours = self.free_neighbours(from);
-            u32::from(neighbours.any(|square| self.degrees[square as usize] < 2))
+            u32::from(neighbours.any(|square| self.degrees.of(square) < 2))
         };
         let excused_last = match goal {
             Goal::Open => 1,
@@ -119,7 +116,7 @@ impl<'a> Path<'a> {
     /// Whether reversing the tail from `pivot` would let the knight go on, or close the tour.
     pub fn is_way_out(&self, pivot: usize) -> bool {
         let end = self.squares[pivot];
-        self.degrees[end as usize] > 0 || (self.is_tour() && self.leads_home(end))
+        self.degrees.of(end) > 0 || (self.is_tour() && self.leads_home(end))
     }
 
     pub fn reverse_from(&mut self, pivot: usize) {
@@ -129,33 +126,25 @@ impl<'a> Path<'a> {
         }
     }
 
+    #[inline(always)]
     fn push(&mut self, square: u32) {
         self.squares.push(square);
         self.steps[square as usize] = self.step();
-        self.shortfall -= lack(self.degrees[square as usize]);
-        self.shift_degrees(square, -1);
-    }
-
-    fn shift_degrees(&mut self, around: u32, change: i8) {
-        for &square in self.graph.targets(around) {
-            let before = self.degrees[square as usize];
-            let after = before.wrapping_add_signed(change);
-            self.degrees[square as usize] = after;
-            let counts = u32::from(self.is_free(square));
-            self.shortfall = self.shortfall + counts * lack(after) - counts * lack(before);
-        }
+        self.shortfall -= lack(self.degrees.of(square));
+        self.shortfall += self.degrees.visit(square);
     }
 
     fn end(&self) -> u32 {
         self.squares[self.squares.len() - 1]
     }
 
+    #[inline(always)]
     fn target_index(&self, by: Move) -> u32 {
         self.graph.targets(self.end())[by.index()]
     }
 
     fn is_free(&self, square: u32) -> bool {
-        self.steps[square as usize] == 0
+        self.degrees.is_free(square)
     }
 
     fn free_neighbours(&self, of: u32) -> impl Iterator<Item = u32> {
@@ -194,15 +183,14 @@ impl Position for Path<'_> {
     }
 
     fn degree(&self, by: Move) -> u32 {
-        self.degrees[self.target_index(by) as usize].into()
+        self.degrees.of(self.target_index(by))
     }
 
     fn lookahead(&self, by: Move) -> Lookahead {
-        let onward = self.free_neighbours(self.target_index(by));
-        Lookahead::of(onward.map(|square| Some(self.degrees[square as usize].into())))
+        self.degrees.lookahead(self.target_index(by))
     }
 
     fn ways_home(&self) -> u32 {
-        self.degrees[self.squares[0] as usize].into()
+        self.degrees.of(self.squares[0])
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::graph::Graph;
 use super::path::Path;
-use super::rule::{Schedule, pick_at_random};
+use super::rule::{Schedule, narrow, pick_at_random};
 use super::stream::Stream;
 use super::{Ending, Moves, Position, Rule, Trace};
 use crate::board::{Goal, Move, Square};
@@ -135,12 +135,17 @@ impl<'a> Attempt<'a> {
     }
 
     /// The rule's choice among the candidates that have not been tried from here.
+    #[inline(always)]
     fn choose(&mut self) -> Result<Option<Move>> {
-        let candidates = self.path.candidates().without(self.tried[self.tried.len() - 1]);
-        if candidates.is_empty() {
+        let (candidates, tried) = (self.path.candidates(), self.tried[self.tried.len() - 1]);
+        let (all, least) = (candidates.all.without(tried), candidates.least.without(tried));
+        if all.is_empty() {
             return Ok(None);
         }
-        let ties = self.rule.keep(&self.path, candidates)?;
+        let ties = match self.rule.split_degree() {
+            (true, rest) if !least.is_empty() => narrow(rest, &self.path, least)?,
+            _ => self.rule.keep(&self.path, all)?,
+        };
         Ok(match &self.schedule {
             Some(schedule) => schedule.order(|square| self.path.step_of(square)).first(ties),
             None => pick_at_random(self.path.board(), ties, self.stream.draw()),
@@ -155,6 +160,7 @@ impl<'a> Attempt<'a> {
         best().nth(self.stream.draw().below(best().count() as u32) as usize)
     }
 
+    #[inline(always)]
     fn advance(&mut self, by: Move) -> Result<()> {
         let last = self.tried.len() - 1;
         self.tried[last].0 |= Moves::only(by).0;

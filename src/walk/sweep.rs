@@ -7,6 +7,7 @@ use super::graph::Graph;
 use super::kernel::{Batch, MAX_LANES, Prepared};
 use super::path::Path;
 use super::rescue::Attempt;
+use super::tally::OnFailure;
 use super::{Ending, Heuristic, Kernel, SplitMix, Tally, TieBreak, Trace, plain};
 use crate::board::{Board, Goal, Square};
 use crate::error::Result;
@@ -129,25 +130,63 @@ impl<'a> Walker<'a> {
         Walker::interleave(parts, MAX_LANES, stop)
     }
 
-    fn interleave(parts: &[Part<'_, 'a>], lanes: usize, stop: &Stop) -> Result<Vec<Vec<Tally>>> {
+    fn interleave<'p>(
+        parts: &[Part<'p, 'a>],
+        lanes: usize,
+        stop: &Stop,
+    ) -> Result<Vec<Vec<Tally>>> {
         let Some(&(&Walker { kernel, .. }, ..)) = parts.first() else {
             return Ok(Vec::new());
         };
-        let mut batches = Vec::new();
-        for &(walker, starts, ref trials) in parts {
-            let Walker { board, heuristic, goal, mix, .. } = *walker;
-            let prepare = || Prepared::new(board, &heuristic.rule, stop);
-            let prepared = walker.prepared.get_or_init(prepare).as_ref().map_err(Clone::clone)?;
+        let batch = |&(walker, starts, ref trials): &Part<'p, 'a>| {
             // The schedule's walks from the four corners are mirror images, with one tally.
-            let is_mirrored = heuristic.rule.tie_break == TieBreak::SquirrelCull;
+            let is_mirrored = walker.heuristic.rule.tie_break == TieBreak::SquirrelCull;
             let starts = if is_mirrored { &starts[..starts.len().min(1)] } else { starts };
-            batches.push(Batch { prepared, starts, trials: trials.clone(), goal, mix });
-        }
-        let mut tallies = kernel.tally(&batches, lanes, stop)?;
+            walker.batch(starts, trials.clone(), stop)
+        };
+        let batches: Vec<Batch<'_>> = parts.iter().map(batch).collect::<Result<_>>()?;
+        let mut tallies = kernel.tally(&batches, lanes, None, stop)?;
         for (tallies, (_, starts, _)) in tallies.iter_mut().zip(parts) {
             tallies.resize(starts.len(), tallies.first().cloned().unwrap_or_default());
         }
         Ok(tallies)
+    }
+
+    fn batch<'p>(
+        &'p self,
+        starts: &'p [Square],
+        trials: Range<u64>,
+        stop: &Stop,
+    ) -> Result<Batch<'p>> {
+        let prepare = || Prepared::new(self.board, &self.heuristic.rule, stop);
+        let prepared = self.prepared.get_or_init(prepare).as_ref().map_err(Clone::clone)?;
+        Ok(Batch { prepared, starts, trials, goal: self.goal, mix: self.mix })
+    }
+
+    /// Makes these trials from each start, and reports those that miss the goal, in no set order.
+    pub fn find_failures(
+        &self,
+        starts: &[Square],
+        trials: Range<u64>,
+        on_failure: OnFailure<'_>,
+        stop: &Stop,
+    ) -> Result<()> {
+        if self.is_interleaved() {
+            let batch = self.batch(starts, trials, stop)?;
+            return self.kernel.tally(&[batch], MAX_LANES, Some(on_failure), stop).map(drop);
+        }
+        for (&start, trial) in
+            starts.iter().flat_map(|start| trials.clone().map(move |trial| (start, trial)))
+        {
+            stop.check()?;
+            let Trace { squares, ending, .. } = self.trace(start, trial, stop)?;
+            if ending != Ending::Success {
+                let mut visited = vec![false; self.board.square_count()];
+                squares.iter().for_each(|&square| visited[self.board.index(square)] = true);
+                on_failure(squares[squares.len() - 1], &visited);
+            }
+        }
+        Ok(())
     }
 
     /// One walk, square by square.
@@ -202,13 +241,8 @@ impl Heuristic {
         if self.is_interleaved_on(board) {
             Prepared::nanoseconds_per_square(&self.rule, walks)
         } else {
-            Heuristic::tracing_nanoseconds(board)
+            26 + 3 * board.moves().count() as u64
         }
-    }
-
-    /// Like [`Heuristic::nanoseconds_per_square`], for walks that are traced.
-    pub(crate) fn tracing_nanoseconds(board: Board) -> u64 {
-        8 * board.moves().count() as u64
     }
 
     /// Whether the fast kernel can make its walks on this board.

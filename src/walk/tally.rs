@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Ending, Trace};
-use crate::board::{Board, Goal};
+use crate::board::{Board, Goal, Square};
 
 /// The totals of the walks from one start.
 // Journals hold this type: a change to its fields needs a new key for the units that store it.
@@ -64,6 +64,17 @@ pub(super) struct Reach {
     pub is_closed: bool,
 }
 
+impl Reach {
+    #[inline]
+    pub fn meets(self, goal: Goal) -> bool {
+        if goal == Goal::Open { self.is_tour } else { self.is_closed }
+    }
+}
+
+/// Is told of each walk that misses its goal: the square on which it ended and, by
+/// [`Board::index`], whether it visited each.
+pub(crate) type OnFailure<'a> = &'a mut dyn FnMut(Square, &[bool]);
+
 impl Tally {
     /// The walks that met the goal.
     pub(crate) fn successes(&self, goal: Goal) -> u64 {
@@ -79,8 +90,7 @@ impl Tally {
         self.tours += u64::from(reach.is_tour);
         self.closed += u64::from(reach.is_closed);
         self.squares_visited += reach.squares;
-        let succeeded = if goal == Goal::Open { reach.is_tour } else { reach.is_closed };
-        if self.first_failure.is_none_or(|first| trial < first) && !succeeded {
+        if self.first_failure.is_none_or(|first| trial < first) && !reach.meets(goal) {
             self.first_failure = Some(trial);
         }
     }

@@ -57,8 +57,14 @@ fn assert_same_tables(lab: &Lab, ways: &[(&str, &str)]) {
         let line = format!("run w.toml --no-figures --fresh --name other {options}");
         let mut command = lab.command(&line.split_whitespace().collect::<Vec<_>>());
         Outcome::of(command.env("KNIGHTLAB_KERNEL", kernel)).exits(0);
-        for table in ["rates.csv", "starts.csv"] {
-            let [first, other] = ["w", "other"].map(|name| lab.read(&format!("results/{name}/{table}")));
+        let names = std::fs::read_dir(lab.path("results/w")).unwrap();
+        let names = names.map(|entry| entry.unwrap().file_name().into_string().unwrap());
+        let tables: Vec<String> =
+            names.filter(|name| name.ends_with(".csv") && name != "timings.csv").collect();
+        assert!(tables.len() >= 2);
+        for table in tables {
+            let [first, other] =
+                ["w", "other"].map(|name| lab.read(&format!("results/{name}/{table}")));
             assert!(first == other, "{table} with {options} {kernel}");
         }
     }
@@ -82,6 +88,17 @@ fn boards_walked_together_give_the_tables_of_boards_walked_alone() {
     let more = "--set trials=5 --set boards=5..40";
     lab.run(&format!("run w.toml --no-figures {more}")).exits(0).says("already");
     assert_same_tables(&lab, &[(more, "plain")]);
+}
+
+#[test]
+fn every_kernel_maps_the_same_failures() {
+    for goal in ["open", "closed"] {
+        let lab = walk(&format!(
+            "boards = [6, '13x9']\nfailures = [6, '13x9']\ntrials = 9\ngoal = '{goal}'\n\
+             heuristics = ['warnsdorff', 'random', 'degree+order:12345678', 'squirrel-cull']"
+        ));
+        assert_same_tables(&lab, &[("", "plain"), ("", "portable")]);
+    }
 }
 
 #[test]

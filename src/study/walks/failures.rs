@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::board::{Board, Goal, Square};
 use crate::error::Result;
 use crate::stop::Stop;
-use crate::walk::{Ending, Walker};
+use crate::walk::Walker;
 
 /// The failed walks from viable starts. The lists are by [`Board::index`].
 #[derive(Debug, Serialize, Deserialize)]
@@ -23,7 +23,12 @@ impl Failures {
     /// Every unit stores two numbers for each square, so the boards must be modest.
     pub const MAX_SQUARES: usize = 1_000_000;
 
-    pub fn trace(
+    /// The memory of its own lists, and of their encoding.
+    pub fn bytes(board: Board) -> u64 {
+        24 * board.square_count() as u64
+    }
+
+    pub fn find(
         walker: &Walker<'_>,
         board: Board,
         goal: Goal,
@@ -32,24 +37,20 @@ impl Failures {
         stop: &Stop,
     ) -> Result<Failures> {
         let none = vec![0; board.square_count()];
-        let (mut lengths, mut died, mut visits) = (BTreeMap::new(), none.clone(), none);
-        for &start in starts.iter().filter(|&&start| board.is_viable(start, goal)) {
-            for trial in trials.clone() {
-                stop.check()?;
-                let trace = walker.trace(start, trial, stop)?;
-                if trace.ending != Ending::Success {
-                    *lengths.entry(trace.squares.len() as u64).or_default() += 1;
-                    died[board.index(trace.squares[trace.squares.len() - 1])] += 1;
-                    trace.squares.iter().for_each(|&square| visits[board.index(square)] += 1);
-                }
+        let mut failures =
+            Failures { lengths: BTreeMap::new(), died: none.clone(), stranded: none };
+        let mut record = |end: Square, visited: &[bool]| {
+            let length = visited.iter().filter(|&&is_visited| is_visited).count();
+            *failures.lengths.entry(length as u64).or_default() += 1;
+            failures.died[board.index(end)] += 1;
+            for (count, &is_visited) in failures.stranded.iter_mut().zip(visited) {
+                *count += u64::from(!is_visited);
             }
-        }
-        let failed: u64 = lengths.values().sum();
-        Ok(Failures {
-            lengths,
-            died,
-            stranded: visits.iter().map(|count| failed - count).collect(),
-        })
+        };
+        let viable: Vec<Square> =
+            starts.iter().copied().filter(|&start| board.is_viable(start, goal)).collect();
+        walker.find_failures(&viable, trials, &mut record, stop)?;
+        Ok(failures)
     }
 
     pub fn count(&self) -> u64 {

@@ -16,7 +16,8 @@ use crate::walk::{Heuristic, Part, Tally, Walker};
 /// What beginning and ending a walk cost, in squares.
 const OVERHEAD: u64 = 8;
 
-/// What a traced square costs, in squares of the fast kernel. It decides the [`blocks`].
+/// What a square counts for when it is traced or its failures are mapped, in squares of the fast
+/// kernel. It decides the [`blocks`].
 const TRACING: u64 = 16;
 
 /// Its units share it, so that its tables are built once, and freed after the last of them.
@@ -121,18 +122,18 @@ impl<'a> Heat<'a> {
         })
     }
 
-    /// The units that trace the failures, if the experiment asks for this board's.
+    /// The units that map the failures, if the experiment asks for this board's.
     pub fn failure_units(
         self: Arc<Self>,
     ) -> impl Iterator<Item = Unit<'a, Failures>> + Send + use<'a> {
         let trials = if self.study.failures.contains(&self.board) { self.trials } else { 0 };
-        let nanoseconds = Heuristic::tracing_nanoseconds(self.board);
+        let nanoseconds = 1 + self.entrant.heuristic.nanoseconds_per_square(self.board, u64::MAX);
         blocks::cut(self.start_count, trials, self.work(true)).map(move |block| {
             let walk = |heat: &Heat<'_>, starts: &[Square], trials, stop: &Stop| {
-                Failures::trace(&heat.walker, heat.board, heat.study.goal, starts, trials, stop)
+                Failures::find(&heat.walker, heat.board, heat.study.goal, starts, trials, stop)
             };
             let unit = self.unit("failures", &block, nanoseconds, walk, Failures::add);
-            unit.memory(Walker::tracing_bytes(self.board))
+            unit.memory(self.walker.memory(u64::MAX, u64::MAX) + Failures::bytes(self.board))
         })
     }
 

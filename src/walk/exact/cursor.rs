@@ -3,12 +3,10 @@
 use super::outcome::{Count, Outcome};
 use crate::board::{Board, Move, Square};
 use crate::error::Result;
+use crate::walk::degrees::Degrees;
 use crate::walk::graph::Graph;
 use crate::walk::rule::{Criterion, Schedule, narrow};
 use crate::walk::{Lookahead, Moves, Position, Rule};
-
-/// Added to the degree of a visited square, so that it is never the lowest.
-const VISITED: u8 = 128;
 
 /// Squares are given by [`Board::index`].
 #[derive(Clone)]
@@ -21,24 +19,22 @@ pub(super) struct Cursor<'a> {
     sees_last_move: bool,
     /// Each square so far, with the move that reached it.
     path: Vec<(u32, Option<Move>)>,
-    degrees: Vec<u8>,
+    degrees: Degrees<'a>,
     /// A bit for each visited square, then a word for the knight.
     key: Vec<u64>,
 }
 
 impl<'a> Cursor<'a> {
     pub fn new(graph: &'a Graph, rule: &'a Rule, start: Square) -> Cursor<'a> {
-        let (board, nowhere) = (graph.board, graph.nowhere());
-        let degree = |square| graph.targets(square).iter().filter(|&&to| to != nowhere).count();
-        let by_degree = rule.criteria.first() == Some(&Criterion::Degree);
+        let (board, (by_degree, criteria)) = (graph.board, rule.split_degree());
         let mut cursor = Cursor {
             graph,
             by_degree,
-            criteria: &rule.criteria[usize::from(by_degree)..],
+            criteria,
             schedule: rule.schedule(board, start),
             sees_last_move: rule.criteria.iter().any(Criterion::sees_last_move),
             path: Vec::with_capacity(board.square_count()),
-            degrees: (0..nowhere).map(|square| degree(square) as u8).chain([u8::MAX]).collect(),
+            degrees: Degrees::new(graph),
             key: vec![0; board.square_count().div_ceil(64) + 1],
         };
         cursor.visit(board.index(start) as u32, None);
@@ -48,16 +44,12 @@ impl<'a> Cursor<'a> {
     /// The moves among which the rule draws; none at a dead end.
     #[inline(always)]
     pub fn ties(&self) -> Result<Moves> {
-        let degrees = self.graph.targets(self.end()).iter().map(|&to| self.degrees[to as usize]);
-        let mut most = VISITED - 1;
-        if self.by_degree {
-            most = degrees.clone().fold(most, u8::min);
-        }
-        let kept = degrees.rev().fold(0, |set, degree| set << 1 | u32::from(degree <= most));
+        let candidates = self.degrees.candidates(self.end());
+        let kept = if self.by_degree { candidates.least } else { candidates.all };
         if self.criteria.is_empty() && self.schedule.is_none() {
-            return Ok(Moves(kept));
+            return Ok(kept);
         }
-        self.narrow(Moves(kept))
+        self.narrow(kept)
     }
 
     fn narrow(&self, candidates: Moves) -> Result<Moves> {
@@ -110,7 +102,8 @@ impl<'a> Cursor<'a> {
     pub fn retreat_to(&mut self, step: u32) {
         while self.step() > step {
             let (square, _) = self.path.pop().expect("the path is longer than something");
-            self.toggle(square, 1);
+            flip(&mut self.key, square);
+            self.degrees.unvisit(square);
         }
     }
 
@@ -125,19 +118,8 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     fn visit(&mut self, square: u32, by: Option<Move>) {
         self.path.push((square, by));
-        self.toggle(square, -1);
-    }
-
-    /// Marks or unmarks a square, and makes this `change` to its neighbours' degrees.
-    #[inline(always)]
-    fn toggle(&mut self, square: u32, change: i8) {
         flip(&mut self.key, square);
-        let degrees = &mut self.degrees[..];
-        degrees[square as usize] ^= VISITED;
-        for &to in self.graph.targets(square) {
-            degrees[to as usize] = degrees[to as usize].wrapping_add_signed(change);
-        }
-        degrees[degrees.len() - 1] = u8::MAX;
+        self.degrees.visit(square);
     }
 
     fn squares(&self) -> impl Iterator<Item = u32> {
@@ -148,6 +130,7 @@ impl<'a> Cursor<'a> {
         self.path[self.path.len() - 1].0
     }
 
+    #[inline(always)]
     fn target_index(&self, by: Move) -> u32 {
         self.graph.targets(self.end())[by.index()]
     }
@@ -183,16 +166,14 @@ impl Position for Cursor<'_> {
     }
 
     fn degree(&self, by: Move) -> u32 {
-        self.degrees[self.target_index(by) as usize].into()
+        self.degrees.of(self.target_index(by))
     }
 
     fn lookahead(&self, by: Move) -> Lookahead {
-        let onward = self.graph.targets(self.target_index(by)).iter();
-        let degrees = onward.map(|&to| self.degrees[to as usize]);
-        Lookahead::of(degrees.map(|degree| (degree < VISITED).then_some(degree.into())))
+        self.degrees.lookahead(self.target_index(by))
     }
 
     fn ways_home(&self) -> u32 {
-        (self.degrees[self.path[0].0 as usize] - VISITED).into()
+        self.degrees.of(self.path[0].0)
     }
 }

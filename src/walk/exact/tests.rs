@@ -10,7 +10,7 @@ use crate::walk::{Candidate, Position, register_criterion};
 /// No merging, no symmetry and no cache. Gives up, with `None`, once `budget` moves are made.
 fn plain(path: &mut Path<'_>, rule: &Rule, budget: &mut u32) -> Option<Outcome> {
     *budget = budget.checked_sub(1)?;
-    let mut ties = rule.keep(path, path.candidates()).unwrap();
+    let mut ties = rule.keep(path, path.candidates().all).unwrap();
     if let Some(schedule) = rule.schedule(path.board(), path.start()) {
         ties = schedule.order(|square| path.step_of(square)).first(ties).into_iter().collect();
     }

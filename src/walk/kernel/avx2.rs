@@ -105,6 +105,12 @@ unsafe impl Instructions for Avx2 {
     }
 
     #[inline(always)]
+    fn prefetch(self, at: *const u8) {
+        // SAFETY: a prefetch never faults, whatever the address.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(at.cast()) }
+    }
+
+    #[inline(always)]
     unsafe fn visit(self, Knight { anchor, layout }: Knight<'_>) -> Vector {
         let (first, phase) = locate(anchor);
         let stride = layout.stride;

@@ -137,7 +137,7 @@ mod tests {
         for (trial, (x, y)) in (0..280).zip(starts.into_iter().cycle()) {
             let (starts, mix) = (&[Square::new(x, y)], SplitMix::new(1));
             let batch = Batch { prepared, starts, trials: trial..trial + 1, goal: Goal::Open, mix };
-            Kernel::best().tally(&[batch], 1, &stop).unwrap();
+            Kernel::best().tally(&[batch], 1, None, &stop).unwrap();
             let mut used = prepared.spares.take();
             assert!(used.is_tracked && used.cells() != fresh.cells());
             used.reset(&prepared.layout);

@@ -82,6 +82,10 @@ pub(super) unsafe trait Instructions: Copy {
     /// Each stream's next card: a number below the size of the deck.
     fn deal(self, streams: &mut Streams<MAX_LANES>) -> [u32; MAX_LANES];
 
+    /// Hints that what is `at` this address, which need not exist, may be wanted soon.
+    #[inline(always)]
+    fn prefetch(self, _at: *const u8) {}
+
     /// Marks the knight's square as visited, decrements its eight neighbours, and gives their keys.
     ///
     /// # Safety

@@ -2,8 +2,9 @@
 
 use super::Prepared;
 use super::field::Field;
-use super::keys::{OrderBits, RankBits};
+use super::keys::{Instructions, OrderBits, RankBits};
 use super::layout::Layout;
+use super::tile::{REACH, SIDE};
 use super::view::View;
 use crate::board::Square;
 use crate::walk::Order;
@@ -31,6 +32,7 @@ pub(super) struct Lane<'a> {
     switch_at: *const u8,
     switches: Vec<(Square, Order)>,
     field: Field,
+    last_seen: usize,
     start: Square,
     /// The round before the walk's first.
     began: u64,
@@ -50,6 +52,7 @@ impl<'a> Lane<'a> {
             switch_at: std::ptr::null(),
             switches: Vec::new(),
             field: prepared.spares.take(),
+            last_seen: 0,
             start: Square::CORNER,
             began: 0,
             last_move: 0,
@@ -123,6 +126,20 @@ impl<'a> Lane<'a> {
     #[inline(always)]
     pub fn leave_footprint(&mut self) {
         self.field.leave_footprint(self.anchor());
+    }
+
+    /// Fetches what the knight will need if it goes as far again as since the last call. On a large
+    /// board, every band that it enters is a miss in the cache.
+    #[inline(always)]
+    pub fn fetch_ahead(&mut self, cpu: impl Instructions, is_ranked: bool) {
+        let ahead = self.knight.wrapping_add(self.knight.addr().wrapping_sub(self.last_seen));
+        self.last_seen = self.knight.addr();
+        for anchor in [ahead, ahead.wrapping_add(self.layout.stride)] {
+            cpu.prefetch(anchor.wrapping_add(REACH * SIDE));
+            if is_ranked {
+                cpu.prefetch(self.pattern_origin.wrapping_add(anchor.addr()).cast());
+            }
+        }
     }
 
     /// Leaves the last footprint of a walk that ended in this round and left all the others.

@@ -28,6 +28,7 @@ use std::ops::Range;
 use std::str::FromStr;
 
 use super::rule::Criterion;
+use super::tally::OnFailure;
 use super::{Rule, SplitMix, Tally};
 use crate::board::{Board, Goal, Square};
 use crate::error::{Error, Result};
@@ -83,6 +84,7 @@ impl Kernel {
         self,
         batches: &[Batch<'_>],
         lanes: usize,
+        on_failure: Option<OnFailure<'_>>,
         stop: &Stop,
     ) -> Result<Vec<Vec<Tally>>> {
         let Some(first) = batches.first() else { return Ok(Vec::new()) };
@@ -91,7 +93,7 @@ impl Kernel {
         let Parts { keeps_home, by_degree, by_lookahead, staged: criteria, ranked } =
             Parts::of(rule);
         let (is_ranked, fault) = (!ranked.is_empty(), &OnceCell::new());
-        let race = Race::new(batches, lanes, fault, stop);
+        let race = Race::new(batches, lanes, on_failure.map(|report| report as _), fault, stop);
         if keeps_home || !criteria.is_empty() {
             let staged = Staged { keeps_home, by_degree, by_lookahead, criteria, is_ranked, fault };
             self.run(race, staged)

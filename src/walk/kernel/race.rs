@@ -13,8 +13,8 @@ use crate::board::Square;
 use crate::error::{Error, Result};
 use crate::stop::Stop;
 use crate::walk::stream::Streams;
-use crate::walk::tally::Reach;
-use crate::walk::{SplitMix, Tally, TieBreak};
+use crate::walk::tally::{OnFailure, Reach};
+use crate::walk::{Position, SplitMix, Tally, TieBreak};
 
 /// Few enough for a rule of long formulas to stop promptly.
 const ROUNDS_BETWEEN_CHECKS: u64 = 1 << 10;
@@ -32,6 +32,7 @@ pub(super) struct Race<'a> {
     batches: &'a [Batch<'a>],
     fault: &'a OnceCell<Error>,
     stop: &'a Stop,
+    on_failure: Option<OnFailure<'a>>,
     /// Whether the lanes leave footprints.
     is_tracked: bool,
     lanes: Vec<Lane<'a>>,
@@ -50,6 +51,7 @@ impl<'a> Race<'a> {
     pub fn new(
         batches: &'a [Batch<'a>],
         lanes: usize,
+        on_failure: Option<OnFailure<'a>>,
         fault: &'a OnceCell<Error>,
         stop: &'a Stop,
     ) -> Race<'a> {
@@ -57,6 +59,7 @@ impl<'a> Race<'a> {
             batches,
             fault,
             stop,
+            on_failure,
             is_tracked: matches!(batches, [one] if Field::is_worth_tracking(one.prepared.layout.board)),
             lanes: Vec::new(),
             jobs: Vec::new(),
@@ -192,6 +195,12 @@ impl<'a> Race<'a> {
         let is_tour = squares == prepared.layout.board.square_count() as u64;
         let reach = Reach { squares, is_tour, is_closed: is_tour & lane.is_near_start() };
         self.tallies[job.batch][job.slot].count(job.trial, reach, goal);
+        if let Some(on_failure) = &mut self.on_failure
+            && !reach.meets(goal)
+        {
+            let view = lane.view(self.round);
+            on_failure(view.knight(), &view.visited());
+        }
     }
 }
 

@@ -57,7 +57,10 @@ impl<I: Instructions, C: Chooser, const RANDOM: bool> Stepper<I, C, RANDOM> {
                 );
             }
             if stepper.rounds.start & untracked_rounds == 0 {
-                lanes.iter_mut().for_each(Lane::leave_footprint);
+                for lane in &mut *lanes {
+                    lane.leave_footprint();
+                    lane.fetch_ahead(cpu, chooser.is_ranked());
+                }
             }
         }
         stepper.rounds.start

@@ -1,7 +1,7 @@
 //! A lane's cells, as the criteria that are scored one by one see them.
 
 use super::layout::Layout;
-use super::tile::{degree, is_free};
+use super::tile::{SIDE, degree, is_free};
 use crate::board::{Board, Move, Square};
 use crate::walk::{Lookahead, Moves, Position};
 
@@ -34,6 +34,18 @@ impl View<'_> {
         let distance = start as isize + way - self.knight as isize;
         let moves = self.layout.moves(self.knight).iter();
         Moves(moves.rfold(0, |set, &by| 2 * set + u32::from(by != distance)))
+    }
+
+    /// Whether each square is visited, by [`Board::index`].
+    pub fn visited(&self) -> Vec<bool> {
+        let board = self.layout.board;
+        let mut visited = Vec::with_capacity(board.square_count());
+        for y in 1..=board.height() {
+            let row = &self.cells[self.layout.own_cell(Square::new(1, y))..];
+            let columns = row[..board.width() as usize * SIDE].chunks_exact(SIDE);
+            visited.extend(columns.map(|column| !is_free(column[0])));
+        }
+        visited
     }
 
     #[inline(always)]

@@ -43,6 +43,14 @@ impl Rule {
         narrow(&self.criteria, position, candidates)
     }
 
+    /// Whether it begins with `degree`, and the criteria after that.
+    pub(super) fn split_degree(&self) -> (bool, &[Criterion]) {
+        match &self.criteria[..] {
+            [Criterion::Degree, rest @ ..] => (true, rest),
+            all => (false, all),
+        }
+    }
+
     /// Whether the rule is defined for walks from this square.
     pub fn covers(&self, board: Board, start: Square) -> bool {
         self.tie_break != TieBreak::SquirrelCull || Schedule::covers(board, start)
@@ -91,6 +99,7 @@ pub(super) fn narrow(
 }
 
 /// The move that a draw picks from `ties`.
+#[inline]
 pub(super) fn pick_at_random(board: Board, mut ties: Moves, draw: Draw) -> Option<Move> {
     if board.depth() == 1 {
         DECK[draw.below(DECK_SIZE as u32) as usize].first(ties)

@@ -46,8 +46,17 @@ impl Order {
     }
 
     /// The earliest of `moves`. Those of a third dimension follow the eight, ascending.
-    pub fn first(self, moves: Moves) -> Option<Move> {
-        moves.min_by_key(|by| self.0.get(by.index()).map_or(by.index(), |&place| place.into()))
+    #[inline(always)]
+    pub fn first(self, mut moves: Moves) -> Option<Move> {
+        // Without a branch for each move: its place is above its index, and a missing one is last.
+        let key = |index: usize| {
+            let missing = (moves.0 >> index & 1).wrapping_sub(1);
+            u32::from(self.0[index]) << 3 | index as u32 | missing
+        };
+        match (0..8).map(key).fold(u32::MAX, u32::min) {
+            u32::MAX => moves.next(),
+            least => Some(Move::from_index(least as usize & 7)),
+        }
     }
 
     /// The order that makes the mirror image of this one's walks.

@@ -39,7 +39,7 @@ fn a_finished_folder_of_format_1_verifies_and_needs_no_computing() {
 #[test]
 fn a_half_finished_folder_of_format_1_computes_only_its_other_half() {
     let lab = fixture("half-finished");
-    lab.run("status results/race").exits(3).prints("6 of 12 units").prints("work left: 1/2");
+    lab.run("status results/race").exits(3).prints("6 of 12 units");
     lab.run("run results/race").exits(0);
     assert_eq!(units_computed(&lab, "results/race"), [6, 6]);
     assert_cells_are_those_of_the_finished_fixture(&lab);

@@ -94,3 +94,11 @@ fn a_smaller_experiment_leaves_no_table_or_figure_of_the_larger() {
     lab.run("run race.toml --set per_start=false").exits(0);
     assert_like_one_run(&lab, "--set per_start=false");
 }
+
+#[test]
+fn figures_of_tables_that_have_changed_are_not_left_behind() {
+    let lab = finished();
+    assert!(lab.path("results/race/rate.svg").exists());
+    lab.run("run race.toml --no-figures --set trials=5").exits(0).says("old figures are removed");
+    assert!(!lab.path("results/race/rate.svg").exists());
+}

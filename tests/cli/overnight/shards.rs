@@ -88,6 +88,13 @@ fn a_folder_is_merged_on_a_machine_too_small_to_compute_it() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_board_that_a_limit_on_memory_has_no_room_for_is_refused() {
+    let lab = lab_with("kind = 'walks'\nboards = 31000\nstarts = 'corner'");
+    shell(&lab, "ulimit -v 1000000; exec \"$0\" run race.toml").exits(2).says("--memory");
+}
+
+#[test]
 fn a_slurm_job_uses_only_the_processors_it_was_given() {
     let lab = lab_with(RACE);
     for variables in ["SLURM_CPUS_ON_NODE=1", "SLURM_CPUS_ON_NODE=8 SLURM_CPUS_PER_TASK=1"] {
