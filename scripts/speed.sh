@@ -11,7 +11,7 @@ cd "$(dirname "$0")/.."
 export LC_ALL=C
 
 yardstick=${1:-}
-repeats=${REPEATS:-5}
+repeats=${REPEATS:-11}
 cargo build --quiet --release --locked
 knightlab=${CARGO_TARGET_DIR:-target}/release/knightlab
 scratch=$(mktemp -d)
@@ -86,11 +86,11 @@ two_processes() {
 }
 
 measure() {
-    yardstick_row textbook 3e6
-    walk_row "warnsdorff, plain walker" plain warnsdorff 500000
-    yardstick_row lanes 1e8
-    walk_row "warnsdorff" "" warnsdorff 200000000
-    walk_row "warnsdorff, portable kernel" portable warnsdorff 100000000
+    yardstick_row textbook 5e6
+    walk_row "warnsdorff, plain walker" plain warnsdorff 300000
+    yardstick_row lanes 7e7
+    walk_row "warnsdorff" "" warnsdorff 100000000
+    walk_row "warnsdorff, portable kernel" portable warnsdorff 70000000
     for rule in degree+order:12345678 roth 'degree+least(x*y)' pohl; do
         walk_row "$rule" "" "$rule" 100000000
     done

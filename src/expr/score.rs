@@ -123,7 +123,7 @@ fn arithmetic<const N: usize>(
     }
 }
 
-/// A part that does not decide a value is computed all the same, and its NaN is ignored.
+/// A part is skipped only if none of the values needs it. Otherwise those ignore even its NaN.
 fn other<const N: usize>(node: &Node, variables: &[[i64; N]]) -> [f64; N] {
     let values = |node| quick(node, variables);
     match node {
@@ -132,11 +132,17 @@ fn other<const N: usize>(node: &Node, variables: &[[i64; N]]) -> [f64; N] {
         Node::Not(inner) => map(values(inner), |value| 1.0 - value),
         Node::Logic(connective, pair) => {
             let undecided = f64::from(!connective.decisive());
-            zip(values(&pair[0]), values(&pair[1]), |a, b| if a == undecided { b } else { a })
+            match values(&pair[0]) {
+                first if !first.contains(&undecided) => first,
+                first => zip(first, values(&pair[1]), |a, b| if a == undecided { b } else { a }),
+            }
         }
         Node::Compare(first, rest) => {
             let (mut left, mut so_far) = (values(first), [1.0; N]);
             for (relation, node) in rest {
+                if !so_far.contains(&1.0) {
+                    break;
+                }
                 let right = values(node);
                 let holds = zip(left, right, |a, b| {
                     a.partial_cmp(&b).map_or(f64::NAN, |order| relation.accepts(order).into())
@@ -181,8 +187,11 @@ fn call<const N: usize>(
         Function::Log => costly(libm::log),
         Function::Log10 => costly(libm::log10),
         Function::If => {
-            let (then, otherwise) =
-                (quick(&arguments[1], variables), quick(&arguments[2], variables));
+            let branch = |truth: f64, node| match first.contains(&truth) {
+                true => quick(node, variables),
+                false => [f64::NAN; N],
+            };
+            let (then, otherwise) = (branch(1.0, &arguments[1]), branch(0.0, &arguments[2]));
             array::from_fn(|index| match first[index] {
                 1.0 => then[index],
                 0.0 => otherwise[index],

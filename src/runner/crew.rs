@@ -1,10 +1,9 @@
 //! Units that are quicker to compute together than one after another.
 //!
-//! Who is computed with whom depends on the machine and on what is done already, and leaves no mark:
-//! each unit keeps its own key and its own record.
+//! Who is computed with whom depends on the machine and on what is done already. It changes only
+//! their times: each unit keeps its own key and its own result.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::sync::Arc;
 
 use super::unit::encode;
 use super::{Stored, Task};
@@ -13,12 +12,13 @@ use crate::stop::Stop;
 
 const MOST_MEMBERS: usize = 16;
 
-/// The most estimated work of one party, all of which a stop may undo.
-const MOST_SECONDS: f64 = 4.0;
+/// The most estimated work of one party, all of which a stop may undo: no more than a single unit's.
+const MOST_SECONDS: f64 = 1.0;
 
-/// How long members wait for company: until this much other work has gone ahead of them, or this
-/// many are waiting.
+/// A party stops waiting once this much estimated work has come with no member for it.
 const PATIENCE_SECONDS: f64 = 1.0;
+
+/// The most tasks that may wait for company.
 const MOST_WAITING: usize = 4096;
 
 /// One member's result, and how much of the party's work was its own, in any unit.
@@ -30,15 +30,15 @@ pub(crate) struct Share<T> {
 type Compute<'a> = dyn Fn(&[usize], &Stop) -> Result<Vec<Share<Vec<u8>>>> + Send + Sync + 'a;
 
 /// A way of computing any few of some units, which it knows by numbers of its own.
-#[derive(Clone)]
 pub(crate) struct Crew<'a> {
     /// Different for each crew of a study.
     number: usize,
-    compute: Arc<Compute<'a>>,
+    compute: Box<Compute<'a>>,
 }
 
 impl<'a> Crew<'a> {
-    /// `compute` must give each member in turn just what its unit would give alone.
+    /// `compute` must give each member in turn just what its unit would give alone. A party stands
+    /// or falls together, so its members should have no faults to meet, and sound estimates.
     pub fn new<T: Stored>(
         number: usize,
         compute: impl Fn(&[usize], &Stop) -> Result<Vec<Share<T>>> + Send + Sync + 'a,
@@ -49,8 +49,16 @@ impl<'a> Crew<'a> {
                 .map(|Share { result, work }| Share { result: encode(&result), work })
                 .collect())
         };
-        Crew { number, compute: Arc::new(encoded) }
+        Crew { number, compute: Box::new(encoded) }
     }
+}
+
+/// A unit's place in a crew.
+pub(crate) struct Seat<'a> {
+    pub crew: Crew<'a>,
+    pub member: usize,
+    /// What it adds to a party's memory, in bytes.
+    pub memory: u64,
 }
 
 /// Tasks for one thread to compute at once: a single one, or several of one crew.
@@ -59,7 +67,15 @@ pub(super) struct Party<'a>(pub Vec<Task<'a>>);
 
 impl Party<'_> {
     pub fn memory(&self) -> u64 {
-        self.0.iter().map(|task| task.label.memory).sum()
+        if let [task] = &self.0[..] { task.label.memory } else { self.seats_memory() }
+    }
+
+    fn seats_memory(&self) -> u64 {
+        self.seats().map(|seat| seat.memory).sum()
+    }
+
+    fn seats(&self) -> impl Iterator<Item = &Seat<'_>> {
+        self.0.iter().flat_map(|task| &task.seat)
     }
 
     fn seconds(&self) -> f64 {
@@ -68,9 +84,9 @@ impl Party<'_> {
 
     /// The encoded results of several tasks.
     pub fn compute(&self, stop: &Stop) -> Result<Vec<Share<Vec<u8>>>> {
-        let (crews, members): (Vec<_>, Vec<_>) =
-            self.0.iter().flat_map(|task| &task.crew).map(|(crew, member)| (crew, *member)).unzip();
-        let shares = (crews[0].compute)(&members, stop)?;
+        let members: Vec<usize> = self.seats().map(|seat| seat.member).collect();
+        let crew = &self.seats().next().expect("a party of several is seated").crew;
+        let shares = (crew.compute)(&members, stop)?;
         assert_eq!(shares.len(), self.0.len(), "a crew gives each member a result");
         Ok(shares)
     }
@@ -81,45 +97,51 @@ pub(super) struct Muster<'a, I> {
     tasks: I,
     /// The most that a party of several may need.
     memory: u64,
-    /// By crew.
-    waiting: BTreeMap<usize, Party<'a>>,
+    /// By crew: a party, and the time when its latest member came.
+    waiting: BTreeMap<usize, (Party<'a>, f64)>,
+    waiting_count: usize,
     ready: VecDeque<Party<'a>>,
-    /// What has come since the last time that nothing was waiting: members, and other work.
-    members: usize,
-    seconds: f64,
+    /// Time is the estimated seconds of all the tasks that have come.
+    now: f64,
+    last_dismissal: f64,
 }
 
 impl<'a, I: Iterator<Item = Task<'a>>> Muster<'a, I> {
     pub fn new(tasks: I, memory: u64) -> Self {
         let (waiting, ready) = Default::default();
-        Muster { tasks, memory, waiting, ready, members: 0, seconds: 0.0 }
+        Muster { tasks, memory, waiting, waiting_count: 0, ready, now: 0.0, last_dismissal: 0.0 }
     }
 
     fn admit(&mut self, task: Task<'a>) {
-        if self.waiting.is_empty() {
-            (self.members, self.seconds) = (0, 0.0);
-        }
-        if let Some((crew, _)) = &task.crew {
-            let party = self.waiting.entry(crew.number).or_default();
+        self.now += task.label.seconds;
+        if let Some(Seat { crew, memory, .. }) = &task.seat {
+            let (party, latest) = self.waiting.entry(crew.number).or_default();
             let has_room = party.0.len() < MOST_MEMBERS
-                && party.memory() + task.label.memory <= self.memory
+                && party.seats_memory() + memory <= self.memory
                 && party.seconds() + task.label.seconds <= MOST_SECONDS;
             if !has_room && !party.0.is_empty() {
+                self.waiting_count -= party.0.len();
                 self.ready.push_back(std::mem::take(party));
             }
             party.0.push(task);
-            self.members += 1;
+            (*latest, self.waiting_count) = (self.now, self.waiting_count + 1);
         } else {
-            self.seconds += task.label.seconds;
             self.ready.push_back(Party(vec![task]));
         }
-        if self.members >= MOST_WAITING || self.seconds > PATIENCE_SECONDS {
-            self.dismiss_all();
+        if self.waiting_count >= MOST_WAITING {
+            self.dismiss(f64::INFINITY);
+        } else if self.now > self.last_dismissal + PATIENCE_SECONDS {
+            self.dismiss(self.now - PATIENCE_SECONDS);
         }
     }
 
-    fn dismiss_all(&mut self) {
-        self.ready.extend(std::mem::take(&mut self.waiting).into_values());
+    /// Sends on the parties that have had no member since this time.
+    fn dismiss(&mut self, since: f64) {
+        self.last_dismissal = self.now;
+        for (_, (party, _)) in self.waiting.extract_if(.., |_, (_, latest)| *latest < since) {
+            self.waiting_count -= party.0.len();
+            self.ready.push_back(party);
+        }
     }
 }
 
@@ -129,7 +151,7 @@ impl<'a, I: Iterator<Item = Task<'a>>> Iterator for Muster<'a, I> {
     fn next(&mut self) -> Option<Party<'a>> {
         while self.ready.is_empty() {
             let Some(task) = self.tasks.next() else {
-                self.dismiss_all();
+                self.dismiss(f64::INFINITY);
                 break;
             };
             self.admit(task);
@@ -145,9 +167,9 @@ mod tests {
 
     /// A task named by its crew's letter and its place; `-` has no crew.
     fn task((place, letter): (usize, char), seconds: f64) -> Task<'static> {
-        let task = Unit::new(format!("{letter}{place}"), seconds, |_| Ok(())).memory(10).task();
+        let task = Unit::new(format!("{letter}{place}"), seconds, |_| Ok(())).task();
         let crew = Crew::new::<()>(letter as usize, |_, _| Ok(Vec::new()));
-        if letter == '-' { task } else { task.in_crew(crew, place) }
+        if letter == '-' { task } else { task.seated(Seat { crew, member: place, memory: 10 }) }
     }
 
     fn parties(letters: &str, seconds: f64, memory: u64) -> Vec<String> {
@@ -165,12 +187,13 @@ mod tests {
     fn a_party_is_limited_in_memory_time_and_number() {
         assert_eq!(parties("aaaaa", 0.1, 25), ["a0a1", "a2a3", "a4"]);
         assert_eq!(parties("aa", 0.1, 5), ["a0", "a1"]);
-        assert_eq!(parties("aaaa", 1.3, 100), ["a0a1a2", "a3"]);
-        assert_eq!(parties(&"a".repeat(17), 0.1, 1000)[1..], ["a16"]);
+        assert_eq!(parties("aaaa", 0.3, 100), ["a0a1a2", "a3"]);
+        assert_eq!(parties(&"a".repeat(17), 0.01, 1000)[1..], ["a16"]);
     }
 
     #[test]
-    fn members_do_not_wait_behind_long_work() {
-        assert_eq!(parties("a-a-a-", 0.6, 100), ["-1", "-3", "a0a2", "-5", "a4"]);
+    fn a_party_that_nobody_joins_does_not_wait_for_ever() {
+        assert_eq!(parties("aa-----", 0.4, 100), ["-2", "-3", "-4", "-5", "a0a1", "-6"]);
+        assert_eq!(parties("abbbbbb", 0.4, 100), ["b1b2", "b3b4", "a0", "b5b6"]);
     }
 }

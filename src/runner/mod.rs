@@ -10,7 +10,7 @@ mod shard;
 mod survey;
 mod unit;
 
-pub(crate) use crew::{Crew, Share};
+pub(crate) use crew::{Crew, Seat, Share};
 pub(crate) use journal::{Journal, journal_files};
 pub(crate) use resources::Resources;
 pub(crate) use results::Results;

@@ -39,7 +39,7 @@ pub(crate) fn execute(
     let memory = Memory::new(resources.memory);
     let undone = tasks.filter(|task| !results.has(&task.label)).map(|mut task| {
         // A crew begins afresh, so work that is partly done goes on by itself.
-        task.crew.take_if(|_| results.furthest(&task.label).is_some());
+        task.seat.take_if(|_| results.furthest(&task.label).is_some());
         task
     });
     let queue = Mutex::new(Muster::new(undone.fuse(), resources.memory_per_thread()));

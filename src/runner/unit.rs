@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Crew, Results};
+use super::{Results, Seat};
 use crate::error::{Error, Result};
 use crate::stop::Stop;
 use crate::table::Tables;
@@ -143,7 +143,7 @@ impl<'a, T: Stored + 'a> Unit<'a, T> {
                 compute(Work { stop: work.stop, earlier: earlier.transpose()?, save: work.save })?;
             Ok(encode(&result))
         };
-        Task { label: self.label, compute: Box::new(encoded), crew: None }
+        Task { label: self.label, compute: Box::new(encoded), seat: None }
     }
 }
 
@@ -151,14 +151,14 @@ impl<'a, T: Stored + 'a> Unit<'a, T> {
 pub(crate) struct Task<'a> {
     pub label: Label,
     compute: Compute<'a, Vec<u8>>,
-    /// The crew that can compute it along with others, and its number there.
-    pub(super) crew: Option<(Crew<'a>, usize)>,
+    pub(super) seat: Option<Seat<'a>>,
 }
 
 impl<'a> Task<'a> {
+    /// Lets a crew compute it along with others.
     #[must_use]
-    pub fn in_crew(self, crew: Crew<'a>, member: usize) -> Task<'a> {
-        Task { crew: Some((crew, member)), ..self }
+    pub fn seated(self, seat: Seat<'a>) -> Task<'a> {
+        Task { seat: Some(seat), ..self }
     }
 
     pub(super) fn compute(

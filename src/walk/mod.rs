@@ -19,6 +19,7 @@ mod sweep;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod walker;
 
 pub use heuristic::Heuristic;
 pub use kernel::Kernel;
@@ -31,5 +32,5 @@ pub(crate) use position::{Lookahead, Moves, Position};
 pub(crate) use rescue::{Method, Rescue};
 pub(crate) use rule::{CRITERIA, HEURISTIC_NAMES, HEURISTICS, Order, Rule, TieBreak};
 pub(crate) use stream::{Shuffle, SplitMix};
-pub(crate) use sweep::{Part, Walker};
 pub(crate) use tally::Effort;
+pub(crate) use walker::{Company, Part, Walker};

@@ -11,7 +11,7 @@ use crate::board::{Board, Goal, Move, Square};
 pub(super) struct Path<'a> {
     graph: &'a Graph,
     squares: Vec<u32>,
-    /// The step at which each square was visited, or 0.
+    /// The step at which each square was visited, or 0, which "nowhere" always has.
     steps: Vec<u32>,
     degrees: Degrees<'a>,
     /// How many neighbours the unvisited squares lack, in all, to have two unvisited ones each.
@@ -99,8 +99,7 @@ impl<'a> Path<'a> {
             free.map(|square| join(square, &|to| to < square && self.is_free(to))).sum();
         let mut length = self.squares.len();
         while count > 1 && length > 1 {
-            let later = length as u32..u32::MAX;
-            let is_there = |to: u32| self.is_free(to) || later.contains(&self.steps[to as usize]);
+            let is_there = |to: u32| self.is_free(to) || self.steps[to as usize] as usize >= length;
             count += join(self.squares[length - 1], &is_there);
             length -= 1;
         }

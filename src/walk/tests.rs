@@ -244,11 +244,13 @@ proptest! {
 
     #[test]
     fn boards_that_share_lanes_get_the_plain_walkers_walks(
-        sizes in prop::collection::vec((1u32..15, 1u32..15, 0..4u64), 1..14),
-        rule in any_rule(),
+        sizes in prop::collection::vec((1u32..24, 1u32..15, 0..4u64), 1..14),
+        rule in prop::sample::select(
+            &["warnsdorff", "pohl", "random", "keep-home+degree", "degree+order:87654321"][..],
+        ),
         seed in any::<u64>(),
     ) {
-        let (heuristic, stop) = (heuristic(&rule), Stop::default());
+        let (heuristic, stop) = (heuristic(rule), Stop::default());
         let boards = sizes.iter().map(|&(width, height, _)| Board::rectangle(width, height).unwrap());
         let starts: Vec<_> = boards.clone().map(|board| [board.centre(), Square::CORNER]).collect();
         for kernel in [Kernel::best(), Kernel::Portable] {

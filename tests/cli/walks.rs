@@ -79,7 +79,7 @@ fn the_tables_depend_on_neither_threads_nor_kernel_nor_memory() {
 
 #[test]
 fn boards_walked_together_give_the_tables_of_boards_walked_alone() {
-    let heuristics = "['warnsdorff', 'roth-original', 'squirrel-cull', 'pohl']";
+    let heuristics = "['warnsdorff', 'degree+order:12345678', 'squirrel-cull', 'pohl']";
     let lab = walk(&format!(
         "boards = ['5..30', '3x20', '6x6:torus']\nstarts = 'corner'\ntrials = 2\nheuristics = {heuristics}"
     ));

@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::runner::{Results, Stored, Unit, Work};
 use crate::stats::Design;
 use crate::stop::Stop;
-use crate::walk::{Heuristic, Part, Tally, Walker};
+use crate::walk::{Company, Heuristic, Part, Tally, Walker};
 
 /// What beginning and ending a walk cost, in squares.
 const OVERHEAD: u64 = 8;
@@ -78,9 +78,11 @@ impl<'a> Heat<'a> {
         self.walker.memory(1, 0)
     }
 
-    /// Whether its walks are one unit, and would leave some of the kernel's lanes empty.
-    pub fn wants_company(&self) -> bool {
-        self.walker.has_spare_lanes(self.walks() as u64) && self.blocks().count() == 1
+    /// The boards along with which it is better walked, if it is a single unit of a few walks.
+    pub fn company(&self) -> Option<Company> {
+        // Mapping failures would build its tables, and waiting for company would keep them.
+        let is_free = || self.blocks().count() == 1 && !self.study.failures.contains(&self.board);
+        self.walker.company(self.walks() as u64).filter(|_| is_free())
     }
 
     pub fn all_walks(&self) -> Part<'_, 'a> {

@@ -210,9 +210,9 @@ impl Study for Walks {
     fn tasks(&self) -> Tasks<'_> {
         Box::new(self.heats().map(Arc::new).enumerate().flat_map(move |(place, heat)| {
             let (board, entrant) = (place / self.entrants.len(), place % self.entrants.len());
-            let crew = heat.wants_company().then(|| crew::of_entrant(self, entrant));
-            let tallies = heat.clone().tally_units().map(move |(_, unit)| match &crew {
-                Some(crew) => unit.task().in_crew(crew.clone(), board),
+            let company = heat.company();
+            let tallies = heat.clone().tally_units().map(move |(_, unit)| match company {
+                Some(company) => unit.task().seated(crew::seat(self, (board, entrant), company)),
                 None => unit.task(),
             });
             tallies.chain(heat.failure_units().map(Unit::task))

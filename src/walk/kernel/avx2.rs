@@ -111,9 +111,8 @@ unsafe impl Instructions for Avx2 {
     }
 
     #[inline(always)]
-    unsafe fn visit(self, Knight { anchor, layout }: Knight<'_>) -> Vector {
+    unsafe fn visit(self, Knight { anchor, stride, .. }: Knight<'_>) -> Vector {
         let (first, phase) = locate(anchor);
-        let stride = layout.stride;
         // SAFETY: `self` proves that the processor has AVX2. The caller's anchor is a square's, so
         // the layout holds its block.
         unsafe {
@@ -130,19 +129,18 @@ unsafe impl Instructions for Avx2 {
     }
 
     #[inline(always)]
-    unsafe fn lookahead(self, Knight { anchor, layout }: Knight<'_>) -> Vector {
+    unsafe fn lookahead(self, Knight { anchor, stride, .. }: Knight<'_>) -> Vector {
         // The tile of the cell that is as far again down and to the left.
         let ((first, _), (_, phase)) = (locate(anchor.wrapping_sub(REACH * SIDE)), locate(anchor));
         let bands_down = usize::from(phase % SIDE < REACH);
         // SAFETY: `self` proves that the processor has AVX2. The caller's anchor is a square's, so
         // the margins hold the tiles within two moves.
         unsafe {
-            let first = first.sub(bands_down * layout.stride);
+            let first = first.sub(bands_down * stride);
             let mut pairs = _mm256_setzero_si256();
             for (band, shuffles) in ONWARD[phase].iter().enumerate() {
                 for (tile, &shuffle) in shuffles.iter().enumerate() {
-                    let cells =
-                        _mm_load_si128(first.add(band * layout.stride + tile * TILE).cast());
+                    let cells = _mm_load_si128(first.add(band * stride + tile * TILE).cast());
                     let cells = _mm256_broadcastsi128_si256(cells);
                     let free = _mm256_max_epi8(cells, _mm256_setzero_si256());
                     pairs = _mm256_add_epi8(pairs, _mm256_shuffle_epi8(free, shuffle));

@@ -3,7 +3,7 @@
 use std::slice;
 use std::sync::{Mutex, PoisonError};
 
-use super::layout::Layout;
+use super::layout::{Frame, Layout};
 use super::tile::{TILE, Tile};
 use crate::board::Board;
 
@@ -21,12 +21,12 @@ const TRACK_FROM: usize = 1 << 19;
 /// Cells laid out by some [`Layout`]. Their free ones are always squares of its board.
 #[derive(Default)]
 pub(super) struct Field {
-    board: Option<Board>,
+    frame: Option<Frame>,
     tiles: Vec<Tile>,
     /// For each patch, whether the knight's anchor was seen in it.
     footprints: Vec<bool>,
     /// Whether the latest walk is over, and changed only the cells near its footprints.
-    is_tracked: bool,
+    has_whole_trail: bool,
 }
 
 impl Field {
@@ -37,23 +37,23 @@ impl Field {
     /// Readies it for a walk on this layout, whatever it was used for before.
     #[inline]
     pub fn reset(&mut self, layout: &Layout) {
-        if self.board != Some(layout.board) {
-            self.resize(layout.board);
+        if self.frame != Some(layout.frame) {
+            self.resize(layout.frame);
         }
-        if std::mem::take(&mut self.is_tracked) {
+        if std::mem::take(&mut self.has_whole_trail) {
             self.restore_trodden(layout);
         } else {
             layout.restore(&mut self.tiles, layout.live_tiles());
         }
-        if Field::is_worth_tracking(layout.board) {
+        if Field::is_worth_tracking(layout.board()) {
             self.footprints.fill(false);
         }
     }
 
     #[cold]
-    fn resize(&mut self, board: Board) {
-        let count = Layout::tile_count(board);
-        (self.board, self.is_tracked) = (Some(board), false);
+    fn resize(&mut self, frame: Frame) {
+        let count = frame.tile_count();
+        (self.frame, self.has_whole_trail) = (Some(frame), false);
         self.tiles.clear();
         self.tiles.reserve_exact(count);
         self.tiles.resize(count, Tile::PADDING);
@@ -81,7 +81,7 @@ impl Field {
 
     /// Notes that a walk of this many squares has ended, and left all its footprints.
     pub fn trust_footprints(&mut self, squares: u64) {
-        self.is_tracked = squares < (self.tiles.len() * TILE / 4) as u64;
+        self.has_whole_trail = squares < (self.tiles.len() * TILE / 4) as u64;
     }
 
     #[inline(always)]
@@ -130,7 +130,7 @@ mod tests {
     fn restoring_what_was_trodden_restores_everything() {
         let (board, stop) = (Board::rectangle(803, 701).unwrap(), Stop::default());
         let rule = "random".parse().unwrap();
-        let prepared = &Prepared::new(board, &rule, &stop).unwrap();
+        let prepared = &Prepared::new(Frame::new(board, 0), &rule, &stop).unwrap();
         let mut fresh = Field::default();
         fresh.reset(&prepared.layout);
         let starts = [(1, 1), (803, 1), (1, 701), (803, 701), (2, 350), (802, 350), (400, 350)];
@@ -139,7 +139,7 @@ mod tests {
             let batch = Batch { prepared, starts, trials: trial..trial + 1, goal: Goal::Open, mix };
             Kernel::best().tally(&[batch], 1, None, &stop).unwrap();
             let mut used = prepared.spares.take();
-            assert!(used.is_tracked && used.cells() != fresh.cells());
+            assert!(used.has_whole_trail && used.cells() != fresh.cells());
             used.reset(&prepared.layout);
             assert!(used.cells() == fresh.cells(), "trial {trial} from {x},{y}");
         }

@@ -3,7 +3,7 @@
 //! | bits | hold |
 //! | --- | --- |
 //! | 15 | set if the square is visited, off the board or ruled out |
-//! | 14 to 11 | its degree, or one more for all eight |
+//! | 14 to 11 | its degree |
 //! | 10 to 8 | its rank by the criteria of position |
 //! | 5 to 3 | its place in the order that breaks ties |
 //! | 2 to 0 | the move itself |
@@ -87,6 +87,7 @@ pub(super) unsafe trait Instructions: Copy {
     fn prefetch(self, _at: *const u8) {}
 
     /// Marks the knight's square as visited, decrements its eight neighbours, and gives their keys.
+    /// Their degrees may be those from before or from after, since all eight change alike.
     ///
     /// # Safety
     /// The knight must be on an unvisited square, in tiles that have its layout and that nothing
@@ -106,6 +107,7 @@ pub(super) unsafe trait Instructions: Copy {
 /// No operation may clear the top bit of a key, and [`Keys::least`] must give the index of a key
 /// whose top bit is clear: that is what keeps the knight on the board.
 pub(super) unsafe trait Keys: Copy {
+    /// Gives each key its rank.
     #[must_use]
     fn ranked(self, ranks: &RankBits) -> Self;
 
@@ -113,7 +115,8 @@ pub(super) unsafe trait Keys: Copy {
     #[must_use]
     fn degrees_if(self, keep: bool) -> Self;
 
-    /// Rules out all but the keys that are least once `scores` are added.
+    /// Rules out all but the keys that are least once they have the bits of `scores` too. Those
+    /// overlap the rank's, so this must come before [`Keys::ranked`].
     #[must_use]
     fn keep_least(self, scores: Self) -> Self;
 

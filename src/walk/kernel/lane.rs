@@ -2,7 +2,7 @@
 
 use super::Prepared;
 use super::field::Field;
-use super::keys::{Instructions, OrderBits, RankBits};
+use super::keys::{Instructions, OrderBits};
 use super::layout::Layout;
 use super::tile::{REACH, SIDE};
 use super::view::View;
@@ -10,28 +10,30 @@ use crate::board::Square;
 use crate::walk::Order;
 use crate::walk::rule::{DECK, Schedule};
 
-/// Where a lane's knight is. A step keeps this copy, since the compiler cannot tell that writing a
-/// cell leaves the lane as it was.
+/// Where a lane's knight is. A step works on this copy, since the compiler cannot tell that writing
+/// a cell changes none of it, and every load that it repeats costs a few per cent.
 #[derive(Clone, Copy)]
 pub(super) struct Knight<'a> {
     /// The address of its square's anchor.
     pub anchor: *mut u8,
+    pub stride: usize,
+    /// Any that has this stride.
     pub layout: &'a Layout,
 }
 
-/// A knight on its own cells. Until it is stuck, its square is unvisited.
+/// A knight on its own cells. Between rounds, its square is unvisited unless it is stuck.
 pub(super) struct Lane<'a> {
-    /// The anchor of the square that is about to be visited.
+    /// The anchor of its square.
     knight: *mut u8,
     layout: &'a Layout,
     /// Where the knight's pattern of ranks would be if its anchor's address were 0.
     pattern_origin: *const u32,
-    patterns: *const RankBits,
     pub order: OrderBits,
     /// The anchor at which the order next changes (null for never), and the changes, last first.
     switch_at: *const u8,
     switches: Vec<(Square, Order)>,
     field: Field,
+    /// The knight's address at the latest [`Lane::fetch_ahead`].
     last_seen: usize,
     start: Square,
     /// The round before the walk's first.
@@ -47,7 +49,6 @@ impl<'a> Lane<'a> {
             knight: std::ptr::null_mut(),
             layout: &prepared.layout,
             pattern_origin: std::ptr::null(),
-            patterns: std::ptr::null(),
             order: OrderBits::of(DECK[0]),
             switch_at: std::ptr::null(),
             switches: Vec::new(),
@@ -64,12 +65,11 @@ impl<'a> Lane<'a> {
     #[inline]
     pub fn begin(&mut self, prepared: &'a Prepared<'_>, start: Square, round: u64) {
         let Prepared { layout, ranks, .. } = prepared;
-        assert!(layout.board.contains(start), "a knight must begin on the board");
+        assert!(layout.board().contains(start), "a knight must begin on the board");
         self.field.reset(layout);
         let first_cell = self.field.first_cell();
         self.knight = first_cell.wrapping_add(layout.anchor(start));
         self.pattern_origin = ranks.by_anchor().as_ptr().wrapping_sub(first_cell.addr());
-        self.patterns = ranks.patterns().as_ptr();
         (self.layout, self.start, self.began, self.is_stuck) = (layout, start, round, false);
     }
 
@@ -92,28 +92,25 @@ impl<'a> Lane<'a> {
     }
 
     #[inline(always)]
-    pub fn knight(&self) -> Knight<'a> {
-        Knight { anchor: self.knight, layout: self.layout }
+    pub fn knight(&self) -> *mut u8 {
+        self.knight
     }
 
     /// # Safety
     /// It must be this lane's knight, and the move's target must be free.
     #[inline(always)]
-    pub unsafe fn advance(&mut self, Knight { anchor, layout }: Knight<'_>, by: usize) {
+    pub unsafe fn advance(&mut self, Knight { anchor, layout, .. }: Knight<'_>, by: usize) {
         self.knight = anchor.wrapping_offset(layout.moves(anchor.addr())[by]);
     }
 
-    /// The ranks of the knight's neighbours.
+    /// The place, among its board's patterns, of the ranks of the knight's neighbours.
     ///
     /// # Safety
     /// It must be this lane's knight, in a walk whose rule has ranks.
     #[inline(always)]
-    pub unsafe fn ranks(&self, knight: Knight<'_>) -> &'a RankBits {
-        // SAFETY: such a rule's table gives one of its patterns for every anchor of the layout.
-        unsafe {
-            let pattern = self.pattern_origin.wrapping_add(knight.anchor.addr()).read();
-            &*self.patterns.add(pattern as usize)
-        }
+    pub unsafe fn pattern(&self, knight: Knight<'_>) -> usize {
+        // SAFETY: such a rule's table has a number for every anchor of the layout.
+        unsafe { self.pattern_origin.wrapping_add(knight.anchor.addr()).read() as usize }
     }
 
     #[inline(always)]

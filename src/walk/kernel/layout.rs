@@ -15,9 +15,41 @@ const INNER: usize = MARGIN + 1;
 /// A distance in memory from an anchor, for each phase and move.
 type Offsets = [[isize; 8]; TILE];
 
+/// A board, and the width of its bands. Lanes step together only if their bands are equally wide.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::walk) struct Frame {
+    pub board: Board,
+    band_tiles: usize,
+}
+
+impl Frame {
+    /// With bands that would hold a board of this `width`, if that is more than its own.
+    pub fn new(board: Board, width: u32) -> Frame {
+        // The padding at the left of one band serves the right of the band below. An odd number
+        // spreads a column over the cache's sets, and three keeps a block's halves apart.
+        let columns = board.width().max(width) as usize + REACH;
+        Frame { board, band_tiles: (columns.div_ceil(SIDE) | 1).max(3) }
+    }
+
+    /// A block's anchor is in the lower of its two bands; looking ahead reads one more band, and
+    /// at the right runs on into another.
+    pub fn tile_count(self) -> usize {
+        self.band_tiles * (MARGIN + (self.board.height() as usize).div_ceil(SIDE) + 3)
+    }
+
+    /// The tiles that the layout itself holds.
+    pub fn stored_tiles(self) -> usize {
+        self.tile_count() - self.repeated_bands() * self.band_tiles
+    }
+
+    fn repeated_bands(self) -> usize {
+        (self.board.height() as usize / SIDE).saturating_sub(2)
+    }
+}
+
 /// Where each square's cell is.
 pub(super) struct Layout {
-    pub board: Board,
+    pub frame: Frame,
     /// The cells of a band.
     pub stride: usize,
     moves: Offsets,
@@ -30,8 +62,8 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    pub fn new(board: Board) -> Layout {
-        let band = Layout::band_tiles(board);
+    pub fn new(frame: Frame) -> Layout {
+        let Frame { board, band_tiles: band } = frame;
         let stride = band * TILE;
         let offsets = |target: fn(Spot, usize) -> Spot| {
             array::from_fn(|phase| {
@@ -43,8 +75,8 @@ impl Layout {
             })
         };
         let (moves, neighbours) = (offsets(Spot::moved), offsets(|at, by| at.knight().moved(by)));
-        let repeated = Layout::repeated_bands(board);
-        let mut fresh = vec![Tile::PADDING; Layout::own_tiles(board)];
+        let repeated = frame.repeated_bands();
+        let mut fresh = vec![Tile::PADDING; frame.stored_tiles()];
         let (width, rows_left_out) = (board.width(), (repeated * SIDE) as u32);
         for row in 1..=board.height() - rows_left_out {
             let y = if row > 6 { row + rows_left_out } else { row };
@@ -58,28 +90,12 @@ impl Layout {
         }
         let first_repeat = if repeated == 0 { 0 } else { INNER * band };
         let repeats = first_repeat..first_repeat + repeated * band;
-        Layout { board, stride, moves, neighbours, fresh, repeats }
+        Layout { frame, stride, moves, neighbours, fresh, repeats }
     }
 
-    /// The padding at the left of one band serves the right of the band below. An odd number
-    /// spreads a column over the cache's sets, and three keeps a block's halves apart.
-    fn band_tiles(board: Board) -> usize {
-        ((board.width() as usize + REACH).div_ceil(SIDE) | 1).max(3)
-    }
-
-    /// A block's anchor is in the lower of its two bands; looking ahead reads one more band, and
-    /// at the right runs on into another.
-    pub fn tile_count(board: Board) -> usize {
-        Layout::band_tiles(board) * (MARGIN + (board.height() as usize).div_ceil(SIDE) + 3)
-    }
-
-    fn repeated_bands(board: Board) -> usize {
-        (board.height() as usize / SIDE).saturating_sub(2)
-    }
-
-    /// The tiles that the layout itself holds.
-    pub fn own_tiles(board: Board) -> usize {
-        Layout::tile_count(board) - Layout::repeated_bands(board) * Layout::band_tiles(board)
+    #[inline(always)]
+    pub fn board(&self) -> Board {
+        self.frame.board
     }
 
     fn spot(square: Square) -> Spot {

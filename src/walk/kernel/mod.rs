@@ -29,8 +29,8 @@ use std::str::FromStr;
 
 use super::rule::Criterion;
 use super::tally::OnFailure;
-use super::{Rule, SplitMix, Tally};
-use crate::board::{Board, Goal, Square};
+use super::{Rule, SplitMix, Tally, TieBreak};
+use crate::board::{Goal, Square};
 use crate::error::{Error, Result};
 use crate::stop::Stop;
 use crate::text;
@@ -41,6 +41,7 @@ use race::Race;
 use ranks::Ranks;
 use tile::TILE;
 
+pub(super) use layout::Frame;
 pub(super) use step::MAX_LANES;
 
 /// The code that makes the walks. Every kernel makes the same ones.
@@ -78,8 +79,8 @@ impl Kernel {
         }
     }
 
-    /// The totals of each start of each batch, making at most this many walks at once. The batches
-    /// must be of one rule.
+    /// The totals of each start of each batch, making at most this many walks at once. Several
+    /// batches must be of one rule, which has no ranks, and have equally wide bands.
     pub(super) fn tally(
         self,
         batches: &[Batch<'_>],
@@ -89,7 +90,6 @@ impl Kernel {
     ) -> Result<Vec<Vec<Tally>>> {
         let Some(first) = batches.first() else { return Ok(Vec::new()) };
         let rule = first.prepared.rule;
-        assert!(batches.iter().all(|batch| batch.prepared.rule == rule), "lanes share a rule");
         let Parts { keeps_home, by_degree, by_lookahead, staged: criteria, ranked } =
             Parts::of(rule);
         let (is_ranked, fault) = (!ranked.is_empty(), &OnceCell::new());
@@ -181,26 +181,35 @@ pub(super) struct Prepared<'a> {
 }
 
 impl<'a> Prepared<'a> {
-    pub fn new(board: Board, rule: &'a Rule, stop: &Stop) -> Result<Prepared<'a>> {
-        let layout = Layout::new(board);
+    pub fn new(frame: Frame, rule: &'a Rule, stop: &Stop) -> Result<Prepared<'a>> {
+        let layout = Layout::new(frame);
         let parts = Parts::of(rule);
-        super::rule::check_formulas(parts.staged, board, stop)?;
+        super::rule::check_formulas(parts.staged, frame.board, stop)?;
         let ranks = Ranks::new(&layout, parts.ranked, stop)?;
         Ok(Prepared { rule, layout, ranks, spares: Spares::default() })
     }
 
     /// The memory of the tables and of this many lanes.
-    pub fn bytes(board: Board, rule: &Rule, lanes: usize) -> u64 {
-        let field = (Layout::tile_count(board) * TILE) as u64;
-        let ranks = if Parts::of(rule).ranked.is_empty() { 0 } else { Ranks::bytes(board) };
-        (Layout::own_tiles(board) * TILE) as u64 + ranks + field * lanes as u64
+    pub fn bytes(frame: Frame, rule: &Rule, lanes: usize) -> u64 {
+        let field = (frame.tile_count() * TILE) as u64;
+        let ranks = if Parts::of(rule).ranked.is_empty() { 0 } else { Ranks::bytes(frame) };
+        (frame.stored_tiles() * TILE) as u64 + ranks + field * lanes as u64
     }
 
-    /// Ranks are made however few the `walks`.
+    /// Whether nothing is ranked or scored, so that nearly all its time goes on the lanes' steps.
+    pub fn is_all_steps(rule: &Rule) -> bool {
+        let Parts { staged, ranked, .. } = Parts::of(rule);
+        staged.is_empty() && ranked.is_empty()
+    }
+
+    /// Ranks are made however few the `walks`, and one walk of the schedule serves every corner.
     pub fn nanoseconds_per_square(rule: &Rule, walks: u64) -> u64 {
+        if rule.tie_break == TieBreak::SquirrelCull {
+            return (5 / walks.max(1)).max(1);
+        }
         let parts = Parts::of(rule);
         let staged = parts.staged.len() as u64 * if parts.by_degree { 20 } else { 60 };
-        let once = 2 + 20 * parts.ranked.len() as u64;
+        let once = 2 + 30 * parts.ranked.len() as u64;
         3 + 5 * u64::from(parts.by_lookahead || parts.keeps_home) + staged + once / walks.max(1)
     }
 }

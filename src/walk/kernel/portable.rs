@@ -1,15 +1,15 @@
 //! The step for any processor. The `wide` crate makes it SSE2 on x86-64 and NEON on ARM.
 
-use std::array;
+use std::hint::select_unpredictable;
 
 use bytemuck::cast;
-use wide::{i16x8, u8x16, u32x8, u64x2};
+use wide::{i16x8, u8x16, u32x8};
 
 use super::MAX_LANES;
 use super::keys::{BLOCKED_BIT, Instructions, Keys, OrderBits, RankBits};
 use super::lane::Knight;
-use super::layout::Layout;
 use super::tile::{SIDE, TILE, VISITS, locate};
+use crate::board::Move;
 use crate::walk::Moves;
 use crate::walk::rule::DECK_SIZE;
 use crate::walk::stream::{Streams, advance};
@@ -45,12 +45,12 @@ unsafe impl Instructions for Portable {
     }
 
     #[inline(always)]
-    unsafe fn visit(self, Knight { anchor, layout }: Knight<'_>) -> Words {
-        let ((first, phase), stride) = (locate(anchor), layout.stride);
+    unsafe fn visit(self, Knight { anchor, stride, .. }: Knight<'_>) -> Words {
+        let (first, phase) = locate(anchor);
         // SAFETY: the caller's anchor is a square's, so the layout holds its block, in aligned tiles.
         unsafe {
             // Read first: a load that spans two recent stores has to wait for both.
-            let keys = around(anchor, layout);
+            let keys = around(anchor, stride);
             let decrements: &[u8x16; 4] = &*(&raw const VISITS[phase]).cast();
             for (offset, decrement) in [0, TILE, stride, stride + TILE].into_iter().zip(decrements)
             {
@@ -61,13 +61,13 @@ unsafe impl Instructions for Portable {
     }
 
     #[inline(always)]
-    unsafe fn lookahead(self, Knight { anchor, layout }: Knight<'_>) -> Words {
+    unsafe fn lookahead(self, Knight { anchor, stride, layout }: Knight<'_>) -> Words {
         // Two moves end in the same place whichever comes first, so the neighbours of one target
         // give one term of every move's sum.
         let mut sums = i16x8::ZERO;
         for &offset in layout.moves(anchor.addr()) {
             // SAFETY: the caller's anchor is a square's, so the margins hold all within two moves.
-            sums += unsafe { around(anchor.offset(offset), layout) }.max(i16x8::ZERO) >> 8;
+            sums += unsafe { around(anchor.offset(offset), stride) }.max(i16x8::ZERO) >> 8;
         }
         Words(sums)
     }
@@ -76,25 +76,30 @@ unsafe impl Instructions for Portable {
 /// The cells of an anchor's neighbours, each in the high byte of a word.
 ///
 /// # Safety
-/// The anchor must be in tiles of this layout, and at most a move from a square's.
+/// The anchor must be in tiles laid out with this stride, and at most a move from a square's.
 #[inline(always)]
-unsafe fn around(anchor: *const u8, layout: &Layout) -> i16x8 {
+unsafe fn around(anchor: *const u8, stride: usize) -> i16x8 {
     const HIGH_BYTE: usize = cfg!(target_endian = "little") as usize;
-    let &[_, _, _, _, lowest, low, high, highest] = layout.neighbours(anchor.addr());
-    // Moves that differ only in direction along the row are a fixed distance apart.
-    let (two, four) = (2 * SIDE as isize, 4 * SIDE as isize);
-    let cells = [highest + two, high + four, low + four, lowest + two, lowest, low, high, highest];
-    // Four words, of which the one for this move ends in its cell.
-    // SAFETY: the margins hold more than seven cells before and after any that is so near a square.
-    let words = |by: usize| unsafe {
-        anchor.offset(cells[by]).sub(2 * (by % 4) + HIGH_BYTE).cast::<u64>().read_unaligned()
+    // From the anchor to the cell some rows above it. Computing it is quicker than looking it up.
+    let up = |rows: usize| {
+        let is_next_band = anchor.addr() % SIDE + rows >= SIDE;
+        rows + select_unpredictable(is_next_band, stride - SIDE, 0)
     };
-    let two_keys = |by: usize| {
-        let mask =
-            i16x8::from_array(array::from_fn(|word| if word % 4 == by { -1 << 8 } else { 0 }));
-        cast::<_, i16x8>(u64x2::from_array([words(by), words(by + 4)])) & mask
+    let cell = |(dx, dy): (i32, i32)| up((dy + 2) as usize) + SIDE * (dx + 2) as usize;
+    // SAFETY: the margins hold a vector's worth of cells round any that is so near a square.
+    let words = unsafe {
+        let word = |by: usize| anchor.add(cell(Move::FLAT[by])).sub(HIGH_BYTE).cast::<i16>();
+        // Put into a vector that is already loaded, each word takes one instruction.
+        (word(0).cast::<i16x8>().read_unaligned())
+            .replace_const::<1>(word(1).read_unaligned())
+            .replace_const::<2>(word(2).read_unaligned())
+            .replace_const::<3>(word(3).read_unaligned())
+            .replace_const::<4>(word(4).read_unaligned())
+            .replace_const::<5>(word(5).read_unaligned())
+            .replace_const::<6>(word(6).read_unaligned())
+            .replace_const::<7>(word(7).read_unaligned())
     };
-    two_keys(0) | two_keys(1) | two_keys(2) | two_keys(3)
+    words & i16x8::splat(-1 << 8)
 }
 
 impl Words {

@@ -60,7 +60,7 @@ impl<'a> Race<'a> {
             fault,
             stop,
             on_failure,
-            is_tracked: matches!(batches, [one] if Field::is_worth_tracking(one.prepared.layout.board)),
+            is_tracked: matches!(batches, [one] if Field::is_worth_tracking(one.prepared.layout.board())),
             lanes: Vec::new(),
             jobs: Vec::new(),
             beat: Beat::default(),
@@ -88,17 +88,19 @@ impl<'a> Race<'a> {
         cpu: I,
         chooser: C,
     ) -> Result<Vec<Vec<Tally>>> {
+        let first = self.batches[0].prepared;
         for Batch { prepared, .. } in self.batches {
-            assert_eq!(chooser.is_ranked(), !prepared.ranks.by_anchor().is_empty());
+            assert!(prepared.rule == first.rule && prepared.layout.stride == first.layout.stride);
         }
-        let is_random = |batch: &Batch<'_>| batch.prepared.rule.tie_break == TieBreak::Random;
-        let step = match self.batches.iter().any(is_random) {
+        let has_ranks = self.batches.len() == 1 && !first.ranks.by_anchor().is_empty();
+        assert!(has_ranks || !chooser.is_ranked());
+        let step = match first.rule.tie_break == TieBreak::Random {
             true => Race::step::<I, C, true>,
             false => Race::step::<I, C, false>,
         };
         // A walk that is thrown away must not be able to meet a fault.
         if let ([Batch { prepared, .. }], false) = (self.batches, C::CAN_FAIL) {
-            self.beat = Beat::every(prepared.layout.board.square_count() as u64);
+            self.beat = Beat::every(prepared.layout.board().square_count() as u64);
         }
         while !self.lanes.is_empty() {
             let check = (self.round + 1).next_multiple_of(ROUNDS_BETWEEN_CHECKS);
@@ -113,12 +115,19 @@ impl<'a> Race<'a> {
     }
 
     fn step<I: Instructions, C: Chooser, const RANDOM: bool>(&mut self, way: (I, C), last: u64) {
-        let Race { lanes, streams, round, is_tracked, .. } = self;
+        let Race { batches, lanes, streams, round, is_tracked, .. } = self;
         *round = way.0.enable(
             #[inline(always)]
-            // SAFETY: `run` has checked the ranks, and replaces stuck lanes after every call.
+            // SAFETY: `run` has checked the batches, and replaces stuck lanes after every call.
             || unsafe {
-                Stepper::<I, C, RANDOM>::run(way, lanes, streams, *round..last, *is_tracked)
+                Stepper::<I, C, RANDOM>::run(
+                    way,
+                    batches[0].prepared,
+                    lanes,
+                    streams,
+                    *round..last,
+                    *is_tracked,
+                )
             },
         );
     }
@@ -168,7 +177,7 @@ impl<'a> Race<'a> {
         if self.is_tracked {
             lane.leave_footprint();
         }
-        if let Some(schedule) = prepared.rule.schedule(prepared.layout.board, start) {
+        if let Some(schedule) = prepared.rule.schedule(prepared.layout.board(), start) {
             return lane.follow(schedule);
         }
         if job.trial == trials.start {
@@ -192,7 +201,7 @@ impl<'a> Race<'a> {
             lane.end_tracked(self.round);
         }
         let squares = lane.squares(self.round);
-        let is_tour = squares == prepared.layout.board.square_count() as u64;
+        let is_tour = squares == prepared.layout.board().square_count() as u64;
         let reach = Reach { squares, is_tour, is_closed: is_tour & lane.is_near_start() };
         self.tallies[job.batch][job.slot].count(job.trial, reach, goal);
         if let Some(on_failure) = &mut self.on_failure

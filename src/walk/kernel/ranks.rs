@@ -8,7 +8,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::keys::RankBits;
-use super::layout::Layout;
+use super::layout::{Frame, Layout};
 use super::tile::{SIDE, TILE};
 use crate::board::{Board, Move, Square};
 use crate::error::Result;
@@ -39,10 +39,11 @@ impl Ranks {
     }
 
     /// The most memory that making them takes.
-    pub fn bytes(board: Board) -> u64 {
+    pub fn bytes(frame: Frame) -> u64 {
+        let board = frame.board;
         let patterns = 64 * MOST_PATTERNS.min(board.square_count() as u64);
         let window = 5 * (board.width() as usize + 4) * size_of::<Cost>();
-        (Layout::tile_count(board) * TILE * size_of::<u32>() + window) as u64 + patterns
+        (frame.tile_count() * TILE * size_of::<u32>() + window) as u64 + patterns
     }
 
     /// The ranks by the first of the `criteria`, then by the next, and so on.
@@ -50,7 +51,7 @@ impl Ranks {
         if criteria.is_empty() {
             return Ok(Ranks::default());
         }
-        let mut by_anchor = vec![0; Layout::tile_count(layout.board) * TILE];
+        let mut by_anchor = vec![0; layout.frame.tile_count() * TILE];
         let mut patterns = vec![Pattern::default()];
         for criterion in criteria {
             let (mut refined, mut numbers) = (Vec::new(), FxHashMap::default());
@@ -72,8 +73,8 @@ impl Ranks {
                 }
             };
             match criterion {
-                Criterion::Place(place) => by_place(layout.board, place, stop, refine)?,
-                _ => by_quadrant(layout.board, stop, refine)?,
+                Criterion::Place(place) => by_place(layout.board(), place, stop, refine)?,
+                _ => by_quadrant(layout.board(), stop, refine)?,
             }
             patterns = refined;
         }

@@ -3,38 +3,46 @@
 use std::hint::black_box;
 use std::ops::Range;
 
+use super::Prepared;
 use super::chooser::Chooser;
 use super::field::ROUNDS_BETWEEN_FOOTPRINTS;
-use super::keys::{DECK_BITS, Instructions, Keys};
+use super::keys::{DECK_BITS, Instructions, Keys, RankBits};
 use super::lane::{Knight, Lane};
+use super::layout::Layout;
 use crate::walk::stream::Streams;
 
 /// Enough to hide the latency of a step, and as many generators as fill a vector.
 pub(in crate::walk) const MAX_LANES: usize = 8;
 
-/// Makes the steps of lanes that share a rule. With `RANDOM` they draw from their streams.
-pub(super) struct Stepper<I, C, const RANDOM: bool> {
+/// Makes the steps of lanes that share a rule and a stride. With `RANDOM` they draw from their streams.
+pub(super) struct Stepper<'a, I, C, const RANDOM: bool> {
     cpu: I,
     chooser: C,
+    stride: usize,
+    layout: &'a Layout,
+    patterns: &'a [RankBits],
     /// From the latest round begun to the last that may be.
     rounds: Range<u64>,
 }
 
-impl<I: Instructions, C: Chooser, const RANDOM: bool> Stepper<I, C, RANDOM> {
+impl<'a, I: Instructions, C: Chooser, const RANDOM: bool> Stepper<'a, I, C, RANDOM> {
     /// Steps the `lanes` on, to the end of the round in which some are stuck or else of the last,
     /// and gives that round.
     ///
     /// # Safety
-    /// No lane may be stuck, and if the chooser is ranked, all their rules must have ranks.
+    /// No lane may be stuck, and all must have the stride of `prepared`. If the chooser is ranked,
+    /// that must have ranks, and all must be on its board.
     #[inline(always)]
     pub unsafe fn run(
         (cpu, chooser): (I, C),
+        prepared: &'a Prepared<'_>,
         lanes: &mut [Lane<'_>],
         streams: &mut Streams<MAX_LANES>,
         rounds: Range<u64>,
         is_tracked: bool,
     ) -> u64 {
-        let mut stepper = Self { cpu, chooser, rounds };
+        let (layout, patterns) = (&prepared.layout, prepared.ranks.patterns());
+        let mut stepper = Self { cpu, chooser, stride: layout.stride, layout, patterns, rounds };
         let untracked_rounds = if is_tracked { ROUNDS_BETWEEN_FOOTPRINTS - 1 } else { u64::MAX };
         let mut cards = [0; MAX_LANES];
         while stepper.rounds.next().is_some() {
@@ -50,7 +58,7 @@ impl<I: Instructions, C: Chooser, const RANDOM: bool> Stepper<I, C, RANDOM> {
                     lanes,
                     #[inline(always)]
                     |index, lane| {
-                        let knight = lane.knight();
+                        let knight = stepper.knight(lane);
                         let keys = stepper.visit(lane, knight);
                         stepper.advance(lane, knight, keys, cards[index]);
                     },
@@ -74,7 +82,7 @@ impl<I: Instructions, C: Chooser, const RANDOM: bool> Stepper<I, C, RANDOM> {
             lanes,
             #[inline(always)]
             |index, lane| {
-                all_keys[index] = self.visit(lane, lane.knight());
+                all_keys[index] = self.visit(lane, self.knight(lane));
                 tied |= u32::from(all_keys[index].ties().is_tie()) << index;
             },
         );
@@ -84,15 +92,20 @@ impl<I: Instructions, C: Chooser, const RANDOM: bool> Stepper<I, C, RANDOM> {
             let (lane, keys) = (&lanes[index], &mut all_keys[index]);
             if self.chooser.looks_ahead() {
                 // SAFETY: the knight is on the square that it has just visited.
-                *keys = keys.keep_least(unsafe { self.cpu.lookahead(lane.knight()) });
+                *keys = keys.keep_least(unsafe { self.cpu.lookahead(self.knight(lane)) });
             }
             *keys = self.chooser.untie(*keys, &lane.view(self.rounds.start));
         }
         each(
             lanes,
             #[inline(always)]
-            |index, lane| self.advance(lane, lane.knight(), all_keys[index], cards[index]),
+            |index, lane| self.advance(lane, self.knight(lane), all_keys[index], cards[index]),
         );
+    }
+
+    #[inline(always)]
+    fn knight(&self, lane: &Lane<'_>) -> Knight<'a> {
+        Knight { anchor: lane.knight(), stride: self.stride, layout: self.layout }
     }
 
     #[inline(always)]
@@ -109,8 +122,8 @@ impl<I: Instructions, C: Chooser, const RANDOM: bool> Stepper<I, C, RANDOM> {
     #[inline(always)]
     fn advance(&mut self, lane: &mut Lane<'_>, knight: Knight<'_>, mut keys: I::Keys, card: u32) {
         if self.chooser.is_ranked() {
-            // SAFETY: `run` is promised ranks.
-            keys = keys.ranked(unsafe { lane.ranks(knight) });
+            // SAFETY: `run` is promised ranks, whose numbers are places among their patterns.
+            keys = keys.ranked(unsafe { self.patterns.get_unchecked(lane.pattern(knight)) });
         }
         let order = match RANDOM {
             // SAFETY: the instructions promise that a card is in the deck.

@@ -38,7 +38,7 @@ impl View<'_> {
 
     /// Whether each square is visited, by [`Board::index`].
     pub fn visited(&self) -> Vec<bool> {
-        let board = self.layout.board;
+        let board = self.layout.board();
         let mut visited = Vec::with_capacity(board.square_count());
         for y in 1..=board.height() {
             let row = &self.cells[self.layout.own_cell(Square::new(1, y))..];
@@ -65,7 +65,7 @@ impl View<'_> {
 
 impl Position for View<'_> {
     fn board(&self) -> Board {
-        self.layout.board
+        self.layout.board()
     }
 
     fn start(&self) -> Square {

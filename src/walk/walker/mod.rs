@@ -1,0 +1,163 @@
+//! Many walks of one heuristic on one board, by the quickest walker that can make them.
+
+mod company;
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use super::graph::Graph;
+use super::kernel::{Batch, Frame, MAX_LANES, Prepared};
+use super::path::Path;
+use super::rescue::Attempt;
+use super::tally::OnFailure;
+use super::{Ending, Heuristic, Kernel, SplitMix, Tally, Trace, plain};
+use crate::board::{Board, Goal, Square};
+use crate::error::Result;
+use crate::stop::Stop;
+
+pub(crate) use company::{Company, Part};
+
+/// A heuristic on a board. It builds its tables when they are first needed, and threads share them.
+pub(crate) struct Walker<'a> {
+    board: Board,
+    heuristic: &'a Heuristic,
+    goal: Goal,
+    mix: SplitMix,
+    kernel: Kernel,
+    prepared: OnceLock<Result<Prepared<'a>>>,
+    /// Whether the formulas of position have a value on every square.
+    checked: OnceLock<Result<()>>,
+    graph: OnceLock<Result<Graph>>,
+}
+
+impl<'a> Walker<'a> {
+    pub fn new(
+        board: Board,
+        heuristic: &'a Heuristic,
+        goal: Goal,
+        seed: u64,
+        kernel: Kernel,
+    ) -> Walker<'a> {
+        let (prepared, checked, graph) = Default::default();
+        let mix = SplitMix::of_board(seed, board);
+        Walker { board, heuristic, goal, mix, kernel, prepared, checked, graph }
+    }
+
+    /// The totals of these trials from each start, using about `memory` bytes at most.
+    /// The heuristic must be defined from each of the `starts`.
+    pub fn tally(
+        &self,
+        starts: &[Square],
+        trials: Range<u64>,
+        memory: u64,
+        stop: &Stop,
+    ) -> Result<Vec<Tally>> {
+        let Walker { board, heuristic, goal, .. } = *self;
+        if self.is_interleaved() {
+            let lanes = (1..=MAX_LANES).rfind(|&lanes| self.bytes(lanes) <= memory).unwrap_or(1);
+            let part = (self, starts, trials);
+            return Ok(Walker::interleave(&[(&part, self.prepared(stop)?)], lanes, stop)?.remove(0));
+        }
+        let from = |&start: &Square| {
+            let mut tally = Tally::default();
+            for trial in trials.clone() {
+                stop.check()?;
+                let trace = self.trace(start, trial, stop)?;
+                tally.count_trace(trial, &trace, board, goal);
+                if heuristic.rescue.is_some() {
+                    tally.count_effort(&trace);
+                }
+            }
+            Ok(tally)
+        };
+        starts.iter().map(from).collect()
+    }
+
+    fn prepared(&self, stop: &Stop) -> Result<&Prepared<'a>> {
+        let prepare = || Prepared::new(Frame::new(self.board, 0), &self.heuristic.rule, stop);
+        self.prepared.get_or_init(prepare).as_ref().map_err(Clone::clone)
+    }
+
+    /// Makes these trials from each start, and reports those that miss the goal, in no set order.
+    pub fn find_failures(
+        &self,
+        starts: &[Square],
+        trials: Range<u64>,
+        on_failure: OnFailure<'_>,
+        stop: &Stop,
+    ) -> Result<()> {
+        if self.is_interleaved() {
+            let (prepared, Walker { goal, mix, .. }) = (self.prepared(stop)?, self);
+            let batch = Batch { prepared, starts, trials, goal: *goal, mix: *mix };
+            return self.kernel.tally(&[batch], MAX_LANES, Some(on_failure), stop).map(drop);
+        }
+        for (&start, trial) in
+            starts.iter().flat_map(|start| trials.clone().map(move |trial| (start, trial)))
+        {
+            stop.check()?;
+            let Trace { squares, ending, .. } = self.trace(start, trial, stop)?;
+            if ending != Ending::Success {
+                let mut visited = vec![false; self.board.square_count()];
+                squares.iter().for_each(|&square| visited[self.board.index(square)] = true);
+                on_failure(squares[squares.len() - 1], &visited);
+            }
+        }
+        Ok(())
+    }
+
+    /// One walk, square by square.
+    pub fn trace(&self, start: Square, trial: u64, stop: &Stop) -> Result<Trace> {
+        let Walker { board, heuristic: Heuristic { rule, rescue }, goal, .. } = *self;
+        let stream = self.mix.at(start).stream(trial);
+        self.checked.get_or_init(|| rule.check_formulas(board, stop)).clone()?;
+        if self.kernel != Kernel::Plain || rescue.is_some() {
+            let graph = self.graph.get_or_init(|| Graph::new(board, stop));
+            let graph = graph.as_ref().map_err(Clone::clone)?;
+            return Attempt::new(graph, rule, (start, goal), stream, stop).finish(*rescue);
+        }
+        let squares = plain::walk(board, rule, start, stream, stop)?;
+        let succeeded = squares.len() == board.square_count()
+            && (goal == Goal::Open || board.adjacent(squares[squares.len() - 1], start));
+        let ending = if succeeded { Ending::Success } else { Ending::Stuck };
+        Ok(Trace { squares, ending, rescue_moves: 0 })
+    }
+
+    /// The memory to give [`Walker::tally`] for this many walks, in bytes: what it can put to use of
+    /// the `allowance`, or else the least that it needs.
+    pub fn memory(&self, walks: u64, allowance: u64) -> u64 {
+        allowance.clamp(self.bytes(1), self.bytes(walks.clamp(1, MAX_LANES as u64) as usize))
+    }
+
+    /// The memory that [`Walker::trace`] needs.
+    pub fn tracing_bytes(board: Board) -> u64 {
+        Graph::bytes(board) + Path::BYTES_PER_SQUARE * board.square_count() as u64
+    }
+
+    fn bytes(&self, lanes: usize) -> u64 {
+        if self.is_interleaved() {
+            Prepared::bytes(Frame::new(self.board, 0), &self.heuristic.rule, lanes)
+        } else {
+            Walker::tracing_bytes(self.board)
+        }
+    }
+
+    fn is_interleaved(&self) -> bool {
+        self.kernel != Kernel::Plain && self.heuristic.is_interleaved_on(self.board)
+    }
+}
+
+impl Heuristic {
+    /// The rough cost of a square on the best kernel, in nanoseconds, the same on every machine.
+    pub(crate) fn nanoseconds_per_square(&self, board: Board, walks: u64) -> u64 {
+        if self.is_interleaved_on(board) {
+            Prepared::nanoseconds_per_square(&self.rule, walks)
+        } else {
+            26 + 3 * board.moves().count() as u64
+        }
+    }
+
+    /// Whether the fast kernel can make its walks on this board.
+    pub(crate) fn is_interleaved_on(&self, board: Board) -> bool {
+        board.is_rectangle() && self.rescue.is_none()
+    }
+}
