@@ -126,6 +126,15 @@ fn its_files_hold_no_timings_and_last_as_long_as_the_tables() {
 }
 
 #[test]
+fn a_row_of_totals_is_named_as_the_fault() {
+    let lab = race("boards = 6\nheuristics = ['warnsdorff', 'roth']");
+    let rates = lab.read("results/race/rates.csv");
+    let empty_cells = ",".repeat(rates.lines().next().unwrap().matches(',').count());
+    lab.write("results/race/rates.csv", format!("{rates}Total{empty_cells}\n"));
+    lab.run("compare results/race").exits(2).says("rates.csv:4").says("such as totals");
+}
+
+#[test]
 fn what_cannot_be_compared_is_refused_with_a_fix() {
     let lab = race("boards = 6\nheuristics = ['warnsdorff', 'roth']");
     lab.run("compare results").exits(2).says("results/race");

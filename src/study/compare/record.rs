@@ -77,6 +77,10 @@ impl Record {
         ])?;
         while let Some(row) = reader.next_row()? {
             let fault = |cause: &str| Error::new(cause).fix(RUN_AGAIN).at(row.place());
+            if row.text(heuristic).is_empty() {
+                let fix = "remove rows that were added to the table, such as totals";
+                return Err(Error::new("this row names no heuristic").fix(fix).at(row.place()));
+            }
             let (goal, successes) =
                 choose(row, goal, "goal", &[("open", ("open", tours)), ("closed", ("closed", closed))])?;
             if !self.goal.is_empty() && self.goal != goal {
