@@ -13,6 +13,9 @@ pub(super) trait Chooser: Copy {
     /// Whether it may ask for the previous move.
     const LOOKS_BACK: bool = false;
 
+    /// Whether a lane's order may change during a walk.
+    const SWITCHES: bool = false;
+
     /// Whether a walk can end in a fault.
     const CAN_FAIL: bool = false;
 
@@ -46,6 +49,18 @@ pub(super) struct ByDegree<const RANKED: bool>;
 impl<const RANKED: bool> Chooser for ByDegree<RANKED> {
     fn is_ranked(self) -> bool {
         RANKED
+    }
+}
+
+/// The rule `squirrel-cull`.
+#[derive(Clone, Copy)]
+pub(super) struct Scheduled;
+
+impl Chooser for Scheduled {
+    const SWITCHES: bool = true;
+
+    fn is_ranked(self) -> bool {
+        false
     }
 }
 

@@ -34,7 +34,7 @@ use crate::board::{Goal, Square};
 use crate::error::{Error, Result};
 use crate::stop::Stop;
 use crate::text;
-use chooser::{Blind, ByDegree, Chooser, LookingAhead, Staged};
+use chooser::{Blind, ByDegree, Chooser, LookingAhead, Scheduled, Staged};
 use field::Spares;
 use layout::Layout;
 use race::Race;
@@ -94,7 +94,9 @@ impl Kernel {
             Parts::of(rule);
         let (is_ranked, fault) = (!ranked.is_empty(), &OnceCell::new());
         let race = Race::new(batches, lanes, on_failure.map(|report| report as _), fault, stop);
-        if keeps_home || !criteria.is_empty() {
+        if rule.tie_break == TieBreak::SquirrelCull {
+            self.run(race, Scheduled)
+        } else if keeps_home || !criteria.is_empty() {
             let staged = Staged { keeps_home, by_degree, by_lookahead, criteria, is_ranked, fault };
             self.run(race, staged)
         } else if by_lookahead {

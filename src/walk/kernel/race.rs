@@ -12,6 +12,7 @@ use super::step::{MAX_LANES, Stepper};
 use crate::board::Square;
 use crate::error::{Error, Result};
 use crate::stop::Stop;
+use crate::walk::rule::Schedule;
 use crate::walk::stream::Streams;
 use crate::walk::tally::{OnFailure, Reach};
 use crate::walk::{Position, SplitMix, Tally, TieBreak};
@@ -177,13 +178,17 @@ impl<'a> Race<'a> {
         if self.is_tracked {
             lane.leave_footprint();
         }
-        if let Some(schedule) = prepared.rule.schedule(prepared.layout.board(), start) {
-            return lane.follow(schedule);
+        match prepared.rule.tie_break {
+            TieBreak::Random => {
+                if job.trial == trials.start {
+                    self.mix = mix.at(start);
+                }
+                self.streams.set(index, self.mix.stream(job.trial));
+            }
+            TieBreak::SquirrelCull => lane.follow(Schedule::new(prepared.layout.board(), start)),
+            // A lane has had it from the beginning.
+            TieBreak::Order(_) => {}
         }
-        if job.trial == trials.start {
-            self.mix = mix.at(start);
-        }
-        self.streams.set(index, self.mix.stream(job.trial));
     }
 
     /// Gives a lane a walk that will not be counted.

@@ -110,7 +110,7 @@ impl<'a, I: Instructions, C: Chooser, const RANDOM: bool> Stepper<'a, I, C, RAND
 
     #[inline(always)]
     fn visit(&self, lane: &mut Lane<'_>, knight: Knight<'_>) -> I::Keys {
-        if !RANDOM {
+        if C::SWITCHES {
             lane.switch_if_due();
         }
         // SAFETY: `run` is promised that the lane is not stuck, and ends with the round if it is.
