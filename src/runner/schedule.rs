@@ -25,6 +25,10 @@ pub(crate) trait Observer: Sync {
     fn notice(&self, _message: &str) {}
 }
 
+/// Nobody listens.
+#[cfg(test)]
+impl Observer for () {}
+
 /// Computes and journals each task that `results` lacks. Fails with "stopped" if asked to stop.
 pub(crate) fn execute(
     tasks: Tasks<'_>,
@@ -170,14 +174,11 @@ mod tests {
     use super::*;
     use crate::runner::{Unit, Work};
 
-    struct Deaf;
-    impl Observer for Deaf {}
-
     fn run(folder: &std::path::Path, tasks: Tasks<'_>) -> Result<Results> {
         let journal = Journal::open(Journal::path(folder, None))?;
         let resources = Resources { threads: 4, memory: 100 };
         let results = Results::load(folder, "test")?;
-        execute(tasks, &results, &journal, resources, &Stop::default(), &Deaf)?;
+        execute(tasks, &results, &journal, resources, &Stop::default(), &())?;
         Results::load(folder, "test")
     }
 

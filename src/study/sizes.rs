@@ -24,17 +24,22 @@ impl Sizes {
         while let Some(row) = reader.next_row()? {
             boards.insert([row.integer(width)?, row.integer(height)?]);
         }
+        Ok(Sizes::new(table, &boards))
+    }
+
+    /// From the widths and heights of a table's boards.
+    pub fn new(table: &'static str, boards: &FxHashSet<[u32; 2]>) -> Sizes {
         let span = |axis: usize| {
             let sides = boards.iter().map(|board| u64::from(board[axis]));
             sides.clone().max().zip(sides.min()).map_or(0, |(most, least)| most - least + 1)
         };
-        Ok(Sizes {
+        Sizes {
             table,
             boards: boards.len(),
             square_boards: boards.iter().filter(|[width, height]| width == height).count(),
             widths: span(0),
             heights: span(1),
-        })
+        }
     }
 
     /// Whether the square boards are enough to stand for all.

@@ -2,7 +2,7 @@
 //!
 //! A [`Rule`] says which candidates to keep. Three walkers follow rules, and make the very same
 //! walks: `plain` recounts everything and is the reference; `path` keeps degrees on any board and
-//! can take moves back; `kernel` interleaves several walks on a rectangle and only tallies them.
+//! can take moves back; `kernel` interleaves several walks on rectangles and keeps no paths.
 
 mod degrees;
 pub(crate) mod exact;

@@ -113,11 +113,8 @@ fn share(length: usize, index: u64, count: u64) -> Range<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::runner::{self, Journal, Observer, Resources};
+    use crate::runner::{self, Journal, Resources};
     use crate::stop::Stop;
-
-    struct Deaf;
-    impl Observer for Deaf {}
 
     #[test]
     fn a_tree_in_many_parts_has_the_same_bits_on_any_number_of_threads() {
@@ -131,7 +128,7 @@ mod tests {
             let journal = Journal::open(Journal::path(folder.path(), None)).unwrap();
             let (nothing, stop) = (Results::empty("test"), Stop::default());
             let resources = Resources { threads, memory: u64::MAX };
-            runner::execute(grove().tasks(), &nothing, &journal, resources, &stop, &Deaf).unwrap();
+            runner::execute(grove().tasks(), &nothing, &journal, resources, &stop, &()).unwrap();
             let results = Results::load(folder.path(), "test").unwrap();
             grove().outcomes(&results).unwrap().unwrap().remove(0).1
         });

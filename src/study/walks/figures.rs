@@ -31,7 +31,8 @@ fn rates(folder: &Folder<'_>, share: &str) -> Result<Vec<Figure>> {
     let chart = by_board("rates", &boards, share);
     let are_alike =
         boards.iter().all(|board| board.depth() == 1 && board.shape() == boards[0].shape());
-    if chart.form == Form::Scatter && are_alike && Sizes::of(folder, "rates")?.fill_a_plane() {
+    let sides = || boards.iter().map(|board| [board.width(), board.height()]).collect();
+    if chart.form == Form::Scatter && are_alike && Sizes::new("rates", &sides()).fill_a_plane() {
         let map = |[name]: &[String; 1]| {
             let chart = Chart::heat_map("rates", "width", "height", "viable_rate")
                 .matching("heuristic", name)

@@ -195,12 +195,15 @@ impl<'a> Heat<'a> {
 
     /// The failures of a finished heat, if they were asked for.
     pub fn failures(self: &Arc<Self>, results: &Results) -> Result<Option<Failures>> {
-        self.clone().failure_units().try_fold(None, |all: Option<Failures>, unit| {
-            Ok(all.into_iter().chain(results.get(&unit)?).reduce(|mut all, more| {
-                all.add(more);
-                all
-            }))
-        })
+        let mut all: Option<Failures> = None;
+        for unit in self.clone().failure_units() {
+            let Some(more) = results.get(&unit)? else { continue };
+            match &mut all {
+                Some(all) => all.add(more),
+                None => all = Some(more),
+            }
+        }
+        Ok(all)
     }
 }
 
