@@ -1,53 +1,104 @@
 //! Folders written by other releases. The fixtures are never made again: they stand for the folders
 //! that users have kept.
 
+use std::collections::BTreeSet;
+
 use super::*;
 use crate::lab::{rows, source};
 
-fn fixture(name: &str) -> Lab {
+/// Each holds a `finished` folder, and a `half-finished` one in which shard 0/2 has run.
+fn experiments() -> Vec<String> {
+    let entries = fs::read_dir(source("tests/data/format-1")).unwrap().map(Result::unwrap);
+    let folders = entries.filter(|entry| entry.path().is_dir());
+    folders.map(|entry| entry.file_name().into_string().unwrap()).collect()
+}
+
+/// A lab in which `results/race` is a copy of this folder of format 1.
+pub(super) fn fixture(folder: &str) -> Lab {
+    println!("{folder}");
     let lab = Lab::new();
-    copy_folder(&source("tests/data/format-1").join(name), &lab.path("results/race"));
+    copy_folder(&source("tests/data/format-1").join(folder), &lab.path("results/race"));
     lab
 }
 
+fn stored(experiment: &str, file: &str) -> String {
+    let path = source("tests/data/format-1").join(experiment).join("finished").join(file);
+    fs::read_to_string(path).unwrap()
+}
+
 /// Later releases may add columns, and must keep these.
-fn assert_cells_are_those_of_the_finished_fixture(lab: &Lab) {
-    for table in ["rates", "starts", "effort", "coverage", "dead_ends"] {
-        let path = source(&format!("tests/data/format-1/finished/{table}.csv"));
-        let old = rows(&fs::read_to_string(path).unwrap());
-        let new = lab.rows(&format!("results/race/{table}.csv"));
-        assert_eq!(old.len(), new.len(), "{table}");
+fn assert_cells_are_those_stored(lab: &Lab, experiment: &str) {
+    let manifest: toml::Table = stored(experiment, "manifest.toml").parse().unwrap();
+    for table in manifest["table"].as_array().unwrap() {
+        let file = table["file"].as_str().unwrap();
+        let (old, new) =
+            (rows(&stored(experiment, file)), lab.rows(&format!("results/race/{file}")));
+        assert_eq!(old.len(), new.len(), "{file}");
         for (old, new) in old.iter().zip(&new) {
-            old.iter()
-                .for_each(|(column, cell)| assert_eq!(new[column], *cell, "{table}: {column}"));
+            for (column, cell) in old {
+                assert_eq!(new[column], *cell, "{file}: {column}");
+            }
         }
     }
 }
 
 #[test]
+fn every_kind_has_folders_of_format_1() {
+    let kind = |experiment: &String| {
+        let keys: toml::Table = stored(experiment, "experiment.toml").parse().unwrap();
+        keys["kind"].as_str().unwrap().to_owned()
+    };
+    let kinds: BTreeSet<String> = experiments().iter().map(kind).collect();
+    assert_eq!(
+        Vec::from_iter(kinds).join(" "),
+        "count diagonal distances exact king kinggraphs orders tours walks"
+    );
+}
+
+#[test]
 fn a_finished_folder_of_format_1_verifies_and_needs_no_computing() {
-    let lab = fixture("finished");
-    let journal = fs::read(lab.path(JOURNAL)).unwrap();
-    lab.run("status results/race").exits(0).prints("100% of the work");
-    lab.run("verify results/race --all").exits(0);
-    lab.run("plot results/race").exits(0);
-    lab.run("run results/race").exits(0);
-    assert_eq!(fs::read(lab.path(JOURNAL)).unwrap(), journal);
-    assert_cells_are_those_of_the_finished_fixture(&lab);
+    for experiment in experiments() {
+        let lab = fixture(&format!("{experiment}/finished"));
+        let journal = fs::read(lab.path(JOURNAL)).unwrap();
+        lab.run("status results/race").exits(0).prints("100% of the work");
+        lab.run("verify results/race --all").exits(0);
+        lab.run("plot results/race").exits(0);
+        lab.run("run results/race").exits(0);
+        assert_eq!(fs::read(lab.path(JOURNAL)).unwrap(), journal);
+        assert_cells_are_those_stored(&lab, &experiment);
+    }
 }
 
 #[test]
 fn a_half_finished_folder_of_format_1_computes_only_its_other_half() {
-    let lab = fixture("half-finished");
-    lab.run("status results/race").exits(3).prints("6 of 12 units");
-    lab.run("run results/race").exits(0);
-    assert_eq!(units_computed(&lab, "results/race"), [6, 6]);
-    assert_cells_are_those_of_the_finished_fixture(&lab);
+    for experiment in experiments() {
+        let lab = fixture(&format!("{experiment}/half-finished"));
+        let status = lab.run("status results/race").exits(3);
+        lab.run("run results/race").exits(0);
+        let whole: toml::Table = stored(&experiment, "provenance.toml").parse().unwrap();
+        let units = whole["units"].as_integer().unwrap();
+        let computed = units_computed(&lab, "results/race");
+        assert_eq!(computed[1..], [units - computed[0]]);
+        status.prints(&format!("{} of {units} units", computed[0]));
+        assert_cells_are_those_stored(&lab, &experiment);
+    }
+}
+
+#[test]
+fn commands_print_what_the_first_release_printed() {
+    let transcript = fs::read_to_string(source("tests/data/format-1/commands.txt")).unwrap();
+    let commands: Vec<&str> = transcript.split("$ knightlab ").skip(1).collect();
+    assert_eq!(commands.len(), 19);
+    for command in commands {
+        let (line, expected) = command.split_once('\n').unwrap();
+        let Outcome { stdout, status, .. } = Lab::new().run(line);
+        assert_eq!(format!("{stdout}[exits {}]\n", status.unwrap()), expected, "{line}");
+    }
 }
 
 #[test]
 fn a_folder_of_a_newer_format_is_refused_by_name_and_left_alone() {
-    let lab = fixture("finished");
+    let lab = fixture("walks/finished");
     lab.write("race.toml", RACE);
     lab.write("results/race/manifest.toml", "format = 2\ntable = 'of a shape not yet known'");
     let before = reproducible(&lab, "results/race");
