@@ -29,6 +29,15 @@ impl<'a> Degrees<'a> {
         Degrees { graph, cells: [graph.degrees(), &[NOWHERE]].concat() }
     }
 
+    /// With cells that were [taken](Degrees::take_cells) from another of the same graph.
+    pub fn with_cells(graph: &'a Graph, cells: Vec<u8>) -> Degrees<'a> {
+        Degrees { graph, cells }
+    }
+
+    pub fn take_cells(&mut self) -> Vec<u8> {
+        std::mem::take(&mut self.cells)
+    }
+
     #[inline(always)]
     pub fn of(&self, square: u32) -> u32 {
         (self.cells[square as usize] % VISITED).into()

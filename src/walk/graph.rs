@@ -1,5 +1,8 @@
 //! The knight's graph of any board, as a table.
 
+use std::sync::Mutex;
+
+use super::path::Blank;
 use crate::board::Board;
 use crate::error::Result;
 use crate::stop::Stop;
@@ -10,6 +13,8 @@ pub(super) struct Graph {
     moves: usize,
     targets: Vec<u32>,
     degrees: Vec<u8>,
+    /// What short paths have left for the next ones.
+    pub spares: Mutex<Vec<Blank>>,
 }
 
 impl Graph {
@@ -25,7 +30,7 @@ impl Graph {
                 degrees[index] += 1;
             }
         }
-        Ok(Graph { board, moves, targets, degrees })
+        Ok(Graph { board, moves, targets, degrees, spares: Mutex::default() })
     }
 
     pub fn bytes(board: Board) -> u64 {

@@ -1,5 +1,7 @@
 //! A walk on any board that keeps its degrees up to date, and can be shortened and turned round.
 
+use std::sync::PoisonError;
+
 use petgraph::unionfind::UnionFind;
 
 use super::degrees::{Candidates, Degrees};
@@ -18,6 +20,35 @@ pub(super) struct Path<'a> {
     shortfall: u32,
 }
 
+/// The lists of a path of no squares. Making them costs as much as a walk over a twentieth of the
+/// board, so a shorter path takes its moves back and leaves them for the next.
+pub(super) struct Blank {
+    steps: Vec<u32>,
+    cells: Vec<u8>,
+    shortfall: u32,
+}
+
+impl Blank {
+    fn new(graph: &Graph) -> Blank {
+        Blank {
+            steps: vec![0; graph.nowhere() as usize + 1],
+            cells: Degrees::new(graph).take_cells(),
+            shortfall: graph.degrees().iter().map(|&degree| lack(degree.into())).sum(),
+        }
+    }
+}
+
+impl Drop for Path<'_> {
+    fn drop(&mut self) {
+        if 20 * self.squares.len() < self.steps.len() {
+            self.truncate(0);
+            let (steps, cells) = (std::mem::take(&mut self.steps), self.degrees.take_cells());
+            let mut spares = self.graph.spares.lock().unwrap_or_else(PoisonError::into_inner);
+            spares.push(Blank { steps, cells, shortfall: self.shortfall });
+        }
+    }
+}
+
 fn lack(degree: u32) -> u32 {
     2u32.saturating_sub(degree)
 }
@@ -27,10 +58,10 @@ impl<'a> Path<'a> {
     pub const BYTES_PER_SQUARE: u64 = 36;
 
     pub fn new(graph: &'a Graph, start: Square) -> Path<'a> {
-        let shortfall = graph.degrees().iter().map(|&degree| lack(degree.into())).sum();
-        let steps = vec![0; graph.nowhere() as usize + 1];
-        let mut path =
-            Path { graph, squares: Vec::new(), steps, degrees: Degrees::new(graph), shortfall };
+        let spare = graph.spares.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        let Blank { steps, cells, shortfall } = spare.unwrap_or_else(|| Blank::new(graph));
+        let degrees = Degrees::with_cells(graph, cells);
+        let mut path = Path { graph, squares: Vec::new(), steps, degrees, shortfall };
         path.push(graph.board.index(start) as u32);
         path
     }

@@ -1,11 +1,11 @@
 //! One walk's own cells, and making them fresh again.
 
 use std::slice;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use super::layout::{Frame, Layout};
 use super::tile::{TILE, Tile};
-use crate::board::Board;
 
 /// The rounds from one footprint to the next. With one more at each end of a walk, the knight is
 /// never over two moves, and so never over a tile, from a footprint.
@@ -14,24 +14,45 @@ pub(super) const ROUNDS_BETWEEN_FOOTPRINTS: u64 = 4;
 /// The tiles that share a footprint.
 const PATCH: usize = 8;
 
-/// On a board of more squares than this, walks that die young are common, and restoring the whole
-/// board would cost more than noting where they go.
-const TRACK_FROM: usize = 1 << 19;
+/// A trail has room for a footprint for this many cells. A walk that fills it has cost more than
+/// restoring the whole board does.
+const CELLS_A_FOOTPRINT: usize = 128;
+
+/// With more cells than this, walks that die young are common, and restoring the whole board would
+/// cost more than noting where they go.
+const LARGE: usize = 1 << 19;
 
 /// Cells laid out by some [`Layout`]. Their free ones are always squares of its board.
 #[derive(Default)]
 pub(super) struct Field {
     frame: Option<Frame>,
     tiles: Vec<Tile>,
-    /// For each patch, whether the knight's anchor was seen in it.
-    footprints: Vec<bool>,
-    /// Whether the latest walk is over, and changed only the cells near its footprints.
+    /// The patch of each footprint of the latest walk, up to `longest_trail` of them.
+    trail: Vec<u32>,
+    longest_trail: usize,
+    /// Whether the latest walk is over, and changed only the cells near its trail.
     has_whole_trail: bool,
+    /// For each patch, whether it has just been restored. All are false between resets.
+    restored: Vec<bool>,
 }
 
 impl Field {
-    pub fn is_worth_tracking(board: Board) -> bool {
-        board.square_count() > TRACK_FROM
+    pub fn bytes(frame: Frame) -> u64 {
+        let trail = Field::longest_trail(frame) * size_of::<u32>();
+        (frame.tile_count() * TILE + trail + frame.tile_count() / PATCH) as u64
+    }
+
+    pub fn is_large(frame: Frame) -> bool {
+        frame.tile_count() * TILE > LARGE
+    }
+
+    /// Whether a walk of this many squares would leave most of a trail empty.
+    pub fn is_short_walk(frame: Frame, squares: u64) -> bool {
+        2 * (2 + squares / ROUNDS_BETWEEN_FOOTPRINTS) < Field::longest_trail(frame) as u64
+    }
+
+    fn longest_trail(frame: Frame) -> usize {
+        frame.tile_count() * TILE / CELLS_A_FOOTPRINT
     }
 
     /// Readies it for a walk on this layout, whatever it was used for before.
@@ -45,9 +66,7 @@ impl Field {
         } else {
             layout.restore(&mut self.tiles, layout.live_tiles());
         }
-        if Field::is_worth_tracking(layout.board()) {
-            self.footprints.fill(false);
-        }
+        self.trail.clear();
     }
 
     #[cold]
@@ -57,31 +76,38 @@ impl Field {
         self.tiles.clear();
         self.tiles.reserve_exact(count);
         self.tiles.resize(count, Tile::PADDING);
-        self.footprints.resize(count.div_ceil(PATCH), false);
+        self.longest_trail = Field::longest_trail(frame);
+        self.trail = Vec::with_capacity(self.longest_trail);
+        self.restored = vec![false; count.div_ceil(PATCH)];
     }
 
+    /// Takes time in proportion to the trail, however large the board is.
     fn restore_trodden(&mut self, layout: &Layout) {
-        let (band, mut first) = (layout.stride / TILE, 0);
-        for run in self.footprints.chunk_by(|a, b| a == b) {
-            let length = run.len() * PATCH;
-            for bands_up in (0..4).filter(|_| run[0]) {
+        let band = layout.stride / TILE;
+        for &patch in &self.trail {
+            if std::mem::replace(&mut self.restored[patch as usize], true) {
+                continue;
+            }
+            for bands_up in 0..4 {
                 // An anchor strays by a tile each way, and a step changes two tiles by two.
-                let from = (first + bands_up * band).saturating_sub(band + 1);
-                let changed = from..self.tiles.len().min(from + length + 3);
+                let from = (patch as usize * PATCH + bands_up * band).saturating_sub(band + 1);
+                let changed = from..self.tiles.len().min(from + PATCH + 3);
                 layout.restore(&mut self.tiles, changed);
             }
-            first += length;
         }
+        self.trail.iter().for_each(|&patch| self.restored[patch as usize] = false);
     }
 
     #[inline(always)]
     pub fn leave_footprint(&mut self, anchor: usize) {
-        self.footprints[anchor / (PATCH * TILE)] = true;
+        if self.trail.len() < self.longest_trail {
+            self.trail.push((anchor / (PATCH * TILE)) as u32);
+        }
     }
 
-    /// Notes that a walk of this many squares has ended, and left all its footprints.
-    pub fn trust_footprints(&mut self, squares: u64) {
-        self.has_whole_trail = squares < (self.tiles.len() * TILE / 4) as u64;
+    /// Notes that a walk has ended, and offered all its footprints.
+    pub fn trust_trail(&mut self) {
+        self.has_whole_trail = self.trail.len() < self.longest_trail;
     }
 
     #[inline(always)]
@@ -103,17 +129,29 @@ impl Field {
 
 /// Used fields, kept between batches: new memory costs more than a reset.
 #[derive(Default)]
-pub(super) struct Spares(Mutex<Vec<Field>>);
+pub(super) struct Spares {
+    fields: Mutex<Vec<Field>>,
+    /// The bytes that large fields may take.
+    allowance: AtomicU64,
+}
 
 impl Spares {
-    pub fn take(&self) -> Field {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).pop().unwrap_or_default()
+    pub fn allow(&self, bytes: u64) {
+        self.allowance.store(bytes, Ordering::Relaxed);
     }
 
+    pub fn take(&self) -> Field {
+        self.fields.lock().unwrap_or_else(PoisonError::into_inner).pop().unwrap_or_default()
+    }
+
+    /// Keeps a field of modest size, or a large one whose walk cost much less than a new field would.
     pub fn give_back(&self, field: Field) {
-        // Spares are outside any unit's allowance of memory, so only modest ones are kept.
-        if field.tiles.capacity() * TILE <= 1 << 23 {
-            self.0.lock().unwrap_or_else(PoisonError::into_inner).push(field);
+        const MODEST: u64 = 1 << 23;
+        let mut fields = self.fields.lock().unwrap_or_else(PoisonError::into_inner);
+        let bytes = field.frame.map_or(0, Field::bytes);
+        let fits = (fields.len() as u64 + 1) * bytes <= self.allowance.load(Ordering::Relaxed);
+        if bytes <= MODEST || field.has_whole_trail && fits {
+            fields.push(field);
         }
     }
 }
@@ -122,26 +160,47 @@ impl Spares {
 mod tests {
     use super::super::{Batch, Kernel, Prepared};
     use super::*;
-    use crate::board::{Goal, Square};
+    use crate::board::{Board, Goal, Square};
     use crate::stop::Stop;
     use crate::walk::SplitMix;
 
-    #[test]
-    fn restoring_what_was_trodden_restores_everything() {
-        let (board, stop) = (Board::rectangle(803, 701).unwrap(), Stop::default());
+    /// Makes random walks one by one, and gives the number after which only the trail was restored.
+    fn restore_after_each(width: u32, height: u32, walks: u64) -> u64 {
+        let (board, stop) = (Board::rectangle(width, height).unwrap(), Stop::default());
         let rule = "random".parse().unwrap();
         let prepared = &Prepared::new(Frame::new(board, 0), &rule, &stop).unwrap();
+        prepared.allow_spares(u64::MAX);
         let mut fresh = Field::default();
         fresh.reset(&prepared.layout);
-        let starts = [(1, 1), (803, 1), (1, 701), (803, 701), (2, 350), (802, 350), (400, 350)];
-        for (trial, (x, y)) in (0..280).zip(starts.into_iter().cycle()) {
+        let places = |side: u32| [1, side.min(2), side.div_ceil(2), side.max(2) - 1, side];
+        let starts = places(width).into_iter().flat_map(|x| places(height).map(|y| (x, y)));
+        let mut by_trail = 0;
+        for (trial, (x, y)) in (0..walks).zip(starts.cycle()) {
             let (starts, mix) = (&[Square::new(x, y)], SplitMix::new(1));
             let batch = Batch { prepared, starts, trials: trial..trial + 1, goal: Goal::Open, mix };
             Kernel::best().tally(&[batch], 1, None, &stop).unwrap();
             let mut used = prepared.spares.take();
-            assert!(used.has_whole_trail && used.cells() != fresh.cells());
+            by_trail += u64::from(used.has_whole_trail);
+            assert!(used.cells() != fresh.cells());
             used.reset(&prepared.layout);
-            assert!(used.cells() == fresh.cells(), "trial {trial} from {x},{y}");
+            assert!(used.cells() == fresh.cells(), "{board}: trial {trial} from {x},{y}");
+            prepared.spares.give_back(used);
         }
+        by_trail
+    }
+
+    #[test]
+    fn restoring_what_was_trodden_restores_everything() {
+        assert!(restore_after_each(803, 701, 300) > 290);
+        assert!(restore_after_each(3, 20_000, 300) > 290);
+        assert!(restore_after_each(20_000, 5, 300) > 290);
+    }
+
+    #[test]
+    fn a_short_walk_does_not_restore_the_whole_of_a_thin_or_a_huge_board() {
+        assert_eq!(restore_after_each(1, 300_000, 25), 25);
+        assert_eq!(restore_after_each(3000, 3000, 25), 25);
+        // On a smaller board the first walks show that trails will pay.
+        assert_eq!(restore_after_each(1, 3000, 25), 24);
     }
 }

@@ -142,10 +142,10 @@ impl<'a> Lane<'a> {
         }
     }
 
-    /// Leaves the last footprint of a walk that ended in this round and left all the others.
-    pub fn end_tracked(&mut self, round: u64) {
+    /// Leaves the last footprint of a walk that has ended, and left all the others.
+    pub fn end_tracked(&mut self) {
         self.leave_footprint();
-        self.field.trust_footprints(self.squares(round));
+        self.field.trust_trail();
     }
 
     /// The number visited by the end of this round.

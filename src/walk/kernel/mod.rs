@@ -26,6 +26,7 @@ use std::cell::OnceCell;
 use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
+use std::sync::atomic::AtomicBool;
 
 use super::rule::Criterion;
 use super::tally::OnFailure;
@@ -35,7 +36,7 @@ use crate::error::{Error, Result};
 use crate::stop::Stop;
 use crate::text;
 use chooser::{Blind, ByDegree, Chooser, LookingAhead, Scheduled, Staged};
-use field::Spares;
+use field::{Field, Spares};
 use layout::Layout;
 use race::Race;
 use ranks::Ranks;
@@ -180,6 +181,8 @@ pub(super) struct Prepared<'a> {
     layout: Layout,
     ranks: Ranks,
     spares: Spares,
+    /// Whether the latest walks covered little of the board, so that the next should leave a trail.
+    has_short_walks: AtomicBool,
 }
 
 impl<'a> Prepared<'a> {
@@ -188,20 +191,35 @@ impl<'a> Prepared<'a> {
         let parts = Parts::of(rule);
         super::rule::check_formulas(parts.staged, frame.board, stop)?;
         let ranks = Ranks::new(&layout, parts.ranked, stop)?;
-        Ok(Prepared { rule, layout, ranks, spares: Spares::default() })
+        Ok(Prepared {
+            rule,
+            layout,
+            ranks,
+            spares: Spares::default(),
+            has_short_walks: false.into(),
+        })
+    }
+
+    /// Lets it keep this many bytes of used cells between batches.
+    pub fn allow_spares(&self, bytes: u64) {
+        self.spares.allow(bytes);
     }
 
     /// The memory of the tables and of this many lanes.
     pub fn bytes(frame: Frame, rule: &Rule, lanes: usize) -> u64 {
-        let field = (frame.tile_count() * TILE) as u64;
         let ranks = if Parts::of(rule).ranked.is_empty() { 0 } else { Ranks::bytes(frame) };
-        (frame.stored_tiles() * TILE) as u64 + ranks + field * lanes as u64
+        (frame.stored_tiles() * TILE) as u64 + ranks + Field::bytes(frame) * lanes as u64
     }
 
     /// Whether nothing is ranked or scored, so that nearly all its time goes on the lanes' steps.
     pub fn is_all_steps(rule: &Rule) -> bool {
         let Parts { staged, ranked, .. } = Parts::of(rule);
         staged.is_empty() && ranked.is_empty()
+    }
+
+    /// Whether some criteria are worked out at every tie, which may take any amount of time.
+    pub fn scores_ties(rule: &Rule) -> bool {
+        !Parts::of(rule).staged.is_empty()
     }
 
     /// Ranks are made however few the `walks`, and one walk of the schedule serves every corner.

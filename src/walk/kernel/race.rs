@@ -1,6 +1,7 @@
 //! Handing the walks of some batches to the lanes, and tallying them as they end.
 
 use std::cell::OnceCell;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::Batch;
 use super::beat::Beat;
@@ -56,12 +57,14 @@ impl<'a> Race<'a> {
         fault: &'a OnceCell<Error>,
         stop: &'a Stop,
     ) -> Race<'a> {
+        let is_tracked = matches!(batches, [Batch { prepared, .. }]
+            if Field::is_large(prepared.layout.frame) || prepared.has_short_walks.load(Relaxed));
         let mut race = Race {
             batches,
             fault,
             stop,
             on_failure,
-            is_tracked: matches!(batches, [one] if Field::is_worth_tracking(one.prepared.layout.board())),
+            is_tracked,
             lanes: Vec::new(),
             jobs: Vec::new(),
             beat: Beat::default(),
@@ -111,6 +114,10 @@ impl<'a> Race<'a> {
             if self.round == check {
                 self.stop.check()?;
             }
+        }
+        let total = |of: fn(&Tally) -> u64| self.tallies[0].iter().map(of).sum::<u64>();
+        if let Some(mean) = total(|it| it.squares_visited).checked_div(total(|it| it.walks)) {
+            first.has_short_walks.store(Field::is_short_walk(first.layout.frame, mean), Relaxed);
         }
         Ok(self.tallies)
     }
@@ -203,7 +210,7 @@ impl<'a> Race<'a> {
         let (lane, job) = (&mut self.lanes[index], self.jobs[index]);
         let Batch { prepared, goal, .. } = self.batches[job.batch];
         if self.is_tracked {
-            lane.end_tracked(self.round);
+            lane.end_tracked();
         }
         let squares = lane.squares(self.round);
         let is_tour = squares == prepared.layout.board().square_count() as u64;

@@ -2,7 +2,7 @@
 
 mod company;
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::sync::OnceLock;
 
 use super::graph::Graph;
@@ -55,8 +55,9 @@ impl<'a> Walker<'a> {
         let Walker { board, heuristic, goal, .. } = *self;
         if self.is_interleaved() {
             let lanes = (1..=MAX_LANES).rfind(|&lanes| self.bytes(lanes) <= memory).unwrap_or(1);
-            let part = (self, starts, trials);
-            return Ok(Walker::interleave(&[(&part, self.prepared(stop)?)], lanes, stop)?.remove(0));
+            let (part, prepared) = ((self, starts, trials), self.prepared(stop)?);
+            prepared.allow_spares(memory.saturating_sub(self.bytes(lanes)));
+            return Ok(Walker::interleave(&[(&part, prepared)], lanes, stop)?.remove(0));
         }
         let from = |&start: &Square| {
             let mut tally = Tally::default();
@@ -126,6 +127,30 @@ impl<'a> Walker<'a> {
     /// the `allowance`, or else the least that it needs.
     pub fn memory(&self, walks: u64, allowance: u64) -> u64 {
         allowance.clamp(self.bytes(1), self.bytes(walks.clamp(1, MAX_LANES as u64) as usize))
+    }
+
+    /// How many walks to ask for in one call, which keeps none if it is stopped: from a number that
+    /// is surely brief, to the most that the time of earlier walks can vouch for.
+    pub fn walks_at_once(&self) -> RangeInclusive<u64> {
+        // The squares that the kernel walks in about a second, and that a long formula does.
+        const QUICK_SECOND: u64 = 1 << 28;
+        const SLOW_SECOND: u64 = 1 << 18;
+        let (squares, lanes) = (self.board.square_count() as u64, MAX_LANES as u64);
+        let in_full_lanes = (QUICK_SECOND / squares).max(1).next_multiple_of(lanes);
+        let most = in_full_lanes.min(2 * QUICK_SECOND / squares).max(1);
+        if self.heuristic.rescue.is_some() {
+            // One rescue may take a million times as long as the last.
+            1..=1
+        } else if self.is_interleaved() && !Prepared::scores_ties(&self.heuristic.rule) {
+            most..=most
+        } else {
+            (SLOW_SECOND / squares).max(1)..=most
+        }
+    }
+
+    /// Equal for the walkers of one heuristic that should take about the same time for a square.
+    pub fn method(&self) -> String {
+        format!("{:?} {}", self.board.shape(), self.board.moves().count())
     }
 
     /// The memory that [`Walker::trace`] needs.
