@@ -36,6 +36,7 @@ impl Journal {
     pub fn open(path: PathBuf) -> Result<Journal> {
         let failed = |error| Error::io("write", &path, &error);
         let file = File::options().append(true).create(true).open(&path).map_err(failed)?;
+        files::sync_folder(files::parent(&path))?;
         let length = Mutex::new(file.metadata().map_err(failed)?.len());
         Ok(Journal { path, file, length })
     }

@@ -1,20 +1,26 @@
 //! Running a study's units: the schedule, the journal and shards. It knows no chess.
 
 mod crew;
+mod forecast;
 mod journal;
+mod memory;
 mod record;
 mod resources;
 mod results;
 mod schedule;
 mod shard;
+mod slices;
 mod survey;
+mod timing;
 mod unit;
 
 pub(crate) use crew::{Crew, Seat, Share};
+pub(crate) use forecast::Forecast;
 pub(crate) use journal::{Journal, journal_files};
 pub(crate) use resources::Resources;
 pub(crate) use results::Results;
 pub(crate) use schedule::{Observer, execute};
-pub(crate) use shard::Shard;
+pub(crate) use shard::{MAX_SHARDS, Shard};
+pub(crate) use slices::{Grid, Slice};
 pub(crate) use survey::{Subjects, Survey};
 pub(crate) use unit::{Findings, Label, Stored, Study, Task, Tasks, Unit, Work};

@@ -2,8 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use sysinfo::System;
-
+use super::memory;
 use crate::error::{Error, Result};
 
 /// What the machine offers a run.
@@ -19,7 +18,7 @@ impl Resources {
     pub fn detect(threads: Option<usize>, memory: Option<u64>) -> Resources {
         Resources {
             threads: threads.unwrap_or_else(free_threads),
-            memory: memory.unwrap_or_else(free_memory),
+            memory: memory.unwrap_or_else(memory::free),
         }
     }
 
@@ -40,38 +39,15 @@ impl Resources {
     }
 }
 
-fn slurm(variable: &str) -> Option<u64> {
+/// An amount that Slurm has granted to this job.
+pub(super) fn slurm(variable: &str) -> Option<u64> {
     std::env::var(variable).ok()?.parse().ok().filter(|&amount| amount > 0)
 }
 
 fn free_threads() -> usize {
     let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-    // A Slurm job may see every core of its node, and own only some.
-    let granted = slurm("SLURM_CPUS_PER_TASK").or_else(|| slurm("SLURM_CPUS_ON_NODE"));
+    // A Slurm job may see every core of its node, and own only some. It may also have inherited
+    // the CPUs per task of the job from which it was submitted.
+    let granted = ["SLURM_CPUS_PER_TASK", "SLURM_CPUS_ON_NODE"].into_iter().filter_map(slurm).min();
     granted.map_or(cores, |granted| cores.min(granted as usize))
-}
-
-fn free_memory() -> u64 {
-    const WHEN_UNKNOWN: u64 = 4 << 30;
-    let mut system = System::new();
-    system.refresh_memory();
-    let per_cpu = slurm("SLURM_MEM_PER_CPU").zip(slurm("SLURM_CPUS_ON_NODE"));
-    let granted =
-        slurm("SLURM_MEM_PER_NODE").or(per_cpu.map(|(each, cpus)| each.saturating_mul(cpus)));
-    let limits = [
-        Some(system.available_memory()),
-        system.cgroup_limits().map(|limits| limits.total_memory),
-        address_space_limit(),
-        granted.map(|mebibytes| mebibytes.saturating_mul(1 << 20)),
-    ];
-    let least = limits.into_iter().flatten().filter(|&bytes| bytes > 0).min();
-    least.map_or(WHEN_UNKNOWN, |bytes| bytes / 10 * 9)
-}
-
-/// What `ulimit -v` allows on Linux, less room for the program and its threads' stacks and heaps.
-fn address_space_limit() -> Option<u64> {
-    let limits = std::fs::read_to_string("/proc/self/limits").ok()?;
-    let line = limits.lines().find_map(|line| line.strip_prefix("Max address space"))?;
-    let bytes: u64 = line.split_whitespace().next()?.parse().ok()?;
-    Some(bytes - (bytes / 2).min(256 << 20))
 }

@@ -27,10 +27,24 @@ pub(crate) struct Results {
 #[derive(Clone, Debug)]
 pub(super) struct Entry {
     key: Key,
-    pub extent: u64,
+    extent: u64,
     pub micros: u64,
     file: usize,
     bytes: Range<u64>,
+}
+
+/// How far a unit has got, and the record that says so.
+#[derive(Clone, Copy)]
+pub(super) struct Progress<'a> {
+    pub steps: u64,
+    pub entry: &'a Entry,
+}
+
+impl Progress<'_> {
+    /// The time that those steps took.
+    pub fn seconds(self) -> f64 {
+        self.entry.micros as f64 / 1e6
+    }
 }
 
 impl Results {
@@ -76,7 +90,12 @@ impl Results {
 
     /// The time that a finished unit took.
     pub fn seconds<T>(&self, unit: &Unit<'_, T>) -> Option<f64> {
-        self.finished(&unit.label).map(|entry| entry.micros as f64 / 1e6)
+        self.time_taken(&unit.label)
+    }
+
+    /// Like [`Results::seconds`], for a unit of any type.
+    pub fn time_taken(&self, label: &Label) -> Option<f64> {
+        self.finished(label).map(|entry| entry.micros as f64 / 1e6)
     }
 
     /// A finished unit's result as the journal holds it.
@@ -113,19 +132,44 @@ impl Results {
         journal.sync()
     }
 
-    pub(super) fn key(&self, label: &Label) -> Key {
+    /// The header for a unit's result after some of its steps. Short of a whole extent it is no
+    /// result of any unit, so it has a key of its own, and counts steps instead.
+    pub(super) fn header(&self, label: &Label, steps: u64, micros: u64) -> Header {
+        match label.steps_per_extent() {
+            each if steps.is_multiple_of(each) => {
+                Header { key: self.key(label), extent: steps / each, micros }
+            }
+            _ => Header { key: self.checkpoint_key(label), extent: steps, micros },
+        }
+    }
+
+    fn key(&self, label: &Label) -> Key {
         Key::new(&self.scope, &label.key)
     }
 
-    fn finished(&self, label: &Label) -> Option<&Entry> {
-        self.furthest(label).filter(|entry| entry.extent == label.extent)
+    fn checkpoint_key(&self, label: &Label) -> Key {
+        Key::new(&self.scope, &format!("{}\0steps", label.key))
     }
 
-    /// The record that goes furthest without passing the unit's extent.
-    pub(super) fn furthest(&self, label: &Label) -> Option<&Entry> {
-        let key = self.key(label);
-        let end =
-            self.index.partition_point(|entry| (entry.key, entry.extent) <= (key, label.extent));
+    fn finished(&self, label: &Label) -> Option<&Entry> {
+        self.furthest(self.key(label), label.extent).filter(|entry| entry.extent == label.extent)
+    }
+
+    /// The record that goes furthest without passing the unit's end.
+    pub(super) fn progress(&self, label: &Label) -> Option<Progress<'_>> {
+        let each = label.steps_per_extent();
+        let whole = self.furthest(self.key(label), label.extent);
+        let whole = whole.map(|entry| Progress { steps: entry.extent * each, entry });
+        if each == 1 || whole.is_some_and(|whole| whole.steps == label.steps) {
+            return whole;
+        }
+        let part = self.furthest(self.checkpoint_key(label), label.steps);
+        let part = part.map(|entry| Progress { steps: entry.extent, entry });
+        whole.into_iter().chain(part).max_by_key(|progress| progress.steps)
+    }
+
+    fn furthest(&self, key: Key, extent: u64) -> Option<&Entry> {
+        let end = self.index.partition_point(|entry| (entry.key, entry.extent) <= (key, extent));
         self.index[..end].last().filter(|entry| entry.key == key)
     }
 

@@ -6,7 +6,7 @@ use std::sync::{Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::crew::{Muster, Party};
-use super::record::Header;
+use super::results::Progress;
 use super::{Journal, Resources, Results, Task, Tasks};
 use crate::error::{Error, ErrorKind, Result};
 use crate::stop::Stop;
@@ -43,7 +43,7 @@ pub(crate) fn execute(
     let memory = Memory::new(resources.memory);
     let undone = tasks.filter(|task| !results.has(&task.label)).map(|mut task| {
         // A crew begins afresh, so work that is partly done goes on by itself.
-        task.seat.take_if(|_| results.furthest(&task.label).is_some());
+        task.seat.take_if(|_| results.progress(&task.label).is_some());
         task
     });
     let queue = Mutex::new(Muster::new(undone.fuse(), resources.memory_per_thread()));
@@ -99,8 +99,7 @@ impl Run<'_> {
         let all_micros = began.elapsed().as_micros();
         for (Task { label, .. }, share) in party.0.iter().zip(shares) {
             let micros = (all_micros * u128::from(share.work) / all_work) as u64;
-            let header = Header { key: self.results.key(label), extent: label.extent, micros };
-            self.journal.append(header, &share.result)?;
+            self.journal.append(self.results.header(label, label.steps, micros), &share.result)?;
             self.observer.advance(label.seconds);
         }
         Ok(())
@@ -109,20 +108,21 @@ impl Run<'_> {
     fn compute_one(&self, task: &Task<'_>) -> Result<()> {
         let label = &task.label;
         let began = Instant::now();
-        let (earlier, earlier_micros) = match self.results.furthest(label) {
-            Some(entry) => (Some((entry.extent, self.results.read(entry)?)), entry.micros),
+        let (earlier, earlier_micros) = match self.results.progress(label) {
+            Some(Progress { steps, entry }) => {
+                (Some((steps, self.results.read(entry)?)), entry.micros)
+            }
             None => (None, 0),
         };
-        let reached = AtomicU64::new(earlier.as_ref().map_or(0, |(extent, _)| *extent));
-        let key = self.results.key(label);
-        let save = |extent: u64, payload: &[u8]| {
+        let reached = AtomicU64::new(earlier.as_ref().map_or(0, |(steps, _)| *steps));
+        let save = |steps: u64, payload: &[u8]| {
             let micros = earlier_micros + began.elapsed().as_micros() as u64;
-            self.journal.append(Header { key, extent, micros }, payload)?;
-            let before = reached.fetch_max(extent, Ordering::Relaxed);
-            self.observer.advance(label.seconds_for(extent.saturating_sub(before)));
+            self.journal.append(self.results.header(label, steps, micros), payload)?;
+            let before = reached.fetch_max(steps, Ordering::Relaxed);
+            self.observer.advance(label.seconds_for(steps.saturating_sub(before)));
             Ok(())
         };
-        save(label.extent, &task.compute(&self.stop, earlier, &save)?)
+        save(label.steps, &task.compute(&self.stop, earlier, &save)?)
     }
 
     fn succeeded(&self, outcome: Result<()>) -> bool {

@@ -10,7 +10,7 @@ use super::{Task, Tasks};
 use crate::error::{Error, Result};
 use crate::text;
 
-const MAX_SHARDS: u32 = 100_000;
+pub(crate) const MAX_SHARDS: u32 = 100_000;
 
 /// Part `index` of `count`, counted from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

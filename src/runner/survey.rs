@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::results::Progress;
 use super::{Label, Results, Tasks};
 use crate::error::{Error, Result};
 use crate::text;
@@ -17,8 +18,6 @@ pub(crate) struct Survey {
     pub seconds_spent: f64,
     /// The unfinished unit that needs most memory.
     hungriest: Option<Label>,
-    /// The longest unit left that cannot use several threads.
-    longest: f64,
 }
 
 impl Survey {
@@ -26,20 +25,16 @@ impl Survey {
         let mut survey = Survey::default();
         for task in tasks {
             let label = task.label;
-            let furthest = results.furthest(&label);
-            let reached = furthest.map(|entry| entry.extent);
-            survey.seconds_spent += furthest.map_or(0.0, |entry| entry.micros as f64 / 1e6);
+            let progress = results.progress(&label);
+            let done = progress.map(|progress| progress.steps);
+            survey.seconds_spent += progress.map_or(0.0, Progress::seconds);
             survey.units += 1;
             survey.seconds += label.seconds;
-            if reached == Some(label.extent) {
+            if done == Some(label.steps) {
                 continue;
             }
-            let left = label.seconds - label.seconds_for(reached.unwrap_or(0));
             survey.units_left += 1;
-            survey.seconds_left += left;
-            if !label.alone {
-                survey.longest = survey.longest.max(left);
-            }
+            survey.seconds_left += label.seconds - label.seconds_for(done.unwrap_or(0));
             if label.memory > survey.memory() {
                 survey.hungriest = Some(label);
             }
@@ -50,14 +45,6 @@ impl Survey {
     /// The most memory that one unit needs.
     pub fn memory(&self) -> u64 {
         self.hungriest.as_ref().map_or(0, |label| label.memory)
-    }
-
-    /// An estimate of the time on the clock that is left, at the pace so far once that is known.
-    pub fn clock_seconds(&self, threads: usize) -> f64 {
-        const ENOUGH_TO_JUDGE: f64 = 2.0;
-        let done = self.seconds - self.seconds_left;
-        let pace = if done >= ENOUGH_TO_JUDGE { self.seconds_spent / done } else { 1.0 };
-        pace * (self.seconds_left / threads as f64).max(self.longest)
     }
 
     /// Whether any of the work is in the journal.

@@ -1,9 +1,11 @@
 //! What a study hands to the runner: units of work, and a way to turn their results into tables.
 
+use std::ops::Range;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Results, Seat};
+use super::{Grid, Results, Seat, Slice};
 use crate::error::{Error, Result};
 use crate::stop::Stop;
 use crate::table::Tables;
@@ -53,8 +55,14 @@ pub(crate) struct Label {
     pub key: String,
     /// How far the unit goes (trials, rows, stages). Work saved at a smaller extent is carried on.
     pub extent: u64,
-    /// An estimate of the time on one thread, which weights progress and shards.
+    /// The steps after which it can be saved: as many as the extent, or a multiple of that.
+    pub steps: u64,
+    /// An estimate of the time on one thread, the same on every machine. It weights progress and
+    /// shards, and is corrected by a [forecast](super::Forecast) before a user hears of it.
     pub seconds: f64,
+    /// How the unit is computed, such as its heuristic. Units of one method and size should beat or
+    /// miss their estimates by the same factor.
+    pub method: String,
     /// An estimate of the peak memory, in bytes.
     pub memory: u64,
     /// Whether the unit runs by itself, spreading over all threads with rayon.
@@ -64,17 +72,23 @@ pub(crate) struct Label {
 }
 
 impl Label {
-    /// The part of the estimated time that this much extent takes.
-    pub(super) fn seconds_for(&self, extent: u64) -> f64 {
-        self.seconds * extent as f64 / self.extent.max(1) as f64
+    /// The part of the estimated time that this many steps take.
+    pub(super) fn seconds_for(&self, steps: u64) -> f64 {
+        self.seconds * steps as f64 / self.steps.max(1) as f64
+    }
+
+    pub(super) fn steps_per_extent(&self) -> u64 {
+        (self.steps / self.extent.max(1)).max(1)
     }
 }
 
 type Compute<'a, T> = Box<dyn Fn(Work<'_, T>) -> Result<T> + Send + Sync + 'a>;
 
-/// A piece of work whose result is journalled. Aim for a second or less, or save checkpoints.
+/// A piece of work whose result is journalled. Aim for a second or less, or save checkpoints, as
+/// a [sliced](Unit::sliced) unit does.
 pub(crate) struct Unit<'a, T> {
     pub(super) label: Label,
+    first_slice: Option<u64>,
     compute: Compute<'a, T>,
 }
 
@@ -82,18 +96,20 @@ pub(crate) struct Unit<'a, T> {
 pub(crate) struct Work<'a, T> {
     /// To be checked several times a second.
     pub stop: &'a Stop,
-    /// The furthest result stored under this key short of the unit's extent, with its extent.
+    /// The furthest result stored under this key short of the unit's end, with its steps.
     pub earlier: Option<(u64, T)>,
+    /// The steps to make. Only a sliced unit is ever asked for less than all that are left.
+    pub(super) steps: Range<u64>,
     save: &'a Save<'a>,
 }
 
-/// Journals an encoded result at an extent.
+/// Journals an encoded result after some steps.
 pub(super) type Save<'a> = dyn Fn(u64, &[u8]) -> Result<()> + Sync + 'a;
 
 impl<T: Stored> Work<'_, T> {
-    /// Journals a checkpoint at an `extent` short of the unit's.
-    pub fn save(&self, extent: u64, progress: &T) -> Result<()> {
-        (self.save)(extent, &encode(progress))
+    /// Journals a checkpoint after some of the unit's `steps`.
+    pub fn save(&self, steps: u64, progress: &T) -> Result<()> {
+        (self.save)(steps, &encode(progress))
     }
 }
 
@@ -103,15 +119,42 @@ impl<'a, T: Stored + 'a> Unit<'a, T> {
         seconds: f64,
         compute: impl Fn(Work<'_, T>) -> Result<T> + Send + Sync + 'a,
     ) -> Self {
-        Unit {
-            label: Label { key, extent: 1, seconds, memory: 0, alone: false, subject: None },
-            compute: Box::new(compute),
-        }
+        let (method, subject) = Default::default();
+        let label =
+            Label { key, extent: 1, steps: 1, seconds, method, memory: 0, alone: false, subject };
+        Unit { label, first_slice: None, compute: Box::new(compute) }
     }
 
+    /// A unit whose result is a sum over the steps of a `grid`. It is saved as it goes, and a part of
+    /// it can be timed. `add` takes in one slice, and must change nothing if it fails.
+    pub fn sliced(
+        key: String,
+        seconds: f64,
+        grid: Grid,
+        empty: impl Fn() -> T + Send + Sync + 'a,
+        add: impl Fn(&mut T, Slice, &Stop) -> Result<()> + Send + Sync + 'a,
+    ) -> Self {
+        let (steps, first_slice) = (grid.steps(), Some(*grid.at_once.start()));
+        let unit = Unit::new(key, seconds, move |mut work| {
+            let mut sum = work.earlier.take().map_or_else(&empty, |(_, sum)| sum);
+            grid.add_up(&work, &mut sum, |sum, slice| add(sum, slice, work.stop))?;
+            Ok(sum)
+        });
+        Unit { label: Label { steps, ..unit.label }, first_slice, ..unit }
+    }
+
+    /// For a sliced unit, this must be its number of rows.
     #[must_use]
     pub fn extent(mut self, extent: u64) -> Self {
         self.label.extent = extent;
+        self.label.steps = if self.first_slice.is_some() { self.label.steps } else { extent };
+        self
+    }
+
+    /// Names its [method](Label::method).
+    #[must_use]
+    pub fn by(mut self, method: String) -> Self {
+        self.label.method = method;
         self
     }
 
@@ -136,20 +179,24 @@ impl<'a, T: Stored + 'a> Unit<'a, T> {
     /// Forgets the result's type, so that units of any type share one queue.
     pub fn task(self) -> Task<'a> {
         let compute = self.compute;
-        let encoded = move |work: Work<'_, Vec<u8>>| {
-            let earlier =
-                work.earlier.map(|(extent, bytes)| decode(&bytes).map(|value| (extent, value)));
-            let result =
-                compute(Work { stop: work.stop, earlier: earlier.transpose()?, save: work.save })?;
-            Ok(encode(&result))
+        let encoded = move |Work { stop, earlier, steps, save }: Work<'_, Vec<u8>>| {
+            let earlier = earlier.map(|(steps, bytes)| decode(&bytes).map(|value| (steps, value)));
+            Ok(encode(&compute(Work { stop, earlier: earlier.transpose()?, steps, save })?))
         };
-        Task { label: self.label, compute: Box::new(encoded), seat: None }
+        Task {
+            label: self.label,
+            first_slice: self.first_slice,
+            compute: Box::new(encoded),
+            seat: None,
+        }
     }
 }
 
 /// A unit whose result is encoded.
 pub(crate) struct Task<'a> {
     pub label: Label,
+    /// The steps in its first slice, if it is [sliced](Unit::sliced).
+    pub(super) first_slice: Option<u64>,
     compute: Compute<'a, Vec<u8>>,
     pub(super) seat: Option<Seat<'a>>,
 }
@@ -167,7 +214,13 @@ impl<'a> Task<'a> {
         earlier: Option<(u64, Vec<u8>)>,
         save: &Save<'_>,
     ) -> Result<Vec<u8>> {
-        (self.compute)(Work { stop, earlier, save })
+        let steps = earlier.as_ref().map_or(0, |(done, _)| *done)..self.label.steps;
+        (self.compute)(Work { stop, earlier, steps, save })
+    }
+
+    /// Makes some steps of a sliced unit, or all of another, and keeps nothing.
+    pub(super) fn rehearse(&self, steps: Range<u64>, stop: &Stop) -> Result<()> {
+        (self.compute)(Work { stop, earlier: None, steps, save: &|_, _| Ok(()) }).map(drop)
     }
 }
 

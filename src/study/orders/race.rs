@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Orders;
 use crate::board::{Board, Goal, Square};
 use crate::error::Result;
-use crate::runner::{Results, Unit};
+use crate::runner::{Grid, Results, Slice, Unit};
 use crate::stop::Stop;
 use crate::walk::{TieBreak, Walker};
 
@@ -52,6 +52,13 @@ impl Scores {
         let [by_order, by_start] = [orders, starts].map(|count| vec![Score::default(); count]);
         Scores { by_order, by_start }
     }
+
+    /// Takes in the scores of the orders and starts at these places.
+    fn add(&mut self, places: Block, more: Scores) {
+        let sums = self.by_order[places.orders].iter_mut().chain(&mut self.by_start[places.starts]);
+        sums.zip(more.by_order.into_iter().chain(more.by_start))
+            .for_each(|(sum, more)| sum.add(more));
+    }
 }
 
 /// The places of a unit's orders and starts.
@@ -90,9 +97,13 @@ impl<'a> Race<'a> {
 
     /// The memory of a unit, in bytes: what it can use of the `allowance`, or the least that it needs.
     pub fn memory(&self, allowance: u64) -> u64 {
+        self.walker().memory(self.start_count, allowance)
+    }
+
+    /// It costs what the walker of any order does.
+    fn walker(&self) -> Walker<'a> {
         let Orders { heuristic, goal, seed, kernel, .. } = self.study;
         Walker::new(self.board, heuristic, *goal, *seed, *kernel)
-            .memory(self.start_count, allowance)
     }
 
     pub fn units(
@@ -104,14 +115,27 @@ impl<'a> Race<'a> {
         let memory = self.memory(resources.memory_per_thread());
         let nanoseconds =
             heuristic.nanoseconds_per_square(board, u64::MAX) * board.square_count() as u64;
+        let (at_once, method) = (self.walker().walks_at_once(), self.walker().method());
         self.blocks().map(move |block| {
             let Block { orders, starts } = &block;
             let key = format!("{name}: orders {orders:?}, starts {starts:?}");
             let walks = orders.len() as u64 * (starts.len() as u64 + SETTING_UP);
             let seconds = 1e-9 * walks as f64 * nanoseconds as f64;
-            let (race, own) = (self.clone(), block.clone());
-            let unit = Unit::new(key, seconds, move |work| race.walk(&own, memory, work.stop));
-            (block, unit.memory(memory).about(board))
+            let (race, first_order, first_start) = (self.clone(), orders.start, starts.start);
+            let add = move |sum: &mut Scores, Slice { rows, columns }: Slice, stop: &Stop| {
+                let places =
+                    Block { orders: rows.start as usize..rows.end as usize, starts: columns };
+                let walks = Block {
+                    orders: first_order + places.orders.start..first_order + places.orders.end,
+                    starts: first_start + places.starts.start..first_start + places.starts.end,
+                };
+                sum.add(places, race.walk(&walks, memory, stop)?);
+                Ok(())
+            };
+            let (rows, columns) = (orders.len(), starts.len());
+            let grid = Grid { rows: rows as u64, columns, at_once: at_once.clone() };
+            let unit = Unit::sliced(key, seconds, grid, move || Scores::new(rows, columns), add);
+            (block, unit.memory(memory).by(method.clone()).about(board))
         })
     }
 
@@ -152,14 +176,10 @@ impl<'a> Race<'a> {
         if !self.clone().units().all(|(_, unit)| results.has(&unit.task().label)) {
             return Ok(None);
         }
-        let add = |sums: &mut [Score], more: Vec<Score>| {
-            sums.iter_mut().zip(more).for_each(|(sum, score)| sum.add(score));
-        };
         let mut all = Scores::new(self.study.orders.len(), self.start_count as usize);
         for (block, unit) in self.clone().units() {
-            let Some(Scores { by_order, by_start }) = results.get(&unit)? else { return Ok(None) };
-            add(&mut all.by_order[block.orders], by_order);
-            add(&mut all.by_start[block.starts], by_start);
+            let Some(scores) = results.get(&unit)? else { return Ok(None) };
+            all.add(block, scores);
         }
         Ok(Some(all))
     }

@@ -23,9 +23,14 @@ impl Failures {
     /// Every unit stores two numbers for each square, so the boards must be modest.
     pub const MAX_SQUARES: usize = 1_000_000;
 
-    /// The memory of its own lists, and of their encoding.
+    /// The memory of a unit's lists, of those of the walks being added, and of their encoding.
     pub fn bytes(board: Board) -> u64 {
-        24 * board.square_count() as u64
+        40 * board.square_count() as u64
+    }
+
+    pub fn none(board: Board) -> Failures {
+        let [died, stranded] = [(); 2].map(|()| vec![0; board.square_count()]);
+        Failures { lengths: BTreeMap::new(), died, stranded }
     }
 
     pub fn find(
@@ -36,9 +41,7 @@ impl Failures {
         trials: Range<u64>,
         stop: &Stop,
     ) -> Result<Failures> {
-        let none = vec![0; board.square_count()];
-        let mut failures =
-            Failures { lengths: BTreeMap::new(), died: none.clone(), stranded: none };
+        let mut failures = Failures::none(board);
         let mut record = |end: Square, visited: &[bool]| {
             let length = visited.iter().filter(|&&is_visited| is_visited).count();
             *failures.lengths.entry(length as u64).or_default() += 1;

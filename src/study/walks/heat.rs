@@ -8,7 +8,7 @@ use super::blocks::{self, Block};
 use super::{Entrant, Failures, Starts, Walks};
 use crate::board::{Board, Square};
 use crate::error::Result;
-use crate::runner::{Results, Stored, Unit, Work};
+use crate::runner::{Grid, Results, Slice, Stored, Unit};
 use crate::stats::Design;
 use crate::stop::Stop;
 use crate::walk::{Company, Heuristic, Part, Tally, Walker};
@@ -31,6 +31,13 @@ pub(super) struct Heat<'a> {
     pub trials: u64,
     walker: Walker<'a>,
     starts: OnceLock<Vec<Square>>,
+}
+
+/// Some of a block's walks: these trials from these starts, which have these places in the block.
+struct SomeWalks<'a> {
+    starts: &'a [Square],
+    places: Range<usize>,
+    trials: Range<u64>,
 }
 
 impl<'a> Heat<'a> {
@@ -114,12 +121,17 @@ impl<'a> Heat<'a> {
         let walks = self.walks() as u64;
         let memory = self.walker.memory(walks, self.study.resources.memory_per_thread());
         let nanoseconds = self.entrant.heuristic.nanoseconds_per_square(self.board, walks);
+        let allowance = memory.max(self.study.resources.memory_per_thread());
         self.blocks().map(move |block| {
-            let walk = move |heat: &Heat<'_>, starts: &[Square], trials, stop: &Stop| {
-                heat.walker.tally(starts, trials, memory, stop)
-            };
-            let add = |all: &mut Vec<Tally>, more: Vec<Tally>| add_each(all, &more);
-            let unit = self.unit("tally", &block, nanoseconds, walk, add);
+            let count = block.starts.len();
+            let add =
+                move |heat: &Heat<'_>, sum: &mut Vec<Tally>, walks: SomeWalks<'_>, stop: &Stop| {
+                    let more = heat.walker.tally(walks.starts, walks.trials, allowance, stop)?;
+                    add_each(&mut sum[walks.places], &more);
+                    Ok(())
+                };
+            let empty = move || vec![Tally::default(); count];
+            let unit = self.unit("tally", &block, nanoseconds, empty, add);
             (block.starts, unit.memory(memory))
         })
     }
@@ -128,53 +140,55 @@ impl<'a> Heat<'a> {
     pub fn failure_units(
         self: Arc<Self>,
     ) -> impl Iterator<Item = Unit<'a, Failures>> + Send + use<'a> {
-        let trials = if self.study.failures.contains(&self.board) { self.trials } else { 0 };
-        let nanoseconds = 1 + self.entrant.heuristic.nanoseconds_per_square(self.board, u64::MAX);
+        let (board, goal) = (self.board, self.study.goal);
+        let trials = if self.study.failures.contains(&board) { self.trials } else { 0 };
+        let nanoseconds = 1 + self.entrant.heuristic.nanoseconds_per_square(board, u64::MAX);
         blocks::cut(self.start_count, trials, self.work(true)).map(move |block| {
-            let walk = |heat: &Heat<'_>, starts: &[Square], trials, stop: &Stop| {
-                Failures::find(&heat.walker, heat.board, heat.study.goal, starts, trials, stop)
-            };
-            let unit = self.unit("failures", &block, nanoseconds, walk, Failures::add);
-            unit.memory(self.walker.memory(u64::MAX, u64::MAX) + Failures::bytes(self.board))
+            let add =
+                move |heat: &Heat<'_>, sum: &mut Failures, walks: SomeWalks<'_>, stop: &Stop| {
+                    let SomeWalks { starts, trials, .. } = walks;
+                    sum.add(Failures::find(&heat.walker, board, goal, starts, trials, stop)?);
+                    Ok(())
+                };
+            let unit =
+                self.unit("failures", &block, nanoseconds, move || Failures::none(board), add);
+            unit.memory(self.walker.memory(u64::MAX, u64::MAX) + Failures::bytes(board))
         })
     }
 
-    /// A unit that makes whichever trials of a block an earlier run has not.
+    /// A unit that adds up the walks of a block, trial by trial, so that a later run with more
+    /// trials carries on from it.
     fn unit<T: Stored + 'a>(
         self: &Arc<Self>,
         sort: &str,
         block: &Block,
         nanoseconds_per_square: u64,
-        walk: impl Fn(&Heat<'_>, &[Square], Range<u64>, &Stop) -> Result<T> + Send + Sync + 'a,
-        add: fn(&mut T, T),
+        empty: impl Fn() -> T + Send + Sync + 'a,
+        add: impl Fn(&Heat<'_>, &mut T, SomeWalks<'_>, &Stop) -> Result<()> + Send + Sync + 'a,
     ) -> Unit<'a, T> {
         let (heat, Block { starts, trials }) = (self.clone(), block.clone());
         let Heuristic { rule, rescue } = &self.entrant.heuristic;
         let Walks { goal, seed, .. } = self.study;
         let rescue = rescue.map(|rescue| format!(" {} {}", rescue.method, rescue.budget));
+        let heuristic = format!("{rule}{}", rescue.unwrap_or_default());
         let key = format!(
-            "{sort} {} {rule}{} {goal} seed {seed} starts {} {}..{} trial {}",
-            self.board,
-            rescue.unwrap_or_default(),
-            self.choice,
-            starts.start,
-            starts.end,
-            trials.start
+            "{sort} {} {heuristic} {goal} seed {seed} starts {} {}..{} trial {}",
+            self.board, self.choice, starts.start, starts.end, trials.start
         );
-        let extent = trials.end - trials.start;
-        let squares =
-            self.work(true) as f64 / TRACING as f64 * (starts.len() as u64 * extent) as f64;
-        let compute = move |work: Work<'_, T>| {
-            let done = work.earlier.as_ref().map_or(0, |(extent, _)| *extent);
-            let starts = &heat.starts()[starts.clone()];
-            let mut result = walk(&heat, starts, trials.start + done..trials.end, work.stop)?;
-            if let Some((_, earlier)) = work.earlier {
-                add(&mut result, earlier);
-            }
-            Ok(result)
+        let (rows, columns) = (trials.end - trials.start, starts.len());
+        let squares = self.work(true) as f64 / TRACING as f64 * (columns as u64 * rows) as f64;
+        let grid = Grid { rows, columns, at_once: self.walker.walks_at_once() };
+        let add = move |sum: &mut T, Slice { rows, columns }: Slice, stop: &Stop| {
+            let walks = SomeWalks {
+                starts: &heat.starts()[starts.clone()][columns.clone()],
+                places: columns,
+                trials: trials.start + rows.start..trials.start + rows.end,
+            };
+            add(&heat, sum, walks, stop)
         };
-        Unit::new(key, squares * nanoseconds_per_square as f64 / 1e9, compute)
-            .extent(extent)
+        Unit::sliced(key, squares * nanoseconds_per_square as f64 / 1e9, grid, empty, add)
+            .extent(rows)
+            .by(format!("{sort} {} {heuristic}", self.walker.method()))
             .about(self.board)
     }
 
