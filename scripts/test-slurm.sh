@@ -107,9 +107,9 @@ write_experiment() {
 test_an_array_and_its_merge_equal_a_single_run() {
     local folder="it's 100% here/race" jobs
     write_experiment
-    jobs=$(submit race.toml 4 --out "${folder%/*}" --set seed=7 -- --hold --comment=passed-through)
+    jobs=$(submit race.toml 4 --out "${folder%/*}" --set seed=7 -- --hold --comment=passed-through --job-name=mine)
     [[ $(squeue --noheader --format=%k | sort -u) == passed-through ]] || fail "an sbatch option was lost"
-    exits 2 submit race.toml 4 --out "${folder%/*}"
+    SQUEUE_STATES=running exits 2 submit race.toml 4 --out "${folder%/*}"
     said "still in the queue"
     write_experiment 'goal = "closed"'
     scontrol release "${jobs/ /,}"
@@ -139,6 +139,37 @@ test_submitting_again_finishes_a_cancelled_task() {
     equals_single_run results/race race.toml --set trials=600
     awk '$1 == "units" { left = $3 } $1 == "units_computed" { left -= $3 } END { exit left != 0 }' \
         results/race/provenance.toml || fail "some work was done twice"
+}
+
+test_an_experiment_that_is_slow_to_check_replaces_the_old_one() {
+    write_experiment
+    "$KNIGHTLAB" run race.toml --quiet
+    # Reading a named pipe takes as long as its writer likes.
+    mkfifo slow.toml
+    (sleep 3 && cat race.toml >slow.toml) &
+    submit slow.toml 2 --name race --set trials=30 --fresh >/dev/null
+    eventually queue_is_empty
+    equals_single_run results/race race.toml --set trials=30
+}
+
+test_what_slurm_refuses_discards_nothing() {
+    write_experiment
+    "$KNIGHTLAB" run race.toml --quiet
+    exits 2 submit race.toml 1002 --fresh
+    said MaxArraySize
+    exits 2 submit race.toml 2 --fresh -- --partition=absent
+    said "invalid partition"
+    exits 0 "$KNIGHTLAB" status results/race
+    equals_single_run results/race race.toml
+}
+
+test_jobs_wait_for_a_drained_node_and_inherit_no_grant() {
+    write_experiment
+    scontrol update NodeName=ALL State=DRAIN Reason=test
+    SLURM_MEM_PER_NODE=1 submit race.toml 2 --set boards=1500 --set starts=corner --memory 1G >/dev/null
+    scontrol update NodeName=ALL State=RESUME
+    eventually queue_is_empty
+    exits 0 "$KNIGHTLAB" status results/race
 }
 
 test_a_bad_experiment_is_not_submitted() {

@@ -45,7 +45,7 @@ impl Error {
 
     /// A failure to `verb` ("read", "write") the file at `path`.
     pub(crate) fn io(verb: &str, path: &Path, error: &io::Error) -> Error {
-        let failure = Error::new(format!("cannot {verb} {}: {error}", path.display()));
+        let failure = Error::new(format!("cannot {verb} {}: {error}", crate::files::shown(path)));
         match error.kind() {
             io::ErrorKind::NotFound => failure.fix("check the path"),
             io::ErrorKind::StorageFull

@@ -1,5 +1,6 @@
 //! Reading users' files, and replacing ours atomically.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
@@ -9,8 +10,17 @@ use tempfile::NamedTempFile;
 use crate::error::{Error, Result};
 use crate::text;
 
-/// How the name of a file that is still being written begins.
+/// How the name of a file or folder that is still being written begins.
 pub(crate) const UNFINISHED_PREFIX: &str = ".knightlab-";
+
+pub(crate) fn is_unfinished(name: &OsStr) -> bool {
+    name.to_string_lossy().starts_with(UNFINISHED_PREFIX)
+}
+
+/// A path for messages. A file in an unfinished folder is named by the place that it will have.
+pub(crate) fn shown(path: &Path) -> String {
+    path.iter().filter(|name| !is_unfinished(name)).collect::<PathBuf>().display().to_string()
+}
 
 /// Reads a text file of at most `limit` bytes in any encoding that [`text::decode`] knows.
 pub(crate) fn read_text(path: &Path, limit: u64) -> Result<String> {
@@ -46,7 +56,37 @@ pub(crate) fn is_plain_name(name: &str) -> bool {
 }
 
 pub(crate) fn create_folder(path: &Path) -> Result<()> {
-    fs::create_dir_all(path).map_err(|error| Error::io("create", path, &error))
+    let is_new = |folder: &&Path| !Path::new(".").join(folder).exists();
+    let new: Vec<&Path> = path.ancestors().take_while(is_new).collect();
+    fs::create_dir_all(path).map_err(|error| Error::io("create", path, &error))?;
+    new.into_iter().try_for_each(|folder| sync_folder(parent(folder)))
+}
+
+/// Makes the names in a folder safe from a power cut, which syncing their files does not.
+pub(crate) fn sync_folder(path: &Path) -> Result<()> {
+    use io::ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
+    match File::open(path).and_then(|folder| folder.sync_all()) {
+        // Windows cannot open a folder so, and some network file systems cannot sync one.
+        Err(error) if !matches!(error.kind(), InvalidInput | PermissionDenied | Unsupported) => {
+            Err(Error::io("write", path, &error))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The folder that holds `path`.
+pub(crate) fn parent(path: &Path) -> &Path {
+    path.parent().filter(|folder| folder != &Path::new("")).unwrap_or(Path::new("."))
+}
+
+pub(crate) fn rename(from: &Path, to: &Path) -> Result<()> {
+    fs::rename(from, to).map_err(|error| Error::io("write", to, &error))
+}
+
+/// Like [`list`], giving only the names.
+pub(crate) fn names(folder: &Path) -> Result<Vec<String>> {
+    let name = |path: &PathBuf| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    Ok(list(folder)?.iter().map(name).collect())
 }
 
 /// What a folder holds, in the order of the names; nothing if it is absent.
@@ -90,12 +130,10 @@ pub(crate) struct Replacement {
 
 impl Replacement {
     pub fn create(path: &Path) -> Result<Replacement> {
-        let folder =
-            path.parent().filter(|folder| folder != &Path::new("")).unwrap_or(Path::new("."));
         // `create_new` gives the permissions of an ordinary file, where tempfile's own are private.
         let file = tempfile::Builder::new()
             .prefix(UNFINISHED_PREFIX)
-            .make_in(folder, |path| File::create_new(path))
+            .make_in(parent(path), |path| File::create_new(path))
             .map_err(|error| Error::io("write", path, &error))?;
         Ok(Replacement { file: BufWriter::with_capacity(1 << 16, file), path: path.to_owned() })
     }
@@ -108,7 +146,8 @@ impl Replacement {
         let failed = |error: &io::Error| Error::io("write", &self.path, error);
         let file = self.file.into_inner().map_err(|error| failed(error.error()))?;
         file.as_file().sync_data().map_err(|error| failed(&error))?;
-        file.persist(&self.path).map(drop).map_err(|error| failed(&error.error))
+        file.persist(&self.path).map_err(|error| failed(&error.error))?;
+        sync_folder(parent(&self.path))
     }
 }
 

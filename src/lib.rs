@@ -31,6 +31,7 @@ mod files;
 mod king;
 mod publish;
 mod runner;
+mod scratch;
 mod stats;
 mod stop;
 mod study;

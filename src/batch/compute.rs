@@ -25,6 +25,18 @@ pub(crate) enum Outcome {
     Unfinished(Survey),
 }
 
+/// Stores an experiment in its folder as the one under way, for shards to read. It computes nothing.
+pub(crate) fn prepare(
+    experiment: &Experiment,
+    folder: &ResultFolder,
+    fresh: bool,
+    observer: &dyn Observer,
+) -> Result<()> {
+    let _claim = folder.claim(None)?;
+    folder.begin(experiment, fresh, observer)?;
+    folder.note_launch(experiment)
+}
+
 pub(crate) fn run(
     experiment: &Experiment,
     folder: &ResultFolder,
@@ -38,14 +50,21 @@ pub(crate) fn run(
     if let Some(shard) = shard {
         require_same_work(experiment, folder, shard)?;
     }
-    folder.begin(experiment, options.fresh)?;
+    if options.fresh {
+        folder.begin(experiment, true, observer)?;
+    }
     match shard {
         Some(_) => mend(std::slice::from_ref(&own_file), observer)?,
         None => mend(&journal_files(&folder.journal())?, observer)?,
     }
-    let journal = Journal::open(own_file)?;
     let mut results = folder.results(experiment)?;
     let mut survey = Survey::new(experiment.tasks(shard), &results);
+    // A folder that has all it needs stays finished, whenever this run is stopped.
+    if survey.units_left > 0 || folder.is_unfinished() || !folder.has_tables_of(experiment)? {
+        folder.begin(experiment, false, observer)?;
+    }
+    folder.note_launch(experiment)?;
+    let journal = Journal::open(own_file)?;
     if survey.units_left > 0 {
         if stop.requested() {
             return Ok(Outcome::Unfinished(survey));

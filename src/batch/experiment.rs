@@ -62,6 +62,12 @@ impl Experiment {
         self.source.keys.to_toml()
     }
 
+    /// All that its figures show beside the tables: their blocks, and the points of their overlays.
+    pub(super) fn figure_inputs(&self) -> String {
+        let blocks = self.source.keys.only(|key| matches!(key, "figure" | "figures")).to_toml();
+        self.publication.overlay_copies().fold(blocks, |inputs, (_, points)| inputs + points)
+    }
+
     /// Equal for two experiments exactly when they ask for the same work.
     pub(super) fn fingerprint(&self) -> String {
         let mut hash = Sha256::new().chain_update(self.scope());
@@ -72,9 +78,11 @@ impl Experiment {
     }
 }
 
-/// Whether a key changes only how the results are shown.
-pub(super) fn is_presentation(key: &str) -> bool {
-    matches!(key, "title" | "description") || publish::KEYS.contains(&key)
+/// The keys that determine the tables. The others change only how those are shown.
+pub(super) fn work(source: &Source) -> toml::Table {
+    let is_shown =
+        |key: &str| matches!(key, "title" | "description") || publish::KEYS.contains(&key);
+    source.keys.only(|key| !is_shown(key)).plain()
 }
 
 fn kind_of(keys: &Keys) -> Result<&'static Kind> {

@@ -2,14 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use super::manifest::{Checksum, Manifest};
+use super::manifest::{self, Manifest};
 use super::provenance::{self, Provenance};
-use super::{Experiment, ResultFolder};
-use crate::error::{Error, Result};
+use super::update::Update;
+use super::{Experiment, ResultFolder, checksum};
+use crate::error::Result;
 use crate::experiment::RESOLVED_FILE;
 use crate::publish::{Format, Request};
 use crate::runner::{Observer, Results, Survey};
-use crate::table::{self, Tables};
+use crate::table::Tables;
 use crate::{files, text};
 
 /// What a finished or redrawn experiment has to tell.
@@ -26,10 +27,14 @@ pub(crate) struct Summary {
 
 /// What to make from the tables.
 pub(super) struct Presentation<'a> {
+    /// Holds the tables: the folder that is updated, or its draft.
+    pub tables: &'a Path,
     pub figures: bool,
     /// Drawn beside those that the experiment asks for.
     pub formats: &'a [Format],
     pub provenance: Provenance,
+    /// Whether the run is unfinished.
+    pub partial: bool,
 }
 
 /// Writes a folder's tables and publishes them. Every unit is done, and the folder is claimed.
@@ -41,120 +46,117 @@ pub(super) fn finish(
     figures: bool,
     observer: &dyn Observer,
 ) -> Result<Summary> {
-    let tables = Tables::new(folder.path()).aside(folder.journal());
+    let update = folder.update(observer)?;
+    let (old, draft) = (update.old.clone(), update.draft().to_owned());
+    let is_rebuilt = old.may_omit_files(folder.path());
+    let tables = Tables::new(&draft).aside(folder.journal());
     let findings = experiment.study.tabulate(results, &tables)?;
-    let old = folder.manifest()?;
     let mut manifest = old.clone();
-    manifest.set_tables(checksums(folder.path(), tables.commit()?)?);
-    store(experiment, folder, &mut manifest, observer)?;
-    if !figures && manifest.tables != old.tables {
-        // Figures that are not drawn again would show the old numbers.
-        if manifest.derived.iter().any(|name| is_figure(name)) {
-            observer.notice(
-                "the tables have changed, so their old figures are removed; \
-                 `knightlab plot` with any --format that you added draws new ones",
-            );
-        }
-        manifest.derived.clear();
-    }
-    old.remove_stale(folder.path(), &manifest)?;
-    manifest.write(folder.path())?;
+    manifest.set_tables(&draft, tables.commit()?)?;
+    store(experiment, folder, &update, &mut manifest)?;
+    let provenance = provenance::record(folder, survey)?;
     let presentation =
-        Presentation { figures, formats: &[], provenance: provenance::record(folder, survey)? };
-    let published = publish(experiment, folder.path(), manifest, &presentation, false);
+        Presentation { tables: &draft, figures, formats: &[], provenance, partial: false };
+    let published = publish(experiment, update, manifest, &presentation)?;
     // The work is whole now, even if a figure has turned out to be impossible.
     files::remove(&folder.pending())?;
-    folder.remove_partial()?;
+    folder.remove_partial(observer)?;
+    let new = folder.manifest()?;
+    if !figures && old.derived.iter().any(|name| is_figure(name) && !new.lists(name)) {
+        observer.notice(
+            "the tables or figure blocks have changed, so the old figures are removed; \
+             `knightlab plot` with any --format that you added draws new ones",
+        );
+    }
+    if is_rebuilt {
+        tell_of_unlisted(folder, &new, observer)?;
+    }
     let mut summary = published?;
     summary.digest.splice(..0, findings.digest);
     summary.failures.splice(..0, findings.failures);
     Ok(summary)
 }
 
-/// Makes the figures, typeset tables, claims and report from the tables that `manifest` lists.
+/// Drafts the figures, typeset tables, claims and report of the tables that `manifest` lists, and
+/// commits the update. The inner error tells of a part that could not be made, while the rest was.
 pub(super) fn publish(
     experiment: &Experiment,
-    place: &Path,
-    old: Manifest,
+    update: Update<'_>,
+    mut manifest: Manifest,
     presentation: &Presentation<'_>,
-    partial: bool,
-) -> Result<Summary> {
-    let tables = old.table_files();
+) -> Result<Result<Summary>> {
+    let (place, tables) = (update.place().to_owned(), manifest.table_files());
+    let mut earlier = files::names(&place)?;
+    if !update.old.may_omit_files(&place) {
+        earlier.retain(|name| update.old.lists(name));
+    }
     let published = experiment.publication.publish(&Request {
-        folder: place,
+        source: presentation.tables,
         tables: &tables,
+        target: update.draft(),
         title: &experiment.title,
         description: experiment.description.as_deref(),
         figures: presentation.figures,
         formats: presentation.formats,
-        earlier: &old.derived,
-        partial,
+        earlier: &earlier,
+        partial: presentation.partial,
         provenance: &presentation.provenance,
         command: &format!(
             "knightlab run {RESOLVED_FILE} --name {}",
             text::shell_word(&experiment.source.name)
         ),
     });
-    let mut manifest = old.clone();
-    manifest.derived.clone_from(&published.files);
-    if !presentation.figures {
-        manifest.derived.extend(old.derived.iter().filter(|name| is_figure(name)).cloned());
-    }
-    manifest.derived.sort();
-    manifest.derived.dedup();
-    old.remove_stale(place, &manifest)?;
-    manifest.write(place)?;
-    if let Some(error) = published.error {
-        return Err(error);
-    }
-    Ok(Summary {
+    let drawn_from = checksum::of_bytes(experiment.figure_inputs());
+    let are_current = manifest.drawn_from.as_ref().is_none_or(|old| *old == drawn_from);
+    manifest.derived.retain(|name| !presentation.figures && are_current && is_figure(name));
+    manifest.derived.extend_from_slice(&published.files);
+    manifest.drawn_from = Some(drawn_from);
+    let withheld = update.commit(manifest)?;
+    Ok(published.error.map_or(withheld.into_result(), Err).map(|()| Summary {
         notices: published.notices,
         digest: published.digest,
         failures: published.failures,
-        folder: place.into(),
+        folder: place,
         tables,
         derived: published.files,
-    })
+    }))
 }
 
-/// Writes the resolved experiment, keeping a copy of one that the user has edited.
+/// Drafts the resolved experiment, unless the folder's own says the same, perhaps with comments.
 pub(super) fn store(
     experiment: &Experiment,
     folder: &ResultFolder,
+    update: &Update<'_>,
     manifest: &mut Manifest,
-    observer: &dyn Observer,
 ) -> Result<()> {
-    let path = folder.path().join(RESOLVED_FILE);
     let resolved = experiment.resolved();
-    if is_edited(folder, manifest)
-        && !folder.stored().is_ok_and(|stored| stored.keys.to_toml() == resolved)
-    {
-        let copies = (1..).map(|number| path.with_extension(format!("toml.edited-{number}")));
-        let copy = copies.into_iter().find(|copy| !copy.exists()).expect("some number is free");
-        std::fs::copy(&path, &copy).map_err(|error| Error::io("write", &copy, &error))?;
-        observer.notice(&format!("your edits to {RESOLVED_FILE} are kept in {}", copy.display()));
+    if !folder.shows(experiment) {
+        files::replace(&update.draft().join(RESOLVED_FILE), resolved.as_bytes())?;
     }
-    files::replace(&path, resolved.as_bytes())?;
-    manifest.experiment = Some(table::checksum(&path)?);
+    manifest.experiment = Some(checksum::of_bytes(resolved));
+    manifest.work = Some(super::experiment::work(&experiment.source));
     Ok(())
 }
 
-/// Whether the folder's copy of the experiment differs from what knightlab wrote.
-pub(super) fn is_edited(folder: &ResultFolder, manifest: &Manifest) -> bool {
-    let now = table::checksum(&folder.path().join(RESOLVED_FILE)).ok();
-    manifest.experiment.is_some() && now.is_some() && now != manifest.experiment
-}
-
-pub(super) fn scratch() -> Result<tempfile::TempDir> {
-    tempfile::tempdir().map_err(|error| Error::io("write", &std::env::temp_dir(), &error))
+/// Names the files that a deleted manifest may have listed, and that the `new` one does not.
+fn tell_of_unlisted(folder: &ResultFolder, new: &Manifest, observer: &dyn Observer) -> Result<()> {
+    let is_like_ours = |name: &str| {
+        is_figure(name) || [".csv", ".tex", ".md"].iter().any(|end| name.ends_with(end))
+    };
+    let mut names = files::names(folder.path())?;
+    names.retain(|name| is_like_ours(name) && !new.lists(name));
+    if !names.is_empty() {
+        observer.notice(&format!(
+            "the new {} does not list {}; if knightlab made them, delete them or make them again, \
+             as they will not be kept up to date",
+            manifest::FILE,
+            names.join(", ")
+        ));
+    }
+    Ok(())
 }
 
 pub(super) fn is_figure(name: &str) -> bool {
     let extension = name.rsplit('.').next();
     Format::ALL.iter().any(|&(known, _)| Some(known) == extension)
-}
-
-pub(super) fn checksums(place: &Path, tables: Vec<String>) -> Result<Vec<Checksum>> {
-    let sum = |file: String| Ok(Checksum { sha256: table::checksum(&place.join(&file))?, file });
-    tables.into_iter().map(sum).collect()
 }

@@ -3,17 +3,16 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::Experiment;
 use super::lock::Lock;
-use super::manifest::Manifest;
+use super::manifest::{self, Manifest};
 use super::provenance::{self, Launch};
+use super::update::Update;
+use super::{Experiment, checksum};
 use crate::error::{Error, Result};
-use crate::experiment::{RESOLVED_FILE, Source, is_result_folder};
+use crate::experiment::{IGNORED, RESOLVED_FILE, Source, is_result_folder};
 use crate::files;
 use crate::publish::REPORT_FILE;
-use crate::runner::{Journal, Resources, Results, Shard, journal_files};
-
-const IGNORED: &str = "/journal/\n/partial/\n/provenance.toml\n/report.html\n";
+use crate::runner::{Journal, Observer, Resources, Results, Shard, journal_files};
 
 #[derive(Clone, Debug)]
 pub(crate) struct ResultFolder {
@@ -33,7 +32,7 @@ impl ResultFolder {
                 .fix("give a name without slashes with --name, and the place with --out"));
         }
         let folder = ResultFolder { path: out.join(name) };
-        if Manifest::read(&folder.path)?.is_none() && !folder.journal().is_dir() {
+        if Manifest::read(&folder.path)?.is_none() && !is_result_folder(&folder.path) {
             let at_risk = |path: &PathBuf| {
                 path.extension().is_some_and(|end| end == "csv" || end == "svg")
                     || [RESOLVED_FILE, provenance::FILE, REPORT_FILE]
@@ -59,6 +58,10 @@ impl ResultFolder {
         if Manifest::read(path)?.is_some() || folder.is_unfinished() {
             return Ok(folder);
         }
+        if is_result_folder(path) {
+            return Err(Error::new(format!("{} has lost its {}", path.display(), manifest::FILE))
+                .fix(format!("restore it, or {}", manifest::how_to_rebuild(path))));
+        }
         let inside = files::list(path).unwrap_or_default();
         let example = inside.into_iter().find(|path| matches!(Manifest::read(path), Ok(Some(_))));
         let example = example.unwrap_or_else(|| "results/warnsdorff".into());
@@ -66,9 +69,15 @@ impl ResultFolder {
             .fix(format!("name the folder of one experiment, such as {}", example.display())))
     }
 
-    /// Whether knightlab has begun or finished an experiment at `path`.
-    pub fn is_at(path: &Path) -> bool {
-        ResultFolder { path: path.into() }.is_unfinished() || is_result_folder(path)
+    /// The folder at `path`, if knightlab has begun or finished an experiment there. It need not
+    /// have its manifest.
+    pub fn at(path: &Path) -> Result<Option<ResultFolder>> {
+        let folder = ResultFolder { path: path.into() };
+        if !folder.is_unfinished() && !is_result_folder(path) {
+            return Ok(None);
+        }
+        // A folder of a newer format is refused before its experiment can be misread.
+        folder.manifest().map(|_| Some(folder))
     }
 
     /// The folder that holds this one.
@@ -90,7 +99,7 @@ impl ResultFolder {
     }
 
     /// Holds the tables and figures of an unfinished run.
-    pub(super) fn partial(&self) -> PathBuf {
+    fn partial(&self) -> PathBuf {
         self.path.join("partial")
     }
 
@@ -138,6 +147,19 @@ impl ResultFolder {
         Source::read(&self.path.join(RESOLVED_FILE)).map(|source| self.adopt(source))
     }
 
+    /// Whether the folder's copy of its experiment has just these keys and values.
+    pub(super) fn shows(&self, experiment: &Experiment) -> bool {
+        self.stored().is_ok_and(|stored| stored.keys.to_toml() == experiment.resolved())
+    }
+
+    /// Whether the tables in the folder were made by this very experiment.
+    pub(super) fn has_tables_of(&self, experiment: &Experiment) -> Result<bool> {
+        let manifest = self.manifest()?;
+        Ok(!manifest.tables.is_empty()
+            && manifest.experiment == Some(checksum::of_bytes(experiment.resolved()))
+            && self.shows(experiment))
+    }
+
     /// Gives an experiment the folder's name, and the folder's copies of the files that it names.
     fn adopt(&self, source: Source) -> Source {
         Source { name: self.name(), path: Some(self.path.join(RESOLVED_FILE)), ..source }
@@ -155,32 +177,14 @@ impl ResultFolder {
         path.file_name().unwrap_or_default().to_string_lossy().into_owned()
     }
 
-    /// A notice for each table that does not match its checksum.
-    pub fn edited_tables(&self) -> Result<Vec<String>> {
-        let mut notices = Vec::new();
-        for table in self.manifest()?.tables {
-            let path = self.path.join(&table.file);
-            if !path.exists() {
-                notices.push(format!("{} is missing", path.display()));
-            } else if crate::table::checksum(&path)? != table.sha256 {
-                notices.push(format!("{} has been changed since it was computed", path.display()));
-            }
-        }
-        Ok(notices)
+    /// Begins a change to the tables and figures.
+    pub(super) fn update<'a>(&self, observer: &'a dyn Observer) -> Result<Update<'a>> {
+        Update::begin(&self.path, &self.journal().join("update.lock"), observer)
     }
 
-    /// Replaces the folder's comparison by the files that `write` makes, and gives their names.
-    pub fn add_comparison(
-        &self,
-        write: impl FnOnce() -> Result<Vec<String>>,
-    ) -> Result<Vec<String>> {
-        let _claim = self.claim(None)?;
-        let old = self.manifest()?;
-        let mut manifest = old.clone();
-        manifest.comparison = write()?;
-        old.remove_stale(&self.path, &manifest)?;
-        manifest.write(&self.path)?;
-        Ok(manifest.comparison)
+    /// Begins a change to the tables and figures of an unfinished run.
+    pub(super) fn update_partial<'a>(&self, observer: &'a dyn Observer) -> Result<Update<'a>> {
+        Update::begin(&self.partial(), &self.journal().join("partial.lock"), observer)
     }
 
     /// Fails as a run would on finding the folder busy or unwritable, and changes nothing.
@@ -230,48 +234,77 @@ impl ResultFolder {
     }
 
     /// Marks the folder as ours, and `experiment` as under way. If `fresh`, discards the old work.
-    pub(super) fn begin(&self, experiment: &Experiment, fresh: bool) -> Result<()> {
+    pub(super) fn begin(
+        &self,
+        experiment: &Experiment,
+        fresh: bool,
+        observer: &dyn Observer,
+    ) -> Result<()> {
         // First, so that a kill at any later moment leaves a folder that knows it is unfinished.
         files::replace(&self.pending(), experiment.resolved().as_bytes())?;
         if fresh {
-            self.clear()?;
+            self.clear(observer)?;
         }
         if Manifest::read(&self.path)?.is_none() {
             Manifest::default().write(&self.path)?;
         }
+        self.keep_overlays(experiment, observer)
+    }
+
+    /// Writes what every run leaves, whether or not it has work to do.
+    pub(super) fn note_launch(&self, experiment: &Experiment) -> Result<()> {
         let ignore = self.path.join(".gitignore");
         if !ignore.exists() {
             files::replace(&ignore, IGNORED.as_bytes())?;
         }
-        experiment.publication.keep_overlays(&self.path)?;
         Launch::record(self, experiment)
     }
 
-    /// Removes the journals, the tables and all made from them, and no one else's files.
-    fn clear(&self) -> Result<()> {
-        provenance::clear(self)?;
-        journal_files(&self.journal())?.iter().try_for_each(|path| files::remove(path))?;
-        self.remove_partial()?;
-        let old = self.manifest()?;
-        let mut empty = Manifest::default();
-        empty.experiment.clone_from(&old.experiment);
-        old.remove_stale(&self.path, &empty)?;
-        empty.write(&self.path)
+    /// Copies the points of overlay files in, so that carrying on needs nothing outside the folder.
+    fn keep_overlays(&self, experiment: &Experiment, observer: &dyn Observer) -> Result<()> {
+        let is_there = |(name, points): &(String, String)| {
+            checksum::holds(&self.path.join(name), &checksum::of_bytes(points)) == Ok(true)
+        };
+        let copies = || experiment.publication.overlay_copies();
+        if copies().all(is_there) {
+            return Ok(());
+        }
+        let update = self.update(observer)?;
+        let mut manifest = update.old.clone();
+        for (name, points) in copies() {
+            files::replace(&update.draft().join(name), points.as_bytes())?;
+            manifest.derived.push(name.clone());
+        }
+        update.commit(manifest)?.into_result()
     }
 
-    pub(super) fn remove_partial(&self) -> Result<()> {
-        Manifest::remove_all(&self.partial())?;
-        remove_half_written(&self.partial())?;
-        // It stays if the user has put something there.
-        let _ = fs::remove_dir(self.partial());
+    /// Removes the journals, the tables and all made from them, and no one else's files.
+    fn clear(&self, observer: &dyn Observer) -> Result<()> {
+        provenance::clear(self)?;
+        journal_files(&self.journal())?.iter().try_for_each(|path| files::remove(path))?;
+        self.remove_partial(observer)?;
+        let update = self.update(observer)?;
+        let mut empty = Manifest::default();
+        empty.experiment.clone_from(&update.old.experiment);
+        update.commit(empty)?.into_result()
+    }
+
+    pub(super) fn remove_partial(&self, observer: &dyn Observer) -> Result<()> {
+        let partial = self.partial();
+        if partial.exists() {
+            self.update_partial(observer)?.commit(Manifest::default())?.into_result()?;
+            files::remove(&partial.join(manifest::FILE))?;
+            remove_half_written(&partial)?;
+            // It stays if the user has put something there.
+            let _ = fs::remove_dir(partial);
+        }
         Ok(())
     }
 }
 
-/// Removes what a killed process was writing.
+/// Removes the files that a killed process was writing. A draft is left to the next update.
 fn remove_half_written(folder: &Path) -> Result<()> {
-    let is_ours = |path: &&PathBuf| {
-        path.file_name().unwrap_or_default().to_string_lossy().starts_with(files::UNFINISHED_PREFIX)
-    };
+    let is_ours =
+        |path: &&PathBuf| path.file_name().is_some_and(files::is_unfinished) && path.is_file();
     files::list(folder)?.iter().filter(is_ours).try_for_each(|path| files::remove(path))
 }

@@ -22,6 +22,14 @@ impl Lock {
         Lock::take(path, File::try_lock_shared)
     }
 
+    /// Like [`Lock::exclusive`], but waits its turn.
+    pub fn wait_for(path: &Path) -> Result<Lock> {
+        let file = open(path)?;
+        // On a file system without locks it goes ahead, as the others do.
+        let _ = file.lock();
+        Ok(Lock { _file: file })
+    }
+
     /// Whether a live process holds the lock.
     pub fn is_held(path: &Path) -> bool {
         let file = File::options().read(true).write(true).open(path).or_else(|_| File::open(path));
@@ -29,8 +37,7 @@ impl Lock {
     }
 
     fn take(path: &Path, attempt: fn(&File) -> Result<(), TryLockError>) -> Result<Option<Lock>> {
-        let file = File::options().read(true).write(true).create(true).truncate(false).open(path);
-        let file = file.map_err(|error| Error::io("write", path, &error))?;
+        let file = open(path)?;
         // `is_held` takes the lock for an instant, and a killed process takes a moment to let go.
         for _ in 0..10 {
             match attempt(&file) {
@@ -41,4 +48,9 @@ impl Lock {
         }
         Ok(None)
     }
+}
+
+fn open(path: &Path) -> Result<File> {
+    let file = File::options().read(true).write(true).create(true).truncate(false).open(path);
+    file.map_err(|error| Error::io("write", path, &error))
 }

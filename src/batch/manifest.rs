@@ -1,28 +1,41 @@
 //! A result folder's list of what knightlab wrote there, with its format version.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::checksum;
 use crate::error::{Error, Result};
+use crate::experiment::RESOLVED_FILE;
 use crate::{files, text};
 
 /// The version of the folder's layout and of the journal's records.
 const FORMAT: u64 = 1;
-const FILE: &str = "manifest.toml";
+pub(super) const FILE: &str = "manifest.toml";
 
+/// The first release wrote no `drawn_from`, `checksums` or `work`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Manifest {
     format: u64,
     /// The checksum of the resolved experiment, which shows whether someone has edited it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub experiment: Option<String>,
+    /// A checksum of all but the tables that the figures were drawn from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub drawn_from: Option<String>,
     /// Figures and all else that is made from the tables.
     #[serde(default)]
     pub derived: Vec<String>,
     /// The files of `knightlab compare`, which last until the tables change.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub comparison: Vec<String>,
+    /// Of the files in those two lists.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    checksums: BTreeMap<String, String>,
+    /// The experiment's keys that determined the tables.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub work: Option<toml::Table>,
     #[serde(default, rename = "table", skip_serializing_if = "Vec::is_empty")]
     pub tables: Vec<Checksum>,
 }
@@ -38,8 +51,11 @@ impl Default for Manifest {
         Manifest {
             format: FORMAT,
             experiment: None,
+            drawn_from: None,
             derived: Vec::new(),
             comparison: Vec::new(),
+            checksums: BTreeMap::new(),
+            work: None,
             tables: Vec::new(),
         }
     }
@@ -58,7 +74,7 @@ impl Manifest {
         let source = files::read_text(&path, 16 << 20)?;
         let damaged = |cause: &str| {
             Error::new(format!("the manifest is damaged: {}", cause.trim()))
-                .fix("restore it, or delete it and run the experiment again; the journal keeps the work")
+                .fix(format!("restore it, or delete it and {}", how_to_rebuild(folder)))
                 .at(path.display())
         };
         let Version { format } =
@@ -79,38 +95,79 @@ impl Manifest {
         Ok(Some(manifest))
     }
 
-    pub fn write(&self, folder: &Path) -> Result<()> {
-        let source = toml::to_string_pretty(self).expect("a manifest is plain data");
+    pub fn write(mut self, folder: &Path) -> Result<()> {
+        for names in [&mut self.derived, &mut self.comparison] {
+            names.sort();
+            names.dedup();
+        }
+        self.checksums
+            .retain(|name, _| self.derived.contains(name) || self.comparison.contains(name));
+        let source = toml::to_string_pretty(&self).expect("a manifest is plain data");
         files::replace(&folder.join(FILE), source.as_bytes())
     }
 
-    /// Lists new tables. A comparison of other tables would show old numbers, so it is dropped.
-    pub fn set_tables(&mut self, tables: Vec<Checksum>) {
+    /// Lists the tables that are in `folder`. What was made from other tables would show old
+    /// numbers, so it is dropped.
+    pub fn set_tables(&mut self, folder: &Path, tables: Vec<String>) -> Result<()> {
+        let sum =
+            |file: String| Ok(Checksum { sha256: checksum::of_file(&folder.join(&file))?, file });
+        let tables = tables.into_iter().map(sum).collect::<Result<_>>()?;
         if self.tables != tables {
+            self.derived.clear();
             self.comparison.clear();
         }
         self.tables = tables;
+        Ok(())
+    }
+
+    pub fn set_checksum(&mut self, derived: String, checksum: String) {
+        self.checksums.insert(derived, checksum);
+    }
+
+    pub fn forget(&mut self, derived: &str) {
+        self.derived.retain(|name| name != derived);
+        self.comparison.retain(|name| name != derived);
     }
 
     pub fn table_files(&self) -> Vec<String> {
         self.tables.iter().map(|table| table.file.clone()).collect()
     }
 
-    /// Removes the files that this lists and its `successor` does not.
-    pub fn remove_stale(&self, folder: &Path, successor: &Manifest) -> Result<()> {
-        let mut stale = self.files().filter(|&name| successor.files().all(|kept| kept != name));
-        stale.try_for_each(|name| files::remove(&folder.join(name)))
+    pub fn made_from_tables(&self) -> impl Iterator<Item = &str> {
+        self.derived.iter().chain(&self.comparison).map(String::as_str)
     }
 
-    /// Removes a folder's manifest and the files that it lists.
-    pub fn remove_all(folder: &Path) -> Result<()> {
-        let Some(manifest) = Manifest::read(folder)? else { return Ok(()) };
-        manifest.remove_stale(folder, &Manifest::default())?;
-        files::remove(&folder.join(FILE))
-    }
-
-    fn files(&self) -> impl Iterator<Item = &str> {
+    pub fn files(&self) -> impl Iterator<Item = &str> {
         let tables = self.tables.iter().map(|table| table.file.as_str());
-        tables.chain(self.derived.iter().chain(&self.comparison).map(String::as_str))
+        let experiment = self.experiment.as_ref().map(|_| RESOLVED_FILE);
+        tables.chain(self.made_from_tables()).chain(experiment)
     }
+
+    pub fn lists(&self, name: &str) -> bool {
+        self.files().any(|listed| listed == name)
+    }
+
+    /// Whether a listed file is in `folder`, and is known to differ from what knightlab wrote.
+    pub fn is_edited(&self, folder: &Path, name: &str) -> Result<bool> {
+        let table = self.tables.iter().find(|table| table.file == name);
+        let experiment = self.experiment.as_ref().filter(|_| name == RESOLVED_FILE);
+        let path = folder.join(name);
+        match table.map(|table| &table.sha256).or(experiment).or(self.checksums.get(name)) {
+            Some(checksum) if path.exists() => Ok(!checksum::holds(&path, checksum)?),
+            _ => Ok(false),
+        }
+    }
+
+    /// Whether `folder` may hold files of knightlab's that are not listed: because its manifest
+    /// was deleted, or because the first release was killed between the tables and the report.
+    pub fn may_omit_files(&self, folder: &Path) -> bool {
+        let was_deleted = self.experiment.is_none() && folder.join(RESOLVED_FILE).exists();
+        was_deleted || !self.tables.is_empty() && self.derived.is_empty()
+    }
+}
+
+/// The way to give a folder a new manifest.
+pub(super) fn how_to_rebuild(folder: &Path) -> String {
+    let folder = text::shell_word(&folder.to_string_lossy());
+    format!("run `knightlab run {folder}`, which reuses the journal and writes a new one")
 }

@@ -1,7 +1,10 @@
 //! From an experiment to its result folder: check, compute, tabulate, publish; and afterwards merge,
 //! redraw and verify.
 
+mod checksum;
+mod comparison;
 mod compute;
+mod edits;
 mod experiment;
 mod finish;
 mod folder;
@@ -10,9 +13,12 @@ mod manifest;
 mod merge;
 mod provenance;
 mod redraw;
+mod update;
 mod verify;
 
-pub(crate) use compute::{Options, Outcome, run};
+pub(crate) use comparison::add_comparison;
+pub(crate) use compute::{Options, Outcome, prepare, run};
+pub(crate) use edits::ExperimentEdit;
 pub(crate) use experiment::Experiment;
 pub(crate) use finish::Summary;
 pub(crate) use folder::ResultFolder;

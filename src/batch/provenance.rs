@@ -188,7 +188,7 @@ fn write_toml(path: &Path, value: &impl Serialize) -> Result<()> {
 }
 
 /// How the latest run was started, so that `plot` can find the file's edited figures.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) struct Launch {
     pub file: Option<PathBuf>,
     pub overrides: Vec<String>,

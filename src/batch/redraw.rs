@@ -1,15 +1,12 @@
 //! Publishing a folder again from its tables, with the figures as the user has since edited them.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::experiment::is_presentation;
 use super::finish::{self, Presentation};
-use super::manifest::Manifest;
 use super::provenance::{self, Launch};
-use super::{Experiment, ResultFolder, Summary};
+use super::{Experiment, ExperimentEdit, ResultFolder, Summary, experiment};
 use crate::error::Result;
-use crate::experiment::{Keys, Source};
-use crate::files;
+use crate::experiment::{RESOLVED_FILE, Source};
 use crate::publish::Format;
 use crate::runner::{Observer, Resources, Survey};
 use crate::table::Tables;
@@ -20,33 +17,27 @@ pub(crate) fn redraw(
     formats: &[Format],
     observer: &dyn Observer,
 ) -> Result<Summary> {
-    let resources = Resources::for_reading();
     if folder.is_unfinished() {
         let preview = preview(folder, formats, observer);
         if folder.is_unfinished() {
             return preview;
         }
         // The run has ended meanwhile.
-        folder.remove_partial()?;
+        folder.remove_partial(observer)?;
     }
-    let presentation =
-        Presentation { figures: true, formats, provenance: provenance::read(folder) };
     let _claim = folder.claim(None)?;
-    let mut manifest = folder.manifest()?;
+    let update = folder.update(observer)?;
     folder.edited_tables()?.iter().for_each(|notice| observer.notice(notice));
-    let stored = folder.stored()?;
-    let edited = if finish::is_edited(folder, &manifest) {
-        None
-    } else {
-        with_edits(&stored, folder, observer)?
-    };
-    let is_new = edited.is_some();
-    let experiment = Experiment::new(edited.unwrap_or(stored), &[], resources)?;
-    if is_new {
-        finish::store(&experiment, folder, &mut manifest, observer)?;
-        manifest.write(folder.path())?;
+    let edit = folder.experiment_edit()?;
+    let source = latest_source(folder, &edit, observer)?;
+    let experiment = Experiment::new(source, &[], Resources::for_reading())?;
+    let mut manifest = update.old.clone();
+    if edit == ExperimentEdit::None {
+        finish::store(&experiment, folder, &update, &mut manifest)?;
     }
-    finish::publish(&experiment, folder.path(), manifest, &presentation, false)
+    let (tables, provenance) = (folder.path(), provenance::read(folder));
+    let presentation = Presentation { tables, figures: true, formats, provenance, partial: false };
+    finish::publish(&experiment, update, manifest, &presentation)?
 }
 
 /// Tabulates and draws the boards that are done, apart from any older tables.
@@ -58,51 +49,63 @@ fn preview(folder: &ResultFolder, formats: &[Format], observer: &dyn Observer) -
         folder.path().display(),
         Survey::new(experiment.tasks(None), &results).percent_done()
     ));
-    let place = folder.partial();
-    files::create_folder(&place)?;
-    let scratch = finish::scratch()?;
-    let tables = Tables::new(&place).aside(scratch.path().into());
+    let update = folder.update_partial(observer)?;
+    let draft = update.draft().to_owned();
+    let tables = Tables::new(&draft);
     experiment.study.tabulate(&results, &tables)?;
-    let old = Manifest::read(&place)?.unwrap_or_default();
-    let mut manifest = old.clone();
-    manifest.set_tables(finish::checksums(&place, tables.commit()?)?);
-    old.remove_stale(&place, &manifest)?;
-    manifest.write(&place)?;
-    let presentation = Presentation { figures: true, formats, provenance: Vec::new() };
-    let mut summary = finish::publish(&experiment, &place, manifest, &presentation, true)?;
+    let mut manifest = update.old.clone();
+    manifest.set_tables(&draft, tables.commit()?)?;
+    let provenance = Vec::new();
+    let presentation =
+        Presentation { tables: &draft, figures: true, formats, provenance, partial: true };
+    let mut summary = finish::publish(&experiment, update, manifest, &presentation)??;
     if !summary.derived.iter().any(|name| finish::is_figure(name)) {
         summary.notices.push("too little is finished for a figure".into());
     }
     Ok(summary)
 }
 
-/// The stored experiment with the titles, figures, tables and claims that its own file has now.
-fn with_edits(
-    stored: &Source,
+/// The experiment whose titles, figures, tables and claims to publish: the folder's copy if the
+/// user has edited that, and otherwise the file that it came from, as that is now.
+fn latest_source(
     folder: &ResultFolder,
+    edit: &ExperimentEdit,
     observer: &dyn Observer,
-) -> Result<Option<Source>> {
-    let launch = Launch::read(folder);
-    let known =
-        launch.as_ref().and_then(|launch| launch.file.clone()).filter(|file| file.is_file());
-    // A clone of a repository, or a run of a built-in, does not know its file; this is where it would be.
-    let likely = Path::new("experiments").join(&stored.name).with_added_extension("toml");
-    let mut current = match &known {
-        Some(file) => Source::read(file)?,
-        None if likely.is_file() => Source::read(&likely)?,
-        None => return Ok(None),
-    };
-    for assignment in launch.iter().flat_map(|launch| &launch.overrides) {
-        current.keys.set(assignment)?;
+) -> Result<Source> {
+    match edit {
+        ExperimentEdit::Work(reason) => return Err(folder.out_of_date(reason)),
+        ExperimentEdit::Unknown => observer.notice(&format!(
+            "{RESOLVED_FILE} has been edited, and this folder does not record which keys made its \
+             tables; if you changed more than titles, figures, tables or claims, the figures and \
+             claims are those of the old numbers. `knightlab verify` can tell"
+        )),
+        ExperimentEdit::None | ExperimentEdit::Presentation => {}
     }
-    let work = |keys: &Keys| keys.only(|key| !is_presentation(key));
-    if work(&current.keys).same_values(&work(&stored.keys)) {
-        return Ok(Some(Source { name: stored.name.clone(), ..current }));
+    let stored = folder.stored()?;
+    let Some((file, overrides)) = origin(folder, &stored.name) else { return Ok(stored) };
+    let shown = file.display();
+    if *edit != ExperimentEdit::None {
+        observer.notice(&format!(
+            "the folder's {RESOLVED_FILE} has been edited, so it is used and {shown} is not"
+        ));
+        return Ok(stored);
+    }
+    let mut current = Source::read(&file)?;
+    overrides.iter().try_for_each(|assignment| current.keys.set(assignment))?;
+    if experiment::work(&current) == experiment::work(&stored) {
+        return Ok(Source { name: stored.name, ..current });
     }
     observer.notice(&format!(
-        "{} asks for other work than these tables hold, so the figures are those stored with them; \
-         run it to bring both up to date",
-        known.unwrap_or(likely).display()
+        "{shown} asks for other work than these tables hold, so the figures and claims are those \
+         stored with them; run it to bring both up to date"
     ));
-    Ok(None)
+    Ok(stored)
+}
+
+/// The file from which the folder was last run, with the `--set` options.
+fn origin(folder: &ResultFolder, name: &str) -> Option<(PathBuf, Vec<String>)> {
+    let Launch { file, overrides } = Launch::read(folder).unwrap_or_default();
+    // A clone of a repository, or a run of a built-in, does not know its file; this is where it would be.
+    let likely = Path::new("experiments").join(name).with_added_extension("toml");
+    file.into_iter().chain([likely]).find(|file| file.is_file()).map(|file| (file, overrides))
 }

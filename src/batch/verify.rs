@@ -2,11 +2,12 @@
 
 use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
+use std::time::Duration;
 
-use super::finish::scratch;
-use super::{Experiment, ResultFolder};
+use super::{Experiment, ExperimentEdit, ResultFolder, checksum};
 use crate::error::Result;
-use crate::runner::{self, Journal, Observer, Resources, Results, Survey, Tasks};
+use crate::runner::{self, Forecast, Journal, Label, Observer, Resources, Results, Survey, Tasks};
+use crate::scratch::Scratch;
 use crate::stop::Stop;
 use crate::table::{self, Comparison, Tables};
 use crate::text;
@@ -17,6 +18,8 @@ pub(crate) struct Verdict {
     /// What was checked and holds.
     pub confirmed: Vec<String>,
     pub faults: Vec<String>,
+    /// What the user should know, although no table is wrong.
+    pub notices: Vec<String>,
     /// Why the check is weaker than it should be.
     pub incomplete: Option<String>,
 }
@@ -38,8 +41,8 @@ pub(crate) fn verify(
         verdict.faults.extend(damaged.map(|path| format!("{path} has a torn or corrupt record")));
     }
 
-    let scratch = scratch()?;
-    let sample = Sample::new(&experiment, journalled.then_some(&stored), seconds, resources);
+    let scratch = Scratch::new()?;
+    let sample = Sample::new(&experiment, journalled.then_some(&stored), seconds, resources)?;
     let journal = Journal::open(Journal::path(scratch.path(), None))?;
     let nothing = Results::empty(&experiment.scope());
     let sampled = Survey::new(sample.tasks(), &nothing);
@@ -63,6 +66,10 @@ pub(crate) fn verify(
         verdict.incomplete = Some("the run is unfinished, so only its journal was checked".into());
         return Ok(verdict);
     }
+    if let ExperimentEdit::Work(reason) = folder.experiment_edit()? {
+        verdict.faults.push(folder.out_of_date(&reason).to_string());
+    }
+    verdict.notices = folder.edited_figures()?;
     let tables = Tables::new(scratch.path());
     experiment.study.tabulate(if journalled { &stored } else { &fresh }, &tables)?;
     let rebuilt = tables.commit()?;
@@ -100,7 +107,7 @@ impl Verdict {
             self.faults.push(format!("{shown} is missing"));
             return Ok(0);
         }
-        let intact = table::checksum(path)? == sha256;
+        let intact = checksum::holds(path, sha256)?;
         let compared = expected.map(|expected| table::compare(expected, path, whole, intact));
         let rows = match compared.unwrap_or(Ok(Comparison::Agrees(0))) {
             Ok(Comparison::Agrees(rows)) => rows,
@@ -144,12 +151,24 @@ impl<'a> Sample<'a> {
         journal: Option<&Results>,
         seconds: f64,
         resources: Resources,
-    ) -> Sample<'a> {
+    ) -> Result<Sample<'a>> {
+        let forecast = match journal {
+            None if seconds.is_finite() => {
+                let nothing = Results::empty(&experiment.scope());
+                let allowed = Duration::from_secs_f64((seconds / 4.0).min(4.0));
+                Forecast::from_sample(experiment.tasks(None), &nothing, allowed, resources)?
+            }
+            _ => Forecast::default(),
+        };
+        let cost = |label: &Label| match journal {
+            // The journal rounds down to microseconds.
+            Some(journal) => journal.time_taken(label).map(|seconds| seconds + 1e-6),
+            None => Some(forecast.seconds(label)),
+        };
         let labels = experiment.tasks(None).map(|task| task.label).enumerate();
         let costs: Vec<(usize, f64)> = labels
             .filter(|(_, label)| label.memory <= resources.memory)
-            .filter(|(_, label)| journal.is_none_or(|journal| journal.has(label)))
-            .map(|(place, label)| (place, label.seconds))
+            .filter_map(|(place, label)| Some((place, cost(&label)?)))
             .collect();
         let random = RandomState::new();
         let mut order: Vec<usize> = (0..costs.len()).collect();
@@ -176,7 +195,7 @@ impl<'a> Sample<'a> {
             }
         }
         chosen.sort_unstable();
-        Sample { experiment, chosen }
+        Ok(Sample { experiment, chosen })
     }
 
     fn tasks(&self) -> Tasks<'_> {

@@ -5,8 +5,10 @@ use std::path::PathBuf;
 
 use comfy_table::{CellAlignment, Table, presets};
 
+use super::interrupt::Interrupt;
+use super::progress::Progress;
 use super::{Status, say};
-use crate::batch::ResultFolder;
+use crate::batch::{self, ExperimentEdit, ResultFolder};
 use crate::board::Board;
 use crate::error::Result;
 use crate::publish::Format;
@@ -32,15 +34,14 @@ pub(super) struct Args {
     /// Print the ranking on each board, however many there are
     #[arg(long)]
     by_board: bool,
-    /// Formats of the charts, beside SVG
+    /// Formats of the charts, beside SVG, those of the experiment's [figures] and those drawn before
     #[arg(long = "format", value_name = "FORMATS", value_delimiter = ',', ignore_case = true)]
     formats: Vec<Format>,
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
     args.formats.iter().try_for_each(|format| format.available().map(drop))?;
-    let is_wanted = |format: &Format| *format == Format::Svg || args.formats.contains(format);
-    let formats: Vec<Format> = Format::ALL.iter().map(|(_, it)| *it).filter(is_wanted).collect();
+    Interrupt::end_at_once()?;
     let folder = ResultFolder::open(&args.folder)?;
     let (name, path) = (folder.name(), folder.path());
     if folder.is_unfinished() {
@@ -51,7 +52,11 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let choice = Choice { baseline: args.baseline.as_deref(), without: &args.without };
     let mut comparison = Comparison::read(path, &folder.journal().join("timings.csv"), &choice)?;
     comparison.notices.extend(folder.edited_tables()?);
-    let written = folder.add_comparison(|| comparison.write(path, &formats));
+    if let Ok(ExperimentEdit::Work(reason)) = folder.experiment_edit() {
+        comparison.notices.push(folder.out_of_date(&reason).to_string());
+    }
+    let written =
+        batch::add_comparison(&folder, &mut comparison, &args.formats, &Progress::new(&name, true));
     comparison.notices.iter().for_each(|notice| say!("{name}: {notice}"));
     // The ranking is shown even if the folder cannot be written.
     let printed = print(&comparison, args.by_board);

@@ -10,7 +10,8 @@ use super::{Status, say};
 use crate::board::{Board, Goal};
 use crate::count::{Cost, Counter, Method};
 use crate::error::{Error, ErrorKind, Result};
-use crate::runner::{self, Journal, Observer, Resources, Results, Study, Survey};
+use crate::runner::{self, Forecast, Journal, Observer, Resources, Results, Study, Survey};
+use crate::scratch::Scratch;
 use crate::stop::Stop;
 use crate::study::count::{Census, Question, Tally, Total};
 use crate::text;
@@ -63,9 +64,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let interrupt =
         Interrupt::listen(None, "For a count that resumes, see `knightlab new count`.")?;
     // The units are an experiment's, and so go through a journal.
-    let scratch = tempfile::tempdir().map_err(|error| {
-        Error::io("write in", &std::env::temp_dir(), &error).fix("set TMPDIR to a writable folder")
-    })?;
+    let scratch = Scratch::new()?;
     let results = match compute(&census, scratch.path(), resources, &interrupt.stop) {
         Err(error) if error.kind() == ErrorKind::Stopped => {
             return Ok(interrupt.conclude(Status::Unfinished));
@@ -111,7 +110,7 @@ fn compute(census: &Census, folder: &Path, resources: Resources, stop: &Stop) ->
     let nothing = Results::empty("count");
     let survey = Survey::new(census.tasks(), &nothing);
     survey.require_memory(resources.memory)?;
-    let seconds = survey.clock_seconds(resources.threads);
+    let seconds = Forecast::from_journal(census.tasks(), &nothing).clock_seconds(resources.threads);
     let progress = Progress::new("count", seconds < SILENT_SECONDS);
     if seconds >= SILENT_SECONDS {
         progress.notice(&format!("this will take about {}", text::duration(seconds)));

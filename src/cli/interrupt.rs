@@ -1,13 +1,15 @@
-//! Ctrl-C, SIGTERM and the time limit.
+//! Ctrl-C, SIGTERM, SIGHUP and the time limit.
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::consts::SIGINT;
 
+use super::signals::{self, Keyboard};
 use super::{Status, say};
 use crate::error::{Error, Result};
+use crate::scratch;
 use crate::stop::Stop;
 
 /// How long work has to notice a stop. After it the process just exits, which is as safe as any kill.
@@ -20,27 +22,43 @@ pub(super) struct Interrupt {
     advice: &'static str,
     /// The most serious way in which an experiment has ended so far.
     status: Arc<Mutex<Status>>,
+    keyboard: Arc<Keyboard>,
 }
 
 impl Interrupt {
     /// `time_limit` is in seconds from now.
     pub fn listen(time_limit: Option<f64>, advice: &'static str) -> Result<Interrupt> {
+        Interrupt::with_grace(GRACE, time_limit, advice)
+    }
+
+    /// For a command that has no work to save: a signal removes its temporary files and ends it.
+    pub fn end_at_once() -> Result<()> {
+        Interrupt::with_grace(Duration::ZERO, None, "Nothing is lost.").map(drop)
+    }
+
+    fn with_grace(
+        grace: Duration,
+        time_limit: Option<f64>,
+        advice: &'static str,
+    ) -> Result<Interrupt> {
         let signal = Arc::new(AtomicUsize::new(0));
         let failed = |error| Error::new(format!("cannot listen for signals: {error}"));
-        for number in [SIGINT, SIGTERM] {
+        let keyboard = Arc::new(Keyboard::listen().map_err(failed)?);
+        for number in signals::that_stop_a_run() {
             signal_hook::flag::register_usize(number, signal.clone(), number as usize)
                 .map_err(failed)?;
         }
         let deadline = time_limit.map(|seconds| Instant::now() + Duration::from_secs_f64(seconds));
         let status = Arc::new(Mutex::new(Status::Done));
-        let interrupt = Interrupt { stop: Stop::new(signal, deadline), advice, status };
+        let interrupt = Interrupt { stop: Stop::new(signal, deadline), advice, status, keyboard };
         let watchdog = interrupt.clone();
         std::thread::spawn(move || {
             while !watchdog.stop.requested() {
-                std::thread::sleep(Duration::from_millis(50));
+                std::thread::sleep(Duration::from_millis(20));
             }
-            std::thread::sleep(GRACE);
-            std::process::exit(watchdog.conclude(Status::Unfinished).code().into());
+            std::thread::sleep(grace);
+            let status = watchdog.conclude(Status::Unfinished);
+            scratch::remove_all_and(|| std::process::exit(status.code().into()));
         });
         Ok(interrupt)
     }
@@ -52,12 +70,19 @@ impl Interrupt {
         *status
     }
 
-    /// The status to exit with, after saying how to carry on if the work was cut short.
+    /// The status to exit with, after saying how to carry on if the work was cut short. After
+    /// Ctrl-C at a terminal it does not return.
     pub fn conclude(&self, ending: Status) -> Status {
         let status = self.note(ending);
         match self.stop.signal() {
             Some(signal) => {
                 say!("Interrupted. {}", self.advice);
+                if self.keyboard.has_interrupted() {
+                    // A shell leaves its loop only if its child dies of the signal; it then shows
+                    // the status 130 itself.
+                    let die = || drop(signal_hook::low_level::emulate_default_handler(SIGINT));
+                    scratch::remove_all_and(die);
+                }
                 Status::Signalled(signal as u8)
             }
             None if self.stop.requested() && status >= Status::Unfinished => {
@@ -67,11 +92,4 @@ impl Interrupt {
             None => status,
         }
     }
-}
-
-/// Makes a file-size limit fail the write, as a full disk does, instead of killing the process.
-pub(super) fn survive_file_size_limit() {
-    // Should this fail, the limit is a kill like any other, and loses nothing.
-    #[cfg(unix)]
-    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
 }

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::interrupt::Interrupt;
 use super::progress::Progress;
 use super::{Status, say, summary};
 use crate::batch::{self, Merged, ResultFolder};
@@ -25,6 +26,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
+    Interrupt::end_at_once()?;
     let folders: Vec<_> =
         args.folders.iter().map(|path| ResultFolder::open(path)).collect::<Result<_>>()?;
     let (folder, others) = (&folders[0], &folders[1..]);

@@ -11,11 +11,15 @@ mod list;
 mod machine;
 mod merge;
 mod new;
+mod plan;
 mod plot;
 mod progress;
 mod route;
 mod run;
+mod signals;
+mod slurm;
 mod status;
+mod submit;
 mod summary;
 mod tour;
 mod verify;
@@ -37,6 +41,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Run(run::Args),
+    Submit(submit::Args),
     Merge(merge::Args),
     Status(status::Args),
     Verify(verify::Args),
@@ -89,7 +94,7 @@ use say;
 
 /// Runs the `knightlab` program with this process's arguments.
 pub fn main() -> ExitCode {
-    interrupt::survive_file_size_limit();
+    signals::survive_file_size_limit();
     let status = dispatch(Cli::parse().command).unwrap_or_else(|error| match error.kind() {
         ErrorKind::ClosedPipe => Status::Done,
         ErrorKind::Stopped => Status::Unfinished,
@@ -104,6 +109,7 @@ pub fn main() -> ExitCode {
 fn dispatch(command: Command) -> Result<Status> {
     match command {
         Command::Run(args) => run::run(&args),
+        Command::Submit(args) => submit::run(&args),
         Command::Merge(args) => merge::run(&args),
         Command::Status(args) => status::run(&args),
         Command::Verify(args) => verify::run(&args),

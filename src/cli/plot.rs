@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::interrupt::Interrupt;
 use super::progress::Progress;
 use super::{Status, say, summary};
 use crate::batch::{self, ResultFolder};
@@ -25,6 +26,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> Result<Status> {
     args.formats.iter().try_for_each(|format| format.available().map(drop))?;
+    Interrupt::end_at_once()?;
     let statuses = args.folders.iter().map(|path| {
         plot(path, args).unwrap_or_else(|error| {
             say!("error: {error}");

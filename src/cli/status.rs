@@ -4,14 +4,14 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use super::{Status, summary};
-use crate::batch::{self, ResultFolder};
+use crate::batch::{self, ExperimentEdit, ResultFolder};
 use crate::error::Result;
-use crate::runner::{Resources, Subjects, Survey};
+use crate::runner::{Forecast, Resources, Subjects, Survey};
 use crate::text;
 
 /// Show what is done and what is left, also while a run is going
 #[derive(clap::Args)]
-#[command(after_help = "Exits with 0 if the tables are finished, and with 3 if not.
+#[command(after_help = "Exits with 0 if the tables are finished and up to date, and with 3 if not.
 
 Example:
   knightlab status results/race")]
@@ -31,20 +31,35 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let (name, kind) = (&experiment.source.name, experiment.kind.name);
     writeln!(out, "{name} ({kind}): {}", experiment.study.describe())?;
     let place = summary::argument(&folder);
-    let state = match (unfinished, running, survey.units_left) {
-        (false, ..) => "finished".into(),
-        (true, true, _) => "running".into(),
-        (true, false, 0) => format!("computed; to write the tables: knightlab merge {place}"),
-        (true, false, _) => format!("unfinished; to carry on: knightlab run {place}"),
+    let edit = if unfinished { ExperimentEdit::None } else { folder.experiment_edit()? };
+    let state = match (&edit, unfinished, running, survey.units_left) {
+        (ExperimentEdit::Work(reason), ..) => format!(
+            "out of date, as the tables are not those of experiment.toml: {reason}; \
+             undo the edit, or: knightlab run {place}"
+        ),
+        (_, false, ..) => "finished".into(),
+        (_, true, true, _) => "running".into(),
+        (_, true, false, 0) => format!("computed; to write the tables: knightlab merge {place}"),
+        (_, true, false, _) => format!("unfinished; to carry on: knightlab run {place}"),
     };
     writeln!(out, "  state: {state}")?;
-    let done = text::grouped(survey.units - survey.units_left);
-    let units = text::counted(survey.units, "unit");
-    writeln!(out, "  in the journal: {done} of {units}, {}% of the work", survey.percent_done())?;
-    if unfinished && survey.units_left > 0 {
-        let time = text::duration(survey.clock_seconds(resources.threads));
-        let threads = text::counted(resources.threads as u64, "thread");
-        writeln!(out, "  time left: about {time} on {threads}")?;
+    if results.is_empty() && !unfinished {
+        writeln!(out, "  in the journal: nothing, so a run would compute it all again")?;
+    } else {
+        let done = text::grouped(survey.units - survey.units_left);
+        let (units, percent) = (text::counted(survey.units, "unit"), survey.percent_done());
+        writeln!(out, "  in the journal: {done} of {units}, {percent}% of the work")?;
+    }
+    if edit == ExperimentEdit::Unknown {
+        writeln!(out, "  experiment.toml has been edited; `knightlab verify` tells if it matters")?;
+    }
+    if !unfinished {
+        let edited = [folder.edited_tables()?, folder.edited_figures()?].concat();
+        edited.iter().try_for_each(|notice| writeln!(out, "  {notice}"))?;
+    } else if survey.units_left > 0 {
+        let forecast = Forecast::from_journal(experiment.tasks(None), &results);
+        let time = summary::time(&forecast, resources.threads, "has not been begun");
+        writeln!(out, "  time left: {time}")?;
         let Subjects { done, left } = Subjects::new(experiment.tasks(None), &results);
         let shards = batch::missing_shards(&experiment, std::slice::from_ref(&folder), &results)?;
         let lists = [
@@ -66,5 +81,6 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     }
     // The exit status is the answer, and must not depend on who is still reading.
     let _ = io::stdout().write_all(&out);
-    Ok(if unfinished { Status::Unfinished } else { Status::Done })
+    let is_out_of_date = matches!(edit, ExperimentEdit::Work(_));
+    Ok(if unfinished || is_out_of_date { Status::Unfinished } else { Status::Done })
 }

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use super::{Status, say};
 use crate::batch::{ResultFolder, Summary};
+use crate::runner::Forecast;
 use crate::text;
 
 const MOST_FAILURES_SHOWN: usize = 20;
@@ -35,6 +36,18 @@ fn print_digest(name: &str, summary: &Summary) -> io::Result<()> {
         more => files.push(format!("and {more} more, all shown in report.html")),
     }
     writeln!(out, "  In {}: {}", summary.folder.display(), files.join(", "))
+}
+
+/// How long some work will take. If that is a guess, the `reason` says what is so of the work.
+pub(super) fn time(forecast: &Forecast, threads: usize, reason: &str) -> String {
+    let time = text::duration(forecast.clock_seconds(threads));
+    let time = format!("about {time} on {}", text::counted(threads as u64, "thread"));
+    if !forecast.is_guess() {
+        return time;
+    }
+    format!(
+        "{time}, but that is only a guess: the true time is unknown, as some of the work {reason}"
+    )
 }
 
 /// A list with commas. Past `most` items, its middle is left out.

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use super::interrupt::Interrupt;
 use super::machine::Machine;
 use super::progress::Progress;
 use super::{Status, say};
@@ -29,12 +30,14 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
+    Interrupt::end_at_once()?;
     let folder = ResultFolder::open(&args.folder)?;
     let seconds = if args.all { f64::INFINITY } else { args.time };
     let progress = Progress::new(&folder.name(), false);
     let verdict = batch::verify(&folder, seconds, args.machine.resources(), &progress)?;
     // The exit status is the answer, and must not depend on who is still reading.
     let _ = verdict.confirmed.iter().try_for_each(|line| writeln!(io::stdout(), "{line}"));
+    verdict.notices.iter().for_each(|notice| say!("note: {notice}"));
     verdict.faults.iter().for_each(|fault| say!("FAILED: {fault}"));
     if !verdict.faults.is_empty() {
         return Ok(Status::No);

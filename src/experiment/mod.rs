@@ -5,4 +5,4 @@ mod source;
 mod syntax;
 
 pub(crate) use keys::{Keys, Node, Place};
-pub(crate) use source::{RESOLVED_FILE, Source, is_result_folder};
+pub(crate) use source::{IGNORED, RESOLVED_FILE, Source, is_result_folder};

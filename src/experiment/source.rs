@@ -12,6 +12,9 @@ use crate::{files, text};
 /// The name of the experiment's copy in a result folder.
 pub(crate) const RESOLVED_FILE: &str = "experiment.toml";
 
+/// The `.gitignore` of a result folder.
+pub(crate) const IGNORED: &str = "/journal/\n/partial/\n/provenance.toml\n/report.html\n";
+
 const MAX_BYTES: u64 = 4 << 20;
 
 static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/experiments");
@@ -90,8 +93,13 @@ fn built_in_files() -> impl Iterator<Item = &'static include_dir::File<'static>>
     BUILT_IN.files().chain(overnight).filter(|file| is_experiment(file.path()))
 }
 
+/// Whether a folder has an experiment that knightlab stored there, even if its manifest is gone.
 pub(crate) fn is_result_folder(folder: &Path) -> bool {
-    folder.join(RESOLVED_FILE).is_file() && folder.join("manifest.toml").is_file()
+    let has = |name: &str| folder.join(name).is_file();
+    let has_our_ignore = || {
+        files::read_text(&folder.join(".gitignore"), MAX_BYTES).is_ok_and(|text| text == IGNORED)
+    };
+    has(RESOLVED_FILE) && (has("manifest.toml") || has("journal/lock") || has_our_ignore())
 }
 
 /// Editors and file managers leave hidden files with the same extension.

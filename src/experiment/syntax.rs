@@ -62,12 +62,8 @@ impl Keys {
         Keys { entries, place: self.place.clone() }
     }
 
-    /// Whether both have the same keys and values, in whatever order.
-    pub fn same_values(&self, other: &Keys) -> bool {
-        self.plain() == other.plain()
-    }
-
-    fn plain(&self) -> toml::Table {
+    /// The keys and values without their places. Order makes no difference to equality.
+    pub fn plain(&self) -> toml::Table {
         self.entries.iter().map(|entry| (entry.key.clone(), entry.node.plain())).collect()
     }
 }

@@ -6,7 +6,7 @@ use super::names::Stems;
 use super::output::Output;
 use super::{Folder, Publication, Request};
 use crate::error::{Error, Result};
-use crate::figure::{Collector, DEFAULT_DPI, Data, Diagram, Format, Palette, Picture, Size};
+use crate::figure::{Collector, Data, Diagram, Format, Palette, Picture, Size};
 use crate::text;
 
 const PARTIAL: &str = "Partial results: the run is unfinished.";
@@ -160,11 +160,11 @@ impl<'a> Job<'a> {
             Subject::Diagram(diagram) => diagram.draw(print.size(diagram.natural_size()), note),
             Subject::Unreadable(error) => Err(error),
         }?;
-        let asked = print.formats.as_deref().unwrap_or(&[Format::Svg]);
+        let asked = print.formats();
         let mut files = Vec::new();
         for (extension, format) in Format::ALL {
             let file = format!("{}.{extension}", self.name);
-            let is_there = request.earlier.contains(&file) && request.folder.join(&file).is_file();
+            let is_there = request.earlier.contains(&file);
             if !(asked.contains(&format) || request.formats.contains(&format) || is_there) {
                 continue;
             }
@@ -179,7 +179,7 @@ impl<'a> Job<'a> {
                     "the built-in font lacks `{lacking}`, so the figure {name} shows boxes in PDF and PNG; use SVG or other words"
                 ));
             }
-            output.write(&file, &picture.encode(format, print.dpi.unwrap_or(DEFAULT_DPI))?);
+            output.write(&file, &picture.encode(format, print.dpi())?);
             files.push(file);
         }
         Ok(Shown { caption: self.caption, picture, files })

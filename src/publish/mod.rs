@@ -16,22 +16,21 @@ mod report;
 mod schema;
 mod typeset;
 
-use std::fs;
 use std::path::Path;
 
 use crate::error::{Error, Result};
 use crate::experiment::{Keys, Node};
-use crate::{files, text};
+use crate::text;
 use block::FigureBlock;
 use claim::{Claim, Verdict};
 use names::Stems;
 use output::{Output, Published};
-use print::Print;
 use report::Listing;
 use typeset::{Excerpt, TableBlock};
 
 pub(crate) use crate::figure::Format;
 pub(crate) use gallery::{Draw, Figure, FigureType, Folder, Gallery};
+pub(crate) use print::Print;
 pub(crate) use report::FILE as REPORT_FILE;
 
 /// The top-level keys that say how results are shown. They never change what is computed.
@@ -54,17 +53,19 @@ pub(crate) struct Publication {
 
 /// What to publish, and where.
 pub(crate) struct Request<'a> {
-    /// Holds the tables, and takes all that is made from them.
-    pub folder: &'a Path,
+    /// The folder that holds the tables.
+    pub source: &'a Path,
     /// The file names of the study's tables, the main one first.
     pub tables: &'a [String],
+    /// The folder that takes all that is made from them. It holds nothing of the user's.
+    pub target: &'a Path,
     pub title: &'a str,
     pub description: Option<&'a str>,
     /// False with `--no-figures`.
     pub figures: bool,
     /// From `--format`: drawn beside the formats that the experiment asks for.
     pub formats: &'a [Format],
-    /// The files published here last time, so that no format of a figure goes stale.
+    /// The files that are left from the last time, so that no format of a figure goes stale.
     pub earlier: &'a [String],
     /// The run is unfinished: figures say so, and claims are not judged.
     pub partial: bool,
@@ -77,18 +78,13 @@ pub(crate) struct Request<'a> {
 impl Publication {
     /// Checks the blocks; paths in them are relative to `base`.
     pub fn parse(keys: &Keys, gallery: &'static Gallery, base: &Path) -> Result<Publication> {
-        let general = keys.read("figures", |node| {
-            node.any_table().map_err(|error| {
-                error.fix("write [[figure]] for one figure, and [figures] for the settings of all")
-            })?;
-            node.table(&[print::KEYS, &["defaults"]].concat())
-        })?;
+        let general = print::general_keys(keys)?;
         let defaults =
             general.and_then(|keys| keys.get("defaults")).map(Node::boolean).transpose()?;
         let (mut figure_stems, mut table_stems) = (Stems::default(), Stems::default());
         Ok(Publication {
             gallery,
-            print: general.map(Print::parse).transpose()?.unwrap_or_default(),
+            print: Print::for_all_figures(keys)?,
             defaults: defaults.unwrap_or(true),
             figures: blocks(keys, "figure", |node| {
                 FigureBlock::parse(node, gallery, base, &mut figure_stems)
@@ -100,22 +96,18 @@ impl Publication {
         })
     }
 
-    /// Copies the points of overlay files into a result folder, which then needs nothing outside it.
-    /// Gives the names of the copies.
-    pub fn keep_overlays(&self, folder: &Path) -> Result<Vec<String>> {
+    /// The name and text of each file that keeps an overlay's points, so that a result folder needs
+    /// nothing outside it.
+    pub fn overlay_copies(&self) -> impl Iterator<Item = &(String, String)> {
         let overlays = self.figures.iter().flat_map(|block| &block.adjustments.overlays);
-        let keep = |(name, text): &(String, String)| {
-            files::replace(&folder.join(name), text.as_bytes()).map(|()| name.clone())
-        };
-        overlays.filter_map(|overlay| overlay.copy.as_ref()).map(keep).collect()
+        overlays.filter_map(|overlay| overlay.copy.as_ref())
     }
 
     /// Makes all that can be made; [`Published::error`] tells of what cannot.
     pub fn publish(&self, request: &Request<'_>) -> Published {
-        let folder = Folder { path: request.folder, tables: request.tables, gallery: self.gallery };
-        let mut output = Output { folder: request.folder, published: Published::default() };
-        output.published.files =
-            output.part(self.keep_overlays(request.folder)).unwrap_or_default();
+        let folder = Folder { path: request.source, tables: request.tables, gallery: self.gallery };
+        let mut output = Output { folder: request.target, published: Published::default() };
+        self.overlay_copies().for_each(|(name, points)| output.write(name, points.as_bytes()));
         let verdicts = if request.partial { Vec::new() } else { self.judge(&folder, &mut output) };
         let drawn = request.figures.then(|| figures::publish(self, request, &folder, &mut output));
         let shown = drawn.and_then(|drawn| output.part(drawn)).unwrap_or_default();
@@ -159,15 +151,7 @@ impl Publication {
                 output.notice(format!("the table {} has no rows: check its `where`", block.name));
             }
             for (file, text) in block.files(&grid, request.partial) {
-                // People keep notes and papers with these extensions.
-                let old = fs::read(request.folder.join(&file)).ok();
-                if old.is_some_and(|old| old != text.as_bytes()) && !request.earlier.contains(&file)
-                {
-                    let error = Error::new(format!("{file} was not written by knightlab"));
-                    output.fail(blame(error.fix("move it, or give the table another name")));
-                } else {
-                    output.write(&file, text.as_bytes());
-                }
+                output.write(&file, text.as_bytes());
             }
             let remark = block.caption.clone().unwrap_or_default();
             listings.push(Listing { heading: block.name.clone(), remark, grid });

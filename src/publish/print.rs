@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::experiment::{Keys, Node};
-use crate::figure::{Format, Size};
+use crate::figure::{DEFAULT_DPI, Format, Size};
 use crate::text;
 
 pub(super) const KEYS: &[&str] = &["size", "font", "formats", "dpi"];
@@ -10,15 +10,30 @@ pub(super) const KEYS: &[&str] = &["size", "font", "formats", "dpi"];
 const PRESETS: [(&str, Size); 3] =
     [("single", Size::SINGLE), ("double", Size::DOUBLE), ("slide", Size::SLIDE)];
 
+/// The `[figures]` table of an experiment.
+pub(super) fn general_keys(experiment: &Keys) -> Result<Option<&Keys>> {
+    experiment.read("figures", |node| {
+        node.any_table().map_err(|error| {
+            error.fix("write [[figure]] for one figure, and [figures] for the settings of all")
+        })?;
+        node.table(&[KEYS, &["defaults"]].concat())
+    })
+}
+
 #[derive(Clone, Default)]
-pub(super) struct Print {
+pub(crate) struct Print {
     size: Option<Size>,
     font: Option<f64>,
-    pub formats: Option<Vec<Format>>,
-    pub dpi: Option<u32>,
+    formats: Option<Vec<Format>>,
+    dpi: Option<u32>,
 }
 
 impl Print {
+    /// What an experiment's `[figures]` table says.
+    pub fn for_all_figures(experiment: &Keys) -> Result<Print> {
+        general_keys(experiment)?.map_or(Ok(Print::default()), Print::parse)
+    }
+
     pub fn parse(keys: &Keys) -> Result<Print> {
         let formats = |node: &Node| {
             node.some_items("formats")?.iter().map(|n| n.choice("format", &Format::ALL)).collect()
@@ -39,6 +54,14 @@ impl Print {
             formats: self.formats.clone().or_else(|| general.formats.clone()),
             dpi: self.dpi.or(general.dpi),
         }
+    }
+
+    pub fn formats(&self) -> &[Format] {
+        self.formats.as_deref().unwrap_or(&[Format::Svg])
+    }
+
+    pub fn dpi(&self) -> u32 {
+        self.dpi.unwrap_or(DEFAULT_DPI)
     }
 
     /// The size of a figure that would otherwise have its `natural` one.

@@ -12,4 +12,4 @@ pub(crate) use compare::{Comparison, compare};
 pub(crate) use dialect::column_name;
 pub(crate) use read::{Column, Reader, Row};
 pub(crate) use term::{Inputs, Term};
-pub(crate) use write::{TableWriter, Tables, checksum};
+pub(crate) use write::{TableWriter, Tables};

@@ -61,7 +61,7 @@ impl Reader {
     /// Opens a table. The `likely` columns help to tell the header from a title, and may be absent.
     pub fn open(path: &Path, likely: &[&str]) -> Result<Reader> {
         let file = File::open(path).map_err(|error| Error::io("read", path, &error))?;
-        Reader::new(&path.display().to_string(), BufReader::new(file), likely)
+        Reader::new(&crate::files::shown(path), BufReader::new(file), likely)
     }
 
     /// Like [`Reader::open`], for any source; `origin` is its name in messages.

@@ -1,16 +1,12 @@
 //! Writing the tables of one experiment, which replace the old ones only when all are whole.
 
 use std::cell::RefCell;
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
-
-use sha2::{Digest, Sha256};
 
 use super::Cell;
 use crate::error::{Error, Result};
 use crate::files::Replacement;
-use crate::text;
 
 /// The new tables of a folder.
 pub(crate) struct Tables {
@@ -130,20 +126,6 @@ impl TableWriter<'_> {
         match error.kind() {
             csv::ErrorKind::Io(error) => Error::io("write", path, error),
             _ => Error::new(format!("cannot write {}: {error}", path.display())),
-        }
-    }
-}
-
-/// The SHA-256 of a file, as `sha256sum` prints it.
-pub(crate) fn checksum(path: &Path) -> Result<String> {
-    let failed = |error| Error::io("read", path, &error);
-    let mut file = File::open(path).map_err(failed)?;
-    let mut hash = Sha256::new();
-    let mut buffer = vec![0; 1 << 16];
-    loop {
-        match file.read(&mut buffer).map_err(failed)? {
-            0 => return Ok(text::hex(&hash.finalize())),
-            length => hash.update(&buffer[..length]),
         }
     }
 }

@@ -5,8 +5,9 @@ use std::path::Path;
 use super::{Comparison, Standing};
 use crate::board::Board;
 use crate::error::Result;
-use crate::figure::{Chart, Collector, DEFAULT_DPI, Data, Format, Overlay, Palette, Size, Y};
+use crate::figure::{Chart, Collector, Data, Format, Overlay, Palette, Size, Y};
 use crate::files;
+use crate::publish::Print;
 use crate::study::charts::by_board;
 use crate::table::{Cell, Reader, TableWriter, Tables};
 use crate::text;
@@ -23,7 +24,12 @@ const STANDING: &[&str] = &[
 
 impl Comparison {
     /// Writes the tables and charts in `folder`, and gives their file names.
-    pub fn write(&mut self, folder: &Path, formats: &[Format]) -> Result<Vec<String>> {
+    pub fn write(
+        &mut self,
+        folder: &Path,
+        print: &Print,
+        formats: &[Format],
+    ) -> Result<Vec<String>> {
         let tables = Tables::new(folder);
         self.tabulate(&tables)?;
         let mut written = tables.commit()?;
@@ -33,11 +39,11 @@ impl Comparison {
         let palette = Palette::new(&HEURISTIC_NAMES, series);
         for data in charts {
             let name = data.chart().table.clone();
-            match data.draw(Size::SINGLE, &palette, None) {
+            match data.draw(print.size(Size::SINGLE), &palette, None) {
                 Ok(picture) => {
                     for &format in formats {
                         let file = format!("{name}.{}", format.extension());
-                        files::replace(&folder.join(&file), &picture.encode(format, DEFAULT_DPI)?)?;
+                        files::replace(&folder.join(&file), &picture.encode(format, print.dpi())?)?;
                         written.push(file);
                     }
                 }

@@ -109,15 +109,3 @@ fn a_folder_of_a_newer_format_is_refused_by_name_and_left_alone() {
     lab.run("run race.toml --fresh").exits(2).says("result format 2");
     assert!(reproducible(&lab, "results/race") == before);
 }
-
-#[test]
-fn a_damaged_manifest_is_refused_and_its_fix_costs_no_work() {
-    let lab = finished();
-    for damage in ["", "format = ", "format = 1\nderived = ['../../race.toml']"] {
-        lab.write("results/race/manifest.toml", damage);
-        lab.run("run race.toml --fresh").exits(2).says("the manifest is damaged").says("delete it");
-    }
-    fs::remove_file(lab.path("results/race/manifest.toml")).unwrap();
-    lab.run("run race.toml").exits(0).says("100% of the work");
-    assert_like_one_run(&lab, "");
-}

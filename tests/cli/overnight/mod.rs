@@ -1,12 +1,15 @@
 //! Runs that are killed, stopped, extended, queued and divided, with real processes and signals.
 #![cfg(unix)]
 
+mod consistency;
 mod every_kind;
 mod format;
 mod journal;
+mod ownership;
 mod progress;
 mod queue;
 mod shards;
+mod slow;
 mod stop;
 mod verify;
 
@@ -55,6 +58,7 @@ fn reproducible(lab: &Lab, folder: &str) -> BTreeMap<String, Vec<u8>> {
     let names = entries.map(|entry| entry.file_name().into_string().unwrap());
     names
         .filter(|name| !["journal", "provenance.toml", "report.html"].contains(&name.as_str()))
+        .filter(|name| name != "partial" && !name.starts_with(".knightlab-"))
         .map(|name| (name.clone(), fs::read(lab.path(folder).join(name)).unwrap()))
         .collect()
 }
@@ -62,6 +66,10 @@ fn reproducible(lab: &Lab, folder: &str) -> BTreeMap<String, Vec<u8>> {
 #[track_caller]
 fn assert_same(lab: &Lab, folder: &str, expected: &str) {
     let [found, wanted] = [folder, expected].map(|folder| reproducible(lab, folder));
+    for entry in fs::read_dir(lab.path(folder)).unwrap() {
+        let name = entry.unwrap().file_name().into_string().unwrap();
+        assert!(name != "partial" && !name.starts_with(".knightlab-"), "{name} is left over");
+    }
     assert_eq!(Vec::from_iter(found.keys()), Vec::from_iter(wanted.keys()));
     assert!(wanted.keys().any(|name| name.ends_with(".csv")), "{expected} has no table");
     for (name, bytes) in &wanted {
@@ -74,6 +82,14 @@ fn assert_same(lab: &Lab, folder: &str, expected: &str) {
 fn assert_like_one_run(lab: &Lab, options: &str) {
     lab.run(&format!("run race.toml --out single --fresh {options}")).exits(0);
     assert_same(lab, "results/race", "single/race");
+}
+
+/// Leaves what a clone of a repository would have.
+fn as_cloned(lab: &Lab) {
+    for ignored in lab.read("results/race/.gitignore").lines() {
+        shell(lab, &format!("rm -rf results/race{ignored}")).exits(0);
+    }
+    assert!(!lab.path(JOURNAL).exists());
 }
 
 fn provenance(lab: &Lab, folder: &str) -> toml::Table {

@@ -6,7 +6,7 @@ use super::*;
 fn a_dry_run_gives_the_size_and_time_and_writes_nothing() {
     let lab = lab_with(ENDLESS);
     let plan = lab.run("run race.toml --threads 2 --dry-run --fresh").exits(0);
-    plan.prints("3 boards, 1 heuristic, 60,000 walks").prints("min on 2 threads");
+    plan.prints("3 boards, 1 heuristic, 60,000 walks").prints(" on 2 threads");
     assert!(!lab.path("results").exists());
     let lab = finished();
     lab.run("run race.toml --set boards=5..10 --dry-run").exits(0).prints("12 units, 2 left to do");

@@ -90,3 +90,13 @@ fn an_unwritable_folder_is_an_error_and_can_still_be_read() {
     assert_eq!(fs::read(lab.path(JOURNAL)).unwrap(), before);
     shell(&lab, "chmod -R u+w results").exits(0);
 }
+
+#[test]
+fn the_lesser_of_two_grants_of_memory_counts_since_either_may_be_inherited() {
+    let lab = lab_with("kind = 'walks'\nboards = 5000\nstarts = 'corner'");
+    for (per_node, per_cpu) in [(9000, 5), (10, 9000)] {
+        let grants = format!("SLURM_MEM_PER_NODE={per_node} SLURM_MEM_PER_CPU={per_cpu}");
+        let line = format!("{grants} SLURM_CPUS_ON_NODE=2 \"$0\" run race.toml --prepare");
+        shell(&lab, &line).exits(2).says("of 9.0 MiB free");
+    }
+}

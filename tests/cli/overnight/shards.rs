@@ -102,3 +102,16 @@ fn a_slurm_job_uses_only_the_processors_it_was_given() {
         shell(&lab, &line).exits(0).prints("on 1 thread\n");
     }
 }
+
+#[test]
+fn a_prepared_folder_holds_the_new_experiment_and_no_work() {
+    let lab = finished();
+    let larger = "--set boards=5..12";
+    lab.run(&format!("run race.toml {larger} --fresh --prepare")).exits(0).says("stored");
+    lab.run("status results/race").exits(3).prints("0 of 16 units");
+    lab.write("race.toml", "broken");
+    lab.run("run results/race --shard 0/1").exits(0);
+    lab.run("merge results/race").exits(0);
+    lab.write("race.toml", RACE);
+    assert_like_one_run(&lab, larger);
+}

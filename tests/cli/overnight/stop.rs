@@ -4,7 +4,7 @@ use super::*;
 
 #[test]
 fn a_signal_stops_a_run_in_the_middle_of_a_huge_board_and_keeps_the_rest() {
-    for (signal, status) in [("INT", 130), ("TERM", 143)] {
+    for (signal, status) in [("INT", 130), ("TERM", 143), ("HUP", 129)] {
         let lab = lab_with(ENDLESS);
         let run = Background::endless(&lab, "run race.toml");
         run.signal(signal).exits(status).says("run the same command again");
@@ -70,4 +70,48 @@ fn a_run_that_cannot_notice_the_stop_is_ended_all_the_same() {
     shell(&lab, "mkfifo race.toml").exits(0);
     let run = Background::start(&lab, "run race.toml --time-limit 0s");
     run.wait().exits(3).says("The time limit is reached");
+}
+
+#[test]
+fn a_hangup_is_ignored_under_nohup() {
+    let lab = lab_with(ENDLESS);
+    let line = "trap '' HUP; \"$0\" run race.toml & until test -s results/race/journal/main.journal
+        do sleep 0.05; done; kill -HUP $!; sleep 2; kill -TERM $!; wait $!";
+    shell(&lab, line).exits(143);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn ctrl_c_at_a_terminal_ends_a_shell_loop() {
+    let lab = lab_with(ENDLESS);
+    if shell(&lab, "command -v script && command -v bash").status != Some(0) {
+        return println!("there is no `script` to make a terminal with, or no bash");
+    }
+    lab.write(
+        "loop.sh",
+        r#"for turn in 1 2; do "$1" run race.toml --time-limit 20s; echo "went on"; done"#,
+    );
+    let line = r#"(until test -s results/race/journal/main.journal; do sleep 0.05; done; printf '\003'; sleep 2) |
+        KNIGHTLAB="$0" script -qec 'exec bash loop.sh "$KNIGHTLAB"' /dev/null"#;
+    let screen = shell(&lab, line).exits(130).prints("Interrupted").stdout;
+    assert!(!screen.contains("went on"), "{screen}");
+}
+
+#[test]
+fn a_signal_leaves_no_temporary_folder() {
+    let lab = lab_with("kind = 'diagonal'\nboards = '4..9'");
+    lab.run("run race.toml").exits(0);
+    // Reading a named pipe waits for a writer, and none comes.
+    shell(&lab, "mkdir tmp; cd results/race; rm diagonal.csv; mkfifo diagonal.csv").exits(0);
+    for (line, place) in [
+        ("verify results/race", "tmp/.tmp*"),
+        ("plot results/race", "results/race/.knightlab-*"),
+        ("count 7x8 --closed --threads 1", "tmp/.tmp*"),
+    ] {
+        let script = format!(
+            "TMPDIR=$PWD/tmp \"$0\" {line} & until ls -d {place}; do sleep 0.02; done; kill -INT $!; wait $!"
+        );
+        shell(&lab, &script).exits(130);
+        assert_ne!(shell(&lab, &format!("ls -d {place}")).status, Some(0), "{line}");
+    }
 }

@@ -20,14 +20,6 @@ fn rewrite_rates(lab: &Lab, text: &str, careful: bool) {
     lab.write(RATES, text);
 }
 
-/// Leaves what a clone of a repository would have.
-fn as_cloned(lab: &Lab) {
-    for ignored in lab.read("results/race/.gitignore").lines() {
-        shell(lab, &format!("rm -rf results/race{ignored}")).exits(0);
-    }
-    assert!(!lab.path(JOURNAL).exists());
-}
-
 #[test]
 fn an_edited_cell_is_found_with_or_without_the_journal_whatever_its_checksum_says() {
     for (cloned, careful) in [(false, false), (false, true), (true, false), (true, true)] {

@@ -1,0 +1,47 @@
+//! Adding the files of `knightlab compare` to a finished folder.
+
+use super::ResultFolder;
+use crate::error::Result;
+use crate::experiment::RESOLVED_FILE;
+use crate::publish::{Format, Print};
+use crate::runner::Observer;
+use crate::study::compare::Comparison;
+
+/// Replaces the folder's comparison, and gives the names of its files. The charts are printed as the
+/// experiment's `[figures]` says, and also in these `formats` and in those that they had before.
+pub(crate) fn add_comparison(
+    folder: &ResultFolder,
+    comparison: &mut Comparison,
+    formats: &[Format],
+    observer: &dyn Observer,
+) -> Result<Vec<String>> {
+    let _claim = folder.claim(None)?;
+    let update = folder.update(observer)?;
+    // The preview of an unfinished run has tables, and no experiment.
+    let print = match folder.path().join(RESOLVED_FILE).exists() {
+        true => Print::for_all_figures(&folder.stored()?.keys)?,
+        false => Print::default(),
+    };
+    let was_drawn = |extension: &str| {
+        let mut names = update.old.comparison.iter();
+        names.any(|name| name.ends_with(extension) && folder.path().join(name).exists())
+    };
+    let is_wanted = |&(extension, format): &(&str, Format)| {
+        format == Format::Svg
+            || formats.contains(&format)
+            || print.formats().contains(&format)
+            || was_drawn(extension)
+    };
+    let mut formats = Vec::new();
+    for (_, format) in Format::ALL.into_iter().filter(is_wanted) {
+        match format.available() {
+            Ok(_) => formats.push(format),
+            Err(error) => observer.notice(&error.to_string()),
+        }
+    }
+    let mut manifest = update.old.clone();
+    let written = comparison.write(update.draft(), &print, &formats)?;
+    manifest.comparison.clone_from(&written);
+    update.commit(manifest)?.into_result()?;
+    Ok(written)
+}

@@ -1,0 +1,111 @@
+//! Talking to Slurm's `sbatch` and `squeue`.
+
+use std::env;
+use std::ffi::OsString;
+use std::fmt;
+use std::io;
+use std::process::{Command, Stdio};
+
+use crate::error::{Error, Result};
+use crate::text;
+
+/// A job as `sbatch --parsable` names it: its number, and its cluster if there are several.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct JobId {
+    pub number: u64,
+    cluster: Option<String>,
+}
+
+impl JobId {
+    pub fn parse(line: &str) -> Option<JobId> {
+        let mut parts = line.trim().splitn(2, ';');
+        Some(JobId { number: parts.next()?.parse().ok()?, cluster: parts.next().map(String::from) })
+    }
+
+    /// Whether any of its tasks is waiting or running, whatever its name, user or partition.
+    pub fn is_in_queue(&self) -> Result<bool> {
+        let mut squeue = Command::new("squeue");
+        // These variables hold a user's favourite filters, which would hide jobs.
+        for (name, _) in env::vars_os() {
+            if name.to_string_lossy().starts_with("SQUEUE_") {
+                squeue.env_remove(name);
+            }
+        }
+        // With --jobs, a job that Slurm has forgotten would be an error like any other.
+        squeue.args(["--all", "--noheader", "--format=%F"]);
+        squeue.args(self.cluster.iter().map(|cluster| format!("--clusters={cluster}")));
+        let listing = output(squeue.stderr(Stdio::inherit()))?;
+        Ok(listing.lines().any(|line| line.trim().parse() == Ok(self.number)))
+    }
+}
+
+impl fmt::Display for JobId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.number)?;
+        self.cluster.iter().try_for_each(|cluster| write!(f, ";{cluster}"))
+    }
+}
+
+/// The options of one job, of which the later overrule the earlier.
+pub(super) struct Sbatch(pub Vec<OsString>);
+
+impl Sbatch {
+    /// Asks whether Slurm would take the job, and submits nothing.
+    pub fn test(&self) -> Result<()> {
+        output(self.command().arg("--test-only").args(&self.0)).map(drop)
+    }
+
+    pub fn submit(&self) -> Result<JobId> {
+        let said = output(self.command().args(&self.0).stderr(Stdio::inherit()))?;
+        said.lines().find_map(JobId::parse).ok_or_else(|| {
+            Error::new(format!("sbatch gave no job number, but `{}`", text::excerpt(&said)))
+                .fix("see with squeue whether a job was submitted")
+        })
+    }
+
+    fn command(&self) -> Command {
+        let mut sbatch = Command::new("sbatch");
+        // Inside another job these tell of its grant, and the new jobs would inherit them.
+        for name in ["SLURM_MEM_PER_NODE", "SLURM_MEM_PER_CPU", "SLURM_CPUS_PER_TASK"] {
+            sbatch.env_remove(name);
+        }
+        sbatch.arg("--parsable");
+        sbatch
+    }
+}
+
+/// What a program prints, if it succeeds.
+fn output(command: &mut Command) -> Result<String> {
+    let program = command.get_program().to_string_lossy().into_owned();
+    let output = command.stdin(Stdio::null()).output().map_err(|error| match error.kind() {
+        io::ErrorKind::NotFound => {
+            Error::new(format!("cannot find {program}")).fix("run this on a cluster's login node")
+        }
+        _ => Error::new(format!("cannot run {program}: {error}")),
+    })?;
+    if output.status.success() {
+        return Ok(String::from_utf8_lossy(&output.stdout).into_owned());
+    }
+    let said = String::from_utf8_lossy(&output.stderr);
+    let said: String = said.lines().map(|line| format!("\n  {line}")).collect();
+    let fix = match said.contains("job array specification") {
+        true => "use no more shards than the MaxArraySize that `scontrol show config` gives",
+        false => "mend what Slurm says, and submit again",
+    };
+    Err(Error::new(format!("{program} failed{said}")).fix(fix))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #[test]
+        fn a_job_reads_back_with_its_cluster(number: u64, cluster in prop::option::of("[a-z0-9_]{1,9}")) {
+            let job = JobId { number, cluster };
+            prop_assert_eq!(JobId::parse(&format!("{job}\n")), Some(job));
+        }
+    }
+}

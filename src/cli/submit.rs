@@ -1,0 +1,159 @@
+//! `knightlab submit`.
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::path::{self, Path, PathBuf};
+
+use super::interrupt::Interrupt;
+use super::plan::{self, Job, Settings};
+use super::progress::Progress;
+use super::slurm::{JobId, Sbatch};
+use super::{Status, run, say, summary};
+use crate::error::{Error, Result};
+use crate::runner::{MAX_SHARDS, Resources};
+use crate::{batch, files, text};
+
+/// Run an experiment on a Slurm cluster: a job array of shards, then a job that merges them
+#[derive(clap::Args)]
+#[command(
+    after_help = "Prints the two job numbers. Submitting again carries on from the work that \
+is there. The nodes must see this program and the result folder at the same paths.
+
+Example:
+  knightlab submit race.toml 32 --set trials=1000 -- --time=8:00:00 --cpus-per-task=4"
+)]
+pub(super) struct Args {
+    /// A file, a result folder or a built-in experiment
+    experiment: PathBuf,
+    /// The number of tasks in the array
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_SHARDS)))]
+    shards: u32,
+    #[command(flatten)]
+    settings: Settings,
+    /// Memory for each task to use, as in 500M or 16GiB [default: nine tenths of its grant]
+    #[arg(long, value_name = "SIZE", value_parser = text::parse_size)]
+    memory: Option<u64>,
+    /// Run at most this many tasks at a time
+    #[arg(long, value_name = "N")]
+    at_once: Option<u32>,
+    /// Options for sbatch, for both jobs
+    #[arg(last = true, value_name = "SBATCH_OPTION")]
+    sbatch: Vec<OsString>,
+}
+
+pub(super) fn run(args: &Args) -> Result<Status> {
+    let options = args.settings.options(Resources::detect(None, args.memory), None);
+    let jobs = plan::check(std::slice::from_ref(&args.experiment), &args.settings, &options)?;
+    let [job] = &jobs[..] else {
+        return Err(Error::new(format!("{} holds several experiments", args.experiment.display()))
+            .fix("submit them one at a time"));
+    };
+    // Jobs that are still waiting hold no lock, so the folder alone cannot tell of them.
+    let record = job.folder.journal().join("slurm-jobs");
+    require_none_queued(&record, job)?;
+    job.folder.require_free(None)?;
+    if job.survey.units_left == 0 {
+        let interrupt = Interrupt::listen(None, run::advice(false))?;
+        let status = interrupt.conclude(run::run_one(job, &options, &interrupt, true));
+        say!("The work is all done, so nothing was submitted.");
+        return Ok(status);
+    }
+    let submission = Submission::new(args, job)?;
+    // Before anything is stored or discarded, so that a refusal changes nothing.
+    submission.shards().test()?;
+    // The tasks read the stored experiment, so editing its file from now on changes nothing.
+    let progress = Progress::new(&job.experiment.source.name, true);
+    batch::prepare(&job.experiment, &job.folder, options.fresh, &progress)?;
+
+    let array = submission.shards().submit()?;
+    files::replace(&record, format!("{array}\n").as_bytes())?;
+    let folder = summary::argument(&job.folder);
+    let merge = submission.merge(&array).submit().map_err(|error| {
+        error
+            .within(format!(
+                "the shards are job {}, but their merge is not submitted",
+                array.number
+            ))
+            .fix(format!("when they end: knightlab merge {folder}"))
+    })?;
+    files::replace(&record, format!("{array}\n{merge}\n").as_bytes())?;
+    let (shards, array, merge) =
+        (text::counted(args.shards.into(), "shard"), array.number, merge.number);
+    say!("Submitted {shards} as job {array}, and their merge as job {merge}.");
+    say!("To follow them: knightlab status {folder}");
+    writeln!(io::stdout(), "{array} {merge}")?;
+    Ok(Status::Done)
+}
+
+fn require_none_queued(record: &Path, job: &Job) -> Result<()> {
+    if !record.exists() {
+        return Ok(());
+    }
+    let mut queued = Vec::new();
+    for earlier in files::read_text(record, 1 << 20)?.lines().filter_map(JobId::parse) {
+        if earlier.is_in_queue()? {
+            queued.push(earlier.number.to_string());
+        }
+    }
+    if queued.is_empty() {
+        return Ok(());
+    }
+    Err(Error::new(format!("jobs for {} are still in the queue", job.folder.path().display()))
+        .fix(format!("wait for them, or: scancel {}", queued.join(" "))))
+}
+
+/// The two jobs of an experiment. Its paths are absolute, since `--chdir` may be among the options.
+struct Submission<'a> {
+    args: &'a Args,
+    name: &'a str,
+    program: String,
+    folder: String,
+}
+
+impl<'a> Submission<'a> {
+    fn new(args: &'a Args, job: &'a Job) -> Result<Submission<'a>> {
+        let spell = |path: io::Result<PathBuf>| {
+            let path = path.map_err(|error| Error::new(format!("cannot find a path: {error}")))?;
+            // In the name of a log, Slurm drops a backslash and then leaves every % as it is.
+            path.to_str().filter(|path| !path.contains('\\')).map(String::from).ok_or_else(|| {
+                Error::new(format!("Slurm cannot be given the path {}", path.display()))
+                    .fix("use one in UTF-8, and without a backslash")
+            })
+        };
+        Ok(Submission {
+            args,
+            name: &job.experiment.source.name,
+            program: spell(std::env::current_exe())?,
+            folder: spell(path::absolute(job.folder.path()))?,
+        })
+    }
+
+    fn shards(&self) -> Sbatch {
+        let Args { shards, at_once, memory, .. } = self.args;
+        let memory = memory.map(|bytes| format!(" --memory {}K", bytes >> 10)).unwrap_or_default();
+        let at_once = at_once.map(|most| format!("%{most}")).unwrap_or_default();
+        let options = format!("{memory} --shard \"$SLURM_ARRAY_TASK_ID/{shards}\"");
+        self.job("run", &options, "%A_%a", &[format!("--array=0-{}{at_once}", shards - 1)])
+    }
+
+    fn merge(&self, array: &JobId) -> Sbatch {
+        let options = if self.args.settings.no_figures { " --no-figures" } else { "" };
+        // Without the second, a shard that fails leaves the merge waiting for ever.
+        let fixed =
+            [format!("--dependency=afterok:{}", array.number), "--kill-on-invalid-dep=yes".into()];
+        self.job("merge", options, "%j", &fixed)
+    }
+
+    /// The user's options for sbatch overrule the name and the log, but not the `fixed` ones.
+    fn job(&self, command: &str, options: &str, log: &str, fixed: &[String]) -> Sbatch {
+        let [program, folder] = [&self.program, &self.folder].map(|path| text::shell_word(path));
+        let defaults = [
+            format!("--job-name=knightlab-{}", self.name),
+            format!("--output={}/journal/slurm-{log}.log", self.folder.replace('%', "%%")),
+        ];
+        let script = format!("--wrap=exec {program} {command} {folder}{options}");
+        let fixed = fixed.iter().cloned().chain([script]).map(OsString::from);
+        let chosen = self.args.sbatch.iter().cloned();
+        Sbatch(defaults.map(OsString::from).into_iter().chain(chosen).chain(fixed).collect())
+    }
+}

@@ -1,0 +1,141 @@
+//! Nothing of the user's in a result folder is ever lost.
+
+use super::format::fixture;
+use super::*;
+
+const BLOCKS: &str = "
+[[table]]
+name = 'summary'
+columns = ['board', 'rate']
+
+[[claim]]
+says = 'Each start is walked four times'
+holds = 'walks == 4 * starts'
+";
+
+fn published() -> Lab {
+    let lab = lab_with(&format!("{RACE}{BLOCKS}"));
+    lab.run("run race.toml").exits(0);
+    lab
+}
+
+#[test]
+fn a_file_of_the_users_is_not_replaced_when_its_name_is_first_needed() {
+    let mut cases = vec![
+        ("success.svg", "run more.toml --name race"),
+        ("claims.csv", "run more.toml --name race"),
+        ("summary.tex", "run more.toml --name race"),
+        ("effort.csv", "run race.toml --set heuristics=[{rule='roth',rescue='euler'}]"),
+        ("compare.csv", "compare results/race"),
+        ("compare-boards.svg", "compare results/race"),
+    ];
+    cases.extend(
+        cfg!(feature = "convert").then_some(("rate.pdf", "plot results/race --format pdf")),
+    );
+    for (name, command) in cases {
+        let (lab, path) = (finished(), format!("results/race/{name}"));
+        let figure = "[[figure]]\nname = 'success'\nx = 'width'\ny = 'rate'";
+        lab.write("more.toml", format!("{RACE}{BLOCKS}{figure}"));
+        lab.write(&path, "mine");
+        for _ in 0..2 {
+            lab.run(command).exits(2).says(&format!("{path} was not written by knightlab"));
+        }
+        lab.run("run race.toml --fresh").exits(0);
+        assert_eq!(lab.read(&path), "mine");
+        fs::remove_file(lab.path(&path)).unwrap();
+        lab.run(command).exits(0);
+        assert!(lab.path(&path).exists());
+    }
+}
+
+#[test]
+fn a_file_that_was_edited_by_hand_is_told_of_and_kept_before_it_is_replaced_or_removed() {
+    let names =
+        ["rate.svg", "claims.csv", "summary.tex", "report.html", "compare.csv", "rates.csv"];
+    for command in ["run race.toml --set seed=2", "run race.toml --fresh --no-figures"] {
+        let lab = published();
+        lab.run("compare results/race").exits(0);
+        let edited = names.map(|name| lab.read(&format!("results/race/{name}")) + "\n");
+        for (name, text) in names.iter().zip(&edited) {
+            lab.write(&format!("results/race/{name}"), text);
+        }
+        lab.run("status results/race").exits(0).prints("rate.svg has been edited");
+        lab.run("verify results/race").exits(0).says("claims.csv has been edited");
+        let said = lab.run(command).exits(0).stderr;
+        for (name, text) in names.iter().zip(&edited) {
+            assert!(said.contains(&format!("{name} had been edited by hand")), "{said}");
+            assert_eq!(lab.read(&format!("results/race/{name}.edited-1")), *text);
+        }
+        assert!(!lab.run(command).exits(0).stderr.contains("edited"));
+    }
+}
+
+#[test]
+fn comments_in_the_folders_experiment_are_kept() {
+    let lab = finished();
+    let commented = format!("# For the paper.\n{}", lab.read("results/race/experiment.toml"));
+    lab.write("results/race/experiment.toml", &commented);
+    lab.run("run results/race").exits(0);
+    assert_eq!(lab.read("results/race/experiment.toml"), commented);
+    lab.run("run race.toml --set seed=2").exits(0).says("experiment.toml.edited-1");
+    assert_eq!(lab.read("results/race/experiment.toml.edited-1"), commented);
+}
+
+#[test]
+fn the_figures_of_the_first_release_are_still_knightlabs_own() {
+    let lab = fixture("published/finished");
+    lab.write("results/race/other.svg", "mine");
+    let run = lab.run("run results/race --set trials=4").exits(0);
+    assert!(!run.stderr.contains("edited") && !lab.path("results/race/compare.svg").exists());
+    let lab = fixture("published/finished");
+    lab.write("results/race/other.svg", "mine");
+    let figure = "--set figure=[{name='other',x='width',y='rate'}]";
+    lab.run(&format!("run results/race {figure}")).exits(2).says("other.svg was not written");
+}
+
+#[test]
+fn a_damaged_manifest_is_refused_and_its_advice_works_with_or_without_the_journal() {
+    for (is_cloned, options) in [(false, ""), (true, ""), (true, "--set seed=2")] {
+        let lab = published();
+        lab.run("compare results/race").exits(0);
+        if is_cloned {
+            as_cloned(&lab);
+        }
+        for damage in ["", "<<<<<<< HEAD", "format = 1\nderived = ['../../race.toml']"] {
+            lab.write("results/race/manifest.toml", damage);
+            let refusal = lab.run("run race.toml --fresh").exits(2).says("the manifest is damaged");
+            refusal.says("delete it and run `knightlab run results/race`");
+        }
+        fs::remove_file(lab.path("results/race/manifest.toml")).unwrap();
+        for command in ["status", "plot", "verify", "compare", "merge"] {
+            lab.run(&format!("{command} results/race")).exits(2).says("knightlab run results/race");
+        }
+        let rebuilt = lab.run(&format!("run results/race {options}")).exits(0);
+        let rebuilt = rebuilt.says("does not list compare-boards.csv");
+        assert_eq!(rebuilt.stderr.contains("100% of the work"), !is_cloned);
+        if options.is_empty() {
+            lab.run("compare results/race").exits(0);
+            lab.run("run race.toml --out single").exits(0);
+            lab.run("compare single/race").exits(0);
+            assert_same(&lab, "results/race", "single/race");
+        } else {
+            rebuilt.says("the old one is kept as results/race/rates.csv.edited-1");
+            lab.run("verify results/race").exits(0);
+        }
+    }
+}
+
+#[test]
+#[cfg(feature = "convert")]
+fn compare_keeps_its_earlier_formats_and_follows_the_settings_of_all_figures() {
+    let lab = finished();
+    lab.run("compare results/race --format pdf").exits(0);
+    let first = fs::read(lab.path("results/race/compare.pdf")).unwrap();
+    lab.run("compare results/race --baseline pohl").exits(0).prints("compare.pdf");
+    assert_ne!(fs::read(lab.path("results/race/compare.pdf")).unwrap(), first);
+    lab.write("race.toml", format!("{RACE}[figures]\nsize = [127, 60]\nformats = 'png'\ndpi = 50"));
+    lab.run("run race.toml").exits(0);
+    lab.run("compare results/race").exits(0).prints("compare.pdf");
+    let png = fs::read(lab.path("results/race/compare.png")).unwrap();
+    assert_eq!(png[16..20], 250u32.to_be_bytes(), "the width in pixels");
+}
