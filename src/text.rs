@@ -72,13 +72,15 @@ pub(crate) fn choose<T: Copy>(what: &str, word: &str, options: &[(&str, T)]) -> 
     )
 }
 
-/// The known word that `word` is most likely a misspelling of.
+/// The known word that `word` is most likely a misspelling of. At most one letter in three may
+/// differ, since any short word is a few changes from any other.
 pub(crate) fn nearest<'a, S: AsRef<str>>(word: &str, known: &'a [S]) -> Option<&'a str> {
     let word = fold(&excerpt(word));
+    let letters = |name: &str| name.chars().count().max(word.chars().count());
     known
         .iter()
         .map(|name| (strsim::damerau_levenshtein(&word, &fold(name.as_ref())), name.as_ref()))
-        .filter(|(distance, name)| *distance <= name.len().div_ceil(3))
+        .filter(|(distance, name)| 3 * distance <= letters(name))
         .min_by_key(|(distance, _)| *distance)
         .map(|(_, name)| name)
 }
@@ -209,6 +211,17 @@ mod tests {
     fn doubtful_counts_are_refused() {
         for text in ["", "-1", "1.5", "1e-3", "1,000", "1.000", "1e20", "e5", "0x10"] {
             assert!(parse_count(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn only_a_likely_misspelling_gets_a_suggestion() {
+        let known = ["x", "y", "font", "name", "roth", "trials", "x_label"];
+        for (word, near) in [("fnt", "font"), ("nmae", "name"), ("X", "x"), ("xlab", "")] {
+            assert_eq!(nearest(word, &known).unwrap_or_default(), near, "{word}");
+        }
+        for word in ["fit", "a", "z", "xy", "", "note", "é"] {
+            assert_eq!(nearest(word, &known), None, "{word}");
         }
     }
 

@@ -44,8 +44,16 @@ impl Source {
                         .fix("name the folder that does; the folders inside are not searched")
                 } else if with_extension.is_file() {
                     unknown.fix(format!("did you mean the file {}?", with_extension.display()))
-                } else if argument.extension().is_some() || argument.components().count() > 1 {
-                    Error::io("read", argument, &std::io::ErrorKind::NotFound.into())
+                } else if let Err(error) = fs::metadata(argument)
+                    && (argument.extension().is_some() || argument.components().count() > 1)
+                {
+                    let (missing, name) = (Error::io("read", argument, &error), stem(argument));
+                    match Source::built_in(&name) {
+                        Ok(_) => missing.fix(format!(
+                            "check the path, or name the built-in experiment as `{name}`"
+                        )),
+                        Err(_) => missing,
+                    }
                 } else {
                     unknown
                 }

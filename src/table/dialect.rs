@@ -23,8 +23,8 @@ pub(super) struct Dialect {
     pub separator: u8,
     /// The number of records, such as a title, above the header.
     pub above_header: usize,
-    /// Numbers are written `0,5`.
-    pub decimal_comma: bool,
+    /// The point of `0.5` or the comma of `0,5`, if the file shows which it uses.
+    pub decimal_mark: Option<char>,
 }
 
 impl Dialect {
@@ -41,16 +41,17 @@ impl Dialect {
             let width = records.get(above_header).map_or(0, StringRecord::len);
             let fitting =
                 records.iter().filter(|record| width > 1 && record.len() == width).count();
-            let decimal_comma = uses_decimal_comma(separator, &records);
-            ((found, fitting, width), Dialect { separator, above_header, decimal_comma })
+            let rows = records.get(above_header + 1..).unwrap_or_default();
+            let decimal_mark = decimal_mark(separator, rows);
+            ((found, fitting, width), Dialect { separator, above_header, decimal_mark })
         });
         candidates.into_iter().max_by_key(|&(merit, _)| merit).expect("there are three").1
     }
 
     /// A number respelt with a decimal point; `None` if its mark may as well separate thousands.
     pub fn respell(self, cell: &str) -> Option<Cow<'_, str>> {
-        let foreign_mark = if self.decimal_comma { '.' } else { ',' };
-        if may_be_thousands(cell, foreign_mark) {
+        let is_doubtful = |mark| self.decimal_mark != Some(mark) && may_be_thousands(cell, mark);
+        if is_doubtful('.') || is_doubtful(',') {
             return None;
         }
         // Where commas separate cells, a quoted `2,3` is a square and not a number.
@@ -92,15 +93,18 @@ fn find_header(records: &[StringRecord], wanted: &[String]) -> (usize, usize) {
     (position.unwrap_or(0), most)
 }
 
-fn uses_decimal_comma(separator: u8, records: &[StringRecord]) -> bool {
+/// Semicolons and tabs go with either mark, so only a number such as `0,5` or `12.25` can show it.
+fn decimal_mark(separator: u8, rows: &[StringRecord]) -> Option<char> {
     let shows = |mark| {
-        let mut cells = records.iter().flatten().map(str::trim);
-        cells.any(|cell| decimal_parts(cell, mark).is_some() && !may_be_thousands(cell, mark))
+        rows.iter().flatten().map(str::trim).any(|cell| {
+            let mantissa = cell.split(['e', 'E']).next().unwrap_or(cell);
+            decimal_parts(mantissa, mark).is_some() && !may_be_thousands(cell, mark)
+        })
     };
-    match separator {
-        b',' => false,
-        b';' => !shows('.') && (shows(',') || records.iter().flatten().any(|c| c.contains(','))),
-        _ => !shows('.') && shows(','),
+    match (separator, shows('.'), shows(',')) {
+        (b',', ..) | (_, true, false) => Some('.'),
+        (_, false, true) => Some(','),
+        _ => None,
     }
 }
 

@@ -186,7 +186,7 @@ impl<'a> Row<'a> {
     pub fn numeral(self, column: Column) -> Result<Cow<'a, str>> {
         self.0.dialect.respell(self.text(column)).ok_or_else(|| {
             self.fault(column, "may have a decimal mark or a thousands separator")
-                .fix("save numbers without thousands separators, and with one sort of decimal mark")
+                .fix("remove thousands separators; if it is a decimal mark, add a 0 at the end")
         })
     }
 
@@ -297,6 +297,7 @@ mod tests {
             "Rates\n\nn,tour_rate\n5,0.25\n6,\n7,1.125\n",
             "Rates;;\nTour Rate;N;note\n0,25;5;a, b\n;6;\n1,125;7;\n",
             "sep=;\nn;tour_rate;\n5;0.25;\n6;;\n7;1.125;\n",
+            "n;tour_rate\n5;2,5E-01\n6;\n7;1,125\n",
             "n\ttour_rate\r5\t0,25\r6\t\r7\t1,125\r",
             ", \"n\" , tour_rate\n0, 5.0 , 2.5e-1\n1, 6,\n2, 0.7E+01,  \"1.125\"\n",
         ];
@@ -316,6 +317,12 @@ mod tests {
         for (text, message) in [
             ("n,tour_rate\n5,\"1,234\"\n", "t.csv:2: `1,234` in the column `tour_rate` may have"),
             ("n;tour_rate\n5;0,5\n6;1.234\n", "t.csv:3: `1.234`"),
+            ("n;tour_rate\n6;950\n7;39.024\n", "t.csv:3: `39.024` in the column `tour_rate` may"),
+            ("n;tour_rate\n6;950\n7;39,024\n", "t.csv:3: `39,024` in the column `tour_rate` may"),
+            ("n\ttour_rate\n6\t950\n7\t-39.024\n", "t.csv:3: `-39.024`"),
+            ("n\ttour_rate\n1.000\t950\n", "t.csv:2: `1.000` in the column `n` may"),
+            ("Version;1.5\nn;tour_rate\n7;39.024\n", "t.csv:3: `39.024`"),
+            ("n;tour_rate\n5;0,5\n6;0.5\n7;39.024\n", "t.csv:4: `39.024`"),
             ("n,tour_rate\n5,0,5\n", "t.csv:2: the row has 3 cells"),
             ("n,tour_rate\n5,1\n6", "t.csv:3: the row has 1 cell "),
             ("n,tour_rate\r\n\r\n5,1\r\n\r\n6,x\r\n", "t.csv:5: `x`"),
