@@ -5,6 +5,7 @@ use std::collections::hash_map::Entry;
 use rustc_hash::FxHashMap;
 
 use super::chart::{Form, Y};
+use super::numeric::Numeric;
 use super::{Chart, Combine};
 use crate::error::{Error, Result};
 use crate::table::{Column, Reader, Row, Term, column_name};
@@ -91,7 +92,7 @@ pub(crate) struct Data {
     /// For each series in turn, a list for each of the chart's quantities.
     pub(super) lists: Vec<Vec<Datum>>,
     /// Why it cannot be drawn, although its table is sound.
-    pub(super) excess: Option<Error>,
+    pub(super) refusal: Option<Error>,
 }
 
 impl Data {
@@ -104,7 +105,7 @@ impl Data {
             }
         }
         let (series, categories) = Default::default();
-        Data { chart, series, categories, lists: Vec::new(), excess: None }
+        Data { chart, series, categories, lists: Vec::new(), refusal: None }
     }
 
     pub fn chart(&self) -> &Chart {
@@ -116,7 +117,7 @@ impl Data {
         let shows = |datum: &Datum| {
             !datum.value.is_nan() || matches!(datum.detail, Detail::Cell { marked: true, .. })
         };
-        self.excess.is_none() && !self.lists.iter().flatten().any(shows)
+        self.refusal.is_none() && !self.lists.iter().flatten().any(shows)
     }
 
     /// The column and the name of each series.
@@ -127,8 +128,8 @@ impl Data {
 }
 
 struct Quantity {
-    value: Term,
-    band: Option<(Term, Term)>,
+    value: Numeric,
+    band: Option<(Numeric, Numeric)>,
 }
 
 /// Reads one chart's [`Data`] from the rows that it is given.
@@ -136,9 +137,9 @@ pub(crate) struct Collector {
     data: Data,
     matches: Vec<(Column, String)>,
     filters: Vec<Term>,
-    x: Term,
+    x: Numeric,
     /// A heat map's y.
-    y: Option<Term>,
+    y: Option<Numeric>,
     mark: Option<Term>,
     series: Option<Term>,
     quantities: Vec<Quantity>,
@@ -155,17 +156,20 @@ impl Collector {
         }
         let chart = &data.chart;
         let term = |source: &String| Term::new(source, table);
+        let map_y = if let Form::HeatMap { y } = &chart.form { Some(y) } else { None };
         let quantity = |y: &Y| {
-            let band = y.band.as_ref().map(|(low, high)| Ok::<_, Error>((term(low)?, term(high)?)));
-            Ok(Quantity { value: term(&y.value)?, band: band.transpose()? })
+            let end = |source| Numeric::new("band", source, table);
+            let band = y.band.as_ref().map(|(low, high)| Ok::<_, Error>((end(low)?, end(high)?)));
+            let key = if map_y.is_some() { "value" } else { "y" };
+            Ok(Quantity { value: Numeric::new(key, &y.value, table)?, band: band.transpose()? })
         };
         let matches =
             chart.matches.iter().map(|(name, text)| Ok((table.column(name)?, text.clone())));
         Ok(Collector {
             matches: matches.collect::<Result<_>>()?,
             filters: chart.filters.iter().map(term).collect::<Result<_>>()?,
-            x: term(&chart.x)?,
-            y: if let Form::HeatMap { y } = &chart.form { Some(term(y)?) } else { None },
+            x: Numeric::new("x", &chart.x, table)?,
+            y: map_y.map(|y| Numeric::new("y", y, table)).transpose()?,
             mark: chart.mark.as_ref().map(|(condition, _)| term(condition)).transpose()?,
             series: chart.series.as_ref().map(term).transpose()?,
             quantities: chart.ys.iter().map(quantity).collect::<Result<_>>()?,
@@ -176,16 +180,16 @@ impl Collector {
     }
 
     pub fn add(&mut self, row: Row<'_>) -> Result<()> {
-        if self.data.excess.is_some() || !self.selects(row)? {
+        if self.data.refusal.is_some() || !self.selects(row)? {
             return Ok(());
         }
         let x = match self.data.chart.has_categories() {
-            true => Some(self.data.categories.number(&self.x.text(row)?) as f64),
+            true => Some(self.data.categories.number(&self.x.term.text(row)?) as f64),
             false => self.x.real(row)?,
         };
         let Some(x) = x else { return Ok(()) };
         let mut detail = Detail::None;
-        if let Some(y) = &self.y {
+        if let Some(y) = &mut self.y {
             let Chart { x_axis, y_axis, .. } = &self.data.chart;
             let y = y.real(row)?.filter(|&y| x_axis.admits(x) && y_axis.admits(y));
             let Some(y) = y else { return Ok(()) };
@@ -197,7 +201,7 @@ impl Collector {
             None => 0,
         };
         for index in 0..self.quantities.len() {
-            let Quantity { value, band } = &self.quantities[index];
+            let Quantity { value, band } = &mut self.quantities[index];
             // A row without a weight adds nothing to its bin.
             let gap = if self.data.chart.form == Form::Histogram { 0.0 } else { f64::NAN };
             let mut datum = Datum { detail, ..Datum::new(x, value.real(row)?.unwrap_or(gap)) };
@@ -208,7 +212,7 @@ impl Collector {
             }
             self.keep(series * self.quantities.len() + index, datum);
         }
-        self.data.excess = self.excess();
+        self.data.refusal = self.excess();
         Ok(())
     }
 
@@ -248,7 +252,12 @@ impl Collector {
         Some(error.fix("keep fewer rows with a filter"))
     }
 
-    pub fn finish(self) -> Data {
+    pub fn finish(mut self) -> Data {
+        let quantities = self.quantities.iter().flat_map(|Quantity { value, band }| {
+            band.iter().flat_map(|(low, high)| [low, high]).chain([value])
+        });
+        let mut keys = [&self.x].into_iter().chain(&self.y).chain(quantities);
+        self.data.refusal = keys.find_map(Numeric::refusal).or(self.data.refusal);
         self.data
     }
 }

@@ -5,10 +5,13 @@ use super::frame::{Layout, Proportion, Ruling};
 use super::plot::{Trace, note_unshown};
 use super::scale::{Extent, Marks, Scale};
 use super::sheet::Sheet;
-use super::{Chart, Point, Stroke, Swatch, overlay};
+use super::{Chart, Marker, Point, Shape, Stroke, Swatch, overlay};
 use crate::error::Result;
 
 const DEFAULT_BINS: usize = 40;
+
+/// A bar lower than this share of the axis is lost in the line of the axis.
+const LEAST_VISIBLE: f64 = 0.008;
 
 /// Equal intervals of an axis, each with its lower edge; in the terms of [`Scale::warp`].
 #[derive(Debug, PartialEq)]
@@ -78,6 +81,12 @@ pub(super) fn draw(sheet: &mut Sheet, chart: &Chart, traces: &[Trace]) -> Result
         _ => Stroke::new(trace.style.colour, 1.0).dash(trace.style.dash).into(),
     };
     sheet.legend(&overlay::legend(traces.iter().map(|t| (swatch(t), t.label.clone())), &curves));
+    // A rare value must not pass for one that never occurs, nor be drawn higher than it is.
+    let least = if y.log { 0.0 } else { LEAST_VISIBLE * (y.high - y.low) };
+    let is_too_low = |total: f64| total != 0.0 && total.abs() < least;
+    if heights().any(is_too_low) {
+        sheet.note("A cross marks a bin that is not empty, but too low to see.");
+    }
     let (x, y) = (axis.side(x, &chart.x), chart.y_axis.side(y, chart.quantity()));
     let layout =
         Layout { x, y, colour_bar: None, proportion: Proportion::Landscape, ruling: Ruling::Rows };
@@ -85,6 +94,15 @@ pub(super) fn draw(sheet: &mut Sheet, chart: &Chart, traces: &[Trace]) -> Result
     let place = |x: f64, total: f64| frame.place((x, frame.y.or_below(total)));
     for (trace, totals) in traces.iter().zip(&totals) {
         let tops = edges.windows(2).zip(totals).map(|(x, &y)| [place(x[0], y), place(x[1], y)]);
+        for ([(left, top), (right, _)], _) in
+            tops.clone().zip(totals).filter(|&(_, &total)| is_too_low(total))
+        {
+            let at = (f64::midpoint(left, right), top - 3.0 * sheet.weight);
+            if frame.area.contains(at) {
+                let cross = Marker::new(Shape::Cross, trace.style.colour, 1.2);
+                sheet.canvas.marker(at, cross.scaled(sheet.weight));
+            }
+        }
         if let Some(stroke) = swatch(trace).stroke {
             let [first, last] = [0, bins.count].map(|edge| place(edges[edge], 0.0));
             let outline: Vec<Point> =
@@ -94,8 +112,6 @@ pub(super) fn draw(sheet: &mut Sheet, chart: &Chart, traces: &[Trace]) -> Result
         }
         let ground = place(edges[0], 0.0).1;
         for [(left, top), (right, _)] in tops.filter(|[(_, top), _]| *top != ground) {
-            // A rare value must not pass for one that never occurs.
-            let top = if top < ground { top.min(ground - sheet.weight) } else { top };
             let gap = ((right - left) * 0.06).min(0.3);
             let corners =
                 [(left + gap, top), (right - gap, ground)].map(|at| frame.area.confine(at));

@@ -17,6 +17,7 @@ mod bars;
 mod heat;
 mod histogram;
 mod lines;
+mod numeric;
 mod overlay;
 mod plot;
 mod sketch;

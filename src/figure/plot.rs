@@ -27,7 +27,7 @@ pub(super) struct Trace {
 impl Data {
     /// Draws the chart with a `note` at the foot.
     pub fn draw(self, size: Size, palette: &Palette, note: Option<&str>) -> Result<Picture> {
-        if let Some(error) = self.excess {
+        if let Some(error) = self.refusal {
             return Err(error);
         }
         let mut sheet = Sheet::new(size);

@@ -121,6 +121,57 @@ fn one_point_and_all_zeros_get_sane_axes() {
 }
 
 #[test]
+fn bars_and_bins_are_as_high_as_their_values_and_a_rare_bin_is_marked() {
+    let heights = |svg: &str| -> Vec<f64> {
+        let bars = svg.lines().filter(|line| line.starts_with("<rect") && line.contains("#0072B2"));
+        bars.map(|bar| bar.split('"').nth(7).unwrap().parse().unwrap()).collect()
+    };
+    let (rows, note) = ("a,1,0,2000\na,2,0,1\na,3,0,9\na,4,0,400\n", "A cross marks a bin");
+    for form in ["histogram", "bars"] {
+        let svg = drawn(&format!("{LINE}type = '{form}'"), rows);
+        let heights = heights(&svg);
+        assert_eq!(heights.len(), 4);
+        for (height, value) in heights.iter().zip([2000.0, 1.0, 9.0, 400.0]) {
+            assert!((height - heights[0] * value / 2000.0).abs() <= 1.0, "{form}: {heights:?}");
+        }
+        assert_eq!(svg.contains(note), form == "histogram");
+    }
+    assert!(!drawn(&format!("{LINE}type = 'histogram'\nlog_y = true"), rows).contains(note));
+}
+
+#[test]
+fn a_column_of_text_is_the_fault_of_the_block_and_a_stray_word_that_of_its_cell() {
+    for (keys, key) in [
+        (MAP.replace("'width'", "'board'"), "x"),
+        (MAP.replace("'height'", "'board'"), "y"),
+        (MAP.replace("'diameter'", "'board'"), "value"),
+        (LINE.replace("'width'", "'board'"), "x"),
+        (LINE.replace("'diameter'", "'board'") + "type = 'bars'", "y"),
+        (format!("{LINE}band = ['height', 'board']"), "band"),
+        ("type = 'histogram'\nx = 'board'".into(), "x"),
+    ] {
+        let message =
+            format!("figure f: `{key}` needs numbers, but `board` is text, such as `4x4`");
+        let run = experiment(&figure(&keys)).run("run e.toml").exits(2).says(&message);
+        assert!(
+            run.stderr.contains("e.toml:4:") && !run.stderr.contains(".csv:"),
+            "{}",
+            run.stderr
+        );
+    }
+    for (rows, place) in [("a,x,1,1\na,2,1,1\n", "csv:2: "), ("a,1,1,1\na,x,1,1\n", "csv:3: ")] {
+        with_rows(&figure(MAP), rows).run("plot results/e").exits(2).says(place).says("`x` in the");
+    }
+}
+
+#[test]
+fn a_missing_experiment_file_is_named_in_plain_words() {
+    let lab = Lab::new();
+    lab.run("run nosuch.toml").exits(2).says("cannot read nosuch.toml: No such file");
+    lab.run("run tours.toml").exits(2).says("name the built-in experiment as `tours`");
+}
+
+#[test]
 fn no_rows_give_an_empty_figure_and_a_notice() {
     let lab = with_rows(&figure(LINE), "");
     lab.run("plot results/e --quiet").exits(0).says("the figure f has no data");
@@ -215,6 +266,7 @@ fn a_figure_that_cannot_be_drawn_does_not_hold_back_the_others() {
 fn a_mistake_in_a_block_is_named_before_anything_is_computed() {
     for (keys, message) in [
         ("x = 'widht'\ny = 'diameter'", "did you mean `width`?"),
+        ("fit = true", "unknown key `fit`\n  fix: use one of"),
         ("x = 'width'", "the key `y` is missing"),
         ("type = 'pie'", "unknown type of figure"),
         ("table = 'sqares'\nx = 'x'\ny = 'y'", "did you mean `squares`?"),
@@ -266,9 +318,12 @@ fn an_overlay_is_the_same_however_it_was_saved() {
         lab.read("results/e/f.svg")
     });
     assert!(clean == windows && clean == utf16 && clean != other);
-    for (text, message) in
-        [("n,percent\n5,n/a\n", "csv:2"), ("n,percent\n", "no points"), ("5,1\n6,2\n", "header")]
-    {
+    for (text, message) in [
+        ("n;percent\n6;950\n7;39.024\n", "csv:3: `39.024` in the column `percent` may have"),
+        ("n,percent\n5,n/a\n", "csv:2"),
+        ("n,percent\n", "no points"),
+        ("5,1\n6,2\n", "header"),
+    ] {
         lab.write("my données.csv", text);
         lab.run("run e.toml").exits(2).says(message);
     }
