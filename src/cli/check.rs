@@ -17,7 +17,7 @@ use crate::{files, text};
   knightlab check tour.txt
   knightlab tour 5x5:torus | knightlab check - --board 5x5:torus")]
 pub(super) struct Args {
-    /// A grid of move numbers, a list of squares, or CSV with step, x and y; - is standard input
+    /// Grids of move numbers, a list of squares or indices, or CSV with step, x and y; - is standard input
     file: PathBuf,
     /// The board, as in 8x8:torus [default: the grid, or the least board that holds the squares]
     #[arg(long)]
@@ -33,8 +33,8 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let paths = read_paths(&args.file, board)?;
     if let Some(file) = &args.figure {
         let [Written { path, .. }] = &paths[..] else {
-            return Err(Error::new("the table holds several paths, and a picture shows one")
-                .fix("keep the rows of one, or draw it with a [[figure]] of its experiment"));
+            return Err(Error::new("the file holds several paths, and a picture shows one")
+                .fix("keep the lines of one, or draw it with a [[figure]] of its experiment"));
         };
         tours::require_drawable(path.board())?;
         tours::path_picture(path, None).save(file)?;
@@ -51,11 +51,15 @@ pub(super) fn run(args: &Args) -> Result<Status> {
             verdict => written.first_fault().or(verdict.err().map(|fault| fault.to_string())),
         };
         let Some(fault) = fault else {
+            if paths.len() == 1 {
+                say!("note: read as {}", written.reading);
+            }
             report += &account(path);
             continue;
         };
         status = Status::No;
         report += &format!("Not a tour of {}: {fault}.\n", path.board());
+        report += &format!("Read as {}.\n", written.reading);
         if let Some(wrapped) = toured_when_wrapped(path).filter(|_| board.is_none()) {
             report +=
                 &format!("It is a tour if edges are joined: check it with --board {wrapped}.\n");

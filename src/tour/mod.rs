@@ -20,7 +20,7 @@ mod symmetry;
 mod tests;
 mod wrapped;
 
-pub(crate) use check::{check, closure, first_wrong_step, warnsdorff_breaks};
+pub(crate) use check::{Fault, check, closure, first_wrong_step, warnsdorff_breaks};
 pub(crate) use find::{Answer, Method, Reason, Request, complete, find, memory, reason_for_none};
 pub(crate) use path::KnightPath;
 pub(crate) use symmetry::Symmetry;

@@ -91,6 +91,30 @@ fn check_names_the_board_or_the_first_fault() {
 }
 
 #[test]
+fn each_grid_of_a_file_is_judged_and_a_no_says_how_it_was_read() {
+    let lab = Lab::new();
+    let labelled = "3 | 1 4 7 2 | 3\n2 | 12 9 10 5 | 2\n1 | 3 6 11 8 | 1\n";
+    lab.write("two.txt", format!("{}\nAnother:\n{labelled}", lab.run("tour 5").stdout));
+    lab.run("check two.txt")
+        .exits(1)
+        .prints("path 1 (lines 1 to 5): An open tour of 5x5")
+        .prints("path 2 (lines 8 to 10): Not a tour of 4x3: move 1, from 1,3 to 4,3")
+        .prints("Read as a grid of move numbers for 4x3, top row first (lines 8 to 10); labels ignored: left, right.");
+    lab.run("check two.txt --figure two.svg").exits(2).says("several paths");
+    lab.write("totals.txt", "1 4 7 10 22\n12 9 2 5 28\n3 6 11 8 28\n");
+    assert_eq!(lab.run("check totals.txt").exits(2).says("without totals").stdout, "");
+}
+
+#[test]
+fn eulers_method_takes_a_path_of_indices() {
+    let lab = Lab::new();
+    lab.write("path.txt", "[0, 17, 34, 51]");
+    lab.run("tour 8 --complete path.txt").exits(0).says("of 8x8 from 1,1");
+    lab.write("path.txt", "[1, 18, 35, 52]");
+    lab.run("tour 8 --complete path.txt").exits(2).says("not clearly the indices");
+}
+
+#[test]
 fn the_degrees_of_the_chessboard_rise_from_2_to_8() {
     let lower_half = [[2, 3, 4, 4], [3, 4, 6, 6], [4, 6, 8, 8], [4, 6, 8, 8]];
     let printed = Lab::new().run("tour 8 --degrees").exits(0).stdout;

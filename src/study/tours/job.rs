@@ -26,15 +26,19 @@ impl Source {
     /// The one path that a text holds, which must be sound as far as it goes.
     pub fn path(mut written: Vec<Written>) -> Result<Source> {
         let (Some(written), []) = (written.pop(), &written[..]) else {
-            return Err(Error::new("the table holds several paths").fix("keep the rows of one"));
+            return Err(Error::new("the file holds several paths").fix("keep the lines of one"));
         };
         if written.shifted {
             return Err(Error::new("the path's squares are counted from 0")
                 .fix("count them from 1: the bottom left corner is 1,1"));
         }
         match written.first_fault().or((written.path.len() == 0).then(|| "it is empty".into())) {
-            Some(fault) => Err(Error::new(format!("the path cannot be completed: {fault}"))
-                .fix("correct the path, or cut it short before the fault")),
+            Some(fault) => {
+                Err(Error::new(format!("the path cannot be completed: {fault}")).fix(format!(
+                    "correct it, or cut it short before the fault; it was read as {}",
+                    written.reading
+                )))
+            }
             None => Ok(Source::Path(written.path)),
         }
     }

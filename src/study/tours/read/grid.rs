@@ -1,61 +1,179 @@
 //! A grid of move numbers: the top row first, and for a box the layer `z = 1` first.
 
-use super::sheet::{Cell, Gap, Sheet};
-use super::{Written, numbered};
+use super::block::Block;
+use super::sheet::{Cell, Gap};
+use super::{Written, doubt};
 use crate::board::{Board, Shape, Square};
 use crate::error::{Error, Result};
+use crate::text;
+use crate::tour::KnightPath;
 
-pub(super) fn read(sheet: &Sheet, given: Option<Board>) -> Result<Written> {
-    let (width, rows) = (sheet.width(), sheet.rows.len());
+/// The block as a grid, whether or not that reading is sure.
+pub(super) fn read(block: Block<'_>, given: Option<Board>) -> Result<Written> {
+    block.require_one_width()?;
+    let (width, rows) = (block.width(), block.rows.len());
     if let Some(board) = given {
         let is_laid_out = width == board.width() as usize || width == 1 || rows == 1;
         if !is_laid_out || width * rows != board.square_count() {
             return Err(Error::new(format!(
-                "a grid of {width}x{rows} numbers does not fit {board}"
+                "a grid of {width}x{rows} numbers does not fit {board}, \
+                 and they are not clearly the indices of its squares"
             ))
-            .fix("name the board as width by height"));
+            .fix("name the board as width by height, or list the squares, as in a1 b3 c5"));
         }
-        return Ok(on(board, sheet));
+        return Ok(on(board, block));
     }
-    if (width == 1) != (rows == 1) && sheet.rows.iter().all(|row| row.gap < Gap::Layer) {
-        return Err(Error::new("the numbers stand in one line, so the board is unknown")
+    if block.is_line() {
+        return Err(Error::new("the numbers stand in one line, and do not show their board")
             .fix("put each row of the board on its own line, or name the board with --board"));
     }
     let layered = |gap| {
-        let starts: Vec<usize> = (1..rows).filter(|&row| sheet.rows[row].gap >= gap).collect();
+        let starts: Vec<usize> = (1..rows).filter(|&row| block.rows[row].gap >= gap).collect();
         let height = rows / (starts.len() + 1);
         if !(height..rows).step_by(height).eq(starts) {
             return Err(Error::new("the layers have different numbers of rows")
                 .fix("give every layer one row for each row of the board"));
         }
         let sides = [width, height, rows / height].map(|side| side as u64);
-        Ok(on(Board::new(sides, Shape::Rectangle)?, sheet))
+        Ok(on(Board::new(sides, Shape::Rectangle)?, block))
     };
-    let plain = layered(Gap::Layer)?;
-    // Blank lines may part layers, or may mean nothing. Only one reading can be sound.
-    if plain.first_fault().is_some()
-        && let Some(stacked) = layered(Gap::Line).ok().filter(|read| read.first_fault().is_none())
-    {
-        return Ok(stacked);
+    let plain = layered(Gap::Brackets)?;
+    if plain.first_fault().is_none() {
+        return Ok(plain);
     }
-    Ok(plain)
+    // Blank lines may part layers, or may mean nothing. The moves show which.
+    let merit = |read: &Written| (read.first_fault().is_none(), doubt::moves(&read.path));
+    let stacked = layered(Gap::Line).ok().filter(|stacked| merit(stacked) > merit(&plain));
+    Ok(stacked.unwrap_or(plain))
 }
 
-fn on(board: Board, sheet: &Sheet) -> Written {
+/// The block's cells laid on a board that has as many squares.
+pub(super) fn on(board: Board, block: Block<'_>) -> Written {
     let numbers = || {
-        sheet.cells().zip(board.squares()).filter_map(|(cell, square)| match cell {
+        block.cells().zip(board.squares()).filter_map(|(cell, square)| match cell {
             Cell::Number(number) => {
                 Some((number, Square { y: board.height() + 1 - square.y, ..square }))
             }
             Cell::Blank | Cell::Square(..) => None,
         })
     };
+    let reading = format!("a grid of move numbers for {board}, top row first");
     // Several noughts mark unvisited squares, if the other numbers are sound without them.
-    if numbers().filter(|&(number, _)| number == 0).nth(1).is_some() {
-        let partial = numbered(board, numbers().filter(|&(number, _)| number != 0));
-        if partial.misnumbered.is_none() {
-            return partial;
+    let noughts = numbers().filter(|&(number, _)| number == 0).count();
+    if noughts > 1 {
+        let reading = format!("{reading}, with 0 for an unvisited square");
+        let partial = numbered(board, numbers().filter(|&(number, _)| number != 0), reading);
+        if partial.misnumbered.is_none() || noughts > 2 {
+            return Written { is_grid: true, ..partial };
         }
     }
-    numbered(board, numbers())
+    Written { is_grid: true, ..numbered(board, numbers(), reading) }
+}
+
+/// The path through squares in the order of their numbers, which begin at 0 or 1.
+pub(super) fn numbered(
+    board: Board,
+    squares: impl Iterator<Item = (u32, Square)>,
+    reading: String,
+) -> Written {
+    let mut squares: Vec<(u32, u32)> =
+        squares.map(|(number, square)| (number, board.index(square) as u32)).collect();
+    squares.sort_unstable();
+    let first = squares.first().map_or(1, |&(number, _)| number.min(1));
+    let sound = (first..).zip(&squares).take_while(|(due, (number, _))| due == number).count();
+    let repeat = squares.windows(2).position(|pair| pair[0].0 == pair[1].0);
+    let name = |place: usize| board.name(board.square(squares[place].1 as usize));
+    let twice = |place: usize| {
+        format!(
+            "the number {} is on both {} and {}",
+            squares[place].0,
+            name(place),
+            name(place + 1)
+        )
+    };
+    let missing = format!("no square has the number {}", first as usize + sound);
+    let (sound, misnumbered) = match repeat {
+        Some(place) if place < sound => (place, Some(twice(place))),
+        Some(place) => (sound, Some(format!("{missing}, and {}", twice(place)))),
+        None => (sound, (sound < squares.len()).then_some(missing)),
+    };
+    let indices = squares[..sound].iter().map(|&(_, index)| index).collect();
+    Written { misnumbered, ..Written::new(KnightPath::from_indices(board, indices), reading) }
+}
+
+fn positive_numbers(block: Block<'_>) -> impl Iterator<Item = u32> + Clone {
+    block.cells().filter_map(|cell| if let Cell::Number(n @ 1..) = cell { Some(n) } else { None })
+}
+
+/// How many of the numbers are repeats, or are too large for a grid of this size.
+pub(super) fn surplus(block: Block<'_>) -> usize {
+    let mut seen = vec![false; block.cells().count() + 1];
+    let mut is_new = |n: u32| seen.get_mut(n as usize).is_some_and(|s| !std::mem::replace(s, true));
+    positive_numbers(block).filter(|&number| !is_new(number)).count()
+}
+
+/// Refuses a grid that is not a tour, if its numbers may well be something other than moves.
+pub(super) fn require_sure(block: Block<'_>, grid: &Written) -> Result<()> {
+    let (sheet, board) = (block.sheet, grid.path.board());
+    if grid.misnumbered.is_some()
+        && let Some(text) =
+            sheet.ignored.iter().find(|text| text.is_like_row && text.length == block.width())
+    {
+        return Err(sheet.unknown_word(&text.word, text.line));
+    }
+    if let Some(edge) = foreign_edge(block).filter(|_| grid.misnumbered.is_some()) {
+        return Err(Error::new(format!("this grid is a tour only without its {edge}"))
+            .fix("give move numbers only, without totals, and count any labels from 0 or 1"));
+    }
+    // A slip spoils a number or two. Labels, totals or a second grid spoil a whole line of them.
+    let (surplus, count) = (surplus(block), positive_numbers(block).count());
+    if surplus >= board.width().min(board.height()).max(3) as usize || 2 * surplus > count {
+        let [surplus, count] = [surplus, count].map(text::grouped);
+        return Err(Error::new(format!(
+            "as a grid of {board}, {surplus} of these {count} numbers are repeated or too large"
+        ))
+        .fix(
+            "give move numbers only, without totals, and put an empty line between grids; \
+             or list the squares, as in a1 b3 c5",
+        ));
+    }
+    let (lowest, highest) = (positive_numbers(block).min(), positive_numbers(block).max());
+    if let Some((lowest @ 2.., highest)) = lowest.zip(highest)
+        && (highest - lowest) as usize + 1 == count
+        && (highest as usize > board.square_count() || count < board.square_count())
+    {
+        return Err(Error::new(format!("the numbers run from {lowest} to {highest}"))
+            .fix("number the first square 0 or 1, and the next one more"));
+    }
+    if block.numbers().is_some_and(|numbers| are_successors(&numbers, board)) {
+        return Err(Error::new("each number seems to be the index of the next square")
+            .fix("give each square its move number, or list the squares in visiting order"));
+    }
+    Ok(())
+}
+
+/// The edge of a block without which it is a tour.
+fn foreign_edge(block: Block<'_>) -> Option<&'static str> {
+    let (rows, [left, right]) = (block.rows, block.margins);
+    if rows.len() < 3 || block.width() < 3 {
+        return None;
+    }
+    let trimmed = [
+        ("first row", Block { rows: &rows[1..], ..block }),
+        ("last row", Block { rows: &rows[..rows.len() - 1], ..block }),
+        ("first column", Block { margins: [left + 1, right], ..block }),
+        ("last column", Block { margins: [left, right + 1], ..block }),
+    ];
+    let is_tour = |rest| surplus(rest) == 0 && read(rest, None).is_ok_and(|grid| grid.is_tour());
+    trimmed.into_iter().find(|&(_, rest)| is_tour(rest)).map(|(edge, _)| edge)
+}
+
+/// Whether nearly every number is the index of a square a move away, as constraint solvers print.
+fn are_successors(numbers: &[u32], board: Board) -> bool {
+    let first = u32::from(!numbers.contains(&0));
+    let leads_on = |&(square, &number): &(Square, &u32)| {
+        let next = (number - first) as usize;
+        next < numbers.len() && board.adjacent(square, board.square(next))
+    };
+    10 * board.squares().zip(numbers).filter(leads_on).count() > 9 * numbers.len()
 }

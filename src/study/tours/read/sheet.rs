@@ -1,10 +1,9 @@
-//! Rows of numbers and squares, and what they may stand for.
+//! What was found in a text: rows of numbers and squares, and what was passed over.
 
 use std::ops::Range;
 
-use crate::board::Board;
-use crate::error::{Error, Result};
-use crate::text;
+use super::token;
+use crate::error::Error;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Cell {
@@ -20,104 +19,94 @@ pub(super) enum Cell {
 pub(super) enum Gap {
     #[default]
     None,
+    Comment,
     /// An empty line.
     Line,
-    /// A heading such as `z = 2`, or two closing brackets.
-    Layer,
+    /// Two closing brackets.
+    Brackets,
+    /// The heading of a layer, such as `z = 2`.
+    Heading,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Row {
     pub gap: Gap,
+    /// Whether words stand between it and the row before.
+    pub follows_words: bool,
+    /// Whether those words are on its own line, as in `Start: (0, 0)`.
+    pub has_caption: bool,
+    /// A single letter at its left or right end, which may be a label.
+    pub letter: Option<u8>,
     pub line: u32,
     pub cells: Range<u32>,
 }
 
+/// Text that was taken for a title, a note or a comment.
+pub(super) struct Ignored {
+    pub line: u32,
+    /// Its first word that is not a number or a square.
+    pub word: String,
+    /// How many words and numbers it has.
+    pub length: usize,
+    pub is_comment: bool,
+    /// Whether it looks more like a row with a slip in it than like a sentence.
+    pub is_like_row: bool,
+}
+
 /// One or more rows, none of them empty.
 #[derive(Default)]
-pub(super) struct Sheet {
-    pub origin: String,
+pub(super) struct Sheet<'a> {
+    pub origin: &'a str,
+    pub text: &'a str,
     pub cells: Vec<Cell>,
     pub rows: Vec<Row>,
+    pub ignored: Vec<Ignored>,
+    /// The first symbol that was passed over inside a row, with its line. Empty for an empty cell.
+    pub skipped: Option<(u32, String)>,
+    /// Whether squares are written as moves, such as `Nf3`.
+    pub names_the_knight: bool,
 }
 
-impl Sheet {
-    fn row(&self, row: &Row) -> &[Cell] {
-        &self.cells[row.cells.start as usize..row.cells.end as usize]
+impl Sheet<'_> {
+    pub fn place(&self, line: u32) -> String {
+        format!("{}:{line}", self.origin)
     }
 
-    pub fn cells(&self) -> impl Iterator<Item = Cell> {
-        self.rows.iter().flat_map(|row| self.row(row)).copied()
+    pub fn unknown_word(&self, word: &str, line: u32) -> Error {
+        Error::new(format!("`{word}` is not a move number or a square"))
+            .fix("correct it, or put `# ` before a line that is not part of the tour")
+            .at(self.place(line))
     }
 
-    pub fn width(&self) -> usize {
-        self.rows[0].cells.len()
+    /// The error for the first words among the rows, which one path cannot have.
+    pub fn interruption(&self) -> Option<Error> {
+        let after = self.rows.iter().skip(1).find(|row| row.follows_words)?;
+        let text = self.ignored.iter().rfind(|text| !text.is_comment && text.line <= after.line)?;
+        Some(self.unknown_word(&text.word, text.line))
     }
 
-    /// Rows of one length, without numbers along the edges that only count rows or columns. Those
-    /// cannot be moves, because neighbouring squares of a flat board are not a move apart.
-    pub fn without_labels(mut self, board: Option<Board>) -> Result<Sheet> {
-        if board.is_none_or(|board| self.cells.len() != board.square_count()) {
-            let is_label = |sheet: &Sheet, row: &Row| is_run(sheet.row(row).iter().copied());
-            // A row of three may be x,y,z.
-            let is_wide = self.rows.get(1).is_some_and(|row| row.cells.len() > 3);
-            if is_wide && is_label(&self, &self.rows[0]) {
-                self.rows.remove(0);
-            } else if is_wide && is_label(&self, &self.rows[self.rows.len() - 1]) {
-                self.rows.pop();
-            }
-            let least = if board.is_some_and(|board| board.depth() > 1) { 4 } else { 3 };
-            if self.rows.iter().all(|row| row.cells.len() >= least)
-                && is_run(self.rows.iter().map(|row| self.row(row)[0]))
-            {
-                self.rows.iter_mut().for_each(|row| row.cells.start += 1);
-            }
+    /// Whether some ignored text has these cells one after another.
+    pub fn mentions(&self, wanted: &[Cell]) -> bool {
+        let is_ignored = |line| self.ignored.binary_search_by_key(&line, |text| text.line).is_ok();
+        (1..).zip(self.text.lines()).filter(|&(line, _)| is_ignored(line)).any(|(_, text)| {
+            let cell = |(_, word): (&str, &str)| token::cell(word.trim_end_matches('.'));
+            let cells: Vec<Cell> = token::words(text).filter_map(cell).collect();
+            cells.windows(wanted.len()).any(|cells| cells == wanted)
+        })
+    }
+
+    /// Drops the likes of `Start: (0, 0)` from among rows of numbers that are all longer.
+    pub fn drop_captioned_pairs(&mut self) {
+        let lengths = self.rows.iter().filter(|row| !row.has_caption).map(|row| row.cells.len());
+        let Some(shortest) = lengths.min().filter(|&length| length >= 3) else { return };
+        if self.cells.iter().any(|cell| matches!(cell, Cell::Square(..))) {
+            return;
         }
-        match self.rows.iter().find(|row| row.cells.len() != self.width()) {
-            None => Ok(self),
-            Some(row) => {
-                let (cells, first) =
-                    (text::counted(row.cells.len() as u64, "number"), self.width());
-                Err(Error::new(format!("this row has {cells}, and the first has {first}"))
-                    .fix("give every row one number for each square, or a dot if it is not visited")
-                    .at(format!("{}:{}", self.origin, row.line)))
-            }
-        }
+        let mut follows_dropped = false;
+        self.rows.retain_mut(|row| {
+            row.follows_words |= follows_dropped;
+            follows_dropped = row.has_caption && row.cells.len() < shortest.min(4);
+            !follows_dropped
+        });
     }
-
-    /// The rows as `x,y` or `x,y,z`, unless they are the grid of a narrow board.
-    pub fn coordinates(&self, board: Option<Board>) -> Option<Vec<[u32; 3]>> {
-        let square = |row: &Row| match *self.row(row) {
-            [Cell::Number(x), Cell::Number(y)] => Some([x, y, 1]),
-            [Cell::Number(x), Cell::Number(y), Cell::Number(z)] => Some([x, y, z]),
-            _ => None,
-        };
-        let squares: Vec<[u32; 3]> = self.rows.iter().map(square).collect::<Option<_>>()?;
-        let is_move = |pair: &&[[u32; 3]]| {
-            let mut gaps = [0, 1, 2].map(|axis| pair[0][axis].abs_diff(pair[1][axis]));
-            gaps.sort_unstable();
-            gaps == [0, 1, 2]
-        };
-        let is_grid = match board {
-            Some(board) => {
-                board.width() as usize == self.width()
-                    && self.cells().count() == board.square_count()
-            }
-            // A grid's rows are seldom a move apart, and it has no number above its size.
-            None => {
-                let (highest, count) = (squares.as_flattened().iter().max(), self.cells().count());
-                2 * squares.windows(2).filter(is_move).count() < squares.len()
-                    && (self.width() == 3 || (count > 4 && highest <= Some(&(count as u32))))
-            }
-        };
-        (!is_grid).then_some(squares)
-    }
-}
-
-/// Whether three or more numbers count up from 0 or 1, or down to it.
-fn is_run(cells: impl DoubleEndedIterator<Item = Cell> + Clone) -> bool {
-    let count = cells.clone().count();
-    let run = |first: u32| (first..).take(count).map(Cell::Number);
-    count >= 3
-        && (0..=1).any(|first| cells.clone().eq(run(first)) || cells.clone().rev().eq(run(first)))
 }

@@ -4,10 +4,11 @@ use std::io::Cursor;
 
 use rustc_hash::FxHashMap;
 
-use super::{Written, board_of, count_from_one, listed, numbered, square};
+use super::{Written, doubt, grid, list};
 use crate::board::Board;
 use crate::error::{Error, Result};
 use crate::table::Reader;
+use crate::text;
 
 /// How far into the text the header may be.
 const HEADER_BYTES: usize = 10_000;
@@ -59,12 +60,44 @@ pub(super) fn read(origin: &str, text: String, given: Option<Board>) -> Result<V
 impl Rows {
     fn written(mut self) -> Result<Written> {
         let first = self.steps.first().map_or(1, |&step| step.min(1));
-        if self.steps.iter().zip(first..).all(|(&step, due)| step == due) {
-            return Ok(Written { name: self.name, ..listed(self.squares, self.board)? });
+        let order = if self.steps.is_empty() { "as they stand" } else { "by step" };
+        let rows = text::counted(self.squares.len() as u64, "row");
+        let reading = format!("a table with {rows} of coordinates, in order {order}");
+        let has_steps = !self.steps.is_empty();
+        let written = if self.steps.iter().zip(first..).all(|(&step, due)| step == due) {
+            Written { reading, ..list::listed(self.squares, self.board, "")? }
+        } else {
+            let shifted = list::count_from_one(&mut self.squares);
+            let board = list::board_of(&self.squares, self.board)?;
+            let squares = self.squares.into_iter().map(list::square);
+            doubt::require_one_path(squares.clone().map(|at| board.index(at) as u32), board)?;
+            if self.steps.len() >= board.square_count() {
+                require_counting(&self.steps)?;
+            }
+            Written {
+                shifted,
+                ..grid::numbered(board, self.steps.into_iter().zip(squares), reading)
+            }
+        };
+        if !written.is_tour() {
+            doubt::require_sure(&written.path, self.board)?;
+            if !has_steps {
+                doubt::require_mostly_moves(&written.path)?;
+            }
         }
-        let shifted = count_from_one(&mut self.squares);
-        let board = board_of(&self.squares, self.board)?;
-        let squares = self.steps.into_iter().zip(self.squares.into_iter().map(square));
-        Ok(Written { name: self.name, shifted, ..numbered(board, squares) })
+        Ok(Written { name: self.name, ..written })
     }
+}
+
+/// Refuses steps that count evenly, but from 2 or in tens.
+fn require_counting(steps: &[u32]) -> Result<()> {
+    let mut steps = steps.to_vec();
+    steps.sort_unstable();
+    let [first, second, _, ..] = steps[..] else { return Ok(()) };
+    let rise = second - first;
+    if (first <= 1 && rise == 1) || steps.windows(2).any(|pair| pair[1] - pair[0] != rise) {
+        return Ok(());
+    }
+    Err(Error::new(format!("the steps count {first}, {second} and so on"))
+        .fix("number the first square 0 or 1, and the next one more"))
 }

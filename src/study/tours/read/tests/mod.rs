@@ -1,7 +1,9 @@
+mod forms;
+
 use proptest::prelude::*;
 
 use super::*;
-use crate::board::Goal;
+use crate::board::{Goal, Shape, Square};
 use crate::stop::Stop;
 use crate::study::tours::Notation;
 use crate::tour::{Answer, Request};
@@ -62,7 +64,7 @@ fn what_is_wrong_is_named_with_its_place() {
         ("1 4 7 10\n12 9 2 5\n3 6 11 9", "no square has the number 8, and the number 9 is on both"),
         ("0 3 6 9\n11 8 1 4\n2 5 10 0", "the number 0 is on both"),
         ("1 4 7 2\n12 9 10 5\n3 6 11 8", "move 1, from 1,3 to 4,3, is not a knight's move"),
-        ("1 4 7 10\n12 9 2\n3 6 11 8", "t:2: this row has 3 numbers, and the first has 4"),
+        ("1 4 7 10\n12 9 2\n3 6 11 8", "t:2: this row has 3 numbers, and that on line 1 has 4"),
         ("1 4 7 1O\n12 9 2 5\n3 6 11 8", "t:1: `1O` is not"),
         ("1 4 7 10\n12 9 2 5\n3 6 11 8.5", "t:3: `8.5` is not"),
         ("#N/A,4,7,10\n12,9,2,5\n3,6,11,8", "t:1: `N/A` is not"),
@@ -80,8 +82,34 @@ fn what_is_wrong_is_named_with_its_place() {
 }
 
 #[test]
+fn a_token_that_is_no_number_is_blamed_on_its_own_line() {
+    for (text, message) in [
+        ("1 4 7\n12 9 2 5\n3 6 11 8", "t:1: this row has 3 numbers, and that on line 2 has 4"),
+        ("1 4 7 10\n12 ? 2 5\n3 6 11 8", "t:2: `?` is not"),
+        ("-- 4 7 10\n12 -- 2 5\n3 6 -- 8", "t:1: `--` is not"),
+        ("1,4,7,10\n12,,2,5\n3,6,11,8", "t:2: a cell is empty"),
+        ("1 4 7 10\nl2 9 2 5\n3 6 11 8", "t:2: `l2` stands among numbers"),
+        ("1 4 7 10\n12 9 2 5\nx x x 8", "t:3: `x` is not"),
+        ("1 4 7 10\n# 9 2 5\n3 6 11 8", "t:2: `#` is not"),
+        ("S 4 7 10\n12 9 2 5\n3 6 11 8", "t:1: `S` is not"),
+        ("a1 b3\n55 d7", "t:2: `55` is neither a square nor the next move number"),
+        ("a1 b3\nc5 ? f8", "t:2: `?` is not"),
+        ("a1\nb3\nc5\ndd7", "t:4: `dd7` is not"),
+        ("(1,1) (2,3) (3,x)", "t:1: `x` is not"),
+        ("DIMENSION: 12\nTOUR_SECTION\n1\n13\n-1", "t:4: `13` is not the index of a square"),
+        ("[FEN \"8/8/8/8/8/8/8/NN6 w - - 0 1\"]\n1. Nb3", "t:1: the position has 2 knights"),
+        ("Start: (0, 0)\nNo solution", "there is no tour here"),
+    ] {
+        let error = one(text, None).expect_err(text).to_string();
+        assert!(error.contains(message), "{text}: {error}");
+    }
+}
+
+#[test]
 fn unvisited_squares_may_be_dots_or_noughts() {
-    for text in ["1 . . .\n. . 2 .\n3 . . .", "1 0 0 0\n0 0 2 0\n3 0 0 0"] {
+    for text in
+        ["1 . . .\n. . 2 .\n3 . . .", "1 − − −\n−1 − 2 −\n3 − − −", "1 0 0 0\n0 0 2 0\n3 0 0 0"]
+    {
         let read = one(text, None).unwrap();
         assert_eq!((read.path.len(), read.first_fault()), (3, None));
     }
@@ -128,7 +156,7 @@ proptest! {
     }
 
     #[test]
-    fn no_text_panics(text in "([0-3]|[0-3] |a1|Né|x,y\n|z=1|4294967295|[\n,;.>·()-]|\\[|\\]){0,30}", named: bool) {
+    fn no_text_panics(text in "([0-3]|[0-3] |a1|Né|x,y\n|z=1|TOUR_SECTION\n|-1 |4294967295|[\n,;.>·()|#A-]|\\[|\\]){0,30}", named: bool) {
         if let Ok(written) = one(&text, named.then(|| "2x3".parse().unwrap())) {
             prop_assert!(written.path.squares().all(|square| written.path.board().contains(square)));
         }

@@ -1,0 +1,130 @@
+//! Signs that a path which is not a tour has been misread, whatever its form.
+
+use crate::board::{Board, Shape, Square};
+use crate::error::{Error, Result};
+use crate::text;
+use crate::tour::{self, Fault, KnightPath};
+
+/// Refuses a path that is not a tour, if the file may well hold one that was read wrongly.
+pub(super) fn require_sure(path: &KnightPath, given: Option<Board>) -> Result<()> {
+    require_one_path(path.indices().iter().copied(), path.board())?;
+    if let Some(board) = filled_board(path, 1).filter(|_| path.len() > 2) {
+        return Err(Error::new(format!("all but the first entry is a tour of {board}"))
+            .fix("if that entry gives the size or repeats the start, put `# ` before it"));
+    }
+    if given.is_some() {
+        return Ok(());
+    }
+    let board = path.board();
+    if let Some(inner) = filled_board(path, 0).filter(|_| path.len() > 1) {
+        return Err(Error::new(format!(
+            "this is a tour of {inner} inside {board}, and the squares round it may be a border"
+        ))
+        .fix(format!("leave the border out and count from 1, or insist with --board {board}")));
+    }
+    match toured_box(path) {
+        Some(layers) => Err(Error::new(format!(
+            "this is not a tour of {board}, but it is one if it is cut into the layers of {layers}"
+        ))
+        .fix(format!("put each layer under the last, and check it with --board {layers}"))),
+        None => Ok(()),
+    }
+}
+
+/// Refuses squares that cover most of a board, and half as many again, as several tours would.
+pub(super) fn require_one_path(
+    indices: impl ExactSizeIterator<Item = u32>,
+    board: Board,
+) -> Result<()> {
+    let (count, squares) = (indices.len(), board.square_count());
+    if 2 * count < 3 * squares {
+        return Ok(());
+    }
+    let mut seen = vec![false; squares];
+    let visited = indices.filter(|&at| !std::mem::replace(&mut seen[at as usize], true)).count();
+    if 2 * visited <= squares {
+        return Ok(());
+    }
+    let [count, squares] = [count, squares].map(text::grouped);
+    Err(Error::new(format!("{count} squares are listed, and {board} has only {squares}")).fix(
+        "name each square once; part several tours by empty lines, \
+         or in a table by the columns name and board",
+    ))
+}
+
+/// Refuses numbers that were taken for the coordinates of a path, and look like none.
+pub(super) fn require_mostly_moves(path: &KnightPath) -> Result<()> {
+    let (steps, board) = (path.len().saturating_sub(1), path.board());
+    // The file does not say if edges are joined.
+    let torus = Board::new([board.width().into(), board.height().into(), 1], Shape::Torus)?;
+    let joined = if board.is_rectangle() { torus } else { board };
+    let moves = moves_on(joined, path.indices());
+    if steps < 3 || 2 * moves >= steps {
+        return Ok(());
+    }
+    let [moves, steps] = [moves, steps].map(text::grouped);
+    Err(Error::new(format!(
+        "as the coordinates of squares, only {moves} of these {steps} steps are knight's moves"
+    ))
+    .fix(
+        "list the squares in visiting order, as in 1,1 2,3 3,5, or give the columns step, x and y",
+    ))
+}
+
+/// How many of a path's steps are knight's moves.
+pub(super) fn moves(path: &KnightPath) -> usize {
+    moves_on(path.board(), path.indices())
+}
+
+pub(super) fn moves_on(board: Board, indices: &[u32]) -> usize {
+    let square = |index: u32| board.square(index as usize);
+    indices.windows(2).filter(|step| board.adjacent(square(step[0]), square(step[1]))).count()
+}
+
+/// The one square that would make the path a tour, if it were put first.
+pub(super) fn unlisted_start(path: &KnightPath) -> Option<Square> {
+    let Err(Fault::Short { visited, squares, missed }) = tour::check(path) else { return None };
+    let [first, _] = path.ends()?;
+    (visited + 1 == squares && path.board().adjacent(missed, first)).then_some(missed)
+}
+
+/// The board of the least box round the squares after the first `skip`, if they are a tour of it.
+fn filled_board(path: &KnightPath, skip: usize) -> Option<Board> {
+    let squares = || path.squares().skip(skip).map(|Square { x, y, z }| [x, y, z]);
+    let span = |axis: usize| {
+        let places = || squares().map(|square| square[axis]);
+        places().min().zip(places().max())
+    };
+    let spans = [span(0)?, span(1)?, span(2)?];
+    let sides = spans.map(|(low, high)| u64::from(high - low + 1));
+    let board = Board::new(sides, Shape::Rectangle).ok()?;
+    if board.square_count() != path.len() - skip {
+        return None;
+    }
+    let moved = squares().map(|at| [0, 1, 2].map(|axis| at[axis] - spans[axis].0 + 1));
+    let inner = KnightPath::new(board, moved.map(|[x, y, z]| Square { x, y, z }));
+    tour::check(&inner).is_ok().then_some(board)
+}
+
+/// The box that a path tours if its rectangle is that box's layers, stacked or side by side.
+fn toured_box(path: &KnightPath) -> Option<Board> {
+    let flat = path.board();
+    if !flat.is_rectangle() || path.len() != flat.square_count() {
+        return None;
+    }
+    let parts = |side: u32| (2..side).filter(move |&part| side.is_multiple_of(part));
+    let (width, height) = (flat.width(), flat.height());
+    let layers = parts(height).map(|part| [width, part]).chain(parts(width).map(|p| [p, height]));
+    layers.into_iter().find_map(|[across, up]| {
+        let depth = (width / across) * (height / up);
+        let board = Board::new([across, up, depth].map(u64::from), Shape::Box).ok()?;
+        let squares = path.squares().map(|Square { x, y, .. }| Square {
+            x: (x - 1) % across + 1,
+            y: (y - 1) % up + 1,
+            z: (x - 1) / across + (y - 1) / up + 1,
+        });
+        let is_walk =
+            squares.clone().zip(squares.clone().skip(1)).all(|(a, b)| board.adjacent(a, b));
+        (is_walk && tour::check(&KnightPath::new(board, squares)).is_ok()).then_some(board)
+    })
+}

@@ -1,0 +1,98 @@
+//! A run of numbers without rows: the indices of squares in visiting order, or a flattened grid.
+//!
+//! Nothing in such a run gives the board's width, or says whether it counts from 0 or 1. Each
+//! possible layout is tried, and one is chosen only if most of its steps are knight's moves.
+
+use super::{Written, doubt, list};
+use crate::board::Board;
+use crate::text;
+
+/// How many squares of the path are looked at to choose a layout.
+const SAMPLE: usize = 10_000;
+
+/// The squares of 4x3. Fewer numbers are no tour, and may fit some board by chance.
+const FEWEST: usize = 12;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Layout {
+    /// Each number is a square. They are numbered along each row, from `first` at 1,1.
+    Indices { board: Board, first: u32 },
+    /// The numbers are the rows of a grid, one after another.
+    Grid(Board),
+}
+
+/// The one layout that fits best, of indices or a grid.
+pub(super) fn layout(numbers: &[u32], given: Option<Board>) -> Option<Layout> {
+    if given.is_none() && numbers.len() < FEWEST {
+        return None;
+    }
+    let mut order: Vec<u32> = (0..numbers.len() as u32).collect();
+    order.sort_by_key(|&place| numbers[place as usize]);
+    order.truncate(SAMPLE);
+    let grids = boards(numbers.len(), given).filter(|board| board.square_count() == numbers.len());
+    let grids = grids.map(|board| (doubt::moves_on(board, &order), Layout::Grid(board)));
+    best(grids.chain(index_layouts(numbers, given, None)), numbers)
+}
+
+/// The one layout of indices that fits best, on a board of this many `squares` if that is known.
+pub(super) fn index_layout(
+    numbers: &[u32],
+    given: Option<Board>,
+    squares: Option<usize>,
+) -> Option<Layout> {
+    best(index_layouts(numbers, given, squares).into_iter(), numbers)
+}
+
+/// Each layout of indices that holds the numbers, after its count of knight's moves.
+fn index_layouts(
+    numbers: &[u32],
+    given: Option<Board>,
+    squares: Option<usize>,
+) -> Vec<(usize, Layout)> {
+    let highest = numbers.iter().max().map_or(0, |&highest| highest as usize);
+    let mut layouts = Vec::new();
+    for first in 0..=u32::from(!numbers.contains(&0)) {
+        let needed = (highest + 1).saturating_sub(first as usize);
+        let indices: Vec<u32> = numbers.iter().take(SAMPLE).map(|number| number - first).collect();
+        let boards = boards(squares.unwrap_or(needed), given);
+        for board in boards.filter(|board| board.square_count() >= needed) {
+            layouts.push((doubt::moves_on(board, &indices), Layout::Indices { board, first }));
+        }
+    }
+    layouts
+}
+
+/// The `given` board, or else every rectangle of so many squares.
+fn boards(squares: usize, given: Option<Board>) -> impl Iterator<Item = Board> {
+    let sides = (2..=squares.isqrt()).filter(move |&side| squares.is_multiple_of(side));
+    let sides = sides.flat_map(move |side| {
+        let other = squares / side;
+        [(side, other), (other, side)].into_iter().take(if side == other { 1 } else { 2 })
+    });
+    let rectangles = sides.filter_map(|(w, h)| Board::rectangle(w as u32, h as u32).ok());
+    given.into_iter().chain(rectangles.filter(move |_| given.is_none()))
+}
+
+fn best(layouts: impl Iterator<Item = (usize, Layout)>, numbers: &[u32]) -> Option<Layout> {
+    let steps = numbers.len().min(SAMPLE).saturating_sub(1);
+    let layouts: Vec<_> = layouts.collect();
+    let most = layouts.iter().map(|&(moves, _)| moves).max().filter(|most| 2 * most > steps)?;
+    let tied: Vec<Layout> = layouts.iter().filter(|l| l.0 == most).map(|l| l.1).collect();
+    // Layouts that make equally many moves are told apart only if one of them covers its board.
+    let covers = |layout: &Layout| {
+        let (Layout::Indices { board, .. } | Layout::Grid(board)) = layout;
+        most == steps && board.square_count() <= numbers.len()
+    };
+    if let [only] = tied[..] { Some(only) } else { tied.into_iter().find(covers) }
+}
+
+/// The path through the squares with these indices, which the board must have.
+pub(super) fn read(numbers: &[u32], board: Board, first: u32) -> Written {
+    let path = list::path(board, numbers.iter().map(|number| number - first).collect());
+    let reading = format!(
+        "{} indices in visiting order, with the squares of {board} numbered row by row from {first} at {}",
+        text::grouped(numbers.len()),
+        board.name(board.square(0)),
+    );
+    Written::new(path, reading)
+}
