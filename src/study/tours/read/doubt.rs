@@ -8,6 +8,10 @@ use crate::tour::{self, Fault, KnightPath};
 /// Refuses a path that is not a tour, if the file may well hold one that was read wrongly.
 pub(super) fn require_sure(path: &KnightPath, given: Option<Board>) -> Result<()> {
     require_one_path(path.indices().iter().copied(), path.board())?;
+    // A walk on a named board may well begin with a tour of some part of it.
+    if given.is_some() && tour::first_wrong_step(path).is_none() {
+        return Ok(());
+    }
     if let Some(board) = filled_board(path, 1).filter(|_| path.len() > 2) {
         return Err(Error::new(format!("all but the first entry is a tour of {board}"))
             .fix("if that entry gives the size or repeats the start, put `# ` before it"));

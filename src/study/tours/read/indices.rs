@@ -54,6 +54,10 @@ fn index_layouts(
     for first in 0..=u32::from(!numbers.contains(&0)) {
         let needed = (highest + 1).saturating_sub(first as usize);
         let indices: Vec<u32> = numbers.iter().take(SAMPLE).map(|number| number - first).collect();
+        // A board that is mostly unvisited is too wild a guess.
+        if given.is_none() && squares.is_none() && needed > 2 * numbers.len() {
+            continue;
+        }
         let boards = boards(squares.unwrap_or(needed), given);
         for board in boards.filter(|board| board.square_count() >= needed) {
             layouts.push((doubt::moves_on(board, &indices), Layout::Indices { board, first }));

@@ -94,7 +94,7 @@ pub(super) fn of_coordinates(
     squares: Vec<[u32; 3]>,
     given: Option<Board>,
 ) -> Result<Written> {
-    let written = listed(squares, given, "as coordinates")?;
+    let written = listed(squares, given, "given by coordinates")?;
     if !written.is_tour() {
         let spelt = |at: u32| Cell::Number(at - u32::from(written.shifted));
         let is_mentioned = |Square { x, y, .. }| block.sheet.mentions(&[x, y].map(spelt));
@@ -112,9 +112,10 @@ pub(super) fn require_nothing_lost(
     is_start: impl Fn(Square) -> bool,
 ) -> Result<()> {
     let sheet = block.sheet;
-    // Dashes only join the squares of a list.
-    let is_dash = block.skipped.is_some_and(|(_, symbol)| symbol.starts_with(['-', '–', '—']));
-    if let Some(error) = block.skipped_symbol().filter(|_| !is_dash) {
+    // In a list, dashes only join the squares, and a picture of a knight only names it.
+    let is_harmless =
+        block.skipped.is_some_and(|(_, symbol)| symbol.starts_with(['-', '–', '—', '♘', '♞']));
+    if let Some(error) = block.skipped_symbol().filter(|_| !is_harmless) {
         return Err(error);
     }
     if let Some(start) = doubt::unlisted_start(path).filter(|&start| is_start(start)) {
@@ -155,12 +156,16 @@ pub(super) fn listed(
     Ok(Written { shifted, ..Written::new(path, format!("a list of {count} {spelling}{least}")) })
 }
 
-/// A closed tour is often written with its first square again at the end.
+/// A closed tour is often written with its first square again at the end. Without a move out of
+/// it, the first entry may be a count that equals the last by chance.
 pub(super) fn path(board: Board, mut indices: Vec<u32>) -> KnightPath {
-    if let [first, .., before, last] = indices[..]
+    let is_move = |from: u32, to: u32| doubt::moves_on(board, &[from, to]) == 1;
+    if let [first, second, ..] = indices[..]
+        && let [.., before, last] = indices[..]
         && first == last
         && indices.len() == board.square_count() + 1
-        && board.adjacent(board.square(before as usize), board.square(last as usize))
+        && is_move(first, second)
+        && is_move(before, last)
     {
         indices.pop();
     }

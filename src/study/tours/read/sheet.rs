@@ -85,9 +85,12 @@ impl Sheet<'_> {
         Some(self.unknown_word(&text.word, text.line))
     }
 
-    /// Whether some ignored text has these cells one after another.
+    /// Whether some ignored line has these cells one after another.
     pub fn mentions(&self, wanted: &[Cell]) -> bool {
-        let is_ignored = |line| self.ignored.binary_search_by_key(&line, |text| text.line).is_ok();
+        let is_ignored = |line| {
+            self.ignored.binary_search_by_key(&line, |text| text.line).is_ok()
+                && self.rows.binary_search_by_key(&line, |row| row.line).is_err()
+        };
         (1..).zip(self.text.lines()).filter(|&(line, _)| is_ignored(line)).any(|(_, text)| {
             let cell = |(_, word): (&str, &str)| token::cell(word.trim_end_matches('.'));
             let cells: Vec<Cell> = token::words(text).filter_map(cell).collect();

@@ -66,13 +66,15 @@ pub(super) fn skipped(line: &str) -> Option<&str> {
     if line.bytes().all(|byte| byte.is_ascii_digit() || byte == b' ') {
         return None;
     }
-    let is_frame = |c: char| ":=+&\\<>→⇒⟶".contains(c) || ('\u{2500}'..='\u{257f}').contains(&c);
+    let is_frame = |c: char| ":=+!&\\<>→⇒⟶".contains(c) || ('\u{2500}'..='\u{257f}').contains(&c);
     let is_symbol = |token: &&str| {
         words(token).next().is_none() && !token.ends_with('>') && !token.chars().all(is_frame)
     };
     let has_empty_cell = |separator: char| {
         let inner = line.trim_matches(|c: char| c == separator || c.is_whitespace());
-        inner.split(separator).any(|cell| cell.trim().is_empty())
+        // Where cells are padded, `||` is a heavy bar.
+        let is_padded = separator == '|' && line.contains(" | ");
+        inner.split(separator).any(|cell| cell.trim().is_empty() && !(is_padded && cell.is_empty()))
     };
     let mut tokens = line.split(|c: char| c.is_whitespace() || ",;|\"'[](){}".contains(c));
     tokens.find(is_symbol).or_else(|| [',', ';', '|'].into_iter().any(has_empty_cell).then_some(""))

@@ -60,6 +60,7 @@ fn grid_forms(path: &KnightPath) -> Vec<String> {
         format!("| |{files}|\n|{}\n{markdown}", ":-:|".repeat(width + 1)),
         format!("| |{}|\n|{}\n{markdown}", columns.replace(' ', "|"), " - |".repeat(width + 1)),
         rows(path, boxed),
+        rows(path, |y, row| format!("{y} || {}", joined(row, " | "))),
         format!("Size: {width}\nFirst square: (0, 0)\n{}Took 3 ms", grid(path)),
         format!("{empty}\n{}", grid(path)),
         format!("Before:\n{}After:\n{}", empty.replace('0', "-1"), grid(path)),
@@ -136,6 +137,7 @@ fn doubtful_forms(tour: &KnightPath) -> Vec<String> {
             .lines()
             .map(|line| line.replacen(',', "0,", 1).replace("step0", "step") + "\n")
             .collect(),
+        format!("{}\n{}", tour.len(), joined(from_one(tour), " ")),
         joined(padded, " "),
         joined(edges, "\n"),
         joined(tour.indices().iter().enumerate().map(|(n, at)| format!("{n} {at}")), "\n"),

@@ -106,6 +106,14 @@ fn a_token_that_is_no_number_is_blamed_on_its_own_line() {
 }
 
 #[test]
+fn a_walk_on_a_named_board_may_tour_a_part_of_it() {
+    for (text, length) in [(SQUARES.into(), 12), (format!("b5 {SQUARES}"), 13)] {
+        let read = one(&text, Some("8".parse().unwrap())).unwrap();
+        assert_eq!((read.path.len(), read.first_fault()), (length, None));
+    }
+}
+
+#[test]
 fn unvisited_squares_may_be_dots_or_noughts() {
     for text in
         ["1 . . .\n. . 2 .\n3 . . .", "1 − − −\n−1 − 2 −\n3 − − −", "1 0 0 0\n0 0 2 0\n3 0 0 0"]
