@@ -61,6 +61,22 @@ pub(crate) struct Seat<'a> {
     pub memory: u64,
 }
 
+impl Seat<'_> {
+    /// Computes a party of this many copies of its unit, and keeps nothing.
+    pub(super) fn rehearse(&self, copies: usize, stop: &Stop) -> Result<()> {
+        (self.crew.compute)(&vec![self.member; copies], stop).map(drop)
+    }
+}
+
+impl Task<'_> {
+    /// The most tasks like it that one party may have, in this much `memory`.
+    pub(super) fn largest_party(&self, memory: u64) -> usize {
+        let Some(seat) = &self.seat else { return 1 };
+        let by_time = (MOST_SECONDS / self.label.seconds) as usize;
+        by_time.min((memory / seat.memory.max(1)) as usize).clamp(1, MOST_MEMBERS)
+    }
+}
+
 /// Tasks for one thread to compute at once: a single one, or several of one crew.
 #[derive(Default)]
 pub(super) struct Party<'a>(pub Vec<Task<'a>>);

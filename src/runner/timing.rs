@@ -46,6 +46,8 @@ struct Case<'a> {
     /// The estimate of what is left of all its units.
     left: f64,
     units: Sample<Task<'a>>,
+    /// How many of its like would be computed together.
+    party: usize,
 }
 
 /// Some steps that were timed, with their estimate and their real seconds.
@@ -64,7 +66,7 @@ impl Forecast {
         resources: Resources,
     ) -> Result<Forecast> {
         let mut forecast = Forecast::default();
-        let cases = choose(tasks, results, resources.memory, &mut forecast);
+        let cases = choose(tasks, results, resources, &mut forecast);
         let (count, deadline) = (cases.len() as u32, Instant::now() + allowed);
         let stop = Stop::new(Arc::default(), Some(deadline));
         // On one thread, so that a unit that would spread over all shows its processor time.
@@ -84,7 +86,7 @@ impl Forecast {
 fn choose<'a>(
     tasks: Tasks<'a>,
     results: &Results,
-    memory: u64,
+    resources: Resources,
     forecast: &mut Forecast,
 ) -> Vec<Case<'a>> {
     let mut classes: BTreeMap<Class, Sample<Case<'a>>> = BTreeMap::new();
@@ -96,7 +98,7 @@ fn choose<'a>(
         let label = task.label.clone();
         let done = results.progress(&label).map_or(0, |progress| progress.steps);
         forecast.add_work(&label, done);
-        if done == label.steps || label.memory > memory {
+        if done == label.steps || label.memory > resources.memory {
             continue;
         }
         let (class, left) = (Class::of(&label), label.seconds_for(label.steps - done));
@@ -104,14 +106,25 @@ fn choose<'a>(
         open.take_if(is_over).into_iter().for_each(&mut close);
         let case = open.get_or_insert_with(|| {
             let (name, units) = (label.key.clone(), Sample::default());
-            Case { class, subject: label.subject, name, left: 0.0, units }
+            Case {
+                class,
+                subject: label.subject,
+                name,
+                left: 0.0,
+                units,
+                party: task.largest_party(resources.memory_per_thread()),
+            }
         });
         case.left += left;
         case.units.offer(&label.key, task);
     }
     open.into_iter().for_each(close);
-    let cases = classes.into_values().flat_map(|sample| sample.0.into_values().enumerate());
-    let mut cases: Vec<_> = cases.collect();
+    let mut cases = Vec::new();
+    for Sample(sample) in classes.into_values() {
+        let count = sample.len();
+        let in_company = |case: Case<'a>| Case { party: case.party.min(count), ..case };
+        cases.extend(sample.into_values().map(in_company).enumerate());
+    }
     cases.sort_by_key(|&(turn, _)| turn);
     cases.into_iter().map(|(_, case)| case).collect()
 }
@@ -131,15 +144,18 @@ impl Case<'_> {
         let mut size = units[0].first_slice.map_or(u64::MAX, |first| first.min(ENOUGH_STEPS));
         let (began, mut pieces) = (Instant::now(), Vec::<Piece>::new());
         for (turn, unit) in (0u64..).zip(units.iter().cycle().take(turns)) {
-            let steps = size.min(unit.label.steps);
-            let estimate = unit.label.seconds_for(steps);
+            let steps = if self.party > 1 { unit.label.steps } else { size.min(unit.label.steps) };
+            let estimate = unit.label.seconds_for(steps) * self.party as f64;
             if turn == 0 && estimate * forecast.pace(&self.class) > time_left.as_secs_f64() {
                 break;
             }
             // Starts differ, so the pieces are spread over the unit by a large prime's multiples.
             let first = (turn + 1) * 2_654_435_761 % (unit.label.steps / steps) * steps;
             let piece_began = Instant::now();
-            let outcome = unit.rehearse(first..first + steps, stop);
+            let outcome = match &unit.seat {
+                Some(seat) if self.party > 1 => seat.rehearse(self.party, stop),
+                _ => unit.rehearse(first..first + steps, stop),
+            };
             let took = piece_began.elapsed();
             match outcome {
                 Err(error) if error.kind() == ErrorKind::Stopped => {
@@ -152,10 +168,9 @@ impl Case<'_> {
                 outcome => outcome?,
             }
             pieces.push(Piece { steps, estimate, took: took.as_secs_f64() });
-            let is_enough =
-                turn > 0 && total(&pieces, |piece| piece.steps as f64) >= ENOUGH_STEPS as f64;
             if total(&pieces, |piece| piece.estimate) >= self.left
-                || turn > 0 && began.elapsed() > if is_enough { usual } else { longest }
+                || are_enough(&pieces, usual)
+                || turn > 0 && began.elapsed() > longest
             {
                 break;
             }
@@ -172,16 +187,24 @@ fn total(pieces: &[Piece], of: fn(&Piece) -> f64) -> f64 {
     pieces.iter().map(of).sum()
 }
 
-/// What work of this `estimate` takes at the pace of the `pieces`. If the first was much slower
-/// than the rest, it built their tables, and that is paid only once.
+/// The early pieces, which may have built tables and claimed memory, and the later ones.
+fn halves(pieces: &[Piece]) -> (&[Piece], &[Piece]) {
+    pieces.split_at(pieces.len() / 2)
+}
+
+fn are_enough(pieces: &[Piece], usual: Duration) -> bool {
+    pieces.len() >= 4
+        && total(pieces, |piece| piece.steps as f64) >= ENOUGH_STEPS as f64
+        && total(halves(pieces).1, |piece| piece.took) > usual.as_secs_f64() / 2.0
+}
+
+/// What work of this `estimate` takes at the pace of the `pieces`. As far as the early ones were
+/// over twice as slow as the later, they were setting up, and that is paid for only once.
 fn extrapolate(pieces: &[Piece], estimate: f64) -> Option<f64> {
-    let (first, rest) = pieces.split_first()?;
     let [took, estimated] = [|piece: &Piece| piece.took, |piece: &Piece| piece.estimate];
-    let setting_up = match rest {
-        [] => 0.0,
-        _ => (first.took - 2.0 * first.estimate * total(rest, took) / total(rest, estimated))
-            .max(0.0),
-    };
+    let (early, late) = Some(halves(pieces)).filter(|_| !pieces.is_empty())?;
+    let late_pace = total(late, took) / total(late, estimated);
+    let setting_up = (total(early, took) - 2.0 * late_pace * total(early, estimated)).max(0.0);
     Some(setting_up + estimate * (total(pieces, took) - setting_up) / total(pieces, estimated))
 }
 

@@ -27,13 +27,14 @@ const LARGE: usize = 1 << 19;
 pub(super) struct Field {
     frame: Option<Frame>,
     tiles: Vec<Tile>,
-    /// The patch of each footprint of the latest walk, up to `longest_trail` of them.
-    trail: Vec<u32>,
-    longest_trail: usize,
+    /// The patch of each footprint of the latest walk, while there is room, and their number.
+    /// Growing it would put a call in the kernel's inner loop.
+    trail: Box<[u32]>,
+    footprints: usize,
     /// Whether the latest walk is over, and changed only the cells near its trail.
     has_whole_trail: bool,
     /// For each patch, whether it has just been restored. All are false between resets.
-    restored: Vec<bool>,
+    restored: Box<[bool]>,
 }
 
 impl Field {
@@ -66,7 +67,7 @@ impl Field {
         } else {
             layout.restore(&mut self.tiles, layout.live_tiles());
         }
-        self.trail.clear();
+        self.footprints = 0;
     }
 
     #[cold]
@@ -76,15 +77,14 @@ impl Field {
         self.tiles.clear();
         self.tiles.reserve_exact(count);
         self.tiles.resize(count, Tile::PADDING);
-        self.longest_trail = Field::longest_trail(frame);
-        self.trail = Vec::with_capacity(self.longest_trail);
-        self.restored = vec![false; count.div_ceil(PATCH)];
+        self.trail = vec![0; Field::longest_trail(frame)].into();
+        self.restored = vec![false; count.div_ceil(PATCH)].into();
     }
 
     /// Takes time in proportion to the trail, however large the board is.
     fn restore_trodden(&mut self, layout: &Layout) {
-        let band = layout.stride / TILE;
-        for &patch in &self.trail {
+        let (band, trail) = (layout.stride / TILE, &self.trail[..self.footprints]);
+        for &patch in trail {
             if std::mem::replace(&mut self.restored[patch as usize], true) {
                 continue;
             }
@@ -95,19 +95,20 @@ impl Field {
                 layout.restore(&mut self.tiles, changed);
             }
         }
-        self.trail.iter().for_each(|&patch| self.restored[patch as usize] = false);
+        trail.iter().for_each(|&patch| self.restored[patch as usize] = false);
     }
 
     #[inline(always)]
     pub fn leave_footprint(&mut self, anchor: usize) {
-        if self.trail.len() < self.longest_trail {
-            self.trail.push((anchor / (PATCH * TILE)) as u32);
+        if let Some(place) = self.trail.get_mut(self.footprints) {
+            *place = (anchor / (PATCH * TILE)) as u32;
+            self.footprints += 1;
         }
     }
 
     /// Notes that a walk has ended, and offered all its footprints.
     pub fn trust_trail(&mut self) {
-        self.has_whole_trail = self.trail.len() < self.longest_trail;
+        self.has_whole_trail = self.footprints < self.trail.len();
     }
 
     #[inline(always)]
