@@ -10,6 +10,7 @@ use crate::batch::ResultFolder;
 use crate::board::Board;
 use crate::error::Result;
 use crate::publish::Format;
+use crate::stats::{Proportion, show_points, show_rate};
 use crate::study::compare::{Choice, Comparison, Standing, Verdict};
 use crate::text;
 
@@ -66,9 +67,9 @@ fn print(comparison: &Comparison, by_board: bool) -> io::Result<()> {
     let mut out = io::stdout().lock();
     if by_board || (boards.len() > 1 && boards.len() * overall.len() <= MOST_ROWS) {
         let rows = boards.iter().flat_map(|on| {
-            on.standings
-                .iter()
-                .map(|standing| [vec![on.board.to_string()], cells(standing)].concat())
+            on.standings.iter().zip(&on.counts).map(|(standing, &counts)| {
+                [vec![on.board.to_string()], cells(standing, Some(counts))].concat()
+            })
         });
         writeln!(out, "{}\n", table(&[&["board"], HEADINGS].concat(), rows))?;
     }
@@ -83,7 +84,7 @@ fn print(comparison: &Comparison, by_board: bool) -> io::Result<()> {
     let rows = overall.iter().map(|each| {
         let size = |board: Option<Board>| board.map_or("-".into(), |board| board.to_string());
         let sizes = [each.first_failure, each.first_below_half].map(size);
-        cells(&each.standing)
+        cells(&each.standing, each.counts)
             .into_iter()
             .chain(sizes)
             .chain(each.seconds_a_walk.map(cost))
@@ -99,37 +100,19 @@ fn print(comparison: &Comparison, by_board: bool) -> io::Result<()> {
 
 const HEADINGS: &[&str] = &["rank", "heuristic", "rate", "gain", "95% interval", "p", "verdict"];
 
-fn cells(standing: &Standing) -> Vec<String> {
+fn cells(standing: &Standing, counts: Option<Proportion>) -> Vec<String> {
     let [gain, interval, p] = standing.gap.map_or_else(Default::default, |gap| {
-        let [low, high] = gap.contrast.interval().map(points);
+        let [low, high] = gap.contrast.interval().map(show_points);
         let [interval, p] = match gap.p_holm {
             None => ["exact".into(), String::new()],
             Some(p) if p < 1e-4 => [format!("{low} to {high}"), "<0.0001".into()],
             Some(p) => [format!("{low} to {high}"), format!("{p:.4}")],
         };
-        [points(gap.contrast.difference), interval, p]
+        [show_points(gap.contrast.difference), interval, p]
     });
     let (rank, name) = (standing.rank.to_string(), text::excerpt(&standing.name));
-    vec![rank, name, percentage(standing.rate), gain, interval, p, standing.verdict().to_string()]
-}
-
-/// Only none and all are shown as 0% and 100%.
-fn percentage(rate: f64) -> String {
-    match format!("{:.2}%", 100.0 * rate).as_str() {
-        "0.00%" if rate > 0.0 => "<0.01%".into(),
-        "100.00%" if rate < 1.0 => ">99.99%".into(),
-        shown => shown.into(),
-    }
-}
-
-/// To two places, or as many as show its first digit.
-fn points(difference: f64) -> String {
-    if difference == 0.0 {
-        return "0".into();
-    }
-    let points = 100.0 * difference;
-    let places = (-points.abs().log10()).ceil().clamp(2.0, 12.0) as usize;
-    format!("{points:+.places$}")
+    let rate = show_rate(standing.rate, counts, 2);
+    vec![rank, name, rate, gain, interval, p, standing.verdict().to_string()]
 }
 
 fn cost(seconds: f64) -> String {

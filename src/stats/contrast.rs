@@ -4,14 +4,15 @@
 //! So a variance is either taken between strata, where it includes whatever correlation there is,
 //! or bounded by supposing that as many pairs disagree as the totals allow.
 
+use super::unseen::unseen_distance;
 use super::{critical_value, two_sided_tail};
 
 /// Every variance is raised as if this many more pairs had disagreed. With few disagreements or
 /// none, that keeps the test as cautious as a sign test, and gives the interval width.
 const UNSEEN_PAIRS: f64 = 3.0;
 
-/// A sample of strata may have missed some whose rates differ by at least this much.
-const UNSEEN_DIFFERENCE: f64 = 0.05;
+/// Fewer sampled strata than this may all differ by the same amount by luck.
+const FEW_STRATA: usize = 10;
 
 /// From this many strata on, their variance is steady enough to compete with the bound.
 const MANY_STRATA: usize = 30;
@@ -30,12 +31,28 @@ impl Proportion {
     pub fn rate(self) -> f64 {
         self.successes as f64 / self.trials as f64
     }
+
+    /// Whether every trial had the same outcome.
+    pub fn is_constant(self) -> bool {
+        self.successes == 0 || self.successes == self.trials
+    }
+
+    /// The sum of the `parts`, if they have equally many trials, so that its rate is their mean.
+    pub fn sum_if_even(mut parts: impl Iterator<Item = Proportion>) -> Option<Proportion> {
+        let first = parts.next()?;
+        parts.try_fold(first, |sum, part| {
+            (part.trials == first.trials).then_some(Proportion {
+                successes: sum.successes + part.successes,
+                trials: sum.trials + part.trials,
+            })
+        })
+    }
 }
 
 /// A rate over several strata whose own rates are not known.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Pool {
-    pub rate: f64,
+    pub total: Proportion,
     /// The number of independent pieces: trials, or strata if those were sampled.
     pub pieces: u64,
     /// The sample size behind its interval; none if the rate is exact.
@@ -57,6 +74,9 @@ struct Noise {
     freedom: f64,
     /// How far one more disagreement would move the difference.
     grain: f64,
+    /// Replaces the grain for a sample in which each side always had the same outcome. Nothing
+    /// then gives a scale, so a missed stratum might disagree in every trial.
+    grain_without_scale: Option<f64>,
 }
 
 impl Contrast {
@@ -65,7 +85,12 @@ impl Contrast {
     }
 
     fn noisy(difference: f64, variance: f64, freedom: f64, grain: f64) -> Contrast {
-        Contrast { difference, noise: Some(Noise { variance, freedom: freedom.max(1.0), grain }) }
+        let noise = Noise { variance, freedom: freedom.max(1.0), grain, grain_without_scale: None };
+        Contrast { difference, noise: Some(noise) }
+    }
+
+    fn without_scale(self, grain_without_scale: Option<f64>) -> Contrast {
+        Contrast { noise: self.noise.map(|noise| Noise { grain_without_scale, ..noise }), ..self }
     }
 
     /// Random trials of every stratum of interest; one side may be free of chance.
@@ -90,31 +115,44 @@ impl Contrast {
     pub fn clustered(pairs: &[[Proportion; 2]]) -> Contrast {
         let (count, differences) = (pairs.len() as f64, differences(pairs));
         let (difference, variance) = mean_and_its_variance(&differences);
-        // The usual size of a stratum's difference, among those that have one.
-        let sum_of = |f: fn(f64) -> f64| differences.iter().copied().map(f).sum::<f64>();
-        let usual = sum_of(|d| d * d) / sum_of(f64::abs).max(ROUNDING);
-        let step = usual.max(1.0 / trials_each(pairs)).max(UNSEEN_DIFFERENCE);
+        let totals = [0, 1].map(|side| Proportion {
+            successes: pairs.iter().map(|pair| pair[side].successes).sum(),
+            trials: pairs.iter().map(|pair| pair[side].trials).sum(),
+        });
+        let chance = pairs.iter().flatten().map(|side| variance_of_rate(*side)).sum::<f64>();
+        let unseen = unseen_step(variance * count - chance / count, totals);
+        let one_trial = 1.0 / pairs[0][0].trials.min(pairs[0][1].trials) as f64;
+        let step = usual_step(&differences, difference).max(unseen).max(one_trial);
         Contrast::noisy(difference, variance, count - 1.0, step / count)
+            .without_scale(totals.into_iter().all(Proportion::is_constant).then_some(1.0 / count))
     }
 
     /// Two pools of the same strata.
     pub fn pooled(a: Pool, b: Pool) -> Contrast {
-        let difference = a.rate - b.rate;
-        let sizes = [a, b].map(|pool| pool.effective_size);
-        let Some(size) = sizes.into_iter().flatten().min_by(f64::total_cmp) else {
+        let totals = [a.total, b.total];
+        let [rate_a, rate_b] = totals.map(Proportion::rate);
+        let difference = rate_a - rate_b;
+        let Some(grain) = [a, b].into_iter().filter_map(Pool::grain).max_by(f64::total_cmp) else {
             return Contrast::exact(difference);
         };
         let pieces = a.pieces.max(b.pieces) as f64;
         if pieces == 1.0 {
             return Contrast::noisy(difference, difference * difference, 1.0, 1.0);
         }
-        let error = |Pool { rate, effective_size, .. }| {
-            effective_size.map_or(0.0, |size| (rate * (1.0 - rate) / size).sqrt())
+        let error = |Pool { total, effective_size, .. }| {
+            effective_size.map_or(0.0, |size| (spread(total) / size).sqrt())
         };
         // Two bounds that hold under any correlation.
         let opposed = (error(a) + error(b)) * (error(a) + error(b));
-        let variance = opposed.min(widest_spread(a.rate, b.rate) / (pieces - 1.0));
-        Contrast::noisy(difference, variance, pieces - 1.0, 1.0 / size.min(pieces))
+        let variance = opposed.min(widest_spread(rate_a, rate_b) / (pieces - 1.0));
+        if pieces == a.total.trials.max(b.total.trials) as f64 {
+            return Contrast::noisy(difference, variance, pieces - 1.0, grain);
+        }
+        // The pieces are sampled strata. How they differ is already in the effective sizes.
+        let usual = if pieces < FEW_STRATA as f64 { difference.abs() } else { 0.0 };
+        let grain = grain.max(usual.max(unseen_step(0.0, totals)) / pieces);
+        Contrast::noisy(difference, variance, pieces - 1.0, grain)
+            .without_scale(totals.into_iter().all(Proportion::is_constant).then_some(1.0 / pieces))
     }
 
     /// The plain mean of independent contrasts, with Satterthwaite's degrees of freedom.
@@ -132,7 +170,11 @@ impl Contrast {
             true => variance * variance / doubt,
             false => noises().map(|noise| noise.freedom).sum(),
         };
+        // One part that has a scale lends it to the rest, or they would hide any rare difference.
+        let without_scale =
+            noises().try_fold(0.0, |most, noise| Some(noise.grain_without_scale?.max(most)));
         Contrast::noisy(difference, variance / (count * count), freedom, grain / count)
+            .without_scale(without_scale.map(|grain| grain / count))
     }
 
     /// The ends of the 95% interval.
@@ -149,8 +191,45 @@ impl Contrast {
 
 impl Noise {
     fn error(self) -> f64 {
-        (self.variance + UNSEEN_PAIRS * self.grain * self.grain).sqrt()
+        let grain = self.grain_without_scale.unwrap_or(self.grain);
+        (self.variance + UNSEEN_PAIRS * grain * grain).sqrt()
     }
+}
+
+impl Pool {
+    /// How far one more success would move the rate, unless it is exact.
+    fn grain(self) -> Option<f64> {
+        let (size, trials) = (self.effective_size?, self.total.trials as f64);
+        Some(1.0 / if self.total.is_constant() { trials } else { size.min(trials) })
+    }
+}
+
+/// The usual size of a stratum's difference, among those that have one. Enough strata that all lie
+/// nearer than that to their `mean` show that they are alike.
+fn usual_step(differences: &[f64], mean: f64) -> f64 {
+    let sum_of = |f: fn(f64) -> f64| differences.iter().copied().map(f).sum::<f64>();
+    let usual = sum_of(|d| d * d) / sum_of(f64::abs).max(ROUNDING);
+    let farthest = differences.iter().map(|d| (d - mean).abs()).fold(0.0, f64::max);
+    if differences.len() < FEW_STRATA { usual } else { usual.min(farthest) }
+}
+
+/// The step at which [`UNSEEN_PAIRS`] strata add as much variance as one that the sample missed.
+/// `excess` is the variance of the strata's differences beyond what chance explains.
+fn unseen_step(excess: f64, totals: [Proportion; 2]) -> f64 {
+    let spread = spread(totals[0]).max(spread(totals[1]));
+    // A constant side hides how its strata differ, so suppose that they do by the other's rate.
+    let least = if totals.into_iter().any(Proportion::is_constant) { spread * spread } else { 0.0 };
+    unseen_distance(excess.max(least), spread) / UNSEEN_PAIRS.sqrt()
+}
+
+/// The variance of one trial.
+fn spread(part: Proportion) -> f64 {
+    part.rate() * (1.0 - part.rate())
+}
+
+/// An unbiased estimate, or 0 from a single trial.
+fn variance_of_rate(part: Proportion) -> f64 {
+    spread(part) / (part.trials - 1).max(1) as f64
 }
 
 fn trials_each(pairs: &[[Proportion; 2]]) -> f64 {
@@ -207,6 +286,19 @@ mod tests {
         // Differences 0.1, 0.2 and 0.3: 0.2 ± 4.3027 √(0.01 / 3 + 3 (0.14 / 0.6 / 3)²).
         let contrast = Contrast::clustered(&pairs(100, &[[20, 10], [90, 70], [60, 30]]));
         assert_near(contrast.interval(), [-0.4306, 0.8306]);
+    }
+
+    #[test]
+    fn rare_successes_are_told_from_none_although_another_board_has_none_at_all() {
+        let rare = [[75, 0], [30, 0], [49, 0], [15, 0]].repeat(5);
+        let [rare, none] = [rare, vec![[0, 0]; 20]].map(|it| pairs(1_000_000, &it));
+        let [rare, none] = [rare, none].map(|pairs| Contrast::clustered(&pairs));
+        for contrast in [rare, Contrast::mean(&[rare, none])] {
+            let [low, high] = contrast.interval();
+            assert!(0.0 < low && high < 1e-4, "{low} to {high}");
+        }
+        // Three more starts might have disagreed throughout: 2.0930 √3 / 20.
+        assert_near(Contrast::mean(&[none]).interval(), [-0.1813, 0.1813]);
     }
 
     #[test]

@@ -5,15 +5,12 @@
 
 use std::fmt;
 
+use super::unseen::unseen_distance;
 use super::{Z_95, critical_value};
 
 /// The degrees of freedom given to the cautious guess that all strata are alike. They decide the
 /// variance when there is one trial in each, and fade as trials are added.
 const CAUTION: f64 = 4.0;
-
-/// A sample of strata is taken to have missed one whose rate is this far from the others'. Without
-/// it, ten starts of 6x6 often miss the four bad ones, and the interval covers only 76% of the time.
-const UNSEEN_DIFFERENCE: f64 = 0.05;
 
 /// How the trials were chosen. It displays as the name of its interval.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,11 +57,34 @@ impl Estimate {
         Estimate { rate, low, high, effective_size: Some(size) }
     }
 
+    /// Wilson's interval leaves too little room for a few events to have been luck: it covers as
+    /// seldom as 84% of the time. This moves an end that is near 0 or 1 out to Poisson's limit.
+    fn allowing_for_luck(mut self, trials: f64) -> Estimate {
+        let size = self.effective_size.map_or(trials, |size| size.max(trials));
+        let least = |rate: f64| {
+            let events = poisson_lower_limit(rate * size);
+            events / (events + (1.0 - rate) * size)
+        };
+        self.low = self.low.min(least(self.rate));
+        self.high = self.high.max(1.0 - least(1.0 - self.rate));
+        self
+    }
+
     /// The estimate for a whole of which this is a `share`, when the rest is certain to fail.
     #[must_use]
     pub fn diluted(self, share: f64) -> Estimate {
         Estimate { rate: self.rate * share, low: self.low * share, high: self.high * share, ..self }
     }
+}
+
+/// The mean under which so many `events` or more are seen 2.5% of the time. The cube root of a gamma
+/// variable is nearly normal, and this errs on the low side.
+fn poisson_lower_limit(events: f64) -> f64 {
+    if events < 0.5 {
+        return 0.0;
+    }
+    let root = 1.0 - 1.0 / (9.0 * events) - Z_95 / (3.0 * events.sqrt());
+    events * root * root * root
 }
 
 /// The successes of some strata, summed exactly.
@@ -87,6 +107,12 @@ impl Strata {
         strata
     }
 
+    /// Spares a simulation the listing of millions of strata.
+    #[cfg(test)]
+    pub fn of_single_trials(count: u64, successes: u64) -> Strata {
+        Strata { trials_each: 1, count, successes, squared_successes: successes.into() }
+    }
+
     pub fn trials(&self) -> u64 {
         self.count * self.trials_each
     }
@@ -107,19 +133,30 @@ impl Strata {
             Design::Single => trials,
             Design::Stratified if spread == 0.0 => trials,
             Design::Stratified => trials * spread / self.within(spread),
-            // Nothing shows how strata differ, and the unseen ones might be the opposite.
-            Design::Clustered { .. } if spread == 0.0 || self.count == 1 => self.count as f64,
             Design::Clustered { population, is_random } => {
-                let seen = self.count as f64 / population as f64;
-                let noise = if is_random { self.within(spread) / trials } else { 0.0 };
-                let between = self.between() / self.count as f64;
-                let variance = (between * (1.0 - seen) + noise * seen).max(noise);
-                let widening = critical_value(self.count as f64 - 1.0) / Z_95;
-                // No sample is less precise than one trial from each of its strata.
-                (spread / (variance * widening * widening)).max(self.count as f64)
+                let size = self.size_of_sample(spread, population, is_random);
+                return Some(Estimate::wilson(rate, size).allowing_for_luck(trials));
             }
         };
         Some(Estimate::wilson(rate, size))
+    }
+
+    /// The number of independent trials that these sampled strata are worth.
+    fn size_of_sample(&self, spread: f64, population: u64, is_random: bool) -> f64 {
+        let count = self.count as f64;
+        // Nothing shows how strata differ, and the unseen ones might be the opposite. That is no
+        // remote case: on 6x6 `pohl` always fails from 4 starts, and never from the other 32.
+        if spread == 0.0 || self.count == 1 {
+            return count;
+        }
+        let chance = if is_random { self.within(spread) / self.trials_each as f64 } else { 0.0 };
+        let unseen = unseen_distance(self.between() - chance, spread);
+        let between = self.between() + unseen * unseen / (count - 1.0);
+        let seen = count / population as f64;
+        let variance = (between * (1.0 - seen) + chance * seen).max(chance) / count;
+        let widening = critical_value(count - 1.0) / Z_95;
+        // No sample is less precise than one trial from each of its strata.
+        (spread / (variance * widening * widening)).max(count)
     }
 
     /// The variance of one trial about its stratum's rate.
@@ -134,8 +171,7 @@ impl Strata {
     fn between(&self) -> f64 {
         let (count, each) = (u128::from(self.count), self.trials_each as f64);
         let squares = count * self.squared_successes - u128::from(self.successes).pow(2);
-        let squares = squares as f64 / (count as f64 * each * each);
-        (squares + UNSEEN_DIFFERENCE * UNSEEN_DIFFERENCE) / (count - 1) as f64
+        squares as f64 / ((count * (count - 1)) as f64 * each * each)
     }
 }
 
@@ -167,10 +203,33 @@ mod tests {
     }
 
     #[test]
-    fn one_rare_success_hardly_widens_the_interval_of_a_sample() {
+    fn a_sample_without_a_success_bounds_only_the_share_of_strata_that_could_have_one() {
         let clustered = Design::Clustered { population: 36, is_random: true };
-        assert_eq!(ends(20_000, &[0; 10], clustered), (0.0, 0.2775));
-        assert_eq!(ends(20_000, &[1, 0, 0, 0, 0, 0, 0, 0, 0, 0], clustered), (0.0, 0.2775));
+        assert_eq!(ends(20_000, &[0; 10], clustered), ends(10, &[0], Design::Single));
+    }
+
+    #[test]
+    fn the_interval_of_a_sample_shrinks_with_the_rate_at_either_end() {
+        let clustered = Design::Clustered { population: 36, is_random: true };
+        let events = [75, 55, 30, 27, 49, 87, 58, 28, 15, 10];
+        let interval = |trials, successes: [u64; 10]| {
+            let estimate = Strata::new(trials, successes).estimate(clustered).unwrap();
+            [estimate.low, estimate.high]
+        };
+        let [low, high] = interval(100_000, events).map(|end| end * 1e5);
+        let rarer = interval(100_000_000, events).map(|end| end * 1e8);
+        let mirrored = interval(100_000, events.map(|count| 100_000 - count));
+        let mirrored = [mirrored[1], mirrored[0]].map(|end| (1.0 - end) * 1e5);
+        for ends in [rarer, mirrored] {
+            assert!((ends[0] - low).abs() < 0.1 && (ends[1] - high).abs() < 0.1, "{ends:?}");
+        }
+    }
+
+    #[test]
+    fn poissons_limits_are_near_those_of_the_tables_and_no_higher() {
+        for (events, exact) in [(1.0, 0.0253), (2.0, 0.2422), (10.0, 4.7954), (100.0, 81.364)] {
+            assert!((0.0..0.02).contains(&(exact - poisson_lower_limit(events))), "{events}");
+        }
     }
 
     #[test]

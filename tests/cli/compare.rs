@@ -86,6 +86,21 @@ fn the_method_fits_the_starts_and_the_rows_that_there_are() {
 }
 
 #[test]
+fn a_difference_of_rare_rates_is_found_from_sampled_starts_and_printed_with_counts() {
+    for (per_start, method) in [(true, "clustered"), (false, "pooled")] {
+        let lab = race(&format!(
+            "boards = 6\nstarts = {{ sample = 20 }}\ntrials = 5e4\nper_start = {per_start}\n\
+             heuristics = ['random', {{ name = 'worst', rule = 'most(degree)' }}]"
+        ));
+        let tours = &lab.rows("results/race/rates.csv")[0]["tours"];
+        lab.run("compare results/race").exits(0).prints(&format!("{tours} of 1,000,000: "));
+        let worst = standing(&lab, "worst");
+        assert_eq!([&worst["verdict"], &worst["method"]], ["worse", method]);
+        assert!(number(&worst, "difference_low") > -1e-4);
+    }
+}
+
+#[test]
 fn the_one_walk_of_1x1_does_not_hide_a_difference() {
     let lab = race("boards = [1, 20]\nheuristics = ['random', 'roth']");
     lab.run("compare results/race").exits(0);

@@ -45,6 +45,27 @@ fn the_interval_fits_how_the_starts_were_chosen() {
 }
 
 #[test]
+fn a_rare_rate_from_sampled_starts_has_a_narrow_interval_and_is_printed_with_its_counts() {
+    let lab = walk("boards = 6\nstarts = { sample = 20 }\ntrials = 1e5\nheuristics = 'random'");
+    let row = &lab.rows("results/w/rates.csv")[0];
+    let [low, rate, high] = ["rate_low", "rate", "rate_high"].map(|column| number(row, column));
+    assert!(rate / 2.0 < low && high < 2.0 * rate && rate < 1e-4, "{low} to {high}");
+    let counts = format!("{} of 2,000,000: {rate:.1e} (95% interval ", row["tours"]);
+    lab.run("run w.toml --no-figures").exits(0).prints(&counts).prints("e-5 to ");
+}
+
+#[test]
+fn a_sample_without_a_tour_is_told_to_take_more_starts() {
+    let lab = walk("boards = 12\nstarts = { sample = 20 }\ntrials = 50\nheuristics = 'random'");
+    let shown = "0 of 1,000: 0% (95% interval 0% to 16.2%)";
+    lab.run("run w.toml --no-figures").exits(0).prints(shown).prints("only more starts");
+    let all = lab.run("run w.toml --no-figures --set starts=all").exits(0);
+    assert!(
+        !all.prints("0 of 7,200: 0% (95% interval 0% to 5.4e-4)").stdout.contains("more starts")
+    );
+}
+
+#[test]
 fn a_board_without_a_tour_has_a_rate_but_no_viable_rate() {
     let rows = walk("boards = [1, 4]").rows("results/w/rates.csv");
     assert_eq!(cells(&rows[0], "board tours closed rate viable_rate"), "1x1 1 0 1 1");

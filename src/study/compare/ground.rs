@@ -89,7 +89,7 @@ impl<'a> Ground<'a> {
             let [a, b] = sides.map(|side| {
                 let Heat { total, starts, effective_walks, .. } = *self.heats[side];
                 let pieces = if is_sample { starts } else { total.trials };
-                Pool { rate: total.rate(), pieces, effective_size: effective_walks }
+                Pool { total, pieces, effective_size: effective_walks }
             });
             return (Contrast::pooled(a, b), Method::Pooled);
         };

@@ -14,6 +14,7 @@ use std::path::Path;
 
 use crate::board::Board;
 use crate::error::{Error, Result};
+use crate::stats::Proportion;
 use crate::text;
 use ground::Ground;
 use record::Record;
@@ -45,6 +46,8 @@ pub(crate) struct Comparison {
 /// One heuristic over all the shared boards.
 pub(crate) struct Overall {
     pub standing: Standing,
+    /// The walks behind the rate; none if the boards have unequal numbers of them.
+    pub counts: Option<Proportion>,
     pub first_failure: Option<Board>,
     pub first_below_half: Option<Board>,
     /// The mean over the boards, if the folder has timings.
@@ -55,6 +58,8 @@ pub(crate) struct OnBoard {
     pub board: Board,
     pub starts: u64,
     pub standings: Vec<Standing>,
+    /// The walks behind each standing's rate.
+    pub counts: Vec<Proportion>,
 }
 
 impl Comparison {

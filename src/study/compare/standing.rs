@@ -79,7 +79,13 @@ pub(super) fn rank(names: &[&str], grounds: &[Ground<'_>]) -> (Vec<Overall>, Vec
             let against = (place > 0).then(|| ground.contrast(place));
             Standing::new(name, ground.total(place).rate(), against)
         });
-        OnBoard { board: ground.board, starts: ground.starts, standings: standings.collect() }
+        let counts = (0..names.len()).map(|place| ground.total(place)).collect();
+        OnBoard {
+            board: ground.board,
+            starts: ground.starts,
+            standings: standings.collect(),
+            counts,
+        }
     };
     let mut boards: Vec<OnBoard> = grounds.iter().map(on_board).collect();
     let sum_up = |(place, name): (usize, &&str)| overall(name, place, grounds, &boards);
@@ -89,9 +95,11 @@ pub(super) fn rank(names: &[&str], grounds: &[Ground<'_>]) -> (Vec<Overall>, Vec
     correct(boards.iter_mut().flat_map(|board| &mut board.standings));
     give_ranks(overall.iter_mut().map(|each| &mut each.standing).collect());
     overall.sort_by_key(|each| each.standing.rank);
-    for OnBoard { standings, .. } in &mut boards {
+    for OnBoard { standings, counts, .. } in &mut boards {
         give_ranks(standings.iter_mut().collect());
-        standings.sort_by_key(|standing| standing.rank);
+        let mut rows: Vec<_> = standings.drain(..).zip(counts.drain(..)).collect();
+        rows.sort_by_key(|(standing, _)| standing.rank);
+        (*standings, *counts) = rows.into_iter().unzip();
     }
     (overall, boards)
 }
@@ -113,6 +121,7 @@ fn overall(name: &str, place: usize, grounds: &[Ground<'_>], boards: &[OnBoard])
     let seconds: Option<f64> = grounds.iter().map(|on| on.heats[place].seconds_a_walk).sum();
     Overall {
         standing: Standing::new(name, rate, against),
+        counts: Proportion::sum_if_even(boards.iter().map(|board| board.counts[place])),
         first_failure: first_where(|total| total.successes < total.trials),
         first_below_half: first_where(|total| total.successes < total.trials - total.successes),
         seconds_a_walk: seconds.map(|seconds| seconds / count),

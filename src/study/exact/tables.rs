@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, VecDeque};
 use crate::board::{Board, Goal, Square};
 use crate::error::Result;
 use crate::publish::{Figure, Folder, Gallery};
+use crate::stats::show_probability;
 use crate::study::charts::{by_board, mapped, square_map};
 use crate::study::walks::Entrant;
 use crate::table::{TableWriter, Tables};
@@ -74,8 +75,9 @@ impl<'a> Rows<'a> {
         let Outcome { p_tour, p_closed, paths, tours, closed } = sum.chosen_from(outcomes.len());
         self.sentences.truncate(MOST_SENTENCES - 1);
         self.sentences.push_front(format!(
-            "{} from {from} of {board}: a tour with probability {p_tour:.6}; {} of {} paths.",
-            text::excerpt(&entrant.name), text::grouped(&tours), text::grouped(&paths),
+            "{} from {from} of {board}: a tour with probability {}; {} of {} paths.",
+            text::excerpt(&entrant.name), show_probability(p_tour),
+            text::grouped(&tours), text::grouped(&paths),
         ));
         self.totals.row(&[
             &board, &board.width(), &board.height(), &board.depth(), &board.square_count(),

@@ -2,7 +2,7 @@
 
 use super::Heat;
 use crate::board::{Board, Goal};
-use crate::stats::Estimate;
+use crate::stats::{Estimate, Proportion, is_extreme, show_interval, show_rate};
 use crate::text;
 
 const MAX_SENTENCES: usize = 16;
@@ -12,13 +12,18 @@ pub(super) struct Digest {
     records: Vec<Record>,
 }
 
-/// One heuristic's rates over viable starts.
+/// A heuristic's rate over the viable starts of one board.
+#[derive(Clone, Copy)]
+pub(super) struct ViableRate {
+    pub board: Board,
+    pub estimate: Estimate,
+    pub counts: Proportion,
+}
+
+/// One heuristic's rates, of which there is at least one.
 struct Record {
     name: String,
-    boards: u64,
-    sum: f64,
-    boards_above_half: u64,
-    worst: (Board, Estimate),
+    rates: Vec<ViableRate>,
 }
 
 impl Digest {
@@ -26,52 +31,26 @@ impl Digest {
         Digest { goal, records: Vec::new() }
     }
 
-    pub fn add(&mut self, heat: &Heat<'_>, estimate: Option<Estimate>) {
-        let Some(estimate) = estimate else { return };
-        let (name, worst) = (&heat.entrant.name, (heat.board, estimate));
-        let index =
-            self.records.iter().position(|record| record.name == *name).unwrap_or_else(|| {
-                let name = name.clone();
-                self.records.push(Record {
-                    name,
-                    boards: 0,
-                    sum: 0.0,
-                    boards_above_half: 0,
-                    worst,
-                });
-                self.records.len() - 1
-            });
-        let record = &mut self.records[index];
-        record.boards += 1;
-        record.sum += estimate.rate;
-        record.boards_above_half += u64::from(estimate.rate > 0.5);
-        if estimate.rate < record.worst.1.rate {
-            record.worst = worst;
+    pub fn add(&mut self, heat: &Heat<'_>, rate: Option<ViableRate>) {
+        let Some(rate) = rate else { return };
+        let name = &heat.entrant.name;
+        match self.records.iter_mut().find(|record| record.name == *name) {
+            Some(record) => record.rates.push(rate),
+            None => self.records.push(Record { name: name.clone(), rates: vec![rate] }),
         }
     }
 
     pub fn sentences(&self) -> Vec<String> {
         let tours = if self.goal == Goal::Closed { "closed tours" } else { "tours" };
-        let sentence = |record: &Record| {
-            let (name, (board, worst)) = (text::excerpt(&record.name), record.worst);
-            let mean = percent(record.sum / record.boards as f64);
-            let opening = format!("{name}: {mean} of walks from viable starts are {tours}");
-            match record.boards {
-                1 => format!("{opening} on {board}{}.", interval(worst)),
-                boards if worst.rate == 1.0 => {
-                    format!("{opening}, on all {}.", text::counted(boards, "board"))
-                }
-                boards => format!(
-                    "{opening}, averaged over {}; more than half on {} of them; fewest on {board}, {}{}.",
-                    text::counted(boards, "board"),
-                    text::grouped(record.boards_above_half),
-                    percent(worst.rate),
-                    interval(worst)
-                ),
-            }
-        };
-        let mut sentences: Vec<String> =
-            self.records.iter().take(MAX_SENTENCES).map(sentence).collect();
+        let shown = || self.records.iter().take(MAX_SENTENCES);
+        let mut sentences: Vec<String> = shown().map(|record| record.sentence(tours)).collect();
+        if shown().any(|record| record.worst().is_worth_one_walk_a_start()) {
+            sentences.push(
+                "When every walk ends alike, only more starts narrow the interval: \
+                 those outside the sample may differ."
+                    .into(),
+            );
+        }
         match self.records.len() {
             0 => sentences
                 .push(format!("No start is viable: theorems rule out {tours} from all of them.")),
@@ -82,18 +61,51 @@ impl Digest {
     }
 }
 
-/// Never rounds to all or none.
-fn percent(rate: f64) -> String {
-    match rate {
-        0.0 | 1.0 => format!("{}%", 100.0 * rate),
-        ..0.001 => "under 0.1%".into(),
-        ..=0.999 => format!("{:.1}%", 100.0 * rate),
-        _ => "over 99.9%".into(),
+impl Record {
+    /// The first of the lowest rates.
+    fn worst(&self) -> &ViableRate {
+        let lowest = self.rates.iter().min_by(|a, b| a.estimate.rate.total_cmp(&b.estimate.rate));
+        lowest.expect("a record begins with a rate")
+    }
+
+    fn sentence(&self, tours: &str) -> String {
+        let (name, worst) = (text::excerpt(&self.name), self.worst());
+        let rates = || self.rates.iter().map(|each| each.estimate.rate);
+        let mean = rates().sum::<f64>() / self.rates.len() as f64;
+        let counts = Proportion::sum_if_even(self.rates.iter().map(|each| each.counts));
+        let (board, interval, shown) = (worst.board, worst.interval(), show_rate(mean, counts, 1));
+        let boards = text::counted(self.rates.len() as u64, "board");
+        let (scope, details) = match self.rates.len() {
+            1 => (format!(" on {board}"), interval),
+            _ if worst.estimate.rate == 1.0 => (format!(", on all {boards}"), String::new()),
+            _ => (
+                format!(", averaged over {boards}"),
+                format!(
+                    "; more than half on {} of them; fewest on {board}, {}{interval}",
+                    text::grouped(rates().filter(|&rate| rate > 0.5).count()),
+                    show_rate(worst.estimate.rate, Some(worst.counts), 1),
+                ),
+            ),
+        };
+        // Counts and exponents do not read well before "of walks".
+        match is_extreme(mean) {
+            true => format!("{name}: {tours} from viable starts{scope}, {shown}{details}."),
+            false => {
+                format!("{name}: {shown} of walks from viable starts are {tours}{scope}{details}.")
+            }
+        }
     }
 }
 
-fn interval(estimate: Estimate) -> String {
-    let Estimate { low, high, effective_size, .. } = estimate;
-    let (low, high) = ((low * 1e3).floor() / 10.0, (high * 1e3).ceil() / 10.0);
-    effective_size.map(|_| format!(" (95% interval {low:.1}% to {high:.1}%)")).unwrap_or_default()
+impl ViableRate {
+    fn interval(&self) -> String {
+        let shown = |_| format!(" (95% interval {})", show_interval(self.estimate, 1));
+        self.estimate.effective_size.map(shown).unwrap_or_default()
+    }
+
+    /// Whether all the walks ended alike, from sampled starts whose further trials add nothing.
+    fn is_worth_one_walk_a_start(&self) -> bool {
+        let walks = self.counts.trials as f64;
+        self.counts.is_constant() && self.estimate.effective_size.is_some_and(|size| size < walks)
+    }
 }

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use super::digest::ViableRate;
 use super::{Failures, Heat, Walks};
 use crate::board::Square;
 use crate::error::Result;
 use crate::runner::Results;
-use crate::stats::{Estimate, Strata};
+use crate::stats::{Estimate, Proportion, Strata};
 use crate::table::{TableWriter, Tables};
 use crate::walk::{Effort, Rescue, Tally};
 
@@ -73,7 +74,7 @@ impl<'a> Rows<'a> {
     }
 
     /// Writes all the rows of a finished heat, and gives its rate over viable starts.
-    pub fn write(&mut self, heat: &Arc<Heat<'_>>, results: &Results) -> Result<Option<Estimate>> {
+    pub fn write(&mut self, heat: &Arc<Heat<'_>>, results: &Results) -> Result<Option<ViableRate>> {
         let (tallies, seconds) = heat.tallies(results)?;
         let is_viable =
             |(start, _): &(Square, &Tally)| heat.board.is_viable(*start, self.study.goal);
@@ -105,7 +106,7 @@ impl<'a> Rows<'a> {
         heat: &Heat<'_>,
         total: &Tally,
         viable: &[(Square, &Tally)],
-    ) -> Result<Option<Estimate>> {
+    ) -> Result<Option<ViableRate>> {
         let (board, goal, heuristic) = (heat.board, self.study.goal, &heat.entrant.heuristic);
         let starts = heat.starts().len();
         let design = heat.design(if viable.is_empty() { starts } else { viable.len() });
@@ -132,7 +133,8 @@ impl<'a> Rows<'a> {
             &effort.map(|effort| effort.moves), &effort.map(|effort| effort.no_tour),
             &effort.map(|effort| effort.budget_spent),
         ])?;
-        Ok(over_viable)
+        let counts = Proportion { successes: strata.successes(), trials: strata.trials() };
+        Ok(over_viable.map(|estimate| ViableRate { board, estimate, counts }))
     }
 
     #[rustfmt::skip]
