@@ -24,7 +24,10 @@ pub(super) fn run(_: &Args) -> Result<Status> {
     section("Long built-in experiments (see their cost with --dry-run)", &overnight)?;
     let kinds: Vec<_> = KINDS.iter().map(|kind| (kind.name, kind.summary)).collect();
     section("Kinds of experiment (knightlab new KIND)", &kinds)?;
-    section("Heuristics", &HEURISTICS)?;
+    section(
+        "Heuristics (pohl is Ganzfried's variant: Pohl's own rule ends in a fixed order)",
+        &HEURISTICS,
+    )?;
     section("Criteria (join them with +), and the candidates that each keeps", &CRITERIA)?;
     Ok(Status::Done)
 }

@@ -81,7 +81,7 @@ impl Chooser for Blind {
     }
 }
 
-/// Pohl's rule, and perhaps criteria of position after it.
+/// Pohl's look-ahead sum, and perhaps criteria of position after it.
 #[derive(Clone, Copy)]
 pub(super) struct LookingAhead {
     pub is_ranked: bool,

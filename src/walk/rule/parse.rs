@@ -14,6 +14,7 @@ const MAX_CRITERIA: usize = 32;
 /// The heuristics that have names, with their rules.
 pub(crate) const HEURISTICS: [(&str, &str); 9] = [
     ("warnsdorff", "degree+random"),
+    // Ganzfried's variant, with random ties. Pohl's own rule ends in a fixed order of moves.
     ("pohl", "degree+lookahead-sum+random"),
     ("roth", "degree+far-from-centre+random"),
     ("roth-original", "degree+most((x-ceil(w/2)+0.5)^2+(y-ceil(h/2)+0.5)^2)+order:34567812"),
