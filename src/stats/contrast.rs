@@ -5,49 +5,23 @@
 //! or bounded by supposing that as many pairs disagree as the totals allow.
 
 use super::unseen::unseen_distance;
-use super::{critical_value, two_sided_tail};
+use super::{Proportion, critical_value, two_sided_tail};
 
 /// Every variance is raised as if this many more pairs had disagreed. With few disagreements or
 /// none, that keeps the test as cautious as a sign test, and gives the interval width.
 const UNSEEN_PAIRS: f64 = 3.0;
 
 /// Fewer sampled strata than this may all differ by the same amount by luck.
-const FEW_STRATA: usize = 10;
+const FEW_STRATA: f64 = 10.0;
+
+/// Sampled strata look alike if they vary by less than this many times what chance explains.
+const ALIKE: f64 = 3.0;
 
 /// From this many strata on, their variance is steady enough to compete with the bound.
 const MANY_STRATA: usize = 30;
 
 /// Below this a difference is rounding, left by a sum of fractions.
 pub(crate) const ROUNDING: f64 = 1e-13;
-
-/// The successes of some trials. An outcome that involves no chance is a single trial.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Proportion {
-    pub successes: u64,
-    pub trials: u64,
-}
-
-impl Proportion {
-    pub fn rate(self) -> f64 {
-        self.successes as f64 / self.trials as f64
-    }
-
-    /// Whether every trial had the same outcome.
-    pub fn is_constant(self) -> bool {
-        self.successes == 0 || self.successes == self.trials
-    }
-
-    /// The sum of the `parts`, if they have equally many trials, so that its rate is their mean.
-    pub fn sum_if_even(mut parts: impl Iterator<Item = Proportion>) -> Option<Proportion> {
-        let first = parts.next()?;
-        parts.try_fold(first, |sum, part| {
-            (part.trials == first.trials).then_some(Proportion {
-                successes: sum.successes + part.successes,
-                trials: sum.trials + part.trials,
-            })
-        })
-    }
-}
 
 /// A rate over several strata whose own rates are not known.
 #[derive(Clone, Copy, Debug)]
@@ -74,8 +48,8 @@ struct Noise {
     freedom: f64,
     /// How far one more disagreement would move the difference.
     grain: f64,
-    /// Replaces the grain for a sample in which each side always had the same outcome. Nothing
-    /// then gives a scale, so a missed stratum might disagree in every trial.
+    /// Replaces the grain for a sample in which one side always had the same outcome. Nothing then
+    /// shows how its strata differ, so a missed one might disagree in every trial.
     grain_without_scale: Option<f64>,
 }
 
@@ -119,12 +93,21 @@ impl Contrast {
             successes: pairs.iter().map(|pair| pair[side].successes).sum(),
             trials: pairs.iter().map(|pair| pair[side].trials).sum(),
         });
-        let chance = pairs.iter().flatten().map(|side| variance_of_rate(*side)).sum::<f64>();
-        let unseen = unseen_step(variance * count - chance / count, totals);
+        let chance = pairs.iter().flatten().map(|side| side.variance_of_rate()).sum::<f64>();
+        let spread = totals[0].spread().max(totals[1].spread());
+        // At this step the unseen pairs add as much variance as one stratum at that distance.
+        let unseen =
+            unseen_distance(variance * count - chance / count, spread) / UNSEEN_PAIRS.sqrt();
         let one_trial = 1.0 / pairs[0][0].trials.min(pairs[0][1].trials) as f64;
-        let step = usual_step(&differences, difference).max(unseen).max(one_trial);
+        let mut usual = usual_size(&differences);
+        if look_alike(count, totals, variance * count * count, chance) {
+            // Or the guard would keep the interval wide however many trials there were.
+            let deviations = differences.iter().map(|each| (each - difference).abs());
+            usual = usual.min(deviations.fold(0.0, f64::max));
+        }
+        let step = usual.max(unseen).max(one_trial);
         Contrast::noisy(difference, variance, count - 1.0, step / count)
-            .without_scale(totals.into_iter().all(Proportion::is_constant).then_some(1.0 / count))
+            .without_scale(totals.into_iter().any(Proportion::is_constant).then_some(1.0 / count))
     }
 
     /// Two pools of the same strata.
@@ -140,7 +123,7 @@ impl Contrast {
             return Contrast::noisy(difference, difference * difference, 1.0, 1.0);
         }
         let error = |Pool { total, effective_size, .. }| {
-            effective_size.map_or(0.0, |size| (spread(total) / size).sqrt())
+            effective_size.map_or(0.0, |size| (total.spread() / size).sqrt())
         };
         // Two bounds that hold under any correlation.
         let opposed = (error(a) + error(b)) * (error(a) + error(b));
@@ -149,10 +132,14 @@ impl Contrast {
             return Contrast::noisy(difference, variance, pieces - 1.0, grain);
         }
         // The pieces are sampled strata. How they differ is already in the effective sizes.
-        let usual = if pieces < FEW_STRATA as f64 { difference.abs() } else { 0.0 };
-        let grain = grain.max(usual.max(unseen_step(0.0, totals)) / pieces);
+        let by_chance = |total: Proportion| total.spread() / total.trials as f64;
+        let is_alike = |pool: Pool| {
+            look_alike(pieces, totals, error(pool) * error(pool), by_chance(pool.total))
+        };
+        let usual = if is_alike(a) && is_alike(b) { 0.0 } else { difference.abs() };
+        let grain = grain.max(usual / pieces);
         Contrast::noisy(difference, variance, pieces - 1.0, grain)
-            .without_scale(totals.into_iter().all(Proportion::is_constant).then_some(1.0 / pieces))
+            .without_scale(totals.into_iter().any(Proportion::is_constant).then_some(1.0 / pieces))
     }
 
     /// The plain mean of independent contrasts, with Satterthwaite's degrees of freedom.
@@ -204,32 +191,18 @@ impl Pool {
     }
 }
 
-/// The usual size of a stratum's difference, among those that have one. Enough strata that all lie
-/// nearer than that to their `mean` show that they are alike.
-fn usual_step(differences: &[f64], mean: f64) -> f64 {
+/// The usual size of a stratum's difference, among those that have one.
+fn usual_size(differences: &[f64]) -> f64 {
     let sum_of = |f: fn(f64) -> f64| differences.iter().copied().map(f).sum::<f64>();
-    let usual = sum_of(|d| d * d) / sum_of(f64::abs).max(ROUNDING);
-    let farthest = differences.iter().map(|d| (d - mean).abs()).fold(0.0, f64::max);
-    if differences.len() < FEW_STRATA { usual } else { usual.min(farthest) }
+    sum_of(|d| d * d) / sum_of(f64::abs).max(ROUNDING)
 }
 
-/// The step at which [`UNSEEN_PAIRS`] strata add as much variance as one that the sample missed.
-/// `excess` is the variance of the strata's differences beyond what chance explains.
-fn unseen_step(excess: f64, totals: [Proportion; 2]) -> f64 {
-    let spread = spread(totals[0]).max(spread(totals[1]));
-    // A constant side hides how its strata differ, so suppose that they do by the other's rate.
-    let least = if totals.into_iter().any(Proportion::is_constant) { spread * spread } else { 0.0 };
-    unseen_distance(excess.max(least), spread) / UNSEEN_PAIRS.sqrt()
-}
-
-/// The variance of one trial.
-fn spread(part: Proportion) -> f64 {
-    part.rate() * (1.0 - part.rate())
-}
-
-/// An unbiased estimate, or 0 from a single trial.
-fn variance_of_rate(part: Proportion) -> f64 {
-    spread(part) / (part.trials - 1).max(1) as f64
+/// Whether a sample of `count` strata is evidence that they are alike, given a `variance` that was
+/// measured between them and what it would be `by_chance` alone. A constant side is no evidence.
+fn look_alike(count: f64, totals: [Proportion; 2], variance: f64, by_chance: f64) -> bool {
+    count >= FEW_STRATA
+        && !totals.into_iter().any(Proportion::is_constant)
+        && variance < ALIKE * by_chance
 }
 
 fn trials_each(pairs: &[[Proportion; 2]]) -> f64 {
@@ -289,16 +262,21 @@ mod tests {
     }
 
     #[test]
-    fn rare_successes_are_told_from_none_although_another_board_has_none_at_all() {
-        let rare = [[75, 0], [30, 0], [49, 0], [15, 0]].repeat(5);
+    fn a_part_without_a_success_does_not_hide_a_rare_difference_in_another() {
+        let rare = [[75, 7], [30, 2], [49, 6], [15, 1]].repeat(5);
         let [rare, none] = [rare, vec![[0, 0]; 20]].map(|it| pairs(1_000_000, &it));
         let [rare, none] = [rare, none].map(|pairs| Contrast::clustered(&pairs));
-        for contrast in [rare, Contrast::mean(&[rare, none])] {
-            let [low, high] = contrast.interval();
-            assert!(0.0 < low && high < 1e-4, "{low} to {high}");
-        }
-        // Three more starts might have disagreed throughout: 2.0930 √3 / 20.
+        let [low, high] = Contrast::mean(&[rare, none]).interval();
+        assert!(0.0 < low && high < 1e-4, "{low} to {high}");
+        // Three more strata might have disagreed throughout: 2.0930 √3 / 20.
         assert_near(Contrast::mean(&[none]).interval(), [-0.1813, 0.1813]);
+    }
+
+    /// The flawless side may always fail in a ninth of all the strata, and so be the worse.
+    #[test]
+    fn a_flawless_sample_of_ten_does_not_beat_a_rate_of_97_percent() {
+        let contrast = Contrast::clustered(&pairs(1000, &[[1000, 965], [1000, 975]].repeat(5)));
+        assert!(contrast.interval()[0] < 8.0 / 9.0 - 0.97);
     }
 
     #[test]

@@ -222,6 +222,12 @@ fn a_third_as_many_rare_events_is_found() {
 }
 
 #[test]
+fn more_trials_go_on_narrowing_a_difference_between_strata_that_are_alike() {
+    let case = Case { rate: 3e-5, shape: SHAPES[0], strata: 20, trials: 20_000_000 };
+    assert_eq!(check_contrasts(case, Case { rate: 1e-5, ..case }), [1.0; 2]);
+}
+
+#[test]
 fn rare_events_from_one_trial_a_stratum_are_compared_as_well() {
     for rate in [1e-3, 1.0 - 1e-3] {
         let case = Case { rate, shape: SHAPES[1], strata: 5000, trials: 1 };

@@ -90,13 +90,13 @@ fn a_difference_of_rare_rates_is_found_from_sampled_starts_and_printed_with_coun
     for (per_start, method) in [(true, "clustered"), (false, "pooled")] {
         let lab = race(&format!(
             "boards = 6\nstarts = {{ sample = 20 }}\ntrials = 5e4\nper_start = {per_start}\n\
-             heuristics = ['random', {{ name = 'worst', rule = 'most(degree)' }}]"
+             heuristics = ['random', {{ name = 'early', rule = 'least(if(step<4,degree,0))' }}]"
         ));
         let tours = &lab.rows("results/race/rates.csv")[0]["tours"];
         lab.run("compare results/race").exits(0).prints(&format!("{tours} of 1,000,000: "));
-        let worst = standing(&lab, "worst");
-        assert_eq!([&worst["verdict"], &worst["method"]], ["worse", method]);
-        assert!(number(&worst, "difference_low") > -1e-4);
+        let early = standing(&lab, "early");
+        assert_eq!([&early["verdict"], &early["method"]], ["better", method]);
+        assert!(number(&early, "difference_high") < 3e-4);
     }
 }
 
