@@ -10,6 +10,11 @@ fn fixture(name: &str) -> Lab {
     lab
 }
 
+/// The fixtures' starts are sampled, and the intervals of such starts have since been corrected.
+fn is_of_an_interval(column: &str) -> bool {
+    column.ends_with("_low") || column.ends_with("_high") || column == "effective_walks"
+}
+
 /// Later releases may add columns, and must keep these.
 fn assert_cells_are_those_of_the_finished_fixture(lab: &Lab) {
     for table in ["rates", "starts", "effort", "coverage", "dead_ends"] {
@@ -18,20 +23,22 @@ fn assert_cells_are_those_of_the_finished_fixture(lab: &Lab) {
         let new = lab.rows(&format!("results/race/{table}.csv"));
         assert_eq!(old.len(), new.len(), "{table}");
         for (old, new) in old.iter().zip(&new) {
-            old.iter()
-                .for_each(|(column, cell)| assert_eq!(new[column], *cell, "{table}: {column}"));
+            for (column, cell) in old.iter().filter(|(column, _)| !is_of_an_interval(column)) {
+                assert_eq!(new[column], *cell, "{table}: {column}");
+            }
         }
     }
 }
 
 #[test]
-fn a_finished_folder_of_format_1_verifies_and_needs_no_computing() {
+fn a_finished_folder_of_format_1_is_brought_up_to_date_without_computing() {
     let lab = fixture("finished");
     let journal = fs::read(lab.path(JOURNAL)).unwrap();
     lab.run("status results/race").exits(0).prints("100% of the work");
-    lab.run("verify results/race --all").exits(0);
+    lab.run("verify results/race --all").exits(1).says("rates.csv:2: rate_low is");
     lab.run("plot results/race").exits(0);
     lab.run("run results/race").exits(0);
+    lab.run("verify results/race --all").exits(0);
     assert_eq!(fs::read(lab.path(JOURNAL)).unwrap(), journal);
     assert_cells_are_those_of_the_finished_fixture(&lab);
 }
