@@ -45,7 +45,7 @@ impl ResultFolder {
 
     /// The error for an [`ExperimentEdit::Work`].
     pub fn out_of_date(&self, reason: &str) -> Error {
-        let folder = text::shell_word(&self.path().to_string_lossy());
+        let folder = self.argument();
         Error::new(format!("the tables are not those of this experiment: {reason}"))
             .fix(format!("undo the edit, or bring the tables up to date: knightlab run {folder}"))
             .at(self.path().join(RESOLVED_FILE).display())

@@ -10,9 +10,9 @@ use super::update::Update;
 use super::{Experiment, checksum};
 use crate::error::{Error, Result};
 use crate::experiment::{IGNORED, RESOLVED_FILE, Source, is_result_folder};
-use crate::files;
 use crate::publish::REPORT_FILE;
 use crate::runner::{Journal, Observer, Resources, Results, Shard, journal_files};
+use crate::{files, text};
 
 #[derive(Clone, Debug)]
 pub(crate) struct ResultFolder {
@@ -91,6 +91,11 @@ impl ResultFolder {
 
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// Its path as it is typed in a command.
+    pub fn argument(&self) -> String {
+        text::shell_word(&self.path.to_string_lossy())
     }
 
     /// Holds the journals, and all else that belongs to this machine rather than to the results.

@@ -66,8 +66,9 @@ pub(crate) fn verify(
         verdict.incomplete = Some("the run is unfinished, so only its journal was checked".into());
         return Ok(verdict);
     }
-    if let ExperimentEdit::Work(reason) = folder.experiment_edit()? {
-        verdict.faults.push(folder.out_of_date(&reason).to_string());
+    let edit = folder.experiment_edit()?;
+    if let ExperimentEdit::Work(reason) = &edit {
+        verdict.faults.push(folder.out_of_date(reason).to_string());
     }
     verdict.notices = folder.edited_figures()?;
     let tables = Tables::new(scratch.path());
@@ -78,10 +79,21 @@ pub(crate) fn verify(
     for file in rebuilt.iter().filter(|&file| listed.iter().all(|table| table.file != *file)) {
         verdict.faults.push(format!("{file} is missing from the manifest"));
     }
+    let faults_elsewhere = verdict.faults.len();
     for table in listed {
         let expected = rebuilt.contains(&table.file).then(|| scratch.path().join(&table.file));
         let path = folder.path().join(&table.file);
         rows += verdict.check_table(&path, &table.sha256, expected.as_deref(), whole)?;
+    }
+    if verdict.faults.len() > faults_elsewhere
+        && edit == ExperimentEdit::None
+        && folder.edited_tables()?.is_empty()
+    {
+        verdict.notices.push(format!(
+            "no table has been edited, so this release probably corrects the one that wrote them; \
+             to bring them up to date: knightlab run {}",
+            folder.argument()
+        ));
     }
     if sampled.units == 0 && survey.units > 0 || rows == 0 && !whole {
         verdict.incomplete = Some(format!(

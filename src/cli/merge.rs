@@ -36,7 +36,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         Merged::Lacking(survey, missing) => {
             say!("{name}: {}% of the work is done, so no table was written", survey.percent_done());
             if missing.is_empty() {
-                say!("To finish it: knightlab run {}", summary::argument(folder));
+                say!("To finish it: knightlab run {}", folder.argument());
             } else {
                 let missing = summary::abridged(&missing, 100);
                 say!("Missing or unfinished shards: {missing}. Run them, then merge again.");

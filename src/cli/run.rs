@@ -85,7 +85,7 @@ fn prepare(job: &Job, fresh: bool, quiet: bool) -> Result<()> {
     let name = &job.experiment.source.name;
     batch::prepare(&job.experiment, &job.folder, fresh, &Progress::new(name, quiet))?;
     if !quiet {
-        let folder = summary::argument(&job.folder);
+        let folder = job.folder.argument();
         say!("{name}: stored. To compute it: knightlab run {folder}, with or without --shard");
     }
     Ok(())
@@ -116,7 +116,7 @@ pub(super) fn run_one(job: &Job, options: &Options, interrupt: &Interrupt, quiet
         Ok(Outcome::Finished(finished)) => summary::show(name, &finished, quiet),
         Ok(Outcome::ShardFinished(shard, survey)) => {
             if !quiet {
-                let folder = summary::argument(&job.folder);
+                let folder = job.folder.argument();
                 let units = text::counted(survey.units, "unit");
                 say!(
                     "{name}: shard {shard} is done ({units}). When all are: knightlab merge {folder}"

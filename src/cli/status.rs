@@ -30,7 +30,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let mut out = Vec::new();
     let (name, kind) = (&experiment.source.name, experiment.kind.name);
     writeln!(out, "{name} ({kind}): {}", experiment.study.describe())?;
-    let place = summary::argument(&folder);
+    let place = folder.argument();
     let edit = if unfinished { ExperimentEdit::None } else { folder.experiment_edit()? };
     let state = match (&edit, unfinished, running, survey.units_left) {
         (ExperimentEdit::Work(reason), ..) => format!(

@@ -8,7 +8,7 @@ use super::interrupt::Interrupt;
 use super::plan::{self, Job, Settings};
 use super::progress::Progress;
 use super::slurm::{JobId, Sbatch};
-use super::{Status, run, say, summary};
+use super::{Status, run, say};
 use crate::error::{Error, Result};
 use crate::runner::{MAX_SHARDS, Resources};
 use crate::{batch, files, text};
@@ -67,7 +67,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
 
     let array = submission.shards().submit()?;
     files::replace(&record, format!("{array}\n").as_bytes())?;
-    let folder = summary::argument(&job.folder);
+    let folder = job.folder.argument();
     let merge = submission.merge(&array).submit().map_err(|error| {
         error
             .within(format!(

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::{Status, say};
-use crate::batch::{ResultFolder, Summary};
+use crate::batch::Summary;
 use crate::runner::Forecast;
 use crate::text;
 
@@ -58,9 +58,4 @@ pub(super) fn abridged(items: &[impl ToString], most: usize) -> String {
             format!("... {} ({} in all)", last.to_string(), text::grouped(items.len()));
     }
     names.join(", ")
-}
-
-/// A folder as it is typed in a command.
-pub(super) fn argument(folder: &ResultFolder) -> String {
-    text::shell_word(&folder.path().to_string_lossy())
 }

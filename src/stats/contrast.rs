@@ -4,14 +4,18 @@
 //! So a variance is either taken between strata, where it includes whatever correlation there is,
 //! or bounded by supposing that as many pairs disagree as the totals allow.
 
-use super::{critical_value, two_sided_tail};
+use super::unseen::unseen_distance;
+use super::{Proportion, critical_value, two_sided_tail};
 
 /// Every variance is raised as if this many more pairs had disagreed. With few disagreements or
 /// none, that keeps the test as cautious as a sign test, and gives the interval width.
 const UNSEEN_PAIRS: f64 = 3.0;
 
-/// A sample of strata may have missed some whose rates differ by at least this much.
-const UNSEEN_DIFFERENCE: f64 = 0.05;
+/// Fewer sampled strata than this may all differ by the same amount by luck.
+const FEW_STRATA: f64 = 10.0;
+
+/// Sampled strata look alike if they vary by less than this many times what chance explains.
+const ALIKE: f64 = 3.0;
 
 /// From this many strata on, their variance is steady enough to compete with the bound.
 const MANY_STRATA: usize = 30;
@@ -19,23 +23,10 @@ const MANY_STRATA: usize = 30;
 /// Below this a difference is rounding, left by a sum of fractions.
 pub(crate) const ROUNDING: f64 = 1e-13;
 
-/// The successes of some trials. An outcome that involves no chance is a single trial.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Proportion {
-    pub successes: u64,
-    pub trials: u64,
-}
-
-impl Proportion {
-    pub fn rate(self) -> f64 {
-        self.successes as f64 / self.trials as f64
-    }
-}
-
 /// A rate over several strata whose own rates are not known.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Pool {
-    pub rate: f64,
+    pub total: Proportion,
     /// The number of independent pieces: trials, or strata if those were sampled.
     pub pieces: u64,
     /// The sample size behind its interval; none if the rate is exact.
@@ -57,6 +48,9 @@ struct Noise {
     freedom: f64,
     /// How far one more disagreement would move the difference.
     grain: f64,
+    /// Replaces the grain for a sample in which one side always had the same outcome. Nothing then
+    /// shows how its strata differ, so a missed one might disagree in every trial.
+    grain_without_scale: Option<f64>,
 }
 
 impl Contrast {
@@ -65,7 +59,12 @@ impl Contrast {
     }
 
     fn noisy(difference: f64, variance: f64, freedom: f64, grain: f64) -> Contrast {
-        Contrast { difference, noise: Some(Noise { variance, freedom: freedom.max(1.0), grain }) }
+        let noise = Noise { variance, freedom: freedom.max(1.0), grain, grain_without_scale: None };
+        Contrast { difference, noise: Some(noise) }
+    }
+
+    fn without_scale(self, grain_without_scale: Option<f64>) -> Contrast {
+        Contrast { noise: self.noise.map(|noise| Noise { grain_without_scale, ..noise }), ..self }
     }
 
     /// Random trials of every stratum of interest; one side may be free of chance.
@@ -90,31 +89,57 @@ impl Contrast {
     pub fn clustered(pairs: &[[Proportion; 2]]) -> Contrast {
         let (count, differences) = (pairs.len() as f64, differences(pairs));
         let (difference, variance) = mean_and_its_variance(&differences);
-        // The usual size of a stratum's difference, among those that have one.
-        let sum_of = |f: fn(f64) -> f64| differences.iter().copied().map(f).sum::<f64>();
-        let usual = sum_of(|d| d * d) / sum_of(f64::abs).max(ROUNDING);
-        let step = usual.max(1.0 / trials_each(pairs)).max(UNSEEN_DIFFERENCE);
+        let totals = [0, 1].map(|side| Proportion {
+            successes: pairs.iter().map(|pair| pair[side].successes).sum(),
+            trials: pairs.iter().map(|pair| pair[side].trials).sum(),
+        });
+        let chance = pairs.iter().flatten().map(|side| side.variance_of_rate()).sum::<f64>();
+        let spread = totals[0].spread().max(totals[1].spread());
+        // At this step the unseen pairs add as much variance as one stratum at that distance.
+        let unseen =
+            unseen_distance(variance * count - chance / count, spread) / UNSEEN_PAIRS.sqrt();
+        let one_trial = 1.0 / pairs[0][0].trials.min(pairs[0][1].trials) as f64;
+        let mut usual = usual_size(&differences);
+        if look_alike(count, totals, variance * count * count, chance) {
+            // Or the guard would keep the interval wide however many trials there were.
+            let deviations = differences.iter().map(|each| (each - difference).abs());
+            usual = usual.min(deviations.fold(0.0, f64::max));
+        }
+        let step = usual.max(unseen).max(one_trial);
         Contrast::noisy(difference, variance, count - 1.0, step / count)
+            .without_scale(totals.into_iter().any(Proportion::is_constant).then_some(1.0 / count))
     }
 
     /// Two pools of the same strata.
     pub fn pooled(a: Pool, b: Pool) -> Contrast {
-        let difference = a.rate - b.rate;
-        let sizes = [a, b].map(|pool| pool.effective_size);
-        let Some(size) = sizes.into_iter().flatten().min_by(f64::total_cmp) else {
+        let totals = [a.total, b.total];
+        let [rate_a, rate_b] = totals.map(Proportion::rate);
+        let difference = rate_a - rate_b;
+        let Some(grain) = [a, b].into_iter().filter_map(Pool::grain).max_by(f64::total_cmp) else {
             return Contrast::exact(difference);
         };
         let pieces = a.pieces.max(b.pieces) as f64;
         if pieces == 1.0 {
             return Contrast::noisy(difference, difference * difference, 1.0, 1.0);
         }
-        let error = |Pool { rate, effective_size, .. }| {
-            effective_size.map_or(0.0, |size| (rate * (1.0 - rate) / size).sqrt())
+        let error = |Pool { total, effective_size, .. }| {
+            effective_size.map_or(0.0, |size| (total.spread() / size).sqrt())
         };
         // Two bounds that hold under any correlation.
         let opposed = (error(a) + error(b)) * (error(a) + error(b));
-        let variance = opposed.min(widest_spread(a.rate, b.rate) / (pieces - 1.0));
-        Contrast::noisy(difference, variance, pieces - 1.0, 1.0 / size.min(pieces))
+        let variance = opposed.min(widest_spread(rate_a, rate_b) / (pieces - 1.0));
+        if pieces == a.total.trials.max(b.total.trials) as f64 {
+            return Contrast::noisy(difference, variance, pieces - 1.0, grain);
+        }
+        // The pieces are sampled strata. How they differ is already in the effective sizes.
+        let by_chance = |total: Proportion| total.spread() / total.trials as f64;
+        let is_alike = |pool: Pool| {
+            look_alike(pieces, totals, error(pool) * error(pool), by_chance(pool.total))
+        };
+        let usual = if is_alike(a) && is_alike(b) { 0.0 } else { difference.abs() };
+        let grain = grain.max(usual / pieces);
+        Contrast::noisy(difference, variance, pieces - 1.0, grain)
+            .without_scale(totals.into_iter().any(Proportion::is_constant).then_some(1.0 / pieces))
     }
 
     /// The plain mean of independent contrasts, with Satterthwaite's degrees of freedom.
@@ -132,7 +157,11 @@ impl Contrast {
             true => variance * variance / doubt,
             false => noises().map(|noise| noise.freedom).sum(),
         };
+        // One part that has a scale lends it to the rest, or they would hide any rare difference.
+        let without_scale =
+            noises().try_fold(0.0, |most, noise| Some(noise.grain_without_scale?.max(most)));
         Contrast::noisy(difference, variance / (count * count), freedom, grain / count)
+            .without_scale(without_scale.map(|grain| grain / count))
     }
 
     /// The ends of the 95% interval.
@@ -149,8 +178,31 @@ impl Contrast {
 
 impl Noise {
     fn error(self) -> f64 {
-        (self.variance + UNSEEN_PAIRS * self.grain * self.grain).sqrt()
+        let grain = self.grain_without_scale.unwrap_or(self.grain);
+        (self.variance + UNSEEN_PAIRS * grain * grain).sqrt()
     }
+}
+
+impl Pool {
+    /// How far one more success would move the rate, unless it is exact.
+    fn grain(self) -> Option<f64> {
+        let (size, trials) = (self.effective_size?, self.total.trials as f64);
+        Some(1.0 / if self.total.is_constant() { trials } else { size.min(trials) })
+    }
+}
+
+/// The usual size of a stratum's difference, among those that have one.
+fn usual_size(differences: &[f64]) -> f64 {
+    let sum_of = |f: fn(f64) -> f64| differences.iter().copied().map(f).sum::<f64>();
+    sum_of(|d| d * d) / sum_of(f64::abs).max(ROUNDING)
+}
+
+/// Whether a sample of `count` strata is evidence that they are alike, given a `variance` that was
+/// measured between them and what it would be `by_chance` alone. A constant side is no evidence.
+fn look_alike(count: f64, totals: [Proportion; 2], variance: f64, by_chance: f64) -> bool {
+    count >= FEW_STRATA
+        && !totals.into_iter().any(Proportion::is_constant)
+        && variance < ALIKE * by_chance
 }
 
 fn trials_each(pairs: &[[Proportion; 2]]) -> f64 {
@@ -207,6 +259,24 @@ mod tests {
         // Differences 0.1, 0.2 and 0.3: 0.2 ± 4.3027 √(0.01 / 3 + 3 (0.14 / 0.6 / 3)²).
         let contrast = Contrast::clustered(&pairs(100, &[[20, 10], [90, 70], [60, 30]]));
         assert_near(contrast.interval(), [-0.4306, 0.8306]);
+    }
+
+    #[test]
+    fn a_part_without_a_success_does_not_hide_a_rare_difference_in_another() {
+        let rare = [[75, 7], [30, 2], [49, 6], [15, 1]].repeat(5);
+        let [rare, none] = [rare, vec![[0, 0]; 20]].map(|it| pairs(1_000_000, &it));
+        let [rare, none] = [rare, none].map(|pairs| Contrast::clustered(&pairs));
+        let [low, high] = Contrast::mean(&[rare, none]).interval();
+        assert!(0.0 < low && high < 1e-4, "{low} to {high}");
+        // Three more strata might have disagreed throughout: 2.0930 √3 / 20.
+        assert_near(Contrast::mean(&[none]).interval(), [-0.1813, 0.1813]);
+    }
+
+    /// The flawless side may always fail in a ninth of all the strata, and so be the worse.
+    #[test]
+    fn a_flawless_sample_of_ten_does_not_beat_a_rate_of_97_percent() {
+        let contrast = Contrast::clustered(&pairs(1000, &[[1000, 965], [1000, 975]].repeat(5)));
+        assert!(contrast.interval()[0] < 8.0 / 9.0 - 0.97);
     }
 
     #[test]

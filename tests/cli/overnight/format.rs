@@ -26,6 +26,14 @@ fn stored(experiment: &str, file: &str) -> String {
     fs::read_to_string(path).unwrap()
 }
 
+/// The one experiment whose starts are sampled. The intervals of such starts have been corrected.
+const SAMPLED: &str = "walks";
+
+fn is_corrected(experiment: &str, column: &str) -> bool {
+    experiment == SAMPLED
+        && (column.ends_with("_low") || column.ends_with("_high") || column == "effective_walks")
+}
+
 /// Later releases may add columns, and must keep these.
 fn assert_cells_are_those_stored(lab: &Lab, experiment: &str) {
     let manifest: toml::Table = stored(experiment, "manifest.toml").parse().unwrap();
@@ -35,7 +43,7 @@ fn assert_cells_are_those_stored(lab: &Lab, experiment: &str) {
             (rows(&stored(experiment, file)), lab.rows(&format!("results/race/{file}")));
         assert_eq!(old.len(), new.len(), "{file}");
         for (old, new) in old.iter().zip(&new) {
-            for (column, cell) in old {
+            for (column, cell) in old.iter().filter(|(name, _)| !is_corrected(experiment, name)) {
                 assert_eq!(new[column], *cell, "{file}: {column}");
             }
         }
@@ -61,9 +69,13 @@ fn a_finished_folder_of_format_1_verifies_and_needs_no_computing() {
         let lab = fixture(&format!("{experiment}/finished"));
         let journal = fs::read(lab.path(JOURNAL)).unwrap();
         lab.run("status results/race").exits(0).prints("100% of the work");
-        lab.run("verify results/race --all").exits(0);
+        let verdict = lab.run("verify results/race --all").exits((experiment == SAMPLED).into());
+        if experiment == SAMPLED {
+            verdict.says("rates.csv:2: rate_low is").says("knightlab run results/race");
+        }
         lab.run("plot results/race").exits(0);
         lab.run("run results/race").exits(0);
+        lab.run("verify results/race --all").exits(0);
         assert_eq!(fs::read(lab.path(JOURNAL)).unwrap(), journal);
         assert_cells_are_those_stored(&lab, &experiment);
     }
