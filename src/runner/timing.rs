@@ -192,10 +192,14 @@ fn halves(pieces: &[Piece]) -> (&[Piece], &[Piece]) {
     pieces.split_at(pieces.len() / 2)
 }
 
+/// Whether the later pieces fill half of the `usual` time. They are judged by their median, so
+/// that timing goes on until any that was still setting up is among the early ones.
 fn are_enough(pieces: &[Piece], usual: Duration) -> bool {
-    pieces.len() >= 4
+    let mut late: Vec<f64> = halves(pieces).1.iter().map(|piece| piece.took).collect();
+    late.sort_by(f64::total_cmp);
+    late.len() >= 3
+        && late[(late.len() - 1) / 2] * late.len() as f64 > usual.as_secs_f64() / 2.0
         && total(pieces, |piece| piece.steps as f64) >= ENOUGH_STEPS as f64
-        && total(halves(pieces).1, |piece| piece.took) > usual.as_secs_f64() / 2.0
 }
 
 /// What work of this `estimate` takes at the pace of the `pieces`. As far as the early ones were
@@ -221,6 +225,14 @@ mod tests {
         assert_eq!(extrapolate(&[], 100.0), None);
         assert_eq!(extrapolate(&[piece(3.0), piece(2.0), piece(1.0)], 100.0), Some(200.0));
         assert_eq!(extrapolate(&[piece(52.0), piece(1.0), piece(1.0)], 300.0), Some(450.0));
+    }
+
+    #[test]
+    fn a_late_piece_that_was_setting_up_does_not_end_the_timing() {
+        let pieces = |times: [f64; 6]| times.map(|took| Piece { steps: 8, estimate: 1.0, took });
+        let usual = Duration::from_secs(1);
+        assert!(!are_enough(&pieces([0.6, 0.0, 0.0, 0.6, 0.001, 0.001]), usual));
+        assert!(are_enough(&pieces([0.2; 6]), usual));
     }
 
     #[test]
