@@ -1,4 +1,4 @@
-//! Talking to Slurm's `sbatch` and `squeue`.
+//! Talking to Slurm's `sbatch`, `squeue` and `scancel`.
 
 use std::env;
 use std::ffi::OsString;
@@ -24,18 +24,22 @@ impl JobId {
 
     /// Whether any of its tasks is waiting or running, whatever its name, user or partition.
     pub fn is_in_queue(&self) -> Result<bool> {
-        let mut squeue = Command::new("squeue");
-        // These variables hold a user's favourite filters, which would hide jobs.
+        // With --jobs, a job that Slurm has forgotten would be an error like any other.
+        let listing = output(self.command("squeue").args(["--all", "--noheader", "--format=%F"]))?;
+        Ok(listing.lines().any(|line| line.trim().parse() == Ok(self.number)))
+    }
+
+    /// One of Slurm's programs, aimed at the job's cluster.
+    fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        // Variables such as SQUEUE_STATES hold a user's favourite filters, which would hide the job.
         for (name, _) in env::vars_os() {
-            if name.to_string_lossy().starts_with("SQUEUE_") {
-                squeue.env_remove(name);
+            if name.to_string_lossy().starts_with(&format!("{}_", program.to_uppercase())) {
+                command.env_remove(name);
             }
         }
-        // With --jobs, a job that Slurm has forgotten would be an error like any other.
-        squeue.args(["--all", "--noheader", "--format=%F"]);
-        squeue.args(self.cluster.iter().map(|cluster| format!("--clusters={cluster}")));
-        let listing = output(squeue.stderr(Stdio::inherit()))?;
-        Ok(listing.lines().any(|line| line.trim().parse() == Ok(self.number)))
+        command.args(self.cluster.iter().map(|cluster| format!("--clusters={cluster}")));
+        command
     }
 }
 
@@ -50,17 +54,18 @@ impl fmt::Display for JobId {
 pub(super) struct Sbatch(pub Vec<OsString>);
 
 impl Sbatch {
-    /// Asks whether Slurm would take the job, and submits nothing.
+    /// Finds out whether Slurm would take the job, and runs nothing.
     pub fn test(&self) -> Result<()> {
-        output(self.command().arg("--test-only").args(&self.0)).map(drop)
+        if output(self.command().arg("--test-only").args(&self.0)).is_ok() {
+            return Ok(());
+        }
+        // That also fails while the nodes are down, when a real job would be taken and wait.
+        let held = job_of(self.command().arg("--hold").args(&self.0))?;
+        output(held.command("scancel").arg(held.number.to_string())).map(drop)
     }
 
     pub fn submit(&self) -> Result<JobId> {
-        let said = output(self.command().args(&self.0).stderr(Stdio::inherit()))?;
-        said.lines().find_map(JobId::parse).ok_or_else(|| {
-            Error::new(format!("sbatch gave no job number, but `{}`", text::excerpt(&said)))
-                .fix("see with squeue whether a job was submitted")
-        })
+        job_of(self.command().args(&self.0).stderr(Stdio::inherit()))
     }
 
     fn command(&self) -> Command {
@@ -72,6 +77,14 @@ impl Sbatch {
         sbatch.arg("--parsable");
         sbatch
     }
+}
+
+fn job_of(sbatch: &mut Command) -> Result<JobId> {
+    let said = output(sbatch)?;
+    said.lines().find_map(JobId::parse).ok_or_else(|| {
+        Error::new(format!("sbatch gave no job number, but `{}`", text::excerpt(&said)))
+            .fix("see with squeue whether a job was submitted")
+    })
 }
 
 /// What a program prints, if it succeeds.
