@@ -152,6 +152,17 @@ test_an_experiment_that_is_slow_to_check_replaces_the_old_one() {
     equals_single_run results/race race.toml --set trials=30
 }
 
+test_waiting_jobs_refuse_an_experiment_that_has_replaced_theirs() {
+    local jobs
+    write_experiment
+    jobs=$(submit race.toml 2 --set trials=30 -- --hold)
+    "$KNIGHTLAB" run race.toml --quiet
+    scontrol release "${jobs/ /,}"
+    eventually queue_is_empty
+    has_ended_as "${jobs#* }" CANCELLED || fail "the merge was not called off"
+    grep --quiet "another experiment" "results/race/journal/slurm-${jobs% *}_0.log" || fail "the task gave no reason"
+}
+
 test_what_slurm_refuses_discards_nothing() {
     write_experiment
     "$KNIGHTLAB" run race.toml --quiet

@@ -2,7 +2,6 @@
 
 use super::ResultFolder;
 use crate::error::Result;
-use crate::experiment::RESOLVED_FILE;
 use crate::publish::{Format, Print};
 use crate::runner::Observer;
 use crate::study::compare::Comparison;
@@ -15,13 +14,11 @@ pub(crate) fn add_comparison(
     formats: &[Format],
     observer: &dyn Observer,
 ) -> Result<Vec<String>> {
-    let _claim = folder.claim(None)?;
-    let update = folder.update(observer)?;
-    // The preview of an unfinished run has tables, and no experiment.
-    let print = match folder.path().join(RESOLVED_FILE).exists() {
-        true => Print::for_all_figures(&folder.stored()?.keys)?,
-        false => Print::default(),
+    let (_claim, update, source) = match folder.previewed() {
+        Some(run) => (None, run.update_partial(observer)?, run.source()?),
+        None => (Some(folder.claim(None)?), folder.update(observer)?, folder.stored()?),
     };
+    let print = Print::for_all_figures(&source.keys)?;
     let was_drawn = |extension: &str| {
         let mut names = update.old.comparison.iter();
         names.any(|name| name.ends_with(extension) && folder.path().join(name).exists())

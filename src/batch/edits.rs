@@ -1,5 +1,6 @@
 //! Finding out what has been edited in a finished folder since knightlab wrote it.
 
+use super::manifest::Manifest;
 use super::{Experiment, ResultFolder, checksum, experiment};
 use crate::error::{Error, Result};
 use crate::experiment::{RESOLVED_FILE, Source};
@@ -51,27 +52,39 @@ impl ResultFolder {
             .at(self.path().join(RESOLVED_FILE).display())
     }
 
-    /// A notice for each table that is missing or does not match its checksum.
-    pub fn edited_tables(&self) -> Result<Vec<String>> {
-        let (manifest, mut notices) = (self.manifest()?, Vec::new());
-        for table in manifest.table_files() {
-            let path = self.path().join(&table);
-            if !path.exists() {
-                notices.push(format!("{} is missing", path.display()));
-            } else if manifest.is_edited(self.path(), &table)? {
-                notices.push(format!("{} has been changed since it was computed", path.display()));
-            }
+    /// Fails if a table that the manifest lists is gone.
+    pub fn require_tables(&self) -> Result<()> {
+        let tables = self.manifest()?.table_files().into_iter();
+        match tables.map(|table| self.path().join(table)).find(|path| !path.exists()) {
+            Some(path) => Err(Error::new(format!("{} is missing", path.display()))
+                .fix(format!("restore it, or make it again: knightlab run {}", self.argument()))),
+            None => Ok(()),
         }
-        Ok(notices)
+    }
+
+    /// A notice for each table that does not match its checksum.
+    pub fn edited_tables(&self) -> Result<Vec<String>> {
+        let manifest = self.manifest()?;
+        let tables = manifest.tables.iter().map(|table| table.file.as_str());
+        self.edited(&manifest, tables, "changed since it was computed")
     }
 
     /// A notice for each figure, or other file made from the tables, that has been edited.
     pub fn edited_figures(&self) -> Result<Vec<String>> {
-        let (manifest, mut notices) = (self.manifest()?, Vec::new());
-        for name in manifest.made_from_tables() {
+        let manifest = self.manifest()?;
+        self.edited(&manifest, manifest.made_from_tables(), "edited since it was made")
+    }
+
+    fn edited<'a>(
+        &self,
+        manifest: &Manifest,
+        names: impl Iterator<Item = &'a str>,
+        how: &str,
+    ) -> Result<Vec<String>> {
+        let mut notices = Vec::new();
+        for name in names {
             if manifest.is_edited(self.path(), name)? {
-                let path = self.path().join(name);
-                notices.push(format!("{} has been edited since it was made", path.display()));
+                notices.push(format!("{} has been {how}", self.path().join(name).display()));
             }
         }
         Ok(notices)

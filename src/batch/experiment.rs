@@ -2,7 +2,7 @@
 
 use sha2::{Digest, Sha256};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::experiment::{Keys, Node, Source};
 use crate::publish::{self, Publication};
 use crate::runner::{Resources, Shard, Study, Tasks};
@@ -68,6 +68,20 @@ impl Experiment {
         self.publication.overlay_copies().fold(blocks, |inputs, (_, points)| inputs + points)
     }
 
+    /// A short name for the keys that determine its tables.
+    pub fn identity(&self) -> String {
+        text::hex(&Sha256::digest(work(&self.source).to_string())[..8])
+    }
+
+    /// Fails if it is not the experiment of the `submitted` identity.
+    pub fn require_identity(&self, submitted: &str) -> Result<()> {
+        if submitted == self.identity() {
+            return Ok(());
+        }
+        Err(Error::new("the folder has been given another experiment since this job was submitted")
+            .fix("submit it again, and give other runs their own --name meanwhile"))
+    }
+
     /// Equal for two experiments exactly when they ask for the same work.
     pub(super) fn fingerprint(&self) -> String {
         let mut hash = Sha256::new().chain_update(self.scope());
@@ -78,11 +92,18 @@ impl Experiment {
     }
 }
 
-/// The keys that determine the tables. The others change only how those are shown.
+/// The keys that determine the tables.
 pub(super) fn work(source: &Source) -> toml::Table {
-    let is_shown =
-        |key: &str| matches!(key, "title" | "description") || publish::KEYS.contains(&key);
-    source.keys.only(|key| !is_shown(key)).plain()
+    source.keys.only(|key| !is_presentation(key)).plain()
+}
+
+/// The keys that change only how the tables are shown.
+pub(super) fn presentation(source: &Source) -> toml::Table {
+    source.keys.only(is_presentation).plain()
+}
+
+fn is_presentation(key: &str) -> bool {
+    matches!(key, "title" | "description") || publish::KEYS.contains(&key)
 }
 
 fn kind_of(keys: &Keys) -> Result<&'static Kind> {

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use super::experiment::{presentation, work};
 use super::manifest::{self, Manifest};
 use super::provenance::{self, Provenance};
 use super::update::Update;
-use super::{Experiment, ResultFolder, checksum};
-use crate::error::Result;
+use super::{Experiment, ExperimentEdit, ResultFolder, checksum};
+use crate::error::{Error, Result};
 use crate::experiment::RESOLVED_FILE;
 use crate::publish::{Format, Request};
 use crate::runner::{Observer, Results, Survey};
@@ -23,6 +24,14 @@ pub(crate) struct Summary {
     pub folder: PathBuf,
     pub tables: Vec<String>,
     pub derived: Vec<String>,
+    /// Why some figure or other part could not be made, while the rest was.
+    fault: Option<Error>,
+}
+
+impl Summary {
+    pub(super) fn or_fault(mut self) -> Result<Summary> {
+        self.fault.take().map_or(Ok(self), Err)
+    }
 }
 
 /// What to make from the tables.
@@ -48,7 +57,6 @@ pub(super) fn finish(
 ) -> Result<Summary> {
     let update = folder.update(observer)?;
     let (old, draft) = (update.old.clone(), update.draft().to_owned());
-    let is_rebuilt = old.may_omit_files(folder.path());
     let tables = Tables::new(&draft).aside(folder.journal());
     let findings = experiment.study.tabulate(results, &tables)?;
     let mut manifest = old.clone();
@@ -68,26 +76,26 @@ pub(super) fn finish(
              `knightlab plot` with any --format that you added draws new ones",
         );
     }
-    if is_rebuilt {
+    if old.omits_files {
         tell_of_unlisted(folder, &new, observer)?;
     }
-    let mut summary = published?;
+    let mut summary = published.or_fault()?;
     summary.digest.splice(..0, findings.digest);
     summary.failures.splice(..0, findings.failures);
     Ok(summary)
 }
 
 /// Drafts the figures, typeset tables, claims and report of the tables that `manifest` lists, and
-/// commits the update. The inner error tells of a part that could not be made, while the rest was.
+/// commits the update.
 pub(super) fn publish(
     experiment: &Experiment,
     update: Update<'_>,
     mut manifest: Manifest,
     presentation: &Presentation<'_>,
-) -> Result<Result<Summary>> {
+) -> Result<Summary> {
     let (place, tables) = (update.place().to_owned(), manifest.table_files());
     let mut earlier = files::names(&place)?;
-    if !update.old.may_omit_files(&place) {
+    if !update.old.omits_files {
         earlier.retain(|name| update.old.lists(name));
     }
     let published = experiment.publication.publish(&Request {
@@ -107,19 +115,24 @@ pub(super) fn publish(
         ),
     });
     let drawn_from = checksum::of_bytes(experiment.figure_inputs());
-    let are_current = manifest.drawn_from.as_ref().is_none_or(|old| *old == drawn_from);
+    let are_current = match &update.old.drawn_from {
+        Some(old) => *old == drawn_from,
+        None => update.old.experiment == manifest.experiment,
+    };
     manifest.derived.retain(|name| !presentation.figures && are_current && is_figure(name));
     manifest.derived.extend_from_slice(&published.files);
     manifest.drawn_from = Some(drawn_from);
+    manifest.omits_files = false;
     let withheld = update.commit(manifest)?;
-    Ok(published.error.map_or(withheld.into_result(), Err).map(|()| Summary {
+    Ok(Summary {
         notices: published.notices,
         digest: published.digest,
         failures: published.failures,
         folder: place,
         tables,
         derived: published.files,
-    }))
+        fault: published.error.or(withheld.into_result().err()),
+    })
 }
 
 /// Drafts the resolved experiment, unless the folder's own says the same, perhaps with comments.
@@ -133,8 +146,16 @@ pub(super) fn store(
     if !folder.shows(experiment) {
         files::replace(&update.draft().join(RESOLVED_FILE), resolved.as_bytes())?;
     }
-    manifest.experiment = Some(checksum::of_bytes(resolved));
-    manifest.work = Some(super::experiment::work(&experiment.source));
+    // A run that carries on from the folder may have been begun from another file.
+    let is_users = folder.is_home_of(&experiment.source)
+        && folder
+            .stored()
+            .is_ok_and(|stored| presentation(&stored) == presentation(&experiment.source))
+        && folder.experiment_edit().is_ok_and(|edit| edit != ExperimentEdit::None);
+    if !is_users {
+        manifest.experiment = Some(checksum::of_bytes(resolved));
+    }
+    manifest.work = Some(work(&experiment.source));
     Ok(())
 }
 

@@ -7,12 +7,14 @@ use super::lock::Lock;
 use super::manifest::{self, Manifest};
 use super::provenance::{self, Launch};
 use super::update::Update;
-use super::{Experiment, checksum};
+use super::{Experiment, checksum, experiment};
 use crate::error::{Error, Result};
 use crate::experiment::{IGNORED, RESOLVED_FILE, Source, is_result_folder};
 use crate::publish::REPORT_FILE;
 use crate::runner::{Journal, Observer, Resources, Results, Shard, journal_files};
 use crate::{files, text};
+
+const PARTIAL: &str = "partial";
 
 #[derive(Clone, Debug)]
 pub(crate) struct ResultFolder {
@@ -55,12 +57,19 @@ impl ResultFolder {
     /// A folder that knightlab has written.
     pub fn open(path: &Path) -> Result<ResultFolder> {
         let folder = ResultFolder { path: path.into() };
-        if Manifest::read(path)?.is_some() || folder.is_unfinished() {
+        // In this order, a run that begins or ends meanwhile cannot make the folder look damaged.
+        let was_unfinished = folder.is_unfinished();
+        let has_tables = !folder.manifest()?.tables.is_empty();
+        if was_unfinished || has_tables || folder.is_unfinished() {
             return Ok(folder);
         }
         if is_result_folder(path) {
-            return Err(Error::new(format!("{} has lost its {}", path.display(), manifest::FILE))
-                .fix(format!("restore it, or {}", manifest::how_to_rebuild(path))));
+            let manifest = path.join(manifest::FILE);
+            return Err(Error::new(format!(
+                "{} is missing, or lists no table",
+                manifest.display()
+            ))
+            .fix(format!("restore it, or {}", manifest::how_to_rebuild(path))));
         }
         let inside = files::list(path).unwrap_or_default();
         let example = inside.into_iter().find(|path| matches!(Manifest::read(path), Ok(Some(_))));
@@ -105,7 +114,13 @@ impl ResultFolder {
 
     /// Holds the tables and figures of an unfinished run.
     fn partial(&self) -> PathBuf {
-        self.path.join("partial")
+        self.path.join(PARTIAL)
+    }
+
+    /// The unfinished folder of which this one is the [partial](ResultFolder::partial) one.
+    pub(super) fn previewed(&self) -> Option<ResultFolder> {
+        let parent = ResultFolder { path: self.parent() };
+        (self.name() == PARTIAL && parent.is_unfinished()).then_some(parent)
     }
 
     /// The experiment under way, which is there until its tables and figures are.
@@ -160,9 +175,11 @@ impl ResultFolder {
     /// Whether the tables in the folder were made by this very experiment.
     pub(super) fn has_tables_of(&self, experiment: &Experiment) -> Result<bool> {
         let manifest = self.manifest()?;
-        Ok(!manifest.tables.is_empty()
-            && manifest.experiment == Some(checksum::of_bytes(experiment.resolved()))
-            && self.shows(experiment))
+        let is_same_work = match &manifest.work {
+            Some(work) => *work == experiment::work(&experiment.source),
+            None => manifest.experiment == Some(checksum::of_bytes(experiment.resolved())),
+        };
+        Ok(!manifest.tables.is_empty() && is_same_work && self.shows(experiment))
     }
 
     /// Gives an experiment the folder's name, and the folder's copies of the files that it names.
@@ -245,13 +262,17 @@ impl ResultFolder {
         fresh: bool,
         observer: &dyn Observer,
     ) -> Result<()> {
+        let old = Manifest::read(&self.path)?;
+        let is_lost = old.as_ref().is_none_or(|old| old.tables.is_empty() && !self.is_unfinished());
         // First, so that a kill at any later moment leaves a folder that knows it is unfinished.
         files::replace(&self.pending(), experiment.resolved().as_bytes())?;
+        if is_lost {
+            let mut manifest = old.unwrap_or_default();
+            manifest.omits_files = self.path.join(RESOLVED_FILE).exists();
+            manifest.write(&self.path)?;
+        }
         if fresh {
             self.clear(observer)?;
-        }
-        if Manifest::read(&self.path)?.is_none() {
-            Manifest::default().write(&self.path)?;
         }
         self.keep_overlays(experiment, observer)
     }
@@ -291,6 +312,7 @@ impl ResultFolder {
         let update = self.update(observer)?;
         let mut empty = Manifest::default();
         empty.experiment.clone_from(&update.old.experiment);
+        empty.omits_files = update.old.omits_files;
         update.commit(empty)?.into_result()
     }
 

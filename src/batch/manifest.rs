@@ -18,7 +18,12 @@ pub(super) const FILE: &str = "manifest.toml";
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Manifest {
     format: u64,
-    /// The checksum of the resolved experiment, which shows whether someone has edited it.
+    /// Whether the folder may hold files of knightlab's that are not listed, as after the loss of
+    /// its manifest. Until they are listed again, a file in the way is not taken for the user's.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub omits_files: bool,
+    /// The checksum of the resolved experiment. Once the user has edited the folder's copy, this
+    /// stays as it is until another file replaces that, so the copy goes on counting as theirs.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub experiment: Option<String>,
     /// A checksum of all but the tables that the figures were drawn from.
@@ -50,6 +55,7 @@ impl Default for Manifest {
     fn default() -> Manifest {
         Manifest {
             format: FORMAT,
+            omits_files: false,
             experiment: None,
             drawn_from: None,
             derived: Vec::new(),
@@ -86,12 +92,16 @@ impl Manifest {
             ))
             .fix("upgrade knightlab, or choose another folder"));
         }
-        let manifest: Manifest =
+        let mut manifest: Manifest =
             toml::from_str(&source).map_err(|error| damaged(error.message()))?;
         // These names are deleted when they go stale, so none may lead out of the folder.
         if let Some(name) = manifest.files().find(|name| !files::is_plain_name(name)) {
             return Err(damaged(&format!("`{}` is not a file's name", text::excerpt(name))));
         }
+        // The first release listed its figures only after the last, and may have been killed.
+        manifest.omits_files |= manifest.drawn_from.is_none()
+            && manifest.derived.is_empty()
+            && !manifest.tables.is_empty();
         Ok(Some(manifest))
     }
 
@@ -156,13 +166,6 @@ impl Manifest {
             Some(checksum) if path.exists() => Ok(!checksum::holds(&path, checksum)?),
             _ => Ok(false),
         }
-    }
-
-    /// Whether `folder` may hold files of knightlab's that are not listed: because its manifest
-    /// was deleted, or because the first release was killed between the tables and the report.
-    pub fn may_omit_files(&self, folder: &Path) -> bool {
-        let was_deleted = self.experiment.is_none() && folder.join(RESOLVED_FILE).exists();
-        was_deleted || !self.tables.is_empty() && self.derived.is_empty()
     }
 }
 

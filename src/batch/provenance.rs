@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sysinfo::{CpuRefreshKind, System};
 
+use super::update::in_the_way;
 use super::{Experiment, ResultFolder};
 use crate::error::Result;
 use crate::files;
@@ -124,7 +125,14 @@ pub(super) fn clear(folder: &ResultFolder) -> Result<()> {
     for journal in journal_files(&folder.journal())? {
         files::remove(&journal.with_extension(LOG_EXTENSION))?;
     }
-    files::remove(&folder.path().join(FILE))
+    if is_foreign(folder) { Ok(()) } else { files::remove(&folder.path().join(FILE)) }
+}
+
+/// Whether a file of the user's has the name. Ours is in no manifest, so its contents must tell.
+fn is_foreign(folder: &ResultFolder) -> bool {
+    let path = folder.path().join(FILE);
+    let is_ours = |table: toml::Table| table.contains_key("computing_seconds");
+    path.exists() && !read_toml(&path).is_some_and(is_ours)
 }
 
 /// Writes the provenance of a folder whose work is all done.
@@ -136,6 +144,9 @@ pub(super) fn record(folder: &ResultFolder, survey: &Survey) -> Result<Provenanc
         units: u64,
         computing_seconds: f64,
         run: Vec<Run>,
+    }
+    if is_foreign(folder) {
+        return Err(in_the_way(&[folder.path().join(FILE)]));
     }
     let record = Record {
         version: env!("CARGO_PKG_VERSION"),

@@ -27,6 +27,7 @@ pub(crate) fn redraw(
     }
     let _claim = folder.claim(None)?;
     let update = folder.update(observer)?;
+    folder.require_tables()?;
     folder.edited_tables()?.iter().for_each(|notice| observer.notice(notice));
     let edit = folder.experiment_edit()?;
     let source = latest_source(folder, &edit, observer)?;
@@ -37,7 +38,7 @@ pub(crate) fn redraw(
     }
     let (tables, provenance) = (folder.path(), provenance::read(folder));
     let presentation = Presentation { tables, figures: true, formats, provenance, partial: false };
-    finish::publish(&experiment, update, manifest, &presentation)?
+    finish::publish(&experiment, update, manifest, &presentation)?.or_fault()
 }
 
 /// Tabulates and draws the boards that are done, apart from any older tables.
@@ -58,7 +59,7 @@ fn preview(folder: &ResultFolder, formats: &[Format], observer: &dyn Observer) -
     let provenance = Vec::new();
     let presentation =
         Presentation { tables: &draft, figures: true, formats, provenance, partial: true };
-    let mut summary = finish::publish(&experiment, update, manifest, &presentation)??;
+    let mut summary = finish::publish(&experiment, update, manifest, &presentation)?.or_fault()?;
     if !summary.derived.iter().any(|name| finish::is_figure(name)) {
         summary.notices.push("too little is finished for a figure".into());
     }

@@ -34,19 +34,20 @@ pub(super) struct Withheld(Vec<PathBuf>);
 
 impl Withheld {
     pub fn into_result(self) -> Result<()> {
-        let names: Vec<String> = self.0.iter().map(|path| path.display().to_string()).collect();
-        let (cause, them) = match &names[..] {
-            [] => return Ok(()),
-            [one] => (format!("{one} was not written by knightlab, and is left as it is"), "it"),
-            many => {
-                let many = many.join(", ");
-                (format!("{many} were not written by knightlab, and are left as they are"), "them")
-            }
-        };
-        Err(Error::new(cause).fix(format!(
-            "move or rename {them}, and run the same command again; finished work is kept"
-        )))
+        if self.0.is_empty() { Ok(()) } else { Err(in_the_way(&self.0)) }
     }
+}
+
+/// The error for files of the user's whose names knightlab needs.
+pub(super) fn in_the_way(paths: &[PathBuf]) -> Error {
+    let names = Vec::from_iter(paths.iter().map(|path| path.display().to_string())).join(", ");
+    let (cause, them) = match paths {
+        [_] => ("was not written by knightlab, and is left as it is", "it"),
+        _ => ("were not written by knightlab, and are left as they are", "them"),
+    };
+    Error::new(format!("{names} {cause}")).fix(format!(
+        "move or rename {them}, and run the same command again; finished work is kept"
+    ))
 }
 
 impl<'a> Update<'a> {
@@ -86,7 +87,7 @@ impl<'a> Update<'a> {
             }
             if self.is_foreign(&name)? {
                 if !is_derived {
-                    Withheld(vec![path.clone()]).into_result()?;
+                    return Err(in_the_way(&[path]));
                 }
                 new.forget(&name);
                 withheld.0.push(path);
@@ -107,7 +108,7 @@ impl<'a> Update<'a> {
         let path = self.place.join(name);
         Ok(path.exists()
             && !self.old.lists(name)
-            && !self.old.may_omit_files(&self.place)
+            && !self.old.omits_files
             && !is_same(&path, &self.draft().join(name))?)
     }
 }

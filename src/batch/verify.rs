@@ -87,6 +87,7 @@ pub(crate) fn verify(
     }
     if verdict.faults.len() > faults_elsewhere
         && edit == ExperimentEdit::None
+        && folder.require_tables().is_ok()
         && folder.edited_tables()?.is_empty()
     {
         verdict.notices.push(format!(

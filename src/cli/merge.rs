@@ -7,6 +7,7 @@ use super::progress::Progress;
 use super::{Status, say, summary};
 use crate::batch::{self, Merged, ResultFolder};
 use crate::error::Result;
+use crate::runner::Resources;
 
 /// Build an experiment's tables and figures from its shards
 #[derive(clap::Args)]
@@ -20,6 +21,9 @@ pub(super) struct Args {
     /// Write the tables and judge the claims, but draw nothing
     #[arg(long)]
     no_figures: bool,
+    /// Refuse any experiment but this one; `submit` gives it to its jobs
+    #[arg(long, value_name = "IDENTITY", hide = true)]
+    submitted: Option<String>,
     /// Print nothing but notices, failures and errors
     #[arg(long, short)]
     quiet: bool,
@@ -31,6 +35,9 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         args.folders.iter().map(|path| ResultFolder::open(path)).collect::<Result<_>>()?;
     let (folder, others) = (&folders[0], &folders[1..]);
     let name = folder.name();
+    if let Some(submitted) = &args.submitted {
+        folder.experiment(Resources::for_reading())?.require_identity(submitted)?;
+    }
     match batch::merge(folder, others, !args.no_figures, &Progress::new(&name, args.quiet))? {
         Merged::Whole(finished) => Ok(summary::show(&name, &finished, args.quiet)),
         Merged::Lacking(survey, missing) => {

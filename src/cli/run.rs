@@ -37,6 +37,9 @@ pub(super) struct Args {
     /// Do only part I of N, counted from 0; `knightlab merge` then makes the tables
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    /// Refuse any experiment but this one; `submit` gives it to its jobs
+    #[arg(long, value_name = "IDENTITY", hide = true)]
+    submitted: Option<String>,
     /// Print nothing but notices, failures and errors
     #[arg(long, short)]
     quiet: bool,
@@ -64,6 +67,9 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     }
     let interrupt = Interrupt::listen(args.time_limit, advice(fresh))?;
     let jobs = plan::check(&args.experiments, &args.settings, &options)?;
+    if let Some(submitted) = &args.submitted {
+        jobs.iter().try_for_each(|job| job.experiment.require_identity(submitted))?;
+    }
     jobs.iter().try_for_each(|job| job.folder.require_free(options.shard))?;
     for (place, job) in jobs.iter().enumerate() {
         let name = &job.experiment.source.name;

@@ -32,11 +32,15 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     writeln!(out, "{name} ({kind}): {}", experiment.study.describe())?;
     let place = folder.argument();
     let edit = if unfinished { ExperimentEdit::None } else { folder.experiment_edit()? };
+    let lacks_a_table = folder.require_tables().is_err();
     let state = match (&edit, unfinished, running, survey.units_left) {
         (ExperimentEdit::Work(reason), ..) => format!(
             "out of date, as the tables are not those of experiment.toml: {reason}; \
              undo the edit, or: knightlab run {place}"
         ),
+        (_, false, ..) if lacks_a_table => {
+            format!("a table is missing; to make it: knightlab run {place}")
+        }
         (_, false, ..) => "finished".into(),
         (_, true, true, _) => "running".into(),
         (_, true, false, 0) => format!("computed; to write the tables: knightlab merge {place}"),
@@ -81,6 +85,6 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     }
     // The exit status is the answer, and must not depend on who is still reading.
     let _ = io::stdout().write_all(&out);
-    let is_out_of_date = matches!(edit, ExperimentEdit::Work(_));
+    let is_out_of_date = lacks_a_table || matches!(edit, ExperimentEdit::Work(_));
     Ok(if unfinished || is_out_of_date { Status::Unfinished } else { Status::Done })
 }

@@ -9,9 +9,10 @@ use super::plan::{self, Job, Settings};
 use super::progress::Progress;
 use super::slurm::{JobId, Sbatch};
 use super::{Status, run, say};
+use crate::batch::{self, Experiment};
 use crate::error::{Error, Result};
 use crate::runner::{MAX_SHARDS, Resources};
-use crate::{batch, files, text};
+use crate::{files, text};
 
 /// Run an experiment on a Slurm cluster: a job array of shards, then a job that merges them
 #[derive(clap::Args)]
@@ -105,7 +106,7 @@ fn require_none_queued(record: &Path, job: &Job) -> Result<()> {
 /// The two jobs of an experiment. Its paths are absolute, since `--chdir` may be among the options.
 struct Submission<'a> {
     args: &'a Args,
-    name: &'a str,
+    experiment: &'a Experiment,
     program: String,
     folder: String,
 }
@@ -122,7 +123,7 @@ impl<'a> Submission<'a> {
         };
         Ok(Submission {
             args,
-            name: &job.experiment.source.name,
+            experiment: &job.experiment,
             program: spell(std::env::current_exe())?,
             folder: spell(path::absolute(job.folder.path()))?,
         })
@@ -148,10 +149,12 @@ impl<'a> Submission<'a> {
     fn job(&self, command: &str, options: &str, log: &str, fixed: &[String]) -> Sbatch {
         let [program, folder] = [&self.program, &self.folder].map(|path| text::shell_word(path));
         let defaults = [
-            format!("--job-name=knightlab-{}", self.name),
+            format!("--job-name=knightlab-{}", self.experiment.source.name),
             format!("--output={}/journal/slurm-{log}.log", self.folder.replace('%', "%%")),
         ];
-        let script = format!("--wrap=exec {program} {command} {folder}{options}");
+        let identity = self.experiment.identity();
+        let script =
+            format!("--wrap=exec {program} {command} {folder} --submitted {identity}{options}");
         let fixed = fixed.iter().cloned().chain([script]).map(OsString::from);
         let chosen = self.args.sbatch.iter().cloned();
         Sbatch(defaults.map(OsString::from).into_iter().chain(chosen).chain(fixed).collect())

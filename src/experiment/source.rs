@@ -101,13 +101,17 @@ fn built_in_files() -> impl Iterator<Item = &'static include_dir::File<'static>>
     BUILT_IN.files().chain(overnight).filter(|file| is_experiment(file.path()))
 }
 
-/// Whether a folder has an experiment that knightlab stored there, even if its manifest is gone.
+/// Whether knightlab has finished an experiment in a folder, even if its copy or its manifest is gone.
 pub(crate) fn is_result_folder(folder: &Path) -> bool {
     let has = |name: &str| folder.join(name).is_file();
     let has_our_ignore = || {
         files::read_text(&folder.join(".gitignore"), MAX_BYTES).is_ok_and(|text| text == IGNORED)
     };
-    has(RESOLVED_FILE) && (has("manifest.toml") || has("journal/lock") || has_our_ignore())
+    match [RESOLVED_FILE, "manifest.toml"].map(has) {
+        [true, true] => true,
+        [false, false] => false,
+        _ => has("journal/lock") || has_our_ignore(),
+    }
 }
 
 /// Editors and file managers leave hidden files with the same extension.

@@ -171,3 +171,31 @@ fn kills_while_tables_and_figures_are_made_never_leave_a_finished_folder_with_ol
     lab.run("run race.toml").exits(0);
     assert_like_one_run(&lab, "");
 }
+
+#[test]
+fn a_missing_table_is_named_and_costs_no_figure() {
+    let lab = finished();
+    fs::remove_file(lab.path("results/race/starts.csv")).unwrap();
+    let before = reproducible(&lab, "results/race");
+    lab.run("status results/race").exits(3).prints("a table is missing");
+    lab.run("plot results/race").exits(2).says("starts.csv is missing");
+    assert!(reproducible(&lab, "results/race") == before);
+}
+
+#[test]
+fn a_figure_of_the_first_release_goes_when_the_experiment_changes() {
+    let lab = fixture("published/finished");
+    lab.run("run results/race --no-figures --set figure=[{name='mine',x='width',y='tours'}]")
+        .exits(0);
+    assert!(!lab.path("results/race/mine.svg").exists());
+}
+
+#[test]
+fn a_comparison_of_a_preview_goes_with_it() {
+    let lab = finished();
+    lab.run("run race.toml --set boards=5..10 --prepare").exits(0);
+    lab.run("plot results/race").exits(0);
+    lab.run("compare results/race/partial").exits(0);
+    lab.run("run results/race").exits(0);
+    assert_like_one_run(&lab, "--set boards=5..10");
+}

@@ -139,3 +139,48 @@ fn compare_keeps_its_earlier_formats_and_follows_the_settings_of_all_figures() {
     let png = fs::read(lab.path("results/race/compare.png")).unwrap();
     assert_eq!(png[16..20], 250u32.to_be_bytes(), "the width in pixels");
 }
+
+#[test]
+fn a_claim_added_in_the_folder_lasts_until_another_file_is_run_and_is_then_kept() {
+    let lab = finished();
+    let stored = "results/race/experiment.toml";
+    lab.write(stored, lab.read(stored) + "\n[[claim]]\nsays = \"Mine\"\nholds = \"tours < 0\"\n");
+    for options in ["", "--set trials=5"] {
+        lab.run(&format!("run results/race {options}")).exits(1);
+        lab.run("plot results/race").exits(1).says("Mine");
+        lab.run("status results/race").exits(0);
+    }
+    lab.run("run race.toml").exits(0).says("experiment.toml.edited-2");
+    assert!(lab.read(&format!("{stored}.edited-2")).contains("Mine"));
+}
+
+#[test]
+fn the_files_of_an_unfinished_folder_are_protected_too() {
+    let lab = lab_with(RACE);
+    lab.run("run race.toml --prepare").exits(0);
+    lab.write("results/race/experiment.toml", RACE);
+    let names = ["provenance.toml", "rates.csv", "report.html", "rate.svg"];
+    names.iter().for_each(|name| lab.write(&format!("results/race/{name}"), "mine"));
+    for name in names {
+        let options = if name == "rate.svg" { "" } else { "--no-figures" };
+        lab.run(&format!("run race.toml {options}"))
+            .exits(2)
+            .says(&format!("{name} was not written"));
+        assert_eq!(lab.read(&format!("results/race/{name}")), "mine");
+        fs::remove_file(lab.path("results/race").join(name)).unwrap();
+    }
+    lab.run("run race.toml").exits(0);
+}
+
+#[test]
+fn a_manifest_that_is_cut_short_or_a_missing_experiment_is_named() {
+    let lab = finished();
+    lab.write("results/race/manifest.toml", "format = 1\n");
+    lab.run("status results/race").exits(2).says("manifest.toml is missing, or lists no table");
+    lab.run("run results/race").exits(0);
+    assert_like_one_run(&lab, "");
+    fs::remove_file(lab.path("results/race/experiment.toml")).unwrap();
+    lab.run("run results/race").exits(2).says("cannot read results/race/experiment.toml");
+    lab.run("run race.toml").exits(0);
+    assert_like_one_run(&lab, "");
+}

@@ -58,16 +58,23 @@ pub(super) fn on(board: Board, block: Block<'_>) -> Written {
         })
     };
     let reading = format!("a grid of move numbers for {board}, top row first");
-    // Several noughts mark unvisited squares, if the other numbers are sound without them.
+    let whole = Written { is_grid: true, ..numbered(board, numbers(), reading.clone()) };
+    // Noughts mark unvisited squares, if the other numbers are sound without them. A single one is
+    // the start, unless the step from it is all that is wrong.
     let noughts = numbers().filter(|&(number, _)| number == 0).count();
-    if noughts > 1 {
+    if noughts > 1 || noughts == 1 && whole.first_fault().is_some() {
         let reading = format!("{reading}, with 0 for an unvisited square");
         let partial = numbered(board, numbers().filter(|&(number, _)| number != 0), reading);
-        if partial.misnumbered.is_none() || noughts > 2 {
+        let is_sound = match noughts {
+            1 => partial.first_fault().is_none() && partial.path.len() + 1 == board.square_count(),
+            2 => partial.misnumbered.is_none(),
+            _ => true,
+        };
+        if is_sound {
             return Written { is_grid: true, ..partial };
         }
     }
-    Written { is_grid: true, ..numbered(board, numbers(), reading) }
+    whole
 }
 
 /// The path through squares in the order of their numbers, which begin at 0 or 1.

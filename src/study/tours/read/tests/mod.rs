@@ -115,6 +115,8 @@ fn a_walk_on_a_named_board_may_tour_a_part_of_it() {
 
 #[test]
 fn unvisited_squares_may_be_dots_or_noughts() {
+    let one_short = one("1 4 7 10\n0 9 2 5\n3 6 11 8", None).unwrap();
+    assert_eq!((one_short.path.len(), one_short.first_fault()), (11, None));
     for text in
         ["1 . . .\n. . 2 .\n3 . . .", "1 − − −\n−1 − 2 −\n3 − − −", "1 0 0 0\n0 0 2 0\n3 0 0 0"]
     {
