@@ -150,10 +150,18 @@ impl<'a> Path<'a> {
     }
 
     pub fn reverse_from(&mut self, pivot: usize) {
-        self.squares[pivot..].reverse();
-        for (step, &square) in (pivot as u32 + 1..).zip(&self.squares[pivot..]) {
-            self.steps[square as usize] = step;
-        }
+        let (tail, steps) = (&mut self.squares[pivot..], &mut self.steps[..]);
+        tail.reverse();
+        let mut step = pivot as u32;
+        let mut renumber = |&square: &u32| {
+            step += 1;
+            steps[square as usize] = step;
+        };
+        // Euler's method spends its time here. A loop of one square is so short that its speed
+        // halves or doubles with where the linker puts it.
+        let (eights, rest) = tail.as_chunks::<8>();
+        eights.iter().for_each(|eight| eight.iter().for_each(&mut renumber));
+        rest.iter().for_each(renumber);
     }
 
     #[inline(always)]
