@@ -1,6 +1,7 @@
 //! From an experiment to its result folder: check, compute, tabulate, publish; and afterwards merge,
 //! redraw and verify.
 
+mod begin;
 mod checksum;
 mod comparison;
 mod compute;
