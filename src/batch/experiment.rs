@@ -70,7 +70,7 @@ impl Experiment {
 
     /// A short name for the keys that determine its tables.
     pub fn identity(&self) -> String {
-        text::hex(&Sha256::digest(work(&self.source).to_string())[..8])
+        super::checksum::of_bytes(work(&self.source).to_string())[..16].into()
     }
 
     /// Fails if it is not the experiment of the `submitted` identity.

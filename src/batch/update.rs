@@ -117,7 +117,7 @@ impl<'a> Update<'a> {
 fn move_in(draft: &Path, place: &Path, observer: &dyn Observer) -> Result<()> {
     if let Some(new) = Manifest::read(draft)? {
         let old = Manifest::read(place)?.unwrap_or_default();
-        for stale in old.files().filter(|&name| new.files().all(|kept| kept != name)) {
+        for stale in old.files().filter(|&name| !new.lists(name)) {
             rename_if_changed(place, stale, &old, observer)?;
             files::remove(&place.join(stale))?;
         }

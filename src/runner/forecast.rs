@@ -56,7 +56,11 @@ impl Forecast {
             let done = progress.map_or(0, |progress| progress.steps);
             forecast.add_work(label, done);
             if let Some(progress) = progress {
-                forecast.add_timing(Class::of(label), label.seconds_for(done), progress.seconds());
+                forecast.add_timing(
+                    Class::of(label),
+                    label.seconds_for(done),
+                    progress.entry.seconds(),
+                );
             }
         }
         forecast

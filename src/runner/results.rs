@@ -33,18 +33,18 @@ pub(super) struct Entry {
     bytes: Range<u64>,
 }
 
+impl Entry {
+    /// The time spent on its unit so far.
+    pub fn seconds(&self) -> f64 {
+        self.micros as f64 / 1e6
+    }
+}
+
 /// How far a unit has got, and the record that says so.
 #[derive(Clone, Copy)]
 pub(super) struct Progress<'a> {
     pub steps: u64,
     pub entry: &'a Entry,
-}
-
-impl Progress<'_> {
-    /// The time that those steps took.
-    pub fn seconds(self) -> f64 {
-        self.entry.micros as f64 / 1e6
-    }
 }
 
 impl Results {
@@ -95,7 +95,7 @@ impl Results {
 
     /// Like [`Results::seconds`], for a unit of any type.
     pub fn time_taken(&self, label: &Label) -> Option<f64> {
-        self.finished(label).map(|entry| entry.micros as f64 / 1e6)
+        self.finished(label).map(Entry::seconds)
     }
 
     /// A finished unit's result as the journal holds it.

@@ -2,7 +2,6 @@
 
 use rustc_hash::FxHashMap;
 
-use super::results::Progress;
 use super::{Label, Results, Tasks};
 use crate::error::{Error, Result};
 use crate::text;
@@ -27,7 +26,7 @@ impl Survey {
             let label = task.label;
             let progress = results.progress(&label);
             let done = progress.map(|progress| progress.steps);
-            survey.seconds_spent += progress.map_or(0.0, Progress::seconds);
+            survey.seconds_spent += progress.map_or(0.0, |progress| progress.entry.seconds());
             survey.units += 1;
             survey.seconds += label.seconds;
             if done == Some(label.steps) {

@@ -140,8 +140,8 @@ impl Case<'_> {
     ) -> Result<()> {
         let units: Vec<&Task<'_>> = self.units.0.values().collect();
         // A unit that cannot be done in part is timed once, since it may remember its answer.
-        let turns = if units[0].first_slice.is_some() { usize::MAX } else { units.len() };
-        let mut size = units[0].first_slice.map_or(u64::MAX, |first| first.min(ENOUGH_STEPS));
+        let turns = if units[0].label.first_slice.is_some() { usize::MAX } else { units.len() };
+        let mut size = units[0].label.first_slice.map_or(u64::MAX, |first| first.min(ENOUGH_STEPS));
         let (began, mut pieces) = (Instant::now(), Vec::<Piece>::new());
         for (turn, unit) in (0u64..).zip(units.iter().cycle().take(turns)) {
             let steps = if self.party > 1 { unit.label.steps } else { size.min(unit.label.steps) };

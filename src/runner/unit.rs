@@ -57,6 +57,8 @@ pub(crate) struct Label {
     pub extent: u64,
     /// The steps after which it can be saved: as many as the extent, or a multiple of that.
     pub steps: u64,
+    /// The steps in its first slice, if it is [sliced](Unit::sliced).
+    pub first_slice: Option<u64>,
     /// An estimate of the time on one thread, the same on every machine. It weights progress and
     /// shards, and is corrected by a [forecast](super::Forecast) before a user hears of it.
     pub seconds: f64,
@@ -88,7 +90,6 @@ type Compute<'a, T> = Box<dyn Fn(Work<'_, T>) -> Result<T> + Send + Sync + 'a>;
 /// a [sliced](Unit::sliced) unit does.
 pub(crate) struct Unit<'a, T> {
     pub(super) label: Label,
-    first_slice: Option<u64>,
     compute: Compute<'a, T>,
 }
 
@@ -119,10 +120,18 @@ impl<'a, T: Stored + 'a> Unit<'a, T> {
         seconds: f64,
         compute: impl Fn(Work<'_, T>) -> Result<T> + Send + Sync + 'a,
     ) -> Self {
-        let (method, subject) = Default::default();
-        let label =
-            Label { key, extent: 1, steps: 1, seconds, method, memory: 0, alone: false, subject };
-        Unit { label, first_slice: None, compute: Box::new(compute) }
+        let label = Label {
+            key,
+            extent: 1,
+            steps: 1,
+            first_slice: None,
+            seconds,
+            method: String::new(),
+            memory: 0,
+            alone: false,
+            subject: None,
+        };
+        Unit { label, compute: Box::new(compute) }
     }
 
     /// A unit whose result is a sum over the steps of a `grid`. It is saved as it goes, and a part of
@@ -140,14 +149,16 @@ impl<'a, T: Stored + 'a> Unit<'a, T> {
             grid.add_up(&work, &mut sum, |sum, slice| add(sum, slice, work.stop))?;
             Ok(sum)
         });
-        Unit { label: Label { steps, ..unit.label }, first_slice, ..unit }
+        Unit { label: Label { steps, first_slice, ..unit.label }, ..unit }
     }
 
     /// For a sliced unit, this must be its number of rows.
     #[must_use]
     pub fn extent(mut self, extent: u64) -> Self {
         self.label.extent = extent;
-        self.label.steps = if self.first_slice.is_some() { self.label.steps } else { extent };
+        if self.label.first_slice.is_none() {
+            self.label.steps = extent;
+        }
         self
     }
 
@@ -183,20 +194,13 @@ impl<'a, T: Stored + 'a> Unit<'a, T> {
             let earlier = earlier.map(|(steps, bytes)| decode(&bytes).map(|value| (steps, value)));
             Ok(encode(&compute(Work { stop, earlier: earlier.transpose()?, steps, save })?))
         };
-        Task {
-            label: self.label,
-            first_slice: self.first_slice,
-            compute: Box::new(encoded),
-            seat: None,
-        }
+        Task { label: self.label, compute: Box::new(encoded), seat: None }
     }
 }
 
 /// A unit whose result is encoded.
 pub(crate) struct Task<'a> {
     pub label: Label,
-    /// The steps in its first slice, if it is [sliced](Unit::sliced).
-    pub(super) first_slice: Option<u64>,
     compute: Compute<'a, Vec<u8>>,
     pub(super) seat: Option<Seat<'a>>,
 }
