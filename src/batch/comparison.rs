@@ -14,11 +14,16 @@ pub(crate) fn add_comparison(
     formats: &[Format],
     observer: &dyn Observer,
 ) -> Result<Vec<String>> {
-    let (_claim, update, source) = match folder.previewed() {
-        Some(run) => (None, run.update_partial(observer)?, run.source()?),
-        None => (Some(folder.claim(None)?), folder.update(observer)?, folder.stored()?),
+    let (_claim, update, owner) = match folder.previewed() {
+        Some(run) => (None, run.update_partial(observer)?, run),
+        None => (Some(folder.claim(None)?), folder.update(observer)?, folder.clone()),
     };
-    let print = Print::for_all_figures(&source.keys)?;
+    // A comparison needs only the tables, so an experiment that cannot be read must not stop it.
+    let print = owner.source().and_then(|source| Print::for_all_figures(&source.keys));
+    let print = print.unwrap_or_else(|error| {
+        observer.notice(&format!("the charts ignore [figures]: {error}"));
+        Print::default()
+    });
     let was_drawn = |extension: &str| {
         let mut names = update.old.comparison.iter();
         names.any(|name| name.ends_with(extension) && folder.path().join(name).exists())

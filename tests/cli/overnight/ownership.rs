@@ -184,3 +184,10 @@ fn a_manifest_that_is_cut_short_or_a_missing_experiment_is_named() {
     lab.run("run race.toml").exits(0);
     assert_like_one_run(&lab, "");
 }
+
+#[test]
+fn compare_needs_no_experiment() {
+    let lab = finished();
+    fs::remove_file(lab.path("results/race/experiment.toml")).unwrap();
+    lab.run("compare results/race").exits(0).says("ignore [figures]").prints("compare.svg");
+}
