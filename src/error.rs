@@ -2,7 +2,6 @@
 
 use std::fmt;
 use std::io;
-use std::path::Path;
 
 /// A result whose failure is an [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -41,26 +40,6 @@ impl Error {
 
     fn of_kind(kind: ErrorKind, cause: String) -> Error {
         Error(Box::new(Details { kind, cause, fix: None, place: None }))
-    }
-
-    /// A failure to `verb` ("read", "write") the file at `path`.
-    pub(crate) fn io(verb: &str, path: &Path, error: &io::Error) -> Error {
-        let failure = Error::new(format!("cannot {verb} {}: {error}", crate::files::shown(path)));
-        match error.kind() {
-            io::ErrorKind::NotFound => failure.fix("check the path"),
-            io::ErrorKind::StorageFull
-            | io::ErrorKind::QuotaExceeded
-            | io::ErrorKind::FileTooLarge => {
-                failure.fix("free some space and run the same command again; finished work is kept")
-            }
-            io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => {
-                failure.fix("change the permissions, or choose another place")
-            }
-            io::ErrorKind::NotADirectory | io::ErrorKind::AlreadyExists => {
-                failure.fix("a file is in the way: move it, or choose another place")
-            }
-            _ => failure,
-        }
     }
 
     /// Says what the user can do about it.

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 use crate::error::{Error, Result};
+use crate::parse;
 use crate::text;
 
 /// How the name of a file or folder that is still being written begins.
@@ -22,7 +23,29 @@ pub(crate) fn shown(path: &Path) -> String {
     path.iter().filter(|name| !is_unfinished(name)).collect::<PathBuf>().display().to_string()
 }
 
-/// Reads a text file of at most `limit` bytes in any encoding that [`text::decode`] knows.
+impl Error {
+    /// A failure to `verb` ("read", "write") the file at `path`.
+    pub(crate) fn io(verb: &str, path: &Path, error: &io::Error) -> Error {
+        let failure = Error::new(format!("cannot {verb} {}: {error}", shown(path)));
+        match error.kind() {
+            io::ErrorKind::NotFound => failure.fix("check the path"),
+            io::ErrorKind::StorageFull
+            | io::ErrorKind::QuotaExceeded
+            | io::ErrorKind::FileTooLarge => {
+                failure.fix("free some space and run the same command again; finished work is kept")
+            }
+            io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => {
+                failure.fix("change the permissions, or choose another place")
+            }
+            io::ErrorKind::NotADirectory | io::ErrorKind::AlreadyExists => {
+                failure.fix("a file is in the way: move it, or choose another place")
+            }
+            _ => failure,
+        }
+    }
+}
+
+/// Reads a text file of at most `limit` bytes in any encoding that [`parse::decode`] knows.
 pub(crate) fn read_text(path: &Path, limit: u64) -> Result<String> {
     let failed = |error| Error::io("read", path, &error);
     let file = File::open(path).map_err(failed)?;
@@ -39,7 +62,7 @@ pub(crate) fn read_text_from(source: impl Read, name: &Path, limit: u64) -> Resu
     if length.map_err(|error| Error::io("read", name, &error))? as u64 > limit {
         return Err(too_long(name, limit));
     }
-    text::decode(&bytes).map_err(|error| error.at(name.display()))
+    parse::decode(&bytes).map_err(|error| error.at(name.display()))
 }
 
 fn too_long(path: &Path, limit: u64) -> Error {

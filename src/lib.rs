@@ -18,24 +18,27 @@
 //!   the whole program with that criterion in it.
 //! - [`knight_distance`] and [`corner_distance`] count the fewest moves.
 
-mod batch;
 mod board;
+mod chart;
 pub mod cli;
+mod compare;
 mod count;
 mod distance;
+mod draw;
 mod error;
 mod experiment;
 mod expr;
-mod figure;
 mod files;
+mod format;
+mod kind;
 mod king;
-mod publish;
+mod parse;
+mod random;
+mod report;
 mod runner;
 mod scratch;
 mod stats;
 mod stop;
-mod study;
-mod table;
 mod text;
 mod tour;
 mod walk;

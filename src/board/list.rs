@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Board, Shape};
 use crate::error::{Error, Result};
+use crate::parse;
 use crate::text;
 
 /// The most boards that one experiment may hold.
@@ -67,7 +68,7 @@ struct Side {
 impl Side {
     fn parse(spelling: &str, whole: &str) -> Result<Side> {
         let number = |digits: &str| {
-            text::parse_count(digits).map_err(|_| {
+            parse::count(digits).map_err(|_| {
                 Error::new(format!(
                     "`{}` is not a board or a range of boards",
                     text::excerpt(whole)

@@ -3,17 +3,20 @@
 mod list;
 mod moves;
 mod square;
+mod starts;
 mod viability;
 
 use std::fmt;
 use std::str::FromStr;
 
 use crate::error::{Error, Result};
+use crate::random::SplitMix;
 use crate::text;
 
 pub(crate) use list::BoardList;
 pub(crate) use moves::Move;
 pub use square::Square;
+pub(crate) use starts::Starts;
 pub use viability::Goal;
 pub(crate) use viability::Obstacle;
 
@@ -167,6 +170,17 @@ impl Board {
     /// Every square: along each row, rows from the bottom, layer by layer.
     pub fn squares(self) -> impl ExactSizeIterator<Item = Square> {
         (0..self.square_count()).map(move |index| self.square(index))
+    }
+
+    /// The generator of all that is random on this board.
+    pub(crate) fn random(self, seed: u64) -> SplitMix {
+        let shape = match self.shape {
+            Shape::Rectangle | Shape::Box => 0,
+            Shape::Cylinder => 1,
+            Shape::Torus => 2,
+        };
+        let words = [self.width, self.height, self.depth, shape];
+        words.into_iter().fold(SplitMix::new(seed), |mix, word| mix.absorb(word.into()))
     }
 }
 

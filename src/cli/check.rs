@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use super::{Status, say};
 use crate::board::{Board, Shape};
+use crate::chart::Format;
+use crate::draw;
 use crate::error::{Error, Result};
-use crate::figure::Format;
-use crate::study::tours::{self, Written};
+use crate::format::tour::{MAX_FILE_BYTES, Written};
 use crate::tour::{self, KnightPath, Symmetry};
 use crate::{files, text};
 
@@ -36,8 +37,8 @@ pub(super) fn run(args: &Args) -> Result<Status> {
             return Err(Error::new("the file holds several paths, and a picture shows one")
                 .fix("keep the lines of one, or draw it with a [[figure]] of its experiment"));
         };
-        tours::require_drawable(path.board())?;
-        tours::path_picture(path, None).save(file)?;
+        draw::require_drawable(path.board())?;
+        draw::path_picture(path, None).save(file)?;
     }
     let (mut report, mut status) = (String::new(), Status::Done);
     for written in &paths {
@@ -77,18 +78,18 @@ pub(super) fn read_paths(file: &Path, board: Option<Board>) -> Result<Vec<Writte
     let (file, text) = match file.to_str() {
         Some("-") => {
             let name = Path::new("standard input");
-            (name, files::read_text_from(io::stdin(), name, tours::MAX_FILE_BYTES)?)
+            (name, files::read_text_from(io::stdin(), name, MAX_FILE_BYTES)?)
         }
-        _ => (file, files::read_text(file, tours::MAX_FILE_BYTES)?),
+        _ => (file, files::read_text(file, MAX_FILE_BYTES)?),
     };
-    tours::read(&file.display().to_string(), text, board)
+    crate::format::tour::read(&file.display().to_string(), text, board)
 }
 
 fn account(tour: &KnightPath) -> String {
     let is_asymmetric = tour.board().is_rectangle() && Symmetry::of(tour).is_none();
     format!(
         "{}{}.\nWarnsdorff's rule is broken by {} of its {}.\n",
-        tours::describe(tour),
+        tour::describe(tour),
         if is_asymmetric { " with no symmetry" } else { "" },
         text::grouped(tour::warnsdorff_breaks(tour)),
         text::counted(tour.len() as u64 - 1, "move"),

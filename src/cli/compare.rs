@@ -8,12 +8,12 @@ use comfy_table::{CellAlignment, Table, presets};
 use super::interrupt::Interrupt;
 use super::progress::Progress;
 use super::{Status, say};
-use crate::batch::{self, ExperimentEdit, ResultFolder};
 use crate::board::Board;
+use crate::compare::{Choice, Comparison, Standing, Verdict};
 use crate::error::Result;
-use crate::publish::Format;
+use crate::experiment::{self, ExperimentEdit, ResultFolder};
+use crate::report::Format;
 use crate::stats::{Proportion, show_points, show_rate};
-use crate::study::compare::{Choice, Comparison, Standing, Verdict};
 use crate::text;
 
 /// Without `--by-board`, a longer table of boards is left to its file.
@@ -56,8 +56,12 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     if let Ok(ExperimentEdit::Work(reason)) = folder.experiment_edit() {
         comparison.notices.push(folder.out_of_date(&reason).to_string());
     }
-    let written =
-        batch::add_comparison(&folder, &mut comparison, &args.formats, &Progress::new(&name, true));
+    let written = experiment::add_comparison(
+        &folder,
+        &mut comparison,
+        &args.formats,
+        &Progress::new(&name, true),
+    );
     comparison.notices.iter().for_each(|notice| say!("{name}: {notice}"));
     // The ranking is shown even if the folder cannot be written.
     let printed = print(&comparison, args.by_board);

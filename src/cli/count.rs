@@ -10,10 +10,12 @@ use super::{Status, say};
 use crate::board::{Board, Goal};
 use crate::count::{Cost, Counter, Method};
 use crate::error::{Error, ErrorKind, Result};
-use crate::runner::{self, Forecast, Journal, Observer, Resources, Results, Study, Survey};
+use crate::kind::Plan;
+use crate::kind::count::{Census, Question, Tally, Total};
+use crate::parse;
+use crate::runner::{self, Forecast, Journal, Observer, Resources, Results, Survey};
 use crate::scratch::Scratch;
 use crate::stop::Stop;
-use crate::study::count::{Census, Question, Tally, Total};
 use crate::text;
 
 /// Open tours that would take more seconds than this are counted only on request.
@@ -53,7 +55,7 @@ pub(super) struct Args {
 }
 
 fn method(word: &str) -> Result<Method> {
-    text::choose("method", word, Method::NAMES)
+    parse::choice("method", word, Method::NAMES)
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {

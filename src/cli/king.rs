@@ -3,17 +3,19 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::export::{self, Export};
+use super::export;
 use super::{Status, say};
 use crate::board::Board;
+use crate::chart::Format;
+use crate::draw::Chessboard;
+use crate::draw::Sketch;
 use crate::error::{Error, Result};
-use crate::figure::Format;
+use crate::format::graph::{Export, GraphFormat};
+use crate::kind::king::spell_degrees;
 use crate::king::{
     self, Basis, Census, Certificate, Graph, KinggraphCensus, Layout, Squaregraph, formula,
 };
 use crate::stop::Stop;
-use crate::study::chessboard::Chessboard;
-use crate::study::king::{Sketch, spell_degrees};
 use crate::{files, text};
 
 const MAX_FILE_BYTES: u64 = 16 << 20;
@@ -41,7 +43,7 @@ pub(super) struct Args {
     certify: bool,
     /// Print the graph itself instead of its counts
     #[arg(long, value_enum, ignore_case = true)]
-    format: Option<export::Format>,
+    format: Option<GraphFormat>,
     /// Draw the graph with its crossings marked, as .svg, .pdf or .png
     #[arg(long, value_name = "FILE")]
     figure: Option<PathBuf>,
@@ -94,7 +96,7 @@ fn of_board(board: Board, args: &Args) -> Result<Vec<String>> {
             name: &|vertex| board.name(board.square(vertex)),
             place: &|vertex| chessboard.position(board.square(vertex)),
         };
-        return export.print(format).map(|()| Vec::new());
+        return export::print(&export, format).map(|()| Vec::new());
     }
     let census = Census::of(board, &stop)?;
     let search = Certificate::seconds(board).filter(|_| args.certify);
@@ -172,7 +174,7 @@ fn kinggraph(path: &Path, args: &Args) -> Result<Vec<String>> {
         let (names, places) = (squaregraph.names(), squaregraph.places());
         let export =
             Export { graph: &graph, name: &|at| names[at].clone(), place: &|at| places[at] };
-        return export.print(format).map(|()| Vec::new());
+        return export::print(&export, format).map(|()| Vec::new());
     }
     let census = KinggraphCensus::of(&squaregraph, &graph, &stop)?;
     print(&[

@@ -4,8 +4,9 @@ use std::io::{self, Write};
 
 use super::Status;
 use crate::error::Result;
-use crate::experiment::{Node, Source};
-use crate::study::KINDS;
+use crate::experiment::Source;
+use crate::format::keys::Node;
+use crate::kind::KINDS;
 use crate::walk::{CRITERIA, HEURISTICS};
 
 /// List the built-in experiments, the kinds of experiment, the heuristics and the criteria

@@ -1,7 +1,7 @@
 //! The options that say how much of the machine a command may use.
 
+use crate::parse;
 use crate::runner::Resources;
-use crate::text;
 
 #[derive(clap::Args)]
 pub(super) struct Machine {
@@ -9,7 +9,7 @@ pub(super) struct Machine {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
     threads: Option<u16>,
     /// Memory to use, as in 500M or 16GiB [default: nine tenths of what is free]
-    #[arg(long, value_name = "SIZE", value_parser = text::parse_size)]
+    #[arg(long, value_name = "SIZE", value_parser = parse::size)]
     memory: Option<u64>,
 }
 

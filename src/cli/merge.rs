@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use super::interrupt::Interrupt;
 use super::progress::Progress;
 use super::{Status, say, summary};
-use crate::batch::{self, Merged, ResultFolder};
 use crate::error::Result;
+use crate::experiment::{self, Merged, ResultFolder};
 use crate::runner::Resources;
 
 /// Build an experiment's tables and figures from its shards
@@ -38,7 +38,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     if let Some(submitted) = &args.submitted {
         folder.experiment(Resources::for_reading())?.require_identity(submitted)?;
     }
-    match batch::merge(folder, others, !args.no_figures, &Progress::new(&name, args.quiet))? {
+    match experiment::merge(folder, others, !args.no_figures, &Progress::new(&name, args.quiet))? {
         Merged::Whole(finished) => Ok(summary::show(&name, &finished, args.quiet)),
         Merged::Lacking(survey, missing) => {
             say!("{name}: {}% of the work is done, so no table was written", survey.percent_done());

@@ -22,6 +22,7 @@ mod status;
 mod submit;
 mod summary;
 mod tour;
+mod values;
 mod verify;
 
 use std::process::ExitCode;

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::Status;
 use crate::error::Result;
-use crate::study::Kind;
+use crate::kind::Kind;
 
 /// Print a commented experiment file to start from
 #[derive(clap::Args)]

@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::summary;
-use crate::batch::{Experiment, Options, ResultFolder};
 use crate::error::{Error, Result};
-use crate::experiment::Source;
+use crate::experiment::{Experiment, Options, ResultFolder, Source};
 use crate::runner::{Forecast, Resources, Results, Shard, Survey};
 use crate::text;
 

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use super::interrupt::Interrupt;
 use super::progress::Progress;
 use super::{Status, say, summary};
-use crate::batch::{self, ResultFolder};
 use crate::error::Result;
-use crate::publish::Format;
+use crate::experiment::{self, ResultFolder};
+use crate::report::Format;
 
 /// Redraw figures, typeset tables, claims and the report from the CSV, computing nothing
 #[derive(clap::Args)]
@@ -40,6 +40,6 @@ fn plot(path: &Path, args: &Args) -> Result<Status> {
     let folder = ResultFolder::open(path)?;
     let name = folder.name();
     let progress = Progress::new(&name, args.quiet);
-    let drawn = batch::redraw(&folder, &args.formats, &progress)?;
+    let drawn = experiment::redraw(&folder, &args.formats, &progress)?;
     Ok(summary::show(&name, &drawn, args.quiet))
 }

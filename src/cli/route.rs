@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use super::{Status, say};
 use crate::board::{Board, Shape, Square};
+use crate::chart::{self, Colour, Marker, Stroke};
 use crate::distance::{self, Leg, Route, ShortestRoutes, diagonal};
+use crate::draw::Chessboard;
 use crate::error::{Error, Result};
-use crate::figure::{self, Colour, Marker, Stroke};
+use crate::parse;
 use crate::stop::Stop;
-use crate::study::chessboard::Chessboard;
 use crate::text;
 
 /// The longest side for which the diagonal's formula answers.
@@ -59,7 +60,7 @@ enum Format {
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    args.figure.as_deref().map(figure::Format::of).transpose()?;
+    args.figure.as_deref().map(chart::Format::of).transpose()?;
     let board = match args.board.parse::<Board>() {
         Ok(board) => board,
         Err(error) => match square_side(&args.board).ok_or(error)? {
@@ -85,7 +86,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
 fn length(spelling: &str) -> Option<u64> {
     let (base, power) = spelling.split_once('^').unwrap_or((spelling, "1"));
     let is_vast = || base.trim().parse().is_ok_and(|real: f64| real.is_finite() && real > 1e19);
-    let base = text::parse_count(base).ok().or_else(|| is_vast().then_some(u64::MAX))?;
+    let base = parse::count(base).ok().or_else(|| is_vast().then_some(u64::MAX))?;
     Some(base.saturating_pow(power.trim().parse().ok()?))
 }
 
@@ -222,9 +223,9 @@ impl Journey {
 
     fn draw(&self, route: &Route, path: &Path) -> Result<()> {
         const MOVE: Stroke = Stroke::new(Colour::BLUE, 1.3);
-        const STOP: Marker = Marker::new(figure::Shape::Circle, Colour::BLUE, 2.0);
-        const START: Marker = Marker::new(figure::Shape::Circle, Colour::GREEN, 3.5);
-        const END: Marker = Marker::new(figure::Shape::Square, Colour::VERMILION, 3.5);
+        const STOP: Marker = Marker::new(chart::Shape::Circle, Colour::BLUE, 2.0);
+        const START: Marker = Marker::new(chart::Shape::Circle, Colour::GREEN, 3.5);
+        const END: Marker = Marker::new(chart::Shape::Square, Colour::VERMILION, 3.5);
         if route.length() > MOST_MOVES_DRAWN {
             let [moves, limit] = [route.length(), MOST_MOVES_DRAWN].map(text::grouped);
             return Err(Error::new(format!(

@@ -8,8 +8,9 @@ use super::machine::Machine;
 use super::plan::{self, Job, Settings};
 use super::progress::Progress;
 use super::{Status, say, summary};
-use crate::batch::{self, Options, Outcome};
 use crate::error::{Error, Result};
+use crate::experiment::{self, Options, Outcome};
+use crate::parse;
 use crate::runner::{Observer, Shard};
 use crate::text;
 
@@ -32,7 +33,7 @@ pub(super) struct Args {
     #[arg(long, conflicts_with_all = ["dry_run", "time_limit", "shard"])]
     prepare: bool,
     /// Stop after this long, as in 90s, 30m or 8h; the same command carries on
-    #[arg(long, value_name = "TIME", value_parser = text::parse_duration)]
+    #[arg(long, value_name = "TIME", value_parser = parse::duration)]
     time_limit: Option<f64>,
     /// Do only part I of N, counted from 0; `knightlab merge` then makes the tables
     #[arg(long, value_name = "I/N")]
@@ -89,7 +90,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
 
 fn prepare(job: &Job, fresh: bool, quiet: bool) -> Result<()> {
     let name = &job.experiment.source.name;
-    batch::prepare(&job.experiment, &job.folder, fresh, &Progress::new(name, quiet))?;
+    experiment::prepare(&job.experiment, &job.folder, fresh, &Progress::new(name, quiet))?;
     if !quiet {
         let folder = job.folder.argument();
         say!("{name}: stored. To compute it: knightlab run {folder}, with or without --shard");
@@ -118,7 +119,7 @@ pub(super) fn run_one(job: &Job, options: &Options, interrupt: &Interrupt, quiet
     } else if !quiet && job.has_records && options.shard.is_none() {
         say!("{name}: the journal's work is for other settings; it is kept, and not used");
     }
-    match batch::run(&job.experiment, &job.folder, options, &interrupt.stop, &progress) {
+    match experiment::run(&job.experiment, &job.folder, options, &interrupt.stop, &progress) {
         Ok(Outcome::Finished(finished)) => summary::show(name, &finished, quiet),
         Ok(Outcome::ShardFinished(shard, survey)) => {
             if !quiet {

@@ -4,8 +4,8 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use super::{Status, summary};
-use crate::batch::{self, ExperimentEdit, ResultFolder};
 use crate::error::Result;
+use crate::experiment::{self, ExperimentEdit, ResultFolder};
 use crate::runner::{Forecast, Resources, Subjects, Survey};
 use crate::text;
 
@@ -65,7 +65,8 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         let time = summary::time(&forecast, resources.threads, "has not been begun");
         writeln!(out, "  time left: {time}")?;
         let Subjects { done, left } = Subjects::new(experiment.tasks(None), &results);
-        let shards = batch::missing_shards(&experiment, std::slice::from_ref(&folder), &results)?;
+        let shards =
+            experiment::missing_shards(&experiment, std::slice::from_ref(&folder), &results)?;
         let lists = [
             ("done", summary::abridged(&done, 6)),
             ("left", summary::abridged(&left, 6)),

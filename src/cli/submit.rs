@@ -9,8 +9,9 @@ use super::plan::{self, Job, Settings};
 use super::progress::Progress;
 use super::slurm::{JobId, Sbatch};
 use super::{Status, run, say};
-use crate::batch::{self, Experiment};
 use crate::error::{Error, Result};
+use crate::experiment::{self, Experiment};
+use crate::parse;
 use crate::runner::{MAX_SHARDS, Resources};
 use crate::{files, text};
 
@@ -32,7 +33,7 @@ pub(super) struct Args {
     #[command(flatten)]
     settings: Settings,
     /// Memory for each task to use, as in 500M or 16GiB [default: nine tenths of its grant]
-    #[arg(long, value_name = "SIZE", value_parser = text::parse_size)]
+    #[arg(long, value_name = "SIZE", value_parser = parse::size)]
     memory: Option<u64>,
     /// Run at most this many tasks at a time
     #[arg(long, value_name = "N")]
@@ -64,7 +65,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     submission.shards().test()?;
     // The tasks read the stored experiment, so editing its file from now on changes nothing.
     let progress = Progress::new(&job.experiment.source.name, true);
-    batch::prepare(&job.experiment, &job.folder, options.fresh, &progress)?;
+    experiment::prepare(&job.experiment, &job.folder, options.fresh, &progress)?;
 
     let array = submission.shards().submit()?;
     files::replace(&record, format!("{array}\n").as_bytes())?;

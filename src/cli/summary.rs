@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::{Status, say};
-use crate::batch::Summary;
+use crate::experiment::Summary;
 use crate::runner::Forecast;
 use crate::text;
 

@@ -6,12 +6,15 @@ use std::path::PathBuf;
 use super::check::read_paths;
 use super::{Status, say};
 use crate::board::{Board, Goal};
+use crate::chart::Format;
+use crate::draw;
 use crate::error::{Error, Result};
-use crate::figure::Format;
+use crate::format::tour::{Notation, Written, write_grid};
+use crate::parse;
 use crate::runner::Resources;
 use crate::stop::Stop;
-use crate::study::tours::{self, Job, Notation, Outcome, Source};
 use crate::text;
+use crate::tour::{self, Job, Outcome, Source};
 use crate::walk::{Heuristic, Method, Rescue};
 
 /// Find a knight's tour, or the reason that there is none
@@ -43,16 +46,16 @@ pub(super) struct Args {
     #[arg(long, group = "source", conflicts_with_all = ["start", "closed", "format"])]
     degrees: bool,
     /// Chooses among tours; with --heuristic, the seed of the sweep to replay
-    #[arg(long, value_name = "N", default_value = "1", value_parser = text::parse_count)]
+    #[arg(long, value_name = "N", default_value = "1", value_parser = parse::count)]
     seed: u64,
     /// The walk of the sweep to replay, from 0 [default: 0]
-    #[arg(long, value_name = "N", value_parser = text::parse_count)]
+    #[arg(long, value_name = "N", value_parser = parse::count)]
     trial: Option<u64>,
     /// How the walk goes on from a dead end: backtrack, euler or restart
     #[arg(long, value_name = "METHOD")]
     rescue: Option<String>,
     /// The most moves that the rescue may make [default: 100000]
-    #[arg(long, value_name = "N", requires = "rescue", value_parser = text::parse_count)]
+    #[arg(long, value_name = "N", requires = "rescue", value_parser = parse::count)]
     budget: Option<u64>,
     /// What to print
     #[arg(long, value_enum, ignore_case = true, default_value = "grid")]
@@ -66,15 +69,15 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let board: Board = args.board.parse()?;
     if let Some(file) = &args.figure {
         Format::of(file)?;
-        tours::require_drawable(board)?;
+        draw::require_drawable(board)?;
     }
     let job = args.job(board)?;
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     if args.degrees {
         if let Some(file) = &args.figure {
-            tours::degree_picture(board).save(file)?;
+            draw::degree_picture(board).save(file)?;
         }
-        tours::write_grid(board, 2, |square| Some(tours::degree(board, square)), &mut out)?;
+        write_grid(board, 2, |square| Some(board.degree(square)), &mut out)?;
         out.flush()?;
         return Ok(Status::Done);
     }
@@ -88,7 +91,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let mut printed = Ok(());
     if product.path.len() > 0 {
         if let Some(file) = &args.figure {
-            tours::path_picture(&product.path, None).save(file)?;
+            draw::path_picture(&product.path, None).save(file)?;
         }
         printed = args.format.write(&product.path, &mut out).and_then(|()| out.flush());
     }
@@ -102,7 +105,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
 
 impl Args {
     fn job(&self, board: Board) -> Result<Job> {
-        let start = self.start.as_deref().map(|start| tours::start(board, start)).transpose()?;
+        let start = self.start.as_deref().map(|start| tour::start(board, start)).transpose()?;
         let goal = if self.closed { Goal::Closed } else { Goal::Open };
         let source = if let Some(rule) = &self.heuristic {
             Source::Walk(self.heuristic(rule)?, self.trial.unwrap_or(0))
@@ -112,8 +115,8 @@ impl Args {
         } else if let Some(symmetry) = &self.symmetry {
             Source::Symmetric(symmetry.parse()?)
         } else if let Some(file) = &self.complete {
-            Source::path(read_paths(file, Some(board))?)
-                .map_err(|error| error.at(file.display()))?
+            let path = Written::only_path(read_paths(file, Some(board))?);
+            Source::Path(path.map_err(|error| error.at(file.display()))?)
         } else {
             Source::Any
         };
@@ -123,7 +126,7 @@ impl Args {
     fn heuristic(&self, rule: &str) -> Result<Heuristic> {
         let heuristic: Heuristic = rule.parse()?;
         let Some(method) = &self.rescue else { return Ok(heuristic) };
-        let method = text::choose("rescue", method, &Method::NAMED)?;
+        let method = parse::choice("rescue", method, &Method::NAMED)?;
         let budget = self.budget.unwrap_or(Rescue::DEFAULT_BUDGET);
         if budget > Rescue::MAX_BUDGET {
             return Err(Error::new(format!("the budget cannot be {budget}"))

@@ -7,9 +7,9 @@ use super::interrupt::Interrupt;
 use super::machine::Machine;
 use super::progress::Progress;
 use super::{Status, say};
-use crate::batch::{self, ResultFolder};
 use crate::error::Result;
-use crate::text;
+use crate::experiment::{self, ResultFolder};
+use crate::parse;
 
 /// Check a result folder's checksums, and recompute a sample of its work
 #[derive(clap::Args)]
@@ -20,7 +20,7 @@ pub(super) struct Args {
     #[arg(value_name = "RESULT_DIR")]
     folder: PathBuf,
     /// About how much of one thread's time to spend on the sample
-    #[arg(long, default_value = "10s", value_parser = text::parse_duration)]
+    #[arg(long, default_value = "10s", value_parser = parse::duration)]
     time: f64,
     /// Recompute everything
     #[arg(long, conflicts_with = "time")]
@@ -34,7 +34,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let folder = ResultFolder::open(&args.folder)?;
     let seconds = if args.all { f64::INFINITY } else { args.time };
     let progress = Progress::new(&folder.name(), false);
-    let verdict = batch::verify(&folder, seconds, args.machine.resources(), &progress)?;
+    let verdict = experiment::verify(&folder, seconds, args.machine.resources(), &progress)?;
     // The exit status is the answer, and must not depend on who is still reading.
     let _ = verdict.confirmed.iter().try_for_each(|line| writeln!(io::stdout(), "{line}"));
     verdict.notices.iter().for_each(|notice| say!("note: {notice}"));

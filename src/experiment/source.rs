@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
 
-use super::Keys;
 use crate::error::{Error, Result};
-use crate::{files, text};
+use crate::files;
+use crate::format::keys::Keys;
+use crate::parse;
 
 /// The name of the experiment's copy in a result folder.
 pub(crate) const RESOLVED_FILE: &str = "experiment.toml";
@@ -79,9 +80,9 @@ impl Source {
     pub fn built_in(name: &str) -> Result<Source> {
         let files: Vec<_> = built_in_files().map(|file| (stem(file.path()), file)).collect();
         let options: Vec<_> = files.iter().map(|(name, file)| (name.as_str(), *file)).collect();
-        let file = text::choose("file or built-in experiment", name, &options)?;
+        let file = parse::choice("file or built-in experiment", name, &options)?;
         let origin = format!("built-in {}", file.path().display());
-        let keys = Keys::parse(&origin, &text::decode(file.contents())?)?;
+        let keys = Keys::parse(&origin, &parse::decode(file.contents())?)?;
         Ok(Source { name: stem(file.path()), path: None, keys })
     }
 

@@ -3,6 +3,7 @@
 use super::Number;
 use super::tree::Node;
 use crate::error::{Error, Result};
+use crate::parse;
 use crate::text;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -84,7 +85,7 @@ fn numeral_length(rest: &str) -> usize {
 
 fn number(numeral: &str) -> Result<Node> {
     let plain = numeral.replace('_', "");
-    let count = text::parse_count(&plain).ok().filter(|_| !plain.contains('.'));
+    let count = parse::count(&plain).ok().filter(|_| !plain.contains('.'));
     if let Some(integer) = count.and_then(|count| i64::try_from(count).ok()) {
         return Ok(Node::Number(Number::Integer(integer)));
     }

@@ -23,4 +23,4 @@ pub(crate) use schedule::{Observer, execute};
 pub(crate) use shard::{MAX_SHARDS, Shard};
 pub(crate) use slices::{Grid, Slice};
 pub(crate) use survey::{Subjects, Survey};
-pub(crate) use unit::{Findings, Label, Stored, Study, Task, Tasks, Unit, Work};
+pub(crate) use unit::{Label, Stored, Task, Tasks, Unit, Work};

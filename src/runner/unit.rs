@@ -5,41 +5,12 @@ use std::ops::Range;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Grid, Results, Seat, Slice};
+use super::{Grid, Seat, Slice};
 use crate::error::{Error, Result};
 use crate::stop::Stop;
-use crate::table::Tables;
-
-/// A checked experiment of some kind, ready to run.
-pub(crate) trait Study: Sync {
-    /// What will be computed, for `--dry-run`: "72 boards, 1 heuristic, 148,000 walks".
-    fn describe(&self) -> String;
-
-    /// What the user should hear before the run, such as boards that will get no row.
-    fn notices(&self) -> Vec<String> {
-        Vec::new()
-    }
-
-    /// Every unit. Their order, keys, extents and seconds depend on the experiment alone, never on
-    /// the machine, because shards on different machines must agree on who does what.
-    fn tasks(&self) -> Tasks<'_>;
-
-    /// Writes the tables. While the run is unfinished some results are missing: leave out the
-    /// boards that need them.
-    fn tabulate(&self, results: &Results, tables: &Tables) -> Result<Findings>;
-}
 
 /// A study's units, made one at a time so that a long run never holds them all.
 pub(crate) type Tasks<'a> = Box<dyn Iterator<Item = Task<'a>> + Send + 'a>;
-
-/// What a study saw in its results.
-#[derive(Debug, Default)]
-pub(crate) struct Findings {
-    /// A few sentences for the terminal.
-    pub digest: Vec<String>,
-    /// Checks that came out false. Any of these makes the exit status 1.
-    pub failures: Vec<String>,
-}
 
 /// A result that the journal can hold. Its encoding is stored for good: after a change to the
 /// type's fields, give the unit a new key. `verify` compares encodings, so equal results must

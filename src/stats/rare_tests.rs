@@ -4,7 +4,7 @@
 use libm::{log, log1p};
 
 use super::{Contrast, Design, Pool, Proportion, Strata, Z_95};
-use crate::walk::{Shuffle, SplitMix};
+use crate::random::{Shuffle, SplitMix};
 
 const RUNS: usize = 1000;
 const RATES: [f64; 7] = [1e-5, 1e-4, 1e-3, 0.02, 0.3, 0.99, 1.0 - 1e-4];

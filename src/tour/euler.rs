@@ -10,7 +10,7 @@ use super::KnightPath;
 use super::puzzle::Solver;
 use crate::board::{Board, Goal, Shape, Square};
 use crate::error::Result;
-use crate::walk::SplitMix;
+use crate::random::SplitMix;
 
 const UNVISITED: u32 = u32::MAX;
 

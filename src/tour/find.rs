@@ -7,8 +7,8 @@ use super::puzzle::{Ends, Puzzle, Solver};
 use super::{KnightPath, Symmetry, check, euler, wrapped};
 use crate::board::{Board, Goal, Obstacle, Shape, Square};
 use crate::error::{Error, Result};
+use crate::random::SplitMix;
 use crate::stop::Stop;
-use crate::walk::SplitMix;
 
 /// The tour that is wanted.
 #[derive(Clone, Copy, Debug)]

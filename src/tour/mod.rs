@@ -9,6 +9,7 @@ mod build;
 mod check;
 mod euler;
 mod find;
+mod job;
 mod joint;
 mod layout;
 mod links;
@@ -22,5 +23,6 @@ mod wrapped;
 
 pub(crate) use check::{Fault, check, closure, first_wrong_step, warnsdorff_breaks};
 pub(crate) use find::{Answer, Method, Reason, Request, complete, find, memory, reason_for_none};
+pub(crate) use job::{Job, Outcome, Product, Source, describe, start};
 pub(crate) use path::KnightPath;
 pub(crate) use symmetry::Symmetry;

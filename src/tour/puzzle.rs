@@ -4,8 +4,8 @@ use super::Symmetry;
 use super::search::Graph;
 use crate::board::{Board, Square};
 use crate::error::Result;
+use crate::random::SplitMix;
 use crate::stop::Stop;
-use crate::walk::SplitMix;
 
 /// Where a path begins and ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,8 +7,8 @@
 use std::iter;
 
 use crate::error::Result;
+use crate::random::SplitMix;
 use crate::stop::Stop;
-use crate::walk::SplitMix;
 
 /// How one run of the search ended.
 enum Run {

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use super::{KnightPath, closure};
 use crate::board::{Board, Goal, Square};
 use crate::error::{Error, Result};
-use crate::text;
+use crate::parse;
 
 /// A way to turn or flip a rectangle that may leave a tour's moves where they were.
 ///
@@ -119,6 +119,6 @@ impl FromStr for Symmetry {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Symmetry> {
-        text::choose("symmetry", name, &Symmetry::ALL)
+        parse::choice("symmetry", name, &Symmetry::ALL)
     }
 }

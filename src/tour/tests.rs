@@ -6,8 +6,8 @@ use proptest::prelude::*;
 use super::puzzle::{Ends, Puzzle, Solver};
 use super::*;
 use crate::board::{Board, BoardList, Goal, Square};
+use crate::random::SplitMix;
 use crate::stop::Stop;
-use crate::walk::SplitMix;
 
 pub(super) fn boards(spellings: &[&str]) -> Vec<Board> {
     let mut list = BoardList::default();

@@ -31,6 +31,5 @@ pub(crate) use heuristic::{Ending, Trace};
 pub(crate) use position::{Lookahead, Moves, Position};
 pub(crate) use rescue::{Method, Rescue};
 pub(crate) use rule::{CRITERIA, HEURISTIC_NAMES, HEURISTICS, Order, Rule, TieBreak};
-pub(crate) use stream::{Shuffle, SplitMix};
 pub(crate) use tally::Effort;
 pub(crate) use walker::{Company, Part, Walker};

@@ -19,7 +19,7 @@ use std::num::Saturating;
 use num_bigint::BigUint;
 
 use super::graph::Graph;
-use super::{Rule, SplitMix, TieBreak};
+use super::{Rule, TieBreak};
 use crate::board::{Board, Square};
 use crate::error::{Error, Result};
 use crate::stop::Stop;
@@ -99,7 +99,7 @@ impl<'a> Forest<'a> {
     fn guess_leaves(&self) -> Result<f64> {
         const WALKS: usize = 32;
         let board = self.graph.board;
-        let mut mix = SplitMix::of_board(0, board);
+        let mut mix = board.random(0);
         let mut start = || board.square(mix.below(board.square_count() as u64) as usize);
         let mut walks: Vec<Cursor<'_>> = (0..WALKS).map(|_| self.cursor(start())).collect();
         let (mut weight, mut leaves) = (1.0 / WALKS as f64, 0.0);

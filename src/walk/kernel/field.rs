@@ -162,8 +162,8 @@ mod tests {
     use super::super::{Batch, Kernel, Prepared};
     use super::*;
     use crate::board::{Board, Goal, Square};
+    use crate::random::SplitMix;
     use crate::stop::Stop;
-    use crate::walk::SplitMix;
 
     /// Makes random walks one by one, and gives the number after which only the trail was restored.
     fn restore_after_each(width: u32, height: u32, walks: u64) -> u64 {

@@ -30,11 +30,12 @@ use std::sync::atomic::AtomicBool;
 
 use super::rule::Criterion;
 use super::tally::OnFailure;
-use super::{Rule, SplitMix, Tally, TieBreak};
+use super::{Rule, Tally, TieBreak};
 use crate::board::{Goal, Square};
 use crate::error::{Error, Result};
+use crate::parse;
+use crate::random::SplitMix;
 use crate::stop::Stop;
-use crate::text;
 use chooser::{Blind, ByDegree, Chooser, LookingAhead, Scheduled, Staged};
 use field::{Field, Spares};
 use layout::Layout;
@@ -68,16 +69,6 @@ impl Kernel {
             return Kernel::Avx2;
         }
         Kernel::Portable
-    }
-
-    /// The kernel that the variable `KNIGHTLAB_KERNEL` names, or else the best.
-    pub(crate) fn from_environment() -> Result<Kernel> {
-        const VARIABLE: &str = "KNIGHTLAB_KERNEL";
-        let name = std::env::var(VARIABLE).ok().filter(|name| !name.is_empty());
-        match name.map(|name| name.parse().map_err(|error: Error| error.at(VARIABLE))) {
-            None | Some(Ok(Kernel::Avx2)) => Ok(Kernel::best()),
-            Some(named) => named,
-        }
     }
 
     /// The totals of each start of each batch, making at most this many walks at once. Several
@@ -124,7 +115,7 @@ impl FromStr for Kernel {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Kernel> {
-        text::choose("kernel", name, &Kernel::NAMED)
+        parse::choice("kernel", name, &Kernel::NAMED)
     }
 }
 

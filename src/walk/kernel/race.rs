@@ -12,11 +12,12 @@ use super::lane::Lane;
 use super::step::{MAX_LANES, Stepper};
 use crate::board::Square;
 use crate::error::{Error, Result};
+use crate::random::SplitMix;
 use crate::stop::Stop;
 use crate::walk::rule::Schedule;
-use crate::walk::stream::Streams;
+use crate::walk::stream::{Stream, Streams, at_start};
 use crate::walk::tally::{OnFailure, Reach};
-use crate::walk::{Position, SplitMix, Tally, TieBreak};
+use crate::walk::{Position, Tally, TieBreak};
 
 /// Few enough for a rule of long formulas to stop promptly.
 const ROUNDS_BETWEEN_CHECKS: u64 = 1 << 10;
@@ -188,9 +189,9 @@ impl<'a> Race<'a> {
         match prepared.rule.tie_break {
             TieBreak::Random => {
                 if job.trial == trials.start {
-                    self.mix = mix.at(start);
+                    self.mix = at_start(*mix, start);
                 }
-                self.streams.set(index, self.mix.stream(job.trial));
+                self.streams.set(index, Stream::of_trial(self.mix, job.trial));
             }
             TieBreak::SquirrelCull => lane.follow(Schedule::new(prepared.layout.board(), start)),
             // A lane has had it from the beginning.

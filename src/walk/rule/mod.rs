@@ -11,7 +11,7 @@ use std::fmt;
 
 use super::stream::Draw;
 use super::{Moves, Position};
-use crate::board::{Board, Move, Square};
+use crate::board::{Board, Goal, Move, Square, Starts};
 use crate::error::Result;
 use crate::stop::Stop;
 
@@ -54,6 +54,30 @@ impl Rule {
     /// Whether the rule is defined for walks from this square.
     pub fn covers(&self, board: Board, start: Square) -> bool {
         self.tie_break != TieBreak::SquirrelCull || Schedule::covers(board, start)
+    }
+
+    /// Those of the `starts` that it is defined from, if that is not all of them.
+    pub fn covered_starts(
+        &self,
+        starts: &Starts,
+        board: Board,
+        goal: Goal,
+        seed: u64,
+    ) -> Option<Starts> {
+        if self.tie_break != TieBreak::SquirrelCull {
+            return None;
+        }
+        let (width, height) = (board.width(), board.height());
+        let corners = [(1, 1), (width, 1), (1, height), (width, height)];
+        let mut squares: Vec<Square> = corners.map(|(x, y)| Square::new(x, y)).into();
+        match starts {
+            Starts::All => {}
+            Starts::Viable => squares.retain(|&corner| board.is_viable(corner, goal)),
+            _ => squares = starts.squares(board, goal, seed),
+        }
+        squares.retain(|&square| self.covers(board, square));
+        let covered = Starts::listed(squares, false);
+        (covered.count(board, goal) < starts.count(board, goal)).then_some(covered)
     }
 
     /// Fails if a formula of position has no value on some square, whether or not a walk would ask.

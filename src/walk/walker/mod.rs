@@ -9,10 +9,12 @@ use super::graph::Graph;
 use super::kernel::{Batch, Frame, MAX_LANES, Prepared};
 use super::path::Path;
 use super::rescue::Attempt;
+use super::stream::{Stream, at_start};
 use super::tally::OnFailure;
-use super::{Ending, Heuristic, Kernel, SplitMix, Tally, Trace, plain};
+use super::{Ending, Heuristic, Kernel, Tally, Trace, plain};
 use crate::board::{Board, Goal, Square};
 use crate::error::Result;
+use crate::random::SplitMix;
 use crate::stop::Stop;
 
 pub(crate) use company::{Company, Part};
@@ -39,7 +41,7 @@ impl<'a> Walker<'a> {
         kernel: Kernel,
     ) -> Walker<'a> {
         let (prepared, checked, graph) = Default::default();
-        let mix = SplitMix::of_board(seed, board);
+        let mix = board.random(seed);
         Walker { board, heuristic, goal, mix, kernel, prepared, checked, graph }
     }
 
@@ -109,7 +111,7 @@ impl<'a> Walker<'a> {
     /// One walk, square by square.
     pub fn trace(&self, start: Square, trial: u64, stop: &Stop) -> Result<Trace> {
         let Walker { board, heuristic: Heuristic { rule, rescue }, goal, .. } = *self;
-        let stream = self.mix.at(start).stream(trial);
+        let stream = Stream::of_trial(at_start(self.mix, start), trial);
         self.checked.get_or_init(|| rule.check_formulas(board, stop)).clone()?;
         if self.kernel != Kernel::Plain || rescue.is_some() {
             let graph = self.graph.get_or_init(|| Graph::new(board, stop));

@@ -1,0 +1,99 @@
+//! Which squares of each board are walked from.
+
+use std::fmt;
+
+use super::{Board, Goal, Square};
+use crate::random::Shuffle;
+
+/// A choice of squares. It displays as what determines them, given the board, goal and seed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Starts {
+    All,
+    Viable,
+    /// Some squares, and the centre if that is named.
+    Listed {
+        squares: Vec<Square>,
+        centre: bool,
+    },
+    Sample(u64),
+}
+
+impl Starts {
+    pub fn listed(mut squares: Vec<Square>, centre: bool) -> Starts {
+        sort(&mut squares);
+        Starts::Listed { squares, centre }
+    }
+
+    /// The squares on a board, in the order of [`Board::squares`].
+    pub fn squares(&self, board: Board, goal: Goal, seed: u64) -> Vec<Square> {
+        let is_viable = |square: &Square| board.is_viable(*square, goal);
+        let mut squares: Vec<Square> = match self {
+            Starts::All => return board.squares().collect(),
+            Starts::Viable => return board.squares().filter(is_viable).collect(),
+            Starts::Listed { squares, centre } => {
+                squares.iter().copied().chain(centre.then(|| board.centre())).collect()
+            }
+            Starts::Sample(_) => {
+                let order = Shuffle::new(board.square_count() as u64, board.random(seed));
+                let shuffled = order.map(|index| board.square(index as usize));
+                shuffled.filter(is_viable).take(self.count(board, goal) as usize).collect()
+            }
+        };
+        sort(&mut squares);
+        squares
+    }
+
+    /// The number of [`Starts::squares`], without listing them.
+    pub fn count(&self, board: Board, goal: Goal) -> u64 {
+        match self {
+            Starts::All => board.square_count() as u64,
+            Starts::Viable => board.viable_count(goal) as u64,
+            Starts::Listed { squares, centre } => {
+                squares.len() as u64 + u64::from(*centre && !squares.contains(&board.centre()))
+            }
+            Starts::Sample(size) => (board.viable_count(goal) as u64).min(*size),
+        }
+    }
+}
+
+fn sort(squares: &mut Vec<Square>) {
+    squares.sort_unstable_by_key(|square| (square.z, square.y, square.x));
+    squares.dedup();
+}
+
+impl fmt::Display for Starts {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Starts::All => f.write_str("all"),
+            Starts::Viable => f.write_str("viable"),
+            Starts::Sample(size) => write!(f, "sample:{size}"),
+            Starts::Listed { squares, centre } => {
+                squares.iter().try_for_each(|square| write!(f, "{square};"))?;
+                f.write_str(if *centre { "centre" } else { "" })
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sample_is_viable_has_no_repeats_and_contains_every_smaller_one() {
+        let board = Board::rectangle(7, 7).unwrap();
+        let sample = |size| Starts::Sample(size).squares(board, Goal::Open, 1);
+        for size in 1..30 {
+            assert_eq!(sample(size).len() as u64, size.min(25));
+            assert!(sample(size).iter().all(|square| sample(size + 1).contains(square)));
+        }
+        assert_eq!(sample(25), Starts::Viable.squares(board, Goal::Open, 1));
+    }
+
+    /// Promised, as the random streams are.
+    #[test]
+    fn a_seed_always_gives_the_same_sample() {
+        let sample = Starts::Sample(3).squares(Board::rectangle(99, 51).unwrap(), Goal::Open, 1);
+        assert_eq!(sample, [(87, 35), (85, 39), (8, 46)].map(|(x, y)| Square::new(x, y)));
+    }
+}

@@ -1,0 +1,119 @@
+//! Formulas and published points, drawn over a chart in black and grey.
+
+use super::chart::Source;
+use super::frame::Frame;
+use super::scale::Scale;
+use super::sheet::Sheet;
+use super::{Chart, Colour, Dash, Marker, Point, Shape, Stroke, Swatch};
+use crate::error::{Error, Result};
+use crate::expr::{Expr, Number, Value};
+use crate::format::table::column_name;
+
+const SAMPLES: u32 = 400;
+
+/// An overlay as points. NaN is a gap.
+pub(super) struct Curve {
+    pub label: String,
+    pub swatch: Swatch,
+    pub points: Vec<Point>,
+    /// It is a formula that varies, and so may run off to any height.
+    unbounded: bool,
+}
+
+impl Chart {
+    /// Parses a formula in `x`, which may also go by the name of its column.
+    pub fn formula(&self, source: &str) -> Result<Expr> {
+        let expr = Expr::parse(source, &["x", &column_name(&self.x)])?;
+        if self.has_categories() && !expr.slots().is_empty() {
+            return Err(Error::new("a formula over categories must be a constant")
+                .fix("use a line chart for a curve"));
+        }
+        Ok(expr)
+    }
+
+    /// The points that its overlays were given.
+    pub(super) fn overlay_points(&self) -> impl Iterator<Item = Point> {
+        let given = self.overlays.iter().flat_map(|overlay| match &overlay.source {
+            Source::Points { points, .. } => &points[..],
+            Source::Formula(_) => &[],
+        });
+        given.filter_map(|&(x, y)| Some((x, y?)))
+    }
+
+    /// The overlays across an axis. If `whole`, formulas are taken only at whole numbers.
+    pub(super) fn curves(&self, x: &Scale, whole: bool) -> Result<Vec<Curve>> {
+        let curves = self.overlays.iter().enumerate().map(|(index, overlay)| {
+            let label = overlay.label.clone();
+            let colour =
+                if label.is_empty() || index % 2 == 1 { Colour::GREY } else { Colour::BLACK };
+            let stroke = Stroke::new(colour, 0.8).dash(Dash::ALL[1 + index % 3]);
+            let marker = Marker::new(Shape::ALL[index % Shape::ALL.len()], colour, 2.2).hollow();
+            Ok(match &overlay.source {
+                Source::Formula(source) => {
+                    let expr = self.formula(source)?;
+                    let unbounded = !expr.slots().is_empty();
+                    let points = sample(&expr, x, whole && unbounded)?;
+                    Curve { label, swatch: stroke.into(), points, unbounded }
+                }
+                Source::Points { points, joined } => {
+                    let mut points: Vec<Point> =
+                        points.iter().map(|&(x, y)| (x, y.unwrap_or(f64::NAN))).collect();
+                    points.sort_by(|a, b| a.0.total_cmp(&b.0));
+                    let swatch = if *joined { stroke.into() } else { marker.into() };
+                    Curve { label, swatch, points, unbounded: false }
+                }
+            })
+        });
+        curves.collect()
+    }
+}
+
+/// A formula leaves a gap where it has no value, and is an error if it has none anywhere.
+fn sample(expr: &Expr, axis: &Scale, whole: bool) -> Result<Vec<Point>> {
+    let samples = if expr.slots().is_empty() { 1 } else { SAMPLES };
+    let xs = (0..=samples).map(|n| axis.value(f64::from(n) / f64::from(samples)));
+    let mut xs: Vec<f64> = xs.map(|x| if whole { x.round() } else { x }).collect();
+    xs.dedup();
+    let at = |x: f64| expr.eval(&[Value::Number(Number::Real(x)); 2]).and_then(Value::real);
+    if xs.iter().all(|&x| at(x).is_err()) {
+        at(xs[0]).map_err(|fault| Error::from(fault).within(format!("in `{expr}`")))?;
+    }
+    Ok(xs.into_iter().map(|x| (x, at(x).ok().flatten().unwrap_or(f64::NAN))).collect())
+}
+
+impl Curve {
+    /// The values that the y axis should hold, if the data alone would have the axis `data`.
+    pub fn heights(&self, data: &Scale) -> impl Iterator<Item = f64> {
+        let is_near = |y: &f64| !self.unbounded || (-1.0..2.0).contains(&data.share(*y));
+        self.points.iter().map(|&(_, y)| y).filter(is_near)
+    }
+
+    pub fn entry(&self) -> (Swatch, String) {
+        (self.swatch, self.label.clone())
+    }
+
+    /// `place` takes a point to the page, or to NaN if it has no place there.
+    pub fn draw(&self, sheet: &mut Sheet, frame: &Frame, place: impl Fn(Point) -> Point) {
+        let places: Vec<Point> = self.points.iter().copied().map(place).collect();
+        for run in places.split(|(x, y)| x.is_nan() || y.is_nan()) {
+            let lone = self.swatch.stroke.filter(|_| run.len() == 1);
+            let lone = lone.map(|stroke| Marker::new(Shape::Circle, stroke.colour, 1.0));
+            if let Some(marker) = self.swatch.marker.or(lone) {
+                for &at in run.iter().filter(|&&at| frame.area.contains(at)) {
+                    sheet.canvas.marker(at, marker.scaled(sheet.weight));
+                }
+            }
+            if let Some(stroke) = self.swatch.stroke {
+                frame.line(sheet, run, stroke);
+            }
+        }
+    }
+}
+
+/// The legend of a chart: its own entries, then those of its overlays, without the nameless.
+pub(super) fn legend(
+    own: impl Iterator<Item = (Swatch, String)>,
+    curves: &[Curve],
+) -> Vec<(Swatch, String)> {
+    own.chain(curves.iter().map(Curve::entry)).filter(|(_, label)| !label.is_empty()).collect()
+}

@@ -1,0 +1,50 @@
+//! The values that options take from types of the lower layers, which know nothing of clap.
+
+use clap::ValueEnum;
+use clap::builder::PossibleValue;
+
+use crate::chart::Format;
+use crate::format::graph::GraphFormat;
+use crate::format::tour::Notation;
+
+impl ValueEnum for Format {
+    fn value_variants<'a>() -> &'a [Format] {
+        &[Format::Svg, Format::Pdf, Format::Png]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.extension()))
+    }
+}
+
+impl ValueEnum for Notation {
+    fn value_variants<'a>() -> &'a [Notation] {
+        &[Notation::Grid, Notation::Csv, Notation::Moves]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        let (name, help) = match self {
+            Notation::Grid => ("grid", "Each square's number, from 1, with the top row first"),
+            Notation::Csv => ("csv", "The columns step, x and y, and z on a box"),
+            Notation::Moves => {
+                ("moves", "One square on each line: a1, or x,y on a box or a board wider than 26")
+            }
+        };
+        Some(PossibleValue::new(name).help(help))
+    }
+}
+
+impl ValueEnum for GraphFormat {
+    fn value_variants<'a>() -> &'a [GraphFormat] {
+        &[GraphFormat::Edges, GraphFormat::Graphml, GraphFormat::Dot]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        let (name, help) = match self {
+            GraphFormat::Edges => ("edges", "Two vertex names on each line"),
+            GraphFormat::Graphml => ("graphml", "GraphML, with each vertex's x and y"),
+            GraphFormat::Dot => ("dot", "Graphviz's language, with positions for `neato`"),
+        };
+        Some(PossibleValue::new(name).help(help))
+    }
+}

@@ -1,0 +1,230 @@
+//! Seeded simulations: how often equal rules are called different, how often an interval holds the
+//! true difference, and how often a real difference is found.
+//! `cargo test calibration -- --nocapture` prints the shares.
+
+use super::record::{Chance, Heat};
+use super::*;
+use crate::board::Square;
+use crate::random::{Shuffle, SplitMix};
+use crate::stats::{Design, Proportion, Strata};
+use crate::walk::Sweep;
+
+const RUNS: u64 = 400;
+
+/// 5%, and two standard errors of the simulation.
+const ABOUT_5_PERCENT: f64 = 0.072;
+
+/// The starts of a made-up board, from which samples are drawn.
+const POPULATION: u64 = 1000;
+
+/// How the experiment is run. The starts are `(count, is_sample)`.
+#[derive(Clone, Copy, Debug)]
+struct Plan {
+    boards: u32,
+    starts: (u64, bool),
+    trials: u64,
+    per_start: bool,
+}
+
+const fn plan(boards: u32, starts: (u64, bool), trials: u64) -> Plan {
+    Plan { boards, starts, trials, per_start: true }
+}
+
+const PLANS: [Plan; 10] = [
+    plan(1, (1, false), 12),
+    plan(1, (1, false), 400),
+    plan(1, (2, false), 100),
+    plan(1, (30, false), 10),
+    plan(1, (200, false), 1),
+    plan(40, (1, false), 1),
+    plan(1, (4, true), 50),
+    plan(1, (40, true), 10),
+    plan(1, (100, true), 1),
+    plan(10, (2, true), 10),
+];
+
+fn plans() -> impl Iterator<Item = Plan> {
+    PLANS.into_iter().flat_map(|plan| [plan, Plan { per_start: false, ..plan }])
+}
+
+/// How two rules use the draw that they share.
+#[derive(Clone, Copy, Debug)]
+enum Coupling {
+    Independent,
+    /// They fail together as far as their chances allow.
+    Together,
+    Opposed,
+}
+
+/// Two rules' chances from the start of this number. Each pair of starts, and so each board and
+/// the whole population, has the same mean for both.
+type Model = fn(u64) -> [f64; 2];
+
+const MODELS: [(&str, Model); 4] = [
+    ("even", |_| [0.5; 2]),
+    ("rare failures", |_| [0.99; 2]),
+    ("easy and hard starts", |start| [if start % 2 == 0 { 0.95 } else { 0.1 }; 2]),
+    ("each has its starts", |start| if start % 2 == 0 { [0.9, 0.1] } else { [0.1, 0.9] }),
+];
+
+/// The successes of each heuristic from each start, as the `walks` kind would record them.
+fn add_board(record: &mut Record, plan: Plan, population: u64, successes: &[Vec<u64>]) {
+    let Plan { starts: (starts, is_sample), trials, .. } = plan;
+    let (chance, design) = match (is_sample, starts) {
+        (true, _) => (Chance::InStarts, Design::Clustered { population, is_random: true }),
+        (false, 1) => (Chance::InWalks, Design::Single),
+        (false, _) => (Chance::InWalks, Design::Stratified),
+    };
+    let board = Board::rectangle(record.boards.len() as u32 + 1, 8).unwrap();
+    for (index, successes) in successes.iter().enumerate() {
+        let strata = Strata::new(trials, successes.iter().copied());
+        let row = |(&successes, x)| (Square::new(x, 1), Proportion { successes, trials });
+        let heat = Heat {
+            chance,
+            total: Proportion { successes: strata.successes(), trials: strata.trials() },
+            starts,
+            effective_walks: strata.estimate(design).unwrap().effective_size,
+            by_start: successes.iter().zip(1..).map(row).filter(|_| plan.per_start).collect(),
+            seconds_a_walk: None,
+        };
+        let place = record.place(&index.to_string());
+        record.boards.entry(board).or_default().insert(place, heat);
+    }
+}
+
+fn choose_starts(plan: Plan, population: u64, mix: SplitMix) -> Vec<u64> {
+    match plan.starts {
+        (count, true) => Shuffle::new(population, mix).take(count as usize).collect(),
+        (count, false) => (0..count).collect(),
+    }
+}
+
+fn uniform(mix: &mut SplitMix) -> f64 {
+    mix.below(1 << 53) as f64 / (1u64 << 53) as f64
+}
+
+fn simulate(plan: Plan, model: impl Fn(u64) -> [f64; 2], coupling: Coupling, run: u64) -> Record {
+    let (mut record, mut mix) = (Record::default(), SplitMix::new(1).absorb(run));
+    for _ in 0..plan.boards {
+        let mut successes = [Vec::new(), Vec::new()];
+        for start in choose_starts(plan, POPULATION, SplitMix::new(mix.draw())) {
+            let ([first, second], mut counts) = (model(start), [0, 0]);
+            for _ in 0..plan.trials {
+                let draw = uniform(&mut mix);
+                let other = match coupling {
+                    Coupling::Independent => uniform(&mut mix),
+                    Coupling::Together => draw,
+                    Coupling::Opposed => 1.0 - draw,
+                };
+                counts[0] += u64::from(draw < first);
+                counts[1] += u64::from(other < second);
+            }
+            successes.iter_mut().zip(counts).for_each(|(all, count)| all.push(count));
+        }
+        add_board(&mut record, plan, POPULATION, &successes);
+    }
+    record
+}
+
+/// The share of the runs for which something `holds`.
+fn share(record: impl Fn(u64) -> Record, holds: impl Fn(&Comparison) -> bool) -> f64 {
+    let compare = |run| Comparison::of(&record(run), &Choice::default()).unwrap();
+    (0..RUNS).filter(|&run| holds(&compare(run))).count() as f64 / RUNS as f64
+}
+
+fn differs(standing: &Standing) -> bool {
+    matches!(standing.verdict(), Verdict::Better | Verdict::Worse)
+}
+
+fn any_differs_overall(comparison: &Comparison) -> bool {
+    comparison.overall.iter().any(|each| differs(&each.standing))
+}
+
+fn challenger(comparison: &Comparison) -> &Standing {
+    comparison.overall.iter().map(|each| &each.standing).find(|it| it.gap.is_some()).unwrap()
+}
+
+#[test]
+fn equal_rules_are_seldom_called_different_however_they_are_correlated() {
+    for plan in plans() {
+        for (name, model) in MODELS {
+            // From a single start these two are not equal.
+            if plan.starts == (1, false) && model(0)[0] != model(0)[1] {
+                continue;
+            }
+            for coupling in [Coupling::Independent, Coupling::Opposed] {
+                let alarms = share(|run| simulate(plan, model, coupling, run), any_differs_overall);
+                println!("false alarms {alarms:.4}: {plan:?}, {name}, {coupling:?}");
+                assert!(alarms <= ABOUT_5_PERCENT, "{alarms}: {plan:?}, {name}, {coupling:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn intervals_hold_the_true_difference() {
+    let models: [Model; 3] =
+        [|_| [0.4, 0.6], |_| [0.98, 1.0], |start| [0.1, if start % 2 == 0 { 0.95 } else { 0.5 }]];
+    for (plan, model) in plans().flat_map(|plan| models.map(|model| (plan, model))) {
+        let gain = |start| model(start)[1] - model(start)[0];
+        let truth = if plan.starts == (1, false) { gain(0) } else { (gain(0) + gain(1)) / 2.0 };
+        let misses = |comparison: &Comparison| {
+            let [low, high] = challenger(comparison).gap.unwrap().contrast.interval();
+            !(low..=high).contains(&truth)
+        };
+        for coupling in [Coupling::Together, Coupling::Opposed] {
+            let missed = share(|run| simulate(plan, model, coupling, run), misses);
+            println!("misses {missed:.4}: {plan:?}, {truth:.3}, {coupling:?}");
+            assert!(missed <= ABOUT_5_PERCENT, "{missed}: {plan:?}, {truth}, {coupling:?}");
+        }
+    }
+}
+
+#[test]
+fn a_gain_of_ten_points_is_found_in_a_thousand_walks() {
+    let plans = [
+        plan(1, (1, false), 1000),
+        plan(1, (1000, false), 1),
+        plan(1, (100, true), 10),
+        plan(10, (10, true), 10),
+        Plan { per_start: false, ..plan(1, (50, false), 20) },
+    ];
+    for plan in plans {
+        let record = |run| simulate(plan, |_| [0.7, 0.8], Coupling::Independent, run);
+        let found = share(record, |found| challenger(found).verdict() == Verdict::Better);
+        println!("found {found:.4}: {plan:?}");
+        assert!(found > 0.95, "{found}: {plan:?}");
+    }
+}
+
+#[test]
+fn many_boards_do_not_add_up_to_a_false_alarm() {
+    let plan = plan(20, (1, false), 100);
+    let record = |run| simulate(plan, |_| [0.5; 2], Coupling::Opposed, run);
+    let alarms = share(record, |all| all.boards.iter().flat_map(|on| &on.standings).any(differs));
+    println!("false alarms {alarms:.4}: on any board of {plan:?}");
+    assert!(alarms <= ABOUT_5_PERCENT, "{alarms}");
+}
+
+/// A rule and its mirror images are equally good on a square board, but not from each start.
+#[test]
+fn real_walks_of_mirrored_rules_are_seldom_called_different() {
+    let board = Board::rectangle(8, 8).unwrap();
+    let rules = ["degree+least(x)", "degree+most(x)", "degree+least(y)"];
+    for plan in [plan(1, (64, false), 2), plan(1, (12, true), 10)] {
+        let record = |seed| {
+            let chosen = choose_starts(plan, 64, SplitMix::new(seed)).into_iter();
+            let starts: Vec<Square> = chosen.map(|index| board.square(index as usize)).collect();
+            let successes = rules.map(|rule| {
+                let sweep = Sweep::new(board, rule.parse().unwrap()).seed(seed).trials(plan.trials);
+                sweep.run(&starts).unwrap().iter().map(|tally| tally.tours).collect()
+            });
+            let mut record = Record::default();
+            add_board(&mut record, plan, 64, &successes);
+            record
+        };
+        let alarms = share(record, any_differs_overall);
+        println!("false alarms {alarms:.4}: real walks, {plan:?}");
+        assert!(alarms <= ABOUT_5_PERCENT, "{alarms}: {plan:?}");
+    }
+}

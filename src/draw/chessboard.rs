@@ -1,0 +1,113 @@
+//! The drawing of an empty board, and where its squares and moves fall in it.
+
+use crate::board::{Board, Shape, Square};
+use crate::chart::{Colour, Dash, Diagram, Point, Stroke};
+
+/// The empty cells between the layers of a box, across and down; the latter hold a layer's name.
+const LAYER_GAP: Point = (1.0, 2.0);
+
+/// In a longer row of layers, only the first is named.
+const MOST_NAMED: u32 = 12;
+
+const SEAM: Stroke = Stroke::new(Colour::PURPLE, 1.5).dash(Dash::Dashed);
+
+/// A board on the page. The square `x,y` of a single layer is the point `(x, y)`; the layers of a
+/// box stand side by side, in rows like words.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Chessboard {
+    board: Board,
+    layers_in_a_row: u32,
+}
+
+impl Chessboard {
+    pub fn new(board: Board) -> Chessboard {
+        // Rows enough to make the drawing about twice as wide as it is high.
+        let slimness = f64::from(board.height()) / f64::from(board.width());
+        let most = (2.0 * slimness * f64::from(board.depth())).sqrt().ceil().max(4.0) as u32;
+        let rows = board.depth().div_ceil(most);
+        Chessboard { board, layers_in_a_row: board.depth().div_ceil(rows) }
+    }
+
+    /// The empty board, with its axes or its layers' names, and its joined edges marked.
+    pub fn diagram(self) -> Diagram {
+        let (columns, rows) = (self.board.width() as usize, self.board.height() as usize);
+        let mut diagram = Diagram::default();
+        for z in 1..=self.board.depth() {
+            let (x, y) = self.position(Square { z, ..Square::CORNER });
+            diagram.checkerboard((x, y), columns, rows);
+            let has_room =
+                self.layers_in_a_row <= MOST_NAMED || (z - 1) % self.layers_in_a_row == 0;
+            if self.board.depth() > 1 && has_room {
+                let above = (x + (columns as f64 - 1.0) / 2.0, y + rows as f64 - 0.4);
+                diagram.label(above, format!("z = {z}"));
+            }
+        }
+        let (right, top) = (columns as f64 + 0.5, rows as f64 + 0.5);
+        if self.board.shape() == Shape::Torus {
+            diagram.line(vec![(0.5, 0.5), (right, 0.5)], SEAM);
+            diagram.line(vec![(0.5, top), (right, top)], SEAM);
+        }
+        if matches!(self.board.shape(), Shape::Cylinder | Shape::Torus) {
+            diagram.line(vec![(0.5, 0.5), (0.5, top)], SEAM);
+            diagram.line(vec![(right, 0.5), (right, top)], SEAM).legend(SEAM, "joined edges");
+        }
+        if self.board.depth() == 1 {
+            diagram.axes();
+        }
+        diagram
+    }
+
+    /// The centre of a square.
+    pub fn position(self, square: Square) -> Point {
+        let layer = square.z - 1;
+        let (across, down) = (layer % self.layers_in_a_row, layer / self.layers_in_a_row);
+        (
+            f64::from(square.x) + f64::from(across) * (f64::from(self.board.width()) + LAYER_GAP.0),
+            f64::from(square.y) - f64::from(down) * (f64::from(self.board.height()) + LAYER_GAP.1),
+        )
+    }
+
+    /// The lines that show a move: one, or two if it leaves by a joined edge and comes back by the other.
+    pub fn lines(self, from: Square, to: Square) -> Vec<[Point; 2]> {
+        let (start, end) = (self.position(from), self.position(to));
+        let direct = from.x.abs_diff(to.x) * from.y.abs_diff(to.y) == 2 || self.board.depth() > 1;
+        match self.board.neighbours(from).find(|&(_, square)| !direct && square == to) {
+            Some((by, _)) => {
+                let [dx, dy, _] = by.step().map(f64::from);
+                vec![[start, self.exit(start, (dx, dy))], [self.exit(end, (-dx, -dy)), end]]
+            }
+            None => vec![[start, end]],
+        }
+    }
+
+    /// Where a `step` from a point meets the frame.
+    fn exit(self, (x, y): Point, (dx, dy): Point) -> Point {
+        let share = |at: f64, step: f64, side: u32| {
+            (if step > 0.0 { f64::from(side) + 0.5 - at } else { 0.5 - at }) / step
+        };
+        let share = share(x, dx, self.board.width()).min(share(y, dy, self.board.height()));
+        (x + share * dx, y + share * dy)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn chessboard(board: &str) -> Chessboard {
+        Chessboard::new(board.parse().unwrap())
+    }
+
+    #[test]
+    fn layers_stand_side_by_side_and_then_in_rows() {
+        assert_eq!(chessboard("8").position(Square::new(2, 3)), (2.0, 3.0));
+        assert_eq!(chessboard("4x4x4").position(Square { x: 1, y: 1, z: 4 }), (16.0, 1.0));
+        assert_eq!(chessboard("4x4x8").position(Square { x: 1, y: 1, z: 5 }), (1.0, -5.0));
+    }
+
+    #[test]
+    fn a_move_over_a_joined_edge_is_drawn_in_two_parts() {
+        let lines = chessboard("8x8:cylinder").lines(Square::new(8, 1), Square::new(1, 3));
+        assert_eq!(lines, [[(8.0, 1.0), (8.5, 2.0)], [(0.5, 2.0), (1.0, 3.0)]]);
+    }
+}

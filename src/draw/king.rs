@@ -1,0 +1,73 @@
+//! A drawing of a graph with its crossings found.
+
+use serde::{Deserialize, Serialize};
+
+use crate::chart::{Colour, Diagram, Marker, Point, Shape, Stroke};
+use crate::error::{Error, Result};
+use crate::king::{self, Drawing};
+use crate::stop::Stop;
+use crate::text;
+
+/// Enough for the 100x100 board, whose picture is already solid ink.
+const MAX_EDGES: u64 = 40_000;
+
+const STRAIGHT: Stroke = Stroke::new(Colour::GREY, 0.6);
+const BENT: Stroke = Stroke::new(Colour::BLUE, 1.0);
+const VERTEX: Marker = Marker::new(Shape::Circle, Colour::BLACK, 2.0);
+const CROSSING: Marker = Marker::new(Shape::Diamond, Colour::VERMILION, 2.2).hollow();
+
+/// In the coordinates in which the crossings were counted, so that anyone can count them again.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Sketch {
+    pub vertices: Vec<Point>,
+    /// Each from one end, through its bends, to the other.
+    pub edges: Vec<Vec<Point>>,
+    pub crossings: Vec<Point>,
+}
+
+impl Sketch {
+    /// Refuses a graph with too many `edges` to be shown.
+    pub fn check_size(edges: u64) -> Result<()> {
+        if edges <= MAX_EDGES {
+            return Ok(());
+        }
+        let [edges, limit] = [edges, MAX_EDGES].map(text::grouped);
+        Err(Error::new(format!(
+            "a picture shows at most {limit} edges, and this graph has {edges}"
+        ))
+        .fix("draw a smaller graph; the largest square board is 100x100"))
+    }
+
+    pub fn of(drawing: &Drawing<'_>, stop: &Stop) -> Result<Sketch> {
+        let real = |point: &king::Point| (f64::from(point.x), f64::from(point.y));
+        let vertices: Vec<Point> = drawing.points().iter().map(real).collect();
+        let edges = drawing.edges().map(|(ends, bends)| {
+            let [from, to] = ends.map(|end| vertices[end as usize]);
+            std::iter::once(from).chain(bends.iter().map(real)).chain([to]).collect()
+        });
+        Ok(Sketch { edges: edges.collect(), crossings: drawing.crossings(stop)?, vertices })
+    }
+
+    pub fn diagram(&self) -> Diagram {
+        // A diagram sizes its markers for points about one unit apart.
+        let steps = self.edges.iter().filter(|edge| edge.len() == 2);
+        let lengths = steps.map(|edge| libm::hypot(edge[0].0 - edge[1].0, edge[0].1 - edge[1].1));
+        let unit = lengths.filter(|&length| length > 0.0).reduce(f64::min).unwrap_or(1.0);
+        let place = |&(x, y): &Point| (x / unit, y / unit);
+        let mut diagram = Diagram::default();
+        for edge in &self.edges {
+            let stroke = if edge.len() > 2 { BENT } else { STRAIGHT };
+            diagram.line(edge.iter().map(place).collect(), stroke);
+        }
+        for (points, marker) in [(&self.crossings, CROSSING), (&self.vertices, VERTEX)] {
+            for point in points {
+                diagram.dot(place(point), marker);
+            }
+        }
+        diagram.legend(CROSSING, text::counted(self.crossings.len() as u64, "crossing"));
+        if self.edges.iter().any(|edge| edge.len() > 2) {
+            diagram.legend(BENT, "bent edge");
+        }
+        diagram
+    }
+}

@@ -1,0 +1,180 @@
+//! Pictures of a path on its board, and of the board's degrees.
+
+use super::Chessboard;
+use crate::board::{Board, Goal, Square};
+use crate::chart::{Colour, Dash, Diagram, Field, Marker, Point, Shape, Stroke};
+use crate::error::{Error, Result};
+use crate::text;
+use crate::tour::{self, KnightPath};
+
+/// The most squares in a picture.
+const MAX_SQUARES: usize = 4_000_000;
+const MAX_LAYERS: u32 = 1000;
+/// On a larger board single moves cannot be seen, so each square is coloured instead.
+const MOST_LINED: usize = 10_000;
+/// Up to this many squares are numbered unless the user says otherwise.
+const MOST_NUMBERED: usize = 144;
+/// More stranded squares than this are not marked one by one.
+const MOST_CROSSED: usize = 2_000;
+
+const START: Marker = Marker::new(Shape::Circle, Colour::SKY, 3.5);
+const END: Marker = Marker::new(Shape::Square, Colour::VERMILION, 3.5);
+const STRANDED: Marker = Marker::new(Shape::Cross, Colour::VERMILION, 2.5);
+const CLOSING: Stroke = Stroke::new(Colour::GREY, 1.0).dash(Dash::Dashed);
+
+/// Refuses a board that is too large to draw.
+pub(crate) fn require_drawable(board: Board) -> Result<Board> {
+    if board.square_count() <= MAX_SQUARES && board.depth() <= MAX_LAYERS {
+        return Ok(board);
+    }
+    let [squares, layers] = [MAX_SQUARES, MAX_LAYERS as usize].map(text::grouped);
+    Err(Error::new(format!("a picture has at most {squares} squares and {layers} layers"))
+        .fix(format!("draw a smaller board than {board}")))
+}
+
+/// A path, coloured by progress, with its ends and the squares that it leaves out. `numbered` says
+/// whether each square shows its number, where there is room.
+pub(crate) fn path_picture(path: &KnightPath, numbered: Option<bool>) -> Diagram {
+    let squares = path.board().square_count();
+    let chessboard = Chessboard::new(path.board());
+    let mut picture = Picture { path, chessboard, diagram: chessboard.diagram() };
+    // Moves between layers that stand side by side would hide everything.
+    if squares <= MOST_LINED && path.board().depth() == 1 {
+        picture.lined(numbered.unwrap_or(squares <= MOST_NUMBERED));
+    } else {
+        picture.painted(squares <= MOST_LINED && numbered.unwrap_or(true));
+    }
+    picture.diagram.colour_bar("Step", 1.0, picture.last_step());
+    picture.diagram
+}
+
+struct Picture<'a> {
+    path: &'a KnightPath,
+    chessboard: Chessboard,
+    diagram: Diagram,
+}
+
+impl Picture<'_> {
+    /// Draws each move as a line.
+    fn lined(&mut self, numbered: bool) {
+        let path = self.path;
+        for (at, marker, name) in self.ends().filter(|_| numbered) {
+            let tint = marker.colour.towards(Colour::WHITE, 0.25);
+            self.diagram.cell(at, tint).legend(tint, name);
+        }
+        if let Some([start, end]) = path.ends().filter(|_| tour::check(path) == Ok(Goal::Closed)) {
+            self.line(end, start, CLOSING);
+            self.diagram.legend(CLOSING, "closing move");
+        }
+        for (step, (from, to)) in (1..).zip(path.squares().zip(path.squares().skip(1))) {
+            self.line(from, to, Stroke::new(self.shade(f64::from(step) + 0.5), 1.2));
+        }
+        if numbered {
+            for (step, square) in (1..).zip(path.squares()) {
+                let (at, colour) = (self.chessboard.position(square), self.shade(step.into()));
+                self.diagram.badge(at, step.to_string(), colour);
+            }
+        } else {
+            self.mark_ends();
+        }
+        self.mark_stranded(Diagram::dot);
+    }
+
+    /// Colours each square by its step.
+    fn painted(&mut self, numbered: bool) {
+        let (board, numbers) = (self.path.board(), self.path.numbering());
+        let step = |square| Some(numbers[board.index(square)]).filter(|&step| step > 0);
+        let range = (1.0, self.last_step());
+        paint(&mut self.diagram, board, range, step);
+        if numbered {
+            for (step, square) in (1..).zip(self.path.squares()) {
+                let (at, colour) = (self.chessboard.position(square), self.shade(step.into()));
+                self.diagram.text(at, step.to_string(), colour.ink());
+            }
+            for ((x, y), marker, name) in self.ends() {
+                let corners = [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5), (-0.5, -0.5)];
+                let frame = corners.map(|(across, up)| (x + across, y + up));
+                let stroke = Stroke::new(marker.colour, 2.0);
+                self.diagram.line(frame.to_vec(), stroke).legend(stroke, name);
+            }
+        } else {
+            self.mark_ends();
+        }
+        match numbers.iter().filter(|&&step| step == 0).count() {
+            _ if board.square_count() <= MOST_LINED => self.mark_stranded(Diagram::dot),
+            ..=MOST_CROSSED => self.mark_stranded(Diagram::marker),
+            many => {
+                let label = format!("{} stranded (white)", text::grouped(many));
+                self.diagram.legend(Colour::WHITE, label);
+            }
+        }
+    }
+
+    fn last_step(&self) -> f64 {
+        self.path.len().max(2) as f64
+    }
+
+    fn shade(&self, step: f64) -> Colour {
+        Colour::ramp((step - 1.0) / (self.last_step() - 1.0))
+    }
+
+    fn line(&mut self, from: Square, to: Square, stroke: Stroke) {
+        for line in self.chessboard.lines(from, to) {
+            self.diagram.line(line.to_vec(), stroke);
+        }
+    }
+
+    fn ends(&self) -> impl Iterator<Item = (Point, Marker, &'static str)> + use<> {
+        let places = self.path.ends().map(|ends| ends.map(|end| self.chessboard.position(end)));
+        places.into_iter().flat_map(|[start, end]| [(start, START, "start"), (end, END, "end")])
+    }
+
+    fn mark_ends(&mut self) {
+        for (at, marker, name) in self.ends() {
+            self.diagram.marker(at, marker).legend(marker, name);
+        }
+    }
+
+    fn mark_stranded(&mut self, mark: fn(&mut Diagram, Point, Marker) -> &mut Diagram) {
+        let squares = self.path.board().squares().zip(self.path.numbering());
+        let stranded: Vec<_> = squares.filter(|&(_, step)| step == 0).collect();
+        for &(square, _) in &stranded {
+            mark(&mut self.diagram, self.chessboard.position(square), STRANDED);
+        }
+        if !stranded.is_empty() {
+            self.diagram.legend(STRANDED, format!("{} stranded", text::grouped(stranded.len())));
+        }
+    }
+}
+
+/// Each square, coloured by its degree.
+pub(crate) fn degree_picture(board: Board) -> Diagram {
+    let chessboard = Chessboard::new(board);
+    let most = board.moves().count() as f64;
+    let mut diagram = chessboard.diagram();
+    paint(&mut diagram, board, (0.0, most), |square| Some(board.degree(square)));
+    for square in board.squares().take_while(|_| board.square_count() <= MOST_LINED) {
+        let degree = board.degree(square);
+        let ink = Colour::ramp(f64::from(degree) / most).ink();
+        diagram.text(chessboard.position(square), degree.to_string(), ink);
+    }
+    diagram.colour_bar("Degree", 0.0, most);
+    diagram
+}
+
+/// Colours each square by a value in the `range`; one without a value is white.
+fn paint(
+    diagram: &mut Diagram,
+    board: Board,
+    range: (f64, f64),
+    value: impl Fn(Square) -> Option<u32>,
+) {
+    let mut values =
+        board.squares().map(|square| value(square).map_or(f32::NAN, |value| value as f32));
+    let (columns, rows) = (board.width() as usize, board.height() as usize);
+    for z in 1..=board.depth() {
+        let first = Chessboard::new(board).position(Square { z, ..Square::CORNER });
+        let values = values.by_ref().take(columns * rows).collect();
+        diagram.field(Field { first, columns, values, range });
+    }
+}

@@ -1,0 +1,71 @@
+//! Readying a result folder for a run: storing its experiment, and discarding old work if asked.
+
+use super::manifest::Manifest;
+use super::provenance::{self, Launch};
+use super::{Experiment, IGNORED, RESOLVED_FILE, ResultFolder, checksum};
+use crate::error::Result;
+use crate::files;
+use crate::runner::{Observer, journal_files};
+
+impl ResultFolder {
+    /// Marks the folder as ours, and `experiment` as under way. If `fresh`, discards the old work.
+    pub(super) fn begin(
+        &self,
+        experiment: &Experiment,
+        fresh: bool,
+        observer: &dyn Observer,
+    ) -> Result<()> {
+        let old = Manifest::read(self.path())?;
+        let is_lost = old.as_ref().is_none_or(|old| old.tables.is_empty() && !self.is_unfinished());
+        // First, so that a kill at any later moment leaves a folder that knows it is unfinished.
+        files::replace(&self.pending(), experiment.resolved().as_bytes())?;
+        if is_lost {
+            let mut manifest = old.unwrap_or_default();
+            manifest.omits_files = self.path().join(RESOLVED_FILE).exists();
+            manifest.write(self.path())?;
+        }
+        if fresh {
+            self.clear(observer)?;
+        }
+        self.keep_overlays(experiment, observer)
+    }
+
+    /// Writes what every run leaves, whether or not it has work to do.
+    pub(super) fn note_launch(&self, experiment: &Experiment) -> Result<()> {
+        let ignore = self.path().join(".gitignore");
+        if !ignore.exists() {
+            files::replace(&ignore, IGNORED.as_bytes())?;
+        }
+        Launch::record(self, experiment)
+    }
+
+    /// Copies the points of overlay files in, so that carrying on needs nothing outside the folder.
+    fn keep_overlays(&self, experiment: &Experiment, observer: &dyn Observer) -> Result<()> {
+        let is_there = |(name, points): &(String, String)| {
+            checksum::holds(&self.path().join(name), &checksum::of_bytes(points)) == Ok(true)
+        };
+        let copies = || experiment.publication.overlay_copies();
+        if copies().all(is_there) {
+            return Ok(());
+        }
+        let update = self.update(observer)?;
+        let mut manifest = update.old.clone();
+        for (name, points) in copies() {
+            files::replace(&update.draft().join(name), points.as_bytes())?;
+            manifest.derived.push(name.clone());
+        }
+        update.commit(manifest)?.into_result()
+    }
+
+    /// Removes the journals, the tables and all made from them, and no one else's files.
+    fn clear(&self, observer: &dyn Observer) -> Result<()> {
+        provenance::clear(self)?;
+        journal_files(&self.journal())?.iter().try_for_each(|path| files::remove(path))?;
+        self.remove_partial(observer)?;
+        let update = self.update(observer)?;
+        let mut empty = Manifest::default();
+        empty.experiment.clone_from(&update.old.experiment);
+        empty.omits_files = update.old.omits_files;
+        update.commit(empty)?.into_result()
+    }
+}

@@ -1,0 +1,182 @@
+//! From journalled results to tables, and from tables to all that is published.
+
+use std::path::{Path, PathBuf};
+
+use super::load::{presentation, work};
+use super::manifest::{self, Manifest};
+use super::provenance::{self, Provenance};
+use super::update::Update;
+use super::{Experiment, ExperimentEdit, RESOLVED_FILE, ResultFolder, checksum};
+use crate::error::{Error, Result};
+use crate::format::table::Tables;
+use crate::report::{Format, Request};
+use crate::runner::{Observer, Results, Survey};
+use crate::{files, text};
+
+/// What a finished or redrawn experiment has to tell.
+#[derive(Debug, Default)]
+pub(crate) struct Summary {
+    pub digest: Vec<String>,
+    pub notices: Vec<String>,
+    /// The checks and claims that fail.
+    pub failures: Vec<String>,
+    pub folder: PathBuf,
+    pub tables: Vec<String>,
+    pub derived: Vec<String>,
+    /// Why some figure or other part could not be made, while the rest was.
+    fault: Option<Error>,
+}
+
+impl Summary {
+    pub(super) fn or_fault(mut self) -> Result<Summary> {
+        self.fault.take().map_or(Ok(self), Err)
+    }
+}
+
+/// What to make from the tables.
+pub(super) struct Presentation<'a> {
+    /// Holds the tables: the folder that is updated, or its draft.
+    pub tables: &'a Path,
+    pub figures: bool,
+    /// Drawn beside those that the experiment asks for.
+    pub formats: &'a [Format],
+    pub provenance: Provenance,
+    /// Whether the run is unfinished.
+    pub partial: bool,
+}
+
+/// Writes a folder's tables and publishes them. Every unit is done, and the folder is claimed.
+pub(super) fn finish(
+    experiment: &Experiment,
+    folder: &ResultFolder,
+    results: &Results,
+    survey: &Survey,
+    figures: bool,
+    observer: &dyn Observer,
+) -> Result<Summary> {
+    let update = folder.update(observer)?;
+    let (old, draft) = (update.old.clone(), update.draft().to_owned());
+    let tables = Tables::new(&draft).aside(folder.journal());
+    let findings = experiment.study.tabulate(results, &tables)?;
+    let mut manifest = old.clone();
+    manifest.set_tables(&draft, tables.commit()?)?;
+    store(experiment, folder, &update, &mut manifest)?;
+    let provenance = provenance::record(folder, survey)?;
+    let presentation =
+        Presentation { tables: &draft, figures, formats: &[], provenance, partial: false };
+    let published = publish(experiment, update, manifest, &presentation)?;
+    // The work is whole now, even if a figure has turned out to be impossible.
+    files::remove(&folder.pending())?;
+    folder.remove_partial(observer)?;
+    let new = folder.manifest()?;
+    if !figures && old.derived.iter().any(|name| is_figure(name) && !new.lists(name)) {
+        observer.notice(
+            "the tables or figure blocks have changed, so the old figures are removed; \
+             `knightlab plot` with any --format that you added draws new ones",
+        );
+    }
+    if old.omits_files {
+        tell_of_unlisted(folder, &new, observer)?;
+    }
+    let mut summary = published.or_fault()?;
+    summary.digest.splice(..0, findings.digest);
+    summary.failures.splice(..0, findings.failures);
+    Ok(summary)
+}
+
+/// Drafts the figures, typeset tables, claims and report of the tables that `manifest` lists, and
+/// commits the update.
+pub(super) fn publish(
+    experiment: &Experiment,
+    update: Update<'_>,
+    mut manifest: Manifest,
+    presentation: &Presentation<'_>,
+) -> Result<Summary> {
+    let (place, tables) = (update.place().to_owned(), manifest.table_files());
+    let mut earlier = files::names(&place)?;
+    if !update.old.omits_files {
+        earlier.retain(|name| update.old.lists(name));
+    }
+    let published = experiment.publication.publish(&Request {
+        source: presentation.tables,
+        tables: &tables,
+        target: update.draft(),
+        title: &experiment.title,
+        description: experiment.description.as_deref(),
+        figures: presentation.figures,
+        formats: presentation.formats,
+        earlier: &earlier,
+        partial: presentation.partial,
+        provenance: &presentation.provenance,
+        command: &format!(
+            "knightlab run {RESOLVED_FILE} --name {}",
+            text::shell_word(&experiment.source.name)
+        ),
+    });
+    let drawn_from = checksum::of_bytes(experiment.figure_inputs());
+    let are_current = match &update.old.drawn_from {
+        Some(old) => *old == drawn_from,
+        None => update.old.experiment == manifest.experiment,
+    };
+    manifest.derived.retain(|name| !presentation.figures && are_current && is_figure(name));
+    manifest.derived.extend_from_slice(&published.files);
+    manifest.drawn_from = Some(drawn_from);
+    manifest.omits_files = false;
+    let withheld = update.commit(manifest)?;
+    Ok(Summary {
+        notices: published.notices,
+        digest: published.digest,
+        failures: published.failures,
+        folder: place,
+        tables,
+        derived: published.files,
+        fault: published.error.or(withheld.into_result().err()),
+    })
+}
+
+/// Drafts the resolved experiment, unless the folder's own says the same, perhaps with comments.
+pub(super) fn store(
+    experiment: &Experiment,
+    folder: &ResultFolder,
+    update: &Update<'_>,
+    manifest: &mut Manifest,
+) -> Result<()> {
+    let resolved = experiment.resolved();
+    if !folder.shows(experiment) {
+        files::replace(&update.draft().join(RESOLVED_FILE), resolved.as_bytes())?;
+    }
+    // A run that carries on from the folder may have been begun from another file.
+    let is_users = folder.is_home_of(&experiment.source)
+        && folder
+            .stored()
+            .is_ok_and(|stored| presentation(&stored) == presentation(&experiment.source))
+        && folder.experiment_edit().is_ok_and(|edit| edit != ExperimentEdit::None);
+    if !is_users {
+        manifest.experiment = Some(checksum::of_bytes(resolved));
+    }
+    manifest.work = Some(work(&experiment.source));
+    Ok(())
+}
+
+/// Names the files that a deleted manifest may have listed, and that the `new` one does not.
+fn tell_of_unlisted(folder: &ResultFolder, new: &Manifest, observer: &dyn Observer) -> Result<()> {
+    let is_like_ours = |name: &str| {
+        is_figure(name) || [".csv", ".tex", ".md"].iter().any(|end| name.ends_with(end))
+    };
+    let mut names = files::names(folder.path())?;
+    names.retain(|name| is_like_ours(name) && !new.lists(name));
+    if !names.is_empty() {
+        observer.notice(&format!(
+            "the new {} does not list {}; if knightlab made them, delete them or make them again, \
+             as they will not be kept up to date",
+            manifest::FILE,
+            names.join(", ")
+        ));
+    }
+    Ok(())
+}
+
+pub(super) fn is_figure(name: &str) -> bool {
+    let extension = name.rsplit('.').next();
+    Format::ALL.iter().any(|&(known, _)| Some(known) == extension)
+}

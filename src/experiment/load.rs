@@ -1,0 +1,111 @@
+//! An experiment whose every key has been checked.
+
+use sha2::{Digest, Sha256};
+
+use super::Source;
+use crate::error::{Error, Result};
+use crate::format::keys::{Keys, Node};
+use crate::kind::{Context, Kind, Plan};
+use crate::report::{self, Publication};
+use crate::runner::{Resources, Shard, Tasks};
+use crate::text;
+
+const DEFAULT_SEED: u64 = 1;
+
+pub(crate) struct Experiment {
+    /// Its keys, with the overrides applied.
+    pub source: Source,
+    /// The `--set` options.
+    pub overrides: Vec<String>,
+    pub kind: &'static Kind,
+    pub title: String,
+    pub description: Option<String>,
+    pub study: Box<dyn Plan>,
+    pub(super) publication: Publication,
+}
+
+impl Experiment {
+    pub fn new(mut source: Source, overrides: &[String], resources: Resources) -> Result<Self> {
+        overrides.iter().try_for_each(|assignment| source.keys.set(assignment))?;
+        let keys = &source.keys;
+        let kind = kind_of(keys)?;
+        keys.allow(&[&["kind", "title", "description", "seed"], kind.keys, report::KEYS].concat())?;
+        let seed = keys.read("seed", |seed| seed.count("the seed", 0..=u64::MAX))?;
+        let context = Context { seed: seed.unwrap_or(DEFAULT_SEED), resources };
+        Ok(Experiment {
+            overrides: overrides.to_vec(),
+            kind,
+            title: keys.read("title", Node::text)?.unwrap_or_else(|| source.name.clone()),
+            description: keys.read("description", Node::text)?,
+            study: (kind.plan)(keys, &context)?,
+            publication: Publication::parse(keys, &kind.gallery, source.base())?,
+            source,
+        })
+    }
+
+    /// What keeps its journal records apart from those of other kinds and revisions.
+    pub fn scope(&self) -> String {
+        format!("{} {}", self.kind.name, self.kind.revision)
+    }
+
+    /// All of its tasks, or one shard's.
+    pub fn tasks(&self, shard: Option<Shard>) -> Tasks<'_> {
+        match shard {
+            Some(shard) => shard.select(self.study.tasks()),
+            None => self.study.tasks(),
+        }
+    }
+
+    /// The file that is stored with its results.
+    pub(super) fn resolved(&self) -> String {
+        self.source.keys.to_toml()
+    }
+
+    /// All that its figures show beside the tables: their blocks, and the points of their overlays.
+    pub(super) fn figure_inputs(&self) -> String {
+        let blocks = self.source.keys.only(|key| matches!(key, "figure" | "figures")).to_toml();
+        self.publication.overlay_copies().fold(blocks, |inputs, (_, points)| inputs + points)
+    }
+
+    /// A short name for the keys that determine its tables.
+    pub fn identity(&self) -> String {
+        super::checksum::of_bytes(work(&self.source).to_string())[..16].into()
+    }
+
+    /// Fails if it is not the experiment of the `submitted` identity.
+    pub fn require_identity(&self, submitted: &str) -> Result<()> {
+        if submitted == self.identity() {
+            return Ok(());
+        }
+        Err(Error::new("the folder has been given another experiment since this job was submitted")
+            .fix("submit it again, and give other runs their own --name meanwhile"))
+    }
+
+    /// Equal for two experiments exactly when they ask for the same work.
+    pub(super) fn fingerprint(&self) -> String {
+        let mut hash = Sha256::new().chain_update(self.scope());
+        for task in self.study.tasks() {
+            hash.update(format!("\0{}\0{}", task.label.key, task.label.extent));
+        }
+        text::hex(&hash.finalize()[..16])
+    }
+}
+
+/// The keys that determine the tables.
+pub(super) fn work(source: &Source) -> toml::Table {
+    source.keys.only(|key| !is_presentation(key)).plain()
+}
+
+/// The keys that change only how the tables are shown.
+pub(super) fn presentation(source: &Source) -> toml::Table {
+    source.keys.only(is_presentation).plain()
+}
+
+fn is_presentation(key: &str) -> bool {
+    matches!(key, "title" | "description") || report::KEYS.contains(&key)
+}
+
+fn kind_of(keys: &Keys) -> Result<&'static Kind> {
+    let kind = keys.require("kind", "\"walks\"")?;
+    kind.locate(Kind::named(&kind.text()?))
+}

@@ -1,0 +1,111 @@
+//! Publishing a folder again from its tables, with the figures as the user has since edited them.
+
+use std::path::{Path, PathBuf};
+
+use super::finish::{self, Presentation};
+use super::provenance::{self, Launch};
+use super::{Experiment, ExperimentEdit, RESOLVED_FILE, ResultFolder, Source, Summary, load};
+use crate::error::Result;
+use crate::format::table::Tables;
+use crate::report::Format;
+use crate::runner::{Observer, Resources, Survey};
+
+/// Computes nothing. An unfinished folder gets a preview of the boards that are done.
+pub(crate) fn redraw(
+    folder: &ResultFolder,
+    formats: &[Format],
+    observer: &dyn Observer,
+) -> Result<Summary> {
+    if folder.is_unfinished() {
+        let preview = preview(folder, formats, observer);
+        if folder.is_unfinished() {
+            return preview;
+        }
+        // The run has ended meanwhile.
+        folder.remove_partial(observer)?;
+    }
+    let _claim = folder.claim(None)?;
+    let update = folder.update(observer)?;
+    folder.require_tables()?;
+    folder.edited_tables()?.iter().for_each(|notice| observer.notice(notice));
+    let edit = folder.experiment_edit()?;
+    let source = latest_source(folder, &edit, observer)?;
+    let experiment = Experiment::new(source, &[], Resources::for_reading())?;
+    let mut manifest = update.old.clone();
+    if edit == ExperimentEdit::None {
+        finish::store(&experiment, folder, &update, &mut manifest)?;
+    }
+    let (tables, provenance) = (folder.path(), provenance::read(folder));
+    let presentation = Presentation { tables, figures: true, formats, provenance, partial: false };
+    finish::publish(&experiment, update, manifest, &presentation)?.or_fault()
+}
+
+/// Tabulates and draws the boards that are done, apart from any older tables.
+fn preview(folder: &ResultFolder, formats: &[Format], observer: &dyn Observer) -> Result<Summary> {
+    let experiment = folder.experiment(Resources::for_reading())?;
+    let results = folder.results(&experiment)?;
+    observer.notice(&format!(
+        "{} is unfinished ({}% done), so its figures are marked as partial",
+        folder.path().display(),
+        Survey::new(experiment.tasks(None), &results).percent_done()
+    ));
+    let update = folder.update_partial(observer)?;
+    let draft = update.draft().to_owned();
+    let tables = Tables::new(&draft);
+    experiment.study.tabulate(&results, &tables)?;
+    let mut manifest = update.old.clone();
+    manifest.set_tables(&draft, tables.commit()?)?;
+    let provenance = Vec::new();
+    let presentation =
+        Presentation { tables: &draft, figures: true, formats, provenance, partial: true };
+    let mut summary = finish::publish(&experiment, update, manifest, &presentation)?.or_fault()?;
+    if !summary.derived.iter().any(|name| finish::is_figure(name)) {
+        summary.notices.push("too little is finished for a figure".into());
+    }
+    Ok(summary)
+}
+
+/// The experiment whose titles, figures, tables and claims to publish: the folder's copy if the
+/// user has edited that, and otherwise the file that it came from, as that is now.
+fn latest_source(
+    folder: &ResultFolder,
+    edit: &ExperimentEdit,
+    observer: &dyn Observer,
+) -> Result<Source> {
+    match edit {
+        ExperimentEdit::Work(reason) => return Err(folder.out_of_date(reason)),
+        ExperimentEdit::Unknown => observer.notice(&format!(
+            "{RESOLVED_FILE} has been edited, and this folder does not record which keys made its \
+             tables; if you changed more than titles, figures, tables or claims, the figures and \
+             claims are those of the old numbers. `knightlab verify` can tell"
+        )),
+        ExperimentEdit::None | ExperimentEdit::Presentation => {}
+    }
+    let stored = folder.stored()?;
+    let Some((file, overrides)) = origin(folder, &stored.name) else { return Ok(stored) };
+    let shown = file.display();
+    if *edit != ExperimentEdit::None {
+        observer.notice(&format!(
+            "the folder's {RESOLVED_FILE} has been edited, so it is used and {shown} is not"
+        ));
+        return Ok(stored);
+    }
+    let mut current = Source::read(&file)?;
+    overrides.iter().try_for_each(|assignment| current.keys.set(assignment))?;
+    if load::work(&current) == load::work(&stored) {
+        return Ok(Source { name: stored.name, ..current });
+    }
+    observer.notice(&format!(
+        "{shown} asks for other work than these tables hold, so the figures and claims are those \
+         stored with them; run it to bring both up to date"
+    ));
+    Ok(stored)
+}
+
+/// The file from which the folder was last run, with the `--set` options.
+fn origin(folder: &ResultFolder, name: &str) -> Option<(PathBuf, Vec<String>)> {
+    let Launch { file, overrides } = Launch::read(folder).unwrap_or_default();
+    // A clone of a repository, or a run of a built-in, does not know its file; this is where it would be.
+    let likely = Path::new("experiments").join(name).with_added_extension("toml");
+    file.into_iter().chain([likely]).find(|file| file.is_file()).map(|file| (file, overrides))
+}

@@ -1,0 +1,219 @@
+//! Checking a folder: its checksums, its tables against its journal, and a sample computed again.
+
+use std::hash::{BuildHasher, RandomState};
+use std::path::Path;
+use std::time::Duration;
+
+use super::{Experiment, ExperimentEdit, ResultFolder, checksum};
+use crate::error::Result;
+use crate::format::table::{self, Comparison, Tables};
+use crate::runner::{self, Forecast, Journal, Label, Observer, Resources, Results, Survey, Tasks};
+use crate::scratch::Scratch;
+use crate::stop::Stop;
+use crate::text;
+
+/// What verifying found.
+#[derive(Debug, Default)]
+pub(crate) struct Verdict {
+    /// What was checked and holds.
+    pub confirmed: Vec<String>,
+    pub faults: Vec<String>,
+    /// What the user should know, although no table is wrong.
+    pub notices: Vec<String>,
+    /// Why the check is weaker than it should be.
+    pub incomplete: Option<String>,
+}
+
+/// Recomputes about `seconds` of one thread's work. It writes nothing in the folder.
+pub(crate) fn verify(
+    folder: &ResultFolder,
+    seconds: f64,
+    resources: Resources,
+    observer: &dyn Observer,
+) -> Result<Verdict> {
+    let experiment = folder.experiment(resources)?;
+    let stored = folder.results(&experiment)?;
+    let survey = Survey::new(experiment.tasks(None), &stored);
+    let journalled = survey.units_left == 0 || folder.is_unfinished();
+    let mut verdict = Verdict::default();
+    if !folder.is_running() {
+        let damaged = stored.damaged().iter().map(|path| path.display());
+        verdict.faults.extend(damaged.map(|path| format!("{path} has a torn or corrupt record")));
+    }
+
+    let scratch = Scratch::new()?;
+    let sample = Sample::new(&experiment, journalled.then_some(&stored), seconds, resources)?;
+    let journal = Journal::open(Journal::path(scratch.path(), None))?;
+    let nothing = Results::empty(&experiment.scope());
+    let sampled = Survey::new(sample.tasks(), &nothing);
+    observer.begin(sampled.seconds);
+    let executed =
+        runner::execute(sample.tasks(), &nothing, &journal, resources, &Stop::default(), observer);
+    observer.end();
+    executed?;
+    let fresh = Results::load(scratch.path(), &experiment.scope())?;
+    for task in sample.tasks().filter(|task| stored.has(&task.label)) {
+        if stored.encoded(&task.label)? != fresh.encoded(&task.label)? {
+            let key = &task.label.key;
+            verdict.faults.push(format!("`{key}` came out differently from the journal's record"));
+        }
+    }
+    let (count, units) = (text::grouped(sampled.units), text::counted(survey.units, "unit"));
+    verdict.confirmed.push(format!("recomputed {count} of {units} of work"));
+
+    let mut rows = 0;
+    if folder.is_unfinished() {
+        verdict.incomplete = Some("the run is unfinished, so only its journal was checked".into());
+        return Ok(verdict);
+    }
+    let edit = folder.experiment_edit()?;
+    if let ExperimentEdit::Work(reason) = &edit {
+        verdict.faults.push(folder.out_of_date(reason).to_string());
+    }
+    verdict.notices = folder.edited_figures()?;
+    let tables = Tables::new(scratch.path());
+    experiment.study.tabulate(if journalled { &stored } else { &fresh }, &tables)?;
+    let rebuilt = tables.commit()?;
+    let whole = journalled || sampled.units == survey.units;
+    let listed = folder.manifest()?.tables;
+    for file in rebuilt.iter().filter(|&file| listed.iter().all(|table| table.file != *file)) {
+        verdict.faults.push(format!("{file} is missing from the manifest"));
+    }
+    let faults_elsewhere = verdict.faults.len();
+    for table in listed {
+        let expected = rebuilt.contains(&table.file).then(|| scratch.path().join(&table.file));
+        let path = folder.path().join(&table.file);
+        rows += verdict.check_table(&path, &table.sha256, expected.as_deref(), whole)?;
+    }
+    if verdict.faults.len() > faults_elsewhere
+        && edit == ExperimentEdit::None
+        && folder.require_tables().is_ok()
+        && folder.edited_tables()?.is_empty()
+    {
+        verdict.notices.push(format!(
+            "no table has been edited, so this release probably corrects the one that wrote them; \
+             to bring them up to date: knightlab run {}",
+            folder.argument()
+        ));
+    }
+    if sampled.units == 0 && survey.units > 0 || rows == 0 && !whole {
+        verdict.incomplete = Some(format!(
+            "no result could be recomputed in {}; allow more with --time, or use --all",
+            text::duration(seconds)
+        ));
+    }
+    Ok(verdict)
+}
+
+impl Verdict {
+    /// Checks one table against its checksum and against `expected`, which holds some of its rows or
+    /// the `whole`. Gives the number of rows compared.
+    fn check_table(
+        &mut self,
+        path: &Path,
+        sha256: &str,
+        expected: Option<&Path>,
+        whole: bool,
+    ) -> Result<u64> {
+        let shown = path.display();
+        if !path.exists() {
+            self.faults.push(format!("{shown} is missing"));
+            return Ok(0);
+        }
+        let intact = checksum::holds(path, sha256)?;
+        let compared = expected.map(|expected| table::compare(expected, path, whole, intact));
+        let rows = match compared.unwrap_or(Ok(Comparison::Agrees(0))) {
+            Ok(Comparison::Agrees(rows)) => rows,
+            Ok(Comparison::Differs(fault)) => {
+                self.faults.push(fault);
+                return Ok(0);
+            }
+            Err(unreadable) => {
+                self.faults.push(unreadable.to_string());
+                return Ok(0);
+            }
+        };
+        let counted = text::counted(rows, "row");
+        if intact {
+            self.confirmed.push(format!("{shown}: the checksum holds; {counted} compared"));
+        } else if whole && expected.is_some() {
+            self.confirmed.push(format!(
+                "{shown}: another program has saved it, but every cell of its {counted} is right"
+            ));
+        } else {
+            self.faults.push(format!(
+                "{shown} does not match its checksum: it was edited, or saved by another program; \
+                 --all compares every cell"
+            ));
+        }
+        Ok(rows)
+    }
+}
+
+/// The units to compute again: runs of neighbours, since a row of a table may need several.
+struct Sample<'a> {
+    experiment: &'a Experiment,
+    /// Their places among the experiment's tasks, ascending.
+    chosen: Vec<usize>,
+}
+
+impl<'a> Sample<'a> {
+    /// Chooses among the units that `journal` holds, or among all. Each call gives another sample.
+    fn new(
+        experiment: &'a Experiment,
+        journal: Option<&Results>,
+        seconds: f64,
+        resources: Resources,
+    ) -> Result<Sample<'a>> {
+        let forecast = match journal {
+            None if seconds.is_finite() => {
+                let nothing = Results::empty(&experiment.scope());
+                let allowed = Duration::from_secs_f64((seconds / 4.0).min(4.0));
+                Forecast::from_sample(experiment.tasks(None), &nothing, allowed, resources)?
+            }
+            _ => Forecast::default(),
+        };
+        let cost = |label: &Label| match journal {
+            // The journal rounds down to microseconds.
+            Some(journal) => journal.time_taken(label).map(|seconds| seconds + 1e-6),
+            None => Some(forecast.seconds(label)),
+        };
+        let labels = experiment.tasks(None).map(|task| task.label).enumerate();
+        let costs: Vec<(usize, f64)> = labels
+            .filter(|(_, label)| label.memory <= resources.memory)
+            .filter_map(|(place, label)| Some((place, cost(&label)?)))
+            .collect();
+        let random = RandomState::new();
+        let mut order: Vec<usize> = (0..costs.len()).collect();
+        if journal.is_some() {
+            order.sort_by_cached_key(|&index| random.hash_one(index));
+        } else {
+            // In turn from the first unit, where boards tend to be small, and from one at random.
+            let middle = random.hash_one(0) as usize % costs.len().max(1);
+            let mut spent = [0.0; 2];
+            let mut reached_at = Vec::new();
+            for (index, &(_, cost)) in costs.iter().enumerate() {
+                let run = &mut spent[usize::from(index >= middle)];
+                *run += cost;
+                reached_at.push(*run);
+            }
+            order.sort_by(|&a, &b| reached_at[a].total_cmp(&reached_at[b]));
+        }
+        let mut left = seconds;
+        let mut chosen = Vec::new();
+        for (place, cost) in order.into_iter().map(|index| costs[index]) {
+            if cost <= left {
+                left -= cost;
+                chosen.push(place);
+            }
+        }
+        chosen.sort_unstable();
+        Ok(Sample { experiment, chosen })
+    }
+
+    fn tasks(&self) -> Tasks<'_> {
+        let tasks = self.experiment.tasks(None).enumerate();
+        let chosen = tasks.filter(|(place, _)| self.chosen.binary_search(place).is_ok());
+        Box::new(chosen.map(|(_, task)| task))
+    }
+}

@@ -1,0 +1,7 @@
+//! Tours as text.
+
+mod read;
+mod write;
+
+pub(crate) use read::{MAX_FILE_BYTES, Written, read};
+pub(crate) use write::{Notation, write_grid};

@@ -1,0 +1,96 @@
+//! Reading tours as people and programs write them.
+//!
+//! A wrong reading does not give a tour by chance, so a reading that gives one is accepted. Any
+//! other is returned only if it is sure. A doubtful one is an error, and never "not a tour".
+
+mod block;
+mod doubt;
+mod grid;
+mod indices;
+mod labels;
+mod list;
+mod parts;
+mod path;
+mod pgn;
+mod scan;
+mod sheet;
+mod table;
+#[cfg(test)]
+mod tests;
+mod token;
+mod tsplib;
+
+use crate::board::Board;
+use crate::error::{Error, Result};
+use crate::tour::{self, KnightPath};
+
+/// The largest tour file, which holds the grid of a 5000x5000 board.
+pub(crate) const MAX_FILE_BYTES: u64 = 256 << 20;
+
+/// A path as a file gives it, not yet checked.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Written {
+    /// Its name, in a file of several.
+    pub name: Option<String>,
+    /// The squares, as far as their numbers run on without a gap or a repeat.
+    pub path: KnightPath,
+    /// What is wrong with the numbers after that.
+    pub misnumbered: Option<String>,
+    /// Whether the file counts coordinates from 0, so that each has been raised by 1.
+    pub shifted: bool,
+    /// How the file was read, in words that can follow "read as".
+    pub reading: String,
+    /// Whether it was read as a grid, which shows its own board.
+    is_grid: bool,
+}
+
+impl Written {
+    fn new(path: KnightPath, reading: String) -> Written {
+        Written { name: None, path, misnumbered: None, shifted: false, reading, is_grid: false }
+    }
+
+    /// The first thing that is wrong, apart from squares that are left out.
+    pub fn first_fault(&self) -> Option<String> {
+        let wrong_step = tour::first_wrong_step(&self.path).map(|fault| fault.to_string());
+        wrong_step.or_else(|| self.misnumbered.clone())
+    }
+
+    /// The one path that a text holds, which must be sound as far as it goes.
+    pub fn only_path(mut written: Vec<Written>) -> Result<KnightPath> {
+        let (Some(written), []) = (written.pop(), &written[..]) else {
+            return Err(Error::new("the file holds several paths").fix("keep the lines of one"));
+        };
+        if written.shifted {
+            return Err(Error::new("the path's squares are counted from 0")
+                .fix("count them from 1: the bottom left corner is 1,1"));
+        }
+        match written.first_fault().or((written.path.len() == 0).then(|| "it is empty".into())) {
+            Some(fault) => {
+                Err(Error::new(format!("the path cannot be completed: {fault}")).fix(format!(
+                    "correct it, or cut it short before the fault; it was read as {}",
+                    written.reading
+                )))
+            }
+            None => Ok(written.path),
+        }
+    }
+
+    fn is_tour(&self) -> bool {
+        self.misnumbered.is_none() && tour::check(&self.path).is_ok()
+    }
+}
+
+/// Every path in a text, of which there is at least one. Without a `board`, a path's is the least
+/// that holds it. `origin` names the text in messages.
+pub(crate) fn read(origin: &str, text: String, board: Option<Board>) -> Result<Vec<Written>> {
+    let paths = if tsplib::has_tour_section(&text) {
+        tsplib::read(origin, &text, board)
+    } else if pgn::has_position(&text) {
+        pgn::read(origin, &text, board)
+    } else if table::has_header(&text) {
+        table::read(origin, text, board)
+    } else {
+        scan::scan(origin, &text).and_then(|sheet| parts::read(&sheet, board))
+    };
+    paths.map_err(|error| error.at(origin))
+}

@@ -1,0 +1,103 @@
+//! A table with the columns `x` and `y`, and perhaps `z`, `step`, `board` and `name`.
+
+use std::io::Cursor;
+
+use rustc_hash::FxHashMap;
+
+use super::{Written, doubt, grid, list};
+use crate::board::Board;
+use crate::error::{Error, Result};
+use crate::format::table::Reader;
+use crate::text;
+
+/// How far into the text the header may be.
+const HEADER_BYTES: usize = 10_000;
+
+/// Whether a line names two of `step`, `x` and `y`, and not among the letters over a wide grid.
+pub(super) fn has_header(text: &str) -> bool {
+    text[..text.floor_char_boundary(HEADER_BYTES)].lines().any(|line| {
+        let cells = || line.split([',', ';', '\t']).map(|cell| cell.trim().trim_matches('"'));
+        let has = |name: &str| cells().any(|cell| cell.eq_ignore_ascii_case(name));
+        ["step", "x", "y"].into_iter().filter(|name| has(name)).count() >= 2
+            && !(has("v") && has("w"))
+    })
+}
+
+/// The rows of one path.
+#[derive(Default)]
+struct Rows {
+    name: Option<String>,
+    board: Option<Board>,
+    steps: Vec<u32>,
+    squares: Vec<[u32; 3]>,
+}
+
+pub(super) fn read(origin: &str, text: String, given: Option<Board>) -> Result<Vec<Written>> {
+    let mut table = Reader::new(origin, Cursor::new(text), &["step", "x", "y"])?;
+    let (x, y) = (table.column("x")?, table.column("y")?);
+    let optional = |name| table.has(name).then(|| table.column(name)).transpose();
+    let (z, step) = (optional("z")?, optional("step")?);
+    let (board, name) = (optional("board")?, optional("name")?.filter(|_| table.has("board")));
+    let (mut paths, mut places) = (Vec::<Rows>::new(), FxHashMap::default());
+    while let Some(row) = table.next_row()? {
+        let name = name.map(|name| row.text(name).to_owned());
+        let place = *places.entry(name.clone()).or_insert(paths.len());
+        if place == paths.len() {
+            let named =
+                board.filter(|_| given.is_none()).map(|board| row.parse(board)).transpose()?;
+            paths.push(Rows { name, board: given.or(named), ..Rows::default() });
+        }
+        let path = &mut paths[place];
+        path.steps.extend(step.map(|step| row.integer::<u32>(step)).transpose()?);
+        path.squares.push([row.integer(x)?, row.integer(y)?, z.map_or(Ok(1), |z| row.integer(z))?]);
+    }
+    if paths.is_empty() {
+        return Err(Error::new("the table has no rows").fix("give it one row for each square"));
+    }
+    paths.into_iter().map(Rows::written).collect()
+}
+
+impl Rows {
+    fn written(mut self) -> Result<Written> {
+        let first = self.steps.first().map_or(1, |&step| step.min(1));
+        let order = if self.steps.is_empty() { "as they stand" } else { "by step" };
+        let rows = text::counted(self.squares.len() as u64, "row");
+        let reading = format!("a table with {rows} of coordinates, in order {order}");
+        let has_steps = !self.steps.is_empty();
+        let written = if self.steps.iter().zip(first..).all(|(&step, due)| step == due) {
+            Written { reading, ..list::listed(self.squares, self.board, "")? }
+        } else {
+            let shifted = list::count_from_one(&mut self.squares);
+            let board = list::board_of(&self.squares, self.board)?;
+            let squares = self.squares.into_iter().map(list::square);
+            doubt::require_one_path(squares.clone().map(|at| board.index(at) as u32), board)?;
+            if self.steps.len() >= board.square_count() {
+                require_counting(&self.steps)?;
+            }
+            Written {
+                shifted,
+                ..grid::numbered(board, self.steps.into_iter().zip(squares), reading)
+            }
+        };
+        if !written.is_tour() {
+            doubt::require_sure(&written.path, self.board)?;
+            if !has_steps {
+                doubt::require_mostly_moves(&written.path)?;
+            }
+        }
+        Ok(Written { name: self.name, ..written })
+    }
+}
+
+/// Refuses steps that count evenly, but from 2 or in tens.
+fn require_counting(steps: &[u32]) -> Result<()> {
+    let mut steps = steps.to_vec();
+    steps.sort_unstable();
+    let [first, second, _, ..] = steps[..] else { return Ok(()) };
+    let rise = second - first;
+    if (first <= 1 && rise == 1) || steps.windows(2).any(|pair| pair[1] - pair[0] != rise) {
+        return Ok(());
+    }
+    Err(Error::new(format!("the steps count {first}, {second} and so on"))
+        .fix("number the first square 0 or 1, and the next one more"))
+}

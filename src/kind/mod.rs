@@ -1,0 +1,108 @@
+//! The kinds of experiment. Each names its keys, plans its units, writes its rows and chooses its
+//! default figures; resuming, shards and progress come from the runner.
+
+pub(crate) mod count;
+mod diagonal;
+mod distances;
+mod exact;
+mod keys;
+pub(crate) mod king;
+mod orders;
+mod tours;
+mod walks;
+
+use crate::board::Board;
+use crate::error::{Error, Result};
+use crate::format::keys::Keys;
+use crate::format::table::Tables;
+use crate::report::Gallery;
+use crate::runner::{Resources, Results, Tasks};
+use crate::walk::Kernel;
+
+/// Every kind of experiment.
+pub(crate) const KINDS: &[&Kind] = &[
+    &walks::KIND,
+    &exact::KIND,
+    &orders::KIND,
+    &diagonal::KIND,
+    &distances::KIND,
+    &king::KING,
+    &king::KINGGRAPHS,
+    &tours::KIND,
+    &count::KIND,
+];
+
+/// A kind of experiment.
+pub(crate) struct Kind {
+    pub name: &'static str,
+    /// One line for `knightlab list`.
+    pub summary: &'static str,
+    /// Raised by a correction that changes results, so that older journal records are not used.
+    pub revision: u32,
+    /// Its own keys, beside those that every experiment has.
+    pub keys: &'static [&'static str],
+    /// The commented file that `knightlab new` prints.
+    pub starter: &'static str,
+    /// Checks the keys. It takes well under a second, whatever they ask for, and writes nothing.
+    pub plan: fn(&Keys, &Context) -> Result<Box<dyn Plan>>,
+    /// Its default figures, and the figure types that it adds.
+    pub gallery: Gallery,
+}
+
+impl Kind {
+    pub fn named(name: &str) -> Result<&'static Kind> {
+        let kinds: Vec<_> = KINDS.iter().map(|&kind| (kind.name, kind)).collect();
+        crate::parse::choice("kind", name, &kinds)
+    }
+}
+
+/// A checked experiment of some kind, ready to run.
+pub(crate) trait Plan: Sync {
+    /// What will be computed, for `--dry-run`: "72 boards, 1 heuristic, 148,000 walks".
+    fn describe(&self) -> String;
+
+    /// What the user should hear before the run, such as boards that will get no row.
+    fn notices(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Every unit. Their order, keys, extents and seconds depend on the experiment alone, never on
+    /// the machine, because shards on different machines must agree on who does what.
+    fn tasks(&self) -> Tasks<'_>;
+
+    /// Writes the tables. While the run is unfinished some results are missing: leave out the
+    /// boards that need them.
+    fn tabulate(&self, results: &Results, tables: &Tables) -> Result<Findings>;
+}
+
+/// What a study saw in its results.
+#[derive(Debug, Default)]
+pub(crate) struct Findings {
+    /// A few sentences for the terminal.
+    pub digest: Vec<String>,
+    /// Checks that came out false. Any of these makes the exit status 1.
+    pub failures: Vec<String>,
+}
+
+/// What planning may need beside the keys.
+pub(crate) struct Context {
+    pub seed: u64,
+    pub resources: Resources,
+}
+
+/// The columns that only an experiment with a three-dimensional board has, unless this is one.
+pub(crate) fn unused_columns(mut boards: impl Iterator<Item = Board>) -> &'static [&'static str] {
+    if boards.any(|board| board.depth() > 1) { &[] } else { &["depth", "z", "failure_z"] }
+}
+
+impl Kernel {
+    /// The kernel that the variable `KNIGHTLAB_KERNEL` names, or else the best.
+    pub(crate) fn from_environment() -> Result<Kernel> {
+        const VARIABLE: &str = "KNIGHTLAB_KERNEL";
+        let name = std::env::var(VARIABLE).ok().filter(|name| !name.is_empty());
+        match name.map(|name| name.parse().map_err(|error: Error| error.at(VARIABLE))) {
+            None | Some(Ok(Kernel::Avx2)) => Ok(Kernel::best()),
+            Some(named) => named,
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! The `orders` kind: ties broken by each fixed order of the eight moves in turn.
+
+mod race;
+mod tables;
+
+use std::sync::Arc;
+
+use super::{Context, Kind};
+use crate::board::{Board, Goal, Starts};
+use crate::error::{Error, Result};
+use crate::format::keys::{Keys, Node};
+use crate::format::table::Tables;
+use crate::kind::keys;
+use crate::kind::{Findings, Plan};
+use crate::random::{Shuffle, SplitMix};
+use crate::runner::{Resources, Results, Tasks};
+use crate::text;
+use crate::walk::{Heuristic, Kernel, Order, TieBreak};
+use race::Race;
+
+pub(super) const KIND: Kind = Kind {
+    name: "orders",
+    summary: "all 40,320 fixed move orders as tie-breaks, with the best and the worst",
+    revision: 1,
+    keys: &["boards", "starts", "orders", "rule", "goal"],
+    starter: r#"kind = "orders"
+title = "Move orders compared"
+boards = [6, 8]
+starts = "all"      # or "viable", "corner", "centre", ["a1", "2,3"], { sample = 50 }
+orders = "all"      # or { sample = 1000 }
+rule = "degree"     # the criteria that come before the order
+goal = "open"       # or "closed": which tours count as successes
+"#,
+    plan,
+    gallery: tables::GALLERY,
+};
+
+const MAX_ROWS: usize = 50_000_000;
+/// In squares: about 50 days of one thread.
+const MAX_WORK: f64 = 1e15;
+
+struct Orders {
+    boards: Vec<Board>,
+    starts: Starts,
+    /// Sorted by their digits.
+    orders: Vec<Order>,
+    /// The criteria; its own tie-break is never used.
+    heuristic: Heuristic,
+    goal: Goal,
+    seed: u64,
+    kernel: Kernel,
+    resources: Resources,
+}
+
+fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
+    let boards = keys::boards(keys, |_| Ok(()))?;
+    let count = keys.read("orders", read_count)?.unwrap_or(Order::COUNT);
+    let shuffled = Shuffle::new(Order::COUNT, SplitMix::new(context.seed));
+    let mut places: Vec<u64> = shuffled.take(count as usize).collect();
+    places.sort_unstable();
+    let study = Orders {
+        starts: keys::starts(keys, &boards)?,
+        orders: places.into_iter().map(Order::nth).collect(),
+        heuristic: keys.read("rule", read_rule)?.map_or_else(|| "degree".parse(), Ok)?,
+        goal: keys.read("goal", |node| node.choice("goal", &Goal::NAMED))?.unwrap_or(Goal::Open),
+        seed: context.seed,
+        kernel: Kernel::from_environment()?,
+        resources: context.resources,
+        boards,
+    };
+    keys.require("boards", "8")?.locate(study.check_size())?;
+    Ok(Box::new(study))
+}
+
+fn read_count(node: &Node) -> Result<u64> {
+    if node.is_table() {
+        let size = node.table(&["sample"])?.require("sample", "1000")?;
+        return size.count("the sample", 1..=Order::COUNT);
+    }
+    node.choice("choice of orders", &[("all", Order::COUNT)]).map_err(|error| {
+        error.fix(
+            "write \"all\" or { sample = 1000 }; given orders are heuristics of kind = \"walks\", \
+             as in degree+order:12345678",
+        )
+    })
+}
+
+fn read_rule(node: &Node) -> Result<Heuristic> {
+    let heuristic: Heuristic = node.parse()?;
+    if heuristic.rule.tie_break == TieBreak::Random {
+        return Ok(heuristic);
+    }
+    let error = node.error("this rule has its own order, and leaves no tie for another to break");
+    Err(error.fix("give only criteria, as in degree+near-edge"))
+}
+
+impl Orders {
+    /// One for each board that has a start.
+    fn races(&self) -> impl Iterator<Item = Race<'_>> + Send {
+        self.boards.iter().map(|&board| Race::new(self, board)).filter(|race| race.walks() > 0)
+    }
+
+    fn check_size(&self) -> Result<()> {
+        let smaller = "use fewer boards, or a sample: orders = { sample = 1000 }";
+        if self.boards.len().saturating_mul(self.orders.len()) > MAX_ROWS {
+            let limit = text::grouped(MAX_ROWS);
+            let cause = format!("boards times orders may be at most {limit}");
+            return Err(Error::new(cause).fix(smaller));
+        }
+        let work: f64 = self.races().map(|race| race.squares()).sum();
+        if work > MAX_WORK {
+            let cause = format!("this is more work than {} moves", text::grouped(MAX_WORK));
+            return Err(Error::new(cause).fix(smaller));
+        }
+        if work == 0.0 {
+            return Err(Error::new("none of these boards has a viable start")
+                .fix("use other boards, or starts = \"all\""));
+        }
+        let Some(race) = self.races().find(|race| race.memory(0) > self.resources.memory) else {
+            return Ok(());
+        };
+        let [needed, free] = [race.memory(0), self.resources.memory].map(text::size);
+        Err(Error::new(format!("{} needs {needed} of {free} free", race.board))
+            .fix("use a smaller board, or allow more with --memory"))
+    }
+}
+
+impl Plan for Orders {
+    fn describe(&self) -> String {
+        format!(
+            "{}, {}, {}",
+            text::counted(self.boards.len() as u64, "board"),
+            text::counted(self.orders.len() as u64, "order"),
+            text::counted(self.races().map(|race| race.walks()).sum(), "walk")
+        )
+    }
+
+    fn notices(&self) -> Vec<String> {
+        let empty = self.boards.iter().find(|&&board| self.starts.count(board, self.goal) == 0);
+        let notice = |board| format!("{board}: a board with no viable start gets no row");
+        empty.map(notice).into_iter().collect()
+    }
+
+    fn tasks(&self) -> Tasks<'_> {
+        Box::new(self.races().flat_map(|race| Arc::new(race).units()).map(|(_, unit)| unit.task()))
+    }
+
+    fn tabulate(&self, results: &Results, tables: &Tables) -> Result<Findings> {
+        let mut rows = tables::Rows::new(self, tables)?;
+        for race in self.races().map(Arc::new) {
+            if let Some(scores) = race.scores(results)? {
+                rows.write(race.board, race.starts(), &scores)?;
+            }
+        }
+        Ok(Findings { digest: rows.finish()?, ..Findings::default() })
+    }
+}

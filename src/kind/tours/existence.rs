@@ -1,0 +1,177 @@
+//! Which tours each board has: the tables `existence` and `starts`.
+
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
+
+use crate::board::{Board, Goal, Square, Starts};
+use crate::error::Result;
+use crate::format::keys::Keys;
+use crate::format::table::Tables;
+use crate::kind::keys;
+use crate::kind::walks::read_per_start;
+use crate::runner::{Results, Unit};
+use crate::stop::Stop;
+use crate::text;
+use crate::tour::{self, Reason, Request, Symmetry};
+
+#[rustfmt::skip]
+pub(super) const COLUMNS: &[&str] = &[
+    "board", "width", "height", "depth", "starts", "viable_starts", "tour_starts",
+    "closed", "quarter_turn", "half_turn", "mirror",
+];
+pub(super) const START_COLUMNS: &[&str] = &["board", "x", "y", "z", "viable", "tour", "reason"];
+
+/// The most squares that the tours of one board may have between them: a few minutes' work.
+const MAX_WORK: u64 = 10_000_000_000;
+const MAX_STARTS: u64 = 1_000_000;
+const MAX_START_ROWS: u64 = 10_000_000;
+
+/// The boards to be decided.
+pub(super) struct Existence {
+    pub boards: Vec<Board>,
+    starts: Starts,
+    /// The boards that get rows in `starts`; `None` is all of them.
+    per_start: Option<FxHashSet<Board>>,
+    seed: u64,
+}
+
+/// What was found on one board.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Decided {
+    closed: bool,
+    /// Quarter-turn, half-turn and mirror, on a rectangle.
+    symmetric: [Option<bool>; 3],
+    /// The indices of the viable starts that have no tour.
+    barren: Vec<usize>,
+}
+
+impl Existence {
+    pub fn read(keys: &Keys, seed: u64) -> Result<Existence> {
+        let boards = match keys.get("boards") {
+            Some(_) => keys::boards(keys, |_| Ok(()))?,
+            None => Vec::new(),
+        };
+        let per_start = keys.read("per_start", read_per_start)?.flatten();
+        let ours = FxHashSet::from_iter(boards.iter().copied());
+        if let Some(stray) = per_start.as_ref().and_then(|chosen| chosen.difference(&ours).min()) {
+            let error = keys
+                .require("per_start", "true")?
+                .error(format!("{stray} is not among the boards"));
+            return Err(error.fix("add it to `boards`, or remove it here"));
+        }
+        let starts = keys::starts(keys, &boards)?;
+        let existence = Existence { boards, starts, per_start, seed };
+        let is_too_much = |&&board: &&Board| {
+            existence.starts.count(board, Goal::Open) > MAX_STARTS
+                || existence.tours(board) * board.square_count() as u64 > MAX_WORK
+        };
+        if let Some(board) = existence.boards.iter().find(is_too_much) {
+            let error = keys
+                .require("boards", "8")?
+                .error(format!("{board} has too many starts to decide"));
+            return Err(
+                error.fix("choose fewer, as in starts = \"corner\" or starts = { sample = 20 }")
+            );
+        }
+        let listed = existence.boards.iter().filter(|&&board| existence.has_start_rows(board));
+        let rows: u64 = listed.map(|&board| existence.starts.count(board, Goal::Open)).sum();
+        if rows > MAX_START_ROWS {
+            let [rows, limit] = [rows, MAX_START_ROWS].map(text::grouped);
+            let cause = format!("starts.csv would have {rows} rows, and the limit is {limit}");
+            let error = keys.require("boards", "8")?.error(cause);
+            return Err(error.fix("name a few boards in per_start, or set per_start = false"));
+        }
+        Ok(existence)
+    }
+
+    fn has_start_rows(&self, board: Board) -> bool {
+        self.per_start.as_ref().is_none_or(|chosen| chosen.contains(&board))
+    }
+
+    /// At most how many tours are built. One closed tour settles every start.
+    fn tours(&self, board: Board) -> u64 {
+        match board.obstacle(Goal::Closed) {
+            None => 4,
+            Some(_) => {
+                self.starts.count(board, Goal::Open).min(board.viable_count(Goal::Open) as u64)
+            }
+        }
+    }
+
+    pub fn unit(&self, board: Board) -> Unit<'_, Decided> {
+        let key = format!("existence {board} {} seed {}", self.starts, self.seed);
+        let seconds = 1e-5 + self.tours(board) as f64 * super::seconds(board);
+        Unit::new(key, seconds, move |work| self.decide(board, work.stop))
+            .memory(tour::memory(board))
+            .about(board)
+    }
+
+    fn squares(&self, board: Board) -> Vec<Square> {
+        self.starts.squares(board, Goal::Open, self.seed)
+    }
+
+    fn decide(&self, board: Board, stop: &Stop) -> Result<Decided> {
+        let exists = |start, goal, symmetry| {
+            let request = Request { board, start, goal, symmetry, seed: self.seed };
+            tour::reason_for_none(request, stop).map(|reason| reason.is_none())
+        };
+        let closed = exists(Square::CORNER, Goal::Closed, None)?;
+        let mut decided = Decided { closed, symmetric: [None; 3], barren: Vec::new() };
+        for (found, (_, symmetry)) in decided.symmetric.iter_mut().zip(Symmetry::ALL) {
+            let search = || exists(Square::CORNER, Goal::Closed, Some(symmetry));
+            *found = board.is_rectangle().then(search).transpose()?;
+        }
+        for start in self.squares(board).into_iter().take_while(|_| !closed) {
+            if board.is_viable(start, Goal::Open) && !exists(start, Goal::Open, None)? {
+                decided.barren.push(board.index(start));
+            }
+        }
+        Ok(decided)
+    }
+
+    /// Writes the tables, and gives a sentence about them.
+    pub fn tabulate(&self, results: &Results, tables: &Tables, omitted: &[&str]) -> Result<String> {
+        let mut table = tables.create_without("existence", COLUMNS, omitted)?;
+        let mut start_table = tables.create_without("starts", START_COLUMNS, omitted)?;
+        let (mut boards, mut with_tour, mut with_closed) = (0, 0u64, 0u64);
+        for &board in &self.boards {
+            let Some(found) = results.get(&self.unit(board))? else { continue };
+            let starts = self.squares(board);
+            let viable = starts.iter().filter(|&&start| board.is_viable(start, Goal::Open)).count();
+            let toured = viable - found.barren.len();
+            let [quarter, half, mirror] = found.symmetric;
+            table.cells(&[&board, &board.width(), &board.height(), &board.depth()])?;
+            table.row(&[
+                &starts.len(),
+                &viable,
+                &toured,
+                &found.closed,
+                &quarter,
+                &half,
+                &mirror,
+            ])?;
+            boards += 1;
+            with_tour += u64::from(toured > 0);
+            with_closed += u64::from(found.closed);
+            if !self.has_start_rows(board) {
+                continue;
+            }
+            for start in starts {
+                let theorem = board.obstacle_from(start, Goal::Open).map(Reason::Theorem);
+                let searched =
+                    found.barren.contains(&board.index(start)).then_some(Reason::Exhausted);
+                let reason = theorem.or(searched).map(|reason| reason.to_string());
+                start_table.cells(&[&board, &start.x, &start.y, &start.z])?;
+                start_table.row(&[&theorem.is_none(), &reason.is_none(), &reason])?;
+            }
+        }
+        table.finish()?;
+        start_table.finish()?;
+        Ok(format!(
+            "Of {}, {} with a tour from a chosen start and {} with a closed tour.",
+            text::counted(boards, "board"),
+            text::grouped(with_tour),
+            text::grouped(with_closed)
+        ))
+    }
+}

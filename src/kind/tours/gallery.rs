@@ -1,0 +1,104 @@
+//! The figures of the `tours` kind, drawn from its tables.
+
+use super::{existence, named};
+use crate::board::{Board, Square};
+use crate::chart::{Chart, Diagram};
+use crate::draw::{degree_picture, path_picture, require_drawable};
+use crate::error::{Error, Result};
+use crate::format::keys::{Keys, Node};
+use crate::report::size_charts::Sizes;
+use crate::report::{Draw, Figure, FigureType, Folder, Gallery};
+use crate::text;
+use crate::tour::KnightPath;
+
+pub(super) const GALLERY: Gallery = Gallery {
+    tables: &[
+        ("existence", existence::COLUMNS),
+        ("starts", existence::START_COLUMNS),
+        ("tours", named::COLUMNS),
+        ("paths", named::PATH_COLUMNS),
+    ],
+    figures,
+    types: &[
+        FigureType { name: "tour", keys: &["tour", "numbers"], parse: tour_block },
+        FigureType { name: "degrees", keys: &["board"], parse: degrees_block },
+    ],
+    ..Gallery::EMPTY
+};
+
+/// Further tours are drawn only if a `[[figure]]` asks.
+const MOST_DRAWN: usize = 50;
+
+fn figures(folder: &Folder<'_>) -> Result<Vec<Figure>> {
+    let mut figures = Vec::new();
+    let boards = folder.distinct("existence", ["board"])?;
+    let is_rectangle = |[board]: &[String; 1]| board.parse().is_ok_and(Board::is_rectangle);
+    if folder.has("existence")
+        && boards.iter().all(is_rectangle)
+        && Sizes::of(folder, "existence")?.fill_a_plane()
+    {
+        let chart =
+            Chart::heat_map("existence", "width", "height", "100 * tour_starts / max(starts, 1)")
+                .mark("tour_starts == 0", "no tour")
+                .value_range(0.0, 100.0)
+                .labels("Width", "Height")
+                .value_label("Starts with a tour (%)");
+        figures.push(Figure::chart(
+            "existence",
+            "Which rectangles have tours, and from how many starts.",
+            chart,
+        ));
+    }
+    let mut tours = folder.distinct("tours", ["name", "summary"])?;
+    tours.truncate(MOST_DRAWN);
+    let names: Vec<&str> = tours.iter().map(|[name, _]| name.as_str()).collect();
+    for ([name, summary], path) in tours.iter().zip(paths(folder, &names)?) {
+        figures.extend(path.map(|path| Figure::diagram(name, summary, path_picture(&path, None))));
+    }
+    Ok(figures)
+}
+
+/// The path of each name, if it has one, in one pass over the table.
+fn paths(folder: &Folder<'_>, names: &[&str]) -> Result<Vec<Option<KnightPath>>> {
+    let mut found: Vec<Option<(Board, Vec<_>)>> = vec![None; names.len()];
+    if folder.has("paths") {
+        let (mut table, [name, board, step, x, y]) =
+            folder.open("paths", ["name", "board", "step", "x", "y"])?;
+        let z = table.has("z").then(|| table.column("z")).transpose()?;
+        while let Some(row) = table.next_row()? {
+            let Some(place) = names.iter().position(|&wanted| wanted == row.text(name)) else {
+                continue;
+            };
+            let (board, steps) = match &mut found[place] {
+                Some(known) => known,
+                new => new.insert((require_drawable(row.parse(board)?)?, Vec::new())),
+            };
+            let z = z.map_or(Ok(1), |z| row.integer(z))?;
+            let square = board.require(Square { x: row.integer(x)?, y: row.integer(y)?, z });
+            steps.push((row.integer(step)?, square.map_err(|error| error.at(row.place()))?));
+        }
+    }
+    let path = |(board, mut steps): (Board, Vec<(u32, Square)>)| {
+        steps.sort_unstable();
+        KnightPath::new(board, steps.into_iter().map(|(_, square)| square))
+    };
+    Ok(found.into_iter().map(|found| found.map(path)).collect())
+}
+
+fn tour_block(keys: &Keys) -> Result<Draw> {
+    let name = keys.require("tour", "\"8x8\"")?.text()?;
+    let numbered = keys.read("numbers", Node::boolean)?;
+    Ok(Box::new(move |folder| -> Result<Diagram> {
+        let path = paths(folder, &[name.trim()])?.pop().flatten().ok_or_else(|| {
+            Error::new(format!("the tour `{}` has no path to draw", text::excerpt(&name)))
+                .fix("tours.csv says why; remove the figure, or ask for another tour")
+        })?;
+        Ok(path_picture(&path, numbered))
+    }))
+}
+
+fn degrees_block(keys: &Keys) -> Result<Draw> {
+    let node = keys.require("board", "8")?;
+    let board = node.locate(require_drawable(node.parse()?))?;
+    Ok(Box::new(move |_| Ok(degree_picture(board))))
+}

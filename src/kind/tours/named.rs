@@ -1,0 +1,151 @@
+//! The `[[tour]]` blocks of an experiment: the tables `tours` and `paths`.
+
+use crate::board::{Board, Goal, Square};
+use crate::draw::require_drawable;
+use crate::error::{Error, Result};
+use crate::format::keys::{Keys, Node};
+use crate::format::table::Tables;
+use crate::format::tour::Written;
+use crate::runner::{Results, Unit};
+use crate::text;
+use crate::tour::{self, Job, KnightPath, Outcome, Product, Source, Symmetry};
+use crate::walk::{Heuristic, Method, Rescue};
+
+#[rustfmt::skip]
+pub(super) const COLUMNS: &[&str] = &[
+    "name", "board", "x", "y", "z", "goal", "outcome", "squares_visited",
+    "closed", "symmetry", "warnsdorff_breaks", "summary",
+];
+pub(super) const PATH_COLUMNS: &[&str] = &["name", "board", "step", "x", "y", "z"];
+
+#[rustfmt::skip]
+const KEYS: &[&str] = &[
+    "name", "board", "start", "goal", "seed", "symmetry", "path",
+    "heuristic", "trial", "rescue", "budget",
+];
+const MAX_TOURS: usize = 1000;
+
+/// One `[[tour]]`.
+pub(super) struct Named {
+    pub name: String,
+    pub job: Job,
+}
+
+impl Named {
+    pub fn read_all(keys: &Keys, seed: u64) -> Result<Vec<Named>> {
+        let mut all: Vec<Named> = Vec::new();
+        for block in keys.get("tour").map_or(&[][..], Node::items) {
+            let named = block.locate(Named::read(block.table(KEYS)?, seed))?;
+            if all.iter().any(|other| other.name.to_lowercase() == named.name.to_lowercase()) {
+                let error =
+                    block.error(format!("two tours are named `{}`", text::excerpt(&named.name)));
+                return Err(error.fix("give each its own, as in name = \"second\""));
+            } else if all.len() == MAX_TOURS {
+                let error =
+                    block.error(format!("an experiment may have at most {MAX_TOURS} tours"));
+                return Err(error.fix("split it into several files"));
+            }
+            all.push(named);
+        }
+        Ok(all)
+    }
+
+    fn read(keys: &Keys, seed: u64) -> Result<Named> {
+        let board = keys.require("board", "8")?;
+        let board = board.locate(require_drawable(board.parse()?))?;
+        let start = keys.read("start", |node| node.locate(tour::start(board, &node.text()?)))?;
+        let goal = keys.read("goal", |node| node.choice("goal", &Goal::NAMED))?;
+        let seed = keys.read("seed", |node| node.count("the seed", 0..=u64::MAX))?.unwrap_or(seed);
+        let job = Job::new(board, start, goal.unwrap_or(Goal::Open), seed, source(keys, board)?)?;
+        let name = keys.read("name", Node::text)?.unwrap_or(board.to_string()).trim().to_owned();
+        if name.is_empty() {
+            return Err(Error::new("the tour's name is empty").fix("give one, or remove the key"));
+        }
+        Ok(Named { name, job })
+    }
+
+    pub fn unit(&self) -> Unit<'_, (Outcome, Vec<u32>, String)> {
+        let seconds = super::seconds(self.job.request.board);
+        let unit = Unit::new(self.job.key(), seconds, |work| {
+            let Product { outcome, path, account } = self.job.run(work.stop)?;
+            Ok((outcome, path.into_indices(), account))
+        });
+        unit.memory(self.job.memory()).about(&self.name)
+    }
+}
+
+fn source(keys: &Keys, board: Board) -> Result<Source> {
+    let clashes =
+        [["symmetry", "path"], ["symmetry", "heuristic"], ["path", "heuristic"], ["path", "start"]];
+    for [first, second] in clashes {
+        if let (Some(_), Some(node)) = (keys.get(first), keys.get(second)) {
+            return Err(node
+                .error(format!("a tour cannot have both `{first}` and `{second}`"))
+                .fix("remove one"));
+        }
+    }
+    for [key, needed] in [["trial", "heuristic"], ["rescue", "heuristic"], ["budget", "rescue"]] {
+        if let (Some(node), None) = (keys.get(key), keys.get(needed)) {
+            return Err(node
+                .error(format!("`{key}` means nothing without `{needed}`"))
+                .fix("add that, or remove this"));
+        }
+    }
+    if let Some(symmetry) = keys.read("symmetry", Node::parse)? {
+        return Ok(Source::Symmetric(symmetry));
+    }
+    if let Some(node) = keys.get("path") {
+        let lines: Vec<String> = node.items().iter().map(Node::text).collect::<Result<_>>()?;
+        let origin = format!("{}: path", node.place());
+        let written = crate::format::tour::read(&origin, lines.join("\n"), Some(board));
+        return node.locate(written.and_then(Written::only_path).map(Source::Path));
+    }
+    let Some(mut heuristic) = keys.read("heuristic", Node::parse::<Heuristic>)? else {
+        return Ok(Source::Any);
+    };
+    if let Some(node) = keys.get("rescue") {
+        let method = node.choice("rescue", &Method::NAMED)?;
+        let budget =
+            keys.read("budget", |node| node.count("the budget", 0..=Rescue::MAX_BUDGET))?;
+        let rescue = Rescue { method, budget: budget.unwrap_or(Rescue::DEFAULT_BUDGET) };
+        heuristic = node.locate(heuristic.with_rescue(rescue))?;
+    }
+    let trial = keys.read("trial", |node| node.count("the trial", 0..=u64::MAX))?;
+    Ok(Source::Walk(heuristic, trial.unwrap_or(0)))
+}
+
+/// Writes the tables, and gives a sentence about them.
+pub(super) fn tabulate(
+    all: &[Named],
+    results: &Results,
+    tables: &Tables,
+    omitted: &[&str],
+) -> Result<String> {
+    let mut table = tables.create_without("tours", COLUMNS, omitted)?;
+    let mut paths = tables.create_without("paths", PATH_COLUMNS, omitted)?;
+    let mut others = Vec::new();
+    for named @ Named { name, job } in all {
+        let Some((outcome, indices, account)) = results.get(&named.unit())? else { continue };
+        let tour::Request { board, start, goal, .. } = job.request;
+        let product = Product { outcome, path: KnightPath::from_indices(board, indices), account };
+        let (path, sort) = (&product.path, tour::check(&product.path).ok());
+        let symmetry = sort.and_then(|_| Symmetry::of(path)).map(|found| found.to_string());
+        let breaks = (path.len() > 0).then(|| tour::warnsdorff_breaks(path));
+        table.cells(&[name, &board, &start.x, &start.y, &start.z, &goal.to_string()])?;
+        table.cells(&[&outcome.name(), &path.len(), &sort.map(|sort| sort == Goal::Closed)])?;
+        table.row(&[&symmetry, &breaks, &job.summary(&product)])?;
+        for (step, Square { x, y, z }) in (1u32..).zip(path.squares()) {
+            paths.row(&[name, &board, &step, &x, &y, &z])?;
+        }
+        if outcome != Outcome::Tour {
+            others.push(format!("{} ({})", text::excerpt(name), outcome.name()));
+        }
+    }
+    table.finish()?;
+    paths.finish()?;
+    Ok(match others.len() {
+        0 => "Every tour was found and checked.".into(),
+        1..=5 => format!("Not tours: {}.", others.join(", ")),
+        count => format!("Not tours: {count}; tours.csv says why."),
+    })
+}

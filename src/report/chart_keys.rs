@@ -1,0 +1,201 @@
+//! The keys of a `[[figure]]` block that describe a chart.
+
+use std::path::Path;
+
+use super::Gallery;
+use super::overlay::{OverlayBlock, STYLES};
+use super::schema::Schema;
+use crate::chart::{Axis, Chart, Combine, Form, Y};
+use crate::error::Result;
+use crate::format::keys::{Keys, Node};
+use crate::text;
+
+/// Makes a chart of a table and its x.
+type Constructor = fn(&str, &str) -> Chart;
+
+pub(super) const TYPES: [(&str, Constructor); 7] = [
+    ("line", Chart::line),
+    ("scatter", Chart::scatter),
+    ("bars", Chart::bars),
+    ("intervals", Chart::intervals),
+    ("histogram", Chart::histogram),
+    ("heat-map", unplaced_heat_map),
+    ("heatmap", unplaced_heat_map),
+];
+
+/// The keys that say what a new chart shows.
+pub(super) const DATA: &[&str] = &["table", "x", "y", "value", "band", "series", "combine", "mark"];
+
+/// The keys that can also be applied to a default chart.
+pub(super) const ADJUSTMENTS: &[&str] = &[
+    "where",
+    "x_label",
+    "y_label",
+    "value_label",
+    "x_range",
+    "y_range",
+    "value_range",
+    "log_x",
+    "log_y",
+    "log_value",
+    "bins",
+    "overlay",
+];
+
+const COMBINES: [(&str, Combine); 4] =
+    [("mean", Combine::Mean), ("sum", Combine::Sum), ("min", Combine::Min), ("max", Combine::Max)];
+
+fn unplaced_heat_map(table: &str, x: &str) -> Chart {
+    Chart { form: Form::HeatMap { y: String::new() }, ..Chart::line(table, x) }
+}
+
+pub(super) fn chart(keys: &Keys, gallery: &Gallery) -> Result<Chart> {
+    let schema = Schema::of(keys, gallery)?;
+    let term = |key: &str| schema.term(keys.require(key, &format!("\"{}\"", schema.columns[0]))?);
+    let new = keys.read("type", |node| node.choice("type of figure", &TYPES))?;
+    let mut chart = new.unwrap_or(Chart::line)(schema.table, &term("x")?);
+    refuse_foreign_keys(keys, &chart)?;
+    chart.series = keys.read("series", |node| schema.term(node))?;
+    chart.combine = keys.read("combine", |node| node.choice("way to combine", &COMBINES))?;
+    if let Form::HeatMap { y } = &mut chart.form {
+        *y = term("y")?;
+        chart.ys.push(Y::new(term("value")?));
+        chart.mark = keys.read("mark", |node| mark(node, schema))?;
+    } else if chart.form != Form::Histogram || keys.get("y").is_some() {
+        let ys = keys.require("y", "\"a column\"")?.some_items("quantities")?;
+        chart.ys = ys.iter().map(|node| quantity(node, schema)).collect::<Result<_>>()?;
+    }
+    if let Some(node) = keys.get("band") {
+        let [y] = &mut chart.ys[..] else {
+            return Err(node.error("one band cannot belong to several quantities").fix(
+                "give each its own, as in y = [{ value = \"a\", band = [\"a_low\", \"a_high\"] }]",
+            ));
+        };
+        y.band = Some(band(node, schema)?);
+    }
+    match keys.get("combine").filter(|_| chart.ys.iter().any(|y| y.band.is_some())) {
+        Some(node) => Err(node
+            .error("the intervals of several rows cannot be combined into one")
+            .fix("remove either combine or band")),
+        None => Ok(chart),
+    }
+}
+
+/// Refuses a key that this form of chart would ignore.
+fn refuse_foreign_keys(keys: &Keys, chart: &Chart) -> Result<()> {
+    let is_map = matches!(chart.form, Form::HeatMap { .. });
+    let is_histogram = chart.form == Form::Histogram;
+    let rules: [(bool, &[&str]); 5] = [
+        (!is_map, &["value", "mark", "value_label", "value_range", "log_value"]),
+        (is_map, &["series", "band", "log_x", "log_y", "overlay"]),
+        (!is_histogram, &["bins"]),
+        (is_histogram, &["band", "combine"]),
+        (chart.has_categories(), &["x_range", "log_x"]),
+    ];
+    let foreign = rules.iter().filter(|(applies, _)| *applies).flat_map(|(_, keys)| *keys);
+    match foreign.into_iter().find_map(|key| Some((key, keys.get(key)?))) {
+        Some((key, node)) => Err(node
+            .error(format!("this type of figure has no use for `{key}`"))
+            .fix("remove it, or change the type")),
+        None => Ok(()),
+    }
+}
+
+fn quantity(node: &Node, schema: Schema) -> Result<Y> {
+    if !node.is_table() {
+        return schema.term(node).map(Y::new);
+    }
+    let keys = node.table(&["value", "label", "band", "style"])?;
+    let mut y = Y::new(schema.term(keys.require("value", "\"a column\"")?)?);
+    y.label = keys.read("label", Node::text)?;
+    y.band = keys.read("band", |node| band(node, schema))?;
+    Ok(match keys.read("style", |node| node.choice("style", &STYLES))? {
+        Some(true) => y.line(),
+        Some(false) => y.points(),
+        None => y,
+    })
+}
+
+fn band(node: &Node, schema: Schema) -> Result<(String, String)> {
+    match node.items() {
+        [low, high] => Ok((schema.term(low)?, schema.term(high)?)),
+        _ => Err(node
+            .error("a band has two ends")
+            .fix("write it as in [\"rate_low\", \"rate_high\"]")),
+    }
+}
+
+fn mark(node: &Node, schema: Schema) -> Result<(String, String)> {
+    if !node.is_table() {
+        return Ok((schema.condition(node)?, node.text()?));
+    }
+    let keys = node.table(&["where", "label"])?;
+    let condition = schema.condition(keys.require("where", "\"not viable\"")?)?;
+    let label = keys.read("label", Node::text)?.unwrap_or_else(|| condition.clone());
+    Ok((condition, label))
+}
+
+/// What a block changes about a chart, which may not be known until the tables are.
+#[derive(Default)]
+pub(super) struct Adjustments {
+    keys: Option<Keys>,
+    pub overlays: Vec<OverlayBlock>,
+}
+
+impl Adjustments {
+    pub fn parse(keys: &Keys, gallery: &Gallery, base: &Path) -> Result<Adjustments> {
+        // All that can be wrong whatever the chart is found now.
+        adjust_axes(keys, &mut Chart::line("", ""))?;
+        let overlays = keys.get("overlay").map_or(&[][..], Node::items);
+        let overlays = overlays.iter().map(|node| OverlayBlock::parse(node, gallery, base));
+        Ok(Adjustments { keys: Some(keys.clone()), overlays: overlays.collect::<Result<_>>()? })
+    }
+
+    pub fn apply(&self, mut chart: Chart, gallery: &Gallery) -> Result<Chart> {
+        let Some(keys) = &self.keys else { return Ok(chart) };
+        refuse_foreign_keys(keys, &chart)?;
+        adjust_axes(keys, &mut chart)?;
+        if let Some(&(table, columns)) =
+            gallery.tables.iter().find(|(name, _)| *name == chart.table)
+        {
+            chart.filters.extend(Schema { table, columns }.filter(keys)?);
+        }
+        self.overlays.iter().try_fold(chart, |chart, overlay| overlay.add_to(chart))
+    }
+
+    /// An error if there are any, for a figure that is not a chart.
+    pub fn refuse(&self) -> Result<()> {
+        match ADJUSTMENTS.iter().find_map(|key| Some((key, self.keys.as_ref()?.get(key)?))) {
+            Some((key, node)) => {
+                Err(node.error(format!("a drawing has no use for `{key}`")).fix("remove it"))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+fn adjust_axes(keys: &Keys, chart: &mut Chart) -> Result<()> {
+    let bins = keys.read("bins", |node| node.count("the number of bins", 1..=1000))?;
+    chart.bins = bins.map(|bins| bins as usize).or(chart.bins);
+    adjust_axis(keys, "x", &mut chart.x_axis)?;
+    adjust_axis(keys, "y", &mut chart.y_axis)?;
+    adjust_axis(keys, "value", &mut chart.value_axis)
+}
+
+fn adjust_axis(keys: &Keys, name: &str, axis: &mut Axis) -> Result<()> {
+    axis.label = keys.read(&format!("{name}_label"), Node::text)?.or(axis.label.take());
+    if let Some(log) = keys.read(&format!("log_{name}"), Node::boolean)? {
+        axis.log = log;
+        // A default range from 0 gives way.
+        axis.low = axis.low.filter(|&low| low > 0.0 || !log);
+    }
+    let Some(range) = keys.get(&format!("{name}_range")) else { return Ok(()) };
+    let [low, high] = range.items() else {
+        return Err(range
+            .error("a range has two ends")
+            .fix("write it as in [0, 1] or [0, \"auto\"]"));
+    };
+    let end = |end: &Node| (text::fold(&end.text()?) != "auto").then(|| end.real()).transpose();
+    (axis.low, axis.high) = (end(low)?, end(high)?);
+    range.locate(axis.check())
+}

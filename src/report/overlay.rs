@@ -1,0 +1,160 @@
+//! An `overlay` of a `[[figure]]`: a formula, a list of points, or the user's own CSV.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use super::{Gallery, names};
+use crate::chart::{Chart, Overlay};
+use crate::error::{Error, Result};
+use crate::format::keys::{Keys, Node, Place};
+use crate::format::table::{Reader, Term};
+use crate::text;
+
+const MAX_POINTS: usize = 20_000;
+
+/// Each `style`, and whether it joins the points.
+pub(super) const STYLES: [(&str, bool); 2] = [("points", false), ("line", true)];
+
+type Points = Vec<(f64, Option<f64>)>;
+
+pub(super) struct OverlayBlock {
+    place: Place,
+    label: String,
+    shape: Shape,
+    /// The name and text of the file that keeps a CSV's points with the results.
+    pub copy: Option<(String, String)>,
+}
+
+enum Shape {
+    Formula(String),
+    Points { points: Points, joined: bool },
+}
+
+impl OverlayBlock {
+    pub fn parse(node: &Node, gallery: &Gallery, base: &Path) -> Result<OverlayBlock> {
+        let keys = node.table(&["formula", "file", "points", "x", "y", "label", "style"])?;
+
+        let joined = keys.read("style", |node| node.choice("style", &STYLES))?.unwrap_or(false);
+        let mut copy = None;
+        let (shape, name) = match (keys.get("formula"), keys.get("file"), keys.get("points")) {
+            (Some(formula), None, None) => {
+                keys.allow(&["formula", "label"])?;
+                (Shape::Formula(formula.text()?), formula.text()?)
+            }
+            (None, Some(file), None) => {
+                let (points, name) = file.locate(from_file(&file.text()?, keys, gallery, base))?;
+                copy = Some((name, spell(&points)));
+                (Shape::Points { points, joined }, stem(&file.text()?))
+            }
+            (None, None, Some(list)) => {
+                keys.allow(&["points", "label", "style"])?;
+                let points = list.some_items("points")?.iter().map(point).collect::<Result<_>>()?;
+                (Shape::Points { points, joined }, String::new())
+            }
+            _ => {
+                return Err(node
+                    .error("an overlay has exactly one of formula, file and points")
+                    .fix(
+                        "write it as in { formula = \"2*x/3\" } or { file = \"published.csv\" }",
+                    ));
+            }
+        };
+        let label = keys.read("label", Node::text)?.unwrap_or(name);
+        Ok(OverlayBlock { place: node.place().clone(), label, shape, copy })
+    }
+
+    pub fn add_to(&self, chart: Chart) -> Result<Chart> {
+        let overlay = match &self.shape {
+            Shape::Formula(formula) => {
+                chart.formula(formula).map(|_| Overlay::formula(formula, &self.label))
+            }
+            Shape::Points { .. } if chart.has_categories() => {
+                Err(Error::new("points cannot be placed among categories").fix("use a line chart"))
+            }
+            Shape::Points { points, joined } => {
+                Ok(Overlay::points(points.clone(), *joined, self.label.clone()))
+            }
+        };
+        Ok(chart.overlay(overlay.map_err(|error| error.at(&self.place))?))
+    }
+}
+
+fn stem(file: &str) -> String {
+    Path::new(file).file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+fn point(node: &Node) -> Result<(f64, Option<f64>)> {
+    match node.items() {
+        [x, y] => Ok((x.real()?, Some(y.real()?))),
+        _ => Err(node.error("a point has two numbers").fix("write points = [[5, 0.5], [6, 0.9]]")),
+    }
+}
+
+/// The file's points, and the name of their copy. When `base` is a result folder the file is seldom
+/// there, and the copy stands in for it.
+fn from_file(file: &str, keys: &Keys, gallery: &Gallery, base: &Path) -> Result<(Points, String)> {
+    let columns = [keys.read("x", Node::text)?, keys.read("y", Node::text)?];
+    let [x, y] = columns.each_ref().map(|column| column.as_deref().unwrap_or_default());
+    let hash = crc32fast::hash([file, x, y].join("\0").as_bytes());
+    let name = format!("overlay-{}-{hash:08x}.csv", names::plain(&stem(file)));
+    let (original, copy) = (base.join(file), base.join(&name));
+    let is_like_a_table =
+        gallery.tables.iter().any(|(table, _)| original == base.join(format!("{table}.csv")));
+    let points = if copy.is_file() && (is_like_a_table || !original.is_file()) {
+        read(&copy, &[Some("x".into()), Some("y".into())])
+    } else {
+        read(&original, &columns)
+    };
+    Ok((points?, name))
+}
+
+fn read(path: &Path, columns: &[Option<String>; 2]) -> Result<Points> {
+    let likely: Vec<&str> = columns.iter().flatten().map(String::as_str).collect();
+    let mut table = Reader::open(path, &likely)?;
+    let [x, y] = terms(&table, columns).map_err(|error| error.at(path.display()))?;
+    let mut points = Points::new();
+    while let Some(row) = table.next_row()? {
+        match (x.real(row)?, y.real(row)?) {
+            (None, None) => {}
+            (None, Some(_)) => {
+                return Err(Error::new("the point has no x").fix("fill it in").at(row.place()));
+            }
+            _ if points.len() == MAX_POINTS => {
+                let limit = text::grouped(MAX_POINTS);
+                let error = Error::new(format!("an overlay has at most {limit} points"));
+                return Err(error.fix("keep fewer").at(row.place()));
+            }
+            (Some(x), y) => points.push((x, y)),
+        }
+    }
+    if points.iter().all(|(_, y)| y.is_none()) {
+        let error = Error::new("the overlay has no points").fix("add rows under the header");
+        return Err(error.at(path.display()));
+    }
+    Ok(points)
+}
+
+/// Columns are never taken by position, which a spreadsheet's user may have changed.
+fn terms(table: &Reader, columns: &[Option<String>; 2]) -> Result<[Term; 2]> {
+    let names = table.names();
+    if names.iter().all(|name| name.replace([',', '_'], ".").parse::<f64>().is_ok()) {
+        return Err(
+            Error::new("the first line holds numbers").fix("put a header above it, such as x,y")
+        );
+    }
+    let term = |key: &str, column: &Option<String>| match column {
+        Some(source) => Term::new(source, table),
+        None if table.has(key) => Term::new(key, table),
+        None => Err(Error::new(format!("the overlay does not say which column is {key}"))
+            .fix(format!("set {key} to one of: {}", text::excerpt(&names.join(", "))))),
+    };
+    Ok([term("x", &columns[0])?, term("y", &columns[1])?])
+}
+
+fn spell(points: &Points) -> String {
+    points.iter().fold("x,y\n".into(), |mut csv: String, (x, y)| {
+        let y = y.map(|y| y.to_string()).unwrap_or_default();
+        writeln!(csv, "{x},{y}").expect("a String takes any text");
+        csv
+    })
+}
