@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the committed code in both ways that users do, from git and from the packaged crate,
-# and runs the core studies with each in an empty folder.
+# and runs the core experiments with each in an empty folder.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 repository=$PWD
@@ -19,7 +19,7 @@ try() {
     for table in warnsdorff/rates.csv diagonal/diagonal.csv king/king.csv; do
         cmp "results/$table" "$scratch/$way/empty/results/$table"
     done
-    echo "Installed from $way: the core studies give the committed tables."
+    echo "Installed from $way: the core experiments give the committed tables."
 }
 
 try git --git "file://$repository" --rev "$(git rev-parse HEAD)" knightlab

@@ -5,10 +5,10 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use tempfile::NamedTempFile;
 
 use crate::error::{Error, Result};
-use crate::parse;
 use crate::text;
 
 /// How the name of a file or folder that is still being written begins.
@@ -45,7 +45,18 @@ impl Error {
     }
 }
 
-/// Reads a text file of at most `limit` bytes in any encoding that [`parse::decode`] knows.
+/// The text of a file in UTF-8, or in UTF-16 with a byte-order mark, as UTF-8 without a mark. Other
+/// bytes pass unchanged, for the caller to refuse as [`not_text`].
+pub(crate) fn decoded(source: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)
+}
+
+/// The error for bytes that are not UTF-8. So is a zero byte, which UTF-16 without a mark is full of.
+pub(crate) fn not_text(line: u64) -> Error {
+    Error::new(format!("line {line} is not UTF-8 text")).fix("save it as UTF-8")
+}
+
+/// Reads a text file of at most `limit` bytes. Its lines end in LF afterwards.
 pub(crate) fn read_text(path: &Path, limit: u64) -> Result<String> {
     let failed = |error| Error::io("read", path, &error);
     let file = File::open(path).map_err(failed)?;
@@ -57,12 +68,19 @@ pub(crate) fn read_text(path: &Path, limit: u64) -> Result<String> {
 
 /// Like [`read_text`], for a source such as a pipe, whose length cannot be known beforehand.
 pub(crate) fn read_text_from(source: impl Read, name: &Path, limit: u64) -> Result<String> {
-    let mut bytes = Vec::new();
-    let length = source.take(limit + 1).read_to_end(&mut bytes);
-    if length.map_err(|error| Error::io("read", name, &error))? as u64 > limit {
+    let (mut source, mut bytes) = (source.take(limit + 1), Vec::new());
+    decoded(&mut source)
+        .read_to_end(&mut bytes)
+        .map_err(|error| Error::io("read", name, &error))?;
+    if source.limit() == 0 {
         return Err(too_long(name, limit));
     }
-    parse::decode(&bytes).map_err(|error| error.at(name.display()))
+    let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+    let text = valid.split('\0').next().unwrap_or(valid);
+    if text.len() < bytes.len() {
+        return Err(not_text(1 + text.matches('\n').count() as u64).at(name.display()));
+    }
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 fn too_long(path: &Path, limit: u64) -> Error {
@@ -181,5 +199,28 @@ impl Write for Replacement {
 
     fn flush(&mut self) -> io::Result<()> {
         self.file.flush()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #[test]
+        fn marked_text_reads_the_same_and_any_other_encoding_is_refused(line in "[a-zé×中𝄞 ]{0,20}") {
+            let read = |bytes: &[u8]| read_text_from(bytes, Path::new("t"), 99);
+            let windows = format!("\u{feff}{line}\r\n");
+            let little: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+            let big: Vec<u8> = windows.encode_utf16().flat_map(u16::to_be_bytes).collect();
+            for bytes in [windows.as_bytes(), &windows.as_bytes()[3..], &little, &big] {
+                prop_assert_eq!(read(bytes), Ok(format!("{line}\n")));
+            }
+            for bytes in [&little[2..], &big[2..], b"caf\xe9\n"] {
+                prop_assert!(read(bytes).unwrap_err().to_string().contains("save it as UTF-8"));
+            }
+        }
     }
 }

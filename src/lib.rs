@@ -1,7 +1,7 @@
 //! Research experiments on chessboard graphs.
 //!
 //! Most work is done with the `knightlab` program and its experiment files. The library offers
-//! its walks and its distances to Rust programs.
+//! its experiments, its walks and its distances to Rust programs.
 //!
 //! ```
 //! use knightlab::{Board, Square, Sweep};
@@ -13,6 +13,7 @@
 //! # Ok::<(), knightlab::Error>(())
 //! ```
 //!
+//! - [`Run`] runs an experiment file, and [`Table`] reads its results.
 //! - [`Sweep`] tallies many walks of a [`Heuristic`], and [`Heuristic::walk`] replays one.
 //! - [`register_criterion`] adds a criterion of your own to every rule, and [`cli::main`] is then
 //!   the whole program with that criterion in it.
@@ -46,4 +47,9 @@ mod walk;
 pub use board::{Board, Goal, Square};
 pub use distance::{corner_distance, knight_distance};
 pub use error::{Error, Result};
+pub use experiment::{Run, Summary, Table, TableRow};
 pub use walk::{Candidate, CustomCriterion, Heuristic, Kernel, Sweep, Tally, register_criterion};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+mod library_page {}

@@ -3,36 +3,6 @@
 use crate::error::{Error, Result};
 use crate::text::{excerpt, fold};
 
-/// Decodes a text file: UTF-8 or UTF-16, with or without a byte-order mark. Lines end in LF afterwards.
-pub(crate) fn decode(bytes: &[u8]) -> Result<String> {
-    let text = match bytes {
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes)?,
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes)?,
-        [1..=255, 0, ..] => utf16(bytes, u16::from_le_bytes)?,
-        [0, 1..=255, ..] => utf16(bytes, u16::from_be_bytes)?,
-        _ => utf8(bytes)?.to_owned(),
-    };
-    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
-}
-
-fn utf8(bytes: &[u8]) -> Result<&str> {
-    std::str::from_utf8(bytes).map_err(|error| {
-        let line = 1 + bytes[..error.valid_up_to()].iter().filter(|&&byte| byte == b'\n').count();
-        Error::new(format!("line {line} is not UTF-8 or UTF-16 text")).fix("save the file as UTF-8")
-    })
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String> {
-    let (pairs, odd_byte) = bytes.as_chunks::<2>();
-    char::decode_utf16(pairs.iter().copied().map(unit))
-        .collect::<Result<String, _>>()
-        .ok()
-        .filter(|_| odd_byte.is_empty())
-        .ok_or_else(|| {
-            Error::new("the file is not UTF-8 or UTF-16 text").fix("save the file as UTF-8")
-        })
-}
-
 /// Reads a whole number written as `1000000`, `1_000_000`, `1e6` or `1.5e6`, exactly.
 pub(crate) fn count(text: &str) -> Result<u64> {
     let not_whole = || {
@@ -70,14 +40,7 @@ pub(crate) fn choice<T: Copy>(what: &str, word: &str, options: &[(&str, T)]) -> 
 
 /// Reads a span of time such as `90s`, `30m`, `8h`, `1.5d` or `1h30m`, in seconds.
 pub(crate) fn duration(text: &str) -> Result<f64> {
-    let unit = |name: &str| match name {
-        "ms" => Some(0.001),
-        "s" | "sec" | "second" | "seconds" => Some(1.0),
-        "m" | "min" | "minute" | "minutes" => Some(60.0),
-        "h" | "hour" | "hours" => Some(3600.0),
-        "d" | "day" | "days" => Some(86_400.0),
-        _ => None,
-    };
+    let unit = |one: &str| humantime::parse_duration(one).ok().map(|span| span.as_secs_f64());
     sum_of_amounts(text, unit).filter(|&seconds| seconds < 1e9).ok_or_else(|| {
         Error::new(format!("`{}` is not a span of time", excerpt(text)))
             .fix("give a number with its unit, as in 90s, 30m, 8h or 2d")
@@ -86,18 +49,16 @@ pub(crate) fn duration(text: &str) -> Result<f64> {
 
 /// Reads an amount of memory such as `500M` or `16GiB`, in bytes. Every unit is a power of 1,024.
 pub(crate) fn size(text: &str) -> Result<u64> {
-    let unit = |name: &str| {
-        let prefix = name.trim_end_matches("ib").trim_end_matches('b');
-        let power = ["k", "m", "g", "t"].iter().position(|&known| known == prefix)?;
-        Some((1u64 << (10 * (power + 1))) as f64)
-    };
+    let binary = parse_size::Config::new().with_binary();
+    let unit = |one: &str| binary.parse_size(one).ok().map(|bytes| bytes as f64);
     sum_of_amounts(text, unit).map(|bytes| bytes as u64).ok_or_else(|| {
         Error::new(format!("`{}` is not an amount of memory", excerpt(text)))
             .fix("give a number with its unit, as in 500M or 16GiB")
     })
 }
 
-/// Adds up one or more numbers, each followed by a unit.
+/// Adds up one or more numbers, each followed by a unit, whose worth `unit` reads from such as `1h`.
+/// The crates get no other number, as they refuse amounts such as `.5h`, `0.001h` or `1g512m`.
 fn sum_of_amounts(text: &str, unit: impl Fn(&str) -> Option<f64>) -> Option<f64> {
     let plain = text.to_lowercase().replace(' ', "");
     let (mut rest, mut sum) = (plain.as_str(), None);
@@ -106,7 +67,8 @@ fn sum_of_amounts(text: &str, unit: impl Fn(&str) -> Option<f64>) -> Option<f64>
         let name;
         (name, rest) =
             after.split_at(after.find(|c: char| !c.is_alphabetic()).unwrap_or(after.len()));
-        *sum.get_or_insert(0.0) += number.parse::<f64>().ok()? * unit(name)?;
+        let worth = unit(&format!("1{name}")).filter(|_| !name.is_empty())?;
+        *sum.get_or_insert(0.0) += number.parse::<f64>().ok()? * worth;
     }
     sum
 }
@@ -135,7 +97,11 @@ mod tests {
     fn amounts_need_their_units() {
         assert_eq!(duration("1h 30m"), Ok(5400.0));
         assert_eq!(duration("0.5S"), Ok(0.5));
-        assert_eq!(size("1.5 GiB"), Ok(3 << 29));
+        assert_eq!(
+            [duration(".5h"), duration("0.001H"), duration("2M")],
+            [1800.0, 3.6, 120.0].map(Ok)
+        );
+        assert_eq!(["1.5 GiB", "1536mb", "1G512M"].map(size), [3 << 29; 3].map(Ok));
         for text in ["", "8", "-1h", "h", "1h30", "1x"] {
             assert!(duration(text).is_err() && size(text).is_err(), "{text}");
         }
@@ -145,16 +111,6 @@ mod tests {
         #[test]
         fn a_span_of_time_is_never_negative_or_endless(text in "[0-9.hmsé -]{0,12}") {
             prop_assert!(duration(&text).iter().all(|seconds| (0.0..1e9).contains(seconds)));
-        }
-
-        #[test]
-        fn every_encoding_gives_the_same_text(line in "[a-z][a-zé×中 ]{0,20}") {
-            let windows = format!("\u{feff}{line}\r\n");
-            let little: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
-            let big: Vec<u8> = windows.encode_utf16().flat_map(u16::to_be_bytes).collect();
-            for bytes in [windows.as_bytes(), &little, &big, &little[2..], &big[2..]] {
-                prop_assert_eq!(decode(bytes), Ok(format!("{line}\n")));
-            }
         }
 
         #[test]

@@ -31,10 +31,8 @@ pub(crate) fn excerpt(text: &str) -> String {
 
 /// `word` as a shell must be given it.
 pub(crate) fn shell_word(word: &str) -> String {
-    if !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./+:,=".contains(c)) {
-        return word.into();
-    }
-    format!("'{}'", word.replace('\'', r"'\''"))
+    let quoted = shlex::Quoter::new().allow_nul(true).quote(word);
+    quoted.expect("only a zero byte is ever refused").into_owned()
 }
 
 /// A whole number with commas between thousands.

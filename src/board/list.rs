@@ -21,7 +21,7 @@ impl BoardList {
     /// Adds a board or a range of boards, and gives those that were not here already.
     pub fn add(&mut self, spelling: &str) -> Result<&[Board]> {
         let known = self.boards.len();
-        let pattern = Pattern::parse(spelling)?;
+        let pattern = BoardPattern::parse(spelling)?;
         let too_many = || {
             Error::new(format!(
                 "an experiment may have at most {} boards",
@@ -46,7 +46,7 @@ impl BoardList {
 }
 
 pub(super) fn parse_one(spelling: &str) -> Result<Board> {
-    let pattern = Pattern::parse(spelling)?;
+    let pattern = BoardPattern::parse(spelling)?;
     if pattern.count() > 1 {
         return Err(Error::new(format!(
             "`{}` names several boards, where one is needed",
@@ -59,14 +59,14 @@ pub(super) fn parse_one(spelling: &str) -> Result<Board> {
 
 /// The lengths that one side takes.
 #[derive(Clone, Copy)]
-struct Side {
+struct SideRange {
     first: u64,
     last: u64,
     step: u64,
 }
 
-impl Side {
-    fn parse(spelling: &str, whole: &str) -> Result<Side> {
+impl SideRange {
+    fn parse(spelling: &str, whole: &str) -> Result<SideRange> {
         let number = |digits: &str| {
             parse::count(digits).map_err(|_| {
                 Error::new(format!(
@@ -96,7 +96,7 @@ impl Side {
             ))
             .fix("put a step of 1 or more straight after its range, as in \"10..50 step 10x3\""));
         }
-        Ok(Side { first, last, step: step.unwrap_or(1) })
+        Ok(SideRange { first, last, step: step.unwrap_or(1) })
     }
 
     fn count(self) -> u64 {
@@ -109,13 +109,13 @@ impl Side {
 }
 
 /// One side for square boards; otherwise every combination of two or three.
-struct Pattern {
-    sides: Vec<Side>,
+struct BoardPattern {
+    sides: Vec<SideRange>,
     shape: Shape,
 }
 
-impl Pattern {
-    fn parse(spelling: &str) -> Result<Pattern> {
+impl BoardPattern {
+    fn parse(spelling: &str) -> Result<BoardPattern> {
         let plain = spelling.to_lowercase();
         let (sides, shape) = plain.split_once(':').unwrap_or((&plain, "flat"));
         let shape = match shape.trim() {
@@ -124,11 +124,11 @@ impl Pattern {
             "torus" => Shape::Torus,
             other => return Err(Error::unknown("shape", other, &["cylinder", "torus"])),
         };
-        let sides: Vec<Side> = sides
+        let sides: Vec<SideRange> = sides
             .splitn(3, ['x', '×', '*'])
-            .map(|side| Side::parse(side, spelling))
+            .map(|side| SideRange::parse(side, spelling))
             .collect::<Result<_>>()?;
-        Ok(Pattern { sides, shape })
+        Ok(BoardPattern { sides, shape })
     }
 
     fn count(&self) -> u64 {
@@ -136,7 +136,7 @@ impl Pattern {
     }
 
     fn boards(&self) -> Result<Vec<Board>> {
-        let one = Side { first: 1, last: 1, step: 1 };
+        let one = SideRange { first: 1, last: 1, step: 1 };
         let [widths, heights, depths] = match self.sides[..] {
             [width, height] => [width, height, one],
             [width, height, depth] => [width, height, depth],

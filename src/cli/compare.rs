@@ -6,9 +6,10 @@ use std::path::PathBuf;
 use comfy_table::{CellAlignment, Table, presets};
 
 use super::interrupt::Interrupt;
-use super::progress::Progress;
+use super::progress::ProgressLine;
 use super::{Status, say};
 use crate::board::Board;
+use crate::board::Goal;
 use crate::compare::{Choice, Comparison, Standing, Verdict};
 use crate::error::Result;
 use crate::experiment::{self, ExperimentEdit, ResultFolder};
@@ -51,7 +52,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         return Ok(Status::Unfinished);
     }
     let choice = Choice { baseline: args.baseline.as_deref(), without: &args.without };
-    let mut comparison = Comparison::read(path, &folder.journal().join("timings.csv"), &choice)?;
+    let mut comparison = Comparison::read(path, &folder.journal(), &choice)?;
     comparison.notices.extend(folder.edited_tables()?);
     if let Ok(ExperimentEdit::Work(reason)) = folder.experiment_edit() {
         comparison.notices.push(folder.out_of_date(&reason).to_string());
@@ -60,7 +61,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         &folder,
         &mut comparison,
         &args.formats,
-        &Progress::new(&name, true),
+        &ProgressLine::new(&name, true),
     );
     comparison.notices.iter().for_each(|notice| say!("{name}: {notice}"));
     // The ranking is shown even if the folder cannot be written.
@@ -86,7 +87,7 @@ fn print(comparison: &Comparison, by_board: bool) -> io::Result<()> {
         [only] => only.board.to_string(),
         _ => format!("{}, weighed equally", text::counted(boards.len() as u64, "board")),
     };
-    let tours = if goal == "closed" { "Closed tours" } else { "Tours" };
+    let tours = if *goal == Goal::Closed { "Closed tours" } else { "Tours" };
     writeln!(out, "{tours} from viable starts on {scope}, against {}:", text::excerpt(baseline))?;
     let has_costs = overall.iter().any(|each| each.seconds_a_walk.is_some());
     let more = &["first fails", "below 50%", "per walk"][..2 + usize::from(has_costs)];

@@ -4,14 +4,14 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::interrupt::Interrupt;
-use super::machine::Machine;
-use super::progress::Progress;
+use super::machine::MachineArgs;
+use super::progress::ProgressLine;
 use super::{Status, say};
 use crate::board::{Board, Goal};
 use crate::count::{Cost, Counter, Method};
 use crate::error::{Error, ErrorKind, Result};
 use crate::kind::Plan;
-use crate::kind::count::{Census, Question, Tally, Total};
+use crate::kind::count::{BoardCounts, CountPlan, Question, Total};
 use crate::parse;
 use crate::runner::{self, Forecast, Journal, Observer, Resources, Results, Survey};
 use crate::scratch::Scratch;
@@ -51,7 +51,7 @@ pub(super) struct Args {
     #[arg(long, default_value = "auto", value_parser = method)]
     method: Method,
     #[command(flatten)]
-    machine: Machine,
+    machine: MachineArgs,
 }
 
 fn method(word: &str) -> Result<Method> {
@@ -61,25 +61,25 @@ fn method(word: &str) -> Result<Method> {
 pub(super) fn run(args: &Args) -> Result<Status> {
     let resources = args.machine.resources();
     let (question, omission) = question(args, resources);
-    let mut census = Census::default();
-    census.ask(args.board, question)?;
+    let mut plan = CountPlan::default();
+    plan.ask(args.board, question)?;
     let interrupt =
         Interrupt::listen(None, "For a count that resumes, see `knightlab new count`.")?;
     // The units are an experiment's, and so go through a journal.
     let scratch = Scratch::new()?;
-    let results = match compute(&census, scratch.path(), resources, &interrupt.stop) {
+    let results = match compute(&plan, scratch.path(), resources, &interrupt.stop) {
         Err(error) if error.kind() == ErrorKind::Stopped => {
             return Ok(interrupt.conclude(Status::Unfinished));
         }
         computed => computed?,
     };
-    let tallies = census.tallies(&results)?;
-    let tally = tallies.first().ok_or_else(|| {
+    let counts = plan.counts(&results)?;
+    let counted = counts.first().ok_or_else(|| {
         Error::new("a temporary file lost records during the count").fix("run the command again")
     })?;
-    print(tally)?;
+    print(counted)?;
     omission.iter().for_each(|omission| say!("note: {omission}"));
-    let contradictions = tally.contradictions();
+    let contradictions = counted.contradictions();
     contradictions.iter().for_each(|contradiction| say!("FAILED: {contradiction}"));
     Ok(if contradictions.is_empty() { Status::Done } else { Status::No })
 }
@@ -108,26 +108,26 @@ fn question(args: &Args, resources: Resources) -> (Question, Option<String>) {
     (Question { closed: true, open: omission.is_none(), ..asked }, omission)
 }
 
-fn compute(census: &Census, folder: &Path, resources: Resources, stop: &Stop) -> Result<Results> {
+fn compute(plan: &CountPlan, folder: &Path, resources: Resources, stop: &Stop) -> Result<Results> {
     let nothing = Results::empty("count");
-    let survey = Survey::new(census.tasks(), &nothing);
+    let survey = Survey::new(plan.units(), &nothing);
     survey.require_memory(resources.memory)?;
-    let seconds = Forecast::from_journal(census.tasks(), &nothing).clock_seconds(resources.threads);
-    let progress = Progress::new("count", seconds < SILENT_SECONDS);
+    let seconds = Forecast::from_journal(plan.units(), &nothing).clock_seconds(resources.threads);
+    let progress = ProgressLine::new("count", seconds < SILENT_SECONDS);
     if seconds >= SILENT_SECONDS {
         progress.notice(&format!("this will take about {}", text::duration(seconds)));
     }
     let journal = Journal::open(Journal::path(folder, None))?;
     progress.begin(survey.seconds);
-    let executed = runner::execute(census.tasks(), &nothing, &journal, resources, stop, &progress);
+    let executed = runner::execute(plan.units(), &nothing, &journal, resources, stop, &progress);
     progress.end();
     executed.and_then(|()| Results::load(folder, "count"))
 }
 
-fn print(tally: &Tally<'_>) -> io::Result<()> {
+fn print(counted: &BoardCounts<'_>) -> io::Result<()> {
     let mut out = io::stdout().lock();
-    writeln!(out, "{}", tally.board)?;
-    for (sort, total) in [("closed", &tally.closed), ("open", &tally.open)] {
+    writeln!(out, "{}", counted.board)?;
+    for (sort, total) in [("closed", &counted.closed), ("open", &counted.open)] {
         let Some(Total { undirected, directed, counter }) = total else { continue };
         let (undirected, directed) = (text::grouped(undirected), text::grouped(directed));
         writeln!(out, "{sort} tours: {undirected} undirected, {directed} directed")?;
@@ -135,19 +135,19 @@ fn print(tally: &Tally<'_>) -> io::Result<()> {
             writeln!(out, "  {obstacle}")?;
         }
     }
-    if !tally.symmetric.is_empty() {
+    if !counted.symmetric.is_empty() {
         writeln!(out, "undirected closed tours that a symmetry leaves unchanged:")?;
     }
-    for (symmetry, tours) in &tally.symmetric {
+    for (symmetry, tours) in &counted.symmetric {
         writeln!(out, "  {symmetry}: {}", text::grouped(tours))?;
     }
-    if let Some(classes) = tally.classes() {
+    if let Some(classes) = counted.classes() {
         writeln!(out, "closed tours up to rotation and reflection: {}", text::grouped(classes))?;
     }
-    let cells: Vec<String> = tally.starts.iter().map(|start| text::grouped(start.1)).collect();
+    let cells: Vec<String> = counted.starts.iter().map(|start| text::grouped(start.1)).collect();
     if let Some(width) = cells.iter().map(|cell| cell.len() + 2).max() {
         writeln!(out, "directed open tours from each square, with 1,1 at the bottom left:")?;
-        for row in cells.chunks(tally.board.width() as usize).rev() {
+        for row in cells.chunks(counted.board.width() as usize).rev() {
             row.iter().try_for_each(|cell| write!(out, "{cell:>width$}"))?;
             writeln!(out)?;
         }

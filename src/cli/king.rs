@@ -49,11 +49,11 @@ pub(super) struct Args {
     figure: Option<PathBuf>,
     /// The drawing that --figure shows [default: best]
     #[arg(long, value_enum, ignore_case = true, requires = "figure")]
-    drawing: Option<Drawing>,
+    drawing: Option<WhichDrawing>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Drawing {
+enum WhichDrawing {
     /// Each vertex on its square, and each edge straight
     Straight,
     /// Each corner's two nearest neighbours joined round the outside
@@ -86,7 +86,7 @@ fn of_board(board: Board, args: &Args) -> Result<Vec<String>> {
         Certificate::check_size(board)?;
     }
     if let Some(path) = &args.figure {
-        draw(board, args.drawing.unwrap_or(Drawing::Best), path)?;
+        draw(board, args.drawing.unwrap_or(WhichDrawing::Best), path)?;
     }
     if let Some(format) = args.format {
         let build = if args.knight { Graph::of_knight_moves } else { Graph::of_king_moves };
@@ -105,12 +105,12 @@ fn of_board(board: Board, args: &Args) -> Result<Vec<String>> {
     Ok(census.disagreements(board, certificate))
 }
 
-fn draw(board: Board, drawing: Drawing, path: &Path) -> Result<()> {
+fn draw(board: Board, drawing: WhichDrawing, path: &Path) -> Result<()> {
     Sketch::check_size(formula::edges(board))?;
     let layout = match drawing {
-        Drawing::Straight => Layout::Straight,
-        Drawing::Rerouted => Layout::Rerouted,
-        Drawing::Best => Layout::best(board),
+        WhichDrawing::Straight => Layout::Straight,
+        WhichDrawing::Rerouted => Layout::Rerouted,
+        WhichDrawing::Best => Layout::best(board),
     };
     let stop = Stop::default();
     let graph = Graph::of_king_moves(board, &stop)?;

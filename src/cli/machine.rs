@@ -1,20 +1,63 @@
-//! The options that say how much of the machine a command may use.
+//! What a command may use of the machine, by its options and its environment.
 
+use std::env;
+
+use crate::error::{Error, Result};
+use crate::kind::Machine;
 use crate::parse;
 use crate::runner::Resources;
+use crate::walk::Kernel;
 
-#[derive(clap::Args)]
-pub(super) struct Machine {
+#[derive(clap::Args, Default)]
+pub(super) struct MachineArgs {
     /// Threads to use; results do not depend on it [default: every core, or a Slurm job's CPUs]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
-    threads: Option<u16>,
+    pub threads: Option<u16>,
     /// Memory to use, as in 500M or 16GiB [default: nine tenths of what is free]
     #[arg(long, value_name = "SIZE", value_parser = parse::size)]
-    memory: Option<u64>,
+    pub memory: Option<u64>,
 }
 
-impl Machine {
+impl MachineArgs {
+    /// The threads and memory asked for, or else what this machine or Slurm job has free.
     pub fn resources(&self) -> Resources {
-        Resources::detect(self.threads.map(usize::from), self.memory)
+        let free = Resources::free(slurm_threads(), slurm_memory());
+        let threads = self.threads.map_or(free.threads, usize::from);
+        Resources { threads, memory: self.memory.unwrap_or(free.memory) }
     }
+
+    pub fn machine(&self) -> Result<Machine> {
+        Ok(Machine { resources: self.resources(), kernel: kernel()? })
+    }
+}
+
+/// The kernel that the environment names, or else the best.
+fn kernel() -> Result<Kernel> {
+    const VARIABLE: &str = "KNIGHTLAB_KERNEL";
+    let name = env::var(VARIABLE).ok().filter(|name| !name.is_empty());
+    match name.map(|name| name.parse().map_err(|error: Error| error.at(VARIABLE))) {
+        None | Some(Ok(Kernel::Avx2)) => Ok(Kernel::best()),
+        Some(named) => named,
+    }
+}
+
+/// An amount that Slurm has granted to this job.
+fn slurm(variable: &str) -> Option<u64> {
+    env::var(variable).ok()?.parse().ok().filter(|&amount| amount > 0)
+}
+
+/// A Slurm job may see every core of its node, and own only some. It may also have inherited the
+/// CPUs per task of the job from which it was submitted.
+fn slurm_threads() -> Option<usize> {
+    let grants = ["SLURM_CPUS_PER_TASK", "SLURM_CPUS_ON_NODE"].map(slurm);
+    grants.into_iter().flatten().min().map(|cpus| cpus as usize)
+}
+
+/// Slurm sets one of two variables, and a job submitted from inside another may inherit the other.
+/// Nothing tells which is its own, so the lesser counts.
+fn slurm_memory() -> Option<u64> {
+    let per_cpu = slurm("SLURM_MEM_PER_CPU").zip(slurm("SLURM_CPUS_ON_NODE"));
+    let grants =
+        [slurm("SLURM_MEM_PER_NODE"), per_cpu.map(|(each, cpus)| each.saturating_mul(cpus))];
+    grants.into_iter().flatten().min().map(|mebibytes| mebibytes.saturating_mul(1 << 20))
 }

@@ -3,11 +3,10 @@
 use std::path::PathBuf;
 
 use super::interrupt::Interrupt;
-use super::progress::Progress;
+use super::progress::ProgressLine;
 use super::{Status, say, summary};
 use crate::error::Result;
 use crate::experiment::{self, Merged, ResultFolder};
-use crate::runner::Resources;
 
 /// Build an experiment's tables and figures from its shards
 #[derive(clap::Args)]
@@ -36,9 +35,14 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let (folder, others) = (&folders[0], &folders[1..]);
     let name = folder.name();
     if let Some(submitted) = &args.submitted {
-        folder.experiment(Resources::for_reading())?.require_identity(submitted)?;
+        folder.experiment()?.require_identity(submitted)?;
     }
-    match experiment::merge(folder, others, !args.no_figures, &Progress::new(&name, args.quiet))? {
+    match experiment::merge(
+        folder,
+        others,
+        !args.no_figures,
+        &ProgressLine::new(&name, args.quiet),
+    )? {
         Merged::Whole(finished) => Ok(summary::show(&name, &finished, args.quiet)),
         Merged::Lacking(survey, missing) => {
             say!("{name}: {}% of the work is done, so no table was written", survey.percent_done());

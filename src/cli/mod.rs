@@ -1,4 +1,4 @@
-//! The command line: the only layer that prints or exits.
+//! The command line: the only layer that prints, exits, reads the environment or knows clap.
 
 mod check;
 mod compare;

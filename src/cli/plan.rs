@@ -1,16 +1,17 @@
 //! Finding and checking the experiments of `run` and `submit`, and printing their plans.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use super::summary;
 use crate::error::{Error, Result};
-use crate::experiment::{Experiment, Options, ResultFolder, Source};
-use crate::runner::{Forecast, Resources, Results, Shard, Survey};
+use crate::experiment::{CheckedRun, DEFAULT_OUT, RunOptions, Source};
+use crate::kind::Machine;
+use crate::runner::{Forecast, Shard};
 use crate::text;
 
-const CORE_STUDIES: [&str; 3] = ["warnsdorff", "diagonal", "king"];
+const CORE_EXPERIMENTS: [&str; 3] = ["warnsdorff", "diagonal", "king"];
 
 /// The options that say what to compute, and where its results go.
 #[derive(clap::Args)]
@@ -33,37 +34,27 @@ pub(super) struct Settings {
 }
 
 impl Settings {
-    pub fn options(&self, resources: Resources, shard: Option<Shard>) -> Options {
-        Options { resources, shard, fresh: self.fresh, figures: !self.no_figures }
+    pub fn options(&self, machine: Machine, shard: Option<Shard>) -> RunOptions {
+        RunOptions { machine, shard, fresh: self.fresh, figures: !self.no_figures }
     }
-
-    fn out(&self) -> &Path {
-        self.out.as_deref().unwrap_or(Path::new("results"))
-    }
-}
-
-/// An experiment that has passed every check.
-pub(super) struct Job {
-    pub experiment: Experiment,
-    pub folder: ResultFolder,
-    pub survey: Survey,
-    /// Whether the journal holds anything, of use or not.
-    pub has_records: bool,
 }
 
 /// Reads and checks every experiment, before any is started.
 pub(super) fn check(
     experiments: &[PathBuf],
     settings: &Settings,
-    options: &Options,
-) -> Result<Vec<Job>> {
+    options: &RunOptions,
+) -> Result<Vec<CheckedRun>> {
     let mut entries = Vec::new();
     for argument in experiments {
-        entries.extend(find(argument, settings)?);
+        entries.extend(CheckedRun::find(argument, settings.out.as_deref())?);
     }
     if experiments.is_empty() {
-        for name in CORE_STUDIES {
-            entries.push((Source::built_in(name)?, settings.out().into()));
+        for name in CORE_EXPERIMENTS {
+            entries.push((
+                Source::built_in(name)?,
+                settings.out.clone().unwrap_or(DEFAULT_OUT.into()),
+            ));
         }
     }
     match (&settings.name, &mut entries[..]) {
@@ -75,26 +66,9 @@ pub(super) fn check(
         }
     }
     require_distinct_names(&entries.iter().map(|(source, _)| source).collect::<Vec<_>>())?;
-    let job = |(source, out): (Source, PathBuf)| {
-        let experiment = Experiment::new(source, &settings.overrides, options.resources)?;
-        let name = &experiment.source.name;
-        let folder = ResultFolder::plan(&out, name)?;
-        let results = earlier_results(&experiment, &folder, options)?;
-        let survey = Survey::new(experiment.tasks(options.shard), &results);
-        survey.require_memory(options.resources.memory).map_err(|error| error.within(name))?;
-        Ok(Job { experiment, folder, survey, has_records: !results.is_empty() })
-    };
-    entries.into_iter().map(job).collect()
-}
-
-/// The experiments that an argument names, each with the folder that takes its result folder.
-fn find(argument: &Path, settings: &Settings) -> Result<Vec<(Source, PathBuf)>> {
-    let Some(folder) = ResultFolder::at(argument)? else {
-        let sources = Source::find(argument)?.into_iter();
-        return Ok(sources.map(|source| (source, settings.out().into())).collect());
-    };
-    let out = settings.out.clone().unwrap_or_else(|| folder.parent());
-    Ok(vec![(folder.source()?, out)])
+    let check =
+        |(source, out): (_, PathBuf)| CheckedRun::new(source, &out, &settings.overrides, options);
+    entries.into_iter().map(check).collect()
 }
 
 fn require_distinct_names(sources: &[&Source]) -> Result<()> {
@@ -118,43 +92,39 @@ fn require_distinct_names(sources: &[&Source]) -> Result<()> {
     Ok(())
 }
 
-fn earlier_results(
-    experiment: &Experiment,
-    folder: &ResultFolder,
-    options: &Options,
-) -> Result<Results> {
-    if options.fresh { Ok(Results::empty(&experiment.scope())) } else { folder.results(experiment) }
-}
-
-/// Prints what `--dry-run` says of each job.
-pub(super) fn print(jobs: &[Job], options: &Options) -> Result<()> {
+/// Prints what `--dry-run` says of each run.
+pub(super) fn print(runs: &[CheckedRun], options: &RunOptions) -> Result<()> {
     // The time for a sample of the work: four seconds, or less for each of many experiments.
-    let allowed = Duration::from_secs_f64((12.0 / jobs.len() as f64).min(4.0));
-    jobs.iter().try_for_each(|job| print_one(job, options, allowed))
+    let allowed = Duration::from_secs_f64((12.0 / runs.len() as f64).min(4.0));
+    runs.iter().try_for_each(|run| print_one(run, options, allowed))
 }
 
-fn print_one(job: &Job, options: &Options, allowed: Duration) -> Result<()> {
-    let Job { experiment, folder, survey, .. } = job;
+fn print_one(run: &CheckedRun, options: &RunOptions, allowed: Duration) -> Result<()> {
+    let CheckedRun { experiment, folder, survey, .. } = run;
     let mut out = io::stdout().lock();
     writeln!(
         out,
         "{} ({}): {}",
         experiment.source.name,
         experiment.kind.name,
-        experiment.study.describe()
+        experiment.plan.describe()
     )?;
-    for notice in experiment.study.notices() {
+    for notice in experiment.plan.notices() {
         writeln!(out, "  note: {notice}")?;
     }
     let part = options.shard.map_or(String::new(), |shard| format!(" in shard {shard}"));
     let (units, left) = (text::counted(survey.units, "unit"), text::grouped(survey.units_left));
     writeln!(out, "  work: {units}{part}, {left} left to do")?;
-    let (tasks, results) =
-        (experiment.tasks(options.shard), earlier_results(experiment, folder, options)?);
-    let forecast = Forecast::from_sample(tasks, &results, allowed, options.resources)
+    let (units, results) =
+        (experiment.units(options.shard), options.earlier_results(experiment, folder)?);
+    let forecast = Forecast::from_sample(units, &results, allowed, options.machine.resources)
         .map_err(|error| error.within(&experiment.source.name))?;
     let reason = "is too slow to be timed briefly";
-    writeln!(out, "  time: {}", summary::time(&forecast, options.resources.threads, reason))?;
+    writeln!(
+        out,
+        "  time: {}",
+        summary::time(&forecast, options.machine.resources.threads, reason)
+    )?;
     if survey.memory() >= 1 << 20 {
         writeln!(out, "  memory: up to {} for a unit", text::size(survey.memory()))?;
     }

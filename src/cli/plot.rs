@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::interrupt::Interrupt;
-use super::progress::Progress;
+use super::progress::ProgressLine;
 use super::{Status, say, summary};
 use crate::error::Result;
 use crate::experiment::{self, ResultFolder};
@@ -39,7 +39,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
 fn plot(path: &Path, args: &Args) -> Result<Status> {
     let folder = ResultFolder::open(path)?;
     let name = folder.name();
-    let progress = Progress::new(&name, args.quiet);
+    let progress = ProgressLine::new(&name, args.quiet);
     let drawn = experiment::redraw(&folder, &args.formats, &progress)?;
     Ok(summary::show(&name, &drawn, args.quiet))
 }

@@ -12,7 +12,7 @@ use crate::text;
 const FIRST_LINE: Duration = Duration::from_secs(5);
 const LONGEST_SILENCE: Duration = Duration::from_secs(300);
 
-pub(super) struct Progress {
+pub(super) struct ProgressLine {
     name: String,
     quiet: bool,
     /// It counts estimated microseconds of work, whether or not it is drawn.
@@ -38,14 +38,14 @@ impl Lines {
     }
 }
 
-impl Progress {
-    pub fn new(name: &str, quiet: bool) -> Progress {
+impl ProgressLine {
+    pub fn new(name: &str, quiet: bool) -> ProgressLine {
         let (bar, lines) = (ProgressBar::hidden(), Mutex::default());
-        Progress { name: text::excerpt(name), quiet, bar, lines }
+        ProgressLine { name: text::excerpt(name), quiet, bar, lines }
     }
 }
 
-impl Observer for Progress {
+impl Observer for ProgressLine {
     fn begin(&self, work: f64) {
         self.bar.set_length((work * 1e6) as u64);
         self.bar.reset();

@@ -38,7 +38,7 @@ pub(super) struct Args {
     to: Option<String>,
     /// What to print
     #[arg(long, value_enum, ignore_case = true, default_value = "text")]
-    format: Format,
+    format: RouteFormat,
     /// Also count the shortest routes
     #[arg(long)]
     count: bool,
@@ -48,7 +48,7 @@ pub(super) struct Args {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Format {
+enum RouteFormat {
     /// A report, with the argument for a diagonal
     Text,
     /// One square on each line
@@ -108,7 +108,7 @@ fn by_formula(n: u64, args: &Args) -> Result<Status> {
             Err(_) => square.contains(',') && equal_lengths(square, &[',']) == Some(corner),
         })
     };
-    let listed = matches!(args.format, Format::Squares | Format::Csv);
+    let listed = matches!(args.format, RouteFormat::Squares | RouteFormat::Csv);
     if !is(&args.from, 1) || !is(&args.to, n) || listed || args.count || args.figure.is_some() {
         return Err(Error::new(format!("the {n}x{n} board is too large to search or list"))
             .fix("ask only for the route from 1,1 to n,n, as text or vectors, or use at most 31622x31622"));
@@ -117,7 +117,7 @@ fn by_formula(n: u64, args: &Args) -> Result<Status> {
     let legs = legs.expect("the construction crosses every board from 3x3");
     let unchecked = "from the formula; BFS did not check this board, which is too large";
     let mut out = io::stdout().lock();
-    if args.format == Format::Vectors {
+    if args.format == RouteFormat::Vectors {
         say!("note: {unchecked}");
         writeln!(out, "{}", sum(&legs, 2))?;
         return Ok(Status::Done);
@@ -178,12 +178,12 @@ impl Journey {
         }
         let mut out = BufWriter::new(io::stdout().lock());
         self.write(&mut out, &route, args.format, &heading)?;
-        if let Some((n, legs)) = construction.filter(|_| args.format == Format::Text) {
+        if let Some((n, legs)) = construction.filter(|_| args.format == RouteFormat::Text) {
             write_argument(&mut out, n, &legs)?;
             writeln!(out, "check    BFS on this board finds {} too", route.length())?;
         }
         match count {
-            Some(count) if args.format == Format::Text => writeln!(out, "routes   {count}")?,
+            Some(count) if args.format == RouteFormat::Text => writeln!(out, "routes   {count}")?,
             Some(count) => say!("shortest routes: {count}"),
             None => (),
         }
@@ -195,22 +195,22 @@ impl Journey {
         &self,
         out: &mut impl Write,
         route: &Route,
-        format: Format,
+        format: RouteFormat,
         heading: &str,
     ) -> io::Result<()> {
         let axes = if self.board.depth() > 1 { 3 } else { 2 };
         let mut squares =
             route.squares(self.board, self.from).map(|square| self.board.name(square));
         match format {
-            Format::Squares => squares.try_for_each(|square| writeln!(out, "{square}")),
-            Format::Vectors => writeln!(out, "{}", sum(&route.totals(), axes)),
-            Format::Csv => {
+            RouteFormat::Squares => squares.try_for_each(|square| writeln!(out, "{square}")),
+            RouteFormat::Vectors => writeln!(out, "{}", sum(&route.totals(), axes)),
+            RouteFormat::Csv => {
                 writeln!(out, "step,{}", ["x", "y", "z"][..axes].join(","))?;
                 (1..)
                     .zip(squares)
                     .try_for_each(|(step, square): (u64, _)| writeln!(out, "{step},{square}"))
             }
-            Format::Text => {
+            RouteFormat::Text => {
                 writeln!(out, "{heading}: {}", text::counted(route.length(), "move"))?;
                 writeln!(out, "vectors  {}", sum(&route.totals(), axes))?;
                 if route.length() > MOST_MOVES_SHOWN {

@@ -4,12 +4,12 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 
 use super::interrupt::Interrupt;
-use super::machine::Machine;
-use super::plan::{self, Job, Settings};
-use super::progress::Progress;
+use super::machine::MachineArgs;
+use super::plan::{self, Settings};
+use super::progress::ProgressLine;
 use super::{Status, say, summary};
 use crate::error::{Error, Result};
-use crate::experiment::{self, Options, Outcome};
+use crate::experiment::{self, CheckedRun, RunEnd, RunOptions};
 use crate::parse;
 use crate::runner::{Observer, Shard};
 use crate::text;
@@ -45,7 +45,7 @@ pub(super) struct Args {
     #[arg(long, short)]
     quiet: bool,
     #[command(flatten)]
-    machine: Machine,
+    machine: MachineArgs,
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
@@ -54,32 +54,32 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         return Err(Error::new("--fresh in one shard would discard the work of the others")
             .fix("run once with --fresh --prepare before starting the shards"));
     }
-    let options = args.settings.options(args.machine.resources(), args.shard);
+    let options = args.settings.options(args.machine.machine()?, args.shard);
     if args.dry_run {
-        let jobs = plan::check(&args.experiments, &args.settings, &options)?;
-        plan::print(&jobs, &options)?;
+        let runs = plan::check(&args.experiments, &args.settings, &options)?;
+        plan::print(&runs, &options)?;
         return Ok(Status::Done);
     }
     if args.prepare {
-        let jobs = plan::check(&args.experiments, &args.settings, &options)?;
-        jobs.iter().try_for_each(|job| job.folder.require_free(None))?;
-        jobs.iter().try_for_each(|job| prepare(job, fresh, args.quiet))?;
+        let runs = plan::check(&args.experiments, &args.settings, &options)?;
+        runs.iter().try_for_each(|run| run.folder.require_free(None))?;
+        runs.iter().try_for_each(|run| prepare(run, fresh, args.quiet))?;
         return Ok(Status::Done);
     }
     let interrupt = Interrupt::listen(args.time_limit, advice(fresh))?;
-    let jobs = plan::check(&args.experiments, &args.settings, &options)?;
+    let runs = plan::check(&args.experiments, &args.settings, &options)?;
     if let Some(submitted) = &args.submitted {
-        jobs.iter().try_for_each(|job| job.experiment.require_identity(submitted))?;
+        runs.iter().try_for_each(|run| run.experiment.require_identity(submitted))?;
     }
-    jobs.iter().try_for_each(|job| job.folder.require_free(options.shard))?;
-    for (place, job) in jobs.iter().enumerate() {
-        let name = &job.experiment.source.name;
+    runs.iter().try_for_each(|run| run.folder.require_free(options.shard))?;
+    for (place, run) in runs.iter().enumerate() {
+        let name = &run.experiment.source.name;
         if place > 0 && interrupt.stop.requested() {
             say!("{name}: not started{}", if fresh { ", and not cleared" } else { "" });
             interrupt.note(Status::Unfinished);
             continue;
         }
-        let attempt = AssertUnwindSafe(|| run_one(job, &options, &interrupt, args.quiet));
+        let attempt = AssertUnwindSafe(|| run_one(run, &options, &interrupt, args.quiet));
         interrupt.note(panic::catch_unwind(attempt).unwrap_or_else(|_| {
             say!("error: {name}: this is a fault in knightlab; please report it");
             Status::Failed
@@ -88,11 +88,11 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     Ok(interrupt.conclude(Status::Done))
 }
 
-fn prepare(job: &Job, fresh: bool, quiet: bool) -> Result<()> {
-    let name = &job.experiment.source.name;
-    experiment::prepare(&job.experiment, &job.folder, fresh, &Progress::new(name, quiet))?;
+fn prepare(run: &CheckedRun, fresh: bool, quiet: bool) -> Result<()> {
+    let name = &run.experiment.source.name;
+    experiment::prepare(&run.experiment, &run.folder, fresh, &ProgressLine::new(name, quiet))?;
     if !quiet {
-        let folder = job.folder.argument();
+        let folder = run.folder.argument();
         say!("{name}: stored. To compute it: knightlab run {folder}, with or without --shard");
     }
     Ok(())
@@ -106,24 +106,29 @@ pub(super) fn advice(fresh: bool) -> &'static str {
     }
 }
 
-pub(super) fn run_one(job: &Job, options: &Options, interrupt: &Interrupt, quiet: bool) -> Status {
-    let name = &job.experiment.source.name;
-    let progress = Progress::new(name, quiet);
-    job.experiment.study.notices().iter().for_each(|notice| progress.notice(notice));
-    if !quiet && job.survey.is_begun() {
-        let share = match job.survey.percent_done() {
+pub(super) fn run_one(
+    run: &CheckedRun,
+    options: &RunOptions,
+    interrupt: &Interrupt,
+    quiet: bool,
+) -> Status {
+    let name = &run.experiment.source.name;
+    let progress = ProgressLine::new(name, quiet);
+    run.experiment.plan.notices().iter().for_each(|notice| progress.notice(notice));
+    if !quiet && run.survey.is_begun() {
+        let share = match run.survey.percent_done() {
             0 => "under 1".into(),
             percent => percent.to_string(),
         };
         say!("{name}: {share}% of the work is already in the journal");
-    } else if !quiet && job.has_records && options.shard.is_none() {
+    } else if !quiet && run.has_records && options.shard.is_none() {
         say!("{name}: the journal's work is for other settings; it is kept, and not used");
     }
-    match experiment::run(&job.experiment, &job.folder, options, &interrupt.stop, &progress) {
-        Ok(Outcome::Finished(finished)) => summary::show(name, &finished, quiet),
-        Ok(Outcome::ShardFinished(shard, survey)) => {
+    match experiment::run(&run.experiment, &run.folder, options, &interrupt.stop, &progress) {
+        Ok(RunEnd::Finished(finished)) => summary::show(name, &finished, quiet),
+        Ok(RunEnd::ShardFinished(shard, survey)) => {
             if !quiet {
-                let folder = job.folder.argument();
+                let folder = run.folder.argument();
                 let units = text::counted(survey.units, "unit");
                 say!(
                     "{name}: shard {shard} is done ({units}). When all are: knightlab merge {folder}"
@@ -131,7 +136,7 @@ pub(super) fn run_one(job: &Job, options: &Options, interrupt: &Interrupt, quiet
             }
             Status::Done
         }
-        Ok(Outcome::Unfinished(survey)) => {
+        Ok(RunEnd::Unfinished(survey)) => {
             say!("{name}: stopped with {}% of the work done", survey.percent_done());
             Status::Unfinished
         }

@@ -3,10 +3,11 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use super::machine::MachineArgs;
 use super::{Status, summary};
 use crate::error::Result;
 use crate::experiment::{self, ExperimentEdit, ResultFolder};
-use crate::runner::{Forecast, Resources, Subjects, Survey};
+use crate::runner::{Forecast, Subjects, Survey};
 use crate::text;
 
 /// Show what is done and what is left, also while a run is going
@@ -22,14 +23,13 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> Result<Status> {
     let folder = ResultFolder::open(&args.folder)?;
-    let resources = Resources::for_reading();
     let (running, unfinished) = (folder.is_running(), folder.is_unfinished());
-    let experiment = folder.experiment(resources)?;
+    let experiment = folder.experiment()?;
     let results = folder.results(&experiment)?;
-    let survey = Survey::new(experiment.tasks(None), &results);
+    let survey = Survey::new(experiment.units(None), &results);
     let mut out = Vec::new();
     let (name, kind) = (&experiment.source.name, experiment.kind.name);
-    writeln!(out, "{name} ({kind}): {}", experiment.study.describe())?;
+    writeln!(out, "{name} ({kind}): {}", experiment.plan.describe())?;
     let place = folder.argument();
     let edit = if unfinished { ExperimentEdit::None } else { folder.experiment_edit()? };
     let lacks_a_table = folder.require_tables().is_err();
@@ -61,10 +61,14 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         let edited = [folder.edited_tables()?, folder.edited_figures()?].concat();
         edited.iter().try_for_each(|notice| writeln!(out, "  {notice}"))?;
     } else if survey.units_left > 0 {
-        let forecast = Forecast::from_journal(experiment.tasks(None), &results);
-        let time = summary::time(&forecast, resources.threads, "has not been begun");
+        let forecast = Forecast::from_journal(experiment.units(None), &results);
+        let time = summary::time(
+            &forecast,
+            MachineArgs::default().resources().threads,
+            "has not been begun",
+        );
         writeln!(out, "  time left: {time}")?;
-        let Subjects { done, left } = Subjects::new(experiment.tasks(None), &results);
+        let Subjects { done, left } = Subjects::new(experiment.units(None), &results);
         let shards =
             experiment::missing_shards(&experiment, std::slice::from_ref(&folder), &results)?;
         let lists = [

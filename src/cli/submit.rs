@@ -5,14 +5,15 @@ use std::io::{self, Write};
 use std::path::{self, Path, PathBuf};
 
 use super::interrupt::Interrupt;
-use super::plan::{self, Job, Settings};
-use super::progress::Progress;
+use super::machine::MachineArgs;
+use super::plan::{self, Settings};
+use super::progress::ProgressLine;
 use super::slurm::{JobId, Sbatch};
 use super::{Status, run, say};
 use crate::error::{Error, Result};
-use crate::experiment::{self, Experiment};
+use crate::experiment::{self, CheckedRun, Experiment};
 use crate::parse;
-use crate::runner::{MAX_SHARDS, Resources};
+use crate::runner::MAX_SHARDS;
 use crate::{files, text};
 
 /// Run an experiment on a Slurm cluster: a job array of shards, then a job that merges them
@@ -44,32 +45,33 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    let options = args.settings.options(Resources::detect(None, args.memory), None);
-    let jobs = plan::check(std::slice::from_ref(&args.experiment), &args.settings, &options)?;
-    let [job] = &jobs[..] else {
+    let machine = MachineArgs { threads: None, memory: args.memory }.machine()?;
+    let options = args.settings.options(machine, None);
+    let runs = plan::check(std::slice::from_ref(&args.experiment), &args.settings, &options)?;
+    let [run] = &runs[..] else {
         return Err(Error::new(format!("{} holds several experiments", args.experiment.display()))
             .fix("submit them one at a time"));
     };
     // Jobs that are still waiting hold no lock, so the folder alone cannot tell of them.
-    let record = job.folder.journal().join("slurm-jobs");
-    require_none_queued(&record, job)?;
-    job.folder.require_free(None)?;
-    if job.survey.units_left == 0 {
+    let record = run.folder.journal().join("slurm-jobs");
+    require_none_queued(&record, run)?;
+    run.folder.require_free(None)?;
+    if run.survey.units_left == 0 {
         let interrupt = Interrupt::listen(None, run::advice(false))?;
-        let status = interrupt.conclude(run::run_one(job, &options, &interrupt, true));
+        let status = interrupt.conclude(run::run_one(run, &options, &interrupt, true));
         say!("The work is all done, so nothing was submitted.");
         return Ok(status);
     }
-    let submission = Submission::new(args, job)?;
+    let submission = Submission::new(args, run)?;
     // Before anything is stored or discarded, so that a refusal changes nothing.
     submission.shards().test()?;
     // The tasks read the stored experiment, so editing its file from now on changes nothing.
-    let progress = Progress::new(&job.experiment.source.name, true);
-    experiment::prepare(&job.experiment, &job.folder, options.fresh, &progress)?;
+    let progress = ProgressLine::new(&run.experiment.source.name, true);
+    experiment::prepare(&run.experiment, &run.folder, options.fresh, &progress)?;
 
     let array = submission.shards().submit()?;
     files::replace(&record, format!("{array}\n").as_bytes())?;
-    let folder = job.folder.argument();
+    let folder = run.folder.argument();
     let merge = submission.merge(&array).submit().map_err(|error| {
         error
             .within(format!(
@@ -87,7 +89,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     Ok(Status::Done)
 }
 
-fn require_none_queued(record: &Path, job: &Job) -> Result<()> {
+fn require_none_queued(record: &Path, run: &CheckedRun) -> Result<()> {
     if !record.exists() {
         return Ok(());
     }
@@ -100,7 +102,7 @@ fn require_none_queued(record: &Path, job: &Job) -> Result<()> {
     if queued.is_empty() {
         return Ok(());
     }
-    Err(Error::new(format!("jobs for {} are still in the queue", job.folder.path().display()))
+    Err(Error::new(format!("jobs for {} are still in the queue", run.folder.path().display()))
         .fix(format!("wait for them, or: scancel {}", queued.join(" "))))
 }
 
@@ -113,7 +115,7 @@ struct Submission<'a> {
 }
 
 impl<'a> Submission<'a> {
-    fn new(args: &'a Args, job: &'a Job) -> Result<Submission<'a>> {
+    fn new(args: &'a Args, run: &'a CheckedRun) -> Result<Submission<'a>> {
         let spell = |path: io::Result<PathBuf>| {
             let path = path.map_err(|error| Error::new(format!("cannot find a path: {error}")))?;
             // In the name of a log, Slurm drops a backslash and then leaves every % as it is.
@@ -124,9 +126,9 @@ impl<'a> Submission<'a> {
         };
         Ok(Submission {
             args,
-            experiment: &job.experiment,
+            experiment: &run.experiment,
             program: spell(std::env::current_exe())?,
-            folder: spell(path::absolute(job.folder.path()))?,
+            folder: spell(path::absolute(run.folder.path()))?,
         })
     }
 

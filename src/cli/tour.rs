@@ -4,6 +4,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use super::check::read_paths;
+use super::machine::MachineArgs;
 use super::{Status, say};
 use crate::board::{Board, Goal};
 use crate::chart::Format;
@@ -11,7 +12,6 @@ use crate::draw;
 use crate::error::{Error, Result};
 use crate::format::tour::{Notation, Written, write_grid};
 use crate::parse;
-use crate::runner::Resources;
 use crate::stop::Stop;
 use crate::text;
 use crate::tour::{self, Job, Outcome, Source};
@@ -137,7 +137,7 @@ impl Args {
 }
 
 fn require_memory(job: &Job) -> Result<()> {
-    let (needed, free) = (job.memory(), Resources::detect(None, None).memory);
+    let (needed, free) = (job.memory(), MachineArgs::default().resources().memory);
     if needed <= free {
         return Ok(());
     }

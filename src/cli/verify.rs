@@ -4,8 +4,8 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use super::interrupt::Interrupt;
-use super::machine::Machine;
-use super::progress::Progress;
+use super::machine::MachineArgs;
+use super::progress::ProgressLine;
 use super::{Status, say};
 use crate::error::Result;
 use crate::experiment::{self, ResultFolder};
@@ -26,23 +26,23 @@ pub(super) struct Args {
     #[arg(long, conflicts_with = "time")]
     all: bool,
     #[command(flatten)]
-    machine: Machine,
+    machine: MachineArgs,
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
     Interrupt::end_at_once()?;
     let folder = ResultFolder::open(&args.folder)?;
     let seconds = if args.all { f64::INFINITY } else { args.time };
-    let progress = Progress::new(&folder.name(), false);
-    let verdict = experiment::verify(&folder, seconds, args.machine.resources(), &progress)?;
+    let progress = ProgressLine::new(&folder.name(), false);
+    let verification = experiment::verify(&folder, seconds, args.machine.machine()?, &progress)?;
     // The exit status is the answer, and must not depend on who is still reading.
-    let _ = verdict.confirmed.iter().try_for_each(|line| writeln!(io::stdout(), "{line}"));
-    verdict.notices.iter().for_each(|notice| say!("note: {notice}"));
-    verdict.faults.iter().for_each(|fault| say!("FAILED: {fault}"));
-    if !verdict.faults.is_empty() {
+    let _ = verification.confirmed.iter().try_for_each(|line| writeln!(io::stdout(), "{line}"));
+    verification.notices.iter().for_each(|notice| say!("note: {notice}"));
+    verification.faults.iter().for_each(|fault| say!("FAILED: {fault}"));
+    if !verification.faults.is_empty() {
         return Ok(Status::No);
     }
-    Ok(verdict.incomplete.map_or(Status::Done, |reason| {
+    Ok(verification.incomplete.map_or(Status::Done, |reason| {
         say!("Not verified: {reason}");
         Status::Unfinished
     }))

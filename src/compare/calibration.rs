@@ -2,7 +2,7 @@
 //! true difference, and how often a real difference is found.
 //! `cargo test calibration -- --nocapture` prints the shares.
 
-use super::record::{Chance, Heat};
+use super::measured::{CaseWalks, Chance};
 use super::*;
 use crate::board::Square;
 use crate::random::{Shuffle, SplitMix};
@@ -19,32 +19,32 @@ const POPULATION: u64 = 1000;
 
 /// How the experiment is run. The starts are `(count, is_sample)`.
 #[derive(Clone, Copy, Debug)]
-struct Plan {
+struct Setting {
     boards: u32,
     starts: (u64, bool),
     trials: u64,
     per_start: bool,
 }
 
-const fn plan(boards: u32, starts: (u64, bool), trials: u64) -> Plan {
-    Plan { boards, starts, trials, per_start: true }
+const fn setting(boards: u32, starts: (u64, bool), trials: u64) -> Setting {
+    Setting { boards, starts, trials, per_start: true }
 }
 
-const PLANS: [Plan; 10] = [
-    plan(1, (1, false), 12),
-    plan(1, (1, false), 400),
-    plan(1, (2, false), 100),
-    plan(1, (30, false), 10),
-    plan(1, (200, false), 1),
-    plan(40, (1, false), 1),
-    plan(1, (4, true), 50),
-    plan(1, (40, true), 10),
-    plan(1, (100, true), 1),
-    plan(10, (2, true), 10),
+const SETTINGS: [Setting; 10] = [
+    setting(1, (1, false), 12),
+    setting(1, (1, false), 400),
+    setting(1, (2, false), 100),
+    setting(1, (30, false), 10),
+    setting(1, (200, false), 1),
+    setting(40, (1, false), 1),
+    setting(1, (4, true), 50),
+    setting(1, (40, true), 10),
+    setting(1, (100, true), 1),
+    setting(10, (2, true), 10),
 ];
 
-fn plans() -> impl Iterator<Item = Plan> {
-    PLANS.into_iter().flat_map(|plan| [plan, Plan { per_start: false, ..plan }])
+fn settings() -> impl Iterator<Item = Setting> {
+    SETTINGS.into_iter().flat_map(|setting| [setting, Setting { per_start: false, ..setting }])
 }
 
 /// How two rules use the draw that they share.
@@ -68,32 +68,32 @@ const MODELS: [(&str, Model); 4] = [
 ];
 
 /// The successes of each heuristic from each start, as the `walks` kind would record them.
-fn add_board(record: &mut Record, plan: Plan, population: u64, successes: &[Vec<u64>]) {
-    let Plan { starts: (starts, is_sample), trials, .. } = plan;
+fn add_board(measured: &mut Measured, setting: Setting, population: u64, successes: &[Vec<u64>]) {
+    let Setting { starts: (starts, is_sample), trials, .. } = setting;
     let (chance, design) = match (is_sample, starts) {
         (true, _) => (Chance::InStarts, Design::Clustered { population, is_random: true }),
         (false, 1) => (Chance::InWalks, Design::Single),
         (false, _) => (Chance::InWalks, Design::Stratified),
     };
-    let board = Board::rectangle(record.boards.len() as u32 + 1, 8).unwrap();
+    let board = Board::rectangle(measured.boards.len() as u32 + 1, 8).unwrap();
     for (index, successes) in successes.iter().enumerate() {
         let strata = Strata::new(trials, successes.iter().copied());
         let row = |(&successes, x)| (Square::new(x, 1), Proportion { successes, trials });
-        let heat = Heat {
+        let case = CaseWalks {
             chance,
             total: Proportion { successes: strata.successes(), trials: strata.trials() },
             starts,
             effective_walks: strata.estimate(design).unwrap().effective_size,
-            by_start: successes.iter().zip(1..).map(row).filter(|_| plan.per_start).collect(),
+            by_start: successes.iter().zip(1..).map(row).filter(|_| setting.per_start).collect(),
             seconds_a_walk: None,
         };
-        let place = record.place(&index.to_string());
-        record.boards.entry(board).or_default().insert(place, heat);
+        let place = measured.place(&index.to_string());
+        measured.boards.entry(board).or_default().insert(place, case);
     }
 }
 
-fn choose_starts(plan: Plan, population: u64, mix: SplitMix) -> Vec<u64> {
-    match plan.starts {
+fn choose_starts(setting: Setting, population: u64, mix: SplitMix) -> Vec<u64> {
+    match setting.starts {
         (count, true) => Shuffle::new(population, mix).take(count as usize).collect(),
         (count, false) => (0..count).collect(),
     }
@@ -103,13 +103,18 @@ fn uniform(mix: &mut SplitMix) -> f64 {
     mix.below(1 << 53) as f64 / (1u64 << 53) as f64
 }
 
-fn simulate(plan: Plan, model: impl Fn(u64) -> [f64; 2], coupling: Coupling, run: u64) -> Record {
-    let (mut record, mut mix) = (Record::default(), SplitMix::new(1).absorb(run));
-    for _ in 0..plan.boards {
+fn simulate(
+    setting: Setting,
+    model: impl Fn(u64) -> [f64; 2],
+    coupling: Coupling,
+    run: u64,
+) -> Measured {
+    let (mut measured, mut mix) = (Measured::default(), SplitMix::new(1).absorb(run));
+    for _ in 0..setting.boards {
         let mut successes = [Vec::new(), Vec::new()];
-        for start in choose_starts(plan, POPULATION, SplitMix::new(mix.draw())) {
+        for start in choose_starts(setting, POPULATION, SplitMix::new(mix.draw())) {
             let ([first, second], mut counts) = (model(start), [0, 0]);
-            for _ in 0..plan.trials {
+            for _ in 0..setting.trials {
                 let draw = uniform(&mut mix);
                 let other = match coupling {
                     Coupling::Independent => uniform(&mut mix),
@@ -121,14 +126,14 @@ fn simulate(plan: Plan, model: impl Fn(u64) -> [f64; 2], coupling: Coupling, run
             }
             successes.iter_mut().zip(counts).for_each(|(all, count)| all.push(count));
         }
-        add_board(&mut record, plan, POPULATION, &successes);
+        add_board(&mut measured, setting, POPULATION, &successes);
     }
-    record
+    measured
 }
 
 /// The share of the runs for which something `holds`.
-fn share(record: impl Fn(u64) -> Record, holds: impl Fn(&Comparison) -> bool) -> f64 {
-    let compare = |run| Comparison::of(&record(run), &Choice::default()).unwrap();
+fn share(measured: impl Fn(u64) -> Measured, holds: impl Fn(&Comparison) -> bool) -> f64 {
+    let compare = |run| Comparison::of(&measured(run), &Choice::default()).unwrap();
     (0..RUNS).filter(|&run| holds(&compare(run))).count() as f64 / RUNS as f64
 }
 
@@ -146,16 +151,17 @@ fn challenger(comparison: &Comparison) -> &Standing {
 
 #[test]
 fn equal_rules_are_seldom_called_different_however_they_are_correlated() {
-    for plan in plans() {
+    for setting in settings() {
         for (name, model) in MODELS {
             // From a single start these two are not equal.
-            if plan.starts == (1, false) && model(0)[0] != model(0)[1] {
+            if setting.starts == (1, false) && model(0)[0] != model(0)[1] {
                 continue;
             }
             for coupling in [Coupling::Independent, Coupling::Opposed] {
-                let alarms = share(|run| simulate(plan, model, coupling, run), any_differs_overall);
-                println!("false alarms {alarms:.4}: {plan:?}, {name}, {coupling:?}");
-                assert!(alarms <= ABOUT_5_PERCENT, "{alarms}: {plan:?}, {name}, {coupling:?}");
+                let alarms =
+                    share(|run| simulate(setting, model, coupling, run), any_differs_overall);
+                println!("false alarms {alarms:.4}: {setting:?}, {name}, {coupling:?}");
+                assert!(alarms <= ABOUT_5_PERCENT, "{alarms}: {setting:?}, {name}, {coupling:?}");
             }
         }
     }
@@ -165,44 +171,44 @@ fn equal_rules_are_seldom_called_different_however_they_are_correlated() {
 fn intervals_hold_the_true_difference() {
     let models: [Model; 3] =
         [|_| [0.4, 0.6], |_| [0.98, 1.0], |start| [0.1, if start % 2 == 0 { 0.95 } else { 0.5 }]];
-    for (plan, model) in plans().flat_map(|plan| models.map(|model| (plan, model))) {
+    for (setting, model) in settings().flat_map(|setting| models.map(|model| (setting, model))) {
         let gain = |start| model(start)[1] - model(start)[0];
-        let truth = if plan.starts == (1, false) { gain(0) } else { (gain(0) + gain(1)) / 2.0 };
+        let truth = if setting.starts == (1, false) { gain(0) } else { (gain(0) + gain(1)) / 2.0 };
         let misses = |comparison: &Comparison| {
             let [low, high] = challenger(comparison).gap.unwrap().contrast.interval();
             !(low..=high).contains(&truth)
         };
         for coupling in [Coupling::Together, Coupling::Opposed] {
-            let missed = share(|run| simulate(plan, model, coupling, run), misses);
-            println!("misses {missed:.4}: {plan:?}, {truth:.3}, {coupling:?}");
-            assert!(missed <= ABOUT_5_PERCENT, "{missed}: {plan:?}, {truth}, {coupling:?}");
+            let missed = share(|run| simulate(setting, model, coupling, run), misses);
+            println!("misses {missed:.4}: {setting:?}, {truth:.3}, {coupling:?}");
+            assert!(missed <= ABOUT_5_PERCENT, "{missed}: {setting:?}, {truth}, {coupling:?}");
         }
     }
 }
 
 #[test]
 fn a_gain_of_ten_points_is_found_in_a_thousand_walks() {
-    let plans = [
-        plan(1, (1, false), 1000),
-        plan(1, (1000, false), 1),
-        plan(1, (100, true), 10),
-        plan(10, (10, true), 10),
-        Plan { per_start: false, ..plan(1, (50, false), 20) },
+    let settings = [
+        setting(1, (1, false), 1000),
+        setting(1, (1000, false), 1),
+        setting(1, (100, true), 10),
+        setting(10, (10, true), 10),
+        Setting { per_start: false, ..setting(1, (50, false), 20) },
     ];
-    for plan in plans {
-        let record = |run| simulate(plan, |_| [0.7, 0.8], Coupling::Independent, run);
-        let found = share(record, |found| challenger(found).verdict() == Verdict::Better);
-        println!("found {found:.4}: {plan:?}");
-        assert!(found > 0.95, "{found}: {plan:?}");
+    for setting in settings {
+        let measured = |run| simulate(setting, |_| [0.7, 0.8], Coupling::Independent, run);
+        let found = share(measured, |found| challenger(found).verdict() == Verdict::Better);
+        println!("found {found:.4}: {setting:?}");
+        assert!(found > 0.95, "{found}: {setting:?}");
     }
 }
 
 #[test]
 fn many_boards_do_not_add_up_to_a_false_alarm() {
-    let plan = plan(20, (1, false), 100);
-    let record = |run| simulate(plan, |_| [0.5; 2], Coupling::Opposed, run);
-    let alarms = share(record, |all| all.boards.iter().flat_map(|on| &on.standings).any(differs));
-    println!("false alarms {alarms:.4}: on any board of {plan:?}");
+    let setting = setting(20, (1, false), 100);
+    let measured = |run| simulate(setting, |_| [0.5; 2], Coupling::Opposed, run);
+    let alarms = share(measured, |all| all.boards.iter().flat_map(|on| &on.standings).any(differs));
+    println!("false alarms {alarms:.4}: on any board of {setting:?}");
     assert!(alarms <= ABOUT_5_PERCENT, "{alarms}");
 }
 
@@ -211,20 +217,21 @@ fn many_boards_do_not_add_up_to_a_false_alarm() {
 fn real_walks_of_mirrored_rules_are_seldom_called_different() {
     let board = Board::rectangle(8, 8).unwrap();
     let rules = ["degree+least(x)", "degree+most(x)", "degree+least(y)"];
-    for plan in [plan(1, (64, false), 2), plan(1, (12, true), 10)] {
-        let record = |seed| {
-            let chosen = choose_starts(plan, 64, SplitMix::new(seed)).into_iter();
+    for setting in [setting(1, (64, false), 2), setting(1, (12, true), 10)] {
+        let measured = |seed| {
+            let chosen = choose_starts(setting, 64, SplitMix::new(seed)).into_iter();
             let starts: Vec<Square> = chosen.map(|index| board.square(index as usize)).collect();
             let successes = rules.map(|rule| {
-                let sweep = Sweep::new(board, rule.parse().unwrap()).seed(seed).trials(plan.trials);
+                let sweep =
+                    Sweep::new(board, rule.parse().unwrap()).seed(seed).trials(setting.trials);
                 sweep.run(&starts).unwrap().iter().map(|tally| tally.tours).collect()
             });
-            let mut record = Record::default();
-            add_board(&mut record, plan, 64, &successes);
-            record
+            let mut measured = Measured::default();
+            add_board(&mut measured, setting, 64, &successes);
+            measured
         };
-        let alarms = share(record, any_differs_overall);
-        println!("false alarms {alarms:.4}: real walks, {plan:?}");
-        assert!(alarms <= ABOUT_5_PERCENT, "{alarms}: {plan:?}");
+        let alarms = share(measured, any_differs_overall);
+        println!("false alarms {alarms:.4}: real walks, {setting:?}");
+        assert!(alarms <= ABOUT_5_PERCENT, "{alarms}: {setting:?}");
     }
 }

@@ -2,25 +2,30 @@
 
 use std::path::Path;
 
-use super::{Comparison, Standing};
-use crate::board::Board;
+use super::{Comparison, OnBoard, Overall, Standing};
+use crate::board::{Board, Goal};
 use crate::chart::{Chart, Collector, Data, Format, Overlay, Palette, Size, Y};
 use crate::error::Result;
 use crate::files;
-use crate::format::table::{Cell, Reader, TableWriter, Tables};
+use crate::format::table::{Reader, RowType, Tables, path_of, table};
 use crate::report::Print;
 use crate::report::board_charts::by_board;
 use crate::text;
 use crate::walk::HEURISTIC_NAMES;
 
-const OVERALL: &str = "compare";
+const OVERALL: &str = StandingRow::SCHEMA.table;
 const BY_BOARD: &str = "compare-boards";
 
-#[rustfmt::skip]
-const STANDING: &[&str] = &[
-    "rank", "heuristic", "goal", "rate", "baseline", "difference", "difference_low",
-    "difference_high", "p_value", "p_holm", "verdict", "method",
-];
+table! {
+    /// One heuristic, on one board or over all. Each of the two tables omits the other's columns.
+    struct StandingRow in "compare" {
+        board: Board, width: u32, height: u32, depth: u32, squares: usize, starts: u64,
+        rank: usize, heuristic: String, goal: Goal, rate: f64, baseline: String,
+        difference: Option<f64>, difference_low: Option<f64>, difference_high: Option<f64>,
+        p_value: Option<f64>, p_holm: Option<f64>, verdict: String, method: Option<String>,
+        boards: usize, first_failure: Option<Board>, first_below_half: Option<Board>,
+    }
+}
 
 impl Comparison {
     /// Writes the tables and charts in `folder`, and gives their file names.
@@ -30,8 +35,8 @@ impl Comparison {
         print: &Print,
         formats: &[Format],
     ) -> Result<Vec<String>> {
-        let tables = Tables::new(folder);
-        self.tabulate(&tables)?;
+        let mut tables = Tables::new(folder);
+        self.tabulate(&mut tables)?;
         let mut written = tables.commit()?;
         let charts = self.charts().into_iter().map(|chart| collect(folder, chart));
         let charts = charts.collect::<Result<Vec<Data>>>()?;
@@ -53,49 +58,36 @@ impl Comparison {
         Ok(written)
     }
 
-    fn tabulate(&self, tables: &Tables) -> Result<()> {
-        let omitted = crate::kind::unused_columns(self.boards.iter().map(|on| on.board));
-        let columns = [STANDING, &["boards", "first_failure", "first_below_half"]].concat();
-        let mut table = tables.create_without(OVERALL, &columns, omitted)?;
-        for each in &self.overall {
-            let last: [&dyn Cell; _] =
-                [&self.boards.len(), &each.first_failure, &each.first_below_half];
-            self.write_row(&mut table, &[], &each.standing, &last)?;
+    fn tabulate(&self, tables: &mut Tables) -> Result<()> {
+        tables.omit(&["board", "width", "height", "depth", "squares", "starts"]);
+        tables.begin::<StandingRow>()?;
+        for &Overall { ref standing, first_failure, first_below_half, .. } in &self.overall {
+            let row = self.row(&self.boards[0], standing);
+            tables.write(StandingRow { first_failure, first_below_half, ..row })?;
         }
-        table.finish()?;
-
-        let first = ["board", "width", "height", "depth", "squares", "starts"];
-        let mut table = tables.create_without(BY_BOARD, &[&first, STANDING].concat(), omitted)?;
-        for on in &self.boards {
-            let (board, squares) = (on.board, on.board.square_count());
-            let first: [&dyn Cell; _] =
-                [&board, &board.width(), &board.height(), &board.depth(), &squares, &on.starts];
-            for standing in &on.standings {
-                self.write_row(&mut table, &first, standing, &[])?;
-            }
-        }
-        table.finish()
+        let unused = crate::kind::unused_columns(self.boards.iter().map(|on| on.board));
+        tables.omit(&[unused, &["boards", "first_failure", "first_below_half"]].concat());
+        tables.begin_as::<StandingRow>(BY_BOARD)?;
+        let mut rows =
+            self.boards.iter().flat_map(|on| on.standings.iter().map(move |it| (on, it)));
+        rows.try_for_each(|(on, standing)| tables.write(self.row(on, standing)))
     }
 
     #[rustfmt::skip]
-    fn write_row(
-        &self,
-        table: &mut TableWriter<'_>,
-        before: &[&dyn Cell],
-        standing: &Standing,
-        after: &[&dyn Cell],
-    ) -> Result<()> {
-        let Standing { name, rank, rate, gap } = standing;
-        let contrast = gap.map(|gap| gap.contrast);
-        let [low, high] = contrast.map_or([None; 2], |contrast| contrast.interval().map(Some));
-        let own: [&dyn Cell; _] = [
-            rank, name, &self.goal, rate, &self.baseline,
-            &contrast.map(|contrast| contrast.difference), &low, &high,
-            &contrast.and_then(|contrast| contrast.p_value()).map(not_vanishing),
-            &gap.and_then(|gap| gap.p_holm).map(not_vanishing),
-            &standing.verdict().to_string(), &gap.map(|gap| gap.method.to_string()),
-        ];
-        table.row(&[before, &own, after].concat())
+    fn row(&self, &OnBoard { board, starts, .. }: &OnBoard, standing: &Standing) -> StandingRow {
+        let (gap, contrast) = (standing.gap, standing.gap.map(|gap| gap.contrast));
+        let [difference_low, difference_high] = contrast.map_or([None; 2], |it| it.interval().map(Some));
+        StandingRow {
+            board, width: board.width(), height: board.height(), depth: board.depth(),
+            squares: board.square_count(), starts,
+            rank: standing.rank, heuristic: standing.name.clone(), goal: self.goal,
+            rate: standing.rate, baseline: self.baseline.clone(),
+            difference: contrast.map(|it| it.difference), difference_low, difference_high,
+            p_value: contrast.and_then(|it| it.p_value()).map(not_vanishing),
+            p_holm: gap.and_then(|gap| gap.p_holm).map(not_vanishing),
+            verdict: standing.verdict().to_string(), method: gap.map(|gap| gap.method.to_string()),
+            boards: self.boards.len(), first_failure: None, first_below_half: None,
+        }
     }
 
     fn charts(&self) -> Vec<Chart> {
@@ -120,7 +112,7 @@ fn not_vanishing(p_value: f64) -> f64 {
 }
 
 fn collect(folder: &Path, chart: Chart) -> Result<Data> {
-    let mut reader = Reader::open(&folder.join(format!("{}.csv", chart.table)), STANDING)?;
+    let mut reader = Reader::open(&path_of(folder, &chart.table), StandingRow::SCHEMA.columns)?;
     let mut collector = Collector::new(chart, &reader)?;
     while let Some(row) = reader.next_row()? {
         collector.add(row)?;

@@ -1,23 +1,23 @@
 //! Ranking the heuristics of a `walks` experiment, from its tables alone.
 //!
-//! The tables are read into a [`Record`]. Each board's [`Ground`] is the starts that all the
-//! heuristics share there; on it each gets a [`Standing`] against the baseline.
+//! The tables are read into [`Measured`]. On each board, only the [`SharedStarts`] count; from
+//! those, each heuristic gets a [`Standing`] against the baseline.
 
 #[cfg(test)]
 mod calibration;
 mod files;
-mod ground;
-mod record;
+mod measured;
+mod shared;
 mod standing;
 
 use std::path::Path;
 
-use crate::board::Board;
+use crate::board::{Board, Goal};
 use crate::error::{Error, Result};
 use crate::stats::Proportion;
 use crate::text;
-use ground::Ground;
-use record::Record;
+use measured::Measured;
+use shared::SharedStarts;
 
 pub(crate) use standing::{Standing, Verdict};
 
@@ -31,8 +31,7 @@ pub(crate) struct Choice<'a> {
 
 /// The heuristics ranked, best first, overall and on each board.
 pub(crate) struct Comparison {
-    /// `open` or `closed`.
-    pub goal: String,
+    pub goal: Goal,
     pub baseline: String,
     /// Every heuristic of the folder, in the table's order, which decides their styles.
     heuristics: Vec<String>,
@@ -63,39 +62,40 @@ pub(crate) struct OnBoard {
 }
 
 impl Comparison {
-    /// Reads the tables in `folder`, and `timings` if there is such a file.
-    pub fn read(folder: &Path, timings: &Path, choice: &Choice<'_>) -> Result<Comparison> {
-        let mut record = Record::read(folder)?;
-        let unread = record.read_timings(timings).err();
-        let mut comparison = Comparison::of(&record, choice)?;
+    /// Reads the tables in `folder`, and the timings in the folder `journal` if there are any.
+    pub fn read(folder: &Path, journal: &Path, choice: &Choice<'_>) -> Result<Comparison> {
+        let mut measured = Measured::read(folder)?;
+        let unread = measured.read_timings(journal).err();
+        let mut comparison = Comparison::of(&measured, choice)?;
         comparison.notices.extend(unread.map(|error| format!("no costs are shown: {error}")));
         Ok(comparison)
     }
 
-    fn of(record: &Record, choice: &Choice<'_>) -> Result<Comparison> {
-        let (mut field, mut notices) = (field(record, choice)?, Vec::new());
-        let grounds = loop {
-            let grounds: Vec<Ground<'_>> = Ground::all(record, &field).collect();
-            if !grounds.is_empty() {
-                break grounds;
+    fn of(measured: &Measured, choice: &Choice<'_>) -> Result<Comparison> {
+        let (mut compared, mut notices) = (compared(measured, choice)?, Vec::new());
+        let by_board = loop {
+            let by_board: Vec<SharedStarts<'_>> = SharedStarts::all(measured, &compared).collect();
+            if !by_board.is_empty() {
+                break by_board;
             }
-            let place = narrowest(record, &field);
-            let name = text::excerpt(&record.names[field.remove(place)]);
-            if field.len() < 2 || (place == 0 && choice.baseline.is_some()) {
+            let place = narrowest(measured, &compared);
+            let name = text::excerpt(&measured.names[compared.remove(place)]);
+            if compared.len() < 2 || (place == 0 && choice.baseline.is_some()) {
                 return Err(Error::new(format!("`{name}` shares no viable start with the others"))
                     .fix("run them all from the same starts, or with per_start = true"));
             }
             notices
                 .push(format!("`{name}` is left out: it shares no viable start with the others"));
         };
-        notices.extend(losses(record, &field, &grounds));
-        let names: Vec<&str> = field.iter().map(|&index| record.names[index].as_str()).collect();
-        let (overall, boards) = standing::rank(&names, &grounds);
-        let (goal, baseline) = (record.goal.clone(), names[0].into());
+        notices.extend(losses(measured, &compared, &by_board));
+        let names: Vec<&str> =
+            compared.iter().map(|&index| measured.names[index].as_str()).collect();
+        let (overall, boards) = standing::rank(&names, &by_board);
+        let (goal, baseline) = (measured.goal.unwrap_or(Goal::Open), names[0].into());
         Ok(Comparison {
             goal,
             baseline,
-            heuristics: record.names.clone(),
+            heuristics: measured.names.clone(),
             overall,
             boards,
             notices,
@@ -103,53 +103,57 @@ impl Comparison {
     }
 }
 
-/// The chosen heuristics' places in the record, the baseline's first.
-fn field(record: &Record, choice: &Choice<'_>) -> Result<Vec<usize>> {
+/// The chosen heuristics' places among the measured ones, the baseline's first.
+fn compared(measured: &Measured, choice: &Choice<'_>) -> Result<Vec<usize>> {
     let find = |name: &str| {
-        let place = record.names.iter().position(|known| known.eq_ignore_ascii_case(name.trim()));
-        place.ok_or_else(|| Error::unknown("heuristic", name, &record.names))
+        let place = measured.names.iter().position(|known| known.eq_ignore_ascii_case(name.trim()));
+        place.ok_or_else(|| Error::unknown("heuristic", name, &measured.names))
     };
     let without = choice.without.iter().map(|name| find(name)).collect::<Result<Vec<_>>>()?;
     let baseline = choice.baseline.map(find).transpose()?;
     if baseline.is_some_and(|baseline| without.contains(&baseline)) {
         return Err(Error::new("the baseline cannot be left out").fix("choose another baseline"));
     }
-    let mut field: Vec<usize> =
-        (0..record.names.len()).filter(|at| !without.contains(at)).collect();
-    field.sort_by_key(|&index| Some(index) != baseline);
-    if field.len() < 2 {
-        let found = text::counted(field.len() as u64, "heuristic");
+    let mut compared: Vec<usize> =
+        (0..measured.names.len()).filter(|at| !without.contains(at)).collect();
+    compared.sort_by_key(|&index| Some(index) != baseline);
+    if compared.len() < 2 {
+        let found = text::counted(compared.len() as u64, "heuristic");
         return Err(Error::new(format!("this leaves {found} to compare, and it takes two"))
             .fix("list several in the experiment, as in heuristics = [\"warnsdorff\", \"roth\"]"));
     }
-    Ok(field)
+    Ok(compared)
 }
 
-/// The place in the `field` of the last of the heuristics with fewest starts.
-fn narrowest(record: &Record, field: &[usize]) -> usize {
+/// The place of the last of the `compared` heuristics with fewest starts.
+fn narrowest(measured: &Measured, compared: &[usize]) -> usize {
     let starts = |index: usize| -> u64 {
-        record.boards.values().filter_map(|heats| Some(heats.get(&index)?.starts)).sum()
+        measured.boards.values().filter_map(|cases| Some(cases.get(&index)?.starts)).sum()
     };
-    (0..field.len()).rev().min_by_key(|&place| starts(field[place])).unwrap_or(0)
+    (0..compared.len()).rev().min_by_key(|&place| starts(compared[place])).unwrap_or(0)
 }
 
-/// A notice, if some of the `field`'s walks from viable starts are not on the `grounds`.
-fn losses(record: &Record, field: &[usize], grounds: &[Ground<'_>]) -> Option<String> {
-    let widest = record
-        .boards
-        .values()
-        .filter_map(|heats| field.iter().filter_map(|index| Some(heats.get(index)?.starts)).max());
+/// A notice, if some `compared` heuristic has viable starts that the others do not share.
+fn losses(
+    measured: &Measured,
+    compared: &[usize],
+    by_board: &[SharedStarts<'_>],
+) -> Option<String> {
+    let widest = measured.boards.values().filter_map(|cases| {
+        compared.iter().filter_map(|index| Some(cases.get(index)?.starts)).max()
+    });
     let widest: Vec<u64> = widest.collect();
-    let shared: u64 = grounds.iter().map(|ground| ground.starts).sum();
-    let (starts, name) = (widest.iter().sum(), &record.names[field[narrowest(record, field)]]);
+    let shared: u64 = by_board.iter().map(|shared| shared.starts).sum();
+    let (starts, name) =
+        (widest.iter().sum(), &measured.names[compared[narrowest(measured, compared)]]);
     let name = text::shell_word(&text::excerpt(name));
-    let advice = if field.len() > 2 { format!("; try --without {name}") } else { String::new() };
+    let advice = if compared.len() > 2 { format!("; try --without {name}") } else { String::new() };
     (shared < starts).then(|| {
         format!(
             "only what all the heuristics share counts: {} of {} on {} of {}{advice}",
             text::grouped(shared),
             text::counted(starts, "start"),
-            text::grouped(grounds.len()),
+            text::grouped(by_board.len()),
             text::counted(widest.len() as u64, "board"),
         )
     })

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::ground::{Ground, Method};
+use super::shared::{SharedStarts, Test};
 use super::{OnBoard, Overall};
 use crate::stats::{Contrast, Proportion, ROUNDING, holm};
 
@@ -16,14 +16,14 @@ pub(crate) struct Standing {
     pub rank: usize,
     pub rate: f64,
     /// None for the baseline.
-    pub gap: Option<Gap>,
+    pub gap: Option<Difference>,
 }
 
 /// How a heuristic differs from the baseline.
 #[derive(Clone, Copy)]
-pub(crate) struct Gap {
+pub(crate) struct Difference {
     pub contrast: Contrast,
-    pub method: Method,
+    pub method: Test,
     /// The p-value after Holm's correction, unless the difference is exact.
     pub p_holm: Option<f64>,
 }
@@ -52,8 +52,8 @@ impl fmt::Display for Verdict {
 
 impl Standing {
     /// It is not yet ranked, nor its p-value corrected.
-    fn new(name: &str, rate: f64, against: Option<(Contrast, Method)>) -> Standing {
-        let gap = |(contrast, method): (Contrast, _)| Gap {
+    fn new(name: &str, rate: f64, against: Option<(Contrast, Test)>) -> Standing {
+        let gap = |(contrast, method): (Contrast, _)| Difference {
             contrast,
             method,
             p_holm: contrast.p_value(),
@@ -64,7 +64,7 @@ impl Standing {
     pub fn verdict(&self) -> Verdict {
         match self.gap {
             None => Verdict::Baseline,
-            Some(Gap { p_holm: Some(p), .. }) if p >= LEVEL => Verdict::Undetected,
+            Some(Difference { p_holm: Some(p), .. }) if p >= LEVEL => Verdict::Undetected,
             Some(gap) if gap.contrast.difference > 0.0 => Verdict::Better,
             Some(gap) if gap.contrast.difference < 0.0 => Verdict::Worse,
             Some(_) => Verdict::Equal,
@@ -73,22 +73,22 @@ impl Standing {
 }
 
 /// Ranks the heuristics of these `names`, of which the first is the baseline.
-pub(super) fn rank(names: &[&str], grounds: &[Ground<'_>]) -> (Vec<Overall>, Vec<OnBoard>) {
-    let on_board = |ground: &Ground<'_>| {
+pub(super) fn rank(names: &[&str], by_board: &[SharedStarts<'_>]) -> (Vec<Overall>, Vec<OnBoard>) {
+    let on_board = |shared: &SharedStarts<'_>| {
         let standings = names.iter().enumerate().map(|(place, name)| {
-            let against = (place > 0).then(|| ground.contrast(place));
-            Standing::new(name, ground.total(place).rate(), against)
+            let against = (place > 0).then(|| shared.contrast(place));
+            Standing::new(name, shared.total(place).rate(), against)
         });
-        let counts = (0..names.len()).map(|place| ground.total(place)).collect();
+        let counts = (0..names.len()).map(|place| shared.total(place)).collect();
         OnBoard {
-            board: ground.board,
-            starts: ground.starts,
+            board: shared.board,
+            starts: shared.starts,
             standings: standings.collect(),
             counts,
         }
     };
-    let mut boards: Vec<OnBoard> = grounds.iter().map(on_board).collect();
-    let sum_up = |(place, name): (usize, &&str)| overall(name, place, grounds, &boards);
+    let mut boards: Vec<OnBoard> = by_board.iter().map(on_board).collect();
+    let sum_up = |(place, name): (usize, &&str)| overall(name, place, by_board, &boards);
     let mut overall: Vec<Overall> = names.iter().enumerate().map(sum_up).collect();
 
     correct(overall.iter_mut().map(|each| &mut each.standing));
@@ -105,20 +105,20 @@ pub(super) fn rank(names: &[&str], grounds: &[Ground<'_>]) -> (Vec<Overall>, Vec
 }
 
 /// `place` is the heuristic's among each of the `boards`' standings.
-fn overall(name: &str, place: usize, grounds: &[Ground<'_>], boards: &[OnBoard]) -> Overall {
+fn overall(name: &str, place: usize, by_board: &[SharedStarts<'_>], boards: &[OnBoard]) -> Overall {
     let count = boards.len() as f64;
     let standings = || boards.iter().map(|board| &board.standings[place]);
-    let gaps: Vec<Gap> = standings().filter_map(|standing| standing.gap).collect();
+    let gaps: Vec<Difference> = standings().filter_map(|standing| standing.gap).collect();
     let against = gaps.first().map(|first| {
         let contrasts: Vec<Contrast> = gaps.iter().map(|gap| gap.contrast).collect();
         let is_uniform = gaps.iter().all(|gap| gap.method == first.method);
-        (Contrast::mean(&contrasts), if is_uniform { first.method } else { Method::Mixed })
+        (Contrast::mean(&contrasts), if is_uniform { first.method } else { Test::Mixed })
     });
     let first_where = |holds: fn(Proportion) -> bool| {
-        grounds.iter().find(|ground| holds(ground.total(place))).map(|ground| ground.board)
+        by_board.iter().find(|shared| holds(shared.total(place))).map(|shared| shared.board)
     };
     let rate = standings().map(|standing| standing.rate).sum::<f64>() / count;
-    let seconds: Option<f64> = grounds.iter().map(|on| on.heats[place].seconds_a_walk).sum();
+    let seconds: Option<f64> = by_board.iter().map(|on| on.cases[place].seconds_a_walk).sum();
     Overall {
         standing: Standing::new(name, rate, against),
         counts: Proportion::sum_if_even(boards.iter().map(|board| board.counts[place])),

@@ -44,7 +44,7 @@ impl ResultFolder {
         let is_there = |(name, points): &(String, String)| {
             checksum::holds(&self.path().join(name), &checksum::of_bytes(points)) == Ok(true)
         };
-        let copies = || experiment.publication.overlay_copies();
+        let copies = || experiment.report.overlay_copies();
         if copies().all(is_there) {
             return Ok(());
         }

@@ -14,9 +14,9 @@ pub(crate) fn add_comparison(
     formats: &[Format],
     observer: &dyn Observer,
 ) -> Result<Vec<String>> {
-    let (_claim, update, owner) = match folder.previewed() {
+    let (_lock, update, owner) = match folder.previewed() {
         Some(run) => (None, run.update_partial(observer)?, run),
-        None => (Some(folder.claim(None)?), folder.update(observer)?, folder.clone()),
+        None => (Some(folder.lock(None)?), folder.update(observer)?, folder.clone()),
     };
     // A comparison needs only the tables, so an experiment that cannot be read must not stop it.
     let print = owner.source().and_then(|source| Print::for_all_figures(&source.keys));

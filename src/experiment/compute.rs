@@ -3,22 +3,23 @@
 use std::path::PathBuf;
 
 use super::finish::finish;
-use super::provenance::Logbook;
+use super::provenance::LogEntry;
 use super::{Experiment, ResultFolder, Summary};
 use crate::error::{Error, ErrorKind, Result};
-use crate::runner::{self, Journal, Observer, Resources, Shard, Survey, journal_files};
+use crate::kind::Machine;
+use crate::runner::{self, Journal, Observer, Shard, Survey, journal_files};
 use crate::stop::Stop;
 use crate::text;
 
-pub(crate) struct Options {
-    pub resources: Resources,
+pub(crate) struct RunOptions {
+    pub machine: Machine,
     pub shard: Option<Shard>,
     /// Discard the folder's earlier work first.
     pub fresh: bool,
     pub figures: bool,
 }
 
-pub(crate) enum Outcome {
+pub(crate) enum RunEnd {
     Finished(Summary),
     /// A shard has done its part.
     ShardFinished(Shard, Survey),
@@ -32,7 +33,7 @@ pub(crate) fn prepare(
     fresh: bool,
     observer: &dyn Observer,
 ) -> Result<()> {
-    let _claim = folder.claim(None)?;
+    let _lock = folder.lock(None)?;
     folder.begin(experiment, fresh, observer)?;
     folder.note_launch(experiment)
 }
@@ -40,12 +41,12 @@ pub(crate) fn prepare(
 pub(crate) fn run(
     experiment: &Experiment,
     folder: &ResultFolder,
-    options: &Options,
+    options: &RunOptions,
     stop: &Stop,
     observer: &dyn Observer,
-) -> Result<Outcome> {
-    let Options { resources, shard, .. } = *options;
-    let _claim = folder.claim(shard)?;
+) -> Result<RunEnd> {
+    let RunOptions { machine, shard, .. } = *options;
+    let _lock = folder.lock(shard)?;
     let own_file = Journal::path(&folder.journal(), shard);
     if let Some(shard) = shard {
         require_same_work(experiment, folder, shard)?;
@@ -58,7 +59,7 @@ pub(crate) fn run(
         None => mend(&journal_files(&folder.journal())?, observer)?,
     }
     let mut results = folder.results(experiment)?;
-    let mut survey = Survey::new(experiment.tasks(shard), &results);
+    let mut survey = Survey::new(experiment.units(shard), &results);
     // A folder that has all it needs stays finished, whenever this run is stopped.
     if survey.units_left > 0 || folder.is_unfinished() || !folder.has_tables_of(experiment)? {
         folder.begin(experiment, false, observer)?;
@@ -67,21 +68,22 @@ pub(crate) fn run(
     let journal = Journal::open(own_file)?;
     if survey.units_left > 0 {
         if stop.requested() {
-            return Ok(Outcome::Unfinished(survey));
+            return Ok(RunEnd::Unfinished(survey));
         }
-        let logbook = Logbook::begin(folder, experiment, shard, resources.threads)?;
+        let log_entry = LogEntry::begin(folder, experiment, shard, machine)?;
         let wanted = survey.units_left;
         observer.begin(survey.seconds_left);
-        let tasks = experiment.tasks(shard);
-        let executed = runner::execute(tasks, &results, &journal, resources, stop, observer);
+        let units = experiment.units(shard);
+        let executed =
+            runner::execute(units, &results, &journal, machine.resources, stop, observer);
         observer.end();
         drop(results);
         results = folder.results(experiment)?;
-        survey = Survey::new(experiment.tasks(shard), &results);
-        let logged = logbook.end(wanted.saturating_sub(survey.units_left));
+        survey = Survey::new(experiment.units(shard), &results);
+        let logged = log_entry.end(wanted.saturating_sub(survey.units_left));
         match executed {
             Err(error) if error.kind() == ErrorKind::Stopped => {
-                return Ok(Outcome::Unfinished(survey));
+                return Ok(RunEnd::Unfinished(survey));
             }
             executed => executed.and(logged)?,
         }
@@ -92,9 +94,9 @@ pub(crate) fn run(
             .fix("check the disk, and run the same command again"));
     }
     match shard {
-        Some(shard) => Ok(Outcome::ShardFinished(shard, survey)),
+        Some(shard) => Ok(RunEnd::ShardFinished(shard, survey)),
         None => finish(experiment, folder, &results, &survey, options.figures, observer)
-            .map(Outcome::Finished),
+            .map(RunEnd::Finished),
     }
 }
 
@@ -120,7 +122,7 @@ fn require_same_work(experiment: &Experiment, folder: &ResultFolder, shard: Shar
     if !folder.is_unfinished()
         || same_text()
         || !folder.has_other_shards(shard)?
-        || folder.experiment(Resources::for_reading())?.fingerprint() == experiment.fingerprint()
+        || folder.experiment()?.fingerprint() == experiment.fingerprint()
     {
         return Ok(());
     }

@@ -1,4 +1,4 @@
-//! From journalled results to tables, and from tables to all that is published.
+//! From journalled results to tables, and from tables to figures, claims and the report.
 
 use std::path::{Path, PathBuf};
 
@@ -9,20 +9,24 @@ use super::update::Update;
 use super::{Experiment, ExperimentEdit, RESOLVED_FILE, ResultFolder, checksum};
 use crate::error::{Error, Result};
 use crate::format::table::Tables;
-use crate::report::{Format, Request};
+use crate::report::{Format, ReportRequest};
 use crate::runner::{Observer, Results, Survey};
 use crate::{files, text};
 
 /// What a finished or redrawn experiment has to tell.
 #[derive(Debug, Default)]
-pub(crate) struct Summary {
+pub struct Summary {
+    /// A few sentences on what was found.
     pub digest: Vec<String>,
+    /// What the user should know, although nothing failed.
     pub notices: Vec<String>,
     /// The checks and claims that fail.
     pub failures: Vec<String>,
+    /// The result folder.
     pub folder: PathBuf,
+    /// The file names of its tables.
     pub tables: Vec<String>,
-    pub derived: Vec<String>,
+    pub(crate) derived: Vec<String>,
     /// Why some figure or other part could not be made, while the rest was.
     fault: Option<Error>,
 }
@@ -45,7 +49,7 @@ pub(super) struct Presentation<'a> {
     pub partial: bool,
 }
 
-/// Writes a folder's tables and publishes them. Every unit is done, and the folder is claimed.
+/// Writes a folder's tables and its report. Every unit is done, and the folder is locked.
 pub(super) fn finish(
     experiment: &Experiment,
     folder: &ResultFolder,
@@ -56,15 +60,15 @@ pub(super) fn finish(
 ) -> Result<Summary> {
     let update = folder.update(observer)?;
     let (old, draft) = (update.old.clone(), update.draft().to_owned());
-    let tables = Tables::new(&draft).aside(folder.journal());
-    let findings = experiment.study.tabulate(results, &tables)?;
+    let mut tables = Tables::new(&draft).aside(folder.journal());
+    let findings = experiment.plan.tabulate(results, &mut tables)?;
     let mut manifest = old.clone();
     manifest.set_tables(&draft, tables.commit()?)?;
     store(experiment, folder, &update, &mut manifest)?;
     let provenance = provenance::record(folder, survey)?;
     let presentation =
         Presentation { tables: &draft, figures, formats: &[], provenance, partial: false };
-    let published = publish(experiment, update, manifest, &presentation)?;
+    let made = write_report(experiment, update, manifest, &presentation)?;
     // The work is whole now, even if a figure has turned out to be impossible.
     files::remove(&folder.pending())?;
     folder.remove_partial(observer)?;
@@ -78,7 +82,7 @@ pub(super) fn finish(
     if old.omits_files {
         tell_of_unlisted(folder, &new, observer)?;
     }
-    let mut summary = published.or_fault()?;
+    let mut summary = made.or_fault()?;
     summary.digest.splice(..0, findings.digest);
     summary.failures.splice(..0, findings.failures);
     Ok(summary)
@@ -86,7 +90,7 @@ pub(super) fn finish(
 
 /// Drafts the figures, typeset tables, claims and report of the tables that `manifest` lists, and
 /// commits the update.
-pub(super) fn publish(
+pub(super) fn write_report(
     experiment: &Experiment,
     update: Update<'_>,
     mut manifest: Manifest,
@@ -97,7 +101,7 @@ pub(super) fn publish(
     if !update.old.omits_files {
         earlier.retain(|name| update.old.lists(name));
     }
-    let published = experiment.publication.publish(&Request {
+    let made = experiment.report.write(&ReportRequest {
         source: presentation.tables,
         tables: &tables,
         target: update.draft(),
@@ -119,18 +123,18 @@ pub(super) fn publish(
         None => update.old.experiment == manifest.experiment,
     };
     manifest.derived.retain(|name| !presentation.figures && are_current && is_figure(name));
-    manifest.derived.extend_from_slice(&published.files);
+    manifest.derived.extend_from_slice(&made.files);
     manifest.drawn_from = Some(drawn_from);
     manifest.omits_files = false;
     let withheld = update.commit(manifest)?;
     Ok(Summary {
-        notices: published.notices,
-        digest: published.digest,
-        failures: published.failures,
+        notices: made.notices,
+        digest: made.digest,
+        failures: made.failures,
         folder: place,
         tables,
-        derived: published.files,
-        fault: published.error.or(withheld.into_result().err()),
+        derived: made.files,
+        fault: made.error.or(withheld.into_result().err()),
     })
 }
 

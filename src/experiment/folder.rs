@@ -9,7 +9,7 @@ use super::update::Update;
 use super::{Experiment, RESOLVED_FILE, Source, checksum, is_result_folder, load, provenance};
 use crate::error::{Error, Result};
 use crate::report::REPORT_FILE;
-use crate::runner::{Journal, Observer, Resources, Results, Shard, journal_files};
+use crate::runner::{Journal, Observer, Results, Shard, journal_files};
 use crate::{files, text};
 
 const PARTIAL: &str = "partial";
@@ -20,7 +20,7 @@ pub(crate) struct ResultFolder {
 }
 
 /// The right to write in a folder, held until it is dropped.
-pub(super) struct Claim {
+pub(super) struct WriteLock {
     _locks: Vec<Lock>,
 }
 
@@ -126,7 +126,7 @@ impl ResultFolder {
         self.journal().join("pending.toml")
     }
 
-    fn lock(&self) -> PathBuf {
+    fn lock_file(&self) -> PathBuf {
         self.journal().join("lock")
     }
 
@@ -135,7 +135,7 @@ impl ResultFolder {
     }
 
     pub fn is_running(&self) -> bool {
-        Lock::is_held(&self.lock())
+        Lock::is_held(&self.lock_file())
     }
 
     pub(super) fn manifest(&self) -> Result<Manifest> {
@@ -156,8 +156,8 @@ impl ResultFolder {
         }
     }
 
-    pub fn experiment(&self, resources: Resources) -> Result<Experiment> {
-        Experiment::new(self.source()?, &[], resources)
+    pub fn experiment(&self) -> Result<Experiment> {
+        Experiment::for_reading(self.source()?)
     }
 
     /// The experiment that the tables show.
@@ -222,22 +222,22 @@ impl ResultFolder {
     }
 
     /// Takes the whole folder, or one shard's part of it.
-    pub(super) fn claim(&self, shard: Option<Shard>) -> Result<Claim> {
+    pub(super) fn lock(&self, shard: Option<Shard>) -> Result<WriteLock> {
         files::create_folder(&self.journal())?;
-        let claim = Claim { _locks: self.locks(shard)? };
+        let lock = WriteLock { _locks: self.locks(shard)? };
         if shard.is_none() {
             remove_half_written(&self.path)?;
             remove_half_written(&self.journal())?;
         }
-        Ok(claim)
+        Ok(lock)
     }
 
     fn locks(&self, shard: Option<Shard>) -> Result<Vec<Lock>> {
         let locks = match shard {
-            None => vec![Lock::exclusive(&self.lock())?],
+            None => vec![Lock::exclusive(&self.lock_file())?],
             Some(_) => {
                 let own = Journal::path(&self.journal(), shard).with_extension("lock");
-                vec![Lock::exclusive(&own)?, Lock::shared(&self.lock())?]
+                vec![Lock::exclusive(&own)?, Lock::shared(&self.lock_file())?]
             }
         };
         locks.into_iter().collect::<Option<_>>().ok_or_else(|| {

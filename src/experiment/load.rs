@@ -5,9 +5,9 @@ use sha2::{Digest, Sha256};
 use super::Source;
 use crate::error::{Error, Result};
 use crate::format::keys::{Keys, Node};
-use crate::kind::{Context, Kind, Plan};
-use crate::report::{self, Publication};
-use crate::runner::{Resources, Shard, Tasks};
+use crate::kind::{Context, Kind, Machine, Plan};
+use crate::report::{self, Report};
+use crate::runner::{Shard, Units};
 use crate::text;
 
 const DEFAULT_SEED: u64 = 1;
@@ -20,27 +20,32 @@ pub(crate) struct Experiment {
     pub kind: &'static Kind,
     pub title: String,
     pub description: Option<String>,
-    pub study: Box<dyn Plan>,
-    pub(super) publication: Publication,
+    pub plan: Box<dyn Plan>,
+    pub(super) report: Report,
 }
 
 impl Experiment {
-    pub fn new(mut source: Source, overrides: &[String], resources: Resources) -> Result<Self> {
+    pub fn new(mut source: Source, overrides: &[String], machine: Machine) -> Result<Self> {
         overrides.iter().try_for_each(|assignment| source.keys.set(assignment))?;
         let keys = &source.keys;
         let kind = kind_of(keys)?;
         keys.allow(&[&["kind", "title", "description", "seed"], kind.keys, report::KEYS].concat())?;
         let seed = keys.read("seed", |seed| seed.count("the seed", 0..=u64::MAX))?;
-        let context = Context { seed: seed.unwrap_or(DEFAULT_SEED), resources };
+        let context = Context { seed: seed.unwrap_or(DEFAULT_SEED), machine };
         Ok(Experiment {
             overrides: overrides.to_vec(),
             kind,
             title: keys.read("title", Node::text)?.unwrap_or_else(|| source.name.clone()),
             description: keys.read("description", Node::text)?,
-            study: (kind.plan)(keys, &context)?,
-            publication: Publication::parse(keys, &kind.gallery, source.base())?,
+            plan: (kind.plan)(keys, &context)?,
+            report: Report::parse(keys, &kind.outputs, source.base())?,
             source,
         })
+    }
+
+    /// An experiment whose results are to be read, and not computed.
+    pub(super) fn for_reading(source: Source) -> Result<Self> {
+        Experiment::new(source, &[], Machine::FOR_READING)
     }
 
     /// What keeps its journal records apart from those of other kinds and revisions.
@@ -48,11 +53,11 @@ impl Experiment {
         format!("{} {}", self.kind.name, self.kind.revision)
     }
 
-    /// All of its tasks, or one shard's.
-    pub fn tasks(&self, shard: Option<Shard>) -> Tasks<'_> {
+    /// All of its units, or one shard's.
+    pub fn units(&self, shard: Option<Shard>) -> Units<'_> {
         match shard {
-            Some(shard) => shard.select(self.study.tasks()),
-            None => self.study.tasks(),
+            Some(shard) => shard.select(self.plan.units()),
+            None => self.plan.units(),
         }
     }
 
@@ -64,7 +69,7 @@ impl Experiment {
     /// All that its figures show beside the tables: their blocks, and the points of their overlays.
     pub(super) fn figure_inputs(&self) -> String {
         let blocks = self.source.keys.only(|key| matches!(key, "figure" | "figures")).to_toml();
-        self.publication.overlay_copies().fold(blocks, |inputs, (_, points)| inputs + points)
+        self.report.overlay_copies().fold(blocks, |inputs, (_, points)| inputs + points)
     }
 
     /// A short name for the keys that determine its tables.
@@ -84,8 +89,8 @@ impl Experiment {
     /// Equal for two experiments exactly when they ask for the same work.
     pub(super) fn fingerprint(&self) -> String {
         let mut hash = Sha256::new().chain_update(self.scope());
-        for task in self.study.tasks() {
-            hash.update(format!("\0{}\0{}", task.label.key, task.label.extent));
+        for unit in self.plan.units() {
+            hash.update(format!("\0{}\0{}", unit.label.key, unit.label.extent));
         }
         text::hex(&hash.finalize()[..16])
     }

@@ -6,7 +6,7 @@ use super::compute::mend;
 use super::finish::finish;
 use super::{Experiment, ResultFolder, Summary, provenance};
 use crate::error::{Error, Result};
-use crate::runner::{Journal, Observer, Resources, Results, Shard, Survey, journal_files};
+use crate::runner::{Journal, Observer, Results, Shard, Survey, journal_files};
 
 pub(crate) enum Merged {
     Whole(Summary),
@@ -21,12 +21,11 @@ pub(crate) fn merge(
     figures: bool,
     observer: &dyn Observer,
 ) -> Result<Merged> {
-    let _claim = folder.claim(None)?;
-    let resources = Resources::for_reading();
-    let experiment = &folder.experiment(resources)?;
+    let _lock = folder.lock(None)?;
+    let experiment = &folder.experiment()?;
     let fingerprint = experiment.fingerprint();
     for other in others {
-        if other.experiment(resources)?.fingerprint() != fingerprint {
+        if other.experiment()?.fingerprint() != fingerprint {
             return Err(Error::new(format!(
                 "{} holds a different experiment from {}",
                 other.path().display(),
@@ -40,7 +39,7 @@ pub(crate) fn merge(
         gather(experiment, folder, others, observer)?;
     }
     let results = folder.results(experiment)?;
-    let survey = Survey::new(experiment.tasks(None), &results);
+    let survey = Survey::new(experiment.units(None), &results);
     if survey.units_left == 0 {
         return finish(experiment, folder, &results, &survey, figures, observer).map(Merged::Whole);
     }
@@ -69,8 +68,7 @@ fn gather(
 /// Refuses a shard that seems to be missing because it was run for another experiment. The one that
 /// the tables show does not count: its shards are merely waiting to be extended.
 fn require_no_stranger(folder: &ResultFolder, missing: &[Shard], fingerprint: &str) -> Result<()> {
-    let stored =
-        folder.stored().and_then(|source| Experiment::new(source, &[], Resources::for_reading()));
+    let stored = folder.stored().and_then(Experiment::for_reading);
     let shown = stored.map(|experiment| experiment.fingerprint()).ok();
     for &shard in missing {
         let work = provenance::last_work(folder, shard);
@@ -100,7 +98,7 @@ pub(crate) fn missing_shards(
     }
     let Some((_, count)) = shards.into_iter().max() else { return Ok(Vec::new()) };
     let left =
-        Shard::deal(experiment.tasks(None), count).filter(|(_, task)| !results.has(&task.label));
+        Shard::deal(experiment.units(None), count).filter(|(_, unit)| !results.has(&unit.label));
     let indices: BTreeSet<u32> = left.map(|(index, _)| index).collect();
     Ok(indices.into_iter().map(|index| Shard { index, count }).collect())
 }

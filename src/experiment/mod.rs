@@ -1,13 +1,15 @@
-//! From an experiment to its result folder: check, compute, tabulate, publish; and afterwards merge,
-//! redraw and verify.
+//! An experiment's life: load, check, compute, tabulate and report; and afterwards merge, redraw
+//! and verify. All of it happens in a result folder.
 
 mod begin;
+mod check;
 mod checksum;
 mod comparison;
 mod compute;
 mod edits;
 mod finish;
 mod folder;
+mod library;
 mod load;
 mod lock;
 mod manifest;
@@ -18,10 +20,13 @@ mod source;
 mod update;
 mod verify;
 
+pub use finish::Summary;
+pub use library::{Run, Table, TableRow};
+
+pub(crate) use check::{CheckedRun, DEFAULT_OUT};
 pub(crate) use comparison::add_comparison;
-pub(crate) use compute::{Options, Outcome, prepare, run};
+pub(crate) use compute::{RunEnd, RunOptions, prepare, run};
 pub(crate) use edits::ExperimentEdit;
-pub(crate) use finish::Summary;
 pub(crate) use folder::ResultFolder;
 pub(crate) use load::Experiment;
 pub(crate) use merge::{Merged, merge, missing_shards};

@@ -11,6 +11,7 @@ use super::update::in_the_way;
 use super::{Experiment, ResultFolder};
 use crate::error::Result;
 use crate::files;
+use crate::kind::Machine;
 use crate::runner::{Journal, Shard, Survey, journal_files};
 
 pub(super) const FILE: &str = "provenance.toml";
@@ -21,7 +22,7 @@ pub(super) type Provenance = Vec<(String, String)>;
 
 /// One process that computed something. If it was killed, it has no totals.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Run {
+struct Process {
     version: String,
     kernel: String,
     cpu: String,
@@ -38,7 +39,7 @@ struct Run {
 /// The runs that wrote one journal file, kept beside it under the same lock.
 #[derive(Default, Serialize, Deserialize)]
 struct Log {
-    run: Vec<Run>,
+    run: Vec<Process>,
 }
 
 impl Log {
@@ -58,7 +59,7 @@ impl Log {
                 run.extend(Log::read(&journal.with_extension(LOG_EXTENSION)).run);
             }
         }
-        let identity = |run: &Run| (run.started.clone(), run.shard.clone());
+        let identity = |run: &Process| (run.started.clone(), run.shard.clone());
         // Of two copies, one may have been taken before the run ended.
         run.sort_by_cached_key(|run| (identity(run), run.seconds.is_none()));
         run.dedup_by_key(|run| identity(run));
@@ -67,30 +68,30 @@ impl Log {
 }
 
 /// This process's entry in its journal's log.
-pub(super) struct Logbook {
+pub(super) struct LogEntry {
     path: PathBuf,
     log: Log,
     began: Instant,
 }
 
-impl Logbook {
+impl LogEntry {
     /// The entry is written at once, so that a killed run is remembered too.
     pub fn begin(
         folder: &ResultFolder,
         experiment: &Experiment,
         shard: Option<Shard>,
-        threads: usize,
-    ) -> Result<Logbook> {
+        machine: Machine,
+    ) -> Result<LogEntry> {
         let mut system = System::new();
         system.refresh_cpu_list(CpuRefreshKind::nothing());
         let path = Log::path(folder, shard);
         let mut log = Log::read(&path);
-        log.run.push(Run {
+        log.run.push(Process {
             version: env!("CARGO_PKG_VERSION").into(),
-            kernel: crate::walk::Kernel::from_environment()?.to_string(),
+            kernel: machine.kernel.to_string(),
             cpu: system.cpus().first().map_or("unknown", |cpu| cpu.brand().trim()).into(),
             system: format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),
-            threads,
+            threads: machine.resources.threads,
             shard: shard.map(|shard| shard.to_string()),
             work: experiment.fingerprint(),
             started: humantime::format_rfc3339_millis(SystemTime::now()).to_string(),
@@ -98,7 +99,7 @@ impl Logbook {
             units_computed: None,
         });
         write_toml(&path, &log)?;
-        Ok(Logbook { path, log, began: Instant::now() })
+        Ok(LogEntry { path, log, began: Instant::now() })
     }
 
     pub fn end(mut self, units_computed: u64) -> Result<()> {
@@ -138,17 +139,17 @@ fn is_foreign(folder: &ResultFolder) -> bool {
 /// Writes the provenance of a folder whose work is all done.
 pub(super) fn record(folder: &ResultFolder, survey: &Survey) -> Result<Provenance> {
     #[derive(Serialize)]
-    struct Record {
+    struct Totals {
         /// Of the program that wrote the tables.
         version: &'static str,
         units: u64,
         computing_seconds: f64,
-        run: Vec<Run>,
+        run: Vec<Process>,
     }
     if is_foreign(folder) {
         return Err(in_the_way(&[folder.path().join(FILE)]));
     }
-    let record = Record {
+    let record = Totals {
         version: env!("CARGO_PKG_VERSION"),
         units: survey.units,
         computing_seconds: rounded(survey.seconds_spent),
@@ -163,7 +164,7 @@ pub(super) fn read(folder: &ResultFolder) -> Provenance {
     let path = folder.path().join(FILE);
     let Some(totals) = read_toml::<toml::Table>(&path) else { return Vec::new() };
     let runs = Log::read(&path).run;
-    let distinct = |fact: fn(&Run) -> String| {
+    let distinct = |fact: fn(&Process) -> String| {
         let mut values: Vec<String> = runs.iter().map(fact).collect();
         values.sort();
         values.dedup();

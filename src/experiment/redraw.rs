@@ -1,4 +1,4 @@
-//! Publishing a folder again from its tables, with the figures as the user has since edited them.
+//! Making a folder's figures and report again from its tables, by the experiment's latest blocks.
 
 use std::path::{Path, PathBuf};
 
@@ -8,7 +8,7 @@ use super::{Experiment, ExperimentEdit, RESOLVED_FILE, ResultFolder, Source, Sum
 use crate::error::Result;
 use crate::format::table::Tables;
 use crate::report::Format;
-use crate::runner::{Observer, Resources, Survey};
+use crate::runner::{Observer, Survey};
 
 /// Computes nothing. An unfinished folder gets a preview of the boards that are done.
 pub(crate) fn redraw(
@@ -24,48 +24,49 @@ pub(crate) fn redraw(
         // The run has ended meanwhile.
         folder.remove_partial(observer)?;
     }
-    let _claim = folder.claim(None)?;
+    let _lock = folder.lock(None)?;
     let update = folder.update(observer)?;
     folder.require_tables()?;
     folder.edited_tables()?.iter().for_each(|notice| observer.notice(notice));
     let edit = folder.experiment_edit()?;
     let source = latest_source(folder, &edit, observer)?;
-    let experiment = Experiment::new(source, &[], Resources::for_reading())?;
+    let experiment = Experiment::for_reading(source)?;
     let mut manifest = update.old.clone();
     if edit == ExperimentEdit::None {
         finish::store(&experiment, folder, &update, &mut manifest)?;
     }
     let (tables, provenance) = (folder.path(), provenance::read(folder));
     let presentation = Presentation { tables, figures: true, formats, provenance, partial: false };
-    finish::publish(&experiment, update, manifest, &presentation)?.or_fault()
+    finish::write_report(&experiment, update, manifest, &presentation)?.or_fault()
 }
 
 /// Tabulates and draws the boards that are done, apart from any older tables.
 fn preview(folder: &ResultFolder, formats: &[Format], observer: &dyn Observer) -> Result<Summary> {
-    let experiment = folder.experiment(Resources::for_reading())?;
+    let experiment = folder.experiment()?;
     let results = folder.results(&experiment)?;
     observer.notice(&format!(
         "{} is unfinished ({}% done), so its figures are marked as partial",
         folder.path().display(),
-        Survey::new(experiment.tasks(None), &results).percent_done()
+        Survey::new(experiment.units(None), &results).percent_done()
     ));
     let update = folder.update_partial(observer)?;
     let draft = update.draft().to_owned();
-    let tables = Tables::new(&draft);
-    experiment.study.tabulate(&results, &tables)?;
+    let mut tables = Tables::new(&draft);
+    experiment.plan.tabulate(&results, &mut tables)?;
     let mut manifest = update.old.clone();
     manifest.set_tables(&draft, tables.commit()?)?;
     let provenance = Vec::new();
     let presentation =
         Presentation { tables: &draft, figures: true, formats, provenance, partial: true };
-    let mut summary = finish::publish(&experiment, update, manifest, &presentation)?.or_fault()?;
+    let mut summary =
+        finish::write_report(&experiment, update, manifest, &presentation)?.or_fault()?;
     if !summary.derived.iter().any(|name| finish::is_figure(name)) {
         summary.notices.push("too little is finished for a figure".into());
     }
     Ok(summary)
 }
 
-/// The experiment whose titles, figures, tables and claims to publish: the folder's copy if the
+/// The experiment whose titles, figures, tables and claims to use: the folder's copy if the
 /// user has edited that, and otherwise the file that it came from, as that is now.
 fn latest_source(
     folder: &ResultFolder,

@@ -82,7 +82,8 @@ impl Source {
         let options: Vec<_> = files.iter().map(|(name, file)| (name.as_str(), *file)).collect();
         let file = parse::choice("file or built-in experiment", name, &options)?;
         let origin = format!("built-in {}", file.path().display());
-        let keys = Keys::parse(&origin, &parse::decode(file.contents())?)?;
+        let keys =
+            Keys::parse(&origin, &files::read_text_from(file.contents(), file.path(), MAX_BYTES)?)?;
         Ok(Source { name: stem(file.path()), path: None, keys })
     }
 

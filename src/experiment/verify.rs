@@ -6,15 +6,16 @@ use std::time::Duration;
 
 use super::{Experiment, ExperimentEdit, ResultFolder, checksum};
 use crate::error::Result;
-use crate::format::table::{self, Comparison, Tables};
-use crate::runner::{self, Forecast, Journal, Label, Observer, Resources, Results, Survey, Tasks};
+use crate::format::table::{self, Agreement, Tables};
+use crate::kind::Machine;
+use crate::runner::{self, Forecast, Journal, Label, Observer, Resources, Results, Survey, Units};
 use crate::scratch::Scratch;
 use crate::stop::Stop;
 use crate::text;
 
 /// What verifying found.
 #[derive(Debug, Default)]
-pub(crate) struct Verdict {
+pub(crate) struct Verification {
     /// What was checked and holds.
     pub confirmed: Vec<String>,
     pub faults: Vec<String>,
@@ -28,84 +29,90 @@ pub(crate) struct Verdict {
 pub(crate) fn verify(
     folder: &ResultFolder,
     seconds: f64,
-    resources: Resources,
+    machine: Machine,
     observer: &dyn Observer,
-) -> Result<Verdict> {
-    let experiment = folder.experiment(resources)?;
+) -> Result<Verification> {
+    let experiment = Experiment::new(folder.source()?, &[], machine)?;
+    let resources = machine.resources;
     let stored = folder.results(&experiment)?;
-    let survey = Survey::new(experiment.tasks(None), &stored);
+    let survey = Survey::new(experiment.units(None), &stored);
     let journalled = survey.units_left == 0 || folder.is_unfinished();
-    let mut verdict = Verdict::default();
+    let mut verification = Verification::default();
     if !folder.is_running() {
         let damaged = stored.damaged().iter().map(|path| path.display());
-        verdict.faults.extend(damaged.map(|path| format!("{path} has a torn or corrupt record")));
+        verification
+            .faults
+            .extend(damaged.map(|path| format!("{path} has a torn or corrupt record")));
     }
 
     let scratch = Scratch::new()?;
-    let sample = Sample::new(&experiment, journalled.then_some(&stored), seconds, resources)?;
+    let sample = Recomputed::new(&experiment, journalled.then_some(&stored), seconds, resources)?;
     let journal = Journal::open(Journal::path(scratch.path(), None))?;
     let nothing = Results::empty(&experiment.scope());
-    let sampled = Survey::new(sample.tasks(), &nothing);
+    let sampled = Survey::new(sample.units(), &nothing);
     observer.begin(sampled.seconds);
     let executed =
-        runner::execute(sample.tasks(), &nothing, &journal, resources, &Stop::default(), observer);
+        runner::execute(sample.units(), &nothing, &journal, resources, &Stop::default(), observer);
     observer.end();
     executed?;
     let fresh = Results::load(scratch.path(), &experiment.scope())?;
-    for task in sample.tasks().filter(|task| stored.has(&task.label)) {
-        if stored.encoded(&task.label)? != fresh.encoded(&task.label)? {
-            let key = &task.label.key;
-            verdict.faults.push(format!("`{key}` came out differently from the journal's record"));
+    for unit in sample.units().filter(|unit| stored.has(&unit.label)) {
+        if stored.encoded(&unit.label)? != fresh.encoded(&unit.label)? {
+            let key = &unit.label.key;
+            verification
+                .faults
+                .push(format!("`{key}` came out differently from the journal's record"));
         }
     }
     let (count, units) = (text::grouped(sampled.units), text::counted(survey.units, "unit"));
-    verdict.confirmed.push(format!("recomputed {count} of {units} of work"));
+    verification.confirmed.push(format!("recomputed {count} of {units} of work"));
 
     let mut rows = 0;
     if folder.is_unfinished() {
-        verdict.incomplete = Some("the run is unfinished, so only its journal was checked".into());
-        return Ok(verdict);
+        verification.incomplete =
+            Some("the run is unfinished, so only its journal was checked".into());
+        return Ok(verification);
     }
     let edit = folder.experiment_edit()?;
     if let ExperimentEdit::Work(reason) = &edit {
-        verdict.faults.push(folder.out_of_date(reason).to_string());
+        verification.faults.push(folder.out_of_date(reason).to_string());
     }
-    verdict.notices = folder.edited_figures()?;
-    let tables = Tables::new(scratch.path());
-    experiment.study.tabulate(if journalled { &stored } else { &fresh }, &tables)?;
+    verification.notices = folder.edited_figures()?;
+    let mut tables = Tables::new(scratch.path());
+    experiment.plan.tabulate(if journalled { &stored } else { &fresh }, &mut tables)?;
     let rebuilt = tables.commit()?;
     let whole = journalled || sampled.units == survey.units;
     let listed = folder.manifest()?.tables;
     for file in rebuilt.iter().filter(|&file| listed.iter().all(|table| table.file != *file)) {
-        verdict.faults.push(format!("{file} is missing from the manifest"));
+        verification.faults.push(format!("{file} is missing from the manifest"));
     }
-    let faults_elsewhere = verdict.faults.len();
+    let faults_elsewhere = verification.faults.len();
     for table in listed {
         let expected = rebuilt.contains(&table.file).then(|| scratch.path().join(&table.file));
         let path = folder.path().join(&table.file);
-        rows += verdict.check_table(&path, &table.sha256, expected.as_deref(), whole)?;
+        rows += verification.check_table(&path, &table.sha256, expected.as_deref(), whole)?;
     }
-    if verdict.faults.len() > faults_elsewhere
+    if verification.faults.len() > faults_elsewhere
         && edit == ExperimentEdit::None
         && folder.require_tables().is_ok()
         && folder.edited_tables()?.is_empty()
     {
-        verdict.notices.push(format!(
+        verification.notices.push(format!(
             "no table has been edited, so this release probably corrects the one that wrote them; \
              to bring them up to date: knightlab run {}",
             folder.argument()
         ));
     }
     if sampled.units == 0 && survey.units > 0 || rows == 0 && !whole {
-        verdict.incomplete = Some(format!(
+        verification.incomplete = Some(format!(
             "no result could be recomputed in {}; allow more with --time, or use --all",
             text::duration(seconds)
         ));
     }
-    Ok(verdict)
+    Ok(verification)
 }
 
-impl Verdict {
+impl Verification {
     /// Checks one table against its checksum and against `expected`, which holds some of its rows or
     /// the `whole`. Gives the number of rows compared.
     fn check_table(
@@ -122,9 +129,9 @@ impl Verdict {
         }
         let intact = checksum::holds(path, sha256)?;
         let compared = expected.map(|expected| table::compare(expected, path, whole, intact));
-        let rows = match compared.unwrap_or(Ok(Comparison::Agrees(0))) {
-            Ok(Comparison::Agrees(rows)) => rows,
-            Ok(Comparison::Differs(fault)) => {
+        let rows = match compared.unwrap_or(Ok(Agreement::Agrees(0))) {
+            Ok(Agreement::Agrees(rows)) => rows,
+            Ok(Agreement::Differs(fault)) => {
                 self.faults.push(fault);
                 return Ok(0);
             }
@@ -151,25 +158,25 @@ impl Verdict {
 }
 
 /// The units to compute again: runs of neighbours, since a row of a table may need several.
-struct Sample<'a> {
+struct Recomputed<'a> {
     experiment: &'a Experiment,
-    /// Their places among the experiment's tasks, ascending.
+    /// Their places among the experiment's units, ascending.
     chosen: Vec<usize>,
 }
 
-impl<'a> Sample<'a> {
+impl<'a> Recomputed<'a> {
     /// Chooses among the units that `journal` holds, or among all. Each call gives another sample.
     fn new(
         experiment: &'a Experiment,
         journal: Option<&Results>,
         seconds: f64,
         resources: Resources,
-    ) -> Result<Sample<'a>> {
+    ) -> Result<Recomputed<'a>> {
         let forecast = match journal {
             None if seconds.is_finite() => {
                 let nothing = Results::empty(&experiment.scope());
                 let allowed = Duration::from_secs_f64((seconds / 4.0).min(4.0));
-                Forecast::from_sample(experiment.tasks(None), &nothing, allowed, resources)?
+                Forecast::from_sample(experiment.units(None), &nothing, allowed, resources)?
             }
             _ => Forecast::default(),
         };
@@ -178,7 +185,7 @@ impl<'a> Sample<'a> {
             Some(journal) => journal.time_taken(label).map(|seconds| seconds + 1e-6),
             None => Some(forecast.seconds(label)),
         };
-        let labels = experiment.tasks(None).map(|task| task.label).enumerate();
+        let labels = experiment.units(None).map(|unit| unit.label).enumerate();
         let costs: Vec<(usize, f64)> = labels
             .filter(|(_, label)| label.memory <= resources.memory)
             .filter_map(|(place, label)| Some((place, cost(&label)?)))
@@ -208,12 +215,12 @@ impl<'a> Sample<'a> {
             }
         }
         chosen.sort_unstable();
-        Ok(Sample { experiment, chosen })
+        Ok(Recomputed { experiment, chosen })
     }
 
-    fn tasks(&self) -> Tasks<'_> {
-        let tasks = self.experiment.tasks(None).enumerate();
-        let chosen = tasks.filter(|(place, _)| self.chosen.binary_search(place).is_ok());
-        Box::new(chosen.map(|(_, task)| task))
+    fn units(&self) -> Units<'_> {
+        let units = self.experiment.units(None).enumerate();
+        let chosen = units.filter(|(place, _)| self.chosen.binary_search(place).is_ok());
+        Box::new(chosen.map(|(_, unit)| unit))
     }
 }

@@ -2,18 +2,16 @@
 
 use num_bigint::BigUint;
 
-use super::{Context, Kind};
+use super::{Context, Findings, Kind, Plan, keys};
 use crate::board::{Board, Square};
 use crate::chart::{Chart, Overlay, Y};
 use crate::distance::{self, Route, ShortestRoutes, diagonal};
 use crate::error::{Error, Result};
 use crate::expr::{Expr, Number, Value};
 use crate::format::keys::{Keys, Node};
-use crate::format::table::Tables;
-use crate::kind::keys;
-use crate::kind::{Findings, Plan};
-use crate::report::{Figure, Folder, Gallery};
-use crate::runner::{Results, Tasks, Unit};
+use crate::format::table::{RowType, Tables, table};
+use crate::report::{Figure, Outputs, TableFolder};
+use crate::runner::{Results, Unit, Units};
 use crate::text;
 
 pub(super) const KIND: Kind = Kind {
@@ -27,12 +25,16 @@ routes = false                     # true also counts the shortest routes
 # formula = "2*floor((n+1)/3)"     # tests a formula of your own instead of the built-in one
 "#,
     plan,
-    gallery: Gallery { tables: &[("diagonal", &COLUMNS)], figures, ..Gallery::EMPTY },
+    outputs: Outputs { tables: &[DiagonalRow::SCHEMA], figures, ..Outputs::EMPTY },
 };
 
-/// The last is there only when routes are counted.
-const COLUMNS: [&str; 7] =
-    ["n", "formula", "bfs", "lower_bound", "route_moves", "agrees", "shortest_routes"];
+table! {
+    /// One board. It has `shortest_routes` only when routes are counted.
+    struct DiagonalRow in "diagonal" {
+        n: u64, formula: Option<u64>, bfs: Option<u64>, lower_bound: u64, route_moves: Option<u64>,
+        agrees: bool, shortest_routes: Option<BigUint>,
+    }
+}
 
 struct Diagonal {
     /// Each board, with the moves that the formula gives for it.
@@ -107,33 +109,39 @@ impl Plan for Diagonal {
         }
     }
 
-    fn tasks(&self) -> Tasks<'_> {
+    fn units(&self) -> Units<'_> {
         Box::new(self.predictions.iter().flat_map(|&(board, _)| {
-            let routes = self.count_routes.then(|| count(board).task());
-            std::iter::once(search(board).task()).chain(routes)
+            let routes = self.count_routes.then(|| count(board).into_any());
+            std::iter::once(search(board).into_any()).chain(routes)
         }))
     }
 
-    fn tabulate(&self, results: &Results, tables: &Tables) -> Result<Findings> {
-        let columns = &COLUMNS[..COLUMNS.len() - usize::from(!self.count_routes)];
-        let mut table = tables.create("diagonal", columns)?;
+    fn tabulate(&self, results: &Results, tables: &mut Tables) -> Result<Findings> {
+        tables.omit(if self.count_routes { &[] } else { &["shortest_routes"] });
+        tables.begin::<DiagonalRow>()?;
         let (mut findings, mut agreeing) = (Findings::default(), 0u64);
         for &(board, formula) in &self.predictions {
             let Some(bfs) = results.get(&search(board))? else { continue };
-            let routes = results.get(&count(board))?.filter(|_| self.count_routes);
-            if self.count_routes && routes.is_none() {
+            let shortest_routes = results.get(&count(board))?.filter(|_| self.count_routes);
+            if self.count_routes && shortest_routes.is_none() {
                 continue;
             }
-            let (n, bfs, route) = (u64::from(board.width()), bfs.map(u64::from), replay(board));
-            let agrees = formula == bfs && route == bfs;
-            table.cells(&[&n, &formula, &bfs, &diagonal::lower_bound(n), &route, &agrees])?;
-            match routes {
-                Some(routes) => table.row(&[&routes])?,
-                None => table.row(&[])?,
-            }
+            let (n, bfs, route_moves) =
+                (u64::from(board.width()), bfs.map(u64::from), replay(board));
+            let agrees = formula == bfs && route_moves == bfs;
+            let lower_bound = diagonal::lower_bound(n);
+            tables.write(DiagonalRow {
+                n,
+                formula,
+                bfs,
+                lower_bound,
+                route_moves,
+                agrees,
+                shortest_routes,
+            })?;
             agreeing += u64::from(agrees);
             if !agrees {
-                let [formula, bfs, route] = [formula, bfs, route].map(|moves| {
+                let [formula, bfs, route] = [formula, bfs, route_moves].map(|moves| {
                     moves.map_or("no route".into(), |moves| text::counted(moves, "move"))
                 });
                 findings.failures.push(format!(
@@ -141,7 +149,6 @@ impl Plan for Diagonal {
                 ));
             }
         }
-        table.finish()?;
         findings.digest.push(format!(
             "The formula, the search and the replayed route agree on {} of {}.",
             text::grouped(agreeing),
@@ -151,13 +158,13 @@ impl Plan for Diagonal {
     }
 }
 
-fn figures(folder: &Folder<'_>) -> Result<Vec<Figure>> {
+fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     /// Few enough boards for each to have its own marker.
     const CLOSE_UP: usize = 30;
-    let (mut reader, [n]) = folder.open("diagonal", ["n"])?;
+    let (mut reader, fields) = folder.open::<DiagonalRow>()?;
     let mut sides = Vec::new();
     while let Some(row) = reader.next_row()? {
-        sides.push(row.integer::<u32>(n)?);
+        sides.push(fields.n.read(row)?);
     }
     sides.sort_unstable();
     let by_side = |label: &str| Chart::line("diagonal", "n").labels("Board side n", label);
@@ -182,7 +189,7 @@ fn figures(folder: &Folder<'_>) -> Result<Vec<Figure>> {
                        From n = 4 it depends only on n modulo 3.";
         figures.push(Figure::chart("excess", caption, excess));
     }
-    if reader.has("shortest_routes") {
+    if fields.shortest_routes.is_present() {
         let routes = Chart::scatter("diagonal", "n")
             .y("log10(shortest_routes)")
             .filter("shortest_routes > 0 and n <= 1000")

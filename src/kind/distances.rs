@@ -1,16 +1,14 @@
 //! The `distances` kind: how far a knight can have to go on rectangles.
 
-use super::{Context, Kind};
+use super::{Context, Findings, Kind, Plan, keys};
 use crate::board::{Board, Square};
 use crate::chart::{Chart, Y};
 use crate::distance::{self, Survey};
 use crate::error::{Error, Result};
 use crate::format::keys::Keys;
-use crate::format::table::Tables;
-use crate::kind::keys;
-use crate::kind::{Findings, Plan};
-use crate::report::{Figure, Folder, Gallery};
-use crate::runner::{Results, Tasks, Unit};
+use crate::format::table::{RowType, Tables, table};
+use crate::report::{Figure, Outputs, TableFolder};
+use crate::runner::{Results, Unit, Units};
 use crate::text;
 
 pub(super) const KIND: Kind = Kind {
@@ -23,24 +21,21 @@ boards = "1..20x1..20"     # flat rectangles
 maps = [8, "20x12"]        # boards that get each square's distance from 1,1, and a heat map
 "#,
     plan,
-    gallery: Gallery {
-        tables: &[("distances", COLUMNS), ("squares", SQUARE_COLUMNS)],
-        figures,
-        ..Gallery::EMPTY
-    },
+    outputs: Outputs { tables: &[DistancesRow::SCHEMA, MapRow::SCHEMA], figures, ..Outputs::EMPTY },
 };
 
-const COLUMNS: &[&str] = &[
-    "board",
-    "width",
-    "height",
-    "corner_to_corner",
-    "corner_eccentricity",
-    "diameter",
-    "reachable",
-    "connected",
-];
-const SQUARE_COLUMNS: &[&str] = &["board", "x", "y", "distance"];
+table! {
+    struct DistancesRow in "distances" {
+        board: Board, width: u32, height: u32,
+        corner_to_corner: Option<u32>, corner_eccentricity: Option<u32>, diameter: Option<u32>,
+        reachable: u64, connected: bool,
+    }
+}
+
+table! {
+    /// One square of a map.
+    struct MapRow in "squares" { board: Board, x: u32, y: u32, distance: Option<u32> }
+}
 
 const MAX_MAPS: usize = 100;
 const MAX_MAPPED_SQUARES: usize = 1_000_000;
@@ -89,45 +84,45 @@ fn map(board: Board) -> Unit<'static, Vec<Option<u32>>> {
     .about(board)
 }
 
-impl Distances {
-    fn tabulate_maps(&self, results: &Results, tables: &Tables) -> Result<()> {
-        let mut table = tables.create("squares", SQUARE_COLUMNS)?;
-        for &board in &self.maps {
-            let distances = results.get(&map(board))?.unwrap_or_default();
-            for (square, distance) in board.squares().zip(distances) {
-                table.row(&[&board, &square.x, &square.y, &distance])?;
-            }
-        }
-        table.finish()
-    }
-}
-
 impl Plan for Distances {
     fn describe(&self) -> String {
         let boards = text::counted(self.boards.len() as u64, "board");
         format!("{boards}, {}", text::counted(self.maps.len() as u64, "map"))
     }
 
-    fn tasks(&self) -> Tasks<'_> {
-        let surveys = self.boards.iter().map(|&board| survey(board).task());
-        Box::new(surveys.chain(self.maps.iter().map(|&board| map(board).task())))
+    fn units(&self) -> Units<'_> {
+        let surveys = self.boards.iter().map(|&board| survey(board).into_any());
+        Box::new(surveys.chain(self.maps.iter().map(|&board| map(board).into_any())))
     }
 
-    fn tabulate(&self, results: &Results, tables: &Tables) -> Result<Findings> {
-        let mut table = tables.create("distances", COLUMNS)?;
+    fn tabulate(&self, results: &Results, tables: &mut Tables) -> Result<Findings> {
+        tables.begin::<DistancesRow>()?;
         let (mut connected, mut from_corner) = (0u64, 0u64);
         for &board in &self.boards {
             let Some(found) = results.get(&survey(board))? else { continue };
-            table.cells(&[&board, &board.width(), &board.height(), &found.corner_to_corner])?;
-            table.cells(&[&found.corner_eccentricity, &found.diameter])?;
-            table.row(&[&found.reachable, &found.connected()])?;
+            let Survey { corner_to_corner, corner_eccentricity, diameter, reachable, .. } = found;
+            tables.write(DistancesRow {
+                board,
+                width: board.width(),
+                height: board.height(),
+                corner_to_corner,
+                corner_eccentricity,
+                diameter,
+                reachable,
+                connected: found.connected(),
+            })?;
             connected += u64::from(found.connected());
             from_corner +=
                 u64::from(found.connected() && found.diameter == found.corner_eccentricity);
         }
-        table.finish()?;
         if !self.maps.is_empty() {
-            self.tabulate_maps(results, tables)?;
+            tables.begin::<MapRow>()?;
+        }
+        for &board in &self.maps {
+            let distances = results.get(&map(board))?.unwrap_or_default();
+            for (Square { x, y, .. }, distance) in board.squares().zip(distances) {
+                tables.write(MapRow { board, x, y, distance })?;
+            }
         }
         let digest = format!(
             "Connected: {} of {}. On {} of those, a corner is an end of a diameter.",
@@ -139,7 +134,7 @@ impl Plan for Distances {
     }
 }
 
-fn figures(folder: &Folder<'_>) -> Result<Vec<Figure>> {
+fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     let sizes = crate::report::size_charts::Sizes::of(folder, "distances")?;
     let by_size = sizes.chart("Moves").y(Y::new("diameter").label("diameter").line()).y(Y::new(
         "corner_to_corner",

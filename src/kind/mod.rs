@@ -9,14 +9,14 @@ mod keys;
 pub(crate) mod king;
 mod orders;
 mod tours;
-mod walks;
+pub(crate) mod walks;
 
 use crate::board::Board;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::format::keys::Keys;
 use crate::format::table::Tables;
-use crate::report::Gallery;
-use crate::runner::{Resources, Results, Tasks};
+use crate::report::Outputs;
+use crate::runner::{Resources, Results, Units};
 use crate::walk::Kernel;
 
 /// Every kind of experiment.
@@ -46,7 +46,7 @@ pub(crate) struct Kind {
     /// Checks the keys. It takes well under a second, whatever they ask for, and writes nothing.
     pub plan: fn(&Keys, &Context) -> Result<Box<dyn Plan>>,
     /// Its default figures, and the figure types that it adds.
-    pub gallery: Gallery,
+    pub outputs: Outputs,
 }
 
 impl Kind {
@@ -68,14 +68,14 @@ pub(crate) trait Plan: Sync {
 
     /// Every unit. Their order, keys, extents and seconds depend on the experiment alone, never on
     /// the machine, because shards on different machines must agree on who does what.
-    fn tasks(&self) -> Tasks<'_>;
+    fn units(&self) -> Units<'_>;
 
     /// Writes the tables. While the run is unfinished some results are missing: leave out the
     /// boards that need them.
-    fn tabulate(&self, results: &Results, tables: &Tables) -> Result<Findings>;
+    fn tabulate(&self, results: &Results, tables: &mut Tables) -> Result<Findings>;
 }
 
-/// What a study saw in its results.
+/// What the results of a plan show.
 #[derive(Debug, Default)]
 pub(crate) struct Findings {
     /// A few sentences for the terminal.
@@ -87,22 +87,23 @@ pub(crate) struct Findings {
 /// What planning may need beside the keys.
 pub(crate) struct Context {
     pub seed: u64,
+    pub machine: Machine,
+}
+
+/// What an experiment is computed with. It changes the time that this takes, and no result.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Machine {
     pub resources: Resources,
+    pub kernel: Kernel,
+}
+
+impl Machine {
+    /// For reading results, which may have been computed on a larger machine than this.
+    pub const FOR_READING: Machine =
+        Machine { resources: Resources { threads: 1, memory: u64::MAX }, kernel: Kernel::Portable };
 }
 
 /// The columns that only an experiment with a three-dimensional board has, unless this is one.
 pub(crate) fn unused_columns(mut boards: impl Iterator<Item = Board>) -> &'static [&'static str] {
     if boards.any(|board| board.depth() > 1) { &[] } else { &["depth", "z", "failure_z"] }
-}
-
-impl Kernel {
-    /// The kernel that the variable `KNIGHTLAB_KERNEL` names, or else the best.
-    pub(crate) fn from_environment() -> Result<Kernel> {
-        const VARIABLE: &str = "KNIGHTLAB_KERNEL";
-        let name = std::env::var(VARIABLE).ok().filter(|name| !name.is_empty());
-        match name.map(|name| name.parse().map_err(|error: Error| error.at(VARIABLE))) {
-            None | Some(Ok(Kernel::Avx2)) => Ok(Kernel::best()),
-            Some(named) => named,
-        }
-    }
 }

@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use super::chart_keys::{self, Adjustments};
-use super::gallery::{Content, Draw, Figure};
 use super::names::Stems;
+use super::outputs::{Content, DrawFigure, Figure};
 use super::print::{self, Print};
-use super::{Folder, Gallery};
+use super::{Outputs, TableFolder};
 use crate::chart::Chart;
 use crate::error::{Error, Result};
 use crate::format::keys::{Node, Place};
@@ -21,37 +21,37 @@ pub(super) struct FigureBlock {
     pub adjustments: Adjustments,
     title: Option<String>,
     caption: Option<String>,
-    subject: Subject,
+    subject: BlockContent,
 }
 
-enum Subject {
+enum BlockContent {
     Chart(Box<Chart>),
     /// A type that the kind of experiment adds.
-    Drawing(Draw),
+    Drawing(DrawFigure),
     /// The default figure of the same name.
     Default,
 }
 
 impl FigureBlock {
-    pub fn parse(node: &Node, gallery: &Gallery, base: &Path, stems: &mut Stems) -> Result<Self> {
+    pub fn parse(node: &Node, outputs: &Outputs, base: &Path, stems: &mut Stems) -> Result<Self> {
         let keys = node.any_table()?;
         let allow = |own: &[&[&str]]| keys.allow(&[KEYS, print::KEYS, &own.concat()].concat());
         let mut types: Vec<_> = chart_keys::TYPES.iter().map(|&(name, _)| (name, None)).collect();
-        types.extend(gallery.types.iter().map(|own| (own.name, Some(own))));
+        types.extend(outputs.types.iter().map(|own| (own.name, Some(own))));
         let own_type = keys.read("type", |node| node.choice("type of figure", &types))?.flatten();
         let mut adjustments = Adjustments::default();
         let subject = if let Some(own) = own_type {
             allow(&[own.keys])?;
-            Subject::Drawing((own.parse)(keys)?)
+            BlockContent::Drawing((own.parse)(keys)?)
         } else {
             allow(&[chart_keys::DATA, chart_keys::ADJUSTMENTS])?;
-            adjustments = Adjustments::parse(keys, gallery, base)?;
+            adjustments = Adjustments::parse(keys, outputs, base)?;
             if chart_keys::DATA.iter().chain(&["type"]).any(|key| keys.get(key).is_some()) {
-                let chart = chart_keys::chart(keys, gallery)?;
-                node.locate(adjustments.apply(chart.clone(), gallery))?;
-                Subject::Chart(Box::new(chart))
+                let chart = chart_keys::chart(keys, outputs)?;
+                node.locate(adjustments.apply(chart.clone(), outputs))?;
+                BlockContent::Chart(Box::new(chart))
             } else {
-                Subject::Default
+                BlockContent::Default
             }
         };
         Ok(FigureBlock {
@@ -66,23 +66,23 @@ impl FigureBlock {
     }
 
     pub fn adjusts_a_default(&self) -> bool {
-        matches!(self.subject, Subject::Default)
+        matches!(self.subject, BlockContent::Default)
     }
 
     /// Its figure, which takes the place of the one among the `defaults` that has its name.
     pub fn figure(
         &self,
         defaults: &mut Vec<Figure>,
-        gallery: &Gallery,
-        folder: &Folder<'_>,
+        outputs: &Outputs,
+        folder: &TableFolder<'_>,
     ) -> Result<Figure> {
         let namesake =
             defaults.iter().position(|f| f.name.to_lowercase() == self.name.to_lowercase());
         let mut figure = match (&self.subject, namesake.map(|index| defaults.remove(index))) {
-            (Subject::Chart(chart), _) => Figure::chart("", "", (**chart).clone()),
-            (Subject::Drawing(draw), _) => Figure::diagram("", "", draw(folder)?),
-            (Subject::Default, Some(figure)) => figure,
-            (Subject::Default, None) => {
+            (BlockContent::Chart(chart), _) => Figure::chart("", "", (**chart).clone()),
+            (BlockContent::Drawing(draw), _) => Figure::diagram("", "", draw(folder)?),
+            (BlockContent::Default, Some(figure)) => figure,
+            (BlockContent::Default, None) => {
                 let names: Vec<&str> = defaults.iter().map(|figure| figure.name.as_str()).collect();
                 let near = text::nearest(&self.name, &names)
                     .map(|near| format!("did you mean `{near}`? "));
@@ -92,7 +92,7 @@ impl FigureBlock {
         };
         match &mut figure.content {
             Content::Chart(chart) => {
-                **chart = self.adjustments.apply((**chart).clone(), gallery)?;
+                **chart = self.adjustments.apply((**chart).clone(), outputs)?;
                 chart.title = self.title.clone().or(chart.title.take());
             }
             Content::Diagram(diagram) => {

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use super::Gallery;
+use super::Outputs;
 use super::overlay::{OverlayBlock, STYLES};
-use super::schema::Schema;
 use crate::chart::{Axis, Chart, Combine, Form, Y};
 use crate::error::Result;
 use crate::format::keys::{Keys, Node};
+use crate::format::table::Schema;
 use crate::text;
 
 /// Makes a chart of a table and its x.
@@ -49,8 +49,8 @@ fn unplaced_heat_map(table: &str, x: &str) -> Chart {
     Chart { form: Form::HeatMap { y: String::new() }, ..Chart::line(table, x) }
 }
 
-pub(super) fn chart(keys: &Keys, gallery: &Gallery) -> Result<Chart> {
-    let schema = Schema::of(keys, gallery)?;
+pub(super) fn chart(keys: &Keys, outputs: &Outputs) -> Result<Chart> {
+    let schema = Schema::of(keys, outputs)?;
     let term = |key: &str| schema.term(keys.require(key, &format!("\"{}\"", schema.columns[0]))?);
     let new = keys.read("type", |node| node.choice("type of figure", &TYPES))?;
     let mut chart = new.unwrap_or(Chart::line)(schema.table, &term("x")?);
@@ -143,22 +143,20 @@ pub(super) struct Adjustments {
 }
 
 impl Adjustments {
-    pub fn parse(keys: &Keys, gallery: &Gallery, base: &Path) -> Result<Adjustments> {
+    pub fn parse(keys: &Keys, outputs: &Outputs, base: &Path) -> Result<Adjustments> {
         // All that can be wrong whatever the chart is found now.
         adjust_axes(keys, &mut Chart::line("", ""))?;
         let overlays = keys.get("overlay").map_or(&[][..], Node::items);
-        let overlays = overlays.iter().map(|node| OverlayBlock::parse(node, gallery, base));
+        let overlays = overlays.iter().map(|node| OverlayBlock::parse(node, outputs, base));
         Ok(Adjustments { keys: Some(keys.clone()), overlays: overlays.collect::<Result<_>>()? })
     }
 
-    pub fn apply(&self, mut chart: Chart, gallery: &Gallery) -> Result<Chart> {
+    pub fn apply(&self, mut chart: Chart, outputs: &Outputs) -> Result<Chart> {
         let Some(keys) = &self.keys else { return Ok(chart) };
         refuse_foreign_keys(keys, &chart)?;
         adjust_axes(keys, &mut chart)?;
-        if let Some(&(table, columns)) =
-            gallery.tables.iter().find(|(name, _)| *name == chart.table)
-        {
-            chart.filters.extend(Schema { table, columns }.filter(keys)?);
+        if let Some(schema) = outputs.tables.iter().find(|schema| schema.table == chart.table) {
+            chart.filters.extend(schema.filter(keys)?);
         }
         self.overlays.iter().try_fold(chart, |chart, overlay| overlay.add_to(chart))
     }

@@ -3,11 +3,11 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use super::schema::Schema;
-use super::{Folder, Gallery};
+use super::{Outputs, TableFolder};
 use crate::error::{Error, Result};
 use crate::expr::{Condition, Number, Value};
 use crate::format::keys::Node;
+use crate::format::table::Schema;
 use crate::format::table::{Cell, Column, Inputs, Reader, Row, Term};
 use crate::text;
 
@@ -24,7 +24,7 @@ pub(super) struct Claim {
     pub condition: String,
 }
 
-pub(super) struct Verdict<'a> {
+pub(super) struct Judgement<'a> {
     pub claim: &'a Claim,
     pub rows: u64,
     pub holds: bool,
@@ -32,7 +32,7 @@ pub(super) struct Verdict<'a> {
     pub evidence: String,
 }
 
-impl fmt::Display for Verdict<'_> {
+impl fmt::Display for Judgement<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let line = format!("\"{}\" ({}): {}", self.claim.says, self.claim.condition, self.evidence);
         f.write_str(&line.replace(char::is_control, " "))
@@ -40,9 +40,9 @@ impl fmt::Display for Verdict<'_> {
 }
 
 impl Claim {
-    pub fn parse(node: &Node, gallery: &Gallery) -> Result<Claim> {
+    pub fn parse(node: &Node, outputs: &Outputs) -> Result<Claim> {
         let keys = node.table(&["says", "source", "table", "where", "holds"])?;
-        let schema = Schema::of(keys, gallery)?;
+        let schema = Schema::of(keys, outputs)?;
         let holds = keys.require("holds", "\"bfs == formula\"")?;
         let condition = holds.text()?;
         if holds.locate(Condition::parse(&condition, schema.columns))?.is_constant() {
@@ -61,17 +61,20 @@ impl Claim {
 }
 
 /// Judges the claims, with one pass over each table.
-pub(super) fn judge<'a>(claims: &'a [Claim], folder: &Folder<'_>) -> Result<Vec<Verdict<'a>>> {
+pub(super) fn judge<'a>(
+    claims: &'a [Claim],
+    folder: &TableFolder<'_>,
+) -> Result<Vec<Judgement<'a>>> {
     let absent = |claim: &'a Claim| {
         let evidence = format!("the experiment wrote no {}.csv", claim.table);
-        Verdict { claim, rows: 0, holds: false, evidence }
+        Judgement { claim, rows: 0, holds: false, evidence }
     };
-    let mut verdicts: Vec<Verdict<'_>> = claims.iter().map(absent).collect();
+    let mut judgements: Vec<Judgement<'_>> = claims.iter().map(absent).collect();
     for table in folder.names().filter(|&table| claims.iter().any(|claim| claim.table == table)) {
         let mut reader = folder.read(table)?;
-        let own = verdicts.iter_mut().filter(|verdict| verdict.claim.table == table);
+        let own = judgements.iter_mut().filter(|judgement| judgement.claim.table == table);
         let mut trials: Vec<_> =
-            own.map(|verdict| (Trial::new(verdict.claim, &reader), verdict)).collect();
+            own.map(|judgement| (Trial::new(judgement.claim, &reader), judgement)).collect();
         while let Some(row) = reader.next_row()? {
             for (trial, _) in &mut trials {
                 if let Ok(Err(error)) = trial.as_mut().map(|trial| trial.add(row)) {
@@ -79,13 +82,13 @@ pub(super) fn judge<'a>(claims: &'a [Claim], folder: &Folder<'_>) -> Result<Vec<
                 }
             }
         }
-        for (trial, verdict) in trials {
-            if let Err(error) = trial.and_then(|trial| trial.conclude(verdict)) {
-                verdict.evidence = format!("it cannot be judged: {}", error.cause());
+        for (trial, judgement) in trials {
+            if let Err(error) = trial.and_then(|trial| trial.conclude(judgement)) {
+                judgement.evidence = format!("it cannot be judged: {}", error.cause());
             }
         }
     }
-    Ok(verdicts)
+    Ok(judgements)
 }
 
 /// A claim part of the way through its table.
@@ -161,9 +164,9 @@ impl Trial {
         Ok(())
     }
 
-    fn conclude(self, verdict: &mut Verdict<'_>) -> Result<()> {
+    fn conclude(self, judgement: &mut Judgement<'_>) -> Result<()> {
         let list = |parts: Vec<String>| parts.join(", ");
-        (verdict.holds, verdict.evidence) = match &self.condition {
+        (judgement.holds, judgement.evidence) = match &self.condition {
             _ if self.rows == 0 => (false, "no row matches".into()),
             Condition::Totals(totals) => {
                 let mut values: Vec<_> =
@@ -180,7 +183,7 @@ impl Trial {
                 (false, format!("untrue of {count} of {rows}, first at {}", self.first_exception))
             }
         };
-        verdict.rows = self.rows;
+        judgement.rows = self.rows;
         Ok(())
     }
 }
@@ -218,9 +221,9 @@ impl Span {
 }
 
 /// The text of [`FILE`].
-pub(super) fn tabulate(verdicts: &[Verdict<'_>]) -> Vec<u8> {
+pub(super) fn tabulate(judgements: &[Judgement<'_>]) -> Vec<u8> {
     let header = ["claim", "source", "table", "where", "condition", "rows", "holds", "evidence"];
-    let rows = verdicts.iter().map(|Verdict { claim, rows, holds, evidence }| {
+    let rows = judgements.iter().map(|Judgement { claim, rows, holds, evidence }| {
         let Claim { says, source, table, filter, condition } = claim;
         let cells: [&dyn Cell; 8] = [says, source, table, filter, condition, rows, holds, evidence];
         cells.map(|cell| {

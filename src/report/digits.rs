@@ -5,7 +5,7 @@ use crate::text;
 
 /// A cell of a typeset table.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Entry {
+pub(super) enum TextCell {
     Empty,
     Text(String),
     /// Digits, with commas, a point and a sign; `<` or `>` before them, and `%` after.
@@ -25,7 +25,7 @@ pub(super) struct Digits {
 const MOST_PLACES: usize = 12;
 
 impl Digits {
-    pub fn spell(self, cells: &[&str]) -> Vec<Entry> {
+    pub fn spell(self, cells: &[&str]) -> Vec<TextCell> {
         let values: Vec<Value<'_>> = cells.iter().map(|cell| Value::read(cell)).collect();
         let as_text = self.as_text || values.iter().any(|value| matches!(value, Value::Text(_)));
         let factor = if self.percent { 100.0 } else { 1.0 };
@@ -35,17 +35,17 @@ impl Digits {
         let is_share = reals.iter().all(|&real| real <= factor);
         let unit = if self.percent { "%" } else { "" };
         let entry = |(cell, value): (&&str, Value<'_>)| match value {
-            Value::Missing => Entry::Empty,
-            _ if as_text => Entry::Text((*cell).into()),
-            Value::Truth(truth) => Entry::Text(if truth { "yes" } else { "no" }.into()),
+            Value::Missing => TextCell::Empty,
+            _ if as_text => TextCell::Text((*cell).into()),
+            Value::Truth(truth) => TextCell::Text(if truth { "yes" } else { "no" }.into()),
             // Through a real, a large count would lose digits.
             Value::Huge(_) | Value::Number(Number::Integer(_)) if !self.percent => {
                 let zeros = format!("{:.places$}", 0.0);
-                Entry::Number(group(&format!("{value}{}", &zeros[1..])))
+                TextCell::Number(group(&format!("{value}{}", &zeros[1..])))
             }
             _ => {
                 let real = value.real().ok().flatten().unwrap_or_default() * factor;
-                Entry::Number(round(real, places, is_share.then_some(factor)) + unit)
+                TextCell::Number(round(real, places, is_share.then_some(factor)) + unit)
             }
         };
         cells.iter().zip(values).map(entry).collect()
@@ -88,8 +88,8 @@ mod tests {
 
     fn spelt(digits: Digits, cells: &[&str]) -> String {
         let texts = digits.spell(cells).into_iter().map(|entry| match entry {
-            Entry::Empty => "_".into(),
-            Entry::Text(text) | Entry::Number(text) => text,
+            TextCell::Empty => "_".into(),
+            TextCell::Text(text) | TextCell::Number(text) => text,
         });
         texts.collect::<Vec<_>>().join(" ")
     }

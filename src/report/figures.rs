@@ -1,10 +1,10 @@
 //! Drawing all of a folder's figures, with one pass over each table.
 
 use super::block::FigureBlock;
-use super::gallery::{Content, Figure};
 use super::names::Stems;
-use super::output::Output;
-use super::{Folder, Publication, Request};
+use super::outputs::{Content, Figure};
+use super::writer::Writer;
+use super::{Report, ReportRequest, TableFolder};
 use crate::chart::{Collector, Data, Diagram, Format, Palette, Picture, Size};
 use crate::error::{Error, Result};
 use crate::text;
@@ -19,53 +19,53 @@ pub(super) struct Shown {
 }
 
 /// A figure, and the block that asked for it unless it is a default one.
-struct Job<'a> {
+struct PlannedFigure<'a> {
     name: String,
     caption: String,
 
     block: Option<&'a FigureBlock>,
-    subject: Subject,
+    subject: Gathered,
 }
 
-enum Subject {
+enum Gathered {
     Chart(Box<Data>),
     Diagram(Diagram),
     Unreadable(Error),
 }
 
-pub(super) fn publish(
-    publication: &Publication,
-    request: &Request<'_>,
-    folder: &Folder<'_>,
-    output: &mut Output<'_>,
+pub(super) fn write(
+    report: &Report,
+    request: &ReportRequest<'_>,
+    folder: &TableFolder<'_>,
+    writer: &mut Writer<'_>,
 ) -> Result<Vec<Shown>> {
-    let mut jobs = plan(publication, folder, request.partial, output);
+    let mut figures = plan(report, folder, request.partial, writer);
     for table in folder.names() {
-        collect(&mut jobs, folder, table)?;
+        collect(&mut figures, folder, table)?;
     }
     let palette = Palette::new(
-        publication.gallery.series,
-        jobs.iter().filter_map(Job::data).flat_map(Data::series),
+        report.outputs.series,
+        figures.iter().filter_map(PlannedFigure::data).flat_map(Data::series),
     );
     let mut shown = Vec::new();
-    for job in jobs {
-        let (name, block) = (job.name.clone(), job.block);
-        let is_sound = !matches!(job.subject, Subject::Unreadable(_));
-        if job.data().is_some_and(Data::is_empty) {
+    for planned in figures {
+        let (name, block) = (planned.name.clone(), planned.block);
+        let is_sound = !matches!(planned.subject, Gathered::Unreadable(_));
+        if planned.data().is_some_and(Data::is_empty) {
             match block {
                 Some(_) if request.partial => {}
-                Some(_) => output
+                Some(_) => writer
                     .notice(format!("the figure {name} has no data: check its table and `where`")),
                 None => continue,
             }
         }
-        match job.render(publication, request, &palette, output) {
+        match planned.render(report, request, &palette, writer) {
             Ok(figure) => shown.push(figure),
             // Nobody asked for it, so it must not fail a run.
             Err(error) if block.is_none() && is_sound => {
-                output.notice(format!("the figure {name} is left out: {error}"));
+                writer.notice(format!("the figure {name} is left out: {error}"));
             }
-            Err(error) => output.fail(blame(error, &name, block)),
+            Err(error) => writer.fail(blame(error, &name, block)),
         }
     }
     Ok(shown)
@@ -78,44 +78,45 @@ fn blame(error: Error, name: &str, block: Option<&FigureBlock>) -> Error {
 
 /// The user's figures, then the default ones that those leave.
 fn plan<'a>(
-    publication: &'a Publication,
-    folder: &Folder<'_>,
+    report: &'a Report,
+    folder: &TableFolder<'_>,
     partial: bool,
-    output: &mut Output<'_>,
-) -> Vec<Job<'a>> {
+    writer: &mut Writer<'_>,
+) -> Vec<PlannedFigure<'a>> {
     let mut defaults = Vec::new();
-    if publication.defaults || publication.figures.iter().any(FigureBlock::adjusts_a_default) {
-        defaults = output.part((publication.gallery.figures)(folder)).unwrap_or_default();
+    if report.defaults || report.figures.iter().any(FigureBlock::adjusts_a_default) {
+        defaults = writer.part((report.outputs.figures)(folder)).unwrap_or_default();
     }
     let mut stems = Stems::default();
     defaults.iter_mut().for_each(|figure| figure.name = stems.like(&figure.name));
-    let mut jobs = Vec::new();
-    for block in &publication.figures {
-        match block.figure(&mut defaults, publication.gallery, folder) {
-            Ok(figure) => jobs.push(Job::new(figure, Some(block))),
+    let mut figures = Vec::new();
+    for block in &report.figures {
+        match block.figure(&mut defaults, report.outputs, folder) {
+            Ok(figure) => figures.push(PlannedFigure::new(figure, Some(block))),
             // What it shows may be yet to come.
             Err(_) if partial => {}
-            Err(error) => output.fail(blame(error, &block.name, Some(block))),
+            Err(error) => writer.fail(blame(error, &block.name, Some(block))),
         }
     }
-    if publication.defaults {
-        jobs.extend(defaults.into_iter().map(|figure| Job::new(figure, None)));
+    if report.defaults {
+        figures.extend(defaults.into_iter().map(|figure| PlannedFigure::new(figure, None)));
     }
-    jobs
+    figures
 }
 
 /// Fills in the charts of one table. A chart that meets a fault drops out, and the others go on.
-fn collect(jobs: &mut [Job<'_>], folder: &Folder<'_>, table: &str) -> Result<()> {
-    let jobs = jobs.iter_mut().filter_map(|job| {
-        let chart = job.data().map(Data::chart).filter(|chart| chart.table == table)?.clone();
-        Some((job, chart))
+fn collect(figures: &mut [PlannedFigure<'_>], folder: &TableFolder<'_>, table: &str) -> Result<()> {
+    let figures = figures.iter_mut().filter_map(|planned| {
+        let chart = planned.data().map(Data::chart).filter(|chart| chart.table == table)?.clone();
+        Some((planned, chart))
     });
-    let jobs: Vec<_> = jobs.collect();
-    if jobs.is_empty() {
+    let figures: Vec<_> = figures.collect();
+    if figures.is_empty() {
         return Ok(());
     }
     let mut reader = folder.read(table)?;
-    let collectors = jobs.into_iter().map(|(job, chart)| (job, Collector::new(chart, &reader)));
+    let collectors =
+        figures.into_iter().map(|(planned, chart)| (planned, Collector::new(chart, &reader)));
     let mut collectors: Vec<_> = collectors.collect();
     while let Some(row) = reader.next_row()? {
         for (_, collector) in &mut collectors {
@@ -124,41 +125,41 @@ fn collect(jobs: &mut [Job<'_>], folder: &Folder<'_>, table: &str) -> Result<()>
             }
         }
     }
-    for (job, collector) in collectors {
-        job.subject =
-            collector.map_or_else(Subject::Unreadable, |c| Subject::Chart(c.finish().into()));
+    for (planned, collector) in collectors {
+        planned.subject =
+            collector.map_or_else(Gathered::Unreadable, |c| Gathered::Chart(c.finish().into()));
     }
     Ok(())
 }
 
-impl<'a> Job<'a> {
-    fn new(figure: Figure, block: Option<&'a FigureBlock>) -> Job<'a> {
+impl<'a> PlannedFigure<'a> {
+    fn new(figure: Figure, block: Option<&'a FigureBlock>) -> PlannedFigure<'a> {
         let subject = match figure.content {
-            Content::Chart(chart) => Subject::Chart(Data::empty(*chart).into()),
-            Content::Diagram(diagram) => Subject::Diagram(diagram),
+            Content::Chart(chart) => Gathered::Chart(Data::empty(*chart).into()),
+            Content::Diagram(diagram) => Gathered::Diagram(diagram),
         };
-        Job { name: figure.name, caption: figure.caption, block, subject }
+        PlannedFigure { name: figure.name, caption: figure.caption, block, subject }
     }
 
     fn data(&self) -> Option<&Data> {
-        if let Subject::Chart(data) = &self.subject { Some(data) } else { None }
+        if let Gathered::Chart(data) = &self.subject { Some(data) } else { None }
     }
 
     fn render(
         self,
-        publication: &Publication,
-        request: &Request<'_>,
+        report: &Report,
+        request: &ReportRequest<'_>,
         palette: &Palette,
-        output: &mut Output<'_>,
+        writer: &mut Writer<'_>,
     ) -> Result<Shown> {
-        let general = &publication.print;
+        let general = &report.print;
         let print = self.block.map_or_else(|| general.clone(), |block| block.print.or(general));
 
         let note = request.partial.then_some(PARTIAL);
         let picture = match self.subject {
-            Subject::Chart(data) => data.draw(print.size(Size::SINGLE), palette, note),
-            Subject::Diagram(diagram) => diagram.draw(print.size(diagram.natural_size()), note),
-            Subject::Unreadable(error) => Err(error),
+            Gathered::Chart(data) => data.draw(print.size(Size::SINGLE), palette, note),
+            Gathered::Diagram(diagram) => diagram.draw(print.size(diagram.natural_size()), note),
+            Gathered::Unreadable(error) => Err(error),
         }?;
         let asked = print.formats();
         let mut files = Vec::new();
@@ -170,16 +171,16 @@ impl<'a> Job<'a> {
             }
             // A build for a cluster's nodes must still run a file that asks for PDF.
             if let Err(error) = format.available() {
-                output.notice(error.to_string());
+                writer.notice(error.to_string());
                 continue;
             }
             if format != Format::Svg && !picture.lacking.is_empty() {
                 let (name, lacking) = (&self.name, text::excerpt(&picture.lacking));
-                output.notice(format!(
+                writer.notice(format!(
                     "the built-in font lacks `{lacking}`, so the figure {name} shows boxes in PDF and PNG; use SVG or other words"
                 ));
             }
-            output.write(&file, &picture.encode(format, print.dpi())?);
+            writer.write(&file, &picture.encode(format, print.dpi())?);
             files.push(file);
         }
         Ok(Shown { caption: self.caption, picture, files })

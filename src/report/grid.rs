@@ -1,20 +1,20 @@
 //! A small table that is ready to be set, and its spelling in LaTeX, Markdown and HTML.
 
-use super::digits::Entry;
+use super::digits::TextCell;
 use super::escape;
 
 /// Columns of equal length, each under its heading.
-pub(super) struct Grid {
-    pub columns: Vec<(String, Vec<Entry>)>,
+pub(super) struct TextTable {
+    pub columns: Vec<(String, Vec<TextCell>)>,
 }
 
-impl Grid {
+impl TextTable {
     /// The number of rows.
     pub fn len(&self) -> usize {
         self.columns.first().map_or(0, |(_, entries)| entries.len())
     }
 
-    fn rows(&self, spell: impl Fn(&Entry) -> String) -> impl Iterator<Item = Vec<String>> {
+    fn rows(&self, spell: impl Fn(&TextCell) -> String) -> impl Iterator<Item = Vec<String>> {
         (0..self.len()).map(move |row| self.columns.iter().map(|(_, e)| spell(&e[row])).collect())
     }
 
@@ -25,7 +25,7 @@ impl Grid {
     /// For each column, `right` if it holds numbers and `left` if not.
     fn alignments<'a>(&self, left: &'a str, right: &'a str) -> Vec<&'a str> {
         let has_text =
-            |entries: &[Entry]| entries.iter().any(|entry| matches!(entry, Entry::Text(_)));
+            |entries: &[TextCell]| entries.iter().any(|entry| matches!(entry, TextCell::Text(_)));
         self.columns
             .iter()
             .map(|(_, entries)| if has_text(entries) { left } else { right })
@@ -36,9 +36,9 @@ impl Grid {
     pub fn latex(&self, caption: Option<&str>, label: &str) -> String {
         let line = |cells: Vec<String>| format!("{} \\\\\n", cells.join(" & "));
         let rows = self.rows(|entry| match entry {
-            Entry::Empty => "--".into(),
-            Entry::Text(text) => escape::latex(text),
-            Entry::Number(number) => {
+            TextCell::Empty => "--".into(),
+            TextCell::Text(text) => escape::latex(text),
+            TextCell::Number(number) => {
                 let number = number.replace(',', "{,}").replace('%', "\\%");
                 format!("${}$", number.replace('<', "{<}").replace('>', "{>}").replace('-', "{-}"))
             }
@@ -60,9 +60,9 @@ impl Grid {
     pub fn markdown(&self, caption: Option<&str>) -> String {
         let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
         let rows = self.rows(|entry| match entry {
-            Entry::Empty => "–".into(),
-            Entry::Text(text) => escape::markdown(text),
-            Entry::Number(number) => number.replace('-', "−"),
+            TextCell::Empty => "–".into(),
+            TextCell::Text(text) => escape::markdown(text),
+            TextCell::Number(number) => number.replace('-', "−"),
         });
         let rule = self.alignments(":--", "--:").into_iter().map(String::from).collect();
         let caption = caption.map(|caption| format!("\nTable: {}\n", escape::markdown(caption)));
@@ -80,9 +80,9 @@ impl Grid {
             format!("<tr>{}</tr>\n", cells.collect::<String>())
         };
         let rows = self.rows(|entry| match entry {
-            Entry::Empty => "–".into(),
-            Entry::Text(text) => escape::html(text),
-            Entry::Number(number) => escape::html(&number.replace('-', "−")),
+            TextCell::Empty => "–".into(),
+            TextCell::Text(text) => escape::html(text),
+            TextCell::Number(number) => escape::html(&number.replace('-', "−")),
         });
         format!(
             "<div class=\"scroll\"><table>\n<thead>{}</thead>\n<tbody>\n{}</tbody>\n</table></div>\n",

@@ -2,11 +2,11 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::Request;
-use super::claim::Verdict;
+use super::ReportRequest;
+use super::claim::Judgement;
 use super::escape::html;
 use super::figures::Shown;
-use super::grid::Grid;
+use super::grid::TextTable;
 use crate::text;
 
 pub(crate) const FILE: &str = "report.html";
@@ -21,12 +21,12 @@ const ZOOM: f64 = 1.9;
 pub(super) struct Listing {
     pub heading: String,
     pub remark: String,
-    pub grid: Grid,
+    pub grid: TextTable,
 }
 
 impl Listing {
     /// Shows the first [`ROWS`] of a result table.
-    pub fn of_table(table: &str, grid: Grid) -> Listing {
+    pub fn of_table(table: &str, grid: TextTable) -> Listing {
         let rows = text::counted(grid.len() as u64, "row");
         let remark =
             format!("{}{rows}, rounded", if grid.len() == ROWS { "the first " } else { "" });
@@ -35,8 +35,8 @@ impl Listing {
 }
 
 pub(super) fn page(
-    request: &Request<'_>,
-    verdicts: &[Verdict<'_>],
+    request: &ReportRequest<'_>,
+    judgements: &[Judgement<'_>],
     figures: &[Shown],
     listings: &[Listing],
 ) -> String {
@@ -56,7 +56,7 @@ pub(super) fn page(
     let body = [
         if request.partial { warning.into() } else { String::new() },
         description.unwrap_or_default(),
-        section("Claims", "<table class=\"claims\">", verdicts.iter().map(claim), "</table>"),
+        section("Claims", "<table class=\"claims\">", judgements.iter().map(claim), "</table>"),
         section("Figures", "<div class=\"figures\">", figures.iter().map(figure), "</div>"),
         section("Tables", "", listings.iter().map(listing), ""),
         section("Provenance", "", [again].into_iter(), ""),
@@ -76,7 +76,7 @@ fn section(heading: &str, open: &str, items: impl Iterator<Item = String>, close
     if items.is_empty() { items } else { format!("<h2>{heading}</h2>\n{open}\n{items}{close}\n") }
 }
 
-fn claim(Verdict { claim, rows, holds, evidence }: &Verdict<'_>) -> String {
+fn claim(Judgement { claim, rows, holds, evidence }: &Judgement<'_>) -> String {
     let (class, sign) = if *holds { ("holds", '✓') } else { ("fails", '✗') };
     let source = claim.source.as_ref().map(|source| format!(" <small>({})</small>", html(source)));
     let filter =

@@ -7,16 +7,16 @@ mod claim;
 mod digits;
 mod escape;
 mod figures;
-mod gallery;
 mod grid;
 mod html;
 mod names;
-mod output;
+mod outputs;
 mod overlay;
 mod print;
 mod schema;
 pub(crate) mod size_charts;
 mod typeset;
+mod writer;
 
 use std::path::Path;
 
@@ -24,15 +24,15 @@ use crate::error::{Error, Result};
 use crate::format::keys::{Keys, Node};
 use crate::text;
 use block::FigureBlock;
-use claim::{Claim, Verdict};
+use claim::{Claim, Judgement};
 use html::Listing;
 use names::Stems;
-use output::{Output, Published};
 use typeset::{Excerpt, TableBlock};
+use writer::{ReportSummary, Writer};
 
 pub(crate) use crate::chart::Format;
-pub(crate) use gallery::{Draw, Figure, FigureType, Folder, Gallery};
 pub(crate) use html::FILE as REPORT_FILE;
+pub(crate) use outputs::{DrawFigure, Figure, FigureType, Outputs, TableFolder};
 pub(crate) use print::Print;
 
 /// The top-level keys that say how results are shown. They never change what is computed.
@@ -42,8 +42,8 @@ pub(crate) const KEYS: &[&str] = &["figure", "figures", "table", "claim"];
 const MAX_BLOCKS: usize = 1000;
 
 /// The checked `[figures]` table and `[[figure]]`, `[[table]]` and `[[claim]]` blocks of an experiment.
-pub(crate) struct Publication {
-    gallery: &'static Gallery,
+pub(crate) struct Report {
+    outputs: &'static Outputs,
     /// For every figure.
     print: Print,
     /// Whether the default figures are drawn.
@@ -53,11 +53,11 @@ pub(crate) struct Publication {
     claims: Vec<Claim>,
 }
 
-/// What to publish, and where.
-pub(crate) struct Request<'a> {
+/// What to make a report of, and where.
+pub(crate) struct ReportRequest<'a> {
     /// The folder that holds the tables.
     pub source: &'a Path,
-    /// The file names of the study's tables, the main one first.
+    /// The file names of the experiment's tables, the main one first.
     pub tables: &'a [String],
     /// The folder that takes all that is made from them. It holds nothing of the user's.
     pub target: &'a Path,
@@ -77,24 +77,24 @@ pub(crate) struct Request<'a> {
     pub command: &'a str,
 }
 
-impl Publication {
+impl Report {
     /// Checks the blocks; paths in them are relative to `base`.
-    pub fn parse(keys: &Keys, gallery: &'static Gallery, base: &Path) -> Result<Publication> {
+    pub fn parse(keys: &Keys, outputs: &'static Outputs, base: &Path) -> Result<Report> {
         let general = print::general_keys(keys)?;
         let defaults =
             general.and_then(|keys| keys.get("defaults")).map(Node::boolean).transpose()?;
         let (mut figure_stems, mut table_stems) = (Stems::default(), Stems::default());
-        Ok(Publication {
-            gallery,
+        Ok(Report {
+            outputs,
             print: Print::for_all_figures(keys)?,
             defaults: defaults.unwrap_or(true),
             figures: blocks(keys, "figure", |node| {
-                FigureBlock::parse(node, gallery, base, &mut figure_stems)
+                FigureBlock::parse(node, outputs, base, &mut figure_stems)
             })?,
             tables: blocks(keys, "table", |node| {
-                TableBlock::parse(node, gallery, &mut table_stems)
+                TableBlock::parse(node, outputs, &mut table_stems)
             })?,
-            claims: blocks(keys, "claim", |node| Claim::parse(node, gallery))?,
+            claims: blocks(keys, "claim", |node| Claim::parse(node, outputs))?,
         })
     }
 
@@ -105,55 +105,57 @@ impl Publication {
         overlays.filter_map(|overlay| overlay.copy.as_ref())
     }
 
-    /// Makes all that can be made; [`Published::error`] tells of what cannot.
-    pub fn publish(&self, request: &Request<'_>) -> Published {
-        let folder = Folder { path: request.source, tables: request.tables, gallery: self.gallery };
-        let mut output = Output { folder: request.target, published: Published::default() };
-        self.overlay_copies().for_each(|(name, points)| output.write(name, points.as_bytes()));
-        let verdicts = if request.partial { Vec::new() } else { self.judge(&folder, &mut output) };
-        let drawn = request.figures.then(|| figures::publish(self, request, &folder, &mut output));
-        let shown = drawn.and_then(|drawn| output.part(drawn)).unwrap_or_default();
-        let mut listings = self.typeset(request, &folder, &mut output);
+    /// Makes all that can be made; [`ReportSummary::error`] tells of what cannot.
+    pub fn write(&self, request: &ReportRequest<'_>) -> ReportSummary {
+        let folder =
+            TableFolder { path: request.source, tables: request.tables, outputs: self.outputs };
+        let mut writer = Writer { folder: request.target, made: ReportSummary::default() };
+        self.overlay_copies().for_each(|(name, points)| writer.write(name, points.as_bytes()));
+        let judgements =
+            if request.partial { Vec::new() } else { self.judge(&folder, &mut writer) };
+        let drawn = request.figures.then(|| figures::write(self, request, &folder, &mut writer));
+        let shown = drawn.and_then(|drawn| writer.part(drawn)).unwrap_or_default();
+        let mut listings = self.typeset(request, &folder, &mut writer);
         for table in folder.names() {
-            let grid = output.part(Excerpt::head(table, html::ROWS).grid(&folder));
+            let grid = writer.part(Excerpt::head(table, html::ROWS).grid(&folder));
             listings.extend(grid.map(|grid| Listing::of_table(table, grid)));
         }
-        output.write(html::FILE, html::page(request, &verdicts, &shown, &listings).as_bytes());
-        output.published
+        writer.write(html::FILE, html::page(request, &judgements, &shown, &listings).as_bytes());
+        writer.made
     }
 
-    fn judge(&self, folder: &Folder<'_>, output: &mut Output<'_>) -> Vec<Verdict<'_>> {
-        let verdicts = output.part(claim::judge(&self.claims, folder)).unwrap_or_default();
-        if !verdicts.is_empty() {
-            output.write(claim::FILE, &claim::tabulate(&verdicts));
-            let failing = verdicts.iter().filter(|verdict| !verdict.holds);
-            output.published.failures.extend(failing.map(Verdict::to_string));
-            let holding = verdicts.len() - output.published.failures.len();
-            let claims = text::counted(verdicts.len() as u64, "claim");
+    fn judge(&self, folder: &TableFolder<'_>, writer: &mut Writer<'_>) -> Vec<Judgement<'_>> {
+        let judgements = writer.part(claim::judge(&self.claims, folder)).unwrap_or_default();
+        if !judgements.is_empty() {
+            writer.write(claim::FILE, &claim::tabulate(&judgements));
+            let failing = judgements.iter().filter(|judgement| !judgement.holds);
+            writer.made.failures.extend(failing.map(Judgement::to_string));
+            let holding = judgements.len() - writer.made.failures.len();
+            let claims = text::counted(judgements.len() as u64, "claim");
             let verb = if holding == 1 { "holds" } else { "hold" };
-            output.published.digest.push(format!("{holding} of {claims} {verb}."));
+            writer.made.digest.push(format!("{holding} of {claims} {verb}."));
         }
-        verdicts
+        judgements
     }
 
     fn typeset(
         &self,
-        request: &Request<'_>,
-        folder: &Folder<'_>,
-        output: &mut Output<'_>,
+        request: &ReportRequest<'_>,
+        folder: &TableFolder<'_>,
+        writer: &mut Writer<'_>,
     ) -> Vec<Listing> {
         let mut listings = Vec::new();
         for block in &self.tables {
             let blame =
                 |error: Error| error.within(format!("table {}", block.name)).at(&block.place);
-            let Some(grid) = output.part(block.excerpt.grid(folder).map_err(blame)) else {
+            let Some(grid) = writer.part(block.excerpt.grid(folder).map_err(blame)) else {
                 continue;
             };
             if grid.len() == 0 && !request.partial {
-                output.notice(format!("the table {} has no rows: check its `where`", block.name));
+                writer.notice(format!("the table {} has no rows: check its `where`", block.name));
             }
             for (file, text) in block.files(&grid, request.partial) {
-                output.write(&file, text.as_bytes());
+                writer.write(&file, text.as_bytes());
             }
             let remark = block.caption.clone().unwrap_or_default();
             listings.push(Listing { heading: block.name.clone(), remark, grid });

@@ -1,4 +1,4 @@
-//! The names of the files that are published. Their extensions keep them from the tables and the
+//! The names of the files that a report writes. Their extensions keep them from the tables and the
 //! folder's own files; these rules keep them inside the folder and from one another.
 
 use crate::error::Result;

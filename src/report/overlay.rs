@@ -3,11 +3,11 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use super::{Gallery, names};
+use super::{Outputs, names};
 use crate::chart::{Chart, Overlay};
 use crate::error::{Error, Result};
 use crate::format::keys::{Keys, Node, Place};
-use crate::format::table::{Reader, Term};
+use crate::format::table::{Reader, Term, path_of};
 use crate::text;
 
 const MAX_POINTS: usize = 20_000;
@@ -20,18 +20,18 @@ type Points = Vec<(f64, Option<f64>)>;
 pub(super) struct OverlayBlock {
     place: Place,
     label: String,
-    shape: Shape,
+    shape: OverlayShape,
     /// The name and text of the file that keeps a CSV's points with the results.
     pub copy: Option<(String, String)>,
 }
 
-enum Shape {
+enum OverlayShape {
     Formula(String),
     Points { points: Points, joined: bool },
 }
 
 impl OverlayBlock {
-    pub fn parse(node: &Node, gallery: &Gallery, base: &Path) -> Result<OverlayBlock> {
+    pub fn parse(node: &Node, outputs: &Outputs, base: &Path) -> Result<OverlayBlock> {
         let keys = node.table(&["formula", "file", "points", "x", "y", "label", "style"])?;
 
         let joined = keys.read("style", |node| node.choice("style", &STYLES))?.unwrap_or(false);
@@ -39,17 +39,17 @@ impl OverlayBlock {
         let (shape, name) = match (keys.get("formula"), keys.get("file"), keys.get("points")) {
             (Some(formula), None, None) => {
                 keys.allow(&["formula", "label"])?;
-                (Shape::Formula(formula.text()?), formula.text()?)
+                (OverlayShape::Formula(formula.text()?), formula.text()?)
             }
             (None, Some(file), None) => {
-                let (points, name) = file.locate(from_file(&file.text()?, keys, gallery, base))?;
+                let (points, name) = file.locate(from_file(&file.text()?, keys, outputs, base))?;
                 copy = Some((name, spell(&points)));
-                (Shape::Points { points, joined }, stem(&file.text()?))
+                (OverlayShape::Points { points, joined }, stem(&file.text()?))
             }
             (None, None, Some(list)) => {
                 keys.allow(&["points", "label", "style"])?;
                 let points = list.some_items("points")?.iter().map(point).collect::<Result<_>>()?;
-                (Shape::Points { points, joined }, String::new())
+                (OverlayShape::Points { points, joined }, String::new())
             }
             _ => {
                 return Err(node
@@ -65,13 +65,13 @@ impl OverlayBlock {
 
     pub fn add_to(&self, chart: Chart) -> Result<Chart> {
         let overlay = match &self.shape {
-            Shape::Formula(formula) => {
+            OverlayShape::Formula(formula) => {
                 chart.formula(formula).map(|_| Overlay::formula(formula, &self.label))
             }
-            Shape::Points { .. } if chart.has_categories() => {
+            OverlayShape::Points { .. } if chart.has_categories() => {
                 Err(Error::new("points cannot be placed among categories").fix("use a line chart"))
             }
-            Shape::Points { points, joined } => {
+            OverlayShape::Points { points, joined } => {
                 Ok(Overlay::points(points.clone(), *joined, self.label.clone()))
             }
         };
@@ -92,14 +92,14 @@ fn point(node: &Node) -> Result<(f64, Option<f64>)> {
 
 /// The file's points, and the name of their copy. When `base` is a result folder the file is seldom
 /// there, and the copy stands in for it.
-fn from_file(file: &str, keys: &Keys, gallery: &Gallery, base: &Path) -> Result<(Points, String)> {
+fn from_file(file: &str, keys: &Keys, outputs: &Outputs, base: &Path) -> Result<(Points, String)> {
     let columns = [keys.read("x", Node::text)?, keys.read("y", Node::text)?];
     let [x, y] = columns.each_ref().map(|column| column.as_deref().unwrap_or_default());
     let hash = crc32fast::hash([file, x, y].join("\0").as_bytes());
     let name = format!("overlay-{}-{hash:08x}.csv", names::plain(&stem(file)));
     let (original, copy) = (base.join(file), base.join(&name));
     let is_like_a_table =
-        gallery.tables.iter().any(|(table, _)| original == base.join(format!("{table}.csv")));
+        outputs.tables.iter().any(|schema| original == path_of(base, schema.table));
     let points = if copy.is_file() && (is_like_a_table || !original.is_file()) {
         read(&copy, &[Some("x".into()), Some("y".into())])
     } else {

@@ -1,24 +1,15 @@
 //! Checking a block's table and expressions before there is a table to read.
 
-use super::Gallery;
+use super::Outputs;
 use crate::error::Result;
 use crate::expr::Expr;
 use crate::format::keys::{Keys, Node};
-use crate::format::table::column_name;
-
-/// A table's name, and every column that it may have.
-#[derive(Clone, Copy)]
-pub(super) struct Schema {
-    pub table: &'static str,
-    pub columns: &'static [&'static str],
-}
+use crate::format::table::{Schema, column_name};
 
 impl Schema {
     /// The table that a block's `table` key names, or else the main one.
-    pub fn of(keys: &Keys, gallery: &Gallery) -> Result<Schema> {
-        let schemas =
-            gallery.tables.iter().map(|&(table, columns)| (table, Schema { table, columns }));
-        let schemas: Vec<_> = schemas.collect();
+    pub fn of(keys: &Keys, outputs: &Outputs) -> Result<Schema> {
+        let schemas: Vec<_> = outputs.tables.iter().map(|&schema| (schema.table, schema)).collect();
         let Some(node) = keys.get("table") else { return Ok(schemas[0].1) };
         let name = node.text()?;
         node.locate(crate::parse::choice("table", name.trim().trim_end_matches(".csv"), &schemas))

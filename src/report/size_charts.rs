@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::chart::Chart;
 use crate::error::Result;
-use crate::report::Folder;
+use crate::report::TableFolder;
 
 /// The shapes of a table's boards.
 pub(crate) struct Sizes {
@@ -18,8 +18,9 @@ pub(crate) struct Sizes {
 
 impl Sizes {
     /// Reads the columns `width` and `height`.
-    pub fn of(folder: &Folder<'_>, table: &'static str) -> Result<Sizes> {
-        let (mut reader, [width, height]) = folder.open(table, ["width", "height"])?;
+    pub fn of(folder: &TableFolder<'_>, table: &'static str) -> Result<Sizes> {
+        let mut reader = folder.read(table)?;
+        let (width, height) = (reader.required("width")?, reader.required("height")?);
         let mut boards: FxHashSet<[u32; 2]> = FxHashSet::default();
         while let Some(row) = reader.next_row()? {
             boards.insert([row.integer(width)?, row.integer(height)?]);

@@ -2,14 +2,14 @@
 
 use std::cmp::Ordering;
 
-use super::digits::{Digits, Entry};
-use super::grid::Grid;
+use super::digits::{Digits, TextCell};
+use super::grid::TextTable;
 use super::names::{self, Stems};
-use super::schema::Schema;
-use super::{Folder, Gallery};
+use super::{Outputs, TableFolder};
 use crate::error::{Error, Result};
 use crate::expr::Value;
 use crate::format::keys::{Node, Place};
+use crate::format::table::Schema;
 use crate::format::table::Term;
 use crate::text;
 
@@ -70,18 +70,18 @@ pub(super) struct TableBlock {
 }
 
 impl Heading {
-    fn plain(value: String, gallery: &Gallery) -> Heading {
+    fn plain(value: String, outputs: &Outputs) -> Heading {
         let digits =
-            Digits { as_text: gallery.names.contains(&value.as_str()), ..Digits::default() };
+            Digits { as_text: outputs.names.contains(&value.as_str()), ..Digits::default() };
         Heading { label: value.clone(), value, digits }
     }
 
-    fn parse(node: &Node, schema: Schema, gallery: &Gallery) -> Result<Heading> {
+    fn parse(node: &Node, schema: Schema, outputs: &Outputs) -> Result<Heading> {
         if !node.is_table() {
-            return Ok(Heading::plain(schema.term(node)?, gallery));
+            return Ok(Heading::plain(schema.term(node)?, outputs));
         }
         let keys = node.table(&["value", "label", "digits", "percent"])?;
-        let mut heading = Heading::plain(schema.term(keys.require("value", "\"rate\"")?)?, gallery);
+        let mut heading = Heading::plain(schema.term(keys.require("value", "\"rate\"")?)?, outputs);
         let places = keys.read("digits", |node| node.count("the number of digits", 0..=12))?;
         heading.digits.places = places.map(|places| places as usize);
         heading.digits.percent = keys.read("percent", Node::boolean)?.unwrap_or(false);
@@ -91,11 +91,11 @@ impl Heading {
 }
 
 impl TableBlock {
-    pub fn parse(node: &Node, gallery: &Gallery, stems: &mut Stems) -> Result<TableBlock> {
+    pub fn parse(node: &Node, outputs: &Outputs, stems: &mut Stems) -> Result<TableBlock> {
         let keys = node.table(KEYS)?;
-        let schema = Schema::of(keys, gallery)?;
+        let schema = Schema::of(keys, outputs)?;
         let columns = keys.read("columns", |node| node.some_items("columns"))?.unwrap_or_default();
-        let columns = columns.iter().map(|node| Heading::parse(node, schema, gallery));
+        let columns = columns.iter().map(|node| Heading::parse(node, schema, outputs));
         let limit = keys.read("limit", |node| node.count("the limit", 1..=MAX_ROWS as u64))?;
         let excerpt = Excerpt {
             table: schema.table.into(),
@@ -131,7 +131,7 @@ impl TableBlock {
     }
 
     /// The name and the text of each of its files.
-    pub fn files(&self, grid: &Grid, partial: bool) -> Vec<(String, String)> {
+    pub fn files(&self, grid: &TextTable, partial: bool) -> Vec<(String, String)> {
         let marked = format!("Partial results. {}", self.caption.as_deref().unwrap_or_default());
         let caption = if partial { Some(marked.as_str()) } else { self.caption.as_deref() };
         let wanted = MARKUPS[..2].iter().filter(|(_, markup)| self.markups.contains(markup));
@@ -147,7 +147,7 @@ impl TableBlock {
 }
 
 /// A row's cells, and what it is sorted and spread by.
-struct Line {
+struct TypesetRow {
     cells: Vec<String>,
     rank: String,
     group: String,
@@ -161,13 +161,13 @@ impl Excerpt {
         Excerpt { table, columns: Vec::new(), filter, sort, descending: false, limit, across }
     }
 
-    pub fn grid(&self, folder: &Folder<'_>) -> Result<Grid> {
+    pub fn grid(&self, folder: &TableFolder<'_>) -> Result<TextTable> {
         if !folder.has(&self.table) {
             return Err(Error::new(format!("the experiment wrote no {}.csv", self.table))
                 .fix("name another table"));
         }
         let mut table = folder.read(&self.table)?;
-        let every = table.names().iter().map(|name| Heading::plain(name.clone(), folder.gallery));
+        let every = table.names().iter().map(|name| Heading::plain(name.clone(), folder.outputs));
         let every: Vec<Heading> = every.collect();
         let headings = if self.columns.is_empty() { &every } else { &self.columns };
         let terms: Vec<Term> = match self.columns.is_empty() {
@@ -185,7 +185,7 @@ impl Excerpt {
             let cell = |term: &Term| term.text(row).map(String::from);
             let optional = |term: &Option<Term>| term.as_ref().map_or(Ok(String::new()), cell);
             let cells = terms.iter().map(cell).collect::<Result<_>>()?;
-            lines.push(Line { cells, rank: optional(&sort)?, group: optional(&across)? });
+            lines.push(TypesetRow { cells, rank: optional(&sort)?, group: optional(&across)? });
             match self.limit {
                 Some(limit) if sort.is_none() && lines.len() == limit => break,
                 Some(limit) if lines.len() > 2 * limit => self.arrange(&mut lines),
@@ -198,12 +198,12 @@ impl Excerpt {
             let cells: Vec<&str> = lines.iter().map(|line| line.cells[index].as_str()).collect();
             (heading.label.clone(), heading.digits.spell(&cells))
         });
-        let grid = Grid { columns: columns.collect() };
+        let grid = TextTable { columns: columns.collect() };
         if across.is_some() { spread(grid, &lines) } else { Ok(grid) }
     }
 
     /// Sorts the lines, keeping equal ones in the table's order and missing ones last, and cuts them.
-    fn arrange(&self, lines: &mut Vec<Line>) {
+    fn arrange(&self, lines: &mut Vec<TypesetRow>) {
         let sort_of = |value: Value<'_>| (value == Value::Missing, matches!(value, Value::Text(_)));
         lines.sort_by(|a, b| {
             let (a, b) = (Value::read(&a.rank), Value::read(&b.rank));
@@ -220,11 +220,11 @@ fn too_many(limit: usize, what: &str) -> Error {
 }
 
 /// Makes a column of the grid's last for each group, and one row of the lines that agree before it.
-fn spread(mut grid: Grid, lines: &[Line]) -> Result<Grid> {
+fn spread(mut grid: TextTable, lines: &[TypesetRow]) -> Result<TextTable> {
     let (_, values) = grid.columns.pop().expect("`across` was checked to have two columns");
     let named = grid.columns.len();
     let mut firsts: Vec<usize> = Vec::new();
-    let mut groups: Vec<(&str, Vec<Option<Entry>>)> = Vec::new();
+    let mut groups: Vec<(&str, Vec<Option<TextCell>>)> = Vec::new();
     for (index, (line, value)) in lines.iter().zip(values).enumerate() {
         let name = &line.cells[..named];
         let row = firsts.iter().rposition(|&first| lines[first].cells[..named] == *name);
@@ -246,7 +246,7 @@ fn spread(mut grid: Grid, lines: &[Line]) -> Result<Grid> {
         *entries = firsts.iter().map(|&first| entries[first].clone()).collect();
     }
     grid.columns.extend(groups.into_iter().map(|(group, entries)| {
-        let entries = entries.into_iter().take(firsts.len()).map(|e| e.unwrap_or(Entry::Empty));
+        let entries = entries.into_iter().take(firsts.len()).map(|e| e.unwrap_or(TextCell::Empty));
         (group.into(), entries.collect())
     }));
     Ok(grid)

@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Label, Results, Tasks};
+use super::{Label, Results, Units};
 
 /// Units of one method whose steps are estimated to cost the same, to within a factor of four.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,17 +49,17 @@ pub(crate) struct Forecast {
 
 impl Forecast {
     /// At the pace of the work that is in the journal.
-    pub fn from_journal(tasks: Tasks<'_>, results: &Results) -> Forecast {
+    pub fn from_journal(units: Units<'_>, results: &Results) -> Forecast {
         let mut forecast = Forecast::default();
-        for task in tasks {
-            let (label, progress) = (&task.label, results.progress(&task.label));
+        for unit in units {
+            let (label, progress) = (&unit.label, results.progress(&unit.label));
             let done = progress.map_or(0, |progress| progress.steps);
             forecast.add_work(label, done);
             if let Some(progress) = progress {
                 forecast.add_timing(
                     Class::of(label),
                     label.seconds_for(done),
-                    progress.entry.seconds(),
+                    progress.location.seconds(),
                 );
             }
         }
@@ -139,7 +139,7 @@ mod tests {
     use crate::runner::Unit;
 
     fn label(method: &str, seconds: f64) -> Label {
-        Unit::new(String::new(), seconds, |_| Ok(())).by(method.into()).task().label
+        Unit::new(String::new(), seconds, |_| Ok(())).by(method.into()).into_any().label
     }
 
     #[test]

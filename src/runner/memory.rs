@@ -5,10 +5,8 @@ use std::path::Path;
 
 use sysinfo::System;
 
-use super::resources::slurm;
-
-/// Nine tenths of what is free, in bytes.
-pub(super) fn free() -> u64 {
+/// Nine tenths of what is free, or of what is `granted` if that is less, in bytes.
+pub(super) fn free(granted: Option<u64>) -> u64 {
     const WHEN_UNKNOWN: u64 = 4 << 30;
     let mut system = System::new();
     system.refresh_memory();
@@ -17,18 +15,9 @@ pub(super) fn free() -> u64 {
         Some(system.available_memory()).filter(|&bytes| bytes > 0),
         cgroup_room(Path::new("/sys/fs/cgroup"), &own_cgroups),
         address_space_limit(),
-        slurm_grant(),
+        granted,
     ];
     limits.into_iter().flatten().min().map_or(WHEN_UNKNOWN, |bytes| bytes / 10 * 9)
-}
-
-/// Slurm sets one of two variables, and a job submitted from inside another may inherit the other.
-/// Nothing tells which is its own, so the lesser counts.
-fn slurm_grant() -> Option<u64> {
-    let per_cpu = slurm("SLURM_MEM_PER_CPU").zip(slurm("SLURM_CPUS_ON_NODE"));
-    let grants =
-        [slurm("SLURM_MEM_PER_NODE"), per_cpu.map(|(each, cpus)| each.saturating_mul(cpus))];
-    grants.into_iter().flatten().min().map(|mebibytes| mebibytes.saturating_mul(1 << 20))
 }
 
 /// What `ulimit -v` allows on Linux, less room for the program and its threads' stacks and heaps.

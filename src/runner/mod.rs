@@ -1,7 +1,7 @@
-//! Running a study's units: the schedule, the journal and shards. It knows no chess.
+//! Running a plan's units: the schedule, the journal and shards. It knows no chess.
 
-mod crew;
 mod forecast;
+mod group;
 mod journal;
 mod memory;
 mod record;
@@ -14,8 +14,8 @@ mod survey;
 mod timing;
 mod unit;
 
-pub(crate) use crew::{Crew, Seat, Share};
 pub(crate) use forecast::Forecast;
+pub(crate) use group::Grouping;
 pub(crate) use journal::{Journal, journal_files};
 pub(crate) use resources::Resources;
 pub(crate) use results::Results;
@@ -23,4 +23,4 @@ pub(crate) use schedule::{Observer, execute};
 pub(crate) use shard::{MAX_SHARDS, Shard};
 pub(crate) use slices::{Grid, Slice};
 pub(crate) use survey::{Subjects, Survey};
-pub(crate) use unit::{Label, Stored, Task, Tasks, Unit, Work};
+pub(crate) use unit::{AnyUnit, Label, Stored, Unit, Units, Work};

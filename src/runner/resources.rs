@@ -14,17 +14,11 @@ pub(crate) struct Resources {
 }
 
 impl Resources {
-    /// The threads and memory asked for, or else what this machine or Slurm job has free.
-    pub fn detect(threads: Option<usize>, memory: Option<u64>) -> Resources {
-        Resources {
-            threads: threads.unwrap_or_else(free_threads),
-            memory: memory.unwrap_or_else(memory::free),
-        }
-    }
-
-    /// For reading results, which may have been computed on a larger machine than this.
-    pub fn for_reading() -> Resources {
-        Resources::detect(None, Some(u64::MAX))
+    /// Every core, and nine tenths of the free memory, within what a job may have been granted.
+    pub fn free(granted_threads: Option<usize>, granted_memory: Option<u64>) -> Resources {
+        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        let threads = granted_threads.map_or(cores, |granted| cores.min(granted));
+        Resources { threads, memory: memory::free(granted_memory) }
     }
 
     pub fn memory_per_thread(self) -> u64 {
@@ -37,17 +31,4 @@ impl Resources {
                 .fix("ask for fewer with --threads")
         })
     }
-}
-
-/// An amount that Slurm has granted to this job.
-pub(super) fn slurm(variable: &str) -> Option<u64> {
-    std::env::var(variable).ok()?.parse().ok().filter(|&amount| amount > 0)
-}
-
-fn free_threads() -> usize {
-    let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-    // A Slurm job may see every core of its node, and own only some. It may also have inherited
-    // the CPUs per task of the job from which it was submitted.
-    let granted = ["SLURM_CPUS_PER_TASK", "SLURM_CPUS_ON_NODE"].into_iter().filter_map(slurm).min();
-    granted.map_or(cores, |granted| cores.min(granted as usize))
 }

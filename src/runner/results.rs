@@ -19,13 +19,13 @@ pub(crate) struct Results {
     /// A thousand shards would be too many files to keep open, so only the last one read is.
     open: Mutex<Option<(usize, File)>>,
     /// In the order of key and extent.
-    index: Vec<Entry>,
+    index: Vec<Location>,
     damaged: Vec<PathBuf>,
 }
 
 /// Where a record is.
 #[derive(Clone, Debug)]
-pub(super) struct Entry {
+pub(super) struct Location {
     key: Key,
     extent: u64,
     pub micros: u64,
@@ -33,7 +33,7 @@ pub(super) struct Entry {
     bytes: Range<u64>,
 }
 
-impl Entry {
+impl Location {
     /// The time spent on its unit so far.
     pub fn seconds(&self) -> f64 {
         self.micros as f64 / 1e6
@@ -42,9 +42,9 @@ impl Entry {
 
 /// How far a unit has got, and the record that says so.
 #[derive(Clone, Copy)]
-pub(super) struct Progress<'a> {
+pub(super) struct Reached<'a> {
     pub steps: u64,
-    pub entry: &'a Entry,
+    pub location: &'a Location,
 }
 
 impl Results {
@@ -67,7 +67,7 @@ impl Results {
             let source = File::open(&path).map_err(failed)?;
             let length = source.metadata().map_err(failed)?.len();
             let found = |Header { key, extent, micros }, bytes| {
-                results.index.push(Entry { key, extent, micros, file, bytes });
+                results.index.push(Location { key, extent, micros, file, bytes });
             };
             match record::scan(source, length, found) {
                 Ok(damage) if damage.is_empty() => {}
@@ -79,7 +79,9 @@ impl Results {
             }
             results.paths.push(path);
         }
-        results.index.sort_unstable_by_key(|entry| (entry.key, entry.extent, entry.file));
+        results
+            .index
+            .sort_unstable_by_key(|location| (location.key, location.extent, location.file));
         Ok(results)
     }
 
@@ -95,12 +97,12 @@ impl Results {
 
     /// Like [`Results::seconds`], for a unit of any type.
     pub fn time_taken(&self, label: &Label) -> Option<f64> {
-        self.finished(label).map(Entry::seconds)
+        self.finished(label).map(Location::seconds)
     }
 
     /// A finished unit's result as the journal holds it.
     pub fn encoded(&self, label: &Label) -> Result<Option<Vec<u8>>> {
-        self.finished(label).map(|entry| self.read(entry)).transpose()
+        self.finished(label).map(|location| self.read(location)).transpose()
     }
 
     pub fn has(&self, label: &Label) -> bool {
@@ -118,14 +120,14 @@ impl Results {
 
     /// Appends to `journal` each record of the `others` that these results lack, once.
     pub fn gather(&self, others: &[Results], journal: &Journal) -> Result<()> {
-        let identity = |entry: &Entry| (entry.key, entry.extent);
+        let identity = |location: &Location| (location.key, location.extent);
         let mut known: FxHashSet<_> = self.index.iter().map(identity).collect();
         for other in others {
             let mut new: Vec<_> =
-                other.index.iter().filter(|&entry| known.insert(identity(entry))).collect();
-            new.sort_by_key(|entry| (entry.file, entry.bytes.start));
-            for entry @ &Entry { key, extent, micros, .. } in new {
-                journal.append(Header { key, extent, micros }, &other.read(entry)?)?;
+                other.index.iter().filter(|&location| known.insert(identity(location))).collect();
+            new.sort_by_key(|location| (location.file, location.bytes.start));
+            for location @ &Location { key, extent, micros, .. } in new {
+                journal.append(Header { key, extent, micros }, &other.read(location)?)?;
             }
             other.open.lock().unwrap_or_else(PoisonError::into_inner).take();
         }
@@ -151,38 +153,40 @@ impl Results {
         Key::new(&self.scope, &format!("{}\0steps", label.key))
     }
 
-    fn finished(&self, label: &Label) -> Option<&Entry> {
-        self.furthest(self.key(label), label.extent).filter(|entry| entry.extent == label.extent)
+    fn finished(&self, label: &Label) -> Option<&Location> {
+        self.furthest(self.key(label), label.extent)
+            .filter(|location| location.extent == label.extent)
     }
 
     /// The record that goes furthest without passing the unit's end.
-    pub(super) fn progress(&self, label: &Label) -> Option<Progress<'_>> {
+    pub(super) fn progress(&self, label: &Label) -> Option<Reached<'_>> {
         let each = label.steps_per_extent();
         let whole = self.furthest(self.key(label), label.extent);
-        let whole = whole.map(|entry| Progress { steps: entry.extent * each, entry });
+        let whole = whole.map(|location| Reached { steps: location.extent * each, location });
         if each == 1 || whole.is_some_and(|whole| whole.steps == label.steps) {
             return whole;
         }
         let part = self.furthest(self.checkpoint_key(label), label.steps);
-        let part = part.map(|entry| Progress { steps: entry.extent, entry });
+        let part = part.map(|location| Reached { steps: location.extent, location });
         whole.into_iter().chain(part).max_by_key(|progress| progress.steps)
     }
 
-    fn furthest(&self, key: Key, extent: u64) -> Option<&Entry> {
-        let end = self.index.partition_point(|entry| (entry.key, entry.extent) <= (key, extent));
-        self.index[..end].last().filter(|entry| entry.key == key)
+    fn furthest(&self, key: Key, extent: u64) -> Option<&Location> {
+        let end =
+            self.index.partition_point(|location| (location.key, location.extent) <= (key, extent));
+        self.index[..end].last().filter(|location| location.key == key)
     }
 
-    pub(super) fn read(&self, entry: &Entry) -> Result<Vec<u8>> {
-        let path = &self.paths[entry.file];
+    pub(super) fn read(&self, location: &Location) -> Result<Vec<u8>> {
+        let path = &self.paths[location.file];
         let failed = |error| Error::io("read", path, &error);
         let mut open = self.open.lock().unwrap_or_else(PoisonError::into_inner);
         let file = match &mut *open {
-            Some((file, handle)) if *file == entry.file => handle,
-            other => &mut other.insert((entry.file, File::open(path).map_err(failed)?)).1,
+            Some((file, handle)) if *file == location.file => handle,
+            other => &mut other.insert((location.file, File::open(path).map_err(failed)?)).1,
         };
-        let mut bytes = vec![0; (entry.bytes.end - entry.bytes.start) as usize];
-        file.seek(SeekFrom::Start(entry.bytes.start)).map_err(failed)?;
+        let mut bytes = vec![0; (location.bytes.end - location.bytes.start) as usize];
+        file.seek(SeekFrom::Start(location.bytes.start)).map_err(failed)?;
         file.read_exact(&mut bytes).map_err(failed)?;
         record::payload(&bytes).map(<[u8]>::to_vec).ok_or_else(|| {
             Error::new(format!("{} changed while it was being read", path.display()))

@@ -5,9 +5,9 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::crew::{Muster, Party};
-use super::results::Progress;
-use super::{Journal, Resources, Results, Task, Tasks};
+use super::group::{Group, Grouper};
+use super::results::Reached;
+use super::{AnyUnit, Journal, Resources, Results, Units};
 use crate::error::{Error, ErrorKind, Result};
 use crate::stop::Stop;
 
@@ -29,9 +29,9 @@ pub(crate) trait Observer: Sync {
 #[cfg(test)]
 impl Observer for () {}
 
-/// Computes and journals each task that `results` lacks. Fails with "stopped" if asked to stop.
+/// Computes and journals each unit that `results` lacks. Fails with "stopped" if asked to stop.
 pub(crate) fn execute(
-    tasks: Tasks<'_>,
+    units: Units<'_>,
     results: &Results,
     journal: &Journal,
     resources: Resources,
@@ -39,46 +39,49 @@ pub(crate) fn execute(
     observer: &dyn Observer,
 ) -> Result<()> {
     let pool = resources.pool()?;
-    let run = Run { results, journal, stop: stop.child(), observer, fault: OnceLock::new() };
+    let execution =
+        Execution { results, journal, stop: stop.child(), observer, fault: OnceLock::new() };
     let memory = Memory::new(resources.memory);
-    let undone = tasks.filter(|task| !results.has(&task.label)).map(|mut task| {
-        // A crew begins afresh, so work that is partly done goes on by itself.
-        task.seat.take_if(|_| results.progress(&task.label).is_some());
-        task
+    let undone = units.filter(|unit| !results.has(&unit.label)).map(|mut unit| {
+        // A group begins afresh, so work that is partly done goes on by itself.
+        unit.grouping.take_if(|_| results.progress(&unit.label).is_some());
+        unit
     });
-    let queue = Mutex::new(Muster::new(undone.fuse(), resources.memory_per_thread()));
+    let queue = Mutex::new(Grouper::new(undone.fuse(), resources.memory_per_thread()));
     let alone = Mutex::new(Vec::new());
     let work = || -> Result<()> {
         loop {
-            let Some(party) = lock(&queue).next() else { return Ok(()) };
-            if party.0[0].label.alone {
-                lock(&alone).push(party);
+            let Some(group) = lock(&queue).next() else { return Ok(()) };
+            if group.0[0].label.alone {
+                lock(&alone).push(group);
                 continue;
             }
-            let _reserved = memory.reserve(party.memory());
-            run.compute(&party)?;
+            let _reserved = memory.reserve(group.memory());
+            execution.compute(&group)?;
         }
     };
     let finished = std::thread::scope(|scope| {
         let (_running, ended) = mpsc::channel::<()>();
-        let run = &run;
+        let execution = &execution;
         scope.spawn(move || {
             while ended.recv_timeout(SYNC_EVERY) == Err(RecvTimeoutError::Timeout) {
-                run.succeeded(journal.sync());
+                execution.succeeded(journal.sync());
             }
         });
-        pool.broadcast(|_| run.succeeded(work())).into_iter().all(|succeeded| succeeded)
-            && pool.install(|| lock(&alone).iter().all(|party| run.succeeded(run.compute(party))))
+        pool.broadcast(|_| execution.succeeded(work())).into_iter().all(|succeeded| succeeded)
+            && pool.install(|| {
+                lock(&alone).iter().all(|group| execution.succeeded(execution.compute(group)))
+            })
     });
-    run.succeeded(journal.sync());
-    match run.fault.into_inner() {
+    execution.succeeded(journal.sync());
+    match execution.fault.into_inner() {
         Some(fault) => Err(fault),
         None if finished => Ok(()),
         None => Err(Error::stopped()),
     }
 }
 
-struct Run<'a> {
+struct Execution<'a> {
     results: &'a Results,
     journal: &'a Journal,
     stop: Stop,
@@ -87,30 +90,30 @@ struct Run<'a> {
     fault: OnceLock<Error>,
 }
 
-impl Run<'_> {
-    fn compute(&self, party: &Party<'_>) -> Result<()> {
+impl Execution<'_> {
+    fn compute(&self, group: &Group<'_>) -> Result<()> {
         self.stop.check()?;
-        if let [task] = &party.0[..] {
-            return self.compute_one(task);
+        if let [unit] = &group.0[..] {
+            return self.compute_one(unit);
         }
         let began = Instant::now();
-        let shares = party.compute(&self.stop)?;
-        let all_work = shares.iter().map(|share| u128::from(share.work)).sum::<u128>().max(1);
+        let results = group.compute(&self.stop)?;
+        let all_work = results.iter().map(|&(_, work)| u128::from(work)).sum::<u128>().max(1);
         let all_micros = began.elapsed().as_micros();
-        for (Task { label, .. }, share) in party.0.iter().zip(shares) {
-            let micros = (all_micros * u128::from(share.work) / all_work) as u64;
-            self.journal.append(self.results.header(label, label.steps, micros), &share.result)?;
+        for (AnyUnit { label, .. }, (result, work)) in group.0.iter().zip(results) {
+            let micros = (all_micros * u128::from(work) / all_work) as u64;
+            self.journal.append(self.results.header(label, label.steps, micros), &result)?;
             self.observer.advance(label.seconds);
         }
         Ok(())
     }
 
-    fn compute_one(&self, task: &Task<'_>) -> Result<()> {
-        let label = &task.label;
+    fn compute_one(&self, unit: &AnyUnit<'_>) -> Result<()> {
+        let label = &unit.label;
         let began = Instant::now();
         let (earlier, earlier_micros) = match self.results.progress(label) {
-            Some(Progress { steps, entry }) => {
-                (Some((steps, self.results.read(entry)?)), entry.micros)
+            Some(Reached { steps, location }) => {
+                (Some((steps, self.results.read(location)?)), location.micros)
             }
             None => (None, 0),
         };
@@ -122,7 +125,7 @@ impl Run<'_> {
             self.observer.advance(label.seconds_for(steps.saturating_sub(before)));
             Ok(())
         };
-        save(label.steps, &task.compute(&self.stop, earlier, &save)?)
+        save(label.steps, &unit.compute(&self.stop, earlier, &save)?)
     }
 
     fn succeeded(&self, outcome: Result<()>) -> bool {
@@ -174,11 +177,11 @@ mod tests {
     use super::*;
     use crate::runner::{Unit, Work};
 
-    fn run(folder: &std::path::Path, tasks: Tasks<'_>) -> Result<Results> {
+    fn run(folder: &std::path::Path, units: Units<'_>) -> Result<Results> {
         let journal = Journal::open(Journal::path(folder, None))?;
         let resources = Resources { threads: 4, memory: 100 };
         let results = Results::load(folder, "test")?;
-        execute(tasks, &results, &journal, resources, &Stop::default(), &())?;
+        execute(units, &results, &journal, resources, &Stop::default(), &())?;
         Results::load(folder, "test")
     }
 
@@ -191,9 +194,9 @@ mod tests {
             running.fetch_sub(1, Ordering::SeqCst);
             Ok(())
         };
-        let tasks =
-            (0..12).map(|index| Unit::new(index.to_string(), 1.0, compute).memory(60).task());
-        run(tempfile::tempdir().unwrap().path(), Box::new(tasks)).unwrap();
+        let units =
+            (0..12).map(|index| Unit::new(index.to_string(), 1.0, compute).memory(60).into_any());
+        run(tempfile::tempdir().unwrap().path(), Box::new(units)).unwrap();
         assert_eq!(most.into_inner(), 1);
     }
 
@@ -207,7 +210,7 @@ mod tests {
             };
             Unit::new("staged".into(), 1.0, compute).extent(5).alone()
         };
-        let attempt = || run(folder.path(), Box::new(std::iter::once(unit().task())));
+        let attempt = || run(folder.path(), Box::new(std::iter::once(unit().into_any())));
         assert_eq!(attempt().err(), Some(Error::new("broken")));
         assert_eq!(attempt().unwrap().get(&unit()), Ok(Some("resumed from 2".into())));
     }

@@ -1,4 +1,4 @@
-//! Dividing a study's units among machines that never talk to each other.
+//! Dividing a plan's units among machines that never talk to each other.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -6,7 +6,7 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
-use super::{Task, Tasks};
+use super::{AnyUnit, Units};
 use crate::error::{Error, Result};
 use crate::text;
 
@@ -20,21 +20,21 @@ pub(crate) struct Shard {
 }
 
 impl Shard {
-    /// Pairs each task with its shard: the one that has least work so far.
-    pub fn deal(tasks: Tasks<'_>, count: u32) -> impl Iterator<Item = (u32, Task<'_>)> + Send {
+    /// Pairs each unit with its shard: the one that has least work so far.
+    pub fn deal(units: Units<'_>, count: u32) -> impl Iterator<Item = (u32, AnyUnit<'_>)> + Send {
         let mut loads: BinaryHeap<_> = (0..count).map(|index| Reverse((0u128, index))).collect();
-        tasks.map(move |task| {
+        units.map(move |unit| {
             let mut lightest = loads.peek_mut().expect("there is at least one shard");
             let Reverse((nanoseconds, index)) = &mut *lightest;
-            *nanoseconds += u128::from((task.label.seconds * 1e9) as u64) + 1;
-            (*index, task)
+            *nanoseconds += u128::from((unit.label.seconds * 1e9) as u64) + 1;
+            (*index, unit)
         })
     }
 
-    /// This shard's tasks.
-    pub fn select(self, tasks: Tasks<'_>) -> Tasks<'_> {
-        let dealt = Shard::deal(tasks, self.count);
-        Box::new(dealt.filter(move |(index, _)| *index == self.index).map(|(_, task)| task))
+    /// This shard's units.
+    pub fn select(self, units: Units<'_>) -> Units<'_> {
+        let dealt = Shard::deal(units, self.count);
+        Box::new(dealt.filter(move |(index, _)| *index == self.index).map(|(_, unit)| unit))
     }
 
     pub(super) fn file_stem(self) -> String {
@@ -86,10 +86,10 @@ mod tests {
             costs in prop::collection::vec(0.0..9.0, 0..99),
             count in 1u32..9,
         ) {
-            let tasks = costs.iter().map(|&cost| Unit::new(String::new(), cost, |_| Ok(())).task());
+            let units = costs.iter().map(|&cost| Unit::new(String::new(), cost, |_| Ok(())).into_any());
             let mut loads = vec![0.0; count as usize];
-            for (index, task) in Shard::deal(Box::new(tasks), count) {
-                loads[index as usize] += task.label.seconds;
+            for (index, unit) in Shard::deal(Box::new(units), count) {
+                loads[index as usize] += unit.label.seconds;
             }
             loads.sort_by(f64::total_cmp);
             let largest = costs.iter().copied().fold(0.0, f64::max);

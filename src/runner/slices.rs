@@ -117,7 +117,7 @@ mod tests {
                 let unit = Unit::sliced("grid".into(), 1.0, grid, Vec::new, add);
                 if is_extensible { unit.extent(rows) } else { unit }
             };
-            let tasks = || Box::new(std::iter::once(unit().task()));
+            let units = || Box::new(std::iter::once(unit().into_any()));
             let folder = tempfile::tempdir().unwrap();
             let journal = Journal::open(Journal::path(folder.path(), None)).unwrap();
             let mut seconds_left = f64::INFINITY;
@@ -126,11 +126,11 @@ mod tests {
                 if let Some(sum) = results.get(&unit()).unwrap() {
                     break sum;
                 }
-                let before = std::mem::replace(&mut seconds_left, Survey::new(tasks(), &results).seconds_left);
+                let before = std::mem::replace(&mut seconds_left, Survey::new(units(), &results).seconds_left);
                 prop_assert!(seconds_left < before);
                 *slices_left.lock().unwrap() = slices_a_run;
                 let (resources, stop) = (Resources { threads: 1, memory: 0 }, Stop::default());
-                let outcome = runner::execute(tasks(), &results, &journal, resources, &stop, &());
+                let outcome = runner::execute(units(), &results, &journal, resources, &stop, &());
                 prop_assert!(outcome.is_ok() || outcome == Err(Error::stopped()));
             };
             let all = (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column)));

@@ -1,8 +1,8 @@
-//! What is done of a list of tasks, and what is left.
+//! What is done of a list of units, and what is left.
 
 use rustc_hash::FxHashMap;
 
-use super::{Label, Results, Tasks};
+use super::{Label, Results, Units};
 use crate::error::{Error, Result};
 use crate::text;
 
@@ -20,13 +20,13 @@ pub(crate) struct Survey {
 }
 
 impl Survey {
-    pub fn new(tasks: Tasks<'_>, results: &Results) -> Survey {
+    pub fn new(units: Units<'_>, results: &Results) -> Survey {
         let mut survey = Survey::default();
-        for task in tasks {
-            let label = task.label;
+        for unit in units {
+            let label = unit.label;
             let progress = results.progress(&label);
             let done = progress.map(|progress| progress.steps);
-            survey.seconds_spent += progress.map_or(0.0, |progress| progress.entry.seconds());
+            survey.seconds_spent += progress.map_or(0.0, |progress| progress.location.seconds());
             survey.units += 1;
             survey.seconds += label.seconds;
             if done == Some(label.steps) {
@@ -76,18 +76,18 @@ impl Survey {
     }
 }
 
-/// The subjects of some tasks, in their order.
+/// The subjects of some units, in their order.
 pub(crate) struct Subjects {
     pub done: Vec<String>,
     pub left: Vec<String>,
 }
 
 impl Subjects {
-    pub fn new(tasks: Tasks<'_>, results: &Results) -> Subjects {
+    pub fn new(units: Units<'_>, results: &Results) -> Subjects {
         let mut states: FxHashMap<String, (usize, bool)> = FxHashMap::default();
-        for (place, task) in tasks.enumerate() {
-            let is_done = results.has(&task.label);
-            if let Some(subject) = task.label.subject {
+        for (place, unit) in units.enumerate() {
+            let is_done = results.has(&unit.label);
+            if let Some(subject) = unit.label.subject {
                 states.entry(subject).or_insert((place, true)).1 &= is_done;
             }
         }

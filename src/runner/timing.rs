@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::forecast::Class;
-use super::{Forecast, Resources, Results, Task, Tasks};
+use super::{AnyUnit, Forecast, Resources, Results, Units};
 use crate::error::{ErrorKind, Result};
 use crate::stop::Stop;
 
@@ -38,20 +38,20 @@ impl<T> Sample<T> {
 }
 
 /// Neighbouring units of one class and subject. They may share tables, which the first one builds.
-struct Case<'a> {
+struct Neighbours<'a> {
     class: Class,
     subject: Option<String>,
     /// The first unit's key.
     name: String,
     /// The estimate of what is left of all its units.
     left: f64,
-    units: Sample<Task<'a>>,
+    units: Sample<AnyUnit<'a>>,
     /// How many of its like would be computed together.
-    party: usize,
+    group: usize,
 }
 
 /// Some steps that were timed, with their estimate and their real seconds.
-struct Piece {
+struct Timed {
     steps: u64,
     estimate: f64,
     took: f64,
@@ -60,13 +60,13 @@ struct Piece {
 impl Forecast {
     /// At the pace of a sample that takes at most about the `allowed` time, and usually an eighth.
     pub fn from_sample(
-        tasks: Tasks<'_>,
+        units: Units<'_>,
         results: &Results,
         allowed: Duration,
         resources: Resources,
     ) -> Result<Forecast> {
         let mut forecast = Forecast::default();
-        let cases = choose(tasks, results, resources, &mut forecast);
+        let cases = choose(units, results, resources, &mut forecast);
         let (count, deadline) = (cases.len() as u32, Instant::now() + allowed);
         let stop = Stop::new(Arc::default(), Some(deadline));
         // On one thread, so that a unit that would spread over all shows its processor time.
@@ -84,52 +84,53 @@ impl Forecast {
 /// Tells the `forecast` of the work, and gives the cases to time: one of each class from the
 /// cheapest up, then a second of each, and so on.
 fn choose<'a>(
-    tasks: Tasks<'a>,
+    units: Units<'a>,
     results: &Results,
     resources: Resources,
     forecast: &mut Forecast,
-) -> Vec<Case<'a>> {
-    let mut classes: BTreeMap<Class, Sample<Case<'a>>> = BTreeMap::new();
-    let mut close = |case: Case<'a>| {
+) -> Vec<Neighbours<'a>> {
+    let mut classes: BTreeMap<Class, Sample<Neighbours<'a>>> = BTreeMap::new();
+    let mut close = |case: Neighbours<'a>| {
         classes.entry(case.class.clone()).or_default().offer(&case.name.clone(), case);
     };
-    let mut open: Option<Case<'a>> = None;
-    for task in tasks {
-        let label = task.label.clone();
+    let mut open: Option<Neighbours<'a>> = None;
+    for unit in units {
+        let label = unit.label.clone();
         let done = results.progress(&label).map_or(0, |progress| progress.steps);
         forecast.add_work(&label, done);
         if done == label.steps || label.memory > resources.memory {
             continue;
         }
         let (class, left) = (Class::of(&label), label.seconds_for(label.steps - done));
-        let is_over = |case: &mut Case<'_>| case.class != class || case.subject != label.subject;
+        let is_over =
+            |case: &mut Neighbours<'_>| case.class != class || case.subject != label.subject;
         open.take_if(is_over).into_iter().for_each(&mut close);
         let case = open.get_or_insert_with(|| {
             let (name, units) = (label.key.clone(), Sample::default());
-            Case {
+            Neighbours {
                 class,
                 subject: label.subject,
                 name,
                 left: 0.0,
                 units,
-                party: task.largest_party(resources.memory_per_thread()),
+                group: unit.largest_group(resources.memory_per_thread()),
             }
         });
         case.left += left;
-        case.units.offer(&label.key, task);
+        case.units.offer(&label.key, unit);
     }
     open.into_iter().for_each(close);
     let mut cases = Vec::new();
     for Sample(sample) in classes.into_values() {
         let count = sample.len();
-        let in_company = |case: Case<'a>| Case { party: case.party.min(count), ..case };
-        cases.extend(sample.into_values().map(in_company).enumerate());
+        let grouped = |case: Neighbours<'a>| Neighbours { group: case.group.min(count), ..case };
+        cases.extend(sample.into_values().map(grouped).enumerate());
     }
     cases.sort_by_key(|&(turn, _)| turn);
     cases.into_iter().map(|(_, case)| case).collect()
 }
 
-impl Case<'_> {
+impl Neighbours<'_> {
     /// Times pieces of its units for the `usual` time, or for the `longest` if steps are slow.
     fn time(
         self,
@@ -138,22 +139,22 @@ impl Case<'_> {
         stop: &Stop,
         forecast: &mut Forecast,
     ) -> Result<()> {
-        let units: Vec<&Task<'_>> = self.units.0.values().collect();
+        let units: Vec<&AnyUnit<'_>> = self.units.0.values().collect();
         // A unit that cannot be done in part is timed once, since it may remember its answer.
         let turns = if units[0].label.first_slice.is_some() { usize::MAX } else { units.len() };
         let mut size = units[0].label.first_slice.map_or(u64::MAX, |first| first.min(ENOUGH_STEPS));
-        let (began, mut pieces) = (Instant::now(), Vec::<Piece>::new());
+        let (began, mut pieces) = (Instant::now(), Vec::<Timed>::new());
         for (turn, unit) in (0u64..).zip(units.iter().cycle().take(turns)) {
-            let steps = if self.party > 1 { unit.label.steps } else { size.min(unit.label.steps) };
-            let estimate = unit.label.seconds_for(steps) * self.party as f64;
+            let steps = if self.group > 1 { unit.label.steps } else { size.min(unit.label.steps) };
+            let estimate = unit.label.seconds_for(steps) * self.group as f64;
             if turn == 0 && estimate * forecast.pace(&self.class) > time_left.as_secs_f64() {
                 break;
             }
             // Starts differ, so the pieces are spread over the unit by a large prime's multiples.
             let first = (turn + 1) * 2_654_435_761 % (unit.label.steps / steps) * steps;
             let piece_began = Instant::now();
-            let outcome = match &unit.seat {
-                Some(seat) if self.party > 1 => seat.rehearse(self.party, stop),
+            let outcome = match &unit.grouping {
+                Some(grouping) if self.group > 1 => grouping.rehearse(self.group, stop),
                 _ => unit.rehearse(first..first + steps, stop),
             };
             let took = piece_began.elapsed();
@@ -167,7 +168,7 @@ impl Case<'_> {
                 }
                 outcome => outcome?,
             }
-            pieces.push(Piece { steps, estimate, took: took.as_secs_f64() });
+            pieces.push(Timed { steps, estimate, took: took.as_secs_f64() });
             if total(&pieces, |piece| piece.estimate) >= self.left
                 || are_enough(&pieces, usual)
                 || turn > 0 && began.elapsed() > longest
@@ -183,18 +184,18 @@ impl Case<'_> {
     }
 }
 
-fn total(pieces: &[Piece], of: fn(&Piece) -> f64) -> f64 {
+fn total(pieces: &[Timed], of: fn(&Timed) -> f64) -> f64 {
     pieces.iter().map(of).sum()
 }
 
 /// The early pieces, which may have built tables and claimed memory, and the later ones.
-fn halves(pieces: &[Piece]) -> (&[Piece], &[Piece]) {
+fn halves(pieces: &[Timed]) -> (&[Timed], &[Timed]) {
     pieces.split_at(pieces.len() / 2)
 }
 
 /// Whether the later pieces fill half of the `usual` time. They are judged by their median, so
 /// that timing goes on until any that was still setting up is among the early ones.
-fn are_enough(pieces: &[Piece], usual: Duration) -> bool {
+fn are_enough(pieces: &[Timed], usual: Duration) -> bool {
     let mut late: Vec<f64> = halves(pieces).1.iter().map(|piece| piece.took).collect();
     late.sort_by(f64::total_cmp);
     late.len() >= 3
@@ -204,8 +205,8 @@ fn are_enough(pieces: &[Piece], usual: Duration) -> bool {
 
 /// What work of this `estimate` takes at the pace of the `pieces`. As far as the early ones were
 /// over twice as slow as the later, they were setting up, and that is paid for only once.
-fn extrapolate(pieces: &[Piece], estimate: f64) -> Option<f64> {
-    let [took, estimated] = [|piece: &Piece| piece.took, |piece: &Piece| piece.estimate];
+fn extrapolate(pieces: &[Timed], estimate: f64) -> Option<f64> {
+    let [took, estimated] = [|piece: &Timed| piece.took, |piece: &Timed| piece.estimate];
     let (early, late) = Some(halves(pieces)).filter(|_| !pieces.is_empty())?;
     let late_pace = total(late, took) / total(late, estimated);
     let setting_up = (total(early, took) - 2.0 * late_pace * total(early, estimated)).max(0.0);
@@ -221,7 +222,7 @@ mod tests {
 
     #[test]
     fn building_tables_is_paid_for_once_and_steps_as_often_as_there_are() {
-        let piece = |took| Piece { steps: 1, estimate: 1.0, took };
+        let piece = |took| Timed { steps: 1, estimate: 1.0, took };
         assert_eq!(extrapolate(&[], 100.0), None);
         assert_eq!(extrapolate(&[piece(3.0), piece(2.0), piece(1.0)], 100.0), Some(200.0));
         assert_eq!(extrapolate(&[piece(52.0), piece(1.0), piece(1.0)], 300.0), Some(450.0));
@@ -229,7 +230,7 @@ mod tests {
 
     #[test]
     fn a_late_piece_that_was_setting_up_does_not_end_the_timing() {
-        let pieces = |times: [f64; 6]| times.map(|took| Piece { steps: 8, estimate: 1.0, took });
+        let pieces = |times: [f64; 6]| times.map(|took| Timed { steps: 8, estimate: 1.0, took });
         let usual = Duration::from_secs(1);
         assert!(!are_enough(&pieces([0.6, 0.0, 0.0, 0.6, 0.001, 0.001]), usual));
         assert!(are_enough(&pieces([0.2; 6]), usual));
@@ -246,11 +247,11 @@ mod tests {
                 Ok(())
             };
             let unit = Unit::sliced(place.to_string(), [1e9, 1e-3][method], grid, || (), add);
-            unit.by(method.to_string()).task()
+            unit.by(method.to_string()).into_any()
         };
-        let (tasks, nothing) = (Box::new((0..1000).map(unit)), Results::empty("test"));
+        let (units, nothing) = (Box::new((0..1000).map(unit)), Results::empty("test"));
         let resources = Resources { threads: 1, memory: 0 };
-        let forecast = Forecast::from_sample(tasks, &nothing, Duration::from_secs(2), resources);
+        let forecast = Forecast::from_sample(units, &nothing, Duration::from_secs(2), resources);
         assert!(!forecast.unwrap().is_guess());
         assert!(steps.iter().all(|steps| steps.load(Ordering::Relaxed) >= ENOUGH_STEPS));
     }

@@ -1,16 +1,16 @@
-//! What a study hands to the runner: units of work, and a way to turn their results into tables.
+//! Units: the pieces of work that a plan hands to the runner.
 
 use std::ops::Range;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Grid, Seat, Slice};
+use super::{Grid, Grouping, Slice};
 use crate::error::{Error, Result};
 use crate::stop::Stop;
 
-/// A study's units, made one at a time so that a long run never holds them all.
-pub(crate) type Tasks<'a> = Box<dyn Iterator<Item = Task<'a>> + Send + 'a>;
+/// A plan's units, made one at a time so that a long run never holds them all.
+pub(crate) type Units<'a> = Box<dyn Iterator<Item = AnyUnit<'a>> + Send + 'a>;
 
 /// A result that the journal can hold. Its encoding is stored for good: after a change to the
 /// type's fields, give the unit a new key. `verify` compares encodings, so equal results must
@@ -159,28 +159,28 @@ impl<'a, T: Stored + 'a> Unit<'a, T> {
     }
 
     /// Forgets the result's type, so that units of any type share one queue.
-    pub fn task(self) -> Task<'a> {
+    pub fn into_any(self) -> AnyUnit<'a> {
         let compute = self.compute;
         let encoded = move |Work { stop, earlier, steps, save }: Work<'_, Vec<u8>>| {
             let earlier = earlier.map(|(steps, bytes)| decode(&bytes).map(|value| (steps, value)));
             Ok(encode(&compute(Work { stop, earlier: earlier.transpose()?, steps, save })?))
         };
-        Task { label: self.label, compute: Box::new(encoded), seat: None }
+        AnyUnit { label: self.label, compute: Box::new(encoded), grouping: None }
     }
 }
 
-/// A unit whose result is encoded.
-pub(crate) struct Task<'a> {
+/// A unit of any type, whose result is encoded.
+pub(crate) struct AnyUnit<'a> {
     pub label: Label,
     compute: Compute<'a, Vec<u8>>,
-    pub(super) seat: Option<Seat<'a>>,
+    pub(super) grouping: Option<Grouping<'a>>,
 }
 
-impl<'a> Task<'a> {
-    /// Lets a crew compute it along with others.
+impl<'a> AnyUnit<'a> {
+    /// Lets it be computed in a group.
     #[must_use]
-    pub fn seated(self, seat: Seat<'a>) -> Task<'a> {
-        Task { seat: Some(seat), ..self }
+    pub fn grouped(self, grouping: Grouping<'a>) -> AnyUnit<'a> {
+        AnyUnit { grouping: Some(grouping), ..self }
     }
 
     pub(super) fn compute(

@@ -13,24 +13,24 @@ const RATES: [f64; 7] = [1e-5, 1e-4, 1e-3, 0.02, 0.3, 0.99, 1.0 - 1e-4];
 const DESIGN: Design = Design::Clustered { population: 1 << 50, is_random: true };
 
 /// The strata's chances of the rarer outcome, as equally likely multiples of its mean.
-type Shape = [f64; 4];
-const SHAPES: [Shape; 3] = [[1.0; 4], [0.25, 0.75, 1.25, 1.75], [0.3, 0.3, 0.9, 2.5]];
+type Rates = [f64; 4];
+const SHAPES: [Rates; 3] = [[1.0; 4], [0.25, 0.75, 1.25, 1.75], [0.3, 0.3, 0.9, 2.5]];
 
 #[derive(Clone, Copy, Debug)]
-struct Case {
+struct Simulated {
     rate: f64,
-    shape: Shape,
+    shape: Rates,
     strata: u64,
     trials: u64,
 }
 
 /// Samples of 20 and 100 strata, with enough trials to expect so many of the rarer outcome.
-fn cases(events: &[f64]) -> Vec<Case> {
+fn cases(events: &[f64]) -> Vec<Simulated> {
     let mut cases = Vec::new();
     for (rate, shape) in RATES.into_iter().flat_map(|rate| SHAPES.map(|shape| (rate, shape))) {
         for (events, strata) in events.iter().flat_map(|events| [(events, 20), (events, 100)]) {
             let trials = (events / rarer(rate) / strata as f64).round() as u64;
-            cases.extend((trials > 1).then_some(Case { rate, shape, strata, trials }));
+            cases.extend((trials > 1).then_some(Simulated { rate, shape, strata, trials }));
         }
     }
     cases
@@ -53,7 +53,7 @@ fn binomial(trials: u64, chance: f64, random: &mut SplitMix) -> u64 {
     }
 }
 
-impl Case {
+impl Simulated {
     /// The successes in a stratum that has this `place` in the shape.
     fn successes(&self, place: usize, random: &mut SplitMix) -> u64 {
         let events = binomial(self.trials, rarer(self.rate) * self.shape[place], random);
@@ -95,7 +95,7 @@ fn normal_width(variance: f64) -> f64 {
 }
 
 /// The coverage of a rate's interval, and its median width over that from the true variance.
-fn measure_rate(case: Case, sample: impl Fn(&mut SplitMix) -> Strata) -> (f64, f64) {
+fn measure_rate(case: Simulated, sample: impl Fn(&mut SplitMix) -> Strata) -> (f64, f64) {
     let mut random = SplitMix::new(case.trials).absorb(case.strata);
     let estimates = (0..RUNS).map(|_| sample(&mut random).estimate(DESIGN).unwrap());
     let (coverage, width) = measure(case.rate, estimates.map(|it| [it.low, it.high]));
@@ -104,7 +104,7 @@ fn measure_rate(case: Case, sample: impl Fn(&mut SplitMix) -> Strata) -> (f64, f
     (coverage, ratio)
 }
 
-fn with_many_trials(case: Case) -> (f64, f64) {
+fn with_many_trials(case: Simulated) -> (f64, f64) {
     let sample = |random: &mut SplitMix| {
         let stratum = |_| case.successes(random.below(4) as usize, random);
         Strata::new(case.trials, (0..case.strata).map(stratum))
@@ -149,11 +149,11 @@ fn rates_from_one_trial_a_stratum_are_covered_within_twice_the_true_width() {
     for rate in RATES {
         for events in [0.15, 0.5, 1.0, 4.0, 30.0] {
             let strata = ((events / rarer(rate)).ceil() as u64).max(20);
-            let whole = Case { rate, shape: SHAPES[0], strata: 1, trials: strata };
+            let whole = Simulated { rate, shape: SHAPES[0], strata: 1, trials: strata };
             let sample = |random: &mut SplitMix| {
                 Strata::of_single_trials(strata, whole.successes(0, random))
             };
-            let (coverage, ratio) = measure_rate(Case { strata, trials: 1, ..whole }, sample);
+            let (coverage, ratio) = measure_rate(Simulated { strata, trials: 1, ..whole }, sample);
             // No interval can be as narrow as a normal one when under one event is expected.
             assert!(coverage >= 0.93 && (ratio < 2.0 || events < 1.0), "{rate}, {events}");
         }
@@ -161,8 +161,8 @@ fn rates_from_one_trial_a_stratum_are_covered_within_twice_the_true_width() {
 }
 
 /// The contrast from the strata's own counts, and that from the totals alone.
-fn contrasts(sides: [Case; 2], random: &mut SplitMix) -> [Contrast; 2] {
-    let Case { strata, trials, .. } = sides[0];
+fn contrasts(sides: [Simulated; 2], random: &mut SplitMix) -> [Contrast; 2] {
+    let Simulated { strata, trials, .. } = sides[0];
     let pair = |_| {
         let place = random.below(4) as usize;
         sides.map(|side| Proportion { successes: side.successes(place, random), trials })
@@ -178,7 +178,7 @@ fn contrasts(sides: [Case; 2], random: &mut SplitMix) -> [Contrast; 2] {
 }
 
 /// Holds both contrasts to their coverage and width, and gives how often each finds a difference.
-fn check_contrasts(a: Case, b: Case) -> [f64; 2] {
+fn check_contrasts(a: Simulated, b: Simulated) -> [f64; 2] {
     let mut random = SplitMix::new(a.trials).absorb(a.strata);
     let runs: Vec<[Contrast; 2]> = (0..RUNS / 2).map(|_| contrasts([a, b], &mut random)).collect();
     let between = mean_square(|place| a.deviation(place) - b.deviation(place));
@@ -205,7 +205,7 @@ fn equal_rates_are_seldom_called_different() {
     for case in cases(&[5.0, 200.0]) {
         let [a, b, c, d] = case.shape;
         for shape in [[a, b, c, d], [d, c, b, a]] {
-            let alarms = check_contrasts(case, Case { shape, ..case });
+            let alarms = check_contrasts(case, Simulated { shape, ..case });
             assert!(alarms.iter().all(|&share| share <= 0.07), "{alarms:?}: {case:?}");
         }
     }
@@ -216,21 +216,21 @@ fn a_third_as_many_rare_events_is_found() {
     for case in cases(&[300.0]) {
         let third = rarer(case.rate) / 3.0;
         let rate = if case.rate <= 0.5 { third } else { 1.0 - third };
-        let [clustered, pooled] = check_contrasts(case, Case { rate, ..case });
+        let [clustered, pooled] = check_contrasts(case, Simulated { rate, ..case });
         assert!(clustered > 0.9 && (pooled > 0.9 || case.strata < 100), "{case:?}");
     }
 }
 
 #[test]
 fn more_trials_go_on_narrowing_a_difference_between_strata_that_are_alike() {
-    let case = Case { rate: 3e-5, shape: SHAPES[0], strata: 20, trials: 20_000_000 };
-    assert_eq!(check_contrasts(case, Case { rate: 1e-5, ..case }), [1.0; 2]);
+    let case = Simulated { rate: 3e-5, shape: SHAPES[0], strata: 20, trials: 20_000_000 };
+    assert_eq!(check_contrasts(case, Simulated { rate: 1e-5, ..case }), [1.0; 2]);
 }
 
 #[test]
 fn rare_events_from_one_trial_a_stratum_are_compared_as_well() {
     for rate in [1e-3, 1.0 - 1e-3] {
-        let case = Case { rate, shape: SHAPES[1], strata: 5000, trials: 1 };
+        let case = Simulated { rate, shape: SHAPES[1], strata: 5000, trials: 1 };
         let alarms = check_contrasts(case, case);
         assert!(alarms.iter().all(|&share| share <= 0.07), "{alarms:?}: {case:?}");
     }

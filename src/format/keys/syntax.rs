@@ -12,7 +12,7 @@ use crate::text;
 impl Keys {
     /// Parses a file's text; `origin` is its name in messages.
     pub fn parse(origin: &str, source: &str) -> Result<Keys> {
-        let reader = Reader { origin: origin.into(), source: Some(source.into()) };
+        let reader = TomlReader { origin: origin.into(), source: Some(source.into()) };
         let table = DeTable::parse(source).map_err(|error| {
             let offset = error.span().map_or(0, |span| span.start);
             Error::new(error.message().trim().replace('\n', "; "))
@@ -24,8 +24,10 @@ impl Keys {
 
     /// Applies `KEY=VALUE`. A value that is not TOML is a string, so a shell needs no inner quotes.
     pub fn set(&mut self, assignment: &str) -> Result<()> {
-        let reader =
-            Reader { origin: format!("--set {}", text::excerpt(assignment)).into(), source: None };
+        let reader = TomlReader {
+            origin: format!("--set {}", text::excerpt(assignment)).into(),
+            source: None,
+        };
         let Some((key, value)) = assignment.split_once('=') else {
             return Err(Error::new("there is no `=`")
                 .fix("write it as in --set trials=1000")
@@ -102,12 +104,12 @@ fn syntax_fix(source: &str, offset: usize) -> &'static str {
     }
 }
 
-struct Reader {
+struct TomlReader {
     origin: Arc<str>,
     source: Option<Arc<str>>,
 }
 
-impl Reader {
+impl TomlReader {
     fn place(&self, offset: usize) -> Place {
         Place {
             origin: self.origin.clone(),

@@ -1,10 +1,13 @@
-//! How each sort of value is spelt in a table.
+//! How each sort of value is spelt in a table, and read back.
 
 use std::fmt::Write;
 
 use num_bigint::BigUint;
 
-use crate::board::Board;
+use super::{Column, Row};
+use crate::board::{Board, Goal};
+use crate::error::Result;
+use crate::parse;
 
 /// Put before text that a spreadsheet would run as a formula, and before text that begins with it.
 pub(super) const TEXT_MARK: char = '\'';
@@ -35,12 +38,6 @@ impl Cell for String {
     }
 }
 
-impl Cell for bool {
-    fn spell(&self, out: &mut String) {
-        out.push_str(if *self { "true" } else { "false" });
-    }
-}
-
 /// Twelve significant digits, so that the last bits of a sum do not show. NaN is an empty cell.
 impl Cell for f64 {
     fn spell(&self, out: &mut String) {
@@ -49,18 +46,6 @@ impl Cell for f64 {
                 format!("{self:.11e}").parse().expect("Rust reads the reals that it writes");
             write!(out, "{}", rounded + 0.0).expect("a String takes any text");
         }
-    }
-}
-
-impl Cell for BigUint {
-    fn spell(&self, out: &mut String) {
-        out.push_str(&self.to_string());
-    }
-}
-
-impl Cell for Board {
-    fn spell(&self, out: &mut String) {
-        out.push_str(&self.to_string());
     }
 }
 
@@ -79,17 +64,46 @@ impl<T: Cell + ?Sized> Cell for &T {
     }
 }
 
-macro_rules! integer_cells {
-    ($($integer:ty),*) => {$(
-        impl Cell for $integer {
+/// Values that are spelt as they display.
+macro_rules! displayed_cells {
+    ($($type:ty),*) => {$(
+        impl Cell for $type {
             fn spell(&self, out: &mut String) {
-                out.push_str(itoa::Buffer::new().format(*self));
+                write!(out, "{self}").expect("a String takes any text");
             }
         }
     )*};
 }
 
-integer_cells!(u8, u32, u64, u128, usize, i32, i64);
+displayed_cells!(bool, u32, u64, usize, i32, BigUint, Board, Goal);
+
+/// A value that can be read from a table.
+pub(crate) trait FromCell: Sized {
+    fn read(row: Row<'_>, column: Column) -> Result<Self>;
+}
+
+macro_rules! from_cells {
+    ($($type:ty => $read:expr,)*) => {$(
+        impl FromCell for $type {
+            fn read(row: Row<'_>, column: Column) -> Result<Self> {
+                $read(row, column)
+            }
+        }
+    )*};
+}
+
+from_cells! {
+    bool => Row::boolean,
+    u32 => Row::integer,
+    u64 => Row::integer,
+    usize => Row::integer,
+    f64 => Row::real,
+    Option<f64> => Row::number,
+    Board => Row::parse,
+    Goal => |row: Row<'_>, column| {
+        parse::choice("goal", row.text(column), &Goal::NAMED).map_err(|error| error.at(row.place()))
+    },
+}
 
 #[cfg(test)]
 mod tests {

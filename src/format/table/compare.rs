@@ -6,7 +6,7 @@ use super::{Column, Reader, Row};
 use crate::error::Result;
 use crate::text;
 
-pub(crate) enum Comparison {
+pub(crate) enum Agreement {
     /// With the number of rows compared.
     Agrees(u64),
     /// With the first difference, as a sentence.
@@ -21,7 +21,7 @@ pub(crate) fn compare(
     stored: &Path,
     whole: bool,
     as_written: bool,
-) -> Result<Comparison> {
+) -> Result<Agreement> {
     let mut wanted = Reader::open(expected, &[])?;
     let names = wanted.names().to_vec();
     let names: Vec<&str> = names.iter().map(String::as_str).collect();
@@ -40,15 +40,15 @@ pub(crate) fn compare(
                 Some(_) => {}
                 None if whole => {
                     let cause = format!("{} ends before row {rows}", stored.display());
-                    return Ok(Comparison::Differs(cause));
+                    return Ok(Agreement::Differs(cause));
                 }
                 None => return nearest_difference(&columns, row, Reader::open(stored, &names)?),
             }
         }
     }
     Ok(match found.next_row()? {
-        Some(extra) if whole => Comparison::Differs(format!("{}: a row too many", extra.place())),
-        _ => Comparison::Agrees(rows),
+        Some(extra) if whole => Agreement::Differs(format!("{}: a row too many", extra.place())),
+        _ => Agreement::Agrees(rows),
     })
 }
 
@@ -68,9 +68,9 @@ impl Pair<'_> {
     }
 }
 
-fn difference(columns: &[Pair<'_>], wanted: Row<'_>, found: Row<'_>) -> Comparison {
+fn difference(columns: &[Pair<'_>], wanted: Row<'_>, found: Row<'_>) -> Agreement {
     let pair = columns.iter().find(|pair| !pair.agrees(wanted, found));
-    Comparison::Differs(pair.map_or_else(
+    Agreement::Differs(pair.map_or_else(
         || format!("{}: the row is out of order", found.place()),
         |pair| {
             format!(
@@ -89,8 +89,8 @@ fn nearest_difference(
     columns: &[Pair<'_>],
     wanted: Row<'_>,
     mut stored: Reader,
-) -> Result<Comparison> {
-    let mut nearest = (0, Comparison::Differs("a table has lost its rows".into()));
+) -> Result<Agreement> {
+    let mut nearest = (0, Agreement::Differs("a table has lost its rows".into()));
     while let Some(found) = stored.next_row()? {
         let likeness = 1 + columns.iter().filter(|pair| pair.agrees(wanted, found)).count();
         if likeness > nearest.0 {

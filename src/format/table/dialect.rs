@@ -1,7 +1,7 @@
-//! Working out how a CSV file was saved: its encoding, its separator, its header and its decimal mark.
+//! Working out how a CSV file was saved: its separator, its header and its decimal mark.
 
 use std::borrow::Cow;
-use std::io::{self, BufRead, Read};
+use std::io::{self, Read};
 
 use csv::StringRecord;
 
@@ -121,18 +121,18 @@ fn may_be_thousands(cell: &str, mark: char) -> bool {
     })
 }
 
-/// The file's text, decoded as it is read, in UTF-8 with LF at the end of every line, so that the
-/// CSV parser counts lines rightly. That parser drops a byte-order mark.
-pub(super) fn plain_text(file: impl BufRead + 'static) -> io::Result<impl Read> {
-    Ok(LineFeeds { text: utf8(file)?, previous: b'\n' })
+/// The file's text, decoded as it is read, with LF at the end of every line, so that the CSV parser
+/// counts lines rightly.
+pub(super) fn plain_text(file: impl Read) -> impl Read {
+    LineFeeds { text: crate::files::decoded(file), previous: b'\n' }
 }
 
-struct LineFeeds {
-    text: Box<dyn Read>,
+struct LineFeeds<R> {
+    text: R,
     previous: u8,
 }
 
-impl Read for LineFeeds {
+impl<R: Read> Read for LineFeeds<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         loop {
             let length = self.text.read(buffer)?;
@@ -155,48 +155,5 @@ impl Read for LineFeeds {
                 return Ok(kept);
             }
         }
-    }
-}
-
-fn utf8(mut file: impl BufRead + 'static) -> io::Result<Box<dyn Read>> {
-    let unit: fn([u8; 2]) -> u16 = match file.fill_buf()? {
-        [0xFF, 0xFE, ..] | [1..=255, 0, ..] => u16::from_le_bytes,
-        [0xFE, 0xFF, ..] | [0, 1..=255, ..] => u16::from_be_bytes,
-        _ => return Ok(Box::new(file)),
-    };
-    Ok(Box::new(Utf16 { file, unit, decoded: io::Cursor::default() }))
-}
-
-struct Utf16<R> {
-    file: R,
-    unit: fn([u8; 2]) -> u16,
-    decoded: io::Cursor<String>,
-}
-
-impl<R: Read> Utf16<R> {
-    fn decode_more(&mut self) -> io::Result<()> {
-        let mut bytes = Vec::new();
-        self.file.by_ref().take(SAMPLE_BYTES).read_to_end(&mut bytes)?;
-        let splits_a_pair = |&last: &[u8; 2]| (0xD800..0xDC00).contains(&(self.unit)(last));
-        if bytes.last_chunk().is_some_and(splits_a_pair) {
-            self.file.by_ref().take(2).read_to_end(&mut bytes)?;
-        }
-        let (pairs, odd_byte) = bytes.as_chunks::<2>();
-        let text = char::decode_utf16(pairs.iter().copied().map(self.unit))
-            .collect::<Result<String, _>>()
-            .ok()
-            .filter(|_| odd_byte.is_empty())
-            .ok_or_else(|| io::Error::other("it is not UTF-8 or UTF-16 text"))?;
-        self.decoded = io::Cursor::new(text);
-        Ok(())
-    }
-}
-
-impl<R: Read> Read for Utf16<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.decoded.fill_buf()?.is_empty() {
-            self.decode_more()?;
-        }
-        self.decoded.read(buffer)
     }
 }

@@ -4,12 +4,14 @@ mod cell;
 mod compare;
 mod dialect;
 mod read;
+mod row_type;
 mod term;
 mod write;
 
-pub(crate) use cell::Cell;
-pub(crate) use compare::{Comparison, compare};
+pub(crate) use cell::{Cell, FromCell};
+pub(crate) use compare::{Agreement, compare};
 pub(crate) use dialect::column_name;
 pub(crate) use read::{Column, Reader, Row};
+pub(crate) use row_type::{Field, Purpose, Reading, RowType, Schema, Writing, path_of, table};
 pub(crate) use term::{Inputs, Term};
-pub(crate) use write::{TableWriter, Tables};
+pub(crate) use write::Tables;

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, Read};
 use std::path::Path;
 use std::str::FromStr;
 
@@ -12,7 +12,7 @@ use super::cell::{TEXT_MARK, needs_mark};
 use super::dialect::{self, Dialect, column_name};
 use crate::error::{Error, Result};
 use crate::expr::Value;
-use crate::text;
+use crate::{files, text};
 
 /// The most bytes in one row. Without a limit, an unclosed quotation mark would swallow the file.
 const LONGEST_ROW: u64 = 1 << 24;
@@ -23,15 +23,8 @@ pub(crate) struct Column(usize);
 
 /// An open CSV file. It holds one row at a time.
 ///
-/// It forgives a byte-order mark, CRLF, UTF-16, blank lines, a title above the header, semicolons
+/// It forgives a byte-order mark, UTF-16 with one, CRLF, blank lines, a title above the header, semicolons
 /// or tabs, decimal commas, reordered or extra columns, letter case and spaces.
-///
-/// ```text
-/// let (mut table, [board, rate]) = Reader::with_columns(path, ["board", "rate"])?;
-/// while let Some(row) = table.next_row()? {
-///     let (board, rate): (Board, Option<f64>) = (row.parse(board)?, row.number(rate)?);
-/// }
-/// ```
 pub(crate) struct Reader {
     origin: String,
     csv: csv::Reader<io::Take<Box<dyn Read>>>,
@@ -41,33 +34,16 @@ pub(crate) struct Reader {
 }
 
 impl Reader {
-    /// Opens a table that must have all of the `columns`.
-    pub fn with_columns<const N: usize>(
-        path: &Path,
-        columns: [&str; N],
-    ) -> Result<(Reader, [Column; N])> {
-        let reader = Reader::open(path, &columns)?;
-        let mut found = [Column(0); N];
-        for (column, name) in found.iter_mut().zip(columns) {
-            if !reader.names.contains(&column_name(name)) {
-                let missing = Error::new(format!("the column `{name}` is missing"));
-                return Err(missing.fix("put it back in the header").at(&reader.origin));
-            }
-            *column = reader.column(name)?;
-        }
-        Ok((reader, found))
-    }
-
     /// Opens a table. The `likely` columns help to tell the header from a title, and may be absent.
     pub fn open(path: &Path, likely: &[&str]) -> Result<Reader> {
         let file = File::open(path).map_err(|error| Error::io("read", path, &error))?;
-        Reader::new(&crate::files::shown(path), BufReader::new(file), likely)
+        Reader::new(&files::shown(path), file, likely)
     }
 
     /// Like [`Reader::open`], for any source; `origin` is its name in messages.
-    pub fn new(origin: &str, source: impl BufRead + 'static, likely: &[&str]) -> Result<Reader> {
+    pub fn new(origin: &str, source: impl Read + 'static, likely: &[&str]) -> Result<Reader> {
         let failed = |error| Error::io("read", Path::new(origin), &error);
-        let mut source = dialect::plain_text(source).map_err(failed)?;
+        let mut source = dialect::plain_text(source);
         let mut sample = Vec::new();
         source.by_ref().take(dialect::SAMPLE_BYTES).read_to_end(&mut sample).map_err(failed)?;
         let likely: Vec<String> = likely.iter().map(|name| column_name(name)).collect();
@@ -86,6 +62,9 @@ impl Reader {
                     .fix("its first line must name the columns")
                     .at(origin));
             }
+        }
+        if reader.record.as_slice().contains('\0') {
+            return Err(files::not_text(Row(&reader).line()).at(origin));
         }
         reader.names = reader.record.iter().map(|name| column_name(unquote(name))).collect();
         while reader.names.pop_if(|name| name.is_empty()).is_some() {}
@@ -125,6 +104,15 @@ impl Reader {
         }
     }
 
+    /// Like [`Reader::column`], for a column that the table was written with.
+    pub fn required(&self, name: &str) -> Result<Column> {
+        if self.has(name) {
+            return self.column(name);
+        }
+        let missing = Error::new(format!("the column `{name}` is missing"));
+        Err(missing.fix("put it back in the header").at(&self.origin))
+    }
+
     /// The next row that is not blank.
     pub fn next_row(&mut self) -> Result<Option<Row<'_>>> {
         let is_blank = |cell: &str| cell.trim().is_empty();
@@ -157,9 +145,7 @@ impl Reader {
         }
         read.map_err(|error| match error.kind() {
             csv::ErrorKind::Io(error) => Error::io("read", Path::new(&self.origin), error),
-            _ => Error::new("the line is not UTF-8 or UTF-16 text")
-                .fix("save the file as CSV in UTF-8")
-                .at(Row(self).place()),
+            _ => files::not_text(Row(self).line()).at(&self.origin),
         })
     }
 }
@@ -176,6 +162,10 @@ fn unquote(cell: &str) -> &str {
 pub(crate) struct Row<'a>(&'a Reader);
 
 impl<'a> Row<'a> {
+    pub fn table(self) -> &'a Reader {
+        self.0
+    }
+
     /// The cell's text, without the spaces around it or the mark that keeps it from being a formula.
     pub fn text(self, column: Column) -> &'a str {
         let cell = unquote(&self.0.record[column.0]);
@@ -204,6 +194,11 @@ impl<'a> Row<'a> {
     /// A finite number, or `None` for an empty cell.
     pub fn number(self, column: Column) -> Result<Option<f64>> {
         self.read(column, "a number", |cell| cell.parse().ok().filter(|x: &f64| x.is_finite()))
+    }
+
+    /// A finite number that must be there.
+    pub fn real(self, column: Column) -> Result<f64> {
+        self.number(column)?.ok_or_else(|| self.fault(column, "is empty"))
     }
 
     /// A whole number that must be there and fit `T`.
@@ -303,8 +298,12 @@ mod tests {
         ];
         let expected = Ok(vec![(5, Some(0.25)), (6, None), (7, Some(1.125))]);
         for text in spellings {
-            let little: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-            let big: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
+            let marked = format!("\u{feff}{}", text.trim_start_matches('\u{feff}'));
+            let little: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+            let big: Vec<u8> = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
+            for unmarked in [&little[2..], &big[2..]] {
+                assert!(rates(unmarked, &[]).unwrap_err().to_string().contains("save it as UTF-8"));
+            }
             for bytes in [text.as_bytes(), &little, &big] {
                 assert_eq!(rates(bytes, &["n", "tour_rate"]), expected, "{text}");
                 assert_eq!(rates(bytes, &[]), expected, "{text}");
@@ -333,17 +332,6 @@ mod tests {
         ] {
             let error = rates(text, &["n"]).unwrap_err().to_string();
             assert!(error.contains(message), "{error}");
-        }
-    }
-
-    #[test]
-    fn a_character_may_straddle_two_blocks_of_utf16() {
-        for padding in ["", "a"] {
-            let cell = format!("{padding}{}", "𝄞".repeat(20_000));
-            let text = format!("name\n{cell}\n");
-            let bytes: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-            let mut table = reader(bytes, &["name"]).unwrap();
-            assert_eq!(table.next_row().unwrap().unwrap().text(Column(0)), cell);
         }
     }
 

@@ -1,20 +1,19 @@
 //! `kind = "count"`: the exact numbers of tours of rectangles.
 
-mod census;
+mod gather;
+mod plan;
 mod tables;
-mod tally;
 mod units;
 
-use super::{Context, Kind};
-use crate::board::{Board, BoardList, Goal};
+use super::{Context, Kind, Plan};
+use crate::board::Goal;
 use crate::count::Method;
-use crate::error::Result;
-use crate::format::keys::{Keys, Node};
-use crate::kind::Plan;
-use crate::kind::keys;
+use crate::error::{Error, Result};
+use crate::format::keys::Keys;
+use crate::kind::keys::{self, Subset};
 
-pub(crate) use census::{Census, Question};
-pub(crate) use tally::{Tally, Total};
+pub(crate) use gather::{BoardCounts, Total};
+pub(crate) use plan::{CountPlan, Question};
 
 pub(super) const KIND: Kind = Kind {
     name: "count",
@@ -29,7 +28,7 @@ symmetric = [6]                     # boards whose symmetric closed tours are co
 per_start = ["5x5"]                 # boards whose open tours are counted by start; true for all
 "#,
     plan,
-    gallery: tables::GALLERY,
+    outputs: tables::OUTPUTS,
 };
 
 fn plan(keys: &Keys, _: &Context) -> Result<Box<dyn Plan>> {
@@ -47,38 +46,18 @@ fn plan(keys: &Keys, _: &Context) -> Result<Box<dyn Plan>> {
         per_start: false,
     };
     let boards = keys::boards(keys, |board| totals.check(board))?;
-    let subset = |key, question| keys.read(key, |node| subset(node, &boards, question));
+    let subset = |key, question: Question| {
+        let subset = Subset::read_among(keys, key, false, &boards)?;
+        let mut chosen = boards.iter().filter(|&&board| subset.includes(board));
+        keys.read(key, |node| node.locate(chosen.try_for_each(|&board| question.check(board))))?;
+        Ok::<_, Error>(subset)
+    };
     let symmetric = subset("symmetric", Question { symmetric: true, ..totals })?;
     let per_start = subset("per_start", Question { per_start: true, ..totals })?;
-    let mut census = Census::default();
+    let mut plan = CountPlan::default();
     for &board in &boards {
-        let [symmetric, per_start] = [&symmetric, &per_start]
-            .map(|subset| subset.as_ref().is_some_and(|boards| boards.contains(&board)));
-        census.ask(board, Question { symmetric, per_start, ..totals })?;
+        let [symmetric, per_start] = [&symmetric, &per_start].map(|subset| subset.includes(board));
+        plan.ask(board, Question { symmetric, per_start, ..totals })?;
     }
-    Ok(Box::new(census))
-}
-
-/// Reads `true`, `false` or some of the `boards`, all of which must suit the `question`.
-fn subset(node: &Node, boards: &[Board], question: Question) -> Result<Vec<Board>> {
-    let chosen = match node.boolean() {
-        Ok(true) => boards.to_vec(),
-        Ok(false) => Vec::new(),
-        Err(_) => {
-            let mut list = BoardList::default();
-            for item in node.items() {
-                item.locate(list.add(&item.text()?))?;
-            }
-            list.into_boards()
-        }
-    };
-    for &board in &chosen {
-        node.locate(question.check(board))?;
-        if !boards.contains(&board) {
-            return Err(node
-                .error(format!("{board} is not among the experiment's boards"))
-                .fix("add it to `boards`, or leave it out here"));
-        }
-    }
-    Ok(chosen)
+    Ok(Box::new(plan))
 }

@@ -3,97 +3,87 @@
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::{Census, Tally, Total};
+use super::{BoardCounts, CountPlan, Total};
+use crate::board::{Board, Square};
 use crate::chart::{Chart, Combine};
 use crate::count::Symmetry;
 use crate::error::Result;
-use crate::format::table::Tables;
+use crate::format::table::{RowType, Tables, table};
 use crate::kind::Findings;
-use crate::report::{Figure, Folder, Gallery};
+use crate::report::{Figure, Outputs, TableFolder};
 use crate::text;
 
-const COUNTS: &[&str] = &[
-    "board",
-    "width",
-    "height",
-    "family",
-    "closed_undirected",
-    "closed_directed",
-    "open_undirected",
-    "open_directed",
-    "closed_log10",
-    "open_log10",
-    "closed_method",
-    "open_method",
-];
-/// The symmetries are in the order of [`Symmetry::ALL`].
-const SYMMETRIC: &[&str] = &[
-    "board",
-    "closed_undirected",
-    "half_turn",
-    "quarter_turn",
-    "left_right",
-    "top_bottom",
-    "diagonal",
-    "classes",
-];
-const STARTS: &[&str] = &["board", "x", "y", "open_directed"];
+table! {
+    struct CountRow in "counts" {
+        board: Board, width: u32, height: u32, family: String,
+        closed_undirected: Option<BigUint>, closed_directed: Option<BigUint>,
+        open_undirected: Option<BigUint>, open_directed: Option<BigUint>,
+        closed_log10: Option<f64>, open_log10: Option<f64>,
+        closed_method: Option<String>, open_method: Option<String>,
+    }
+}
 
-pub(super) const GALLERY: Gallery = Gallery {
-    tables: &[("counts", COUNTS), ("symmetric", SYMMETRIC), ("starts", STARTS)],
+table! {
+    /// The closed tours of a board that each symmetry fixes.
+    struct SymmetricRow in "symmetric" {
+        board: Board, closed_undirected: Option<BigUint>,
+        half_turn: Option<u64>, quarter_turn: Option<u64>, left_right: Option<u64>,
+        top_bottom: Option<u64>, diagonal: Option<u64>, classes: Option<BigUint>,
+    }
+}
+
+table! {
+    struct CountStartRow in "starts" { board: Board, x: u32, y: u32, open_directed: u64 }
+}
+
+pub(super) const OUTPUTS: Outputs = Outputs {
+    tables: &[CountRow::SCHEMA, SymmetricRow::SCHEMA, CountStartRow::SCHEMA],
     figures,
-    ..Gallery::EMPTY
+    ..Outputs::EMPTY
 };
 
-pub(super) fn write(census: &Census, tallies: &[Tally<'_>], tables: &Tables) -> Result<Findings> {
-    write_counts(tallies, tables)?;
-    if census.entries.iter().any(|entry| entry.symmetric.is_some()) {
-        write_symmetric(tallies, tables)?;
+pub(super) fn write(
+    plan: &CountPlan,
+    counts: &[BoardCounts<'_>],
+    tables: &mut Tables,
+) -> Result<Findings> {
+    tables.begin::<CountRow>()?;
+    if plan.asked.iter().any(|asked| asked.symmetric.is_some()) {
+        tables.begin::<SymmetricRow>()?;
     }
-    if census.entries.iter().any(|entry| entry.per_start.is_some()) {
-        write_starts(tallies, tables)?;
+    if plan.asked.iter().any(|asked| asked.per_start.is_some()) {
+        tables.begin::<CountStartRow>()?;
     }
-    let failures = tallies.iter().flat_map(Tally::contradictions).collect();
-    Ok(Findings { digest: digest(tallies), failures })
+    counts.iter().try_for_each(|counted| write_board(counted, tables))?;
+    let failures = counts.iter().flat_map(BoardCounts::contradictions).collect();
+    Ok(Findings { digest: digest(counts), failures })
 }
 
-fn write_counts(tallies: &[Tally<'_>], tables: &Tables) -> Result<()> {
-    let mut table = tables.create("counts", COUNTS)?;
-    for Tally { board, closed, open, .. } in tallies {
-        let (width, height) = (board.width(), board.height());
-        table.cells(&[board, &width, &height, &format!("{}xn", width.min(height))])?;
-        let totals = [closed.as_ref(), open.as_ref()];
-        for total in totals {
-            table.cells(&[&total.map(|of| &of.undirected), &total.map(|of| &of.directed)])?;
-        }
-        let logs = totals.map(|total| total.and_then(|of| log10(&of.undirected)));
-        let methods = totals.map(|total| total.map(|of| of.counter.to_string()));
-        table.row(&[&logs[0], &logs[1], &methods[0], &methods[1]])?;
+#[rustfmt::skip]
+fn write_board(counted: &BoardCounts<'_>, tables: &mut Tables) -> Result<()> {
+    let (board, width, height) = (counted.board, counted.board.width(), counted.board.height());
+    let totals = [counted.closed.as_ref(), counted.open.as_ref()];
+    let [closed_undirected, open_undirected] = totals.map(|total| Some(total?.undirected.clone()));
+    let [closed_directed, open_directed] = totals.map(|total| Some(total?.directed.clone()));
+    let [closed_log10, open_log10] = totals.map(|total| log10(&total?.undirected));
+    let [closed_method, open_method] = totals.map(|total| Some(total?.counter.to_string()));
+    if !counted.symmetric.is_empty() {
+        let fixed = |by| counted.symmetric.iter().find(|fixed| fixed.0 == by).map(|fixed| fixed.1);
+        tables.write(SymmetricRow {
+            board, closed_undirected: closed_undirected.clone(),
+            half_turn: fixed(Symmetry::HalfTurn), quarter_turn: fixed(Symmetry::QuarterTurn),
+            left_right: fixed(Symmetry::LeftRight), top_bottom: fixed(Symmetry::TopBottom),
+            diagonal: fixed(Symmetry::Diagonal), classes: counted.classes(),
+        })?;
     }
-    table.finish()
-}
-
-fn write_symmetric(tallies: &[Tally<'_>], tables: &Tables) -> Result<()> {
-    let mut table = tables.create("symmetric", SYMMETRIC)?;
-    for tally in tallies.iter().filter(|tally| !tally.symmetric.is_empty()) {
-        table.cells(&[&tally.board, &tally.closed.as_ref().map(|total| &total.undirected)])?;
-        for symmetry in Symmetry::ALL {
-            let fixed = tally.symmetric.iter().find(|fixed| fixed.0 == symmetry);
-            table.cells(&[&fixed.map(|fixed| fixed.1)])?;
-        }
-        table.row(&[&tally.classes()])?;
+    for &(Square { x, y, .. }, open_directed) in &counted.starts {
+        tables.write(CountStartRow { board, x, y, open_directed })?;
     }
-    table.finish()
-}
-
-fn write_starts(tallies: &[Tally<'_>], tables: &Tables) -> Result<()> {
-    let mut table = tables.create("starts", STARTS)?;
-    for tally in tallies {
-        for (start, tours) in &tally.starts {
-            table.row(&[&tally.board, &start.x, &start.y, tours])?;
-        }
-    }
-    table.finish()
+    tables.write(CountRow {
+        board, width, height, family: format!("{}xn", width.min(height)),
+        closed_undirected, closed_directed, open_undirected, open_directed,
+        closed_log10, open_log10, closed_method, open_method,
+    })
 }
 
 /// Counts outgrow the reals that charts and spreadsheets use, and their logarithms do not.
@@ -104,16 +94,16 @@ fn log10(number: &BigUint) -> Option<f64> {
 }
 
 /// The counts of the last few boards, which tend to be the largest.
-fn digest(tallies: &[Tally<'_>]) -> Vec<String> {
+fn digest(counts: &[BoardCounts<'_>]) -> Vec<String> {
     const MOST_SHOWN: usize = 3;
     let mut lines = Vec::new();
-    if tallies.len() > MOST_SHOWN {
-        lines.push(format!(
-            "{} counted, ending with:",
-            text::counted(tallies.len() as u64, "board")
-        ));
+    if counts.len() > MOST_SHOWN {
+        lines
+            .push(format!("{} counted, ending with:", text::counted(counts.len() as u64, "board")));
     }
-    for Tally { board, closed, open, .. } in &tallies[tallies.len().saturating_sub(MOST_SHOWN)..] {
+    for BoardCounts { board, closed, open, .. } in
+        &counts[counts.len().saturating_sub(MOST_SHOWN)..]
+    {
         for (sort, total) in [("closed", closed), ("open", open)] {
             let Some(Total { undirected, directed, .. }) = total else { continue };
             let (undirected, directed) = (briefly(undirected), briefly(directed));
@@ -132,7 +122,7 @@ fn briefly(number: &BigUint) -> String {
     }
 }
 
-fn figures(folder: &Folder<'_>) -> Result<Vec<Figure>> {
+fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     let mut figures = Vec::new();
     if folder.distinct("counts", ["board"])?.len() > 1 {
         figures.extend(["closed", "open"].map(growth));

@@ -1,21 +1,19 @@
 //! The `exact` kind: every tie followed, for the exact chance of a tour.
 
-mod grove;
+mod case;
 mod tables;
 
-use super::{Context, Kind};
+use super::{Context, Findings, Kind, Plan, keys};
 use crate::board::{Board, Goal, Square, Starts};
 use crate::error::{Error, Result};
 use crate::format::keys::Keys;
 use crate::format::table::Tables;
-use crate::kind::keys;
-use crate::kind::keys::Entrant;
-use crate::kind::{Findings, Plan};
-use crate::runner::{Results, Tasks, Unit};
+use crate::kind::keys::NamedHeuristic;
+use crate::runner::{Results, Unit, Units};
 use crate::text;
 use crate::walk::Heuristic;
 use crate::walk::exact::Forest;
-use grove::Grove;
+use case::ExactCase;
 
 pub(super) const KIND: Kind = Kind {
     name: "exact",
@@ -29,7 +27,7 @@ starts = "all"      # or "viable", "corner", "centre", ["a1", "2,3"], { sample =
 heuristics = ["warnsdorff", "pohl", { name = "mine", rule = "degree+near-edge" }]
 "#,
     plan,
-    gallery: tables::GALLERY,
+    outputs: tables::OUTPUTS,
 };
 
 /// The most pairs of a board and a heuristic.
@@ -38,23 +36,26 @@ const MAX_PAIRS: usize = 10_000;
 /// A tree that is guessed to take longer, in seconds, gets a notice: a month.
 const DAUNTING: f64 = 2.6e6;
 
+/// The terminal shows the last of the totals.
+const MOST_SENTENCES: usize = 8;
+
 struct Exact {
     boards: Vec<Board>,
-    entrants: Vec<Entrant>,
+    heuristics: Vec<NamedHeuristic>,
     starts: Starts,
     seed: u64,
 }
 
 fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
     let boards = keys::boards(keys, Forest::check)?;
-    let study = Exact {
-        entrants: Entrant::read_all(keys, refuse_rescue)?,
+    let plan = Exact {
+        heuristics: NamedHeuristic::read_all(keys, refuse_rescue)?,
         starts: keys::starts(keys, &boards)?,
         seed: context.seed,
         boards,
     };
-    keys.require("boards", "8")?.locate(study.check_size())?;
-    Ok(Box::new(study))
+    keys.require("boards", "8")?.locate(plan.check_size())?;
+    Ok(Box::new(plan))
 }
 
 fn refuse_rescue(heuristic: &Heuristic) -> Result<()> {
@@ -67,90 +68,90 @@ fn refuse_rescue(heuristic: &Heuristic) -> Result<()> {
 
 impl Exact {
     fn check_size(&self) -> Result<()> {
-        if self.boards.len() * self.entrants.len() > MAX_PAIRS {
+        if self.boards.len() * self.heuristics.len() > MAX_PAIRS {
             let limit = text::grouped(MAX_PAIRS);
             return Err(Error::new(format!("boards times heuristics may be at most {limit}"))
                 .fix("split the experiment into several files"));
         }
-        if self.pairs().all(|(board, entrant)| self.starts(board, entrant).is_empty()) {
-            return Err(Error::new("no heuristic has a start on any of these boards").fix(
-                "squirrel-cull needs a square board's corner; `viable` and samples need a board \
-                 that has a tour",
-            ));
+        if self.pairs().all(|(board, named)| self.starts(board, named).is_empty()) {
+            return Err(keys::no_start());
         }
         Ok(())
     }
 
-    fn pairs(&self) -> impl Iterator<Item = (Board, &Entrant)> + Send {
-        self.boards.iter().flat_map(|&board| self.entrants.iter().map(move |each| (board, each)))
+    fn pairs(&self) -> impl Iterator<Item = (Board, &NamedHeuristic)> + Send {
+        self.boards.iter().flat_map(|&board| self.heuristics.iter().map(move |each| (board, each)))
     }
 
-    fn starts(&self, board: Board, entrant: &Entrant) -> Vec<Square> {
+    fn starts(&self, board: Board, named: &NamedHeuristic) -> Vec<Square> {
         let mut starts = self.starts.squares(board, Goal::Open, self.seed);
-        starts.retain(|&start| entrant.heuristic.rule.covers(board, start));
+        starts.retain(|&start| named.heuristic.rule.covers(board, start));
         starts
     }
 
-    fn grove<'a>(&self, board: Board, entrant: &'a Entrant) -> Result<Grove<'a>> {
-        Grove::new(board, &entrant.heuristic.rule, self.starts(board, entrant))
+    fn case<'a>(&self, board: Board, named: &'a NamedHeuristic) -> Result<ExactCase<'a>> {
+        ExactCase::new(board, &named.heuristic.rule, self.starts(board, named))
     }
 }
 
 impl Plan for Exact {
     fn describe(&self) -> String {
-        let trees = self.pairs().map(|(board, entrant)| self.starts(board, entrant).len() as u64);
+        let trees = self.pairs().map(|(board, named)| self.starts(board, named).len() as u64);
         format!(
             "{}, {}, {}",
             text::counted(self.boards.len() as u64, "board"),
-            text::counted(self.entrants.len() as u64, "heuristic"),
+            text::counted(self.heuristics.len() as u64, "heuristic"),
             text::counted(trees.sum(), "tie tree")
         )
     }
 
     fn notices(&self) -> Vec<String> {
-        let first = |holds: &dyn Fn(Board, &Entrant) -> bool, what: &str| {
-            let (board, entrant) = self.pairs().find(|&(board, entrant)| holds(board, entrant))?;
-            Some(format!("{} on {board}: {what}", text::excerpt(&entrant.name)))
+        let first = |holds: &dyn Fn(Board, &NamedHeuristic) -> bool, what: &str| {
+            let (board, named) = self.pairs().find(|&(board, named)| holds(board, named))?;
+            Some(format!("{} on {board}: {what}", text::excerpt(&named.name)))
         };
         let chosen = |board| self.starts.count(board, Goal::Open);
         let notices = [
             first(&|board, _| chosen(board) == 0, "a board with no viable start gets no row"),
             first(
-                &|board, entrant| (self.starts(board, entrant).len() as u64) < chosen(board),
+                &|board, named| (self.starts(board, named).len() as u64) < chosen(board),
                 "it is defined only from the corners of a square board; other starts get no row",
             ),
             first(
-                &|board, entrant| self.grove(board, entrant).is_ok_and(|it| it.seconds > DAUNTING),
+                &|board, named| self.case(board, named).is_ok_and(|it| it.seconds > DAUNTING),
                 "this tie tree looks too large to finish; kind = \"walks\" samples it",
             ),
         ];
         notices.into_iter().flatten().collect()
     }
 
-    fn tasks(&self) -> Tasks<'_> {
-        Box::new(self.pairs().flat_map(|(board, entrant)| -> Tasks<'_> {
-            match self.grove(board, entrant) {
-                Ok(grove) => grove.tasks(),
+    fn units(&self) -> Units<'_> {
+        Box::new(self.pairs().flat_map(|(board, named)| -> Units<'_> {
+            match self.case(board, named) {
+                Ok(case) => case.units(),
                 // A formula has no value somewhere. Running the unit reports that.
                 Err(fault) => {
-                    let key = format!("fault {board} {}", entrant.heuristic);
+                    let key = format!("fault {board} {}", named.heuristic);
                     let unit = Unit::<()>::new(key, 0.0, move |_| Err(fault.clone()));
-                    Box::new(std::iter::once(unit.task()))
+                    Box::new(std::iter::once(unit.into_any()))
                 }
             }
         }))
     }
 
-    fn tabulate(&self, results: &Results, tables: &Tables) -> Result<Findings> {
-        let omitted = super::unused_columns(self.boards.iter().copied());
-        let mut rows = tables::Rows::new(tables, omitted)?;
+    fn tabulate(&self, results: &Results, tables: &mut Tables) -> Result<Findings> {
+        tables.omit(super::unused_columns(self.boards.iter().copied()));
+        tables.begin::<tables::ExactRow>()?;
+        tables.begin::<tables::ExactTotalsRow>()?;
+        let mut digest = Vec::new();
         for &board in &self.boards {
-            let outcomes = |entrant| self.grove(board, entrant)?.outcomes(results);
-            let found: Result<Option<Vec<_>>> = self.entrants.iter().map(outcomes).collect();
-            for (entrant, outcomes) in self.entrants.iter().zip(found?.unwrap_or_default()) {
-                rows.write(board, entrant, &outcomes)?;
+            let outcomes = |named| self.case(board, named)?.outcomes(results);
+            let found: Result<Option<Vec<_>>> = self.heuristics.iter().map(outcomes).collect();
+            for (named, outcomes) in self.heuristics.iter().zip(found?.unwrap_or_default()) {
+                digest.extend(tables::write(tables, board, named, &outcomes)?);
             }
         }
-        Ok(Findings { digest: rows.finish()?, ..Findings::default() })
+        digest.drain(..digest.len().saturating_sub(MOST_SENTENCES));
+        Ok(Findings { digest, ..Findings::default() })
     }
 }

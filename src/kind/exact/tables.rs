@@ -1,100 +1,82 @@
 //! The tables, summary and default figures of the `exact` kind.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::BTreeSet;
+
+use num_bigint::BigUint;
 
 use crate::board::{Board, Goal, Square};
 use crate::error::Result;
-use crate::format::table::{TableWriter, Tables};
-use crate::kind::keys::Entrant;
+use crate::format::table::{RowType, Tables, table};
+use crate::kind::keys::NamedHeuristic;
 use crate::report::board_charts::{by_board, mapped, square_map};
-use crate::report::{Figure, Folder, Gallery};
+use crate::report::{Figure, Outputs, TableFolder};
 use crate::stats::show_probability;
 use crate::text;
 use crate::walk::HEURISTIC_NAMES;
 use crate::walk::exact::Outcome;
 
-#[rustfmt::skip]
-const EXACT: &[&str] = &[
-    "board", "heuristic", "x", "y", "z", "p_tour", "p_closed", "paths", "tours", "closed", "viable",
-];
-#[rustfmt::skip]
-const TOTALS: &[&str] = &[
-    "board", "width", "height", "depth", "squares", "heuristic", "rule", "starts",
-    "p_tour", "p_closed", "paths", "tours", "closed", "viable_starts", "viable_p_tour",
-];
+table! {
+    /// One heuristic from one start.
+    pub(super) struct ExactRow in "exact" {
+        board: Board, heuristic: String, x: u32, y: u32, z: u32,
+        p_tour: f64, p_closed: f64, paths: BigUint, tours: BigUint, closed: BigUint, viable: bool,
+    }
+}
 
-pub(super) const GALLERY: Gallery = Gallery {
-    tables: &[("exact", EXACT), ("totals", TOTALS)],
+table! {
+    /// One heuristic on one board.
+    pub(super) struct ExactTotalsRow in "totals" {
+        board: Board, width: u32, height: u32, depth: u32, squares: usize,
+        heuristic: String, rule: String, starts: usize,
+        p_tour: f64, p_closed: f64, paths: BigUint, tours: BigUint, closed: BigUint,
+        viable_starts: usize, viable_p_tour: Option<f64>,
+    }
+}
+
+pub(super) const OUTPUTS: Outputs = Outputs {
+    tables: &[ExactRow::SCHEMA, ExactTotalsRow::SCHEMA],
     figures,
     series: &HEURISTIC_NAMES,
-    ..Gallery::EMPTY
+    ..Outputs::EMPTY
 };
 
-/// The terminal shows the last of the totals.
-const MOST_SENTENCES: usize = 8;
-
-pub(super) struct Rows<'a> {
-    exact: TableWriter<'a>,
-    totals: TableWriter<'a>,
-    sentences: VecDeque<String>,
+/// Writes the rows of a case, and gives a sentence about it if it has a start.
+#[rustfmt::skip]
+pub(super) fn write(
+    tables: &mut Tables,
+    board: Board,
+    named: &NamedHeuristic,
+    outcomes: &[(Square, Outcome)],
+) -> Result<Option<String>> {
+    let (mut sum, mut viable_starts) = (Outcome::default(), 0);
+    for (start @ Square { x, y, z }, outcome) in outcomes.iter().cloned() {
+        let viable = board.is_viable(start, Goal::Open);
+        sum.add(&outcome);
+        viable_starts += usize::from(viable);
+        let (Outcome { p_tour, p_closed, paths, tours, closed }, heuristic) = (outcome, named.name.clone());
+        tables.write(ExactRow { board, heuristic, x, y, z, p_tour, p_closed, paths, tours, closed, viable })?;
+    }
+    let from = match outcomes {
+        [] => return Ok(None),
+        [(start, _)] => board.name(*start),
+        _ => text::counted(outcomes.len() as u64, "start"),
+    };
+    let viable_p_tour = (viable_starts > 0).then(|| sum.p_tour / viable_starts as f64);
+    let Outcome { p_tour, p_closed, paths, tours, closed } = sum.chosen_from(outcomes.len());
+    let sentence = format!(
+        "{} from {from} of {board}: a tour with probability {}; {} of {} paths.",
+        text::excerpt(&named.name), show_probability(p_tour), text::grouped(&tours), text::grouped(&paths),
+    );
+    tables.write(ExactTotalsRow {
+        board, width: board.width(), height: board.height(), depth: board.depth(),
+        squares: board.square_count(), heuristic: named.name.clone(),
+        rule: named.heuristic.to_string(), starts: outcomes.len(),
+        p_tour, p_closed, paths, tours, closed, viable_starts, viable_p_tour,
+    })?;
+    Ok(Some(sentence))
 }
 
-impl<'a> Rows<'a> {
-    pub fn new(tables: &'a Tables, omitted: &[&str]) -> Result<Rows<'a>> {
-        Ok(Rows {
-            exact: tables.create_without("exact", EXACT, omitted)?,
-            totals: tables.create_without("totals", TOTALS, omitted)?,
-            sentences: VecDeque::new(),
-        })
-    }
-
-    #[rustfmt::skip]
-    pub fn write(
-        &mut self,
-        board: Board,
-        entrant: &Entrant,
-        outcomes: &[(Square, Outcome)],
-    ) -> Result<()> {
-        let (mut sum, mut viable_starts) = (Outcome::default(), 0usize);
-        for (start, outcome) in outcomes {
-            let Outcome { p_tour, p_closed, paths, tours, closed } = outcome;
-            let is_viable = board.is_viable(*start, Goal::Open);
-            self.exact.row(&[
-                &board, &entrant.name, &start.x, &start.y, &start.z,
-                p_tour, p_closed, paths, tours, closed, &is_viable,
-            ])?;
-            sum.add(outcome);
-            viable_starts += usize::from(is_viable);
-        }
-        let from = match outcomes {
-            [] => return Ok(()),
-            [(start, _)] => board.name(*start),
-            _ => text::counted(outcomes.len() as u64, "start"),
-        };
-        let viable_p_tour = (viable_starts > 0).then(|| sum.p_tour / viable_starts as f64);
-        let Outcome { p_tour, p_closed, paths, tours, closed } = sum.chosen_from(outcomes.len());
-        self.sentences.truncate(MOST_SENTENCES - 1);
-        self.sentences.push_front(format!(
-            "{} from {from} of {board}: a tour with probability {}; {} of {} paths.",
-            text::excerpt(&entrant.name), show_probability(p_tour),
-            text::grouped(&tours), text::grouped(&paths),
-        ));
-        self.totals.row(&[
-            &board, &board.width(), &board.height(), &board.depth(), &board.square_count(),
-            &entrant.name, &entrant.heuristic.to_string(), &outcomes.len(),
-            &p_tour, &p_closed, &paths, &tours, &closed, &viable_starts, &viable_p_tour,
-        ])
-    }
-
-    /// Gives the sentences for the terminal.
-    pub fn finish(self) -> Result<Vec<String>> {
-        self.exact.finish()?;
-        self.totals.finish()?;
-        Ok(self.sentences.into_iter().rev().collect())
-    }
-}
-
-fn figures(folder: &Folder<'_>) -> Result<Vec<Figure>> {
+fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     const CHANCE: &str = "Probability of a tour";
     let mut pairs = Vec::new();
     let mut boards = BTreeSet::new();

@@ -1,5 +1,7 @@
 //! The keys that name boards.
 
+use rustc_hash::FxHashSet;
+
 use crate::board::{Board, BoardList};
 use crate::error::Result;
 use crate::format::keys::{Keys, Node};
@@ -26,10 +28,47 @@ pub(in crate::kind) fn some_boards(
     Ok(boards)
 }
 
-pub(in crate::kind) fn board_list(
-    items: &[Node],
-    check: impl Fn(Board) -> Result<()>,
-) -> Result<Vec<Board>> {
+/// All of an experiment's boards, or some: the value of a key such as `per_start`.
+pub(in crate::kind) enum Subset {
+    All,
+    Named(FxHashSet<Board>),
+}
+
+impl Subset {
+    /// Reads `true`, `false` or boards. Without the key, it is `true` or `false` as `usual` is.
+    pub fn read(keys: &Keys, key: &str, usual: bool) -> Result<Subset> {
+        let node = keys.get(key);
+        let items = match node.map_or(Ok(usual), Node::boolean) {
+            Ok(true) => return Ok(Subset::All),
+            Ok(false) => &[],
+            Err(_) => node.map_or(&[][..], Node::items),
+        };
+        Ok(Subset::Named(board_list(items, |_| Ok(()))?.into_iter().collect()))
+    }
+
+    /// Like [`Subset::read`], but it may name none beside the experiment's `boards`.
+    pub fn read_among(keys: &Keys, key: &str, usual: bool, boards: &[Board]) -> Result<Subset> {
+        let subset = Subset::read(keys, key, usual)?;
+        let Some(stray) = subset.beside(boards).into_iter().min() else { return Ok(subset) };
+        let error = keys.require(key, "true")?.error(format!("{stray} is not among the boards"));
+        Err(error.fix("add it to `boards`, or remove it here"))
+    }
+
+    pub fn includes(&self, board: Board) -> bool {
+        match self {
+            Subset::All => true,
+            Subset::Named(boards) => boards.contains(&board),
+        }
+    }
+
+    /// The boards that it names beside these.
+    pub fn beside(&self, boards: &[Board]) -> Vec<Board> {
+        let Subset::Named(named) = self else { return Vec::new() };
+        named.difference(&boards.iter().copied().collect()).copied().collect()
+    }
+}
+
+fn board_list(items: &[Node], check: impl Fn(Board) -> Result<()>) -> Result<Vec<Board>> {
     let mut list = BoardList::default();
     for item in items {
         let added = item.locate(list.add(&item.text()?))?;

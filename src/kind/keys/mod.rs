@@ -4,6 +4,6 @@ mod boards;
 mod heuristics;
 mod starts;
 
-pub(super) use boards::{board_list, boards, some_boards};
-pub(super) use heuristics::Entrant;
-pub(super) use starts::starts;
+pub(super) use boards::{Subset, boards, some_boards};
+pub(super) use heuristics::{NamedHeuristic, with_rescue};
+pub(super) use starts::{no_start, starts};

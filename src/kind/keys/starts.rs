@@ -27,6 +27,14 @@ pub(in crate::kind) fn starts(keys: &Keys, boards: &[Board]) -> Result<Starts> {
     Ok(Starts::listed(listed.iter().flatten().copied().collect(), listed.contains(&None)))
 }
 
+/// The error for an experiment that would have no row.
+pub(in crate::kind) fn no_start() -> Error {
+    Error::new("no heuristic has a start on any of these boards").fix(
+        "squirrel-cull needs a square board's corner; `viable` and samples need a board \
+         that has a tour",
+    )
+}
+
 /// One item of a list; `None` is the centre.
 fn listed_square(item: &Node, boards: &[Board]) -> Result<Option<Square>> {
     const WORDS: [&str; 4] = ["all", "viable", "corner", "centre"];

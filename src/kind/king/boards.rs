@@ -1,18 +1,18 @@
 //! The `king` kind: the king's graph of each board, counted and held against the formulas.
 
-use super::drawings;
+use super::drawings::{self, DrawingRow};
 use crate::board::Board;
 use crate::chart::{Chart, Y};
 use crate::draw::Sketch;
 use crate::error::Result;
 use crate::format::keys::{Keys, Node};
-use crate::format::table::{TableWriter, Tables};
+use crate::format::table::{RowType, Tables, table};
 use crate::kind::keys;
 use crate::kind::{Context, Findings, Kind, Plan};
 use crate::king::{self, Basis, Census, Certificate, Graph, Layout, formula};
 use crate::report::size_charts::Sizes;
-use crate::report::{Figure, Folder, Gallery};
-use crate::runner::{Results, Tasks, Unit};
+use crate::report::{Figure, Outputs, TableFolder};
+use crate::runner::{Results, Unit, Units};
 use crate::text;
 
 pub(in crate::kind) const KIND: Kind = Kind {
@@ -26,39 +26,20 @@ certify = false            # true proves small boards' crossing numbers by exhau
 draw = ["3x5", 4, 6]       # boards whose drawings get their coordinates written, and figures
 "#,
     plan,
-    gallery: Gallery {
-        tables: &[("king", COLUMNS), (drawings::TABLE, drawings::COLUMNS)],
-        figures,
-        ..Gallery::EMPTY
-    },
+    outputs: Outputs { tables: &[KingRow::SCHEMA, DrawingRow::SCHEMA], figures, ..Outputs::EMPTY },
 };
 
-const COLUMNS: &[&str] = &[
-    "board",
-    "width",
-    "height",
-    "vertices",
-    "edges",
-    "edges_formula",
-    "edges_square_formula",
-    "constructions_agree",
-    "degree_0",
-    "degree_1",
-    "degree_2",
-    "degree_3",
-    "degree_5",
-    "degree_8",
-    "crossings_straight",
-    "crossings_rerouted",
-    "crossings_best",
-    "best_drawing",
-    "crossing_number",
-    "crossing_number_basis",
-    "agrees",
-];
-
-/// The degrees that have a column. A vertex of any other would be a disagreement.
-const DEGREES: [u32; 6] = [0, 1, 2, 3, 5, 8];
+table! {
+    /// One board. A vertex of a degree that has no column would be a disagreement.
+    struct KingRow in "king" {
+        board: Board, width: u32, height: u32, vertices: u64,
+        edges: u64, edges_formula: u64, edges_square_formula: Option<u64>, constructions_agree: bool,
+        degree_0: u64, degree_1: u64, degree_2: u64, degree_3: u64, degree_5: u64, degree_8: u64,
+        crossings_straight: u64, crossings_rerouted: Option<u64>, crossings_best: Option<u64>,
+        best_drawing: Option<&'static str>,
+        crossing_number: Option<u64>, crossing_number_basis: &'static str, agrees: bool,
+    }
+}
 
 struct KingsGraphs {
     boards: Vec<Board>,
@@ -109,39 +90,21 @@ impl KingsGraphs {
             .about(board),
         )
     }
-
-    /// What was found of a board, unless some of it is still to be computed.
-    fn row(&self, board: Board, results: &Results) -> Result<Option<Row>> {
-        let certificate = self.certificate(board).map(|unit| results.get(&unit)).transpose()?;
-        let census = results.get(&census(board))?.filter(|_| certificate != Some(None));
-        Ok(census.map(|census| {
-            let (crossing_number, basis) = census.crossing_number(board, certificate.flatten());
-            let disagreements = census.disagreements(board, certificate.flatten());
-            Row { board, census, crossing_number, basis, disagreements }
-        }))
-    }
 }
 
-struct Row {
-    board: Board,
-    census: Census,
-    crossing_number: Option<u64>,
-    basis: Basis,
-    disagreements: Vec<String>,
-}
-
-impl Row {
-    fn write(&self, table: &mut TableWriter<'_>) -> Result<()> {
-        let (board, census) = (self.board, &self.census);
-        table.cells(&[&board, &board.width(), &board.height(), &census.vertices, &census.edges])?;
-        table.cells(&[&formula::edges(board), &formula::square_edges(board)])?;
-        table.cells(&[&census.constructions_agree])?;
-        for degree in DEGREES {
-            table.cells(&[census.degrees.get(&degree).unwrap_or(&0)])?;
-        }
-        table.cells(&[&census.straight, &census.rerouted, &census.best])?;
-        table.cells(&[&census.best.map(|_| Layout::best(board).name())])?;
-        table.row(&[&self.crossing_number, &self.basis.name(), &self.disagreements.is_empty()])
+#[rustfmt::skip]
+fn row(board: Board, census: &Census, (crossing_number, basis): (Option<u64>, Basis), agrees: bool) -> KingRow {
+    let degree = |degree| census.degrees.get(&degree).copied().unwrap_or(0);
+    KingRow {
+        board, width: board.width(), height: board.height(), vertices: census.vertices,
+        edges: census.edges, edges_formula: formula::edges(board),
+        edges_square_formula: formula::square_edges(board),
+        constructions_agree: census.constructions_agree,
+        degree_0: degree(0), degree_1: degree(1), degree_2: degree(2),
+        degree_3: degree(3), degree_5: degree(5), degree_8: degree(8),
+        crossings_straight: census.straight, crossings_rerouted: census.rerouted,
+        crossings_best: census.best, best_drawing: census.best.map(|_| Layout::best(board).name()),
+        crossing_number, crossing_number_basis: basis.name(), agrees,
     }
 }
 
@@ -167,33 +130,35 @@ impl Plan for KingsGraphs {
         vec![notice]
     }
 
-    fn tasks(&self) -> Tasks<'_> {
+    fn units(&self) -> Units<'_> {
         let boards = || self.boards.iter().copied();
-        let certificates = boards().filter_map(|board| self.certificate(board)).map(Unit::task);
-        let censuses = boards().map(|board| census(board).task());
-        let drawings = self.drawn.iter().map(|&board| sketches(board).task());
+        let certificates = boards().filter_map(|board| self.certificate(board)).map(Unit::into_any);
+        let censuses = boards().map(|board| census(board).into_any());
+        let drawings = self.drawn.iter().map(|&board| sketches(board).into_any());
         Box::new(certificates.chain(censuses).chain(drawings))
     }
 
-    fn tabulate(&self, results: &Results, tables: &Tables) -> Result<Findings> {
-        let mut table = tables.create("king", COLUMNS)?;
+    fn tabulate(&self, results: &Results, tables: &mut Tables) -> Result<Findings> {
+        tables.begin::<KingRow>()?;
         let (mut failures, mut agreeing, mut bases) = (Vec::new(), 0u64, [0u64; Basis::ALL.len()]);
         for &board in &self.boards {
-            let Some(row) = self.row(board, results)? else { continue };
-            row.write(&mut table)?;
-            agreeing += u64::from(row.disagreements.is_empty());
-            bases[row.basis as usize] += 1;
-            failures.extend(row.disagreements.iter().map(|fault| format!("{board}: {fault}")));
+            let certificate = self.certificate(board).map(|unit| results.get(&unit)).transpose()?;
+            let census = results.get(&census(board))?.filter(|_| certificate != Some(None));
+            let Some(census) = census else { continue };
+            let crossing_number = census.crossing_number(board, certificate.flatten());
+            let disagreements = census.disagreements(board, certificate.flatten());
+            tables.write(row(board, &census, crossing_number, disagreements.is_empty()))?;
+            agreeing += u64::from(disagreements.is_empty());
+            bases[crossing_number.1 as usize] += 1;
+            failures.extend(disagreements.iter().map(|fault| format!("{board}: {fault}")));
         }
-        table.finish()?;
         if !self.drawn.is_empty() {
-            let mut table = tables.create(drawings::TABLE, drawings::COLUMNS)?;
-            for &board in &self.drawn {
-                for (name, sketch) in results.get(&sketches(board))?.unwrap_or_default() {
-                    drawings::write(&sketch, &name, &mut table)?;
-                }
+            tables.begin::<DrawingRow>()?;
+        }
+        for &board in &self.drawn {
+            for (name, sketch) in results.get(&sketches(board))?.unwrap_or_default() {
+                drawings::write(&sketch, &name, tables)?;
             }
-            table.finish()?;
         }
         let bases = Basis::ALL.iter().zip(bases).filter(|&(_, boards)| boards > 0);
         let bases: Vec<String> = bases
@@ -211,7 +176,7 @@ impl Plan for KingsGraphs {
     }
 }
 
-fn figures(folder: &Folder<'_>) -> Result<Vec<Figure>> {
+fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     let sizes = Sizes::of(folder, "king")?;
     let scope = sizes.scope();
     let edges = sizes

@@ -3,20 +3,26 @@
 use crate::chart::Point;
 use crate::draw::Sketch;
 use crate::error::{Error, Result};
-use crate::format::table::TableWriter;
-use crate::report::{Figure, Folder};
+use crate::format::table::{RowType, Tables, table};
+use crate::report::{Figure, TableFolder};
 use crate::text;
 
-pub(super) const TABLE: &str = "drawings";
-pub(super) const COLUMNS: &[&str] = &["drawing", "part", "number", "x", "y"];
+table! {
+    /// A point of a vertex, an edge or a crossing. Each of those sorts of `part` is numbered from 1.
+    pub(super) struct DrawingRow in "drawings" {
+        drawing: String, part: &'static str, number: usize, x: f64, y: f64,
+    }
+}
 
 /// The most graphs that one experiment draws.
 pub(super) const MAX_GRAPHS: usize = 100;
 
-pub(super) fn write(sketch: &Sketch, name: &str, table: &mut TableWriter<'_>) -> Result<()> {
-    let mut part = |part: &str, items: &mut dyn Iterator<Item = &[Point]>| {
-        (1u32..).zip(items).try_for_each(|(number, points)| {
-            points.iter().try_for_each(|(x, y)| table.row(&[&name, &part, &number, x, y]))
+pub(super) fn write(sketch: &Sketch, name: &str, tables: &mut Tables) -> Result<()> {
+    let mut part = |part, items: &mut dyn Iterator<Item = &[Point]>| {
+        (1..).zip(items).try_for_each(|(number, points)| {
+            points.iter().try_for_each(|&(x, y)| {
+                tables.write(DrawingRow { drawing: name.into(), part, number, x, y })
+            })
         })
     };
     part("vertex", &mut sketch.vertices.chunks(1))?;
@@ -25,33 +31,32 @@ pub(super) fn write(sketch: &Sketch, name: &str, table: &mut TableWriter<'_>) ->
 }
 
 /// A figure for each drawing in the folder's table.
-pub(super) fn figures(folder: &Folder<'_>) -> Result<Vec<Figure>> {
+pub(super) fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     let figure = |(name, sketch): (String, Sketch)| {
         let crossings = text::counted(sketch.crossings.len() as u64, "crossing");
         let caption = format!("The drawing “{name}”, with {crossings}.");
         Figure::diagram(format!("drawing-{name}"), caption, sketch.diagram())
     };
-    let sketches = if folder.has(TABLE) { read(folder)? } else { Vec::new() };
+    let sketches = if folder.has(DrawingRow::SCHEMA.table) { read(folder)? } else { Vec::new() };
     Ok(sketches.into_iter().map(figure).collect())
 }
 
-fn read(folder: &Folder<'_>) -> Result<Vec<(String, Sketch)>> {
-    let (mut reader, [drawing, part, number, x, y]) =
-        folder.open(TABLE, ["drawing", "part", "number", "x", "y"])?;
+fn read(folder: &TableFolder<'_>) -> Result<Vec<(String, Sketch)>> {
+    let (mut reader, fields) = folder.open::<DrawingRow>()?;
     let mut sketches: Vec<(String, Sketch)> = Vec::new();
     while let Some(row) = reader.next_row()? {
         let fault = |cause: &str| {
             Error::new(cause).fix("run the experiment again to restore the table").at(row.place())
         };
-        let point =
-            row.number(x)?.zip(row.number(y)?).ok_or_else(|| fault("a coordinate is empty"))?;
-        let known = sketches.iter().rposition(|(name, _)| name == row.text(drawing));
+        let (drawing, point) =
+            (fields.drawing.text(row)?, (fields.x.read(row)?, fields.y.read(row)?));
+        let known = sketches.iter().rposition(|(name, _)| name == drawing);
         let index = known.unwrap_or_else(|| {
-            sketches.push((row.text(drawing).into(), Sketch::default()));
+            sketches.push((drawing.into(), Sketch::default()));
             sketches.len() - 1
         });
         let Sketch { vertices, edges, crossings } = &mut sketches[index].1;
-        match (text::fold(row.text(part)).as_str(), row.integer::<usize>(number)?) {
+        match (text::fold(fields.part.text(row)?).as_str(), fields.number.read(row)?) {
             ("vertex", _) => vertices.push(point),
             ("crossing", _) => crossings.push(point),
             ("edge", next) if next == edges.len() + 1 => edges.push(vec![point]),

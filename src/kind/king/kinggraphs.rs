@@ -2,15 +2,16 @@
 
 use sha2::{Digest, Sha256};
 
-use super::{drawings, spell_degrees};
+use super::drawings::{self, DrawingRow};
+use super::spell_degrees;
 use crate::draw::Sketch;
 use crate::error::Result;
 use crate::format::keys::{Keys, Node};
-use crate::format::table::Tables;
+use crate::format::table::{RowType, Tables, table};
 use crate::kind::{Context, Findings, Kind, Plan};
 use crate::king::{KinggraphCensus, Squaregraph};
-use crate::report::Gallery;
-use crate::runner::{Results, Tasks, Unit};
+use crate::report::Outputs;
+use crate::runner::{Results, Unit, Units};
 use crate::text;
 
 pub(in crate::kind) const KIND: Kind = Kind {
@@ -38,28 +39,23 @@ shape = """
 """
 "#,
     plan,
-    gallery: Gallery {
-        tables: &[("kinggraphs", COLUMNS), (drawings::TABLE, drawings::COLUMNS)],
+    outputs: Outputs {
+        tables: &[KinggraphRow::SCHEMA, DrawingRow::SCHEMA],
         figures: drawings::figures,
-        ..Gallery::EMPTY
+        ..Outputs::EMPTY
     },
 };
 
-const COLUMNS: &[&str] = &[
-    "name",
-    "faces",
-    "vertices",
-    "interior_vertices",
-    "edges",
-    "edges_formula",
-    "degrees",
-    "crossings_straight",
-    "agrees",
-];
+table! {
+    struct KinggraphRow in "kinggraphs" {
+        name: String, faces: u64, vertices: u64, interior_vertices: u64,
+        edges: u64, edges_formula: u64, degrees: String, crossings_straight: u64, agrees: bool,
+    }
+}
 
-struct Kinggraphs(Vec<Named>);
+struct Kinggraphs(Vec<NamedGraph>);
 
-struct Named {
+struct NamedGraph {
     name: String,
     /// Of the shape's text.
     hash: String,
@@ -73,9 +69,9 @@ fn plan(keys: &Keys, _: &Context) -> Result<Box<dyn Plan>> {
         let cause = format!("an experiment may have at most {} graphs", drawings::MAX_GRAPHS);
         return Err(extra.error(cause).fix("put the others in a second file"));
     }
-    let mut graphs: Vec<Named> = Vec::new();
+    let mut graphs: Vec<NamedGraph> = Vec::new();
     for block in blocks {
-        let graph = Named::parse(block)?;
+        let graph = NamedGraph::parse(block)?;
         if graphs.iter().any(|other| other.name == graph.name) {
             let cause = format!("two graphs are named `{}`", text::excerpt(&graph.name));
             return Err(block.error(cause).fix("rename one"));
@@ -85,15 +81,15 @@ fn plan(keys: &Keys, _: &Context) -> Result<Box<dyn Plan>> {
     Ok(Box::new(Kinggraphs(graphs)))
 }
 
-impl Named {
-    fn parse(block: &Node) -> Result<Named> {
+impl NamedGraph {
+    fn parse(block: &Node) -> Result<NamedGraph> {
         let keys = block.table(&["name", "shape"])?;
         let (name, shape) = (keys.require("name", "\"domino\"")?, keys.require("shape", "\"##\"")?);
         if name.text()?.trim().is_empty() {
             return Err(name.error("a graph's name is empty").fix("give it a name"));
         }
         let spelling = shape.text()?;
-        Ok(Named {
+        Ok(NamedGraph {
             name: name.text()?.trim().into(),
             hash: text::hex(&Sha256::digest(&spelling)),
             squaregraph: shape.locate(spelling.parse())?,
@@ -119,38 +115,35 @@ impl Plan for Kinggraphs {
         text::counted(self.0.len() as u64, "graph")
     }
 
-    fn tasks(&self) -> Tasks<'_> {
-        Box::new(self.0.iter().map(|graph| graph.unit().task()))
+    fn units(&self) -> Units<'_> {
+        Box::new(self.0.iter().map(|graph| graph.unit().into_any()))
     }
 
-    fn tabulate(&self, results: &Results, tables: &Tables) -> Result<Findings> {
-        let mut table = tables.create("kinggraphs", COLUMNS)?;
-        let mut drawings = tables.create(drawings::TABLE, drawings::COLUMNS)?;
+    fn tabulate(&self, results: &Results, tables: &mut Tables) -> Result<Findings> {
+        tables.begin::<KinggraphRow>()?;
+        tables.begin::<DrawingRow>()?;
         let (mut findings, mut agreeing) = (Findings::default(), 0);
         for graph in &self.0 {
             let Some((census, sketch)) = results.get(&graph.unit())? else { continue };
             let (name, disagreements) = (text::excerpt(&graph.name), census.disagreements());
-            table.cells(&[
-                &graph.name,
-                &census.faces,
-                &census.vertices,
-                &census.interior_vertices,
-            ])?;
-            table.cells(&[
-                &census.edges,
-                &census.edges_formula(),
-                &spell_degrees(&census.degrees),
-            ])?;
-            table.row(&[&census.crossings, &disagreements.is_empty()])?;
+            tables.write(KinggraphRow {
+                name: graph.name.clone(),
+                faces: census.faces,
+                vertices: census.vertices,
+                interior_vertices: census.interior_vertices,
+                edges: census.edges,
+                edges_formula: census.edges_formula(),
+                degrees: spell_degrees(&census.degrees),
+                crossings_straight: census.crossings,
+                agrees: disagreements.is_empty(),
+            })?;
             match sketch {
-                Some(sketch) => drawings::write(&sketch, &graph.name, &mut drawings)?,
+                Some(sketch) => drawings::write(&sketch, &graph.name, tables)?,
                 None => findings.digest.push(format!("`{name}` is too large to draw.")),
             }
             agreeing += usize::from(disagreements.is_empty());
             findings.failures.extend(disagreements.iter().map(|fault| format!("{name}: {fault}")));
         }
-        table.finish()?;
-        drawings.finish()?;
         let graphs = self.describe();
         let digest =
             format!("Edges and crossings agree with the formulas on {agreeing} of {graphs}.");

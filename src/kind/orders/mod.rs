@@ -1,22 +1,20 @@
 //! The `orders` kind: ties broken by each fixed order of the eight moves in turn.
 
-mod race;
+mod case;
 mod tables;
 
 use std::sync::Arc;
 
-use super::{Context, Kind};
+use super::{Context, Findings, Kind, Plan, keys};
 use crate::board::{Board, Goal, Starts};
 use crate::error::{Error, Result};
 use crate::format::keys::{Keys, Node};
 use crate::format::table::Tables;
-use crate::kind::keys;
-use crate::kind::{Findings, Plan};
 use crate::random::{Shuffle, SplitMix};
-use crate::runner::{Resources, Results, Tasks};
+use crate::runner::{Resources, Results, Units};
 use crate::text;
 use crate::walk::{Heuristic, Kernel, Order, TieBreak};
-use race::Race;
+use case::OrdersCase;
 
 pub(super) const KIND: Kind = Kind {
     name: "orders",
@@ -32,7 +30,7 @@ rule = "degree"     # the criteria that come before the order
 goal = "open"       # or "closed": which tours count as successes
 "#,
     plan,
-    gallery: tables::GALLERY,
+    outputs: tables::OUTPUTS,
 };
 
 const MAX_ROWS: usize = 50_000_000;
@@ -58,18 +56,18 @@ fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
     let shuffled = Shuffle::new(Order::COUNT, SplitMix::new(context.seed));
     let mut places: Vec<u64> = shuffled.take(count as usize).collect();
     places.sort_unstable();
-    let study = Orders {
+    let plan = Orders {
         starts: keys::starts(keys, &boards)?,
         orders: places.into_iter().map(Order::nth).collect(),
         heuristic: keys.read("rule", read_rule)?.map_or_else(|| "degree".parse(), Ok)?,
         goal: keys.read("goal", |node| node.choice("goal", &Goal::NAMED))?.unwrap_or(Goal::Open),
         seed: context.seed,
-        kernel: Kernel::from_environment()?,
-        resources: context.resources,
+        kernel: context.machine.kernel,
+        resources: context.machine.resources,
         boards,
     };
-    keys.require("boards", "8")?.locate(study.check_size())?;
-    Ok(Box::new(study))
+    keys.require("boards", "8")?.locate(plan.check_size())?;
+    Ok(Box::new(plan))
 }
 
 fn read_count(node: &Node) -> Result<u64> {
@@ -96,8 +94,11 @@ fn read_rule(node: &Node) -> Result<Heuristic> {
 
 impl Orders {
     /// One for each board that has a start.
-    fn races(&self) -> impl Iterator<Item = Race<'_>> + Send {
-        self.boards.iter().map(|&board| Race::new(self, board)).filter(|race| race.walks() > 0)
+    fn cases(&self) -> impl Iterator<Item = OrdersCase<'_>> + Send {
+        self.boards
+            .iter()
+            .map(|&board| OrdersCase::new(self, board))
+            .filter(|case| case.walks() > 0)
     }
 
     fn check_size(&self) -> Result<()> {
@@ -107,7 +108,7 @@ impl Orders {
             let cause = format!("boards times orders may be at most {limit}");
             return Err(Error::new(cause).fix(smaller));
         }
-        let work: f64 = self.races().map(|race| race.squares()).sum();
+        let work: f64 = self.cases().map(|case| case.squares()).sum();
         if work > MAX_WORK {
             let cause = format!("this is more work than {} moves", text::grouped(MAX_WORK));
             return Err(Error::new(cause).fix(smaller));
@@ -116,11 +117,11 @@ impl Orders {
             return Err(Error::new("none of these boards has a viable start")
                 .fix("use other boards, or starts = \"all\""));
         }
-        let Some(race) = self.races().find(|race| race.memory(0) > self.resources.memory) else {
+        let Some(case) = self.cases().find(|case| case.memory(0) > self.resources.memory) else {
             return Ok(());
         };
-        let [needed, free] = [race.memory(0), self.resources.memory].map(text::size);
-        Err(Error::new(format!("{} needs {needed} of {free} free", race.board))
+        let [needed, free] = [case.memory(0), self.resources.memory].map(text::size);
+        Err(Error::new(format!("{} needs {needed} of {free} free", case.board))
             .fix("use a smaller board, or allow more with --memory"))
     }
 }
@@ -131,7 +132,7 @@ impl Plan for Orders {
             "{}, {}, {}",
             text::counted(self.boards.len() as u64, "board"),
             text::counted(self.orders.len() as u64, "order"),
-            text::counted(self.races().map(|race| race.walks()).sum(), "walk")
+            text::counted(self.cases().map(|case| case.walks()).sum(), "walk")
         )
     }
 
@@ -141,17 +142,13 @@ impl Plan for Orders {
         empty.map(notice).into_iter().collect()
     }
 
-    fn tasks(&self) -> Tasks<'_> {
-        Box::new(self.races().flat_map(|race| Arc::new(race).units()).map(|(_, unit)| unit.task()))
+    fn units(&self) -> Units<'_> {
+        Box::new(
+            self.cases().flat_map(|case| Arc::new(case).units()).map(|(_, unit)| unit.into_any()),
+        )
     }
 
-    fn tabulate(&self, results: &Results, tables: &Tables) -> Result<Findings> {
-        let mut rows = tables::Rows::new(self, tables)?;
-        for race in self.races().map(Arc::new) {
-            if let Some(scores) = race.scores(results)? {
-                rows.write(race.board, race.starts(), &scores)?;
-            }
-        }
-        Ok(Findings { digest: rows.finish()?, ..Findings::default() })
+    fn tabulate(&self, results: &Results, tables: &mut Tables) -> Result<Findings> {
+        Ok(Findings { digest: tables::write(self, results, tables)?, ..Findings::default() })
     }
 }

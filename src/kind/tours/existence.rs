@@ -1,25 +1,30 @@
 //! Which tours each board has: the tables `existence` and `starts`.
 
-use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::board::{Board, Goal, Square, Starts};
 use crate::error::Result;
 use crate::format::keys::Keys;
-use crate::format::table::Tables;
-use crate::kind::keys;
-use crate::kind::walks::read_per_start;
+use crate::format::table::{Tables, table};
+use crate::kind::keys::{self, Subset};
 use crate::runner::{Results, Unit};
 use crate::stop::Stop;
 use crate::text;
 use crate::tour::{self, Reason, Request, Symmetry};
 
-#[rustfmt::skip]
-pub(super) const COLUMNS: &[&str] = &[
-    "board", "width", "height", "depth", "starts", "viable_starts", "tour_starts",
-    "closed", "quarter_turn", "half_turn", "mirror",
-];
-pub(super) const START_COLUMNS: &[&str] = &["board", "x", "y", "z", "viable", "tour", "reason"];
+table! {
+    pub(super) struct ExistenceRow in "existence" {
+        board: Board, width: u32, height: u32, depth: u32,
+        starts: usize, viable_starts: usize, tour_starts: usize, closed: bool,
+        quarter_turn: Option<bool>, half_turn: Option<bool>, mirror: Option<bool>,
+    }
+}
+
+table! {
+    pub(super) struct TourStartRow in "starts" {
+        board: Board, x: u32, y: u32, z: u32, viable: bool, tour: bool, reason: Option<String>,
+    }
+}
 
 /// The most squares that the tours of one board may have between them: a few minutes' work.
 const MAX_WORK: u64 = 10_000_000_000;
@@ -30,8 +35,8 @@ const MAX_START_ROWS: u64 = 10_000_000;
 pub(super) struct Existence {
     pub boards: Vec<Board>,
     starts: Starts,
-    /// The boards that get rows in `starts`; `None` is all of them.
-    per_start: Option<FxHashSet<Board>>,
+    /// The boards that get rows in `starts`.
+    per_start: Subset,
     seed: u64,
 }
 
@@ -51,14 +56,7 @@ impl Existence {
             Some(_) => keys::boards(keys, |_| Ok(()))?,
             None => Vec::new(),
         };
-        let per_start = keys.read("per_start", read_per_start)?.flatten();
-        let ours = FxHashSet::from_iter(boards.iter().copied());
-        if let Some(stray) = per_start.as_ref().and_then(|chosen| chosen.difference(&ours).min()) {
-            let error = keys
-                .require("per_start", "true")?
-                .error(format!("{stray} is not among the boards"));
-            return Err(error.fix("add it to `boards`, or remove it here"));
-        }
+        let per_start = Subset::read_among(keys, "per_start", true, &boards)?;
         let starts = keys::starts(keys, &boards)?;
         let existence = Existence { boards, starts, per_start, seed };
         let is_too_much = |&&board: &&Board| {
@@ -73,7 +71,7 @@ impl Existence {
                 error.fix("choose fewer, as in starts = \"corner\" or starts = { sample = 20 }")
             );
         }
-        let listed = existence.boards.iter().filter(|&&board| existence.has_start_rows(board));
+        let listed = existence.boards.iter().filter(|&&board| existence.per_start.includes(board));
         let rows: u64 = listed.map(|&board| existence.starts.count(board, Goal::Open)).sum();
         if rows > MAX_START_ROWS {
             let [rows, limit] = [rows, MAX_START_ROWS].map(text::grouped);
@@ -82,10 +80,6 @@ impl Existence {
             return Err(error.fix("name a few boards in per_start, or set per_start = false"));
         }
         Ok(existence)
-    }
-
-    fn has_start_rows(&self, board: Board) -> bool {
-        self.per_start.as_ref().is_none_or(|chosen| chosen.contains(&board))
     }
 
     /// At most how many tours are built. One closed tour settles every start.
@@ -130,43 +124,37 @@ impl Existence {
     }
 
     /// Writes the tables, and gives a sentence about them.
-    pub fn tabulate(&self, results: &Results, tables: &Tables, omitted: &[&str]) -> Result<String> {
-        let mut table = tables.create_without("existence", COLUMNS, omitted)?;
-        let mut start_table = tables.create_without("starts", START_COLUMNS, omitted)?;
+    #[rustfmt::skip]
+    pub fn tabulate(&self, results: &Results, tables: &mut Tables) -> Result<String> {
+        tables.begin::<ExistenceRow>()?;
+        tables.begin::<TourStartRow>()?;
         let (mut boards, mut with_tour, mut with_closed) = (0, 0u64, 0u64);
         for &board in &self.boards {
             let Some(found) = results.get(&self.unit(board))? else { continue };
             let starts = self.squares(board);
             let viable = starts.iter().filter(|&&start| board.is_viable(start, Goal::Open)).count();
             let toured = viable - found.barren.len();
-            let [quarter, half, mirror] = found.symmetric;
-            table.cells(&[&board, &board.width(), &board.height(), &board.depth()])?;
-            table.row(&[
-                &starts.len(),
-                &viable,
-                &toured,
-                &found.closed,
-                &quarter,
-                &half,
-                &mirror,
-            ])?;
+            let [quarter_turn, half_turn, mirror] = found.symmetric;
+            tables.write(ExistenceRow {
+                board, width: board.width(), height: board.height(), depth: board.depth(),
+                starts: starts.len(), viable_starts: viable, tour_starts: toured,
+                closed: found.closed, quarter_turn, half_turn, mirror,
+            })?;
             boards += 1;
             with_tour += u64::from(toured > 0);
             with_closed += u64::from(found.closed);
-            if !self.has_start_rows(board) {
+            if !self.per_start.includes(board) {
                 continue;
             }
-            for start in starts {
+            for start @ Square { x, y, z } in starts {
                 let theorem = board.obstacle_from(start, Goal::Open).map(Reason::Theorem);
                 let searched =
                     found.barren.contains(&board.index(start)).then_some(Reason::Exhausted);
                 let reason = theorem.or(searched).map(|reason| reason.to_string());
-                start_table.cells(&[&board, &start.x, &start.y, &start.z])?;
-                start_table.row(&[&theorem.is_none(), &reason.is_none(), &reason])?;
+                let (viable, tour) = (theorem.is_none(), reason.is_none());
+                tables.write(TourStartRow { board, x, y, z, viable, tour, reason })?;
             }
         }
-        table.finish()?;
-        start_table.finish()?;
         Ok(format!(
             "Of {}, {} with a tour from a chosen start and {} with a closed tour.",
             text::counted(boards, "board"),

@@ -1,19 +1,18 @@
 //! The `tours` kind: which boards have tours, and single tours stored as tables.
 
 mod existence;
-mod gallery;
+mod figures;
 mod named;
 
-use super::{Context, Kind};
+use super::{Context, Findings, Kind, Plan};
 use crate::board::Board;
 use crate::error::{Error, Result};
 use crate::format::keys::{Keys, Node};
 use crate::format::table::Tables;
-use crate::kind::{Findings, Plan};
-use crate::runner::{Results, Tasks};
+use crate::runner::{Results, Units};
 use crate::text;
 use existence::Existence;
-use named::Named;
+use named::NamedTour;
 
 pub(super) const KIND: Kind = Kind {
     name: "tours",
@@ -48,12 +47,12 @@ tour = "pinwheel"
 numbers = false
 "#,
     plan,
-    gallery: gallery::GALLERY,
+    outputs: figures::OUTPUTS,
 };
 
 struct Tours {
     existence: Existence,
-    named: Vec<Named>,
+    named: Vec<NamedTour>,
 }
 
 fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
@@ -62,7 +61,7 @@ fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
     {
         keys.require("boards", "\"3..10x3..10\", or add a [[tour]] block")?;
     }
-    let named = Named::read_all(keys, context.seed)?;
+    let named = NamedTour::read_all(keys, context.seed)?;
     let names: Vec<&str> = named.iter().map(|tour| tour.name.as_str()).collect();
     for block in keys.get("figure").map_or(&[][..], Node::items) {
         if let Some(node) = block.any_table()?.get("tour")
@@ -85,21 +84,21 @@ impl Plan for Tours {
         format!("{boards} to decide, {}", text::counted(self.named.len() as u64, "tour"))
     }
 
-    fn tasks(&self) -> Tasks<'_> {
-        let boards = self.existence.boards.iter().map(|&board| self.existence.unit(board).task());
-        Box::new(boards.chain(self.named.iter().map(|tour| tour.unit().task())))
+    fn units(&self) -> Units<'_> {
+        let boards =
+            self.existence.boards.iter().map(|&board| self.existence.unit(board).into_any());
+        Box::new(boards.chain(self.named.iter().map(|tour| tour.unit().into_any())))
     }
 
-    fn tabulate(&self, results: &Results, tables: &Tables) -> Result<Findings> {
+    fn tabulate(&self, results: &Results, tables: &mut Tables) -> Result<Findings> {
         let toured = self.named.iter().map(|tour| &tour.job.request.board);
-        let has_depth = self.existence.boards.iter().chain(toured).any(|board| board.depth() > 1);
-        let omitted: &[&str] = if has_depth { &[] } else { &["depth", "z"] };
+        tables.omit(super::unused_columns(self.existence.boards.iter().chain(toured).copied()));
         let mut digest = Vec::new();
         if !self.existence.boards.is_empty() {
-            digest.push(self.existence.tabulate(results, tables, omitted)?);
+            digest.push(self.existence.tabulate(results, tables)?);
         }
         if !self.named.is_empty() {
-            digest.push(named::tabulate(&self.named, results, tables, omitted)?);
+            digest.push(named::tabulate(&self.named, results, tables)?);
         }
         Ok(Findings { digest, ..Findings::default() })
     }

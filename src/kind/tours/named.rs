@@ -4,19 +4,28 @@ use crate::board::{Board, Goal, Square};
 use crate::draw::require_drawable;
 use crate::error::{Error, Result};
 use crate::format::keys::{Keys, Node};
-use crate::format::table::Tables;
+use crate::format::table::{Tables, table};
 use crate::format::tour::Written;
+use crate::kind::keys::with_rescue;
 use crate::runner::{Results, Unit};
 use crate::text;
 use crate::tour::{self, Job, KnightPath, Outcome, Product, Source, Symmetry};
-use crate::walk::{Heuristic, Method, Rescue};
+use crate::walk::Heuristic;
 
-#[rustfmt::skip]
-pub(super) const COLUMNS: &[&str] = &[
-    "name", "board", "x", "y", "z", "goal", "outcome", "squares_visited",
-    "closed", "symmetry", "warnsdorff_breaks", "summary",
-];
-pub(super) const PATH_COLUMNS: &[&str] = &["name", "board", "step", "x", "y", "z"];
+table! {
+    pub(super) struct TourRow in "tours" {
+        name: String, board: Board, x: u32, y: u32, z: u32, goal: Goal,
+        outcome: &'static str, squares_visited: usize, closed: Option<bool>,
+        symmetry: Option<String>, warnsdorff_breaks: Option<usize>, summary: String,
+    }
+}
+
+table! {
+    /// One square of a tour.
+    pub(super) struct PathRow in "paths" {
+        name: String, board: Board, step: u32, x: u32, y: u32, z: u32,
+    }
+}
 
 #[rustfmt::skip]
 const KEYS: &[&str] = &[
@@ -26,16 +35,16 @@ const KEYS: &[&str] = &[
 const MAX_TOURS: usize = 1000;
 
 /// One `[[tour]]`.
-pub(super) struct Named {
+pub(super) struct NamedTour {
     pub name: String,
     pub job: Job,
 }
 
-impl Named {
-    pub fn read_all(keys: &Keys, seed: u64) -> Result<Vec<Named>> {
-        let mut all: Vec<Named> = Vec::new();
+impl NamedTour {
+    pub fn read_all(keys: &Keys, seed: u64) -> Result<Vec<NamedTour>> {
+        let mut all: Vec<NamedTour> = Vec::new();
         for block in keys.get("tour").map_or(&[][..], Node::items) {
-            let named = block.locate(Named::read(block.table(KEYS)?, seed))?;
+            let named = block.locate(NamedTour::read(block.table(KEYS)?, seed))?;
             if all.iter().any(|other| other.name.to_lowercase() == named.name.to_lowercase()) {
                 let error =
                     block.error(format!("two tours are named `{}`", text::excerpt(&named.name)));
@@ -50,7 +59,7 @@ impl Named {
         Ok(all)
     }
 
-    fn read(keys: &Keys, seed: u64) -> Result<Named> {
+    fn read(keys: &Keys, seed: u64) -> Result<NamedTour> {
         let board = keys.require("board", "8")?;
         let board = board.locate(require_drawable(board.parse()?))?;
         let start = keys.read("start", |node| node.locate(tour::start(board, &node.text()?)))?;
@@ -61,7 +70,7 @@ impl Named {
         if name.is_empty() {
             return Err(Error::new("the tour's name is empty").fix("give one, or remove the key"));
         }
-        Ok(Named { name, job })
+        Ok(NamedTour { name, job })
     }
 
     pub fn unit(&self) -> Unit<'_, (Outcome, Vec<u32>, String)> {
@@ -100,49 +109,39 @@ fn source(keys: &Keys, board: Board) -> Result<Source> {
         let written = crate::format::tour::read(&origin, lines.join("\n"), Some(board));
         return node.locate(written.and_then(Written::only_path).map(Source::Path));
     }
-    let Some(mut heuristic) = keys.read("heuristic", Node::parse::<Heuristic>)? else {
+    let Some(heuristic) = keys.read("heuristic", Node::parse::<Heuristic>)? else {
         return Ok(Source::Any);
     };
-    if let Some(node) = keys.get("rescue") {
-        let method = node.choice("rescue", &Method::NAMED)?;
-        let budget =
-            keys.read("budget", |node| node.count("the budget", 0..=Rescue::MAX_BUDGET))?;
-        let rescue = Rescue { method, budget: budget.unwrap_or(Rescue::DEFAULT_BUDGET) };
-        heuristic = node.locate(heuristic.with_rescue(rescue))?;
-    }
     let trial = keys.read("trial", |node| node.count("the trial", 0..=u64::MAX))?;
-    Ok(Source::Walk(heuristic, trial.unwrap_or(0)))
+    Ok(Source::Walk(with_rescue(heuristic, keys)?, trial.unwrap_or(0)))
 }
 
 /// Writes the tables, and gives a sentence about them.
-pub(super) fn tabulate(
-    all: &[Named],
-    results: &Results,
-    tables: &Tables,
-    omitted: &[&str],
-) -> Result<String> {
-    let mut table = tables.create_without("tours", COLUMNS, omitted)?;
-    let mut paths = tables.create_without("paths", PATH_COLUMNS, omitted)?;
+#[rustfmt::skip]
+pub(super) fn tabulate(all: &[NamedTour], results: &Results, tables: &mut Tables) -> Result<String> {
+    tables.begin::<TourRow>()?;
+    tables.begin::<PathRow>()?;
     let mut others = Vec::new();
-    for named @ Named { name, job } in all {
+    for named @ NamedTour { name, job } in all {
         let Some((outcome, indices, account)) = results.get(&named.unit())? else { continue };
         let tour::Request { board, start, goal, .. } = job.request;
         let product = Product { outcome, path: KnightPath::from_indices(board, indices), account };
         let (path, sort) = (&product.path, tour::check(&product.path).ok());
-        let symmetry = sort.and_then(|_| Symmetry::of(path)).map(|found| found.to_string());
-        let breaks = (path.len() > 0).then(|| tour::warnsdorff_breaks(path));
-        table.cells(&[name, &board, &start.x, &start.y, &start.z, &goal.to_string()])?;
-        table.cells(&[&outcome.name(), &path.len(), &sort.map(|sort| sort == Goal::Closed)])?;
-        table.row(&[&symmetry, &breaks, &job.summary(&product)])?;
-        for (step, Square { x, y, z }) in (1u32..).zip(path.squares()) {
-            paths.row(&[name, &board, &step, &x, &y, &z])?;
+        tables.write(TourRow {
+            name: name.clone(), board, x: start.x, y: start.y, z: start.z, goal,
+            outcome: outcome.name(), squares_visited: path.len(),
+            closed: sort.map(|sort| sort == Goal::Closed),
+            symmetry: sort.and_then(|_| Symmetry::of(path)).map(|found| found.to_string()),
+            warnsdorff_breaks: (path.len() > 0).then(|| tour::warnsdorff_breaks(path)),
+            summary: job.summary(&product),
+        })?;
+        for (step, Square { x, y, z }) in (1..).zip(path.squares()) {
+            tables.write(PathRow { name: name.clone(), board, step, x, y, z })?;
         }
         if outcome != Outcome::Tour {
             others.push(format!("{} ({})", text::excerpt(name), outcome.name()));
         }
     }
-    table.finish()?;
-    paths.finish()?;
     Ok(match others.len() {
         0 => "Every tour was found and checked.".into(),
         1..=5 => format!("Not tours: {}.", others.join(", ")),

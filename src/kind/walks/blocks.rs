@@ -21,13 +21,13 @@ const UNITS_PER_TIER: u64 = 32;
 
 /// Some trials of some starts, which are given by their places among the board's.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Block {
+pub(super) struct WalkBlock {
     pub starts: Range<usize>,
     pub trials: Range<u64>,
 }
 
 /// Blocks that hold each of the `trials` of each of the `starts` once. A walk takes `work`.
-pub(super) fn cut(starts: u64, trials: u64, work: u64) -> impl Iterator<Item = Block> + Send {
+pub(super) fn cut(starts: u64, trials: u64, work: u64) -> impl Iterator<Item = WalkBlock> + Send {
     let most_for_lanes = (LARGEST_FOR_LANES / work).max(1);
     let fewest_walks = most_for_lanes.min(ENOUGH_WALKS);
     let work_per_trial = starts.max(1).saturating_mul(work);
@@ -43,7 +43,7 @@ pub(super) fn cut(starts: u64, trials: u64, work: u64) -> impl Iterator<Item = B
         start_ranges.flat_map(move |starts| {
             let starts = starts.start as usize..starts.end as usize;
             let trial_ranges = pieces(tier.start..tier.end.min(trials), trials_each);
-            trial_ranges.map(move |trials| Block { starts: starts.clone(), trials })
+            trial_ranges.map(move |trials| WalkBlock { starts: starts.clone(), trials })
         })
     })
 }
@@ -75,9 +75,9 @@ mod tests {
         fn more_trials_only_lengthen_or_add_blocks(
             (starts, trials, more, power) in (1..40u64, 1..200u64, 0..200u64, 3..32),
         ) {
-            let larger: Vec<Block> = cut(starts, trials + more, 1u64 << power).collect();
+            let larger: Vec<WalkBlock> = cut(starts, trials + more, 1u64 << power).collect();
             for block in cut(starts, trials, 1u64 << power) {
-                let extends = |other: &Block| {
+                let extends = |other: &WalkBlock| {
                     other.starts == block.starts && other.trials.start == block.trials.start
                 };
                 prop_assert!(larger.iter().any(extends));

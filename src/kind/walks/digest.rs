@@ -1,6 +1,6 @@
 //! A sentence about each heuristic, for the terminal.
 
-use super::Heat;
+use super::WalkCase;
 use crate::board::{Board, Goal};
 use crate::stats::{Estimate, Proportion, is_extreme, show_interval, show_rate};
 use crate::text;
@@ -9,7 +9,7 @@ const MAX_SENTENCES: usize = 16;
 
 pub(super) struct Digest {
     goal: Goal,
-    records: Vec<Record>,
+    heuristics: Vec<HeuristicRates>,
 }
 
 /// A heuristic's rate over the viable starts of one board.
@@ -21,37 +21,38 @@ pub(super) struct ViableRate {
 }
 
 /// One heuristic's rates, of which there is at least one.
-struct Record {
+struct HeuristicRates {
     name: String,
     rates: Vec<ViableRate>,
 }
 
 impl Digest {
     pub fn new(goal: Goal) -> Digest {
-        Digest { goal, records: Vec::new() }
+        Digest { goal, heuristics: Vec::new() }
     }
 
-    pub fn add(&mut self, heat: &Heat<'_>, rate: Option<ViableRate>) {
+    pub fn add(&mut self, case: &WalkCase<'_>, rate: Option<ViableRate>) {
         let Some(rate) = rate else { return };
-        let name = &heat.entrant.name;
-        match self.records.iter_mut().find(|record| record.name == *name) {
-            Some(record) => record.rates.push(rate),
-            None => self.records.push(Record { name: name.clone(), rates: vec![rate] }),
+        let name = &case.named.name;
+        match self.heuristics.iter_mut().find(|heuristic| heuristic.name == *name) {
+            Some(heuristic) => heuristic.rates.push(rate),
+            None => self.heuristics.push(HeuristicRates { name: name.clone(), rates: vec![rate] }),
         }
     }
 
     pub fn sentences(&self) -> Vec<String> {
         let tours = if self.goal == Goal::Closed { "closed tours" } else { "tours" };
-        let shown = || self.records.iter().take(MAX_SENTENCES);
-        let mut sentences: Vec<String> = shown().map(|record| record.sentence(tours)).collect();
-        if shown().any(|record| record.worst().is_worth_one_walk_a_start()) {
+        let shown = || self.heuristics.iter().take(MAX_SENTENCES);
+        let mut sentences: Vec<String> =
+            shown().map(|heuristic| heuristic.sentence(tours)).collect();
+        if shown().any(|heuristic| heuristic.worst().is_worth_one_walk_a_start()) {
             sentences.push(
                 "When every walk ends alike, only more starts narrow the interval: \
                  those outside the sample may differ."
                     .into(),
             );
         }
-        match self.records.len() {
+        match self.heuristics.len() {
             0 => sentences
                 .push(format!("No start is viable: theorems rule out {tours} from all of them.")),
             1..=MAX_SENTENCES => {}
@@ -61,11 +62,11 @@ impl Digest {
     }
 }
 
-impl Record {
+impl HeuristicRates {
     /// The first of the lowest rates.
     fn worst(&self) -> &ViableRate {
         let lowest = self.rates.iter().min_by(|a, b| a.estimate.rate.total_cmp(&b.estimate.rate));
-        lowest.expect("a record begins with a rate")
+        lowest.expect("there is at least one rate")
     }
 
     fn sentence(&self, tours: &str) -> String {

@@ -5,9 +5,9 @@ use crate::chart::{Chart, Form, Y};
 use crate::error::Result;
 use crate::report::board_charts::{MAX_OF_A_SORT, by_board, mapped, square_map};
 use crate::report::size_charts::Sizes;
-use crate::report::{Figure, Folder};
+use crate::report::{Figure, TableFolder};
 
-pub(super) fn defaults(folder: &Folder<'_>) -> Result<Vec<Figure>> {
+pub(super) fn defaults(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     let is_closed = folder.distinct("rates", ["goal"])?.iter().any(|[goal]| goal == "closed");
     let share = if is_closed { "Share of closed tours" } else { "Share of tours" };
     let mut figures = rates(folder, share)?;
@@ -21,11 +21,11 @@ fn viable_rate() -> Y {
     Y::new("viable_rate").band("viable_rate_low", "viable_rate_high")
 }
 
-fn boards_of(folder: &Folder<'_>, table: &str) -> Result<Vec<Board>> {
+fn boards_of(folder: &TableFolder<'_>, table: &str) -> Result<Vec<Board>> {
     folder.distinct(table, ["board"])?.iter().map(|[board]| board.parse()).collect()
 }
 
-fn rates(folder: &Folder<'_>, share: &str) -> Result<Vec<Figure>> {
+fn rates(folder: &TableFolder<'_>, share: &str) -> Result<Vec<Figure>> {
     let boards = boards_of(folder, "rates")?;
     let heuristics = folder.distinct("rates", ["heuristic"])?;
     let chart = by_board("rates", &boards, share);
@@ -49,7 +49,7 @@ fn rates(folder: &Folder<'_>, share: &str) -> Result<Vec<Figure>> {
     Ok(vec![Figure::chart("rate", caption, chart.y(viable_rate()).y_range(0.0, 1.0))])
 }
 
-fn start_maps(folder: &Folder<'_>, share: &str) -> Result<Vec<Figure>> {
+fn start_maps(folder: &TableFolder<'_>, share: &str) -> Result<Vec<Figure>> {
     let with_rows = folder.distinct("starts", ["board"])?;
     let mut pairs = Vec::new();
     for [board, name, starts] in folder.distinct("rates", ["board", "heuristic", "starts"])? {
@@ -72,7 +72,7 @@ fn start_maps(folder: &Folder<'_>, share: &str) -> Result<Vec<Figure>> {
     Ok(mapped(pairs)?.iter().map(map).collect())
 }
 
-fn effort(folder: &Folder<'_>, share: &str) -> Result<Vec<Figure>> {
+fn effort(folder: &TableFolder<'_>, share: &str) -> Result<Vec<Figure>> {
     let mut boards = boards_of(folder, "effort")?;
     boards.sort_by_key(|board| std::cmp::Reverse(board.square_count()));
     let curve = |board: &Board| {
@@ -92,7 +92,7 @@ fn effort(folder: &Folder<'_>, share: &str) -> Result<Vec<Figure>> {
     Ok(boards.iter().step_by(boards.len().div_ceil(MAX_OF_A_SORT).max(1)).map(curve).collect())
 }
 
-fn failures(folder: &Folder<'_>) -> Result<Vec<Figure>> {
+fn failures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     let pairs = folder.distinct("coverage", ["board", "heuristic"])?;
     let mut figures = Vec::new();
     for [board, name] in pairs.iter().take(MAX_OF_A_SORT) {

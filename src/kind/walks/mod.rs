@@ -1,36 +1,31 @@
 //! The `walks` kind: how often heuristics finish a tour, by board and start.
 
 mod blocks;
+mod case;
 #[cfg(test)]
 mod coverage_tests;
-mod crew;
 mod digest;
 mod failures;
 mod figures;
-mod heat;
-mod rows;
+mod grouping;
+pub(crate) mod rows;
+mod tables;
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
-
-use super::{Context, Kind};
+use super::{Context, Findings, Kind, Plan, keys};
 use crate::board::{Board, Goal, Starts};
 use crate::error::{Error, Result};
 use crate::format::keys::{Keys, Node};
 use crate::format::table::Tables;
-use crate::kind::keys;
-use crate::kind::{Findings, Plan};
-use crate::report::Gallery;
-use crate::runner::{Resources, Results, Tasks, Unit};
+use crate::report::Outputs;
+use crate::runner::{Resources, Results, Unit, Units};
 use crate::text;
 use crate::walk::{HEURISTIC_NAMES, Kernel};
+use case::WalkCase;
 use digest::Digest;
 use failures::Failures;
-use heat::Heat;
-use rows::Rows;
-
-use super::keys::Entrant;
+use keys::{NamedHeuristic, Subset};
 
 const MAX_TRIALS: u64 = 1_000_000_000_000;
 const MAX_ROWS: usize = 2_000_000;
@@ -60,23 +55,23 @@ heuristics = [                # `knightlab list` shows the criteria
 ]
 "#,
     plan,
-    gallery: Gallery {
+    outputs: Outputs {
         tables: rows::TABLES,
         figures: figures::defaults,
         series: &HEURISTIC_NAMES,
-        ..Gallery::EMPTY
+        ..Outputs::EMPTY
     },
 };
 
 struct Walks {
     boards: Vec<Board>,
-    entrants: Vec<Entrant>,
+    heuristics: Vec<NamedHeuristic>,
     starts: Starts,
     trials: u64,
     goal: Goal,
     seed: u64,
-    /// The boards that get a row for each start; `None` is all of them.
-    per_start: Option<FxHashSet<Board>>,
+    /// The boards that get a row for each start.
+    per_start: Subset,
     failures: Vec<Board>,
     kernel: Kernel,
     resources: Resources,
@@ -84,28 +79,20 @@ struct Walks {
 
 fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
     let boards = keys::boards(keys, |_| Ok(()))?;
-    let study = Walks {
-        entrants: Entrant::read_all(keys, |_| Ok(()))?,
+    let plan = Walks {
+        heuristics: NamedHeuristic::read_all(keys, |_| Ok(()))?,
         starts: keys::starts(keys, &boards)?,
         trials: keys.read("trials", |node| node.count("trials", 1..=MAX_TRIALS))?.unwrap_or(1),
         goal: keys.read("goal", |node| node.choice("goal", &Goal::NAMED))?.unwrap_or(Goal::Open),
         seed: context.seed,
-        per_start: keys.read("per_start", read_per_start)?.flatten(),
+        per_start: Subset::read(keys, "per_start", true)?,
         failures: keys.read("failures", read_failures)?.unwrap_or_default(),
-        kernel: Kernel::from_environment()?,
-        resources: context.resources,
+        kernel: context.machine.kernel,
+        resources: context.machine.resources,
         boards,
     };
-    keys.require("boards", "8")?.locate(study.check_size())?;
-    Ok(Box::new(study))
-}
-
-pub(super) fn read_per_start(node: &Node) -> Result<Option<FxHashSet<Board>>> {
-    Ok(match node.boolean() {
-        Ok(true) => None,
-        Ok(false) => Some(FxHashSet::default()),
-        Err(_) => Some(keys::board_list(node.items(), |_| Ok(()))?.into_iter().collect()),
-    })
+    keys.require("boards", "8")?.locate(plan.check_size())?;
+    Ok(Box::new(plan))
 }
 
 fn read_failures(node: &Node) -> Result<Vec<Board>> {
@@ -120,50 +107,40 @@ fn read_failures(node: &Node) -> Result<Vec<Board>> {
 }
 
 impl Walks {
-    fn heats_on(&self, board: Board) -> impl Iterator<Item = Heat<'_>> + Send {
-        self.entrants.iter().map(move |entrant| Heat::new(self, board, entrant))
+    fn cases_on(&self, board: Board) -> impl Iterator<Item = WalkCase<'_>> + Send {
+        self.heuristics.iter().map(move |named| WalkCase::new(self, board, named))
     }
 
-    fn heats(&self) -> impl Iterator<Item = Heat<'_>> + Send {
-        self.boards.iter().flat_map(|&board| self.heats_on(board))
+    fn cases(&self) -> impl Iterator<Item = WalkCase<'_>> + Send {
+        self.boards.iter().flat_map(|&board| self.cases_on(board))
     }
 
     fn check_size(&self) -> Result<()> {
-        if self.boards.len() * self.entrants.len() > MAX_ROWS {
+        if self.boards.len() * self.heuristics.len() > MAX_ROWS {
             let limit = text::grouped(MAX_ROWS);
             return Err(Error::new(format!("boards times heuristics may be at most {limit}"))
                 .fix("split the experiment into several files"));
         }
         let mut work = 0u128;
-        for heat in self.heats().filter(|heat| heat.start_count > 0) {
-            let traced = if self.failures.contains(&heat.board) { heat.work(true) } else { 0 };
-            let walk = u128::from(heat.work(false) + traced);
-            work = work.saturating_add(heat.walks().saturating_mul(walk));
+        for case in self.cases().filter(|case| case.start_count > 0) {
+            let traced = if self.failures.contains(&case.board) { case.work(true) } else { 0 };
+            let walk = u128::from(case.work(false) + traced);
+            work = work.saturating_add(case.walks().saturating_mul(walk));
             if work > MAX_WORK {
                 let limit = text::grouped(MAX_WORK);
                 return Err(Error::new(format!("this is more work than {limit} moves, the limit"))
                     .fix("use fewer boards or trials, or sample the starts: { sample = 100 }"));
             }
-            if heat.least_memory() > self.resources.memory {
-                let [needed, free] = [heat.least_memory(), self.resources.memory].map(text::size);
-                let (name, board) = (text::excerpt(&heat.entrant.name), heat.board);
+            if case.least_memory() > self.resources.memory {
+                let [needed, free] = [case.least_memory(), self.resources.memory].map(text::size);
+                let (name, board) = (text::excerpt(&case.named.name), case.board);
                 return Err(Error::new(format!(
                     "`{name}` on {board} needs {needed} of {free} free"
                 ))
                 .fix("use a smaller board, or allow more with --memory"));
             }
         }
-        if work == 0 {
-            return Err(Error::new("no heuristic has a start on any of these boards").fix(
-                "squirrel-cull needs a square board's corner; `viable` and samples need a board \
-                 that has a tour",
-            ));
-        }
-        Ok(())
-    }
-
-    fn has_start_rows(&self, board: Board) -> bool {
-        self.per_start.as_ref().is_none_or(|boards| boards.contains(&board))
+        if work == 0 { Err(keys::no_start()) } else { Ok(()) }
     }
 }
 
@@ -172,8 +149,8 @@ impl Plan for Walks {
         format!(
             "{}, {}, {}",
             text::counted(self.boards.len() as u64, "board"),
-            text::counted(self.entrants.len() as u64, "heuristic"),
-            text::counted(self.heats().map(|heat| heat.walks() as u64).sum(), "walk")
+            text::counted(self.heuristics.len() as u64, "heuristic"),
+            text::counted(self.cases().map(|case| case.walks() as u64).sum(), "walk")
         )
     }
 
@@ -194,42 +171,40 @@ impl Plan for Walks {
             "no start is viable, so no row",
         );
         notice(
-            self.heats().filter(Heat::is_narrowed).map(|heat| heat.board).collect(),
+            self.cases().filter(WalkCase::is_narrowed).map(|case| case.board).collect(),
             "squirrel-cull is defined only from the corners of a square board; other starts get no row",
         );
-        let ours: FxHashSet<Board> = self.boards.iter().copied().collect();
-        let named = self.per_start.iter().flatten().chain(&self.failures).copied();
+        let unwalked = self.failures.iter().copied().filter(|board| !self.boards.contains(board));
         notice(
-            named.filter(|board| !ours.contains(board)).collect(),
+            unwalked.chain(self.per_start.beside(&self.boards)).collect(),
             "named in `per_start` or `failures` but not in `boards`, so not walked",
         );
         notices
     }
 
-    fn tasks(&self) -> Tasks<'_> {
-        Box::new(self.heats().map(Arc::new).enumerate().flat_map(move |(place, heat)| {
-            let (board, entrant) = (place / self.entrants.len(), place % self.entrants.len());
-            let company = heat.company();
-            let tallies = heat.clone().tally_units().map(move |(_, unit)| match company {
-                Some(company) => unit.task().seated(crew::seat(self, (board, entrant), company)),
-                None => unit.task(),
+    fn units(&self) -> Units<'_> {
+        Box::new(self.cases().map(Arc::new).enumerate().flat_map(move |(place, case)| {
+            let (board, heuristic) = (place / self.heuristics.len(), place % self.heuristics.len());
+            let lanes = case.shared_lanes();
+            let tallies = case.clone().tally_units().map(move |(_, unit)| match lanes {
+                Some(lanes) => unit.into_any().grouped(grouping::of(self, board, heuristic, lanes)),
+                None => unit.into_any(),
             });
-            tallies.chain(heat.failure_units().map(Unit::task))
+            tallies.chain(case.failure_units().map(Unit::into_any))
         }))
     }
 
-    fn tabulate(&self, results: &Results, tables: &Tables) -> Result<Findings> {
-        let (mut rows, mut digest) = (Rows::new(self, tables)?, Digest::new(self.goal));
+    fn tabulate(&self, results: &Results, tables: &mut Tables) -> Result<Findings> {
+        tables::begin(self, tables)?;
+        let mut digest = Digest::new(self.goal);
         for &board in &self.boards {
-            let heats = || self.heats_on(board).filter(|heat| heat.start_count > 0).map(Arc::new);
-            if heats().all(|heat| heat.is_finished(results)) {
-                for heat in heats() {
-                    let viable_rate = rows.write(&heat, results)?;
-                    digest.add(&heat, viable_rate);
+            let cases = || self.cases_on(board).filter(|case| case.start_count > 0).map(Arc::new);
+            if cases().all(|case| case.is_finished(results)) {
+                for case in cases() {
+                    digest.add(&case, tables::write(self, &case, results, tables)?);
                 }
             }
         }
-        rows.finish()?;
         Ok(Findings { digest: digest.sentences(), failures: Vec::new() })
     }
 }

@@ -2,38 +2,38 @@
 
 use std::collections::BTreeMap;
 
-use super::sheet::{Cell, Gap, Row, Sheet};
+use super::sheet::{Gap, Sheet, SheetCell, SheetRow};
 use crate::error::{Error, Result};
 use crate::text;
 
 /// One or more neighbouring rows, perhaps without some cells at their ends.
 #[derive(Clone, Copy)]
-pub(super) struct Block<'a> {
+pub(super) struct RowRange<'a> {
     pub sheet: &'a Sheet<'a>,
-    pub rows: &'a [Row],
+    pub rows: &'a [SheetRow],
     /// How many cells of each row are left out, at the left and at the right.
     pub margins: [u32; 2],
     /// The sheet's skipped symbol, unless that is known to do no harm.
     pub skipped: Option<&'a (u32, String)>,
 }
 
-impl<'a> Block<'a> {
-    pub fn whole(sheet: &'a Sheet<'a>) -> Block<'a> {
-        Block { sheet, rows: &sheet.rows, margins: [0, 0], skipped: sheet.skipped.as_ref() }
+impl<'a> RowRange<'a> {
+    pub fn whole(sheet: &'a Sheet<'a>) -> RowRange<'a> {
+        RowRange { sheet, rows: &sheet.rows, margins: [0, 0], skipped: sheet.skipped.as_ref() }
     }
 
-    pub fn row(self, row: &Row) -> &'a [Cell] {
+    pub fn row(self, row: &SheetRow) -> &'a [SheetCell] {
         let [left, right] = self.margins;
         &self.sheet.cells[(row.cells.start + left) as usize..(row.cells.end - right) as usize]
     }
 
-    pub fn cells(self) -> impl Iterator<Item = Cell> + Clone {
+    pub fn cells(self) -> impl Iterator<Item = SheetCell> + Clone {
         self.rows.iter().flat_map(move |row| self.row(row)).copied()
     }
 
     /// Its cells, if they are all numbers.
     pub fn numbers(self) -> Option<Vec<u32>> {
-        let number = |cell| if let Cell::Number(number) = cell { Some(number) } else { None };
+        let number = |cell| if let SheetCell::Number(number) = cell { Some(number) } else { None };
         self.cells().map(number).collect()
     }
 
@@ -60,7 +60,7 @@ impl<'a> Block<'a> {
         }
         let mut counts = BTreeMap::<usize, usize>::new();
         self.rows.iter().for_each(|row| *counts.entry(self.row(row).len()).or_default() += 1);
-        let has_usual_length = |row: &&Row| (counts[&self.row(row).len()], row.cells.len());
+        let has_usual_length = |row: &&SheetRow| (counts[&self.row(row).len()], row.cells.len());
         let usual = self.rows.iter().rev().max_by_key(has_usual_length).unwrap_or(&self.rows[0]);
         let width = self.row(usual).len();
         let odd = self.rows.iter().find(|row| self.row(row).len() != width).unwrap_or(usual);

@@ -1,7 +1,7 @@
 //! A grid of move numbers: the top row first, and for a box the layer `z = 1` first.
 
-use super::block::Block;
-use super::sheet::{Cell, Gap};
+use super::block::RowRange;
+use super::sheet::{Gap, SheetCell};
 use super::{Written, doubt};
 use crate::board::{Board, Shape, Square};
 use crate::error::{Error, Result};
@@ -9,7 +9,7 @@ use crate::text;
 use crate::tour::KnightPath;
 
 /// The block as a grid, whether or not that reading is sure.
-pub(super) fn read(block: Block<'_>, given: Option<Board>) -> Result<Written> {
+pub(super) fn read(block: RowRange<'_>, given: Option<Board>) -> Result<Written> {
     block.require_one_width()?;
     let (width, rows) = (block.width(), block.rows.len());
     if let Some(board) = given {
@@ -48,13 +48,13 @@ pub(super) fn read(block: Block<'_>, given: Option<Board>) -> Result<Written> {
 }
 
 /// The block's cells laid on a board that has as many squares.
-pub(super) fn on(board: Board, block: Block<'_>) -> Written {
+pub(super) fn on(board: Board, block: RowRange<'_>) -> Written {
     let numbers = || {
         block.cells().zip(board.squares()).filter_map(|(cell, square)| match cell {
-            Cell::Number(number) => {
+            SheetCell::Number(number) => {
                 Some((number, Square { y: board.height() + 1 - square.y, ..square }))
             }
-            Cell::Blank | Cell::Square(..) => None,
+            SheetCell::Blank | SheetCell::Square(..) => None,
         })
     };
     let reading = format!("a grid of move numbers for {board}, top row first");
@@ -108,19 +108,21 @@ pub(super) fn numbered(
     Written { misnumbered, ..Written::new(KnightPath::from_indices(board, indices), reading) }
 }
 
-fn positive_numbers(block: Block<'_>) -> impl Iterator<Item = u32> + Clone {
-    block.cells().filter_map(|cell| if let Cell::Number(n @ 1..) = cell { Some(n) } else { None })
+fn positive_numbers(block: RowRange<'_>) -> impl Iterator<Item = u32> + Clone {
+    block
+        .cells()
+        .filter_map(|cell| if let SheetCell::Number(n @ 1..) = cell { Some(n) } else { None })
 }
 
 /// How many of the numbers are repeats, or are too large for a grid of this size.
-pub(super) fn surplus(block: Block<'_>) -> usize {
+pub(super) fn surplus(block: RowRange<'_>) -> usize {
     let mut seen = vec![false; block.cells().count() + 1];
     let mut is_new = |n: u32| seen.get_mut(n as usize).is_some_and(|s| !std::mem::replace(s, true));
     positive_numbers(block).filter(|&number| !is_new(number)).count()
 }
 
 /// Refuses a grid that is not a tour, if its numbers may well be something other than moves.
-pub(super) fn require_sure(block: Block<'_>, grid: &Written) -> Result<()> {
+pub(super) fn require_sure(block: RowRange<'_>, grid: &Written) -> Result<()> {
     let (sheet, board) = (block.sheet, grid.path.board());
     if grid.misnumbered.is_some()
         && let Some(text) =
@@ -160,16 +162,16 @@ pub(super) fn require_sure(block: Block<'_>, grid: &Written) -> Result<()> {
 }
 
 /// The edge of a block without which it is a tour.
-fn foreign_edge(block: Block<'_>) -> Option<&'static str> {
+fn foreign_edge(block: RowRange<'_>) -> Option<&'static str> {
     let (rows, [left, right]) = (block.rows, block.margins);
     if rows.len() < 3 || block.width() < 3 {
         return None;
     }
     let trimmed = [
-        ("first row", Block { rows: &rows[1..], ..block }),
-        ("last row", Block { rows: &rows[..rows.len() - 1], ..block }),
-        ("first column", Block { margins: [left + 1, right], ..block }),
-        ("last column", Block { margins: [left, right + 1], ..block }),
+        ("first row", RowRange { rows: &rows[1..], ..block }),
+        ("last row", RowRange { rows: &rows[..rows.len() - 1], ..block }),
+        ("first column", RowRange { margins: [left + 1, right], ..block }),
+        ("last column", RowRange { margins: [left, right + 1], ..block }),
     ];
     let is_tour = |rest| surplus(rest) == 0 && read(rest, None).is_ok_and(|grid| grid.is_tour());
     trimmed.into_iter().find(|&(_, rest)| is_tour(rest)).map(|(edge, _)| edge)

@@ -14,7 +14,7 @@ const SAMPLE: usize = 10_000;
 const FEWEST: usize = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Layout {
+pub(super) enum Numbering {
     /// Each number is a square. They are numbered along each row, from `first` at 1,1.
     Indices { board: Board, first: u32 },
     /// The numbers are the rows of a grid, one after another.
@@ -22,7 +22,7 @@ pub(super) enum Layout {
 }
 
 /// The one layout that fits best, of indices or a grid.
-pub(super) fn layout(numbers: &[u32], given: Option<Board>) -> Option<Layout> {
+pub(super) fn layout(numbers: &[u32], given: Option<Board>) -> Option<Numbering> {
     if given.is_none() && numbers.len() < FEWEST {
         return None;
     }
@@ -30,7 +30,7 @@ pub(super) fn layout(numbers: &[u32], given: Option<Board>) -> Option<Layout> {
     order.sort_by_key(|&place| numbers[place as usize]);
     order.truncate(SAMPLE);
     let grids = boards(numbers.len(), given).filter(|board| board.square_count() == numbers.len());
-    let grids = grids.map(|board| (doubt::moves_on(board, &order), Layout::Grid(board)));
+    let grids = grids.map(|board| (doubt::moves_on(board, &order), Numbering::Grid(board)));
     best(grids.chain(index_layouts(numbers, given, None)), numbers)
 }
 
@@ -39,7 +39,7 @@ pub(super) fn index_layout(
     numbers: &[u32],
     given: Option<Board>,
     squares: Option<usize>,
-) -> Option<Layout> {
+) -> Option<Numbering> {
     best(index_layouts(numbers, given, squares).into_iter(), numbers)
 }
 
@@ -48,7 +48,7 @@ fn index_layouts(
     numbers: &[u32],
     given: Option<Board>,
     squares: Option<usize>,
-) -> Vec<(usize, Layout)> {
+) -> Vec<(usize, Numbering)> {
     let highest = numbers.iter().max().map_or(0, |&highest| highest as usize);
     let mut layouts = Vec::new();
     for first in 0..=u32::from(!numbers.contains(&0)) {
@@ -60,7 +60,7 @@ fn index_layouts(
         }
         let boards = boards(squares.unwrap_or(needed), given);
         for board in boards.filter(|board| board.square_count() >= needed) {
-            layouts.push((doubt::moves_on(board, &indices), Layout::Indices { board, first }));
+            layouts.push((doubt::moves_on(board, &indices), Numbering::Indices { board, first }));
         }
     }
     layouts
@@ -77,14 +77,14 @@ fn boards(squares: usize, given: Option<Board>) -> impl Iterator<Item = Board> {
     given.into_iter().chain(rectangles.filter(move |_| given.is_none()))
 }
 
-fn best(layouts: impl Iterator<Item = (usize, Layout)>, numbers: &[u32]) -> Option<Layout> {
+fn best(layouts: impl Iterator<Item = (usize, Numbering)>, numbers: &[u32]) -> Option<Numbering> {
     let steps = numbers.len().min(SAMPLE).saturating_sub(1);
     let layouts: Vec<_> = layouts.collect();
     let most = layouts.iter().map(|&(moves, _)| moves).max().filter(|most| 2 * most > steps)?;
-    let tied: Vec<Layout> = layouts.iter().filter(|l| l.0 == most).map(|l| l.1).collect();
+    let tied: Vec<Numbering> = layouts.iter().filter(|l| l.0 == most).map(|l| l.1).collect();
     // Layouts that make equally many moves are told apart only if one of them covers its board.
-    let covers = |layout: &Layout| {
-        let (Layout::Indices { board, .. } | Layout::Grid(board)) = layout;
+    let covers = |layout: &Numbering| {
+        let (Numbering::Indices { board, .. } | Numbering::Grid(board)) = layout;
         most == steps && board.square_count() <= numbers.len()
     };
     if let [only] = tied[..] { Some(only) } else { tied.into_iter().find(covers) }

@@ -1,17 +1,17 @@
 //! Numbers and letters along the edges of a block that only count its rows or columns.
 
-use super::block::Block;
+use super::block::RowRange;
 use super::grid;
-use super::sheet::{Cell, Row};
+use super::sheet::{SheetCell, SheetRow};
 use crate::board::Board;
 use crate::error::Result;
 
 /// The block without its labels, and the sides that had some. Labels cannot be moves, because
 /// neighbouring squares of a flat board are not a move apart.
 pub(super) fn strip(
-    mut block: Block<'_>,
+    mut block: RowRange<'_>,
     board: Option<Board>,
-) -> Result<(Block<'_>, Vec<&'static str>)> {
+) -> Result<(RowRange<'_>, Vec<&'static str>)> {
     let mut sides = Vec::new();
     if board.is_none_or(|board| block.cells().count() != board.square_count()) {
         let bare = without_numbers(block, board, &mut sides);
@@ -23,7 +23,8 @@ pub(super) fn strip(
         }
     }
     if let Some((letter, line)) = block.rows.iter().find_map(|row| Some((row.letter?, row.line))) {
-        let rise = |pair: &[Row]| Some(i16::from(pair[1].letter?) - i16::from(pair[0].letter?));
+        let rise =
+            |pair: &[SheetRow]| Some(i16::from(pair[1].letter?) - i16::from(pair[0].letter?));
         let rises_by = |step| block.rows.windows(2).all(|pair| rise(pair) == Some(step));
         if block.rows.len() < 2 || !(rises_by(1) || rises_by(-1)) {
             return Err(block.sheet.unknown_word(&char::from(letter).to_string(), line));
@@ -34,10 +35,10 @@ pub(super) fn strip(
 }
 
 fn without_numbers<'a>(
-    mut block: Block<'a>,
+    mut block: RowRange<'a>,
     board: Option<Board>,
     sides: &mut Vec<&'static str>,
-) -> Block<'a> {
+) -> RowRange<'a> {
     // A row of three may be x,y,z.
     if block.rows.get(1).is_some_and(|row| block.row(row).len() > 3) {
         if let [top, rest @ ..] = block.rows
@@ -68,9 +69,9 @@ fn without_numbers<'a>(
 }
 
 /// Whether three or more numbers count up from 0 or 1, or down to it.
-fn is_run(cells: impl DoubleEndedIterator<Item = Cell> + Clone) -> bool {
+fn is_run(cells: impl DoubleEndedIterator<Item = SheetCell> + Clone) -> bool {
     let count = cells.clone().count();
-    let run = |first: u32| (first..).take(count).map(Cell::Number);
+    let run = |first: u32| (first..).take(count).map(SheetCell::Number);
     count >= 3
         && (0..=1).any(|first| cells.clone().eq(run(first)) || cells.clone().rev().eq(run(first)))
 }

@@ -1,7 +1,7 @@
 //! Squares in visiting order, in chess notation or as coordinates.
 
-use super::block::Block;
-use super::sheet::{Cell, Row};
+use super::block::RowRange;
+use super::sheet::{SheetCell, SheetRow};
 use super::{Written, doubt};
 use crate::board::{Board, Shape, Square};
 use crate::error::{Error, Result};
@@ -9,7 +9,7 @@ use crate::text;
 use crate::tour::KnightPath;
 
 /// A block that has squares such as `a1`, perhaps among move numbers.
-pub(super) fn in_chess_notation(block: Block<'_>, given: Option<Board>) -> Result<Written> {
+pub(super) fn in_chess_notation(block: RowRange<'_>, given: Option<Board>) -> Result<Written> {
     let (mut squares, mut numbers, mut stray_number) = (Vec::new(), Vec::<u32>::new(), None);
     let mut first_square = None;
     for row in block.rows {
@@ -18,11 +18,11 @@ pub(super) fn in_chess_notation(block: Block<'_>, given: Option<Board>) -> Resul
         }
         for &cell in block.row(row) {
             match cell {
-                Cell::Square(x, y) => {
+                SheetCell::Square(x, y) => {
                     squares.push([x.into(), y, 1]);
                     first_square.get_or_insert((char::from(b'a' + x - 1), y, row.line));
                 }
-                Cell::Number(number) => {
+                SheetCell::Number(number) => {
                     let is_due = match numbers.last() {
                         Some(&last) => number.checked_sub(last) == Some(1),
                         None => number <= 1,
@@ -30,7 +30,7 @@ pub(super) fn in_chess_notation(block: Block<'_>, given: Option<Board>) -> Resul
                     stray_number = stray_number.or((!is_due).then_some((number, row.line)));
                     numbers.push(number);
                 }
-                Cell::Blank => {}
+                SheetCell::Blank => {}
             }
         }
     }
@@ -49,7 +49,7 @@ pub(super) fn in_chess_notation(block: Block<'_>, given: Option<Board>) -> Resul
             .at(block.sheet.place(line)));
     }
     let is_mentioned = |Square { x, y, .. }| {
-        u8::try_from(x).is_ok_and(|file| block.sheet.mentions(&[Cell::Square(file, y)]))
+        u8::try_from(x).is_ok_and(|file| block.sheet.mentions(&[SheetCell::Square(file, y)]))
     };
     // Moves such as `Nb3` say where the knight arrives, and never where it began.
     let is_start = |start| block.sheet.names_the_knight || is_mentioned(start);
@@ -58,13 +58,12 @@ pub(super) fn in_chess_notation(block: Block<'_>, given: Option<Board>) -> Resul
 }
 
 /// The rows as `x,y` or `x,y,z`, unless they are the grid of a narrow board.
-pub(super) fn coordinates(block: Block<'_>, board: Option<Board>) -> Option<Vec<[u32; 3]>> {
-    let square = |row: &Row| match *block.row(row) {
+pub(super) fn coordinates(block: RowRange<'_>, board: Option<Board>) -> Option<Vec<[u32; 3]>> {
+    let square = |row: &SheetRow| match *block.row(row) {
         // Lisp writes a pair as `(1 . 2)`.
-        [Cell::Number(x), Cell::Number(y)] | [Cell::Number(x), Cell::Blank, Cell::Number(y)] => {
-            Some([x, y, 1])
-        }
-        [Cell::Number(x), Cell::Number(y), Cell::Number(z)] => Some([x, y, z]),
+        [SheetCell::Number(x), SheetCell::Number(y)]
+        | [SheetCell::Number(x), SheetCell::Blank, SheetCell::Number(y)] => Some([x, y, 1]),
+        [SheetCell::Number(x), SheetCell::Number(y), SheetCell::Number(z)] => Some([x, y, z]),
         _ => None,
     };
     let squares: Vec<[u32; 3]> = block.rows.iter().map(square).collect::<Option<_>>()?;
@@ -84,19 +83,19 @@ pub(super) fn coordinates(block: Block<'_>, board: Option<Board>) -> Option<Vec<
                 && (block.width() == 3 || (count > 4 && highest <= Some(&(count as u32))))
         }
     };
-    let blanks = block.cells().filter(|&cell| cell == Cell::Blank).count();
+    let blanks = block.cells().filter(|&cell| cell == SheetCell::Blank).count();
     (!is_grid && block.has_one_width() && [0, squares.len()].contains(&blanks)).then_some(squares)
 }
 
 /// The path through the `squares` that [`coordinates`] found in a block.
 pub(super) fn of_coordinates(
-    block: Block<'_>,
+    block: RowRange<'_>,
     squares: Vec<[u32; 3]>,
     given: Option<Board>,
 ) -> Result<Written> {
     let written = listed(squares, given, "given by coordinates")?;
     if !written.is_tour() {
-        let spelt = |at: u32| Cell::Number(at - u32::from(written.shifted));
+        let spelt = |at: u32| SheetCell::Number(at - u32::from(written.shifted));
         let is_mentioned = |Square { x, y, .. }| block.sheet.mentions(&[x, y].map(spelt));
         require_nothing_lost(block, &written.path, is_mentioned)?;
         doubt::require_mostly_moves(&written.path)?;
@@ -107,7 +106,7 @@ pub(super) fn of_coordinates(
 /// Refuses a list that is not a tour, if text that was passed over may hold what it lacks.
 /// `is_start` says whether that text gives reason to think that the knight starts on a square.
 pub(super) fn require_nothing_lost(
-    block: Block<'_>,
+    block: RowRange<'_>,
     path: &KnightPath,
     is_start: impl Fn(Square) -> bool,
 ) -> Result<()> {

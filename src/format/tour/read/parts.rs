@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::block::Block;
-use super::sheet::{Cell, Gap, Sheet};
+use super::block::RowRange;
+use super::sheet::{Gap, Sheet, SheetCell};
 use super::{Written, path, scan};
 use crate::board::Board;
 use crate::error::{Error, Result};
@@ -15,7 +15,7 @@ type Part = (Written, String);
 const NAMED_LINES: usize = 5;
 
 pub(super) fn read(sheet: &Sheet<'_>, given: Option<Board>) -> Result<Vec<Written>> {
-    let block = Block::whole(sheet);
+    let block = RowRange::whole(sheet);
     let whole = sheet.interruption().map_or_else(|| path::read(block, given), Err);
     let mut paths = match whole {
         Ok(tour) if tour.is_tour() => vec![tour],
@@ -63,16 +63,17 @@ fn ignored_lines(sheet: &Sheet<'_>) -> String {
 
 /// The paths that stand between empty lines, titles or brackets. `None` if those do not seem to
 /// part paths; an error if one part is a tour and another cannot be read.
-fn separated(block: Block<'_>, given: Option<Board>) -> Option<Result<Vec<Part>>> {
+fn separated(block: RowRange<'_>, given: Option<Board>) -> Option<Result<Vec<Part>>> {
     if block.rows.iter().any(|row| row.gap == Gap::Heading) {
         return None;
     }
     let runs = block.rows.chunk_by(|_, next| next.gap == Gap::None && !next.follows_words);
-    let blocks = runs.map(|rows| Block { rows, ..block });
+    let blocks = runs.map(|rows| RowRange { rows, ..block });
     blocks.clone().nth(1)?;
     // Programs often print the board before they begin.
-    let is_empty = |block: &Block<'_>| {
-        block.rows.len() > 1 && block.cells().all(|c| matches!(c, Cell::Blank | Cell::Number(0)))
+    let is_empty = |block: &RowRange<'_>| {
+        block.rows.len() > 1
+            && block.cells().all(|c| matches!(c, SheetCell::Blank | SheetCell::Number(0)))
     };
     let filled = blocks.clone().filter(|block| !is_empty(block));
     let read = |block| match path::read(block, given) {
@@ -99,11 +100,12 @@ fn separated(block: Block<'_>, given: Option<Board>) -> Option<Result<Vec<Part>>
 }
 
 /// Paths of one size that follow each other, or stand side by side, with nothing to part them.
-fn adjoining(block: Block<'_>, given: Option<Board>) -> Option<Vec<Part>> {
+fn adjoining(block: RowRange<'_>, given: Option<Board>) -> Option<Vec<Part>> {
     // Each path has any one square, or any one move number, once.
-    let once = block.cells().find(|cell| matches!(cell, Cell::Square(..) | Cell::Number(2)))?;
+    let once =
+        block.cells().find(|cell| matches!(cell, SheetCell::Square(..) | SheetCell::Number(2)))?;
     let count = Some(block.cells().filter(|&cell| cell == once).count()).filter(|&n| n > 1)?;
-    let read = |blocks: &mut dyn Iterator<Item = Block<'_>>| {
+    let read = |blocks: &mut dyn Iterator<Item = RowRange<'_>>| {
         let part = |block| Some((path::read(block, given).ok()?, block.lines()));
         let parts: Vec<Part> = blocks.map(part).collect::<Option<_>>()?;
         // Only a tour shows that the cuts are in the right places.
@@ -113,7 +115,7 @@ fn adjoining(block: Block<'_>, given: Option<Board>) -> Option<Vec<Part>> {
     let (height, width) = (block.rows.len(), block.width());
     if height.is_multiple_of(count)
         && let Some(parts) =
-            read(&mut block.rows.chunks(height / count).map(|rows| Block { rows, ..block }))
+            read(&mut block.rows.chunks(height / count).map(|rows| RowRange { rows, ..block }))
     {
         return Some(parts);
     }
@@ -122,7 +124,7 @@ fn adjoining(block: Block<'_>, given: Option<Board>) -> Option<Vec<Part>> {
     }
     let margins = |place| [place, count - 1 - place].map(|parts| (parts * width / count) as u32);
     // What was skipped in these rows stands between the grids.
-    read(&mut (0..count).map(|place| Block { margins: margins(place), skipped: None, ..block }))
+    read(&mut (0..count).map(|place| RowRange { margins: margins(place), skipped: None, ..block }))
 }
 
 fn is_long_tour(written: &Written) -> bool {

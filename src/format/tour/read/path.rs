@@ -1,15 +1,15 @@
 //! Choosing the form of a block of rows, and reading it as one path.
 
-use super::block::Block;
-use super::indices::{self, Layout};
-use super::sheet::Cell;
+use super::block::RowRange;
+use super::indices::{self, Numbering};
+use super::sheet::SheetCell;
 use super::{Written, doubt, grid, labels, list};
 use crate::board::Board;
 use crate::error::{Error, Result};
 
 /// The block's path: a tour, or a path that surely is none.
-pub(super) fn read(block: Block<'_>, given: Option<Board>) -> Result<Written> {
-    let (written, sides) = if block.cells().any(|cell| matches!(cell, Cell::Square(..))) {
+pub(super) fn read(block: RowRange<'_>, given: Option<Board>) -> Result<Written> {
+    let (written, sides) = if block.cells().any(|cell| matches!(cell, SheetCell::Square(..))) {
         (list::in_chess_notation(block, given), Vec::new())
     } else {
         let (block, sides) = labels::strip(block, given)?;
@@ -29,7 +29,7 @@ pub(super) fn read(block: Block<'_>, given: Option<Board>) -> Result<Written> {
     Ok(written)
 }
 
-fn grid_or_indices(block: Block<'_>, given: Option<Board>) -> Result<Written> {
+fn grid_or_indices(block: RowRange<'_>, given: Option<Board>) -> Result<Written> {
     let grid = grid::read(block, given);
     if grid.as_ref().is_ok_and(Written::is_tour) {
         return grid;
@@ -38,7 +38,7 @@ fn grid_or_indices(block: Block<'_>, given: Option<Board>) -> Result<Written> {
     // Only a grid has marks for unvisited squares.
     let is_full = !numbers.is_empty() && numbers.iter().filter(|&&number| number == 0).count() < 2;
     let written = match (indices::layout(&numbers, given), grid) {
-        (Some(Layout::Indices { board, .. }), Ok(grid))
+        (Some(Numbering::Indices { board, .. }), Ok(grid))
             if !block.is_line() && grid.path.board() == board =>
         {
             return Err(Error::new(format!(
@@ -47,9 +47,9 @@ fn grid_or_indices(block: Block<'_>, given: Option<Board>) -> Result<Written> {
             ))
             .fix("if they are indices, put them all on one line, or one on each"));
         }
-        (Some(Layout::Indices { board, first }), _) => Ok(indices::read(&numbers, board, first)),
-        (Some(Layout::Grid(board)), _) if block.is_line() => Ok(grid::on(board, block)),
-        (Some(Layout::Grid(board)), Ok(grid)) if grid.path.board().width() != board.width() => {
+        (Some(Numbering::Indices { board, first }), _) => Ok(indices::read(&numbers, board, first)),
+        (Some(Numbering::Grid(board)), _) if block.is_line() => Ok(grid::on(board, block)),
+        (Some(Numbering::Grid(board)), Ok(grid)) if grid.path.board().width() != board.width() => {
             return Err(Error::new(format!(
                 "the rows have {} numbers, but the moves are those of a grid of {board}",
                 block.width()
@@ -74,7 +74,7 @@ fn grid_or_indices(block: Block<'_>, given: Option<Board>) -> Result<Written> {
         grid::require_sure(block, &written)?;
     } else {
         let first = numbers[0] - written.path.indices()[0];
-        let index = |start| Cell::Number(written.path.board().index(start) as u32 + first);
+        let index = |start| SheetCell::Number(written.path.board().index(start) as u32 + first);
         let is_mentioned = |start| block.sheet.mentions(&[index(start)]);
         list::require_nothing_lost(block, &written.path, is_mentioned)?;
     }

@@ -1,6 +1,6 @@
 //! Finding the rows of numbers and squares in free text, whatever stands between and around them.
 
-use super::sheet::{Cell, Gap, Ignored, Row, Sheet};
+use super::sheet::{Gap, Ignored, Sheet, SheetCell, SheetRow};
 use super::token::{self, cell};
 use crate::error::{Error, Result};
 use crate::text;
@@ -153,7 +153,10 @@ impl Scanner<'_> {
         let before = self.sheet.cells.len();
         match cell(word) {
             Some(cell) => self.sheet.cells.push(cell),
-            None if word.split('-').all(|part| matches!(cell(part), Some(Cell::Square(..)))) => {
+            None if word
+                .split('-')
+                .all(|part| matches!(cell(part), Some(SheetCell::Square(..)))) =>
+            {
                 self.sheet.cells.extend(word.split('-').filter_map(cell));
             }
             None => return self.other_word(word),
@@ -196,7 +199,7 @@ impl Scanner<'_> {
         {
             return Err(self.sheet.unknown_word(&text.word, text.line));
         }
-        self.sheet.rows.push(Row {
+        self.sheet.rows.push(SheetRow {
             gap: std::mem::take(&mut self.gap),
             follows_words: wordy.is_some(),
             has_caption: wordy.is_some_and(|(text, _)| text.line == self.line),

@@ -6,7 +6,7 @@ use super::token;
 use crate::error::Error;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Cell {
+pub(super) enum SheetCell {
     Number(u32),
     /// A square that is not visited.
     Blank,
@@ -29,7 +29,7 @@ pub(super) enum Gap {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Row {
+pub(super) struct SheetRow {
     pub gap: Gap,
     /// Whether words stand between it and the row before.
     pub follows_words: bool,
@@ -58,8 +58,8 @@ pub(super) struct Ignored {
 pub(super) struct Sheet<'a> {
     pub origin: &'a str,
     pub text: &'a str,
-    pub cells: Vec<Cell>,
-    pub rows: Vec<Row>,
+    pub cells: Vec<SheetCell>,
+    pub rows: Vec<SheetRow>,
     pub ignored: Vec<Ignored>,
     /// The first symbol that was passed over inside a row, with its line. Empty for an empty cell.
     pub skipped: Option<(u32, String)>,
@@ -86,14 +86,14 @@ impl Sheet<'_> {
     }
 
     /// Whether some ignored line has these cells one after another.
-    pub fn mentions(&self, wanted: &[Cell]) -> bool {
+    pub fn mentions(&self, wanted: &[SheetCell]) -> bool {
         let is_ignored = |line| {
             self.ignored.binary_search_by_key(&line, |text| text.line).is_ok()
                 && self.rows.binary_search_by_key(&line, |row| row.line).is_err()
         };
         (1..).zip(self.text.lines()).filter(|&(line, _)| is_ignored(line)).any(|(_, text)| {
             let cell = |(_, word): (&str, &str)| token::cell(word.trim_end_matches('.'));
-            let cells: Vec<Cell> = token::words(text).filter_map(cell).collect();
+            let cells: Vec<SheetCell> = token::words(text).filter_map(cell).collect();
             cells.windows(wanted.len()).any(|cells| cells == wanted)
         })
     }
@@ -102,7 +102,7 @@ impl Sheet<'_> {
     pub fn drop_captioned_pairs(&mut self) {
         let lengths = self.rows.iter().filter(|row| !row.has_caption).map(|row| row.cells.len());
         let Some(shortest) = lengths.min().filter(|&length| length >= 3) else { return };
-        if self.cells.iter().any(|cell| matches!(cell, Cell::Square(..))) {
+        if self.cells.iter().any(|cell| matches!(cell, SheetCell::Square(..))) {
             return;
         }
         let mut follows_dropped = false;

@@ -25,7 +25,7 @@ pub(super) fn has_header(text: &str) -> bool {
 
 /// The rows of one path.
 #[derive(Default)]
-struct Rows {
+struct PathRows {
     name: Option<String>,
     board: Option<Board>,
     steps: Vec<u32>,
@@ -38,14 +38,14 @@ pub(super) fn read(origin: &str, text: String, given: Option<Board>) -> Result<V
     let optional = |name| table.has(name).then(|| table.column(name)).transpose();
     let (z, step) = (optional("z")?, optional("step")?);
     let (board, name) = (optional("board")?, optional("name")?.filter(|_| table.has("board")));
-    let (mut paths, mut places) = (Vec::<Rows>::new(), FxHashMap::default());
+    let (mut paths, mut places) = (Vec::<PathRows>::new(), FxHashMap::default());
     while let Some(row) = table.next_row()? {
         let name = name.map(|name| row.text(name).to_owned());
         let place = *places.entry(name.clone()).or_insert(paths.len());
         if place == paths.len() {
             let named =
                 board.filter(|_| given.is_none()).map(|board| row.parse(board)).transpose()?;
-            paths.push(Rows { name, board: given.or(named), ..Rows::default() });
+            paths.push(PathRows { name, board: given.or(named), ..PathRows::default() });
         }
         let path = &mut paths[place];
         path.steps.extend(step.map(|step| row.integer::<u32>(step)).transpose()?);
@@ -54,10 +54,10 @@ pub(super) fn read(origin: &str, text: String, given: Option<Board>) -> Result<V
     if paths.is_empty() {
         return Err(Error::new("the table has no rows").fix("give it one row for each square"));
     }
-    paths.into_iter().map(Rows::written).collect()
+    paths.into_iter().map(PathRows::written).collect()
 }
 
-impl Rows {
+impl PathRows {
     fn written(mut self) -> Result<Written> {
         let first = self.steps.first().map_or(1, |&step| step.min(1));
         let order = if self.steps.is_empty() { "as they stand" } else { "by step" };

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::sheet::Cell;
+use super::sheet::SheetCell;
 use crate::parse;
 
 /// Keeps numbers in one piece: a spreadsheet's `12,0;3,0`, NumPy's `1.2e+01`, and a typeset `−1`.
@@ -34,7 +34,7 @@ pub(super) fn words(mut rest: &str) -> impl Iterator<Item = (&str, &str)> {
     all.filter(|(_, word)| !word.is_empty())
 }
 
-pub(super) fn cell(word: &str) -> Option<Cell> {
+pub(super) fn cell(word: &str) -> Option<SheetCell> {
     let number = |digits: &str| {
         let (whole, zeros) = digits.split_once('.').unwrap_or((digits, ""));
         whole.parse().ok().filter(|_| zeros.bytes().all(|digit| digit == b'0'))
@@ -43,13 +43,15 @@ pub(super) fn cell(word: &str) -> Option<Cell> {
     let (file, rank) = match word.as_bytes() {
         [b'0'..=b'9', ..] => {
             let scientific = || parse::count(word).ok()?.try_into().ok();
-            return number(word).or_else(scientific).map(Cell::Number);
+            return number(word).or_else(scientific).map(SheetCell::Number);
         }
         [b'N', file, b'0'..=b'9', ..] if file.is_ascii_lowercase() => (file, &word[2..]),
         [file, b'0'..=b'9', ..] if file.is_ascii_alphabetic() => (file, &word[1..]),
-        _ => return matches!(word, "." | ".." | "·" | "-" | "_" | "-1").then_some(Cell::Blank),
+        _ => {
+            return matches!(word, "." | ".." | "·" | "-" | "_" | "-1").then_some(SheetCell::Blank);
+        }
     };
-    number(rank).map(|rank| Cell::Square(file.to_ascii_lowercase() - b'a' + 1, rank))
+    number(rank).map(|rank| SheetCell::Square(file.to_ascii_lowercase() - b'a' + 1, rank))
 }
 
 /// Whether a line is ruled across a table. Single dashes between bars are a row of unvisited

@@ -1,7 +1,7 @@
 //! TSPLIB's tour file: lines of `KEYWORD : value`, then `TOUR_SECTION` and tours that end in -1.
 
 use super::block::line_span;
-use super::indices::{self, Layout};
+use super::indices::{self, Numbering};
 use super::{Written, doubt, parts};
 use crate::board::Board;
 use crate::error::{Error, Result};
@@ -84,7 +84,7 @@ fn tours<'a>(
 }
 
 fn path(nodes: &Nodes, given: Option<Board>, dimension: Option<usize>) -> Result<Written> {
-    let Some(Layout::Indices { board, first }) =
+    let Some(Numbering::Indices { board, first }) =
         indices::index_layout(&nodes.numbers, given, dimension)
     else {
         return Err(Error::new("the nodes are not clearly the squares of a board, row by row")

@@ -1,35 +1,32 @@
 //! The figures of the `tours` kind, drawn from its tables.
 
-use super::{existence, named};
+use super::existence::{ExistenceRow, TourStartRow};
+use super::named::{PathRow, TourRow};
 use crate::board::{Board, Square};
 use crate::chart::{Chart, Diagram};
 use crate::draw::{degree_picture, path_picture, require_drawable};
 use crate::error::{Error, Result};
 use crate::format::keys::{Keys, Node};
+use crate::format::table::RowType;
 use crate::report::size_charts::Sizes;
-use crate::report::{Draw, Figure, FigureType, Folder, Gallery};
+use crate::report::{DrawFigure, Figure, FigureType, Outputs, TableFolder};
 use crate::text;
 use crate::tour::KnightPath;
 
-pub(super) const GALLERY: Gallery = Gallery {
-    tables: &[
-        ("existence", existence::COLUMNS),
-        ("starts", existence::START_COLUMNS),
-        ("tours", named::COLUMNS),
-        ("paths", named::PATH_COLUMNS),
-    ],
+pub(super) const OUTPUTS: Outputs = Outputs {
+    tables: &[ExistenceRow::SCHEMA, TourStartRow::SCHEMA, TourRow::SCHEMA, PathRow::SCHEMA],
     figures,
     types: &[
         FigureType { name: "tour", keys: &["tour", "numbers"], parse: tour_block },
         FigureType { name: "degrees", keys: &["board"], parse: degrees_block },
     ],
-    ..Gallery::EMPTY
+    ..Outputs::EMPTY
 };
 
 /// Further tours are drawn only if a `[[figure]]` asks.
 const MOST_DRAWN: usize = 50;
 
-fn figures(folder: &Folder<'_>) -> Result<Vec<Figure>> {
+fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     let mut figures = Vec::new();
     let boards = folder.distinct("existence", ["board"])?;
     let is_rectangle = |[board]: &[String; 1]| board.parse().is_ok_and(Board::is_rectangle);
@@ -59,23 +56,22 @@ fn figures(folder: &Folder<'_>) -> Result<Vec<Figure>> {
 }
 
 /// The path of each name, if it has one, in one pass over the table.
-fn paths(folder: &Folder<'_>, names: &[&str]) -> Result<Vec<Option<KnightPath>>> {
+fn paths(folder: &TableFolder<'_>, names: &[&str]) -> Result<Vec<Option<KnightPath>>> {
     let mut found: Vec<Option<(Board, Vec<_>)>> = vec![None; names.len()];
     if folder.has("paths") {
-        let (mut table, [name, board, step, x, y]) =
-            folder.open("paths", ["name", "board", "step", "x", "y"])?;
-        let z = table.has("z").then(|| table.column("z")).transpose()?;
+        let (mut table, PathRow { name, board, step, x, y, z }) = folder.open::<PathRow>()?;
         while let Some(row) = table.next_row()? {
-            let Some(place) = names.iter().position(|&wanted| wanted == row.text(name)) else {
+            let name = name.text(row)?;
+            let Some(place) = names.iter().position(|&wanted| wanted == name) else {
                 continue;
             };
             let (board, steps) = match &mut found[place] {
                 Some(known) => known,
-                new => new.insert((require_drawable(row.parse(board)?)?, Vec::new())),
+                new => new.insert((require_drawable(board.read(row)?)?, Vec::new())),
             };
-            let z = z.map_or(Ok(1), |z| row.integer(z))?;
-            let square = board.require(Square { x: row.integer(x)?, y: row.integer(y)?, z });
-            steps.push((row.integer(step)?, square.map_err(|error| error.at(row.place()))?));
+            let z = if z.is_present() { z.read(row)? } else { 1 };
+            let square = board.require(Square { x: x.read(row)?, y: y.read(row)?, z });
+            steps.push((step.read(row)?, square.map_err(|error| error.at(row.place()))?));
         }
     }
     let path = |(board, mut steps): (Board, Vec<(u32, Square)>)| {
@@ -85,7 +81,7 @@ fn paths(folder: &Folder<'_>, names: &[&str]) -> Result<Vec<Option<KnightPath>>>
     Ok(found.into_iter().map(|found| found.map(path)).collect())
 }
 
-fn tour_block(keys: &Keys) -> Result<Draw> {
+fn tour_block(keys: &Keys) -> Result<DrawFigure> {
     let name = keys.require("tour", "\"8x8\"")?.text()?;
     let numbered = keys.read("numbers", Node::boolean)?;
     Ok(Box::new(move |folder| -> Result<Diagram> {
@@ -97,7 +93,7 @@ fn tour_block(keys: &Keys) -> Result<Draw> {
     }))
 }
 
-fn degrees_block(keys: &Keys) -> Result<Draw> {
+fn degrees_block(keys: &Keys) -> Result<DrawFigure> {
     let node = keys.require("board", "8")?;
     let board = node.locate(require_drawable(node.parse()?))?;
     Ok(Box::new(move |_| Ok(degree_picture(board))))

@@ -1,4 +1,4 @@
-//! The walks of every order from every start of one board, as units of work.
+//! A case: the walks of every order from every start of one board, as units of work.
 
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
@@ -20,20 +20,20 @@ const SETTING_UP: u64 = 4;
 
 /// The successes of some walks.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Score {
+pub(super) struct Successes {
     pub tours: u64,
     pub closed: u64,
 }
 
-impl Score {
-    pub fn successes(self, goal: Goal) -> u64 {
+impl Successes {
+    pub fn towards(self, goal: Goal) -> u64 {
         match goal {
             Goal::Open => self.tours,
             Goal::Closed => self.closed,
         }
     }
 
-    pub fn add(&mut self, other: Score) {
+    pub fn add(&mut self, other: Successes) {
         self.tours += other.tours;
         self.closed += other.closed;
     }
@@ -42,19 +42,19 @@ impl Score {
 /// The walks of some orders from some starts, summed both ways.
 // Journals hold this type: a change to its fields needs a new key for the units that store it.
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Scores {
-    pub by_order: Vec<Score>,
-    pub by_start: Vec<Score>,
+pub(super) struct SuccessSums {
+    pub by_order: Vec<Successes>,
+    pub by_start: Vec<Successes>,
 }
 
-impl Scores {
-    fn new(orders: usize, starts: usize) -> Scores {
-        let [by_order, by_start] = [orders, starts].map(|count| vec![Score::default(); count]);
-        Scores { by_order, by_start }
+impl SuccessSums {
+    fn new(orders: usize, starts: usize) -> SuccessSums {
+        let [by_order, by_start] = [orders, starts].map(|count| vec![Successes::default(); count]);
+        SuccessSums { by_order, by_start }
     }
 
-    /// Takes in the scores of the orders and starts at these places.
-    fn add(&mut self, places: Block, more: Scores) {
+    /// Takes in the sums of the orders and starts at these places.
+    fn add(&mut self, places: OrderBlock, more: SuccessSums) {
         let sums = self.by_order[places.orders].iter_mut().chain(&mut self.by_start[places.starts]);
         sums.zip(more.by_order.into_iter().chain(more.by_start))
             .for_each(|(sum, more)| sum.add(more));
@@ -63,31 +63,31 @@ impl Scores {
 
 /// The places of a unit's orders and starts.
 #[derive(Clone)]
-pub(super) struct Block {
+pub(super) struct OrderBlock {
     orders: Range<usize>,
     starts: Range<usize>,
 }
 
-pub(super) struct Race<'a> {
-    study: &'a Orders,
+pub(super) struct OrdersCase<'a> {
+    plan: &'a Orders,
     pub board: Board,
     start_count: u64,
     starts: OnceLock<Vec<Square>>,
 }
 
-impl<'a> Race<'a> {
-    pub fn new(study: &'a Orders, board: Board) -> Race<'a> {
-        let start_count = study.starts.count(board, study.goal);
-        Race { study, board, start_count, starts: OnceLock::new() }
+impl<'a> OrdersCase<'a> {
+    pub fn new(plan: &'a Orders, board: Board) -> OrdersCase<'a> {
+        let start_count = plan.starts.count(board, plan.goal);
+        OrdersCase { plan, board, start_count, starts: OnceLock::new() }
     }
 
     pub fn starts(&self) -> &[Square] {
-        let Orders { starts, goal, seed, .. } = self.study;
+        let Orders { starts, goal, seed, .. } = self.plan;
         self.starts.get_or_init(|| starts.squares(self.board, *goal, *seed))
     }
 
     pub fn walks(&self) -> u64 {
-        self.start_count * self.study.orders.len() as u64
+        self.start_count * self.plan.orders.len() as u64
     }
 
     /// The most squares that the walks can visit.
@@ -102,14 +102,14 @@ impl<'a> Race<'a> {
 
     /// It costs what the walker of any order does.
     fn walker(&self) -> Walker<'a> {
-        let Orders { heuristic, goal, seed, kernel, .. } = self.study;
+        let Orders { heuristic, goal, seed, kernel, .. } = self.plan;
         Walker::new(self.board, heuristic, *goal, *seed, *kernel)
     }
 
     pub fn units(
         self: Arc<Self>,
-    ) -> impl Iterator<Item = (Block, Unit<'a, Scores>)> + Send + use<'a> {
-        let Orders { starts, orders, heuristic, goal, seed, resources, .. } = self.study;
+    ) -> impl Iterator<Item = (OrderBlock, Unit<'a, SuccessSums>)> + Send + use<'a> {
+        let Orders { starts, orders, heuristic, goal, seed, resources, .. } = self.plan;
         let (board, count) = (self.board, orders.len());
         let name = format!("{board} {heuristic} {goal} seed {seed} from {starts} {count} orders");
         let memory = self.memory(resources.memory_per_thread());
@@ -117,29 +117,30 @@ impl<'a> Race<'a> {
             heuristic.nanoseconds_per_square(board, u64::MAX) * board.square_count() as u64;
         let (at_once, method) = (self.walker().walks_at_once(), self.walker().method());
         self.blocks().map(move |block| {
-            let Block { orders, starts } = &block;
+            let OrderBlock { orders, starts } = &block;
             let key = format!("{name}: orders {orders:?}, starts {starts:?}");
             let walks = orders.len() as u64 * (starts.len() as u64 + SETTING_UP);
             let seconds = 1e-9 * walks as f64 * nanoseconds as f64;
-            let (race, first_order, first_start) = (self.clone(), orders.start, starts.start);
-            let add = move |sum: &mut Scores, Slice { rows, columns }: Slice, stop: &Stop| {
+            let (case, first_order, first_start) = (self.clone(), orders.start, starts.start);
+            let add = move |sum: &mut SuccessSums, Slice { rows, columns }: Slice, stop: &Stop| {
                 let places =
-                    Block { orders: rows.start as usize..rows.end as usize, starts: columns };
-                let walks = Block {
+                    OrderBlock { orders: rows.start as usize..rows.end as usize, starts: columns };
+                let walks = OrderBlock {
                     orders: first_order + places.orders.start..first_order + places.orders.end,
                     starts: first_start + places.starts.start..first_start + places.starts.end,
                 };
-                sum.add(places, race.walk(&walks, memory, stop)?);
+                sum.add(places, case.walk(&walks, memory, stop)?);
                 Ok(())
             };
             let (rows, columns) = (orders.len(), starts.len());
             let grid = Grid { rows: rows as u64, columns, at_once: at_once.clone() };
-            let unit = Unit::sliced(key, seconds, grid, move || Scores::new(rows, columns), add);
+            let unit =
+                Unit::sliced(key, seconds, grid, move || SuccessSums::new(rows, columns), add);
             (block, unit.memory(memory).by(method.clone()).about(board))
         })
     }
 
-    fn blocks(&self) -> impl Iterator<Item = Block> + Send + use<> {
+    fn blocks(&self) -> impl Iterator<Item = OrderBlock> + Send + use<> {
         let walks = (SQUARES_A_UNIT / self.board.square_count() as u64).max(8);
         let starts_each = walks.min(self.start_count);
         let orders_each = (walks / (starts_each + SETTING_UP)).max(1);
@@ -147,39 +148,39 @@ impl<'a> Race<'a> {
             (0..count).step_by(each).map(move |first| first..count.min(first + each))
         };
         let starts = runs(self.start_count as usize, starts_each as usize);
-        runs(self.study.orders.len(), orders_each as usize).flat_map(move |orders| {
-            starts.clone().map(move |starts| Block { orders: orders.clone(), starts })
+        runs(self.plan.orders.len(), orders_each as usize).flat_map(move |orders| {
+            starts.clone().map(move |starts| OrderBlock { orders: orders.clone(), starts })
         })
     }
 
-    fn walk(&self, block: &Block, memory: u64, stop: &Stop) -> Result<Scores> {
-        let Orders { orders, goal, seed, kernel, .. } = self.study;
+    fn walk(&self, block: &OrderBlock, memory: u64, stop: &Stop) -> Result<SuccessSums> {
+        let Orders { orders, goal, seed, kernel, .. } = self.plan;
         let starts = &self.starts()[block.starts.clone()];
-        let mut scores = Scores::new(block.orders.len(), starts.len());
-        let mut heuristic = self.study.heuristic.clone();
-        for (&order, of_order) in orders[block.orders.clone()].iter().zip(&mut scores.by_order) {
+        let mut sums = SuccessSums::new(block.orders.len(), starts.len());
+        let mut heuristic = self.plan.heuristic.clone();
+        for (&order, of_order) in orders[block.orders.clone()].iter().zip(&mut sums.by_order) {
             stop.check()?;
             heuristic.rule.tie_break = TieBreak::Order(order);
             let walker = Walker::new(self.board, &heuristic, *goal, *seed, *kernel);
             let tallies = walker.tally(starts, 0..1, memory, stop)?;
-            for (tally, of_start) in tallies.iter().zip(&mut scores.by_start) {
-                let score = Score { tours: tally.tours, closed: tally.closed };
-                of_order.add(score);
-                of_start.add(score);
+            for (tally, of_start) in tallies.iter().zip(&mut sums.by_start) {
+                let successes = Successes { tours: tally.tours, closed: tally.closed };
+                of_order.add(successes);
+                of_start.add(successes);
             }
         }
-        Ok(scores)
+        Ok(sums)
     }
 
-    /// The whole board's scores, if every unit is finished.
-    pub fn scores(self: &Arc<Self>, results: &Results) -> Result<Option<Scores>> {
-        if !self.clone().units().all(|(_, unit)| results.has(&unit.task().label)) {
+    /// The whole board's sums, if every unit is finished.
+    pub fn sums(self: &Arc<Self>, results: &Results) -> Result<Option<SuccessSums>> {
+        if !self.clone().units().all(|(_, unit)| results.has(&unit.into_any().label)) {
             return Ok(None);
         }
-        let mut all = Scores::new(self.study.orders.len(), self.start_count as usize);
+        let mut all = SuccessSums::new(self.plan.orders.len(), self.start_count as usize);
         for (block, unit) in self.clone().units() {
-            let Some(scores) = results.get(&unit)? else { return Ok(None) };
-            all.add(block, scores);
+            let Some(sums) = results.get(&unit)? else { return Ok(None) };
+            all.add(block, sums);
         }
         Ok(Some(all))
     }

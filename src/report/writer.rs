@@ -1,4 +1,4 @@
-//! Writing what is published. One part that cannot be made does not hold back the rest, so that
+//! Writing the files of a report. One part that cannot be made does not hold back the rest, so that
 //! nothing in the folder is left showing older numbers.
 
 use std::path::Path;
@@ -6,9 +6,9 @@ use std::path::Path;
 use crate::error::Error;
 use crate::files;
 
-/// What was published.
+/// What a report wrote and found.
 #[derive(Debug, Default)]
-pub(crate) struct Published {
+pub(crate) struct ReportSummary {
     /// The names of the files written.
     pub files: Vec<String>,
     /// Sentences for the terminal, such as "3 of 3 claims hold".
@@ -21,27 +21,27 @@ pub(crate) struct Published {
     pub error: Option<Error>,
 }
 
-pub(super) struct Output<'a> {
+pub(super) struct Writer<'a> {
     pub folder: &'a Path,
-    pub published: Published,
+    pub made: ReportSummary,
 }
 
-impl Output<'_> {
+impl Writer<'_> {
     pub fn write(&mut self, file: &str, bytes: &[u8]) {
         match files::replace(&self.folder.join(file), bytes) {
-            Ok(()) => self.published.files.push(file.into()),
+            Ok(()) => self.made.files.push(file.into()),
             Err(error) => self.fail(error),
         }
     }
 
     pub fn notice(&mut self, notice: String) {
-        if !self.published.notices.contains(&notice) {
-            self.published.notices.push(notice);
+        if !self.made.notices.contains(&notice) {
+            self.made.notices.push(notice);
         }
     }
 
     pub fn fail(&mut self, error: Error) {
-        self.published.error.get_or_insert(error);
+        self.made.error.get_or_insert(error);
     }
 
     /// The value of a part that could be made.

@@ -1,14 +1,14 @@
-//! A heat: the walks of one heuristic on one board, which make one row of the rates.
+//! A case: the walks of one heuristic on one board, which make one row of the rates.
 
 use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use super::blocks::{self, Block};
+use super::blocks::{self, WalkBlock};
 use super::{Failures, Walks};
 use crate::board::{Board, Square, Starts};
 use crate::error::Result;
-use crate::kind::keys::Entrant;
+use crate::kind::keys::NamedHeuristic;
 use crate::runner::{Grid, Results, Slice, Stored, Unit};
 use crate::stats::Design;
 use crate::stop::Stop;
@@ -22,10 +22,10 @@ const OVERHEAD: u64 = 8;
 const TRACING: u64 = 16;
 
 /// Its units share it, so that its tables are built once, and freed after the last of them.
-pub(super) struct Heat<'a> {
-    study: &'a Walks,
+pub(super) struct WalkCase<'a> {
+    plan: &'a Walks,
     pub board: Board,
-    pub entrant: &'a Entrant,
+    pub named: &'a NamedHeuristic,
     choice: Cow<'a, Starts>,
     pub start_count: u64,
     /// For each start.
@@ -41,27 +41,26 @@ struct SomeWalks<'a> {
     trials: Range<u64>,
 }
 
-impl<'a> Heat<'a> {
-    pub fn new(study: &'a Walks, board: Board, entrant: &'a Entrant) -> Heat<'a> {
-        let Walks { goal, seed, kernel, .. } = *study;
-        let heuristic = &entrant.heuristic;
-        let narrowed = heuristic.rule.covered_starts(&study.starts, board, goal, seed);
-        let choice = narrowed.map_or(Cow::Borrowed(&study.starts), Cow::Owned);
-        Heat {
-            study,
+impl<'a> WalkCase<'a> {
+    pub fn new(plan: &'a Walks, board: Board, named: &'a NamedHeuristic) -> WalkCase<'a> {
+        let Walks { goal, seed, kernel, .. } = *plan;
+        let heuristic = &named.heuristic;
+        let narrowed = heuristic.rule.covered_starts(&plan.starts, board, goal, seed);
+        let choice = narrowed.map_or(Cow::Borrowed(&plan.starts), Cow::Owned);
+        WalkCase {
+            plan,
             board,
-            entrant,
+            named,
             start_count: choice.count(board, goal),
             choice,
-            trials: if heuristic.is_random() { study.trials } else { 1 },
+            trials: if heuristic.is_random() { plan.trials } else { 1 },
             walker: Walker::new(board, heuristic, goal, seed, kernel),
             starts: OnceLock::new(),
         }
     }
 
     pub fn starts(&self) -> &[Square] {
-        self.starts
-            .get_or_init(|| self.choice.squares(self.board, self.study.goal, self.study.seed))
+        self.starts.get_or_init(|| self.choice.squares(self.board, self.plan.goal, self.plan.seed))
     }
 
     /// Whether the heuristic is not defined from some of the experiment's starts.
@@ -75,9 +74,9 @@ impl<'a> Heat<'a> {
 
     /// The work of one walk, in squares of the fast kernel. Few rescues spend their whole budget.
     pub fn work(&self, is_traced: bool) -> u64 {
-        let rescue = self.entrant.heuristic.rescue.map_or(0, |rescue| rescue.budget / 16);
+        let rescue = self.named.heuristic.rescue.map_or(0, |rescue| rescue.budget / 16);
         let squares = self.board.square_count() as u64 + OVERHEAD + rescue;
-        let is_fast = !is_traced && self.entrant.heuristic.is_interleaved_on(self.board);
+        let is_fast = !is_traced && self.named.heuristic.is_interleaved_on(self.board);
         if is_fast { squares } else { squares * TRACING }
     }
 
@@ -86,10 +85,10 @@ impl<'a> Heat<'a> {
         self.walker.memory(1, 0)
     }
 
-    /// The boards along with which it is better walked, if it is a single unit of a few walks.
-    pub fn company(&self) -> Option<Company> {
-        // Mapping failures would build its tables, and waiting for company would keep them.
-        let is_free = || self.blocks().count() == 1 && !self.study.failures.contains(&self.board);
+    /// How it can share the kernel's lanes with other boards, if it is a single unit of a few walks.
+    pub fn shared_lanes(&self) -> Option<Company> {
+        // Mapping failures would build its tables, and waiting for a group would keep them.
+        let is_free = || self.blocks().count() == 1 && !self.plan.failures.contains(&self.board);
         self.walker.company(self.walks() as u64).filter(|_| is_free())
     }
 
@@ -97,14 +96,14 @@ impl<'a> Heat<'a> {
         (&self.walker, self.starts(), 0..self.trials)
     }
 
-    fn blocks(&self) -> impl Iterator<Item = Block> + Send + use<> {
+    fn blocks(&self) -> impl Iterator<Item = WalkBlock> + Send + use<> {
         blocks::cut(self.start_count, self.trials, self.work(false))
     }
 
     /// How the walks were chosen, given how many starts an estimate is to cover.
     pub fn design(&self, starts: usize) -> Design {
-        let is_random = self.entrant.heuristic.is_random();
-        let population = self.board.viable_count(self.study.goal) as u64;
+        let is_random = self.named.heuristic.is_random();
+        let population = self.board.viable_count(self.plan.goal) as u64;
         match *self.choice {
             Starts::Sample(size) if size < population => {
                 Design::Clustered { population, is_random }
@@ -120,17 +119,19 @@ impl<'a> Heat<'a> {
         self: Arc<Self>,
     ) -> impl Iterator<Item = (Range<usize>, Unit<'a, Vec<Tally>>)> + Send + use<'a> {
         let walks = self.walks() as u64;
-        let memory = self.walker.memory(walks, self.study.resources.memory_per_thread());
-        let nanoseconds = self.entrant.heuristic.nanoseconds_per_square(self.board, walks);
-        let allowance = memory.max(self.study.resources.memory_per_thread());
+        let memory = self.walker.memory(walks, self.plan.resources.memory_per_thread());
+        let nanoseconds = self.named.heuristic.nanoseconds_per_square(self.board, walks);
+        let allowance = memory.max(self.plan.resources.memory_per_thread());
         self.blocks().map(move |block| {
             let count = block.starts.len();
-            let add =
-                move |heat: &Heat<'_>, sum: &mut Vec<Tally>, walks: SomeWalks<'_>, stop: &Stop| {
-                    let more = heat.walker.tally(walks.starts, walks.trials, allowance, stop)?;
-                    add_each(&mut sum[walks.places], &more);
-                    Ok(())
-                };
+            let add = move |case: &WalkCase<'_>,
+                            sum: &mut Vec<Tally>,
+                            walks: SomeWalks<'_>,
+                            stop: &Stop| {
+                let more = case.walker.tally(walks.starts, walks.trials, allowance, stop)?;
+                add_each(&mut sum[walks.places], &more);
+                Ok(())
+            };
             let empty = move || vec![Tally::default(); count];
             let unit = self.unit("tally", &block, nanoseconds, empty, add);
             (block.starts, unit.memory(memory))
@@ -141,16 +142,18 @@ impl<'a> Heat<'a> {
     pub fn failure_units(
         self: Arc<Self>,
     ) -> impl Iterator<Item = Unit<'a, Failures>> + Send + use<'a> {
-        let (board, goal) = (self.board, self.study.goal);
-        let trials = if self.study.failures.contains(&board) { self.trials } else { 0 };
-        let nanoseconds = 1 + self.entrant.heuristic.nanoseconds_per_square(board, u64::MAX);
+        let (board, goal) = (self.board, self.plan.goal);
+        let trials = if self.plan.failures.contains(&board) { self.trials } else { 0 };
+        let nanoseconds = 1 + self.named.heuristic.nanoseconds_per_square(board, u64::MAX);
         blocks::cut(self.start_count, trials, self.work(true)).map(move |block| {
-            let add =
-                move |heat: &Heat<'_>, sum: &mut Failures, walks: SomeWalks<'_>, stop: &Stop| {
-                    let SomeWalks { starts, trials, .. } = walks;
-                    sum.add(Failures::find(&heat.walker, board, goal, starts, trials, stop)?);
-                    Ok(())
-                };
+            let add = move |case: &WalkCase<'_>,
+                            sum: &mut Failures,
+                            walks: SomeWalks<'_>,
+                            stop: &Stop| {
+                let SomeWalks { starts, trials, .. } = walks;
+                sum.add(Failures::find(&case.walker, board, goal, starts, trials, stop)?);
+                Ok(())
+            };
             let unit =
                 self.unit("failures", &block, nanoseconds, move || Failures::none(board), add);
             unit.memory(self.walker.memory(u64::MAX, u64::MAX) + Failures::bytes(board))
@@ -162,14 +165,14 @@ impl<'a> Heat<'a> {
     fn unit<T: Stored + 'a>(
         self: &Arc<Self>,
         sort: &str,
-        block: &Block,
+        block: &WalkBlock,
         nanoseconds_per_square: u64,
         empty: impl Fn() -> T + Send + Sync + 'a,
-        add: impl Fn(&Heat<'_>, &mut T, SomeWalks<'_>, &Stop) -> Result<()> + Send + Sync + 'a,
+        add: impl Fn(&WalkCase<'_>, &mut T, SomeWalks<'_>, &Stop) -> Result<()> + Send + Sync + 'a,
     ) -> Unit<'a, T> {
-        let (heat, Block { starts, trials }) = (self.clone(), block.clone());
-        let Heuristic { rule, rescue } = &self.entrant.heuristic;
-        let Walks { goal, seed, .. } = self.study;
+        let (case, WalkBlock { starts, trials }) = (self.clone(), block.clone());
+        let Heuristic { rule, rescue } = &self.named.heuristic;
+        let Walks { goal, seed, .. } = self.plan;
         let rescue = rescue.map(|rescue| format!(" {} {}", rescue.method, rescue.budget));
         let heuristic = format!("{rule}{}", rescue.unwrap_or_default());
         let key = format!(
@@ -181,11 +184,11 @@ impl<'a> Heat<'a> {
         let grid = Grid { rows, columns, at_once: self.walker.walks_at_once() };
         let add = move |sum: &mut T, Slice { rows, columns }: Slice, stop: &Stop| {
             let walks = SomeWalks {
-                starts: &heat.starts()[starts.clone()][columns.clone()],
+                starts: &case.starts()[starts.clone()][columns.clone()],
                 places: columns,
                 trials: trials.start + rows.start..trials.start + rows.end,
             };
-            add(&heat, sum, walks, stop)
+            add(&case, sum, walks, stop)
         };
         Unit::sliced(key, squares * nanoseconds_per_square as f64 / 1e9, grid, empty, add)
             .extent(rows)
@@ -198,7 +201,7 @@ impl<'a> Heat<'a> {
             && self.clone().failure_units().all(|unit| results.seconds(&unit).is_some())
     }
 
-    /// The tally of each start of a finished heat, and the seconds that they all took.
+    /// The tally of each start of a finished case, and the seconds that they all took.
     pub fn tallies(self: &Arc<Self>, results: &Results) -> Result<(Vec<Tally>, f64)> {
         let (mut tallies, mut seconds) = (vec![Tally::default(); self.starts().len()], 0.0);
         for (places, unit) in self.clone().tally_units() {
@@ -208,7 +211,7 @@ impl<'a> Heat<'a> {
         Ok((tallies, seconds))
     }
 
-    /// The failures of a finished heat, if they were asked for.
+    /// The failures of a finished case, if they were asked for.
     pub fn failures(self: &Arc<Self>, results: &Results) -> Result<Option<Failures>> {
         let mut all: Option<Failures> = None;
         for unit in self.clone().failure_units() {

@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use super::census::{Census, Entry};
+use super::plan::{Asked, CountPlan};
 use super::units;
 use crate::board::{Board, Square};
 use crate::count::{self, Counter, Progress, Strip, SymmetricTours, Symmetry};
@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::runner::Results;
 
 /// All that was counted on one board.
-pub(crate) struct Tally<'a> {
+pub(crate) struct BoardCounts<'a> {
     pub board: Board,
     pub closed: Option<Total<'a>>,
     pub open: Option<Total<'a>>,
@@ -27,7 +27,7 @@ pub(crate) struct Total<'a> {
     pub counter: &'a Counter,
 }
 
-impl Tally<'_> {
+impl BoardCounts<'_> {
     /// The closed tours that differ however the board is turned or reflected.
     pub fn classes(&self) -> Option<BigUint> {
         let closed = self.closed.as_ref().filter(|_| !self.symmetric.is_empty())?;
@@ -52,75 +52,75 @@ impl Tally<'_> {
 }
 
 /// What a counter found.
-enum Found<'a> {
+enum CounterResult<'a> {
     Number(BigUint),
     Lengths(&'a Strip, Progress),
 }
 
-impl<'a> Found<'a> {
-    fn read(counter: &'a Counter, results: &Results) -> Result<Option<Found<'a>>> {
+impl<'a> CounterResult<'a> {
+    fn read(counter: &'a Counter, results: &Results) -> Result<Option<CounterResult<'a>>> {
         Ok(match counter {
-            Counter::Impossible(_) => Some(Found::Number(BigUint::ZERO)),
-            Counter::SingleSquare => Some(Found::Number(1u8.into())),
-            Counter::Sweep(strip) => {
-                results.get(&units::sweep(strip))?.map(|progress| Found::Lengths(strip, progress))
-            }
+            Counter::Impossible(_) => Some(CounterResult::Number(BigUint::ZERO)),
+            Counter::SingleSquare => Some(CounterResult::Number(1u8.into())),
+            Counter::Sweep(strip) => results
+                .get(&units::sweep(strip))?
+                .map(|progress| CounterResult::Lengths(strip, progress)),
             Counter::Halves(halves) => {
                 let parts = units::parts(halves).map(|unit| results.get(&unit));
-                parts.sum::<Result<Option<BigUint>>>()?.map(Found::Number)
+                parts.sum::<Result<Option<BigUint>>>()?.map(CounterResult::Number)
             }
         })
     }
 
     fn tours(&self, board: Board) -> Option<&BigUint> {
         match self {
-            Found::Number(tours) => Some(tours),
-            Found::Lengths(strip, progress) => strip.tours(progress, board),
+            CounterResult::Number(tours) => Some(tours),
+            CounterResult::Lengths(strip, progress) => strip.tours(progress, board),
         }
     }
 }
 
 /// Leaves out the boards that lack any result.
-pub(super) fn gather<'a>(census: &'a Census, results: &Results) -> Result<Vec<Tally<'a>>> {
-    let found = census.counters.iter().map(|counter| Found::read(counter, results));
+pub(super) fn gather<'a>(plan: &'a CountPlan, results: &Results) -> Result<Vec<BoardCounts<'a>>> {
+    let found = plan.counters.iter().map(|counter| CounterResult::read(counter, results));
     let found = found.collect::<Result<Vec<_>>>()?;
-    let mut tallies = Vec::new();
-    for entry in &census.entries {
-        let board = entry.board;
+    let mut counts = Vec::new();
+    for asked in &plan.asked {
+        let board = asked.board;
         let total = |place: usize| {
             let undirected = found[place].as_ref()?.tours(board)?.clone();
             let directed = count::directed(board, &undirected);
-            Some(Total { undirected, directed, counter: &census.counters[place] })
+            Some(Total { undirected, directed, counter: &plan.counters[place] })
         };
-        let (closed, open) = (entry.closed.map(total), entry.open.map(total));
+        let (closed, open) = (asked.closed.map(total), asked.open.map(total));
         if matches!(closed, Some(None)) || matches!(open, Some(None)) {
             continue;
         }
         let (closed, open) = (closed.flatten(), open.flatten());
-        if let Some((symmetric, starts)) = symmetric(entry, results)?.zip(starts(entry, results)?) {
-            tallies.push(Tally { board, closed, open, symmetric, starts });
+        if let Some((symmetric, starts)) = symmetric(asked, results)?.zip(starts(asked, results)?) {
+            counts.push(BoardCounts { board, closed, open, symmetric, starts });
         }
     }
-    Ok(tallies)
+    Ok(counts)
 }
 
-fn symmetric(entry: &Entry, results: &Results) -> Result<Option<Vec<(Symmetry, u64)>>> {
-    let Some(search) = entry.symmetric else { return Ok(Some(Vec::new())) };
+fn symmetric(asked: &Asked, results: &Results) -> Result<Option<Vec<(Symmetry, u64)>>> {
+    let Some(search) = asked.symmetric else { return Ok(Some(Vec::new())) };
     let read = |symmetry| {
-        let tours = results.get(&units::fixed(entry.board, search, symmetry))?;
+        let tours = results.get(&units::fixed(asked.board, search, symmetry))?;
         Ok(tours.map(|tours| (symmetry, tours)))
     };
     search.symmetries().map(read).collect()
 }
 
-fn starts(entry: &Entry, results: &Results) -> Result<Option<Vec<(Square, u64)>>> {
-    let Some(search) = entry.per_start else { return Ok(Some(Vec::new())) };
+fn starts(asked: &Asked, results: &Results) -> Result<Option<Vec<(Square, u64)>>> {
+    let Some(search) = asked.per_start else { return Ok(Some(Vec::new())) };
     let read = |start| {
         let tours =
-            results.get(&units::start(entry.board, search, search.representative(start)))?;
+            results.get(&units::start(asked.board, search, search.representative(start)))?;
         Ok(tours.map(|tours| (start, tours)))
     };
-    entry.board.squares().map(read).collect()
+    asked.board.squares().map(read).collect()
 }
 
 #[cfg(test)]
@@ -133,15 +133,15 @@ mod tests {
             let (undirected, directed) = (tours.into(), (2 * tours).into());
             Some(Total { undirected, directed, counter: &Counter::SingleSquare })
         };
-        let tally = |closed, open| Tally {
+        let counted = |closed, open| BoardCounts {
             board: "3x10".parse().unwrap(),
             closed: total(closed),
             open: total(open),
             symmetric: vec![(Symmetry::HalfTurn, 4)],
             starts: vec![(Square::CORNER, 6)],
         };
-        assert_eq!(tally(16, 3).contradictions(), [""; 0]);
-        assert!(tally(15, 3).contradictions()[0].contains("symmetric tours do not fit"));
-        assert!(tally(16, 4).contradictions()[0].contains("add up to 6, not 8"));
+        assert_eq!(counted(16, 3).contradictions(), [""; 0]);
+        assert!(counted(15, 3).contradictions()[0].contains("symmetric tours do not fit"));
+        assert!(counted(16, 4).contradictions()[0].contains("add up to 6, not 8"));
     }
 }

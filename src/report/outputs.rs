@@ -1,31 +1,22 @@
-//! What a kind of experiment tells the publisher: its tables, its default figures, its figure types.
+//! What a kind of experiment puts out: its tables, its default figures, its figure types.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
 use crate::chart::{Chart, Diagram};
 use crate::error::Result;
 use crate::format::keys::Keys;
-use crate::format::table::{Column, Reader};
+use crate::format::table::{Reader, RowType, Schema, path_of};
 
 /// A kind's tables, its default figures, and the figure types that it adds.
-///
-/// ```text
-/// gallery: Gallery { tables: &[("diagonal", COLUMNS)], figures, ..Gallery::EMPTY }
-///
-/// fn figures(_: &Folder<'_>) -> Result<Vec<Figure>> {
-///     let chart = Chart::line("diagonal", "n").y("bfs").labels("Board side", "Moves");
-///     Ok(vec![Figure::chart("moves", "The fewest moves between opposite corners.", chart)])
-/// }
-/// ```
-pub(crate) struct Gallery {
-    /// Each table's name without `.csv`, and every column that it may have; the main table first.
+pub(crate) struct Outputs {
+    /// Every table that it may write, the main one first.
     /// Blocks are checked against these before anything is computed.
-    pub tables: &'static [(&'static str, &'static [&'static str])],
+    pub tables: &'static [Schema],
     /// The default figures. A chart whose table is absent, or that has no rows to show, is left out.
     /// All the charts of one table are drawn in a single pass over it.
-    pub figures: fn(&Folder<'_>) -> Result<Vec<Figure>>,
+    pub figures: fn(&TableFolder<'_>) -> Result<Vec<Figure>>,
     /// The values of `type` that this kind adds to `[[figure]]`.
     pub types: &'static [FigureType],
     /// Series, such as the named heuristics, whose style is the same in every experiment.
@@ -34,10 +25,10 @@ pub(crate) struct Gallery {
     pub names: &'static [&'static str],
 }
 
-impl Gallery {
-    /// For `..Gallery::EMPTY`.
-    pub const EMPTY: Gallery =
-        Gallery { tables: &[], figures: |_| Ok(Vec::new()), types: &[], series: &[], names: &[] };
+impl Outputs {
+    /// For `..Outputs::EMPTY`.
+    pub const EMPTY: Outputs =
+        Outputs { tables: &[], figures: |_| Ok(Vec::new()), types: &[], series: &[], names: &[] };
 }
 
 /// A type of `[[figure]]` that one kind of experiment adds.
@@ -47,11 +38,11 @@ pub(crate) struct FigureType {
     /// Its own keys, beside those of every figure: name, type, title, caption, size, formats and so on.
     pub keys: &'static [&'static str],
     /// Checks the block's own keys, before anything is computed.
-    pub parse: fn(&Keys) -> Result<Draw>,
+    pub parse: fn(&Keys) -> Result<DrawFigure>,
 }
 
 /// Draws a checked block from the folder's tables.
-pub(crate) type Draw = Box<dyn Fn(&Folder<'_>) -> Result<Diagram> + Send + Sync>;
+pub(crate) type DrawFigure = Box<dyn Fn(&TableFolder<'_>) -> Result<Diagram> + Send + Sync>;
 
 /// A figure with its name.
 pub(crate) struct Figure {
@@ -81,13 +72,13 @@ impl Figure {
 }
 
 /// The tables of a result folder, by their names without `.csv`.
-pub(crate) struct Folder<'a> {
+pub(crate) struct TableFolder<'a> {
     pub(super) path: &'a Path,
     pub(super) tables: &'a [String],
-    pub(super) gallery: &'a Gallery,
+    pub(super) outputs: &'a Outputs,
 }
 
-impl Folder<'_> {
+impl TableFolder<'_> {
     /// Whether the experiment wrote this table.
     pub fn has(&self, table: &str) -> bool {
         self.names().any(|name| name == table)
@@ -99,21 +90,13 @@ impl Folder<'_> {
 
     /// Opens a table with whatever columns it has.
     pub(super) fn read(&self, table: &str) -> Result<Reader> {
-        let schema = self.gallery.tables.iter().find(|(name, _)| *name == table);
-        Reader::open(&self.file(table), schema.map_or(&[], |(_, columns)| columns))
+        let schema = self.outputs.tables.iter().find(|schema| schema.table == table);
+        Reader::open(&path_of(self.path, table), schema.map_or(&[], |schema| schema.columns))
     }
 
-    fn file(&self, table: &str) -> PathBuf {
-        self.path.join(format!("{table}.csv"))
-    }
-
-    /// Opens a table that must have all of the `columns`.
-    pub fn open<const N: usize>(
-        &self,
-        table: &str,
-        columns: [&str; N],
-    ) -> Result<(Reader, [Column; N])> {
-        Reader::with_columns(&self.file(table), columns)
+    /// Opens the table of a row type.
+    pub fn open<R: RowType>(&self) -> Result<(Reader, R::Fields)> {
+        R::open(self.path)
     }
 
     /// The different values that the `columns` take together, in the table's order; none if the
@@ -126,11 +109,13 @@ impl Folder<'_> {
         if !self.has(table) {
             return Ok(Vec::new());
         }
-        let (mut reader, columns) = self.open(table, columns)?;
+        let mut reader = self.read(table)?;
+        let columns =
+            columns.map(|name| reader.required(name)).into_iter().collect::<Result<Vec<_>>>()?;
         let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
         let mut previous: Option<[String; N]> = None;
         while let Some(row) = reader.next_row()? {
-            let cells = columns.map(|column| row.text(column));
+            let cells = std::array::from_fn::<_, N, _>(|place| row.text(columns[place]));
             if previous.as_ref().is_none_or(|previous| *previous != cells) {
                 let cells = previous.insert(cells.map(String::from));
                 if seen.insert(cells.clone()) {

@@ -1,13 +1,13 @@
 //! What is asked about each board, and the work that answers it.
 
-use super::tally::{self, Tally};
+use super::gather::{self, BoardCounts};
 use super::{tables, units};
 use crate::board::{Board, Goal};
 use crate::count::{Backtracking, Counter, Method, SymmetricTours};
 use crate::error::Result;
 use crate::format::table::Tables;
 use crate::kind::{Findings, Plan};
-use crate::runner::{Results, Tasks, Unit};
+use crate::runner::{Results, Unit, Units};
 use crate::text;
 
 /// What is to be counted on a board.
@@ -25,20 +25,20 @@ pub(crate) struct Question {
 impl Question {
     /// Refuses a board on which it cannot be answered.
     pub(super) fn check(self, board: Board) -> Result<()> {
-        Census::default().ask(board, self)
+        CountPlan::default().ask(board, self)
     }
 }
 
 /// Questions about many boards, which share their work where they can.
 #[derive(Default)]
-pub(crate) struct Census {
-    pub(super) entries: Vec<Entry>,
+pub(crate) struct CountPlan {
+    pub(super) asked: Vec<Asked>,
     pub(super) counters: Vec<Counter>,
 }
 
-pub(super) struct Entry {
+pub(super) struct Asked {
     pub board: Board,
-    /// The place of its counter in the census.
+    /// The place of its counter in the plan.
     pub closed: Option<usize>,
     /// Likewise.
     pub open: Option<usize>,
@@ -46,20 +46,20 @@ pub(super) struct Entry {
     pub per_start: Option<Backtracking>,
 }
 
-impl Census {
+impl CountPlan {
     pub fn ask(&mut self, board: Board, question: Question) -> Result<()> {
         let Question { closed, open, method, symmetric, per_start } = question;
         let mut place = |wanted: bool, goal| {
             wanted.then(|| Counter::new(board, goal, method).map(|new| self.share(new))).transpose()
         };
-        let entry = Entry {
+        let asked = Asked {
             board,
             symmetric: symmetric.then(|| SymmetricTours::new(board)).transpose()?,
             per_start: per_start.then(|| Backtracking::new(board)).transpose()?,
             closed: place(closed || symmetric, Goal::Closed)?,
             open: place(open || per_start, Goal::Open)?,
         };
-        self.entries.push(entry);
+        self.asked.push(asked);
         Ok(())
     }
 
@@ -72,42 +72,42 @@ impl Census {
     }
 
     /// The answers for each board whose work is all done.
-    pub fn tallies(&self, results: &Results) -> Result<Vec<Tally<'_>>> {
-        tally::gather(self, results)
+    pub fn counts(&self, results: &Results) -> Result<Vec<BoardCounts<'_>>> {
+        gather::gather(self, results)
     }
 }
 
-impl Plan for Census {
+impl Plan for CountPlan {
     fn describe(&self) -> String {
-        let closed = self.entries.iter().any(|entry| entry.closed.is_some());
-        let open = self.entries.iter().any(|entry| entry.open.is_some());
+        let closed = self.asked.iter().any(|asked| asked.closed.is_some());
+        let open = self.asked.iter().any(|asked| asked.open.is_some());
         let tours = match (closed, open) {
             (true, true) => "closed and open",
             (true, false) => "closed",
             (false, _) => "open",
         };
-        format!("the {tours} tours of {}", text::counted(self.entries.len() as u64, "board"))
+        format!("the {tours} tours of {}", text::counted(self.asked.len() as u64, "board"))
     }
 
-    fn tasks(&self) -> Tasks<'_> {
-        let totals = self.counters.iter().flat_map(|counter| -> Tasks<'_> {
+    fn units(&self) -> Units<'_> {
+        let totals = self.counters.iter().flat_map(|counter| -> Units<'_> {
             match counter {
                 Counter::Impossible(_) | Counter::SingleSquare => Box::new(std::iter::empty()),
-                Counter::Sweep(strip) => Box::new(std::iter::once(units::sweep(strip).task())),
-                Counter::Halves(halves) => Box::new(units::parts(halves).map(Unit::task)),
+                Counter::Sweep(strip) => Box::new(std::iter::once(units::sweep(strip).into_any())),
+                Counter::Halves(halves) => Box::new(units::parts(halves).map(Unit::into_any)),
             }
         });
-        Box::new(self.entries.iter().flat_map(Entry::searches).chain(totals))
+        Box::new(self.asked.iter().flat_map(Asked::searches).chain(totals))
     }
 
-    fn tabulate(&self, results: &Results, tables: &Tables) -> Result<Findings> {
-        tables::write(self, &self.tallies(results)?, tables)
+    fn tabulate(&self, results: &Results, tables: &mut Tables) -> Result<Findings> {
+        tables::write(self, &self.counts(results)?, tables)
     }
 }
 
-impl Entry {
+impl Asked {
     /// The units that count symmetric tours, and tours by start.
-    fn searches(&self) -> Tasks<'_> {
+    fn searches(&self) -> Units<'_> {
         let board = self.board;
         let symmetric = self.symmetric.into_iter().flat_map(move |search| {
             search.symmetries().map(move |symmetry| units::fixed(board, search, symmetry))
@@ -116,6 +116,6 @@ impl Entry {
             let starts = board.squares().filter(move |&at| search.representative(at) == at);
             starts.map(move |start| units::start(board, search, start))
         });
-        Box::new(symmetric.chain(starts).map(Unit::task))
+        Box::new(symmetric.chain(starts).map(Unit::into_any))
     }
 }

@@ -1,4 +1,4 @@
-//! The tie trees of one rule on one board, as units of work.
+//! A case: the tie trees of one rule on one board, as units of work.
 //!
 //! How a tree is cut depends on its board and rule alone, and its parts are added up in a fixed
 //! order. So threads, shards and interruptions do not change even the rounding.
@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use crate::board::{Board, Square};
 use crate::error::Result;
-use crate::runner::{Results, Tasks, Unit, Work};
+use crate::runner::{Results, Unit, Units, Work};
 use crate::walk::Rule;
 use crate::walk::exact::{Branch, Forest, Outcome};
 
@@ -21,7 +21,7 @@ const MAX_PARTS: u64 = 4096;
 const STAGES: u64 = 16;
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(2);
 
-pub(super) struct Grove<'a> {
+pub(super) struct ExactCase<'a> {
     board: Board,
     rule: &'a Rule,
     forest: Arc<Forest<'a>>,
@@ -39,22 +39,24 @@ struct Tree<'a> {
     branches: OnceLock<Result<Vec<Branch>>>,
 }
 
-impl<'a> Grove<'a> {
-    pub fn new(board: Board, rule: &'a Rule, starts: Vec<Square>) -> Result<Grove<'a>> {
+impl<'a> ExactCase<'a> {
+    pub fn new(board: Board, rule: &'a Rule, starts: Vec<Square>) -> Result<ExactCase<'a>> {
         let forest = Arc::new(Forest::new(board, rule)?);
         let starts = starts.into_iter().map(|start| (start, forest.representative(start)));
-        Ok(Grove { board, rule, starts: starts.collect(), seconds: forest.seconds()?, forest })
+        Ok(ExactCase { board, rule, starts: starts.collect(), seconds: forest.seconds()?, forest })
     }
 
-    pub fn tasks(self) -> Tasks<'a> {
-        Box::new(self.roots().into_iter().flat_map(move |root| self.units(root)).map(Unit::task))
+    pub fn units(self) -> Units<'a> {
+        Box::new(
+            self.roots().into_iter().flat_map(move |root| self.parts(root)).map(Unit::into_any),
+        )
     }
 
     /// The outcome from each start, if all are finished.
     pub fn outcomes(&self, results: &Results) -> Result<Option<Vec<(Square, Outcome)>>> {
         let mut sums: BTreeMap<Square, Outcome> = BTreeMap::new();
         for root in self.roots() {
-            for unit in self.units(root) {
+            for unit in self.parts(root) {
                 let Some(part) = results.get(&unit)? else { return Ok(None) };
                 sums.entry(root).or_default().add(&part);
             }
@@ -69,7 +71,7 @@ impl<'a> Grove<'a> {
         roots
     }
 
-    fn units(&self, root: Square) -> impl Iterator<Item = Unit<'a, Outcome>> + Send + use<'a> {
+    fn parts(&self, root: Square) -> impl Iterator<Item = Unit<'a, Outcome>> + Send + use<'a> {
         let parts = ((self.seconds / SECONDS_A_PART) as u64).min(MAX_PARTS).next_power_of_two();
         let name = format!("tree {} {root} {}", self.board, self.rule);
         let seconds = self.seconds / parts as f64;
@@ -119,20 +121,20 @@ mod tests {
     #[test]
     fn a_tree_in_many_parts_has_the_same_bits_on_any_number_of_threads() {
         let (board, rule) = (Board::rectangle(7, 7).unwrap(), "warnsdorff".parse().unwrap());
-        let grove = || {
-            let whole = Grove::new(board, &rule, vec![Square::CORNER]).unwrap();
-            Grove { seconds: 32.0 * SECONDS_A_PART, ..whole }
+        let case = || {
+            let whole = ExactCase::new(board, &rule, vec![Square::CORNER]).unwrap();
+            ExactCase { seconds: 32.0 * SECONDS_A_PART, ..whole }
         };
         let [alone, together] = [1, 4].map(|threads| {
             let folder = tempfile::tempdir().unwrap();
             let journal = Journal::open(Journal::path(folder.path(), None)).unwrap();
             let (nothing, stop) = (Results::empty("test"), Stop::default());
             let resources = Resources { threads, memory: u64::MAX };
-            runner::execute(grove().tasks(), &nothing, &journal, resources, &stop, &()).unwrap();
+            runner::execute(case().units(), &nothing, &journal, resources, &stop, &()).unwrap();
             let results = Results::load(folder.path(), "test").unwrap();
-            grove().outcomes(&results).unwrap().unwrap().remove(0).1
+            case().outcomes(&results).unwrap().unwrap().remove(0).1
         });
-        assert_eq!((grove().tasks().count(), &alone.paths), (32, &39_024u32.into()));
+        assert_eq!((case().units().count(), &alone.paths), (32, &39_024u32.into()));
         assert!((alone.p_tour - 0.736_916_498_883).abs() < 1e-12);
         assert_eq!(alone, together);
     }

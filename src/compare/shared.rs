@@ -1,0 +1,110 @@
+//! The starts of a board that all the heuristics share, and the test that fits them.
+
+use std::fmt;
+
+use super::measured::{CaseWalks, Chance, Measured};
+use crate::board::{Board, Square};
+use crate::stats::{Contrast, Pool, Proportion};
+
+/// How a difference's uncertainty was found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Test {
+    Exact,
+    Paired,
+    Clustered,
+    Pooled,
+    /// Not the same on every board.
+    Mixed,
+}
+
+impl fmt::Display for Test {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Test::Exact => "exact",
+            Test::Paired => "paired",
+            Test::Clustered => "clustered",
+            Test::Pooled => "pooled",
+            Test::Mixed => "mixed",
+        })
+    }
+}
+
+/// Heuristics are given by their places among those compared; the baseline's is 0.
+pub(super) struct SharedStarts<'a> {
+    pub board: Board,
+    pub starts: u64,
+    pub cases: Vec<&'a CaseWalks>,
+    /// Each heuristic's walks from each shared start, if the board has rows for its starts.
+    by_start: Option<Vec<Vec<Proportion>>>,
+}
+
+impl<'a> SharedStarts<'a> {
+    /// One for each board where the `compared` share a start, from the fewest squares to the most.
+    pub fn all(
+        measured: &'a Measured,
+        compared: &[usize],
+    ) -> impl Iterator<Item = SharedStarts<'a>> {
+        let mut boards: Vec<_> = measured.boards.iter().collect();
+        boards.sort_by_key(|(board, _)| board.square_count());
+        boards.into_iter().filter_map(|(&board, cases)| {
+            SharedStarts::new(
+                board,
+                compared.iter().map(|index| cases.get(index)).collect::<Option<_>>()?,
+            )
+        })
+    }
+
+    fn new(board: Board, cases: Vec<&'a CaseWalks>) -> Option<SharedStarts<'a>> {
+        if cases.iter().any(|case| case.by_start.is_empty()) {
+            // A heuristic walks from all the chosen starts or from some, so equal numbers of
+            // starts are the same starts.
+            let starts = cases[0].starts;
+            let is_shared = cases.iter().all(|case| case.starts == starts);
+            return is_shared.then_some(SharedStarts { board, starts, cases, by_start: None });
+        }
+        let from = |case: &CaseWalks, start: Square| {
+            let place = case.by_start.binary_search_by_key(&start, |&(start, _)| start).ok()?;
+            Some(case.by_start[place].1)
+        };
+        let mut shared: Vec<Square> = cases[0].by_start.iter().map(|&(start, _)| start).collect();
+        shared.retain(|&start| cases.iter().all(|case| from(case, start).is_some()));
+        let walks =
+            |case: &&CaseWalks| shared.iter().filter_map(|&start| from(case, start)).collect();
+        let (starts, by_start) = (shared.len() as u64, Some(cases.iter().map(walks).collect()));
+        (starts > 0).then_some(SharedStarts { board, starts, cases, by_start })
+    }
+
+    /// A heuristic's walks from the shared starts.
+    pub fn total(&self, place: usize) -> Proportion {
+        let Some(by_start) = &self.by_start else { return self.cases[place].total };
+        let sum = |of: fn(&Proportion) -> u64| by_start[place].iter().map(of).sum();
+        Proportion { successes: sum(|part| part.successes), trials: sum(|part| part.trials) }
+    }
+
+    /// A heuristic's rate less the baseline's.
+    pub fn contrast(&self, place: usize) -> (Contrast, Test) {
+        let sides = [place, 0];
+        // A knight that cannot move draws nothing, and its one walk must not blur the overall mean.
+        let is_settled = self.board.square_count() == 1;
+        if is_settled || sides.iter().all(|&side| self.cases[side].chance == Chance::None) {
+            let difference = self.total(place).rate() - self.total(0).rate();
+            return (Contrast::exact(difference), Test::Exact);
+        }
+        // The part of a sample that one heuristic is defined on is a list of starts, not a sample.
+        let is_sample = self.cases.iter().all(|case| case.chance == Chance::InStarts);
+        let Some(by_start) = &self.by_start else {
+            let [a, b] = sides.map(|side| {
+                let CaseWalks { total, starts, effective_walks, .. } = *self.cases[side];
+                let pieces = if is_sample { starts } else { total.trials };
+                Pool { total, pieces, effective_size: effective_walks }
+            });
+            return (Contrast::pooled(a, b), Test::Pooled);
+        };
+        let pairs = by_start[place].iter().zip(&by_start[0]).map(|(&a, &b)| [a, b]);
+        let pairs: Vec<_> = pairs.collect();
+        match is_sample {
+            true => (Contrast::clustered(&pairs), Test::Clustered),
+            false => (Contrast::stratified(&pairs), Test::Paired),
+        }
+    }
+}

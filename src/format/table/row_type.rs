@@ -1,0 +1,107 @@
+//! A table is defined by the type of its rows: each field is a column, with its name and its type.
+
+use std::marker::PhantomData;
+use std::path::{Path, PathBuf};
+
+use super::{Cell, Column, FromCell, Reader, Row};
+use crate::error::Result;
+
+/// A table's name without `.csv`, and every column that it may have.
+#[derive(Clone, Copy)]
+pub(crate) struct Schema {
+    pub table: &'static str,
+    pub columns: &'static [&'static str],
+}
+
+/// The file of the table of this name.
+pub(crate) fn path_of(folder: &Path, table: &str) -> PathBuf {
+    folder.join(format!("{table}.csv"))
+}
+
+/// What [`table!`] implements.
+pub(crate) trait RowType {
+    const SCHEMA: Schema;
+    /// The same struct, with a [`Field`] in place of each value.
+    type Fields;
+
+    /// In the order of the columns.
+    fn cells(&self) -> impl IntoIterator<Item = &dyn Cell>;
+
+    fn fields(reader: &Reader) -> Self::Fields;
+
+    /// Opens the table in a folder. A column that is missing is a fault only once it is read.
+    fn open(folder: &Path) -> Result<(Reader, Self::Fields)> {
+        let reader = Reader::open(&path_of(folder, Self::SCHEMA.table), Self::SCHEMA.columns)?;
+        let fields = Self::fields(&reader);
+        Ok((reader, fields))
+    }
+}
+
+/// What the fields of a row type hold: values to be written, or the means to read them.
+pub(crate) trait Purpose {
+    type Of<T>;
+}
+
+pub(crate) struct Writing;
+pub(crate) struct Reading;
+
+impl Purpose for Writing {
+    type Of<T> = T;
+}
+
+impl Purpose for Reading {
+    type Of<T> = Field<T>;
+}
+
+/// Where a file has the values of one field.
+pub(crate) struct Field<T>(Result<Column>, PhantomData<T>);
+
+impl<T> Field<T> {
+    pub fn find(reader: &Reader, name: &str) -> Field<T> {
+        Field(reader.required(name), PhantomData)
+    }
+
+    pub fn is_present(&self) -> bool {
+        self.0.is_ok()
+    }
+
+    /// The cell as it stands, which is quicker to have than a `String`.
+    pub fn text<'a>(&self, row: Row<'a>) -> Result<&'a str> {
+        Ok(row.text(self.0.clone()?))
+    }
+
+    pub fn read(&self, row: Row<'_>) -> Result<T>
+    where
+        T: FromCell,
+    {
+        T::read(row, self.0.clone()?)
+    }
+}
+
+/// Defines a table, as `struct Distance in "distances" { board: Board, moves: Option<u32> }`.
+/// [`Tables::write`](super::Tables::write) takes such a row, and [`RowType::open`] reads it.
+macro_rules! table {
+    ($(#[$doc:meta])* $vis:vis struct $row:ident in $table:literal {
+        $($column:ident: $type:ty),* $(,)?
+    }) => {
+        $(#[$doc])*
+        $vis struct $row<P: $crate::format::table::Purpose = $crate::format::table::Writing> {
+            $(pub $column: P::Of<$type>),*
+        }
+
+        impl $crate::format::table::RowType for $row {
+            const SCHEMA: $crate::format::table::Schema =
+                $crate::format::table::Schema { table: $table, columns: &[$(stringify!($column)),*] };
+            type Fields = $row<$crate::format::table::Reading>;
+
+            fn cells(&self) -> impl IntoIterator<Item = &dyn $crate::format::table::Cell> {
+                [$(&self.$column as &dyn $crate::format::table::Cell),*]
+            }
+
+            fn fields(reader: &$crate::format::table::Reader) -> Self::Fields {
+                $row { $($column: $crate::format::table::Field::find(reader, stringify!($column))),* }
+            }
+        }
+    };
+}
+pub(crate) use table;

@@ -1,0 +1,21 @@
+//! Cases with too few walks to fill the kernel's lanes are walked together with other boards'.
+
+use super::{WalkCase, Walks};
+use crate::runner::Grouping;
+use crate::walk::{Company, Tally, Walker};
+
+/// Groups the cases of one heuristic whose boards can share lanes. `board` and `heuristic` are
+/// places in the plan's lists.
+pub(super) fn of(plan: &Walks, board: usize, heuristic: usize, lanes: Company) -> Grouping<'_> {
+    let group_key = heuristic * u32::BITS as usize + lanes.width.ilog2() as usize;
+    Grouping::new(group_key, board, lanes.bytes, move |boards, stop| {
+        let case = |&at: &usize| WalkCase::new(plan, plan.boards[at], &plan.heuristics[heuristic]);
+        let cases: Vec<WalkCase<'_>> = boards.iter().map(case).collect();
+        let walks: Vec<_> = cases.iter().map(WalkCase::all_walks).collect();
+        let with_work = |tallies: Vec<Tally>| {
+            let work = tallies.iter().map(|tally| tally.squares_visited).sum();
+            (tallies, work)
+        };
+        Ok(Walker::tally_together(&walks, stop)?.into_iter().map(with_work).collect())
+    })
+}
