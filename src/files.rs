@@ -51,7 +51,7 @@ pub(crate) fn decoded(source: impl Read) -> impl Read {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)
 }
 
-/// The error for bytes that are not UTF-8. So is a zero byte, which UTF-16 without a mark is full of.
+/// The error for bytes that are not UTF-8, and for the zero bytes of UTF-16 without a mark.
 pub(crate) fn not_text(line: u64) -> Error {
     Error::new(format!("line {line} is not UTF-8 text")).fix("save it as UTF-8")
 }

@@ -57,8 +57,8 @@ pub(crate) fn size(text: &str) -> Result<u64> {
     })
 }
 
-/// Adds up one or more numbers, each followed by a unit, whose worth `unit` reads from such as `1h`.
-/// The crates get no other number, as they refuse amounts such as `.5h`, `0.001h` or `1g512m`.
+/// Adds up one or more numbers, each followed by a unit. `unit` is asked only what one of it is
+/// worth, as in `1h`, because the crates refuse amounts such as `.5h`, `0.001h` and `1g512m`.
 fn sum_of_amounts(text: &str, unit: impl Fn(&str) -> Option<f64>) -> Option<f64> {
     let plain = text.to_lowercase().replace(' ', "");
     let (mut rest, mut sum) = (plain.as_str(), None);

@@ -63,26 +63,27 @@ impl Comparison {
         tables.begin::<StandingRow>()?;
         for &Overall { ref standing, first_failure, first_below_half, .. } in &self.overall {
             let row = self.row(&self.boards[0], standing);
-            tables.write(StandingRow { first_failure, first_below_half, ..row })?;
+            tables.write(&StandingRow { first_failure, first_below_half, ..row })?;
         }
         let unused = crate::kind::unused_columns(self.boards.iter().map(|on| on.board));
         tables.omit(&[unused, &["boards", "first_failure", "first_below_half"]].concat());
         tables.begin_as::<StandingRow>(BY_BOARD)?;
         let mut rows =
             self.boards.iter().flat_map(|on| on.standings.iter().map(move |it| (on, it)));
-        rows.try_for_each(|(on, standing)| tables.write(self.row(on, standing)))
+        rows.try_for_each(|(on, standing)| tables.write(&self.row(on, standing)))
     }
 
     #[rustfmt::skip]
     fn row(&self, &OnBoard { board, starts, .. }: &OnBoard, standing: &Standing) -> StandingRow {
         let (gap, contrast) = (standing.gap, standing.gap.map(|gap| gap.contrast));
-        let [difference_low, difference_high] = contrast.map_or([None; 2], |it| it.interval().map(Some));
+        let [low, high] = contrast.map_or([None; 2], |it| it.interval().map(Some));
         StandingRow {
             board, width: board.width(), height: board.height(), depth: board.depth(),
             squares: board.square_count(), starts,
             rank: standing.rank, heuristic: standing.name.clone(), goal: self.goal,
             rate: standing.rate, baseline: self.baseline.clone(),
-            difference: contrast.map(|it| it.difference), difference_low, difference_high,
+            difference: contrast.map(|it| it.difference),
+            difference_low: low, difference_high: high,
             p_value: contrast.and_then(|it| it.p_value()).map(not_vanishing),
             p_holm: gap.and_then(|gap| gap.p_holm).map(not_vanishing),
             verdict: standing.verdict().to_string(), method: gap.map(|gap| gap.method.to_string()),

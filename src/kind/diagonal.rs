@@ -130,7 +130,7 @@ impl Plan for Diagonal {
                 (u64::from(board.width()), bfs.map(u64::from), replay(board));
             let agrees = formula == bfs && route_moves == bfs;
             let lower_bound = diagonal::lower_bound(n);
-            tables.write(DiagonalRow {
+            tables.write(&DiagonalRow {
                 n,
                 formula,
                 bfs,

@@ -101,7 +101,7 @@ impl Plan for Distances {
         for &board in &self.boards {
             let Some(found) = results.get(&survey(board))? else { continue };
             let Survey { corner_to_corner, corner_eccentricity, diameter, reachable, .. } = found;
-            tables.write(DistancesRow {
+            tables.write(&DistancesRow {
                 board,
                 width: board.width(),
                 height: board.height(),
@@ -121,7 +121,7 @@ impl Plan for Distances {
         for &board in &self.maps {
             let distances = results.get(&map(board))?.unwrap_or_default();
             for (Square { x, y, .. }, distance) in board.squares().zip(distances) {
-                tables.write(MapRow { board, x, y, distance })?;
+                tables.write(&MapRow { board, x, y, distance })?;
             }
         }
         let digest = format!(

@@ -7,34 +7,32 @@ use super::{Outputs, TableFolder};
 use crate::error::{Error, Result};
 use crate::expr::{Condition, Number, Value};
 use crate::format::keys::Node;
-use crate::format::table::Schema;
-use crate::format::table::{Cell, Column, Inputs, Reader, Row, Term};
+use crate::format::table::{Cell, Column, Inputs, Reader, Row, Schema, Term, table};
 use crate::text;
-
-pub(super) const FILE: &str = "claims.csv";
 
 /// A row is named by its first cell, and by the words among this many.
 const NAMING_COLUMNS: usize = 4;
 
+#[derive(Clone)]
 pub(super) struct Claim {
-    pub says: String,
-    pub source: Option<String>,
-    pub table: &'static str,
-    pub filter: Option<String>,
-    pub condition: String,
+    says: String,
+    source: Option<String>,
+    table: &'static str,
+    filter: Option<String>,
+    condition: String,
 }
 
-pub(super) struct Judgement<'a> {
-    pub claim: &'a Claim,
-    pub rows: u64,
-    pub holds: bool,
-    /// The values that were measured, or the first counterexample.
-    pub evidence: String,
+table! {
+    /// A judged claim. Its `evidence` is the measured values, or the first counterexample.
+    pub(super) struct ClaimRow in "claims" {
+        claim: String, source: Option<String>, table: &'static str, r#where: Option<String>,
+        condition: String, rows: u64, holds: bool, evidence: String,
+    }
 }
 
-impl fmt::Display for Judgement<'_> {
+impl fmt::Display for ClaimRow {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let line = format!("\"{}\" ({}): {}", self.claim.says, self.claim.condition, self.evidence);
+        let line = format!("\"{}\" ({}): {}", self.claim, self.condition, self.evidence);
         f.write_str(&line.replace(char::is_control, " "))
     }
 }
@@ -61,29 +59,26 @@ impl Claim {
 }
 
 /// Judges the claims, with one pass over each table.
-pub(super) fn judge<'a>(
-    claims: &'a [Claim],
-    folder: &TableFolder<'_>,
-) -> Result<Vec<Judgement<'a>>> {
-    let absent = |claim: &'a Claim| {
-        let evidence = format!("the experiment wrote no {}.csv", claim.table);
-        Judgement { claim, rows: 0, holds: false, evidence }
+pub(super) fn judge(claims: &[Claim], folder: &TableFolder<'_>) -> Result<Vec<ClaimRow>> {
+    let absent = |Claim { says: claim, source, table, filter: r#where, condition }| {
+        let evidence = format!("the experiment wrote no {table}.csv");
+        ClaimRow { claim, source, table, r#where, condition, rows: 0, holds: false, evidence }
     };
-    let mut judgements: Vec<Judgement<'_>> = claims.iter().map(absent).collect();
+    let mut judgements: Vec<ClaimRow> = claims.iter().cloned().map(absent).collect();
     for table in folder.names().filter(|&table| claims.iter().any(|claim| claim.table == table)) {
         let mut reader = folder.read(table)?;
-        let own = judgements.iter_mut().filter(|judgement| judgement.claim.table == table);
-        let mut trials: Vec<_> =
-            own.map(|judgement| (Trial::new(judgement.claim, &reader), judgement)).collect();
+        let own = judgements.iter_mut().filter(|judgement| judgement.table == table);
+        let mut judgings: Vec<_> =
+            own.map(|judgement| (Judging::new(judgement, &reader), judgement)).collect();
         while let Some(row) = reader.next_row()? {
-            for (trial, _) in &mut trials {
-                if let Ok(Err(error)) = trial.as_mut().map(|trial| trial.add(row)) {
-                    *trial = Err(error);
+            for (judging, _) in &mut judgings {
+                if let Ok(Err(error)) = judging.as_mut().map(|judging| judging.add(row)) {
+                    *judging = Err(error);
                 }
             }
         }
-        for (trial, judgement) in trials {
-            if let Err(error) = trial.and_then(|trial| trial.conclude(judgement)) {
+        for (judging, judgement) in judgings {
+            if let Err(error) = judging.and_then(|judging| judging.conclude(judgement)) {
                 judgement.evidence = format!("it cannot be judged: {}", error.cause());
             }
         }
@@ -92,7 +87,7 @@ pub(super) fn judge<'a>(
 }
 
 /// A claim part of the way through its table.
-struct Trial {
+struct Judging {
     filter: Option<Term>,
     condition: Condition,
     inputs: Inputs,
@@ -110,15 +105,15 @@ struct Span {
     ends: Option<[String; 2]>,
 }
 
-impl Trial {
-    fn new(claim: &Claim, table: &Reader) -> Result<Trial> {
+impl Judging {
+    fn new(claim: &ClaimRow, table: &Reader) -> Result<Judging> {
         let condition = Condition::parse(&claim.condition, table.names())?;
         // In the order of their names, which a spreadsheet does not change.
         let mut slots = condition.slots();
         slots.sort_by_key(|&slot| &table.names()[slot]);
         let span = |&slot: &usize| Span { name: table.names()[slot].clone(), slot, ends: None };
-        Ok(Trial {
-            filter: claim.filter.as_ref().map(|filter| Term::new(filter, table)).transpose()?,
+        Ok(Judging {
+            filter: claim.r#where.as_ref().map(|filter| Term::new(filter, table)).transpose()?,
             inputs: Inputs::new(table, &slots)?,
             naming: table
                 .names()
@@ -136,10 +131,10 @@ impl Trial {
     }
 
     fn add(&mut self, row: Row<'_>) -> Result<()> {
-        self.weigh(row).map_err(|error| error.within(format!("line {}", row.line())))
+        self.check(row).map_err(|error| error.within(format!("line {}", row.line())))
     }
 
-    fn weigh(&mut self, row: Row<'_>) -> Result<()> {
+    fn check(&mut self, row: Row<'_>) -> Result<()> {
         if !self.filter.as_ref().map_or(Ok(true), |filter| filter.holds(row))? {
             return Ok(());
         }
@@ -164,7 +159,7 @@ impl Trial {
         Ok(())
     }
 
-    fn conclude(self, judgement: &mut Judgement<'_>) -> Result<()> {
+    fn conclude(self, judgement: &mut ClaimRow) -> Result<()> {
         let list = |parts: Vec<String>| parts.join(", ");
         (judgement.holds, judgement.evidence) = match &self.condition {
             _ if self.rows == 0 => (false, "no row matches".into()),
@@ -218,23 +213,4 @@ impl Span {
             None => equation(&self.name, Value::Missing),
         }
     }
-}
-
-/// The text of [`FILE`].
-pub(super) fn tabulate(judgements: &[Judgement<'_>]) -> Vec<u8> {
-    let header = ["claim", "source", "table", "where", "condition", "rows", "holds", "evidence"];
-    let rows = judgements.iter().map(|Judgement { claim, rows, holds, evidence }| {
-        let Claim { says, source, table, filter, condition } = claim;
-        let cells: [&dyn Cell; 8] = [says, source, table, filter, condition, rows, holds, evidence];
-        cells.map(|cell| {
-            let mut text = String::new();
-            cell.spell(&mut text);
-            text
-        })
-    });
-    let mut csv = csv::Writer::from_writer(Vec::new());
-    for record in [header.map(String::from)].into_iter().chain(rows) {
-        csv.write_record(record).expect("a Vec takes any bytes");
-    }
-    csv.into_inner().expect("a Vec takes any bytes")
 }

@@ -3,7 +3,7 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::ReportRequest;
-use super::claim::Judgement;
+use super::claim::ClaimRow;
 use super::escape::html;
 use super::figures::Shown;
 use super::grid::TextTable;
@@ -36,7 +36,7 @@ impl Listing {
 
 pub(super) fn page(
     request: &ReportRequest<'_>,
-    judgements: &[Judgement<'_>],
+    judgements: &[ClaimRow],
     figures: &[Shown],
     listings: &[Listing],
 ) -> String {
@@ -76,19 +76,18 @@ fn section(heading: &str, open: &str, items: impl Iterator<Item = String>, close
     if items.is_empty() { items } else { format!("<h2>{heading}</h2>\n{open}\n{items}{close}\n") }
 }
 
-fn claim(Judgement { claim, rows, holds, evidence }: &Judgement<'_>) -> String {
+fn claim(row: &ClaimRow) -> String {
+    let ClaimRow { claim, source, table, r#where, condition, rows, holds, evidence } = row;
     let (class, sign) = if *holds { ("holds", '✓') } else { ("fails", '✗') };
-    let source = claim.source.as_ref().map(|source| format!(" <small>({})</small>", html(source)));
-    let filter =
-        claim.filter.as_ref().map(|filter| format!(" where <code>{}</code>", html(filter)));
+    let source = source.as_ref().map(|source| format!(" <small>({})</small>", html(source)));
+    let filter = r#where.as_ref().map(|filter| format!(" where <code>{}</code>", html(filter)));
     format!(
-        "<tr><td class=\"{class}\">{sign} {class}</td><td>{}{}<br><small><code>{}</code>{}; {} of {}.csv</small></td><td>{}</td></tr>\n",
-        html(&claim.says),
+        "<tr><td class=\"{class}\">{sign} {class}</td><td>{}{}<br><small><code>{}</code>{}; {} of {table}.csv</small></td><td>{}</td></tr>\n",
+        html(claim),
         source.unwrap_or_default(),
-        html(&claim.condition),
+        html(condition),
         filter.unwrap_or_default(),
         text::counted(*rows, "row"),
-        claim.table,
         html(evidence),
     )
 }

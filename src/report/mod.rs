@@ -24,7 +24,7 @@ use crate::error::{Error, Result};
 use crate::format::keys::{Keys, Node};
 use crate::text;
 use block::FigureBlock;
-use claim::{Claim, Judgement};
+use claim::{Claim, ClaimRow};
 use html::Listing;
 use names::Stems;
 use typeset::{Excerpt, TableBlock};
@@ -124,12 +124,12 @@ impl Report {
         writer.made
     }
 
-    fn judge(&self, folder: &TableFolder<'_>, writer: &mut Writer<'_>) -> Vec<Judgement<'_>> {
+    fn judge(&self, folder: &TableFolder<'_>, writer: &mut Writer<'_>) -> Vec<ClaimRow> {
         let judgements = writer.part(claim::judge(&self.claims, folder)).unwrap_or_default();
         if !judgements.is_empty() {
-            writer.write(claim::FILE, &claim::tabulate(&judgements));
+            writer.write_table(&judgements);
             let failing = judgements.iter().filter(|judgement| !judgement.holds);
-            writer.made.failures.extend(failing.map(Judgement::to_string));
+            writer.made.failures.extend(failing.map(ClaimRow::to_string));
             let holding = judgements.len() - writer.made.failures.len();
             let claims = text::counted(judgements.len() as u64, "claim");
             let verb = if holding == 1 { "holds" } else { "hold" };

@@ -9,8 +9,7 @@ use super::{Outputs, TableFolder};
 use crate::error::{Error, Result};
 use crate::expr::Value;
 use crate::format::keys::{Node, Place};
-use crate::format::table::Schema;
-use crate::format::table::Term;
+use crate::format::table::{Schema, Term};
 use crate::text;
 
 const KEYS: &[&str] = &[

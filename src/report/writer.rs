@@ -5,6 +5,7 @@ use std::path::Path;
 
 use crate::error::Error;
 use crate::files;
+use crate::format::table::{RowType, Tables};
 
 /// What a report wrote and found.
 #[derive(Debug, Default)]
@@ -32,6 +33,14 @@ impl Writer<'_> {
             Ok(()) => self.made.files.push(file.into()),
             Err(error) => self.fail(error),
         }
+    }
+
+    pub fn write_table<R: RowType>(&mut self, rows: &[R]) {
+        let mut tables = Tables::new(self.folder);
+        let written =
+            tables.begin::<R>().and_then(|()| rows.iter().try_for_each(|row| tables.write(row)));
+        let files = self.part(written.and_then(|()| tables.commit()));
+        self.made.files.extend(files.unwrap_or_default());
     }
 
     pub fn notice(&mut self, notice: String) {

@@ -12,7 +12,7 @@ use crate::stop::Stop;
 
 const MOST_MEMBERS: usize = 16;
 
-/// The most estimated work of one group, all of which a stop may undo: no more than a single unit's.
+/// The most estimated work of one group, all of which a stop may undo: no more than one unit's.
 const MOST_SECONDS: f64 = 1.0;
 
 /// A group stops waiting once this much estimated work has come with no member for it.

@@ -32,7 +32,7 @@ impl fmt::Display for Place {
 }
 
 #[derive(Clone, Debug)]
-enum Value {
+enum NodeValue {
     Text(String),
     Integer(i64),
     Real(f64),
@@ -44,7 +44,7 @@ enum Value {
 /// One value. Its readers forgive what has only one meaning, such as a quoted number.
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
-    value: Value,
+    value: NodeValue,
     place: Place,
 }
 
@@ -65,8 +65,8 @@ impl Node {
 
     fn expected(&self, wanted: &str, example: &str) -> Error {
         let found = match &self.value {
-            Value::List(_) => "a list".into(),
-            Value::Table(_) => "a table".into(),
+            NodeValue::List(_) => "a list".into(),
+            NodeValue::Table(_) => "a table".into(),
             _ => format!("`{}`", text::excerpt(&self.text().unwrap_or_default())),
         };
         self.error(format!("expected {wanted}, found {found}"))
@@ -76,11 +76,13 @@ impl Node {
     /// A string, or the spelling of a number or boolean.
     pub fn text(&self) -> Result<String> {
         match &self.value {
-            Value::Text(text) => Ok(text.clone()),
-            Value::Integer(number) => Ok(number.to_string()),
-            Value::Real(number) => Ok(number.to_string()),
-            Value::Boolean(truth) => Ok(truth.to_string()),
-            Value::List(_) | Value::Table(_) => Err(self.expected("one value", "\"text\" or 8")),
+            NodeValue::Text(text) => Ok(text.clone()),
+            NodeValue::Integer(number) => Ok(number.to_string()),
+            NodeValue::Real(number) => Ok(number.to_string()),
+            NodeValue::Boolean(truth) => Ok(truth.to_string()),
+            NodeValue::List(_) | NodeValue::Table(_) => {
+                Err(self.expected("one value", "\"text\" or 8"))
+            }
         }
     }
 
@@ -122,7 +124,7 @@ impl Node {
     /// The items of a list; any other value is a list of one.
     pub fn items(&self) -> &[Node] {
         match &self.value {
-            Value::List(items) => items,
+            NodeValue::List(items) => items,
             _ => std::slice::from_ref(self),
         }
     }
@@ -136,7 +138,7 @@ impl Node {
     }
 
     pub fn is_table(&self) -> bool {
-        matches!(self.value, Value::Table(_))
+        matches!(self.value, NodeValue::Table(_))
     }
 
     /// A table with no keys but the `known` ones.
@@ -149,7 +151,7 @@ impl Node {
     /// A table whose keys the caller will check with [`Keys::allow`].
     pub fn any_table(&self) -> Result<&Keys> {
         match &self.value {
-            Value::Table(keys) => Ok(keys),
+            NodeValue::Table(keys) => Ok(keys),
             _ => Err(self.expected("a table", "{ key = \"value\" }")),
         }
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{Entry, Keys, Node, Place, Value};
+use super::{Entry, Keys, Node, NodeValue, Place};
 use crate::error::{Error, Result};
 use crate::text;
 
@@ -43,7 +43,7 @@ impl Keys {
                     .fix("quote the strings inside, as in --set 'boards=[8, \"10..20\"]'")
                     .at(reader.place(0)));
             }
-            _ => Node { value: Value::Text(value.into()), place: reader.place(0) },
+            _ => Node { value: NodeValue::Text(value.into()), place: reader.place(0) },
         };
         let entry = Entry { key: fold_key(key), key_place: reader.place(0), node };
         match self.entries.iter_mut().find(|old| old.key == entry.key) {
@@ -73,12 +73,12 @@ impl Keys {
 impl Node {
     fn plain(&self) -> toml::Value {
         match &self.value {
-            Value::Text(text) => text.as_str().into(),
-            Value::Integer(number) => (*number).into(),
-            Value::Real(number) => (*number).into(),
-            Value::Boolean(truth) => (*truth).into(),
-            Value::List(items) => toml::Value::Array(items.iter().map(Node::plain).collect()),
-            Value::Table(keys) => keys.plain().into(),
+            NodeValue::Text(text) => text.as_str().into(),
+            NodeValue::Integer(number) => (*number).into(),
+            NodeValue::Real(number) => (*number).into(),
+            NodeValue::Boolean(truth) => (*truth).into(),
+            NodeValue::List(items) => toml::Value::Array(items.iter().map(Node::plain).collect()),
+            NodeValue::Table(keys) => keys.plain().into(),
         }
     }
 }
@@ -136,20 +136,20 @@ impl TomlReader {
     fn node(&self, value: &Spanned<DeValue<'_>>) -> Result<Node> {
         let offset = value.span().start;
         let value = match value.get_ref() {
-            DeValue::String(text) => Value::Text(text.to_string()),
+            DeValue::String(text) => NodeValue::Text(text.to_string()),
             // A seed may be beyond TOML's integers; as text it is still read exactly.
             DeValue::Integer(number) => i64::from_str_radix(number.as_str(), number.radix())
-                .map_or_else(|_| Value::Text(number.to_string()), Value::Integer),
+                .map_or_else(|_| NodeValue::Text(number.to_string()), NodeValue::Integer),
             DeValue::Float(number) => match number.as_str().parse::<f64>() {
-                Ok(real) if real.abs() < 2f64.powi(53) => Value::Real(real),
-                _ => Value::Text(number.to_string()),
+                Ok(real) if real.abs() < 2f64.powi(53) => NodeValue::Real(real),
+                _ => NodeValue::Text(number.to_string()),
             },
-            DeValue::Boolean(truth) => Value::Boolean(*truth),
-            DeValue::Datetime(time) => Value::Text(time.to_string()),
+            DeValue::Boolean(truth) => NodeValue::Boolean(*truth),
+            DeValue::Datetime(time) => NodeValue::Text(time.to_string()),
             DeValue::Array(items) => {
-                Value::List(items.iter().map(|item| self.node(item)).collect::<Result<_>>()?)
+                NodeValue::List(items.iter().map(|item| self.node(item)).collect::<Result<_>>()?)
             }
-            DeValue::Table(table) => Value::Table(self.table(table, offset)?),
+            DeValue::Table(table) => NodeValue::Table(self.table(table, offset)?),
         };
         Ok(Node { value, place: self.place(offset) })
     }

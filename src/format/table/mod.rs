@@ -12,6 +12,8 @@ pub(crate) use cell::{Cell, FromCell};
 pub(crate) use compare::{Agreement, compare};
 pub(crate) use dialect::column_name;
 pub(crate) use read::{Column, Reader, Row};
-pub(crate) use row_type::{Field, Purpose, Reading, RowType, Schema, Writing, path_of, table};
+pub(crate) use row_type::{
+    Field, Purpose, Reading, RowType, Schema, Writing, path_of, table, unraw,
+};
 pub(crate) use term::{Inputs, Term};
 pub(crate) use write::Tables;

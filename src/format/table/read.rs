@@ -23,8 +23,8 @@ pub(crate) struct Column(usize);
 
 /// An open CSV file. It holds one row at a time.
 ///
-/// It forgives a byte-order mark, UTF-16 with one, CRLF, blank lines, a title above the header, semicolons
-/// or tabs, decimal commas, reordered or extra columns, letter case and spaces.
+/// It forgives a byte-order mark, UTF-16 with one, CRLF, blank lines, a title above the header,
+/// semicolons or tabs, decimal commas, reordered or extra columns, letter case and spaces.
 pub(crate) struct Reader {
     origin: String,
     csv: csv::Reader<io::Take<Box<dyn Read>>>,

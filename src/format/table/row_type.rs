@@ -82,26 +82,35 @@ impl<T> Field<T> {
 /// [`Tables::write`](super::Tables::write) takes such a row, and [`RowType::open`] reads it.
 macro_rules! table {
     ($(#[$doc:meta])* $vis:vis struct $row:ident in $table:literal {
-        $($column:ident: $type:ty),* $(,)?
+        $($field:ident: $type:ty),* $(,)?
     }) => {
         $(#[$doc])*
         $vis struct $row<P: $crate::format::table::Purpose = $crate::format::table::Writing> {
-            $(pub $column: P::Of<$type>),*
+            $(pub $field: P::Of<$type>),*
         }
 
-        impl $crate::format::table::RowType for $row {
-            const SCHEMA: $crate::format::table::Schema =
-                $crate::format::table::Schema { table: $table, columns: &[$(stringify!($column)),*] };
-            type Fields = $row<$crate::format::table::Reading>;
+        const _: () = {
+            use $crate::format::table::{Cell, Field, Reader, Reading, RowType, Schema, unraw};
 
-            fn cells(&self) -> impl IntoIterator<Item = &dyn $crate::format::table::Cell> {
-                [$(&self.$column as &dyn $crate::format::table::Cell),*]
-            }
+            impl RowType for $row {
+                const SCHEMA: Schema =
+                    Schema { table: $table, columns: &[$(unraw(stringify!($field))),*] };
+                type Fields = $row<Reading>;
 
-            fn fields(reader: &$crate::format::table::Reader) -> Self::Fields {
-                $row { $($column: $crate::format::table::Field::find(reader, stringify!($column))),* }
+                fn cells(&self) -> impl IntoIterator<Item = &dyn Cell> {
+                    [$(&self.$field as &dyn Cell),*]
+                }
+
+                fn fields(reader: &Reader) -> Self::Fields {
+                    $row { $($field: Field::find(reader, unraw(stringify!($field)))),* }
+                }
             }
-        }
+        };
     };
 }
 pub(crate) use table;
+
+/// A field's name without the `r#` that a keyword such as `where` needs.
+pub(crate) const fn unraw(field: &str) -> &str {
+    if matches!(field.as_bytes(), [b'r', b'#', ..]) { field.split_at(2).1 } else { field }
+}

@@ -68,7 +68,7 @@ impl Tables {
         Ok(())
     }
 
-    pub fn write<R: RowType>(&mut self, row: R) -> Result<()> {
+    pub fn write<R: RowType>(&mut self, row: &R) -> Result<()> {
         let table = self.begun.iter_mut().rfind(|table| table.row_type == R::SCHEMA.table);
         let Begun { is_kept, csv, .. } = table.expect("a table is begun before it is written");
         for (cell, _) in row.cells().into_iter().zip(is_kept).filter(|(_, is_kept)| **is_kept) {

@@ -69,7 +69,7 @@ fn write_board(counted: &BoardCounts<'_>, tables: &mut Tables) -> Result<()> {
     let [closed_method, open_method] = totals.map(|total| Some(total?.counter.to_string()));
     if !counted.symmetric.is_empty() {
         let fixed = |by| counted.symmetric.iter().find(|fixed| fixed.0 == by).map(|fixed| fixed.1);
-        tables.write(SymmetricRow {
+        tables.write(&SymmetricRow {
             board, closed_undirected: closed_undirected.clone(),
             half_turn: fixed(Symmetry::HalfTurn), quarter_turn: fixed(Symmetry::QuarterTurn),
             left_right: fixed(Symmetry::LeftRight), top_bottom: fixed(Symmetry::TopBottom),
@@ -77,9 +77,9 @@ fn write_board(counted: &BoardCounts<'_>, tables: &mut Tables) -> Result<()> {
         })?;
     }
     for &(Square { x, y, .. }, open_directed) in &counted.starts {
-        tables.write(CountStartRow { board, x, y, open_directed })?;
+        tables.write(&CountStartRow { board, x, y, open_directed })?;
     }
-    tables.write(CountRow {
+    tables.write(&CountRow {
         board, width, height, family: format!("{}xn", width.min(height)),
         closed_undirected, closed_directed, open_undirected, open_directed,
         closed_log10, open_log10, closed_method, open_method,

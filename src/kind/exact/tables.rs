@@ -53,8 +53,11 @@ pub(super) fn write(
         let viable = board.is_viable(start, Goal::Open);
         sum.add(&outcome);
         viable_starts += usize::from(viable);
-        let (Outcome { p_tour, p_closed, paths, tours, closed }, heuristic) = (outcome, named.name.clone());
-        tables.write(ExactRow { board, heuristic, x, y, z, p_tour, p_closed, paths, tours, closed, viable })?;
+        let Outcome { p_tour, p_closed, paths, tours, closed } = outcome;
+        tables.write(&ExactRow {
+            board, heuristic: named.name.clone(), x, y, z,
+            p_tour, p_closed, paths, tours, closed, viable,
+        })?;
     }
     let from = match outcomes {
         [] => return Ok(None),
@@ -65,9 +68,10 @@ pub(super) fn write(
     let Outcome { p_tour, p_closed, paths, tours, closed } = sum.chosen_from(outcomes.len());
     let sentence = format!(
         "{} from {from} of {board}: a tour with probability {}; {} of {} paths.",
-        text::excerpt(&named.name), show_probability(p_tour), text::grouped(&tours), text::grouped(&paths),
+        text::excerpt(&named.name), show_probability(p_tour),
+        text::grouped(&tours), text::grouped(&paths),
     );
-    tables.write(ExactTotalsRow {
+    tables.write(&ExactTotalsRow {
         board, width: board.width(), height: board.height(), depth: board.depth(),
         squares: board.square_count(), heuristic: named.name.clone(),
         rule: named.heuristic.to_string(), starts: outcomes.len(),

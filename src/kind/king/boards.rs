@@ -33,7 +33,8 @@ table! {
     /// One board. A vertex of a degree that has no column would be a disagreement.
     struct KingRow in "king" {
         board: Board, width: u32, height: u32, vertices: u64,
-        edges: u64, edges_formula: u64, edges_square_formula: Option<u64>, constructions_agree: bool,
+        edges: u64, edges_formula: u64, edges_square_formula: Option<u64>,
+        constructions_agree: bool,
         degree_0: u64, degree_1: u64, degree_2: u64, degree_3: u64, degree_5: u64, degree_8: u64,
         crossings_straight: u64, crossings_rerouted: Option<u64>, crossings_best: Option<u64>,
         best_drawing: Option<&'static str>,
@@ -93,7 +94,8 @@ impl KingsGraphs {
 }
 
 #[rustfmt::skip]
-fn row(board: Board, census: &Census, (crossing_number, basis): (Option<u64>, Basis), agrees: bool) -> KingRow {
+fn row(board: Board, census: &Census, known: (Option<u64>, Basis), agrees: bool) -> KingRow {
+    let (crossing_number, basis) = known;
     let degree = |degree| census.degrees.get(&degree).copied().unwrap_or(0);
     KingRow {
         board, width: board.width(), height: board.height(), vertices: census.vertices,
@@ -147,7 +149,7 @@ impl Plan for KingsGraphs {
             let Some(census) = census else { continue };
             let crossing_number = census.crossing_number(board, certificate.flatten());
             let disagreements = census.disagreements(board, certificate.flatten());
-            tables.write(row(board, &census, crossing_number, disagreements.is_empty()))?;
+            tables.write(&row(board, &census, crossing_number, disagreements.is_empty()))?;
             agreeing += u64::from(disagreements.is_empty());
             bases[crossing_number.1 as usize] += 1;
             failures.extend(disagreements.iter().map(|fault| format!("{board}: {fault}")));

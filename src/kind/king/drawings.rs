@@ -8,7 +8,7 @@ use crate::report::{Figure, TableFolder};
 use crate::text;
 
 table! {
-    /// A point of a vertex, an edge or a crossing. Each of those sorts of `part` is numbered from 1.
+    /// A point of a vertex, an edge or a crossing. Each sort of `part` is numbered from 1.
     pub(super) struct DrawingRow in "drawings" {
         drawing: String, part: &'static str, number: usize, x: f64, y: f64,
     }
@@ -21,7 +21,7 @@ pub(super) fn write(sketch: &Sketch, name: &str, tables: &mut Tables) -> Result<
     let mut part = |part, items: &mut dyn Iterator<Item = &[Point]>| {
         (1..).zip(items).try_for_each(|(number, points)| {
             points.iter().try_for_each(|&(x, y)| {
-                tables.write(DrawingRow { drawing: name.into(), part, number, x, y })
+                tables.write(&DrawingRow { drawing: name.into(), part, number, x, y })
             })
         })
     };

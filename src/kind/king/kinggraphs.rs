@@ -126,7 +126,7 @@ impl Plan for Kinggraphs {
         for graph in &self.0 {
             let Some((census, sketch)) = results.get(&graph.unit())? else { continue };
             let (name, disagreements) = (text::excerpt(&graph.name), census.disagreements());
-            tables.write(KinggraphRow {
+            tables.write(&KinggraphRow {
                 name: graph.name.clone(),
                 faces: census.faces,
                 vertices: census.vertices,

@@ -94,14 +94,15 @@ fn write_board(
         let (Square { x, y, z }, Successes { tours, closed }) = (start, sum);
         let (viable, walks) = (board.is_viable(start, goal), orders.len());
         let rate = sum.towards(goal) as f64 / walks as f64;
-        tables.write(OrderStartRow { board, x, y, z, viable, walks, tours, closed, rate })?;
+        tables.write(&OrderStartRow { board, x, y, z, viable, walks, tours, closed, rate })?;
         all.add(sum);
         viable_starts += u64::from(viable);
     }
-    let failures: Vec<u64> = sums.by_order.iter().map(|sum| viable_starts - sum.towards(goal)).collect();
+    let failures: Vec<u64> =
+        sums.by_order.iter().map(|sum| viable_starts - sum.towards(goal)).collect();
     for ((order, sum), &failures) in orders.iter().zip(&sums.by_order).zip(&failures) {
         let (order, walks, Successes { tours, closed }) = (order.to_string(), starts.len(), *sum);
-        tables.write(OrderRow { board, order, walks, tours, closed, failures })?;
+        tables.write(&OrderRow { board, order, walks, tours, closed, failures })?;
     }
     let [best, worst] = [failures.iter().min(), failures.iter().max()].map(|extreme| {
         let &extreme = extreme.expect("there is at least one order");
@@ -122,7 +123,7 @@ fn write_board(
             false => format!("  Best: {}. Worst: {}.", best.describe(), worst.describe()),
         },
     ];
-    tables.write(OrderTotalsRow {
+    tables.write(&OrderTotalsRow {
         board, width: board.width(), height: board.height(), depth: board.depth(), goal,
         orders: orders.len(), starts: starts.len(), viable_starts,
         walks: orders.len() as u64 * starts.len() as u64,

@@ -135,7 +135,7 @@ impl Existence {
             let viable = starts.iter().filter(|&&start| board.is_viable(start, Goal::Open)).count();
             let toured = viable - found.barren.len();
             let [quarter_turn, half_turn, mirror] = found.symmetric;
-            tables.write(ExistenceRow {
+            tables.write(&ExistenceRow {
                 board, width: board.width(), height: board.height(), depth: board.depth(),
                 starts: starts.len(), viable_starts: viable, tour_starts: toured,
                 closed: found.closed, quarter_turn, half_turn, mirror,
@@ -152,7 +152,7 @@ impl Existence {
                     found.barren.contains(&board.index(start)).then_some(Reason::Exhausted);
                 let reason = theorem.or(searched).map(|reason| reason.to_string());
                 let (viable, tour) = (theorem.is_none(), reason.is_none());
-                tables.write(TourStartRow { board, x, y, z, viable, tour, reason })?;
+                tables.write(&TourStartRow { board, x, y, z, viable, tour, reason })?;
             }
         }
         Ok(format!(

@@ -118,7 +118,11 @@ fn source(keys: &Keys, board: Board) -> Result<Source> {
 
 /// Writes the tables, and gives a sentence about them.
 #[rustfmt::skip]
-pub(super) fn tabulate(all: &[NamedTour], results: &Results, tables: &mut Tables) -> Result<String> {
+pub(super) fn tabulate(
+    all: &[NamedTour],
+    results: &Results,
+    tables: &mut Tables,
+) -> Result<String> {
     tables.begin::<TourRow>()?;
     tables.begin::<PathRow>()?;
     let mut others = Vec::new();
@@ -127,7 +131,7 @@ pub(super) fn tabulate(all: &[NamedTour], results: &Results, tables: &mut Tables
         let tour::Request { board, start, goal, .. } = job.request;
         let product = Product { outcome, path: KnightPath::from_indices(board, indices), account };
         let (path, sort) = (&product.path, tour::check(&product.path).ok());
-        tables.write(TourRow {
+        tables.write(&TourRow {
             name: name.clone(), board, x: start.x, y: start.y, z: start.z, goal,
             outcome: outcome.name(), squares_visited: path.len(),
             closed: sort.map(|sort| sort == Goal::Closed),
@@ -136,7 +140,7 @@ pub(super) fn tabulate(all: &[NamedTour], results: &Results, tables: &mut Tables
             summary: job.summary(&product),
         })?;
         for (step, Square { x, y, z }) in (1..).zip(path.squares()) {
-            tables.write(PathRow { name: name.clone(), board, step, x, y, z })?;
+            tables.write(&PathRow { name: name.clone(), board, step, x, y, z })?;
         }
         if outcome != Outcome::Tour {
             others.push(format!("{} ({})", text::excerpt(name), outcome.name()));

@@ -85,7 +85,7 @@ impl<'a> WalkCase<'a> {
         self.walker.memory(1, 0)
     }
 
-    /// How it can share the kernel's lanes with other boards, if it is a single unit of a few walks.
+    /// How it can share the kernel's lanes with other boards, if it is one unit of a few walks.
     pub fn shared_lanes(&self) -> Option<Company> {
         // Mapping failures would build its tables, and waiting for a group would keep them.
         let is_free = || self.blocks().count() == 1 && !self.plan.failures.contains(&self.board);

@@ -43,10 +43,10 @@ pub(super) fn write(
     let mut total = Tally::default();
     tallies.iter().for_each(|tally| total.add(tally));
     let (walks, squares_visited, seconds) = (total.walks, total.squares_visited, Some(seconds));
-    tables.write(TimingRow { board, heuristic: name(), walks, squares_visited, seconds })?;
+    tables.write(&TimingRow { board, heuristic: name(), walks, squares_visited, seconds })?;
     if plan.per_start.includes(board) {
         by_start()
-            .try_for_each(|(start, tally)| tables.write(start_row(case, goal, start, tally)))?;
+            .try_for_each(|(start, tally)| tables.write(&start_row(case, goal, start, tally)))?;
     }
     if let Some(rescue) = case.named.heuristic.rescue {
         write_effort(case, rescue, &viable, tables)?;
@@ -78,7 +78,7 @@ fn write_rate(
     let failure = viable.iter().find_map(|(start, tally)| Some((*start, tally.first_failure?)));
     let (failed_at, failure_trial) = failure.unzip();
     let (rescue, effort) = (heuristic.rescue, total.effort.as_deref());
-    tables.write(RateRow {
+    tables.write(&RateRow {
         board, width: board.width(), height: board.height(), depth: board.depth(),
         heuristic: case.named.name.clone(), rule: heuristic.to_string(), goal,
         walks: total.walks, tours: total.tours, closed: total.closed,
@@ -118,10 +118,10 @@ fn write_effort(
     let smaller = Effort::budgets().take_while(|&budget| budget < rescue.budget);
     smaller.chain([rescue.budget]).try_for_each(|budget| {
         let efforts = viable.iter().filter_map(|(_, tally)| tally.effort.as_ref());
-        let strata = Strata::new(case.trials, efforts.map(|effort| effort.successes_within(budget)));
+        let strata = Strata::new(case.trials, efforts.map(|it| it.successes_within(budget)));
         let estimate = strata.estimate(case.design(viable.len()));
         let [viable_rate, viable_rate_low, viable_rate_high] = ends(estimate);
-        tables.write(EffortRow {
+        tables.write(&EffortRow {
             board: case.board, heuristic: case.named.name.clone(), budget,
             viable_walks: strata.trials(), successes: strata.successes(),
             viable_rate, viable_rate_low, viable_rate_high,
@@ -133,11 +133,26 @@ fn write_failures(case: &WalkCase<'_>, found: &Failures, tables: &mut Tables) ->
     let (board, name, failures) = (case.board, || case.named.name.clone(), found.count());
     for (&squares_visited, &walks) in &found.lengths {
         let coverage = squares_visited as f64 / board.square_count() as f64;
-        tables.write(CoverageRow { board, heuristic: name(), squares_visited, coverage, walks })?;
+        tables.write(&CoverageRow {
+            board,
+            heuristic: name(),
+            squares_visited,
+            coverage,
+            walks,
+        })?;
     }
     let counts = found.died.iter().zip(&found.stranded);
     for (Square { x, y, z }, (&died, &stranded)) in board.squares().zip(counts) {
-        tables.write(DeadEndRow { board, heuristic: name(), x, y, z, failures, died, stranded })?;
+        tables.write(&DeadEndRow {
+            board,
+            heuristic: name(),
+            x,
+            y,
+            z,
+            failures,
+            died,
+            stranded,
+        })?;
     }
     Ok(())
 }
