@@ -1,13 +1,15 @@
 //! Charts of categories: bars, and points with their intervals.
 
-use super::area::Area;
-use super::chart::Form;
+use super::axes::{Aspect, Axes, AxisStyle};
 use super::data::Datum;
-use super::frame::{Frame, Layout, Proportion, Ruling};
-use super::plot::{MARGIN, Trace, note_unshown};
-use super::scale::{Extent, Marks, Scale};
-use super::sheet::Sheet;
-use super::{Chart, Colour, Marker, Point, Stroke, Swatch, font, overlay};
+use super::font::{self, NORMAL, SMALL};
+use super::legend::Swatch;
+use super::overlay::Curve;
+use super::panel::{MARGIN, PanelContent};
+use super::plot::Plot;
+use super::scale::{Extent, Scale, TickValues};
+use super::series::{PADDING, Series, unshown_note};
+use super::{Chart, Colour, Dash, Form, Marker, Point, Stroke};
 use crate::error::{Error, Result};
 use crate::text;
 
@@ -17,85 +19,87 @@ const MOST_SIDEWAYS: usize = 60;
 /// The share of a category's room that its bars fill.
 const FILLED: f64 = 0.78;
 
-pub(super) fn draw(
-    sheet: &mut Sheet,
-    chart: &Chart,
-    names: &[String],
-    traces: &[Trace],
-) -> Result<()> {
-    traces.iter().try_for_each(|trace| refuse_repeats(trace, names))?;
-    let is_bars = chart.form == Form::Bars;
-    let axis = &chart.y_axis;
-    let data = || traces.iter().flat_map(|trace| &trace.data);
-    note_unshown(sheet, data().filter(|datum| axis.log && datum.value <= 0.0).count());
+/// The chart on a page that is `width` points wide.
+pub(super) fn content<'a>(
+    chart: &'a Chart,
+    names: &'a [String],
+    all: &'a [Series],
+    width: f64,
+) -> Result<PanelContent<'a>> {
+    all.iter().try_for_each(|series| refuse_repeats(series, names))?;
+    let (axis, is_bars) = (&chart.y_axis, chart.form == Form::Bars);
+    let data = || all.iter().flat_map(|series| &series.data);
+    let notes = unshown_note(data().filter(|datum| axis.log && datum.value <= 0.0).count());
 
-    let slot = 0.8 * sheet.inner_width() / names.len() as f64;
-    let fit_upright = font::widest(names.iter().flat_map(|n| n.split(' ')), sheet.small)
-        < slot - sheet.small
-        && font::widest(names, sheet.small) < 1.6 * slot;
-    let sideways = !is_bars || !fit_upright && names.len() * traces.len() <= MOST_SIDEWAYS;
-    let room =
-        if fit_upright && !sideways { slot - sheet.small } else { 0.42 * sheet.inner_width() };
-    let lines: Vec<_> = names.iter().map(|name| font::wrap(name, sheet.small, room, 3)).collect();
-    let deepest = lines.iter().map(Vec::len).max().unwrap_or(1) as f64;
-    let margin = if names.len() < 3 && !sideways { 1.0 } else { 0.6 };
-    let (first, last) = (-margin, names.len() as f64 - 1.0 + margin);
+    let width = width - 2.0 * MARGIN;
+    let slot = 0.8 * width / names.len() as f64;
+    let fit_upright = font::widest(names.iter().flat_map(|n| n.split(' ')), SMALL) < slot - SMALL
+        && font::widest(names, SMALL) < 1.6 * slot;
+    let sideways = !is_bars || !fit_upright && names.len() * all.len() <= MOST_SIDEWAYS;
+    let room = if fit_upright && !sideways { slot - SMALL } else { 0.42 * width };
+    let labels: Vec<_> = names.iter().map(|name| font::wrap(name, SMALL, room, 3)).collect();
+    let tallest = labels.iter().map(|label| font::height(label, SMALL)).fold(0.0, f64::max);
+    let padding = if names.len() < 3 && !sideways { 1.0 } else { 0.6 };
+    let (first, last) = (-padding, names.len() as f64 - 1.0 + padding);
     // Sideways, the first category is at the top.
     let (low, high) = if sideways { (last, first) } else { (first, last) };
-    let categories = Scale::linear(low, high, Marks::Names(lines));
+    let categories = Scale::fixed(&chart.x_axis, low, high, TickValues::Names(labels));
 
-    let curves = chart.curves(&categories, false)?;
+    let mut curves = chart.curves(&categories, false)?;
     let levels = curves.iter().flat_map(|curve| &curve.points).map(|&(_, level)| level);
     let heights = data().flat_map(Datum::heights).chain(levels);
     let values = match is_bars {
         true => chart.scale_from_zero(heights)?,
-        false => Scale::fit(axis, Extent::of(heights, axis), 2.0 * MARGIN)?,
+        false => Scale::fit(axis, Extent::of(heights, axis), 2.0 * PADDING)?,
     };
-    let entries = traces.iter().map(|trace| (swatch(trace, is_bars), trace.label.clone()));
-    sheet.legend(&overlay::legend(entries, &curves));
-
-    let (x, y) = (chart.x_axis.side(categories, &chart.x), axis.side(values, chart.quantity()));
-    let layout = if sideways {
-        let row = (deepest * font::LEADING + 0.5).max(0.9 * traces.len() as f64) * sheet.small;
-        let proportion = Proportion::Height((row * (last - first)).max(5.0 * sheet.font));
-        Layout { x: y, y: x, colour_bar: None, proportion, ruling: Ruling::Columns }
+    let entries = all.iter().map(|series| (swatch(series, is_bars), series.label.clone()));
+    let legend = entries.chain(curves.iter().map(Curve::entry)).collect();
+    let axes = if sideways {
+        curves.iter_mut().flat_map(|curve| &mut curve.points).for_each(|at| *at = (at.1, at.0));
+        let row = (tallest + 0.5 * SMALL).max(0.9 * SMALL * all.len() as f64);
+        let aspect = Aspect::Height((row * (last - first)).max(5.0 * NORMAL));
+        Axes { aspect, style: AxisStyle::VerticalGrid, ..Axes::new(values, categories) }
     } else {
-        Layout { x, y, colour_bar: None, proportion: Proportion::Landscape, ruling: Ruling::Rows }
+        Axes::new(categories, values)
     };
-    let groups =
-        Groups { frame: layout.draw(sheet)?, sideways, width: FILLED / traces.len() as f64 };
-    if !is_bars && traces.len() > 1 {
-        // Without rules, a point could be taken for one of the next category.
-        for between in (1..names.len()).map(|index| index as f64 - 0.5) {
-            let ends =
-                [groups.frame.x.low, groups.frame.x.high].map(|x| groups.place((between, x)));
-            groups.frame.line(sheet, &ends, Stroke::new(Colour::GREY, 0.3));
+
+    let draw_data = Box::new(move |plot: &mut Plot<'_>| {
+        if !is_bars && all.len() > 1 {
+            // Without lines between them, a point could be taken for one of the next category.
+            for y in (1..names.len()).map(|index| index as f64 - 0.5) {
+                plot.line([(plot.x.low, y), (plot.x.high, y)], Stroke::new(Colour::GREY, 0.3));
+            }
         }
-    }
-    for (index, trace) in traces.iter().enumerate() {
-        for datum in trace.data.iter().filter(|datum| axis.can_show(datum.value)) {
-            let middle = datum.x - FILLED / 2.0 + (index as f64 + 0.5) * groups.width;
-            groups.draw(sheet, middle, datum, swatch(trace, is_bars));
+        let thickness = FILLED / all.len() as f64;
+        for (index, series) in all.iter().enumerate() {
+            for datum in series.data.iter().filter(|datum| axis.can_show(datum.value)) {
+                let x = datum.x - FILLED / 2.0 + (index as f64 + 0.5) * thickness;
+                draw_datum(
+                    plot,
+                    Datum { x, ..*datum },
+                    swatch(series, is_bars),
+                    thickness,
+                    sideways,
+                );
+            }
         }
-    }
-    curves.iter().for_each(|curve| curve.draw(sheet, &groups.frame, |at| groups.place(at)));
-    Ok(())
+        curves.iter().for_each(|curve| curve.draw(plot));
+    });
+    Ok(PanelContent { legend, axes, draw_data, notes })
 }
 
-fn swatch(trace: &Trace, is_bar: bool) -> Swatch {
+fn swatch(series: &Series, is_bar: bool) -> Swatch {
     match is_bar {
-        true => Swatch {
-            fill: Some((trace.style.colour, trace.style.dash)),
-            stroke: None,
-            marker: None,
-        },
-        false => Marker::new(trace.style.shape, trace.style.colour, 2.0).into(),
+        true => {
+            Swatch { fill: Some((series.style.colour, series.style.dash)), ..Swatch::default() }
+        }
+        false => Marker::new(series.style.shape, series.style.colour, 2.0).into(),
     }
 }
 
-fn refuse_repeats(trace: &Trace, names: &[String]) -> Result<()> {
+fn refuse_repeats(series: &Series, names: &[String]) -> Result<()> {
     let mut seen = vec![false; names.len()];
-    match trace.data.iter().find(|datum| std::mem::replace(&mut seen[datum.x as usize], true)) {
+    match series.data.iter().find(|datum| std::mem::replace(&mut seen[datum.x as usize], true)) {
         Some(datum) => {
             let name = text::excerpt(&names[datum.x as usize]);
             Err(Error::new(format!("several rows give a value for `{name}`"))
@@ -105,41 +109,25 @@ fn refuse_repeats(trace: &Trace, names: &[String]) -> Result<()> {
     }
 }
 
-struct Groups {
-    frame: Frame,
-    sideways: bool,
-    /// Of one bar, in categories.
-    width: f64,
-}
-
-impl Groups {
-    fn place(&self, (category, value): Point) -> Point {
-        self.frame.place(if self.sideways { (value, category) } else { (category, value) })
+/// Draws a bar that is `thickness` categories thick, or a point, with its interval.
+fn draw_datum(plot: &mut Plot<'_>, datum: Datum, swatch: Swatch, thickness: f64, sideways: bool) {
+    let (categories, values) = if sideways { (plot.y, plot.x) } else { (plot.x, plot.y) };
+    let point = |offset: f64, value: f64| -> Point {
+        let (category, value) = (datum.x + offset, values.or_below(value));
+        if sideways { (value, category) } else { (category, value) }
+    };
+    let mut cap = 1.6_f64;
+    if let Some((colour, hatching)) = swatch.fill {
+        let on_page = thickness * categories.length / (categories.high - categories.low).abs();
+        let corners = [point(-thickness / 2.0, 0.0), point(thickness / 2.0, datum.value)];
+        plot.bar(corners, colour, if on_page > 2.5 { hatching } else { Dash::Solid });
+        cap = cap.min(on_page / 3.0);
     }
-
-    fn draw(&self, sheet: &mut Sheet, middle: f64, datum: &Datum, swatch: Swatch) {
-        let Frame { area, x, y } = &self.frame;
-        let values = if self.sideways { x } else { y };
-        let mut cap = 1.6 * sheet.weight;
-        if let Some((colour, hatching)) = swatch.fill {
-            let foot = self.place((middle - self.width / 2.0, values.or_below(0.0)));
-            let head = self.place((middle + self.width / 2.0, datum.value));
-            let bar = Area::between(area.confine(foot), area.confine(head));
-            let thickness = if self.sideways { bar.height() } else { bar.width() };
-            sheet.canvas.fill(bar, colour);
-            if thickness > 2.5 * sheet.weight {
-                sheet.canvas.hatch(bar, hatching, sheet.weight);
-            }
-            cap = cap.min(thickness / 3.0);
-        }
-        if let Some((low, high)) = datum.band() {
-            let ends = [low, high].map(|end| self.place((middle, values.or_below(end))));
-            let colour = swatch.marker.map_or(Colour::BLACK, |marker| marker.colour);
-            self.frame.error_bar(sheet, ends, colour, cap);
-        }
-        let at = self.place((middle, datum.value));
-        if let Some(marker) = swatch.marker.filter(|_| area.contains(at)) {
-            sheet.canvas.marker(at, marker.scaled(sheet.weight));
-        }
+    if let Some((low, high)) = datum.band() {
+        let colour = swatch.marker.map_or(Colour::BLACK, |marker| marker.colour);
+        plot.error_bar([point(0.0, low), point(0.0, high)], colour, cap);
+    }
+    if let Some(marker) = swatch.marker {
+        plot.markers([point(0.0, datum.value)], marker);
     }
 }

@@ -1,9 +1,12 @@
 //! A grid of coloured cells: rectangles when they are few, and one image when they are many.
 
+use plotters::prelude::{ChartBuilder, Color, Rectangle};
+
 use super::Colour;
-use super::area::Area;
-use super::canvas::Canvas;
 use super::picture::encode_png;
+use super::plot::Plot;
+use super::scale::Scale;
+use super::svg::{self, Area};
 
 const MOST_RECTANGLES: usize = 1600;
 
@@ -15,31 +18,29 @@ const MOST_PIXELS: usize = 1200;
 
 /// Fills `area`; `colour` takes a column and a row, counted from the bottom left.
 pub(super) fn draw(
-    canvas: &mut Canvas,
-    area: Area,
+    area: &Area,
     (columns, rows): (usize, usize),
     colour: impl Fn(usize, usize) -> Colour,
 ) {
     if columns * rows > MOST_RECTANGLES {
-        return draw_image(canvas, area, (columns, rows), colour);
+        return draw_image(area, (columns, rows), colour);
     }
-    let (width, height) = (area.width() / columns as f64, area.height() / rows as f64);
+    let [x, y] = [columns, rows].map(|cells| Scale::linear(0.0, cells as f64));
+    let mut plot = Plot::new(&mut ChartBuilder::on(area), &x, &y);
     for row in 0..rows {
         let colours: Vec<Colour> = (0..columns).map(|column| colour(column, row)).collect();
-        let (mut left, bottom) = (area.left, area.bottom - row as f64 * height);
-        for run in colours.chunk_by(|a, b| a == b) {
-            let right = left + run.len() as f64 * width;
+        let (mut right, bottom) = (0.0, row as f64);
+        plot.draw(colours.chunk_by(|a, b| a == b).map(|run| {
+            let left = right;
+            right += run.len() as f64;
             // It reaches under the cells that are drawn later, so that no seam shows.
-            let beyond = area.confine((right + 0.5, bottom - height - 0.5));
-            canvas.fill(Area::between((left, bottom), beyond), run[0]);
-            left = right;
-        }
+            Rectangle::new([(left, bottom), (right + 0.5, bottom + 1.5)], run[0].filled())
+        }));
     }
 }
 
 fn draw_image(
-    canvas: &mut Canvas,
-    area: Area,
+    area: &Area,
     (columns, rows): (usize, usize),
     colour: impl Fn(usize, usize) -> Colour,
 ) {
@@ -61,5 +62,5 @@ fn draw_image(
         }
         bytes.extend(sums.map(|sum| (sum / count) as u8));
     }
-    canvas.image(area, &encode_png(&bytes, width as u32, height as u32, None), zoom > 2);
+    svg::image(area, &encode_png(&bytes, width as u32, height as u32, None), zoom > 2);
 }

@@ -4,8 +4,8 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
-use super::chart::{Form, Y};
 use super::numeric::Numeric;
+use super::spec::{Form, Y};
 use super::{Chart, Combine};
 use crate::error::{Error, Result};
 use crate::format::table::{Column, Reader, Row, Term, column_name};

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::{Colour, DEFAULT_DPI, Dash, Format, Marker, Stroke};
+use super::legend::{LegendEntry, Swatch};
+use super::{Colour, DEFAULT_DPI, Format, Marker, Stroke};
 use crate::error::Result;
 use crate::files;
 
@@ -22,124 +23,93 @@ pub(crate) type Point = (f64, f64);
 /// ```
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Diagram {
-    pub(super) items: Vec<Item>,
+    pub(super) elements: Vec<Element>,
     pub(super) title: Option<String>,
-    pub(super) legend: Vec<(Swatch, String)>,
+    pub(super) legend: Vec<LegendEntry>,
     pub(super) colour_bar: Option<(String, f64, f64)>,
     pub(super) axes: bool,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Item {
-    Checkerboard { first: Point, columns: usize, rows: usize },
-    Field(Field),
-    Cell(Point, Colour),
-    Line(Vec<Point>, Stroke),
-    Trace(Vec<Point>, Stroke),
-    Dot(Point, Marker),
-    Marker(Point, Marker),
-    Text { at: Point, text: String, colour: Colour, on_disc: bool },
-    Label(Point, String),
+pub(super) struct Element {
+    /// Of a block of cells, the centres of the bottom left and the top right one.
+    pub points: Vec<Point>,
+    pub kind: ElementKind,
 }
 
-/// A block of cells coloured by value along [`Colour::ramp`]. It stays small in the file however
-/// many cells it has, so it is also the way to show a tour of a huge board.
+/// The method of [`Diagram`] that adds each says how it looks.
 #[derive(Clone, Debug)]
-pub(crate) struct Field {
-    /// The centre of the bottom left cell.
-    pub first: Point,
-    pub columns: usize,
-    /// Along each row, rows from the bottom. NaN is a cell without a value, left white.
-    pub values: Vec<f32>,
-    /// The values at the two ends of the ramp, as in [`Diagram::colour_bar`].
-    pub range: (f64, f64),
+pub(super) enum ElementKind {
+    Checkerboard,
+    Cells { columns: usize, colours: Vec<Colour> },
+    Cell(Colour),
+    Line { stroke: Stroke, shrinks: bool },
+    Marker { marker: Marker, shrinks: bool },
+    Text { text: String, colour: Colour, on_disc: bool },
+    Label(String),
 }
 
-/// The sample beside a name in a legend.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Swatch {
-    /// A colour and its hatching.
-    pub(super) fill: Option<(Colour, Dash)>,
-    pub(super) stroke: Option<Stroke>,
-    pub(super) marker: Option<Marker>,
-}
-
-impl From<Colour> for Swatch {
-    fn from(fill: Colour) -> Swatch {
-        Swatch { fill: Some((fill, Dash::Solid)), stroke: None, marker: None }
-    }
-}
-
-impl From<Stroke> for Swatch {
-    fn from(stroke: Stroke) -> Swatch {
-        Swatch { fill: None, stroke: Some(stroke), marker: None }
-    }
-}
-
-impl From<Marker> for Swatch {
-    fn from(marker: Marker) -> Swatch {
-        Swatch { fill: None, stroke: None, marker: Some(marker) }
-    }
+fn block(first: Point, columns: usize, rows: usize) -> [Point; 2] {
+    [first, (first.0 + columns as f64 - 1.0, first.1 + rows as f64 - 1.0)]
 }
 
 impl Diagram {
-    /// The most points, in lines and other shapes together, that can be drawn; a [`Field`] and a
-    /// checkerboard count as one. More would make a huge file whose detail no page can show.
-    pub const MAX_POINTS: usize = 300_000;
-
-    fn add(&mut self, item: Item) -> &mut Diagram {
-        self.items.push(item);
+    fn add(&mut self, points: impl Into<Vec<Point>>, kind: ElementKind) -> &mut Diagram {
+        self.elements.push(Element { points: points.into(), kind });
         self
     }
 
     /// A framed board of pale cells; `first` is the centre of the bottom left one, which is the darker.
     pub fn checkerboard(&mut self, first: Point, columns: usize, rows: usize) -> &mut Diagram {
-        self.add(Item::Checkerboard { first, columns, rows })
+        self.add(block(first, columns, rows), ElementKind::Checkerboard)
     }
 
-    pub fn field(&mut self, field: Field) -> &mut Diagram {
-        self.add(Item::Field(field))
+    /// A framed block of cells, row by row from the bottom left one, whose centre is `first`. It stays
+    /// small in the file however many cells it has.
+    pub fn cells(&mut self, first: Point, columns: usize, colours: Vec<Colour>) -> &mut Diagram {
+        let rows = colours.len() / columns;
+        self.add(block(first, columns, rows), ElementKind::Cells { columns, colours })
     }
 
     /// Fills the cell whose centre is `at`.
     pub fn cell(&mut self, at: Point, colour: Colour) -> &mut Diagram {
-        self.add(Item::Cell(at, colour))
+        self.add([at], ElementKind::Cell(colour))
     }
 
-    /// A line through `points`. For a colour of your own on each segment, add each as a line.
+    /// A line through `points`. It is thinner where cells are too small for it.
     pub fn line(&mut self, points: Vec<Point>, stroke: Stroke) -> &mut Diagram {
-        self.add(Item::Line(points, stroke))
+        self.add(points, ElementKind::Line { stroke, shrinks: true })
     }
 
     /// A line that must be found, such as a route. It keeps its width however small the cells are.
     pub fn trace(&mut self, points: Vec<Point>, stroke: Stroke) -> &mut Diagram {
-        self.add(Item::Trace(points, stroke))
+        self.add(points, ElementKind::Line { stroke, shrinks: false })
     }
 
     /// One of many markers, such as a vertex. It shrinks where cells are too small for it.
     pub fn dot(&mut self, at: Point, marker: Marker) -> &mut Diagram {
-        self.add(Item::Dot(at, marker))
+        self.add([at], ElementKind::Marker { marker, shrinks: true })
     }
 
     /// One of a few markers that must be found, such as a start. It keeps its size, with a white rim.
     pub fn marker(&mut self, at: Point, marker: Marker) -> &mut Diagram {
-        self.add(Item::Marker(at, marker))
+        self.add([at], ElementKind::Marker { marker, shrinks: false })
     }
 
     /// Short text centred in a cell; see [`Colour::ink`]. All such text shrinks alike to fit the
     /// cells, and is left out when it would be too small to read.
     pub fn text(&mut self, at: Point, text: impl Into<String>, colour: Colour) -> &mut Diagram {
-        self.add(Item::Text { at, text: text.into(), colour, on_disc: false })
+        self.add([at], ElementKind::Text { text: text.into(), colour, on_disc: false })
     }
 
     /// Like [`Diagram::text`], in black on a white disc ringed with `colour`, to be read over lines.
     pub fn badge(&mut self, at: Point, text: impl Into<String>, colour: Colour) -> &mut Diagram {
-        self.add(Item::Text { at, text: text.into(), colour, on_disc: true })
+        self.add([at], ElementKind::Text { text: text.into(), colour, on_disc: true })
     }
 
     /// Text of the ordinary size, centred just above `at`, such as the name of a layer.
     pub fn label(&mut self, at: Point, text: impl Into<String>) -> &mut Diagram {
-        self.add(Item::Label(at, text.into()))
+        self.add([at], ElementKind::Label(text.into()))
     }
 
     /// A heading above everything.

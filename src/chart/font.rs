@@ -1,11 +1,21 @@
-//! The one typeface of all figures, which is compiled in: measuring text and breaking it into lines.
+//! The one typeface of all figures, which is compiled in: measuring, wrapping and writing text.
 
 use std::sync::LazyLock;
 
 use ab_glyph::{Font, FontRef};
+use plotters::prelude::{IntoFont, TextStyle};
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+
+use super::Colour;
+use super::svg::{Area, INFALLIBLE, units};
 
 /// A viewer of an SVG that lacks the first takes the second, which is about as wide.
 pub(super) const FAMILY: &str = "DejaVu Sans, Verdana, sans-serif";
+
+/// The sizes of type, in points: for the labels of axes; for ticks, legends and notes; for titles.
+pub(super) const NORMAL: f64 = 8.0;
+pub(super) const SMALL: f64 = 7.0;
+pub(super) const TITLE: f64 = 9.0;
 
 /// The distance between lines, in type sizes.
 pub(super) const LEADING: f64 = 1.25;
@@ -21,15 +31,33 @@ pub(super) fn has(character: char) -> bool {
     FACE.glyph_id(character).0 != 0
 }
 
-/// The width of `text` in type of this `size`.
+/// The width of the longest line of `text` in type of this `size`.
 pub(super) fn width(text: &str, size: f64) -> f64 {
     let em = FACE.units_per_em().expect("the built-in font is sound");
     let advance = |c| if has(c) { FACE.h_advance_unscaled(FACE.glyph_id(c)) / em } else { 1.0 };
-    size * text.chars().map(|c| f64::from(advance(c))).sum::<f64>()
+    let lines = text.lines().map(|line| line.chars().map(|c| f64::from(advance(c))).sum());
+    size * lines.fold(0.0, f64::max)
 }
 
-pub(super) fn widest<S: AsRef<str>>(lines: impl IntoIterator<Item = S>, size: f64) -> f64 {
-    lines.into_iter().map(|line| width(line.as_ref(), size)).fold(0.0, f64::max)
+pub(super) fn height(text: &str, size: f64) -> f64 {
+    text.lines().count() as f64 * LEADING * size
+}
+
+pub(super) fn widest<S: AsRef<str>>(texts: impl IntoIterator<Item = S>, size: f64) -> f64 {
+    texts.into_iter().map(|text| width(text.as_ref(), size)).fold(0.0, f64::max)
+}
+
+/// Plotters' style for text that is centred on its point.
+pub(super) fn style(size: f64, colour: Colour) -> TextStyle<'static> {
+    (FAMILY, units(size)).into_font().color(&colour).pos(Pos::new(HPos::Center, VPos::Center))
+}
+
+/// Writes text halfway down an area.
+pub(super) fn write(area: &Area, text: &str, size: f64, colour: Colour, align: HPos) {
+    let (width, height) = area.dim_in_pixel();
+    let x = if let HPos::Left = align { 0 } else { width as i32 / 2 };
+    let style = style(size, colour).pos(Pos::new(align, VPos::Center));
+    area.draw_text(text, &style, (x, height as i32 / 2)).expect(INFALLIBLE);
 }
 
 /// `text` on one line, without the characters that XML forbids.
@@ -40,7 +68,7 @@ pub(super) fn printable(text: &str) -> String {
 
 /// Breaks `text` into at most `most` lines that fit the `room`. If it is too long even so, the last
 /// line is its end, where long names tend to differ.
-pub(super) fn wrap(text: &str, size: f64, room: f64, most: usize) -> Vec<String> {
+pub(super) fn wrap(text: &str, size: f64, room: f64, most: usize) -> String {
     let text = printable(text);
     let (mut rest, mut lines) = (text.as_str(), Vec::new());
     while !rest.is_empty() {
@@ -59,7 +87,7 @@ pub(super) fn wrap(text: &str, size: f64, room: f64, most: usize) -> Vec<String>
         lines.push(rest[..cut].trim_end().into());
         rest = rest[cut..].trim_start();
     }
-    lines
+    lines.join("\n")
 }
 
 /// How many bytes of the `characters` fit the `room`; at least one character does.
@@ -82,13 +110,13 @@ mod tests {
     #[test]
     fn lines_break_between_words_and_criteria() {
         let room = width("degree+near-ed", 8.0);
-        assert_eq!(wrap("degree+near-edge\nof it", 8.0, room, 3), ["degree+", "near-edge of it"]);
+        assert_eq!(wrap("degree+near-edge\nof it", 8.0, room, 3), "degree+\nnear-edge of it");
     }
 
     #[test]
     fn a_name_that_is_too_long_keeps_both_ends() {
         let lines = wrap(&format!("first{}last", "é".repeat(10_000)), 8.0, 60.0, 2);
-        assert!(lines[0].starts_with("first") && lines[1].ends_with("last"), "{lines:?}");
-        assert!(widest(&lines, 8.0) <= 60.0);
+        assert!(lines.starts_with("first") && lines.ends_with("last"), "{lines:?}");
+        assert!(lines.lines().count() == 2 && width(&lines, 8.0) <= 60.0);
     }
 }

@@ -1,13 +1,16 @@
 //! Heat maps.
 
-use plotters::style::text_anchor::HPos;
+use plotters::prelude::Rectangle;
 
+use super::axes::{Aspect, Axes, AxisStyle};
 use super::data::{Datum, Detail};
-use super::frame::{Layout, Proportion, Ruling};
-use super::plot::note_unshown;
-use super::scale::{Extent, Marks, Scale};
-use super::sheet::Sheet;
-use super::{Chart, Colour, Dash, Marker, Point, Shape, Stroke, Swatch, cells, font};
+use super::font::{self, SMALL};
+use super::legend::Swatch;
+use super::panel::PanelContent;
+use super::plot::Plot;
+use super::scale::{Extent, Scale, TickValues};
+use super::series::unshown_note;
+use super::{Axis, Chart, Colour, Marker, Point, Shape, Stroke, cells};
 use crate::error::{Error, Result};
 use crate::text;
 
@@ -38,10 +41,11 @@ impl Lattice {
         ((value - self.first) / self.step) as usize
     }
 
-    fn scale(&self) -> Scale {
+    fn scale(&self, axis: &Axis) -> Scale {
         let Lattice { first, step, count } = *self;
         let last = first + (count - 1.0) * step;
-        Scale::linear(first - step / 2.0, last + step / 2.0, Marks::Cells { first, last, step })
+        let cells = TickValues::Cells { first, last, step };
+        Scale::fixed(axis, first - step / 2.0, last + step / 2.0, cells)
     }
 }
 
@@ -49,7 +53,11 @@ fn gcd(a: u64, b: u64) -> u64 {
     if b == 0 { a } else { gcd(b, a % b) }
 }
 
-pub(super) fn draw(sheet: &mut Sheet, chart: &Chart, y_column: &str, data: &[Datum]) -> Result<()> {
+pub(super) fn content<'a>(
+    chart: &Chart,
+    y_column: &str,
+    data: &'a [Datum],
+) -> Result<PanelContent<'a>> {
     let cells = data.iter().filter_map(|datum| match datum.detail {
         Detail::Cell { y, marked } => Some(((datum.x, y), datum.value, marked)),
         _ => None,
@@ -66,11 +74,11 @@ pub(super) fn draw(sheet: &mut Sheet, chart: &Chart, y_column: &str, data: &[Dat
     let axis = &chart.value_axis;
     let values = cells.clone().filter(|(.., marked)| !marked).map(|(_, value, _)| value);
     let scale = Scale::fit(axis, Extent::of(values.clone(), axis), 0.0)?;
-    note_unshown(sheet, values.clone().filter(|&value| axis.log && value <= 0.0).count());
+    let mut notes = unshown_note(values.clone().filter(|&value| axis.log && value <= 0.0).count());
     let beyond = values.filter(|&value| axis.can_show(value) && !axis.admits(value)).count();
     if beyond > 0 {
         let values = text::counted(beyond as u64, "value");
-        sheet.note(&format!("Beyond the colour bar, and coloured as its ends: {values}."));
+        notes.push(format!("Beyond the colour bar, and coloured as its ends: {values}."));
     }
 
     let size = (columns.count as usize, rows.count as usize);
@@ -88,47 +96,47 @@ pub(super) fn draw(sheet: &mut Sheet, chart: &Chart, y_column: &str, data: &[Dat
         }
     }
 
-    let mut marks = cells.clone().filter(|(.., marked)| *marked).map(|(at, ..)| at).peekable();
-    let cross =
-        Some(Marker::new(Shape::Cross, Colour::GREY, 1.6)).filter(|_| size.0.max(size.1) <= 32);
-    if let Some((_, label)) = chart.mark.as_ref().filter(|_| marks.peek().is_some()) {
-        let swatch = Swatch { fill: Some((MARKED, Dash::Solid)), stroke: None, marker: cross };
-        sheet.legend(&[(swatch, label.clone())]);
-    }
+    let marks: Vec<_> = cells.clone().filter(|(.., marked)| *marked).map(|(at, ..)| at).collect();
+    let cross = (size.0.max(size.1) <= 32).then_some(Marker::new(Shape::Cross, Colour::GREY, 1.6));
+    let label = chart.mark.iter().filter(|_| !marks.is_empty()).map(|(_, label)| label.clone());
+    let legend = label.map(|label| (Swatch { marker: cross, ..MARKED.into() }, label)).collect();
     // Cells are square unless the map would be a sliver.
     let (across, up) = (columns.count.max(rows.count / 6.0), rows.count.max(columns.count / 6.0));
-    let layout = Layout {
-        x: chart.x_axis.side(columns.scale(), &chart.x),
-        y: chart.y_axis.side(rows.scale(), y_column),
-        colour_bar: Some(axis.side(scale, chart.quantity())),
-        proportion: Proportion::Units { across, up, largest: 40.0 * sheet.weight },
-        ruling: Ruling::Axes,
+    let axes = Axes {
+        colour_bar: Some(scale),
+        aspect: Aspect::Squares { across, up, largest: 40.0 },
+        style: AxisStyle::Lines,
+        ..Axes::new(columns.scale(&chart.x_axis), rows.scale(&chart.y_axis))
     };
-    let frame = layout.draw(sheet)?;
-    let colour =
-        |column: usize, row: usize| colours[row * size.0 + column].unwrap_or(Colour::WHITE);
-    cells::draw(&mut sheet.canvas, frame.area, size, colour);
-    let cell = (frame.area.width() / columns.count).min(frame.area.height() / rows.count);
-    if cell >= 2.0 * sheet.small {
-        let numbered = cells.filter(|&(_, value, marked)| !marked && !value.is_nan());
-        let ink = |(x, y)| colour(columns.index(x), rows.index(y)).ink();
-        write_values(sheet, cell, numbered.map(|(at, value, _)| (frame.place(at), value, ink(at))));
-    }
-    if let Some(cross) = cross {
-        let cross = cross.scaled(sheet.weight.min(cell / 7.0));
-        marks.for_each(|at| sheet.canvas.marker(frame.place(at), cross));
-    }
-    sheet.canvas.line(&frame.area.outline(), Stroke::new(Colour::BLACK, 0.5 * sheet.weight));
-    Ok(())
+    let draw_data = Box::new(move |plot: &mut Plot<'_>| {
+        let colour =
+            |column: usize, row: usize| colours[row * size.0 + column].unwrap_or(Colour::WHITE);
+        cells::draw(&plot.area(plot.corners()), size, colour);
+        let cell = (plot.x.length / columns.count).min(plot.y.length / rows.count);
+        if cell >= 2.0 * SMALL {
+            let numbered = cells.clone().filter(|&(_, value, marked)| !marked && !value.is_nan());
+            let ink = |(x, y)| colour(columns.index(x), rows.index(y)).ink();
+            write_values(plot, cell, numbered.map(|(at, value, _)| (at, value, ink(at))));
+        }
+        if let Some(cross) = cross {
+            plot.markers(marks.iter().copied(), cross.scaled((cell / 7.0).min(1.0)));
+        }
+        plot.draw([Rectangle::new(plot.corners(), Stroke::new(Colour::BLACK, 0.5))]);
+    });
+    Ok(PanelContent { legend, axes, draw_data, notes })
 }
 
 /// Writes each value in its cell, if all can be read there.
-fn write_values(sheet: &mut Sheet, cell: f64, values: impl Iterator<Item = (Point, f64, Colour)>) {
+fn write_values(
+    plot: &mut Plot<'_>,
+    cell: f64,
+    values: impl Iterator<Item = (Point, f64, Colour)>,
+) {
     let values: Vec<_> = values.map(|(at, value, ink)| (at, brief(value), ink)).collect();
     let widest = font::widest(values.iter().map(|(_, text, _)| text), 1.0);
-    let size = sheet.small.min(0.85 * cell / widest);
-    for (at, text, ink) in values.into_iter().filter(|_| size >= 0.75 * sheet.small) {
-        sheet.canvas.text(at, &[text], size, ink, HPos::Center);
+    let size = SMALL.min(0.85 * cell / widest);
+    for (at, text, ink) in values.into_iter().filter(|_| size >= 0.75 * SMALL) {
+        plot.text(at, 0.0, &text, size, ink);
     }
 }
 

@@ -1,11 +1,15 @@
 //! Histograms: bars for one series, and outlines for several.
 
-use super::area::Area;
-use super::frame::{Layout, Proportion, Ruling};
-use super::plot::{Trace, note_unshown};
-use super::scale::{Extent, Marks, Scale};
-use super::sheet::Sheet;
-use super::{Chart, Marker, Point, Shape, Stroke, Swatch, overlay};
+use plotters::prelude::{Color, Rectangle};
+
+use super::axes::Axes;
+use super::legend::Swatch;
+use super::overlay::Curve;
+use super::panel::PanelContent;
+use super::plot::Plot;
+use super::scale::{Extent, Scale, TickValues};
+use super::series::{Series, unshown_note};
+use super::{Chart, Marker, Shape, Stroke};
 use crate::error::Result;
 
 const DEFAULT_BINS: usize = 40;
@@ -13,7 +17,7 @@ const DEFAULT_BINS: usize = 40;
 /// A bar lower than this share of the axis is lost in the line of the axis.
 const LEAST_VISIBLE: f64 = 0.008;
 
-/// Equal intervals of an axis, each with its lower edge; in the terms of [`Scale::warp`].
+/// Equal intervals of an axis, each with its lower edge; of logarithms if the axis is logarithmic.
 #[derive(Debug, PartialEq)]
 struct Bins {
     start: f64,
@@ -41,85 +45,89 @@ impl Bins {
     }
 }
 
-pub(super) fn draw(sheet: &mut Sheet, chart: &Chart, traces: &[Trace]) -> Result<()> {
+pub(super) fn content<'a>(chart: &Chart, all: &'a [Series]) -> Result<PanelContent<'a>> {
     let axis = &chart.x_axis;
-    let data = || traces.iter().flat_map(|trace| &trace.data);
-    note_unshown(sheet, data().filter(|d| !axis.can_show(d.x)).map(|d| d.rows as usize).sum());
+    let data = || all.iter().flat_map(|series| &series.data);
+    let mut notes =
+        unshown_note(data().filter(|d| !axis.can_show(d.x)).map(|d| d.rows as usize).sum());
     let extent = Extent::of(data().map(|datum| datum.x).filter(|&x| axis.admits(x)), axis);
     let mut x = Scale::fit(axis, extent, 0.0)?;
     let Extent { low, high, whole } =
         extent.unwrap_or(Extent { low: x.low, high: x.high, whole: false });
     let whole = whole && !axis.log;
-    let warped = Extent { low: x.warp(low), high: x.warp(high), whole };
-    let bins = Bins::new(warped, chart.bins.unwrap_or(DEFAULT_BINS));
+    let transformed = Extent { low: x.transform(low), high: x.transform(high), whole };
+    let bins = Bins::new(transformed, chart.bins.unwrap_or(DEFAULT_BINS));
     let edges = (0..=bins.count).map(|edge| bins.start + edge as f64 * bins.width);
-    let edges: Vec<f64> = edges.map(|at| if axis.log { libm::exp10(at) } else { at }).collect();
-    let totals = |trace: &Trace| {
+    let edges: Vec<f64> = edges.map(|at| x.inverse_transform(at)).collect();
+    let totals = |series: &Series| {
         let mut totals = vec![0.0; bins.count];
-        let counted = trace.data.iter().filter(|d| axis.can_show(d.x) && axis.admits(d.x));
-        counted.for_each(|datum| totals[bins.index(x.warp(datum.x))] += datum.value);
+        let counted = series.data.iter().filter(|d| axis.can_show(d.x) && axis.admits(d.x));
+        counted.for_each(|datum| totals[bins.index(x.transform(datum.x))] += datum.value);
         totals
     };
-    let totals: Vec<Vec<f64>> = traces.iter().map(totals).collect();
-    x = Scale::fit(
-        axis,
-        Extent::of(edges.iter().copied(), axis),
-        if bins.count < 3 { 0.6 } else { 0.02 },
-    )?;
+    let totals: Vec<Vec<f64>> = all.iter().map(totals).collect();
+    let padding = if bins.count < 3 { 0.6 } else { 0.02 };
+    x = Scale::fit(axis, Extent::of(edges.iter().copied(), axis), padding)?;
     if whole {
         // A bin that is centred on an end of the axis is shown whole.
         (x.low, x.high) = (x.low.min(low - 0.5), x.high.max(high + 0.5));
-        x.marks = Marks::Whole;
+        x.tick_values = TickValues::Whole;
     }
 
     let curves = chart.curves(&x, false)?;
     let heights = || totals.iter().flatten().copied();
     let own = chart.scale_from_zero(heights())?;
     let y = chart.scale_from_zero(heights().chain(curves.iter().flat_map(|c| c.heights(&own))))?;
-    let swatch = |trace: &Trace| match traces.len() {
-        1 => Swatch::from(trace.style.colour),
-        _ => Stroke::new(trace.style.colour, 1.0).dash(trace.style.dash).into(),
+    let swatch = move |series: &Series| match all.len() {
+        1 => Swatch::from(series.style.colour),
+        _ => Stroke::new(series.style.colour, 1.0).dash(series.style.dash).into(),
     };
-    sheet.legend(&overlay::legend(traces.iter().map(|t| (swatch(t), t.label.clone())), &curves));
-    // A rare value must not pass for one that never occurs, nor be drawn higher than it is.
-    let least = if y.log { 0.0 } else { LEAST_VISIBLE * (y.high - y.low) };
-    let is_too_low = |total: f64| total != 0.0 && total.abs() < least;
-    if heights().any(is_too_low) {
-        sheet.note("A cross marks a bin that is not empty, but too low to see.");
+    let entries = all.iter().map(|series| (swatch(series), series.label.clone()));
+    let legend = entries.chain(curves.iter().map(Curve::entry)).collect();
+    if heights().any(|total| is_too_low(&y, total)) {
+        notes.push("A cross marks a bin that is not empty, but too low to see.".into());
     }
-    let (x, y) = (axis.side(x, &chart.x), chart.y_axis.side(y, chart.quantity()));
-    let layout =
-        Layout { x, y, colour_bar: None, proportion: Proportion::Landscape, ruling: Ruling::Rows };
-    let frame = layout.draw(sheet)?;
-    let place = |x: f64, total: f64| frame.place((x, frame.y.or_below(total)));
-    for (trace, totals) in traces.iter().zip(&totals) {
-        let tops = edges.windows(2).zip(totals).map(|(x, &y)| [place(x[0], y), place(x[1], y)]);
-        for ([(left, top), (right, _)], _) in
-            tops.clone().zip(totals).filter(|&(_, &total)| is_too_low(total))
-        {
-            let at = (f64::midpoint(left, right), top - 3.0 * sheet.weight);
-            if frame.area.contains(at) {
-                let cross = Marker::new(Shape::Cross, trace.style.colour, 1.2);
-                sheet.canvas.marker(at, cross.scaled(sheet.weight));
-            }
+    let draw_data = Box::new(move |plot: &mut Plot<'_>| {
+        for (series, totals) in all.iter().zip(&totals) {
+            draw_bins(plot, &edges, totals, series, swatch(series).stroke);
         }
-        if let Some(stroke) = swatch(trace).stroke {
-            let [first, last] = [0, bins.count].map(|edge| place(edges[edge], 0.0));
-            let outline: Vec<Point> =
-                [first].into_iter().chain(tops.flatten()).chain([last]).collect();
-            frame.line(sheet, &outline, stroke);
-            continue;
-        }
-        let ground = place(edges[0], 0.0).1;
-        for [(left, top), (right, _)] in tops.filter(|[(_, top), _]| *top != ground) {
-            let gap = ((right - left) * 0.06).min(0.3);
-            let corners =
-                [(left + gap, top), (right - gap, ground)].map(|at| frame.area.confine(at));
-            sheet.canvas.fill(Area::between(corners[0], corners[1]), trace.style.colour);
-        }
+        curves.iter().for_each(|curve| curve.draw(plot));
+    });
+    Ok(PanelContent { legend, axes: Axes::new(x, y), draw_data, notes })
+}
+
+/// A rare value must not pass for one that never occurs, nor be drawn higher than it is.
+fn is_too_low(y: &Scale, total: f64) -> bool {
+    !y.log && total != 0.0 && total.abs() < LEAST_VISIBLE * (y.high - y.low)
+}
+
+/// Draws the bins as an `outline`, or else as bars.
+fn draw_bins(
+    plot: &mut Plot<'_>,
+    edges: &[f64],
+    totals: &[f64],
+    series: &Series,
+    outline: Option<Stroke>,
+) {
+    let (x, y, colour) = (plot.x, plot.y, series.style.colour);
+    let ground = y.or_below(0.0);
+    let bins = || edges.windows(2).zip(totals).map(|(x, &total)| (x[0], x[1], y.or_below(total)));
+    let crosses = bins().filter(|&(.., total)| is_too_low(y, total)).map(|(left, right, total)| {
+        let middle = x.value(f64::midpoint(x.share(left), x.share(right)));
+        (middle, y.value(y.share(total) + 3.0 / y.length))
+    });
+    plot.markers(crosses, Marker::new(Shape::Cross, colour, 1.2));
+    if let Some(stroke) = outline {
+        let tops = bins().flat_map(|(left, right, total)| [(left, total), (right, total)]);
+        let (first, last) = ((edges[0], ground), (edges[totals.len()], ground));
+        return plot.line([first].into_iter().chain(tops).chain([last]), stroke);
     }
-    curves.iter().for_each(|curve| curve.draw(sheet, &frame, |point| frame.place(point)));
-    Ok(())
+    plot.draw(bins().filter(|&(.., total)| total != ground).map(|(left, right, total)| {
+        let (left, right) = (x.share(left), x.share(right));
+        let gap = (0.06 * (right - left)).min(0.3 / x.length);
+        let corners = [(x.value(left + gap), total), (x.value(right - gap), ground)];
+        Rectangle::new(corners, colour.filled())
+    }));
 }
 
 #[cfg(test)]

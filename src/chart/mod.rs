@@ -1,49 +1,54 @@
 //! Figures: charts of tables, and diagrams drawn in their own coordinates. Nothing here knows chess.
 //!
 //! A [`Chart`] says what to draw from a table, and a [`Collector`] gathers its [`Data`]; a
-//! [`Diagram`] is a list of shapes. Either becomes a [`Picture`]: one SVG of a physical size, drawn
-//! with plotters, from which PDF and PNG are converted.
+//! [`Diagram`] is a list of shapes. Either is laid out as a panel, which plotters draws on a drawing
+//! area. The result is a [`Picture`]: one SVG of a physical size, from which PDF and PNG are converted.
+//!
+//! Lengths are in points, as they are when the type is 8 points. A figure with other type is drawn
+//! on a page that is smaller or larger in proportion, and enlarged as a whole.
 
 // What to draw.
-mod chart;
 mod data;
 mod diagram;
+mod numeric;
 mod page;
 mod palette;
+mod spec;
 mod style;
 
 // Each form of figure.
 mod bars;
+mod diagram_panel;
 mod heat;
 mod histogram;
 mod lines;
-mod numeric;
 mod overlay;
-mod plot;
-mod sketch;
+mod series;
 
-// The parts of a page.
-mod area;
-mod canvas;
+// The parts of a panel.
+mod axes;
 mod cells;
+mod clip;
 mod font;
-mod frame;
+mod legend;
+mod panel;
+mod plot;
 mod scale;
-mod sheet;
 mod ticks;
 
 // Files.
 #[cfg(feature = "convert")]
 mod convert;
 mod picture;
+mod svg;
 
 #[cfg(test)]
 mod tests;
 
-pub(crate) use chart::{Axis, Chart, Combine, Form, Overlay, Y};
 pub(crate) use data::{Collector, Data};
-pub(crate) use diagram::{Diagram, Field, Point, Swatch};
+pub(crate) use diagram::{Diagram, Point};
 pub(crate) use page::{Format, Size};
 pub(crate) use palette::Palette;
 pub(crate) use picture::{DEFAULT_DPI, Picture};
+pub(crate) use spec::{Axis, Chart, Combine, Form, Overlay, Y};
 pub(crate) use style::{Colour, Dash, Marker, Shape, Stroke};

@@ -1,10 +1,10 @@
 //! Formulas and published points, drawn over a chart in black and grey.
 
-use super::chart::Source;
-use super::frame::Frame;
+use super::legend::{LegendEntry, Swatch};
+use super::plot::Plot;
 use super::scale::Scale;
-use super::sheet::Sheet;
-use super::{Chart, Colour, Dash, Marker, Point, Shape, Stroke, Swatch};
+use super::spec::OverlaySource;
+use super::{Chart, Colour, Dash, Marker, Point, Shape, Stroke};
 use crate::error::{Error, Result};
 use crate::expr::{Expr, Number, Value};
 use crate::format::table::column_name;
@@ -34,8 +34,8 @@ impl Chart {
     /// The points that its overlays were given.
     pub(super) fn overlay_points(&self) -> impl Iterator<Item = Point> {
         let given = self.overlays.iter().flat_map(|overlay| match &overlay.source {
-            Source::Points { points, .. } => &points[..],
-            Source::Formula(_) => &[],
+            OverlaySource::Points { points, .. } => &points[..],
+            OverlaySource::Formula(_) => &[],
         });
         given.filter_map(|&(x, y)| Some((x, y?)))
     }
@@ -49,13 +49,13 @@ impl Chart {
             let stroke = Stroke::new(colour, 0.8).dash(Dash::ALL[1 + index % 3]);
             let marker = Marker::new(Shape::ALL[index % Shape::ALL.len()], colour, 2.2).hollow();
             Ok(match &overlay.source {
-                Source::Formula(source) => {
+                OverlaySource::Formula(source) => {
                     let expr = self.formula(source)?;
                     let unbounded = !expr.slots().is_empty();
                     let points = sample(&expr, x, whole && unbounded)?;
                     Curve { label, swatch: stroke.into(), points, unbounded }
                 }
-                Source::Points { points, joined } => {
+                OverlaySource::Points { points, joined } => {
                     let mut points: Vec<Point> =
                         points.iter().map(|&(x, y)| (x, y.unwrap_or(f64::NAN))).collect();
                     points.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -88,32 +88,22 @@ impl Curve {
         self.points.iter().map(|&(_, y)| y).filter(is_near)
     }
 
-    pub fn entry(&self) -> (Swatch, String) {
+    pub fn entry(&self) -> LegendEntry {
         (self.swatch, self.label.clone())
     }
 
-    /// `place` takes a point to the page, or to NaN if it has no place there.
-    pub fn draw(&self, sheet: &mut Sheet, frame: &Frame, place: impl Fn(Point) -> Point) {
-        let places: Vec<Point> = self.points.iter().copied().map(place).collect();
-        for run in places.split(|(x, y)| x.is_nan() || y.is_nan()) {
+    pub fn draw(&self, plot: &mut Plot<'_>) {
+        let (x_axis, y_axis) = (plot.x, plot.y);
+        for run in self.points.split(|&(x, y)| x_axis.share(x).is_nan() || y_axis.share(y).is_nan())
+        {
             let lone = self.swatch.stroke.filter(|_| run.len() == 1);
             let lone = lone.map(|stroke| Marker::new(Shape::Circle, stroke.colour, 1.0));
             if let Some(marker) = self.swatch.marker.or(lone) {
-                for &at in run.iter().filter(|&&at| frame.area.contains(at)) {
-                    sheet.canvas.marker(at, marker.scaled(sheet.weight));
-                }
+                plot.markers(run.iter().copied(), marker);
             }
             if let Some(stroke) = self.swatch.stroke {
-                frame.line(sheet, run, stroke);
+                plot.line(run.iter().copied(), stroke);
             }
         }
     }
-}
-
-/// The legend of a chart: its own entries, then those of its overlays, without the nameless.
-pub(super) fn legend(
-    own: impl Iterator<Item = (Swatch, String)>,
-    curves: &[Curve],
-) -> Vec<(Swatch, String)> {
-    own.chain(curves.iter().map(Curve::entry)).filter(|(_, label)| !label.is_empty()).collect()
 }

@@ -2,8 +2,11 @@
 
 use std::path::Path;
 
+use super::font;
 use crate::error::{Error, Result};
 use crate::parse;
+
+const POINTS_PER_MILLIMETRE: f64 = 72.0 / 25.4;
 
 /// A figure's file format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -61,4 +64,15 @@ impl Size {
     pub const DOUBLE: Size = Size { width: 175.0, height: None, font: 8.0 };
     /// A 16:9 slide.
     pub const SLIDE: Size = Size { width: 254.0, height: Some(142.875), font: 16.0 };
+
+    /// How many times larger a figure is on paper than as it is drawn, with type of the normal size.
+    pub(super) fn enlargement(self) -> f64 {
+        self.font / font::NORMAL
+    }
+
+    /// The width and height in points, before the figure is enlarged.
+    pub(super) fn as_drawn(self) -> (f64, Option<f64>) {
+        let points = |millimetres| millimetres * POINTS_PER_MILLIMETRE / self.enlargement();
+        (points(self.width), self.height.map(points))
+    }
 }

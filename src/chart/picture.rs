@@ -1,6 +1,10 @@
 //! A figure that has been drawn, and its bytes in each format.
 
-use super::Format;
+use std::collections::BTreeSet;
+
+use super::panel::Panel;
+use super::svg::{self, UNITS_PER_POINT, units};
+use super::{Format, Size, font};
 use crate::error::Result;
 
 /// The resolution of a PNG unless another is asked for, in dots per inch.
@@ -16,6 +20,17 @@ pub(crate) struct Picture {
 }
 
 impl Picture {
+    /// A page with one panel, which was laid out for this `size`.
+    pub(super) fn of(panel: &Panel<'_>, size: Size) -> Picture {
+        let drawn = [panel.width, panel.height];
+        let printed = |length| f64::from(units(length * size.enlargement())) / UNITS_PER_POINT;
+        let [width, height] = drawn.map(printed);
+        let svg = svg::document(drawn, [width, height], |page| panel.draw(page));
+        let lacking: BTreeSet<_> =
+            svg.chars().filter(|&c| !c.is_ascii() && !font::has(c)).collect();
+        Picture { svg, width, height, lacking: lacking.into_iter().collect() }
+    }
+
     /// The same bytes on every run.
     pub fn encode(&self, format: Format, dpi: u32) -> Result<Vec<u8>> {
         match (format.available()?, dpi) {

@@ -1,158 +1,152 @@
-//! Drawing a chart: what all of its forms share.
+//! The rectangle between a figure's axes, in which plotters draws series in the data's coordinates.
 
-use plotters::style::text_anchor::HPos;
+use plotters::element::{Drawable, PointCollection};
+use plotters::prelude::*;
 
-use super::chart::{Axis, Form, Look};
-use super::data::{Data, Datum};
-use super::frame::{Frame, Layout, Proportion, Ruling, Side};
-use super::palette::Style;
-use super::scale::{Extent, Scale};
-use super::sheet::Sheet;
-use super::{Chart, Colour, Palette, Picture, Point, Size, Stroke, bars, heat, histogram, lines};
-use crate::error::Result;
-use crate::text;
+use super::scale::Scale;
+use super::svg::{self, Area, INFALLIBLE, SvgBackend, UNITS_PER_POINT, units};
+use super::{Colour, Dash, Marker, Point, Shape, Stroke, clip, font};
 
-/// How far an axis runs beyond its data, as a share of their range.
-pub(super) const MARGIN: f64 = 0.035;
-
-/// One quantity of one series.
-pub(super) struct Trace {
-    /// Empty if the chart has no other.
-    pub label: String,
-    pub style: Style,
-    pub look: Look,
-    pub data: Vec<Datum>,
+/// A plotters chart that draws only what is within the ends of its axes.
+pub(super) struct Plot<'a> {
+    pub context: ChartContext<'a, SvgBackend, Cartesian2d<&'a Scale, &'a Scale>>,
+    pub x: &'a Scale,
+    pub y: &'a Scale,
 }
 
-impl Data {
-    /// Draws the chart with a `note` at the foot.
-    pub fn draw(self, size: Size, palette: &Palette, note: Option<&str>) -> Result<Picture> {
-        if let Some(error) = self.refusal {
-            return Err(error);
-        }
-        let mut sheet = Sheet::new(size);
-        self.chart.title.iter().for_each(|title| sheet.title(title));
-        note.iter().for_each(|note| sheet.note(note));
-        if self.is_empty() {
-            draw_empty(&mut sheet, &self.chart)?;
-            return Ok(sheet.finish());
-        }
-        let styles: Vec<_> = (0..self.lists.len()).map(|list| self.style(list, palette)).collect();
-        let Data { chart, categories, lists, .. } = self;
-        let traces = lists.into_iter().zip(styles);
-        let traces = traces.map(|(data, (label, style, look))| Trace { label, style, look, data });
-        let traces: Vec<Trace> = traces.collect();
-        match &chart.form {
-            Form::Line | Form::Scatter => lines::draw(&mut sheet, &chart, traces),
-            Form::Bars | Form::Intervals => {
-                bars::draw(&mut sheet, &chart, &categories.list, &traces)
-            }
-            Form::Histogram => histogram::draw(&mut sheet, &chart, &traces),
-            Form::HeatMap { y } => heat::draw(&mut sheet, &chart, y, &traces[0].data),
-        }?;
-        Ok(sheet.finish())
+impl<'a> Plot<'a> {
+    pub fn new(builder: &mut ChartBuilder<'_, '_, SvgBackend>, x: &'a Scale, y: &'a Scale) -> Self {
+        Plot { context: builder.build_cartesian_2d(x, y).expect(INFALLIBLE), x, y }
     }
 
-    /// With several quantities in several series, colour tells the series and dashes the quantity.
-    fn style(&self, list: usize, palette: &Palette) -> (String, Style, Look) {
-        let ys = &self.chart.ys;
-        let (series, quantity) = (list / ys.len(), list % ys.len());
-        let y = &ys[quantity];
-        let y_label = y.label.as_ref().unwrap_or(&y.value);
-        let (label, hue, pattern) = match self.series().nth(series) {
-            None if ys.len() == 1 && self.chart.overlays.iter().all(|o| o.label.is_empty()) => {
-                (String::new(), 0, 0)
-            }
-            None => (y_label.clone(), quantity, quantity),
-            Some((column, name)) => {
-                let number = palette.number(column, name).unwrap_or(series);
-                let name = if name.is_empty() { "(empty)" } else { name };
-                match ys.len() {
-                    1 => (name.into(), number, number),
-                    _ => (format!("{name}: {y_label}"), number, quantity),
+    /// The two opposite corners of all of it.
+    pub fn corners(&self) -> [Point; 2] {
+        [(self.x.low, self.y.low), (self.x.high, self.y.high)]
+    }
+
+    /// How far along each axis a point is, from 0 to 1 if it is inside.
+    pub fn shares(&self, (x, y): Point) -> Point {
+        (self.x.share(x), self.y.share(y))
+    }
+
+    fn values(&self, shares: Vec<Point>) -> Vec<Point> {
+        shares.into_iter().map(|(x, y)| (self.x.value(x), self.y.value(y))).collect()
+    }
+
+    /// The part of it between two opposite corners.
+    pub fn area(&self, corners: [Point; 2]) -> Area {
+        let whole = self.context.plotting_area().strip_coord_spec();
+        let (xs, ys) = whole.get_pixel_range();
+        let [a, b] = corners.map(|corner| {
+            let (x, y) = self.context.backend_coord(&corner);
+            (x.clamp(xs.start, xs.end) - xs.start, y.clamp(ys.start, ys.end) - ys.start)
+        });
+        whole.shrink((a.0.min(b.0), a.1.min(b.1)), (a.0.abs_diff(b.0), a.1.abs_diff(b.1)))
+    }
+
+    pub fn draw<E>(&mut self, series: impl IntoIterator<Item = E>)
+    where
+        E: Drawable<SvgBackend>,
+        for<'e> &'e E: PointCollection<'e, Point>,
+    {
+        self.context.draw_series::<_, E, E, _>(series).expect(INFALLIBLE);
+    }
+
+    /// A point with a NaN leaves a gap.
+    pub fn line(&mut self, points: impl IntoIterator<Item = Point>, stroke: Stroke) {
+        self.patterned_line(points, stroke, stroke.dash.pattern());
+    }
+
+    /// `pattern` has the lengths of the dashes and gaps, in widths of the line.
+    pub fn patterned_line(
+        &mut self,
+        points: impl IntoIterator<Item = Point>,
+        stroke: Stroke,
+        pattern: &[f64],
+    ) {
+        let area = self.context.plotting_area().strip_coord_spec();
+        let lengths: Vec<f64> = pattern.iter().map(|length| length * stroke.width).collect();
+        for piece in clip::line(points.into_iter().map(|at| self.shares(at)).collect()) {
+            let series = LineSeries::new(self.values(piece), stroke);
+            svg::dashed(&area, &lengths, || self.draw(series));
+        }
+    }
+
+    /// A polygon that lets what is under it show.
+    pub fn band(&mut self, corners: impl IntoIterator<Item = Point>, colour: Colour) {
+        let inside = clip::polygon(corners.into_iter().map(|at| self.shares(at)).collect());
+        self.draw([Polygon::new(self.values(inside), colour.mix(0.22))]);
+    }
+
+    /// A rectangle, ruled in the direction that stands for `hatching`, so that bars differ in
+    /// greyscale.
+    pub fn bar(&mut self, corners: [Point; 2], colour: Colour, hatching: Dash) {
+        const GAP: f64 = 3.0;
+        self.draw([Rectangle::new(corners, colour.filled())]);
+        let slope = match hatching {
+            Dash::Solid => return,
+            Dash::Dashed => 1.0,
+            Dash::Dotted => -1.0,
+            Dash::Chain => 0.0,
+        };
+        let area = self.area(corners);
+        let [across, up] = <[u32; 2]>::from(area.dim_in_pixel()).map(|side| side.max(1).into());
+        let [width, height] = [across, up].map(|side: f64| side / UNITS_PER_POINT);
+        let (x, y) = (Scale::linear(0.0, width), Scale::linear(0.0, height));
+        let mut bar = Plot::new(&mut ChartBuilder::on(&area), &x, &y);
+        for index in 0..((height + 2.0 * width) / GAP) as usize {
+            let y = height + width - GAP * (index as f64 + 0.5);
+            bar.line([(0.0, y), (width, y + slope * width)], Stroke::new(Colour::WHITE, 0.5));
+        }
+    }
+
+    /// A hollow marker lets what is under it show.
+    pub fn markers(&mut self, points: impl IntoIterator<Item = Point>, marker: Marker) {
+        let Marker { shape, colour, radius, hollow } = marker;
+        let pen = Stroke::new(colour, radius * if hollow { 0.3 } else { 0.5 });
+        let corners = shape.corners().iter().map(|(x, y)| (units(x * radius), units(y * radius)));
+        let corners: Vec<_> = corners.collect();
+        let element = |at: Point, radius: i32, pen: ShapeStyle| {
+            let at = EmptyElement::at(at);
+            match (shape, hollow) {
+                (Shape::Cross, _) => (at + Cross::new((0, 0), radius, pen)).into_dyn(),
+                (Shape::Circle, true) => (at + Circle::new((0, 0), radius, pen)).into_dyn(),
+                (Shape::Circle, _) => (at + Circle::new((0, 0), radius, pen.filled())).into_dyn(),
+                (_, true) => {
+                    (at + PathElement::new([&corners[..], &corners[..1]].concat(), pen)).into_dyn()
                 }
+                (_, false) => (at + Polygon::new(corners.clone(), pen)).into_dyn(),
             }
         };
-        (label, Style::numbered(hue, pattern), y.look)
-    }
-}
-
-impl Axis {
-    pub(super) fn side(&self, scale: Scale, column: &str) -> Side {
-        Side { scale, label: self.label.as_deref().unwrap_or(column).into() }
-    }
-}
-
-impl Chart {
-    /// The name of what it shows, unless that is left to the legend.
-    pub(super) fn quantity(&self) -> &str {
-        match &self.ys[..] {
-            [y] => y.label.as_ref().unwrap_or(&y.value),
-            _ => "",
-        }
+        let inside: Vec<_> = points.into_iter().filter(|&at| self.contains(at)).collect();
+        self.draw(PointSeries::of_element(inside, units(radius).max(1), pen, &element));
     }
 
-    /// The axis of values for bars, which stand on zero.
-    pub(super) fn scale_from_zero(&self, values: impl Iterator<Item = f64>) -> Result<Scale> {
-        let mut axis = self.y_axis.clone();
-        let mut extent = Extent::of(values, &axis);
-        match &mut extent {
-            // The shortest bar must have a length.
-            Some(extent) if axis.log => extent.low /= 2.0,
-            Some(extent) if extent.low < 0.0 => extent.high = extent.high.max(0.0),
-            _ if !axis.log && axis.high.is_none_or(|high| high > 0.0) => {
-                axis.low.get_or_insert(0.0);
-            }
-            _ => {}
-        }
-        Scale::fit(&axis, extent, MARGIN)
-    }
-}
-
-/// Says how many values a logarithmic axis cannot show.
-pub(super) fn note_unshown(sheet: &mut Sheet, count: usize) {
-    if count > 0 {
-        let values = text::counted(count as u64, "value");
-        sheet.note(&format!("Not shown on the log scale: {values} of 0 or less."));
-    }
-}
-
-impl Frame {
-    /// Draws the part of a line, given on the page, that is inside.
-    pub(super) fn line(&self, sheet: &mut Sheet, places: &[Point], stroke: Stroke) {
-        for piece in self.area.clip_line(places) {
-            sheet.canvas.line(&piece, stroke.scaled(sheet.weight));
-        }
+    pub fn contains(&self, point: Point) -> bool {
+        clip::contains(self.shares(point))
     }
 
-    /// An upright or level interval with a cap at each end that is inside.
-    pub(super) fn error_bar(&self, sheet: &mut Sheet, ends: [Point; 2], colour: Colour, cap: f64) {
+    /// An upright or level interval, with a cap that reaches `cap` points to each side of each end
+    /// that is inside. Plotters' own error bar caps an end that was cut off, and adds a circle.
+    pub fn error_bar(&mut self, ends: [Point; 2], colour: Colour, cap: f64) {
         let stroke = Stroke::new(colour, 0.7);
-        if ends[0] == ends[1] {
-            return;
-        }
-        self.line(sheet, &ends, stroke);
-        let (dx, dy) = if ends[0].0 == ends[1].0 { (cap, 0.0) } else { (0.0, cap) };
-        for (x, y) in ends {
-            self.line(sheet, &[(x - dx, y - dy), (x + dx, y + dy)], stroke);
+        let (x, y) = if ends[0].0 == ends[1].0 { (cap, 0.0) } else { (0.0, cap) };
+        if ends[0] != ends[1] {
+            self.line(ends, stroke);
+            self.segments(ends, [(-x, -y), (x, y)], stroke);
         }
     }
-}
 
-impl Scale {
-    /// On a logarithmic axis, an interval that reaches 0 runs off the low end.
-    pub(super) fn or_below(&self, value: f64) -> f64 {
-        if self.log && value <= 0.0 { self.low / 10.0 } else { value }
+    /// A short line at each point. Its ends are given in points of the page, rightwards and down.
+    pub fn segments(&mut self, at: impl IntoIterator<Item = Point>, ends: [Point; 2], pen: Stroke) {
+        let ends = ends.map(|(x, y)| (units(x), units(y)));
+        let inside: Vec<_> = at.into_iter().filter(|&at| self.contains(at)).collect();
+        self.draw(inside.into_iter().map(|at| EmptyElement::at(at) + PathElement::new(ends, pen)));
     }
-}
 
-fn draw_empty(sheet: &mut Sheet, chart: &Chart) -> Result<()> {
-    let side = |axis: &Axis, column| Scale::fit(axis, None, 0.0).map(|s| axis.side(s, column));
-    let (x, y) = (side(&chart.x_axis, &chart.x)?, side(&chart.y_axis, chart.quantity())?);
-    let layout =
-        Layout { x, y, colour_bar: None, proportion: Proportion::Landscape, ruling: Ruling::Axes };
-    let area = layout.draw(sheet)?.area;
-    let middle = (area.left + area.width() / 2.0, area.top + area.height() / 2.0);
-    sheet.canvas.text(middle, &["No data".into()], sheet.font, Colour::GREY, HPos::Center);
-    Ok(())
+    /// One line of text, centred `rise` points above a point.
+    pub fn text(&mut self, at: Point, rise: f64, text: &str, size: f64, colour: Colour) {
+        let text = Text::new(font::printable(text), (0, -units(rise)), font::style(size, colour));
+        self.draw([EmptyElement::at(at) + text]);
+    }
 }

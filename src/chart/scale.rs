@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 
-use super::chart::Axis;
+use super::Axis;
 use crate::error::{Error, Result};
 
 /// The greatest magnitude that can be drawn. Differences and products of such values are finite.
@@ -54,33 +54,37 @@ impl Axis {
     }
 }
 
-/// A mark on an axis; a minor one has no lines of text.
+/// A mark on an axis; a minor one has no label.
 #[derive(Clone, Debug)]
 pub(super) struct Tick {
     pub at: f64,
-    pub lines: Vec<String>,
+    pub label: String,
 }
 
 impl Tick {
     pub fn is_minor(&self) -> bool {
-        self.lines.is_empty()
+        self.label.is_empty()
     }
 }
 
 /// An axis with its ends settled: finite and apart. Only names may run from high to low.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Scale {
     pub low: f64,
     pub high: f64,
     pub log: bool,
-    pub marks: Marks,
-    /// Chosen by [`Scale::choose_ticks`] once the axis has a length.
+    pub label: String,
+    pub tick_values: TickValues,
+    /// In points. This and what follows are set when the figure is laid out.
+    pub length: f64,
+    pub horizontal: bool,
     pub ticks: Vec<Tick>,
 }
 
-/// What an axis is marked with.
-#[derive(Clone, Debug)]
-pub(super) enum Marks {
+/// Where an axis may have ticks.
+#[derive(Clone, Debug, Default)]
+pub(super) enum TickValues {
+    #[default]
     Reals,
     Whole,
     /// The centres of cells, from the first to the last, this far apart.
@@ -89,17 +93,23 @@ pub(super) enum Marks {
         last: f64,
         step: f64,
     },
-    /// Lines of text at 0, 1, 2 and so on.
-    Names(Vec<Vec<String>>),
+    /// At 0, 1, 2 and so on.
+    Names(Vec<String>),
 }
 
 impl Scale {
-    pub fn linear(low: f64, high: f64, marks: Marks) -> Scale {
-        Scale { low, high, log: false, marks, ticks: Vec::new() }
+    pub fn linear(low: f64, high: f64) -> Scale {
+        Scale { low, high, ..Scale::default() }
     }
 
-    /// Fits an axis to its values. An end that is left to them lies a share `margin` beyond them.
-    pub fn fit(axis: &Axis, extent: Option<Extent>, margin: f64) -> Result<Scale> {
+    /// A linear axis whose ends and ticks are given, with the label of `axis`.
+    pub fn fixed(axis: &Axis, low: f64, high: f64, tick_values: TickValues) -> Scale {
+        let label = axis.label.clone().unwrap_or_default();
+        Scale { label, tick_values, ..Scale::linear(low, high) }
+    }
+
+    /// Fits an axis to its values. An end that is left to them lies a share `padding` beyond them.
+    pub fn fit(axis: &Axis, extent: Option<Extent>, padding: f64) -> Result<Scale> {
         axis.check()?;
         let origin = if axis.log { 1.0 } else { 0.0 };
         let extent = extent.unwrap_or(Extent { low: origin, high: origin, whole: false });
@@ -109,49 +119,57 @@ impl Scale {
             return Err(Error::new(format!("an axis cannot run from {low:e} to {high:e}"))
                 .fix("scale the values, or draw their logarithm"));
         }
-        let mut scale = Scale { log: axis.log, ..Scale::linear(low, high, Marks::Reals) };
-        let (from, to) = (scale.warp(low), scale.warp(high));
+        let mut scale = Scale { log: axis.log, ..Scale::fixed(axis, low, high, TickValues::Reals) };
+        let (from, to) = (scale.transform(low), scale.transform(high));
         let is_point = to - from <= (1e-11 * to.abs()).max(1.0 / LARGEST);
         let slack = match is_point {
-            false => margin * (to - from),
+            false => padding * (to - from),
             true if axis.log => 0.5,
             true if extent.whole && to.abs() < 1e6 || to.abs() < 1e-100 => 1.0,
             true => 0.1 * to.abs(),
         };
         let both_given = axis.low.is_some() && axis.high.is_some();
-        let unwarp = |value| if axis.log { libm::exp10(value) } else { value };
         // Zeros alone do not suggest that a count could be negative.
         let only_zeros = is_point && high == 0.0 && axis.high.is_none();
         if axis.low.is_none() && !only_zeros || is_point && both_given {
-            scale.low = unwarp(from - slack);
+            scale.low = scale.inverse_transform(from - slack);
         }
         // Nor do ones alone suggest that a share could be greater.
         let only_ones = is_point && low == 1.0 && axis.low.is_none();
         if axis.high.is_none() && !only_ones || is_point && both_given {
-            scale.high = unwarp(to + slack);
+            scale.high = scale.inverse_transform(to + slack);
         }
         // Values that are all 0 or 1 are more likely to be shares than counts.
         if extent.whole && scale.high.floor() > scale.low.ceil() && low.abs().max(high) > 1.0 {
-            scale.marks = Marks::Whole;
+            scale.tick_values = TickValues::Whole;
         }
         Ok(scale)
     }
 
-    /// A value in the terms in which the axis is even.
-    pub fn warp(&self, value: f64) -> f64 {
+    /// The value, or its logarithm if the axis is logarithmic.
+    pub fn transform(&self, value: f64) -> f64 {
         if self.log { libm::log10(value) } else { value }
+    }
+
+    pub fn inverse_transform(&self, value: f64) -> f64 {
+        if self.log { libm::exp10(value) } else { value }
     }
 
     /// How far along the axis a value is: 0 at the low end and 1 at the high.
     pub fn share(&self, value: f64) -> f64 {
-        let (low, high) = (self.warp(self.low), self.warp(self.high));
-        ((self.warp(value) - low) / (high - low)).clamp(-1e9, 1e9)
+        let (low, high) = (self.transform(self.low), self.transform(self.high));
+        ((self.transform(value) - low) / (high - low)).clamp(-1e9, 1e9)
     }
 
     /// The value that is a `share` of the way along.
     pub fn value(&self, share: f64) -> f64 {
-        let warped = self.warp(self.low) * (1.0 - share) + self.warp(self.high) * share;
-        if self.log { libm::exp10(warped) } else { warped }
+        let (low, high) = (self.transform(self.low), self.transform(self.high));
+        self.inverse_transform(low * (1.0 - share) + high * share)
+    }
+
+    /// On a logarithmic axis, an interval that reaches 0 runs off the low end.
+    pub fn or_below(&self, value: f64) -> f64 {
+        if self.log && value <= 0.0 { self.low / 10.0 } else { value }
     }
 }
 
@@ -161,7 +179,7 @@ impl Ranged for &Scale {
     type ValueType = f64;
 
     fn map(&self, value: &f64, (from, to): (i32, i32)) -> i32 {
-        from + (self.share(*value) * f64::from(to - from)).round() as i32
+        from.saturating_add((self.share(*value) * f64::from(to - from)).round() as i32)
     }
 
     fn key_points<Hint: KeyPointHint>(&self, _: Hint) -> Vec<f64> {
@@ -173,11 +191,9 @@ impl Ranged for &Scale {
     }
 }
 
-/// Plotters writes numbers; names may take several lines, which it cannot.
 impl ValueFormatter<f64> for &Scale {
     fn format_ext(&self, value: &f64) -> String {
         let tick = self.ticks.iter().find(|tick| tick.at == *value);
-        let tick = tick.filter(|_| !matches!(self.marks, Marks::Names(_)));
-        tick.map(|tick| tick.lines.concat()).unwrap_or_default()
+        tick.map(|tick| tick.label.clone()).unwrap_or_default()
     }
 }

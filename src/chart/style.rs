@@ -1,5 +1,10 @@
 //! Colours, strokes and markers.
 
+use plotters::prelude::{Color, RGBColor, ShapeStyle, ViridisRGB};
+use plotters_backend::BackendColor;
+
+use super::svg::units;
+
 /// Red, green and blue.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Colour(pub u8, pub u8, pub u8);
@@ -13,6 +18,7 @@ impl Colour {
     pub const ORANGE: Colour = Colour(0xE6, 0x9F, 0x00);
     pub const SKY: Colour = Colour(0x56, 0xB4, 0xE9);
     pub const BLACK: Colour = Colour(0x1A, 0x1A, 0x1A);
+    pub const DARK_GREY: Colour = Colour(0x55, 0x55, 0x55);
     pub const GREY: Colour = Colour(0x80, 0x80, 0x80);
     pub const LIGHT_GREY: Colour = Colour(0xE6, 0xE6, 0xE6);
     pub const WHITE: Colour = Colour(0xFF, 0xFF, 0xFF);
@@ -20,20 +26,8 @@ impl Colour {
     /// The colour a `share` of the way along the scale of every colour bar: from dark violet at 0 to
     /// yellow at 1, growing lighter all the way so that it survives greyscale.
     pub fn ramp(share: f64) -> Colour {
-        const VIRIDIS: [Colour; 9] = [
-            Colour(68, 1, 84),
-            Colour(71, 45, 123),
-            Colour(59, 82, 139),
-            Colour(44, 114, 142),
-            Colour(33, 145, 140),
-            Colour(40, 174, 128),
-            Colour(94, 201, 98),
-            Colour(173, 220, 48),
-            Colour(253, 231, 37),
-        ];
-        let position = share.clamp(0.0, 1.0) * 8.0;
-        let below = (position as usize).min(7);
-        VIRIDIS[below].towards(VIRIDIS[below + 1], position - below as f64)
+        let RGBColor(red, green, blue) = ViridisRGB::get_color(share);
+        Colour(red, green, blue)
     }
 
     /// This colour moved a `share` of the way to `other`.
@@ -56,6 +50,12 @@ impl Colour {
 
     fn lightness(self) -> u32 {
         (3 * u32::from(self.0) + 6 * u32::from(self.1) + u32::from(self.2)) / 10
+    }
+}
+
+impl Color for Colour {
+    fn to_backend_color(&self) -> BackendColor {
+        BackendColor { rgb: (self.0, self.1, self.2), alpha: 1.0 }
     }
 }
 
@@ -109,6 +109,13 @@ impl Stroke {
     }
 }
 
+/// Plotters' style has no dashes.
+impl From<Stroke> for ShapeStyle {
+    fn from(stroke: Stroke) -> ShapeStyle {
+        stroke.colour.stroke_width(units(stroke.width).max(1).unsigned_abs())
+    }
+}
+
 /// The outline of a marker.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Shape {
@@ -123,14 +130,13 @@ impl Shape {
     pub(super) const ALL: [Shape; 5] =
         [Shape::Circle, Shape::Square, Shape::Triangle, Shape::Diamond, Shape::Cross];
 
-    /// Its corners, or the ends of its arms, when it looks as large as a circle of radius 1.
+    /// Its corners, if it is a polygon, when it looks as large as a circle of radius 1.
     pub(super) fn corners(self) -> &'static [(f64, f64)] {
         match self {
-            Shape::Circle => &[],
+            Shape::Circle | Shape::Cross => &[],
             Shape::Square => &[(-0.9, -0.9), (0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)],
             Shape::Triangle => &[(0.0, -1.35), (1.2, 0.8), (-1.2, 0.8)],
             Shape::Diamond => &[(0.0, -1.25), (1.25, 0.0), (0.0, 1.25), (-1.25, 0.0)],
-            Shape::Cross => &[(-1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (1.0, -1.0)],
         }
     }
 }

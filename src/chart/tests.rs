@@ -71,7 +71,7 @@ proptest! {
             let lists = picture.svg.split("points=\"").skip(1).filter_map(|rest| rest.split('"').next());
             for (x, y) in lists.flat_map(str::split_whitespace).filter_map(|at| at.split_once(',')) {
                 for (at, end) in [(x, picture.width), (y, picture.height)] {
-                    prop_assert!((1..canvas::units(end)).contains(&at.parse().unwrap()), "{x},{y}");
+                    prop_assert!((1..svg::units(end)).contains(&at.parse().unwrap()), "{x},{y}");
                 }
             }
         }

@@ -1,66 +1,57 @@
 //! Choosing round values to mark on an axis, and spelling them.
 
-use super::font;
-use super::scale::{Marks, Scale, Tick};
+use super::font::{self, SMALL};
+use super::scale::{Scale, Tick, TickValues};
 use crate::text;
 
-/// An axis as it lies on the page.
-#[derive(Clone, Copy)]
-pub(super) struct Room {
-    pub length: f64,
-    pub horizontal: bool,
-    /// The size of its labels.
-    pub size: f64,
-}
-
 impl Scale {
-    pub fn choose_ticks(&mut self, room: Room) {
-        self.ticks = match &self.marks {
-            Marks::Names(names) => self.named_ticks(names, room),
-            _ if self.log => self.logarithmic_ticks(room),
-            _ => self.even_ticks(room),
+    /// As many as suit its length.
+    pub fn choose_ticks(&mut self) {
+        self.ticks = match &self.tick_values {
+            TickValues::Names(names) => self.named_ticks(names),
+            _ if self.log => self.logarithmic_ticks(),
+            _ => self.even_ticks(),
         };
     }
 
     /// Whether neighbouring labels leave a `gap`, in type sizes, between them.
-    fn has_room(&self, ticks: &[Tick], room: Room, gap: f64) -> bool {
-        let breadth = |tick: &Tick| match room.horizontal {
-            true => font::widest(&tick.lines, room.size),
-            false => tick.lines.len() as f64 * room.size,
+    fn has_room(&self, ticks: &[Tick], gap: f64) -> bool {
+        let breadth = |tick: &Tick| match self.horizontal {
+            true => font::width(&tick.label, SMALL),
+            false => tick.label.lines().count() as f64 * SMALL,
         };
         ticks.windows(2).all(|pair| {
-            let distance = (self.share(pair[1].at) - self.share(pair[0].at)).abs() * room.length;
-            distance >= (breadth(&pair[0]) + breadth(&pair[1])) / 2.0 + gap * room.size
+            let distance = (self.share(pair[1].at) - self.share(pair[0].at)).abs() * self.length;
+            distance >= (breadth(&pair[0]) + breadth(&pair[1])) / 2.0 + gap * SMALL
         })
     }
 
     /// Every name, or every second, third and so on.
-    fn named_ticks(&self, names: &[Vec<String>], room: Room) -> Vec<Tick> {
-        let tick =
-            |(at, lines): (usize, &Vec<String>)| Tick { at: at as f64, lines: lines.clone() };
-        let gap = if room.horizontal { 0.5 } else { 0.1 };
+    fn named_ticks(&self, names: &[String]) -> Vec<Tick> {
+        let tick = |(at, name): (usize, &String)| Tick { at: at as f64, label: name.clone() };
+        let gap = if self.horizontal { 0.5 } else { 0.1 };
         (1..)
             .map(|step| names.iter().enumerate().step_by(step).map(tick).collect::<Vec<_>>())
-            .find(|ticks| self.has_room(ticks, room, gap))
+            .find(|ticks| self.has_room(ticks, gap))
             .expect("one name has room")
     }
 
     /// Multiples of 1, 2 or 5 times a power of ten.
-    fn even_ticks(&self, room: Room) -> Vec<Tick> {
+    fn even_ticks(&self) -> Vec<Tick> {
         let (mut low, mut high, mut gap, mut most) = (self.low, self.high, 1.2, 8);
-        if room.horizontal {
-            most = (room.length / (5.0 * room.size)).clamp(9.0, 16.0) as usize;
+        if self.horizontal {
+            most = (self.length / (5.0 * SMALL)).clamp(9.0, 16.0) as usize;
         }
-        if let Marks::Cells { first, last, step } = self.marks {
+        if let TickValues::Cells { first, last, step } = self.tick_values {
             (low, high, gap, most) = (first, last, 0.5, 12);
             let count = ((last - first) / step) as usize + 1;
             let each = labelled((0..count.min(most)).map(|n| first + n as f64 * step).collect(), 0);
-            if count <= most && self.has_room(&each, room, gap) {
+            if count <= most && self.has_room(&each, gap) {
                 return each;
             }
         }
         let mut power = libm::log10((self.high - self.low) / 20.0).floor() as i32;
-        if !matches!(self.marks, Marks::Reals) {
+        if !matches!(self.tick_values, TickValues::Reals) {
             power = power.max(0);
         }
         let mut chosen = Vec::new();
@@ -68,43 +59,43 @@ impl Scale {
             let step = digit * libm::exp10(power.into());
             let multiples = (low / step - 1e-9).ceil() as i64..=(high / step + 1e-9).floor() as i64;
             let ticks = labelled(multiples.map(|n| n as f64 * step).collect(), power);
-            if ticks.len() < 2 && !chosen.is_empty() && self.has_room(&chosen, room, 0.2) {
+            if ticks.len() < 2 && !chosen.is_empty() && self.has_room(&chosen, 0.2) {
                 break;
             }
             chosen = ticks;
-            if chosen.len() <= most && self.has_room(&chosen, room, gap) {
+            if chosen.len() <= most && self.has_room(&chosen, gap) {
                 break;
             }
         }
         chosen
     }
 
-    fn logarithmic_ticks(&self, room: Room) -> Vec<Tick> {
+    fn logarithmic_ticks(&self) -> Vec<Tick> {
         let (first, last) =
-            (self.warp(self.low).floor() as i32, self.warp(self.high).ceil() as i32);
+            (self.transform(self.low).floor() as i32, self.transform(self.high).ceil() as i32);
         let plain = self.low > 2e-5 && self.high < 9e5;
-        let marks = |digits: &[u8], stride: i32| -> Vec<Tick> {
+        let ticks_at = |digits: &[u8], stride: i32| -> Vec<Tick> {
             let powers = (first..=last).filter(|power| power % stride == 0);
             let tick = |digit: u8, power: i32| {
                 let at = f64::from(digit) * libm::exp10(power.into());
                 let label = if plain { decimal(at, power, false) } else { scientific(at, power) };
-                Tick { at, lines: vec![label] }
+                Tick { at, label }
             };
             let ticks = powers.flat_map(|power| digits.iter().map(move |&d| tick(d, power)));
             ticks.filter(|tick| (-1e-9..=1.0 + 1e-9).contains(&self.share(tick.at))).collect()
         };
-        let fine = marks(&[1, 2, 5], 1);
+        let fine = ticks_at(&[1, 2, 5], 1);
         if fine.len() < 3 {
-            return self.even_ticks(room);
+            return self.even_ticks();
         }
-        let fine = Some(fine).filter(|_| marks(&[1], 1).len() < 3);
-        let coarse = [1, 2, 3, 5, 10, 20, 50, 100, 1000].into_iter().map(|n| marks(&[1], n));
-        let fits = |ticks: &Vec<Tick>| self.has_room(ticks, room, 0.8);
+        let fine = Some(fine).filter(|_| ticks_at(&[1], 1).len() < 3);
+        let coarse = [1, 2, 3, 5, 10, 20, 50, 100, 1000].into_iter().map(|n| ticks_at(&[1], n));
+        let fits = |ticks: &Vec<Tick>| self.has_room(ticks, 0.8);
         let mut ticks = fine.into_iter().chain(coarse).find(fits).unwrap_or_default();
-        if room.length / f64::from(last - first) > 2.0 * room.size {
-            let mut minor = marks(&[1, 2, 3, 4, 5, 6, 7, 8, 9], 1);
+        if self.length / f64::from(last - first) > 2.0 * SMALL {
+            let mut minor = ticks_at(&[1, 2, 3, 4, 5, 6, 7, 8, 9], 1);
             minor.retain(|minor| ticks.iter().all(|tick| tick.at != minor.at));
-            ticks.extend(minor.into_iter().map(|tick| Tick { lines: Vec::new(), ..tick }));
+            ticks.extend(minor.into_iter().map(|tick| Tick { label: String::new(), ..tick }));
         }
         ticks
     }
@@ -115,7 +106,7 @@ fn labelled(values: Vec<f64>, power: i32) -> Vec<Tick> {
     let largest = values.iter().fold(0.0, |most, value| value.abs().max(most));
     let plain = largest < 1e7 && power >= -5;
     let label = |at| if plain { decimal(at, power, largest >= 1e4) } else { scientific(at, power) };
-    values.into_iter().map(|at| Tick { at, lines: vec![label(at)] }).collect()
+    values.into_iter().map(|at| Tick { at, label: label(at) }).collect()
 }
 
 fn decimal(value: f64, power: i32, grouped: bool) -> String {
@@ -148,18 +139,20 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::chart::chart::Axis;
+    use crate::chart::Axis;
     use crate::chart::scale::Extent;
 
     fn scale(values: &[f64], axis: &Axis) -> Option<Scale> {
         let mut scale = Scale::fit(axis, Extent::of(values.iter().copied(), axis), 0.03).ok()?;
-        scale.choose_ticks(Room { length: 125.0, horizontal: false, size: 7.0 });
+        scale.length = 125.0;
+        scale.choose_ticks();
         Some(scale)
     }
 
     fn labels(values: &[f64], log: bool) -> String {
         let ticks = scale(values, &Axis { log, ..Axis::default() }).unwrap().ticks;
-        ticks.into_iter().flat_map(|tick| tick.lines).collect::<Vec<_>>().join(" ")
+        let major = ticks.into_iter().filter(|tick| !tick.is_minor());
+        major.map(|tick| tick.label).collect::<Vec<_>>().join(" ")
     }
 
     #[test]

@@ -57,6 +57,14 @@ impl Chessboard {
         diagram
     }
 
+    /// Gives each square its colour, in the order of [`Board::squares`].
+    pub fn fill(self, diagram: &mut Diagram, colours: &[Colour]) {
+        let (columns, rows) = (self.board.width() as usize, self.board.height() as usize);
+        for (z, layer) in (1..).zip(colours.chunks(columns * rows)) {
+            diagram.cells(self.position(Square { z, ..Square::CORNER }), columns, layer.to_vec());
+        }
+    }
+
     /// The centre of a square.
     pub fn position(self, square: Square) -> Point {
         let layer = square.z - 1;

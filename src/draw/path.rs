@@ -2,7 +2,7 @@
 
 use super::Chessboard;
 use crate::board::{Board, Goal, Square};
-use crate::chart::{Colour, Dash, Diagram, Field, Marker, Point, Shape, Stroke};
+use crate::chart::{Colour, Dash, Diagram, Marker, Point, Shape, Stroke};
 use crate::error::{Error, Result};
 use crate::text;
 use crate::tour::{self, KnightPath};
@@ -37,7 +37,7 @@ pub(crate) fn require_drawable(board: Board) -> Result<Board> {
 pub(crate) fn path_picture(path: &KnightPath, numbered: Option<bool>) -> Diagram {
     let squares = path.board().square_count();
     let chessboard = Chessboard::new(path.board());
-    let mut picture = Picture { path, chessboard, diagram: chessboard.diagram() };
+    let mut picture = PathDiagram { path, chessboard, diagram: chessboard.diagram() };
     // Moves between layers that stand side by side would hide everything.
     if squares <= MOST_LINED && path.board().depth() == 1 {
         picture.lined(numbered.unwrap_or(squares <= MOST_NUMBERED));
@@ -48,13 +48,13 @@ pub(crate) fn path_picture(path: &KnightPath, numbered: Option<bool>) -> Diagram
     picture.diagram
 }
 
-struct Picture<'a> {
+struct PathDiagram<'a> {
     path: &'a KnightPath,
     chessboard: Chessboard,
     diagram: Diagram,
 }
 
-impl Picture<'_> {
+impl PathDiagram<'_> {
     /// Draws each move as a line.
     fn lined(&mut self, numbered: bool) {
         let path = self.path;
@@ -84,8 +84,9 @@ impl Picture<'_> {
     fn painted(&mut self, numbered: bool) {
         let (board, numbers) = (self.path.board(), self.path.numbering());
         let step = |square| Some(numbers[board.index(square)]).filter(|&step| step > 0);
-        let range = (1.0, self.last_step());
-        paint(&mut self.diagram, board, range, step);
+        let shade = |square| step(square).map_or(Colour::WHITE, |step| self.shade(step.into()));
+        let colours: Vec<_> = board.squares().map(shade).collect();
+        self.chessboard.fill(&mut self.diagram, &colours);
         if numbered {
             for (step, square) in (1..).zip(self.path.squares()) {
                 let (at, colour) = (self.chessboard.position(square), self.shade(step.into()));
@@ -152,29 +153,12 @@ pub(crate) fn degree_picture(board: Board) -> Diagram {
     let chessboard = Chessboard::new(board);
     let most = board.moves().count() as f64;
     let mut diagram = chessboard.diagram();
-    paint(&mut diagram, board, (0.0, most), |square| Some(board.degree(square)));
+    let shade = |square| Colour::ramp(f64::from(board.degree(square)) / most);
+    chessboard.fill(&mut diagram, &board.squares().map(shade).collect::<Vec<_>>());
     for square in board.squares().take_while(|_| board.square_count() <= MOST_LINED) {
-        let degree = board.degree(square);
-        let ink = Colour::ramp(f64::from(degree) / most).ink();
-        diagram.text(chessboard.position(square), degree.to_string(), ink);
+        let degree = board.degree(square).to_string();
+        diagram.text(chessboard.position(square), degree, shade(square).ink());
     }
     diagram.colour_bar("Degree", 0.0, most);
     diagram
-}
-
-/// Colours each square by a value in the `range`; one without a value is white.
-fn paint(
-    diagram: &mut Diagram,
-    board: Board,
-    range: (f64, f64),
-    value: impl Fn(Square) -> Option<u32>,
-) {
-    let mut values =
-        board.squares().map(|square| value(square).map_or(f32::NAN, |value| value as f32));
-    let (columns, rows) = (board.width() as usize, board.height() as usize);
-    for z in 1..=board.depth() {
-        let first = Chessboard::new(board).position(Square { z, ..Square::CORNER });
-        let values = values.by_ref().take(columns * rows).collect();
-        diagram.field(Field { first, columns, values, range });
-    }
 }

@@ -87,11 +87,11 @@ pub(crate) enum Combine {
 #[derive(Clone, Debug)]
 pub(crate) struct Overlay {
     pub label: String,
-    pub source: Source,
+    pub source: OverlaySource,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Source {
+pub(crate) enum OverlaySource {
     Formula(String),
     Points { points: Vec<(f64, Option<f64>)>, joined: bool },
 }
@@ -136,12 +136,12 @@ impl Overlay {
     /// A curve. The formula's variable is `x` or the name of the chart's x column; a constant gives
     /// a reference line, such as 0 in a comparison. An empty label stays out of the legend.
     pub fn formula(formula: impl Into<String>, label: impl Into<String>) -> Overlay {
-        Overlay { label: label.into(), source: Source::Formula(formula.into()) }
+        Overlay { label: label.into(), source: OverlaySource::Formula(formula.into()) }
     }
 
     /// Given points, as markers or `joined` by a line.
     pub fn points(points: Vec<(f64, Option<f64>)>, joined: bool, label: String) -> Overlay {
-        Overlay { label, source: Source::Points { points, joined } }
+        Overlay { label, source: OverlaySource::Points { points, joined } }
     }
 }
 
