@@ -8,7 +8,7 @@ use super::panel::MARGIN;
 use super::plot::Plot;
 use super::scale::Scale;
 use super::svg::{Area, INFALLIBLE, SvgBackend, units};
-use super::{Colour, Stroke, cells};
+use super::{Colour, Point, Stroke, cells};
 use crate::error::{Error, Result};
 
 /// The length of a tick, in points. Plotters sets its label as far again beyond it.
@@ -52,24 +52,19 @@ pub(super) struct Axes {
     pub style: AxisStyle,
     /// Points to leave free above the plot.
     pub headroom: f64,
-}
-
-/// Where the plot lies in the area of the axes, and how high that area is, in points.
-#[derive(Clone, Copy)]
-pub(super) struct Placement {
-    left: f64,
-    top: f64,
-    pub total_height: f64,
+    /// The plot's top left corner in the area of the axes, once they are laid out.
+    pub corner: Point,
 }
 
 impl Axes {
     pub fn new(x: Scale, y: Scale) -> Axes {
         let (aspect, style) = (Aspect::Landscape, AxisStyle::HorizontalGrid);
-        Axes { x, y, colour_bar: None, aspect, style, headroom: 0.0 }
+        Axes { x, y, colour_bar: None, aspect, style, headroom: 0.0, corner: (0.0, 0.0) }
     }
 
-    /// Gives the axes their lengths and ticks. Each depends on the other, so it takes a few rounds.
-    pub fn lay_out(&mut self, width: f64, height: Option<f64>) -> Result<Placement> {
+    /// Gives the axes their lengths and ticks, and returns the height that they take with their
+    /// labels. Lengths and ticks depend on each other, so it takes a few rounds.
+    pub fn lay_out(&mut self, width: f64, height: Option<f64>) -> Result<f64> {
         let Axes { x, y, colour_bar, .. } = self;
         let page = width + 2.0 * MARGIN;
         (x.length, y.length, x.horizontal) = (0.8 * page, 0.6 * page, true);
@@ -98,13 +93,13 @@ impl Axes {
         }
         colour_bar.iter_mut().for_each(|bar| bar.length = bar_length(y.length));
         let top = self.headroom + ABOVE + (body - y.length) / 2.0;
-        let total_height = (top + y.length + below).max(self.headroom + 2.0 * ABOVE + body);
-        Ok(Placement { left: (width + left - right - x.length) / 2.0, top, total_height })
+        self.corner = ((width + left - right - x.length) / 2.0, top);
+        Ok((top + y.length + below).max(self.headroom + 2.0 * ABOVE + body))
     }
 
     /// Draws everything but the data, and gives the plot for those.
-    pub fn draw(&self, area: &Area, Placement { left, top, .. }: Placement) -> Plot<'_> {
-        let Axes { x, y, style, .. } = self;
+    pub fn draw(&self, area: &Area) -> Plot<'_> {
+        let &Axes { ref x, ref y, style, corner: (left, top), .. } = self;
         let (main, beside) = area.split_horizontally(units(left + x.length));
         // Plotters draws no axis that has no room for labels.
         let [below, before] = [x, y].map(|scale| units(scale.depth()).max(1));
@@ -122,12 +117,9 @@ impl Axes {
         };
         mesh.draw().expect(INFALLIBLE);
         // Plotters' ticks are all of one length.
-        plot.segments(x.minor_ticks().map(|at| (at, y.low)), [(0.0, 0.0), (0.0, MINOR_TICK)], THIN);
-        plot.segments(
-            y.minor_ticks().map(|at| (x.low, at)),
-            [(-MINOR_TICK, 0.0), (0.0, 0.0)],
-            THIN,
-        );
+        let [down, leftwards] = [(0.0, MINOR_TICK), (-MINOR_TICK, 0.0)];
+        plot.segments(x.minor_ticks().map(|at| (at, y.low)), [(0.0, 0.0), down], THIN);
+        plot.segments(y.minor_ticks().map(|at| (x.low, at)), [(0.0, 0.0), leftwards], THIN);
         if let Some(bar) = &self.colour_bar {
             let corner = (units(SMALL), units(top + (y.length - bar.length) / 2.0));
             let size = (units(SMALL + bar.depth()), units(bar.length));

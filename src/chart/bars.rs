@@ -1,15 +1,16 @@
 //! Charts of categories: bars, and points with their intervals.
 
+use std::mem::replace;
+
 use super::axes::{Aspect, Axes, AxisStyle};
 use super::data::Datum;
 use super::font::{self, NORMAL, SMALL};
 use super::legend::Swatch;
-use super::overlay::Curve;
 use super::panel::{MARGIN, PanelContent};
 use super::plot::Plot;
 use super::scale::{Extent, Scale, TickValues};
 use super::series::{PADDING, Series, unshown_note};
-use super::{Chart, Colour, Dash, Form, Marker, Point, Stroke};
+use super::{Chart, Colour, Dash, Form, Stroke};
 use crate::error::{Error, Result};
 use crate::text;
 
@@ -20,12 +21,12 @@ const MOST_SIDEWAYS: usize = 60;
 const FILLED: f64 = 0.78;
 
 /// The chart on a page that is `width` points wide.
-pub(super) fn content<'a>(
-    chart: &'a Chart,
-    names: &'a [String],
-    all: &'a [Series],
+pub(super) fn content(
+    chart: &Chart,
+    names: &[String],
+    all: Vec<Series>,
     width: f64,
-) -> Result<PanelContent<'a>> {
+) -> Result<PanelContent> {
     all.iter().try_for_each(|series| refuse_repeats(series, names))?;
     let (axis, is_bars) = (&chart.y_axis, chart.form == Form::Bars);
     let data = || all.iter().flat_map(|series| &series.data);
@@ -52,8 +53,6 @@ pub(super) fn content<'a>(
         true => chart.scale_from_zero(heights)?,
         false => Scale::fit(axis, Extent::of(heights, axis), 2.0 * PADDING)?,
     };
-    let entries = all.iter().map(|series| (swatch(series, is_bars), series.label.clone()));
-    let legend = entries.chain(curves.iter().map(Curve::entry)).collect();
     let axes = if sideways {
         curves.iter_mut().flat_map(|curve| &mut curve.points).for_each(|at| *at = (at.1, at.0));
         let row = (tallest + 0.5 * SMALL).max(0.9 * SMALL * all.len() as f64);
@@ -63,10 +62,11 @@ pub(super) fn content<'a>(
         Axes::new(categories, values)
     };
 
-    let draw_data = Box::new(move |plot: &mut Plot<'_>| {
+    let (axis, count) = (axis.clone(), names.len());
+    let content = PanelContent::new(axes, notes, move |plot| {
         if !is_bars && all.len() > 1 {
             // Without lines between them, a point could be taken for one of the next category.
-            for y in (1..names.len()).map(|index| index as f64 - 0.5) {
+            for y in (1..count).map(|index| index as f64 - 0.5) {
                 plot.line([(plot.x.low, y), (plot.x.high, y)], Stroke::new(Colour::GREY, 0.3));
             }
         }
@@ -74,45 +74,25 @@ pub(super) fn content<'a>(
         for (index, series) in all.iter().enumerate() {
             for datum in series.data.iter().filter(|datum| axis.can_show(datum.value)) {
                 let x = datum.x - FILLED / 2.0 + (index as f64 + 0.5) * thickness;
-                draw_datum(
-                    plot,
-                    Datum { x, ..*datum },
-                    swatch(series, is_bars),
-                    thickness,
-                    sideways,
-                );
+                draw_datum(plot, Datum { x, ..*datum }, series.swatch, thickness, sideways);
             }
         }
-        curves.iter().for_each(|curve| curve.draw(plot));
     });
-    Ok(PanelContent { legend, axes, draw_data, notes })
-}
-
-fn swatch(series: &Series, is_bar: bool) -> Swatch {
-    match is_bar {
-        true => {
-            Swatch { fill: Some((series.style.colour, series.style.dash)), ..Swatch::default() }
-        }
-        false => Marker::new(series.style.shape, series.style.colour, 2.0).into(),
-    }
+    Ok(content.with_overlays(curves))
 }
 
 fn refuse_repeats(series: &Series, names: &[String]) -> Result<()> {
     let mut seen = vec![false; names.len()];
-    match series.data.iter().find(|datum| std::mem::replace(&mut seen[datum.x as usize], true)) {
-        Some(datum) => {
-            let name = text::excerpt(&names[datum.x as usize]);
-            Err(Error::new(format!("several rows give a value for `{name}`"))
-                .fix("keep one with a filter, part them with series, or set combine = \"mean\""))
-        }
-        None => Ok(()),
-    }
+    let mut places = series.data.iter().map(|datum| datum.x as usize);
+    let Some(place) = places.find(|&at| replace(&mut seen[at], true)) else { return Ok(()) };
+    Err(Error::new(format!("several rows give a value for `{}`", text::excerpt(&names[place])))
+        .fix("keep one with a filter, part them with series, or set combine = \"mean\""))
 }
 
 /// Draws a bar that is `thickness` categories thick, or a point, with its interval.
 fn draw_datum(plot: &mut Plot<'_>, datum: Datum, swatch: Swatch, thickness: f64, sideways: bool) {
     let (categories, values) = if sideways { (plot.y, plot.x) } else { (plot.x, plot.y) };
-    let point = |offset: f64, value: f64| -> Point {
+    let point = |offset: f64, value: f64| {
         let (category, value) = (datum.x + offset, values.or_below(value));
         if sideways { (value, category) } else { (category, value) }
     };

@@ -16,14 +16,11 @@ const LEAST_PIXELS: usize = 600;
 /// Beyond this side, a pixel is the mean colour of a block of cells.
 const MOST_PIXELS: usize = 1200;
 
-/// Fills `area`; `colour` takes a column and a row, counted from the bottom left.
-pub(super) fn draw(
-    area: &Area,
-    (columns, rows): (usize, usize),
-    colour: impl Fn(usize, usize) -> Colour,
-) {
+/// Fills `area` with a `size` of columns and rows, which `colour` counts from the bottom left.
+pub(super) fn draw(area: &Area, size: (usize, usize), colour: impl Fn(usize, usize) -> Colour) {
+    let (columns, rows) = size;
     if columns * rows > MOST_RECTANGLES {
-        return draw_image(area, (columns, rows), colour);
+        return draw_image(area, columns, rows, colour);
     }
     let [x, y] = [columns, rows].map(|cells| Scale::linear(0.0, cells as f64));
     let mut plot = Plot::new(&mut ChartBuilder::on(area), &x, &y);
@@ -39,11 +36,7 @@ pub(super) fn draw(
     }
 }
 
-fn draw_image(
-    area: &Area,
-    (columns, rows): (usize, usize),
-    colour: impl Fn(usize, usize) -> Colour,
-) {
+fn draw_image(area: &Area, columns: usize, rows: usize, colour: impl Fn(usize, usize) -> Colour) {
     let zoom = LEAST_PIXELS.div_ceil(columns.max(rows));
     let [width, height] = [columns, rows].map(|cells| (cells * zoom).min(MOST_PIXELS));
     let block = |pixel: usize, pixels: usize, cells: usize| {

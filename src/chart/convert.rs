@@ -28,10 +28,8 @@ pub(super) fn png(picture: &Picture, dpi: u32) -> Result<Vec<u8>> {
         [picture.width, picture.height].map(|points| (points / 72.0 * f64::from(dpi)).round());
     if width * height > MAX_PIXELS {
         let limit = text::grouped(MAX_PIXELS);
-        return Err(Error::new(format!(
-            "a PNG has at most {limit} pixels, not {width} by {height}"
-        ))
-        .fix("lower the dpi or the size"));
+        let cause = format!("a PNG has at most {limit} pixels, not {width} by {height}");
+        return Err(Error::new(cause).fix("lower the dpi or the size"));
     }
     let tree = parse(picture)?;
     let mut pixmap = tiny_skia::Pixmap::new(width as u32, height as u32).expect("it has an area");

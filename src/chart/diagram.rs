@@ -96,7 +96,7 @@ impl Diagram {
         self.add([at], ElementKind::Marker { marker, shrinks: false })
     }
 
-    /// Short text centred in a cell; see [`Colour::ink`]. All such text shrinks alike to fit the
+    /// Short text centred in a cell; see [`Colour::text_colour`]. All such text shrinks alike to fit the
     /// cells, and is left out when it would be too small to read.
     pub fn text(&mut self, at: Point, text: impl Into<String>, colour: Colour) -> &mut Diagram {
         self.add([at], ElementKind::Text { text: text.into(), colour, on_disc: false })

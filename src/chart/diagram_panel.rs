@@ -20,9 +20,9 @@ const MAX_POINTS: usize = 300_000;
 const ROOMY_CELL: f64 = 10.0;
 const LARGEST_CELL: f64 = 30.0;
 
-/// In points on paper.
+/// In points on paper: smaller text is left out, and so are dark cells that would only shimmer.
 const SMALLEST_TYPE: f64 = 3.5;
-const SMALLEST_CHEQUER: f64 = 2.5;
+const SMALLEST_DARK_CELL: f64 = 2.5;
 
 const BORDER: Stroke = Stroke::new(Colour::GREY, 0.5);
 
@@ -54,22 +54,23 @@ impl Diagram {
 
     /// Draws it with a `note` at the foot.
     pub fn draw(&self, size: Size, note: Option<&str>) -> Result<Picture> {
+        Ok(Picture::of(&self.panel(size, note)?, size))
+    }
+
+    pub(super) fn panel(&self, size: Size, note: Option<&str>) -> Result<Panel> {
         let points: usize = self.elements.iter().map(|element| element.points.len()).sum();
         if points > MAX_POINTS {
             let [points, limit] = [points, MAX_POINTS].map(text::grouped);
             let cause = format!("the drawing has {points} points; the limit is {limit}");
             return Err(Error::new(cause).fix("draw something smaller"));
         }
-        let draw_data = Box::new(|plot: &mut Plot<'_>| {
+        let (elements, legend) = (self.elements.clone(), self.legend.clone());
+        let content = PanelContent::new(self.axes_round_elements()?, Vec::new(), move |plot| {
             let cell = plot.x.length / (plot.x.high - plot.x.low);
-            let type_size =
-                Some(self.type_size(cell)).filter(|n| n * size.enlargement() >= SMALLEST_TYPE);
-            let chequered = cell * size.enlargement() >= SMALLEST_CHEQUER;
-            self.elements.iter().for_each(|element| element.draw(plot, cell, type_size, chequered));
+            let type_size = type_size(&elements, cell);
+            elements.iter().for_each(|each| each.draw(plot, cell, type_size, size.enlargement()));
         });
-        let (legend, axes) = (self.legend.clone(), self.axes_round_elements()?);
-        let content = PanelContent { legend, axes, draw_data, notes: Vec::new() };
-        Ok(Picture::of(&Panel::new(content, self.title.as_deref(), note, size)?, size))
+        PanelContent { legend, ..content }.lay_out(size, self.title.as_deref(), note)
     }
 
     fn axes_round_elements(&self) -> Result<Axes> {
@@ -82,35 +83,32 @@ impl Diagram {
             tick_values: TickValues::Cells { first: first.ceil(), last: last.floor(), step: 1.0 },
             ..Scale::linear(low, high)
         };
+        let (x, y) = (scale(low.0, high.0, first.0, last.0), scale(low.1, high.1, first.1, last.1));
         let colour_bar = self.colour_bar.clone().map(|(label, low, high)| {
             let axis = Axis { label: Some(label), ..Axis::default() };
             Scale::fit(&axis, Extent::of([low, high], &axis), 0.0)
         });
         let (across, up) = (high.0 - low.0, high.1 - low.1);
+        let has_labels = self.has(|kind| matches!(kind, ElementKind::Label(_)));
         Ok(Axes {
-            x: scale(low.0, high.0, first.0, last.0),
-            y: scale(low.1, high.1, first.1, last.1),
             colour_bar: colour_bar.transpose()?,
             aspect: Aspect::Squares { across, up, largest: LARGEST_CELL },
             style: if self.axes { AxisStyle::Numbers } else { AxisStyle::Hidden },
-            headroom: if self.has(|kind| matches!(kind, ElementKind::Label(_))) {
-                NORMAL
-            } else {
-                0.0
-            },
+            headroom: if has_labels { NORMAL } else { 0.0 },
+            ..Axes::new(x, y)
         })
     }
+}
 
-    /// The size at which all the text fits cells whose side is `cell` points.
-    fn type_size(&self, cell: f64) -> f64 {
-        let sizes = self.elements.iter().filter_map(|element| match &element.kind {
-            ElementKind::Text { text, on_disc, .. } => {
-                Some(cell * if *on_disc { 0.42 } else { 0.85 } / font::width(text, 1.0).max(1.1))
-            }
-            _ => None,
-        });
-        sizes.fold(NORMAL, f64::min)
-    }
+/// The size at which all the text fits cells whose side is `cell` points.
+fn type_size(elements: &[Element], cell: f64) -> f64 {
+    let sizes = elements.iter().filter_map(|element| match &element.kind {
+        ElementKind::Text { text, on_disc, .. } => {
+            Some(cell * if *on_disc { 0.42 } else { 0.85 } / font::width(text, 1.0).max(1.1))
+        }
+        _ => None,
+    });
+    sizes.fold(NORMAL, f64::min)
 }
 
 impl Element {
@@ -122,8 +120,8 @@ impl Element {
         [(low.0 - margin, low.1 - margin), (high.0 + margin, high.1 + margin)]
     }
 
-    /// `cell` is the side of a cell in points. Without a `type_size`, cells have no text.
-    fn draw(&self, plot: &mut Plot<'_>, cell: f64, type_size: Option<f64>, chequered: bool) {
+    /// `cell` is the side of a cell and `size` that of its text, before their `enlargement`.
+    fn draw(&self, plot: &mut Plot<'_>, cell: f64, size: f64, enlargement: f64) {
         let (points, corners) = (|| self.points.iter().copied(), self.corners());
         let shrinkage = (cell / ROOMY_CELL).min(1.0);
         match self.kind {
@@ -131,10 +129,11 @@ impl Element {
                 let [(left, bottom), (right, top)] = corners;
                 plot.bar(corners, Colour(0xFA, 0xFA, 0xFA), Dash::Solid);
                 // The dark cells of a row are the dashes of one thick line.
-                for row in (0..(top - bottom) as usize).take_while(|_| chequered) {
+                let dark = Stroke::new(Colour::LIGHT_GREY, cell).dash(Dash::Squares);
+                let rows = if cell * enlargement < SMALLEST_DARK_CELL { 0.0 } else { top - bottom };
+                for row in 0..rows as usize {
                     let (x, y) = (left + (row % 2) as f64, bottom + row as f64 + 0.5);
-                    let stroke = Stroke::new(Colour::LIGHT_GREY, cell);
-                    plot.patterned_line([(x, y), (right, y)], stroke, &[1.0]);
+                    plot.line([(x, y), (right, y)], dark);
                 }
                 plot.draw([Rectangle::new(corners, BORDER)]);
             }
@@ -145,7 +144,7 @@ impl Element {
             }
             ElementKind::Cell(colour) => plot.bar(corners, colour, Dash::Solid),
             ElementKind::Line { stroke, shrinks: false } => plot.line(points(), stroke),
-            ElementKind::Line { stroke, shrinks: true } => match stroke.colour.edge() {
+            ElementKind::Line { stroke, shrinks: true } => match stroke.colour.outline() {
                 Some(colour) => {
                     plot.line(points(), Stroke { colour, ..stroke }.scaled(1.15 * shrinkage));
                     plot.line(points(), stroke.scaled(0.6 * shrinkage));
@@ -161,18 +160,14 @@ impl Element {
                 }
                 plot.markers(points(), marker);
             }
+            ElementKind::Text { .. } if size * enlargement < SMALLEST_TYPE => {}
             ElementKind::Text { ref text, mut colour, on_disc } => {
-                let Some(size) = type_size else { return };
                 if on_disc {
                     let radius = (0.3 * cell).min(1.15 * size.max(0.6 * font::width(text, size)));
-                    plot.markers(
-                        points(),
-                        Marker::new(Shape::Circle, colour.edge().unwrap_or(colour), radius),
-                    );
-                    plot.markers(
-                        points(),
-                        Marker::new(Shape::Circle, Colour::WHITE, 0.86 * radius),
-                    );
+                    let ring =
+                        Marker::new(Shape::Circle, colour.outline().unwrap_or(colour), radius);
+                    plot.markers(points(), ring);
+                    plot.markers(points(), Marker { colour: Colour::WHITE, ..ring }.scaled(0.86));
                     colour = Colour::BLACK;
                 }
                 plot.text(self.points[0], 0.0, text, size, colour);

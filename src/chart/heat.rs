@@ -53,23 +53,22 @@ fn gcd(a: u64, b: u64) -> u64 {
     if b == 0 { a } else { gcd(b, a % b) }
 }
 
-pub(super) fn content<'a>(
-    chart: &Chart,
-    y_column: &str,
-    data: &'a [Datum],
-) -> Result<PanelContent<'a>> {
-    let cells = data.iter().filter_map(|datum| match datum.detail {
+/// The place and the value of each cell, and whether it is marked.
+fn cells_of(data: &[Datum]) -> impl Iterator<Item = (Point, f64, bool)> + Clone {
+    data.iter().filter_map(|datum| match datum.detail {
         Detail::Cell { y, marked } => Some(((datum.x, y), datum.value, marked)),
         _ => None,
-    });
+    })
+}
+
+pub(super) fn content(chart: &Chart, y_name: &str, data: Vec<Datum>) -> Result<PanelContent> {
+    let cells = cells_of(&data);
     let columns = Lattice::through(cells.clone().map(|((x, _), ..)| x), &chart.x)?;
-    let rows = Lattice::through(cells.clone().map(|((_, y), ..)| y), y_column)?;
+    let rows = Lattice::through(cells.clone().map(|((_, y), ..)| y), y_name)?;
     if columns.count * rows.count > MAX_CELLS {
         let [columns, rows, limit] = [columns.count, rows.count, MAX_CELLS].map(text::grouped);
-        return Err(Error::new(format!(
-            "a heat map has at most {limit} cells, not {columns} by {rows}"
-        ))
-        .fix("keep fewer rows with a filter"));
+        let cause = format!("a heat map has at most {limit} cells, not {columns} by {rows}");
+        return Err(Error::new(cause).fix("keep fewer rows with a filter"));
     }
     let axis = &chart.value_axis;
     let values = cells.clone().filter(|(.., marked)| !marked).map(|(_, value, _)| value);
@@ -90,13 +89,13 @@ pub(super) fn content<'a>(
             false => Colour::WHITE,
         };
         if colours[rows.index(y) * size.0 + columns.index(x)].replace(colour).is_some() {
-            let cell = format!("{} = {x}, {y_column} = {y}", chart.x);
+            let cell = format!("{} = {x}, {y_name} = {y}", chart.x);
             return Err(Error::new(format!("several rows give a value for the cell at {cell}"))
                 .fix("keep one with a filter, or set combine = \"mean\""));
         }
     }
 
-    let marks: Vec<_> = cells.clone().filter(|(.., marked)| *marked).map(|(at, ..)| at).collect();
+    let marks: Vec<_> = cells.filter(|(.., marked)| *marked).map(|(at, ..)| at).collect();
     let cross = (size.0.max(size.1) <= 32).then_some(Marker::new(Shape::Cross, Colour::GREY, 1.6));
     let label = chart.mark.iter().filter(|_| !marks.is_empty()).map(|(_, label)| label.clone());
     let legend = label.map(|label| (Swatch { marker: cross, ..MARKED.into() }, label)).collect();
@@ -108,35 +107,30 @@ pub(super) fn content<'a>(
         style: AxisStyle::Lines,
         ..Axes::new(columns.scale(&chart.x_axis), rows.scale(&chart.y_axis))
     };
-    let draw_data = Box::new(move |plot: &mut Plot<'_>| {
-        let colour =
-            |column: usize, row: usize| colours[row * size.0 + column].unwrap_or(Colour::WHITE);
+    let content = PanelContent::new(axes, notes, move |plot| {
+        let colour = |x: usize, y: usize| colours[y * size.0 + x].unwrap_or(Colour::WHITE);
         cells::draw(&plot.area(plot.corners()), size, colour);
         let cell = (plot.x.length / columns.count).min(plot.y.length / rows.count);
         if cell >= 2.0 * SMALL {
-            let numbered = cells.clone().filter(|&(_, value, marked)| !marked && !value.is_nan());
-            let ink = |(x, y)| colour(columns.index(x), rows.index(y)).ink();
-            write_values(plot, cell, numbered.map(|(at, value, _)| (at, value, ink(at))));
+            let numbered = cells_of(&data).filter(|&(_, value, marked)| !marked && !value.is_nan());
+            let text_colour = |(x, y)| colour(columns.index(x), rows.index(y)).text_colour();
+            let values = numbered.map(|(at, value, _)| (at, brief(value), text_colour(at)));
+            write_values(plot, cell, values.collect());
         }
         if let Some(cross) = cross {
             plot.markers(marks.iter().copied(), cross.scaled((cell / 7.0).min(1.0)));
         }
         plot.draw([Rectangle::new(plot.corners(), Stroke::new(Colour::BLACK, 0.5))]);
     });
-    Ok(PanelContent { legend, axes, draw_data, notes })
+    Ok(PanelContent { legend, ..content })
 }
 
 /// Writes each value in its cell, if all can be read there.
-fn write_values(
-    plot: &mut Plot<'_>,
-    cell: f64,
-    values: impl Iterator<Item = (Point, f64, Colour)>,
-) {
-    let values: Vec<_> = values.map(|(at, value, ink)| (at, brief(value), ink)).collect();
+fn write_values(plot: &mut Plot<'_>, cell: f64, values: Vec<(Point, String, Colour)>) {
     let widest = font::widest(values.iter().map(|(_, text, _)| text), 1.0);
     let size = SMALL.min(0.85 * cell / widest);
-    for (at, text, ink) in values.into_iter().filter(|_| size >= 0.75 * SMALL) {
-        plot.text(at, 0.0, &text, size, ink);
+    for (at, text, colour) in values.into_iter().filter(|_| size >= 0.75 * SMALL) {
+        plot.text(at, 0.0, &text, size, colour);
     }
 }
 

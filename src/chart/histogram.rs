@@ -3,13 +3,11 @@
 use plotters::prelude::{Color, Rectangle};
 
 use super::axes::Axes;
-use super::legend::Swatch;
-use super::overlay::Curve;
 use super::panel::PanelContent;
 use super::plot::Plot;
 use super::scale::{Extent, Scale, TickValues};
 use super::series::{Series, unshown_note};
-use super::{Chart, Marker, Shape, Stroke};
+use super::{Chart, Marker, Shape};
 use crate::error::Result;
 
 const DEFAULT_BINS: usize = 40;
@@ -45,7 +43,7 @@ impl Bins {
     }
 }
 
-pub(super) fn content<'a>(chart: &Chart, all: &'a [Series]) -> Result<PanelContent<'a>> {
+pub(super) fn content(chart: &Chart, all: Vec<Series>) -> Result<PanelContent> {
     let axis = &chart.x_axis;
     let data = || all.iter().flat_map(|series| &series.data);
     let mut notes =
@@ -78,22 +76,15 @@ pub(super) fn content<'a>(chart: &Chart, all: &'a [Series]) -> Result<PanelConte
     let heights = || totals.iter().flatten().copied();
     let own = chart.scale_from_zero(heights())?;
     let y = chart.scale_from_zero(heights().chain(curves.iter().flat_map(|c| c.heights(&own))))?;
-    let swatch = move |series: &Series| match all.len() {
-        1 => Swatch::from(series.style.colour),
-        _ => Stroke::new(series.style.colour, 1.0).dash(series.style.dash).into(),
-    };
-    let entries = all.iter().map(|series| (swatch(series), series.label.clone()));
-    let legend = entries.chain(curves.iter().map(Curve::entry)).collect();
     if heights().any(|total| is_too_low(&y, total)) {
         notes.push("A cross marks a bin that is not empty, but too low to see.".into());
     }
-    let draw_data = Box::new(move |plot: &mut Plot<'_>| {
-        for (series, totals) in all.iter().zip(&totals) {
-            draw_bins(plot, &edges, totals, series, swatch(series).stroke);
-        }
-        curves.iter().for_each(|curve| curve.draw(plot));
+    let content = PanelContent::new(Axes::new(x, y), notes, move |plot| {
+        all.iter()
+            .zip(&totals)
+            .for_each(|(series, totals)| draw_bins(plot, series, &edges, totals));
     });
-    Ok(PanelContent { legend, axes: Axes::new(x, y), draw_data, notes })
+    Ok(content.with_overlays(curves))
 }
 
 /// A rare value must not pass for one that never occurs, nor be drawn higher than it is.
@@ -101,15 +92,8 @@ fn is_too_low(y: &Scale, total: f64) -> bool {
     !y.log && total != 0.0 && total.abs() < LEAST_VISIBLE * (y.high - y.low)
 }
 
-/// Draws the bins as an `outline`, or else as bars.
-fn draw_bins(
-    plot: &mut Plot<'_>,
-    edges: &[f64],
-    totals: &[f64],
-    series: &Series,
-    outline: Option<Stroke>,
-) {
-    let (x, y, colour) = (plot.x, plot.y, series.style.colour);
+fn draw_bins(plot: &mut Plot<'_>, series: &Series, edges: &[f64], totals: &[f64]) {
+    let (x, y, colour) = (plot.x, plot.y, series.marker.colour);
     let ground = y.or_below(0.0);
     let bins = || edges.windows(2).zip(totals).map(|(x, &total)| (x[0], x[1], y.or_below(total)));
     let crosses = bins().filter(|&(.., total)| is_too_low(y, total)).map(|(left, right, total)| {
@@ -117,7 +101,7 @@ fn draw_bins(
         (middle, y.value(y.share(total) + 3.0 / y.length))
     });
     plot.markers(crosses, Marker::new(Shape::Cross, colour, 1.2));
-    if let Some(stroke) = outline {
+    if let Some(stroke) = series.swatch.stroke {
         let tops = bins().flat_map(|(left, right, total)| [(left, total), (right, total)]);
         let (first, last) = ((edges[0], ground), (edges[totals.len()], ground));
         return plot.line([first].into_iter().chain(tops).chain([last]), stroke);

@@ -3,10 +3,10 @@
 use plotters::prelude::ChartBuilder;
 use plotters::style::text_anchor::HPos;
 
-use super::font::{self, LEADING, SMALL};
+use super::font::{self, SMALL};
 use super::plot::Plot;
 use super::scale::Scale;
-use super::svg::{Area, units};
+use super::svg::{self, Area, units};
 use super::{Colour, Dash, Marker, Stroke};
 
 /// Between a swatch and its label, and between columns, in points.
@@ -24,7 +24,7 @@ pub(crate) struct Swatch {
 
 impl From<Colour> for Swatch {
     fn from(fill: Colour) -> Swatch {
-        Swatch { fill: Some((fill, Dash::Solid)), ..Swatch::default() }
+        Swatch::hatched(fill, Dash::Solid)
     }
 }
 
@@ -41,12 +41,16 @@ impl From<Marker> for Swatch {
 }
 
 impl Swatch {
+    pub(super) fn hatched(colour: Colour, hatching: Dash) -> Swatch {
+        Swatch { fill: Some((colour, hatching)), ..Swatch::default() }
+    }
+
     fn width(self) -> f64 {
         SMALL * if self.stroke.is_some() { 2.6 } else { 1.1 }
     }
 
-    fn draw(self, area: &Area, width: f64, height: f64) {
-        let [x, y] = [width, height].map(|side| Scale::linear(-side / 2.0, side / 2.0));
+    fn draw(self, area: &Area) {
+        let [x, y] = svg::size(area).map(|side| Scale::linear(-side / 2.0, side / 2.0));
         let mut plot = Plot::new(&mut ChartBuilder::on(area), &x, &y);
         if let Some((colour, hatching)) = self.fill {
             plot.bar([(-SMALL / 2.0, -SMALL / 2.0), (SMALL / 2.0, SMALL / 2.0)], colour, hatching);
@@ -72,7 +76,7 @@ pub(super) struct Legend {
 impl Legend {
     /// Sets the entries that have a label in as few rows as fit a `width`.
     pub fn new(mut entries: Vec<LegendEntry>, width: f64) -> Legend {
-        entries.retain(|(_, label)| !label.is_empty());
+        entries.retain(|(_, label)| !font::printable(label).is_empty());
         for (swatch, label) in &mut entries {
             *label = font::wrap(label, SMALL, width - swatch.width() - SPACE, 2);
         }
@@ -103,7 +107,7 @@ impl Legend {
                 let row;
                 (row, later_rows) = later_rows.split_vertically(units(row_height(entry)));
                 let (left, right) = row.split_horizontally(units(swatch_width));
-                swatch.draw(&left, swatch_width, row_height(entry));
+                swatch.draw(&left);
                 let right = right.margin(0, 0, units(SPACE), 0);
                 font::write(&right, label, SMALL, Colour::BLACK, HPos::Left);
             }
@@ -118,5 +122,5 @@ fn widths(column: &[LegendEntry]) -> (f64, f64) {
 }
 
 fn row_height((_, label): &LegendEntry) -> f64 {
-    font::height(label, SMALL).max(LEADING * SMALL) + 0.1 * SMALL
+    font::height(label, SMALL) + 0.1 * SMALL
 }

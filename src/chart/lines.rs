@@ -4,80 +4,43 @@ use rustc_hash::FxHashSet;
 
 use super::axes::Axes;
 use super::data::Datum;
-use super::legend::Swatch;
-use super::overlay::Curve;
 use super::panel::PanelContent;
 use super::plot::Plot;
 use super::scale::{Extent, Scale};
 use super::series::{PADDING, Series, unshown_note};
-use super::spec::{Form, Look};
-use super::{Chart, Marker, Point, Stroke};
+use super::{Chart, Point};
 use crate::error::Result;
 
 /// Data that are less than this many points apart on the page cannot be told apart.
 const RESOLUTION: f64 = 0.25;
 
-/// The chart on a page that is `width` points wide.
-pub(super) fn content<'a>(
-    chart: &Chart,
-    all: &'a mut [Series],
-    width: f64,
-) -> Result<PanelContent<'a>> {
+/// The data of each series are in the order of x.
+pub(super) fn content(chart: &Chart, mut all: Vec<Series>) -> Result<PanelContent> {
     let (x_axis, y_axis) = (&chart.x_axis, &chart.y_axis);
-    let mut unshown = 0;
-    for series in all.iter_mut() {
-        for datum in series.data.iter_mut().filter(|datum| !datum.value.is_nan()) {
-            if !x_axis.can_show(datum.x) || !y_axis.can_show(datum.value) {
-                *datum = Datum::new(datum.x, f64::NAN);
-                unshown += 1;
-            }
+    let is_unshown = |&(x, y): &Point| !x_axis.can_show(x) || !y_axis.can_show(y);
+    let mut unshown = chart.overlay_points().filter(is_unshown).count();
+    for datum in all.iter_mut().flat_map(|series| &mut series.data) {
+        if !datum.value.is_nan() && is_unshown(&(datum.x, datum.value)) {
+            *datum = Datum::new(datum.x, f64::NAN);
+            unshown += 1;
         }
-        series.data.sort_by(|a, b| a.x.total_cmp(&b.x));
     }
     let data = || all.iter().flat_map(|series| &series.data);
     let given_xs = chart.overlay_points().map(|(x, _)| x);
     let xs = Extent::of(data().map(|datum| datum.x).chain(given_xs), x_axis);
     let x = Scale::fit(x_axis, xs, PADDING)?;
     let curves = chart.curves(&x, xs.is_some_and(|xs| xs.whole))?;
-    let is_unshown = |&(x, y): &Point| !x_axis.can_show(x) || !y_axis.can_show(y);
-    let notes = unshown_note(unshown + chart.overlay_points().filter(is_unshown).count());
     let heights = || data().filter(|datum| x_axis.admits(datum.x)).flat_map(Datum::heights);
     let own = Scale::fit(y_axis, Extent::of(heights(), y_axis), PADDING)?;
     let heights = heights().chain(curves.iter().flat_map(|curve| curve.heights(&own)));
     let y = Scale::fit(y_axis, Extent::of(heights, y_axis), PADDING)?;
-
-    let swatches: Vec<_> =
-        all.iter().map(|series| swatch(chart, series, all.len(), width)).collect();
-    let entries =
-        swatches.iter().zip(&*all).map(|(&swatch, series)| (swatch, series.label.clone()));
-    let legend = entries.chain(curves.iter().map(Curve::entry)).collect();
-    let draw_data = Box::new(move |plot: &mut Plot<'_>| {
-        for (series, _) in all.iter().zip(&swatches).filter(|(_, swatch)| swatch.stroke.is_some()) {
-            draw_band(plot, series);
+    let content = PanelContent::new(Axes::new(x, y), unshown_note(unshown), move |plot| {
+        all.iter().filter(|series| series.swatch.stroke.is_some()).for_each(|s| draw_band(plot, s));
+        for (index, series) in all.iter().enumerate() {
+            draw_series(plot, series, (index as f64 + 0.5) / all.len() as f64);
         }
-        for (index, (series, &swatch)) in all.iter().zip(&swatches).enumerate() {
-            draw_series(plot, series, swatch, (index as f64 + 0.5) / all.len() as f64);
-        }
-        curves.iter().for_each(|curve| curve.draw(plot));
     });
-    Ok(PanelContent { legend, axes: Axes::new(x, y), draw_data, notes })
-}
-
-/// How a series is drawn, among so many, on a page of this `width`.
-fn swatch(chart: &Chart, series: &Series, among: usize, width: f64) -> Swatch {
-    let count = series.data.len() as f64;
-    let repeats = series.data.windows(2).any(|pair| pair[0].x == pair[1].x);
-    let marker = Marker::new(series.style.shape, series.style.colour, 1.7);
-    let stroke = Stroke::new(series.style.colour, 1.0).dash(series.style.dash);
-    match series.look {
-        Look::Points => marker.scaled(1.3).hollow().into(),
-        _ if repeats || series.data.len() == 1 || chart.form == Form::Scatter => {
-            marker.scaled((10.0 / count.sqrt()).clamp(0.6, 1.0)).into()
-        }
-        Look::Line => stroke.into(),
-        Look::Usual if among == 1 && count > width / 6.0 => stroke.into(),
-        Look::Usual => Swatch { fill: None, stroke: Some(stroke), marker: Some(marker) },
-    }
+    Ok(content.with_overlays(curves))
 }
 
 /// The data in groups that are too close along the axis to be told apart.
@@ -96,20 +59,20 @@ fn draw_band(plot: &mut Plot<'_>, series: &Series) {
             upper.push((cluster[0].x, plot.y.or_below(high)));
         }
         if lower.len() > 1 && lower != upper {
-            plot.band(lower.into_iter().chain(upper.into_iter().rev()), series.style.colour);
+            plot.band(lower.into_iter().chain(upper.into_iter().rev()), series.marker.colour);
         }
     }
 }
 
 /// Where a line is too crowded to mark every point, it is marked now and then, and the `phase`
 /// keeps its markers from those of other lines.
-fn draw_series(plot: &mut Plot<'_>, series: &Series, swatch: Swatch, phase: f64) {
-    let (x, y) = (plot.x, plot.y);
+fn draw_series(plot: &mut Plot<'_>, series: &Series, phase: f64) {
+    let (x, y, swatch) = (plot.x, plot.y, series.swatch);
     let point = |datum: &Datum| (datum.x, datum.value);
     let shown = series.data.iter().filter(|datum| (0.0..=1.0).contains(&x.share(datum.x)));
     let stride = if shown.count() as f64 > x.length / 5.0 { x.length / 8.0 } else { 0.0 };
     let mut next_marker = phase * stride - RESOLUTION;
-    let marker = swatch.marker.unwrap_or(Marker::new(series.style.shape, series.style.colour, 1.7));
+    let marker = swatch.marker.unwrap_or(series.marker);
     // A marker that another all but hides would only swell the file.
     let mut taken = FxHashSet::default();
     let overlap = if series.data.len() > 5000 { marker.radius } else { RESOLUTION };

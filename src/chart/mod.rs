@@ -11,8 +11,8 @@
 mod data;
 mod diagram;
 mod numeric;
-mod page;
 mod palette;
+mod size;
 mod spec;
 mod style;
 
@@ -47,8 +47,8 @@ mod tests;
 
 pub(crate) use data::{Collector, Data};
 pub(crate) use diagram::{Diagram, Point};
-pub(crate) use page::{Format, Size};
 pub(crate) use palette::Palette;
-pub(crate) use picture::{DEFAULT_DPI, Picture};
+pub(crate) use picture::{DEFAULT_DPI, Format, Picture};
+pub(crate) use size::Size;
 pub(crate) use spec::{Axis, Chart, Combine, Form, Overlay, Y};
 pub(crate) use style::{Colour, Dash, Marker, Shape, Stroke};

@@ -1,6 +1,7 @@
 //! Formulas and published points, drawn over a chart in black and grey.
 
-use super::legend::{LegendEntry, Swatch};
+use super::legend::Swatch;
+use super::panel::PanelContent;
 use super::plot::Plot;
 use super::scale::Scale;
 use super::spec::OverlaySource;
@@ -13,8 +14,8 @@ const SAMPLES: u32 = 400;
 
 /// An overlay as points. NaN is a gap.
 pub(super) struct Curve {
-    pub label: String,
-    pub swatch: Swatch,
+    label: String,
+    swatch: Swatch,
     pub points: Vec<Point>,
     /// It is a formula that varies, and so may run off to any height.
     unbounded: bool,
@@ -46,7 +47,7 @@ impl Chart {
             let label = overlay.label.clone();
             let colour =
                 if label.is_empty() || index % 2 == 1 { Colour::GREY } else { Colour::BLACK };
-            let stroke = Stroke::new(colour, 0.8).dash(Dash::ALL[1 + index % 3]);
+            let stroke = Stroke::new(colour, 0.8).dash(Dash::SERIES[1 + index % 3]);
             let marker = Marker::new(Shape::ALL[index % Shape::ALL.len()], colour, 2.2).hollow();
             Ok(match &overlay.source {
                 OverlaySource::Formula(source) => {
@@ -88,22 +89,24 @@ impl Curve {
         self.points.iter().map(|&(_, y)| y).filter(is_near)
     }
 
-    pub fn entry(&self) -> LegendEntry {
-        (self.swatch, self.label.clone())
-    }
-
-    pub fn draw(&self, plot: &mut Plot<'_>) {
-        let (x_axis, y_axis) = (plot.x, plot.y);
-        for run in self.points.split(|&(x, y)| x_axis.share(x).is_nan() || y_axis.share(y).is_nan())
-        {
+    fn draw(&self, plot: &mut Plot<'_>) {
+        let (x, y) = (plot.x, plot.y);
+        for run in self.points.split(|at| x.share(at.0).is_nan() || y.share(at.1).is_nan()) {
             let lone = self.swatch.stroke.filter(|_| run.len() == 1);
             let lone = lone.map(|stroke| Marker::new(Shape::Circle, stroke.colour, 1.0));
             if let Some(marker) = self.swatch.marker.or(lone) {
                 plot.markers(run.iter().copied(), marker);
-            }
-            if let Some(stroke) = self.swatch.stroke {
+            } else if let Some(stroke) = self.swatch.stroke {
                 plot.line(run.iter().copied(), stroke);
             }
         }
+    }
+}
+
+impl PanelContent {
+    pub fn with_overlays(mut self, curves: Vec<Curve>) -> Self {
+        self.legend.extend(curves.iter().map(|curve| (curve.swatch, curve.label.clone())));
+        self.layers.push(Box::new(move |plot| curves.iter().for_each(|curve| curve.draw(plot))));
+        self
     }
 }

@@ -1,6 +1,6 @@
 //! Which colour, dash and marker each series has.
 
-use super::{Colour, Dash, Shape};
+use super::{Colour, Dash, Marker, Shape, Stroke};
 
 /// Okabe and Ito's hues, then three of Paul Tol's. With four dashes and five markers, 180 styles
 /// pass before one returns.
@@ -16,22 +16,11 @@ const HUES: [Colour; 9] = [
     Colour(0x33, 0x22, 0x88),
 ];
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Style {
-    pub colour: Colour,
-    pub dash: Dash,
-    pub shape: Shape,
-}
-
-impl Style {
-    /// The colour of one number, with the dash and marker of another.
-    pub fn numbered(hue: usize, pattern: usize) -> Style {
-        Style {
-            colour: HUES[hue % HUES.len()],
-            dash: Dash::ALL[pattern % Dash::ALL.len()],
-            shape: Shape::ALL[pattern % Shape::ALL.len()],
-        }
-    }
+/// A series' line and marker: the colour of one number, with the dash and shape of another.
+pub(super) fn style(hue: usize, pattern: usize) -> (Stroke, Marker) {
+    let colour = HUES[hue % HUES.len()];
+    let stroke = Stroke::new(colour, 1.0).dash(Dash::SERIES[pattern % Dash::SERIES.len()]);
+    (stroke, Marker::new(Shape::ALL[pattern % Shape::ALL.len()], colour, 1.7))
 }
 
 /// Gives each name of a series one number in all the charts of a folder.

@@ -3,7 +3,7 @@
 
 use plotters::style::text_anchor::HPos;
 
-use super::axes::{Axes, Placement};
+use super::axes::Axes;
 use super::font::{self, NORMAL, SMALL, TITLE};
 use super::legend::{Legend, LegendEntry};
 use super::plot::Plot;
@@ -14,51 +14,49 @@ use crate::error::Result;
 /// The blank edge of a panel, in points.
 pub(super) const MARGIN: f64 = 0.4 * NORMAL;
 
-type DrawData<'a> = Box<dyn Fn(&mut Plot<'_>) + 'a>;
+/// Draws some of the data.
+type Layer = Box<dyn Fn(&mut Plot<'_>)>;
 
 /// What a panel shows, besides its title.
-pub(super) struct PanelContent<'a> {
+pub(super) struct PanelContent {
     pub legend: Vec<LegendEntry>,
     pub axes: Axes,
-    pub draw_data: DrawData<'a>,
+    pub layers: Vec<Layer>,
     pub notes: Vec<String>,
 }
 
-pub(super) struct Panel<'a> {
-    title: String,
-    legend: Legend,
-    axes: Axes,
-    placement: Placement,
-    draw_data: DrawData<'a>,
-    notes: String,
-    /// In points, as is the height.
-    pub width: f64,
-    pub height: f64,
-}
+impl PanelContent {
+    pub fn new(axes: Axes, notes: Vec<String>, layer: impl Fn(&mut Plot<'_>) + 'static) -> Self {
+        PanelContent { legend: Vec::new(), axes, layers: vec![Box::new(layer)], notes }
+    }
 
-impl<'a> Panel<'a> {
-    /// The `note` goes before those of the content.
-    pub fn new(
-        content: PanelContent<'a>,
-        title: Option<&str>,
-        note: Option<&str>,
-        size: Size,
-    ) -> Result<Panel<'a>> {
-        let PanelContent { legend, mut axes, draw_data, notes } = content;
+    /// The `note` goes before its own.
+    pub fn lay_out(self, size: Size, title: Option<&str>, note: Option<&str>) -> Result<Panel> {
+        let PanelContent { legend, mut axes, layers, notes } = self;
         let (width, height) = size.as_drawn();
         let inner = width - 2.0 * MARGIN;
         let title = font::wrap(title.unwrap_or_default(), TITLE, inner, 3);
         let legend = Legend::new(legend, inner);
         let notes = note.into_iter().chain(notes.iter().map(String::as_str));
-        let notes: Vec<_> = notes.map(|note| font::wrap(note, SMALL, inner, 3)).collect();
-        let notes = notes.join("\n");
+        let notes = Vec::from_iter(notes.map(|note| font::wrap(note, SMALL, inner, 3))).join("\n");
         let used =
             2.0 * MARGIN + title_height(&title) + legend.height() + font::height(&notes, SMALL);
-        let placement = axes.lay_out(inner, height.map(|height| height - used))?;
-        let height = height.unwrap_or(used + placement.total_height);
-        Ok(Panel { title, legend, axes, placement, draw_data, notes, width, height })
+        let needed = used + axes.lay_out(inner, height.map(|height| height - used))?;
+        Ok(Panel { title, legend, axes, layers, notes, size: [width, height.unwrap_or(needed)] })
     }
+}
 
+pub(super) struct Panel {
+    title: String,
+    legend: Legend,
+    axes: Axes,
+    layers: Vec<Layer>,
+    notes: String,
+    /// Its width and height in points.
+    pub size: [f64; 2],
+}
+
+impl Panel {
     pub fn draw(&self, area: &Area) {
         let margin = units(MARGIN);
         let area = area.margin(margin, margin, margin, margin);
@@ -69,7 +67,8 @@ impl<'a> Panel<'a> {
         let (title, _gap) = title.split_vertically(units(font::height(&self.title, TITLE)));
         font::write(&title, &self.title, TITLE, Colour::BLACK, HPos::Center);
         self.legend.draw(&legend);
-        (self.draw_data)(&mut self.axes.draw(&axes, self.placement));
+        let mut plot = self.axes.draw(&axes);
+        self.layers.iter().for_each(|layer| layer(&mut plot));
         font::write(&notes, &self.notes, SMALL, Colour::DARK_GREY, HPos::Left);
     }
 }

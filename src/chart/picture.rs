@@ -1,14 +1,54 @@
 //! A figure that has been drawn, and its bytes in each format.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use super::panel::Panel;
 use super::svg::{self, UNITS_PER_POINT, units};
-use super::{Format, Size, font};
-use crate::error::Result;
+use super::{Size, font};
+use crate::error::{Error, Result};
+use crate::parse;
 
 /// The resolution of a PNG unless another is asked for, in dots per inch.
 pub(crate) const DEFAULT_DPI: u32 = 300;
+
+/// A figure's file format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Format {
+    Svg,
+    Pdf,
+    Png,
+}
+
+impl Format {
+    /// Every format, by its extension.
+    pub const ALL: [(&str, Format); 3] =
+        [("svg", Format::Svg), ("pdf", Format::Pdf), ("png", Format::Png)];
+
+    /// The format that a path's extension names. Call it before computing what is to be drawn.
+    pub fn of(path: &Path) -> Result<Format> {
+        let extension = path.extension().unwrap_or_default().to_string_lossy();
+        let format = parse::choice("format", &extension, &Format::ALL).map_err(|_| {
+            Error::new(format!("cannot tell a figure's format from the name {}", path.display()))
+                .fix("end the name in .svg, .pdf or .png")
+        })?;
+        format.available()
+    }
+
+    /// This format, or an error if the program was built without it.
+    pub fn available(self) -> Result<Format> {
+        if self == Format::Svg || cfg!(feature = "convert") {
+            return Ok(self);
+        }
+        let name = self.extension().to_uppercase();
+        Err(Error::new(format!("this build of knightlab cannot write {name}"))
+            .fix("use SVG, or build with the `convert` feature, which is on by default"))
+    }
+
+    pub fn extension(self) -> &'static str {
+        Format::ALL[self as usize].0
+    }
+}
 
 pub(crate) struct Picture {
     pub svg: String,
@@ -21,11 +61,10 @@ pub(crate) struct Picture {
 
 impl Picture {
     /// A page with one panel, which was laid out for this `size`.
-    pub(super) fn of(panel: &Panel<'_>, size: Size) -> Picture {
-        let drawn = [panel.width, panel.height];
+    pub(super) fn of(panel: &Panel, size: Size) -> Picture {
         let printed = |length| f64::from(units(length * size.enlargement())) / UNITS_PER_POINT;
-        let [width, height] = drawn.map(printed);
-        let svg = svg::document(drawn, [width, height], |page| panel.draw(page));
+        let [width, height] = panel.size.map(printed);
+        let svg = svg::document(panel.size, [width, height], |page| panel.draw(page));
         let lacking: BTreeSet<_> =
             svg.chars().filter(|&c| !c.is_ascii() && !font::has(c)).collect();
         Picture { svg, width, height, lacking: lacking.into_iter().collect() }

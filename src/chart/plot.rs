@@ -4,7 +4,7 @@ use plotters::element::{Drawable, PointCollection};
 use plotters::prelude::*;
 
 use super::scale::Scale;
-use super::svg::{self, Area, INFALLIBLE, SvgBackend, UNITS_PER_POINT, units};
+use super::svg::{self, Area, INFALLIBLE, SvgBackend, units};
 use super::{Colour, Dash, Marker, Point, Shape, Stroke, clip, font};
 
 /// A plotters chart that draws only what is within the ends of its axes.
@@ -25,8 +25,12 @@ impl<'a> Plot<'a> {
     }
 
     /// How far along each axis a point is, from 0 to 1 if it is inside.
-    pub fn shares(&self, (x, y): Point) -> Point {
+    fn shares(&self, (x, y): Point) -> Point {
         (self.x.share(x), self.y.share(y))
+    }
+
+    pub fn contains(&self, point: Point) -> bool {
+        clip::contains(self.shares(point))
     }
 
     fn values(&self, shares: Vec<Point>) -> Vec<Point> {
@@ -54,18 +58,8 @@ impl<'a> Plot<'a> {
 
     /// A point with a NaN leaves a gap.
     pub fn line(&mut self, points: impl IntoIterator<Item = Point>, stroke: Stroke) {
-        self.patterned_line(points, stroke, stroke.dash.pattern());
-    }
-
-    /// `pattern` has the lengths of the dashes and gaps, in widths of the line.
-    pub fn patterned_line(
-        &mut self,
-        points: impl IntoIterator<Item = Point>,
-        stroke: Stroke,
-        pattern: &[f64],
-    ) {
         let area = self.context.plotting_area().strip_coord_spec();
-        let lengths: Vec<f64> = pattern.iter().map(|length| length * stroke.width).collect();
+        let lengths: Vec<f64> = stroke.dash.pattern().iter().map(|n| n * stroke.width).collect();
         for piece in clip::line(points.into_iter().map(|at| self.shares(at)).collect()) {
             let series = LineSeries::new(self.values(piece), stroke);
             svg::dashed(&area, &lengths, || self.draw(series));
@@ -84,14 +78,13 @@ impl<'a> Plot<'a> {
         const GAP: f64 = 3.0;
         self.draw([Rectangle::new(corners, colour.filled())]);
         let slope = match hatching {
-            Dash::Solid => return,
+            Dash::Solid | Dash::Squares => return,
             Dash::Dashed => 1.0,
             Dash::Dotted => -1.0,
             Dash::Chain => 0.0,
         };
         let area = self.area(corners);
-        let [across, up] = <[u32; 2]>::from(area.dim_in_pixel()).map(|side| side.max(1).into());
-        let [width, height] = [across, up].map(|side: f64| side / UNITS_PER_POINT);
+        let [width, height] = svg::size(&area);
         let (x, y) = (Scale::linear(0.0, width), Scale::linear(0.0, height));
         let mut bar = Plot::new(&mut ChartBuilder::on(&area), &x, &y);
         for index in 0..((height + 2.0 * width) / GAP) as usize {
@@ -120,10 +113,6 @@ impl<'a> Plot<'a> {
         };
         let inside: Vec<_> = points.into_iter().filter(|&at| self.contains(at)).collect();
         self.draw(PointSeries::of_element(inside, units(radius).max(1), pen, &element));
-    }
-
-    pub fn contains(&self, point: Point) -> bool {
-        clip::contains(self.shares(point))
     }
 
     /// An upright or level interval, with a cap that reaches `cap` points to each side of each end

@@ -2,11 +2,13 @@
 
 use super::axes::{Axes, AxisStyle};
 use super::data::{Data, Datum};
-use super::palette::Style;
+use super::font::NORMAL;
+use super::legend::{LegendEntry, Swatch};
 use super::panel::{Panel, PanelContent};
 use super::scale::{Extent, Scale};
 use super::spec::{Form, Look};
-use super::{Chart, Colour, Palette, Picture, Size, bars, font, heat, histogram, lines};
+use super::{Chart, Colour, Marker, Palette, Picture, Size, Stroke};
+use super::{bars, heat, histogram, lines, palette};
 use crate::error::Result;
 use crate::text;
 
@@ -15,58 +17,88 @@ pub(super) const PADDING: f64 = 0.035;
 
 /// One of a chart's quantities, in the rows that have one value of its `series` column.
 pub(super) struct Series {
-    /// Empty if the chart has no other.
-    pub label: String,
-    pub style: Style,
-    pub look: Look,
+    pub swatch: Swatch,
+    /// Its colour and shape, even if its swatch has no marker.
+    pub marker: Marker,
     pub data: Vec<Datum>,
 }
 
 impl Data {
     /// Draws the chart with a `note` at the foot.
-    pub fn draw(mut self, size: Size, palette: &Palette, note: Option<&str>) -> Result<Picture> {
+    pub fn draw(self, size: Size, palette: &Palette, note: Option<&str>) -> Result<Picture> {
+        Ok(Picture::of(&self.panel(size, palette, note)?, size))
+    }
+
+    pub(super) fn panel(
+        mut self,
+        size: Size,
+        palette: &Palette,
+        note: Option<&str>,
+    ) -> Result<Panel> {
         if let Some(error) = self.refusal {
             return Err(error);
         }
-        let is_empty = self.is_empty();
-        let lists = std::mem::take(&mut self.lists).into_iter().enumerate();
-        let mut series: Vec<_> =
-            lists.map(|(list, data)| self.styled(list, data, palette)).collect();
         self.chart.label_axes();
-        let (chart, (width, _)) = (&self.chart, size.as_drawn());
-        let content = match &chart.form {
-            _ if is_empty => no_data(chart),
-            Form::Line | Form::Scatter => lines::content(chart, &mut series, width),
-            Form::Bars | Form::Intervals => {
-                bars::content(chart, &self.categories.list, &series, width)
-            }
-            Form::Histogram => histogram::content(chart, &series),
-            Form::HeatMap { y } => heat::content(chart, y, &series[0].data),
+        let (width, _) = size.as_drawn();
+        let lists = if self.is_empty() { 0 } else { self.lists.len() };
+        let series = (0..lists).map(|list| self.take_series(list, palette, width));
+        let (legend, mut all): (Vec<_>, Vec<_>) = series.unzip();
+        let Data { chart, categories, .. } = &self;
+        let mut content = match &chart.form {
+            _ if all.is_empty() => no_data(chart),
+            Form::Line | Form::Scatter => lines::content(chart, all),
+            Form::Bars | Form::Intervals => bars::content(chart, &categories.list, all, width),
+            Form::Histogram => histogram::content(chart, all),
+            Form::HeatMap { y } => heat::content(chart, y, all.remove(0).data),
         }?;
-        Ok(Picture::of(&Panel::new(content, chart.title.as_deref(), note, size)?, size))
+        content.legend.splice(..0, legend);
+        content.lay_out(size, chart.title.as_deref(), note)
     }
 
-    /// With several quantities in several series, colour tells the series and dashes the quantity.
-    fn styled(&self, list: usize, data: Vec<Datum>, palette: &Palette) -> Series {
-        let ys = &self.chart.ys;
+    /// With several quantities for each name, colour tells the name and dashes the quantity.
+    fn take_series(&mut self, list: usize, palette: &Palette, width: f64) -> (LegendEntry, Series) {
+        let mut data = std::mem::take(&mut self.lists[list]);
+        let Chart { form, ys, overlays, .. } = &self.chart;
         let (series, quantity) = (list / ys.len(), list % ys.len());
-        let y = &ys[quantity];
-        let y_label = y.label.as_ref().unwrap_or(&y.value);
+        let (y, has_named_overlay) = (&ys[quantity], overlays.iter().any(|o| !o.label.is_empty()));
         let (label, hue, pattern) = match self.series().nth(series) {
-            None if ys.len() == 1 && self.chart.overlays.iter().all(|o| o.label.is_empty()) => {
-                (String::new(), 0, 0)
-            }
-            None => (y_label.clone(), quantity, quantity),
+            None if ys.len() == 1 && !has_named_overlay => (String::new(), 0, 0),
+            None => (y.name().into(), quantity, quantity),
             Some((column, name)) => {
                 let number = palette.number(column, name).unwrap_or(series);
                 let name = if name.is_empty() { "(empty)" } else { name };
                 match ys.len() {
                     1 => (name.into(), number, number),
-                    _ => (format!("{name}: {y_label}"), number, quantity),
+                    _ => (format!("{name}: {}", y.name()), number, quantity),
                 }
             }
         };
-        Series { label, style: Style::numbered(hue, pattern), look: y.look, data }
+        if matches!(form, Form::Line | Form::Scatter) {
+            data.sort_by(|a, b| a.x.total_cmp(&b.x));
+        }
+        let style @ (_, marker) = palette::style(hue, pattern);
+        let swatch = self.swatch(&data, y.look, style, width);
+        ((swatch, label), Series { swatch, marker, data })
+    }
+
+    /// How much of its line and marker a series shows, on a page that is `width` points wide.
+    fn swatch(&self, data: &[Datum], look: Look, style: (Stroke, Marker), width: f64) -> Swatch {
+        let (stroke, marker) = style;
+        let (count, is_alone) = (data.len() as f64, self.lists.len() == 1);
+        let is_loose = data.len() == 1 || data.windows(2).any(|pair| pair[0].x == pair[1].x);
+        match (&self.chart.form, look) {
+            (Form::Bars, _) => Swatch::hatched(stroke.colour, stroke.dash),
+            (Form::Intervals, _) => Marker { radius: 2.0, ..marker }.into(),
+            (Form::Histogram, _) if is_alone => stroke.colour.into(),
+            (Form::Histogram, _) => stroke.into(),
+            (_, Look::Points) => marker.scaled(1.3).hollow().into(),
+            (form, _) if is_loose || *form == Form::Scatter => {
+                marker.scaled((10.0 / count.sqrt()).clamp(0.6, 1.0)).into()
+            }
+            (_, Look::Line) => stroke.into(),
+            _ if is_alone && count > width / 6.0 => stroke.into(),
+            _ => Swatch { marker: Some(marker), ..stroke.into() },
+        }
     }
 }
 
@@ -81,7 +113,7 @@ impl Chart {
             values = &mut self.value_axis;
         }
         if let [y] = &self.ys[..] {
-            values.label.get_or_insert(y.label.as_ref().unwrap_or(&y.value).clone());
+            values.label.get_or_insert(y.name().into());
         }
     }
 
@@ -105,20 +137,14 @@ impl Chart {
 /// The note, if any is needed, on how many values a logarithmic axis cannot show.
 pub(super) fn unshown_note(count: usize) -> Vec<String> {
     let values = text::counted(count as u64, "value");
-    Vec::from_iter(
-        (count > 0).then(|| format!("Not shown on the log scale: {values} of 0 or less.")),
-    )
+    let note = format!("Not shown on the log scale: {values} of 0 or less.");
+    if count > 0 { vec![note] } else { Vec::new() }
 }
 
-fn no_data(chart: &Chart) -> Result<PanelContent<'_>> {
+fn no_data(chart: &Chart) -> Result<PanelContent> {
     let (x, y) = (Scale::fit(&chart.x_axis, None, 0.0)?, Scale::fit(&chart.y_axis, None, 0.0)?);
-    let middle = (x.value(0.5), y.value(0.5));
-    Ok(PanelContent {
-        legend: Vec::new(),
-        axes: Axes { style: AxisStyle::Lines, ..Axes::new(x, y) },
-        draw_data: Box::new(move |plot| {
-            plot.text(middle, 0.0, "No data", font::NORMAL, Colour::GREY)
-        }),
-        notes: Vec::new(),
-    })
+    let axes = Axes { style: AxisStyle::Lines, ..Axes::new(x, y) };
+    Ok(PanelContent::new(axes, Vec::new(), |plot| {
+        plot.text((plot.x.value(0.5), plot.y.value(0.5)), 0.0, "No data", NORMAL, Colour::GREY);
+    }))
 }

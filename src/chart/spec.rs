@@ -11,7 +11,7 @@
 ///     .labels("Board side", "Share of walks that are tours")
 ///     .y_range(0.0, 1.0)
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Chart {
     pub form: Form,
     pub table: String,
@@ -33,8 +33,9 @@ pub(crate) struct Chart {
     pub overlays: Vec<Overlay>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Form {
+    #[default]
     Line,
     Scatter,
     Bars,
@@ -58,6 +59,7 @@ pub(crate) struct Axis {
 
 /// A quantity to be drawn.
 #[derive(Clone, Debug)]
+#[must_use]
 pub(crate) struct Y {
     pub value: String,
     pub label: Option<String>,
@@ -101,26 +103,26 @@ impl Y {
         Y { value: value.into(), label: None, band: None, look: Look::Usual }
     }
 
+    pub(super) fn name(&self) -> &str {
+        self.label.as_ref().unwrap_or(&self.value)
+    }
+
     /// Its name in the legend, when a chart has several.
-    #[must_use]
     pub fn label(self, label: impl Into<String>) -> Y {
         Y { label: Some(label.into()), ..self }
     }
 
     /// The ends of its interval: a band round a line, and error bars elsewhere.
-    #[must_use]
     pub fn band(self, low: impl Into<String>, high: impl Into<String>) -> Y {
         Y { band: Some((low.into(), high.into())), ..self }
     }
 
     /// Hollow markers without a line, so that a line through the same points stays visible.
-    #[must_use]
     pub fn points(self) -> Y {
         Y { look: Look::Points, ..self }
     }
 
     /// A line without markers.
-    #[must_use]
     pub fn line(self) -> Y {
         Y { look: Look::Line, ..self }
     }
@@ -147,23 +149,7 @@ impl Overlay {
 
 impl Chart {
     fn new(form: Form, table: &str, x: &str) -> Chart {
-        Chart {
-            form,
-            table: table.into(),
-            x: x.into(),
-            ys: Vec::new(),
-            series: None,
-            filters: Vec::new(),
-            matches: Vec::new(),
-            combine: None,
-            title: None,
-            x_axis: Axis::default(),
-            y_axis: Axis::default(),
-            value_axis: Axis::default(),
-            mark: None,
-            bins: None,
-            overlays: Vec::new(),
-        }
+        Chart { form, table: table.into(), x: x.into(), ..Chart::default() }
     }
 
     /// Lines against the number `x`, from `<table>.csv`. A series with two rows at one x is drawn

@@ -38,12 +38,12 @@ impl Colour {
     }
 
     /// Black or white, whichever is easier to read on this colour.
-    pub fn ink(self) -> Colour {
+    pub fn text_colour(self) -> Colour {
         if self.lightness() > 125 { Colour::BLACK } else { Colour::WHITE }
     }
 
     /// A darker shade to outline it with, if it is as faint on white as the ramp's yellows are.
-    pub(super) fn edge(self) -> Option<Colour> {
+    pub(super) fn outline(self) -> Option<Colour> {
         let is_faint = self.lightness() > 175 && self.2 < 128;
         is_faint.then(|| self.towards(Colour::BLACK, 0.3))
     }
@@ -67,10 +67,13 @@ pub(crate) enum Dash {
     Dotted,
     /// Dashes and dots in turn.
     Chain,
+    /// Dashes and gaps as long as the line is wide.
+    Squares,
 }
 
 impl Dash {
-    pub(super) const ALL: [Dash; 4] = [Dash::Solid, Dash::Dashed, Dash::Dotted, Dash::Chain];
+    /// Those that tell series apart.
+    pub(super) const SERIES: [Dash; 4] = [Dash::Solid, Dash::Dashed, Dash::Dotted, Dash::Chain];
 
     /// The lengths of its dashes and gaps, in widths of the line.
     pub(super) fn pattern(self) -> &'static [f64] {
@@ -79,12 +82,14 @@ impl Dash {
             Dash::Dashed => &[4.0, 1.8],
             Dash::Dotted => &[1.1, 1.3],
             Dash::Chain => &[5.0, 1.4, 1.1, 1.4],
+            Dash::Squares => &[1.0],
         }
     }
 }
 
 /// How a line is drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
 pub(crate) struct Stroke {
     pub colour: Colour,
     /// In points. A diagram thins its lines where its squares are too small for them.
@@ -98,12 +103,10 @@ impl Stroke {
         Stroke { colour, width, dash: Dash::Solid }
     }
 
-    #[must_use]
     pub const fn dash(self, dash: Dash) -> Stroke {
         Stroke { dash, ..self }
     }
 
-    #[must_use]
     pub(super) fn scaled(self, factor: f64) -> Stroke {
         Stroke { width: self.width * factor, ..self }
     }
@@ -143,6 +146,7 @@ impl Shape {
 
 /// A symbol at a point.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
 pub(crate) struct Marker {
     pub shape: Shape,
     pub colour: Colour,
@@ -158,12 +162,10 @@ impl Marker {
         Marker { shape, colour, radius, hollow: false }
     }
 
-    #[must_use]
     pub const fn hollow(self) -> Marker {
         Marker { hollow: true, ..self }
     }
 
-    #[must_use]
     pub(super) fn scaled(self, factor: f64) -> Marker {
         Marker { radius: self.radius * factor, ..self }
     }

@@ -11,9 +11,7 @@ use plotters::coord::Shift;
 use plotters::element::{Drawable, PointCollection};
 use plotters::prelude::{DrawingArea, DrawingBackend};
 use plotters::style::text_anchor::{HPos, VPos};
-use plotters_backend::{
-    BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingErrorKind,
-};
+use plotters_backend::{BackendColor, BackendStyle, BackendTextStyle, DrawingErrorKind};
 
 use super::font::{self, LEADING};
 
@@ -25,6 +23,9 @@ pub(super) const INFALLIBLE: &str = "drawing into a String cannot fail";
 /// A rectangle of the page, measured in units from its top left corner.
 pub(super) type Area = DrawingArea<SvgBackend, Shift>;
 
+/// A place on the page, in units.
+type Pixel = plotters_backend::BackendCoord;
+
 type Drawn<T = ()> = Result<T, DrawingErrorKind<Infallible>>;
 
 pub(super) struct SvgBackend {
@@ -34,6 +35,11 @@ pub(super) struct SvgBackend {
 
 pub(super) fn units(points: f64) -> i32 {
     (points * UNITS_PER_POINT).round() as i32
+}
+
+/// An area's width and height in points. Neither is 0, so each can be the range of an axis.
+pub(super) fn size(area: &Area) -> [f64; 2] {
+    <[u32; 2]>::from(area.dim_in_pixel()).map(|side| f64::from(side.max(1)) / UNITS_PER_POINT)
 }
 
 /// The SVG of what `draw` puts on a white page. The page measures `size` points while it is drawn
@@ -58,9 +64,10 @@ pub(super) fn dashed(area: &Area, lengths: &[f64], draw: impl FnOnce()) {
         return draw();
     }
     let lengths: Vec<_> = lengths.iter().map(|n| format!("{:.2}", n * UNITS_PER_POINT)).collect();
-    RawSvg(format!("<g stroke-dasharray=\"{}\">", lengths.join(" "))).add_to(area);
+    let group = format!("<g stroke-dasharray=\"{}\">", lengths.join(" "));
+    area.draw(&RawSvg(group)).expect(INFALLIBLE);
     draw();
-    RawSvg("</g>".into()).add_to(area);
+    area.draw(&RawSvg("</g>".into())).expect(INFALLIBLE);
 }
 
 /// Stretches a PNG over an area; a `crisp` one keeps the edges of its pixels.
@@ -73,21 +80,15 @@ pub(super) fn image(area: &Area, png: &[u8], crisp: bool) {
          xlink:href=\"data:image/png;base64,{}\"/>",
         BASE64_STANDARD.encode(png),
     ));
-    image.add_to(area);
+    area.draw(&image).expect(INFALLIBLE);
 }
 
 /// A plotters element that is a line of SVG, for what [`DrawingBackend`] has no method for.
 struct RawSvg(String);
 
-impl RawSvg {
-    fn add_to(self, area: &Area) {
-        area.draw(&self).expect(INFALLIBLE);
-    }
-}
-
-impl PointCollection<'_, BackendCoord> for &RawSvg {
-    type Point = BackendCoord;
-    type IntoIter = Empty<BackendCoord>;
+impl PointCollection<'_, Pixel> for &RawSvg {
+    type Point = Pixel;
+    type IntoIter = Empty<Pixel>;
 
     fn point_iter(self) -> Self::IntoIter {
         empty()
@@ -109,14 +110,12 @@ impl SvgBackend {
     /// Fills or outlines the shape that has this tag and these attributes.
     fn shape(&mut self, shape: &str, style: &impl BackendStyle, filled: bool) -> Drawn {
         let (colour, width) = (style.color(), style.stroke_width());
-        match filled {
-            _ if colour.alpha == 0.0 => Ok(()),
-            true => self.write(&format!("<{shape} {}/>", paint("fill", colour))),
-            false => {
-                let stroke = paint("stroke", colour);
-                self.write(&format!("<{shape} {stroke} stroke-width=\"{width}\"/>"))
-            }
-        }
+        let paint = match filled {
+            _ if colour.alpha == 0.0 => return Ok(()),
+            true => paint("fill", colour),
+            false => format!("{} stroke-width=\"{width}\"", paint("stroke", colour)),
+        };
+        self.write(&format!("<{shape} {paint}/>"))
     }
 }
 
@@ -126,7 +125,7 @@ fn paint(part: &str, BackendColor { rgb: (red, green, blue), alpha }: BackendCol
     format!("{part}=\"#{red:02X}{green:02X}{blue:02X}\"{opacity}")
 }
 
-fn point_list(points: impl IntoIterator<Item = BackendCoord>) -> String {
+fn point_list(points: impl IntoIterator<Item = Pixel>) -> String {
     points.into_iter().map(|(x, y)| format!("{x},{y}")).collect::<Vec<_>>().join(" ")
 }
 
@@ -145,51 +144,39 @@ impl DrawingBackend for SvgBackend {
         Ok(())
     }
 
-    fn draw_pixel(&mut self, (x, y): BackendCoord, colour: BackendColor) -> Drawn {
+    fn draw_pixel(&mut self, (x, y): Pixel, colour: BackendColor) -> Drawn {
         self.draw_rect((x, y), (x + 1, y + 1), &colour, true)
     }
 
-    fn draw_line<S: BackendStyle>(&mut self, a: BackendCoord, b: BackendCoord, style: &S) -> Drawn {
+    fn draw_line<S: BackendStyle>(&mut self, a: Pixel, b: Pixel, style: &S) -> Drawn {
         self.draw_path([a, b], style)
     }
 
-    fn draw_rect<S: BackendStyle>(
-        &mut self,
-        (x, y): BackendCoord,
-        (right, bottom): BackendCoord,
-        style: &S,
-        filled: bool,
-    ) -> Drawn {
-        let (width, height) = (right - x, bottom - y);
+    fn draw_rect<S: BackendStyle>(&mut self, a: Pixel, b: Pixel, style: &S, fill: bool) -> Drawn {
+        let ((x, y), width, height) = (a, b.0 - a.0, b.1 - a.1);
         let rectangle = format!("rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\"");
-        self.shape(&rectangle, style, filled)
+        self.shape(&rectangle, style, fill)
     }
 
     fn draw_path<S: BackendStyle, I>(&mut self, points: I, style: &S) -> Drawn
     where
-        I: IntoIterator<Item = BackendCoord>,
+        I: IntoIterator<Item = Pixel>,
     {
         self.shape(&format!("polyline points=\"{}\"", point_list(points)), style, false)
     }
 
     fn fill_polygon<S: BackendStyle, I>(&mut self, corners: I, style: &S) -> Drawn
     where
-        I: IntoIterator<Item = BackendCoord>,
+        I: IntoIterator<Item = Pixel>,
     {
         self.shape(&format!("polygon points=\"{}\"", point_list(corners)), style, true)
     }
 
-    fn draw_circle<S: BackendStyle>(
-        &mut self,
-        (x, y): BackendCoord,
-        radius: u32,
-        style: &S,
-        filled: bool,
-    ) -> Drawn {
-        self.shape(&format!("circle cx=\"{x}\" cy=\"{y}\" r=\"{radius}\""), style, filled)
+    fn draw_circle<S: BackendStyle>(&mut self, at: Pixel, r: u32, style: &S, fill: bool) -> Drawn {
+        self.shape(&format!("circle cx=\"{}\" cy=\"{}\" r=\"{r}\"", at.0, at.1), style, fill)
     }
 
-    fn draw_text<S: BackendTextStyle>(&mut self, text: &str, style: &S, at: BackendCoord) -> Drawn {
+    fn draw_text<S: BackendTextStyle>(&mut self, text: &str, style: &S, at: Pixel) -> Drawn {
         let ((x, y), size, fill) = (at, style.size(), paint("fill", style.color()));
         let anchor = match style.anchor().h_pos {
             HPos::Left => "start",

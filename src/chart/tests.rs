@@ -26,6 +26,26 @@ fn a_named_series_has_its_style_whatever_else_the_folder_holds() {
     assert_eq!(numbers("x,s\n1,mine\n1,second\n1,first\n", ["second", "mine"]), [1, 2]);
 }
 
+#[test]
+fn a_panel_is_the_same_on_any_area_of_its_size() {
+    let data = gather(Chart::line("t", "x").y("x").series("s"), "x,s\n1,a\n2,a\n").unwrap();
+    let panel = data.panel(Size::SINGLE, &Palette::default(), Some("note")).unwrap();
+    let [width, height] = panel.size;
+    let [left, right] = [0, 1].map(|half| {
+        let draw = |page: &svg::Area| panel.draw(&page.split_evenly((1, 2))[half]);
+        vertices(&svg::document([2.0 * width, height], [1.0; 2], draw))
+    });
+    let moved: Vec<_> = left.iter().map(|(x, y)| (x + svg::units(width), *y)).collect();
+    assert!(!left.is_empty() && moved == right);
+}
+
+/// Those of every line and polygon.
+fn vertices(svg: &str) -> Vec<(i32, i32)> {
+    let lists = svg.split("points=\"").skip(1).filter_map(|rest| rest.split('"').next());
+    let pairs = lists.flat_map(str::split_whitespace).filter_map(|at| at.split_once(','));
+    pairs.map(|(x, y)| (x.parse().unwrap(), y.parse().unwrap())).collect()
+}
+
 fn chart() -> impl Strategy<Value = Chart> {
     let banded = || Y::new("y").band("y - 1", "z");
     let forms = vec![
@@ -68,11 +88,9 @@ proptest! {
         let data = gather(chart, &format!("x,y,z,s\n{rows}"));
         if let Ok(picture) = data.and_then(|data| data.draw(size, &Palette::default(), None)) {
             prop_assert!(picture.height < 400.0 && picture.svg.len() < 200_000);
-            let lists = picture.svg.split("points=\"").skip(1).filter_map(|rest| rest.split('"').next());
-            for (x, y) in lists.flat_map(str::split_whitespace).filter_map(|at| at.split_once(',')) {
-                for (at, end) in [(x, picture.width), (y, picture.height)] {
-                    prop_assert!((1..svg::units(end)).contains(&at.parse().unwrap()), "{x},{y}");
-                }
+            let (across, down) = (1..svg::units(picture.width), 1..svg::units(picture.height));
+            for (x, y) in vertices(&picture.svg) {
+                prop_assert!(across.contains(&x) && down.contains(&y), "{x},{y}");
             }
         }
     }

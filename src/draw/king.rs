@@ -8,7 +8,7 @@ use crate::king::{self, Drawing};
 use crate::stop::Stop;
 use crate::text;
 
-/// Enough for the 100x100 board, whose picture is already solid ink.
+/// Enough for the 100x100 board, whose edges already merge on the page.
 const MAX_EDGES: u64 = 40_000;
 
 const STRAIGHT: Stroke = Stroke::new(Colour::GREY, 0.6);

@@ -11,7 +11,7 @@ use crate::tour::{self, KnightPath};
 const MAX_SQUARES: usize = 4_000_000;
 const MAX_LAYERS: u32 = 1000;
 /// On a larger board single moves cannot be seen, so each square is coloured instead.
-const MOST_LINED: usize = 10_000;
+const MOST_WITH_MOVES: usize = 10_000;
 /// Up to this many squares are numbered unless the user says otherwise.
 const MOST_NUMBERED: usize = 144;
 /// More stranded squares than this are not marked one by one.
@@ -37,15 +37,15 @@ pub(crate) fn require_drawable(board: Board) -> Result<Board> {
 pub(crate) fn path_picture(path: &KnightPath, numbered: Option<bool>) -> Diagram {
     let squares = path.board().square_count();
     let chessboard = Chessboard::new(path.board());
-    let mut picture = PathDiagram { path, chessboard, diagram: chessboard.diagram() };
+    let mut drawing = PathDiagram { path, chessboard, diagram: chessboard.diagram() };
     // Moves between layers that stand side by side would hide everything.
-    if squares <= MOST_LINED && path.board().depth() == 1 {
-        picture.lined(numbered.unwrap_or(squares <= MOST_NUMBERED));
+    if squares <= MOST_WITH_MOVES && path.board().depth() == 1 {
+        drawing.draw_moves(numbered.unwrap_or(squares <= MOST_NUMBERED));
     } else {
-        picture.painted(squares <= MOST_LINED && numbered.unwrap_or(true));
+        drawing.colour_squares(squares <= MOST_WITH_MOVES && numbered.unwrap_or(true));
     }
-    picture.diagram.colour_bar("Step", 1.0, picture.last_step());
-    picture.diagram
+    drawing.diagram.colour_bar("Step", 1.0, drawing.last_step());
+    drawing.diagram
 }
 
 struct PathDiagram<'a> {
@@ -56,7 +56,7 @@ struct PathDiagram<'a> {
 
 impl PathDiagram<'_> {
     /// Draws each move as a line.
-    fn lined(&mut self, numbered: bool) {
+    fn draw_moves(&mut self, numbered: bool) {
         let path = self.path;
         for (at, marker, name) in self.ends().filter(|_| numbered) {
             let tint = marker.colour.towards(Colour::WHITE, 0.25);
@@ -81,7 +81,7 @@ impl PathDiagram<'_> {
     }
 
     /// Colours each square by its step.
-    fn painted(&mut self, numbered: bool) {
+    fn colour_squares(&mut self, numbered: bool) {
         let (board, numbers) = (self.path.board(), self.path.numbering());
         let step = |square| Some(numbers[board.index(square)]).filter(|&step| step > 0);
         let shade = |square| step(square).map_or(Colour::WHITE, |step| self.shade(step.into()));
@@ -90,7 +90,7 @@ impl PathDiagram<'_> {
         if numbered {
             for (step, square) in (1..).zip(self.path.squares()) {
                 let (at, colour) = (self.chessboard.position(square), self.shade(step.into()));
-                self.diagram.text(at, step.to_string(), colour.ink());
+                self.diagram.text(at, step.to_string(), colour.text_colour());
             }
             for ((x, y), marker, name) in self.ends() {
                 let corners = [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5), (-0.5, -0.5)];
@@ -102,7 +102,7 @@ impl PathDiagram<'_> {
             self.mark_ends();
         }
         match numbers.iter().filter(|&&step| step == 0).count() {
-            _ if board.square_count() <= MOST_LINED => self.mark_stranded(Diagram::dot),
+            _ if board.square_count() <= MOST_WITH_MOVES => self.mark_stranded(Diagram::dot),
             ..=MOST_CROSSED => self.mark_stranded(Diagram::marker),
             many => {
                 let label = format!("{} stranded (white)", text::grouped(many));
@@ -155,9 +155,9 @@ pub(crate) fn degree_picture(board: Board) -> Diagram {
     let mut diagram = chessboard.diagram();
     let shade = |square| Colour::ramp(f64::from(board.degree(square)) / most);
     chessboard.fill(&mut diagram, &board.squares().map(shade).collect::<Vec<_>>());
-    for square in board.squares().take_while(|_| board.square_count() <= MOST_LINED) {
+    for square in board.squares().take_while(|_| board.square_count() <= MOST_WITH_MOVES) {
         let degree = board.degree(square).to_string();
-        diagram.text(chessboard.position(square), degree, shade(square).ink());
+        diagram.text(chessboard.position(square), degree, shade(square).text_colour());
     }
     diagram.colour_bar("Degree", 0.0, most);
     diagram

@@ -108,6 +108,23 @@ fn points_lie_where_their_values_say_and_a_missing_one_leaves_a_gap() {
 }
 
 #[test]
+fn a_line_that_leaves_its_range_is_cut_and_keeps_its_slope() {
+    let svg = drawn(&format!("{LINE}y_range = [0, 10]"), "a,0,0,0\na,1,0,5\na,2,0,25\n");
+    let [line] = &lines(&svg)[..] else { panic!("{svg}") };
+    let [first, second, cut] = line[..] else { panic!("{line:?}") };
+    assert!((4 * (cut.0 - second.0) - (second.0 - first.0)).abs() <= 4, "{line:?}");
+    assert!(((second.1 - cut.1) - (first.1 - second.1)).abs() <= 1, "{line:?}");
+}
+
+#[test]
+fn twice_the_size_with_twice_the_font_is_the_same_figure_enlarged() {
+    let [small, large] = ["size = [127, 50.8]", "size = [254, 101.6]\nfont = 16"]
+        .map(|size| drawn(&format!("{LINE}{size}"), "a,1,0,3\na,2,0,5\n"));
+    assert_ne!(small, large);
+    assert_eq!(small.replace(r#"360pt" height="144pt"#, r#"720pt" height="288pt"#), large);
+}
+
+#[test]
 fn one_point_and_all_zeros_get_sane_axes() {
     let svg = drawn(LINE, "a,8,0,0.5\n");
     assert!(["7", "8", "9", "0.50"].iter().all(|tick| texts(&svg).contains(tick)), "{svg}");
