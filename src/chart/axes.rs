@@ -117,9 +117,9 @@ impl Axes {
         };
         mesh.draw().expect(INFALLIBLE);
         // Plotters' ticks are all of one length.
-        let [down, leftwards] = [(0.0, MINOR_TICK), (-MINOR_TICK, 0.0)];
-        plot.segments(x.minor_ticks().map(|at| (at, y.low)), [(0.0, 0.0), down], THIN);
-        plot.segments(y.minor_ticks().map(|at| (x.low, at)), [(0.0, 0.0), leftwards], THIN);
+        let [down, leftwards] = [(0.0, MINOR_TICK), (-MINOR_TICK, 0.0)].map(|to| [(0.0, 0.0), to]);
+        plot.segments(x.minor_ticks.iter().map(|&at| (at, y.low)), down, THIN);
+        plot.segments(y.minor_ticks.iter().map(|&at| (x.low, at)), leftwards, THIN);
         if let Some(bar) = &self.colour_bar {
             let corner = (units(SMALL), units(top + (y.length - bar.length) / 2.0));
             let size = (units(SMALL + bar.depth()), units(bar.length));
@@ -153,7 +153,8 @@ fn draw_colour_bar(area: &Area, bar: &Scale) {
     cells::draw(&plot.area(plot.corners()), (1, SHADES), shade);
     plot.draw([Rectangle::new(plot.corners(), THIN)]);
     mesh(&mut plot).disable_mesh().axis_style(THIN).draw().expect(INFALLIBLE);
-    plot.segments(bar.minor_ticks().map(|at| (1.0, at)), [(0.0, 0.0), (MINOR_TICK, 0.0)], THIN);
+    let rightwards = [(0.0, 0.0), (MINOR_TICK, 0.0)];
+    plot.segments(bar.minor_ticks.iter().map(|&at| (1.0, at)), rightwards, THIN);
     // Plotters would turn a label on the right to read downwards.
     let upwards = font::style(NORMAL, Colour::BLACK).transform(FontTransform::Rotate270);
     let at = (units(SMALL + bar.depth() - bar.label_depth() / 2.0), units(bar.length / 2.0));
@@ -185,10 +186,6 @@ impl Scale {
             font::width(&tick.label, SMALL) / 2.0 - (end - self.share(tick.at)).abs() * self.length
         });
         beyond.fold(0.3 * SMALL, f64::max)
-    }
-
-    fn minor_ticks(&self) -> impl Iterator<Item = f64> {
-        self.ticks.iter().filter(|tick| tick.is_minor()).map(|tick| tick.at)
     }
 }
 

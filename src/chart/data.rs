@@ -129,7 +129,7 @@ impl Data {
 
 struct Quantity {
     value: Numeric,
-    band: Option<(Numeric, Numeric)>,
+    band: Option<[Numeric; 2]>,
 }
 
 /// Reads one chart's [`Data`] from the rows that it is given.
@@ -159,7 +159,7 @@ impl Collector {
         let map_y = if let Form::HeatMap { y } = &chart.form { Some(y) } else { None };
         let quantity = |y: &Y| {
             let end = |source| Numeric::new("band", source, table);
-            let band = y.band.as_ref().map(|(low, high)| Ok::<_, Error>((end(low)?, end(high)?)));
+            let band = y.band.as_ref().map(|(low, high)| Ok::<_, Error>([end(low)?, end(high)?]));
             let key = if map_y.is_some() { "value" } else { "y" };
             Ok(Quantity { value: Numeric::new(key, &y.value, table)?, band: band.transpose()? })
         };
@@ -205,7 +205,7 @@ impl Collector {
             // A row without a weight adds nothing to its bin.
             let gap = if self.data.chart.form == Form::Histogram { 0.0 } else { f64::NAN };
             let mut datum = Datum { detail, ..Datum::new(x, value.real(row)?.unwrap_or(gap)) };
-            if let Some((low, high)) = band
+            if let Some([low, high]) = band
                 && let Some((low, high)) = low.real(row)?.zip(high.real(row)?)
             {
                 datum.detail = Detail::Band(low.min(high), low.max(high));
@@ -253,10 +253,8 @@ impl Collector {
     }
 
     pub fn finish(mut self) -> Data {
-        let quantities = self.quantities.iter().flat_map(|Quantity { value, band }| {
-            band.iter().flat_map(|(low, high)| [low, high]).chain([value])
-        });
-        let mut keys = [&self.x].into_iter().chain(&self.y).chain(quantities);
+        let ys = self.quantities.iter().flat_map(|y| y.band.iter().flatten().chain([&y.value]));
+        let mut keys = [&self.x].into_iter().chain(&self.y).chain(ys);
         self.data.refusal = keys.find_map(Numeric::refusal).or(self.data.refusal);
         self.data
     }

@@ -12,8 +12,7 @@ use super::{Axis, Colour, Dash, Diagram, Marker, Picture, Point, Shape, Size, St
 use crate::error::{Error, Result};
 use crate::text;
 
-/// The most points, in all elements together. More would make a huge file whose detail no page can
-/// show.
+/// In all elements together. More would make a huge file whose detail no page can show.
 const MAX_POINTS: usize = 300_000;
 
 /// Cells smaller than this many points get thinner lines and smaller dots.
@@ -40,14 +39,10 @@ impl Diagram {
         (low, (high.0.max(low.0 + 1.0), high.1.max(low.1 + 1.0)))
     }
 
-    fn has(&self, is_wanted: fn(&ElementKind) -> bool) -> bool {
-        self.elements.iter().any(|element| is_wanted(&element.kind))
-    }
-
     /// One column, or the width of a page if its cells would be cramped.
     pub fn natural_size(&self) -> Size {
         let (low, high) = self.bounds();
-        let has_text = self.has(|kind| matches!(kind, ElementKind::Text { .. }));
+        let has_text = self.elements.iter().any(|e| matches!(e.kind, ElementKind::Text { .. }));
         let most_cells = if has_text { 10.0 } else { 24.0 };
         if (high.0 - low.0).max(high.1 - low.1) > most_cells { Size::DOUBLE } else { Size::SINGLE }
     }
@@ -89,7 +84,7 @@ impl Diagram {
             Scale::fit(&axis, Extent::of([low, high], &axis), 0.0)
         });
         let (across, up) = (high.0 - low.0, high.1 - low.1);
-        let has_labels = self.has(|kind| matches!(kind, ElementKind::Label(_)));
+        let has_labels = self.elements.iter().any(|e| matches!(e.kind, ElementKind::Label(_)));
         Ok(Axes {
             colour_bar: colour_bar.transpose()?,
             aspect: Aspect::Squares { across, up, largest: LARGEST_CELL },

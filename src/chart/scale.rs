@@ -54,17 +54,11 @@ impl Axis {
     }
 }
 
-/// A mark on an axis; a minor one has no label.
+/// A labelled place on an axis.
 #[derive(Clone, Debug)]
 pub(super) struct Tick {
     pub at: f64,
     pub label: String,
-}
-
-impl Tick {
-    pub fn is_minor(&self) -> bool {
-        self.label.is_empty()
-    }
 }
 
 /// An axis with its ends settled: finite and apart. Only names may run from high to low.
@@ -79,6 +73,8 @@ pub(super) struct Scale {
     pub length: f64,
     pub horizontal: bool,
     pub ticks: Vec<Tick>,
+    /// Shorter, and without labels.
+    pub minor_ticks: Vec<f64>,
 }
 
 /// Where an axis may have ticks.
@@ -183,7 +179,7 @@ impl Ranged for &Scale {
     }
 
     fn key_points<Hint: KeyPointHint>(&self, _: Hint) -> Vec<f64> {
-        self.ticks.iter().filter(|tick| !tick.is_minor()).map(|tick| tick.at).collect()
+        self.ticks.iter().map(|tick| tick.at).collect()
     }
 
     fn range(&self) -> Range<f64> {

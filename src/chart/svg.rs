@@ -183,7 +183,7 @@ impl DrawingBackend for SvgBackend {
             HPos::Center => "middle",
             HPos::Right => "end",
         };
-        // The first baseline, in type sizes below `at`. It is capitals and digits that are centred.
+        // The first baseline, in type sizes below `at`. Centring goes by the height of digits.
         let later_lines = font::height(text, 1.0) - LEADING;
         let first = match style.anchor().v_pos {
             VPos::Top => 0.76,

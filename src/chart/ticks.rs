@@ -7,10 +7,10 @@ use crate::text;
 impl Scale {
     /// As many as suit its length.
     pub fn choose_ticks(&mut self) {
-        self.ticks = match &self.tick_values {
-            TickValues::Names(names) => self.named_ticks(names),
+        (self.ticks, self.minor_ticks) = match &self.tick_values {
+            TickValues::Names(names) => (self.named_ticks(names), Vec::new()),
             _ if self.log => self.logarithmic_ticks(),
-            _ => self.even_ticks(),
+            _ => (self.even_ticks(), Vec::new()),
         };
     }
 
@@ -70,7 +70,8 @@ impl Scale {
         chosen
     }
 
-    fn logarithmic_ticks(&self) -> Vec<Tick> {
+    /// With the minor ticks between them.
+    fn logarithmic_ticks(&self) -> (Vec<Tick>, Vec<f64>) {
         let (first, last) =
             (self.transform(self.low).floor() as i32, self.transform(self.high).ceil() as i32);
         let plain = self.low > 2e-5 && self.high < 9e5;
@@ -86,18 +87,16 @@ impl Scale {
         };
         let fine = ticks_at(&[1, 2, 5], 1);
         if fine.len() < 3 {
-            return self.even_ticks();
+            return (self.even_ticks(), Vec::new());
         }
         let fine = Some(fine).filter(|_| ticks_at(&[1], 1).len() < 3);
         let coarse = [1, 2, 3, 5, 10, 20, 50, 100, 1000].into_iter().map(|n| ticks_at(&[1], n));
         let fits = |ticks: &Vec<Tick>| self.has_room(ticks, 0.8);
-        let mut ticks = fine.into_iter().chain(coarse).find(fits).unwrap_or_default();
-        if self.length / f64::from(last - first) > 2.0 * SMALL {
-            let mut minor = ticks_at(&[1, 2, 3, 4, 5, 6, 7, 8, 9], 1);
-            minor.retain(|minor| ticks.iter().all(|tick| tick.at != minor.at));
-            ticks.extend(minor.into_iter().map(|tick| Tick { label: String::new(), ..tick }));
-        }
-        ticks
+        let ticks = fine.into_iter().chain(coarse).find(fits).unwrap_or_default();
+        let is_roomy = self.length / f64::from(last - first) > 2.0 * SMALL;
+        let all = ticks_at(&[1, 2, 3, 4, 5, 6, 7, 8, 9], 1).into_iter().map(|tick| tick.at);
+        let minor = all.filter(|&at| is_roomy && ticks.iter().all(|tick| tick.at != at)).collect();
+        (ticks, minor)
     }
 }
 
@@ -151,8 +150,7 @@ mod tests {
 
     fn labels(values: &[f64], log: bool) -> String {
         let ticks = scale(values, &Axis { log, ..Axis::default() }).unwrap().ticks;
-        let major = ticks.into_iter().filter(|tick| !tick.is_minor());
-        major.map(|tick| tick.label).collect::<Vec<_>>().join(" ")
+        ticks.into_iter().map(|tick| tick.label).collect::<Vec<_>>().join(" ")
     }
 
     #[test]
@@ -198,8 +196,8 @@ mod tests {
         ) {
             if let Some(scale) = scale(&values, &Axis { label: None, low, high, log }) {
                 prop_assert!(scale.low < scale.high && !scale.ticks.is_empty(), "{scale:?}");
-                for tick in &scale.ticks {
-                    prop_assert!((-0.01..1.01).contains(&scale.share(tick.at)), "{scale:?}");
+                for &at in scale.ticks.iter().map(|tick| &tick.at).chain(&scale.minor_ticks) {
+                    prop_assert!((-0.01..1.01).contains(&scale.share(at)), "{scale:?}");
                 }
             }
         }

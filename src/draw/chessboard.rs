@@ -57,12 +57,15 @@ impl Chessboard {
         diagram
     }
 
-    /// Gives each square its colour, in the order of [`Board::squares`].
-    pub fn fill(self, diagram: &mut Diagram, colours: &[Colour]) {
+    /// The board with each square in its `colour`.
+    pub fn coloured(self, colour: impl Fn(Square) -> Colour) -> Diagram {
         let (columns, rows) = (self.board.width() as usize, self.board.height() as usize);
-        for (z, layer) in (1..).zip(colours.chunks(columns * rows)) {
-            diagram.cells(self.position(Square { z, ..Square::CORNER }), columns, layer.to_vec());
+        let (mut diagram, mut colours) = (self.diagram(), self.board.squares().map(colour));
+        for z in 1..=self.board.depth() {
+            let layer = colours.by_ref().take(columns * rows).collect();
+            diagram.cells(self.position(Square { z, ..Square::CORNER }), columns, layer);
         }
+        diagram
     }
 
     /// The centre of a square.

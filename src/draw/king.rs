@@ -32,10 +32,8 @@ impl Sketch {
             return Ok(());
         }
         let [edges, limit] = [edges, MAX_EDGES].map(text::grouped);
-        Err(Error::new(format!(
-            "a picture shows at most {limit} edges, and this graph has {edges}"
-        ))
-        .fix("draw a smaller graph; the largest square board is 100x100"))
+        let cause = format!("a picture shows at most {limit} edges, and this graph has {edges}");
+        Err(Error::new(cause).fix("draw a smaller graph; the largest square board is 100x100"))
     }
 
     pub fn of(drawing: &Drawing<'_>, stop: &Stop) -> Result<Sketch> {

@@ -39,11 +39,18 @@ pub(crate) fn path_picture(path: &KnightPath, numbered: Option<bool>) -> Diagram
     let chessboard = Chessboard::new(path.board());
     let mut drawing = PathDiagram { path, chessboard, diagram: chessboard.diagram() };
     // Moves between layers that stand side by side would hide everything.
-    if squares <= MOST_WITH_MOVES && path.board().depth() == 1 {
-        drawing.draw_moves(numbered.unwrap_or(squares <= MOST_NUMBERED));
+    let shows_moves = squares <= MOST_WITH_MOVES && path.board().depth() == 1;
+    let numbered = numbered.unwrap_or(squares <= MOST_NUMBERED || !shows_moves);
+    let numbered = numbered && squares <= MOST_WITH_MOVES;
+    if shows_moves {
+        drawing.draw_moves(numbered);
     } else {
-        drawing.colour_squares(squares <= MOST_WITH_MOVES && numbered.unwrap_or(true));
+        drawing.colour_squares(numbered);
     }
+    for (at, marker, name) in drawing.ends().filter(|_| !numbered) {
+        drawing.diagram.marker(at, marker).legend(marker, name);
+    }
+    drawing.mark_stranded();
     drawing.diagram.colour_bar("Step", 1.0, drawing.last_step());
     drawing.diagram
 }
@@ -74,10 +81,7 @@ impl PathDiagram<'_> {
                 let (at, colour) = (self.chessboard.position(square), self.shade(step.into()));
                 self.diagram.badge(at, step.to_string(), colour);
             }
-        } else {
-            self.mark_ends();
         }
-        self.mark_stranded(Diagram::dot);
     }
 
     /// Colours each square by its step.
@@ -85,8 +89,7 @@ impl PathDiagram<'_> {
         let (board, numbers) = (self.path.board(), self.path.numbering());
         let step = |square| Some(numbers[board.index(square)]).filter(|&step| step > 0);
         let shade = |square| step(square).map_or(Colour::WHITE, |step| self.shade(step.into()));
-        let colours: Vec<_> = board.squares().map(shade).collect();
-        self.chessboard.fill(&mut self.diagram, &colours);
+        self.diagram = self.chessboard.coloured(shade);
         if numbered {
             for (step, square) in (1..).zip(self.path.squares()) {
                 let (at, colour) = (self.chessboard.position(square), self.shade(step.into()));
@@ -97,16 +100,6 @@ impl PathDiagram<'_> {
                 let frame = corners.map(|(across, up)| (x + across, y + up));
                 let stroke = Stroke::new(marker.colour, 2.0);
                 self.diagram.line(frame.to_vec(), stroke).legend(stroke, name);
-            }
-        } else {
-            self.mark_ends();
-        }
-        match numbers.iter().filter(|&&step| step == 0).count() {
-            _ if board.square_count() <= MOST_WITH_MOVES => self.mark_stranded(Diagram::dot),
-            ..=MOST_CROSSED => self.mark_stranded(Diagram::marker),
-            many => {
-                let label = format!("{} stranded (white)", text::grouped(many));
-                self.diagram.legend(Colour::WHITE, label);
             }
         }
     }
@@ -130,21 +123,24 @@ impl PathDiagram<'_> {
         places.into_iter().flat_map(|[start, end]| [(start, START, "start"), (end, END, "end")])
     }
 
-    fn mark_ends(&mut self) {
-        for (at, marker, name) in self.ends() {
-            self.diagram.marker(at, marker).legend(marker, name);
-        }
-    }
-
-    fn mark_stranded(&mut self, mark: fn(&mut Diagram, Point, Marker) -> &mut Diagram) {
-        let squares = self.path.board().squares().zip(self.path.numbering());
+    fn mark_stranded(&mut self) {
+        let board = self.path.board();
+        let squares = board.squares().zip(self.path.numbering());
         let stranded: Vec<_> = squares.filter(|&(_, step)| step == 0).collect();
-        for &(square, _) in &stranded {
+        let label = format!("{} stranded", text::grouped(stranded.len()));
+        let mark = match stranded.len() {
+            0 => return,
+            _ if board.square_count() <= MOST_WITH_MOVES => Diagram::dot,
+            ..=MOST_CROSSED => Diagram::marker,
+            _ => {
+                self.diagram.legend(Colour::WHITE, label + " (white)");
+                return;
+            }
+        };
+        for (square, _) in stranded {
             mark(&mut self.diagram, self.chessboard.position(square), STRANDED);
         }
-        if !stranded.is_empty() {
-            self.diagram.legend(STRANDED, format!("{} stranded", text::grouped(stranded.len())));
-        }
+        self.diagram.legend(STRANDED, label);
     }
 }
 
@@ -152,9 +148,8 @@ impl PathDiagram<'_> {
 pub(crate) fn degree_picture(board: Board) -> Diagram {
     let chessboard = Chessboard::new(board);
     let most = board.moves().count() as f64;
-    let mut diagram = chessboard.diagram();
     let shade = |square| Colour::ramp(f64::from(board.degree(square)) / most);
-    chessboard.fill(&mut diagram, &board.squares().map(shade).collect::<Vec<_>>());
+    let mut diagram = chessboard.coloured(shade);
     for square in board.squares().take_while(|_| board.square_count() <= MOST_WITH_MOVES) {
         let degree = board.degree(square).to_string();
         diagram.text(chessboard.position(square), degree, shade(square).text_colour());
