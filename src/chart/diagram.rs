@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::legend::{LegendEntry, Swatch};
-use super::{Colour, DEFAULT_DPI, Format, Marker, Stroke};
+use super::{Colour, DEFAULT_DPI, ImageFormat, Marker, Stroke};
 use crate::error::Result;
 use crate::files;
 
@@ -82,7 +82,7 @@ impl Diagram {
     }
 
     /// A line that must be found, such as a route. It keeps its width however small the cells are.
-    pub fn trace(&mut self, points: Vec<Point>, stroke: Stroke) -> &mut Diagram {
+    pub fn fixed_width_line(&mut self, points: Vec<Point>, stroke: Stroke) -> &mut Diagram {
         self.add(points, ElementKind::Line { stroke, shrinks: false })
     }
 
@@ -137,9 +137,9 @@ impl Diagram {
     }
 
     /// Writes the diagram in the format that the path's extension names, at a size that suits it.
-    /// [`Format::of`] tells beforehand whether the path will do.
+    /// [`ImageFormat::of`] tells beforehand whether the path will do.
     pub fn save(&self, path: &Path) -> Result<()> {
-        let format = Format::of(path)?;
+        let format = ImageFormat::of(path)?;
         let bytes = self.draw(self.natural_size(), None)?.encode(format, DEFAULT_DPI)?;
         files::replace(path, &bytes)
     }

@@ -3,12 +3,13 @@
 use plotters::prelude::Rectangle;
 
 use super::axes::{Aspect, Axes, AxisStyle};
+use super::cells;
 use super::diagram::{Element, ElementKind};
 use super::font::{self, NORMAL, SMALL};
 use super::panel::{Panel, PanelContent};
 use super::plot::Plot;
 use super::scale::{Extent, Scale, TickValues};
-use super::{Axis, Colour, Dash, Diagram, Marker, Picture, Point, Shape, Size, Stroke, cells};
+use super::{Axis, Colour, Dash, Diagram, Marker, MarkerShape, Picture, Point, Size, Stroke};
 use crate::error::{Error, Result};
 use crate::text;
 
@@ -159,8 +160,8 @@ impl Element {
             ElementKind::Text { ref text, mut colour, on_disc } => {
                 if on_disc {
                     let radius = (0.3 * cell).min(1.15 * size.max(0.6 * font::width(text, size)));
-                    let ring =
-                        Marker::new(Shape::Circle, colour.outline().unwrap_or(colour), radius);
+                    let rim = colour.outline().unwrap_or(colour);
+                    let ring = Marker::new(MarkerShape::Circle, rim, radius);
                     plot.markers(points(), ring);
                     plot.markers(points(), Marker { colour: Colour::WHITE, ..ring }.scaled(0.86));
                     colour = Colour::BLACK;

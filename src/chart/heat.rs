@@ -10,7 +10,7 @@ use super::panel::PanelContent;
 use super::plot::Plot;
 use super::scale::{Extent, Scale, TickValues};
 use super::series::unshown_note;
-use super::{Axis, Chart, Colour, Marker, Point, Shape, Stroke, cells};
+use super::{Axis, Chart, Colour, Marker, MarkerShape, Point, Stroke, cells};
 use crate::error::{Error, Result};
 use crate::text;
 
@@ -96,7 +96,8 @@ pub(super) fn content(chart: &Chart, y_name: &str, data: Vec<Datum>) -> Result<P
     }
 
     let marks: Vec<_> = cells.filter(|(.., marked)| *marked).map(|(at, ..)| at).collect();
-    let cross = (size.0.max(size.1) <= 32).then_some(Marker::new(Shape::Cross, Colour::GREY, 1.6));
+    let cross =
+        (size.0.max(size.1) <= 32).then_some(Marker::new(MarkerShape::Cross, Colour::GREY, 1.6));
     let label = chart.mark.iter().filter(|_| !marks.is_empty()).map(|(_, label)| label.clone());
     let legend = label.map(|label| (Swatch { marker: cross, ..MARKED.into() }, label)).collect();
     // Cells are square unless the map would be a sliver.

@@ -7,7 +7,7 @@ use super::panel::PanelContent;
 use super::plot::Plot;
 use super::scale::{Extent, Scale, TickValues};
 use super::series::{Series, unshown_note};
-use super::{Chart, Marker, Shape};
+use super::{Chart, Marker, MarkerShape};
 use crate::error::Result;
 
 const DEFAULT_BINS: usize = 40;
@@ -100,7 +100,7 @@ fn draw_bins(plot: &mut Plot<'_>, series: &Series, edges: &[f64], totals: &[f64]
         let middle = x.value(f64::midpoint(x.share(left), x.share(right)));
         (middle, y.value(y.share(total) + 3.0 / y.length))
     });
-    plot.markers(crosses, Marker::new(Shape::Cross, colour, 1.2));
+    plot.markers(crosses, Marker::new(MarkerShape::Cross, colour, 1.2));
     if let Some(stroke) = series.swatch.stroke {
         let tops = bins().flat_map(|(left, right, total)| [(left, total), (right, total)]);
         let (first, last) = ((edges[0], ground), (edges[totals.len()], ground));

@@ -5,7 +5,7 @@ use super::panel::PanelContent;
 use super::plot::Plot;
 use super::scale::Scale;
 use super::spec::OverlaySource;
-use super::{Chart, Colour, Dash, Marker, Point, Shape, Stroke};
+use super::{Chart, Colour, Dash, Marker, MarkerShape, Point, Stroke};
 use crate::error::{Error, Result};
 use crate::expr::{Expr, Number, Value};
 use crate::format::table::column_name;
@@ -48,7 +48,8 @@ impl Chart {
             let colour =
                 if label.is_empty() || index % 2 == 1 { Colour::GREY } else { Colour::BLACK };
             let stroke = Stroke::new(colour, 0.8).dash(Dash::SERIES[1 + index % 3]);
-            let marker = Marker::new(Shape::ALL[index % Shape::ALL.len()], colour, 2.2).hollow();
+            let marker =
+                Marker::new(MarkerShape::ALL[index % MarkerShape::ALL.len()], colour, 2.2).hollow();
             Ok(match &overlay.source {
                 OverlaySource::Formula(source) => {
                     let expr = self.formula(source)?;
@@ -93,7 +94,7 @@ impl Curve {
         let (x, y) = (plot.x, plot.y);
         for run in self.points.split(|at| x.share(at.0).is_nan() || y.share(at.1).is_nan()) {
             let lone = self.swatch.stroke.filter(|_| run.len() == 1);
-            let lone = lone.map(|stroke| Marker::new(Shape::Circle, stroke.colour, 1.0));
+            let lone = lone.map(|stroke| Marker::new(MarkerShape::Circle, stroke.colour, 1.0));
             if let Some(marker) = self.swatch.marker.or(lone) {
                 plot.markers(run.iter().copied(), marker);
             } else if let Some(stroke) = self.swatch.stroke {

@@ -1,6 +1,6 @@
 //! Which colour, dash and marker each series has.
 
-use super::{Colour, Dash, Marker, Shape, Stroke};
+use super::{Colour, Dash, Marker, MarkerShape, Stroke};
 
 /// Okabe and Ito's hues, then three of Paul Tol's. With four dashes and five markers, 180 styles
 /// pass before one returns.
@@ -20,7 +20,7 @@ const HUES: [Colour; 9] = [
 pub(super) fn style(hue: usize, pattern: usize) -> (Stroke, Marker) {
     let colour = HUES[hue % HUES.len()];
     let stroke = Stroke::new(colour, 1.0).dash(Dash::SERIES[pattern % Dash::SERIES.len()]);
-    (stroke, Marker::new(Shape::ALL[pattern % Shape::ALL.len()], colour, 1.7))
+    (stroke, Marker::new(MarkerShape::ALL[pattern % MarkerShape::ALL.len()], colour, 1.7))
 }
 
 /// Gives each name of a series one number in all the charts of a folder.

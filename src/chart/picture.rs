@@ -1,4 +1,4 @@
-//! A figure that has been drawn, and its bytes in each format.
+//! A figure that has been drawn, the formats of its files, and its bytes in each.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -14,21 +14,21 @@ pub(crate) const DEFAULT_DPI: u32 = 300;
 
 /// A figure's file format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Format {
+pub(crate) enum ImageFormat {
     Svg,
     Pdf,
     Png,
 }
 
-impl Format {
+impl ImageFormat {
     /// Every format, by its extension.
-    pub const ALL: [(&str, Format); 3] =
-        [("svg", Format::Svg), ("pdf", Format::Pdf), ("png", Format::Png)];
+    pub const ALL: [(&str, ImageFormat); 3] =
+        [("svg", ImageFormat::Svg), ("pdf", ImageFormat::Pdf), ("png", ImageFormat::Png)];
 
     /// The format that a path's extension names. Call it before computing what is to be drawn.
-    pub fn of(path: &Path) -> Result<Format> {
+    pub fn of(path: &Path) -> Result<ImageFormat> {
         let extension = path.extension().unwrap_or_default().to_string_lossy();
-        let format = parse::choice("format", &extension, &Format::ALL).map_err(|_| {
+        let format = parse::choice("format", &extension, &ImageFormat::ALL).map_err(|_| {
             Error::new(format!("cannot tell a figure's format from the name {}", path.display()))
                 .fix("end the name in .svg, .pdf or .png")
         })?;
@@ -36,8 +36,8 @@ impl Format {
     }
 
     /// This format, or an error if the program was built without it.
-    pub fn available(self) -> Result<Format> {
-        if self == Format::Svg || cfg!(feature = "convert") {
+    pub fn available(self) -> Result<ImageFormat> {
+        if self == ImageFormat::Svg || cfg!(feature = "convert") {
             return Ok(self);
         }
         let name = self.extension().to_uppercase();
@@ -46,7 +46,7 @@ impl Format {
     }
 
     pub fn extension(self) -> &'static str {
-        Format::ALL[self as usize].0
+        ImageFormat::ALL[self as usize].0
     }
 }
 
@@ -71,12 +71,12 @@ impl Picture {
     }
 
     /// The same bytes on every run.
-    pub fn encode(&self, format: Format, dpi: u32) -> Result<Vec<u8>> {
+    pub fn encode(&self, format: ImageFormat, dpi: u32) -> Result<Vec<u8>> {
         match (format.available()?, dpi) {
             #[cfg(feature = "convert")]
-            (Format::Pdf, _) => super::convert::pdf(self),
+            (ImageFormat::Pdf, _) => super::convert::pdf(self),
             #[cfg(feature = "convert")]
-            (Format::Png, dpi) => super::convert::png(self, dpi),
+            (ImageFormat::Png, dpi) => super::convert::png(self, dpi),
             _ => Ok(self.svg.clone().into_bytes()),
         }
     }

@@ -5,7 +5,7 @@ use plotters::prelude::*;
 
 use super::scale::Scale;
 use super::svg::{self, Area, INFALLIBLE, SvgBackend, units};
-use super::{Colour, Dash, Marker, Point, Shape, Stroke, clip, font};
+use super::{Colour, Dash, Marker, MarkerShape, Point, Stroke, clip, font};
 
 /// A plotters chart that draws only what is within the ends of its axes.
 pub(super) struct Plot<'a> {
@@ -97,18 +97,16 @@ impl<'a> Plot<'a> {
     pub fn markers(&mut self, points: impl IntoIterator<Item = Point>, marker: Marker) {
         let Marker { shape, colour, radius, hollow } = marker;
         let pen = Stroke::new(colour, radius * if hollow { 0.3 } else { 0.5 });
+        let pen = ShapeStyle { filled: !hollow, ..pen.into() };
         let corners = shape.corners().iter().map(|(x, y)| (units(x * radius), units(y * radius)));
-        let corners: Vec<_> = corners.collect();
+        let outline: Vec<_> = corners.clone().chain(corners.take(1)).collect();
         let element = |at: Point, radius: i32, pen: ShapeStyle| {
             let at = EmptyElement::at(at);
-            match (shape, hollow) {
-                (Shape::Cross, _) => (at + Cross::new((0, 0), radius, pen)).into_dyn(),
-                (Shape::Circle, true) => (at + Circle::new((0, 0), radius, pen)).into_dyn(),
-                (Shape::Circle, _) => (at + Circle::new((0, 0), radius, pen.filled())).into_dyn(),
-                (_, true) => {
-                    (at + PathElement::new([&corners[..], &corners[..1]].concat(), pen)).into_dyn()
-                }
-                (_, false) => (at + Polygon::new(corners.clone(), pen)).into_dyn(),
+            match shape {
+                MarkerShape::Cross => (at + Cross::new((0, 0), radius, pen)).into_dyn(),
+                MarkerShape::Circle => (at + Circle::new((0, 0), radius, pen)).into_dyn(),
+                _ if hollow => (at + PathElement::new(outline.clone(), pen)).into_dyn(),
+                _ => (at + Polygon::new(&outline[1..], pen)).into_dyn(),
             }
         };
         let inside: Vec<_> = points.into_iter().filter(|&at| self.contains(at)).collect();

@@ -121,7 +121,7 @@ impl From<Stroke> for ShapeStyle {
 
 /// The outline of a marker.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Shape {
+pub(crate) enum MarkerShape {
     Circle,
     Square,
     Triangle,
@@ -129,17 +129,17 @@ pub(crate) enum Shape {
     Cross,
 }
 
-impl Shape {
-    pub(super) const ALL: [Shape; 5] =
-        [Shape::Circle, Shape::Square, Shape::Triangle, Shape::Diamond, Shape::Cross];
+impl MarkerShape {
+    pub(super) const ALL: [Self; 5] =
+        [Self::Circle, Self::Square, Self::Triangle, Self::Diamond, Self::Cross];
 
     /// Its corners, if it is a polygon, when it looks as large as a circle of radius 1.
     pub(super) fn corners(self) -> &'static [(f64, f64)] {
         match self {
-            Shape::Circle | Shape::Cross => &[],
-            Shape::Square => &[(-0.9, -0.9), (0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)],
-            Shape::Triangle => &[(0.0, -1.35), (1.2, 0.8), (-1.2, 0.8)],
-            Shape::Diamond => &[(0.0, -1.25), (1.25, 0.0), (0.0, 1.25), (-1.25, 0.0)],
+            Self::Circle | Self::Cross => &[],
+            Self::Square => &[(-0.9, -0.9), (0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)],
+            Self::Triangle => &[(0.0, -1.35), (1.2, 0.8), (-1.2, 0.8)],
+            Self::Diamond => &[(0.0, -1.25), (1.25, 0.0), (0.0, 1.25), (-1.25, 0.0)],
         }
     }
 }
@@ -148,7 +148,7 @@ impl Shape {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub(crate) struct Marker {
-    pub shape: Shape,
+    pub shape: MarkerShape,
     pub colour: Colour,
     /// In points.
     pub radius: f64,
@@ -158,7 +158,7 @@ pub(crate) struct Marker {
 
 impl Marker {
     /// A filled marker. A radius of 1.5 points is a dot, and 3.5 stands out.
-    pub const fn new(shape: Shape, colour: Colour, radius: f64) -> Marker {
+    pub const fn new(shape: MarkerShape, colour: Colour, radius: f64) -> Marker {
         Marker { shape, colour, radius, hollow: false }
     }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Status, say};
 use crate::board::{Board, Shape};
-use crate::chart::Format;
+use crate::chart::ImageFormat;
 use crate::draw;
 use crate::error::{Error, Result};
 use crate::format::tour::{MAX_FILE_BYTES, Written};
@@ -29,7 +29,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    args.figure.as_deref().map(Format::of).transpose()?;
+    args.figure.as_deref().map(ImageFormat::of).transpose()?;
     let board = args.board.as_deref().map(str::parse).transpose()?;
     let paths = read_paths(&args.file, board)?;
     if let Some(file) = &args.figure {
@@ -38,7 +38,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
                 .fix("keep the lines of one, or draw it with a [[figure]] of its experiment"));
         };
         draw::require_drawable(path.board())?;
-        draw::path_picture(path, None).save(file)?;
+        draw::path_diagram(path, None).save(file)?;
     }
     let (mut report, mut status) = (String::new(), Status::Done);
     for written in &paths {

@@ -12,7 +12,7 @@ use crate::board::Board;
 use crate::compare::{Choice, Comparison, Standing, Verdict};
 use crate::error::Result;
 use crate::experiment::{self, ExperimentEdit, ResultFolder};
-use crate::report::Format;
+use crate::report::ImageFormat;
 use crate::stats::{Proportion, show_points, show_rate};
 use crate::text;
 
@@ -37,7 +37,7 @@ pub(super) struct Args {
     by_board: bool,
     /// Formats of the charts, beside SVG, those of the experiment's [figures] and those drawn before
     #[arg(long = "format", value_name = "FORMATS", value_delimiter = ',', ignore_case = true)]
-    formats: Vec<Format>,
+    formats: Vec<ImageFormat>,
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {

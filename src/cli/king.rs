@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use super::export;
 use super::{Status, say};
 use crate::board::Board;
-use crate::chart::Format;
+use crate::chart::ImageFormat;
 use crate::draw::Chessboard;
-use crate::draw::Sketch;
+use crate::draw::GraphGeometry;
 use crate::error::{Error, Result};
 use crate::format::graph::{Export, GraphFormat};
 use crate::kind::king::spell_degrees;
@@ -63,7 +63,7 @@ enum Drawing {
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    args.figure.as_deref().map(Format::of).transpose()?;
+    args.figure.as_deref().map(ImageFormat::of).transpose()?;
     let disagreements = match &args.squaregraph {
         Some(path) => kinggraph(path, args)?,
         None => of_board(args.board.as_deref().unwrap_or_default().parse()?, args)?,
@@ -106,7 +106,7 @@ fn of_board(board: Board, args: &Args) -> Result<Vec<String>> {
 }
 
 fn draw(board: Board, drawing: Drawing, path: &Path) -> Result<()> {
-    Sketch::check_size(formula::edges(board))?;
+    GraphGeometry::check_size(formula::edges(board))?;
     let layout = match drawing {
         Drawing::Straight => Layout::Straight,
         Drawing::Rerouted => Layout::Rerouted,
@@ -122,7 +122,7 @@ fn draw(board: Board, drawing: Drawing, path: &Path) -> Result<()> {
         ))
         .fix("use --drawing straight")
     })?;
-    Sketch::of(&drawing, &stop)?.diagram().save(path)
+    GraphGeometry::of(&drawing, &stop)?.diagram().save(path)
 }
 
 fn print_census(board: Board, census: &Census, certificate: Option<Certificate>) -> Result<()> {
@@ -167,8 +167,8 @@ fn kinggraph(path: &Path, args: &Args) -> Result<Vec<String>> {
     let squaregraph = squaregraph.map_err(|error| error.at(path.display()))?;
     let graph = squaregraph.kinggraph(&stop)?;
     if let Some(path) = &args.figure {
-        Sketch::check_size(graph.edges().len() as u64)?;
-        Sketch::of(&squaregraph.draw(&graph), &stop)?.diagram().save(path)?;
+        GraphGeometry::check_size(graph.edges().len() as u64)?;
+        GraphGeometry::of(&squaregraph.draw(&graph), &stop)?.diagram().save(path)?;
     }
     if let Some(format) = args.format {
         let (names, places) = (squaregraph.names(), squaregraph.places());

@@ -7,7 +7,7 @@ use super::progress::Progress;
 use super::{Status, say, summary};
 use crate::error::Result;
 use crate::experiment::{self, ResultFolder};
-use crate::report::Format;
+use crate::report::ImageFormat;
 
 /// Redraw figures, typeset tables, claims and the report from the CSV, computing nothing
 #[derive(clap::Args)]
@@ -18,7 +18,7 @@ pub(super) struct Args {
     folders: Vec<PathBuf>,
     /// Formats to draw, beside those that the experiment asks for
     #[arg(long = "format", value_name = "FORMATS", value_delimiter = ',', ignore_case = true)]
-    formats: Vec<Format>,
+    formats: Vec<ImageFormat>,
     /// Print nothing but notices, failures and errors
     #[arg(long, short)]
     quiet: bool,

@@ -60,7 +60,7 @@ enum Format {
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    args.figure.as_deref().map(chart::Format::of).transpose()?;
+    args.figure.as_deref().map(chart::ImageFormat::of).transpose()?;
     let board = match args.board.parse::<Board>() {
         Ok(board) => board,
         Err(error) => match square_side(&args.board).ok_or(error)? {
@@ -223,9 +223,9 @@ impl Journey {
 
     fn draw(&self, route: &Route, path: &Path) -> Result<()> {
         const MOVE: Stroke = Stroke::new(Colour::BLUE, 1.3);
-        const STOP: Marker = Marker::new(chart::Shape::Circle, Colour::BLUE, 2.0);
-        const START: Marker = Marker::new(chart::Shape::Circle, Colour::GREEN, 3.5);
-        const END: Marker = Marker::new(chart::Shape::Square, Colour::VERMILION, 3.5);
+        const STOP: Marker = Marker::new(chart::MarkerShape::Circle, Colour::BLUE, 2.0);
+        const START: Marker = Marker::new(chart::MarkerShape::Circle, Colour::GREEN, 3.5);
+        const END: Marker = Marker::new(chart::MarkerShape::Square, Colour::VERMILION, 3.5);
         if route.length() > MOST_MOVES_DRAWN {
             let [moves, limit] = [route.length(), MOST_MOVES_DRAWN].map(text::grouped);
             return Err(Error::new(format!(
@@ -237,7 +237,7 @@ impl Journey {
         let mut diagram = chessboard.diagram();
         let squares: Vec<Square> = route.squares(self.board, self.from).collect();
         for line in squares.windows(2).flat_map(|pair| chessboard.lines(pair[0], pair[1])) {
-            diagram.trace(line.to_vec(), MOVE);
+            diagram.fixed_width_line(line.to_vec(), MOVE);
         }
         for &square in &squares {
             diagram.dot(chessboard.position(square), STOP);

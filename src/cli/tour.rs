@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::check::read_paths;
 use super::{Status, say};
 use crate::board::{Board, Goal};
-use crate::chart::Format;
+use crate::chart::ImageFormat;
 use crate::draw;
 use crate::error::{Error, Result};
 use crate::format::tour::{Notation, Written, write_grid};
@@ -68,14 +68,14 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args) -> Result<Status> {
     let board: Board = args.board.parse()?;
     if let Some(file) = &args.figure {
-        Format::of(file)?;
+        ImageFormat::of(file)?;
         draw::require_drawable(board)?;
     }
     let job = args.job(board)?;
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     if args.degrees {
         if let Some(file) = &args.figure {
-            draw::degree_picture(board).save(file)?;
+            draw::degree_diagram(board).save(file)?;
         }
         write_grid(board, 2, |square| Some(board.degree(square)), &mut out)?;
         out.flush()?;
@@ -91,7 +91,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let mut printed = Ok(());
     if product.path.len() > 0 {
         if let Some(file) = &args.figure {
-            draw::path_picture(&product.path, None).save(file)?;
+            draw::path_diagram(&product.path, None).save(file)?;
         }
         printed = args.format.write(&product.path, &mut out).and_then(|()| out.flush());
     }

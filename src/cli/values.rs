@@ -3,13 +3,13 @@
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
-use crate::chart::Format;
+use crate::chart::ImageFormat;
 use crate::format::graph::GraphFormat;
 use crate::format::tour::Notation;
 
-impl ValueEnum for Format {
-    fn value_variants<'a>() -> &'a [Format] {
-        &[Format::Svg, Format::Pdf, Format::Png]
+impl ValueEnum for ImageFormat {
+    fn value_variants<'a>() -> &'a [ImageFormat] {
+        &[ImageFormat::Svg, ImageFormat::Pdf, ImageFormat::Png]
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{Comparison, Standing};
 use crate::board::Board;
-use crate::chart::{Chart, Collector, Data, Format, Overlay, Palette, Size, Y};
+use crate::chart::{Chart, Collector, Data, ImageFormat, Overlay, Palette, Size, Y};
 use crate::error::Result;
 use crate::files;
 use crate::format::table::{Cell, Reader, TableWriter, Tables};
@@ -28,7 +28,7 @@ impl Comparison {
         &mut self,
         folder: &Path,
         print: &Print,
-        formats: &[Format],
+        formats: &[ImageFormat],
     ) -> Result<Vec<String>> {
         let tables = Tables::new(folder);
         self.tabulate(&tables)?;

@@ -1,8 +1,8 @@
-//! A drawing of a graph with its crossings found.
+//! The diagram of a graph that is drawn in the plane, with its crossings marked.
 
 use serde::{Deserialize, Serialize};
 
-use crate::chart::{Colour, Diagram, Marker, Point, Shape, Stroke};
+use crate::chart::{Colour, Diagram, Marker, MarkerShape, Point, Stroke};
 use crate::error::{Error, Result};
 use crate::king::{self, Drawing};
 use crate::stop::Stop;
@@ -13,19 +13,19 @@ const MAX_EDGES: u64 = 40_000;
 
 const STRAIGHT: Stroke = Stroke::new(Colour::GREY, 0.6);
 const BENT: Stroke = Stroke::new(Colour::BLUE, 1.0);
-const VERTEX: Marker = Marker::new(Shape::Circle, Colour::BLACK, 2.0);
-const CROSSING: Marker = Marker::new(Shape::Diamond, Colour::VERMILION, 2.2).hollow();
+const VERTEX: Marker = Marker::new(MarkerShape::Circle, Colour::BLACK, 2.0);
+const CROSSING: Marker = Marker::new(MarkerShape::Diamond, Colour::VERMILION, 2.2).hollow();
 
-/// In the coordinates in which the crossings were counted, so that anyone can count them again.
+/// Where a graph's vertices, edges and crossings lie, exactly as when the crossings were counted.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Sketch {
+pub(crate) struct GraphGeometry {
     pub vertices: Vec<Point>,
     /// Each from one end, through its bends, to the other.
     pub edges: Vec<Vec<Point>>,
     pub crossings: Vec<Point>,
 }
 
-impl Sketch {
+impl GraphGeometry {
     /// Refuses a graph with too many `edges` to be shown.
     pub fn check_size(edges: u64) -> Result<()> {
         if edges <= MAX_EDGES {
@@ -36,14 +36,14 @@ impl Sketch {
         Err(Error::new(cause).fix("draw a smaller graph; the largest square board is 100x100"))
     }
 
-    pub fn of(drawing: &Drawing<'_>, stop: &Stop) -> Result<Sketch> {
+    pub fn of(drawing: &Drawing<'_>, stop: &Stop) -> Result<GraphGeometry> {
         let real = |point: &king::Point| (f64::from(point.x), f64::from(point.y));
         let vertices: Vec<Point> = drawing.points().iter().map(real).collect();
         let edges = drawing.edges().map(|(ends, bends)| {
             let [from, to] = ends.map(|end| vertices[end as usize]);
             std::iter::once(from).chain(bends.iter().map(real)).chain([to]).collect()
         });
-        Ok(Sketch { edges: edges.collect(), crossings: drawing.crossings(stop)?, vertices })
+        Ok(GraphGeometry { edges: edges.collect(), crossings: drawing.crossings(stop)?, vertices })
     }
 
     pub fn diagram(&self) -> Diagram {

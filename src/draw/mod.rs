@@ -1,9 +1,9 @@
-//! Boards, tours and king's graphs as pictures.
+//! Boards, tours and king's graphs as diagrams.
 
 mod chessboard;
 mod king;
 mod path;
 
 pub(crate) use chessboard::Chessboard;
-pub(crate) use king::Sketch;
-pub(crate) use path::{degree_picture, path_picture, require_drawable};
+pub(crate) use king::GraphGeometry;
+pub(crate) use path::{degree_diagram, path_diagram, require_drawable};

@@ -1,8 +1,8 @@
-//! Pictures of a path on its board, and of the board's degrees.
+//! Diagrams of a path on its board, and of the board's degrees.
 
 use super::Chessboard;
 use crate::board::{Board, Goal, Square};
-use crate::chart::{Colour, Dash, Diagram, Marker, Point, Shape, Stroke};
+use crate::chart::{Colour, Dash, Diagram, Marker, MarkerShape, Point, Stroke};
 use crate::error::{Error, Result};
 use crate::text;
 use crate::tour::{self, KnightPath};
@@ -17,9 +17,9 @@ const MOST_NUMBERED: usize = 144;
 /// More stranded squares than this are not marked one by one.
 const MOST_CROSSED: usize = 2_000;
 
-const START: Marker = Marker::new(Shape::Circle, Colour::SKY, 3.5);
-const END: Marker = Marker::new(Shape::Square, Colour::VERMILION, 3.5);
-const STRANDED: Marker = Marker::new(Shape::Cross, Colour::VERMILION, 2.5);
+const START: Marker = Marker::new(MarkerShape::Circle, Colour::SKY, 3.5);
+const END: Marker = Marker::new(MarkerShape::Square, Colour::VERMILION, 3.5);
+const STRANDED: Marker = Marker::new(MarkerShape::Cross, Colour::VERMILION, 2.5);
 const CLOSING: Stroke = Stroke::new(Colour::GREY, 1.0).dash(Dash::Dashed);
 
 /// Refuses a board that is too large to draw.
@@ -34,7 +34,7 @@ pub(crate) fn require_drawable(board: Board) -> Result<Board> {
 
 /// A path, coloured by progress, with its ends and the squares that it leaves out. `numbered` says
 /// whether each square shows its number, where there is room.
-pub(crate) fn path_picture(path: &KnightPath, numbered: Option<bool>) -> Diagram {
+pub(crate) fn path_diagram(path: &KnightPath, numbered: Option<bool>) -> Diagram {
     let squares = path.board().square_count();
     let chessboard = Chessboard::new(path.board());
     let mut drawing = PathDiagram { path, chessboard, diagram: chessboard.diagram() };
@@ -131,7 +131,7 @@ impl PathDiagram<'_> {
         let mark = match stranded.len() {
             0 => return,
             _ if board.square_count() <= MOST_WITH_MOVES => Diagram::dot,
-            ..=MOST_CROSSED => Diagram::marker,
+            1..=MOST_CROSSED => Diagram::marker,
             _ => {
                 self.diagram.legend(Colour::WHITE, label + " (white)");
                 return;
@@ -145,7 +145,7 @@ impl PathDiagram<'_> {
 }
 
 /// Each square, coloured by its degree.
-pub(crate) fn degree_picture(board: Board) -> Diagram {
+pub(crate) fn degree_diagram(board: Board) -> Diagram {
     let chessboard = Chessboard::new(board);
     let most = board.moves().count() as f64;
     let shade = |square| Colour::ramp(f64::from(board.degree(square)) / most);

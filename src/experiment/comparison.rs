@@ -3,7 +3,7 @@
 use super::ResultFolder;
 use crate::compare::Comparison;
 use crate::error::Result;
-use crate::report::{Format, Print};
+use crate::report::{ImageFormat, Print};
 use crate::runner::Observer;
 
 /// Replaces the folder's comparison, and gives the names of its files. The charts are printed as the
@@ -11,7 +11,7 @@ use crate::runner::Observer;
 pub(crate) fn add_comparison(
     folder: &ResultFolder,
     comparison: &mut Comparison,
-    formats: &[Format],
+    formats: &[ImageFormat],
     observer: &dyn Observer,
 ) -> Result<Vec<String>> {
     let (_claim, update, owner) = match folder.previewed() {
@@ -28,14 +28,14 @@ pub(crate) fn add_comparison(
         let mut names = update.old.comparison.iter();
         names.any(|name| name.ends_with(extension) && folder.path().join(name).exists())
     };
-    let is_wanted = |&(extension, format): &(&str, Format)| {
-        format == Format::Svg
+    let is_wanted = |&(extension, format): &(&str, ImageFormat)| {
+        format == ImageFormat::Svg
             || formats.contains(&format)
             || print.formats().contains(&format)
             || was_drawn(extension)
     };
     let mut formats = Vec::new();
-    for (_, format) in Format::ALL.into_iter().filter(is_wanted) {
+    for (_, format) in ImageFormat::ALL.into_iter().filter(is_wanted) {
         match format.available() {
             Ok(_) => formats.push(format),
             Err(error) => observer.notice(&error.to_string()),

@@ -9,7 +9,7 @@ use super::update::Update;
 use super::{Experiment, ExperimentEdit, RESOLVED_FILE, ResultFolder, checksum};
 use crate::error::{Error, Result};
 use crate::format::table::Tables;
-use crate::report::{Format, Request};
+use crate::report::{ImageFormat, Request};
 use crate::runner::{Observer, Results, Survey};
 use crate::{files, text};
 
@@ -39,7 +39,7 @@ pub(super) struct Presentation<'a> {
     pub tables: &'a Path,
     pub figures: bool,
     /// Drawn beside those that the experiment asks for.
-    pub formats: &'a [Format],
+    pub formats: &'a [ImageFormat],
     pub provenance: Provenance,
     /// Whether the run is unfinished.
     pub partial: bool,
@@ -178,5 +178,5 @@ fn tell_of_unlisted(folder: &ResultFolder, new: &Manifest, observer: &dyn Observ
 
 pub(super) fn is_figure(name: &str) -> bool {
     let extension = name.rsplit('.').next();
-    Format::ALL.iter().any(|&(known, _)| Some(known) == extension)
+    ImageFormat::ALL.iter().any(|&(known, _)| Some(known) == extension)
 }

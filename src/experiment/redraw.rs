@@ -7,13 +7,13 @@ use super::provenance::{self, Launch};
 use super::{Experiment, ExperimentEdit, RESOLVED_FILE, ResultFolder, Source, Summary, load};
 use crate::error::Result;
 use crate::format::table::Tables;
-use crate::report::Format;
+use crate::report::ImageFormat;
 use crate::runner::{Observer, Resources, Survey};
 
 /// Computes nothing. An unfinished folder gets a preview of the boards that are done.
 pub(crate) fn redraw(
     folder: &ResultFolder,
-    formats: &[Format],
+    formats: &[ImageFormat],
     observer: &dyn Observer,
 ) -> Result<Summary> {
     if folder.is_unfinished() {
@@ -41,7 +41,11 @@ pub(crate) fn redraw(
 }
 
 /// Tabulates and draws the boards that are done, apart from any older tables.
-fn preview(folder: &ResultFolder, formats: &[Format], observer: &dyn Observer) -> Result<Summary> {
+fn preview(
+    folder: &ResultFolder,
+    formats: &[ImageFormat],
+    observer: &dyn Observer,
+) -> Result<Summary> {
     let experiment = folder.experiment(Resources::for_reading())?;
     let results = folder.results(&experiment)?;
     observer.notice(&format!(

@@ -5,7 +5,7 @@ use super::gallery::{Content, Figure};
 use super::names::Stems;
 use super::output::Output;
 use super::{Folder, Publication, Request};
-use crate::chart::{Collector, Data, Diagram, Format, Palette, Picture, Size};
+use crate::chart::{Collector, Data, Diagram, ImageFormat, Palette, Picture, Size};
 use crate::error::{Error, Result};
 use crate::text;
 
@@ -162,7 +162,7 @@ impl<'a> Job<'a> {
         }?;
         let asked = print.formats();
         let mut files = Vec::new();
-        for (extension, format) in Format::ALL {
+        for (extension, format) in ImageFormat::ALL {
             let file = format!("{}.{extension}", self.name);
             let is_there = request.earlier.contains(&file);
             if !(asked.contains(&format) || request.formats.contains(&format) || is_there) {
@@ -173,7 +173,7 @@ impl<'a> Job<'a> {
                 output.notice(error.to_string());
                 continue;
             }
-            if format != Format::Svg && !picture.lacking.is_empty() {
+            if format != ImageFormat::Svg && !picture.lacking.is_empty() {
                 let (name, lacking) = (&self.name, text::excerpt(&picture.lacking));
                 output.notice(format!(
                     "the built-in font lacks `{lacking}`, so the figure {name} shows boxes in PDF and PNG; use SVG or other words"

@@ -30,7 +30,7 @@ use names::Stems;
 use output::{Output, Published};
 use typeset::{Excerpt, TableBlock};
 
-pub(crate) use crate::chart::Format;
+pub(crate) use crate::chart::ImageFormat;
 pub(crate) use gallery::{Draw, Figure, FigureType, Folder, Gallery};
 pub(crate) use html::FILE as REPORT_FILE;
 pub(crate) use print::Print;
@@ -66,7 +66,7 @@ pub(crate) struct Request<'a> {
     /// False with `--no-figures`.
     pub figures: bool,
     /// From `--format`: drawn beside the formats that the experiment asks for.
-    pub formats: &'a [Format],
+    pub formats: &'a [ImageFormat],
     /// The files that are left from the last time, so that no format of a figure goes stale.
     pub earlier: &'a [String],
     /// The run is unfinished: figures say so, and claims are not judged.

@@ -1,6 +1,6 @@
 //! The keys that say how a figure is put on paper: its size, its type and its formats.
 
-use crate::chart::{DEFAULT_DPI, Format, Size};
+use crate::chart::{DEFAULT_DPI, ImageFormat, Size};
 use crate::error::Result;
 use crate::format::keys::{Keys, Node};
 use crate::parse;
@@ -25,7 +25,7 @@ pub(super) fn general_keys(experiment: &Keys) -> Result<Option<&Keys>> {
 pub(crate) struct Print {
     size: Option<Size>,
     font: Option<f64>,
-    formats: Option<Vec<Format>>,
+    formats: Option<Vec<ImageFormat>>,
     dpi: Option<u32>,
 }
 
@@ -37,7 +37,10 @@ impl Print {
 
     pub fn parse(keys: &Keys) -> Result<Print> {
         let formats = |node: &Node| {
-            node.some_items("formats")?.iter().map(|n| n.choice("format", &Format::ALL)).collect()
+            node.some_items("formats")?
+                .iter()
+                .map(|n| n.choice("format", &ImageFormat::ALL))
+                .collect()
         };
         Ok(Print {
             size: keys.read("size", size)?,
@@ -57,8 +60,8 @@ impl Print {
         }
     }
 
-    pub fn formats(&self) -> &[Format] {
-        self.formats.as_deref().unwrap_or(&[Format::Svg])
+    pub fn formats(&self) -> &[ImageFormat] {
+        self.formats.as_deref().unwrap_or(&[ImageFormat::Svg])
     }
 
     pub fn dpi(&self) -> u32 {

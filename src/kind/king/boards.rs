@@ -3,7 +3,7 @@
 use super::drawings;
 use crate::board::Board;
 use crate::chart::{Chart, Y};
-use crate::draw::Sketch;
+use crate::draw::GraphGeometry;
 use crate::error::Result;
 use crate::format::keys::{Keys, Node};
 use crate::format::table::{TableWriter, Tables};
@@ -68,7 +68,8 @@ struct KingsGraphs {
 
 fn plan(keys: &Keys, _: &Context) -> Result<Box<dyn Plan>> {
     let check = |board: Board| king::check_size(board.require_rectangle("the king's graph")?);
-    let drawable = |board| check(board).and_then(|()| Sketch::check_size(formula::edges(board)));
+    let drawable =
+        |board| check(board).and_then(|()| GraphGeometry::check_size(formula::edges(board)));
     let drawn =
         keys.read("draw", |node| keys::some_boards(node, drawings::MAX_GRAPHS, drawable))?;
     Ok(Box::new(KingsGraphs {
@@ -87,11 +88,11 @@ fn census(board: Board) -> Unit<'static, Census> {
 }
 
 /// The board's different drawings, with their names.
-fn sketches(board: Board) -> Unit<'static, Vec<(String, Sketch)>> {
+fn sketches(board: Board) -> Unit<'static, Vec<(String, GraphGeometry)>> {
     Unit::new(format!("drawings {board}"), Census::seconds(board), move |work| {
         let graph = Graph::of_king_moves(board, work.stop)?;
         let drawings = Layout::ALL.into_iter().filter_map(|layout| {
-            let sketch = Sketch::of(&layout.draw(board, &graph)?, work.stop);
+            let sketch = GraphGeometry::of(&layout.draw(board, &graph)?, work.stop);
             Some(sketch.map(|sketch| (format!("{board} {}", layout.name()), sketch)))
         });
         drawings.collect()

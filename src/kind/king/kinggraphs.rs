@@ -3,7 +3,7 @@
 use sha2::{Digest, Sha256};
 
 use super::{drawings, spell_degrees};
-use crate::draw::Sketch;
+use crate::draw::GraphGeometry;
 use crate::error::Result;
 use crate::format::keys::{Keys, Node};
 use crate::format::table::Tables;
@@ -101,14 +101,15 @@ impl Named {
     }
 
     /// Its counts, and its drawing unless that is too large to show.
-    fn unit(&self) -> Unit<'_, (KinggraphCensus, Option<Sketch>)> {
+    fn unit(&self) -> Unit<'_, (KinggraphCensus, Option<GraphGeometry>)> {
         let seconds = 1e-5 + 5e-6 * self.squaregraph.face_count() as f64;
         Unit::new(format!("kinggraph {}", self.hash), seconds, |work| {
             let graph = self.squaregraph.kinggraph(work.stop)?;
             let census = KinggraphCensus::of(&self.squaregraph, &graph, work.stop)?;
-            let drawing =
-                Sketch::check_size(census.edges).ok().map(|()| self.squaregraph.draw(&graph));
-            Ok((census, drawing.map(|drawing| Sketch::of(&drawing, work.stop)).transpose()?))
+            let drawing = GraphGeometry::check_size(census.edges)
+                .ok()
+                .map(|()| self.squaregraph.draw(&graph));
+            Ok((census, drawing.map(|drawing| GraphGeometry::of(&drawing, work.stop)).transpose()?))
         })
         .about(&self.name)
     }

@@ -3,7 +3,7 @@
 use super::{existence, named};
 use crate::board::{Board, Square};
 use crate::chart::{Chart, Diagram};
-use crate::draw::{degree_picture, path_picture, require_drawable};
+use crate::draw::{degree_diagram, path_diagram, require_drawable};
 use crate::error::{Error, Result};
 use crate::format::keys::{Keys, Node};
 use crate::report::size_charts::Sizes;
@@ -53,7 +53,7 @@ fn figures(folder: &Folder<'_>) -> Result<Vec<Figure>> {
     tours.truncate(MOST_DRAWN);
     let names: Vec<&str> = tours.iter().map(|[name, _]| name.as_str()).collect();
     for ([name, summary], path) in tours.iter().zip(paths(folder, &names)?) {
-        figures.extend(path.map(|path| Figure::diagram(name, summary, path_picture(&path, None))));
+        figures.extend(path.map(|path| Figure::diagram(name, summary, path_diagram(&path, None))));
     }
     Ok(figures)
 }
@@ -93,12 +93,12 @@ fn tour_block(keys: &Keys) -> Result<Draw> {
             Error::new(format!("the tour `{}` has no path to draw", text::excerpt(&name)))
                 .fix("tours.csv says why; remove the figure, or ask for another tour")
         })?;
-        Ok(path_picture(&path, numbered))
+        Ok(path_diagram(&path, numbered))
     }))
 }
 
 fn degrees_block(keys: &Keys) -> Result<Draw> {
     let node = keys.require("board", "8")?;
     let board = node.locate(require_drawable(node.parse()?))?;
-    Ok(Box::new(move |_| Ok(degree_picture(board))))
+    Ok(Box::new(move |_| Ok(degree_diagram(board))))
 }
