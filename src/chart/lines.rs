@@ -77,12 +77,12 @@ fn draw_series(plot: &mut Plot<'_>, series: &Series, phase: f64) {
     let mut taken = FxHashSet::default();
     let overlap = if series.data.len() > 5000 { marker.radius } else { RESOLUTION };
     let mut is_new = |place: [f64; 2]| taken.insert(place.map(|at| (at / overlap) as i32));
+    let mut marked = Vec::new();
     for run in series.data.split(|datum| datum.value.is_nan()) {
         let stroke = swatch.stroke.filter(|_| clusters(x, run).nth(1).is_some());
         if let Some(stroke) = stroke {
             plot.line(clusters(x, run).flat_map(extremes).map(point), stroke);
         }
-        let mut marked = Vec::new();
         for datum in run {
             let place = [x.share(datum.x) * x.length, y.share(datum.value) * y.length];
             let is_due = stroke.is_none() || swatch.marker.is_some() && place[0] >= next_marker;
@@ -96,8 +96,8 @@ fn draw_series(plot: &mut Plot<'_>, series: &Series, phase: f64) {
             }
             marked.push(point(datum));
         }
-        plot.markers(marked, marker);
     }
+    plot.markers(marked, marker);
 }
 
 /// The lowest and the highest of some data, in their order.

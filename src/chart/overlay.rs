@@ -38,7 +38,7 @@ impl Chart {
             OverlaySource::Points { points, .. } => &points[..],
             OverlaySource::Formula(_) => &[],
         });
-        given.filter_map(|&(x, y)| Some((x, y?)))
+        given.copied().filter(|(_, y)| !y.is_nan())
     }
 
     /// The overlays across an axis. If `whole`, formulas are taken only at whole numbers.
@@ -58,11 +58,8 @@ impl Chart {
                     Curve { label, swatch: stroke.into(), points, unbounded }
                 }
                 OverlaySource::Points { points, joined } => {
-                    let mut points: Vec<Point> =
-                        points.iter().map(|&(x, y)| (x, y.unwrap_or(f64::NAN))).collect();
-                    points.sort_by(|a, b| a.0.total_cmp(&b.0));
                     let swatch = if *joined { stroke.into() } else { marker.into() };
-                    Curve { label, swatch, points, unbounded: false }
+                    Curve { label, swatch, points: points.clone(), unbounded: false }
                 }
             })
         });

@@ -95,7 +95,7 @@ pub(crate) struct Overlay {
 #[derive(Clone, Debug)]
 pub(crate) enum OverlaySource {
     Formula(String),
-    Points { points: Vec<(f64, Option<f64>)>, joined: bool },
+    Points { points: Vec<(f64, f64)>, joined: bool },
 }
 
 impl Y {
@@ -141,8 +141,10 @@ impl Overlay {
         Overlay { label: label.into(), source: OverlaySource::Formula(formula.into()) }
     }
 
-    /// Given points, as markers or `joined` by a line.
+    /// Given points, as markers or `joined` by a line. One without a y leaves a gap.
     pub fn points(points: Vec<(f64, Option<f64>)>, joined: bool, label: String) -> Overlay {
+        let mut points: Vec<_> = points.iter().map(|&(x, y)| (x, y.unwrap_or(f64::NAN))).collect();
+        points.sort_by(|a, b| a.0.total_cmp(&b.0));
         Overlay { label, source: OverlaySource::Points { points, joined } }
     }
 }
