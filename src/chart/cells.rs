@@ -22,16 +22,17 @@ pub(super) fn draw(area: &Area, size: (usize, usize), colour: impl Fn(usize, usi
     if columns * rows > MOST_RECTANGLES {
         return draw_image(area, columns, rows, colour);
     }
-    let [x, y] = [columns, rows].map(|cells| Scale::linear(0.0, cells as f64));
+    let [x, y] = svg::size(area).map(|side| Scale::linear(0.0, side));
+    let (width, height) = (x.high / columns as f64, y.high / rows as f64);
     let mut plot = Plot::new(&mut ChartBuilder::on(area), &x, &y);
     for row in 0..rows {
         let colours: Vec<Colour> = (0..columns).map(|column| colour(column, row)).collect();
-        let (mut right, bottom) = (0.0, row as f64);
+        let (mut right, bottom) = (0.0, row as f64 * height);
         plot.draw(colours.chunk_by(|a, b| a == b).map(|run| {
             let left = right;
-            right += run.len() as f64;
-            // It reaches under the cells that are drawn later, so that no seam shows.
-            Rectangle::new([(left, bottom), (right + 0.5, bottom + 1.5)], run[0].filled())
+            right += run.len() as f64 * width;
+            // It reaches half a point under the cells that are drawn later, so that no seam shows.
+            Rectangle::new([(left, bottom), (right + 0.5, bottom + height + 0.5)], run[0].filled())
         }));
     }
 }
