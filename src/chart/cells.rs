@@ -1,9 +1,12 @@
 //! A grid of coloured cells: rectangles when they are few, and one image when they are many.
 
+use plotters::prelude::{ChartBuilder, Color, Rectangle};
+
 use super::Colour;
-use super::area::Area;
-use super::canvas::Canvas;
 use super::picture::encode_png;
+use super::plot::Plot;
+use super::scale::Scale;
+use super::svg::{self, Area};
 
 const MOST_RECTANGLES: usize = 1600;
 
@@ -13,36 +16,28 @@ const LEAST_PIXELS: usize = 600;
 /// Beyond this side, a pixel is the mean colour of a block of cells.
 const MOST_PIXELS: usize = 1200;
 
-/// Fills `area`; `colour` takes a column and a row, counted from the bottom left.
-pub(super) fn draw(
-    canvas: &mut Canvas,
-    area: Area,
-    (columns, rows): (usize, usize),
-    colour: impl Fn(usize, usize) -> Colour,
-) {
+/// Fills `area` with a `size` of columns and rows, which `colour` counts from the bottom left.
+pub(super) fn draw(area: &Area, size: (usize, usize), colour: impl Fn(usize, usize) -> Colour) {
+    let (columns, rows) = size;
     if columns * rows > MOST_RECTANGLES {
-        return draw_image(canvas, area, (columns, rows), colour);
+        return draw_image(area, columns, rows, colour);
     }
-    let (width, height) = (area.width() / columns as f64, area.height() / rows as f64);
+    let [x, y] = svg::size(area).map(|side| Scale::linear(0.0, side));
+    let (width, height) = (x.high / columns as f64, y.high / rows as f64);
+    let mut plot = Plot::new(&mut ChartBuilder::on(area), &x, &y);
     for row in 0..rows {
         let colours: Vec<Colour> = (0..columns).map(|column| colour(column, row)).collect();
-        let (mut left, bottom) = (area.left, area.bottom - row as f64 * height);
-        for run in colours.chunk_by(|a, b| a == b) {
-            let right = left + run.len() as f64 * width;
-            // It reaches under the cells that are drawn later, so that no seam shows.
-            let beyond = area.confine((right + 0.5, bottom - height - 0.5));
-            canvas.fill(Area::between((left, bottom), beyond), run[0]);
-            left = right;
-        }
+        let (mut right, bottom) = (0.0, row as f64 * height);
+        plot.draw(colours.chunk_by(|a, b| a == b).map(|run| {
+            let left = right;
+            right += run.len() as f64 * width;
+            // It reaches half a point under the cells that are drawn later, so that no seam shows.
+            Rectangle::new([(left, bottom), (right + 0.5, bottom + height + 0.5)], run[0].filled())
+        }));
     }
 }
 
-fn draw_image(
-    canvas: &mut Canvas,
-    area: Area,
-    (columns, rows): (usize, usize),
-    colour: impl Fn(usize, usize) -> Colour,
-) {
+fn draw_image(area: &Area, columns: usize, rows: usize, colour: impl Fn(usize, usize) -> Colour) {
     let zoom = LEAST_PIXELS.div_ceil(columns.max(rows));
     let [width, height] = [columns, rows].map(|cells| (cells * zoom).min(MOST_PIXELS));
     let block = |pixel: usize, pixels: usize, cells: usize| {
@@ -61,5 +56,5 @@ fn draw_image(
         }
         bytes.extend(sums.map(|sum| (sum / count) as u8));
     }
-    canvas.image(area, &encode_png(&bytes, width as u32, height as u32, None), zoom > 2);
+    svg::image(area, &encode_png(&bytes, width as u32, height as u32, None), zoom > 2);
 }

@@ -1,10 +1,11 @@
 //! Formulas and published points, drawn over a chart in black and grey.
 
-use super::chart::Source;
-use super::frame::Frame;
+use super::legend::Swatch;
+use super::panel::PanelContent;
+use super::plot::Plot;
 use super::scale::Scale;
-use super::sheet::Sheet;
-use super::{Chart, Colour, Dash, Marker, Point, Shape, Stroke, Swatch};
+use super::spec::OverlaySource;
+use super::{Chart, Colour, Dash, Marker, MarkerShape, Point, Stroke};
 use crate::error::{Error, Result};
 use crate::expr::{Expr, Number, Value};
 use crate::format::table::column_name;
@@ -13,8 +14,8 @@ const SAMPLES: u32 = 400;
 
 /// An overlay as points. NaN is a gap.
 pub(super) struct Curve {
-    pub label: String,
-    pub swatch: Swatch,
+    label: String,
+    swatch: Swatch,
     pub points: Vec<Point>,
     /// It is a formula that varies, and so may run off to any height.
     unbounded: bool,
@@ -34,10 +35,10 @@ impl Chart {
     /// The points that its overlays were given.
     pub(super) fn overlay_points(&self) -> impl Iterator<Item = Point> {
         let given = self.overlays.iter().flat_map(|overlay| match &overlay.source {
-            Source::Points { points, .. } => &points[..],
-            Source::Formula(_) => &[],
+            OverlaySource::Points { points, .. } => &points[..],
+            OverlaySource::Formula(_) => &[],
         });
-        given.filter_map(|&(x, y)| Some((x, y?)))
+        given.copied().filter(|(_, y)| !y.is_nan())
     }
 
     /// The overlays across an axis. If `whole`, formulas are taken only at whole numbers.
@@ -46,21 +47,19 @@ impl Chart {
             let label = overlay.label.clone();
             let colour =
                 if label.is_empty() || index % 2 == 1 { Colour::GREY } else { Colour::BLACK };
-            let stroke = Stroke::new(colour, 0.8).dash(Dash::ALL[1 + index % 3]);
-            let marker = Marker::new(Shape::ALL[index % Shape::ALL.len()], colour, 2.2).hollow();
+            let stroke = Stroke::new(colour, 0.8).dash(Dash::SERIES[1 + index % 3]);
+            let marker =
+                Marker::new(MarkerShape::ALL[index % MarkerShape::ALL.len()], colour, 2.2).hollow();
             Ok(match &overlay.source {
-                Source::Formula(source) => {
+                OverlaySource::Formula(source) => {
                     let expr = self.formula(source)?;
                     let unbounded = !expr.slots().is_empty();
                     let points = sample(&expr, x, whole && unbounded)?;
                     Curve { label, swatch: stroke.into(), points, unbounded }
                 }
-                Source::Points { points, joined } => {
-                    let mut points: Vec<Point> =
-                        points.iter().map(|&(x, y)| (x, y.unwrap_or(f64::NAN))).collect();
-                    points.sort_by(|a, b| a.0.total_cmp(&b.0));
+                OverlaySource::Points { points, joined } => {
                     let swatch = if *joined { stroke.into() } else { marker.into() };
-                    Curve { label, swatch, points, unbounded: false }
+                    Curve { label, swatch, points: points.clone(), unbounded: false }
                 }
             })
         });
@@ -88,32 +87,24 @@ impl Curve {
         self.points.iter().map(|&(_, y)| y).filter(is_near)
     }
 
-    pub fn entry(&self) -> (Swatch, String) {
-        (self.swatch, self.label.clone())
-    }
-
-    /// `place` takes a point to the page, or to NaN if it has no place there.
-    pub fn draw(&self, sheet: &mut Sheet, frame: &Frame, place: impl Fn(Point) -> Point) {
-        let places: Vec<Point> = self.points.iter().copied().map(place).collect();
-        for run in places.split(|(x, y)| x.is_nan() || y.is_nan()) {
+    fn draw(&self, plot: &mut Plot<'_>) {
+        let (x, y) = (plot.x, plot.y);
+        for run in self.points.split(|at| x.share(at.0).is_nan() || y.share(at.1).is_nan()) {
             let lone = self.swatch.stroke.filter(|_| run.len() == 1);
-            let lone = lone.map(|stroke| Marker::new(Shape::Circle, stroke.colour, 1.0));
+            let lone = lone.map(|stroke| Marker::new(MarkerShape::Circle, stroke.colour, 1.0));
             if let Some(marker) = self.swatch.marker.or(lone) {
-                for &at in run.iter().filter(|&&at| frame.area.contains(at)) {
-                    sheet.canvas.marker(at, marker.scaled(sheet.weight));
-                }
-            }
-            if let Some(stroke) = self.swatch.stroke {
-                frame.line(sheet, run, stroke);
+                plot.markers(run.iter().copied(), marker);
+            } else if let Some(stroke) = self.swatch.stroke {
+                plot.line(run.iter().copied(), stroke);
             }
         }
     }
 }
 
-/// The legend of a chart: its own entries, then those of its overlays, without the nameless.
-pub(super) fn legend(
-    own: impl Iterator<Item = (Swatch, String)>,
-    curves: &[Curve],
-) -> Vec<(Swatch, String)> {
-    own.chain(curves.iter().map(Curve::entry)).filter(|(_, label)| !label.is_empty()).collect()
+impl PanelContent {
+    pub fn with_overlays(mut self, curves: Vec<Curve>) -> Self {
+        self.legend.extend(curves.iter().map(|curve| (curve.swatch, curve.label.clone())));
+        self.layers.push(Box::new(move |plot| curves.iter().for_each(|curve| curve.draw(plot))));
+        self
+    }
 }

@@ -1,10 +1,54 @@
-//! A figure that has been drawn, and its bytes in each format.
+//! A figure that has been drawn, the formats of its files, and its bytes in each.
 
-use super::Format;
-use crate::error::Result;
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use super::panel::Panel;
+use super::svg::{self, UNITS_PER_POINT, units};
+use super::{Size, font};
+use crate::error::{Error, Result};
+use crate::parse;
 
 /// The resolution of a PNG unless another is asked for, in dots per inch.
 pub(crate) const DEFAULT_DPI: u32 = 300;
+
+/// A figure's file format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum ImageFormat {
+    Svg,
+    Pdf,
+    Png,
+}
+
+impl ImageFormat {
+    /// Every format, by its extension.
+    pub const ALL: [(&str, ImageFormat); 3] =
+        [("svg", ImageFormat::Svg), ("pdf", ImageFormat::Pdf), ("png", ImageFormat::Png)];
+
+    /// The format that a path's extension names. Call it before computing what is to be drawn.
+    pub fn of(path: &Path) -> Result<ImageFormat> {
+        let extension = path.extension().unwrap_or_default().to_string_lossy();
+        let format = parse::choice("format", &extension, &ImageFormat::ALL).map_err(|_| {
+            Error::new(format!("cannot tell a figure's format from the name {}", path.display()))
+                .fix("end the name in .svg, .pdf or .png")
+        })?;
+        format.available()
+    }
+
+    /// This format, or an error if the program was built without it.
+    pub fn available(self) -> Result<ImageFormat> {
+        if self == ImageFormat::Svg || cfg!(feature = "convert") {
+            return Ok(self);
+        }
+        let name = self.extension().to_uppercase();
+        Err(Error::new(format!("this build of knightlab cannot write {name}"))
+            .fix("use SVG, or build with the `convert` feature, which is on by default"))
+    }
+
+    pub fn extension(self) -> &'static str {
+        ImageFormat::ALL[self as usize].0
+    }
+}
 
 pub(crate) struct Picture {
     pub svg: String,
@@ -16,13 +60,23 @@ pub(crate) struct Picture {
 }
 
 impl Picture {
+    /// A page with one panel, which was laid out for this `size`.
+    pub(super) fn of(panel: &Panel, size: Size) -> Picture {
+        let printed = |length| f64::from(units(length * size.enlargement())) / UNITS_PER_POINT;
+        let [width, height] = panel.size.map(printed);
+        let svg = svg::document(panel.size, [width, height], |page| panel.draw(page));
+        let lacking: BTreeSet<_> =
+            svg.chars().filter(|&c| !c.is_ascii() && !font::has(c)).collect();
+        Picture { svg, width, height, lacking: lacking.into_iter().collect() }
+    }
+
     /// The same bytes on every run.
-    pub fn encode(&self, format: Format, dpi: u32) -> Result<Vec<u8>> {
+    pub fn encode(&self, format: ImageFormat, dpi: u32) -> Result<Vec<u8>> {
         match (format.available()?, dpi) {
             #[cfg(feature = "convert")]
-            (Format::Pdf, _) => super::convert::pdf(self),
+            (ImageFormat::Pdf, _) => super::convert::pdf(self),
             #[cfg(feature = "convert")]
-            (Format::Png, dpi) => super::convert::png(self, dpi),
+            (ImageFormat::Png, dpi) => super::convert::png(self, dpi),
             _ => Ok(self.svg.clone().into_bytes()),
         }
     }

@@ -1,5 +1,10 @@
 //! Colours, strokes and markers.
 
+use plotters::prelude::{Color, RGBColor, ShapeStyle, ViridisRGB};
+use plotters_backend::BackendColor;
+
+use super::svg::units;
+
 /// Red, green and blue.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Colour(pub u8, pub u8, pub u8);
@@ -13,6 +18,7 @@ impl Colour {
     pub const ORANGE: Colour = Colour(0xE6, 0x9F, 0x00);
     pub const SKY: Colour = Colour(0x56, 0xB4, 0xE9);
     pub const BLACK: Colour = Colour(0x1A, 0x1A, 0x1A);
+    pub const DARK_GREY: Colour = Colour(0x55, 0x55, 0x55);
     pub const GREY: Colour = Colour(0x80, 0x80, 0x80);
     pub const LIGHT_GREY: Colour = Colour(0xE6, 0xE6, 0xE6);
     pub const WHITE: Colour = Colour(0xFF, 0xFF, 0xFF);
@@ -20,20 +26,8 @@ impl Colour {
     /// The colour a `share` of the way along the scale of every colour bar: from dark violet at 0 to
     /// yellow at 1, growing lighter all the way so that it survives greyscale.
     pub fn ramp(share: f64) -> Colour {
-        const VIRIDIS: [Colour; 9] = [
-            Colour(68, 1, 84),
-            Colour(71, 45, 123),
-            Colour(59, 82, 139),
-            Colour(44, 114, 142),
-            Colour(33, 145, 140),
-            Colour(40, 174, 128),
-            Colour(94, 201, 98),
-            Colour(173, 220, 48),
-            Colour(253, 231, 37),
-        ];
-        let position = share.clamp(0.0, 1.0) * 8.0;
-        let below = (position as usize).min(7);
-        VIRIDIS[below].towards(VIRIDIS[below + 1], position - below as f64)
+        let RGBColor(red, green, blue) = ViridisRGB::get_color(share);
+        Colour(red, green, blue)
     }
 
     /// This colour moved a `share` of the way to `other`.
@@ -44,18 +38,24 @@ impl Colour {
     }
 
     /// Black or white, whichever is easier to read on this colour.
-    pub fn ink(self) -> Colour {
+    pub fn text_colour(self) -> Colour {
         if self.lightness() > 125 { Colour::BLACK } else { Colour::WHITE }
     }
 
     /// A darker shade to outline it with, if it is as faint on white as the ramp's yellows are.
-    pub(super) fn edge(self) -> Option<Colour> {
+    pub(super) fn outline(self) -> Option<Colour> {
         let is_faint = self.lightness() > 175 && self.2 < 128;
         is_faint.then(|| self.towards(Colour::BLACK, 0.3))
     }
 
     fn lightness(self) -> u32 {
         (3 * u32::from(self.0) + 6 * u32::from(self.1) + u32::from(self.2)) / 10
+    }
+}
+
+impl Color for Colour {
+    fn to_backend_color(&self) -> BackendColor {
+        BackendColor { rgb: (self.0, self.1, self.2), alpha: 1.0 }
     }
 }
 
@@ -67,10 +67,13 @@ pub(crate) enum Dash {
     Dotted,
     /// Dashes and dots in turn.
     Chain,
+    /// Dashes and gaps as long as the line is wide.
+    Squares,
 }
 
 impl Dash {
-    pub(super) const ALL: [Dash; 4] = [Dash::Solid, Dash::Dashed, Dash::Dotted, Dash::Chain];
+    /// Those that tell series apart.
+    pub(super) const SERIES: [Dash; 4] = [Dash::Solid, Dash::Dashed, Dash::Dotted, Dash::Chain];
 
     /// The lengths of its dashes and gaps, in widths of the line.
     pub(super) fn pattern(self) -> &'static [f64] {
@@ -79,12 +82,14 @@ impl Dash {
             Dash::Dashed => &[4.0, 1.8],
             Dash::Dotted => &[1.1, 1.3],
             Dash::Chain => &[5.0, 1.4, 1.1, 1.4],
+            Dash::Squares => &[1.0],
         }
     }
 }
 
 /// How a line is drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
 pub(crate) struct Stroke {
     pub colour: Colour,
     /// In points. A diagram thins its lines where its squares are too small for them.
@@ -98,20 +103,25 @@ impl Stroke {
         Stroke { colour, width, dash: Dash::Solid }
     }
 
-    #[must_use]
     pub const fn dash(self, dash: Dash) -> Stroke {
         Stroke { dash, ..self }
     }
 
-    #[must_use]
     pub(super) fn scaled(self, factor: f64) -> Stroke {
         Stroke { width: self.width * factor, ..self }
     }
 }
 
+/// Plotters' style has no dashes.
+impl From<Stroke> for ShapeStyle {
+    fn from(stroke: Stroke) -> ShapeStyle {
+        stroke.colour.stroke_width(units(stroke.width).max(1).unsigned_abs())
+    }
+}
+
 /// The outline of a marker.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Shape {
+pub(crate) enum MarkerShape {
     Circle,
     Square,
     Triangle,
@@ -119,26 +129,26 @@ pub(crate) enum Shape {
     Cross,
 }
 
-impl Shape {
-    pub(super) const ALL: [Shape; 5] =
-        [Shape::Circle, Shape::Square, Shape::Triangle, Shape::Diamond, Shape::Cross];
+impl MarkerShape {
+    pub(super) const ALL: [Self; 5] =
+        [Self::Circle, Self::Square, Self::Triangle, Self::Diamond, Self::Cross];
 
-    /// Its corners, or the ends of its arms, when it looks as large as a circle of radius 1.
+    /// Its corners, if it is a polygon, when it looks as large as a circle of radius 1.
     pub(super) fn corners(self) -> &'static [(f64, f64)] {
         match self {
-            Shape::Circle => &[],
-            Shape::Square => &[(-0.9, -0.9), (0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)],
-            Shape::Triangle => &[(0.0, -1.35), (1.2, 0.8), (-1.2, 0.8)],
-            Shape::Diamond => &[(0.0, -1.25), (1.25, 0.0), (0.0, 1.25), (-1.25, 0.0)],
-            Shape::Cross => &[(-1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (1.0, -1.0)],
+            Self::Circle | Self::Cross => &[],
+            Self::Square => &[(-0.9, -0.9), (0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)],
+            Self::Triangle => &[(0.0, -1.35), (1.2, 0.8), (-1.2, 0.8)],
+            Self::Diamond => &[(0.0, -1.25), (1.25, 0.0), (0.0, 1.25), (-1.25, 0.0)],
         }
     }
 }
 
 /// A symbol at a point.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
 pub(crate) struct Marker {
-    pub shape: Shape,
+    pub shape: MarkerShape,
     pub colour: Colour,
     /// In points.
     pub radius: f64,
@@ -148,16 +158,14 @@ pub(crate) struct Marker {
 
 impl Marker {
     /// A filled marker. A radius of 1.5 points is a dot, and 3.5 stands out.
-    pub const fn new(shape: Shape, colour: Colour, radius: f64) -> Marker {
+    pub const fn new(shape: MarkerShape, colour: Colour, radius: f64) -> Marker {
         Marker { shape, colour, radius, hollow: false }
     }
 
-    #[must_use]
     pub const fn hollow(self) -> Marker {
         Marker { hollow: true, ..self }
     }
 
-    #[must_use]
     pub(super) fn scaled(self, factor: f64) -> Marker {
         Marker { radius: self.radius * factor, ..self }
     }

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use super::export;
 use super::{Status, say};
 use crate::board::Board;
-use crate::chart::Format;
-use crate::draw::{Chessboard, Sketch};
+use crate::chart::ImageFormat;
+use crate::draw::{Chessboard, GraphGeometry};
 use crate::error::{Error, Result};
 use crate::format::graph::{Export, GraphFormat};
 use crate::kind::king::spell_degrees;
@@ -62,7 +62,7 @@ enum WhichDrawing {
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    args.figure.as_deref().map(Format::of).transpose()?;
+    args.figure.as_deref().map(ImageFormat::of).transpose()?;
     let disagreements = match &args.squaregraph {
         Some(path) => kinggraph(path, args)?,
         None => of_board(args.board.as_deref().unwrap_or_default().parse()?, args)?,
@@ -105,7 +105,7 @@ fn of_board(board: Board, args: &Args) -> Result<Vec<String>> {
 }
 
 fn draw(board: Board, drawing: WhichDrawing, path: &Path) -> Result<()> {
-    Sketch::check_size(formula::edges(board))?;
+    GraphGeometry::check_size(formula::edges(board))?;
     let layout = match drawing {
         WhichDrawing::Straight => Layout::Straight,
         WhichDrawing::Rerouted => Layout::Rerouted,
@@ -121,7 +121,7 @@ fn draw(board: Board, drawing: WhichDrawing, path: &Path) -> Result<()> {
         ))
         .fix("use --drawing straight")
     })?;
-    Sketch::of(&drawing, &stop)?.diagram().save(path)
+    GraphGeometry::of(&drawing, &stop)?.diagram().save(path)
 }
 
 fn print_census(board: Board, census: &Census, certificate: Option<Certificate>) -> Result<()> {
@@ -166,8 +166,8 @@ fn kinggraph(path: &Path, args: &Args) -> Result<Vec<String>> {
     let squaregraph = squaregraph.map_err(|error| error.at(path.display()))?;
     let graph = squaregraph.kinggraph(&stop)?;
     if let Some(path) = &args.figure {
-        Sketch::check_size(graph.edges().len() as u64)?;
-        Sketch::of(&squaregraph.draw(&graph), &stop)?.diagram().save(path)?;
+        GraphGeometry::check_size(graph.edges().len() as u64)?;
+        GraphGeometry::of(&squaregraph.draw(&graph), &stop)?.diagram().save(path)?;
     }
     if let Some(format) = args.format {
         let (names, places) = (squaregraph.names(), squaregraph.places());

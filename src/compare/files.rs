@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{Comparison, OnBoard, Overall, Standing};
 use crate::board::{Board, Goal};
-use crate::chart::{Chart, Collector, Data, Format, Overlay, Palette, Size, Y};
+use crate::chart::{Chart, Collector, Data, ImageFormat, Overlay, Palette, Size, Y};
 use crate::error::Result;
 use crate::files;
 use crate::format::table::{Reader, RowType, Tables, path_of, table};
@@ -33,7 +33,7 @@ impl Comparison {
         &mut self,
         folder: &Path,
         print: &Print,
-        formats: &[Format],
+        formats: &[ImageFormat],
     ) -> Result<Vec<String>> {
         let mut tables = Tables::new(folder);
         self.tabulate(&mut tables)?;

@@ -57,6 +57,17 @@ impl Chessboard {
         diagram
     }
 
+    /// The board with each square in its `colour`.
+    pub fn coloured(self, colour: impl Fn(Square) -> Colour) -> Diagram {
+        let (columns, rows) = (self.board.width() as usize, self.board.height() as usize);
+        let (mut diagram, mut colours) = (self.diagram(), self.board.squares().map(colour));
+        for z in 1..=self.board.depth() {
+            let layer = colours.by_ref().take(columns * rows).collect();
+            diagram.cells(self.position(Square { z, ..Square::CORNER }), columns, layer);
+        }
+        diagram
+    }
+
     /// The centre of a square.
     pub fn position(self, square: Square) -> Point {
         let layer = square.z - 1;

@@ -1,8 +1,8 @@
-//! Pictures of a path on its board, and of the board's degrees.
+//! Diagrams of a path on its board, and of the board's degrees.
 
 use super::Chessboard;
 use crate::board::{Board, Goal, Square};
-use crate::chart::{Colour, Dash, Diagram, Field, Marker, Point, Shape, Stroke};
+use crate::chart::{Colour, Dash, Diagram, Marker, MarkerShape, Point, Stroke};
 use crate::error::{Error, Result};
 use crate::text;
 use crate::tour::{self, KnightPath};
@@ -11,15 +11,15 @@ use crate::tour::{self, KnightPath};
 const MAX_SQUARES: usize = 4_000_000;
 const MAX_LAYERS: u32 = 1000;
 /// On a larger board single moves cannot be seen, so each square is coloured instead.
-const MOST_LINED: usize = 10_000;
+const MOST_WITH_MOVES: usize = 10_000;
 /// Up to this many squares are numbered unless the user says otherwise.
 const MOST_NUMBERED: usize = 144;
 /// More stranded squares than this are not marked one by one.
 const MOST_CROSSED: usize = 2_000;
 
-const START: Marker = Marker::new(Shape::Circle, Colour::SKY, 3.5);
-const END: Marker = Marker::new(Shape::Square, Colour::VERMILION, 3.5);
-const STRANDED: Marker = Marker::new(Shape::Cross, Colour::VERMILION, 2.5);
+const START: Marker = Marker::new(MarkerShape::Circle, Colour::SKY, 3.5);
+const END: Marker = Marker::new(MarkerShape::Square, Colour::VERMILION, 3.5);
+const STRANDED: Marker = Marker::new(MarkerShape::Cross, Colour::VERMILION, 2.5);
 const CLOSING: Stroke = Stroke::new(Colour::GREY, 1.0).dash(Dash::Dashed);
 
 /// Refuses a board that is too large to draw.
@@ -34,29 +34,36 @@ pub(crate) fn require_drawable(board: Board) -> Result<Board> {
 
 /// A path, coloured by progress, with its ends and the squares that it leaves out. `numbered` says
 /// whether each square shows its number, where there is room.
-pub(crate) fn path_picture(path: &KnightPath, numbered: Option<bool>) -> Diagram {
+pub(crate) fn path_diagram(path: &KnightPath, numbered: Option<bool>) -> Diagram {
     let squares = path.board().square_count();
     let chessboard = Chessboard::new(path.board());
-    let mut picture = Picture { path, chessboard, diagram: chessboard.diagram() };
+    let mut drawing = PathDiagram { path, chessboard, diagram: chessboard.diagram() };
     // Moves between layers that stand side by side would hide everything.
-    if squares <= MOST_LINED && path.board().depth() == 1 {
-        picture.lined(numbered.unwrap_or(squares <= MOST_NUMBERED));
+    let shows_moves = squares <= MOST_WITH_MOVES && path.board().depth() == 1;
+    let numbered = numbered.unwrap_or(squares <= MOST_NUMBERED || !shows_moves);
+    let numbered = numbered && squares <= MOST_WITH_MOVES;
+    if shows_moves {
+        drawing.draw_moves(numbered);
     } else {
-        picture.painted(squares <= MOST_LINED && numbered.unwrap_or(true));
+        drawing.colour_squares(numbered);
     }
-    picture.diagram.colour_bar("Step", 1.0, picture.last_step());
-    picture.diagram
+    for (at, marker, name) in drawing.ends().filter(|_| !numbered) {
+        drawing.diagram.marker(at, marker).legend(marker, name);
+    }
+    drawing.mark_stranded();
+    drawing.diagram.colour_bar("Step", 1.0, drawing.last_step());
+    drawing.diagram
 }
 
-struct Picture<'a> {
+struct PathDiagram<'a> {
     path: &'a KnightPath,
     chessboard: Chessboard,
     diagram: Diagram,
 }
 
-impl Picture<'_> {
+impl PathDiagram<'_> {
     /// Draws each move as a line.
-    fn lined(&mut self, numbered: bool) {
+    fn draw_moves(&mut self, numbered: bool) {
         let path = self.path;
         for (at, marker, name) in self.ends().filter(|_| numbered) {
             let tint = marker.colour.towards(Colour::WHITE, 0.25);
@@ -74,38 +81,25 @@ impl Picture<'_> {
                 let (at, colour) = (self.chessboard.position(square), self.shade(step.into()));
                 self.diagram.badge(at, step.to_string(), colour);
             }
-        } else {
-            self.mark_ends();
         }
-        self.mark_stranded(Diagram::dot);
     }
 
     /// Colours each square by its step.
-    fn painted(&mut self, numbered: bool) {
+    fn colour_squares(&mut self, numbered: bool) {
         let (board, numbers) = (self.path.board(), self.path.numbering());
         let step = |square| Some(numbers[board.index(square)]).filter(|&step| step > 0);
-        let range = (1.0, self.last_step());
-        paint(&mut self.diagram, board, range, step);
+        let shade = |square| step(square).map_or(Colour::WHITE, |step| self.shade(step.into()));
+        self.diagram = self.chessboard.coloured(shade);
         if numbered {
             for (step, square) in (1..).zip(self.path.squares()) {
                 let (at, colour) = (self.chessboard.position(square), self.shade(step.into()));
-                self.diagram.text(at, step.to_string(), colour.ink());
+                self.diagram.text(at, step.to_string(), colour.text_colour());
             }
             for ((x, y), marker, name) in self.ends() {
                 let corners = [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5), (-0.5, -0.5)];
                 let frame = corners.map(|(across, up)| (x + across, y + up));
                 let stroke = Stroke::new(marker.colour, 2.0);
                 self.diagram.line(frame.to_vec(), stroke).legend(stroke, name);
-            }
-        } else {
-            self.mark_ends();
-        }
-        match numbers.iter().filter(|&&step| step == 0).count() {
-            _ if board.square_count() <= MOST_LINED => self.mark_stranded(Diagram::dot),
-            ..=MOST_CROSSED => self.mark_stranded(Diagram::marker),
-            many => {
-                let label = format!("{} stranded (white)", text::grouped(many));
-                self.diagram.legend(Colour::WHITE, label);
             }
         }
     }
@@ -129,52 +123,37 @@ impl Picture<'_> {
         places.into_iter().flat_map(|[start, end]| [(start, START, "start"), (end, END, "end")])
     }
 
-    fn mark_ends(&mut self) {
-        for (at, marker, name) in self.ends() {
-            self.diagram.marker(at, marker).legend(marker, name);
-        }
-    }
-
-    fn mark_stranded(&mut self, mark: fn(&mut Diagram, Point, Marker) -> &mut Diagram) {
-        let squares = self.path.board().squares().zip(self.path.numbering());
+    fn mark_stranded(&mut self) {
+        let board = self.path.board();
+        let squares = board.squares().zip(self.path.numbering());
         let stranded: Vec<_> = squares.filter(|&(_, step)| step == 0).collect();
-        for &(square, _) in &stranded {
+        let label = format!("{} stranded", text::grouped(stranded.len()));
+        let mark = match stranded.len() {
+            0 => return,
+            _ if board.square_count() <= MOST_WITH_MOVES => Diagram::dot,
+            1..=MOST_CROSSED => Diagram::marker,
+            _ => {
+                self.diagram.legend(Colour::WHITE, label + " (white)");
+                return;
+            }
+        };
+        for (square, _) in stranded {
             mark(&mut self.diagram, self.chessboard.position(square), STRANDED);
         }
-        if !stranded.is_empty() {
-            self.diagram.legend(STRANDED, format!("{} stranded", text::grouped(stranded.len())));
-        }
+        self.diagram.legend(STRANDED, label);
     }
 }
 
 /// Each square, coloured by its degree.
-pub(crate) fn degree_picture(board: Board) -> Diagram {
+pub(crate) fn degree_diagram(board: Board) -> Diagram {
     let chessboard = Chessboard::new(board);
     let most = board.moves().count() as f64;
-    let mut diagram = chessboard.diagram();
-    paint(&mut diagram, board, (0.0, most), |square| Some(board.degree(square)));
-    for square in board.squares().take_while(|_| board.square_count() <= MOST_LINED) {
-        let degree = board.degree(square);
-        let ink = Colour::ramp(f64::from(degree) / most).ink();
-        diagram.text(chessboard.position(square), degree.to_string(), ink);
+    let shade = |square| Colour::ramp(f64::from(board.degree(square)) / most);
+    let mut diagram = chessboard.coloured(shade);
+    for square in board.squares().take_while(|_| board.square_count() <= MOST_WITH_MOVES) {
+        let degree = board.degree(square).to_string();
+        diagram.text(chessboard.position(square), degree, shade(square).text_colour());
     }
     diagram.colour_bar("Degree", 0.0, most);
     diagram
-}
-
-/// Colours each square by a value in the `range`; one without a value is white.
-fn paint(
-    diagram: &mut Diagram,
-    board: Board,
-    range: (f64, f64),
-    value: impl Fn(Square) -> Option<u32>,
-) {
-    let mut values =
-        board.squares().map(|square| value(square).map_or(f32::NAN, |value| value as f32));
-    let (columns, rows) = (board.width() as usize, board.height() as usize);
-    for z in 1..=board.depth() {
-        let first = Chessboard::new(board).position(Square { z, ..Square::CORNER });
-        let values = values.by_ref().take(columns * rows).collect();
-        diagram.field(Field { first, columns, values, range });
-    }
 }

@@ -5,7 +5,7 @@ use super::names::Stems;
 use super::outputs::{Content, Figure};
 use super::writer::Writer;
 use super::{Report, ReportRequest, TableFolder};
-use crate::chart::{Collector, Data, Diagram, Format, Palette, Picture, Size};
+use crate::chart::{Collector, Data, Diagram, ImageFormat, Palette, Picture, Size};
 use crate::error::{Error, Result};
 use crate::text;
 
@@ -163,7 +163,7 @@ impl<'a> PlannedFigure<'a> {
         }?;
         let asked = print.formats();
         let mut files = Vec::new();
-        for (extension, format) in Format::ALL {
+        for (extension, format) in ImageFormat::ALL {
             let file = format!("{}.{extension}", self.name);
             let is_there = request.earlier.contains(&file);
             if !(asked.contains(&format) || request.formats.contains(&format) || is_there) {
@@ -174,7 +174,7 @@ impl<'a> PlannedFigure<'a> {
                 writer.notice(error.to_string());
                 continue;
             }
-            if format != Format::Svg && !picture.lacking.is_empty() {
+            if format != ImageFormat::Svg && !picture.lacking.is_empty() {
                 let (name, lacking) = (&self.name, text::excerpt(&picture.lacking));
                 writer.notice(format!(
                     "the built-in font lacks `{lacking}`, so the figure {name} shows boxes in PDF and PNG; use SVG or other words"

@@ -1,7 +1,7 @@
 //! The table of drawings of graphs, and the figures made from it.
 
 use crate::chart::Point;
-use crate::draw::Sketch;
+use crate::draw::GraphGeometry;
 use crate::error::{Error, Result};
 use crate::format::table::{RowType, Tables, table};
 use crate::report::{Figure, TableFolder};
@@ -17,7 +17,7 @@ table! {
 /// The most graphs that one experiment draws.
 pub(super) const MAX_GRAPHS: usize = 100;
 
-pub(super) fn write(sketch: &Sketch, name: &str, tables: &mut Tables) -> Result<()> {
+pub(super) fn write(sketch: &GraphGeometry, name: &str, tables: &mut Tables) -> Result<()> {
     let mut part = |part, items: &mut dyn Iterator<Item = &[Point]>| {
         (1..).zip(items).try_for_each(|(number, points)| {
             points.iter().try_for_each(|&(x, y)| {
@@ -32,7 +32,7 @@ pub(super) fn write(sketch: &Sketch, name: &str, tables: &mut Tables) -> Result<
 
 /// A figure for each drawing in the folder's table.
 pub(super) fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
-    let figure = |(name, sketch): (String, Sketch)| {
+    let figure = |(name, sketch): (String, GraphGeometry)| {
         let crossings = text::counted(sketch.crossings.len() as u64, "crossing");
         let caption = format!("The drawing “{name}”, with {crossings}.");
         Figure::diagram(format!("drawing-{name}"), caption, sketch.diagram())
@@ -41,9 +41,9 @@ pub(super) fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     Ok(sketches.into_iter().map(figure).collect())
 }
 
-fn read(folder: &TableFolder<'_>) -> Result<Vec<(String, Sketch)>> {
+fn read(folder: &TableFolder<'_>) -> Result<Vec<(String, GraphGeometry)>> {
     let (mut reader, fields) = folder.open::<DrawingRow>()?;
-    let mut sketches: Vec<(String, Sketch)> = Vec::new();
+    let mut sketches: Vec<(String, GraphGeometry)> = Vec::new();
     while let Some(row) = reader.next_row()? {
         let fault = |cause: &str| {
             Error::new(cause).fix("run the experiment again to restore the table").at(row.place())
@@ -52,10 +52,10 @@ fn read(folder: &TableFolder<'_>) -> Result<Vec<(String, Sketch)>> {
             (fields.drawing.text(row)?, (fields.x.read(row)?, fields.y.read(row)?));
         let known = sketches.iter().rposition(|(name, _)| name == drawing);
         let index = known.unwrap_or_else(|| {
-            sketches.push((drawing.into(), Sketch::default()));
+            sketches.push((drawing.into(), GraphGeometry::default()));
             sketches.len() - 1
         });
-        let Sketch { vertices, edges, crossings } = &mut sketches[index].1;
+        let GraphGeometry { vertices, edges, crossings } = &mut sketches[index].1;
         match (text::fold(fields.part.text(row)?).as_str(), fields.number.read(row)?) {
             ("vertex", _) => vertices.push(point),
             ("crossing", _) => crossings.push(point),

@@ -11,7 +11,7 @@
 ///     .labels("Board side", "Share of walks that are tours")
 ///     .y_range(0.0, 1.0)
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Chart {
     pub form: Form,
     pub table: String,
@@ -33,8 +33,9 @@ pub(crate) struct Chart {
     pub overlays: Vec<Overlay>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Form {
+    #[default]
     Line,
     Scatter,
     Bars,
@@ -58,6 +59,7 @@ pub(crate) struct Axis {
 
 /// A quantity to be drawn.
 #[derive(Clone, Debug)]
+#[must_use]
 pub(crate) struct Y {
     pub value: String,
     pub label: Option<String>,
@@ -87,13 +89,13 @@ pub(crate) enum Combine {
 #[derive(Clone, Debug)]
 pub(crate) struct Overlay {
     pub label: String,
-    pub source: Source,
+    pub source: OverlaySource,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Source {
+pub(crate) enum OverlaySource {
     Formula(String),
-    Points { points: Vec<(f64, Option<f64>)>, joined: bool },
+    Points { points: Vec<(f64, f64)>, joined: bool },
 }
 
 impl Y {
@@ -101,26 +103,26 @@ impl Y {
         Y { value: value.into(), label: None, band: None, look: Look::Usual }
     }
 
+    pub(super) fn name(&self) -> &str {
+        self.label.as_ref().unwrap_or(&self.value)
+    }
+
     /// Its name in the legend, when a chart has several.
-    #[must_use]
     pub fn label(self, label: impl Into<String>) -> Y {
         Y { label: Some(label.into()), ..self }
     }
 
     /// The ends of its interval: a band round a line, and error bars elsewhere.
-    #[must_use]
     pub fn band(self, low: impl Into<String>, high: impl Into<String>) -> Y {
         Y { band: Some((low.into(), high.into())), ..self }
     }
 
     /// Hollow markers without a line, so that a line through the same points stays visible.
-    #[must_use]
     pub fn points(self) -> Y {
         Y { look: Look::Points, ..self }
     }
 
     /// A line without markers.
-    #[must_use]
     pub fn line(self) -> Y {
         Y { look: Look::Line, ..self }
     }
@@ -136,34 +138,20 @@ impl Overlay {
     /// A curve. The formula's variable is `x` or the name of the chart's x column; a constant gives
     /// a reference line, such as 0 in a comparison. An empty label stays out of the legend.
     pub fn formula(formula: impl Into<String>, label: impl Into<String>) -> Overlay {
-        Overlay { label: label.into(), source: Source::Formula(formula.into()) }
+        Overlay { label: label.into(), source: OverlaySource::Formula(formula.into()) }
     }
 
-    /// Given points, as markers or `joined` by a line.
+    /// Given points, as markers or `joined` by a line. One without a y leaves a gap.
     pub fn points(points: Vec<(f64, Option<f64>)>, joined: bool, label: String) -> Overlay {
-        Overlay { label, source: Source::Points { points, joined } }
+        let mut points: Vec<_> = points.iter().map(|&(x, y)| (x, y.unwrap_or(f64::NAN))).collect();
+        points.sort_by(|a, b| a.0.total_cmp(&b.0));
+        Overlay { label, source: OverlaySource::Points { points, joined } }
     }
 }
 
 impl Chart {
     fn new(form: Form, table: &str, x: &str) -> Chart {
-        Chart {
-            form,
-            table: table.into(),
-            x: x.into(),
-            ys: Vec::new(),
-            series: None,
-            filters: Vec::new(),
-            matches: Vec::new(),
-            combine: None,
-            title: None,
-            x_axis: Axis::default(),
-            y_axis: Axis::default(),
-            value_axis: Axis::default(),
-            mark: None,
-            bins: None,
-            overlays: Vec::new(),
-        }
+        Chart { form, table: table.into(), x: x.into(), ..Chart::default() }
     }
 
     /// Lines against the number `x`, from `<table>.csv`. A series with two rows at one x is drawn

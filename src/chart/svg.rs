@@ -1,0 +1,210 @@
+//! The plotters backend that all figures are drawn on. Unlike plotters' own SVG backend, it has a
+//! physical size, dashed lines, stretched images, and text of several lines at its true size.
+
+use std::cell::RefCell;
+use std::convert::Infallible;
+use std::iter::{Empty, empty};
+use std::rc::Rc;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use plotters::coord::Shift;
+use plotters::element::{Drawable, PointCollection};
+use plotters::prelude::{DrawingArea, DrawingBackend};
+use plotters::style::text_anchor::{HPos, VPos};
+use plotters_backend::{BackendColor, BackendStyle, BackendTextStyle, DrawingErrorKind};
+
+use super::font::{self, LEADING};
+
+/// Plotters' coordinates are whole numbers, so their unit is a small part of a point.
+pub(super) const UNITS_PER_POINT: f64 = 20.0;
+
+pub(super) const INFALLIBLE: &str = "drawing into a String cannot fail";
+
+/// A rectangle of the page, measured in units from its top left corner.
+pub(super) type Area = DrawingArea<SvgBackend, Shift>;
+
+/// A place on the page, in units.
+type Pixel = plotters_backend::BackendCoord;
+
+type Drawn<T = ()> = Result<T, DrawingErrorKind<Infallible>>;
+
+pub(super) struct SvgBackend {
+    size: (u32, u32),
+    body: String,
+}
+
+pub(super) fn units(points: f64) -> i32 {
+    (points * UNITS_PER_POINT).round() as i32
+}
+
+/// An area's width and height in points. Neither is 0, so each can be the range of an axis.
+pub(super) fn size(area: &Area) -> [f64; 2] {
+    <[u32; 2]>::from(area.dim_in_pixel()).map(|side| f64::from(side.max(1)) / UNITS_PER_POINT)
+}
+
+/// The SVG of what `draw` puts on a white page. The page measures `size` points while it is drawn
+/// on, and `printed` points on paper.
+pub(super) fn document(size: [f64; 2], printed: [f64; 2], draw: impl FnOnce(&Area)) -> String {
+    let ([across, down], [width, height]) = (size.map(|side| units(side) as u32), printed);
+    let backend = Rc::new(RefCell::new(SvgBackend { size: (across, down), body: String::new() }));
+    draw(&Area::from(&backend));
+    format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" \
+         width=\"{width}pt\" height=\"{height}pt\" viewBox=\"0 0 {across} {down}\" \
+         fill=\"none\" stroke-linejoin=\"round\" font-family=\"{}\">\n\
+         <rect width=\"{across}\" height=\"{down}\" fill=\"#FFFFFF\"/>\n{}</svg>\n",
+        font::FAMILY,
+        backend.borrow().body
+    )
+}
+
+/// Dashes the lines that `draw` draws. `lengths` has those of the dashes and gaps, in points.
+pub(super) fn dashed(area: &Area, lengths: &[f64], draw: impl FnOnce()) {
+    if lengths.is_empty() {
+        return draw();
+    }
+    let lengths: Vec<_> = lengths.iter().map(|n| format!("{:.2}", n * UNITS_PER_POINT)).collect();
+    let group = format!("<g stroke-dasharray=\"{}\">", lengths.join(" "));
+    area.draw(&RawSvg(group)).expect(INFALLIBLE);
+    draw();
+    area.draw(&RawSvg("</g>".into())).expect(INFALLIBLE);
+}
+
+/// Stretches a PNG over an area; a `crisp` one keeps the edges of its pixels.
+pub(super) fn image(area: &Area, png: &[u8], crisp: bool) {
+    let ((x, y), (width, height)) = (area.get_base_pixel(), area.dim_in_pixel());
+    let rendering = if crisp { "optimizeSpeed" } else { "optimizeQuality" };
+    let image = RawSvg(format!(
+        "<image x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" \
+         preserveAspectRatio=\"none\" image-rendering=\"{rendering}\" \
+         xlink:href=\"data:image/png;base64,{}\"/>",
+        BASE64_STANDARD.encode(png),
+    ));
+    area.draw(&image).expect(INFALLIBLE);
+}
+
+/// A plotters element that is a line of SVG, for what [`DrawingBackend`] has no method for.
+struct RawSvg(String);
+
+impl PointCollection<'_, Pixel> for &RawSvg {
+    type Point = Pixel;
+    type IntoIter = Empty<Pixel>;
+
+    fn point_iter(self) -> Self::IntoIter {
+        empty()
+    }
+}
+
+impl Drawable<SvgBackend> for RawSvg {
+    fn draw<I>(&self, _: I, backend: &mut SvgBackend, _: (u32, u32)) -> Drawn {
+        backend.write(&self.0)
+    }
+}
+
+impl SvgBackend {
+    fn write(&mut self, line: &str) -> Drawn {
+        self.body.extend([line, "\n"]);
+        Ok(())
+    }
+
+    /// Fills or outlines the shape that has this tag and these attributes.
+    fn shape(&mut self, shape: &str, style: &impl BackendStyle, filled: bool) -> Drawn {
+        let (colour, width) = (style.color(), style.stroke_width());
+        let paint = match filled {
+            _ if colour.alpha == 0.0 => return Ok(()),
+            true => paint("fill", colour),
+            false => format!("{} stroke-width=\"{width}\"", paint("stroke", colour)),
+        };
+        self.write(&format!("<{shape} {paint}/>"))
+    }
+}
+
+/// The attributes that give a `fill` or a `stroke` its colour.
+fn paint(part: &str, BackendColor { rgb: (red, green, blue), alpha }: BackendColor) -> String {
+    let opacity = if alpha < 1.0 { format!(" opacity=\"{alpha}\"") } else { String::new() };
+    format!("{part}=\"#{red:02X}{green:02X}{blue:02X}\"{opacity}")
+}
+
+fn point_list(points: impl IntoIterator<Item = Pixel>) -> String {
+    points.into_iter().map(|(x, y)| format!("{x},{y}")).collect::<Vec<_>>().join(" ")
+}
+
+impl DrawingBackend for SvgBackend {
+    type ErrorType = Infallible;
+
+    fn get_size(&self) -> (u32, u32) {
+        self.size
+    }
+
+    fn ensure_prepared(&mut self) -> Drawn {
+        Ok(())
+    }
+
+    fn present(&mut self) -> Drawn {
+        Ok(())
+    }
+
+    fn draw_pixel(&mut self, (x, y): Pixel, colour: BackendColor) -> Drawn {
+        self.draw_rect((x, y), (x + 1, y + 1), &colour, true)
+    }
+
+    fn draw_line<S: BackendStyle>(&mut self, a: Pixel, b: Pixel, style: &S) -> Drawn {
+        self.draw_path([a, b], style)
+    }
+
+    fn draw_rect<S: BackendStyle>(&mut self, a: Pixel, b: Pixel, style: &S, fill: bool) -> Drawn {
+        let ((x, y), width, height) = (a, b.0 - a.0, b.1 - a.1);
+        let rectangle = format!("rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\"");
+        self.shape(&rectangle, style, fill)
+    }
+
+    fn draw_path<S: BackendStyle, I>(&mut self, points: I, style: &S) -> Drawn
+    where
+        I: IntoIterator<Item = Pixel>,
+    {
+        self.shape(&format!("polyline points=\"{}\"", point_list(points)), style, false)
+    }
+
+    fn fill_polygon<S: BackendStyle, I>(&mut self, corners: I, style: &S) -> Drawn
+    where
+        I: IntoIterator<Item = Pixel>,
+    {
+        self.shape(&format!("polygon points=\"{}\"", point_list(corners)), style, true)
+    }
+
+    fn draw_circle<S: BackendStyle>(&mut self, at: Pixel, r: u32, style: &S, fill: bool) -> Drawn {
+        self.shape(&format!("circle cx=\"{}\" cy=\"{}\" r=\"{r}\"", at.0, at.1), style, fill)
+    }
+
+    fn draw_text<S: BackendTextStyle>(&mut self, text: &str, style: &S, at: Pixel) -> Drawn {
+        let ((x, y), size, fill) = (at, style.size(), paint("fill", style.color()));
+        let anchor = match style.anchor().h_pos {
+            HPos::Left => "start",
+            HPos::Center => "middle",
+            HPos::Right => "end",
+        };
+        // The first baseline, in type sizes below `at`. Centring goes by the height of digits.
+        let later_lines = font::height(text, 1.0) - LEADING;
+        let first = match style.anchor().v_pos {
+            VPos::Top => 0.76,
+            VPos::Center => 0.35 - later_lines / 2.0,
+            VPos::Bottom => -0.4 - later_lines,
+        };
+        let turn = match 90 * style.transform() as i32 {
+            0 => String::new(),
+            degrees => format!(" transform=\"rotate({degrees} {x} {y})\""),
+        };
+        text.lines().enumerate().try_for_each(|(index, line)| {
+            let y = y + ((first + index as f64 * LEADING) * size).round() as i32;
+            let line = line.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+            self.write(&format!(
+                "<text x=\"{x}\" y=\"{y}\" font-size=\"{size}\" text-anchor=\"{anchor}\" \
+                 {fill}{turn}>\n{line}\n</text>"
+            ))
+        })
+    }
+
+    fn estimate_text_size<S: BackendTextStyle>(&self, text: &str, style: &S) -> Drawn<(u32, u32)> {
+        Ok((font::width(text, style.size()) as u32, font::height(text, style.size()) as u32))
+    }
+}
