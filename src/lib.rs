@@ -32,6 +32,7 @@ mod files;
 mod format;
 mod kind;
 mod king;
+mod named;
 mod parse;
 mod random;
 mod report;

@@ -1,46 +1,25 @@
 //! Closed tours that a symmetry of the board carries to themselves.
 
-use std::fmt;
-
 use num_bigint::BigUint;
 
 use super::backtrack::{members, neighbour_sets};
 use crate::board::{Board, Goal, Square};
 use crate::error::Result;
+use crate::named::named_enum;
 use crate::stop::Stop;
 
-/// A rotation or reflection of a board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Symmetry {
-    HalfTurn,
-    QuarterTurn,
-    LeftRight,
-    TopBottom,
-    Diagonal,
-}
-
-impl fmt::Display for Symmetry {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Symmetry::HalfTurn => "half-turn",
-            Symmetry::QuarterTurn => "quarter-turn",
-            Symmetry::LeftRight => "left-right",
-            Symmetry::TopBottom => "top-bottom",
-            Symmetry::Diagonal => "diagonal",
-        })
+named_enum! {
+    /// A rotation or reflection. One stands for both quarter turns, and one for both diagonals.
+    pub(crate) enum Symmetry {
+        HalfTurn = "half-turn",
+        QuarterTurn = "quarter-turn",
+        LeftRight = "left-right",
+        TopBottom = "top-bottom",
+        Diagonal = "diagonal",
     }
 }
 
 impl Symmetry {
-    /// One stands for both quarter turns, and one for both diagonals.
-    pub const ALL: [Symmetry; 5] = [
-        Symmetry::HalfTurn,
-        Symmetry::QuarterTurn,
-        Symmetry::LeftRight,
-        Symmetry::TopBottom,
-        Symmetry::Diagonal,
-    ];
-
     fn needs_square(self) -> bool {
         matches!(self, Symmetry::QuarterTurn | Symmetry::Diagonal)
     }

@@ -104,15 +104,16 @@ impl<'a> Parser<'a> {
         let mut node = self.prefixed(least)?;
         loop {
             let next = self.peek();
-            if let Some(operator) = named(&Operator::ALL, next).filter(|o| o.levels()[0] >= least) {
+            if let Some(operator) = named(&Operator::NAMED, next).filter(|o| o.levels()[0] >= least)
+            {
                 node = Node::Arithmetic(operator, self.operands(node, operator.levels()[2])?);
             } else if let Some(connective) =
-                named(&Connective::ALL, next).filter(|c| c.levels()[0] >= least)
+                named(&Connective::NAMED, next).filter(|c| c.levels()[0] >= least)
             {
                 node = Node::Logic(connective, self.operands(node, connective.levels()[2])?);
             } else if least > Level::Comparison {
                 break;
-            } else if named(&Relation::ALL, next).is_some() {
+            } else if named(&Relation::NAMED, next).is_some() {
                 node = self.comparison(node)?;
             } else if self.take("in") {
                 node = self.membership(node)?;
@@ -135,7 +136,7 @@ impl<'a> Parser<'a> {
 
     fn comparison(&mut self, first: Node) -> Result<Node> {
         let mut rest = Vec::new();
-        while let Some(relation) = named(&Relation::ALL, self.peek()) {
+        while let Some(relation) = named(&Relation::NAMED, self.peek()) {
             self.tokens.pop();
             rest.push((relation, self.expression(Level::Sum)?));
         }
@@ -188,11 +189,11 @@ impl<'a> Parser<'a> {
 
     /// A call, from after its opening bracket.
     fn call(&mut self, name: &str) -> Result<Node> {
-        let (function, total) = (named(&Function::ALL, name), named(&Total::ALL, name));
+        let (function, total) = (named(&Function::NAMED, name), named(&Total::NAMED, name));
         if function.is_none() && total.is_none() {
-            let totals = Total::ALL.iter().filter(|_| self.totals_allowed).map(|(name, _)| *name);
-            let mut known: Vec<&str> = Function::ALL.iter().map(|(name, _)| *name).collect();
-            known.extend(totals.filter(|name| named(&Function::ALL, name).is_none()));
+            let totals = Total::ALL.map(Total::name).into_iter().filter(|_| self.totals_allowed);
+            let mut known = Function::ALL.map(Function::name).to_vec();
+            known.extend(totals.filter(|name| named(&Function::NAMED, name).is_none()));
             return Err(Error::unknown("function", name, &known));
         }
         let earlier_aggregates = self.aggregates.len();

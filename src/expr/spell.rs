@@ -1,14 +1,14 @@
 //! The canonical spelling: lower-case words, no needless spaces, no needless brackets.
 
 use super::Number;
-use super::tree::{Aggregate, Connective, Function, Level, Node, Operator, Relation, Total};
+use super::tree::{Aggregate, Level, Node, Total};
 
 pub(super) fn spell(node: &Node, names: &[&str]) -> String {
     at_level(node, Level::Or, names)
 }
 
 pub(super) fn spell_aggregate(aggregate: &Aggregate, names: &[&str]) -> String {
-    let name = Total::ALL[aggregate.total as usize].0;
+    let name = aggregate.total;
     match (&aggregate.argument, &aggregate.filter) {
         (Node::Truth(true), None) if aggregate.total == Total::Count => format!("{name}()"),
         (argument, None) => format!("{name}({})", spell(argument, names)),
@@ -37,26 +37,22 @@ fn at_level(node: &Node, least: Level, names: &[&str]) -> String {
         Node::Not(inner) => (Level::Not, format!("not {}", part(inner, Level::Not))),
         Node::Arithmetic(operator, pair) => {
             let [level, left, right] = operator.levels();
-            let symbol = Operator::ALL[*operator as usize].0;
-            (level, part(&pair[0], left) + symbol + &part(&pair[1], right))
+            (level, part(&pair[0], left) + operator.name() + &part(&pair[1], right))
         }
         Node::Logic(connective, pair) => {
             let [level, left, right] = connective.levels();
-            let word = Connective::ALL[*connective as usize].0;
-            (level, [&part(&pair[0], left), word, &part(&pair[1], right)].join(" "))
+            (level, format!("{} {connective} {}", part(&pair[0], left), part(&pair[1], right)))
         }
         Node::Compare(first, rest) => {
             let chain = rest.iter().fold(part(first, Level::Sum), |chain, (relation, node)| {
-                chain + Relation::ALL[*relation as usize].0 + &part(node, Level::Sum)
+                chain + relation.name() + &part(node, Level::Sum)
             });
             (Level::Comparison, chain)
         }
         Node::In(item, options) => {
             (Level::Comparison, format!("{} in ({})", part(item, Level::Sum), list(options)))
         }
-        Node::Call(function, arguments) => {
-            (Level::Atom, format!("{}({})", Function::ALL[*function as usize].0, list(arguments)))
-        }
+        Node::Call(function, items) => (Level::Atom, format!("{function}({})", list(items))),
     };
     if level < least { format!("({spelling})") } else { spelling }
 }

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 
 use super::Number;
+use crate::named::named_enum;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Node {
@@ -81,26 +82,18 @@ pub(super) enum Level {
     Atom,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Operator {
-    Plus,
-    Minus,
-    Times,
-    Over,
-    Modulo,
-    Power,
+named_enum! {
+    pub(super) enum Operator {
+        Plus = "+",
+        Minus = "-",
+        Times = "*",
+        Over = "/",
+        Modulo = "%",
+        Power = "^",
+    }
 }
 
 impl Operator {
-    pub const ALL: [(&str, Operator); 6] = [
-        ("+", Operator::Plus),
-        ("-", Operator::Minus),
-        ("*", Operator::Times),
-        ("/", Operator::Over),
-        ("%", Operator::Modulo),
-        ("^", Operator::Power),
-    ];
-
     /// Its own level, and the loosest that its left and right operands have without brackets.
     pub fn levels(self) -> [Level; 3] {
         match self {
@@ -111,15 +104,14 @@ impl Operator {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Connective {
-    And,
-    Or,
+named_enum! {
+    pub(super) enum Connective {
+        And = "and",
+        Or = "or",
+    }
 }
 
 impl Connective {
-    pub const ALL: [(&str, Connective); 2] = [("and", Connective::And), ("or", Connective::Or)];
-
     /// Like [`Operator::levels`].
     pub fn levels(self) -> [Level; 3] {
         match self {
@@ -134,26 +126,18 @@ impl Connective {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Relation {
-    Equal,
-    Unequal,
-    Less,
-    AtMost,
-    Greater,
-    AtLeast,
+named_enum! {
+    pub(super) enum Relation {
+        Equal = "==",
+        Unequal = "!=",
+        Less = "<",
+        AtMost = "<=",
+        Greater = ">",
+        AtLeast = ">=",
+    }
 }
 
 impl Relation {
-    pub const ALL: [(&str, Relation); 6] = [
-        ("==", Relation::Equal),
-        ("!=", Relation::Unequal),
-        ("<", Relation::Less),
-        ("<=", Relation::AtMost),
-        (">", Relation::Greater),
-        (">=", Relation::AtLeast),
-    ];
-
     pub fn accepts(self, order: Ordering) -> bool {
         match self {
             Relation::Equal => order.is_eq(),
@@ -166,38 +150,24 @@ impl Relation {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Function {
-    Abs,
-    Min,
-    Max,
-    Floor,
-    Ceil,
-    Round,
-    Sqrt,
-    Exp,
-    Log,
-    Log10,
-    If,
-    Missing,
+named_enum! {
+    pub(super) enum Function {
+        Abs = "abs",
+        Min = "min",
+        Max = "max",
+        Floor = "floor",
+        Ceil = "ceil",
+        Round = "round",
+        Sqrt = "sqrt",
+        Exp = "exp",
+        Log = "log",
+        Log10 = "log10",
+        If = "if",
+        Missing = "missing",
+    }
 }
 
 impl Function {
-    pub const ALL: [(&str, Function); 12] = [
-        ("abs", Function::Abs),
-        ("min", Function::Min),
-        ("max", Function::Max),
-        ("floor", Function::Floor),
-        ("ceil", Function::Ceil),
-        ("round", Function::Round),
-        ("sqrt", Function::Sqrt),
-        ("exp", Function::Exp),
-        ("log", Function::Log),
-        ("log10", Function::Log10),
-        ("if", Function::If),
-        ("missing", Function::Missing),
-    ];
-
     /// How many arguments it takes, and an example of them.
     pub fn arguments(self) -> (RangeInclusive<usize>, &'static str) {
         match self {
@@ -208,24 +178,15 @@ impl Function {
     }
 }
 
-/// A function of all the rows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Total {
-    Sum,
-    Count,
-    Min,
-    Max,
-    Mean,
-}
-
-impl Total {
-    pub const ALL: [(&str, Total); 5] = [
-        ("sum", Total::Sum),
-        ("count", Total::Count),
-        ("min", Total::Min),
-        ("max", Total::Max),
-        ("mean", Total::Mean),
-    ];
+named_enum! {
+    /// A function of all the rows.
+    pub(super) enum Total {
+        Sum = "sum",
+        Count = "count",
+        Min = "min",
+        Max = "max",
+        Mean = "mean",
+    }
 }
 
 /// `sum(argument where filter)`.
@@ -236,7 +197,7 @@ pub(super) struct Aggregate {
     pub filter: Option<Node>,
 }
 
-/// What `word` stands for in one of the lists above.
+/// What `word` stands for in the `NAMED` list of one of these enums.
 pub(super) fn named<T: Copy>(all: &[(&str, T)], word: &str) -> Option<T> {
     all.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)).map(|&(_, item)| item)
 }

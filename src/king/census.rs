@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Certificate, Graph, Layout, formula};
 use crate::board::Board;
 use crate::error::{Error, Result};
+use crate::named::named_enum;
 use crate::stop::Stop;
 use crate::text;
 
@@ -39,30 +40,17 @@ pub(crate) struct Census {
     pub best: Option<u64>,
 }
 
-/// The grounds on which a crossing number is known, or is not.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Basis {
-    /// There is a drawing without crossings.
-    Planar,
-    /// The best drawing was counted, and an exhaustive search found none better.
-    Certified,
-    /// The published theorem.
-    Theorem,
-    /// The best drawing may not be the best there is.
-    UpperBound,
-}
-
-impl Basis {
-    pub const ALL: [Basis; 4] =
-        [Basis::Planar, Basis::Certified, Basis::Theorem, Basis::UpperBound];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Basis::Planar => "planar",
-            Basis::Certified => "certified",
-            Basis::Theorem => "theorem",
-            Basis::UpperBound => "upper-bound",
-        }
+named_enum! {
+    /// The grounds on which a crossing number is known, or is not.
+    pub(crate) enum Basis {
+        /// There is a drawing without crossings.
+        Planar = "planar",
+        /// The best drawing was counted, and an exhaustive search found none better.
+        Certified = "certified",
+        /// The published theorem.
+        Theorem = "theorem",
+        /// The best drawing may not be the best there is.
+        UpperBound = "upper-bound",
     }
 }
 

@@ -5,6 +5,7 @@ use super::formula::sides;
 use super::geometry::Point;
 use super::graph::Graph;
 use crate::board::{Board, Square};
+use crate::named::named_enum;
 
 /// The distance between neighbouring squares. A power of two, like the cells of the counter's grid.
 pub(super) const UNIT: i32 = 16;
@@ -12,31 +13,21 @@ pub(super) const UNIT: i32 = 16;
 /// The longest board that is drawn nested. Its edges are long, so counting takes quadratic time.
 const MAX_NESTED_LENGTH: u64 = 2000;
 
-/// A way to draw a king's graph.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Layout {
-    /// Each vertex on its square, and each edge straight.
-    Straight,
-    /// As straight, but each corner's two nearest neighbours are joined round the outside.
-    Rerouted,
-    /// For a board two or three squares wide: each rank of the long side surrounds the last.
-    Nested,
-    /// For 4x4: two of the four middle squares lie outside the ring of the eight side squares.
-    Ring,
+named_enum! {
+    /// A way to draw a king's graph.
+    pub(crate) enum Layout {
+        /// Each vertex on its square, and each edge straight.
+        Straight = "straight",
+        /// As straight, but each corner's two nearest neighbours are joined round the outside.
+        Rerouted = "rerouted",
+        /// For a board two or three squares wide: each rank of the long side surrounds the last.
+        Nested = "nested",
+        /// For 4x4: two of the four middle squares lie outside the ring of the eight side squares.
+        Ring = "ring",
+    }
 }
 
 impl Layout {
-    pub const ALL: [Layout; 4] = [Layout::Straight, Layout::Rerouted, Layout::Nested, Layout::Ring];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Layout::Straight => "straight",
-            Layout::Rerouted => "rerouted",
-            Layout::Nested => "nested",
-            Layout::Ring => "ring",
-        }
-    }
-
     /// The layout with the fewest crossings known, whether or not it [fits](Layout::fits).
     pub fn best(board: Board) -> Layout {
         match sides(board) {

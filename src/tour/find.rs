@@ -7,6 +7,7 @@ use super::puzzle::{Ends, Puzzle, Solver};
 use super::{KnightPath, Symmetry, check, euler, wrapped};
 use crate::board::{Board, Goal, Obstacle, Shape, Square};
 use crate::error::{Error, Result};
+use crate::named::named_enum;
 use crate::random::SplitMix;
 use crate::stop::Stop;
 
@@ -30,21 +31,12 @@ pub(crate) enum Answer {
     Impossible(Reason),
 }
 
-/// How a tour was found.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Method {
-    Search,
-    Construction,
-    Euler,
-}
-
-impl fmt::Display for Method {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Method::Search => "search",
-            Method::Construction => "construction",
-            Method::Euler => "Euler's method",
-        })
+named_enum! {
+    /// How a tour was found.
+    pub(crate) enum Method {
+        Search = "search",
+        Construction = "construction",
+        Euler = "Euler's method",
     }
 }
 

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Answer, KnightPath, Method, Request, Symmetry};
 use crate::board::{Board, Goal, Square};
 use crate::error::Result;
+use crate::named::named_enum;
 use crate::stop::Stop;
 use crate::text;
 use crate::walk::{Ending, Heuristic, Trace, Walker};
@@ -27,21 +28,17 @@ pub(crate) struct Job {
     pub source: Source,
 }
 
-/// How a job ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Outcome {
-    Tour,
-    /// It is proved that there is none.
-    Impossible,
-    /// The walk failed, though there is such a tour.
-    Stuck,
-    /// The walk's rescue spent its budget, though there is such a tour.
-    GaveUp,
-}
-
-impl Outcome {
-    pub fn name(self) -> &'static str {
-        ["tour", "impossible", "stuck", "gave up"][self as usize]
+named_enum! {
+    /// How a job ended.
+    #[derive(Serialize, Deserialize)]
+    pub(crate) enum Outcome {
+        Tour = "tour",
+        /// It is proved that there is none.
+        Impossible = "impossible",
+        /// The walk failed, though there is such a tour.
+        Stuck = "stuck",
+        /// The walk's rescue spent its budget, though there is such a tour.
+        GaveUp = "gave up",
     }
 }
 

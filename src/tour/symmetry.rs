@@ -1,38 +1,31 @@
 //! The symmetries that a tour of a rectangle can have.
 
-use std::fmt;
 use std::iter;
 use std::str::FromStr;
 
 use super::{KnightPath, closure};
 use crate::board::{Board, Goal, Square};
 use crate::error::{Error, Result};
+use crate::named::named_enum;
 use crate::parse;
 
-/// A way to turn or flip a rectangle that may leave a tour's moves where they were.
-///
-/// A symmetry either shifts a closed tour along itself or reverses it. Reversing leaves just two
-/// places fixed, each a square or the middle of a move. That rules out a mirror along a diagonal or
-/// a middle line of squares, so the only mirror lies between the halves of an even side.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Symmetry {
-    QuarterTurn,
-    HalfTurn,
-    Mirror,
+named_enum! {
+    /// A way to turn or flip a rectangle that may leave a tour's moves where they were.
+    ///
+    /// A symmetry either shifts a closed tour along itself or reverses it. Reversing fixes just two
+    /// places, each a square or the middle of a move. That rules out a mirror along a diagonal or a
+    /// middle line of squares, so the only mirror lies between the halves of an even side.
+    pub(crate) enum Symmetry {
+        QuarterTurn = "quarter-turn",
+        HalfTurn = "half-turn",
+        Mirror = "mirror",
+    }
 }
 
 impl Symmetry {
-    /// A quarter turn comes before the half turn that it implies.
-    pub const ALL: [(&str, Symmetry); 3] = [
-        ("quarter-turn", Symmetry::QuarterTurn),
-        ("half-turn", Symmetry::HalfTurn),
-        ("mirror", Symmetry::Mirror),
-    ];
-
-    /// The strongest symmetry of a tour.
+    /// The strongest symmetry of a tour: a quarter turn is tried before the half turn it implies.
     pub fn of(tour: &KnightPath) -> Option<Symmetry> {
-        let mut all = Symmetry::ALL.into_iter().map(|(_, symmetry)| symmetry);
-        all.find(|symmetry| symmetry.holds(tour))
+        Symmetry::ALL.into_iter().find(|symmetry| symmetry.holds(tour))
     }
 
     /// Whether the tour's image is the tour itself, reversed or, if it is closed, shifted.
@@ -109,16 +102,10 @@ impl Symmetry {
     }
 }
 
-impl fmt::Display for Symmetry {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(Symmetry::ALL[*self as usize].0)
-    }
-}
-
 impl FromStr for Symmetry {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Symmetry> {
-        parse::choice("symmetry", name, &Symmetry::ALL)
+        parse::choice("symmetry", name, &Symmetry::NAMED)
     }
 }

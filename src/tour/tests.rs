@@ -158,13 +158,11 @@ fn symmetric(board: Board, symmetry: Symmetry) -> Request {
     Request { symmetry: Some(symmetry), ..request(board, board.centre(), Goal::Closed) }
 }
 
-const SYMMETRIES: [Symmetry; 3] = [Symmetry::QuarterTurn, Symmetry::HalfTurn, Symmetry::Mirror];
-
 #[test]
 fn every_symmetry_that_colours_allow_is_found_but_on_two_boards() {
     let mut barren = Vec::new();
     for board in boards(&["3..46x3..46"]) {
-        for symmetry in SYMMETRIES {
+        for symmetry in Symmetry::ALL {
             let answer = find(symmetric(board, symmetry), &Stop::default()).unwrap();
             if matches!(answer, Answer::Impossible(Reason::Exhausted)) {
                 barren.push(format!("{board} {symmetry}"));

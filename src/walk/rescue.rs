@@ -1,7 +1,5 @@
 //! One walk on a [`Path`], and the ways of going on after its dead end.
 
-use std::fmt;
-
 use super::graph::Graph;
 use super::path::Path;
 use super::rule::{Schedule, narrow, pick_at_random};
@@ -9,6 +7,7 @@ use super::stream::Stream;
 use super::{Ending, Moves, Position, Rule, Trace};
 use crate::board::{Goal, Move, Square};
 use crate::error::Result;
+use crate::named::named_enum;
 use crate::stop::Stop;
 
 /// How, and for how long, a walk goes on after its first dead end.
@@ -24,24 +23,14 @@ impl Rescue {
     pub const MAX_BUDGET: u64 = 1_000_000_000_000;
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Method {
-    /// Takes moves back, and tries the other candidates in the rule's order.
-    Backtrack,
-    /// Reverses a tail of the path, which gives it a new end.
-    Euler,
-    /// Begins again from the start.
-    Restart,
-}
-
-impl Method {
-    pub const NAMED: [(&str, Method); 3] =
-        [("backtrack", Method::Backtrack), ("euler", Method::Euler), ("restart", Method::Restart)];
-}
-
-impl fmt::Display for Method {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(Method::NAMED[*self as usize].0)
+named_enum! {
+    pub(crate) enum Method {
+        /// Takes moves back, and tries the other candidates in the rule's order.
+        Backtrack = "backtrack",
+        /// Reverses a tail of the path, which gives it a new end.
+        Euler = "euler",
+        /// Begins again from the start.
+        Restart = "restart",
     }
 }
 

@@ -117,7 +117,7 @@ impl Existence {
         };
         let closed = exists(Square::CORNER, Goal::Closed, None)?;
         let mut decided = Decided { closed, symmetric: [None; 3], barren: Vec::new() };
-        for (found, (_, symmetry)) in decided.symmetric.iter_mut().zip(Symmetry::ALL) {
+        for (found, symmetry) in decided.symmetric.iter_mut().zip(Symmetry::ALL) {
             let search = || exists(Square::CORNER, Goal::Closed, Some(symmetry));
             *found = board.is_rectangle().then(search).transpose()?;
         }

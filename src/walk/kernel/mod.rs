@@ -23,7 +23,6 @@ mod tile;
 mod view;
 
 use std::cell::OnceCell;
-use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 use std::sync::atomic::AtomicBool;
@@ -33,6 +32,7 @@ use super::tally::OnFailure;
 use super::{Rule, Tally, TieBreak};
 use crate::board::{Goal, Square};
 use crate::error::{Error, Result};
+use crate::named::named_enum;
 use crate::parse;
 use crate::random::SplitMix;
 use crate::stop::Stop;
@@ -46,22 +46,20 @@ use tile::TILE;
 pub(super) use layout::Frame;
 pub(super) use step::MAX_LANES;
 
-/// The code that makes the walks. Every kernel makes the same ones.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Kernel {
-    /// For x86-64 processors since about 2013. On others, the portable kernel stands in.
-    Avx2,
-    /// For every processor.
-    Portable,
-    /// The reference, which recounts every degree.
-    Plain,
+named_enum! {
+    /// The code that makes the walks. Every kernel makes the same ones.
+    #[non_exhaustive]
+    pub enum Kernel {
+        /// For x86-64 processors since about 2013. On others, the portable kernel stands in.
+        Avx2 = "avx2",
+        /// For every processor.
+        Portable = "portable",
+        /// The reference, which recounts every degree.
+        Plain = "plain",
+    }
 }
 
 impl Kernel {
-    const NAMED: [(&str, Kernel); 3] =
-        [("avx2", Kernel::Avx2), ("portable", Kernel::Portable), ("plain", Kernel::Plain)];
-
     /// The fastest kernel that this processor can run.
     pub fn best() -> Kernel {
         #[cfg(target_arch = "x86_64")]
@@ -116,12 +114,6 @@ impl FromStr for Kernel {
 
     fn from_str(name: &str) -> Result<Kernel> {
         parse::choice("kernel", name, &Kernel::NAMED)
-    }
-}
-
-impl fmt::Display for Kernel {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(Kernel::NAMED[*self as usize].0)
     }
 }
 
