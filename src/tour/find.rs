@@ -3,8 +3,9 @@
 use std::fmt;
 
 use super::build::Plan;
+use super::complete::by_euler;
 use super::puzzle::{Ends, Puzzle, Solver};
-use super::{KnightPath, Symmetry, check, euler, wrapped};
+use super::{KnightPath, Symmetry, check, wrapped};
 use crate::board::{Board, Goal, Obstacle, Shape, Square};
 use crate::error::{Error, Result};
 use crate::named::named_enum;
@@ -119,9 +120,9 @@ fn construct(request: Request, ends: Ends, solver: &mut Solver<'_>) -> Result<Op
 /// Makes a tour of a faultless path from the request's start, by Euler's method. If that does not
 /// finish, the answer is that of [`find`].
 pub(crate) fn complete(request: Request, path: KnightPath, stop: &Stop) -> Result<Answer> {
-    let mend =
-        || euler::mend(path, request.goal, &mut Solver { ties: SplitMix::new(request.seed), stop });
-    match request.obstacle().is_none().then(mend).transpose()?.flatten() {
+    let solver = &mut Solver { ties: SplitMix::new(request.seed), stop };
+    let tour = request.obstacle().is_none().then(|| by_euler(path, request.goal, solver));
+    match tour.transpose()?.flatten() {
         Some(tour) => Ok(Answer::Tour(request.vouch_for(tour)?, Method::Euler)),
         None => find(request, stop),
     }

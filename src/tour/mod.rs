@@ -2,12 +2,12 @@
 //!
 //! [`find`] asks the theorems first. Then it cuts the board into small blocks (`layout`), solves each
 //! sort of block by complete search (`puzzle`, `search`) and splices the answers (`joint`, `build`).
-//! `euler` mends a path that is given. `check` shares no logic with any of them, and sees every tour
+//! `complete` finishes a given path. `check` shares no logic with any of them, and sees every tour
 //! before it is returned.
 
 mod build;
 mod check;
-mod euler;
+mod complete;
 mod find;
 mod job;
 mod joint;

@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use super::path::Blank;
+use super::path::EmptyPath;
 use crate::board::Board;
 use crate::error::Result;
 use crate::stop::Stop;
@@ -12,9 +12,10 @@ pub(super) struct Graph {
     pub board: Board,
     moves: usize,
     targets: Vec<u32>,
-    degrees: Vec<u8>,
+    /// The number of each square's neighbours.
+    pub degrees: Vec<u8>,
     /// What short paths have left for the next ones.
-    pub spares: Mutex<Vec<Blank>>,
+    pub spares: Mutex<Vec<EmptyPath>>,
 }
 
 impl Graph {
@@ -42,20 +43,9 @@ impl Graph {
         self.degrees.len() as u32
     }
 
-    /// The number of each square's neighbours.
-    pub fn degrees(&self) -> &[u8] {
-        &self.degrees
-    }
-
     /// The target of each move in turn.
     #[inline(always)]
     pub fn targets(&self, from: u32) -> &[u32] {
         &self.targets[from as usize * self.moves..][..self.moves]
-    }
-
-    /// The same, a plane of moves at a time, for loops that the compiler can write out.
-    #[inline(always)]
-    pub fn eights(&self, from: u32) -> &[[u32; 8]] {
-        self.targets(from).as_chunks().0
     }
 }

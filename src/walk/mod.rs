@@ -4,7 +4,7 @@
 //! walks: `plain` recounts everything and is the reference; `path` keeps degrees on any board and
 //! can take moves back; `kernel` interleaves several walks on rectangles and keeps no paths.
 
-mod degrees;
+mod euler;
 pub(crate) mod exact;
 mod graph;
 mod heuristic;
@@ -27,6 +27,7 @@ pub use rule::{Candidate, CustomCriterion, register_criterion};
 pub use sweep::Sweep;
 pub use tally::Tally;
 
+pub(crate) use euler::NumberedPath;
 pub(crate) use heuristic::{Ending, Trace};
 pub(crate) use position::{Lookahead, Moves, Position};
 pub(crate) use rescue::{Method, Rescue};

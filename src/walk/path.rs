@@ -4,87 +4,105 @@ use std::sync::PoisonError;
 
 use petgraph::unionfind::UnionFind;
 
-use super::degrees::{Candidates, Degrees};
 use super::graph::Graph;
-use super::{Lookahead, Position};
+use super::rule::narrow;
+use super::{Lookahead, Moves, NumberedPath, Position, Rule};
 use crate::board::{Board, Goal, Move, Square};
+use crate::error::Result;
 
-/// A path of at least one square. Squares are given by [`Board::index`].
-pub(super) struct Path<'a> {
+/// Added to the degree of a visited square, so that it is never the lowest.
+const VISITED: u8 = 128;
+
+/// The cell of "nowhere", which looks visited even after every move of one square has changed it.
+const NOWHERE: u8 = VISITED + 64;
+
+/// A path of at least one square. Squares are given by [`Board::index`]. With `PRUNES` it can tell
+/// when it will never be a tour, and each move costs a little more.
+#[derive(Clone)]
+pub(super) struct Path<'a, const PRUNES: bool> {
     graph: &'a Graph,
-    squares: Vec<u32>,
-    /// The step at which each square was visited, or 0, which "nowhere" always has.
-    steps: Vec<u32>,
-    degrees: Degrees<'a>,
+    numbered: NumberedPath,
+    /// The number of each square's unvisited neighbours, plus [`VISITED`] if it is.
+    cells: Vec<u8>,
     /// How many neighbours the unvisited squares lack, in all, to have two unvisited ones each.
     shortfall: u32,
 }
 
-/// The lists of a path of no squares. Making them costs as much as a walk over a twentieth of the
-/// board, so a shorter path takes its moves back and leaves them for the next.
-pub(super) struct Blank {
-    steps: Vec<u32>,
-    cells: Vec<u8>,
-    shortfall: u32,
-}
-
-impl Blank {
-    fn new(graph: &Graph) -> Blank {
-        Blank {
-            steps: vec![0; graph.nowhere() as usize + 1],
-            cells: Degrees::new(graph).take_cells(),
-            shortfall: graph.degrees().iter().map(|&degree| lack(degree.into())).sum(),
-        }
-    }
-}
-
-impl Drop for Path<'_> {
-    fn drop(&mut self) {
-        if 20 * self.squares.len() < self.steps.len() {
-            self.truncate(0);
-            let (steps, cells) = (std::mem::take(&mut self.steps), self.degrees.take_cells());
-            let mut spares = self.graph.spares.lock().unwrap_or_else(PoisonError::into_inner);
-            spares.push(Blank { steps, cells, shortfall: self.shortfall });
-        }
-    }
-}
+/// What a [`Path`] holds before its first square: its numbering, cells and shortfall.
+pub(super) struct EmptyPath(NumberedPath, Vec<u8>, u32);
 
 fn lack(degree: u32) -> u32 {
     2u32.saturating_sub(degree)
 }
 
-impl<'a> Path<'a> {
-    /// The memory of a path over the whole board, and of what a rescue keeps beside it.
-    pub const BYTES_PER_SQUARE: u64 = 36;
-
-    pub fn new(graph: &'a Graph, start: Square) -> Path<'a> {
+impl<'a, const PRUNES: bool> Path<'a, PRUNES> {
+    pub fn new(graph: &'a Graph, start: Square) -> Self {
         let spare = graph.spares.lock().unwrap_or_else(PoisonError::into_inner).pop();
-        let Blank { steps, cells, shortfall } = spare.unwrap_or_else(|| Blank::new(graph));
-        let degrees = Degrees::with_cells(graph, cells);
-        let mut path = Path { graph, squares: Vec::new(), steps, degrees, shortfall };
+        let EmptyPath(numbered, cells, shortfall) = spare.unwrap_or_else(|| {
+            let cells = [&graph.degrees[..], &[NOWHERE]].concat();
+            let shortfall = graph.degrees.iter().map(|&degree| lack(degree.into())).sum();
+            EmptyPath(NumberedPath::new(graph.board, Vec::new()), cells, shortfall)
+        });
+        let mut path = Path { graph, numbered, cells, shortfall };
         path.push(graph.board.index(start) as u32);
         path
     }
 
+    /// Making a new path costs as much as a walk over a twentieth of the board, so a shorter one
+    /// takes its moves back and is kept for the next.
+    pub fn recycle(mut self) {
+        if 20 * self.squares().len() < self.cells.len() {
+            self.truncate(0);
+            let mut spares = self.graph.spares.lock().unwrap_or_else(PoisonError::into_inner);
+            spares.push(EmptyPath(self.numbered, self.cells, self.shortfall));
+        }
+    }
+
     pub fn squares(&self) -> &[u32] {
-        &self.squares
+        self.numbered.squares()
+    }
+
+    pub fn end(&self) -> u32 {
+        self.squares()[self.squares().len() - 1]
     }
 
     pub fn step_of(&self, square: Square) -> Option<u32> {
-        Some(self.steps[self.graph.board.index(square)]).filter(|&step| step != 0)
+        Some(self.numbered.steps()[self.board().index(square)]).filter(|&step| step != 0)
     }
 
-    #[inline(always)]
-    pub fn candidates(&self) -> Candidates {
-        self.degrees.candidates(self.end())
-    }
-
-    pub fn is_tour(&self) -> bool {
-        self.squares.len() == self.graph.nowhere() as usize
+    /// The move that reached the square at this place; none did the first.
+    pub fn move_to(&self, place: usize) -> Option<Move> {
+        let &[from, to] = self.squares()[..=place].last_chunk()?;
+        self.graph.targets(from).iter().position(|&target| target == to).map(Move::from_index)
     }
 
     pub fn meets(&self, goal: Goal) -> bool {
-        self.is_tour() && (goal == Goal::Open || self.leads_home(self.end()))
+        let is_tour = self.squares().len() == self.graph.nowhere() as usize;
+        is_tour && (goal == Goal::Open || self.leads_home(self.end()))
+    }
+
+    /// The moves that the rule's criteria keep, of those to unvisited squares that are not `tried`.
+    #[inline(always)]
+    pub fn ties(&self, rule: &Rule, tried: Moves) -> Result<Moves> {
+        // Known lengths let the compiler write the loops out.
+        let [all, least] = match self.graph.targets(self.end()) {
+            flat if flat.len() == 8 => self.candidates(flat),
+            solid if solid.len() == 24 => self.candidates(solid),
+            _ => unreachable!("a knight has 8 moves or 24"),
+        };
+        match (rule.after_degree(), least.without(tried)) {
+            (Some(rest), least) if !least.is_empty() => narrow(rest, self, least),
+            _ => rule.keep(self, all.without(tried)),
+        }
+    }
+
+    /// The moves whose `targets` are unvisited, and those of them whose degree is least.
+    #[inline(always)]
+    fn candidates(&self, targets: &[u32]) -> [Moves; 2] {
+        let cells = targets.iter().map(|&to| self.cells[to as usize]);
+        let at_most =
+            |most| Moves(cells.clone().rfold(0, |set, cell| 2 * set + u32::from(cell <= most)));
+        [at_most(VISITED - 1), at_most(cells.clone().fold(VISITED - 1, u8::min))]
     }
 
     #[inline(always)]
@@ -92,88 +110,56 @@ impl<'a> Path<'a> {
         self.push(self.target_index(by));
     }
 
+    #[inline(always)]
+    fn push(&mut self, square: u32) {
+        self.numbered.push(square);
+        let newly_lacking = self.toggle(square, -1, 2);
+        if PRUNES {
+            self.shortfall = self.shortfall + newly_lacking - lack(self.degree_of(square));
+        }
+    }
+
     /// Takes moves back until `length` squares are left.
+    #[inline(always)]
     pub fn truncate(&mut self, length: usize) {
-        while self.squares.len() > length {
-            let square = self.squares.pop().expect("the path is longer than something");
-            self.steps[square as usize] = 0;
-            self.shortfall -= self.degrees.unvisit(square);
-            self.shortfall += lack(self.degrees.of(square));
+        while let Some(square) = self.numbered.pop_beyond(length) {
+            let relieved = self.toggle(square, 1, 3);
+            if PRUNES {
+                self.shortfall = self.shortfall + lack(self.degree_of(square)) - relieved;
+            }
         }
     }
 
-    /// Whether some squares are cut off. The rest of a tour is a path through the unvisited
-    /// squares, so each needs two unvisited neighbours, except the first and the last.
-    pub fn is_hopeless(&self, goal: Goal) -> bool {
-        let spares_one = |from: u32| {
-            let mut neighbours = self.free_neighbours(from);
-            u32::from(neighbours.any(|square| self.degrees.of(square) < 2))
-        };
-        let excused_last = match goal {
-            Goal::Open => 1,
-            Goal::Closed if self.ways_home() == 0 => return !self.meets(goal),
-            Goal::Closed => spares_one(self.squares[0]),
-        };
-        self.shortfall > spares_one(self.end()) + excused_last
-    }
-
-    /// The length of the longest beginning of the path that leaves the unvisited squares in one
-    /// piece. No longer one can become a tour. It takes time in proportion to the board.
-    pub fn length_before_split(&self) -> usize {
-        let mut pieces = UnionFind::new(self.steps.len());
-        let mut join = |square: u32, is_there: &dyn Fn(u32) -> bool| {
-            let neighbours = self.graph.targets(square).iter().filter(|&&to| is_there(to));
-            1 - neighbours.filter(|&&to| pieces.union(square, to)).count() as i64
-        };
-        let free = (0..self.graph.nowhere()).filter(|&square| self.is_free(square));
-        let mut count: i64 =
-            free.map(|square| join(square, &|to| to < square && self.is_free(to))).sum();
-        let mut length = self.squares.len();
-        while count > 1 && length > 1 {
-            let is_there = |to: u32| self.is_free(to) || self.steps[to as usize] as usize >= length;
-            count += join(self.squares[length - 1], &is_there);
-            length -= 1;
+    /// Visits a square or frees it, and makes this `change` to its neighbours' degrees. Gives the
+    /// number of the unvisited ones whose degree is then `below` a bound.
+    #[inline(always)]
+    fn toggle(&mut self, square: u32, change: i8, below: u8) -> u32 {
+        let (cells, mut count) = (&mut self.cells[..], 0);
+        cells[square as usize] ^= VISITED;
+        // A plane of moves at a time, so that the compiler can write the inner loop out.
+        for eight in self.graph.targets(square).as_chunks::<8>().0 {
+            for &to in eight {
+                cells[to as usize] = cells[to as usize].wrapping_add_signed(change);
+                count += u32::from(cells[to as usize] < below);
+            }
         }
-        length
+        cells[cells.len() - 1] = NOWHERE;
+        count
     }
 
-    /// The places where the path could be cut so that its tail, reversed, joins on again.
+    /// See [`NumberedPath::pivots`].
     pub fn pivots(&self) -> impl Iterator<Item = usize> {
-        let steps = self.graph.targets(self.end()).iter().map(|&to| self.steps[to as usize]);
-        steps.map(|step| step as usize).filter(|&step| step != 0 && step < self.squares.len() - 1)
+        self.numbered.pivots(self.graph.targets(self.end()).iter().copied())
     }
 
     /// Whether reversing the tail from `pivot` would let the knight go on, or close the tour.
     pub fn is_way_out(&self, pivot: usize) -> bool {
-        let end = self.squares[pivot];
-        self.degrees.of(end) > 0 || (self.is_tour() && self.leads_home(end))
+        let end = self.squares()[pivot];
+        self.degree_of(end) > 0 || (self.meets(Goal::Open) && self.leads_home(end))
     }
 
     pub fn reverse_from(&mut self, pivot: usize) {
-        let (tail, steps) = (&mut self.squares[pivot..], &mut self.steps[..]);
-        tail.reverse();
-        let mut step = pivot as u32;
-        let mut renumber = |&square: &u32| {
-            step += 1;
-            steps[square as usize] = step;
-        };
-        // Euler's method spends its time here. A loop of one square is so short that its speed
-        // halves or doubles with where the linker puts it.
-        let (eights, rest) = tail.as_chunks::<8>();
-        eights.iter().for_each(|eight| eight.iter().for_each(&mut renumber));
-        rest.iter().for_each(renumber);
-    }
-
-    #[inline(always)]
-    fn push(&mut self, square: u32) {
-        self.squares.push(square);
-        self.steps[square as usize] = self.step();
-        self.shortfall -= lack(self.degrees.of(square));
-        self.shortfall += self.degrees.visit(square);
-    }
-
-    fn end(&self) -> u32 {
-        self.squares[self.squares.len() - 1]
+        self.numbered.reverse_from(pivot);
     }
 
     #[inline(always)]
@@ -181,26 +167,63 @@ impl<'a> Path<'a> {
         self.graph.targets(self.end())[by.index()]
     }
 
-    fn is_free(&self, square: u32) -> bool {
-        self.degrees.is_free(square)
-    }
-
-    fn free_neighbours(&self, of: u32) -> impl Iterator<Item = u32> {
-        self.graph.targets(of).iter().copied().filter(|&to| self.is_free(to))
+    #[inline(always)]
+    fn degree_of(&self, square: u32) -> u32 {
+        (self.cells[square as usize] % VISITED).into()
     }
 
     fn leads_home(&self, from: u32) -> bool {
-        self.graph.targets(from).contains(&self.squares[0])
+        self.graph.targets(from).contains(&self.squares()[0])
     }
 }
 
-impl Position for Path<'_> {
+impl Path<'_, true> {
+    /// Whether some squares are cut off. The rest of a tour is a path through the unvisited
+    /// squares, so each needs two unvisited neighbours, except the first and the last.
+    pub fn is_hopeless(&self, goal: Goal) -> bool {
+        let spares_one = |from: u32| {
+            u32::from(self.graph.targets(from).iter().any(|&to| self.cells[to as usize] < 2))
+        };
+        let excused_last = match goal {
+            Goal::Open => 1,
+            Goal::Closed if self.ways_home() == 0 => return !self.meets(goal),
+            Goal::Closed => spares_one(self.squares()[0]),
+        };
+        self.shortfall > spares_one(self.end()) + excused_last
+    }
+
+    /// The length of the longest beginning of the path that leaves the unvisited squares in one
+    /// region. No longer one can become a tour. It takes time in proportion to the board.
+    pub fn length_before_split(&self) -> usize {
+        let (mut regions, steps) = (UnionFind::new(self.cells.len()), self.numbered.steps());
+        let mut join = |square: u32, is_there: &dyn Fn(u32) -> bool| {
+            let neighbours = self.graph.targets(square).iter().filter(|&&to| is_there(to));
+            1 - neighbours.filter(|&&to| regions.union(square, to)).count() as i64
+        };
+        let free = (0..self.graph.nowhere()).filter(|&square| self.is_free(square));
+        let mut count: i64 =
+            free.map(|square| join(square, &|to| to < square && self.is_free(to))).sum();
+        let mut length = self.squares().len();
+        while count > 1 && length > 1 {
+            let is_there = |to: u32| self.is_free(to) || steps[to as usize] as usize >= length;
+            count += join(self.squares()[length - 1], &is_there);
+            length -= 1;
+        }
+        length
+    }
+
+    fn is_free(&self, square: u32) -> bool {
+        self.cells[square as usize] < VISITED
+    }
+}
+
+impl<const PRUNES: bool> Position for Path<'_, PRUNES> {
     fn board(&self) -> Board {
         self.graph.board
     }
 
     fn start(&self) -> Square {
-        self.board().square(self.squares[0] as usize)
+        self.board().square(self.squares()[0] as usize)
     }
 
     fn knight(&self) -> Square {
@@ -208,12 +231,11 @@ impl Position for Path<'_> {
     }
 
     fn step(&self) -> u32 {
-        self.squares.len() as u32
+        self.squares().len() as u32
     }
 
     fn last_move(&self) -> Option<Move> {
-        let &[previous, end] = self.squares.last_chunk()?;
-        self.graph.targets(previous).iter().position(|&to| to == end).map(Move::from_index)
+        self.move_to(self.squares().len() - 1)
     }
 
     fn target(&self, by: Move) -> Square {
@@ -221,14 +243,16 @@ impl Position for Path<'_> {
     }
 
     fn degree(&self, by: Move) -> u32 {
-        self.degrees.of(self.target_index(by))
+        self.degree_of(self.target_index(by))
     }
 
     fn lookahead(&self, by: Move) -> Lookahead {
-        self.degrees.lookahead(self.target_index(by))
+        let onward = self.graph.targets(self.target_index(by)).iter();
+        let cells = onward.map(|&to| self.cells[to as usize]);
+        Lookahead::of(cells.map(|cell| (cell < VISITED).then_some(cell.into())))
     }
 
     fn ways_home(&self) -> u32 {
-        self.degrees.of(self.squares[0])
+        self.degree_of(self.squares()[0])
     }
 }

@@ -2,7 +2,7 @@
 
 use super::graph::Graph;
 use super::path::Path;
-use super::rule::{Schedule, narrow, pick_at_random};
+use super::rule::{Schedule, pick_at_random};
 use super::stream::Stream;
 use super::{Ending, Moves, Position, Rule, Trace};
 use crate::board::{Goal, Move, Square};
@@ -41,7 +41,7 @@ pub(super) struct Attempt<'a> {
     stop: &'a Stop,
     schedule: Option<Schedule>,
     stream: Stream,
-    path: Path<'a>,
+    path: Path<'a, true>,
     /// The moves already tried out of each square of the path.
     tried: Vec<Moves>,
     /// The longest path at a dead end, and how much of it the present path still shares.
@@ -51,6 +51,9 @@ pub(super) struct Attempt<'a> {
 }
 
 impl<'a> Attempt<'a> {
+    /// The memory of one that covers the whole board.
+    pub const BYTES_PER_SQUARE: u64 = 36;
+
     pub fn new(
         graph: &'a Graph,
         rule: &'a Rule,
@@ -87,6 +90,7 @@ impl<'a> Attempt<'a> {
         };
         self.remember();
         let squares = self.longest.iter().map(|&index| board.square(index as usize)).collect();
+        self.path.recycle();
         Ok(Trace { squares, ending, rescue_moves: self.moves })
     }
 
@@ -126,15 +130,10 @@ impl<'a> Attempt<'a> {
     /// The rule's choice among the candidates that have not been tried from here.
     #[inline(always)]
     fn choose(&mut self) -> Result<Option<Move>> {
-        let (candidates, tried) = (self.path.candidates(), self.tried[self.tried.len() - 1]);
-        let (all, least) = (candidates.all.without(tried), candidates.least.without(tried));
-        if all.is_empty() {
+        let ties = self.path.ties(self.rule, self.tried[self.tried.len() - 1])?;
+        if ties.is_empty() {
             return Ok(None);
         }
-        let ties = match self.rule.split_degree() {
-            (true, rest) if !least.is_empty() => narrow(rest, &self.path, least)?,
-            _ => self.rule.keep(&self.path, all)?,
-        };
         Ok(match &self.schedule {
             Some(schedule) => schedule.order(|square| self.path.step_of(square)).first(ties),
             None => pick_at_random(self.path.board(), ties, self.stream.draw()),

@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
-use super::cursor::Cursor;
+use super::keyed::KeyedPath;
 use crate::board::Move;
 use crate::error::Result;
 use crate::stop::Stop;
@@ -25,7 +25,7 @@ pub(crate) struct Branch {
 /// They are in depth-first order, so that neighbours have much in common further down.
 /// `symmetries` holds the image of each square under each symmetry of the tree.
 pub(super) fn unfold(
-    mut cursor: Cursor<'_>,
+    mut path: KeyedPath<'_>,
     symmetries: &[Vec<u32>],
     wanted: usize,
     stop: &Stop,
@@ -36,13 +36,13 @@ pub(super) fn unfold(
         let mut places = FxHashMap::default();
         for branch in std::mem::take(&mut layer) {
             stop.check()?;
-            cursor.go_to(&branch.moves);
-            let ties = cursor.ties()?;
+            path.go_to(&branch.moves);
+            let ties = path.ties()?;
             let chance = branch.chance / ties.count() as f64;
             for by in ties {
                 let moves = [&branch.moves[..], &[by]].concat();
-                cursor.go_to(&moves);
-                match places.entry(symmetries.iter().map(|all| cursor.key_of_image(all)).min()) {
+                path.go_to(&moves);
+                match places.entry(symmetries.iter().map(|all| path.key_of_image(all)).min()) {
                     Entry::Vacant(place) => {
                         place.insert(layer.len());
                         layer.push(Branch { moves, chance, ways: branch.ways.clone() });

@@ -6,8 +6,8 @@
 //! alone, down to the rounding, so the cache changes the time taken and nothing else.
 
 mod cache;
-mod cursor;
 mod frontier;
+mod keyed;
 mod outcome;
 mod search;
 mod symmetry;
@@ -24,7 +24,7 @@ use crate::board::{Board, Square};
 use crate::error::{Error, Result};
 use crate::stop::Stop;
 use crate::text;
-use cursor::Cursor;
+use keyed::KeyedPath;
 use outcome::Narrow;
 use search::Search;
 use symmetry::Symmetry;
@@ -74,11 +74,11 @@ impl<'a> Forest<'a> {
     pub fn branches(&self, start: Square, wanted: usize, stop: &Stop) -> Result<Vec<Branch>> {
         let fixed = self.symmetries.iter().filter(|symmetry| symmetry.image(start) == start);
         let images: Vec<_> = fixed.map(|symmetry| symmetry.table()).collect();
-        frontier::unfold(self.cursor(start), &images, wanted, stop)
+        frontier::unfold(self.path(start), &images, wanted, stop)
     }
 
     pub fn surveyor<'s>(&'s self, start: Square, stop: &'s Stop) -> Surveyor<'s> {
-        Surveyor::new(self.cursor(start), stop)
+        Surveyor::new(self.path(start), stop)
     }
 
     /// A guess at the time that one tree takes on one thread, the same on every machine. It can be
@@ -101,7 +101,7 @@ impl<'a> Forest<'a> {
         let board = self.graph.board;
         let mut mix = board.random(0);
         let mut start = || board.square(mix.below(board.square_count() as u64) as usize);
-        let mut walks: Vec<Cursor<'_>> = (0..WALKS).map(|_| self.cursor(start())).collect();
+        let mut walks: Vec<KeyedPath<'_>> = (0..WALKS).map(|_| self.path(start())).collect();
         let (mut weight, mut leaves) = (1.0 / WALKS as f64, 0.0);
         loop {
             let mut onward = Vec::new();
@@ -125,30 +125,30 @@ impl<'a> Forest<'a> {
         }
     }
 
-    fn cursor(&self, start: Square) -> Cursor<'_> {
-        Cursor::new(&self.graph, self.rule, start)
+    fn path(&self, start: Square) -> KeyedPath<'_> {
+        KeyedPath::new(&self.graph, self.rule, start)
     }
 }
 
 /// Searches branches of one tree, and remembers positions from one to the next.
 pub(crate) struct Surveyor<'a, N = u64> {
-    cursor: Cursor<'a>,
+    path: KeyedPath<'a>,
     quick: Search<'a, Saturating<N>>,
     /// For the branches whose counts outgrow an `N`.
     wide: Search<'a, BigUint>,
 }
 
 impl<'a, N: Narrow> Surveyor<'a, N> {
-    fn new(cursor: Cursor<'a>, stop: &'a Stop) -> Self {
-        Surveyor { cursor, quick: Search::new(stop), wide: Search::new(stop) }
+    fn new(path: KeyedPath<'a>, stop: &'a Stop) -> Self {
+        Surveyor { path, quick: Search::new(stop), wide: Search::new(stop) }
     }
 
     /// What the walks through this branch add to the whole tree's outcome.
     pub fn survey(&mut self, branch: &Branch) -> Result<Outcome> {
-        self.cursor.go_to(&branch.moves);
-        let below = match self.quick.outcome(&mut self.cursor)?.widened() {
+        self.path.go_to(&branch.moves);
+        let below = match self.quick.outcome(&mut self.path)?.widened() {
             Some(outcome) => outcome,
-            None => self.wide.outcome(&mut self.cursor)?,
+            None => self.wide.outcome(&mut self.path)?,
         };
         Ok(below.scaled(branch.chance, &branch.ways))
     }

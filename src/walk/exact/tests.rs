@@ -7,21 +7,23 @@ use crate::board::Goal;
 use crate::walk::path::Path;
 use crate::walk::{Candidate, Position, register_criterion};
 
-/// No merging, no symmetry and no cache. Gives up, with `None`, once `budget` moves are made.
-fn plain(path: &mut Path<'_>, rule: &Rule, budget: &mut u32) -> Option<Outcome> {
+/// No merging, no symmetry, no cache and no taking moves back. Gives up, with `None`, once `budget`
+/// moves are made.
+fn plain(path: &Path<'_, false>, rule: &Rule, budget: &mut u32) -> Option<Outcome> {
     *budget = budget.checked_sub(1)?;
-    let mut ties = rule.keep(path, path.candidates().all).unwrap();
+    let free = path.board().neighbours(path.knight()).filter(|&(_, to)| path.step_of(to).is_none());
+    let mut ties = rule.keep(path, free.map(|(by, _)| by).collect()).unwrap();
     if let Some(schedule) = rule.schedule(path.board(), path.start()) {
         ties = schedule.order(|square| path.step_of(square)).first(ties).into_iter().collect();
     }
     if ties.is_empty() {
-        return Some(Outcome::leaf(path.is_tour(), path.meets(Goal::Closed)));
+        return Some(Outcome::leaf(path.meets(Goal::Open), path.meets(Goal::Closed)));
     }
-    let (length, mut sum) = (path.squares().len(), Outcome::default());
+    let mut sum = Outcome::default();
     for by in ties {
-        path.advance(by);
-        sum.add(&plain(path, rule, budget)?);
-        path.truncate(length);
+        let mut longer = path.clone();
+        longer.advance(by);
+        sum.add(&plain(&longer, rule, budget)?);
     }
     Some(sum.chosen_from(ties.count()))
 }
@@ -47,7 +49,7 @@ fn assert_alike(found: &Outcome, expected: &Outcome, context: &str) {
 fn agrees_with_plain(board: Board, rule: &str, start: Square, wanted: usize) -> bool {
     let rule: Rule = rule.parse().unwrap();
     let graph = Graph::new(board, &Stop::default()).unwrap();
-    let expected = plain(&mut Path::new(&graph, start), &rule, &mut 30_000);
+    let expected = plain(&Path::new(&graph, start), &rule, &mut 30_000);
     let context = format!("{rule} from {start} of {board}");
     let compare = |known| assert_alike(&search(board, &rule, start, wanted), &known, &context);
     expected.map(compare).is_some()
@@ -174,7 +176,7 @@ fn symmetric_starts_share_a_tree_only_if_the_rule_is_symmetric() {
 fn counts_that_outgrow_the_quick_integers_are_made_again_in_full() {
     let (board, rule) = ("7".parse().unwrap(), "warnsdorff".parse().unwrap());
     let (forest, stop) = (Forest::new(board, &rule).unwrap(), Stop::default());
-    let mut in_bytes = Surveyor::<u8>::new(forest.cursor(Square::CORNER), &stop);
+    let mut in_bytes = Surveyor::<u8>::new(forest.path(Square::CORNER), &stop);
     let mut sum = Outcome::default();
     for branch in forest.branches(Square::CORNER, 64, &stop).unwrap() {
         sum.add(&in_bytes.survey(&branch).unwrap());

@@ -43,12 +43,11 @@ impl Rule {
         narrow(&self.criteria, position, candidates)
     }
 
-    /// Whether it begins with `degree`, and the criteria after that.
-    pub(super) fn split_degree(&self) -> (bool, &[Criterion]) {
-        match &self.criteria[..] {
-            [Criterion::Degree, rest @ ..] => (true, rest),
-            all => (false, all),
-        }
+    /// The criteria after the first, if that is `degree`.
+    #[inline(always)]
+    pub(super) fn after_degree(&self) -> Option<&[Criterion]> {
+        let [Criterion::Degree, rest @ ..] = &self.criteria[..] else { return None };
+        Some(rest)
     }
 
     /// Whether the rule is defined for walks from this square.

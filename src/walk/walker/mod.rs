@@ -7,7 +7,6 @@ use std::sync::OnceLock;
 
 use super::graph::Graph;
 use super::kernel::{Batch, Frame, MAX_LANES, Prepared};
-use super::path::Path;
 use super::rescue::Attempt;
 use super::stream::{Stream, at_start};
 use super::tally::OnFailure;
@@ -157,7 +156,7 @@ impl<'a> Walker<'a> {
 
     /// The memory that [`Walker::trace`] needs.
     pub fn tracing_bytes(board: Board) -> u64 {
-        Graph::bytes(board) + Path::BYTES_PER_SQUARE * board.square_count() as u64
+        Graph::bytes(board) + Attempt::BYTES_PER_SQUARE * board.square_count() as u64
     }
 
     fn bytes(&self, lanes: usize) -> u64 {

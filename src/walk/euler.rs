@@ -1,0 +1,72 @@
+//! Euler's method: giving a path that can go no further a new end.
+//!
+//! If the last square is a knight's move from an earlier one, reversing all that follows the earlier
+//! one gives a path through the same squares that ends elsewhere. A rescue draws such reversals at
+//! random, and the completion of a given path steers them.
+
+use crate::board::Board;
+
+/// A path that knows the step at which it visits each square. Squares are given by
+/// [`Board::index`], and the index past the last, which stands for no square, is never visited.
+#[derive(Clone)]
+pub(crate) struct NumberedPath {
+    squares: Vec<u32>,
+    steps: Vec<u32>,
+}
+
+impl NumberedPath {
+    pub fn new(board: Board, squares: Vec<u32>) -> NumberedPath {
+        let mut steps = vec![0; board.square_count() + 1];
+        squares.iter().zip(1..).for_each(|(&square, step)| steps[square as usize] = step);
+        NumberedPath { squares, steps }
+    }
+
+    pub fn squares(&self) -> &[u32] {
+        &self.squares
+    }
+
+    pub fn into_squares(self) -> Vec<u32> {
+        self.squares
+    }
+
+    /// The step of each square, from 1, or 0 if it is not visited.
+    pub fn steps(&self) -> &[u32] {
+        &self.steps
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, square: u32) {
+        self.squares.push(square);
+        self.steps[square as usize] = self.squares.len() as u32;
+    }
+
+    /// Removes the last square and gives it, unless no more than `length` are left.
+    #[inline(always)]
+    pub fn pop_beyond(&mut self, length: usize) -> Option<u32> {
+        let square = (self.squares.len() > length).then(|| self.squares.pop())??;
+        self.steps[square as usize] = 0;
+        Some(square)
+    }
+
+    /// The places from which the tail can be reversed, given the `neighbours` of the last square.
+    /// The square at such a place becomes the end.
+    pub fn pivots(&self, neighbours: impl Iterator<Item = u32>) -> impl Iterator<Item = usize> {
+        let steps = neighbours.map(|square| self.steps[square as usize] as usize);
+        steps.filter(|&step| step != 0 && step < self.squares.len() - 1)
+    }
+
+    pub fn reverse_from(&mut self, pivot: usize) {
+        let (tail, steps) = (&mut self.squares[pivot..], &mut self.steps[..]);
+        tail.reverse();
+        let mut step = pivot as u32;
+        let mut renumber = |&square: &u32| {
+            step += 1;
+            steps[square as usize] = step;
+        };
+        // The method spends its time here. A loop of one square is so short that its speed halves
+        // or doubles with where the linker puts it.
+        let (eights, rest) = tail.as_chunks::<8>();
+        eights.iter().for_each(|eight| eight.iter().for_each(&mut renumber));
+        rest.iter().for_each(renumber);
+    }
+}
