@@ -196,21 +196,37 @@ fn backtracking_finds_a_tour_exactly_where_there_is_one() {
     }
 }
 
+/// Every built-in criterion, and every variable both alone and beside one that the walk changes.
+pub(super) fn every_criterion() -> Vec<String> {
+    let formulas = rule::variable_names().into_iter().flat_map(|name| {
+        [format!("least({name} % 3)"), format!("most(({name} + degree) % 3 > 0)")]
+    });
+    rule::BuiltIn::ALL.iter().map(ToString::to_string).chain(formulas).collect()
+}
+
+/// The built-in criteria are few beside the formulas, so they are given a share of their own.
+pub(super) fn any_criterion() -> impl Strategy<Value = String> {
+    let mixed = &["most(abs(x - y) / w)", "most(dx * last_dx > 0)", "least(x * y % 3)"][..];
+    prop_oneof![
+        3 => prop::sample::select(&rule::BuiltIn::ALL[..]).prop_map(|it| it.to_string()),
+        2 => prop::sample::select(every_criterion()),
+        1 => prop::sample::select(mixed).prop_map(String::from),
+    ]
+}
+
 fn any_rule() -> impl Strategy<Value = String> {
-    let mut criteria: Vec<&str> = CRITERIA[..9].iter().map(|(name, _)| *name).collect();
-    criteria.extend([
-        "least((x * y) % 3)",
-        "most(abs(x - y) / w)",
-        "most(dx * last_dx + dy * last_dy)",
-        "least((step + degree + lookahead_sum + lookahead_min + start_x * start_y) % 3)",
-    ]);
-    let middle = prop::collection::vec(prop::sample::select(criteria), 0..4);
+    let middle = prop::collection::vec(any_criterion(), 0..4);
     let last = prop::sample::select(&["random", "order:34261578", "order:87654321"][..]);
     let first = prop::sample::select(
         &[None, Some("degree"), Some("degree+lookahead-sum"), Some("keep-home+degree")][..],
     );
     (first, middle, last).prop_map(|(first, middle, last)| {
-        first.into_iter().chain(middle).chain([last]).collect::<Vec<_>>().join("+")
+        first
+            .into_iter()
+            .chain(middle.iter().map(String::as_str))
+            .chain([last])
+            .collect::<Vec<_>>()
+            .join("+")
     })
 }
 

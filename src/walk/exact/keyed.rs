@@ -5,7 +5,7 @@ use crate::board::{Goal, Move, Square};
 use crate::error::Result;
 use crate::walk::graph::Graph;
 use crate::walk::path::Path;
-use crate::walk::rule::{Criterion, Schedule};
+use crate::walk::rule::{Criterion, Dependence, Reads, Schedule};
 use crate::walk::{Moves, Position, Rule};
 
 #[derive(Clone)]
@@ -21,7 +21,7 @@ pub(super) struct KeyedPath<'a> {
 impl<'a> KeyedPath<'a> {
     pub fn new(graph: &'a Graph, rule: &'a Rule, start: Square) -> KeyedPath<'a> {
         let (path, schedule) = (Path::new(graph, start), rule.schedule(graph.board, start));
-        let sees_last_move = rule.criteria.iter().any(Criterion::sees_last_move);
+        let sees_last_move = rule.criteria.iter().any(sees_last_move);
         let mut key = vec![0; graph.board.square_count().div_ceil(64) + 1];
         flip(&mut key, path.end());
         KeyedPath { path, rule, schedule, sees_last_move, key }
@@ -88,6 +88,14 @@ impl<'a> KeyedPath<'a> {
         let shared = made.zip(moves).take_while(|&(made, &wanted)| made == Some(wanted)).count();
         self.truncate(shared + 1);
         moves[shared..].iter().for_each(|&by| self.advance(by));
+    }
+}
+
+fn sees_last_move(criterion: &Criterion) -> bool {
+    match criterion.dependence() {
+        Dependence::Walk(Reads::LastMove) => true,
+        Dependence::Walk(Reads::Counts | Reads::Coordinates) => false,
+        Dependence::Square(_) | Dependence::Quadrant | Dependence::DistanceFromStart => false,
     }
 }
 

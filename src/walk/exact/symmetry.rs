@@ -2,7 +2,7 @@
 
 use crate::board::{Board, Shape, Square};
 use crate::error::Result;
-use crate::walk::rule::{Criterion, quadrant};
+use crate::walk::rule::{Dependence, Reads, quadrant};
 use crate::walk::{Rule, TieBreak};
 
 /// A map of a board to itself that takes knight's moves to knight's moves.
@@ -37,21 +37,16 @@ impl Symmetry {
             kept.truncate(1);
         }
         for criterion in &rule.criteria {
-            match criterion {
-                Criterion::Degree
-                | Criterion::LookaheadSum
-                | Criterion::LookaheadMin
-                | Criterion::KeepHome => {}
-                Criterion::Least(formula) | Criterion::Most(formula) if formula.only_counts() => {}
-                Criterion::Least(_) | Criterion::Most(_) | Criterion::Custom(_) => kept.truncate(1),
-                // Distances ignore wrapping.
-                Criterion::FarFromStart => kept.retain(|symmetry| !symmetry.slides()),
-                Criterion::SameQuadrant => kept.retain(Symmetry::keeps_quadrants),
-                Criterion::Place(place) => {
-                    let costs = board.squares().map(|square| place.cost(board, square));
-                    let costs = costs.collect::<Result<Vec<_>>>()?;
-                    let cost = |square| costs[board.index(square)];
-                    kept.retain(|map| board.squares().all(|at| cost(at) == cost(map.image(at))));
+            match criterion.dependence() {
+                Dependence::Walk(Reads::Counts) => {}
+                Dependence::Walk(Reads::Coordinates | Reads::LastMove) => kept.truncate(1),
+                Dependence::DistanceFromStart => kept.retain(|symmetry| !symmetry.slides()),
+                Dependence::Quadrant => kept.retain(Symmetry::keeps_quadrants),
+                Dependence::Square(criterion) => {
+                    let penalties = board.squares().map(|square| criterion.penalty(board, square));
+                    let penalties = penalties.collect::<Result<Vec<_>>>()?;
+                    let of = |square| penalties[board.index(square)];
+                    kept.retain(|map| board.squares().all(|at| of(at) == of(map.image(at))));
                 }
             }
         }

@@ -5,6 +5,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::board::Goal;
 use crate::walk::path::Path;
+use crate::walk::tests::{any_criterion, every_criterion};
 use crate::walk::{Candidate, Position, register_criterion};
 
 /// No merging, no symmetry, no cache and no taking moves back. Gives up, with `None`, once `budget`
@@ -55,24 +56,6 @@ fn agrees_with_plain(board: Board, rule: &str, start: Square, wanted: usize) -> 
     expected.map(compare).is_some()
 }
 
-const CRITERIA: [&str; 15] = [
-    "lookahead-sum",
-    "lookahead-min",
-    "far-from-centre",
-    "near-edge",
-    "near-corner",
-    "far-from-start",
-    "same-quadrant",
-    "keep-home",
-    "least(x % 2)",
-    "most(abs(x - y) > 1)",
-    "most(dx * last_dx > 0)",
-    "least(abs(last_dy) * degree % 2)",
-    "least((step + lookahead_sum) % 2)",
-    "most(x > start_x)",
-    "degree",
-];
-
 const BOARDS: [&str; 16] = [
     "1",
     "3",
@@ -104,15 +87,29 @@ proptest! {
     fn any_rule_has_the_tree_of_the_plain_search(
         board in prop::sample::select(&BOARDS[..]),
         first in prop::sample::select(&["degree", "degree", "lookahead-min", "near-edge"][..]),
-        more in prop::collection::vec(prop::sample::select(&CRITERIA[..]), 0..3),
+        more in prop::collection::vec(any_criterion(), 0..3),
         last in prop::sample::select(&["random", "random", "random", "order:34261578"][..]),
         start: prop::sample::Index,
         wanted in 1..200usize,
     ) {
         let board: Board = board.parse().unwrap();
-        let rule = [&[first], &more[..], &[last]].concat().join("+");
+        let rule = [&[first.into()], &more[..], &[last.into()]].concat().join("+");
         let start = board.square(start.index(board.square_count()));
         prop_assume!(agrees_with_plain(board, &rule, start, wanted));
+    }
+}
+
+/// A criterion or a variable that claims to read less than it does fails here.
+#[test]
+fn every_criterion_has_the_tree_of_the_plain_search() {
+    for rule in every_criterion() {
+        for board in ["4x4", "3x3:torus", "3x3x2"].map(|board| board.parse::<Board>().unwrap()) {
+            let mut starts = board.squares().filter(|start| start.x + start.y > 5);
+            assert!(
+                starts.all(|start| agrees_with_plain(board, &rule, start, 20)),
+                "{rule} {board}"
+            );
+        }
     }
 }
 

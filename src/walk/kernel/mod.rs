@@ -27,7 +27,7 @@ use std::ops::Range;
 use std::str::FromStr;
 use std::sync::atomic::AtomicBool;
 
-use super::rule::Criterion;
+use super::rule::{BuiltIn, Criterion};
 use super::tally::OnFailure;
 use super::{Rule, Tally, TieBreak};
 use crate::board::{Goal, Square};
@@ -40,7 +40,7 @@ use chooser::{Blind, ByDegree, Chooser, LookingAhead, Scheduled, Staged};
 use field::{Field, Spares};
 use layout::Layout;
 use race::Race;
-use ranks::Ranks;
+use ranks::{Rankable, Ranks};
 use tile::TILE;
 
 pub(super) use layout::Frame;
@@ -145,14 +145,14 @@ impl Parts<'_> {
     fn of(rule: &Rule) -> Parts<'_> {
         let mut rest = &rule.criteria[..];
         let mut take = |wanted: bool, first| {
-            let after = rest.strip_prefix(&[first]).filter(|_| wanted);
+            let after = rest.strip_prefix(&[Criterion::BuiltIn(first)]).filter(|_| wanted);
             rest = after.unwrap_or(rest);
             after.is_some()
         };
-        let keeps_home = take(true, Criterion::KeepHome);
-        let by_degree = take(true, Criterion::Degree);
-        let by_lookahead = take(by_degree && !keeps_home, Criterion::LookaheadSum);
-        let ranked = rest.iter().rev().take_while(|criterion| Ranks::can_hold(criterion)).count();
+        let keeps_home = take(true, BuiltIn::KeepHome);
+        let by_degree = take(true, BuiltIn::Degree);
+        let by_lookahead = take(by_degree && !keeps_home, BuiltIn::LookaheadSum);
+        let ranked = rest.iter().rev().map_while(Rankable::of).count();
         let (staged, ranked) = rest.split_at(rest.len() - ranked);
         Parts { keeps_home, by_degree, by_lookahead, staged, ranked }
     }

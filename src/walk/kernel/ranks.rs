@@ -13,7 +13,7 @@ use super::tile::{SIDE, TILE};
 use crate::board::{Board, Move, Square};
 use crate::error::Result;
 use crate::stop::Stop;
-use crate::walk::rule::{Cost, Criterion, Place, quadrant};
+use crate::walk::rule::{Criterion, Dependence, Penalty, SquareCriterion, quadrant};
 
 /// For each move, the number of moves that are better.
 type Pattern = [u8; 8];
@@ -22,8 +22,26 @@ type Pattern = [u8; 8];
 const MOST_PATTERNS: u64 = 545_835;
 
 #[inline]
-fn rank<T: Ord>(costs: [T; 8]) -> Pattern {
-    array::from_fn(|index| costs.iter().filter(|&other| *other < costs[index]).count() as u8)
+fn rank<T: Ord>(penalties: [T; 8]) -> Pattern {
+    array::from_fn(|index| {
+        penalties.iter().filter(|&other| *other < penalties[index]).count() as u8
+    })
+}
+
+/// A criterion that no walk can change.
+pub(super) enum Rankable<'a> {
+    Square(SquareCriterion<'a>),
+    Quadrant,
+}
+
+impl Rankable<'_> {
+    pub fn of(criterion: &Criterion) -> Option<Rankable<'_>> {
+        match criterion.dependence() {
+            Dependence::Square(criterion) => Some(Rankable::Square(criterion)),
+            Dependence::Quadrant => Some(Rankable::Quadrant),
+            Dependence::DistanceFromStart | Dependence::Walk(_) => None,
+        }
+    }
 }
 
 /// The ranks of the neighbours of each square of a layout. It is empty if nothing is ranked.
@@ -34,19 +52,15 @@ pub(super) struct Ranks {
 }
 
 impl Ranks {
-    pub fn can_hold(criterion: &Criterion) -> bool {
-        matches!(criterion, Criterion::Place(_) | Criterion::SameQuadrant)
-    }
-
     /// The most memory that making them takes.
     pub fn bytes(frame: Frame) -> u64 {
         let board = frame.board;
         let patterns = 64 * MOST_PATTERNS.min(board.square_count() as u64);
-        let window = 5 * (board.width() as usize + 4) * size_of::<Cost>();
+        let window = 5 * (board.width() as usize + 4) * size_of::<Penalty>();
         (frame.tile_count() * TILE * size_of::<u32>() + window) as u64 + patterns
     }
 
-    /// The ranks by the first of the `criteria`, then by the next, and so on.
+    /// The ranks by the first of the `criteria`, then by the next, and so on. All are [`Rankable`].
     pub fn new(layout: &Layout, criteria: &[Criterion], stop: &Stop) -> Result<Ranks> {
         if criteria.is_empty() {
             return Ok(Ranks::default());
@@ -72,9 +86,9 @@ impl Ranks {
                     *number = after;
                 }
             };
-            match criterion {
-                Criterion::Place(place) => by_place(layout.board(), place, stop, refine)?,
-                _ => by_quadrant(layout.board(), stop, refine)?,
+            match Rankable::of(criterion).expect("only such a criterion is left to be ranked") {
+                Rankable::Square(criterion) => by_square(layout.board(), criterion, stop, refine)?,
+                Rankable::Quadrant => by_quadrant(layout.board(), stop, refine)?,
             }
             patterns = refined;
         }
@@ -92,19 +106,19 @@ impl Ranks {
 }
 
 /// Finds each stretch of a row whose squares have one pattern.
-fn by_place(
+fn by_square(
     board: Board,
-    place: &Place,
+    criterion: SquareCriterion<'_>,
     stop: &Stop,
     mut found: impl FnMut(u32, Range<u32>, Pattern),
 ) -> Result<()> {
     let width = board.width() as usize;
-    // The costs of the rows from two below to two above, each with two spare columns a side.
-    let mut window: [_; 5] = array::from_fn(|_| vec![Cost::WORST; width + 4]);
+    // The penalties of the rows from two below to two above, each with two spare columns a side.
+    let mut window: [_; 5] = array::from_fn(|_| vec![Penalty::WORST; width + 4]);
     for top in 1..=board.height() + 2 {
         window.rotate_left(1);
         if top <= board.height() {
-            place.cost_row(board, top, &mut window[4][2..])?;
+            criterion.penalise_row(board, top, &mut window[4][2..])?;
         }
         let rows = Move::FLAT.map(|(dx, dy)| &window[(dy + 2) as usize][(dx + 2) as usize..]);
         let mut x = 0;
@@ -119,15 +133,16 @@ fn by_place(
     Ok(())
 }
 
-/// For how many squares the `costs` of the eight moves go on having this pattern. With the moves
+/// For how many squares the `penalties` of the eight moves go on having this pattern. With the moves
 /// sorted, that takes seven comparisons a square.
-fn stretch(costs: [&[Cost]; 8], pattern: Pattern) -> usize {
-    let (mut sorted, mut places, mut ties_previous) = (costs, [0, 1, 2, 3, 4, 5, 6, 7], [false; 8]);
-    for (row, rank) in costs.into_iter().zip(pattern.map(usize::from)) {
+fn stretch(penalties: [&[Penalty]; 8], pattern: Pattern) -> usize {
+    let (mut sorted, mut places, mut ties_previous) =
+        (penalties, [0, 1, 2, 3, 4, 5, 6, 7], [false; 8]);
+    for (row, rank) in penalties.into_iter().zip(pattern.map(usize::from)) {
         (sorted[places[rank]], ties_previous[places[rank]]) = (row, places[rank] > rank);
         places[rank] += 1;
     }
-    let length = costs[0].len();
+    let length = penalties[0].len();
     let sorted = sorted.map(|row| &row[..length]);
     let holds = |x: usize, place: usize| match ties_previous[place] {
         true => sorted[place - 1][x] == sorted[place][x],

@@ -1,168 +1,203 @@
 //! The criteria, and how each scores a candidate.
+//!
+//! Every `match` on a criterion here names all its cases, so that a new one cannot be overlooked.
+//! The walkers, the kernel and the exact search learn all they need from [`Criterion::dependence`].
 
 use std::fmt;
 use std::ops::Neg;
 
 use super::custom::Registered;
-use super::formula::Formula;
+use super::formula::{Formula, Reads};
 use crate::board::{Board, Move, Square};
 use crate::error::Result;
 use crate::expr::Number;
+use crate::named::named_enum;
 use crate::walk::{Moves, Position};
 
 /// One way of preferring some candidates to others.
 #[derive(Clone, Debug, PartialEq)]
 pub(in crate::walk) enum Criterion {
-    Degree,
-    LookaheadSum,
-    LookaheadMin,
-    FarFromStart,
-    SameQuadrant,
-    KeepHome,
-    /// Depends on the candidate's square and on nothing that changes.
-    Place(Place),
-    Least(Formula),
-    Most(Formula),
+    BuiltIn(BuiltIn),
+    Formula(Formula),
     Custom(Registered),
 }
 
-/// A criterion of position alone, which can be ranked once for a board.
-#[derive(Clone, Debug, PartialEq)]
-pub(in crate::walk) enum Place {
+named_enum! {
+    /// A criterion that takes no argument.
+    pub(in crate::walk) enum BuiltIn {
+        Degree = "degree",
+        LookaheadSum = "lookahead-sum",
+        LookaheadMin = "lookahead-min",
+        FarFromCentre = "far-from-centre",
+        NearEdge = "near-edge",
+        NearCorner = "near-corner",
+        FarFromStart = "far-from-start",
+        SameQuadrant = "same-quadrant",
+        KeepHome = "keep-home",
+    }
+}
+
+/// What a criterion's scores depend on. That decides whether the kernel may rank them once for a
+/// board, and which positions and symmetries the exact search may take to be alike.
+pub(in crate::walk) enum Dependence<'a> {
+    /// The candidate's square, and nothing that changes during a walk.
+    Square(SquareCriterion<'a>),
+    /// Whether the move leaves the knight's quadrant.
+    Quadrant,
+    /// The distance from the start, which ignores wrapping.
+    DistanceFromStart,
+    /// The walk so far.
+    Walk(Reads),
+}
+
+/// A criterion that scores a square without a walk.
+#[derive(Clone, Copy)]
+pub(in crate::walk) enum SquareCriterion<'a> {
     FarFromCentre,
     NearEdge,
     NearCorner,
-    Least(Formula),
-    Most(Formula),
+    Formula(&'a Formula),
 }
-
-/// The criteria that take no argument.
-pub(super) const NAMED: [(&str, &Criterion); 9] = [
-    ("degree", &Criterion::Degree),
-    ("lookahead-sum", &Criterion::LookaheadSum),
-    ("lookahead-min", &Criterion::LookaheadMin),
-    ("far-from-centre", &Criterion::Place(Place::FarFromCentre)),
-    ("near-edge", &Criterion::Place(Place::NearEdge)),
-    ("near-corner", &Criterion::Place(Place::NearCorner)),
-    ("far-from-start", &Criterion::FarFromStart),
-    ("same-quadrant", &Criterion::SameQuadrant),
-    ("keep-home", &Criterion::KeepHome),
-];
 
 /// A candidate's score under one criterion. The lowest wins, and only equal values tie.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(in crate::walk) struct Cost(i128);
+pub(in crate::walk) struct Penalty(i128);
 
-impl Cost {
-    pub const WORST: Cost = Cost(i128::MAX);
+impl Penalty {
+    pub const WORST: Penalty = Penalty(i128::MAX);
 
-    fn of(value: impl Into<i128>) -> Cost {
-        Cost(value.into())
+    fn of(value: impl Into<i128>) -> Penalty {
+        Penalty(value.into())
     }
 }
 
-impl Neg for Cost {
-    type Output = Cost;
+impl Neg for Penalty {
+    type Output = Penalty;
 
-    fn neg(self) -> Cost {
-        Cost(-self.0)
+    fn neg(self) -> Penalty {
+        Penalty(-self.0)
     }
 }
 
-impl From<Number> for Cost {
+impl From<Number> for Penalty {
     /// The nearest real decides, and then whatever an integer has beyond it.
     #[inline]
-    fn from(number: Number) -> Cost {
+    fn from(number: Number) -> Penalty {
         let real = number.real();
         let magnitude = i128::from(real.abs().to_bits()) << 32;
         let beyond = match number {
             Number::Integer(integer) => i128::from(integer) - real as i128,
             Number::Real(_) => 0,
         };
-        Cost(if real < 0.0 { -magnitude } else { magnitude } + beyond)
+        Penalty(if real < 0.0 { -magnitude } else { magnitude } + beyond)
+    }
+}
+
+impl BuiltIn {
+    /// The candidates that it keeps.
+    pub fn meaning(self) -> &'static str {
+        match self {
+            BuiltIn::Degree => "the fewest unvisited neighbours",
+            BuiltIn::LookaheadSum => "the lowest sum of those neighbours' degrees",
+            BuiltIn::LookaheadMin => "the lowest minimum of those neighbours' degrees",
+            BuiltIn::FarFromCentre => "the farthest from the board's centre",
+            BuiltIn::NearEdge => "the nearest to an edge",
+            BuiltIn::NearCorner => "the nearest to a corner",
+            BuiltIn::FarFromStart => "the farthest from the start",
+            BuiltIn::SameQuadrant => "those in the knight's quadrant, if any",
+            BuiltIn::KeepHome => "all but the start's last unvisited neighbour",
+        }
+    }
+
+    fn dependence(self) -> Dependence<'static> {
+        match self {
+            BuiltIn::Degree | BuiltIn::LookaheadSum | BuiltIn::LookaheadMin | BuiltIn::KeepHome => {
+                Dependence::Walk(Reads::Counts)
+            }
+            BuiltIn::FarFromCentre => Dependence::Square(SquareCriterion::FarFromCentre),
+            BuiltIn::NearEdge => Dependence::Square(SquareCriterion::NearEdge),
+            BuiltIn::NearCorner => Dependence::Square(SquareCriterion::NearCorner),
+            BuiltIn::FarFromStart => Dependence::DistanceFromStart,
+            BuiltIn::SameQuadrant => Dependence::Quadrant,
+        }
+    }
+
+    #[inline(always)]
+    fn penalty(self, position: &impl Position, by: Move) -> Result<Penalty> {
+        let (board, to) = (position.board(), || position.target(by));
+        Ok(match self {
+            BuiltIn::Degree => Penalty::of(position.degree(by)),
+            BuiltIn::LookaheadSum => Penalty::of(position.lookahead(by).sum),
+            BuiltIn::LookaheadMin => Penalty::of(position.lookahead(by).min),
+            BuiltIn::FarFromCentre => SquareCriterion::FarFromCentre.penalty(board, to())?,
+            BuiltIn::NearEdge => SquareCriterion::NearEdge.penalty(board, to())?,
+            BuiltIn::NearCorner => SquareCriterion::NearCorner.penalty(board, to())?,
+            BuiltIn::FarFromStart => {
+                let (to, start) = (to(), position.start());
+                -squared([to.x.abs_diff(start.x), to.y.abs_diff(start.y), to.z.abs_diff(start.z)])
+            }
+            BuiltIn::SameQuadrant => {
+                Penalty::of(quadrant(board, to()) != quadrant(board, position.knight()))
+            }
+            BuiltIn::KeepHome => Penalty::of(position.is_way_home(by) && position.ways_home() == 1),
+        })
     }
 }
 
 impl Criterion {
-    /// Whether a score may depend on the move before.
-    pub fn sees_last_move(&self) -> bool {
+    pub fn dependence(&self) -> Dependence<'_> {
         match self {
-            Criterion::Least(formula) | Criterion::Most(formula) => formula.sees_last_move(),
-            Criterion::Custom(_) => true,
-            Criterion::Degree
-            | Criterion::LookaheadSum
-            | Criterion::LookaheadMin
-            | Criterion::FarFromStart
-            | Criterion::SameQuadrant
-            | Criterion::KeepHome
-            | Criterion::Place(_) => false,
+            Criterion::BuiltIn(built_in) => built_in.dependence(),
+            Criterion::Formula(formula) => match formula.reads() {
+                Some(reads) => Dependence::Walk(reads),
+                None => Dependence::Square(SquareCriterion::Formula(formula)),
+            },
+            Criterion::Custom(_) => Dependence::Walk(Reads::LastMove),
         }
     }
 
     /// Those of the `candidates` that score best.
     #[inline(always)]
     pub fn keep(&self, position: &impl Position, candidates: Moves) -> Result<Moves> {
-        let (mut kept, mut best) = (Moves::default(), Cost::WORST);
+        let (mut kept, mut best) = (Moves::default(), Penalty::WORST);
         for by in candidates {
-            let cost = self.cost(position, by)?;
-            let earlier = if cost < best { 0 } else { kept.0 };
-            kept = Moves(earlier | u32::from(cost <= best) << by.index());
-            best = best.min(cost);
+            let penalty = match self {
+                Criterion::BuiltIn(built_in) => built_in.penalty(position, by)?,
+                Criterion::Formula(formula) => formula.of_move(position, by)?,
+                Criterion::Custom(custom) => custom.score(position, by)?.into(),
+            };
+            let earlier = if penalty < best { 0 } else { kept.0 };
+            kept = Moves(earlier | u32::from(penalty <= best) << by.index());
+            best = best.min(penalty);
         }
         Ok(kept)
     }
-
-    #[inline(always)]
-    fn cost(&self, position: &impl Position, by: Move) -> Result<Cost> {
-        Ok(match self {
-            Criterion::Degree => Cost::of(position.degree(by)),
-            Criterion::LookaheadSum => Cost::of(position.lookahead(by).sum),
-            Criterion::LookaheadMin => Cost::of(position.lookahead(by).min),
-            Criterion::FarFromStart => {
-                let (to, start) = (position.target(by), position.start());
-                -squared([to.x.abs_diff(start.x), to.y.abs_diff(start.y), to.z.abs_diff(start.z)])
-            }
-            Criterion::SameQuadrant => {
-                let board = position.board();
-                Cost::of(quadrant(board, position.target(by)) != quadrant(board, position.knight()))
-            }
-            Criterion::KeepHome => Cost::of(position.is_way_home(by) && position.ways_home() == 1),
-            Criterion::Place(place) => place.cost(position.board(), position.target(by))?,
-            Criterion::Least(formula) => formula.of_move(position, by)?.into(),
-            Criterion::Most(formula) => -Cost::from(formula.of_move(position, by)?),
-            Criterion::Custom(custom) => custom.score(position, by)?.into(),
-        })
-    }
 }
 
-impl Place {
-    /// Gives the first of `costs` those of a row of a flat board.
-    pub fn cost_row(&self, board: Board, y: u32, costs: &mut [Cost]) -> Result<()> {
-        match self {
-            Place::Least(formula) => formula.of_row(board, y, |at, value| costs[at] = value.into()),
-            Place::Most(formula) => {
-                formula.of_row(board, y, |at, value| costs[at] = -Cost::from(value))
-            }
-            _ => (1..board.width() + 1).zip(costs).try_for_each(|(x, cost)| {
-                *cost = self.cost(board, Square::new(x, y))?;
-                Ok(())
-            }),
+impl SquareCriterion<'_> {
+    /// Gives the first of `penalties` those of a row of a flat board.
+    pub fn penalise_row(self, board: Board, y: u32, penalties: &mut [Penalty]) -> Result<()> {
+        if let SquareCriterion::Formula(formula) = self {
+            return formula.of_row(board, y, penalties);
         }
+        (1..board.width() + 1).zip(penalties).try_for_each(|(x, penalty)| {
+            *penalty = self.penalty(board, Square::new(x, y))?;
+            Ok(())
+        })
     }
 
     #[inline(always)]
-    pub fn cost(&self, board: Board, square: Square) -> Result<Cost> {
+    pub fn penalty(self, board: Board, square: Square) -> Result<Penalty> {
         let axes =
             [(square.x, board.width()), (square.y, board.height()), (square.z, board.depth())];
         let to_edges = axes.map(|(at, side)| (at - 1).min(side - at));
         Ok(match self {
             // Doubled, so that the centre of an even side is whole.
-            Place::FarFromCentre => -squared(axes.map(|(at, side)| (2 * at).abs_diff(side + 1))),
-            Place::NearEdge if board.depth() == 1 => Cost::of(to_edges[0].min(to_edges[1])),
-            Place::NearEdge => Cost::of(to_edges[0].min(to_edges[1]).min(to_edges[2])),
-            Place::NearCorner => squared(to_edges),
-            Place::Least(formula) => formula.of_square(board, square)?.into(),
-            Place::Most(formula) => -Cost::from(formula.of_square(board, square)?),
+            Self::FarFromCentre => -squared(axes.map(|(at, side)| (2 * at).abs_diff(side + 1))),
+            Self::NearEdge if board.depth() == 1 => Penalty::of(to_edges[0].min(to_edges[1])),
+            Self::NearEdge => Penalty::of(to_edges[0].min(to_edges[1]).min(to_edges[2])),
+            Self::NearCorner => squared(to_edges),
+            Self::Formula(formula) => formula.of_square(board, square)?,
         })
     }
 }
@@ -172,24 +207,16 @@ pub(in crate::walk) fn quadrant(board: Board, square: Square) -> (bool, bool) {
     (square.x <= board.centre().x, square.y <= board.centre().y)
 }
 
-fn squared(distances: [u32; 3]) -> Cost {
-    Cost::of(distances.map(|distance| u64::from(distance).pow(2)).iter().sum::<u64>())
+fn squared(distances: [u32; 3]) -> Penalty {
+    Penalty::of(distances.map(|distance| u64::from(distance).pow(2)).iter().sum::<u64>())
 }
 
 impl fmt::Display for Criterion {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Criterion::Least(formula) | Criterion::Place(Place::Least(formula)) => {
-                write!(f, "least({formula})")
-            }
-            Criterion::Most(formula) | Criterion::Place(Place::Most(formula)) => {
-                write!(f, "most({formula})")
-            }
+            Criterion::BuiltIn(built_in) => built_in.fmt(f),
+            Criterion::Formula(formula) => formula.fmt(f),
             Criterion::Custom(custom) => custom.fmt(f),
-            plain => {
-                let named = NAMED.iter().find(|(_, criterion)| *criterion == plain);
-                f.write_str(named.expect("every other criterion is in the list").0)
-            }
         }
     }
 }
@@ -212,8 +239,8 @@ mod tests {
 
     proptest! {
         #[test]
-        fn costs_are_ordered_exactly_as_their_numbers(a in number(), b in number()) {
-            prop_assert_eq!(Cost::from(a).cmp(&Cost::from(b)), a.cmp(&b));
+        fn penalties_are_ordered_exactly_as_their_numbers(a in number(), b in number()) {
+            prop_assert_eq!(Penalty::from(a).cmp(&Penalty::from(b)), a.cmp(&b));
         }
     }
 }

@@ -1,117 +1,197 @@
 //! A user's expression as a criterion, and the variables that it may read.
 
-use std::fmt;
+use std::{array, fmt};
 
+use super::Penalty;
 use crate::board::{Board, Move, Square};
 use crate::error::{Error, Result};
 use crate::expr::{Number, Score};
+use crate::named::named_enum;
 use crate::walk::Position;
 
-type Read = fn(&dyn Position, Move) -> i64;
-
-/// The variables of position, in the order in which [`fixed_values`] gives them.
-const FIXED: [&str; 6] = ["x", "y", "z", "w", "h", "d"];
-
-/// The variables that change during a walk.
-const CHANGING: [(&str, Read); 13] = [
-    ("degree", |position, by| position.degree(by).into()),
-    ("lookahead_sum", |position, by| position.lookahead(by).sum.into()),
-    ("lookahead_min", |position, by| position.lookahead(by).min.into()),
-    ("dx", |_, by| by.step()[0].into()),
-    ("dy", |_, by| by.step()[1].into()),
-    ("dz", |_, by| by.step()[2].into()),
-    ("last_dx", |position, _| last_step(position)[0].into()),
-    ("last_dy", |position, _| last_step(position)[1].into()),
-    ("last_dz", |position, _| last_step(position)[2].into()),
-    ("step", |position, _| position.step().into()),
-    ("start_x", |position, _| position.start().x.into()),
-    ("start_y", |position, _| position.start().y.into()),
-    ("start_z", |position, _| position.start().z.into()),
-];
-
-fn fixed_values(board: Board, at: Square) -> [i64; FIXED.len()] {
-    [at.x, at.y, at.z, board.width(), board.height(), board.depth()].map(i64::from)
+/// How much of a walk a criterion looks at. Each includes those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::walk) enum Reads {
+    /// Numbers of squares, which no symmetry of the board changes.
+    Counts,
+    /// Places and directions too, as far as the start, the knight and the visited squares fix them.
+    Coordinates,
+    /// The move before too. Nothing earlier may be read: the exact search would not tell it apart.
+    LastMove,
 }
 
-fn last_step(position: &dyn Position) -> [i32; 3] {
-    position.last_move().map_or([0; 3], Move::step)
+named_enum! {
+    /// A variable that the board and the candidate's square decide.
+    enum SquareVariable {
+        X = "x",
+        Y = "y",
+        Z = "z",
+        Width = "w",
+        Height = "h",
+        Depth = "d",
+    }
 }
 
-/// The argument of `least` or `most`.
+named_enum! {
+    /// A variable that the walk so far has a say in.
+    enum WalkVariable {
+        Degree = "degree",
+        LookaheadSum = "lookahead_sum",
+        LookaheadMin = "lookahead_min",
+        Dx = "dx",
+        Dy = "dy",
+        Dz = "dz",
+        LastDx = "last_dx",
+        LastDy = "last_dy",
+        LastDz = "last_dz",
+        Step = "step",
+        StartX = "start_x",
+        StartY = "start_y",
+        StartZ = "start_z",
+    }
+}
+
+impl SquareVariable {
+    #[inline(always)]
+    fn value(self, board: Board, square: Square) -> i64 {
+        match self {
+            Self::X => square.x.into(),
+            Self::Y => square.y.into(),
+            Self::Z => square.z.into(),
+            Self::Width => board.width().into(),
+            Self::Height => board.height().into(),
+            Self::Depth => board.depth().into(),
+        }
+    }
+
+    fn reads(self) -> Reads {
+        match self {
+            Self::X | Self::Y | Self::Z => Reads::Coordinates,
+            Self::Width | Self::Height | Self::Depth => Reads::Counts,
+        }
+    }
+}
+
+impl WalkVariable {
+    #[inline(always)]
+    fn value(self, position: &impl Position, by: Move) -> i64 {
+        let last_step = || position.last_move().map_or([0; 3], Move::step);
+        match self {
+            Self::Degree => position.degree(by).into(),
+            Self::LookaheadSum => position.lookahead(by).sum.into(),
+            Self::LookaheadMin => position.lookahead(by).min.into(),
+            Self::Dx => by.step()[0].into(),
+            Self::Dy => by.step()[1].into(),
+            Self::Dz => by.step()[2].into(),
+            Self::LastDx => last_step()[0].into(),
+            Self::LastDy => last_step()[1].into(),
+            Self::LastDz => last_step()[2].into(),
+            Self::Step => position.step().into(),
+            Self::StartX => position.start().x.into(),
+            Self::StartY => position.start().y.into(),
+            Self::StartZ => position.start().z.into(),
+        }
+    }
+
+    fn reads(self) -> Reads {
+        match self {
+            Self::Degree | Self::LookaheadSum | Self::LookaheadMin | Self::Step => Reads::Counts,
+            Self::Dx | Self::Dy | Self::Dz => Reads::Coordinates,
+            Self::StartX | Self::StartY | Self::StartZ => Reads::Coordinates,
+            Self::LastDx | Self::LastDy | Self::LastDz => Reads::LastMove,
+        }
+    }
+}
+
+/// An expression's slots are those of the square's variables, and from this one on the walk's.
+const FIRST_OF_WALK: usize = SquareVariable::ALL.len();
+
+/// The name of the variable in each slot.
+pub(in crate::walk) fn variable_names() -> Vec<&'static str> {
+    [&SquareVariable::ALL.map(SquareVariable::name)[..], &WalkVariable::ALL.map(WalkVariable::name)]
+        .concat()
+}
+
+/// `least(EXPR)` or `most(EXPR)`.
 #[derive(Clone, Debug, PartialEq)]
-pub(in crate::walk) struct Formula(Score);
+pub(in crate::walk) struct Formula {
+    score: Score,
+    is_most: bool,
+    /// Those that the score reads.
+    walk_variables: Vec<WalkVariable>,
+}
 
 impl Formula {
-    pub fn parse(source: &str) -> Result<Formula> {
-        let names: Vec<&str> = FIXED.into_iter().chain(CHANGING.map(|(name, _)| name)).collect();
-        Score::parse(source, &names).map(Formula)
+    pub fn parse(source: &str, is_most: bool) -> Result<Formula> {
+        let score = Score::parse(source, &variable_names())?;
+        let places = score.slots().iter().filter_map(|slot| slot.checked_sub(FIRST_OF_WALK));
+        let walk_variables = places.map(|place| WalkVariable::ALL[place]).collect();
+        Ok(Formula { score, is_most, walk_variables })
     }
 
-    /// Whether it reads nothing that changes during a walk.
-    pub fn is_fixed(&self) -> bool {
-        self.0.slots().iter().all(|&slot| slot < FIXED.len())
+    /// `None` if the board and the square alone decide its value.
+    pub fn reads(&self) -> Option<Reads> {
+        let of_walk = self.walk_variables.iter().map(|variable| variable.reads()).max()?;
+        Some(self.square_variables().map(SquareVariable::reads).fold(of_walk, Reads::max))
     }
 
-    pub fn sees_last_move(&self) -> bool {
-        self.variables().any(|name| name.starts_with("last_"))
+    fn square_variables(&self) -> impl Iterator<Item = SquareVariable> {
+        self.score.slots().iter().filter_map(|&slot| SquareVariable::ALL.get(slot).copied())
     }
 
-    /// Whether it reads only numbers of squares, which no symmetry of the board changes.
-    pub fn only_counts(&self) -> bool {
-        const COUNTS: [&str; 7] =
-            ["w", "h", "d", "degree", "lookahead_sum", "lookahead_min", "step"];
-        self.variables().all(|name| COUNTS.contains(&name))
-    }
-
-    fn variables(&self) -> impl Iterator<Item = &'static str> {
-        let name = |slot: usize| match slot.checked_sub(FIXED.len()) {
-            Some(changing) => CHANGING[changing].0,
-            None => FIXED[slot],
-        };
-        self.0.slots().iter().copied().map(name)
-    }
-
-    /// The value of a formula that [is fixed](Formula::is_fixed).
+    /// Only for a formula that [reads](Formula::reads) nothing of the walk.
     #[inline]
-    pub fn of_square(&self, board: Board, square: Square) -> Result<Number> {
-        self.value(&fixed_values(board, square), board, square)
+    pub fn of_square(&self, board: Board, square: Square) -> Result<Penalty> {
+        let values = SquareVariable::ALL.map(|variable| variable.value(board, square));
+        self.evaluate(&values, board, square)
     }
 
-    /// Like [`Formula::of_square`] for each square of a row, in turn, and several times as fast.
-    pub fn of_row(&self, board: Board, y: u32, mut found: impl FnMut(usize, Number)) -> Result<()> {
+    /// Like [`Formula::of_square`] for each square of a row, and several times as fast.
+    pub fn of_row(&self, board: Board, y: u32, penalties: &mut [Penalty]) -> Result<()> {
         const AT_ONCE: usize = 32;
-        let mut variables = fixed_values(board, Square::new(1, y)).map(|value| [value; AT_ONCE]);
-        for first in (1..=board.width()).step_by(AT_ONCE) {
-            variables[0] = std::array::from_fn(|index| i64::from(first) + index as i64);
-            for (x, value) in (first..board.width() + 1).zip(self.0.eval_quickly(&variables)) {
-                let value = value.map_or_else(|| self.of_square(board, Square::new(x, y)), Ok)?;
-                found(x as usize - 1, value);
+        let mut values = [[0; AT_ONCE]; FIRST_OF_WALK];
+        let chunks = penalties[..board.width() as usize].chunks_mut(AT_ONCE);
+        for (first, chunk) in (1..).step_by(AT_ONCE).zip(chunks) {
+            let square = |index: usize| Square::new(first + index as u32, y);
+            for variable in self.square_variables() {
+                values[variable as usize] = array::from_fn(|at| variable.value(board, square(at)));
+            }
+            for (at, value) in self.score.eval_quickly(&values).take(chunk.len()).enumerate() {
+                let quick = value.map(|value| Ok(self.penalty(value)));
+                chunk[at] = quick.unwrap_or_else(|| self.of_square(board, square(at)))?;
             }
         }
         Ok(())
     }
 
-    pub fn of_move(&self, position: &dyn Position, by: Move) -> Result<Number> {
+    pub fn of_move(&self, position: &impl Position, by: Move) -> Result<Penalty> {
         let (board, square) = (position.board(), position.target(by));
-        let mut values = [0; FIXED.len() + CHANGING.len()];
-        values[..FIXED.len()].copy_from_slice(&fixed_values(board, square));
-        for &slot in self.0.slots().iter().filter(|&&slot| slot >= FIXED.len()) {
-            values[slot] = CHANGING[slot - FIXED.len()].1(position, by);
+        let mut values = [0; FIRST_OF_WALK + WalkVariable::ALL.len()];
+        for variable in SquareVariable::ALL {
+            values[variable as usize] = variable.value(board, square);
         }
-        self.value(&values, board, square)
+        for &variable in &self.walk_variables {
+            values[FIRST_OF_WALK + variable as usize] = variable.value(position, by);
+        }
+        self.evaluate(&values, board, square)
     }
 
     #[inline]
-    fn value(&self, values: &[i64], board: Board, square: Square) -> Result<Number> {
-        self.0.eval(values).map_err(|fault| {
-            let square = board.name(square);
-            Error::from(fault).within(format!("`{self}` has no value at {square} of {board}"))
+    fn evaluate(&self, values: &[i64], board: Board, square: Square) -> Result<Penalty> {
+        self.score.eval(values).map(|value| self.penalty(value)).map_err(|fault| {
+            let (score, square) = (&self.score, board.name(square));
+            Error::from(fault).within(format!("`{score}` has no value at {square} of {board}"))
         })
+    }
+
+    #[inline]
+    fn penalty(&self, value: Number) -> Penalty {
+        if self.is_most { -Penalty::from(value) } else { value.into() }
     }
 }
 
 impl fmt::Display for Formula {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
+        write!(f, "{}({})", if self.is_most { "most" } else { "least" }, self.score)
     }
 }

@@ -15,8 +15,11 @@ use crate::board::{Board, Goal, Move, Square, Starts};
 use crate::error::Result;
 use crate::stop::Stop;
 
-pub(super) use criterion::{Cost, Criterion, Place, quadrant};
+pub(super) use criterion::{BuiltIn, Criterion, Dependence, Penalty, SquareCriterion, quadrant};
 pub use custom::{Candidate, CustomCriterion, register_criterion};
+pub(super) use formula::Reads;
+#[cfg(test)]
+pub(super) use formula::variable_names;
 pub(crate) use order::Order;
 pub(super) use order::{DECK, DECK_SIZE};
 pub(crate) use parse::{CRITERIA, HEURISTIC_NAMES, HEURISTICS};
@@ -46,8 +49,8 @@ impl Rule {
     /// The criteria after the first, if that is `degree`.
     #[inline(always)]
     pub(super) fn after_degree(&self) -> Option<&[Criterion]> {
-        let [Criterion::Degree, rest @ ..] = &self.criteria[..] else { return None };
-        Some(rest)
+        let (first, rest) = self.criteria.split_first()?;
+        matches!(first, Criterion::BuiltIn(BuiltIn::Degree)).then_some(rest)
     }
 
     /// Whether the rule is defined for walks from this square.
@@ -96,10 +99,10 @@ impl Rule {
 
 pub(super) fn check_formulas(criteria: &[Criterion], board: Board, stop: &Stop) -> Result<()> {
     for criterion in criteria {
-        if let Criterion::Place(place @ (Place::Least(_) | Place::Most(_))) = criterion {
+        if let Dependence::Square(SquareCriterion::Formula(formula)) = criterion.dependence() {
             for (index, square) in board.squares().enumerate() {
                 stop.check_now_and_then(index as u64)?;
-                place.cost(board, square)?;
+                formula.of_square(board, square)?;
             }
         }
     }

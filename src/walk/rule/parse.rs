@@ -1,11 +1,11 @@
 //! Reading a rule, or the name of a published one.
 
 use std::str::FromStr;
+use std::sync::LazyLock;
 
-use super::criterion::NAMED;
 use super::custom::Registered;
 use super::formula::Formula;
-use super::{Criterion, Place, Rule, TieBreak};
+use super::{BuiltIn, Criterion, Rule, TieBreak};
 use crate::error::{Error, Result};
 use crate::text;
 
@@ -36,25 +36,19 @@ pub(crate) const HEURISTIC_NAMES: [&str; HEURISTICS.len()] = {
 };
 
 /// Each criterion, with the candidates that it keeps.
-pub(crate) const CRITERIA: [(&str, &str); 13] = [
-    ("degree", "the fewest unvisited neighbours"),
-    ("lookahead-sum", "the lowest sum of those neighbours' degrees"),
-    ("lookahead-min", "the lowest minimum of those neighbours' degrees"),
-    ("far-from-centre", "the farthest from the board's centre"),
-    ("near-edge", "the nearest to an edge"),
-    ("near-corner", "the nearest to a corner"),
-    ("far-from-start", "the farthest from the start"),
-    ("same-quadrant", "those in the knight's quadrant, if any"),
-    ("keep-home", "all but the start's last unvisited neighbour"),
-    ("least(EXPR)", "the lowest value of an expression, as in least(x * y)"),
-    ("most(EXPR)", "the highest value of an expression"),
-    ("order:12345678", "the earliest move in that order"),
-    ("random", "one of them, uniformly; implied last"),
-];
+pub(crate) static CRITERIA: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
+    let others = [
+        ("least(EXPR)", "the lowest value of an expression, as in least(x * y)"),
+        ("most(EXPR)", "the highest value of an expression"),
+        ("order:12345678", "the earliest move in that order"),
+        ("random", "one of them, uniformly; implied last"),
+    ];
+    [&BuiltIn::ALL.map(|built_in| (built_in.name(), built_in.meaning()))[..], &others].concat()
+});
 
 /// The words that a custom criterion may not take.
 pub(super) fn built_in_words<'a>() -> impl Iterator<Item = &'a str> {
-    let names = HEURISTICS.iter().chain(&CRITERIA);
+    let names = HEURISTICS.iter().chain(&*CRITERIA);
     names.filter_map(|(name, _)| name.split(['(', ':']).next())
 }
 
@@ -69,7 +63,7 @@ impl FromStr for Rule {
     fn from_str(spelling: &str) -> Result<Rule> {
         let folded = text::fold(spelling);
         if folded == "squirrel-cull" {
-            let criteria = vec![Criterion::Degree];
+            let criteria = vec![Criterion::BuiltIn(BuiltIn::Degree)];
             return Ok(Rule { criteria, tie_break: TieBreak::SquirrelCull });
         }
         let named = HEURISTICS.iter().find(|(name, _)| *name == folded);
@@ -126,10 +120,12 @@ fn read_part(part: &str, is_whole_rule: bool) -> Result<Part> {
         "least" | "most" => extreme(&word, tail)?,
         _ => match customs.iter().find(|custom| text::fold(&custom.name) == word) {
             Some(custom) => at_version(custom, tail)?,
-            None => match NAMED.iter().find(|(name, _)| *name == word && tail.is_empty()) {
-                Some(&(_, criterion)) => criterion.clone(),
-                None => return Err(unknown(part, is_whole_rule, &customs)),
-            },
+            None => {
+                match BuiltIn::NAMED.iter().find(|(name, _)| *name == word && tail.is_empty()) {
+                    Some(&(_, built_in)) => Criterion::BuiltIn(built_in),
+                    None => return Err(unknown(part, is_whole_rule, &customs)),
+                }
+            }
         },
     };
     Ok(Part::Criterion(criterion))
@@ -140,13 +136,7 @@ fn extreme(word: &str, brackets: &str) -> Result<Criterion> {
         return Err(Error::new(format!("`{word}` takes an expression in one pair of brackets"))
             .fix(format!("write it as in {word}(x + y)")));
     };
-    let formula = Formula::parse(source)?;
-    Ok(match (word == "least", formula.is_fixed()) {
-        (true, true) => Criterion::Place(Place::Least(formula)),
-        (false, true) => Criterion::Place(Place::Most(formula)),
-        (true, false) => Criterion::Least(formula),
-        (false, false) => Criterion::Most(formula),
-    })
+    Formula::parse(source, word == "most").map(Criterion::Formula)
 }
 
 /// A custom criterion, if `version` (as in `@2`) is empty or is the one that this program has.
@@ -169,7 +159,7 @@ fn unknown(part: &str, is_whole_rule: bool, customs: &[Registered]) -> Error {
         return Error::new(format!("`{name}` is a whole heuristic, not a criterion")).fix(fix);
     }
     let heuristics = HEURISTICS.iter().filter(|(name, _)| is_whole_rule && *name != "random");
-    let known = heuristics.chain(&CRITERIA).map(|(name, _)| *name);
+    let known = heuristics.chain(&*CRITERIA).map(|(name, _)| *name);
     let known: Vec<&str> = known.chain(customs.iter().map(|custom| &*custom.name)).collect();
     Error::unknown(if is_whole_rule { "heuristic" } else { "criterion" }, part, &known)
 }
@@ -179,6 +169,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::walk::rule::variable_names;
 
     fn spelt(rule: &str) -> String {
         rule.parse::<Rule>().map_or_else(|error| error.to_string(), |rule| rule.to_string())
@@ -194,10 +185,17 @@ mod tests {
 
     #[test]
     fn everything_that_is_listed_parses() {
-        for (name, _) in HEURISTICS.iter().chain(&CRITERIA) {
+        for (name, _) in HEURISTICS.iter().chain(&*CRITERIA) {
             name.replace("EXPR", "x").parse::<Rule>().unwrap();
         }
-        assert!(NAMED.iter().all(|(name, _)| CRITERIA.iter().any(|(listed, _)| listed == name)));
+    }
+
+    #[test]
+    fn every_criterion_and_variable_is_documented() {
+        let page = include_str!("../../../docs/heuristics.md");
+        for name in BuiltIn::ALL.map(BuiltIn::name).into_iter().chain(variable_names()) {
+            assert!(page.contains(&format!("`{name}`")), "{name}");
+        }
     }
 
     #[test]
