@@ -76,6 +76,7 @@ impl<'a, const PRUNES: bool> Path<'a, PRUNES> {
         self.graph.targets(from).iter().position(|&target| target == to).map(Move::from_index)
     }
 
+    #[inline]
     pub fn meets(&self, goal: Goal) -> bool {
         let is_tour = self.squares().len() == self.graph.nowhere() as usize;
         is_tour && (goal == Goal::Open || self.leads_home(self.end()))
@@ -84,30 +85,39 @@ impl<'a, const PRUNES: bool> Path<'a, PRUNES> {
     /// The moves that the rule's criteria keep, of those to unvisited squares that are not `tried`.
     #[inline(always)]
     pub fn ties(&self, rule: &Rule, tried: Moves) -> Result<Moves> {
+        if let Some(rest) = rule.after_degree() {
+            let least = self.candidates(true).without(tried);
+            if !least.is_empty() {
+                return narrow(rest, self, least);
+            }
+        }
+        rule.keep(self, self.candidates(false).without(tried))
+    }
+
+    /// The moves to unvisited squares, or only to those whose degree is least.
+    #[inline(always)]
+    fn candidates(&self, only_least: bool) -> Moves {
         // Known lengths let the compiler write the loops out.
-        let [all, least] = match self.graph.targets(self.end()) {
-            flat if flat.len() == 8 => self.candidates(flat),
-            solid if solid.len() == 24 => self.candidates(solid),
+        match self.graph.targets(self.end()) {
+            flat if flat.len() == 8 => self.among(flat, only_least),
+            solid if solid.len() == 24 => self.among(solid, only_least),
             _ => unreachable!("a knight has 8 moves or 24"),
-        };
-        match (rule.after_degree(), least.without(tried)) {
-            (Some(rest), least) if !least.is_empty() => narrow(rest, self, least),
-            _ => rule.keep(self, all.without(tried)),
         }
     }
 
-    /// The moves whose `targets` are unvisited, and those of them whose degree is least.
     #[inline(always)]
-    fn candidates(&self, targets: &[u32]) -> [Moves; 2] {
+    fn among(&self, targets: &[u32], only_least: bool) -> Moves {
         let cells = targets.iter().map(|&to| self.cells[to as usize]);
-        let at_most =
-            |most| Moves(cells.clone().rfold(0, |set, cell| 2 * set + u32::from(cell <= most)));
-        [at_most(VISITED - 1), at_most(cells.clone().fold(VISITED - 1, u8::min))]
+        let most = if only_least { cells.clone().fold(VISITED - 1, u8::min) } else { VISITED - 1 };
+        Moves(cells.rfold(0, |set, cell| 2 * set + u32::from(cell <= most)))
     }
 
+    /// Makes a move, and gives its square.
     #[inline(always)]
-    pub fn advance(&mut self, by: Move) {
-        self.push(self.target_index(by));
+    pub fn advance(&mut self, by: Move) -> u32 {
+        let square = self.target_index(by);
+        self.push(square);
+        square
     }
 
     #[inline(always)]
@@ -120,14 +130,19 @@ impl<'a, const PRUNES: bool> Path<'a, PRUNES> {
     }
 
     /// Takes moves back until `length` squares are left.
-    #[inline(always)]
     pub fn truncate(&mut self, length: usize) {
-        while let Some(square) = self.numbered.pop_beyond(length) {
-            let relieved = self.toggle(square, 1, 3);
-            if PRUNES {
-                self.shortfall = self.shortfall + lack(self.degree_of(square)) - relieved;
-            }
+        while self.pop_beyond(length).is_some() {}
+    }
+
+    /// Takes a move back and gives its square, unless no more than `length` are left.
+    #[inline(always)]
+    pub fn pop_beyond(&mut self, length: usize) -> Option<u32> {
+        let square = self.numbered.pop_beyond(length)?;
+        let relieved = self.toggle(square, 1, 3);
+        if PRUNES {
+            self.shortfall = self.shortfall + lack(self.degree_of(square)) - relieved;
         }
+        Some(square)
     }
 
     /// Visits a square or frees it, and makes this `change` to its neighbours' degrees. Gives the

@@ -23,7 +23,7 @@ impl<V: Clone + Default> Cache<V> {
         (difference == 0).then(|| &self.values[slot])
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, key: &[u64], value: V) {
         let (slots, slot_bytes) = (self.values.len(), size_of_val(key) + size_of::<V>());
         self.insertions += 1;

@@ -43,7 +43,7 @@ impl<'a> KeyedPath<'a> {
     /// All that the rest of the walk depends on, given the start: the visited squares, the knight's
     /// square and, if the rule can see it, the last move. A schedule sees more, but a rule that has
     /// one makes a single walk, which meets no other. A key is never all zeros.
-    #[inline]
+    #[inline(always)]
     pub fn key(&mut self) -> &[u64] {
         let word = self.knight_word(self.path.end());
         *self.key.last_mut().expect("there is a word for the knight") = word;
@@ -59,6 +59,7 @@ impl<'a> KeyedPath<'a> {
         key
     }
 
+    #[inline(always)]
     fn knight_word(&self, square: u32) -> u64 {
         let seen = if self.sees_last_move { self.path.last_move() } else { None };
         u64::from(square) << 8 | seen.map_or(0, |by| by.index() as u64)
@@ -71,15 +72,15 @@ impl<'a> KeyedPath<'a> {
 
     #[inline(always)]
     pub fn advance(&mut self, by: Move) {
-        self.path.advance(by);
-        flip(&mut self.key, self.path.end());
+        flip(&mut self.key, self.path.advance(by));
     }
 
     /// Takes moves back until `length` squares are left.
     #[inline(always)]
     pub fn truncate(&mut self, length: usize) {
-        self.path.squares()[length..].iter().for_each(|&square| flip(&mut self.key, square));
-        self.path.truncate(length);
+        while let Some(square) = self.path.pop_beyond(length) {
+            flip(&mut self.key, square);
+        }
     }
 
     /// Goes to the position that these moves reach from the start.

@@ -14,6 +14,7 @@ mod symmetry;
 #[cfg(test)]
 mod tests;
 
+use std::iter::repeat_n;
 use std::num::Saturating;
 
 use num_bigint::BigUint;
@@ -105,23 +106,21 @@ impl<'a> Forest<'a> {
         let (mut weight, mut leaves) = (1.0 / WALKS as f64, 0.0);
         loop {
             let mut onward = Vec::new();
-            for walk in &walks {
+            for (place, walk) in walks.iter().enumerate() {
                 let ties = walk.ties()?;
                 leaves += if ties.is_empty() { weight } else { 0.0 };
-                onward.extend(ties.map(|by| (walk, by)));
+                onward.extend(ties.map(|by| (place, by)));
             }
             if onward.is_empty() {
                 return Ok(leaves);
             }
             weight *= onward.len() as f64 / WALKS as f64;
             let offset = mix.below(onward.len() as u64) as usize;
-            let follow = |index: usize| {
-                let (walk, by) = onward[(offset + index * onward.len()) / WALKS];
-                let mut walk = walk.clone();
-                walk.advance(by);
-                walk
-            };
-            walks = (0..WALKS).map(follow).collect();
+            let kept = (0..WALKS).map(|index| onward[(offset + index * onward.len()) / WALKS]);
+            let mut copies = [0; WALKS];
+            kept.clone().for_each(|(place, _)| copies[place] += 1);
+            walks = walks.into_iter().zip(copies).flat_map(|(walk, n)| repeat_n(walk, n)).collect();
+            walks.iter_mut().zip(kept).for_each(|(walk, (_, by))| walk.advance(by));
         }
     }
 

@@ -159,19 +159,28 @@ impl Criterion {
     /// Those of the `candidates` that score best.
     #[inline(always)]
     pub fn keep(&self, position: &impl Position, candidates: Moves) -> Result<Moves> {
-        let (mut kept, mut best) = (Moves::default(), Penalty::WORST);
-        for by in candidates {
-            let penalty = match self {
-                Criterion::BuiltIn(built_in) => built_in.penalty(position, by)?,
-                Criterion::Formula(formula) => formula.of_move(position, by)?,
-                Criterion::Custom(custom) => custom.score(position, by)?.into(),
-            };
-            let earlier = if penalty < best { 0 } else { kept.0 };
-            kept = Moves(earlier | u32::from(penalty <= best) << by.index());
-            best = best.min(penalty);
+        match self {
+            Criterion::BuiltIn(built_in) => best(
+                candidates,
+                #[inline(always)]
+                |by| built_in.penalty(position, by),
+            ),
+            Criterion::Formula(formula) => best(candidates, |by| formula.of_move(position, by)),
+            Criterion::Custom(custom) => best(candidates, |by| custom.penalty(position, by)),
         }
-        Ok(kept)
     }
+}
+
+#[inline(always)]
+fn best(candidates: Moves, penalty_of: impl Fn(Move) -> Result<Penalty>) -> Result<Moves> {
+    let (mut kept, mut least) = (Moves::default(), Penalty::WORST);
+    for by in candidates {
+        let penalty = penalty_of(by)?;
+        let earlier = if penalty < least { 0 } else { kept.0 };
+        kept = Moves(earlier | u32::from(penalty <= least) << by.index());
+        least = least.min(penalty);
+    }
+    Ok(kept)
 }
 
 impl SquareCriterion<'_> {

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::{Arc, PoisonError, RwLock};
 
+use super::Penalty;
 use crate::board::{Board, Move, Square};
 use crate::error::{Error, Result};
 use crate::expr::Number;
@@ -126,10 +127,10 @@ impl Registered {
         REGISTRY.read().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
-    pub fn score(&self, position: &dyn Position, by: Move) -> Result<Number> {
+    pub fn penalty(&self, position: &dyn Position, by: Move) -> Result<Penalty> {
         let score = self.criterion.score(&Candidate { position, by });
         if score.is_finite() {
-            return Ok(Number::Real(score));
+            return Ok(Number::Real(score).into());
         }
         let board = position.board();
         let square = board.name(position.target(by));
