@@ -47,4 +47,6 @@ mod walk;
 pub use board::{Board, Goal, Square};
 pub use distance::{corner_distance, knight_distance};
 pub use error::{Error, Result};
-pub use walk::{Candidate, CustomCriterion, Heuristic, Kernel, Sweep, Tally, register_criterion};
+pub use walk::{
+    Candidate, CustomCriterion, Heuristic, Kernel, Method, Rescue, Sweep, Tally, register_criterion,
+};

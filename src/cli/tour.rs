@@ -128,10 +128,6 @@ impl Args {
         let Some(method) = &self.rescue else { return Ok(heuristic) };
         let method = parse::choice("rescue", method, &Method::NAMED)?;
         let budget = self.budget.unwrap_or(Rescue::DEFAULT_BUDGET);
-        if budget > Rescue::MAX_BUDGET {
-            return Err(Error::new(format!("the budget cannot be {budget}"))
-                .fix(format!("use at most {}", text::grouped(Rescue::MAX_BUDGET))));
-        }
         heuristic.with_rescue(Rescue { method, budget })
     }
 }

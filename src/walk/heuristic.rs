@@ -7,6 +7,7 @@ use super::{Kernel, Method, Rescue, Rule, TieBreak, Walker};
 use crate::board::{Board, Goal, Square};
 use crate::error::{Error, Result};
 use crate::stop::Stop;
+use crate::text;
 
 /// A way of walking. It parses from a name such as `warnsdorff` or a rule such as
 /// `degree+near-edge`, and displays as its rule.
@@ -39,7 +40,8 @@ pub(crate) enum Ending {
 }
 
 impl Heuristic {
-    /// The squares of one walk: the same as that trial of any sweep or experiment with this seed.
+    /// The squares of one walk: the same as that trial of any sweep or experiment with this seed
+    /// and the open goal. [`Sweep::walk`](super::Sweep::walk) takes any goal.
     ///
     /// ```
     /// use knightlab::{Board, Heuristic, Square};
@@ -56,8 +58,15 @@ impl Heuristic {
         Ok(self.trace(board, start, Goal::Open, seed, trial, &Stop::default())?.squares)
     }
 
-    /// Fails if the rescue cannot help this rule.
-    pub(crate) fn with_rescue(self, rescue: Rescue) -> Result<Heuristic> {
+    /// The same rule, going on after a dead end. [`Sweep`](super::Sweep) has an example.
+    ///
+    /// # Errors
+    /// If the budget is above 10^12, or the rescue restarts a rule that never draws.
+    pub fn with_rescue(self, rescue: Rescue) -> Result<Heuristic> {
+        if rescue.budget > Rescue::MAX_BUDGET {
+            return Err(Error::new(format!("the budget cannot be {}", rescue.budget))
+                .fix(format!("use at most {}", text::grouped(Rescue::MAX_BUDGET))));
+        }
         if rescue.method == Method::Restart && self.rule.tie_break != TieBreak::Random {
             return Err(Error::new(format!("restarting `{self}` would repeat the same walk"))
                 .fix("let the rule break its ties at random, or use backtrack or euler"));

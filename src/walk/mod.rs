@@ -23,6 +23,7 @@ mod walker;
 
 pub use heuristic::Heuristic;
 pub use kernel::Kernel;
+pub use rescue::{Method, Rescue};
 pub use rule::{Candidate, CustomCriterion, register_criterion};
 pub use sweep::Sweep;
 pub use tally::Tally;
@@ -30,7 +31,6 @@ pub use tally::Tally;
 pub(crate) use euler::NumberedPath;
 pub(crate) use heuristic::{Ending, Trace};
 pub(crate) use position::{Lookahead, Moves, Position};
-pub(crate) use rescue::{Method, Rescue};
 pub(crate) use rule::{CRITERIA, HEURISTIC_NAMES, HEURISTICS, Order, Rule, TieBreak};
 pub(crate) use tally::Effort;
 pub(crate) use walker::{Company, Part, Walker};

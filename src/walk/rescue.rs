@@ -11,20 +11,27 @@ use crate::named::named_enum;
 use crate::stop::Stop;
 
 /// How, and for how long, a walk goes on after its first dead end.
+/// [`Heuristic::with_rescue`](super::Heuristic::with_rescue) puts it to use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Rescue {
-    pub method: Method,
-    /// The most moves that it may make. Taking a move back is free; reversing a tail costs one.
-    pub budget: u64,
+pub struct Rescue {
+    pub(crate) method: Method,
+    pub(crate) budget: u64,
 }
 
 impl Rescue {
-    pub const DEFAULT_BUDGET: u64 = 100_000;
-    pub const MAX_BUDGET: u64 = 1_000_000_000_000;
+    pub(crate) const DEFAULT_BUDGET: u64 = 100_000;
+    pub(crate) const MAX_BUDGET: u64 = 1_000_000_000_000;
+
+    /// A rescue of at most `budget` moves. Taking one back is free; reversing a tail costs one.
+    pub fn new(method: Method, budget: u64) -> Rescue {
+        Rescue { method, budget }
+    }
 }
 
 named_enum! {
-    pub(crate) enum Method {
+    /// The way in which a [`Rescue`] goes on. It displays as experiment files spell it.
+    #[non_exhaustive]
+    pub enum Method {
         /// Takes moves back, and tries the other candidates in the rule's order.
         Backtrack = "backtrack",
         /// Reverses a tail of the path, which gives it a new end.

@@ -5,14 +5,21 @@ use crate::board::{Board, Goal, Square};
 use crate::error::Result;
 use crate::stop::Stop;
 
-/// Walks a heuristic from many starts, on the calling thread.
+/// Walks a heuristic from many starts, on the calling thread. Its walks are those of a `walks`
+/// experiment with the same seed and goal.
 ///
 /// ```
-/// use knightlab::{Board, Square, Sweep};
+/// use knightlab::{Board, Goal, Heuristic, Method, Rescue, Square, Sweep};
 ///
-/// let sweep = Sweep::new(Board::rectangle(8, 8)?, "warnsdorff".parse()?).trials(1000);
-/// let tallies = sweep.run(&[Square::CORNER])?;
-/// assert!(tallies[0].tours > 950);
+/// let (board, warnsdorff) = (Board::rectangle(8, 8)?, "warnsdorff".parse::<Heuristic>()?);
+/// let tallies = Sweep::new(board, warnsdorff.clone()).trials(1000).run(&[Square::CORNER])?;
+/// assert!(tallies[0].tours > 950 && tallies[0].closed < 50);
+///
+/// // Euler's method closes them, and any one can be seen square by square.
+/// let rescued = warnsdorff.with_rescue(Rescue::new(Method::Euler, 10_000))?;
+/// let sweep = Sweep::new(board, rescued).goal(Goal::Closed).trials(100);
+/// assert_eq!(sweep.run(&[Square::CORNER])?[0].closed, 100);
+/// assert!([Square::new(2, 3), Square::new(3, 2)].contains(&sweep.walk(Square::CORNER, 7)?[63]));
 /// # Ok::<(), knightlab::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -20,15 +27,21 @@ use crate::stop::Stop;
 pub struct Sweep {
     board: Board,
     heuristic: Heuristic,
+    goal: Goal,
     seed: u64,
     trials: u64,
     kernel: Kernel,
 }
 
 impl Sweep {
-    /// One trial from each start, with seed 1, on the best kernel.
+    /// One trial from each start, with seed 1 and the open goal, on the best kernel.
     pub fn new(board: Board, heuristic: Heuristic) -> Sweep {
-        Sweep { board, heuristic, seed: 1, trials: 1, kernel: Kernel::best() }
+        Sweep { board, heuristic, goal: Goal::Open, seed: 1, trials: 1, kernel: Kernel::best() }
+    }
+
+    /// Sets the sort of tour that a rescue strives for. Without one, the walks are the same.
+    pub fn goal(self, goal: Goal) -> Sweep {
+        Sweep { goal, ..self }
     }
 
     /// Sets the seed.
@@ -36,7 +49,7 @@ impl Sweep {
         Sweep { seed, ..self }
     }
 
-    /// Sets the number of walks from each start. A rule that never draws is walked once.
+    /// Sets the number of walks from each start. A heuristic that never draws is walked once.
     pub fn trials(self, trials: u64) -> Sweep {
         Sweep { trials, ..self }
     }
@@ -53,7 +66,19 @@ impl Sweep {
     pub fn run(&self, starts: &[Square]) -> Result<Vec<Tally>> {
         starts.iter().try_for_each(|&start| self.heuristic.require(self.board, start).map(drop))?;
         let trials = if self.heuristic.is_random() { self.trials } else { self.trials.min(1) };
-        let walker = Walker::new(self.board, &self.heuristic, Goal::Open, self.seed, self.kernel);
-        walker.tally(starts, 0..trials, u64::MAX, &Stop::default())
+        self.walker().tally(starts, 0..trials, u64::MAX, &Stop::default())
+    }
+
+    /// The squares of one trial, counted from 0: its tour, or else the longest path that it made.
+    ///
+    /// # Errors
+    /// Those of [`Sweep::run`].
+    pub fn walk(&self, start: Square, trial: u64) -> Result<Vec<Square>> {
+        let start = self.heuristic.require(self.board, start)?;
+        Ok(self.walker().trace(start, trial, &Stop::default())?.squares)
+    }
+
+    fn walker(&self) -> Walker<'_> {
+        Walker::new(self.board, &self.heuristic, self.goal, self.seed, self.kernel)
     }
 }

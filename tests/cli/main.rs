@@ -9,6 +9,7 @@ mod exact;
 mod figures;
 mod king;
 mod lab;
+mod library;
 mod overnight;
 mod publish;
 mod tours;
