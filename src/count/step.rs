@@ -72,7 +72,7 @@ impl Step {
             allowed |= u32::from(has < link.allowed_below) << link.slot;
         }
         let Some(mut missing) = degree.checked_sub(state.degree(self.slot)) else { return };
-        for slot in Slots(needed) {
+        for slot in slots(needed) {
             let Some(joined) = (missing > 0).then(|| self.join(state, slot)).flatten() else {
                 return;
             };
@@ -83,7 +83,7 @@ impl Step {
         if missing == 0 {
             return finish(state);
         }
-        let mut choices = Slots(allowed & !needed);
+        let mut choices = slots(allowed & !needed);
         while let Some(first) = choices.next() {
             match self.join(state, first) {
                 Some(once) if missing == 1 => finish(once),
@@ -102,16 +102,11 @@ impl Step {
     }
 }
 
-/// A set of slots, a bit for each.
-#[derive(Clone)]
-pub(super) struct Slots(pub u32);
-
-impl Iterator for Slots {
-    type Item = Slot;
-
-    fn next(&mut self) -> Option<Slot> {
-        let lowest = (self.0 != 0).then(|| self.0.trailing_zeros() as Slot)?;
-        self.0 &= self.0 - 1;
+/// The slots of a set that has a bit for each.
+pub(super) fn slots(mut set: u32) -> impl Iterator<Item = Slot> + Clone {
+    std::iter::from_fn(move || {
+        let lowest = (set != 0).then(|| set.trailing_zeros() as Slot)?;
+        set &= set - 1;
         Some(lowest)
-    }
+    })
 }

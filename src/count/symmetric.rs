@@ -155,9 +155,7 @@ struct Search<'a> {
 impl Search<'_> {
     fn completions(&mut self, mut paths: Paths) -> Result<u64> {
         self.visits += 1;
-        if self.visits.is_multiple_of(1 << 12) {
-            self.stop.check()?;
-        }
+        self.stop.check_now_and_then(self.visits)?;
         let mut tours = 0;
         loop {
             let Some((square, spare)) = paths.tightest() else { return Ok(tours + 1) };

@@ -45,11 +45,7 @@ impl<'a> Search<'a> {
 
     /// Reaches the squares that are one move further away, and says whether there were any.
     pub fn advance(&mut self) -> Result<bool> {
-        let any = match &mut self.engine {
-            Engine::Flood(flood) => flood.advance(|_| ()),
-            Engine::Queue(queue) => !queue.advance().is_empty(),
-        };
-        self.end_level(any)
+        self.advance_visiting(|_, _| ())
     }
 
     /// Like [`Search::advance`], telling `visit` each new square and its distance.
@@ -64,10 +60,6 @@ impl<'a> Search<'a> {
                 !squares.is_empty()
             }
         };
-        self.end_level(any)
-    }
-
-    fn end_level(&mut self, any: bool) -> Result<bool> {
         if self.distance.is_multiple_of(LEVELS_BETWEEN_POLLS) {
             self.stop.check()?;
         }

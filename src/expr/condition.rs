@@ -15,7 +15,7 @@ impl Condition {
     /// Parses a condition on the columns `names`.
     pub fn parse<S: AsRef<str>>(source: &str, names: &[S]) -> Result<Condition> {
         let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
-        let (root, aggregates) = parse::over_rows(source, &names)?;
+        let (root, aggregates) = parse::parse(source, &names, true)?;
         parse::require_condition(&root, source)?;
         if aggregates.is_empty() {
             return Ok(Condition::EachRow(Expr::new(root, &names)));

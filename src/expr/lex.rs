@@ -1,7 +1,7 @@
 //! Cutting an expression into tokens.
 
 use super::Number;
-use super::tree::Node;
+use super::tree::{Node, Operator, Relation};
 use crate::error::{Error, Result};
 use crate::parse;
 use crate::text;
@@ -14,13 +14,9 @@ pub(super) enum Token<'a> {
     Symbol(&'static str),
 }
 
-/// Each spelling of a symbol, longest first, and its usual one.
-const SYMBOLS: [(&str, &str); 25] = [
-    ("==", "=="),
-    ("!=", "!="),
+/// Other spellings of operators, each with the usual one.
+const ALIASES: [(&str, &str); 10] = [
     ("<>", "!="),
-    ("<=", "<="),
-    (">=", ">="),
     ("**", "^"),
     ("&&", "and"),
     ("||", "or"),
@@ -28,20 +24,16 @@ const SYMBOLS: [(&str, &str); 25] = [
     ("≠", "!="),
     ("≤", "<="),
     ("≥", ">="),
-    ("<", "<"),
-    (">", ">"),
-    ("+", "+"),
-    ("-", "-"),
     ("−", "-"),
-    ("*", "*"),
     ("×", "*"),
-    ("/", "/"),
-    ("%", "%"),
-    ("^", "^"),
-    ("(", "("),
-    (")", ")"),
-    (",", ","),
 ];
+
+/// The longest symbol with which `rest` begins, and its usual spelling.
+fn symbol(rest: &str) -> Option<(&'static str, &'static str)> {
+    let operators = Operator::ALL.map(Operator::name).into_iter().chain(["(", ")", ","]);
+    let usual = operators.chain(Relation::ALL.map(Relation::name)).map(|name| (name, name));
+    usual.chain(ALIASES).filter(|(it, _)| rest.starts_with(it)).max_by_key(|(it, _)| it.len())
+}
 
 /// The tokens of `source`, each with the text from its first character on.
 pub(super) fn tokens(source: &str) -> Result<Vec<(Token<'_>, &str)>> {
@@ -57,7 +49,7 @@ pub(super) fn tokens(source: &str) -> Result<Vec<(Token<'_>, &str)>> {
         } else if matches!(first, '"' | '\'') {
             let text = quoted(&rest[1..], first)?;
             (Token::Literal(Node::Text(text.into())), text.len() + 2)
-        } else if let Some((spelling, usual)) = SYMBOLS.iter().find(|(s, _)| rest.starts_with(s)) {
+        } else if let Some((spelling, usual)) = symbol(rest) {
             (Token::Symbol(usual), spelling.len())
         } else {
             let shown = first.escape_debug();

@@ -39,7 +39,7 @@ impl Expr {
     /// Parses an expression in the variables `names`, in any letter case.
     pub fn parse<S: AsRef<str>>(source: &str, names: &[S]) -> Result<Expr> {
         let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
-        Ok(Expr::new(parse::row_wise(source, &names)?, &names))
+        Ok(Expr::new(parse::parse(source, &names, false)?.0, &names))
     }
 
     /// Like [`Expr::parse`], refusing what can never be true or false.

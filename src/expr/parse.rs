@@ -11,16 +11,6 @@ pub(super) const LONGEST: usize = 2000;
 /// The most brackets, calls and operators that can be open at once.
 pub(super) const DEEPEST: usize = 100;
 
-/// Parses an expression without sums over rows.
-pub(super) fn row_wise(source: &str, names: &[&str]) -> Result<Node> {
-    Ok(parse(source, names, false)?.0)
-}
-
-/// Parses an expression in which each aggregate becomes a variable, numbered on from the `names`.
-pub(super) fn over_rows(source: &str, names: &[&str]) -> Result<(Node, Vec<Aggregate>)> {
-    parse(source, names, true)
-}
-
 pub(super) fn require_condition(node: &Node, source: &str) -> Result<()> {
     if node.is_condition(true) { Ok(()) } else { Err(not_a_condition(source)) }
 }
@@ -35,7 +25,12 @@ pub(super) fn blame(error: Error, source: &str) -> Error {
     error.within(format!("in `{}`", text::excerpt(source)))
 }
 
-fn parse(source: &str, names: &[&str], totals_allowed: bool) -> Result<(Node, Vec<Aggregate>)> {
+/// Parses an expression. If totals are allowed, each becomes a variable, numbered on from the `names`.
+pub(super) fn parse(
+    source: &str,
+    names: &[&str],
+    totals_allowed: bool,
+) -> Result<(Node, Vec<Aggregate>)> {
     if source.chars().nth(LONGEST).is_some() {
         let limit = text::grouped(LONGEST);
         let error = Error::new(format!("an expression has at most {limit} characters"));

@@ -164,13 +164,8 @@ fn call<const N: usize>(
     let first = quick(&arguments[0], variables);
     let rest = arguments[1..].iter().map(|node| quick(node, variables));
     // These are calls, and often of something that is the same along a row, as in `ceil(w/2)`.
-    let costly = |of: fn(f64) -> f64| match first
-        .iter()
-        .all(|value| value.to_bits() == first[0].to_bits())
-    {
-        true => [of(first[0]); N],
-        false => map(first, of),
-    };
+    let is_uniform = || first.iter().all(|value| value.to_bits() == first[0].to_bits());
+    let costly = |of: fn(f64) -> f64| if is_uniform() { [of(first[0]); N] } else { map(first, of) };
     match function {
         Function::Abs => map(first, f64::abs),
         Function::Min => {

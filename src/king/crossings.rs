@@ -9,7 +9,6 @@ use crate::stop::Stop;
 
 /// About a millisecond's work.
 const PAIRS_BETWEEN_POLLS: usize = 1 << 18;
-const EDGES_BETWEEN_POLLS: u32 = 1 << 16;
 
 impl Drawing<'_> {
     /// The number of crossings. A degenerate drawing, which has no such number, is an error.
@@ -48,9 +47,7 @@ impl Pieces {
         let mut points = drawing.points.clone();
         let mut pieces = Vec::with_capacity(drawing.graph.edges().len());
         for (edge, ([mut from, to], bends)) in (0u32..).zip(drawing.edges()) {
-            if edge.is_multiple_of(EDGES_BETWEEN_POLLS) {
-                stop.check()?;
-            }
+            stop.check_now_and_then(edge.into())?;
             for &bend in bends {
                 let at = points.len() as u32;
                 points.push(bend);
@@ -145,12 +142,9 @@ impl Pieces {
     }
 
     fn touched(&self, end: u32) -> Error {
-        let fault = if end < self.vertex_count {
-            "an edge passes through a vertex"
-        } else {
-            "an edge touches a bend"
-        };
-        degenerate(fault, self.points[end as usize])
+        let what =
+            if end < self.vertex_count { "passes through a vertex" } else { "touches a bend" };
+        degenerate(&format!("an edge {what}"), self.points[end as usize])
     }
 }
 

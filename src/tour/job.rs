@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::named::named_enum;
 use crate::stop::Stop;
 use crate::text;
-use crate::walk::{Ending, Heuristic, Trace, Walker};
+use crate::walk::{Ending, Heuristic, Kernel, Trace, Walker};
 
 /// Where the tour is to come from.
 #[derive(Clone, Debug)]
@@ -106,11 +106,8 @@ impl Job {
             Source::Any | Source::Symmetric(_) => super::find(self.request, stop)?,
             Source::Path(path) => super::complete(self.request, path.clone(), stop)?,
             Source::Walk(heuristic, trial) => {
-                return self.judge(
-                    heuristic,
-                    heuristic.trace(board, start, goal, seed, *trial, stop)?,
-                    stop,
-                );
+                let walker = Walker::new(board, heuristic, goal, seed, Kernel::best());
+                return self.judge(heuristic, walker.trace(start, *trial, stop)?, stop);
             }
         };
         Ok(match answer {
@@ -124,11 +121,10 @@ impl Job {
                 };
                 Product { outcome: Outcome::Tour, path, account }
             }
-            Answer::Impossible(reason) => Product {
-                outcome: Outcome::Impossible,
-                path: KnightPath::new(board, []),
-                account: reason.to_string(),
-            },
+            Answer::Impossible(reason) => {
+                let (path, account) = (KnightPath::new(board, []), reason.to_string());
+                Product { outcome: Outcome::Impossible, path, account }
+            }
         })
     }
 
@@ -140,12 +136,9 @@ impl Job {
             moves => format!(" and {} of rescue", text::counted(moves, "move")),
         };
         if trace.ending == Ending::Success {
-            let account = format!("found by {heuristic}{rescued}");
-            return Ok(Product {
-                outcome: Outcome::Tour,
-                path: self.request.vouch_for(path)?,
-                account,
-            });
+            let (path, account) =
+                (self.request.vouch_for(path)?, format!("found by {heuristic}{rescued}"));
+            return Ok(Product { outcome: Outcome::Tour, path, account });
         }
         let (end, squares) = (path.squares().next_back(), path.board().square_count());
         let end = path.board().name(end.expect("a walk has its start"));
@@ -187,10 +180,8 @@ pub(crate) fn describe(tour: &KnightPath) -> String {
     let [start, end] = tour.ends().expect("a tour has a square").map(|end| board.name(end));
     let article = if sort == Goal::Open { "An" } else { "A" };
     let symmetry = Symmetry::of(tour).map(|symmetry| format!(" with {symmetry} symmetry"));
-    format!(
-        "{article} {sort} tour of {board} from {start} to {end}{}",
-        symmetry.unwrap_or_default()
-    )
+    let symmetry = symmetry.unwrap_or_default();
+    format!("{article} {sort} tour of {board} from {start} to {end}{symmetry}")
 }
 
 /// A square as the user spells it, or by one of the names that `starts` has for single squares.

@@ -3,10 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Kernel, Method, Rescue, Rule, TieBreak, Walker};
-use crate::board::{Board, Goal, Square};
+use super::{Method, Rescue, Rule, Sweep, TieBreak};
+use crate::board::{Board, Square};
 use crate::error::{Error, Result};
-use crate::stop::Stop;
 use crate::text;
 
 /// A way of walking. It parses from a name such as `warnsdorff` or a rule such as
@@ -41,7 +40,7 @@ pub(crate) enum Ending {
 
 impl Heuristic {
     /// The squares of one walk: the same as that trial of any sweep or experiment with this seed
-    /// and the open goal. [`Sweep::walk`](super::Sweep::walk) takes any goal.
+    /// and the open goal. [`Sweep::walk`] takes any goal.
     ///
     /// ```
     /// use knightlab::{Board, Heuristic, Square};
@@ -55,10 +54,10 @@ impl Heuristic {
     /// # Errors
     /// If the start is off the board, the heuristic is not defined there, or a score is not finite.
     pub fn walk(&self, board: Board, start: Square, seed: u64, trial: u64) -> Result<Vec<Square>> {
-        Ok(self.trace(board, start, Goal::Open, seed, trial, &Stop::default())?.squares)
+        Sweep::new(board, self.clone()).seed(seed).walk(start, trial)
     }
 
-    /// The same rule, going on after a dead end. [`Sweep`](super::Sweep) has an example.
+    /// The same rule, going on after a dead end. [`Sweep`] has an example.
     ///
     /// # Errors
     /// If the budget is above 10^12, or the rescue restarts a rule that never draws.
@@ -87,20 +86,6 @@ impl Heuristic {
         }
         Err(Error::new(format!("`{self}` is not defined from {} of {board}", board.name(start)))
             .fix("start in a corner of a square board"))
-    }
-
-    /// Replays one walk of a sweep.
-    pub(crate) fn trace(
-        &self,
-        board: Board,
-        start: Square,
-        goal: Goal,
-        seed: u64,
-        trial: u64,
-        stop: &Stop,
-    ) -> Result<Trace> {
-        self.require(board, start)?;
-        Walker::new(board, self, goal, seed, Kernel::best()).trace(start, trial, stop)
     }
 }
 

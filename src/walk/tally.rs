@@ -65,6 +65,12 @@ pub(super) struct Reach {
 }
 
 impl Reach {
+    pub fn of(squares: &[Square], board: Board) -> Reach {
+        let is_tour = squares.len() == board.square_count();
+        let is_closed = is_tour && board.adjacent(squares[squares.len() - 1], squares[0]);
+        Reach { squares: squares.len() as u64, is_tour, is_closed }
+    }
+
     #[inline]
     pub fn meets(self, goal: Goal) -> bool {
         if goal == Goal::Open { self.is_tour } else { self.is_closed }
@@ -93,13 +99,6 @@ impl Tally {
         if self.first_failure.is_none_or(|first| trial < first) && !reach.meets(goal) {
             self.first_failure = Some(trial);
         }
-    }
-
-    pub(super) fn count_trace(&mut self, trial: u64, trace: &Trace, board: Board, goal: Goal) {
-        let squares = &trace.squares;
-        let is_tour = squares.len() == board.square_count();
-        let is_closed = is_tour && board.adjacent(squares[squares.len() - 1], squares[0]);
-        self.count(trial, Reach { squares: squares.len() as u64, is_tour, is_closed }, goal);
     }
 
     pub(super) fn count_effort(&mut self, trace: &Trace) {

@@ -24,6 +24,11 @@ fn total(tallies: &[Tally]) -> Tally {
     total
 }
 
+fn trace(heuristic: &Heuristic, board: Board, start: Square, goal: Goal, seed: u64) -> Trace {
+    let walker = Walker::new(board, heuristic, goal, seed, Kernel::best());
+    walker.trace(start, 0, &Stop::default()).unwrap()
+}
+
 fn sweep_from(board: Board, rule: &str, start: Square, trials: u64) -> Tally {
     Sweep::new(board, heuristic(rule)).trials(trials).run(&[start]).unwrap().remove(0)
 }
@@ -189,9 +194,12 @@ fn backtracking_finds_a_tour_exactly_where_there_is_one() {
         let start = Square::new(row[1].parse().unwrap(), row[2].parse().unwrap());
         let can_close = board(row[0]).is_viable(start, Goal::Closed);
         for (goal, exists) in [(Goal::Open, row[3] != "0"), (Goal::Closed, can_close)] {
-            let trace = heuristic.trace(board(row[0]), start, goal, 1, 0, &Stop::default());
             let expected = if exists { Ending::Success } else { Ending::NoTour };
-            assert_eq!(trace.unwrap().ending, expected, "{row:?} {goal}");
+            assert_eq!(
+                trace(&heuristic, board(row[0]), start, goal, 1).ending,
+                expected,
+                "{row:?} {goal}"
+            );
         }
     }
 }
@@ -298,14 +306,13 @@ proptest! {
     #[test]
     fn a_rescued_walk_is_a_knights_path_within_its_budget(
         (board, seed, budget) in (any_board(), any::<u64>(), 0..400u64),
-        method in prop::sample::select(&[Method::Backtrack, Method::Euler, Method::Restart][..]),
+        method in prop::sample::select(&Method::ALL[..]),
         goal in prop::sample::select(&[Goal::Open, Goal::Closed][..]),
         rule in prop::sample::select(&["warnsdorff", "random"][..]),
     ) {
-        let (start, stop) = (board.centre(), Stop::default());
+        let start = board.centre();
         let rescued = heuristic(rule).with_rescue(Rescue { method, budget }).unwrap();
-        let Trace { squares, ending, rescue_moves } =
-            rescued.trace(board, start, goal, seed, 0, &stop).unwrap();
+        let Trace { squares, ending, rescue_moves } = trace(&rescued, board, start, goal, seed);
         let greedy = heuristic(rule).walk(board, start, seed, 0).unwrap();
         prop_assert!(squares[0] == start && squares.len() >= greedy.len());
         prop_assert!(squares.windows(2).all(|pair| board.adjacent(pair[0], pair[1])));

@@ -155,8 +155,7 @@ impl Cut {
     pub fn stages(&self, side: Side, prefix: &[u8]) -> Vec<Stage> {
         let order = self.order(side);
         let graph = self.graph(&order, side, prefix);
-        let mut stages = vec![];
-        let mut inner = vec![];
+        let (mut stages, mut inner) = (Vec::new(), Vec::new());
         for (index, &node) in order.iter().enumerate() {
             let step = Step::new(&graph, index);
             match self.place(node) {

@@ -1,7 +1,7 @@
 //! The weighted states of one half, and the number of ways in which two halves make one cycle.
 
 use crate::count::state::{Repeats, State};
-use crate::count::step::{Slots, Step};
+use crate::count::step::{Step, slots};
 use crate::error::{Error, Result};
 use crate::stop::Stop;
 
@@ -53,7 +53,7 @@ impl<'a> Mill<'a> {
             let total = |layer: &[(State, u128)]| layer.iter().map(|entry| entry.1).sum::<u128>();
             return add_product(0, total(lower), total(upper));
         }
-        let Some(first) = Slots(ends).next() else { return Ok(0) };
+        let Some(first) = slots(ends).next() else { return Ok(0) };
         lower.sort_unstable_by_key(|(state, _)| state.other_end(first));
         let mut cycles = 0;
         for group in lower.chunk_by_mut(|a, b| a.0.other_end(first) == b.0.other_end(first)) {

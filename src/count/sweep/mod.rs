@@ -6,8 +6,6 @@
 mod bound;
 mod pile;
 
-use std::ops::RangeInclusive;
-
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
@@ -23,7 +21,8 @@ use pile::Layer;
 #[derive(Clone, Debug)]
 pub(crate) struct Strip {
     width: u32,
-    lengths: RangeInclusive<u32>,
+    shortest: u32,
+    longest: u32,
     goal: Goal,
 }
 
@@ -58,32 +57,24 @@ impl Progress {
 impl Strip {
     /// The board stands upright, and is at least three squares wide.
     pub(super) fn new(board: Board, goal: Goal) -> Strip {
-        Strip { width: board.width(), lengths: board.height()..=board.height(), goal }
+        Strip { width: board.width(), shortest: board.height(), longest: board.height(), goal }
     }
 
     /// Takes in the lengths of `other` and those between, if one sweep can count them all.
     pub(super) fn absorb(&mut self, other: &Strip) -> bool {
         let alike = (self.width, self.goal) == (other.width, other.goal);
         if alike {
-            self.lengths =
-                self.shortest().min(other.shortest())..=self.longest().max(other.longest());
+            self.shortest = self.shortest.min(other.shortest);
+            self.longest = self.longest.max(other.longest);
         }
         alike
     }
 
-    fn shortest(&self) -> u32 {
-        *self.lengths.start()
-    }
-
-    fn longest(&self) -> u32 {
-        *self.lengths.end()
-    }
-
     /// As a user would write them: `3x7..20`.
     pub fn boards(&self) -> String {
-        let (shortest, longest) = (self.shortest(), self.longest());
+        let Strip { width, shortest, longest, .. } = self;
         let rest = if shortest < longest { format!("..{longest}") } else { String::new() };
-        format!("{}x{shortest}{rest}", self.width)
+        format!("{width}x{shortest}{rest}")
     }
 
     /// All that determines the sweep's progress after a number of steps.
@@ -93,12 +84,12 @@ impl Strip {
 
     /// The number of steps in the whole sweep.
     pub fn steps(&self) -> u64 {
-        u64::from(self.width * (self.longest() - 2) + self.longest() - self.shortest() + 1)
+        u64::from(self.width * (self.longest - 2) + self.longest - self.shortest + 1)
     }
 
     pub fn cost(&self) -> Cost {
         let states = bound::most_states(self.width, self.goal);
-        let squares = f64::from(self.width * self.longest());
+        let squares = f64::from(self.width * self.longest);
         // Weights grow by less than one and a half bits a square.
         let limbs = (1.5 * squares / 64.0).ceil();
         // Two layers are held at once, and the allocator needs some slack.
@@ -109,10 +100,10 @@ impl Strip {
     /// Takes one step: a square, or the last two rows of a board that ends there. A stop leaves
     /// `progress` as it was.
     pub fn advance(&self, progress: &mut Progress, stop: &Stop) -> Result<()> {
-        let length = self.shortest() + progress.counts.len() as u32;
+        let length = self.shortest + progress.counts.len() as u32;
         let (done, end) = (progress.squares, self.width * length);
         if done < end - 2 * self.width {
-            progress.layer = progress.layer.after(&self.step(done, self.longest()), stop)?;
+            progress.layer = progress.layer.after(&self.step(done, self.longest), stop)?;
             progress.squares += 1;
             return Ok(());
         }
@@ -122,7 +113,7 @@ impl Strip {
         }
         // Every square has two edges now, and no cycle was closed unless it was a tour.
         progress.counts.push(layer.total());
-        if length == self.longest() {
+        if length == self.longest {
             progress.layer = Layer::default();
         }
         Ok(())
@@ -131,7 +122,7 @@ impl Strip {
     /// The undirected tours of `board`, if it is one of this strip's and has been reached.
     pub fn tours<'a>(&self, progress: &'a Progress, board: Board) -> Option<&'a BigUint> {
         let board = super::upright(board);
-        let place = board.height().checked_sub(self.shortest())?;
+        let place = board.height().checked_sub(self.shortest)?;
         progress.counts.get(place as usize).filter(|_| board.width() == self.width)
     }
 
@@ -143,20 +134,13 @@ impl Strip {
         let window = Board::rectangle(self.width, (length - row).min(5)).expect("a small board");
         let (first, slots) = (row * self.width, 2 * self.width + 2);
         let apex = (self.goal == Goal::Open).then_some(window.square_count());
-        let squares = window.squares().zip(first..).map(|(square, number)| Vertex {
-            slot: (number % slots) as Slot,
-            neighbours: window
-                .neighbours(square)
-                .map(|(_, to)| window.index(to))
-                .chain(apex)
-                .collect(),
-            degrees: 2..=2,
+        let vertex =
+            |slot: u32, neighbours| Vertex { slot: slot as Slot, neighbours, degrees: 2..=2 };
+        let squares = window.squares().zip(first..).map(|(square, number)| {
+            let neighbours = window.neighbours(square).map(|(_, to)| window.index(to));
+            vertex(number % slots, neighbours.chain(apex).collect())
         });
-        let apex = apex.map(|squares| Vertex {
-            slot: slots as Slot,
-            neighbours: (0..squares).collect(),
-            degrees: 2..=2,
-        });
+        let apex = apex.map(|squares| vertex(slots, (0..squares).collect()));
         let graph: Vec<Vertex> = squares.chain(apex).collect();
         // A corner has one neighbour two rows back, so no tour closes before the last two rows.
         let make = if window.height() <= 2 { Step::closing } else { Step::new };
@@ -166,11 +150,13 @@ impl Strip {
 
 #[cfg(test)]
 mod tests {
+    use std::ops::RangeInclusive;
+
     use super::*;
 
     /// The counts, and the most states held.
     fn sweep(width: u32, lengths: RangeInclusive<u32>, goal: Goal) -> (Vec<BigUint>, usize) {
-        let strip = Strip { width, lengths, goal };
+        let strip = Strip { width, shortest: *lengths.start(), longest: *lengths.end(), goal };
         let (mut progress, mut peak) = (Progress::default(), 0);
         while progress.steps() < strip.steps() {
             strip.advance(&mut progress, &Stop::default()).unwrap();
@@ -208,7 +194,7 @@ mod tests {
 
     #[test]
     fn a_sweep_that_is_stopped_and_stored_at_every_step_loses_nothing() {
-        let strip = Strip { width: 5, lengths: 6..=8, goal: Goal::Closed };
+        let strip = Strip { width: 5, shortest: 6, longest: 8, goal: Goal::Closed };
         let (mut progress, stopped) = (Progress::default(), Stop::default());
         stopped.abandon();
         while progress.steps() < strip.steps() {

@@ -136,11 +136,9 @@ impl<'a> Mesh<'a> {
                 sides.iter().copied().filter(|&side| self.twin(side).is_none()).collect();
             let firsts = if free.is_empty() { &sides[..1] } else { &free[..] };
             if firsts.iter().map(|&first| self.fan(first).count()).sum::<usize>() < sides.len() {
-                return Err(Error::new(format!(
-                    "faces surround the vertex {}, and yet more meet there",
-                    vertex()
-                ))
-                .fix("check whether two vertices have one name"));
+                let cause =
+                    format!("faces surround the vertex {}, and yet more meet there", vertex());
+                return Err(Error::new(cause).fix("check whether two vertices have one name"));
             }
             if free.is_empty() && sides.len() < 4 {
                 let (vertex, count) = (vertex(), sides.len());
@@ -189,22 +187,16 @@ impl<'a> Mesh<'a> {
             .iter()
             .min_by_key(|rim| (is_outer(rim), rim.len()))
             .expect("there are several rims");
-        let names: Vec<String> =
-            rim.iter().take(MOST_SHOWN).map(|&side| self.given.vertex(self.tail(side))).collect();
-        let more = if rim.len() > MOST_SHOWN { ", ..." } else { "" };
-        Error::new(format!(
-            "the faces leave a hole of {} sides at {}{more}",
-            rim.len(),
-            names.join(", ")
-        ))
-        .fix("fill it with faces: every bounded face must be given, and be a quadrilateral")
+        let names = rim.iter().take(MOST_SHOWN).map(|&side| self.given.vertex(self.tail(side)));
+        let (sides, names) = (rim.len(), names.collect::<Vec<_>>().join(", "));
+        let more = if sides > MOST_SHOWN { ", ..." } else { "" };
+        Error::new(format!("the faces leave a hole of {sides} sides at {names}{more}"))
+            .fix("fill it with faces: every bounded face must be given, and be a quadrilateral")
     }
 
     fn not_plane(&self, shape: &str, face: usize) -> Error {
-        Error::new(format!(
-            "{} is part of {shape}, which does not lie in the plane",
-            self.given.face(face)
-        ))
-        .fix("check whether two vertices have one name, and the order of each face's vertices")
+        let face = self.given.face(face);
+        Error::new(format!("{face} is part of {shape}, which does not lie in the plane"))
+            .fix("check whether two vertices have one name, and the order of each face's vertices")
     }
 }

@@ -16,6 +16,7 @@ const FILLED: [char; 5] = ['#', 'X', 'x', '*', '█'];
 const EMPTY: [char; 2] = ['.', ' '];
 
 /// Quadrilaterals, not yet known to fit together.
+#[derive(Default)]
 pub(super) struct Faces {
     /// One for each vertex.
     pub names: Vec<String>,
@@ -49,9 +50,7 @@ impl Faces {
     }
 
     fn listed<'a>(lines: impl Iterator<Item = Line<'a>>) -> Result<Faces> {
-        let mut faces =
-            Faces { names: Vec::new(), corners: Vec::new(), lines: Vec::new(), grid: None };
-        let mut numbers = FxHashMap::default();
+        let (mut faces, mut numbers) = (Faces::default(), FxHashMap::default());
         for (number, line) in lines {
             let within = |error: Error| error.within(format!("line {number}"));
             let Some(names) = face(line).map_err(within)? else { continue };
@@ -75,11 +74,8 @@ impl Faces {
                 let at =
                     |cause: String| Error::new(format!("line {number}, column {column}: {cause}"));
                 if !is_drawn(mark) {
-                    return Err(at(format!(
-                        "`{}` has no meaning in a polyomino",
-                        mark.escape_debug()
-                    ))
-                    .fix(
+                    let shown = mark.escape_debug();
+                    return Err(at(format!("`{shown}` has no meaning in a polyomino")).fix(
                         "write # for a face and . for none, or list four vertices on every line",
                     ));
                 }

@@ -36,7 +36,7 @@ use crate::named::named_enum;
 use crate::parse;
 use crate::random::SplitMix;
 use crate::stop::Stop;
-use chooser::{Blind, ByDegree, Chooser, LookingAhead, Scheduled, Staged};
+use chooser::{ByKeys, Chooser, Scheduled, Staged};
 use field::{Field, Spares};
 use layout::Layout;
 use race::Race;
@@ -80,23 +80,19 @@ impl Kernel {
     ) -> Result<Vec<Vec<Tally>>> {
         let Some(first) = batches.first() else { return Ok(Vec::new()) };
         let rule = first.prepared.rule;
-        let Parts { keeps_home, by_degree, by_lookahead, staged: criteria, ranked } =
-            Parts::of(rule);
-        let (is_ranked, fault) = (!ranked.is_empty(), &OnceCell::new());
+        let (parts, fault) = (Parts::of(rule), &OnceCell::new());
         let race = Race::new(batches, lanes, on_failure.map(|report| report as _), fault, stop);
-        if rule.tie_break == TieBreak::SquirrelCull {
-            self.run(race, Scheduled)
-        } else if keeps_home || !criteria.is_empty() {
-            let staged = Staged { keeps_home, by_degree, by_lookahead, criteria, is_ranked, fault };
-            self.run(race, staged)
-        } else if by_lookahead {
-            self.run(race, LookingAhead { is_ranked })
-        } else if !by_degree {
-            self.run(race, Blind { is_ranked })
-        } else if is_ranked {
-            self.run(race, ByDegree::<true>)
-        } else {
-            self.run(race, ByDegree::<false>)
+        match (parts.by_degree, parts.by_lookahead, !parts.ranked.is_empty()) {
+            _ if rule.tie_break == TieBreak::SquirrelCull => self.run(race, Scheduled),
+            _ if parts.keeps_home || !parts.staged.is_empty() => {
+                self.run(race, Staged { parts, fault })
+            }
+            (false, _, false) => self.run(race, ByKeys::<false, false, false>),
+            (false, _, true) => self.run(race, ByKeys::<false, false, true>),
+            (true, false, false) => self.run(race, ByKeys::<true, false, false>),
+            (true, false, true) => self.run(race, ByKeys::<true, false, true>),
+            (true, true, false) => self.run(race, ByKeys::<true, true, false>),
+            (true, true, true) => self.run(race, ByKeys::<true, true, true>),
         }
     }
 
@@ -174,13 +170,8 @@ impl<'a> Prepared<'a> {
         let parts = Parts::of(rule);
         super::rule::check_formulas(parts.staged, frame.board, stop)?;
         let ranks = Ranks::new(&layout, parts.ranked, stop)?;
-        Ok(Prepared {
-            rule,
-            layout,
-            ranks,
-            spares: Spares::default(),
-            has_short_walks: false.into(),
-        })
+        let (spares, has_short_walks) = Default::default();
+        Ok(Prepared { rule, layout, ranks, spares, has_short_walks })
     }
 
     /// Lets it keep this many bytes of used cells between batches.

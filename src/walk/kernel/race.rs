@@ -60,6 +60,7 @@ impl<'a> Race<'a> {
     ) -> Race<'a> {
         let is_tracked = matches!(batches, [Batch { prepared, .. }]
             if Field::is_large(prepared.layout.frame) || prepared.has_short_walks.load(Relaxed));
+        let blank = |batch: &Batch<'_>| vec![Tally::default(); batch.starts.len()];
         let mut race = Race {
             batches,
             fault,
@@ -73,10 +74,7 @@ impl<'a> Race<'a> {
             next: first_job(batches, 0),
             mix: SplitMix::new(0),
             round: 0,
-            tallies: batches
-                .iter()
-                .map(|batch| vec![Tally::default(); batch.starts.len()])
-                .collect(),
+            tallies: batches.iter().map(blank).collect(),
         };
         while race.lanes.len() < lanes.clamp(1, MAX_LANES)
             && let Some(job) = race.next
@@ -104,7 +102,7 @@ impl<'a> Race<'a> {
             false => Race::step::<I, C, false>,
         };
         // A walk that is thrown away must not be able to meet a fault.
-        if let ([Batch { prepared, .. }], false) = (self.batches, C::CAN_FAIL) {
+        if let ([Batch { prepared, .. }], false) = (self.batches, C::SCORES) {
             self.beat = Beat::every(prepared.layout.board().square_count() as u64);
         }
         while !self.lanes.is_empty() {
@@ -125,18 +123,12 @@ impl<'a> Race<'a> {
 
     fn step<I: Instructions, C: Chooser, const RANDOM: bool>(&mut self, way: (I, C), last: u64) {
         let Race { batches, lanes, streams, round, is_tracked, .. } = self;
+        let (prepared, rounds) = (batches[0].prepared, *round..last);
         *round = way.0.enable(
             #[inline(always)]
             // SAFETY: `run` has checked the batches, and replaces stuck lanes after every call.
             || unsafe {
-                Stepper::<I, C, RANDOM>::run(
-                    way,
-                    batches[0].prepared,
-                    lanes,
-                    streams,
-                    *round..last,
-                    *is_tracked,
-                )
+                Stepper::<I, C, RANDOM>::run(way, prepared, lanes, streams, rounds, *is_tracked)
             },
         );
     }

@@ -137,7 +137,7 @@ impl<'a, I: Instructions, C: Chooser, const RANDOM: bool> Stepper<'a, I, C, RAND
         };
         // SAFETY: the least key's cell is free.
         unsafe { lane.advance(knight, by) };
-        if C::LOOKS_BACK {
+        if C::SCORES {
             lane.last_move = by;
         }
     }

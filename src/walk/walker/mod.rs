@@ -9,7 +9,7 @@ use super::graph::Graph;
 use super::kernel::{Batch, Frame, MAX_LANES, Prepared};
 use super::rescue::Attempt;
 use super::stream::{Stream, at_start};
-use super::tally::OnFailure;
+use super::tally::{OnFailure, Reach};
 use super::{Ending, Heuristic, Kernel, Tally, Trace, plain};
 use crate::board::{Board, Goal, Square};
 use crate::error::Result;
@@ -65,7 +65,7 @@ impl<'a> Walker<'a> {
             for trial in trials.clone() {
                 stop.check()?;
                 let trace = self.trace(start, trial, stop)?;
-                tally.count_trace(trial, &trace, board, goal);
+                tally.count(trial, Reach::of(&trace.squares, board), goal);
                 if heuristic.rescue.is_some() {
                     tally.count_effort(&trace);
                 }
@@ -93,9 +93,9 @@ impl<'a> Walker<'a> {
             let batch = Batch { prepared, starts, trials, goal: *goal, mix: *mix };
             return self.kernel.tally(&[batch], MAX_LANES, Some(on_failure), stop).map(drop);
         }
-        for (&start, trial) in
-            starts.iter().flat_map(|start| trials.clone().map(move |trial| (start, trial)))
-        {
+        let walks =
+            starts.iter().flat_map(|&start| trials.clone().map(move |trial| (start, trial)));
+        for (start, trial) in walks {
             stop.check()?;
             let Trace { squares, ending, .. } = self.trace(start, trial, stop)?;
             if ending != Ending::Success {
@@ -118,8 +118,7 @@ impl<'a> Walker<'a> {
             return Attempt::new(graph, rule, (start, goal), stream, stop).finish(*rescue);
         }
         let squares = plain::walk(board, rule, start, stream, stop)?;
-        let succeeded = squares.len() == board.square_count()
-            && (goal == Goal::Open || board.adjacent(squares[squares.len() - 1], start));
+        let succeeded = Reach::of(&squares, board).meets(goal);
         let ending = if succeeded { Ending::Success } else { Ending::Stuck };
         Ok(Trace { squares, ending, rescue_moves: 0 })
     }
