@@ -1,6 +1,6 @@
-//! A criterion written in Rust, raced against Warnsdorff's rule.
+//! A criterion written in Rust, compared with Warnsdorff's rule.
 //!
-//! `cargo run --release --example own_criterion` prints a small race. With arguments it is the
+//! `cargo run --release --example own_criterion` prints both results. With arguments it is the
 //! whole `knightlab` program, whose experiment files can then name `near-diagonal` in a rule:
 //! `cargo run --release --example own_criterion -- run mine.toml`.
 
@@ -14,7 +14,7 @@ fn near_diagonal(candidate: &Candidate<'_>) -> f64 {
     f64::from(x.abs_diff(y).min((x + y).abs_diff(candidate.board().width() + 1)))
 }
 
-fn race() -> Result<()> {
+fn compare() -> Result<()> {
     let board = Board::rectangle(40, 40)?;
     for rule in ["warnsdorff", "degree+near-diagonal"] {
         let tally = &Sweep::new(board, rule.parse()?).trials(1000).run(&[Square::CORNER])?[0];
@@ -29,5 +29,5 @@ fn main() -> Result<ExitCode> {
     if std::env::args_os().len() > 1 {
         return Ok(knightlab::cli::main());
     }
-    race().map(|()| ExitCode::SUCCESS)
+    compare().map(|()| ExitCode::SUCCESS)
 }

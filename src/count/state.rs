@@ -56,15 +56,15 @@ impl State {
 
     /// Marks two slots as inside a path or cycle.
     pub fn fill(self, a: Slot, b: Slot) -> State {
-        State(self.0 | State::field(a) | State::field(b))
+        State(self.0 | State::mask(a) | State::mask(b))
     }
 
     /// Frees the slot of a vertex that ends no path.
     pub fn release(self, slot: Slot) -> State {
-        State(self.0 & !State::field(slot))
+        State(self.0 & !State::mask(slot))
     }
 
-    fn field(slot: Slot) -> u128 {
+    fn mask(slot: Slot) -> u128 {
         u128::from(FULL) << (BITS * u32::from(slot))
     }
 

@@ -70,7 +70,7 @@ impl SymmetricTours {
             return Ok(0);
         }
         let image = board.squares().map(|square| board.index(symmetry.apply(board, square)));
-        Search { image: image.collect(), stop, visits: 0 }.completions(Paths::new(board))
+        OrbitSearch { image: image.collect(), stop, visits: 0 }.completions(Paths::new(board))
     }
 
     /// The closed tours that differ however the board is turned or reflected, from the number of
@@ -146,13 +146,13 @@ impl Paths {
 }
 
 /// Backtracking that takes or refuses an edge together with all its images.
-struct Search<'a> {
+struct OrbitSearch<'a> {
     image: Vec<usize>,
     stop: &'a Stop,
     visits: u64,
 }
 
-impl Search<'_> {
+impl OrbitSearch<'_> {
     fn completions(&mut self, mut paths: Paths) -> Result<u64> {
         self.visits += 1;
         self.stop.check_now_and_then(self.visits)?;

@@ -4,8 +4,8 @@
 //! the search from the far corner, upside down. The two meet at the first level that holds a square
 //! whose image under the half turn has been reached too.
 
-use super::flood::Flood;
 use super::search::{LEVELS_BETWEEN_POLLS, between};
+use super::tiles::TileSearch;
 use crate::board::{Board, Square};
 use crate::error::Result;
 use crate::stop::Stop;
@@ -24,27 +24,27 @@ pub fn corner_distance(board: Board) -> Option<u32> {
 /// [`corner_distance`], for a run that may be stopped.
 pub(crate) fn corner_to_corner(board: Board, stop: &Stop) -> Result<Option<u32>> {
     let far = board.far_corner();
-    if far == Square::CORNER || !Flood::suits(board) {
+    if far == Square::CORNER || !TileSearch::suits(board) {
         return between(board, Square::CORNER, far, stop);
     }
     let turned = |square: Square| Square::new(far.x + 1 - square.x, far.y + 1 - square.y);
     // The values of x + y of a square and its image add up to this.
     let both_sums = far.x + far.y + 2;
-    let mut flood = Flood::new(board, Square::CORNER);
+    let mut tiles = TileSearch::new(board, Square::CORNER);
     let (mut level, mut greatest_sum, mut candidates) = (0u32, 0, Vec::new());
     loop {
         if level.is_multiple_of(LEVELS_BETWEEN_POLLS) {
             stop.check()?;
         }
         level += 1;
-        let any = flood.advance(|found| {
+        let any = tiles.advance(|found| {
             let last = found.top_right();
             greatest_sum = greatest_sum.max(last.x + last.y);
             if last.x + last.y + greatest_sum >= both_sums {
                 found.for_each(|square| candidates.push(square));
             }
         });
-        if candidates.drain(..).any(|square| flood.has_reached(turned(square))) {
+        if candidates.drain(..).any(|square| tiles.has_reached(turned(square))) {
             // The image is of this level or the one before, and its colour says which.
             return Ok(Some(2 * level - u32::from(!far.has_corner_colour())));
         }

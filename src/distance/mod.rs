@@ -2,15 +2,15 @@
 
 mod corners;
 pub(crate) mod diagonal;
-mod flood;
+mod diameter;
 mod queue;
 mod route;
 mod search;
-mod survey;
+mod tiles;
 
 pub use corners::corner_distance;
 pub(crate) use corners::corner_to_corner;
+pub(crate) use diameter::Survey;
 pub(crate) use route::{Leg, Route, ShortestRoutes};
 pub use search::knight_distance;
 pub(crate) use search::{map, memory};
-pub(crate) use survey::Survey;

@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
-use super::search::Search;
+use super::search::LevelSearch;
 use crate::board::{Board, Move, Square};
 use crate::error::Result;
 use crate::stop::Stop;
@@ -79,7 +79,7 @@ impl ShortestRoutes {
             marks[index / 4] |= mark(distance) << (index % 4 * 2);
         };
         record(to, 0);
-        let mut search = Search::new(board, to, stop);
+        let mut search = LevelSearch::new(board, to, stop);
         while !search.has_reached(from) {
             if !search.advance_visiting(&mut record)? {
                 return Ok(None);

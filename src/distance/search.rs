@@ -1,7 +1,7 @@
 //! Breadth-first search, level by level. It knows the moves and the board, and no formula.
 
-use super::flood::{self, Flood};
 use super::queue::Queue;
+use super::tiles::{self, TileSearch};
 use crate::board::{Board, Square};
 use crate::error::Result;
 use crate::stop::Stop;
@@ -10,25 +10,25 @@ use crate::stop::Stop;
 pub(super) const LEVELS_BETWEEN_POLLS: u32 = 32;
 
 enum Engine {
-    Flood(Flood),
+    Tiles(TileSearch),
     Queue(Queue),
 }
 
 /// A search outwards from one square.
-pub(super) struct Search<'a> {
+pub(super) struct LevelSearch<'a> {
     engine: Engine,
     distance: u32,
     stop: &'a Stop,
 }
 
-impl<'a> Search<'a> {
-    pub fn new(board: Board, from: Square, stop: &'a Stop) -> Search<'a> {
-        let engine = if Flood::suits(board) {
-            Engine::Flood(Flood::new(board, from))
+impl<'a> LevelSearch<'a> {
+    pub fn new(board: Board, from: Square, stop: &'a Stop) -> LevelSearch<'a> {
+        let engine = if TileSearch::suits(board) {
+            Engine::Tiles(TileSearch::new(board, from))
         } else {
             Engine::Queue(Queue::new(board, from))
         };
-        Search { engine, distance: 0, stop }
+        LevelSearch { engine, distance: 0, stop }
     }
 
     /// The distance of the furthest squares reached so far.
@@ -38,7 +38,7 @@ impl<'a> Search<'a> {
 
     pub fn has_reached(&self, square: Square) -> bool {
         match &self.engine {
-            Engine::Flood(flood) => flood.has_reached(square),
+            Engine::Tiles(tiles) => tiles.has_reached(square),
             Engine::Queue(queue) => queue.has_reached(square),
         }
     }
@@ -48,12 +48,12 @@ impl<'a> Search<'a> {
         self.advance_visiting(|_, _| ())
     }
 
-    /// Like [`Search::advance`], telling `visit` each new square and its distance.
+    /// Like [`LevelSearch::advance`], telling `visit` each new square and its distance.
     pub fn advance_visiting(&mut self, mut visit: impl FnMut(Square, u32)) -> Result<bool> {
         let distance = self.distance + 1;
         let mut visit = |square| visit(square, distance);
         let any = match &mut self.engine {
-            Engine::Flood(flood) => flood.advance(|found| found.for_each(&mut visit)),
+            Engine::Tiles(tiles) => tiles.advance(|found| found.for_each(&mut visit)),
             Engine::Queue(queue) => {
                 let squares = queue.advance();
                 squares.iter().copied().for_each(visit);
@@ -89,7 +89,7 @@ pub fn knight_distance(board: Board, from: Square, to: Square) -> Result<Option<
 
 /// [`knight_distance`] for squares known to be on the board.
 pub(super) fn between(board: Board, from: Square, to: Square, stop: &Stop) -> Result<Option<u32>> {
-    let mut search = Search::new(board, from, stop);
+    let mut search = LevelSearch::new(board, from, stop);
     while !search.has_reached(to) {
         if !search.advance()? {
             return Ok(None);
@@ -100,7 +100,7 @@ pub(super) fn between(board: Board, from: Square, to: Square, stop: &Stop) -> Re
 
 /// The most bytes that a search of a rectangle takes.
 pub(crate) fn memory(board: Board) -> u64 {
-    Flood::memory(board).min(flood::MOST_BYTES)
+    TileSearch::memory(board).min(tiles::MOST_BYTES)
 }
 
 /// The distance of every square from one, in the order of [`Board::squares`].
@@ -108,7 +108,7 @@ pub(crate) fn map(board: Board, from: Square, stop: &Stop) -> Result<Vec<Option<
     let mut distances = vec![None; board.square_count()];
     let mut record = |square, distance| distances[board.index(square)] = Some(distance);
     record(from, 0);
-    let mut search = Search::new(board, from, stop);
+    let mut search = LevelSearch::new(board, from, stop);
     while search.advance_visiting(&mut record)? {}
     Ok(distances)
 }

@@ -1,7 +1,7 @@
 //! The condition of a claim: true of each row, or of totals over all of them.
 
 use super::spell::spell_aggregate;
-use super::tree::{Aggregate, Node, Total};
+use super::tree::{Aggregate, Ast, Reducer};
 use super::{Expr, Fault, Number, Value, parse};
 use crate::error::{Error, Result};
 
@@ -20,16 +20,16 @@ impl Condition {
         if aggregates.is_empty() {
             return Ok(Condition::EachRow(Expr::new(root, &names)));
         }
-        let tallies: Vec<Tally> = aggregates.into_iter().map(|a| Tally::new(a, &names)).collect();
+        let totals = Vec::from_iter(aggregates.into_iter().map(|it| RunningTotal::new(it, &names)));
         let mut all_names = names.clone();
-        all_names.extend(tallies.iter().map(|tally| tally.spelling.as_str()));
+        all_names.extend(totals.iter().map(|total| total.spelling.as_str()));
         let outer = Expr::new(root, &all_names);
         if let Some(column) = outer.slots.first().and_then(|&slot| names.get(slot)) {
             let error = Error::new(format!("`{column}` is of one row, beside totals of all rows"))
                 .fix(format!("make two claims, or use a total such as max({column})"));
             return Err(parse::blame(error, source));
         }
-        Ok(Condition::Totals(Totals { outer: outer.root, columns: names.len(), tallies }))
+        Ok(Condition::Totals(Totals { outer: outer.root, columns: names.len(), totals }))
     }
 
     /// Whether no table could change its truth.
@@ -41,9 +41,8 @@ impl Condition {
     pub fn slots(&self) -> Vec<usize> {
         match self {
             Condition::EachRow(expr) => expr.slots.clone(),
-            Condition::Totals(totals) => {
-                let parts =
-                    totals.tallies.iter().flat_map(|t| t.filter.iter().chain([&t.argument]));
+            Condition::Totals(Totals { totals, .. }) => {
+                let parts = totals.iter().flat_map(|t| t.filter.iter().chain([&t.argument]));
                 parts.flat_map(Expr::slots).copied().collect()
             }
         }
@@ -53,31 +52,31 @@ impl Condition {
 /// A condition on totals, with the totals so far.
 #[derive(Clone, Debug)]
 pub(crate) struct Totals {
-    outer: Node,
+    outer: Ast,
     columns: usize,
-    tallies: Vec<Tally>,
+    totals: Vec<RunningTotal>,
 }
 
 impl Totals {
     pub fn add(&mut self, row: &[Value<'_>]) -> Result<(), Fault> {
-        self.tallies.iter_mut().try_for_each(|tally| tally.add(row))
+        self.totals.iter_mut().try_for_each(|total| total.add(row))
     }
 
     /// Each total's spelling and value.
     pub fn values(&self) -> impl Iterator<Item = (&str, Value<'static>)> {
-        self.tallies.iter().map(|tally| (tally.spelling.as_str(), tally.value()))
+        self.totals.iter().map(|total| (total.spelling.as_str(), total.value()))
     }
 
     pub fn hold(&self) -> Result<bool, Fault> {
-        let value = self.outer.eval(&|slot| self.tallies[slot - self.columns].value())?;
+        let value = self.outer.eval(&|slot| self.totals[slot - self.columns].value())?;
         Ok(value.truth()? == Some(true))
     }
 }
 
 #[derive(Clone, Debug)]
-struct Tally {
+struct RunningTotal {
     spelling: String,
-    total: Total,
+    total: Reducer,
     argument: Expr,
     filter: Option<Expr>,
     rows: i64,
@@ -86,15 +85,15 @@ struct Tally {
     has_gap: bool,
 }
 
-impl Tally {
-    fn new(aggregate: Aggregate, names: &[&str]) -> Tally {
-        Tally {
+impl RunningTotal {
+    fn new(aggregate: Aggregate, names: &[&str]) -> RunningTotal {
+        RunningTotal {
             spelling: spell_aggregate(&aggregate, names),
             total: aggregate.total,
             argument: Expr::new(aggregate.argument, names),
             filter: aggregate.filter.map(|filter| Expr::new(filter, names)),
             rows: 0,
-            so_far: (aggregate.total == Total::Count).then_some(Number::Integer(0)),
+            so_far: (aggregate.total == Reducer::Count).then_some(Number::Integer(0)),
             has_gap: false,
         }
     }
@@ -104,7 +103,7 @@ impl Tally {
             return Ok(());
         }
         let value = self.argument.eval(row)?;
-        if self.total == Total::Count {
+        if self.total == Reducer::Count {
             value.truth()?;
         }
         let Some(term) = value.number()? else {
@@ -114,8 +113,8 @@ impl Tally {
         self.rows += 1;
         self.so_far = Some(match (self.so_far, self.total) {
             (None, _) => term,
-            (Some(least), Total::Min) => least.min(term),
-            (Some(most), Total::Max) => most.max(term),
+            (Some(least), Reducer::Min) => least.min(term),
+            (Some(most), Reducer::Max) => most.max(term),
             (Some(sum), _) => sum.plus(term)?,
         });
         Ok(())
@@ -124,7 +123,7 @@ impl Tally {
     fn value(&self) -> Value<'static> {
         let total = self.so_far.filter(|_| !self.has_gap);
         match self.total {
-            Total::Mean => total.and_then(|sum| sum.over(Number::Integer(self.rows)).ok()).into(),
+            Reducer::Mean => total.and_then(|sum| sum.over(Number::Integer(self.rows)).ok()).into(),
             _ => total.into(),
         }
     }

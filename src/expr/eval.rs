@@ -1,33 +1,33 @@
 //! The meaning of each node.
 
-use super::tree::{Function, Node, Operator, Relation};
+use super::tree::{Ast, Function, Operator, Relation};
 use super::{Fault, Number, Value};
 
 /// Gives the value of the variable in a slot.
 type Variables<'v, 'a> = &'v dyn Fn(usize) -> Value<'a>;
 
-type Outcome<'a> = Result<Value<'a>, Fault>;
+type Evaluated<'a> = Result<Value<'a>, Fault>;
 
-impl Node {
-    pub(super) fn eval<'a>(&'a self, variables: Variables<'_, 'a>) -> Outcome<'a> {
+impl Ast {
+    pub(super) fn eval<'a>(&'a self, variables: Variables<'_, 'a>) -> Evaluated<'a> {
         Ok(match self {
-            Node::Number(number) => Value::Number(*number),
-            Node::Variable(slot) => variables(*slot),
-            Node::Truth(truth) => Value::Truth(*truth),
-            Node::Huge(digits) => Value::Huge(digits),
-            Node::Text(text) => Value::Text(text),
-            Node::Negate(inner) => {
+            Ast::Number(number) => Value::Number(*number),
+            Ast::Variable(slot) => variables(*slot),
+            Ast::Truth(truth) => Value::Truth(*truth),
+            Ast::Huge(digits) => Value::Huge(digits),
+            Ast::Text(text) => Value::Text(text),
+            Ast::Negate(inner) => {
                 let zero = Value::Number(Number::Integer(0));
                 arithmetic(Operator::Minus, zero, inner.eval(variables)?)?
             }
-            Node::Arithmetic(operator, pair) => {
+            Ast::Arithmetic(operator, pair) => {
                 arithmetic(*operator, pair[0].eval(variables)?, pair[1].eval(variables)?)?
             }
-            Node::Not(inner) => inner.eval(variables)?.truth()?.map(|truth| !truth).into(),
-            Node::Logic(connective, pair) => {
+            Ast::Not(inner) => inner.eval(variables)?.truth()?.map(|truth| !truth).into(),
+            Ast::Logic(connective, pair) => {
                 settle(connective.decisive(), pair.iter().map(|n| n.eval(variables)?.truth()))?
             }
-            Node::Compare(first, rest) => {
+            Ast::Compare(first, rest) => {
                 let mut left = first.operand(variables)?;
                 let links = rest.iter().map(|(relation, node)| {
                     let right = node.operand(variables)?;
@@ -35,18 +35,18 @@ impl Node {
                 });
                 settle(false, links)?
             }
-            Node::In(item, options) => {
+            Ast::In(item, options) => {
                 let item = item.operand(variables)?;
                 let is =
-                    |option: &'a Node| relate(item, Relation::Equal, option.operand(variables)?);
+                    |option: &'a Ast| relate(item, Relation::Equal, option.operand(variables)?);
                 settle(true, options.iter().map(is))?
             }
-            Node::Call(function, arguments) => call(*function, arguments, variables)?,
+            Ast::Call(function, arguments) => call(*function, arguments, variables)?,
         })
     }
 
     fn operand<'a>(&'a self, variables: Variables<'_, 'a>) -> Result<Operand<'a>, Fault> {
-        Ok(Operand { value: self.eval(variables)?, quoted: matches!(self, Node::Text(_)) })
+        Ok(Operand { value: self.eval(variables)?, quoted: matches!(self, Ast::Text(_)) })
     }
 }
 
@@ -78,7 +78,7 @@ fn relate(a: Operand<'_>, relation: Relation, b: Operand<'_>) -> Result<Option<b
 fn settle<'a>(
     decisive: bool,
     truths: impl Iterator<Item = Result<Option<bool>, Fault>>,
-) -> Outcome<'a> {
+) -> Evaluated<'a> {
     let mut outcome = Value::Truth(!decisive);
     for truth in truths {
         match truth? {
@@ -90,7 +90,7 @@ fn settle<'a>(
     Ok(outcome)
 }
 
-fn arithmetic<'a>(operator: Operator, a: Value<'a>, b: Value<'a>) -> Outcome<'a> {
+fn arithmetic<'a>(operator: Operator, a: Value<'a>, b: Value<'a>) -> Evaluated<'a> {
     let is_real = |value| matches!(value, Value::Number(Number::Real(_)));
     let inexact = operator == Operator::Over || is_real(a) || is_real(b);
     let read = if inexact { Value::rough } else { Value::number };
@@ -108,9 +108,9 @@ fn arithmetic<'a>(operator: Operator, a: Value<'a>, b: Value<'a>) -> Outcome<'a>
 
 fn call<'a>(
     function: Function,
-    arguments: &'a [Node],
+    arguments: &'a [Ast],
     variables: Variables<'_, 'a>,
-) -> Outcome<'a> {
+) -> Evaluated<'a> {
     let first = arguments[0].eval(variables)?;
     let exactly = |apply: &dyn Fn(Number) -> Result<Number, Fault>| {
         Ok(first.number()?.map(apply).transpose()?.into())

@@ -1,14 +1,14 @@
 //! Cutting an expression into tokens.
 
 use super::Number;
-use super::tree::{Node, Operator, Relation};
+use super::tree::{Ast, Operator, Relation};
 use crate::error::{Error, Result};
 use crate::parse;
 use crate::text;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Token<'a> {
-    Literal(Node),
+    Literal(Ast),
     /// A variable, a function or a word such as `and`.
     Word(&'a str),
     Symbol(&'static str),
@@ -48,7 +48,7 @@ pub(super) fn tokens(source: &str) -> Result<Vec<(Token<'_>, &str)>> {
             (Token::Word(&rest[..length]), length)
         } else if matches!(first, '"' | '\'') {
             let text = quoted(&rest[1..], first)?;
-            (Token::Literal(Node::Text(text.into())), text.len() + 2)
+            (Token::Literal(Ast::Text(text.into())), text.len() + 2)
         } else if let Some((spelling, usual)) = symbol(rest) {
             (Token::Symbol(usual), spelling.len())
         } else {
@@ -75,17 +75,17 @@ fn numeral_length(rest: &str) -> usize {
     rest.char_indices().find(|place| !belongs(place)).map_or(rest.len(), |(at, _)| at)
 }
 
-fn number(numeral: &str) -> Result<Node> {
+fn number(numeral: &str) -> Result<Ast> {
     let plain = numeral.replace('_', "");
     let count = parse::count(&plain).ok().filter(|_| !plain.contains('.'));
     if let Some(integer) = count.and_then(|count| i64::try_from(count).ok()) {
-        return Ok(Node::Number(Number::Integer(integer)));
+        return Ok(Ast::Number(Number::Integer(integer)));
     }
     if plain.bytes().all(|byte| byte.is_ascii_digit()) {
-        return Ok(Node::Huge(plain.trim_start_matches('0').into()));
+        return Ok(Ast::Huge(plain.trim_start_matches('0').into()));
     }
     let real = plain.parse().ok().and_then(|real| Number::finite(real).ok());
-    real.map(Node::Number).ok_or_else(|| {
+    real.map(Ast::Number).ok_or_else(|| {
         Error::new(format!("`{}` is not a number", text::excerpt(numeral)))
             .fix("write a product as 2*n, and text in quotes, as in '8x8'")
     })

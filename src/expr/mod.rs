@@ -19,7 +19,7 @@ mod value;
 use std::fmt;
 
 use crate::error::Result;
-use tree::Node;
+use tree::Ast;
 
 pub(crate) use condition::Condition;
 pub(crate) use number::{Fault, Number};
@@ -29,7 +29,7 @@ pub(crate) use value::Value;
 /// A parsed expression. It displays in a canonical spelling, which parses back to itself.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Expr {
-    root: Node,
+    root: Ast,
     /// The variables that it reads, ascending.
     slots: Vec<usize>,
     spelling: String,
@@ -49,10 +49,10 @@ impl Expr {
         Ok(expr)
     }
 
-    fn new(root: Node, names: &[&str]) -> Expr {
+    fn new(root: Ast, names: &[&str]) -> Expr {
         let mut slots = Vec::new();
         root.visit(&mut |node| {
-            if let Node::Variable(slot) = node {
+            if let Ast::Variable(slot) = node {
                 slots.push(*slot);
             }
         });

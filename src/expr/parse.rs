@@ -1,7 +1,9 @@
 //! From tokens to a tree, by precedence climbing.
 
 use super::lex::{Token, tokens};
-use super::tree::{Aggregate, Connective, Function, Level, Node, Operator, Relation, Total, named};
+use super::tree::{
+    Aggregate, Ast, Connective, Function, Level, Operator, Reducer, Relation, named,
+};
 use crate::error::{Error, Result};
 use crate::text;
 
@@ -11,7 +13,7 @@ pub(super) const LONGEST: usize = 2000;
 /// The most brackets, calls and operators that can be open at once.
 pub(super) const DEEPEST: usize = 100;
 
-pub(super) fn require_condition(node: &Node, source: &str) -> Result<()> {
+pub(super) fn require_condition(node: &Ast, source: &str) -> Result<()> {
     if node.is_condition(true) { Ok(()) } else { Err(not_a_condition(source)) }
 }
 
@@ -30,7 +32,7 @@ pub(super) fn parse(
     source: &str,
     names: &[&str],
     totals_allowed: bool,
-) -> Result<(Node, Vec<Aggregate>)> {
+) -> Result<(Ast, Vec<Aggregate>)> {
     if source.chars().nth(LONGEST).is_some() {
         let limit = text::grouped(LONGEST);
         let error = Error::new(format!("an expression has at most {limit} characters"));
@@ -41,7 +43,7 @@ pub(super) fn parse(
     let mut parser = Parser { tokens, names, depth: 0, totals_allowed, aggregates: Vec::new() };
     let root = parser.whole().map_err(|error| blame(error, source))?;
     let mut sound = true;
-    let mut check = |node: &Node| sound &= node.conditions().iter().all(|c| c.is_condition(true));
+    let mut check = |node: &Ast| sound &= node.conditions().iter().all(|c| c.is_condition(true));
     root.visit(&mut check);
     for aggregate in &parser.aggregates {
         aggregate.filter.iter().chain([&aggregate.argument]).for_each(|n| n.visit(&mut check));
@@ -84,13 +86,13 @@ impl<'a> Parser<'a> {
             .fix("write it as in abs(x - 2) < 0.5 and not y == 1")
     }
 
-    fn whole(&mut self) -> Result<Node> {
+    fn whole(&mut self) -> Result<Ast> {
         let root = self.expression(Level::Or)?;
         if self.tokens.is_empty() { Ok(root) } else { Err(self.expected("an operator")) }
     }
 
     /// An expression whose operators bind at least as tightly as `least`.
-    fn expression(&mut self, least: Level) -> Result<Node> {
+    fn expression(&mut self, least: Level) -> Result<Ast> {
         self.depth += 1;
         if self.depth > DEEPEST {
             return Err(Error::new(format!("an expression is nested at most {DEEPEST} deep"))
@@ -101,11 +103,11 @@ impl<'a> Parser<'a> {
             let next = self.peek();
             if let Some(operator) = named(&Operator::NAMED, next).filter(|o| o.levels()[0] >= least)
             {
-                node = Node::Arithmetic(operator, self.operands(node, operator.levels()[2])?);
+                node = Ast::Arithmetic(operator, self.operands(node, operator.levels()[2])?);
             } else if let Some(connective) =
                 named(&Connective::NAMED, next).filter(|c| c.levels()[0] >= least)
             {
-                node = Node::Logic(connective, self.operands(node, connective.levels()[2])?);
+                node = Ast::Logic(connective, self.operands(node, connective.levels()[2])?);
             } else if least > Level::Comparison {
                 break;
             } else if named(&Relation::NAMED, next).is_some() {
@@ -114,7 +116,7 @@ impl<'a> Parser<'a> {
                 node = self.membership(node)?;
             } else if self.take("not") {
                 self.expect("in")?;
-                node = Node::Not(Box::new(self.membership(node)?));
+                node = Ast::Not(Box::new(self.membership(node)?));
             } else {
                 break;
             }
@@ -124,28 +126,28 @@ impl<'a> Parser<'a> {
     }
 
     /// Steps over an operator and reads its right operand.
-    fn operands(&mut self, left: Node, right: Level) -> Result<Box<[Node; 2]>> {
+    fn operands(&mut self, left: Ast, right: Level) -> Result<Box<[Ast; 2]>> {
         self.tokens.pop();
         Ok(Box::new([left, self.expression(right)?]))
     }
 
-    fn comparison(&mut self, first: Node) -> Result<Node> {
+    fn comparison(&mut self, first: Ast) -> Result<Ast> {
         let mut rest = Vec::new();
         while let Some(relation) = named(&Relation::NAMED, self.peek()) {
             self.tokens.pop();
             rest.push((relation, self.expression(Level::Sum)?));
         }
-        Ok(Node::Compare(Box::new(first), rest))
+        Ok(Ast::Compare(Box::new(first), rest))
     }
 
-    fn membership(&mut self, item: Node) -> Result<Node> {
+    fn membership(&mut self, item: Ast) -> Result<Ast> {
         self.expect("(")?;
         let options = self.list()?;
         self.expect(")")?;
-        Ok(Node::In(Box::new(item), options))
+        Ok(Ast::In(Box::new(item), options))
     }
 
-    fn list(&mut self) -> Result<Vec<Node>> {
+    fn list(&mut self) -> Result<Vec<Ast>> {
         let mut items = vec![self.expression(Level::Or)?];
         while self.take(",") {
             items.push(self.expression(Level::Or)?);
@@ -153,11 +155,11 @@ impl<'a> Parser<'a> {
         Ok(items)
     }
 
-    fn prefixed(&mut self, least: Level) -> Result<Node> {
+    fn prefixed(&mut self, least: Level) -> Result<Ast> {
         if self.take("not") {
-            Ok(Node::Not(Box::new(self.expression(least.max(Level::Not))?)))
+            Ok(Ast::Not(Box::new(self.expression(least.max(Level::Not))?)))
         } else if self.take("-") {
-            Ok(Node::Negate(Box::new(self.expression(Level::Sign)?)))
+            Ok(Ast::Negate(Box::new(self.expression(Level::Sign)?)))
         } else if self.take("+") {
             self.expression(Level::Sign)
         } else if self.take("(") {
@@ -173,27 +175,28 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn variable(&self, word: &str) -> Result<Node> {
+    fn variable(&self, word: &str) -> Result<Ast> {
         let folded = text::fold(word);
         let slot = self.names.iter().position(|name| text::fold(name) == folded);
-        let truth = || named(&[("true", true), ("false", false)], word).map(Node::Truth);
-        slot.map(Node::Variable)
+        let truth = || named(&[("true", true), ("false", false)], word).map(Ast::Truth);
+        slot.map(Ast::Variable)
             .or_else(truth)
             .ok_or_else(|| Error::unknown("name", word, self.names))
     }
 
     /// A call, from after its opening bracket.
-    fn call(&mut self, name: &str) -> Result<Node> {
-        let (function, total) = (named(&Function::NAMED, name), named(&Total::NAMED, name));
+    fn call(&mut self, name: &str) -> Result<Ast> {
+        let (function, total) = (named(&Function::NAMED, name), named(&Reducer::NAMED, name));
         if function.is_none() && total.is_none() {
-            let totals = Total::ALL.map(Total::name).into_iter().filter(|_| self.totals_allowed);
+            let totals =
+                Reducer::ALL.map(Reducer::name).into_iter().filter(|_| self.totals_allowed);
             let mut known = Function::ALL.map(Function::name).to_vec();
             known.extend(totals.filter(|name| named(&Function::NAMED, name).is_none()));
             return Err(Error::unknown("function", name, &known));
         }
         let earlier_aggregates = self.aggregates.len();
-        let counts_every_row = total == Some(Total::Count) && self.peek() == ")";
-        let mut arguments = if counts_every_row { vec![Node::Truth(true)] } else { self.list()? };
+        let counts_every_row = total == Some(Reducer::Count) && self.peek() == ")";
+        let mut arguments = if counts_every_row { vec![Ast::Truth(true)] } else { self.list()? };
         let total = total.filter(|_| self.totals_allowed && arguments.len() == 1);
         let filtered = total.is_some() && self.take("where");
         let filter = filtered.then(|| self.expression(Level::Or)).transpose()?;
@@ -204,11 +207,11 @@ impl<'a> Parser<'a> {
             }
             (Some(total), _) => {
                 self.aggregates.push(Aggregate { total, argument: arguments.remove(0), filter });
-                Ok(Node::Variable(self.names.len() + earlier_aggregates))
+                Ok(Ast::Variable(self.names.len() + earlier_aggregates))
             }
             (None, Some(function)) => match function.arguments() {
                 (allowed, _) if allowed.contains(&arguments.len()) => {
-                    Ok(Node::Call(function, arguments))
+                    Ok(Ast::Call(function, arguments))
                 }
                 (_, example) => {
                     let given = text::counted(arguments.len() as u64, "argument");

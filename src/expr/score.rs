@@ -6,7 +6,7 @@
 use std::{array, fmt};
 
 use super::number::real_power;
-use super::tree::{Function, Node, Operator};
+use super::tree::{Ast, Function, Operator};
 use super::{Expr, Fault, Number, Value, parse};
 use crate::error::{Error, Result};
 
@@ -21,7 +21,7 @@ impl Score {
         let expr = Expr::parse(source, names)?;
         let (mut numeric, mut sound) = (true, true);
         expr.root.visit(&mut |node| {
-            numeric &= !matches!(node, Node::Text(_));
+            numeric &= !matches!(node, Ast::Text(_));
             sound &= node.conditions().iter().all(|operand| operand.is_condition(false));
         });
         match (numeric, sound) {
@@ -70,12 +70,12 @@ impl fmt::Display for Score {
 
 /// The node's values, with NaN for any that is in doubt. Leaves cost no call.
 #[inline(always)]
-fn quick<const N: usize>(node: &Node, variables: &[[i64; N]]) -> [f64; N] {
+fn quick<const N: usize>(node: &Ast, variables: &[[i64; N]]) -> [f64; N] {
     const EXACT_BELOW: f64 = (1u64 << 53) as f64;
     let values = match node {
-        Node::Number(number) => [number.real(); N],
-        Node::Variable(slot) => array::from_fn(|index| variables[*slot][index] as f64),
-        Node::Arithmetic(operator, pair) => arithmetic(*operator, pair, variables),
+        Ast::Number(number) => [number.real(); N],
+        Ast::Variable(slot) => array::from_fn(|index| variables[*slot][index] as f64),
+        Ast::Arithmetic(operator, pair) => arithmetic(*operator, pair, variables),
         _ => other(node, variables),
     };
     map(values, |value| if value.abs() < EXACT_BELOW { value } else { f64::NAN })
@@ -104,7 +104,7 @@ fn zip<const N: usize>(
 
 fn arithmetic<const N: usize>(
     operator: Operator,
-    [a, b]: &[Node; 2],
+    [a, b]: &[Ast; 2],
     variables: &[[i64; N]],
 ) -> [f64; N] {
     let (a, b) = (quick(a, variables), quick(b, variables));
@@ -124,20 +124,20 @@ fn arithmetic<const N: usize>(
 }
 
 /// A part is skipped only if none of the values needs it. Otherwise those ignore even its NaN.
-fn other<const N: usize>(node: &Node, variables: &[[i64; N]]) -> [f64; N] {
+fn other<const N: usize>(node: &Ast, variables: &[[i64; N]]) -> [f64; N] {
     let values = |node| quick(node, variables);
     match node {
-        Node::Truth(truth) => [f64::from(*truth); N],
-        Node::Negate(inner) => map(values(inner), |value| -value),
-        Node::Not(inner) => map(values(inner), |value| 1.0 - value),
-        Node::Logic(connective, pair) => {
+        Ast::Truth(truth) => [f64::from(*truth); N],
+        Ast::Negate(inner) => map(values(inner), |value| -value),
+        Ast::Not(inner) => map(values(inner), |value| 1.0 - value),
+        Ast::Logic(connective, pair) => {
             let undecided = f64::from(!connective.decisive());
             match values(&pair[0]) {
                 first if !first.contains(&undecided) => first,
                 first => zip(first, values(&pair[1]), |a, b| if a == undecided { b } else { a }),
             }
         }
-        Node::Compare(first, rest) => {
+        Ast::Compare(first, rest) => {
             let (mut left, mut so_far) = (values(first), [1.0; N]);
             for (relation, node) in rest {
                 if !so_far.contains(&1.0) {
@@ -151,16 +151,12 @@ fn other<const N: usize>(node: &Node, variables: &[[i64; N]]) -> [f64; N] {
             }
             so_far
         }
-        Node::Call(function, arguments) => call(*function, arguments, variables),
+        Ast::Call(function, arguments) => call(*function, arguments, variables),
         _ => [f64::NAN; N],
     }
 }
 
-fn call<const N: usize>(
-    function: Function,
-    arguments: &[Node],
-    variables: &[[i64; N]],
-) -> [f64; N] {
+fn call<const N: usize>(function: Function, arguments: &[Ast], variables: &[[i64; N]]) -> [f64; N] {
     let first = quick(&arguments[0], variables);
     let rest = arguments[1..].iter().map(|node| quick(node, variables));
     // These are calls, and often of something that is the same along a row, as in `ceil(w/2)`.

@@ -1,16 +1,16 @@
 //! The canonical spelling: lower-case words, no needless spaces, no needless brackets.
 
 use super::Number;
-use super::tree::{Aggregate, Level, Node, Total};
+use super::tree::{Aggregate, Ast, Level, Reducer};
 
-pub(super) fn spell(node: &Node, names: &[&str]) -> String {
+pub(super) fn spell(node: &Ast, names: &[&str]) -> String {
     at_level(node, Level::Or, names)
 }
 
 pub(super) fn spell_aggregate(aggregate: &Aggregate, names: &[&str]) -> String {
     let name = aggregate.total;
     match (&aggregate.argument, &aggregate.filter) {
-        (Node::Truth(true), None) if aggregate.total == Total::Count => format!("{name}()"),
+        (Ast::Truth(true), None) if aggregate.total == Reducer::Count => format!("{name}()"),
         (argument, None) => format!("{name}({})", spell(argument, names)),
         (argument, Some(filter)) => {
             format!("{name}({} where {})", spell(argument, names), spell(filter, names))
@@ -19,40 +19,40 @@ pub(super) fn spell_aggregate(aggregate: &Aggregate, names: &[&str]) -> String {
 }
 
 /// The node's spelling, in brackets if it binds less tightly than `least`.
-fn at_level(node: &Node, least: Level, names: &[&str]) -> String {
+fn at_level(node: &Ast, least: Level, names: &[&str]) -> String {
     let part = |node, least| at_level(node, least, names);
-    let list = |nodes: &[Node]| nodes.iter().map(|n| spell(n, names)).collect::<Vec<_>>().join(",");
+    let list = |nodes: &[Ast]| nodes.iter().map(|n| spell(n, names)).collect::<Vec<_>>().join(",");
     let (level, spelling) = match node {
         // The point keeps a whole real from being read back as an integer.
-        Node::Number(Number::Real(real)) if real.fract() == 0.0 => {
+        Ast::Number(Number::Real(real)) if real.fract() == 0.0 => {
             (Level::Atom, format!("{real}.0"))
         }
-        Node::Number(number) => (Level::Atom, number.to_string()),
-        Node::Variable(slot) => (Level::Atom, names[*slot].to_string()),
-        Node::Truth(truth) => (Level::Atom, truth.to_string()),
-        Node::Huge(digits) => (Level::Atom, digits.to_string()),
-        Node::Text(text) if text.contains('\'') => (Level::Atom, format!("\"{text}\"")),
-        Node::Text(text) => (Level::Atom, format!("'{text}'")),
-        Node::Negate(inner) => (Level::Sign, format!("-{}", part(inner, Level::Sign))),
-        Node::Not(inner) => (Level::Not, format!("not {}", part(inner, Level::Not))),
-        Node::Arithmetic(operator, pair) => {
+        Ast::Number(number) => (Level::Atom, number.to_string()),
+        Ast::Variable(slot) => (Level::Atom, names[*slot].to_string()),
+        Ast::Truth(truth) => (Level::Atom, truth.to_string()),
+        Ast::Huge(digits) => (Level::Atom, digits.to_string()),
+        Ast::Text(text) if text.contains('\'') => (Level::Atom, format!("\"{text}\"")),
+        Ast::Text(text) => (Level::Atom, format!("'{text}'")),
+        Ast::Negate(inner) => (Level::Sign, format!("-{}", part(inner, Level::Sign))),
+        Ast::Not(inner) => (Level::Not, format!("not {}", part(inner, Level::Not))),
+        Ast::Arithmetic(operator, pair) => {
             let [level, left, right] = operator.levels();
             (level, part(&pair[0], left) + operator.name() + &part(&pair[1], right))
         }
-        Node::Logic(connective, pair) => {
+        Ast::Logic(connective, pair) => {
             let [level, left, right] = connective.levels();
             (level, format!("{} {connective} {}", part(&pair[0], left), part(&pair[1], right)))
         }
-        Node::Compare(first, rest) => {
+        Ast::Compare(first, rest) => {
             let chain = rest.iter().fold(part(first, Level::Sum), |chain, (relation, node)| {
                 chain + relation.name() + &part(node, Level::Sum)
             });
             (Level::Comparison, chain)
         }
-        Node::In(item, options) => {
+        Ast::In(item, options) => {
             (Level::Comparison, format!("{} in ({})", part(item, Level::Sum), list(options)))
         }
-        Node::Call(function, items) => (Level::Atom, format!("{function}({})", list(items))),
+        Ast::Call(function, items) => (Level::Atom, format!("{function}({})", list(items))),
     };
     if level < least { format!("({spelling})") } else { spelling }
 }

@@ -7,62 +7,62 @@ use super::Number;
 use crate::named::named_enum;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Node {
+pub(super) enum Ast {
     Number(Number),
     Variable(usize),
     Truth(bool),
     Huge(Box<str>),
     Text(Box<str>),
-    Negate(Box<Node>),
-    Arithmetic(Operator, Box<[Node; 2]>),
+    Negate(Box<Ast>),
+    Arithmetic(Operator, Box<[Ast; 2]>),
     /// `a < b <= c`.
-    Compare(Box<Node>, Vec<(Relation, Node)>),
-    In(Box<Node>, Vec<Node>),
-    Not(Box<Node>),
-    Logic(Connective, Box<[Node; 2]>),
-    Call(Function, Vec<Node>),
+    Compare(Box<Ast>, Vec<(Relation, Ast)>),
+    In(Box<Ast>, Vec<Ast>),
+    Not(Box<Ast>),
+    Logic(Connective, Box<[Ast; 2]>),
+    Call(Function, Vec<Ast>),
 }
 
-impl Node {
+impl Ast {
     /// Calls `visitor` on this node and all below it.
-    pub fn visit(&self, visitor: &mut impl FnMut(&Node)) {
+    pub fn visit(&self, visitor: &mut impl FnMut(&Ast)) {
         visitor(self);
         match self {
-            Node::Number(_) | Node::Variable(_) | Node::Truth(_) => {}
-            Node::Huge(_) | Node::Text(_) => {}
-            Node::Negate(inner) | Node::Not(inner) => inner.visit(visitor),
-            Node::Arithmetic(_, pair) | Node::Logic(_, pair) => {
+            Ast::Number(_) | Ast::Variable(_) | Ast::Truth(_) => {}
+            Ast::Huge(_) | Ast::Text(_) => {}
+            Ast::Negate(inner) | Ast::Not(inner) => inner.visit(visitor),
+            Ast::Arithmetic(_, pair) | Ast::Logic(_, pair) => {
                 pair.iter().for_each(|node| node.visit(visitor));
             }
-            Node::Compare(first, rest) => {
+            Ast::Compare(first, rest) => {
                 first.visit(visitor);
                 rest.iter().for_each(|(_, node)| node.visit(visitor));
             }
-            Node::In(first, rest) => {
+            Ast::In(first, rest) => {
                 first.visit(visitor);
                 rest.iter().for_each(|node| node.visit(visitor));
             }
-            Node::Call(_, arguments) => arguments.iter().for_each(|node| node.visit(visitor)),
+            Ast::Call(_, arguments) => arguments.iter().for_each(|node| node.visit(visitor)),
         }
     }
 
     /// Whether its value is true or false, supposing that this is so of `variables`.
     pub fn is_condition(&self, variables: bool) -> bool {
         match self {
-            Node::Variable(_) => variables,
-            Node::Truth(_) | Node::Compare(..) | Node::In(..) => true,
-            Node::Not(_) | Node::Logic(..) | Node::Call(Function::Missing, _) => true,
-            Node::Call(Function::If, parts) => parts[1..].iter().all(|n| n.is_condition(variables)),
+            Ast::Variable(_) => variables,
+            Ast::Truth(_) | Ast::Compare(..) | Ast::In(..) => true,
+            Ast::Not(_) | Ast::Logic(..) | Ast::Call(Function::Missing, _) => true,
+            Ast::Call(Function::If, parts) => parts[1..].iter().all(|n| n.is_condition(variables)),
             _ => false,
         }
     }
 
     /// The operands that must be true or false.
-    pub fn conditions(&self) -> &[Node] {
+    pub fn conditions(&self) -> &[Ast] {
         match self {
-            Node::Not(inner) => std::slice::from_ref(inner),
-            Node::Logic(_, pair) => &pair[..],
-            Node::Call(Function::If, parts) => &parts[..1],
+            Ast::Not(inner) => std::slice::from_ref(inner),
+            Ast::Logic(_, pair) => &pair[..],
+            Ast::Call(Function::If, parts) => &parts[..1],
             _ => &[],
         }
     }
@@ -180,7 +180,7 @@ impl Function {
 
 named_enum! {
     /// A function of all the rows.
-    pub(super) enum Total {
+    pub(super) enum Reducer {
         Sum = "sum",
         Count = "count",
         Min = "min",
@@ -192,9 +192,9 @@ named_enum! {
 /// `sum(argument where filter)`.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Aggregate {
-    pub total: Total,
-    pub argument: Node,
-    pub filter: Option<Node>,
+    pub total: Reducer,
+    pub argument: Ast,
+    pub filter: Option<Ast>,
 }
 
 /// What `word` stands for in the `NAMED` list of one of these enums.

@@ -58,16 +58,17 @@ impl Certificate {
 
 /// Whether `graph` has a drawing with at most `crossings`.
 fn can_be_drawn(graph: &Graph, crossings: u64, stop: &Stop) -> Result<bool> {
-    Search { known: FxHashMap::default(), stop }.can_be_drawn(graph.edges().to_vec(), crossings)
+    let mut search = CrossingSearch { known: FxHashMap::default(), stop };
+    search.can_be_drawn(graph.edges().to_vec(), crossings)
 }
 
-struct Search<'a> {
+struct CrossingSearch<'a> {
     /// The answers so far. Deleting the same edges in another order gives the same question.
     known: FxHashMap<(Vec<Edge>, u64), bool>,
     stop: &'a Stop,
 }
 
-impl Search<'_> {
+impl CrossingSearch<'_> {
     fn can_be_drawn(&mut self, edges: Vec<Edge>, crossings: u64) -> Result<bool> {
         if crossings == 0 {
             return Ok(planar(&edges));

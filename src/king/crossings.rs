@@ -3,7 +3,7 @@
 use super::buckets::Buckets;
 use super::drawing::Drawing;
 use super::geometry::{Fraction, MAX_COORDINATE, Meeting, Point, Segment};
-use super::grid::Grid;
+use super::grid::CellGrid;
 use crate::error::{Error, Result};
 use crate::stop::Stop;
 
@@ -14,14 +14,14 @@ impl Drawing<'_> {
     /// The number of crossings. A degenerate drawing, which has no such number, is an error.
     pub fn count_crossings(&self, stop: &Stop) -> Result<u64> {
         let mut count = 0;
-        Pieces::of(self, stop)?.find_crossings(stop, |_, _| count += 1)?;
+        EdgeParts::of(self, stop)?.find_crossings(stop, |_, _| count += 1)?;
         Ok(count)
     }
 
     /// Where the crossings are, for pictures.
     pub fn crossings(&self, stop: &Stop) -> Result<Vec<(f64, f64)>> {
         let mut places = Vec::new();
-        Pieces::of(self, stop)?
+        EdgeParts::of(self, stop)?
             .find_crossings(stop, |segment, along| places.push(segment.near(along)))?;
         Ok(places)
     }
@@ -29,75 +29,75 @@ impl Drawing<'_> {
 
 /// A straight part of an edge, or a vertex that has no edge.
 #[derive(Clone, Copy)]
-struct Piece {
-    /// Indices into [`Pieces::points`]. Pieces may meet at a common end, and otherwise only cross.
+struct EdgePart {
+    /// Indices into [`EdgeParts::points`]. Parts may meet at a common end, and otherwise only cross.
     ends: [u32; 2],
     edge: u32,
 }
 
-struct Pieces {
+struct EdgeParts {
     /// The vertices, then the bends.
     points: Vec<Point>,
     vertex_count: u32,
-    pieces: Vec<Piece>,
+    parts: Vec<EdgePart>,
 }
 
-impl Pieces {
-    fn of(drawing: &Drawing<'_>, stop: &Stop) -> Result<Pieces> {
+impl EdgeParts {
+    fn of(drawing: &Drawing<'_>, stop: &Stop) -> Result<EdgeParts> {
         let mut points = drawing.points.clone();
-        let mut pieces = Vec::with_capacity(drawing.graph.edges().len());
+        let mut parts = Vec::with_capacity(drawing.graph.edges().len());
         for (edge, ([mut from, to], bends)) in (0u32..).zip(drawing.edges()) {
             stop.check_now_and_then(edge.into())?;
             for &bend in bends {
                 let at = points.len() as u32;
                 points.push(bend);
-                pieces.push(Piece { ends: [from, at], edge });
+                parts.push(EdgePart { ends: [from, at], edge });
                 from = at;
             }
-            pieces.push(Piece { ends: [from, to], edge });
+            parts.push(EdgePart { ends: [from, to], edge });
         }
-        let mut ends = pieces.iter().map(|piece| piece.ends.map(|end| points[end as usize]));
+        let mut ends = parts.iter().map(|part| part.ends.map(|end| points[end as usize]));
         if let Some([place, _]) = ends.find(|[from, to]| from == to) {
             return Err(degenerate("an edge has no length", place));
         }
         let lone = (0..).zip(drawing.graph.degrees(stop)?).filter(|&(_, degree)| degree == 0);
-        pieces.extend(lone.map(|(vertex, _)| Piece { ends: [vertex; 2], edge: u32::MAX }));
+        parts.extend(lone.map(|(vertex, _)| EdgePart { ends: [vertex; 2], edge: u32::MAX }));
         let allowed = -MAX_COORDINATE..=MAX_COORDINATE;
         assert!(
             points.iter().all(|point| allowed.contains(&point.x) && allowed.contains(&point.y))
         );
-        Ok(Pieces { points, vertex_count: drawing.points.len() as u32, pieces })
+        Ok(EdgeParts { points, vertex_count: drawing.points.len() as u32, parts })
     }
 
-    fn segment(&self, piece: Piece) -> Segment {
-        Segment(self.points[piece.ends[0] as usize], self.points[piece.ends[1] as usize])
+    fn segment(&self, part: EdgePart) -> Segment {
+        Segment(self.points[part.ends[0] as usize], self.points[part.ends[1] as usize])
     }
 
     fn find_crossings(&self, stop: &Stop, found: impl FnMut(Segment, Fraction)) -> Result<()> {
-        self.find_on(&Grid::over(&self.points, 2 * self.points.len()), stop, found)
+        self.find_on(&CellGrid::over(&self.points, 2 * self.points.len()), stop, found)
     }
 
-    /// Compares the pieces within each cell. A crossing belongs to the one cell that holds it.
+    /// Compares the parts within each cell. A crossing belongs to the one cell that holds it.
     fn find_on(
         &self,
-        grid: &Grid,
+        grid: &CellGrid,
         stop: &Stop,
         mut found: impl FnMut(Segment, Fraction),
     ) -> Result<()> {
-        let cells = Buckets::gather(grid.cell_count(), self.pieces.len(), stop, |index| {
-            grid.cells_along(self.segment(self.pieces[index])).map(move |cell| (cell, index as u32))
+        let cells = Buckets::gather(grid.cell_count(), self.parts.len(), stop, |index| {
+            grid.cells_along(self.segment(self.parts[index])).map(move |cell| (cell, index as u32))
         })?;
         let (mut near, mut crossings, mut unpolled) = (Vec::new(), Vec::new(), 0);
         for cell in 0..grid.cell_count() {
-            let pieces = cells.get(cell).iter().map(|&index| self.pieces[index as usize]);
-            near.extend(pieces.map(|piece| (piece, self.segment(piece))));
+            let parts = cells.get(cell).iter().map(|&index| self.parts[index as usize]);
+            near.extend(parts.map(|part| (part, self.segment(part))));
             unpolled += near.len() * near.len();
             if unpolled > PAIRS_BETWEEN_POLLS {
                 unpolled = 0;
                 stop.check()?;
             }
-            while let Some((piece, segment)) = near.pop() {
-                self.cross_all(piece, segment, &near, &mut crossings)?;
+            while let Some((part, segment)) = near.pop() {
+                self.cross_all(part, segment, &near, &mut crossings)?;
                 for along in crossings.drain(..) {
                     if grid.cell_of(segment.floor_at(along)) as usize == cell {
                         found(segment, along);
@@ -108,16 +108,16 @@ impl Pieces {
         Ok(())
     }
 
-    /// Adds to `crossings` the places along one piece where the `others` cross it.
+    /// Adds to `crossings` the places along one part where the `others` cross it.
     fn cross_all(
         &self,
-        piece: Piece,
+        part: EdgePart,
         segment: Segment,
-        others: &[(Piece, Segment)],
+        others: &[(EdgePart, Segment)],
         crossings: &mut Vec<Fraction>,
     ) -> Result<()> {
         for &(other, other_segment) in others {
-            if let Some([joint, a, b]) = joint(piece, segment, other, other_segment) {
+            if let Some([joint, a, b]) = joint(part, segment, other, other_segment) {
                 if joint.sees_in_line(a, b) {
                     return Err(degenerate("two edges overlap", joint));
                 }
@@ -125,12 +125,12 @@ impl Pieces {
             }
             match segment.meet(other_segment) {
                 Meeting::Apart => (),
-                Meeting::Cross(along) if piece.edge == other.edge => {
+                Meeting::Cross(along) if part.edge == other.edge => {
                     return Err(degenerate("an edge crosses itself", segment.floor_at(along)));
                 }
                 Meeting::Cross(along) => crossings.push(along),
                 Meeting::Touch(at) => {
-                    return Err(self.touched([piece.ends, other.ends].as_flattened()[at]));
+                    return Err(self.touched([part.ends, other.ends].as_flattened()[at]));
                 }
             }
         }
@@ -148,8 +148,8 @@ impl Pieces {
     }
 }
 
-/// If two pieces have an end in common: that end, and the other end of each.
-fn joint(a: Piece, on_a: Segment, b: Piece, on_b: Segment) -> Option<[Point; 3]> {
+/// If two parts have an end in common: that end, and the other end of each.
+fn joint(a: EdgePart, on_a: Segment, b: EdgePart, on_b: Segment) -> Option<[Point; 3]> {
     let [first, second] = a.ends;
     match b.ends {
         [end, _] if end == first => Some([on_a.0, on_a.1, on_b.1]),
@@ -230,14 +230,14 @@ mod tests {
             let graph = Graph::of_edges(&edges);
             let points = points.iter().map(|&(x, y)| Point::new(x / scale, y / scale));
             let drawing = Drawing::straight(&graph, points.take(graph.vertex_count()).collect());
-            if let Ok(pieces) = Pieces::of(&drawing, &Stop::default()) {
+            if let Ok(parts) = EdgeParts::of(&drawing, &Stop::default()) {
                 let mut count = 0;
-                let grid = Grid::over(&pieces.points, cells);
-                let on_grid = pieces.find_on(&grid, &Stop::default(), |_, _| count += 1);
-                let all: Vec<_> = pieces.pieces.iter().map(|&p| (p, pieces.segment(p))).collect();
+                let grid = CellGrid::over(&parts.points, cells);
+                let on_grid = parts.find_on(&grid, &Stop::default(), |_, _| count += 1);
+                let all: Vec<_> = parts.parts.iter().map(|&p| (p, parts.segment(p))).collect();
                 let plain = (0..all.len()).map(|at| {
                     let mut crossings = Vec::new();
-                    pieces.cross_all(all[at].0, all[at].1, &all[..at], &mut crossings).ok()?;
+                    parts.cross_all(all[at].0, all[at].1, &all[..at], &mut crossings).ok()?;
                     Some(crossings.len())
                 });
                 prop_assert_eq!(on_grid.ok().map(|()| count), plain.sum::<Option<usize>>());

@@ -2,7 +2,7 @@
 
 use super::geometry::{Point, Segment};
 
-pub(super) struct Grid {
+pub(super) struct CellGrid {
     /// A cell's side is 2 to this power. It holds its left and bottom sides.
     shift: u32,
     /// The bottom left cell's column and row.
@@ -11,21 +11,21 @@ pub(super) struct Grid {
     rows: usize,
 }
 
-impl Grid {
+impl CellGrid {
     /// The finest grid over `points` that has at most `most_cells`, or 4 if that is more.
-    pub fn over(points: &[Point], most_cells: usize) -> Grid {
+    pub fn over(points: &[Point], most_cells: usize) -> CellGrid {
         let corner = |pick: fn(i32, i32) -> i32| {
             let further = |a: Point, b: Point| Point::new(pick(a.x, b.x), pick(a.y, b.y));
             points.iter().copied().reduce(further).unwrap_or_default()
         };
         let (low, high) = (corner(i32::min), corner(i32::max));
-        let with_shift = |shift: u32| Grid {
+        let with_shift = |shift: u32| CellGrid {
             shift,
             first: Point::new(low.x >> shift, low.y >> shift),
             columns: ((high.x >> shift) - (low.x >> shift)) as usize + 1,
             rows: ((high.y >> shift) - (low.y >> shift)) as usize + 1,
         };
-        let fits = |grid: &Grid| grid.columns.saturating_mul(grid.rows) <= most_cells;
+        let fits = |grid: &CellGrid| grid.columns.saturating_mul(grid.rows) <= most_cells;
         (0..30).map(with_shift).find(fits).unwrap_or_else(|| with_shift(30))
     }
 

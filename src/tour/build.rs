@@ -5,185 +5,182 @@ use std::collections::hash_map::Entry;
 use rustc_hash::FxHashMap;
 
 use super::joint::{Cover, Joint};
-use super::layout::{Block, Direction, Home, Layout, Scale, Triple, resized, sides};
 use super::links::Links;
-use super::puzzle::{Ends, Puzzle, Solver};
+use super::partition::{BoardBlock, Direction, Lengths, Partition, Root, Triple, resized, sides};
+use super::problem::{Ends, PathProblem, Solver};
 use super::{KnightPath, Symmetry};
 use crate::board::{Board, Shape, Square};
 use crate::error::{Error, Result};
 
 /// A rectangle, a box or a thin upright cylinder, cut into blocks.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Plan {
+pub(super) struct Construction {
     board: Board,
-    layout: Layout,
-    /// What is asked of home's path, in the board's squares.
+    partition: Partition,
+    /// What is asked of the root's path, in the board's squares.
     ends: Ends,
-    /// The blocks in home's row are passed through from left to right, and round a joined edge.
+    /// The blocks in the root's row are passed through from left to right, and round a joined edge.
     ring: bool,
 }
 
 /// The moves to toggle for one block, as differences from the index of its first square.
-type Piece = Vec<[i64; 2]>;
+type BlockMoves = Vec<[i64; 2]>;
 
-impl Plan {
-    /// No theorem may rule the tour out. A mirror symmetry is left to [`Plan::mirrored`].
-    pub fn new(board: Board, ends: Ends) -> Plan {
+impl Construction {
+    /// No theorem may rule the tour out. A mirror symmetry is left to [`Construction::mirrored`].
+    pub fn new(board: Board, ends: Ends) -> Construction {
         let symmetric = matches!(ends, Ends::Symmetric(_));
-        let scale = match board.sorted_sides() {
-            _ if board.shape() == Shape::Cylinder => Scale { pitch: 6, least: 6 },
-            [1, 3, _] => Scale { pitch: 4, least: if symmetric { 14 } else { 10 } },
-            [1, 4, _] => Scale { pitch: 3, least: 5 },
-            [1, ..] => Scale { pitch: 6, least: if symmetric { 7 } else { 6 } },
-            _ => Scale { pitch: 4, least: 4 },
+        let lengths = match board.sorted_sides() {
+            _ if board.shape() == Shape::Cylinder => Lengths { pitch: 6, least: 6 },
+            [1, 3, _] => Lengths { pitch: 4, least: if symmetric { 14 } else { 10 } },
+            [1, 4, _] => Lengths { pitch: 3, least: 5 },
+            [1, ..] => Lengths { pitch: 6, least: if symmetric { 7 } else { 6 } },
+            _ => Lengths { pitch: 4, least: 4 },
         };
-        let home = match ends {
-            Ends::Joined => Home::Around(Square::CORNER),
-            Ends::Symmetric(_) => Home::Central,
-            Ends::From(start) | Ends::Between([start, _]) => Home::Around(start),
+        let root = match ends {
+            Ends::Joined => Root::Around(Square::CORNER),
+            Ends::Symmetric(_) => Root::Central,
+            Ends::From(start) | Ends::Between([start, _]) => Root::Around(start),
         };
-        Plan { board, layout: Layout::new(board, scale, home), ends, ring: false }
+        Construction { board, partition: Partition::new(board, lengths, root), ends, ring: false }
     }
 
     /// A path that closes when the left edge is joined to the right. Both sides must be odd, and 3
     /// or more.
-    pub fn ring(board: Board) -> Plan {
-        let scale = match board.sorted_sides() {
-            [_, 3, _] => Scale { pitch: 8, least: 11 },
-            _ => Scale { pitch: 6, least: 6 },
+    pub fn ring(board: Board) -> Construction {
+        let lengths = match board.sorted_sides() {
+            [_, 3, _] => Lengths { pitch: 8, least: 11 },
+            _ => Lengths { pitch: 6, least: 6 },
         };
-        let layout = Layout::new(board, scale, Home::Around(Square::CORNER));
-        Plan { board, layout, ends: Ends::Between(passage(layout.home().sides)), ring: true }
+        let partition = Partition::new(board, lengths, Root::Around(Square::CORNER));
+        let ends = Ends::Between(passage(partition.root().sides));
+        Construction { board, partition, ends, ring: true }
     }
 
     /// Half of a closed tour with mirror symmetry: a path through one half of the board, whose end
     /// is a knight's move from the image of its start.
-    pub fn mirrored(board: Board) -> Plan {
+    pub fn mirrored(board: Board) -> Construction {
         let [width, height, _] = sides(board);
         let (x, y) = (width / 2, height / 2);
         let (half, ends) = match width % 2 {
             0 => ([x, height, 1], [Square::new(x, 1), Square::new(x - 1, 2)]),
             _ => ([width, y, 1], [Square::new(1, y), Square::new(2, y - 1)]),
         };
-        Plan::new(resized(board, half), Ends::Between(ends))
+        Construction::new(resized(board, half), Ends::Between(ends))
     }
 
     pub fn is_uncut(self) -> bool {
-        self.layout.is_uncut()
+        self.partition.is_uncut()
     }
 
     pub fn build(self, solver: &mut Solver<'_>) -> Result<KnightPath> {
         let mut links = Links::new(self.board);
-        let home = self.layout.home();
-        let path = self.home_path(solver)?;
-        let index = |square| (self.first_index(home) + self.difference(square)) as u32;
+        let root = self.partition.root();
+        let path = self.root_path(solver)?;
+        let index = |square| (self.first_index(root) + self.difference(square)) as u32;
         path.windows(2).for_each(|step| links.toggle([index(step[0]), index(step[1])]));
 
-        let mut pieces: FxHashMap<_, Piece> = FxHashMap::default();
-        for (count, block) in self.layout.others().filter(|&block| self.is_laid(block)).enumerate()
-        {
-            if count % 4096 == 0 {
-                solver.stop.check()?;
-            }
-            let direction = block.direction().expect("only home hangs on nothing");
-            let sort = (block.sides, direction, self.is_passed_through(block));
-            let piece = match pieces.entry(sort) {
+        let mut solved: FxHashMap<_, BlockMoves> = FxHashMap::default();
+        let blocks = self.partition.others().filter(|&block| self.is_laid(block));
+        for (count, block) in (0..).zip(blocks) {
+            solver.stop.check_now_and_then(count)?;
+            let sort = (block.sides, block.direction(), self.is_passed_through(block));
+            let moves = match solved.entry(sort) {
                 Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(new) => new.insert(self.piece(block, direction, solver)?),
+                Entry::Vacant(new) => new.insert(self.block_moves(block, solver)?),
             };
             let first = self.first_index(block);
-            for step in piece {
+            for step in moves {
                 self.lay(&mut links, step.map(|difference| (first + difference) as u32));
             }
         }
         Ok(links.follow(index(path[0])))
     }
 
-    /// Home's path, in its own squares. A cycle is left open at a move that is no socket.
-    fn home_path(self, solver: &mut Solver<'_>) -> Result<Vec<Square>> {
-        let home = self.layout.home();
+    /// The root's path, in its own squares. A cycle is left open at a move that is no socket.
+    fn root_path(self, solver: &mut Solver<'_>) -> Result<Vec<Square>> {
+        let root = self.partition.root();
         let ends = match self.ends {
-            Ends::From(start) => Ends::From(home.own(start)),
-            Ends::Between(ends) => Ends::Between(ends.map(|end| home.own(end))),
+            Ends::From(start) => Ends::From(root.own(start)),
+            Ends::Between(ends) => Ends::Between(ends.map(|end| root.own(end))),
             cycle => cycle,
         };
-        let puzzle = self.puzzle(home, ends, None);
-        let mut path = self.solve(&puzzle, solver)?;
+        let problem = self.problem(root, ends, None);
+        let mut path = self.solve(&problem, solver)?;
         if matches!(ends, Ends::Joined | Ends::Symmetric(_)) {
-            let is_free = |square| !puzzle.forced.as_flattened().contains(square);
+            let is_free = |square| !problem.forced.as_flattened().contains(square);
             let free = path.iter().position(is_free).expect("sockets are few");
             path.rotate_left(free);
         }
         Ok(path)
     }
 
-    fn piece(self, block: Block, direction: Direction, solver: &mut Solver<'_>) -> Result<Piece> {
-        let mut piece = Piece::new();
-        let mut add = |puzzle: Puzzle| {
-            let path = self.solve(&puzzle, solver)?;
-            Ok::<_, Error>(
-                path.into_iter().map(|square| self.difference(square)).collect::<Vec<_>>(),
-            )
+    fn block_moves(self, block: BoardBlock, solver: &mut Solver<'_>) -> Result<BlockMoves> {
+        let mut moves = BlockMoves::new();
+        let mut solve = |ends, joint| -> Result<Vec<i64>> {
+            let path = self.solve(&self.problem(block, Ends::Between(ends), joint), solver)?;
+            Ok(path.into_iter().map(|square| self.difference(square)).collect())
         };
         if self.is_passed_through(block) {
-            let mut path = add(self.puzzle(block, Ends::Between(passage(block.sides)), None))?;
+            let mut path = solve(passage(block.sides), None)?;
             path.insert(0, self.stride([-2, 1, 0]));
-            piece.extend(path.windows(2).map(|step| [step[0], step[1]]));
-            return Ok(piece);
+            moves.extend(path.windows(2).map(|step| [step[0], step[1]]));
+            return Ok(moves);
         }
+        let direction = block.direction().expect("only the root hangs on nothing");
         for joint in self.joints(block, direction) {
-            let mut detour = add(self.puzzle(block, Ends::Between(joint.plug()), Some(joint)))?;
+            let mut detour = solve(joint.plug(), Some(joint))?;
             let [from, to] = joint.socket_from_child().map(|distances| self.stride(distances));
             // The last of these moves is the socket, which is toggled away.
             detour.extend([to, from, detour[0]]);
-            piece.extend(detour.windows(2).map(|step| [step[0], step[1]]));
+            moves.extend(detour.windows(2).map(|step| [step[0], step[1]]));
         }
-        Ok(piece)
+        Ok(moves)
     }
 
-    /// The puzzle of a block, or of the part that one joint covers, with its children's sockets.
-    fn puzzle(self, block: Block, ends: Ends, joint: Option<Joint>) -> Puzzle {
+    /// The problem of a block, or of the part that one joint covers, with its children's sockets.
+    fn problem(self, block: BoardBlock, ends: Ends, joint: Option<Joint>) -> PathProblem {
         let covered = |square: Square| joint.is_none_or(|joint| joint.covers(square));
-        let mut puzzle = Puzzle::new(resized(self.board, block.sides), ends);
-        puzzle.squares.retain(|&square| covered(square));
+        let mut problem = PathProblem::new(resized(self.board, block.sides), ends);
+        problem.squares.retain(|&square| covered(square));
         let in_ring = self.is_passed_through(block);
-        let children = self.layout.onward(block).filter(|way| !(in_ring && way.axis == 0));
+        let children = self.partition.onward(block).filter(|way| !(in_ring && way.axis == 0));
         let sockets = children.flat_map(|way| self.joints(block, way)).map(Joint::socket);
         for socket in sockets.filter(|socket| covered(socket[0])) {
             match ends {
                 Ends::Symmetric(symmetry) => {
-                    puzzle.forced.extend(symmetry.orbit(puzzle.board, socket))
+                    problem.forced.extend(symmetry.orbit(problem.board, socket))
                 }
-                _ => puzzle.forced.push(socket),
+                _ => problem.forced.push(socket),
             }
         }
-        puzzle
+        problem
     }
 
-    fn solve(self, puzzle: &Puzzle, solver: &mut Solver<'_>) -> Result<Vec<Square>> {
-        puzzle.solve(solver)?.ok_or_else(|| {
-            Error::new(format!("a {} block of the {} board has no path", puzzle.board, self.board))
+    fn solve(self, problem: &PathProblem, solver: &mut Solver<'_>) -> Result<Vec<Square>> {
+        problem.solve(solver)?.ok_or_else(|| {
+            Error::new(format!("a {} block of the {} board has no path", problem.board, self.board))
                 .fix("report this as a fault in knightlab")
         })
     }
 
-    fn joints(self, block: Block, direction: Direction) -> impl Iterator<Item = Joint> {
+    fn joints(self, block: BoardBlock, direction: Direction) -> impl Iterator<Item = Joint> {
         let others = (0..3).filter(|&axis| axis != direction.axis);
         let up = others.max_by_key(|&axis| sides(self.board)[axis]).expect("there are two");
         let covers: &[Cover] = match self.board.sorted_sides() {
             _ if self.board.shape() == Shape::Cylinder => &[Cover::Tube],
-            [1, 4, _] => &[Cover::Lane { upside_down: false }, Cover::Lane { upside_down: true }],
+            [1, 4, _] => &[Cover::Half { upside_down: false }, Cover::Half { upside_down: true }],
             _ => &[Cover::Whole],
         };
         covers.iter().map(move |&cover| Joint { direction, cover, up, sides: block.sides })
     }
 
-    fn is_passed_through(self, block: Block) -> bool {
+    fn is_passed_through(self, block: BoardBlock) -> bool {
         self.ring && block.offset[1] == 0
     }
 
     /// Under a symmetry, only one block of each set of images is laid; it lays the others too.
-    fn is_laid(self, Block { offset: [x, y, _], .. }: Block) -> bool {
+    fn is_laid(self, BoardBlock { offset: [x, y, _], .. }: BoardBlock) -> bool {
         match self.ends {
             Ends::Symmetric(Symmetry::QuarterTurn) => y > 0 && x >= 0,
             Ends::Symmetric(_) => (y, x) > (0, 0),
@@ -198,7 +195,7 @@ impl Plan {
         }
     }
 
-    fn first_index(self, block: Block) -> i64 {
+    fn first_index(self, block: BoardBlock) -> i64 {
         self.stride(block.origin.map(i64::from))
     }
 

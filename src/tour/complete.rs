@@ -7,7 +7,7 @@
 use rustc_hash::FxHashMap;
 
 use super::KnightPath;
-use super::puzzle::Solver;
+use super::problem::Solver;
 use crate::board::{Board, Goal, Shape, Square};
 use crate::error::Result;
 use crate::random::SplitMix;

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use super::build::Plan;
+use super::build::Construction;
 use super::complete::by_euler;
-use super::puzzle::{Ends, Puzzle, Solver};
+use super::problem::{Ends, PathProblem, Solver};
 use super::{KnightPath, Symmetry, check, wrapped};
 use crate::board::{Board, Goal, Obstacle, Shape, Square};
 use crate::error::{Error, Result};
@@ -28,13 +28,13 @@ pub(crate) struct Request {
 #[derive(Debug)]
 pub(crate) enum Answer {
     /// A tour that the checker has passed.
-    Tour(KnightPath, Method),
+    Tour(KnightPath, TourMethod),
     Impossible(Reason),
 }
 
 named_enum! {
     /// How a tour was found.
-    pub(crate) enum Method {
+    pub(crate) enum TourMethod {
         Search = "search",
         Construction = "construction",
         Euler = "Euler's method",
@@ -78,9 +78,9 @@ pub(crate) fn find(request: Request, stop: &Stop) -> Result<Answer> {
         None => Ends::From(start),
     };
     let (tour, method) = match construct(request, ends, solver)? {
-        Some(tour) => (tour, Method::Construction),
-        None => match Puzzle::new(board, ends).solve(solver)? {
-            Some(squares) => (KnightPath::new(board, squares), Method::Search),
+        Some(tour) => (tour, TourMethod::Construction),
+        None => match PathProblem::new(board, ends).solve(solver)? {
+            Some(squares) => (KnightPath::new(board, squares), TourMethod::Search),
             None => return Ok(Answer::Impossible(Reason::Exhausted)),
         },
     };
@@ -105,16 +105,16 @@ fn construct(request: Request, ends: Ends, solver: &mut Solver<'_>) -> Result<Op
         let is_large = board.square_count() > wrapped::SMALL;
         return is_large.then(|| wrapped::build(board, request.start, solver)).transpose();
     }
-    let plan = Plan::new(board, ends);
-    if plan.is_uncut() {
+    let construction = Construction::new(board, ends);
+    if construction.is_uncut() {
         return Ok(None);
     }
     if request.symmetry == Some(Symmetry::Mirror) {
-        let half = Plan::mirrored(board).build(solver)?;
+        let half = Construction::mirrored(board).build(solver)?;
         let images = half.squares().map(|square| Symmetry::Mirror.image(board, square));
         return Ok(Some(KnightPath::new(board, half.squares().chain(images))));
     }
-    plan.build(solver).map(Some)
+    construction.build(solver).map(Some)
 }
 
 /// Makes a tour of a faultless path from the request's start, by Euler's method. If that does not
@@ -123,7 +123,7 @@ pub(crate) fn complete(request: Request, path: KnightPath, stop: &Stop) -> Resul
     let solver = &mut Solver { ties: SplitMix::new(request.seed), stop };
     let tour = request.obstacle().is_none().then(|| by_euler(path, request.goal, solver));
     match tour.transpose()?.flatten() {
-        Some(tour) => Ok(Answer::Tour(request.vouch_for(tour)?, Method::Euler)),
+        Some(tour) => Ok(Answer::Tour(request.vouch_for(tour)?, TourMethod::Euler)),
         None => find(request, stop),
     }
 }

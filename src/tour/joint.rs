@@ -11,16 +11,16 @@
 //!   . . A | . . .
 //! ```
 
-use super::layout::{Direction, Triple};
+use super::partition::{Direction, Triple};
 use crate::board::Square;
 
-/// A place in the picture: squares to the right of the cut, from 0, and up from `A`.
-type Place = (i64, u32);
+/// A point in the picture: squares to the right of the cut, from 0, and up from `A`.
+type JointPoint = (i64, u32);
 
-const SOCKET: [Place; 2] = [(-1, 0), (-2, 2)];
-const PLUG: [Place; 2] = [(0, 2), (0, 1)];
-/// For lanes, and for tubes so thin that `a` and `b` would be one square.
-const SLANTED_PLUG: [Place; 2] = [(1, 1), (0, 3)];
+const SOCKET: [JointPoint; 2] = [(-1, 0), (-2, 2)];
+const PLUG: [JointPoint; 2] = [(0, 2), (0, 1)];
+/// For a [`Cover::Half`], and for tubes so thin that `a` and `b` would be one square.
+const SLANTED_PLUG: [JointPoint; 2] = [(1, 1), (0, 3)];
 
 /// The squares that a child's path covers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,9 +29,9 @@ pub(super) enum Cover {
     /// The whole of a block whose top and bottom, in the picture, are joined.
     Tube,
     /// Across a side of 4, the outer squares of one colour with the inner squares of the other. A
-    /// tour crosses between the two lanes only once, so a child has a path for each, and the second
+    /// tour crosses between the two halves only once, so a child has a path for each, and the second
     /// is the first upside down.
-    Lane {
+    Half {
         upside_down: bool,
     },
 }
@@ -56,26 +56,26 @@ impl Joint {
 
     /// `A` and `B` as distances from the child's own corner 1,1, some of them negative.
     pub fn socket_from_child(self) -> [[i64; 3]; 2] {
-        SOCKET.map(|place| self.locate(place))
+        SOCKET.map(|point| self.locate(point))
     }
 
     /// `a` and `b` among the squares of the child.
     pub fn plug(self) -> [Square; 2] {
         let plug = if self.cover == Cover::Whole { PLUG } else { SLANTED_PLUG };
-        plug.map(|place| square(self.locate(place)))
+        plug.map(|point| square(self.locate(point)))
     }
 
     /// Whether the child's path visits this square of the child.
     pub fn covers(self, square: Square) -> bool {
-        let lane = |square: Square| {
+        let half = |square: Square| {
             matches!([square.x, square.y, square.z][self.up], 2 | 3) == square.has_corner_colour()
         };
-        !matches!(self.cover, Cover::Lane { .. }) || lane(square) == lane(self.plug()[0])
+        !matches!(self.cover, Cover::Half { .. }) || half(square) == half(self.plug()[0])
     }
 
-    fn locate(self, (right, up): Place) -> [i64; 3] {
+    fn locate(self, (right, up): JointPoint) -> [i64; 3] {
         let Direction { axis, forwards } = self.direction;
-        let flipped = self.cover == Cover::Lane { upside_down: true };
+        let flipped = self.cover == Cover::Half { upside_down: true };
         std::array::from_fn(|along| {
             // A corner has room for few forced moves, so each direction is given another.
             let from_high_end = forwards == (along == (axis + 1) % 3);

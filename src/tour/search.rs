@@ -11,14 +11,14 @@ use crate::random::SplitMix;
 use crate::stop::Stop;
 
 /// How one run of the search ended.
-enum Run {
+enum SearchEnd {
     Found(Vec<usize>),
     Exhausted,
     OverLimit,
 }
 
 /// A simple graph, with conditions on the cycle.
-pub(super) struct Graph {
+pub(super) struct CycleProblem {
     /// For each vertex, its neighbours with the edges that lead to them.
     around: Vec<Vec<(usize, usize)>>,
     edges: Vec<[usize; 2]>,
@@ -27,10 +27,10 @@ pub(super) struct Graph {
     forced: Vec<usize>,
 }
 
-impl Graph {
-    pub fn new(vertices: usize) -> Graph {
+impl CycleProblem {
+    pub fn new(vertices: usize) -> CycleProblem {
         let around = vec![Vec::new(); vertices];
-        Graph { around, edges: Vec::new(), twins: Vec::new(), forced: Vec::new() }
+        CycleProblem { around, edges: Vec::new(), twins: Vec::new(), forced: Vec::new() }
     }
 
     pub fn join(&mut self, [a, b]: [usize; 2]) {
@@ -58,43 +58,43 @@ impl Graph {
 
     /// The vertices of a cycle in order from vertex 0, or `None` if there is no cycle.
     pub fn cycle(&self, ties: &mut SplitMix, stop: &Stop) -> Result<Option<Vec<usize>>> {
-        let Some(root) = State::new(self) else { return Ok(None) };
+        let Some(root) = PartialCycle::new(self) else { return Ok(None) };
         let mut limit = 2 * self.around.len() as u64;
         loop {
             stop.check()?;
             match descend(root.clone(), limit, ties) {
-                Run::Found(cycle) => return Ok(Some(cycle)),
-                Run::Exhausted => return Ok(None),
-                Run::OverLimit => limit += limit / 8 + 1,
+                SearchEnd::Found(cycle) => return Ok(Some(cycle)),
+                SearchEnd::Exhausted => return Ok(None),
+                SearchEnd::OverLimit => limit += limit / 8 + 1,
             }
         }
     }
 }
 
 /// Depth first: each guess takes an edge, and leaves on the stack the case without it.
-fn descend(root: State<'_>, limit: u64, ties: &mut SplitMix) -> Run {
+fn descend(root: PartialCycle<'_>, limit: u64, ties: &mut SplitMix) -> SearchEnd {
     let mut stack = vec![(root, None)];
     let mut guesses = 0;
     while let Some((mut state, left_out)) = stack.pop() {
         let mut possible = state.decide(Vec::from_iter(left_out));
         while possible {
-            let Some(edge) = state.guess(ties) else { return Run::Found(state.cycle()) };
+            let Some(edge) = state.guess(ties) else { return SearchEnd::Found(state.cycle()) };
             guesses += 1;
             if guesses > limit {
-                return Run::OverLimit;
+                return SearchEnd::OverLimit;
             }
             stack.push((state.clone(), Some((edge, false))));
             possible = state.decide(vec![(edge, true)]);
         }
     }
-    Run::Exhausted
+    SearchEnd::Exhausted
 }
 
 /// An edge, and whether it is in the cycle.
 type Decision = (usize, bool);
 
 #[derive(Clone, Copy)]
-struct Vertex {
+struct VertexState {
     /// Its edges that are in the cycle.
     taken: u16,
     /// Its edges that are not ruled out.
@@ -104,23 +104,24 @@ struct Vertex {
 }
 
 #[derive(Clone)]
-struct State<'a> {
-    graph: &'a Graph,
+struct PartialCycle<'a> {
+    graph: &'a CycleProblem,
     edges: Vec<Option<bool>>,
-    vertices: Vec<Vertex>,
+    vertices: Vec<VertexState>,
     taken: usize,
 }
 
-impl<'a> State<'a> {
+impl<'a> PartialCycle<'a> {
     /// What holds before any guess; `None` if that is a contradiction.
-    fn new(graph: &'a Graph) -> Option<State<'a>> {
-        let vertex = |(index, around): (usize, &Vec<_>)| Vertex {
+    fn new(graph: &'a CycleProblem) -> Option<PartialCycle<'a>> {
+        let vertex = |(index, around): (usize, &Vec<_>)| VertexState {
             taken: 0,
             possible: around.len() as u16,
             far_end: u16::try_from(index).expect("the graph is small"),
         };
         let vertices = graph.around.iter().enumerate().map(vertex).collect();
-        let mut state = State { graph, edges: vec![None; graph.edges.len()], vertices, taken: 0 };
+        let edges = vec![None; graph.edges.len()];
+        let mut state = PartialCycle { graph, edges, vertices, taken: 0 };
         let mut pending: Vec<Decision> = graph.forced.iter().map(|&edge| (edge, true)).collect();
         let possible = (0..graph.around.len()).all(|vertex| state.review(vertex, &mut pending));
         (possible && state.decide(pending)).then_some(state)
@@ -149,7 +150,7 @@ impl<'a> State<'a> {
 
     /// Notes what a vertex's need of two edges implies; false if it cannot be met.
     fn review(&self, vertex: usize, pending: &mut Vec<Decision>) -> bool {
-        let Vertex { taken, possible, .. } = self.vertices[vertex];
+        let VertexState { taken, possible, .. } = self.vertices[vertex];
         if taken == 2 || possible == 2 {
             pending.extend(self.undecided(vertex).map(|(_, edge)| (edge, taken < 2)));
         }
@@ -179,7 +180,7 @@ impl<'a> State<'a> {
     /// An edge between two vertices with few choices left; `None` when the cycle is whole.
     fn guess(&self, ties: &mut SplitMix) -> Option<usize> {
         let mut choices = |vertex: usize| {
-            let Vertex { taken, possible, .. } = self.vertices[vertex];
+            let VertexState { taken, possible, .. } = self.vertices[vertex];
             (possible, 2 - taken, ties.draw())
         };
         let needy = (0..self.vertices.len()).filter(|&vertex| self.vertices[vertex].taken < 2);

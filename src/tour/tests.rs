@@ -3,7 +3,8 @@
 
 use proptest::prelude::*;
 
-use super::puzzle::{Ends, Puzzle, Solver};
+use super::find::TourMethod::Euler;
+use super::problem::{Ends, PathProblem, Solver};
 use super::*;
 use crate::board::{Board, BoardList, Goal, Square};
 use crate::random::SplitMix;
@@ -48,7 +49,7 @@ fn any_tour(
 /// Complete search, without the theorems.
 fn searched(board: Board, ends: Ends) -> bool {
     let solver = &mut Solver { ties: SplitMix::new(1), stop: &Stop::default() };
-    Puzzle::new(board, ends).solve(solver).unwrap().is_some()
+    PathProblem::new(board, ends).solve(solver).unwrap().is_some()
 }
 
 fn boards_of_all_shapes(squares: std::ops::RangeInclusive<usize>) -> Vec<Board> {
@@ -60,7 +61,7 @@ fn boards_of_all_shapes(squares: std::ops::RangeInclusive<usize>) -> Vec<Board> 
 
 /// The viable starts that have no tour. Where a closed tour exists, one start stands for all.
 fn viable_starts_without_a_tour(boards: Vec<Board>) -> Vec<String> {
-    let mut barren = Vec::new();
+    let mut without = Vec::new();
     for board in boards {
         if board.obstacle(Goal::Closed).is_none() {
             assert!(tour(request(board, board.centre(), Goal::Closed)).is_some(), "{board}");
@@ -68,9 +69,9 @@ fn viable_starts_without_a_tour(boards: Vec<Board>) -> Vec<String> {
         }
         let viable = board.squares().filter(|&start| board.is_viable(start, Goal::Open));
         let failing = viable.filter(|&start| tour(request(board, start, Goal::Open)).is_none());
-        barren.extend(failing.map(|start| format!("{board} {start}")));
+        without.extend(failing.map(|start| format!("{board} {start}")));
     }
-    barren
+    without
 }
 
 #[test]
@@ -112,12 +113,12 @@ fn complete_search_finds_no_tour_that_a_theorem_rules_out() {
     }
 }
 
-/// These boards have every home, with every start in it and every set of neighbours, and every
+/// These boards have every root, with every start in it and every set of neighbours, and every
 /// other block that any rectangle has. So the construction works on them all.
 #[test]
 fn every_viable_start_of_a_rectangle_has_a_tour_but_for_six() {
-    let barren = viable_starts_without_a_tour(boards(&["1..23x1..23"]));
-    assert_eq!(barren, ["3x7 2,4", "3x8 2,3", "3x8 2,6", "7x3 4,2", "8x3 3,2", "8x3 6,2"]);
+    let without = viable_starts_without_a_tour(boards(&["1..23x1..23"]));
+    assert_eq!(without, ["3x7 2,4", "3x8 2,3", "3x8 2,6", "7x3 4,2", "8x3 3,2", "8x3 6,2"]);
 }
 
 #[test]
@@ -135,7 +136,7 @@ fn every_viable_start_of_a_small_box_has_a_tour() {
     assert_eq!(viable_starts_without_a_tour(boards(&["2..6x2..6x2..9"])), [""; 0]);
 }
 
-/// An odd side of 5 to 11 gives the homes that 13 or 15 does, with fewer neighbours to make room for.
+/// An odd side of 5 to 11 gives the roots that 13 or 15 does, with fewer neighbours to make room for.
 #[test]
 #[ignore = "takes a few minutes; it covers every block of every box"]
 fn every_viable_start_of_any_box_has_a_tour() {
@@ -160,16 +161,16 @@ fn symmetric(board: Board, symmetry: Symmetry) -> Request {
 
 #[test]
 fn every_symmetry_that_colours_allow_is_found_but_on_two_boards() {
-    let mut barren = Vec::new();
+    let mut without = Vec::new();
     for board in boards(&["3..46x3..46"]) {
         for symmetry in Symmetry::ALL {
             let answer = find(symmetric(board, symmetry), &Stop::default()).unwrap();
             if matches!(answer, Answer::Impossible(Reason::Exhausted)) {
-                barren.push(format!("{board} {symmetry}"));
+                without.push(format!("{board} {symmetry}"));
             }
         }
     }
-    assert_eq!(barren, ["3x12", "5x6", "6x5", "12x3"].map(|board| format!("{board} half-turn")));
+    assert_eq!(without, ["3x12", "5x6", "6x5", "12x3"].map(|board| format!("{board} half-turn")));
 }
 
 #[test]
@@ -203,7 +204,7 @@ fn eulers_method_completes_and_closes_on_every_small_rectangle() {
         for goal in [Goal::Open, Goal::Closed].into_iter().filter(|&g| board.obstacle(g).is_none())
         {
             let answer = complete(request(board, Square::CORNER, goal), path, &Stop::default());
-            let Ok(Answer::Tour(tour, Method::Euler)) = answer else { panic!("{board} {goal}") };
+            let Ok(Answer::Tour(tour, Euler)) = answer else { panic!("{board} {goal}") };
             path = tour;
         }
     }

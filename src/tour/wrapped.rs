@@ -1,9 +1,9 @@
 //! Tours of large cylinders and tori.
 
 use super::KnightPath;
-use super::build::Plan;
+use super::build::Construction;
 use super::links::Links;
-use super::puzzle::{Ends, Solver};
+use super::problem::{Ends, Solver};
 use crate::board::{Board, Goal, Obstacle, Shape, Square};
 use crate::error::Result;
 
@@ -16,12 +16,12 @@ pub(super) fn build(board: Board, start: Square, solver: &mut Solver<'_>) -> Res
     let flat = Board::rectangle(board.width(), board.height())?;
     let [_, short, long] = board.sorted_sides();
     let tour = match flat.obstacle(Goal::Closed) {
-        None => Plan::new(flat, Ends::Joined).build(solver)?,
-        Some(Obstacle::OddSquareCount) => Plan::ring(flat).build(solver)?,
+        None => Construction::new(flat, Ends::Joined).build(solver)?,
+        Some(Obstacle::OddSquareCount) => Construction::ring(flat).build(solver)?,
         // From here on, the short side is 1, 2 or 4.
         _ if short == board.width() || board.shape() == Shape::Torus => {
             let tube = Board::new([short.into(), long.into(), 1], Shape::Cylinder)?;
-            let tour = Plan::new(tube, Ends::Joined).build(solver)?;
+            let tour = Construction::new(tube, Ends::Joined).build(solver)?;
             let lay_down = |Square { x, y, .. }| Square::new(y, x);
             if short == board.width() {
                 tour
@@ -29,7 +29,9 @@ pub(super) fn build(board: Board, start: Square, solver: &mut Solver<'_>) -> Res
                 KnightPath::new(board, tour.squares().map(lay_down))
             }
         }
-        _ if board.alternates_colours() => Plan::new(flat, Ends::From(start)).build(solver)?,
+        _ if board.alternates_colours() => {
+            Construction::new(flat, Ends::From(start)).build(solver)?
+        }
         _ if short == 2 => zigzag(board),
         _ => braid(board),
     };

@@ -18,7 +18,7 @@ pub struct Heuristic {
 
 /// One walk, square by square.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Trace {
+pub(crate) struct WalkTrace {
     /// The tour, or else the longest path that the walk made.
     pub squares: Vec<Square>,
     pub ending: Ending,

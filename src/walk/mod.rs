@@ -6,7 +6,6 @@
 
 mod euler;
 pub(crate) mod exact;
-mod graph;
 mod heuristic;
 mod kernel;
 mod path;
@@ -16,6 +15,7 @@ mod rescue;
 mod rule;
 mod stream;
 mod sweep;
+mod table;
 mod tally;
 #[cfg(test)]
 mod tests;
@@ -29,7 +29,7 @@ pub use sweep::Sweep;
 pub use tally::Tally;
 
 pub(crate) use euler::NumberedPath;
-pub(crate) use heuristic::{Ending, Trace};
+pub(crate) use heuristic::{Ending, WalkTrace};
 pub(crate) use position::{Lookahead, Moves, Position};
 pub(crate) use rule::{CRITERIA, HEURISTIC_NAMES, HEURISTICS, Order, Rule, TieBreak};
 pub(crate) use tally::Effort;

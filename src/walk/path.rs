@@ -4,8 +4,8 @@ use std::sync::PoisonError;
 
 use petgraph::unionfind::UnionFind;
 
-use super::graph::Graph;
 use super::rule::narrow;
+use super::table::MoveTable;
 use super::{Lookahead, Moves, NumberedPath, Position, Rule};
 use crate::board::{Board, Goal, Move, Square};
 use crate::error::Result;
@@ -20,7 +20,7 @@ const NOWHERE: u8 = VISITED + 64;
 /// when it will never be a tour, and each move costs a little more.
 #[derive(Clone)]
 pub(super) struct Path<'a, const PRUNES: bool> {
-    graph: &'a Graph,
+    table: &'a MoveTable,
     numbered: NumberedPath,
     /// The number of each square's unvisited neighbours, plus [`VISITED`] if it is.
     cells: Vec<u8>,
@@ -36,15 +36,15 @@ fn lack(degree: u32) -> u32 {
 }
 
 impl<'a, const PRUNES: bool> Path<'a, PRUNES> {
-    pub fn new(graph: &'a Graph, start: Square) -> Self {
-        let spare = graph.spares.lock().unwrap_or_else(PoisonError::into_inner).pop();
+    pub fn new(table: &'a MoveTable, start: Square) -> Self {
+        let spare = table.spares.lock().unwrap_or_else(PoisonError::into_inner).pop();
         let EmptyPath(numbered, cells, shortfall) = spare.unwrap_or_else(|| {
-            let cells = [&graph.degrees[..], &[NOWHERE]].concat();
-            let shortfall = graph.degrees.iter().map(|&degree| lack(degree.into())).sum();
-            EmptyPath(NumberedPath::new(graph.board, Vec::new()), cells, shortfall)
+            let cells = [&table.degrees[..], &[NOWHERE]].concat();
+            let shortfall = table.degrees.iter().map(|&degree| lack(degree.into())).sum();
+            EmptyPath(NumberedPath::new(table.board, Vec::new()), cells, shortfall)
         });
-        let mut path = Path { graph, numbered, cells, shortfall };
-        path.push(graph.board.index(start) as u32);
+        let mut path = Path { table, numbered, cells, shortfall };
+        path.push(table.board.index(start) as u32);
         path
     }
 
@@ -53,7 +53,7 @@ impl<'a, const PRUNES: bool> Path<'a, PRUNES> {
     pub fn recycle(mut self) {
         if 20 * self.squares().len() < self.cells.len() {
             self.truncate(0);
-            let mut spares = self.graph.spares.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut spares = self.table.spares.lock().unwrap_or_else(PoisonError::into_inner);
             spares.push(EmptyPath(self.numbered, self.cells, self.shortfall));
         }
     }
@@ -73,12 +73,12 @@ impl<'a, const PRUNES: bool> Path<'a, PRUNES> {
     /// The move that reached the square at this place; none did the first.
     pub fn move_to(&self, place: usize) -> Option<Move> {
         let &[from, to] = self.squares()[..=place].last_chunk()?;
-        self.graph.targets(from).iter().position(|&target| target == to).map(Move::from_index)
+        self.table.targets(from).iter().position(|&target| target == to).map(Move::from_index)
     }
 
     #[inline]
     pub fn meets(&self, goal: Goal) -> bool {
-        let is_tour = self.squares().len() == self.graph.nowhere() as usize;
+        let is_tour = self.squares().len() == self.table.nowhere() as usize;
         is_tour && (goal == Goal::Open || self.leads_home(self.end()))
     }
 
@@ -98,7 +98,7 @@ impl<'a, const PRUNES: bool> Path<'a, PRUNES> {
     #[inline(always)]
     fn candidates(&self, only_least: bool) -> Moves {
         // Known lengths let the compiler write the loops out.
-        match self.graph.targets(self.end()) {
+        match self.table.targets(self.end()) {
             flat if flat.len() == 8 => self.among(flat, only_least),
             solid if solid.len() == 24 => self.among(solid, only_least),
             _ => unreachable!("a knight has 8 moves or 24"),
@@ -152,7 +152,7 @@ impl<'a, const PRUNES: bool> Path<'a, PRUNES> {
         let (cells, mut count) = (&mut self.cells[..], 0);
         cells[square as usize] ^= VISITED;
         // A plane of moves at a time, so that the compiler can write the inner loop out.
-        for eight in self.graph.targets(square).as_chunks::<8>().0 {
+        for eight in self.table.targets(square).as_chunks::<8>().0 {
             for &to in eight {
                 cells[to as usize] = cells[to as usize].wrapping_add_signed(change);
                 count += u32::from(cells[to as usize] < below);
@@ -164,7 +164,7 @@ impl<'a, const PRUNES: bool> Path<'a, PRUNES> {
 
     /// See [`NumberedPath::pivots`].
     pub fn pivots(&self) -> impl Iterator<Item = usize> {
-        self.numbered.pivots(self.graph.targets(self.end()).iter().copied())
+        self.numbered.pivots(self.table.targets(self.end()).iter().copied())
     }
 
     /// Whether reversing the tail from `pivot` would let the knight go on, or close the tour.
@@ -179,7 +179,7 @@ impl<'a, const PRUNES: bool> Path<'a, PRUNES> {
 
     #[inline(always)]
     fn target_index(&self, by: Move) -> u32 {
-        self.graph.targets(self.end())[by.index()]
+        self.table.targets(self.end())[by.index()]
     }
 
     #[inline(always)]
@@ -188,7 +188,7 @@ impl<'a, const PRUNES: bool> Path<'a, PRUNES> {
     }
 
     fn leads_home(&self, from: u32) -> bool {
-        self.graph.targets(from).contains(&self.squares()[0])
+        self.table.targets(from).contains(&self.squares()[0])
     }
 }
 
@@ -197,7 +197,7 @@ impl Path<'_, true> {
     /// squares, so each needs two unvisited neighbours, except the first and the last.
     pub fn is_hopeless(&self, goal: Goal) -> bool {
         let spares_one = |from: u32| {
-            u32::from(self.graph.targets(from).iter().any(|&to| self.cells[to as usize] < 2))
+            u32::from(self.table.targets(from).iter().any(|&to| self.cells[to as usize] < 2))
         };
         let excused_last = match goal {
             Goal::Open => 1,
@@ -212,10 +212,10 @@ impl Path<'_, true> {
     pub fn length_before_split(&self) -> usize {
         let (mut regions, steps) = (UnionFind::new(self.cells.len()), self.numbered.steps());
         let mut join = |square: u32, is_there: &dyn Fn(u32) -> bool| {
-            let neighbours = self.graph.targets(square).iter().filter(|&&to| is_there(to));
+            let neighbours = self.table.targets(square).iter().filter(|&&to| is_there(to));
             1 - neighbours.filter(|&&to| regions.union(square, to)).count() as i64
         };
-        let free = (0..self.graph.nowhere()).filter(|&square| self.is_free(square));
+        let free = (0..self.table.nowhere()).filter(|&square| self.is_free(square));
         let mut count: i64 =
             free.map(|square| join(square, &|to| to < square && self.is_free(to))).sum();
         let mut length = self.squares().len();
@@ -234,7 +234,7 @@ impl Path<'_, true> {
 
 impl<const PRUNES: bool> Position for Path<'_, PRUNES> {
     fn board(&self) -> Board {
-        self.graph.board
+        self.table.board
     }
 
     fn start(&self) -> Square {
@@ -262,7 +262,7 @@ impl<const PRUNES: bool> Position for Path<'_, PRUNES> {
     }
 
     fn lookahead(&self, by: Move) -> Lookahead {
-        let onward = self.graph.targets(self.target_index(by)).iter();
+        let onward = self.table.targets(self.target_index(by)).iter();
         let cells = onward.map(|&to| self.cells[to as usize]);
         Lookahead::of(cells.map(|cell| (cell < VISITED).then_some(cell.into())))
     }

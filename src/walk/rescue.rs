@@ -1,10 +1,10 @@
 //! One walk on a [`Path`], and the ways of going on after its dead end.
 
-use super::graph::Graph;
 use super::path::Path;
 use super::rule::{Schedule, pick_at_random};
 use super::stream::Stream;
-use super::{Ending, Moves, Position, Rule, Trace};
+use super::table::MoveTable;
+use super::{Ending, Moves, Position, Rule, WalkTrace};
 use crate::board::{Goal, Move, Square};
 use crate::error::Result;
 use crate::named::named_enum;
@@ -62,7 +62,7 @@ impl<'a> Attempt<'a> {
     pub const BYTES_PER_SQUARE: u64 = 36;
 
     pub fn new(
-        graph: &'a Graph,
+        table: &'a MoveTable,
         rule: &'a Rule,
         (start, goal): (Square, Goal),
         stream: Stream,
@@ -72,9 +72,9 @@ impl<'a> Attempt<'a> {
             rule,
             goal,
             stop,
-            schedule: rule.schedule(graph.board, start),
+            schedule: rule.schedule(table.board, start),
             stream,
-            path: Path::new(graph, start),
+            path: Path::new(table, start),
             tried: vec![Moves::default()],
             longest: Vec::new(),
             shared: 0,
@@ -83,7 +83,7 @@ impl<'a> Attempt<'a> {
     }
 
     /// Walks greedily, and then as the `rescue` allows.
-    pub fn finish(mut self, rescue: Option<Rescue>) -> Result<Trace> {
+    pub fn finish(mut self, rescue: Option<Rescue>) -> Result<WalkTrace> {
         while let Some(by) = self.choose()? {
             self.advance(by)?;
         }
@@ -98,11 +98,11 @@ impl<'a> Attempt<'a> {
         self.remember();
         let squares = self.longest.iter().map(|&index| board.square(index as usize)).collect();
         self.path.recycle();
-        Ok(Trace { squares, ending, rescue_moves: self.moves })
+        Ok(WalkTrace { squares, ending, rescue_moves: self.moves })
     }
 
     fn go_on(&mut self, Rescue { method, budget }: Rescue) -> Result<Ending> {
-        let mut next_survey = 0;
+        let mut next_split_check = 0;
         while !self.path.meets(self.goal) {
             let is_pruned = method == Method::Backtrack && self.path.is_hopeless(self.goal);
             let next = if is_pruned { None } else { self.choose()? };
@@ -112,9 +112,10 @@ impl<'a> Attempt<'a> {
             let length = self.path.squares().len();
             match (next, method) {
                 (None, Method::Backtrack) if length == 1 => return Ok(Ending::NoTour),
-                (None, Method::Backtrack) if self.moves >= next_survey => {
+                (None, Method::Backtrack) if self.moves >= next_split_check => {
                     // Looking at the whole board this seldom adds a constant to each move's cost.
-                    next_survey = self.moves + 1 + self.path.board().square_count() as u64 / 16;
+                    next_split_check =
+                        self.moves + 1 + self.path.board().square_count() as u64 / 16;
                     self.truncate(self.path.length_before_split().min(length - 1));
                 }
                 (None, Method::Backtrack) => self.truncate(length - 1),

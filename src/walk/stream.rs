@@ -46,10 +46,10 @@ impl Stream {
         Streams([[low as u32], [(low >> 32) as u32], [high as u32], [(high >> 32) as u32]])
     }
 
-    pub fn draw(&mut self) -> Draw {
+    pub fn draw(&mut self) -> RandomDraw {
         let (Wrapping(draw), state) = advance(self.0.map(|[word]| Wrapping(word)));
         self.0 = state.map(|Wrapping(word)| [word]);
-        Draw(draw)
+        RandomDraw(draw)
     }
 }
 
@@ -71,9 +71,9 @@ where
 
 /// The 32 random bits that a walk takes for each move, whether or not there is a tie.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Draw(pub u32);
+pub(super) struct RandomDraw(pub u32);
 
-impl Draw {
+impl RandomDraw {
     /// A number below `bound`; each is as likely as the next to within 2^-32.
     #[inline(always)]
     pub fn below(self, bound: u32) -> u32 {

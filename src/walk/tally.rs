@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Ending, Trace};
+use super::{Ending, WalkTrace};
 use crate::board::{Board, Goal, Square};
 
 /// The totals of the walks from one start.
@@ -43,16 +43,16 @@ impl Effort {
 
     /// The walks that succeeded within the first of [`Effort::budgets`] that is at least `budget`.
     pub fn successes_within(&self, budget: u64) -> u64 {
-        self.successes.iter().take(Effort::rung(budget) + 1).sum()
+        self.successes.iter().take(Effort::bracket(budget) + 1).sum()
     }
 
-    fn rung(moves: u64) -> usize {
+    fn bracket(moves: u64) -> usize {
         Effort::budgets().take_while(|&budget| budget < moves).count()
     }
 
-    fn count_successes(&mut self, rung: usize, count: u64) {
-        self.successes.resize(self.successes.len().max(rung + 1), 0);
-        self.successes[rung] += count;
+    fn count_successes(&mut self, bracket: usize, count: u64) {
+        self.successes.resize(self.successes.len().max(bracket + 1), 0);
+        self.successes[bracket] += count;
     }
 }
 
@@ -101,11 +101,11 @@ impl Tally {
         }
     }
 
-    pub(super) fn count_effort(&mut self, trace: &Trace) {
+    pub(super) fn count_effort(&mut self, trace: &WalkTrace) {
         let effort = self.effort.get_or_insert_default();
         effort.moves += trace.rescue_moves;
         match trace.ending {
-            Ending::Success => effort.count_successes(Effort::rung(trace.rescue_moves), 1),
+            Ending::Success => effort.count_successes(Effort::bracket(trace.rescue_moves), 1),
             Ending::NoTour => effort.no_tour += 1,
             Ending::BudgetSpent => effort.budget_spent += 1,
             Ending::Stuck => {}
@@ -124,8 +124,8 @@ impl Tally {
             effort.moves += more.moves;
             effort.no_tour += more.no_tour;
             effort.budget_spent += more.budget_spent;
-            for (rung, &count) in more.successes.iter().enumerate() {
-                effort.count_successes(rung, count);
+            for (bracket, &count) in more.successes.iter().enumerate() {
+                effort.count_successes(bracket, count);
             }
         }
     }

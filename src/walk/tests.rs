@@ -24,7 +24,7 @@ fn total(tallies: &[Tally]) -> Tally {
     total
 }
 
-fn trace(heuristic: &Heuristic, board: Board, start: Square, goal: Goal, seed: u64) -> Trace {
+fn trace(heuristic: &Heuristic, board: Board, start: Square, goal: Goal, seed: u64) -> WalkTrace {
     let walker = Walker::new(board, heuristic, goal, seed, Kernel::best());
     walker.trace(start, 0, &Stop::default()).unwrap()
 }
@@ -123,7 +123,7 @@ fn a_lane_is_as_new_after_a_short_walk_on_a_large_board() {
     assert_eq!(tally(0..30), [total(&alone)]);
 }
 
-/// Only after many walks do lanes begin to mark time, with walks that must not count.
+/// Only after many walks do lanes begin to idle, with walks that must not count.
 #[test]
 fn long_runs_on_small_boards_are_the_plain_walkers() {
     for name in ["5", "6", "8", "3x10"] {
@@ -257,7 +257,7 @@ proptest! {
             picks.iter().map(|pick| board.square(pick.index(board.square_count()))).collect();
         let tally = |kernel| {
             let walker = Walker::new(board, &heuristic, Goal::Open, seed, kernel);
-            // The second batch takes over the first one's cells.
+            // The second call takes over the first one's cells.
             [0..first, first..first + trials]
                 .map(|trials| walker.tally(&starts, trials, memory, &Stop::default()).unwrap())
         };
@@ -312,7 +312,7 @@ proptest! {
     ) {
         let start = board.centre();
         let rescued = heuristic(rule).with_rescue(Rescue { method, budget }).unwrap();
-        let Trace { squares, ending, rescue_moves } = trace(&rescued, board, start, goal, seed);
+        let WalkTrace { squares, ending, rescue_moves } = trace(&rescued, board, start, goal, seed);
         let greedy = heuristic(rule).walk(board, start, seed, 0).unwrap();
         prop_assert!(squares[0] == start && squares.len() >= greedy.len());
         prop_assert!(squares.windows(2).all(|pair| board.adjacent(pair[0], pair[1])));

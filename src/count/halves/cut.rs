@@ -9,33 +9,33 @@ use crate::count::step::{Step, Vertex};
 
 /// A vertex: a square, or the apex, which is next to every square and so closes any open tour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Node {
+enum CutNode {
     Square(Square),
     Apex,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Side {
+pub(super) enum Half {
     Lower,
     Upper,
 }
 
-impl Side {
-    /// This side's degree at a seam vertex where the lower side has `lower`.
+impl Half {
+    /// This half's degree at a seam vertex where the lower has `lower`.
     pub fn degree(self, lower: u8) -> u8 {
         match self {
-            Side::Lower => lower,
-            Side::Upper => 2 - lower,
+            Half::Lower => lower,
+            Half::Upper => 2 - lower,
         }
     }
 }
 
 /// A symmetry of the cut, as it acts on patterns.
-pub(super) struct Symmetry {
+pub(super) struct SeamSymmetry {
     /// Where each seam vertex goes.
     pub image: Vec<usize>,
     /// Where the lower half goes.
-    pub lower: Side,
+    pub lower: Half,
 }
 
 /// The steps that end with one seam vertex finished.
@@ -51,7 +51,7 @@ pub(super) struct Cut {
     /// The lower of the seam's two rows.
     row: u32,
     /// The shared vertices. A vertex's place here is its slot in both halves.
-    seam: Vec<Node>,
+    seam: Vec<CutNode>,
 }
 
 impl Cut {
@@ -59,8 +59,9 @@ impl Cut {
     pub fn new(board: Board, goal: Goal) -> Cut {
         let row = board.height() / 2;
         let squares = (1..=board.width()).flat_map(|x| [row, row + 1].map(|y| Square::new(x, y)));
-        let apex = (goal == Goal::Open).then_some(Node::Apex);
-        Cut { board, goal, row, seam: apex.into_iter().chain(squares.map(Node::Square)).collect() }
+        let apex = (goal == Goal::Open).then_some(CutNode::Apex);
+        let seam = apex.into_iter().chain(squares.map(CutNode::Square)).collect();
+        Cut { board, goal, row, seam }
     }
 
     pub fn seam_len(&self) -> usize {
@@ -76,8 +77,8 @@ impl Cut {
     pub fn middle_first(&self) -> Vec<usize> {
         let mut places: Vec<usize> = (0..self.seam.len()).collect();
         places.sort_by_key(|&place| match self.seam[place] {
-            Node::Apex => 0,
-            Node::Square(square) => self.off_centre(square),
+            CutNode::Apex => 0,
+            CutNode::Square(square) => self.off_centre(square),
         });
         places
     }
@@ -91,70 +92,71 @@ impl Cut {
         (2 * square.y).abs_diff(2 * self.row + 1) / 2
     }
 
-    fn side_of_square(&self, square: Square) -> Side {
-        if square.y <= self.row { Side::Lower } else { Side::Upper }
+    fn half_of(&self, square: Square) -> Half {
+        if square.y <= self.row { Half::Lower } else { Half::Upper }
     }
 
     /// The half that an edge belongs to. Edges within the seam are dealt out symmetrically.
-    fn side_of_edge(&self, a: Node, b: Node) -> Side {
+    fn half_of_edge(&self, a: CutNode, b: CutNode) -> Half {
         match (a, b) {
-            (Node::Square(a), Node::Square(b)) => {
+            (CutNode::Square(a), CutNode::Square(b)) => {
                 let key = |square: Square| (self.depth(square), self.off_centre(square), square.y);
-                self.side_of_square(if key(a) > key(b) { a } else { b })
+                self.half_of(if key(a) > key(b) { a } else { b })
             }
-            (Node::Square(square), _) | (_, Node::Square(square)) => self.side_of_square(square),
-            (Node::Apex, Node::Apex) => unreachable!("the graph has no loops"),
+            (CutNode::Square(square), _) | (_, CutNode::Square(square)) => self.half_of(square),
+            (CutNode::Apex, CutNode::Apex) => unreachable!("the graph has no loops"),
         }
     }
 
-    fn neighbours(&self, node: Node) -> Vec<Node> {
-        let may_end = |square| self.goal == Goal::Open && self.board.is_viable(square, Goal::Open);
+    fn neighbours(&self, node: CutNode) -> Vec<CutNode> {
+        let may_end =
+            |&square: &Square| self.goal == Goal::Open && self.board.is_viable(square, Goal::Open);
         match node {
-            Node::Apex => self.board.squares().filter(|&s| may_end(s)).map(Node::Square).collect(),
-            Node::Square(square) => {
-                let moves = self.board.neighbours(square).map(|(_, to)| Node::Square(to));
-                moves.chain(may_end(square).then_some(Node::Apex)).collect()
+            CutNode::Apex => self.board.squares().filter(may_end).map(CutNode::Square).collect(),
+            CutNode::Square(square) => {
+                let moves = self.board.neighbours(square).map(|(_, to)| CutNode::Square(to));
+                moves.chain(may_end(&square).then_some(CutNode::Apex)).collect()
             }
         }
     }
 
-    fn neighbours_within(&self, node: Node, side: Side) -> impl Iterator<Item = Node> {
-        self.neighbours(node).into_iter().filter(move |&to| self.side_of_edge(node, to) == side)
+    fn neighbours_within(&self, node: CutNode, half: Half) -> impl Iterator<Item = CutNode> {
+        self.neighbours(node).into_iter().filter(move |&to| self.half_of_edge(node, to) == half)
     }
 
-    fn place(&self, node: Node) -> Option<usize> {
+    fn place(&self, node: CutNode) -> Option<usize> {
         self.seam.iter().position(|&shared| shared == node)
     }
 
     /// The board's reflections and half turn that keep the halves or exchange them.
-    pub fn symmetries(&self) -> Vec<Symmetry> {
+    pub fn symmetries(&self) -> Vec<SeamSymmetry> {
         let flips = [(false, false), (true, false), (false, true), (true, true)];
         flips.into_iter().filter_map(|(across, along)| self.symmetry(across, along)).collect()
     }
 
-    fn symmetry(&self, across: bool, along: bool) -> Option<Symmetry> {
-        let flip = |wanted, at: u32, side: u32| if wanted { side + 1 - at } else { at };
+    fn symmetry(&self, across: bool, along: bool) -> Option<SeamSymmetry> {
+        let flip = |wanted, at: u32, length: u32| if wanted { length + 1 - at } else { at };
         let map = |node| match node {
-            Node::Apex => Node::Apex,
-            Node::Square(Square { x, y, .. }) => Node::Square(Square::new(
+            CutNode::Apex => CutNode::Apex,
+            CutNode::Square(Square { x, y, .. }) => CutNode::Square(Square::new(
                 flip(across, x, self.board.width()),
                 flip(along, y, self.board.height()),
             )),
         };
         let image = self.seam.iter().map(|&node| self.place(map(node))).collect::<Option<_>>()?;
         let respected = self.seam.iter().all(|&a| {
-            let moves = |b| self.side_of_edge(a, b) != self.side_of_edge(map(a), map(b));
+            let moves = |b| self.half_of_edge(a, b) != self.half_of_edge(map(a), map(b));
             self.neighbours(a).into_iter().all(|b| moves(b) == along)
         });
         respected
-            .then_some(Symmetry { image, lower: if along { Side::Upper } else { Side::Lower } })
+            .then_some(SeamSymmetry { image, lower: if along { Half::Upper } else { Half::Lower } })
     }
 
     /// The sweep of one half for the patterns that begin with `prefix`: a stage for each square of
     /// the seam in turn, then one for the apex, if any. The last stage has no seam vertex.
-    pub fn stages(&self, side: Side, prefix: &[u8]) -> Vec<Stage> {
-        let order = self.order(side);
-        let graph = self.graph(&order, side, prefix);
+    pub fn stages(&self, half: Half, prefix: &[u8]) -> Vec<Stage> {
+        let order = self.order(half);
+        let graph = self.graph(&order, half, prefix);
         let (mut stages, mut inner) = (Vec::new(), Vec::new());
         for (index, &node) in order.iter().enumerate() {
             let step = Step::new(&graph, index);
@@ -171,26 +173,26 @@ impl Cut {
 
     /// The vertices of a half from left to right, along a front that slants: the rows far from the
     /// seam run ahead, which on 8x8 makes a third as many states as an upright front.
-    fn order(&self, side: Side) -> Vec<Node> {
-        let shared = |square| self.place(Node::Square(square)).is_some();
+    fn order(&self, half: Half) -> Vec<CutNode> {
+        let shared = |square| self.place(CutNode::Square(square)).is_some();
         let mut squares: Vec<Square> = (self.board.squares())
-            .filter(|&square| shared(square) || self.side_of_square(square) == side)
+            .filter(|&square| shared(square) || self.half_of(square) == half)
             .collect();
         squares.sort_by_key(|&square| {
             let depth = self.depth(square);
             (i64::from(square.x) - i64::from(depth), Reverse(depth), square.y)
         });
-        let apex = (self.goal == Goal::Open).then_some(Node::Apex);
-        squares.into_iter().map(Node::Square).chain(apex).collect()
+        let apex = (self.goal == Goal::Open).then_some(CutNode::Apex);
+        squares.into_iter().map(CutNode::Square).chain(apex).collect()
     }
 
-    fn graph(&self, order: &[Node], side: Side, prefix: &[u8]) -> Vec<Vertex> {
+    fn graph(&self, order: &[CutNode], half: Half, prefix: &[u8]) -> Vec<Vertex> {
         let index = |node| order.iter().position(|&other| other == node).expect("in this half");
         let mut graph: Vec<Vertex> = (order.iter())
             .map(|&node| Vertex {
                 slot: self.place(node).unwrap_or_default() as Slot,
-                neighbours: self.neighbours_within(node, side).map(index).collect(),
-                degrees: self.degrees(node, side, prefix),
+                neighbours: self.neighbours_within(node, half).map(index).collect(),
+                degrees: self.degrees(node, half, prefix),
             })
             .collect();
         let shared: Vec<bool> = order.iter().map(|&node| self.place(node).is_some()).collect();
@@ -198,13 +200,13 @@ impl Cut {
         graph
     }
 
-    fn degrees(&self, node: Node, side: Side, prefix: &[u8]) -> RangeInclusive<u8> {
+    fn degrees(&self, node: CutNode, half: Half, prefix: &[u8]) -> RangeInclusive<u8> {
         match self.place(node).map(|place| prefix.get(place)) {
             None => 2..=2,
-            Some(Some(&lower)) => side.degree(lower)..=side.degree(lower),
+            Some(Some(&lower)) => half.degree(lower)..=half.degree(lower),
             Some(None) => {
                 let elsewhere =
-                    self.neighbours(node).len() - self.neighbours_within(node, side).count();
+                    self.neighbours(node).len() - self.neighbours_within(node, half).count();
                 2 - elsewhere.min(2) as u8..=2
             }
         }

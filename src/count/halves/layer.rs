@@ -5,9 +5,11 @@ use crate::count::step::{Step, slots};
 use crate::error::{Error, Result};
 use crate::stop::Stop;
 
-/// States, each with the number of sets of paths that give it. Even the sum of all the
-/// weights fits: a half has at most 112 moves to choose among, and under 2^11 pairs of tour ends.
-pub(super) type Layer = Vec<(State, u128)>;
+/// A state, with the number of sets of paths that give it. Even the sum of all the weights fits: a
+/// half has at most 112 moves to choose among, and under 2^11 pairs of tour ends.
+type Weighted = (State, u128);
+
+pub(super) type HalfLayer = Vec<Weighted>;
 
 /// `sum + a * b`, or an error rather than a wrong number.
 pub(super) fn add_product(sum: u128, a: u128, b: u128) -> Result<u128> {
@@ -16,20 +18,20 @@ pub(super) fn add_product(sum: u128, a: u128, b: u128) -> Result<u128> {
     })
 }
 
-/// Makes layers from layers, polling for a stop as it goes.
-pub(super) struct Mill<'a> {
+/// Makes new layers and merges their equal states, polling for a stop as it goes.
+pub(super) struct Merger<'a> {
     repeats: Repeats,
     stop: &'a Stop,
     since_poll: usize,
 }
 
-impl<'a> Mill<'a> {
+impl<'a> Merger<'a> {
     pub fn new(stop: &'a Stop) -> Self {
-        Mill { repeats: Repeats::default(), stop, since_poll: 0 }
+        Merger { repeats: Repeats::default(), stop, since_poll: 0 }
     }
 
     /// The layer after a step that brings its vertex to `degree`.
-    pub fn advance(&mut self, layer: &[(State, u128)], step: &Step, degree: u8) -> Result<Layer> {
+    pub fn advance(&mut self, layer: &[Weighted], step: &Step, degree: u8) -> Result<HalfLayer> {
         let mut next = Vec::with_capacity(2 * layer.len());
         for &(state, weight) in layer {
             step.successors(state, degree, |state| next.push((state, weight)));
@@ -45,12 +47,12 @@ impl<'a> Mill<'a> {
     /// for each pairing of 2k ends, where trying all pairs would take one for each other pairing.
     pub fn cycles(
         &mut self,
-        lower: &mut [(State, u128)],
-        upper: &[(State, u128)],
+        lower: &mut [Weighted],
+        upper: &[Weighted],
         ends: u32,
     ) -> Result<u128> {
         if ends.count_ones() == 2 {
-            let total = |layer: &[(State, u128)]| layer.iter().map(|entry| entry.1).sum::<u128>();
+            let total = |layer: &[Weighted]| layer.iter().map(|entry| entry.1).sum::<u128>();
             return add_product(0, total(lower), total(upper));
         }
         let Some(first) = slots(ends).next() else { return Ok(0) };
@@ -69,7 +71,7 @@ impl<'a> Mill<'a> {
     }
 
     /// Adds up the weights of equal states.
-    fn merge(&mut self, mut layer: Layer) -> Result<Layer> {
+    fn merge(&mut self, mut layer: HalfLayer) -> Result<HalfLayer> {
         self.since_poll += layer.len() + 1;
         if self.since_poll > 1 << 16 {
             self.since_poll = 0;

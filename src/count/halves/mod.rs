@@ -15,15 +15,15 @@ use super::state::State;
 use crate::board::{Board, Goal};
 use crate::error::Result;
 use crate::stop::Stop;
-use cut::{Cut, Side, Stage, Symmetry};
-use layer::{Layer, Mill, add_product};
+use cut::{Cut, Half, SeamSymmetry, Stage};
+use layer::{HalfLayer, Merger, add_product};
 
 /// The count of one board, as a sum over independent parts.
 pub(crate) struct Halves {
     board: Board,
     goal: Goal,
     cut: Cut,
-    symmetries: Vec<Symmetry>,
+    symmetries: Vec<SeamSymmetry>,
     /// The order in which places are read when patterns are compared. From the middle outwards, a
     /// pattern can be compared with its mirror image before most of the work on it is done.
     reading_order: Vec<usize>,
@@ -31,7 +31,7 @@ pub(crate) struct Halves {
 
 /// The tours whose patterns begin with given degrees.
 #[derive(Clone, Debug)]
-pub(crate) struct Part {
+pub(crate) struct HalvesPart {
     prefix: Vec<u8>,
 }
 
@@ -68,26 +68,26 @@ impl Halves {
         3u32.pow(self.prefix_len())
     }
 
-    pub fn parts(&self) -> impl Iterator<Item = Part> + use<> {
-        Part::all(self.prefix_len())
+    pub fn parts(&self) -> impl Iterator<Item = HalvesPart> + use<> {
+        HalvesPart::all(self.prefix_len())
     }
 
     /// All that determines a part's count.
-    pub fn key(&self, part: &Part) -> String {
+    pub fn key(&self, part: &HalvesPart) -> String {
         let digits: String = part.prefix.iter().map(u8::to_string).collect();
         format!("halves {} {} {digits}", self.board, self.goal)
     }
 
     /// A part's share of the undirected tours. The tours of a pattern's images under the board's
     /// symmetries are all credited to the least image.
-    pub fn count(&self, part: &Part, stop: &Stop) -> Result<u128> {
+    pub fn count(&self, part: &HalvesPart, stop: &Stop) -> Result<u128> {
         let prefix = &part.prefix;
-        let mut search = Search {
+        let mut search = PatternSearch {
             halves: self,
-            stages: &[Side::Lower, Side::Upper].map(|side| self.cut.stages(side, prefix)),
+            stages: &[Half::Lower, Half::Upper].map(|half| self.cut.stages(half, prefix)),
             prefix,
             pattern: prefix[..self.cut.apex_len()].to_vec(),
-            mill: Mill::new(stop),
+            merger: Merger::new(stop),
         };
         search.descend(0, [(); 2].map(|()| vec![(State::default(), 1)]))
     }
@@ -111,36 +111,36 @@ impl Halves {
     }
 }
 
-impl Part {
+impl HalvesPart {
     /// Neighbouring prefixes take similar times, so they are scattered: any stretch of the list is
     /// then a fair sample, which balances shards and steadies the estimate of the time left.
-    fn all(digits: u32) -> impl Iterator<Item = Part> {
+    fn all(digits: u32) -> impl Iterator<Item = HalvesPart> {
         let mut numbers: Vec<u32> = (0..3u32.pow(digits)).collect();
         numbers.sort_unstable_by_key(|number| number.wrapping_mul(0x9E37_79B9));
         numbers.into_iter().map(move |number| {
             let digit = |place| (number / 3u32.pow(place) % 3) as u8;
-            Part { prefix: (0..digits).rev().map(digit).collect() }
+            HalvesPart { prefix: (0..digits).rev().map(digit).collect() }
         })
     }
 }
 
 /// The walk through the patterns of one part.
-struct Search<'a> {
+struct PatternSearch<'a> {
     halves: &'a Halves,
     /// The lower half's, and the upper's.
     stages: &'a [Vec<Stage>; 2],
     prefix: &'a [u8],
     /// The lower half's degrees at the places decided so far.
     pattern: Vec<u8>,
-    mill: Mill<'a>,
+    merger: Merger<'a>,
 }
 
-impl Search<'_> {
+impl PatternSearch<'_> {
     /// The tours of all patterns that continue the present one.
-    fn descend(&mut self, stage: usize, mut layers: [Layer; 2]) -> Result<u128> {
+    fn descend(&mut self, stage: usize, mut layers: [HalfLayer; 2]) -> Result<u128> {
         for (layer, stages) in layers.iter_mut().zip(self.stages) {
             for step in &stages[stage].inner {
-                *layer = self.mill.advance(layer, step, 2)?;
+                *layer = self.merger.advance(layer, step, 2)?;
             }
             if layer.is_empty() {
                 return Ok(0);
@@ -165,12 +165,12 @@ impl Search<'_> {
     }
 
     /// Finishes a stage's seam vertex with `degree` edges in the lower half, and goes on.
-    fn cross(&mut self, stage: usize, layers: &[Layer; 2], degree: u8) -> Result<u128> {
-        let mut next = [Layer::new(), Layer::new()];
-        for (half, side) in [Side::Lower, Side::Upper].into_iter().enumerate() {
-            let step = self.stages[half][stage].seam.as_ref().expect("the halves share the seam");
-            next[half] = self.mill.advance(&layers[half], step, side.degree(degree))?;
-            if next[half].is_empty() {
+    fn cross(&mut self, stage: usize, layers: &[HalfLayer; 2], degree: u8) -> Result<u128> {
+        let mut next = [HalfLayer::new(), HalfLayer::new()];
+        for (at, half) in [Half::Lower, Half::Upper].into_iter().enumerate() {
+            let step = self.stages[at][stage].seam.as_ref().expect("the halves share the seam");
+            next[at] = self.merger.advance(&layers[at], step, half.degree(degree))?;
+            if next[at].is_empty() {
                 return Ok(0);
             }
         }
@@ -178,12 +178,12 @@ impl Search<'_> {
     }
 
     /// The tours of a whole pattern and of its images.
-    fn pair(&mut self, mut layers: [Layer; 2]) -> Result<u128> {
+    fn pair(&mut self, mut layers: [HalfLayer; 2]) -> Result<u128> {
         let ends =
             self.pattern.iter().enumerate().map(|(at, &degree)| u32::from(degree == 1) << at);
         layers.sort_by_key(Vec::len);
         let [smaller, mut larger] = layers;
-        let cycles = self.mill.cycles(&mut larger, &smaller, ends.sum())?;
+        let cycles = self.merger.cycles(&mut larger, &smaller, ends.sum())?;
         add_product(0, self.halves.images(&self.pattern).unwrap_or(0) as u128, cycles)
     }
 }
@@ -193,7 +193,7 @@ mod tests {
     use super::*;
 
     fn total(halves: &Halves, digits: u32) -> u128 {
-        Part::all(digits).map(|part| halves.count(&part, &Stop::default()).unwrap()).sum()
+        HalvesPart::all(digits).map(|part| halves.count(&part, &Stop::default()).unwrap()).sum()
     }
 
     #[test]
@@ -218,9 +218,9 @@ mod tests {
         for width in 3..=crate::count::WIDEST {
             for height in Halves::LENGTHS.filter(|&height| height >= width) {
                 let board = Board::rectangle(width, height).unwrap();
-                for side in [Side::Lower, Side::Upper] {
+                for half in [Half::Lower, Half::Upper] {
                     let moves = |goal| {
-                        let stages = Cut::new(board, goal).stages(side, &[]);
+                        let stages = Cut::new(board, goal).stages(half, &[]);
                         let steps = stages.iter().flat_map(|at| at.inner.iter().chain(&at.seam));
                         steps.map(|step| step.link_count()).sum::<usize>()
                     };

@@ -6,7 +6,7 @@ use crate::board::{Board, Goal, Square};
 
 /// The number of ways to give degrees to some vertices, by the number of path ends among them and
 /// by how far the degrees on the corners' colour exceed those on the other.
-type Tally = BTreeMap<(u32, i32), f64>;
+type Ways = BTreeMap<(u32, i32), f64>;
 
 /// The most states at any square of a strip of this width.
 pub(super) fn most_states(width: u32, goal: Goal) -> f64 {
@@ -20,24 +20,24 @@ pub(super) fn most_states(width: u32, goal: Goal) -> f64 {
 fn states(strip: Board, done: usize, goal: Goal) -> f64 {
     let sign = |square: Square| if square.has_corner_colour() { 1 } else { -1 };
     let finished: i32 = strip.squares().take(done).map(|square| 2 * sign(square)).sum();
-    let mut tally = Tally::from([((0, finished), 1.0)]);
+    let mut so_far = Ways::from([((0, finished), 1.0)]);
     for square in strip.squares().skip(done) {
         let chances = strip.neighbours(square).filter(|&(_, to)| strip.index(to) < done).count();
         let options = [(0, 0), (1, sign(square)), (0, 2 * sign(square))];
-        tally = extend(&tally, &options[..=chances.min(2)]);
+        so_far = extend(&so_far, &options[..=chances.min(2)]);
     }
     if goal == Goal::Open {
         // The apex has no edge, one to either colour, or two.
-        tally = extend(&tally, &[(0, 0), (1, 1), (1, -1), (0, 2), (0, 0), (0, -2)]);
+        so_far = extend(&so_far, &[(0, 0), (1, 1), (1, -1), (0, 2), (0, 0), (0, -2)]);
     }
     let pairings = |ends: u32| (1..ends).step_by(2).map(f64::from).product::<f64>();
-    let balanced = tally.into_iter().filter(|&((_, excess), _)| excess == 0);
+    let balanced = so_far.into_iter().filter(|&((_, excess), _)| excess == 0);
     balanced.map(|((ends, _), ways)| ways * pairings(ends)).sum()
 }
 
-fn extend(tally: &Tally, options: &[(u32, i32)]) -> Tally {
-    let mut next = Tally::new();
-    for (&(ends, excess), ways) in tally {
+fn extend(so_far: &Ways, options: &[(u32, i32)]) -> Ways {
+    let mut next = Ways::new();
+    for (&(ends, excess), ways) in so_far {
         for (more_ends, more_excess) in options {
             *next.entry((ends + more_ends, excess + more_excess)).or_default() += ways;
         }

@@ -4,7 +4,7 @@
 //! next to every square: an open tour is a cycle through it.
 
 mod bound;
-mod pile;
+mod layer;
 
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
@@ -15,7 +15,7 @@ use super::step::{Step, Vertex};
 use crate::board::{Board, Goal};
 use crate::error::Result;
 use crate::stop::Stop;
-use pile::Layer;
+use layer::SweepLayer;
 
 /// The boards of one width and a range of lengths.
 #[derive(Clone, Debug)]
@@ -31,14 +31,14 @@ pub(crate) struct Strip {
 pub(crate) struct Progress {
     /// The number of finished squares.
     squares: u32,
-    layer: Layer,
+    layer: SweepLayer,
     /// The undirected tours of each length so far.
     counts: Vec<BigUint>,
 }
 
 impl Default for Progress {
     fn default() -> Progress {
-        Progress { squares: 0, layer: Layer::start(), counts: Vec::new() }
+        Progress { squares: 0, layer: SweepLayer::start(), counts: Vec::new() }
     }
 }
 
@@ -114,7 +114,7 @@ impl Strip {
         // Every square has two edges now, and no cycle was closed unless it was a tour.
         progress.counts.push(layer.total());
         if length == self.longest {
-            progress.layer = Layer::default();
+            progress.layer = SweepLayer::default();
         }
         Ok(())
     }

@@ -6,10 +6,10 @@ use super::parse::Faces;
 use crate::error::{Error, Result};
 
 /// A side of a face, pointing anticlockwise round it: 4 times the face, plus the corner it leaves.
-pub(super) type Side = usize;
+pub(super) type FaceSide = usize;
 
 /// The side that is `turns` further round the same face.
-pub(super) fn turned(side: Side, turns: usize) -> Side {
+pub(super) fn turned(side: FaceSide, turns: usize) -> FaceSide {
     side / 4 * 4 + (side + turns) % 4
 }
 
@@ -18,7 +18,7 @@ pub(super) struct Mesh<'a> {
     given: &'a Faces,
     corners: Vec<[u32; 4]>,
     /// For each side, the same edge as a side of the face beyond it.
-    twins: Vec<Option<Side>>,
+    twins: Vec<Option<FaceSide>>,
 }
 
 impl<'a> Mesh<'a> {
@@ -38,16 +38,16 @@ impl<'a> Mesh<'a> {
     }
 
     /// The vertex that a side leaves.
-    pub fn tail(&self, side: Side) -> u32 {
+    pub fn tail(&self, side: FaceSide) -> u32 {
         self.corners[side / 4][side % 4]
     }
 
     /// The vertex that a side leads to.
-    pub fn head(&self, side: Side) -> u32 {
+    pub fn head(&self, side: FaceSide) -> u32 {
         self.tail(turned(side, 1))
     }
 
-    pub fn twin(&self, side: Side) -> Option<Side> {
+    pub fn twin(&self, side: FaceSide) -> Option<FaceSide> {
         self.twins[side]
     }
 
@@ -56,7 +56,7 @@ impl<'a> Mesh<'a> {
         self.twins = vec![None; self.side_count()];
         for side in 0..self.side_count() {
             let (a, b) = (self.tail(side), self.head(side));
-            let first: Side = *first_on_edge.entry((a.min(b), a.max(b))).or_insert(side);
+            let first: FaceSide = *first_on_edge.entry((a.min(b), a.max(b))).or_insert(side);
             if first == side {
                 continue;
             }
@@ -103,10 +103,10 @@ impl<'a> Mesh<'a> {
     }
 
     /// The sides on the outer face, in order round it, or the reason why this is no squaregraph.
-    pub fn outline(&self) -> Result<Vec<Side>> {
+    pub fn outline(&self) -> Result<Vec<FaceSide>> {
         let mut onward = self.link_free_sides()?;
         self.require_connected()?;
-        let mut rims: Vec<Vec<Side>> = Vec::new();
+        let mut rims: Vec<Vec<FaceSide>> = Vec::new();
         for first in 0..self.side_count() {
             let mut side = first;
             let steps = std::iter::from_fn(|| {
@@ -126,13 +126,13 @@ impl<'a> Mesh<'a> {
     }
 
     /// Checks the faces round each vertex. Gives for each side without a twin the next along its rim.
-    fn link_free_sides(&self) -> Result<Vec<Option<Side>>> {
-        let mut leaving: Vec<Side> = (0..self.side_count()).collect();
+    fn link_free_sides(&self) -> Result<Vec<Option<FaceSide>>> {
+        let mut leaving: Vec<FaceSide> = (0..self.side_count()).collect();
         leaving.sort_by_key(|&side| self.tail(side));
         let mut onward = vec![None; self.side_count()];
         for sides in leaving.chunk_by(|&a, &b| self.tail(a) == self.tail(b)) {
             let vertex = || self.given.vertex(self.tail(sides[0]));
-            let free: Vec<Side> =
+            let free: Vec<FaceSide> =
                 sides.iter().copied().filter(|&side| self.twin(side).is_none()).collect();
             let firsts = if free.is_empty() { &sides[..1] } else { &free[..] };
             if firsts.iter().map(|&first| self.fan(first).count()).sum::<usize>() < sides.len() {
@@ -156,8 +156,8 @@ impl<'a> Mesh<'a> {
     }
 
     /// The sides that leave a vertex, from `first` on anticlockwise for as long as faces adjoin.
-    fn fan(&self, first: Side) -> impl Iterator<Item = Side> {
-        let next = move |&side: &Side| self.twin(turned(side, 3)).filter(|&next| next != first);
+    fn fan(&self, first: FaceSide) -> impl Iterator<Item = FaceSide> {
+        let next = move |&side: &FaceSide| self.twin(turned(side, 3)).filter(|&next| next != first);
         std::iter::successors(Some(first), next)
     }
 
@@ -178,9 +178,9 @@ impl<'a> Mesh<'a> {
     }
 
     /// The outer rim of a polyomino holds its first vertex; of other faces, the longest is taken for it.
-    fn hole(&self, rims: &[Vec<Side>]) -> Error {
+    fn hole(&self, rims: &[Vec<FaceSide>]) -> Error {
         const MOST_SHOWN: usize = 8;
-        let is_outer = |rim: &[Side]| {
+        let is_outer = |rim: &[FaceSide]| {
             self.given.grid.is_some() && rim.iter().any(|&side| self.tail(side) == 0)
         };
         let rim = rims

@@ -29,7 +29,7 @@ pub(super) struct Faces {
 }
 
 /// A line's number and its text.
-type Line<'a> = (usize, &'a str);
+type NumberedLine<'a> = (usize, &'a str);
 
 impl Faces {
     pub fn parse(text: &str) -> Result<Faces> {
@@ -49,7 +49,7 @@ impl Faces {
         Ok(faces)
     }
 
-    fn listed<'a>(lines: impl Iterator<Item = Line<'a>>) -> Result<Faces> {
+    fn listed<'a>(lines: impl Iterator<Item = NumberedLine<'a>>) -> Result<Faces> {
         let (mut faces, mut numbers) = (Faces::default(), FxHashMap::default());
         for (number, line) in lines {
             let within = |error: Error| error.within(format!("line {number}"));
@@ -67,7 +67,7 @@ impl Faces {
     }
 
     /// The vertices are named `x,y` and numbered as the squares of a board are.
-    fn drawn<'a>(lines: impl Iterator<Item = Line<'a>>) -> Result<Faces> {
+    fn drawn<'a>(lines: impl Iterator<Item = NumberedLine<'a>>) -> Result<Faces> {
         let mut cells: Vec<(usize, usize)> = Vec::new();
         for (number, line) in lines {
             for (column, mark) in (1..).zip(line.chars()) {

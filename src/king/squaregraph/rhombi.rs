@@ -7,7 +7,7 @@
 
 use std::f64::consts::PI;
 
-use super::mesh::{Mesh, Side, turned};
+use super::mesh::{FaceSide, Mesh, turned};
 use crate::error::{Error, Result};
 use crate::king::Point;
 use crate::king::buckets::Buckets;
@@ -21,7 +21,7 @@ const LENGTH: f64 = 24_000.0;
 const MAX_OUTLINE: usize = 40_000;
 
 /// Each vertex's place. The first face's first side points to the right.
-pub(super) fn place(mesh: &Mesh<'_>, outline: &[Side]) -> Result<Vec<Point>> {
+pub(super) fn place(mesh: &Mesh<'_>, outline: &[FaceSide]) -> Result<Vec<Point>> {
     if outline.len() > MAX_OUTLINE {
         let [sides, limit] = [outline.len(), MAX_OUTLINE].map(text::grouped);
         return Err(Error::new(format!(
@@ -30,7 +30,7 @@ pub(super) fn place(mesh: &Mesh<'_>, outline: &[Side]) -> Result<Vec<Point>> {
         .fix("use a smaller graph, or draw it as a polyomino"));
     }
     let directions = directions(mesh, outline);
-    let step = |side: Side| {
+    let step = |side: FaceSide| {
         let half_turn = outline.len();
         let direction = (directions[side] + 2 * half_turn - directions[0]) % (2 * half_turn);
         // Opposite sides must get exactly opposite steps, whatever the rounding.
@@ -47,8 +47,8 @@ pub(super) fn place(mesh: &Mesh<'_>, outline: &[Side]) -> Result<Vec<Point>> {
     while let Some((vertex, at)) = pending.pop() {
         if points[vertex as usize].replace(at).is_none() {
             pending.extend(leaving.get(vertex as usize).iter().map(|&side| {
-                let [dx, dy] = step(side as Side);
-                (mesh.head(side as Side), Point::new(at.x + dx, at.y + dy))
+                let [dx, dy] = step(side as FaceSide);
+                (mesh.head(side as FaceSide), Point::new(at.x + dx, at.y + dy))
             }));
         }
     }
@@ -56,7 +56,7 @@ pub(super) fn place(mesh: &Mesh<'_>, outline: &[Side]) -> Result<Vec<Point>> {
 }
 
 /// The direction of each side, in half turns divided by the length of the outline.
-fn directions(mesh: &Mesh<'_>, outline: &[Side]) -> Vec<usize> {
+fn directions(mesh: &Mesh<'_>, outline: &[FaceSide]) -> Vec<usize> {
     let mut position = vec![0; mesh.side_count()];
     (0..).zip(outline).for_each(|(at, &side)| position[side] = at);
     let mut directions = vec![0; mesh.side_count()];

@@ -3,9 +3,9 @@
 use super::outcome::{Count, Outcome};
 use crate::board::{Goal, Move, Square};
 use crate::error::Result;
-use crate::walk::graph::Graph;
 use crate::walk::path::Path;
 use crate::walk::rule::{Criterion, Dependence, Reads, Schedule};
+use crate::walk::table::MoveTable;
 use crate::walk::{Moves, Position, Rule};
 
 #[derive(Clone)]
@@ -19,10 +19,10 @@ pub(super) struct KeyedPath<'a> {
 }
 
 impl<'a> KeyedPath<'a> {
-    pub fn new(graph: &'a Graph, rule: &'a Rule, start: Square) -> KeyedPath<'a> {
-        let (path, schedule) = (Path::new(graph, start), rule.schedule(graph.board, start));
+    pub fn new(table: &'a MoveTable, rule: &'a Rule, start: Square) -> KeyedPath<'a> {
+        let (path, schedule) = (Path::new(table, start), rule.schedule(table.board, start));
         let sees_last_move = rule.criteria.iter().any(sees_last_move);
-        let mut key = vec![0; graph.board.square_count().div_ceil(64) + 1];
+        let mut key = vec![0; table.board.square_count().div_ceil(64) + 1];
         flip(&mut key, path.end());
         KeyedPath { path, rule, schedule, sees_last_move, key }
     }

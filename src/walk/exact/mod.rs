@@ -19,7 +19,7 @@ use std::num::Saturating;
 
 use num_bigint::BigUint;
 
-use super::graph::Graph;
+use super::table::MoveTable;
 use super::{Rule, TieBreak};
 use crate::board::{Board, Square};
 use crate::error::{Error, Result};
@@ -27,8 +27,8 @@ use crate::stop::Stop;
 use crate::text;
 use keyed::KeyedPath;
 use outcome::Narrow;
-use search::Search;
-use symmetry::Symmetry;
+use search::DepthFirst;
+use symmetry::BoardSymmetry;
 
 pub(crate) use frontier::Branch;
 pub(crate) use outcome::Outcome;
@@ -39,8 +39,8 @@ const MAX_SQUARES: usize = 1024;
 /// The tie trees of one rule on one board.
 pub(crate) struct Forest<'a> {
     rule: &'a Rule,
-    graph: Graph,
-    symmetries: Vec<Symmetry>,
+    table: MoveTable,
+    symmetries: Vec<BoardSymmetry>,
 }
 
 impl<'a> Forest<'a> {
@@ -59,15 +59,15 @@ impl<'a> Forest<'a> {
 
     pub fn new(board: Board, rule: &'a Rule) -> Result<Forest<'a>> {
         Forest::check(board)?;
-        let graph = Graph::new(board, &Stop::default())?;
+        let table = MoveTable::new(board, &Stop::default())?;
         rule.check_formulas(board, &Stop::default())?;
-        Ok(Forest { rule, graph, symmetries: Symmetry::of_rule(board, rule)? })
+        Ok(Forest { rule, table, symmetries: BoardSymmetry::of_rule(board, rule)? })
     }
 
     /// The first start whose tree is an image of this one's.
     pub fn representative(&self, start: Square) -> Square {
         let images = self.symmetries.iter().map(|symmetry| symmetry.image(start));
-        images.min_by_key(|&image| self.graph.board.index(image)).unwrap_or(start)
+        images.min_by_key(|&image| self.table.board.index(image)).unwrap_or(start)
     }
 
     /// Cuts a tree into at least `wanted` branches, if it ever has that many side by side.
@@ -85,7 +85,7 @@ impl<'a> Forest<'a> {
     /// A guess at the time that one tree takes on one thread, the same on every machine. It can be
     /// out by a factor of ten or more.
     pub fn seconds(&self) -> Result<f64> {
-        let board = self.graph.board;
+        let board = self.table.board;
         let per_walk = 2e-8 * (board.square_count() * board.moves().count()) as f64;
         if self.rule.tie_break != TieBreak::Random {
             return Ok(per_walk);
@@ -99,7 +99,7 @@ impl<'a> Forest<'a> {
     /// random walks would seldom find the bushy parts of a tree, which hold most of its leaves.
     fn guess_leaves(&self) -> Result<f64> {
         const WALKS: usize = 32;
-        let board = self.graph.board;
+        let board = self.table.board;
         let mut mix = board.random(0);
         let mut start = || board.square(mix.below(board.square_count() as u64) as usize);
         let mut walks: Vec<KeyedPath<'_>> = (0..WALKS).map(|_| self.path(start())).collect();
@@ -125,21 +125,21 @@ impl<'a> Forest<'a> {
     }
 
     fn path(&self, start: Square) -> KeyedPath<'_> {
-        KeyedPath::new(&self.graph, self.rule, start)
+        KeyedPath::new(&self.table, self.rule, start)
     }
 }
 
 /// Searches branches of one tree, and remembers positions from one to the next.
 pub(crate) struct Surveyor<'a, N = u64> {
     path: KeyedPath<'a>,
-    quick: Search<'a, Saturating<N>>,
+    quick: DepthFirst<'a, Saturating<N>>,
     /// For the branches whose counts outgrow an `N`.
-    wide: Search<'a, BigUint>,
+    wide: DepthFirst<'a, BigUint>,
 }
 
 impl<'a, N: Narrow> Surveyor<'a, N> {
     fn new(path: KeyedPath<'a>, stop: &'a Stop) -> Self {
-        Surveyor { path, quick: Search::new(stop), wide: Search::new(stop) }
+        Surveyor { path, quick: DepthFirst::new(stop), wide: DepthFirst::new(stop) }
     }
 
     /// What the walks through this branch add to the whole tree's outcome.

@@ -8,15 +8,15 @@ use crate::stop::Stop;
 use crate::walk::Moves;
 
 /// Searches positions of one tree.
-pub(super) struct Search<'a, C> {
+pub(super) struct DepthFirst<'a, C> {
     cache: Cache<Outcome<C>>,
     ties_searched: u64,
     stop: &'a Stop,
 }
 
-impl<'a, C: Count> Search<'a, C> {
+impl<'a, C: Count> DepthFirst<'a, C> {
     pub fn new(stop: &'a Stop) -> Self {
-        Search { cache: Cache::default(), ties_searched: 0, stop }
+        DepthFirst { cache: Cache::default(), ties_searched: 0, stop }
     }
 
     /// The outcome of the path's position. The path is left further on, at the next tie or

@@ -7,14 +7,14 @@ use crate::walk::{Rule, TieBreak};
 
 /// A map of a board to itself that takes knight's moves to knight's moves.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Symmetry {
+pub(super) struct BoardSymmetry {
     board: Board,
-    axes: [Axis; 3],
+    axes: [AxisMap; 3],
 }
 
 /// How one coordinate of an image is made.
 #[derive(Clone, Copy, Debug)]
-struct Axis {
+struct AxisMap {
     /// The coordinate that it is taken from.
     source: usize,
     mirrored: bool,
@@ -29,10 +29,10 @@ fn sides(board: Board) -> [u32; 3] {
     [board.width(), board.height(), board.depth()]
 }
 
-impl Symmetry {
+impl BoardSymmetry {
     /// Those that take the rule's walks to equally likely ones. The identity is first.
-    pub fn of_rule(board: Board, rule: &Rule) -> Result<Vec<Symmetry>> {
-        let mut kept = Symmetry::of_board(board);
+    pub fn of_rule(board: Board, rule: &Rule) -> Result<Vec<BoardSymmetry>> {
+        let mut kept = BoardSymmetry::of_board(board);
         if rule.tie_break != TieBreak::Random {
             kept.truncate(1);
         }
@@ -41,7 +41,7 @@ impl Symmetry {
                 Dependence::Walk(Reads::Counts) => {}
                 Dependence::Walk(Reads::Coordinates | Reads::LastMove) => kept.truncate(1),
                 Dependence::DistanceFromStart => kept.retain(|symmetry| !symmetry.slides()),
-                Dependence::Quadrant => kept.retain(Symmetry::keeps_quadrants),
+                Dependence::Quadrant => kept.retain(BoardSymmetry::keeps_quadrants),
                 Dependence::Square(criterion) => {
                     let penalties = board.squares().map(|square| criterion.penalty(board, square));
                     let penalties = penalties.collect::<Result<Vec<_>>>()?;
@@ -53,7 +53,7 @@ impl Symmetry {
         Ok(kept)
     }
 
-    fn of_board(board: Board) -> Vec<Symmetry> {
+    fn of_board(board: Board) -> Vec<BoardSymmetry> {
         let (sides, shape) = (sides(board), board.shape());
         let wraps = [matches!(shape, Shape::Cylinder | Shape::Torus), shape == Shape::Torus, false];
         let alike = |a: usize, b: usize| sides[a] == sides[b] && wraps[a] == wraps[b];
@@ -61,7 +61,7 @@ impl Symmetry {
             let slides = 0..if wraps[axis] { sides[axis] } else { 1 };
             let mirrors = [false, true].into_iter().take(sides[axis] as usize);
             mirrors.flat_map(move |mirrored| {
-                slides.clone().map(move |slide| Axis { source, mirrored, slide })
+                slides.clone().map(move |slide| AxisMap { source, mirrored, slide })
             })
         };
         let mut all = Vec::new();
@@ -69,7 +69,7 @@ impl Symmetry {
             if (0..3).all(|axis| alike(axis, sources[axis])) {
                 for x in choices(0, sources[0]) {
                     for y in choices(1, sources[1]) {
-                        let whole = |z| Symmetry { board, axes: [x, y, z] };
+                        let whole = |z| BoardSymmetry { board, axes: [x, y, z] };
                         all.extend(choices(2, sources[2]).map(whole));
                     }
                 }
@@ -80,7 +80,7 @@ impl Symmetry {
 
     pub fn image(&self, square: Square) -> Square {
         let (from, sides) = ([square.x, square.y, square.z], sides(self.board));
-        let [x, y, z] = self.axes.map(|Axis { source, mirrored, slide }| {
+        let [x, y, z] = self.axes.map(|AxisMap { source, mirrored, slide }| {
             let (at, side) = (from[source], sides[source]);
             (if mirrored { side - at } else { at - 1 } + slide) % side + 1
         });

@@ -49,8 +49,8 @@ fn assert_alike(found: &Outcome, expected: &Outcome, context: &str) {
 /// Whether the tree was small enough to compare.
 fn agrees_with_plain(board: Board, rule: &str, start: Square, wanted: usize) -> bool {
     let rule: Rule = rule.parse().unwrap();
-    let graph = Graph::new(board, &Stop::default()).unwrap();
-    let expected = plain(&Path::new(&graph, start), &rule, &mut 30_000);
+    let table = MoveTable::new(board, &Stop::default()).unwrap();
+    let expected = plain(&Path::new(&table, start), &rule, &mut 30_000);
     let context = format!("{rule} from {start} of {board}");
     let compare = |known| assert_alike(&search(board, &rule, start, wanted), &known, &context);
     expected.map(compare).is_some()

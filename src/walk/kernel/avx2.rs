@@ -4,9 +4,9 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 
 use super::MAX_LANES;
-use super::keys::{BLOCKED_BIT, Instructions, Keys, OrderBits, RankBits};
+use super::keys::{BLOCKED_BIT, Instructions, MoveKeys, OrderBits, RankBits};
 use super::lane::Knight;
-use super::tile::{Block, REACH, SIDE, Spot, TILE, VISITS, locate};
+use super::tile::{REACH, SIDE, Spot, TILE, TileQuad, VISITS, locate};
 use crate::walk::Moves;
 use crate::walk::rule::DECK_SIZE;
 use crate::walk::stream::Streams;
@@ -23,14 +23,14 @@ impl Avx2 {
 
 /// Eight keys. Only an [`Avx2`] makes them.
 #[derive(Clone, Copy)]
-pub(super) struct Vector(__m128i);
+pub(super) struct Avx2Keys(__m128i);
 
 /// In a shuffle, a byte that becomes 0.
 const NO: u8 = 0x80;
 
 /// For each phase: the shuffles that put each neighbour's cell in the high byte of its key.
-static NEIGHBOURS: [Block; TILE] = {
-    let mut shuffles = [Block([[NO; 2 * TILE]; 2]); TILE];
+static NEIGHBOURS: [TileQuad; TILE] = {
+    let mut shuffles = [TileQuad([[NO; 2 * TILE]; 2]); TILE];
     let mut case = 0;
     while case < 8 * TILE {
         let (phase, by) = (case / 8, case % 8);
@@ -64,11 +64,11 @@ static ONWARD: [[[__m256i; 3]; 3]; TILE] = {
 
 // SAFETY: a key is its cell shifted up a byte, and cells are multiples of 8, as are their sums.
 unsafe impl Instructions for Avx2 {
-    type Keys = Vector;
+    type MoveKeys = Avx2Keys;
 
     #[inline(always)]
-    fn no_keys(self) -> Vector {
-        Vector(load([BLOCKED_BIT; 8]))
+    fn no_keys(self) -> Avx2Keys {
+        Avx2Keys(load([BLOCKED_BIT; 8]))
     }
 
     #[inline(always)]
@@ -83,7 +83,7 @@ unsafe impl Instructions for Avx2 {
 
     /// [`advance`](crate::walk::stream::advance), in vectors twice as wide as the portable ones.
     #[inline(always)]
-    fn deal(self, streams: &mut Streams<MAX_LANES>) -> [u32; MAX_LANES] {
+    fn draw_orders(self, streams: &mut Streams<MAX_LANES>) -> [u32; MAX_LANES] {
         // SAFETY: `self` proves that the processor has AVX2, and eight `u32` are a plain vector.
         unsafe {
             let [a, b, c, d]: [__m256i; 4] = transmute(streams.0);
@@ -111,25 +111,25 @@ unsafe impl Instructions for Avx2 {
     }
 
     #[inline(always)]
-    unsafe fn visit(self, Knight { anchor, stride, .. }: Knight<'_>) -> Vector {
+    unsafe fn visit(self, Knight { anchor, stride, .. }: Knight<'_>) -> Avx2Keys {
         let (first, phase) = locate(anchor);
         // SAFETY: `self` proves that the processor has AVX2. The caller's anchor is a square's, so
-        // the layout holds its block.
+        // the layout holds its quad.
         unsafe {
             let half = |band: usize| {
-                let table = |blocks: &[Block; TILE]| transmute(blocks[phase].0[band]);
+                let table = |quads: &[TileQuad; TILE]| transmute(quads[phase].0[band]);
                 let tiles = first.add(band * stride).cast();
                 let cells = _mm256_sub_epi8(_mm256_loadu_si256(tiles), table(&VISITS));
                 _mm256_storeu_si256(tiles, cells);
                 _mm256_shuffle_epi8(cells, table(&NEIGHBOURS))
             };
             let keys = _mm256_or_si256(half(0), half(1));
-            Vector(_mm256_castsi256_si128(keys)).or(_mm256_extracti128_si256::<1>(keys))
+            Avx2Keys(_mm256_castsi256_si128(keys)).or(_mm256_extracti128_si256::<1>(keys))
         }
     }
 
     #[inline(always)]
-    unsafe fn lookahead(self, Knight { anchor, stride, .. }: Knight<'_>) -> Vector {
+    unsafe fn lookahead(self, Knight { anchor, stride, .. }: Knight<'_>) -> Avx2Keys {
         // The tile of the cell that is as far again down and to the left.
         let ((first, _), (_, phase)) = (locate(anchor.wrapping_sub(REACH * SIDE)), locate(anchor));
         let bands_down = usize::from(phase % SIDE < REACH);
@@ -147,7 +147,10 @@ unsafe impl Instructions for Avx2 {
                 }
             }
             let sums = _mm256_maddubs_epi16(pairs, _mm256_set1_epi8(1));
-            Vector(_mm_add_epi16(_mm256_castsi256_si128(sums), _mm256_extracti128_si256::<1>(sums)))
+            Avx2Keys(_mm_add_epi16(
+                _mm256_castsi256_si128(sums),
+                _mm256_extracti128_si256::<1>(sums),
+            ))
         }
     }
 }
@@ -158,52 +161,52 @@ fn load(words: [u16; 8]) -> __m128i {
     unsafe { transmute(words) }
 }
 
-impl Vector {
+impl Avx2Keys {
     /// All ones for each key that is least.
     #[inline(always)]
     fn are_least(self) -> __m128i {
-        // SAFETY: a `Vector` proves that the processor has AVX2.
+        // SAFETY: `self` proves that the processor has AVX2.
         unsafe { _mm_cmpeq_epi16(self.0, _mm_broadcastw_epi16(_mm_minpos_epu16(self.0))) }
     }
 
     #[inline(always)]
-    fn or(self, bits: __m128i) -> Vector {
-        // SAFETY: a `Vector` proves that the processor has AVX2.
-        Vector(unsafe { _mm_or_si128(self.0, bits) })
+    fn or(self, bits: __m128i) -> Avx2Keys {
+        // SAFETY: `self` proves that the processor has AVX2.
+        Avx2Keys(unsafe { _mm_or_si128(self.0, bits) })
     }
 
     /// Rules out each key for which `kept` is not all ones.
     #[inline(always)]
-    fn keep_where(self, kept: __m128i) -> Vector {
-        // SAFETY: a `Vector` proves that the processor has AVX2.
+    fn keep_where(self, kept: __m128i) -> Avx2Keys {
+        // SAFETY: `self` proves that the processor has AVX2.
         self.or(unsafe { _mm_andnot_si128(kept, load([BLOCKED_BIT; 8])) })
     }
 }
 
 // SAFETY: each operation sets bits or keeps the top one. An order holds each key's index in its
 // last three bits, which nothing else sets.
-unsafe impl Keys for Vector {
+unsafe impl MoveKeys for Avx2Keys {
     #[inline(always)]
-    fn ranked(self, ranks: &RankBits) -> Vector {
+    fn ranked(self, ranks: &RankBits) -> Avx2Keys {
         self.or(load(ranks.get()))
     }
 
     #[inline(always)]
-    fn degrees_if(self, keep: bool) -> Vector {
+    fn degrees_if(self, keep: bool) -> Avx2Keys {
         let mask = if keep { u16::MAX } else { BLOCKED_BIT };
-        // SAFETY: a `Vector` proves that the processor has AVX2.
-        Vector(unsafe { _mm_and_si128(self.0, load([mask; 8])) })
+        // SAFETY: `self` proves that the processor has AVX2.
+        Avx2Keys(unsafe { _mm_and_si128(self.0, load([mask; 8])) })
     }
 
     #[inline(always)]
-    fn keep_least(self, scores: Vector) -> Vector {
+    fn keep_least(self, scores: Avx2Keys) -> Avx2Keys {
         self.keep_where(self.or(scores.0).are_least())
     }
 
     #[inline(always)]
-    fn keep(self, kept: Moves) -> Vector {
+    fn keep(self, kept: Moves) -> Avx2Keys {
         let bits = load([1, 2, 4, 8, 16, 32, 64, 128]);
-        // SAFETY: a `Vector` proves that the processor has AVX2.
+        // SAFETY: `self` proves that the processor has AVX2.
         self.keep_where(unsafe {
             _mm_cmpeq_epi16(_mm_and_si128(load([kept.0 as u16; 8]), bits), bits)
         })
@@ -211,7 +214,7 @@ unsafe impl Keys for Vector {
 
     #[inline(always)]
     fn ties(self) -> Moves {
-        // SAFETY: a `Vector` proves that the processor has AVX2.
+        // SAFETY: `self` proves that the processor has AVX2.
         Moves(unsafe {
             let free = _mm_andnot_si128(self.0, self.are_least());
             _mm_movemask_epi8(_mm_packs_epi16(free, _mm_setzero_si128())) as u32
@@ -221,7 +224,7 @@ unsafe impl Keys for Vector {
     #[inline(always)]
     fn least(self, order: &OrderBits) -> Option<usize> {
         let keys = self.or(load(order.get()));
-        // SAFETY: a `Vector` proves that the processor has AVX2.
+        // SAFETY: `self` proves that the processor has AVX2.
         let found = unsafe { _mm_cvtsi128_si32(_mm_minpos_epu16(keys.0)) } as u16;
         (found & BLOCKED_BIT == 0).then_some(usize::from(found & 7))
     }

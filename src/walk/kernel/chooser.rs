@@ -2,8 +2,8 @@
 
 use std::cell::OnceCell;
 
-use super::Parts;
-use super::keys::Keys;
+use super::Stages;
+use super::keys::MoveKeys;
 use super::view::View;
 use crate::error::Error;
 use crate::walk::Moves;
@@ -29,13 +29,13 @@ pub(super) trait Chooser: Copy {
     fn is_ranked(self) -> bool;
 
     #[inline(always)]
-    fn keys<K: Keys>(self, degrees: K, _: &View<'_>) -> K {
+    fn keys<K: MoveKeys>(self, degrees: K, _: &View<'_>) -> K {
         degrees
     }
 
     /// Rules out some of the least keys, after `lookahead-sum` has.
     #[inline(always)]
-    fn untie<K: Keys>(self, keys: K, _: &View<'_>) -> K {
+    fn untie<K: MoveKeys>(self, keys: K, _: &View<'_>) -> K {
         keys
     }
 }
@@ -59,7 +59,7 @@ impl<const DEGREE: bool, const AHEAD: bool, const RANKED: bool> Chooser
     }
 
     #[inline(always)]
-    fn keys<K: Keys>(self, degrees: K, _: &View<'_>) -> K {
+    fn keys<K: MoveKeys>(self, degrees: K, _: &View<'_>) -> K {
         degrees.degrees_if(DEGREE)
     }
 }
@@ -79,7 +79,7 @@ impl Chooser for Scheduled {
 /// Any rule.
 #[derive(Clone, Copy)]
 pub(super) struct Staged<'a> {
-    pub parts: Parts<'a>,
+    pub stages: Stages<'a>,
     /// Takes the first score that could not be computed.
     pub fault: &'a OnceCell<Error>,
 }
@@ -88,7 +88,7 @@ impl Staged<'_> {
     /// A fault rules out every move, which ends the walk.
     #[inline(never)]
     fn narrow(&self, view: View<'_>, ties: Moves) -> Moves {
-        narrow(self.parts.staged, &view, ties).unwrap_or_else(|fault| {
+        narrow(self.stages.staged, &view, ties).unwrap_or_else(|fault| {
             self.fault.get_or_init(|| fault);
             Moves::default()
         })
@@ -100,26 +100,26 @@ impl Chooser for Staged<'_> {
     const LOOKS_AT_TIES: bool = true;
 
     fn looks_ahead(self) -> bool {
-        self.parts.by_lookahead
+        self.stages.by_lookahead
     }
 
     fn is_ranked(self) -> bool {
-        !self.parts.ranked.is_empty()
+        !self.stages.ranked.is_empty()
     }
 
     #[inline(always)]
-    fn keys<K: Keys>(self, mut degrees: K, view: &View<'_>) -> K {
-        if self.parts.keeps_home && view.may_lose_way_home() {
+    fn keys<K: MoveKeys>(self, mut degrees: K, view: &View<'_>) -> K {
+        if self.stages.keeps_home && view.may_lose_way_home() {
             let is_forced = !degrees.degrees_if(false).ties().is_tie();
             degrees =
                 degrees.keep(Moves(view.sparing_way_home().0 | (0xff * u32::from(is_forced))));
         }
-        degrees.degrees_if(self.parts.by_degree)
+        degrees.degrees_if(self.stages.by_degree)
     }
 
     #[inline(always)]
-    fn untie<K: Keys>(self, keys: K, view: &View<'_>) -> K {
-        if self.parts.staged.is_empty() {
+    fn untie<K: MoveKeys>(self, keys: K, view: &View<'_>) -> K {
+        if self.stages.staged.is_empty() {
             return keys;
         }
         keys.keep(self.narrow(*view, keys.ties()))

@@ -57,10 +57,10 @@ impl RankBits {
 /// The bits of each order of the deck.
 pub(super) static DECK_BITS: [OrderBits; DECK_SIZE] = {
     let mut deck = [OrderBits([0; 8]); DECK_SIZE];
-    let mut card = 0;
-    while card < DECK_SIZE {
-        deck[card] = OrderBits::of(DECK[card]);
-        card += 1;
+    let mut place = 0;
+    while place < DECK_SIZE {
+        deck[place] = OrderBits::of(DECK[place]);
+        place += 1;
     }
     deck
 };
@@ -69,18 +69,18 @@ pub(super) static DECK_BITS: [OrderBits; DECK_SIZE] = {
 ///
 /// # Safety
 /// The keys of `visit` must have their top bits set exactly where the cells are not free, and
-/// neither it nor `lookahead` may set any of a key's last three bits. Cards must be in the deck.
+/// neither it nor `lookahead` may set any of a key's last three bits. Draws must be in the deck.
 pub(super) unsafe trait Instructions: Copy {
-    type Keys: Keys;
+    type MoveKeys: MoveKeys;
 
     /// Calls `work`, compiled for these instructions if it is inlined.
     fn enable<T>(self, work: impl FnOnce() -> T) -> T;
 
     /// Keys that are all blocked.
-    fn no_keys(self) -> Self::Keys;
+    fn no_keys(self) -> Self::MoveKeys;
 
-    /// Each stream's next card: a number below the size of the deck.
-    fn deal(self, streams: &mut Streams<MAX_LANES>) -> [u32; MAX_LANES];
+    /// Each stream's next order, as its place in the deck.
+    fn draw_orders(self, streams: &mut Streams<MAX_LANES>) -> [u32; MAX_LANES];
 
     /// Hints that what is `at` this address, which need not exist, may be wanted soon.
     #[inline(always)]
@@ -92,21 +92,21 @@ pub(super) unsafe trait Instructions: Copy {
     /// # Safety
     /// The knight must be on an unvisited square, in tiles that have its layout and that nothing
     /// else is using.
-    unsafe fn visit(self, knight: Knight<'_>) -> Self::Keys;
+    unsafe fn visit(self, knight: Knight<'_>) -> Self::MoveKeys;
 
     /// For each move, the sum of the free cells round its target, in bits 9 to 3.
     ///
     /// # Safety
     /// The knight must be on a square, in tiles that have its layout.
-    unsafe fn lookahead(self, knight: Knight<'_>) -> Self::Keys;
+    unsafe fn lookahead(self, knight: Knight<'_>) -> Self::MoveKeys;
 }
 
 /// Eight keys.
 ///
 /// # Safety
-/// No operation may clear the top bit of a key, and [`Keys::least`] must give the index of a key
+/// No operation may clear the top bit of a key, and [`MoveKeys::least`] must give the index of a key
 /// whose top bit is clear: that is what keeps the knight on the board.
-pub(super) unsafe trait Keys: Copy {
+pub(super) unsafe trait MoveKeys: Copy {
     /// Gives each key its rank.
     #[must_use]
     fn ranked(self, ranks: &RankBits) -> Self;
@@ -116,7 +116,7 @@ pub(super) unsafe trait Keys: Copy {
     fn degrees_if(self, keep: bool) -> Self;
 
     /// Rules out all but the keys that are least once they have the bits of `scores` too. Those
-    /// overlap the rank's, so this must come before [`Keys::ranked`].
+    /// overlap the rank's, so this must come before [`MoveKeys::ranked`].
     #[must_use]
     fn keep_least(self, scores: Self) -> Self;
 

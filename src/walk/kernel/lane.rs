@@ -1,9 +1,9 @@
 //! One walk under way.
 
 use super::Prepared;
-use super::field::Field;
+use super::cells::LaneCells;
 use super::keys::{Instructions, OrderBits};
-use super::layout::Layout;
+use super::layout::CellLayout;
 use super::tile::{REACH, SIDE};
 use super::view::View;
 use crate::board::Square;
@@ -18,21 +18,21 @@ pub(super) struct Knight<'a> {
     pub anchor: *mut u8,
     pub stride: usize,
     /// Any that has this stride.
-    pub layout: &'a Layout,
+    pub layout: &'a CellLayout,
 }
 
 /// A knight on its own cells. Between rounds, its square is unvisited unless it is stuck.
 pub(super) struct Lane<'a> {
     /// The anchor of its square.
     knight: *mut u8,
-    layout: &'a Layout,
+    layout: &'a CellLayout,
     /// Where the knight's pattern of ranks would be if its anchor's address were 0.
     pattern_origin: *const u32,
     pub order: OrderBits,
     /// The anchor at which the order next changes (null for never), and the changes, last first.
     switch_at: *const u8,
     switches: Vec<(Square, Order)>,
-    field: Field,
+    cells: LaneCells,
     /// The knight's address at the latest [`Lane::fetch_ahead`].
     last_seen: usize,
     start: Square,
@@ -55,7 +55,7 @@ impl<'a> Lane<'a> {
             }),
             switch_at: std::ptr::null(),
             switches: Vec::new(),
-            field: prepared.spares.take(),
+            cells: prepared.spares.take(),
             last_seen: 0,
             start: Square::CORNER,
             began: 0,
@@ -69,15 +69,15 @@ impl<'a> Lane<'a> {
     pub fn begin(&mut self, prepared: &'a Prepared<'_>, start: Square, round: u64) {
         let Prepared { layout, ranks, .. } = prepared;
         assert!(layout.board().contains(start), "a knight must begin on the board");
-        self.field.reset(layout);
-        let first_cell = self.field.first_cell();
+        self.cells.reset(layout);
+        let first_cell = self.cells.first_cell();
         self.knight = first_cell.wrapping_add(layout.anchor(start));
         self.pattern_origin = ranks.by_anchor().as_ptr().wrapping_sub(first_cell.addr());
         (self.layout, self.start, self.began, self.is_stuck) = (layout, start, round, false);
     }
 
-    pub fn into_field(self) -> Field {
-        self.field
+    pub fn into_cells(self) -> LaneCells {
+        self.cells
     }
 
     pub fn follow(&mut self, Schedule { first, mut switches }: Schedule) {
@@ -119,13 +119,13 @@ impl<'a> Lane<'a> {
     #[inline(always)]
     pub fn view(&self, round: u64) -> View<'_> {
         let Lane { layout, start, last_move, .. } = *self;
-        let (cells, step) = (self.field.cells(), self.squares(round) as u32);
+        let (cells, step) = (self.cells.all(), self.squares(round) as u32);
         View { layout, cells, knight: self.anchor(), start, step, last_move }
     }
 
     #[inline(always)]
-    pub fn leave_footprint(&mut self) {
-        self.field.leave_footprint(self.anchor());
+    pub fn log_waypoint(&mut self) {
+        self.cells.log_waypoint(self.anchor());
     }
 
     /// Fetches what the knight will need if it goes as far again as since the last call. On a large
@@ -142,10 +142,10 @@ impl<'a> Lane<'a> {
         }
     }
 
-    /// Leaves the last footprint of a walk that has ended, and left all the others.
+    /// Logs the last waypoint of a walk that has ended, and has logged all the others.
     pub fn end_tracked(&mut self) {
-        self.leave_footprint();
-        self.field.trust_trail();
+        self.log_waypoint();
+        self.cells.trust_log();
     }
 
     /// The number visited by the end of this round.
@@ -162,13 +162,13 @@ impl<'a> Lane<'a> {
 
     #[inline(always)]
     fn anchor(&self) -> usize {
-        self.knight.addr() - self.field.address()
+        self.knight.addr() - self.cells.address()
     }
 
     fn take_order(&mut self, order: Order) {
         self.order = OrderBits::of(order);
         let next = self.switches.last().map(|&(square, _)| self.layout.anchor(square));
-        let first_cell = self.field.first_cell().cast_const();
+        let first_cell = self.cells.first_cell().cast_const();
         self.switch_at = next.map_or(std::ptr::null(), |anchor| first_cell.wrapping_add(anchor));
     }
 

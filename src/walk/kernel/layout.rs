@@ -17,21 +17,21 @@ type Offsets = [[isize; 8]; TILE];
 
 /// A board, and the width of its bands. Lanes step together only if their bands are equally wide.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::walk) struct Frame {
+pub(in crate::walk) struct PaddedBoard {
     pub board: Board,
     band_tiles: usize,
 }
 
-impl Frame {
+impl PaddedBoard {
     /// With bands that would hold a board of this `width`, if that is more than its own.
-    pub fn new(board: Board, width: u32) -> Frame {
+    pub fn new(board: Board, width: u32) -> PaddedBoard {
         // The padding at the left of one band serves the right of the band below. An odd number
-        // spreads a column over the cache's sets, and three keeps a block's halves apart.
+        // spreads a column over the cache's sets, and three keeps a quad's halves apart.
         let columns = board.width().max(width) as usize + REACH;
-        Frame { board, band_tiles: (columns.div_ceil(SIDE) | 1).max(3) }
+        PaddedBoard { board, band_tiles: (columns.div_ceil(SIDE) | 1).max(3) }
     }
 
-    /// A block's anchor is in the lower of its two bands; looking ahead reads one more band, and
+    /// A quad's anchor is in the lower of its two bands; looking ahead reads one more band, and
     /// at the right runs on into another.
     pub fn tile_count(self) -> usize {
         self.band_tiles * (MARGIN + (self.board.height() as usize).div_ceil(SIDE) + 3)
@@ -48,8 +48,8 @@ impl Frame {
 }
 
 /// Where each square's cell is.
-pub(super) struct Layout {
-    pub frame: Frame,
+pub(super) struct CellLayout {
+    pub padded: PaddedBoard,
     /// The cells of a band.
     pub stride: usize,
     moves: Offsets,
@@ -61,9 +61,9 @@ pub(super) struct Layout {
     repeats: Range<usize>,
 }
 
-impl Layout {
-    pub fn new(frame: Frame) -> Layout {
-        let Frame { board, band_tiles: band } = frame;
+impl CellLayout {
+    pub fn new(padded: PaddedBoard) -> CellLayout {
+        let PaddedBoard { board, band_tiles: band } = padded;
         let stride = band * TILE;
         let offsets = |target: fn(Spot, usize) -> Spot| {
             array::from_fn(|phase| {
@@ -75,8 +75,8 @@ impl Layout {
             })
         };
         let (moves, neighbours) = (offsets(Spot::moved), offsets(|at, by| at.knight().moved(by)));
-        let repeated = frame.repeated_bands();
-        let mut fresh = vec![Tile::PADDING; frame.stored_tiles()];
+        let repeated = padded.repeated_bands();
+        let mut fresh = vec![Tile::PADDING; padded.stored_tiles()];
         let (width, rows_left_out) = (board.width(), (repeated * SIDE) as u32);
         for row in 1..=board.height() - rows_left_out {
             let y = if row > 6 { row + rows_left_out } else { row };
@@ -84,18 +84,18 @@ impl Layout {
             let inner = degree(width.min(3));
             for x in 1..=width {
                 let degree = if x < 3 || x + 2 > width { degree(x) } else { inner };
-                let cell = Layout::spot(Square::new(x, row)).knight().index(stride);
+                let cell = CellLayout::spot(Square::new(x, row)).knight().index(stride);
                 fresh[cell / TILE].0[cell % TILE] = degree * DEGREE_UNIT;
             }
         }
         let first_repeat = if repeated == 0 { 0 } else { INNER * band };
         let repeats = first_repeat..first_repeat + repeated * band;
-        Layout { frame, stride, moves, neighbours, fresh, repeats }
+        CellLayout { padded, stride, moves, neighbours, fresh, repeats }
     }
 
     #[inline(always)]
     pub fn board(&self) -> Board {
-        self.frame.board
+        self.padded.board
     }
 
     fn spot(square: Square) -> Spot {
@@ -104,12 +104,12 @@ impl Layout {
 
     #[inline]
     pub fn anchor(&self, square: Square) -> usize {
-        Layout::spot(square).index(self.stride)
+        CellLayout::spot(square).index(self.stride)
     }
 
     #[inline]
     pub fn own_cell(&self, square: Square) -> usize {
-        Layout::spot(square).knight().index(self.stride)
+        CellLayout::spot(square).knight().index(self.stride)
     }
 
     #[inline]
@@ -125,7 +125,7 @@ impl Layout {
         &self.moves[anchor % TILE]
     }
 
-    /// Like [`Layout::moves`], to the targets' own cells.
+    /// Like [`CellLayout::moves`], to the targets' own cells.
     #[inline(always)]
     pub fn neighbours(&self, anchor: usize) -> &[isize; 8] {
         &self.neighbours[anchor % TILE]

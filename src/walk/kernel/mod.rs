@@ -9,16 +9,16 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
-mod beat;
+mod cells;
 mod chooser;
-mod field;
+mod dispatch;
 mod keys;
 mod lane;
 mod layout;
 mod portable;
-mod race;
 mod ranks;
 mod step;
+mod sync;
 mod tile;
 mod view;
 
@@ -36,14 +36,14 @@ use crate::named::named_enum;
 use crate::parse;
 use crate::random::SplitMix;
 use crate::stop::Stop;
+use cells::{LaneCells, SpareCells};
 use chooser::{ByKeys, Chooser, Scheduled, Staged};
-use field::{Field, Spares};
-use layout::Layout;
-use race::Race;
+use dispatch::Dispatcher;
+use layout::CellLayout;
 use ranks::{Rankable, Ranks};
 use tile::TILE;
 
-pub(super) use layout::Frame;
+pub(super) use layout::PaddedBoard;
 pub(super) use step::MAX_LANES;
 
 named_enum! {
@@ -69,39 +69,40 @@ impl Kernel {
         Kernel::Portable
     }
 
-    /// The totals of each start of each batch, making at most this many walks at once. Several
-    /// batches must be of one rule, which has no ranks, and have equally wide bands.
+    /// The totals of each start of each board, making at most this many walks at once. Several
+    /// boards must have one rule, which has no ranks, and have equally wide bands.
     pub(super) fn tally(
         self,
-        batches: &[Batch<'_>],
+        boards: &[BoardWalks<'_>],
         lanes: usize,
         on_failure: Option<OnFailure<'_>>,
         stop: &Stop,
     ) -> Result<Vec<Vec<Tally>>> {
-        let Some(first) = batches.first() else { return Ok(Vec::new()) };
+        let Some(first) = boards.first() else { return Ok(Vec::new()) };
         let rule = first.prepared.rule;
-        let (parts, fault) = (Parts::of(rule), &OnceCell::new());
-        let race = Race::new(batches, lanes, on_failure.map(|report| report as _), fault, stop);
-        match (parts.by_degree, parts.by_lookahead, !parts.ranked.is_empty()) {
-            _ if rule.tie_break == TieBreak::SquirrelCull => self.run(race, Scheduled),
-            _ if parts.keeps_home || !parts.staged.is_empty() => {
-                self.run(race, Staged { parts, fault })
+        let (stages, fault) = (Stages::of(rule), &OnceCell::new());
+        let walks =
+            Dispatcher::new(boards, lanes, on_failure.map(|report| report as _), fault, stop);
+        match (stages.by_degree, stages.by_lookahead, !stages.ranked.is_empty()) {
+            _ if rule.tie_break == TieBreak::SquirrelCull => self.run(walks, Scheduled),
+            _ if stages.keeps_home || !stages.staged.is_empty() => {
+                self.run(walks, Staged { stages, fault })
             }
-            (false, _, false) => self.run(race, ByKeys::<false, false, false>),
-            (false, _, true) => self.run(race, ByKeys::<false, false, true>),
-            (true, false, false) => self.run(race, ByKeys::<true, false, false>),
-            (true, false, true) => self.run(race, ByKeys::<true, false, true>),
-            (true, true, false) => self.run(race, ByKeys::<true, true, false>),
-            (true, true, true) => self.run(race, ByKeys::<true, true, true>),
+            (false, _, false) => self.run(walks, ByKeys::<false, false, false>),
+            (false, _, true) => self.run(walks, ByKeys::<false, false, true>),
+            (true, false, false) => self.run(walks, ByKeys::<true, false, false>),
+            (true, false, true) => self.run(walks, ByKeys::<true, false, true>),
+            (true, true, false) => self.run(walks, ByKeys::<true, true, false>),
+            (true, true, true) => self.run(walks, ByKeys::<true, true, true>),
         }
     }
 
-    fn run(self, race: Race<'_>, chooser: impl Chooser) -> Result<Vec<Vec<Tally>>> {
+    fn run(self, walks: Dispatcher<'_>, chooser: impl Chooser) -> Result<Vec<Vec<Tally>>> {
         #[cfg(target_arch = "x86_64")]
         if let (Kernel::Avx2, Some(avx2)) = (self, avx2::Avx2::detect()) {
-            return race.run(avx2, chooser);
+            return walks.run(avx2, chooser);
         }
-        race.run(portable::Portable, chooser)
+        walks.run(portable::Portable, chooser)
     }
 }
 
@@ -114,7 +115,7 @@ impl FromStr for Kernel {
 }
 
 /// Walks to be made on one board: each of the trials from each start.
-pub(super) struct Batch<'a> {
+pub(super) struct BoardWalks<'a> {
     pub prepared: &'a Prepared<'a>,
     pub starts: &'a [Square],
     pub trials: Range<u64>,
@@ -124,7 +125,7 @@ pub(super) struct Batch<'a> {
 
 /// A rule's criteria, cut into the parts that are applied in different ways.
 #[derive(Clone, Copy)]
-struct Parts<'a> {
+struct Stages<'a> {
     /// Whether it begins with `keep-home`, which matters only near the start.
     keeps_home: bool,
     /// Whether `degree` is first, or next, which the keys hold already.
@@ -137,8 +138,8 @@ struct Parts<'a> {
     ranked: &'a [Criterion],
 }
 
-impl Parts<'_> {
-    fn of(rule: &Rule) -> Parts<'_> {
+impl Stages<'_> {
+    fn of(rule: &Rule) -> Stages<'_> {
         let mut rest = &rule.criteria[..];
         let mut take = |wanted: bool, first| {
             let after = rest.strip_prefix(&[Criterion::BuiltIn(first)]).filter(|_| wanted);
@@ -150,50 +151,50 @@ impl Parts<'_> {
         let by_lookahead = take(by_degree && !keeps_home, BuiltIn::LookaheadSum);
         let ranked = rest.iter().rev().map_while(Rankable::of).count();
         let (staged, ranked) = rest.split_at(rest.len() - ranked);
-        Parts { keeps_home, by_degree, by_lookahead, staged, ranked }
+        Stages { keeps_home, by_degree, by_lookahead, staged, ranked }
     }
 }
 
 /// The tables of one rule on one board.
 pub(super) struct Prepared<'a> {
     rule: &'a Rule,
-    layout: Layout,
+    layout: CellLayout,
     ranks: Ranks,
-    spares: Spares,
-    /// Whether the latest walks covered little of the board, so that the next should leave a trail.
+    spares: SpareCells,
+    /// Whether the latest walks covered little of the board, so that the next should be logged.
     has_short_walks: AtomicBool,
 }
 
 impl<'a> Prepared<'a> {
-    pub fn new(frame: Frame, rule: &'a Rule, stop: &Stop) -> Result<Prepared<'a>> {
-        let layout = Layout::new(frame);
-        let parts = Parts::of(rule);
-        super::rule::check_formulas(parts.staged, frame.board, stop)?;
-        let ranks = Ranks::new(&layout, parts.ranked, stop)?;
+    pub fn new(padded: PaddedBoard, rule: &'a Rule, stop: &Stop) -> Result<Prepared<'a>> {
+        let layout = CellLayout::new(padded);
+        let stages = Stages::of(rule);
+        super::rule::check_formulas(stages.staged, padded.board, stop)?;
+        let ranks = Ranks::new(&layout, stages.ranked, stop)?;
         let (spares, has_short_walks) = Default::default();
         Ok(Prepared { rule, layout, ranks, spares, has_short_walks })
     }
 
-    /// Lets it keep this many bytes of used cells between batches.
+    /// Lets it keep this many bytes of used cells between calls.
     pub fn allow_spares(&self, bytes: u64) {
         self.spares.allow(bytes);
     }
 
     /// The memory of the tables and of this many lanes.
-    pub fn bytes(frame: Frame, rule: &Rule, lanes: usize) -> u64 {
-        let ranks = if Parts::of(rule).ranked.is_empty() { 0 } else { Ranks::bytes(frame) };
-        (frame.stored_tiles() * TILE) as u64 + ranks + Field::bytes(frame) * lanes as u64
+    pub fn bytes(padded: PaddedBoard, rule: &Rule, lanes: usize) -> u64 {
+        let ranks = if Stages::of(rule).ranked.is_empty() { 0 } else { Ranks::bytes(padded) };
+        (padded.stored_tiles() * TILE) as u64 + ranks + LaneCells::bytes(padded) * lanes as u64
     }
 
     /// Whether nothing is ranked or scored, so that nearly all its time goes on the lanes' steps.
     pub fn is_all_steps(rule: &Rule) -> bool {
-        let Parts { staged, ranked, .. } = Parts::of(rule);
+        let Stages { staged, ranked, .. } = Stages::of(rule);
         staged.is_empty() && ranked.is_empty()
     }
 
     /// Whether some criteria are worked out at every tie, which may take any amount of time.
     pub fn scores_ties(rule: &Rule) -> bool {
-        !Parts::of(rule).staged.is_empty()
+        !Stages::of(rule).staged.is_empty()
     }
 
     /// Ranks are made however few the `walks`, and one walk of the schedule serves every corner.
@@ -201,9 +202,9 @@ impl<'a> Prepared<'a> {
         if rule.tie_break == TieBreak::SquirrelCull {
             return (5 / walks.max(1)).max(1);
         }
-        let parts = Parts::of(rule);
-        let staged = parts.staged.len() as u64 * if parts.by_degree { 20 } else { 60 };
-        let once = 2 + 30 * parts.ranked.len() as u64;
-        3 + 5 * u64::from(parts.by_lookahead || parts.keeps_home) + staged + once / walks.max(1)
+        let stages = Stages::of(rule);
+        let staged = stages.staged.len() as u64 * if stages.by_degree { 20 } else { 60 };
+        let once = 2 + 30 * stages.ranked.len() as u64;
+        3 + 5 * u64::from(stages.by_lookahead || stages.keeps_home) + staged + once / walks.max(1)
     }
 }

@@ -6,7 +6,7 @@ use bytemuck::cast;
 use wide::{i16x8, u8x16, u32x8};
 
 use super::MAX_LANES;
-use super::keys::{BLOCKED_BIT, Instructions, Keys, OrderBits, RankBits};
+use super::keys::{BLOCKED_BIT, Instructions, MoveKeys, OrderBits, RankBits};
 use super::lane::Knight;
 use super::tile::{SIDE, TILE, VISITS, locate};
 use crate::board::Move;
@@ -19,17 +19,17 @@ pub(super) struct Portable;
 
 /// Eight keys. They are signed because SSE2 has no unsigned minimum: blocked ones are negative.
 #[derive(Clone, Copy)]
-pub(super) struct Words(i16x8);
+pub(super) struct PortableKeys(i16x8);
 
 const BLOCKED: i16x8 = i16x8::splat(BLOCKED_BIT.cast_signed());
 
 // SAFETY: a key is its cell shifted up a byte, and cells are multiples of 8, as are their sums.
 unsafe impl Instructions for Portable {
-    type Keys = Words;
+    type MoveKeys = PortableKeys;
 
     #[inline(always)]
-    fn no_keys(self) -> Words {
-        Words(BLOCKED)
+    fn no_keys(self) -> PortableKeys {
+        PortableKeys(BLOCKED)
     }
 
     #[inline(never)]
@@ -38,16 +38,16 @@ unsafe impl Instructions for Portable {
     }
 
     #[inline(always)]
-    fn deal(self, streams: &mut Streams<MAX_LANES>) -> [u32; MAX_LANES] {
+    fn draw_orders(self, streams: &mut Streams<MAX_LANES>) -> [u32; MAX_LANES] {
         let (draws, state) = advance(streams.0.map(u32x8::from_array));
         streams.0 = state.map(u32x8::to_array);
         draws.mul_keep_high(u32x8::splat(DECK_SIZE as u32)).to_array()
     }
 
     #[inline(always)]
-    unsafe fn visit(self, Knight { anchor, stride, .. }: Knight<'_>) -> Words {
+    unsafe fn visit(self, Knight { anchor, stride, .. }: Knight<'_>) -> PortableKeys {
         let (first, phase) = locate(anchor);
-        // SAFETY: the caller's anchor is a square's, so the layout holds its block, in aligned tiles.
+        // SAFETY: the caller's anchor is a square's, so the layout holds its quad, in aligned tiles.
         unsafe {
             // Read first: a load that spans two recent stores has to wait for both.
             let keys = around(anchor, stride);
@@ -56,12 +56,12 @@ unsafe impl Instructions for Portable {
             {
                 *first.add(offset).cast::<u8x16>() -= *decrement;
             }
-            Words(keys)
+            PortableKeys(keys)
         }
     }
 
     #[inline(always)]
-    unsafe fn lookahead(self, Knight { anchor, stride, layout }: Knight<'_>) -> Words {
+    unsafe fn lookahead(self, Knight { anchor, stride, layout }: Knight<'_>) -> PortableKeys {
         // Two moves end in the same place whichever comes first, so the neighbours of one target
         // give one term of every move's sum.
         let mut sums = i16x8::ZERO;
@@ -69,7 +69,7 @@ unsafe impl Instructions for Portable {
             // SAFETY: the caller's anchor is a square's, so the margins hold all within two moves.
             sums += unsafe { around(anchor.offset(offset), stride) }.max(i16x8::ZERO) >> 8;
         }
-        Words(sums)
+        PortableKeys(sums)
     }
 }
 
@@ -102,10 +102,10 @@ unsafe fn around(anchor: *const u8, stride: usize) -> i16x8 {
     words & i16x8::splat(-1 << 8)
 }
 
-impl Words {
+impl PortableKeys {
     #[inline(always)]
-    fn or(self, bits: [u16; 8]) -> Words {
-        Words(self.0 | cast::<_, i16x8>(bits))
+    fn or(self, bits: [u16; 8]) -> PortableKeys {
+        PortableKeys(self.0 | cast::<_, i16x8>(bits))
     }
 
     /// The least key with its top bit flipped, which makes it negative unless it is blocked.
@@ -121,31 +121,31 @@ impl Words {
     }
 
     #[inline(always)]
-    fn keep_where(self, kept: i16x8) -> Words {
-        Words(self.0 | !kept & BLOCKED)
+    fn keep_where(self, kept: i16x8) -> PortableKeys {
+        PortableKeys(self.0 | !kept & BLOCKED)
     }
 }
 
 // SAFETY: each operation sets bits or keeps the top one. An order holds each key's index in its
 // last three bits, which nothing else sets.
-unsafe impl Keys for Words {
+unsafe impl MoveKeys for PortableKeys {
     #[inline(always)]
-    fn ranked(self, ranks: &RankBits) -> Words {
+    fn ranked(self, ranks: &RankBits) -> PortableKeys {
         self.or(ranks.get())
     }
 
     #[inline(always)]
-    fn degrees_if(self, keep: bool) -> Words {
-        if keep { self } else { Words(self.0 & BLOCKED) }
+    fn degrees_if(self, keep: bool) -> PortableKeys {
+        if keep { self } else { PortableKeys(self.0 & BLOCKED) }
     }
 
     #[inline(always)]
-    fn keep_least(self, scores: Words) -> Words {
-        self.keep_where(Words(self.0 | scores.0).are_least())
+    fn keep_least(self, scores: PortableKeys) -> PortableKeys {
+        self.keep_where(PortableKeys(self.0 | scores.0).are_least())
     }
 
     #[inline(always)]
-    fn keep(self, kept: Moves) -> Words {
+    fn keep(self, kept: Moves) -> PortableKeys {
         let bits = i16x8::from_array([1, 2, 4, 8, 16, 32, 64, 128]);
         self.keep_where((i16x8::splat(kept.0 as i16) & bits).simd_eq(bits))
     }

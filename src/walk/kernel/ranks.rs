@@ -8,7 +8,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::keys::RankBits;
-use super::layout::{Frame, Layout};
+use super::layout::{CellLayout, PaddedBoard};
 use super::tile::{SIDE, TILE};
 use crate::board::{Board, Move, Square};
 use crate::error::Result;
@@ -16,13 +16,13 @@ use crate::stop::Stop;
 use crate::walk::rule::{Criterion, Dependence, Penalty, SquareCriterion, quadrant};
 
 /// For each move, the number of moves that are better.
-type Pattern = [u8; 8];
+type RankPattern = [u8; 8];
 
 /// The patterns that there can be: the rankings of eight things with ties.
 const MOST_PATTERNS: u64 = 545_835;
 
 #[inline]
-fn rank<T: Ord>(penalties: [T; 8]) -> Pattern {
+fn rank<T: Ord>(penalties: [T; 8]) -> RankPattern {
     array::from_fn(|index| {
         penalties.iter().filter(|&other| *other < penalties[index]).count() as u8
     })
@@ -53,30 +53,30 @@ pub(super) struct Ranks {
 
 impl Ranks {
     /// The most memory that making them takes.
-    pub fn bytes(frame: Frame) -> u64 {
-        let board = frame.board;
+    pub fn bytes(padded: PaddedBoard) -> u64 {
+        let board = padded.board;
         let patterns = 64 * MOST_PATTERNS.min(board.square_count() as u64);
         let window = 5 * (board.width() as usize + 4) * size_of::<Penalty>();
-        (frame.tile_count() * TILE * size_of::<u32>() + window) as u64 + patterns
+        (padded.tile_count() * TILE * size_of::<u32>() + window) as u64 + patterns
     }
 
     /// The ranks by the first of the `criteria`, then by the next, and so on. All are [`Rankable`].
-    pub fn new(layout: &Layout, criteria: &[Criterion], stop: &Stop) -> Result<Ranks> {
+    pub fn new(layout: &CellLayout, criteria: &[Criterion], stop: &Stop) -> Result<Ranks> {
         if criteria.is_empty() {
             return Ok(Ranks::default());
         }
-        let mut by_anchor = vec![0; layout.frame.tile_count() * TILE];
-        let mut patterns = vec![Pattern::default()];
+        let mut by_anchor = vec![0; layout.padded.tile_count() * TILE];
+        let mut patterns = vec![RankPattern::default()];
         for criterion in criteria {
             let (mut refined, mut numbers) = (Vec::new(), FxHashMap::default());
-            let mut number_of = |major: Pattern, minor: Pattern| {
+            let mut number_of = |major: RankPattern, minor: RankPattern| {
                 let pattern = rank(array::from_fn(|by| major[by] * 8 + minor[by]));
                 *numbers.entry(u64::from_le_bytes(pattern)).or_insert_with(|| {
                     refined.push(pattern);
                     refined.len() as u32 - 1
                 })
             };
-            let refine = |y: u32, columns: Range<u32>, minor: Pattern| {
+            let refine = |y: u32, columns: Range<u32>, minor: RankPattern| {
                 let row = &mut by_anchor[layout.anchor(Square::new(columns.start, y))..];
                 let (mut before, mut after) = (u32::MAX, 0);
                 for number in row.iter_mut().step_by(SIDE).take(columns.len()) {
@@ -110,7 +110,7 @@ fn by_square(
     board: Board,
     criterion: SquareCriterion<'_>,
     stop: &Stop,
-    mut found: impl FnMut(u32, Range<u32>, Pattern),
+    mut found: impl FnMut(u32, Range<u32>, RankPattern),
 ) -> Result<()> {
     let width = board.width() as usize;
     // The penalties of the rows from two below to two above, each with two spare columns a side.
@@ -135,7 +135,7 @@ fn by_square(
 
 /// For how many squares the `penalties` of the eight moves go on having this pattern. With the moves
 /// sorted, that takes seven comparisons a square.
-fn stretch(penalties: [&[Penalty]; 8], pattern: Pattern) -> usize {
+fn stretch(penalties: [&[Penalty]; 8], pattern: RankPattern) -> usize {
     let (mut sorted, mut places, mut ties_previous) =
         (penalties, [0, 1, 2, 3, 4, 5, 6, 7], [false; 8]);
     for (row, rank) in penalties.into_iter().zip(pattern.map(usize::from)) {
@@ -154,7 +154,7 @@ fn stretch(penalties: [&[Penalty]; 8], pattern: Pattern) -> usize {
 fn by_quadrant(
     board: Board,
     stop: &Stop,
-    mut found: impl FnMut(u32, Range<u32>, Pattern),
+    mut found: impl FnMut(u32, Range<u32>, RankPattern),
 ) -> Result<()> {
     for y in 1..=board.height() {
         let pattern = |x: u32| {

@@ -4,11 +4,11 @@ use std::hint::black_box;
 use std::ops::Range;
 
 use super::Prepared;
+use super::cells::ROUNDS_BETWEEN_WAYPOINTS;
 use super::chooser::Chooser;
-use super::field::ROUNDS_BETWEEN_FOOTPRINTS;
-use super::keys::{DECK_BITS, Instructions, Keys, RankBits};
+use super::keys::{DECK_BITS, Instructions, MoveKeys, RankBits};
 use super::lane::{Knight, Lane};
-use super::layout::Layout;
+use super::layout::CellLayout;
 use crate::walk::stream::Streams;
 
 /// Enough to hide the latency of a step, and as many generators as fill a vector.
@@ -19,7 +19,7 @@ pub(super) struct Stepper<'a, I, C, const RANDOM: bool> {
     cpu: I,
     chooser: C,
     stride: usize,
-    layout: &'a Layout,
+    layout: &'a CellLayout,
     patterns: &'a [RankBits],
     /// From the latest round begun to the last that may be.
     rounds: Range<u64>,
@@ -43,16 +43,16 @@ impl<'a, I: Instructions, C: Chooser, const RANDOM: bool> Stepper<'a, I, C, RAND
     ) -> u64 {
         let (layout, patterns) = (&prepared.layout, prepared.ranks.patterns());
         let mut stepper = Self { cpu, chooser, stride: layout.stride, layout, patterns, rounds };
-        let untracked_rounds = if is_tracked { ROUNDS_BETWEEN_FOOTPRINTS - 1 } else { u64::MAX };
-        let mut cards = [0; MAX_LANES];
+        let untracked_rounds = if is_tracked { ROUNDS_BETWEEN_WAYPOINTS - 1 } else { u64::MAX };
+        let mut draws = [0; MAX_LANES];
         while stepper.rounds.next().is_some() {
             if RANDOM {
-                cards = cpu.deal(streams);
+                draws = cpu.draw_orders(streams);
                 // Made in one vector, and read from memory one by one.
-                black_box(&mut cards);
+                black_box(&mut draws);
             }
             if C::LOOKS_AT_TIES {
-                stepper.step_in_stages(lanes, &cards);
+                stepper.step_in_stages(lanes, &draws);
             } else {
                 each(
                     lanes,
@@ -60,13 +60,13 @@ impl<'a, I: Instructions, C: Chooser, const RANDOM: bool> Stepper<'a, I, C, RAND
                     |index, lane| {
                         let knight = stepper.knight(lane);
                         let keys = stepper.visit(lane, knight);
-                        stepper.advance(lane, knight, keys, cards[index]);
+                        stepper.advance(lane, knight, keys, draws[index]);
                     },
                 );
             }
             if stepper.rounds.start & untracked_rounds == 0 {
                 for lane in &mut *lanes {
-                    lane.leave_footprint();
+                    lane.log_waypoint();
                     lane.fetch_ahead(cpu, chooser.is_ranked());
                 }
             }
@@ -76,7 +76,7 @@ impl<'a, I: Instructions, C: Chooser, const RANDOM: bool> Stepper<'a, I, C, RAND
 
     /// The lanes with ties are gathered into a set, to spare the processor a guess about each.
     #[inline(always)]
-    fn step_in_stages(&mut self, lanes: &mut [Lane<'_>], cards: &[u32; MAX_LANES]) {
+    fn step_in_stages(&mut self, lanes: &mut [Lane<'_>], draws: &[u32; MAX_LANES]) {
         let (mut all_keys, mut tied) = ([self.cpu.no_keys(); MAX_LANES], 0u32);
         each(
             lanes,
@@ -99,7 +99,7 @@ impl<'a, I: Instructions, C: Chooser, const RANDOM: bool> Stepper<'a, I, C, RAND
         each(
             lanes,
             #[inline(always)]
-            |index, lane| self.advance(lane, self.knight(lane), all_keys[index], cards[index]),
+            |index, lane| self.advance(lane, self.knight(lane), all_keys[index], draws[index]),
         );
     }
 
@@ -109,7 +109,7 @@ impl<'a, I: Instructions, C: Chooser, const RANDOM: bool> Stepper<'a, I, C, RAND
     }
 
     #[inline(always)]
-    fn visit(&self, lane: &mut Lane<'_>, knight: Knight<'_>) -> I::Keys {
+    fn visit(&self, lane: &mut Lane<'_>, knight: Knight<'_>) -> I::MoveKeys {
         if C::SWITCHES {
             lane.switch_if_due();
         }
@@ -120,14 +120,20 @@ impl<'a, I: Instructions, C: Chooser, const RANDOM: bool> Stepper<'a, I, C, RAND
 
     /// Makes the move whose key is least, or finds that the lane is stuck.
     #[inline(always)]
-    fn advance(&mut self, lane: &mut Lane<'_>, knight: Knight<'_>, mut keys: I::Keys, card: u32) {
+    fn advance(
+        &mut self,
+        lane: &mut Lane<'_>,
+        knight: Knight<'_>,
+        mut keys: I::MoveKeys,
+        draw: u32,
+    ) {
         if self.chooser.is_ranked() {
             // SAFETY: `run` is promised ranks, whose numbers are places among their patterns.
             keys = keys.ranked(unsafe { self.patterns.get_unchecked(lane.pattern(knight)) });
         }
         let order = match RANDOM {
-            // SAFETY: the instructions promise that a card is in the deck.
-            true => unsafe { DECK_BITS.get_unchecked(card as usize) },
+            // SAFETY: the instructions promise that a draw is a place in the deck.
+            true => unsafe { DECK_BITS.get_unchecked(draw as usize) },
             false => &lane.order,
         };
         let Some(by) = keys.least(order) else {

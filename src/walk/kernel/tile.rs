@@ -1,8 +1,8 @@
 //! Cells in tiles of four columns by four rows, and what a step does to them on any board.
 //!
-//! A knight's moves stay within five columns and five rows, which always lie in two tiles by two.
-//! The knight is known by its *anchor*: the cell at the lower left of those 25. An anchor's place
-//! in its tile is its *phase*, and decides where in the four tiles each neighbour is.
+//! A knight's moves stay within five columns and five rows, which always lie in two tiles by two:
+//! a *quad*. The knight is known by its *anchor*: the cell at the lower left of those 25. An anchor's
+//! place in its tile is its *phase*, and decides where in the quad each neighbour is.
 
 use crate::board::Move;
 
@@ -82,21 +82,21 @@ impl Spot {
 /// A byte for each cell of the lower two tiles round a knight, and of the upper two.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
-pub(super) struct Block(pub [[u8; 2 * TILE]; 2]);
+pub(super) struct TileQuad(pub [[u8; 2 * TILE]; 2]);
 
 /// For each phase, what to subtract so as to visit the knight's square.
-pub(super) static VISITS: [Block; TILE] = {
-    let mut blocks = [Block([[0; 2 * TILE]; 2]); TILE];
+pub(super) static VISITS: [TileQuad; TILE] = {
+    let mut quads = [TileQuad([[0; 2 * TILE]; 2]); TILE];
     let mut case = 0;
     while case < 8 * TILE {
         let (phase, by) = (case / 8, case % 8);
         let knight = Spot::of_phase(phase).knight();
         let target = knight.moved(by);
-        blocks[phase].0[knight.band()][knight.along_band()] = VISITED;
-        blocks[phase].0[target.band()][target.along_band()] = DEGREE_UNIT;
+        quads[phase].0[knight.band()][knight.along_band()] = VISITED;
+        quads[phase].0[target.band()][target.along_band()] = DEGREE_UNIT;
         case += 1;
     }
-    blocks
+    quads
 };
 
 /// The first cell of an anchor's tile, and the anchor's phase.

@@ -1,6 +1,6 @@
 //! A lane's cells, as the criteria that are scored one by one see them.
 
-use super::layout::Layout;
+use super::layout::CellLayout;
 use super::tile::{SIDE, degree, is_free};
 use crate::board::{Board, Move, Square};
 use crate::walk::{Lookahead, Moves, Position};
@@ -8,7 +8,7 @@ use crate::walk::{Lookahead, Moves, Position};
 /// One lane's walk, with the knight's square already visited.
 #[derive(Clone, Copy)]
 pub(super) struct View<'a> {
-    pub layout: &'a Layout,
+    pub layout: &'a CellLayout,
     pub cells: &'a [u8],
     /// Its anchor.
     pub knight: usize,

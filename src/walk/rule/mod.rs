@@ -9,7 +9,7 @@ mod schedule;
 
 use std::fmt;
 
-use super::stream::Draw;
+use super::stream::RandomDraw;
 use super::{Moves, Position};
 use crate::board::{Board, Goal, Move, Square, Starts};
 use crate::error::Result;
@@ -126,7 +126,7 @@ pub(super) fn narrow(
 
 /// The move that a draw picks from `ties`.
 #[inline]
-pub(super) fn pick_at_random(board: Board, mut ties: Moves, draw: Draw) -> Option<Move> {
+pub(super) fn pick_at_random(board: Board, mut ties: Moves, draw: RandomDraw) -> Option<Move> {
     if board.depth() == 1 {
         DECK[draw.below(DECK_SIZE as u32) as usize].first(ties)
     } else {

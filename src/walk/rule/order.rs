@@ -102,19 +102,19 @@ pub(in crate::walk) const DECK: [Order; DECK_SIZE] = {
     let mut deck = [Order([0; 8]); DECK_SIZE];
     let mut used = [0u8; DECK_SIZE];
     let mut turns = [0; 256];
-    let mut dealt = 0;
-    while dealt < 8 * DECK_SIZE {
-        let (place, card) = (dealt / DECK_SIZE, dealt % DECK_SIZE);
-        let (mut unused, turn) = (!used[card], &mut turns[used[card] as usize]);
+    let mut filled = 0;
+    while filled < 8 * DECK_SIZE {
+        let (place, order) = (filled / DECK_SIZE, filled % DECK_SIZE);
+        let (mut unused, turn) = (!used[order], &mut turns[used[order] as usize]);
         let mut skip = *turn % (8 - place);
         *turn += 1;
         while skip > 0 {
             unused &= unused - 1;
             skip -= 1;
         }
-        deck[card].0[unused.trailing_zeros() as usize] = place as u8;
-        used[card] |= 1 << unused.trailing_zeros();
-        dealt += 1;
+        deck[order].0[unused.trailing_zeros() as usize] = place as u8;
+        used[order] |= 1 << unused.trailing_zeros();
+        filled += 1;
     }
     deck
 };

@@ -52,7 +52,7 @@ pub(super) fn built_in_words<'a>() -> impl Iterator<Item = &'a str> {
     names.filter_map(|(name, _)| name.split(['(', ':']).next())
 }
 
-enum Part {
+enum RuleItem {
     Criterion(Criterion),
     TieBreak(TieBreak),
 }
@@ -67,18 +67,18 @@ impl FromStr for Rule {
             return Ok(Rule { criteria, tie_break: TieBreak::SquirrelCull });
         }
         let named = HEURISTICS.iter().find(|(name, _)| *name == folded);
-        let parts = split(named.map_or(spelling, |(_, rule)| rule))?;
+        let items = split(named.map_or(spelling, |(_, rule)| rule))?;
         let (mut criteria, mut tie_break) = (Vec::new(), None);
-        for &part in &parts {
-            match (read_part(part, parts.len() == 1)?, tie_break) {
-                (Part::Criterion(criterion), None) => criteria.push(criterion),
-                (Part::TieBreak(last), None) => tie_break = Some(last),
+        for &item in &items {
+            match (read_item(item, items.len() == 1)?, tie_break) {
+                (RuleItem::Criterion(criterion), None) => criteria.push(criterion),
+                (RuleItem::TieBreak(last), None) => tie_break = Some(last),
                 // It is implied there anyway.
-                (Part::TieBreak(TieBreak::Random), Some(_)) => {}
+                (RuleItem::TieBreak(TieBreak::Random), Some(_)) => {}
                 (_, Some(_)) => {
                     return Err(Error::new(format!(
                         "`{}` would never be used",
-                        text::excerpt(part)
+                        text::excerpt(item)
                     ))
                     .fix("`random` and `order:` leave a single move, so put them last"));
                 }
@@ -95,40 +95,40 @@ fn split(rule: &str) -> Result<Vec<&str>> {
         depth = (depth + usize::from(c == '(')).saturating_sub(usize::from(c == ')'));
         c == '+' && depth == 0
     };
-    let parts: Vec<&str> = rule.split(is_joint).take(MAX_CRITERIA + 1).map(str::trim).collect();
-    if parts.len() > MAX_CRITERIA {
+    let items: Vec<&str> = rule.split(is_joint).take(MAX_CRITERIA + 1).map(str::trim).collect();
+    if items.len() > MAX_CRITERIA {
         return Err(Error::new(format!("a rule may have at most {MAX_CRITERIA} criteria"))
             .fix("combine some in one least(...)"));
     }
-    if parts.contains(&"") {
+    if items.contains(&"") {
         return Err(Error::new(format!("a criterion is missing in `{}`", text::excerpt(rule)))
             .fix("join criteria with one +, as in degree+near-edge"));
     }
-    Ok(parts)
+    Ok(items)
 }
 
-fn read_part(part: &str, is_whole_rule: bool) -> Result<Part> {
-    let (head, tail) = part.split_at(part.find(['(', ':', '@']).unwrap_or(part.len()));
+fn read_item(item: &str, is_whole_rule: bool) -> Result<RuleItem> {
+    let (head, tail) = item.split_at(item.find(['(', ':', '@']).unwrap_or(item.len()));
     let word = text::fold(head);
     let customs = Registered::all();
     let criterion = match word.as_str() {
         "order" => {
             let digits = tail.strip_prefix(':').unwrap_or(tail);
-            return Ok(Part::TieBreak(TieBreak::Order(digits.parse()?)));
+            return Ok(RuleItem::TieBreak(TieBreak::Order(digits.parse()?)));
         }
-        "random" if tail.is_empty() => return Ok(Part::TieBreak(TieBreak::Random)),
+        "random" if tail.is_empty() => return Ok(RuleItem::TieBreak(TieBreak::Random)),
         "least" | "most" => extreme(&word, tail)?,
         _ => match customs.iter().find(|custom| text::fold(&custom.name) == word) {
             Some(custom) => at_version(custom, tail)?,
             None => {
                 match BuiltIn::NAMED.iter().find(|(name, _)| *name == word && tail.is_empty()) {
                     Some(&(_, built_in)) => Criterion::BuiltIn(built_in),
-                    None => return Err(unknown(part, is_whole_rule, &customs)),
+                    None => return Err(unknown(item, is_whole_rule, &customs)),
                 }
             }
         },
     };
-    Ok(Part::Criterion(criterion))
+    Ok(RuleItem::Criterion(criterion))
 }
 
 fn extreme(word: &str, brackets: &str) -> Result<Criterion> {
@@ -149,8 +149,8 @@ fn at_version(custom: &Registered, version: &str) -> Result<Criterion> {
         .fix(format!("write `{}` to use this one", custom.name)))
 }
 
-fn unknown(part: &str, is_whole_rule: bool, customs: &[Registered]) -> Error {
-    let folded = text::fold(part);
+fn unknown(item: &str, is_whole_rule: bool, customs: &[Registered]) -> Error {
+    let folded = text::fold(item);
     if let Some((name, rule)) = HEURISTICS.iter().find(|(name, _)| *name == folded) {
         let fix = match rule.strip_suffix("+random") {
             Some(criteria) => format!("write `{criteria}` in its place"),
@@ -161,7 +161,7 @@ fn unknown(part: &str, is_whole_rule: bool, customs: &[Registered]) -> Error {
     let heuristics = HEURISTICS.iter().filter(|(name, _)| is_whole_rule && *name != "random");
     let known = heuristics.chain(&*CRITERIA).map(|(name, _)| *name);
     let known: Vec<&str> = known.chain(customs.iter().map(|custom| &*custom.name)).collect();
-    Error::unknown(if is_whole_rule { "heuristic" } else { "criterion" }, part, &known)
+    Error::unknown(if is_whole_rule { "heuristic" } else { "criterion" }, item, &known)
 }
 
 #[cfg(test)]

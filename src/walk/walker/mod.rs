@@ -1,22 +1,22 @@
 //! Many walks of one heuristic on one board, by the quickest walker that can make them.
 
-mod company;
+mod group;
 
 use std::ops::{Range, RangeInclusive};
 use std::sync::OnceLock;
 
-use super::graph::Graph;
-use super::kernel::{Batch, Frame, MAX_LANES, Prepared};
+use super::kernel::{BoardWalks, MAX_LANES, PaddedBoard, Prepared};
 use super::rescue::Attempt;
 use super::stream::{Stream, at_start};
+use super::table::MoveTable;
 use super::tally::{OnFailure, Reach};
-use super::{Ending, Heuristic, Kernel, Tally, Trace, plain};
+use super::{Ending, Heuristic, Kernel, Tally, WalkTrace, plain};
 use crate::board::{Board, Goal, Square};
 use crate::error::Result;
 use crate::random::SplitMix;
 use crate::stop::Stop;
 
-pub(crate) use company::{Company, Part};
+pub(crate) use group::{Company, Part};
 
 /// A heuristic on a board. It builds its tables when they are first needed, and threads share them.
 pub(crate) struct Walker<'a> {
@@ -28,7 +28,7 @@ pub(crate) struct Walker<'a> {
     prepared: OnceLock<Result<Prepared<'a>>>,
     /// Whether the formulas of position have a value on every square.
     checked: OnceLock<Result<()>>,
-    graph: OnceLock<Result<Graph>>,
+    table: OnceLock<Result<MoveTable>>,
 }
 
 impl<'a> Walker<'a> {
@@ -39,9 +39,9 @@ impl<'a> Walker<'a> {
         seed: u64,
         kernel: Kernel,
     ) -> Walker<'a> {
-        let (prepared, checked, graph) = Default::default();
+        let (prepared, checked, table) = Default::default();
         let mix = board.random(seed);
-        Walker { board, heuristic, goal, mix, kernel, prepared, checked, graph }
+        Walker { board, heuristic, goal, mix, kernel, prepared, checked, table }
     }
 
     /// The totals of these trials from each start, using about `memory` bytes at most.
@@ -76,7 +76,7 @@ impl<'a> Walker<'a> {
     }
 
     fn prepared(&self, stop: &Stop) -> Result<&Prepared<'a>> {
-        let prepare = || Prepared::new(Frame::new(self.board, 0), &self.heuristic.rule, stop);
+        let prepare = || Prepared::new(PaddedBoard::new(self.board, 0), &self.heuristic.rule, stop);
         self.prepared.get_or_init(prepare).as_ref().map_err(Clone::clone)
     }
 
@@ -90,14 +90,14 @@ impl<'a> Walker<'a> {
     ) -> Result<()> {
         if self.is_interleaved() {
             let (prepared, Walker { goal, mix, .. }) = (self.prepared(stop)?, self);
-            let batch = Batch { prepared, starts, trials, goal: *goal, mix: *mix };
-            return self.kernel.tally(&[batch], MAX_LANES, Some(on_failure), stop).map(drop);
+            let walks = BoardWalks { prepared, starts, trials, goal: *goal, mix: *mix };
+            return self.kernel.tally(&[walks], MAX_LANES, Some(on_failure), stop).map(drop);
         }
         let walks =
             starts.iter().flat_map(|&start| trials.clone().map(move |trial| (start, trial)));
         for (start, trial) in walks {
             stop.check()?;
-            let Trace { squares, ending, .. } = self.trace(start, trial, stop)?;
+            let WalkTrace { squares, ending, .. } = self.trace(start, trial, stop)?;
             if ending != Ending::Success {
                 let mut visited = vec![false; self.board.square_count()];
                 squares.iter().for_each(|&square| visited[self.board.index(square)] = true);
@@ -108,19 +108,19 @@ impl<'a> Walker<'a> {
     }
 
     /// One walk, square by square.
-    pub fn trace(&self, start: Square, trial: u64, stop: &Stop) -> Result<Trace> {
+    pub fn trace(&self, start: Square, trial: u64, stop: &Stop) -> Result<WalkTrace> {
         let Walker { board, heuristic: Heuristic { rule, rescue }, goal, .. } = *self;
         let stream = Stream::of_trial(at_start(self.mix, start), trial);
         self.checked.get_or_init(|| rule.check_formulas(board, stop)).clone()?;
         if self.kernel != Kernel::Plain || rescue.is_some() {
-            let graph = self.graph.get_or_init(|| Graph::new(board, stop));
-            let graph = graph.as_ref().map_err(Clone::clone)?;
-            return Attempt::new(graph, rule, (start, goal), stream, stop).finish(*rescue);
+            let table = self.table.get_or_init(|| MoveTable::new(board, stop));
+            let table = table.as_ref().map_err(Clone::clone)?;
+            return Attempt::new(table, rule, (start, goal), stream, stop).finish(*rescue);
         }
         let squares = plain::walk(board, rule, start, stream, stop)?;
         let succeeded = Reach::of(&squares, board).meets(goal);
         let ending = if succeeded { Ending::Success } else { Ending::Stuck };
-        Ok(Trace { squares, ending, rescue_moves: 0 })
+        Ok(WalkTrace { squares, ending, rescue_moves: 0 })
     }
 
     /// The memory to give [`Walker::tally`] for this many walks, in bytes: what it can put to use of
@@ -155,12 +155,12 @@ impl<'a> Walker<'a> {
 
     /// The memory that [`Walker::trace`] needs.
     pub fn tracing_bytes(board: Board) -> u64 {
-        Graph::bytes(board) + Attempt::BYTES_PER_SQUARE * board.square_count() as u64
+        MoveTable::bytes(board) + Attempt::BYTES_PER_SQUARE * board.square_count() as u64
     }
 
     fn bytes(&self, lanes: usize) -> u64 {
         if self.is_interleaved() {
-            Prepared::bytes(Frame::new(self.board, 0), &self.heuristic.rule, lanes)
+            Prepared::bytes(PaddedBoard::new(self.board, 0), &self.heuristic.rule, lanes)
         } else {
             Walker::tracing_bytes(self.board)
         }

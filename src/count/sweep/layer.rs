@@ -12,13 +12,13 @@ use crate::stop::Stop;
 /// States, each with a weight of `limbs` words, least significant first. A carry out of the last
 /// word widens them all, so no weight overflows.
 #[derive(Clone, Default, Serialize, Deserialize)]
-struct Pile {
+struct StateList {
     states: Vec<State>,
     limbs: usize,
     words: Vec<u64>,
 }
 
-impl Pile {
+impl StateList {
     fn iter(&self) -> impl Iterator<Item = (State, &[u64])> {
         self.states.iter().copied().zip(self.words.chunks_exact(self.limbs.max(1)))
     }
@@ -63,32 +63,32 @@ impl Pile {
 
 /// All the states of a sweep at one square, in groups that threads take one at a time.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct Layer {
-    groups: Vec<Vec<Pile>>,
+pub(super) struct SweepLayer {
+    groups: Vec<Vec<StateList>>,
 }
 
-impl Layer {
+impl SweepLayer {
     /// The states in a group, if it is to stay in the cache.
     const GROUP_SIZE: usize = 4096;
     const MOST_GROUPS: usize = 256;
 
     /// Before the first square: one way to have no edges.
-    pub fn start() -> Layer {
-        let mut pile = Pile::default();
-        pile.push(State::default(), &[1]);
-        Layer { groups: vec![vec![pile]] }
+    pub fn start() -> SweepLayer {
+        let mut list = StateList::default();
+        list.push(State::default(), &[1]);
+        SweepLayer { groups: vec![vec![list]] }
     }
 
-    fn piles(&self) -> impl Iterator<Item = &Pile> {
+    fn lists(&self) -> impl Iterator<Item = &StateList> {
         self.groups.iter().flatten()
     }
 
     pub fn len(&self) -> usize {
-        self.piles().map(|pile| pile.states.len()).sum()
+        self.lists().map(|list| list.states.len()).sum()
     }
 
     pub fn bytes(&self) -> usize {
-        self.piles().map(|pile| size_of_val(&*pile.states) + size_of_val(&*pile.words)).sum()
+        self.lists().map(|list| size_of_val(&*list.states) + size_of_val(&*list.words)).sum()
     }
 
     /// The sum of the weights.
@@ -96,52 +96,52 @@ impl Layer {
         let number = |weight: &[u64]| {
             weight.iter().rev().fold(BigUint::ZERO, |number, &word| (number << 64) + word)
         };
-        self.piles().flat_map(Pile::iter).map(|(_, weight)| number(weight)).sum()
+        self.lists().flat_map(StateList::iter).map(|(_, weight)| number(weight)).sum()
     }
 
     /// The layer after `step`. This one is rearranged but keeps its contents, even if stopped.
-    pub fn after(&mut self, step: &Step, stop: &Stop) -> Result<Layer> {
+    pub fn after(&mut self, step: &Step, stop: &Stop) -> Result<SweepLayer> {
         self.regroup(step.touched());
         let groups = self.groups.par_iter().map(|group| {
             stop.check()?;
             Ok(vec![successors(group, step)])
         });
-        Ok(Layer { groups: groups.collect::<Result<_>>()? })
+        Ok(SweepLayer { groups: groups.collect::<Result<_>>()? })
     }
 
     /// Groups the states by the degrees that a step cannot change. States of different groups then
     /// have no successor in common, so threads need share nothing.
     fn regroup(&mut self, touched: State) {
-        let count = (self.len() / Layer::GROUP_SIZE).clamp(1, Layer::MOST_GROUPS);
+        let count = (self.len() / SweepLayer::GROUP_SIZE).clamp(1, SweepLayer::MOST_GROUPS);
         if count == 1 {
             self.groups = vec![self.groups.drain(..).flatten().collect()];
             return;
         }
-        let split = |group: Vec<Pile>| {
-            let mut pieces = vec![Pile::default(); count];
-            for (state, weight) in group.iter().flat_map(Pile::iter) {
+        let split = |group: Vec<StateList>| {
+            let mut shares = vec![StateList::default(); count];
+            for (state, weight) in group.iter().flat_map(StateList::iter) {
                 let share = (state.hash_of_degrees(touched) * count as u64) >> 32;
-                pieces[share as usize].push(state, weight);
+                shares[share as usize].push(state, weight);
             }
-            pieces.iter_mut().for_each(Pile::shrink);
-            pieces
+            shares.iter_mut().for_each(StateList::shrink);
+            shares
         };
-        let sources: Vec<Vec<Pile>> = self.groups.par_drain(..).map(split).collect();
+        let sources: Vec<Vec<StateList>> = self.groups.par_drain(..).map(split).collect();
         self.groups.resize_with(count, Vec::new);
-        for pieces in sources {
-            self.groups.iter_mut().zip(pieces).for_each(|(group, piece)| group.push(piece));
+        for shares in sources {
+            self.groups.iter_mut().zip(shares).for_each(|(group, share)| group.push(share));
         }
     }
 }
 
-fn successors(group: &[Pile], step: &Step) -> Pile {
+fn successors(group: &[StateList], step: &Step) -> StateList {
     let mut found = Vec::new();
-    for (state, weight) in group.iter().flat_map(Pile::iter) {
+    for (state, weight) in group.iter().flat_map(StateList::iter) {
         step.successors(state, 2, |state| found.push((state, weight)));
     }
     let mut repeats = Repeats::default();
     repeats.reset(found.len());
-    let mut merged = Pile::default();
+    let mut merged = StateList::default();
     for (state, weight) in found {
         match repeats.find(state, merged.states.len(), |place| merged.states[place]) {
             Some(place) => merged.add(place, weight),
@@ -166,17 +166,17 @@ mod tests {
                 1..12,
             )
         ) {
-            let (mut pile, mut expected) = (Pile::default(), BigUint::ZERO);
+            let (mut list, mut expected) = (StateList::default(), BigUint::ZERO);
             for (place, weight) in &weights {
-                if *place < pile.states.len() {
-                    pile.add(*place, weight);
+                if *place < list.states.len() {
+                    list.add(*place, weight);
                 } else {
-                    pile.push(State::default(), weight);
+                    list.push(State::default(), weight);
                 }
                 let bytes: Vec<u8> = weight.iter().flat_map(|word| word.to_le_bytes()).collect();
                 expected += BigUint::from_bytes_le(&bytes);
             }
-            prop_assert_eq!(Layer { groups: vec![vec![pile]] }.total(), expected);
+            prop_assert_eq!(SweepLayer { groups: vec![vec![list]] }.total(), expected);
         }
     }
 }

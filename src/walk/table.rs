@@ -1,4 +1,4 @@
-//! The knight's graph of any board, as a table.
+//! The knight's moves on any board, as a table.
 
 use std::sync::Mutex;
 
@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::stop::Stop;
 
 /// Where each move leads from each square, by [`Board::index`].
-pub(super) struct Graph {
+pub(super) struct MoveTable {
     pub board: Board,
     moves: usize,
     targets: Vec<u32>,
@@ -18,8 +18,8 @@ pub(super) struct Graph {
     pub spares: Mutex<Vec<EmptyPath>>,
 }
 
-impl Graph {
-    pub fn new(board: Board, stop: &Stop) -> Result<Graph> {
+impl MoveTable {
+    pub fn new(board: Board, stop: &Stop) -> Result<MoveTable> {
         let moves = board.moves().count();
         let mut targets = Vec::with_capacity(board.square_count() * moves);
         let mut degrees = vec![0; board.square_count()];
@@ -31,7 +31,7 @@ impl Graph {
                 degrees[index] += 1;
             }
         }
-        Ok(Graph { board, moves, targets, degrees, spares: Mutex::default() })
+        Ok(MoveTable { board, moves, targets, degrees, spares: Mutex::default() })
     }
 
     pub fn bytes(board: Board) -> u64 {

@@ -1,7 +1,7 @@
 //! A tour of a small board, under conditions, put as a question about a cycle in a graph.
 
 use super::Symmetry;
-use super::search::Graph;
+use super::search::CycleProblem;
 use crate::board::{Board, Square};
 use crate::error::Result;
 use crate::random::SplitMix;
@@ -19,7 +19,7 @@ pub(super) enum Ends {
 }
 
 /// A path through the `squares` of a board that makes all of the `forced` moves.
-pub(super) struct Puzzle {
+pub(super) struct PathProblem {
     pub board: Board,
     pub squares: Vec<Square>,
     pub ends: Ends,
@@ -32,14 +32,14 @@ pub(super) struct Solver<'a> {
     pub stop: &'a Stop,
 }
 
-impl Puzzle {
+impl PathProblem {
     /// A tour of the whole board.
-    pub fn new(board: Board, ends: Ends) -> Puzzle {
+    pub fn new(board: Board, ends: Ends) -> PathProblem {
         let forced = match ends {
             Ends::Symmetric(symmetry) => symmetry.forced_moves(board),
             _ => Vec::new(),
         };
-        Puzzle { board, squares: board.squares().collect(), ends, forced }
+        PathProblem { board, squares: board.squares().collect(), ends, forced }
     }
 
     /// The squares in order, or `None` if there is no such path.
@@ -56,9 +56,9 @@ impl Puzzle {
             vertices[self.board.index(square)] = Some(vertex);
         }
         let find = |square| vertices[self.board.index(square)];
-        let vertex = |square| find(square).expect("the conditions name the puzzle's squares");
+        let vertex = |square| find(square).expect("the conditions name the problem's squares");
 
-        let mut graph = Graph::new(extra + self.squares.len());
+        let mut graph = CycleProblem::new(extra + self.squares.len());
         for (from, &square) in (extra..).zip(&self.squares) {
             let neighbours = self.board.neighbours(square).filter_map(|(_, to)| find(to));
             neighbours.filter(|&to| from < to).for_each(|to| graph.join([from, to]));

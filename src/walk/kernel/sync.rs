@@ -1,29 +1,28 @@
-//! Keeping lanes in step with one another.
+//! Making the lanes begin their walks in the same round.
 //!
 //! Whenever a walk ends, the inner loop is left and entered again, which costs as much as several
 //! steps. On a small board most walks are tours, so if they begin together they end together, and
-//! share that cost. A lane whose walk ends off the beat therefore marks time until the next one,
-//! as long as that wastes at most a step for each walk made.
+//! share that cost. A lane whose walk ends early therefore idles until the next *sync round*, as
+//! long as that wastes at most a step for each walk made.
 
-/// The rounds on which walks should begin, and the lanes that wait for the next. By default, every
-/// round is on the beat.
+/// The sync rounds, and the lanes that wait for the next. By default, every round is one.
 #[derive(Default)]
-pub(super) struct Beat {
+pub(super) struct LaneSync {
     period: u64,
-    /// The earliest beat that is not past.
+    /// The earliest sync round that is not past.
     next: u64,
     /// The steps that may yet be wasted.
     allowance: u64,
-    /// A bit for each lane that is marking time.
+    /// A bit for each lane that idles.
     waiting: u32,
 }
 
-impl Beat {
-    pub fn every(period: u64) -> Beat {
-        Beat { period, ..Beat::default() }
+impl LaneSync {
+    pub fn every(period: u64) -> LaneSync {
+        LaneSync { period, ..LaneSync::default() }
     }
 
-    /// The next beat, if some lane is waiting for it.
+    /// The next sync round, if some lane is waiting for it.
     pub fn awaited(&self) -> Option<u64> {
         (self.waiting != 0).then_some(self.next)
     }
@@ -36,7 +35,7 @@ impl Beat {
         if self.next == round { self.waiting } else { 0 }
     }
 
-    /// Whether a lane that is free after this round should mark time.
+    /// Whether a lane that is free after this round should idle.
     pub fn hold(&mut self, lane: usize, round: u64) -> bool {
         let wait = self.next - round;
         let holds = (1..=self.allowance).contains(&wait);
@@ -49,7 +48,7 @@ impl Beat {
         holds
     }
 
-    /// Whether a lane was marking time, which it no longer is.
+    /// Whether a lane was idling, which it no longer is.
     pub fn release(&mut self, lane: usize) -> bool {
         let was_waiting = self.waiting & 1 << lane != 0;
         self.waiting &= !(1 << lane);

@@ -1,5 +1,5 @@
-//! Cutting a board into blocks: one *home*, which takes up the remainder of each side, and blocks of
-//! a fixed length in every direction from it. Each of those hangs on its neighbour towards home.
+//! Cutting a board into a tree of blocks. The *root* takes up the remainder of each side, and blocks
+//! of a fixed length lie in every direction from it. Each hangs on its neighbour towards the root.
 
 use std::array;
 
@@ -19,16 +19,16 @@ pub(super) fn resized(board: Board, sides: Triple) -> Board {
 
 /// The lengths of blocks. The tests solve every block that these can give.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Scale {
-    /// The length of a block other than home.
+pub(super) struct Lengths {
+    /// The length of a block other than the root.
     pub pitch: u32,
-    /// The least length of home along a side that is cut.
+    /// The least length of the root along a side that is cut.
     pub least: u32,
 }
 
-/// Where home lies.
+/// Where the root lies.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Home {
+pub(super) enum Root {
     Around(Square),
     Central,
 }
@@ -41,15 +41,15 @@ pub(super) struct Direction {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Block {
+pub(super) struct BoardBlock {
     pub origin: Triple,
     pub sides: Triple,
-    /// How many blocks from home it lies along each axis.
+    /// How many blocks from the root it lies along each axis.
     pub offset: [i32; 3],
 }
 
-impl Block {
-    /// The way that leads to this block, along the first axis on which it is away from home.
+impl BoardBlock {
+    /// The way that leads to this block, along the first axis on which it is away from the root.
     pub fn direction(self) -> Option<Direction> {
         let axis = self.offset.iter().position(|&blocks| blocks != 0)?;
         Some(Direction { axis, forwards: self.offset[axis] > 0 })
@@ -62,47 +62,47 @@ impl Block {
     }
 }
 
-/// How one side is cut: `before` blocks, then home, then `after` blocks.
+/// How one side is cut: `before` blocks, then the root, then `after` blocks.
 #[derive(Clone, Copy, Debug)]
-struct Cut {
+struct SideCut {
     before: u32,
-    home: u32,
+    root: u32,
     after: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Layout {
+pub(super) struct Partition {
     pitch: u32,
-    cuts: [Cut; 3],
+    cuts: [SideCut; 3],
 }
 
-impl Layout {
-    pub fn new(board: Board, Scale { pitch, least }: Scale, home: Home) -> Layout {
+impl Partition {
+    pub fn new(board: Board, Lengths { pitch, least }: Lengths, root: Root) -> Partition {
         let cuts = array::from_fn(|axis| {
             let side = sides(board)[axis];
             let spare = side.saturating_sub(least) / pitch;
-            let (before, blocks) = match home {
-                Home::Around(Square { x, y, z }) => {
+            let (before, blocks) = match root {
+                Root::Around(Square { x, y, z }) => {
                     (spare.min(([x, y, z][axis] - 1) / pitch), spare)
                 }
-                Home::Central => (spare / 2, spare / 2 * 2),
+                Root::Central => (spare / 2, spare / 2 * 2),
             };
-            Cut { before, home: side - blocks * pitch, after: blocks - before }
+            SideCut { before, root: side - blocks * pitch, after: blocks - before }
         });
-        Layout { pitch, cuts }
+        Partition { pitch, cuts }
     }
 
-    /// Whether home is the whole board.
+    /// Whether the root is the whole board.
     pub fn is_uncut(self) -> bool {
-        self.onward(self.home()).next().is_none()
+        self.onward(self.root()).next().is_none()
     }
 
-    pub fn home(self) -> Block {
+    pub fn root(self) -> BoardBlock {
         self.block([0; 3])
     }
 
-    /// Every block but home, in the order of the board's squares.
-    pub fn others(self) -> impl Iterator<Item = Block> {
+    /// Every block but the root, in the order of the board's squares.
+    pub fn others(self) -> impl Iterator<Item = BoardBlock> {
         let along =
             move |axis: usize| -(self.cuts[axis].before as i32)..=self.cuts[axis].after as i32;
         let rows = along(2).flat_map(move |z| along(1).map(move |y| (y, z)));
@@ -111,25 +111,25 @@ impl Layout {
     }
 
     /// The ways in which blocks hang on this one, or on others of its size and direction.
-    pub fn onward(self, block: Block) -> impl Iterator<Item = Direction> {
+    pub fn onward(self, block: BoardBlock) -> impl Iterator<Item = Direction> {
         let own = block.direction();
         let all =
             (0..3).flat_map(|axis| [false, true].map(|forwards| Direction { axis, forwards }));
         all.filter(move |&way| {
-            let Cut { before, after, .. } = self.cuts[way.axis];
+            let SideCut { before, after, .. } = self.cuts[way.axis];
             own.is_none_or(|own| way == own || way.axis < own.axis)
                 && if way.forwards { after > 0 } else { before > 0 }
         })
     }
 
-    fn block(self, offset: [i32; 3]) -> Block {
+    fn block(self, offset: [i32; 3]) -> BoardBlock {
         let origin = array::from_fn(|axis| {
-            let Cut { before, home, .. } = self.cuts[axis];
+            let SideCut { before, root, .. } = self.cuts[axis];
             let earlier = before.saturating_add_signed(offset[axis]);
-            if offset[axis] > 0 { (earlier - 1) * self.pitch + home } else { earlier * self.pitch }
+            if offset[axis] > 0 { (earlier - 1) * self.pitch + root } else { earlier * self.pitch }
         });
         let length =
-            |axis: usize| if offset[axis] == 0 { self.cuts[axis].home } else { self.pitch };
-        Block { origin, sides: array::from_fn(length), offset }
+            |axis: usize| if offset[axis] == 0 { self.cuts[axis].root } else { self.pitch };
+        BoardBlock { origin, sides: array::from_fn(length), offset }
     }
 }

@@ -22,18 +22,18 @@ type Bits = [u16; SIDE];
 
 /// A tile's place. Empty tiles surround the board, so its first tile is at (1, 1).
 #[derive(Clone, Copy)]
-struct Tile {
+struct TilePlace {
     column: u32,
     row: u32,
 }
 
 /// The squares of one tile that a level has just reached; there may be none.
-pub(super) struct Found<'a> {
-    tile: Tile,
+pub(super) struct NewSquares<'a> {
+    tile: TilePlace,
     bits: &'a Bits,
 }
 
-impl Found<'_> {
+impl NewSquares<'_> {
     /// The tile's last square, which may be off the board.
     pub fn top_right(&self) -> Square {
         Square::new(self.tile.column * SIDE as u32, self.tile.row * SIDE as u32)
@@ -50,21 +50,21 @@ impl Found<'_> {
     }
 }
 
-pub(super) struct Flood {
+pub(super) struct TileSearch {
     /// The squares reached in an even and in an odd number of moves, a column of tiles at a time.
     planes: [Vec<u16>; 2],
     /// For each column of tiles, the bits of a word that are on the board.
     in_width: Vec<u16>,
     /// For each row of tiles, the words that are on the board.
     in_height: Vec<Bits>,
-    agenda: Agenda,
-    /// The agenda of the level in hand, kept for its allocation.
-    current: Vec<Tile>,
+    pending: PendingTiles,
+    /// The tiles of the level in hand, kept for their allocation.
+    current: Vec<TilePlace>,
 }
 
-impl Flood {
+impl TileSearch {
     pub fn suits(board: Board) -> bool {
-        board.is_rectangle() && Flood::memory(board) <= MOST_BYTES
+        board.is_rectangle() && TileSearch::memory(board) <= MOST_BYTES
     }
 
     /// The bytes that a search of `board` takes.
@@ -73,7 +73,7 @@ impl Flood {
         (columns * rows * (2 * size_of::<Bits>() + size_of::<u32>())) as u64
     }
 
-    pub fn new(board: Board, from: Square) -> Flood {
+    pub fn new(board: Board, from: Square) -> TileSearch {
         let [columns, rows] = tile_counts(board);
         let within = |side: u32, at: usize| (SIDE..SIDE + side as usize).contains(&at);
         let in_width = (0..columns).map(|column| {
@@ -82,42 +82,42 @@ impl Flood {
         let in_height = (0..rows).map(|row| {
             array::from_fn(|y| u16::MAX * u16::from(within(board.height(), row * SIDE + y)))
         });
-        let mut flood = Flood {
+        let mut search = TileSearch {
             planes: array::from_fn(|_| vec![0; columns * rows * SIDE]),
             in_width: in_width.collect(),
             in_height: in_height.collect(),
-            agenda: Agenda::new(columns, rows),
+            pending: PendingTiles::new(columns, rows),
             current: Vec::new(),
         };
         let (tile, y, bit) = locate(from);
-        flood.planes[0][flood.agenda.index(tile) * SIDE + y] = bit;
-        flood.agenda.add_around(tile, &array::from_fn(|row| if row == y { bit } else { 0 }));
-        flood
+        search.planes[0][search.pending.index(tile) * SIDE + y] = bit;
+        search.pending.add_around(tile, &array::from_fn(|row| if row == y { bit } else { 0 }));
+        search
     }
 
     pub fn has_reached(&self, square: Square) -> bool {
         let (tile, y, bit) = locate(square);
-        self.planes.iter().any(|plane| plane[self.agenda.index(tile) * SIDE + y] & bit != 0)
+        self.planes.iter().any(|plane| plane[self.pending.index(tile) * SIDE + y] & bit != 0)
     }
 
     /// Reaches the squares that are one move further away, and says whether there were any.
-    pub fn advance(&mut self, mut report: impl FnMut(Found<'_>)) -> bool {
+    pub fn advance(&mut self, mut report: impl FnMut(NewSquares<'_>)) -> bool {
         let [even, odd] = &mut self.planes;
-        let (source, target) = if self.agenda.level % 2 == 1 { (even, odd) } else { (odd, even) };
+        let (source, target) = if self.pending.level % 2 == 1 { (even, odd) } else { (odd, even) };
         let target = target.as_chunks_mut::<SIDE>().0;
-        self.agenda.begin_level(&mut self.current);
+        self.pending.begin_level(&mut self.current);
         for &tile in &self.current {
-            let index = self.agenda.index(tile);
-            let attacked = attacked(source, index * SIDE, self.agenda.rows * SIDE);
+            let index = self.pending.index(tile);
+            let attacked = attacked(source, index * SIDE, self.pending.rows * SIDE);
             let in_width = self.in_width[tile.column as usize];
             let in_height = self.in_height[tile.row as usize];
             let old = target[index];
             let new: Bits = array::from_fn(|y| attacked[y] & in_width & in_height[y] & !old[y]);
             target[index] = array::from_fn(|y| old[y] | new[y]);
-            self.agenda.add_around(tile, &new);
-            report(Found { tile, bits: &new });
+            self.pending.add_around(tile, &new);
+            report(NewSquares { tile, bits: &new });
         }
-        !self.agenda.tiles.is_empty()
+        !self.pending.tiles.is_empty()
     }
 }
 
@@ -127,9 +127,9 @@ fn tile_counts(board: Board) -> [usize; 2] {
 }
 
 /// A square's tile, word and bit.
-fn locate(square: Square) -> (Tile, usize, u16) {
+fn locate(square: Square) -> (TilePlace, usize, u16) {
     let (x, y, side) = (square.x - 1, square.y - 1, SIDE as u32);
-    (Tile { column: x / side + 1, row: y / side + 1 }, (y % side) as usize, 1 << (x % side))
+    (TilePlace { column: x / side + 1, row: y / side + 1 }, (y % side) as usize, 1 << (x % side))
 }
 
 /// The squares that a plane's knights attack in the tile that begins at word `start`. The tiles to
@@ -160,30 +160,30 @@ fn union(bits: &Bits) -> u16 {
 }
 
 /// The tiles that the next level must look at.
-struct Agenda {
+struct PendingTiles {
     /// The next level's distance from the start.
     level: u32,
-    tiles: Vec<Tile>,
+    tiles: Vec<TilePlace>,
     /// The last level for which each tile was listed. The surround is listed for ever.
     listed: Vec<u32>,
     rows: usize,
 }
 
-impl Agenda {
-    fn new(columns: usize, rows: usize) -> Agenda {
+impl PendingTiles {
+    fn new(columns: usize, rows: usize) -> PendingTiles {
         let mut listed = vec![u32::MAX; columns * rows];
         for column in listed.chunks_mut(rows).take(columns - 1).skip(1) {
             column[1..rows - 1].fill(0);
         }
-        Agenda { level: 1, tiles: Vec::new(), listed, rows }
+        PendingTiles { level: 1, tiles: Vec::new(), listed, rows }
     }
 
-    fn index(&self, tile: Tile) -> usize {
+    fn index(&self, tile: TilePlace) -> usize {
         tile.column as usize * self.rows + tile.row as usize
     }
 
     /// Hands the listed tiles over, and starts a list for the level after.
-    fn begin_level(&mut self, current: &mut Vec<Tile>) {
+    fn begin_level(&mut self, current: &mut Vec<TilePlace>) {
         std::mem::swap(&mut self.tiles, current);
         self.tiles.clear();
         self.level += 1;
@@ -191,28 +191,28 @@ impl Agenda {
 
     /// Lists the tiles within reach of the `new` squares of `tile`.
     #[inline(always)]
-    fn add_around(&mut self, tile: Tile, new: &Bits) {
-        self.add_along(Tile { row: tile.row - 1, ..tile }, new[0] | new[1]);
+    fn add_around(&mut self, tile: TilePlace, new: &Bits) {
+        self.add_along(TilePlace { row: tile.row - 1, ..tile }, new[0] | new[1]);
         self.add_along(tile, union(new));
-        self.add_along(Tile { row: tile.row + 1, ..tile }, new[SIDE - 2] | new[SIDE - 1]);
+        self.add_along(TilePlace { row: tile.row + 1, ..tile }, new[SIDE - 2] | new[SIDE - 1]);
     }
 
     #[inline(always)]
-    fn add_along(&mut self, tile: Tile, columns: u16) {
+    fn add_along(&mut self, tile: TilePlace, columns: u16) {
         if columns == 0 {
             return;
         }
         self.add(tile);
         if columns << (SIDE - REACH) != 0 {
-            self.add(Tile { column: tile.column - 1, ..tile });
+            self.add(TilePlace { column: tile.column - 1, ..tile });
         }
         if columns >> (SIDE - REACH) != 0 {
-            self.add(Tile { column: tile.column + 1, ..tile });
+            self.add(TilePlace { column: tile.column + 1, ..tile });
         }
     }
 
     #[inline(always)]
-    fn add(&mut self, tile: Tile) {
+    fn add(&mut self, tile: TilePlace) {
         let index = self.index(tile);
         if self.listed[index] < self.level {
             self.listed[index] = self.level;

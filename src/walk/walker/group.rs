@@ -6,7 +6,7 @@ use super::Walker;
 use crate::board::Square;
 use crate::error::Result;
 use crate::stop::Stop;
-use crate::walk::kernel::{Batch, Frame, MAX_LANES, Prepared};
+use crate::walk::kernel::{BoardWalks, MAX_LANES, PaddedBoard, Prepared};
 use crate::walk::{Tally, TieBreak};
 
 /// Some trials from some starts, and their walker.
@@ -31,7 +31,7 @@ impl<'a> Walker<'a> {
         let width = self.board.width().next_power_of_two();
         gains.then(|| Company {
             width,
-            bytes: Prepared::bytes(Frame::new(self.board, width), rule, walks as usize),
+            bytes: Prepared::bytes(PaddedBoard::new(self.board, width), rule, walks as usize),
         })
     }
 
@@ -40,7 +40,7 @@ impl<'a> Walker<'a> {
     pub fn tally_together(parts: &[Part<'_, 'a>], stop: &Stop) -> Result<Vec<Vec<Tally>>> {
         let widest = parts.iter().map(|(walker, ..)| walker.board.width()).max().unwrap_or(0);
         let prepare = |(walker, ..): &Part<'_, 'a>| {
-            Prepared::new(Frame::new(walker.board, widest), &walker.heuristic.rule, stop)
+            Prepared::new(PaddedBoard::new(walker.board, widest), &walker.heuristic.rule, stop)
         };
         let prepared: Vec<Prepared<'a>> = parts.iter().map(prepare).collect::<Result<_>>()?;
         Walker::interleave(&Vec::from_iter(parts.iter().zip(&prepared)), MAX_LANES, stop)
@@ -55,11 +55,12 @@ impl<'a> Walker<'a> {
         let Some(((first, ..), _)) = parts.first() else { return Ok(Vec::new()) };
         // The schedule's walks from the four corners are mirror images, with one tally.
         let is_mirrored = first.heuristic.rule.tie_break == TieBreak::SquirrelCull;
-        let batches = parts.iter().map(|&((walker, starts, trials), prepared)| {
+        let boards = parts.iter().map(|&((walker, starts, trials), prepared)| {
             let starts = if is_mirrored { &starts[..starts.len().min(1)] } else { starts };
-            Batch { prepared, starts, trials: trials.clone(), goal: walker.goal, mix: walker.mix }
+            let (goal, mix) = (walker.goal, walker.mix);
+            BoardWalks { prepared, starts, trials: trials.clone(), goal, mix }
         });
-        let mut tallies = first.kernel.tally(&Vec::from_iter(batches), lanes, None, stop)?;
+        let mut tallies = first.kernel.tally(&Vec::from_iter(boards), lanes, None, stop)?;
         for (tallies, ((_, starts, _), _)) in tallies.iter_mut().zip(parts) {
             tallies.resize(starts.len(), tallies.first().cloned().unwrap_or_default());
         }

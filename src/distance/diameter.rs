@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::corner_to_corner;
-use super::search::Search;
+use super::search::LevelSearch;
 use crate::board::{Board, Square};
 use crate::error::Result;
 use crate::stop::Stop;
@@ -25,7 +25,7 @@ pub(crate) struct Survey {
 impl Survey {
     pub fn of(board: Board, stop: &Stop) -> Result<Survey> {
         let (reachable, furthest) = {
-            let (mut search, mut squares) = (Search::new(board, Square::CORNER, stop), 1);
+            let (mut search, mut squares) = (LevelSearch::new(board, Square::CORNER, stop), 1);
             while search.advance_visiting(|_, _| squares += 1)? {}
             (squares, search.distance())
         };
@@ -62,14 +62,14 @@ fn diameter(board: Board, mut longest: u32, stop: &Stop) -> Result<u32> {
 }
 
 fn eccentricity(board: Board, from: Square, stop: &Stop) -> Result<u32> {
-    let mut search = Search::new(board, from, stop);
+    let mut search = LevelSearch::new(board, from, stop);
     while search.advance()? {}
     Ok(search.distance())
 }
 
 /// The squares `radius` moves from the centre, each mirrored into the quarter that holds 1,1.
 fn ring(board: Board, radius: u32, stop: &Stop) -> Result<BTreeSet<Square>> {
-    let mut search = Search::new(board, board.centre(), stop);
+    let mut search = LevelSearch::new(board, board.centre(), stop);
     for _ in 1..radius {
         search.advance()?;
     }
@@ -86,7 +86,7 @@ mod tests {
     use crate::distance::map;
 
     #[test]
-    fn the_survey_is_that_of_a_search_from_every_square() {
+    fn the_distances_are_those_of_a_search_from_every_square() {
         let stop = Stop::default();
         let greatest = |distances: &[Option<u32>]| {
             distances.iter().try_fold(0, |longest, &distance| Some(distance?.max(longest)))

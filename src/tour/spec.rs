@@ -2,13 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Answer, KnightPath, Method, Request, Symmetry};
+use super::find::TourMethod;
+use super::{Answer, KnightPath, Request, Symmetry};
 use crate::board::{Board, Goal, Square};
 use crate::error::Result;
 use crate::named::named_enum;
 use crate::stop::Stop;
 use crate::text;
-use crate::walk::{Ending, Heuristic, Kernel, Trace, Walker};
+use crate::walk::{Ending, Heuristic, Kernel, WalkTrace, Walker};
 
 /// Where the tour is to come from.
 #[derive(Clone, Debug)]
@@ -29,7 +30,7 @@ pub(crate) struct Job {
 }
 
 named_enum! {
-    /// How a job ended.
+    /// What became of a wanted tour.
     #[derive(Serialize, Deserialize)]
     pub(crate) enum Outcome {
         Tour = "tour",
@@ -42,7 +43,7 @@ named_enum! {
     }
 }
 
-/// What a job made.
+/// What was made for a wanted tour.
 pub(crate) struct Product {
     pub outcome: Outcome,
     /// The tour or the failed walk; otherwise it has no squares.
@@ -114,7 +115,7 @@ impl Job {
             Answer::Tour(path, method) => {
                 let account = match &self.source {
                     Source::Path(given) if *given == path => "as it was given".into(),
-                    Source::Path(_) if method != Method::Euler => {
+                    Source::Path(_) if method != TourMethod::Euler => {
                         format!("found by {method}, because Euler's method did not finish")
                     }
                     _ => format!("found by {method}"),
@@ -129,7 +130,7 @@ impl Job {
     }
 
     /// A failed walk proves nothing, so it is also decided whether there is such a tour.
-    fn judge(&self, heuristic: &Heuristic, trace: Trace, stop: &Stop) -> Result<Product> {
+    fn judge(&self, heuristic: &Heuristic, trace: WalkTrace, stop: &Stop) -> Result<Product> {
         let path = KnightPath::new(self.request.board, trace.squares);
         let rescued = match trace.rescue_moves {
             0 => String::new(),
