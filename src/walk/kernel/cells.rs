@@ -1,4 +1,7 @@
 //! One walk's own cells, and making them fresh again.
+//!
+//! A mistake in this safe code is undefined behaviour: padding that is not restored comes to look
+//! free, and the unchecked step then leaves the tiles.
 
 use std::slice;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -56,7 +59,7 @@ impl LaneCells {
         padded.tile_count() * TILE / CELLS_A_WAYPOINT
     }
 
-    /// Readies it for a walk on this layout, whatever it was used for before.
+    /// Makes every cell, padding included, as it is before a walk on this layout.
     #[inline]
     pub fn reset(&mut self, layout: &CellLayout) {
         if self.padded != Some(layout.padded) {
@@ -106,7 +109,8 @@ impl LaneCells {
         }
     }
 
-    /// Notes that a walk has ended, and offered all its waypoints.
+    /// Lets the next reset restore only what is near the log, so the walk must have logged its
+    /// start, its end, and a waypoint every [`ROUNDS_BETWEEN_WAYPOINTS`].
     pub fn trust_log(&mut self) {
         self.has_whole_log = self.waypoints < self.log.len();
     }

@@ -69,6 +69,7 @@ impl<'a> Lane<'a> {
     pub fn begin(&mut self, prepared: &'a Prepared<'_>, start: Square, round: u64) {
         let Prepared { layout, ranks, .. } = prepared;
         assert!(layout.board().contains(start), "a knight must begin on the board");
+        // The unchecked steps rely on this: padding that an earlier walk wore down would look free.
         self.cells.reset(layout);
         let first_cell = self.cells.first_cell();
         self.knight = first_cell.wrapping_add(layout.anchor(start));
@@ -100,7 +101,7 @@ impl<'a> Lane<'a> {
     }
 
     /// # Safety
-    /// It must be this lane's knight, and the move's target must be free.
+    /// It must be this lane's knight, and the move's target must be free, and so on the board.
     #[inline(always)]
     pub unsafe fn advance(&mut self, Knight { anchor, layout, .. }: Knight<'_>, by: usize) {
         self.knight = anchor.wrapping_offset(layout.moves(anchor.addr())[by]);

@@ -137,7 +137,7 @@ impl CellLayout {
         self.moves(from).contains(&(to as isize - from as isize))
     }
 
-    /// The tiles that a walk can change.
+    /// The tiles that a walk can change, padding included. The kernel's safety needs them all.
     pub fn live_tiles(&self) -> Range<usize> {
         let band = self.stride / TILE;
         MARGIN * band..self.fresh.len() + self.repeats.len() - 2 * band + 1

@@ -4,6 +4,12 @@
 //! needs a bounds check. A step decrements the eight neighbours and turns them into eight keys
 //! (see [`keys`]); the least key is the move. One walk is a single chain of dependent
 //! instructions, so several take turns, in lanes.
+//!
+//! # Safety
+//! Only this keeps a knight in bounds: it moves to free cells alone, and *every free cell is a
+//! square of the board*. A step decrements padding like any neighbour, and padding looks visited
+//! for just the eight decrements that one walk can make. So safe code upholds the invariant too:
+//! [`LaneCells::reset`] must restore every cell that the last walk changed.
 
 #![expect(unsafe_code, reason = "bounds checks and scalar minima would take most of the time")]
 
@@ -19,6 +25,8 @@ mod portable;
 mod ranks;
 mod step;
 mod sync;
+#[cfg(test)]
+mod tests;
 mod tile;
 mod view;
 

@@ -114,6 +114,7 @@ impl<'a, I: Instructions, C: Chooser, const RANDOM: bool> Stepper<'a, I, C, RAND
             lane.switch_if_due();
         }
         // SAFETY: `run` is promised that the lane is not stuck, and ends with the round if it is.
+        // So the knight is on its start or on a cell that `advance` found free: a square.
         let degrees = unsafe { self.cpu.visit(knight) };
         self.chooser.keys(degrees, &lane.view(self.rounds.start))
     }
@@ -141,7 +142,8 @@ impl<'a, I: Instructions, C: Chooser, const RANDOM: bool> Stepper<'a, I, C, RAND
             (lane.is_stuck, self.rounds.end) = (true, self.rounds.start);
             return;
         };
-        // SAFETY: the least key's cell is free.
+        // SAFETY: the least key's cell is free, and `Lane::begin` restored the padding, so it is a
+        // square's.
         unsafe { lane.advance(knight, by) };
         if C::SCORES {
             lane.last_move = by;

@@ -37,7 +37,7 @@ pub(super) fn degree(cell: u8) -> u32 {
 pub(super) struct Tile(pub [u8; TILE]);
 
 impl Tile {
-    /// Cells off the board, which look visited even after eight decrements.
+    /// Cells off the board. They look visited after eight decrements, but not after nine.
     pub const PADDING: Tile = Tile([VISITED + 8 * DEGREE_UNIT; TILE]);
 }
 

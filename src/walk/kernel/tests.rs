@@ -1,0 +1,131 @@
+//! The kernels against the plain walker. `.ci/run` repeats these under a memory checker.
+
+use proptest::prelude::*;
+
+use crate::board::{Board, Goal, Square};
+use crate::stop::Stop;
+use crate::walk::tests::{any_rule, board, heuristic, total};
+use crate::walk::{Kernel, Part, Sweep, Tally, Walker};
+
+/// Only a large board's cells are restored patch by patch.
+#[test]
+fn a_lane_is_as_new_after_a_short_walk_on_a_large_board() {
+    let (board, heuristic) = (board("801x700"), heuristic("warnsdorff"));
+    let walker = || Walker::new(board, &heuristic, Goal::Open, 1, Kernel::best());
+    let tally = |trials| walker().tally(&[board.centre()], trials, 0, &Stop::default()).unwrap();
+    let alone: Vec<Tally> = (0..30).flat_map(|trial| tally(trial..trial + 1)).collect();
+    assert!(alone.iter().any(|tally| tally.squares_visited < 100_000));
+    assert_eq!(tally(0..30), [total(&alone)]);
+}
+
+/// Only after many walks do lanes begin to idle, with walks that must not count.
+#[test]
+fn long_runs_on_small_boards_are_the_plain_walkers() {
+    for name in ["5", "6", "8", "3x10"] {
+        for rule in ["warnsdorff", "roth", "pohl", "random", "degree+order:12345678"] {
+            let starts: Vec<Square> = (0..6).flat_map(|_| board(name).squares()).collect();
+            let run = |kernel| {
+                Sweep::new(board(name), heuristic(rule)).trials(5).kernel(kernel).run(&starts)
+            };
+            assert_eq!(run(Kernel::best()), run(Kernel::Plain), "{rule} on {name}");
+        }
+    }
+}
+
+/// The kernel walks from one corner only, and the plain walker from all.
+#[test]
+fn the_schedule_gives_every_corner_the_same_tally() {
+    for side in (1..=24).chain([74]) {
+        let corners = [(side, 1), (1, 1), (1, side), (side, side)].map(|(x, y)| Square::new(x, y));
+        let sweep = Sweep::new(Board::rectangle(side, side).unwrap(), heuristic("squirrel-cull"));
+        assert_eq!(sweep.run(&corners), sweep.kernel(Kernel::Plain).run(&corners), "{side}");
+    }
+}
+
+/// Formulas of position are computed for many squares at once, and ranked in stretches.
+#[test]
+fn ranks_along_long_rows_are_the_plain_walkers() {
+    let formulas = [
+        "if(x < 40, x * y, 1 / (x - 3))",
+        "x > 2 and 7 % (x - 2) < 3",
+        "10 < x <= 2 * y",
+        "min(floor(x / 9), ceil(h / 2)) - max(y, 3)",
+        "2^60 + x % 3",
+    ];
+    for formula in formulas {
+        let rule = format!("degree+least({formula})+same-quadrant+far-from-centre");
+        let sweep = Sweep::new(board("70x13"), heuristic(&rule)).trials(3);
+        let starts = [Square::CORNER, Square::new(33, 7), Square::new(70, 13)];
+        let fast = sweep.run(&starts).unwrap();
+        assert_eq!(fast, sweep.kernel(Kernel::Plain).run(&starts).unwrap(), "{formula}");
+    }
+}
+
+/// An emulator that hid AVX2, such as a memory checker, would leave that kernel untested.
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+#[test]
+fn the_best_kernel_is_avx2_if_the_processor_has_it() {
+    let has_avx2 = std::fs::read_to_string("/proc/cpuinfo").unwrap().contains(" avx2");
+    assert_eq!(Kernel::best() == Kernel::Avx2, has_avx2);
+}
+
+#[test]
+fn a_formula_without_a_value_names_its_square_on_every_kernel() {
+    for rule in ["degree+least(1/(x*y-35))", "least(1/(x*y-35))+degree"] {
+        for kernel in [Kernel::best(), Kernel::Plain] {
+            let sweep = Sweep::new(board("7x5"), heuristic(rule)).kernel(kernel);
+            let message = sweep.run(&[Square::CORNER]).unwrap_err().to_string();
+            assert!(message.contains("at 7,5 of 7x5"), "{message}");
+        }
+    }
+    let sweep = Sweep::new(board("8"), heuristic("least(sqrt(dx - 2))"));
+    assert!(sweep.run(&[Square::CORNER]).unwrap_err().to_string().contains("at 2,3 of 8x8"));
+}
+
+proptest! {
+    #[test]
+    fn every_kernel_makes_the_plain_walkers_walks(
+        (width, height) in (1u32..19, 1u32..23),
+        rule in any_rule(),
+        picks in prop::collection::vec(any::<prop::sample::Index>(), 1..12),
+        (seed, first, trials, memory) in (any::<u64>(), 0..3u64, 1..4u64, 0..30_000u64),
+    ) {
+        let (board, heuristic) = (Board::rectangle(width, height).unwrap(), heuristic(&rule));
+        let starts: Vec<Square> =
+            picks.iter().map(|pick| board.square(pick.index(board.square_count()))).collect();
+        let tally = |kernel| {
+            let walker = Walker::new(board, &heuristic, Goal::Open, seed, kernel);
+            // The second call takes over the first one's cells.
+            [0..first, first..first + trials]
+                .map(|trials| walker.tally(&starts, trials, memory, &Stop::default()).unwrap())
+        };
+        let plain = tally(Kernel::Plain);
+        prop_assert_eq!(&tally(Kernel::Portable), &plain);
+        prop_assert_eq!(&tally(Kernel::best()), &plain);
+    }
+
+    #[test]
+    fn boards_that_share_lanes_get_the_plain_walkers_walks(
+        sizes in prop::collection::vec((1u32..24, 1u32..15, 0..4u64), 1..14),
+        rule in prop::sample::select(
+            &["warnsdorff", "pohl", "random", "keep-home+degree", "degree+order:87654321"][..],
+        ),
+        seed in any::<u64>(),
+    ) {
+        let (heuristic, stop) = (heuristic(rule), Stop::default());
+        let boards = sizes.iter().map(|&(width, height, _)| Board::rectangle(width, height).unwrap());
+        let starts: Vec<_> = boards.clone().map(|board| [board.centre(), Square::CORNER]).collect();
+        for kernel in [Kernel::best(), Kernel::Portable] {
+            let walkers = |kernel| -> Vec<_> {
+                boards.clone().map(|board| Walker::new(board, &heuristic, Goal::Open, seed, kernel)).collect()
+            };
+            let (fast, plain) = (walkers(kernel), walkers(Kernel::Plain));
+            let parts: Vec<Part<'_, '_>> =
+                (0..sizes.len()).map(|at| (&fast[at], &starts[at][..], 0..sizes[at].2)).collect();
+            let together = Walker::tally_together(&parts, &stop).unwrap();
+            for ((plain, (_, starts, trials)), tallies) in plain.iter().zip(parts).zip(together) {
+                prop_assert_eq!(plain.tally(starts, trials, 0, &stop).unwrap(), tallies);
+            }
+        }
+    }
+}
