@@ -25,11 +25,8 @@ impl fmt::Display for Fault {
                 write!(f, "move {number} returns to {to}, which has been visited")
             }
             Fault::Short { visited, squares, missed } => {
-                let (visited, squares) = (text::grouped(visited), text::grouped(squares));
-                write!(
-                    f,
-                    "it stops after {visited} of {squares} squares, and never visits {missed}"
-                )
+                let (visited, all) = (text::grouped(visited), text::grouped(squares));
+                write!(f, "it stops after {visited} of {all} squares, and never visits {missed}")
             }
         }
     }

@@ -56,24 +56,9 @@ fn agrees_with_plain(board: Board, rule: &str, start: Square, wanted: usize) -> 
     expected.map(compare).is_some()
 }
 
-const BOARDS: [&str; 16] = [
-    "1",
-    "3",
-    "3x4",
-    "4",
-    "5",
-    "6x5",
-    "6",
-    "3x10",
-    "7x5",
-    "3:torus",
-    "4x3:torus",
-    "5:torus",
-    "4:cylinder",
-    "5x4:cylinder",
-    "3x3x2",
-    "3x3x3",
-];
+const RECTANGLES: &[&str] = &["1", "3", "3x4", "4", "5", "6x5", "6", "3x10", "7x5"];
+const WRAPPED: &[&str] = &["3:torus", "4x3:torus", "5:torus", "4:cylinder", "5x4:cylinder"];
+const BOXES: &[&str] = &["3x3x2", "3x3x3"];
 
 proptest! {
     #![proptest_config(ProptestConfig {
@@ -85,7 +70,7 @@ proptest! {
 
     #[test]
     fn any_rule_has_the_tree_of_the_plain_search(
-        board in prop::sample::select(&BOARDS[..]),
+        board in prop::sample::select([RECTANGLES, WRAPPED, BOXES].concat()),
         first in prop::sample::select(&["degree", "degree", "lookahead-min", "near-edge"][..]),
         more in prop::collection::vec(any_criterion(), 0..3),
         last in prop::sample::select(&["random", "random", "random", "order:34261578"][..]),
