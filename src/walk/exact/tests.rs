@@ -84,7 +84,7 @@ proptest! {
     }
 }
 
-/// A criterion or a variable that claims to read less than it does fails here.
+/// Meant to catch a criterion or a variable that claims to read less than it does.
 #[test]
 fn every_criterion_has_the_tree_of_the_plain_search() {
     for rule in every_criterion() {
