@@ -40,7 +40,7 @@ pub(crate) enum Method {
 
 impl Method {
     pub const NAMES: &[(&str, Method)] =
-        &[("auto", Method::Auto), ("sweep", Method::Sweep), ("halves", Method::Halves)];
+        &[("auto", Self::Auto), ("sweep", Self::Sweep), ("halves", Self::Halves)];
 }
 
 /// An estimate that is the same on every machine.
@@ -79,17 +79,17 @@ impl Counter {
                 .fix(format!("keep the shorter side to {WIDEST} and the longer to {longest}")));
         }
         let can_halve = Halves::LENGTHS.contains(&length);
+        let halves = || Counter::Halves(Halves::new(standing, goal));
+        let sweep = || Counter::Sweep(Strip::new(standing, goal));
         match method {
             Method::Halves if !can_halve => {
                 let limit = Halves::LENGTHS.end();
                 Err(Error::new(format!("{board} is too long for the method `halves`"))
                     .fix(format!("keep both sides to {limit}, or use the method `auto`")))
             }
-            Method::Halves => Ok(Counter::Halves(Halves::new(standing, goal))),
-            Method::Auto if can_halve && halves_are_better(standing, goal) => {
-                Ok(Counter::Halves(Halves::new(standing, goal)))
-            }
-            Method::Auto | Method::Sweep => Ok(Counter::Sweep(Strip::new(standing, goal))),
+            Method::Halves => Ok(halves()),
+            Method::Auto if can_halve && halves_are_better(standing, goal) => Ok(halves()),
+            Method::Auto | Method::Sweep => Ok(sweep()),
         }
     }
 

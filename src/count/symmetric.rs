@@ -29,7 +29,7 @@ impl Symmetry {
         if self.needs_square() { 2 } else { 1 }
     }
 
-    fn apply(self, board: Board, Square { x, y, .. }: Square) -> Square {
+    pub(super) fn apply(self, board: Board, Square { x, y, .. }: Square) -> Square {
         let (far_x, far_y) = (board.width() + 1 - x, board.height() + 1 - y);
         match self {
             Symmetry::HalfTurn => Square::new(far_x, far_y),

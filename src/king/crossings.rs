@@ -63,9 +63,7 @@ impl EdgeParts {
         let lone = (0..).zip(drawing.graph.degrees(stop)?).filter(|&(_, degree)| degree == 0);
         parts.extend(lone.map(|(vertex, _)| EdgePart { ends: [vertex; 2], edge: u32::MAX }));
         let allowed = -MAX_COORDINATE..=MAX_COORDINATE;
-        assert!(
-            points.iter().all(|point| allowed.contains(&point.x) && allowed.contains(&point.y))
-        );
+        assert!(points.iter().all(|at| allowed.contains(&at.x) && allowed.contains(&at.y)));
         Ok(EdgeParts { points, vertex_count: drawing.points.len() as u32, parts })
     }
 

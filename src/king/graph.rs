@@ -150,6 +150,6 @@ mod tests {
     fn the_strong_product_of_complete_graphs_is_complete() {
         let triangle = Graph::of_edges(&[(0, 1), (1, 2), (2, 0)]);
         let product = triangle.strong_product(&Graph::path(2), &Stop::default()).unwrap();
-        assert_eq!(product, Graph::of_edges(&all_pairs(&[0, 1, 2, 3, 4, 5]).collect::<Vec<_>>()));
+        assert_eq!(product, Graph::of_edges(&Vec::from_iter(all_pairs(&[0, 1, 2, 3, 4, 5]))));
     }
 }

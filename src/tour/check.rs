@@ -34,16 +34,16 @@ impl fmt::Display for Fault {
 
 /// Whether the path is a closed tour, only an open one, or no tour.
 pub(crate) fn check(path: &KnightPath) -> Result<Goal, Fault> {
-    let board = path.board();
+    let (board, squares) = (path.board(), path.board().square_count());
     if let Some(fault) = first_wrong_step(path) {
         return Err(fault);
     }
-    if path.len() < board.square_count() {
+    if path.len() < squares {
         let mut visited = path.indices().to_vec();
         visited.sort_unstable();
         let gap = (0..).zip(visited).position(|(wanted, index)| wanted != index);
         let missed = board.square(gap.unwrap_or(path.len()));
-        return Err(Fault::Short { visited: path.len(), squares: board.square_count(), missed });
+        return Err(Fault::Short { visited: path.len(), squares, missed });
     }
     Ok(closure(path))
 }

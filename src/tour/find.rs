@@ -77,7 +77,7 @@ pub(crate) fn find(request: Request, stop: &Stop) -> Result<Answer> {
         None if board.obstacle(Goal::Closed).is_none() => Ends::Joined,
         None => Ends::From(start),
     };
-    let (tour, method) = match construct(request, ends, solver)? {
+    let (tour, method) = match request.construct(ends, solver)? {
         Some(tour) => (tour, TourMethod::Construction),
         None => match PathProblem::new(board, ends).solve(solver)? {
             Some(squares) => (KnightPath::new(board, squares), TourMethod::Search),
@@ -93,28 +93,6 @@ pub(crate) fn reason_for_none(request: Request, stop: &Stop) -> Result<Option<Re
         Answer::Tour(..) => None,
         Answer::Impossible(reason) => Some(reason),
     })
-}
-
-/// The tour, unless the board is small enough to be searched whole.
-fn construct(request: Request, ends: Ends, solver: &mut Solver<'_>) -> Result<Option<KnightPath>> {
-    let board = request.board;
-    if board.square_count() <= 2 {
-        return Ok(Some(KnightPath::new(board, board.squares())));
-    }
-    if matches!(board.shape(), Shape::Cylinder | Shape::Torus) {
-        let is_large = board.square_count() > wrapped::SMALL;
-        return is_large.then(|| wrapped::build(board, request.start, solver)).transpose();
-    }
-    let construction = Construction::new(board, ends);
-    if construction.is_uncut() {
-        return Ok(None);
-    }
-    if request.symmetry == Some(Symmetry::Mirror) {
-        let half = Construction::mirrored(board).build(solver)?;
-        let images = half.squares().map(|square| Symmetry::Mirror.image(board, square));
-        return Ok(Some(KnightPath::new(board, half.squares().chain(images))));
-    }
-    construction.build(solver).map(Some)
 }
 
 /// Makes a tour of a faultless path from the request's start, by Euler's method. If that does not
@@ -133,6 +111,28 @@ impl Request {
     pub fn obstacle(self) -> Option<Reason> {
         let theorem = self.board.obstacle_from(self.start, self.goal).map(Reason::Theorem);
         theorem.or_else(|| self.symmetry?.obstacle(self.board).map(Reason::Asymmetry))
+    }
+
+    /// The tour, unless the board is small enough to be searched whole.
+    fn construct(self, ends: Ends, solver: &mut Solver<'_>) -> Result<Option<KnightPath>> {
+        let board = self.board;
+        if board.square_count() <= 2 {
+            return Ok(Some(KnightPath::new(board, board.squares())));
+        }
+        if matches!(board.shape(), Shape::Cylinder | Shape::Torus) {
+            let is_large = board.square_count() > wrapped::SMALL;
+            return is_large.then(|| wrapped::build(board, self.start, solver)).transpose();
+        }
+        let construction = Construction::new(board, ends);
+        if construction.is_uncut() {
+            return Ok(None);
+        }
+        if self.symmetry == Some(Symmetry::Mirror) {
+            let half = Construction::mirrored(board).build(solver)?;
+            let images = half.squares().map(|square| Symmetry::Mirror.image(board, square));
+            return Ok(Some(KnightPath::new(board, half.squares().chain(images))));
+        }
+        construction.build(solver).map(Some)
     }
 
     /// Lets a tour through only if the checker finds it to be all that was asked for.

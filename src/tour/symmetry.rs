@@ -60,11 +60,7 @@ impl Symmetry {
     }
 
     /// A move and its images.
-    pub(super) fn orbit(
-        self,
-        board: Board,
-        ends: [Square; 2],
-    ) -> impl Iterator<Item = [Square; 2]> {
+    pub fn orbit(self, board: Board, ends: [Square; 2]) -> impl Iterator<Item = [Square; 2]> {
         let next = move |ends: &[Square; 2]| Some(ends.map(|end| self.image(board, end)));
         iter::successors(Some(ends), next).take(if self == Symmetry::QuarterTurn { 4 } else { 2 })
     }

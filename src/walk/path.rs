@@ -78,7 +78,7 @@ impl<'a, const PRUNES: bool> Path<'a, PRUNES> {
 
     #[inline]
     pub fn meets(&self, goal: Goal) -> bool {
-        let is_tour = self.squares().len() == self.table.nowhere() as usize;
+        let is_tour = self.squares().len() == self.table.degrees.len();
         is_tour && (goal == Goal::Open || self.leads_home(self.end()))
     }
 
@@ -91,7 +91,7 @@ impl<'a, const PRUNES: bool> Path<'a, PRUNES> {
                 return narrow(rest, self, least);
             }
         }
-        rule.keep(self, self.candidates(false).without(tried))
+        narrow(&rule.criteria, self, self.candidates(false).without(tried))
     }
 
     /// The moves to unvisited squares, or only to those whose degree is least.
@@ -215,7 +215,7 @@ impl Path<'_, true> {
             let neighbours = self.table.targets(square).iter().filter(|&&to| is_there(to));
             1 - neighbours.filter(|&&to| regions.union(square, to)).count() as i64
         };
-        let free = (0..self.table.nowhere()).filter(|&square| self.is_free(square));
+        let free = (0..self.cells.len() as u32).filter(|&square| self.is_free(square));
         let mut count: i64 =
             free.map(|square| join(square, &|to| to < square && self.is_free(to))).sum();
         let mut length = self.squares().len();

@@ -1,6 +1,6 @@
 //! The reference walker: it keeps nothing but the path, and counts whatever it is asked afresh.
 
-use super::rule::pick_at_random;
+use super::rule::{narrow, pick_at_random};
 use super::stream::Stream;
 use super::{Lookahead, Moves, Position, Rule};
 use crate::board::{Board, Move, Square};
@@ -32,7 +32,7 @@ pub(super) fn walk(
         walk.steps[board.index(knight)] = Some(walk.step());
         stop.check_now_and_then(walk.step().into())?;
         let candidates: Moves = walk.unvisited_from(knight).map(|(by, _)| by).collect();
-        let ties = rule.keep(&walk, candidates)?;
+        let ties = narrow(&rule.criteria, &walk, candidates)?;
         walk.last_move = match &schedule {
             Some(schedule) => schedule.order(|square| walk.step_of(square)).first(ties),
             None => pick_at_random(board, ties, stream.draw()),

@@ -38,12 +38,7 @@ impl MoveTable {
         (board.square_count() * (board.moves().count() * size_of::<u32>() + 1)) as u64
     }
 
-    /// The index past the last square, where a move that does not exist leads.
-    pub fn nowhere(&self) -> u32 {
-        self.degrees.len() as u32
-    }
-
-    /// The target of each move in turn.
+    /// The target of each move in turn. One that does not exist leads "nowhere", past the last index.
     #[inline(always)]
     pub fn targets(&self, from: u32) -> &[u32] {
         &self.targets[from as usize * self.moves..][..self.moves]

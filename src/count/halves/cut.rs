@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
 use crate::board::{Board, Goal, Square};
+use crate::count::Symmetry;
 use crate::count::state::{SLOTS, Slot};
 use crate::count::step::{Step, Vertex};
 
@@ -130,26 +131,24 @@ impl Cut {
 
     /// The board's reflections and half turn that keep the halves or exchange them.
     pub fn symmetries(&self) -> Vec<SeamSymmetry> {
-        let flips = [(false, false), (true, false), (false, true), (true, true)];
-        flips.into_iter().filter_map(|(across, along)| self.symmetry(across, along)).collect()
+        let identity = SeamSymmetry { image: (0..self.seam.len()).collect(), lower: Half::Lower };
+        let others = [Symmetry::LeftRight, Symmetry::TopBottom, Symmetry::HalfTurn];
+        std::iter::once(identity).chain(others.iter().filter_map(|&it| self.symmetry(it))).collect()
     }
 
-    fn symmetry(&self, across: bool, along: bool) -> Option<SeamSymmetry> {
-        let flip = |wanted, at: u32, length: u32| if wanted { length + 1 - at } else { at };
+    fn symmetry(&self, of_board: Symmetry) -> Option<SeamSymmetry> {
+        let swaps = of_board != Symmetry::LeftRight;
         let map = |node| match node {
             CutNode::Apex => CutNode::Apex,
-            CutNode::Square(Square { x, y, .. }) => CutNode::Square(Square::new(
-                flip(across, x, self.board.width()),
-                flip(along, y, self.board.height()),
-            )),
+            CutNode::Square(square) => CutNode::Square(of_board.apply(self.board, square)),
         };
         let image = self.seam.iter().map(|&node| self.place(map(node))).collect::<Option<_>>()?;
         let respected = self.seam.iter().all(|&a| {
             let moves = |b| self.half_of_edge(a, b) != self.half_of_edge(map(a), map(b));
-            self.neighbours(a).into_iter().all(|b| moves(b) == along)
+            self.neighbours(a).into_iter().all(|b| moves(b) == swaps)
         });
         respected
-            .then_some(SeamSymmetry { image, lower: if along { Half::Upper } else { Half::Lower } })
+            .then_some(SeamSymmetry { image, lower: if swaps { Half::Upper } else { Half::Lower } })
     }
 
     /// The sweep of one half for the patterns that begin with `prefix`: a stage for each square of

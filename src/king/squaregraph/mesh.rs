@@ -142,10 +142,9 @@ impl<'a> Mesh<'a> {
             }
             if free.is_empty() && sides.len() < 4 {
                 let (vertex, count) = (vertex(), sides.len());
-                return Err(Error::new(format!(
-                    "the interior vertex {vertex} has only {count} neighbours"
-                ))
-                .fix("in a squaregraph, four or more faces surround each interior vertex"));
+                let cause = format!("the interior vertex {vertex} has only {count} neighbours");
+                let fix = "in a squaregraph, four or more faces surround each interior vertex";
+                return Err(Error::new(cause).fix(fix));
             }
             for (&first, &next) in free.iter().zip(free.iter().cycle().skip(1)) {
                 let last = self.fan(first).last().unwrap_or(first);

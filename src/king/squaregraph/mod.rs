@@ -65,10 +65,7 @@ impl Squaregraph {
     pub fn places(&self) -> Vec<(f64, f64)> {
         let [a, b, ..] = self.faces[0].map(|vertex| self.points[vertex as usize]);
         let side = libm::hypot((a.x - b.x).into(), (a.y - b.y).into());
-        self.points
-            .iter()
-            .map(|point| (f64::from(point.x) / side, f64::from(point.y) / side))
-            .collect()
+        self.points.iter().map(|at| (f64::from(at.x) / side, f64::from(at.y) / side)).collect()
     }
 
     /// The graph in which two vertices are joined when they are on one face.

@@ -24,10 +24,8 @@ const MAX_OUTLINE: usize = 40_000;
 pub(super) fn place(mesh: &Mesh<'_>, outline: &[FaceSide]) -> Result<Vec<Point>> {
     if outline.len() > MAX_OUTLINE {
         let [sides, limit] = [outline.len(), MAX_OUTLINE].map(text::grouped);
-        return Err(Error::new(format!(
-            "listed faces may have {limit} outer sides, and these have {sides}"
-        ))
-        .fix("use a smaller graph, or draw it as a polyomino"));
+        let cause = format!("listed faces may have {limit} outer sides, and these have {sides}");
+        return Err(Error::new(cause).fix("use a smaller graph, or draw it as a polyomino"));
     }
     let directions = directions(mesh, outline);
     let step = |side: FaceSide| {

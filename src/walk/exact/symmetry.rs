@@ -65,13 +65,10 @@ impl BoardSymmetry {
             })
         };
         let mut all = Vec::new();
-        for sources in ARRANGEMENTS {
-            if (0..3).all(|axis| alike(axis, sources[axis])) {
-                for x in choices(0, sources[0]) {
-                    for y in choices(1, sources[1]) {
-                        let whole = |z| BoardSymmetry { board, axes: [x, y, z] };
-                        all.extend(choices(2, sources[2]).map(whole));
-                    }
+        for from in ARRANGEMENTS.iter().filter(|from| (0..3).all(|axis| alike(axis, from[axis]))) {
+            for x in choices(0, from[0]) {
+                for y in choices(1, from[1]) {
+                    all.extend(choices(2, from[2]).map(|z| Self { board, axes: [x, y, z] }));
                 }
             }
         }

@@ -5,6 +5,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::board::Goal;
 use crate::walk::path::Path;
+use crate::walk::rule::narrow;
 use crate::walk::tests::{any_criterion, every_criterion};
 use crate::walk::{Candidate, Position, register_criterion};
 
@@ -13,7 +14,7 @@ use crate::walk::{Candidate, Position, register_criterion};
 fn plain(path: &Path<'_, false>, rule: &Rule, budget: &mut u32) -> Option<Outcome> {
     *budget = budget.checked_sub(1)?;
     let free = path.board().neighbours(path.knight()).filter(|&(_, to)| path.step_of(to).is_none());
-    let mut ties = rule.keep(path, free.map(|(by, _)| by).collect()).unwrap();
+    let mut ties = narrow(&rule.criteria, path, free.map(|(by, _)| by).collect()).unwrap();
     if let Some(schedule) = rule.schedule(path.board(), path.start()) {
         ties = schedule.order(|square| path.step_of(square)).first(ties).into_iter().collect();
     }

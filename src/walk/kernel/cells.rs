@@ -134,23 +134,23 @@ impl LaneCells {
 
 /// Used cells, kept between calls: new memory costs more than a reset.
 #[derive(Default)]
-pub(super) struct SpareCells {
+pub(in crate::walk) struct SpareCells {
     kept: Mutex<Vec<LaneCells>>,
-    /// The bytes that those of large boards may take.
     allowance: AtomicU64,
 }
 
 impl SpareCells {
+    /// Lets it keep this many bytes of the cells of large boards.
     pub fn allow(&self, bytes: u64) {
         self.allowance.store(bytes, Ordering::Relaxed);
     }
 
-    pub fn take(&self) -> LaneCells {
+    pub(super) fn take(&self) -> LaneCells {
         self.kept.lock().unwrap_or_else(PoisonError::into_inner).pop().unwrap_or_default()
     }
 
     /// Keeps those of a modest board, or of a large one whose walk cost much less than new ones.
-    pub fn give_back(&self, cells: LaneCells) {
+    pub(super) fn give_back(&self, cells: LaneCells) {
         const MODEST: u64 = 1 << 23;
         let mut kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
         let bytes = cells.padded.map_or(0, LaneCells::bytes);
@@ -174,7 +174,7 @@ mod tests {
         let (board, stop) = (Board::rectangle(width, height).unwrap(), Stop::default());
         let rule = "random".parse().unwrap();
         let prepared = &Prepared::new(PaddedBoard::new(board, 0), &rule, &stop).unwrap();
-        prepared.allow_spares(u64::MAX);
+        prepared.spares.allow(u64::MAX);
         let mut fresh = LaneCells::default();
         fresh.reset(&prepared.layout);
         let places = |side: u32| [1, side.min(2), side.div_ceil(2), side.max(2) - 1, side];

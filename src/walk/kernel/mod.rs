@@ -168,7 +168,7 @@ pub(super) struct Prepared<'a> {
     rule: &'a Rule,
     layout: CellLayout,
     ranks: Ranks,
-    spares: SpareCells,
+    pub spares: SpareCells,
     /// Whether the latest walks covered little of the board, so that the next should be logged.
     has_short_walks: AtomicBool,
 }
@@ -181,11 +181,6 @@ impl<'a> Prepared<'a> {
         let ranks = Ranks::new(&layout, stages.ranked, stop)?;
         let (spares, has_short_walks) = Default::default();
         Ok(Prepared { rule, layout, ranks, spares, has_short_walks })
-    }
-
-    /// Lets it keep this many bytes of used cells between calls.
-    pub fn allow_spares(&self, bytes: u64) {
-        self.spares.allow(bytes);
     }
 
     /// The memory of the tables and of this many lanes.

@@ -41,11 +41,6 @@ pub(crate) enum TieBreak {
 }
 
 impl Rule {
-    /// Those of the `candidates` that the criteria keep. None is asked once a single one is left.
-    pub fn keep(&self, position: &impl Position, candidates: Moves) -> Result<Moves> {
-        narrow(&self.criteria, position, candidates)
-    }
-
     /// The criteria after the first, if that is `degree`.
     #[inline(always)]
     pub(super) fn after_degree(&self) -> Option<&[Criterion]> {
@@ -109,6 +104,7 @@ pub(super) fn check_formulas(criteria: &[Criterion], board: Board, stop: &Stop) 
     Ok(())
 }
 
+/// Those of the `candidates` that the `criteria` keep. None is asked once a single one is left.
 #[inline(always)]
 pub(super) fn narrow(
     criteria: &[Criterion],

@@ -57,7 +57,7 @@ impl<'a> Walker<'a> {
         if self.is_interleaved() {
             let lanes = (1..=MAX_LANES).rfind(|&lanes| self.bytes(lanes) <= memory).unwrap_or(1);
             let (part, prepared) = ((self, starts, trials), self.prepared(stop)?);
-            prepared.allow_spares(memory.saturating_sub(self.bytes(lanes)));
+            prepared.spares.allow(memory.saturating_sub(self.bytes(lanes)));
             return Ok(Walker::interleave(&[(&part, prepared)], lanes, stop)?.remove(0));
         }
         let from = |&start: &Square| {
