@@ -27,7 +27,7 @@ pub(super) fn blame(error: Error, source: &str) -> Error {
     error.within(format!("in `{}`", text::excerpt(source)))
 }
 
-/// Parses an expression. If totals are allowed, each becomes a variable, numbered on from the `names`.
+/// If totals over rows are allowed, each becomes a variable, numbered on from the `names`.
 pub(super) fn parse(
     source: &str,
     names: &[&str],

@@ -49,10 +49,10 @@ pub(super) fn for_each_polling(
     stop: &Stop,
     mut step: impl FnMut(usize),
 ) -> Result<()> {
-    const BATCH: usize = 1 << 14;
-    for start in (0..count).step_by(BATCH) {
+    const STEPS_BETWEEN_POLLS: usize = 1 << 14;
+    for start in (0..count).step_by(STEPS_BETWEEN_POLLS) {
         stop.check()?;
-        (start..count.min(start + BATCH)).for_each(&mut step);
+        (start..count.min(start + STEPS_BETWEEN_POLLS)).for_each(&mut step);
     }
     Ok(())
 }

@@ -30,7 +30,7 @@ impl Drawing<'_> {
 /// A straight part of an edge, or a vertex that has no edge.
 #[derive(Clone, Copy)]
 struct EdgePart {
-    /// Indices into [`EdgeParts::points`]. Parts may meet at a common end, and otherwise only cross.
+    /// Indices into [`EdgeParts::points`]. Parts may share an end, and otherwise only cross.
     ends: [u32; 2],
     edge: u32,
 }

@@ -20,7 +20,7 @@ const STEP: u64 = 200;
 const BUDGET: (u64, u64) = (200_000_000, 10_000);
 const MOST_WORK: u64 = 10_000_000_000;
 
-/// A tour from the start of a faultless path, or `None` if the budget runs out.
+/// A tour from the start of a faultless path, or `None` if the work allowed runs out.
 pub(super) fn by_euler(
     path: KnightPath,
     goal: Goal,

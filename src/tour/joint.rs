@@ -29,8 +29,8 @@ pub(super) enum Cover {
     /// The whole of a block whose top and bottom, in the picture, are joined.
     Tube,
     /// Across a side of 4, the outer squares of one colour with the inner squares of the other. A
-    /// tour crosses between the two halves only once, so a child has a path for each, and the second
-    /// is the first upside down.
+    /// tour crosses between the two halves only once, so a child has a path for each, and the
+    /// second is the first upside down.
     Half {
         upside_down: bool,
     },

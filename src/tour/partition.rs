@@ -1,5 +1,6 @@
-//! Cutting a board into a tree of blocks. The *root* takes up the remainder of each side, and blocks
-//! of a fixed length lie in every direction from it. Each hangs on its neighbour towards the root.
+//! Cutting a board into a tree of blocks. The *root* takes up the remainder of each side, and
+//! blocks of a fixed length lie in every direction from it. Each hangs on its neighbour towards the
+//! root.
 
 use std::array;
 

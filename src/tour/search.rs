@@ -99,7 +99,7 @@ struct VertexState {
     taken: u16,
     /// Its edges that are not ruled out.
     possible: u16,
-    /// While it is an end of a piece of the cycle, the other end.
+    /// While it is an end of a path of taken edges, the other end.
     far_end: u16,
 }
 
@@ -157,7 +157,7 @@ impl<'a> PartialCycle<'a> {
         taken <= 2 && possible >= 2
     }
 
-    /// Joins two pieces of the cycle; false if they are one piece that would close too soon.
+    /// Joins two paths of taken edges; false if they are one path that would close too soon.
     fn link(&mut self, [a, b]: [usize; 2], pending: &mut Vec<Decision>) -> bool {
         self.taken += 1;
         let [far_a, far_b] = [a, b].map(|end| usize::from(self.vertices[end].far_end));

@@ -136,7 +136,7 @@ fn every_viable_start_of_a_small_box_has_a_tour() {
     assert_eq!(viable_starts_without_a_tour(boards(&["2..6x2..6x2..9"])), [""; 0]);
 }
 
-/// An odd side of 5 to 11 gives the roots that 13 or 15 does, with fewer neighbours to make room for.
+/// An odd side of 5 to 11 gives the roots that 13 or 15 does, with fewer neighbours to fit in.
 #[test]
 #[ignore = "takes a few minutes; it covers every block of every box"]
 fn every_viable_start_of_any_box_has_a_tour() {

@@ -1,8 +1,8 @@
 //! Euler's method: giving a path that can go no further a new end.
 //!
-//! If the last square is a knight's move from an earlier one, reversing all that follows the earlier
-//! one gives a path through the same squares that ends elsewhere. A rescue draws such reversals at
-//! random, and the completion of a given path steers them.
+//! If the last square is a knight's move from an earlier one, reversing all that follows the
+//! earlier one gives a path through the same squares that ends elsewhere. A rescue draws such
+//! reversals at random, and the completion of a given path steers them.
 
 use crate::board::Board;
 

@@ -38,7 +38,7 @@ impl MoveTable {
         (board.square_count() * (board.moves().count() * size_of::<u32>() + 1)) as u64
     }
 
-    /// The target of each move in turn. One that does not exist leads "nowhere", past the last index.
+    /// The target of each move in turn. A missing one leads "nowhere", past the last index.
     #[inline(always)]
     pub fn targets(&self, from: u32) -> &[u32] {
         &self.targets[from as usize * self.moves..][..self.moves]

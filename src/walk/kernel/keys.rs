@@ -104,8 +104,8 @@ pub(super) unsafe trait Instructions: Copy {
 /// Eight keys.
 ///
 /// # Safety
-/// No operation may clear the top bit of a key, and [`MoveKeys::least`] must give the index of a key
-/// whose top bit is clear: that is what keeps the knight on the board.
+/// No operation may clear the top bit of a key, and [`MoveKeys::least`] must give the index of a
+/// key whose top bit is clear: that is what keeps the knight on the board.
 pub(super) unsafe trait MoveKeys: Copy {
     /// Gives each key its rank.
     #[must_use]

@@ -47,7 +47,7 @@ unsafe impl Instructions for Portable {
     #[inline(always)]
     unsafe fn visit(self, Knight { anchor, stride, .. }: Knight<'_>) -> PortableKeys {
         let (first, phase) = locate(anchor);
-        // SAFETY: the caller's anchor is a square's, so the layout holds its quad, in aligned tiles.
+        // SAFETY: the caller's anchor is a square's, so the layout holds its quad of aligned tiles.
         unsafe {
             // Read first: a load that spans two recent stores has to wait for both.
             let keys = around(anchor, stride);

@@ -133,8 +133,8 @@ fn by_square(
     Ok(())
 }
 
-/// For how many squares the `penalties` of the eight moves go on having this pattern. With the moves
-/// sorted, that takes seven comparisons a square.
+/// For how many squares the `penalties` of the eight moves go on having this pattern. With the
+/// moves sorted, that takes seven comparisons a square.
 fn stretch(penalties: [&[Penalty]; 8], pattern: RankPattern) -> usize {
     let (mut sorted, mut places, mut ties_previous) =
         (penalties, [0, 1, 2, 3, 4, 5, 6, 7], [false; 8]);

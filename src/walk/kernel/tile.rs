@@ -1,8 +1,8 @@
 //! Cells in tiles of four columns by four rows, and what a step does to them on any board.
 //!
 //! A knight's moves stay within five columns and five rows, which always lie in two tiles by two:
-//! a *quad*. The knight is known by its *anchor*: the cell at the lower left of those 25. An anchor's
-//! place in its tile is its *phase*, and decides where in the quad each neighbour is.
+//! a *quad*. The knight is known by its *anchor*: the cell at the lower left of those 25. An
+//! anchor's place in its tile is its *phase*, and decides where in the quad each neighbour is.
 
 use crate::board::Move;
 
