@@ -48,5 +48,6 @@ pub use board::{Board, Goal, Square};
 pub use distance::{corner_distance, knight_distance};
 pub use error::{Error, Result};
 pub use walk::{
-    Candidate, CustomCriterion, Heuristic, Kernel, Method, Rescue, Sweep, Tally, register_criterion,
+    Candidate, CustomCriterion, Heuristic, Kernel, Rescue, RescueMethod, Sweep, Tally,
+    register_criterion,
 };

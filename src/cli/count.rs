@@ -8,7 +8,7 @@ use super::machine::Machine;
 use super::progress::Progress;
 use super::{Status, say};
 use crate::board::{Board, Goal};
-use crate::count::{Cost, Counter, Method};
+use crate::count::{Cost, CountMethod, Counter};
 use crate::error::{Error, ErrorKind, Result};
 use crate::kind::Plan;
 use crate::kind::count::{Census, Question, Tally, Total};
@@ -49,13 +49,13 @@ pub(super) struct Args {
     per_start: bool,
     /// How to count: auto, sweep or halves. Each of the last two is a check on the other
     #[arg(long, default_value = "auto", value_parser = method)]
-    method: Method,
+    method: CountMethod,
     #[command(flatten)]
     machine: Machine,
 }
 
-fn method(word: &str) -> Result<Method> {
-    parse::choice("method", word, Method::NAMES)
+fn method(word: &str) -> Result<CountMethod> {
+    parse::choice("method", word, CountMethod::NAMES)
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {

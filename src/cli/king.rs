@@ -13,7 +13,8 @@ use crate::error::{Error, Result};
 use crate::format::graph::{Export, GraphFormat};
 use crate::kind::king::spell_degrees;
 use crate::king::{
-    self, Basis, Census, Certificate, Graph, KinggraphCensus, Layout, Squaregraph, formula,
+    self, Basis, Certificate, EdgeList, KingCensus, KingLayout, KinggraphCensus, Squaregraph,
+    formula,
 };
 use crate::stop::Stop;
 use crate::{files, text};
@@ -89,7 +90,7 @@ fn of_board(board: Board, args: &Args) -> Result<Vec<String>> {
         draw(board, args.drawing.unwrap_or(Drawing::Best), path)?;
     }
     if let Some(format) = args.format {
-        let build = if args.knight { Graph::of_knight_moves } else { Graph::of_king_moves };
+        let build = if args.knight { EdgeList::of_knight_moves } else { EdgeList::of_king_moves };
         let chessboard = Chessboard::new(board);
         let export = Export {
             graph: &build(board, &stop)?,
@@ -98,7 +99,7 @@ fn of_board(board: Board, args: &Args) -> Result<Vec<String>> {
         };
         return export::print(&export, format).map(|()| Vec::new());
     }
-    let census = Census::of(board, &stop)?;
+    let census = KingCensus::of(board, &stop)?;
     let search = Certificate::seconds(board).filter(|_| args.certify);
     let certificate = search.map(|_| Certificate::of(board, &stop)).transpose()?;
     print_census(board, &census, certificate)?;
@@ -108,12 +109,12 @@ fn of_board(board: Board, args: &Args) -> Result<Vec<String>> {
 fn draw(board: Board, drawing: Drawing, path: &Path) -> Result<()> {
     Sketch::check_size(formula::edges(board))?;
     let layout = match drawing {
-        Drawing::Straight => Layout::Straight,
-        Drawing::Rerouted => Layout::Rerouted,
-        Drawing::Best => Layout::best(board),
+        Drawing::Straight => KingLayout::Straight,
+        Drawing::Rerouted => KingLayout::Rerouted,
+        Drawing::Best => KingLayout::best(board),
     };
     let stop = Stop::default();
-    let graph = Graph::of_king_moves(board, &stop)?;
+    let graph = EdgeList::of_king_moves(board, &stop)?;
     let drawing = layout.draw(board, &graph).ok_or_else(|| {
         Error::new(format!(
             "{board} has no {} drawing, which needs {}",
@@ -125,12 +126,12 @@ fn draw(board: Board, drawing: Drawing, path: &Path) -> Result<()> {
     Sketch::of(&drawing, &stop)?.diagram().save(path)
 }
 
-fn print_census(board: Board, census: &Census, certificate: Option<Certificate>) -> Result<()> {
+fn print_census(board: Board, census: &KingCensus, certificate: Option<Certificate>) -> Result<()> {
     let mut edges = format!("{}; 4mn - 3(m+n) + 2 = {}", census.edges, formula::edges(board));
     edges.extend(formula::square_edges(board).map(|square| format!("; (2n-2)(2n-1) = {square}")));
     let verdict = if census.constructions_agree { "agree" } else { "DIFFER" };
-    let best = Layout::best(board);
-    let crossings = |count: Option<u64>, layout: Layout| {
+    let best = KingLayout::best(board);
+    let crossings = |count: Option<u64>, layout: KingLayout| {
         count.map_or_else(
             || format!("not drawn: it needs {}", layout.needs()),
             |count| count.to_string(),
@@ -154,7 +155,7 @@ fn print_census(board: Board, census: &Census, certificate: Option<Certificate>)
         ("degree:vertices", spell_degrees(&census.degrees)),
         ("constructions", format!("king moves, strong product and map graph {verdict}")),
         ("crossings, straight", census.straight.to_string()),
-        ("crossings, rerouted", crossings(census.rerouted, Layout::Rerouted)),
+        ("crossings, rerouted", crossings(census.rerouted, KingLayout::Rerouted)),
         ("crossings, best", format!("{} ({})", crossings(census.best, best), best.name())),
         ("crossing number", format!("{number}: {grounds}")),
     ])

@@ -14,8 +14,8 @@ use crate::parse;
 use crate::runner::Resources;
 use crate::stop::Stop;
 use crate::text;
-use crate::tour::{self, Job, Outcome, Source};
-use crate::walk::{Heuristic, Method, Rescue};
+use crate::tour::{self, Origin, TourOutcome, TourSpec};
+use crate::walk::{Heuristic, Rescue, RescueMethod};
 
 /// Find a knight's tour, or the reason that there is none
 #[derive(clap::Args)]
@@ -84,9 +84,9 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     require_memory(&job)?;
     let product = job.run(&Stop::default())?;
     let status = match product.outcome {
-        Outcome::Tour => Status::Done,
-        Outcome::Impossible | Outcome::Stuck => Status::No,
-        Outcome::GaveUp => Status::Unfinished,
+        TourOutcome::Tour => Status::Done,
+        TourOutcome::Impossible | TourOutcome::Stuck => Status::No,
+        TourOutcome::GaveUp => Status::Unfinished,
     };
     let mut printed = Ok(());
     if product.path.len() > 0 {
@@ -104,35 +104,35 @@ pub(super) fn run(args: &Args) -> Result<Status> {
 }
 
 impl Args {
-    fn job(&self, board: Board) -> Result<Job> {
+    fn job(&self, board: Board) -> Result<TourSpec> {
         let start = self.start.as_deref().map(|start| tour::start(board, start)).transpose()?;
         let goal = if self.closed { Goal::Closed } else { Goal::Open };
         let source = if let Some(rule) = &self.heuristic {
-            Source::Walk(self.heuristic(rule)?, self.trial.unwrap_or(0))
+            Origin::Walk(self.heuristic(rule)?, self.trial.unwrap_or(0))
         } else if self.trial.is_some() || self.rescue.is_some() {
             return Err(Error::new("--trial and --rescue belong to a greedy walk")
                 .fix("name its rule, as in --heuristic warnsdorff"));
         } else if let Some(symmetry) = &self.symmetry {
-            Source::Symmetric(symmetry.parse()?)
+            Origin::Symmetric(symmetry.parse()?)
         } else if let Some(file) = &self.complete {
             let path = Written::only_path(read_paths(file, Some(board))?);
-            Source::Path(path.map_err(|error| error.at(file.display()))?)
+            Origin::Path(path.map_err(|error| error.at(file.display()))?)
         } else {
-            Source::Any
+            Origin::Any
         };
-        Job::new(board, start, goal, self.seed, source)
+        TourSpec::new(board, start, goal, self.seed, source)
     }
 
     fn heuristic(&self, rule: &str) -> Result<Heuristic> {
         let heuristic: Heuristic = rule.parse()?;
         let Some(method) = &self.rescue else { return Ok(heuristic) };
-        let method = parse::choice("rescue", method, &Method::NAMED)?;
+        let method = parse::choice("rescue", method, &RescueMethod::NAMED)?;
         let budget = self.budget.unwrap_or(Rescue::DEFAULT_BUDGET);
         heuristic.with_rescue(Rescue { method, budget })
     }
 }
 
-fn require_memory(job: &Job) -> Result<()> {
+fn require_memory(job: &TourSpec) -> Result<()> {
     let (needed, free) = (job.memory(), Resources::detect(None, None).memory);
     if needed <= free {
         return Ok(());

@@ -20,8 +20,8 @@ use crate::text;
 
 pub(crate) use backtrack::Backtracking;
 pub(crate) use halves::Halves;
-pub(crate) use sweep::{Progress, Strip};
-pub(crate) use symmetric::{SymmetricTours, Symmetry};
+pub(crate) use sweep::{Strip, SweepState};
+pub(crate) use symmetric::{Isometry, SymmetricTours};
 
 /// The greatest shorter side of a board whose tours can be counted.
 const WIDEST: u32 = 8;
@@ -30,7 +30,7 @@ const LONGEST: u32 = 10_000;
 
 /// A way of counting that can be asked for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Method {
+pub(crate) enum CountMethod {
     /// The quicker of the two, unless it needs much memory.
     #[default]
     Auto,
@@ -38,8 +38,8 @@ pub(crate) enum Method {
     Halves,
 }
 
-impl Method {
-    pub const NAMES: &[(&str, Method)] =
+impl CountMethod {
+    pub const NAMES: &[(&str, CountMethod)] =
         &[("auto", Self::Auto), ("sweep", Self::Sweep), ("halves", Self::Halves)];
 }
 
@@ -63,7 +63,7 @@ pub(crate) enum Counter {
 }
 
 impl Counter {
-    pub fn new(board: Board, goal: Goal, method: Method) -> Result<Counter> {
+    pub fn new(board: Board, goal: Goal, method: CountMethod) -> Result<Counter> {
         board.require_rectangle("counting")?;
         if let Some(obstacle) = board.obstacle(goal) {
             return Ok(Counter::Impossible(obstacle));
@@ -82,14 +82,14 @@ impl Counter {
         let halves = || Counter::Halves(Halves::new(standing, goal));
         let sweep = || Counter::Sweep(Strip::new(standing, goal));
         match method {
-            Method::Halves if !can_halve => {
+            CountMethod::Halves if !can_halve => {
                 let limit = Halves::LENGTHS.end();
                 Err(Error::new(format!("{board} is too long for the method `halves`"))
                     .fix(format!("keep both sides to {limit}, or use the method `auto`")))
             }
-            Method::Halves => Ok(halves()),
-            Method::Auto if can_halve && halves_are_better(standing, goal) => Ok(halves()),
-            Method::Auto | Method::Sweep => Ok(sweep()),
+            CountMethod::Halves => Ok(halves()),
+            CountMethod::Auto if can_halve && halves_are_better(standing, goal) => Ok(halves()),
+            CountMethod::Auto | CountMethod::Sweep => Ok(sweep()),
         }
     }
 
@@ -160,7 +160,7 @@ mod tests {
     use crate::stop::Stop;
 
     fn by_sweep(board: Board, goal: Goal) -> BigUint {
-        let (strip, mut progress) = (Strip::new(upright(board), goal), Progress::default());
+        let (strip, mut progress) = (Strip::new(upright(board), goal), SweepState::default());
         while progress.steps() < strip.steps() {
             strip.advance(&mut progress, &Stop::default()).unwrap();
         }
@@ -209,7 +209,7 @@ mod tests {
     #[test]
     fn a_board_is_swept_when_that_is_quicker_and_needs_little_memory() {
         let method = |board: &str, goal| {
-            Counter::new(board.parse().unwrap(), goal, Method::Auto).unwrap().to_string()
+            Counter::new(board.parse().unwrap(), goal, CountMethod::Auto).unwrap().to_string()
         };
         assert_eq!(["7x10", "3x10"].map(|board| method(board, Goal::Closed)), ["sweep"; 2]);
         assert_eq!(["8x8", "8x10"].map(|board| method(board, Goal::Closed)), ["halves"; 2]);

@@ -10,7 +10,7 @@ use crate::stop::Stop;
 
 named_enum! {
     /// A rotation or reflection. One stands for both quarter turns, and one for both diagonals.
-    pub(crate) enum Symmetry {
+    pub(crate) enum Isometry {
         HalfTurn = "half-turn",
         QuarterTurn = "quarter-turn",
         LeftRight = "left-right",
@@ -19,9 +19,9 @@ named_enum! {
     }
 }
 
-impl Symmetry {
+impl Isometry {
     fn needs_square(self) -> bool {
-        matches!(self, Symmetry::QuarterTurn | Symmetry::Diagonal)
+        matches!(self, Isometry::QuarterTurn | Isometry::Diagonal)
     }
 
     /// How many of the board's symmetries it stands for.
@@ -32,11 +32,11 @@ impl Symmetry {
     pub(super) fn apply(self, board: Board, Square { x, y, .. }: Square) -> Square {
         let (far_x, far_y) = (board.width() + 1 - x, board.height() + 1 - y);
         match self {
-            Symmetry::HalfTurn => Square::new(far_x, far_y),
-            Symmetry::QuarterTurn => Square::new(y, far_x),
-            Symmetry::LeftRight => Square::new(far_x, y),
-            Symmetry::TopBottom => Square::new(x, far_y),
-            Symmetry::Diagonal => Square::new(y, x),
+            Isometry::HalfTurn => Square::new(far_x, far_y),
+            Isometry::QuarterTurn => Square::new(y, far_x),
+            Isometry::LeftRight => Square::new(far_x, y),
+            Isometry::TopBottom => Square::new(x, far_y),
+            Isometry::Diagonal => Square::new(y, x),
         }
     }
 }
@@ -53,9 +53,9 @@ impl SymmetricTours {
     }
 
     /// The symmetries that the board has.
-    pub fn symmetries(self) -> impl Iterator<Item = Symmetry> {
+    pub fn symmetries(self) -> impl Iterator<Item = Isometry> {
         let square = self.board.width() == self.board.height();
-        Symmetry::ALL.into_iter().filter(move |symmetry| square || !symmetry.needs_square())
+        Isometry::ALL.into_iter().filter(move |symmetry| square || !symmetry.needs_square())
     }
 
     /// An estimate of the time for one symmetry.
@@ -64,7 +64,7 @@ impl SymmetricTours {
     }
 
     /// The undirected closed tours that `symmetry` leaves unchanged.
-    pub fn fixed_by(self, symmetry: Symmetry, stop: &Stop) -> Result<u64> {
+    pub fn fixed_by(self, symmetry: Isometry, stop: &Stop) -> Result<u64> {
         let board = self.board;
         if board.obstacle(Goal::Closed).is_some() {
             return Ok(0);
@@ -76,7 +76,7 @@ impl SymmetricTours {
     /// The closed tours that differ however the board is turned or reflected, from the number of
     /// `all` and the number that each symmetry `fixes` (Burnside's lemma). `None` if those numbers
     /// cannot all be right.
-    pub fn classes(all: &BigUint, fixes: &[(Symmetry, u64)]) -> Option<BigUint> {
+    pub fn classes(all: &BigUint, fixes: &[(Isometry, u64)]) -> Option<BigUint> {
         let (mut sum, mut order) = (all.clone(), 1);
         for &(symmetry, tours) in fixes {
             sum += BigUint::from(tours) * symmetry.multiplicity();
@@ -215,7 +215,7 @@ mod tests {
         }
     }
 
-    fn fixes(board: Board) -> Vec<(Symmetry, u64)> {
+    fn fixes(board: Board) -> Vec<(Isometry, u64)> {
         let search = SymmetricTours::new(board).unwrap();
         let count = |symmetry| search.fixed_by(symmetry, &Stop::default()).unwrap();
         search.symmetries().map(|symmetry| (symmetry, count(symmetry))).collect()

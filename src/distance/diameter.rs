@@ -12,7 +12,7 @@ use crate::stop::Stop;
 
 /// A rectangle's distances. `None` stands for a distance that no route makes finite.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Survey {
+pub(crate) struct BoardDistances {
     pub corner_to_corner: Option<u32>,
     /// The number of squares that can be reached from 1,1, itself included.
     pub reachable: u64,
@@ -22,15 +22,15 @@ pub(crate) struct Survey {
     pub diameter: Option<u32>,
 }
 
-impl Survey {
-    pub fn of(board: Board, stop: &Stop) -> Result<Survey> {
+impl BoardDistances {
+    pub fn of(board: Board, stop: &Stop) -> Result<BoardDistances> {
         let (reachable, furthest) = {
             let (mut search, mut squares) = (LevelSearch::new(board, Square::CORNER, stop), 1);
             while search.advance_visiting(|_, _| squares += 1)? {}
             (squares, search.distance())
         };
         let corner_eccentricity = (reachable == board.square_count() as u64).then_some(furthest);
-        Ok(Survey {
+        Ok(BoardDistances {
             corner_to_corner: corner_to_corner(board, stop)?,
             reachable,
             corner_eccentricity,
@@ -96,13 +96,13 @@ mod tests {
                 let board = Board::rectangle(width, height).unwrap();
                 let maps: Vec<_> =
                     board.squares().map(|from| map(board, from, &stop).unwrap()).collect();
-                let plain = Survey {
+                let plain = BoardDistances {
                     corner_to_corner: maps[0][maps.len() - 1],
                     reachable: maps[0].iter().flatten().count() as u64,
                     corner_eccentricity: greatest(&maps[0]),
                     diameter: greatest(&maps.concat()),
                 };
-                assert_eq!(Survey::of(board, &stop), Ok(plain), "{board}");
+                assert_eq!(BoardDistances::of(board, &stop), Ok(plain), "{board}");
             }
         }
     }

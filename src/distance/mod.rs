@@ -10,7 +10,7 @@ mod tiles;
 
 pub use corners::corner_distance;
 pub(crate) use corners::corner_to_corner;
-pub(crate) use diameter::Survey;
+pub(crate) use diameter::BoardDistances;
 pub(crate) use route::{Leg, Route, ShortestRoutes};
 pub use search::knight_distance;
 pub(crate) use search::{map, memory};

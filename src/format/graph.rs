@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::king::Graph;
+use crate::king::EdgeList;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum GraphFormat {
@@ -13,7 +13,7 @@ pub(crate) enum GraphFormat {
 
 /// A graph with a name and a place for each vertex. No name needs escaping in any of the formats.
 pub(crate) struct Export<'a> {
-    pub graph: &'a Graph,
+    pub graph: &'a EdgeList,
     pub name: &'a dyn Fn(usize) -> String,
     pub place: &'a dyn Fn(usize) -> (f64, f64),
 }

@@ -3,7 +3,7 @@
 use super::{Context, Kind};
 use crate::board::{Board, Square};
 use crate::chart::{Chart, Y};
-use crate::distance::{self, Survey};
+use crate::distance::{self, BoardDistances};
 use crate::error::{Error, Result};
 use crate::format::keys::Keys;
 use crate::format::table::Tables;
@@ -72,12 +72,12 @@ fn plan(keys: &Keys, _: &Context) -> Result<Box<dyn Plan>> {
     Ok(Box::new(Distances { boards, maps }))
 }
 
-fn survey(board: Board) -> Unit<'static, Survey> {
+fn survey(board: Board) -> Unit<'static, BoardDistances> {
     // The diameter takes a few searches on a square board, and more the more oblong the board is.
     let (short, long) = (board.width().min(board.height()), board.width().max(board.height()));
     let searches = 10.0 + f64::from(short).min(f64::from(long - short));
     let seconds = 2e-5 + searches * (2e-9 * board.square_count() as f64 + 2e-8 * f64::from(long));
-    Unit::new(format!("survey {board}"), seconds, move |work| Survey::of(board, work.stop))
+    Unit::new(format!("survey {board}"), seconds, move |work| BoardDistances::of(board, work.stop))
         .about(board)
         .memory(distance::memory(board))
 }

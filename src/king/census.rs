@@ -5,7 +5,7 @@ use std::fmt::Debug;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Certificate, Graph, Layout, formula};
+use super::{Certificate, EdgeList, KingLayout, formula};
 use crate::board::Board;
 use crate::error::{Error, Result};
 use crate::named::named_enum;
@@ -27,7 +27,7 @@ pub(crate) fn check_size(board: Board) -> Result<()> {
 
 /// Counts made on the graph and its drawings.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Census {
+pub(crate) struct KingCensus {
     pub vertices: u64,
     pub edges: u64,
     /// Whether king moves, the strong product of paths and touching squares gave the same edges.
@@ -36,7 +36,7 @@ pub(crate) struct Census {
     pub degrees: BTreeMap<u32, u64>,
     pub straight: u64,
     pub rerouted: Option<u64>,
-    /// The crossings of [`Layout::best`], unless the board is too long for it.
+    /// The crossings of [`KingLayout::best`], unless the board is too long for it.
     pub best: Option<u64>,
 }
 
@@ -54,39 +54,39 @@ named_enum! {
     }
 }
 
-impl Census {
-    /// About the most bytes that [`Census::of`] takes.
+impl KingCensus {
+    /// About the most bytes that [`KingCensus::of`] takes.
     pub fn memory(board: Board) -> u64 {
         160 * board.square_count() as u64
     }
 
-    /// About how long [`Census::of`] takes.
+    /// About how long [`KingCensus::of`] takes.
     pub fn seconds(board: Board) -> f64 {
         let squares = board.square_count() as f64;
-        let nested = if Layout::Nested.fits(board) { 1e-8 * squares * squares } else { 0.0 };
+        let nested = if KingLayout::Nested.fits(board) { 1e-8 * squares * squares } else { 0.0 };
         2e-5 + 1.4e-6 * squares + nested
     }
 
     /// `board` is a rectangle that passes [`check_size`].
-    pub fn of(board: Board, stop: &Stop) -> Result<Census> {
-        let graph = Graph::of_king_moves(board, stop)?;
-        let (across, up) = (Graph::path(board.width()), Graph::path(board.height()));
+    pub fn of(board: Board, stop: &Stop) -> Result<KingCensus> {
+        let graph = EdgeList::of_king_moves(board, stop)?;
+        let (across, up) = (EdgeList::path(board.width()), EdgeList::path(board.height()));
         let is_product = graph == across.strong_product(&up, stop)?;
-        let is_map = graph == Graph::of_touching_squares(board, stop)?;
-        let count = |layout: Layout| {
+        let is_map = graph == EdgeList::of_touching_squares(board, stop)?;
+        let count = |layout: KingLayout| {
             layout.draw(board, &graph).map(|drawing| drawing.count_crossings(stop)).transpose()
         };
-        let (straight, rerouted) = (count(Layout::Straight)?, count(Layout::Rerouted)?);
-        Ok(Census {
+        let (straight, rerouted) = (count(KingLayout::Straight)?, count(KingLayout::Rerouted)?);
+        Ok(KingCensus {
             vertices: graph.vertex_count() as u64,
             edges: graph.edges().len() as u64,
             constructions_agree: is_product && is_map,
             degrees: graph.degree_distribution(stop)?,
             straight: straight.expect("every board has a straight drawing"),
             rerouted,
-            best: match Layout::best(board) {
-                Layout::Straight => straight,
-                Layout::Rerouted => rerouted,
+            best: match KingLayout::best(board) {
+                KingLayout::Straight => straight,
+                KingLayout::Rerouted => rerouted,
                 special => count(special)?,
             },
         })
@@ -143,9 +143,9 @@ pub(super) fn differs<T: PartialEq + Debug>(
 mod tests {
     use super::*;
 
-    fn census(width: u32, height: u32) -> (Board, Census) {
+    fn census(width: u32, height: u32) -> (Board, KingCensus) {
         let board = Board::rectangle(width, height).unwrap();
-        (board, Census::of(board, &Stop::default()).unwrap())
+        (board, KingCensus::of(board, &Stop::default()).unwrap())
     }
 
     #[test]
@@ -162,7 +162,7 @@ mod tests {
     #[test]
     fn a_wrong_count_is_named() {
         let (board, right) = census(8, 8);
-        let wrong = Census { rerouted: Some(44), constructions_agree: false, ..right };
+        let wrong = KingCensus { rerouted: Some(44), constructions_agree: false, ..right };
         assert_eq!(
             wrong.disagreements(board, None),
             ["the three constructions differ", "rerouted crossings: counted 44, but expected 45"]

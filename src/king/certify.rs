@@ -10,8 +10,8 @@ use rustc_hash::FxHashMap;
 use rustworkx_core::planar::is_planar;
 use serde::{Deserialize, Serialize};
 
-use super::graph::{Edge, Graph};
-use super::{Layout, formula};
+use super::graph::{Edge, EdgeList};
+use super::{KingLayout, formula};
 use crate::board::Board;
 use crate::error::{Error, Result};
 use crate::stop::Stop;
@@ -46,8 +46,9 @@ impl Certificate {
 
     /// Counts the best drawing's crossings, and asks for one fewer until that is impossible.
     pub fn of(board: Board, stop: &Stop) -> Result<Certificate> {
-        let graph = Graph::of_king_moves(board, stop)?;
-        let drawing = Layout::best(board).draw(board, &graph).expect("a small board can be drawn");
+        let graph = EdgeList::of_king_moves(board, stop)?;
+        let drawing =
+            KingLayout::best(board).draw(board, &graph).expect("a small board can be drawn");
         let mut crossing_number = drawing.count_crossings(stop)?;
         while crossing_number > 0 && can_be_drawn(&graph, crossing_number - 1, stop)? {
             crossing_number -= 1;
@@ -57,7 +58,7 @@ impl Certificate {
 }
 
 /// Whether `graph` has a drawing with at most `crossings`.
-fn can_be_drawn(graph: &Graph, crossings: u64, stop: &Stop) -> Result<bool> {
+fn can_be_drawn(graph: &EdgeList, crossings: u64, stop: &Stop) -> Result<bool> {
     let mut search = CrossingSearch { known: FxHashMap::default(), stop };
     search.can_be_drawn(graph.edges().to_vec(), crossings)
 }
@@ -142,12 +143,12 @@ mod tests {
     use super::*;
     use crate::king::graph::all_pairs;
 
-    fn crossing_number(graph: &Graph) -> u64 {
+    fn crossing_number(graph: &EdgeList) -> u64 {
         (0..).find(|&crossings| can_be_drawn(graph, crossings, &Stop::default()).unwrap()).unwrap()
     }
 
-    fn graph(edges: impl Iterator<Item = (u32, u32)>) -> Graph {
-        Graph::of_edges(&edges.collect::<Vec<_>>())
+    fn graph(edges: impl Iterator<Item = (u32, u32)>) -> EdgeList {
+        EdgeList::of_edges(&edges.collect::<Vec<_>>())
     }
 
     #[test]
@@ -169,7 +170,7 @@ mod tests {
     fn the_search_alone_finds_the_crossing_numbers_of_small_boards() {
         let of_board = |(width, height)| {
             let board = Board::rectangle(width, height).unwrap();
-            crossing_number(&Graph::of_king_moves(board, &Stop::default()).unwrap())
+            crossing_number(&EdgeList::of_king_moves(board, &Stop::default()).unwrap())
         };
         assert_eq!([(3, 3), (3, 4), (3, 5), (3, 6), (4, 4)].map(of_board), [0, 1, 2, 3, 4]);
     }

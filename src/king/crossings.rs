@@ -169,13 +169,13 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::king::graph::{Graph, all_pairs};
+    use crate::king::graph::{EdgeList, all_pairs};
 
     fn count(points: &[(i32, i32)], edges: &[(u32, u32)], bends: &[(i32, i32)]) -> Result<u64> {
         let place = |points: &[(i32, i32)]| -> Vec<Point> {
             points.iter().map(|&(x, y)| Point::new(x, y)).collect()
         };
-        let graph = Graph::of_edges(edges);
+        let graph = EdgeList::of_edges(edges);
         let mut drawing = Drawing::straight(&graph, place(&points[..graph.vertex_count()]));
         if !bends.is_empty() {
             drawing.bend(0, 1, &place(bends));
@@ -225,7 +225,7 @@ mod tests {
             edges in vec((0..16u32, 0..16u32), 1..24),
             cells in 4..4000usize,
         ) {
-            let graph = Graph::of_edges(&edges);
+            let graph = EdgeList::of_edges(&edges);
             let points = points.iter().map(|&(x, y)| Point::new(x / scale, y / scale));
             let drawing = Drawing::straight(&graph, points.take(graph.vertex_count()).collect());
             if let Ok(parts) = EdgeParts::of(&drawing, &Stop::default()) {

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::geometry::Point;
-use super::graph::{Edge, Graph};
+use super::graph::{Edge, EdgeList};
 
 pub(crate) struct Drawing<'a> {
-    pub(super) graph: &'a Graph,
+    pub(super) graph: &'a EdgeList,
     /// One for each vertex.
     pub(super) points: Vec<Point>,
     /// The bends of the edges that are not straight, from the lower vertex to the higher.
@@ -14,7 +14,7 @@ pub(crate) struct Drawing<'a> {
 }
 
 impl<'a> Drawing<'a> {
-    pub(super) fn straight(graph: &'a Graph, points: Vec<Point>) -> Drawing<'a> {
+    pub(super) fn straight(graph: &'a EdgeList, points: Vec<Point>) -> Drawing<'a> {
         assert_eq!(points.len(), graph.vertex_count());
         Drawing { graph, points, bends: BTreeMap::new() }
     }

@@ -12,20 +12,20 @@ pub(crate) type Edge = [u32; 2];
 
 /// A simple graph. A board's vertices are numbered as in [`Board::squares`].
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Graph {
+pub(crate) struct EdgeList {
     vertex_count: usize,
     /// Sorted, so that equal graphs compare equal.
     edges: Vec<Edge>,
 }
 
-impl Graph {
+impl EdgeList {
     /// The graph of the pairs that each of `0..sources` gives. Loops and repeats are dropped.
     pub(super) fn gather<I: Iterator<Item = (u32, u32)>>(
         vertex_count: usize,
         sources: usize,
         stop: &Stop,
         pairs: impl Fn(usize) -> I,
-    ) -> Result<Graph> {
+    ) -> Result<EdgeList> {
         let higher = Buckets::gather(vertex_count, sources, stop, |source| {
             pairs(source).filter(|(a, b)| a != b).map(|(a, b)| (a.min(b), a.max(b)))
         })?;
@@ -36,15 +36,15 @@ impl Graph {
             ends.dedup();
             edges.extend(ends.iter().map(|&end| [vertex as u32, end]));
         })?;
-        Ok(Graph { vertex_count, edges })
+        Ok(EdgeList { vertex_count, edges })
     }
 
     /// Squares are joined when a king can move between them.
-    pub fn of_king_moves(board: Board, stop: &Stop) -> Result<Graph> {
+    pub fn of_king_moves(board: Board, stop: &Stop) -> Result<EdgeList> {
         const STEPS: [(i32, i32); 8] =
             [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
         let (width, height) = (board.width(), board.height());
-        Graph::gather(board.square_count(), board.square_count(), stop, |from| {
+        EdgeList::gather(board.square_count(), board.square_count(), stop, |from| {
             let (x, y) = (from as u32 % width, from as u32 / width);
             STEPS.iter().filter_map(move |&(dx, dy)| {
                 let (x, y) = (x.wrapping_add_signed(dx), y.wrapping_add_signed(dy));
@@ -54,29 +54,29 @@ impl Graph {
     }
 
     /// Squares are joined when a knight can move between them.
-    pub fn of_knight_moves(board: Board, stop: &Stop) -> Result<Graph> {
-        Graph::gather(board.square_count(), board.square_count(), stop, |from| {
+    pub fn of_knight_moves(board: Board, stop: &Stop) -> Result<EdgeList> {
+        EdgeList::gather(board.square_count(), board.square_count(), stop, |from| {
             let moves = board.neighbours(board.square(from));
             moves.map(move |(_, to)| (from as u32, board.index(to) as u32))
         })
     }
 
-    pub(super) fn path(vertex_count: u32) -> Graph {
+    pub(super) fn path(vertex_count: u32) -> EdgeList {
         let edges = (1..vertex_count).map(|vertex| [vertex - 1, vertex]).collect();
-        Graph { vertex_count: vertex_count as usize, edges }
+        EdgeList { vertex_count: vertex_count as usize, edges }
     }
 
     /// Pairs of vertices are joined when they are equal or adjacent in each factor.
-    pub(super) fn strong_product(&self, other: &Graph, stop: &Stop) -> Result<Graph> {
+    pub(super) fn strong_product(&self, other: &EdgeList, stop: &Stop) -> Result<EdgeList> {
         // A vertex is an edge of length 0 here. Two edges, one from each factor, give two diagonals.
-        let spans = |graph: &Graph| -> Vec<Edge> {
+        let spans = |graph: &EdgeList| -> Vec<Edge> {
             let vertices = (0..graph.vertex_count as u32).map(|vertex| [vertex; 2]);
             vertices.chain(graph.edges.iter().copied()).collect()
         };
         let (first, second) = (spans(self), spans(other));
         let pair = |a: u32, b: u32| b * self.vertex_count as u32 + a;
         let vertex_count = self.vertex_count * other.vertex_count;
-        Graph::gather(vertex_count, first.len() * second.len(), stop, |source| {
+        EdgeList::gather(vertex_count, first.len() * second.len(), stop, |source| {
             let ([a, b], [c, d]) = (first[source % first.len()], second[source / first.len()]);
             [(pair(a, c), pair(b, d)), (pair(a, d), pair(b, c))].into_iter()
         })
@@ -84,7 +84,7 @@ impl Graph {
 
     /// Squares are joined when, as regions of the plane, they share a point. Two that share a side
     /// share its ends, so the corners are the only points to look at.
-    pub(super) fn of_touching_squares(board: Board, stop: &Stop) -> Result<Graph> {
+    pub(super) fn of_touching_squares(board: Board, stop: &Stop) -> Result<EdgeList> {
         let per_line = board.width() + 1;
         let points = per_line as usize * (board.height() as usize + 1);
         let around = Buckets::gather(points, board.square_count(), stop, |region| {
@@ -94,7 +94,7 @@ impl Graph {
                 ((square.y - down) * per_line + square.x - left, region as u32)
             })
         })?;
-        Graph::gather(board.square_count(), points, stop, |point| all_pairs(around.get(point)))
+        EdgeList::gather(board.square_count(), points, stop, |point| all_pairs(around.get(point)))
     }
 
     pub fn vertex_count(&self) -> usize {
@@ -126,10 +126,10 @@ pub(super) fn all_pairs(items: &[u32]) -> impl Iterator<Item = (u32, u32)> {
 }
 
 #[cfg(test)]
-impl Graph {
-    pub(super) fn of_edges(edges: &[(u32, u32)]) -> Graph {
+impl EdgeList {
+    pub(super) fn of_edges(edges: &[(u32, u32)]) -> EdgeList {
         let vertex_count = edges.iter().map(|&(a, b)| a.max(b) as usize + 1).max().unwrap_or(0);
-        Graph::gather(vertex_count, 1, &Stop::default(), |_| edges.iter().copied()).unwrap()
+        EdgeList::gather(vertex_count, 1, &Stop::default(), |_| edges.iter().copied()).unwrap()
     }
 }
 
@@ -140,16 +140,16 @@ mod tests {
     #[test]
     fn the_chessboard_has_its_known_graphs() {
         let (board, stop) = (Board::rectangle(8, 8).unwrap(), Stop::default());
-        let king = Graph::of_king_moves(board, &stop).unwrap();
+        let king = EdgeList::of_king_moves(board, &stop).unwrap();
         assert_eq!(king.edges().len(), 210);
         assert_eq!(king.degree_distribution(&stop), Ok([(3, 4), (5, 24), (8, 36)].into()));
-        assert_eq!(Graph::of_knight_moves(board, &stop).unwrap().edges().len(), 168);
+        assert_eq!(EdgeList::of_knight_moves(board, &stop).unwrap().edges().len(), 168);
     }
 
     #[test]
     fn the_strong_product_of_complete_graphs_is_complete() {
-        let triangle = Graph::of_edges(&[(0, 1), (1, 2), (2, 0)]);
-        let product = triangle.strong_product(&Graph::path(2), &Stop::default()).unwrap();
-        assert_eq!(product, Graph::of_edges(&Vec::from_iter(all_pairs(&[0, 1, 2, 3, 4, 5]))));
+        let triangle = EdgeList::of_edges(&[(0, 1), (1, 2), (2, 0)]);
+        let product = triangle.strong_product(&EdgeList::path(2), &Stop::default()).unwrap();
+        assert_eq!(product, EdgeList::of_edges(&Vec::from_iter(all_pairs(&[0, 1, 2, 3, 4, 5]))));
     }
 }

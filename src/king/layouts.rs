@@ -3,7 +3,7 @@
 use super::drawing::Drawing;
 use super::formula::sides;
 use super::geometry::Point;
-use super::graph::Graph;
+use super::graph::EdgeList;
 use crate::board::{Board, Square};
 use crate::named::named_enum;
 
@@ -15,7 +15,7 @@ const MAX_NESTED_LENGTH: u64 = 2000;
 
 named_enum! {
     /// A way to draw a king's graph.
-    pub(crate) enum Layout {
+    pub(crate) enum KingLayout {
         /// Each vertex on its square, and each edge straight.
         Straight = "straight",
         /// As straight, but each corner's two nearest neighbours are joined round the outside.
@@ -27,47 +27,47 @@ named_enum! {
     }
 }
 
-impl Layout {
-    /// The layout with the fewest crossings known, whether or not it [fits](Layout::fits).
-    pub fn best(board: Board) -> Layout {
+impl KingLayout {
+    /// The layout with the fewest crossings known, whether or not it [fits](KingLayout::fits).
+    pub fn best(board: Board) -> KingLayout {
         match sides(board) {
-            (1, _) => Layout::Straight,
-            (3, 3) => Layout::Rerouted,
-            (2 | 3, _) => Layout::Nested,
-            (4, 4) => Layout::Ring,
-            _ => Layout::Rerouted,
+            (1, _) => KingLayout::Straight,
+            (3, 3) => KingLayout::Rerouted,
+            (2 | 3, _) => KingLayout::Nested,
+            (4, 4) => KingLayout::Ring,
+            _ => KingLayout::Rerouted,
         }
     }
 
     pub fn fits(self, board: Board) -> bool {
         let (short, long) = sides(board);
         match self {
-            Layout::Straight => true,
-            Layout::Rerouted => short >= 3,
-            Layout::Nested => matches!(short, 2 | 3) && long <= MAX_NESTED_LENGTH,
-            Layout::Ring => (short, long) == (4, 4),
+            KingLayout::Straight => true,
+            KingLayout::Rerouted => short >= 3,
+            KingLayout::Nested => matches!(short, 2 | 3) && long <= MAX_NESTED_LENGTH,
+            KingLayout::Ring => (short, long) == (4, 4),
         }
     }
 
-    /// [`Layout::fits`] in words.
+    /// [`KingLayout::fits`] in words.
     pub fn needs(self) -> String {
         match self {
-            Layout::Straight => "a rectangle".into(),
-            Layout::Rerouted => "both sides to be 3 or more".into(),
-            Layout::Nested => {
+            KingLayout::Straight => "a rectangle".into(),
+            KingLayout::Rerouted => "both sides to be 3 or more".into(),
+            KingLayout::Nested => {
                 format!("a side of 2 or 3 and another of at most {MAX_NESTED_LENGTH}")
             }
-            Layout::Ring => "the 4x4 board".into(),
+            KingLayout::Ring => "the 4x4 board".into(),
         }
     }
 
     /// Draws the king's `graph` of `board`, if this layout fits it.
-    pub fn draw(self, board: Board, graph: &Graph) -> Option<Drawing<'_>> {
+    pub fn draw(self, board: Board, graph: &EdgeList) -> Option<Drawing<'_>> {
         let draw = match self {
-            Layout::Straight => straight,
-            Layout::Rerouted => rerouted,
-            Layout::Nested => nested,
-            Layout::Ring => ring,
+            KingLayout::Straight => straight,
+            KingLayout::Rerouted => rerouted,
+            KingLayout::Nested => nested,
+            KingLayout::Ring => ring,
         };
         self.fits(board).then(|| draw(board, graph))
     }
@@ -77,12 +77,12 @@ fn vertex(board: Board, x: u32, y: u32) -> u32 {
     board.index(Square::new(x, y)) as u32
 }
 
-fn straight(board: Board, graph: &Graph) -> Drawing<'_> {
+fn straight(board: Board, graph: &EdgeList) -> Drawing<'_> {
     let place = |square: Square| Point::new(square.x as i32 * UNIT, square.y as i32 * UNIT);
     Drawing::straight(graph, board.squares().map(place).collect())
 }
 
-fn rerouted(board: Board, graph: &Graph) -> Drawing<'_> {
+fn rerouted(board: Board, graph: &EdgeList) -> Drawing<'_> {
     /// Round a corner at the origin, from the square above it to the one on its right.
     const DETOUR: [(i32, i32); 5] = [(-6, 6), (-7, -1), (-5, -5), (-1, -7), (6, -6)];
     let mut drawing = straight(board, graph);
@@ -102,7 +102,7 @@ fn rerouted(board: Board, graph: &Graph) -> Drawing<'_> {
 /// and below it. Only the middle file's own edges have to cross the horizontal axis: the first does
 /// so at the centre, the last beyond the end, and the others on the left, where a board two squares
 /// wide has nothing.
-fn nested(board: Board, graph: &Graph) -> Drawing<'_> {
+fn nested(board: Board, graph: &EdgeList) -> Drawing<'_> {
     let upright = board.width() <= board.height();
     let above = |rank: i32| if rank % 2 == 1 { 1 } else { -1 };
     let place = |Square { x, y, .. }| {
@@ -125,7 +125,7 @@ fn nested(board: Board, graph: &Graph) -> Drawing<'_> {
     drawing
 }
 
-fn ring(board: Board, graph: &Graph) -> Drawing<'_> {
+fn ring(board: Board, graph: &EdgeList) -> Drawing<'_> {
     /// The two lower ranks; a half turn gives the others.
     const LOWER: [(i32, i32); 8] =
         [(-40, 0), (-48, -16), (-8, -20), (0, -30), (-48, 16), (-28, 0), (0, -56), (8, -20)];
@@ -144,8 +144,8 @@ mod tests {
 
     fn best(width: u32, height: u32) -> u64 {
         let (board, stop) = (Board::rectangle(width, height).unwrap(), Stop::default());
-        let graph = Graph::of_king_moves(board, &stop).unwrap();
-        Layout::best(board).draw(board, &graph).unwrap().count_crossings(&stop).unwrap()
+        let graph = EdgeList::of_king_moves(board, &stop).unwrap();
+        KingLayout::best(board).draw(board, &graph).unwrap().count_crossings(&stop).unwrap()
     }
 
     #[test]

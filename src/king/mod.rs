@@ -12,10 +12,10 @@ mod grid;
 mod layouts;
 mod squaregraph;
 
-pub(crate) use census::{Basis, Census, check_size};
+pub(crate) use census::{Basis, KingCensus, check_size};
 pub(crate) use certify::Certificate;
 pub(crate) use drawing::Drawing;
 pub(crate) use geometry::Point;
-pub(crate) use graph::Graph;
-pub(crate) use layouts::Layout;
+pub(crate) use graph::EdgeList;
+pub(crate) use layouts::KingLayout;
 pub(crate) use squaregraph::{KinggraphCensus, Squaregraph};

@@ -9,22 +9,22 @@ use crate::text;
 
 /// The first thing that keeps a path from being a tour. Move `n` leads to the square after the `n`th.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Fault {
+pub(crate) enum PathFault {
     NotAMove { number: usize, from: Square, to: Square },
     Revisit { number: usize, to: Square },
     Short { visited: usize, squares: usize, missed: Square },
 }
 
-impl fmt::Display for Fault {
+impl fmt::Display for PathFault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
-            Fault::NotAMove { number, from, to } => {
+            PathFault::NotAMove { number, from, to } => {
                 write!(f, "move {number}, from {from} to {to}, is not a knight's move")
             }
-            Fault::Revisit { number, to } => {
+            PathFault::Revisit { number, to } => {
                 write!(f, "move {number} returns to {to}, which has been visited")
             }
-            Fault::Short { visited, squares, missed } => {
+            PathFault::Short { visited, squares, missed } => {
                 let (visited, all) = (text::grouped(visited), text::grouped(squares));
                 write!(f, "it stops after {visited} of {all} squares, and never visits {missed}")
             }
@@ -33,7 +33,7 @@ impl fmt::Display for Fault {
 }
 
 /// Whether the path is a closed tour, only an open one, or no tour.
-pub(crate) fn check(path: &KnightPath) -> Result<Goal, Fault> {
+pub(crate) fn check(path: &KnightPath) -> Result<Goal, PathFault> {
     let (board, squares) = (path.board(), path.board().square_count());
     if let Some(fault) = first_wrong_step(path) {
         return Err(fault);
@@ -43,7 +43,7 @@ pub(crate) fn check(path: &KnightPath) -> Result<Goal, Fault> {
         visited.sort_unstable();
         let gap = (0..).zip(visited).position(|(wanted, index)| wanted != index);
         let missed = board.square(gap.unwrap_or(path.len()));
-        return Err(Fault::Short { visited: path.len(), squares, missed });
+        return Err(PathFault::Short { visited: path.len(), squares, missed });
     }
     Ok(closure(path))
 }
@@ -55,17 +55,17 @@ pub(crate) fn closure(tour: &KnightPath) -> Goal {
 }
 
 /// The first step that is no knight's move, or that returns to a square.
-pub(crate) fn first_wrong_step(path: &KnightPath) -> Option<Fault> {
+pub(crate) fn first_wrong_step(path: &KnightPath) -> Option<PathFault> {
     let board = path.board();
     let mut visited = vec![0u64; board.square_count().div_ceil(64)];
     let mut previous = None;
     for (number, (to, &index)) in path.squares().zip(path.indices()).enumerate() {
         if let Some(from) = previous.replace(to).filter(|&from| !is_move(board, from, to)) {
-            return Some(Fault::NotAMove { number, from, to });
+            return Some(PathFault::NotAMove { number, from, to });
         }
         let (word, bit) = (&mut visited[index as usize / 64], 1 << (index % 64));
         if *word & bit != 0 {
-            return Some(Fault::Revisit { number, to });
+            return Some(PathFault::Revisit { number, to });
         }
         *word |= bit;
     }

@@ -14,7 +14,7 @@ use crate::stop::Stop;
 
 /// The tour that is wanted.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Request {
+pub(crate) struct TourRequest {
     pub board: Board,
     /// A square of the board.
     pub start: Square,
@@ -65,11 +65,11 @@ pub(crate) fn memory(board: Board) -> u64 {
 }
 
 /// Finds the tour, or the reason that there is none.
-pub(crate) fn find(request: Request, stop: &Stop) -> Result<Answer> {
+pub(crate) fn find(request: TourRequest, stop: &Stop) -> Result<Answer> {
     if let Some(reason) = request.obstacle() {
         return Ok(Answer::Impossible(reason));
     }
-    let Request { board, start, symmetry, seed, .. } = request;
+    let TourRequest { board, start, symmetry, seed, .. } = request;
     let solver = &mut Solver { ties: SplitMix::new(seed), stop };
     let ends = match symmetry {
         Some(symmetry) => Ends::Symmetric(symmetry),
@@ -88,7 +88,7 @@ pub(crate) fn find(request: Request, stop: &Stop) -> Result<Answer> {
 }
 
 /// Why there is no such tour, if there is none.
-pub(crate) fn reason_for_none(request: Request, stop: &Stop) -> Result<Option<Reason>> {
+pub(crate) fn reason_for_none(request: TourRequest, stop: &Stop) -> Result<Option<Reason>> {
     Ok(match find(request, stop)? {
         Answer::Tour(..) => None,
         Answer::Impossible(reason) => Some(reason),
@@ -97,7 +97,7 @@ pub(crate) fn reason_for_none(request: Request, stop: &Stop) -> Result<Option<Re
 
 /// Makes a tour of a faultless path from the request's start, by Euler's method. If that does not
 /// finish, the answer is that of [`find`].
-pub(crate) fn complete(request: Request, path: KnightPath, stop: &Stop) -> Result<Answer> {
+pub(crate) fn complete(request: TourRequest, path: KnightPath, stop: &Stop) -> Result<Answer> {
     let solver = &mut Solver { ties: SplitMix::new(request.seed), stop };
     let tour = request.obstacle().is_none().then(|| by_euler(path, request.goal, solver));
     match tour.transpose()?.flatten() {
@@ -106,7 +106,7 @@ pub(crate) fn complete(request: Request, path: KnightPath, stop: &Stop) -> Resul
     }
 }
 
-impl Request {
+impl TourRequest {
     /// What rules the tour out without any search.
     pub fn obstacle(self) -> Option<Reason> {
         let theorem = self.board.obstacle_from(self.start, self.goal).map(Reason::Theorem);

@@ -21,8 +21,8 @@ mod symmetry;
 mod tests;
 mod wrapped;
 
-pub(crate) use check::{Fault, check, closure, first_wrong_step, warnsdorff_breaks};
-pub(crate) use find::{Answer, Reason, Request, complete, find, memory, reason_for_none};
+pub(crate) use check::{PathFault, check, closure, first_wrong_step, warnsdorff_breaks};
+pub(crate) use find::{Answer, Reason, TourRequest, complete, find, memory, reason_for_none};
 pub(crate) use path::KnightPath;
-pub(crate) use spec::{Job, Outcome, Product, Source, describe, start};
+pub(crate) use spec::{Origin, Product, TourOutcome, TourSpec, describe, start};
 pub(crate) use symmetry::Symmetry;

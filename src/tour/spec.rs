@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::find::TourMethod;
-use super::{Answer, KnightPath, Request, Symmetry};
+use super::{Answer, KnightPath, Symmetry, TourRequest};
 use crate::board::{Board, Goal, Square};
 use crate::error::Result;
 use crate::named::named_enum;
@@ -13,7 +13,7 @@ use crate::walk::{Ending, Heuristic, Kernel, WalkTrace, Walker};
 
 /// Where the tour is to come from.
 #[derive(Clone, Debug)]
-pub(crate) enum Source {
+pub(crate) enum Origin {
     /// Whatever method suits the board.
     Any,
     Symmetric(Symmetry),
@@ -24,15 +24,15 @@ pub(crate) enum Source {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Job {
-    pub request: Request,
-    pub source: Source,
+pub(crate) struct TourSpec {
+    pub request: TourRequest,
+    pub source: Origin,
 }
 
 named_enum! {
     /// What became of a wanted tour.
     #[derive(Serialize, Deserialize)]
-    pub(crate) enum Outcome {
+    pub(crate) enum TourOutcome {
         Tour = "tour",
         /// It is proved that there is none.
         Impossible = "impossible",
@@ -45,48 +45,48 @@ named_enum! {
 
 /// What was made for a wanted tour.
 pub(crate) struct Product {
-    pub outcome: Outcome,
+    pub outcome: TourOutcome,
     /// The tour or the failed walk; otherwise it has no squares.
     pub path: KnightPath,
     /// How the tour was found, or why there is none, as a clause.
     pub account: String,
 }
 
-impl Job {
+impl TourSpec {
     /// Without a `start`, it is that of the source's path, or the corner 1,1.
     pub fn new(
         board: Board,
         start: Option<Square>,
         goal: Goal,
         seed: u64,
-        source: Source,
-    ) -> Result<Job> {
+        source: Origin,
+    ) -> Result<TourSpec> {
         let start = board.require(start.unwrap_or(Square::CORNER))?;
-        let mut request = Request { board, start, goal, symmetry: None, seed };
+        let mut request = TourRequest { board, start, goal, symmetry: None, seed };
         match &source {
-            Source::Any => {}
-            Source::Symmetric(symmetry) => {
+            Origin::Any => {}
+            Origin::Symmetric(symmetry) => {
                 board.require_rectangle("symmetry")?;
                 (request.goal, request.symmetry) = (Goal::Closed, Some(*symmetry));
             }
-            Source::Walk(heuristic, _) => drop(heuristic.require(board, start)?),
-            Source::Path(path) => request.start = path.squares().next().unwrap_or(start),
+            Origin::Walk(heuristic, _) => drop(heuristic.require(board, start)?),
+            Origin::Path(path) => request.start = path.squares().next().unwrap_or(start),
         }
-        Ok(Job { request, source })
+        Ok(TourSpec { request, source })
     }
 
     /// All that determines the product.
     pub fn key(&self) -> String {
-        let Request { board, start, goal, seed, .. } = self.request;
+        let TourRequest { board, start, goal, seed, .. } = self.request;
         let source = match &self.source {
-            Source::Any => "any".into(),
-            Source::Symmetric(symmetry) => symmetry.to_string(),
-            Source::Walk(heuristic, trial) => {
+            Origin::Any => "any".into(),
+            Origin::Symmetric(symmetry) => symmetry.to_string(),
+            Origin::Walk(heuristic, trial) => {
                 let rescue =
                     heuristic.rescue.map(|with| format!(" {} {}", with.method, with.budget));
                 format!("trial {trial} of {heuristic}{}", rescue.unwrap_or_default())
             }
-            Source::Path(path) => format!("path {:?}", path.indices()),
+            Origin::Path(path) => format!("path {:?}", path.indices()),
         };
         format!("tour {board} {start} {goal} seed {seed} {source}")
     }
@@ -95,18 +95,18 @@ impl Job {
     pub fn memory(&self) -> u64 {
         let board = self.request.board;
         match self.source {
-            Source::Walk(..) => super::memory(board) + Walker::tracing_bytes(board),
+            Origin::Walk(..) => super::memory(board) + Walker::tracing_bytes(board),
             _ if self.request.obstacle().is_some() => 0,
             _ => super::memory(board),
         }
     }
 
     pub fn run(&self, stop: &Stop) -> Result<Product> {
-        let Request { board, start, goal, seed, .. } = self.request;
+        let TourRequest { board, start, goal, seed, .. } = self.request;
         let answer = match &self.source {
-            Source::Any | Source::Symmetric(_) => super::find(self.request, stop)?,
-            Source::Path(path) => super::complete(self.request, path.clone(), stop)?,
-            Source::Walk(heuristic, trial) => {
+            Origin::Any | Origin::Symmetric(_) => super::find(self.request, stop)?,
+            Origin::Path(path) => super::complete(self.request, path.clone(), stop)?,
+            Origin::Walk(heuristic, trial) => {
                 let walker = Walker::new(board, heuristic, goal, seed, Kernel::best());
                 return self.judge(heuristic, walker.trace(start, *trial, stop)?, stop);
             }
@@ -114,17 +114,17 @@ impl Job {
         Ok(match answer {
             Answer::Tour(path, method) => {
                 let account = match &self.source {
-                    Source::Path(given) if *given == path => "as it was given".into(),
-                    Source::Path(_) if method != TourMethod::Euler => {
+                    Origin::Path(given) if *given == path => "as it was given".into(),
+                    Origin::Path(_) if method != TourMethod::Euler => {
                         format!("found by {method}, because Euler's method did not finish")
                     }
                     _ => format!("found by {method}"),
                 };
-                Product { outcome: Outcome::Tour, path, account }
+                Product { outcome: TourOutcome::Tour, path, account }
             }
             Answer::Impossible(reason) => {
                 let (path, account) = (KnightPath::new(board, []), reason.to_string());
-                Product { outcome: Outcome::Impossible, path, account }
+                Product { outcome: TourOutcome::Impossible, path, account }
             }
         })
     }
@@ -139,7 +139,7 @@ impl Job {
         if trace.ending == Ending::Success {
             let (path, account) =
                 (self.request.vouch_for(path)?, format!("found by {heuristic}{rescued}"));
-            return Ok(Product { outcome: Outcome::Tour, path, account });
+            return Ok(Product { outcome: TourOutcome::Tour, path, account });
         }
         let (end, squares) = (path.squares().next_back(), path.board().square_count());
         let end = path.board().name(end.expect("a walk has its start"));
@@ -150,16 +150,16 @@ impl Job {
             format!("after every square{rescued} the walk ends on {end}, no move from its start")
         };
         let (outcome, account) = match super::reason_for_none(self.request, stop)? {
-            Some(reason) => (Outcome::Impossible, format!("{reason}; {walk}")),
-            None if trace.ending == Ending::BudgetSpent => (Outcome::GaveUp, walk),
-            None => (Outcome::Stuck, walk),
+            Some(reason) => (TourOutcome::Impossible, format!("{reason}; {walk}")),
+            None if trace.ending == Ending::BudgetSpent => (TourOutcome::GaveUp, walk),
+            None => (TourOutcome::Stuck, walk),
         };
         Ok(Product { outcome, path, account })
     }
 
     /// One sentence on what was made.
     pub fn summary(&self, Product { outcome, path, account }: &Product) -> String {
-        let Request { board, start, goal, symmetry, .. } = self.request;
+        let TourRequest { board, start, goal, symmetry, .. } = self.request;
         let start = board.name(start);
         let wanted = match (symmetry, goal) {
             (Some(symmetry), _) => format!("closed tour with {symmetry} symmetry"),
@@ -167,10 +167,10 @@ impl Job {
             (None, Goal::Open) => format!("tour from {start}"),
         };
         match outcome {
-            Outcome::Tour => format!("{}, {account}.", describe(path)),
-            Outcome::Impossible => format!("{board} has no {wanted}: {account}."),
-            Outcome::Stuck => format!("Stuck: {account}. Yet {board} does have a {wanted}."),
-            Outcome::GaveUp => format!("Gave up: {account}. Yet {board} does have a {wanted}."),
+            TourOutcome::Tour => format!("{}, {account}.", describe(path)),
+            TourOutcome::Impossible => format!("{board} has no {wanted}: {account}."),
+            TourOutcome::Stuck => format!("Stuck: {account}. Yet {board} does have a {wanted}."),
+            TourOutcome::GaveUp => format!("Gave up: {account}. Yet {board} does have a {wanted}."),
         }
     }
 }

@@ -16,11 +16,11 @@ pub(super) fn boards(spellings: &[&str]) -> Vec<Board> {
     list.into_boards()
 }
 
-fn request(board: Board, start: Square, goal: Goal) -> Request {
-    Request { board, start, goal, symmetry: None, seed: 1 }
+fn request(board: Board, start: Square, goal: Goal) -> TourRequest {
+    TourRequest { board, start, goal, symmetry: None, seed: 1 }
 }
 
-fn tour(request: Request) -> Option<KnightPath> {
+fn tour(request: TourRequest) -> Option<KnightPath> {
     match find(request, &Stop::default()).unwrap() {
         Answer::Tour(tour, _) => Some(tour),
         Answer::Impossible(_) => None,
@@ -155,8 +155,8 @@ fn boards_that_make_backtrackers_crawl_are_toured() {
     }
 }
 
-fn symmetric(board: Board, symmetry: Symmetry) -> Request {
-    Request { symmetry: Some(symmetry), ..request(board, board.centre(), Goal::Closed) }
+fn symmetric(board: Board, symmetry: Symmetry) -> TourRequest {
+    TourRequest { symmetry: Some(symmetry), ..request(board, board.centre(), Goal::Closed) }
 }
 
 #[test]
@@ -234,7 +234,7 @@ proptest! {
     fn any_tour_returned_is_what_was_asked_for(board in any_board(), at: usize, closed: bool, seed: u64) {
         let start = board.square(at % board.square_count());
         let goal = if closed { Goal::Closed } else { Goal::Open };
-        if let Some(tour) = tour(Request { seed, ..request(board, start, goal) }) {
+        if let Some(tour) = tour(TourRequest { seed, ..request(board, start, goal) }) {
             let sort = check(&tour).unwrap();
             prop_assert!(sort == Goal::Closed || !closed);
             prop_assert_eq!(tour.squares().next(), Some(start));

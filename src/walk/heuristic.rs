@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Method, Rescue, Rule, Sweep, TieBreak};
+use super::{Rescue, RescueMethod, Rule, Sweep, TieBreak};
 use crate::board::{Board, Square};
 use crate::error::{Error, Result};
 use crate::text;
@@ -66,7 +66,7 @@ impl Heuristic {
             return Err(Error::new(format!("the budget cannot be {}", rescue.budget))
                 .fix(format!("use at most {}", text::grouped(Rescue::MAX_BUDGET))));
         }
-        if rescue.method == Method::Restart && self.rule.tie_break != TieBreak::Random {
+        if rescue.method == RescueMethod::Restart && self.rule.tie_break != TieBreak::Random {
             return Err(Error::new(format!("restarting `{self}` would repeat the same walk"))
                 .fix("let the rule break its ties at random, or use backtrack or euler"));
         }
@@ -76,7 +76,7 @@ impl Heuristic {
     /// Whether two trials from one start can differ.
     pub(crate) fn is_random(&self) -> bool {
         self.rule.tie_break == TieBreak::Random
-            || self.rescue.is_some_and(|rescue| rescue.method == Method::Euler)
+            || self.rescue.is_some_and(|rescue| rescue.method == RescueMethod::Euler)
     }
 
     /// `start`, or an error if this heuristic has no walk from there.

@@ -23,7 +23,7 @@ mod walker;
 
 pub use heuristic::Heuristic;
 pub use kernel::Kernel;
-pub use rescue::{Method, Rescue};
+pub use rescue::{Rescue, RescueMethod};
 pub use rule::{Candidate, CustomCriterion, register_criterion};
 pub use sweep::Sweep;
 pub use tally::Tally;
@@ -33,4 +33,4 @@ pub(crate) use heuristic::{Ending, WalkTrace};
 pub(crate) use position::{Lookahead, Moves, Position};
 pub(crate) use rule::{CRITERIA, HEURISTIC_NAMES, HEURISTICS, Order, Rule, TieBreak};
 pub(crate) use tally::Effort;
-pub(crate) use walker::{Company, Part, Walker};
+pub(crate) use walker::{CaseWalks, LaneGroup, Walker};

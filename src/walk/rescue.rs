@@ -14,7 +14,7 @@ use crate::stop::Stop;
 /// [`Heuristic::with_rescue`](super::Heuristic::with_rescue) puts it to use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rescue {
-    pub(crate) method: Method,
+    pub(crate) method: RescueMethod,
     pub(crate) budget: u64,
 }
 
@@ -23,7 +23,7 @@ impl Rescue {
     pub(crate) const MAX_BUDGET: u64 = 1_000_000_000_000;
 
     /// A rescue of at most `budget` moves. Taking one back is free; reversing a tail costs one.
-    pub fn new(method: Method, budget: u64) -> Rescue {
+    pub fn new(method: RescueMethod, budget: u64) -> Rescue {
         Rescue { method, budget }
     }
 }
@@ -31,7 +31,7 @@ impl Rescue {
 named_enum! {
     /// The way in which a [`Rescue`] goes on. It displays as experiment files spell it.
     #[non_exhaustive]
-    pub enum Method {
+    pub enum RescueMethod {
         /// Takes moves back, and tries the other candidates in the rule's order.
         Backtrack = "backtrack",
         /// Reverses a tail of the path, which gives it a new end.
@@ -104,29 +104,29 @@ impl<'a> Attempt<'a> {
     fn go_on(&mut self, Rescue { method, budget }: Rescue) -> Result<Ending> {
         let mut next_split_check = 0;
         while !self.path.meets(self.goal) {
-            let is_pruned = method == Method::Backtrack && self.path.is_hopeless(self.goal);
+            let is_pruned = method == RescueMethod::Backtrack && self.path.is_hopeless(self.goal);
             let next = if is_pruned { None } else { self.choose()? };
             if next.is_none() {
                 self.remember();
             }
             let length = self.path.squares().len();
             match (next, method) {
-                (None, Method::Backtrack) if length == 1 => return Ok(Ending::NoTour),
-                (None, Method::Backtrack) if self.moves >= next_split_check => {
+                (None, RescueMethod::Backtrack) if length == 1 => return Ok(Ending::NoTour),
+                (None, RescueMethod::Backtrack) if self.moves >= next_split_check => {
                     // Looking at the whole board this seldom adds a constant to each move's cost.
                     next_split_check =
                         self.moves + 1 + self.path.board().square_count() as u64 / 16;
                     self.truncate(self.path.length_before_split().min(length - 1));
                 }
-                (None, Method::Backtrack) => self.truncate(length - 1),
+                (None, RescueMethod::Backtrack) => self.truncate(length - 1),
                 (None, _) if length == 1 => return Ok(Ending::Stuck),
                 _ if self.moves == budget => return Ok(Ending::BudgetSpent),
                 (Some(by), _) => self.advance(by)?,
-                (None, Method::Restart) => {
+                (None, RescueMethod::Restart) => {
                     self.truncate(1);
                     self.tried[0] = Moves::default();
                 }
-                (None, Method::Euler) => match self.choose_pivot() {
+                (None, RescueMethod::Euler) => match self.choose_pivot() {
                     Some(pivot) => self.reverse_from(pivot)?,
                     None => return Ok(Ending::Stuck),
                 },

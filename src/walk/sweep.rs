@@ -9,14 +9,14 @@ use crate::stop::Stop;
 /// experiment with the same seed and goal.
 ///
 /// ```
-/// use knightlab::{Board, Goal, Heuristic, Method, Rescue, Square, Sweep};
+/// use knightlab::{Board, Goal, Heuristic, Rescue, RescueMethod, Square, Sweep};
 ///
 /// let (board, warnsdorff) = (Board::rectangle(8, 8)?, "warnsdorff".parse::<Heuristic>()?);
 /// let tallies = Sweep::new(board, warnsdorff.clone()).trials(1000).run(&[Square::CORNER])?;
 /// assert!(tallies[0].tours > 950 && tallies[0].closed < 50);
 ///
 /// // Euler's method closes them, and any one can be seen square by square.
-/// let rescued = warnsdorff.with_rescue(Rescue::new(Method::Euler, 10_000))?;
+/// let rescued = warnsdorff.with_rescue(Rescue::new(RescueMethod::Euler, 10_000))?;
 /// let sweep = Sweep::new(board, rescued).goal(Goal::Closed).trials(100);
 /// assert_eq!(sweep.run(&[Square::CORNER])?[0].closed, 100);
 /// assert!([Square::new(2, 3), Square::new(3, 2)].contains(&sweep.walk(Square::CORNER, 7)?[63]));

@@ -120,7 +120,7 @@ fn roths_own_rule_fails_on_428() {
 
 #[test]
 fn backtracking_finds_a_tour_exactly_where_there_is_one() {
-    let rescue = Rescue { method: Method::Backtrack, budget: Rescue::MAX_BUDGET };
+    let rescue = Rescue { method: RescueMethod::Backtrack, budget: Rescue::MAX_BUDGET };
     let heuristic = heuristic("warnsdorff").with_rescue(rescue).unwrap();
     let table = include_str!("../../tests/data/tours-by-start.csv");
     for row in rows(table) {
@@ -193,7 +193,7 @@ proptest! {
     #[test]
     fn a_rescued_walk_is_a_knights_path_within_its_budget(
         (board, seed, budget) in (any_board(), any::<u64>(), 0..400u64),
-        method in prop::sample::select(&Method::ALL[..]),
+        method in prop::sample::select(&RescueMethod::ALL[..]),
         goal in prop::sample::select(&[Goal::Open, Goal::Closed][..]),
         rule in prop::sample::select(&["warnsdorff", "random"][..]),
     ) {

@@ -1,14 +1,14 @@
 //! The library against the program.
 
-use knightlab::{Board, Goal, Heuristic, Method, Rescue, Square, Sweep};
+use knightlab::{Board, Goal, Heuristic, Rescue, RescueMethod, Square, Sweep};
 
 use crate::lab::Lab;
 
-const RESCUES: [Option<Method>; 4] =
-    [None, Some(Method::Backtrack), Some(Method::Euler), Some(Method::Restart)];
+const RESCUES: [Option<RescueMethod>; 4] =
+    [None, Some(RescueMethod::Backtrack), Some(RescueMethod::Euler), Some(RescueMethod::Restart)];
 
 /// Its budget is small enough for some rescues to fail.
-fn sweep(board: Board, goal: Goal, method: Option<Method>) -> Sweep {
+fn sweep(board: Board, goal: Goal, method: Option<RescueMethod>) -> Sweep {
     let mut heuristic: Heuristic = "warnsdorff".parse().unwrap();
     if let Some(method) = method {
         heuristic = heuristic.with_rescue(Rescue::new(method, 60)).unwrap();

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
 use crate::board::{Board, Goal, Square};
-use crate::count::Symmetry;
+use crate::count::Isometry;
 use crate::count::state::{SLOTS, Slot};
 use crate::count::step::{Step, Vertex};
 
@@ -132,12 +132,12 @@ impl Cut {
     /// The board's reflections and half turn that keep the halves or exchange them.
     pub fn symmetries(&self) -> Vec<SeamSymmetry> {
         let identity = SeamSymmetry { image: (0..self.seam.len()).collect(), lower: Half::Lower };
-        let others = [Symmetry::LeftRight, Symmetry::TopBottom, Symmetry::HalfTurn];
+        let others = [Isometry::LeftRight, Isometry::TopBottom, Isometry::HalfTurn];
         std::iter::once(identity).chain(others.iter().filter_map(|&it| self.symmetry(it))).collect()
     }
 
-    fn symmetry(&self, of_board: Symmetry) -> Option<SeamSymmetry> {
-        let swaps = of_board != Symmetry::LeftRight;
+    fn symmetry(&self, of_board: Isometry) -> Option<SeamSymmetry> {
+        let swaps = of_board != Isometry::LeftRight;
         let map = |node| match node {
             CutNode::Apex => CutNode::Apex,
             CutNode::Square(square) => CutNode::Square(of_board.apply(self.board, square)),

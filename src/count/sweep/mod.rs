@@ -28,7 +28,7 @@ pub(crate) struct Strip {
 
 /// How far a sweep has come. It can be stored, and carried on later.
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Progress {
+pub(crate) struct SweepState {
     /// The number of finished squares.
     squares: u32,
     layer: SweepLayer,
@@ -36,13 +36,13 @@ pub(crate) struct Progress {
     counts: Vec<BigUint>,
 }
 
-impl Default for Progress {
-    fn default() -> Progress {
-        Progress { squares: 0, layer: SweepLayer::start(), counts: Vec::new() }
+impl Default for SweepState {
+    fn default() -> SweepState {
+        SweepState { squares: 0, layer: SweepLayer::start(), counts: Vec::new() }
     }
 }
 
-impl Progress {
+impl SweepState {
     /// The number of calls of [`Strip::advance`] that led here.
     pub fn steps(&self) -> u64 {
         u64::from(self.squares) + self.counts.len() as u64
@@ -99,7 +99,7 @@ impl Strip {
 
     /// Takes one step: a square, or the last two rows of a board that ends there. A stop leaves
     /// `progress` as it was.
-    pub fn advance(&self, progress: &mut Progress, stop: &Stop) -> Result<()> {
+    pub fn advance(&self, progress: &mut SweepState, stop: &Stop) -> Result<()> {
         let length = self.shortest + progress.counts.len() as u32;
         let (done, end) = (progress.squares, self.width * length);
         if done < end - 2 * self.width {
@@ -120,7 +120,7 @@ impl Strip {
     }
 
     /// The undirected tours of `board`, if it is one of this strip's and has been reached.
-    pub fn tours<'a>(&self, progress: &'a Progress, board: Board) -> Option<&'a BigUint> {
+    pub fn tours<'a>(&self, progress: &'a SweepState, board: Board) -> Option<&'a BigUint> {
         let board = super::upright(board);
         let place = board.height().checked_sub(self.shortest)?;
         progress.counts.get(place as usize).filter(|_| board.width() == self.width)
@@ -157,7 +157,7 @@ mod tests {
     /// The counts, and the most states held.
     fn sweep(width: u32, lengths: RangeInclusive<u32>, goal: Goal) -> (Vec<BigUint>, usize) {
         let strip = Strip { width, shortest: *lengths.start(), longest: *lengths.end(), goal };
-        let (mut progress, mut peak) = (Progress::default(), 0);
+        let (mut progress, mut peak) = (SweepState::default(), 0);
         while progress.steps() < strip.steps() {
             strip.advance(&mut progress, &Stop::default()).unwrap();
             peak = peak.max(progress.layer.len());
@@ -195,7 +195,7 @@ mod tests {
     #[test]
     fn a_sweep_that_is_stopped_and_stored_at_every_step_loses_nothing() {
         let strip = Strip { width: 5, shortest: 6, longest: 8, goal: Goal::Closed };
-        let (mut progress, stopped) = (Progress::default(), Stop::default());
+        let (mut progress, stopped) = (SweepState::default(), Stop::default());
         stopped.abandon();
         while progress.steps() < strip.steps() {
             assert!(strip.advance(&mut progress, &stopped).is_err());

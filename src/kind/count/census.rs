@@ -3,7 +3,7 @@
 use super::tally::{self, Tally};
 use super::{tables, units};
 use crate::board::{Board, Goal};
-use crate::count::{Backtracking, Counter, Method, SymmetricTours};
+use crate::count::{Backtracking, CountMethod, Counter, SymmetricTours};
 use crate::error::Result;
 use crate::format::table::Tables;
 use crate::kind::{Findings, Plan};
@@ -15,7 +15,7 @@ use crate::text;
 pub(crate) struct Question {
     pub closed: bool,
     pub open: bool,
-    pub method: Method,
+    pub method: CountMethod,
     /// The closed tours that each symmetry fixes. It implies `closed`.
     pub symmetric: bool,
     /// The open tours from each start. It implies `open`.

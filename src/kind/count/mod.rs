@@ -7,7 +7,7 @@ mod units;
 
 use super::{Context, Kind};
 use crate::board::{Board, BoardList, Goal};
-use crate::count::Method;
+use crate::count::CountMethod;
 use crate::error::Result;
 use crate::format::keys::{Keys, Node};
 use crate::kind::Plan;
@@ -38,7 +38,7 @@ fn plan(keys: &Keys, _: &Context) -> Result<Box<dyn Plan>> {
         items.map(|item| item.choice("sort of tour", &Goal::NAMED)).collect::<Result<Vec<_>>>()
     })?;
     let wanted = |goal| goals.as_ref().is_none_or(|goals| goals.contains(&goal));
-    let method = keys.read("method", |method| method.choice("method", Method::NAMES))?;
+    let method = keys.read("method", |method| method.choice("method", CountMethod::NAMES))?;
     let totals = Question {
         closed: wanted(Goal::Closed),
         open: wanted(Goal::Open),

@@ -5,7 +5,7 @@ use num_traits::ToPrimitive;
 
 use super::{Census, Tally, Total};
 use crate::chart::{Chart, Combine};
-use crate::count::Symmetry;
+use crate::count::Isometry;
 use crate::error::Result;
 use crate::format::table::Tables;
 use crate::kind::Findings;
@@ -26,7 +26,7 @@ const COUNTS: &[&str] = &[
     "closed_method",
     "open_method",
 ];
-/// The symmetries are in the order of [`Symmetry::ALL`].
+/// The symmetries are in the order of [`Isometry::ALL`].
 const SYMMETRIC: &[&str] = &[
     "board",
     "closed_undirected",
@@ -77,7 +77,7 @@ fn write_symmetric(tallies: &[Tally<'_>], tables: &Tables) -> Result<()> {
     let mut table = tables.create("symmetric", SYMMETRIC)?;
     for tally in tallies.iter().filter(|tally| !tally.symmetric.is_empty()) {
         table.cells(&[&tally.board, &tally.closed.as_ref().map(|total| &total.undirected)])?;
-        for symmetry in Symmetry::ALL {
+        for symmetry in Isometry::ALL {
             let fixed = tally.symmetric.iter().find(|fixed| fixed.0 == symmetry);
             table.cells(&[&fixed.map(|fixed| fixed.1)])?;
         }

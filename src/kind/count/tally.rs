@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 use super::census::{Census, Entry};
 use super::units;
 use crate::board::{Board, Square};
-use crate::count::{self, Counter, Progress, Strip, SymmetricTours, Symmetry};
+use crate::count::{self, Counter, Isometry, Strip, SweepState, SymmetricTours};
 use crate::error::Result;
 use crate::runner::Results;
 
@@ -15,7 +15,7 @@ pub(crate) struct Tally<'a> {
     pub closed: Option<Total<'a>>,
     pub open: Option<Total<'a>>,
     /// The undirected closed tours that each symmetry fixes. Empty unless asked for.
-    pub symmetric: Vec<(Symmetry, u64)>,
+    pub symmetric: Vec<(Isometry, u64)>,
     /// The directed open tours from each square. Empty unless asked for.
     pub starts: Vec<(Square, u64)>,
 }
@@ -54,7 +54,7 @@ impl Tally<'_> {
 /// What a counter found.
 enum Found<'a> {
     Number(BigUint),
-    Lengths(&'a Strip, Progress),
+    Lengths(&'a Strip, SweepState),
 }
 
 impl<'a> Found<'a> {
@@ -104,7 +104,7 @@ pub(super) fn gather<'a>(census: &'a Census, results: &Results) -> Result<Vec<Ta
     Ok(tallies)
 }
 
-fn symmetric(entry: &Entry, results: &Results) -> Result<Option<Vec<(Symmetry, u64)>>> {
+fn symmetric(entry: &Entry, results: &Results) -> Result<Option<Vec<(Isometry, u64)>>> {
     let Some(search) = entry.symmetric else { return Ok(Some(Vec::new())) };
     let read = |symmetry| {
         let tours = results.get(&units::fixed(entry.board, search, symmetry))?;
@@ -137,7 +137,7 @@ mod tests {
             board: "3x10".parse().unwrap(),
             closed: total(closed),
             open: total(open),
-            symmetric: vec![(Symmetry::HalfTurn, 4)],
+            symmetric: vec![(Isometry::HalfTurn, 4)],
             starts: vec![(Square::CORNER, 6)],
         };
         assert_eq!(tally(16, 3).contradictions(), [""; 0]);

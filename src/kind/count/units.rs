@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use crate::board::{Board, Square};
-use crate::count::{Backtracking, Halves, Progress, Strip, SymmetricTours, Symmetry};
+use crate::count::{Backtracking, Halves, Isometry, Strip, SweepState, SymmetricTours};
 use crate::error::Result;
 use crate::runner::{Unit, Work};
 
@@ -22,13 +22,13 @@ pub(super) fn parts(halves: &Halves) -> impl Iterator<Item = Unit<'_, u128>> {
 }
 
 /// One unit, because each step needs the one before. It spreads over the threads by itself.
-pub(super) fn sweep(strip: &Strip) -> Unit<'_, Progress> {
+pub(super) fn sweep(strip: &Strip) -> Unit<'_, SweepState> {
     let cost = strip.cost();
     let unit = Unit::new(strip.key(), cost.seconds, |work| carry_on(strip, work));
     unit.extent(strip.steps()).memory(cost.memory).alone().about(strip.boards())
 }
 
-fn carry_on(strip: &Strip, mut work: Work<'_, Progress>) -> Result<Progress> {
+fn carry_on(strip: &Strip, mut work: Work<'_, SweepState>) -> Result<SweepState> {
     let mut progress = work.earlier.take().map(|(_, progress)| progress).unwrap_or_default();
     let (mut saved_steps, mut saved_at) = (progress.steps(), Instant::now());
     while progress.steps() < strip.steps() {
@@ -48,12 +48,12 @@ fn carry_on(strip: &Strip, mut work: Work<'_, Progress>) -> Result<Progress> {
 }
 
 /// The seconds between checkpoints. The journal keeps them all, so large ones are spaced out.
-fn interval(progress: &Progress) -> f64 {
+fn interval(progress: &SweepState) -> f64 {
     const BYTES_A_SECOND: f64 = 1e6;
     (progress.bytes() as f64 / BYTES_A_SECOND).max(2.0)
 }
 
-pub(super) fn fixed<'a>(board: Board, search: SymmetricTours, by: Symmetry) -> Unit<'a, u64> {
+pub(super) fn fixed<'a>(board: Board, search: SymmetricTours, by: Isometry) -> Unit<'a, u64> {
     let key = format!("symmetric {board} {by}");
     Unit::new(key, search.seconds(), move |work| search.fixed_by(by, work.stop)).about(board)
 }

@@ -12,7 +12,7 @@ use crate::board::{Board, Square};
 use crate::error::Result;
 use crate::runner::{Results, Tasks, Unit, Work};
 use crate::walk::Rule;
-use crate::walk::exact::{Branch, Forest, Outcome};
+use crate::walk::exact::{Branch, TieTrees, TreeOutcome};
 
 const SECONDS_A_PART: f64 = 2.0;
 const MAX_PARTS: u64 = 4096;
@@ -24,7 +24,7 @@ const CHECKPOINT_EVERY: Duration = Duration::from_secs(2);
 pub(super) struct Grove<'a> {
     board: Board,
     rule: &'a Rule,
-    forest: Arc<Forest<'a>>,
+    forest: Arc<TieTrees<'a>>,
     /// Each start, with the start of the tree that stands for it.
     starts: Vec<(Square, Square)>,
     /// The guess for one tree.
@@ -33,7 +33,7 @@ pub(super) struct Grove<'a> {
 
 /// The parts of a tree share this, so that its branches are found once and freed after the last.
 struct Tree<'a> {
-    forest: Arc<Forest<'a>>,
+    forest: Arc<TieTrees<'a>>,
     root: Square,
     parts: u64,
     branches: OnceLock<Result<Vec<Branch>>>,
@@ -41,7 +41,7 @@ struct Tree<'a> {
 
 impl<'a> Grove<'a> {
     pub fn new(board: Board, rule: &'a Rule, starts: Vec<Square>) -> Result<Grove<'a>> {
-        let forest = Arc::new(Forest::new(board, rule)?);
+        let forest = Arc::new(TieTrees::new(board, rule)?);
         let starts = starts.into_iter().map(|start| (start, forest.representative(start)));
         Ok(Grove { board, rule, starts: starts.collect(), seconds: forest.seconds()?, forest })
     }
@@ -51,8 +51,8 @@ impl<'a> Grove<'a> {
     }
 
     /// The outcome from each start, if all are finished.
-    pub fn outcomes(&self, results: &Results) -> Result<Option<Vec<(Square, Outcome)>>> {
-        let mut sums: BTreeMap<Square, Outcome> = BTreeMap::new();
+    pub fn outcomes(&self, results: &Results) -> Result<Option<Vec<(Square, TreeOutcome)>>> {
+        let mut sums: BTreeMap<Square, TreeOutcome> = BTreeMap::new();
         for root in self.roots() {
             for unit in self.units(root) {
                 let Some(part) = results.get(&unit)? else { return Ok(None) };
@@ -69,7 +69,7 @@ impl<'a> Grove<'a> {
         roots
     }
 
-    fn units(&self, root: Square) -> impl Iterator<Item = Unit<'a, Outcome>> + Send + use<'a> {
+    fn units(&self, root: Square) -> impl Iterator<Item = Unit<'a, TreeOutcome>> + Send + use<'a> {
         let parts = ((self.seconds / SECONDS_A_PART) as u64).min(MAX_PARTS).next_power_of_two();
         let name = format!("tree {} {root} {}", self.board, self.rule);
         let seconds = self.seconds / parts as f64;
@@ -78,17 +78,17 @@ impl<'a> Grove<'a> {
         (0..parts).map(move |part| {
             let (key, tree) = (format!("{name} part {part} of {parts}"), tree.clone());
             let unit = Unit::new(key, seconds, move |work| tree.search(part, work));
-            unit.extent(STAGES).memory(Forest::BYTES).about(board)
+            unit.extent(STAGES).memory(TieTrees::BYTES).about(board)
         })
     }
 }
 
 impl Tree<'_> {
-    fn search(&self, part: u64, mut work: Work<'_, Outcome>) -> Result<Outcome> {
+    fn search(&self, part: u64, mut work: Work<'_, TreeOutcome>) -> Result<TreeOutcome> {
         let stages = self.parts * STAGES;
         let unfold = || self.forest.branches(self.root, stages as usize, work.stop);
         let branches = self.branches.get_or_init(unfold).as_ref().map_err(Clone::clone)?;
-        let mut surveyor = self.forest.surveyor(self.root, work.stop);
+        let mut surveyor = self.forest.searcher(self.root, work.stop);
         let (done, mut sum) = work.earlier.take().unwrap_or_default();
         let mut saved_at = Instant::now();
         for stage in done..STAGES {
@@ -97,7 +97,7 @@ impl Tree<'_> {
                 saved_at = Instant::now();
             }
             for branch in &branches[share(branches.len(), part * STAGES + stage, stages)] {
-                sum.add(&surveyor.survey(branch)?);
+                sum.add(&surveyor.search(branch)?);
             }
         }
         Ok(sum)

@@ -14,7 +14,7 @@ use crate::kind::{Findings, Plan};
 use crate::runner::{Results, Tasks, Unit};
 use crate::text;
 use crate::walk::Heuristic;
-use crate::walk::exact::Forest;
+use crate::walk::exact::TieTrees;
 use grove::Grove;
 
 pub(super) const KIND: Kind = Kind {
@@ -46,7 +46,7 @@ struct Exact {
 }
 
 fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
-    let boards = keys::boards(keys, Forest::check)?;
+    let boards = keys::boards(keys, TieTrees::check)?;
     let study = Exact {
         entrants: Entrant::read_all(keys, refuse_rescue)?,
         starts: keys::starts(keys, &boards)?,

@@ -11,7 +11,7 @@ use crate::report::{Figure, Folder, Gallery};
 use crate::stats::show_probability;
 use crate::text;
 use crate::walk::HEURISTIC_NAMES;
-use crate::walk::exact::Outcome;
+use crate::walk::exact::TreeOutcome;
 
 #[rustfmt::skip]
 const EXACT: &[&str] = &[
@@ -53,11 +53,11 @@ impl<'a> Rows<'a> {
         &mut self,
         board: Board,
         entrant: &Entrant,
-        outcomes: &[(Square, Outcome)],
+        outcomes: &[(Square, TreeOutcome)],
     ) -> Result<()> {
-        let (mut sum, mut viable_starts) = (Outcome::default(), 0usize);
+        let (mut sum, mut viable_starts) = (TreeOutcome::default(), 0usize);
         for (start, outcome) in outcomes {
-            let Outcome { p_tour, p_closed, paths, tours, closed } = outcome;
+            let TreeOutcome { p_tour, p_closed, paths, tours, closed } = outcome;
             let is_viable = board.is_viable(*start, Goal::Open);
             self.exact.row(&[
                 &board, &entrant.name, &start.x, &start.y, &start.z,
@@ -72,7 +72,7 @@ impl<'a> Rows<'a> {
             _ => text::counted(outcomes.len() as u64, "start"),
         };
         let viable_p_tour = (viable_starts > 0).then(|| sum.p_tour / viable_starts as f64);
-        let Outcome { p_tour, p_closed, paths, tours, closed } = sum.chosen_from(outcomes.len());
+        let TreeOutcome { p_tour, p_closed, paths, tours, closed } = sum.chosen_from(outcomes.len());
         self.sentences.truncate(MOST_SENTENCES - 1);
         self.sentences.push_front(format!(
             "{} from {from} of {board}: a tour with probability {}; {} of {} paths.",

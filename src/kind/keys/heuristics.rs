@@ -3,7 +3,7 @@
 use crate::error::Result;
 use crate::format::keys::{Keys, Node};
 use crate::text;
-use crate::walk::{Heuristic, Method, Rescue};
+use crate::walk::{Heuristic, Rescue, RescueMethod};
 
 const MAX_HEURISTICS: usize = 1000;
 const MAX_NAME_LENGTH: usize = 1000;
@@ -58,7 +58,7 @@ impl Entrant {
             keys.read("budget", |node| node.count("the budget", 0..=Rescue::MAX_BUDGET))?;
         match (keys.get("rescue"), keys.get("budget")) {
             (Some(node), _) => {
-                let method = node.choice("rescue", &Method::NAMED)?;
+                let method = node.choice("rescue", &RescueMethod::NAMED)?;
                 let budget = budget.unwrap_or(Rescue::DEFAULT_BUDGET);
                 heuristic = node.locate(heuristic.with_rescue(Rescue { method, budget }))?;
                 name = format!("{} with {method}", name.trim());

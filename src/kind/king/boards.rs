@@ -9,7 +9,7 @@ use crate::format::keys::{Keys, Node};
 use crate::format::table::{TableWriter, Tables};
 use crate::kind::keys;
 use crate::kind::{Context, Findings, Kind, Plan};
-use crate::king::{self, Basis, Census, Certificate, Graph, Layout, formula};
+use crate::king::{self, Basis, Certificate, EdgeList, KingCensus, KingLayout, formula};
 use crate::report::size_charts::Sizes;
 use crate::report::{Figure, Folder, Gallery};
 use crate::runner::{Results, Tasks, Unit};
@@ -78,19 +78,19 @@ fn plan(keys: &Keys, _: &Context) -> Result<Box<dyn Plan>> {
     }))
 }
 
-fn census(board: Board) -> Unit<'static, Census> {
-    Unit::new(format!("census {board}"), Census::seconds(board), move |work| {
-        Census::of(board, work.stop)
+fn census(board: Board) -> Unit<'static, KingCensus> {
+    Unit::new(format!("census {board}"), KingCensus::seconds(board), move |work| {
+        KingCensus::of(board, work.stop)
     })
     .about(board)
-    .memory(Census::memory(board))
+    .memory(KingCensus::memory(board))
 }
 
 /// The board's different drawings, with their names.
 fn sketches(board: Board) -> Unit<'static, Vec<(String, Sketch)>> {
-    Unit::new(format!("drawings {board}"), Census::seconds(board), move |work| {
-        let graph = Graph::of_king_moves(board, work.stop)?;
-        let drawings = Layout::ALL.into_iter().filter_map(|layout| {
+    Unit::new(format!("drawings {board}"), KingCensus::seconds(board), move |work| {
+        let graph = EdgeList::of_king_moves(board, work.stop)?;
+        let drawings = KingLayout::ALL.into_iter().filter_map(|layout| {
             let sketch = Sketch::of(&layout.draw(board, &graph)?, work.stop);
             Some(sketch.map(|sketch| (format!("{board} {}", layout.name()), sketch)))
         });
@@ -124,7 +124,7 @@ impl KingsGraphs {
 
 struct Row {
     board: Board,
-    census: Census,
+    census: KingCensus,
     crossing_number: Option<u64>,
     basis: Basis,
     disagreements: Vec<String>,
@@ -140,7 +140,7 @@ impl Row {
             table.cells(&[census.degrees.get(&degree).unwrap_or(&0)])?;
         }
         table.cells(&[&census.straight, &census.rerouted, &census.best])?;
-        table.cells(&[&census.best.map(|_| Layout::best(board).name())])?;
+        table.cells(&[&census.best.map(|_| KingLayout::best(board).name())])?;
         table.row(&[&self.crossing_number, &self.basis.name(), &self.disagreements.is_empty()])
     }
 }

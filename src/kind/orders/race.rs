@@ -115,7 +115,7 @@ impl<'a> Race<'a> {
         let memory = self.memory(resources.memory_per_thread());
         let nanoseconds =
             heuristic.nanoseconds_per_square(board, u64::MAX) * board.square_count() as u64;
-        let (at_once, method) = (self.walker().walks_at_once(), self.walker().method());
+        let (at_once, method) = (self.walker().walks_at_once(), self.walker().speed_class());
         self.blocks().map(move |block| {
             let Block { orders, starts } = &block;
             let key = format!("{name}: orders {orders:?}, starts {starts:?}");

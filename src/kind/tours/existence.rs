@@ -12,7 +12,7 @@ use crate::kind::walks::read_per_start;
 use crate::runner::{Results, Unit};
 use crate::stop::Stop;
 use crate::text;
-use crate::tour::{self, Reason, Request, Symmetry};
+use crate::tour::{self, Reason, Symmetry, TourRequest};
 
 #[rustfmt::skip]
 pub(super) const COLUMNS: &[&str] = &[
@@ -112,7 +112,7 @@ impl Existence {
 
     fn decide(&self, board: Board, stop: &Stop) -> Result<Decided> {
         let exists = |start, goal, symmetry| {
-            let request = Request { board, start, goal, symmetry, seed: self.seed };
+            let request = TourRequest { board, start, goal, symmetry, seed: self.seed };
             tour::reason_for_none(request, stop).map(|reason| reason.is_none())
         };
         let closed = exists(Square::CORNER, Goal::Closed, None)?;

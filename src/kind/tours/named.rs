@@ -8,8 +8,8 @@ use crate::format::table::Tables;
 use crate::format::tour::Written;
 use crate::runner::{Results, Unit};
 use crate::text;
-use crate::tour::{self, Job, KnightPath, Outcome, Product, Source, Symmetry};
-use crate::walk::{Heuristic, Method, Rescue};
+use crate::tour::{self, KnightPath, Origin, Product, Symmetry, TourOutcome, TourSpec};
+use crate::walk::{Heuristic, Rescue, RescueMethod};
 
 #[rustfmt::skip]
 pub(super) const COLUMNS: &[&str] = &[
@@ -28,7 +28,7 @@ const MAX_TOURS: usize = 1000;
 /// One `[[tour]]`.
 pub(super) struct Named {
     pub name: String,
-    pub job: Job,
+    pub job: TourSpec,
 }
 
 impl Named {
@@ -56,7 +56,8 @@ impl Named {
         let start = keys.read("start", |node| node.locate(tour::start(board, &node.text()?)))?;
         let goal = keys.read("goal", |node| node.choice("goal", &Goal::NAMED))?;
         let seed = keys.read("seed", |node| node.count("the seed", 0..=u64::MAX))?.unwrap_or(seed);
-        let job = Job::new(board, start, goal.unwrap_or(Goal::Open), seed, source(keys, board)?)?;
+        let job =
+            TourSpec::new(board, start, goal.unwrap_or(Goal::Open), seed, source(keys, board)?)?;
         let name = keys.read("name", Node::text)?.unwrap_or(board.to_string()).trim().to_owned();
         if name.is_empty() {
             return Err(Error::new("the tour's name is empty").fix("give one, or remove the key"));
@@ -64,7 +65,7 @@ impl Named {
         Ok(Named { name, job })
     }
 
-    pub fn unit(&self) -> Unit<'_, (Outcome, Vec<u32>, String)> {
+    pub fn unit(&self) -> Unit<'_, (TourOutcome, Vec<u32>, String)> {
         let seconds = super::seconds(self.job.request.board);
         let unit = Unit::new(self.job.key(), seconds, |work| {
             let Product { outcome, path, account } = self.job.run(work.stop)?;
@@ -74,7 +75,7 @@ impl Named {
     }
 }
 
-fn source(keys: &Keys, board: Board) -> Result<Source> {
+fn source(keys: &Keys, board: Board) -> Result<Origin> {
     let clashes =
         [["symmetry", "path"], ["symmetry", "heuristic"], ["path", "heuristic"], ["path", "start"]];
     for [first, second] in clashes {
@@ -92,26 +93,26 @@ fn source(keys: &Keys, board: Board) -> Result<Source> {
         }
     }
     if let Some(symmetry) = keys.read("symmetry", Node::parse)? {
-        return Ok(Source::Symmetric(symmetry));
+        return Ok(Origin::Symmetric(symmetry));
     }
     if let Some(node) = keys.get("path") {
         let lines: Vec<String> = node.items().iter().map(Node::text).collect::<Result<_>>()?;
         let origin = format!("{}: path", node.place());
         let written = crate::format::tour::read(&origin, lines.join("\n"), Some(board));
-        return node.locate(written.and_then(Written::only_path).map(Source::Path));
+        return node.locate(written.and_then(Written::only_path).map(Origin::Path));
     }
     let Some(mut heuristic) = keys.read("heuristic", Node::parse::<Heuristic>)? else {
-        return Ok(Source::Any);
+        return Ok(Origin::Any);
     };
     if let Some(node) = keys.get("rescue") {
-        let method = node.choice("rescue", &Method::NAMED)?;
+        let method = node.choice("rescue", &RescueMethod::NAMED)?;
         let budget =
             keys.read("budget", |node| node.count("the budget", 0..=Rescue::MAX_BUDGET))?;
         let rescue = Rescue { method, budget: budget.unwrap_or(Rescue::DEFAULT_BUDGET) };
         heuristic = node.locate(heuristic.with_rescue(rescue))?;
     }
     let trial = keys.read("trial", |node| node.count("the trial", 0..=u64::MAX))?;
-    Ok(Source::Walk(heuristic, trial.unwrap_or(0)))
+    Ok(Origin::Walk(heuristic, trial.unwrap_or(0)))
 }
 
 /// Writes the tables, and gives a sentence about them.
@@ -126,7 +127,7 @@ pub(super) fn tabulate(
     let mut others = Vec::new();
     for named @ Named { name, job } in all {
         let Some((outcome, indices, account)) = results.get(&named.unit())? else { continue };
-        let tour::Request { board, start, goal, .. } = job.request;
+        let tour::TourRequest { board, start, goal, .. } = job.request;
         let product = Product { outcome, path: KnightPath::from_indices(board, indices), account };
         let (path, sort) = (&product.path, tour::check(&product.path).ok());
         let symmetry = sort.and_then(|_| Symmetry::of(path)).map(|found| found.to_string());
@@ -137,7 +138,7 @@ pub(super) fn tabulate(
         for (step, Square { x, y, z }) in (1u32..).zip(path.squares()) {
             paths.row(&[name, &board, &step, &x, &y, &z])?;
         }
-        if outcome != Outcome::Tour {
+        if outcome != TourOutcome::Tour {
             others.push(format!("{} ({})", text::excerpt(name), outcome.name()));
         }
     }

@@ -2,10 +2,14 @@
 
 use super::{Heat, Walks};
 use crate::runner::{Crew, Seat, Share};
-use crate::walk::{Company, Tally, Walker};
+use crate::walk::{LaneGroup, Tally, Walker};
 
 /// A heat's seat in the crew of its heuristic and company. It is given by its places in the experiment.
-pub(super) fn seat(study: &Walks, (board, entrant): (usize, usize), company: Company) -> Seat<'_> {
+pub(super) fn seat(
+    study: &Walks,
+    (board, entrant): (usize, usize),
+    company: LaneGroup,
+) -> Seat<'_> {
     let number = entrant * u32::BITS as usize + company.width.ilog2() as usize;
     let crew = Crew::new(number, move |boards, stop| {
         let heat = |&board: &usize| Heat::new(study, study.boards[board], &study.entrants[entrant]);

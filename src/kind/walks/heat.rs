@@ -12,7 +12,7 @@ use crate::kind::keys::Entrant;
 use crate::runner::{Grid, Results, Slice, Stored, Unit};
 use crate::stats::Design;
 use crate::stop::Stop;
-use crate::walk::{Company, Heuristic, Part, Tally, Walker};
+use crate::walk::{CaseWalks, Heuristic, LaneGroup, Tally, Walker};
 
 /// What beginning and ending a walk cost, in squares.
 const OVERHEAD: u64 = 8;
@@ -87,13 +87,13 @@ impl<'a> Heat<'a> {
     }
 
     /// The boards along with which it is better walked, if it is a single unit of a few walks.
-    pub fn company(&self) -> Option<Company> {
+    pub fn company(&self) -> Option<LaneGroup> {
         // Mapping failures would build its tables, and waiting for company would keep them.
         let is_free = || self.blocks().count() == 1 && !self.study.failures.contains(&self.board);
-        self.walker.company(self.walks() as u64).filter(|_| is_free())
+        self.walker.lane_group(self.walks() as u64).filter(|_| is_free())
     }
 
-    pub fn all_walks(&self) -> Part<'_, 'a> {
+    pub fn all_walks(&self) -> CaseWalks<'_, 'a> {
         (&self.walker, self.starts(), 0..self.trials)
     }
 
@@ -189,7 +189,7 @@ impl<'a> Heat<'a> {
         };
         Unit::sliced(key, squares * nanoseconds_per_square as f64 / 1e9, grid, empty, add)
             .extent(rows)
-            .by(format!("{sort} {} {heuristic}", self.walker.method()))
+            .by(format!("{sort} {} {heuristic}", self.walker.speed_class()))
             .about(self.board)
     }
 

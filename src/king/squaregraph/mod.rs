@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use super::census::differs;
 use super::graph::all_pairs;
-use super::{Drawing, Graph, Point};
+use super::{Drawing, EdgeList, Point};
 use crate::error::{Error, Result};
 use crate::stop::Stop;
 use mesh::Mesh;
@@ -69,12 +69,14 @@ impl Squaregraph {
     }
 
     /// The graph in which two vertices are joined when they are on one face.
-    pub fn kinggraph(&self, stop: &Stop) -> Result<Graph> {
-        Graph::gather(self.names.len(), self.faces.len(), stop, |face| all_pairs(&self.faces[face]))
+    pub fn kinggraph(&self, stop: &Stop) -> Result<EdgeList> {
+        EdgeList::gather(self.names.len(), self.faces.len(), stop, |face| {
+            all_pairs(&self.faces[face])
+        })
     }
 
     /// Draws this squaregraph's `kinggraph` with straight edges.
-    pub fn draw<'a>(&self, kinggraph: &'a Graph) -> Drawing<'a> {
+    pub fn draw<'a>(&self, kinggraph: &'a EdgeList) -> Drawing<'a> {
         Drawing::straight(kinggraph, self.points.clone())
     }
 }
@@ -92,7 +94,7 @@ pub(crate) struct KinggraphCensus {
 }
 
 impl KinggraphCensus {
-    pub fn of(squaregraph: &Squaregraph, kinggraph: &Graph, stop: &Stop) -> Result<Self> {
+    pub fn of(squaregraph: &Squaregraph, kinggraph: &EdgeList, stop: &Stop) -> Result<Self> {
         Ok(KinggraphCensus {
             faces: squaregraph.face_count() as u64,
             vertices: kinggraph.vertex_count() as u64,

@@ -36,7 +36,7 @@ fn block(columns: usize, rows: usize, name: impl Fn(usize, usize) -> (usize, usi
 fn a_rectangle_of_faces_gives_the_kings_graph() {
     let stop = Stop::default();
     let kinggraph = "####\n####\n".parse::<Squaregraph>().unwrap().kinggraph(&stop);
-    assert_eq!(kinggraph, Graph::of_king_moves(Board::rectangle(5, 3).unwrap(), &stop));
+    assert_eq!(kinggraph, EdgeList::of_king_moves(Board::rectangle(5, 3).unwrap(), &stop));
 }
 
 #[test]

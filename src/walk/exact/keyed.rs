@@ -1,6 +1,6 @@
 //! A path that moves up and down the tie tree, with a key for its position.
 
-use super::outcome::{Count, Outcome};
+use super::outcome::{Count, TreeOutcome};
 use crate::board::{Goal, Move, Square};
 use crate::error::Result;
 use crate::walk::path::Path;
@@ -36,8 +36,8 @@ impl<'a> KeyedPath<'a> {
     }
 
     /// The outcome of a walk that ends here.
-    pub fn leaf<C: Count>(&self) -> Outcome<C> {
-        Outcome::leaf(self.path.meets(Goal::Open), self.path.meets(Goal::Closed))
+    pub fn leaf<C: Count>(&self) -> TreeOutcome<C> {
+        TreeOutcome::leaf(self.path.meets(Goal::Open), self.path.meets(Goal::Closed))
     }
 
     /// All that the rest of the walk depends on, given the start: the visited squares, the knight's

@@ -31,20 +31,20 @@ use search::DepthFirst;
 use symmetry::BoardSymmetry;
 
 pub(crate) use frontier::Branch;
-pub(crate) use outcome::Outcome;
+pub(crate) use outcome::TreeOutcome;
 
 /// The search recurses once for each tie, so this bounds its stack.
 const MAX_SQUARES: usize = 1024;
 
 /// The tie trees of one rule on one board.
-pub(crate) struct Forest<'a> {
+pub(crate) struct TieTrees<'a> {
     rule: &'a Rule,
     table: MoveTable,
     symmetries: Vec<BoardSymmetry>,
 }
 
-impl<'a> Forest<'a> {
-    /// The most memory that a [`Surveyor`] uses, in bytes, until its counts outgrow 64 bits.
+impl<'a> TieTrees<'a> {
+    /// The most memory that a [`BranchSearch`] uses, in bytes, until its counts outgrow 64 bits.
     pub const BYTES: u64 = 2 * cache::MAX_BYTES as u64;
 
     /// Fails if the board is too large.
@@ -57,11 +57,11 @@ impl<'a> Forest<'a> {
             .fix("use a smaller board, or sample its walks with kind = \"walks\""))
     }
 
-    pub fn new(board: Board, rule: &'a Rule) -> Result<Forest<'a>> {
-        Forest::check(board)?;
+    pub fn new(board: Board, rule: &'a Rule) -> Result<TieTrees<'a>> {
+        TieTrees::check(board)?;
         let table = MoveTable::new(board, &Stop::default())?;
         rule.check_formulas(board, &Stop::default())?;
-        Ok(Forest { rule, table, symmetries: BoardSymmetry::of_rule(board, rule)? })
+        Ok(TieTrees { rule, table, symmetries: BoardSymmetry::of_rule(board, rule)? })
     }
 
     /// The first start whose tree is an image of this one's.
@@ -78,8 +78,8 @@ impl<'a> Forest<'a> {
         frontier::unfold(self.path(start), &images, wanted, stop)
     }
 
-    pub fn surveyor<'s>(&'s self, start: Square, stop: &'s Stop) -> Surveyor<'s> {
-        Surveyor::new(self.path(start), stop)
+    pub fn searcher<'s>(&'s self, start: Square, stop: &'s Stop) -> BranchSearch<'s> {
+        BranchSearch::new(self.path(start), stop)
     }
 
     /// A guess at the time that one tree takes on one thread, the same on every machine. It can be
@@ -130,20 +130,20 @@ impl<'a> Forest<'a> {
 }
 
 /// Searches branches of one tree, and remembers positions from one to the next.
-pub(crate) struct Surveyor<'a, N = u64> {
+pub(crate) struct BranchSearch<'a, N = u64> {
     path: KeyedPath<'a>,
     quick: DepthFirst<'a, Saturating<N>>,
     /// For the branches whose counts outgrow an `N`.
     wide: DepthFirst<'a, BigUint>,
 }
 
-impl<'a, N: Narrow> Surveyor<'a, N> {
+impl<'a, N: Narrow> BranchSearch<'a, N> {
     fn new(path: KeyedPath<'a>, stop: &'a Stop) -> Self {
-        Surveyor { path, quick: DepthFirst::new(stop), wide: DepthFirst::new(stop) }
+        BranchSearch { path, quick: DepthFirst::new(stop), wide: DepthFirst::new(stop) }
     }
 
     /// What the walks through this branch add to the whole tree's outcome.
-    pub fn survey(&mut self, branch: &Branch) -> Result<Outcome> {
+    pub fn search(&mut self, branch: &Branch) -> Result<TreeOutcome> {
         self.path.go_to(&branch.moves);
         let below = match self.quick.outcome(&mut self.path)?.widened() {
             Some(outcome) => outcome,

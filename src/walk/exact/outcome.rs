@@ -40,7 +40,7 @@ impl Count for BigUint {
 /// The chances of a tour and of a closed one when ties fall uniformly, and the numbers of leaves.
 // Journals hold this type: a change to its fields needs a new key for the units that store it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Outcome<C = BigUint> {
+pub(crate) struct TreeOutcome<C = BigUint> {
     pub p_tour: f64,
     pub p_closed: f64,
     pub paths: C,
@@ -48,9 +48,9 @@ pub(crate) struct Outcome<C = BigUint> {
     pub closed: C,
 }
 
-impl<C: Count> Outcome<C> {
+impl<C: Count> TreeOutcome<C> {
     pub(super) fn leaf(is_tour: bool, is_closed: bool) -> Self {
-        Outcome {
+        TreeOutcome {
             p_tour: is_tour.into(),
             p_closed: is_closed.into(),
             paths: C::one_if(true),
@@ -71,25 +71,25 @@ impl<C: Count> Outcome<C> {
     #[must_use]
     pub fn chosen_from(self, count: usize) -> Self {
         let count = count as f64;
-        Outcome { p_tour: self.p_tour / count, p_closed: self.p_closed / count, ..self }
+        TreeOutcome { p_tour: self.p_tour / count, p_closed: self.p_closed / count, ..self }
     }
 }
 
-impl<N: Narrow> Outcome<Saturating<N>> {
+impl<N: Narrow> TreeOutcome<Saturating<N>> {
     /// The same outcome, unless a count was too large to hold. No count exceeds `paths`.
-    pub(super) fn widened(self) -> Option<Outcome> {
-        let Outcome { p_tour, p_closed, paths, tours, closed } = self;
+    pub(super) fn widened(self) -> Option<TreeOutcome> {
+        let TreeOutcome { p_tour, p_closed, paths, tours, closed } = self;
         (paths.0 < N::max_value()).then(|| {
             let [paths, tours, closed] = [paths, tours, closed].map(|count| count.0.into());
-            Outcome { p_tour, p_closed, paths, tours, closed }
+            TreeOutcome { p_tour, p_closed, paths, tours, closed }
         })
     }
 }
 
-impl Outcome {
+impl TreeOutcome {
     /// The outcome as seen from a root that gets here with this `chance`, in this many `ways`.
-    pub(super) fn scaled(self, chance: f64, ways: &BigUint) -> Outcome {
-        Outcome {
+    pub(super) fn scaled(self, chance: f64, ways: &BigUint) -> TreeOutcome {
+        TreeOutcome {
             p_tour: self.p_tour * chance,
             p_closed: self.p_closed * chance,
             paths: self.paths * ways,

@@ -2,14 +2,14 @@
 
 use super::cache::Cache;
 use super::keyed::KeyedPath;
-use super::outcome::{Count, Outcome};
+use super::outcome::{Count, TreeOutcome};
 use crate::error::Result;
 use crate::stop::Stop;
 use crate::walk::Moves;
 
 /// Searches positions of one tree.
 pub(super) struct DepthFirst<'a, C> {
-    cache: Cache<Outcome<C>>,
+    cache: Cache<TreeOutcome<C>>,
     ties_searched: u64,
     stop: &'a Stop,
 }
@@ -21,7 +21,7 @@ impl<'a, C: Count> DepthFirst<'a, C> {
 
     /// The outcome of the path's position. The path is left further on, at the next tie or
     /// dead end, whose outcome is the same.
-    pub fn outcome(&mut self, path: &mut KeyedPath<'_>) -> Result<Outcome<C>> {
+    pub fn outcome(&mut self, path: &mut KeyedPath<'_>) -> Result<TreeOutcome<C>> {
         loop {
             let mut ties = path.ties()?;
             if ties.is_tie() {
@@ -35,13 +35,13 @@ impl<'a, C: Count> DepthFirst<'a, C> {
     }
 
     #[inline(always)]
-    fn outcome_of_tie(&mut self, path: &mut KeyedPath<'_>, ties: Moves) -> Result<Outcome<C>> {
+    fn outcome_of_tie(&mut self, path: &mut KeyedPath<'_>, ties: Moves) -> Result<TreeOutcome<C>> {
         if let Some(known) = self.cache.get(path.key()) {
             return Ok(known.clone());
         }
         self.ties_searched += 1;
         self.stop.check_now_and_then(self.ties_searched)?;
-        let (length, mut sum, mut count) = (path.length(), Outcome::default(), 0);
+        let (length, mut sum, mut count) = (path.length(), TreeOutcome::default(), 0);
         for by in ties {
             path.advance(by);
             sum.add(&self.outcome(path)?);

@@ -11,7 +11,7 @@ use crate::walk::{Candidate, Position, register_criterion};
 
 /// No merging, no symmetry, no cache and no taking moves back. Gives up, with `None`, once `budget`
 /// moves are made.
-fn plain(path: &Path<'_, false>, rule: &Rule, budget: &mut u32) -> Option<Outcome> {
+fn plain(path: &Path<'_, false>, rule: &Rule, budget: &mut u32) -> Option<TreeOutcome> {
     *budget = budget.checked_sub(1)?;
     let free = path.board().neighbours(path.knight()).filter(|&(_, to)| path.step_of(to).is_none());
     let mut ties = narrow(&rule.criteria, path, free.map(|(by, _)| by).collect()).unwrap();
@@ -19,9 +19,9 @@ fn plain(path: &Path<'_, false>, rule: &Rule, budget: &mut u32) -> Option<Outcom
         ties = schedule.order(|square| path.step_of(square)).first(ties).into_iter().collect();
     }
     if ties.is_empty() {
-        return Some(Outcome::leaf(path.meets(Goal::Open), path.meets(Goal::Closed)));
+        return Some(TreeOutcome::leaf(path.meets(Goal::Open), path.meets(Goal::Closed)));
     }
-    let mut sum = Outcome::default();
+    let mut sum = TreeOutcome::default();
     for by in ties {
         let mut longer = path.clone();
         longer.advance(by);
@@ -30,19 +30,20 @@ fn plain(path: &Path<'_, false>, rule: &Rule, budget: &mut u32) -> Option<Outcom
     Some(sum.chosen_from(ties.count()))
 }
 
-fn search(board: Board, rule: &Rule, start: Square, wanted: usize) -> Outcome {
-    let (forest, stop) = (Forest::new(board, rule).unwrap(), Stop::default());
-    let start = forest.representative(start);
-    let (mut surveyor, mut sum) = (forest.surveyor(start, &stop), Outcome::default());
-    for branch in forest.branches(start, wanted, &stop).unwrap() {
-        sum.add(&surveyor.survey(&branch).unwrap());
+fn search(board: Board, rule: &Rule, start: Square, wanted: usize) -> TreeOutcome {
+    let (trees, stop) = (TieTrees::new(board, rule).unwrap(), Stop::default());
+    let start = trees.representative(start);
+    let (mut searcher, mut sum) = (trees.searcher(start, &stop), TreeOutcome::default());
+    for branch in trees.branches(start, wanted, &stop).unwrap() {
+        sum.add(&searcher.search(&branch).unwrap());
     }
     sum
 }
 
-fn assert_alike(found: &Outcome, expected: &Outcome, context: &str) {
+fn assert_alike(found: &TreeOutcome, expected: &TreeOutcome, context: &str) {
     let close = |a: f64, b: f64| (a - b).abs() < 1e-11;
-    let rounded = Outcome { p_tour: expected.p_tour, p_closed: expected.p_closed, ..found.clone() };
+    let rounded =
+        TreeOutcome { p_tour: expected.p_tour, p_closed: expected.p_closed, ..found.clone() };
     let alike = close(found.p_tour, expected.p_tour) && close(found.p_closed, expected.p_closed);
     assert!(alike && rounded == *expected, "{context}: {found:?} is not {expected:?}");
 }
@@ -130,13 +131,13 @@ fn the_trees_of_an_independent_program_are_reproduced() {
         let [p_tour, p_closed] = [4, 5].map(|column| cells[column].parse().unwrap());
         let [paths, tours, closed] = [6, 7, 8].map(|column| cells[column].parse().unwrap());
         let found = search(cells[0].parse().unwrap(), &cells[1].parse().unwrap(), start, 16);
-        assert_alike(&found, &Outcome { p_tour, p_closed, paths, tours, closed }, row);
+        assert_alike(&found, &TreeOutcome { p_tour, p_closed, paths, tours, closed }, row);
     }
 }
 
 #[test]
 fn symmetric_starts_share_a_tree_only_if_the_rule_is_symmetric() {
-    for (board, rule, trees) in [
+    for (board, rule, distinct) in [
         ("8", "warnsdorff", 10),
         ("8", "quadrants", 10),
         ("7", "quadrants", 28),
@@ -149,20 +150,20 @@ fn symmetric_starts_share_a_tree_only_if_the_rule_is_symmetric() {
         ("4x4x4", "warnsdorff", 4),
     ] {
         let (board, rule): (Board, Rule) = (board.parse().unwrap(), rule.parse().unwrap());
-        let forest = Forest::new(board, &rule).unwrap();
-        let own = board.squares().filter(|&start| forest.representative(start) == start);
-        assert_eq!(own.count(), trees, "{rule} on {board}");
+        let trees = TieTrees::new(board, &rule).unwrap();
+        let own = board.squares().filter(|&start| trees.representative(start) == start);
+        assert_eq!(own.count(), distinct, "{rule} on {board}");
     }
 }
 
 #[test]
 fn counts_that_outgrow_the_quick_integers_are_made_again_in_full() {
     let (board, rule) = ("7".parse().unwrap(), "warnsdorff".parse().unwrap());
-    let (forest, stop) = (Forest::new(board, &rule).unwrap(), Stop::default());
-    let mut in_bytes = Surveyor::<u8>::new(forest.path(Square::CORNER), &stop);
-    let mut sum = Outcome::default();
-    for branch in forest.branches(Square::CORNER, 64, &stop).unwrap() {
-        sum.add(&in_bytes.survey(&branch).unwrap());
+    let (trees, stop) = (TieTrees::new(board, &rule).unwrap(), Stop::default());
+    let mut in_bytes = BranchSearch::<u8>::new(trees.path(Square::CORNER), &stop);
+    let mut sum = TreeOutcome::default();
+    for branch in trees.branches(Square::CORNER, 64, &stop).unwrap() {
+        sum.add(&in_bytes.search(&branch).unwrap());
     }
     assert_eq!(sum.paths, 39_024u32.into());
     assert_eq!(sum, search(board, &rule, Square::CORNER, 64));

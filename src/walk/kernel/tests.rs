@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use crate::board::{Board, Goal, Square};
 use crate::stop::Stop;
 use crate::walk::tests::{any_rule, board, heuristic, total};
-use crate::walk::{Kernel, Part, Sweep, Tally, Walker};
+use crate::walk::{CaseWalks, Kernel, Sweep, Tally, Walker};
 
 /// Only a large board's cells are restored patch by patch.
 #[test]
@@ -120,10 +120,10 @@ proptest! {
                 boards.clone().map(|board| Walker::new(board, &heuristic, Goal::Open, seed, kernel)).collect()
             };
             let (fast, plain) = (walkers(kernel), walkers(Kernel::Plain));
-            let parts: Vec<Part<'_, '_>> =
+            let cases: Vec<CaseWalks<'_, '_>> =
                 (0..sizes.len()).map(|at| (&fast[at], &starts[at][..], 0..sizes[at].2)).collect();
-            let together = Walker::tally_together(&parts, &stop).unwrap();
-            for ((plain, (_, starts, trials)), tallies) in plain.iter().zip(parts).zip(together) {
+            let together = Walker::tally_together(&cases, &stop).unwrap();
+            for ((plain, (_, starts, trials)), tallies) in plain.iter().zip(cases).zip(together) {
                 prop_assert_eq!(plain.tally(starts, trials, 0, &stop).unwrap(), tallies);
             }
         }

@@ -16,7 +16,7 @@ use crate::error::Result;
 use crate::random::SplitMix;
 use crate::stop::Stop;
 
-pub(crate) use group::{Company, Part};
+pub(crate) use group::{CaseWalks, LaneGroup};
 
 /// A heuristic on a board. It builds its tables when they are first needed, and threads share them.
 pub(crate) struct Walker<'a> {
@@ -56,9 +56,9 @@ impl<'a> Walker<'a> {
         let Walker { board, heuristic, goal, .. } = *self;
         if self.is_interleaved() {
             let lanes = (1..=MAX_LANES).rfind(|&lanes| self.bytes(lanes) <= memory).unwrap_or(1);
-            let (part, prepared) = ((self, starts, trials), self.prepared(stop)?);
+            let (case, prepared) = ((self, starts, trials), self.prepared(stop)?);
             prepared.spares.allow(memory.saturating_sub(self.bytes(lanes)));
-            return Ok(Walker::interleave(&[(&part, prepared)], lanes, stop)?.remove(0));
+            return Ok(Walker::interleave(&[(&case, prepared)], lanes, stop)?.remove(0));
         }
         let from = |&start: &Square| {
             let mut tally = Tally::default();
@@ -149,7 +149,7 @@ impl<'a> Walker<'a> {
     }
 
     /// Equal for the walkers of one heuristic that should take about the same time for a square.
-    pub fn method(&self) -> String {
+    pub fn speed_class(&self) -> String {
         format!("{:?} {}", self.board.shape(), self.board.moves().count())
     }
 

@@ -3,7 +3,7 @@
 use crate::board::{Board, Shape, Square};
 use crate::error::{Error, Result};
 use crate::text;
-use crate::tour::{self, Fault, KnightPath};
+use crate::tour::{self, KnightPath, PathFault};
 
 /// Refuses a path that is not a tour, if the file may well hold one that was read wrongly.
 pub(super) fn require_sure(path: &KnightPath, given: Option<Board>) -> Result<()> {
@@ -87,7 +87,7 @@ pub(super) fn moves_on(board: Board, indices: &[u32]) -> usize {
 
 /// The one square that would make the path a tour, if it were put first.
 pub(super) fn unlisted_start(path: &KnightPath) -> Option<Square> {
-    let Err(Fault::Short { visited, squares, missed }) = tour::check(path) else { return None };
+    let Err(PathFault::Short { visited, squares, missed }) = tour::check(path) else { return None };
     let [first, _] = path.ends()?;
     (visited + 1 == squares && path.board().adjacent(missed, first)).then_some(missed)
 }

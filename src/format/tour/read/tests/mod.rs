@@ -6,7 +6,7 @@ use super::*;
 use crate::board::{Goal, Shape, Square};
 use crate::format::tour::Notation;
 use crate::stop::Stop;
-use crate::tour::{Answer, Request};
+use crate::tour::{Answer, TourRequest};
 
 const SQUARES: &str = "a3 c2 a1 b3 d2 b1 c3 d1 b2 d3 c1 a2";
 
@@ -126,7 +126,8 @@ fn unvisited_squares_may_be_dots_or_noughts() {
 }
 
 fn found(board: Board, seed: u64) -> Option<KnightPath> {
-    let request = Request { board, start: Square::CORNER, goal: Goal::Open, symmetry: None, seed };
+    let request =
+        TourRequest { board, start: Square::CORNER, goal: Goal::Open, symmetry: None, seed };
     match tour::find(request, &Stop::default()).unwrap() {
         Answer::Tour(tour, _) => Some(tour),
         Answer::Impossible(_) => None,
