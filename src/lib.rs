@@ -33,6 +33,7 @@ mod files;
 mod format;
 mod kind;
 mod king;
+mod named;
 mod parse;
 mod random;
 mod report;
@@ -48,7 +49,10 @@ pub use board::{Board, Goal, Square};
 pub use distance::{corner_distance, knight_distance};
 pub use error::{Error, Result};
 pub use experiment::{Run, Summary, Table, TableRow};
-pub use walk::{Candidate, CustomCriterion, Heuristic, Kernel, Sweep, Tally, register_criterion};
+pub use walk::{
+    Candidate, CustomCriterion, Heuristic, Kernel, Rescue, RescueMethod, Sweep, Tally,
+    register_criterion,
+};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

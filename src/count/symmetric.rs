@@ -1,48 +1,27 @@
 //! Closed tours that a symmetry of the board carries to themselves.
 
-use std::fmt;
-
 use num_bigint::BigUint;
 
 use super::backtrack::{members, neighbour_sets};
 use crate::board::{Board, Goal, Square};
 use crate::error::Result;
+use crate::named::named_enum;
 use crate::stop::Stop;
 
-/// A rotation or reflection of a board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Symmetry {
-    HalfTurn,
-    QuarterTurn,
-    LeftRight,
-    TopBottom,
-    Diagonal,
-}
-
-impl fmt::Display for Symmetry {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Symmetry::HalfTurn => "half-turn",
-            Symmetry::QuarterTurn => "quarter-turn",
-            Symmetry::LeftRight => "left-right",
-            Symmetry::TopBottom => "top-bottom",
-            Symmetry::Diagonal => "diagonal",
-        })
+named_enum! {
+    /// A rotation or reflection. One stands for both quarter turns, and one for both diagonals.
+    pub(crate) enum Isometry {
+        HalfTurn = "half-turn",
+        QuarterTurn = "quarter-turn",
+        LeftRight = "left-right",
+        TopBottom = "top-bottom",
+        Diagonal = "diagonal",
     }
 }
 
-impl Symmetry {
-    /// One stands for both quarter turns, and one for both diagonals.
-    pub const ALL: [Symmetry; 5] = [
-        Symmetry::HalfTurn,
-        Symmetry::QuarterTurn,
-        Symmetry::LeftRight,
-        Symmetry::TopBottom,
-        Symmetry::Diagonal,
-    ];
-
+impl Isometry {
     fn needs_square(self) -> bool {
-        matches!(self, Symmetry::QuarterTurn | Symmetry::Diagonal)
+        matches!(self, Isometry::QuarterTurn | Isometry::Diagonal)
     }
 
     /// How many of the board's symmetries it stands for.
@@ -50,14 +29,14 @@ impl Symmetry {
         if self.needs_square() { 2 } else { 1 }
     }
 
-    fn apply(self, board: Board, Square { x, y, .. }: Square) -> Square {
+    pub(super) fn apply(self, board: Board, Square { x, y, .. }: Square) -> Square {
         let (far_x, far_y) = (board.width() + 1 - x, board.height() + 1 - y);
         match self {
-            Symmetry::HalfTurn => Square::new(far_x, far_y),
-            Symmetry::QuarterTurn => Square::new(y, far_x),
-            Symmetry::LeftRight => Square::new(far_x, y),
-            Symmetry::TopBottom => Square::new(x, far_y),
-            Symmetry::Diagonal => Square::new(y, x),
+            Isometry::HalfTurn => Square::new(far_x, far_y),
+            Isometry::QuarterTurn => Square::new(y, far_x),
+            Isometry::LeftRight => Square::new(far_x, y),
+            Isometry::TopBottom => Square::new(x, far_y),
+            Isometry::Diagonal => Square::new(y, x),
         }
     }
 }
@@ -74,9 +53,9 @@ impl SymmetricTours {
     }
 
     /// The symmetries that the board has.
-    pub fn symmetries(self) -> impl Iterator<Item = Symmetry> {
+    pub fn symmetries(self) -> impl Iterator<Item = Isometry> {
         let square = self.board.width() == self.board.height();
-        Symmetry::ALL.into_iter().filter(move |symmetry| square || !symmetry.needs_square())
+        Isometry::ALL.into_iter().filter(move |symmetry| square || !symmetry.needs_square())
     }
 
     /// An estimate of the time for one symmetry.
@@ -85,19 +64,19 @@ impl SymmetricTours {
     }
 
     /// The undirected closed tours that `symmetry` leaves unchanged.
-    pub fn fixed_by(self, symmetry: Symmetry, stop: &Stop) -> Result<u64> {
+    pub fn fixed_by(self, symmetry: Isometry, stop: &Stop) -> Result<u64> {
         let board = self.board;
         if board.obstacle(Goal::Closed).is_some() {
             return Ok(0);
         }
         let image = board.squares().map(|square| board.index(symmetry.apply(board, square)));
-        Search { image: image.collect(), stop, visits: 0 }.completions(Paths::new(board))
+        OrbitSearch { image: image.collect(), stop, visits: 0 }.completions(Paths::new(board))
     }
 
     /// The closed tours that differ however the board is turned or reflected, from the number of
     /// `all` and the number that each symmetry `fixes` (Burnside's lemma). `None` if those numbers
     /// cannot all be right.
-    pub fn classes(all: &BigUint, fixes: &[(Symmetry, u64)]) -> Option<BigUint> {
+    pub fn classes(all: &BigUint, fixes: &[(Isometry, u64)]) -> Option<BigUint> {
         let (mut sum, mut order) = (all.clone(), 1);
         for &(symmetry, tours) in fixes {
             sum += BigUint::from(tours) * symmetry.multiplicity();
@@ -167,18 +146,16 @@ impl Paths {
 }
 
 /// Backtracking that takes or refuses an edge together with all its images.
-struct Search<'a> {
+struct OrbitSearch<'a> {
     image: Vec<usize>,
     stop: &'a Stop,
     visits: u64,
 }
 
-impl Search<'_> {
+impl OrbitSearch<'_> {
     fn completions(&mut self, mut paths: Paths) -> Result<u64> {
         self.visits += 1;
-        if self.visits.is_multiple_of(1 << 12) {
-            self.stop.check()?;
-        }
+        self.stop.check_now_and_then(self.visits)?;
         let mut tours = 0;
         loop {
             let Some((square, spare)) = paths.tightest() else { return Ok(tours + 1) };
@@ -238,7 +215,7 @@ mod tests {
         }
     }
 
-    fn fixes(board: Board) -> Vec<(Symmetry, u64)> {
+    fn fixes(board: Board) -> Vec<(Isometry, u64)> {
         let search = SymmetricTours::new(board).unwrap();
         let count = |symmetry| search.fixed_by(symmetry, &Stop::default()).unwrap();
         search.symmetries().map(|symmetry| (symmetry, count(symmetry))).collect()

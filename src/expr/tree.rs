@@ -4,64 +4,65 @@ use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 
 use super::Number;
+use crate::named::named_enum;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Node {
+pub(super) enum Ast {
     Number(Number),
     Variable(usize),
     Truth(bool),
     Huge(Box<str>),
     Text(Box<str>),
-    Negate(Box<Node>),
-    Arithmetic(Operator, Box<[Node; 2]>),
+    Negate(Box<Ast>),
+    Arithmetic(Operator, Box<[Ast; 2]>),
     /// `a < b <= c`.
-    Compare(Box<Node>, Vec<(Relation, Node)>),
-    In(Box<Node>, Vec<Node>),
-    Not(Box<Node>),
-    Logic(Connective, Box<[Node; 2]>),
-    Call(Function, Vec<Node>),
+    Compare(Box<Ast>, Vec<(Relation, Ast)>),
+    In(Box<Ast>, Vec<Ast>),
+    Not(Box<Ast>),
+    Logic(Connective, Box<[Ast; 2]>),
+    Call(Function, Vec<Ast>),
 }
 
-impl Node {
+impl Ast {
     /// Calls `visitor` on this node and all below it.
-    pub fn visit(&self, visitor: &mut impl FnMut(&Node)) {
+    pub fn visit(&self, visitor: &mut impl FnMut(&Ast)) {
         visitor(self);
         match self {
-            Node::Number(_) | Node::Variable(_) | Node::Truth(_) => {}
-            Node::Huge(_) | Node::Text(_) => {}
-            Node::Negate(inner) | Node::Not(inner) => inner.visit(visitor),
-            Node::Arithmetic(_, pair) | Node::Logic(_, pair) => {
+            Ast::Number(_) | Ast::Variable(_) | Ast::Truth(_) => {}
+            Ast::Huge(_) | Ast::Text(_) => {}
+            Ast::Negate(inner) | Ast::Not(inner) => inner.visit(visitor),
+            Ast::Arithmetic(_, pair) | Ast::Logic(_, pair) => {
                 pair.iter().for_each(|node| node.visit(visitor));
             }
-            Node::Compare(first, rest) => {
+            Ast::Compare(first, rest) => {
                 first.visit(visitor);
                 rest.iter().for_each(|(_, node)| node.visit(visitor));
             }
-            Node::In(first, rest) => {
+            Ast::In(first, rest) => {
                 first.visit(visitor);
                 rest.iter().for_each(|node| node.visit(visitor));
             }
-            Node::Call(_, arguments) => arguments.iter().for_each(|node| node.visit(visitor)),
+            Ast::Call(_, arguments) => arguments.iter().for_each(|node| node.visit(visitor)),
         }
     }
 
     /// Whether its value is true or false, supposing that this is so of `variables`.
     pub fn is_condition(&self, variables: bool) -> bool {
         match self {
-            Node::Variable(_) => variables,
-            Node::Truth(_) | Node::Compare(..) | Node::In(..) => true,
-            Node::Not(_) | Node::Logic(..) | Node::Call(Function::Missing, _) => true,
-            Node::Call(Function::If, parts) => parts[1..].iter().all(|n| n.is_condition(variables)),
+            Ast::Variable(_) => variables,
+            Ast::Truth(_) | Ast::Compare(..) | Ast::In(..) => true,
+            Ast::Not(_) | Ast::Logic(..) | Ast::Call(Function::Missing, _) => true,
+            Ast::Call(Function::If, parts) => parts[1..].iter().all(|n| n.is_condition(variables)),
             _ => false,
         }
     }
 
     /// The operands that must be true or false.
-    pub fn conditions(&self) -> &[Node] {
+    pub fn conditions(&self) -> &[Ast] {
         match self {
-            Node::Not(inner) => std::slice::from_ref(inner),
-            Node::Logic(_, pair) => &pair[..],
-            Node::Call(Function::If, parts) => &parts[..1],
+            Ast::Not(inner) => std::slice::from_ref(inner),
+            Ast::Logic(_, pair) => &pair[..],
+            Ast::Call(Function::If, parts) => &parts[..1],
             _ => &[],
         }
     }
@@ -81,26 +82,18 @@ pub(super) enum Level {
     Atom,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Operator {
-    Plus,
-    Minus,
-    Times,
-    Over,
-    Modulo,
-    Power,
+named_enum! {
+    pub(super) enum Operator {
+        Plus = "+",
+        Minus = "-",
+        Times = "*",
+        Over = "/",
+        Modulo = "%",
+        Power = "^",
+    }
 }
 
 impl Operator {
-    pub const ALL: [(&str, Operator); 6] = [
-        ("+", Operator::Plus),
-        ("-", Operator::Minus),
-        ("*", Operator::Times),
-        ("/", Operator::Over),
-        ("%", Operator::Modulo),
-        ("^", Operator::Power),
-    ];
-
     /// Its own level, and the loosest that its left and right operands have without brackets.
     pub fn levels(self) -> [Level; 3] {
         match self {
@@ -111,15 +104,14 @@ impl Operator {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Connective {
-    And,
-    Or,
+named_enum! {
+    pub(super) enum Connective {
+        And = "and",
+        Or = "or",
+    }
 }
 
 impl Connective {
-    pub const ALL: [(&str, Connective); 2] = [("and", Connective::And), ("or", Connective::Or)];
-
     /// Like [`Operator::levels`].
     pub fn levels(self) -> [Level; 3] {
         match self {
@@ -134,26 +126,18 @@ impl Connective {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Relation {
-    Equal,
-    Unequal,
-    Less,
-    AtMost,
-    Greater,
-    AtLeast,
+named_enum! {
+    pub(super) enum Relation {
+        Equal = "==",
+        Unequal = "!=",
+        Less = "<",
+        AtMost = "<=",
+        Greater = ">",
+        AtLeast = ">=",
+    }
 }
 
 impl Relation {
-    pub const ALL: [(&str, Relation); 6] = [
-        ("==", Relation::Equal),
-        ("!=", Relation::Unequal),
-        ("<", Relation::Less),
-        ("<=", Relation::AtMost),
-        (">", Relation::Greater),
-        (">=", Relation::AtLeast),
-    ];
-
     pub fn accepts(self, order: Ordering) -> bool {
         match self {
             Relation::Equal => order.is_eq(),
@@ -166,38 +150,24 @@ impl Relation {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Function {
-    Abs,
-    Min,
-    Max,
-    Floor,
-    Ceil,
-    Round,
-    Sqrt,
-    Exp,
-    Log,
-    Log10,
-    If,
-    Missing,
+named_enum! {
+    pub(super) enum Function {
+        Abs = "abs",
+        Min = "min",
+        Max = "max",
+        Floor = "floor",
+        Ceil = "ceil",
+        Round = "round",
+        Sqrt = "sqrt",
+        Exp = "exp",
+        Log = "log",
+        Log10 = "log10",
+        If = "if",
+        Missing = "missing",
+    }
 }
 
 impl Function {
-    pub const ALL: [(&str, Function); 12] = [
-        ("abs", Function::Abs),
-        ("min", Function::Min),
-        ("max", Function::Max),
-        ("floor", Function::Floor),
-        ("ceil", Function::Ceil),
-        ("round", Function::Round),
-        ("sqrt", Function::Sqrt),
-        ("exp", Function::Exp),
-        ("log", Function::Log),
-        ("log10", Function::Log10),
-        ("if", Function::If),
-        ("missing", Function::Missing),
-    ];
-
     /// How many arguments it takes, and an example of them.
     pub fn arguments(self) -> (RangeInclusive<usize>, &'static str) {
         match self {
@@ -208,35 +178,26 @@ impl Function {
     }
 }
 
-/// A function of all the rows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Total {
-    Sum,
-    Count,
-    Min,
-    Max,
-    Mean,
-}
-
-impl Total {
-    pub const ALL: [(&str, Total); 5] = [
-        ("sum", Total::Sum),
-        ("count", Total::Count),
-        ("min", Total::Min),
-        ("max", Total::Max),
-        ("mean", Total::Mean),
-    ];
+named_enum! {
+    /// A function of all the rows.
+    pub(super) enum Reducer {
+        Sum = "sum",
+        Count = "count",
+        Min = "min",
+        Max = "max",
+        Mean = "mean",
+    }
 }
 
 /// `sum(argument where filter)`.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Aggregate {
-    pub total: Total,
-    pub argument: Node,
-    pub filter: Option<Node>,
+    pub total: Reducer,
+    pub argument: Ast,
+    pub filter: Option<Ast>,
 }
 
-/// What `word` stands for in one of the lists above.
+/// What `word` stands for in the `NAMED` list of one of these enums.
 pub(super) fn named<T: Copy>(all: &[(&str, T)], word: &str) -> Option<T> {
     all.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)).map(|&(_, item)| item)
 }

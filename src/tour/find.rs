@@ -2,17 +2,19 @@
 
 use std::fmt;
 
-use super::build::Plan;
-use super::puzzle::{Ends, Puzzle, Solver};
-use super::{KnightPath, Symmetry, check, euler, wrapped};
+use super::build::Construction;
+use super::complete::by_euler;
+use super::problem::{Ends, PathProblem, Solver};
+use super::{KnightPath, Symmetry, check, wrapped};
 use crate::board::{Board, Goal, Obstacle, Shape, Square};
 use crate::error::{Error, Result};
+use crate::named::named_enum;
 use crate::random::SplitMix;
 use crate::stop::Stop;
 
 /// The tour that is wanted.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Request {
+pub(crate) struct TourRequest {
     pub board: Board,
     /// A square of the board.
     pub start: Square,
@@ -26,25 +28,16 @@ pub(crate) struct Request {
 #[derive(Debug)]
 pub(crate) enum Answer {
     /// A tour that the checker has passed.
-    Tour(KnightPath, Method),
+    Tour(KnightPath, TourMethod),
     Impossible(Reason),
 }
 
-/// How a tour was found.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Method {
-    Search,
-    Construction,
-    Euler,
-}
-
-impl fmt::Display for Method {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Method::Search => "search",
-            Method::Construction => "construction",
-            Method::Euler => "Euler's method",
-        })
+named_enum! {
+    /// How a tour was found.
+    pub(crate) enum TourMethod {
+        Search = "search",
+        Construction = "construction",
+        Euler = "Euler's method",
     }
 }
 
@@ -72,11 +65,11 @@ pub(crate) fn memory(board: Board) -> u64 {
 }
 
 /// Finds the tour, or the reason that there is none.
-pub(crate) fn find(request: Request, stop: &Stop) -> Result<Answer> {
+pub(crate) fn find(request: TourRequest, stop: &Stop) -> Result<Answer> {
     if let Some(reason) = request.obstacle() {
         return Ok(Answer::Impossible(reason));
     }
-    let Request { board, start, symmetry, seed, .. } = request;
+    let TourRequest { board, start, symmetry, seed, .. } = request;
     let solver = &mut Solver { ties: SplitMix::new(seed), stop };
     let ends = match symmetry {
         Some(symmetry) => Ends::Symmetric(symmetry),
@@ -84,10 +77,10 @@ pub(crate) fn find(request: Request, stop: &Stop) -> Result<Answer> {
         None if board.obstacle(Goal::Closed).is_none() => Ends::Joined,
         None => Ends::From(start),
     };
-    let (tour, method) = match construct(request, ends, solver)? {
-        Some(tour) => (tour, Method::Construction),
-        None => match Puzzle::new(board, ends).solve(solver)? {
-            Some(squares) => (KnightPath::new(board, squares), Method::Search),
+    let (tour, method) = match request.construct(ends, solver)? {
+        Some(tour) => (tour, TourMethod::Construction),
+        None => match PathProblem::new(board, ends).solve(solver)? {
+            Some(squares) => (KnightPath::new(board, squares), TourMethod::Search),
             None => return Ok(Answer::Impossible(Reason::Exhausted)),
         },
     };
@@ -95,51 +88,51 @@ pub(crate) fn find(request: Request, stop: &Stop) -> Result<Answer> {
 }
 
 /// Why there is no such tour, if there is none.
-pub(crate) fn reason_for_none(request: Request, stop: &Stop) -> Result<Option<Reason>> {
+pub(crate) fn reason_for_none(request: TourRequest, stop: &Stop) -> Result<Option<Reason>> {
     Ok(match find(request, stop)? {
         Answer::Tour(..) => None,
         Answer::Impossible(reason) => Some(reason),
     })
 }
 
-/// The tour, unless the board is small enough to be searched whole.
-fn construct(request: Request, ends: Ends, solver: &mut Solver<'_>) -> Result<Option<KnightPath>> {
-    let board = request.board;
-    if board.square_count() <= 2 {
-        return Ok(Some(KnightPath::new(board, board.squares())));
-    }
-    if matches!(board.shape(), Shape::Cylinder | Shape::Torus) {
-        let is_large = board.square_count() > wrapped::SMALL;
-        return is_large.then(|| wrapped::build(board, request.start, solver)).transpose();
-    }
-    let plan = Plan::new(board, ends);
-    if plan.is_uncut() {
-        return Ok(None);
-    }
-    if request.symmetry == Some(Symmetry::Mirror) {
-        let half = Plan::mirrored(board).build(solver)?;
-        let images = half.squares().map(|square| Symmetry::Mirror.image(board, square));
-        return Ok(Some(KnightPath::new(board, half.squares().chain(images))));
-    }
-    plan.build(solver).map(Some)
-}
-
 /// Makes a tour of a faultless path from the request's start, by Euler's method. If that does not
 /// finish, the answer is that of [`find`].
-pub(crate) fn complete(request: Request, path: KnightPath, stop: &Stop) -> Result<Answer> {
-    let mend =
-        || euler::mend(path, request.goal, &mut Solver { ties: SplitMix::new(request.seed), stop });
-    match request.obstacle().is_none().then(mend).transpose()?.flatten() {
-        Some(tour) => Ok(Answer::Tour(request.vouch_for(tour)?, Method::Euler)),
+pub(crate) fn complete(request: TourRequest, path: KnightPath, stop: &Stop) -> Result<Answer> {
+    let solver = &mut Solver { ties: SplitMix::new(request.seed), stop };
+    let tour = request.obstacle().is_none().then(|| by_euler(path, request.goal, solver));
+    match tour.transpose()?.flatten() {
+        Some(tour) => Ok(Answer::Tour(request.vouch_for(tour)?, TourMethod::Euler)),
         None => find(request, stop),
     }
 }
 
-impl Request {
+impl TourRequest {
     /// What rules the tour out without any search.
     pub fn obstacle(self) -> Option<Reason> {
         let theorem = self.board.obstacle_from(self.start, self.goal).map(Reason::Theorem);
         theorem.or_else(|| self.symmetry?.obstacle(self.board).map(Reason::Asymmetry))
+    }
+
+    /// The tour, unless the board is small enough to be searched whole.
+    fn construct(self, ends: Ends, solver: &mut Solver<'_>) -> Result<Option<KnightPath>> {
+        let board = self.board;
+        if board.square_count() <= 2 {
+            return Ok(Some(KnightPath::new(board, board.squares())));
+        }
+        if matches!(board.shape(), Shape::Cylinder | Shape::Torus) {
+            let is_large = board.square_count() > wrapped::SMALL;
+            return is_large.then(|| wrapped::build(board, self.start, solver)).transpose();
+        }
+        let construction = Construction::new(board, ends);
+        if construction.is_uncut() {
+            return Ok(None);
+        }
+        if self.symmetry == Some(Symmetry::Mirror) {
+            let half = Construction::mirrored(board).build(solver)?;
+            let images = half.squares().map(|square| Symmetry::Mirror.image(board, square));
+            return Ok(Some(KnightPath::new(board, half.squares().chain(images))));
+        }
+        construction.build(solver).map(Some)
     }
 
     /// Lets a tour through only if the checker finds it to be all that was asked for.

@@ -3,10 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Kernel, Method, Rescue, Rule, TieBreak, Walker};
-use crate::board::{Board, Goal, Square};
+use super::{Rescue, RescueMethod, Rule, Sweep, TieBreak};
+use crate::board::{Board, Square};
 use crate::error::{Error, Result};
-use crate::stop::Stop;
+use crate::text;
 
 /// A way of walking. It parses from a name such as `warnsdorff` or a rule such as
 /// `degree+near-edge`, and displays as its rule.
@@ -18,7 +18,7 @@ pub struct Heuristic {
 
 /// One walk, square by square.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Trace {
+pub(crate) struct WalkTrace {
     /// The tour, or else the longest path that the walk made.
     pub squares: Vec<Square>,
     pub ending: Ending,
@@ -39,7 +39,8 @@ pub(crate) enum Ending {
 }
 
 impl Heuristic {
-    /// The squares of one walk: the same as that trial of any sweep or experiment with this seed.
+    /// The squares of one walk: the same as that trial of any sweep or experiment with this seed
+    /// and the open goal. [`Sweep::walk`] takes any goal.
     ///
     /// ```
     /// use knightlab::{Board, Heuristic, Square};
@@ -53,12 +54,19 @@ impl Heuristic {
     /// # Errors
     /// If the start is off the board, the heuristic is not defined there, or a score is not finite.
     pub fn walk(&self, board: Board, start: Square, seed: u64, trial: u64) -> Result<Vec<Square>> {
-        Ok(self.trace(board, start, Goal::Open, seed, trial, &Stop::default())?.squares)
+        Sweep::new(board, self.clone()).seed(seed).walk(start, trial)
     }
 
-    /// Fails if the rescue cannot help this rule.
-    pub(crate) fn with_rescue(self, rescue: Rescue) -> Result<Heuristic> {
-        if rescue.method == Method::Restart && self.rule.tie_break != TieBreak::Random {
+    /// The same rule, going on after a dead end. [`Sweep`] has an example.
+    ///
+    /// # Errors
+    /// If the budget is above 10^12, or the rescue restarts a rule that never draws.
+    pub fn with_rescue(self, rescue: Rescue) -> Result<Heuristic> {
+        if rescue.budget > Rescue::MAX_BUDGET {
+            return Err(Error::new(format!("the budget cannot be {}", rescue.budget))
+                .fix(format!("use at most {}", text::grouped(Rescue::MAX_BUDGET))));
+        }
+        if rescue.method == RescueMethod::Restart && self.rule.tie_break != TieBreak::Random {
             return Err(Error::new(format!("restarting `{self}` would repeat the same walk"))
                 .fix("let the rule break its ties at random, or use backtrack or euler"));
         }
@@ -68,7 +76,7 @@ impl Heuristic {
     /// Whether two trials from one start can differ.
     pub(crate) fn is_random(&self) -> bool {
         self.rule.tie_break == TieBreak::Random
-            || self.rescue.is_some_and(|rescue| rescue.method == Method::Euler)
+            || self.rescue.is_some_and(|rescue| rescue.method == RescueMethod::Euler)
     }
 
     /// `start`, or an error if this heuristic has no walk from there.
@@ -78,20 +86,6 @@ impl Heuristic {
         }
         Err(Error::new(format!("`{self}` is not defined from {} of {board}", board.name(start)))
             .fix("start in a corner of a square board"))
-    }
-
-    /// Replays one walk of a sweep.
-    pub(crate) fn trace(
-        &self,
-        board: Board,
-        start: Square,
-        goal: Goal,
-        seed: u64,
-        trial: u64,
-        stop: &Stop,
-    ) -> Result<Trace> {
-        self.require(board, start)?;
-        Walker::new(board, self, goal, seed, Kernel::best()).trace(start, trial, stop)
     }
 }
 

@@ -4,9 +4,8 @@
 //! walks: `plain` recounts everything and is the reference; `path` keeps degrees on any board and
 //! can take moves back; `kernel` interleaves several walks on rectangles and keeps no paths.
 
-mod degrees;
+mod euler;
 pub(crate) mod exact;
-mod graph;
 mod heuristic;
 mod kernel;
 mod path;
@@ -16,6 +15,7 @@ mod rescue;
 mod rule;
 mod stream;
 mod sweep;
+mod table;
 mod tally;
 #[cfg(test)]
 mod tests;
@@ -23,13 +23,14 @@ mod walker;
 
 pub use heuristic::Heuristic;
 pub use kernel::Kernel;
+pub use rescue::{Rescue, RescueMethod};
 pub use rule::{Candidate, CustomCriterion, register_criterion};
 pub use sweep::Sweep;
 pub use tally::Tally;
 
-pub(crate) use heuristic::{Ending, Trace};
+pub(crate) use euler::NumberedPath;
+pub(crate) use heuristic::{Ending, WalkTrace};
 pub(crate) use position::{Lookahead, Moves, Position};
-pub(crate) use rescue::{Method, Rescue};
 pub(crate) use rule::{CRITERIA, HEURISTIC_NAMES, HEURISTICS, Order, Rule, TieBreak};
 pub(crate) use tally::Effort;
-pub(crate) use walker::{Company, Part, Walker};
+pub(crate) use walker::{CaseWalks, LaneGroup, Walker};

@@ -1,47 +1,43 @@
 //! One walk on a [`Path`], and the ways of going on after its dead end.
 
-use std::fmt;
-
-use super::graph::Graph;
 use super::path::Path;
-use super::rule::{Schedule, narrow, pick_at_random};
+use super::rule::{Schedule, pick_at_random};
 use super::stream::Stream;
-use super::{Ending, Moves, Position, Rule, Trace};
+use super::table::MoveTable;
+use super::{Ending, Moves, Position, Rule, WalkTrace};
 use crate::board::{Goal, Move, Square};
 use crate::error::Result;
+use crate::named::named_enum;
 use crate::stop::Stop;
 
 /// How, and for how long, a walk goes on after its first dead end.
+/// [`Heuristic::with_rescue`](super::Heuristic::with_rescue) puts it to use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Rescue {
-    pub method: Method,
-    /// The most moves that it may make. Taking a move back is free; reversing a tail costs one.
-    pub budget: u64,
+pub struct Rescue {
+    pub(crate) method: RescueMethod,
+    pub(crate) budget: u64,
 }
 
 impl Rescue {
-    pub const DEFAULT_BUDGET: u64 = 100_000;
-    pub const MAX_BUDGET: u64 = 1_000_000_000_000;
+    pub(crate) const DEFAULT_BUDGET: u64 = 100_000;
+    pub(crate) const MAX_BUDGET: u64 = 1_000_000_000_000;
+
+    /// A rescue of at most `budget` moves. Taking one back is free; reversing a tail costs one.
+    pub fn new(method: RescueMethod, budget: u64) -> Rescue {
+        Rescue { method, budget }
+    }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Method {
-    /// Takes moves back, and tries the other candidates in the rule's order.
-    Backtrack,
-    /// Reverses a tail of the path, which gives it a new end.
-    Euler,
-    /// Begins again from the start.
-    Restart,
-}
-
-impl Method {
-    pub const NAMED: [(&str, Method); 3] =
-        [("backtrack", Method::Backtrack), ("euler", Method::Euler), ("restart", Method::Restart)];
-}
-
-impl fmt::Display for Method {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(Method::NAMED[*self as usize].0)
+named_enum! {
+    /// The way in which a [`Rescue`] goes on. It displays as experiment files spell it.
+    #[non_exhaustive]
+    pub enum RescueMethod {
+        /// Takes moves back, and tries the other candidates in the rule's order.
+        Backtrack = "backtrack",
+        /// Reverses a tail of the path, which gives it a new end.
+        Euler = "euler",
+        /// Begins again from the start.
+        Restart = "restart",
     }
 }
 
@@ -52,7 +48,7 @@ pub(super) struct Attempt<'a> {
     stop: &'a Stop,
     schedule: Option<Schedule>,
     stream: Stream,
-    path: Path<'a>,
+    path: Path<'a, true>,
     /// The moves already tried out of each square of the path.
     tried: Vec<Moves>,
     /// The longest path at a dead end, and how much of it the present path still shares.
@@ -62,8 +58,11 @@ pub(super) struct Attempt<'a> {
 }
 
 impl<'a> Attempt<'a> {
+    /// The memory of one that covers the whole board.
+    pub const BYTES_PER_SQUARE: u64 = 36;
+
     pub fn new(
-        graph: &'a Graph,
+        table: &'a MoveTable,
         rule: &'a Rule,
         (start, goal): (Square, Goal),
         stream: Stream,
@@ -73,9 +72,9 @@ impl<'a> Attempt<'a> {
             rule,
             goal,
             stop,
-            schedule: rule.schedule(graph.board, start),
+            schedule: rule.schedule(table.board, start),
             stream,
-            path: Path::new(graph, start),
+            path: Path::new(table, start),
             tried: vec![Moves::default()],
             longest: Vec::new(),
             shared: 0,
@@ -84,7 +83,7 @@ impl<'a> Attempt<'a> {
     }
 
     /// Walks greedily, and then as the `rescue` allows.
-    pub fn finish(mut self, rescue: Option<Rescue>) -> Result<Trace> {
+    pub fn finish(mut self, rescue: Option<Rescue>) -> Result<WalkTrace> {
         while let Some(by) = self.choose()? {
             self.advance(by)?;
         }
@@ -98,34 +97,36 @@ impl<'a> Attempt<'a> {
         };
         self.remember();
         let squares = self.longest.iter().map(|&index| board.square(index as usize)).collect();
-        Ok(Trace { squares, ending, rescue_moves: self.moves })
+        self.path.recycle();
+        Ok(WalkTrace { squares, ending, rescue_moves: self.moves })
     }
 
     fn go_on(&mut self, Rescue { method, budget }: Rescue) -> Result<Ending> {
-        let mut next_survey = 0;
+        let mut next_split_check = 0;
         while !self.path.meets(self.goal) {
-            let is_pruned = method == Method::Backtrack && self.path.is_hopeless(self.goal);
+            let is_pruned = method == RescueMethod::Backtrack && self.path.is_hopeless(self.goal);
             let next = if is_pruned { None } else { self.choose()? };
             if next.is_none() {
                 self.remember();
             }
             let length = self.path.squares().len();
             match (next, method) {
-                (None, Method::Backtrack) if length == 1 => return Ok(Ending::NoTour),
-                (None, Method::Backtrack) if self.moves >= next_survey => {
+                (None, RescueMethod::Backtrack) if length == 1 => return Ok(Ending::NoTour),
+                (None, RescueMethod::Backtrack) if self.moves >= next_split_check => {
                     // Looking at the whole board this seldom adds a constant to each move's cost.
-                    next_survey = self.moves + 1 + self.path.board().square_count() as u64 / 16;
+                    next_split_check =
+                        self.moves + 1 + self.path.board().square_count() as u64 / 16;
                     self.truncate(self.path.length_before_split().min(length - 1));
                 }
-                (None, Method::Backtrack) => self.truncate(length - 1),
+                (None, RescueMethod::Backtrack) => self.truncate(length - 1),
                 (None, _) if length == 1 => return Ok(Ending::Stuck),
                 _ if self.moves == budget => return Ok(Ending::BudgetSpent),
                 (Some(by), _) => self.advance(by)?,
-                (None, Method::Restart) => {
+                (None, RescueMethod::Restart) => {
                     self.truncate(1);
                     self.tried[0] = Moves::default();
                 }
-                (None, Method::Euler) => match self.choose_pivot() {
+                (None, RescueMethod::Euler) => match self.choose_pivot() {
                     Some(pivot) => self.reverse_from(pivot)?,
                     None => return Ok(Ending::Stuck),
                 },
@@ -137,15 +138,10 @@ impl<'a> Attempt<'a> {
     /// The rule's choice among the candidates that have not been tried from here.
     #[inline(always)]
     fn choose(&mut self) -> Result<Option<Move>> {
-        let (candidates, tried) = (self.path.candidates(), self.tried[self.tried.len() - 1]);
-        let (all, least) = (candidates.all.without(tried), candidates.least.without(tried));
-        if all.is_empty() {
+        let ties = self.path.ties(self.rule, self.tried[self.tried.len() - 1])?;
+        if ties.is_empty() {
             return Ok(None);
         }
-        let ties = match self.rule.split_degree() {
-            (true, rest) if !least.is_empty() => narrow(rest, &self.path, least)?,
-            _ => self.rule.keep(&self.path, all)?,
-        };
         Ok(match &self.schedule {
             Some(schedule) => schedule.order(|square| self.path.step_of(square)).first(ties),
             None => pick_at_random(self.path.board(), ties, self.stream.draw()),

@@ -6,11 +6,11 @@ use super::*;
 use crate::board::{Board, Goal, Square};
 use crate::stop::Stop;
 
-fn board(spelling: &str) -> Board {
+pub(super) fn board(spelling: &str) -> Board {
     spelling.parse().unwrap()
 }
 
-fn heuristic(rule: &str) -> Heuristic {
+pub(super) fn heuristic(rule: &str) -> Heuristic {
     rule.parse().unwrap()
 }
 
@@ -18,10 +18,15 @@ fn rows(table: &'static str) -> impl Iterator<Item = Vec<&'static str>> {
     table.lines().skip(1).map(|line| line.split(',').collect())
 }
 
-fn total(tallies: &[Tally]) -> Tally {
+pub(super) fn total(tallies: &[Tally]) -> Tally {
     let mut total = Tally::default();
     tallies.iter().for_each(|tally| total.add(tally));
     total
+}
+
+fn trace(heuristic: &Heuristic, board: Board, start: Square, goal: Goal, seed: u64) -> WalkTrace {
+    let walker = Walker::new(board, heuristic, goal, seed, Kernel::best());
+    walker.trace(start, 0, &Stop::default()).unwrap()
 }
 
 fn sweep_from(board: Board, rule: &str, start: Square, trials: u64) -> Tally {
@@ -107,60 +112,6 @@ fn the_schedule_of_squirrel_and_cull_fails_only_on_74() {
     }
 }
 
-/// Only a large board's cells are restored patch by patch.
-#[test]
-fn a_lane_is_as_new_after_a_short_walk_on_a_large_board() {
-    let (board, heuristic) = (board("801x700"), heuristic("warnsdorff"));
-    let walker = || Walker::new(board, &heuristic, Goal::Open, 1, Kernel::best());
-    let tally = |trials| walker().tally(&[board.centre()], trials, 0, &Stop::default()).unwrap();
-    let alone: Vec<Tally> = (0..30).flat_map(|trial| tally(trial..trial + 1)).collect();
-    assert!(alone.iter().any(|tally| tally.squares_visited < 100_000));
-    assert_eq!(tally(0..30), [total(&alone)]);
-}
-
-/// Only after many walks do lanes begin to mark time, with walks that must not count.
-#[test]
-fn long_runs_on_small_boards_are_the_plain_walkers() {
-    for name in ["5", "6", "8", "3x10"] {
-        for rule in ["warnsdorff", "roth", "pohl", "random", "degree+order:12345678"] {
-            let starts: Vec<Square> = (0..6).flat_map(|_| board(name).squares()).collect();
-            let run = |kernel| {
-                Sweep::new(board(name), heuristic(rule)).trials(5).kernel(kernel).run(&starts)
-            };
-            assert_eq!(run(Kernel::best()), run(Kernel::Plain), "{rule} on {name}");
-        }
-    }
-}
-
-/// The kernel walks from one corner only, and the plain walker from all.
-#[test]
-fn the_schedule_gives_every_corner_the_same_tally() {
-    for side in (1..=24).chain([74]) {
-        let corners = [(side, 1), (1, 1), (1, side), (side, side)].map(|(x, y)| Square::new(x, y));
-        let sweep = Sweep::new(Board::rectangle(side, side).unwrap(), heuristic("squirrel-cull"));
-        assert_eq!(sweep.run(&corners), sweep.kernel(Kernel::Plain).run(&corners), "{side}");
-    }
-}
-
-/// Formulas of position are computed for many squares at once, and ranked in stretches.
-#[test]
-fn ranks_along_long_rows_are_the_plain_walkers() {
-    let formulas = [
-        "if(x < 40, x * y, 1 / (x - 3))",
-        "x > 2 and 7 % (x - 2) < 3",
-        "10 < x <= 2 * y",
-        "min(floor(x / 9), ceil(h / 2)) - max(y, 3)",
-        "2^60 + x % 3",
-    ];
-    for formula in formulas {
-        let rule = format!("degree+least({formula})+same-quadrant+far-from-centre");
-        let sweep = Sweep::new(board("70x13"), heuristic(&rule)).trials(3);
-        let starts = [Square::CORNER, Square::new(33, 7), Square::new(70, 13)];
-        let fast = sweep.run(&starts).unwrap();
-        assert_eq!(fast, sweep.kernel(Kernel::Plain).run(&starts).unwrap(), "{formula}");
-    }
-}
-
 #[test]
 fn roths_own_rule_fails_on_428() {
     let tours = |side| sweep_from(board(side), "roth-original", Square::CORNER, 1).tours;
@@ -168,49 +119,55 @@ fn roths_own_rule_fails_on_428() {
 }
 
 #[test]
-fn a_formula_without_a_value_names_its_square_on_every_kernel() {
-    for rule in ["degree+least(1/(x*y-35))", "least(1/(x*y-35))+degree"] {
-        for kernel in [Kernel::best(), Kernel::Plain] {
-            let sweep = Sweep::new(board("7x5"), heuristic(rule)).kernel(kernel);
-            let message = sweep.run(&[Square::CORNER]).unwrap_err().to_string();
-            assert!(message.contains("at 7,5 of 7x5"), "{message}");
-        }
-    }
-    let sweep = Sweep::new(board("8"), heuristic("least(sqrt(dx - 2))"));
-    assert!(sweep.run(&[Square::CORNER]).unwrap_err().to_string().contains("at 2,3 of 8x8"));
-}
-
-#[test]
 fn backtracking_finds_a_tour_exactly_where_there_is_one() {
-    let rescue = Rescue { method: Method::Backtrack, budget: Rescue::MAX_BUDGET };
+    let rescue = Rescue { method: RescueMethod::Backtrack, budget: Rescue::MAX_BUDGET };
     let heuristic = heuristic("warnsdorff").with_rescue(rescue).unwrap();
     let table = include_str!("../../tests/data/tours-by-start.csv");
     for row in rows(table) {
         let start = Square::new(row[1].parse().unwrap(), row[2].parse().unwrap());
         let can_close = board(row[0]).is_viable(start, Goal::Closed);
         for (goal, exists) in [(Goal::Open, row[3] != "0"), (Goal::Closed, can_close)] {
-            let trace = heuristic.trace(board(row[0]), start, goal, 1, 0, &Stop::default());
             let expected = if exists { Ending::Success } else { Ending::NoTour };
-            assert_eq!(trace.unwrap().ending, expected, "{row:?} {goal}");
+            assert_eq!(
+                trace(&heuristic, board(row[0]), start, goal, 1).ending,
+                expected,
+                "{row:?} {goal}"
+            );
         }
     }
 }
 
-fn any_rule() -> impl Strategy<Value = String> {
-    let mut criteria: Vec<&str> = CRITERIA[..9].iter().map(|(name, _)| *name).collect();
-    criteria.extend([
-        "least((x * y) % 3)",
-        "most(abs(x - y) / w)",
-        "most(dx * last_dx + dy * last_dy)",
-        "least((step + degree + lookahead_sum + lookahead_min + start_x * start_y) % 3)",
-    ]);
-    let middle = prop::collection::vec(prop::sample::select(criteria), 0..4);
+/// Every built-in criterion, and every variable both alone and beside one that the walk changes.
+pub(super) fn every_criterion() -> Vec<String> {
+    let formulas = rule::variable_names().into_iter().flat_map(|name| {
+        [format!("least({name} % 3)"), format!("most(({name} + degree) % 3 > 0)")]
+    });
+    rule::BuiltIn::ALL.iter().map(ToString::to_string).chain(formulas).collect()
+}
+
+/// The built-in criteria are few beside the formulas, so they are given a share of their own.
+pub(super) fn any_criterion() -> impl Strategy<Value = String> {
+    let mixed = &["most(abs(x - y) / w)", "most(dx * last_dx > 0)", "least(x * y % 3)"][..];
+    prop_oneof![
+        3 => prop::sample::select(&rule::BuiltIn::ALL[..]).prop_map(|it| it.to_string()),
+        2 => prop::sample::select(every_criterion()),
+        1 => prop::sample::select(mixed).prop_map(String::from),
+    ]
+}
+
+pub(super) fn any_rule() -> impl Strategy<Value = String> {
+    let middle = prop::collection::vec(any_criterion(), 0..4);
     let last = prop::sample::select(&["random", "order:34261578", "order:87654321"][..]);
     let first = prop::sample::select(
         &[None, Some("degree"), Some("degree+lookahead-sum"), Some("keep-home+degree")][..],
     );
     (first, middle, last).prop_map(|(first, middle, last)| {
-        first.into_iter().chain(middle).chain([last]).collect::<Vec<_>>().join("+")
+        first
+            .into_iter()
+            .chain(middle.iter().map(String::as_str))
+            .chain([last])
+            .collect::<Vec<_>>()
+            .join("+")
     })
 }
 
@@ -221,52 +178,6 @@ fn any_board() -> impl Strategy<Value = Board> {
 }
 
 proptest! {
-    #[test]
-    fn every_kernel_makes_the_plain_walkers_walks(
-        (width, height) in (1u32..19, 1u32..23),
-        rule in any_rule(),
-        picks in prop::collection::vec(any::<prop::sample::Index>(), 1..12),
-        (seed, first, trials, memory) in (any::<u64>(), 0..3u64, 1..4u64, 0..30_000u64),
-    ) {
-        let (board, heuristic) = (Board::rectangle(width, height).unwrap(), heuristic(&rule));
-        let starts: Vec<Square> =
-            picks.iter().map(|pick| board.square(pick.index(board.square_count()))).collect();
-        let tally = |kernel| {
-            let walker = Walker::new(board, &heuristic, Goal::Open, seed, kernel);
-            // The second batch takes over the first one's cells.
-            [0..first, first..first + trials]
-                .map(|trials| walker.tally(&starts, trials, memory, &Stop::default()).unwrap())
-        };
-        let plain = tally(Kernel::Plain);
-        prop_assert_eq!(&tally(Kernel::Portable), &plain);
-        prop_assert_eq!(&tally(Kernel::best()), &plain);
-    }
-
-    #[test]
-    fn boards_that_share_lanes_get_the_plain_walkers_walks(
-        sizes in prop::collection::vec((1u32..24, 1u32..15, 0..4u64), 1..14),
-        rule in prop::sample::select(
-            &["warnsdorff", "pohl", "random", "keep-home+degree", "degree+order:87654321"][..],
-        ),
-        seed in any::<u64>(),
-    ) {
-        let (heuristic, stop) = (heuristic(rule), Stop::default());
-        let boards = sizes.iter().map(|&(width, height, _)| Board::rectangle(width, height).unwrap());
-        let starts: Vec<_> = boards.clone().map(|board| [board.centre(), Square::CORNER]).collect();
-        for kernel in [Kernel::best(), Kernel::Portable] {
-            let walkers = |kernel| -> Vec<_> {
-                boards.clone().map(|board| Walker::new(board, &heuristic, Goal::Open, seed, kernel)).collect()
-            };
-            let (fast, plain) = (walkers(kernel), walkers(Kernel::Plain));
-            let parts: Vec<Part<'_, '_>> =
-                (0..sizes.len()).map(|at| (&fast[at], &starts[at][..], 0..sizes[at].2)).collect();
-            let together = Walker::tally_together(&parts, &stop).unwrap();
-            for ((plain, (_, starts, trials)), tallies) in plain.iter().zip(parts).zip(together) {
-                prop_assert_eq!(plain.tally(starts, trials, 0, &stop).unwrap(), tallies);
-            }
-        }
-    }
-
     #[test]
     fn a_traced_walk_is_the_plain_one_on_every_shape(
         (board, rule, seed) in (any_board(), any_rule(), any::<u64>()),
@@ -282,14 +193,13 @@ proptest! {
     #[test]
     fn a_rescued_walk_is_a_knights_path_within_its_budget(
         (board, seed, budget) in (any_board(), any::<u64>(), 0..400u64),
-        method in prop::sample::select(&[Method::Backtrack, Method::Euler, Method::Restart][..]),
+        method in prop::sample::select(&RescueMethod::ALL[..]),
         goal in prop::sample::select(&[Goal::Open, Goal::Closed][..]),
         rule in prop::sample::select(&["warnsdorff", "random"][..]),
     ) {
-        let (start, stop) = (board.centre(), Stop::default());
+        let start = board.centre();
         let rescued = heuristic(rule).with_rescue(Rescue { method, budget }).unwrap();
-        let Trace { squares, ending, rescue_moves } =
-            rescued.trace(board, start, goal, seed, 0, &stop).unwrap();
+        let WalkTrace { squares, ending, rescue_moves } = trace(&rescued, board, start, goal, seed);
         let greedy = heuristic(rule).walk(board, start, seed, 0).unwrap();
         prop_assert!(squares[0] == start && squares.len() >= greedy.len());
         prop_assert!(squares.windows(2).all(|pair| board.adjacent(pair[0], pair[1])));

@@ -11,6 +11,7 @@ mod king;
 mod lab;
 mod layers;
 mod library;
+mod sweep;
 mod overnight;
 mod report;
 mod tours;

@@ -6,7 +6,7 @@ use num_traits::ToPrimitive;
 use super::{BoardCounts, CountPlan, Total};
 use crate::board::{Board, Square};
 use crate::chart::{Chart, Combine};
-use crate::count::Symmetry;
+use crate::count::Isometry;
 use crate::error::Result;
 use crate::format::table::{RowType, Tables, table};
 use crate::kind::Findings;
@@ -71,9 +71,9 @@ fn write_board(counted: &BoardCounts<'_>, tables: &mut Tables) -> Result<()> {
         let fixed = |by| counted.symmetric.iter().find(|fixed| fixed.0 == by).map(|fixed| fixed.1);
         tables.write(&SymmetricRow {
             board, closed_undirected: closed_undirected.clone(),
-            half_turn: fixed(Symmetry::HalfTurn), quarter_turn: fixed(Symmetry::QuarterTurn),
-            left_right: fixed(Symmetry::LeftRight), top_bottom: fixed(Symmetry::TopBottom),
-            diagonal: fixed(Symmetry::Diagonal), classes: counted.classes(),
+            half_turn: fixed(Isometry::HalfTurn), quarter_turn: fixed(Isometry::QuarterTurn),
+            left_right: fixed(Isometry::LeftRight), top_bottom: fixed(Isometry::TopBottom),
+            diagonal: fixed(Isometry::Diagonal), classes: counted.classes(),
         })?;
     }
     for &(Square { x, y, .. }, open_directed) in &counted.starts {

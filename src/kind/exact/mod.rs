@@ -12,7 +12,7 @@ use crate::kind::keys::NamedHeuristic;
 use crate::runner::{Results, Unit, Units};
 use crate::text;
 use crate::walk::Heuristic;
-use crate::walk::exact::Forest;
+use crate::walk::exact::TieTrees;
 use case::ExactCase;
 
 pub(super) const KIND: Kind = Kind {
@@ -47,7 +47,7 @@ struct Exact {
 }
 
 fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
-    let boards = keys::boards(keys, Forest::check)?;
+    let boards = keys::boards(keys, TieTrees::check)?;
     let plan = Exact {
         heuristics: NamedHeuristic::read_all(keys, refuse_rescue)?,
         starts: keys::starts(keys, &boards)?,

@@ -13,7 +13,7 @@ use crate::report::{Figure, Outputs, TableFolder};
 use crate::stats::show_probability;
 use crate::text;
 use crate::walk::HEURISTIC_NAMES;
-use crate::walk::exact::Outcome;
+use crate::walk::exact::TreeOutcome;
 
 table! {
     /// One heuristic from one start.
@@ -46,14 +46,14 @@ pub(super) fn write(
     tables: &mut Tables,
     board: Board,
     named: &NamedHeuristic,
-    outcomes: &[(Square, Outcome)],
+    outcomes: &[(Square, TreeOutcome)],
 ) -> Result<Option<String>> {
-    let (mut sum, mut viable_starts) = (Outcome::default(), 0);
+    let (mut sum, mut viable_starts) = (TreeOutcome::default(), 0);
     for (start @ Square { x, y, z }, outcome) in outcomes.iter().cloned() {
         let viable = board.is_viable(start, Goal::Open);
         sum.add(&outcome);
         viable_starts += usize::from(viable);
-        let Outcome { p_tour, p_closed, paths, tours, closed } = outcome;
+        let TreeOutcome { p_tour, p_closed, paths, tours, closed } = outcome;
         tables.write(&ExactRow {
             board, heuristic: named.name.clone(), x, y, z,
             p_tour, p_closed, paths, tours, closed, viable,
@@ -65,7 +65,7 @@ pub(super) fn write(
         _ => text::counted(outcomes.len() as u64, "start"),
     };
     let viable_p_tour = (viable_starts > 0).then(|| sum.p_tour / viable_starts as f64);
-    let Outcome { p_tour, p_closed, paths, tours, closed } = sum.chosen_from(outcomes.len());
+    let TreeOutcome { p_tour, p_closed, paths, tours, closed } = sum.chosen_from(outcomes.len());
     let sentence = format!(
         "{} from {from} of {board}: a tour with probability {}; {} of {} paths.",
         text::excerpt(&named.name), show_probability(p_tour),

@@ -9,7 +9,7 @@ use crate::format::keys::{Keys, Node};
 use crate::format::table::{RowType, Tables, table};
 use crate::kind::keys;
 use crate::kind::{Context, Findings, Kind, Plan};
-use crate::king::{self, Basis, Census, Certificate, Graph, Layout, formula};
+use crate::king::{self, Basis, Certificate, EdgeList, KingCensus, KingLayout, formula};
 use crate::report::size_charts::Sizes;
 use crate::report::{Figure, Outputs, TableFolder};
 use crate::runner::{Results, Unit, Units};
@@ -61,19 +61,19 @@ fn plan(keys: &Keys, _: &Context) -> Result<Box<dyn Plan>> {
     }))
 }
 
-fn census(board: Board) -> Unit<'static, Census> {
-    Unit::new(format!("census {board}"), Census::seconds(board), move |work| {
-        Census::of(board, work.stop)
+fn census(board: Board) -> Unit<'static, KingCensus> {
+    Unit::new(format!("census {board}"), KingCensus::seconds(board), move |work| {
+        KingCensus::of(board, work.stop)
     })
     .about(board)
-    .memory(Census::memory(board))
+    .memory(KingCensus::memory(board))
 }
 
 /// The board's different drawings, with their names.
 fn sketches(board: Board) -> Unit<'static, Vec<(String, GraphGeometry)>> {
-    Unit::new(format!("drawings {board}"), Census::seconds(board), move |work| {
-        let graph = Graph::of_king_moves(board, work.stop)?;
-        let drawings = Layout::ALL.into_iter().filter_map(|layout| {
+    Unit::new(format!("drawings {board}"), KingCensus::seconds(board), move |work| {
+        let graph = EdgeList::of_king_moves(board, work.stop)?;
+        let drawings = KingLayout::ALL.into_iter().filter_map(|layout| {
             let sketch = GraphGeometry::of(&layout.draw(board, &graph)?, work.stop);
             Some(sketch.map(|sketch| (format!("{board} {}", layout.name()), sketch)))
         });
@@ -95,7 +95,7 @@ impl KingsGraphs {
 }
 
 #[rustfmt::skip]
-fn row(board: Board, census: &Census, known: (Option<u64>, Basis), agrees: bool) -> KingRow {
+fn row(board: Board, census: &KingCensus, known: (Option<u64>, Basis), agrees: bool) -> KingRow {
     let (crossing_number, basis) = known;
     let degree = |degree| census.degrees.get(&degree).copied().unwrap_or(0);
     KingRow {
@@ -106,7 +106,7 @@ fn row(board: Board, census: &Census, known: (Option<u64>, Basis), agrees: bool)
         degree_0: degree(0), degree_1: degree(1), degree_2: degree(2),
         degree_3: degree(3), degree_5: degree(5), degree_8: degree(8),
         crossings_straight: census.straight, crossings_rerouted: census.rerouted,
-        crossings_best: census.best, best_drawing: census.best.map(|_| Layout::best(board).name()),
+        crossings_best: census.best, best_drawing: census.best.map(|_| KingLayout::best(board).name()),
         crossing_number, crossing_number_basis: basis.name(), agrees,
     }
 }

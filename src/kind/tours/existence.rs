@@ -10,7 +10,7 @@ use crate::kind::keys::{self, Subset};
 use crate::runner::{Results, Unit};
 use crate::stop::Stop;
 use crate::text;
-use crate::tour::{self, Reason, Request, Symmetry};
+use crate::tour::{self, Reason, Symmetry, TourRequest};
 
 table! {
     pub(super) struct ExistenceRow in "existence" {
@@ -106,12 +106,12 @@ impl Existence {
 
     fn decide(&self, board: Board, stop: &Stop) -> Result<Decided> {
         let exists = |start, goal, symmetry| {
-            let request = Request { board, start, goal, symmetry, seed: self.seed };
+            let request = TourRequest { board, start, goal, symmetry, seed: self.seed };
             tour::reason_for_none(request, stop).map(|reason| reason.is_none())
         };
         let closed = exists(Square::CORNER, Goal::Closed, None)?;
         let mut decided = Decided { closed, symmetric: [None; 3], barren: Vec::new() };
-        for (found, (_, symmetry)) in decided.symmetric.iter_mut().zip(Symmetry::ALL) {
+        for (found, symmetry) in decided.symmetric.iter_mut().zip(Symmetry::ALL) {
             let search = || exists(Square::CORNER, Goal::Closed, Some(symmetry));
             *found = board.is_rectangle().then(search).transpose()?;
         }

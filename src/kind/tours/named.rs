@@ -9,7 +9,7 @@ use crate::format::tour::Written;
 use crate::kind::keys::with_rescue;
 use crate::runner::{Results, Unit};
 use crate::text;
-use crate::tour::{self, Job, KnightPath, Outcome, Product, Source, Symmetry};
+use crate::tour::{self, TourSpec, KnightPath, TourOutcome, Product, Origin, Symmetry};
 use crate::walk::Heuristic;
 
 table! {
@@ -37,7 +37,7 @@ const MAX_TOURS: usize = 1000;
 /// One `[[tour]]`.
 pub(super) struct NamedTour {
     pub name: String,
-    pub job: Job,
+    pub job: TourSpec,
 }
 
 impl NamedTour {
@@ -65,7 +65,8 @@ impl NamedTour {
         let start = keys.read("start", |node| node.locate(tour::start(board, &node.text()?)))?;
         let goal = keys.read("goal", |node| node.choice("goal", &Goal::NAMED))?;
         let seed = keys.read("seed", |node| node.count("the seed", 0..=u64::MAX))?.unwrap_or(seed);
-        let job = Job::new(board, start, goal.unwrap_or(Goal::Open), seed, source(keys, board)?)?;
+        let job =
+            TourSpec::new(board, start, goal.unwrap_or(Goal::Open), seed, source(keys, board)?)?;
         let name = keys.read("name", Node::text)?.unwrap_or(board.to_string()).trim().to_owned();
         if name.is_empty() {
             return Err(Error::new("the tour's name is empty").fix("give one, or remove the key"));
@@ -73,7 +74,7 @@ impl NamedTour {
         Ok(NamedTour { name, job })
     }
 
-    pub fn unit(&self) -> Unit<'_, (Outcome, Vec<u32>, String)> {
+    pub fn unit(&self) -> Unit<'_, (TourOutcome, Vec<u32>, String)> {
         let seconds = super::seconds(self.job.request.board);
         let unit = Unit::new(self.job.key(), seconds, |work| {
             let Product { outcome, path, account } = self.job.run(work.stop)?;
@@ -83,7 +84,7 @@ impl NamedTour {
     }
 }
 
-fn source(keys: &Keys, board: Board) -> Result<Source> {
+fn source(keys: &Keys, board: Board) -> Result<Origin> {
     let clashes =
         [["symmetry", "path"], ["symmetry", "heuristic"], ["path", "heuristic"], ["path", "start"]];
     for [first, second] in clashes {
@@ -101,19 +102,19 @@ fn source(keys: &Keys, board: Board) -> Result<Source> {
         }
     }
     if let Some(symmetry) = keys.read("symmetry", Node::parse)? {
-        return Ok(Source::Symmetric(symmetry));
+        return Ok(Origin::Symmetric(symmetry));
     }
     if let Some(node) = keys.get("path") {
         let lines: Vec<String> = node.items().iter().map(Node::text).collect::<Result<_>>()?;
         let origin = format!("{}: path", node.place());
         let written = crate::format::tour::read(&origin, lines.join("\n"), Some(board));
-        return node.locate(written.and_then(Written::only_path).map(Source::Path));
+        return node.locate(written.and_then(Written::only_path).map(Origin::Path));
     }
     let Some(heuristic) = keys.read("heuristic", Node::parse::<Heuristic>)? else {
-        return Ok(Source::Any);
+        return Ok(Origin::Any);
     };
     let trial = keys.read("trial", |node| node.count("the trial", 0..=u64::MAX))?;
-    Ok(Source::Walk(with_rescue(heuristic, keys)?, trial.unwrap_or(0)))
+    Ok(Origin::Walk(with_rescue(heuristic, keys)?, trial.unwrap_or(0)))
 }
 
 /// Writes the tables, and gives a sentence about them.
@@ -128,7 +129,7 @@ pub(super) fn tabulate(
     let mut others = Vec::new();
     for named @ NamedTour { name, job } in all {
         let Some((outcome, indices, account)) = results.get(&named.unit())? else { continue };
-        let tour::Request { board, start, goal, .. } = job.request;
+        let tour::TourRequest { board, start, goal, .. } = job.request;
         let product = Product { outcome, path: KnightPath::from_indices(board, indices), account };
         let (path, sort) = (&product.path, tour::check(&product.path).ok());
         tables.write(&TourRow {
@@ -142,7 +143,7 @@ pub(super) fn tabulate(
         for (step, Square { x, y, z }) in (1..).zip(path.squares()) {
             tables.write(&PathRow { name: name.clone(), board, step, x, y, z })?;
         }
-        if outcome != Outcome::Tour {
+        if outcome != TourOutcome::Tour {
             others.push(format!("{} ({})", text::excerpt(name), outcome.name()));
         }
     }

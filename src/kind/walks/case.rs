@@ -12,7 +12,7 @@ use crate::kind::keys::NamedHeuristic;
 use crate::runner::{Grid, Results, Slice, Stored, Unit};
 use crate::stats::Design;
 use crate::stop::Stop;
-use crate::walk::{Company, Heuristic, Part, Tally, Walker};
+use crate::walk::{CaseWalks, Heuristic, LaneGroup, Tally, Walker};
 
 /// What beginning and ending a walk cost, in squares.
 const OVERHEAD: u64 = 8;
@@ -86,13 +86,13 @@ impl<'a> WalkCase<'a> {
     }
 
     /// How it can share the kernel's lanes with other boards, if it is one unit of a few walks.
-    pub fn shared_lanes(&self) -> Option<Company> {
+    pub fn shared_lanes(&self) -> Option<LaneGroup> {
         // Mapping failures would build its tables, and waiting for a group would keep them.
         let is_free = || self.blocks().count() == 1 && !self.plan.failures.contains(&self.board);
-        self.walker.company(self.walks() as u64).filter(|_| is_free())
+        self.walker.lane_group(self.walks() as u64).filter(|_| is_free())
     }
 
-    pub fn all_walks(&self) -> Part<'_, 'a> {
+    pub fn all_walks(&self) -> CaseWalks<'_, 'a> {
         (&self.walker, self.starts(), 0..self.trials)
     }
 
@@ -192,7 +192,7 @@ impl<'a> WalkCase<'a> {
         };
         Unit::sliced(key, squares * nanoseconds_per_square as f64 / 1e9, grid, empty, add)
             .extent(rows)
-            .by(format!("{sort} {} {heuristic}", self.walker.method()))
+            .by(format!("{sort} {} {heuristic}", self.walker.speed_class()))
             .about(self.board)
     }
 

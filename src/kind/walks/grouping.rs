@@ -2,11 +2,11 @@
 
 use super::{WalkCase, Walks};
 use crate::runner::Grouping;
-use crate::walk::{Company, Tally, Walker};
+use crate::walk::{LaneGroup, Tally, Walker};
 
 /// Groups the cases of one heuristic whose boards can share lanes. `board` and `heuristic` are
 /// places in the plan's lists.
-pub(super) fn of(plan: &Walks, board: usize, heuristic: usize, lanes: Company) -> Grouping<'_> {
+pub(super) fn of(plan: &Walks, board: usize, heuristic: usize, lanes: LaneGroup) -> Grouping<'_> {
     let group_key = heuristic * u32::BITS as usize + lanes.width.ilog2() as usize;
     Grouping::new(group_key, board, lanes.bytes, move |boards, stop| {
         let case = |&at: &usize| WalkCase::new(plan, plan.boards[at], &plan.heuristics[heuristic]);

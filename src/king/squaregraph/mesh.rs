@@ -6,10 +6,10 @@ use super::parse::Faces;
 use crate::error::{Error, Result};
 
 /// A side of a face, pointing anticlockwise round it: 4 times the face, plus the corner it leaves.
-pub(super) type Side = usize;
+pub(super) type FaceSide = usize;
 
 /// The side that is `turns` further round the same face.
-pub(super) fn turned(side: Side, turns: usize) -> Side {
+pub(super) fn turned(side: FaceSide, turns: usize) -> FaceSide {
     side / 4 * 4 + (side + turns) % 4
 }
 
@@ -18,7 +18,7 @@ pub(super) struct Mesh<'a> {
     given: &'a Faces,
     corners: Vec<[u32; 4]>,
     /// For each side, the same edge as a side of the face beyond it.
-    twins: Vec<Option<Side>>,
+    twins: Vec<Option<FaceSide>>,
 }
 
 impl<'a> Mesh<'a> {
@@ -38,16 +38,16 @@ impl<'a> Mesh<'a> {
     }
 
     /// The vertex that a side leaves.
-    pub fn tail(&self, side: Side) -> u32 {
+    pub fn tail(&self, side: FaceSide) -> u32 {
         self.corners[side / 4][side % 4]
     }
 
     /// The vertex that a side leads to.
-    pub fn head(&self, side: Side) -> u32 {
+    pub fn head(&self, side: FaceSide) -> u32 {
         self.tail(turned(side, 1))
     }
 
-    pub fn twin(&self, side: Side) -> Option<Side> {
+    pub fn twin(&self, side: FaceSide) -> Option<FaceSide> {
         self.twins[side]
     }
 
@@ -56,7 +56,7 @@ impl<'a> Mesh<'a> {
         self.twins = vec![None; self.side_count()];
         for side in 0..self.side_count() {
             let (a, b) = (self.tail(side), self.head(side));
-            let first: Side = *first_on_edge.entry((a.min(b), a.max(b))).or_insert(side);
+            let first: FaceSide = *first_on_edge.entry((a.min(b), a.max(b))).or_insert(side);
             if first == side {
                 continue;
             }
@@ -103,10 +103,10 @@ impl<'a> Mesh<'a> {
     }
 
     /// The sides on the outer face, in order round it, or the reason why this is no squaregraph.
-    pub fn outline(&self) -> Result<Vec<Side>> {
+    pub fn outline(&self) -> Result<Vec<FaceSide>> {
         let mut onward = self.link_free_sides()?;
         self.require_connected()?;
-        let mut rims: Vec<Vec<Side>> = Vec::new();
+        let mut rims: Vec<Vec<FaceSide>> = Vec::new();
         for first in 0..self.side_count() {
             let mut side = first;
             let steps = std::iter::from_fn(|| {
@@ -126,28 +126,25 @@ impl<'a> Mesh<'a> {
     }
 
     /// Checks the faces round each vertex. Gives for each side without a twin the next along its rim.
-    fn link_free_sides(&self) -> Result<Vec<Option<Side>>> {
-        let mut leaving: Vec<Side> = (0..self.side_count()).collect();
+    fn link_free_sides(&self) -> Result<Vec<Option<FaceSide>>> {
+        let mut leaving: Vec<FaceSide> = (0..self.side_count()).collect();
         leaving.sort_by_key(|&side| self.tail(side));
         let mut onward = vec![None; self.side_count()];
         for sides in leaving.chunk_by(|&a, &b| self.tail(a) == self.tail(b)) {
             let vertex = || self.given.vertex(self.tail(sides[0]));
-            let free: Vec<Side> =
+            let free: Vec<FaceSide> =
                 sides.iter().copied().filter(|&side| self.twin(side).is_none()).collect();
             let firsts = if free.is_empty() { &sides[..1] } else { &free[..] };
             if firsts.iter().map(|&first| self.fan(first).count()).sum::<usize>() < sides.len() {
-                return Err(Error::new(format!(
-                    "faces surround the vertex {}, and yet more meet there",
-                    vertex()
-                ))
-                .fix("check whether two vertices have one name"));
+                let cause =
+                    format!("faces surround the vertex {}, and yet more meet there", vertex());
+                return Err(Error::new(cause).fix("check whether two vertices have one name"));
             }
             if free.is_empty() && sides.len() < 4 {
                 let (vertex, count) = (vertex(), sides.len());
-                return Err(Error::new(format!(
-                    "the interior vertex {vertex} has only {count} neighbours"
-                ))
-                .fix("in a squaregraph, four or more faces surround each interior vertex"));
+                let cause = format!("the interior vertex {vertex} has only {count} neighbours");
+                let fix = "in a squaregraph, four or more faces surround each interior vertex";
+                return Err(Error::new(cause).fix(fix));
             }
             for (&first, &next) in free.iter().zip(free.iter().cycle().skip(1)) {
                 let last = self.fan(first).last().unwrap_or(first);
@@ -158,8 +155,8 @@ impl<'a> Mesh<'a> {
     }
 
     /// The sides that leave a vertex, from `first` on anticlockwise for as long as faces adjoin.
-    fn fan(&self, first: Side) -> impl Iterator<Item = Side> {
-        let next = move |&side: &Side| self.twin(turned(side, 3)).filter(|&next| next != first);
+    fn fan(&self, first: FaceSide) -> impl Iterator<Item = FaceSide> {
+        let next = move |&side: &FaceSide| self.twin(turned(side, 3)).filter(|&next| next != first);
         std::iter::successors(Some(first), next)
     }
 
@@ -180,31 +177,25 @@ impl<'a> Mesh<'a> {
     }
 
     /// The outer rim of a polyomino holds its first vertex; of other faces, the longest is taken for it.
-    fn hole(&self, rims: &[Vec<Side>]) -> Error {
+    fn hole(&self, rims: &[Vec<FaceSide>]) -> Error {
         const MOST_SHOWN: usize = 8;
-        let is_outer = |rim: &[Side]| {
+        let is_outer = |rim: &[FaceSide]| {
             self.given.grid.is_some() && rim.iter().any(|&side| self.tail(side) == 0)
         };
         let rim = rims
             .iter()
             .min_by_key(|rim| (is_outer(rim), rim.len()))
             .expect("there are several rims");
-        let names: Vec<String> =
-            rim.iter().take(MOST_SHOWN).map(|&side| self.given.vertex(self.tail(side))).collect();
-        let more = if rim.len() > MOST_SHOWN { ", ..." } else { "" };
-        Error::new(format!(
-            "the faces leave a hole of {} sides at {}{more}",
-            rim.len(),
-            names.join(", ")
-        ))
-        .fix("fill it with faces: every bounded face must be given, and be a quadrilateral")
+        let names = rim.iter().take(MOST_SHOWN).map(|&side| self.given.vertex(self.tail(side)));
+        let (sides, names) = (rim.len(), names.collect::<Vec<_>>().join(", "));
+        let more = if sides > MOST_SHOWN { ", ..." } else { "" };
+        Error::new(format!("the faces leave a hole of {sides} sides at {names}{more}"))
+            .fix("fill it with faces: every bounded face must be given, and be a quadrilateral")
     }
 
     fn not_plane(&self, shape: &str, face: usize) -> Error {
-        Error::new(format!(
-            "{} is part of {shape}, which does not lie in the plane",
-            self.given.face(face)
-        ))
-        .fix("check whether two vertices have one name, and the order of each face's vertices")
+        let face = self.given.face(face);
+        Error::new(format!("{face} is part of {shape}, which does not lie in the plane"))
+            .fix("check whether two vertices have one name, and the order of each face's vertices")
     }
 }

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use super::census::differs;
 use super::graph::all_pairs;
-use super::{Drawing, Graph, Point};
+use super::{Drawing, EdgeList, Point};
 use crate::error::{Error, Result};
 use crate::stop::Stop;
 use mesh::Mesh;
@@ -65,19 +65,18 @@ impl Squaregraph {
     pub fn places(&self) -> Vec<(f64, f64)> {
         let [a, b, ..] = self.faces[0].map(|vertex| self.points[vertex as usize]);
         let side = libm::hypot((a.x - b.x).into(), (a.y - b.y).into());
-        self.points
-            .iter()
-            .map(|point| (f64::from(point.x) / side, f64::from(point.y) / side))
-            .collect()
+        self.points.iter().map(|at| (f64::from(at.x) / side, f64::from(at.y) / side)).collect()
     }
 
     /// The graph in which two vertices are joined when they are on one face.
-    pub fn kinggraph(&self, stop: &Stop) -> Result<Graph> {
-        Graph::gather(self.names.len(), self.faces.len(), stop, |face| all_pairs(&self.faces[face]))
+    pub fn kinggraph(&self, stop: &Stop) -> Result<EdgeList> {
+        EdgeList::gather(self.names.len(), self.faces.len(), stop, |face| {
+            all_pairs(&self.faces[face])
+        })
     }
 
     /// Draws this squaregraph's `kinggraph` with straight edges.
-    pub fn draw<'a>(&self, kinggraph: &'a Graph) -> Drawing<'a> {
+    pub fn draw<'a>(&self, kinggraph: &'a EdgeList) -> Drawing<'a> {
         Drawing::straight(kinggraph, self.points.clone())
     }
 }
@@ -95,7 +94,7 @@ pub(crate) struct KinggraphCensus {
 }
 
 impl KinggraphCensus {
-    pub fn of(squaregraph: &Squaregraph, kinggraph: &Graph, stop: &Stop) -> Result<Self> {
+    pub fn of(squaregraph: &Squaregraph, kinggraph: &EdgeList, stop: &Stop) -> Result<Self> {
         Ok(KinggraphCensus {
             faces: squaregraph.face_count() as u64,
             vertices: kinggraph.vertex_count() as u64,

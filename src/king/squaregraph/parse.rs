@@ -16,6 +16,7 @@ const FILLED: [char; 5] = ['#', 'X', 'x', '*', '█'];
 const EMPTY: [char; 2] = ['.', ' '];
 
 /// Quadrilaterals, not yet known to fit together.
+#[derive(Default)]
 pub(super) struct Faces {
     /// One for each vertex.
     pub names: Vec<String>,
@@ -28,7 +29,7 @@ pub(super) struct Faces {
 }
 
 /// A line's number and its text.
-type Line<'a> = (usize, &'a str);
+type NumberedLine<'a> = (usize, &'a str);
 
 impl Faces {
     pub fn parse(text: &str) -> Result<Faces> {
@@ -48,10 +49,8 @@ impl Faces {
         Ok(faces)
     }
 
-    fn listed<'a>(lines: impl Iterator<Item = Line<'a>>) -> Result<Faces> {
-        let mut faces =
-            Faces { names: Vec::new(), corners: Vec::new(), lines: Vec::new(), grid: None };
-        let mut numbers = FxHashMap::default();
+    fn listed<'a>(lines: impl Iterator<Item = NumberedLine<'a>>) -> Result<Faces> {
+        let (mut faces, mut numbers) = (Faces::default(), FxHashMap::default());
         for (number, line) in lines {
             let within = |error: Error| error.within(format!("line {number}"));
             let Some(names) = face(line).map_err(within)? else { continue };
@@ -68,18 +67,15 @@ impl Faces {
     }
 
     /// The vertices are named `x,y` and numbered as the squares of a board are.
-    fn drawn<'a>(lines: impl Iterator<Item = Line<'a>>) -> Result<Faces> {
+    fn drawn<'a>(lines: impl Iterator<Item = NumberedLine<'a>>) -> Result<Faces> {
         let mut cells: Vec<(usize, usize)> = Vec::new();
         for (number, line) in lines {
             for (column, mark) in (1..).zip(line.chars()) {
                 let at =
                     |cause: String| Error::new(format!("line {number}, column {column}: {cause}"));
                 if !is_drawn(mark) {
-                    return Err(at(format!(
-                        "`{}` has no meaning in a polyomino",
-                        mark.escape_debug()
-                    ))
-                    .fix(
+                    let shown = mark.escape_debug();
+                    return Err(at(format!("`{shown}` has no meaning in a polyomino")).fix(
                         "write # for a face and . for none, or list four vertices on every line",
                     ));
                 }

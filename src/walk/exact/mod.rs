@@ -6,44 +6,45 @@
 //! alone, down to the rounding, so the cache changes the time taken and nothing else.
 
 mod cache;
-mod cursor;
 mod frontier;
+mod keyed;
 mod outcome;
 mod search;
 mod symmetry;
 #[cfg(test)]
 mod tests;
 
+use std::iter::repeat_n;
 use std::num::Saturating;
 
 use num_bigint::BigUint;
 
-use super::graph::Graph;
+use super::table::MoveTable;
 use super::{Rule, TieBreak};
 use crate::board::{Board, Square};
 use crate::error::{Error, Result};
 use crate::stop::Stop;
 use crate::text;
-use cursor::Cursor;
+use keyed::KeyedPath;
 use outcome::Narrow;
-use search::Search;
-use symmetry::Symmetry;
+use search::DepthFirst;
+use symmetry::BoardSymmetry;
 
 pub(crate) use frontier::Branch;
-pub(crate) use outcome::Outcome;
+pub(crate) use outcome::TreeOutcome;
 
 /// The search recurses once for each tie, so this bounds its stack.
 const MAX_SQUARES: usize = 1024;
 
 /// The tie trees of one rule on one board.
-pub(crate) struct Forest<'a> {
+pub(crate) struct TieTrees<'a> {
     rule: &'a Rule,
-    graph: Graph,
-    symmetries: Vec<Symmetry>,
+    table: MoveTable,
+    symmetries: Vec<BoardSymmetry>,
 }
 
-impl<'a> Forest<'a> {
-    /// The most memory that a [`Surveyor`] uses, in bytes, until its counts outgrow 64 bits.
+impl<'a> TieTrees<'a> {
+    /// The most memory that a [`BranchSearch`] uses, in bytes, until its counts outgrow 64 bits.
     pub const BYTES: u64 = 2 * cache::MAX_BYTES as u64;
 
     /// Fails if the board is too large.
@@ -56,17 +57,17 @@ impl<'a> Forest<'a> {
             .fix("use a smaller board, or sample its walks with kind = \"walks\""))
     }
 
-    pub fn new(board: Board, rule: &'a Rule) -> Result<Forest<'a>> {
-        Forest::check(board)?;
-        let graph = Graph::new(board, &Stop::default())?;
+    pub fn new(board: Board, rule: &'a Rule) -> Result<TieTrees<'a>> {
+        TieTrees::check(board)?;
+        let table = MoveTable::new(board, &Stop::default())?;
         rule.check_formulas(board, &Stop::default())?;
-        Ok(Forest { rule, graph, symmetries: Symmetry::of_rule(board, rule)? })
+        Ok(TieTrees { rule, table, symmetries: BoardSymmetry::of_rule(board, rule)? })
     }
 
     /// The first start whose tree is an image of this one's.
     pub fn representative(&self, start: Square) -> Square {
         let images = self.symmetries.iter().map(|symmetry| symmetry.image(start));
-        images.min_by_key(|&image| self.graph.board.index(image)).unwrap_or(start)
+        images.min_by_key(|&image| self.table.board.index(image)).unwrap_or(start)
     }
 
     /// Cuts a tree into at least `wanted` branches, if it ever has that many side by side.
@@ -74,17 +75,17 @@ impl<'a> Forest<'a> {
     pub fn branches(&self, start: Square, wanted: usize, stop: &Stop) -> Result<Vec<Branch>> {
         let fixed = self.symmetries.iter().filter(|symmetry| symmetry.image(start) == start);
         let images: Vec<_> = fixed.map(|symmetry| symmetry.table()).collect();
-        frontier::unfold(self.cursor(start), &images, wanted, stop)
+        frontier::unfold(self.path(start), &images, wanted, stop)
     }
 
-    pub fn surveyor<'s>(&'s self, start: Square, stop: &'s Stop) -> Surveyor<'s> {
-        Surveyor::new(self.cursor(start), stop)
+    pub fn searcher<'s>(&'s self, start: Square, stop: &'s Stop) -> BranchSearch<'s> {
+        BranchSearch::new(self.path(start), stop)
     }
 
     /// A guess at the time that one tree takes on one thread, the same on every machine. It can be
     /// out by a factor of ten or more.
     pub fn seconds(&self) -> Result<f64> {
-        let board = self.graph.board;
+        let board = self.table.board;
         let per_walk = 2e-8 * (board.square_count() * board.moves().count()) as f64;
         if self.rule.tie_break != TieBreak::Random {
             return Ok(per_walk);
@@ -98,57 +99,55 @@ impl<'a> Forest<'a> {
     /// random walks would seldom find the bushy parts of a tree, which hold most of its leaves.
     fn guess_leaves(&self) -> Result<f64> {
         const WALKS: usize = 32;
-        let board = self.graph.board;
+        let board = self.table.board;
         let mut mix = board.random(0);
         let mut start = || board.square(mix.below(board.square_count() as u64) as usize);
-        let mut walks: Vec<Cursor<'_>> = (0..WALKS).map(|_| self.cursor(start())).collect();
+        let mut walks: Vec<KeyedPath<'_>> = (0..WALKS).map(|_| self.path(start())).collect();
         let (mut weight, mut leaves) = (1.0 / WALKS as f64, 0.0);
         loop {
             let mut onward = Vec::new();
-            for walk in &walks {
+            for (place, walk) in walks.iter().enumerate() {
                 let ties = walk.ties()?;
                 leaves += if ties.is_empty() { weight } else { 0.0 };
-                onward.extend(ties.map(|by| (walk, by)));
+                onward.extend(ties.map(|by| (place, by)));
             }
             if onward.is_empty() {
                 return Ok(leaves);
             }
             weight *= onward.len() as f64 / WALKS as f64;
             let offset = mix.below(onward.len() as u64) as usize;
-            let follow = |index: usize| {
-                let (walk, by) = onward[(offset + index * onward.len()) / WALKS];
-                let mut walk = walk.clone();
-                walk.advance(by);
-                walk
-            };
-            walks = (0..WALKS).map(follow).collect();
+            let kept = (0..WALKS).map(|index| onward[(offset + index * onward.len()) / WALKS]);
+            let mut copies = [0; WALKS];
+            kept.clone().for_each(|(place, _)| copies[place] += 1);
+            walks = walks.into_iter().zip(copies).flat_map(|(walk, n)| repeat_n(walk, n)).collect();
+            walks.iter_mut().zip(kept).for_each(|(walk, (_, by))| walk.advance(by));
         }
     }
 
-    fn cursor(&self, start: Square) -> Cursor<'_> {
-        Cursor::new(&self.graph, self.rule, start)
+    fn path(&self, start: Square) -> KeyedPath<'_> {
+        KeyedPath::new(&self.table, self.rule, start)
     }
 }
 
 /// Searches branches of one tree, and remembers positions from one to the next.
-pub(crate) struct Surveyor<'a, N = u64> {
-    cursor: Cursor<'a>,
-    quick: Search<'a, Saturating<N>>,
+pub(crate) struct BranchSearch<'a, N = u64> {
+    path: KeyedPath<'a>,
+    quick: DepthFirst<'a, Saturating<N>>,
     /// For the branches whose counts outgrow an `N`.
-    wide: Search<'a, BigUint>,
+    wide: DepthFirst<'a, BigUint>,
 }
 
-impl<'a, N: Narrow> Surveyor<'a, N> {
-    fn new(cursor: Cursor<'a>, stop: &'a Stop) -> Self {
-        Surveyor { cursor, quick: Search::new(stop), wide: Search::new(stop) }
+impl<'a, N: Narrow> BranchSearch<'a, N> {
+    fn new(path: KeyedPath<'a>, stop: &'a Stop) -> Self {
+        BranchSearch { path, quick: DepthFirst::new(stop), wide: DepthFirst::new(stop) }
     }
 
     /// What the walks through this branch add to the whole tree's outcome.
-    pub fn survey(&mut self, branch: &Branch) -> Result<Outcome> {
-        self.cursor.go_to(&branch.moves);
-        let below = match self.quick.outcome(&mut self.cursor)?.widened() {
+    pub fn search(&mut self, branch: &Branch) -> Result<TreeOutcome> {
+        self.path.go_to(&branch.moves);
+        let below = match self.quick.outcome(&mut self.path)?.widened() {
             Some(outcome) => outcome,
-            None => self.wide.outcome(&mut self.cursor)?,
+            None => self.wide.outcome(&mut self.path)?,
         };
         Ok(below.scaled(branch.chance, &branch.ways))
     }

@@ -1,55 +1,55 @@
 //! The depth-first search below a position.
 
 use super::cache::Cache;
-use super::cursor::Cursor;
-use super::outcome::{Count, Outcome};
+use super::keyed::KeyedPath;
+use super::outcome::{Count, TreeOutcome};
 use crate::error::Result;
 use crate::stop::Stop;
-use crate::walk::{Moves, Position};
+use crate::walk::Moves;
 
 /// Searches positions of one tree.
-pub(super) struct Search<'a, C> {
-    cache: Cache<Outcome<C>>,
+pub(super) struct DepthFirst<'a, C> {
+    cache: Cache<TreeOutcome<C>>,
     ties_searched: u64,
     stop: &'a Stop,
 }
 
-impl<'a, C: Count> Search<'a, C> {
+impl<'a, C: Count> DepthFirst<'a, C> {
     pub fn new(stop: &'a Stop) -> Self {
-        Search { cache: Cache::default(), ties_searched: 0, stop }
+        DepthFirst { cache: Cache::default(), ties_searched: 0, stop }
     }
 
-    /// The outcome of the cursor's position. The cursor is left further on, at the next tie or
+    /// The outcome of the path's position. The path is left further on, at the next tie or
     /// dead end, whose outcome is the same.
-    pub fn outcome(&mut self, cursor: &mut Cursor<'_>) -> Result<Outcome<C>> {
+    pub fn outcome(&mut self, path: &mut KeyedPath<'_>) -> Result<TreeOutcome<C>> {
         loop {
-            let mut ties = cursor.ties()?;
+            let mut ties = path.ties()?;
             if ties.is_tie() {
-                return self.outcome_of_tie(cursor, ties);
+                return self.outcome_of_tie(path, ties);
             }
             match ties.next() {
-                Some(forced) => cursor.advance(forced),
-                None => return Ok(cursor.leaf()),
+                Some(forced) => path.advance(forced),
+                None => return Ok(path.leaf()),
             }
         }
     }
 
     #[inline(always)]
-    fn outcome_of_tie(&mut self, cursor: &mut Cursor<'_>, ties: Moves) -> Result<Outcome<C>> {
-        if let Some(known) = self.cache.get(cursor.key()) {
+    fn outcome_of_tie(&mut self, path: &mut KeyedPath<'_>, ties: Moves) -> Result<TreeOutcome<C>> {
+        if let Some(known) = self.cache.get(path.key()) {
             return Ok(known.clone());
         }
         self.ties_searched += 1;
         self.stop.check_now_and_then(self.ties_searched)?;
-        let (step, mut sum, mut count) = (cursor.step(), Outcome::default(), 0);
+        let (length, mut sum, mut count) = (path.length(), TreeOutcome::default(), 0);
         for by in ties {
-            cursor.advance(by);
-            sum.add(&self.outcome(cursor)?);
-            cursor.retreat_to(step);
+            path.advance(by);
+            sum.add(&self.outcome(path)?);
+            path.truncate(length);
             count += 1;
         }
         let outcome = sum.chosen_from(count);
-        self.cache.insert(cursor.key(), outcome.clone());
+        self.cache.insert(path.key(), outcome.clone());
         Ok(outcome)
     }
 }

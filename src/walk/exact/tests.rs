@@ -5,40 +5,45 @@ use proptest::prelude::*;
 use super::*;
 use crate::board::Goal;
 use crate::walk::path::Path;
+use crate::walk::rule::narrow;
+use crate::walk::tests::{any_criterion, every_criterion};
 use crate::walk::{Candidate, Position, register_criterion};
 
-/// No merging, no symmetry and no cache. Gives up, with `None`, once `budget` moves are made.
-fn plain(path: &mut Path<'_>, rule: &Rule, budget: &mut u32) -> Option<Outcome> {
+/// No merging, no symmetry, no cache and no taking moves back. Gives up, with `None`, once `budget`
+/// moves are made.
+fn plain(path: &Path<'_, false>, rule: &Rule, budget: &mut u32) -> Option<TreeOutcome> {
     *budget = budget.checked_sub(1)?;
-    let mut ties = rule.keep(path, path.candidates().all).unwrap();
+    let free = path.board().neighbours(path.knight()).filter(|&(_, to)| path.step_of(to).is_none());
+    let mut ties = narrow(&rule.criteria, path, free.map(|(by, _)| by).collect()).unwrap();
     if let Some(schedule) = rule.schedule(path.board(), path.start()) {
         ties = schedule.order(|square| path.step_of(square)).first(ties).into_iter().collect();
     }
     if ties.is_empty() {
-        return Some(Outcome::leaf(path.is_tour(), path.meets(Goal::Closed)));
+        return Some(TreeOutcome::leaf(path.meets(Goal::Open), path.meets(Goal::Closed)));
     }
-    let (length, mut sum) = (path.squares().len(), Outcome::default());
+    let mut sum = TreeOutcome::default();
     for by in ties {
-        path.advance(by);
-        sum.add(&plain(path, rule, budget)?);
-        path.truncate(length);
+        let mut longer = path.clone();
+        longer.advance(by);
+        sum.add(&plain(&longer, rule, budget)?);
     }
     Some(sum.chosen_from(ties.count()))
 }
 
-fn search(board: Board, rule: &Rule, start: Square, wanted: usize) -> Outcome {
-    let (forest, stop) = (Forest::new(board, rule).unwrap(), Stop::default());
-    let start = forest.representative(start);
-    let (mut surveyor, mut sum) = (forest.surveyor(start, &stop), Outcome::default());
-    for branch in forest.branches(start, wanted, &stop).unwrap() {
-        sum.add(&surveyor.survey(&branch).unwrap());
+fn search(board: Board, rule: &Rule, start: Square, wanted: usize) -> TreeOutcome {
+    let (trees, stop) = (TieTrees::new(board, rule).unwrap(), Stop::default());
+    let start = trees.representative(start);
+    let (mut searcher, mut sum) = (trees.searcher(start, &stop), TreeOutcome::default());
+    for branch in trees.branches(start, wanted, &stop).unwrap() {
+        sum.add(&searcher.search(&branch).unwrap());
     }
     sum
 }
 
-fn assert_alike(found: &Outcome, expected: &Outcome, context: &str) {
+fn assert_alike(found: &TreeOutcome, expected: &TreeOutcome, context: &str) {
     let close = |a: f64, b: f64| (a - b).abs() < 1e-11;
-    let rounded = Outcome { p_tour: expected.p_tour, p_closed: expected.p_closed, ..found.clone() };
+    let rounded =
+        TreeOutcome { p_tour: expected.p_tour, p_closed: expected.p_closed, ..found.clone() };
     let alike = close(found.p_tour, expected.p_tour) && close(found.p_closed, expected.p_closed);
     assert!(alike && rounded == *expected, "{context}: {found:?} is not {expected:?}");
 }
@@ -46,49 +51,16 @@ fn assert_alike(found: &Outcome, expected: &Outcome, context: &str) {
 /// Whether the tree was small enough to compare.
 fn agrees_with_plain(board: Board, rule: &str, start: Square, wanted: usize) -> bool {
     let rule: Rule = rule.parse().unwrap();
-    let graph = Graph::new(board, &Stop::default()).unwrap();
-    let expected = plain(&mut Path::new(&graph, start), &rule, &mut 30_000);
+    let table = MoveTable::new(board, &Stop::default()).unwrap();
+    let expected = plain(&Path::new(&table, start), &rule, &mut 30_000);
     let context = format!("{rule} from {start} of {board}");
     let compare = |known| assert_alike(&search(board, &rule, start, wanted), &known, &context);
     expected.map(compare).is_some()
 }
 
-const CRITERIA: [&str; 15] = [
-    "lookahead-sum",
-    "lookahead-min",
-    "far-from-centre",
-    "near-edge",
-    "near-corner",
-    "far-from-start",
-    "same-quadrant",
-    "keep-home",
-    "least(x % 2)",
-    "most(abs(x - y) > 1)",
-    "most(dx * last_dx > 0)",
-    "least(abs(last_dy) * degree % 2)",
-    "least((step + lookahead_sum) % 2)",
-    "most(x > start_x)",
-    "degree",
-];
-
-const BOARDS: [&str; 16] = [
-    "1",
-    "3",
-    "3x4",
-    "4",
-    "5",
-    "6x5",
-    "6",
-    "3x10",
-    "7x5",
-    "3:torus",
-    "4x3:torus",
-    "5:torus",
-    "4:cylinder",
-    "5x4:cylinder",
-    "3x3x2",
-    "3x3x3",
-];
+const RECTANGLES: &[&str] = &["1", "3", "3x4", "4", "5", "6x5", "6", "3x10", "7x5"];
+const WRAPPED: &[&str] = &["3:torus", "4x3:torus", "5:torus", "4:cylinder", "5x4:cylinder"];
+const BOXES: &[&str] = &["3x3x2", "3x3x3"];
 
 proptest! {
     #![proptest_config(ProptestConfig {
@@ -100,17 +72,31 @@ proptest! {
 
     #[test]
     fn any_rule_has_the_tree_of_the_plain_search(
-        board in prop::sample::select(&BOARDS[..]),
+        board in prop::sample::select([RECTANGLES, WRAPPED, BOXES].concat()),
         first in prop::sample::select(&["degree", "degree", "lookahead-min", "near-edge"][..]),
-        more in prop::collection::vec(prop::sample::select(&CRITERIA[..]), 0..3),
+        more in prop::collection::vec(any_criterion(), 0..3),
         last in prop::sample::select(&["random", "random", "random", "order:34261578"][..]),
         start: prop::sample::Index,
         wanted in 1..200usize,
     ) {
         let board: Board = board.parse().unwrap();
-        let rule = [&[first], &more[..], &[last]].concat().join("+");
+        let rule = [&[first.into()], &more[..], &[last.into()]].concat().join("+");
         let start = board.square(start.index(board.square_count()));
         prop_assume!(agrees_with_plain(board, &rule, start, wanted));
+    }
+}
+
+/// Meant to catch a criterion or a variable that claims to read less than it does.
+#[test]
+fn every_criterion_has_the_tree_of_the_plain_search() {
+    for rule in every_criterion() {
+        for board in ["4x4", "3x3:torus", "3x3x2"].map(|board| board.parse::<Board>().unwrap()) {
+            let mut starts = board.squares().filter(|start| start.x + start.y > 5);
+            assert!(
+                starts.all(|start| agrees_with_plain(board, &rule, start, 20)),
+                "{rule} {board}"
+            );
+        }
     }
 }
 
@@ -145,13 +131,13 @@ fn the_trees_of_an_independent_program_are_reproduced() {
         let [p_tour, p_closed] = [4, 5].map(|column| cells[column].parse().unwrap());
         let [paths, tours, closed] = [6, 7, 8].map(|column| cells[column].parse().unwrap());
         let found = search(cells[0].parse().unwrap(), &cells[1].parse().unwrap(), start, 16);
-        assert_alike(&found, &Outcome { p_tour, p_closed, paths, tours, closed }, row);
+        assert_alike(&found, &TreeOutcome { p_tour, p_closed, paths, tours, closed }, row);
     }
 }
 
 #[test]
 fn symmetric_starts_share_a_tree_only_if_the_rule_is_symmetric() {
-    for (board, rule, trees) in [
+    for (board, rule, distinct) in [
         ("8", "warnsdorff", 10),
         ("8", "quadrants", 10),
         ("7", "quadrants", 28),
@@ -164,20 +150,20 @@ fn symmetric_starts_share_a_tree_only_if_the_rule_is_symmetric() {
         ("4x4x4", "warnsdorff", 4),
     ] {
         let (board, rule): (Board, Rule) = (board.parse().unwrap(), rule.parse().unwrap());
-        let forest = Forest::new(board, &rule).unwrap();
-        let own = board.squares().filter(|&start| forest.representative(start) == start);
-        assert_eq!(own.count(), trees, "{rule} on {board}");
+        let trees = TieTrees::new(board, &rule).unwrap();
+        let own = board.squares().filter(|&start| trees.representative(start) == start);
+        assert_eq!(own.count(), distinct, "{rule} on {board}");
     }
 }
 
 #[test]
 fn counts_that_outgrow_the_quick_integers_are_made_again_in_full() {
     let (board, rule) = ("7".parse().unwrap(), "warnsdorff".parse().unwrap());
-    let (forest, stop) = (Forest::new(board, &rule).unwrap(), Stop::default());
-    let mut in_bytes = Surveyor::<u8>::new(forest.cursor(Square::CORNER), &stop);
-    let mut sum = Outcome::default();
-    for branch in forest.branches(Square::CORNER, 64, &stop).unwrap() {
-        sum.add(&in_bytes.survey(&branch).unwrap());
+    let (trees, stop) = (TieTrees::new(board, &rule).unwrap(), Stop::default());
+    let mut in_bytes = BranchSearch::<u8>::new(trees.path(Square::CORNER), &stop);
+    let mut sum = TreeOutcome::default();
+    for branch in trees.branches(Square::CORNER, 64, &stop).unwrap() {
+        sum.add(&in_bytes.search(&branch).unwrap());
     }
     assert_eq!(sum.paths, 39_024u32.into());
     assert_eq!(sum, search(board, &rule, Square::CORNER, 64));

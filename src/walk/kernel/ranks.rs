@@ -8,22 +8,40 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::keys::RankBits;
-use super::layout::{Frame, Layout};
+use super::layout::{CellLayout, PaddedBoard};
 use super::tile::{SIDE, TILE};
 use crate::board::{Board, Move, Square};
 use crate::error::Result;
 use crate::stop::Stop;
-use crate::walk::rule::{Cost, Criterion, Place, quadrant};
+use crate::walk::rule::{Criterion, Dependence, Penalty, SquareCriterion, quadrant};
 
 /// For each move, the number of moves that are better.
-type Pattern = [u8; 8];
+type RankPattern = [u8; 8];
 
 /// The patterns that there can be: the rankings of eight things with ties.
 const MOST_PATTERNS: u64 = 545_835;
 
 #[inline]
-fn rank<T: Ord>(costs: [T; 8]) -> Pattern {
-    array::from_fn(|index| costs.iter().filter(|&other| *other < costs[index]).count() as u8)
+fn rank<T: Ord>(penalties: [T; 8]) -> RankPattern {
+    array::from_fn(|index| {
+        penalties.iter().filter(|&other| *other < penalties[index]).count() as u8
+    })
+}
+
+/// A criterion that no walk can change.
+pub(super) enum Rankable<'a> {
+    Square(SquareCriterion<'a>),
+    Quadrant,
+}
+
+impl Rankable<'_> {
+    pub fn of(criterion: &Criterion) -> Option<Rankable<'_>> {
+        match criterion.dependence() {
+            Dependence::Square(criterion) => Some(Rankable::Square(criterion)),
+            Dependence::Quadrant => Some(Rankable::Quadrant),
+            Dependence::DistanceFromStart | Dependence::Walk(_) => None,
+        }
+    }
 }
 
 /// The ranks of the neighbours of each square of a layout. It is empty if nothing is ranked.
@@ -34,35 +52,31 @@ pub(super) struct Ranks {
 }
 
 impl Ranks {
-    pub fn can_hold(criterion: &Criterion) -> bool {
-        matches!(criterion, Criterion::Place(_) | Criterion::SameQuadrant)
-    }
-
     /// The most memory that making them takes.
-    pub fn bytes(frame: Frame) -> u64 {
-        let board = frame.board;
+    pub fn bytes(padded: PaddedBoard) -> u64 {
+        let board = padded.board;
         let patterns = 64 * MOST_PATTERNS.min(board.square_count() as u64);
-        let window = 5 * (board.width() as usize + 4) * size_of::<Cost>();
-        (frame.tile_count() * TILE * size_of::<u32>() + window) as u64 + patterns
+        let window = 5 * (board.width() as usize + 4) * size_of::<Penalty>();
+        (padded.tile_count() * TILE * size_of::<u32>() + window) as u64 + patterns
     }
 
-    /// The ranks by the first of the `criteria`, then by the next, and so on.
-    pub fn new(layout: &Layout, criteria: &[Criterion], stop: &Stop) -> Result<Ranks> {
+    /// The ranks by the first of the `criteria`, then by the next, and so on. All are [`Rankable`].
+    pub fn new(layout: &CellLayout, criteria: &[Criterion], stop: &Stop) -> Result<Ranks> {
         if criteria.is_empty() {
             return Ok(Ranks::default());
         }
-        let mut by_anchor = vec![0; layout.frame.tile_count() * TILE];
-        let mut patterns = vec![Pattern::default()];
+        let mut by_anchor = vec![0; layout.padded.tile_count() * TILE];
+        let mut patterns = vec![RankPattern::default()];
         for criterion in criteria {
             let (mut refined, mut numbers) = (Vec::new(), FxHashMap::default());
-            let mut number_of = |major: Pattern, minor: Pattern| {
+            let mut number_of = |major: RankPattern, minor: RankPattern| {
                 let pattern = rank(array::from_fn(|by| major[by] * 8 + minor[by]));
                 *numbers.entry(u64::from_le_bytes(pattern)).or_insert_with(|| {
                     refined.push(pattern);
                     refined.len() as u32 - 1
                 })
             };
-            let refine = |y: u32, columns: Range<u32>, minor: Pattern| {
+            let refine = |y: u32, columns: Range<u32>, minor: RankPattern| {
                 let row = &mut by_anchor[layout.anchor(Square::new(columns.start, y))..];
                 let (mut before, mut after) = (u32::MAX, 0);
                 for number in row.iter_mut().step_by(SIDE).take(columns.len()) {
@@ -72,9 +86,9 @@ impl Ranks {
                     *number = after;
                 }
             };
-            match criterion {
-                Criterion::Place(place) => by_place(layout.board(), place, stop, refine)?,
-                _ => by_quadrant(layout.board(), stop, refine)?,
+            match Rankable::of(criterion).expect("only such a criterion is left to be ranked") {
+                Rankable::Square(criterion) => by_square(layout.board(), criterion, stop, refine)?,
+                Rankable::Quadrant => by_quadrant(layout.board(), stop, refine)?,
             }
             patterns = refined;
         }
@@ -92,19 +106,19 @@ impl Ranks {
 }
 
 /// Finds each stretch of a row whose squares have one pattern.
-fn by_place(
+fn by_square(
     board: Board,
-    place: &Place,
+    criterion: SquareCriterion<'_>,
     stop: &Stop,
-    mut found: impl FnMut(u32, Range<u32>, Pattern),
+    mut found: impl FnMut(u32, Range<u32>, RankPattern),
 ) -> Result<()> {
     let width = board.width() as usize;
-    // The costs of the rows from two below to two above, each with two spare columns a side.
-    let mut window: [_; 5] = array::from_fn(|_| vec![Cost::WORST; width + 4]);
+    // The penalties of the rows from two below to two above, each with two spare columns a side.
+    let mut window: [_; 5] = array::from_fn(|_| vec![Penalty::WORST; width + 4]);
     for top in 1..=board.height() + 2 {
         window.rotate_left(1);
         if top <= board.height() {
-            place.cost_row(board, top, &mut window[4][2..])?;
+            criterion.penalise_row(board, top, &mut window[4][2..])?;
         }
         let rows = Move::FLAT.map(|(dx, dy)| &window[(dy + 2) as usize][(dx + 2) as usize..]);
         let mut x = 0;
@@ -119,15 +133,16 @@ fn by_place(
     Ok(())
 }
 
-/// For how many squares the `costs` of the eight moves go on having this pattern. With the moves
-/// sorted, that takes seven comparisons a square.
-fn stretch(costs: [&[Cost]; 8], pattern: Pattern) -> usize {
-    let (mut sorted, mut places, mut ties_previous) = (costs, [0, 1, 2, 3, 4, 5, 6, 7], [false; 8]);
-    for (row, rank) in costs.into_iter().zip(pattern.map(usize::from)) {
+/// For how many squares the `penalties` of the eight moves go on having this pattern. With the
+/// moves sorted, that takes seven comparisons a square.
+fn stretch(penalties: [&[Penalty]; 8], pattern: RankPattern) -> usize {
+    let (mut sorted, mut places, mut ties_previous) =
+        (penalties, [0, 1, 2, 3, 4, 5, 6, 7], [false; 8]);
+    for (row, rank) in penalties.into_iter().zip(pattern.map(usize::from)) {
         (sorted[places[rank]], ties_previous[places[rank]]) = (row, places[rank] > rank);
         places[rank] += 1;
     }
-    let length = costs[0].len();
+    let length = penalties[0].len();
     let sorted = sorted.map(|row| &row[..length]);
     let holds = |x: usize, place: usize| match ties_previous[place] {
         true => sorted[place - 1][x] == sorted[place][x],
@@ -139,7 +154,7 @@ fn stretch(costs: [&[Cost]; 8], pattern: Pattern) -> usize {
 fn by_quadrant(
     board: Board,
     stop: &Stop,
-    mut found: impl FnMut(u32, Range<u32>, Pattern),
+    mut found: impl FnMut(u32, Range<u32>, RankPattern),
 ) -> Result<()> {
     for y in 1..=board.height() {
         let pattern = |x: u32| {

@@ -9,14 +9,17 @@ mod schedule;
 
 use std::fmt;
 
-use super::stream::Draw;
+use super::stream::RandomDraw;
 use super::{Moves, Position};
 use crate::board::{Board, Goal, Move, Square, Starts};
 use crate::error::Result;
 use crate::stop::Stop;
 
-pub(super) use criterion::{Cost, Criterion, Place, quadrant};
+pub(super) use criterion::{BuiltIn, Criterion, Dependence, Penalty, SquareCriterion, quadrant};
 pub use custom::{Candidate, CustomCriterion, register_criterion};
+pub(super) use formula::Reads;
+#[cfg(test)]
+pub(super) use formula::variable_names;
 pub(crate) use order::Order;
 pub(super) use order::{DECK, DECK_SIZE};
 pub(crate) use parse::{CRITERIA, HEURISTIC_NAMES, HEURISTICS};
@@ -38,17 +41,11 @@ pub(crate) enum TieBreak {
 }
 
 impl Rule {
-    /// Those of the `candidates` that the criteria keep. None is asked once a single one is left.
-    pub fn keep(&self, position: &impl Position, candidates: Moves) -> Result<Moves> {
-        narrow(&self.criteria, position, candidates)
-    }
-
-    /// Whether it begins with `degree`, and the criteria after that.
-    pub(super) fn split_degree(&self) -> (bool, &[Criterion]) {
-        match &self.criteria[..] {
-            [Criterion::Degree, rest @ ..] => (true, rest),
-            all => (false, all),
-        }
+    /// The criteria after the first, if that is `degree`.
+    #[inline(always)]
+    pub(super) fn after_degree(&self) -> Option<&[Criterion]> {
+        let (first, rest) = self.criteria.split_first()?;
+        matches!(first, Criterion::BuiltIn(BuiltIn::Degree)).then_some(rest)
     }
 
     /// Whether the rule is defined for walks from this square.
@@ -97,16 +94,17 @@ impl Rule {
 
 pub(super) fn check_formulas(criteria: &[Criterion], board: Board, stop: &Stop) -> Result<()> {
     for criterion in criteria {
-        if let Criterion::Place(place @ (Place::Least(_) | Place::Most(_))) = criterion {
+        if let Dependence::Square(SquareCriterion::Formula(formula)) = criterion.dependence() {
             for (index, square) in board.squares().enumerate() {
                 stop.check_now_and_then(index as u64)?;
-                place.cost(board, square)?;
+                formula.of_square(board, square)?;
             }
         }
     }
     Ok(())
 }
 
+/// Those of the `candidates` that the `criteria` keep. None is asked once a single one is left.
 #[inline(always)]
 pub(super) fn narrow(
     criteria: &[Criterion],
@@ -124,7 +122,7 @@ pub(super) fn narrow(
 
 /// The move that a draw picks from `ties`.
 #[inline]
-pub(super) fn pick_at_random(board: Board, mut ties: Moves, draw: Draw) -> Option<Move> {
+pub(super) fn pick_at_random(board: Board, mut ties: Moves, draw: RandomDraw) -> Option<Move> {
     if board.depth() == 1 {
         DECK[draw.below(DECK_SIZE as u32) as usize].first(ties)
     } else {

@@ -1,24 +1,25 @@
-//! The knight's graph of any board, as a table.
+//! The knight's moves on any board, as a table.
 
 use std::sync::Mutex;
 
-use super::path::Blank;
+use super::path::EmptyPath;
 use crate::board::Board;
 use crate::error::Result;
 use crate::stop::Stop;
 
 /// Where each move leads from each square, by [`Board::index`].
-pub(super) struct Graph {
+pub(super) struct MoveTable {
     pub board: Board,
     moves: usize,
     targets: Vec<u32>,
-    degrees: Vec<u8>,
+    /// The number of each square's neighbours.
+    pub degrees: Vec<u8>,
     /// What short paths have left for the next ones.
-    pub spares: Mutex<Vec<Blank>>,
+    pub spares: Mutex<Vec<EmptyPath>>,
 }
 
-impl Graph {
-    pub fn new(board: Board, stop: &Stop) -> Result<Graph> {
+impl MoveTable {
+    pub fn new(board: Board, stop: &Stop) -> Result<MoveTable> {
         let moves = board.moves().count();
         let mut targets = Vec::with_capacity(board.square_count() * moves);
         let mut degrees = vec![0; board.square_count()];
@@ -30,32 +31,16 @@ impl Graph {
                 degrees[index] += 1;
             }
         }
-        Ok(Graph { board, moves, targets, degrees, spares: Mutex::default() })
+        Ok(MoveTable { board, moves, targets, degrees, spares: Mutex::default() })
     }
 
     pub fn bytes(board: Board) -> u64 {
         (board.square_count() * (board.moves().count() * size_of::<u32>() + 1)) as u64
     }
 
-    /// The index past the last square, where a move that does not exist leads.
-    pub fn nowhere(&self) -> u32 {
-        self.degrees.len() as u32
-    }
-
-    /// The number of each square's neighbours.
-    pub fn degrees(&self) -> &[u8] {
-        &self.degrees
-    }
-
-    /// The target of each move in turn.
+    /// The target of each move in turn. A missing one leads "nowhere", past the last index.
     #[inline(always)]
     pub fn targets(&self, from: u32) -> &[u32] {
         &self.targets[from as usize * self.moves..][..self.moves]
-    }
-
-    /// The same, a plane of moves at a time, for loops that the compiler can write out.
-    #[inline(always)]
-    pub fn eights(&self, from: u32) -> &[[u32; 8]] {
-        self.targets(from).as_chunks().0
     }
 }
