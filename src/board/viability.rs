@@ -3,23 +3,16 @@
 use std::fmt;
 
 use super::{Board, Shape, Square};
+use crate::named::named_enum;
 
-/// The sort of tour that is wanted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Goal {
-    /// Any tour, whether or not it could be closed.
-    Open,
-    /// A tour that ends a knight's move from its start.
-    Closed,
-}
-
-impl Goal {
-    pub(crate) const NAMED: [(&str, Goal); 2] = [("open", Goal::Open), ("closed", Goal::Closed)];
-}
-
-impl fmt::Display for Goal {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(Goal::NAMED[*self as usize].0)
+named_enum! {
+    /// The sort of tour that is wanted.
+    #[derive(Hash)]
+    pub enum Goal {
+        /// Any tour, whether or not it could be closed.
+        Open = "open",
+        /// A tour that ends a knight's move from its start.
+        Closed = "closed",
     }
 }
 

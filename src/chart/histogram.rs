@@ -94,7 +94,7 @@ fn is_too_low(y: &Scale, total: f64) -> bool {
 
 fn draw_bins(plot: &mut Plot<'_>, series: &Series, edges: &[f64], totals: &[f64]) {
     let (x, y, colour) = (plot.x, plot.y, series.marker.colour);
-    let ground = y.or_below(0.0);
+    let base = y.or_below(0.0);
     let bins = || edges.windows(2).zip(totals).map(|(x, &total)| (x[0], x[1], y.or_below(total)));
     let crosses = bins().filter(|&(.., total)| is_too_low(y, total)).map(|(left, right, total)| {
         let middle = x.value(f64::midpoint(x.share(left), x.share(right)));
@@ -103,13 +103,13 @@ fn draw_bins(plot: &mut Plot<'_>, series: &Series, edges: &[f64], totals: &[f64]
     plot.markers(crosses, Marker::new(MarkerShape::Cross, colour, 1.2));
     if let Some(stroke) = series.swatch.stroke {
         let tops = bins().flat_map(|(left, right, total)| [(left, total), (right, total)]);
-        let (first, last) = ((edges[0], ground), (edges[totals.len()], ground));
+        let (first, last) = ((edges[0], base), (edges[totals.len()], base));
         return plot.line([first].into_iter().chain(tops).chain([last]), stroke);
     }
-    plot.draw(bins().filter(|&(.., total)| total != ground).map(|(left, right, total)| {
+    plot.draw(bins().filter(|&(.., total)| total != base).map(|(left, right, total)| {
         let (left, right) = (x.share(left), x.share(right));
         let gap = (0.06 * (right - left)).min(0.3 / x.length);
-        let corners = [(x.value(left + gap), total), (x.value(right - gap), ground)];
+        let corners = [(x.value(left + gap), total), (x.value(right - gap), base)];
         Rectangle::new(corners, colour.filled())
     }));
 }

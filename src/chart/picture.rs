@@ -7,28 +7,27 @@ use super::panel::Panel;
 use super::svg::{self, UNITS_PER_POINT, units};
 use super::{Size, font};
 use crate::error::{Error, Result};
+use crate::named::named_enum;
 use crate::parse;
 
 /// The resolution of a PNG unless another is asked for, in dots per inch.
 pub(crate) const DEFAULT_DPI: u32 = 300;
 
-/// A figure's file format.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum ImageFormat {
-    Svg,
-    Pdf,
-    Png,
+named_enum! {
+    /// A figure's file format, whose name is its extension.
+    #[derive(PartialOrd, Ord)]
+    pub(crate) enum ImageFormat {
+        Svg = "svg",
+        Pdf = "pdf",
+        Png = "png",
+    }
 }
 
 impl ImageFormat {
-    /// Every format, by its extension.
-    pub const ALL: [(&str, ImageFormat); 3] =
-        [("svg", ImageFormat::Svg), ("pdf", ImageFormat::Pdf), ("png", ImageFormat::Png)];
-
     /// The format that a path's extension names. Call it before computing what is to be drawn.
     pub fn of(path: &Path) -> Result<ImageFormat> {
         let extension = path.extension().unwrap_or_default().to_string_lossy();
-        let format = parse::choice("format", &extension, &ImageFormat::ALL).map_err(|_| {
+        let format = parse::choice("format", &extension, &ImageFormat::NAMED).map_err(|_| {
             Error::new(format!("cannot tell a figure's format from the name {}", path.display()))
                 .fix("end the name in .svg, .pdf or .png")
         })?;
@@ -40,13 +39,9 @@ impl ImageFormat {
         if self == ImageFormat::Svg || cfg!(feature = "convert") {
             return Ok(self);
         }
-        let name = self.extension().to_uppercase();
+        let name = self.name().to_uppercase();
         Err(Error::new(format!("this build of knightlab cannot write {name}"))
             .fix("use SVG, or build with the `convert` feature, which is on by default"))
-    }
-
-    pub fn extension(self) -> &'static str {
-        ImageFormat::ALL[self as usize].0
     }
 }
 

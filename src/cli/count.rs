@@ -55,7 +55,7 @@ pub(super) struct Args {
 }
 
 fn method(word: &str) -> Result<CountMethod> {
-    parse::choice("method", word, CountMethod::NAMES)
+    parse::choice("method", word, &CountMethod::NAMED)
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {

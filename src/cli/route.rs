@@ -1,13 +1,13 @@
 //! `knightlab route`.
 
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::{Status, say};
 use crate::board::{Board, Shape, Square};
-use crate::chart::{self, Colour, Marker, Stroke};
+use crate::chart::ImageFormat;
 use crate::distance::{self, Leg, Route, ShortestRoutes, diagonal};
-use crate::draw::Chessboard;
+use crate::draw::route_diagram;
 use crate::error::{Error, Result};
 use crate::parse;
 use crate::stop::Stop;
@@ -18,8 +18,6 @@ const MAX_SIDE: u64 = 1_000_000_000_000;
 
 /// A longer route's squares would bury the rest of the report.
 const MOST_MOVES_SHOWN: u64 = 100;
-
-const MOST_MOVES_DRAWN: u64 = 50_000;
 
 /// Find a shortest knight's route between two squares
 #[derive(clap::Args)]
@@ -60,7 +58,7 @@ enum RouteFormat {
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    args.figure.as_deref().map(chart::ImageFormat::of).transpose()?;
+    args.figure.as_deref().map(ImageFormat::of).transpose()?;
     let board = match args.board.parse::<Board>() {
         Ok(board) => board,
         Err(error) => match square_side(&args.board).ok_or(error)? {
@@ -174,7 +172,7 @@ impl Journey {
         }
         let count = routes.filter(|_| args.count).map(|routes| routes.count(&stop)).transpose()?;
         if let Some(path) = &args.figure {
-            self.draw(&route, path)?;
+            route_diagram(board, &route, [from, to])?.save(path)?;
         }
         let mut out = BufWriter::new(io::stdout().lock());
         self.write(&mut out, &route, args.format, &heading)?;
@@ -219,33 +217,6 @@ impl Journey {
                 writeln!(out, "squares  {}", squares.collect::<Vec<_>>().join(" "))
             }
         }
-    }
-
-    fn draw(&self, route: &Route, path: &Path) -> Result<()> {
-        const MOVE: Stroke = Stroke::new(Colour::BLUE, 1.3);
-        const STOP: Marker = Marker::new(chart::MarkerShape::Circle, Colour::BLUE, 2.0);
-        const START: Marker = Marker::new(chart::MarkerShape::Circle, Colour::GREEN, 3.5);
-        const END: Marker = Marker::new(chart::MarkerShape::Square, Colour::VERMILION, 3.5);
-        if route.length() > MOST_MOVES_DRAWN {
-            let [moves, limit] = [route.length(), MOST_MOVES_DRAWN].map(text::grouped);
-            return Err(Error::new(format!(
-                "a picture shows at most {limit} moves, and this route has {moves}"
-            ))
-            .fix("leave out --figure"));
-        }
-        let chessboard = Chessboard::new(self.board);
-        let mut diagram = chessboard.diagram();
-        let squares: Vec<Square> = route.squares(self.board, self.from).collect();
-        for line in squares.windows(2).flat_map(|pair| chessboard.lines(pair[0], pair[1])) {
-            diagram.fixed_width_line(line.to_vec(), MOVE);
-        }
-        for &square in &squares {
-            diagram.dot(chessboard.position(square), STOP);
-        }
-        for (square, marker, label) in [(self.from, START, "start"), (self.to, END, "end")] {
-            diagram.marker(chessboard.position(square), marker).legend(marker, label);
-        }
-        diagram.legend(MOVE, text::counted(route.length(), "move")).save(path)
     }
 }
 

@@ -13,7 +13,7 @@ impl ValueEnum for ImageFormat {
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(PossibleValue::new(self.extension()))
+        Some(PossibleValue::new(self.name()))
     }
 }
 

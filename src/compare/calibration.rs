@@ -2,7 +2,7 @@
 //! true difference, and how often a real difference is found.
 //! `cargo test calibration -- --nocapture` prints the shares.
 
-use super::measured::{CaseWalks, Chance};
+use super::measured::{Chance, MeasuredCase};
 use super::*;
 use crate::board::Square;
 use crate::random::{Shuffle, SplitMix};
@@ -79,7 +79,7 @@ fn add_board(measured: &mut Measured, setting: Setting, population: u64, success
     for (index, successes) in successes.iter().enumerate() {
         let strata = Strata::new(trials, successes.iter().copied());
         let row = |(&successes, x)| (Square::new(x, 1), Proportion { successes, trials });
-        let case = CaseWalks {
+        let case = MeasuredCase {
             chance,
             total: Proportion { successes: strata.successes(), trials: strata.trials() },
             starts,

@@ -47,7 +47,7 @@ impl Comparison {
             match data.draw(print.size(Size::SINGLE), &palette, None) {
                 Ok(picture) => {
                     for &format in formats {
-                        let file = format!("{name}.{}", format.extension());
+                        let file = format!("{name}.{}", format.name());
                         files::replace(&folder.join(&file), &picture.encode(format, print.dpi())?)?;
                         written.push(file);
                     }

@@ -36,7 +36,7 @@ const CHANCES: [(&str, Chance); 4] = [
 
 /// The walks of one heuristic from the viable starts of one board.
 #[derive(Clone, Debug)]
-pub(super) struct CaseWalks {
+pub(super) struct MeasuredCase {
     pub chance: Chance,
     pub total: Proportion,
     pub starts: u64,
@@ -54,7 +54,7 @@ pub(super) struct Measured {
     pub names: Vec<String>,
     places: FxHashMap<String, usize>,
     /// Each board's cases, by the place of the heuristic's name.
-    pub boards: BTreeMap<Board, BTreeMap<usize, CaseWalks>>,
+    pub boards: BTreeMap<Board, BTreeMap<usize, MeasuredCase>>,
 }
 
 impl Measured {
@@ -108,7 +108,7 @@ impl Measured {
                 return Err(fault("effective_walks does not fit the interval method"));
             }
             let starts = total.trials / each;
-            let case = CaseWalks {
+            let case = MeasuredCase {
                 chance,
                 total,
                 starts,
@@ -210,7 +210,7 @@ impl Measured {
         })
     }
 
-    fn case(&mut self, board: Board, name: &str) -> Option<&mut CaseWalks> {
+    fn case(&mut self, board: Board, name: &str) -> Option<&mut MeasuredCase> {
         self.boards.get_mut(&board)?.get_mut(self.places.get(name)?)
     }
 }

@@ -1,31 +1,19 @@
 //! The starts of a board that all the heuristics share, and the test that fits them.
 
-use std::fmt;
-
-use super::measured::{CaseWalks, Chance, Measured};
+use super::measured::{Chance, Measured, MeasuredCase};
 use crate::board::{Board, Square};
+use crate::named::named_enum;
 use crate::stats::{Contrast, Pool, Proportion};
 
-/// How a difference's uncertainty was found.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Test {
-    Exact,
-    Paired,
-    Clustered,
-    Pooled,
-    /// Not the same on every board.
-    Mixed,
-}
-
-impl fmt::Display for Test {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Test::Exact => "exact",
-            Test::Paired => "paired",
-            Test::Clustered => "clustered",
-            Test::Pooled => "pooled",
-            Test::Mixed => "mixed",
-        })
+named_enum! {
+    /// How a difference's uncertainty was found.
+    pub(crate) enum Test {
+        Exact = "exact",
+        Paired = "paired",
+        Clustered = "clustered",
+        Pooled = "pooled",
+        /// Not the same on every board.
+        Mixed = "mixed",
     }
 }
 
@@ -33,7 +21,7 @@ impl fmt::Display for Test {
 pub(super) struct SharedStarts<'a> {
     pub board: Board,
     pub starts: u64,
-    pub cases: Vec<&'a CaseWalks>,
+    pub cases: Vec<&'a MeasuredCase>,
     /// Each heuristic's walks from each shared start, if the board has rows for its starts.
     by_start: Option<Vec<Vec<Proportion>>>,
 }
@@ -54,7 +42,7 @@ impl<'a> SharedStarts<'a> {
         })
     }
 
-    fn new(board: Board, cases: Vec<&'a CaseWalks>) -> Option<SharedStarts<'a>> {
+    fn new(board: Board, cases: Vec<&'a MeasuredCase>) -> Option<SharedStarts<'a>> {
         if cases.iter().any(|case| case.by_start.is_empty()) {
             // A heuristic walks from all the chosen starts or from some, so equal numbers of
             // starts are the same starts.
@@ -62,14 +50,14 @@ impl<'a> SharedStarts<'a> {
             let is_shared = cases.iter().all(|case| case.starts == starts);
             return is_shared.then_some(SharedStarts { board, starts, cases, by_start: None });
         }
-        let from = |case: &CaseWalks, start: Square| {
+        let from = |case: &MeasuredCase, start: Square| {
             let place = case.by_start.binary_search_by_key(&start, |&(start, _)| start).ok()?;
             Some(case.by_start[place].1)
         };
         let mut shared: Vec<Square> = cases[0].by_start.iter().map(|&(start, _)| start).collect();
         shared.retain(|&start| cases.iter().all(|case| from(case, start).is_some()));
         let walks =
-            |case: &&CaseWalks| shared.iter().filter_map(|&start| from(case, start)).collect();
+            |case: &&MeasuredCase| shared.iter().filter_map(|&start| from(case, start)).collect();
         let (starts, by_start) = (shared.len() as u64, Some(cases.iter().map(walks).collect()));
         (starts > 0).then_some(SharedStarts { board, starts, cases, by_start })
     }
@@ -94,7 +82,7 @@ impl<'a> SharedStarts<'a> {
         let is_sample = self.cases.iter().all(|case| case.chance == Chance::InStarts);
         let Some(by_start) = &self.by_start else {
             let [a, b] = sides.map(|side| {
-                let CaseWalks { total, starts, effective_walks, .. } = *self.cases[side];
+                let MeasuredCase { total, starts, effective_walks, .. } = *self.cases[side];
                 let pieces = if is_sample { starts } else { total.trials };
                 Pool { total, pieces, effective_size: effective_walks }
             });

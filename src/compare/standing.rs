@@ -1,9 +1,8 @@
 //! Ranks, corrected tests and verdicts.
 
-use std::fmt;
-
 use super::shared::{SharedStarts, Test};
 use super::{OnBoard, Overall};
+use crate::named::named_enum;
 use crate::stats::{Contrast, Proportion, ROUNDING, holm};
 
 /// The chance of any false "better" or "worse" in a table.
@@ -28,25 +27,14 @@ pub(crate) struct Difference {
     pub p_holm: Option<f64>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Verdict {
-    Baseline,
-    Better,
-    Worse,
-    /// Only an exact difference can show this.
-    Equal,
-    Undetected,
-}
-
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Verdict::Baseline => "baseline",
-            Verdict::Better => "better",
-            Verdict::Worse => "worse",
-            Verdict::Equal => "equal",
-            Verdict::Undetected => "no detectable difference",
-        })
+named_enum! {
+    pub(crate) enum Verdict {
+        Baseline = "baseline",
+        Better = "better",
+        Worse = "worse",
+        /// Only an exact difference can show this.
+        Equal = "equal",
+        Undetected = "no detectable difference",
     }
 }
 

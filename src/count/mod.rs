@@ -16,6 +16,7 @@ use num_bigint::BigUint;
 
 use crate::board::{Board, Goal, Obstacle};
 use crate::error::{Error, Result};
+use crate::named::named_enum;
 use crate::text;
 
 pub(crate) use backtrack::Backtracking;
@@ -28,19 +29,16 @@ const WIDEST: u32 = 8;
 /// The greatest longer side.
 const LONGEST: u32 = 10_000;
 
-/// A way of counting that can be asked for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum CountMethod {
-    /// The quicker of the two, unless it needs much memory.
-    #[default]
-    Auto,
-    Sweep,
-    Halves,
-}
-
-impl CountMethod {
-    pub const NAMES: &[(&str, CountMethod)] =
-        &[("auto", Self::Auto), ("sweep", Self::Sweep), ("halves", Self::Halves)];
+named_enum! {
+    /// A way of counting that can be asked for.
+    #[derive(Default)]
+    pub(crate) enum CountMethod {
+        /// The quicker of the two, unless it needs much memory.
+        #[default]
+        Auto = "auto",
+        Sweep = "sweep",
+        Halves = "halves",
+    }
 }
 
 /// An estimate that is the same on every machine.

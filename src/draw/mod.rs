@@ -3,7 +3,9 @@
 mod chessboard;
 mod king;
 mod path;
+mod route;
 
 pub(crate) use chessboard::Chessboard;
 pub(crate) use king::GraphGeometry;
 pub(crate) use path::{degree_diagram, path_diagram, require_drawable};
+pub(crate) use route::route_diagram;

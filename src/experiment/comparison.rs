@@ -35,7 +35,7 @@ pub(crate) fn add_comparison(
             || was_drawn(extension)
     };
     let mut formats = Vec::new();
-    for (_, format) in ImageFormat::ALL.into_iter().filter(is_wanted) {
+    for (_, format) in ImageFormat::NAMED.into_iter().filter(is_wanted) {
         match format.available() {
             Ok(_) => formats.push(format),
             Err(error) => observer.notice(&error.to_string()),

@@ -182,5 +182,5 @@ fn tell_of_unlisted(folder: &ResultFolder, new: &Manifest, observer: &dyn Observ
 
 pub(super) fn is_figure(name: &str) -> bool {
     let extension = name.rsplit('.').next();
-    ImageFormat::ALL.iter().any(|&(known, _)| Some(known) == extension)
+    ImageFormat::NAMED.iter().any(|&(known, _)| Some(known) == extension)
 }

@@ -139,7 +139,7 @@ fn is_foreign(folder: &ResultFolder) -> bool {
 /// Writes the provenance of a folder whose work is all done.
 pub(super) fn record(folder: &ResultFolder, survey: &Survey) -> Result<Provenance> {
     #[derive(Serialize)]
-    struct Totals {
+    struct Spent {
         /// Of the program that wrote the tables.
         version: &'static str,
         units: u64,
@@ -149,7 +149,7 @@ pub(super) fn record(folder: &ResultFolder, survey: &Survey) -> Result<Provenanc
     if is_foreign(folder) {
         return Err(in_the_way(&[folder.path().join(FILE)]));
     }
-    let record = Totals {
+    let record = Spent {
         version: env!("CARGO_PKG_VERSION"),
         units: survey.units,
         computing_seconds: rounded(survey.seconds_spent),

@@ -41,7 +41,11 @@ pub(crate) fn redraw(
 }
 
 /// Tabulates and draws the boards that are done, apart from any older tables.
-fn preview(folder: &ResultFolder, formats: &[ImageFormat], observer: &dyn Observer) -> Result<Summary> {
+fn preview(
+    folder: &ResultFolder,
+    formats: &[ImageFormat],
+    observer: &dyn Observer,
+) -> Result<Summary> {
     let experiment = folder.experiment()?;
     let results = folder.results(&experiment)?;
     observer.notice(&format!(

@@ -100,7 +100,9 @@ impl Plan for Distances {
         let (mut connected, mut from_corner) = (0u64, 0u64);
         for &board in &self.boards {
             let Some(found) = results.get(&survey(board))? else { continue };
-            let Survey { corner_to_corner, corner_eccentricity, diameter, reachable, .. } = found;
+            let BoardDistances {
+                corner_to_corner, corner_eccentricity, diameter, reachable, ..
+            } = found;
             tables.write(&DistancesRow {
                 board,
                 width: board.width(),

@@ -163,7 +163,7 @@ impl<'a> PlannedFigure<'a> {
         }?;
         let asked = print.formats();
         let mut files = Vec::new();
-        for (extension, format) in ImageFormat::ALL {
+        for (extension, format) in ImageFormat::NAMED {
             let file = format!("{}.{extension}", self.name);
             let is_there = request.earlier.contains(&file);
             if !(asked.contains(&format) || request.formats.contains(&format) || is_there) {

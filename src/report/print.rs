@@ -39,7 +39,7 @@ impl Print {
         let formats = |node: &Node| {
             node.some_items("formats")?
                 .iter()
-                .map(|n| n.choice("format", &ImageFormat::ALL))
+                .map(|n| n.choice("format", &ImageFormat::NAMED))
                 .collect()
         };
         Ok(Print {

@@ -33,7 +33,7 @@ pub(crate) struct Label {
     /// An estimate of the time on one thread, the same on every machine. It weights progress and
     /// shards, and is corrected by a [forecast](super::Forecast) before a user hears of it.
     pub seconds: f64,
-    /// How the unit is computed, such as its heuristic. Units of one method and size should beat or
+    /// How the unit is computed, such as its heuristic. Units of one method and size should outrun or
     /// miss their estimates by the same factor.
     pub method: String,
     /// An estimate of the peak memory, in bytes.

@@ -37,7 +37,7 @@ fn plan(keys: &Keys, _: &Context) -> Result<Box<dyn Plan>> {
         items.map(|item| item.choice("sort of tour", &Goal::NAMED)).collect::<Result<Vec<_>>>()
     })?;
     let wanted = |goal| goals.as_ref().is_none_or(|goals| goals.contains(&goal));
-    let method = keys.read("method", |method| method.choice("method", CountMethod::NAMES))?;
+    let method = keys.read("method", |method| method.choice("method", &CountMethod::NAMED))?;
     let totals = Question {
         closed: wanted(Goal::Closed),
         open: wanted(Goal::Open),

@@ -9,7 +9,7 @@ use crate::format::tour::Written;
 use crate::kind::keys::with_rescue;
 use crate::runner::{Results, Unit};
 use crate::text;
-use crate::tour::{self, TourSpec, KnightPath, TourOutcome, Product, Origin, Symmetry};
+use crate::tour::{self, KnightPath, Origin, Product, Symmetry, TourOutcome, TourSpec};
 use crate::walk::Heuristic;
 
 table! {

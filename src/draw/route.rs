@@ -1,0 +1,37 @@
+//! A diagram of a shortest route.
+
+use super::Chessboard;
+use crate::board::{Board, Square};
+use crate::chart::{Colour, Diagram, Marker, MarkerShape, Stroke};
+use crate::distance::Route;
+use crate::error::{Error, Result};
+use crate::text;
+
+const MAX_MOVES: u64 = 50_000;
+
+const MOVE: Stroke = Stroke::new(Colour::BLUE, 1.3);
+const STOP: Marker = Marker::new(MarkerShape::Circle, Colour::BLUE, 2.0);
+const START: Marker = Marker::new(MarkerShape::Circle, Colour::GREEN, 3.5);
+const END: Marker = Marker::new(MarkerShape::Square, Colour::VERMILION, 3.5);
+
+pub(crate) fn route_diagram(board: Board, route: &Route, ends: [Square; 2]) -> Result<Diagram> {
+    if route.length() > MAX_MOVES {
+        let [moves, limit] = [route.length(), MAX_MOVES].map(text::grouped);
+        let cause = format!("a picture shows at most {limit} moves, and this route has {moves}");
+        return Err(Error::new(cause).fix("leave out --figure"));
+    }
+    let chessboard = Chessboard::new(board);
+    let mut diagram = chessboard.diagram();
+    let squares: Vec<Square> = route.squares(board, ends[0]).collect();
+    for line in squares.windows(2).flat_map(|pair| chessboard.lines(pair[0], pair[1])) {
+        diagram.fixed_width_line(line.to_vec(), MOVE);
+    }
+    for &square in &squares {
+        diagram.dot(chessboard.position(square), STOP);
+    }
+    for (square, marker, label) in [(ends[0], START, "start"), (ends[1], END, "end")] {
+        diagram.marker(chessboard.position(square), marker).legend(marker, label);
+    }
+    diagram.legend(MOVE, text::counted(route.length(), "move"));
+    Ok(diagram)
+}
