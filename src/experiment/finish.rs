@@ -60,10 +60,10 @@ pub(super) fn finish(
 ) -> Result<Summary> {
     let update = folder.update(observer)?;
     let (old, draft) = (update.old.clone(), update.draft().to_owned());
-    let mut tables = Tables::new(&draft).aside(folder.journal());
-    let findings = experiment.plan.tabulate(results, &mut tables)?;
+    let tables = Tables::new(&draft).aside(folder.journal());
+    let (findings, files) = experiment.tabulate(results, tables)?;
     let mut manifest = old.clone();
-    manifest.set_tables(&draft, tables.commit()?)?;
+    manifest.set_tables(&draft, files)?;
     store(experiment, folder, &update, &mut manifest)?;
     let provenance = provenance::record(folder, survey)?;
     let presentation =

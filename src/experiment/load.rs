@@ -5,9 +5,10 @@ use sha2::{Digest, Sha256};
 use super::Source;
 use crate::error::{Error, Result};
 use crate::format::keys::{Keys, Node};
-use crate::kind::{Context, Kind, Machine, Plan};
+use crate::format::table::{Schema, Tables};
+use crate::kind::{Context, Findings, Kind, Machine, Plan};
 use crate::report::{self, Report};
-use crate::runner::{Shard, Units};
+use crate::runner::{Results, Shard, Units};
 use crate::text;
 
 const DEFAULT_SEED: u64 = 1;
@@ -51,6 +52,21 @@ impl Experiment {
     /// What keeps its journal records apart from those of other kinds and revisions.
     pub fn scope(&self) -> String {
         format!("{} {}", self.kind.name, self.kind.revision)
+    }
+
+    /// Writes its tables and puts them in place. Gives their file names too.
+    pub fn tabulate(
+        &self,
+        results: &Results,
+        mut tables: Tables,
+    ) -> Result<(Findings, Vec<String>)> {
+        let findings = self.plan.tabulate(results, &mut tables)?;
+        let files = tables.commit()?;
+        for file in &files {
+            let is_listed = |schema: &Schema| file.strip_suffix(".csv") == Some(schema.table);
+            debug_assert!(self.kind.outputs.tables.iter().any(is_listed), "`Outputs` lacks {file}");
+        }
+        Ok((findings, files))
     }
 
     /// All of its units, or one shard's.

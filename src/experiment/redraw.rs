@@ -55,10 +55,9 @@ fn preview(
     ));
     let update = folder.update_partial(observer)?;
     let draft = update.draft().to_owned();
-    let mut tables = Tables::new(&draft);
-    experiment.plan.tabulate(&results, &mut tables)?;
+    let (_, files) = experiment.tabulate(&results, Tables::new(&draft))?;
     let mut manifest = update.old.clone();
-    manifest.set_tables(&draft, tables.commit()?)?;
+    manifest.set_tables(&draft, files)?;
     let provenance = Vec::new();
     let presentation =
         Presentation { tables: &draft, figures: true, formats, provenance, partial: true };

@@ -78,9 +78,8 @@ pub(crate) fn verify(
         verification.faults.push(folder.out_of_date(reason).to_string());
     }
     verification.notices = folder.edited_figures()?;
-    let mut tables = Tables::new(scratch.path());
-    experiment.plan.tabulate(if journalled { &stored } else { &fresh }, &mut tables)?;
-    let rebuilt = tables.commit()?;
+    let results = if journalled { &stored } else { &fresh };
+    let (_, rebuilt) = experiment.tabulate(results, Tables::new(scratch.path()))?;
     let whole = journalled || sampled.units == survey.units;
     let listed = folder.manifest()?.tables;
     for file in rebuilt.iter().filter(|&file| listed.iter().all(|table| table.file != *file)) {

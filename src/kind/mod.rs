@@ -45,7 +45,7 @@ pub(crate) struct Kind {
     pub starter: &'static str,
     /// Checks the keys. It takes well under a second, whatever they ask for, and writes nothing.
     pub plan: fn(&Keys, &Context) -> Result<Box<dyn Plan>>,
-    /// Its default figures, and the figure types that it adds.
+    /// Its tables, its default figures, and the figure types that it adds.
     pub outputs: Outputs,
 }
 
@@ -103,7 +103,7 @@ impl Machine {
         Machine { resources: Resources { threads: 1, memory: u64::MAX }, kernel: Kernel::Portable };
 }
 
-/// The columns that only an experiment with a three-dimensional board has, unless this is one.
+/// The columns to [omit](Tables::omit): those of the third dimension, if no board is a box.
 pub(crate) fn unused_columns(mut boards: impl Iterator<Item = Board>) -> &'static [&'static str] {
     if boards.any(|board| board.depth() > 1) { &[] } else { &["depth", "z", "failure_z"] }
 }

@@ -33,8 +33,8 @@ pub(crate) struct Label {
     /// An estimate of the time on one thread, the same on every machine. It weights progress and
     /// shards, and is corrected by a [forecast](super::Forecast) before a user hears of it.
     pub seconds: f64,
-    /// How the unit is computed, such as its heuristic. Units of one method and size should outrun or
-    /// miss their estimates by the same factor.
+    /// How the unit is computed, such as its heuristic. The estimates of units of one method and
+    /// size should be wrong by the same factor.
     pub method: String,
     /// An estimate of the peak memory, in bytes.
     pub memory: u64,
@@ -86,6 +86,8 @@ impl<T: Stored> Work<'_, T> {
 }
 
 impl<'a, T: Stored + 'a> Unit<'a, T> {
+    /// [`Label`] says what the `key` must hold and what `seconds` means. It also describes what
+    /// the methods below set.
     pub fn new(
         key: String,
         seconds: f64,

@@ -45,7 +45,8 @@ fn assert_alike(found: &TreeOutcome, expected: &TreeOutcome, context: &str) {
     let rounded =
         TreeOutcome { p_tour: expected.p_tour, p_closed: expected.p_closed, ..found.clone() };
     let alike = close(found.p_tour, expected.p_tour) && close(found.p_closed, expected.p_closed);
-    assert!(alike && rounded == *expected, "{context}: {found:?} is not {expected:?}");
+    let hint = "does a `reads` or a `dependence` claim too little?";
+    assert!(alike && rounded == *expected, "{context}: {found:?} is not {expected:?}; {hint}");
 }
 
 /// Whether the tree was small enough to compare.
@@ -86,7 +87,6 @@ proptest! {
     }
 }
 
-/// Meant to catch a criterion or a variable that claims to read less than it does.
 #[test]
 fn every_criterion_has_the_tree_of_the_plain_search() {
     for rule in every_criterion() {

@@ -9,10 +9,12 @@ use crate::expr::{Number, Score};
 use crate::named::named_enum;
 use crate::walk::Position;
 
-/// How much of a walk a criterion looks at. Each includes those before it.
+/// How much of a walk a criterion looks at. Each includes those before it, so a later one is
+/// always right, and only makes the exact search slower.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::walk) enum Reads {
-    /// Numbers of squares, which no symmetry of the board changes.
+    /// Numbers of squares, which no symmetry of the board changes. A distance is not one: sliding
+    /// round a wrapped board is a symmetry too.
     Counts,
     /// Places and directions too, as far as the start, the knight and the visited squares fix them.
     Coordinates,

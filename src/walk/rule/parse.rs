@@ -194,7 +194,7 @@ mod tests {
     fn every_criterion_and_variable_is_documented() {
         let page = include_str!("../../../docs/heuristics.md");
         for name in BuiltIn::ALL.map(BuiltIn::name).into_iter().chain(variable_names()) {
-            assert!(page.contains(&format!("`{name}`")), "{name}");
+            assert!(page.contains(&format!("`{name}`")), "docs/heuristics.md lacks {name}");
         }
     }
 

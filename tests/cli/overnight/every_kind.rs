@@ -7,7 +7,8 @@ use rand_xoshiro::rand_core::{RngCore, SeedableRng};
 
 use super::*;
 
-/// Each kind's keys, and what is added to them to make a larger experiment.
+/// Each kind, its keys, and the rest of a larger experiment. The keys end inside an array: a bracket
+/// closes that for the small experiment, and the rest continues and closes it.
 const KINDS: &[(&str, &str, &str)] = &[
     ("walks", "trials = 9\nfailures = [7]\nper_start = [7]\nboards = ['5..12'", ", 20]"),
     ("exact", "boards = [5", ", 6]"),

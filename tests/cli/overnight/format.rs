@@ -51,7 +51,7 @@ fn assert_cells_are_those_stored(lab: &Lab, experiment: &str) {
 }
 
 #[test]
-fn every_kind_has_folders_of_format_1() {
+fn every_kind_of_the_first_release_has_a_stored_folder() {
     let kind = |experiment: &String| {
         let keys: toml::Table = stored(experiment, "experiment.toml").parse().unwrap();
         keys["kind"].as_str().unwrap().to_owned()
