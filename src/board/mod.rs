@@ -103,6 +103,16 @@ impl Board {
         self.width as usize * self.height as usize * self.depth as usize
     }
 
+    /// Its lengths along x, y and z.
+    pub(crate) fn sides(self) -> [u32; 3] {
+        [self.width, self.height, self.depth]
+    }
+
+    /// Whether its two ends are joined, along x, y and z.
+    pub(crate) fn wraps(self) -> [bool; 3] {
+        [matches!(self.shape, Shape::Cylinder | Shape::Torus), self.shape == Shape::Torus, false]
+    }
+
     pub(crate) fn shape(self) -> Shape {
         self.shape
     }

@@ -55,19 +55,18 @@ impl Board {
                 wraps.then(|| moved.rem_euclid(side.into()) as u32 + 1)
             }
         };
-        let [dx, dy, dz] = by.step();
+        let ([dx, dy, dz], wraps) = (by.step(), self.wraps());
         Some(Square {
-            x: along(from.x, dx, self.width, matches!(self.shape, Shape::Cylinder | Shape::Torus))?,
-            y: along(from.y, dy, self.height, self.shape == Shape::Torus)?,
-            z: along(from.z, dz, self.depth, false)?,
+            x: along(from.x, dx, self.width, wraps[0])?,
+            y: along(from.y, dy, self.height, wraps[1])?,
+            z: along(from.z, dz, self.depth, wraps[2])?,
         })
     }
 
     /// The squares a knight's move away, each once, under the lowest move that reaches it.
     pub(crate) fn neighbours(self, from: Square) -> impl Iterator<Item = (Move, Square)> {
         // Two moves differ by at most 4 along a side, so only a wrapped side of 4 or less folds them.
-        let folds = matches!(self.shape, Shape::Cylinder | Shape::Torus)
-            && self.width.min(self.height) <= 4;
+        let folds = self.wraps().contains(&true) && self.width.min(self.height) <= 4;
         self.moves().filter_map(move |by| {
             let to = self.land(from, by)?;
             let mut earlier = self.moves().take(by.index());

@@ -126,7 +126,7 @@ impl Board {
         if self.shape == Shape::Cylinder {
             return [false, self.height == 4 && self.alternates_colours(), false];
         }
-        [self.width, self.height, self.depth].map(|side| side == 4 && self.as_rectangle().is_some())
+        self.sides().map(|side| side == 4 && self.as_rectangle().is_some())
     }
 
     /// The shorter and longer side of a rectangle, or of a box that is a rectangle stood on edge.
@@ -138,7 +138,7 @@ impl Board {
 
     /// The width, height and depth, in ascending order.
     pub(crate) fn sorted_sides(self) -> [u32; 3] {
-        let mut sides = [self.width, self.height, self.depth];
+        let mut sides = self.sides();
         sides.sort_unstable();
         sides
     }

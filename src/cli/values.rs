@@ -9,7 +9,7 @@ use crate::format::tour::Notation;
 
 impl ValueEnum for ImageFormat {
     fn value_variants<'a>() -> &'a [ImageFormat] {
-        &[ImageFormat::Svg, ImageFormat::Pdf, ImageFormat::Png]
+        &ImageFormat::ALL
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {

@@ -59,7 +59,7 @@ pub(super) struct Measured {
 
 impl Measured {
     pub fn read(folder: &Path) -> Result<Measured> {
-        let (rates, starts) = (folder.join("rates.csv"), folder.join("starts.csv"));
+        let (rates, starts) = (RateRow::path(folder), StartRow::path(folder));
         if !rates.exists() {
             return Err(Error::new(format!("{} has no rates.csv", folder.display()))
                 .fix("name the folder of a finished experiment whose kind is \"walks\""));
@@ -185,7 +185,7 @@ impl Measured {
     }
 
     pub fn read_timings(&mut self, folder: &Path) -> Result<()> {
-        if !folder.join("timings.csv").exists() {
+        if !TimingRow::path(folder).exists() {
             return Ok(());
         }
         let ((mut reader, fields), mut costs) = (TimingRow::open(folder)?, Vec::new());

@@ -1,6 +1,6 @@
 //! The drawing of an empty board, and where its squares and moves fall in it.
 
-use crate::board::{Board, Shape, Square};
+use crate::board::{Board, Square};
 use crate::chart::{Colour, Dash, Diagram, Point, Stroke};
 
 /// The empty cells between the layers of a box, across and down; the latter hold a layer's name.
@@ -43,11 +43,12 @@ impl Chessboard {
             }
         }
         let (right, top) = (columns as f64 + 0.5, rows as f64 + 0.5);
-        if self.board.shape() == Shape::Torus {
+        let [wraps_across, wraps_up, _] = self.board.wraps();
+        if wraps_up {
             diagram.line(vec![(0.5, 0.5), (right, 0.5)], SEAM);
             diagram.line(vec![(0.5, top), (right, top)], SEAM);
         }
-        if matches!(self.board.shape(), Shape::Cylinder | Shape::Torus) {
+        if wraps_across {
             diagram.line(vec![(0.5, 0.5), (0.5, top)], SEAM);
             diagram.line(vec![(right, 0.5), (right, top)], SEAM).legend(SEAM, "joined edges");
         }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::joint::{Cover, Joint};
 use super::links::Links;
-use super::partition::{BoardBlock, Direction, Lengths, Partition, Root, Triple, resized, sides};
+use super::partition::{BoardBlock, Direction, Lengths, Partition, Root, Triple, resized};
 use super::problem::{Ends, PathProblem, Solver};
 use super::{KnightPath, Symmetry};
 use crate::board::{Board, Shape, Square};
@@ -60,7 +60,7 @@ impl Construction {
     /// Half of a closed tour with mirror symmetry: a path through one half of the board, whose end
     /// is a knight's move from the image of its start.
     pub fn mirrored(board: Board) -> Construction {
-        let [width, height, _] = sides(board);
+        let [width, height, _] = board.sides();
         let (x, y) = (width / 2, height / 2);
         let (half, ends) = match width % 2 {
             0 => ([x, height, 1], [Square::new(x, 1), Square::new(x - 1, 2)]),
@@ -166,7 +166,7 @@ impl Construction {
 
     fn joints(self, block: BoardBlock, direction: Direction) -> impl Iterator<Item = Joint> {
         let others = (0..3).filter(|&axis| axis != direction.axis);
-        let up = others.max_by_key(|&axis| sides(self.board)[axis]).expect("there are two");
+        let up = others.max_by_key(|&axis| self.board.sides()[axis]).expect("there are two");
         let covers: &[Cover] = match self.board.sorted_sides() {
             _ if self.board.shape() == Shape::Cylinder => &[Cover::Tube],
             [1, 4, _] => &[Cover::Half { upside_down: false }, Cover::Half { upside_down: true }],

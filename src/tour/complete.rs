@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::KnightPath;
 use super::problem::Solver;
-use crate::board::{Board, Goal, Shape, Square};
+use crate::board::{Board, Goal, Square};
 use crate::error::Result;
 use crate::random::SplitMix;
 use crate::walk::NumberedPath;
@@ -158,10 +158,10 @@ impl Completion<'_, '_> {
         let along = |gap: u32, side: u32, wraps: bool| {
             u64::from(if wraps { gap.min(side - gap) } else { gap }).pow(2)
         };
-        let (board, shape) = (self.board, self.board.shape());
-        along(a.x.abs_diff(b.x), board.width(), matches!(shape, Shape::Cylinder | Shape::Torus))
-            + along(a.y.abs_diff(b.y), board.height(), shape == Shape::Torus)
-            + along(a.z.abs_diff(b.z), board.depth(), false)
+        let (board, wraps) = (self.board, self.board.wraps());
+        along(a.x.abs_diff(b.x), board.width(), wraps[0])
+            + along(a.y.abs_diff(b.y), board.height(), wraps[1])
+            + along(a.z.abs_diff(b.z), board.depth(), wraps[2])
     }
 
     fn reverse_from(&mut self, pivot: usize) {

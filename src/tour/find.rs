@@ -6,7 +6,7 @@ use super::build::Construction;
 use super::complete::by_euler;
 use super::problem::{Ends, PathProblem, Solver};
 use super::{KnightPath, Symmetry, check, wrapped};
-use crate::board::{Board, Goal, Obstacle, Shape, Square};
+use crate::board::{Board, Goal, Obstacle, Square};
 use crate::error::{Error, Result};
 use crate::named::named_enum;
 use crate::random::SplitMix;
@@ -119,7 +119,7 @@ impl TourRequest {
         if board.square_count() <= 2 {
             return Ok(Some(KnightPath::new(board, board.squares())));
         }
-        if matches!(board.shape(), Shape::Cylinder | Shape::Torus) {
+        if board.wraps().contains(&true) {
             let is_large = board.square_count() > wrapped::SMALL;
             return is_large.then(|| wrapped::build(board, self.start, solver)).transpose();
         }

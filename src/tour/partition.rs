@@ -9,10 +9,6 @@ use crate::board::{Board, Square};
 /// Lengths, or distances from the corner 1,1, along x, y and z.
 pub(super) type Triple = [u32; 3];
 
-pub(super) fn sides(board: Board) -> Triple {
-    [board.width(), board.height(), board.depth()]
-}
-
 /// A board of the same shape, whose sides are no longer.
 pub(super) fn resized(board: Board, sides: Triple) -> Board {
     Board::new(sides.map(u64::from), board.shape()).expect("part of a board is a board")
@@ -80,7 +76,7 @@ pub(super) struct Partition {
 impl Partition {
     pub fn new(board: Board, Lengths { pitch, least }: Lengths, root: Root) -> Partition {
         let cuts = array::from_fn(|axis| {
-            let side = sides(board)[axis];
+            let side = board.sides()[axis];
             let spare = side.saturating_sub(least) / pitch;
             let (before, blocks) = match root {
                 Root::Around(Square { x, y, z }) => {

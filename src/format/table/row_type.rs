@@ -29,9 +29,14 @@ pub(crate) trait RowType {
 
     fn fields(reader: &Reader) -> Self::Fields;
 
+    /// The table's file in a folder.
+    fn path(folder: &Path) -> PathBuf {
+        path_of(folder, Self::SCHEMA.table)
+    }
+
     /// Opens the table in a folder. A column that is missing is a fault only once it is read.
     fn open(folder: &Path) -> Result<(Reader, Self::Fields)> {
-        let reader = Reader::open(&path_of(folder, Self::SCHEMA.table), Self::SCHEMA.columns)?;
+        let reader = Reader::open(&Self::path(folder), Self::SCHEMA.columns)?;
         let fields = Self::fields(&reader);
         Ok((reader, fields))
     }

@@ -55,7 +55,7 @@ impl Tables {
 
     /// Begins a table, such as one of times, that is no part of the reproducible results.
     pub fn begin_aside<R: RowType>(&mut self) -> Result<()> {
-        self.create::<R>(&path_of(&self.aside, R::SCHEMA.table), true)
+        self.create::<R>(&R::path(&self.aside), true)
     }
 
     fn create<R: RowType>(&mut self, path: &Path, is_aside: bool) -> Result<()> {

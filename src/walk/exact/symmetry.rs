@@ -1,6 +1,6 @@
 //! The symmetries of a board that a rule shares.
 
-use crate::board::{Board, Shape, Square};
+use crate::board::{Board, Square};
 use crate::error::Result;
 use crate::walk::rule::{Dependence, Reads, quadrant};
 use crate::walk::{Rule, TieBreak};
@@ -24,10 +24,6 @@ struct AxisMap {
 
 const ARRANGEMENTS: [[usize; 3]; 6] =
     [[0, 1, 2], [1, 0, 2], [0, 2, 1], [2, 1, 0], [1, 2, 0], [2, 0, 1]];
-
-fn sides(board: Board) -> [u32; 3] {
-    [board.width(), board.height(), board.depth()]
-}
 
 impl BoardSymmetry {
     /// Those that take the rule's walks to equally likely ones. The identity is first.
@@ -54,8 +50,7 @@ impl BoardSymmetry {
     }
 
     fn of_board(board: Board) -> Vec<BoardSymmetry> {
-        let (sides, shape) = (sides(board), board.shape());
-        let wraps = [matches!(shape, Shape::Cylinder | Shape::Torus), shape == Shape::Torus, false];
+        let (sides, wraps) = (board.sides(), board.wraps());
         let alike = |a: usize, b: usize| sides[a] == sides[b] && wraps[a] == wraps[b];
         let choices = |axis: usize, source: usize| {
             let slides = 0..if wraps[axis] { sides[axis] } else { 1 };
@@ -76,7 +71,7 @@ impl BoardSymmetry {
     }
 
     pub fn image(&self, square: Square) -> Square {
-        let (from, sides) = ([square.x, square.y, square.z], sides(self.board));
+        let (from, sides) = ([square.x, square.y, square.z], self.board.sides());
         let [x, y, z] = self.axes.map(|AxisMap { source, mirrored, slide }| {
             let (at, side) = (from[source], sides[source]);
             (if mirrored { side - at } else { at - 1 } + slide) % side + 1
