@@ -24,6 +24,7 @@ mod chart;
 pub mod cli;
 mod compare;
 mod count;
+mod cycle;
 mod distance;
 mod draw;
 mod error;

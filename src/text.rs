@@ -29,6 +29,17 @@ pub(crate) fn excerpt(text: &str) -> String {
     shown
 }
 
+/// Text as it can stand in HTML or XML, in a quoted attribute too.
+pub(crate) fn xml(text: &str) -> String {
+    replace(text, |c| "&<>\"'\n".contains(c).then(|| format!("&#{};", u32::from(c))))
+}
+
+/// Replaces each character for which `escape` has a spelling, and each control character by a space.
+pub(crate) fn replace(text: &str, escape: impl Fn(char) -> Option<String>) -> String {
+    let spell = |c: char| escape(c).unwrap_or_else(|| if c.is_control() { ' ' } else { c }.into());
+    text.chars().map(spell).collect()
+}
+
 /// `word` as a shell must be given it.
 pub(crate) fn shell_word(word: &str) -> String {
     let quoted = shlex::Quoter::new().allow_nul(true).quote(word);

@@ -8,7 +8,7 @@ use crate::parse;
 use crate::text;
 
 /// The most boards that one experiment may hold.
-const MAX_BOARDS: usize = 1_000_000;
+pub(crate) const MAX_BOARDS: usize = 1_000_000;
 
 /// Boards in the order in which they were first named.
 #[derive(Debug, Default)]
@@ -33,11 +33,16 @@ impl BoardList {
             return Err(too_many());
         }
         for board in pattern.boards()? {
-            if self.seen.insert(board) {
-                self.boards.push(board);
-            }
+            self.insert(board);
         }
         if self.boards.len() > MAX_BOARDS { Err(too_many()) } else { Ok(&self.boards[known..]) }
+    }
+
+    /// Adds a board, and says whether it is new.
+    pub fn insert(&mut self, board: Board) -> bool {
+        let is_new = self.seen.insert(board);
+        self.boards.extend(is_new.then_some(board));
+        is_new
     }
 
     pub fn into_boards(self) -> Vec<Board> {

@@ -1,9 +1,17 @@
-//! Boards, their squares, and the knight's moves between them.
+//! Boards, pieces and graphs: squares, the moves between them, and what rules a tour out.
 
+mod adjacency;
+pub(crate) mod drawing;
+mod graph;
+mod holes;
 mod list;
 mod moves;
+mod piece;
 mod square;
 mod starts;
+mod structure;
+#[cfg(test)]
+mod testing;
 mod viability;
 
 use std::fmt;
@@ -13,10 +21,15 @@ use crate::error::{Error, Result};
 use crate::random::SplitMix;
 use crate::text;
 
-pub(crate) use list::BoardList;
+pub(crate) use adjacency::Adjacency;
+pub(crate) use graph::Graph;
+pub(crate) use list::{BoardList, MAX_BOARDS};
 pub(crate) use moves::Move;
+pub(crate) use piece::{PIECES, Piece, Step};
 pub use square::Square;
 pub(crate) use starts::Starts;
+#[cfg(test)]
+pub(crate) use testing::{any_graph, any_piece_on_a_board, directed_tours, graph};
 pub use viability::Goal;
 pub(crate) use viability::Obstacle;
 
@@ -178,7 +191,7 @@ impl Board {
     }
 
     /// Every square: along each row, rows from the bottom, layer by layer.
-    pub fn squares(self) -> impl ExactSizeIterator<Item = Square> {
+    pub fn squares(self) -> impl ExactSizeIterator<Item = Square> + Clone {
         (0..self.square_count()).map(move |index| self.square(index))
     }
 

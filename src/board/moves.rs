@@ -1,21 +1,20 @@
 //! The knight's moves, and the graph that they make of a board.
 
-use super::{Board, Shape, Square};
+use super::{Board, Piece, Shape, Square, Step};
 
-/// One of the knight's moves: 1 to 8 clockwise from (+1,+2) in the plane (x,y), then the same
-/// pattern in (x,z) and in (y,z).
+/// A move, by its number. The knight's are 1 to 8 clockwise from (+1,+2) in the plane (x,y), then
+/// the same pattern in (x,z) and in (y,z). A [`Graph`](super::Graph) says what any other's are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Move(u8);
+pub(crate) struct Move(u32);
 
 impl Move {
-    /// The steps (dx, dy) of moves 1 to 8.
+    /// The steps (dx, dy) of the knight's moves 1 to 8.
     pub const FLAT: [(i32, i32); 8] =
         [(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)];
 
     /// The move numbered `index + 1`.
     pub const fn from_index(index: usize) -> Move {
-        assert!(index < 24);
-        Move(index as u8)
+        Move(index as u32)
     }
 
     /// The move's number less one.
@@ -23,8 +22,8 @@ impl Move {
         self.0 as usize
     }
 
-    /// The step along x, y and z.
-    pub const fn step(self) -> [i32; 3] {
+    /// The step of the knight's move of this number.
+    pub const fn knight_step(self) -> Step {
         let (first, second) = Move::FLAT[self.index() % 8];
         match self.0 / 8 {
             0 => [first, second, 0],
@@ -47,6 +46,12 @@ impl Board {
 
     /// Where a move lands, if on the board. On a small wrapped board that can be `from` itself.
     pub(crate) fn land(self, from: Square, by: Move) -> Option<Square> {
+        self.shifted(from, by.knight_step())
+    }
+
+    /// Where any step lands, if on the board.
+    #[inline]
+    pub(super) fn shifted(self, from: Square, [dx, dy, dz]: Step) -> Option<Square> {
         let along = |coordinate: u32, step: i32, side: u32, wraps: bool| {
             let moved = i64::from(coordinate) - 1 + i64::from(step);
             if (0..i64::from(side)).contains(&moved) {
@@ -55,7 +60,7 @@ impl Board {
                 wraps.then(|| moved.rem_euclid(side.into()) as u32 + 1)
             }
         };
-        let ([dx, dy, dz], wraps) = (by.step(), self.wraps());
+        let wraps = self.wraps();
         Some(Square {
             x: along(from.x, dx, self.width, wraps[0])?,
             y: along(from.y, dy, self.height, wraps[1])?,
@@ -63,10 +68,15 @@ impl Board {
         })
     }
 
+    /// Whether joining the edges may make two moves of a piece land on one square, or one go nowhere.
+    #[inline]
+    pub(super) fn folds(self, piece: &Piece) -> bool {
+        self.wraps().contains(&true) && self.width.min(self.height) <= 2 * piece.reach()
+    }
+
     /// The squares a knight's move away, each once, under the lowest move that reaches it.
     pub(crate) fn neighbours(self, from: Square) -> impl Iterator<Item = (Move, Square)> {
-        // Two moves differ by at most 4 along a side, so only a wrapped side of 4 or less folds them.
-        let folds = self.wraps().contains(&true) && self.width.min(self.height) <= 4;
+        let folds = self.folds(Piece::knight());
         self.moves().filter_map(move |by| {
             let to = self.land(from, by)?;
             let mut earlier = self.moves().take(by.index());

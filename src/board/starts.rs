@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Board, Goal, Square};
+use super::{Goal, Graph, Square};
 use crate::random::Shuffle;
 
 /// A choice of squares. It displays as what determines them, given the board, goal and seed.
@@ -10,7 +10,7 @@ use crate::random::Shuffle;
 pub(crate) enum Starts {
     All,
     Viable,
-    /// Some squares, and the centre if that is named.
+    /// Some squares, and the centre if that is named. 1,1 stands for the [corner](Graph::corner).
     Listed {
         squares: Vec<Square>,
         centre: bool,
@@ -24,34 +24,35 @@ impl Starts {
         Starts::Listed { squares, centre }
     }
 
-    /// The squares on a board, in the order of [`Board::squares`].
-    pub fn squares(&self, board: Board, goal: Goal, seed: u64) -> Vec<Square> {
-        let is_viable = |square: &Square| board.is_viable(*square, goal);
+    /// The squares of a graph, in the order of [`Graph::squares`]. It must have those listed.
+    pub fn squares(&self, graph: &Graph, goal: Goal, seed: u64) -> Vec<Square> {
+        let is_viable = |square: &Square| graph.is_viable(*square, goal);
         let mut squares: Vec<Square> = match self {
-            Starts::All => return board.squares().collect(),
-            Starts::Viable => return board.squares().filter(is_viable).collect(),
+            Starts::All => return graph.squares().collect(),
+            Starts::Viable => return graph.squares().filter(is_viable).collect(),
             Starts::Listed { squares, centre } => {
-                squares.iter().copied().chain(centre.then(|| board.centre())).collect()
+                let own = |&square| if square == Square::CORNER { graph.corner() } else { square };
+                squares.iter().map(own).chain(centre.then(|| graph.frame().centre())).collect()
             }
             Starts::Sample(_) => {
-                let order = Shuffle::new(board.square_count() as u64, board.random(seed));
-                let shuffled = order.map(|index| board.square(index as usize));
-                shuffled.filter(is_viable).take(self.count(board, goal) as usize).collect()
+                let order = Shuffle::new(graph.index_count() as u64, graph.random(seed));
+                let order =
+                    order.map(|index| index as usize).filter(|&index| !graph.is_hole(index));
+                let shuffled = order.map(|index| graph.square(index));
+                shuffled.filter(is_viable).take(self.count(graph, goal) as usize).collect()
             }
         };
         sort(&mut squares);
         squares
     }
 
-    /// The number of [`Starts::squares`], without listing them.
-    pub fn count(&self, board: Board, goal: Goal) -> u64 {
+    /// The number of [`Starts::squares`], without visiting every square.
+    pub fn count(&self, graph: &Graph, goal: Goal) -> u64 {
         match self {
-            Starts::All => board.square_count() as u64,
-            Starts::Viable => board.viable_count(goal) as u64,
-            Starts::Listed { squares, centre } => {
-                squares.len() as u64 + u64::from(*centre && !squares.contains(&board.centre()))
-            }
-            Starts::Sample(size) => (board.viable_count(goal) as u64).min(*size),
+            Starts::All => graph.square_count() as u64,
+            Starts::Viable => graph.viable_count(goal) as u64,
+            Starts::Listed { .. } => self.squares(graph, goal, 0).len() as u64,
+            Starts::Sample(size) => (graph.viable_count(goal) as u64).min(*size),
         }
     }
 }

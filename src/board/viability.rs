@@ -1,4 +1,4 @@
-//! The theorems that rule a tour out.
+//! The theorems that rule out a knight's tour of a whole board, and the wording of every obstacle.
 
 use std::fmt;
 
@@ -27,6 +27,20 @@ pub(crate) enum Obstacle {
     InnerLine,
     NoOpenTour,
     NoClosedTour,
+    // The rest hold for any graph.
+    SeveralParts,
+    TooFewSquares,
+    /// One colour has this many more squares than the other.
+    UnequalColours(u64),
+    ScarceColour,
+    DeadEnd,
+    TwoDeadEnds,
+    ThreeDeadEnds,
+    SameEnds,
+    /// The two ends are of one colour and should not be, or the reverse.
+    EndColours {
+        are_alike: bool,
+    },
 }
 
 impl fmt::Display for Obstacle {
@@ -54,6 +68,32 @@ impl fmt::Display for Obstacle {
             }
             Obstacle::NoClosedTour => {
                 "3x4, 3x6 and 3x8 have no closed tour (the theorem of Schwenk, 1991)"
+            }
+            Obstacle::SeveralParts => "some squares cannot be reached from others",
+            Obstacle::TooFewSquares => "a closed tour has at least 3 squares",
+            Obstacle::UnequalColours(surplus) => {
+                let more = crate::text::counted(*surplus, "square");
+                return write!(f, "every move changes colour, and one colour has {more} more than the other");
+            }
+            Obstacle::ScarceColour => {
+                "every move changes colour and one colour has one square more, \
+                 so a tour must start and end on that colour"
+            }
+            Obstacle::SameEnds => "a tour visits each square once, so it cannot end where it starts",
+Obstacle::EndColours { are_alike: true } => {
+ "every move changes colour and the number of moves is odd, \
+                 so the two ends cannot have one colour"
+}
+Obstacle::EndColours { are_alike: false } => {
+ "every move changes colour and the number of moves is even, \
+                 so the two ends must have one colour"
+}
+Obstacle::DeadEnd => "a square has only one neighbour, and a closed tour needs two",
+            Obstacle::TwoDeadEnds => {
+                "two squares have only one neighbour each, so a tour must start and end on those"
+            }
+            Obstacle::ThreeDeadEnds => {
+                "three or more squares have only one neighbour each, and a tour has only two ends"
             }
         })
     }

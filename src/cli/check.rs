@@ -1,28 +1,33 @@
 //! `knightlab check`.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use super::board::BoardArgs;
 use super::{Status, say};
-use crate::board::{Board, Shape};
+use crate::board::{Board, Goal, Graph, Piece, Shape};
 use crate::chart::ImageFormat;
 use crate::draw;
 use crate::error::{Error, Result};
-use crate::format::tour::{MAX_FILE_BYTES, Written};
-use crate::tour::{self, KnightPath, Symmetry};
+use crate::format::tour::{Given, MAX_FILE_BYTES, Written};
+use crate::tour::{self, Measurer, Measures, SquarePath, Symmetry};
 use crate::{files, text};
 
 /// Say whether a file holds a tour, and if not, where it goes wrong
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   knightlab check tour.txt
-  knightlab tour 5x5:torus | knightlab check - --board 5x5:torus")]
+  knightlab tour 5x5:torus | knightlab check - --board 5x5:torus
+  knightlab check solver.tour --board 12 --piece zebra")]
 pub(super) struct Args {
     /// Grids of move numbers, a list of squares or indices, or CSV with step, x and y; - is standard input
     file: PathBuf,
-    /// The board, as in 8x8:torus [default: the grid, or the least board that holds the squares]
+    /// The board, as in 8x8:torus, or the file of a shape or a graph [default: the grid, or the least board that holds the squares]
     #[arg(long)]
     board: Option<String>,
+    #[command(flatten)]
+    options: BoardArgs,
     /// Draw the path, right or wrong, as .svg, .pdf or .png
     #[arg(long, value_name = "FILE")]
     figure: Option<PathBuf>,
@@ -30,14 +35,21 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> Result<Status> {
     args.figure.as_deref().map(ImageFormat::of).transpose()?;
-    let board = args.board.as_deref().map(str::parse).transpose()?;
-    let paths = read_paths(&args.file, board)?;
+    let board = args.board.as_deref().map(|board| args.options.graph(board)).transpose()?;
+    if board.is_none() && !args.options.remove.is_empty() {
+        return Err(Error::new("--remove needs the board that the square is removed from")
+            .fix("name it with --board"));
+    }
+    let paths = read_paths(
+        &args.file,
+        Given { graph: board.as_ref(), piece: args.options.piece.as_ref() },
+    )?;
     if let Some(file) = &args.figure {
         let [Written { path, .. }] = &paths[..] else {
             return Err(Error::new("the file holds several paths, and a picture shows one")
                 .fix("keep the lines of one, or draw it with a [[figure]] of its experiment"));
         };
-        draw::require_drawable(path.board())?;
+        draw::require_drawable(path.graph())?;
         draw::path_diagram(path, None).save(file)?;
     }
     let (mut report, mut status) = (String::new(), Status::Done);
@@ -49,7 +61,9 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         let path = &written.path;
         let fault = match tour::check(path) {
             Ok(_) if written.misnumbered.is_none() => None,
-            verdict => written.first_fault().or(verdict.err().map(|fault| fault.to_string())),
+            verdict => {
+                written.first_fault().or(verdict.err().map(|fault| fault.describe(path.graph())))
+            }
         };
         let Some(fault) = fault else {
             if paths.len() == 1 {
@@ -59,11 +73,13 @@ pub(super) fn run(args: &Args) -> Result<Status> {
             continue;
         };
         status = Status::No;
-        report += &format!("Not a tour of {}: {fault}.\n", path.board());
+        report += &format!("Not a tour of {}: {fault}.\n", path.graph());
         report += &format!("Read as {}.\n", written.reading);
         if let Some(wrapped) = toured_when_wrapped(path).filter(|_| board.is_none()) {
             report +=
                 &format!("It is a tour if edges are joined: check it with --board {wrapped}.\n");
+        } else if let Some(piece) = touring_piece(path).filter(|_| args.options.piece.is_none()) {
+            report += &format!("It is a tour of another piece: check it with --piece {piece}.\n");
         }
     }
     // A reader that goes away early must not turn a no into a yes.
@@ -74,7 +90,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
 }
 
 /// The paths in a file, or on standard input if its name is `-`.
-pub(super) fn read_paths(file: &Path, board: Option<Board>) -> Result<Vec<Written>> {
+pub(super) fn read_paths(file: &Path, given: Given<'_>) -> Result<Vec<Written>> {
     let (file, text) = match file.to_str() {
         Some("-") => {
             let name = Path::new("standard input");
@@ -82,24 +98,58 @@ pub(super) fn read_paths(file: &Path, board: Option<Board>) -> Result<Vec<Writte
         }
         _ => (file, files::read_text(file, MAX_FILE_BYTES)?),
     };
-    crate::format::tour::read(&file.display().to_string(), text, board)
+    crate::format::tour::read(&file.display().to_string(), text, given)
 }
 
-fn account(tour: &KnightPath) -> String {
-    let is_asymmetric = tour.board().is_rectangle() && Symmetry::of(tour).is_none();
+fn account(tour: &SquarePath) -> String {
+    let is_asymmetric = Symmetry::is_defined_on(tour.graph()) && Symmetry::of(tour).is_none();
     format!(
-        "{}{}.\nWarnsdorff's rule is broken by {} of its {}.\n",
+        "{}{}.\nWarnsdorff's rule is broken by {} of its {}.\n{}",
         tour::describe(tour),
         if is_asymmetric { " with no symmetry" } else { "" },
         text::grouped(tour::warnsdorff_breaks(tour)),
         text::counted(tour.len() as u64 - 1, "move"),
+        measures(tour).map_or(String::new(), |sentence| sentence + "\n"),
     )
 }
 
+/// A sentence on the turns and crossings of a faultless path, if it has moves on a flat board.
+pub(super) fn measures(path: &SquarePath) -> Option<String> {
+    let measurer = (path.len() > 1).then(|| Measurer::new(path.graph()))??;
+    let is_closed =
+        path.len() == path.graph().square_count() && tour::closure(path) == Goal::Closed;
+    let Measures { turns, crossings } = measurer.measure(path.squares(), is_closed);
+    let closing = if is_closed { ", with its closing move" } else { "" };
+    Some(format!(
+        "It has {} and {}{closing}.",
+        text::counted(turns, "turn"),
+        text::counted(crossings, "crossing")
+    ))
+}
+
 /// The cylinder or torus on which this path of a rectangle is a tour.
-fn toured_when_wrapped(path: &KnightPath) -> Option<Board> {
-    let sides = [path.board().width(), path.board().height(), path.board().depth()].map(u64::from);
+fn toured_when_wrapped(path: &SquarePath) -> Option<Board> {
+    let (sides, piece) = (path.frame().sides().map(u64::from), path.graph().piece()?);
     let wrapped = [Shape::Cylinder, Shape::Torus].map(|shape| Board::new(sides, shape));
-    let is_toured = |&board: &Board| tour::check(&KnightPath::new(board, path.squares())).is_ok();
+    let is_toured = |&board: &Board| {
+        tour::check(&SquarePath::new(Graph::of_piece(board, piece), path.squares())).is_ok()
+    };
     wrapped.into_iter().flatten().find(is_toured)
+}
+
+/// The piece of one or two leaps whose tour this path is. With more, any slip would make a piece.
+fn touring_piece(path: &SquarePath) -> Option<Piece> {
+    let mut leaps = BTreeSet::new();
+    for (from, to) in path.squares().zip(path.squares().skip(1)) {
+        let [dx, dy] = [from.x.abs_diff(to.x), from.y.abs_diff(to.y)];
+        leaps.insert([dx.min(dy), dx.max(dy)]);
+    }
+    let spellings = Vec::from_iter(leaps.iter().take(3).map(|[a, b]| format!("{a},{b}")));
+    let piece: Piece = spellings
+        .join("+")
+        .parse()
+        .ok()
+        .filter(|_| leaps.len() <= 2 && !leaps.contains(&[1, 2]))?;
+    let theirs = SquarePath::new(path.graph().with_piece(&piece).ok()?, path.squares());
+    tour::check(&theirs).is_ok().then_some(piece)
 }

@@ -8,10 +8,11 @@ use comfy_table::{CellAlignment, Table, presets};
 use super::interrupt::Interrupt;
 use super::progress::ProgressLine;
 use super::{Status, say};
-use crate::board::{Board, Goal};
+use crate::board::Goal;
 use crate::compare::{Choice, Comparison, Standing, Verdict};
 use crate::error::Result;
 use crate::experiment::{self, ExperimentEdit, ResultFolder};
+use crate::format::table::BoardLabel;
 use crate::report::ImageFormat;
 use crate::stats::{Proportion, show_points, show_rate};
 use crate::text;
@@ -91,8 +92,9 @@ fn print(comparison: &Comparison, by_board: bool) -> io::Result<()> {
     let has_costs = overall.iter().any(|each| each.seconds_a_walk.is_some());
     let more = &["first fails", "below 50%", "per walk"][..2 + usize::from(has_costs)];
     let rows = overall.iter().map(|each| {
-        let size = |board: Option<Board>| board.map_or("-".into(), |board| board.to_string());
-        let sizes = [each.first_failure, each.first_below_half].map(size);
+        let size =
+            |board: &Option<BoardLabel>| board.as_ref().map_or("-".into(), BoardLabel::to_string);
+        let sizes = [&each.first_failure, &each.first_below_half].map(size);
         cells(&each.standing, each.counts)
             .into_iter()
             .chain(sizes)

@@ -3,11 +3,12 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use super::board::BoardArgs;
 use super::interrupt::Interrupt;
 use super::machine::MachineArgs;
 use super::progress::ProgressLine;
 use super::{Status, say};
-use crate::board::{Board, Goal};
+use crate::board::{Goal, Graph};
 use crate::count::{Cost, CountMethod, Counter};
 use crate::error::{Error, ErrorKind, Result};
 use crate::kind::Plan;
@@ -23,7 +24,7 @@ const UNASKED_SECONDS: f64 = 300.0;
 /// A count of fewer seconds than this shows no progress.
 const SILENT_SECONDS: f64 = 2.0;
 
-/// Count a rectangle's closed and open tours exactly
+/// Count the closed and open tours of a board or graph exactly
 ///
 /// A closed tour has no first square. The open tours include the paths that could be closed.
 /// Nothing is saved: for a count that can be resumed or shared out, see `knightlab new count`.
@@ -31,23 +32,26 @@ const SILENT_SECONDS: f64 = 2.0;
 #[command(after_help = "Examples:
   knightlab count 6x6 --symmetric
   knightlab count 5x5 --per-start
-  knightlab count 8x8 --closed")]
+  knightlab count 8x8 --closed
+  knightlab count 8x8 --piece king --closed")]
 pub(super) struct Args {
-    /// A rectangle whose shorter side is at most 8, such as 6 or 3x100
-    board: Board,
+    /// A board, such as 6, 3x100 or 4x4:torus, or the file of a shape or a graph
+    board: String,
+    #[command(flatten)]
+    options: BoardArgs,
     /// Count the closed tours [default: both sorts, unless the open ones would take long]
     #[arg(long)]
     closed: bool,
     /// Count the open tours
     #[arg(long)]
     open: bool,
-    /// Also count the closed tours that each symmetry leaves unchanged (up to 64 squares)
+    /// Also count the closed tours that each symmetry leaves unchanged (knight, up to 64 squares)
     #[arg(long)]
     symmetric: bool,
-    /// Also count the open tours from each square (up to 36 squares)
+    /// Also count the open tours from each square (for the knight's rectangles, up to 36)
     #[arg(long)]
     per_start: bool,
-    /// How to count: auto, sweep or halves. Each of the last two is a check on the other
+    /// How to count: auto, sweep, halves or search. Each of the last three is a check on the others
     #[arg(long, default_value = "auto", value_parser = method)]
     method: CountMethod,
     #[command(flatten)]
@@ -60,9 +64,10 @@ fn method(word: &str) -> Result<CountMethod> {
 
 pub(super) fn run(args: &Args) -> Result<Status> {
     let resources = args.machine.resources();
-    let (question, omission) = question(args, resources);
+    let graph = args.options.graph(&args.board)?;
+    let (question, omission) = question(&graph, args, resources);
     let mut plan = CountPlan::default();
-    plan.ask(args.board, question)?;
+    plan.ask(&graph, question)?;
     let interrupt =
         Interrupt::listen(None, "For a count that resumes, see `knightlab new count`.")?;
     // The units are an experiment's, and so go through a journal.
@@ -85,26 +90,28 @@ pub(super) fn run(args: &Args) -> Result<Status> {
 }
 
 /// What to count, and why the open tours are left out if the user did not say so.
-fn question(args: &Args, resources: Resources) -> (Question, Option<String>) {
-    let &Args { board, closed, open, symmetric, per_start, method, .. } = args;
+fn question(graph: &Graph, args: &Args, resources: Resources) -> (Question, Option<String>) {
+    let &Args { closed, open, symmetric, per_start, method, .. } = args;
     let asked = Question { closed, open, method, symmetric, per_start };
     if closed || open {
         return (asked, None);
     }
-    let has_closed = board.obstacle(Goal::Closed).is_none();
+    let has_closed = graph.obstacle(Goal::Closed).is_none();
     let too_much = |open: &Cost| {
         open.seconds > UNASKED_SECONDS || has_closed && open.memory > resources.memory
     };
-    let omission = (Counter::new(board, Goal::Open, method).ok())
-        .map(|counter| counter.cost())
-        .filter(|open| !per_start && too_much(open))
-        .map(|open| {
+    let omission = match Counter::new(graph, Goal::Open, method).map(|counter| counter.cost()) {
+        _ if per_start => None,
+        Ok(open) if too_much(&open) => {
             let (time, memory) = (text::duration(open.seconds), text::size(open.memory));
-            format!(
+            Some(format!(
                 "the open tours would take about {time} of processor time and {memory} of memory; \
                  --open counts them"
-            )
-        });
+            ))
+        }
+        Err(refusal) if has_closed => Some(refusal.cause().to_owned()),
+        Ok(_) | Err(_) => None,
+    };
     (Question { closed: true, open: omission.is_none(), ..asked }, omission)
 }
 
@@ -126,7 +133,7 @@ fn compute(plan: &CountPlan, folder: &Path, resources: Resources, stop: &Stop) -
 
 fn print(counted: &BoardCounts<'_>) -> io::Result<()> {
     let mut out = io::stdout().lock();
-    writeln!(out, "{}", counted.board)?;
+    writeln!(out, "{}", counted.graph)?;
     for (sort, total) in [("closed", &counted.closed), ("open", &counted.open)] {
         let Some(Total { undirected, directed, counter }) = total else { continue };
         let (undirected, directed) = (text::grouped(undirected), text::grouped(directed));
@@ -144,13 +151,26 @@ fn print(counted: &BoardCounts<'_>) -> io::Result<()> {
     if let Some(classes) = counted.classes() {
         writeln!(out, "closed tours up to rotation and reflection: {}", text::grouped(classes))?;
     }
-    let cells: Vec<String> = counted.starts.iter().map(|start| text::grouped(start.1)).collect();
-    if let Some(width) = cells.iter().map(|cell| cell.len() + 2).max() {
-        writeln!(out, "directed open tours from each square, with 1,1 at the bottom left:")?;
-        for row in cells.chunks(counted.board.width() as usize).rev() {
-            row.iter().try_for_each(|cell| write!(out, "{cell:>width$}"))?;
-            writeln!(out)?;
-        }
+    if counted.starts.is_empty() { Ok(()) } else { print_starts(counted, &mut out) }
+}
+
+fn print_starts(
+    &BoardCounts { graph, ref starts, .. }: &BoardCounts<'_>,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    if graph.piece().is_none() || graph.frame().depth() > 1 {
+        writeln!(out, "directed open tours from each square:")?;
+        return starts.iter().try_for_each(|(start, tours)| {
+            writeln!(out, "  {}: {}", graph.describe(*start), text::grouped(tours))
+        });
+    }
+    let mut cells = vec![String::from("--"); graph.index_count()];
+    starts.iter().for_each(|(start, tours)| cells[graph.index(*start)] = text::grouped(tours));
+    let width = cells.iter().fold(0, |width, cell| width.max(cell.len() + 2));
+    writeln!(out, "directed open tours from each square, with 1,1 at the bottom left:")?;
+    for row in cells.chunks(graph.frame().width() as usize).rev() {
+        row.iter().try_for_each(|cell| write!(out, "{cell:>width$}"))?;
+        writeln!(out)?;
     }
     Ok(())
 }

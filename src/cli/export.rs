@@ -1,21 +1,69 @@
-//! Printing a graph for other programs.
+//! `knightlab export`, and the printing of a graph for other programs.
 
 use std::io::{self, BufWriter, Write};
 
-use super::say;
-use crate::error::Result;
+use super::board::BoardArgs;
+use super::{Status, say};
+use crate::board::Graph;
+use crate::draw::Chessboard;
+use crate::error::{Error, Result};
 use crate::format::graph::{Export, GraphFormat};
-use crate::stop::Stop;
+use crate::text;
 
-pub(super) fn print(export: &Export<'_>, format: GraphFormat) -> Result<()> {
-    if format == GraphFormat::Edges
-        && let Some(lone) = export.graph.degree_distribution(&Stop::default())?.get(&0)
-    {
+/// The most squares times moves of a board that is exported. Its edges are held in memory.
+const MAX_MOVES: usize = 1_000_000_000;
+
+/// Print the graph of any piece on any board for other programs
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  knightlab export 12 --piece zebra --format tsplib > zebra.hcp
+  knightlab export cross.txt --format graphml --numbered > cross.graphml
+  knightlab export tutte.g6 --format dot")]
+pub(super) struct Args {
+    /// Any board, as in 8, 8x8:torus or 4x4x4, or the file of a shape or a graph
+    board: String,
+    #[command(flatten)]
+    options: BoardArgs,
+    #[arg(long, value_enum, ignore_case = true, default_value = "edges")]
+    format: GraphFormat,
+    /// Number the vertices from 1, row by row, instead of naming them; GraphML's schema needs this
+    #[arg(long)]
+    numbered: bool,
+}
+
+pub(super) fn run(args: &Args) -> Result<Status> {
+    print_graph(&args.options.graph(&args.board)?, args.format, args.numbered)
+        .map(|()| Status::Done)
+}
+
+pub(super) fn print_graph(graph: &Graph, format: GraphFormat, numbered: bool) -> Result<()> {
+    if graph.square_count() * graph.steps().len() > MAX_MOVES {
+        let limit = text::grouped(MAX_MOVES);
+        return Err(Error::new(format!("squares times moves may be at most {limit} in an export"))
+            .fix(format!("use a smaller board than {graph}")));
+    }
+    let (squares, chessboard) = (Vec::from_iter(graph.squares()), Chessboard::new(graph));
+    let square = |vertex: u32| squares[vertex as usize];
+    let name = |at| graph.vertex_name(square(at)).unwrap_or_else(|| graph.name(square(at)));
+    let place = |vertex| chessboard.position(square(vertex));
+    let export = Export {
+        title: &graph.to_string(),
+        graph: &graph.adjacency(),
+        name: Some(&name),
+        place: graph.piece().map(|_| &place as _),
+    };
+    print(export, format, numbered)
+}
+
+pub(super) fn print(export: Export<'_>, format: GraphFormat, numbered: bool) -> Result<()> {
+    let vertices = 0..export.graph.vertex_count() as u32;
+    let lone = vertices.filter(|&vertex| export.graph.neighbours(vertex).is_empty()).count();
+    if format == GraphFormat::Edges && lone > 0 {
         say!(
-            "note: an edge list leaves out vertices with no edge ({lone} here); GraphML and DOT keep them"
+            "note: an edge list leaves out vertices with no edge ({lone} here); the other formats keep them"
         );
     }
     let mut out = BufWriter::new(io::stdout().lock());
-    export.write(format, &mut out)?;
+    Export { name: export.name.filter(|_| !numbered), ..export }.write(format, &mut out)?;
     Ok(out.flush()?)
 }

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::export;
 use super::{Status, say};
-use crate::board::Board;
+use crate::board::{Adjacency, Board, Graph};
 use crate::chart::ImageFormat;
-use crate::draw::{Chessboard, GraphGeometry};
+use crate::draw::GraphGeometry;
 use crate::error::{Error, Result};
 use crate::format::graph::{Export, GraphFormat};
 use crate::kind::king::spell_degrees;
@@ -35,9 +35,13 @@ pub(super) struct Args {
     /// Instead of a board, a file of faces or a drawn polyomino, to which the diagonals are added
     #[arg(long, value_name = "FILE", conflicts_with_all = ["board", "knight", "certify", "drawing"])]
     squaregraph: Option<PathBuf>,
-    /// Export the board's knight's graph instead of its king's graph
+    /// Export the board's knight's graph instead of its king's graph; `knightlab export` takes any piece
     #[arg(long, requires = "format", conflicts_with_all = ["figure", "certify"])]
     knight: bool,
+
+    /// With --format, number the vertices from 1 instead of naming them
+    #[arg(long, requires = "format")]
+    numbered: bool,
     /// Prove the crossing number of a small board by exhaustive search
     #[arg(long, conflicts_with = "format")]
     certify: bool,
@@ -66,6 +70,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     args.figure.as_deref().map(ImageFormat::of).transpose()?;
     let disagreements = match &args.squaregraph {
         Some(path) => kinggraph(path, args)?,
+
         None => of_board(args.board.as_deref().unwrap_or_default().parse()?, args)?,
     };
     for disagreement in &disagreements {
@@ -77,11 +82,11 @@ pub(super) fn run(args: &Args) -> Result<Status> {
 /// Gives the counts that disagree with their formulas.
 fn of_board(board: Board, args: &Args) -> Result<Vec<String>> {
     let stop = Stop::default();
-    king::check_size(if args.knight {
-        board
-    } else {
-        board.require_rectangle("the king's graph")?
-    })?;
+    if let Some(format) = args.format.filter(|_| args.knight) {
+        king::check_size(board)?;
+        return export::print_graph(&board.into(), format, args.numbered).map(|()| Vec::new());
+    }
+    king::check_size(board.require_rectangle("the king's graph")?)?;
     if args.certify {
         Certificate::check_size(board)?;
     }
@@ -89,14 +94,8 @@ fn of_board(board: Board, args: &Args) -> Result<Vec<String>> {
         draw(board, args.drawing.unwrap_or(WhichDrawing::Best), path)?;
     }
     if let Some(format) = args.format {
-        let build = if args.knight { EdgeList::of_knight_moves } else { EdgeList::of_king_moves };
-        let chessboard = Chessboard::new(board);
-        let export = Export {
-            graph: &build(board, &stop)?,
-            name: &|vertex| board.name(board.square(vertex)),
-            place: &|vertex| chessboard.position(board.square(vertex)),
-        };
-        return export::print(&export, format).map(|()| Vec::new());
+        let kings = Graph::of_piece(board, &"king".parse()?);
+        return export::print_graph(&kings, format, args.numbered).map(|()| Vec::new());
     }
     let census = KingCensus::of(board, &stop)?;
     let search = Certificate::seconds(board).filter(|_| args.certify);
@@ -172,9 +171,13 @@ fn kinggraph(path: &Path, args: &Args) -> Result<Vec<String>> {
     }
     if let Some(format) = args.format {
         let (names, places) = (squaregraph.names(), squaregraph.places());
-        let export =
-            Export { graph: &graph, name: &|at| names[at].clone(), place: &|at| places[at] };
-        return export::print(&export, format).map(|()| Vec::new());
+        let export = Export {
+            title: "kinggraph",
+            graph: &Adjacency::from_edges(graph.vertex_count(), graph.edges().to_vec()),
+            name: Some(&|at| names[at as usize].clone()),
+            place: Some(&|at| places[at as usize]),
+        };
+        return export::print(export, format, args.numbered).map(|()| Vec::new());
     }
     let census = KinggraphCensus::of(&squaregraph, &graph, &stop)?;
     print(&[

@@ -3,13 +3,14 @@
 use std::io::{self, Write};
 
 use super::Status;
+use crate::board::PIECES;
 use crate::error::Result;
 use crate::experiment::Source;
 use crate::format::keys::Node;
 use crate::kind::KINDS;
 use crate::walk::{CRITERIA, HEURISTICS};
 
-/// List the built-in experiments, the kinds of experiment, the heuristics and the criteria
+/// List the built-in experiments, the kinds of experiment, the heuristics, the criteria and the pieces
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   knightlab list")]
@@ -30,6 +31,13 @@ pub(super) fn run(_: &Args) -> Result<Status> {
         &HEURISTICS,
     )?;
     section("Criteria (join them with +), and the candidates that each keeps", &CRITERIA)?;
+    let leaps = |leaps: &[[u32; 2]]| {
+        Vec::from_iter(leaps.iter().map(|[a, b]| format!("{a},{b}"))).join("+")
+    };
+    section(
+        "Pieces (join them with +), and their leaps",
+        &PIECES.map(|(name, of)| (name, leaps(of))),
+    )?;
     Ok(Status::Done)
 }
 

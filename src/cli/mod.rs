@@ -1,5 +1,6 @@
 //! The command line: the only layer that prints, exits, reads the environment or knows clap.
 
+mod board;
 mod check;
 mod compare;
 mod completions;
@@ -55,6 +56,7 @@ enum Command {
     Route(route::Args),
     King(king::Args),
     Count(count::Args),
+    Export(export::Args),
     Completions(completions::Args),
 }
 
@@ -123,6 +125,7 @@ fn dispatch(command: Command) -> Result<Status> {
         Command::Route(args) => route::run(&args),
         Command::King(args) => king::run(&args),
         Command::Count(args) => count::run(&args),
+        Command::Export(args) => export::run(&args),
         Command::Completions(args) => completions::run(&args),
     }
 }

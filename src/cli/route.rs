@@ -3,8 +3,9 @@
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
+use super::board::BoardArgs;
 use super::{Status, say};
-use crate::board::{Board, Shape, Square};
+use crate::board::{Board, Graph, Piece, Shape, Square, Step};
 use crate::chart::ImageFormat;
 use crate::distance::{self, Leg, Route, ShortestRoutes, diagonal};
 use crate::draw::route_diagram;
@@ -19,19 +20,23 @@ const MAX_SIDE: u64 = 1_000_000_000_000;
 /// A longer route's squares would bury the rest of the report.
 const MOST_MOVES_SHOWN: u64 = 100;
 
-/// Find a shortest knight's route between two squares
+/// Find a shortest route between two squares
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   knightlab route 99
   knightlab route 8 --from a1 --to b2 --count --figure route.svg
+  knightlab route 40 --piece zebra
   knightlab route 1e12 --format vectors")]
 pub(super) struct Args {
-    /// Any board, as in 8, 8x4, 8x8:torus or 4x4x4; corner to corner, a square of side up to 1e12
+    /// Any board, as in 8, 8x4, 8x8:torus or 4x4x4, or the file of a shape or a graph; for the
+    /// knight from corner to corner, a square of side up to 1e12
     board: String,
-    /// The first square, as in 1,1 or a1 [default: 1,1]
+    #[command(flatten)]
+    options: BoardArgs,
+    /// The first square, as in 1,1 or a1 [default: the corner]
     #[arg(long, value_name = "SQUARE")]
     from: Option<String>,
-    /// The last square [default: the corner opposite 1,1]
+    /// The last square [default: the opposite corner]
     #[arg(long, value_name = "SQUARE")]
     to: Option<String>,
     /// What to print
@@ -59,25 +64,30 @@ enum RouteFormat {
 
 pub(super) fn run(args: &Args) -> Result<Status> {
     args.figure.as_deref().map(ImageFormat::of).transpose()?;
-    let board = match args.board.parse::<Board>() {
-        Ok(board) => board,
-        Err(error) => match square_side(&args.board).ok_or(error)? {
-            n @ ..=MAX_SIDE => match Board::new([n, n, 1], Shape::Rectangle) {
-                Err(_) if n > 0 => return by_formula(n, args),
-                board => board?,
-            },
-            _ => {
-                return Err(Error::new("the formula answers for sides of up to 10^12")
-                    .fix("use a smaller board"));
+    let graph = match args.options.graph(&args.board) {
+        Ok(graph) => graph,
+        Err(error) => {
+            match square_side(&args.board).filter(|_| args.options.is_empty()).ok_or(error)? {
+                n @ ..=MAX_SIDE => match Board::new([n, n, 1], Shape::Rectangle) {
+                    Err(_) if n > 0 => return by_formula(n, args),
+                    board => board?.into(),
+                },
+                _ => {
+                    return Err(Error::new("the formula answers for sides of up to 10^12")
+                        .fix("use a smaller board"));
+                }
             }
-        },
+        }
     };
     let square = |given: &Option<String>, default| match given {
-        Some(spelling) => board.require(spelling.parse()?),
+        Some(spelling) => graph.read_square(spelling),
         None => Ok(default),
     };
-    let (from, to) = (square(&args.from, Square::CORNER)?, square(&args.to, board.far_corner())?);
-    Journey { board, from, to }.by_search(args)
+    let (from, to) = (square(&args.from, graph.corner())?, square(&args.to, graph.far_corner())?);
+    if args.format == RouteFormat::Vectors {
+        graph.require_geometry("--format vectors")?;
+    }
+    Journey { graph: &graph, from, to }.by_search(args)
 }
 
 /// A length that may be too great for a board or a square, as in `1e12` or `10^12`.
@@ -117,12 +127,12 @@ fn by_formula(n: u64, args: &Args) -> Result<Status> {
     let mut out = io::stdout().lock();
     if args.format == RouteFormat::Vectors {
         say!("note: {unchecked}");
-        writeln!(out, "{}", sum(&legs, 2))?;
+        writeln!(out, "{}", sum(&legs, Piece::knight().steps(false), 2))?;
         return Ok(Status::Done);
     }
     let moves = text::counted(legs.iter().map(|leg| leg.times).sum(), "move");
     writeln!(out, "{n}x{n}, from 1,1 to {n},{n}: {moves}")?;
-    writeln!(out, "vectors  {}", sum(&legs, 2))?;
+    writeln!(out, "vectors  {}", sum(&legs, Piece::knight().steps(false), 2))?;
     write_argument(&mut out, n, &legs)?;
     writeln!(out, "check    {unchecked}")?;
     Ok(Status::Done)
@@ -130,26 +140,26 @@ fn by_formula(n: u64, args: &Args) -> Result<Status> {
 
 /// Two squares of a board.
 #[derive(Clone, Copy)]
-struct Journey {
-    board: Board,
+struct Journey<'a> {
+    graph: &'a Graph,
     from: Square,
     to: Square,
 }
 
-impl Journey {
+impl Journey<'_> {
     /// The board's side, if this is the diagonal that the formula speaks of.
     fn diagonal(&self) -> Option<u64> {
-        let Journey { board, from, to } = *self;
+        let (Journey { from, to, .. }, board) = (*self, self.graph.knight_board()?);
         let is_square = board.is_rectangle() && board.width() == board.height();
         (is_square && (from, to) == (Square::CORNER, board.far_corner()))
             .then(|| board.width().into())
     }
 
     fn by_search(&self, args: &Args) -> Result<Status> {
-        let (Journey { board, from, to }, stop) = (*self, Stop::default());
-        let heading = format!("{board}, from {} to {}", board.name(from), board.name(to));
+        let (Journey { graph, from, to }, stop) = (*self, Stop::default());
+        let heading = format!("{graph}, from {} to {}", graph.describe(from), graph.describe(to));
         let construction = self.diagonal().and_then(|n| Some((n, diagonal::legs(n)?)));
-        let find = || ShortestRoutes::find(board, from, to, &stop);
+        let find = || ShortestRoutes::find(graph, from, to, &stop);
         let (route, routes) = match &construction {
             Some((_, legs)) => (Route::of_legs(legs), if args.count { find()? } else { None }),
             None => match find()? {
@@ -161,10 +171,10 @@ impl Journey {
             },
         };
         let searched = match construction {
-            Some(_) => distance::corner_to_corner(board, &stop)?.map(u64::from),
+            Some(_) => distance::corner_to_corner(graph, &stop)?.map(u64::from),
             None => Some(route.length()),
         };
-        if searched != Some(route.length()) || !route.joins(board, from, to) {
+        if searched != Some(route.length()) || !route.joins(graph, from, to) {
             say!(
                 "FAILED: {heading}: the route and the search disagree; report this as a fault in knightlab"
             );
@@ -172,7 +182,7 @@ impl Journey {
         }
         let count = routes.filter(|_| args.count).map(|routes| routes.count(&stop)).transpose()?;
         if let Some(path) = &args.figure {
-            route_diagram(board, &route, [from, to])?.save(path)?;
+            route_diagram(graph, &route, [from, to])?.save(path)?;
         }
         let mut out = BufWriter::new(io::stdout().lock());
         self.write(&mut out, &route, args.format, &heading)?;
@@ -196,12 +206,12 @@ impl Journey {
         format: RouteFormat,
         heading: &str,
     ) -> io::Result<()> {
-        let axes = if self.board.depth() > 1 { 3 } else { 2 };
-        let mut squares =
-            route.squares(self.board, self.from).map(|square| self.board.name(square));
+        let (graph, axes) = (self.graph, if self.graph.frame().depth() > 1 { 3 } else { 2 });
+        let mut squares = route.squares(graph, self.from).map(|square| graph.name(square));
+        let vectors = || sum(&route.totals(), graph.steps(), axes);
         match format {
             RouteFormat::Squares => squares.try_for_each(|square| writeln!(out, "{square}")),
-            RouteFormat::Vectors => writeln!(out, "{}", sum(&route.totals(), axes)),
+            RouteFormat::Vectors => writeln!(out, "{}", vectors()),
             RouteFormat::Csv => {
                 writeln!(out, "step,{}", ["x", "y", "z"][..axes].join(","))?;
                 (1..)
@@ -210,26 +220,34 @@ impl Journey {
             }
             RouteFormat::Text => {
                 writeln!(out, "{heading}: {}", text::counted(route.length(), "move"))?;
-                writeln!(out, "vectors  {}", sum(&route.totals(), axes))?;
+                if graph.piece().is_some() {
+                    writeln!(out, "vectors  {}", vectors())?;
+                }
                 if route.length() > MOST_MOVES_SHOWN {
                     return writeln!(out, "squares  --format squares lists them");
                 }
-                writeln!(out, "squares  {}", squares.collect::<Vec<_>>().join(" "))
+                writeln!(out, "squares  {}", squares.collect::<Vec<_>>().join(" "))?;
+                let names =
+                    route.squares(graph, self.from).filter_map(|square| graph.vertex_name(square));
+                match Vec::from_iter(names.map(|name| text::excerpt(&name))).join(" ") {
+                    names if names.is_empty() => Ok(()),
+                    names => writeln!(out, "vertices {names}"),
+                }
             }
         }
     }
 }
 
-/// "34(1,2)", with the first `axes` of the move's step.
-fn term(leg: &Leg, axes: usize) -> String {
-    let step = leg.by.step().map(|along| along.to_string())[..axes].join(",");
+/// "34(1,2)", with the first `axes` of the move's step among the `steps`.
+fn term(leg: &Leg, steps: &[Step], axes: usize) -> String {
+    let step = steps[leg.by.index()].map(|along| along.to_string())[..axes].join(",");
     if leg.times == 1 { format!("({step})") } else { format!("{}({step})", leg.times) }
 }
 
 /// "34(1,2) + (2,-1) + 31(2,1)".
-fn sum(legs: &[Leg], axes: usize) -> String {
+fn sum(legs: &[Leg], steps: &[Step], axes: usize) -> String {
     let terms: Vec<_> =
-        Leg::totals(legs.iter().copied()).iter().map(|leg| term(leg, axes)).collect();
+        Leg::totals(legs.iter().copied()).iter().map(|leg| term(leg, steps, axes)).collect();
     if terms.is_empty() { "0".into() } else { terms.join(" + ") }
 }
 
@@ -238,7 +256,8 @@ fn write_argument(out: &mut impl Write, n: u64, legs: &[Leg]) -> io::Result<()> 
     let (k, gain, even) = (n / 3, diagonal::gain_bound(n), diagonal::lower_bound(n));
     let moves = diagonal::formula(n).unwrap_or_default();
     if !legs.is_empty() {
-        let terms: Vec<String> = legs.iter().map(|leg| term(leg, 2)).collect();
+        let terms: Vec<String> =
+            legs.iter().map(|leg| term(leg, Piece::knight().steps(false), 2)).collect();
         writeln!(out, "order    {}", terms.join(", then "))?;
     }
     match (n, n % 3) {

@@ -2,35 +2,46 @@
 
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
-use super::check::read_paths;
+use super::board::BoardArgs;
+use super::check::{measures, read_paths};
+
 use super::machine::MachineArgs;
 use super::{Status, say};
-use crate::board::{Board, Goal};
+use crate::board::{Goal, Graph};
 use crate::chart::ImageFormat;
 use crate::draw;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::format::tour::{Notation, Written, write_grid};
 use crate::parse;
+
 use crate::stop::Stop;
 use crate::text;
-use crate::tour::{self, Origin, TourOutcome, TourSpec};
+use crate::tour::{Origin, TourOutcome, TourSpec};
 use crate::walk::{Heuristic, Rescue, RescueMethod};
 
-/// Find a knight's tour, or the reason that there is none
+/// Find a tour, or the reason that there is none
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   knightlab tour 8 --start d4 --closed --figure tour.svg
+  knightlab tour 30 --piece zebra --closed --time-limit 1m
+  knightlab tour cross.txt --start c1 --end d6
   knightlab tour 10 --symmetry quarter-turn
   knightlab tour 7 --heuristic warnsdorff --trial 3
   knightlab tour 8 --closed --complete my-path.txt")]
 pub(super) struct Args {
-    /// Any board, as in 8, 8x4, 8x8:torus, 8x8:cylinder or 4x4x4
+    /// Any board, as in 8, 8x4, 8x8:torus, 8x8:cylinder or 4x4x4, or the file of a shape or a graph
     board: String,
-    /// The first square, as in 2,3 or b3, or centre [default: 1,1]
+    #[command(flatten)]
+    options: BoardArgs,
+    /// The first square, as in 2,3 or b3, or centre [default: the corner]
     #[arg(long, value_name = "SQUARE")]
     start: Option<String>,
-    /// End a knight's move from the start
+    /// The last square
+    #[arg(long, value_name = "SQUARE", conflicts_with_all = ["symmetry", "heuristic", "degrees"])]
+    end: Option<String>,
+    /// End a move from the start
     #[arg(long)]
     closed: bool,
     /// A closed tour with this symmetry: half-turn, quarter-turn or mirror
@@ -57,6 +68,9 @@ pub(super) struct Args {
     /// The most moves that the rescue may make [default: 100000]
     #[arg(long, value_name = "N", requires = "rescue", value_parser = parse::count)]
     budget: Option<u64>,
+    /// Give up after this long, as in 90s or 30m, with exit status 3
+    #[arg(long, value_name = "TIME", value_parser = parse::duration)]
+    time_limit: Option<f64>,
     /// What to print
     #[arg(long, value_enum, ignore_case = true, default_value = "grid")]
     format: Notation,
@@ -66,23 +80,36 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    let board: Board = args.board.parse()?;
+    // Only the search looks at it, so a tour that is found in time is printed whole.
+    let deadline = args.time_limit.map(|seconds| Instant::now() + Duration::from_secs_f64(seconds));
+    let graph = args.options.graph(&args.board)?;
     if let Some(file) = &args.figure {
         ImageFormat::of(file)?;
-        draw::require_drawable(board)?;
+        draw::require_drawable(&graph)?;
     }
-    let job = args.job(board)?;
+    let job = args.job(&graph)?;
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     if args.degrees {
         if let Some(file) = &args.figure {
-            draw::degree_diagram(board).save(file)?;
+            draw::degree_diagram(&graph).save(file)?;
         }
-        write_grid(board, 2, |square| Some(board.degree(square)), &mut out)?;
+        graph.require_geometry("--degrees")?;
+        let digits = graph.move_count().to_string().len().max(2);
+        write_grid(&graph, digits, |square| Some(graph.degree(square)), &mut out)?;
         out.flush()?;
         return Ok(Status::Done);
     }
     require_memory(&job)?;
-    let product = job.run(&Stop::default())?;
+    let product = match job.run(&Stop::new(Default::default(), deadline)) {
+        Err(error) if error.kind() == ErrorKind::Stopped => {
+            say!(
+                "The time limit is reached: it is not settled whether {graph} has a {}.",
+                job.wanted()
+            );
+            return Ok(Status::Unfinished);
+        }
+        product => product?,
+    };
     let status = match product.outcome {
         TourOutcome::Tour => Status::Done,
         TourOutcome::Impossible | TourOutcome::Stuck => Status::No,
@@ -96,6 +123,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         printed = args.format.write(&product.path, &mut out).and_then(|()| out.flush());
     }
     say!("{}", job.summary(&product));
+    measures(&product.path).iter().for_each(|sentence| say!("{sentence}"));
     // A reader that goes away early must not turn a failed walk into a success.
     match printed {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
@@ -104,8 +132,10 @@ pub(super) fn run(args: &Args) -> Result<Status> {
 }
 
 impl Args {
-    fn job(&self, board: Board) -> Result<TourSpec> {
-        let start = self.start.as_deref().map(|start| tour::start(board, start)).transpose()?;
+    fn job(&self, graph: &Graph) -> Result<TourSpec> {
+        let square =
+            |given: &Option<String>| given.as_deref().map(|it| graph.read_square(it)).transpose();
+        let ends = [square(&self.start)?, square(&self.end)?];
         let goal = if self.closed { Goal::Closed } else { Goal::Open };
         let source = if let Some(rule) = &self.heuristic {
             Origin::Walk(self.heuristic(rule)?, self.trial.unwrap_or(0))
@@ -115,12 +145,12 @@ impl Args {
         } else if let Some(symmetry) = &self.symmetry {
             Origin::Symmetric(symmetry.parse()?)
         } else if let Some(file) = &self.complete {
-            let path = Written::only_path(read_paths(file, Some(board))?);
+            let path = Written::only_path(read_paths(file, graph.into())?);
             Origin::Path(path.map_err(|error| error.at(file.display()))?)
         } else {
             Origin::Any
         };
-        TourSpec::new(board, start, goal, self.seed, source)
+        TourSpec::new(graph.clone(), ends, goal, self.seed, source)
     }
 
     fn heuristic(&self, rule: &str) -> Result<Heuristic> {
@@ -137,7 +167,7 @@ fn require_memory(job: &TourSpec) -> Result<()> {
     if needed <= free {
         return Ok(());
     }
-    let (board, needed, free) = (job.request.board, text::size(needed), text::size(free));
+    let (board, needed, free) = (&job.request.graph, text::size(needed), text::size(free));
     Err(Error::new(format!(
         "this tour of {board} needs about {needed} of memory, and {free} is free"
     ))

@@ -24,7 +24,10 @@ impl ValueEnum for Notation {
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
         let (name, help) = match self {
-            Notation::Grid => ("grid", "Each square's number, from 1, with the top row first"),
+            Notation::Grid => (
+                "grid",
+                "Each square's number, from 1, with the top row first; a graph's vertices are listed",
+            ),
             Notation::Csv => ("csv", "The columns step, x and y, and z on a box"),
             Notation::Moves => {
                 ("moves", "One square on each line: a1, or x,y on a box or a board wider than 26")
@@ -36,7 +39,13 @@ impl ValueEnum for Notation {
 
 impl ValueEnum for GraphFormat {
     fn value_variants<'a>() -> &'a [GraphFormat] {
-        &[GraphFormat::Edges, GraphFormat::Graphml, GraphFormat::Dot]
+        &[
+            GraphFormat::Edges,
+            GraphFormat::Graphml,
+            GraphFormat::Dot,
+            GraphFormat::Graph6,
+            GraphFormat::Tsplib,
+        ]
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
@@ -44,6 +53,10 @@ impl ValueEnum for GraphFormat {
             GraphFormat::Edges => ("edges", "Two vertex names on each line"),
             GraphFormat::Graphml => ("graphml", "GraphML, with each vertex's x and y"),
             GraphFormat::Dot => ("dot", "Graphviz's language, with positions for `neato`"),
+            GraphFormat::Graph6 => ("graph6", "One line, as nauty reads it"),
+            GraphFormat::Tsplib => {
+                ("tsplib", "A Hamiltonian cycle problem, for solvers such as LKH")
+            }
         };
         Some(PossibleValue::new(name).help(help))
     }

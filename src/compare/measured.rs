@@ -5,9 +5,9 @@ use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
-use crate::board::{Board, Goal, Square};
+use crate::board::{Goal, Square};
 use crate::error::{Error, Result};
-use crate::format::table::{Field, Row, RowType};
+use crate::format::table::{BoardLabel, BoardLabels, Field, LabelColumns, Row, RowType};
 use crate::kind::walks::rows::{RateRow, StartRow, TimingRow};
 use crate::parse;
 use crate::stats::Proportion;
@@ -54,7 +54,8 @@ pub(super) struct Measured {
     pub names: Vec<String>,
     places: FxHashMap<String, usize>,
     /// Each board's cases, by the place of the heuristic's name.
-    pub boards: BTreeMap<Board, BTreeMap<usize, MeasuredCase>>,
+    pub boards: BTreeMap<BoardLabel, BTreeMap<usize, MeasuredCase>>,
+    labels: BoardLabels,
 }
 
 impl Measured {
@@ -79,6 +80,7 @@ impl Measured {
 
     fn read_rates(&mut self, folder: &Path) -> Result<()> {
         let (mut reader, fields) = RateRow::open(folder)?;
+        let columns = LabelColumns::of(&reader)?;
         while let Some(row) = reader.next_row()? {
             let fault = |cause: &str| Error::new(cause).fix(RUN_AGAIN).at(row.place());
             let heuristic = fields.heuristic.text(row)?;
@@ -90,7 +92,7 @@ impl Measured {
             if *self.goal.get_or_insert(goal) != goal {
                 return Err(fault("this row's goal is not that of the rows before it"));
             }
-            let place = self.place(heuristic);
+            let (place, board) = (self.place(heuristic), self.labels.place(columns, row)?);
             if fields.viable_walks.read(row)? == 0 {
                 continue;
             }
@@ -116,7 +118,12 @@ impl Measured {
                 by_start: Vec::new(),
                 seconds_a_walk: None,
             };
-            if self.boards.entry(fields.board.read(row)?).or_default().insert(place, case).is_some()
+            if self
+                .boards
+                .entry(self.labels.get(board).clone())
+                .or_default()
+                .insert(place, case)
+                .is_some()
             {
                 return Err(fault("this board and heuristic have a row already"));
             }
@@ -126,13 +133,9 @@ impl Measured {
 
     fn read_starts(&mut self, folder: &Path) -> Result<()> {
         let (mut reader, fields) = StartRow::open(folder)?;
-        // Reading a board's name takes longer than all the rest of a row.
-        let mut known: Option<(String, Board)> = None;
+        let columns = LabelColumns::of(&reader)?;
         while let Some(row) = reader.next_row()? {
-            let board = match (&known, fields.board.text(row)?) {
-                (Some((known, board)), name) if known == name => *board,
-                (_, name) => known.insert((name.into(), fields.board.read(row)?)).1,
-            };
+            let board = self.labels.place(columns, row)?;
             if fields.viable.read(row)? {
                 let walks = self.successes(row, [&fields.tours, &fields.closed, &fields.walks])?;
                 let Some(case) = self.case(board, fields.heuristic.text(row)?) else {
@@ -189,10 +192,15 @@ impl Measured {
             return Ok(());
         }
         let ((mut reader, fields), mut costs) = (TimingRow::open(folder)?, Vec::new());
+        let columns = LabelColumns::of(&reader)?;
         while let Some(row) = reader.next_row()? {
             let walks = fields.walks.read(row)?.max(1) as f64;
             let cost = fields.seconds.read(row)?.map(|seconds| seconds / walks);
-            costs.push((fields.board.read(row)?, fields.heuristic.text(row)?.to_owned(), cost));
+            costs.push((
+                self.labels.place(columns, row)?,
+                fields.heuristic.text(row)?.to_owned(),
+                cost,
+            ));
         }
         for (board, name, cost) in costs {
             if let Some(case) = self.case(board, &name) {
@@ -210,7 +218,8 @@ impl Measured {
         })
     }
 
-    fn case(&mut self, board: Board, name: &str) -> Option<&mut MeasuredCase> {
-        self.boards.get_mut(&board)?.get_mut(self.places.get(name)?)
+    /// `board` is a place among the labels.
+    fn case(&mut self, board: usize, name: &str) -> Option<&mut MeasuredCase> {
+        self.boards.get_mut(self.labels.get(board))?.get_mut(self.places.get(name)?)
     }
 }

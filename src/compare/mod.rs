@@ -12,8 +12,9 @@ mod standing;
 
 use std::path::Path;
 
-use crate::board::{Board, Goal};
+use crate::board::Goal;
 use crate::error::{Error, Result};
+use crate::format::table::BoardLabel;
 use crate::stats::Proportion;
 use crate::text;
 use measured::Measured;
@@ -47,14 +48,14 @@ pub(crate) struct Overall {
     pub standing: Standing,
     /// The walks behind the rate; none if the boards have unequal numbers of them.
     pub counts: Option<Proportion>,
-    pub first_failure: Option<Board>,
-    pub first_below_half: Option<Board>,
+    pub first_failure: Option<BoardLabel>,
+    pub first_below_half: Option<BoardLabel>,
     /// The mean over the boards, if the folder has timings.
     pub seconds_a_walk: Option<f64>,
 }
 
 pub(crate) struct OnBoard {
-    pub board: Board,
+    pub board: BoardLabel,
     pub starts: u64,
     pub standings: Vec<Standing>,
     /// The walks behind each standing's rate.

@@ -1,7 +1,8 @@
 //! The starts of a board that all the heuristics share, and the test that fits them.
 
 use super::measured::{Chance, Measured, MeasuredCase};
-use crate::board::{Board, Square};
+use crate::board::Square;
+use crate::format::table::BoardLabel;
 use crate::named::named_enum;
 use crate::stats::{Contrast, Pool, Proportion};
 
@@ -19,7 +20,7 @@ named_enum! {
 
 /// Heuristics are given by their places among those compared; the baseline's is 0.
 pub(super) struct SharedStarts<'a> {
-    pub board: Board,
+    pub board: &'a BoardLabel,
     pub starts: u64,
     pub cases: Vec<&'a MeasuredCase>,
     /// Each heuristic's walks from each shared start, if the board has rows for its starts.
@@ -33,8 +34,8 @@ impl<'a> SharedStarts<'a> {
         compared: &[usize],
     ) -> impl Iterator<Item = SharedStarts<'a>> {
         let mut boards: Vec<_> = measured.boards.iter().collect();
-        boards.sort_by_key(|(board, _)| board.square_count());
-        boards.into_iter().filter_map(|(&board, cases)| {
+        boards.sort_by_key(|(board, _)| board.squares);
+        boards.into_iter().filter_map(|(board, cases)| {
             SharedStarts::new(
                 board,
                 compared.iter().map(|index| cases.get(index)).collect::<Option<_>>()?,
@@ -42,7 +43,7 @@ impl<'a> SharedStarts<'a> {
         })
     }
 
-    fn new(board: Board, cases: Vec<&'a MeasuredCase>) -> Option<SharedStarts<'a>> {
+    fn new(board: &'a BoardLabel, cases: Vec<&'a MeasuredCase>) -> Option<SharedStarts<'a>> {
         if cases.iter().any(|case| case.by_start.is_empty()) {
             // A heuristic walks from all the chosen starts or from some, so equal numbers of
             // starts are the same starts.
@@ -73,7 +74,7 @@ impl<'a> SharedStarts<'a> {
     pub fn contrast(&self, place: usize) -> (Contrast, Test) {
         let sides = [place, 0];
         // A knight that cannot move draws nothing, and its one walk must not blur the overall mean.
-        let is_settled = self.board.square_count() == 1;
+        let is_settled = self.board.squares == 1;
         if is_settled || sides.iter().all(|&side| self.cases[side].chance == Chance::None) {
             let difference = self.total(place).rate() - self.total(0).rate();
             return (Contrast::exact(difference), Test::Exact);

@@ -69,7 +69,7 @@ pub(super) fn rank(names: &[&str], by_board: &[SharedStarts<'_>]) -> (Vec<Overal
         });
         let counts = (0..names.len()).map(|place| shared.total(place)).collect();
         OnBoard {
-            board: shared.board,
+            board: shared.board.clone(),
             starts: shared.starts,
             standings: standings.collect(),
             counts,
@@ -103,7 +103,7 @@ fn overall(name: &str, place: usize, by_board: &[SharedStarts<'_>], boards: &[On
         (Contrast::mean(&contrasts), if is_uniform { first.method } else { Test::Mixed })
     });
     let first_where = |holds: fn(Proportion) -> bool| {
-        by_board.iter().find(|shared| holds(shared.total(place))).map(|shared| shared.board)
+        by_board.iter().find(|shared| holds(shared.total(place))).map(|shared| shared.board.clone())
     };
     let rate = standings().map(|standing| standing.rate).sum::<f64>() / count;
     let seconds: Option<f64> = by_board.iter().map(|on| on.cases[place].seconds_a_walk).sum();

@@ -1,9 +1,11 @@
-//! The exact numbers of tours of a rectangle.
+//! The exact numbers of tours.
 //!
 //! Counts are of undirected tours unless they say otherwise. A closed tour has no first square, and
 //! the open tours include the paths that could be closed.
 
+mod any_graph;
 mod backtrack;
+mod frontier;
 mod halves;
 mod state;
 mod step;
@@ -14,30 +16,38 @@ use std::fmt;
 
 use num_bigint::BigUint;
 
-use crate::board::{Board, Goal, Obstacle};
+use crate::board::{Board, Goal, Graph, Obstacle, Square};
+use crate::cycle::TourEnds;
 use crate::error::{Error, Result};
 use crate::named::named_enum;
 use crate::text;
 
+pub(crate) use any_graph::{GraphTours, OneByOne};
 pub(crate) use backtrack::Backtracking;
+pub(crate) use frontier::Frontier;
 pub(crate) use halves::Halves;
 pub(crate) use sweep::{Strip, SweepState};
 pub(crate) use symmetric::{Isometry, SymmetricTours};
 
-/// The greatest shorter side of a board whose tours can be counted.
+/// The greatest shorter side of a rectangle whose knight's tours can be counted.
 const WIDEST: u32 = 8;
 /// The greatest longer side.
 const LONGEST: u32 = 10_000;
+
+/// A sweep that needs more is avoided where there is another way.
+const MODEST_MEMORY: u64 = 4 << 30;
 
 named_enum! {
     /// A way of counting that can be asked for.
     #[derive(Default)]
     pub(crate) enum CountMethod {
-        /// The quicker of the two, unless it needs much memory.
+        /// The quickest that applies, unless it needs much memory.
         #[default]
         Auto = "auto",
         Sweep = "sweep",
         Halves = "halves",
+        /// One by one.
+        Search = "search",
     }
 }
 
@@ -50,6 +60,16 @@ pub(crate) struct Cost {
     pub memory: u64,
 }
 
+impl Cost {
+    /// That of a sweep with at most so many states at once and in all, and so many bits in a weight.
+    fn of_sweep(most_states: f64, all_states: f64, bits: f64) -> Cost {
+        let limbs = (bits / 64.0).ceil().max(1.0);
+        // Two layers are held at once, and the allocator needs some slack.
+        let memory = 2.5 * most_states * (16.0 + 8.0 * limbs);
+        Cost { seconds: all_states * (40.0 + 2.0 * limbs) * 1e-9, memory: memory as u64 }
+    }
+}
+
 /// How the tours of one board will be counted.
 pub(crate) enum Counter {
     /// A theorem says that there are none.
@@ -58,11 +78,42 @@ pub(crate) enum Counter {
     SingleSquare,
     Sweep(Strip),
     Halves(Halves),
+    Frontier(Frontier),
+    Search(OneByOne),
 }
 
 impl Counter {
-    pub fn new(board: Board, goal: Goal, method: CountMethod) -> Result<Counter> {
-        board.require_rectangle("counting")?;
+    pub fn new(graph: &Graph, goal: Goal, method: CountMethod) -> Result<Counter> {
+        let ends = if goal == Goal::Closed { TourEnds::Joined } else { TourEnds::Anywhere };
+        match graph
+            .knight_board()
+            .filter(|board| board.is_rectangle() && method != CountMethod::Search)
+        {
+            Some(board) => Counter::of_rectangle(board, goal, method),
+            None => Counter::of_graph(GraphTours { graph: graph.clone(), ends }, method),
+        }
+    }
+
+    /// The counter of the directed open tours from one square.
+    pub fn from_start(graph: &Graph, start: Square, method: CountMethod) -> Result<Counter> {
+        Counter::of_graph(GraphTours { graph: graph.clone(), ends: TourEnds::From(start) }, method)
+    }
+
+    fn of_graph(tours: GraphTours, method: CountMethod) -> Result<Counter> {
+        let obstacle = match tours.ends {
+            TourEnds::Joined => tours.graph.obstacle(Goal::Closed),
+            TourEnds::Anywhere => tours.graph.obstacle(Goal::Open),
+            TourEnds::From(start) => tours.graph.obstacle_from(start, Goal::Open),
+            TourEnds::Between(ends) => tours.graph.obstacle_between(ends),
+        };
+        match obstacle {
+            Some(obstacle) => Ok(Counter::Impossible(obstacle)),
+            None if tours.graph.square_count() == 1 => Ok(Counter::SingleSquare),
+            None => tours.counter(method),
+        }
+    }
+
+    fn of_rectangle(board: Board, goal: Goal, method: CountMethod) -> Result<Counter> {
         if let Some(obstacle) = board.obstacle(goal) {
             return Ok(Counter::Impossible(obstacle));
         }
@@ -87,14 +138,13 @@ impl Counter {
             }
             CountMethod::Halves => Ok(halves()),
             CountMethod::Auto if can_halve && halves_are_better(standing, goal) => Ok(halves()),
-            CountMethod::Auto | CountMethod::Sweep => Ok(sweep()),
+            CountMethod::Auto | CountMethod::Sweep | CountMethod::Search => Ok(sweep()),
         }
     }
 
     /// Takes on the work of `other`, if doing both together is no harder than doing one.
     pub fn absorb(&mut self, other: &Counter) -> bool {
         match (self, other) {
-            (Counter::Impossible(ours), Counter::Impossible(theirs)) => ours == theirs,
             (Counter::Sweep(ours), Counter::Sweep(theirs)) => ours.absorb(theirs),
             (Counter::Halves(ours), Counter::Halves(theirs)) => ours.counts_the_same(theirs),
             _ => false,
@@ -106,6 +156,8 @@ impl Counter {
             Counter::Impossible(_) | Counter::SingleSquare => Cost { seconds: 0.0, memory: 0 },
             Counter::Sweep(strip) => strip.cost(),
             Counter::Halves(halves) => halves.cost(),
+            Counter::Frontier(sweep) => sweep.cost,
+            Counter::Search(search) => Cost { seconds: search.seconds, memory: 0 },
         }
     }
 }
@@ -115,7 +167,8 @@ impl fmt::Display for Counter {
         f.write_str(match self {
             Counter::Impossible(_) => "theorem",
             Counter::SingleSquare => "definition",
-            Counter::Sweep(_) => "sweep",
+            Counter::Sweep(_) | Counter::Frontier(_) => "sweep",
+            Counter::Search(_) => "search",
             Counter::Halves(_) => "halves",
         })
     }
@@ -123,7 +176,6 @@ impl fmt::Display for Counter {
 
 /// The choice cannot depend on the machine, because shards must agree on it.
 fn halves_are_better(board: Board, goal: Goal) -> bool {
-    const MODEST_MEMORY: u64 = 4 << 30;
     let (sweep, halves) = (Strip::new(board, goal).cost(), Halves::new(board, goal).cost());
     // Narrow boards are quick either way, and share one sweep.
     board.width() > 4 && (halves.seconds < sweep.seconds || sweep.memory > MODEST_MEMORY)
@@ -136,8 +188,8 @@ fn upright(board: Board) -> Board {
 }
 
 /// The directed tours, given the `undirected`. A tour without a move has only one direction.
-pub(crate) fn directed(board: Board, undirected: &BigUint) -> BigUint {
-    undirected * if board.square_count() == 1 { 1u32 } else { 2 }
+pub(crate) fn directed(graph: &Graph, undirected: &BigUint) -> BigUint {
+    undirected * if graph.square_count() == 1 { 1u32 } else { 2 }
 }
 
 /// Refuses a board of more than `most` squares, for a `purpose` that meets every tour it counts.

@@ -4,9 +4,9 @@
 //! the search from the far corner, upside down. The two meet at the first level that holds a square
 //! whose image under the half turn has been reached too.
 
-use super::search::{LEVELS_BETWEEN_POLLS, between};
+use super::search::{LEVELS_BETWEEN_POLLS, between, tiled_board};
 use super::tiles::TileSearch;
-use crate::board::{Board, Square};
+use crate::board::{Board, Graph, Square};
 use crate::error::Result;
 use crate::stop::Stop;
 
@@ -18,15 +18,15 @@ use crate::stop::Stop;
 /// # Ok::<(), knightlab::Error>(())
 /// ```
 pub fn corner_distance(board: Board) -> Option<u32> {
-    corner_to_corner(board, &Stop::default()).expect("only a stop ends a search early")
+    corner_to_corner(&board.into(), &Stop::default()).expect("only a stop ends a search early")
 }
 
-/// [`corner_distance`], for a run that may be stopped.
-pub(crate) fn corner_to_corner(board: Board, stop: &Stop) -> Result<Option<u32>> {
-    let far = board.far_corner();
-    if far == Square::CORNER || !TileSearch::suits(board) {
-        return between(board, Square::CORNER, far, stop);
-    }
+/// [`corner_distance`], from the first square of any graph to its last, for a run that may be stopped.
+pub(crate) fn corner_to_corner(graph: &Graph, stop: &Stop) -> Result<Option<u32>> {
+    let far = graph.far_corner();
+    let Some(board) = tiled_board(graph).filter(|_| far != Square::CORNER) else {
+        return between(graph, graph.corner(), far, stop);
+    };
     let turned = |square: Square| Square::new(far.x + 1 - square.x, far.y + 1 - square.y);
     // The values of x + y of a square and its image add up to this.
     let both_sums = far.x + far.y + 2;

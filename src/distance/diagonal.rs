@@ -5,7 +5,7 @@
 //! n = 4 on, a route meets that bound.
 
 use super::Leg;
-use crate::board::Move;
+use crate::board::{Move, Piece};
 
 /// The formula, with its exceptions. `n` is 1 or more.
 pub(crate) fn formula(n: u64) -> Option<u64> {
@@ -20,12 +20,18 @@ pub(crate) fn formula(n: u64) -> Option<u64> {
 
 /// The least whole number that is at least 2(n - 1)/3.
 pub(crate) fn gain_bound(n: u64) -> u64 {
-    (2 * (n - 1)).div_ceil(3)
+    gain_bound_of(Piece::knight(), n)
 }
 
 /// The least even number that is at least 2(n - 1)/3.
 pub(crate) fn lower_bound(n: u64) -> u64 {
     gain_bound(n).next_multiple_of(2)
+}
+
+/// Any piece's bound: x + y must grow by 2(n - 1), and a move adds at most a leap's two distances.
+pub(crate) fn gain_bound_of(piece: &Piece, n: u64) -> u64 {
+    let gain = piece.leaps().iter().fold(1, |gain, [a, b]| gain.max(a + b));
+    (2 * (n - 1)).div_ceil(gain.into())
 }
 
 /// A route that stays on the board, however large `n` is.
@@ -51,8 +57,8 @@ pub(crate) fn legs(n: u64) -> Option<Vec<Leg>> {
 pub(crate) fn joins_corners(legs: &[Leg], n: u64) -> bool {
     let n = i128::from(n);
     let end = legs.iter().try_fold([1, 1], |at: [i128; 2], leg| {
-        let next =
-            [0, 1].map(|axis| at[axis] + i128::from(leg.times) * i128::from(leg.by.step()[axis]));
+        let next = [0, 1]
+            .map(|axis| at[axis] + i128::from(leg.times) * i128::from(leg.by.knight_step()[axis]));
         next.iter().all(|coordinate| (1..=n).contains(coordinate)).then_some(next)
     });
     end == Some([n, n])

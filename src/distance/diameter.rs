@@ -1,4 +1,4 @@
-//! How far a knight can have to go on a rectangle.
+//! How far apart the squares of a graph can be.
 
 use std::collections::BTreeSet;
 
@@ -6,35 +6,35 @@ use serde::{Deserialize, Serialize};
 
 use super::corner_to_corner;
 use super::search::LevelSearch;
-use crate::board::{Board, Square};
+use crate::board::{Graph, Square};
 use crate::error::Result;
 use crate::stop::Stop;
 
-/// A rectangle's distances. `None` stands for a distance that no route makes finite.
+/// A graph's distances. `None` stands for a distance that no route makes finite.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct BoardDistances {
     pub corner_to_corner: Option<u32>,
-    /// The number of squares that can be reached from 1,1, itself included.
+    /// The number of squares that can be reached from the corner, itself included.
     pub reachable: u64,
-    /// The greatest distance from 1,1.
+    /// The greatest distance from the corner.
     pub corner_eccentricity: Option<u32>,
     /// The greatest distance between any two squares.
     pub diameter: Option<u32>,
 }
 
 impl BoardDistances {
-    pub fn of(board: Board, stop: &Stop) -> Result<BoardDistances> {
+    pub fn of(graph: &Graph, stop: &Stop) -> Result<BoardDistances> {
         let (reachable, furthest) = {
-            let (mut search, mut squares) = (LevelSearch::new(board, Square::CORNER, stop), 1);
+            let (mut search, mut squares) = (LevelSearch::new(graph, graph.corner(), stop), 1);
             while search.advance_visiting(|_, _| squares += 1)? {}
             (squares, search.distance())
         };
-        let corner_eccentricity = (reachable == board.square_count() as u64).then_some(furthest);
+        let corner_eccentricity = (reachable == graph.square_count() as u64).then_some(furthest);
         Ok(BoardDistances {
-            corner_to_corner: corner_to_corner(board, stop)?,
+            corner_to_corner: corner_to_corner(graph, stop)?,
             reachable,
             corner_eccentricity,
-            diameter: corner_eccentricity.map(|seen| diameter(board, seen, stop)).transpose()?,
+            diameter: corner_eccentricity.map(|seen| diameter(graph, seen, stop)).transpose()?,
         })
     }
 
@@ -43,17 +43,17 @@ impl BoardDistances {
     }
 }
 
-/// The diameter of a connected rectangle on which a distance of `longest` is known to occur.
+/// The diameter of a connected graph on which a distance of `longest` is known to occur.
 ///
 /// Two squares within r moves of the centre are within 2r of each other. So the searches start from
 /// the outermost squares and work inwards, and end once one of them has seen a distance of 2r.
-fn diameter(board: Board, mut longest: u32, stop: &Stop) -> Result<u32> {
-    let mut radius = eccentricity(board, board.centre(), stop)?;
-    let mut searched = BTreeSet::from([Square::CORNER]);
+fn diameter(graph: &Graph, mut longest: u32, stop: &Stop) -> Result<u32> {
+    let mut radius = eccentricity(graph, middle(graph), stop)?;
+    let mut searched = BTreeSet::from([graph.corner()]);
     while longest < 2 * radius {
-        for square in ring(board, radius, stop)? {
+        for square in ring(graph, radius, stop)? {
             if longest < 2 * radius && searched.insert(square) {
-                longest = longest.max(eccentricity(board, square, stop)?);
+                longest = longest.max(eccentricity(graph, square, stop)?);
             }
         }
         radius -= 1;
@@ -61,23 +61,35 @@ fn diameter(board: Board, mut longest: u32, stop: &Stop) -> Result<u32> {
     Ok(longest)
 }
 
-fn eccentricity(board: Board, from: Square, stop: &Stop) -> Result<u32> {
-    let mut search = LevelSearch::new(board, from, stop);
+fn eccentricity(graph: &Graph, from: Square, stop: &Stop) -> Result<u32> {
+    let mut search = LevelSearch::new(graph, from, stop);
     while search.advance()? {}
     Ok(search.distance())
 }
 
-/// The squares `radius` moves from the centre, each mirrored into the quarter that holds 1,1.
-fn ring(board: Board, radius: u32, stop: &Stop) -> Result<BTreeSet<Square>> {
-    let mut search = LevelSearch::new(board, board.centre(), stop);
+/// The squares `radius` moves from the centre, each as its [`representative`].
+fn ring(graph: &Graph, radius: u32, stop: &Stop) -> Result<BTreeSet<Square>> {
+    let mut search = LevelSearch::new(graph, middle(graph), stop);
     for _ in 1..radius {
         search.advance()?;
     }
     let mut ring = BTreeSet::new();
-    search.advance_visiting(|Square { x, y, .. }, _| {
-        ring.insert(Square::new(x.min(board.width() + 1 - x), y.min(board.height() + 1 - y)));
-    })?;
+    search.advance_visiting(|square, _| _ = ring.insert(representative(graph, square)))?;
     Ok(ring)
+}
+
+/// Any square would do, but one far from the middle makes for more searches.
+fn middle(graph: &Graph) -> Square {
+    graph.centre().unwrap_or_else(|_| graph.corner())
+}
+
+/// A square near 1,1 that a symmetry of a whole board takes this one to.
+fn representative(graph: &Graph, square: Square) -> Square {
+    let Some(board) = graph.whole_board() else { return square };
+    let (at, sides, wraps) = ([square.x, square.y, square.z], board.sides(), board.wraps());
+    let [x, y, z] = [0, 1, 2]
+        .map(|axis| if wraps[axis] { 1 } else { at[axis].min(sides[axis] + 1 - at[axis]) });
+    Square { x, y, z }
 }
 
 #[cfg(test)]

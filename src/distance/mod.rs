@@ -1,4 +1,4 @@
-//! Knight distances: breadth-first search, shortest routes, diameters and the diagonal's formula.
+//! Distances: breadth-first search, shortest routes, diameters and the diagonal's formula.
 
 mod corners;
 pub(crate) mod diagonal;

@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
 use super::search::LevelSearch;
-use crate::board::{Board, Move, Square};
+use crate::board::{Graph, Move, Square};
 use crate::error::Result;
 use crate::stop::Stop;
 
@@ -49,20 +49,20 @@ impl Route {
     }
 
     /// `from` and the square after each move. It ends early at a move that leaves the board.
-    pub fn squares(&self, board: Board, from: Square) -> impl Iterator<Item = Square> {
+    pub fn squares(&self, graph: &Graph, from: Square) -> impl Iterator<Item = Square> {
         let mut moves = self.0.iter().copied();
-        std::iter::successors(Some(from), move |&square| board.land(square, moves.next()?))
+        std::iter::successors(Some(from), move |&square| graph.land(square, moves.next()?))
     }
 
     /// Whether the moves lead from one square to the other without leaving the board.
-    pub fn joins(&self, board: Board, from: Square, to: Square) -> bool {
-        (0..).zip(self.squares(board, from)).last() == Some((self.length(), to))
+    pub fn joins(&self, graph: &Graph, from: Square, to: Square) -> bool {
+        (0..).zip(self.squares(graph, from)).last() == Some((self.length(), to))
     }
 }
 
 /// All the shortest routes between two squares.
 pub(crate) struct ShortestRoutes {
-    board: Board,
+    graph: Graph,
     from: Square,
     length: u32,
     /// Two bits a square: 0 if not reached, or else 1 more than its distance from the goal modulo 3.
@@ -72,26 +72,26 @@ pub(crate) struct ShortestRoutes {
 
 impl ShortestRoutes {
     /// Searches from `to`; `None` if no route joins the squares.
-    pub fn find(board: Board, from: Square, to: Square, stop: &Stop) -> Result<Option<Self>> {
-        let mut marks = vec![0; board.square_count().div_ceil(4)];
+    pub fn find(graph: &Graph, from: Square, to: Square, stop: &Stop) -> Result<Option<Self>> {
+        let mut marks = vec![0; graph.index_count().div_ceil(4)];
         let mut record = |square, distance| {
-            let index = board.index(square);
+            let index = graph.index(square);
             marks[index / 4] |= mark(distance) << (index % 4 * 2);
         };
         record(to, 0);
-        let mut search = LevelSearch::new(board, to, stop);
+        let mut search = LevelSearch::new(graph, to, stop);
         while !search.has_reached(from) {
             if !search.advance_visiting(&mut record)? {
                 return Ok(None);
             }
         }
-        Ok(Some(ShortestRoutes { board, from, length: search.distance(), marks }))
+        Ok(Some(ShortestRoutes { graph: graph.clone(), from, length: search.distance(), marks }))
     }
 
     /// The moves from `square` that leave `remaining` moves to the goal, one fewer than it needs.
     fn onward(&self, square: Square, remaining: u32) -> impl Iterator<Item = (Move, Square)> {
-        self.board.neighbours(square).filter(move |&(_, next)| {
-            let index = self.board.index(next);
+        self.graph.neighbours(square).filter(move |&(_, next)| {
+            let index = self.graph.index(next);
             self.marks[index / 4] >> (index % 4 * 2) & 3 == mark(remaining)
         })
     }

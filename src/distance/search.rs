@@ -2,7 +2,7 @@
 
 use super::queue::Queue;
 use super::tiles::{self, TileSearch};
-use crate::board::{Board, Square};
+use crate::board::{Board, Graph, Square};
 use crate::error::Result;
 use crate::stop::Stop;
 
@@ -22,11 +22,10 @@ pub(super) struct LevelSearch<'a> {
 }
 
 impl<'a> LevelSearch<'a> {
-    pub fn new(board: Board, from: Square, stop: &'a Stop) -> LevelSearch<'a> {
-        let engine = if TileSearch::suits(board) {
-            Engine::Tiles(TileSearch::new(board, from))
-        } else {
-            Engine::Queue(Queue::new(board, from))
+    pub fn new(graph: &Graph, from: Square, stop: &'a Stop) -> LevelSearch<'a> {
+        let engine = match tiled_board(graph) {
+            Some(board) => Engine::Tiles(TileSearch::new(board, from)),
+            None => Engine::Queue(Queue::new(graph, from)),
         };
         LevelSearch { engine, distance: 0, stop }
     }
@@ -68,6 +67,11 @@ impl<'a> LevelSearch<'a> {
     }
 }
 
+/// The board, if tiles of bits can search it.
+pub(super) fn tiled_board(graph: &Graph) -> Option<Board> {
+    graph.knight_board().filter(|&board| TileSearch::suits(board))
+}
+
 /// The fewest knight moves from one square to another, by breadth-first search; `None` if no route
 /// joins them.
 ///
@@ -84,12 +88,12 @@ impl<'a> LevelSearch<'a> {
 /// # Errors
 /// If a square is off the board.
 pub fn knight_distance(board: Board, from: Square, to: Square) -> Result<Option<u32>> {
-    between(board, board.require(from)?, board.require(to)?, &Stop::default())
+    between(&board.into(), board.require(from)?, board.require(to)?, &Stop::default())
 }
 
-/// [`knight_distance`] for squares known to be on the board.
-pub(super) fn between(board: Board, from: Square, to: Square, stop: &Stop) -> Result<Option<u32>> {
-    let mut search = LevelSearch::new(board, from, stop);
+/// [`knight_distance`] for any graph, and squares that it is known to have.
+pub(super) fn between(graph: &Graph, from: Square, to: Square, stop: &Stop) -> Result<Option<u32>> {
+    let mut search = LevelSearch::new(graph, from, stop);
     while !search.has_reached(to) {
         if !search.advance()? {
             return Ok(None);
@@ -98,17 +102,21 @@ pub(super) fn between(board: Board, from: Square, to: Square, stop: &Stop) -> Re
     Ok(Some(search.distance()))
 }
 
-/// The most bytes that a search of a rectangle takes.
-pub(crate) fn memory(board: Board) -> u64 {
-    TileSearch::memory(board).min(tiles::MOST_BYTES)
+/// About the most bytes that a search takes.
+pub(crate) fn memory(graph: &Graph) -> u64 {
+    match graph.knight_board().filter(|board| board.is_rectangle()) {
+        Some(board) => TileSearch::memory(board).min(tiles::MOST_BYTES),
+        // A level of a file's graph may hold most of its vertices.
+        None => graph.index_count() as u64 * if graph.piece().is_some() { 1 } else { 24 },
+    }
 }
 
-/// The distance of every square from one, in the order of [`Board::squares`].
-pub(crate) fn map(board: Board, from: Square, stop: &Stop) -> Result<Vec<Option<u32>>> {
-    let mut distances = vec![None; board.square_count()];
-    let mut record = |square, distance| distances[board.index(square)] = Some(distance);
+/// The distance of every square from one, by [`Graph::index`].
+pub(crate) fn map(graph: &Graph, from: Square, stop: &Stop) -> Result<Vec<Option<u32>>> {
+    let mut distances = vec![None; graph.index_count()];
+    let mut record = |square, distance| distances[graph.index(square)] = Some(distance);
     record(from, 0);
-    let mut search = LevelSearch::new(board, from, stop);
+    let mut search = LevelSearch::new(graph, from, stop);
     while search.advance_visiting(&mut record)? {}
     Ok(distances)
 }

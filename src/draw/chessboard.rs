@@ -1,6 +1,6 @@
 //! The drawing of an empty board, and where its squares and moves fall in it.
 
-use crate::board::{Board, Square};
+use crate::board::{Board, Graph, Square};
 use crate::chart::{Colour, Dash, Diagram, Point, Stroke};
 
 /// The empty cells between the layers of a box, across and down; the latter hold a layer's name.
@@ -9,27 +9,52 @@ const LAYER_GAP: Point = (1.0, 2.0);
 /// In a longer row of layers, only the first is named.
 const MOST_NAMED: u32 = 12;
 
+const HOLE: Colour = Colour::DARK_GREY;
+
+/// More holes than this are drawn as one block of cells.
+const MOST_SINGLE_HOLES: usize = 10_000;
+
 const SEAM: Stroke = Stroke::new(Colour::PURPLE, 1.5).dash(Dash::Dashed);
 
 /// A board on the page. The square `x,y` of a single layer is the point `(x, y)`; the layers of a
 /// box stand side by side, in rows like words.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Chessboard {
+    graph: Graph,
+    /// The graph's frame.
     board: Board,
     layers_in_a_row: u32,
 }
 
 impl Chessboard {
-    pub fn new(board: Board) -> Chessboard {
+    pub fn new(graph: impl Into<Graph>) -> Chessboard {
+        let graph = graph.into();
+        let board = graph.frame();
         // Rows enough to make the drawing about twice as wide as it is high.
         let slimness = f64::from(board.height()) / f64::from(board.width());
         let most = (2.0 * slimness * f64::from(board.depth())).sqrt().ceil().max(4.0) as u32;
         let rows = board.depth().div_ceil(most);
-        Chessboard { board, layers_in_a_row: board.depth().div_ceil(rows) }
+        Chessboard { graph, board, layers_in_a_row: board.depth().div_ceil(rows) }
     }
 
-    /// The empty board, with its axes or its layers' names, and its joined edges marked.
-    pub fn diagram(self) -> Diagram {
+    /// The empty board, with its axes or its layers' names, and its holes and joined edges marked.
+    pub fn diagram(&self) -> Diagram {
+        if self.hole_count() > MOST_SINGLE_HOLES {
+            return self.coloured(|_| Colour::WHITE);
+        }
+        let mut diagram = self.frame();
+        let squares = self.board.squares().take_while(|_| self.hole_count() > 0);
+        for hole in squares.filter(|&square| !self.graph.contains(square)) {
+            diagram.cell(self.position(hole), HOLE);
+        }
+        diagram
+    }
+
+    fn hole_count(&self) -> usize {
+        self.graph.index_count() - self.graph.square_count()
+    }
+
+    fn frame(&self) -> Diagram {
         let (columns, rows) = (self.board.width() as usize, self.board.height() as usize);
         let mut diagram = Diagram::default();
         for z in 1..=self.board.depth() {
@@ -52,6 +77,9 @@ impl Chessboard {
             diagram.line(vec![(0.5, 0.5), (0.5, top)], SEAM);
             diagram.line(vec![(right, 0.5), (right, top)], SEAM).legend(SEAM, "joined edges");
         }
+        if self.hole_count() > 0 {
+            diagram.legend(HOLE, "hole");
+        }
         if self.board.depth() == 1 {
             diagram.axes();
         }
@@ -59,9 +87,10 @@ impl Chessboard {
     }
 
     /// The board with each square in its `colour`.
-    pub fn coloured(self, colour: impl Fn(Square) -> Colour) -> Diagram {
+    pub fn coloured(&self, colour: impl Fn(Square) -> Colour) -> Diagram {
         let (columns, rows) = (self.board.width() as usize, self.board.height() as usize);
-        let (mut diagram, mut colours) = (self.diagram(), self.board.squares().map(colour));
+        let colour = |square| if self.graph.contains(square) { colour(square) } else { HOLE };
+        let (mut diagram, mut colours) = (self.frame(), self.board.squares().map(colour));
         for z in 1..=self.board.depth() {
             let layer = colours.by_ref().take(columns * rows).collect();
             diagram.cells(self.position(Square { z, ..Square::CORNER }), columns, layer);
@@ -70,7 +99,7 @@ impl Chessboard {
     }
 
     /// The centre of a square.
-    pub fn position(self, square: Square) -> Point {
+    pub fn position(&self, square: Square) -> Point {
         let layer = square.z - 1;
         let (across, down) = (layer % self.layers_in_a_row, layer / self.layers_in_a_row);
         (
@@ -80,12 +109,14 @@ impl Chessboard {
     }
 
     /// The lines that show a move: one, or two if it leaves by a joined edge and comes back by the other.
-    pub fn lines(self, from: Square, to: Square) -> Vec<[Point; 2]> {
+    pub fn lines(&self, from: Square, to: Square) -> Vec<[Point; 2]> {
         let (start, end) = (self.position(from), self.position(to));
-        let direct = from.x.abs_diff(to.x) * from.y.abs_diff(to.y) == 2 || self.board.depth() > 1;
-        match self.board.neighbours(from).find(|&(_, square)| !direct && square == to) {
+        let [dx, dy] =
+            [(from.x, to.x), (from.y, to.y)].map(|(from, to)| to.wrapping_sub(from).cast_signed());
+        let direct = self.graph.steps().contains(&[dx, dy, 0]) || self.board.depth() > 1;
+        match self.graph.neighbours(from).find(|&(_, square)| !direct && square == to) {
             Some((by, _)) => {
-                let [dx, dy, _] = by.step().map(f64::from);
+                let [dx, dy, _] = self.graph.steps()[by.index()].map(f64::from);
                 vec![[start, self.exit(start, (dx, dy))], [self.exit(end, (-dx, -dy)), end]]
             }
             None => vec![[start, end]],
@@ -93,9 +124,9 @@ impl Chessboard {
     }
 
     /// Where a `step` from a point meets the frame.
-    fn exit(self, (x, y): Point, (dx, dy): Point) -> Point {
+    fn exit(&self, (x, y): Point, (dx, dy): Point) -> Point {
         let share = |at: f64, step: f64, side: u32| {
-            (if step > 0.0 { f64::from(side) + 0.5 - at } else { 0.5 - at }) / step
+            ((if step > 0.0 { f64::from(side) + 0.5 - at } else { 0.5 - at }) / step).abs()
         };
         let share = share(x, dx, self.board.width()).min(share(y, dy, self.board.height()));
         (x + share * dx, y + share * dy)

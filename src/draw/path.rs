@@ -1,11 +1,11 @@
 //! Diagrams of a path on its board, and of the board's degrees.
 
 use super::Chessboard;
-use crate::board::{Board, Goal, Square};
+use crate::board::{Goal, Graph, Square};
 use crate::chart::{Colour, Dash, Diagram, Marker, MarkerShape, Point, Stroke};
 use crate::error::{Error, Result};
 use crate::text;
-use crate::tour::{self, KnightPath};
+use crate::tour::{self, SquarePath};
 
 /// The most squares in a picture.
 const MAX_SQUARES: usize = 4_000_000;
@@ -22,10 +22,12 @@ const END: Marker = Marker::new(MarkerShape::Square, Colour::VERMILION, 3.5);
 const STRANDED: Marker = Marker::new(MarkerShape::Cross, Colour::VERMILION, 2.5);
 const CLOSING: Stroke = Stroke::new(Colour::GREY, 1.0).dash(Dash::Dashed);
 
-/// Refuses a board that is too large to draw.
-pub(crate) fn require_drawable(board: Board) -> Result<Board> {
+/// Refuses a file's graph, and a board that is too large to draw.
+pub(crate) fn require_drawable(graph: &Graph) -> Result<()> {
+    graph.require_geometry("a picture")?;
+    let board = graph.frame();
     if board.square_count() <= MAX_SQUARES && board.depth() <= MAX_LAYERS {
-        return Ok(board);
+        return Ok(());
     }
     let [squares, layers] = [MAX_SQUARES, MAX_LAYERS as usize].map(text::grouped);
     Err(Error::new(format!("a picture has at most {squares} squares and {layers} layers"))
@@ -34,12 +36,12 @@ pub(crate) fn require_drawable(board: Board) -> Result<Board> {
 
 /// A path, coloured by progress, with its ends and the squares that it leaves out. `numbered` says
 /// whether each square shows its number, where there is room.
-pub(crate) fn path_diagram(path: &KnightPath, numbered: Option<bool>) -> Diagram {
-    let squares = path.board().square_count();
-    let chessboard = Chessboard::new(path.board());
-    let mut drawing = PathDiagram { path, chessboard, diagram: chessboard.diagram() };
+pub(crate) fn path_diagram(path: &SquarePath, numbered: Option<bool>) -> Diagram {
+    let squares = path.graph().index_count();
+    let chessboard = Chessboard::new(path.graph());
+    let mut drawing = PathDiagram { path, diagram: chessboard.diagram(), chessboard };
     // Moves between layers that stand side by side would hide everything.
-    let shows_moves = squares <= MOST_WITH_MOVES && path.board().depth() == 1;
+    let shows_moves = squares <= MOST_WITH_MOVES && path.frame().depth() == 1;
     let numbered = numbered.unwrap_or(squares <= MOST_NUMBERED || !shows_moves);
     let numbered = numbered && squares <= MOST_WITH_MOVES;
     if shows_moves {
@@ -56,7 +58,7 @@ pub(crate) fn path_diagram(path: &KnightPath, numbered: Option<bool>) -> Diagram
 }
 
 struct PathDiagram<'a> {
-    path: &'a KnightPath,
+    path: &'a SquarePath,
     chessboard: Chessboard,
     diagram: Diagram,
 }
@@ -86,7 +88,7 @@ impl PathDiagram<'_> {
 
     /// Colours each square by its step.
     fn colour_squares(&mut self, numbered: bool) {
-        let (board, numbers) = (self.path.board(), self.path.numbering());
+        let (board, numbers) = (self.path.frame(), self.path.numbering());
         let step = |square| Some(numbers[board.index(square)]).filter(|&step| step > 0);
         let shade = |square| step(square).map_or(Colour::WHITE, |step| self.shade(step.into()));
         self.diagram = self.chessboard.coloured(shade);
@@ -124,9 +126,10 @@ impl PathDiagram<'_> {
     }
 
     fn mark_stranded(&mut self) {
-        let board = self.path.board();
+        let board = self.path.frame();
         let squares = board.squares().zip(self.path.numbering());
-        let stranded: Vec<_> = squares.filter(|&(_, step)| step == 0).collect();
+        let stranded: Vec<_> =
+            squares.filter(|&(at, step)| step == 0 && self.path.graph().contains(at)).collect();
         let label = format!("{} stranded", text::grouped(stranded.len()));
         let mark = match stranded.len() {
             0 => return,
@@ -145,13 +148,13 @@ impl PathDiagram<'_> {
 }
 
 /// Each square, coloured by its degree.
-pub(crate) fn degree_diagram(board: Board) -> Diagram {
-    let chessboard = Chessboard::new(board);
-    let most = board.moves().count() as f64;
-    let shade = |square| Colour::ramp(f64::from(board.degree(square)) / most);
+pub(crate) fn degree_diagram(graph: &Graph) -> Diagram {
+    let chessboard = Chessboard::new(graph);
+    let most = graph.move_count() as f64;
+    let shade = |square| Colour::ramp(f64::from(graph.degree(square)) / most);
     let mut diagram = chessboard.coloured(shade);
-    for square in board.squares().take_while(|_| board.square_count() <= MOST_WITH_MOVES) {
-        let degree = board.degree(square).to_string();
+    for square in graph.squares().take_while(|_| graph.index_count() <= MOST_WITH_MOVES) {
+        let degree = graph.degree(square).to_string();
         diagram.text(chessboard.position(square), degree, shade(square).text_colour());
     }
     diagram.colour_bar("Degree", 0.0, most);

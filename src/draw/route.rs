@@ -1,7 +1,7 @@
 //! A diagram of a shortest route.
 
 use super::Chessboard;
-use crate::board::{Board, Square};
+use crate::board::{Graph, Square};
 use crate::chart::{Colour, Diagram, Marker, MarkerShape, Stroke};
 use crate::distance::Route;
 use crate::error::{Error, Result};
@@ -14,15 +14,19 @@ const STOP: Marker = Marker::new(MarkerShape::Circle, Colour::BLUE, 2.0);
 const START: Marker = Marker::new(MarkerShape::Circle, Colour::GREEN, 3.5);
 const END: Marker = Marker::new(MarkerShape::Square, Colour::VERMILION, 3.5);
 
-pub(crate) fn route_diagram(board: Board, route: &Route, ends: [Square; 2]) -> Result<Diagram> {
+pub(crate) fn route_diagram(graph: &Graph, route: &Route, ends: [Square; 2]) -> Result<Diagram> {
+    graph.require_geometry("a picture")?;
+    if graph.whole_board().is_none() {
+        super::require_drawable(graph)?;
+    }
     if route.length() > MAX_MOVES {
         let [moves, limit] = [route.length(), MAX_MOVES].map(text::grouped);
         let cause = format!("a picture shows at most {limit} moves, and this route has {moves}");
         return Err(Error::new(cause).fix("leave out --figure"));
     }
-    let chessboard = Chessboard::new(board);
+    let chessboard = Chessboard::new(graph);
     let mut diagram = chessboard.diagram();
-    let squares: Vec<Square> = route.squares(board, ends[0]).collect();
+    let squares: Vec<Square> = route.squares(graph, ends[0]).collect();
     for line in squares.windows(2).flat_map(|pair| chessboard.lines(pair[0], pair[1])) {
         diagram.fixed_width_line(line.to_vec(), MOVE);
     }

@@ -27,7 +27,7 @@ impl ResultFolder {
         if fresh {
             self.clear(observer)?;
         }
-        self.keep_overlays(experiment, observer)
+        self.keep_copies(experiment, observer)
     }
 
     /// Writes what every run leaves, whether or not it has work to do.
@@ -39,13 +39,15 @@ impl ResultFolder {
         Launch::record(self, experiment)
     }
 
-    /// Copies the points of overlay files in, so that carrying on needs nothing outside the folder.
-    fn keep_overlays(&self, experiment: &Experiment, observer: &dyn Observer) -> Result<()> {
+    /// Copies in the files of boards and the points of overlays, so that carrying on needs nothing
+    /// outside the folder.
+    fn keep_copies(&self, experiment: &Experiment, observer: &dyn Observer) -> Result<()> {
         let is_there = |(name, points): &(String, String)| {
             checksum::holds(&self.path().join(name), &checksum::of_bytes(points)) == Ok(true)
         };
         let copies = || experiment.report.overlay_copies();
-        if copies().all(is_there) {
+        if copies().all(is_there) && experiment.board_copies.iter().all(|it| it.is_in(self.path()))
+        {
             return Ok(());
         }
         let update = self.update(observer)?;
@@ -54,6 +56,7 @@ impl ResultFolder {
             files::replace(&update.draft().join(name), points.as_bytes())?;
             manifest.derived.push(name.clone());
         }
+        experiment.board_copies.iter().try_for_each(|copy| copy.keep(&update, &mut manifest))?;
         update.commit(manifest)?.into_result()
     }
 
@@ -65,6 +68,7 @@ impl ResultFolder {
         let update = self.update(observer)?;
         let mut empty = Manifest::default();
         empty.experiment.clone_from(&update.old.experiment);
+        empty.boards.clone_from(&update.old.boards);
         empty.omits_files = update.old.omits_files;
         update.commit(empty)?.into_result()
     }

@@ -149,6 +149,8 @@ pub(super) fn store(
     if !folder.shows(experiment) {
         files::replace(&update.draft().join(RESOLVED_FILE), resolved.as_bytes())?;
     }
+    manifest.boards.clear();
+    experiment.board_copies.iter().try_for_each(|copy| copy.keep(update, manifest))?;
     // A run that carries on from the folder may have been begun from another file.
     let is_users = folder.is_home_of(&experiment.source)
         && folder

@@ -3,7 +3,9 @@
 use sha2::{Digest, Sha256};
 
 use super::Source;
+use super::board_files::{self, BoardCopy};
 use crate::error::{Error, Result};
+use crate::format::board::BoardFiles;
 use crate::format::keys::{Keys, Node};
 use crate::format::table::{Schema, Tables};
 use crate::kind::{Context, Findings, Kind, Machine, Plan};
@@ -23,6 +25,7 @@ pub(crate) struct Experiment {
     pub description: Option<String>,
     pub plan: Box<dyn Plan>,
     pub(super) report: Report,
+    pub(super) board_copies: Vec<BoardCopy>,
 }
 
 impl Experiment {
@@ -30,18 +33,21 @@ impl Experiment {
         overrides.iter().try_for_each(|assignment| source.keys.set(assignment))?;
         let keys = &source.keys;
         let kind = kind_of(keys)?;
-        keys.allow(&[&["kind", "title", "description", "seed"], kind.keys, report::KEYS].concat())?;
+        keys.allow(
+            &[&["kind", "title", "description", "seed", board_files::KEY], kind.keys, report::KEYS]
+                .concat(),
+        )?;
         let seed = keys.read("seed", |seed| seed.count("the seed", 0..=u64::MAX))?;
-        let context = Context { seed: seed.unwrap_or(DEFAULT_SEED), machine };
-        Ok(Experiment {
-            overrides: overrides.to_vec(),
-            kind,
-            title: keys.read("title", Node::text)?.unwrap_or_else(|| source.name.clone()),
-            description: keys.read("description", Node::text)?,
-            plan: (kind.plan)(keys, &context)?,
-            report: Report::parse(keys, &kind.outputs, source.base())?,
-            source,
-        })
+        let find = |path: &str| source.board_text(path);
+        let files = BoardFiles::new(&find);
+        let context = Context { seed: seed.unwrap_or(DEFAULT_SEED), machine, files: &files };
+        let title = keys.read("title", Node::text)?.unwrap_or_else(|| source.name.clone());
+        let description = keys.read("description", Node::text)?;
+        let plan = (kind.plan)(keys, &context)?;
+        let report = Report::parse(keys, &kind.outputs, source.base(), &files)?;
+        let used = files.into_files();
+        let (overrides, board_copies) = (overrides.to_vec(), source.list_board_files(used)?);
+        Ok(Experiment { source, overrides, kind, title, description, plan, report, board_copies })
     }
 
     /// An experiment whose results are to be read, and not computed.

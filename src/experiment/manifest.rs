@@ -34,7 +34,10 @@ pub(super) struct Manifest {
     /// The files of `knightlab compare`, which last until the tables change.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub comparison: Vec<String>,
-    /// Of the files in those two lists.
+    /// The copies of the files that boards were given as.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub boards: Vec<String>,
+    /// Of the files in those three lists.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     checksums: BTreeMap<String, String>,
     /// The experiment's keys that determined the tables.
@@ -59,6 +62,7 @@ impl Default for Manifest {
             drawn_from: None,
             derived: Vec::new(),
             comparison: Vec::new(),
+            boards: Vec::new(),
             checksums: BTreeMap::new(),
             work: None,
             tables: Vec::new(),
@@ -105,12 +109,12 @@ impl Manifest {
     }
 
     pub fn write(mut self, folder: &Path) -> Result<()> {
-        for names in [&mut self.derived, &mut self.comparison] {
+        for names in [&mut self.derived, &mut self.comparison, &mut self.boards] {
             names.sort();
             names.dedup();
         }
-        self.checksums
-            .retain(|name, _| self.derived.contains(name) || self.comparison.contains(name));
+        let lists = [&self.derived, &self.comparison, &self.boards];
+        self.checksums.retain(|name, _| lists.iter().any(|list| list.contains(name)));
         let source = toml::to_string_pretty(&self).expect("a manifest is plain data");
         files::replace(&folder.join(FILE), source.as_bytes())
     }
@@ -149,7 +153,8 @@ impl Manifest {
     pub fn files(&self) -> impl Iterator<Item = &str> {
         let tables = self.tables.iter().map(|table| table.file.as_str());
         let experiment = self.experiment.as_ref().map(|_| RESOLVED_FILE);
-        tables.chain(self.made_from_tables()).chain(experiment)
+        let boards = self.boards.iter().map(String::as_str);
+        tables.chain(self.made_from_tables()).chain(boards).chain(experiment)
     }
 
     pub fn lists(&self, name: &str) -> bool {

@@ -2,6 +2,7 @@
 //! and verify. All of it happens in a result folder.
 
 mod begin;
+mod board_files;
 mod check;
 mod checksum;
 mod comparison;

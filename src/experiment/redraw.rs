@@ -96,6 +96,8 @@ fn latest_source(
     }
     let mut current = Source::read(&file)?;
     overrides.iter().try_for_each(|assignment| current.keys.set(assignment))?;
+    // The tables are those of the folder's copies of any files of boards.
+    current.take_board_files(&stored)?;
     if load::work(&current) == load::work(&stored) {
         return Ok(Source { name: stored.name, ..current });
     }

@@ -28,6 +28,8 @@ pub(crate) struct Source {
     /// A built-in experiment has none.
     pub path: Option<PathBuf>,
     pub keys: Keys,
+    /// The folder with the copies of its boards' files, if that is not its own.
+    pub(super) home: Option<PathBuf>,
 }
 
 impl Source {
@@ -74,7 +76,7 @@ impl Source {
         } else {
             stem(path)
         };
-        Ok(Source { name, path: Some(path.into()), keys })
+        Ok(Source { name, path: Some(path.into()), keys, home: None })
     }
 
     pub fn built_in(name: &str) -> Result<Source> {
@@ -84,12 +86,21 @@ impl Source {
         let origin = format!("built-in {}", file.path().display());
         let keys =
             Keys::parse(&origin, &files::read_text_from(file.contents(), file.path(), MAX_BYTES)?)?;
-        Ok(Source { name: stem(file.path()), path: None, keys })
+        Ok(Source { name: stem(file.path()), path: None, keys, home: None })
     }
 
     /// The names of the built-in experiments, each with whether it is meant to run overnight.
     pub fn built_in_names() -> impl Iterator<Item = (String, bool)> {
         built_in_files().map(|file| (stem(file.path()), file.path().starts_with("overnight")))
+    }
+
+    /// A file that is built into the program beside this experiment, if that is built in too.
+    pub(super) fn built_in_file(&self, path: &str) -> Option<&'static [u8]> {
+        BUILT_IN.get_file(path).filter(|_| self.path.is_none()).map(include_dir::File::contents)
+    }
+
+    pub(super) fn home(&self) -> &Path {
+        self.home.as_deref().unwrap_or(self.base())
     }
 
     /// The folder that paths in the experiment are relative to.

@@ -1,5 +1,6 @@
-//! Reading and writing files: the keys of experiments, CSV tables, tours and graphs.
+//! Reading and writing files: the keys of experiments, CSV tables, tours, shapes and graphs.
 
+pub(crate) mod board;
 pub(crate) mod graph;
 pub(crate) mod keys;
 pub(crate) mod table;

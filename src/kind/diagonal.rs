@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 
 use super::{Context, Findings, Kind, Plan, keys};
-use crate::board::{Board, Square};
+use crate::board::{Graph, Piece, Square};
 use crate::chart::{Chart, Overlay, Y};
 use crate::distance::{self, Route, ShortestRoutes, diagonal};
 use crate::error::{Error, Result};
@@ -16,11 +16,12 @@ use crate::text;
 
 pub(super) const KIND: Kind = Kind {
     name: "diagonal",
-    summary: "the fewest knight moves from 1,1 to n,n: a formula against a search of each board",
+    summary: "the fewest moves from 1,1 to n,n: a formula against a search of each board",
     revision: 1,
-    keys: &["boards", "routes", "formula"],
+    keys: &["boards", "piece", "routes", "formula"],
     starter: r#"kind = "diagonal"
 boards = "4..200"                  # square boards only
+# piece = ["zebra", "1,4"]         # other pieces have no built-in formula
 routes = false                     # true also counts the shortest routes
 # formula = "2*floor((n+1)/3)"     # tests a formula of your own instead of the built-in one
 "#,
@@ -31,35 +32,46 @@ routes = false                     # true also counts the shortest routes
 table! {
     /// One board. It has `shortest_routes` only when routes are counted.
     struct DiagonalRow in "diagonal" {
+        piece: Option<Piece>,
         n: u64, formula: Option<u64>, bfs: Option<u64>, lower_bound: u64, route_moves: Option<u64>,
-        agrees: bool, shortest_routes: Option<BigUint>,
+        agrees: Option<bool>, shortest_routes: Option<BigUint>,
     }
 }
 
+/// A number of moves, or `None` for no route.
+type Moves = Option<u64>;
+
 struct Diagonal {
-    /// Each board, with the moves that the formula gives for it.
-    predictions: Vec<(Board, Option<u64>)>,
+    /// Each board, with what the formula gives for it, if its piece has a formula.
+    predictions: Vec<(Graph, Option<Moves>)>,
     count_routes: bool,
+    names_a_piece: bool,
 }
 
-fn plan(keys: &Keys, _: &Context) -> Result<Box<dyn Plan>> {
-    let boards = keys::boards(keys, |board| {
-        if board.require_rectangle("the diagonal")?.width() == board.height() {
+fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
+    let graphs = keys::graphs(keys, context.files, |graph| {
+        let board =
+            graph.whole_board().map(|board| board.require_rectangle("the diagonal")).transpose()?;
+        if board.is_some_and(|board| board.width() == board.height()) {
             return Ok(());
         }
-        Err(Error::new(format!("the diagonal needs a square board, and {board} is not one"))
-            .fix("use kind = \"distances\" for other rectangles"))
+        Err(Error::new(format!("the diagonal needs a square board, and {graph} is not one"))
+            .fix("use kind = \"distances\" for any other board"))
     })?;
     let own =
         keys.read("formula", |node| Ok((node, node.locate(Expr::parse(&node.text()?, &["n"]))?)))?;
-    let predict = |board: Board| match &own {
-        Some((node, formula)) => node.locate(evaluate(formula, board.width())).map(Some),
-        None => Ok(diagonal::formula(board.width().into())),
+    let predict = |graph: Graph| {
+        let n = graph.frame().width();
+        let prediction = match &own {
+            Some((node, formula)) => Some(Some(node.locate(evaluate(formula, n))?)),
+            None => graph.knight_board().map(|_| diagonal::formula(n.into())),
+        };
+        Ok((graph, prediction))
     };
-    let predictions = boards.into_iter().map(|board| Ok((board, predict(board)?)));
     Ok(Box::new(Diagonal {
-        predictions: predictions.collect::<Result<_>>()?,
+        predictions: graphs.into_iter().map(predict).collect::<Result<_>>()?,
         count_routes: keys.read("routes", Node::boolean)?.unwrap_or(false),
+        names_a_piece: keys.get("piece").is_some(),
     }))
 }
 
@@ -74,34 +86,58 @@ fn evaluate(formula: &Expr, n: u32) -> Result<u64> {
     })
 }
 
-fn search(board: Board) -> Unit<'static, Option<u32>> {
-    let seconds = 1e-5 + 6e-10 * board.square_count() as f64;
-    Unit::new(format!("search {board}"), seconds, move |work| {
-        distance::corner_to_corner(board, work.stop)
+fn search(graph: &Graph) -> Unit<'_, Option<u32>> {
+    let per_square = graph.knight_board().map_or(5e-9 * graph.move_count() as f64, |_| 6e-10);
+    let seconds = 1e-5 + per_square * graph.square_count() as f64;
+    Unit::new(format!("search {}", graph.key()), seconds, move |work| {
+        distance::corner_to_corner(graph, work.stop)
     })
-    .about(board)
-    .memory(distance::memory(board))
+    .about(graph)
+    .memory(distance::memory(graph))
 }
 
-fn count(board: Board) -> Unit<'static, BigUint> {
-    let seconds = 1e-5 + board.square_count() as f64 * (3e-8 + 1e-11 * f64::from(board.width()));
-    Unit::new(format!("routes {board}"), seconds, move |work| {
-        let routes = ShortestRoutes::find(board, Square::CORNER, board.far_corner(), work.stop)?;
+fn count(graph: &Graph) -> Unit<'_, BigUint> {
+    let seconds =
+        1e-5 + graph.square_count() as f64 * (3e-8 + 1e-11 * f64::from(graph.frame().width()));
+    Unit::new(format!("routes {}", graph.key()), seconds, move |work| {
+        let routes = ShortestRoutes::find(graph, Square::CORNER, graph.far_corner(), work.stop)?;
         routes.map_or(Ok(BigUint::ZERO), |routes| routes.count(work.stop))
     })
-    .about(board)
-    .memory(3 * distance::memory(board))
+    .about(graph)
+    .memory(3 * distance::memory(graph))
 }
 
-/// The length of the constructed route, if it leads across the board when it is replayed.
-fn replay(board: Board) -> Option<u64> {
-    let route = Route::of_legs(&diagonal::legs(board.width().into())?);
-    route.joins(board, Square::CORNER, board.far_corner()).then(|| route.length())
+/// For the knight, the length of the constructed route, if it leads across the board when it is
+/// replayed. No other piece has a construction.
+fn replay(graph: &Graph) -> Option<Moves> {
+    let route =
+        diagonal::legs(graph.knight_board()?.width().into()).map(|legs| Route::of_legs(&legs));
+    Some(
+        route
+            .filter(|it| it.joins(graph, Square::CORNER, graph.far_corner()))
+            .map(|it| it.length()),
+    )
+}
+
+/// What each method gives on a board where they differ.
+fn disagreement(graph: &Graph, formula: Moves, bfs: Moves) -> String {
+    let show = |moves: Moves| moves.map_or("no route".into(), |moves| text::counted(moves, "move"));
+    let (n, formula, bfs) = (graph.frame().width(), show(formula), show(bfs));
+    match (replay(graph).map(show), graph.piece()) {
+        (None, Some(piece)) => {
+            format!("{piece}, n = {n}: the formula gives {formula} and the search {bfs}")
+        }
+        (route, _) => format!(
+            "n = {n}: the formula gives {formula}, the search {bfs} and the construction {}",
+            route.unwrap_or_default()
+        ),
+    }
 }
 
 impl Plan for Diagonal {
     fn describe(&self) -> String {
-        let boards = text::counted(self.predictions.len() as u64, "board");
+        let boards =
+            keys::describe(&Vec::from_iter(self.predictions.iter().map(|it| it.0.clone())));
         if self.count_routes {
             format!("{boards}, with their shortest routes counted")
         } else {
@@ -110,27 +146,35 @@ impl Plan for Diagonal {
     }
 
     fn units(&self) -> Units<'_> {
-        Box::new(self.predictions.iter().flat_map(|&(board, _)| {
-            let routes = self.count_routes.then(|| count(board).into_any());
-            std::iter::once(search(board).into_any()).chain(routes)
+        Box::new(self.predictions.iter().flat_map(|(graph, _)| {
+            let routes = self.count_routes.then(|| count(graph).into_any());
+            std::iter::once(search(graph).into_any()).chain(routes)
         }))
     }
 
     fn tabulate(&self, results: &Results, tables: &mut Tables) -> Result<Findings> {
-        tables.omit(if self.count_routes { &[] } else { &["shortest_routes"] });
+        let unused = [(self.count_routes, "shortest_routes"), (self.names_a_piece, "piece")];
+        tables.omit(&Vec::from_iter(unused.iter().filter(|(is_used, _)| !is_used).map(|it| it.1)));
         tables.begin::<DiagonalRow>()?;
-        let (mut findings, mut agreeing) = (Findings::default(), 0u64);
-        for &(board, formula) in &self.predictions {
-            let Some(bfs) = results.get(&search(board))? else { continue };
-            let shortest_routes = results.get(&count(board))?.filter(|_| self.count_routes);
+        let (mut findings, mut agreeing, mut crossed) = (Findings::default(), 0u64, 0u64);
+        for (graph, prediction) in &self.predictions {
+            let Some(bfs) = results.get(&search(graph))? else { continue };
+            let shortest_routes = results.get(&count(graph))?.filter(|_| self.count_routes);
             if self.count_routes && shortest_routes.is_none() {
                 continue;
             }
-            let (n, bfs, route_moves) =
-                (u64::from(board.width()), bfs.map(u64::from), replay(board));
-            let agrees = formula == bfs && route_moves == bfs;
-            let lower_bound = diagonal::lower_bound(n);
+            let (n, bfs, route) =
+                (u64::from(graph.frame().width()), bfs.map(u64::from), replay(graph));
+            let agrees =
+                prediction.map(|formula| formula == bfs && route.is_none_or(|route| route == bfs));
+            let (piece, formula, route_moves) =
+                (graph.piece().cloned(), prediction.flatten(), route.flatten());
+            let lower_bound = match piece.as_ref().filter(|piece| !piece.is_knight()) {
+                Some(piece) => diagonal::gain_bound_of(piece, n),
+                None => diagonal::lower_bound(n),
+            };
             tables.write(&DiagonalRow {
+                piece,
                 n,
                 formula,
                 bfs,
@@ -139,29 +183,60 @@ impl Plan for Diagonal {
                 agrees,
                 shortest_routes,
             })?;
-            agreeing += u64::from(agrees);
-            if !agrees {
-                let [formula, bfs, route] = [formula, bfs, route_moves].map(|moves| {
-                    moves.map_or("no route".into(), |moves| text::counted(moves, "move"))
-                });
-                findings.failures.push(format!(
-                    "n = {n}: the formula gives {formula}, the search {bfs} and the construction {route}"
-                ));
-            }
+            agreeing += u64::from(agrees == Some(true));
+            crossed += u64::from(bfs.is_some());
+            findings
+                .failures
+                .extend((agrees == Some(false)).then(|| disagreement(graph, formula, bfs)));
         }
-        findings.digest.push(format!(
-            "The formula, the search and the replayed route agree on {} of {}.",
-            text::grouped(agreeing),
-            text::counted(self.predictions.len() as u64, "board")
-        ));
+        findings.digest = self.digest(agreeing, crossed);
         Ok(findings)
     }
 }
+
+impl Diagonal {
+    fn digest(&self, agreeing: u64, crossed: u64) -> Vec<String> {
+        let (all, agreeing) = (self.predictions.len() as u64, text::grouped(agreeing));
+        let predicted = self.predictions.iter().filter(|(_, it)| it.is_some()).count() as u64;
+        let boards = text::counted(predicted, "board");
+        if self.predictions.iter().all(|(graph, _)| graph.knight_board().is_some()) {
+            return vec![format!(
+                "The formula, the search and the replayed route agree on {agreeing} of {boards}."
+            )];
+        }
+        let [crossed, all] = [crossed, all].map(text::grouped);
+        let checked = format!("The formula and the search agree on {agreeing} of {boards}.");
+        let found = format!("A route joins the corners in {crossed} of {all} cases.");
+        [found].into_iter().chain((predicted > 0).then_some(checked)).collect()
+    }
+}
+
+/// The figures for pieces of which the knight's bound says nothing.
+fn figures_of_pieces(has_routes: bool) -> Vec<Figure> {
+    let by_side = |y: &str, label: &str| {
+        Chart::line("diagonal", "n").y(y).series("piece").labels("Board side n", label)
+    };
+    let caption = "The fewest moves between opposite corners, where a route joins them.";
+    let mut figures =
+        vec![Figure::chart("moves", caption, by_side("bfs", "Moves from 1,1 to n,n"))];
+    if has_routes {
+        let routes = by_side("log10(shortest_routes)", "Shortest routes (log10)")
+            .filter("shortest_routes > 0 and n <= 1000");
+        figures.push(Figure::chart("routes", ROUTES_CAPTION, routes));
+    }
+    figures
+}
+
+const ROUTES_CAPTION: &str =
+    "The number of shortest routes between opposite corners, for n up to 1,000.";
 
 fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     /// Few enough boards for each to have its own marker.
     const CLOSE_UP: usize = 30;
     let (mut reader, fields) = folder.open::<DiagonalRow>()?;
+    if fields.piece.is_present() && folder.distinct("diagonal", ["piece"])? != [["knight"]] {
+        return Ok(figures_of_pieces(fields.shortest_routes.is_present()));
+    }
     let mut sides = Vec::new();
     while let Some(row) = reader.next_row()? {
         sides.push(fields.n.read(row)?);
@@ -194,8 +269,7 @@ fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
             .y("log10(shortest_routes)")
             .filter("shortest_routes > 0 and n <= 1000")
             .labels("Board side n", "Shortest routes (log10)");
-        let caption = "The number of shortest routes between opposite corners, for n up to 1,000.";
-        figures.push(Figure::chart("routes", caption, routes));
+        figures.push(Figure::chart("routes", ROUTES_CAPTION, routes));
     }
     Ok(figures)
 }

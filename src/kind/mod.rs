@@ -11,8 +11,9 @@ mod orders;
 mod tours;
 pub(crate) mod walks;
 
-use crate::board::Board;
+use crate::board::Graph;
 use crate::error::Result;
+use crate::format::board::BoardFiles;
 use crate::format::keys::Keys;
 use crate::format::table::Tables;
 use crate::report::Outputs;
@@ -44,7 +45,7 @@ pub(crate) struct Kind {
     /// The commented file that `knightlab new` prints.
     pub starter: &'static str,
     /// Checks the keys. It takes well under a second, whatever they ask for, and writes nothing.
-    pub plan: fn(&Keys, &Context) -> Result<Box<dyn Plan>>,
+    pub plan: fn(&Keys, &Context<'_>) -> Result<Box<dyn Plan>>,
     /// Its tables, its default figures, and the figure types that it adds.
     pub outputs: Outputs,
 }
@@ -85,9 +86,10 @@ pub(crate) struct Findings {
 }
 
 /// What planning may need beside the keys.
-pub(crate) struct Context {
+pub(crate) struct Context<'a> {
     pub seed: u64,
     pub machine: Machine,
+    pub files: &'a BoardFiles<'a>,
 }
 
 /// What an experiment is computed with. It changes the time that this takes, and no result.
@@ -103,7 +105,33 @@ impl Machine {
         Machine { resources: Resources { threads: 1, memory: u64::MAX }, kernel: Kernel::Portable };
 }
 
-/// The columns to [omit](Tables::omit): those of the third dimension, if no board is a box.
-pub(crate) fn unused_columns(mut boards: impl Iterator<Item = Board>) -> &'static [&'static str] {
-    if boards.any(|board| board.depth() > 1) { &[] } else { &["depth", "z", "failure_z"] }
+/// The columns to [omit](Tables::omit): those of the third dimension unless a board is a box, those
+/// of vertices unless there is a file's graph, and `piece` unless the experiment `names_a_piece`.
+fn unused_columns(graphs: &[Graph], names_a_piece: bool) -> Vec<&'static str> {
+    let sorts: [(bool, &[&str]); 3] = [
+        (
+            graphs.iter().any(|graph| graph.frame().depth() > 1),
+            &["depth", "z", "failure_z", "end_z"],
+        ),
+        (
+            graphs.iter().any(|graph| graph.piece().is_none()),
+            &["vertex", "failure_vertex", "end_vertex"],
+        ),
+        (names_a_piece, &["piece"]),
+    ];
+    sorts
+        .into_iter()
+        .filter(|(is_used, _)| !is_used)
+        .flat_map(|(_, names)| names)
+        .copied()
+        .collect()
+}
+
+/// Like [`unused_columns`], for a kind whose tables have `squares` only where `width` and `height`
+/// do not tell the boards apart.
+fn unused_columns_beside_sides(graphs: &[Graph], keys: &Keys) -> Vec<&'static str> {
+    let mut unused = unused_columns(graphs, keys.get("piece").is_some());
+    let is_rectangle = |graph: &Graph| graph.own_name().is_none() && graph.frame().is_rectangle();
+    unused.extend(graphs.iter().all(is_rectangle).then_some("squares"));
+    unused
 }

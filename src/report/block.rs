@@ -9,6 +9,7 @@ use super::print::{self, Print};
 use super::{Outputs, TableFolder};
 use crate::chart::Chart;
 use crate::error::{Error, Result};
+use crate::format::board::BoardFiles;
 use crate::format::keys::{Node, Place};
 use crate::text;
 
@@ -33,7 +34,12 @@ enum BlockContent {
 }
 
 impl FigureBlock {
-    pub fn parse(node: &Node, outputs: &Outputs, base: &Path, stems: &mut Stems) -> Result<Self> {
+    pub fn parse(
+        node: &Node,
+        outputs: &Outputs,
+        (base, files): (&Path, &BoardFiles<'_>),
+        stems: &mut Stems,
+    ) -> Result<Self> {
         let keys = node.any_table()?;
         let allow = |own: &[&[&str]]| keys.allow(&[KEYS, print::KEYS, &own.concat()].concat());
         let mut types: Vec<_> = chart_keys::TYPES.iter().map(|&(name, _)| (name, None)).collect();
@@ -42,7 +48,7 @@ impl FigureBlock {
         let mut adjustments = Adjustments::default();
         let subject = if let Some(own) = own_type {
             allow(&[own.keys])?;
-            BlockContent::Drawing((own.parse)(keys)?)
+            BlockContent::Drawing((own.parse)(keys, files)?)
         } else {
             allow(&[chart_keys::DATA, chart_keys::ADJUSTMENTS])?;
             adjustments = Adjustments::parse(keys, outputs, base)?;

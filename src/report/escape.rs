@@ -1,20 +1,13 @@
 //! Keeping a user's text as text in each markup language.
 
+use crate::text::replace;
+pub(super) use crate::text::xml as html;
+
 /// Greek letters and signs that pdfLaTeX does not take as they are, with their names in formulas.
 const SYMBOLS: &str = "αalpha βbeta γgamma δdelta εvarepsilon ζzeta ηeta θtheta ιiota κkappa \
     λlambda μmu νnu ξxi πpi ρrho σsigma τtau υupsilon φvarphi χchi ψpsi ωomega ΓGamma ΔDelta ΘTheta \
     ΛLambda ΞXi ΠPi ΣSigma ΦPhi ΨPsi ΩOmega ≤leq ≥geq ≠neq ≈approx ∞infty ∈in √surd ⌊lfloor ⌋rfloor \
     ⌈lceil ⌉rceil ×times ±pm";
-
-/// Replaces each character for which `escape` has a spelling, and each control character by a space.
-fn replace(text: &str, escape: impl Fn(char) -> Option<String>) -> String {
-    let spell = |c: char| escape(c).unwrap_or_else(|| if c.is_control() { ' ' } else { c }.into());
-    text.chars().map(spell).collect()
-}
-
-pub(super) fn html(text: &str) -> String {
-    replace(text, |c| "&<>\"'\n".contains(c).then(|| format!("&#{};", u32::from(c))))
-}
 
 pub(super) fn markdown(text: &str) -> String {
     replace(text, |c| "\\`*_[]<>|&~$^@#!".contains(c).then(|| format!("\\{c}")))

@@ -21,6 +21,7 @@ mod writer;
 use std::path::Path;
 
 use crate::error::{Error, Result};
+use crate::format::board::BoardFiles;
 use crate::format::keys::{Keys, Node};
 use crate::text;
 use block::FigureBlock;
@@ -32,6 +33,7 @@ use writer::{ReportSummary, Writer};
 
 pub(crate) use crate::chart::ImageFormat;
 pub(crate) use html::FILE as REPORT_FILE;
+pub(crate) use names::plain as plain_name;
 pub(crate) use outputs::{DrawFigure, Figure, FigureType, Outputs, TableFolder};
 pub(crate) use print::Print;
 
@@ -79,7 +81,12 @@ pub(crate) struct ReportRequest<'a> {
 
 impl Report {
     /// Checks the blocks; paths in them are relative to `base`.
-    pub fn parse(keys: &Keys, outputs: &'static Outputs, base: &Path) -> Result<Report> {
+    pub fn parse(
+        keys: &Keys,
+        outputs: &'static Outputs,
+        base: &Path,
+        files: &BoardFiles<'_>,
+    ) -> Result<Report> {
         let general = print::general_keys(keys)?;
         let defaults =
             general.and_then(|keys| keys.get("defaults")).map(Node::boolean).transpose()?;
@@ -89,7 +96,7 @@ impl Report {
             print: Print::for_all_figures(keys)?,
             defaults: defaults.unwrap_or(true),
             figures: blocks(keys, "figure", |node| {
-                FigureBlock::parse(node, outputs, base, &mut figure_stems)
+                FigureBlock::parse(node, outputs, (base, files), &mut figure_stems)
             })?,
             tables: blocks(keys, "table", |node| {
                 TableBlock::parse(node, outputs, &mut table_stems)

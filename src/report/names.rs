@@ -72,7 +72,7 @@ impl Stems {
 }
 
 /// The words of `name` joined by hyphens, which LaTeX and shells take without quoting.
-pub(super) fn plain(name: &str) -> String {
+pub(crate) fn plain(name: &str) -> String {
     let words =
         name.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
     let plain = words.collect::<Vec<_>>().join("-");

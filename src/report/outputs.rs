@@ -6,8 +6,11 @@ use rustc_hash::FxHashSet;
 
 use crate::chart::{Chart, Diagram};
 use crate::error::Result;
+use crate::format::board::BoardFiles;
 use crate::format::keys::Keys;
-use crate::format::table::{Reader, RowType, Schema, path_of};
+use crate::format::table::{
+    BoardLabel, BoardLabels, LabelColumns, Reader, RowType, Schema, path_of,
+};
 
 /// A kind's tables, its default figures, and the figure types that it adds.
 pub(crate) struct Outputs {
@@ -38,7 +41,7 @@ pub(crate) struct FigureType {
     /// Its own keys, beside those of every figure: name, type, title, caption, size, formats and so on.
     pub keys: &'static [&'static str],
     /// Checks the block's own keys, before anything is computed.
-    pub parse: fn(&Keys) -> Result<DrawFigure>,
+    pub parse: fn(&Keys, &BoardFiles<'_>) -> Result<DrawFigure>,
 }
 
 /// Draws a checked block from the folder's tables.
@@ -106,18 +109,52 @@ impl TableFolder<'_> {
         table: &str,
         columns: [&str; N],
     ) -> Result<Vec<[String; N]>> {
+        let found = self.distinct_rows(table, columns, None)?;
+        Ok(found.into_iter().map(|(_, cells)| cells).collect())
+    }
+
+    /// Like [`TableFolder::distinct`], with a board and its piece before the `columns`. The sizes of
+    /// shapes and graphs are those of the table `sized`.
+    pub fn distinct_boards<const N: usize>(
+        &self,
+        (table, sized): (&str, &str),
+        columns: [&str; N],
+    ) -> Result<Vec<(BoardLabel, [String; N])>> {
+        let mut labels = BoardLabels::default();
+        if table != sized && self.has(table) {
+            self.distinct_rows(sized, [], Some(&mut labels))?;
+        }
+        let found = self.distinct_rows(table, columns, Some(&mut labels))?;
+        Ok(found.into_iter().map(|(place, cells)| (labels.get(place).clone(), cells)).collect())
+    }
+
+    /// The different boards of a table that gives their sizes.
+    pub fn boards(&self, table: &str) -> Result<Vec<BoardLabel>> {
+        Ok(self.distinct_boards((table, table), [])?.into_iter().map(|(board, [])| board).collect())
+    }
+
+    /// With `labels`, each comes after the place of its board among them.
+    fn distinct_rows<const N: usize>(
+        &self,
+        table: &str,
+        columns: [&str; N],
+        labels: Option<&mut BoardLabels>,
+    ) -> Result<Vec<(usize, [String; N])>> {
         if !self.has(table) {
             return Ok(Vec::new());
         }
         let mut reader = self.read(table)?;
         let columns =
             columns.map(|name| reader.required(name)).into_iter().collect::<Result<Vec<_>>>()?;
+        let mut labels =
+            labels.map(|it| LabelColumns::of(&reader).map(|at| (it, at))).transpose()?;
         let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
-        let mut previous: Option<[String; N]> = None;
+        let mut previous: Option<(usize, [String; N])> = None;
         while let Some(row) = reader.next_row()? {
+            let place = labels.as_mut().map_or(Ok(0), |(labels, at)| labels.place(*at, row))?;
             let cells = std::array::from_fn::<_, N, _>(|place| row.text(columns[place]));
-            if previous.as_ref().is_none_or(|previous| *previous != cells) {
-                let cells = previous.insert(cells.map(String::from));
+            if previous.as_ref().is_none_or(|previous| previous.0 != place || previous.1 != cells) {
+                let cells = previous.insert((place, cells.map(String::from)));
                 if seen.insert(cells.clone()) {
                     found.push(cells.clone());
                 }

@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::chart::Chart;
 use crate::error::Result;
+use crate::format::table::BoardLabel;
 use crate::report::TableFolder;
 
 /// The shapes of a table's boards.
@@ -28,8 +29,12 @@ impl Sizes {
         Ok(Sizes::new(table, &boards))
     }
 
-    /// From the widths and heights of a table's boards.
-    pub fn new(table: &'static str, boards: &FxHashSet<[u32; 2]>) -> Sizes {
+    /// From the labels of a table's boards.
+    pub fn of_boards(table: &'static str, boards: &[BoardLabel]) -> Sizes {
+        Sizes::new(table, &boards.iter().map(|board| [board.sides[0], board.sides[1]]).collect())
+    }
+
+    fn new(table: &'static str, boards: &FxHashSet<[u32; 2]>) -> Sizes {
         let span = |axis: usize| {
             let sides = boards.iter().map(|board| u64::from(board[axis]));
             sides.clone().max().zip(sides.min()).map_or(0, |(most, least)| most - least + 1)

@@ -8,7 +8,7 @@ use super::joint::{Cover, Joint};
 use super::links::Links;
 use super::partition::{BoardBlock, Direction, Lengths, Partition, Root, Triple, resized};
 use super::problem::{Ends, PathProblem, Solver};
-use super::{KnightPath, Symmetry};
+use super::{SquarePath, Symmetry};
 use crate::board::{Board, Shape, Square};
 use crate::error::{Error, Result};
 
@@ -73,7 +73,7 @@ impl Construction {
         self.partition.is_uncut()
     }
 
-    pub fn build(self, solver: &mut Solver<'_>) -> Result<KnightPath> {
+    pub fn build(self, solver: &mut Solver<'_>) -> Result<SquarePath> {
         let mut links = Links::new(self.board);
         let root = self.partition.root();
         let path = self.root_path(solver)?;

@@ -1,10 +1,8 @@
-//! The judge of tours. It works from coordinates, and uses neither the board's table of moves nor
+//! The judge of tours. It works from coordinates, and uses neither a piece's list of moves nor
 //! anything that finds tours.
 
-use std::fmt;
-
-use super::KnightPath;
-use crate::board::{Board, Goal, Shape, Square};
+use super::SquarePath;
+use crate::board::{Board, Goal, Graph, Piece, Square};
 use crate::text;
 
 /// The first thing that keeps a path from being a tour. Move `n` leads to the square after the `n`th.
@@ -12,56 +10,74 @@ use crate::text;
 pub(crate) enum PathFault {
     NotAMove { number: usize, from: Square, to: Square },
     Revisit { number: usize, to: Square },
+    Hole { number: usize, to: Square },
     Short { visited: usize, squares: usize, missed: Square },
 }
 
-impl fmt::Display for PathFault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
+impl PathFault {
+    /// What is wrong, on the path's `graph`.
+    pub fn describe(self, graph: &Graph) -> String {
+        let name = |square: Square| {
+            graph.piece().map_or_else(|| graph.describe(square), |_| square.to_string())
+        };
+        match self {
             PathFault::NotAMove { number, from, to } => {
-                write!(f, "move {number}, from {from} to {to}, is not a knight's move")
+                let wanted =
+                    graph.piece().map_or("an edge".into(), |piece| match piece.is_knight() {
+                        true => "a knight's move".into(),
+                        false => format!("a move of the piece {piece}"),
+                    });
+                format!("move {number}, from {} to {}, is not {wanted}", name(from), name(to))
             }
             PathFault::Revisit { number, to } => {
-                write!(f, "move {number} returns to {to}, which has been visited")
+                format!("move {number} returns to {}, which has been visited", name(to))
+            }
+            PathFault::Hole { number: 0, to } => format!("it starts on {to}, which is a hole"),
+            PathFault::Hole { number, to } => {
+                format!("move {number} lands on {to}, which is a hole")
             }
             PathFault::Short { visited, squares, missed } => {
-                let (visited, all) = (text::grouped(visited), text::grouped(squares));
-                write!(f, "it stops after {visited} of {all} squares, and never visits {missed}")
+                let (visited, all, missed) =
+                    (text::grouped(visited), text::grouped(squares), name(missed));
+                format!("it stops after {visited} of {all} squares, and never visits {missed}")
             }
         }
     }
 }
 
 /// Whether the path is a closed tour, only an open one, or no tour.
-pub(crate) fn check(path: &KnightPath) -> Result<Goal, PathFault> {
-    let (board, squares) = (path.board(), path.board().square_count());
+pub(crate) fn check(path: &SquarePath) -> Result<Goal, PathFault> {
+    let (graph, squares) = (path.graph(), path.graph().square_count());
     if let Some(fault) = first_wrong_step(path) {
         return Err(fault);
     }
     if path.len() < squares {
         let mut visited = path.indices().to_vec();
         visited.sort_unstable();
-        let gap = (0..).zip(visited).position(|(wanted, index)| wanted != index);
-        let missed = board.square(gap.unwrap_or(path.len()));
+        let is_missed =
+            |&square: &Square| visited.binary_search(&(graph.index(square) as u32)).is_err();
+        let missed = graph.squares().find(is_missed).expect("a short path misses a square");
         return Err(PathFault::Short { visited: path.len(), squares, missed });
     }
     Ok(closure(path))
 }
 
 /// Whether a tour is closed or only open.
-pub(crate) fn closure(tour: &KnightPath) -> Goal {
-    let closes = tour.ends().is_some_and(|[first, last]| is_move(tour.board(), last, first));
-    if closes { Goal::Closed } else { Goal::Open }
+pub(crate) fn closure(tour: &SquarePath) -> Goal {
+    let closes = tour.ends().is_some_and(|[first, last]| is_move(tour.graph(), last, first));
+    if closes && tour.graph().has_room_to_close() { Goal::Closed } else { Goal::Open }
 }
 
-/// The first step that is no knight's move, or that returns to a square.
-pub(crate) fn first_wrong_step(path: &KnightPath) -> Option<PathFault> {
-    let board = path.board();
-    let mut visited = vec![0u64; board.square_count().div_ceil(64)];
+/// The first step that is no move, lands on a hole or returns to a square.
+pub(crate) fn first_wrong_step(path: &SquarePath) -> Option<PathFault> {
+    let graph = path.graph();
+    let mut visited = vec![0u64; graph.index_count().div_ceil(64)];
     let mut previous = None;
     for (number, (to, &index)) in path.squares().zip(path.indices()).enumerate() {
-        if let Some(from) = previous.replace(to).filter(|&from| !is_move(board, from, to)) {
+        if let Some(from) = previous.replace(to).filter(|&from| !is_move(graph, from, to)) {
             return Some(PathFault::NotAMove { number, from, to });
+        } else if graph.is_hole(index as usize) {
+            return Some(PathFault::Hole { number, to });
         }
         let (word, bit) = (&mut visited[index as usize / 64], 1 << (index % 64));
         if *word & bit != 0 {
@@ -72,38 +88,48 @@ pub(crate) fn first_wrong_step(path: &KnightPath) -> Option<PathFault> {
     None
 }
 
-/// Whether two different squares are 1 apart along one side, 2 along another and level on the third.
-fn is_move(board: Board, from: Square, to: Square) -> bool {
+#[inline]
+fn is_move(graph: &Graph, from: Square, to: Square) -> bool {
+    match graph.piece() {
+        Some(piece) => is_leap(graph.frame(), piece, from, to),
+        None => graph.adjacent(from, to),
+    }
+}
+
+/// Whether two different squares are a leap's distances apart along two sides, and level on the third.
+#[inline]
+fn is_leap(board: Board, piece: &Piece, from: Square, to: Square) -> bool {
     let [x, y, z] = [from.x.abs_diff(to.x), from.y.abs_diff(to.y), from.z.abs_diff(to.z)];
-    if x.max(y).max(z) == 2 && x.min(y).min(z) == 0 && x + y + z == 3 {
+    let longest = x.max(y).max(z);
+    if x.min(y).min(z) == 0 && piece.leaps().contains(&[x + y + z - longest, longest]) {
         return true;
     }
+    let [wraps_across, wraps_up, _] = board.wraps();
     let round =
         |gap: u32, step: u32, side: u32| gap == step % side || (gap + step).is_multiple_of(side);
-    let wraps = |across, up| match board.shape() {
-        Shape::Cylinder => round(x, across, board.width()) && y == up,
-        Shape::Torus => round(x, across, board.width()) && round(y, up, board.height()),
-        Shape::Rectangle | Shape::Box => false,
+    let wraps = |across, up| {
+        round(x, across, board.width())
+            && if wraps_up { round(y, up, board.height()) } else { y == up }
     };
-    from != to && (wraps(1, 2) || wraps(2, 1))
+    wraps_across && from != to && piece.leaps().iter().any(|&[a, b]| wraps(a, b) || wraps(b, a))
 }
 
 /// How many moves of a faultless path pass over a square with fewer onward moves.
-pub(crate) fn warnsdorff_breaks(path: &KnightPath) -> usize {
-    const VISITED: u8 = u8::MAX;
-    let board = path.board();
-    let mut degrees: Vec<u8> =
-        board.squares().map(|square| board.neighbours(square).count() as u8).collect();
+pub(crate) fn warnsdorff_breaks(path: &SquarePath) -> usize {
+    let graph = path.graph();
+    let mut is_visited = vec![false; graph.index_count()];
+    let mut degrees = vec![0; graph.index_count()];
+    graph.squares().for_each(|square| degrees[graph.index(square)] = graph.degree(square));
     let mut breaks = 0;
     for (from, to) in path.squares().zip(path.squares().skip(1)) {
-        degrees[board.index(from)] = VISITED;
-        let mut least = VISITED;
-        for (_, candidate) in board.neighbours(from) {
-            let degree = &mut degrees[board.index(candidate)];
-            *degree -= u8::from(*degree != VISITED);
-            least = least.min(*degree);
+        is_visited[graph.index(from)] = true;
+        let mut least = u32::MAX;
+        for (_, candidate) in graph.neighbours(from).filter(|&(_, it)| !is_visited[graph.index(it)])
+        {
+            degrees[graph.index(candidate)] -= 1;
+            least = least.min(degrees[graph.index(candidate)]);
         }
-        breaks += usize::from(degrees[board.index(to)] > least);
+        breaks += usize::from(degrees[graph.index(to)] > least);
     }
     breaks
 }
@@ -113,8 +139,8 @@ mod tests {
     use super::*;
     use crate::tour::tests::boards;
 
-    fn path(board: &str, squares: &str) -> KnightPath {
-        KnightPath::new(board.parse().unwrap(), squares.split(' ').map(|s| s.parse().unwrap()))
+    fn path(board: &str, squares: &str) -> SquarePath {
+        SquarePath::new(board.parse().unwrap(), squares.split(' ').map(|s| s.parse().unwrap()))
     }
 
     #[test]

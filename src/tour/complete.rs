@@ -1,14 +1,15 @@
 //! Making a tour of a given path by Euler's method.
 //!
 //! Reversals of the tail are steered until the end is beside a square that was left out, or, to
-//! close a tour, beside the start. Moves are worked out as they are needed, since a table of them
+//! close a tour, beside the start, or on the square where it must end.
+//! Moves are worked out as they are needed, since a table of them
 //! would take four times the memory of the path.
 
 use rustc_hash::FxHashMap;
 
-use super::KnightPath;
 use super::problem::Solver;
-use crate::board::{Board, Goal, Square};
+use super::{SquarePath, TourRequest};
+use crate::board::{Goal, Graph, Square};
 use crate::error::Result;
 use crate::random::SplitMix;
 use crate::walk::NumberedPath;
@@ -22,20 +23,20 @@ const MOST_WORK: u64 = 10_000_000_000;
 
 /// A tour from the start of a faultless path, or `None` if the work allowed runs out.
 pub(super) fn by_euler(
-    path: KnightPath,
-    goal: Goal,
+    path: SquarePath,
+    request: &TourRequest,
     solver: &mut Solver<'_>,
-) -> Result<Option<KnightPath>> {
-    let board = path.board();
-    let Some([start, _]) = path.ends() else { return Ok(None) };
-    let path = NumberedPath::new(board, path.into_indices());
-    let mut completion = Completion { board, path, work: 0, solver };
+) -> Result<Option<SquarePath>> {
+    let TourRequest { ref graph, start, end, goal, .. } = *request;
+    let path = NumberedPath::new(graph, path.into_indices());
+    let mut completion = Completion { graph, wanted_end: end, path, work: 0, solver };
     let (mut longest, mut setback) = (0, 1);
     while completion.has_budget() {
         completion.extend()?;
-        let closes = board.adjacent(completion.end(), completion.square(0));
-        if completion.length() == board.square_count() && (goal == Goal::Open || closes) {
-            let tour = KnightPath::from_indices(board, completion.path.into_squares());
+        let ends_well =
+            end.is_none() && goal == Goal::Open || completion.ends_well(completion.end());
+        if completion.length() == graph.square_count() && ends_well {
+            let tour = SquarePath::from_indices(graph, completion.path.into_squares());
             return Ok(Some(tour.begun_at(start)));
         }
         if completion.length() > longest {
@@ -43,11 +44,11 @@ pub(super) fn by_euler(
         }
         if !completion.steer()? {
             // Reversals alone can be trapped. Taking moves back, more each time, frees any path.
-            if goal == Goal::Closed {
+            if goal == Goal::Closed && end.is_none() {
                 completion.reverse_from(0);
             }
             completion.take_back(setback);
-            setback = (setback + 1 + setback / 8).min(board.square_count());
+            setback = (setback + 1 + setback / 8).min(graph.square_count());
         }
     }
     Ok(None)
@@ -55,7 +56,8 @@ pub(super) fn by_euler(
 
 /// A path on its way to being a tour, and the work spent on it.
 struct Completion<'a, 'b> {
-    board: Board,
+    graph: &'a Graph,
+    wanted_end: Option<Square>,
     path: NumberedPath,
     work: u64,
     solver: &'a mut Solver<'b>,
@@ -63,7 +65,7 @@ struct Completion<'a, 'b> {
 
 impl Completion<'_, '_> {
     fn has_budget(&self) -> bool {
-        self.work < (BUDGET.0 + BUDGET.1 * self.board.square_count() as u64).min(MOST_WORK)
+        self.work < (BUDGET.0 + BUDGET.1 * self.graph.square_count() as u64).min(MOST_WORK)
     }
 
     fn length(&self) -> usize {
@@ -71,16 +73,22 @@ impl Completion<'_, '_> {
     }
 
     fn square(&self, place: usize) -> Square {
-        self.board.square(self.path.squares()[place] as usize)
+        self.graph.square(self.path.squares()[place] as usize)
     }
 
     fn end(&self) -> Square {
         self.square(self.length() - 1)
     }
 
+    /// Whether a square is the wanted end or, without one, would close the path.
+    fn ends_well(&self, end: Square) -> bool {
+        self.wanted_end
+            .map_or_else(|| self.graph.adjacent(end, self.square(0)), |wanted| end == wanted)
+    }
+
     fn unvisited_from(&self, square: Square) -> impl Iterator<Item = Square> {
-        let neighbours = self.board.neighbours(square).map(|(_, to)| to);
-        neighbours.filter(|&to| self.path.steps()[self.board.index(to)] == 0)
+        let neighbours = self.graph.neighbours(square).map(|(_, to)| to);
+        neighbours.filter(|&to| self.path.steps()[self.graph.index(to)] == 0)
     }
 
     /// Goes on by Warnsdorff's rule, outer squares first, for as long as that is possible.
@@ -88,8 +96,8 @@ impl Completion<'_, '_> {
         loop {
             let salt = SplitMix::new(self.solver.ties.draw());
             let merit = |&to: &Square| {
-                let outwards = u64::MAX - self.distance(to, self.board.centre());
-                let tie = salt.absorb(self.board.index(to) as u64).draw();
+                let outwards = u64::MAX - self.distance(to, self.graph.frame().centre());
+                let tie = salt.absorb(self.graph.index(to) as u64).draw();
                 (self.unvisited_from(to).count(), outwards, tie)
             };
             let Some(next) = self.unvisited_from(self.end()).min_by_key(merit) else {
@@ -103,23 +111,23 @@ impl Completion<'_, '_> {
     }
 
     fn push(&mut self, square: Square) {
-        self.path.push(self.board.index(square) as u32);
+        self.path.push(self.graph.index(square) as u32);
         self.work += STEP;
     }
 
     /// Reverses until the path can be extended or closed; false if that takes too long.
     fn steer(&mut self) -> Result<bool> {
-        let (board, target) = (self.board, self.target());
-        let whole = self.length() == board.square_count();
+        let (graph, target) = (self.graph, self.target());
+        let whole = self.length() == graph.square_count();
         let mut ended_on = FxHashMap::<Square, u64>::default();
         for _ in 0..100 + 4 * self.distance(self.end(), target).isqrt() {
             self.solver.stop.check()?;
-            let neighbours = board.neighbours(self.end()).map(|(_, to)| board.index(to) as u32);
+            let neighbours = graph.neighbours(self.end()).map(|(_, to)| graph.index(to) as u32);
             let mut best = None;
             for pivot in self.path.pivots(neighbours) {
                 let end = self.square(pivot);
                 let is_way_out = match whole {
-                    true => board.adjacent(end, target),
+                    true => self.ends_well(end),
                     false => self.unvisited_from(end).next().is_some(),
                 };
                 // Counting its earlier visits against a square keeps the end from circling.
@@ -138,27 +146,33 @@ impl Completion<'_, '_> {
         Ok(false)
     }
 
-    /// The nearest square left out, or else the start. Where moves change colour, reversals keep
+    /// The nearest square left out, or else the wanted end or the start. Where moves change colour, reversals keep
     /// the end's, so the square must have the other.
     fn target(&mut self) -> Square {
-        self.work += STEP + self.board.square_count() as u64;
-        let (end, steps) = (self.end(), &self.path.steps()[..self.board.square_count()]);
-        let unvisited = steps.iter().enumerate().filter(|&(_, &step)| step == 0);
-        let squares = unvisited.map(|(index, _)| self.board.square(index));
-        let out_of_reach = |square: Square| {
-            self.board.alternates_colours() && square.has_corner_colour() == end.has_corner_colour()
-        };
+        self.work += STEP + self.graph.square_count() as u64;
+        let (end, steps) = (self.end(), &self.path.steps()[..self.graph.index_count()]);
+        let unvisited = steps
+            .iter()
+            .enumerate()
+            .filter(|&(index, &step)| step == 0 && !self.graph.is_hole(index));
+        let squares = unvisited.map(|(index, _)| self.graph.square(index));
+        let colour = self.graph.has_corner_colour(end);
+        let out_of_reach =
+            |square| colour.is_some() && self.graph.has_corner_colour(square) == colour;
         let nearest =
             squares.min_by_key(|&square| (out_of_reach(square), self.distance(square, end)));
-        nearest.unwrap_or(self.square(0))
+        nearest.or(self.wanted_end).unwrap_or(self.square(0))
     }
 
-    /// The square of the distance, the short way round.
+    /// The square of the distance, the short way round. A file's graph has no distances.
     fn distance(&self, a: Square, b: Square) -> u64 {
+        if self.graph.piece().is_none() {
+            return 0;
+        }
         let along = |gap: u32, side: u32, wraps: bool| {
             u64::from(if wraps { gap.min(side - gap) } else { gap }).pow(2)
         };
-        let (board, wraps) = (self.board, self.board.wraps());
+        let (board, wraps) = (self.graph.frame(), self.graph.frame().wraps());
         along(a.x.abs_diff(b.x), board.width(), wraps[0])
             + along(a.y.abs_diff(b.y), board.height(), wraps[1])
             + along(a.z.abs_diff(b.z), board.depth(), wraps[2])

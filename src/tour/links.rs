@@ -1,6 +1,6 @@
 //! Moves that are added and removed in any order, and read off as one path.
 
-use super::KnightPath;
+use super::SquarePath;
 use crate::board::Board;
 
 /// For each square, the exclusive or of the indices of the squares that it is linked to. Coming from
@@ -22,12 +22,12 @@ impl Links {
     }
 
     /// The path through every square from `end`, which has one link.
-    pub fn follow(self, end: u32) -> KnightPath {
+    pub fn follow(self, end: u32) -> SquarePath {
         let (mut previous, mut current) = (0, end);
         let step = |_| {
             (previous, current) = (current, self.sums[current as usize] ^ previous);
             previous
         };
-        KnightPath::from_indices(self.board, (0..self.sums.len()).map(step).collect())
+        SquarePath::from_indices(self.board, (0..self.sums.len()).map(step).collect())
     }
 }

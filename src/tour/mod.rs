@@ -1,20 +1,23 @@
 //! Single tours: deciding whether one exists, building it, and checking it.
 //!
-//! [`find`] asks the theorems first. Then it cuts the board into small blocks (`partition`), solves
-//! each sort of block by complete search (`problem`, `search`) and splices the answers (`joint`,
-//! `build`). `complete` finishes a given path. `check` shares no logic with any of them, and sees
+//! [`find`] asks the theorems first. Then it cuts a knight's board into small blocks (`partition`),
+//! solves each sort of block by complete search (`problem`) and splices the answers (`joint`,
+//! `build`). `any_graph` searches all else whole, and `complete` finishes a given path.
+//! `check` shares no logic with any of them, and sees
 //! every tour before it is returned.
 
+mod any_graph;
 mod build;
 mod check;
 mod complete;
 mod find;
 mod joint;
 mod links;
+mod measure;
 mod partition;
 mod path;
 mod problem;
-mod search;
+
 mod spec;
 mod symmetry;
 #[cfg(test)]
@@ -23,6 +26,7 @@ mod wrapped;
 
 pub(crate) use check::{PathFault, check, closure, first_wrong_step, warnsdorff_breaks};
 pub(crate) use find::{Answer, Reason, TourRequest, complete, find, memory, reason_for_none};
-pub(crate) use path::KnightPath;
-pub(crate) use spec::{Origin, Product, TourOutcome, TourSpec, describe, start};
+pub(crate) use measure::{Measurer, Measures};
+pub(crate) use path::SquarePath;
+pub(crate) use spec::{Origin, Product, TourOutcome, TourSpec, describe};
 pub(crate) use symmetry::Symmetry;

@@ -1,29 +1,35 @@
 //! A sequence of squares.
 
-use crate::board::{Board, Square};
+use crate::board::{Board, Graph, Square};
 
-/// Squares of one board, in order. Nothing is promised of the steps until [`check`](super::check)
+/// Squares of one graph, in order. Nothing is promised of the steps until [`check`](super::check)
 /// has seen them.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct KnightPath {
-    board: Board,
-    /// By [`Board::index`], which takes a third of the memory of the squares themselves.
+pub(crate) struct SquarePath {
+    graph: Graph,
+    /// By [`Graph::index`], which takes a third of the memory of the squares themselves.
     indices: Vec<u32>,
 }
 
-impl KnightPath {
-    /// Every square must be on the board.
-    pub fn new(board: Board, squares: impl IntoIterator<Item = Square>) -> KnightPath {
-        let indices = squares.into_iter().map(|square| board.index(square) as u32);
-        KnightPath { board, indices: indices.collect() }
+impl SquarePath {
+    /// Every square must be in its frame.
+    pub fn new(graph: impl Into<Graph>, squares: impl IntoIterator<Item = Square>) -> SquarePath {
+        let graph = graph.into();
+        let indices = squares.into_iter().map(|square| graph.index(square) as u32).collect();
+        SquarePath { graph, indices }
     }
 
-    pub fn from_indices(board: Board, indices: Vec<u32>) -> KnightPath {
-        KnightPath { board, indices }
+    pub fn from_indices(graph: impl Into<Graph>, indices: Vec<u32>) -> SquarePath {
+        SquarePath { graph: graph.into(), indices }
     }
 
-    pub fn board(&self) -> Board {
-        self.board
+    pub fn graph(&self) -> &Graph {
+        &self.graph
+    }
+
+    /// The graph's [frame](Graph::frame).
+    pub fn frame(&self) -> Board {
+        self.graph.frame()
     }
 
     pub fn indices(&self) -> &[u32] {
@@ -40,7 +46,8 @@ impl KnightPath {
     }
 
     pub fn squares(&self) -> impl DoubleEndedIterator<Item = Square> + ExactSizeIterator + Clone {
-        self.indices.iter().map(|&index| self.board.square(index as usize))
+        let frame = self.frame();
+        self.indices.iter().map(move |&index| frame.square(index as usize))
     }
 
     /// The first square and the last.
@@ -48,9 +55,9 @@ impl KnightPath {
         Some([self.squares().next()?, self.squares().next_back()?])
     }
 
-    /// For each square of the board, its place in the path from 1, or 0 if it is not visited.
+    /// For each index of the graph, its place in the path from 1, or 0 if it is not visited.
     pub fn numbering(&self) -> Vec<u32> {
-        let mut numbers = vec![0; self.board.square_count()];
+        let mut numbers = vec![0; self.graph.index_count()];
         for (number, &index) in (1..).zip(&self.indices) {
             numbers[index as usize] = number;
         }
@@ -58,8 +65,8 @@ impl KnightPath {
     }
 
     /// The same closed tour, begun at `start`.
-    pub(super) fn begun_at(mut self, start: Square) -> KnightPath {
-        let start = self.board.index(start) as u32;
+    pub(super) fn begun_at(mut self, start: Square) -> SquarePath {
+        let start = self.graph.index(start) as u32;
         let place = self.indices.iter().position(|&index| index == start);
         self.indices.rotate_left(place.expect("a tour has every square"));
         self

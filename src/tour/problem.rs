@@ -1,8 +1,9 @@
 //! A tour of a small board, under conditions, put as a question about a cycle in a graph.
 
 use super::Symmetry;
-use super::search::CycleProblem;
+
 use crate::board::{Board, Square};
+use crate::cycle::CycleProblem;
 use crate::error::Result;
 use crate::random::SplitMix;
 use crate::stop::Stop;
@@ -50,7 +51,7 @@ impl PathProblem {
             Ends::From(start) => (Some(start), self.possible_ends(start)),
             Ends::Between([start, end]) => (Some(start), vec![end]),
         };
-        let extra = usize::from(first.is_some());
+        let extra = u32::from(first.is_some());
         let mut vertices = vec![None; self.board.square_count()];
         for (vertex, &square) in (extra..).zip(&self.squares) {
             vertices[self.board.index(square)] = Some(vertex);
@@ -58,7 +59,7 @@ impl PathProblem {
         let find = |square| vertices[self.board.index(square)];
         let vertex = |square| find(square).expect("the conditions name the problem's squares");
 
-        let mut graph = CycleProblem::new(extra + self.squares.len());
+        let mut graph = CycleProblem::new(extra as usize + self.squares.len());
         for (from, &square) in (extra..).zip(&self.squares) {
             let neighbours = self.board.neighbours(square).filter_map(|(_, to)| find(to));
             neighbours.filter(|&to| from < to).for_each(|to| graph.join([from, to]));
@@ -68,10 +69,11 @@ impl PathProblem {
         first.iter().for_each(|&start| graph.force([0, vertex(start)]));
         self.forced.iter().for_each(|ends| graph.force(ends.map(vertex)));
         if let Ends::Symmetric(symmetry) = self.ends {
-            graph.preserve(|from| vertex(symmetry.image(self.board, self.squares[from])));
+            graph.preserve(|from| vertex(symmetry.image(self.board, self.squares[from as usize])));
         }
-        let cycle = graph.cycle(&mut solver.ties, solver.stop)?;
-        Ok(cycle.map(|cycle| cycle[extra..].iter().map(|&at| self.squares[at - extra]).collect()))
+        let cycle = graph.small_cycle(&mut solver.ties, solver.stop)?;
+        let square = |&vertex: &u32| self.squares[(vertex - extra) as usize];
+        Ok(cycle.map(|cycle| cycle[extra as usize..].iter().map(square).collect()))
     }
 
     /// The other squares, less those whose colour the number of moves rules out.

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::find::TourMethod;
-use super::{Answer, KnightPath, Symmetry, TourRequest};
-use crate::board::{Board, Goal, Square};
-use crate::error::Result;
+use super::{Answer, Reason, SquarePath, Symmetry, TourRequest};
+use crate::board::{Goal, Graph, Square};
+use crate::error::{Error, Result};
 use crate::named::named_enum;
 use crate::stop::Stop;
 use crate::text;
@@ -20,7 +20,7 @@ pub(crate) enum Origin {
     /// One trial of a heuristic, whether or not it succeeds.
     Walk(Heuristic, u64),
     /// Euler's method, applied to a path.
-    Path(KnightPath),
+    Path(SquarePath),
 }
 
 #[derive(Clone, Debug)]
@@ -36,9 +36,9 @@ named_enum! {
         Tour = "tour",
         /// It is proved that there is none.
         Impossible = "impossible",
-        /// The walk failed, though there is such a tour.
+        /// The walk failed, and it is not proved that there is no such tour.
         Stuck = "stuck",
-        /// The walk's rescue spent its budget, though there is such a tour.
+        /// The walk's rescue spent its budget, and the same holds.
         GaveUp = "gave up",
     }
 }
@@ -47,29 +47,36 @@ named_enum! {
 pub(crate) struct Product {
     pub outcome: TourOutcome,
     /// The tour or the failed walk; otherwise it has no squares.
-    pub path: KnightPath,
+    pub path: SquarePath,
     /// How the tour was found, or why there is none, as a clause.
     pub account: String,
 }
 
 impl TourSpec {
-    /// Without a `start`, it is that of the source's path, or the corner 1,1.
+    /// Without a `start`, it is that of the source's path, or the corner. The squares must be the graph's.
     pub fn new(
-        board: Board,
-        start: Option<Square>,
+        graph: Graph,
+        [start, end]: [Option<Square>; 2],
         goal: Goal,
         seed: u64,
         source: Origin,
     ) -> Result<TourSpec> {
-        let start = board.require(start.unwrap_or(Square::CORNER))?;
-        let mut request = TourRequest { board, start, goal, symmetry: None, seed };
+        let start = start.unwrap_or_else(|| graph.corner());
+        let mut request =
+            TourRequest { graph: graph.clone(), start, end, goal, symmetry: None, seed };
         match &source {
             Origin::Any => {}
+            Origin::Symmetric(_) | Origin::Walk(..) if end.is_some() => {
+                return Err(Error::new(
+                    "the end of a symmetric tour, or of a greedy walk, cannot be chosen",
+                )
+                .fix("leave it out"));
+            }
             Origin::Symmetric(symmetry) => {
-                board.require_rectangle("symmetry")?;
+                graph.require_knight_rectangle("symmetry")?;
                 (request.goal, request.symmetry) = (Goal::Closed, Some(*symmetry));
             }
-            Origin::Walk(heuristic, _) => drop(heuristic.require(board, start)?),
+            Origin::Walk(heuristic, _) => drop(heuristic.require(&graph, start)?),
             Origin::Path(path) => request.start = path.squares().next().unwrap_or(start),
         }
         Ok(TourSpec { request, source })
@@ -77,7 +84,7 @@ impl TourSpec {
 
     /// All that determines the product.
     pub fn key(&self) -> String {
-        let TourRequest { board, start, goal, seed, .. } = self.request;
+        let TourRequest { ref graph, start, end, goal, seed, .. } = self.request;
         let source = match &self.source {
             Origin::Any => "any".into(),
             Origin::Symmetric(symmetry) => symmetry.to_string(),
@@ -88,26 +95,29 @@ impl TourSpec {
             }
             Origin::Path(path) => format!("path {:?}", path.indices()),
         };
-        format!("tour {board} {start} {goal} seed {seed} {source}")
+        let end = end.map(|end| format!(" to {end}")).unwrap_or_default();
+        format!("tour {} {start}{end} {goal} seed {seed} {source}", graph.key())
     }
 
     /// About the most bytes that it takes.
     pub fn memory(&self) -> u64 {
-        let board = self.request.board;
+        let TourRequest { ref graph, end, .. } = self.request;
         match self.source {
-            Origin::Walk(..) => super::memory(board) + Walker::tracing_bytes(board),
+            Origin::Walk(..) => {
+                super::memory(&graph.frame().into(), None) + Walker::tracing_bytes(graph)
+            }
             _ if self.request.obstacle().is_some() => 0,
-            _ => super::memory(board),
+            _ => super::memory(graph, end),
         }
     }
 
     pub fn run(&self, stop: &Stop) -> Result<Product> {
-        let TourRequest { board, start, goal, seed, .. } = self.request;
+        let TourRequest { ref graph, start, goal, seed, .. } = self.request;
         let answer = match &self.source {
-            Origin::Any | Origin::Symmetric(_) => super::find(self.request, stop)?,
-            Origin::Path(path) => super::complete(self.request, path.clone(), stop)?,
+            Origin::Any | Origin::Symmetric(_) => super::find(&self.request, stop)?,
+            Origin::Path(path) => super::complete(&self.request, path.clone(), stop)?,
             Origin::Walk(heuristic, trial) => {
-                let walker = Walker::new(board, heuristic, goal, seed, Kernel::best());
+                let walker = Walker::new(graph, heuristic, goal, seed, Kernel::best());
                 return self.judge(heuristic, walker.trace(start, *trial, stop)?, stop);
             }
         };
@@ -123,15 +133,17 @@ impl TourSpec {
                 Product { outcome: TourOutcome::Tour, path, account }
             }
             Answer::Impossible(reason) => {
-                let (path, account) = (KnightPath::new(board, []), reason.to_string());
+                let (path, account) = (SquarePath::new(graph, []), reason.to_string());
                 Product { outcome: TourOutcome::Impossible, path, account }
             }
         })
     }
 
-    /// A failed walk proves nothing, so it is also decided whether there is such a tour.
+    /// A failed walk proves nothing, so it is also decided whether there is such a tour. Off the
+    /// knight's whole boards that could take for ever, and only arguments are tried.
     fn judge(&self, heuristic: &Heuristic, trace: WalkTrace, stop: &Stop) -> Result<Product> {
-        let path = KnightPath::new(self.request.board, trace.squares);
+        let graph = &self.request.graph;
+        let path = SquarePath::new(graph, trace.squares);
         let rescued = match trace.rescue_moves {
             0 => String::new(),
             moves => format!(" and {} of rescue", text::counted(moves, "move")),
@@ -141,15 +153,22 @@ impl TourSpec {
                 (self.request.vouch_for(path)?, format!("found by {heuristic}{rescued}"));
             return Ok(Product { outcome: TourOutcome::Tour, path, account });
         }
-        let (end, squares) = (path.squares().next_back(), path.board().square_count());
-        let end = path.board().name(end.expect("a walk has its start"));
+        let (end, squares) = (path.squares().next_back(), graph.square_count());
+        let end = graph.describe(end.expect("a walk has its start"));
         let walk = if path.len() < squares {
             let (visited, squares) = (text::grouped(path.len()), text::grouped(squares));
             format!("the walk ends on {end} after {visited} of {squares} squares{rescued}")
         } else {
             format!("after every square{rescued} the walk ends on {end}, no move from its start")
         };
-        let (outcome, account) = match super::reason_for_none(self.request, stop)? {
+        let reason = match graph.knight_board() {
+            Some(_) => super::reason_for_none(&self.request, stop)?,
+            None => self
+                .request
+                .obstacle()
+                .or((trace.ending == Ending::NoTour).then_some(Reason::Exhausted)),
+        };
+        let (outcome, account) = match reason {
             Some(reason) => (TourOutcome::Impossible, format!("{reason}; {walk}")),
             None if trace.ending == Ending::BudgetSpent => (TourOutcome::GaveUp, walk),
             None => (TourOutcome::Stuck, walk),
@@ -159,37 +178,37 @@ impl TourSpec {
 
     /// One sentence on what was made.
     pub fn summary(&self, Product { outcome, path, account }: &Product) -> String {
-        let TourRequest { board, start, goal, symmetry, .. } = self.request;
-        let start = board.name(start);
-        let wanted = match (symmetry, goal) {
-            (Some(symmetry), _) => format!("closed tour with {symmetry} symmetry"),
-            (None, Goal::Closed) => "closed tour".into(),
-            (None, Goal::Open) => format!("tour from {start}"),
-        };
+        let graph = &self.request.graph;
+        let wanted = self.wanted();
+        let yet = graph.knight_board().map(|_| format!(" Yet {graph} does have a {wanted}."));
         match outcome {
             TourOutcome::Tour => format!("{}, {account}.", describe(path)),
-            TourOutcome::Impossible => format!("{board} has no {wanted}: {account}."),
-            TourOutcome::Stuck => format!("Stuck: {account}. Yet {board} does have a {wanted}."),
-            TourOutcome::GaveUp => format!("Gave up: {account}. Yet {board} does have a {wanted}."),
+            TourOutcome::Impossible => format!("{graph} has no {wanted}: {account}."),
+            TourOutcome::Stuck => format!("Stuck: {account}.{}", yet.unwrap_or_default()),
+            TourOutcome::GaveUp => format!("Gave up: {account}.{}", yet.unwrap_or_default()),
+        }
+    }
+
+    /// "closed tour", "tour from 1,1 to 8,1".
+    pub fn wanted(&self) -> String {
+        let TourRequest { ref graph, start, end, goal, symmetry, .. } = self.request;
+        let start = graph.describe(start);
+        let sort = if goal == Goal::Closed { "closed tour" } else { "tour" };
+        match (symmetry, end) {
+            (Some(symmetry), _) => format!("{sort} with {symmetry} symmetry"),
+            (None, Some(end)) => format!("{sort} from {start} to {}", graph.describe(end)),
+            (None, None) if goal == Goal::Closed => sort.into(),
+            (None, None) => format!("{sort} from {start}"),
         }
     }
 }
 
 /// "A closed tour of 6x6 from 1,1 to 2,3 with quarter-turn symmetry", for a path that is a tour.
-pub(crate) fn describe(tour: &KnightPath) -> String {
-    let (board, sort) = (tour.board(), super::closure(tour));
-    let [start, end] = tour.ends().expect("a tour has a square").map(|end| board.name(end));
+pub(crate) fn describe(tour: &SquarePath) -> String {
+    let (graph, sort) = (tour.graph(), super::closure(tour));
+    let [start, end] = tour.ends().expect("a tour has a square").map(|end| graph.describe(end));
     let article = if sort == Goal::Open { "An" } else { "A" };
     let symmetry = Symmetry::of(tour).map(|symmetry| format!(" with {symmetry} symmetry"));
     let symmetry = symmetry.unwrap_or_default();
-    format!("{article} {sort} tour of {board} from {start} to {end}{symmetry}")
-}
-
-/// A square as the user spells it, or by one of the names that `starts` has for single squares.
-pub(crate) fn start(board: Board, spelling: &str) -> Result<Square> {
-    match text::fold(spelling).as_str() {
-        "corner" => Ok(Square::CORNER),
-        "centre" => Ok(board.centre()),
-        _ => board.require(spelling.parse()?),
-    }
+    format!("{article} {sort} tour of {graph} from {start} to {end}{symmetry}")
 }

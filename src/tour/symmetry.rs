@@ -3,8 +3,8 @@
 use std::iter;
 use std::str::FromStr;
 
-use super::{KnightPath, closure};
-use crate::board::{Board, Goal, Square};
+use super::{SquarePath, closure};
+use crate::board::{Board, Goal, Graph, Square};
 use crate::error::{Error, Result};
 use crate::named::named_enum;
 use crate::parse;
@@ -23,16 +23,21 @@ named_enum! {
 }
 
 impl Symmetry {
+    /// Other pieces and shapes can have symmetries beside these, such as a mirror along a diagonal.
+    pub fn is_defined_on(graph: &Graph) -> bool {
+        graph.knight_board().is_some_and(Board::is_rectangle)
+    }
+
     /// The strongest symmetry of a tour: a quarter turn is tried before the half turn it implies.
-    pub fn of(tour: &KnightPath) -> Option<Symmetry> {
+    pub fn of(tour: &SquarePath) -> Option<Symmetry> {
         Symmetry::ALL.into_iter().find(|symmetry| symmetry.holds(tour))
     }
 
     /// Whether the tour's image is the tour itself, reversed or, if it is closed, shifted.
-    pub(super) fn holds(self, tour: &KnightPath) -> bool {
-        let board = tour.board();
+    pub(super) fn holds(self, tour: &SquarePath) -> bool {
+        let board = tour.frame();
         let fits = self != Symmetry::QuarterTurn || board.width() == board.height();
-        if !board.is_rectangle() || !fits || tour.len() < 2 {
+        if !Symmetry::is_defined_on(tour.graph()) || !fits || tour.len() < 2 {
             return false;
         }
         let images = || tour.squares().map(|square| board.index(self.image(board, square)) as u32);

@@ -20,7 +20,7 @@ fn request(board: Board, start: Square, goal: Goal) -> TourRequest {
     TourRequest { board, start, goal, symmetry: None, seed: 1 }
 }
 
-fn tour(request: TourRequest) -> Option<KnightPath> {
+fn tour(request: TourRequest) -> Option<SquarePath> {
     match find(request, &Stop::default()).unwrap() {
         Answer::Tour(tour, _) => Some(tour),
         Answer::Impossible(_) => None,
@@ -178,7 +178,7 @@ fn of_the_closed_tours_of_3x10_four_have_a_half_turn_and_four_a_mirror() {
     let board: Board = "3x10".parse().unwrap();
     let mut counts = [0; 3];
     any_tour(board, &mut vec![Square::CORNER, Square::new(2, 3)], &mut |squares| {
-        let tour = KnightPath::new(board, squares.iter().copied());
+        let tour = SquarePath::new(board, squares.iter().copied());
         if check(&tour) == Ok(Goal::Closed) {
             Symmetry::of(&tour).inspect(|&found| counts[found as usize] += 1);
         }
@@ -200,7 +200,7 @@ fn complete_search_finds_no_symmetry_that_colours_rule_out() {
 #[test]
 fn eulers_method_completes_and_closes_on_every_small_rectangle() {
     for board in boards(&["3..12x3..12", "3x40", "100"]) {
-        let mut path = KnightPath::new(board, [Square::CORNER]);
+        let mut path = SquarePath::new(board, [Square::CORNER]);
         for goal in [Goal::Open, Goal::Closed].into_iter().filter(|&g| board.obstacle(g).is_none())
         {
             let answer = complete(request(board, Square::CORNER, goal), path, &Stop::default());
@@ -213,7 +213,7 @@ fn eulers_method_completes_and_closes_on_every_small_rectangle() {
 #[test]
 fn when_eulers_method_does_not_finish_the_board_is_still_decided() {
     let (board, start) = ("8x3".parse().unwrap(), Square::new(3, 2));
-    let path = KnightPath::new(board, [start]);
+    let path = SquarePath::new(board, [start]);
     let answer = complete(request(board, start, Goal::Open), path, &Stop::default());
     assert!(matches!(answer, Ok(Answer::Impossible(Reason::Exhausted))));
 }

@@ -1,6 +1,6 @@
 //! Tours of large cylinders and tori.
 
-use super::KnightPath;
+use super::SquarePath;
 use super::build::Construction;
 use super::links::Links;
 use super::problem::{Ends, Solver};
@@ -12,7 +12,7 @@ use crate::error::Result;
 pub(super) const SMALL: usize = 144;
 
 /// A tour from a viable start, closed unless a theorem forbids that. A closed one may begin anywhere.
-pub(super) fn build(board: Board, start: Square, solver: &mut Solver<'_>) -> Result<KnightPath> {
+pub(super) fn build(board: Board, start: Square, solver: &mut Solver<'_>) -> Result<SquarePath> {
     let flat = Board::rectangle(board.width(), board.height())?;
     let [_, short, long] = board.sorted_sides();
     let tour = match flat.obstacle(Goal::Closed) {
@@ -26,7 +26,7 @@ pub(super) fn build(board: Board, start: Square, solver: &mut Solver<'_>) -> Res
             if short == board.width() {
                 tour
             } else {
-                KnightPath::new(board, tour.squares().map(lay_down))
+                SquarePath::new(board, tour.squares().map(lay_down))
             }
         }
         _ if board.alternates_colours() => {
@@ -35,19 +35,19 @@ pub(super) fn build(board: Board, start: Square, solver: &mut Solver<'_>) -> Res
         _ if short == 2 => zigzag(board),
         _ => braid(board),
     };
-    Ok(KnightPath::from_indices(board, tour.into_indices()))
+    Ok(SquarePath::from_indices(board, tour.into_indices()))
 }
 
 /// The closed tour of a cylinder of height 2 whose width is odd: always two columns to the right.
-fn zigzag(board: Board) -> KnightPath {
+fn zigzag(board: Board) -> SquarePath {
     let square = |step: u32| Square::new(2 * step % board.width() + 1, step % 2 + 1);
-    KnightPath::new(board, (0..2 * board.width()).map(square))
+    SquarePath::new(board, (0..2 * board.width()).map(square))
 }
 
 /// A closed tour of a cylinder of height 4 whose width is odd. Always moving one
 /// column to the right makes one cycle of rows 1 and 3, and another of rows 2 and 4. Two parallel
 /// moves, one of each, are then exchanged for two that join them.
-fn braid(board: Board) -> KnightPath {
+fn braid(board: Board) -> SquarePath {
     let mut links = Links::new(board);
     let mut toggle = |ends: [(u32, u32); 2]| {
         links.toggle(ends.map(|(x, y)| board.index(Square::new(x, y)) as u32));

@@ -1,13 +1,14 @@
 //! Euler's method: giving a path that can go no further a new end.
 //!
-//! If the last square is a knight's move from an earlier one, reversing all that follows the
+//! If the last square is a move from an earlier one, reversing all that follows the
 //! earlier one gives a path through the same squares that ends elsewhere. A rescue draws such
 //! reversals at random, and the completion of a given path steers them.
 
-use crate::board::Board;
+use super::table::ROW;
+use crate::board::Graph;
 
 /// A path that knows the step at which it visits each square. Squares are given by
-/// [`Board::index`], and the index past the last, which stands for no square, is never visited.
+/// [`Graph::index`], and the indices past the last, which stand for no square, are never visited.
 #[derive(Clone)]
 pub(crate) struct NumberedPath {
     squares: Vec<u32>,
@@ -15,8 +16,8 @@ pub(crate) struct NumberedPath {
 }
 
 impl NumberedPath {
-    pub fn new(board: Board, squares: Vec<u32>) -> NumberedPath {
-        let mut steps = vec![0; board.square_count() + 1];
+    pub fn new(graph: &Graph, squares: Vec<u32>) -> NumberedPath {
+        let mut steps = vec![0; graph.index_count() + ROW];
         squares.iter().zip(1..).for_each(|(&square, step)| steps[square as usize] = step);
         NumberedPath { squares, steps }
     }

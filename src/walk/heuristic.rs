@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::{Rescue, RescueMethod, Rule, Sweep, TieBreak};
-use crate::board::{Board, Square};
+use crate::board::{Board, Graph, Square};
 use crate::error::{Error, Result};
 use crate::text;
 
@@ -80,12 +80,13 @@ impl Heuristic {
     }
 
     /// `start`, or an error if this heuristic has no walk from there.
-    pub(crate) fn require(&self, board: Board, start: Square) -> Result<Square> {
-        if self.rule.covers(board, board.require(start)?) {
+    pub(crate) fn require(&self, graph: &Graph, start: Square) -> Result<Square> {
+        self.rule.require_readable(graph)?;
+        if self.rule.covers(graph, graph.require(start)?) {
             return Ok(start);
         }
-        Err(Error::new(format!("`{self}` is not defined from {} of {board}", board.name(start)))
-            .fix("start in a corner of a square board"))
+        Err(Error::new(format!("`{self}` is not defined from {} of {graph}", graph.name(start)))
+            .fix("start the knight in a corner of a whole square board"))
     }
 }
 

@@ -1,13 +1,14 @@
-//! Greedy knight's walks.
+//! Greedy walks.
 //!
 //! A [`Rule`] says which candidates to keep. Three walkers follow rules, and make the very same
-//! walks: `plain` recounts everything and is the reference; `path` keeps degrees on any board and
-//! can take moves back; `kernel` interleaves several walks on rectangles and keeps no paths.
+//! walks: `plain` recounts everything and is the reference; `path` keeps degrees on any graph and
+//! can take moves back; `kernel` interleaves several walks of up to eight moves and keeps no paths.
 
 mod euler;
 pub(crate) mod exact;
 mod heuristic;
 mod kernel;
+mod move_set;
 mod path;
 mod plain;
 mod position;
@@ -30,7 +31,8 @@ pub use tally::Tally;
 
 pub(crate) use euler::NumberedPath;
 pub(crate) use heuristic::{Ending, WalkTrace};
-pub(crate) use position::{Lookahead, Moves, Position};
+pub(crate) use move_set::{MoveList, MoveSet, Moves};
+pub(crate) use position::{Lookahead, Position};
 pub(crate) use rule::{CRITERIA, HEURISTIC_NAMES, HEURISTICS, Order, Rule, TieBreak};
 pub(crate) use tally::Effort;
 pub(crate) use walker::{CaseWalks, LaneGroup, Walker};

@@ -1,35 +1,36 @@
-//! A walk on any board that keeps its degrees up to date, and can be shortened and turned round.
+//! A walk on any graph that keeps its degrees up to date, and can be shortened and turned round.
 
 use std::sync::PoisonError;
 
 use petgraph::unionfind::UnionFind;
 
 use super::rule::narrow;
-use super::table::MoveTable;
-use super::{Lookahead, Moves, NumberedPath, Position, Rule};
-use crate::board::{Board, Goal, Move, Square};
+use super::table::{MoveTable, ROW};
+use super::{Lookahead, MoveSet, NumberedPath, Position, Rule};
+use crate::board::{Goal, Graph, Move, Square};
 use crate::error::Result;
 
 /// Added to the degree of a visited square, so that it is never the lowest.
-const VISITED: u8 = 128;
+const VISITED: u32 = 1 << 31;
 
-/// The cell of "nowhere", which looks visited even after every move of one square has changed it.
-const NOWHERE: u8 = VISITED + 64;
+/// The cell of a hole and of "nowhere", which looks visited even after a step has changed it.
+const NOWHERE: u32 = VISITED + VISITED / 2;
 
-/// A path of at least one square. Squares are given by [`Board::index`]. With `PRUNES` it can tell
+/// A path of at least one square. Squares are given by [`Graph::index`]. With `PRUNES` it can tell
 /// when it will never be a tour, and each move costs a little more.
 #[derive(Clone)]
 pub(super) struct Path<'a, const PRUNES: bool> {
     table: &'a MoveTable,
+    tour_length: usize,
     numbered: NumberedPath,
     /// The number of each square's unvisited neighbours, plus [`VISITED`] if it is.
-    cells: Vec<u8>,
+    cells: Vec<u32>,
     /// How many neighbours the unvisited squares lack, in all, to have two unvisited ones each.
     shortfall: u32,
 }
 
 /// What a [`Path`] holds before its first square: its numbering, cells and shortfall.
-pub(super) struct EmptyPath(NumberedPath, Vec<u8>, u32);
+pub(super) struct EmptyPath(NumberedPath, Vec<u32>, u32);
 
 fn lack(degree: u32) -> u32 {
     2u32.saturating_sub(degree)
@@ -39,12 +40,16 @@ impl<'a, const PRUNES: bool> Path<'a, PRUNES> {
     pub fn new(table: &'a MoveTable, start: Square) -> Self {
         let spare = table.spares.lock().unwrap_or_else(PoisonError::into_inner).pop();
         let EmptyPath(numbered, cells, shortfall) = spare.unwrap_or_else(|| {
-            let cells = [&table.degrees[..], &[NOWHERE]].concat();
-            let shortfall = table.degrees.iter().map(|&degree| lack(degree.into())).sum();
-            EmptyPath(NumberedPath::new(table.board, Vec::new()), cells, shortfall)
+            let graph = &table.graph;
+            let cell = |at| if graph.is_hole(at) { NOWHERE } else { table.degree(at as u32) };
+            let cells: Vec<u32> =
+                (0..graph.index_count()).map(cell).chain([NOWHERE; ROW]).collect();
+            let shortfall = cells.iter().copied().map(lack).sum();
+            EmptyPath(NumberedPath::new(graph, Vec::new()), cells, shortfall)
         });
-        let mut path = Path { table, numbered, cells, shortfall };
-        path.push(table.board.index(start) as u32);
+        let mut path =
+            Path { table, tour_length: table.graph.square_count(), numbered, cells, shortfall };
+        path.push(table.graph.index(start) as u32);
         path
     }
 
@@ -58,6 +63,10 @@ impl<'a, const PRUNES: bool> Path<'a, PRUNES> {
         }
     }
 
+    pub fn table(&self) -> &MoveTable {
+        self.table
+    }
+
     pub fn squares(&self) -> &[u32] {
         self.numbered.squares()
     }
@@ -67,7 +76,7 @@ impl<'a, const PRUNES: bool> Path<'a, PRUNES> {
     }
 
     pub fn step_of(&self, square: Square) -> Option<u32> {
-        Some(self.numbered.steps()[self.board().index(square)]).filter(|&step| step != 0)
+        Some(self.numbered.steps()[self.graph().index(square)]).filter(|&step| step != 0)
     }
 
     /// The move that reached the square at this place; none did the first.
@@ -78,38 +87,39 @@ impl<'a, const PRUNES: bool> Path<'a, PRUNES> {
 
     #[inline]
     pub fn meets(&self, goal: Goal) -> bool {
-        let is_tour = self.squares().len() == self.table.degrees.len();
-        is_tour && (goal == Goal::Open || self.leads_home(self.end()))
+        let is_tour = self.squares().len() == self.tour_length;
+        let closes = || self.leads_home(self.end()) && self.graph().has_room_to_close();
+        is_tour && (goal == Goal::Open || closes())
     }
 
     /// The moves that the rule's criteria keep, of those to unvisited squares that are not `tried`.
     #[inline(always)]
-    pub fn ties(&self, rule: &Rule, tried: Moves) -> Result<Moves> {
+    pub fn ties<M: MoveSet>(&self, rule: &Rule, tried: &M) -> Result<M> {
         if let Some(rest) = rule.after_degree() {
-            let least = self.candidates(true).without(tried);
+            let least = self.candidates::<M>(true).without(tried);
             if !least.is_empty() {
                 return narrow(rest, self, least);
             }
         }
-        narrow(&rule.criteria, self, self.candidates(false).without(tried))
+        narrow(&rule.criteria, self, self.candidates::<M>(false).without(tried))
     }
 
     /// The moves to unvisited squares, or only to those whose degree is least.
     #[inline(always)]
-    fn candidates(&self, only_least: bool) -> Moves {
+    fn candidates<M: MoveSet>(&self, only_least: bool) -> M {
         // Known lengths let the compiler write the loops out.
         match self.table.targets(self.end()) {
             flat if flat.len() == 8 => self.among(flat, only_least),
             solid if solid.len() == 24 => self.among(solid, only_least),
-            _ => unreachable!("a knight has 8 moves or 24"),
+            others => self.among(others, only_least),
         }
     }
 
     #[inline(always)]
-    fn among(&self, targets: &[u32], only_least: bool) -> Moves {
+    fn among<M: MoveSet>(&self, targets: &[u32], only_least: bool) -> M {
         let cells = targets.iter().map(|&to| self.cells[to as usize]);
-        let most = if only_least { cells.clone().fold(VISITED - 1, u8::min) } else { VISITED - 1 };
-        Moves(cells.rfold(0, |set, cell| 2 * set + u32::from(cell <= most)))
+        let most = if only_least { cells.clone().fold(VISITED - 1, u32::min) } else { VISITED - 1 };
+        M::of_flags(cells.map(|cell| cell <= most))
     }
 
     /// Makes a move, and gives its square.
@@ -148,17 +158,18 @@ impl<'a, const PRUNES: bool> Path<'a, PRUNES> {
     /// Visits a square or frees it, and makes this `change` to its neighbours' degrees. Gives the
     /// number of the unvisited ones whose degree is then `below` a bound.
     #[inline(always)]
-    fn toggle(&mut self, square: u32, change: i8, below: u8) -> u32 {
+    fn toggle(&mut self, square: u32, change: i32, below: u32) -> u32 {
         let (cells, mut count) = (&mut self.cells[..], 0);
         cells[square as usize] ^= VISITED;
-        // A plane of moves at a time, so that the compiler can write the inner loop out.
-        for eight in self.table.targets(square).as_chunks::<8>().0 {
-            for &to in eight {
-                cells[to as usize] = cells[to as usize].wrapping_add_signed(change);
-                count += u32::from(cells[to as usize] < below);
-            }
-        }
-        cells[cells.len() - 1] = NOWHERE;
+        let mut change = |&to: &u32| {
+            cells[to as usize] = cells[to as usize].wrapping_add_signed(change);
+            count += u32::from(cells[to as usize] < below);
+        };
+        // Eight moves at a time, so that the compiler can write the inner loop out.
+        let (eights, rest) = self.table.targets(square).as_chunks::<ROW>();
+        eights.iter().for_each(|eight| eight.iter().for_each(&mut change));
+        rest.iter().for_each(change);
+        *cells.last_chunk_mut().expect("the cells end with those of nowhere") = [NOWHERE; ROW];
         count
     }
 
@@ -184,7 +195,7 @@ impl<'a, const PRUNES: bool> Path<'a, PRUNES> {
 
     #[inline(always)]
     fn degree_of(&self, square: u32) -> u32 {
-        (self.cells[square as usize] % VISITED).into()
+        self.cells[square as usize] % VISITED
     }
 
     fn leads_home(&self, from: u32) -> bool {
@@ -233,16 +244,16 @@ impl Path<'_, true> {
 }
 
 impl<const PRUNES: bool> Position for Path<'_, PRUNES> {
-    fn board(&self) -> Board {
-        self.table.board
+    fn graph(&self) -> &Graph {
+        &self.table.graph
     }
 
     fn start(&self) -> Square {
-        self.board().square(self.squares()[0] as usize)
+        self.graph().square(self.squares()[0] as usize)
     }
 
     fn knight(&self) -> Square {
-        self.board().square(self.end() as usize)
+        self.graph().square(self.end() as usize)
     }
 
     fn step(&self) -> u32 {
@@ -254,7 +265,7 @@ impl<const PRUNES: bool> Position for Path<'_, PRUNES> {
     }
 
     fn target(&self, by: Move) -> Square {
-        self.board().square(self.target_index(by) as usize)
+        self.graph().square(self.target_index(by) as usize)
     }
 
     fn degree(&self, by: Move) -> u32 {
@@ -264,7 +275,11 @@ impl<const PRUNES: bool> Position for Path<'_, PRUNES> {
     fn lookahead(&self, by: Move) -> Lookahead {
         let onward = self.table.targets(self.target_index(by)).iter();
         let cells = onward.map(|&to| self.cells[to as usize]);
-        Lookahead::of(cells.map(|cell| (cell < VISITED).then_some(cell.into())))
+        Lookahead::of(cells.map(|cell| (cell < VISITED).then_some(cell)))
+    }
+
+    fn is_way_home(&self, by: Move) -> bool {
+        self.leads_home(self.target_index(by))
     }
 
     fn ways_home(&self) -> u32 {

@@ -2,13 +2,13 @@
 
 use super::rule::{narrow, pick_at_random};
 use super::stream::Stream;
-use super::{Lookahead, Moves, Position, Rule};
-use crate::board::{Board, Move, Square};
+use super::{Lookahead, MoveList, MoveSet, Position, Rule};
+use crate::board::{Graph, Move, Square};
 use crate::error::Result;
 use crate::stop::Stop;
 
-struct Walk {
-    board: Board,
+struct Walk<'a> {
+    graph: &'a Graph,
     path: Vec<Square>,
     /// The step at which each square was visited.
     steps: Vec<Option<u32>>,
@@ -17,25 +17,25 @@ struct Walk {
 
 /// The squares of one greedy walk.
 pub(super) fn walk(
-    board: Board,
+    graph: &Graph,
     rule: &Rule,
     start: Square,
     mut stream: Stream,
     stop: &Stop,
 ) -> Result<Vec<Square>> {
-    let steps = vec![None; board.square_count()];
-    let mut walk = Walk { board, path: Vec::new(), steps, last_move: None };
-    let schedule = rule.schedule(board, start);
+    let steps = vec![None; graph.index_count()];
+    let mut walk = Walk { graph, path: Vec::new(), steps, last_move: None };
+    let schedule = rule.schedule(graph, start);
     let mut knight = start;
     loop {
         walk.path.push(knight);
-        walk.steps[board.index(knight)] = Some(walk.step());
+        walk.steps[graph.index(knight)] = Some(walk.step());
         stop.check_now_and_then(walk.step().into())?;
-        let candidates: Moves = walk.unvisited_from(knight).map(|(by, _)| by).collect();
+        let candidates: MoveList = walk.unvisited_from(knight).map(|(by, _)| by).collect();
         let ties = narrow(&rule.criteria, &walk, candidates)?;
         walk.last_move = match &schedule {
-            Some(schedule) => schedule.order(|square| walk.step_of(square)).first(ties),
-            None => pick_at_random(board, ties, stream.draw()),
+            Some(schedule) => ties.first_in(schedule.order(|square| walk.step_of(square))),
+            None => pick_at_random(graph.move_count(), ties, stream.draw()),
         };
         match walk.last_move {
             Some(by) => knight = walk.target(by),
@@ -44,13 +44,13 @@ pub(super) fn walk(
     }
 }
 
-impl Walk {
+impl Walk<'_> {
     fn step_of(&self, square: Square) -> Option<u32> {
-        self.steps[self.board.index(square)]
+        self.steps[self.graph.index(square)]
     }
 
     fn unvisited_from(&self, square: Square) -> impl Iterator<Item = (Move, Square)> {
-        self.board.neighbours(square).filter(|&(_, to)| self.step_of(to).is_none())
+        self.graph.neighbours(square).filter(|&(_, to)| self.step_of(to).is_none())
     }
 
     fn degree_of(&self, square: Square) -> u32 {
@@ -58,9 +58,9 @@ impl Walk {
     }
 }
 
-impl Position for Walk {
-    fn board(&self) -> Board {
-        self.board
+impl Position for Walk<'_> {
+    fn graph(&self) -> &Graph {
+        self.graph
     }
 
     fn start(&self) -> Square {
@@ -80,7 +80,7 @@ impl Position for Walk {
     }
 
     fn target(&self, by: Move) -> Square {
-        self.board.land(self.knight(), by).expect("a candidate is on the board")
+        self.graph.land(self.knight(), by).expect("a candidate is on the board")
     }
 
     fn degree(&self, by: Move) -> u32 {
@@ -89,6 +89,10 @@ impl Position for Walk {
 
     fn lookahead(&self, by: Move) -> Lookahead {
         Lookahead::of(self.unvisited_from(self.target(by)).map(|(_, to)| Some(self.degree_of(to))))
+    }
+
+    fn is_way_home(&self, by: Move) -> bool {
+        self.graph.adjacent(self.target(by), self.start())
     }
 
     fn ways_home(&self) -> u32 {

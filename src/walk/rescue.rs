@@ -4,7 +4,7 @@ use super::path::Path;
 use super::rule::{Schedule, pick_at_random};
 use super::stream::Stream;
 use super::table::MoveTable;
-use super::{Ending, Moves, Position, Rule, WalkTrace};
+use super::{Ending, MoveSet, Position, Rule, WalkTrace};
 use crate::board::{Goal, Move, Square};
 use crate::error::Result;
 use crate::named::named_enum;
@@ -41,41 +41,43 @@ named_enum! {
     }
 }
 
-/// A walk under way.
-pub(super) struct Attempt<'a> {
+/// The memory of an [`Attempt`] that covers the whole board.
+pub(super) const BYTES_PER_SQUARE: u64 = 40;
+
+/// A walk under way. An `M` must have room for every move.
+pub(super) struct Attempt<'a, M> {
     rule: &'a Rule,
     goal: Goal,
     stop: &'a Stop,
     schedule: Option<Schedule>,
     stream: Stream,
+    move_count: usize,
     path: Path<'a, true>,
     /// The moves already tried out of each square of the path.
-    tried: Vec<Moves>,
+    tried: Vec<M>,
     /// The longest path at a dead end, and how much of it the present path still shares.
     longest: Vec<u32>,
     shared: usize,
     moves: u64,
 }
 
-impl<'a> Attempt<'a> {
-    /// The memory of one that covers the whole board.
-    pub const BYTES_PER_SQUARE: u64 = 36;
-
+impl<'a, M: MoveSet> Attempt<'a, M> {
     pub fn new(
         table: &'a MoveTable,
         rule: &'a Rule,
         (start, goal): (Square, Goal),
         stream: Stream,
         stop: &'a Stop,
-    ) -> Attempt<'a> {
+    ) -> Self {
         Attempt {
             rule,
             goal,
             stop,
-            schedule: rule.schedule(table.board, start),
+            schedule: rule.schedule(&table.graph, start),
             stream,
+            move_count: table.graph.move_count(),
             path: Path::new(table, start),
-            tried: vec![Moves::default()],
+            tried: vec![M::default()],
             longest: Vec::new(),
             shared: 0,
             moves: 0,
@@ -88,15 +90,15 @@ impl<'a> Attempt<'a> {
             self.advance(by)?;
         }
         self.moves = 0;
-        let board = self.path.board();
+        let graph = self.path.graph().clone();
         let ending = match rescue {
             _ if self.path.meets(self.goal) => Ending::Success,
             None => Ending::Stuck,
-            Some(_) if !board.is_viable(self.path.start(), self.goal) => Ending::NoTour,
+            Some(_) if !graph.is_viable(self.path.start(), self.goal) => Ending::NoTour,
             Some(rescue) => self.go_on(rescue)?,
         };
         self.remember();
-        let squares = self.longest.iter().map(|&index| board.square(index as usize)).collect();
+        let squares = self.longest.iter().map(|&index| graph.square(index as usize)).collect();
         self.path.recycle();
         Ok(WalkTrace { squares, ending, rescue_moves: self.moves })
     }
@@ -115,7 +117,7 @@ impl<'a> Attempt<'a> {
                 (None, RescueMethod::Backtrack) if self.moves >= next_split_check => {
                     // Looking at the whole board this seldom adds a constant to each move's cost.
                     next_split_check =
-                        self.moves + 1 + self.path.board().square_count() as u64 / 16;
+                        self.moves + 1 + self.path.graph().square_count() as u64 / 16;
                     self.truncate(self.path.length_before_split().min(length - 1));
                 }
                 (None, RescueMethod::Backtrack) => self.truncate(length - 1),
@@ -124,7 +126,7 @@ impl<'a> Attempt<'a> {
                 (Some(by), _) => self.advance(by)?,
                 (None, RescueMethod::Restart) => {
                     self.truncate(1);
-                    self.tried[0] = Moves::default();
+                    self.tried[0] = M::default();
                 }
                 (None, RescueMethod::Euler) => match self.choose_pivot() {
                     Some(pivot) => self.reverse_from(pivot)?,
@@ -138,13 +140,13 @@ impl<'a> Attempt<'a> {
     /// The rule's choice among the candidates that have not been tried from here.
     #[inline(always)]
     fn choose(&mut self) -> Result<Option<Move>> {
-        let ties = self.path.ties(self.rule, self.tried[self.tried.len() - 1])?;
+        let ties = self.path.ties(self.rule, &self.tried[self.tried.len() - 1])?;
         if ties.is_empty() {
             return Ok(None);
         }
         Ok(match &self.schedule {
-            Some(schedule) => schedule.order(|square| self.path.step_of(square)).first(ties),
-            None => pick_at_random(self.path.board(), ties, self.stream.draw()),
+            Some(schedule) => ties.first_in(schedule.order(|square| self.path.step_of(square))),
+            None => pick_at_random(self.move_count, ties, self.stream.draw()),
         })
     }
 
@@ -159,8 +161,8 @@ impl<'a> Attempt<'a> {
     #[inline(always)]
     fn advance(&mut self, by: Move) -> Result<()> {
         let last = self.tried.len() - 1;
-        self.tried[last].0 |= Moves::only(by).0;
-        self.tried.push(Moves::default());
+        self.tried[last].insert(by);
+        self.tried.push(M::default());
         self.path.advance(by);
         self.moves += 1;
         self.stop.check_now_and_then(self.moves)

@@ -1,7 +1,7 @@
 //! The library's way of making many walks.
 
 use super::{Heuristic, Kernel, Tally, Walker};
-use crate::board::{Board, Goal, Square};
+use crate::board::{Board, Goal, Graph, Square};
 use crate::error::Result;
 use crate::stop::Stop;
 
@@ -25,7 +25,7 @@ use crate::stop::Stop;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Sweep {
-    board: Board,
+    graph: Graph,
     heuristic: Heuristic,
     goal: Goal,
     seed: u64,
@@ -36,7 +36,14 @@ pub struct Sweep {
 impl Sweep {
     /// One trial from each start, with seed 1 and the open goal, on the best kernel.
     pub fn new(board: Board, heuristic: Heuristic) -> Sweep {
-        Sweep { board, heuristic, goal: Goal::Open, seed: 1, trials: 1, kernel: Kernel::best() }
+        Sweep {
+            graph: board.into(),
+            heuristic,
+            goal: Goal::Open,
+            seed: 1,
+            trials: 1,
+            kernel: Kernel::best(),
+        }
     }
 
     /// Sets the sort of tour that a rescue strives for. Without one, the walks are the same.
@@ -64,7 +71,9 @@ impl Sweep {
     /// # Errors
     /// If a start is off the board, the heuristic is not defined there, or a score is not finite.
     pub fn run(&self, starts: &[Square]) -> Result<Vec<Tally>> {
-        starts.iter().try_for_each(|&start| self.heuristic.require(self.board, start).map(drop))?;
+        starts
+            .iter()
+            .try_for_each(|&start| self.heuristic.require(&self.graph, start).map(drop))?;
         let trials = if self.heuristic.is_random() { self.trials } else { self.trials.min(1) };
         self.walker().tally(starts, 0..trials, u64::MAX, &Stop::default())
     }
@@ -74,11 +83,11 @@ impl Sweep {
     /// # Errors
     /// Those of [`Sweep::run`].
     pub fn walk(&self, start: Square, trial: u64) -> Result<Vec<Square>> {
-        let start = self.heuristic.require(self.board, start)?;
+        let start = self.heuristic.require(&self.graph, start)?;
         Ok(self.walker().trace(start, trial, &Stop::default())?.squares)
     }
 
     fn walker(&self) -> Walker<'_> {
-        Walker::new(self.board, &self.heuristic, self.goal, self.seed, self.kernel)
+        Walker::new(&self.graph, &self.heuristic, self.goal, self.seed, self.kernel)
     }
 }

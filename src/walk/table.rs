@@ -1,46 +1,77 @@
-//! The knight's moves on any board, as a table.
+//! The moves of any graph, as a table.
 
 use std::sync::Mutex;
 
+use super::Moves;
 use super::path::EmptyPath;
-use crate::board::Board;
+use crate::board::Graph;
 use crate::error::Result;
 use crate::stop::Stop;
 
-/// Where each move leads from each square, by [`Board::index`].
+/// Rows are filled up to a multiple of this. A missing move leads "nowhere": to one of so many
+/// indices past the last, a different one for each place, so that a step need not wait on itself.
+pub(super) const ROW: usize = 8;
+
+/// Where each move leads from each square, by [`Graph::index`].
 pub(super) struct MoveTable {
-    pub board: Board,
-    moves: usize,
+    pub graph: Graph,
+    /// The length of every row, or 0 if the graph's own lists of neighbours serve as the rows.
+    width: usize,
     targets: Vec<u32>,
-    /// The number of each square's neighbours.
-    pub degrees: Vec<u8>,
     /// What short paths have left for the next ones.
     pub spares: Mutex<Vec<EmptyPath>>,
 }
 
 impl MoveTable {
-    pub fn new(board: Board, stop: &Stop) -> Result<MoveTable> {
-        let moves = board.moves().count();
-        let mut targets = Vec::with_capacity(board.square_count() * moves);
-        let mut degrees = vec![0; board.square_count()];
-        for (index, square) in board.squares().enumerate() {
+    pub fn new(graph: &Graph, stop: &Stop) -> Result<MoveTable> {
+        let (width, count) = (MoveTable::width(graph), graph.index_count());
+        let nowhere = Vec::from_iter((0..width).map(|place| (count + place % ROW) as u32));
+        let mut targets = Vec::with_capacity(count * width);
+        for index in (0..count).take_while(|_| width > 0) {
             stop.check_now_and_then(index as u64)?;
-            targets.resize((index + 1) * moves, board.square_count() as u32);
-            for (by, to) in board.neighbours(square) {
-                targets[index * moves + by.index()] = board.index(to) as u32;
-                degrees[index] += 1;
+            targets.extend_from_slice(&nowhere);
+            for (by, to) in graph.neighbours(graph.square(index)) {
+                targets[index * width + by.index()] = graph.index(to) as u32;
             }
         }
-        Ok(MoveTable { board, moves, targets, degrees, spares: Mutex::default() })
+        Ok(MoveTable { graph: graph.clone(), width, targets, spares: Mutex::default() })
     }
 
-    pub fn bytes(board: Board) -> u64 {
-        (board.square_count() * (board.moves().count() * size_of::<u32>() + 1)) as u64
+    /// One vertex of a file's graph may have very many neighbours, and the others few.
+    fn width(graph: &Graph) -> usize {
+        match graph.move_count() {
+            moves if moves > ROW && graph.listed_edges().is_some() => 0,
+            moves => moves.max(1).next_multiple_of(ROW),
+        }
     }
 
-    /// The target of each move in turn. A missing one leads "nowhere", past the last index.
+    pub fn bytes(graph: &Graph) -> u64 {
+        (graph.index_count() * MoveTable::width(graph) * size_of::<u32>()) as u64
+    }
+
+    /// Whether a set of its moves needs a [`MoveList`](super::MoveList).
+    pub fn is_wide(&self) -> bool {
+        self.graph.move_count() > Moves::CAPACITY
+    }
+
+    /// The target of each move in turn.
     #[inline(always)]
     pub fn targets(&self, from: u32) -> &[u32] {
-        &self.targets[from as usize * self.moves..][..self.moves]
+        match self.width {
+            0 => self.graph.listed_edges().map_or(&[], |edges| edges.neighbours(from)),
+            width => &self.targets[from as usize * width..][..width],
+        }
+    }
+
+    /// Every row, if no square has more than [`ROW`] moves.
+    pub fn short_rows(&self) -> &[[u32; ROW]] {
+        assert_eq!(self.width, ROW);
+        self.targets.as_chunks().0
+    }
+
+    /// The number of a square's neighbours.
+    pub fn degree(&self, square: u32) -> u32 {
+        let count = self.graph.index_count() as u32;
+        self.targets(square).iter().map(|&to| u32::from(to < count)).sum()
     }
 }

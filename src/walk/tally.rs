@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Ending, WalkTrace};
-use crate::board::{Board, Goal, Square};
+use crate::board::{Goal, Graph, Square};
 
 /// The totals of the walks from one start.
 // Journals hold this type: a change to its fields needs a new key for the units that store it.
@@ -14,7 +14,7 @@ pub struct Tally {
     pub walks: u64,
     /// Those that visited every square.
     pub tours: u64,
-    /// The tours that end a knight's move from their start.
+    /// The tours that end a move from their start.
     pub closed: u64,
     /// The sum of the walks' lengths in squares.
     pub squares_visited: u64,
@@ -65,10 +65,15 @@ pub(super) struct Reach {
 }
 
 impl Reach {
-    pub fn of(squares: &[Square], board: Board) -> Reach {
-        let is_tour = squares.len() == board.square_count();
-        let is_closed = is_tour && board.adjacent(squares[squares.len() - 1], squares[0]);
-        Reach { squares: squares.len() as u64, is_tour, is_closed }
+    /// `ends_beside_start` is asked only of a tour.
+    pub fn new(graph: &Graph, squares: usize, ends_beside_start: impl Fn() -> bool) -> Reach {
+        let is_tour = squares == graph.square_count();
+        let is_closed = is_tour && graph.has_room_to_close() && ends_beside_start();
+        Reach { squares: squares as u64, is_tour, is_closed }
+    }
+
+    pub fn of(squares: &[Square], graph: &Graph) -> Reach {
+        Reach::new(graph, squares.len(), || graph.adjacent(squares[squares.len() - 1], squares[0]))
     }
 
     #[inline]
@@ -78,7 +83,7 @@ impl Reach {
 }
 
 /// Is told of each walk that misses its goal: the square on which it ended and, by
-/// [`Board::index`], whether it visited each.
+/// [`Graph::index`], whether it visited each.
 pub(crate) type OnFailure<'a> = &'a mut dyn FnMut(Square, &[bool]);
 
 impl Tally {

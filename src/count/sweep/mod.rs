@@ -17,6 +17,8 @@ use crate::error::Result;
 use crate::stop::Stop;
 use layer::SweepLayer;
 
+pub(super) use bound::{OpenVertex, states_at_most};
+
 /// The boards of one width and a range of lengths.
 #[derive(Clone, Debug)]
 pub(crate) struct Strip {
@@ -46,6 +48,22 @@ impl SweepState {
     /// The number of calls of [`Strip::advance`] that led here.
     pub fn steps(&self) -> u64 {
         u64::from(self.squares) + self.counts.len() as u64
+    }
+
+    pub(super) fn finish_vertex(&mut self, step: &Step, stop: &Stop) -> Result<()> {
+        self.layer = self.layer.after(step, stop)?;
+        self.squares += 1;
+        Ok(())
+    }
+
+    /// Ends a sweep of one graph, all of whose vertices are finished.
+    pub(super) fn add_up(&mut self) {
+        self.counts.push(std::mem::take(&mut self.layer).total());
+    }
+
+    /// What such a sweep has counted, once it has ended.
+    pub fn total(&self) -> Option<&BigUint> {
+        self.counts.first()
     }
 
     /// The size of its states and weights.
@@ -91,10 +109,7 @@ impl Strip {
         let states = bound::most_states(self.width, self.goal);
         let squares = f64::from(self.width * self.longest);
         // Weights grow by less than one and a half bits a square.
-        let limbs = (1.5 * squares / 64.0).ceil();
-        // Two layers are held at once, and the allocator needs some slack.
-        let memory = 2.5 * states * (16.0 + 8.0 * limbs);
-        Cost { seconds: squares * states * (40.0 + 2.0 * limbs) * 1e-9, memory: memory as u64 }
+        Cost::of_sweep(states, squares * states, 1.5 * squares)
     }
 
     /// Takes one step: a square, or the last two rows of a board that ends there. A stop leaves
@@ -103,9 +118,7 @@ impl Strip {
         let length = self.shortest + progress.counts.len() as u32;
         let (done, end) = (progress.squares, self.width * length);
         if done < end - 2 * self.width {
-            progress.layer = progress.layer.after(&self.step(done, self.longest), stop)?;
-            progress.squares += 1;
-            return Ok(());
+            return progress.finish_vertex(&self.step(done, self.longest), stop);
         }
         let mut layer = progress.layer.after(&self.step(done, length), stop)?;
         for square in done + 1..end {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use num_bigint::BigUint;
 
 use super::{Column, Row};
-use crate::board::{Board, Goal};
+use crate::board::{Board, Goal, Graph, Piece};
 use crate::error::Result;
 use crate::parse;
 
@@ -75,7 +75,17 @@ macro_rules! displayed_cells {
     )*};
 }
 
-displayed_cells!(bool, u32, u64, usize, i32, BigUint, Board, Goal);
+displayed_cells!(bool, u32, u64, usize, i32, BigUint, Board, Goal, Piece);
+
+/// A graph is spelt as its board. Its piece has a column of its own.
+impl Cell for Graph {
+    fn spell(&self, out: &mut String) {
+        match self.own_name() {
+            Some(name) => name.spell(out),
+            None => self.frame().spell(out),
+        }
+    }
+}
 
 /// A value that can be read from a table.
 pub(crate) trait FromCell: Sized {
@@ -99,6 +109,7 @@ from_cells! {
     usize => Row::integer,
     f64 => Row::real,
     Option<f64> => Row::number,
+Option<u32> => |row: Row<'_>, column| (!row.text(column).is_empty()).then(|| row.integer(column)).transpose(),
     Board => Row::parse,
     Goal => |row: Row<'_>, column| {
         parse::choice("goal", row.text(column), &Goal::NAMED).map_err(|error| error.at(row.place()))

@@ -3,6 +3,7 @@
 mod cell;
 mod compare;
 mod dialect;
+mod label;
 mod read;
 mod row_type;
 mod term;
@@ -11,6 +12,7 @@ mod write;
 pub(crate) use cell::{Cell, FromCell};
 pub(crate) use compare::{Agreement, compare};
 pub(crate) use dialect::column_name;
+pub(crate) use label::{BoardLabel, BoardLabels, LabelColumns};
 pub(crate) use read::{Column, Reader, Row};
 pub(crate) use row_type::{
     Field, Purpose, Reading, RowType, Schema, Writing, path_of, table, unraw,

@@ -2,8 +2,10 @@
 
 use std::io::{self, Write};
 
-use crate::board::{Board, Square};
-use crate::tour::KnightPath;
+use crate::board::{Graph, Square};
+use crate::format::table::Cell;
+use crate::text;
+use crate::tour::SquarePath;
 
 /// How a path is printed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,15 +16,18 @@ pub(crate) enum Notation {
 }
 
 impl Notation {
-    pub fn write(self, path: &KnightPath, out: &mut impl Write) -> io::Result<()> {
-        let board = path.board();
+    pub fn write(self, path: &SquarePath, out: &mut impl Write) -> io::Result<()> {
+        let (graph, board) = (path.graph(), path.frame());
+        if graph.piece().is_none() {
+            return self.write_vertices(path, out);
+        }
         let axes = if board.depth() > 1 { 3 } else { 2 };
         let mut squares = path.squares();
         match self {
             Notation::Grid => {
                 let (numbers, digits) = (path.numbering(), path.len().to_string().len());
                 let number = |square| Some(numbers[board.index(square)]).filter(|&n| n > 0);
-                write_grid(board, digits, number, out)
+                write_grid(graph, digits, number, out)
             }
             Notation::Csv => {
                 writeln!(out, "step,{}", ["x", "y", "z"][..axes].join(","))?;
@@ -38,6 +43,29 @@ impl Notation {
             }
         }
     }
+
+    /// A file's graph has no grid, so its vertices are listed by their names.
+    fn write_vertices(self, path: &SquarePath, out: &mut impl Write) -> io::Result<()> {
+        let name = |square| path.graph().vertex_name(square).unwrap_or_default();
+        if self != Notation::Csv {
+            return path.squares().try_for_each(|square| {
+                writeln!(out, "{}", text::replace(&name(square), |_| None))
+            });
+        }
+        let mut csv = csv::Writer::from_writer(out);
+        csv.write_record(["step", "x", "y", "vertex"])?;
+        for (step, square) in (1u32..).zip(path.squares()) {
+            let mut vertex = String::new();
+            name(square).spell(&mut vertex);
+            csv.write_record([
+                step.to_string(),
+                square.x.to_string(),
+                square.y.to_string(),
+                vertex,
+            ])?;
+        }
+        csv.flush()
+    }
 }
 
 fn line(numbers: &[u32], out: &mut impl Write) -> io::Result<()> {
@@ -49,12 +77,15 @@ fn line(numbers: &[u32], out: &mut impl Write) -> io::Result<()> {
 }
 
 /// A number of at most this many `digits` for each square, or a dot, with the top row first.
+/// A hole is `--`.
 pub(crate) fn write_grid(
-    board: Board,
+    graph: &Graph,
     digits: usize,
     number: impl Fn(Square) -> Option<u32>,
     out: &mut impl Write,
 ) -> io::Result<()> {
+    let board = graph.frame();
+    let digits = if graph.whole_board().is_some() { digits } else { digits.max(2) };
     for z in 1..=board.depth() {
         if board.depth() > 1 {
             writeln!(out, "{}z = {z}", if z > 1 { "\n" } else { "" })?;
@@ -62,7 +93,10 @@ pub(crate) fn write_grid(
         for y in (1..=board.height()).rev() {
             for x in 1..=board.width() {
                 let mut buffer = itoa::Buffer::new();
-                let cell = number(Square { x, y, z }).map_or(".", |number| buffer.format(number));
+                let cell = match (Square { x, y, z }) {
+                    hole if graph.is_hole(graph.index(hole)) => "--",
+                    square => number(square).map_or(".", |number| buffer.format(number)),
+                };
                 out.write_all(&[b' '; 10][..digits - cell.len()])?;
                 out.write_all(cell.as_bytes())?;
                 out.write_all(if x < board.width() { b" " } else { b"\n" })?;

@@ -2,22 +2,22 @@
 
 use num_bigint::BigUint;
 
-use super::plan::{Asked, CountPlan};
+use super::plan::{Asked, ByStart, CountPlan};
 use super::units;
-use crate::board::{Board, Square};
+use crate::board::{Board, Graph, Square};
 use crate::count::{self, Counter, Isometry, Strip, SweepState, SymmetricTours};
 use crate::error::Result;
 use crate::runner::Results;
 
 /// All that was counted on one board.
 pub(crate) struct BoardCounts<'a> {
-    pub board: Board,
+    pub graph: &'a Graph,
     pub closed: Option<Total<'a>>,
     pub open: Option<Total<'a>>,
     /// The undirected closed tours that each symmetry fixes. Empty unless asked for.
     pub symmetric: Vec<(Isometry, u64)>,
     /// The directed open tours from each square. Empty unless asked for.
-    pub starts: Vec<(Square, u64)>,
+    pub starts: Vec<(Square, BigUint)>,
 }
 
 /// The number of tours of one sort, and how it was found.
@@ -36,13 +36,13 @@ impl BoardCounts<'_> {
 
     /// The ways in which counts made by different methods contradict each other.
     pub fn contradictions(&self) -> Vec<String> {
-        let (board, mut found) = (self.board, Vec::new());
+        let (board, mut found) = (self.graph, Vec::new());
         if !self.symmetric.is_empty() && self.classes().is_none() {
             found.push(format!("{board}: the symmetric tours do not fit the number of all"));
         }
         if let Some(open) = self.open.as_ref().filter(|_| !self.starts.is_empty()) {
-            let sum: u64 = self.starts.iter().map(|start| start.1).sum();
-            if open.directed != sum.into() {
+            let sum: BigUint = self.starts.iter().map(|start| &start.1).sum();
+            if open.directed != sum {
                 let all = &open.directed;
                 found.push(format!("{board}: the tours by start add up to {sum}, not {all}"));
             }
@@ -65,6 +65,14 @@ impl<'a> CounterResult<'a> {
             Counter::Sweep(strip) => results
                 .get(&units::sweep(strip))?
                 .map(|progress| CounterResult::Lengths(strip, progress)),
+            Counter::Frontier(sweep) => {
+                let progress = results.get(&units::frontier(sweep))?;
+                progress.and_then(|it| it.total().cloned()).map(CounterResult::Number)
+            }
+            Counter::Search(search) => {
+                let parts = units::searches(search).map(|unit| results.get(&unit));
+                parts.sum::<Result<Option<BigUint>>>()?.map(CounterResult::Number)
+            }
             Counter::Halves(halves) => {
                 let parts = units::parts(halves).map(|unit| results.get(&unit));
                 parts.sum::<Result<Option<BigUint>>>()?.map(CounterResult::Number)
@@ -86,10 +94,10 @@ pub(super) fn gather<'a>(plan: &'a CountPlan, results: &Results) -> Result<Vec<B
     let found = found.collect::<Result<Vec<_>>>()?;
     let mut counts = Vec::new();
     for asked in &plan.asked {
-        let board = asked.board;
+        let graph = &asked.graph;
         let total = |place: usize| {
-            let undirected = found[place].as_ref()?.tours(board)?.clone();
-            let directed = count::directed(board, &undirected);
+            let undirected = found[place].as_ref()?.tours(graph.frame())?.clone();
+            let directed = count::directed(graph, &undirected);
             Some(Total { undirected, directed, counter: &plan.counters[place] })
         };
         let (closed, open) = (asked.closed.map(total), asked.open.map(total));
@@ -97,8 +105,10 @@ pub(super) fn gather<'a>(plan: &'a CountPlan, results: &Results) -> Result<Vec<B
             continue;
         }
         let (closed, open) = (closed.flatten(), open.flatten());
-        if let Some((symmetric, starts)) = symmetric(asked, results)?.zip(starts(asked, results)?) {
-            counts.push(BoardCounts { board, closed, open, symmetric, starts });
+        if let Some((symmetric, starts)) =
+            symmetric(asked, results)?.zip(starts(asked, &found, results)?)
+        {
+            counts.push(BoardCounts { graph, closed, open, symmetric, starts });
         }
     }
     Ok(counts)
@@ -107,20 +117,31 @@ pub(super) fn gather<'a>(plan: &'a CountPlan, results: &Results) -> Result<Vec<B
 fn symmetric(asked: &Asked, results: &Results) -> Result<Option<Vec<(Isometry, u64)>>> {
     let Some(search) = asked.symmetric else { return Ok(Some(Vec::new())) };
     let read = |symmetry| {
-        let tours = results.get(&units::fixed(asked.board, search, symmetry))?;
+        let tours = results.get(&units::fixed(asked.graph.frame(), search, symmetry))?;
         Ok(tours.map(|tours| (symmetry, tours)))
     };
     search.symmetries().map(read).collect()
 }
 
-fn starts(asked: &Asked, results: &Results) -> Result<Option<Vec<(Square, u64)>>> {
-    let Some(search) = asked.per_start else { return Ok(Some(Vec::new())) };
-    let read = |start| {
-        let tours =
-            results.get(&units::start(asked.board, search, search.representative(start)))?;
+fn starts(
+    asked: &Asked,
+    found: &[Option<CounterResult<'_>>],
+    results: &Results,
+) -> Result<Option<Vec<(Square, BigUint)>>> {
+    let board = asked.graph.frame();
+    let read = |(place, start): (usize, Square)| {
+        let tours = match &asked.per_start {
+            Some(ByStart::Backtracking(search)) => results
+                .get(&units::start(board, *search, search.representative(start)))?
+                .map(BigUint::from),
+            Some(ByStart::Counters(places)) => {
+                found[places[place]].as_ref().and_then(|it| it.tours(board)).cloned()
+            }
+            None => None,
+        };
         Ok(tours.map(|tours| (start, tours)))
     };
-    asked.board.squares().map(read).collect()
+    asked.graph.squares().take_while(|_| asked.per_start.is_some()).enumerate().map(read).collect()
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! `kind = "count"`: the exact numbers of tours of rectangles.
+//! `kind = "count"`: the exact numbers of tours.
 
 mod gather;
 mod plan;
@@ -17,12 +17,13 @@ pub(crate) use plan::{CountPlan, Question};
 
 pub(super) const KIND: Kind = Kind {
     name: "count",
-    summary: "The exact numbers of closed and open tours of rectangles",
+    summary: "The exact numbers of closed and open tours of boards and graphs",
     revision: 1,
-    keys: &["boards", "tours", "method", "symmetric", "per_start"],
+    keys: &["boards", "piece", "tours", "method", "symmetric", "per_start"],
     starter: r#"kind = "count"
 title = "Tours of small boards"
-boards = ["3x4..30", "5x5..8", 6]   # rectangles whose shorter side is at most 8
+boards = ["3x4..30", "5x5..8", 6]   # any boards, shapes or graphs that are narrow or have few tours
+# piece = "king"
 tours = ["closed", "open"]          # or just one: open tours take far longer on wide boards
 symmetric = [6]                     # boards whose symmetric closed tours are counted; true for all
 per_start = ["5x5"]                 # boards whose open tours are counted by start; true for all
@@ -31,7 +32,7 @@ per_start = ["5x5"]                 # boards whose open tours are counted by sta
     outputs: tables::OUTPUTS,
 };
 
-fn plan(keys: &Keys, _: &Context) -> Result<Box<dyn Plan>> {
+fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
     let goals = keys.read("tours", |tours| {
         let items = tours.some_items("tours")?.iter();
         items.map(|item| item.choice("sort of tour", &Goal::NAMED)).collect::<Result<Vec<_>>>()
@@ -45,19 +46,21 @@ fn plan(keys: &Keys, _: &Context) -> Result<Box<dyn Plan>> {
         symmetric: false,
         per_start: false,
     };
-    let boards = keys::boards(keys, |board| totals.check(board))?;
+    let graphs = keys::graphs(keys, context.files, |_| Ok(()))?;
     let subset = |key, question: Question| {
-        let subset = Subset::read_among(keys, key, false, &boards)?;
-        let mut chosen = boards.iter().filter(|&&board| subset.includes(board));
-        keys.read(key, |node| node.locate(chosen.try_for_each(|&board| question.check(board))))?;
+        let subset = Subset::read_among(keys, (key, false), &graphs, context.files)?;
+        let mut chosen = graphs.iter().filter(|graph| subset.includes(graph));
+        keys.read(key, |node| node.locate(chosen.try_for_each(|graph| question.check(graph))))?;
         Ok::<_, Error>(subset)
     };
     let symmetric = subset("symmetric", Question { symmetric: true, ..totals })?;
     let per_start = subset("per_start", Question { per_start: true, ..totals })?;
     let mut plan = CountPlan::default();
-    for &board in &boards {
-        let [symmetric, per_start] = [&symmetric, &per_start].map(|subset| subset.includes(board));
-        plan.ask(board, Question { symmetric, per_start, ..totals })?;
+    plan.unused_columns = super::unused_columns_beside_sides(&graphs, keys);
+    for graph in &graphs {
+        let [symmetric, per_start] = [&symmetric, &per_start].map(|subset| subset.includes(graph));
+        keys.require("boards", "8")?
+            .locate(plan.ask(graph, Question { symmetric, per_start, ..totals }))?;
     }
     Ok(Box::new(plan))
 }

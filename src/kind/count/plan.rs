@@ -2,13 +2,15 @@
 
 use super::gather::{self, BoardCounts};
 use super::{tables, units};
-use crate::board::{Board, Goal};
+use crate::board::{Goal, Graph};
 use crate::count::{Backtracking, CountMethod, Counter, SymmetricTours};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::format::table::Tables;
-use crate::kind::{Findings, Plan};
+use crate::kind::{Findings, Plan, keys};
 use crate::runner::{Results, Unit, Units};
-use crate::text;
+
+/// The most squares whose tours are counted start by start, each with a counter of its own.
+const MAX_STARTS: usize = 200;
 
 /// What is to be counted on a board.
 #[derive(Clone, Copy)]
@@ -24,8 +26,8 @@ pub(crate) struct Question {
 
 impl Question {
     /// Refuses a board on which it cannot be answered.
-    pub(super) fn check(self, board: Board) -> Result<()> {
-        CountPlan::default().ask(board, self)
+    pub(super) fn check(self, graph: &Graph) -> Result<()> {
+        CountPlan::default().ask(graph, self)
     }
 }
 
@@ -34,38 +36,64 @@ impl Question {
 pub(crate) struct CountPlan {
     pub(super) asked: Vec<Asked>,
     pub(super) counters: Vec<Counter>,
+    pub(super) unused_columns: Vec<&'static str>,
 }
 
 pub(super) struct Asked {
-    pub board: Board,
+    pub graph: Graph,
     /// The place of its counter in the plan.
     pub closed: Option<usize>,
     /// Likewise.
     pub open: Option<usize>,
     pub symmetric: Option<SymmetricTours>,
-    pub per_start: Option<Backtracking>,
+    pub per_start: Option<ByStart>,
+}
+
+/// How the tours from each start are counted.
+pub(super) enum ByStart {
+    /// On a knight's rectangle.
+    Backtracking(Backtracking),
+    /// The place of each square's counter in the plan.
+    Counters(Vec<usize>),
 }
 
 impl CountPlan {
-    pub fn ask(&mut self, board: Board, question: Question) -> Result<()> {
+    pub fn ask(&mut self, graph: &Graph, question: Question) -> Result<()> {
         let Question { closed, open, method, symmetric, per_start } = question;
+        let symmetries = || SymmetricTours::new(graph.require_knight_rectangle("symmetry")?);
+        let mut asked = Asked {
+            graph: graph.clone(),
+            symmetric: symmetric.then(symmetries).transpose()?,
+            per_start: per_start.then(|| self.by_start(graph, method)).transpose()?,
+            closed: None,
+            open: None,
+        };
         let mut place = |wanted: bool, goal| {
-            wanted.then(|| Counter::new(board, goal, method).map(|new| self.share(new))).transpose()
+            wanted.then(|| Counter::new(graph, goal, method).map(|new| self.share(new))).transpose()
         };
-        let asked = Asked {
-            board,
-            symmetric: symmetric.then(|| SymmetricTours::new(board)).transpose()?,
-            per_start: per_start.then(|| Backtracking::new(board)).transpose()?,
-            closed: place(closed || symmetric, Goal::Closed)?,
-            open: place(open || per_start, Goal::Open)?,
-        };
+        asked.closed = place(closed || symmetric, Goal::Closed)?;
+        asked.open = place(open || per_start, Goal::Open)?;
         self.asked.push(asked);
         Ok(())
     }
 
+    fn by_start(&mut self, graph: &Graph, method: CountMethod) -> Result<ByStart> {
+        if let Some(board) = graph.knight_board().filter(|board| board.is_rectangle()) {
+            return Backtracking::new(board).map(ByStart::Backtracking);
+        } else if graph.square_count() > MAX_STARTS {
+            return Err(Error::new(format!("{graph} is too large for counting tours by start"))
+                .fix(format!("ask for that only on boards of at most {MAX_STARTS} squares")));
+        }
+        let place = |start| Counter::from_start(graph, start, method).map(|new| self.share(new));
+        graph.squares().map(place).collect::<Result<_>>().map(ByStart::Counters)
+    }
+
     /// The place of a counter that does the work of the `new` one.
     fn share(&mut self, new: Counter) -> usize {
-        self.counters.iter_mut().position(|counter| counter.absorb(&new)).unwrap_or_else(|| {
+        // Only the knight's rectangles share work, and a file may hold a million other graphs.
+        let can_share = matches!(new, Counter::Sweep(_) | Counter::Halves(_));
+        let mut others = self.counters.iter_mut().take_while(|_| can_share);
+        others.position(|counter| counter.absorb(&new)).unwrap_or_else(|| {
             self.counters.push(new);
             self.counters.len() - 1
         })
@@ -86,7 +114,10 @@ impl Plan for CountPlan {
             (true, false) => "closed",
             (false, _) => "open",
         };
-        format!("the {tours} tours of {}", text::counted(self.asked.len() as u64, "board"))
+        format!(
+            "the {tours} tours of {}",
+            keys::describe(&Vec::from_iter(self.asked.iter().map(|it| it.graph.clone())))
+        )
     }
 
     fn units(&self) -> Units<'_> {
@@ -95,6 +126,10 @@ impl Plan for CountPlan {
                 Counter::Impossible(_) | Counter::SingleSquare => Box::new(std::iter::empty()),
                 Counter::Sweep(strip) => Box::new(std::iter::once(units::sweep(strip).into_any())),
                 Counter::Halves(halves) => Box::new(units::parts(halves).map(Unit::into_any)),
+                Counter::Frontier(sweep) => {
+                    Box::new(std::iter::once(units::frontier(sweep).into_any()))
+                }
+                Counter::Search(search) => Box::new(units::searches(search).map(Unit::into_any)),
             }
         });
         Box::new(self.asked.iter().flat_map(Asked::searches).chain(totals))
@@ -108,11 +143,15 @@ impl Plan for CountPlan {
 impl Asked {
     /// The units that count symmetric tours, and tours by start.
     fn searches(&self) -> Units<'_> {
-        let board = self.board;
+        let board = self.graph.frame();
         let symmetric = self.symmetric.into_iter().flat_map(move |search| {
             search.symmetries().map(move |symmetry| units::fixed(board, search, symmetry))
         });
-        let starts = self.per_start.into_iter().flat_map(move |search| {
+        let backtracking = match self.per_start {
+            Some(ByStart::Backtracking(search)) => Some(search),
+            Some(ByStart::Counters(_)) | None => None,
+        };
+        let starts = backtracking.into_iter().flat_map(move |search| {
             let starts = board.squares().filter(move |&at| search.representative(at) == at);
             starts.map(move |start| units::start(board, search, start))
         });

@@ -4,18 +4,20 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::{BoardCounts, CountPlan, Total};
-use crate::board::{Board, Square};
+use crate::board::{Board, Graph, Piece, Square};
 use crate::chart::{Chart, Combine};
 use crate::count::Isometry;
 use crate::error::Result;
 use crate::format::table::{RowType, Tables, table};
 use crate::kind::Findings;
+use crate::report::board_charts::{by_board, of_board};
 use crate::report::{Figure, Outputs, TableFolder};
 use crate::text;
 
 table! {
     struct CountRow in "counts" {
-        board: Board, width: u32, height: u32, family: String,
+        board: Graph, piece: Option<Piece>, width: u32, height: u32, depth: u32, squares: usize,
+        family: Option<String>,
         closed_undirected: Option<BigUint>, closed_directed: Option<BigUint>,
         open_undirected: Option<BigUint>, open_directed: Option<BigUint>,
         closed_log10: Option<f64>, open_log10: Option<f64>,
@@ -26,14 +28,17 @@ table! {
 table! {
     /// The closed tours of a board that each symmetry fixes.
     struct SymmetricRow in "symmetric" {
-        board: Board, closed_undirected: Option<BigUint>,
+        board: Graph, closed_undirected: Option<BigUint>,
         half_turn: Option<u64>, quarter_turn: Option<u64>, left_right: Option<u64>,
         top_bottom: Option<u64>, diagonal: Option<u64>, classes: Option<BigUint>,
     }
 }
 
 table! {
-    struct CountStartRow in "starts" { board: Board, x: u32, y: u32, open_directed: u64 }
+    struct CountStartRow in "starts" {
+        board: Graph, piece: Option<Piece>, x: u32, y: u32, z: u32, vertex: Option<String>,
+        open_directed: BigUint,
+    }
 }
 
 pub(super) const OUTPUTS: Outputs = Outputs {
@@ -47,6 +52,7 @@ pub(super) fn write(
     counts: &[BoardCounts<'_>],
     tables: &mut Tables,
 ) -> Result<Findings> {
+    tables.omit(&plan.unused_columns);
     tables.begin::<CountRow>()?;
     if plan.asked.iter().any(|asked| asked.symmetric.is_some()) {
         tables.begin::<SymmetricRow>()?;
@@ -61,7 +67,7 @@ pub(super) fn write(
 
 #[rustfmt::skip]
 fn write_board(counted: &BoardCounts<'_>, tables: &mut Tables) -> Result<()> {
-    let (board, width, height) = (counted.board, counted.board.width(), counted.board.height());
+    let (graph, [width, height, depth]) = (counted.graph, counted.graph.frame().sides());
     let totals = [counted.closed.as_ref(), counted.open.as_ref()];
     let [closed_undirected, open_undirected] = totals.map(|total| Some(total?.undirected.clone()));
     let [closed_directed, open_directed] = totals.map(|total| Some(total?.directed.clone()));
@@ -70,17 +76,22 @@ fn write_board(counted: &BoardCounts<'_>, tables: &mut Tables) -> Result<()> {
     if !counted.symmetric.is_empty() {
         let fixed = |by| counted.symmetric.iter().find(|fixed| fixed.0 == by).map(|fixed| fixed.1);
         tables.write(&SymmetricRow {
-            board, closed_undirected: closed_undirected.clone(),
+            board: graph.clone(), closed_undirected: closed_undirected.clone(),
             half_turn: fixed(Isometry::HalfTurn), quarter_turn: fixed(Isometry::QuarterTurn),
             left_right: fixed(Isometry::LeftRight), top_bottom: fixed(Isometry::TopBottom),
             diagonal: fixed(Isometry::Diagonal), classes: counted.classes(),
         })?;
     }
-    for &(Square { x, y, .. }, open_directed) in &counted.starts {
-        tables.write(&CountStartRow { board, x, y, open_directed })?;
+    for (start @ Square { x, y, z }, open_directed) in counted.starts.iter().cloned() {
+        tables.write(&CountStartRow {
+            board: graph.clone(), piece: graph.piece().cloned(), x, y, z,
+            vertex: graph.vertex_name(start), open_directed,
+        })?;
     }
+    let rectangle = graph.whole_board().filter(|board| board.is_rectangle());
     tables.write(&CountRow {
-        board, width, height, family: format!("{}xn", width.min(height)),
+        board: graph.clone(), piece: graph.piece().cloned(), width, height, depth,
+        squares: graph.square_count(), family: rectangle.map(|_| format!("{}xn", width.min(height))),
         closed_undirected, closed_directed, open_undirected, open_directed,
         closed_log10, open_log10, closed_method, open_method,
     })
@@ -101,14 +112,14 @@ fn digest(counts: &[BoardCounts<'_>]) -> Vec<String> {
         lines
             .push(format!("{} counted, ending with:", text::counted(counts.len() as u64, "board")));
     }
-    for BoardCounts { board, closed, open, .. } in
+    for BoardCounts { graph, closed, open, .. } in
         &counts[counts.len().saturating_sub(MOST_SHOWN)..]
     {
         for (sort, total) in [("closed", closed), ("open", open)] {
             let Some(Total { undirected, directed, .. }) = total else { continue };
             let (undirected, directed) = (briefly(undirected), briefly(directed));
             lines.push(format!(
-                "{board}, {sort} tours: {undirected} undirected, {directed} directed"
+                "{graph}, {sort} tours: {undirected} undirected, {directed} directed"
             ));
         }
     }
@@ -123,31 +134,38 @@ fn briefly(number: &BigUint) -> String {
 }
 
 fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
-    let mut figures = Vec::new();
-    if folder.distinct("counts", ["board"])?.len() > 1 {
-        figures.extend(["closed", "open"].map(growth));
+    let (mut figures, boards) = (Vec::new(), folder.boards("counts")?);
+    let are_strips =
+        boards.iter().all(|it| it.piece.is_none() && it.whole.is_some_and(Board::is_rectangle));
+    for sort in ["closed", "open"].into_iter().filter(|_| boards.len() > 1) {
+        let (column, label) = (format!("{sort}_log10"), format!("Undirected {sort} tours (log10)"));
+        let charts = match are_strips {
+            true => vec![(sort.into(), by_family(&label))],
+            false => by_board((sort, "counts"), &boards, 0, &label),
+        };
+        let caption =
+            format!("How the number of {sort} tours grows. Boards with none are left out.");
+        figures.extend(charts.into_iter().map(|(name, chart)| {
+            Figure::chart(name, &caption, chart.y(column.as_str()).filter(format!("{column} >= 0")))
+        }));
     }
-    for [board] in folder.distinct("starts", ["board"])? {
-        let chart = Chart::heat_map("starts", "x", "y", "open_directed")
-            .matching("board", &board)
+    for (board, []) in
+        folder.distinct_boards(("starts", "counts"), [])?.iter().filter(|it| it.0.has_map())
+    {
+        let chart = of_board(Chart::heat_map("starts", "x", "y", "open_directed"), board)
             .value_label("Directed open tours");
         let caption = format!("The directed open tours of {board} from each square.");
-        figures.push(Figure::chart(format!("starts-{board}"), caption, chart));
+        figures.push(Figure::chart(format!("starts-{}", board.stem()), caption, chart));
     }
     Ok(figures)
 }
 
-fn growth(sort: &str) -> Figure {
-    let column = format!("{sort}_log10");
-    let chart = Chart::line("counts", "max(width, height)")
-        .y(column.as_str())
+fn by_family(y_label: &str) -> Chart {
+    Chart::line("counts", "max(width, height)")
         .series("family")
-        .filter(format!("{column} >= 0"))
         // A board and its transpose are one point.
         .combine(Combine::Max)
-        .labels("Longer side, n", format!("Undirected {sort} tours (log10)"));
-    let caption = format!("How the number of {sort} tours grows. Boards with none are left out.");
-    Figure::chart(sort, caption, chart)
+        .labels("Longer side, n", y_label)
 }
 
 #[cfg(test)]

@@ -3,9 +3,12 @@
 use std::time::Instant;
 
 use crate::board::{Board, Square};
-use crate::count::{Backtracking, Halves, Isometry, Strip, SweepState, SymmetricTours};
+use crate::count::{
+    Backtracking, Frontier, Halves, Isometry, OneByOne, Strip, SweepState, SymmetricTours,
+};
 use crate::error::Result;
 use crate::runner::{Unit, Work};
+use crate::stop::Stop;
 
 /// The most bytes of a checkpoint that can be written between a stop and the exit.
 const SAVED_ON_STOP: usize = 256 << 20;
@@ -24,21 +27,47 @@ pub(super) fn parts(halves: &Halves) -> impl Iterator<Item = Unit<'_, u128>> {
 /// One unit, because each step needs the one before. It spreads over the threads by itself.
 pub(super) fn sweep(strip: &Strip) -> Unit<'_, SweepState> {
     let cost = strip.cost();
-    let unit = Unit::new(strip.key(), cost.seconds, |work| carry_on(strip, work));
+    let unit = Unit::new(strip.key(), cost.seconds, |work| {
+        carry_on(strip.steps(), |progress, stop| strip.advance(progress, stop), work)
+    });
     unit.extent(strip.steps()).memory(cost.memory).alone().about(strip.boards())
 }
 
-fn carry_on(strip: &Strip, mut work: Work<'_, SweepState>) -> Result<SweepState> {
+/// Likewise, but a brief one runs beside others.
+pub(super) fn frontier(sweep: &Frontier) -> Unit<'_, SweepState> {
+    const BRIEF_SECONDS: f64 = 0.1;
+    let (key, cost) = (format!("frontier {}", sweep.tours.key()), sweep.cost);
+    let unit =
+        Unit::new(key, 1e-4 + cost.seconds, |work| carry_on(sweep.steps(), sweep.stepper(), work));
+    let unit = unit.extent(sweep.steps()).memory(cost.memory).about(&sweep.tours.graph);
+    if cost.seconds > BRIEF_SECONDS { unit.alone() } else { unit }
+}
+
+pub(super) fn searches(search: &OneByOne) -> impl Iterator<Item = Unit<'_, u64>> {
+    let OneByOne { tours, parts, seconds } = search;
+    (0..*parts).map(move |part| {
+        let key = format!("search {} part {part} of {parts}", tours.key());
+        Unit::new(key, seconds / f64::from(*parts), move |work| search.count(part, work.stop))
+            .about(&tours.graph)
+    })
+}
+
+/// Calls `advance` until a sweep has made so many steps.
+fn carry_on(
+    all_steps: u64,
+    advance: impl Fn(&mut SweepState, &Stop) -> Result<()>,
+    mut work: Work<'_, SweepState>,
+) -> Result<SweepState> {
     let mut progress = work.earlier.take().map(|(_, progress)| progress).unwrap_or_default();
     let (mut saved_steps, mut saved_at) = (progress.steps(), Instant::now());
-    while progress.steps() < strip.steps() {
-        let advanced = strip.advance(&mut progress, work.stop);
+    while progress.steps() < all_steps {
+        let advanced = advance(&mut progress, work.stop);
         let steps = progress.steps();
         let due = match advanced {
             Ok(()) => saved_at.elapsed().as_secs_f64() > interval(&progress),
             Err(_) => progress.bytes() <= SAVED_ON_STOP,
         };
-        if due && saved_steps < steps && steps < strip.steps() {
+        if due && saved_steps < steps && steps < all_steps {
             work.save(steps, &progress)?;
             (saved_steps, saved_at) = (steps, Instant::now());
         }

@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use crate::board::{Board, Square};
+use crate::board::{Graph, Square};
 use crate::error::Result;
 use crate::runner::{Results, Unit, Units, Work};
 use crate::walk::Rule;
@@ -22,7 +22,7 @@ const STAGES: u64 = 16;
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(2);
 
 pub(super) struct ExactCase<'a> {
-    board: Board,
+    graph: &'a Graph,
     rule: &'a Rule,
     trees: Arc<TieTrees<'a>>,
     /// Each start, with the start of the tree that stands for it.
@@ -40,10 +40,10 @@ struct Tree<'a> {
 }
 
 impl<'a> ExactCase<'a> {
-    pub fn new(board: Board, rule: &'a Rule, starts: Vec<Square>) -> Result<ExactCase<'a>> {
-        let trees = Arc::new(TieTrees::new(board, rule)?);
+    pub fn new(graph: &'a Graph, rule: &'a Rule, starts: Vec<Square>) -> Result<ExactCase<'a>> {
+        let trees = Arc::new(TieTrees::new(graph, rule)?);
         let starts = starts.into_iter().map(|start| (start, trees.representative(start)));
-        Ok(ExactCase { board, rule, starts: starts.collect(), seconds: trees.seconds()?, trees })
+        Ok(ExactCase { graph, rule, starts: starts.collect(), seconds: trees.seconds()?, trees })
     }
 
     pub fn units(self) -> Units<'a> {
@@ -73,14 +73,14 @@ impl<'a> ExactCase<'a> {
 
     fn parts(&self, root: Square) -> impl Iterator<Item = Unit<'a, TreeOutcome>> + Send + use<'a> {
         let parts = ((self.seconds / SECONDS_A_PART) as u64).min(MAX_PARTS).next_power_of_two();
-        let name = format!("tree {} {root} {}", self.board, self.rule);
+        let name = format!("tree {} {root} {}", self.graph.key(), self.rule);
         let seconds = self.seconds / parts as f64;
-        let (board, trees) = (self.board, self.trees.clone());
+        let (graph, trees) = (self.graph, self.trees.clone());
         let tree = Arc::new(Tree { trees, root, parts, branches: OnceLock::new() });
         (0..parts).map(move |part| {
             let (key, tree) = (format!("{name} part {part} of {parts}"), tree.clone());
             let unit = Unit::new(key, seconds, move |work| tree.search(part, work));
-            unit.extent(STAGES).memory(TieTrees::BYTES).about(board)
+            unit.extent(STAGES).memory(TieTrees::BYTES).about(graph)
         })
     }
 }

@@ -4,7 +4,7 @@ mod case;
 mod tables;
 
 use super::{Context, Findings, Kind, Plan, keys};
-use crate::board::{Board, Goal, Square, Starts};
+use crate::board::{Goal, Graph, Square, Starts};
 use crate::error::{Error, Result};
 use crate::format::keys::Keys;
 use crate::format::table::Tables;
@@ -19,7 +19,7 @@ pub(super) const KIND: Kind = Kind {
     name: "exact",
     summary: "the exact chance that a heuristic finishes a tour, by following every tie",
     revision: 1,
-    keys: &["boards", "starts", "heuristics"],
+    keys: &["boards", "piece", "starts", "heuristics"],
     starter: r#"kind = "exact"
 title = "Every tie followed"
 boards = "5..8"     # Warnsdorff's rule takes about a minute for each start of 10x10
@@ -40,19 +40,21 @@ const DAUNTING: f64 = 2.6e6;
 const MOST_SENTENCES: usize = 8;
 
 struct Exact {
-    boards: Vec<Board>,
+    graphs: Vec<Graph>,
+    unused_columns: Vec<&'static str>,
     heuristics: Vec<NamedHeuristic>,
     starts: Starts,
     seed: u64,
 }
 
 fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
-    let boards = keys::boards(keys, TieTrees::check)?;
+    let graphs = keys::graphs(keys, context.files, TieTrees::check)?;
     let plan = Exact {
-        heuristics: NamedHeuristic::read_all(keys, refuse_rescue)?,
-        starts: keys::starts(keys, &boards)?,
+        heuristics: NamedHeuristic::read_all(keys, &graphs, refuse_rescue)?,
+        starts: keys::starts(keys, &graphs)?,
         seed: context.seed,
-        boards,
+        unused_columns: super::unused_columns(&graphs, keys.get("piece").is_some()),
+        graphs,
     };
     keys.require("boards", "8")?.locate(plan.check_size())?;
     Ok(Box::new(plan))
@@ -68,57 +70,57 @@ fn refuse_rescue(heuristic: &Heuristic) -> Result<()> {
 
 impl Exact {
     fn check_size(&self) -> Result<()> {
-        if self.boards.len() * self.heuristics.len() > MAX_PAIRS {
+        if self.graphs.len() * self.heuristics.len() > MAX_PAIRS {
             let limit = text::grouped(MAX_PAIRS);
             return Err(Error::new(format!("boards times heuristics may be at most {limit}"))
                 .fix("split the experiment into several files"));
         }
-        if self.pairs().all(|(board, named)| self.starts(board, named).is_empty()) {
+        if self.pairs().all(|(graph, named)| self.starts(graph, named).is_empty()) {
             return Err(keys::no_start());
         }
         Ok(())
     }
 
-    fn pairs(&self) -> impl Iterator<Item = (Board, &NamedHeuristic)> + Send {
-        self.boards.iter().flat_map(|&board| self.heuristics.iter().map(move |each| (board, each)))
+    fn pairs(&self) -> impl Iterator<Item = (&Graph, &NamedHeuristic)> + Send {
+        self.graphs.iter().flat_map(|graph| self.heuristics.iter().map(move |each| (graph, each)))
     }
 
-    fn starts(&self, board: Board, named: &NamedHeuristic) -> Vec<Square> {
-        let mut starts = self.starts.squares(board, Goal::Open, self.seed);
-        starts.retain(|&start| named.heuristic.rule.covers(board, start));
+    fn starts(&self, graph: &Graph, named: &NamedHeuristic) -> Vec<Square> {
+        let mut starts = self.starts.squares(graph, Goal::Open, self.seed);
+        starts.retain(|&start| named.heuristic.rule.covers(graph, start));
         starts
     }
 
-    fn case<'a>(&self, board: Board, named: &'a NamedHeuristic) -> Result<ExactCase<'a>> {
-        ExactCase::new(board, &named.heuristic.rule, self.starts(board, named))
+    fn case<'a>(&self, graph: &'a Graph, named: &'a NamedHeuristic) -> Result<ExactCase<'a>> {
+        ExactCase::new(graph, &named.heuristic.rule, self.starts(graph, named))
     }
 }
 
 impl Plan for Exact {
     fn describe(&self) -> String {
-        let trees = self.pairs().map(|(board, named)| self.starts(board, named).len() as u64);
+        let trees = self.pairs().map(|(graph, named)| self.starts(graph, named).len() as u64);
         format!(
             "{}, {}, {}",
-            text::counted(self.boards.len() as u64, "board"),
+            keys::describe(&self.graphs),
             text::counted(self.heuristics.len() as u64, "heuristic"),
             text::counted(trees.sum(), "tie tree")
         )
     }
 
     fn notices(&self) -> Vec<String> {
-        let first = |holds: &dyn Fn(Board, &NamedHeuristic) -> bool, what: &str| {
-            let (board, named) = self.pairs().find(|&(board, named)| holds(board, named))?;
-            Some(format!("{} on {board}: {what}", text::excerpt(&named.name)))
+        let first = |holds: &dyn Fn(&Graph, &NamedHeuristic) -> bool, what: &str| {
+            let (graph, named) = self.pairs().find(|&(graph, named)| holds(graph, named))?;
+            Some(format!("{} on {graph}: {what}", text::excerpt(&named.name)))
         };
-        let chosen = |board| self.starts.count(board, Goal::Open);
+        let chosen = |graph: &Graph| self.starts.count(graph, Goal::Open);
         let notices = [
-            first(&|board, _| chosen(board) == 0, "a board with no viable start gets no row"),
+            first(&|graph, _| chosen(graph) == 0, "a board with no viable start gets no row"),
             first(
-                &|board, named| (self.starts(board, named).len() as u64) < chosen(board),
-                "it is defined only from the corners of a square board; other starts get no row",
+                &|graph, named| (self.starts(graph, named).len() as u64) < chosen(graph),
+                "it is defined only from the corners of a square board, for the knight; other starts get no row",
             ),
             first(
-                &|board, named| self.case(board, named).is_ok_and(|it| it.seconds > DAUNTING),
+                &|graph, named| self.case(graph, named).is_ok_and(|it| it.seconds > DAUNTING),
                 "this tie tree looks too large to finish; kind = \"walks\" samples it",
             ),
         ];
@@ -126,12 +128,12 @@ impl Plan for Exact {
     }
 
     fn units(&self) -> Units<'_> {
-        Box::new(self.pairs().flat_map(|(board, named)| -> Units<'_> {
-            match self.case(board, named) {
+        Box::new(self.pairs().flat_map(|(graph, named)| -> Units<'_> {
+            match self.case(graph, named) {
                 Ok(case) => case.units(),
                 // A formula has no value somewhere. Running the unit reports that.
                 Err(fault) => {
-                    let key = format!("fault {board} {}", named.heuristic);
+                    let key = format!("fault {} {}", graph.key(), named.heuristic);
                     let unit = Unit::<()>::new(key, 0.0, move |_| Err(fault.clone()));
                     Box::new(std::iter::once(unit.into_any()))
                 }
@@ -140,15 +142,15 @@ impl Plan for Exact {
     }
 
     fn tabulate(&self, results: &Results, tables: &mut Tables) -> Result<Findings> {
-        tables.omit(super::unused_columns(self.boards.iter().copied()));
+        tables.omit(&self.unused_columns);
         tables.begin::<tables::ExactRow>()?;
         tables.begin::<tables::ExactTotalsRow>()?;
         let mut digest = Vec::new();
-        for &board in &self.boards {
-            let outcomes = |named| self.case(board, named)?.outcomes(results);
+        for graph in &self.graphs {
+            let outcomes = |named| self.case(graph, named)?.outcomes(results);
             let found: Result<Option<Vec<_>>> = self.heuristics.iter().map(outcomes).collect();
             for (named, outcomes) in self.heuristics.iter().zip(found?.unwrap_or_default()) {
-                digest.extend(tables::write(tables, board, named, &outcomes)?);
+                digest.extend(tables::write(tables, graph, named, &outcomes)?);
             }
         }
         digest.drain(..digest.len().saturating_sub(MOST_SENTENCES));

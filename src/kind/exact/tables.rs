@@ -1,10 +1,9 @@
 //! The tables, summary and default figures of the `exact` kind.
 
-use std::collections::BTreeSet;
-
 use num_bigint::BigUint;
 
-use crate::board::{Board, Goal, Square};
+use crate::board::{Goal, Graph, Piece, Square};
+use crate::chart::Chart;
 use crate::error::Result;
 use crate::format::table::{RowType, Tables, table};
 use crate::kind::keys::NamedHeuristic;
@@ -18,7 +17,8 @@ use crate::walk::exact::TreeOutcome;
 table! {
     /// One heuristic from one start.
     pub(super) struct ExactRow in "exact" {
-        board: Board, heuristic: String, x: u32, y: u32, z: u32,
+        board: Graph, piece: Option<Piece>,
+        heuristic: String, x: u32, y: u32, z: u32, vertex: Option<String>,
         p_tour: f64, p_closed: f64, paths: BigUint, tours: BigUint, closed: BigUint, viable: bool,
     }
 }
@@ -26,7 +26,7 @@ table! {
 table! {
     /// One heuristic on one board.
     pub(super) struct ExactTotalsRow in "totals" {
-        board: Board, width: u32, height: u32, depth: u32, squares: usize,
+        board: Graph, piece: Option<Piece>, width: u32, height: u32, depth: u32, squares: usize,
         heuristic: String, rule: String, starts: usize,
         p_tour: f64, p_closed: f64, paths: BigUint, tours: BigUint, closed: BigUint,
         viable_starts: usize, viable_p_tour: Option<f64>,
@@ -44,36 +44,38 @@ pub(super) const OUTPUTS: Outputs = Outputs {
 #[rustfmt::skip]
 pub(super) fn write(
     tables: &mut Tables,
-    board: Board,
+    graph: &Graph,
     named: &NamedHeuristic,
     outcomes: &[(Square, TreeOutcome)],
 ) -> Result<Option<String>> {
     let (mut sum, mut viable_starts) = (TreeOutcome::default(), 0);
     for (start @ Square { x, y, z }, outcome) in outcomes.iter().cloned() {
-        let viable = board.is_viable(start, Goal::Open);
+        let viable = graph.is_viable(start, Goal::Open);
         sum.add(&outcome);
         viable_starts += usize::from(viable);
         let TreeOutcome { p_tour, p_closed, paths, tours, closed } = outcome;
         tables.write(&ExactRow {
-            board, heuristic: named.name.clone(), x, y, z,
+            board: graph.clone(), piece: graph.piece().cloned(),
+            heuristic: named.name.clone(), x, y, z, vertex: graph.vertex_name(start),
             p_tour, p_closed, paths, tours, closed, viable,
         })?;
     }
     let from = match outcomes {
         [] => return Ok(None),
-        [(start, _)] => board.name(*start),
+        [(start, _)] => graph.name(*start),
         _ => text::counted(outcomes.len() as u64, "start"),
     };
     let viable_p_tour = (viable_starts > 0).then(|| sum.p_tour / viable_starts as f64);
     let TreeOutcome { p_tour, p_closed, paths, tours, closed } = sum.chosen_from(outcomes.len());
     let sentence = format!(
-        "{} from {from} of {board}: a tour with probability {}; {} of {} paths.",
+        "{} from {from} of {graph}: a tour with probability {}; {} of {} paths.",
         text::excerpt(&named.name), show_probability(p_tour),
         text::grouped(&tours), text::grouped(&paths),
     );
+    let [width, height, depth] = graph.frame().sides();
     tables.write(&ExactTotalsRow {
-        board, width: board.width(), height: board.height(), depth: board.depth(),
-        squares: board.square_count(), heuristic: named.name.clone(),
+        board: graph.clone(), piece: graph.piece().cloned(), width, height, depth,
+        squares: graph.square_count(), heuristic: named.name.clone(),
         rule: named.heuristic.to_string(), starts: outcomes.len(),
         p_tour, p_closed, paths, tours, closed, viable_starts, viable_p_tour,
     })?;
@@ -83,25 +85,28 @@ pub(super) fn write(
 fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     const CHANCE: &str = "Probability of a tour";
     let mut pairs = Vec::new();
-    let mut boards = BTreeSet::new();
-    for [name, heuristic, starts] in folder.distinct("totals", ["board", "heuristic", "starts"])? {
-        let board: Board = name.parse()?;
-        boards.insert(board);
-        if starts.parse().is_ok_and(|starts: usize| 2 * starts >= board.square_count().max(9)) {
-            pairs.push([name, heuristic]);
+    for (board, [name, starts]) in
+        folder.distinct_boards(("totals", "totals"), ["heuristic", "starts"])?
+    {
+        if starts.parse().is_ok_and(|starts: usize| 2 * starts >= board.squares.max(9)) {
+            pairs.push((board, name));
         }
     }
-    let boards: Vec<Board> = boards.into_iter().collect();
-    let chart = by_board("totals", &boards, CHANCE).y("viable_p_tour").y_range(0.0, 1.0);
+    let (boards, heuristics) =
+        (folder.boards("totals")?, folder.distinct("totals", ["heuristic"])?);
     let caption = "The exact probability of a tour, averaged over the viable starts.";
-    let mut figures = vec![Figure::chart("probability", caption, chart)];
-    for pair @ (board, name) in &mapped(pairs)? {
+    let figure = |(name, chart): (String, Chart)| {
+        Figure::chart(name, caption, chart.y("viable_p_tour").y_range(0.0, 1.0))
+    };
+    let charts = by_board(("probability", "totals"), &boards, heuristics.len(), CHANCE);
+    let mut figures = Vec::from_iter(charts.into_iter().map(figure));
+    for pair @ (board, name) in &mapped(pairs) {
         let chart = square_map("exact", "p_tour", pair)
             .labels("Start column", "Start row")
             .value_label(CHANCE)
             .mark("not viable", "No tour starts here");
         let caption = format!("The exact success of {name} from each square of {board}.");
-        figures.push(Figure::chart(format!("starts-{board}-{name}"), caption, chart));
+        figures.push(Figure::chart(format!("starts-{}-{name}", board.stem()), caption, chart));
     }
     Ok(figures)
 }

@@ -1,5 +1,6 @@
 //! The `heuristics` key: the heuristics of an experiment, under their names.
 
+use crate::board::Graph;
 use crate::error::Result;
 use crate::format::keys::{Keys, Node};
 use crate::text;
@@ -17,9 +18,10 @@ pub(in crate::kind) struct NamedHeuristic {
 
 impl NamedHeuristic {
     /// Reads the key, or takes Warnsdorff's rule without it. `check` refuses the heuristics that
-    /// a kind of experiment cannot take.
+    /// a kind of experiment cannot take, and all must suit the `graphs`.
     pub fn read_all(
         keys: &Keys,
+        graphs: &[Graph],
         check: impl Fn(&Heuristic) -> Result<()>,
     ) -> Result<Vec<NamedHeuristic>> {
         let Some(node) = keys.get("heuristics") else {
@@ -32,10 +34,14 @@ impl NamedHeuristic {
             let error = node.error(format!("an experiment may have at most {limit} heuristics"));
             return Err(error.fix("split it into several files"));
         }
+        let without_geometry = graphs.iter().find(|graph| graph.piece().is_none());
         let mut heuristics: Vec<NamedHeuristic> = Vec::new();
         for item in items {
             let named = NamedHeuristic::read(item)?;
             item.locate(check(&named.heuristic))?;
+            item.locate(
+                without_geometry.map_or(Ok(()), |it| named.heuristic.rule.require_readable(it)),
+            )?;
             let name = text::excerpt(&named.name);
             if named.name.is_empty() || named.name.len() > MAX_NAME_LENGTH {
                 let error = item.error(format!("`{name}` cannot name a heuristic"));

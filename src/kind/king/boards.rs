@@ -55,7 +55,7 @@ fn plan(keys: &Keys, _: &Context) -> Result<Box<dyn Plan>> {
     let drawn =
         keys.read("draw", |node| keys::some_boards(node, drawings::MAX_GRAPHS, drawable))?;
     Ok(Box::new(KingsGraphs {
-        boards: keys::boards(keys, check)?,
+        boards: keys::whole_boards(keys, check)?,
         certify: keys.read("certify", Node::boolean)?.unwrap_or(false),
         drawn: drawn.unwrap_or_default(),
     }))

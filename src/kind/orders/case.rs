@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use serde::{Deserialize, Serialize};
 
 use super::Orders;
-use crate::board::{Board, Goal, Square};
+use crate::board::{Goal, Graph, Square};
 use crate::error::Result;
 use crate::runner::{Grid, Results, Slice, Unit};
 use crate::stop::Stop;
@@ -70,20 +70,20 @@ pub(super) struct OrderBlock {
 
 pub(super) struct OrdersCase<'a> {
     plan: &'a Orders,
-    pub board: Board,
+    pub graph: &'a Graph,
     start_count: u64,
     starts: OnceLock<Vec<Square>>,
 }
 
 impl<'a> OrdersCase<'a> {
-    pub fn new(plan: &'a Orders, board: Board) -> OrdersCase<'a> {
-        let start_count = plan.starts.count(board, plan.goal);
-        OrdersCase { plan, board, start_count, starts: OnceLock::new() }
+    pub fn new(plan: &'a Orders, graph: &'a Graph) -> OrdersCase<'a> {
+        let start_count = plan.starts.count(graph, plan.goal);
+        OrdersCase { plan, graph, start_count, starts: OnceLock::new() }
     }
 
     pub fn starts(&self) -> &[Square] {
         let Orders { starts, goal, seed, .. } = self.plan;
-        self.starts.get_or_init(|| starts.squares(self.board, *goal, *seed))
+        self.starts.get_or_init(|| starts.squares(self.graph, *goal, *seed))
     }
 
     pub fn walks(&self) -> u64 {
@@ -92,7 +92,7 @@ impl<'a> OrdersCase<'a> {
 
     /// The most squares that the walks can visit.
     pub fn squares(&self) -> f64 {
-        self.walks() as f64 * self.board.square_count() as f64
+        self.walks() as f64 * self.graph.square_count() as f64
     }
 
     /// The memory of a unit, in bytes: what it can use of the `allowance`, or the least that it needs.
@@ -103,18 +103,19 @@ impl<'a> OrdersCase<'a> {
     /// It costs what the walker of any order does.
     fn walker(&self) -> Walker<'a> {
         let Orders { heuristic, goal, seed, kernel, .. } = self.plan;
-        Walker::new(self.board, heuristic, *goal, *seed, *kernel)
+        Walker::new(self.graph, heuristic, *goal, *seed, *kernel)
     }
 
     pub fn units(
         self: Arc<Self>,
     ) -> impl Iterator<Item = (OrderBlock, Unit<'a, SuccessSums>)> + Send + use<'a> {
         let Orders { starts, orders, heuristic, goal, seed, resources, .. } = self.plan;
-        let (board, count) = (self.board, orders.len());
-        let name = format!("{board} {heuristic} {goal} seed {seed} from {starts} {count} orders");
+        let (graph, count) = (self.graph, orders.len());
+        let name =
+            format!("{} {heuristic} {goal} seed {seed} from {starts} {count} orders", graph.key());
         let memory = self.memory(resources.memory_per_thread());
         let nanoseconds =
-            heuristic.nanoseconds_per_square(board, u64::MAX) * board.square_count() as u64;
+            heuristic.nanoseconds_per_square(graph, u64::MAX) * graph.square_count() as u64;
         let (at_once, method) = (self.walker().walks_at_once(), self.walker().speed_class());
         self.blocks().map(move |block| {
             let OrderBlock { orders, starts } = &block;
@@ -136,12 +137,12 @@ impl<'a> OrdersCase<'a> {
             let grid = Grid { rows: rows as u64, columns, at_once: at_once.clone() };
             let unit =
                 Unit::sliced(key, seconds, grid, move || SuccessSums::new(rows, columns), add);
-            (block, unit.memory(memory).by(method.clone()).about(board))
+            (block, unit.memory(memory).by(method.clone()).about(graph))
         })
     }
 
     fn blocks(&self) -> impl Iterator<Item = OrderBlock> + Send + use<> {
-        let walks = (SQUARES_A_UNIT / self.board.square_count() as u64).max(8);
+        let walks = (SQUARES_A_UNIT / self.graph.square_count() as u64).max(8);
         let starts_each = walks.min(self.start_count);
         let orders_each = (walks / (starts_each + SETTING_UP)).max(1);
         let runs = |count: usize, each: usize| {
@@ -161,7 +162,7 @@ impl<'a> OrdersCase<'a> {
         for (&order, of_order) in orders[block.orders.clone()].iter().zip(&mut sums.by_order) {
             stop.check()?;
             heuristic.rule.tie_break = TieBreak::Order(order);
-            let walker = Walker::new(self.board, &heuristic, *goal, *seed, *kernel);
+            let walker = Walker::new(self.graph, &heuristic, *goal, *seed, *kernel);
             let tallies = walker.tally(starts, 0..1, memory, stop)?;
             for (tally, of_start) in tallies.iter().zip(&mut sums.by_start) {
                 let successes = Successes { tours: tally.tours, closed: tally.closed };

@@ -6,7 +6,7 @@ mod tables;
 use std::sync::Arc;
 
 use super::{Context, Findings, Kind, Plan, keys};
-use crate::board::{Board, Goal, Starts};
+use crate::board::{Goal, Graph, Starts};
 use crate::error::{Error, Result};
 use crate::format::keys::{Keys, Node};
 use crate::format::table::Tables;
@@ -20,7 +20,7 @@ pub(super) const KIND: Kind = Kind {
     name: "orders",
     summary: "all 40,320 fixed move orders as tie-breaks, with the best and the worst",
     revision: 1,
-    keys: &["boards", "starts", "orders", "rule", "goal"],
+    keys: &["boards", "piece", "starts", "orders", "rule", "goal"],
     starter: r#"kind = "orders"
 title = "Move orders compared"
 boards = [6, 8]
@@ -38,7 +38,8 @@ const MAX_ROWS: usize = 50_000_000;
 const MAX_WORK: f64 = 1e15;
 
 struct Orders {
-    boards: Vec<Board>,
+    graphs: Vec<Graph>,
+    unused_columns: Vec<&'static str>,
     starts: Starts,
     /// Sorted by their digits.
     orders: Vec<Order>,
@@ -51,23 +52,37 @@ struct Orders {
 }
 
 fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
-    let boards = keys::boards(keys, |_| Ok(()))?;
+    let graphs = keys::graphs(keys, context.files, require_eight_moves)?;
     let count = keys.read("orders", read_count)?.unwrap_or(Order::COUNT);
     let shuffled = Shuffle::new(Order::COUNT, SplitMix::new(context.seed));
     let mut places: Vec<u64> = shuffled.take(count as usize).collect();
     places.sort_unstable();
     let plan = Orders {
-        starts: keys::starts(keys, &boards)?,
+        starts: keys::starts(keys, &graphs)?,
         orders: places.into_iter().map(Order::nth).collect(),
         heuristic: keys.read("rule", read_rule)?.map_or_else(|| "degree".parse(), Ok)?,
         goal: keys.read("goal", |node| node.choice("goal", &Goal::NAMED))?.unwrap_or(Goal::Open),
         seed: context.seed,
         kernel: context.machine.kernel,
         resources: context.machine.resources,
-        boards,
+        unused_columns: super::unused_columns(&graphs, keys.get("piece").is_some()),
+        graphs,
     };
     keys.require("boards", "8")?.locate(plan.check_size())?;
     Ok(Box::new(plan))
+}
+
+fn require_eight_moves(graph: &Graph) -> Result<()> {
+    let fix = "use kind = \"walks\", with heuristics such as degree+first";
+    let piece =
+        graph.require_geometry("trying the orders of a piece's moves").map_err(|it| it.fix(fix))?;
+    match piece.steps(false).len() {
+        8 => Ok(()),
+        moves => {
+            Err(Error::new(format!("the orders are those of 8 moves, and `{piece}` has {moves}"))
+                .fix(fix))
+        }
+    }
 }
 
 fn read_count(node: &Node) -> Result<u64> {
@@ -95,15 +110,12 @@ fn read_rule(node: &Node) -> Result<Heuristic> {
 impl Orders {
     /// One for each board that has a start.
     fn cases(&self) -> impl Iterator<Item = OrdersCase<'_>> + Send {
-        self.boards
-            .iter()
-            .map(|&board| OrdersCase::new(self, board))
-            .filter(|case| case.walks() > 0)
+        self.graphs.iter().map(|graph| OrdersCase::new(self, graph)).filter(|case| case.walks() > 0)
     }
 
     fn check_size(&self) -> Result<()> {
         let smaller = "use fewer boards, or a sample: orders = { sample = 1000 }";
-        if self.boards.len().saturating_mul(self.orders.len()) > MAX_ROWS {
+        if self.graphs.len().saturating_mul(self.orders.len()) > MAX_ROWS {
             let limit = text::grouped(MAX_ROWS);
             let cause = format!("boards times orders may be at most {limit}");
             return Err(Error::new(cause).fix(smaller));
@@ -121,7 +133,7 @@ impl Orders {
             return Ok(());
         };
         let [needed, free] = [case.memory(0), self.resources.memory].map(text::size);
-        Err(Error::new(format!("{} needs {needed} of {free} free", case.board))
+        Err(Error::new(format!("{} needs {needed} of {free} free", case.graph))
             .fix("use a smaller board, or allow more with --memory"))
     }
 }
@@ -130,14 +142,14 @@ impl Plan for Orders {
     fn describe(&self) -> String {
         format!(
             "{}, {}, {}",
-            text::counted(self.boards.len() as u64, "board"),
+            keys::describe(&self.graphs),
             text::counted(self.orders.len() as u64, "order"),
             text::counted(self.cases().map(|case| case.walks()).sum(), "walk")
         )
     }
 
     fn notices(&self) -> Vec<String> {
-        let empty = self.boards.iter().find(|&&board| self.starts.count(board, self.goal) == 0);
+        let empty = self.graphs.iter().find(|graph| self.starts.count(graph, self.goal) == 0);
         let notice = |board| format!("{board}: a board with no viable start gets no row");
         empty.map(notice).into_iter().collect()
     }

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use super::Orders;
 use super::case::{SuccessSums, Successes};
-use crate::board::{Board, Goal, Square};
+use crate::board::{Goal, Graph, Piece, Square};
 use crate::chart::Chart;
 use crate::error::Result;
 use crate::format::table::{RowType, Tables, table};
+use crate::report::board_charts::of_board;
 use crate::report::{Figure, Outputs, TableFolder};
 use crate::runner::Results;
 use crate::text;
@@ -16,14 +17,16 @@ use crate::text;
 table! {
     /// One order on one board. A failure is a walk from a viable start that misses the goal.
     struct OrderRow in "orders" {
-        board: Board, order: String, walks: usize, tours: u64, closed: u64, failures: u64,
+        board: Graph, piece: Option<Piece>,
+        order: String, walks: usize, tours: u64, closed: u64, failures: u64,
     }
 }
 
 table! {
     /// All the orders on one board.
     struct OrderTotalsRow in "totals" {
-        board: Board, width: u32, height: u32, depth: u32, goal: Goal,
+        board: Graph, piece: Option<Piece>,
+        width: u32, height: u32, depth: u32, goal: Goal,
         orders: usize, starts: usize, viable_starts: u64,
         walks: u64, tours: u64, closed: u64, failures: u64, failing_orders: usize,
         best_order: String, best_failures: u64, best_orders: usize,
@@ -34,7 +37,8 @@ table! {
 table! {
     /// All the orders from one start.
     struct OrderStartRow in "starts" {
-        board: Board, x: u32, y: u32, z: u32, viable: bool,
+        board: Graph, piece: Option<Piece>,
+        x: u32, y: u32, z: u32, viable: bool,
         walks: usize, tours: u64, closed: u64, rate: f64,
     }
 }
@@ -68,14 +72,14 @@ impl TiedOrders {
 
 /// Writes the tables, and gives the sentences for the terminal.
 pub(super) fn write(plan: &Orders, results: &Results, tables: &mut Tables) -> Result<Vec<String>> {
-    tables.omit(crate::kind::unused_columns(plan.boards.iter().copied()));
+    tables.omit(&plan.unused_columns);
     tables.begin::<OrderRow>()?;
     tables.begin::<OrderTotalsRow>()?;
     tables.begin::<OrderStartRow>()?;
     let mut sentences = Vec::new();
     for case in plan.cases().map(Arc::new) {
         if let Some(sums) = case.sums(results)? {
-            sentences.push(write_board(tables, plan, case.board, case.starts(), &sums)?);
+            sentences.push(write_board(tables, plan, case.graph, case.starts(), &sums)?);
         }
     }
     Ok(sentences[sentences.len().saturating_sub(MOST_BOARDS)..].concat())
@@ -85,16 +89,18 @@ pub(super) fn write(plan: &Orders, results: &Results, tables: &mut Tables) -> Re
 fn write_board(
     tables: &mut Tables,
     &Orders { goal, ref orders, .. }: &Orders,
-    board: Board,
+    graph: &Graph,
     starts: &[Square],
     sums: &SuccessSums,
 ) -> Result<[String; 2]> {
+    let cells = || (graph.clone(), graph.piece().cloned());
     let (mut all, mut viable_starts) = (Successes::default(), 0);
     for (&start, &sum) in starts.iter().zip(&sums.by_start) {
         let (Square { x, y, z }, Successes { tours, closed }) = (start, sum);
-        let (viable, walks) = (board.is_viable(start, goal), orders.len());
+        let (viable, walks) = (graph.is_viable(start, goal), orders.len());
+        let (board, piece) = cells();
         let rate = sum.towards(goal) as f64 / walks as f64;
-        tables.write(&OrderStartRow { board, x, y, z, viable, walks, tours, closed, rate })?;
+        tables.write(&OrderStartRow { board, piece, x, y, z, viable, walks, tours, closed, rate })?;
         all.add(sum);
         viable_starts += u64::from(viable);
     }
@@ -102,7 +108,8 @@ fn write_board(
         sums.by_order.iter().map(|sum| viable_starts - sum.towards(goal)).collect();
     for ((order, sum), &failures) in orders.iter().zip(&sums.by_order).zip(&failures) {
         let (order, walks, Successes { tours, closed }) = (order.to_string(), starts.len(), *sum);
-        tables.write(&OrderRow { board, order, walks, tours, closed, failures })?;
+        let (board, piece) = cells();
+        tables.write(&OrderRow { board, piece, order, walks, tours, closed, failures })?;
     }
     let [best, worst] = [failures.iter().min(), failures.iter().max()].map(|extreme| {
         let &extreme = extreme.expect("there is at least one order");
@@ -114,7 +121,7 @@ fn write_board(
     let failures: u64 = failures.iter().sum();
     let sentences = [
         format!(
-            "{board}: {} of {} from viable starts fail, in {} of {}.",
+            "{graph}: {} of {} from viable starts fail, in {} of {}.",
             text::grouped(failures), text::counted(viable_starts * orders.len() as u64, "walk"),
             text::grouped(failing_orders), text::counted(orders.len() as u64, "order"),
         ),
@@ -123,8 +130,9 @@ fn write_board(
             false => format!("  Best: {}. Worst: {}.", best.describe(), worst.describe()),
         },
     ];
+    let ((board, piece), [width, height, depth]) = (cells(), graph.frame().sides());
     tables.write(&OrderTotalsRow {
-        board, width: board.width(), height: board.height(), depth: board.depth(), goal,
+        board, piece, width, height, depth, goal,
         orders: orders.len(), starts: starts.len(), viable_starts,
         walks: orders.len() as u64 * starts.len() as u64,
         tours: all.tours, closed: all.closed, failures, failing_orders,
@@ -135,27 +143,23 @@ fn write_board(
 }
 
 fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
-    let mut boards: Vec<(Board, usize)> = Vec::new();
-    let (mut reader, fields) = folder.open::<OrderTotalsRow>()?;
-    while let Some(row) = reader.next_row()? {
-        boards.push((fields.board.read(row)?, fields.starts.read(row)?));
-    }
-    boards.sort_by_key(|(board, _)| Reverse(board.square_count()));
+    let mut boards = folder.distinct_boards(("totals", "totals"), ["starts"])?;
+    boards.sort_by_key(|(board, _)| Reverse(board.squares));
     let mut figures = Vec::new();
-    for &(board, starts) in boards.iter().take(MOST_BOARDS) {
-        let chart = Chart::histogram("orders", "failures")
-            .matching("board", board.to_string())
+    for (board, [starts]) in boards.iter().take(MOST_BOARDS) {
+        let chart = of_board(Chart::histogram("orders", "failures"), board)
             .labels("Viable starts from which an order fails", "Orders");
         let caption = format!("How often the move orders fail on {board}.");
-        figures.push(Figure::chart(format!("failures-{board}"), caption, chart));
-        if board.depth() == 1 && 2 * starts >= board.square_count().max(9) {
-            let chart = Chart::heat_map("starts", "x", "y", "rate")
-                .matching("board", board.to_string())
+        figures.push(Figure::chart(format!("failures-{}", board.stem()), caption, chart));
+        // The table does not say how many squares a shape has.
+        let enough = if board.whole.is_some() { board.squares.max(9) } else { 9 };
+        if board.has_map() && starts.parse().is_ok_and(|starts: usize| 2 * starts >= enough) {
+            let chart = of_board(Chart::heat_map("starts", "x", "y", "rate"), board)
                 .labels("Start column", "Start row")
                 .value_label("Share of orders that succeed")
                 .mark("not viable", "No tour starts here");
             let caption = format!("The success of the move orders from each square of {board}.");
-            figures.push(Figure::chart(format!("starts-{board}"), caption, chart));
+            figures.push(Figure::chart(format!("starts-{}", board.stem()), caption, chart));
         }
     }
     Ok(figures)

@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::board::{Board, Goal, Square, Starts};
+use crate::board::{Goal, Graph, Piece, Square, Starts};
 use crate::error::Result;
 use crate::format::keys::Keys;
 use crate::format::table::{Tables, table};
+use crate::kind::Context;
 use crate::kind::keys::{self, Subset};
 use crate::runner::{Results, Unit};
 use crate::stop::Stop;
@@ -14,7 +15,7 @@ use crate::tour::{self, Reason, Symmetry, TourRequest};
 
 table! {
     pub(super) struct ExistenceRow in "existence" {
-        board: Board, width: u32, height: u32, depth: u32,
+        board: Graph, piece: Option<Piece>, width: u32, height: u32, depth: u32,
         starts: usize, viable_starts: usize, tour_starts: usize, closed: bool,
         quarter_turn: Option<bool>, half_turn: Option<bool>, mirror: Option<bool>,
     }
@@ -22,7 +23,8 @@ table! {
 
 table! {
     pub(super) struct TourStartRow in "starts" {
-        board: Board, x: u32, y: u32, z: u32, viable: bool, tour: bool, reason: Option<String>,
+        board: Graph, piece: Option<Piece>, x: u32, y: u32, z: u32, vertex: Option<String>,
+        viable: bool, tour: bool, reason: Option<String>,
     }
 }
 
@@ -33,7 +35,7 @@ const MAX_START_ROWS: u64 = 10_000_000;
 
 /// The boards to be decided.
 pub(super) struct Existence {
-    pub boards: Vec<Board>,
+    pub graphs: Vec<Graph>,
     starts: Starts,
     /// The boards that get rows in `starts`.
     per_start: Subset,
@@ -44,35 +46,35 @@ pub(super) struct Existence {
 #[derive(Serialize, Deserialize)]
 pub(super) struct Decided {
     closed: bool,
-    /// Quarter-turn, half-turn and mirror, on a rectangle.
+    /// Quarter-turn, half-turn and mirror, on a knight's rectangle.
     symmetric: [Option<bool>; 3],
     /// The indices of the viable starts that have no tour.
     barren: Vec<usize>,
 }
 
 impl Existence {
-    pub fn read(keys: &Keys, seed: u64) -> Result<Existence> {
-        let boards = match keys.get("boards") {
-            Some(_) => keys::boards(keys, |_| Ok(()))?,
+    pub fn read(keys: &Keys, &Context { seed, files, .. }: &Context) -> Result<Existence> {
+        let graphs = match keys.get("boards") {
+            Some(_) => keys::graphs(keys, files, |_| Ok(()))?,
             None => Vec::new(),
         };
-        let per_start = Subset::read_among(keys, "per_start", true, &boards)?;
-        let starts = keys::starts(keys, &boards)?;
-        let existence = Existence { boards, starts, per_start, seed };
-        let is_too_much = |&&board: &&Board| {
-            existence.starts.count(board, Goal::Open) > MAX_STARTS
-                || existence.tours(board) * board.square_count() as u64 > MAX_WORK
+        let per_start = Subset::read_among(keys, ("per_start", true), &graphs, files)?;
+        let starts = keys::starts(keys, &graphs)?;
+        let existence = Existence { graphs, starts, per_start, seed };
+        let is_too_much = |&graph: &&Graph| {
+            existence.starts.count(graph, Goal::Open) > MAX_STARTS
+                || existence.tours(graph) * graph.square_count() as u64 > MAX_WORK
         };
-        if let Some(board) = existence.boards.iter().find(is_too_much) {
+        if let Some(graph) = existence.graphs.iter().find(is_too_much) {
             let error = keys
                 .require("boards", "8")?
-                .error(format!("{board} has too many starts to decide"));
+                .error(format!("{graph} has too many starts to decide"));
             return Err(
                 error.fix("choose fewer, as in starts = \"corner\" or starts = { sample = 20 }")
             );
         }
-        let listed = existence.boards.iter().filter(|&&board| existence.per_start.includes(board));
-        let rows: u64 = listed.map(|&board| existence.starts.count(board, Goal::Open)).sum();
+        let listed = existence.graphs.iter().filter(|graph| existence.per_start.includes(graph));
+        let rows: u64 = listed.map(|graph| existence.starts.count(graph, Goal::Open)).sum();
         if rows > MAX_START_ROWS {
             let [rows, limit] = [rows, MAX_START_ROWS].map(text::grouped);
             let cause = format!("starts.csv would have {rows} rows, and the limit is {limit}");
@@ -83,41 +85,48 @@ impl Existence {
     }
 
     /// At most how many tours are built. One closed tour settles every start.
-    fn tours(&self, board: Board) -> u64 {
-        match board.obstacle(Goal::Closed) {
+    fn tours(&self, graph: &Graph) -> u64 {
+        match graph.obstacle(Goal::Closed) {
             None => 4,
             Some(_) => {
-                self.starts.count(board, Goal::Open).min(board.viable_count(Goal::Open) as u64)
+                self.starts.count(graph, Goal::Open).min(graph.viable_count(Goal::Open) as u64)
             }
         }
     }
 
-    pub fn unit(&self, board: Board) -> Unit<'_, Decided> {
-        let key = format!("existence {board} {} seed {}", self.starts, self.seed);
-        let seconds = 1e-5 + self.tours(board) as f64 * super::seconds(board);
-        Unit::new(key, seconds, move |work| self.decide(board, work.stop))
-            .memory(tour::memory(board))
-            .about(board)
+    pub fn unit<'a>(&'a self, graph: &'a Graph) -> Unit<'a, Decided> {
+        let key = format!("existence {} {} seed {}", graph.key(), self.starts, self.seed);
+        let seconds = 1e-5 + self.tours(graph) as f64 * super::seconds(graph);
+        Unit::new(key, seconds, move |work| self.decide(graph, work.stop))
+            .memory(tour::memory(graph, None))
+            .about(graph)
     }
 
-    fn squares(&self, board: Board) -> Vec<Square> {
-        self.starts.squares(board, Goal::Open, self.seed)
+    fn squares(&self, graph: &Graph) -> Vec<Square> {
+        self.starts.squares(graph, Goal::Open, self.seed)
     }
 
-    fn decide(&self, board: Board, stop: &Stop) -> Result<Decided> {
+    fn decide(&self, graph: &Graph, stop: &Stop) -> Result<Decided> {
         let exists = |start, goal, symmetry| {
-            let request = TourRequest { board, start, goal, symmetry, seed: self.seed };
-            tour::reason_for_none(request, stop).map(|reason| reason.is_none())
+            let request = TourRequest {
+                graph: graph.clone(),
+                start,
+                end: None,
+                goal,
+                symmetry,
+                seed: self.seed,
+            };
+            tour::reason_for_none(&request, stop).map(|reason| reason.is_none())
         };
-        let closed = exists(Square::CORNER, Goal::Closed, None)?;
+        let closed = exists(graph.corner(), Goal::Closed, None)?;
         let mut decided = Decided { closed, symmetric: [None; 3], barren: Vec::new() };
         for (found, symmetry) in decided.symmetric.iter_mut().zip(Symmetry::ALL) {
             let search = || exists(Square::CORNER, Goal::Closed, Some(symmetry));
-            *found = board.is_rectangle().then(search).transpose()?;
+            *found = Symmetry::is_defined_on(graph).then(search).transpose()?;
         }
-        for start in self.squares(board).into_iter().take_while(|_| !closed) {
-            if board.is_viable(start, Goal::Open) && !exists(start, Goal::Open, None)? {
-                decided.barren.push(board.index(start));
+        for start in self.squares(graph).into_iter().take_while(|_| !closed) {
+            if graph.is_viable(start, Goal::Open) && !exists(start, Goal::Open, None)? {
+                decided.barren.push(graph.index(start));
             }
         }
         Ok(decided)
@@ -129,30 +138,34 @@ impl Existence {
         tables.begin::<ExistenceRow>()?;
         tables.begin::<TourStartRow>()?;
         let (mut boards, mut with_tour, mut with_closed) = (0, 0u64, 0u64);
-        for &board in &self.boards {
-            let Some(found) = results.get(&self.unit(board))? else { continue };
-            let starts = self.squares(board);
-            let viable = starts.iter().filter(|&&start| board.is_viable(start, Goal::Open)).count();
+        for graph in &self.graphs {
+            let Some(found) = results.get(&self.unit(graph))? else { continue };
+            let starts = self.squares(graph);
+            let viable = starts.iter().filter(|&&start| graph.is_viable(start, Goal::Open)).count();
             let toured = viable - found.barren.len();
             let [quarter_turn, half_turn, mirror] = found.symmetric;
+            let [width, height, depth] = graph.frame().sides();
             tables.write(&ExistenceRow {
-                board, width: board.width(), height: board.height(), depth: board.depth(),
+                board: graph.clone(), piece: graph.piece().cloned(), width, height, depth,
                 starts: starts.len(), viable_starts: viable, tour_starts: toured,
                 closed: found.closed, quarter_turn, half_turn, mirror,
             })?;
             boards += 1;
             with_tour += u64::from(toured > 0);
             with_closed += u64::from(found.closed);
-            if !self.per_start.includes(board) {
+            if !self.per_start.includes(graph) {
                 continue;
             }
             for start @ Square { x, y, z } in starts {
-                let theorem = board.obstacle_from(start, Goal::Open).map(Reason::Theorem);
+                let theorem = graph.obstacle_from(start, Goal::Open).map(Reason::Theorem);
                 let searched =
-                    found.barren.contains(&board.index(start)).then_some(Reason::Exhausted);
+                    found.barren.contains(&graph.index(start)).then_some(Reason::Exhausted);
                 let reason = theorem.or(searched).map(|reason| reason.to_string());
                 let (viable, tour) = (theorem.is_none(), reason.is_none());
-                tables.write(&TourStartRow { board, x, y, z, viable, tour, reason })?;
+                tables.write(&TourStartRow {
+                    board: graph.clone(), piece: graph.piece().cloned(),
+                    x, y, z, vertex: graph.vertex_name(start), viable, tour, reason,
+                })?;
             }
         }
         Ok(format!(

@@ -1,24 +1,33 @@
 //! The figures of the `tours` kind, drawn from its tables.
 
 use super::existence::{ExistenceRow, TourStartRow};
-use super::named::{PathRow, TourRow};
-use crate::board::{Board, Square};
+use super::named::{HoleRow, PathRow, TourRow};
+use crate::board::{Board, Graph, Piece, Square};
 use crate::chart::{Chart, Diagram};
 use crate::draw::{degree_diagram, path_diagram, require_drawable};
 use crate::error::{Error, Result};
+use crate::format::board::BoardFiles;
 use crate::format::keys::{Keys, Node};
 use crate::format::table::RowType;
+use crate::kind::keys;
+use crate::report::board_charts::PieceBoards;
 use crate::report::size_charts::Sizes;
 use crate::report::{DrawFigure, Figure, FigureType, Outputs, TableFolder};
 use crate::text;
-use crate::tour::KnightPath;
+use crate::tour::SquarePath;
 
 pub(super) const OUTPUTS: Outputs = Outputs {
-    tables: &[ExistenceRow::SCHEMA, TourStartRow::SCHEMA, TourRow::SCHEMA, PathRow::SCHEMA],
+    tables: &[
+        ExistenceRow::SCHEMA,
+        TourStartRow::SCHEMA,
+        TourRow::SCHEMA,
+        PathRow::SCHEMA,
+        HoleRow::SCHEMA,
+    ],
     figures,
     types: &[
         FigureType { name: "tour", keys: &["tour", "numbers"], parse: tour_block },
-        FigureType { name: "degrees", keys: &["board"], parse: degrees_block },
+        FigureType { name: "degrees", keys: &["board", "piece"], parse: degrees_block },
     ],
     ..Outputs::EMPTY
 };
@@ -28,12 +37,12 @@ const MOST_DRAWN: usize = 50;
 
 fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     let mut figures = Vec::new();
-    let boards = folder.distinct("existence", ["board"])?;
-    let is_rectangle = |[board]: &[String; 1]| board.parse().is_ok_and(Board::is_rectangle);
-    if folder.has("existence")
-        && boards.iter().all(is_rectangle)
-        && Sizes::of(folder, "existence")?.fill_a_plane()
-    {
+    for of in PieceBoards::all(&folder.boards("existence")?) {
+        let are_rectangles =
+            of.boards.iter().all(|board| board.whole.is_some_and(Board::is_rectangle));
+        if !are_rectangles || !Sizes::of_boards("existence", &of.boards).fill_a_plane() {
+            continue;
+        }
         let chart =
             Chart::heat_map("existence", "width", "height", "100 * tour_starts / max(starts, 1)")
                 .mark("tour_starts == 0", "no tour")
@@ -41,9 +50,9 @@ fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
                 .labels("Width", "Height")
                 .value_label("Starts with a tour (%)");
         figures.push(Figure::chart(
-            "existence",
+            of.name("existence"),
             "Which rectangles have tours, and from how many starts.",
-            chart,
+            of.select(chart),
         ));
     }
     let mut tours = folder.distinct("tours", ["name", "summary"])?;
@@ -55,46 +64,79 @@ fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     Ok(figures)
 }
 
-/// The path of each name, if it has one, in one pass over the table.
-fn paths(folder: &TableFolder<'_>, names: &[&str]) -> Result<Vec<Option<KnightPath>>> {
-    let mut found: Vec<Option<(Board, Vec<_>)>> = vec![None; names.len()];
+/// The path of each name, if it has one on a board, in one pass over the table.
+fn paths(folder: &TableFolder<'_>, names: &[&str]) -> Result<Vec<Option<SquarePath>>> {
+    let mut found: Vec<Option<(Graph, Vec<_>)>> = vec![None; names.len()];
     if folder.has("paths") {
-        let (mut table, PathRow { name, board, step, x, y, z }) = folder.open::<PathRow>()?;
+        let (mut table, PathRow { name, board, piece, step, x, y, z, vertex }) =
+            folder.open::<PathRow>()?;
         while let Some(row) = table.next_row()? {
             let name = name.text(row)?;
             let Some(place) = names.iter().position(|&wanted| wanted == name) else {
                 continue;
             };
-            let (board, steps) = match &mut found[place] {
+            if vertex.text(row).is_ok_and(|vertex| !vertex.is_empty()) {
+                continue;
+            }
+            let (graph, steps) = match &mut found[place] {
                 Some(known) => known,
-                new => new.insert((require_drawable(board.read(row)?)?, Vec::new())),
+                new => {
+                    let piece = piece.text(row).map_or(Ok(Piece::knight().clone()), str::parse);
+                    let graph =
+                        piece.and_then(|piece| stored_graph(folder, board.text(row)?, &piece));
+                    new.insert((graph.map_err(|error| error.at(row.place()))?, Vec::new()))
+                }
             };
             let z = if z.is_present() { z.read(row)? } else { 1 };
-            let square = board.require(Square { x: x.read(row)?, y: y.read(row)?, z });
+            let square = graph.require(Square { x: x.read(row)?, y: y.read(row)?, z });
             steps.push((step.read(row)?, square.map_err(|error| error.at(row.place()))?));
         }
     }
-    let path = |(board, mut steps): (Board, Vec<(u32, Square)>)| {
+    let path = |(graph, mut steps): (Graph, Vec<(u32, Square)>)| {
         steps.sort_unstable();
-        KnightPath::new(board, steps.into_iter().map(|(_, square)| square))
+        SquarePath::new(graph, steps.into_iter().map(|(_, square)| square))
     };
     Ok(found.into_iter().map(|found| found.map(path)).collect())
 }
 
-fn tour_block(keys: &Keys) -> Result<DrawFigure> {
+/// The board of a name in the tables, with a piece on it.
+fn stored_graph(folder: &TableFolder<'_>, name: &str, piece: &Piece) -> Result<Graph> {
+    let (mut frame, mut holes) = (name.parse::<Board>(), Vec::new());
+    if frame.is_err() && folder.has("holes") {
+        let (mut table, fields) = folder.open::<HoleRow>()?;
+        while let Some(row) = table.next_row()? {
+            if fields.board.text(row)? == name {
+                frame = Ok(fields.frame.read(row)?);
+                let z = if fields.z.is_present() { fields.z.read(row)? } else { None }.unwrap_or(1);
+                holes.extend(fields.x.read(row)?.zip(fields.y.read(row)?).map(|(x, y)| Square {
+                    x,
+                    y,
+                    z,
+                }));
+            }
+        }
+    }
+    let whole = Graph::of_piece(frame?, piece);
+    require_drawable(&whole)?;
+    whole.without(&holes)
+}
+
+fn tour_block(keys: &Keys, _: &BoardFiles<'_>) -> Result<DrawFigure> {
     let name = keys.require("tour", "\"8x8\"")?.text()?;
     let numbered = keys.read("numbers", Node::boolean)?;
     Ok(Box::new(move |folder| -> Result<Diagram> {
         let path = paths(folder, &[name.trim()])?.pop().flatten().ok_or_else(|| {
             Error::new(format!("the tour `{}` has no path to draw", text::excerpt(&name)))
-                .fix("tours.csv says why; remove the figure, or ask for another tour")
+                .fix("tours.csv says why, unless it is of a graph; remove the figure, or ask for another tour")
         })?;
         Ok(path_diagram(&path, numbered))
     }))
 }
 
-fn degrees_block(keys: &Keys) -> Result<DrawFigure> {
+fn degrees_block(keys: &Keys, files: &BoardFiles<'_>) -> Result<DrawFigure> {
     let node = keys.require("board", "8")?;
-    let board = node.locate(require_drawable(node.parse()?))?;
-    Ok(Box::new(move |_| Ok(degree_diagram(board))))
+    let piece = keys.read("piece", Node::parse)?.unwrap_or(Piece::knight().clone());
+    let graph = keys::one_graph(node, &piece, &[], files)?;
+    node.locate(require_drawable(&graph))?;
+    Ok(Box::new(move |_| Ok(degree_diagram(&graph))))
 }

@@ -5,7 +5,7 @@ mod figures;
 mod named;
 
 use super::{Context, Findings, Kind, Plan};
-use crate::board::Board;
+use crate::board::Graph;
 use crate::error::{Error, Result};
 use crate::format::keys::{Keys, Node};
 use crate::format::table::Tables;
@@ -18,7 +18,7 @@ pub(super) const KIND: Kind = Kind {
     name: "tours",
     summary: "which boards and starts have tours; single tours and walks, stored and drawn",
     revision: 1,
-    keys: &["boards", "starts", "per_start", "tour"],
+    keys: &["boards", "piece", "starts", "per_start", "tour"],
     starter: r#"kind = "tours"
 boards = "3..10x3..10"       # decides which of these have tours, from which starts
 
@@ -33,6 +33,12 @@ board = 7
 start = "c3"
 heuristic = "warnsdorff"     # one walk, even if it fails
 trial = 0
+
+[[tour]]
+name = "zebra"
+board = 10
+piece = "zebra"
+end = "b1"                   # the last square
 
 [[tour]]
 name = "mended"
@@ -53,6 +59,7 @@ numbers = false
 struct Tours {
     existence: Existence,
     named: Vec<NamedTour>,
+    unused_columns: Vec<&'static str>,
 }
 
 fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
@@ -61,7 +68,8 @@ fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
     {
         keys.require("boards", "\"3..10x3..10\", or add a [[tour]] block")?;
     }
-    let named = NamedTour::read_all(keys, context.seed)?;
+    let existence = Existence::read(keys, context)?;
+    let named = NamedTour::read_all(keys, &existence.graphs, context)?;
     let names: Vec<&str> = named.iter().map(|tour| tour.name.as_str()).collect();
     for block in keys.get("figure").map_or(&[][..], Node::items) {
         if let Some(node) = block.any_table()?.get("tour")
@@ -70,31 +78,36 @@ fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
             return node.locate(Err(Error::unknown("tour", &node.text()?, &names)));
         }
     }
-    Ok(Box::new(Tours { existence: Existence::read(keys, context.seed)?, named }))
+    let toured = named.iter().map(|tour| &tour.job.request.graph);
+    let graphs = Vec::from_iter(existence.graphs.iter().chain(toured).cloned());
+    let blocks = keys.get("tour").map_or(&[][..], Node::items).iter().flat_map(Node::any_table);
+    let names_a_piece = blocks.chain([keys]).any(|keys| keys.get("piece").is_some());
+    let unused_columns = super::unused_columns(&graphs, names_a_piece);
+    Ok(Box::new(Tours { existence, named, unused_columns }))
 }
 
-/// About the time that one tour takes to find.
-fn seconds(board: Board) -> f64 {
-    2e-4 + 2e-8 * board.square_count() as f64
+/// About the time that one tour takes to find, unless a search is hard.
+fn seconds(graph: &Graph) -> f64 {
+    let per_square = if graph.knight_board().is_some() { 2e-8 } else { 2e-6 };
+    2e-4 + per_square * graph.square_count() as f64
 }
 
 impl Plan for Tours {
     fn describe(&self) -> String {
-        let boards = text::counted(self.existence.boards.len() as u64, "board");
+        let boards = super::keys::describe(&self.existence.graphs);
         format!("{boards} to decide, {}", text::counted(self.named.len() as u64, "tour"))
     }
 
     fn units(&self) -> Units<'_> {
         let boards =
-            self.existence.boards.iter().map(|&board| self.existence.unit(board).into_any());
+            self.existence.graphs.iter().map(|graph| self.existence.unit(graph).into_any());
         Box::new(boards.chain(self.named.iter().map(|tour| tour.unit().into_any())))
     }
 
     fn tabulate(&self, results: &Results, tables: &mut Tables) -> Result<Findings> {
-        let toured = self.named.iter().map(|tour| &tour.job.request.board);
-        tables.omit(super::unused_columns(self.existence.boards.iter().chain(toured).copied()));
+        tables.omit(&self.unused_columns);
         let mut digest = Vec::new();
-        if !self.existence.boards.is_empty() {
+        if !self.existence.graphs.is_empty() {
             digest.push(self.existence.tabulate(results, tables)?);
         }
         if !self.named.is_empty() {

@@ -1,20 +1,24 @@
-//! The `[[tour]]` blocks of an experiment: the tables `tours` and `paths`.
+//! The `[[tour]]` blocks of an experiment: the tables `tours`, `paths` and `holes`.
 
-use crate::board::{Board, Goal, Square};
+use std::collections::BTreeSet;
+
+use crate::board::{Board, Goal, Graph, Piece, Square};
 use crate::draw::require_drawable;
 use crate::error::{Error, Result};
 use crate::format::keys::{Keys, Node};
 use crate::format::table::{Tables, table};
 use crate::format::tour::Written;
-use crate::kind::keys::with_rescue;
+use crate::kind::Context;
+use crate::kind::keys::{self, with_rescue};
 use crate::runner::{Results, Unit};
 use crate::text;
-use crate::tour::{self, KnightPath, Origin, Product, Symmetry, TourOutcome, TourSpec};
+use crate::tour::{self, Origin, Product, SquarePath, Symmetry, TourOutcome, TourSpec};
 use crate::walk::Heuristic;
 
 table! {
     pub(super) struct TourRow in "tours" {
-        name: String, board: Board, x: u32, y: u32, z: u32, goal: Goal,
+        name: String, board: Graph, piece: Option<Piece>,
+        x: u32, y: u32, z: u32, vertex: Option<String>, goal: Goal,
         outcome: &'static str, squares_visited: usize, closed: Option<bool>,
         symmetry: Option<String>, warnsdorff_breaks: Option<usize>, summary: String,
     }
@@ -23,13 +27,22 @@ table! {
 table! {
     /// One square of a tour.
     pub(super) struct PathRow in "paths" {
-        name: String, board: Board, step: u32, x: u32, y: u32, z: u32,
+        name: String, board: Graph, piece: Option<Piece>,
+        step: u32, x: u32, y: u32, z: u32, vertex: Option<String>,
+    }
+}
+
+table! {
+    /// One hole of a tour's shape, which is all that a picture needs beside the path. A shape with
+    /// no hole has one row without a square.
+    pub(super) struct HoleRow in "holes" {
+        board: Graph, frame: Board, x: Option<u32>, y: Option<u32>, z: Option<u32>,
     }
 }
 
 #[rustfmt::skip]
 const KEYS: &[&str] = &[
-    "name", "board", "start", "goal", "seed", "symmetry", "path",
+    "name", "board", "piece", "start", "end", "goal", "seed", "symmetry", "path",
     "heuristic", "trial", "rescue", "budget",
 ];
 const MAX_TOURS: usize = 1000;
@@ -41,10 +54,13 @@ pub(super) struct NamedTour {
 }
 
 impl NamedTour {
-    pub fn read_all(keys: &Keys, seed: u64) -> Result<Vec<NamedTour>> {
+    /// A block may name one of the `known` boards.
+    pub fn read_all(keys: &Keys, known: &[Graph], context: &Context) -> Result<Vec<NamedTour>> {
+        let pieces = keys::pieces(keys)?;
         let mut all: Vec<NamedTour> = Vec::new();
         for block in keys.get("tour").map_or(&[][..], Node::items) {
-            let named = block.locate(NamedTour::read(block.table(KEYS)?, seed))?;
+            let named =
+                block.locate(NamedTour::read(block.table(KEYS)?, (&pieces, known), context))?;
             if all.iter().any(|other| other.name.to_lowercase() == named.name.to_lowercase()) {
                 let error =
                     block.error(format!("two tours are named `{}`", text::excerpt(&named.name)));
@@ -54,20 +70,47 @@ impl NamedTour {
                     block.error(format!("an experiment may have at most {MAX_TOURS} tours"));
                 return Err(error.fix("split it into several files"));
             }
+            let graph = &named.job.request.graph;
+            let mut others = all.iter().map(|other| &other.job.request.graph);
+            if others.any(|other| {
+                other.own_name().is_some()
+                    && other.board_name() == graph.board_name()
+                    && !other.has_squares_of(graph)
+            }) {
+                return Err(block
+                    .error(format!(
+                        "two different boards are named `{}`",
+                        text::excerpt(&graph.board_name())
+                    ))
+                    .fix("give each its own name"));
+            }
             all.push(named);
         }
         Ok(all)
     }
 
-    fn read(keys: &Keys, seed: u64) -> Result<NamedTour> {
+    fn read(
+        keys: &Keys,
+        (pieces, known): (&[Piece], &[Graph]),
+        context: &Context,
+    ) -> Result<NamedTour> {
+        let piece = match pieces {
+            [only] if keys.get("piece").is_none() => only.clone(),
+            _ => keys.require("piece", "\"zebra\"")?.parse()?,
+        };
         let board = keys.require("board", "8")?;
-        let board = board.locate(require_drawable(board.parse()?))?;
-        let start = keys.read("start", |node| node.locate(tour::start(board, &node.text()?)))?;
-        let goal = keys.read("goal", |node| node.choice("goal", &Goal::NAMED))?;
-        let seed = keys.read("seed", |node| node.count("the seed", 0..=u64::MAX))?.unwrap_or(seed);
-        let job =
-            TourSpec::new(board, start, goal.unwrap_or(Goal::Open), seed, source(keys, board)?)?;
-        let name = keys.read("name", Node::text)?.unwrap_or(board.to_string()).trim().to_owned();
+        let graph = keys::one_graph(board, &piece, known, context.files)?;
+        if graph.piece().is_some() {
+            board.locate(require_drawable(&graph))?;
+        }
+        let square = |key| keys.read(key, |node| node.locate(graph.read_square(&node.text()?)));
+        let goal =
+            keys.read("goal", |node| node.choice("goal", &Goal::NAMED))?.unwrap_or(Goal::Open);
+        let seed =
+            keys.read("seed", |node| node.count("the seed", 0..=u64::MAX))?.unwrap_or(context.seed);
+        let (ends, source) = ([square("start")?, square("end")?], source(keys, &graph)?);
+        let name = keys.read("name", Node::text)?.unwrap_or(graph.to_string()).trim().to_owned();
+        let job = TourSpec::new(graph, ends, goal, seed, source)?;
         if name.is_empty() {
             return Err(Error::new("the tour's name is empty").fix("give one, or remove the key"));
         }
@@ -75,7 +118,7 @@ impl NamedTour {
     }
 
     pub fn unit(&self) -> Unit<'_, (TourOutcome, Vec<u32>, String)> {
-        let seconds = super::seconds(self.job.request.board);
+        let seconds = super::seconds(&self.job.request.graph);
         let unit = Unit::new(self.job.key(), seconds, |work| {
             let Product { outcome, path, account } = self.job.run(work.stop)?;
             Ok((outcome, path.into_indices(), account))
@@ -84,7 +127,7 @@ impl NamedTour {
     }
 }
 
-fn source(keys: &Keys, board: Board) -> Result<Origin> {
+fn source(keys: &Keys, graph: &Graph) -> Result<Origin> {
     let clashes =
         [["symmetry", "path"], ["symmetry", "heuristic"], ["path", "heuristic"], ["path", "start"]];
     for [first, second] in clashes {
@@ -107,7 +150,7 @@ fn source(keys: &Keys, board: Board) -> Result<Origin> {
     if let Some(node) = keys.get("path") {
         let lines: Vec<String> = node.items().iter().map(Node::text).collect::<Result<_>>()?;
         let origin = format!("{}: path", node.place());
-        let written = crate::format::tour::read(&origin, lines.join("\n"), Some(board));
+        let written = crate::format::tour::read(&origin, lines.join("\n"), graph.into());
         return node.locate(written.and_then(Written::only_path).map(Origin::Path));
     }
     let Some(heuristic) = keys.read("heuristic", Node::parse::<Heuristic>)? else {
@@ -126,22 +169,27 @@ pub(super) fn tabulate(
 ) -> Result<String> {
     tables.begin::<TourRow>()?;
     tables.begin::<PathRow>()?;
+    write_holes(all, tables)?;
     let mut others = Vec::new();
     for named @ NamedTour { name, job } in all {
         let Some((outcome, indices, account)) = results.get(&named.unit())? else { continue };
-        let tour::TourRequest { board, start, goal, .. } = job.request;
-        let product = Product { outcome, path: KnightPath::from_indices(board, indices), account };
+        let tour::TourRequest { ref graph, start, goal, .. } = job.request;
+        let product = Product { outcome, path: SquarePath::from_indices(graph, indices), account };
         let (path, sort) = (&product.path, tour::check(&product.path).ok());
         tables.write(&TourRow {
-            name: name.clone(), board, x: start.x, y: start.y, z: start.z, goal,
+            name: name.clone(), board: graph.clone(), piece: graph.piece().cloned(),
+            x: start.x, y: start.y, z: start.z, vertex: graph.vertex_name(start), goal,
             outcome: outcome.name(), squares_visited: path.len(),
             closed: sort.map(|sort| sort == Goal::Closed),
             symmetry: sort.and_then(|_| Symmetry::of(path)).map(|found| found.to_string()),
             warnsdorff_breaks: (path.len() > 0).then(|| tour::warnsdorff_breaks(path)),
             summary: job.summary(&product),
         })?;
-        for (step, Square { x, y, z }) in (1..).zip(path.squares()) {
-            tables.write(&PathRow { name: name.clone(), board, step, x, y, z })?;
+        for (step, square @ Square { x, y, z }) in (1..).zip(path.squares()) {
+            tables.write(&PathRow {
+                name: name.clone(), board: graph.clone(), piece: graph.piece().cloned(),
+                step, x, y, z, vertex: graph.vertex_name(square),
+            })?;
         }
         if outcome != TourOutcome::Tour {
             others.push(format!("{} ({})", text::excerpt(name), outcome.name()));
@@ -152,4 +200,23 @@ pub(super) fn tabulate(
         1..=5 => format!("Not tours: {}.", others.join(", ")),
         count => format!("Not tours: {count}; tours.csv says why."),
     })
+}
+
+fn write_holes(all: &[NamedTour], tables: &mut Tables) -> Result<()> {
+    let mut names = BTreeSet::new();
+    let graphs =
+        all.iter().map(|tour| &tour.job.request.graph).filter(|graph| graph.piece().is_some());
+    let shapes =
+        Vec::from_iter(graphs.filter(|it| it.own_name().is_some_and(|name| names.insert(name))));
+    if !shapes.is_empty() {
+        tables.begin::<HoleRow>()?;
+    }
+    for shape in shapes {
+        let holes = shape.frame().squares().filter(|&square| !shape.contains(square));
+        for hole in holes.map(Some).chain(shape.whole_board().map(|_| None)) {
+            let [x, y, z] = hole.map_or([None; 3], |Square { x, y, z }| [x, y, z].map(Some));
+            tables.write(&HoleRow { board: shape.clone(), frame: shape.frame(), x, y, z })?;
+        }
+    }
+    Ok(())
 }

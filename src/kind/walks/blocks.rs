@@ -48,7 +48,7 @@ pub(super) fn cut(starts: u64, trials: u64, work: u64) -> impl Iterator<Item = W
     })
 }
 
-fn pieces(whole: Range<u64>, length: u64) -> impl Iterator<Item = Range<u64>> {
+pub(super) fn pieces(whole: Range<u64>, length: u64) -> impl Iterator<Item = Range<u64>> {
     let end = whole.end;
     whole.step_by(length as usize).map(move |start| start..end.min(start + length))
 }

@@ -5,13 +5,15 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::blocks::{self, WalkBlock};
+use super::per_walk::{self, SingleWalk};
 use super::{Failures, Walks};
-use crate::board::{Board, Square, Starts};
+use crate::board::{Graph, Square, Starts};
 use crate::error::Result;
 use crate::kind::keys::NamedHeuristic;
 use crate::runner::{Grid, Results, Slice, Stored, Unit};
 use crate::stats::Design;
 use crate::stop::Stop;
+use crate::tour::Measurer;
 use crate::walk::{CaseWalks, Heuristic, LaneGroup, Tally, Walker};
 
 /// What beginning and ending a walk cost, in squares.
@@ -21,10 +23,13 @@ const OVERHEAD: u64 = 8;
 /// kernel. It decides the [`blocks`].
 const TRACING: u64 = 16;
 
+/// About the time of a square that is traced and measured.
+const TRACED_NANOSECONDS: u64 = 70;
+
 /// Its units share it, so that its tables are built once, and freed after the last of them.
 pub(super) struct WalkCase<'a> {
     plan: &'a Walks,
-    pub board: Board,
+    pub graph: &'a Graph,
     pub named: &'a NamedHeuristic,
     choice: Cow<'a, Starts>,
     pub start_count: u64,
@@ -32,6 +37,7 @@ pub(super) struct WalkCase<'a> {
     pub trials: u64,
     walker: Walker<'a>,
     starts: OnceLock<Vec<Square>>,
+    measurer: OnceLock<Option<Measurer>>,
 }
 
 /// Some of a block's walks: these trials from these starts, which have these places in the block.
@@ -42,25 +48,26 @@ struct SomeWalks<'a> {
 }
 
 impl<'a> WalkCase<'a> {
-    pub fn new(plan: &'a Walks, board: Board, named: &'a NamedHeuristic) -> WalkCase<'a> {
+    pub fn new(plan: &'a Walks, graph: &'a Graph, named: &'a NamedHeuristic) -> WalkCase<'a> {
         let Walks { goal, seed, kernel, .. } = *plan;
         let heuristic = &named.heuristic;
-        let narrowed = heuristic.rule.covered_starts(&plan.starts, board, goal, seed);
+        let narrowed = heuristic.rule.covered_starts(&plan.starts, graph, goal, seed);
         let choice = narrowed.map_or(Cow::Borrowed(&plan.starts), Cow::Owned);
         WalkCase {
             plan,
-            board,
+            graph,
             named,
-            start_count: choice.count(board, goal),
+            start_count: choice.count(graph, goal),
             choice,
             trials: if heuristic.is_random() { plan.trials } else { 1 },
-            walker: Walker::new(board, heuristic, goal, seed, kernel),
+            walker: Walker::new(graph, heuristic, goal, seed, kernel),
             starts: OnceLock::new(),
+            measurer: OnceLock::new(),
         }
     }
 
     pub fn starts(&self) -> &[Square] {
-        self.starts.get_or_init(|| self.choice.squares(self.board, self.plan.goal, self.plan.seed))
+        self.starts.get_or_init(|| self.choice.squares(self.graph, self.plan.goal, self.plan.seed))
     }
 
     /// Whether the heuristic is not defined from some of the experiment's starts.
@@ -75,8 +82,8 @@ impl<'a> WalkCase<'a> {
     /// The work of one walk, in squares of the fast kernel. Few rescues spend their whole budget.
     pub fn work(&self, is_traced: bool) -> u64 {
         let rescue = self.named.heuristic.rescue.map_or(0, |rescue| rescue.budget / 16);
-        let squares = self.board.square_count() as u64 + OVERHEAD + rescue;
-        let is_fast = !is_traced && self.named.heuristic.is_interleaved_on(self.board);
+        let squares = self.graph.square_count() as u64 + OVERHEAD + rescue;
+        let is_fast = !is_traced && self.named.heuristic.is_walked_on_tiles(self.graph);
         if is_fast { squares } else { squares * TRACING }
     }
 
@@ -88,7 +95,7 @@ impl<'a> WalkCase<'a> {
     /// How it can share the kernel's lanes with other boards, if it is one unit of a few walks.
     pub fn shared_lanes(&self) -> Option<LaneGroup> {
         // Mapping failures would build its tables, and waiting for a group would keep them.
-        let is_free = || self.blocks().count() == 1 && !self.plan.failures.contains(&self.board);
+        let is_free = || self.blocks().count() == 1 && !self.plan.failures.includes(self.graph);
         self.walker.lane_group(self.walks() as u64).filter(|_| is_free())
     }
 
@@ -103,7 +110,7 @@ impl<'a> WalkCase<'a> {
     /// How the walks were chosen, given how many starts an estimate is to cover.
     pub fn design(&self, starts: usize) -> Design {
         let is_random = self.named.heuristic.is_random();
-        let population = self.board.viable_count(self.plan.goal) as u64;
+        let population = self.graph.viable_count(self.plan.goal) as u64;
         match *self.choice {
             Starts::Sample(size) if size < population => {
                 Design::Clustered { population, is_random }
@@ -120,7 +127,7 @@ impl<'a> WalkCase<'a> {
     ) -> impl Iterator<Item = (Range<usize>, Unit<'a, Vec<Tally>>)> + Send + use<'a> {
         let walks = self.walks() as u64;
         let memory = self.walker.memory(walks, self.plan.resources.memory_per_thread());
-        let nanoseconds = self.named.heuristic.nanoseconds_per_square(self.board, walks);
+        let nanoseconds = self.named.heuristic.nanoseconds_per_square(self.graph, walks);
         let allowance = memory.max(self.plan.resources.memory_per_thread());
         self.blocks().map(move |block| {
             let count = block.starts.len();
@@ -142,21 +149,46 @@ impl<'a> WalkCase<'a> {
     pub fn failure_units(
         self: Arc<Self>,
     ) -> impl Iterator<Item = Unit<'a, Failures>> + Send + use<'a> {
-        let (board, goal) = (self.board, self.plan.goal);
-        let trials = if self.plan.failures.contains(&board) { self.trials } else { 0 };
-        let nanoseconds = 1 + self.named.heuristic.nanoseconds_per_square(board, u64::MAX);
+        let (graph, goal) = (self.graph, self.plan.goal);
+        let trials = if self.plan.failures.includes(graph) { self.trials } else { 0 };
+        let nanoseconds = 1 + self.named.heuristic.nanoseconds_per_square(graph, u64::MAX);
         blocks::cut(self.start_count, trials, self.work(true)).map(move |block| {
             let add = move |case: &WalkCase<'_>,
                             sum: &mut Failures,
                             walks: SomeWalks<'_>,
                             stop: &Stop| {
                 let SomeWalks { starts, trials, .. } = walks;
-                sum.add(Failures::find(&case.walker, board, goal, starts, trials, stop)?);
+                sum.add(Failures::find(&case.walker, goal, starts, trials, stop)?);
                 Ok(())
             };
             let unit =
-                self.unit("failures", &block, nanoseconds, move || Failures::none(board), add);
-            unit.memory(self.walker.memory(u64::MAX, u64::MAX) + Failures::bytes(board))
+                self.unit("failures", &block, nanoseconds, move || Failures::none(graph), add);
+            unit.memory(self.walker.memory(u64::MAX, u64::MAX) + Failures::bytes(graph))
+        })
+    }
+
+    /// The units that list single walks, if the experiment asks for this board's.
+    pub fn single_walk_units(
+        self: Arc<Self>,
+    ) -> impl Iterator<Item = (WalkBlock, Unit<'a, Vec<SingleWalk>>)> + Send + use<'a> {
+        let (graph, is_wanted) = (self.graph, self.plan.per_walk.includes(self.graph));
+        let trials = if is_wanted { self.trials } else { 0 };
+        per_walk::cut(self.start_count, trials, self.work(true)).map(move |block| {
+            let add = |case: &WalkCase<'_>,
+                       list: &mut Vec<SingleWalk>,
+                       walks: SomeWalks<'_>,
+                       stop: &Stop| {
+                let measurer = case.measurer.get_or_init(|| Measurer::new(case.graph)).as_ref();
+                list.extend(per_walk::make(
+                    (&case.walker, measurer),
+                    walks.starts,
+                    walks.trials,
+                    stop,
+                )?);
+                Ok(())
+            };
+            let unit = self.unit("single", &block, TRACED_NANOSECONDS, Vec::new, add);
+            (block, unit.memory(Walker::tracing_bytes(graph) + 2 * graph.index_count() as u64))
         })
     }
 
@@ -177,7 +209,11 @@ impl<'a> WalkCase<'a> {
         let heuristic = format!("{rule}{}", rescue.unwrap_or_default());
         let key = format!(
             "{sort} {} {heuristic} {goal} seed {seed} starts {} {}..{} trial {}",
-            self.board, self.choice, starts.start, starts.end, trials.start
+            self.graph.key(),
+            self.choice,
+            starts.start,
+            starts.end,
+            trials.start
         );
         let (rows, columns) = (trials.end - trials.start, starts.len());
         let squares = self.work(true) as f64 / TRACING as f64 * (columns as u64 * rows) as f64;
@@ -193,12 +229,13 @@ impl<'a> WalkCase<'a> {
         Unit::sliced(key, squares * nanoseconds_per_square as f64 / 1e9, grid, empty, add)
             .extent(rows)
             .by(format!("{sort} {} {heuristic}", self.walker.speed_class()))
-            .about(self.board)
+            .about(self.graph)
     }
 
     pub fn is_finished(self: &Arc<Self>, results: &Results) -> bool {
         self.clone().tally_units().all(|(_, unit)| results.seconds(&unit).is_some())
             && self.clone().failure_units().all(|unit| results.seconds(&unit).is_some())
+            && self.clone().single_walk_units().all(|(_, unit)| results.seconds(&unit).is_some())
     }
 
     /// The tally of each start of a finished case, and the seconds that they all took.

@@ -1,7 +1,7 @@
 //! A sentence about each heuristic, for the terminal.
 
 use super::WalkCase;
-use crate::board::{Board, Goal};
+use crate::board::{Goal, Graph};
 use crate::stats::{Estimate, Proportion, is_extreme, show_interval, show_rate};
 use crate::text;
 
@@ -13,9 +13,9 @@ pub(super) struct Digest {
 }
 
 /// A heuristic's rate over the viable starts of one board.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) struct ViableRate {
-    pub board: Board,
+    pub graph: Graph,
     pub estimate: Estimate,
     pub counts: Proportion,
 }
@@ -33,8 +33,13 @@ impl Digest {
 
     pub fn add(&mut self, case: &WalkCase<'_>, rate: Option<ViableRate>) {
         let Some(rate) = rate else { return };
-        let name = &case.named.name;
-        match self.heuristics.iter_mut().find(|heuristic| heuristic.name == *name) {
+        // A mean over several pieces would say nothing of any.
+        let (name, piece) = (&case.named.name, case.graph.piece());
+        match self
+            .heuristics
+            .iter_mut()
+            .find(|it| it.name == *name && it.rates[0].graph.piece() == piece)
+        {
             Some(heuristic) => heuristic.rates.push(rate),
             None => self.heuristics.push(HeuristicRates { name: name.clone(), rates: vec![rate] }),
         }
@@ -70,11 +75,16 @@ impl HeuristicRates {
     }
 
     fn sentence(&self, tours: &str) -> String {
-        let (name, worst) = (text::excerpt(&self.name), self.worst());
+        let (mut name, worst) = (text::excerpt(&self.name), self.worst());
+        name.extend(worst.graph.piece().filter(|it| !it.is_knight()).map(|it| format!(" ({it})")));
         let rates = || self.rates.iter().map(|each| each.estimate.rate);
         let mean = rates().sum::<f64>() / self.rates.len() as f64;
         let counts = Proportion::sum_if_even(self.rates.iter().map(|each| each.counts));
-        let (board, interval, shown) = (worst.board, worst.interval(), show_rate(mean, counts, 1));
+        let (board, interval, shown) = (
+            text::excerpt(&worst.graph.board_name()),
+            worst.interval(),
+            show_rate(mean, counts, 1),
+        );
         let boards = text::counted(self.rates.len() as u64, "board");
         let (scope, details) = match self.rates.len() {
             1 => (format!(" on {board}"), interval),

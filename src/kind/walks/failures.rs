@@ -5,12 +5,12 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::board::{Board, Goal, Square};
+use crate::board::{Goal, Graph, Square};
 use crate::error::Result;
 use crate::stop::Stop;
 use crate::walk::Walker;
 
-/// The failed walks from viable starts. The lists are by [`Board::index`].
+/// The failed walks from viable starts. The lists are by [`Graph::index`].
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Failures {
     /// How many failed after visiting each number of squares.
@@ -24,34 +24,34 @@ impl Failures {
     pub const MAX_SQUARES: usize = 1_000_000;
 
     /// The memory of a unit's lists, of those of the walks being added, and of their encoding.
-    pub fn bytes(board: Board) -> u64 {
-        40 * board.square_count() as u64
+    pub fn bytes(graph: &Graph) -> u64 {
+        40 * graph.index_count() as u64
     }
 
-    pub fn none(board: Board) -> Failures {
-        let [died, stranded] = [(); 2].map(|()| vec![0; board.square_count()]);
+    pub fn none(graph: &Graph) -> Failures {
+        let [died, stranded] = [(); 2].map(|()| vec![0; graph.index_count()]);
         Failures { lengths: BTreeMap::new(), died, stranded }
     }
 
     pub fn find(
         walker: &Walker<'_>,
-        board: Board,
         goal: Goal,
         starts: &[Square],
         trials: Range<u64>,
         stop: &Stop,
     ) -> Result<Failures> {
-        let mut failures = Failures::none(board);
+        let graph = walker.graph();
+        let mut failures = Failures::none(graph);
         let mut record = |end: Square, visited: &[bool]| {
             let length = visited.iter().filter(|&&is_visited| is_visited).count();
             *failures.lengths.entry(length as u64).or_default() += 1;
-            failures.died[board.index(end)] += 1;
+            failures.died[graph.index(end)] += 1;
             for (count, &is_visited) in failures.stranded.iter_mut().zip(visited) {
                 *count += u64::from(!is_visited);
             }
         };
         let viable: Vec<Square> =
-            starts.iter().copied().filter(|&start| board.is_viable(start, goal)).collect();
+            starts.iter().copied().filter(|&start| graph.is_viable(start, goal)).collect();
         walker.find_failures(&viable, trials, &mut record, stop)?;
         Ok(failures)
     }

@@ -1,9 +1,13 @@
 //! The default figures of the `walks` kind.
 
-use crate::board::Board;
+use rustc_hash::FxHashSet;
+
 use crate::chart::{Chart, Form, Y};
 use crate::error::Result;
-use crate::report::board_charts::{MAX_OF_A_SORT, by_board, mapped, square_map};
+use crate::format::table::BoardLabel;
+use crate::report::board_charts::{
+    MAX_OF_A_SORT, PieceBoards, are_alike, by_board, mapped, of_board, square_map,
+};
 use crate::report::size_charts::Sizes;
 use crate::report::{Figure, TableFolder};
 
@@ -14,6 +18,7 @@ pub(super) fn defaults(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     figures.extend(start_maps(folder, share)?);
     figures.extend(effort(folder, share)?);
     figures.extend(failures(folder)?);
+    figures.extend(measures(folder)?);
     Ok(figures)
 }
 
@@ -21,19 +26,15 @@ fn viable_rate() -> Y {
     Y::new("viable_rate").band("viable_rate_low", "viable_rate_high")
 }
 
-fn boards_of(folder: &TableFolder<'_>, table: &str) -> Result<Vec<Board>> {
-    folder.distinct(table, ["board"])?.iter().map(|[board]| board.parse()).collect()
-}
-
 fn rates(folder: &TableFolder<'_>, share: &str) -> Result<Vec<Figure>> {
-    let boards = boards_of(folder, "rates")?;
-    let heuristics = folder.distinct("rates", ["heuristic"])?;
-    let chart = by_board("rates", &boards, share);
-    let are_alike =
-        boards.iter().all(|board| board.depth() == 1 && board.shape() == boards[0].shape());
-    let sides = || boards.iter().map(|board| [board.width(), board.height()]).collect();
-    if chart.form == Form::Scatter && are_alike && Sizes::new("rates", &sides()).fill_a_plane() {
-        let map = |[name]: &[String; 1]| {
+    let (boards, heuristics) = (folder.boards("rates")?, folder.distinct("rates", ["heuristic"])?);
+    let charts = by_board(("rate", "rates"), &boards, heuristics.len(), share);
+    let are_flat = are_alike(&boards) && boards.iter().all(BoardLabel::has_map);
+    if charts.iter().all(|(_, chart)| chart.form == Form::Scatter)
+        && are_flat
+        && Sizes::of_boards("rates", &boards).fill_a_plane()
+    {
+        let map = |of: &PieceBoards, [name]: &[String; 1]| {
             let chart = Chart::heat_map("rates", "width", "height", "viable_rate")
                 .matching("heuristic", name)
                 .labels("Width", "Height")
@@ -41,77 +42,110 @@ fn rates(folder: &TableFolder<'_>, share: &str) -> Result<Vec<Figure>> {
                 .value_range(0.0, 1.0)
                 .mark("viable_walks == 0", "No viable start");
             let caption = format!("The success of {name} from viable starts, on each board.");
-            Figure::chart(format!("rate-{name}"), caption, chart)
+            Figure::chart(format!("{}-{name}", of.name("rate")), caption, of.select(chart))
         };
-        return Ok(heuristics.iter().take(MAX_OF_A_SORT).map(map).collect());
+        let pieces = PieceBoards::all(&boards);
+        let maps = pieces.iter().flat_map(|of| heuristics.iter().map(move |name| map(of, name)));
+        return Ok(maps.take(MAX_OF_A_SORT).collect());
     }
     let caption = "Success from viable starts, with 95% intervals.";
-    Ok(vec![Figure::chart("rate", caption, chart.y(viable_rate()).y_range(0.0, 1.0))])
+    let figure = |(name, chart): (String, Chart)| {
+        Figure::chart(name, caption, chart.y(viable_rate()).y_range(0.0, 1.0))
+    };
+    Ok(charts.into_iter().map(figure).collect())
 }
 
 fn start_maps(folder: &TableFolder<'_>, share: &str) -> Result<Vec<Figure>> {
-    let with_rows = folder.distinct("starts", ["board"])?;
+    let with_rows = FxHashSet::from_iter(folder.distinct("starts", ["board"])?);
     let mut pairs = Vec::new();
-    for [board, name, starts] in folder.distinct("rates", ["board", "heuristic", "starts"])? {
-        let squares = board.parse::<Board>()?.square_count();
+    for (board, [name, starts]) in
+        folder.distinct_boards(("rates", "rates"), ["heuristic", "starts"])?
+    {
         let fills_the_board =
-            starts.parse().is_ok_and(|starts: usize| starts > 4 && 2 * starts >= squares);
-        if fills_the_board && with_rows.iter().any(|[listed]| *listed == board) {
-            pairs.push([board, name]);
+            starts.parse().is_ok_and(|starts: usize| starts > 4 && 2 * starts >= board.squares);
+        if fills_the_board && with_rows.contains(std::array::from_ref(&board.name)) {
+            pairs.push((board, name));
         }
     }
-    let map = |pair @ (board, name): &(Board, String)| {
+    let map = |pair @ (board, name): &(BoardLabel, String)| {
         let chart = square_map("starts", "rate", pair)
             .labels("Start column", "Start row")
             .value_label(share)
             .value_range(0.0, 1.0)
             .mark("not viable", "No tour starts here");
         let caption = format!("The success of {name} from each square of {board}.");
-        Figure::chart(format!("starts-{board}-{name}"), caption, chart)
+        Figure::chart(format!("starts-{}-{name}", board.stem()), caption, chart)
     };
-    Ok(mapped(pairs)?.iter().map(map).collect())
+    Ok(mapped(pairs).iter().map(map).collect())
 }
 
 fn effort(folder: &TableFolder<'_>, share: &str) -> Result<Vec<Figure>> {
-    let mut boards = boards_of(folder, "effort")?;
-    boards.sort_by_key(|board| std::cmp::Reverse(board.square_count()));
-    let curve = |board: &Board| {
-        let chart = Chart::line("effort", "budget")
+    let mut boards = folder.distinct_boards(("effort", "rates"), [])?;
+    boards.sort_by_key(|(board, [])| std::cmp::Reverse(board.squares));
+    let curve = |(board, []): &(BoardLabel, [String; 0])| {
+        let chart = of_board(Chart::line("effort", "budget"), board)
             .y(viable_rate())
             .series("heuristic")
-            .matching("board", board.to_string())
             .filter("budget > 0")
             .labels("Moves allowed after the first dead end", share)
             .log_x()
             .y_range(0.0, 1.0);
         let caption =
             format!("Success against the rescue's budget on {board}, with 95% intervals.");
-        Figure::chart(format!("effort-{board}"), caption, chart)
+        Figure::chart(format!("effort-{}", board.stem()), caption, chart)
     };
     // The curves of neighbouring sizes look alike.
     Ok(boards.iter().step_by(boards.len().div_ceil(MAX_OF_A_SORT).max(1)).map(curve).collect())
 }
 
 fn failures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
-    let pairs = folder.distinct("coverage", ["board", "heuristic"])?;
+    let pairs = cases(folder, "coverage")?;
     let mut figures = Vec::new();
-    for [board, name] in pairs.iter().take(MAX_OF_A_SORT) {
-        let chart = Chart::histogram("coverage", "100 * coverage")
+    for (board, name) in pairs.iter().take(MAX_OF_A_SORT) {
+        let chart = of_board(Chart::histogram("coverage", "100 * coverage"), board)
             .y("walks")
-            .matching("board", board)
             .matching("heuristic", name)
             .labels("Squares visited (%)", "Failed walks");
         let caption = format!("How far the failed walks of {name} got on {board}.");
-        figures.push(Figure::chart(format!("coverage-{board}-{name}"), caption, chart));
+        figures.push(Figure::chart(format!("coverage-{}-{name}", board.stem()), caption, chart));
     }
-    for pair @ (board, name) in &mapped(pairs)? {
+    for pair @ (board, name) in &mapped(pairs) {
         for (column, label) in [("died", "ended here"), ("stranded", "left this square")] {
             let chart = square_map("dead_ends", &format!("{column} / failures"), pair)
                 .labels("Column", "Row")
                 .value_label(format!("Share of failures that {label}"))
                 .value_range(0.0, None);
             let caption = format!("The squares where failed walks of {name} {column} on {board}.");
-            figures.push(Figure::chart(format!("{column}-{board}-{name}"), caption, chart));
+            figures.push(Figure::chart(
+                format!("{column}-{}-{name}", board.stem()),
+                caption,
+                chart,
+            ));
+        }
+    }
+    Ok(figures)
+}
+
+/// The boards and heuristics that have rows in a table.
+fn cases(folder: &TableFolder<'_>, table: &str) -> Result<Vec<(BoardLabel, String)>> {
+    let cases = folder.distinct_boards((table, "rates"), ["heuristic"])?;
+    Ok(cases.into_iter().map(|(board, [name])| (board, name)).collect())
+}
+
+/// The turns and crossings of the tours of the largest boards.
+fn measures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
+    let mut boards = folder.distinct_boards(("walks", "rates"), [])?;
+    boards.retain(|(board, [])| board.has_map());
+    boards.sort_by_key(|(board, [])| std::cmp::Reverse(board.squares));
+    let mut figures = Vec::new();
+    for (board, []) in boards.iter().take(MAX_OF_A_SORT / 2) {
+        for (column, label) in [("turns", "Turns"), ("crossings", "Crossings")] {
+            let chart = of_board(Chart::histogram("walks", column), board)
+                .series("heuristic")
+                .filter(format!("tour and not missing({column})"))
+                .labels(label, "Tours");
+            let caption = format!("The {column} of the tours of {board}.");
+            figures.push(Figure::chart(format!("{column}-{}", board.stem()), caption, chart));
         }
     }
     Ok(figures)

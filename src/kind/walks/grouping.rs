@@ -9,7 +9,7 @@ use crate::walk::{LaneGroup, Tally, Walker};
 pub(super) fn of(plan: &Walks, board: usize, heuristic: usize, lanes: LaneGroup) -> Grouping<'_> {
     let group_key = heuristic * u32::BITS as usize + lanes.width.ilog2() as usize;
     Grouping::new(group_key, board, lanes.bytes, move |boards, stop| {
-        let case = |&at: &usize| WalkCase::new(plan, plan.boards[at], &plan.heuristics[heuristic]);
+        let case = |&at: &usize| WalkCase::new(plan, &plan.graphs[at], &plan.heuristics[heuristic]);
         let cases: Vec<WalkCase<'_>> = boards.iter().map(case).collect();
         let walks: Vec<_> = cases.iter().map(WalkCase::all_walks).collect();
         let with_work = |tallies: Vec<Tally>| {

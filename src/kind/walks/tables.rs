@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::digest::ViableRate;
-use super::rows::{CoverageRow, DeadEndRow, EffortRow, RateRow, StartRow, TimingRow};
-use super::{Failures, WalkCase, Walks};
+use super::rows::{CoverageRow, DeadEndRow, EffortRow, RateRow, StartRow, TimingRow, WalkRow};
+use super::{Failures, WalkCase, Walks, per_walk};
 use crate::board::{Goal, Square};
 use crate::error::Result;
 use crate::format::table::Tables;
@@ -14,17 +14,20 @@ use crate::walk::{Effort, Rescue, Tally};
 
 /// Begins the tables that the plan calls for.
 pub(super) fn begin(plan: &Walks, tables: &mut Tables) -> Result<()> {
-    tables.omit(crate::kind::unused_columns(plan.boards.iter().copied()));
+    tables.omit(&plan.unused_columns);
     tables.begin::<RateRow>()?;
-    if plan.boards.iter().any(|&board| plan.per_start.includes(board)) {
+    if plan.graphs.iter().any(|graph| plan.per_start.includes(graph)) {
         tables.begin::<StartRow>()?;
     }
     if plan.heuristics.iter().any(|named| named.heuristic.rescue.is_some()) {
         tables.begin::<EffortRow>()?;
     }
-    if plan.boards.iter().any(|board| plan.failures.contains(board)) {
+    if plan.graphs.iter().any(|graph| plan.failures.includes(graph)) {
         tables.begin::<CoverageRow>()?;
         tables.begin::<DeadEndRow>()?;
+    }
+    if plan.graphs.iter().any(|graph| plan.per_walk.includes(graph)) {
+        tables.begin::<WalkRow>()?;
     }
     tables.begin_aside::<TimingRow>()
 }
@@ -36,15 +39,16 @@ pub(super) fn write(
     results: &Results,
     tables: &mut Tables,
 ) -> Result<Option<ViableRate>> {
-    let (board, goal, name) = (case.board, plan.goal, || case.named.name.clone());
+    let (graph, goal, heuristic) = (case.graph, plan.goal, case.named.name.clone());
     let (tallies, seconds) = case.tallies(results)?;
     let by_start = || case.starts().iter().copied().zip(&tallies);
-    let viable: Vec<_> = by_start().filter(|&(start, _)| board.is_viable(start, goal)).collect();
+    let viable: Vec<_> = by_start().filter(|&(start, _)| graph.is_viable(start, goal)).collect();
     let mut total = Tally::default();
     tallies.iter().for_each(|tally| total.add(tally));
     let (walks, squares_visited, seconds) = (total.walks, total.squares_visited, Some(seconds));
-    tables.write(&TimingRow { board, heuristic: name(), walks, squares_visited, seconds })?;
-    if plan.per_start.includes(board) {
+    let (board, piece) = (graph.clone(), graph.piece().cloned());
+    tables.write(&TimingRow { board, piece, heuristic, walks, squares_visited, seconds })?;
+    if plan.per_start.includes(graph) {
         by_start()
             .try_for_each(|(start, tally)| tables.write(&start_row(case, goal, start, tally)))?;
     }
@@ -54,6 +58,7 @@ pub(super) fn write(
     if let Some(failures) = case.failures(results)? {
         write_failures(case, &failures, tables)?;
     }
+    per_walk::write(case, results, tables)?;
     write_rate(case, goal, &total, &viable, tables)
 }
 
@@ -65,10 +70,10 @@ fn write_rate(
     viable: &[(Square, &Tally)],
     tables: &mut Tables,
 ) -> Result<Option<ViableRate>> {
-    let (board, heuristic, starts) = (case.board, &case.named.heuristic, case.starts().len());
+    let (graph, heuristic, starts) = (case.graph, &case.named.heuristic, case.starts().len());
     let design = case.design(if viable.is_empty() { starts } else { viable.len() });
     let strata = Strata::new(case.trials, viable.iter().map(|(_, tally)| tally.successes(goal)));
-    assert_eq!(strata.successes(), total.successes(goal), "a theorem on {board} is misapplied");
+    assert_eq!(strata.successes(), total.successes(goal), "a theorem on {graph} is misapplied");
     let over_viable = strata.estimate(design);
     // Starts that are not viable fail for certain, so they add nothing to the uncertainty.
     let diluted = over_viable.map(|rate| rate.diluted(viable.len() as f64 / starts as f64));
@@ -78,31 +83,34 @@ fn write_rate(
     let failure = viable.iter().find_map(|(start, tally)| Some((*start, tally.first_failure?)));
     let (failed_at, failure_trial) = failure.unzip();
     let (rescue, effort) = (heuristic.rescue, total.effort.as_deref());
+    let [width, height, depth] = graph.frame().sides();
     tables.write(&RateRow {
-        board, width: board.width(), height: board.height(), depth: board.depth(),
+        board: graph.clone(), piece: graph.piece().cloned(), width, height, depth,
         heuristic: case.named.name.clone(), rule: heuristic.to_string(), goal,
         walks: total.walks, tours: total.tours, closed: total.closed,
         squares_visited: total.squares_visited, rate, rate_low, rate_high,
         viable_walks: strata.trials(), viable_rate, viable_rate_low, viable_rate_high,
         interval_method: design.to_string(),
         effective_walks: over_viable.and_then(|estimate| estimate.effective_size),
-        squares: board.square_count(), starts: starts as u64,
+        squares: graph.square_count(), starts: starts as u64,
         failure_x: failed_at.map(|at| at.x), failure_y: failed_at.map(|at| at.y),
-        failure_z: failed_at.map(|at| at.z), failure_trial,
+        failure_z: failed_at.map(|at| at.z),
+        failure_vertex: failed_at.and_then(|at| graph.vertex_name(at)), failure_trial,
         rescue: rescue.map(|it| it.method.to_string()), budget: rescue.map(|it| it.budget),
         rescue_moves: effort.map(|it| it.moves), no_tour: effort.map(|it| it.no_tour),
         budget_spent: effort.map(|it| it.budget_spent),
     })?;
     let counts = Proportion { successes: strata.successes(), trials: strata.trials() };
-    Ok(over_viable.map(|estimate| ViableRate { board, estimate, counts }))
+    Ok(over_viable.map(|estimate| ViableRate { graph: graph.clone(), estimate, counts }))
 }
 
 #[rustfmt::skip]
 fn start_row(case: &WalkCase<'_>, goal: Goal, start: Square, tally: &Tally) -> StartRow {
     let (Square { x, y, z }, &Tally { walks, tours, closed, squares_visited, .. }) = (start, tally);
     StartRow {
-        board: case.board, heuristic: case.named.name.clone(), x, y, z,
-        viable: case.board.is_viable(start, goal), walks, tours, closed, squares_visited,
+        board: case.graph.clone(), piece: case.graph.piece().cloned(),
+        heuristic: case.named.name.clone(), x, y, z, vertex: case.graph.vertex_name(start),
+        viable: case.graph.is_viable(start, goal), walks, tours, closed, squares_visited,
         rate: tally.successes(goal) as f64 / walks as f64, failure_trial: tally.first_failure,
     }
 }
@@ -122,36 +130,28 @@ fn write_effort(
         let estimate = strata.estimate(case.design(viable.len()));
         let [viable_rate, viable_rate_low, viable_rate_high] = ends(estimate);
         tables.write(&EffortRow {
-            board: case.board, heuristic: case.named.name.clone(), budget,
+            board: case.graph.clone(), piece: case.graph.piece().cloned(),
+            heuristic: case.named.name.clone(), budget,
             viable_walks: strata.trials(), successes: strata.successes(),
             viable_rate, viable_rate_low, viable_rate_high,
         })
     })
 }
 
+#[rustfmt::skip]
 fn write_failures(case: &WalkCase<'_>, found: &Failures, tables: &mut Tables) -> Result<()> {
-    let (board, name, failures) = (case.board, || case.named.name.clone(), found.count());
+    let (graph, name, failures) = (case.graph, || case.named.name.clone(), found.count());
     for (&squares_visited, &walks) in &found.lengths {
-        let coverage = squares_visited as f64 / board.square_count() as f64;
         tables.write(&CoverageRow {
-            board,
-            heuristic: name(),
-            squares_visited,
-            coverage,
-            walks,
+            board: graph.clone(), piece: graph.piece().cloned(), heuristic: name(), squares_visited,
+            coverage: squares_visited as f64 / graph.square_count() as f64, walks,
         })?;
     }
-    let counts = found.died.iter().zip(&found.stranded);
-    for (Square { x, y, z }, (&died, &stranded)) in board.squares().zip(counts) {
+    for square @ Square { x, y, z } in graph.squares() {
+        let [died, stranded] = [&found.died, &found.stranded].map(|it| it[graph.index(square)]);
         tables.write(&DeadEndRow {
-            board,
-            heuristic: name(),
-            x,
-            y,
-            z,
-            failures,
-            died,
-            stranded,
+            board: graph.clone(), piece: graph.piece().cloned(), heuristic: name(),
+            x, y, z, vertex: graph.vertex_name(square), failures, died, stranded,
         })?;
     }
     Ok(())

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::board::drawing::{FILLED, is_comment, is_drawn};
 use crate::error::{Error, Result};
 use crate::king::Point;
 use crate::king::layouts::UNIT;
@@ -11,9 +12,6 @@ const MAX_FACES: usize = 250_000;
 
 /// The most lines and columns of a polyomino. Its coordinates then fit the crossing counter.
 const MAX_EXTENT: usize = 1_000_000;
-
-const FILLED: [char; 5] = ['#', 'X', 'x', '*', '█'];
-const EMPTY: [char; 2] = ['.', ' '];
 
 /// Quadrilaterals, not yet known to fit together.
 #[derive(Default)]
@@ -118,21 +116,6 @@ impl Faces {
         let names = self.corners[face].map(|vertex| text::excerpt(&self.names[vertex as usize]));
         format!("the face `{}` (line {})", names.join(" "), self.lines[face])
     }
-}
-
-fn is_drawn(mark: char) -> bool {
-    FILLED.contains(&mark) || EMPTY.contains(&mark)
-}
-
-/// A comment begins with `#`, as a row of a polyomino may. It takes a word to make it one, so that
-/// a row with a slip in it is refused and not skipped.
-fn is_comment(line: &str) -> bool {
-    let is_word =
-        |word: &str| word.chars().filter(|&c| c.is_alphanumeric() && !is_drawn(c)).count() > 1;
-    let remark = line.trim_start().strip_prefix('#');
-    remark.is_some_and(|remark| {
-        !remark.trim_start_matches('#').contains('#') && remark.split(' ').any(is_word)
-    })
 }
 
 fn check_count(so_far: usize) -> Result<()> {

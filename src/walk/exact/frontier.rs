@@ -9,6 +9,7 @@ use super::keyed::KeyedPath;
 use crate::board::Move;
 use crate::error::Result;
 use crate::stop::Stop;
+use crate::walk::MoveList;
 
 /// A position that stands for all those of the tree that equal it or mirror it.
 #[derive(Clone, Debug)]
@@ -37,9 +38,9 @@ pub(super) fn unfold(
         for branch in std::mem::take(&mut layer) {
             stop.check()?;
             path.go_to(&branch.moves);
-            let ties = path.ties()?;
-            let chance = branch.chance / ties.count() as f64;
-            for by in ties {
+            let ties: MoveList = path.ties()?;
+            let chance = branch.chance / ties.len() as f64;
+            for &by in &ties {
                 let moves = [&branch.moves[..], &[by]].concat();
                 path.go_to(&moves);
                 match places.entry(symmetries.iter().map(|all| path.key_of_image(all)).min()) {

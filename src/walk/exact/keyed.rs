@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::walk::path::Path;
 use crate::walk::rule::{Criterion, Dependence, Reads, Schedule};
 use crate::walk::table::MoveTable;
-use crate::walk::{Moves, Position, Rule};
+use crate::walk::{MoveSet, Position, Rule};
 
 #[derive(Clone)]
 pub(super) struct KeyedPath<'a> {
@@ -20,19 +20,28 @@ pub(super) struct KeyedPath<'a> {
 
 impl<'a> KeyedPath<'a> {
     pub fn new(table: &'a MoveTable, rule: &'a Rule, start: Square) -> KeyedPath<'a> {
-        let (path, schedule) = (Path::new(table, start), rule.schedule(table.board, start));
+        let (path, schedule) = (Path::new(table, start), rule.schedule(&table.graph, start));
         let sees_last_move = rule.criteria.iter().any(sees_last_move);
-        let mut key = vec![0; table.board.square_count().div_ceil(64) + 1];
+        let mut key = vec![0; table.graph.index_count().div_ceil(64) + 1];
         flip(&mut key, path.end());
         KeyedPath { path, rule, schedule, sees_last_move, key }
     }
 
     /// The moves among which the rule draws; none at a dead end.
     #[inline(always)]
-    pub fn ties(&self) -> Result<Moves> {
-        let ties = self.path.ties(self.rule, Moves::default())?;
+    pub fn ties<M: MoveSet>(&self) -> Result<M> {
+        let ties = self.path.ties(self.rule, &M::default())?;
         let Some(schedule) = &self.schedule else { return Ok(ties) };
-        Ok(schedule.order(|square| self.path.step_of(square)).first(ties).into_iter().collect())
+        let mut only = M::default();
+        if let Some(by) = ties.first_in(schedule.order(|square| self.path.step_of(square))) {
+            only.insert(by);
+        }
+        Ok(only)
+    }
+
+    /// See [`MoveTable::is_wide`].
+    pub fn is_wide(&self) -> bool {
+        self.path.table().is_wide()
     }
 
     /// The outcome of a walk that ends here.
@@ -62,7 +71,7 @@ impl<'a> KeyedPath<'a> {
     #[inline(always)]
     fn knight_word(&self, square: u32) -> u64 {
         let seen = if self.sees_last_move { self.path.last_move() } else { None };
-        u64::from(square) << 8 | seen.map_or(0, |by| by.index() as u64)
+        u64::from(square) << 32 | seen.map_or(0, |by| by.index() as u64)
     }
 
     /// The number of squares visited.

@@ -20,8 +20,8 @@ use std::num::Saturating;
 use num_bigint::BigUint;
 
 use super::table::MoveTable;
-use super::{Rule, TieBreak};
-use crate::board::{Board, Square};
+use super::{MoveList, MoveSet, Moves, Rule, TieBreak};
+use crate::board::{Graph, Square};
 use crate::error::{Error, Result};
 use crate::stop::Stop;
 use crate::text;
@@ -36,7 +36,10 @@ pub(crate) use outcome::TreeOutcome;
 /// The search recurses once for each tie, so this bounds its stack.
 const MAX_SQUARES: usize = 1024;
 
-/// The tie trees of one rule on one board.
+/// A position's key has a bit for each square and each hole.
+const MAX_INDICES: usize = 16 * MAX_SQUARES;
+
+/// The tie trees of one rule on one graph.
 pub(crate) struct TieTrees<'a> {
     rule: &'a Rule,
     table: MoveTable,
@@ -48,26 +51,27 @@ impl<'a> TieTrees<'a> {
     pub const BYTES: u64 = 2 * cache::MAX_BYTES as u64;
 
     /// Fails if the board is too large.
-    pub fn check(board: Board) -> Result<()> {
-        if board.square_count() <= MAX_SQUARES {
-            return Ok(());
-        }
-        let limit = text::grouped(MAX_SQUARES);
-        Err(Error::new(format!("ties are followed on at most {limit} squares; {board} has more"))
+    pub fn check(graph: &Graph) -> Result<()> {
+        let (limit, what) = match (graph.square_count(), graph.index_count()) {
+            (..=MAX_SQUARES, ..=MAX_INDICES) => return Ok(()),
+            (..=MAX_SQUARES, _) => (text::grouped(MAX_INDICES), "squares and holes"),
+            _ => (text::grouped(MAX_SQUARES), "squares"),
+        };
+        Err(Error::new(format!("ties are followed on at most {limit} {what}; {graph} has more"))
             .fix("use a smaller board, or sample its walks with kind = \"walks\""))
     }
 
-    pub fn new(board: Board, rule: &'a Rule) -> Result<TieTrees<'a>> {
-        TieTrees::check(board)?;
-        let table = MoveTable::new(board, &Stop::default())?;
-        rule.check_formulas(board, &Stop::default())?;
-        Ok(TieTrees { rule, table, symmetries: BoardSymmetry::of_rule(board, rule)? })
+    pub fn new(graph: &Graph, rule: &'a Rule) -> Result<TieTrees<'a>> {
+        TieTrees::check(graph)?;
+        let table = MoveTable::new(graph, &Stop::default())?;
+        rule.check_formulas(graph, &Stop::default())?;
+        Ok(TieTrees { rule, table, symmetries: BoardSymmetry::of_rule(graph, rule)? })
     }
 
     /// The first start whose tree is an image of this one's.
     pub fn representative(&self, start: Square) -> Square {
         let images = self.symmetries.iter().map(|symmetry| symmetry.image(start));
-        images.min_by_key(|&image| self.table.board.index(image)).unwrap_or(start)
+        images.min_by_key(|&image| self.table.graph.index(image)).unwrap_or(start)
     }
 
     /// Cuts a tree into at least `wanted` branches, if it ever has that many side by side.
@@ -85,8 +89,8 @@ impl<'a> TieTrees<'a> {
     /// A guess at the time that one tree takes on one thread, the same on every machine. It can be
     /// out by a factor of ten or more.
     pub fn seconds(&self) -> Result<f64> {
-        let board = self.table.board;
-        let per_walk = 2e-8 * (board.square_count() * board.moves().count()) as f64;
+        let graph = &self.table.graph;
+        let per_walk = 2e-8 * (graph.square_count() * graph.move_count()) as f64;
         if self.rule.tie_break != TieBreak::Random {
             return Ok(per_walk);
         }
@@ -99,17 +103,17 @@ impl<'a> TieTrees<'a> {
     /// random walks would seldom find the bushy parts of a tree, which hold most of its leaves.
     fn guess_leaves(&self) -> Result<f64> {
         const WALKS: usize = 32;
-        let board = self.table.board;
-        let mut mix = board.random(0);
-        let mut start = || board.square(mix.below(board.square_count() as u64) as usize);
+        let (mut mix, squares) =
+            (self.table.graph.random(0), Vec::from_iter(self.table.graph.squares()));
+        let mut start = || squares[mix.below(squares.len() as u64) as usize];
         let mut walks: Vec<KeyedPath<'_>> = (0..WALKS).map(|_| self.path(start())).collect();
         let (mut weight, mut leaves) = (1.0 / WALKS as f64, 0.0);
         loop {
             let mut onward = Vec::new();
             for (place, walk) in walks.iter().enumerate() {
-                let ties = walk.ties()?;
+                let ties: MoveList = walk.ties()?;
                 leaves += if ties.is_empty() { weight } else { 0.0 };
-                onward.extend(ties.map(|by| (place, by)));
+                onward.extend(ties.into_iter().map(|by| (place, by)));
             }
             if onward.is_empty() {
                 return Ok(leaves);
@@ -145,10 +149,15 @@ impl<'a, N: Narrow> BranchSearch<'a, N> {
     /// What the walks through this branch add to the whole tree's outcome.
     pub fn search(&mut self, branch: &Branch) -> Result<TreeOutcome> {
         self.path.go_to(&branch.moves);
-        let below = match self.quick.outcome(&mut self.path)?.widened() {
-            Some(outcome) => outcome,
-            None => self.wide.outcome(&mut self.path)?,
-        };
-        Ok(below.scaled(branch.chance, &branch.ways))
+        let below =
+            if self.path.is_wide() { self.below::<MoveList>() } else { self.below::<Moves>() };
+        Ok(below?.scaled(branch.chance, &branch.ways))
+    }
+
+    fn below<M: MoveSet>(&mut self) -> Result<TreeOutcome> {
+        match self.quick.outcome::<M>(&mut self.path)?.widened() {
+            Some(outcome) => Ok(outcome),
+            None => self.wide.outcome::<M>(&mut self.path),
+        }
     }
 }

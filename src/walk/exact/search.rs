@@ -5,7 +5,7 @@ use super::keyed::KeyedPath;
 use super::outcome::{Count, TreeOutcome};
 use crate::error::Result;
 use crate::stop::Stop;
-use crate::walk::Moves;
+use crate::walk::MoveSet;
 
 /// Searches positions of one tree.
 pub(super) struct DepthFirst<'a, C> {
@@ -21,13 +21,13 @@ impl<'a, C: Count> DepthFirst<'a, C> {
 
     /// The outcome of the path's position. The path is left further on, at the next tie or
     /// dead end, whose outcome is the same.
-    pub fn outcome(&mut self, path: &mut KeyedPath<'_>) -> Result<TreeOutcome<C>> {
+    pub fn outcome<M: MoveSet>(&mut self, path: &mut KeyedPath<'_>) -> Result<TreeOutcome<C>> {
         loop {
-            let mut ties = path.ties()?;
+            let ties: M = path.ties()?;
             if ties.is_tie() {
                 return self.outcome_of_tie(path, ties);
             }
-            match ties.next() {
+            match ties.into_iter().next() {
                 Some(forced) => path.advance(forced),
                 None => return Ok(path.leaf()),
             }
@@ -35,7 +35,11 @@ impl<'a, C: Count> DepthFirst<'a, C> {
     }
 
     #[inline(always)]
-    fn outcome_of_tie(&mut self, path: &mut KeyedPath<'_>, ties: Moves) -> Result<TreeOutcome<C>> {
+    fn outcome_of_tie<M: MoveSet>(
+        &mut self,
+        path: &mut KeyedPath<'_>,
+        ties: M,
+    ) -> Result<TreeOutcome<C>> {
         if let Some(known) = self.cache.get(path.key()) {
             return Ok(known.clone());
         }
@@ -44,7 +48,7 @@ impl<'a, C: Count> DepthFirst<'a, C> {
         let (length, mut sum, mut count) = (path.length(), TreeOutcome::default(), 0);
         for by in ties {
             path.advance(by);
-            sum.add(&self.outcome(path)?);
+            sum.add(&self.outcome::<M>(path)?);
             path.truncate(length);
             count += 1;
         }

@@ -1,11 +1,11 @@
 //! The symmetries of a board that a rule shares.
 
-use crate::board::{Board, Square};
+use crate::board::{Board, Graph, Square};
 use crate::error::Result;
-use crate::walk::rule::{Dependence, Reads, quadrant};
+use crate::walk::rule::{Dependence, Penalty, Reads, quadrant};
 use crate::walk::{Rule, TieBreak};
 
-/// A map of a board to itself that takes knight's moves to knight's moves.
+/// A map of a board to itself that takes any piece's moves to its moves.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct BoardSymmetry {
     board: Board,
@@ -27,22 +27,27 @@ const ARRANGEMENTS: [[usize; 3]; 6] =
 
 impl BoardSymmetry {
     /// Those that take the rule's walks to equally likely ones. The identity is first.
-    pub fn of_rule(board: Board, rule: &Rule) -> Result<Vec<BoardSymmetry>> {
-        let mut kept = BoardSymmetry::of_board(board);
-        if rule.tie_break != TieBreak::Random {
+    pub fn of_rule(graph: &Graph, rule: &Rule) -> Result<Vec<BoardSymmetry>> {
+        let mut kept = BoardSymmetry::of_board(graph.frame());
+        if rule.tie_break != TieBreak::Random || graph.piece().is_none() {
             kept.truncate(1);
+        }
+        if graph.whole_board().is_none() {
+            kept.retain(|map| graph.squares().all(|at| graph.contains(map.image(at))));
         }
         for criterion in &rule.criteria {
             match criterion.dependence() {
                 Dependence::Walk(Reads::Counts) => {}
                 Dependence::Walk(Reads::Coordinates | Reads::LastMove) => kept.truncate(1),
                 Dependence::DistanceFromStart => kept.retain(|symmetry| !symmetry.slides()),
-                Dependence::Quadrant => kept.retain(BoardSymmetry::keeps_quadrants),
+                Dependence::Quadrant => kept.retain(|map| map.keeps_quadrants(graph)),
                 Dependence::Square(criterion) => {
-                    let penalties = board.squares().map(|square| criterion.penalty(board, square));
-                    let penalties = penalties.collect::<Result<Vec<_>>>()?;
-                    let of = |square| penalties[board.index(square)];
-                    kept.retain(|map| board.squares().all(|at| of(at) == of(map.image(at))));
+                    let mut penalties = vec![Penalty::WORST; graph.index_count()];
+                    for square in graph.squares() {
+                        penalties[graph.index(square)] = criterion.penalty(graph, square)?;
+                    }
+                    let of = |square| penalties[graph.index(square)];
+                    kept.retain(|map| graph.squares().all(|at| of(at) == of(map.image(at))));
                 }
             }
         }
@@ -89,11 +94,11 @@ impl BoardSymmetry {
     }
 
     /// Whether the moves that stay in a quadrant are those whose images do.
-    fn keeps_quadrants(&self) -> bool {
+    fn keeps_quadrants(&self, graph: &Graph) -> bool {
         let board = self.board;
         let stays = |from, to| quadrant(board, from) == quadrant(board, to);
-        board.squares().all(|from| {
-            let mut moves = board.neighbours(from);
+        graph.squares().all(|from| {
+            let mut moves = graph.neighbours(from);
             moves.all(|(_, to)| stays(from, to) == stays(self.image(from), self.image(to)))
         })
     }

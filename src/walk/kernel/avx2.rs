@@ -72,6 +72,14 @@ unsafe impl Instructions for Avx2 {
     }
 
     #[inline(always)]
+    fn keys_of(self, cells: u64) -> Avx2Keys {
+        // SAFETY: `self` proves that the processor has AVX2.
+        Avx2Keys(unsafe {
+            _mm_unpacklo_epi8(_mm_setzero_si128(), _mm_cvtsi64_si128(cells.cast_signed()))
+        })
+    }
+
+    #[inline(always)]
     fn enable<T>(self, work: impl FnOnce() -> T) -> T {
         #[target_feature(enable = "avx2")]
         fn enabled<T>(work: impl FnOnce() -> T) -> T {

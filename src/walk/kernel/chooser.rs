@@ -6,8 +6,8 @@ use super::Stages;
 use super::keys::MoveKeys;
 use super::view::View;
 use crate::error::Error;
-use crate::walk::Moves;
 use crate::walk::rule::narrow;
+use crate::walk::{MoveSet, Moves};
 
 /// Changes keys that hold degrees so that the rule's favourites are least.
 pub(super) trait Chooser: Copy {

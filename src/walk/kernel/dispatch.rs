@@ -188,7 +188,7 @@ impl<'a> Dispatcher<'a> {
             }
             TieBreak::SquirrelCull => lane.follow(Schedule::new(prepared.layout.board(), start)),
             // A lane has had it from the beginning.
-            TieBreak::Order(_) => {}
+            TieBreak::First | TieBreak::Order(_) => {}
         }
     }
 

@@ -7,8 +7,8 @@ use super::layout::CellLayout;
 use super::tile::{REACH, SIDE};
 use super::view::View;
 use crate::board::Square;
+use crate::walk::Order;
 use crate::walk::rule::{DECK, Schedule};
-use crate::walk::{Order, TieBreak};
 
 /// Where a lane's knight is. A step works on this copy, since the compiler cannot tell that writing
 /// a cell changes none of it, and every load that it repeats costs a few per cent.
@@ -49,10 +49,7 @@ impl<'a> Lane<'a> {
             knight: std::ptr::null_mut(),
             layout: &prepared.layout,
             pattern_origin: std::ptr::null(),
-            order: OrderBits::of(match prepared.rule.tie_break {
-                TieBreak::Order(order) => order,
-                TieBreak::Random | TieBreak::SquirrelCull => DECK[0],
-            }),
+            order: OrderBits::of(prepared.rule.tie_break.fixed_order().unwrap_or(DECK[0])),
             switch_at: std::ptr::null(),
             switches: Vec::new(),
             cells: prepared.spares.take(),

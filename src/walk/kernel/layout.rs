@@ -4,7 +4,7 @@ use std::array;
 use std::ops::Range;
 
 use super::tile::{DEGREE_UNIT, REACH, SIDE, Spot, TILE, Tile};
-use crate::board::{Board, Square};
+use crate::board::{Board, Graph, Square};
 
 /// The bands below the lowest anchor: enough to look two moves ahead.
 const MARGIN: usize = 2;
@@ -50,6 +50,8 @@ impl PaddedBoard {
 /// Where each square's cell is.
 pub(super) struct CellLayout {
     pub padded: PaddedBoard,
+    /// The knight on its board.
+    pub graph: Graph,
     /// The cells of a band.
     pub stride: usize,
     moves: Offsets,
@@ -90,7 +92,7 @@ impl CellLayout {
         }
         let first_repeat = if repeated == 0 { 0 } else { INNER * band };
         let repeats = first_repeat..first_repeat + repeated * band;
-        CellLayout { padded, stride, moves, neighbours, fresh, repeats }
+        CellLayout { padded, graph: board.into(), stride, moves, neighbours, fresh, repeats }
     }
 
     #[inline(always)]

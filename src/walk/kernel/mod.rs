@@ -1,4 +1,5 @@
-//! The fast walker for rectangles.
+//! The fast walkers: one for the knight on a rectangle, and a slower one, [`by_table`], for any
+//! graph of up to eight moves. The rest of this page is about the first.
 //!
 //! A walk keeps one byte for each square, holding its degree, in [`tile`]s padded so that no move
 //! needs a bounds check. A step decrements the eight neighbours and turns them into eight keys
@@ -15,6 +16,7 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod by_table;
 mod cells;
 mod chooser;
 mod dispatch;
@@ -47,10 +49,12 @@ use crate::stop::Stop;
 use cells::{LaneCells, SpareCells};
 use chooser::{ByKeys, Chooser, Scheduled, Staged};
 use dispatch::Dispatcher;
+use keys::Instructions;
 use layout::CellLayout;
 use ranks::{Rankable, Ranks};
 use tile::TILE;
 
+pub(super) use by_table::{RuleTables, TableWalks};
 pub(super) use layout::PaddedBoard;
 pub(super) use step::MAX_LANES;
 
@@ -103,6 +107,24 @@ impl Kernel {
             (true, true, false) => self.run(walks, ByKeys::<true, true, false>),
             (true, true, true) => self.run(walks, ByKeys::<true, true, true>),
         }
+    }
+
+    /// The totals of each start of any graph of up to eight moves.
+    pub(super) fn tally_by_table(
+        self,
+        walks: &TableWalks<'_>,
+        lanes: usize,
+        on_failure: Option<OnFailure<'_>>,
+        stop: &Stop,
+    ) -> Result<Vec<Tally>> {
+        #[cfg(target_arch = "x86_64")]
+        if let (Kernel::Avx2, Some(avx2)) = (self, avx2::Avx2::detect()) {
+            return avx2.enable(
+                #[inline(always)]
+                || walks.tally(avx2, lanes, on_failure, stop),
+            );
+        }
+        portable::Portable.enable(|| walks.tally(portable::Portable, lanes, on_failure, stop))
     }
 
     fn run(self, walks: Dispatcher<'_>, chooser: impl Chooser) -> Result<Vec<Vec<Tally>>> {
@@ -177,7 +199,7 @@ impl<'a> Prepared<'a> {
     pub fn new(padded: PaddedBoard, rule: &'a Rule, stop: &Stop) -> Result<Prepared<'a>> {
         let layout = CellLayout::new(padded);
         let stages = Stages::of(rule);
-        super::rule::check_formulas(stages.staged, padded.board, stop)?;
+        super::rule::check_formulas(stages.staged, &layout.graph, stop)?;
         let ranks = Ranks::new(&layout, stages.ranked, stop)?;
         let (spares, has_short_walks) = Default::default();
         Ok(Prepared { rule, layout, ranks, spares, has_short_walks })

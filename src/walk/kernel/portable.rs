@@ -32,6 +32,11 @@ unsafe impl Instructions for Portable {
         PortableKeys(BLOCKED)
     }
 
+    #[inline(always)]
+    fn keys_of(self, cells: u64) -> PortableKeys {
+        PortableKeys(i16x8::from_u8x16_low(cast([cells.to_le(), 0])) << 8)
+    }
+
     #[inline(never)]
     fn enable<T>(self, work: impl FnOnce() -> T) -> T {
         work()

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::keys::RankBits;
 use super::layout::{CellLayout, PaddedBoard};
 use super::tile::{SIDE, TILE};
-use crate::board::{Board, Move, Square};
+use crate::board::{Board, Graph, Move, Square};
 use crate::error::Result;
 use crate::stop::Stop;
 use crate::walk::rule::{Criterion, Dependence, Penalty, SquareCriterion, quadrant};
@@ -22,7 +22,7 @@ type RankPattern = [u8; 8];
 const MOST_PATTERNS: u64 = 545_835;
 
 #[inline]
-fn rank<T: Ord>(penalties: [T; 8]) -> RankPattern {
+pub(super) fn rank<T: Ord>(penalties: [T; 8]) -> RankPattern {
     array::from_fn(|index| {
         penalties.iter().filter(|&other| *other < penalties[index]).count() as u8
     })
@@ -87,7 +87,7 @@ impl Ranks {
                 }
             };
             match Rankable::of(criterion).expect("only such a criterion is left to be ranked") {
-                Rankable::Square(criterion) => by_square(layout.board(), criterion, stop, refine)?,
+                Rankable::Square(criterion) => by_square(&layout.graph, criterion, stop, refine)?,
                 Rankable::Quadrant => by_quadrant(layout.board(), stop, refine)?,
             }
             patterns = refined;
@@ -107,18 +107,19 @@ impl Ranks {
 
 /// Finds each stretch of a row whose squares have one pattern.
 fn by_square(
-    board: Board,
+    graph: &Graph,
     criterion: SquareCriterion<'_>,
     stop: &Stop,
     mut found: impl FnMut(u32, Range<u32>, RankPattern),
 ) -> Result<()> {
+    let board = graph.frame();
     let width = board.width() as usize;
     // The penalties of the rows from two below to two above, each with two spare columns a side.
     let mut window: [_; 5] = array::from_fn(|_| vec![Penalty::WORST; width + 4]);
     for top in 1..=board.height() + 2 {
         window.rotate_left(1);
         if top <= board.height() {
-            criterion.penalise_row(board, top, &mut window[4][2..])?;
+            criterion.penalise_row(graph, top, &mut window[4][2..])?;
         }
         let rows = Move::FLAT.map(|(dx, dy)| &window[(dy + 2) as usize][(dx + 2) as usize..]);
         let mut x = 0;

@@ -9,6 +9,7 @@ use super::chooser::Chooser;
 use super::keys::{DECK_BITS, Instructions, MoveKeys, RankBits};
 use super::lane::{Knight, Lane};
 use super::layout::CellLayout;
+use crate::walk::MoveSet;
 use crate::walk::stream::Streams;
 
 /// Enough to hide the latency of a step, and as many generators as fill a vector.

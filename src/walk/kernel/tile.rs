@@ -19,7 +19,7 @@ pub(super) const REACH: usize = 2;
 pub(super) const DEGREE_UNIT: u8 = 8;
 
 /// The bit that is set in the cell of a visited square.
-const VISITED: u8 = 0x80;
+pub(super) const VISITED: u8 = 0x80;
 
 /// Whether a cell is that of an unvisited square.
 pub(super) fn is_free(cell: u8) -> bool {

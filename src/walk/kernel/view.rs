@@ -2,7 +2,7 @@
 
 use super::layout::CellLayout;
 use super::tile::{SIDE, degree, is_free};
-use crate::board::{Board, Move, Square};
+use crate::board::{Graph, Move, Square, Step};
 use crate::walk::{Lookahead, Moves, Position};
 
 /// One lane's walk, with the knight's square already visited.
@@ -36,7 +36,7 @@ impl View<'_> {
         Moves(moves.rfold(0, |set, &by| 2 * set + u32::from(by != distance)))
     }
 
-    /// Whether each square is visited, by [`Board::index`].
+    /// Whether each square is visited, by [`Graph::index`].
     pub fn visited(&self) -> Vec<bool> {
         let board = self.layout.board();
         let mut visited = Vec::with_capacity(board.square_count());
@@ -64,8 +64,13 @@ impl View<'_> {
 }
 
 impl Position for View<'_> {
-    fn board(&self) -> Board {
-        self.layout.board()
+    fn graph(&self) -> &Graph {
+        &self.layout.graph
+    }
+
+    #[inline(always)]
+    fn offset(&self, by: Move) -> Step {
+        by.knight_step()
     }
 
     fn start(&self) -> Square {

@@ -8,11 +8,11 @@ use std::ops::Neg;
 
 use super::custom::Registered;
 use super::formula::{Formula, Reads};
-use crate::board::{Board, Move, Square};
+use crate::board::{Board, Graph, Move, Square};
 use crate::error::Result;
 use crate::expr::Number;
 use crate::named::named_enum;
-use crate::walk::{Moves, Position};
+use crate::walk::{MoveSet, Position};
 
 /// One way of preferring some candidates to others.
 #[derive(Clone, Debug, PartialEq)]
@@ -124,19 +124,20 @@ impl BuiltIn {
 
     #[inline(always)]
     fn penalty(self, position: &impl Position, by: Move) -> Result<Penalty> {
-        let (board, to) = (position.board(), || position.target(by));
+        let (graph, to) = (position.graph(), || position.target(by));
         Ok(match self {
             BuiltIn::Degree => Penalty::of(position.degree(by)),
             BuiltIn::LookaheadSum => Penalty::of(position.lookahead(by).sum),
             BuiltIn::LookaheadMin => Penalty::of(position.lookahead(by).min),
-            BuiltIn::FarFromCentre => SquareCriterion::FarFromCentre.penalty(board, to())?,
-            BuiltIn::NearEdge => SquareCriterion::NearEdge.penalty(board, to())?,
-            BuiltIn::NearCorner => SquareCriterion::NearCorner.penalty(board, to())?,
+            BuiltIn::FarFromCentre => SquareCriterion::FarFromCentre.penalty(graph, to())?,
+            BuiltIn::NearEdge => SquareCriterion::NearEdge.penalty(graph, to())?,
+            BuiltIn::NearCorner => SquareCriterion::NearCorner.penalty(graph, to())?,
             BuiltIn::FarFromStart => {
                 let (to, start) = (to(), position.start());
                 -squared([to.x.abs_diff(start.x), to.y.abs_diff(start.y), to.z.abs_diff(start.z)])
             }
             BuiltIn::SameQuadrant => {
+                let board = graph.frame();
                 Penalty::of(quadrant(board, to()) != quadrant(board, position.knight()))
             }
             BuiltIn::KeepHome => Penalty::of(position.is_way_home(by) && position.ways_home() == 1),
@@ -156,47 +157,50 @@ impl Criterion {
         }
     }
 
+    /// Whether it reads coordinates, which a file's graph does not have.
+    pub fn needs_geometry(&self) -> bool {
+        match self {
+            Criterion::BuiltIn(_) => !matches!(self.dependence(), Dependence::Walk(Reads::Counts)),
+            Criterion::Formula(formula) => formula.needs_geometry(),
+            Criterion::Custom(custom) => custom.needs_geometry(),
+        }
+    }
+
     /// Those of the `candidates` that score best.
     #[inline(always)]
-    pub fn keep(&self, position: &impl Position, candidates: Moves) -> Result<Moves> {
+    pub fn keep<M: MoveSet>(&self, position: &impl Position, candidates: M) -> Result<M> {
+        let worst = Penalty::WORST;
         match self {
-            Criterion::BuiltIn(built_in) => best(
-                candidates,
+            Criterion::BuiltIn(built_in) => candidates.lowest(
+                worst,
                 #[inline(always)]
                 |by| built_in.penalty(position, by),
             ),
-            Criterion::Formula(formula) => best(candidates, |by| formula.of_move(position, by)),
-            Criterion::Custom(custom) => best(candidates, |by| custom.penalty(position, by)),
+            Criterion::Formula(formula) => {
+                candidates.lowest(worst, |by| formula.of_move(position, by))
+            }
+            Criterion::Custom(custom) => {
+                candidates.lowest(worst, |by| custom.penalty(position, by))
+            }
         }
     }
-}
-
-#[inline(always)]
-fn best(candidates: Moves, penalty_of: impl Fn(Move) -> Result<Penalty>) -> Result<Moves> {
-    let (mut kept, mut least) = (Moves::default(), Penalty::WORST);
-    for by in candidates {
-        let penalty = penalty_of(by)?;
-        let earlier = if penalty < least { 0 } else { kept.0 };
-        kept = Moves(earlier | u32::from(penalty <= least) << by.index());
-        least = least.min(penalty);
-    }
-    Ok(kept)
 }
 
 impl SquareCriterion<'_> {
     /// Gives the first of `penalties` those of a row of a flat board.
-    pub fn penalise_row(self, board: Board, y: u32, penalties: &mut [Penalty]) -> Result<()> {
+    pub fn penalise_row(self, graph: &Graph, y: u32, penalties: &mut [Penalty]) -> Result<()> {
         if let SquareCriterion::Formula(formula) = self {
-            return formula.of_row(board, y, penalties);
+            return formula.of_row(graph, y, penalties);
         }
-        (1..board.width() + 1).zip(penalties).try_for_each(|(x, penalty)| {
-            *penalty = self.penalty(board, Square::new(x, y))?;
+        (1..graph.frame().width() + 1).zip(penalties).try_for_each(|(x, penalty)| {
+            *penalty = self.penalty(graph, Square::new(x, y))?;
             Ok(())
         })
     }
 
     #[inline(always)]
-    pub fn penalty(self, board: Board, square: Square) -> Result<Penalty> {
+    pub fn penalty(self, graph: &Graph, square: Square) -> Result<Penalty> {
+        let board = graph.frame();
         let axes =
             [(square.x, board.width()), (square.y, board.height()), (square.z, board.depth())];
         let to_edges = axes.map(|(at, side)| (at - 1).min(side - at));
@@ -206,7 +210,7 @@ impl SquareCriterion<'_> {
             Self::NearEdge if board.depth() == 1 => Penalty::of(to_edges[0].min(to_edges[1])),
             Self::NearEdge => Penalty::of(to_edges[0].min(to_edges[1]).min(to_edges[2])),
             Self::NearCorner => squared(to_edges),
-            Self::Formula(formula) => formula.of_square(board, square)?,
+            Self::Formula(formula) => formula.of_square(graph, square)?,
         })
     }
 }

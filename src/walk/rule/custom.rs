@@ -15,6 +15,12 @@ pub trait CustomCriterion: Send + Sync + 'static {
     /// The candidates with the lowest score are kept. The score must be finite, and must depend
     /// on the `candidate` alone: walks are made in no fixed order.
     fn score(&self, candidate: &Candidate<'_>) -> f64;
+
+    /// Whether the score depends on coordinates or offsets. Unless this says no, the criterion is
+    /// refused on a graph from a file, which has neither.
+    fn needs_geometry(&self) -> bool {
+        true
+    }
 }
 
 impl<F: Fn(&Candidate<'_>) -> f64 + Send + Sync + 'static> CustomCriterion for F {
@@ -52,12 +58,12 @@ impl Candidate<'_> {
 
     /// The move that reaches it, along x, y and z.
     pub fn offset(&self) -> [i32; 3] {
-        self.by.step()
+        self.position.offset(self.by)
     }
 
     /// The previous move, along x, y and z.
     pub fn last_offset(&self) -> Option<[i32; 3]> {
-        self.position.last_move().map(Move::step)
+        self.position.last_move().map(|last| self.position.offset(last))
     }
 
     /// Where the knight stands.
@@ -75,9 +81,9 @@ impl Candidate<'_> {
         self.position.step()
     }
 
-    /// The board.
+    /// The board, with any holes filled in.
     pub fn board(&self) -> Board {
-        self.position.board()
+        self.position.graph().frame()
     }
 }
 
@@ -127,14 +133,18 @@ impl Registered {
         REGISTRY.read().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
+    pub fn needs_geometry(&self) -> bool {
+        self.criterion.needs_geometry()
+    }
+
     pub fn penalty(&self, position: &dyn Position, by: Move) -> Result<Penalty> {
         let score = self.criterion.score(&Candidate { position, by });
         if score.is_finite() {
             return Ok(Number::Real(score).into());
         }
-        let board = position.board();
-        let square = board.name(position.target(by));
-        Err(Error::new(format!("the criterion `{self}` gives {score} at {square} of {board}"))
+        let graph = position.graph();
+        let square = graph.name(position.target(by));
+        Err(Error::new(format!("the criterion `{self}` gives {score} at {square} of {graph}"))
             .fix("make it return a finite number"))
     }
 }

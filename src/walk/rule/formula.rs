@@ -3,7 +3,7 @@
 use std::{array, fmt};
 
 use super::Penalty;
-use crate::board::{Board, Move, Square};
+use crate::board::{Board, Graph, Move, Square};
 use crate::error::{Error, Result};
 use crate::expr::{Number, Score};
 use crate::named::named_enum;
@@ -77,14 +77,14 @@ impl SquareVariable {
 impl WalkVariable {
     #[inline(always)]
     fn value(self, position: &impl Position, by: Move) -> i64 {
-        let last_step = || position.last_move().map_or([0; 3], Move::step);
+        let last_step = || position.last_move().map_or([0; 3], |last| position.offset(last));
         match self {
             Self::Degree => position.degree(by).into(),
             Self::LookaheadSum => position.lookahead(by).sum.into(),
             Self::LookaheadMin => position.lookahead(by).min.into(),
-            Self::Dx => by.step()[0].into(),
-            Self::Dy => by.step()[1].into(),
-            Self::Dz => by.step()[2].into(),
+            Self::Dx => position.offset(by)[0].into(),
+            Self::Dy => position.offset(by)[1].into(),
+            Self::Dz => position.offset(by)[2].into(),
             Self::LastDx => last_step()[0].into(),
             Self::LastDy => last_step()[1].into(),
             Self::LastDz => last_step()[2].into(),
@@ -137,21 +137,25 @@ impl Formula {
         Some(self.square_variables().map(SquareVariable::reads).fold(of_walk, Reads::max))
     }
 
+    pub fn needs_geometry(&self) -> bool {
+        self.square_variables().next().is_some() || self.reads() > Some(Reads::Counts)
+    }
+
     fn square_variables(&self) -> impl Iterator<Item = SquareVariable> {
         self.score.slots().iter().filter_map(|&slot| SquareVariable::ALL.get(slot).copied())
     }
 
     /// Only for a formula that [reads](Formula::reads) nothing of the walk.
     #[inline]
-    pub fn of_square(&self, board: Board, square: Square) -> Result<Penalty> {
-        let values = SquareVariable::ALL.map(|variable| variable.value(board, square));
-        self.evaluate(&values, board, square)
+    pub fn of_square(&self, graph: &Graph, square: Square) -> Result<Penalty> {
+        let values = SquareVariable::ALL.map(|variable| variable.value(graph.frame(), square));
+        self.evaluate(&values, graph, square)
     }
 
     /// Like [`Formula::of_square`] for each square of a row, and several times as fast.
-    pub fn of_row(&self, board: Board, y: u32, penalties: &mut [Penalty]) -> Result<()> {
+    pub fn of_row(&self, graph: &Graph, y: u32, penalties: &mut [Penalty]) -> Result<()> {
         const AT_ONCE: usize = 32;
-        let mut values = [[0; AT_ONCE]; FIRST_OF_WALK];
+        let (board, mut values) = (graph.frame(), [[0; AT_ONCE]; FIRST_OF_WALK]);
         let chunks = penalties[..board.width() as usize].chunks_mut(AT_ONCE);
         for (first, chunk) in (1..).step_by(AT_ONCE).zip(chunks) {
             let square = |index: usize| Square::new(first + index as u32, y);
@@ -160,29 +164,29 @@ impl Formula {
             }
             for (at, value) in self.score.eval_quickly(&values).take(chunk.len()).enumerate() {
                 let quick = value.map(|value| Ok(self.penalty(value)));
-                chunk[at] = quick.unwrap_or_else(|| self.of_square(board, square(at)))?;
+                chunk[at] = quick.unwrap_or_else(|| self.of_square(graph, square(at)))?;
             }
         }
         Ok(())
     }
 
     pub fn of_move(&self, position: &impl Position, by: Move) -> Result<Penalty> {
-        let (board, square) = (position.board(), position.target(by));
+        let (graph, square) = (position.graph(), position.target(by));
         let mut values = [0; FIRST_OF_WALK + WalkVariable::ALL.len()];
         for variable in SquareVariable::ALL {
-            values[variable as usize] = variable.value(board, square);
+            values[variable as usize] = variable.value(graph.frame(), square);
         }
         for &variable in &self.walk_variables {
             values[FIRST_OF_WALK + variable as usize] = variable.value(position, by);
         }
-        self.evaluate(&values, board, square)
+        self.evaluate(&values, graph, square)
     }
 
     #[inline]
-    fn evaluate(&self, values: &[i64], board: Board, square: Square) -> Result<Penalty> {
+    fn evaluate(&self, values: &[i64], graph: &Graph, square: Square) -> Result<Penalty> {
         self.score.eval(values).map(|value| self.penalty(value)).map_err(|fault| {
-            let (score, square) = (&self.score, board.name(square));
-            Error::from(fault).within(format!("`{score}` has no value at {square} of {board}"))
+            let (score, square) = (&self.score, graph.name(square));
+            Error::from(fault).within(format!("`{score}` has no value at {square} of {graph}"))
         })
     }
 

@@ -10,10 +10,11 @@ mod schedule;
 use std::fmt;
 
 use super::stream::RandomDraw;
-use super::{Moves, Position};
-use crate::board::{Board, Goal, Move, Square, Starts};
+use super::{MoveSet, Position};
+use crate::board::{Goal, Graph, Move, Square, Starts};
 use crate::error::Result;
 use crate::stop::Stop;
+use crate::text;
 
 pub(super) use criterion::{BuiltIn, Criterion, Dependence, Penalty, SquareCriterion, quadrant};
 pub use custom::{Candidate, CustomCriterion, register_criterion};
@@ -36,8 +37,21 @@ pub(crate) struct Rule {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum TieBreak {
     Random,
+    /// The lowest move number.
+    First,
     Order(Order),
     SquirrelCull,
+}
+
+impl TieBreak {
+    /// The order that it follows from the first move to the last, if there is one.
+    pub(super) fn fixed_order(self) -> Option<Order> {
+        match self {
+            TieBreak::First => Some(Order::ASCENDING),
+            TieBreak::Order(order) => Some(order),
+            TieBreak::Random | TieBreak::SquirrelCull => None,
+        }
+    }
 }
 
 impl Rule {
@@ -48,56 +62,66 @@ impl Rule {
         matches!(first, Criterion::BuiltIn(BuiltIn::Degree)).then_some(rest)
     }
 
+    /// Refuses a graph that lacks what some criterion reads.
+    pub fn require_readable(&self, graph: &Graph) -> Result<()> {
+        let unreadable = |it: &&Criterion| graph.piece().is_none() && it.needs_geometry();
+        let Some(criterion) = self.criteria.iter().find(unreadable) else { return Ok(()) };
+        let purpose = format!("the criterion `{}`", text::excerpt(&criterion.to_string()));
+        graph.require_geometry(&purpose).map(drop).map_err(|error| {
+            error.fix("on a graph, use degree, the look-aheads, keep-home, step and first")
+        })
+    }
+
     /// Whether the rule is defined for walks from this square.
-    pub fn covers(&self, board: Board, start: Square) -> bool {
-        self.tie_break != TieBreak::SquirrelCull || Schedule::covers(board, start)
+    pub fn covers(&self, graph: &Graph, start: Square) -> bool {
+        self.tie_break != TieBreak::SquirrelCull
+            || graph.knight_board().is_some_and(|board| Schedule::covers(board, start))
     }
 
     /// Those of the `starts` that it is defined from, if that is not all of them.
     pub fn covered_starts(
         &self,
         starts: &Starts,
-        board: Board,
+        graph: &Graph,
         goal: Goal,
         seed: u64,
     ) -> Option<Starts> {
         if self.tie_break != TieBreak::SquirrelCull {
             return None;
         }
-        let (width, height) = (board.width(), board.height());
+        let (width, height) = (graph.frame().width(), graph.frame().height());
         let corners = [(1, 1), (width, 1), (1, height), (width, height)];
         let mut squares: Vec<Square> = corners.map(|(x, y)| Square::new(x, y)).into();
         match starts {
             Starts::All => {}
-            Starts::Viable => squares.retain(|&corner| board.is_viable(corner, goal)),
-            _ => squares = starts.squares(board, goal, seed),
+            Starts::Viable => squares.retain(|&corner| graph.is_viable(corner, goal)),
+            _ => squares = starts.squares(graph, goal, seed),
         }
-        squares.retain(|&square| self.covers(board, square));
+        squares.retain(|&square| self.covers(graph, square));
         let covered = Starts::listed(squares, false);
-        (covered.count(board, goal) < starts.count(board, goal)).then_some(covered)
+        (covered.count(graph, goal) < starts.count(graph, goal)).then_some(covered)
     }
 
     /// Fails if a formula of position has no value on some square, whether or not a walk would ask.
-    pub fn check_formulas(&self, board: Board, stop: &Stop) -> Result<()> {
-        check_formulas(&self.criteria, board, stop)
+    pub fn check_formulas(&self, graph: &Graph, stop: &Stop) -> Result<()> {
+        check_formulas(&self.criteria, graph, stop)
     }
 
     /// The orders of a walk from `start`, unless its ties fall at random.
-    pub(super) fn schedule(&self, board: Board, start: Square) -> Option<Schedule> {
-        match self.tie_break {
-            TieBreak::Random => None,
-            TieBreak::Order(first) => Some(Schedule { first, switches: Vec::new() }),
-            TieBreak::SquirrelCull => Some(Schedule::new(board, start)),
+    pub(super) fn schedule(&self, graph: &Graph, start: Square) -> Option<Schedule> {
+        if self.tie_break == TieBreak::SquirrelCull {
+            return Some(Schedule::new(graph.frame(), start));
         }
+        self.tie_break.fixed_order().map(|first| Schedule { first, switches: Vec::new() })
     }
 }
 
-pub(super) fn check_formulas(criteria: &[Criterion], board: Board, stop: &Stop) -> Result<()> {
+pub(super) fn check_formulas(criteria: &[Criterion], graph: &Graph, stop: &Stop) -> Result<()> {
     for criterion in criteria {
         if let Dependence::Square(SquareCriterion::Formula(formula)) = criterion.dependence() {
-            for (index, square) in board.squares().enumerate() {
+            for (index, square) in graph.squares().enumerate() {
                 stop.check_now_and_then(index as u64)?;
-                formula.of_square(board, square)?;
+                formula.of_square(graph, square)?;
             }
         }
     }
@@ -106,11 +130,11 @@ pub(super) fn check_formulas(criteria: &[Criterion], board: Board, stop: &Stop) 
 
 /// Those of the `candidates` that the `criteria` keep. None is asked once a single one is left.
 #[inline(always)]
-pub(super) fn narrow(
+pub(super) fn narrow<M: MoveSet>(
     criteria: &[Criterion],
     position: &impl Position,
-    mut candidates: Moves,
-) -> Result<Moves> {
+    mut candidates: M,
+) -> Result<M> {
     for criterion in criteria {
         if !candidates.is_tie() {
             break;
@@ -120,13 +144,14 @@ pub(super) fn narrow(
     Ok(candidates)
 }
 
-/// The move that a draw picks from `ties`.
+/// The move that a draw picks from `ties`, on a graph that has this many `moves`.
 #[inline]
-pub(super) fn pick_at_random(board: Board, mut ties: Moves, draw: RandomDraw) -> Option<Move> {
-    if board.depth() == 1 {
-        DECK[draw.below(DECK_SIZE as u32) as usize].first(ties)
+pub(super) fn pick_at_random(moves: usize, ties: impl MoveSet, draw: RandomDraw) -> Option<Move> {
+    if moves <= 8 {
+        ties.first_in(DECK[draw.below(DECK_SIZE as u32) as usize])
     } else {
-        ties.nth(draw.below(ties.0.count_ones()) as usize)
+        let place = draw.below(ties.size() as u32);
+        ties.into_iter().nth(place as usize)
     }
 }
 
@@ -135,6 +160,7 @@ impl fmt::Display for Rule {
         let last = match self.tie_break {
             TieBreak::SquirrelCull => return f.write_str("squirrel-cull"),
             TieBreak::Random => "random".into(),
+            TieBreak::First => "first".into(),
             TieBreak::Order(order) => format!("order:{order}"),
         };
         self.criteria.iter().try_for_each(|criterion| write!(f, "{criterion}+"))?;

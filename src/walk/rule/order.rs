@@ -16,6 +16,8 @@ impl Order {
     /// The number of orders.
     pub const COUNT: u64 = 40_320;
 
+    pub const ASCENDING: Order = Order::from_digits(12345678);
+
     /// The order at this place, from 0, when all are sorted by their digits.
     pub fn nth(mut place: u64) -> Order {
         let mut unused: Vec<u32> = (1..=8).collect();
@@ -45,7 +47,7 @@ impl Order {
         self.0
     }
 
-    /// The earliest of `moves`. Those of a third dimension follow the eight, ascending.
+    /// The earliest of `moves`. Those with higher numbers follow the eight, ascending.
     #[inline(always)]
     pub fn first(self, mut moves: Moves) -> Option<Move> {
         // Without a branch for each move: its place is above its index, and a missing one is last.

@@ -40,16 +40,18 @@ pub(crate) static CRITERIA: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
     let others = [
         ("least(EXPR)", "the lowest value of an expression, as in least(x * y)"),
         ("most(EXPR)", "the highest value of an expression"),
+        ("first", "the lowest move number"),
         ("order:12345678", "the earliest move in that order"),
         ("random", "one of them, uniformly; implied last"),
     ];
     [&BuiltIn::ALL.map(|built_in| (built_in.name(), built_in.meaning()))[..], &others].concat()
 });
 
-/// The words that a custom criterion may not take.
+/// The words that a custom criterion may not take. Programs could always register `first`, and
+/// theirs then stands.
 pub(super) fn built_in_words<'a>() -> impl Iterator<Item = &'a str> {
     let names = HEURISTICS.iter().chain(&*CRITERIA);
-    names.filter_map(|(name, _)| name.split(['(', ':']).next())
+    names.filter_map(|(name, _)| name.split(['(', ':']).next()).filter(|&word| word != "first")
 }
 
 enum RuleItem {
@@ -80,7 +82,7 @@ impl FromStr for Rule {
                         "`{}` would never be used",
                         text::excerpt(item)
                     ))
-                    .fix("`random` and `order:` leave a single move, so put them last"));
+                    .fix("`random`, `first` and `order:` leave a single move, so put them last"));
                 }
             }
         }
@@ -120,6 +122,9 @@ fn read_item(item: &str, is_whole_rule: bool) -> Result<RuleItem> {
         "least" | "most" => extreme(&word, tail)?,
         _ => match customs.iter().find(|custom| text::fold(&custom.name) == word) {
             Some(custom) => at_version(custom, tail)?,
+            None if word == "first" && tail.is_empty() => {
+                return Ok(RuleItem::TieBreak(TieBreak::First));
+            }
             None => {
                 match BuiltIn::NAMED.iter().find(|(name, _)| *name == word && tail.is_empty()) {
                     Some(&(_, built_in)) => Criterion::BuiltIn(built_in),

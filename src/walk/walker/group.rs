@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Walker;
+use super::{Method, Walker};
 use crate::board::Square;
 use crate::error::Result;
 use crate::stop::Stop;
@@ -25,21 +25,31 @@ impl<'a> Walker<'a> {
     /// The group for this many walks, if sharing lanes with other boards would be much quicker.
     pub fn lane_group(&self, walks: u64) -> Option<LaneGroup> {
         let rule = &self.heuristic.rule;
-        let gains =
-            self.is_interleaved() && walks < MAX_LANES as u64 && Prepared::is_all_steps(rule);
-        let width = self.board.width().next_power_of_two();
+        let gains = self.method() == Method::Tiles
+            && walks < MAX_LANES as u64
+            && Prepared::is_all_steps(rule);
+        let width = self.graph.frame().width().next_power_of_two();
         gains.then(|| LaneGroup {
             width,
-            bytes: Prepared::bytes(PaddedBoard::new(self.board, width), rule, walks as usize),
+            bytes: Prepared::bytes(
+                PaddedBoard::new(self.graph.frame(), width),
+                rule,
+                walks as usize,
+            ),
         })
     }
 
     /// Like [`Walker::tally`] for each of the `cases`, which share the kernel's lanes. Their
     /// walkers must be of one heuristic and one [group](Walker::lane_group).
     pub fn tally_together(cases: &[CaseWalks<'_, 'a>], stop: &Stop) -> Result<Vec<Vec<Tally>>> {
-        let widest = cases.iter().map(|(walker, ..)| walker.board.width()).max().unwrap_or(0);
+        let widest =
+            cases.iter().map(|(walker, ..)| walker.graph.frame().width()).max().unwrap_or(0);
         let prepare = |(walker, ..): &CaseWalks<'_, 'a>| {
-            Prepared::new(PaddedBoard::new(walker.board, widest), &walker.heuristic.rule, stop)
+            Prepared::new(
+                PaddedBoard::new(walker.graph.frame(), widest),
+                &walker.heuristic.rule,
+                stop,
+            )
         };
         let prepared: Vec<Prepared<'a>> = cases.iter().map(prepare).collect::<Result<_>>()?;
         Walker::interleave(&Vec::from_iter(cases.iter().zip(&prepared)), MAX_LANES, stop)

@@ -83,8 +83,7 @@ impl<'a> RowRange<'a> {
             "" => "a cell is empty".into(),
             _ => format!("`{symbol}` is not a move number or a square"),
         };
-        let fix = "in a grid, write a dot for a square that is not visited; \
-                   a board with holes cannot be checked";
+        let fix = "in a grid, write a dot for a square that is not visited, and -- for a hole";
         Some(Error::new(cause).fix(fix).at(self.sheet.place(*line)))
     }
 

@@ -1,25 +1,28 @@
 //! Signs that a path which is not a tour has been misread, whatever its form.
 
-use crate::board::{Board, Shape, Square};
+use super::Given;
+use crate::board::{Board, Graph, Shape, Square};
 use crate::error::{Error, Result};
 use crate::text;
-use crate::tour::{self, KnightPath, PathFault};
+use crate::tour::{self, PathFault, SquarePath};
 
 /// Refuses a path that is not a tour, if the file may well hold one that was read wrongly.
-pub(super) fn require_sure(path: &KnightPath, given: Option<Board>) -> Result<()> {
-    require_one_path(path.indices().iter().copied(), path.board())?;
+pub(super) fn require_sure(path: &SquarePath, given: Given<'_>) -> Result<()> {
+    require_one_path(path.indices().iter().copied(), path.graph())?;
     // A walk on a named board may well begin with a tour of some part of it.
-    if given.is_some() && tour::first_wrong_step(path).is_none() {
+    if path.graph().piece().is_none()
+        || given.graph.is_some() && tour::first_wrong_step(path).is_none()
+    {
         return Ok(());
     }
     if let Some(board) = filled_board(path, 1).filter(|_| path.len() > 2) {
         return Err(Error::new(format!("all but the first entry is a tour of {board}"))
             .fix("if that entry gives the size or repeats the start, put `# ` before it"));
     }
-    if given.is_some() {
+    if given.graph.is_some() {
         return Ok(());
     }
-    let board = path.board();
+    let board = path.frame();
     if let Some(inner) = filled_board(path, 0).filter(|_| path.len() > 1) {
         return Err(Error::new(format!(
             "this is a tour of {inner} inside {board}, and the squares round it may be a border"
@@ -38,62 +41,69 @@ pub(super) fn require_sure(path: &KnightPath, given: Option<Board>) -> Result<()
 /// Refuses squares that cover most of a board, and half as many again, as several tours would.
 pub(super) fn require_one_path(
     indices: impl ExactSizeIterator<Item = u32>,
-    board: Board,
+    graph: &Graph,
 ) -> Result<()> {
-    let (count, squares) = (indices.len(), board.square_count());
+    let (count, squares) = (indices.len(), graph.square_count());
     if 2 * count < 3 * squares {
         return Ok(());
     }
-    let mut seen = vec![false; squares];
+    let mut seen = vec![false; graph.index_count()];
     let visited = indices.filter(|&at| !std::mem::replace(&mut seen[at as usize], true)).count();
     if 2 * visited <= squares {
         return Ok(());
     }
     let [count, squares] = [count, squares].map(text::grouped);
-    Err(Error::new(format!("{count} squares are listed, and {board} has only {squares}")).fix(
+    Err(Error::new(format!("{count} squares are listed, and {graph} has only {squares}")).fix(
         "name each square once; part several tours by empty lines, \
          or in a table by the columns name and board",
     ))
 }
 
 /// Refuses numbers that were taken for the coordinates of a path, and look like none.
-pub(super) fn require_mostly_moves(path: &KnightPath) -> Result<()> {
-    let (steps, board) = (path.len().saturating_sub(1), path.board());
+pub(super) fn require_mostly_moves(path: &SquarePath) -> Result<()> {
+    let (steps, board) = (path.len().saturating_sub(1), path.frame());
     // The file does not say if edges are joined.
     let torus = Board::new([board.width().into(), board.height().into(), 1], Shape::Torus)?;
-    let joined = if board.is_rectangle() { torus } else { board };
-    let moves = moves_on(joined, path.indices());
+    let joined =
+        if path.graph().is_flat() { same_piece(path, torus) } else { path.graph().clone() };
+    let moves = moves_on(&joined, path.indices());
     if steps < 3 || 2 * moves >= steps {
         return Ok(());
     }
     let [moves, steps] = [moves, steps].map(text::grouped);
+    let sort = if path.graph().piece().is_some_and(|piece| piece.is_knight()) {
+        "knight's moves"
+    } else {
+        "moves"
+    };
     Err(Error::new(format!(
-        "as the coordinates of squares, only {moves} of these {steps} steps are knight's moves"
+        "as the coordinates of squares, only {moves} of these {steps} steps are {sort}"
     ))
     .fix(
-        "list the squares in visiting order, as in 1,1 2,3 3,5, or give the columns step, x and y",
+        "list the squares in visiting order, as in 1,1 2,3 3,5, or give the columns step, x and y; \
+         name any other piece with --piece",
     ))
 }
 
-/// How many of a path's steps are knight's moves.
-pub(super) fn moves(path: &KnightPath) -> usize {
-    moves_on(path.board(), path.indices())
+/// How many of a path's steps are moves.
+pub(super) fn moves(path: &SquarePath) -> usize {
+    moves_on(path.graph(), path.indices())
 }
 
-pub(super) fn moves_on(board: Board, indices: &[u32]) -> usize {
-    let square = |index: u32| board.square(index as usize);
-    indices.windows(2).filter(|step| board.adjacent(square(step[0]), square(step[1]))).count()
+pub(super) fn moves_on(graph: &Graph, indices: &[u32]) -> usize {
+    let square = |index: u32| graph.square(index as usize);
+    indices.windows(2).filter(|step| graph.adjacent(square(step[0]), square(step[1]))).count()
 }
 
 /// The one square that would make the path a tour, if it were put first.
-pub(super) fn unlisted_start(path: &KnightPath) -> Option<Square> {
+pub(super) fn unlisted_start(path: &SquarePath) -> Option<Square> {
     let Err(PathFault::Short { visited, squares, missed }) = tour::check(path) else { return None };
     let [first, _] = path.ends()?;
-    (visited + 1 == squares && path.board().adjacent(missed, first)).then_some(missed)
+    (visited + 1 == squares && path.graph().adjacent(missed, first)).then_some(missed)
 }
 
 /// The board of the least box round the squares after the first `skip`, if they are a tour of it.
-fn filled_board(path: &KnightPath, skip: usize) -> Option<Board> {
+fn filled_board(path: &SquarePath, skip: usize) -> Option<Board> {
     let squares = || path.squares().skip(skip).map(|Square { x, y, z }| [x, y, z]);
     let span = |axis: usize| {
         let places = || squares().map(|square| square[axis]);
@@ -106,13 +116,13 @@ fn filled_board(path: &KnightPath, skip: usize) -> Option<Board> {
         return None;
     }
     let moved = squares().map(|at| [0, 1, 2].map(|axis| at[axis] - spans[axis].0 + 1));
-    let inner = KnightPath::new(board, moved.map(|[x, y, z]| Square { x, y, z }));
+    let inner = SquarePath::new(same_piece(path, board), moved.map(|[x, y, z]| Square { x, y, z }));
     tour::check(&inner).is_ok().then_some(board)
 }
 
 /// The box that a path tours if its rectangle is that box's layers, stacked or side by side.
-fn toured_box(path: &KnightPath) -> Option<Board> {
-    let flat = path.board();
+fn toured_box(path: &SquarePath) -> Option<Board> {
+    let flat = path.frame();
     if !flat.is_rectangle() || path.len() != flat.square_count() {
         return None;
     }
@@ -127,8 +137,14 @@ fn toured_box(path: &KnightPath) -> Option<Board> {
             y: (y - 1) % up + 1,
             z: (x - 1) / across + (y - 1) / up + 1,
         });
+        let graph = same_piece(path, board);
         let is_walk =
-            squares.clone().zip(squares.clone().skip(1)).all(|(a, b)| board.adjacent(a, b));
-        (is_walk && tour::check(&KnightPath::new(board, squares)).is_ok()).then_some(board)
+            squares.clone().zip(squares.clone().skip(1)).all(|(a, b)| graph.adjacent(a, b));
+        (is_walk && tour::check(&SquarePath::new(graph, squares)).is_ok()).then_some(board)
     })
+}
+
+/// A path's piece on another board.
+fn same_piece(path: &SquarePath, board: Board) -> Graph {
+    Given { graph: None, piece: path.graph().piece() }.on(board)
 }

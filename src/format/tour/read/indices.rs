@@ -1,10 +1,10 @@
 //! A run of numbers without rows: the indices of squares in visiting order, or a flattened grid.
 //!
 //! Nothing in such a run gives the board's width, or says whether it counts from 0 or 1. Each
-//! possible layout is tried, and one is chosen only if most of its steps are knight's moves.
+//! possible layout is tried, and one is chosen only if most of its steps are moves.
 
-use super::{Written, doubt, list};
-use crate::board::Board;
+use super::{Given, Written, doubt, list};
+use crate::board::{Board, Graph};
 use crate::text;
 
 /// How many squares of the path are looked at to choose a layout.
@@ -22,59 +22,64 @@ pub(super) enum Numbering {
 }
 
 /// The one layout that fits best, of indices or a grid.
-pub(super) fn layout(numbers: &[u32], given: Option<Board>) -> Option<Numbering> {
-    if given.is_none() && numbers.len() < FEWEST {
+pub(super) fn layout(numbers: &[u32], given: Given<'_>) -> Option<Numbering> {
+    if given.graph.is_none() && numbers.len() < FEWEST {
         return None;
     }
     let mut order: Vec<u32> = (0..numbers.len() as u32).collect();
     order.sort_by_key(|&place| numbers[place as usize]);
     order.truncate(SAMPLE);
     let grids = boards(numbers.len(), given).filter(|board| board.square_count() == numbers.len());
-    let grids = grids.map(|board| (doubt::moves_on(board, &order), Numbering::Grid(board)));
+    let grids =
+        grids.map(|board| (doubt::moves_on(&given.on(board), &order), Numbering::Grid(board)));
     best(grids.chain(index_layouts(numbers, given, None)), numbers)
 }
 
 /// The one layout of indices that fits best, on a board of this many `squares` if that is known.
 pub(super) fn index_layout(
     numbers: &[u32],
-    given: Option<Board>,
+    given: Given<'_>,
     squares: Option<usize>,
 ) -> Option<Numbering> {
     best(index_layouts(numbers, given, squares).into_iter(), numbers)
 }
 
-/// Each layout of indices that holds the numbers, after its count of knight's moves.
+/// Each layout of indices that holds the numbers, after its count of moves.
 fn index_layouts(
     numbers: &[u32],
-    given: Option<Board>,
+    given: Given<'_>,
     squares: Option<usize>,
 ) -> Vec<(usize, Numbering)> {
     let highest = numbers.iter().max().map_or(0, |&highest| highest as usize);
     let mut layouts = Vec::new();
     for first in 0..=u32::from(!numbers.contains(&0)) {
         let needed = (highest + 1).saturating_sub(first as usize);
-        let indices: Vec<u32> = numbers.iter().take(SAMPLE).map(|number| number - first).collect();
+
         // A board that is mostly unvisited is too wild a guess.
-        if given.is_none() && squares.is_none() && needed > 2 * numbers.len() {
+        if given.graph.is_none() && squares.is_none() && needed > 2 * numbers.len() {
             continue;
         }
         let boards = boards(squares.unwrap_or(needed), given);
-        for board in boards.filter(|board| board.square_count() >= needed) {
-            layouts.push((doubt::moves_on(board, &indices), Numbering::Indices { board, first }));
+        for graph in boards.map(|board| given.on(board)).filter(|it| it.square_count() >= needed) {
+            let moves = doubt::moves_on(
+                &graph,
+                &indices(&numbers[..numbers.len().min(SAMPLE)], &graph, first),
+            );
+            layouts.push((moves, Numbering::Indices { board: graph.frame(), first }));
         }
     }
     layouts
 }
 
 /// The `given` board, or else every rectangle of so many squares.
-fn boards(squares: usize, given: Option<Board>) -> impl Iterator<Item = Board> {
+fn boards(squares: usize, given: Given<'_>) -> impl Iterator<Item = Board> {
     let sides = (2..=squares.isqrt()).filter(move |&side| squares.is_multiple_of(side));
     let sides = sides.flat_map(move |side| {
         let other = squares / side;
         [(side, other), (other, side)].into_iter().take(if side == other { 1 } else { 2 })
     });
     let rectangles = sides.filter_map(|(w, h)| Board::rectangle(w as u32, h as u32).ok());
-    given.into_iter().chain(rectangles.filter(move |_| given.is_none()))
+    given.frame().into_iter().chain(rectangles.filter(move |_| given.graph.is_none()))
 }
 
 fn best(layouts: impl Iterator<Item = (usize, Numbering)>, numbers: &[u32]) -> Option<Numbering> {
@@ -91,12 +96,22 @@ fn best(layouts: impl Iterator<Item = (usize, Numbering)>, numbers: &[u32]) -> O
 }
 
 /// The path through the squares with these indices, which the board must have.
-pub(super) fn read(numbers: &[u32], board: Board, first: u32) -> Written {
-    let path = list::path(board, numbers.iter().map(|number| number - first).collect());
+pub(super) fn read(numbers: &[u32], graph: &Graph, first: u32) -> Written {
+    let path = list::path(graph, indices(numbers, graph, first));
     let reading = format!(
-        "{} indices in visiting order, with the squares of {board} numbered row by row from {first} at {}",
+        "{} indices in visiting order, with the squares of {graph} numbered row by row from {first} at {}",
         text::grouped(numbers.len()),
-        board.name(board.square(0)),
+        graph.name(graph.corner()),
     );
     Written::new(path, reading)
+}
+
+/// The numbers pass over holes, as those of an exported graph do, and indices do not.
+fn indices(numbers: &[u32], graph: &Graph, first: u32) -> Vec<u32> {
+    let places = numbers.iter().map(|number| number - first);
+    if graph.whole_board().is_some() {
+        return places.collect();
+    }
+    let squares = Vec::from_iter(graph.squares().map(|square| graph.index(square) as u32));
+    places.map(|place| squares[place as usize]).collect()
 }

@@ -2,14 +2,14 @@
 
 use super::block::RowRange;
 use super::sheet::{SheetCell, SheetRow};
-use super::{Written, doubt};
-use crate::board::{Board, Shape, Square};
+use super::{Given, Written, doubt};
+use crate::board::{Board, Graph, Shape, Square};
 use crate::error::{Error, Result};
 use crate::text;
-use crate::tour::KnightPath;
+use crate::tour::SquarePath;
 
 /// A block that has squares such as `a1`, perhaps among move numbers.
-pub(super) fn in_chess_notation(block: RowRange<'_>, given: Option<Board>) -> Result<Written> {
+pub(super) fn in_chess_notation(block: RowRange<'_>, given: Given<'_>) -> Result<Written> {
     let (mut squares, mut numbers, mut stray_number) = (Vec::new(), Vec::<u32>::new(), None);
     let mut first_square = None;
     for row in block.rows {
@@ -30,7 +30,7 @@ pub(super) fn in_chess_notation(block: RowRange<'_>, given: Option<Board>) -> Re
                     stray_number = stray_number.or((!is_due).then_some((number, row.line)));
                     numbers.push(number);
                 }
-                SheetCell::Blank => {}
+                SheetCell::Blank | SheetCell::Hole => {}
             }
         }
     }
@@ -58,7 +58,7 @@ pub(super) fn in_chess_notation(block: RowRange<'_>, given: Option<Board>) -> Re
 }
 
 /// The rows as `x,y` or `x,y,z`, unless they are the grid of a narrow board.
-pub(super) fn coordinates(block: RowRange<'_>, board: Option<Board>) -> Option<Vec<[u32; 3]>> {
+pub(super) fn coordinates(block: RowRange<'_>, given: Given<'_>) -> Option<Vec<[u32; 3]>> {
     let square = |row: &SheetRow| match *block.row(row) {
         // Lisp writes a pair as `(1 . 2)`.
         [SheetCell::Number(x), SheetCell::Number(y)]
@@ -70,10 +70,10 @@ pub(super) fn coordinates(block: RowRange<'_>, board: Option<Board>) -> Option<V
     let is_move = |pair: &&[[u32; 3]]| {
         let mut gaps = [0, 1, 2].map(|axis| pair[0][axis].abs_diff(pair[1][axis]));
         gaps.sort_unstable();
-        gaps == [0, 1, 2]
+        gaps[0] == 0 && given.piece().leaps().contains(&[gaps[1], gaps[2]])
     };
     let count = block.cells().count();
-    let is_grid = match board {
+    let is_grid = match given.frame() {
         Some(board) => board.width() as usize == block.width() && count == board.square_count(),
         // A grid's rows are seldom a move apart, and it has no number above its size.
         None => {
@@ -91,7 +91,7 @@ pub(super) fn coordinates(block: RowRange<'_>, board: Option<Board>) -> Option<V
 pub(super) fn of_coordinates(
     block: RowRange<'_>,
     squares: Vec<[u32; 3]>,
-    given: Option<Board>,
+    given: Given<'_>,
 ) -> Result<Written> {
     let written = listed(squares, given, "given by coordinates")?;
     if !written.is_tour() {
@@ -107,7 +107,7 @@ pub(super) fn of_coordinates(
 /// `is_start` says whether that text gives reason to think that the knight starts on a square.
 pub(super) fn require_nothing_lost(
     block: RowRange<'_>,
-    path: &KnightPath,
+    path: &SquarePath,
     is_start: impl Fn(Square) -> bool,
 ) -> Result<()> {
     let sheet = block.sheet;
@@ -123,7 +123,7 @@ pub(super) fn require_nothing_lost(
         ))
         .fix("put the starting square first in the list"));
     }
-    let is_short = path.len() < path.board().square_count();
+    let is_short = path.len() < path.graph().square_count();
     match sheet.ignored.iter().find(|text| is_short && text.is_like_row && !text.is_comment) {
         Some(text) => Err(sheet.unknown_word(&text.word, text.line)),
         None => Ok(()),
@@ -140,7 +140,7 @@ fn are_moves(squares: &[[u32; 3]]) -> bool {
 /// The path through a list of squares; `spelling` says how the file writes them.
 pub(super) fn listed(
     mut squares: Vec<[u32; 3]>,
-    given: Option<Board>,
+    given: Given<'_>,
     spelling: &str,
 ) -> Result<Written> {
     let mut count = text::counted(squares.len() as u64, "square");
@@ -149,26 +149,26 @@ pub(super) fn listed(
         squares = squares[..1].iter().chain(squares[1..].iter().step_by(2)).copied().collect();
     }
     let shifted = count_from_one(&mut squares);
-    let board = board_of(&squares, given)?;
-    let path = path(board, squares.into_iter().map(|at| board.index(square(at)) as u32).collect());
-    let least = if given.is_none() { ", for the least board that holds them" } else { "" };
+    let graph = &graph_of(&squares, given)?;
+    let path = path(graph, squares.into_iter().map(|at| graph.index(square(at)) as u32).collect());
+    let least = if given.graph.is_none() { ", for the least board that holds them" } else { "" };
     Ok(Written { shifted, ..Written::new(path, format!("a list of {count} {spelling}{least}")) })
 }
 
 /// A closed tour is often written with its first square again at the end. Without a move out of
 /// it, the first entry may be a count that equals the last by chance.
-pub(super) fn path(board: Board, mut indices: Vec<u32>) -> KnightPath {
-    let is_move = |from: u32, to: u32| doubt::moves_on(board, &[from, to]) == 1;
+pub(super) fn path(graph: &Graph, mut indices: Vec<u32>) -> SquarePath {
+    let is_move = |from: u32, to: u32| doubt::moves_on(graph, &[from, to]) == 1;
     if let [first, second, ..] = indices[..]
         && let [.., before, last] = indices[..]
         && first == last
-        && indices.len() == board.square_count() + 1
+        && indices.len() == graph.square_count() + 1
         && is_move(first, second)
         && is_move(before, last)
     {
         indices.pop();
     }
-    KnightPath::from_indices(board, indices)
+    SquarePath::from_indices(graph, indices)
 }
 
 pub(super) fn square([x, y, z]: [u32; 3]) -> Square {
@@ -188,13 +188,14 @@ pub(super) fn count_from_one(squares: &mut [[u32; 3]]) -> bool {
 }
 
 /// The `given` board, which must hold every square, or else the least that does.
-pub(super) fn board_of(squares: &[[u32; 3]], given: Option<Board>) -> Result<Board> {
+pub(super) fn graph_of(squares: &[[u32; 3]], given: Given<'_>) -> Result<Graph> {
     if let Some(&stray) = squares.iter().find(|square| square.contains(&0)) {
         return Err(Error::new(format!("the square {} has a coordinate of 0", square(stray)))
             .fix("count squares from 1: the bottom left corner is 1,1"));
     }
     let reach = |axis: usize| squares.iter().map(|square| square[axis]).max().unwrap_or(1).into();
-    let board = given.map_or_else(|| Board::new([0, 1, 2].map(reach), Shape::Rectangle), Ok)?;
+    let board =
+        given.frame().map_or_else(|| Board::new([0, 1, 2].map(reach), Shape::Rectangle), Ok)?;
     squares.iter().try_for_each(|&at| board.require(square(at)).map(drop))?;
-    Ok(board)
+    Ok(given.on(board))
 }

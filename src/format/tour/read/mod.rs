@@ -6,6 +6,7 @@
 mod block;
 mod doubt;
 mod grid;
+mod holes;
 mod indices;
 mod labels;
 mod list;
@@ -19,13 +20,44 @@ mod table;
 mod tests;
 mod token;
 mod tsplib;
+mod vertices;
 
-use crate::board::Board;
+use crate::board::{Board, Graph, Piece};
 use crate::error::{Error, Result};
-use crate::tour::{self, KnightPath};
+use crate::tour::{self, SquarePath};
 
 /// The largest tour file, which holds the grid of a 5000x5000 board.
 pub(crate) const MAX_FILE_BYTES: u64 = 256 << 20;
+
+/// What the user has said of the board that a file's paths are on.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Given<'a> {
+    pub graph: Option<&'a Graph>,
+    /// The piece on a board that the file itself shows, if not the knight.
+    pub piece: Option<&'a Piece>,
+}
+
+impl<'a> From<&'a Graph> for Given<'a> {
+    fn from(graph: &'a Graph) -> Given<'a> {
+        Given { graph: Some(graph), piece: graph.piece() }
+    }
+}
+
+impl<'a> Given<'a> {
+    fn frame(self) -> Option<Board> {
+        self.graph.map(Graph::frame)
+    }
+
+    fn piece(self) -> &'a Piece {
+        self.piece.unwrap_or(Piece::knight())
+    }
+
+    /// The graph of a path whose squares lie in this frame.
+    fn on(self, frame: Board) -> Graph {
+        let given = self.graph.filter(|graph| graph.frame() == frame);
+        given.cloned().unwrap_or_else(|| Graph::of_piece(frame, self.piece()))
+    }
+}
 
 /// A path as a file gives it, not yet checked.
 #[derive(Debug, PartialEq, Eq)]
@@ -33,7 +65,7 @@ pub(crate) struct Written {
     /// Its name, in a file of several.
     pub name: Option<String>,
     /// The squares, as far as their numbers run on without a gap or a repeat.
-    pub path: KnightPath,
+    pub path: SquarePath,
     /// What is wrong with the numbers after that.
     pub misnumbered: Option<String>,
     /// Whether the file counts coordinates from 0, so that each has been raised by 1.
@@ -45,18 +77,19 @@ pub(crate) struct Written {
 }
 
 impl Written {
-    fn new(path: KnightPath, reading: String) -> Written {
+    fn new(path: SquarePath, reading: String) -> Written {
         Written { name: None, path, misnumbered: None, shifted: false, reading, is_grid: false }
     }
 
     /// The first thing that is wrong, apart from squares that are left out.
     pub fn first_fault(&self) -> Option<String> {
-        let wrong_step = tour::first_wrong_step(&self.path).map(|fault| fault.to_string());
+        let wrong_step =
+            tour::first_wrong_step(&self.path).map(|fault| fault.describe(self.path.graph()));
         wrong_step.or_else(|| self.misnumbered.clone())
     }
 
     /// The one path that a text holds, which must be sound as far as it goes.
-    pub fn only_path(mut written: Vec<Written>) -> Result<KnightPath> {
+    pub fn only_path(mut written: Vec<Written>) -> Result<SquarePath> {
         let (Some(written), []) = (written.pop(), &written[..]) else {
             return Err(Error::new("the file holds several paths").fix("keep the lines of one"));
         };
@@ -80,17 +113,33 @@ impl Written {
     }
 }
 
-/// Every path in a text, of which there is at least one. Without a `board`, a path's is the least
-/// that holds it. `origin` names the text in messages.
-pub(crate) fn read(origin: &str, text: String, board: Option<Board>) -> Result<Vec<Written>> {
+/// Every path in a text, of which there is at least one. Unless a graph is `given`, a path's board
+/// is the least that holds it. `origin` names the text in messages.
+pub(crate) fn read(origin: &str, text: String, given: Given<'_>) -> Result<Vec<Written>> {
     let paths = if tsplib::has_tour_section(&text) {
-        tsplib::read(origin, &text, board)
+        tsplib::read(origin, &text, given)
     } else if pgn::has_position(&text) {
-        pgn::read(origin, &text, board)
+        pgn::read(origin, &text, given)
     } else if table::has_header(&text) {
-        table::read(origin, text, board)
+        table::read(origin, text, given)
+    } else if let Some(graph) = given.graph.filter(|graph| graph.piece().is_none()) {
+        vertices::read(origin, &text, graph).map(|path| vec![path])
     } else {
-        scan::scan(origin, &text).and_then(|sheet| parts::read(&sheet, board))
+        free_text(origin, &text, given)
     };
     paths.map_err(|error| error.at(origin))
+}
+
+fn free_text(origin: &str, text: &str, given: Given<'_>) -> Result<Vec<Written>> {
+    let read = |text: &str| scan::scan(origin, text).and_then(|sheet| parts::read(&sheet, given));
+    let are_tours = |paths: &[Written]| paths.iter().all(Written::is_tour);
+    let plain = read(text);
+    if plain.as_deref().is_ok_and(are_tours) {
+        return plain;
+    }
+    let with_holes = holes::respelt(text).and_then(|text| read(&text).ok());
+    let is_better = |paths: &Vec<Written>| {
+        paths.iter().all(|path| path.is_grid) && (plain.is_err() || are_tours(paths))
+    };
+    with_holes.filter(is_better).map_or(plain, Ok)
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::block::RowRange;
 use super::sheet::{Gap, Sheet, SheetCell};
-use super::{Written, path, scan};
+use super::{Given, Written, path, scan};
 use crate::board::Board;
 use crate::error::{Error, Result};
 
@@ -14,7 +14,7 @@ type Part = (Written, String);
 /// How many ignored lines a message names.
 const NAMED_LINES: usize = 5;
 
-pub(super) fn read(sheet: &Sheet<'_>, given: Option<Board>) -> Result<Vec<Written>> {
+pub(super) fn read(sheet: &Sheet<'_>, given: Given<'_>) -> Result<Vec<Written>> {
     let block = RowRange::whole(sheet);
     let whole = sheet.interruption().map_or_else(|| path::read(block, given), Err);
     let mut paths = match whole {
@@ -30,7 +30,7 @@ pub(super) fn read(sheet: &Sheet<'_>, given: Option<Board>) -> Result<Vec<Writte
     if let [only] = &mut paths[..] {
         // In `Start: (0, 0)` and `No solution`, the one square is not a tour of 1x1.
         let has_words = sheet.ignored.iter().any(|text| !text.is_comment);
-        if has_words && given.is_none() && only.path.board().square_count() == 1 {
+        if has_words && given.graph.is_none() && only.path.frame().square_count() == 1 {
             return Err(scan::no_tour());
         }
         only.reading += &ignored_lines(sheet);
@@ -63,7 +63,7 @@ fn ignored_lines(sheet: &Sheet<'_>) -> String {
 
 /// The paths that stand between empty lines, titles or brackets. `None` if those do not seem to
 /// part paths; an error if one part is a tour and another cannot be read.
-fn separated(block: RowRange<'_>, given: Option<Board>) -> Option<Result<Vec<Part>>> {
+fn separated(block: RowRange<'_>, given: Given<'_>) -> Option<Result<Vec<Part>>> {
     if block.rows.iter().any(|row| row.gap == Gap::Heading) {
         return None;
     }
@@ -73,7 +73,9 @@ fn separated(block: RowRange<'_>, given: Option<Board>) -> Option<Result<Vec<Par
     // Programs often print the board before they begin.
     let is_empty = |block: &RowRange<'_>| {
         block.rows.len() > 1
-            && block.cells().all(|c| matches!(c, SheetCell::Blank | SheetCell::Number(0)))
+            && block
+                .cells()
+                .all(|c| matches!(c, SheetCell::Blank | SheetCell::Hole | SheetCell::Number(0)))
     };
     let filled = blocks.clone().filter(|block| !is_empty(block));
     let read = |block| match path::read(block, given) {
@@ -100,7 +102,7 @@ fn separated(block: RowRange<'_>, given: Option<Board>) -> Option<Result<Vec<Par
 }
 
 /// Paths of one size that follow each other, or stand side by side, with nothing to part them.
-fn adjoining(block: RowRange<'_>, given: Option<Board>) -> Option<Vec<Part>> {
+fn adjoining(block: RowRange<'_>, given: Given<'_>) -> Option<Vec<Part>> {
     // Each path has any one square, or any one move number, once.
     let once =
         block.cells().find(|cell| matches!(cell, SheetCell::Square(..) | SheetCell::Number(2)))?;
@@ -136,9 +138,9 @@ fn is_long_tour(written: &Written) -> bool {
 fn are_whole_paths(parts: &[Part]) -> bool {
     let paths = || parts.iter().map(|(written, _)| written);
     let toured: BTreeSet<Board> =
-        paths().filter(|written| is_long_tour(written)).map(|tour| tour.path.board()).collect();
+        paths().filter(|written| is_long_tour(written)).map(|tour| tour.path.frame()).collect();
     let is_whole = |written: &Written| {
-        let board = written.path.board();
+        let board = written.path.frame();
         (written.is_grid && board.width().min(board.height()) > 1)
             || (toured.contains(&board) && 2 * written.path.len() > board.square_count())
     };

@@ -3,16 +3,15 @@
 use super::block::RowRange;
 use super::indices::{self, Numbering};
 use super::sheet::SheetCell;
-use super::{Written, doubt, grid, labels, list};
-use crate::board::Board;
+use super::{Given, Written, doubt, grid, labels, list};
 use crate::error::{Error, Result};
 
 /// The block's path: a tour, or a path that surely is none.
-pub(super) fn read(block: RowRange<'_>, given: Option<Board>) -> Result<Written> {
+pub(super) fn read(block: RowRange<'_>, given: Given<'_>) -> Result<Written> {
     let (written, sides) = if block.cells().any(|cell| matches!(cell, SheetCell::Square(..))) {
         (list::in_chess_notation(block, given), Vec::new())
     } else {
-        let (block, sides) = labels::strip(block, given)?;
+        let (block, sides) = labels::strip(block, given.frame())?;
         match list::coordinates(block, given) {
             Some(squares) => (list::of_coordinates(block, squares, given), sides),
             None => (grid_or_indices(block, given), sides),
@@ -29,7 +28,7 @@ pub(super) fn read(block: RowRange<'_>, given: Option<Board>) -> Result<Written>
     Ok(written)
 }
 
-fn grid_or_indices(block: RowRange<'_>, given: Option<Board>) -> Result<Written> {
+fn grid_or_indices(block: RowRange<'_>, given: Given<'_>) -> Result<Written> {
     let grid = grid::read(block, given);
     if grid.as_ref().is_ok_and(Written::is_tour) {
         return grid;
@@ -39,7 +38,7 @@ fn grid_or_indices(block: RowRange<'_>, given: Option<Board>) -> Result<Written>
     let is_full = !numbers.is_empty() && numbers.iter().filter(|&&number| number == 0).count() < 2;
     let written = match (indices::layout(&numbers, given), grid) {
         (Some(Numbering::Indices { board, .. }), Ok(grid))
-            if !block.is_line() && grid.path.board() == board =>
+            if !block.is_line() && grid.path.frame() == board =>
         {
             return Err(Error::new(format!(
                 "these numbers are no tour as a grid of {board}, \
@@ -47,9 +46,11 @@ fn grid_or_indices(block: RowRange<'_>, given: Option<Board>) -> Result<Written>
             ))
             .fix("if they are indices, put them all on one line, or one on each"));
         }
-        (Some(Numbering::Indices { board, first }), _) => Ok(indices::read(&numbers, board, first)),
-        (Some(Numbering::Grid(board)), _) if block.is_line() => Ok(grid::on(board, block)),
-        (Some(Numbering::Grid(board)), Ok(grid)) if grid.path.board().width() != board.width() => {
+        (Some(Numbering::Indices { board, first }), _) => {
+            Ok(indices::read(&numbers, &given.on(board), first))
+        }
+        (Some(Numbering::Grid(board)), _) if block.is_line() => Ok(grid::on(board, block, given)),
+        (Some(Numbering::Grid(board)), Ok(grid)) if grid.path.frame().width() != board.width() => {
             return Err(Error::new(format!(
                 "the rows have {} numbers, but the moves are those of a grid of {board}",
                 block.width()
@@ -73,8 +74,8 @@ fn grid_or_indices(block: RowRange<'_>, given: Option<Board>) -> Result<Written>
     if written.is_grid {
         grid::require_sure(block, &written)?;
     } else {
-        let first = numbers[0] - written.path.indices()[0];
-        let index = |start| SheetCell::Number(written.path.board().index(start) as u32 + first);
+        let first = numbers[0].saturating_sub(written.path.indices()[0]);
+        let index = |start| SheetCell::Number(written.path.frame().index(start) as u32 + first);
         let is_mentioned = |start| block.sheet.mentions(&[index(start)]);
         list::require_nothing_lost(block, &written.path, is_mentioned)?;
     }

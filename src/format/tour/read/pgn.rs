@@ -1,7 +1,6 @@
 //! A chess game in PGN, whose `FEN` tag has the knight's first square and whose moves have the rest.
 
-use super::{Written, parts, scan};
-use crate::board::Board;
+use super::{Given, Written, parts, scan};
 use crate::error::{Error, Result};
 
 const POSITION_TAG: &str = "[FEN \"";
@@ -10,7 +9,7 @@ pub(super) fn has_position(text: &str) -> bool {
     text.lines().any(|line| line.trim_start().starts_with(POSITION_TAG))
 }
 
-pub(super) fn read(origin: &str, text: &str, given: Option<Board>) -> Result<Vec<Written>> {
+pub(super) fn read(origin: &str, text: &str, given: Given<'_>) -> Result<Vec<Written>> {
     // The game becomes a plain list of squares, on the same lines.
     let mut list = String::new();
     for (line, content) in (1..).zip(text.lines().map(str::trim)) {

@@ -10,6 +10,7 @@ pub(super) enum SheetCell {
     Number(u32),
     /// A square that is not visited.
     Blank,
+    Hole,
     /// In chess notation.
     Square(u8, u32),
 }

@@ -47,6 +47,7 @@ pub(super) fn cell(word: &str) -> Option<SheetCell> {
         }
         [b'N', file, b'0'..=b'9', ..] if file.is_ascii_lowercase() => (file, &word[2..]),
         [file, b'0'..=b'9', ..] if file.is_ascii_alphabetic() => (file, &word[1..]),
+        _ if word == super::holes::HOLE => return Some(SheetCell::Hole),
         _ => {
             return matches!(word, "." | ".." | "·" | "-" | "_" | "-1").then_some(SheetCell::Blank);
         }

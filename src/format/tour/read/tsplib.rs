@@ -2,8 +2,8 @@
 
 use super::block::line_span;
 use super::indices::{self, Numbering};
-use super::{Written, doubt, parts};
-use crate::board::Board;
+use super::{Given, Written, doubt, parts, vertices};
+
 use crate::error::{Error, Result};
 use crate::parse;
 use crate::text;
@@ -20,7 +20,7 @@ struct Nodes {
     lines: (u32, u32),
 }
 
-pub(super) fn read(origin: &str, text: &str, given: Option<Board>) -> Result<Vec<Written>> {
+pub(super) fn read(origin: &str, text: &str, given: Given<'_>) -> Result<Vec<Written>> {
     let mut lines = (1..).zip(text.lines().map(str::trim));
     let mut dimension = None;
     let mut first_nodes = None;
@@ -34,7 +34,9 @@ pub(super) fn read(origin: &str, text: &str, given: Option<Board>) -> Result<Vec
             dimension = Some(count.map_err(|error| error.at(format!("{origin}:{line}")))?);
         }
     }
-    let tours = tours(origin, first_nodes.into_iter().chain(lines), dimension)?;
+    let highest =
+        dimension.or(given.graph.filter(|it| it.piece().is_none()).map(|it| it.square_count()));
+    let tours = tours(origin, first_nodes.into_iter().chain(lines), highest)?;
     if tours.is_empty() {
         return Err(Error::new(format!("no tour follows {SECTION}"))
             .fix("list the squares' indices under it, and end with -1"));
@@ -48,9 +50,9 @@ pub(super) fn read(origin: &str, text: &str, given: Option<Board>) -> Result<Vec
 }
 
 /// The value of `DIMENSION`.
-fn squares(value: &str, given: Option<Board>) -> Result<usize> {
+fn squares(value: &str, given: Given<'_>) -> Result<usize> {
     let count = parse::count(value)?.min(u32::MAX.into()) as usize;
-    match given.filter(|board| board.square_count() != count) {
+    match given.graph.filter(|board| board.square_count() != count) {
         Some(board) => Err(Error::new(format!("{board} does not have {count} squares"))
             .fix("correct DIMENSION or the board")),
         None => Ok(count),
@@ -83,14 +85,28 @@ fn tours<'a>(
     Ok(tours)
 }
 
-fn path(nodes: &Nodes, given: Option<Board>, dimension: Option<usize>) -> Result<Written> {
-    let Some(Numbering::Indices { board, first }) =
-        indices::index_layout(&nodes.numbers, given, dimension)
-    else {
-        return Err(Error::new("the nodes are not clearly the squares of a board, row by row")
-            .fix("number the squares along each row from 1, and name the board with --board"));
+fn path(nodes: &Nodes, given: Given<'_>, dimension: Option<usize>) -> Result<Written> {
+    let mut written = match given.graph.filter(|graph| graph.piece().is_none()) {
+        Some(graph) => {
+            let first = u32::from(!nodes.numbers.contains(&0));
+            if first == 0 && nodes.numbers.contains(&(graph.square_count() as u32)) {
+                return Err(Error::new("the nodes run from 0 to the number of vertices")
+                    .fix("number them from 1"));
+            }
+            vertices::numbered(graph, nodes.numbers.iter().map(|it| it - first).collect(), first)
+        }
+        None => {
+            match indices::index_layout(&nodes.numbers, given, dimension) {
+                Some(Numbering::Indices { board, first }) => {
+                    indices::read(&nodes.numbers, &given.on(board), first)
+                }
+                _ => {
+                    return Err(Error::new("the nodes are not clearly the squares of a board, row by row")
+                    .fix("number the squares along each row from 1, and give --board and any --piece"));
+                }
+            }
+        }
     };
-    let mut written = indices::read(&nodes.numbers, board, first);
     if !written.is_tour() {
         doubt::require_sure(&written.path, given)?;
     }

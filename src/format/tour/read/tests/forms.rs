@@ -2,19 +2,19 @@
 
 use proptest::prelude::*;
 
-use super::{Board, KnightPath, Notation, Square, found, read, spelt, tour};
+use super::{Board, Notation, Square, SquarePath, found, read, spelt, tour};
 
-fn tours() -> impl Strategy<Value = KnightPath> {
+fn tours() -> impl Strategy<Value = SquarePath> {
     let tour = |(width, height, seed)| found(Board::rectangle(width, height).unwrap(), seed);
     (5..=12u32, 5..=12u32, any::<u64>()).prop_filter_map("no tour", tour)
 }
 
 /// The tour with two neighbours in its order changed over, which puts both on the wrong colour.
-fn broken(tour: &KnightPath, at: prop::sample::Index) -> KnightPath {
+fn broken(tour: &SquarePath, at: prop::sample::Index) -> SquarePath {
     let mut indices = tour.indices().to_vec();
     let at = 1 + at.index(indices.len() - 3);
     indices.swap(at, at + 1);
-    KnightPath::from_indices(tour.board(), indices)
+    SquarePath::from_indices(tour.board(), indices)
 }
 
 fn joined<T: ToString>(items: impl IntoIterator<Item = T>, separator: &str) -> String {
@@ -26,25 +26,25 @@ fn wrapped(numbers: &[u32], length: usize) -> String {
 }
 
 /// The grid, with each row spelt from its rank and its numbers.
-fn rows(path: &KnightPath, spell: impl Fn(usize, &[u32]) -> String) -> String {
+fn rows(path: &SquarePath, spell: impl Fn(usize, &[u32]) -> String) -> String {
     let numbers = path.numbering();
     let rows = numbers.chunks(path.board().width() as usize).enumerate().rev();
     rows.map(|(y, row)| spell(y + 1, row) + "\n").collect()
 }
 
-fn grid(path: &KnightPath) -> String {
+fn grid(path: &SquarePath) -> String {
     spelt(path, Notation::Grid)
 }
 
-fn names(path: &KnightPath) -> Vec<String> {
+fn names(path: &SquarePath) -> Vec<String> {
     spelt(path, Notation::Moves).lines().map(Into::into).collect()
 }
 
-fn from_one(path: &KnightPath) -> Vec<u32> {
+fn from_one(path: &SquarePath) -> Vec<u32> {
     path.indices().iter().map(|index| index + 1).collect()
 }
 
-fn grid_forms(path: &KnightPath) -> Vec<String> {
+fn grid_forms(path: &SquarePath) -> Vec<String> {
     let width = path.board().width() as usize;
     let (columns, files) = (joined(1..=width, " "), joined(('a'..='z').take(width), "|"));
     let both = rows(path, |y, row| format!("{y} | {} | {y}", joined(row, " ")));
@@ -68,7 +68,7 @@ fn grid_forms(path: &KnightPath) -> Vec<String> {
     ]
 }
 
-fn list_forms(path: &KnightPath) -> Vec<String> {
+fn list_forms(path: &SquarePath) -> Vec<String> {
     let (names, count) = (names(path), path.len());
     let moves = (1..).zip(names.windows(2)).map(|(n, pair)| format!("{n}. N{}", pair.join("-N")));
     let arrivals = (1..).zip(&names[1..]).map(|(n, name)| format!("{n}. N{name} --"));
@@ -90,7 +90,7 @@ fn list_forms(path: &KnightPath) -> Vec<String> {
     ]
 }
 
-fn several_forms(first: &KnightPath, second: &KnightPath) -> Vec<String> {
+fn several_forms(first: &SquarePath, second: &SquarePath) -> Vec<String> {
     let (one, two) = (grid(first), grid(second));
     let beside = one.lines().zip(two.lines()).map(|(left, right)| format!("|{left}|  |{right}|"));
     let nested = |path| format!("[{}]", rows(path, |_, row| format!("{row:?},")));
@@ -111,7 +111,7 @@ fn several_forms(first: &KnightPath, second: &KnightPath) -> Vec<String> {
 }
 
 /// A tour in forms that are not read, each of which could pass for a broken one.
-fn doubtful_forms(tour: &KnightPath) -> Vec<String> {
+fn doubtful_forms(tour: &SquarePath) -> Vec<String> {
     let (width, height) = (tour.board().width() as usize, tour.board().height());
     let pairs = joined(tour.squares(), "\n");
     let mut successors = vec![tour.indices()[0]; tour.len()];
@@ -148,7 +148,7 @@ fn doubtful_forms(tour: &KnightPath) -> Vec<String> {
     ]
 }
 
-fn paths(text: &str, board: Option<Board>) -> Vec<KnightPath> {
+fn paths(text: &str, board: Option<Board>) -> Vec<SquarePath> {
     let all = read("t", text.into(), board).unwrap_or_else(|error| panic!("{text}\n{error}"));
     assert!(all.iter().all(|written| written.misnumbered.is_none()), "{text}");
     all.into_iter().map(|written| written.path).collect()

@@ -24,7 +24,7 @@ fn a_tour_reads_the_same_however_it_is_written() {
     let listing = |spell: fn(usize, Square) -> String| {
         squares().enumerate().map(|(step, square)| spell(step, square)).collect::<String>()
     };
-    let expected = KnightPath::new("4x3".parse().unwrap(), squares());
+    let expected = SquarePath::new("4x3".parse().unwrap(), squares());
     assert_eq!(tour::check(&expected), Ok(Goal::Open));
     for text in [
         "[[0,3,6,9],[11,8,1,4],[2,5,10,7]]",
@@ -125,7 +125,7 @@ fn unvisited_squares_may_be_dots_or_noughts() {
     }
 }
 
-fn found(board: Board, seed: u64) -> Option<KnightPath> {
+fn found(board: Board, seed: u64) -> Option<SquarePath> {
     let request =
         TourRequest { board, start: Square::CORNER, goal: Goal::Open, symmetry: None, seed };
     match tour::find(request, &Stop::default()).unwrap() {
@@ -134,7 +134,7 @@ fn found(board: Board, seed: u64) -> Option<KnightPath> {
     }
 }
 
-fn spelt(tour: &KnightPath, notation: Notation) -> String {
+fn spelt(tour: &SquarePath, notation: Notation) -> String {
     let mut bytes = Vec::new();
     notation.write(tour, &mut bytes).unwrap();
     String::from_utf8(bytes).unwrap()

@@ -1,0 +1,31 @@
+//! The options that say what a command's board is, beside its spelling.
+
+use crate::board::{Graph, Piece, Square};
+use crate::error::Result;
+use crate::format::board::BoardFiles;
+
+#[derive(clap::Args)]
+pub(super) struct BoardArgs {
+    /// The piece, as in zebra, 1,4 or knight+wazir; `knightlab list` has the names [default: knight]
+    #[arg(long)]
+    pub piece: Option<Piece>,
+    /// Make this square a hole; may be repeated
+    #[arg(long, value_name = "SQUARE")]
+    pub remove: Vec<Square>,
+}
+
+impl BoardArgs {
+    pub fn is_empty(&self) -> bool {
+        self.piece.as_ref().is_none_or(Piece::is_knight) && self.remove.is_empty()
+    }
+
+    /// The graph of a board, or of a file of a shape or a graph.
+    pub fn graph(&self, spelling: &str) -> Result<Graph> {
+        let mut graph = BoardFiles::default().graph(spelling)?;
+        if let Some(piece) = &self.piece {
+            graph.require_geometry("--piece")?;
+            graph = graph.with_piece(piece)?;
+        }
+        graph.without(&self.remove)
+    }
+}

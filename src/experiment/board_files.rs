@@ -1,0 +1,98 @@
+//! The files of an experiment's shapes and graphs, and the copies that its result folder keeps.
+//!
+//! The stored experiment lists each file under the key `files`, with a checksum of its text. That
+//! makes the content part of the work that it asks for, and names the copy to read in its place.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::manifest::Manifest;
+use super::update::Update;
+use super::{Source, checksum};
+use crate::error::{Error, Result};
+use crate::files;
+use crate::format::board::{BoardFile, MAX_FILE_BYTES};
+use crate::format::keys::Node;
+
+pub(super) const KEY: &str = "files";
+
+/// A file's text, under the name that it has in a result folder.
+pub(super) struct BoardCopy {
+    name: String,
+    sha256: String,
+    text: Arc<str>,
+}
+
+fn copy_name(path: &str, sha256: &str) -> String {
+    let ending = Path::new(path).extension().unwrap_or_default().to_string_lossy();
+    let digits: String = sha256.chars().filter(char::is_ascii_hexdigit).take(16).collect();
+    format!("board-{digits}.{ending}")
+}
+
+impl Source {
+    /// The text of a board's file, or of the copy that stands for it.
+    pub(super) fn board_text(&self, path: &str) -> Result<String> {
+        for entry in self.keys.get(KEY).map_or(&[][..], Node::items) {
+            let entry = entry.table(&["path", "sha256"])?;
+            let sha256 = entry.require("sha256", "\"9f86…\"")?.text()?;
+            let copy = self.home().join(copy_name(path, &sha256));
+            if entry.require("path", "\"cross.txt\"")?.text()? != path
+                || !copy.exists() && self.base().join(path).exists()
+            {
+                continue;
+            }
+            let restore = |error: Error| {
+                error.fix(format!("restore this copy of {path}, or run the experiment's own file"))
+            };
+            let text = files::read_text(&copy, MAX_FILE_BYTES).map_err(restore)?;
+            if checksum::of_bytes(&text) != sha256 {
+                return Err(restore(Error::new(format!("{} has been edited", copy.display()))));
+            }
+            return Ok(text);
+        }
+        match self.built_in_file(path) {
+            Some(bytes) => files::read_text_from(bytes, Path::new(path), MAX_FILE_BYTES),
+            None => files::read_text(&self.base().join(path), MAX_FILE_BYTES),
+        }
+    }
+
+    /// Lists just these files in its keys, and gives their copies.
+    pub(super) fn list_board_files(&mut self, used: Vec<BoardFile>) -> Result<Vec<BoardCopy>> {
+        let (mut entries, mut copies) = (Vec::new(), Vec::new());
+        for BoardFile { path, text } in used {
+            let sha256 = checksum::of_bytes(&*text);
+            let entry = [("path", &path), ("sha256", &sha256)];
+            entries.push(toml::Table::from_iter(
+                entry.map(|(key, it)| (key.into(), it.clone().into())),
+            ));
+            copies.push(BoardCopy { name: copy_name(&path, &sha256), sha256, text });
+        }
+        self.set_entries((!entries.is_empty()).then(|| entries.into())).map(|()| copies)
+    }
+
+    /// Makes it read the same copies as a folder's `stored` experiment.
+    pub(super) fn take_board_files(&mut self, stored: &Source) -> Result<()> {
+        self.home = Some(stored.home().into());
+        self.set_entries(stored.keys.plain().remove(KEY))
+    }
+
+    fn set_entries(&mut self, entries: Option<toml::Value>) -> Result<()> {
+        self.keys = self.keys.only(|key| key != KEY);
+        entries.map_or(Ok(()), |entries| self.keys.set(&format!("{KEY}={entries}")))
+    }
+}
+
+impl BoardCopy {
+    pub fn is_in(&self, folder: &Path) -> bool {
+        checksum::holds(&folder.join(&self.name), &self.sha256) == Ok(true)
+    }
+
+    /// Lists it in the `manifest`, and drafts it unless the folder has it.
+    pub fn keep(&self, update: &Update<'_>, manifest: &mut Manifest) -> Result<()> {
+        manifest.boards.push(self.name.clone());
+        if self.is_in(update.place()) && update.old.lists(&self.name) {
+            return Ok(());
+        }
+        files::replace(&update.draft().join(&self.name), self.text.as_bytes())
+    }
+}

@@ -1,0 +1,105 @@
+//! McKay's graph6: a graph on each line, as its number of vertices and then a bit for each pair of
+//! them, six bits to a character.
+
+use std::io::{self, Write};
+
+use super::edges::{self, Edges};
+use super::{GraphFile, MAX_GRAPHS};
+use crate::board::{Adjacency, Graph};
+use crate::error::{Error, Result};
+use crate::text;
+
+/// The character that stands for six zero bits.
+const ZERO: u8 = b'?';
+
+/// Six bits that are all set, which announce a longer number of vertices.
+const LONGER: u8 = 63;
+
+pub(super) fn read(file: GraphFile<'_>, number: Option<usize>) -> Result<Vec<Graph>> {
+    let lines = file.lines().map(|(line, text)| (line, text.trim_start_matches(">>graph6<<")));
+    let lines = lines.filter(|(_, text)| !text.is_empty());
+    let count = lines.clone().count();
+    if count == 0 {
+        return Err(Error::new("the file holds no graph").fix("give it one on each line"));
+    } else if count > MAX_GRAPHS {
+        let [count, limit] = [count, MAX_GRAPHS].map(text::grouped);
+        return Err(Error::new(format!(
+            "a file may hold at most {limit} graphs, and this has {count}"
+        ))
+        .fix("split it into several"));
+    }
+    require_number(number, count)?;
+    let wanted = (1..).zip(lines).filter(|&(place, _)| number.is_none_or(|it| it == place));
+    let graph = |(place, (line, text))| {
+        let name = if count == 1 { file.name.into() } else { format!("{}#{place}", file.name) };
+        file.locate(line, decode(text).and_then(|edges| edges.into_graph(&name)))
+    };
+    wanted.map(graph).collect()
+}
+
+/// Refuses the `number` of a graph that a file of so many does not have.
+pub(super) fn require_number(number: Option<usize>, count: usize) -> Result<()> {
+    match number.filter(|number| !(1..=count).contains(number)) {
+        Some(number) => Err(Error::new(format!("the file has no graph #{number}"))
+            .fix(format!("it holds {}, numbered from 1", text::counted(count as u64, "graph")))),
+        None => Ok(()),
+    }
+}
+
+fn decode(line: &str) -> Result<Edges<'_>> {
+    if line.starts_with('&') || line.starts_with(">>digraph6") {
+        return Err(edges::directed("the format digraph6"));
+    } else if line.starts_with([':', ';']) || line.starts_with(">>sparse6") {
+        return Err(Error::new("this line is in the format sparse6, not graph6")
+            .fix("convert the file with nauty's `copyg -g`"));
+    } else if !line.bytes().all(|byte| (ZERO..=ZERO + LONGER).contains(&byte)) {
+        return Err(edges::bad_line(line, "graph6 has only the characters from ? to ~"));
+    }
+    let sixes = Vec::from_iter(line.bytes().map(|byte| byte - ZERO));
+    let (size, pairs) = match &sixes[..] {
+        [LONGER, LONGER, rest @ ..] => rest.split_at(rest.len().min(6)),
+        [LONGER, rest @ ..] => rest.split_at(rest.len().min(3)),
+        short => short.split_at(1),
+    };
+    let vertices = size.iter().fold(0, |number, &six| number << 6 | u64::from(six));
+    let mut graph = Edges::among(vertices)?;
+    let bits = vertices * vertices.saturating_sub(1) / 2;
+    let padding = pairs.last().map_or(0, |last| last % (1 << (bits.next_multiple_of(6) - bits)));
+    if pairs.len() as u64 != bits.div_ceil(6) || padding != 0 {
+        return Err(Error::new(format!(
+            "this line is not the graph6 of {vertices} vertices, as it says"
+        ))
+        .fix("it may be cut short or run into the next; write the file again"));
+    }
+    edges::require_few_edges(pairs.iter().map(|six| u64::from(six.count_ones())).sum())?;
+    // The pairs are (0,1), (0,2), (1,2), (0,3) and so on.
+    let (mut higher, mut first_pair) = (1, 0);
+    for (place, &six) in (0u64..).zip(pairs).filter(|&(_, &six)| six != 0) {
+        for pair in (0..6).filter(|bit| six << bit & 32 != 0).map(|bit| 6 * place + bit) {
+            while pair >= first_pair + higher {
+                (first_pair, higher) = (first_pair + higher, higher + 1);
+            }
+            graph.join((pair - first_pair) as u32, higher as u32)?;
+        }
+    }
+    Ok(graph)
+}
+
+/// The most vertices that are written. The text grows with the square of their number.
+pub(super) const MAX_WRITTEN: usize = 50_000;
+
+pub(super) fn write(graph: &Adjacency, out: &mut impl Write) -> io::Result<()> {
+    let vertices = graph.vertex_count();
+    let six = |shift: usize| (vertices >> shift) as u8 & LONGER;
+    let mut sixes =
+        if vertices < 63 { vec![six(0)] } else { vec![LONGER, six(12), six(6), six(0)] };
+    let first = sixes.len();
+    sixes.resize(first + (vertices * (vertices - 1) / 2).div_ceil(6), 0);
+    for [lower, higher] in graph.edges().map(|edge| edge.map(|end| end as usize)) {
+        let pair = higher * (higher - 1) / 2 + lower;
+        sixes[first + pair / 6] |= 32 >> (pair % 6);
+    }
+    sixes.iter_mut().for_each(|six| *six += ZERO);
+    out.write_all(&sixes)?;
+    writeln!(out)
+}

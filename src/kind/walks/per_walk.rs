@@ -1,0 +1,96 @@
+//! The key `per_walk`: a row for each walk, with its end, its turns and its crossings.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::WalkCase;
+use super::blocks::WalkBlock;
+use super::rows::WalkRow;
+use crate::board::Square;
+use crate::error::Result;
+use crate::format::table::Tables;
+use crate::runner::Results;
+use crate::stop::Stop;
+use crate::tour::{Measurer, Measures};
+use crate::walk::Walker;
+
+/// The most walks of a unit, and the most work. A unit's walks are held in memory together.
+const MOST_WALKS: u64 = 1 << 14;
+const MOST_WORK: u64 = 1 << 28;
+
+/// What became of one walk.
+// Journals hold this type: a change to its fields needs a new key for the units that store it.
+#[derive(Serialize, Deserialize)]
+pub(super) struct SingleWalk {
+    squares: u32,
+    /// By [`Graph::index`](crate::board::Graph::index).
+    end: u32,
+    is_closed: bool,
+    /// Only on a flat board.
+    measures: Option<Measures>,
+}
+
+/// Blocks whose walks, one after another, are every start's first trial, then every start's second,
+/// and so on. More trials therefore only add rows. A walk takes `work`.
+pub(super) fn cut(starts: u64, trials: u64, work: u64) -> impl Iterator<Item = WalkBlock> + Send {
+    let walks = (MOST_WORK / work).clamp(1, MOST_WALKS);
+    let pieces = super::blocks::pieces;
+    pieces(0..trials, (walks / starts.max(1)).max(1)).flat_map(move |trials| {
+        pieces(0..starts, walks).map(move |starts| WalkBlock {
+            starts: starts.start as usize..starts.end as usize,
+            trials: trials.clone(),
+        })
+    })
+}
+
+/// Each of the `starts` in the first of the `trials`, then in the next.
+fn in_order(starts: &[Square], trials: Range<u64>) -> impl Iterator<Item = (Square, u64)> {
+    trials.flat_map(move |trial| starts.iter().map(move |&start| (start, trial)))
+}
+
+pub(super) fn make(
+    (walker, measurer): (&Walker<'_>, Option<&Measurer>),
+    starts: &[Square],
+    trials: Range<u64>,
+    stop: &Stop,
+) -> Result<Vec<SingleWalk>> {
+    let graph = walker.graph();
+    let single = |(start, trial)| {
+        stop.check()?;
+        let squares = walker.trace(start, trial, stop)?.squares;
+        let (end, is_tour) = (squares[squares.len() - 1], squares.len() == graph.square_count());
+        let is_closed = is_tour && graph.has_room_to_close() && graph.adjacent(end, start);
+        let measures = measurer.map(|it| it.measure(squares.iter().copied(), is_closed));
+        Ok(SingleWalk {
+            squares: squares.len() as u32,
+            end: graph.index(end) as u32,
+            is_closed,
+            measures,
+        })
+    };
+    in_order(starts, trials).map(single).collect()
+}
+
+/// Writes the rows of a finished case, a unit at a time.
+#[rustfmt::skip]
+pub(super) fn write(case: &Arc<WalkCase<'_>>, results: &Results, tables: &mut Tables) -> Result<()> {
+    let graph = case.graph;
+    for (block, unit) in case.clone().single_walk_units() {
+        let walks = in_order(&case.starts()[block.starts], block.trials);
+        for ((start, trial), walk) in walks.zip(results.get(&unit)?.unwrap_or_default()) {
+            let (Square { x, y, z }, end) = (start, graph.square(walk.end as usize));
+            tables.write(&WalkRow {
+                board: graph.clone(), piece: graph.piece().cloned(),
+                heuristic: case.named.name.clone(), x, y, z, vertex: graph.vertex_name(start), trial,
+                squares_visited: walk.squares,
+                tour: walk.squares as usize == graph.square_count(), closed: walk.is_closed,
+                end_x: end.x, end_y: end.y, end_z: end.z, end_vertex: graph.vertex_name(end),
+                turns: walk.measures.map(|it| it.turns),
+                crossings: walk.measures.map(|it| it.crossings),
+            })?;
+        }
+    }
+    Ok(())
+}
