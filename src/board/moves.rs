@@ -39,11 +39,6 @@ impl Board {
         (0..if self.shape == Shape::Box { 24 } else { 8 }).map(Move::from_index)
     }
 
-    /// The number of moves out of a square of the empty board.
-    pub(crate) fn degree(self, square: Square) -> u32 {
-        self.neighbours(square).count() as u32
-    }
-
     /// Where a move lands, if on the board. On a small wrapped board that can be `from` itself.
     pub(crate) fn land(self, from: Square, by: Move) -> Option<Square> {
         self.shifted(from, by.knight_step())

@@ -79,10 +79,11 @@ impl fmt::Display for Starts {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::board::graph;
 
     #[test]
     fn a_sample_is_viable_has_no_repeats_and_contains_every_smaller_one() {
-        let board = Board::rectangle(7, 7).unwrap();
+        let board = &graph("7");
         let sample = |size| Starts::Sample(size).squares(board, Goal::Open, 1);
         for size in 1..30 {
             assert_eq!(sample(size).len() as u64, size.min(25));
@@ -94,7 +95,7 @@ mod tests {
     /// Promised, as the random streams are.
     #[test]
     fn a_seed_always_gives_the_same_sample() {
-        let sample = Starts::Sample(3).squares(Board::rectangle(99, 51).unwrap(), Goal::Open, 1);
+        let sample = Starts::Sample(3).squares(&graph("99x51"), Goal::Open, 1);
         assert_eq!(sample, [(87, 35), (85, 39), (8, 46)].map(|(x, y)| Square::new(x, y)));
     }
 }

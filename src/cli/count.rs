@@ -9,7 +9,7 @@ use super::machine::MachineArgs;
 use super::progress::ProgressLine;
 use super::{Status, say};
 use crate::board::{Goal, Graph};
-use crate::count::{Cost, CountMethod, Counter};
+use crate::count::{CountMethod, Counter};
 use crate::error::{Error, ErrorKind, Result};
 use crate::kind::Plan;
 use crate::kind::count::{BoardCounts, CountPlan, Question, Total};
@@ -97,12 +97,16 @@ fn question(graph: &Graph, args: &Args, resources: Resources) -> (Question, Opti
         return (asked, None);
     }
     let has_closed = graph.obstacle(Goal::Closed).is_none();
-    let too_much = |open: &Cost| {
-        open.seconds > UNASKED_SECONDS || has_closed && open.memory > resources.memory
+    let too_much = |counter: &Counter| {
+        // The time of a search is only a guess, and that of a sweep an upper bound.
+        let (open, doubt) =
+            (counter.cost(), if matches!(counter, Counter::Search(_)) { 10.0 } else { 1.0 });
+        open.seconds * doubt > UNASKED_SECONDS || has_closed && open.memory > resources.memory
     };
-    let omission = match Counter::new(graph, Goal::Open, method).map(|counter| counter.cost()) {
+    let omission = match Counter::new(graph, Goal::Open, method) {
         _ if per_start => None,
-        Ok(open) if too_much(&open) => {
+        Ok(counter) if too_much(&counter) => {
+            let open = counter.cost();
             let (time, memory) = (text::duration(open.seconds), text::size(open.memory));
             Some(format!(
                 "the open tours would take about {time} of processor time and {memory} of memory; \

@@ -4,7 +4,7 @@
 
 use super::measured::{Chance, MeasuredCase};
 use super::*;
-use crate::board::Square;
+use crate::board::{Board, Square};
 use crate::random::{Shuffle, SplitMix};
 use crate::stats::{Design, Proportion, Strata};
 use crate::walk::Sweep;
@@ -88,7 +88,7 @@ fn add_board(measured: &mut Measured, setting: Setting, population: u64, success
             seconds_a_walk: None,
         };
         let place = measured.place(&index.to_string());
-        measured.boards.entry(board).or_default().insert(place, case);
+        measured.boards.entry(board.into()).or_default().insert(place, case);
     }
 }
 

@@ -244,8 +244,8 @@ mod tests {
         #[test]
         fn all_three_methods_find_the_same_open_tours(board in boards(28)) {
             let plain = by_backtracking(board);
-            prop_assert_eq!(&directed(board, &by_sweep(board, Goal::Open)), &plain);
-            prop_assert_eq!(&directed(board, &by_halves(board, Goal::Open)), &plain);
+            prop_assert_eq!(&directed(&board.into(), &by_sweep(board, Goal::Open)), &plain);
+            prop_assert_eq!(&directed(&board.into(), &by_halves(board, Goal::Open)), &plain);
         }
 
         #[test]
@@ -259,7 +259,7 @@ mod tests {
     #[test]
     fn a_board_is_swept_when_that_is_quicker_and_needs_little_memory() {
         let method = |board: &str, goal| {
-            Counter::new(board.parse().unwrap(), goal, CountMethod::Auto).unwrap().to_string()
+            Counter::new(&crate::board::graph(board), goal, CountMethod::Auto).unwrap().to_string()
         };
         assert_eq!(["7x10", "3x10"].map(|board| method(board, Goal::Closed)), ["sweep"; 2]);
         assert_eq!(["8x8", "8x10"].map(|board| method(board, Goal::Closed)), ["halves"; 2]);

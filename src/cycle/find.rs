@@ -1,7 +1,8 @@
 //! Finding one cycle. A search that drags on starts again with other guesses, so one bad early guess
 //! costs little, and any search that comes to its end is a proof that there is none.
 
-use super::partial::{PartialCycle, VertexState};
+use super::conflicts::ConflictCounts;
+use super::partial::PartialCycle;
 use super::{CycleProblem, Edge};
 use crate::error::Result;
 use crate::random::SplitMix;
@@ -27,22 +28,18 @@ fn search(
         }
         if state.is_whole() {
             return Ok(SearchEnd::Found);
-        } else if !choose(state).is_some_and(|edge| state.guess(edge)) {
+        }
+        let edge = choose(state).expect("a cycle that is not whole has an undecided edge");
+        if !state.guess(edge) {
             return Ok(SearchEnd::Exhausted);
         }
     }
     Ok(if state.is_whole() { SearchEnd::Found } else { SearchEnd::OverLimit })
 }
 
-/// Lower for a vertex with fewer choices left.
-fn choices(state: &PartialCycle<'_>, vertex: u32) -> (u32, u32) {
-    let VertexState { taken, possible, .. } = state.vertices[vertex as usize];
-    (possible, 2 - taken)
-}
-
 /// The edge from a vertex to its neighbour with the fewest choices left.
 fn likeliest_edge(state: &PartialCycle<'_>, vertex: u32, ties: &mut SplitMix) -> Option<Edge> {
-    let merit = |&(other, _): &(u32, Edge)| (choices(state, other), ties.draw());
+    let merit = |&(other, _): &(u32, Edge)| (state.choices(other), ties.draw());
     state.undecided(vertex).min_by_key(merit).map(|(_, edge)| edge)
 }
 
@@ -53,7 +50,7 @@ impl CycleProblem {
     pub fn small_cycle(&self, ties: &mut SplitMix, stop: &Stop) -> Result<Option<Vec<u32>>> {
         let Some(root) = PartialCycle::new(self) else { return Ok(None) };
         let mut choose = |state: &PartialCycle<'_>| {
-            let vertex = state.needy().min_by_key(|&it| (choices(state, it), ties.draw()))?;
+            let vertex = state.needy().min_by_key(|&it| (state.choices(it), ties.draw()))?;
             likeliest_edge(state, vertex, ties)
         };
         let mut limit = 2 * self.vertex_count() as u64;
@@ -74,7 +71,7 @@ impl CycleProblem {
     pub fn cycle(&self, ties: &mut SplitMix, stop: &Stop) -> Result<Option<Vec<u32>>> {
         let Some(root) = PartialCycle::new(self) else { return Ok(None) };
         let vertices = self.vertex_count() as u64;
-        let (mut proof, mut conflicts) = (root.clone(), ConflictCounts(vec![1; vertices as usize]));
+        let (mut proof, mut conflicts) = (root.clone(), ConflictCounts::new(&root));
         for turn in 1u64.. {
             // Mostly short, with a long one now and then: 1, 2, 1, 4, 1, 2, 1, 8.
             let limit = vertices + 200 * (1 << turn.trailing_zeros());
@@ -89,7 +86,10 @@ impl CycleProblem {
                 }
                 // Each of its guesses looks at every vertex.
                 let limit = 4 * limit / (1 + vertices / 256);
-                end = search(&mut proof, limit, stop, |state| conflicts.choose(state))?;
+                end = search(&mut proof, limit, stop, |state| {
+                    conflicts.learn(state);
+                    conflicts.choose(state)
+                })?;
                 if matches!(end, SearchEnd::Found) {
                     state = proof.clone();
                 }
@@ -117,7 +117,7 @@ impl VertexQueue {
 
     fn new(state: &PartialCycle<'_>, ties: &mut SplitMix) -> VertexQueue {
         let mut queue =
-            VertexQueue { stacks: Default::default(), held: vec![0; state.vertices.len()] };
+            VertexQueue { stacks: Default::default(), held: vec![0; state.vertex_count()] };
         let mut vertices = Vec::from_iter(state.needy());
         vertices.sort_by_cached_key(|_| ties.draw());
         vertices.into_iter().for_each(|vertex| queue.add(state, vertex));
@@ -125,7 +125,7 @@ impl VertexQueue {
     }
 
     fn level(state: &PartialCycle<'_>, vertex: u32) -> Option<usize> {
-        let (possible, lacking) = choices(state, vertex);
+        let (possible, lacking) = state.choices(vertex);
         let level = (2 * possible + lacking).saturating_sub(7) as usize;
         (lacking > 0).then_some(level.min(VertexQueue::LEVELS - 1))
     }
@@ -149,22 +149,5 @@ impl VertexQueue {
             }
             stack.last().copied()
         })
-    }
-}
-
-/// For each vertex, one more than the contradictions that were met at it.
-struct ConflictCounts(Vec<u64>);
-
-impl ConflictCounts {
-    /// An edge between vertices that have many contradictions for each choice that they have left.
-    fn choose(&mut self, state: &PartialCycle<'_>) -> Option<Edge> {
-        state.conflicts.iter().for_each(|&vertex| self.0[vertex as usize] += 1);
-        let urgency = |vertex: u32| {
-            let (possible, lacking) = choices(state, vertex);
-            let ways = u64::from(possible - 2 + lacking).pow(lacking);
-            (self.0[vertex as usize] as f32 / ways as f32).to_bits()
-        };
-        let vertex = state.needy().max_by_key(|&vertex| urgency(vertex))?;
-        state.undecided(vertex).max_by_key(|&(other, _)| urgency(other)).map(|(_, edge)| edge)
     }
 }

@@ -5,6 +5,7 @@
 //! may close early. `partial` follows up all that one decision forces; `find` and `count` choose
 //! the decisions. `ends` turns a question about paths into one about cycles.
 
+mod conflicts;
 mod count;
 mod ends;
 mod find;

@@ -8,11 +8,11 @@ use super::{CycleProblem, Edge};
 type Decision = (Edge, bool);
 
 #[derive(Clone, Copy)]
-pub(super) struct VertexState {
+struct VertexState {
     /// Its edges that are in the cycle.
-    pub taken: u32,
+    taken: u32,
     /// Its edges that are not ruled out.
-    pub possible: u32,
+    possible: u32,
     /// While it is an end of a path of taken edges, the other end.
     far_end: u32,
 }
@@ -37,7 +37,7 @@ struct Guess {
 pub(super) struct PartialCycle<'a> {
     problem: &'a CycleProblem,
     edges: Vec<Option<bool>>,
-    pub vertices: Vec<VertexState>,
+    vertices: Vec<VertexState>,
     taken: usize,
     pending: Vec<Decision>,
     changes: Vec<Change>,
@@ -72,6 +72,10 @@ impl<'a> PartialCycle<'a> {
         };
         let possible = (0..problem.vertex_count() as u32).all(|vertex| state.review(vertex));
         (possible && state.follow_up()).then_some(state)
+    }
+
+    pub fn vertex_count(&self) -> usize {
+        self.vertices.len()
     }
 
     pub fn is_whole(&self) -> bool {
@@ -193,6 +197,18 @@ impl<'a> PartialCycle<'a> {
             self.pending.extend(closing.map(|edge| (edge, false)));
         }
         true
+    }
+
+    /// A vertex's edges that are not ruled out, and how many more it needs.
+    #[inline]
+    pub fn choices(&self, vertex: u32) -> (u32, u32) {
+        let VertexState { taken, possible, .. } = self.vertices[vertex as usize];
+        (possible, 2 - taken)
+    }
+
+    /// The number of edges that are decided.
+    pub fn decided(&self) -> usize {
+        self.edges.iter().flatten().count()
     }
 
     /// The vertices that need another edge.

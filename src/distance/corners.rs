@@ -64,8 +64,8 @@ mod tests {
         for width in 1..=70 {
             for height in (1..=50).chain([127, 200]) {
                 let board = Board::rectangle(width, height).unwrap();
-                let whole = between(board, Square::CORNER, board.far_corner(), &stop);
-                assert_eq!(corner_to_corner(board, &stop), whole, "{board}");
+                let whole = between(&board.into(), Square::CORNER, board.far_corner(), &stop);
+                assert_eq!(corner_to_corner(&board.into(), &stop), whole, "{board}");
             }
         }
     }

@@ -78,7 +78,7 @@ mod tests {
             assert_eq!(formula(n), knight_distance(board, from, to).unwrap().map(u64::from));
             let route = legs(n)
                 .map(|legs| Route::of_legs(&legs))
-                .filter(|route| route.joins(board, from, to));
+                .filter(|route| route.joins(&board.into(), from, to));
             assert_eq!(route.map(|route| route.length()), formula(n), "n = {n}");
         }
     }

@@ -94,28 +94,44 @@ fn representative(graph: &Graph, square: Square) -> Square {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
+    use crate::board::{any_graph, any_piece_on_a_board, graph};
     use crate::distance::map;
 
-    #[test]
-    fn the_distances_are_those_of_a_search_from_every_square() {
-        let stop = Stop::default();
+    /// By a search from every square.
+    fn plain(graph: &Graph) -> BoardDistances {
         let greatest = |distances: &[Option<u32>]| {
             distances.iter().try_fold(0, |longest, &distance| Some(distance?.max(longest)))
         };
-        for width in 1..=18 {
-            for height in 1..=12 {
-                let board = Board::rectangle(width, height).unwrap();
-                let maps: Vec<_> =
-                    board.squares().map(|from| map(board, from, &stop).unwrap()).collect();
-                let plain = BoardDistances {
-                    corner_to_corner: maps[0][maps.len() - 1],
-                    reachable: maps[0].iter().flatten().count() as u64,
-                    corner_eccentricity: greatest(&maps[0]),
-                    diameter: greatest(&maps.concat()),
-                };
-                assert_eq!(BoardDistances::of(board, &stop), Ok(plain), "{board}");
-            }
+        let from = |from| {
+            let distances = map(graph, from, &Stop::default()).unwrap();
+            Vec::from_iter(graph.squares().map(|to| distances[graph.index(to)]))
+        };
+        let maps = Vec::from_iter(graph.squares().map(from));
+        BoardDistances {
+            corner_to_corner: maps[0][maps.len() - 1],
+            reachable: maps[0].iter().flatten().count() as u64,
+            corner_eccentricity: greatest(&maps[0]),
+            diameter: greatest(&maps.concat()),
+        }
+    }
+
+    #[test]
+    fn a_rectangles_distances_are_those_of_a_search_from_every_square() {
+        for (width, height) in
+            (1..=18).flat_map(|width| (1..=12).map(move |height| (width, height)))
+        {
+            let board = &graph(&format!("{width}x{height}"));
+            assert_eq!(BoardDistances::of(board, &Stop::default()), Ok(plain(board)), "{board}");
+        }
+    }
+
+    proptest! {
+        #[test]
+        fn so_are_those_of_any_graph(graph in prop_oneof![any_graph(1..30), any_piece_on_a_board(1..10)]) {
+            prop_assert_eq!(BoardDistances::of(&graph, &Stop::default()), Ok(plain(&graph)));
         }
     }
 }

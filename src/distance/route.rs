@@ -134,6 +134,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::board::Board;
     use crate::distance::knight_distance;
 
     /// The walks of exactly `length` moves, counted with no search at all.
@@ -157,11 +158,11 @@ mod tests {
         ) {
             let (board, stop) = (board.parse::<Board>().unwrap(), Stop::default());
             let [from, to] = [from, to].map(|index| board.square(index % board.square_count()));
-            let routes = ShortestRoutes::find(board, from, to, &stop).unwrap();
+            let routes = ShortestRoutes::find(&board.into(), from, to, &stop).unwrap();
             let distance = knight_distance(board, from, to).unwrap();
             prop_assert_eq!(routes.is_some(), distance.is_some());
             if let Some((routes, distance)) = routes.zip(distance) {
-                prop_assert!(routes.first().joins(board, from, to));
+                prop_assert!(routes.first().joins(&board.into(), from, to));
                 prop_assert_eq!(routes.first().length(), u64::from(distance));
                 prop_assert_eq!(routes.count(&stop), Ok(walks(board, from, to, distance)));
                 if distance > 0 {
@@ -175,7 +176,11 @@ mod tests {
     fn a_route_that_leaves_the_board_joins_nothing() {
         let route = Route([0, 0, 0, 2].map(Move::from_index).to_vec());
         let joins = |side| {
-            route.joins(Board::rectangle(side, side).unwrap(), Square::CORNER, Square::new(6, 6))
+            route.joins(
+                &Board::rectangle(side, side).unwrap().into(),
+                Square::CORNER,
+                Square::new(6, 6),
+            )
         };
         assert!(joins(7));
         assert!(!joins(6));

@@ -130,7 +130,7 @@ mod tests {
     fn plain_map(board: Board, from: Square) -> Vec<Option<u32>> {
         let mut distances = vec![None; board.square_count()];
         distances[board.index(from)] = Some(0);
-        let mut queue = Queue::new(board, from);
+        let mut queue = Queue::new(&board.into(), from);
         for distance in 1.. {
             let squares = queue.advance();
             if squares.is_empty() {
@@ -153,7 +153,7 @@ mod tests {
             let [from, to] = [from, to].map(|index| board.square(index % board.square_count()));
             let plain = plain_map(board, from);
             prop_assert_eq!(knight_distance(board, from, to), Ok(plain[board.index(to)]));
-            prop_assert_eq!(map(board, from, &Stop::default()), Ok(plain));
+            prop_assert_eq!(map(&board.into(), from, &Stop::default()), Ok(plain));
         }
     }
 
@@ -167,6 +167,6 @@ mod tests {
     fn a_search_obeys_a_stop() {
         let (board, stop) = (Board::rectangle(99, 99).unwrap(), Stop::default());
         stop.abandon();
-        assert!(between(board, Square::CORNER, board.far_corner(), &stop).is_err());
+        assert!(between(&board.into(), Square::CORNER, board.far_corner(), &stop).is_err());
     }
 }

@@ -138,7 +138,7 @@ mod tests {
     use super::*;
 
     fn chessboard(board: &str) -> Chessboard {
-        Chessboard::new(board.parse().unwrap())
+        Chessboard::new(crate::board::graph(board))
     }
 
     #[test]

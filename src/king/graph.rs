@@ -53,14 +53,6 @@ impl EdgeList {
         })
     }
 
-    /// Squares are joined when a knight can move between them.
-    pub fn of_knight_moves(board: Board, stop: &Stop) -> Result<EdgeList> {
-        EdgeList::gather(board.square_count(), board.square_count(), stop, |from| {
-            let moves = board.neighbours(board.square(from));
-            moves.map(move |(_, to)| (from as u32, board.index(to) as u32))
-        })
-    }
-
     pub(super) fn path(vertex_count: u32) -> EdgeList {
         let edges = (1..vertex_count).map(|vertex| [vertex - 1, vertex]).collect();
         EdgeList { vertex_count: vertex_count as usize, edges }
@@ -143,7 +135,7 @@ mod tests {
         let king = EdgeList::of_king_moves(board, &stop).unwrap();
         assert_eq!(king.edges().len(), 210);
         assert_eq!(king.degree_distribution(&stop), Ok([(3, 4), (5, 24), (8, 36)].into()));
-        assert_eq!(EdgeList::of_knight_moves(board, &stop).unwrap().edges().len(), 168);
+        assert_eq!(crate::board::Graph::from(board).numbered_edges().count(), 168);
     }
 
     #[test]

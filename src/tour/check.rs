@@ -137,17 +137,25 @@ pub(crate) fn warnsdorff_breaks(path: &SquarePath) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::board::graph;
     use crate::tour::tests::boards;
 
     fn path(board: &str, squares: &str) -> SquarePath {
-        SquarePath::new(board.parse().unwrap(), squares.split(' ').map(|s| s.parse().unwrap()))
+        SquarePath::new(graph(board), squares.split(' ').map(|s| s.parse().unwrap()))
     }
 
     #[test]
     fn the_checker_and_the_table_of_moves_agree_on_every_pair_of_squares() {
         for board in boards(&["1..6x1..6", "1..6x1..6:cylinder", "1..6x1..6:torus", "3x4x2..4"]) {
-            for (from, to) in board.squares().flat_map(|a| board.squares().map(move |b| (a, b))) {
-                assert_eq!(is_move(board, from, to), board.adjacent(from, to), "{board}");
+            for piece in ["knight", "wazir", "ferz", "fiveleaper", "2,2+1,3"] {
+                let graph = &graph(&format!("{board} {piece}"));
+                for (from, to) in board.squares().flat_map(|a| board.squares().map(move |b| (a, b)))
+                {
+                    assert_eq!(is_move(graph, from, to), graph.adjacent(from, to), "{graph}");
+                    assert!(
+                        piece != "knight" || graph.adjacent(from, to) == board.adjacent(from, to)
+                    );
+                }
             }
         }
     }
@@ -159,7 +167,7 @@ mod tests {
             ("a1 b3 a1", "move 2 returns to 1,1, which has been visited"),
             ("a1 b3 c1", "it stops after 3 of 64 squares, and never visits 2,1"),
         ] {
-            assert_eq!(check(&path("8", squares)).unwrap_err().to_string(), fault);
+            assert_eq!(check(&path("8", squares)).unwrap_err().describe(&graph("8")), fault);
         }
     }
 

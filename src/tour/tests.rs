@@ -1,6 +1,8 @@
 //! Every tour that [`find`] returns has passed the checker, so these tests ask chiefly whether it
 //! returns one exactly when it should.
 
+use std::collections::BTreeSet;
+
 use proptest::prelude::*;
 
 use super::find::TourMethod::Euler;
@@ -17,11 +19,11 @@ pub(super) fn boards(spellings: &[&str]) -> Vec<Board> {
 }
 
 fn request(board: Board, start: Square, goal: Goal) -> TourRequest {
-    TourRequest { board, start, goal, symmetry: None, seed: 1 }
+    TourRequest { graph: board.into(), start, end: None, goal, symmetry: None, seed: 1 }
 }
 
 fn tour(request: TourRequest) -> Option<SquarePath> {
-    match find(request, &Stop::default()).unwrap() {
+    match find(&request, &Stop::default()).unwrap() {
         Answer::Tour(tour, _) => Some(tour),
         Answer::Impossible(_) => None,
     }
@@ -164,7 +166,7 @@ fn every_symmetry_that_colours_allow_is_found_but_on_two_boards() {
     let mut without = Vec::new();
     for board in boards(&["3..46x3..46"]) {
         for symmetry in Symmetry::ALL {
-            let answer = find(symmetric(board, symmetry), &Stop::default()).unwrap();
+            let answer = find(&symmetric(board, symmetry), &Stop::default()).unwrap();
             if matches!(answer, Answer::Impossible(Reason::Exhausted)) {
                 without.push(format!("{board} {symmetry}"));
             }
@@ -203,7 +205,7 @@ fn eulers_method_completes_and_closes_on_every_small_rectangle() {
         let mut path = SquarePath::new(board, [Square::CORNER]);
         for goal in [Goal::Open, Goal::Closed].into_iter().filter(|&g| board.obstacle(g).is_none())
         {
-            let answer = complete(request(board, Square::CORNER, goal), path, &Stop::default());
+            let answer = complete(&request(board, Square::CORNER, goal), path, &Stop::default());
             let Ok(Answer::Tour(tour, Euler)) = answer else { panic!("{board} {goal}") };
             path = tour;
         }
@@ -214,7 +216,7 @@ fn eulers_method_completes_and_closes_on_every_small_rectangle() {
 fn when_eulers_method_does_not_finish_the_board_is_still_decided() {
     let (board, start) = ("8x3".parse().unwrap(), Square::new(3, 2));
     let path = SquarePath::new(board, [start]);
-    let answer = complete(request(board, start, Goal::Open), path, &Stop::default());
+    let answer = complete(&request(board, start, Goal::Open), path, &Stop::default());
     assert!(matches!(answer, Ok(Answer::Impossible(Reason::Exhausted))));
 }
 
@@ -240,6 +242,27 @@ proptest! {
             prop_assert_eq!(tour.squares().next(), Some(start));
         } else {
             prop_assert!(!board.is_viable(start, goal) || board.square_count() <= 24);
+        }
+    }
+}
+
+#[test]
+fn a_tour_between_two_squares_is_found_exactly_where_there_is_one() {
+    for spelling in ["3x4", "4x5", "3x7", "3x3 king", "3x4 wazir", "cross.txt", "3x3:torus"] {
+        let graph = crate::board::graph(spelling);
+        let tours = crate::board::directed_tours(&graph);
+        let pairs = BTreeSet::from_iter(tours.iter().map(|tour| (tour[0], tour[tour.len() - 1])));
+        for (start, end) in graph.squares().flat_map(|a| graph.squares().map(move |b| (a, b))) {
+            let wanted = TourRequest {
+                graph: graph.clone(),
+                end: Some(end),
+                ..request(graph.frame(), start, Goal::Open)
+            };
+            assert_eq!(
+                tour(wanted).is_some(),
+                pairs.contains(&(start, end)),
+                "{graph}: {start} to {end}"
+            );
         }
     }
 }

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::board::{Board, Goal, Square};
+use crate::board::{Adjacency, Board, Goal, Graph, Square, any_graph, any_piece_on_a_board, graph};
 use crate::stop::Stop;
 
 pub(super) fn board(spelling: &str) -> Board {
@@ -24,8 +24,14 @@ pub(super) fn total(tallies: &[Tally]) -> Tally {
     total
 }
 
-fn trace(heuristic: &Heuristic, board: Board, start: Square, goal: Goal, seed: u64) -> WalkTrace {
-    let walker = Walker::new(board, heuristic, goal, seed, Kernel::best());
+fn trace(
+    heuristic: &Heuristic,
+    graph: impl Into<Graph>,
+    start: Square,
+    goal: Goal,
+    seed: u64,
+) -> WalkTrace {
+    let walker = Walker::new(graph, heuristic, goal, seed, Kernel::best());
     walker.trace(start, 0, &Stop::default()).unwrap()
 }
 
@@ -171,42 +177,89 @@ pub(super) fn any_rule() -> impl Strategy<Value = String> {
     })
 }
 
-fn any_board() -> impl Strategy<Value = Board> {
-    let shape = prop::sample::select(&["", "", ":torus", ":cylinder", "x2", "x3"][..]);
-    (1..8, 1..8, shape)
-        .prop_map(|(width, height, shape)| board(&format!("{width}x{height}{shape}")))
+/// A rule that a graph can be walked by: `rule` itself, or what is left of it without geometry.
+pub(super) fn readable_on(graph: &Graph, rule: &str) -> Heuristic {
+    let mut heuristic = heuristic(rule);
+    heuristic.rule.criteria.retain(|it| graph.piece().is_some() || !it.needs_geometry());
+    heuristic
+}
+
+#[test]
+fn a_tie_of_any_size_falls_uniformly() {
+    const EACH: u64 = 400;
+    for leaves in [3, 8, 9, 32, 33, 100] {
+        let star = Adjacency::from_edges(
+            leaves as usize + 1,
+            (1..=leaves).map(|leaf| [0, leaf]).collect(),
+        );
+        let (star, rule) =
+            (Graph::of_vertices("star", star, Vec::new()).unwrap(), heuristic("warnsdorff"));
+        let walker = Walker::new(star, &rule, Goal::Open, 1, Kernel::best());
+        let (mut ends, trials) = (vec![0; leaves as usize + 2], EACH * u64::from(leaves));
+        let mut count = |end: Square, _: &[bool]| ends[end.x as usize] += 1;
+        walker.find_failures(&[Square::CORNER], 0..trials, &mut count, &Stop::default()).unwrap();
+        let is_fair = |&count: &u64| surprise(count, trials, 1.0 / f64::from(leaves)) < 4.0;
+        assert!(ends[2..].iter().all(is_fair), "{ends:?}");
+    }
+}
+
+/// Promised, like the knight's.
+#[test]
+fn the_streams_of_other_pieces_and_shapes_never_change() {
+    let visited = |graph: Graph| {
+        let (start, rule) = (graph.corner(), heuristic("random"));
+        let walker = Walker::new(graph, &rule, Goal::Open, 1, Kernel::best());
+        walker.tally(&[start], 0..100, u64::MAX, &Stop::default()).unwrap()[0].squares_visited
+    };
+    let listed = Graph::of_vertices("", graph("9 fiveleaper").adjacency(), Vec::new()).unwrap();
+    let graphs = [graph("12 zebra"), graph("8 king+knight"), graph("frame.txt"), listed];
+    assert_eq!(graphs.map(visited), [0; 4]);
 }
 
 proptest! {
     #[test]
-    fn a_traced_walk_is_the_plain_one_on_every_shape(
-        (board, rule, seed) in (any_board(), any_rule(), any::<u64>()),
+    fn backtracking_decides_any_graph(graph in any_graph(1..8), seed: u64) {
+        let rescue = Rescue { method: RescueMethod::Backtrack, budget: Rescue::MAX_BUDGET };
+        let (rule, tours) = (heuristic("random").with_rescue(rescue).unwrap(), crate::board::directed_tours(&graph));
+        for (start, goal) in graph.squares().flat_map(|start| Goal::ALL.map(|goal| (start, goal))) {
+            let closes = |tour: &[Square]| tour.len() > 2 && graph.adjacent(start, tour[tour.len() - 1]);
+            let exists = tours.iter().any(|tour| tour[0] == start && (goal == Goal::Open || closes(tour)));
+            let trace = Walker::new(&graph, &rule, goal, seed, Kernel::best()).trace(start, 0, &Stop::default());
+            prop_assert_eq!(trace.unwrap().ending, if exists { Ending::Success } else { Ending::NoTour });
+        }
+    }
+
+    #[test]
+    fn a_traced_walk_is_the_plain_one_on_any_graph(
+        graph in prop_oneof![any_piece_on_a_board(1..8), any_graph(1..60)],
+        (rule, seed) in (any_rule(), any::<u64>()),
         pick in any::<prop::sample::Index>(),
     ) {
-        let (heuristic, start) = (heuristic(&rule), board.square(pick.index(board.square_count())));
+        let (heuristic, start) = (readable_on(&graph, &rule), *pick.get(&Vec::from_iter(graph.squares())));
         let trace = |kernel| {
-            Walker::new(board, &heuristic, Goal::Closed, seed, kernel).trace(start, 2, &Stop::default())
+            Walker::new(&graph, &heuristic, Goal::Closed, seed, kernel).trace(start, 2, &Stop::default())
         };
         prop_assert_eq!(trace(Kernel::best()), trace(Kernel::Plain));
     }
 
     #[test]
-    fn a_rescued_walk_is_a_knights_path_within_its_budget(
-        (board, seed, budget) in (any_board(), any::<u64>(), 0..400u64),
+    fn a_rescued_walk_is_a_path_within_its_budget(
+        graph in prop_oneof![any_piece_on_a_board(1..8), any_graph(1..60)],
+        (seed, budget) in (any::<u64>(), 0..400u64),
         method in prop::sample::select(&RescueMethod::ALL[..]),
         goal in prop::sample::select(&[Goal::Open, Goal::Closed][..]),
         rule in prop::sample::select(&["warnsdorff", "random"][..]),
     ) {
-        let start = board.centre();
+        let start = graph.centre().unwrap_or(graph.corner());
         let rescued = heuristic(rule).with_rescue(Rescue { method, budget }).unwrap();
-        let WalkTrace { squares, ending, rescue_moves } = trace(&rescued, board, start, goal, seed);
-        let greedy = heuristic(rule).walk(board, start, seed, 0).unwrap();
+        let WalkTrace { squares, ending, rescue_moves } = trace(&rescued, &graph, start, goal, seed);
+        let greedy = trace(&heuristic(rule), &graph, start, goal, seed).squares;
         prop_assert!(squares[0] == start && squares.len() >= greedy.len());
-        prop_assert!(squares.windows(2).all(|pair| board.adjacent(pair[0], pair[1])));
+        prop_assert!(squares.windows(2).all(|pair| graph.adjacent(pair[0], pair[1])));
         let distinct: std::collections::BTreeSet<_> = squares.iter().collect();
         prop_assert_eq!(distinct.len(), squares.len());
-        let closes = board.adjacent(start, squares[squares.len() - 1]);
-        let succeeded = squares.len() == board.square_count() && (goal == Goal::Open || closes);
+        let closes = graph.has_room_to_close() && graph.adjacent(start, squares[squares.len() - 1]);
+        let succeeded = squares.len() == graph.square_count() && (goal == Goal::Open || closes);
         prop_assert_eq!(ending == Ending::Success, succeeded);
         prop_assert!(rescue_moves <= budget);
         prop_assert!(ending != Ending::BudgetSpent || rescue_moves == budget);

@@ -7,6 +7,7 @@ mod distances;
 mod docs;
 mod exact;
 mod figures;
+mod graphs;
 mod king;
 mod lab;
 mod layers;

@@ -154,12 +154,13 @@ mod tests {
             let (undirected, directed) = (tours.into(), (2 * tours).into());
             Some(Total { undirected, directed, counter: &Counter::SingleSquare })
         };
+        let graph = &crate::board::graph("3x10");
         let counted = |closed, open| BoardCounts {
-            board: "3x10".parse().unwrap(),
+            graph,
             closed: total(closed),
             open: total(open),
             symmetric: vec![(Isometry::HalfTurn, 4)],
-            starts: vec![(Square::CORNER, 6)],
+            starts: vec![(Square::CORNER, 6u8.into())],
         };
         assert_eq!(counted(16, 3).contradictions(), [""; 0]);
         assert!(counted(15, 3).contradictions()[0].contains("symmetric tours do not fit"));

@@ -29,7 +29,7 @@ fn coverage(side: u32, goal: Goal, starts: &Starts, trials: u64) -> f64 {
     };
     let mut random = SplitMix::new(trials);
     let covers = |&seed: &u64| {
-        let successes = starts.squares(board, goal, seed).into_iter().map(|start| {
+        let successes = starts.squares(&board.into(), goal, seed).into_iter().map(|start| {
             let threshold = (rates[board.index(start)] * 1e15) as u64;
             (0..trials).filter(|_| random.below(10u64.pow(15)) < threshold).count() as u64
         });

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::board::Goal;
+use crate::board::{Goal, any_graph, any_piece_on_a_board, graph};
 use crate::walk::path::Path;
 use crate::walk::rule::narrow;
 use crate::walk::tests::{any_criterion, every_criterion};
@@ -13,24 +13,25 @@ use crate::walk::{Candidate, Position, register_criterion};
 /// moves are made.
 fn plain(path: &Path<'_, false>, rule: &Rule, budget: &mut u32) -> Option<TreeOutcome> {
     *budget = budget.checked_sub(1)?;
-    let free = path.board().neighbours(path.knight()).filter(|&(_, to)| path.step_of(to).is_none());
-    let mut ties = narrow(&rule.criteria, path, free.map(|(by, _)| by).collect()).unwrap();
-    if let Some(schedule) = rule.schedule(path.board(), path.start()) {
-        ties = schedule.order(|square| path.step_of(square)).first(ties).into_iter().collect();
+    let free = path.graph().neighbours(path.knight()).filter(|&(_, to)| path.step_of(to).is_none());
+    let mut ties: MoveList =
+        narrow(&rule.criteria, path, free.map(|(by, _)| by).collect()).unwrap();
+    if let Some(schedule) = rule.schedule(path.graph(), path.start()) {
+        ties = ties.first_in(schedule.order(|square| path.step_of(square))).into_iter().collect();
     }
     if ties.is_empty() {
         return Some(TreeOutcome::leaf(path.meets(Goal::Open), path.meets(Goal::Closed)));
     }
     let mut sum = TreeOutcome::default();
-    for by in ties {
+    for &by in &ties {
         let mut longer = path.clone();
         longer.advance(by);
         sum.add(&plain(&longer, rule, budget)?);
     }
-    Some(sum.chosen_from(ties.count()))
+    Some(sum.chosen_from(ties.len()))
 }
 
-fn search(board: Board, rule: &Rule, start: Square, wanted: usize) -> TreeOutcome {
+fn search(board: &Graph, rule: &Rule, start: Square, wanted: usize) -> TreeOutcome {
     let (trees, stop) = (TieTrees::new(board, rule).unwrap(), Stop::default());
     let start = trees.representative(start);
     let (mut searcher, mut sum) = (trees.searcher(start, &stop), TreeOutcome::default());
@@ -50,7 +51,7 @@ fn assert_alike(found: &TreeOutcome, expected: &TreeOutcome, context: &str) {
 }
 
 /// Whether the tree was small enough to compare.
-fn agrees_with_plain(board: Board, rule: &str, start: Square, wanted: usize) -> bool {
+fn agrees_with_plain(board: &Graph, rule: &str, start: Square, wanted: usize) -> bool {
     let rule: Rule = rule.parse().unwrap();
     let table = MoveTable::new(board, &Stop::default()).unwrap();
     let expected = plain(&Path::new(&table, start), &rule, &mut 30_000);
@@ -80,17 +81,27 @@ proptest! {
         start: prop::sample::Index,
         wanted in 1..200usize,
     ) {
-        let board: Board = board.parse().unwrap();
+        let board = &graph(board);
         let rule = [&[first.into()], &more[..], &[last.into()]].concat().join("+");
         let start = board.square(start.index(board.square_count()));
-        prop_assume!(agrees_with_plain(board, &rule, start, wanted));
+        prop_assume!(agrees_with_plain(board, &rule, start, wanted)); }
+
+#[test]
+fn so_has_any_rule_on_any_graph(
+        graph in prop_oneof![any_graph(1..9), any_graph(34..40), any_piece_on_a_board(1..5)],
+        more in any_criterion(),
+        (start, wanted) in (any::<prop::sample::Index>(), 1..200usize),
+    ) {
+        let rule = format!("degree+{}", if graph.piece().is_some() { &more } else { "lookahead-sum" });
+        let start = *start.get(&Vec::from_iter(graph.squares()));
+        prop_assume!(agrees_with_plain(&graph, &rule, start, wanted));
     }
 }
 
 #[test]
 fn every_criterion_has_the_tree_of_the_plain_search() {
     for rule in every_criterion() {
-        for board in ["4x4", "3x3:torus", "3x3x2"].map(|board| board.parse::<Board>().unwrap()) {
+        for board in ["4x4", "3x3:torus", "3x3x2"].map(graph).iter() {
             let mut starts = board.squares().filter(|start| start.x + start.y > 5);
             assert!(
                 starts.all(|start| agrees_with_plain(board, &rule, start, 20)),
@@ -106,7 +117,7 @@ fn positions_that_differ_in_a_last_move_that_the_rule_sees_stay_apart() {
         f64::from(to.last_offset().is_some_and(|last| last[0] > 0 && to.offset()[1] > 0))
     };
     register_criterion("exact-bends", 1, bends).unwrap();
-    let board = Board::rectangle(4, 5).unwrap();
+    let board = &graph("4x5");
     for rule in ["least(last_dx > 0 and dy > 0)", "exact-bends"] {
         for (start, wanted) in board.squares().zip([1, 500].into_iter().cycle()) {
             assert!(agrees_with_plain(board, rule, start, wanted));
@@ -117,7 +128,7 @@ fn positions_that_differ_in_a_last_move_that_the_rule_sees_stay_apart() {
 #[test]
 fn a_schedule_of_orders_makes_one_walk() {
     for side in [8, 21, 32] {
-        let board = Board::rectangle(side, side).unwrap();
+        let board = &graph(&side.to_string());
         assert!(agrees_with_plain(board, "squirrel-cull", board.far_corner(), 16));
     }
 }
@@ -130,7 +141,7 @@ fn the_trees_of_an_independent_program_are_reproduced() {
         let start = format!("{},{}", cells[2], cells[3]).parse().unwrap();
         let [p_tour, p_closed] = [4, 5].map(|column| cells[column].parse().unwrap());
         let [paths, tours, closed] = [6, 7, 8].map(|column| cells[column].parse().unwrap());
-        let found = search(cells[0].parse().unwrap(), &cells[1].parse().unwrap(), start, 16);
+        let found = search(&graph(cells[0]), &cells[1].parse().unwrap(), start, 16);
         assert_alike(&found, &TreeOutcome { p_tour, p_closed, paths, tours, closed }, row);
     }
 }
@@ -148,8 +159,11 @@ fn symmetric_starts_share_a_tree_only_if_the_rule_is_symmetric() {
         ("8:torus", "roth", 10),
         ("8:cylinder", "pohl", 4),
         ("4x4x4", "warnsdorff", 4),
+        ("8 zebra", "roth", 10),
+        ("cross.txt", "roth", 4),
+        ("notched.txt", "warnsdorff", 14),
     ] {
-        let (board, rule): (Board, Rule) = (board.parse().unwrap(), rule.parse().unwrap());
+        let (board, rule): (_, Rule) = (&graph(board), rule.parse().unwrap());
         let trees = TieTrees::new(board, &rule).unwrap();
         let own = board.squares().filter(|&start| trees.representative(start) == start);
         assert_eq!(own.count(), distinct, "{rule} on {board}");
@@ -158,7 +172,7 @@ fn symmetric_starts_share_a_tree_only_if_the_rule_is_symmetric() {
 
 #[test]
 fn counts_that_outgrow_the_quick_integers_are_made_again_in_full() {
-    let (board, rule) = ("7".parse().unwrap(), "warnsdorff".parse().unwrap());
+    let (board, rule) = (&graph("7"), "warnsdorff".parse().unwrap());
     let (trees, stop) = (TieTrees::new(board, &rule).unwrap(), Stop::default());
     let mut in_bytes = BranchSearch::<u8>::new(trees.path(Square::CORNER), &stop);
     let mut sum = TreeOutcome::default();

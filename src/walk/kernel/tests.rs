@@ -2,9 +2,9 @@
 
 use proptest::prelude::*;
 
-use crate::board::{Board, Goal, Square};
+use crate::board::{Board, Goal, Square, any_graph, any_piece_on_a_board, graph};
 use crate::stop::Stop;
-use crate::walk::tests::{any_rule, board, heuristic, total};
+use crate::walk::tests::{any_rule, board, heuristic, readable_on, total};
 use crate::walk::{CaseWalks, Kernel, Sweep, Tally, Walker};
 
 /// Only a large board's cells are restored patch by patch.
@@ -16,6 +16,21 @@ fn a_lane_is_as_new_after_a_short_walk_on_a_large_board() {
     let alone: Vec<Tally> = (0..30).flat_map(|trial| tally(trial..trial + 1)).collect();
     assert!(alone.iter().any(|tally| tally.squares_visited < 100_000));
     assert_eq!(tally(0..30), [total(&alone)]);
+}
+
+/// Only short walks on a large graph are undone square by square.
+#[test]
+fn short_walks_by_a_table_are_the_plain_walkers() {
+    let (graph, heuristic) = (graph("90 wazir"), heuristic("random"));
+    let tally = |kernel| {
+        Walker::new(&graph, &heuristic, Goal::Open, 1, kernel).tally(
+            &[Square::new(9, 9)],
+            0..99,
+            u64::MAX,
+            &Stop::default(),
+        )
+    };
+    assert_eq!(tally(Kernel::best()), tally(Kernel::Plain));
 }
 
 /// Only after many walks do lanes begin to idle, with walks that must not count.
@@ -102,6 +117,27 @@ proptest! {
         let plain = tally(Kernel::Plain);
         prop_assert_eq!(&tally(Kernel::Portable), &plain);
         prop_assert_eq!(&tally(Kernel::best()), &plain);
+    }
+
+    #[test]
+    fn on_any_graph_too(
+        graph in prop_oneof![3 => any_piece_on_a_board(1..12), 1 => any_graph(1..12)],
+        rule in any_rule(),
+        (seed, memory) in (any::<u64>(), 0..10_000u64),
+    ) {
+        let (heuristic, stop) = (readable_on(&graph, &rule), Stop::default());
+        let starts = Vec::from_iter(graph.squares().step_by(1 + graph.square_count() / 6));
+        let outcome = |kernel| {
+            let walker = Walker::new(&graph, &heuristic, Goal::Closed, seed, kernel);
+            let mut failures = Vec::new();
+            let mut note = |end, visited: &[bool]| failures.push((end, visited.to_vec()));
+            walker.find_failures(&starts, 0..1, &mut note, &stop).unwrap();
+            failures.sort();
+            (walker.tally(&starts, 1..3, memory, &stop).unwrap(), failures)
+        };
+        let plain = outcome(Kernel::Plain);
+        prop_assert_eq!(&outcome(Kernel::Portable), &plain);
+        prop_assert_eq!(&outcome(Kernel::best()), &plain);
     }
 
     #[test]

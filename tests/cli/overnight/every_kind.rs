@@ -23,6 +23,14 @@ const KINDS: &[(&str, &str, &str)] = &[
     ),
     ("tours", "tour = [{ name = 'a', board = 8 }]\nboards = ['3..6x3..6'", ", '7..9']"),
     ("count", "boards = ['3x4..12'", ", '4x5..6', 5]"),
+    (
+        "walks",
+        "trials = 9\npiece = ['zebra', 'king']\nper_walk = true\nfailures = ['cut']\n\
+         boards = [{ name = 'cut', board = 9, remove = ['a1'] }",
+        ", 12]",
+    ),
+    ("count", "piece = 'king'\nper_start = [3]\nboards = [3", ", 6]"),
+    ("count", "method = 'search'\nboards = ['4x4:torus'", ", '5x5']"),
 ];
 
 /// Calls `test` with a lab that holds the kind's `small.toml`, its larger `race.toml`, and the

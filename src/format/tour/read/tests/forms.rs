@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 
-use super::{Board, Notation, Square, SquarePath, found, read, spelt, tour};
+use super::{Board, Notation, Square, SquarePath, all, found, spelt, tour};
 
 fn tours() -> impl Strategy<Value = SquarePath> {
     let tour = |(width, height, seed)| found(Board::rectangle(width, height).unwrap(), seed);
@@ -14,7 +14,7 @@ fn broken(tour: &SquarePath, at: prop::sample::Index) -> SquarePath {
     let mut indices = tour.indices().to_vec();
     let at = 1 + at.index(indices.len() - 3);
     indices.swap(at, at + 1);
-    SquarePath::from_indices(tour.board(), indices)
+    SquarePath::from_indices(tour.frame(), indices)
 }
 
 fn joined<T: ToString>(items: impl IntoIterator<Item = T>, separator: &str) -> String {
@@ -28,7 +28,7 @@ fn wrapped(numbers: &[u32], length: usize) -> String {
 /// The grid, with each row spelt from its rank and its numbers.
 fn rows(path: &SquarePath, spell: impl Fn(usize, &[u32]) -> String) -> String {
     let numbers = path.numbering();
-    let rows = numbers.chunks(path.board().width() as usize).enumerate().rev();
+    let rows = numbers.chunks(path.frame().width() as usize).enumerate().rev();
     rows.map(|(y, row)| spell(y + 1, row) + "\n").collect()
 }
 
@@ -45,7 +45,7 @@ fn from_one(path: &SquarePath) -> Vec<u32> {
 }
 
 fn grid_forms(path: &SquarePath) -> Vec<String> {
-    let width = path.board().width() as usize;
+    let width = path.frame().width() as usize;
     let (columns, files) = (joined(1..=width, " "), joined(('a'..='z').take(width), "|"));
     let both = rows(path, |y, row| format!("{y} | {} | {y}", joined(row, " ")));
     let markdown = rows(path, |y, row| format!("|**{y}**|{}|", joined(row, "|")));
@@ -112,7 +112,7 @@ fn several_forms(first: &SquarePath, second: &SquarePath) -> Vec<String> {
 
 /// A tour in forms that are not read, each of which could pass for a broken one.
 fn doubtful_forms(tour: &SquarePath) -> Vec<String> {
-    let (width, height) = (tour.board().width() as usize, tour.board().height());
+    let (width, height) = (tour.frame().width() as usize, tour.frame().height());
     let pairs = joined(tour.squares(), "\n");
     let mut successors = vec![tour.indices()[0]; tour.len()];
     tour.indices().windows(2).for_each(|step| successors[step[0] as usize] = step[1]);
@@ -142,14 +142,14 @@ fn doubtful_forms(tour: &SquarePath) -> Vec<String> {
         joined(edges, "\n"),
         joined(tour.indices().iter().enumerate().map(|(n, at)| format!("{n} {at}")), "\n"),
         joined(
-            tour.board().squares().zip(tour.numbering()).map(|(at, n)| format!("{at},{n}")),
+            tour.frame().squares().zip(tour.numbering()).map(|(at, n)| format!("{at},{n}")),
             "\n",
         ),
     ]
 }
 
 fn paths(text: &str, board: Option<Board>) -> Vec<SquarePath> {
-    let all = read("t", text.into(), board).unwrap_or_else(|error| panic!("{text}\n{error}"));
+    let all = all(text, board).unwrap_or_else(|error| panic!("{text}\n{error}"));
     assert!(all.iter().all(|written| written.misnumbered.is_none()), "{text}");
     all.into_iter().map(|written| written.path).collect()
 }
@@ -159,7 +159,7 @@ proptest! {
 
     #[test]
     fn a_path_reads_back_from_every_form_whether_or_not_it_is_a_tour(tour in tours(), at: prop::sample::Index, named: bool) {
-        let (board, wrong) = (named.then(|| tour.board()), broken(&tour, at));
+        let (board, wrong) = (named.then(|| tour.frame()), broken(&tour, at));
         prop_assert!(tour::check(&wrong).is_err());
         for path in [tour, wrong] {
             for text in grid_forms(&path).into_iter().chain(list_forms(&path)) {
@@ -170,11 +170,11 @@ proptest! {
 
     #[test]
     fn each_of_several_paths_reads_back(tour in tours(), seed: u64, at: prop::sample::Index, named: bool) {
-        let other = found(tour.board(), seed).unwrap();
+        let other = found(tour.frame(), seed).unwrap();
         let wrong = broken(&other, at);
         for pair in [[tour.clone(), other], [tour.clone(), wrong.clone()], [wrong, tour.clone()]] {
             for text in several_forms(&pair[0], &pair[1]) {
-                prop_assert_eq!(paths(&text, named.then(|| tour.board())), &pair[..], "{}", text);
+                prop_assert_eq!(paths(&text, named.then(|| tour.frame())), &pair[..], "{}", text);
             }
         }
     }
@@ -182,7 +182,7 @@ proptest! {
     #[test]
     fn a_tour_in_a_form_that_is_not_read_is_refused_with_a_fix(tour in tours()) {
         for text in doubtful_forms(&tour) {
-            let outcome = read("t", text.clone(), None).map_err(|error| error.to_string());
+            let outcome = all(&text, None).map_err(|error| error.to_string());
             prop_assert!(outcome.as_ref().is_err_and(|error| error.contains("fix: ")), "{text}\n{outcome:?}");
         }
     }
@@ -193,7 +193,7 @@ proptest! {
         let tour = found(board, seed).unwrap();
         let text = grid(&tour);
         let text = joined(text.lines().filter(|line| !line.is_empty() && !line.starts_with('z')), "\n");
-        prop_assert!(read("t", text.clone(), None).is_err(), "{text}");
+        prop_assert!(all(&text, None).is_err(), "{text}");
         prop_assert_eq!(paths(&text, Some(board)), [tour]);
     }
 
@@ -202,7 +202,7 @@ proptest! {
         let mut numbers = tour.numbering();
         let old = std::mem::replace(at.get_mut(&mut numbers), number);
         prop_assume!(old != number && old != 1);
-        let all = read("t", wrapped(&numbers, tour.board().width() as usize), None).unwrap();
+        let all = all(&wrapped(&numbers, tour.frame().width() as usize), None).unwrap();
         prop_assert!(all.len() == 1 && all[0].misnumbered.is_some());
     }
 }

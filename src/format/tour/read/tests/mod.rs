@@ -3,15 +3,21 @@ mod forms;
 use proptest::prelude::*;
 
 use super::*;
-use crate::board::{Goal, Shape, Square};
+use crate::board::{Goal, Shape, Square, any_graph, any_piece_on_a_board, graph};
 use crate::format::tour::Notation;
 use crate::stop::Stop;
 use crate::tour::{Answer, TourRequest};
+use crate::walk::{Kernel, Walker};
 
 const SQUARES: &str = "a3 c2 a1 b3 d2 b1 c3 d1 b2 d3 c1 a2";
 
+/// The knight's paths in a text.
+fn all(text: &str, board: Option<Board>) -> Result<Vec<Written>> {
+    read("t", text.into(), Given { graph: board.map(Graph::from).as_ref(), piece: None })
+}
+
 fn one(text: &str, board: Option<Board>) -> Result<Written> {
-    read("t", text.into(), board).map(|mut all| all.remove(0))
+    all(text, board).map(|mut all| all.remove(0))
 }
 
 fn fault(text: &str) -> String {
@@ -24,7 +30,7 @@ fn a_tour_reads_the_same_however_it_is_written() {
     let listing = |spell: fn(usize, Square) -> String| {
         squares().enumerate().map(|(step, square)| spell(step, square)).collect::<String>()
     };
-    let expected = SquarePath::new("4x3".parse().unwrap(), squares());
+    let expected = SquarePath::new(graph("4x3"), squares());
     assert_eq!(tour::check(&expected), Ok(Goal::Open));
     for text in [
         "[[0,3,6,9],[11,8,1,4],[2,5,10,7]]",
@@ -126,9 +132,15 @@ fn unvisited_squares_may_be_dots_or_noughts() {
 }
 
 fn found(board: Board, seed: u64) -> Option<SquarePath> {
-    let request =
-        TourRequest { board, start: Square::CORNER, goal: Goal::Open, symmetry: None, seed };
-    match tour::find(request, &Stop::default()).unwrap() {
+    let request = TourRequest {
+        graph: board.into(),
+        start: Square::CORNER,
+        end: None,
+        goal: Goal::Open,
+        symmetry: None,
+        seed,
+    };
+    match tour::find(&request, &Stop::default()).unwrap() {
         Answer::Tour(tour, _) => Some(tour),
         Answer::Impossible(_) => None,
     }
@@ -167,9 +179,33 @@ proptest! {
     }
 
     #[test]
+    fn a_walk_on_any_graph_reads_back(graph in prop_oneof![any_graph(3..20), any_piece_on_a_board(3..8)], seed: u64) {
+        let heuristic = "warnsdorff".parse().unwrap();
+        let walker = Walker::new(&graph, &heuristic, Goal::Open, seed, Kernel::best());
+        let walk = SquarePath::new(&graph, walker.trace(graph.corner(), 0, &Stop::default()).unwrap().squares);
+        // A walk that is no tour may be refused as doubtful, but is never misread.
+        for notation in [Notation::Grid, Notation::Csv, Notation::Moves] {
+            match read("t", spelt(&walk, notation), (&graph).into()) {
+                Ok(all) => prop_assert_eq!(Vec::from_iter(all.iter().map(|it| &it.path)), [&walk]),
+                Err(error) => prop_assert!(tour::check(&walk).is_err(), "{}", error),
+            }
+        }
+    }
+
+    #[test]
+    fn no_text_panics_on_a_shape_or_a_graph(
+        text in "([0-3]|[0-3] |a1|x,y\n|TOUR_SECTION\n|-1 |-- |[\n,#]){0,30}",
+        graph in prop_oneof![any_graph(1..5), any_piece_on_a_board(1..4)],
+    ) {
+        for written in read("t", text, (&graph).into()).into_iter().flatten() {
+            prop_assert!(written.path.squares().all(|square| graph.frame().contains(square)));
+        }
+    }
+
+    #[test]
     fn no_text_panics(text in "([0-3]|[0-3] |a1|Né|x,y\n|z=1|TOUR_SECTION\n|-1 |4294967295|[\n,;.>·()|#A-]|\\[|\\]){0,30}", named: bool) {
         if let Ok(written) = one(&text, named.then(|| "2x3".parse().unwrap())) {
-            prop_assert!(written.path.squares().all(|square| written.path.board().contains(square)));
+            prop_assert!(written.path.squares().all(|square| written.path.frame().contains(square)));
         }
     }
 }
