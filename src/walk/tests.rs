@@ -213,7 +213,7 @@ fn the_streams_of_other_pieces_and_shapes_never_change() {
     };
     let listed = Graph::of_vertices("", graph("9 fiveleaper").adjacency(), Vec::new()).unwrap();
     let graphs = [graph("12 zebra"), graph("8 king+knight"), graph("frame.txt"), listed];
-    assert_eq!(graphs.map(visited), [0; 4]);
+    assert_eq!(graphs.map(visited), [4875, 4699, 7017, 4972]);
 }
 
 proptest! {

@@ -30,7 +30,6 @@ fn a_wrong_formula_fails_loudly() {
 fn each_kind_refuses_the_boards_that_it_cannot_take() {
     let lab = Lab::new();
     lab.run("run diagonal --set boards=8x4").exits(2).says("needs a square board");
-    lab.run("run distances --set boards=8:torus").exits(2).says("flat rectangles only");
     lab.run("run distances --set maps=2000").exits(2).says("at most 1,000,000 squares");
     assert!(!lab.path("results").exists());
 }

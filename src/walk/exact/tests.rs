@@ -160,7 +160,7 @@ fn symmetric_starts_share_a_tree_only_if_the_rule_is_symmetric() {
         ("8:cylinder", "pohl", 4),
         ("4x4x4", "warnsdorff", 4),
         ("8 zebra", "roth", 10),
-        ("cross.txt", "roth", 4),
+        ("cross.txt", "roth", 3),
         ("notched.txt", "warnsdorff", 14),
     ] {
         let (board, rule): (_, Rule) = (&graph(board), rule.parse().unwrap());

@@ -1,7 +1,7 @@
 //! The marks that stand for holes in a grid of move numbers, such as `--` and `#`.
 //!
-//! Elsewhere the same marks rule tables, join squares and begin comments. So they are taken for
-//! holes only in a second reading, after the first has found no tour.
+//! Elsewhere the same marks rule tables, join squares and begin comments. So unless the board is
+//! known to have holes, they are taken for holes only after a plain reading has found no tour.
 
 use super::sheet::SheetCell;
 use super::token;

@@ -133,13 +133,17 @@ pub(crate) fn read(origin: &str, text: String, given: Given<'_>) -> Result<Vec<W
 fn free_text(origin: &str, text: &str, given: Given<'_>) -> Result<Vec<Written>> {
     let read = |text: &str| scan::scan(origin, text).and_then(|sheet| parts::read(&sheet, given));
     let are_tours = |paths: &[Written]| paths.iter().all(Written::is_tour);
-    let plain = read(text);
-    if plain.as_deref().is_ok_and(are_tours) {
-        return plain;
-    }
-    let with_holes = holes::respelt(text).and_then(|text| read(&text).ok());
-    let is_better = |paths: &Vec<Written>| {
-        paths.iter().all(|path| path.is_grid) && (plain.is_err() || are_tours(paths))
+    let with_holes = || {
+        let paths = holes::respelt(text).and_then(|text| read(&text).ok());
+        paths.filter(|paths| paths.iter().all(|path| path.is_grid && path.misnumbered.is_none()))
     };
-    with_holes.filter(is_better).map_or(plain, Ok)
+    let is_shape = given.graph.is_some_and(|graph| graph.whole_board().is_none());
+    if let Some(paths) = is_shape.then(with_holes).flatten() {
+        return Ok(paths);
+    }
+    match read(text) {
+        Ok(paths) if are_tours(&paths) => Ok(paths),
+        Ok(paths) => Ok(with_holes().filter(|paths| are_tours(paths)).unwrap_or(paths)),
+        Err(error) => with_holes().ok_or(error),
+    }
 }
