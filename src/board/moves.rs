@@ -45,7 +45,7 @@ impl Board {
     }
 
     /// Where any step lands, if on the board.
-    #[inline]
+    #[inline(always)]
     pub(super) fn shifted(self, from: Square, [dx, dy, dz]: Step) -> Option<Square> {
         let along = |coordinate: u32, step: i32, side: u32, wraps: bool| {
             let moved = i64::from(coordinate) - 1 + i64::from(step);

@@ -97,11 +97,13 @@ fn is_move(graph: &Graph, from: Square, to: Square) -> bool {
 }
 
 /// Whether two different squares are a leap's distances apart along two sides, and level on the third.
-#[inline]
+#[inline(always)]
 fn is_leap(board: Board, piece: &Piece, from: Square, to: Square) -> bool {
     let [x, y, z] = [from.x.abs_diff(to.x), from.y.abs_diff(to.y), from.z.abs_diff(to.z)];
     let longest = x.max(y).max(z);
-    if x.min(y).min(z) == 0 && piece.leaps().contains(&[x + y + z - longest, longest]) {
+    if x.min(y).min(z) == 0
+        && piece.leaps().iter().any(|&[a, b]| b == longest && a + b == x + y + z)
+    {
         return true;
     }
     let [wraps_across, wraps_up, _] = board.wraps();

@@ -11,10 +11,7 @@ pub(crate) trait MoveSet: Clone + Default + IntoIterator<Item = Move> {
 
     fn size(&self) -> usize;
 
-    #[inline(always)]
-    fn is_empty(&self) -> bool {
-        self.size() == 0
-    }
+    fn is_empty(&self) -> bool;
 
     /// Whether there are two or more.
     fn is_tie(&self) -> bool;
@@ -53,12 +50,21 @@ impl Iterator for Moves {
 impl MoveSet for Moves {
     #[inline(always)]
     fn of_flags(flags: impl DoubleEndedIterator<Item = bool>) -> Moves {
-        Moves(flags.rfold(0, |set, flag| 2 * set + u32::from(flag)))
+        let mut set = 0;
+        for flag in flags.rev() {
+            set = 2 * set + u32::from(flag);
+        }
+        Moves(set)
     }
 
     #[inline(always)]
     fn size(&self) -> usize {
         self.0.count_ones() as usize
+    }
+
+    #[inline(always)]
+    fn is_empty(&self) -> bool {
+        self.0 == 0
     }
 
     #[inline(always)]
@@ -104,6 +110,10 @@ impl MoveSet for MoveList {
 
     fn size(&self) -> usize {
         self.len()
+    }
+
+    fn is_empty(&self) -> bool {
+        Vec::is_empty(self)
     }
 
     fn is_tie(&self) -> bool {

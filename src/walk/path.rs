@@ -32,6 +32,26 @@ pub(super) struct Path<'a, const PRUNES: bool> {
 /// What a [`Path`] holds before its first square: its numbering, cells and shortfall.
 pub(super) struct EmptyPath(NumberedPath, Vec<u32>, u32);
 
+/// Changes the cells of some `squares`, and gives the number that are then `below` a bound.
+#[inline(always)]
+fn change_degrees(cells: &mut [u32], squares: &[u32], change: i32, below: u32) -> u32 {
+    let mut count = 0;
+    for &square in squares {
+        let cell = &mut cells[square as usize];
+        *cell = cell.wrapping_add_signed(change);
+        count += u32::from(*cell < below);
+    }
+    count
+}
+
+/// The cells and the shortfall before any square is visited.
+fn fresh_cells(table: &MoveTable) -> (Vec<u32>, u32) {
+    let cell = |at| if table.graph.is_hole(at) { NOWHERE } else { table.degree(at as u32) };
+    let cells = Vec::from_iter((0..table.graph.index_count()).map(cell).chain([NOWHERE; ROW]));
+    let shortfall = cells.iter().copied().map(lack).sum();
+    (cells, shortfall)
+}
+
 fn lack(degree: u32) -> u32 {
     2u32.saturating_sub(degree)
 }
@@ -40,12 +60,8 @@ impl<'a, const PRUNES: bool> Path<'a, PRUNES> {
     pub fn new(table: &'a MoveTable, start: Square) -> Self {
         let spare = table.spares.lock().unwrap_or_else(PoisonError::into_inner).pop();
         let EmptyPath(numbered, cells, shortfall) = spare.unwrap_or_else(|| {
-            let graph = &table.graph;
-            let cell = |at| if graph.is_hole(at) { NOWHERE } else { table.degree(at as u32) };
-            let cells: Vec<u32> =
-                (0..graph.index_count()).map(cell).chain([NOWHERE; ROW]).collect();
-            let shortfall = cells.iter().copied().map(lack).sum();
-            EmptyPath(NumberedPath::new(graph, Vec::new()), cells, shortfall)
+            let (cells, shortfall) = table.fresh_cells.get_or_init(|| fresh_cells(table)).clone();
+            EmptyPath(NumberedPath::new(&table.graph, Vec::new()), cells, shortfall)
         });
         let mut path =
             Path { table, tour_length: table.graph.square_count(), numbered, cells, shortfall };
@@ -161,14 +177,12 @@ impl<'a, const PRUNES: bool> Path<'a, PRUNES> {
     fn toggle(&mut self, square: u32, change: i32, below: u32) -> u32 {
         let (cells, mut count) = (&mut self.cells[..], 0);
         cells[square as usize] ^= VISITED;
-        let mut change = |&to: &u32| {
-            cells[to as usize] = cells[to as usize].wrapping_add_signed(change);
-            count += u32::from(cells[to as usize] < below);
-        };
-        // Eight moves at a time, so that the compiler can write the inner loop out.
         let (eights, rest) = self.table.targets(square).as_chunks::<ROW>();
-        eights.iter().for_each(|eight| eight.iter().for_each(&mut change));
-        rest.iter().for_each(change);
+        // Eight moves at a time, so that the compiler can write the inner loop out.
+        for eight in eights {
+            count += change_degrees(cells, eight, change, below);
+        }
+        count += change_degrees(cells, rest, change, below);
         *cells.last_chunk_mut().expect("the cells end with those of nowhere") = [NOWHERE; ROW];
         count
     }

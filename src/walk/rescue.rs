@@ -42,7 +42,7 @@ named_enum! {
 }
 
 /// The memory of an [`Attempt`] that covers the whole board.
-pub(super) const BYTES_PER_SQUARE: u64 = 40;
+pub(super) const BYTES_PER_SQUARE: u64 = 44;
 
 /// A walk under way. An `M` must have room for every move.
 pub(super) struct Attempt<'a, M> {

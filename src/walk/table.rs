@@ -1,6 +1,6 @@
 //! The moves of any graph, as a table.
 
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
 use super::Moves;
 use super::path::EmptyPath;
@@ -18,6 +18,8 @@ pub(super) struct MoveTable {
     /// The length of every row, or 0 if the graph's own lists of neighbours serve as the rows.
     width: usize,
     targets: Vec<u32>,
+    /// What every new [`Path`](super::path::Path) copies.
+    pub fresh_cells: OnceLock<(Vec<u32>, u32)>,
     /// What short paths have left for the next ones.
     pub spares: Mutex<Vec<EmptyPath>>,
 }
@@ -34,7 +36,8 @@ impl MoveTable {
                 targets[index * width + by.index()] = graph.index(to) as u32;
             }
         }
-        Ok(MoveTable { graph: graph.clone(), width, targets, spares: Mutex::default() })
+        let (fresh_cells, spares) = Default::default();
+        Ok(MoveTable { graph: graph.clone(), width, targets, fresh_cells, spares })
     }
 
     /// One vertex of a file's graph may have very many neighbours, and the others few.
@@ -63,7 +66,8 @@ impl MoveTable {
         }
     }
 
-    /// Every row, if no square has more than [`ROW`] moves.
+    /// Every row, if no square has more than [`ROW`] moves. Each target is below the number of rows
+    /// plus [`ROW`], which the kernel's safety relies on.
     pub fn short_rows(&self) -> &[[u32; ROW]] {
         assert_eq!(self.width, ROW);
         self.targets.as_chunks().0

@@ -55,8 +55,7 @@ fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
     };
     let symmetric = subset("symmetric", Question { symmetric: true, ..totals })?;
     let per_start = subset("per_start", Question { per_start: true, ..totals })?;
-    let mut plan = CountPlan::default();
-    plan.unused_columns = super::unused_columns_beside_sides(&graphs, keys);
+    let mut plan = CountPlan::new(super::unused_columns_beside_sides(&graphs, keys));
     for graph in &graphs {
         let [symmetric, per_start] = [&symmetric, &per_start].map(|subset| subset.includes(graph));
         keys.require("boards", "8")?

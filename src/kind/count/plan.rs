@@ -58,6 +58,10 @@ pub(super) enum ByStart {
 }
 
 impl CountPlan {
+    pub(super) fn new(unused_columns: Vec<&'static str>) -> CountPlan {
+        CountPlan { unused_columns, ..CountPlan::default() }
+    }
+
     pub fn ask(&mut self, graph: &Graph, question: Question) -> Result<()> {
         let Question { closed, open, method, symmetric, per_start } = question;
         let symmetries = || SymmetricTours::new(graph.require_knight_rectangle("symmetry")?);

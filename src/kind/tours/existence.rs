@@ -59,7 +59,11 @@ impl Existence {
             None => Vec::new(),
         };
         let per_start = Subset::read_among(keys, ("per_start", true), &graphs, files)?;
-        let starts = keys::starts(keys, &graphs)?;
+        // A search for an open tour can be hard where that for a closed one is not.
+        let starts = match keys.get("starts").is_some_and(|node| node.items().is_empty()) {
+            true => Starts::listed(Vec::new(), false),
+            false => keys::starts(keys, &graphs)?,
+        };
         let existence = Existence { graphs, starts, per_start, seed };
         let is_too_much = |&graph: &&Graph| {
             existence.starts.count(graph, Goal::Open) > MAX_STARTS
@@ -138,6 +142,7 @@ impl Existence {
         tables.begin::<ExistenceRow>()?;
         tables.begin::<TourStartRow>()?;
         let (mut boards, mut with_tour, mut with_closed) = (0, 0u64, 0u64);
+        let mut has_starts = false;
         for graph in &self.graphs {
             let Some(found) = results.get(&self.unit(graph))? else { continue };
             let starts = self.squares(graph);
@@ -151,6 +156,7 @@ impl Existence {
                 closed: found.closed, quarter_turn, half_turn, mirror,
             })?;
             boards += 1;
+            has_starts |= !starts.is_empty();
             with_tour += u64::from(toured > 0);
             with_closed += u64::from(found.closed);
             if !self.per_start.includes(graph) {
@@ -168,10 +174,11 @@ impl Existence {
                 })?;
             }
         }
+        let from_starts = format!(" {} with a tour from a chosen start and", text::grouped(with_tour));
         Ok(format!(
-            "Of {}, {} with a tour from a chosen start and {} with a closed tour.",
+            "Of {},{} {} with a closed tour.",
             text::counted(boards, "board"),
-            text::grouped(with_tour),
+            if has_starts { &from_starts } else { "" },
             text::grouped(with_closed)
         ))
     }

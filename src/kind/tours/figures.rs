@@ -37,7 +37,8 @@ const MOST_DRAWN: usize = 50;
 
 fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     let mut figures = Vec::new();
-    for of in PieceBoards::all(&folder.boards("existence")?) {
+    let has_starts = folder.distinct("existence", ["starts"])? != [["0"]];
+    for of in PieceBoards::all(&folder.boards("existence")?).into_iter().filter(|_| has_starts) {
         let are_rectangles =
             of.boards.iter().all(|board| board.whole.is_some_and(Board::is_rectangle));
         if !are_rectangles || !Sizes::of_boards("existence", &of.boards).fill_a_plane() {

@@ -1,7 +1,7 @@
 //! The kernel for any graph whose squares have at most eight moves.
 //!
 //! Cells and keys are those of the kernel for rectangles, but a step finds the eight neighbours in
-//! a table, one by one, and every index is checked.
+//! a table, one by one.
 
 use std::ops::Range;
 
@@ -17,7 +17,7 @@ use crate::walk::rule::{Criterion, Dependence, Penalty, check_formulas, narrow};
 use crate::walk::stream::{Stream, Streams, at_start};
 use crate::walk::table::{MoveTable, ROW};
 use crate::walk::tally::{OnFailure, Reach};
-use crate::walk::{Lookahead, MoveSet, Position, Rule, Tally};
+use crate::walk::{Lookahead, MoveSet, Position, Rule, Tally, TieBreak};
 
 /// Few enough for a rule of long formulas to stop promptly.
 const ROUNDS_BETWEEN_CHECKS: u64 = 1 << 10;
@@ -116,10 +116,54 @@ struct TableLane {
     trial: u64,
 }
 
+impl TableLane {
+    /// Visits its square, whose neighbours are `row`, and gives their cells.
+    ///
+    /// # Safety
+    /// Its square and those of the row must be among its cells, which must end with nowhere's.
+    #[inline(always)]
+    unsafe fn visit(&mut self, row: &[u32; ROW]) -> [u8; ROW] {
+        if let Some(entry) = self.log.get_mut(self.length) {
+            *entry = self.at;
+        }
+        self.length += 1;
+        let (at, count, cells) = (self.at as usize, self.cells.len(), self.cells.as_mut_ptr());
+        // SAFETY: the caller promises that all these are in bounds.
+        unsafe {
+            *cells.add(at) |= VISITED;
+            cells.add(count - ROW).cast::<[u8; ROW]>().write(NOWHERE);
+            std::array::from_fn(|by| {
+                let cell = cells.add(row[by] as usize);
+                *cell -= DEGREE_UNIT;
+                *cell
+            })
+        }
+    }
+}
+
 impl TableWalks<'_> {
     /// The totals of each start, making at most this many walks at once.
-    #[inline(always)]
     pub(super) fn tally(
+        &self,
+        cpu: impl Instructions,
+        lanes: usize,
+        on_failure: Option<OnFailure<'_>>,
+        stop: &Stop,
+    ) -> Result<Vec<Tally>> {
+        let rule = self.tables.rule;
+        let is_plain = rule.after_degree() == Some(&[]) && rule.tie_break == TieBreak::Random;
+        cpu.enable(
+            #[inline(always)]
+            || match is_plain {
+                true => self.run::<true>(cpu, lanes, on_failure, stop),
+                false => self.run::<false>(cpu, lanes, on_failure, stop),
+            },
+        )
+    }
+
+    /// With `PLAIN`, the rule must be Warnsdorff's with random ties.
+    #[inline(always)]
+    fn run<const PLAIN: bool>(
         &self,
         cpu: impl Instructions,
         lanes: usize,
@@ -137,12 +181,31 @@ impl TableWalks<'_> {
             lanes.push(lane);
         }
         let order = self.tables.rule.tie_break.fixed_order().map(OrderBits::of);
+        let RuleTables { by_degree, staged, ref ranks, ref fresh, .. } = *self.tables;
         let (rows, mut round) = (self.table.short_rows(), 0u64);
+        assert!(rows.len() + ROW == fresh.len(), "the tables are of one graph");
         while !lanes.is_empty() {
             let (draws, mut stuck) = (cpu.draw_orders(&mut streams), 0u32);
             for ((index, lane), draw) in lanes.iter_mut().enumerate().zip(draws) {
-                let order = order.as_ref().unwrap_or(&DECK_BITS[draw as usize]);
-                stuck |= u32::from(!self.step(cpu, rows, lane, order)?) << index;
+                let order = order.as_ref().filter(|_| !PLAIN).unwrap_or(&DECK_BITS[draw as usize]);
+                let row = &rows[lane.at as usize];
+                // SAFETY: a table's targets are squares or nowhere, and a lane's cells are as many as the
+                // fresh ones, which were just seen to be one for each of those.
+                let mut keys = cpu.keys_of(unsafe { lane.visit(row) });
+                if !PLAIN {
+                    keys = keys.degrees_if(by_degree);
+                    if !staged.is_empty() && keys.ties().is_tie() {
+                        keys = keys.keep(self.narrow(lane, keys.ties())?);
+                    }
+                    keys = ranks.get(lane.at as usize).map_or(keys, |ranks| keys.ranked(ranks));
+                }
+                match keys.least(order) {
+                    Some(by) => {
+                        (lane.at, lane.last_move) = (row[by], by);
+                        cpu.prefetch(rows.as_ptr().wrapping_add(lane.at as usize).cast());
+                    }
+                    None => stuck |= 1 << index,
+                }
             }
             while let Some(index) = stuck.checked_ilog2().map(|index| index as usize) {
                 stuck ^= 1 << index;
@@ -160,41 +223,6 @@ impl TableWalks<'_> {
             }
         }
         Ok(tallies)
-    }
-
-    /// Visits the lane's square and moves on, or says that it cannot.
-    #[inline(always)]
-    fn step(
-        &self,
-        cpu: impl Instructions,
-        rows: &[[u32; ROW]],
-        lane: &mut TableLane,
-        order: &OrderBits,
-    ) -> Result<bool> {
-        let (at, cells) = (lane.at as usize, &mut lane.cells[..]);
-        let (row, mut around) = (&rows[at], 0);
-        cells[at] |= VISITED;
-        for (place, &to) in row.iter().enumerate() {
-            let cell = &mut cells[to as usize];
-            *cell -= DEGREE_UNIT;
-            around |= u64::from(*cell) << (8 * place);
-        }
-        *cells.last_chunk_mut().expect("the cells end with those of nowhere") = NOWHERE;
-        if let Some(entry) = lane.log.get_mut(lane.length) {
-            *entry = lane.at;
-        }
-        lane.length += 1;
-        let RuleTables { by_degree, staged, ranks, .. } = self.tables;
-        let mut keys = cpu.keys_of(around).degrees_if(*by_degree);
-        if !staged.is_empty() && keys.ties().is_tie() {
-            keys = keys.keep(self.narrow(lane, keys.ties())?);
-        }
-        if let Some(ranks) = ranks.get(at) {
-            keys = keys.ranked(ranks);
-        }
-        let Some(by) = keys.least(order) else { return Ok(false) };
-        (lane.at, lane.last_move) = (row[by], by);
-        Ok(true)
     }
 
     #[inline(never)]

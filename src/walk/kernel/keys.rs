@@ -79,8 +79,8 @@ pub(super) unsafe trait Instructions: Copy {
     /// Keys that are all blocked.
     fn no_keys(self) -> Self::MoveKeys;
 
-    /// The keys of eight cells, of which the first is in the lowest byte.
-    fn keys_of(self, cells: u64) -> Self::MoveKeys;
+    /// The keys of eight cells.
+    fn keys_of(self, cells: [u8; 8]) -> Self::MoveKeys;
 
     /// Each stream's next order, as its place in the deck.
     fn draw_orders(self, streams: &mut Streams<MAX_LANES>) -> [u32; MAX_LANES];

@@ -49,7 +49,7 @@ use crate::stop::Stop;
 use cells::{LaneCells, SpareCells};
 use chooser::{ByKeys, Chooser, Scheduled, Staged};
 use dispatch::Dispatcher;
-use keys::Instructions;
+
 use layout::CellLayout;
 use ranks::{Rankable, Ranks};
 use tile::TILE;
@@ -119,12 +119,9 @@ impl Kernel {
     ) -> Result<Vec<Tally>> {
         #[cfg(target_arch = "x86_64")]
         if let (Kernel::Avx2, Some(avx2)) = (self, avx2::Avx2::detect()) {
-            return avx2.enable(
-                #[inline(always)]
-                || walks.tally(avx2, lanes, on_failure, stop),
-            );
+            return walks.tally(avx2, lanes, on_failure, stop);
         }
-        portable::Portable.enable(|| walks.tally(portable::Portable, lanes, on_failure, stop))
+        walks.tally(portable::Portable, lanes, on_failure, stop)
     }
 
     fn run(self, walks: Dispatcher<'_>, chooser: impl Chooser) -> Result<Vec<Vec<Tally>>> {

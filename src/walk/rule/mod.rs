@@ -145,7 +145,7 @@ pub(super) fn narrow<M: MoveSet>(
 }
 
 /// The move that a draw picks from `ties`, on a graph that has this many `moves`.
-#[inline]
+#[inline(always)]
 pub(super) fn pick_at_random(moves: usize, ties: impl MoveSet, draw: RandomDraw) -> Option<Move> {
     if moves <= 8 {
         ties.first_in(DECK[draw.below(DECK_SIZE as u32) as usize])

@@ -1,5 +1,8 @@
 //! What is walked on: a piece on a board, perhaps with holes, or the vertices and edges of a file.
 
+mod moves;
+mod squares;
+
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
@@ -7,7 +10,7 @@ use sha2::{Digest, Sha256};
 
 use super::holes::Holes;
 use super::structure::Structure;
-use super::{Adjacency, Board, Move, Piece, Square, Step};
+use super::{Adjacency, Board, Piece, Square};
 use crate::error::{Error, Result};
 use crate::random::SplitMix;
 use crate::text;
@@ -240,206 +243,6 @@ impl Graph {
     /// It is worked out when first asked for.
     pub(super) fn structure(&self) -> &Structure {
         self.0.structure.get_or_init(|| Box::new(Structure::of(self)))
-    }
-}
-
-/// Its squares.
-impl Graph {
-    #[inline]
-    fn holes(&self) -> Option<&Holes> {
-        match &self.0.form {
-            Form::Board { holes, .. } => holes.as_deref(),
-            Form::File(_) => None,
-        }
-    }
-
-    /// The length of a tour. Holes do not count.
-    #[inline]
-    pub fn square_count(&self) -> usize {
-        self.index_count() - self.holes().map_or(0, Holes::count)
-    }
-
-    /// The length of a list by [`Graph::index`]. Holes count.
-    #[inline]
-    pub fn index_count(&self) -> usize {
-        self.frame().square_count()
-    }
-
-    /// A square's place in its frame.
-    #[inline]
-    pub fn index(&self, square: Square) -> usize {
-        self.frame().index(square)
-    }
-
-    /// The inverse of [`Graph::index`].
-    #[inline]
-    pub fn square(&self, index: usize) -> Square {
-        self.frame().square(index)
-    }
-
-    #[inline]
-    pub fn is_hole(&self, index: usize) -> bool {
-        self.holes().is_some_and(|holes| holes.contains(index))
-    }
-
-    /// Every square, in the order of their indices.
-    pub fn squares(&self) -> impl DoubleEndedIterator<Item = Square> + Clone {
-        (0..self.index_count()).filter(|&at| !self.is_hole(at)).map(|at| self.square(at))
-    }
-
-    pub fn contains(&self, square: Square) -> bool {
-        self.frame().contains(square) && !self.is_hole(self.index(square))
-    }
-
-    /// `square`, or an error if it is not one of these.
-    pub fn require(&self, square: Square) -> Result<Square> {
-        if self.contains(square) {
-            return Ok(square);
-        }
-        let (name, count) = (self.board_name(), self.square_count());
-        Err(if self.piece().is_none() {
-            Error::new(format!("{name} has no vertex {square}"))
-                .fix(format!("vertex k is the square k,1, from 1,1 to {count},1"))
-        } else if self.frame().contains(square) {
-            Error::new(format!("{} is a hole of {name}", self.name(square)))
-                .fix(format!("choose one of its squares, such as {}", self.name(self.corner())))
-        } else {
-            return self.frame().require(square);
-        })
-    }
-
-    /// The first square, by rows from the bottom left.
-    pub fn corner(&self) -> Square {
-        self.squares().next().expect("a graph has a square")
-    }
-
-    /// The last square, by rows from the bottom left.
-    pub fn far_corner(&self) -> Square {
-        self.squares().next_back().expect("a graph has a square")
-    }
-
-    /// The centre of the frame, or an error if that is no square.
-    pub fn centre(&self) -> Result<Square> {
-        self.require_geometry("the start `centre`")?;
-        self.require(self.frame().centre())
-    }
-
-    /// A square as options and tables spell it: `x,y`, or `x,y,z` on a box.
-    pub fn name(&self, square: Square) -> String {
-        self.frame().name(square)
-    }
-
-    /// What a file calls its vertices; none if they go by their numbers, or are a board's squares.
-    pub fn vertex_names(&self) -> &[String] {
-        match &self.0.form {
-            Form::Board { .. } => &[],
-            Form::File(vertices) => &vertices.names,
-        }
-    }
-
-    /// What its file calls a vertex. The square of a board has no such name.
-    pub fn vertex_name(&self, square: Square) -> Option<String> {
-        let name = || self.vertex_names().get(self.index(square)).cloned();
-        self.piece().is_none().then(|| name().unwrap_or_else(|| square.x.to_string()))
-    }
-
-    /// A square in a sentence: `2,3`, or `vertex 7`.
-    pub fn describe(&self, square: Square) -> String {
-        let vertex = |name: String| format!("vertex {}", text::excerpt(&name));
-        self.vertex_name(square).map_or_else(|| self.name(square), vertex)
-    }
-
-    /// One of its squares as the user spells it, or by the word `corner` or `centre`.
-    pub fn read_square(&self, spelling: &str) -> Result<Square> {
-        match text::fold(spelling).as_str() {
-            "corner" => Ok(self.corner()),
-            "centre" => self.centre(),
-            // A name such as 7 or a1 would otherwise be taken for some other vertex.
-            _ if self.piece().is_none() && !spelling.contains(',') => {
-                let (word, fix) = (spelling.trim(), "vertex k is the square k,1");
-                let named =
-                    self.squares().find(|&it| self.vertex_name(it).as_deref() == Some(word));
-                Err(Error::new(format!("`{}` is not a square of {self}", text::excerpt(word)))
-                    .fix(named.map_or(fix.into(), |it| format!("{fix}: for this one, write {it}"))))
-            }
-            _ => self.require(spelling.parse()?),
-        }
-    }
-}
-
-/// Its moves.
-impl Graph {
-    /// The step of each move in turn. A file's graph has none.
-    #[inline]
-    pub fn steps(&self) -> &[Step] {
-        self.piece().map_or(&[], |piece| piece.steps(self.frame().depth() > 1))
-    }
-
-    /// How many numbers its moves have: the piece's moves, or the highest degree of a file's graph.
-    #[inline]
-    pub fn move_count(&self) -> usize {
-        match &self.0.form {
-            Form::Board { .. } => self.steps().len(),
-            Form::File(vertices) => vertices.highest_degree,
-        }
-    }
-
-    /// Where a move lands, if on a square. On a small wrapped board that can be `from` itself.
-    #[inline]
-    pub fn land(&self, from: Square, by: Move) -> Option<Square> {
-        match self.listed_edges() {
-            Some(edges) => Some(Square::new(edges.neighbours(from.x - 1).get(by.index())? + 1, 1)),
-            None => (self.frame().shifted(from, self.steps()[by.index()]))
-                .filter(|&to| self.holes().is_none_or(|holes| !holes.contains(self.index(to)))),
-        }
-    }
-
-    /// The squares a move away, each once, under the lowest move that reaches it.
-    #[inline]
-    pub fn neighbours(&self, from: Square) -> impl Iterator<Item = (Move, Square)> {
-        let (count, folds) = match &self.0.form {
-            Form::Board { piece, .. } => (self.steps().len(), self.frame().folds(piece)),
-            Form::File(vertices) => (vertices.adjacency.neighbours(from.x - 1).len(), false),
-        };
-        (0..count).map(Move::from_index).filter_map(move |by| {
-            let to = self.land(from, by)?;
-            let mut earlier = (0..by.index()).map(|other| self.land(from, Move::from_index(other)));
-            let repeated = folds && (to == from || earlier.any(|other| other == Some(to)));
-            (!repeated).then_some((by, to))
-        })
-    }
-
-    /// The number of moves out of a square while none is visited.
-    pub fn degree(&self, square: Square) -> u32 {
-        self.neighbours(square).count() as u32
-    }
-
-    /// Whether a move joins two squares.
-    pub fn adjacent(&self, from: Square, to: Square) -> bool {
-        match self.listed_edges() {
-            Some(edges) => edges.neighbours(from.x - 1).binary_search(&(to.x - 1)).is_ok(),
-            None => self.neighbours(from).any(|(_, square)| square == to),
-        }
-    }
-
-    /// Whether a tour that ends a move from its start counts as closed. That takes three squares,
-    /// but a knight on a wrapped board of two has always counted, and stored results say so.
-    pub fn has_room_to_close(&self) -> bool {
-        self.square_count() >= if self.knight_board().is_some() { 2 } else { 3 }
-    }
-
-    /// Each edge once, with the squares numbered from 0 in the order of [`Graph::squares`].
-    pub fn numbered_edges(&self) -> impl Iterator<Item = [u32; 2]> {
-        let mut numbers = vec![0; self.index_count()];
-        self.squares().zip(0..).for_each(|(square, number)| numbers[self.index(square)] = number);
-        let moves =
-            self.squares().flat_map(|from| self.neighbours(from).map(move |(_, to)| [from, to]));
-        moves.map(move |ends| ends.map(|end| numbers[self.index(end)])).filter(|[a, b]| a < b)
-    }
-
-    /// The graph of [`Graph::numbered_edges`].
-    pub fn adjacency(&self) -> Adjacency {
-        Adjacency::from_edges(self.square_count(), self.numbered_edges().collect())
     }
 }
 
