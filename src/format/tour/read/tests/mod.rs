@@ -96,7 +96,7 @@ fn a_token_that_is_no_number_is_blamed_on_its_own_line() {
         ("1,4,7,10\n12,,2,5\n3,6,11,8", "t:2: a cell is empty"),
         ("1 4 7 10\nl2 9 2 5\n3 6 11 8", "t:2: `l2` stands among numbers"),
         ("1 4 7 10\n12 9 2 5\nx x x 8", "t:3: `x` is not"),
-        ("1 4 7 10\n# 9 2 5\n3 6 11 8", "t:2: `#` is not"),
+        ("1 4 7 10\n12 # 2 5\n3 6 11 8", "t:2: `#` is not"),
         ("S 4 7 10\n12 9 2 5\n3 6 11 8", "t:1: `S` is not"),
         ("a1 b3\n55 d7", "t:2: `55` is neither a square nor the next move number"),
         ("a1 b3\nc5 ? f8", "t:2: `?` is not"),
