@@ -9,7 +9,9 @@ mod eval;
 mod lex;
 mod number;
 mod parse;
+mod program;
 mod score;
+mod simplify;
 mod spell;
 #[cfg(test)]
 mod tests;
@@ -23,6 +25,7 @@ use tree::Ast;
 
 pub(crate) use condition::Condition;
 pub(crate) use number::{Fault, Number};
+pub(crate) use program::{Program, Reals, Registers};
 pub(crate) use score::Score;
 pub(crate) use value::Value;
 
@@ -50,15 +53,7 @@ impl Expr {
     }
 
     fn new(root: Ast, names: &[&str]) -> Expr {
-        let mut slots = Vec::new();
-        root.visit(&mut |node| {
-            if let Ast::Variable(slot) = node {
-                slots.push(*slot);
-            }
-        });
-        slots.sort_unstable();
-        slots.dedup();
-        Expr { spelling: spell::spell(&root, names), root, slots }
+        Expr { spelling: spell::spell(&root, names), slots: root.slots(), root }
     }
 
     /// The positions, among the names, of the variables that it reads.

@@ -5,15 +5,19 @@
 
 use std::{array, fmt};
 
+use num_traits::AsPrimitive;
+
 use super::number::real_power;
 use super::tree::{Ast, Function, Operator};
 use super::{Expr, Fault, Number, Value, parse};
 use crate::error::{Error, Result};
 
+pub(super) const EXACT_BELOW: f64 = (1u64 << 53) as f64;
+
 /// A numeric expression in whole-number variables. True counts as 1 and false as 0.
 /// It displays in the canonical spelling.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Score(Expr);
+pub(crate) struct Score(pub(super) Expr);
 
 impl Score {
     /// Parses an expression in the variables `names`, in any letter case.
@@ -55,6 +59,15 @@ impl Score {
         values.map(|value| (!value.is_nan()).then_some(Number::Real(value + 0.0)))
     }
 
+    /// The number of times that it names a variable whose slot is one of these.
+    pub fn mentions(&self, slots: &[usize]) -> usize {
+        let mut count = 0;
+        self.0.root.visit(&mut |node| {
+            count += usize::from(matches!(node, Ast::Variable(slot) if slots.contains(slot)));
+        });
+        count
+    }
+
     #[cold]
     pub(super) fn eval_exactly(&self, variables: &[i64]) -> Result<Number, Fault> {
         let value = self.0.root.eval(&|slot| Value::Number(Number::Integer(variables[slot])))?;
@@ -70,20 +83,24 @@ impl fmt::Display for Score {
 
 /// The node's values, with NaN for any that is in doubt. Leaves cost no call.
 #[inline(always)]
-fn quick<const N: usize>(node: &Ast, variables: &[[i64; N]]) -> [f64; N] {
-    const EXACT_BELOW: f64 = (1u64 << 53) as f64;
+pub(super) fn quick<const N: usize>(node: &Ast, variables: &[[impl AsPrimitive<f64>; N]]) -> [f64; N] {
     let values = match node {
         Ast::Number(number) => [number.real(); N],
-        Ast::Variable(slot) => array::from_fn(|index| variables[*slot][index] as f64),
+        Ast::Variable(slot) => array::from_fn(|index| variables[*slot][index].as_()),
         Ast::Arithmetic(operator, pair) => arithmetic(*operator, pair, variables),
         _ => other(node, variables),
     };
-    map(values, |value| if value.abs() < EXACT_BELOW { value } else { f64::NAN })
+    map(values, trusted)
+}
+
+#[inline(always)]
+pub(super) fn trusted(value: f64) -> f64 {
+    if value.abs() < EXACT_BELOW { value } else { f64::NAN }
 }
 
 /// Unlike the array's own method, this is always inlined.
 #[inline(always)]
-fn map<const N: usize>(mut values: [f64; N], change: impl Fn(f64) -> f64) -> [f64; N] {
+pub(super) fn map<const N: usize>(mut values: [f64; N], change: impl Fn(f64) -> f64) -> [f64; N] {
     for value in &mut values {
         *value = change(*value);
     }
@@ -91,7 +108,7 @@ fn map<const N: usize>(mut values: [f64; N], change: impl Fn(f64) -> f64) -> [f6
 }
 
 #[inline(always)]
-fn zip<const N: usize>(
+pub(super) fn zip<const N: usize>(
     mut a: [f64; N],
     b: [f64; N],
     combine: impl Fn(f64, f64) -> f64,
@@ -105,7 +122,7 @@ fn zip<const N: usize>(
 fn arithmetic<const N: usize>(
     operator: Operator,
     [a, b]: &[Ast; 2],
-    variables: &[[i64; N]],
+    variables: &[[impl AsPrimitive<f64>; N]],
 ) -> [f64; N] {
     let (a, b) = (quick(a, variables), quick(b, variables));
     match operator {
@@ -124,7 +141,7 @@ fn arithmetic<const N: usize>(
 }
 
 /// A part is skipped only if none of the values needs it. Otherwise those ignore even its NaN.
-fn other<const N: usize>(node: &Ast, variables: &[[i64; N]]) -> [f64; N] {
+fn other<const N: usize>(node: &Ast, variables: &[[impl AsPrimitive<f64>; N]]) -> [f64; N] {
     let values = |node| quick(node, variables);
     match node {
         Ast::Truth(truth) => [f64::from(*truth); N],
@@ -156,7 +173,7 @@ fn other<const N: usize>(node: &Ast, variables: &[[i64; N]]) -> [f64; N] {
     }
 }
 
-fn call<const N: usize>(function: Function, arguments: &[Ast], variables: &[[i64; N]]) -> [f64; N] {
+fn call<const N: usize>(function: Function, arguments: &[Ast], variables: &[[impl AsPrimitive<f64>; N]]) -> [f64; N] {
     let first = quick(&arguments[0], variables);
     let rest = arguments[1..].iter().map(|node| quick(node, variables));
     // These are calls, and often of something that is the same along a row, as in `ceil(w/2)`.

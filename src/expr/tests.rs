@@ -196,6 +196,46 @@ proptest! {
     }
 
     #[test]
+    fn a_simpler_score_has_the_same_value_or_fault(
+        source in arithmetic(),
+        (x, y) in (-3i64..4, prop_oneof![-3i64..4, -1i64 << 32..1 << 32]),
+    ) {
+        let score = Score::parse(&source, &["x", "y"]).unwrap();
+        // Unlike equality, this tells 0 from 0.0, which differ when added to a large integer.
+        let exactly = |score: &Score| format!("{:?}", score.eval_exactly(&[x, y]));
+        let given = score.given(|slot| (slot == 0).then_some(x));
+        prop_assert!(!given.slots().contains(&0));
+        prop_assert_eq!(exactly(&given), exactly(&score));
+        let conditions = score.conditions(&[0]);
+        let truth = |it: &Score| it.eval_quickly(&[[x]]).next()?.map(|it| it.real() == 1.0);
+        if let Some(truths) = conditions.iter().map(truth).collect::<Option<Vec<bool>>>() {
+            prop_assert_eq!(exactly(&score.assuming(&conditions, &truths)), exactly(&score));
+        }
+    }
+
+    #[test]
+    fn a_program_gives_the_exact_value_or_none(
+        source in arithmetic(),
+        (xs, has_parts) in (prop::array::uniform8(-9i64..9), any::<bool>()),
+        ys in prop::array::uniform8(prop_oneof![-20i64..20, (1i64 << 52) - 3..(1 << 52) + 3]),
+    ) {
+        let score = Score::parse(&source, &["x", "y"]).unwrap();
+        let (inputs, program) = Program::new(&score, |slots| has_parts && slots == [0]).unwrap();
+        let mut registers: Registers = [[0.0; 8]; _];
+        for (register, input) in registers.iter_mut().zip(&inputs) {
+            *register = score::quick(&input.0.root, &[xs, ys]);
+        }
+        for (case, value) in program.run(&mut registers).into_iter().enumerate() {
+            let (x, y) = (xs[case], ys[case]);
+            let quick = score.eval_quickly(&[[x], [y]]).next().flatten();
+            match value.is_nan() {
+                true => prop_assert!(quick.is_none() || y > 20 || source.contains(['e', '^'])),
+                false => prop_assert_eq!(Ok(Number::Real(value)), score.eval_exactly(&[x, y])),
+            }
+        }
+    }
+
+    #[test]
     fn the_canonical_spelling_parses_to_the_same_tree(source in arithmetic()) {
         let expr = Expr::parse(&source, &["x", "y"]).unwrap();
         prop_assert_eq!(Expr::parse(&expr.to_string(), &["x", "y"]), Ok(expr));

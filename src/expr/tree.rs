@@ -1,6 +1,8 @@
 //! The shape of a parsed expression, and the spellings of its operators and functions.
 
 use std::cmp::Ordering;
+use std::collections::BTreeSet;
+use std::iter::once;
 use std::ops::RangeInclusive;
 
 use super::Number;
@@ -44,6 +46,43 @@ impl Ast {
             }
             Ast::Call(_, arguments) => arguments.iter().for_each(|node| node.visit(visitor)),
         }
+    }
+
+    pub fn children_mut(&mut self) -> Vec<&mut Ast> {
+        match self {
+            Ast::Number(_) | Ast::Variable(_) | Ast::Truth(_) => Vec::new(),
+            Ast::Huge(_) | Ast::Text(_) => Vec::new(),
+            Ast::Negate(inner) | Ast::Not(inner) => vec![inner],
+            Ast::Arithmetic(_, pair) | Ast::Logic(_, pair) => pair.iter_mut().collect(),
+            Ast::Compare(first, rest) => {
+                once(&mut **first).chain(rest.iter_mut().map(|(_, node)| node)).collect()
+            }
+            Ast::In(first, rest) => once(&mut **first).chain(rest).collect(),
+            Ast::Call(_, arguments) => arguments.iter_mut().collect(),
+        }
+    }
+
+    /// Replaces each of the largest nodes that have a `replacement`.
+    pub fn replace(&mut self, replacement: &mut impl FnMut(&Ast) -> Option<Ast>) {
+        match replacement(self) {
+            Some(new) => *self = new,
+            None => self.children_mut().into_iter().for_each(|child| child.replace(replacement)),
+        }
+    }
+
+    /// The variables that it reads, ascending.
+    pub fn slots(&self) -> Vec<usize> {
+        let mut slots = BTreeSet::new();
+        self.visit(&mut |node| {
+            if let Ast::Variable(slot) = node {
+                slots.insert(*slot);
+            }
+        });
+        slots.into_iter().collect()
+    }
+
+    pub fn is_constant(&self) -> bool {
+        matches!(self, Ast::Number(_) | Ast::Truth(_))
     }
 
     /// Whether its value is true or false, supposing that this is so of `variables`.

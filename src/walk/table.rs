@@ -41,7 +41,7 @@ impl MoveTable {
     }
 
     /// One vertex of a file's graph may have very many neighbours, and the others few.
-    fn width(graph: &Graph) -> usize {
+    pub fn width(graph: &Graph) -> usize {
         match graph.move_count() {
             moves if moves > ROW && graph.listed_edges().is_some() => 0,
             moves => moves.max(1).next_multiple_of(ROW),
@@ -66,11 +66,9 @@ impl MoveTable {
         }
     }
 
-    /// Every row, if no square has more than [`ROW`] moves. Each target is below the number of rows
-    /// plus [`ROW`], which the kernel's safety relies on.
-    pub fn short_rows(&self) -> &[[u32; ROW]] {
-        assert_eq!(self.width, ROW);
-        self.targets.as_chunks().0
+    /// Whether a graph's rows are of one length, and a set of its moves fits in bits.
+    pub fn has_short_rows(graph: &Graph) -> bool {
+        (1..=Moves::CAPACITY).contains(&MoveTable::width(graph))
     }
 
     /// The number of a square's neighbours.

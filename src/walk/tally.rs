@@ -86,6 +86,19 @@ impl Reach {
 /// [`Graph::index`], whether it visited each.
 pub(crate) type OnFailure<'a> = &'a mut dyn FnMut(Square, &[bool]);
 
+/// A walk that missed its goal.
+pub(super) struct Failure<'a> {
+    /// The place of its start among the starts.
+    pub slot: usize,
+    pub trial: u64,
+    pub end: Square,
+    /// Finds whether it visited each square, by [`Graph::index`].
+    pub visited: &'a dyn Fn() -> Vec<bool>,
+}
+
+/// Takes a kernel's failures, which are then left out of its tallies.
+pub(super) type FailureSink<'a> = &'a mut dyn FnMut(Failure<'_>);
+
 impl Tally {
     /// The walks that met the goal.
     pub(crate) fn successes(&self, goal: Goal) -> u64 {
@@ -103,6 +116,13 @@ impl Tally {
         self.squares_visited += reach.squares;
         if self.first_failure.is_none_or(|first| trial < first) && !reach.meets(goal) {
             self.first_failure = Some(trial);
+        }
+    }
+
+    /// Notes that all its walks so far have succeeded, and needed no rescue.
+    pub(super) fn count_no_effort(&mut self) {
+        if self.walks > 0 {
+            self.effort.get_or_insert_default().count_successes(0, self.walks);
         }
     }
 

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use super::blocks::{self, WalkBlock};
 use super::per_walk::{self, SingleWalk};
 use super::{Failures, Walks};
-use crate::board::{Graph, Square, Starts};
+use crate::board::{Board, Graph, Square, Starts};
 use crate::error::Result;
 use crate::kind::keys::NamedHeuristic;
 use crate::runner::{Grid, Results, Slice, Stored, Unit};
@@ -19,8 +19,8 @@ use crate::walk::{CaseWalks, Heuristic, LaneGroup, Tally, Walker};
 /// What beginning and ending a walk cost, in squares.
 const OVERHEAD: u64 = 8;
 
-/// What a square counts for when it is traced or its failures are mapped, in squares of the fast
-/// kernel. It decides the [`blocks`].
+/// What a square counts for in anything but a tally of the knight's greedy walks on a whole
+/// rectangle. It decides the [`blocks`], so it stays as it is however fast those become.
 const TRACING: u64 = 16;
 
 /// About the time of a square that is traced and measured.
@@ -83,7 +83,9 @@ impl<'a> WalkCase<'a> {
     pub fn work(&self, is_traced: bool) -> u64 {
         let rescue = self.named.heuristic.rescue.map_or(0, |rescue| rescue.budget / 16);
         let squares = self.graph.square_count() as u64 + OVERHEAD + rescue;
-        let is_fast = !is_traced && self.named.heuristic.is_walked_on_tiles(self.graph);
+        let is_fast = !is_traced
+            && self.named.heuristic.rescue.is_none()
+            && self.graph.knight_board().is_some_and(Board::is_rectangle);
         if is_fast { squares } else { squares * TRACING }
     }
 
@@ -152,18 +154,19 @@ impl<'a> WalkCase<'a> {
         let (graph, goal) = (self.graph, self.plan.goal);
         let trials = if self.plan.failures.includes(graph) { self.trials } else { 0 };
         let nanoseconds = 1 + self.named.heuristic.nanoseconds_per_square(graph, u64::MAX);
+        let memory = self.walker.memory(u64::MAX, self.plan.resources.memory_per_thread());
         blocks::cut(self.start_count, trials, self.work(true)).map(move |block| {
             let add = move |case: &WalkCase<'_>,
                             sum: &mut Failures,
                             walks: SomeWalks<'_>,
                             stop: &Stop| {
                 let SomeWalks { starts, trials, .. } = walks;
-                sum.add(Failures::find(&case.walker, goal, starts, trials, stop)?);
+                sum.add(Failures::find((&case.walker, memory), goal, starts, trials, stop)?);
                 Ok(())
             };
             let unit =
                 self.unit("failures", &block, nanoseconds, move || Failures::none(graph), add);
-            unit.memory(self.walker.memory(u64::MAX, u64::MAX) + Failures::bytes(graph))
+            unit.memory(memory + Failures::bytes(graph))
         })
     }
 

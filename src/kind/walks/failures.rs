@@ -34,7 +34,7 @@ impl Failures {
     }
 
     pub fn find(
-        walker: &Walker<'_>,
+        (walker, memory): (&Walker<'_>, u64),
         goal: Goal,
         starts: &[Square],
         trials: Range<u64>,
@@ -52,7 +52,7 @@ impl Failures {
         };
         let viable: Vec<Square> =
             starts.iter().copied().filter(|&start| graph.is_viable(start, goal)).collect();
-        walker.find_failures(&viable, trials, &mut record, stop)?;
+        walker.find_failures(&viable, trials, (memory, &mut record), stop)?;
         Ok(failures)
     }
 

@@ -6,18 +6,20 @@ use std::mem::transmute;
 use super::MAX_LANES;
 use super::keys::{BLOCKED_BIT, Instructions, MoveKeys, OrderBits, RankBits};
 use super::lane::Knight;
-use super::tile::{REACH, SIDE, Spot, TILE, TileQuad, VISITS, locate};
+use super::tile::{REACH, SIDE, Spot, TILE, TileQuad, VISITED, VISITS, locate};
+use crate::expr::Reals;
 use crate::walk::Moves;
 use crate::walk::rule::DECK_SIZE;
 use crate::walk::stream::Streams;
 
-/// Proof that the processor has AVX2.
+/// Proof that the processor has AVX2, and the instructions on bits that came with it.
 #[derive(Clone, Copy)]
 pub(super) struct Avx2(());
 
 impl Avx2 {
     pub fn detect() -> Option<Avx2> {
-        is_x86_feature_detected!("avx2").then_some(Avx2(()))
+        let has_bits = is_x86_feature_detected!("bmi2") && is_x86_feature_detected!("popcnt");
+        (is_x86_feature_detected!("avx2") && has_bits).then_some(Avx2(()))
     }
 }
 
@@ -28,21 +30,21 @@ pub(super) struct Avx2Keys(__m128i);
 /// In a shuffle, a byte that becomes 0.
 const NO: u8 = 0x80;
 
-/// For each phase: the shuffles that put each neighbour's cell in the high byte of its key.
+/// For each alignment: the shuffles that put each neighbour's cell in the high byte of its key.
 static NEIGHBOURS: [TileQuad; TILE] = {
     let mut shuffles = [TileQuad([[NO; 2 * TILE]; 2]); TILE];
     let mut case = 0;
     while case < 8 * TILE {
-        let (phase, by) = (case / 8, case % 8);
-        let target = Spot::of_phase(phase).knight().moved(by);
+        let (alignment, by) = (case / 8, case % 8);
+        let target = Spot::of_alignment(alignment).knight().moved(by);
         let (tile, cell) = (target.along_band() / TILE, target.along_band() % TILE);
-        shuffles[phase].0[target.band()][tile * TILE + 2 * by + 1] = cell as u8;
+        shuffles[alignment].0[target.band()][tile * TILE + 2 * by + 1] = cell as u8;
         case += 1;
     }
     shuffles
 };
 
-/// For each phase, and each of the three tiles by three within two moves: a shuffle of two copies
+/// For each alignment, and each of the three tiles by three within two moves: a shuffle of two copies
 /// of the tile that gives each move four bytes. A byte serves two onward moves whose ends are four
 /// cells apart, and so never in one tile.
 static ONWARD: [[[__m256i; 3]; 3]; TILE] = {
@@ -50,12 +52,12 @@ static ONWARD: [[[__m256i; 3]; 3]; TILE] = {
     let mut shuffles = [[[[NO; 2 * TILE]; 3]; 3]; TILE];
     let mut case = 0;
     while case < 64 * TILE {
-        let (phase, by, onward) = (case / 64, case / 8 % 8, case % 8);
-        let Spot { column, row } = Spot::of_phase(phase).knight();
+        let (alignment, by, onward) = (case / 64, case / 8 % 8, case % 8);
+        let Spot { column, row } = Spot::of_alignment(alignment).knight();
         let knight = Spot { column: column % SIDE + SIDE, row: row % SIDE + SIDE };
         let end = knight.moved(by).moved(onward);
         let (tile, cell) = (end.along_band() / TILE, end.along_band() % TILE);
-        shuffles[phase][end.band()][tile][2 * by + BYTES[onward]] = cell as u8;
+        shuffles[alignment][end.band()][tile][2 * by + BYTES[onward]] = cell as u8;
         case += 1;
     }
     // SAFETY: a vector is 32 plain bytes.
@@ -67,8 +69,8 @@ unsafe impl Instructions for Avx2 {
     type MoveKeys = Avx2Keys;
 
     #[inline(always)]
-    fn no_keys(self) -> Avx2Keys {
-        Avx2Keys(load([BLOCKED_BIT; 8]))
+    fn keys_from(self, words: [u16; 8]) -> Avx2Keys {
+        Avx2Keys(load(words))
     }
 
     #[inline(always)]
@@ -78,7 +80,7 @@ unsafe impl Instructions for Avx2 {
 
     #[inline(always)]
     fn enable<T>(self, work: impl FnOnce() -> T) -> T {
-        #[target_feature(enable = "avx2")]
+        #[target_feature(enable = "avx2,bmi2,popcnt")]
         fn enabled<T>(work: impl FnOnce() -> T) -> T {
             work()
         }
@@ -88,7 +90,7 @@ unsafe impl Instructions for Avx2 {
 
     /// [`advance`](crate::walk::stream::advance), in vectors twice as wide as the portable ones.
     #[inline(always)]
-    fn draw_orders(self, streams: &mut Streams<MAX_LANES>) -> [u32; MAX_LANES] {
+    fn draw(self, streams: &mut Streams<MAX_LANES>) -> [u32; MAX_LANES] {
         // SAFETY: `self` proves that the processor has AVX2, and eight `u32` are a plain vector.
         unsafe {
             let [a, b, c, d]: [__m256i; 4] = transmute(streams.0);
@@ -102,10 +104,49 @@ unsafe impl Instructions for Avx2 {
                 _mm256_xor_si256(c, _mm256_slli_epi32::<9>(b)),
                 _mm256_or_si256(_mm256_slli_epi32::<11>(d), _mm256_srli_epi32::<21>(d)),
             ]);
+            transmute(draws)
+        }
+    }
+
+    #[inline(always)]
+    fn nth(self, moves: Moves, earlier: u32) -> Option<usize> {
+        // SAFETY: `self` proves that the processor has BMI2.
+        let bit = unsafe { _pdep_u32(1 << earlier, moves.0) };
+        (bit != 0).then_some(bit.trailing_zeros() as usize)
+    }
+
+    #[inline(always)]
+    fn draw_orders(self, streams: &mut Streams<MAX_LANES>) -> [u32; MAX_LANES] {
+        // SAFETY: `self` proves that the processor has AVX2, and eight `u32` are a plain vector.
+        unsafe {
+            let draws: __m256i = transmute(self.draw(streams));
             let size = _mm256_set1_epi32(DECK_SIZE as i32);
             let even = _mm256_srli_epi64::<32>(_mm256_mul_epu32(draws, size));
             let odd = _mm256_mul_epu32(_mm256_srli_epi64::<32>(draws), size);
             transmute(_mm256_blend_epi32::<0xaa>(even, odd))
+        }
+    }
+
+    #[inline(always)]
+    fn lowest(self, penalties: Reals, among: Moves) -> Option<Moves> {
+        // SAFETY: `self` proves that the processor has AVX2, and eight reals are two plain vectors.
+        unsafe {
+            let [low, high]: [__m256d; 2] = transmute(penalties);
+            // Each move's bit becomes the sign, which a blend goes by.
+            let (set, worst) = (_mm256_set1_epi64x(among.0.into()), _mm256_set1_pd(f64::INFINITY));
+            let signs_low = _mm256_sllv_epi64(set, _mm256_setr_epi64x(63, 62, 61, 60));
+            let signs_high = _mm256_sllv_epi64(set, _mm256_setr_epi64x(59, 58, 57, 56));
+            let low = _mm256_blendv_pd(worst, low, _mm256_castsi256_pd(signs_low));
+            let high = _mm256_blendv_pd(worst, high, _mm256_castsi256_pd(signs_high));
+            if _mm256_movemask_pd(_mm256_cmp_pd::<_CMP_UNORD_Q>(low, high)) != 0 {
+                return None;
+            }
+            let least = _mm256_min_pd(low, high);
+            let least = _mm256_min_pd(least, _mm256_permute2f128_pd::<1>(least, least));
+            let least = _mm256_min_pd(least, _mm256_permute_pd::<0b0101>(least));
+            let low = _mm256_movemask_pd(_mm256_cmp_pd::<_CMP_EQ_OQ>(low, least));
+            let high = _mm256_movemask_pd(_mm256_cmp_pd::<_CMP_EQ_OQ>(high, least));
+            Some(Moves((low | high << 4) as u32))
         }
     }
 
@@ -117,12 +158,12 @@ unsafe impl Instructions for Avx2 {
 
     #[inline(always)]
     unsafe fn visit(self, Knight { anchor, stride, .. }: Knight<'_>) -> Avx2Keys {
-        let (first, phase) = locate(anchor);
+        let (first, alignment) = locate(anchor);
         // SAFETY: `self` proves that the processor has AVX2. The caller's anchor is a square's, so
         // the layout holds its quad.
         unsafe {
             let half = |band: usize| {
-                let table = |quads: &[TileQuad; TILE]| transmute(quads[phase].0[band]);
+                let table = |quads: &[TileQuad; TILE]| transmute(quads[alignment].0[band]);
                 let tiles = first.add(band * stride).cast();
                 let cells = _mm256_sub_epi8(_mm256_loadu_si256(tiles), table(&VISITS));
                 _mm256_storeu_si256(tiles, cells);
@@ -134,28 +175,33 @@ unsafe impl Instructions for Avx2 {
     }
 
     #[inline(always)]
-    unsafe fn lookahead(self, Knight { anchor, stride, .. }: Knight<'_>) -> Avx2Keys {
+    unsafe fn lookaheads(self, Knight { anchor, stride, .. }: Knight<'_>) -> [Avx2Keys; 2] {
         // The tile of the cell that is as far again down and to the left.
-        let ((first, _), (_, phase)) = (locate(anchor.wrapping_sub(REACH * SIDE)), locate(anchor));
-        let bands_down = usize::from(phase % SIDE < REACH);
+        let ((first, _), (_, alignment)) = (locate(anchor.wrapping_sub(REACH * SIDE)), locate(anchor));
+        let bands_down = usize::from(alignment % SIDE < REACH);
         // SAFETY: `self` proves that the processor has AVX2. The caller's anchor is a square's, so
         // the margins hold the tiles within two moves.
         unsafe {
             let first = first.sub(bands_down * stride);
-            let mut pairs = _mm256_setzero_si256();
-            for (band, shuffles) in ONWARD[phase].iter().enumerate() {
+            // With its low bits flipped, the least free cell is the greatest, and any is above 0.
+            let flip = _mm256_set1_epi8((VISITED - 1) as i8);
+            let (mut pairs, mut flipped) = (_mm256_setzero_si256(), _mm256_setzero_si256());
+            for (band, shuffles) in ONWARD[alignment].iter().enumerate() {
                 for (tile, &shuffle) in shuffles.iter().enumerate() {
                     let cells = _mm_load_si128(first.add(band * stride + tile * TILE).cast());
                     let cells = _mm256_broadcastsi128_si256(cells);
                     let free = _mm256_max_epi8(cells, _mm256_setzero_si256());
                     pairs = _mm256_add_epi8(pairs, _mm256_shuffle_epi8(free, shuffle));
+                    let onward = _mm256_shuffle_epi8(_mm256_xor_si256(cells, flip), shuffle);
+                    flipped = _mm256_max_epi8(flipped, onward);
                 }
             }
             let sums = _mm256_maddubs_epi16(pairs, _mm256_set1_epi8(1));
-            Avx2Keys(_mm_add_epi16(
-                _mm256_castsi256_si128(sums),
-                _mm256_extracti128_si256::<1>(sums),
-            ))
+            let sums = _mm_add_epi16(_mm256_castsi256_si128(sums), _mm256_extracti128_si256::<1>(sums));
+            let cells = _mm256_xor_si256(flipped, flip);
+            let least = _mm_min_epu8(_mm256_castsi256_si128(cells), _mm256_extracti128_si256::<1>(cells));
+            let least = _mm_min_epu8(least, _mm_srli_epi16::<8>(least));
+            [Avx2Keys(sums), Avx2Keys(_mm_min_epu16(least, sums))]
         }
     }
 }
@@ -218,12 +264,25 @@ unsafe impl MoveKeys for Avx2Keys {
     }
 
     #[inline(always)]
-    fn ties(self) -> Moves {
-        // SAFETY: `self` proves that the processor has AVX2.
-        Moves(unsafe {
-            let free = _mm_andnot_si128(self.0, self.are_least());
-            _mm_movemask_epi8(_mm_packs_epi16(free, _mm_setzero_si128())) as u32
-        })
+    fn words(self) -> [u16; 8] {
+        bytemuck::cast(self.0)
+    }
+
+    #[inline(always)]
+    fn ties_among<const N: usize>(all: [Avx2Keys; N]) -> Moves {
+        // SAFETY: keys prove that the processor has AVX2.
+        unsafe {
+            let (mut least, mut ties) = (all[0].0, 0);
+            for keys in all {
+                least = _mm_min_epu16(least, keys.0);
+            }
+            let least = _mm_broadcastw_epi16(_mm_minpos_epu16(least));
+            for (place, keys) in all.into_iter().enumerate() {
+                let free = _mm_andnot_si128(keys.0, _mm_cmpeq_epi16(keys.0, least));
+                ties |= _mm_movemask_epi8(_mm_packs_epi16(free, _mm_setzero_si128())) << (8 * place);
+            }
+            Moves(ties as u32)
+        }
     }
 
     #[inline(always)]

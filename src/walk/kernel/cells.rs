@@ -163,17 +163,18 @@ impl SpareCells {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{BoardWalks, Kernel, Prepared};
+    use super::super::{BoardWalks, Formulas, Kernel, Prepared};
     use super::*;
-    use crate::board::{Board, Goal, Square};
+    use crate::board::{Goal, Square, graph};
     use crate::random::SplitMix;
     use crate::stop::Stop;
 
     /// Makes random walks one by one, and gives the number that were undone from their logs.
-    fn restore_after_each(width: u32, height: u32, walks: u64) -> u64 {
-        let (board, stop) = (Board::rectangle(width, height).unwrap(), Stop::default());
+    fn restore_after_each(board: &str, walks: u64) -> u64 {
+        let (graph, stop) = (graph(board), Stop::default());
+        let [width, height, _] = graph.frame().sides();
         let rule = "random".parse().unwrap();
-        let prepared = &Prepared::new(PaddedBoard::new(board, 0), &rule, &stop).unwrap();
+        let prepared = &Prepared::new((&graph, 0), (&rule, Formulas::AsWritten), &stop).unwrap();
         prepared.spares.allow(u64::MAX);
         let mut fresh = LaneCells::default();
         fresh.reset(&prepared.layout);
@@ -197,16 +198,18 @@ mod tests {
 
     #[test]
     fn restoring_the_cells_near_the_waypoints_restores_everything() {
-        assert!(restore_after_each(803, 701, 300) > 290);
-        assert!(restore_after_each(3, 20_000, 300) > 290);
-        assert!(restore_after_each(20_000, 5, 300) > 290);
+        assert!(restore_after_each("803x701", 300) > 290);
+        assert!(restore_after_each("3x20000", 300) > 290);
+        assert!(restore_after_each("20000x5", 300) > 290);
+        assert!(restore_after_each("803x701:torus", 100) > 50);
+        assert!(restore_after_each("801x702:cylinder", 100) > 50);
     }
 
     #[test]
     fn a_short_walk_does_not_restore_the_whole_of_a_thin_or_a_huge_board() {
-        assert_eq!(restore_after_each(1, 300_000, 25), 25);
-        assert_eq!(restore_after_each(3000, 3000, 25), 25);
+        assert_eq!(restore_after_each("1x300000", 25), 25);
+        assert_eq!(restore_after_each("3000", 25), 25);
         // On a smaller board the first walks show that logs will pay.
-        assert_eq!(restore_after_each(1, 3000, 25), 24);
+        assert_eq!(restore_after_each("1x3000", 25), 24);
     }
 }

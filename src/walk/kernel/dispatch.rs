@@ -1,22 +1,21 @@
 //! Handing the walks of some boards to the lanes, and tallying them as they end.
 
-use std::cell::OnceCell;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::BoardWalks;
 use super::cells::LaneCells;
-use super::chooser::Chooser;
+use super::chooser::{ByKeys, ByLastMove, Chooser, Scheduled, Staged};
 use super::keys::Instructions;
 use super::lane::Lane;
-use super::step::{MAX_LANES, Stepper};
+use super::stages::PhaseTables;
+use super::step::{MAX_LANES, Shared, Stepper};
 use super::sync::LaneSync;
-use crate::board::Square;
-use crate::error::{Error, Result};
+use super::{BoardWalks, TilePhase};
+use crate::error::Result;
 use crate::random::SplitMix;
 use crate::stop::Stop;
 use crate::walk::rule::Schedule;
 use crate::walk::stream::{Stream, Streams, at_start};
-use crate::walk::tally::{OnFailure, Reach};
+use crate::walk::tally::{Failure, FailureSink, Reach};
 use crate::walk::{Position, Tally, TieBreak};
 
 /// Few enough for a rule of long formulas to stop promptly.
@@ -30,18 +29,18 @@ struct WalkId {
     trial: u64,
 }
 
+/// Steps the lanes on, at most to the end of some round.
+type Loop<'a, I> = fn(&mut Dispatcher<'a>, I, u64);
+
 /// The walks of one rule, under way. Lane `i` has walk `i` and stream `i`.
 pub(super) struct Dispatcher<'a> {
     boards: &'a [BoardWalks<'a>],
-    fault: &'a OnceCell<Error>,
     stop: &'a Stop,
-    on_failure: Option<OnFailure<'a>>,
-    /// Whether the lanes log waypoints.
-    is_tracked: bool,
+    failures: Option<FailureSink<'a>>,
     lanes: Vec<Lane<'a>>,
     walks: Vec<WalkId>,
     sync: LaneSync,
-    streams: Streams<MAX_LANES>,
+    shared: Shared,
     next: Option<WalkId>,
     /// The generator of the latest walk's start.
     mix: SplitMix,
@@ -50,12 +49,11 @@ pub(super) struct Dispatcher<'a> {
 }
 
 impl<'a> Dispatcher<'a> {
-    /// It makes at most `lanes` walks at once, and ends early if the `fault` is set.
+    /// It makes at most `lanes` walks at once.
     pub fn new(
         boards: &'a [BoardWalks<'a>],
         lanes: usize,
-        on_failure: Option<OnFailure<'a>>,
-        fault: &'a OnceCell<Error>,
+        failures: Option<FailureSink<'a>>,
         stop: &'a Stop,
     ) -> Dispatcher<'a> {
         let is_tracked = matches!(boards, [BoardWalks { prepared: only, .. }]
@@ -63,14 +61,12 @@ impl<'a> Dispatcher<'a> {
         let blank = |of: &BoardWalks<'_>| vec![Tally::default(); of.starts.len()];
         let mut dispatcher = Dispatcher {
             boards,
-            fault,
             stop,
-            on_failure,
-            is_tracked,
+            failures,
             lanes: Vec::new(),
             walks: Vec::new(),
             sync: LaneSync::default(),
-            streams: Streams::UNSEEDED,
+            shared: Shared { streams: Streams::UNSEEDED, is_tracked, registers: [[0.0; 8]; _], fault: None },
             next: first_walk(boards, 0),
             mix: SplitMix::new(0),
             round: 0,
@@ -86,29 +82,26 @@ impl<'a> Dispatcher<'a> {
         dispatcher
     }
 
-    pub fn run<I: Instructions, C: Chooser>(
-        mut self,
-        cpu: I,
-        chooser: C,
-    ) -> Result<Vec<Vec<Tally>>> {
-        let first = self.boards[0].prepared;
+    pub fn run<I: Instructions>(mut self, cpu: I) -> Result<Vec<Vec<Tally>>> {
+        let (first, is_alone) = (self.boards[0].prepared, self.boards.len() == 1);
         for BoardWalks { prepared, .. } in self.boards {
             assert!(prepared.rule == first.rule && prepared.layout.stride == first.layout.stride);
+            assert!(is_alone || prepared.can_share_lanes());
         }
-        let has_ranks = self.boards.len() == 1 && !first.ranks.by_anchor().is_empty();
-        assert!(has_ranks || !chooser.is_ranked());
-        let step = match first.rule.tie_break == TieBreak::Random {
-            true => Dispatcher::step::<I, C, true>,
-            false => Dispatcher::step::<I, C, false>,
-        };
+        let has_phases = first.phases.len() > 1;
         // The walk of an idle lane must not be able to meet a fault.
-        if let ([BoardWalks { prepared, .. }], false) = (self.boards, C::SCORES) {
-            self.sync = LaneSync::every(prepared.layout.board().square_count() as u64);
+        if is_alone && !has_phases && first.phases[0].staged.is_empty() {
+            self.sync = LaneSync::every(first.layout.tour_length);
         }
+        let mut step = self.quickest_loop::<I>(Some(&first.phases[0]));
         while !self.lanes.is_empty() {
             let check = (self.round + 1).next_multiple_of(ROUNDS_BETWEEN_CHECKS);
-            let last = self.sync.awaited().map_or(check, |round| round.min(check));
-            step(&mut self, (cpu, chooser), last);
+            let mut last = self.sync.awaited().map_or(check, |round| round.min(check));
+            if has_phases {
+                let (phase, rounds) = self.enter_phases();
+                (step, last) = (self.quickest_loop(phase), last.min(self.round + rounds));
+            }
+            step(&mut self, cpu, last);
             self.replace_stuck()?;
             if self.round == check {
                 self.stop.check()?;
@@ -122,22 +115,79 @@ impl<'a> Dispatcher<'a> {
         Ok(self.tallies)
     }
 
-    fn step<I: Instructions, C: Chooser, const RANDOM: bool>(&mut self, way: (I, C), last: u64) {
-        let Dispatcher { boards, lanes, streams, round, is_tracked, .. } = self;
-        let (prepared, rounds) = (boards[0].prepared, *round..last);
-        *round = way.0.enable(
-            #[inline(always)]
-            // SAFETY: `run` has checked the boards, and replaces stuck lanes after every call.
-            || unsafe {
-                Stepper::<I, C, RANDOM>::run(way, prepared, lanes, streams, rounds, *is_tracked)
+    /// Puts each lane in the phase of its next step. Gives the phase, if its own loop will serve
+    /// them all, and the number of rounds for which that answer holds.
+    fn enter_phases(&mut self) -> (Option<&'a TilePhase>, u64) {
+        let (phases, mut rounds) = (&self.boards[0].prepared.phases, u64::MAX);
+        for lane in &mut self.lanes {
+            let squares = lane.squares(self.round);
+            // SAFETY: `run` has checked that a board with phases is the only one.
+            unsafe { lane.enter(PhaseTables::after(phases, squares)) };
+            rounds = rounds.min(u64::from(lane.phase().last_step) - squares);
+        }
+        let phase = self.lanes[0].phase();
+        // The next phase may ask for this one's last move, which only the general loop notes.
+        match rounds > 1 && self.lanes.iter().all(|lane| std::ptr::eq(lane.phase(), phase)) {
+            true => (Some(phase), rounds - 1),
+            false => (None, rounds),
+        }
+    }
+
+    /// The loop for lanes that are all in this `phase`, or else for any.
+    fn quickest_loop<I: Instructions>(&self, phase: Option<&TilePhase>) -> Loop<'a, I> {
+        let prepared = self.boards[0].prepared;
+        let Some(phase) = phase.filter(|it| !it.keeps_home && it.staged.is_empty()) else {
+            return self.general_loop();
+        };
+        let stages = (phase.by_degree, phase.by_lookahead, phase.ranks.exist());
+        if prepared.rule.tie_break == TieBreak::SquirrelCull {
+            return Self::step::<I, Scheduled, false, false>;
+        }
+        match (prepared.layout.seams.exist(), !phase.ranks_by_last_move.is_empty(), stages) {
+            (false, false, stages) => match stages {
+                (false, _, false) => self.loop_of::<I, ByKeys<false, false, false>, false>(),
+                (false, _, true) => self.loop_of::<I, ByKeys<false, false, true>, false>(),
+                (true, false, false) => self.loop_of::<I, ByKeys<true, false, false>, false>(),
+                (true, false, true) => self.loop_of::<I, ByKeys<true, false, true>, false>(),
+                (true, true, false) => self.loop_of::<I, ByKeys<true, true, false>, false>(),
+                (true, true, true) => self.loop_of::<I, ByKeys<true, true, true>, false>(),
             },
+            (false, true, (true, false, _)) => self.loop_of::<I, ByLastMove, false>(),
+            (true, false, (true, false, false)) => self.loop_of::<I, ByKeys<true, false, false>, true>(),
+            (true, false, (true, false, true)) => self.loop_of::<I, ByKeys<true, false, true>, true>(),
+            _ => self.general_loop(),
+        }
+    }
+
+    fn general_loop<I: Instructions>(&self) -> Loop<'a, I> {
+        match self.boards[0].prepared.layout.seams.exist() {
+            true => self.loop_of::<I, Staged, true>(),
+            false => self.loop_of::<I, Staged, false>(),
+        }
+    }
+
+    fn loop_of<I: Instructions, C: Chooser, const WRAPS: bool>(&self) -> Loop<'a, I> {
+        match self.boards[0].prepared.rule.tie_break == TieBreak::Random {
+            true => Self::step::<I, C, true, WRAPS>,
+            false => Self::step::<I, C, false, WRAPS>,
+        }
+    }
+
+    fn step<I: Instructions, C: Chooser, const RANDOM: bool, const WRAPS: bool>(&mut self, cpu: I, last: u64) {
+        let Dispatcher { lanes, shared, round, .. } = self;
+        let rounds = *round..last;
+        *round = cpu.enable(
+            #[inline(always)]
+            // SAFETY: `run` has checked the boards, takes the loop that suits the lanes' phases,
+            // and replaces stuck lanes after every call.
+            || unsafe { Stepper::<I, C, RANDOM, WRAPS>::run(cpu, lanes, shared, rounds) },
         );
     }
 
     /// Tallies the walks that have ended, and gives their lanes new ones or drops them.
     fn replace_stuck(&mut self) -> Result<()> {
-        if let Some(fault) = self.fault.get() {
-            return Err(fault.clone());
+        if let Some(fault) = self.shared.fault.take() {
+            return Err(fault);
         }
         // As a set, to spare the processor a guess about each lane.
         let stuck = self.lanes.iter().rfold(0u32, |set, lane| 2 * set + u32::from(lane.is_stuck));
@@ -156,7 +206,7 @@ impl<'a> Dispatcher<'a> {
                 self.sync.rename(self.lanes.len() - 1, index);
                 let spares = &self.boards[self.walks.swap_remove(index).board].prepared.spares;
                 spares.give_back(self.lanes.swap_remove(index).into_cells());
-                self.streams.set(index, self.streams.get(self.lanes.len()));
+                self.shared.streams.set(index, self.shared.streams.get(self.lanes.len()));
             }
         }
         Ok(())
@@ -176,7 +226,7 @@ impl<'a> Dispatcher<'a> {
         };
         let (lane, start) = (&mut self.lanes[index], starts[walk.slot]);
         lane.begin(prepared, start, self.round);
-        if self.is_tracked {
+        if self.shared.is_tracked {
             lane.log_waypoint();
         }
         match prepared.rule.tie_break {
@@ -184,7 +234,7 @@ impl<'a> Dispatcher<'a> {
                 if walk.trial == trials.start {
                     self.mix = at_start(*mix, start);
                 }
-                self.streams.set(index, Stream::of_trial(self.mix, walk.trial));
+                self.shared.streams.set(index, Stream::of_trial(self.mix, walk.trial));
             }
             TieBreak::SquirrelCull => lane.follow(Schedule::new(prepared.layout.board(), start)),
             // A lane has had it from the beginning.
@@ -195,26 +245,27 @@ impl<'a> Dispatcher<'a> {
     /// Keeps a lane busy with a walk that will not be counted.
     #[cold]
     fn idle(&mut self, index: usize) {
-        let prepared = self.boards[self.walks[index].board].prepared;
-        self.lanes[index].begin(prepared, Square::CORNER, self.round);
+        let BoardWalks { prepared, starts, .. } = self.boards[self.walks[index].board];
+        self.lanes[index].begin(prepared, starts[0], self.round);
     }
 
     #[inline]
     fn end(&mut self, index: usize) {
         let (lane, walk) = (&mut self.lanes[index], self.walks[index]);
         let BoardWalks { prepared, goal, .. } = self.boards[walk.board];
-        if self.is_tracked {
+        if self.shared.is_tracked {
             lane.end_tracked();
         }
         let squares = lane.squares(self.round);
-        let is_tour = squares == prepared.layout.board().square_count() as u64;
-        let reach = Reach { squares, is_tour, is_closed: is_tour & lane.is_near_start() };
-        self.tallies[walk.board][walk.slot].count(walk.trial, reach, goal);
-        if let Some(on_failure) = &mut self.on_failure
-            && !reach.meets(goal)
-        {
-            let view = lane.view(self.round);
-            on_failure(view.knight(), &view.visited());
+        let is_tour = squares == prepared.layout.tour_length;
+        let is_closed = is_tour & prepared.layout.has_room_to_close & lane.is_near_start();
+        let reach = Reach { squares, is_tour, is_closed };
+        match &mut self.failures {
+            Some(sink) if !reach.meets(goal) => {
+                let (view, WalkId { slot, trial, .. }) = (lane.view(self.round), walk);
+                sink(Failure { slot, trial, end: view.knight(), visited: &|| view.visited() });
+            }
+            _ => self.tallies[walk.board][walk.slot].count(walk.trial, reach, goal),
         }
     }
 }

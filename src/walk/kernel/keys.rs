@@ -10,6 +10,8 @@
 
 use super::MAX_LANES;
 use super::lane::Knight;
+use crate::board::Move;
+use crate::expr::Reals;
 use crate::walk::rule::{DECK, DECK_SIZE};
 use crate::walk::stream::Streams;
 use crate::walk::{Moves, Order};
@@ -69,21 +71,38 @@ pub(super) static DECK_BITS: [OrderBits; DECK_SIZE] = {
 ///
 /// # Safety
 /// The keys of `visit` must have their top bits set exactly where the cells are not free, and
-/// neither it nor `lookahead` may set any of a key's last three bits. Draws must be in the deck.
+/// neither it nor `lookaheads` may set any of a key's last three bits. Draws must be in the deck.
 pub(super) unsafe trait Instructions: Copy {
     type MoveKeys: MoveKeys;
 
     /// Calls `work`, compiled for these instructions if it is inlined.
     fn enable<T>(self, work: impl FnOnce() -> T) -> T;
 
+    fn keys_from(self, words: [u16; 8]) -> Self::MoveKeys;
+
     /// Keys that are all blocked.
-    fn no_keys(self) -> Self::MoveKeys;
+    #[inline(always)]
+    fn no_keys(self) -> Self::MoveKeys {
+        self.keys_from([BLOCKED_BIT; 8])
+    }
 
     /// The keys of eight cells.
     fn keys_of(self, cells: [u8; 8]) -> Self::MoveKeys;
 
+    /// The bits of each stream's next draw.
+    fn draw(self, streams: &mut Streams<MAX_LANES>) -> [u32; MAX_LANES];
+
+    /// The move that has so many of a set before it.
+    #[inline(always)]
+    fn nth(self, mut moves: Moves, earlier: u32) -> Option<usize> {
+        moves.nth(earlier as usize).map(Move::index)
+    }
+
     /// Each stream's next order, as its place in the deck.
     fn draw_orders(self, streams: &mut Streams<MAX_LANES>) -> [u32; MAX_LANES];
+
+    /// Those of some moves, `among` the eight, whose penalties are lowest; `None` if one is NaN.
+    fn lowest(self, penalties: Reals, among: Moves) -> Option<Moves>;
 
     /// Hints that what is `at` this address, which need not exist, may be wanted soon.
     #[inline(always)]
@@ -97,11 +116,11 @@ pub(super) unsafe trait Instructions: Copy {
     /// else is using.
     unsafe fn visit(self, knight: Knight<'_>) -> Self::MoveKeys;
 
-    /// For each move, the sum of the free cells round its target, in bits 9 to 3.
+    /// For each move, the sum of the free cells round its target; then the least of them, or 0.
     ///
     /// # Safety
     /// The knight must be on a square, in tiles that have its layout.
-    unsafe fn lookahead(self, knight: Knight<'_>) -> Self::MoveKeys;
+    unsafe fn lookaheads(self, knight: Knight<'_>) -> [Self::MoveKeys; 2];
 }
 
 /// Eight keys.
@@ -127,8 +146,15 @@ pub(super) unsafe trait MoveKeys: Copy {
     #[must_use]
     fn keep(self, kept: Moves) -> Self;
 
-    /// The free squares whose keys are least.
-    fn ties(self) -> Moves;
+    fn words(self) -> [u16; 8];
+
+    /// The free squares whose keys are least, of up to four sets of eight moves.
+    fn ties_among<const N: usize>(all: [Self; N]) -> Moves;
+
+    #[inline(always)]
+    fn ties(self) -> Moves {
+        Self::ties_among([self])
+    }
 
     /// The move whose key is least once `order` is added, unless that key is blocked.
     fn least(self, order: &OrderBits) -> Option<usize>;

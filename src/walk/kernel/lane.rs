@@ -1,11 +1,13 @@
 //! One walk under way.
 
-use super::Prepared;
 use super::cells::LaneCells;
 use super::keys::{Instructions, OrderBits};
 use super::layout::CellLayout;
-use super::tile::{REACH, SIDE};
+use super::scorer::NO_MOVE;
+use super::seams::Crossing;
+use super::tile::{DEGREE_UNIT, REACH, SIDE, VISITED};
 use super::view::View;
+use super::{Prepared, TilePhase};
 use crate::board::Square;
 use crate::walk::Order;
 use crate::walk::rule::{DECK, Schedule};
@@ -19,6 +21,8 @@ pub(super) struct Knight<'a> {
     pub stride: usize,
     /// Any that has this stride.
     pub layout: &'a CellLayout,
+    /// Its moves, if they are not those of a rectangle.
+    pub crossing: Option<&'a Crossing>,
 }
 
 /// A knight on its own cells. Between rounds, its square is unvisited unless it is stuck.
@@ -26,6 +30,7 @@ pub(super) struct Lane<'a> {
     /// The anchor of its square.
     knight: *mut u8,
     layout: &'a CellLayout,
+    phase: &'a TilePhase,
     /// Where the knight's pattern of ranks would be if its anchor's address were 0.
     pattern_origin: *const u32,
     pub order: OrderBits,
@@ -48,6 +53,7 @@ impl<'a> Lane<'a> {
         Lane {
             knight: std::ptr::null_mut(),
             layout: &prepared.layout,
+            phase: &prepared.phases[0],
             pattern_origin: std::ptr::null(),
             order: OrderBits::of(prepared.rule.tie_break.fixed_order().unwrap_or(DECK[0])),
             switch_at: std::ptr::null(),
@@ -56,7 +62,7 @@ impl<'a> Lane<'a> {
             last_seen: 0,
             start: Square::CORNER,
             began: 0,
-            last_move: 0,
+            last_move: NO_MOVE,
             is_stuck: true,
         }
     }
@@ -64,14 +70,33 @@ impl<'a> Lane<'a> {
     /// Begins a walk after this round.
     #[inline]
     pub fn begin(&mut self, prepared: &'a Prepared<'_>, start: Square, round: u64) {
-        let Prepared { layout, ranks, .. } = prepared;
-        assert!(layout.board().contains(start), "a knight must begin on the board");
+        let Prepared { layout, phases, .. } = prepared;
+        assert!(layout.graph.contains(start), "a knight must begin on the board");
         // The unchecked steps rely on this: padding that an earlier walk wore down would look free.
         self.cells.reset(layout);
-        let first_cell = self.cells.first_cell();
-        self.knight = first_cell.wrapping_add(layout.anchor(start));
-        self.pattern_origin = ranks.by_anchor().as_ptr().wrapping_sub(first_cell.addr());
+        self.knight = self.cells.first_cell().wrapping_add(layout.anchor(start));
         (self.layout, self.start, self.began, self.is_stuck) = (layout, start, round, false);
+        self.last_move = NO_MOVE;
+        // SAFETY: the phase and the layout are of one board.
+        unsafe { self.enter(&phases[0]) };
+    }
+
+    /// # Safety
+    /// The phase must be one of its board's.
+    #[inline]
+    pub unsafe fn enter(&mut self, phase: &'a TilePhase) {
+        self.phase = phase;
+        self.pattern_origin = phase.ranks.by_anchor().as_ptr().wrapping_sub(self.cells.address());
+    }
+
+    #[inline(always)]
+    pub fn phase(&self) -> &'a TilePhase {
+        self.phase
+    }
+
+    #[inline(always)]
+    pub fn layout(&self) -> &'a CellLayout {
+        self.layout
     }
 
     pub fn into_cells(self) -> LaneCells {
@@ -100,17 +125,47 @@ impl<'a> Lane<'a> {
     /// # Safety
     /// It must be this lane's knight, and the move's target must be free, and so on the board.
     #[inline(always)]
-    pub unsafe fn advance(&mut self, Knight { anchor, layout, .. }: Knight<'_>, by: usize) {
-        self.knight = anchor.wrapping_offset(layout.moves(anchor.addr())[by]);
+    pub unsafe fn advance(&mut self, Knight { anchor, layout, crossing, .. }: Knight<'_>, by: usize) {
+        let moves = crossing.map_or(layout.flat_moves(anchor.addr()), |crossing| &crossing.moves);
+        self.knight = anchor.wrapping_offset(moves[by]);
+    }
+
+    /// Like [`Instructions::visit`], one cell at a time.
+    ///
+    /// # Safety
+    /// The knight must be on an unvisited square, whose crossing this is.
+    #[inline(always)]
+    pub unsafe fn visit_at_seam(&mut self, crossing: &Crossing, is_tracked: bool) -> [u8; 8] {
+        if is_tracked {
+            self.log_round(crossing);
+        }
+        let (anchor, neighbours) = (self.knight, crossing.neighbours);
+        // SAFETY: a crossing leads to cells of the board or of its padding.
+        unsafe {
+            *anchor.offset(crossing.own_cell) |= VISITED;
+            std::array::from_fn(|by| {
+                let cell = anchor.offset(neighbours[by]);
+                *cell -= DEGREE_UNIT;
+                *cell
+            })
+        }
+    }
+
+    /// A move across a seam goes far in memory, so both of its ends must be waypoints.
+    #[inline(never)]
+    fn log_round(&mut self, crossing: &Crossing) {
+        for distance in crossing.moves.into_iter().chain([0]) {
+            self.cells.log_waypoint(self.anchor().wrapping_add_signed(distance));
+        }
     }
 
     /// The place, among its board's patterns, of the ranks of the knight's neighbours.
     ///
     /// # Safety
-    /// It must be this lane's knight, in a walk whose rule has ranks.
+    /// It must be this lane's knight, in a phase that has ranks.
     #[inline(always)]
     pub unsafe fn pattern(&self, knight: Knight<'_>) -> usize {
-        // SAFETY: such a rule's table has a number for every anchor of the layout.
+        // SAFETY: such a phase's table has a number for every anchor of the layout.
         unsafe { self.pattern_origin.wrapping_add(knight.anchor.addr()).read() as usize }
     }
 
@@ -159,7 +214,7 @@ impl<'a> Lane<'a> {
     }
 
     #[inline(always)]
-    fn anchor(&self) -> usize {
+    pub fn anchor(&self) -> usize {
         self.knight.addr() - self.cells.address()
     }
 

@@ -1,10 +1,16 @@
-//! A rectangle as padded bands of tiles.
+//! A flat or wrapped board as padded bands of tiles. A hole is a cell of padding.
 
 use std::array;
 use std::ops::Range;
 
-use super::tile::{DEGREE_UNIT, REACH, SIDE, Spot, TILE, Tile};
-use crate::board::{Board, Graph, Square};
+use super::ranks::Ranks;
+use super::seams::Seams;
+use super::stages::{Layout, Stages};
+use super::tile::{DEGREE_UNIT, PADDING, REACH, SIDE, Spot, TILE, Tile};
+use crate::board::{Board, Graph, Piece, Square};
+use crate::error::Result;
+use crate::stop::Stop;
+use crate::walk::rule::Criterion;
 
 /// The bands below the lowest anchor: enough to look two moves ahead.
 const MARGIN: usize = 2;
@@ -12,7 +18,7 @@ const MARGIN: usize = 2;
 /// The band of rows 3 to 6. Every band that no edge is near holds the same.
 const INNER: usize = MARGIN + 1;
 
-/// A distance in memory from an anchor, for each phase and move.
+/// A distance in memory from an anchor, for each alignment and move.
 type Offsets = [[isize; 8]; TILE];
 
 /// A board, and the width of its bands. Lanes step together only if their bands are equally wide.
@@ -20,15 +26,24 @@ type Offsets = [[isize; 8]; TILE];
 pub(in crate::walk) struct PaddedBoard {
     pub board: Board,
     band_tiles: usize,
+    has_holes: bool,
 }
 
 impl PaddedBoard {
+    /// Whether a graph can be laid out in tiles.
+    pub fn suits(graph: &Graph) -> bool {
+        let board = graph.frame();
+        let is_large = board.depth() == 1 && board.width().min(board.height()) >= Seams::SMALLEST_SIDE;
+        graph.piece().is_some_and(Piece::is_knight) && (board.is_rectangle() || is_large)
+    }
+
     /// With bands that would hold a board of this `width`, if that is more than its own.
-    pub fn new(board: Board, width: u32) -> PaddedBoard {
+    pub fn new(graph: &Graph, width: u32) -> PaddedBoard {
+        let (board, has_holes) = (graph.frame(), graph.square_count() < graph.index_count());
         // The padding at the left of one band serves the right of the band below. An odd number
         // spreads a column over the cache's sets, and three keeps a quad's halves apart.
         let columns = board.width().max(width) as usize + REACH;
-        PaddedBoard { board, band_tiles: (columns.div_ceil(SIDE) | 1).max(3) }
+        PaddedBoard { board, band_tiles: (columns.div_ceil(SIDE) | 1).max(3), has_holes }
     }
 
     /// A quad's anchor is in the lower of its two bands; looking ahead reads one more band, and
@@ -37,13 +52,18 @@ impl PaddedBoard {
         self.band_tiles * (MARGIN + (self.board.height() as usize).div_ceil(SIDE) + 3)
     }
 
-    /// The tiles that the layout itself holds.
-    pub fn stored_tiles(self) -> usize {
+    /// The memory of the layout itself.
+    pub fn bytes(self) -> u64 {
+        let seams = if self.board.is_rectangle() { 0 } else { self.tile_count() };
+        ((self.stored_tiles() + seams) * TILE) as u64
+    }
+
+    fn stored_tiles(self) -> usize {
         self.tile_count() - self.repeated_bands() * self.band_tiles
     }
 
     fn repeated_bands(self) -> usize {
-        (self.board.height() as usize / SIDE).saturating_sub(2)
+        if self.has_holes { 0 } else { (self.board.height() as usize / SIDE).saturating_sub(2) }
     }
 }
 
@@ -54,6 +74,10 @@ pub(super) struct CellLayout {
     pub graph: Graph,
     /// The cells of a band.
     pub stride: usize,
+    pub seams: Seams,
+    /// The length of a tour, and whether one can be closed. The graph is slower to tell.
+    pub tour_length: u64,
+    pub has_room_to_close: bool,
     moves: Offsets,
     neighbours: Offsets,
     /// The tiles before a walk, without the repeats of the inner band. The free cells are exactly
@@ -64,12 +88,15 @@ pub(super) struct CellLayout {
 }
 
 impl CellLayout {
-    pub fn new(padded: PaddedBoard) -> CellLayout {
-        let PaddedBoard { board, band_tiles: band } = padded;
+    /// See [`PaddedBoard::new`].
+    pub fn new(graph: &Graph, width: u32) -> CellLayout {
+        assert!(PaddedBoard::suits(graph));
+        let padded = PaddedBoard::new(graph, width);
+        let PaddedBoard { board, band_tiles: band, .. } = padded;
         let stride = band * TILE;
         let offsets = |target: fn(Spot, usize) -> Spot| {
-            array::from_fn(|phase| {
-                let Spot { column, row } = Spot::of_phase(phase);
+            array::from_fn(|alignment| {
+                let Spot { column, row } = Spot::of_alignment(alignment);
                 // A tile in from the corner, so that every move has somewhere to go.
                 let anchor = Spot { column: column + SIDE, row: row + SIDE };
                 let index = |spot: Spot| spot.index(stride) as isize;
@@ -79,6 +106,8 @@ impl CellLayout {
         let (moves, neighbours) = (offsets(Spot::moved), offsets(|at, by| at.knight().moved(by)));
         let repeated = padded.repeated_bands();
         let mut fresh = vec![Tile::PADDING; padded.stored_tiles()];
+        let cells: &mut [u8] = Tile::cells(&mut fresh);
+        let own_cell = |square| CellLayout::spot(square).knight().index(stride);
         let (width, rows_left_out) = (board.width(), (repeated * SIDE) as u32);
         for row in 1..=board.height() - rows_left_out {
             let y = if row > 6 { row + rows_left_out } else { row };
@@ -86,13 +115,28 @@ impl CellLayout {
             let inner = degree(width.min(3));
             for x in 1..=width {
                 let degree = if x < 3 || x + 2 > width { degree(x) } else { inner };
-                let cell = CellLayout::spot(Square::new(x, row)).knight().index(stride);
-                fresh[cell / TILE].0[cell % TILE] = degree * DEGREE_UNIT;
+                cells[own_cell(Square::new(x, row))] = degree * DEGREE_UNIT;
             }
+        }
+        let places = 0..if padded.has_holes { graph.index_count() } else { 0 };
+        for hole in places.filter(|&at| graph.is_hole(at)).map(|at| graph.square(at)) {
+            graph.neighbours(hole).for_each(|(_, to)| cells[own_cell(to)] -= DEGREE_UNIT);
+            cells[own_cell(hole)] = PADDING;
         }
         let first_repeat = if repeated == 0 { 0 } else { INNER * band };
         let repeats = first_repeat..first_repeat + repeated * band;
-        CellLayout { padded, graph: board.into(), stride, moves, neighbours, fresh, repeats }
+        CellLayout {
+            padded,
+            graph: graph.clone(),
+            stride,
+            seams: Seams::new(board, stride, padded.tile_count() * TILE),
+            tour_length: graph.square_count() as u64,
+            has_room_to_close: graph.has_room_to_close(),
+            moves,
+            neighbours,
+            fresh,
+            repeats,
+        }
     }
 
     #[inline(always)]
@@ -100,7 +144,8 @@ impl CellLayout {
         self.padded.board
     }
 
-    fn spot(square: Square) -> Spot {
+    /// Where its anchor is.
+    pub fn spot(square: Square) -> Spot {
         Spot { column: square.x as usize - 1, row: square.y as usize - 1 + MARGIN * SIDE }
     }
 
@@ -120,17 +165,23 @@ impl CellLayout {
         Square::new((along / SIDE) as u32 + 1, (band * SIDE + along % SIDE) as u32 + 1)
     }
 
-    /// The distances to the anchors of the moves' targets. Only the anchor's phase matters, so its
-    /// address will do as well as its index.
+    /// The distances to the anchors of the moves' targets.
     #[inline(always)]
     pub fn moves(&self, anchor: usize) -> &[isize; 8] {
+        self.seams.crossing(anchor).map_or(self.flat_moves(anchor), |crossing| &crossing.moves)
+    }
+
+    /// Like [`CellLayout::moves`], if none crosses a seam. Then only the anchor's alignment matters, so
+    /// its address will do as well as its index.
+    #[inline(always)]
+    pub fn flat_moves(&self, anchor: usize) -> &[isize; 8] {
         &self.moves[anchor % TILE]
     }
 
     /// Like [`CellLayout::moves`], to the targets' own cells.
     #[inline(always)]
     pub fn neighbours(&self, anchor: usize) -> &[isize; 8] {
-        &self.neighbours[anchor % TILE]
+        self.seams.crossing(anchor).map_or(&self.neighbours[anchor % TILE], |it| &it.neighbours)
     }
 
     /// Whether the squares of two anchors are a move apart.
@@ -165,5 +216,29 @@ impl CellLayout {
         }
         let first = if tile < start { tile } else { start + (tile - start) % band };
         &self.fresh[first..start + band]
+    }
+}
+
+impl Layout for CellLayout {
+    type Ranks = Ranks;
+
+    fn graph(&self) -> &Graph {
+        &self.graph
+    }
+
+    fn stages<'c>(&self, criteria: &'c [Criterion]) -> Stages<'c> {
+        Stages::on_tiles(criteria)
+    }
+
+    fn ranks(&self, criteria: &[Criterion], stop: &Stop) -> Result<Ranks> {
+        Ranks::new(self, criteria, stop)
+    }
+
+    fn place(&self, square: Square) -> usize {
+        self.anchor(square)
+    }
+
+    fn place_count(&self) -> usize {
+        self.padded.tile_count() * TILE
     }
 }

@@ -1,5 +1,6 @@
 //! The step for any processor. The `wide` crate makes it SSE2 on x86-64 and NEON on ARM.
 
+use std::array;
 use std::hint::select_unpredictable;
 
 use bytemuck::cast;
@@ -8,9 +9,10 @@ use wide::{i16x8, u8x16, u32x8};
 use super::MAX_LANES;
 use super::keys::{BLOCKED_BIT, Instructions, MoveKeys, OrderBits, RankBits};
 use super::lane::Knight;
-use super::tile::{SIDE, TILE, VISITS, locate};
+use super::tile::{SIDE, TILE, VISITED, VISITS, locate};
 use crate::board::Move;
-use crate::walk::Moves;
+use crate::expr::Reals;
+use crate::walk::{MoveSet, Moves};
 use crate::walk::rule::DECK_SIZE;
 use crate::walk::stream::{Streams, advance};
 
@@ -28,8 +30,8 @@ unsafe impl Instructions for Portable {
     type MoveKeys = PortableKeys;
 
     #[inline(always)]
-    fn no_keys(self) -> PortableKeys {
-        PortableKeys(BLOCKED)
+    fn keys_from(self, words: [u16; 8]) -> PortableKeys {
+        PortableKeys(cast(words))
     }
 
     #[inline(always)]
@@ -43,20 +45,35 @@ unsafe impl Instructions for Portable {
     }
 
     #[inline(always)]
-    fn draw_orders(self, streams: &mut Streams<MAX_LANES>) -> [u32; MAX_LANES] {
+    fn draw(self, streams: &mut Streams<MAX_LANES>) -> [u32; MAX_LANES] {
         let (draws, state) = advance(streams.0.map(u32x8::from_array));
         streams.0 = state.map(u32x8::to_array);
-        draws.mul_keep_high(u32x8::splat(DECK_SIZE as u32)).to_array()
+        draws.to_array()
+    }
+
+    #[inline(always)]
+    fn draw_orders(self, streams: &mut Streams<MAX_LANES>) -> [u32; MAX_LANES] {
+        u32x8::from_array(self.draw(streams)).mul_keep_high(u32x8::splat(DECK_SIZE as u32)).to_array()
+    }
+
+    #[inline(always)]
+    fn lowest(self, penalties: Reals, among: Moves) -> Option<Moves> {
+        let is_among = |by: usize| among.0 >> by & 1 == 1;
+        let penalties: Reals =
+            array::from_fn(|by| select_unpredictable(is_among(by), penalties[by], f64::INFINITY));
+        let least = penalties.into_iter().fold(f64::INFINITY, |a, b| if b < a { b } else { a });
+        let is_in_doubt = penalties.into_iter().fold(false, |any, it| any | it.is_nan());
+        (!is_in_doubt).then(|| Moves::of_flags(penalties.into_iter().map(|it| it == least)))
     }
 
     #[inline(always)]
     unsafe fn visit(self, Knight { anchor, stride, .. }: Knight<'_>) -> PortableKeys {
-        let (first, phase) = locate(anchor);
+        let (first, alignment) = locate(anchor);
         // SAFETY: the caller's anchor is a square's, so the layout holds its quad of aligned tiles.
         unsafe {
             // Read first: a load that spans two recent stores has to wait for both.
             let keys = around(anchor, stride);
-            let decrements: &[u8x16; 4] = &*(&raw const VISITS[phase]).cast();
+            let decrements: &[u8x16; 4] = &*(&raw const VISITS[alignment]).cast();
             for (offset, decrement) in [0, TILE, stride, stride + TILE].into_iter().zip(decrements)
             {
                 *first.add(offset).cast::<u8x16>() -= *decrement;
@@ -66,15 +83,19 @@ unsafe impl Instructions for Portable {
     }
 
     #[inline(always)]
-    unsafe fn lookahead(self, Knight { anchor, stride, layout }: Knight<'_>) -> PortableKeys {
+    unsafe fn lookaheads(self, Knight { anchor, stride, layout, .. }: Knight<'_>) -> [PortableKeys; 2] {
         // Two moves end in the same place whichever comes first, so the neighbours of one target
         // give one term of every move's sum.
-        let mut sums = i16x8::ZERO;
-        for &offset in layout.moves(anchor.addr()) {
+        let (mut sums, mut flipped) = (i16x8::ZERO, i16x8::ZERO);
+        // With its low bits flipped, the least free cell is the greatest, and any is above 0.
+        let flip = i16x8::splat(i16::from(VISITED - 1) << 8);
+        for &offset in layout.flat_moves(anchor.addr()) {
             // SAFETY: the caller's anchor is a square's, so the margins hold all within two moves.
-            sums += unsafe { around(anchor.offset(offset), stride) }.max(i16x8::ZERO) >> 8;
+            let cells = unsafe { around(anchor.offset(offset), stride) };
+            sums += cells.max(i16x8::ZERO) >> 8;
+            flipped = flipped.max(cells ^ flip);
         }
-        PortableKeys(sums)
+        [sums, sums.min((flipped ^ flip) >> 8)].map(PortableKeys)
     }
 }
 
@@ -156,8 +177,16 @@ unsafe impl MoveKeys for PortableKeys {
     }
 
     #[inline(always)]
-    fn ties(self) -> Moves {
-        Moves((self.are_least() & !self.0).to_bitmask())
+    fn words(self) -> [u16; 8] {
+        cast(self.0)
+    }
+
+    #[inline(always)]
+    fn ties_among<const N: usize>(all: [PortableKeys; N]) -> Moves {
+        let flipped = all.map(|keys| keys.0 ^ BLOCKED);
+        let least = i16x8::splat(flipped.into_iter().fold(flipped[0], i16x8::min).reduce_min());
+        let ties = |keys: i16x8| (keys.simd_eq(least) & keys).to_bitmask();
+        Moves(flipped.into_iter().rfold(0, |later, keys| later << 8 | ties(keys)))
     }
 
     #[inline(always)]

@@ -22,7 +22,7 @@ type RankPattern = [u8; 8];
 const MOST_PATTERNS: u64 = 545_835;
 
 #[inline]
-pub(super) fn rank<T: Ord>(penalties: [T; 8]) -> RankPattern {
+pub(super) fn rank<T: PartialOrd>(penalties: [T; 8]) -> RankPattern {
     array::from_fn(|index| {
         penalties.iter().filter(|&other| *other < penalties[index]).count() as u8
     })
@@ -95,6 +95,11 @@ impl Ranks {
         Ok(Ranks { by_anchor, patterns: patterns.into_iter().map(RankBits::of).collect() })
     }
 
+    #[inline(always)]
+    pub fn exist(&self) -> bool {
+        !self.by_anchor.is_empty()
+    }
+
     /// Each anchor's place among the patterns.
     pub fn by_anchor(&self) -> &[u32] {
         &self.by_anchor
@@ -116,17 +121,22 @@ fn by_square(
     let width = board.width() as usize;
     // The penalties of the rows from two below to two above, each with two spare columns a side.
     let mut window: [_; 5] = array::from_fn(|_| vec![Penalty::WORST; width + 4]);
-    for top in 1..=board.height() + 2 {
+    for top in -1..=i64::from(board.height()) + 2 {
         window.rotate_left(1);
-        if top <= board.height() {
-            criterion.penalise_row(graph, top, &mut window[4][2..])?;
+        let (newest, y) = (&mut window[4], along(board, 1, top));
+        if (1..=board.height()).contains(&y) {
+            criterion.penalise_row(graph, y, &mut newest[2..])?;
+        }
+        if board.wraps()[0] {
+            newest.copy_within(width..width + 2, 0);
+            newest.copy_within(2..4, width + 2);
         }
         let rows = Move::FLAT.map(|(dx, dy)| &window[(dy + 2) as usize][(dx + 2) as usize..]);
         let mut x = 0;
         while top > 2 && x < width {
             let pattern = rank(rows.map(|row| row[x]));
             let end = x + 1 + stretch(rows.map(|row| &row[x + 1..width]), pattern);
-            found(top - 2, x as u32 + 1..end as u32 + 1, pattern);
+            found(top as u32 - 2, x as u32 + 1..end as u32 + 1, pattern);
             x = end;
         }
         stop.check()?;
@@ -152,6 +162,15 @@ fn stretch(penalties: [&[Penalty]; 8], pattern: RankPattern) -> usize {
     (0..length).take_while(|&x| (1..8).all(|place| holds(x, place))).count()
 }
 
+/// A coordinate, brought back onto the board if this axis wraps.
+#[inline]
+fn along(board: Board, axis: usize, at: i64) -> u32 {
+    match board.wraps()[axis] {
+        true => (at - 1).rem_euclid(board.sides()[axis].into()) as u32 + 1,
+        false => at as u32,
+    }
+}
+
 fn by_quadrant(
     board: Board,
     stop: &Stop,
@@ -160,7 +179,8 @@ fn by_quadrant(
     for y in 1..=board.height() {
         let pattern = |x: u32| {
             let home = quadrant(board, Square::new(x, y));
-            let to = |(dx, dy)| Square::new(x.wrapping_add_signed(dx), y.wrapping_add_signed(dy));
+            let moved = |axis, at: u32, by: i32| along(board, axis, i64::from(at) + i64::from(by));
+            let to = |(dx, dy)| Square::new(moved(0, x, dx), moved(1, y, dy));
             Move::FLAT.map(|step| u8::from(quadrant(board, to(step)) != home))
         };
         let mut x = 1;

@@ -131,7 +131,7 @@ proptest! {
             let walker = Walker::new(&graph, &heuristic, Goal::Closed, seed, kernel);
             let mut failures = Vec::new();
             let mut note = |end, visited: &[bool]| failures.push((end, visited.to_vec()));
-            walker.find_failures(&starts, 0..1, &mut note, &stop).unwrap();
+            walker.find_failures(&starts, 0..1, (memory, &mut note), &stop).unwrap();
             failures.sort();
             (walker.tally(&starts, 1..3, memory, &stop).unwrap(), failures)
         };

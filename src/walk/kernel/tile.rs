@@ -2,14 +2,14 @@
 //!
 //! A knight's moves stay within five columns and five rows, which always lie in two tiles by two:
 //! a *quad*. The knight is known by its *anchor*: the cell at the lower left of those 25. An
-//! anchor's place in its tile is its *phase*, and decides where in the quad each neighbour is.
+//! anchor's place in its tile is its *alignment*, and decides where in the quad each neighbour is.
 
 use crate::board::Move;
 
 /// The columns of a tile, and its rows.
 pub(super) const SIDE: usize = 4;
 
-/// The cells of a tile, and so the number of phases.
+/// The cells of a tile, and so the number of alignments.
 pub(super) const TILE: usize = SIDE * SIDE;
 
 /// The columns, and the rows, from an anchor to the knight's own cell.
@@ -21,6 +21,9 @@ pub(super) const DEGREE_UNIT: u8 = 8;
 /// The bit that is set in the cell of a visited square.
 pub(super) const VISITED: u8 = 0x80;
 
+/// A cell off the board. It looks visited after eight decrements, but not after nine.
+pub(super) const PADDING: u8 = VISITED + 8 * DEGREE_UNIT;
+
 /// Whether a cell is that of an unvisited square.
 pub(super) fn is_free(cell: u8) -> bool {
     cell < VISITED
@@ -31,14 +34,18 @@ pub(super) fn degree(cell: u8) -> u32 {
     (cell % VISITED / DEGREE_UNIT).into()
 }
 
-/// Cells, column after column. It is aligned so that an address gives its phase.
+/// Cells, column after column. It is aligned so that an address gives its alignment.
 #[derive(Clone, Copy)]
 #[repr(C, align(16))]
 pub(super) struct Tile(pub [u8; TILE]);
 
 impl Tile {
-    /// Cells off the board. They look visited after eight decrements, but not after nine.
-    pub const PADDING: Tile = Tile([VISITED + 8 * DEGREE_UNIT; TILE]);
+    pub const PADDING: Tile = Tile([PADDING; TILE]);
+
+    pub fn cells(tiles: &mut [Tile]) -> &mut [u8] {
+        // SAFETY: a tile is nothing but its cells.
+        unsafe { std::slice::from_raw_parts_mut(tiles.as_mut_ptr().cast(), tiles.len() * TILE) }
+    }
 }
 
 /// A cell, counted from the lower left of some tile.
@@ -49,8 +56,8 @@ pub(super) struct Spot {
 }
 
 impl Spot {
-    pub const fn of_phase(phase: usize) -> Spot {
-        Spot { column: phase / SIDE, row: phase % SIDE }
+    pub const fn of_alignment(alignment: usize) -> Spot {
+        Spot { column: alignment / SIDE, row: alignment % SIDE }
     }
 
     /// The knight's own cell, if this is its anchor.
@@ -84,22 +91,22 @@ impl Spot {
 #[repr(C, align(64))]
 pub(super) struct TileQuad(pub [[u8; 2 * TILE]; 2]);
 
-/// For each phase, what to subtract so as to visit the knight's square.
+/// For each alignment, what to subtract so as to visit the knight's square.
 pub(super) static VISITS: [TileQuad; TILE] = {
     let mut quads = [TileQuad([[0; 2 * TILE]; 2]); TILE];
     let mut case = 0;
     while case < 8 * TILE {
-        let (phase, by) = (case / 8, case % 8);
-        let knight = Spot::of_phase(phase).knight();
+        let (alignment, by) = (case / 8, case % 8);
+        let knight = Spot::of_alignment(alignment).knight();
         let target = knight.moved(by);
-        quads[phase].0[knight.band()][knight.along_band()] = VISITED;
-        quads[phase].0[target.band()][target.along_band()] = DEGREE_UNIT;
+        quads[alignment].0[knight.band()][knight.along_band()] = VISITED;
+        quads[alignment].0[target.band()][target.along_band()] = DEGREE_UNIT;
         case += 1;
     }
     quads
 };
 
-/// The first cell of an anchor's tile, and the anchor's phase.
+/// The first cell of an anchor's tile, and the anchor's alignment.
 #[inline(always)]
 pub(super) fn locate(anchor: *mut u8) -> (*mut u8, usize) {
     (anchor.map_addr(|address| address & !(TILE - 1)), anchor.addr() % TILE)

@@ -1,6 +1,7 @@
-//! A lane's cells, as the criteria that are scored one by one see them.
+//! A lane's cells, as the staged criteria see them.
 
 use super::layout::CellLayout;
+use super::scorer::Neighbours;
 use super::tile::{SIDE, degree, is_free};
 use crate::board::{Graph, Move, Square, Step};
 use crate::walk::{Lookahead, Moves, Position};
@@ -21,8 +22,8 @@ impl View<'_> {
     /// Whether the start has just one unvisited neighbour, and the knight may be a move from it.
     #[inline(always)]
     pub fn may_lose_way_home(&self) -> bool {
-        self.knight.abs_diff(self.layout.anchor(self.start)) <= 2 * self.layout.stride
-            && self.ways_home() == 1
+        let distance = self.knight.abs_diff(self.layout.anchor(self.start));
+        (distance <= 2 * self.layout.stride || self.layout.seams.exist()) && self.ways_home() == 1
     }
 
     /// The moves that do not take the start's only unvisited neighbour. It has no branches.
@@ -45,6 +46,10 @@ impl View<'_> {
             let columns = row[..board.width() as usize * SIDE].chunks_exact(SIDE);
             visited.extend(columns.map(|column| !is_free(column[0])));
         }
+        if self.layout.tour_length < visited.len() as u64 {
+            let holes = visited.iter_mut().enumerate().filter(|it| self.graph().is_hole(it.0));
+            holes.for_each(|(_, is_visited)| *is_visited = false);
+        }
         visited
     }
 
@@ -60,6 +65,20 @@ impl View<'_> {
             let neighbour = self.cells[anchor.wrapping_add_signed(offset)];
             is_free(neighbour).then_some(degree(neighbour))
         })
+    }
+}
+
+impl Neighbours for View<'_> {
+    #[inline(always)]
+    fn places(&self) -> [usize; 8] {
+        let moves = self.layout.moves(self.knight);
+        std::array::from_fn(|by| self.knight.wrapping_add_signed(moves[by]))
+    }
+
+    #[inline(always)]
+    fn cells(&self) -> [u8; 8] {
+        let neighbours = self.layout.neighbours(self.knight);
+        std::array::from_fn(|by| self.cells[self.knight.wrapping_add_signed(neighbours[by])])
     }
 }
 
@@ -85,6 +104,7 @@ impl Position for View<'_> {
         self.step
     }
 
+    #[inline(always)]
     fn last_move(&self) -> Option<Move> {
         (self.step > 1).then(|| Move::from_index(self.last_move))
     }

@@ -7,7 +7,8 @@ use std::fmt;
 use std::ops::Neg;
 
 use super::custom::Registered;
-use super::formula::{Formula, Reads};
+use super::formula::Formula;
+use super::variable::Reads;
 use crate::board::{Board, Graph, Move, Square};
 use crate::error::Result;
 use crate::expr::Number;

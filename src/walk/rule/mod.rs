@@ -5,7 +5,9 @@ mod custom;
 mod formula;
 mod order;
 mod parse;
+mod phases;
 mod schedule;
+mod variable;
 
 use std::fmt;
 
@@ -18,13 +20,15 @@ use crate::text;
 
 pub(super) use criterion::{BuiltIn, Criterion, Dependence, Penalty, SquareCriterion, quadrant};
 pub use custom::{Candidate, CustomCriterion, register_criterion};
-pub(super) use formula::Reads;
-#[cfg(test)]
-pub(super) use formula::variable_names;
+pub(super) use formula::{Formula, along_row};
 pub(crate) use order::Order;
 pub(super) use order::{DECK, DECK_SIZE};
 pub(crate) use parse::{CRITERIA, HEURISTIC_NAMES, HEURISTICS};
+pub(super) use phases::{MOST_PHASES, Phase, may_have_phases, phases};
 pub(super) use schedule::Schedule;
+#[cfg(test)]
+pub(super) use variable::variable_names;
+pub(super) use variable::{Reads, SLOTS, SquareVariable, WalkVariable};
 
 /// How a walk chooses its moves. It displays in one spelling, however it was written.
 #[derive(Clone, Debug, PartialEq)]

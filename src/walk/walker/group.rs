@@ -6,7 +6,7 @@ use super::{Method, Walker};
 use crate::board::Square;
 use crate::error::Result;
 use crate::stop::Stop;
-use crate::walk::kernel::{BoardWalks, MAX_LANES, PaddedBoard, Prepared};
+use crate::walk::kernel::{BoardWalks, Formulas, MAX_LANES, PaddedBoard, Prepared};
 use crate::walk::{Tally, TieBreak};
 
 /// Some trials from some starts, and their walker.
@@ -26,14 +26,16 @@ impl<'a> Walker<'a> {
     pub fn lane_group(&self, walks: u64) -> Option<LaneGroup> {
         let rule = &self.heuristic.rule;
         let gains = self.method() == Method::Tiles
+            && self.graph.frame().is_rectangle()
+            && self.heuristic.rescue.is_none()
             && walks < MAX_LANES as u64
             && Prepared::is_all_steps(rule);
         let width = self.graph.frame().width().next_power_of_two();
         gains.then(|| LaneGroup {
             width,
             bytes: Prepared::bytes(
-                PaddedBoard::new(self.graph.frame(), width),
-                rule,
+                PaddedBoard::new(&self.graph, width),
+                (rule, Formulas::AsWritten),
                 walks as usize,
             ),
         })
@@ -46,8 +48,8 @@ impl<'a> Walker<'a> {
             cases.iter().map(|(walker, ..)| walker.graph.frame().width()).max().unwrap_or(0);
         let prepare = |(walker, ..): &CaseWalks<'_, 'a>| {
             Prepared::new(
-                PaddedBoard::new(walker.graph.frame(), widest),
-                &walker.heuristic.rule,
+                (&walker.graph, widest),
+                (&walker.heuristic.rule, Formulas::AsWritten),
                 stop,
             )
         };

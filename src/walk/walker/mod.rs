@@ -1,15 +1,16 @@
 //! Many walks of one heuristic on one graph, by the quickest walker that can make them.
 
+mod cost;
 mod group;
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::kernel::{BoardWalks, MAX_LANES, PaddedBoard, Prepared, RuleTables, TableWalks};
-use super::rescue::{self, Attempt};
+use super::kernel::{BoardWalks, Formulas, MAX_LANES, PaddedBoard, Prepared, RuleTables, TableWalks};
+use super::rescue::Attempt;
 use super::stream::{Stream, at_start};
-use super::table::{MoveTable, ROW};
-use super::tally::{OnFailure, Reach};
+use super::table::MoveTable;
+use super::tally::{Failure, FailureSink, OnFailure, Reach};
 use super::{Ending, Heuristic, Kernel, MoveList, Moves, Tally, WalkTrace, plain};
 use crate::board::{Goal, Graph, Square};
 use crate::error::Result;
@@ -18,10 +19,10 @@ use crate::stop::Stop;
 
 pub(crate) use group::{CaseWalks, LaneGroup};
 
-/// How walks are made when their paths are not wanted.
+/// How greedy walks are made when their paths are not wanted.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Method {
-    /// In lanes, on the tiles of a knight's rectangle.
+    /// In lanes, on the tiles of a knight's board.
     Tiles,
     /// In lanes, by a table of moves.
     Table,
@@ -30,11 +31,11 @@ enum Method {
 }
 
 impl Method {
-    fn quickest(heuristic: &Heuristic, graph: &Graph) -> Method {
-        match graph.knight_board() {
-            _ if heuristic.rescue.is_some() || graph.move_count() > ROW => Method::Trace,
-            Some(board) if board.is_rectangle() => Method::Tiles,
-            _ => Method::Table,
+    fn quickest(graph: &Graph) -> Method {
+        match (PaddedBoard::suits(graph), MoveTable::has_short_rows(graph)) {
+            (true, _) => Method::Tiles,
+            (false, true) => Method::Table,
+            (false, false) => Method::Trace,
         }
     }
 }
@@ -80,79 +81,86 @@ impl<'a> Walker<'a> {
         memory: u64,
         stop: &Stop,
     ) -> Result<Vec<Tally>> {
-        let Walker { ref graph, heuristic, goal, .. } = *self;
-        let lanes = (1..=MAX_LANES).rfind(|&lanes| self.bytes(lanes) <= memory).unwrap_or(1);
-        if self.method() == Method::Table {
-            return self.kernel.tally_by_table(
-                &self.by_table(starts, trials, stop)?,
-                lanes,
-                None,
-                stop,
-            );
-        } else if self.method() == Method::Tiles {
-            let (case, prepared) = ((self, starts, trials), self.prepared(stop)?);
-            prepared.spares.allow(memory.saturating_sub(self.bytes(lanes)));
-            return Ok(Walker::interleave(&[(&case, prepared)], lanes, stop)?.remove(0));
-        }
-        let from = |&start: &Square| {
-            let mut tally = Tally::default();
-            for trial in trials.clone() {
-                stop.check()?;
-                let trace = self.trace(start, trial, stop)?;
-                tally.count(trial, Reach::of(&trace.squares, graph), goal);
-                if heuristic.rescue.is_some() {
-                    tally.count_effort(&trace);
-                }
+        let mut tallies = vec![Tally::default(); starts.len()];
+        let add_traced = |tallies: &mut [Tally], (slot, trial): (usize, u64)| -> Result<()> {
+            stop.check()?;
+            let trace = self.trace(starts[slot], trial, stop)?;
+            tallies[slot].count(trial, Reach::of(&trace.squares, &self.graph), self.goal);
+            if self.heuristic.rescue.is_some() {
+                tallies[slot].count_effort(&trace);
             }
-            Ok(tally)
+            Ok(())
         };
-        starts.iter().map(from).collect()
+        if !self.uses_lanes(memory) {
+            each_walk(starts, trials).try_for_each(|walk| add_traced(&mut tallies, walk))?;
+        } else if self.heuristic.rescue.is_none() {
+            tallies = self.in_lanes((starts, trials), memory, None, stop)?;
+        } else {
+            // Only a walk that fails needs its path, and is made again for that.
+            let mut failed = Vec::new();
+            let mut note = |failure: Failure<'_>| failed.push((failure.slot, failure.trial));
+            tallies = self.in_lanes((starts, trials), memory, Some(&mut note), stop)?;
+            tallies.iter_mut().for_each(Tally::count_no_effort);
+            failed.into_iter().try_for_each(|walk| add_traced(&mut tallies, walk))?;
+        }
+        Ok(tallies)
     }
 
-    fn prepared(&self, stop: &Stop) -> Result<&Prepared<'a>> {
-        let prepare =
-            || Prepared::new(PaddedBoard::new(self.graph.frame(), 0), &self.heuristic.rule, stop);
-        self.prepared.get_or_init(prepare).as_ref().map_err(Clone::clone)
+    /// The greedy walks, by a kernel.
+    fn in_lanes(
+        &self,
+        (starts, trials): (&[Square], Range<u64>),
+        memory: u64,
+        failures: Option<FailureSink<'_>>,
+        stop: &Stop,
+    ) -> Result<Vec<Tally>> {
+        let Walker { ref graph, heuristic: Heuristic { rule, .. }, goal, mix, kernel, .. } = *self;
+        let quickest = Formulas::quickest(rule, graph);
+        let formulas = if self.bytes(quickest, 1) <= memory { quickest } else { Formulas::AsWritten };
+        let fits = |&lanes: &usize| self.bytes(formulas, lanes) <= memory;
+        let lanes = (1..=MAX_LANES).rfind(fits).unwrap_or(1);
+        if self.method() == Method::Table {
+            let tables = shared(&self.rule_tables, || RuleTables::new(graph, (rule, formulas), stop))?;
+            let walks = TableWalks { tables, starts, trials, goal, mix };
+            return kernel.tally_by_table(&walks, lanes, failures, stop);
+        }
+        let prepared = shared(&self.prepared, || Prepared::new((graph, 0), (rule, formulas), stop))?;
+        prepared.spares.allow(memory.saturating_sub(self.bytes(formulas, lanes)));
+        let mut tallies = match failures {
+            None => Walker::interleave(&[(&(self, starts, trials), prepared)], lanes, stop)?,
+            Some(_) => {
+                let walks = BoardWalks { prepared, starts, trials, goal, mix };
+                kernel.tally(&[walks], lanes, failures, stop)?
+            }
+        };
+        Ok(tallies.remove(0))
     }
 
     fn table(&self, stop: &Stop) -> Result<&MoveTable> {
-        self.table.get_or_init(|| MoveTable::new(&self.graph, stop)).as_ref().map_err(Clone::clone)
+        shared(&self.table, || MoveTable::new(&self.graph, stop))
     }
 
-    fn by_table<'s>(
-        &'s self,
-        starts: &'s [Square],
-        trials: Range<u64>,
-        stop: &Stop,
-    ) -> Result<TableWalks<'s>> {
-        let table = self.table(stop)?;
-        let tables =
-            self.rule_tables.get_or_init(|| RuleTables::new(table, &self.heuristic.rule, stop));
-        let tables = tables.as_ref().map_err(Clone::clone)?;
-        Ok(TableWalks { table, tables, starts, trials, goal: self.goal, mix: self.mix })
-    }
-
-    /// Makes these trials from each start, and reports those that miss the goal, in no set order.
+    /// Like [`Walker::tally`], and reports the walks that miss the goal, in no set order.
     pub fn find_failures(
         &self,
         starts: &[Square],
         trials: Range<u64>,
-        on_failure: OnFailure<'_>,
+        (memory, on_failure): (u64, OnFailure<'_>),
         stop: &Stop,
     ) -> Result<()> {
-        if self.method() == Method::Table {
-            let walks = self.by_table(starts, trials, stop)?;
-            return self.kernel.tally_by_table(&walks, MAX_LANES, Some(on_failure), stop).map(drop);
-        } else if self.method() == Method::Tiles {
-            let (prepared, Walker { goal, mix, .. }) = (self.prepared(stop)?, self);
-            let walks = BoardWalks { prepared, starts, trials, goal: *goal, mix: *mix };
-            return self.kernel.tally(&[walks], MAX_LANES, Some(on_failure), stop).map(drop);
+        let mut walks: Box<dyn Iterator<Item = (usize, u64)>> = Box::new(each_walk(starts, trials.clone()));
+        if self.uses_lanes(memory) {
+            let mut failed = Vec::new();
+            let mut note = |failure: Failure<'_>| match self.heuristic.rescue {
+                Some(_) => failed.push((failure.slot, failure.trial)),
+                None => on_failure(failure.end, &(failure.visited)()),
+            };
+            self.in_lanes((starts, trials), memory, Some(&mut note), stop)?;
+            walks = Box::new(failed.into_iter());
         }
-        let walks =
-            starts.iter().flat_map(|&start| trials.clone().map(move |trial| (start, trial)));
-        for (start, trial) in walks {
+        for (slot, trial) in walks {
             stop.check()?;
-            let WalkTrace { squares, ending, .. } = self.trace(start, trial, stop)?;
+            let WalkTrace { squares, ending, .. } = self.trace(starts[slot], trial, stop)?;
             if ending != Ending::Success {
                 let mut visited = vec![false; self.graph.index_count()];
                 squares.iter().for_each(|&square| visited[self.graph.index(square)] = true);
@@ -166,7 +174,7 @@ impl<'a> Walker<'a> {
     pub fn trace(&self, start: Square, trial: u64, stop: &Stop) -> Result<WalkTrace> {
         let Walker { ref graph, heuristic: Heuristic { rule, rescue }, goal, .. } = *self;
         let stream = Stream::of_trial(at_start(self.mix, start), trial);
-        self.checked.get_or_init(|| rule.check_formulas(graph, stop)).clone()?;
+        shared(&self.checked, || rule.check_formulas(graph, stop))?;
         if self.kernel != Kernel::Plain || rescue.is_some() {
             let (table, ends) = (self.table(stop)?, (start, goal));
             return match table.is_wide() {
@@ -180,80 +188,20 @@ impl<'a> Walker<'a> {
         Ok(WalkTrace { squares, ending, rescue_moves: 0 })
     }
 
-    /// The memory to give [`Walker::tally`] for this many walks, in bytes: what it can put to use of
-    /// the `allowance`, or else the least that it needs.
-    pub fn memory(&self, walks: u64, allowance: u64) -> u64 {
-        allowance.clamp(self.bytes(1), self.bytes(walks.clamp(1, MAX_LANES as u64) as usize))
-    }
-
-    /// How many walks to ask for in one call, which keeps none if it is stopped: from a number that
-    /// is surely brief, to the most that the time of earlier walks can vouch for.
-    pub fn walks_at_once(&self) -> RangeInclusive<u64> {
-        // The squares that the kernel walks in about a second, and that a long formula does.
-        const QUICK_SECOND: u64 = 1 << 28;
-        const SLOW_SECOND: u64 = 1 << 18;
-        let (squares, lanes) = (self.graph.square_count() as u64, MAX_LANES as u64);
-        let in_full_lanes = (QUICK_SECOND / squares).max(1).next_multiple_of(lanes);
-        let most = in_full_lanes.min(2 * QUICK_SECOND / squares).max(1);
-        if self.heuristic.rescue.is_some() {
-            // One rescue may take a million times as long as the last.
-            1..=1
-        } else if self.method() == Method::Tiles && !Prepared::scores_ties(&self.heuristic.rule) {
-            most..=most
-        } else {
-            (SLOW_SECOND / squares).max(1)..=most
-        }
-    }
-
-    /// Equal for the walkers of one heuristic that should take about the same time for a square.
-    pub fn speed_class(&self) -> String {
-        let mut class = format!("{:?} {}", self.graph.frame().shape(), self.graph.move_count());
-        if self.graph.knight_board().is_none() {
-            class += &self.graph.piece().map_or(" graph".into(), |piece| format!(" {piece}"));
-        }
-        class
-    }
-
-    /// The memory that [`Walker::trace`] needs.
-    pub fn tracing_bytes(graph: &Graph) -> u64 {
-        // A list of the moves that were tried takes a vector's memory, where bits take a word's.
-        let lists = if graph.move_count() > Moves::CAPACITY { 64 } else { 0 };
-        MoveTable::bytes(graph) + (rescue::BYTES_PER_SQUARE + lists) * graph.index_count() as u64
-    }
-
-    fn bytes(&self, lanes: usize) -> u64 {
-        let (graph, rule) = (&self.graph, &self.heuristic.rule);
-        match self.method() {
-            Method::Tiles => Prepared::bytes(PaddedBoard::new(graph.frame(), 0), rule, lanes),
-            Method::Table => RuleTables::bytes(graph, rule, lanes),
-            Method::Trace => Walker::tracing_bytes(graph),
-        }
-    }
-
     fn method(&self) -> Method {
         match self.kernel {
             Kernel::Plain => Method::Trace,
-            Kernel::Avx2 | Kernel::Portable => Method::quickest(self.heuristic, &self.graph),
+            Kernel::Avx2 | Kernel::Portable => Method::quickest(&self.graph),
         }
     }
 }
 
-impl Heuristic {
-    /// The rough cost of a square on the best kernel, in nanoseconds, the same on every machine.
-    pub(crate) fn nanoseconds_per_square(&self, graph: &Graph, walks: u64) -> u64 {
-        match Method::quickest(self, graph) {
-            Method::Tiles => Prepared::nanoseconds_per_square(&self.rule, walks),
-            Method::Table => RuleTables::nanoseconds_per_square(&self.rule, walks),
-            Method::Trace => {
-                let mean_degree =
-                    graph.listed_edges().map(|it| 2 * it.edge_count() / it.vertex_count());
-                26 + 3 * mean_degree.unwrap_or(graph.move_count()) as u64
-            }
-        }
-    }
+/// What the first thread to ask has made, or its error.
+fn shared<T>(cell: &OnceLock<Result<T>>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
+    cell.get_or_init(make).as_ref().map_err(Clone::clone)
+}
 
-    /// Whether the kernel for the knight's rectangles can make its walks.
-    pub(crate) fn is_walked_on_tiles(&self, graph: &Graph) -> bool {
-        Method::quickest(self, graph) == Method::Tiles
-    }
+/// Each trial from each start, which is given by its place.
+fn each_walk(starts: &[Square], trials: Range<u64>) -> impl Iterator<Item = (usize, u64)> {
+    (0..starts.len()).flat_map(move |slot| trials.clone().map(move |trial| (slot, trial)))
 }

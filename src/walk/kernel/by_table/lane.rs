@@ -1,0 +1,157 @@
+//! One walk under way.
+
+use super::offsets::OffsetTable;
+use super::tables::{RuleTables, TablePhase, degree_unit};
+use crate::board::{Graph, Move, Square};
+use crate::walk::kernel::keys::Instructions;
+use crate::walk::kernel::scorer::Neighbours;
+use crate::walk::kernel::tile::{PADDING, VISITED, is_free};
+use crate::walk::table::ROW;
+use crate::walk::{Lookahead, Position};
+
+/// Restoring the cells round one square costs as much as copying about this many.
+const CELLS_A_SQUARE: usize = 128;
+
+/// A walk on its own cells. Between rounds, its square is unvisited unless it is stuck.
+pub(super) struct TableLane<'a> {
+    cells: Box<[u8]>,
+    /// The first squares of the walk. If it has no others, they alone are restored after it.
+    log: Box<[u32]>,
+    pub phase: &'a TablePhase,
+    pub at: u32,
+    /// The number of squares visited.
+    pub length: usize,
+    pub last_move: usize,
+    /// The place of its start among the starts.
+    pub slot: usize,
+    pub trial: u64,
+}
+
+impl<'a> TableLane<'a> {
+    pub fn new(tables: &'a RuleTables<'_>) -> TableLane<'a> {
+        let (cells, phase) = (Box::from(&tables.fresh[..]), &tables.phases[0]);
+        let log = vec![0; tables.fresh.len() / CELLS_A_SQUARE].into();
+        TableLane { cells, log, phase, at: 0, length: 0, last_move: 0, slot: 0, trial: 0 }
+    }
+
+    pub fn cells(&self) -> &[u8] {
+        &self.cells
+    }
+
+    /// Takes its walk back, so that its cells are the `fresh` ones again.
+    pub fn restore(&mut self, table: &OffsetTable, fresh: &[u8]) {
+        match self.log.get(..self.length) {
+            Some(walk) => {
+                let changed = walk.iter().flat_map(|&at| table.neighbours(at).chain([at]));
+                changed.for_each(|at| self.cells[at as usize] = fresh[at as usize]);
+            }
+            None => self.cells.copy_from_slice(fresh),
+        }
+        self.length = 0;
+    }
+
+    /// Visits its square, whose offsets are `row`, and gives its neighbours' keys.
+    ///
+    /// # Safety
+    /// Its square and those of the row must be among its cells.
+    #[inline(always)]
+    pub unsafe fn visit<I: Instructions, const N: usize>(
+        &mut self,
+        cpu: I,
+        row: &[[i32; ROW]; N],
+    ) -> [I::MoveKeys; N] {
+        if let Some(entry) = self.log.get_mut(self.length) {
+            *entry = self.at;
+        }
+        self.length += 1;
+        let mut keys = [cpu.no_keys(); N];
+        // SAFETY: the caller promises that all these are in bounds.
+        unsafe {
+            // The moves that cannot be made read and change this cell, so it stands in for padding.
+            let own = self.cells.as_mut_ptr().add(self.at as usize);
+            let unvisited = own.replace(PADDING);
+            for (keys, offsets) in keys.iter_mut().zip(row) {
+                // All are read before any is written: a load may have to wait for an earlier store.
+                let places = offsets.map(|offset| own.offset(offset as isize));
+                let cells = places.map(|place| *place - degree_unit(N * ROW));
+                places.into_iter().zip(cells).for_each(|(place, cell)| *place = cell);
+                *keys = cpu.keys_of(cells);
+            }
+            own.write(unvisited | VISITED);
+        }
+        keys
+    }
+}
+
+/// A lane with its square already visited, as the staged criteria see it.
+#[derive(Clone, Copy)]
+pub(super) struct TableView<'a> {
+    pub table: &'a OffsetTable,
+    pub lane: &'a TableLane<'a>,
+    pub start: Square,
+}
+
+impl TableView<'_> {
+    fn target_index(&self, by: Move) -> u32 {
+        self.lane.at.wrapping_add_signed(self.table.row(self.lane.at)[by.index()])
+    }
+
+    fn degree_of(&self, cell: u8) -> u32 {
+        u32::from(cell % VISITED) >> degree_unit(self.table.width()).ilog2()
+    }
+}
+
+impl Neighbours for TableView<'_> {
+    #[inline(always)]
+    fn places(&self) -> [usize; 8] {
+        self.table.first_targets(self.lane.at)
+    }
+
+    #[inline(always)]
+    fn cells(&self) -> [u8; 8] {
+        self.places().map(|place| self.lane.cells[place])
+    }
+}
+
+impl Position for TableView<'_> {
+    fn graph(&self) -> &Graph {
+        &self.table.graph
+    }
+
+    fn start(&self) -> Square {
+        self.start
+    }
+
+    fn knight(&self) -> Square {
+        self.graph().square(self.lane.at as usize)
+    }
+
+    fn step(&self) -> u32 {
+        self.lane.length as u32
+    }
+
+    fn last_move(&self) -> Option<Move> {
+        (self.lane.length > 1).then(|| Move::from_index(self.lane.last_move))
+    }
+
+    fn target(&self, by: Move) -> Square {
+        self.graph().square(self.target_index(by) as usize)
+    }
+
+    fn degree(&self, by: Move) -> u32 {
+        self.degree_of(self.lane.cells[self.target_index(by) as usize])
+    }
+
+    fn lookahead(&self, by: Move) -> Lookahead {
+        let cells = self.table.neighbours(self.target_index(by)).map(|to| self.lane.cells[to as usize]);
+        Lookahead::of(cells.map(|cell| is_free(cell).then_some(self.degree_of(cell))))
+    }
+
+    fn ways_home(&self) -> u32 {
+        self.degree_of(self.lane.cells[self.graph().index(self.start)])
+    }
+
+    fn is_way_home(&self, by: Move) -> bool {
+        self.table.neighbours(self.graph().index(self.start) as u32).any(|to| to == self.target_index(by))
+    }
+}
