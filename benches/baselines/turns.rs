@@ -1,0 +1,82 @@
+//! Four walks that take turns. One alone is a chain of dependent instructions, which leaves most
+//! of the processor idle.
+
+#![expect(unsafe_code, reason = "steps use AVX2 and check no bounds")]
+
+use std::array;
+
+use crate::random::Random;
+use crate::totals::Totals;
+
+const LANES: usize = 4;
+
+/// A graph on which a walk keeps a byte for each square: its degree, or that it is closed.
+pub trait Graph {
+    fn squares(&self) -> usize;
+
+    /// The cell at which walks begin.
+    fn start(&self) -> usize;
+
+    /// The bytes with which walks begin.
+    fn fresh_degrees(&self) -> &[u8];
+
+    /// Closes the cell `at`, lowers its neighbours' degrees and chooses among them.
+    ///
+    /// # Safety
+    ///
+    /// The processor must have AVX2, BMI1, BMI2 and POPCNT. Either `degrees` is a copy of the
+    /// fresh ones and `at` is the start, or they are what the last step left and returned.
+    unsafe fn step(&self, degrees: &mut [u8], at: usize, random: &mut Random) -> Option<usize>;
+}
+
+struct Lane<'a> {
+    degrees: &'a mut [u8],
+    at: usize,
+    /// The round after which its walk began. It saves counting each walk's steps.
+    began: u64,
+    random: Random,
+}
+
+/// Returns `None` if the processor lacks the instructions.
+pub fn take(graph: &impl Graph, budget: u64) -> Option<Totals> {
+    let able = is_x86_feature_detected!("avx2")
+        && is_x86_feature_detected!("bmi1")
+        && is_x86_feature_detected!("bmi2")
+        && is_x86_feature_detected!("popcnt");
+    // SAFETY: The processor has every feature that `rounds` enables.
+    able.then(|| unsafe { rounds(graph, budget) })
+}
+
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+fn rounds(graph: &impl Graph, budget: u64) -> Totals {
+    let fresh = graph.fresh_degrees();
+    // An odd number of cache lines, so that the lanes' copies of a cell fall in different sets.
+    let spacing = 64 * (fresh.len().div_ceil(64) | 1);
+    let mut memory = vec![0; LANES * spacing];
+    let mut shares = memory.chunks_mut(spacing);
+    let mut lanes: [Lane; LANES] = array::from_fn(|lane| {
+        let degrees = &mut shares.next().expect("a share for each lane")[..fresh.len()];
+        degrees.copy_from_slice(fresh);
+        Lane { degrees, at: graph.start(), began: 0, random: Random::new(lane) }
+    });
+
+    let (mut totals, mut round) = (Totals::default(), 0);
+    while totals.moves < budget {
+        round += 1;
+        for lane in &mut lanes {
+            // SAFETY: The features are enabled here. A lane starts fresh, and then changes only
+            // by a step or by starting fresh again.
+            match unsafe { graph.step(lane.degrees, lane.at, &mut lane.random) } {
+                Some(next) => lane.at = next,
+                None => {
+                    totals.add_walk(round - lane.began, graph.squares());
+                    lane.degrees.copy_from_slice(fresh);
+                    (lane.at, lane.began) = (graph.start(), round);
+                }
+            }
+        }
+    }
+    // Unfinished walks took time too.
+    totals.moves += lanes.iter().map(|lane| round - lane.began).sum::<u64>();
+    totals
+}
