@@ -1,7 +1,7 @@
 //! Seeded random numbers. Users rely on a seed giving the same results for good, and bounded draws
 //! and shuffles differ between a crate's versions, so these are written out and may never change.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// Vigna's SplitMix64, which turns related numbers into unrelated ones.
 #[derive(Clone, Copy, Debug)]
@@ -41,17 +41,48 @@ impl SplitMix {
     }
 }
 
-/// The numbers below a bound in random order. Its memory grows only with the numbers taken.
+/// The numbers below a bound of at most 2^32, in random order.
 pub(crate) struct Shuffle {
     mix: SplitMix,
     left: std::ops::Range<u64>,
-    /// The places that no longer hold their own number.
-    swapped: FxHashMap<u64, u64>,
+    places: Places,
+}
+
+/// The number in each place. Both forms give the same order.
+enum Places {
+    /// Only the places that no longer hold their own number.
+    Swapped(FxHashMap<u32, u32>),
+    All(Vec<u32>),
 }
 
 impl Shuffle {
+    /// Its memory grows only with the numbers taken.
     pub fn new(bound: u64, mix: SplitMix) -> Shuffle {
-        Shuffle { mix, left: 0..bound, swapped: FxHashMap::default() }
+        Shuffle::for_draws(bound, 0, mix)
+    }
+
+    /// One that needs only [`Shuffle::bytes`] to give this many numbers. It can give more.
+    pub fn for_draws(bound: u64, draws: u64, mix: SplitMix) -> Shuffle {
+        assert!(bound <= 1 << u32::BITS, "a shuffle's numbers have 32 bits");
+        let places = if Shuffle::map_bytes(draws) < Shuffle::list_bytes(bound) {
+            Places::Swapped(FxHashMap::with_capacity_and_hasher(draws as usize, FxBuildHasher))
+        } else {
+            Places::All((0..bound).map(|number| number as u32).collect())
+        };
+        Shuffle { mix, left: 0..bound, places }
+    }
+
+    pub fn bytes(bound: u64, draws: u64) -> u64 {
+        Shuffle::map_bytes(draws).min(Shuffle::list_bytes(bound))
+    }
+
+    /// A map has a power of two of slots, at most 7 in 8 of them used, and a byte to mark each.
+    fn map_bytes(draws: u64) -> u64 {
+        (draws * 8 / 7).next_power_of_two() * (size_of::<(u32, u32)>() as u64 + 1)
+    }
+
+    fn list_bytes(bound: u64) -> u64 {
+        bound * size_of::<u32>() as u64
     }
 }
 
@@ -62,14 +93,31 @@ impl Iterator for Shuffle {
     fn next(&mut self) -> Option<u64> {
         let front = self.left.next()?;
         let place = front + self.mix.below(self.left.end - front);
-        let displaced = self.swapped.get(&front).copied().unwrap_or(front);
-        Some(self.swapped.insert(place, displaced).unwrap_or(place))
+        let (front, place) = (front as u32, place as u32);
+        Some(u64::from(match &mut self.places {
+            Places::Swapped(swapped) => {
+                let displaced = swapped.get(&front).copied().unwrap_or(front);
+                swapped.insert(place, displaced).unwrap_or(place)
+            }
+            Places::All(numbers) => {
+                numbers.swap(front as usize, place as usize);
+                numbers[front as usize]
+            }
+        }))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_shuffle_has_one_order_however_it_is_stored() {
+        let [by_map, by_list] =
+            [0, 500].map(|draws| Shuffle::for_draws(500, draws, SplitMix::new(7)));
+        assert!(matches!((&by_map.places, &by_list.places), (Places::Swapped(_), Places::All(_))));
+        assert!(by_map.eq(by_list));
+    }
 
     #[test]
     fn a_shuffle_gives_every_arrangement_equally_often() {

@@ -8,6 +8,7 @@ mod list;
 mod moves;
 mod piece;
 mod square;
+mod start_list;
 mod starts;
 mod structure;
 #[cfg(test)]
@@ -27,6 +28,7 @@ pub(crate) use list::{BoardList, MAX_BOARDS};
 pub(crate) use moves::Move;
 pub(crate) use piece::{PIECES, Piece, Step};
 pub use square::Square;
+pub(crate) use start_list::{StartList, StartMemory};
 pub(crate) use starts::Starts;
 #[cfg(test)]
 pub(crate) use testing::{any_graph, any_piece_on_a_board, directed_tours, graph};

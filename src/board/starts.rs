@@ -26,24 +26,53 @@ impl Starts {
 
     /// The squares of a graph, in the order of [`Graph::squares`]. It must have those listed.
     pub fn squares(&self, graph: &Graph, goal: Goal, seed: u64) -> Vec<Square> {
-        let is_viable = |square: &Square| graph.is_viable(*square, goal);
-        let mut squares: Vec<Square> = match self {
-            Starts::All => return graph.squares().collect(),
-            Starts::Viable => return graph.squares().filter(is_viable).collect(),
-            Starts::Listed { squares, centre } => {
-                let own = |&square| if square == Square::CORNER { graph.corner() } else { square };
-                squares.iter().map(own).chain(centre.then(|| graph.frame().centre())).collect()
-            }
-            Starts::Sample(_) => {
-                let order = Shuffle::new(graph.index_count() as u64, graph.random(seed));
-                let order =
-                    order.map(|index| index as usize).filter(|&index| !graph.is_hole(index));
-                let shuffled = order.map(|index| graph.square(index));
-                shuffled.filter(is_viable).take(self.count(graph, goal) as usize).collect()
-            }
+        let Starts::Listed { squares, centre } = self else {
+            let indices = self.indices(graph, goal, seed);
+            return indices.into_iter().map(|index| graph.square(index as usize)).collect();
         };
+        let own = |&square| if square == Square::CORNER { graph.corner() } else { square };
+        let mut squares =
+            squares.iter().map(own).chain(centre.then(|| graph.frame().centre())).collect();
         sort(&mut squares);
         squares
+    }
+
+    /// The [indices](Graph::index) of [`Starts::squares`], which take a third of their memory.
+    pub(super) fn indices(&self, graph: &Graph, goal: Goal, seed: u64) -> Vec<u32> {
+        let (bound, count) = (graph.index_count() as u64, self.count(graph, goal) as usize);
+        let index = |square| graph.index(square) as u32;
+        let is_viable = |square: &Square| graph.is_viable(*square, goal);
+        let mut indices = Vec::with_capacity(count);
+        match (self, self.draws(graph, goal)) {
+            (_, Some(draws)) => {
+                let order = Shuffle::for_draws(bound, draws, graph.random(seed));
+                let order = order.map(|at| at as usize).filter(|&at| !graph.is_hole(at));
+                let shuffled = order.map(|at| graph.square(at));
+                indices.extend(shuffled.filter(is_viable).take(count).map(index));
+                indices.sort_unstable();
+            }
+            (Starts::All, _) => indices.extend(graph.squares().map(index)),
+            (Starts::Viable | Starts::Sample(_), _) => {
+                indices.extend(graph.squares().filter(is_viable).take(count).map(index));
+            }
+            (Starts::Listed { .. }, _) => {
+                indices.extend(self.squares(graph, goal, seed).into_iter().map(index));
+            }
+        }
+        indices
+    }
+
+    /// The indices to draw for a sample that leaves some viable square out. Holes and other squares
+    /// are drawn in vain, so the number is a matter of luck: this is a generous one.
+    fn draws(&self, graph: &Graph, goal: Goal) -> Option<u64> {
+        let Starts::Sample(size) = *self else { return None };
+        let viable = graph.viable_count(goal) as u64;
+        (size < viable).then(|| (size + 8 * size.isqrt()) * graph.index_count() as u64 / viable)
+    }
+
+    /// The memory that drawing a sample takes, beside the sample.
+    pub(super) fn shuffle_bytes(&self, graph: &Graph, goal: Goal) -> u64 {
+        self.draws(graph, goal).map_or(0, |draws| Shuffle::bytes(graph.index_count() as u64, draws))
     }
 
     /// The number of [`Starts::squares`], without visiting every square.

@@ -14,7 +14,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::kind::Plan;
 use crate::kind::count::{BoardCounts, CountPlan, Question, Total};
 use crate::parse;
-use crate::runner::{self, Forecast, Journal, Observer, Resources, Results, Survey};
+use crate::runner::{self, Forecast, Journal, Observer, Outline, Resources, Results, Survey};
 use crate::scratch::Scratch;
 use crate::stop::Stop;
 use crate::text;
@@ -121,9 +121,10 @@ fn question(graph: &Graph, args: &Args, resources: Resources) -> (Question, Opti
 
 fn compute(plan: &CountPlan, folder: &Path, resources: Resources, stop: &Stop) -> Result<Results> {
     let nothing = Results::empty("count");
-    let survey = Survey::new(plan.units(), &nothing);
+    let outline = || Outline::new(plan.batches(), None);
+    let survey = Survey::new(outline(), &nothing);
     survey.require_memory(resources.memory)?;
-    let seconds = Forecast::from_journal(plan.units(), &nothing).clock_seconds(resources.threads);
+    let seconds = Forecast::from_journal(outline(), &nothing).clock_seconds(resources.threads);
     let progress = ProgressLine::new("count", seconds < SILENT_SECONDS);
     if seconds >= SILENT_SECONDS {
         progress.notice(&format!("this will take about {}", text::duration(seconds)));
@@ -132,7 +133,7 @@ fn compute(plan: &CountPlan, folder: &Path, resources: Resources, stop: &Stop) -
     progress.begin(survey.seconds);
     let executed = runner::execute(plan.units(), &nothing, &journal, resources, stop, &progress);
     progress.end();
-    executed.and_then(|()| Results::load(folder, "count"))
+    executed.outcome.and_then(|()| Results::load(folder, "count"))
 }
 
 fn print(counted: &BoardCounts<'_>) -> io::Result<()> {

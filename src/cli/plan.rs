@@ -8,7 +8,7 @@ use super::summary;
 use crate::error::{Error, Result};
 use crate::experiment::{CheckedRun, DEFAULT_OUT, RunOptions, Source};
 use crate::kind::Machine;
-use crate::runner::{Forecast, Shard};
+use crate::runner::{Forecast, Precision, Shard};
 use crate::text;
 
 const CORE_EXPERIMENTS: [&str; 3] = ["warnsdorff", "diagonal", "king"];
@@ -114,10 +114,15 @@ fn print_one(run: &CheckedRun, options: &RunOptions, allowed: Duration) -> Resul
     }
     let part = options.shard.map_or(String::new(), |shard| format!(" in shard {shard}"));
     let (units, left) = (text::counted(survey.units, "unit"), text::grouped(survey.units_left));
-    writeln!(out, "  work: {units}{part}, {left} left to do")?;
-    let (units, results) =
-        (experiment.units(options.shard), options.earlier_results(experiment, folder)?);
-    let forecast = Forecast::from_sample(units, &results, allowed, options.machine.resources)
+    let (about, bound) = match survey.precision {
+        Precision::Exact => ("", ""),
+        Precision::AtLeastDone => ("", "at most "),
+        Precision::Estimated => ("about ", "about "),
+    };
+    writeln!(out, "  work: {about}{units}{part}, {bound}{left} left to do")?;
+    let (outline, results) =
+        (experiment.outline(options.shard), options.earlier_results(experiment, folder)?);
+    let forecast = Forecast::from_sample(outline, &results, allowed, options.machine.resources)
         .map_err(|error| error.within(&experiment.source.name))?;
     let reason = "is too slow to be timed briefly";
     writeln!(

@@ -11,7 +11,7 @@ use super::{Status, say, summary};
 use crate::error::{Error, Result};
 use crate::experiment::{self, CheckedRun, RunEnd, RunOptions};
 use crate::parse;
-use crate::runner::{Observer, Shard};
+use crate::runner::{Observer, Precision, Shard};
 use crate::text;
 
 /// Run experiments, or carry on with unfinished ones
@@ -115,13 +115,15 @@ pub(super) fn run_one(
     let name = &run.experiment.source.name;
     let progress = ProgressLine::new(name, quiet);
     run.experiment.plan.notices().iter().for_each(|notice| progress.notice(notice));
+    let is_exact = run.survey.precision == Precision::Exact;
     if !quiet && run.survey.is_begun() {
         let share = match run.survey.percent_done() {
-            0 => "under 1".into(),
-            percent => percent.to_string(),
+            0 if is_exact => "under 1%".into(),
+            0 => "some".into(),
+            _ => run.survey.share_done(),
         };
-        say!("{name}: {share}% of the work is already in the journal");
-    } else if !quiet && run.has_records && options.shard.is_none() {
+        say!("{name}: {share} of the work is already in the journal");
+    } else if !quiet && run.has_records && is_exact && options.shard.is_none() {
         say!("{name}: the journal's work is for other settings; it is kept, and not used");
     }
     match experiment::run(&run.experiment, &run.folder, options, &interrupt.stop, &progress) {
@@ -137,7 +139,7 @@ pub(super) fn run_one(
             Status::Done
         }
         Ok(RunEnd::Unfinished(survey)) => {
-            say!("{name}: stopped with {}% of the work done", survey.percent_done());
+            say!("{name}: stopped with {} of the work done", survey.share_done());
             Status::Unfinished
         }
         Err(error) => {

@@ -26,7 +26,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let (running, unfinished) = (folder.is_running(), folder.is_unfinished());
     let experiment = folder.experiment()?;
     let results = folder.results(&experiment)?;
-    let survey = Survey::new(experiment.units(None), &results);
+    let survey = Survey::new(experiment.outline(None), &results);
     let mut out = Vec::new();
     let (name, kind) = (&experiment.source.name, experiment.kind.name);
     writeln!(out, "{name} ({kind}): {}", experiment.plan.describe())?;
@@ -51,8 +51,9 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         writeln!(out, "  in the journal: nothing, so a run would compute it all again")?;
     } else {
         let done = text::grouped(survey.units - survey.units_left);
-        let (units, percent) = (text::counted(survey.units, "unit"), survey.percent_done());
-        writeln!(out, "  in the journal: {done} of {units}, {percent}% of the work")?;
+        let (units, hedge) = (text::counted(survey.units, "unit"), survey.hedge());
+        let share = survey.share_done();
+        writeln!(out, "  in the journal: {hedge}{done} of {units}, {share} of the work")?;
     }
     if edit == ExperimentEdit::Unknown {
         writeln!(out, "  experiment.toml has been edited; `knightlab verify` tells if it matters")?;
@@ -61,14 +62,14 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         let edited = [folder.edited_tables()?, folder.edited_figures()?].concat();
         edited.iter().try_for_each(|notice| writeln!(out, "  {notice}"))?;
     } else if survey.units_left > 0 {
-        let forecast = Forecast::from_journal(experiment.units(None), &results);
+        let forecast = Forecast::from_journal(experiment.outline(None), &results);
         let time = summary::time(
             &forecast,
             MachineArgs::default().resources().threads,
             "has not been begun",
         );
         writeln!(out, "  time left: {time}")?;
-        let Subjects { done, left } = Subjects::new(experiment.units(None), &results);
+        let Subjects { done, left } = Subjects::new(experiment.outline(None), &results);
         let shards =
             experiment::missing_shards(&experiment, std::slice::from_ref(&folder), &results)?;
         let lists = [

@@ -59,7 +59,7 @@ pub(crate) fn run(
         None => mend(&journal_files(&folder.journal())?, observer)?,
     }
     let mut results = folder.results(experiment)?;
-    let mut survey = Survey::new(experiment.units(shard), &results);
+    let mut survey = Survey::new(experiment.outline(shard), &results);
     // A folder that has all it needs stays finished, whenever this run is stopped.
     if survey.units_left > 0 || folder.is_unfinished() || !folder.has_tables_of(experiment)? {
         folder.begin(experiment, false, observer)?;
@@ -71,21 +71,20 @@ pub(crate) fn run(
             return Ok(RunEnd::Unfinished(survey));
         }
         let log_entry = LogEntry::begin(folder, experiment, shard, machine)?;
-        let wanted = survey.units_left;
         observer.begin(survey.seconds_left);
         let units = experiment.units(shard);
         let executed =
             runner::execute(units, &results, &journal, machine.resources, stop, observer);
         observer.end();
+        let logged = log_entry.end(executed.units);
         drop(results);
         results = folder.results(experiment)?;
-        survey = Survey::new(experiment.units(shard), &results);
-        let logged = log_entry.end(wanted.saturating_sub(survey.units_left));
-        match executed {
+        survey = Survey::new(experiment.outline(shard), &results);
+        match executed.outcome {
             Err(error) if error.kind() == ErrorKind::Stopped => {
                 return Ok(RunEnd::Unfinished(survey));
             }
-            executed => executed.and(logged)?,
+            outcome => outcome.and(logged)?,
         }
     }
     // Tables leave out what is missing, so they must not be called finished on trust.

@@ -37,7 +37,7 @@ impl ResultFolder {
     fn edit_by_journal(&self, stored: Source) -> Result<ExperimentEdit> {
         let experiment = Experiment::for_reading(stored)?;
         let results = self.results(&experiment)?;
-        if results.is_empty() || Survey::new(experiment.units(None), &results).units_left == 0 {
+        if results.is_empty() || Survey::new(experiment.outline(None), &results).units_left == 0 {
             return Ok(ExperimentEdit::Unknown);
         }
         Ok(ExperimentEdit::Work("it has been edited, and the journal lacks its work".into()))

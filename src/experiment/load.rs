@@ -10,7 +10,7 @@ use crate::format::keys::{Keys, Node};
 use crate::format::table::{Schema, Tables};
 use crate::kind::{Context, Findings, Kind, Machine, Plan};
 use crate::report::{self, Report};
-use crate::runner::{Results, Shard, Units};
+use crate::runner::{Batch, FEW_UNITS, Outline, Results, Shard, Units};
 use crate::text;
 
 const DEFAULT_SEED: u64 = 1;
@@ -83,6 +83,11 @@ impl Experiment {
         }
     }
 
+    /// The same work, to be looked over quickly.
+    pub fn outline(&self, shard: Option<Shard>) -> Outline<'_> {
+        Outline::new(self.plan.batches(), shard)
+    }
+
     /// The file that is stored with its results.
     pub(super) fn resolved(&self) -> String {
         self.source.keys.to_toml()
@@ -110,9 +115,26 @@ impl Experiment {
 
     /// Equal for two experiments exactly when they ask for the same work.
     pub(super) fn fingerprint(&self) -> String {
+        self.fingerprint_naming(FEW_UNITS)
+    }
+
+    /// The fingerprint in the logs of the first release. It names every unit, which can be slow.
+    pub(super) fn full_fingerprint(&self) -> String {
+        self.fingerprint_naming(u64::MAX)
+    }
+
+    /// Past about `most` units, a batch goes by its first unit and its steps.
+    fn fingerprint_naming(&self, mut most: u64) -> String {
         let mut hash = Sha256::new().chain_update(self.scope());
-        for unit in self.plan.units() {
-            hash.update(format!("\0{}\0{}", unit.label.key, unit.label.extent));
+        for Batch { count, steps, units } in self.plan.batches() {
+            let named = if count <= most { count } else { 1 };
+            most = most.saturating_sub(named);
+            for unit in units.take(named as usize) {
+                hash.update(format!("\0{}\0{}", unit.label.key, unit.label.extent));
+            }
+            if named < count {
+                hash.update(format!("\0{steps} steps"));
+            }
         }
         text::hex(&hash.finalize()[..16])
     }

@@ -1,5 +1,6 @@
 //! Making one result of shards.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use super::compute::mend;
@@ -39,13 +40,13 @@ pub(crate) fn merge(
         gather(experiment, folder, others, observer)?;
     }
     let results = folder.results(experiment)?;
-    let survey = Survey::new(experiment.units(None), &results);
+    let survey = Survey::new(experiment.outline(None), &results);
     if survey.units_left == 0 {
         return finish(experiment, folder, &results, &survey, figures, observer).map(Merged::Whole);
     }
     let missing =
         missing_shards(experiment, &[std::slice::from_ref(folder), others].concat(), &results)?;
-    require_no_stranger(folder, &missing, &fingerprint)?;
+    require_no_stranger(folder, &missing, experiment)?;
     Ok(Merged::Lacking(survey, missing))
 }
 
@@ -67,12 +68,18 @@ fn gather(
 
 /// Refuses a shard that seems to be missing because it was run for another experiment. The one that
 /// the tables show does not count: its shards are merely waiting to be extended.
-fn require_no_stranger(folder: &ResultFolder, missing: &[Shard], fingerprint: &str) -> Result<()> {
-    let stored = folder.stored().and_then(Experiment::for_reading);
-    let shown = stored.map(|experiment| experiment.fingerprint()).ok();
+fn require_no_stranger(
+    folder: &ResultFolder,
+    missing: &[Shard],
+    experiment: &Experiment,
+) -> Result<()> {
+    let shown = folder.stored().and_then(Experiment::for_reading).ok();
+    let known = || shown.iter().chain([experiment]);
+    let quick = Vec::from_iter(known().map(Experiment::fingerprint));
+    let full = LazyCell::new(|| Vec::from_iter(known().map(Experiment::full_fingerprint)));
     for &shard in missing {
         let work = provenance::last_work(folder, shard);
-        if work != shown && work.is_some_and(|work| work != fingerprint) {
+        if work.is_some_and(|work| !quick.contains(&work) && !full.contains(&work)) {
             return Err(Error::new(format!(
                 "shard {shard} in {} was run for a different experiment from the latest shard",
                 folder.path().display()
@@ -99,6 +106,12 @@ pub(crate) fn missing_shards(
     let Some((_, count)) = shards.into_iter().max() else { return Ok(Vec::new()) };
     let left =
         Shard::deal(experiment.units(None), count).filter(|(_, unit)| !results.has(&unit.label));
-    let indices: BTreeSet<u32> = left.map(|(index, _)| index).collect();
+    let mut indices = BTreeSet::new();
+    for (index, _) in left {
+        indices.insert(index);
+        if indices.len() == count as usize {
+            break;
+        }
+    }
     Ok(indices.into_iter().map(|index| Shard { index, count }).collect())
 }

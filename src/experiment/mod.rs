@@ -15,6 +15,8 @@ mod load;
 mod lock;
 mod manifest;
 mod merge;
+#[cfg(test)]
+mod planning_tests;
 mod provenance;
 mod redraw;
 mod source;

@@ -49,9 +49,9 @@ fn preview(
     let experiment = folder.experiment()?;
     let results = folder.results(&experiment)?;
     observer.notice(&format!(
-        "{} is unfinished ({}% done), so its figures are marked as partial",
+        "{} is unfinished ({} done), so its figures are marked as partial",
         folder.path().display(),
-        Survey::new(experiment.units(None), &results).percent_done()
+        Survey::new(experiment.outline(None), &results).share_done()
     ));
     let update = folder.update_partial(observer)?;
     let draft = update.draft().to_owned();

@@ -8,7 +8,9 @@ use super::{Experiment, ExperimentEdit, ResultFolder, checksum};
 use crate::error::Result;
 use crate::format::table::{self, Agreement, Tables};
 use crate::kind::Machine;
-use crate::runner::{self, Forecast, Journal, Label, Observer, Resources, Results, Survey, Units};
+use crate::runner::{
+    self, Forecast, Journal, Label, Observer, Outline, Resources, Results, Survey, Units,
+};
 use crate::scratch::Scratch;
 use crate::stop::Stop;
 use crate::text;
@@ -35,7 +37,7 @@ pub(crate) fn verify(
     let experiment = Experiment::new(folder.source()?, &[], machine)?;
     let resources = machine.resources;
     let stored = folder.results(&experiment)?;
-    let survey = Survey::new(experiment.units(None), &stored);
+    let survey = Survey::new(experiment.outline(None), &stored);
     let journalled = survey.units_left == 0 || folder.is_unfinished();
     let mut verification = Verification::default();
     if !folder.is_running() {
@@ -49,12 +51,12 @@ pub(crate) fn verify(
     let sample = Recomputed::new(&experiment, journalled.then_some(&stored), seconds, resources)?;
     let journal = Journal::open(Journal::path(scratch.path(), None))?;
     let nothing = Results::empty(&experiment.scope());
-    let sampled = Survey::new(sample.units(), &nothing);
+    let sampled = Survey::new(Outline::of_units(sample.units()), &nothing);
     observer.begin(sampled.seconds);
     let executed =
         runner::execute(sample.units(), &nothing, &journal, resources, &Stop::default(), observer);
     observer.end();
-    executed?;
+    executed.outcome?;
     let fresh = Results::load(scratch.path(), &experiment.scope())?;
     for unit in sample.units().filter(|unit| stored.has(&unit.label)) {
         if stored.encoded(&unit.label)? != fresh.encoded(&unit.label)? {
@@ -175,7 +177,12 @@ impl<'a> Recomputed<'a> {
             None if seconds.is_finite() => {
                 let nothing = Results::empty(&experiment.scope());
                 let allowed = Duration::from_secs_f64((seconds / 4.0).min(4.0));
-                Forecast::from_sample(experiment.units(None), &nothing, allowed, resources)?
+                Forecast::from_sample(
+                    Outline::of_units(experiment.units(None)),
+                    &nothing,
+                    allowed,
+                    resources,
+                )?
             }
             _ => Forecast::default(),
         };

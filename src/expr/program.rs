@@ -3,9 +3,9 @@
 //! The caller chooses which parts of the score are the *inputs*, and may look those up in tables.
 //! Values are reals with NaN for any that is in doubt, as in [`score`](super::score).
 
-use super::{Number, Score};
 use super::score::{EXACT_BELOW, map, quick, trusted, zip};
 use super::tree::{Ast, Function, Operator};
+use super::{Number, Score};
 
 /// One value for each of eight cases.
 pub(crate) type Reals = [f64; 8];
@@ -40,7 +40,8 @@ impl Program {
         let (mut root, mut inputs) = (score.0.root.clone(), Vec::new());
         root.replace(&mut |node| {
             let slots = node.slots();
-            let is_input = matches!(node, Ast::Variable(_)) || !slots.is_empty() && together(&slots);
+            let is_input =
+                matches!(node, Ast::Variable(_)) || !slots.is_empty() && together(&slots);
             is_input.then(|| {
                 let input = score.with_root(node.clone());
                 Ast::Variable(inputs.iter().position(|it| *it == input).unwrap_or_else(|| {
@@ -88,12 +89,16 @@ impl Program {
     fn compile(&mut self, node: &Ast) -> usize {
         let operation = match node {
             Ast::Variable(input) => return *input,
-            Ast::Arithmetic(Operator::Plus | Operator::Minus, _) => Operation::Sum(self.terms(node)),
+            Ast::Arithmetic(Operator::Plus | Operator::Minus, _) => {
+                Operation::Sum(self.terms(node))
+            }
             _ if weighted(node).is_some() => Operation::Sum(self.terms(node)),
             Ast::Arithmetic(Operator::Times, pair) => {
                 Operation::Product(self.compile(&pair[0]), self.compile(&pair[1]))
             }
-            Ast::Arithmetic(Operator::Power, pair) if pair[1] == Ast::Number(Number::Integer(2)) => {
+            Ast::Arithmetic(Operator::Power, pair)
+                if pair[1] == Ast::Number(Number::Integer(2)) =>
+            {
                 let base = self.compile(&pair[0]);
                 Operation::Product(base, base)
             }

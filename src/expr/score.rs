@@ -83,7 +83,10 @@ impl fmt::Display for Score {
 
 /// The node's values, with NaN for any that is in doubt. Leaves cost no call.
 #[inline(always)]
-pub(super) fn quick<const N: usize>(node: &Ast, variables: &[[impl AsPrimitive<f64>; N]]) -> [f64; N] {
+pub(super) fn quick<const N: usize>(
+    node: &Ast,
+    variables: &[[impl AsPrimitive<f64>; N]],
+) -> [f64; N] {
     let values = match node {
         Ast::Number(number) => [number.real(); N],
         Ast::Variable(slot) => array::from_fn(|index| variables[*slot][index].as_()),
@@ -173,7 +176,11 @@ fn other<const N: usize>(node: &Ast, variables: &[[impl AsPrimitive<f64>; N]]) -
     }
 }
 
-fn call<const N: usize>(function: Function, arguments: &[Ast], variables: &[[impl AsPrimitive<f64>; N]]) -> [f64; N] {
+fn call<const N: usize>(
+    function: Function,
+    arguments: &[Ast],
+    variables: &[[impl AsPrimitive<f64>; N]],
+) -> [f64; N] {
     let first = quick(&arguments[0], variables);
     let rest = arguments[1..].iter().map(|node| quick(node, variables));
     // These are calls, and often of something that is the same along a row, as in `ceil(w/2)`.

@@ -17,7 +17,7 @@ use crate::format::board::BoardFiles;
 use crate::format::keys::Keys;
 use crate::format::table::Tables;
 use crate::report::Outputs;
-use crate::runner::{Resources, Results, Units};
+use crate::runner::{Batch, Batches, Resources, Results, Units};
 use crate::walk::Kernel;
 
 /// Every kind of experiment.
@@ -70,6 +70,12 @@ pub(crate) trait Plan: Sync {
     /// Every unit. Their order, keys, extents and seconds depend on the experiment alone, never on
     /// the machine, because shards on different machines must agree on who does what.
     fn units(&self) -> Units<'_>;
+
+    /// The same units. A kind that can have millions must gather them into few batches, or its runs
+    /// will be slow to begin.
+    fn batches(&self) -> Batches<'_> {
+        Batch::singles(self.units())
+    }
 
     /// Writes the tables. While the run is unfinished some results are missing: leave out the
     /// boards that need them.

@@ -6,7 +6,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{Label, Results, Units};
+use super::outline::Entry;
+use super::{Label, Outline, Results};
 
 /// Units of one method whose steps are estimated to cost the same, to within a factor of four.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,12 +50,12 @@ pub(crate) struct Forecast {
 
 impl Forecast {
     /// At the pace of the work that is in the journal.
-    pub fn from_journal(units: Units<'_>, results: &Results) -> Forecast {
+    pub fn from_journal(outline: Outline<'_>, results: &Results) -> Forecast {
         let mut forecast = Forecast::default();
-        for unit in units {
-            let (label, progress) = (&unit.label, results.progress(&unit.label));
+        outline.visit(results, |Entry { unit, progress, weight, .. }| {
+            let label = &unit.label;
             let done = progress.map_or(0, |progress| progress.steps);
-            forecast.add_work(label, done);
+            forecast.add_work(label, done, weight);
             if let Some(progress) = progress {
                 forecast.add_timing(
                     Class::of(label),
@@ -62,15 +63,15 @@ impl Forecast {
                     progress.location.seconds(),
                 );
             }
-        }
+        });
         forecast
     }
 
-    /// Takes in a unit of which some steps are `done`.
-    pub(super) fn add_work(&mut self, label: &Label, done: u64) {
+    /// Takes in a unit of which some steps are `done`, and which counts `weight` times.
+    pub(super) fn add_work(&mut self, label: &Label, done: u64, weight: f64) {
         let account = self.accounts.entry(Class::of(label)).or_default();
         let left = label.seconds_for(label.steps - done);
-        account.left += left;
+        account.left += weight * left;
         if !label.alone {
             account.longest = account.longest.max(left);
         }
@@ -146,13 +147,13 @@ mod tests {
     fn each_class_goes_at_its_own_pace_and_an_untimed_one_makes_a_guess() {
         let (quick, slow, large) = (label("a", 10.0), label("b", 0.1), label("b", 100.0));
         let mut forecast = Forecast::default();
-        [&quick, &quick, &slow].iter().for_each(|label| forecast.add_work(label, 0));
+        [&quick, &quick, &slow].iter().for_each(|label| forecast.add_work(label, 0, 1.0));
         forecast.add_timing(Class::of(&quick), 4.0, 1.0);
         assert!(forecast.is_guess());
         forecast.add_timing(Class::of(&slow), 0.5, 10.0);
         assert_eq!([1, 2, 8].map(|threads| forecast.clock_seconds(threads)), [7.0, 3.5, 2.5]);
         assert!(!forecast.is_guess());
-        forecast.add_work(&large, 0);
+        forecast.add_work(&large, 0, 1.0);
         assert_eq!((forecast.clock_seconds(1), forecast.is_guess()), (2007.0, true));
         forecast.add_least_pace(Class::of(&large), 30.0);
         assert_eq!(forecast.seconds(&large), 3000.0);

@@ -1,9 +1,11 @@
 //! Running a plan's units: the schedule, the journal and shards. It knows no chess.
 
+mod batch;
 mod forecast;
 mod group;
 mod journal;
 mod memory;
+mod outline;
 mod record;
 mod resources;
 mod results;
@@ -14,9 +16,11 @@ mod survey;
 mod timing;
 mod unit;
 
+pub(crate) use batch::{Batch, Batches};
 pub(crate) use forecast::Forecast;
 pub(crate) use group::Grouping;
 pub(crate) use journal::{Journal, journal_files};
+pub(crate) use outline::{FEW_UNITS, Outline, Precision};
 pub(crate) use resources::Resources;
 pub(crate) use results::Results;
 pub(crate) use schedule::{Observer, execute};

@@ -113,6 +113,18 @@ impl Results {
         self.index.is_empty()
     }
 
+    pub(super) fn record_count(&self) -> usize {
+        self.index.len()
+    }
+
+    /// The places among all records of those under a unit's keys, at any extent.
+    pub(super) fn records(&self, label: &Label) -> impl Iterator<Item = usize> {
+        [self.key(label), self.checkpoint_key(label)].into_iter().flat_map(move |key| {
+            let first = self.index.partition_point(|location| location.key < key);
+            (first..self.index.len()).take_while(move |&place| self.index[place].key == key)
+        })
+    }
+
     /// The files with a torn or corrupt record, which counts as not done.
     pub fn damaged(&self) -> &[PathBuf] {
         &self.damaged
@@ -160,6 +172,9 @@ impl Results {
 
     /// The record that goes furthest without passing the unit's end.
     pub(super) fn progress(&self, label: &Label) -> Option<Reached<'_>> {
+        if self.is_empty() {
+            return None;
+        }
         let each = label.steps_per_extent();
         let whole = self.furthest(self.key(label), label.extent);
         let whole = whole.map(|location| Reached { steps: location.extent * each, location });

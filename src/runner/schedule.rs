@@ -29,7 +29,16 @@ pub(crate) trait Observer: Sync {
 #[cfg(test)]
 impl Observer for () {}
 
-/// Computes and journals each unit that `results` lacks. Fails with "stopped" if asked to stop.
+/// What came of computing.
+#[must_use]
+pub(crate) struct Executed {
+    /// The units that were finished.
+    pub units: u64,
+    /// Fails with "stopped" if asked to stop.
+    pub outcome: Result<()>,
+}
+
+/// Computes and journals each unit that `results` lacks.
 pub(crate) fn execute(
     units: Units<'_>,
     results: &Results,
@@ -37,10 +46,14 @@ pub(crate) fn execute(
     resources: Resources,
     stop: &Stop,
     observer: &dyn Observer,
-) -> Result<()> {
-    let pool = resources.pool()?;
+) -> Executed {
+    let pool = match resources.pool() {
+        Ok(pool) => pool,
+        Err(error) => return Executed { units: 0, outcome: Err(error) },
+    };
+    let (fault, finished_units) = Default::default();
     let execution =
-        Execution { results, journal, stop: stop.child(), observer, fault: OnceLock::new() };
+        Execution { results, journal, stop: stop.child(), observer, fault, finished_units };
     let memory = Memory::new(resources.memory);
     let undone = units.filter(|unit| !results.has(&unit.label)).map(|mut unit| {
         // A group begins afresh, so work that is partly done goes on by itself.
@@ -51,13 +64,19 @@ pub(crate) fn execute(
     let alone = Mutex::new(Vec::new());
     let work = || -> Result<()> {
         loop {
-            let Some(group) = lock(&queue).next() else { return Ok(()) };
+            let mut queue = lock(&queue);
+            let Some(group) = queue.next() else { return Ok(()) };
             if group.0[0].label.alone {
                 lock(&alone).push(group);
                 continue;
             }
+            // A unit keeps alive what it shares with its neighbours, such as a list of starts. So
+            // none may overtake it while it waits, and it must be gone before its memory is free.
             let _reserved = memory.reserve(group.memory());
-            execution.compute(&group)?;
+            drop(queue);
+            let computed = execution.compute(&group);
+            drop(group);
+            computed?;
         }
     };
     let finished = std::thread::scope(|scope| {
@@ -74,11 +93,12 @@ pub(crate) fn execute(
             })
     });
     execution.succeeded(journal.sync());
-    match execution.fault.into_inner() {
+    let outcome = match execution.fault.into_inner() {
         Some(fault) => Err(fault),
         None if finished => Ok(()),
         None => Err(Error::stopped()),
-    }
+    };
+    Executed { units: execution.finished_units.into_inner(), outcome }
 }
 
 struct Execution<'a> {
@@ -88,6 +108,7 @@ struct Execution<'a> {
     observer: &'a dyn Observer,
     /// The first fault, which stops the other threads.
     fault: OnceLock<Error>,
+    finished_units: AtomicU64,
 }
 
 impl Execution<'_> {
@@ -103,6 +124,7 @@ impl Execution<'_> {
         for (AnyUnit { label, .. }, (result, work)) in group.0.iter().zip(results) {
             let micros = (all_micros * u128::from(work) / all_work) as u64;
             self.journal.append(self.results.header(label, label.steps, micros), &result)?;
+            self.finished_units.fetch_add(1, Ordering::Relaxed);
             self.observer.advance(label.seconds);
         }
         Ok(())
@@ -125,7 +147,9 @@ impl Execution<'_> {
             self.observer.advance(label.seconds_for(steps.saturating_sub(before)));
             Ok(())
         };
-        save(label.steps, &unit.compute(&self.stop, earlier, &save)?)
+        save(label.steps, &unit.compute(&self.stop, earlier, &save)?)?;
+        self.finished_units.fetch_add(1, Ordering::Relaxed);
+        Ok(())
     }
 
     fn succeeded(&self, outcome: Result<()>) -> bool {
@@ -181,7 +205,7 @@ mod tests {
         let journal = Journal::open(Journal::path(folder, None))?;
         let resources = Resources { threads: 4, memory: 100 };
         let results = Results::load(folder, "test")?;
-        execute(units, &results, &journal, resources, &Stop::default(), &())?;
+        execute(units, &results, &journal, resources, &Stop::default(), &()).outcome?;
         Results::load(folder, "test")
     }
 
@@ -198,6 +222,21 @@ mod tests {
             (0..12).map(|index| Unit::new(index.to_string(), 1.0, compute).memory(60).into_any());
         run(tempfile::tempdir().unwrap().path(), Box::new(units)).unwrap();
         assert_eq!(most.into_inner(), 1);
+    }
+
+    #[test]
+    fn a_unit_that_waits_for_memory_is_not_overtaken() {
+        let order = Mutex::new(Vec::new());
+        let unit = |index: u32| {
+            let order = &order;
+            let compute = move |_: Work<'_, ()>| {
+                lock(order).push(index);
+                Ok(())
+            };
+            Unit::new(index.to_string(), 1.0, compute).memory(60).into_any()
+        };
+        run(tempfile::tempdir().unwrap().path(), Box::new((0..2000).map(unit))).unwrap();
+        assert!(lock(&order).iter().copied().eq(0..2000));
     }
 
     #[test]

@@ -6,7 +6,7 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
-use super::{AnyUnit, Units};
+use super::{AnyUnit, Label, Units};
 use crate::error::{Error, Result};
 use crate::text;
 
@@ -19,16 +19,27 @@ pub(crate) struct Shard {
     pub count: u32,
 }
 
+/// Gives each unit in turn to the shard that has least work so far.
+pub(super) struct Dealer(BinaryHeap<Reverse<(u128, u32)>>);
+
+impl Dealer {
+    pub fn new(count: u32) -> Dealer {
+        Dealer((0..count).map(|index| Reverse((0, index))).collect())
+    }
+
+    pub fn deal(&mut self, label: &Label) -> u32 {
+        let mut lightest = self.0.peek_mut().expect("there is at least one shard");
+        let Reverse((nanoseconds, index)) = &mut *lightest;
+        *nanoseconds += u128::from((label.seconds * 1e9) as u64) + 1;
+        *index
+    }
+}
+
 impl Shard {
-    /// Pairs each unit with its shard: the one that has least work so far.
+    /// Pairs each unit with its shard.
     pub fn deal(units: Units<'_>, count: u32) -> impl Iterator<Item = (u32, AnyUnit<'_>)> + Send {
-        let mut loads: BinaryHeap<_> = (0..count).map(|index| Reverse((0u128, index))).collect();
-        units.map(move |unit| {
-            let mut lightest = loads.peek_mut().expect("there is at least one shard");
-            let Reverse((nanoseconds, index)) = &mut *lightest;
-            *nanoseconds += u128::from((unit.label.seconds * 1e9) as u64) + 1;
-            (*index, unit)
-        })
+        let mut dealer = Dealer::new(count);
+        units.map(move |unit| (dealer.deal(&unit.label), unit))
     }
 
     /// This shard's units.

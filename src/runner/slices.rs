@@ -89,7 +89,7 @@ mod tests {
 
     use super::*;
     use crate::error::Error;
-    use crate::runner::{self, Journal, Resources, Results, Survey, Unit};
+    use crate::runner::{self, Journal, Outline, Resources, Results, Survey, Unit};
     use crate::stop::Stop;
 
     proptest! {
@@ -126,11 +126,11 @@ mod tests {
                 if let Some(sum) = results.get(&unit()).unwrap() {
                     break sum;
                 }
-                let before = std::mem::replace(&mut seconds_left, Survey::new(units(), &results).seconds_left);
+                let before = std::mem::replace(&mut seconds_left, Survey::new(Outline::of_units(units()), &results).seconds_left);
                 prop_assert!(seconds_left < before);
                 *slices_left.lock().unwrap() = slices_a_run;
                 let (resources, stop) = (Resources { threads: 1, memory: 0 }, Stop::default());
-                let outcome = runner::execute(units(), &results, &journal, resources, &stop, &());
+                let outcome = runner::execute(units(), &results, &journal, resources, &stop, &()).outcome;
                 prop_assert!(outcome.is_ok() || outcome == Err(Error::stopped()));
             };
             let all = (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column)));

@@ -1,8 +1,9 @@
-//! What is done of a list of units, and what is left.
+//! What is done of a plan, and what is left.
 
 use rustc_hash::FxHashMap;
 
-use super::{Label, Results, Units};
+use super::outline::Entry;
+use super::{Label, Outline, Precision, Results};
 use crate::error::{Error, Result};
 use crate::text;
 
@@ -15,30 +16,32 @@ pub(crate) struct Survey {
     pub seconds_left: f64,
     /// What the work that is done really took, added over the threads.
     pub seconds_spent: f64,
+    /// Of the amounts. Whether any unit is left is always known, and if none is, all are exact.
+    pub precision: Precision,
     /// The unfinished unit that needs most memory.
     hungriest: Option<Label>,
 }
 
 impl Survey {
-    pub fn new(units: Units<'_>, results: &Results) -> Survey {
-        let mut survey = Survey::default();
-        for unit in units {
+    pub fn new(outline: Outline<'_>, results: &Results) -> Survey {
+        let (mut survey, mut units, mut units_left) = (Survey::default(), 0.0, 0.0);
+        let precision = outline.visit(results, |Entry { unit, progress, count, weight }| {
             let label = unit.label;
-            let progress = results.progress(&label);
             let done = progress.map(|progress| progress.steps);
             survey.seconds_spent += progress.map_or(0.0, |progress| progress.location.seconds());
-            survey.units += 1;
-            survey.seconds += label.seconds;
+            units += count;
+            survey.seconds += weight * label.seconds;
             if done == Some(label.steps) {
-                continue;
+                return;
             }
-            survey.units_left += 1;
-            survey.seconds_left += label.seconds - label.seconds_for(done.unwrap_or(0));
+            units_left += count;
+            survey.seconds_left += weight * (label.seconds - label.seconds_for(done.unwrap_or(0)));
             if label.memory > survey.memory() {
                 survey.hungriest = Some(label);
             }
-        }
-        survey
+        });
+        let [units, units_left] = [units, units_left].map(|count: f64| count.round() as u64);
+        Survey { units, units_left, precision, ..survey }
     }
 
     /// The most memory that one unit needs.
@@ -57,6 +60,20 @@ impl Survey {
             0 => 100,
             _ => ((100.0 * (1.0 - self.seconds_left / self.seconds)) as u32).min(99),
         }
+    }
+
+    /// What to say before an amount of work that is done.
+    pub fn hedge(&self) -> &'static str {
+        match self.precision {
+            Precision::Exact => "",
+            Precision::AtLeastDone => "at least ",
+            Precision::Estimated => "about ",
+        }
+    }
+
+    /// The share of the work that is done, for a sentence: "12%", or "at least 12%".
+    pub fn share_done(&self) -> String {
+        format!("{}{}%", self.hedge(), self.percent_done())
     }
 
     /// Refuses work that would not fit in `memory` bytes even on one thread.
@@ -83,14 +100,15 @@ pub(crate) struct Subjects {
 }
 
 impl Subjects {
-    pub fn new(units: Units<'_>, results: &Results) -> Subjects {
+    pub fn new(outline: Outline<'_>, results: &Results) -> Subjects {
         let mut states: FxHashMap<String, (usize, bool)> = FxHashMap::default();
-        for (place, unit) in units.enumerate() {
-            let is_done = results.has(&unit.label);
+        outline.visit(results, |Entry { unit, progress, .. }| {
+            let is_done = progress.is_some_and(|progress| progress.steps == unit.label.steps);
             if let Some(subject) = unit.label.subject {
+                let place = states.len();
                 states.entry(subject).or_insert((place, true)).1 &= is_done;
             }
-        }
+        });
         let mut states: Vec<_> = states.into_iter().collect();
         states.sort_unstable_by_key(|&(_, (place, _))| place);
         let mut subjects = Subjects { done: Vec::new(), left: Vec::new() };

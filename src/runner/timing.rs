@@ -6,7 +6,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::forecast::Class;
-use super::{AnyUnit, Forecast, Resources, Results, Units};
+use super::outline::Entry;
+use super::{AnyUnit, Forecast, Outline, Resources, Results};
 use crate::error::{ErrorKind, Result};
 use crate::stop::Stop;
 
@@ -60,13 +61,13 @@ struct Timed {
 impl Forecast {
     /// At the pace of a sample that takes at most about the `allowed` time, and usually an eighth.
     pub fn from_sample(
-        units: Units<'_>,
+        outline: Outline<'_>,
         results: &Results,
         allowed: Duration,
         resources: Resources,
     ) -> Result<Forecast> {
         let mut forecast = Forecast::default();
-        let cases = choose(units, results, resources, &mut forecast);
+        let cases = choose(outline, results, resources, &mut forecast);
         let (count, deadline) = (cases.len() as u32, Instant::now() + allowed);
         let stop = Stop::new(Arc::default(), Some(deadline));
         // On one thread, so that a unit that would spread over all shows its processor time.
@@ -84,7 +85,7 @@ impl Forecast {
 /// Tells the `forecast` of the work, and gives the cases to time: one of each class from the
 /// cheapest up, then a second of each, and so on.
 fn choose<'a>(
-    units: Units<'a>,
+    outline: Outline<'a>,
     results: &Results,
     resources: Resources,
     forecast: &mut Forecast,
@@ -94,12 +95,12 @@ fn choose<'a>(
         classes.entry(case.class.clone()).or_default().offer(&case.name.clone(), case);
     };
     let mut open: Option<Neighbours<'a>> = None;
-    for unit in units {
+    outline.visit(results, |Entry { unit, progress, weight, .. }| {
         let label = unit.label.clone();
-        let done = results.progress(&label).map_or(0, |progress| progress.steps);
-        forecast.add_work(&label, done);
+        let done = progress.map_or(0, |progress| progress.steps);
+        forecast.add_work(&label, done, weight);
         if done == label.steps || label.memory > resources.memory {
-            continue;
+            return;
         }
         let (class, left) = (Class::of(&label), label.seconds_for(label.steps - done));
         let is_over =
@@ -116,9 +117,9 @@ fn choose<'a>(
                 group: unit.largest_group(resources.memory_per_thread()),
             }
         });
-        case.left += left;
+        case.left += weight * left;
         case.units.offer(&label.key, unit);
-    }
+    });
     open.into_iter().for_each(close);
     let mut cases = Vec::new();
     for Sample(sample) in classes.into_values() {
@@ -249,7 +250,8 @@ mod tests {
             let unit = Unit::sliced(place.to_string(), [1e9, 1e-3][method], grid, || (), add);
             unit.by(method.to_string()).into_any()
         };
-        let (units, nothing) = (Box::new((0..1000).map(unit)), Results::empty("test"));
+        let (units, nothing) =
+            (Outline::of_units(Box::new((0..1000).map(unit))), Results::empty("test"));
         let resources = Resources { threads: 1, memory: 0 };
         let forecast = Forecast::from_sample(units, &nothing, Duration::from_secs(2), resources);
         assert!(!forecast.unwrap().is_guess());

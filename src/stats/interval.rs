@@ -99,12 +99,15 @@ pub(crate) struct Strata {
 impl Strata {
     pub fn new(trials_each: u64, successes: impl IntoIterator<Item = u64>) -> Strata {
         let mut strata = Strata { trials_each, count: 0, successes: 0, squared_successes: 0 };
-        for successes in successes {
-            strata.count += 1;
-            strata.successes += successes;
-            strata.squared_successes += u128::from(successes).pow(2);
-        }
+        successes.into_iter().for_each(|successes| strata.add(successes));
         strata
+    }
+
+    /// Takes in another stratum.
+    pub fn add(&mut self, successes: u64) {
+        self.count += 1;
+        self.successes += successes;
+        self.squared_successes += u128::from(successes).pow(2);
     }
 
     /// Spares a simulation the listing of millions of strata.

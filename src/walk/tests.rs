@@ -197,7 +197,9 @@ fn a_tie_of_any_size_falls_uniformly() {
         let walker = Walker::new(star, &rule, Goal::Open, 1, Kernel::best());
         let (mut ends, trials) = (vec![0; leaves as usize + 2], EACH * u64::from(leaves));
         let mut count = |end: Square, _: &[bool]| ends[end.x as usize] += 1;
-        walker.find_failures(&[Square::CORNER], 0..trials, (u64::MAX, &mut count), &Stop::default()).unwrap();
+        walker
+            .find_failures(&[Square::CORNER], 0..trials, (u64::MAX, &mut count), &Stop::default())
+            .unwrap();
         let is_fair = |&count: &u64| surprise(count, trials, 1.0 / f64::from(leaves)) < 4.0;
         assert!(ends[2..].iter().all(is_fair), "{ends:?}");
     }

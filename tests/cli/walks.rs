@@ -95,7 +95,7 @@ fn assert_same_tables(lab: &Lab, ways: &[(&str, &str)]) {
 fn the_tables_depend_on_neither_threads_nor_kernel_nor_memory() {
     let lab =
         walk("boards = ['5..12', '3x20', 40]\ntrials = 3\nheuristics = ['warnsdorff', 'roth']");
-    assert_same_tables(&lab, &[("--threads 1", "portable"), ("--threads 9 --memory 150K", "")]);
+    assert_same_tables(&lab, &[("--threads 1", "portable"), ("--threads 9 --memory 250K", "")]);
 }
 
 #[test]

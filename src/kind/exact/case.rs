@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use crate::board::{Graph, Square};
 use crate::error::Result;
-use crate::runner::{Results, Unit, Units, Work};
+use crate::runner::{Batch, Batches, Results, Unit, Work};
 use crate::walk::Rule;
 use crate::walk::exact::{Branch, TieTrees, TreeOutcome};
 
@@ -46,10 +46,12 @@ impl<'a> ExactCase<'a> {
         Ok(ExactCase { graph, rule, starts: starts.collect(), seconds: trees.seconds()?, trees })
     }
 
-    pub fn units(self) -> Units<'a> {
-        Box::new(
-            self.roots().into_iter().flat_map(move |root| self.parts(root)).map(Unit::into_any),
-        )
+    /// One for each tree.
+    pub fn batches(self) -> Batches<'a> {
+        let (roots, count) = (self.roots(), self.part_count());
+        let batch =
+            move |root| Batch::new(count, count * STAGES, self.parts(root).map(Unit::into_any));
+        Box::new(roots.into_iter().map(batch))
     }
 
     /// The outcome from each start, if all are finished.
@@ -71,8 +73,12 @@ impl<'a> ExactCase<'a> {
         roots
     }
 
+    fn part_count(&self) -> u64 {
+        ((self.seconds / SECONDS_A_PART) as u64).min(MAX_PARTS).next_power_of_two()
+    }
+
     fn parts(&self, root: Square) -> impl Iterator<Item = Unit<'a, TreeOutcome>> + Send + use<'a> {
-        let parts = ((self.seconds / SECONDS_A_PART) as u64).min(MAX_PARTS).next_power_of_two();
+        let parts = self.part_count();
         let name = format!("tree {} {root} {}", self.graph.key(), self.rule);
         let seconds = self.seconds / parts as f64;
         let (graph, trees) = (self.graph, self.trees.clone());
@@ -130,11 +136,23 @@ mod tests {
             let journal = Journal::open(Journal::path(folder.path(), None)).unwrap();
             let (nothing, stop) = (Results::empty("test"), Stop::default());
             let resources = Resources { threads, memory: u64::MAX };
-            runner::execute(case().units(), &nothing, &journal, resources, &stop, &()).unwrap();
+            runner::execute(
+                Batch::flatten(case().batches()),
+                &nothing,
+                &journal,
+                resources,
+                &stop,
+                &(),
+            )
+            .outcome
+            .unwrap();
             let results = Results::load(folder.path(), "test").unwrap();
             case().outcomes(&results).unwrap().unwrap().remove(0).1
         });
-        assert_eq!((case().units().count(), &alone.paths), (32, &39_024u32.into()));
+        assert_eq!(
+            (Batch::flatten(case().batches()).count(), &alone.paths),
+            (32, &39_024u32.into())
+        );
         assert!((alone.p_tour - 0.736_916_498_883).abs() < 1e-12);
         assert_eq!(alone, together);
     }

@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::format::keys::Keys;
 use crate::format::table::Tables;
 use crate::kind::keys::NamedHeuristic;
-use crate::runner::{Results, Unit, Units};
+use crate::runner::{Batch, Batches, Results, Unit, Units};
 use crate::text;
 use crate::walk::Heuristic;
 use crate::walk::exact::TieTrees;
@@ -128,14 +128,18 @@ impl Plan for Exact {
     }
 
     fn units(&self) -> Units<'_> {
-        Box::new(self.pairs().flat_map(|(graph, named)| -> Units<'_> {
+        Batch::flatten(self.batches())
+    }
+
+    fn batches(&self) -> Batches<'_> {
+        Box::new(self.pairs().flat_map(|(graph, named)| {
             match self.case(graph, named) {
-                Ok(case) => case.units(),
+                Ok(case) => case.batches(),
                 // A formula has no value somewhere. Running the unit reports that.
                 Err(fault) => {
                     let key = format!("fault {} {}", graph.key(), named.heuristic);
                     let unit = Unit::<()>::new(key, 0.0, move |_| Err(fault.clone()));
-                    Box::new(std::iter::once(unit.into_any()))
+                    Batch::singles(Box::new(std::iter::once(unit.into_any())))
                 }
             }
         }))

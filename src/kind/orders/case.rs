@@ -6,10 +6,11 @@ use std::sync::{Arc, OnceLock};
 use serde::{Deserialize, Serialize};
 
 use super::Orders;
-use crate::board::{Goal, Graph, Square};
-use crate::error::Result;
-use crate::runner::{Grid, Results, Slice, Unit};
+use crate::board::{Goal, Graph, StartList, StartMemory};
+use crate::error::{Error, Result};
+use crate::runner::{Batch, Grid, Results, Slice, Unit};
 use crate::stop::Stop;
+use crate::text;
 use crate::walk::{TieBreak, Walker};
 
 /// About a tenth of a second of the fast kernel.
@@ -72,7 +73,7 @@ pub(super) struct OrdersCase<'a> {
     plan: &'a Orders,
     pub graph: &'a Graph,
     start_count: u64,
-    starts: OnceLock<Vec<Square>>,
+    starts: OnceLock<StartList<'a>>,
 }
 
 impl<'a> OrdersCase<'a> {
@@ -81,9 +82,9 @@ impl<'a> OrdersCase<'a> {
         OrdersCase { plan, graph, start_count, starts: OnceLock::new() }
     }
 
-    pub fn starts(&self) -> &[Square] {
+    pub fn starts(&self) -> &StartList<'a> {
         let Orders { starts, goal, seed, .. } = self.plan;
-        self.starts.get_or_init(|| starts.squares(self.graph, *goal, *seed))
+        self.starts.get_or_init(|| StartList::new(starts, self.graph, *goal, *seed))
     }
 
     pub fn walks(&self) -> u64 {
@@ -95,9 +96,24 @@ impl<'a> OrdersCase<'a> {
         self.walks() as f64 * self.graph.square_count() as f64
     }
 
-    /// The memory of a unit, in bytes: what it can use of the `allowance`, or the least that it needs.
-    pub fn memory(&self, allowance: u64) -> u64 {
-        self.walker().memory(self.start_count, allowance)
+    /// Refuses a board whose walks or tables would not fit in `free` bytes even on one thread.
+    pub fn require_memory(&self, free: u64) -> Result<()> {
+        let (walker, starts) = (self.walker().memory(self.start_count, 0), self.start_memory());
+        // The tables are made from the sums of every start.
+        let needed = starts.with(walker.max(self.start_count * size_of::<Successes>() as u64));
+        if needed <= free {
+            return Ok(());
+        }
+        if walker <= free {
+            return Err(starts.refusal(&self.graph.to_string(), needed, free));
+        }
+        let [needed, free] = [needed, free].map(text::size);
+        Err(Error::new(format!("{} needs {needed} of {free} free", self.graph))
+            .fix("use a smaller board, or allow more with --memory"))
+    }
+
+    fn start_memory(&self) -> StartMemory {
+        StartMemory::new(&self.plan.starts, self.graph, self.plan.goal)
     }
 
     /// It costs what the walker of any order does.
@@ -106,14 +122,23 @@ impl<'a> OrdersCase<'a> {
         Walker::new(self.graph, heuristic, *goal, *seed, *kernel)
     }
 
-    pub fn units(
+    pub fn batch(self: Arc<Self>) -> Batch<'a> {
+        let (orders_each, starts_each) = self.block_sides();
+        let orders = self.plan.orders.len() as u64;
+        let count = orders.div_ceil(orders_each) * self.start_count.div_ceil(starts_each);
+        Batch::new(count, self.walks(), self.units().map(|(_, unit)| unit.into_any()))
+    }
+
+    fn units(
         self: Arc<Self>,
     ) -> impl Iterator<Item = (OrderBlock, Unit<'a, SuccessSums>)> + Send + use<'a> {
         let Orders { starts, orders, heuristic, goal, seed, resources, .. } = self.plan;
         let (graph, count) = (self.graph, orders.len());
         let name =
             format!("{} {heuristic} {goal} seed {seed} from {starts} {count} orders", graph.key());
-        let memory = self.memory(resources.memory_per_thread());
+        let list = self.start_memory();
+        let memory =
+            self.walker().memory(self.start_count, list.left_of(resources.memory_per_thread()));
         let nanoseconds =
             heuristic.nanoseconds_per_square(graph, u64::MAX) * graph.square_count() as u64;
         let (at_once, method) = (self.walker().walks_at_once(), self.walker().speed_class());
@@ -137,14 +162,19 @@ impl<'a> OrdersCase<'a> {
             let grid = Grid { rows: rows as u64, columns, at_once: at_once.clone() };
             let unit =
                 Unit::sliced(key, seconds, grid, move || SuccessSums::new(rows, columns), add);
-            (block, unit.memory(memory).by(method.clone()).about(graph))
+            (block, unit.memory(list.with(memory)).by(method.clone()).about(graph))
         })
     }
 
-    fn blocks(&self) -> impl Iterator<Item = OrderBlock> + Send + use<> {
+    /// The most orders and starts of a block.
+    fn block_sides(&self) -> (u64, u64) {
         let walks = (SQUARES_A_UNIT / self.graph.square_count() as u64).max(8);
         let starts_each = walks.min(self.start_count);
-        let orders_each = (walks / (starts_each + SETTING_UP)).max(1);
+        ((walks / (starts_each + SETTING_UP)).max(1), starts_each)
+    }
+
+    fn blocks(&self) -> impl Iterator<Item = OrderBlock> + Send + use<> {
+        let (orders_each, starts_each) = self.block_sides();
         let runs = |count: usize, each: usize| {
             (0..count).step_by(each).map(move |first| first..count.min(first + each))
         };
@@ -156,7 +186,7 @@ impl<'a> OrdersCase<'a> {
 
     fn walk(&self, block: &OrderBlock, memory: u64, stop: &Stop) -> Result<SuccessSums> {
         let Orders { orders, goal, seed, kernel, .. } = self.plan;
-        let starts = &self.starts()[block.starts.clone()];
+        let starts = &self.starts().squares(block.starts.clone());
         let mut sums = SuccessSums::new(block.orders.len(), starts.len());
         let mut heuristic = self.plan.heuristic.clone();
         for (&order, of_order) in orders[block.orders.clone()].iter().zip(&mut sums.by_order) {

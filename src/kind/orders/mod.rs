@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::format::keys::{Keys, Node};
 use crate::format::table::Tables;
 use crate::random::{Shuffle, SplitMix};
-use crate::runner::{Resources, Results, Units};
+use crate::runner::{Batch, Batches, Resources, Results, Units};
 use crate::text;
 use crate::walk::{Heuristic, Kernel, Order, TieBreak};
 use case::OrdersCase;
@@ -129,12 +129,7 @@ impl Orders {
             return Err(Error::new("none of these boards has a viable start")
                 .fix("use other boards, or starts = \"all\""));
         }
-        let Some(case) = self.cases().find(|case| case.memory(0) > self.resources.memory) else {
-            return Ok(());
-        };
-        let [needed, free] = [case.memory(0), self.resources.memory].map(text::size);
-        Err(Error::new(format!("{} needs {needed} of {free} free", case.graph))
-            .fix("use a smaller board, or allow more with --memory"))
+        self.cases().try_for_each(|case| case.require_memory(self.resources.memory))
     }
 }
 
@@ -155,9 +150,11 @@ impl Plan for Orders {
     }
 
     fn units(&self) -> Units<'_> {
-        Box::new(
-            self.cases().flat_map(|case| Arc::new(case).units()).map(|(_, unit)| unit.into_any()),
-        )
+        Batch::flatten(self.batches())
+    }
+
+    fn batches(&self) -> Batches<'_> {
+        Box::new(self.cases().map(|case| Arc::new(case).batch()))
     }
 
     fn tabulate(&self, results: &Results, tables: &mut Tables) -> Result<Findings> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Orders;
 use super::case::{SuccessSums, Successes};
-use crate::board::{Goal, Graph, Piece, Square};
+use crate::board::{Goal, Graph, Piece, Square, StartList};
 use crate::chart::Chart;
 use crate::error::Result;
 use crate::format::table::{RowType, Tables, table};
@@ -90,12 +90,14 @@ fn write_board(
     tables: &mut Tables,
     &Orders { goal, ref orders, .. }: &Orders,
     graph: &Graph,
-    starts: &[Square],
+    list: &StartList<'_>,
     sums: &SuccessSums,
 ) -> Result<[String; 2]> {
     let cells = || (graph.clone(), graph.piece().cloned());
     let (mut all, mut viable_starts) = (Successes::default(), 0);
-    for (&start, &sum) in starts.iter().zip(&sums.by_start) {
+    let starts = sums.by_start.len();
+    for (place, &sum) in sums.by_start.iter().enumerate() {
+        let start = list.get(place);
         let (Square { x, y, z }, Successes { tours, closed }) = (start, sum);
         let (viable, walks) = (graph.is_viable(start, goal), orders.len());
         let (board, piece) = cells();
@@ -107,7 +109,7 @@ fn write_board(
     let failures: Vec<u64> =
         sums.by_order.iter().map(|sum| viable_starts - sum.towards(goal)).collect();
     for ((order, sum), &failures) in orders.iter().zip(&sums.by_order).zip(&failures) {
-        let (order, walks, Successes { tours, closed }) = (order.to_string(), starts.len(), *sum);
+        let (order, walks, Successes { tours, closed }) = (order.to_string(), starts, *sum);
         let (board, piece) = cells();
         tables.write(&OrderRow { board, piece, order, walks, tours, closed, failures })?;
     }
@@ -133,8 +135,8 @@ fn write_board(
     let ((board, piece), [width, height, depth]) = (cells(), graph.frame().sides());
     tables.write(&OrderTotalsRow {
         board, piece, width, height, depth, goal,
-        orders: orders.len(), starts: starts.len(), viable_starts,
-        walks: orders.len() as u64 * starts.len() as u64,
+        orders: orders.len(), starts, viable_starts,
+        walks: orders.len() as u64 * starts as u64,
         tours: all.tours, closed: all.closed, failures, failing_orders,
         best_order: best.first, best_failures: best.failures, best_orders: best.orders,
         worst_order: worst.first, worst_failures: worst.failures, worst_orders: worst.orders,

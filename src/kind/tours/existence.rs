@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::board::{Goal, Graph, Piece, Square, Starts};
+use crate::board::{Goal, Graph, Piece, Square, StartMemory, Starts};
 use crate::error::Result;
 use crate::format::keys::Keys;
 use crate::format::table::{Tables, table};
@@ -101,8 +101,10 @@ impl Existence {
     pub fn unit<'a>(&'a self, graph: &'a Graph) -> Unit<'a, Decided> {
         let key = format!("existence {} {} seed {}", graph.key(), self.starts, self.seed);
         let seconds = 1e-5 + self.tours(graph) as f64 * super::seconds(graph);
+        let squares = self.starts.count(graph, Goal::Open) * size_of::<Square>() as u64;
+        let starts = StartMemory::new(&self.starts, graph, Goal::Open);
         Unit::new(key, seconds, move |work| self.decide(graph, work.stop))
-            .memory(tour::memory(graph, None))
+            .memory(starts.with(squares + tour::memory(graph, None)))
             .about(graph)
     }
 

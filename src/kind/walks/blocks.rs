@@ -26,25 +26,54 @@ pub(super) struct WalkBlock {
     pub trials: Range<u64>,
 }
 
+/// Some trials of every start, cut into equal blocks but for those at its ends.
+pub(super) struct Tier {
+    starts: u64,
+    trials: Range<u64>,
+    pub starts_each: u64,
+    trials_each: u64,
+}
+
+impl Tier {
+    /// All the blocks of its first starts, then those of the next.
+    pub fn blocks(self) -> impl Iterator<Item = WalkBlock> + Send {
+        pieces(0..self.starts, self.starts_each).flat_map(move |starts| {
+            let starts = starts.start as usize..starts.end as usize;
+            let trial_ranges = pieces(self.trials.clone(), self.trials_each);
+            trial_ranges.map(move |trials| WalkBlock { starts: starts.clone(), trials })
+        })
+    }
+
+    fn block_count(self) -> u64 {
+        let trials = self.trials.end - self.trials.start;
+        self.starts.div_ceil(self.starts_each) * trials.div_ceil(self.trials_each)
+    }
+}
+
 /// Blocks that hold each of the `trials` of each of the `starts` once. A walk takes `work`.
 pub(super) fn cut(starts: u64, trials: u64, work: u64) -> impl Iterator<Item = WalkBlock> + Send {
+    tiers(starts, trials, work).flat_map(Tier::blocks)
+}
+
+/// The number of blocks that [`cut`] gives.
+pub(super) fn count(starts: u64, trials: u64, work: u64) -> u64 {
+    tiers(starts, trials, work).map(Tier::block_count).sum()
+}
+
+pub(super) fn tiers(starts: u64, trials: u64, work: u64) -> impl Iterator<Item = Tier> + Send {
     let most_for_lanes = (LARGEST_FOR_LANES / work).max(1);
     let fewest_walks = most_for_lanes.min(ENOUGH_WALKS);
     let work_per_trial = starts.max(1).saturating_mul(work);
     let first_end = fewest_walks.div_ceil(starts.max(1)).max(SMALLEST / work_per_trial);
     let tiers = std::iter::successors(Some(0..first_end), |tier| Some(tier.end..tier.end * 4));
-    tiers.take_while(move |tier| tier.start < trials).flat_map(move |tier| {
+    tiers.take_while(move |tier| tier.start < trials).map(move |tier| {
         let share = tier.end.saturating_mul(work_per_trial) / UNITS_PER_TIER;
         // Lanes idle while the last walks of a unit finish, so later tiers have more than enough.
         let for_lanes = (tier.end.saturating_mul(starts) / 8).clamp(ENOUGH_WALKS, 4 * ENOUGH_WALKS);
         let walks = (share.clamp(SMALLEST, LARGEST) / work).max(for_lanes.min(most_for_lanes));
         let trials_each = walks.min(tier.end - tier.start);
-        let start_ranges = pieces(0..starts, walks.div_ceil(trials_each));
-        start_ranges.flat_map(move |starts| {
-            let starts = starts.start as usize..starts.end as usize;
-            let trial_ranges = pieces(tier.start..tier.end.min(trials), trials_each);
-            trial_ranges.map(move |trials| WalkBlock { starts: starts.clone(), trials })
-        })
+        let (trials, starts_each) = (tier.start..tier.end.min(trials), walks.div_ceil(trials_each));
+        Tier { starts, trials, starts_each, trials_each }
     })
 }
 

@@ -1,18 +1,20 @@
 //! A case: the walks of one heuristic on one board, which make one row of the rates.
 
 use std::borrow::Cow;
+use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use super::blocks::{self, WalkBlock};
+use super::blocks::{self, Tier, WalkBlock};
 use super::per_walk::{self, SingleWalk};
 use super::{Failures, Walks};
-use crate::board::{Board, Graph, Square, Starts};
-use crate::error::Result;
+use crate::board::{Board, Graph, Square, StartList, StartMemory, Starts};
+use crate::error::{Error, Result};
 use crate::kind::keys::NamedHeuristic;
-use crate::runner::{Grid, Results, Slice, Stored, Unit};
+use crate::runner::{Batch, Grid, Grouping, Results, Slice, Stored, Unit};
 use crate::stats::Design;
 use crate::stop::Stop;
+use crate::text;
 use crate::tour::Measurer;
 use crate::walk::{CaseWalks, Heuristic, LaneGroup, Tally, Walker};
 
@@ -36,7 +38,7 @@ pub(super) struct WalkCase<'a> {
     /// For each start.
     pub trials: u64,
     walker: Walker<'a>,
-    starts: OnceLock<Vec<Square>>,
+    starts: OnceLock<StartList<'a>>,
     measurer: OnceLock<Option<Measurer>>,
 }
 
@@ -66,8 +68,9 @@ impl<'a> WalkCase<'a> {
         }
     }
 
-    pub fn starts(&self) -> &[Square] {
-        self.starts.get_or_init(|| self.choice.squares(self.graph, self.plan.goal, self.plan.seed))
+    pub fn starts(&self) -> &StartList<'a> {
+        let Walks { goal, seed, .. } = *self.plan;
+        self.starts.get_or_init(|| StartList::new(&self.choice, self.graph, goal, seed))
     }
 
     /// Whether the heuristic is not defined from some of the experiment's starts.
@@ -89,24 +92,50 @@ impl<'a> WalkCase<'a> {
         if is_fast { squares } else { squares * TRACING }
     }
 
-    /// The least memory that a unit needs, in bytes.
-    pub fn least_memory(&self) -> u64 {
-        self.walker.memory(1, 0)
+    /// Refuses a case whose walks or tables would not fit in `free` bytes even on one thread.
+    pub fn require_memory(&self, free: u64) -> Result<()> {
+        let (walker, starts) = (self.walker.memory(1, 0), self.start_memory());
+        let needed = starts.with(walker + self.tally_bytes());
+        if needed <= free {
+            return Ok(());
+        }
+        let case = format!("`{}` on {}", text::excerpt(&self.named.name), self.graph);
+        if walker <= free {
+            return Err(starts.refusal(&case, needed, free));
+        }
+        let [needed, free] = [needed, free].map(text::size);
+        Err(Error::new(format!("{case} needs {needed} of {free} free"))
+            .fix("use a smaller board, or allow more with --memory"))
+    }
+
+    fn start_memory(&self) -> StartMemory {
+        StartMemory::new(&self.choice, self.graph, self.plan.goal)
+    }
+
+    /// The memory of the widest block's tallies: their sum, those being added, and their encoding.
+    fn tally_bytes(&self) -> u64 {
+        let widest = self.tiers().map(|tier| tier.starts_each).max().unwrap_or(0);
+        3 * widest.min(self.start_count) * size_of::<Tally>() as u64
     }
 
     /// How it can share the kernel's lanes with other boards, if it is one unit of a few walks.
     pub fn shared_lanes(&self) -> Option<LaneGroup> {
         // Mapping failures would build its tables, and waiting for a group would keep them.
-        let is_free = || self.blocks().count() == 1 && !self.plan.failures.includes(self.graph);
+        let is_free = || self.tally_count() == 1 && !self.plan.failures.includes(self.graph);
         self.walker.lane_group(self.walks() as u64).filter(|_| is_free())
     }
 
-    pub fn all_walks(&self) -> CaseWalks<'_, 'a> {
-        (&self.walker, self.starts(), 0..self.trials)
+    /// Every trial from these starts.
+    pub fn walks_from<'s>(&'s self, starts: &'s [Square]) -> CaseWalks<'s, 'a> {
+        (&self.walker, starts, 0..self.trials)
     }
 
-    fn blocks(&self) -> impl Iterator<Item = WalkBlock> + Send + use<> {
-        blocks::cut(self.start_count, self.trials, self.work(false))
+    fn tiers(&self) -> impl Iterator<Item = Tier> + Send + use<> {
+        blocks::tiers(self.start_count, self.trials, self.work(false))
+    }
+
+    fn tally_count(&self) -> u64 {
+        blocks::count(self.start_count, self.trials, self.work(false))
     }
 
     /// How the walks were chosen, given how many starts an estimate is to cover.
@@ -123,15 +152,44 @@ impl<'a> WalkCase<'a> {
         }
     }
 
-    /// The units that tally each start, each with the places of its starts.
-    pub fn tally_units(
+    /// All its units: a batch for each sort that the experiment asks for.
+    pub fn batches(
         self: Arc<Self>,
-    ) -> impl Iterator<Item = (Range<usize>, Unit<'a, Vec<Tally>>)> + Send + use<'a> {
+        grouping: impl Fn() -> Option<Grouping<'a>> + Send + 'a,
+    ) -> impl Iterator<Item = Batch<'a>> + Send {
+        let (starts, trials, work) = (self.start_count, self.trials, self.work(true));
         let walks = self.walks() as u64;
-        let memory = self.walker.memory(walks, self.plan.resources.memory_per_thread());
+        let tallies = self.clone().tally_units(self.tiers().flat_map(Tier::blocks));
+        let tallies = tallies.map(move |(_, unit)| match grouping() {
+            Some(grouping) => unit.into_any().grouped(grouping),
+            None => unit.into_any(),
+        });
+        let failures = self.plan.failures.includes(self.graph).then(|| {
+            let units = self.clone().failure_units().map(Unit::into_any);
+            Batch::new(blocks::count(starts, trials, work), walks, units)
+        });
+        let single = self.plan.per_walk.includes(self.graph).then(|| {
+            let units = self.clone().single_walk_units().map(|(_, unit)| unit.into_any());
+            Batch::new(per_walk::count(starts, trials, work), walks, units)
+        });
+        [Some(Batch::new(self.tally_count(), walks, tallies)), failures, single]
+            .into_iter()
+            .flatten()
+    }
+
+    /// The units that tally each start of some `blocks`, each with the places of its starts.
+    fn tally_units(
+        self: Arc<Self>,
+        blocks: impl Iterator<Item = WalkBlock> + Send,
+    ) -> impl Iterator<Item = (Range<usize>, Unit<'a, Vec<Tally>>)> + Send {
+        let (walks, starts, tallies) =
+            (self.walks() as u64, self.start_memory(), self.tally_bytes());
+        let offered =
+            starts.left_of(self.plan.resources.memory_per_thread()).saturating_sub(tallies);
+        let walker = self.walker.memory(walks, offered);
+        let (memory, allowance) = (starts.with(walker + tallies), walker.max(offered));
         let nanoseconds = self.named.heuristic.nanoseconds_per_square(self.graph, walks);
-        let allowance = memory.max(self.plan.resources.memory_per_thread());
-        self.blocks().map(move |block| {
+        blocks.map(move |block| {
             let count = block.starts.len();
             let add = move |case: &WalkCase<'_>,
                             sum: &mut Vec<Tally>,
@@ -148,9 +206,7 @@ impl<'a> WalkCase<'a> {
     }
 
     /// The units that map the failures, if the experiment asks for this board's.
-    pub fn failure_units(
-        self: Arc<Self>,
-    ) -> impl Iterator<Item = Unit<'a, Failures>> + Send + use<'a> {
+    fn failure_units(self: Arc<Self>) -> impl Iterator<Item = Unit<'a, Failures>> + Send + use<'a> {
         let (graph, goal) = (self.graph, self.plan.goal);
         let trials = if self.plan.failures.includes(graph) { self.trials } else { 0 };
         let nanoseconds = 1 + self.named.heuristic.nanoseconds_per_square(graph, u64::MAX);
@@ -166,7 +222,7 @@ impl<'a> WalkCase<'a> {
             };
             let unit =
                 self.unit("failures", &block, nanoseconds, move || Failures::none(graph), add);
-            unit.memory(memory + Failures::bytes(graph))
+            unit.memory(self.start_memory().with(memory + Failures::bytes(graph)))
         })
     }
 
@@ -191,7 +247,8 @@ impl<'a> WalkCase<'a> {
                 Ok(())
             };
             let unit = self.unit("single", &block, TRACED_NANOSECONDS, Vec::new, add);
-            (block, unit.memory(Walker::tracing_bytes(graph) + 2 * graph.index_count() as u64))
+            let work = Walker::tracing_bytes(graph) + 2 * graph.index_count() as u64;
+            (block, unit.memory(self.start_memory().with(work)))
         })
     }
 
@@ -223,7 +280,9 @@ impl<'a> WalkCase<'a> {
         let grid = Grid { rows, columns, at_once: self.walker.walks_at_once() };
         let add = move |sum: &mut T, Slice { rows, columns }: Slice, stop: &Stop| {
             let walks = SomeWalks {
-                starts: &case.starts()[starts.clone()][columns.clone()],
+                starts: &case
+                    .starts()
+                    .squares(starts.start + columns.start..starts.start + columns.end),
                 places: columns,
                 trials: trials.start + rows.start..trials.start + rows.end,
             };
@@ -236,19 +295,30 @@ impl<'a> WalkCase<'a> {
     }
 
     pub fn is_finished(self: &Arc<Self>, results: &Results) -> bool {
-        self.clone().tally_units().all(|(_, unit)| results.seconds(&unit).is_some())
-            && self.clone().failure_units().all(|unit| results.seconds(&unit).is_some())
-            && self.clone().single_walk_units().all(|(_, unit)| results.seconds(&unit).is_some())
+        self.clone().batches(|| None).flat_map(|it| it.units).all(|unit| results.has(&unit.label))
     }
 
-    /// The tally of each start of a finished case, and the seconds that they all took.
-    pub fn tallies(self: &Arc<Self>, results: &Results) -> Result<(Vec<Tally>, f64)> {
-        let (mut tallies, mut seconds) = (vec![Tally::default(); self.starts().len()], 0.0);
-        for (places, unit) in self.clone().tally_units() {
-            add_each(&mut tallies[places], &results.get(&unit)?.unwrap_or_default());
-            seconds += results.seconds(&unit).unwrap_or(0.0);
+    /// Hands each start of a finished case to `take` with its tally, and gives the seconds that they
+    /// all took. The tiers are read side by side, so that only one block's tallies are held.
+    pub fn read_tallies(
+        self: &Arc<Self>,
+        results: &Results,
+        mut take: impl FnMut(Square, &Tally) -> Result<()>,
+    ) -> Result<f64> {
+        let units = |tier: Tier| self.clone().tally_units(tier.blocks()).peekable();
+        let mut tiers: Vec<_> = self.tiers().map(units).collect();
+        let (mut ahead, mut seconds) = (VecDeque::new(), 0.0);
+        for place in 0..self.start_count as usize {
+            for units in &mut tiers {
+                while let Some((places, unit)) = units.next_if(|(it, _)| it.start == place) {
+                    ahead.resize(ahead.len().max(places.len()), Tally::default());
+                    add_each(&mut ahead, &results.get(&unit)?.unwrap_or_default());
+                    seconds += results.seconds(&unit).unwrap_or(0.0);
+                }
+            }
+            take(self.starts().get(place), &ahead.pop_front().expect("a block has each start"))?;
         }
-        Ok((tallies, seconds))
+        Ok(seconds)
     }
 
     /// The failures of a finished case, if they were asked for.
@@ -265,6 +335,6 @@ impl<'a> WalkCase<'a> {
     }
 }
 
-fn add_each(all: &mut [Tally], more: &[Tally]) {
-    all.iter_mut().zip(more).for_each(|(tally, more)| tally.add(more));
+fn add_each<'t>(all: impl IntoIterator<Item = &'t mut Tally>, more: &[Tally]) {
+    all.into_iter().zip(more).for_each(|(tally, more)| tally.add(more));
 }

@@ -11,7 +11,10 @@ pub(super) fn of(plan: &Walks, board: usize, heuristic: usize, lanes: LaneGroup)
     Grouping::new(group_key, board, lanes.bytes, move |boards, stop| {
         let case = |&at: &usize| WalkCase::new(plan, &plan.graphs[at], &plan.heuristics[heuristic]);
         let cases: Vec<WalkCase<'_>> = boards.iter().map(case).collect();
-        let walks: Vec<_> = cases.iter().map(WalkCase::all_walks).collect();
+        let all_starts = |case: &WalkCase<'_>| case.starts().squares(0..case.start_count as usize);
+        let starts: Vec<_> = cases.iter().map(all_starts).collect();
+        let walks: Vec<_> =
+            cases.iter().zip(&starts).map(|(case, it)| case.walks_from(it)).collect();
         let with_work = |tallies: Vec<Tally>| {
             let work = tallies.iter().map(|tally| tally.squares_visited).sum();
             (tallies, work)

@@ -10,6 +10,7 @@ mod figures;
 mod grouping;
 mod per_walk;
 pub(crate) mod rows;
+mod sums;
 mod tables;
 
 use std::sync::Arc;
@@ -22,7 +23,7 @@ use crate::error::{Error, Result};
 use crate::format::keys::Keys;
 use crate::format::table::Tables;
 use crate::report::Outputs;
-use crate::runner::{Resources, Results, Unit, Units};
+use crate::runner::{Batch, Batches, Resources, Results, Units};
 use crate::text;
 use crate::walk::{HEURISTIC_NAMES, Kernel};
 use case::WalkCase;
@@ -164,14 +165,7 @@ impl Walks {
                 return Err(Error::new(format!("this is more work than {limit} moves, the limit"))
                     .fix("use fewer boards or trials, or sample the starts: { sample = 100 }"));
             }
-            if case.least_memory() > self.resources.memory {
-                let [needed, free] = [case.least_memory(), self.resources.memory].map(text::size);
-                let (name, board) = (text::excerpt(&case.named.name), case.graph);
-                return Err(Error::new(format!(
-                    "`{name}` on {board} needs {needed} of {free} free"
-                ))
-                .fix("use a smaller board, or allow more with --memory"));
-            }
+            case.require_memory(self.resources.memory)?;
         }
         if work == 0 { Err(keys::no_start()) } else { Ok(()) }
     }
@@ -216,15 +210,14 @@ impl Plan for Walks {
     }
 
     fn units(&self) -> Units<'_> {
+        Batch::flatten(self.batches())
+    }
+
+    fn batches(&self) -> Batches<'_> {
         Box::new(self.cases().map(Arc::new).enumerate().flat_map(move |(place, case)| {
             let (board, heuristic) = (place / self.heuristics.len(), place % self.heuristics.len());
             let lanes = case.shared_lanes();
-            let tallies = case.clone().tally_units().map(move |(_, unit)| match lanes {
-                Some(lanes) => unit.into_any().grouped(grouping::of(self, board, heuristic, lanes)),
-                None => unit.into_any(),
-            });
-            let single = case.clone().single_walk_units().map(|(_, unit)| unit.into_any());
-            tallies.chain(case.failure_units().map(Unit::into_any)).chain(single)
+            case.batches(move || lanes.map(|lanes| grouping::of(self, board, heuristic, lanes)))
         }))
     }
 

@@ -35,14 +35,26 @@ pub(super) struct SingleWalk {
 /// Blocks whose walks, one after another, are every start's first trial, then every start's second,
 /// and so on. More trials therefore only add rows. A walk takes `work`.
 pub(super) fn cut(starts: u64, trials: u64, work: u64) -> impl Iterator<Item = WalkBlock> + Send {
-    let walks = (MOST_WORK / work).clamp(1, MOST_WALKS);
+    let (starts_each, trials_each) = block_sides(starts, work);
     let pieces = super::blocks::pieces;
-    pieces(0..trials, (walks / starts.max(1)).max(1)).flat_map(move |trials| {
-        pieces(0..starts, walks).map(move |starts| WalkBlock {
+    pieces(0..trials, trials_each).flat_map(move |trials| {
+        pieces(0..starts, starts_each).map(move |starts| WalkBlock {
             starts: starts.start as usize..starts.end as usize,
             trials: trials.clone(),
         })
     })
+}
+
+/// The number of blocks that [`cut`] gives.
+pub(super) fn count(starts: u64, trials: u64, work: u64) -> u64 {
+    let (starts_each, trials_each) = block_sides(starts, work);
+    starts.div_ceil(starts_each) * trials.div_ceil(trials_each)
+}
+
+/// The most starts and trials of a block.
+fn block_sides(starts: u64, work: u64) -> (u64, u64) {
+    let walks = (MOST_WORK / work).clamp(1, MOST_WALKS);
+    (walks, (walks / starts.max(1)).max(1))
 }
 
 /// Each of the `starts` in the first of the `trials`, then in the next.
@@ -78,7 +90,8 @@ pub(super) fn make(
 pub(super) fn write(case: &Arc<WalkCase<'_>>, results: &Results, tables: &mut Tables) -> Result<()> {
     let graph = case.graph;
     for (block, unit) in case.clone().single_walk_units() {
-        let walks = in_order(&case.starts()[block.starts], block.trials);
+        let starts = case.starts().squares(block.starts);
+        let walks = in_order(&starts, block.trials);
         for ((start, trial), walk) in walks.zip(results.get(&unit)?.unwrap_or_default()) {
             let (Square { x, y, z }, end) = (start, graph.square(walk.end as usize));
             tables.write(&WalkRow {

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use super::digest::ViableRate;
 use super::rows::{CoverageRow, DeadEndRow, EffortRow, RateRow, StartRow, TimingRow, WalkRow};
+use super::sums::Sums;
 use super::{Failures, WalkCase, Walks, per_walk};
 use crate::board::{Goal, Square};
 use crate::error::Result;
 use crate::format::table::Tables;
 use crate::runner::Results;
 use crate::stats::{Estimate, Proportion, Strata};
-use crate::walk::{Effort, Rescue, Tally};
+use crate::walk::Tally;
 
 /// Begins the tables that the plan calls for.
 pub(super) fn begin(plan: &Walks, tables: &mut Tables) -> Result<()> {
@@ -40,48 +41,40 @@ pub(super) fn write(
     tables: &mut Tables,
 ) -> Result<Option<ViableRate>> {
     let (graph, goal, heuristic) = (case.graph, plan.goal, case.named.name.clone());
-    let (tallies, seconds) = case.tallies(results)?;
-    let by_start = || case.starts().iter().copied().zip(&tallies);
-    let viable: Vec<_> = by_start().filter(|&(start, _)| graph.is_viable(start, goal)).collect();
-    let mut total = Tally::default();
-    tallies.iter().for_each(|tally| total.add(tally));
-    let (walks, squares_visited, seconds) = (total.walks, total.squares_visited, Some(seconds));
+    let (mut sums, has_start_rows) = (Sums::new(case, goal), plan.per_start.includes(graph));
+    let seconds = case.read_tallies(results, |start, tally| {
+        sums.add(start, graph.is_viable(start, goal), tally);
+        if has_start_rows { tables.write(&start_row(case, goal, start, tally)) } else { Ok(()) }
+    })?;
+    let (&Tally { walks, squares_visited, .. }, seconds) = (&sums.total, Some(seconds));
     let (board, piece) = (graph.clone(), graph.piece().cloned());
     tables.write(&TimingRow { board, piece, heuristic, walks, squares_visited, seconds })?;
-    if plan.per_start.includes(graph) {
-        by_start()
-            .try_for_each(|(start, tally)| tables.write(&start_row(case, goal, start, tally)))?;
-    }
-    if let Some(rescue) = case.named.heuristic.rescue {
-        write_effort(case, rescue, &viable, tables)?;
-    }
+    write_effort(case, &sums, tables)?;
     if let Some(failures) = case.failures(results)? {
         write_failures(case, &failures, tables)?;
     }
     per_walk::write(case, results, tables)?;
-    write_rate(case, goal, &total, &viable, tables)
+    write_rate(case, goal, &sums, tables)
 }
 
 #[rustfmt::skip]
 fn write_rate(
     case: &WalkCase<'_>,
     goal: Goal,
-    total: &Tally,
-    viable: &[(Square, &Tally)],
+    sums: &Sums,
     tables: &mut Tables,
 ) -> Result<Option<ViableRate>> {
-    let (graph, heuristic, starts) = (case.graph, &case.named.heuristic, case.starts().len());
-    let design = case.design(if viable.is_empty() { starts } else { viable.len() });
-    let strata = Strata::new(case.trials, viable.iter().map(|(_, tally)| tally.successes(goal)));
+    let (graph, heuristic, starts) = (case.graph, &case.named.heuristic, case.start_count as usize);
+    let Sums { ref total, viable_starts, successes: strata, first_failure, .. } = *sums;
+    let design = case.design(if viable_starts == 0 { starts } else { viable_starts });
     assert_eq!(strata.successes(), total.successes(goal), "a theorem on {graph} is misapplied");
     let over_viable = strata.estimate(design);
     // Starts that are not viable fail for certain, so they add nothing to the uncertainty.
-    let diluted = over_viable.map(|rate| rate.diluted(viable.len() as f64 / starts as f64));
+    let diluted = over_viable.map(|rate| rate.diluted(viable_starts as f64 / starts as f64));
     let over_all = diluted.or_else(|| Strata::new(total.walks, [0]).estimate(design));
     let [rate, rate_low, rate_high] = ends(over_all);
     let [viable_rate, viable_rate_low, viable_rate_high] = ends(over_viable);
-    let failure = viable.iter().find_map(|(start, tally)| Some((*start, tally.first_failure?)));
-    let (failed_at, failure_trial) = failure.unzip();
+    let (failed_at, failure_trial) = first_failure.unzip();
     let (rescue, effort) = (heuristic.rescue, total.effort.as_deref());
     let [width, height, depth] = graph.frame().sides();
     tables.write(&RateRow {
@@ -115,19 +108,10 @@ fn start_row(case: &WalkCase<'_>, goal: Goal, start: Square, tally: &Tally) -> S
     }
 }
 
-/// A smaller budget only stops the same rescue sooner, so one run gives the rate at each.
 #[rustfmt::skip]
-fn write_effort(
-    case: &WalkCase<'_>,
-    rescue: Rescue,
-    viable: &[(Square, &Tally)],
-    tables: &mut Tables,
-) -> Result<()> {
-    let smaller = Effort::budgets().take_while(|&budget| budget < rescue.budget);
-    smaller.chain([rescue.budget]).try_for_each(|budget| {
-        let efforts = viable.iter().filter_map(|(_, tally)| tally.effort.as_ref());
-        let strata = Strata::new(case.trials, efforts.map(|it| it.successes_within(budget)));
-        let estimate = strata.estimate(case.design(viable.len()));
+fn write_effort(case: &WalkCase<'_>, sums: &Sums, tables: &mut Tables) -> Result<()> {
+    sums.by_budget.iter().try_for_each(|&(budget, strata)| {
+        let estimate = strata.estimate(case.design(sums.viable_starts));
         let [viable_rate, viable_rate_low, viable_rate_high] = ends(estimate);
         tables.write(&EffortRow {
             board: case.graph.clone(), piece: case.graph.piece().cloned(),

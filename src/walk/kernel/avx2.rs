@@ -177,7 +177,8 @@ unsafe impl Instructions for Avx2 {
     #[inline(always)]
     unsafe fn lookaheads(self, Knight { anchor, stride, .. }: Knight<'_>) -> [Avx2Keys; 2] {
         // The tile of the cell that is as far again down and to the left.
-        let ((first, _), (_, alignment)) = (locate(anchor.wrapping_sub(REACH * SIDE)), locate(anchor));
+        let ((first, _), (_, alignment)) =
+            (locate(anchor.wrapping_sub(REACH * SIDE)), locate(anchor));
         let bands_down = usize::from(alignment % SIDE < REACH);
         // SAFETY: `self` proves that the processor has AVX2. The caller's anchor is a square's, so
         // the margins hold the tiles within two moves.
@@ -197,9 +198,11 @@ unsafe impl Instructions for Avx2 {
                 }
             }
             let sums = _mm256_maddubs_epi16(pairs, _mm256_set1_epi8(1));
-            let sums = _mm_add_epi16(_mm256_castsi256_si128(sums), _mm256_extracti128_si256::<1>(sums));
+            let sums =
+                _mm_add_epi16(_mm256_castsi256_si128(sums), _mm256_extracti128_si256::<1>(sums));
             let cells = _mm256_xor_si256(flipped, flip);
-            let least = _mm_min_epu8(_mm256_castsi256_si128(cells), _mm256_extracti128_si256::<1>(cells));
+            let least =
+                _mm_min_epu8(_mm256_castsi256_si128(cells), _mm256_extracti128_si256::<1>(cells));
             let least = _mm_min_epu8(least, _mm_srli_epi16::<8>(least));
             [Avx2Keys(sums), Avx2Keys(_mm_min_epu16(least, sums))]
         }
@@ -279,7 +282,8 @@ unsafe impl MoveKeys for Avx2Keys {
             let least = _mm_broadcastw_epi16(_mm_minpos_epu16(least));
             for (place, keys) in all.into_iter().enumerate() {
                 let free = _mm_andnot_si128(keys.0, _mm_cmpeq_epi16(keys.0, least));
-                ties |= _mm_movemask_epi8(_mm_packs_epi16(free, _mm_setzero_si128())) << (8 * place);
+                ties |=
+                    _mm_movemask_epi8(_mm_packs_epi16(free, _mm_setzero_si128())) << (8 * place);
             }
             Moves(ties as u32)
         }

@@ -66,7 +66,12 @@ impl<'a> Dispatcher<'a> {
             lanes: Vec::new(),
             walks: Vec::new(),
             sync: LaneSync::default(),
-            shared: Shared { streams: Streams::UNSEEDED, is_tracked, registers: [[0.0; 8]; _], fault: None },
+            shared: Shared {
+                streams: Streams::UNSEEDED,
+                is_tracked,
+                registers: [[0.0; 8]; _],
+                fault: None,
+            },
             next: first_walk(boards, 0),
             mix: SplitMix::new(0),
             round: 0,
@@ -153,8 +158,12 @@ impl<'a> Dispatcher<'a> {
                 (true, true, true) => self.loop_of::<I, ByKeys<true, true, true>, false>(),
             },
             (false, true, (true, false, _)) => self.loop_of::<I, ByLastMove, false>(),
-            (true, false, (true, false, false)) => self.loop_of::<I, ByKeys<true, false, false>, true>(),
-            (true, false, (true, false, true)) => self.loop_of::<I, ByKeys<true, false, true>, true>(),
+            (true, false, (true, false, false)) => {
+                self.loop_of::<I, ByKeys<true, false, false>, true>()
+            }
+            (true, false, (true, false, true)) => {
+                self.loop_of::<I, ByKeys<true, false, true>, true>()
+            }
             _ => self.general_loop(),
         }
     }
@@ -173,7 +182,11 @@ impl<'a> Dispatcher<'a> {
         }
     }
 
-    fn step<I: Instructions, C: Chooser, const RANDOM: bool, const WRAPS: bool>(&mut self, cpu: I, last: u64) {
+    fn step<I: Instructions, C: Chooser, const RANDOM: bool, const WRAPS: bool>(
+        &mut self,
+        cpu: I,
+        last: u64,
+    ) {
         let Dispatcher { lanes, shared, round, .. } = self;
         let rounds = *round..last;
         *round = cpu.enable(

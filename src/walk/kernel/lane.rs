@@ -125,7 +125,11 @@ impl<'a> Lane<'a> {
     /// # Safety
     /// It must be this lane's knight, and the move's target must be free, and so on the board.
     #[inline(always)]
-    pub unsafe fn advance(&mut self, Knight { anchor, layout, crossing, .. }: Knight<'_>, by: usize) {
+    pub unsafe fn advance(
+        &mut self,
+        Knight { anchor, layout, crossing, .. }: Knight<'_>,
+        by: usize,
+    ) {
         let moves = crossing.map_or(layout.flat_moves(anchor.addr()), |crossing| &crossing.moves);
         self.knight = anchor.wrapping_offset(moves[by]);
     }

@@ -33,7 +33,8 @@ impl PaddedBoard {
     /// Whether a graph can be laid out in tiles.
     pub fn suits(graph: &Graph) -> bool {
         let board = graph.frame();
-        let is_large = board.depth() == 1 && board.width().min(board.height()) >= Seams::SMALLEST_SIDE;
+        let is_large =
+            board.depth() == 1 && board.width().min(board.height()) >= Seams::SMALLEST_SIDE;
         graph.piece().is_some_and(Piece::is_knight) && (board.is_rectangle() || is_large)
     }
 

@@ -12,9 +12,9 @@ use super::lane::Knight;
 use super::tile::{SIDE, TILE, VISITED, VISITS, locate};
 use crate::board::Move;
 use crate::expr::Reals;
-use crate::walk::{MoveSet, Moves};
 use crate::walk::rule::DECK_SIZE;
 use crate::walk::stream::{Streams, advance};
+use crate::walk::{MoveSet, Moves};
 
 #[derive(Clone, Copy)]
 pub(super) struct Portable;
@@ -53,7 +53,9 @@ unsafe impl Instructions for Portable {
 
     #[inline(always)]
     fn draw_orders(self, streams: &mut Streams<MAX_LANES>) -> [u32; MAX_LANES] {
-        u32x8::from_array(self.draw(streams)).mul_keep_high(u32x8::splat(DECK_SIZE as u32)).to_array()
+        u32x8::from_array(self.draw(streams))
+            .mul_keep_high(u32x8::splat(DECK_SIZE as u32))
+            .to_array()
     }
 
     #[inline(always)]
@@ -83,7 +85,10 @@ unsafe impl Instructions for Portable {
     }
 
     #[inline(always)]
-    unsafe fn lookaheads(self, Knight { anchor, stride, layout, .. }: Knight<'_>) -> [PortableKeys; 2] {
+    unsafe fn lookaheads(
+        self,
+        Knight { anchor, stride, layout, .. }: Knight<'_>,
+    ) -> [PortableKeys; 2] {
         // Two moves end in the same place whichever comes first, so the neighbours of one target
         // give one term of every move's sum.
         let (mut sums, mut flipped) = (i16x8::ZERO, i16x8::ZERO);

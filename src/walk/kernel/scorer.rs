@@ -70,7 +70,11 @@ impl StagedCriterion {
             return None;
         };
         let ranks = |scores: &Reals| RankBits::of(rank(scores.map(|score| sign * score)));
-        table.as_flattened().iter().all(|it| !it.is_nan()).then(|| table.iter().map(ranks).collect())
+        table
+            .as_flattened()
+            .iter()
+            .all(|it| !it.is_nan())
+            .then(|| table.iter().map(ranks).collect())
     }
 
     #[inline(never)]
@@ -144,8 +148,10 @@ impl Scorer {
     /// `None` if the formula is too long. Its width, height and depth must have been worked out.
     fn new(formula: &Formula, layout: &impl Layout, stop: &Stop) -> Result<Option<Scorer>> {
         let of_moves = WalkVariable::OF_MOVES.map(|three| three.map(WalkVariable::slot));
-        let is_of_square = |slots: &[usize]| slots.iter().all(|&it| WalkVariable::in_slot(it).is_none());
-        let is_of_moves = |slots: &[usize]| slots.iter().all(|it| of_moves.as_flattened().contains(it));
+        let is_of_square =
+            |slots: &[usize]| slots.iter().all(|&it| WalkVariable::in_slot(it).is_none());
+        let is_of_moves =
+            |slots: &[usize]| slots.iter().all(|it| of_moves.as_flattened().contains(it));
         let is_table = |slots: &[usize]| is_of_square(slots) || is_of_moves(slots);
         let Some((parts, program)) = Program::new(&formula.score, is_table) else {
             return Ok(None);
@@ -153,7 +159,9 @@ impl Scorer {
         let input = |part: &Score| {
             Ok(match WalkVariable::in_slot(part.slots()[0]) {
                 None => Input::OfSquare(square_table(part, layout, stop)?),
-                Some(_) if is_of_moves(part.slots()) => Input::OfMoves(move_table(part, layout.graph())),
+                Some(_) if is_of_moves(part.slots()) => {
+                    Input::OfMoves(move_table(part, layout.graph()))
+                }
                 Some(WalkVariable::Degree) => Input::Degree,
                 Some(WalkVariable::LookaheadSum | WalkVariable::LookaheadMin) => Input::Lookahead,
                 Some(variable) => {
@@ -180,11 +188,7 @@ impl Scorer {
 
     /// The penalty of each move, or NaN where that is in doubt, once it has looked ahead.
     #[inline(always)]
-    fn penalties(
-        &self,
-        view: &impl Neighbours,
-        registers: &mut Registers,
-    ) -> Reals {
+    fn penalties(&self, view: &impl Neighbours, registers: &mut Registers) -> Reals {
         for (input, register) in self.inputs.iter().zip(&mut *registers) {
             *register = match input {
                 Input::OfSquare(table) => reals(view.places(), |place| table[place]),

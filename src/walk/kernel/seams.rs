@@ -54,10 +54,11 @@ impl Seams {
 
     fn number(&mut self, crossing: Option<Crossing>) -> u8 {
         let Some(crossing) = crossing else { return NEAR };
-        let place = self.crossings.iter().position(|other| *other == crossing).unwrap_or_else(|| {
-            self.crossings.push(crossing);
-            self.crossings.len() - 1
-        });
+        let place =
+            self.crossings.iter().position(|other| *other == crossing).unwrap_or_else(|| {
+                self.crossings.push(crossing);
+                self.crossings.len() - 1
+            });
         u8::try_from(place + usize::from(CROSSING)).expect("few crossings differ")
     }
 

@@ -8,10 +8,10 @@ use crate::board::{Graph, Square};
 use crate::error::Result;
 use crate::stop::Stop;
 use crate::walk::Rule;
-use crate::walk::table::ROW;
 use crate::walk::rule::{
     BuiltIn, Criterion, Dependence, MOST_PHASES, Phase, check_formulas, may_have_phases, phases,
 };
+use crate::walk::table::ROW;
 
 /// Some criteria, cut into the parts that are applied in different ways.
 #[derive(Clone, Copy)]
@@ -41,7 +41,9 @@ impl<'a> Stages<'a> {
     /// Keys have room for the ranks of eight moves only.
     pub fn by_table(mut rest: &'a [Criterion], graph: &Graph) -> Stages<'a> {
         let by_degree = take(&mut rest, BuiltIn::Degree);
-        let is_ranked = |it: &&Criterion| graph.move_count() <= ROW && matches!(it.dependence(), Dependence::Square(_));
+        let is_ranked = |it: &&Criterion| {
+            graph.move_count() <= ROW && matches!(it.dependence(), Dependence::Square(_))
+        };
         let (staged, ranked) =
             rest.split_at(rest.len() - rest.iter().rev().take_while(is_ranked).count());
         Stages { keeps_home: false, by_degree, by_lookahead: false, staged, ranked }
@@ -119,13 +121,26 @@ pub(super) fn phase_tables<L: Layout>(
 ) -> Result<Vec<PhaseTables<L::Ranks>>> {
     let graph = layout.graph();
     let tables = |Phase { last_step, criteria }: Phase, formulas| {
-        let Stages { keeps_home, by_degree, by_lookahead, staged, ranked } = layout.stages(&criteria);
+        let Stages { keeps_home, by_degree, by_lookahead, staged, ranked } =
+            layout.stages(&criteria);
         let staged = staged.iter().map(|it| StagedCriterion::new(it, layout, formulas, stop));
         let mut staged: Vec<_> = staged.collect::<Result<_>>()?;
-        let by_last_move = staged.last().filter(|_| ranked.is_empty()).and_then(StagedCriterion::ranks_by_last_move);
+        let by_last_move = staged
+            .last()
+            .filter(|_| ranked.is_empty())
+            .and_then(StagedCriterion::ranks_by_last_move);
         staged.truncate(staged.len() - usize::from(by_last_move.is_some()));
-        let (ranks, ranks_by_last_move) = (layout.ranks(ranked, stop)?, by_last_move.unwrap_or_default());
-        Ok(PhaseTables { last_step, keeps_home, by_degree, by_lookahead, staged, ranks, ranks_by_last_move })
+        let (ranks, ranks_by_last_move) =
+            (layout.ranks(ranked, stop)?, by_last_move.unwrap_or_default());
+        Ok(PhaseTables {
+            last_step,
+            keeps_home,
+            by_degree,
+            by_lookahead,
+            staged,
+            ranks,
+            ranks_by_last_move,
+        })
     };
     check_formulas(layout.stages(&rule.criteria).staged, graph, stop)?;
     if formulas == Formulas::Tabled {

@@ -52,7 +52,12 @@ impl<'a, I: Instructions, C: Chooser, const RANDOM: bool, const WRAPS: bool>
     /// and without it on flat ones. A chooser that is ranked and does not score needs them all in
     /// one phase of one board, which has ranks.
     #[inline(always)]
-    pub unsafe fn run(cpu: I, lanes: &mut [Lane<'a>], shared: &mut Shared, rounds: Range<u64>) -> u64 {
+    pub unsafe fn run(
+        cpu: I,
+        lanes: &mut [Lane<'a>],
+        shared: &mut Shared,
+        rounds: Range<u64>,
+    ) -> u64 {
         let (layout, patterns) = (lanes[0].layout(), lanes[0].phase().ranks.patterns());
         let (chooser, stride, is_tracked) = (PhantomData, layout.stride, shared.is_tracked);
         let mut stepper = Self { cpu, chooser, stride, layout, patterns, is_tracked, rounds };
@@ -89,7 +94,12 @@ impl<'a, I: Instructions, C: Chooser, const RANDOM: bool, const WRAPS: bool>
 
     /// The lanes with ties are gathered into a set, to spare the processor a guess about each.
     #[inline(always)]
-    fn step_in_stages(&mut self, lanes: &mut [Lane<'_>], draws: &[u32; MAX_LANES], shared: &mut Shared) {
+    fn step_in_stages(
+        &mut self,
+        lanes: &mut [Lane<'_>],
+        draws: &[u32; MAX_LANES],
+        shared: &mut Shared,
+    ) {
         let (mut all_keys, mut tied) = ([self.cpu.no_keys(); MAX_LANES], 0u32);
         let mut all_ties = [Moves::default(); MAX_LANES];
         each(
@@ -190,7 +200,9 @@ impl<'a, I: Instructions, C: Chooser, const RANDOM: bool, const WRAPS: bool>
             // SAFETY: the lane's phase has ranks, whose numbers are places among these patterns.
             keys = keys.ranked(unsafe { patterns.get_unchecked(lane.pattern(knight)) });
         }
-        if C::NOTES_MOVES && let Some(ranks) = lane.phase().ranks_by_last_move.get(lane.last_move) {
+        if C::NOTES_MOVES
+            && let Some(ranks) = lane.phase().ranks_by_last_move.get(lane.last_move)
+        {
             keys = keys.ranked(ranks);
         }
         let order = match RANDOM {

@@ -111,7 +111,10 @@ mod tests {
         let rule: Rule = rule.parse().unwrap();
         let reads_walk = |it: &&Criterion| matches!(it.dependence(), Dependence::Walk(_));
         let phases = phases(&rule.criteria, &graph("10"), &Stop::default()).unwrap();
-        phases.iter().map(|it| (it.last_step, it.criteria.iter().filter(reads_walk).count())).collect()
+        phases
+            .iter()
+            .map(|it| (it.last_step, it.criteria.iter().filter(reads_walk).count()))
+            .collect()
     }
 
     #[test]

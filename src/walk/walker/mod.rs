@@ -6,7 +6,9 @@ mod group;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::kernel::{BoardWalks, Formulas, MAX_LANES, PaddedBoard, Prepared, RuleTables, TableWalks};
+use super::kernel::{
+    BoardWalks, Formulas, MAX_LANES, PaddedBoard, Prepared, RuleTables, TableWalks,
+};
 use super::rescue::Attempt;
 use super::stream::{Stream, at_start};
 use super::table::MoveTable;
@@ -116,15 +118,18 @@ impl<'a> Walker<'a> {
     ) -> Result<Vec<Tally>> {
         let Walker { ref graph, heuristic: Heuristic { rule, .. }, goal, mix, kernel, .. } = *self;
         let quickest = Formulas::quickest(rule, graph);
-        let formulas = if self.bytes(quickest, 1) <= memory { quickest } else { Formulas::AsWritten };
+        let formulas =
+            if self.bytes(quickest, 1) <= memory { quickest } else { Formulas::AsWritten };
         let fits = |&lanes: &usize| self.bytes(formulas, lanes) <= memory;
         let lanes = (1..=MAX_LANES).rfind(fits).unwrap_or(1);
         if self.method() == Method::Table {
-            let tables = shared(&self.rule_tables, || RuleTables::new(graph, (rule, formulas), stop))?;
+            let tables =
+                shared(&self.rule_tables, || RuleTables::new(graph, (rule, formulas), stop))?;
             let walks = TableWalks { tables, starts, trials, goal, mix };
             return kernel.tally_by_table(&walks, lanes, failures, stop);
         }
-        let prepared = shared(&self.prepared, || Prepared::new((graph, 0), (rule, formulas), stop))?;
+        let prepared =
+            shared(&self.prepared, || Prepared::new((graph, 0), (rule, formulas), stop))?;
         prepared.spares.allow(memory.saturating_sub(self.bytes(formulas, lanes)));
         let mut tallies = match failures {
             None => Walker::interleave(&[(&(self, starts, trials), prepared)], lanes, stop)?,
@@ -148,7 +153,8 @@ impl<'a> Walker<'a> {
         (memory, on_failure): (u64, OnFailure<'_>),
         stop: &Stop,
     ) -> Result<()> {
-        let mut walks: Box<dyn Iterator<Item = (usize, u64)>> = Box::new(each_walk(starts, trials.clone()));
+        let mut walks: Box<dyn Iterator<Item = (usize, u64)>> =
+            Box::new(each_walk(starts, trials.clone()));
         if self.uses_lanes(memory) {
             let mut failed = Vec::new();
             let mut note = |failure: Failure<'_>| match self.heuristic.rescue {

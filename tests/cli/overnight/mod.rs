@@ -5,6 +5,7 @@ mod consistency;
 mod every_kind;
 mod format;
 mod journal;
+mod large;
 mod ownership;
 mod progress;
 mod queue;

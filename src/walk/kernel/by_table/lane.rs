@@ -143,7 +143,8 @@ impl Position for TableView<'_> {
     }
 
     fn lookahead(&self, by: Move) -> Lookahead {
-        let cells = self.table.neighbours(self.target_index(by)).map(|to| self.lane.cells[to as usize]);
+        let cells =
+            self.table.neighbours(self.target_index(by)).map(|to| self.lane.cells[to as usize]);
         Lookahead::of(cells.map(|cell| is_free(cell).then_some(self.degree_of(cell))))
     }
 
@@ -152,6 +153,8 @@ impl Position for TableView<'_> {
     }
 
     fn is_way_home(&self, by: Move) -> bool {
-        self.table.neighbours(self.graph().index(self.start) as u32).any(|to| to == self.target_index(by))
+        self.table
+            .neighbours(self.graph().index(self.start) as u32)
+            .any(|to| to == self.target_index(by))
     }
 }

@@ -83,7 +83,14 @@ impl<'a> TableWalks<'a> {
         while !lanes.is_empty() {
             let mut stuck = cpu.enable(
                 #[inline(always)]
-                || self.step::<I, N, PLAIN>((cpu, &mut registers), &mut lanes, &mut streams, &mut rounds_left),
+                || {
+                    self.step::<I, N, PLAIN>(
+                        (cpu, &mut registers),
+                        &mut lanes,
+                        &mut streams,
+                        &mut rounds_left,
+                    )
+                },
             )?;
             while let Some(index) = stuck.checked_ilog2().map(|index| index as usize) {
                 stuck ^= 1 << index;
@@ -131,13 +138,15 @@ impl<'a> TableWalks<'a> {
                 let (mut keys, draw) = (all_keys[index], draws[index]);
                 if !PLAIN {
                     if lane.length > lane.phase.last_step as usize {
-                        lane.phase = PhaseTables::after(&self.tables.phases, lane.length as u64 - 1);
+                        lane.phase =
+                            PhaseTables::after(&self.tables.phases, lane.length as u64 - 1);
                     }
                     keys = keys.map(|keys| keys.degrees_if(lane.phase.by_degree));
                 }
                 let by = if N == 1 {
                     let order = order_bits.as_ref().unwrap_or(&DECK_BITS[draw as usize]);
-                    let keys = if PLAIN { keys[0] } else { self.untie((cpu, registers), lane, keys[0])? };
+                    let keys =
+                        if PLAIN { keys[0] } else { self.untie((cpu, registers), lane, keys[0])? };
                     keys.least(order)
                 } else {
                     let ties = self.narrow((cpu, registers), lane, MoveKeys::ties_among(keys))?;
@@ -198,10 +207,17 @@ impl<'a> TableWalks<'a> {
         Stream::of_trial(at_start(self.mix, start), trial)
     }
 
-    fn end(&self, lane: &TableLane<'_>, tallies: &mut [Tally], failures: &mut Option<FailureSink<'_>>) {
+    fn end(
+        &self,
+        lane: &TableLane<'_>,
+        tallies: &mut [Tally],
+        failures: &mut Option<FailureSink<'_>>,
+    ) {
         let (graph, &TableLane { slot, trial, .. }) = (&self.tables.moves.graph, lane);
         let start = graph.index(self.starts[slot]) as u32;
-        let reach = Reach::new(graph, lane.length, || self.tables.moves.neighbours(lane.at).any(|to| to == start));
+        let reach = Reach::new(graph, lane.length, || {
+            self.tables.moves.neighbours(lane.at).any(|to| to == start)
+        });
         match failures {
             Some(sink) if !reach.meets(self.goal) => {
                 let visited = &|| lane.cells().iter().map(|&cell| !is_free(cell)).collect();

@@ -7,7 +7,9 @@ use crate::stop::Stop;
 use crate::walk::Rule;
 use crate::walk::kernel::keys::RankBits;
 use crate::walk::kernel::ranks::rank;
-use crate::walk::kernel::stages::{Formulas, Layout, PhaseTables, Stages, phase_bytes, phase_tables};
+use crate::walk::kernel::stages::{
+    Formulas, Layout, PhaseTables, Stages, phase_bytes, phase_tables,
+};
 use crate::walk::kernel::tile::DEGREE_UNIT;
 use crate::walk::rule::{Criterion, Dependence, Penalty};
 use crate::walk::table::ROW;

@@ -1,0 +1,96 @@
+//! Batches tell the truth about their units, and a run relies on them instead of listing units.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::{Experiment, ResultFolder, RunEnd, RunOptions, Source};
+use crate::error::Result;
+use crate::format::keys::Keys;
+use crate::format::table::Tables;
+use crate::kind::{Findings, Machine, Plan};
+use crate::runner::{Batch, Batches, FEW_UNITS, Results, Shard, Unit, Units};
+use crate::stop::Stop;
+
+fn experiment(keys: &str) -> Experiment {
+    let keys = Keys::parse("test", keys).unwrap();
+    Experiment::for_reading(Source { name: "test".into(), path: None, keys, home: None }).unwrap()
+}
+
+#[test]
+fn a_batch_knows_its_units_and_steps_and_they_are_alike() {
+    for keys in [
+        "kind = 'walks'\nboards = [3, 5, 40]\ntrials = 2001\nper_walk = true\nfailures = [40]",
+        "kind = 'walks'\nboards = [4, 900]\ntrials = 7\nstarts = { sample = 333 }\nper_walk = true",
+        "kind = 'orders'\nboards = [8, 90]\norders = { sample = 5001 }",
+        "kind = 'exact'\nboards = 6\nheuristics = ['warnsdorff', 'random']",
+    ] {
+        let (experiment, mut largest) = (experiment(keys), 0);
+        for Batch { count, steps, units } in experiment.plan.batches() {
+            let labels = Vec::from_iter(units.map(|unit| unit.label));
+            assert_eq!(count, labels.len() as u64, "{keys}");
+            assert_eq!(steps, labels.iter().map(|label| label.steps).sum::<u64>(), "{keys}");
+            let sorts = labels.iter().map(|it| (&it.method, it.memory, &it.subject));
+            assert!(BTreeSet::from_iter(sorts).len() <= 1, "{keys}");
+            largest = largest.max(count);
+        }
+        assert!(largest > 1, "{keys}");
+    }
+}
+
+#[test]
+fn only_a_large_experiment_has_a_fingerprint_unlike_the_first_releases() {
+    let is_full = |trials: &str| {
+        let experiment = experiment(&format!("kind = 'walks'\nboards = 5\ntrials = {trials}"));
+        experiment.fingerprint() == experiment.full_fingerprint()
+    };
+    assert_eq!(["1e8", "1e10"].map(is_full), [true, false]);
+}
+
+/// More units than could ever be listed. Each raises this signal when it is computed.
+struct Endless(Arc<AtomicUsize>);
+
+impl Plan for Endless {
+    fn describe(&self) -> String {
+        String::new()
+    }
+
+    fn units(&self) -> Units<'_> {
+        Batch::flatten(self.batches())
+    }
+
+    fn batches(&self) -> Batches<'_> {
+        let unit = move |place: u64| {
+            assert!(place < 2 * FEW_UNITS, "too many units are made");
+            let unit = Unit::new(place.to_string(), 1.0, move |_| {
+                self.0.store(2, Ordering::Relaxed);
+                Ok(())
+            });
+            unit.into_any()
+        };
+        Box::new(std::iter::once(Batch::new(1 << 40, 1 << 40, (0..1 << 40).map(unit))))
+    }
+
+    fn tabulate(&self, _: &Results, _: &mut Tables) -> Result<Findings> {
+        unreachable!("the work never ends")
+    }
+}
+
+#[test]
+fn an_endless_plan_is_begun_stopped_and_resumed_whole_or_in_shards() {
+    for shard in [None, Some(Shard { index: 2, count: 3 })] {
+        let (out, signal) = (tempfile::tempdir().unwrap(), Arc::new(AtomicUsize::new(0)));
+        let plan = Box::new(Endless(signal.clone()));
+        let experiment = Experiment { plan, ..experiment("kind = 'walks'\nboards = 5") };
+        let folder = ResultFolder::plan(out.path(), "test").unwrap();
+        let machine = Machine::FOR_READING;
+        let options = RunOptions { machine, shard, fresh: false, figures: false };
+        for runs in 1..=2 {
+            signal.store(0, Ordering::Relaxed);
+            let stop = Stop::new(signal.clone(), None);
+            let end = super::run(&experiment, &folder, &options, &stop, &()).unwrap();
+            let RunEnd::Unfinished(survey) = end else { panic!("it cannot have finished") };
+            assert_eq!(survey.units - survey.units_left, runs);
+        }
+    }
+}
