@@ -1,27 +1,32 @@
 #!/usr/bin/env bash
-# Times whole runs of the release build beside baselines measured in the same minute.
+# Times whole runs of the release build beside the baselines in benches/baselines.
 #
 #   scripts/speed.sh [YARDSTICK]
 #
-# The baseline is knightlab's own plain walker. YARDSTICK is an optional program to compare with:
-# `YARDSTICK lanes N MOVES`, `YARDSTICK textbook N MOVES` and `YARDSTICK bfs N` must each begin
-# their output with nanoseconds of processor time for a move or a square.
+# YARDSTICK is an optional further program to compare with. `YARDSTICK WAY N MOVES`, for each WAY of
+# textbook, lanes and table, must begin its output with the nanoseconds of processor time for a move.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 export LC_ALL=C
 
 yardstick=${1:-}
-repeats=${REPEATS:-11}
+repeats=${REPEATS:-7}
 cargo build --quiet --release --locked
 knightlab=${CARGO_TARGET_DIR:-target}/release/knightlab
+baselines=$(cargo bench --quiet --locked --bench baselines --no-run --message-format json |
+    sed -n 's/.*"executable":"\([^"]*baselines-[^"]*\)".*/\1/p')
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
+
+centre='sqrt((x-(w+1)/2)^2+(y-(h+1)/2)^2)'
+endgame="degree+least(if(w*h-step<100, 2.25*lookahead_min-1.1*lookahead_sum, 0)-$centre)"
+weighted_sum="degree+least(0.4*lookahead_min+0.3*lookahead_sum-$centre)"
 
 # The seconds that a command takes, by a format of bash's `time`; several fields are summed.
 seconds() {
     local TIMEFORMAT=$1
     shift
-    { time "$@" >/dev/null 2>&3; } 3>&2 2>&1 | awk '{ print $1 + $2 }'
+    { time "$@" >"$scratch/output" 2>&3; } 3>&2 2>&1 | awk '{ print $1 + $2 }'
 }
 
 run() {
@@ -29,12 +34,16 @@ run() {
         { cat "$scratch/log" >&2 && exit 1; }
 }
 
+# Writes an experiment of walks with these keys.
+write_keys() {
+    printf '%s\n' 'kind = "walks"' 'per_start = false' "$@" >"$scratch/walks.toml"
+}
+
 # Writes an experiment of this rule on this side, with about this many squares in all.
 write_walks() {
-    local rule=$1 side=$2 walks=$(($3 / $2 / $2 + 1)) starts trials=1 boards="\"$2${shape:-}\""
+    local rule=$1 side=$2 walks=$(($3 / $2 / $2 + 1)) starts='"corner"' trials=1 boards=$2
     if [[ $rule == squirrel-cull ]]; then
         # It has one walk on a board, so the boards come in a range that has as many squares.
-        starts='"corner"'
         boards=$(awk -v side="$side" -v squares="$3" '
             BEGIN { printf "\"%d..%d\"", side, (side ^ 3 + 3 * squares) ^ (1 / 3) }')
     elif [[ $rule == *order:* ]]; then
@@ -42,24 +51,25 @@ write_walks() {
         starts="{ sample = $walks }"
         if ((side == 8)); then boards='"5..50"'; fi
     else
-        starts='"corner"' trials=$walks
+        trials=$walks
         # Its walks there die after a ninth of the board.
         if [[ $rule == warnsdorff ]] && ((side == 1000)); then trials=$((5 * walks)); fi
     fi
-    printf 'kind = "walks"\nboards = %s\nstarts = %s\ntrials = %s\nheuristics = "%s"\n%s\n' \
-        "$boards" "$starts" "$trials" "$rule" "per_start = false" >"$scratch/walks.toml"
+    write_keys "boards = $boards" "starts = $starts" "trials = $trials" "heuristics = \"$rule\""
 }
 
 nanoseconds_per_move() {
     local time
     time=$(seconds '%3U %3S' run --threads 1 "$scratch/walks.toml")
     awk -F, -v time="$time" '
+        { gsub(/"[^"]*"/, "") }
         NR == 1 { for (i = 1; i <= NF; i++) if ($i == "squares_visited") column = i; next }
         { moves += $column }
         END { printf "%.2f\n", 1e9 * time / moves }' "$scratch/walks/rates.csv"
 }
 
-# Each measurement is a line: its row, its column and its value, with tabs between.
+# Each measurement is a line: its row, its column and its value, with tabs between. A column that
+# begins with "over" names the row to divide by.
 note() {
     printf '%s\t%s\t%s\n' "$@"
 }
@@ -72,11 +82,23 @@ walk_row() {
     done
 }
 
-yardstick_row() {
-    [[ -n $yardstick ]] || return 0
+baseline_rows() {
+    local way=$1 moves=$2 time
     for side in 8 100 300 1000; do
-        note "yardstick $1" "$side" "$("$yardstick" "$1" "$side" "$2" | awk '{ print $1 }')"
+        time=$(seconds '%3U %3S' "$baselines" "$way" "$side" "$moves")
+        note "baseline: $way" "$side" \
+            "$(awk -v time="$time" '{ printf "%.2f", 1e9 * time / $3 }' "$scratch/output")"
+        [[ -n $yardstick ]] || continue
+        note "yardstick: $way" "$side" "$("$yardstick" "$way" "$side" "$moves" | awk '{ print $1 }')"
     done
+}
+
+# Walks from a corner, which are compared with another row's on 100x100.
+ratio_row() {
+    local label=$1 base=$2 boards=$3 heuristic=$4
+    write_keys "boards = [$boards]" "heuristics = [$heuristic]" 'starts = "corner"' \
+        'trials = 10000' "${@:5}"
+    note "$label" "over $base" "$(nanoseconds_per_move)"
 }
 
 two_processes() {
@@ -86,20 +108,35 @@ two_processes() {
 }
 
 measure() {
-    yardstick_row textbook 5e6
-    walk_row "warnsdorff, plain walker" plain warnsdorff 300000
-    yardstick_row lanes 7e7
+    baseline_rows textbook 5e6
+    baseline_rows table 5e7
+    baseline_rows lanes 7e7
     walk_row "warnsdorff" "" warnsdorff 100000000
     walk_row "warnsdorff, portable kernel" portable warnsdorff 70000000
-    for rule in degree+order:12345678 roth 'degree+least(x*y)' pohl; do
+    walk_row "warnsdorff, plain walker" plain warnsdorff 300000
+    for rule in degree+order:12345678 roth squirrel-cull pohl; do
         walk_row "$rule" "" "$rule" 100000000
     done
-    walk_row "an expression of the last move" "" 'degree+most(dx*last_dx+dy*last_dy)' 10000000
-    walk_row squirrel-cull "" squirrel-cull 100000000
-    shape=:torus walk_row "warnsdorff on a torus" "" warnsdorff 3000000
 
-    printf 'kind = "walks"\nboards = 3000\nstarts = "corner"\nheuristics = "squirrel-cull"\n' \
-        >"$scratch/walks.toml"
+    ratio_row "a formula of position" roth 100 '"degree+least(x*y)"'
+    ratio_row "a formula of the endgame" roth 100 "\"$endgame\""
+    ratio_row "a formula of the last move" warnsdorff 100 '"degree+most(dx*last_dx+dy*last_dy)"'
+    ratio_row "a weighted sum" warnsdorff 100 "\"$weighted_sum\""
+    ratio_row "homing" warnsdorff 100 '"homing"'
+    ratio_row "roth with a rescue" roth 100 '{ name = "rescued", rule = "roth", rescue = "euler" }'
+    ratio_row "holes" warnsdorff \
+        '{ name = "holes", board = "100x100", remove = ["50,50", "51,50", "9,70", "9,71"] }' \
+        '"warnsdorff"'
+    for shape in torus cylinder; do
+        ratio_row "a $shape" warnsdorff "\"100x100:$shape\"" '"warnsdorff"'
+    done
+    for piece in king zebra; do
+        ratio_row "the $piece" "baseline: table" 100 '"warnsdorff"' "piece = \"$piece\""
+    done
+    ratio_row "a graph from a file" "baseline: table" '"torus.edges"' '"warnsdorff"'
+    ratio_row "a box" "baseline: table" '"22x22x22"' '"warnsdorff"'
+
+    write_keys 'boards = 3000' 'starts = "corner"' 'heuristics = "squirrel-cull"'
     note "a lone walk, of 3000x3000" ns "$(nanoseconds_per_move)"
     note "diagonal to 2,000" s "$(seconds '%3U %3S' run diagonal --threads 1 --set boards=1..2000)"
     for side in 500 1000; do
@@ -111,20 +148,28 @@ measure() {
     note "two threads, same work (clock)" s "$(seconds %3R run --threads 2 "$scratch/walks.toml")"
 }
 
+"$knightlab" export 100x100:torus --format edges >"$scratch/torus.edges"
+
 # Whole rounds are repeated, so that a busy moment cannot spoil every timing of one row.
 {
     for _ in $(seq "$repeats"); do measure; done
-    if [[ -n $yardstick ]]; then note "yardstick bfs" s "$(seconds '%3U %3S' "$yardstick" bfs 2000)"; fi
+    note "baseline: diagonal by a queue" s "$(seconds '%3U %3S' "$baselines" bfs 2000)"
 } | awk -F'\t' '
-    !($1 in seen) { seen[$1]; rows[++count] = $1 }
+    !($1 in column) { column[$1] = $2; rows[++count] = $1 }
     !(($1, $2) in best) || $3 < best[$1, $2] { best[$1, $2] = $3 }
     END {
         format = "%-32s%10s%10s%10s%10s\n"
         printf format, "ns of processor time a move", "8x8", "100x100", "300x300", "1000x1000"
         for (i = 1; i <= count; i++) {
             row = rows[i]
-            if ((row, "s") in best) printf "%-32s%10s s\n", row, best[row, "s"]
-            else if ((row, "ns") in best) printf "%-32s%10s ns\n", row, best[row, "ns"]
-            else printf format, row, best[row, 8], best[row, 100], best[row, 300], best[row, 1000]
+            value = best[row, column[row]]
+            if (column[row] == 8) {
+                printf format, row, value, best[row, 100], best[row, 300], best[row, 1000]
+            } else if (column[row] ~ /^over /) {
+                base = substr(column[row], 6)
+                printf "%-32s%20s  %5.2f times %s\n", row, value, value / best[base, 100], base
+            } else {
+                printf "%-32s%10s %s\n", row, value, column[row]
+            }
         }
     }'

@@ -2,10 +2,78 @@
 
 use proptest::prelude::*;
 
-use crate::board::{Board, Goal, Square, any_graph, any_piece_on_a_board, graph};
+use super::seams::Seams;
+use crate::board::{Board, Goal, Graph, Square, any_graph, any_piece_on_a_board, graph};
 use crate::stop::Stop;
 use crate::walk::tests::{any_rule, board, heuristic, readable_on, total};
-use crate::walk::{CaseWalks, Kernel, Sweep, Tally, Walker};
+use crate::walk::{CaseWalks, Heuristic, Kernel, Rescue, RescueMethod, Sweep, Tally, Walker};
+
+/// Holds the kernels to the plain walker, in their tallies, their failures, and whether they fail.
+fn assert_kernels_agree(graph: &Graph, rule: &Heuristic, (goal, seed): (Goal, u64), memory: u64) {
+    let starts = Vec::from_iter(graph.squares().step_by(1 + graph.square_count() / 5));
+    let outcome = |kernel| {
+        let (walker, stop) = (Walker::new(graph, rule, goal, seed, kernel), Stop::default());
+        let mut failures = Vec::new();
+        let mut note = |end, visited: &[bool]| failures.push((end, visited.to_vec()));
+        walker.find_failures(&starts, 0..1, (memory, &mut note), &stop).ok()?;
+        failures.sort();
+        Some((walker.tally(&starts, 1..3, memory, &stop).ok()?, failures))
+    };
+    let plain = outcome(Kernel::Plain);
+    assert_eq!(outcome(Kernel::Portable), plain);
+    assert_eq!(outcome(Kernel::best()), plain);
+}
+
+/// A weighted sum of terms of every sort that the kernels treat differently. A few are too large
+/// for reals to hold exactly, or have no value somewhere.
+fn any_sum() -> impl Strategy<Value = String> {
+    const TERMS: &[&str] = &[
+        "degree",
+        "lookahead_sum",
+        "lookahead_min",
+        "sqrt((x-(w+1)/2)^2+(y-(h+1)/2)^2)",
+        "(x*y%5)",
+        "(dx*last_dx+dy*last_dy)",
+        "abs(dx-last_dy)",
+        "(x*dy-y*dx)",
+        "((x-start_x)^2+(y-start_y)^2)",
+        "(step%3*dx)",
+        "min(degree, lookahead_min)",
+    ];
+    const AWKWARD: &[&str] = &["(2^55+degree)", "1/(lookahead_sum-19)", "1/(x+y-9)", "sqrt(dx+1)"];
+    const WEIGHTS: &[&str] = &["+", "-", "+0*", "+0.1*", "-0.3*", "+2.25*", "-3*"];
+    let term = prop_oneof![15 => prop::sample::select(TERMS), 1 => prop::sample::select(AWKWARD)];
+    let terms = prop::collection::vec((prop::sample::select(WEIGHTS), term), 1..4);
+    terms.prop_map(|terms| terms.iter().fold("0".into(), |sum: String, (a, b)| sum + a + b))
+}
+
+/// A rule of one or two formulas, which may change as the walk goes on.
+fn any_rule_of_formulas() -> impl Strategy<Value = String> {
+    let criterion = (0..6, 0..90, any_sum(), any_sum()).prop_map(|(form, at, a, b)| match form {
+        0 => format!("least(if(remaining<{at}, {a}, 0)-x*y)"),
+        1 => format!("most(if(step<={at}, {a}, {b}))"),
+        2 => format!("least((w*h-step<{at})*({a})+{b})"),
+        3 => format!("most(step>2 and remaining>{at} and {a}>0)"),
+        _ => format!("least({a})"),
+    });
+    let first = ["", "degree+", "degree+", "keep-home+degree+", "degree+lookahead-sum+"];
+    let last = ["", "", "+far-from-centre", "+lookahead-min", "+order:34261578"];
+    let [first, last] = [first, last].map(|choices| prop::sample::select(choices.to_vec()));
+    (first, prop::collection::vec(criterion, 1..3), last)
+        .prop_map(|(first, criteria, last)| format!("{first}{}{last}", criteria.join("+")))
+}
+
+/// The knight on a board that is large enough to be wrapped on tiles, perhaps with holes.
+fn any_board_with_seams() -> impl Strategy<Value = Graph> {
+    let sides = || Seams::SMALLEST_SIDE..Seams::SMALLEST_SIDE + 5;
+    let shape = prop::sample::select(&[":torus", ":cylinder"][..]);
+    let holes = prop::collection::vec(any::<prop::sample::Index>(), 0..3);
+    (sides(), sides(), shape, holes).prop_map(|(width, height, shape, holes)| {
+        let whole = graph(&format!("{width}x{height}{shape}"));
+        let holes = holes.iter().map(|hole| whole.square(hole.index(whole.index_count())));
+        whole.without(&Vec::from_iter(holes)).unwrap_or(whole)
+    })
+}
 
 /// Only a large board's cells are restored patch by patch.
 #[test]
@@ -16,6 +84,16 @@ fn a_lane_is_as_new_after_a_short_walk_on_a_large_board() {
     let alone: Vec<Tally> = (0..30).flat_map(|trial| tally(trial..trial + 1)).collect();
     assert!(alone.iter().any(|tally| tally.squares_visited < 100_000));
     assert_eq!(tally(0..30), [total(&alone)]);
+}
+
+/// A short walk's patches are found from its moves, which must be followed across the seams.
+#[test]
+fn short_walks_across_seams_are_the_plain_walkers() {
+    for name in ["701x602:torus", "701x602:cylinder"] {
+        let sweep = Sweep::new(board(name), heuristic("random")).trials(20);
+        let starts = [Square::CORNER, Square::new(701, 300)];
+        assert_eq!(sweep.run(&starts), sweep.kernel(Kernel::Plain).run(&starts), "{name}");
+    }
 }
 
 /// Only short walks on a large graph are undone square by square.
@@ -125,19 +203,7 @@ proptest! {
         rule in any_rule(),
         (seed, memory) in (any::<u64>(), 0..10_000u64),
     ) {
-        let (heuristic, stop) = (readable_on(&graph, &rule), Stop::default());
-        let starts = Vec::from_iter(graph.squares().step_by(1 + graph.square_count() / 6));
-        let outcome = |kernel| {
-            let walker = Walker::new(&graph, &heuristic, Goal::Closed, seed, kernel);
-            let mut failures = Vec::new();
-            let mut note = |end, visited: &[bool]| failures.push((end, visited.to_vec()));
-            walker.find_failures(&starts, 0..1, (memory, &mut note), &stop).unwrap();
-            failures.sort();
-            (walker.tally(&starts, 1..3, memory, &stop).unwrap(), failures)
-        };
-        let plain = outcome(Kernel::Plain);
-        prop_assert_eq!(&outcome(Kernel::Portable), &plain);
-        prop_assert_eq!(&outcome(Kernel::best()), &plain);
+        assert_kernels_agree(&graph, &readable_on(&graph, &rule), (Goal::Closed, seed), memory);
     }
 
     #[test]
@@ -163,5 +229,40 @@ proptest! {
                 prop_assert_eq!(plain.tally(starts, trials, 0, &stop).unwrap(), tallies);
             }
         }
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig::with_cases(100))]
+
+    #[test]
+    fn formulas_in_phases_and_tables_make_the_plain_walkers_walks(
+        graph in prop_oneof![
+            4 => (3..13, 3..13).prop_map(|(width, height)| graph(&format!("{width}x{height}"))),
+            4 => any_piece_on_a_board(3..9),
+            1 => any_board_with_seams(),
+        ],
+        (rule, seed) in (any_rule_of_formulas(), any::<u64>()),
+    ) {
+        assert_kernels_agree(&graph, &heuristic(&rule), (Goal::Open, seed), u64::MAX);
+    }
+
+    #[test]
+    fn wrapped_boards_on_tiles_get_the_plain_walkers_walks(
+        (graph, rule, seed) in (any_board_with_seams(), any_rule(), any::<u64>()),
+    ) {
+        assert_kernels_agree(&graph, &heuristic(&rule), (Goal::Closed, seed), u64::MAX);
+    }
+
+    #[test]
+    fn rescuing_only_the_failed_walks_changes_nothing(
+        graph in prop_oneof![any_piece_on_a_board(1..9), any_graph(1..12)],
+        (rule, seed, budget) in (any_rule(), any::<u64>(), 0..200u64),
+        method in prop::sample::select(&RescueMethod::ALL[..]),
+        goal in prop::sample::select(&Goal::ALL[..]),
+    ) {
+        let rescued = readable_on(&graph, &rule).with_rescue(Rescue { method, budget });
+        prop_assume!(rescued.is_ok());
+        assert_kernels_agree(&graph, &rescued.unwrap(), (goal, seed), u64::MAX);
     }
 }
