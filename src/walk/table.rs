@@ -41,7 +41,7 @@ impl MoveTable {
     }
 
     /// One vertex of a file's graph may have very many neighbours, and the others few.
-    pub fn width(graph: &Graph) -> usize {
+    fn width(graph: &Graph) -> usize {
         match graph.move_count() {
             moves if moves > ROW && graph.listed_edges().is_some() => 0,
             moves => moves.max(1).next_multiple_of(ROW),
@@ -71,9 +71,27 @@ impl MoveTable {
         (1..=Moves::CAPACITY).contains(&MoveTable::width(graph))
     }
 
+    /// Every row, if it has `N` times [`ROW`] moves. Each target is below the number of rows plus
+    /// [`ROW`], which the kernel's safety relies on.
+    pub fn rows<const N: usize>(&self) -> &[[[u32; ROW]; N]] {
+        assert_eq!(self.width, N * ROW);
+        self.targets.as_chunks().0.as_chunks().0
+    }
+
+    /// The length of every row, if they [are short](MoveTable::has_short_rows).
+    pub fn row_length(&self) -> usize {
+        self.width
+    }
+
+    /// The squares a move away.
+    #[inline(always)]
+    pub fn neighbours(&self, from: u32) -> impl Iterator<Item = u32> {
+        let count = self.graph.index_count() as u32;
+        self.targets(from).iter().copied().filter(move |&to| to < count)
+    }
+
     /// The number of a square's neighbours.
     pub fn degree(&self, square: u32) -> u32 {
-        let count = self.graph.index_count() as u32;
-        self.targets(square).iter().map(|&to| u32::from(to < count)).sum()
+        self.neighbours(square).count() as u32
     }
 }

@@ -74,8 +74,9 @@ unsafe impl Instructions for Avx2 {
     }
 
     #[inline(always)]
-    fn keys_of(self, [a, b, c, d, e, f, g, h]: [u8; 8]) -> Avx2Keys {
-        Avx2Keys(bytemuck::cast([0, a, 0, b, 0, c, 0, d, 0, e, 0, f, 0, g, 0, h]))
+    fn keys_of(self, cells: u64) -> Avx2Keys {
+        // SAFETY: `self` proves that the processor has AVX2.
+        Avx2Keys(unsafe { _mm_unpacklo_epi8(_mm_setzero_si128(), _mm_cvtsi64_si128(cells as i64)) })
     }
 
     #[inline(always)]

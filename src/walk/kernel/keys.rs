@@ -86,8 +86,8 @@ pub(super) unsafe trait Instructions: Copy {
         self.keys_from([BLOCKED_BIT; 8])
     }
 
-    /// The keys of eight cells.
-    fn keys_of(self, cells: [u8; 8]) -> Self::MoveKeys;
+    /// The keys of eight cells, of which the first is the lowest byte.
+    fn keys_of(self, cells: u64) -> Self::MoveKeys;
 
     /// The bits of each stream's next draw.
     fn draw(self, streams: &mut Streams<MAX_LANES>) -> [u32; MAX_LANES];

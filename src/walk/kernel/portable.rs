@@ -35,8 +35,8 @@ unsafe impl Instructions for Portable {
     }
 
     #[inline(always)]
-    fn keys_of(self, cells: [u8; 8]) -> PortableKeys {
-        PortableKeys(i16x8::from_array(cells.map(i16::from)) << 8)
+    fn keys_of(self, cells: u64) -> PortableKeys {
+        PortableKeys(i16x8::from_array(cells.to_le_bytes().map(i16::from)) << 8)
     }
 
     #[inline(never)]

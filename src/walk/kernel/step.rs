@@ -180,7 +180,9 @@ impl<'a, I: Instructions, C: Chooser, const RANDOM: bool, const WRAPS: bool>
         let degrees = unsafe {
             match knight.crossing {
                 None => self.cpu.visit(knight),
-                Some(crossing) => self.cpu.keys_of(lane.visit_at_seam(crossing, self.is_tracked)),
+                Some(crossing) => self
+                    .cpu
+                    .keys_of(u64::from_le_bytes(lane.visit_at_seam(crossing, self.is_tracked))),
             }
         };
         C::keys(degrees, lane.phase(), &lane.view(self.rounds.start))

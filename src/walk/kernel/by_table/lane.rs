@@ -1,12 +1,11 @@
 //! One walk under way.
 
-use super::offsets::OffsetTable;
 use super::tables::{RuleTables, TablePhase, degree_unit};
 use crate::board::{Graph, Move, Square};
 use crate::walk::kernel::keys::Instructions;
 use crate::walk::kernel::scorer::Neighbours;
 use crate::walk::kernel::tile::{PADDING, VISITED, is_free};
-use crate::walk::table::ROW;
+use crate::walk::table::{MoveTable, ROW};
 use crate::walk::{Lookahead, Position};
 
 /// Restoring the cells round one square costs as much as copying about this many.
@@ -39,7 +38,7 @@ impl<'a> TableLane<'a> {
     }
 
     /// Takes its walk back, so that its cells are the `fresh` ones again.
-    pub fn restore(&mut self, table: &OffsetTable, fresh: &[u8]) {
+    pub fn restore(&mut self, table: &MoveTable, fresh: &[u8]) {
         match self.log.get(..self.length) {
             Some(walk) => {
                 let changed = walk.iter().flat_map(|&at| table.neighbours(at).chain([at]));
@@ -50,7 +49,7 @@ impl<'a> TableLane<'a> {
         self.length = 0;
     }
 
-    /// Visits its square, whose offsets are `row`, and gives its neighbours' keys.
+    /// Visits its square, whose moves lead to `row`, and gives its neighbours' keys.
     ///
     /// # Safety
     /// Its square and those of the row must be among its cells.
@@ -58,26 +57,29 @@ impl<'a> TableLane<'a> {
     pub unsafe fn visit<I: Instructions, const N: usize>(
         &mut self,
         cpu: I,
-        row: &[[i32; ROW]; N],
+        row: &[[u32; ROW]; N],
     ) -> [I::MoveKeys; N] {
         if let Some(entry) = self.log.get_mut(self.length) {
             *entry = self.at;
         }
         self.length += 1;
         let mut keys = [cpu.no_keys(); N];
-        // SAFETY: the caller promises that all these are in bounds.
+        let (cells, nowhere) = (self.cells.as_mut_ptr(), self.cells.len() - ROW);
+        // SAFETY: the caller promises that all these are in bounds, and the last cells are no square's.
         unsafe {
-            // The moves that cannot be made read and change this cell, so it stands in for padding.
-            let own = self.cells.as_mut_ptr().add(self.at as usize);
-            let unvisited = own.replace(PADDING);
-            for (keys, offsets) in keys.iter_mut().zip(row) {
-                // All are read before any is written: a load may have to wait for an earlier store.
-                let places = offsets.map(|offset| own.offset(offset as isize));
-                let cells = places.map(|place| *place - degree_unit(N * ROW));
-                places.into_iter().zip(cells).for_each(|(place, cell)| *place = cell);
-                *keys = cpu.keys_of(cells);
+            *cells.add(self.at as usize) |= VISITED;
+            // Missing moves wear these down, and they must never come to look free.
+            cells.add(nowhere).cast::<[u8; ROW]>().write([PADDING; ROW]);
+            for (keys, targets) in keys.iter_mut().zip(row) {
+                // Gathering them in a word takes half the time of inserting them in a vector.
+                let mut word = 0;
+                for (place, &target) in targets.iter().enumerate() {
+                    let cell = cells.add(target as usize);
+                    *cell -= degree_unit(N * ROW);
+                    word |= u64::from(*cell) << (8 * place);
+                }
+                *keys = cpu.keys_of(word);
             }
-            own.write(unvisited | VISITED);
         }
         keys
     }
@@ -86,25 +88,26 @@ impl<'a> TableLane<'a> {
 /// A lane with its square already visited, as the staged criteria see it.
 #[derive(Clone, Copy)]
 pub(super) struct TableView<'a> {
-    pub table: &'a OffsetTable,
+    pub table: &'a MoveTable,
     pub lane: &'a TableLane<'a>,
     pub start: Square,
 }
 
 impl TableView<'_> {
     fn target_index(&self, by: Move) -> u32 {
-        self.lane.at.wrapping_add_signed(self.table.row(self.lane.at)[by.index()])
+        self.table.targets(self.lane.at)[by.index()]
     }
 
     fn degree_of(&self, cell: u8) -> u32 {
-        u32::from(cell % VISITED) >> degree_unit(self.table.width()).ilog2()
+        u32::from(cell % VISITED) >> degree_unit(self.table.row_length()).ilog2()
     }
 }
 
 impl Neighbours for TableView<'_> {
     #[inline(always)]
     fn places(&self) -> [usize; 8] {
-        self.table.first_targets(self.lane.at)
+        let targets = &self.table.targets(self.lane.at)[..ROW];
+        std::array::from_fn(|by| targets[by] as usize)
     }
 
     #[inline(always)]

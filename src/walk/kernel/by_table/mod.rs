@@ -4,7 +4,6 @@
 //! one by one.
 
 mod lane;
-mod offsets;
 mod tables;
 
 use std::ops::Range;
@@ -50,7 +49,7 @@ impl<'a> TableWalks<'a> {
     ) -> Result<Vec<Tally>> {
         let rule = self.tables.rule;
         let is_plain = rule.after_degree() == Some(&[]) && rule.tie_break == TieBreak::Random;
-        let run = match self.tables.moves.width() / ROW {
+        let run = match self.tables.moves.row_length() / ROW {
             1 if is_plain => Self::run::<I, 1, true>,
             1 => Self::run::<I, 1, false>,
             2 => Self::run::<I, 2, false>,
@@ -119,8 +118,7 @@ impl<'a> TableWalks<'a> {
         streams: &mut Streams<MAX_LANES>,
         rounds_left: &mut u64,
     ) -> Result<u32> {
-        let moves = &self.tables.moves;
-        assert_eq!(moves.width(), N * ROW);
+        let rows = self.tables.moves.rows::<N>();
         let order = self.tables.rule.tie_break.fixed_order().filter(|_| !PLAIN);
         let (order_bits, mut stuck) = (order.map(OrderBits::of), 0);
         let mut all_keys = [[cpu.no_keys(); N]; MAX_LANES];
@@ -130,9 +128,9 @@ impl<'a> TableWalks<'a> {
             let draws = if N == 1 { cpu.draw_orders(streams) } else { cpu.draw(streams) };
             // In two passes, the processor overlaps more lanes' waits.
             for (lane, keys) in lanes.iter_mut().zip(&mut all_keys) {
-                // SAFETY: a lane begins on a square and moves by the table's offsets, which lead to
-                // squares. It has a cell for each of those.
-                *keys = unsafe { lane.visit(cpu, moves.row_unchecked(lane.at)) };
+                // SAFETY: a lane begins on a square and moves only to free cells, which are
+                // squares. Each has a row, and the lane has a cell for each target in a row.
+                *keys = unsafe { lane.visit(cpu, rows.get_unchecked(lane.at as usize)) };
             }
             for (index, lane) in (0..MAX_LANES).zip(&mut *lanes) {
                 let (mut keys, draw) = (all_keys[index], draws[index]);
@@ -160,8 +158,13 @@ impl<'a> TableWalks<'a> {
                     continue;
                 };
                 // SAFETY: the lane is still on the square that it has visited.
-                let offset = unsafe { moves.row_unchecked::<N>(lane.at) }.as_flattened()[by];
-                (lane.at, lane.last_move) = (lane.at.wrapping_add_signed(offset), by);
+                let to = unsafe { rows.get_unchecked(lane.at as usize) }.as_flattened()[by];
+                (lane.at, lane.last_move) = (to, by);
+                let next_row = rows.as_ptr().wrapping_add(to as usize);
+                cpu.prefetch(next_row.cast());
+                if N > 1 {
+                    cpu.prefetch(next_row.wrapping_add(1).cast::<u8>().wrapping_sub(1));
+                }
             }
         }
         Ok(stuck)

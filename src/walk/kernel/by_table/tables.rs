@@ -1,6 +1,5 @@
 //! The tables of one rule on one graph.
 
-use super::offsets::OffsetTable;
 use crate::board::{Graph, Square};
 use crate::error::Result;
 use crate::stop::Stop;
@@ -10,17 +9,17 @@ use crate::walk::kernel::ranks::rank;
 use crate::walk::kernel::stages::{
     Formulas, Layout, PhaseTables, Stages, phase_bytes, phase_tables,
 };
-use crate::walk::kernel::tile::DEGREE_UNIT;
+use crate::walk::kernel::tile::{DEGREE_UNIT, PADDING};
 use crate::walk::rule::{Criterion, Dependence, Penalty};
-use crate::walk::table::ROW;
+use crate::walk::table::{MoveTable, ROW};
 
 pub(super) type TablePhase = PhaseTables<Vec<RankBits>>;
 
 pub(in crate::walk) struct RuleTables<'a> {
     pub(super) rule: &'a Rule,
-    pub(super) moves: OffsetTable,
+    pub(super) moves: MoveTable,
     pub(super) phases: Vec<TablePhase>,
-    /// The cells before a walk.
+    /// The cells before a walk: the squares', and then those that missing moves lead to.
     pub(super) fresh: Vec<u8>,
 }
 
@@ -37,18 +36,19 @@ impl<'a> RuleTables<'a> {
         (rule, formulas): (&'a Rule, Formulas),
         stop: &Stop,
     ) -> Result<RuleTables<'a>> {
-        let moves = OffsetTable::new(graph, stop)?;
-        let cell = |square| moves.neighbours(square).count() as u8 * degree_unit(moves.width());
-        let fresh = (0..graph.index_count() as u32).map(cell).collect();
+        let moves = MoveTable::new(graph, stop)?;
+        let cell = |square| moves.degree(square) as u8 * degree_unit(moves.row_length());
+        let fresh = (0..graph.index_count() as u32).map(cell).chain([PADDING; ROW]).collect();
         Ok(RuleTables { rule, phases: phase_tables(&moves, (rule, formulas), stop)?, moves, fresh })
     }
 
     /// The memory of the tables and of this many lanes.
     pub fn bytes(graph: &Graph, (rule, formulas): (&Rule, Formulas), lanes: usize) -> u64 {
         let ranking = size_of::<Penalty>() + ROW + size_of::<RankBits>();
-        let sizes = (graph.index_count(), (graph.index_count() * ranking) as u64);
+        let places = graph.index_count() + ROW;
+        let sizes = (places, (places * ranking) as u64);
         let phases = phase_bytes(Stages::by_table(&rule.criteria, graph), formulas, sizes);
-        OffsetTable::bytes(graph) + phases + (graph.index_count() * (2 + lanes)) as u64
+        MoveTable::bytes(graph) + phases + (places * (2 + lanes)) as u64
     }
 
     /// The tables are made however few the `walks`.
@@ -60,7 +60,7 @@ impl<'a> RuleTables<'a> {
     }
 }
 
-impl Layout for OffsetTable {
+impl Layout for MoveTable {
     /// It is empty if nothing is ranked.
     type Ranks = Vec<RankBits>;
 
@@ -84,8 +84,9 @@ impl Layout for OffsetTable {
             patterns.resize(graph.index_count(), [0; ROW]);
             for (square, pattern) in (0..).zip(&mut patterns) {
                 stop.check_now_and_then(square.into())?;
-                let targets = self.first_targets(square);
-                *pattern = rank(std::array::from_fn(|by| (pattern[by], penalties[targets[by]])));
+                let targets = self.targets(square);
+                *pattern =
+                    rank(std::array::from_fn(|by| (pattern[by], penalties[targets[by] as usize])));
             }
         }
         Ok(patterns.into_iter().map(RankBits::of).collect())
@@ -96,6 +97,6 @@ impl Layout for OffsetTable {
     }
 
     fn place_count(&self) -> usize {
-        self.graph.index_count()
+        self.graph.index_count() + ROW
     }
 }
