@@ -31,7 +31,7 @@ fn short_runs_advance_within_a_unit_and_end_with_the_bytes_of_an_unbroken_one() 
 
 #[test]
 fn a_dry_run_says_when_it_cannot_know_the_time() {
-    let lab = lab_with("kind = 'walks'\nboards = 20000\npiece = 'king'\nstarts = 'corner'");
+    let lab = lab_with("kind = 'walks'\nboards = 10000\npiece = 'king'\nstarts = 'corner'");
     lab.run("run race.toml --dry-run --memory 64G").exits(0).prints("the true time is unknown");
     let plan = lab.run("run race.toml --dry-run --set boards=8").exits(0).prints("time: about");
     assert!(!plan.stdout.contains("unknown"));
