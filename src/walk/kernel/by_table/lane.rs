@@ -33,8 +33,9 @@ impl<'a> TableLane<'a> {
         TableLane { cells, log, phase, at: 0, length: 0, last_move: 0, slot: 0, trial: 0 }
     }
 
+    /// The squares' cells, by index.
     pub fn cells(&self) -> &[u8] {
-        &self.cells
+        &self.cells[..self.cells.len() - ROW]
     }
 
     /// Takes its walk back, so that its cells are the `fresh` ones again.
@@ -64,7 +65,7 @@ impl<'a> TableLane<'a> {
         }
         self.length += 1;
         let mut keys = [cpu.no_keys(); N];
-        let (cells, nowhere) = (self.cells.as_mut_ptr(), self.cells.len() - ROW);
+        let (nowhere, cells) = (self.cells().len(), self.cells.as_mut_ptr());
         // SAFETY: the caller promises that all these are in bounds, and the last cells are no square's.
         unsafe {
             *cells.add(self.at as usize) |= VISITED;
