@@ -1,9 +1,10 @@
 //! The starts of one board by their places, in little memory, and how much that is.
 
+use std::fmt::Display;
 use std::ops::Range;
 
 use super::{Goal, Graph, Square, Starts};
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::text;
 
 /// The same squares as [`Starts::squares`].
@@ -61,12 +62,22 @@ impl StartMemory {
         allowance.saturating_sub(self.list)
     }
 
-    /// The error for a `case` that would fit in the `free` bytes, but for its starts.
-    pub fn refusal(self, case: &str, needed: u64, free: u64) -> Error {
-        let ([needed, free], starts) = ([needed, free].map(text::size), self.count);
-        let starts = text::counted(starts, "start");
-        Error::new(format!("{case} needs {needed} of {free} free, because of its {starts}"))
-            .fix("use fewer starts, as in starts = { sample = 1000 }, or allow more with --memory")
+    /// Refuses a `case` whose list and `work` do not fit in `free` bytes. The starts are blamed if
+    /// the `walker`, which is part of that work, would fit alone.
+    pub fn require(self, case: impl Display, [walker, work]: [u64; 2], free: u64) -> Result<()> {
+        if self.with(work) <= free {
+            return Ok(());
+        }
+        let shortage =
+            format!("{case} needs {} of {} free", text::size(self.with(work)), text::size(free));
+        if walker > free {
+            return Err(
+                Error::new(shortage).fix("use a smaller board, or allow more with --memory")
+            );
+        }
+        let starts = text::counted(self.count, "start");
+        Err(Error::new(format!("{shortage}, because of its {starts}"))
+            .fix("use fewer starts, as in starts = { sample = 1000 }, or allow more with --memory"))
     }
 }
 

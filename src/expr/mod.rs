@@ -26,7 +26,7 @@ use tree::Ast;
 pub(crate) use condition::Condition;
 pub(crate) use number::{Fault, Number};
 pub(crate) use program::{Program, Reals, Registers};
-pub(crate) use score::Score;
+pub(crate) use score::{Score, map};
 pub(crate) use value::Value;
 
 /// A parsed expression. It displays in a canonical spelling, which parses back to itself.

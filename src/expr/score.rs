@@ -103,11 +103,12 @@ pub(super) fn trusted(value: f64) -> f64 {
 
 /// Unlike the array's own method, this is always inlined.
 #[inline(always)]
-pub(super) fn map<const N: usize>(mut values: [f64; N], change: impl Fn(f64) -> f64) -> [f64; N] {
-    for value in &mut values {
-        *value = change(*value);
+pub(crate) fn map<T: Copy, const N: usize>(values: [T; N], real: impl Fn(T) -> f64) -> [f64; N] {
+    let mut reals = [0.0; N];
+    for (result, value) in reals.iter_mut().zip(values) {
+        *result = real(value);
     }
-    values
+    reals
 }
 
 #[inline(always)]

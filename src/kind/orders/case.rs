@@ -7,10 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Orders;
 use crate::board::{Goal, Graph, StartList, StartMemory};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::runner::{Batch, Grid, Results, Slice, Unit};
 use crate::stop::Stop;
-use crate::text;
 use crate::walk::{TieBreak, Walker};
 
 /// About a tenth of a second of the fast kernel.
@@ -98,18 +97,10 @@ impl<'a> OrdersCase<'a> {
 
     /// Refuses a board whose walks or tables would not fit in `free` bytes even on one thread.
     pub fn require_memory(&self, free: u64) -> Result<()> {
-        let (walker, starts) = (self.walker().memory(self.start_count, 0), self.start_memory());
+        let walker = self.walker().memory(self.start_count, 0);
         // The tables are made from the sums of every start.
-        let needed = starts.with(walker.max(self.start_count * size_of::<Successes>() as u64));
-        if needed <= free {
-            return Ok(());
-        }
-        if walker <= free {
-            return Err(starts.refusal(&self.graph.to_string(), needed, free));
-        }
-        let [needed, free] = [needed, free].map(text::size);
-        Err(Error::new(format!("{} needs {needed} of {free} free", self.graph))
-            .fix("use a smaller board, or allow more with --memory"))
+        let work = walker.max(self.start_count * size_of::<Successes>() as u64);
+        self.start_memory().require(self.graph, [walker, work], free)
     }
 
     fn start_memory(&self) -> StartMemory {

@@ -9,7 +9,7 @@ use super::blocks::{self, Tier, WalkBlock};
 use super::per_walk::{self, SingleWalk};
 use super::{Failures, Walks};
 use crate::board::{Board, Graph, Square, StartList, StartMemory, Starts};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::kind::keys::NamedHeuristic;
 use crate::runner::{Batch, Grid, Grouping, Results, Slice, Stored, Unit};
 use crate::stats::Design;
@@ -94,18 +94,9 @@ impl<'a> WalkCase<'a> {
 
     /// Refuses a case whose walks or tables would not fit in `free` bytes even on one thread.
     pub fn require_memory(&self, free: u64) -> Result<()> {
-        let (walker, starts) = (self.walker.memory(1, 0), self.start_memory());
-        let needed = starts.with(walker + self.tally_bytes());
-        if needed <= free {
-            return Ok(());
-        }
-        let case = format!("`{}` on {}", text::excerpt(&self.named.name), self.graph);
-        if walker <= free {
-            return Err(starts.refusal(&case, needed, free));
-        }
-        let [needed, free] = [needed, free].map(text::size);
-        Err(Error::new(format!("{case} needs {needed} of {free} free"))
-            .fix("use a smaller board, or allow more with --memory"))
+        let (walker, name) = (self.walker.memory(1, 0), text::excerpt(&self.named.name));
+        let case = format_args!("`{name}` on {}", self.graph);
+        self.start_memory().require(case, [walker, walker + self.tally_bytes()], free)
     }
 
     fn start_memory(&self) -> StartMemory {

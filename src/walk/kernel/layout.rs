@@ -107,7 +107,6 @@ impl CellLayout {
         let (moves, neighbours) = (offsets(Spot::moved), offsets(|at, by| at.knight().moved(by)));
         let repeated = padded.repeated_bands();
         let mut fresh = vec![Tile::PADDING; padded.stored_tiles()];
-        let cells: &mut [u8] = Tile::cells(&mut fresh);
         let own_cell = |square| CellLayout::spot(square).knight().index(stride);
         let (width, rows_left_out) = (board.width(), (repeated * SIDE) as u32);
         for row in 1..=board.height() - rows_left_out {
@@ -116,13 +115,15 @@ impl CellLayout {
             let inner = degree(width.min(3));
             for x in 1..=width {
                 let degree = if x < 3 || x + 2 > width { degree(x) } else { inner };
-                cells[own_cell(Square::new(x, row))] = degree * DEGREE_UNIT;
+                *Tile::cell(&mut fresh, own_cell(Square::new(x, row))) = degree * DEGREE_UNIT;
             }
         }
         let places = 0..if padded.has_holes { graph.index_count() } else { 0 };
         for hole in places.filter(|&at| graph.is_hole(at)).map(|at| graph.square(at)) {
-            graph.neighbours(hole).for_each(|(_, to)| cells[own_cell(to)] -= DEGREE_UNIT);
-            cells[own_cell(hole)] = PADDING;
+            for (_, to) in graph.neighbours(hole) {
+                *Tile::cell(&mut fresh, own_cell(to)) -= DEGREE_UNIT;
+            }
+            *Tile::cell(&mut fresh, own_cell(hole)) = PADDING;
         }
         let first_repeat = if repeated == 0 { 0 } else { INNER * band };
         let repeats = first_repeat..first_repeat + repeated * band;

@@ -12,7 +12,7 @@ use super::stages::{Formulas, Layout};
 use super::tile::{DEGREE_UNIT, degree};
 use crate::board::{Graph, Move, Square, Step};
 use crate::error::Result;
-use crate::expr::{Number, Program, Reals, Registers, Score};
+use crate::expr::{Number, Program, Reals, Registers, Score, map};
 use crate::stop::Stop;
 use crate::walk::rule::{
     BuiltIn, Criterion, Formula, SLOTS, SquareVariable, WalkVariable, along_row,
@@ -181,7 +181,7 @@ impl Scorer {
     fn look_ahead(&self, lookaheads: Lookaheads, registers: &mut Registers) {
         for (place, units) in self.lookaheads.into_iter().zip(lookaheads) {
             if let Some(place) = place {
-                registers[place] = reals(units, |it| f64::from(it / u16::from(DEGREE_UNIT)));
+                registers[place] = map(units, |it| f64::from(it / u16::from(DEGREE_UNIT)));
             }
         }
     }
@@ -191,25 +191,15 @@ impl Scorer {
     fn penalties(&self, view: &impl Neighbours, registers: &mut Registers) -> Reals {
         for (input, register) in self.inputs.iter().zip(&mut *registers) {
             *register = match input {
-                Input::OfSquare(table) => reals(view.places(), |place| table[place]),
+                Input::OfSquare(table) => map(view.places(), |place| table[place]),
                 Input::OfMoves(table) => table[view.last_move().map_or(NO_MOVE, Move::index)],
-                Input::Degree => reals(view.cells(), |cell| f64::from(degree(cell) as i32)),
+                Input::Degree => map(view.cells(), |cell| f64::from(degree(cell) as i32)),
                 Input::Lookahead => continue,
                 Input::Shared(variable) => [shared(*variable, *view); 8],
             };
         }
-        reals(self.program.run(registers), |score| self.sign * score)
+        map(self.program.run(registers), |score| self.sign * score)
     }
-}
-
-/// Unlike the array's own `map`, this is always inlined.
-#[inline(always)]
-fn reals<T: Copy>(values: [T; 8], real: impl Fn(T) -> f64) -> Reals {
-    let mut reals = [0.0; 8];
-    for (result, value) in reals.iter_mut().zip(values) {
-        *result = real(value);
-    }
-    reals
 }
 
 #[inline(never)]

@@ -42,9 +42,9 @@ pub(super) struct Tile(pub [u8; TILE]);
 impl Tile {
     pub const PADDING: Tile = Tile([PADDING; TILE]);
 
-    pub fn cells(tiles: &mut [Tile]) -> &mut [u8] {
-        // SAFETY: a tile is nothing but its cells.
-        unsafe { std::slice::from_raw_parts_mut(tiles.as_mut_ptr().cast(), tiles.len() * TILE) }
+    /// The cell that has this index among those of some `tiles`.
+    pub fn cell(tiles: &mut [Tile], index: usize) -> &mut u8 {
+        &mut tiles[index / TILE].0[index % TILE]
     }
 }
 
