@@ -183,6 +183,17 @@ test_jobs_wait_for_a_drained_node_and_inherit_no_grant() {
     exits 0 "$KNIGHTLAB" status results/race
 }
 
+# With one task at a time, the first must not wait for the others.
+test_one_submission_carries_all_the_rounds_through() {
+    local at_once
+    write_experiment
+    for at_once in 1 3; do
+        submit race.toml 3 --fresh --at-once "$at_once" --set 'trials={ failures = 300, max = 50 }' >/dev/null
+        eventually queue_is_empty
+        equals_single_run results/race race.toml --set 'trials={ failures = 300, max = 50 }'
+    done
+}
+
 test_a_bad_experiment_is_not_submitted() {
     write_experiment 'trails = 3'
     exits 2 submit race.toml 2

@@ -68,7 +68,12 @@ struct SideRange {
     first: u64,
     last: u64,
     step: u64,
+    /// Takes the place of the step.
+    factor: Option<f64>,
 }
+
+/// With this, any range has fewer than 50,000 powers.
+const LEAST_FACTOR: f64 = 1.001;
 
 impl SideRange {
     fn parse(spelling: &str, whole: &str) -> Result<SideRange> {
@@ -81,10 +86,14 @@ impl SideRange {
                 .fix("write it as in 8, 8x4, 8x8:torus, 4x4x4, \"5..76\" or \"100..400 step 50\"")
             })
         };
-        let (range, step) = match spelling.split_once("step") {
-            Some((range, step)) => (range, Some(number(step)?)),
-            None => (spelling, None),
-        };
+        let (range, step, factor) =
+            match (spelling.split_once("factor"), spelling.split_once("step")) {
+                (Some((range, factor)), _) => {
+                    (range, None, Some(factor.trim().parse().unwrap_or(f64::NAN)))
+                }
+                (None, Some((range, step))) => (range, Some(number(step)?), None),
+                (None, None) => (spelling, None, None),
+            };
         let ends = ["..=", "..", "-", "–"].iter().find_map(|dots| range.split_once(dots));
         let (first, last) = ends.unwrap_or((range, range));
         let (first, last) = (number(first)?, number(last)?);
@@ -101,15 +110,32 @@ impl SideRange {
             ))
             .fix("put a step of 1 or more straight after its range, as in \"10..50 step 10x3\""));
         }
-        Ok(SideRange { first, last, step: step.unwrap_or(1) })
+        if factor.is_some_and(|factor| {
+            !(LEAST_FACTOR..1e9).contains(&factor) || ends.is_none() || first == 0
+        }) {
+            return Err(Error::new(format!("the factor in `{}` leads nowhere", text::excerpt(whole))).fix(format!(
+                "put a factor of {LEAST_FACTOR} or more after a range from 1 up, as in \"10..1000 factor 1.5\""
+            )));
+        }
+        Ok(SideRange { first, last, step: step.unwrap_or(1), factor })
     }
 
     fn count(self) -> u64 {
-        ((self.last - self.first) / self.step).saturating_add(1)
+        match self.factor {
+            Some(_) => self.lengths().len() as u64,
+            None => ((self.last - self.first) / self.step).saturating_add(1),
+        }
     }
 
-    fn lengths(self) -> impl Iterator<Item = u64> {
-        (0..self.count()).map(move |index| self.first + index * self.step)
+    fn lengths(self) -> Vec<u64> {
+        let Some(factor) = self.factor else {
+            return (0..self.count()).map(|index| self.first + index * self.step).collect();
+        };
+        let powers = std::iter::successors(Some(self.first as f64), |length| Some(length * factor));
+        let rounded = powers.map(f64::round).take_while(|&length| length <= self.last as f64);
+        let mut lengths = Vec::from_iter(rounded.map(|length| length as u64));
+        lengths.dedup();
+        lengths
     }
 }
 
@@ -141,21 +167,23 @@ impl BoardPattern {
     }
 
     fn boards(&self) -> Result<Vec<Board>> {
-        let one = SideRange { first: 1, last: 1, step: 1 };
+        let one = SideRange { first: 1, last: 1, step: 1, factor: None };
         let [widths, heights, depths] = match self.sides[..] {
             [width, height] => [width, height, one],
             [width, height, depth] => [width, height, depth],
             _ => {
                 return self.sides[0]
                     .lengths()
+                    .into_iter()
                     .map(|n| Board::new([n, n, 1], self.shape))
                     .collect();
             }
         };
         let mut boards = Vec::new();
-        for width in widths.lengths() {
-            for height in heights.lengths() {
-                for depth in depths.lengths() {
+        let [widths, heights, depths] = [widths, heights, depths].map(SideRange::lengths);
+        for &width in &widths {
+            for &height in &heights {
+                for &depth in &depths {
                     boards.push(Board::new([width, height, depth], self.shape)?);
                 }
             }
@@ -194,11 +222,24 @@ mod tests {
     }
 
     #[test]
+    fn a_geometric_range_rounds_each_power_and_does_not_pass_its_end() {
+        assert_eq!(names(&["10..60 factor 1.5"]).unwrap(), "10x10 15x15 23x23 34x34 51x51");
+        assert_eq!(
+            names(&["3x1..8 factor 2:torus"]).unwrap(),
+            "3x1:torus 3x2:torus 3x4:torus 3x8:torus"
+        );
+        assert_eq!(names(&["1..3 factor 1.1"]).unwrap(), "1x1 2x2 3x3");
+    }
+
+    #[test]
     fn bad_ranges_name_their_fault() {
         for (spelling, fault) in [
             ("76..5", "backwards"),
             ("0..5", "cannot be 0"),
             ("5..9 step 0", "step"),
+            ("5..9 factor 1", "factor"),
+            ("5..9 factor 1,5", "factor"),
+            ("0..9 factor 2", "factor"),
             ("1..999999999999", "at most 1,000,000 boards"),
             ("4000000000", "at most 1,000,000,000 squares"),
             ("8x8:tours", "`torus`"),
@@ -212,7 +253,7 @@ mod tests {
 
     proptest! {
         #[test]
-        fn whatever_parses_reads_back(spelling in "([0-9]{1,3}|x|×|e|\\.\\.|-| step |:torus|:){0,6}") {
+        fn whatever_parses_reads_back(spelling in "([0-9]{1,3}|x|×|e|\\.\\.|-| step | factor |:torus|:){0,6}") {
             if let Ok(board) = spelling.parse::<Board>() {
                 prop_assert_eq!(board.to_string().parse(), Ok(board));
             }

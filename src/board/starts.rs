@@ -37,6 +37,14 @@ impl Starts {
         squares
     }
 
+    /// The viable starts that these stand for: all of a board's, unless they are listed.
+    pub fn viable(&self, graph: &Graph, goal: Goal) -> Starts {
+        let Starts::Listed { .. } = self else { return Starts::Viable };
+        let mut squares = self.squares(graph, goal, 0);
+        squares.retain(|&square| graph.is_viable(square, goal));
+        Starts::listed(squares, false)
+    }
+
     /// The [indices](Graph::index) of [`Starts::squares`], which take a third of their memory.
     pub(super) fn indices(&self, graph: &Graph, goal: Goal, seed: u64) -> Vec<u32> {
         let (bound, count) = (graph.index_count() as u64, self.count(graph, goal) as usize);

@@ -120,6 +120,21 @@ impl Data {
         self.refusal.is_none() && !self.lists.iter().flatten().any(shows)
     }
 
+    fn keep_highest(&mut self, count: usize) {
+        let mut ranked = self.lists.first().cloned().unwrap_or_default();
+        ranked.retain(|datum| !datum.value.is_nan());
+        ranked.sort_by(|a, b| b.value.total_cmp(&a.value));
+        ranked.truncate(count);
+        for data in &mut self.lists {
+            data.retain_mut(|datum| {
+                let place = ranked.iter().position(|kept| kept.x == datum.x);
+                place.inspect(|&place| datum.x = place as f64).is_some()
+            });
+        }
+        let names = std::mem::take(&mut self.categories).list;
+        ranked.iter().for_each(|kept| _ = self.categories.number(&names[kept.x as usize]));
+    }
+
     /// The column and the name of each series.
     pub fn series(&self) -> impl Iterator<Item = (&str, &str)> {
         let column = self.chart.series.as_deref().unwrap_or_default();
@@ -244,7 +259,11 @@ impl Collector {
     fn excess(&self) -> Option<Error> {
         let limits = [
             (self.data.lists.len(), MAX_SERIES, "series"),
-            (self.data.categories.list.len(), MAX_CATEGORIES, "categories"),
+            (
+                self.data.chart.highest.unwrap_or(self.data.categories.list.len()),
+                MAX_CATEGORIES,
+                "categories",
+            ),
             (self.points, MAX_POINTS, "points"),
         ];
         let (_, limit, what) = limits.into_iter().find(|(count, limit, _)| count > limit)?;
@@ -256,6 +275,7 @@ impl Collector {
         let ys = self.quantities.iter().flat_map(|y| y.band.iter().flatten().chain([&y.value]));
         let mut keys = [&self.x].into_iter().chain(&self.y).chain(ys);
         self.data.refusal = keys.find_map(Numeric::refusal).or(self.data.refusal);
+        self.data.chart.highest.into_iter().for_each(|count| self.data.keep_highest(count));
         self.data
     }
 }

@@ -1,6 +1,7 @@
 //! Heat maps.
 
 use plotters::prelude::Rectangle;
+use rustc_hash::FxHashSet;
 
 use super::axes::{Aspect, Axes, AxisStyle};
 use super::data::{Datum, Detail};
@@ -17,35 +18,58 @@ use crate::text;
 const MAX_CELLS: f64 = 16e6;
 const MARKED: Colour = Colour(0xD9, 0xD9, 0xD9);
 
-/// Equally spaced whole numbers, such as the columns of a map.
+/// Whole numbers that would leave more empty places than this for each one used are put side by side.
+const MOST_GAPS: f64 = 3.0;
+
+/// The columns of a map, or its rows, at equally spaced places on an axis.
 struct Lattice {
     first: f64,
     step: f64,
     count: f64,
+    /// The value at each of the places 0, 1, 2 and so on, unless a value is its own place.
+    listed: Option<Vec<f64>>,
 }
 
 impl Lattice {
-    /// The coarsest that holds all of the `values` of the `column`.
-    fn through(values: impl Iterator<Item = f64> + Clone, column: &str) -> Result<Lattice> {
-        if let Some(value) = values.clone().find(|x| x.fract() != 0.0 || x.abs() > 1e15) {
-            return Err(Error::new(format!("a heat map's cell cannot be at {column} = {value}"))
-                .fix("place cells by whole numbers, as in round(10 * rate)"));
+    /// The coarsest that holds all of the `values`.
+    fn through(values: impl Iterator<Item = f64>) -> Lattice {
+        // The low bits of a whole real are all zero, which suits the hash badly.
+        let mut seen = FxHashSet::default();
+        let mut values =
+            Vec::from_iter(values.filter(|value| seen.insert(value.to_bits().swap_bytes())));
+        values.sort_by(f64::total_cmp);
+        let (first, used) = (values.first().copied().unwrap_or(0.0), values.len() as f64);
+        if values.iter().all(|value| value.fract() == 0.0 && value.abs() < 1e15) {
+            let offsets = values.iter().map(|value| (value - first) as u64);
+            let (step, last) = offsets.fold((0, 0), |(step, _), n| (gcd(n, step), n));
+            let count = (last / step.max(1) + 1) as f64;
+            if count <= (MOST_GAPS + 1.0) * used {
+                return Lattice { first, step: step.max(1) as f64, count, listed: None };
+            }
         }
-        let first = values.clone().fold(f64::MAX, f64::min);
-        let offsets = values.map(|value| (value - first) as u64);
-        let (step, last) = offsets.fold((0, 0), |(step, last), n| (gcd(n, step), n.max(last)));
-        Ok(Lattice { first, step: step.max(1) as f64, count: (last / step.max(1) + 1) as f64 })
+        Lattice { first: 0.0, step: 1.0, count: used.max(1.0), listed: Some(values) }
+    }
+
+    fn place(&self, value: f64) -> f64 {
+        self.listed.as_ref().map_or(value, |values| values.partition_point(|&it| it < value) as f64)
     }
 
     fn index(&self, value: f64) -> usize {
-        ((value - self.first) / self.step) as usize
+        ((self.place(value) - self.first) / self.step) as usize
     }
 
     fn scale(&self, axis: &Axis) -> Scale {
-        let Lattice { first, step, count } = *self;
+        let Lattice { first, step, count, .. } = *self;
         let last = first + (count - 1.0) * step;
-        let cells = TickValues::Cells { first, last, step };
-        Scale::fixed(axis, first - step / 2.0, last + step / 2.0, cells)
+        let name = |value: &f64| {
+            let rounded: f64 = format!("{value:.5e}").parse().unwrap_or(*value);
+            if value.fract() == 0.0 { value } else { &rounded }.to_string().replace('-', "−")
+        };
+        let ticks = match &self.listed {
+            Some(values) => TickValues::Names(values.iter().map(name).collect()),
+            None => TickValues::Cells { first, last, step },
+        };
+        Scale::fixed(axis, first - step / 2.0, last + step / 2.0, ticks)
     }
 }
 
@@ -63,8 +87,8 @@ fn cells_of(data: &[Datum]) -> impl Iterator<Item = (Point, f64, bool)> + Clone 
 
 pub(super) fn content(chart: &Chart, y_name: &str, data: Vec<Datum>) -> Result<PanelContent> {
     let cells = cells_of(&data);
-    let columns = Lattice::through(cells.clone().map(|((x, _), ..)| x), &chart.x)?;
-    let rows = Lattice::through(cells.clone().map(|((_, y), ..)| y), y_name)?;
+    let columns = Lattice::through(cells.clone().map(|((x, _), ..)| x));
+    let rows = Lattice::through(cells.clone().map(|((_, y), ..)| y));
     if columns.count * rows.count > MAX_CELLS {
         let [columns, rows, limit] = [columns.count, rows.count, MAX_CELLS].map(text::grouped);
         let cause = format!("a heat map has at most {limit} cells, not {columns} by {rows}");
@@ -95,7 +119,10 @@ pub(super) fn content(chart: &Chart, y_name: &str, data: Vec<Datum>) -> Result<P
         }
     }
 
-    let marks: Vec<_> = cells.filter(|(.., marked)| *marked).map(|(at, ..)| at).collect();
+    let marks: Vec<_> = cells
+        .filter(|(.., marked)| *marked)
+        .map(|((x, y), ..)| (columns.place(x), rows.place(y)))
+        .collect();
     let cross =
         (size.0.max(size.1) <= 32).then_some(Marker::new(MarkerShape::Cross, Colour::GREY, 1.6));
     let label = chart.mark.iter().filter(|_| !marks.is_empty()).map(|(_, label)| label.clone());
@@ -115,7 +142,9 @@ pub(super) fn content(chart: &Chart, y_name: &str, data: Vec<Datum>) -> Result<P
         if cell >= 2.0 * SMALL {
             let numbered = cells_of(&data).filter(|&(_, value, marked)| !marked && !value.is_nan());
             let text_colour = |(x, y)| colour(columns.index(x), rows.index(y)).text_colour();
-            let values = numbered.map(|(at, value, _)| (at, brief(value), text_colour(at)));
+            let values = numbered.map(|(at, value, _)| {
+                ((columns.place(at.0), rows.place(at.1)), brief(value), text_colour(at))
+            });
             write_values(plot, cell, values.collect());
         }
         if let Some(cross) = cross {

@@ -31,6 +31,8 @@ pub(crate) struct Chart {
     /// About the most bins that a histogram has.
     pub bins: Option<usize>,
     pub overlays: Vec<Overlay>,
+    /// See [`Chart::highest`].
+    pub highest: Option<usize>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -181,7 +183,7 @@ impl Chart {
         Chart::new(Form::Histogram, table, x)
     }
 
-    /// A cell for each row, at the whole numbers `x` and `y`, coloured by `value`.
+    /// A cell for each row, at the numbers `x` and `y`, coloured by `value`.
     pub fn heat_map(table: &str, x: &str, y: &str, value: &str) -> Chart {
         Chart::new(Form::HeatMap { y: y.into() }, table, x).y(value)
     }
@@ -238,6 +240,24 @@ impl Chart {
     pub fn log_x(mut self) -> Chart {
         self.x_axis.log = true;
         self
+    }
+
+    /// Likewise for y.
+    #[must_use]
+    pub fn log_y(mut self) -> Chart {
+        self.y_axis.log = true;
+        self
+    }
+
+    /// Keeps so many categories, by falling values of the first series.
+    #[must_use]
+    pub fn highest(self, count: usize) -> Chart {
+        Chart { highest: Some(count), ..self }
+    }
+
+    /// The axis of its quantities: the colour bar of a heat map, and otherwise y.
+    pub fn values_axis(&mut self) -> &mut Axis {
+        if let Form::HeatMap { .. } = self.form { &mut self.value_axis } else { &mut self.y_axis }
     }
 
     /// The label of a heat map's colour bar.

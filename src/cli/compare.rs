@@ -9,12 +9,12 @@ use super::interrupt::Interrupt;
 use super::progress::ProgressLine;
 use super::{Status, say};
 use crate::board::Goal;
-use crate::compare::{Choice, Comparison, Standing, Verdict};
+use crate::compare::{Choice, Comparison, Standing};
 use crate::error::Result;
 use crate::experiment::{self, ExperimentEdit, ResultFolder};
 use crate::format::table::BoardLabel;
 use crate::report::ImageFormat;
-use crate::stats::{Proportion, show_points, show_rate};
+use crate::stats::{Proportion, Verdict, show_points, show_rate};
 use crate::text;
 
 /// Without `--by-board`, a longer table of boards is left to its file.
@@ -73,15 +73,16 @@ pub(super) fn run(args: &Args) -> Result<Status> {
 }
 
 fn print(comparison: &Comparison, by_board: bool) -> io::Result<()> {
-    let Comparison { goal, baseline, overall, boards, .. } = comparison;
-    let mut out = io::stdout().lock();
+    let Comparison { goal, confidence, baseline, overall, boards, .. } = comparison;
+    let (mut out, interval) = (io::stdout().lock(), format!("{confidence} interval"));
+    let headings = &["rank", "heuristic", "rate", "gain", &interval, "p", "verdict"][..];
     if by_board || (boards.len() > 1 && boards.len() * overall.len() <= MOST_ROWS) {
         let rows = boards.iter().flat_map(|on| {
             on.standings.iter().zip(&on.counts).map(|(standing, &counts)| {
                 [vec![on.board.to_string()], cells(standing, Some(counts))].concat()
             })
         });
-        writeln!(out, "{}\n", table(&[&["board"], HEADINGS].concat(), rows))?;
+        writeln!(out, "{}\n", table(&[&["board"], headings].concat(), rows))?;
     }
     let scope = match &boards[..] {
         [only] => only.board.to_string(),
@@ -101,7 +102,7 @@ fn print(comparison: &Comparison, by_board: bool) -> io::Result<()> {
             .chain(each.seconds_a_walk.map(cost))
             .collect()
     });
-    writeln!(out, "{}", table(&[HEADINGS, more].concat(), rows))?;
+    writeln!(out, "{}", table(&[headings, more].concat(), rows))?;
     writeln!(out, "Gains are in percentage points; p has Holm's correction.")?;
     if overall.iter().any(|each| each.standing.verdict() == Verdict::Undetected) {
         writeln!(out, "An undetected difference may still be as large as its interval allows.")?;
@@ -109,11 +110,9 @@ fn print(comparison: &Comparison, by_board: bool) -> io::Result<()> {
     Ok(())
 }
 
-const HEADINGS: &[&str] = &["rank", "heuristic", "rate", "gain", "95% interval", "p", "verdict"];
-
 fn cells(standing: &Standing, counts: Option<Proportion>) -> Vec<String> {
     let [gain, interval, p] = standing.gap.map_or_else(Default::default, |gap| {
-        let [low, high] = gap.contrast.interval().map(show_points);
+        let [low, high] = gap.interval().map(show_points);
         let [interval, p] = match gap.p_holm {
             None => ["exact".into(), String::new()],
             Some(p) if p < 1e-4 => [format!("{low} to {high}"), "<0.0001".into()],

@@ -130,7 +130,7 @@ fn compute(plan: &CountPlan, folder: &Path, resources: Resources, stop: &Stop) -
         progress.notice(&format!("this will take about {}", text::duration(seconds)));
     }
     let journal = Journal::open(Journal::path(folder, None))?;
-    progress.begin(survey.seconds);
+    progress.begin(survey.seconds, None);
     let executed = runner::execute(plan.units(), &nothing, &journal, resources, stop, &progress);
     progress.end();
     executed.outcome.and_then(|()| Results::load(folder, "count"))

@@ -45,7 +45,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     )? {
         Merged::Whole(finished) => Ok(summary::show(&name, &finished, args.quiet)),
         Merged::Lacking(survey, missing) => {
-            say!("{name}: {} of the work is done, so no table was written", survey.share_done());
+            say!("{name}: {} is done, so no table was written", survey.share_done());
             if missing.is_empty() {
                 say!("To finish it: knightlab run {}", folder.argument());
             } else {

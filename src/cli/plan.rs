@@ -112,7 +112,12 @@ fn print_one(run: &CheckedRun, options: &RunOptions, allowed: Duration) -> Resul
     for notice in experiment.plan.notices() {
         writeln!(out, "  note: {notice}")?;
     }
-    let part = options.shard.map_or(String::new(), |shard| format!(" in shard {shard}"));
+    let results = options.earlier_results(experiment, folder)?;
+    let agenda = experiment.agenda(&results)?;
+    let part = match (agenda.open_round(), options.shard.filter(|_| !agenda.is_steered())) {
+        (Some(round), _) => format!(" up to round {round}"),
+        (None, shard) => shard.map_or(String::new(), |shard| format!(" in shard {shard}")),
+    };
     let (units, left) = (text::counted(survey.units, "unit"), text::grouped(survey.units_left));
     let (about, bound) = match survey.precision {
         Precision::Exact => ("", ""),
@@ -120,16 +125,24 @@ fn print_one(run: &CheckedRun, options: &RunOptions, allowed: Duration) -> Resul
         Precision::Estimated => ("about ", "about "),
     };
     writeln!(out, "  work: {about}{units}{part}, {bound}{left} left to do")?;
-    let (outline, results) =
-        (experiment.outline(options.shard), options.earlier_results(experiment, folder)?);
-    let forecast = Forecast::from_sample(outline, &results, allowed, options.machine.resources)
-        .map_err(|error| error.within(&experiment.source.name))?;
-    let reason = "is too slow to be timed briefly";
-    writeln!(
-        out,
-        "  time: {}",
-        summary::time(&forecast, options.machine.resources.threads, reason)
-    )?;
+    let resources = options.machine.resources;
+    let forecast =
+        Forecast::from_sample(agenda.outline(options.shard), &results, allowed, resources)
+            .map_err(|error| error.within(&experiment.source.name))?;
+    let time = summary::time(&forecast, resources.threads, "is too slow to be timed briefly");
+    match agenda.open_round().zip(agenda.most_seconds()) {
+        None => writeln!(out, "  time: {time}")?,
+        Some((round, most)) => {
+            let pace = forecast.clock_seconds(1) / survey.seconds_left;
+            let most = (most - survey.seconds).max(0.0) * pace / resources.threads as f64;
+            writeln!(out, "  time of round {round}: {time}")?;
+            writeln!(
+                out,
+                "  later rounds: not yet known, as they depend on the results; roughly {} if they run to their limits",
+                text::duration(most)
+            )?;
+        }
+    }
     if survey.memory() >= 1 << 20 {
         writeln!(out, "  memory: up to {} for a unit", text::size(survey.memory()))?;
     }

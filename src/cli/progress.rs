@@ -1,7 +1,7 @@
 //! Showing how a run is going: a bar on a terminal, and an occasional plain line in a log.
 
 use std::sync::{Mutex, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 
@@ -23,18 +23,24 @@ pub(super) struct ProgressLine {
 
 /// The plain lines of a log, which grow rarer as the run goes on.
 struct Lines {
-    /// How long after the beginning the next is due.
+    began: Instant,
+    /// How long after that the next is due.
     due: Duration,
+    round: Option<usize>,
 }
 
 impl Lines {
-    /// The line for a run that has `done` this share of its work, if one is due.
-    fn next(&mut self, done: f64, elapsed: Duration) -> Option<String> {
+    /// The line for a run that has `done` this share of its work, or of its round, if one is due.
+    fn next(&mut self, done: f64, [elapsed, in_round]: [Duration; 2]) -> Option<String> {
         if elapsed < self.due {
             return None;
         }
         self.due = elapsed + elapsed.min(LONGEST_SILENCE);
-        Some(format!("{}%{}", (100.0 * done).min(100.0).floor(), time_left(done, elapsed)))
+        let line = format!("{}%{}", (100.0 * done).min(100.0).floor(), time_left(done, in_round));
+        Some(match self.round {
+            Some(round) => format!("round {round}: {line}; more rounds may follow"),
+            None => line,
+        })
     }
 }
 
@@ -46,7 +52,7 @@ impl ProgressLine {
 }
 
 impl Observer for ProgressLine {
-    fn begin(&self, work: f64) {
+    fn begin(&self, work: f64, round: Option<usize>) {
         self.bar.set_length((work * 1e6) as u64);
         self.bar.reset();
         if self.quiet {
@@ -59,13 +65,19 @@ impl Observer for ProgressLine {
             };
             let style = ProgressStyle::with_template("{prefix} {wide_bar} {percent:>3}%{left}");
             self.bar.set_style(style.expect("the template is valid").with_key("left", left));
-            self.bar.set_prefix(self.name.clone());
+            let of_round = round.map(|round| format!(", round {round} of ?")).unwrap_or_default();
+            self.bar.set_prefix(format!("{}{of_round}", self.name));
             self.bar.set_draw_target(terminal);
             self.bar.enable_steady_tick(Duration::from_millis(500));
         } else {
-            say!("{}: computing", self.name);
-            *self.lines.lock().unwrap_or_else(PoisonError::into_inner) =
-                Some(Lines { due: FIRST_LINE });
+            let mut lines = self.lines.lock().unwrap_or_else(PoisonError::into_inner);
+            let first = || {
+                let how =
+                    if round.is_some() { ", in rounds whose number is not yet known" } else { "" };
+                say!("{}: computing{how}", self.name);
+                Lines { began: Instant::now(), due: FIRST_LINE, round }
+            };
+            lines.get_or_insert_with(first).round = round;
         }
     }
 
@@ -73,7 +85,9 @@ impl Observer for ProgressLine {
         self.bar.inc((work * 1e6).round() as u64);
         let mut lines = self.lines.lock().unwrap_or_else(PoisonError::into_inner);
         let done = self.bar.position() as f64 / self.bar.length().unwrap_or(0).max(1) as f64;
-        if let Some(line) = lines.as_mut().and_then(|lines| lines.next(done, self.bar.elapsed())) {
+        let next =
+            |lines: &mut Lines| lines.next(done, [lines.began.elapsed(), self.bar.elapsed()]);
+        if let Some(line) = lines.as_mut().and_then(next) {
             say!("{}: {line}", self.name);
         }
     }
@@ -101,15 +115,18 @@ mod tests {
 
     #[test]
     fn a_log_gets_lines_at_doubling_intervals_of_at_most_five_minutes() {
-        let mut lines = Lines { due: FIRST_LINE };
+        let mut lines = Lines { began: Instant::now(), due: FIRST_LINE, round: None };
         let line = |second: u32| {
             Some((
                 second,
-                lines.next(f64::from(second) / 1000.0, Duration::from_secs(second.into()))?,
+                lines.next(f64::from(second) / 1000.0, [Duration::from_secs(second.into()); 2])?,
             ))
         };
         let (seconds, lines): (Vec<_>, Vec<_>) = (0..1000).filter_map(line).unzip();
         assert_eq!(seconds, [5, 10, 20, 40, 80, 160, 320, 620, 920]);
         assert_eq!(lines[8], "92%, about 80 s left");
+        let mut lines = Lines { began: Instant::now(), due: FIRST_LINE, round: Some(7) };
+        let line = lines.next(0.5, [600, 20].map(Duration::from_secs)).unwrap();
+        assert_eq!(line, "round 7: 50%, about 20 s left; more rounds may follow");
     }
 }

@@ -118,11 +118,11 @@ pub(super) fn run_one(
     let is_exact = run.survey.precision == Precision::Exact;
     if !quiet && run.survey.is_begun() {
         let share = match run.survey.percent_done() {
-            0 if is_exact => "under 1%".into(),
-            0 => "some".into(),
+            0 if is_exact => format!("under 1% of {}", run.survey.scope()),
+            0 => format!("some of {}", run.survey.scope()),
             _ => run.survey.share_done(),
         };
-        say!("{name}: {share} of the work is already in the journal");
+        say!("{name}: {share} is already in the journal");
     } else if !quiet && run.has_records && is_exact && options.shard.is_none() {
         say!("{name}: the journal's work is for other settings; it is kept, and not used");
     }
@@ -139,7 +139,7 @@ pub(super) fn run_one(
             Status::Done
         }
         Ok(RunEnd::Unfinished(survey)) => {
-            say!("{name}: stopped with {} of the work done", survey.share_done());
+            say!("{name}: stopped with {} done", survey.share_done());
             Status::Unfinished
         }
         Err(error) => {

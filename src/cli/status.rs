@@ -26,7 +26,8 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let (running, unfinished) = (folder.is_running(), folder.is_unfinished());
     let experiment = folder.experiment()?;
     let results = folder.results(&experiment)?;
-    let survey = Survey::new(experiment.outline(None), &results);
+    let agenda = experiment.agenda(&results)?;
+    let survey = Survey::new(agenda.outline(None), &results);
     let mut out = Vec::new();
     let (name, kind) = (&experiment.source.name, experiment.kind.name);
     writeln!(out, "{name} ({kind}): {}", experiment.plan.describe())?;
@@ -53,7 +54,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         let done = text::grouped(survey.units - survey.units_left);
         let (units, hedge) = (text::counted(survey.units, "unit"), survey.hedge());
         let share = survey.share_done();
-        writeln!(out, "  in the journal: {hedge}{done} of {units}, {share} of the work")?;
+        writeln!(out, "  in the journal: {hedge}{done} of {units}, {share}")?;
     }
     if edit == ExperimentEdit::Unknown {
         writeln!(out, "  experiment.toml has been edited; `knightlab verify` tells if it matters")?;
@@ -62,16 +63,20 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         let edited = [folder.edited_tables()?, folder.edited_figures()?].concat();
         edited.iter().try_for_each(|notice| writeln!(out, "  {notice}"))?;
     } else if survey.units_left > 0 {
-        let forecast = Forecast::from_journal(experiment.outline(None), &results);
+        let forecast = Forecast::from_journal(agenda.outline(None), &results);
         let time = summary::time(
             &forecast,
             MachineArgs::default().resources().threads,
             "has not been begun",
         );
-        writeln!(out, "  time left: {time}")?;
-        let Subjects { done, left } = Subjects::new(experiment.outline(None), &results);
-        let shards =
-            experiment::missing_shards(&experiment, std::slice::from_ref(&folder), &results)?;
+        match agenda.open_round() {
+            Some(round) => writeln!(out, "  time left in round {round}: {time}")?,
+            None => writeln!(out, "  time left: {time}")?,
+        }
+        let Subjects { mut done, left } = Subjects::new(agenda.outline(None), &results);
+        // A later round may come back to a board that has no work in this one.
+        done.retain(|_| !agenda.is_steered());
+        let shards = experiment::missing_shards(&agenda, std::slice::from_ref(&folder), &results)?;
         let lists = [
             ("done", summary::abridged(&done, 6)),
             ("left", summary::abridged(&left, 6)),

@@ -6,7 +6,7 @@ use super::measured::{Chance, MeasuredCase};
 use super::*;
 use crate::board::{Board, Square};
 use crate::random::{Shuffle, SplitMix};
-use crate::stats::{Design, Proportion, Strata};
+use crate::stats::{Confidence, Design, Proportion, Strata, Verdict};
 use crate::walk::Sweep;
 
 const RUNS: u64 = 400;
@@ -67,26 +67,43 @@ const MODELS: [(&str, Model); 4] = [
     ("each has its starts", |start| if start % 2 == 0 { [0.9, 0.1] } else { [0.1, 0.9] }),
 ];
 
-/// The successes of each heuristic from each start, as the `walks` kind would record them.
+pub(super) fn design((starts, is_sample): (u64, bool), population: u64) -> Design {
+    match (is_sample, starts) {
+        (true, _) => Design::Clustered { population, is_random: true },
+        (false, 1) => Design::Single,
+        (false, _) => Design::Stratified,
+    }
+}
+
+/// The `successes` from each start in so many `trials`, as the `walks` kind would record them.
+pub(super) fn case(
+    design: Design,
+    trials: u64,
+    successes: &[u64],
+    per_start: bool,
+) -> MeasuredCase {
+    let strata = Strata::new(trials, successes.iter().copied());
+    let row = |(&successes, x)| (Square::new(x, 1), Proportion { successes, trials });
+    MeasuredCase {
+        chance: if matches!(design, Design::Clustered { .. }) {
+            Chance::InStarts
+        } else {
+            Chance::InWalks
+        },
+        total: strata.total(),
+        starts: successes.len() as u64,
+        effective_walks: strata.estimate(design, Confidence::USUAL).unwrap().effective_size,
+        by_start: successes.iter().zip(1..).map(row).filter(|_| per_start).collect(),
+        seconds_a_walk: None,
+    }
+}
+
+/// The successes of each heuristic from each start.
 fn add_board(measured: &mut Measured, setting: Setting, population: u64, successes: &[Vec<u64>]) {
-    let Setting { starts: (starts, is_sample), trials, .. } = setting;
-    let (chance, design) = match (is_sample, starts) {
-        (true, _) => (Chance::InStarts, Design::Clustered { population, is_random: true }),
-        (false, 1) => (Chance::InWalks, Design::Single),
-        (false, _) => (Chance::InWalks, Design::Stratified),
-    };
+    let design = design(setting.starts, population);
     let board = Board::rectangle(measured.boards.len() as u32 + 1, 8).unwrap();
     for (index, successes) in successes.iter().enumerate() {
-        let strata = Strata::new(trials, successes.iter().copied());
-        let row = |(&successes, x)| (Square::new(x, 1), Proportion { successes, trials });
-        let case = MeasuredCase {
-            chance,
-            total: Proportion { successes: strata.successes(), trials: strata.trials() },
-            starts,
-            effective_walks: strata.estimate(design).unwrap().effective_size,
-            by_start: successes.iter().zip(1..).map(row).filter(|_| setting.per_start).collect(),
-            seconds_a_walk: None,
-        };
+        let case = case(design, setting.trials, successes, setting.per_start);
         let place = measured.place(&index.to_string());
         measured.boards.entry(board.into()).or_default().insert(place, case);
     }
@@ -97,10 +114,6 @@ fn choose_starts(setting: Setting, population: u64, mix: SplitMix) -> Vec<u64> {
         (count, true) => Shuffle::new(population, mix).take(count as usize).collect(),
         (count, false) => (0..count).collect(),
     }
-}
-
-fn uniform(mix: &mut SplitMix) -> f64 {
-    mix.below(1 << 53) as f64 / (1u64 << 53) as f64
 }
 
 fn simulate(
@@ -115,9 +128,9 @@ fn simulate(
         for start in choose_starts(setting, POPULATION, SplitMix::new(mix.draw())) {
             let ([first, second], mut counts) = (model(start), [0, 0]);
             for _ in 0..setting.trials {
-                let draw = uniform(&mut mix);
+                let draw = mix.uniform();
                 let other = match coupling {
-                    Coupling::Independent => uniform(&mut mix),
+                    Coupling::Independent => mix.uniform(),
                     Coupling::Together => draw,
                     Coupling::Opposed => 1.0 - draw,
                 };
@@ -137,7 +150,7 @@ fn share(measured: impl Fn(u64) -> Measured, holds: impl Fn(&Comparison) -> bool
     (0..RUNS).filter(|&run| holds(&compare(run))).count() as f64 / RUNS as f64
 }
 
-fn differs(standing: &Standing) -> bool {
+pub(super) fn differs(standing: &Standing) -> bool {
     matches!(standing.verdict(), Verdict::Better | Verdict::Worse)
 }
 
@@ -145,7 +158,7 @@ fn any_differs_overall(comparison: &Comparison) -> bool {
     comparison.overall.iter().any(|each| differs(&each.standing))
 }
 
-fn challenger(comparison: &Comparison) -> &Standing {
+pub(super) fn challenger(comparison: &Comparison) -> &Standing {
     comparison.overall.iter().map(|each| &each.standing).find(|it| it.gap.is_some()).unwrap()
 }
 
@@ -175,7 +188,7 @@ fn intervals_hold_the_true_difference() {
         let gain = |start| model(start)[1] - model(start)[0];
         let truth = if setting.starts == (1, false) { gain(0) } else { (gain(0) + gain(1)) / 2.0 };
         let misses = |comparison: &Comparison| {
-            let [low, high] = challenger(comparison).gap.unwrap().contrast.interval();
+            let [low, high] = challenger(comparison).gap.unwrap().interval();
             !(low..=high).contains(&truth)
         };
         for coupling in [Coupling::Together, Coupling::Opposed] {

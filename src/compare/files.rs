@@ -83,7 +83,7 @@ impl Comparison {
     #[rustfmt::skip]
     fn row(&self, OnBoard { board, starts, .. }: &OnBoard, standing: &Standing) -> StandingRow {
         let (gap, contrast) = (standing.gap, standing.gap.map(|gap| gap.contrast));
-        let [low, high] = contrast.map_or([None; 2], |it| it.interval().map(Some));
+        let [low, high] = gap.map_or([None; 2], |it| it.interval().map(Some));
         let [width, height, depth] = board.sides;
         StandingRow {
             board: board.name.clone(), piece: board.piece.clone(), width, height, depth,

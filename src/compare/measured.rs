@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::format::table::{BoardLabel, BoardLabels, Field, LabelColumns, Row, RowType};
 use crate::kind::walks::rows::{RateRow, StartRow, TimingRow};
 use crate::parse;
-use crate::stats::Proportion;
+use crate::stats::{Confidence, Proportion};
 use crate::text;
 
 const RUN_AGAIN: &str = "run the experiment again to restore its tables; finished work is kept";
@@ -46,10 +46,18 @@ pub(super) struct MeasuredCase {
     pub seconds_a_walk: Option<f64>,
 }
 
+impl MeasuredCase {
+    /// Whether chance has a say in its walks. One walk from each sampled start does not tell.
+    pub fn is_random(&self) -> bool {
+        self.chance == Chance::InWalks || self.total.trials > self.starts
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Measured {
     /// That of every row, once there is one.
     pub goal: Option<Goal>,
+    pub confidence: Confidence,
     /// In the order of the table.
     pub names: Vec<String>,
     places: FxHashMap<String, usize>,
@@ -91,6 +99,9 @@ impl Measured {
             let goal = fields.goal.read(row)?;
             if *self.goal.get_or_insert(goal) != goal {
                 return Err(fault("this row's goal is not that of the rows before it"));
+            }
+            if fields.confidence.is_present() {
+                self.confidence = fields.confidence.read(row)?;
             }
             let (place, board) = (self.place(heuristic), self.labels.place(columns, row)?);
             if fields.viable_walks.read(row)? == 0 {

@@ -9,18 +9,20 @@ mod files;
 mod measured;
 mod shared;
 mod standing;
+#[cfg(test)]
+mod stopping_tests;
 
 use std::path::Path;
 
 use crate::board::Goal;
 use crate::error::{Error, Result};
 use crate::format::table::BoardLabel;
-use crate::stats::Proportion;
+use crate::stats::{Confidence, Proportion};
 use crate::text;
 use measured::Measured;
 use shared::SharedStarts;
 
-pub(crate) use standing::{Standing, Verdict};
+pub(crate) use standing::Standing;
 
 /// The heuristics to compare, by name.
 #[derive(Default)]
@@ -33,6 +35,7 @@ pub(crate) struct Choice<'a> {
 /// The heuristics ranked, best first, overall and on each board.
 pub(crate) struct Comparison {
     pub goal: Goal,
+    pub confidence: Confidence,
     pub baseline: String,
     /// Every heuristic of the folder, in the table's order, which decides their styles.
     heuristics: Vec<String>,
@@ -91,10 +94,11 @@ impl Comparison {
         notices.extend(losses(measured, &compared, &by_board));
         let names: Vec<&str> =
             compared.iter().map(|&index| measured.names[index].as_str()).collect();
-        let (overall, boards) = standing::rank(&names, &by_board);
+        let (overall, boards) = standing::rank(&names, &by_board, measured.confidence);
         let (goal, baseline) = (measured.goal.unwrap_or(Goal::Open), names[0].into());
         Ok(Comparison {
             goal,
+            confidence: measured.confidence,
             baseline,
             heuristics: measured.names.clone(),
             overall,

@@ -91,9 +91,10 @@ impl<'a> SharedStarts<'a> {
         };
         let pairs = by_start[place].iter().zip(&by_start[0]).map(|(&a, &b)| [a, b]);
         let pairs: Vec<_> = pairs.collect();
+        let are_random = sides.map(|side| self.cases[side].is_random());
         match is_sample {
             true => (Contrast::clustered(&pairs), Test::Clustered),
-            false => (Contrast::stratified(&pairs), Test::Paired),
+            false => (Contrast::stratified(&pairs, are_random), Test::Paired),
         }
     }
 }

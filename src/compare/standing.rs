@@ -2,11 +2,7 @@
 
 use super::shared::{SharedStarts, Test};
 use super::{OnBoard, Overall};
-use crate::named::named_enum;
-use crate::stats::{Contrast, Proportion, ROUNDING, holm};
-
-/// The chance of any false "better" or "worse" in a table.
-const LEVEL: f64 = 0.05;
+use crate::stats::{Confidence, Contrast, Proportion, ROUNDING, Verdict, holm};
 
 /// Where a heuristic stands, on one board or overall.
 pub(crate) struct Standing {
@@ -25,26 +21,29 @@ pub(crate) struct Difference {
     pub method: Test,
     /// The p-value after Holm's correction, unless the difference is exact.
     pub p_holm: Option<f64>,
+    /// Its tail is the chance of any false "better" or "worse" in a table.
+    confidence: Confidence,
 }
 
-named_enum! {
-    pub(crate) enum Verdict {
-        Baseline = "baseline",
-        Better = "better",
-        Worse = "worse",
-        /// Only an exact difference can show this.
-        Equal = "equal",
-        Undetected = "no detectable difference",
+impl Difference {
+    pub fn interval(&self) -> [f64; 2] {
+        self.contrast.interval(self.confidence)
     }
 }
 
 impl Standing {
     /// It is not yet ranked, nor its p-value corrected.
-    fn new(name: &str, rate: f64, against: Option<(Contrast, Test)>) -> Standing {
+    fn new(
+        name: &str,
+        rate: f64,
+        against: Option<(Contrast, Test)>,
+        confidence: Confidence,
+    ) -> Standing {
         let gap = |(contrast, method): (Contrast, _)| Difference {
             contrast,
             method,
             p_holm: contrast.p_value(),
+            confidence,
         };
         Standing { name: name.into(), rank: 0, rate, gap: against.map(gap) }
     }
@@ -52,7 +51,9 @@ impl Standing {
     pub fn verdict(&self) -> Verdict {
         match self.gap {
             None => Verdict::Baseline,
-            Some(Difference { p_holm: Some(p), .. }) if p >= LEVEL => Verdict::Undetected,
+            Some(Difference { p_holm: Some(p), confidence, .. }) if p >= confidence.tail => {
+                Verdict::Undetected
+            }
             Some(gap) if gap.contrast.difference > 0.0 => Verdict::Better,
             Some(gap) if gap.contrast.difference < 0.0 => Verdict::Worse,
             Some(_) => Verdict::Equal,
@@ -61,11 +62,15 @@ impl Standing {
 }
 
 /// Ranks the heuristics of these `names`, of which the first is the baseline.
-pub(super) fn rank(names: &[&str], by_board: &[SharedStarts<'_>]) -> (Vec<Overall>, Vec<OnBoard>) {
+pub(super) fn rank(
+    names: &[&str],
+    by_board: &[SharedStarts<'_>],
+    confidence: Confidence,
+) -> (Vec<Overall>, Vec<OnBoard>) {
     let on_board = |shared: &SharedStarts<'_>| {
         let standings = names.iter().enumerate().map(|(place, name)| {
             let against = (place > 0).then(|| shared.contrast(place));
-            Standing::new(name, shared.total(place).rate(), against)
+            Standing::new(name, shared.total(place).rate(), against, confidence)
         });
         let counts = (0..names.len()).map(|place| shared.total(place)).collect();
         OnBoard {
@@ -76,7 +81,8 @@ pub(super) fn rank(names: &[&str], by_board: &[SharedStarts<'_>]) -> (Vec<Overal
         }
     };
     let mut boards: Vec<OnBoard> = by_board.iter().map(on_board).collect();
-    let sum_up = |(place, name): (usize, &&str)| overall(name, place, by_board, &boards);
+    let sum_up =
+        |(place, name): (usize, &&str)| overall(name, place, by_board, &boards, confidence);
     let mut overall: Vec<Overall> = names.iter().enumerate().map(sum_up).collect();
 
     correct(overall.iter_mut().map(|each| &mut each.standing));
@@ -93,7 +99,13 @@ pub(super) fn rank(names: &[&str], by_board: &[SharedStarts<'_>]) -> (Vec<Overal
 }
 
 /// `place` is the heuristic's among each of the `boards`' standings.
-fn overall(name: &str, place: usize, by_board: &[SharedStarts<'_>], boards: &[OnBoard]) -> Overall {
+fn overall(
+    name: &str,
+    place: usize,
+    by_board: &[SharedStarts<'_>],
+    boards: &[OnBoard],
+    confidence: Confidence,
+) -> Overall {
     let count = boards.len() as f64;
     let standings = || boards.iter().map(|board| &board.standings[place]);
     let gaps: Vec<Difference> = standings().filter_map(|standing| standing.gap).collect();
@@ -108,7 +120,7 @@ fn overall(name: &str, place: usize, by_board: &[SharedStarts<'_>], boards: &[On
     let rate = standings().map(|standing| standing.rate).sum::<f64>() / count;
     let seconds: Option<f64> = by_board.iter().map(|on| on.cases[place].seconds_a_walk).sum();
     Overall {
-        standing: Standing::new(name, rate, against),
+        standing: Standing::new(name, rate, against, confidence),
         counts: Proportion::sum_if_even(boards.iter().map(|board| board.counts[place])),
         first_failure: first_where(|total| total.successes < total.trials),
         first_below_half: first_where(|total| total.successes < total.trials - total.successes),

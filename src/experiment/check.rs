@@ -38,7 +38,7 @@ impl CheckedRun {
         let name = &experiment.source.name;
         let folder = ResultFolder::plan(out, name)?;
         let results = options.earlier_results(&experiment, &folder)?;
-        let survey = Survey::new(experiment.outline(options.shard), &results);
+        let survey = experiment.survey(options.shard, &results)?;
         survey
             .require_memory(options.machine.resources.memory)
             .map_err(|error| error.within(name))?;

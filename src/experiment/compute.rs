@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use super::finish::finish;
 use super::provenance::LogEntry;
+use super::rounds::Rounds;
 use super::{Experiment, ResultFolder, Summary};
 use crate::error::{Error, ErrorKind, Result};
 use crate::kind::Machine;
-use crate::runner::{self, Journal, Observer, Shard, Survey, journal_files};
+use crate::runner::{Journal, Observer, Shard, Survey, journal_files};
 use crate::stop::Stop;
 use crate::text;
 
@@ -59,7 +60,8 @@ pub(crate) fn run(
         None => mend(&journal_files(&folder.journal())?, observer)?,
     }
     let mut results = folder.results(experiment)?;
-    let mut survey = Survey::new(experiment.outline(shard), &results);
+    let mut agenda = experiment.agenda(&results)?;
+    let mut survey = Survey::new(agenda.outline(shard), &results);
     // A folder that has all it needs stays finished, whenever this run is stopped.
     if survey.units_left > 0 || folder.is_unfinished() || !folder.has_tables_of(experiment)? {
         folder.begin(experiment, false, observer)?;
@@ -71,26 +73,18 @@ pub(crate) fn run(
             return Ok(RunEnd::Unfinished(survey));
         }
         let log_entry = LogEntry::begin(folder, experiment, shard, machine)?;
-        observer.begin(survey.seconds_left);
-        let units = experiment.units(shard);
-        let executed =
-            runner::execute(units, &results, &journal, machine.resources, stop, observer);
-        observer.end();
-        let logged = log_entry.end(executed.units);
-        drop(results);
-        results = folder.results(experiment)?;
-        survey = Survey::new(experiment.outline(shard), &results);
-        match executed.outcome {
+        let resources = machine.resources;
+        let mut rounds =
+            Rounds { experiment, folder, journal, resources, stop, observer, units: 0 };
+        let outcome = rounds.compute(&mut agenda, &mut results, shard);
+        let logged = log_entry.end(rounds.units);
+        survey = Survey::new(agenda.outline(shard), &results);
+        match outcome {
             Err(error) if error.kind() == ErrorKind::Stopped => {
                 return Ok(RunEnd::Unfinished(survey));
             }
             outcome => outcome.and(logged)?,
         }
-    }
-    // Tables leave out what is missing, so they must not be called finished on trust.
-    if survey.units_left > 0 {
-        return Err(Error::new("the journal lost records while the run was going")
-            .fix("check the disk, and run the same command again"));
     }
     match shard {
         Some(shard) => Ok(RunEnd::ShardFinished(shard, survey)),

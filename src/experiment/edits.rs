@@ -3,7 +3,6 @@
 use super::manifest::Manifest;
 use super::{Experiment, RESOLVED_FILE, ResultFolder, Source, checksum, load};
 use crate::error::{Error, Result};
-use crate::runner::Survey;
 use crate::text;
 
 /// How a finished folder's `experiment.toml` stands to its tables.
@@ -37,7 +36,7 @@ impl ResultFolder {
     fn edit_by_journal(&self, stored: Source) -> Result<ExperimentEdit> {
         let experiment = Experiment::for_reading(stored)?;
         let results = self.results(&experiment)?;
-        if results.is_empty() || Survey::new(experiment.outline(None), &results).units_left == 0 {
+        if results.is_empty() || experiment.survey(None, &results)?.units_left == 0 {
             return Ok(ExperimentEdit::Unknown);
         }
         Ok(ExperimentEdit::Work("it has been edited, and the journal lacks its work".into()))

@@ -235,8 +235,8 @@ impl ResultFolder {
     fn locks(&self, shard: Option<Shard>) -> Result<Vec<Lock>> {
         let locks = match shard {
             None => vec![Lock::exclusive(&self.lock_file())?],
-            Some(_) => {
-                let own = Journal::path(&self.journal(), shard).with_extension("lock");
+            Some(shard) => {
+                let own = self.shard_lock_file(shard);
                 vec![Lock::exclusive(&own)?, Lock::shared(&self.lock_file())?]
             }
         };
@@ -248,9 +248,17 @@ impl ResultFolder {
 
     /// Whether a shard other than `own` is running here.
     pub(super) fn has_other_shards(&self, own: Shard) -> Result<bool> {
-        let mut journals = journal_files(&self.journal())?;
-        journals.retain(|path| Shard::of_file(path).is_some_and(|shard| shard != own));
-        Ok(journals.iter().any(|path| Lock::is_held(&path.with_extension("lock"))))
+        let journals = journal_files(&self.journal())?;
+        let mut shards = journals.iter().filter_map(|path| Shard::of_file(path));
+        Ok(shards.any(|shard| shard != own && self.is_shard_running(shard)))
+    }
+
+    pub(super) fn is_shard_running(&self, shard: Shard) -> bool {
+        Lock::is_held(&self.shard_lock_file(shard))
+    }
+
+    fn shard_lock_file(&self, shard: Shard) -> PathBuf {
+        Journal::path(&self.journal(), Some(shard)).with_extension("lock")
     }
 
     pub(super) fn remove_partial(&self, observer: &dyn Observer) -> Result<()> {

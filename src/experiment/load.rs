@@ -9,8 +9,8 @@ use crate::format::board::BoardFiles;
 use crate::format::keys::{Keys, Node};
 use crate::format::table::{Schema, Tables};
 use crate::kind::{Context, Findings, Kind, Machine, Plan};
-use crate::report::{self, Report};
-use crate::runner::{Batch, FEW_UNITS, Outline, Results, Shard, Units};
+use crate::report::{self, Catalog, Report};
+use crate::runner::{Agenda, Batch, Batches, FEW_UNITS, Results, Round, Shard, Survey};
 use crate::text;
 
 const DEFAULT_SEED: u64 = 1;
@@ -40,11 +40,21 @@ impl Experiment {
         let seed = keys.read("seed", |seed| seed.count("the seed", 0..=u64::MAX))?;
         let find = |path: &str| source.board_text(path);
         let files = BoardFiles::new(&find);
-        let context = Context { seed: seed.unwrap_or(DEFAULT_SEED), machine, files: &files };
+        let context = Context {
+            seed: seed.unwrap_or(DEFAULT_SEED),
+            machine,
+            files: &files,
+            tables: kind.outputs.tables,
+        };
         let title = keys.read("title", Node::text)?.unwrap_or_else(|| source.name.clone());
         let description = keys.read("description", Node::text)?;
         let plan = (kind.plan)(keys, &context)?;
-        let report = Report::parse(keys, &kind.outputs, source.base(), &files)?;
+        let report = Report::parse(
+            keys,
+            Catalog::new(&kind.outputs, plan.parameters()),
+            source.base(),
+            &files,
+        )?;
         let used = files.into_files();
         let (overrides, board_copies) = (overrides.to_vec(), source.list_board_files(used)?);
         Ok(Experiment { source, overrides, kind, title, description, plan, report, board_copies })
@@ -75,17 +85,17 @@ impl Experiment {
         Ok((findings, files))
     }
 
-    /// All of its units, or one shard's.
-    pub fn units(&self, shard: Option<Shard>) -> Units<'_> {
-        match shard {
-            Some(shard) => shard.select(self.plan.units()),
-            None => self.plan.units(),
+    /// Its work, as far as these results decide that.
+    pub fn agenda(&self, results: &Results) -> Result<Agenda<'_>> {
+        match self.plan.steering() {
+            Some(steering) => Agenda::steered(steering, results),
+            None => Ok(Agenda::fixed(OnlyRound(&*self.plan))),
         }
     }
 
-    /// The same work, to be looked over quickly.
-    pub fn outline(&self, shard: Option<Shard>) -> Outline<'_> {
-        Outline::new(self.plan.batches(), shard)
+    /// What is done and what is left of all its work, or of one shard's.
+    pub fn survey(&self, shard: Option<Shard>, results: &Results) -> Result<Survey> {
+        Ok(Survey::new(self.agenda(results)?.outline(shard), results))
     }
 
     /// The file that is stored with its results.
@@ -126,6 +136,9 @@ impl Experiment {
     /// Past about `most` units, a batch goes by its first unit and its steps.
     fn fingerprint_naming(&self, mut most: u64) -> String {
         let mut hash = Sha256::new().chain_update(self.scope());
+        if self.plan.steering().is_some() {
+            hash.update(self.identity());
+        }
         for Batch { count, steps, units } in self.plan.batches() {
             let named = if count <= most { count } else { 1 };
             most = most.saturating_sub(named);
@@ -137,6 +150,15 @@ impl Experiment {
             }
         }
         text::hex(&hash.finalize()[..16])
+    }
+}
+
+/// The one round of a plan that has no steering.
+struct OnlyRound<'a>(&'a dyn Plan);
+
+impl Round for OnlyRound<'_> {
+    fn batches(&self) -> Batches<'_> {
+        self.0.batches()
     }
 }
 

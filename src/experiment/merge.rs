@@ -1,13 +1,12 @@
 //! Making one result of shards.
 
 use std::cell::LazyCell;
-use std::collections::BTreeSet;
 
 use super::compute::mend;
 use super::finish::finish;
 use super::{Experiment, ResultFolder, Summary, provenance};
 use crate::error::{Error, Result};
-use crate::runner::{Journal, Observer, Results, Shard, Survey, journal_files};
+use crate::runner::{Agenda, Journal, Observer, Results, Shard, Survey, journal_files};
 
 pub(crate) enum Merged {
     Whole(Summary),
@@ -40,12 +39,13 @@ pub(crate) fn merge(
         gather(experiment, folder, others, observer)?;
     }
     let results = folder.results(experiment)?;
-    let survey = Survey::new(experiment.outline(None), &results);
+    let agenda = experiment.agenda(&results)?;
+    let survey = Survey::new(agenda.outline(None), &results);
     if survey.units_left == 0 {
         return finish(experiment, folder, &results, &survey, figures, observer).map(Merged::Whole);
     }
     let missing =
-        missing_shards(experiment, &[std::slice::from_ref(folder), others].concat(), &results)?;
+        missing_shards(&agenda, &[std::slice::from_ref(folder), others].concat(), &results)?;
     require_no_stranger(folder, &missing, experiment)?;
     Ok(Merged::Lacking(survey, missing))
 }
@@ -92,7 +92,7 @@ fn require_no_stranger(
 
 /// The shards with work left, of the division that was last run in any of the `folders`.
 pub(crate) fn missing_shards(
-    experiment: &Experiment,
+    agenda: &Agenda<'_>,
     folders: &[ResultFolder],
     results: &Results,
 ) -> Result<Vec<Shard>> {
@@ -103,15 +103,6 @@ pub(crate) fn missing_shards(
             shards.extend(Shard::of_file(&path).map(|shard| (modified, shard.count)));
         }
     }
-    let Some((_, count)) = shards.into_iter().max() else { return Ok(Vec::new()) };
-    let left =
-        Shard::deal(experiment.units(None), count).filter(|(_, unit)| !results.has(&unit.label));
-    let mut indices = BTreeSet::new();
-    for (index, _) in left {
-        indices.insert(index);
-        if indices.len() == count as usize {
-            break;
-        }
-    }
-    Ok(indices.into_iter().map(|index| Shard { index, count }).collect())
+    let latest = shards.into_iter().max();
+    Ok(latest.map_or(Vec::new(), |(_, count)| agenda.unfinished_shards(count, results)))
 }

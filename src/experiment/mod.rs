@@ -18,7 +18,9 @@ mod merge;
 #[cfg(test)]
 mod planning_tests;
 mod provenance;
+mod recompute;
 mod redraw;
+mod rounds;
 mod source;
 mod update;
 mod verify;

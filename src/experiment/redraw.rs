@@ -8,7 +8,7 @@ use super::{Experiment, ExperimentEdit, RESOLVED_FILE, ResultFolder, Source, Sum
 use crate::error::Result;
 use crate::format::table::Tables;
 use crate::report::ImageFormat;
-use crate::runner::{Observer, Survey};
+use crate::runner::Observer;
 
 /// Computes nothing. An unfinished folder gets a preview of the boards that are done.
 pub(crate) fn redraw(
@@ -49,9 +49,9 @@ fn preview(
     let experiment = folder.experiment()?;
     let results = folder.results(&experiment)?;
     observer.notice(&format!(
-        "{} is unfinished ({} done), so its figures are marked as partial",
+        "{} is unfinished ({} is done), so its figures are marked as partial",
         folder.path().display(),
-        Survey::new(experiment.outline(None), &results).share_done()
+        experiment.survey(None, &results)?.share_done()
     ));
     let update = folder.update_partial(observer)?;
     let draft = update.draft().to_owned();

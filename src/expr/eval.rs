@@ -1,5 +1,6 @@
 //! The meaning of each node.
 
+use super::number::angle;
 use super::tree::{Ast, Function, Operator, Relation};
 use super::{Fault, Number, Value};
 
@@ -125,6 +126,15 @@ fn call<'a>(
         }
         Ok(best.into())
     };
+    let of_all = |apply: fn(&[f64]) -> f64| {
+        let mut reals = [0.0; 3];
+        for (place, real) in reals[..arguments.len()].iter_mut().enumerate() {
+            let value = if place == 0 { first } else { arguments[place].eval(variables)? };
+            let Some(value) = value.real()? else { return Ok(Value::Missing) };
+            *real = value;
+        }
+        Number::finite(apply(&reals)).map(Value::Number)
+    };
     match function {
         Function::Abs => exactly(&Number::abs),
         Function::Min => extreme(Ord::min),
@@ -136,6 +146,11 @@ fn call<'a>(
         Function::Exp => roughly(libm::exp),
         Function::Log => roughly(libm::log),
         Function::Log10 => roughly(libm::log10),
+        Function::Sin => roughly(libm::sin),
+        Function::Cos => roughly(libm::cos),
+        Function::Atan2 => of_all(|point| angle(point[0], point[1])),
+        // Equal sums of squares must tie, which a library's `hypot` does not promise.
+        Function::Hypot => of_all(|sides| sides.iter().map(|side| side * side).sum::<f64>().sqrt()),
         Function::Missing => Ok(Value::Truth(first == Value::Missing)),
         Function::If => match first.truth()? {
             Some(truth) => arguments[if truth { 1 } else { 2 }].eval(variables),

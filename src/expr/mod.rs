@@ -6,6 +6,7 @@
 
 mod condition;
 mod eval;
+mod fill;
 mod lex;
 mod number;
 mod parse;
@@ -24,6 +25,7 @@ use crate::error::Result;
 use tree::Ast;
 
 pub(crate) use condition::Condition;
+pub(crate) use fill::is_free_name;
 pub(crate) use number::{Fault, Number};
 pub(crate) use program::{Program, Reals, Registers};
 pub(crate) use score::{Score, map};

@@ -144,6 +144,11 @@ pub(super) fn real_power(base: f64, exponent: f64) -> f64 {
     }
 }
 
+/// The angle of the point (`x`, `y`). A zero has no sign here, so that of (-1, 0) is always π.
+pub(super) fn angle(y: f64, x: f64) -> f64 {
+    libm::atan2(y + 0.0, x + 0.0)
+}
+
 fn integer_against_real(integer: i64, real: f64) -> Ordering {
     // The nearest real to the integer decides, unless it is this very one, which is then whole.
     reals(integer as f64, real).then_with(|| i128::from(integer).cmp(&(real as i128)))

@@ -21,13 +21,15 @@ enum Operation {
     Sum(Vec<(f64, usize)>),
     Product(usize, usize),
     Root(usize),
-    /// Anything else, whose variables are the inputs.
+    /// Anything else, whose variables are registers.
     Other(Ast),
 }
 
 pub(crate) struct Program {
     input_count: usize,
     operations: Vec<Operation>,
+    /// What each operation calculates, so that a part that comes twice is calculated once.
+    nodes: Vec<Ast>,
 }
 
 impl Program {
@@ -50,7 +52,8 @@ impl Program {
                 }))
             })
         });
-        let mut program = Program { input_count: inputs.len(), operations: Vec::new() };
+        let mut program =
+            Program { input_count: inputs.len(), operations: Vec::new(), nodes: Vec::new() };
         (program.compile(&root) < MOST_REGISTERS).then_some((inputs, program))
     }
 
@@ -87,6 +90,9 @@ impl Program {
 
     /// Adds the operations of a node, and gives the place of its result.
     fn compile(&mut self, node: &Ast) -> usize {
+        if let Some(place) = self.nodes.iter().position(|known| known == node) {
+            return self.input_count + place;
+        }
         let operation = match node {
             Ast::Variable(input) => return *input,
             Ast::Arithmetic(Operator::Plus | Operator::Minus, _) => {
@@ -103,8 +109,17 @@ impl Program {
                 Operation::Product(base, base)
             }
             Ast::Call(Function::Sqrt, square) => Operation::Root(self.compile(&square[0])),
-            _ => Operation::Other(node.clone()),
+            // It may not need all its parts.
+            Ast::Call(Function::If, _) => Operation::Other(node.clone()),
+            _ => {
+                let mut node = node.clone();
+                for part in node.children_mut().into_iter().filter(|part| !part.is_constant()) {
+                    *part = Ast::Variable(self.compile(part));
+                }
+                Operation::Other(node)
+            }
         };
+        self.nodes.push(node.clone());
         self.operations.push(operation);
         self.input_count + self.operations.len() - 1
     }

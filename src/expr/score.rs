@@ -7,7 +7,7 @@ use std::{array, fmt};
 
 use num_traits::AsPrimitive;
 
-use super::number::real_power;
+use super::number::{angle, real_power};
 use super::tree::{Ast, Function, Operator};
 use super::{Expr, Fault, Number, Value, parse};
 use crate::error::{Error, Result};
@@ -35,6 +35,20 @@ impl Score {
             (_, false) => Err(parse::not_a_condition(source)),
             _ => Ok(Score(expr)),
         }
+    }
+
+    /// Like [`Score::parse`], with `shorthands` too: each a name, and an expression in the `names`
+    /// that it stands for. It keeps them in its spelling.
+    pub fn parse_with(source: &str, names: &[&str], shorthands: &[(&str, &str)]) -> Result<Score> {
+        let all_names = [names, &Vec::from_iter(shorthands.iter().map(|it| it.0))].concat();
+        let score = Score::parse(source, &all_names)?;
+        let mut root = score.0.root.clone();
+        root.replace(&mut |node| {
+            let Ast::Variable(slot) = node else { return None };
+            let (_, meaning) = shorthands[slot.checked_sub(names.len())?];
+            Some(Expr::parse(meaning, names).expect("a shorthand is well formed").root)
+        });
+        Ok(score.with_root(root))
     }
 
     /// The positions, among the names, of the variables that it reads, ascending.
@@ -183,7 +197,7 @@ fn call<const N: usize>(
     variables: &[[impl AsPrimitive<f64>; N]],
 ) -> [f64; N] {
     let first = quick(&arguments[0], variables);
-    let rest = arguments[1..].iter().map(|node| quick(node, variables));
+    let mut rest = arguments[1..].iter().map(|node| quick(node, variables));
     // These are calls, and often of something that is the same along a row, as in `ceil(w/2)`.
     let is_uniform = || first.iter().all(|value| value.to_bits() == first[0].to_bits());
     let costly = |of: fn(f64) -> f64| if is_uniform() { [of(first[0]); N] } else { map(first, of) };
@@ -202,6 +216,13 @@ fn call<const N: usize>(
         Function::Exp => costly(libm::exp),
         Function::Log => costly(libm::log),
         Function::Log10 => costly(libm::log10),
+        Function::Sin => costly(libm::sin),
+        Function::Cos => costly(libm::cos),
+        Function::Atan2 => rest.next().map_or(first, |xs| zip(first, xs, angle)),
+        Function::Hypot => {
+            let add_square = |sums, sides| zip(sums, sides, |sum, side| sum + side * side);
+            map(rest.fold(map(first, |side| side * side), add_square), f64::sqrt)
+        }
         Function::If => {
             let branch = |truth: f64, node| match first.contains(&truth) {
                 true => quick(node, variables),

@@ -201,6 +201,10 @@ named_enum! {
         Exp = "exp",
         Log = "log",
         Log10 = "log10",
+        Sin = "sin",
+        Cos = "cos",
+        Atan2 = "atan2",
+        Hypot = "hypot",
         If = "if",
         Missing = "missing",
     }
@@ -211,6 +215,8 @@ impl Function {
     pub fn arguments(self) -> (RangeInclusive<usize>, &'static str) {
         match self {
             Function::Min | Function::Max => (2..=usize::MAX, "a, b"),
+            Function::Hypot => (2..=3, "a, b"),
+            Function::Atan2 => (2..=2, "y, x"),
             Function::If => (3..=3, "a > 0, b, c"),
             _ => (1..=1, "a"),
         }

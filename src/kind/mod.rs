@@ -1,6 +1,7 @@
 //! The kinds of experiment. Each names its keys, plans its units, writes its rows and chooses its
 //! default figures; resuming, shards and progress come from the runner.
 
+mod blocks;
 pub(crate) mod count;
 mod diagonal;
 mod distances;
@@ -8,21 +9,25 @@ mod exact;
 mod keys;
 pub(crate) mod king;
 mod orders;
+mod rare;
 mod tours;
+mod tune;
 pub(crate) mod walks;
 
 use crate::board::Graph;
 use crate::error::Result;
 use crate::format::board::BoardFiles;
 use crate::format::keys::Keys;
-use crate::format::table::Tables;
+use crate::format::table::{Schema, Tables};
 use crate::report::Outputs;
-use crate::runner::{Batch, Batches, Resources, Results, Units};
+use crate::runner::{Batch, Batches, Resources, Results, Steering, Units};
 use crate::walk::Kernel;
 
 /// Every kind of experiment.
 pub(crate) const KINDS: &[&Kind] = &[
     &walks::KIND,
+    &rare::KIND,
+    &tune::KIND,
     &exact::KIND,
     &orders::KIND,
     &diagonal::KIND,
@@ -67,14 +72,26 @@ pub(crate) trait Plan: Sync {
         Vec::new()
     }
 
-    /// Every unit. Their order, keys, extents and seconds depend on the experiment alone, never on
-    /// the machine, because shards on different machines must agree on who does what.
-    fn units(&self) -> Units<'_>;
+    /// Every unit, unless the plan has [steering](Plan::steering). Their order, keys, extents and
+    /// seconds never depend on the machine, because shards must agree on who does what.
+    fn units(&self) -> Units<'_> {
+        Box::new(std::iter::empty())
+    }
 
     /// The same units. A kind that can have millions must gather them into few batches, or its runs
     /// will be slow to begin.
     fn batches(&self) -> Batches<'_> {
         Batch::singles(self.units())
+    }
+
+    /// What chooses the units, round by round, if they depend on results.
+    fn steering(&self) -> Option<Box<dyn Steering<'_> + '_>> {
+        None
+    }
+
+    /// The columns that its tables gain for the parameters of its rules.
+    fn parameters(&self) -> Vec<String> {
+        Vec::new()
     }
 
     /// Writes the tables. While the run is unfinished some results are missing: leave out the
@@ -96,6 +113,8 @@ pub(crate) struct Context<'a> {
     pub seed: u64,
     pub machine: Machine,
     pub files: &'a BoardFiles<'a>,
+    /// The kind's own.
+    pub tables: &'static [Schema],
 }
 
 /// What an experiment is computed with. It changes the time that this takes, and no result.

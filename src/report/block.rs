@@ -6,7 +6,7 @@ use super::chart_keys::{self, Adjustments};
 use super::names::Stems;
 use super::outputs::{Content, DrawFigure, Figure};
 use super::print::{self, Print};
-use super::{Outputs, TableFolder};
+use super::{Catalog, TableFolder};
 use crate::chart::Chart;
 use crate::error::{Error, Result};
 use crate::format::board::BoardFiles;
@@ -36,14 +36,14 @@ enum BlockContent {
 impl FigureBlock {
     pub fn parse(
         node: &Node,
-        outputs: &Outputs,
+        catalog: &Catalog,
         (base, files): (&Path, &BoardFiles<'_>),
         stems: &mut Stems,
     ) -> Result<Self> {
         let keys = node.any_table()?;
         let allow = |own: &[&[&str]]| keys.allow(&[KEYS, print::KEYS, &own.concat()].concat());
         let mut types: Vec<_> = chart_keys::TYPES.iter().map(|&(name, _)| (name, None)).collect();
-        types.extend(outputs.types.iter().map(|own| (own.name, Some(own))));
+        types.extend(catalog.outputs.types.iter().map(|own| (own.name, Some(own))));
         let own_type = keys.read("type", |node| node.choice("type of figure", &types))?.flatten();
         let mut adjustments = Adjustments::default();
         let subject = if let Some(own) = own_type {
@@ -51,10 +51,10 @@ impl FigureBlock {
             BlockContent::Drawing((own.parse)(keys, files)?)
         } else {
             allow(&[chart_keys::DATA, chart_keys::ADJUSTMENTS])?;
-            adjustments = Adjustments::parse(keys, outputs, base)?;
+            adjustments = Adjustments::parse(keys, catalog, base)?;
             if chart_keys::DATA.iter().chain(&["type"]).any(|key| keys.get(key).is_some()) {
-                let chart = chart_keys::chart(keys, outputs)?;
-                node.locate(adjustments.apply(chart.clone(), outputs))?;
+                let chart = chart_keys::chart(keys, catalog)?;
+                node.locate(adjustments.apply(chart.clone(), catalog))?;
                 BlockContent::Chart(Box::new(chart))
             } else {
                 BlockContent::Default
@@ -79,7 +79,7 @@ impl FigureBlock {
     pub fn figure(
         &self,
         defaults: &mut Vec<Figure>,
-        outputs: &Outputs,
+        catalog: &Catalog,
         folder: &TableFolder<'_>,
     ) -> Result<Figure> {
         let namesake =
@@ -98,7 +98,7 @@ impl FigureBlock {
         };
         match &mut figure.content {
             Content::Chart(chart) => {
-                **chart = self.adjustments.apply((**chart).clone(), outputs)?;
+                **chart = self.adjustments.apply((**chart).clone(), catalog)?;
                 chart.title = self.title.clone().or(chart.title.take());
             }
             Content::Diagram(diagram) => {

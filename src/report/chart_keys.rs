@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use super::Outputs;
+use super::Catalog;
+use super::catalog::Columns;
 use super::overlay::{OverlayBlock, STYLES};
 use crate::chart::{Axis, Chart, Combine, Form, Y};
 use crate::error::Result;
 use crate::format::keys::{Keys, Node};
-use crate::format::table::Schema;
 use crate::text;
 
 /// Makes a chart of a table and its x.
@@ -49,8 +49,8 @@ fn unplaced_heat_map(table: &str, x: &str) -> Chart {
     Chart { form: Form::HeatMap { y: String::new() }, ..Chart::line(table, x) }
 }
 
-pub(super) fn chart(keys: &Keys, outputs: &Outputs) -> Result<Chart> {
-    let schema = Schema::of(keys, outputs)?;
+pub(super) fn chart(keys: &Keys, catalog: &Catalog) -> Result<Chart> {
+    let schema = catalog.table_of(keys)?;
     let term = |key: &str| schema.term(keys.require(key, &format!("\"{}\"", schema.columns[0]))?);
     let new = keys.read("type", |node| node.choice("type of figure", &TYPES))?;
     let mut chart = new.unwrap_or(Chart::line)(schema.table, &term("x")?);
@@ -101,7 +101,7 @@ fn refuse_foreign_keys(keys: &Keys, chart: &Chart) -> Result<()> {
     }
 }
 
-fn quantity(node: &Node, schema: Schema) -> Result<Y> {
+fn quantity(node: &Node, schema: &Columns) -> Result<Y> {
     if !node.is_table() {
         return schema.term(node).map(Y::new);
     }
@@ -116,7 +116,7 @@ fn quantity(node: &Node, schema: Schema) -> Result<Y> {
     })
 }
 
-fn band(node: &Node, schema: Schema) -> Result<(String, String)> {
+fn band(node: &Node, schema: &Columns) -> Result<(String, String)> {
     match node.items() {
         [low, high] => Ok((schema.term(low)?, schema.term(high)?)),
         _ => Err(node
@@ -125,7 +125,7 @@ fn band(node: &Node, schema: Schema) -> Result<(String, String)> {
     }
 }
 
-fn mark(node: &Node, schema: Schema) -> Result<(String, String)> {
+fn mark(node: &Node, schema: &Columns) -> Result<(String, String)> {
     if !node.is_table() {
         return Ok((schema.condition(node)?, node.text()?));
     }
@@ -143,19 +143,19 @@ pub(super) struct Adjustments {
 }
 
 impl Adjustments {
-    pub fn parse(keys: &Keys, outputs: &Outputs, base: &Path) -> Result<Adjustments> {
+    pub fn parse(keys: &Keys, catalog: &Catalog, base: &Path) -> Result<Adjustments> {
         // All that can be wrong whatever the chart is found now.
         adjust_axes(keys, &mut Chart::line("", ""))?;
         let overlays = keys.get("overlay").map_or(&[][..], Node::items);
-        let overlays = overlays.iter().map(|node| OverlayBlock::parse(node, outputs, base));
+        let overlays = overlays.iter().map(|node| OverlayBlock::parse(node, catalog, base));
         Ok(Adjustments { keys: Some(keys.clone()), overlays: overlays.collect::<Result<_>>()? })
     }
 
-    pub fn apply(&self, mut chart: Chart, outputs: &Outputs) -> Result<Chart> {
+    pub fn apply(&self, mut chart: Chart, catalog: &Catalog) -> Result<Chart> {
         let Some(keys) = &self.keys else { return Ok(chart) };
         refuse_foreign_keys(keys, &chart)?;
         adjust_axes(keys, &mut chart)?;
-        if let Some(schema) = outputs.tables.iter().find(|schema| schema.table == chart.table) {
+        if let Some(schema) = catalog.table(&chart.table) {
             chart.filters.extend(schema.filter(keys)?);
         }
         self.overlays.iter().try_fold(chart, |chart, overlay| overlay.add_to(chart))

@@ -3,11 +3,11 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use super::{Outputs, TableFolder};
+use super::{Catalog, TableFolder};
 use crate::error::{Error, Result};
 use crate::expr::{Condition, Number, Value};
 use crate::format::keys::Node;
-use crate::format::table::{Cell, Column, Inputs, Reader, Row, Schema, Term, table};
+use crate::format::table::{Cell, Column, Inputs, Reader, Row, Term, table};
 use crate::text;
 
 /// A row is named by its first cell, and by the words among this many.
@@ -38,12 +38,12 @@ impl fmt::Display for ClaimRow {
 }
 
 impl Claim {
-    pub fn parse(node: &Node, outputs: &Outputs) -> Result<Claim> {
+    pub fn parse(node: &Node, catalog: &Catalog) -> Result<Claim> {
         let keys = node.table(&["says", "source", "table", "where", "holds"])?;
-        let schema = Schema::of(keys, outputs)?;
+        let schema = catalog.table_of(keys)?;
         let holds = keys.require("holds", "\"bfs == formula\"")?;
         let condition = holds.text()?;
-        if holds.locate(Condition::parse(&condition, schema.columns))?.is_constant() {
+        if holds.locate(Condition::parse(&condition, &schema.columns))?.is_constant() {
             return Err(holds
                 .error("the condition reads nothing from the table")
                 .fix("name a column"));

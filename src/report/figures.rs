@@ -44,7 +44,7 @@ pub(super) fn write(
         collect(&mut figures, folder, table)?;
     }
     let palette = Palette::new(
-        report.outputs.series,
+        report.catalog.outputs.series,
         figures.iter().filter_map(PlannedFigure::data).flat_map(Data::series),
     );
     let mut shown = Vec::new();
@@ -85,13 +85,13 @@ fn plan<'a>(
 ) -> Vec<PlannedFigure<'a>> {
     let mut defaults = Vec::new();
     if report.defaults || report.figures.iter().any(FigureBlock::adjusts_a_default) {
-        defaults = writer.part((report.outputs.figures)(folder)).unwrap_or_default();
+        defaults = writer.part((report.catalog.outputs.figures)(folder)).unwrap_or_default();
     }
     let mut stems = Stems::default();
     defaults.iter_mut().for_each(|figure| figure.name = stems.like(&figure.name));
     let mut figures = Vec::new();
     for block in &report.figures {
-        match block.figure(&mut defaults, report.outputs, folder) {
+        match block.figure(&mut defaults, &report.catalog, folder) {
             Ok(figure) => figures.push(PlannedFigure::new(figure, Some(block))),
             // What it shows may be yet to come.
             Err(_) if partial => {}

@@ -2,6 +2,7 @@
 
 mod block;
 pub(crate) mod board_charts;
+mod catalog;
 mod chart_keys;
 mod claim;
 mod digits;
@@ -13,7 +14,7 @@ mod names;
 mod outputs;
 mod overlay;
 mod print;
-mod schema;
+pub(crate) mod rule_charts;
 pub(crate) mod size_charts;
 mod typeset;
 mod writer;
@@ -32,6 +33,7 @@ use typeset::{Excerpt, TableBlock};
 use writer::{ReportSummary, Writer};
 
 pub(crate) use crate::chart::ImageFormat;
+pub(crate) use catalog::Catalog;
 pub(crate) use html::FILE as REPORT_FILE;
 pub(crate) use names::plain as plain_name;
 pub(crate) use outputs::{DrawFigure, Figure, FigureType, Outputs, TableFolder};
@@ -45,7 +47,7 @@ const MAX_BLOCKS: usize = 1000;
 
 /// The checked `[figures]` table and `[[figure]]`, `[[table]]` and `[[claim]]` blocks of an experiment.
 pub(crate) struct Report {
-    outputs: &'static Outputs,
+    catalog: Catalog,
     /// For every figure.
     print: Print,
     /// Whether the default figures are drawn.
@@ -83,7 +85,7 @@ impl Report {
     /// Checks the blocks; paths in them are relative to `base`.
     pub fn parse(
         keys: &Keys,
-        outputs: &'static Outputs,
+        catalog: Catalog,
         base: &Path,
         files: &BoardFiles<'_>,
     ) -> Result<Report> {
@@ -92,16 +94,16 @@ impl Report {
             general.and_then(|keys| keys.get("defaults")).map(Node::boolean).transpose()?;
         let (mut figure_stems, mut table_stems) = (Stems::default(), Stems::default());
         Ok(Report {
-            outputs,
             print: Print::for_all_figures(keys)?,
             defaults: defaults.unwrap_or(true),
             figures: blocks(keys, "figure", |node| {
-                FigureBlock::parse(node, outputs, (base, files), &mut figure_stems)
+                FigureBlock::parse(node, &catalog, (base, files), &mut figure_stems)
             })?,
             tables: blocks(keys, "table", |node| {
-                TableBlock::parse(node, outputs, &mut table_stems)
+                TableBlock::parse(node, &catalog, &mut table_stems)
             })?,
-            claims: blocks(keys, "claim", |node| Claim::parse(node, outputs))?,
+            claims: blocks(keys, "claim", |node| Claim::parse(node, &catalog))?,
+            catalog,
         })
     }
 
@@ -115,7 +117,7 @@ impl Report {
     /// Makes all that can be made; [`ReportSummary::error`] tells of what cannot.
     pub fn write(&self, request: &ReportRequest<'_>) -> ReportSummary {
         let folder =
-            TableFolder { path: request.source, tables: request.tables, outputs: self.outputs };
+            TableFolder { path: request.source, tables: request.tables, catalog: &self.catalog };
         let mut writer = Writer { folder: request.target, made: ReportSummary::default() };
         self.overlay_copies().for_each(|(name, points)| writer.write(name, points.as_bytes()));
         let judgements =

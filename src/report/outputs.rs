@@ -4,13 +4,15 @@ use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
+use super::Catalog;
 use crate::chart::{Chart, Diagram};
 use crate::error::Result;
 use crate::format::board::BoardFiles;
 use crate::format::keys::Keys;
 use crate::format::table::{
-    BoardLabel, BoardLabels, LabelColumns, Reader, RowType, Schema, path_of,
+    BoardLabel, BoardLabels, FromCell, LabelColumns, Reader, RowType, Schema, path_of,
 };
+use crate::stats::Confidence;
 
 /// A kind's tables, its default figures, and the figure types that it adds.
 pub(crate) struct Outputs {
@@ -78,7 +80,7 @@ impl Figure {
 pub(crate) struct TableFolder<'a> {
     pub(super) path: &'a Path,
     pub(super) tables: &'a [String],
-    pub(super) outputs: &'a Outputs,
+    pub(super) catalog: &'a Catalog,
 }
 
 impl TableFolder<'_> {
@@ -93,8 +95,15 @@ impl TableFolder<'_> {
 
     /// Opens a table with whatever columns it has.
     pub(super) fn read(&self, table: &str) -> Result<Reader> {
-        let schema = self.outputs.tables.iter().find(|schema| schema.table == table);
+        let schema = self.catalog.outputs.tables.iter().find(|schema| schema.table == table);
         Reader::open(&path_of(self.path, table), schema.map_or(&[], |schema| schema.columns))
+    }
+
+    /// The level of a table's intervals, which has a column only if the experiment chose it.
+    pub fn confidence(&self, table: &str) -> Result<Confidence> {
+        let mut reader = self.read(table)?;
+        let Ok(column) = reader.column("confidence") else { return Ok(Confidence::USUAL) };
+        reader.next_row()?.map_or(Ok(Confidence::USUAL), |row| FromCell::read(row, column))
     }
 
     /// Opens the table of a row type.

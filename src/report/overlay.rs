@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use super::{Outputs, names};
+use super::{Catalog, names};
 use crate::chart::{Chart, Overlay};
 use crate::error::{Error, Result};
 use crate::format::keys::{Keys, Node, Place};
@@ -31,7 +31,7 @@ enum OverlayShape {
 }
 
 impl OverlayBlock {
-    pub fn parse(node: &Node, outputs: &Outputs, base: &Path) -> Result<OverlayBlock> {
+    pub fn parse(node: &Node, catalog: &Catalog, base: &Path) -> Result<OverlayBlock> {
         let keys = node.table(&["formula", "file", "points", "x", "y", "label", "style"])?;
 
         let joined = keys.read("style", |node| node.choice("style", &STYLES))?.unwrap_or(false);
@@ -42,7 +42,7 @@ impl OverlayBlock {
                 (OverlayShape::Formula(formula.text()?), formula.text()?)
             }
             (None, Some(file), None) => {
-                let (points, name) = file.locate(from_file(&file.text()?, keys, outputs, base))?;
+                let (points, name) = file.locate(from_file(&file.text()?, keys, catalog, base))?;
                 copy = Some((name, spell(&points)));
                 (OverlayShape::Points { points, joined }, stem(&file.text()?))
             }
@@ -92,14 +92,14 @@ fn point(node: &Node) -> Result<(f64, Option<f64>)> {
 
 /// The file's points, and the name of their copy. When `base` is a result folder the file is seldom
 /// there, and the copy stands in for it.
-fn from_file(file: &str, keys: &Keys, outputs: &Outputs, base: &Path) -> Result<(Points, String)> {
+fn from_file(file: &str, keys: &Keys, catalog: &Catalog, base: &Path) -> Result<(Points, String)> {
     let columns = [keys.read("x", Node::text)?, keys.read("y", Node::text)?];
     let [x, y] = columns.each_ref().map(|column| column.as_deref().unwrap_or_default());
     let hash = crc32fast::hash([file, x, y].join("\0").as_bytes());
     let name = format!("overlay-{}-{hash:08x}.csv", names::plain(&stem(file)));
     let (original, copy) = (base.join(file), base.join(&name));
     let is_like_a_table =
-        outputs.tables.iter().any(|schema| original == path_of(base, schema.table));
+        catalog.tables.iter().any(|schema| original == path_of(base, schema.table));
     let points = if copy.is_file() && (is_like_a_table || !original.is_file()) {
         read(&copy, &[Some("x".into()), Some("y".into())])
     } else {

@@ -2,14 +2,15 @@
 
 use std::cmp::Ordering;
 
+use super::catalog::Columns;
 use super::digits::{Digits, TextCell};
 use super::grid::TextTable;
 use super::names::{self, Stems};
-use super::{Outputs, TableFolder};
+use super::{Catalog, TableFolder};
 use crate::error::{Error, Result};
 use crate::expr::Value;
 use crate::format::keys::{Node, Place};
-use crate::format::table::{Schema, Term};
+use crate::format::table::Term;
 use crate::text;
 
 const KEYS: &[&str] = &[
@@ -69,18 +70,20 @@ pub(super) struct TableBlock {
 }
 
 impl Heading {
-    fn plain(value: String, outputs: &Outputs) -> Heading {
-        let digits =
-            Digits { as_text: outputs.names.contains(&value.as_str()), ..Digits::default() };
+    fn plain(value: String, catalog: &Catalog) -> Heading {
+        let digits = Digits {
+            as_text: catalog.outputs.names.contains(&value.as_str()),
+            ..Digits::default()
+        };
         Heading { label: value.clone(), value, digits }
     }
 
-    fn parse(node: &Node, schema: Schema, outputs: &Outputs) -> Result<Heading> {
+    fn parse(node: &Node, schema: &Columns, catalog: &Catalog) -> Result<Heading> {
         if !node.is_table() {
-            return Ok(Heading::plain(schema.term(node)?, outputs));
+            return Ok(Heading::plain(schema.term(node)?, catalog));
         }
         let keys = node.table(&["value", "label", "digits", "percent"])?;
-        let mut heading = Heading::plain(schema.term(keys.require("value", "\"rate\"")?)?, outputs);
+        let mut heading = Heading::plain(schema.term(keys.require("value", "\"rate\"")?)?, catalog);
         let places = keys.read("digits", |node| node.count("the number of digits", 0..=12))?;
         heading.digits.places = places.map(|places| places as usize);
         heading.digits.percent = keys.read("percent", Node::boolean)?.unwrap_or(false);
@@ -90,11 +93,11 @@ impl Heading {
 }
 
 impl TableBlock {
-    pub fn parse(node: &Node, outputs: &Outputs, stems: &mut Stems) -> Result<TableBlock> {
+    pub fn parse(node: &Node, catalog: &Catalog, stems: &mut Stems) -> Result<TableBlock> {
         let keys = node.table(KEYS)?;
-        let schema = Schema::of(keys, outputs)?;
+        let schema = catalog.table_of(keys)?;
         let columns = keys.read("columns", |node| node.some_items("columns"))?.unwrap_or_default();
-        let columns = columns.iter().map(|node| Heading::parse(node, schema, outputs));
+        let columns = columns.iter().map(|node| Heading::parse(node, schema, catalog));
         let limit = keys.read("limit", |node| node.count("the limit", 1..=MAX_ROWS as u64))?;
         let excerpt = Excerpt {
             table: schema.table.into(),
@@ -166,7 +169,7 @@ impl Excerpt {
                 .fix("name another table"));
         }
         let mut table = folder.read(&self.table)?;
-        let every = table.names().iter().map(|name| Heading::plain(name.clone(), folder.outputs));
+        let every = table.names().iter().map(|name| Heading::plain(name.clone(), folder.catalog));
         let every: Vec<Heading> = every.collect();
         let headings = if self.columns.is_empty() { &every } else { &self.columns };
         let terms: Vec<Term> = match self.columns.is_empty() {

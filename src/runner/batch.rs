@@ -1,6 +1,6 @@
 //! Batches: runs of like units, whose number is known without making them.
 
-use super::{AnyUnit, Units};
+use super::{AnyUnit, Results, Units};
 
 /// A plan's units, in their order, as batches.
 pub(crate) type Batches<'a> = Box<dyn Iterator<Item = Batch<'a>> + Send + 'a>;
@@ -26,6 +26,11 @@ impl<'a> Batch<'a> {
     /// A batch for each unit.
     pub fn singles(units: Units<'a>) -> Batches<'a> {
         Box::new(units.map(|unit| Batch::new(1, unit.label.steps, std::iter::once(unit))))
+    }
+
+    /// Whether the `results` hold all of it.
+    pub fn finished_in(mut self, results: &Results) -> bool {
+        self.units.all(|unit| results.has(&unit.label))
     }
 
     pub fn flatten(batches: Batches<'a>) -> Units<'a> {

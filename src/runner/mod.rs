@@ -1,5 +1,6 @@
-//! Running a plan's units: the schedule, the journal and shards. It knows no chess.
+//! Running a plan's units: rounds, the schedule, the journal and shards. It knows no chess.
 
+mod agenda;
 mod batch;
 mod forecast;
 mod group;
@@ -16,6 +17,7 @@ mod survey;
 mod timing;
 mod unit;
 
+pub(crate) use agenda::{Agenda, Round, Steering};
 pub(crate) use batch::{Batch, Batches};
 pub(crate) use forecast::Forecast;
 pub(crate) use group::Grouping;

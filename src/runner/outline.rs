@@ -19,6 +19,8 @@ const RECORDS_PER_GAP: u64 = 8;
 pub(crate) struct Outline<'a> {
     batches: Batches<'a>,
     shard: Option<Shard>,
+    /// The round that it ends with, if others may follow.
+    pub(super) open_round: Option<usize>,
 }
 
 /// A unit, which may stand for others.
@@ -43,7 +45,11 @@ pub(crate) enum Precision {
 
 impl<'a> Outline<'a> {
     pub fn new(batches: Batches<'a>, shard: Option<Shard>) -> Outline<'a> {
-        Outline { batches, shard: shard.filter(|shard| shard.count > 1) }
+        Outline { batches, shard: shard.filter(|shard| shard.count > 1), open_round: None }
+    }
+
+    pub(super) fn in_round(self, open_round: Option<usize>) -> Outline<'a> {
+        Outline { open_round, ..self }
     }
 
     /// One that shows each of these units.

@@ -16,8 +16,8 @@ const SYNC_EVERY: Duration = Duration::from_secs(2);
 
 /// Hears how a run is going. Amounts of work are estimated seconds.
 pub(crate) trait Observer: Sync {
-    /// This much is to be computed.
-    fn begin(&self, _work: f64) {}
+    /// This much is to be computed. If it is a `round`, more may follow.
+    fn begin(&self, _work: f64, _round: Option<usize>) {}
     fn advance(&self, _work: f64) {}
     /// The computing is over, finished or not.
     fn end(&self) {}

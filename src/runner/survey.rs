@@ -18,6 +18,8 @@ pub(crate) struct Survey {
     pub seconds_spent: f64,
     /// Of the amounts. Whether any unit is left is always known, and if none is, all are exact.
     pub precision: Precision,
+    /// If more work may follow, the round that these amounts end with.
+    pub open_round: Option<usize>,
     /// The unfinished unit that needs most memory.
     hungriest: Option<Label>,
 }
@@ -25,6 +27,7 @@ pub(crate) struct Survey {
 impl Survey {
     pub fn new(outline: Outline<'_>, results: &Results) -> Survey {
         let (mut survey, mut units, mut units_left) = (Survey::default(), 0.0, 0.0);
+        survey.open_round = outline.open_round;
         let precision = outline.visit(results, |Entry { unit, progress, count, weight }| {
             let label = unit.label;
             let done = progress.map(|progress| progress.steps);
@@ -71,9 +74,16 @@ impl Survey {
         }
     }
 
-    /// The share of the work that is done, for a sentence: "12%", or "at least 12%".
+    /// The share of the work that is done, for a sentence: "at least 12% of the work".
     pub fn share_done(&self) -> String {
-        format!("{}{}%", self.hedge(), self.percent_done())
+        format!("{}{}% of {}", self.hedge(), self.percent_done(), self.scope())
+    }
+
+    /// What its amounts are of.
+    pub fn scope(&self) -> String {
+        self.open_round.map_or("the work".into(), |round| {
+            format!("the work known so far (to round {round}; more may follow)")
+        })
     }
 
     /// Refuses work that would not fit in `memory` bytes even on one thread.

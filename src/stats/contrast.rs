@@ -5,7 +5,7 @@
 //! or bounded by supposing that as many pairs disagree as the totals allow.
 
 use super::unseen::unseen_distance;
-use super::{Proportion, critical_value, two_sided_tail};
+use super::{Confidence, Proportion, critical_value, two_sided_tail};
 
 /// Every variance is raised as if this many more pairs had disagreed. With few disagreements or
 /// none, that keeps the test as cautious as a sign test, and gives the interval width.
@@ -67,9 +67,11 @@ impl Contrast {
         Contrast { noise: self.noise.map(|noise| Noise { grain_without_scale, ..noise }), ..self }
     }
 
-    /// Random trials of every stratum of interest; one side may be free of chance.
-    pub fn stratified(pairs: &[[Proportion; 2]]) -> Contrast {
-        let (count, trials) = (pairs.len() as f64, trials_each(pairs));
+    /// Trials of every stratum of interest. A side that is not random has one trial in each.
+    pub fn stratified(pairs: &[[Proportion; 2]], are_random: [bool; 2]) -> Contrast {
+        let random_sides = [0, 1].into_iter().filter(|&side| are_random[side]);
+        let fewest = random_sides.map(|side| pairs[0][side].trials).min().unwrap_or(1);
+        let (count, trials) = (pairs.len() as f64, fewest as f64);
         let (difference, between) = mean_and_its_variance(&differences(pairs));
         let grain = 1.0 / (count * trials);
         let paired = Contrast::noisy(difference, between, count - 1.0, grain);
@@ -77,7 +79,8 @@ impl Contrast {
             return paired;
         }
         let spreads = pairs.iter().map(|[a, b]| widest_spread(a.rate(), b.rate()));
-        let bound = spreads.sum::<f64>() / (count * count * (trials - 1.0));
+        let bound = spreads.sum::<f64>() / (count * count * (trials_each(pairs) - 1.0))
+            + pairs.iter().copied().map(unpaired_variance).sum::<f64>() / (count * count);
         // The variance between strata also holds their true differences, so it can be the larger.
         if pairs.len() >= MANY_STRATA && between < bound {
             return paired;
@@ -127,10 +130,20 @@ impl Contrast {
         };
         // Two bounds that hold under any correlation.
         let opposed = (error(a) + error(b)) * (error(a) + error(b));
-        let variance = opposed.min(widest_spread(rate_a, rate_b) / (pieces - 1.0));
+        let widest = widest_spread(rate_a, rate_b) / (pieces - 1.0);
         if pieces == a.total.trials.max(b.total.trials) as f64 {
-            return Contrast::noisy(difference, variance, pieces - 1.0, grain);
+            let (unpaired, fewest) = match a.effective_size.and(b.effective_size) {
+                Some(_) => (unpaired_variance(totals), a.pieces.min(b.pieces) as f64),
+                None => (0.0, pieces),
+            };
+            return Contrast::noisy(
+                difference,
+                opposed.min(widest + unpaired),
+                fewest - 1.0,
+                grain,
+            );
         }
+        let variance = opposed.min(widest);
         // The pieces are sampled strata. How they differ is already in the effective sizes.
         let by_chance = |total: Proportion| total.spread() / total.trials as f64;
         let is_alike = |pool: Pool| {
@@ -164,9 +177,11 @@ impl Contrast {
             .without_scale(without_scale.map(|grain| grain / count))
     }
 
-    /// The ends of the 95% interval.
-    pub fn interval(self) -> [f64; 2] {
-        let half = self.noise.map_or(0.0, |noise| critical_value(noise.freedom) * noise.error());
+    /// The ends of its interval.
+    pub fn interval(self, confidence: Confidence) -> [f64; 2] {
+        let half = self
+            .noise
+            .map_or(0.0, |noise| critical_value(noise.freedom, confidence) * noise.error());
         [-half, half].map(|offset| (self.difference + offset).clamp(-1.0, 1.0))
     }
 
@@ -207,6 +222,12 @@ fn look_alike(count: f64, totals: [Proportion; 2], variance: f64, by_chance: f64
 
 fn trials_each(pairs: &[[Proportion; 2]]) -> f64 {
     pairs[0][0].trials.max(pairs[0][1].trials) as f64
+}
+
+/// What the variance of a difference gains because one side stopped after fewer trials.
+fn unpaired_variance([a, b]: [Proportion; 2]) -> f64 {
+    let (fewer, more) = if a.trials < b.trials { (a, b) } else { (b, a) };
+    fewer.variance_of_rate() * (1.0 - fewer.trials as f64 / more.trials as f64)
 }
 
 fn differences(pairs: &[[Proportion; 2]]) -> Vec<f64> {
@@ -250,15 +271,15 @@ mod tests {
     #[test]
     fn one_stratum_supposes_that_the_failures_never_coincide() {
         // 300 of 1,000 pairs can disagree: 0.1 ± 1.9623 √(0.29 / 999 + 3 / 1000²).
-        let contrast = Contrast::stratified(&pairs(1000, &[[900, 800]]));
-        assert_near(contrast.interval(), [0.0664, 0.1336]);
+        let contrast = Contrast::stratified(&pairs(1000, &[[900, 800]]), [true; 2]);
+        assert_near(contrast.interval(Confidence::USUAL), [0.0664, 0.1336]);
     }
 
     #[test]
     fn sampled_strata_get_a_paired_t_interval() {
         // Differences 0.1, 0.2 and 0.3: 0.2 ± 4.3027 √(0.01 / 3 + 3 (0.14 / 0.6 / 3)²).
         let contrast = Contrast::clustered(&pairs(100, &[[20, 10], [90, 70], [60, 30]]));
-        assert_near(contrast.interval(), [-0.4306, 0.8306]);
+        assert_near(contrast.interval(Confidence::USUAL), [-0.4306, 0.8306]);
     }
 
     #[test]
@@ -266,24 +287,24 @@ mod tests {
         let rare = [[75, 7], [30, 2], [49, 6], [15, 1]].repeat(5);
         let [rare, none] = [rare, vec![[0, 0]; 20]].map(|it| pairs(1_000_000, &it));
         let [rare, none] = [rare, none].map(|pairs| Contrast::clustered(&pairs));
-        let [low, high] = Contrast::mean(&[rare, none]).interval();
+        let [low, high] = Contrast::mean(&[rare, none]).interval(Confidence::USUAL);
         assert!(0.0 < low && high < 1e-4, "{low} to {high}");
         // Three more strata might have disagreed throughout: 2.0930 √3 / 20.
-        assert_near(Contrast::mean(&[none]).interval(), [-0.1813, 0.1813]);
+        assert_near(Contrast::mean(&[none]).interval(Confidence::USUAL), [-0.1813, 0.1813]);
     }
 
     /// The flawless side may always fail in a ninth of all the strata, and so be the worse.
     #[test]
     fn a_flawless_sample_of_ten_does_not_beat_a_rate_of_97_percent() {
         let contrast = Contrast::clustered(&pairs(1000, &[[1000, 965], [1000, 975]].repeat(5)));
-        assert!(contrast.interval()[0] < 8.0 / 9.0 - 0.97);
+        assert!(contrast.interval(Confidence::USUAL)[0] < 8.0 / 9.0 - 0.97);
     }
 
     #[test]
     fn like_a_sign_test_it_needs_six_disagreements_that_all_go_one_way() {
         let p_value = |wins: usize| {
             let outcomes = [vec![[1, 0]; wins], vec![[1, 1]; 1000]].concat();
-            Contrast::stratified(&pairs(1, &outcomes)).p_value().unwrap()
+            Contrast::stratified(&pairs(1, &outcomes), [true; 2]).p_value().unwrap()
         };
         assert!(p_value(5) > 0.05 && p_value(6) < 0.05);
     }
@@ -291,9 +312,11 @@ mod tests {
     #[test]
     fn only_exact_parts_make_an_exact_mean() {
         let exact = [0.1, 0.2, -0.3].map(Contrast::exact);
-        assert_eq!(Contrast::mean(&exact).interval(), [0.0, 0.0]);
+        assert_eq!(Contrast::mean(&exact).interval(Confidence::USUAL), [0.0, 0.0]);
         assert_eq!(Contrast::mean(&exact).p_value(), None);
-        let flawless = Contrast::stratified(&pairs(50, &[[50, 50]]));
-        assert!(Contrast::mean(&[Contrast::exact(0.0), flawless]).interval()[1] > 0.03);
+        let flawless = Contrast::stratified(&pairs(50, &[[50, 50]]), [true; 2]);
+        assert!(
+            Contrast::mean(&[Contrast::exact(0.0), flawless]).interval(Confidence::USUAL)[1] > 0.03
+        );
     }
 }

@@ -1,4 +1,4 @@
-//! The 95% interval of a rate that was measured by equally many trials in each of some strata.
+//! The interval of a rate that was measured by equally many trials in each of some strata.
 //!
 //! Every design ends in Wilson's interval, at the sample size that independent trials would need
 //! to be as precise. That keeps the interval within 0 to 1, and gives it width at both.
@@ -6,7 +6,7 @@
 use std::fmt;
 
 use super::unseen::unseen_distance;
-use super::{Z_95, critical_value};
+use super::{Confidence, Proportion, critical_value};
 
 /// The degrees of freedom given to the cautious guess that all strata are alike. They decide the
 /// variance when there is one trial in each, and fade as trials are added.
@@ -47,8 +47,8 @@ pub(crate) struct Estimate {
 }
 
 impl Estimate {
-    fn wilson(rate: f64, size: f64) -> Estimate {
-        let pull = Z_95 * Z_95 / size;
+    pub(super) fn wilson(rate: f64, size: f64, Confidence { z, .. }: Confidence) -> Estimate {
+        let pull = z * z / size;
         let centre = (rate + pull / 2.0) / (1.0 + pull);
         let half = (pull * (rate * (1.0 - rate) + pull / 4.0)).sqrt() / (1.0 + pull);
         // Rounding must not leave a rate of 0 or 1 outside its own interval.
@@ -59,15 +59,19 @@ impl Estimate {
 
     /// Wilson's interval leaves too little room for a few events to have been luck: it covers as
     /// seldom as 84% of the time. This moves an end that is near 0 or 1 out to Poisson's limit.
-    fn allowing_for_luck(mut self, trials: f64) -> Estimate {
+    pub(super) fn allowing_for_luck(mut self, trials: f64, confidence: Confidence) -> Estimate {
         let size = self.effective_size.map_or(trials, |size| size.max(trials));
         let least = |rate: f64| {
-            let events = poisson_lower_limit(rate * size);
+            let events = poisson_lower_limit(rate * size, confidence);
             events / (events + (1.0 - rate) * size)
         };
         self.low = self.low.min(least(self.rate));
         self.high = self.high.max(1.0 - least(1.0 - self.rate));
         self
+    }
+
+    pub fn half_width(self) -> f64 {
+        (self.high - self.low) / 2.0
     }
 
     /// The estimate for a whole of which this is a `share`, when the rest is certain to fail.
@@ -77,13 +81,13 @@ impl Estimate {
     }
 }
 
-/// The mean under which so many `events` or more are seen 2.5% of the time. The cube root of a gamma
-/// variable is nearly normal, and this errs on the low side.
-fn poisson_lower_limit(events: f64) -> f64 {
+/// The mean under which so many `events` or more are seen as often as an interval may miss on one side.
+/// The cube root of a gamma variable is nearly normal, and this errs on the low side.
+fn poisson_lower_limit(events: f64, confidence: Confidence) -> f64 {
     if events < 0.5 {
         return 0.0;
     }
-    let root = 1.0 - 1.0 / (9.0 * events) - Z_95 / (3.0 * events.sqrt());
+    let root = (1.0 - 1.0 / (9.0 * events) - confidence.z / (3.0 * events.sqrt())).max(0.0);
     events * root * root * root
 }
 
@@ -124,8 +128,12 @@ impl Strata {
         self.successes
     }
 
+    pub fn total(&self) -> Proportion {
+        Proportion { successes: self.successes, trials: self.trials() }
+    }
+
     /// The rate and its interval, unless there were no trials.
-    pub fn estimate(&self, design: Design) -> Option<Estimate> {
+    pub fn estimate(&self, design: Design, confidence: Confidence) -> Option<Estimate> {
         let trials = Some(self.trials() as f64).filter(|&trials| trials > 0.0)?;
         let rate = self.successes as f64 / trials;
         let spread = rate * (1.0 - rate);
@@ -137,15 +145,23 @@ impl Strata {
             Design::Stratified if spread == 0.0 => trials,
             Design::Stratified => trials * spread / self.within(spread),
             Design::Clustered { population, is_random } => {
-                let size = self.size_of_sample(spread, population, is_random);
-                return Some(Estimate::wilson(rate, size).allowing_for_luck(trials));
+                let size = self.size_of_sample(spread, population, is_random, confidence);
+                return Some(
+                    Estimate::wilson(rate, size, confidence).allowing_for_luck(trials, confidence),
+                );
             }
         };
-        Some(Estimate::wilson(rate, size))
+        Some(Estimate::wilson(rate, size, confidence))
     }
 
     /// The number of independent trials that these sampled strata are worth.
-    fn size_of_sample(&self, spread: f64, population: u64, is_random: bool) -> f64 {
+    fn size_of_sample(
+        &self,
+        spread: f64,
+        population: u64,
+        is_random: bool,
+        confidence: Confidence,
+    ) -> f64 {
         let count = self.count as f64;
         // Nothing shows how strata differ, and the unseen ones might be the opposite. That is no
         // remote case: on 6x6 `pohl` always fails from 4 starts, and never from the other 32.
@@ -157,7 +173,7 @@ impl Strata {
         let between = self.between() + unseen * unseen / (count - 1.0);
         let seen = count / population as f64;
         let variance = (between * (1.0 - seen) + chance * seen).max(chance) / count;
-        let widening = critical_value(count - 1.0) / Z_95;
+        let widening = critical_value(count - 1.0, confidence) / confidence.z;
         // No sample is less precise than one trial from each of its strata.
         (spread / (variance * widening * widening)).max(count)
     }
@@ -183,7 +199,9 @@ mod tests {
     use super::*;
 
     fn ends(trials: u64, successes: &[u64], design: Design) -> (f64, f64) {
-        let estimate = Strata::new(trials, successes.iter().copied()).estimate(design).unwrap();
+        let estimate = Strata::new(trials, successes.iter().copied())
+            .estimate(design, Confidence::USUAL)
+            .unwrap();
         ((estimate.low * 1e4).round() / 1e4, (estimate.high * 1e4).round() / 1e4)
     }
 
@@ -216,7 +234,8 @@ mod tests {
         let clustered = Design::Clustered { population: 36, is_random: true };
         let events = [75, 55, 30, 27, 49, 87, 58, 28, 15, 10];
         let interval = |trials, successes: [u64; 10]| {
-            let estimate = Strata::new(trials, successes).estimate(clustered).unwrap();
+            let estimate =
+                Strata::new(trials, successes).estimate(clustered, Confidence::USUAL).unwrap();
             [estimate.low, estimate.high]
         };
         let [low, high] = interval(100_000, events).map(|end| end * 1e5);
@@ -231,7 +250,10 @@ mod tests {
     #[test]
     fn poissons_limits_are_near_those_of_the_tables_and_no_higher() {
         for (events, exact) in [(1.0, 0.0253), (2.0, 0.2422), (10.0, 4.7954), (100.0, 81.364)] {
-            assert!((0.0..0.02).contains(&(exact - poisson_lower_limit(events))), "{events}");
+            assert!(
+                (0.0..0.02).contains(&(exact - poisson_lower_limit(events, Confidence::USUAL))),
+                "{events}"
+            );
         }
     }
 

@@ -3,7 +3,7 @@
 
 use libm::{log, log1p};
 
-use super::{Contrast, Design, Pool, Proportion, Strata, Z_95};
+use super::{Confidence, Contrast, Design, Pool, Proportion, Strata};
 use crate::random::{Shuffle, SplitMix};
 
 const RUNS: usize = 1000;
@@ -91,13 +91,14 @@ fn measure(truth: f64, intervals: impl Iterator<Item = [f64; 2]>) -> (f64, f64) 
 }
 
 fn normal_width(variance: f64) -> f64 {
-    2.0 * Z_95 * variance.sqrt()
+    2.0 * Confidence::USUAL.z * variance.sqrt()
 }
 
 /// The coverage of a rate's interval, and its median width over that from the true variance.
 fn measure_rate(case: Simulated, sample: impl Fn(&mut SplitMix) -> Strata) -> (f64, f64) {
     let mut random = SplitMix::new(case.trials).absorb(case.strata);
-    let estimates = (0..RUNS).map(|_| sample(&mut random).estimate(DESIGN).unwrap());
+    let estimates =
+        (0..RUNS).map(|_| sample(&mut random).estimate(DESIGN, Confidence::USUAL).unwrap());
     let (coverage, width) = measure(case.rate, estimates.map(|it| [it.low, it.high]));
     let ratio = width / normal_width(case.variance());
     println!("rate: covers {coverage:.3}, width {ratio:.2}: {case:?}");
@@ -136,7 +137,7 @@ fn a_few_strata_that_always_fail_are_allowed_for() {
     let intervals = (0..RUNS as u64).map(|seed| {
         let strata = Shuffle::new(36, SplitMix::new(seed)).take(10);
         let successes = strata.map(|stratum| if stratum < 4 { 0 } else { 300 });
-        let estimate = Strata::new(300, successes).estimate(design).unwrap();
+        let estimate = Strata::new(300, successes).estimate(design, Confidence::USUAL).unwrap();
         [estimate.low, estimate.high]
     });
     let (coverage, _) = measure(32.0 / 36.0, intervals);
@@ -171,7 +172,7 @@ fn contrasts(sides: [Simulated; 2], random: &mut SplitMix) -> [Contrast; 2] {
     let [a, b] = [0, 1].map(|side| {
         let sample = Strata::new(trials, pairs.iter().map(|pair| pair[side].successes));
         let total = Proportion { successes: sample.successes(), trials: sample.trials() };
-        let effective_size = sample.estimate(DESIGN).unwrap().effective_size;
+        let effective_size = sample.estimate(DESIGN, Confidence::USUAL).unwrap().effective_size;
         Pool { total, pieces: strata, effective_size }
     });
     [Contrast::clustered(&pairs), Contrast::pooled(a, b)]
@@ -188,7 +189,8 @@ fn check_contrasts(a: Simulated, b: Simulated) -> [f64; 2] {
     [(0, "clustered", normal_width(paired)), (1, "pooled", opposed)].map(
         |(method, name, true_width)| {
             let all = || runs.iter().map(|run| run[method]);
-            let (coverage, width) = measure(a.rate - b.rate, all().map(Contrast::interval));
+            let (coverage, width) =
+                measure(a.rate - b.rate, all().map(|it| it.interval(Confidence::USUAL)));
             let found = all().filter(|contrast| contrast.p_value().unwrap() < 0.05).count();
             let (ratio, found) = (width / true_width, found as f64 / runs.len() as f64);
             let report =

@@ -2,8 +2,7 @@
 
 use libm::{erfc, exp, lgamma, log, log1p};
 
-/// The point that a standard normal variable exceeds in size 5% of the time.
-pub(crate) const Z_95: f64 = 1.959_963_984_540_054;
+use super::Confidence;
 
 /// From here on the distribution is taken as normal, which moves [`critical_value`] by 0.0001%.
 const NORMAL_FROM: f64 = 1e6;
@@ -23,18 +22,18 @@ pub(crate) fn two_sided_tail(t: f64, freedom: f64) -> f64 {
     }
 }
 
-/// The point that a t variable exceeds in size 5% of the time.
-pub(crate) fn critical_value(freedom: f64) -> f64 {
+/// The point that a t variable exceeds in size as often as an interval may miss.
+pub(crate) fn critical_value(freedom: f64, confidence: Confidence) -> f64 {
     if freedom >= NORMAL_FROM {
-        return Z_95;
+        return confidence.z;
     }
     let half = (freedom + 1.0) / 2.0;
     let peak = lgamma(half) - lgamma(freedom / 2.0) - log(freedom * std::f64::consts::PI) / 2.0;
     // The tail is convex, so Newton's method climbs to the point from below.
-    let mut t = Z_95;
+    let mut t = confidence.z;
     for _ in 0..100 {
         let density = exp(peak - half * log1p(t * t / freedom));
-        let step = (two_sided_tail(t, freedom) - 0.05) / (2.0 * density);
+        let step = (two_sided_tail(t, freedom) - confidence.tail) / (2.0 * density);
         t += step;
         if step < 1e-8 * t {
             break;
@@ -71,7 +70,10 @@ mod tests {
     fn critical_values_are_those_of_the_tables() {
         let table = [(1.0, 12.706_205), (2.0, 4.302_653), (9.0, 2.262_157), (120.0, 1.979_930)];
         for (freedom, expected) in table.into_iter().chain([(999_999.0, 1.959_966)]) {
-            assert!((critical_value(freedom) - expected).abs() < 1e-6, "{freedom}");
+            assert!(
+                (critical_value(freedom, Confidence::USUAL) - expected).abs() < 1e-6,
+                "{freedom}"
+            );
         }
     }
 

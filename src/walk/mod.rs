@@ -14,12 +14,14 @@ mod plain;
 mod position;
 mod rescue;
 mod rule;
+mod splitting;
 mod stream;
 mod sweep;
 mod table;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod trail;
 mod walker;
 
 pub use heuristic::Heuristic;
@@ -33,6 +35,7 @@ pub(crate) use euler::NumberedPath;
 pub(crate) use heuristic::{Ending, WalkTrace};
 pub(crate) use move_set::{MoveList, MoveSet, Moves};
 pub(crate) use position::{Lookahead, Position};
-pub(crate) use rule::{CRITERIA, HEURISTIC_NAMES, HEURISTICS, Order, Rule, TieBreak};
+pub(crate) use rule::{CRITERIA, HEURISTIC_NAMES, HEURISTICS, Order, Rule, RuleFamily, TieBreak};
+pub(crate) use splitting::{Repeat, Splitter};
 pub(crate) use tally::Effort;
 pub(crate) use walker::{CaseWalks, LaneGroup, Walker};

@@ -145,7 +145,7 @@ fn backtracking_finds_a_tour_exactly_where_there_is_one() {
 
 /// Every built-in criterion, and every variable both alone and beside one that the walk changes.
 pub(super) fn every_criterion() -> Vec<String> {
-    let formulas = rule::variable_names().into_iter().flat_map(|name| {
+    let formulas = rule::formula_names().into_iter().flat_map(|name| {
         [format!("least({name} % 3)"), format!("most(({name} + degree) % 3 > 0)")]
     });
     rule::BuiltIn::ALL.iter().map(ToString::to_string).chain(formulas).collect()

@@ -60,6 +60,19 @@ impl Lab {
     pub fn run(&self, line: &str) -> Outcome {
         self.run_args(&line.split_whitespace().collect::<Vec<_>>())
     }
+
+    /// Asserts that an experiment is refused for this cause, and that nothing is written.
+    #[track_caller]
+    pub fn refuses(&self, experiment: &str, cause: &str) {
+        self.write("bad.toml", experiment);
+        self.run("run bad.toml").exits(2).says("bad.toml:").says(cause).says("fix: ");
+        assert!(!self.path("results/bad").exists(), "{experiment}");
+    }
+}
+
+#[track_caller]
+pub fn number(row: &Row, column: &str) -> f64 {
+    row[column].parse().unwrap_or_else(|_| panic!("{column} is `{}`", row[column]))
 }
 
 impl Outcome {

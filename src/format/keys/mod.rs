@@ -177,6 +177,11 @@ impl Keys {
         self.entries.iter().find(|entry| entry.key == key).map(|entry| &entry.node)
     }
 
+    /// Each key with its value.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &Node)> {
+        self.entries.iter().map(|entry| (entry.key.as_str(), &entry.node))
+    }
+
     /// Reads a key's value, if it has one: `keys.read("title", Node::text)`.
     pub fn read<'a, T>(
         &'a self,

@@ -8,6 +8,7 @@ use super::{Column, Row};
 use crate::board::{Board, Goal, Graph, Piece};
 use crate::error::Result;
 use crate::parse;
+use crate::stats::Confidence;
 
 /// Put before text that a spreadsheet would run as a formula, and before text that begins with it.
 pub(super) const TEXT_MARK: char = '\'';
@@ -46,6 +47,12 @@ impl Cell for f64 {
                 format!("{self:.11e}").parse().expect("Rust reads the reals that it writes");
             write!(out, "{}", rounded + 0.0).expect("a String takes any text");
         }
+    }
+}
+
+impl Cell for Confidence {
+    fn spell(&self, out: &mut String) {
+        self.level().spell(out);
     }
 }
 
@@ -111,6 +118,9 @@ from_cells! {
     Option<f64> => Row::number,
 Option<u32> => |row: Row<'_>, column| (!row.text(column).is_empty()).then(|| row.integer(column)).transpose(),
     Board => Row::parse,
+    Confidence => |row: Row<'_>, column| {
+        Confidence::new(row.real(column)?).map_err(|error| error.at(row.place()))
+    },
     Goal => |row: Row<'_>, column| {
         parse::choice("goal", row.text(column), &Goal::NAMED).map_err(|error| error.at(row.place()))
     },

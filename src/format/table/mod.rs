@@ -4,6 +4,7 @@ mod cell;
 mod compare;
 mod dialect;
 mod label;
+mod parameters;
 mod read;
 mod row_type;
 mod term;
@@ -13,6 +14,7 @@ pub(crate) use cell::{Cell, FromCell};
 pub(crate) use compare::{Agreement, compare};
 pub(crate) use dialect::column_name;
 pub(crate) use label::{BoardLabel, BoardLabels, LabelColumns};
+pub(crate) use parameters::Parameters;
 pub(crate) use read::{Column, Reader, Row};
 pub(crate) use row_type::{
     Field, Purpose, Reading, RowType, Schema, Writing, path_of, table, unraw,

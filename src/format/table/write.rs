@@ -1,8 +1,9 @@
 //! Writing the tables of one experiment, which replace the old ones only when all are whole.
 
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
-use super::{RowType, path_of};
+use super::{Cell, Parameters, RowType, path_of};
 use crate::error::{Error, Result};
 use crate::files::Replacement;
 
@@ -12,6 +13,8 @@ pub(crate) struct Tables {
     /// Takes the tables that differ from run to run.
     aside: PathBuf,
     omitted: Vec<&'static str>,
+    /// With the column that names a row's rule.
+    parameters: (&'static str, Rc<Parameters>),
     begun: Vec<Begun>,
     /// Room to spell a cell in.
     cell: String,
@@ -23,13 +26,15 @@ struct Begun {
     is_aside: bool,
     /// Which cells of a row are written.
     is_kept: Vec<bool>,
+    /// If it has columns for parameters: the place of the cell that names a row's rule.
+    parameters: Option<(usize, Rc<Parameters>)>,
     csv: csv::Writer<Replacement>,
 }
 
 impl Tables {
     pub fn new(folder: &Path) -> Tables {
-        let (omitted, begun, cell) = Default::default();
-        Tables { folder: folder.into(), aside: folder.into(), omitted, begun, cell }
+        let (omitted, parameters, begun, cell) = Default::default();
+        Tables { folder: folder.into(), aside: folder.into(), omitted, parameters, begun, cell }
     }
 
     /// Chooses the folder for [`Tables::begin_aside`].
@@ -41,6 +46,11 @@ impl Tables {
     /// Leaves just these columns out of the tables that are begun from now on.
     pub fn omit(&mut self, columns: &[&'static str]) {
         self.omitted = columns.into();
+    }
+
+    /// Gives these columns to the tables that are begun from now on and have the column `owner`.
+    pub fn add_parameters(&mut self, owner: &'static str, parameters: Parameters) {
+        self.parameters = (owner, parameters.into());
     }
 
     /// Writes a table's header, so that the table exists even if it gets no row.
@@ -61,17 +71,33 @@ impl Tables {
     fn create<R: RowType>(&mut self, path: &Path, is_aside: bool) -> Result<()> {
         let (columns, is_kept) = (R::SCHEMA.columns, |name: &&str| !self.omitted.contains(name));
         let mut csv = csv::Writer::from_writer(Replacement::create(path)?);
-        csv.write_record(columns.iter().copied().filter(is_kept))
+        let (owner, parameters) = &self.parameters;
+        let place = columns.iter().position(|name| name == owner && !parameters.names.is_empty());
+        let more = place.iter().flat_map(|_| &parameters.names).map(String::as_str);
+        csv.write_record(columns.iter().copied().filter(is_kept).chain(more))
             .map_err(|error| failure(&csv, error))?;
         let is_kept = columns.iter().map(is_kept).collect();
-        self.begun.push(Begun { row_type: R::SCHEMA.table, is_aside, is_kept, csv });
+        let parameters = place.map(|place| (place, parameters.clone()));
+        self.begun.push(Begun { row_type: R::SCHEMA.table, is_aside, is_kept, parameters, csv });
         Ok(())
     }
 
     pub fn write<R: RowType>(&mut self, row: &R) -> Result<()> {
         let table = self.begun.iter_mut().rfind(|table| table.row_type == R::SCHEMA.table);
-        let Begun { is_kept, csv, .. } = table.expect("a table is begun before it is written");
-        for (cell, _) in row.cells().into_iter().zip(is_kept).filter(|(_, is_kept)| **is_kept) {
+        let Begun { is_kept, parameters, csv, .. } =
+            table.expect("a table is begun before it is written");
+        let mut values = Vec::new();
+        if let Some((place, parameters)) = parameters {
+            self.cell.clear();
+            row.cells()
+                .into_iter()
+                .nth(*place)
+                .into_iter()
+                .for_each(|owner| owner.spell(&mut self.cell));
+            values = parameters.of(&self.cell);
+        }
+        let own = row.cells().into_iter().zip(is_kept).filter(|(_, is_kept)| **is_kept);
+        for cell in own.map(|(cell, _)| cell).chain(values.iter().map(|value| value as &dyn Cell)) {
             self.cell.clear();
             cell.spell(&mut self.cell);
             csv.write_field(&self.cell).map_err(|error| failure(csv, error))?;

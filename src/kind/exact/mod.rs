@@ -8,7 +8,7 @@ use crate::board::{Goal, Graph, Square, Starts};
 use crate::error::{Error, Result};
 use crate::format::keys::Keys;
 use crate::format::table::Tables;
-use crate::kind::keys::NamedHeuristic;
+use crate::kind::keys::{NamedHeuristic, Setting};
 use crate::runner::{Batch, Batches, Results, Unit, Units};
 use crate::text;
 use crate::walk::Heuristic;
@@ -49,8 +49,9 @@ struct Exact {
 
 fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
     let graphs = keys::graphs(keys, context.files, TieTrees::check)?;
+    let setting = Setting { graphs: &graphs, tables: context.tables, check: &refuse_rescue };
     let plan = Exact {
-        heuristics: NamedHeuristic::read_all(keys, &graphs, refuse_rescue)?,
+        heuristics: NamedHeuristic::read_all(keys.get("heuristics"), setting)?,
         starts: keys::starts(keys, &graphs)?,
         seed: context.seed,
         unused_columns: super::unused_columns(&graphs, keys.get("piece").is_some()),
@@ -145,8 +146,13 @@ impl Plan for Exact {
         }))
     }
 
+    fn parameters(&self) -> Vec<String> {
+        NamedHeuristic::parameters(&self.heuristics).names
+    }
+
     fn tabulate(&self, results: &Results, tables: &mut Tables) -> Result<Findings> {
         tables.omit(&self.unused_columns);
+        tables.add_parameters("heuristic", NamedHeuristic::parameters(&self.heuristics));
         tables.begin::<tables::ExactRow>()?;
         tables.begin::<tables::ExactTotalsRow>()?;
         let mut digest = Vec::new();

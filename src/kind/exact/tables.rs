@@ -3,11 +3,12 @@
 use num_bigint::BigUint;
 
 use crate::board::{Goal, Graph, Piece, Square};
-use crate::chart::Chart;
+use crate::chart::{Chart, Y};
 use crate::error::Result;
 use crate::format::table::{RowType, Tables, table};
 use crate::kind::keys::NamedHeuristic;
 use crate::report::board_charts::{by_board, mapped, square_map};
+use crate::report::rule_charts::Merit;
 use crate::report::{Figure, Outputs, TableFolder};
 use crate::stats::show_probability;
 use crate::text;
@@ -99,7 +100,17 @@ fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
         Figure::chart(name, caption, chart.y("viable_p_tour").y_range(0.0, 1.0))
     };
     let charts = by_board(("probability", "totals"), &boards, heuristics.len(), CHANCE);
-    let mut figures = Vec::from_iter(charts.into_iter().map(figure));
+    let y = Y::new("viable_p_tour");
+    let merit = Merit {
+        table: "totals",
+        y,
+        label: CHANCE,
+        is_logarithmic: false,
+        counts: "viable_starts > 0",
+    };
+    let ranking = merit.ranking("probability", folder)?;
+    let mut figures = ranking.unwrap_or_else(|| charts.into_iter().map(figure).collect());
+    figures.extend(merit.against_parameters(folder)?);
     for pair @ (board, name) in &mapped(pairs) {
         let chart = square_map("exact", "p_tour", pair)
             .labels("Start column", "Start row")

@@ -18,8 +18,18 @@ pub(in crate::kind) fn graphs(
     files: &BoardFiles<'_>,
     check: impl Fn(&Graph) -> Result<()>,
 ) -> Result<Vec<Graph>> {
+    graphs_with(keys, &pieces(keys)?, files, check)
+}
+
+/// Like [`graphs`], with `pieces` that have been read elsewhere.
+pub(in crate::kind) fn graphs_with(
+    keys: &Keys,
+    pieces: &[Piece],
+    files: &BoardFiles<'_>,
+    check: impl Fn(&Graph) -> Result<()>,
+) -> Result<Vec<Graph>> {
     let items = keys.require("boards", "[8, \"10..20\"]")?.some_items("boards")?;
-    GraphList::new(files, &pieces(keys)?, &[]).read(items, check)
+    GraphList::new(files, pieces, &[]).read(items, check)
 }
 
 /// "72 boards", or with several pieces "144 pairs of a board and a piece".
@@ -29,6 +39,20 @@ pub(in crate::kind) fn describe(graphs: &[Graph]) -> String {
         true => format!("{} pairs of a board and a piece", text::grouped(graphs.len())),
         false => text::counted(graphs.len() as u64, "board"),
     }
+}
+
+/// Says `what` is so of some boards, unless there are none: "3x3 and 2 other boards: ...".
+pub(in crate::kind) fn notice(
+    boards: impl IntoIterator<Item = impl ToString>,
+    what: &str,
+) -> Option<String> {
+    let mut seen = FxHashSet::default();
+    let mut boards =
+        boards.into_iter().map(|it| it.to_string()).filter(|it| seen.insert(it.clone()));
+    Some(match (boards.next()?, boards.count() as u64) {
+        (only, 0) => format!("{only}: {what}"),
+        (first, others) => format!("{first} and {}: {what}", text::counted(others, "other board")),
+    })
 }
 
 /// Reads the key `boards` for a kind that takes only whole boards, and no piece.
@@ -109,6 +133,7 @@ pub(in crate::kind) fn some_graphs(
 }
 
 /// All of an experiment's boards, or some by their names: the value of a key such as `per_start`.
+#[derive(Clone)]
 pub(in crate::kind) enum Subset {
     All,
     Named(FxHashSet<String>),

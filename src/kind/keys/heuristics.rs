@@ -1,12 +1,16 @@
 //! The `heuristics` key: the heuristics of an experiment, under their names.
 
+use rustc_hash::FxHashSet;
+
+use super::{Family, Unstepped};
 use crate::board::Graph;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::format::keys::{Keys, Node};
+use crate::format::table::{Parameters, Schema};
 use crate::text;
 use crate::walk::{Heuristic, Rescue, RescueMethod};
 
-const MAX_HEURISTICS: usize = 1000;
+const MAX_HEURISTICS: usize = 10_000;
 const MAX_NAME_LENGTH: usize = 1000;
 
 /// A heuristic under the name that the tables give it.
@@ -14,63 +18,114 @@ const MAX_NAME_LENGTH: usize = 1000;
 pub(in crate::kind) struct NamedHeuristic {
     pub name: String,
     pub heuristic: Heuristic,
+    /// The values that were filled in to make its rule.
+    pub parameters: Vec<(String, f64)>,
+}
+
+/// What the heuristics of an experiment must suit.
+#[derive(Clone, Copy)]
+pub(in crate::kind) struct Setting<'a> {
+    pub graphs: &'a [Graph],
+    /// Those that gain the columns of parameters.
+    pub tables: &'a [Schema],
+    /// Refuses a heuristic that the kind of experiment cannot take.
+    pub check: &'a dyn Fn(&Heuristic) -> Result<()>,
+}
+
+impl Setting<'_> {
+    pub fn require(&self, heuristic: &Heuristic) -> Result<()> {
+        (self.check)(heuristic)?;
+        let without_geometry = self.graphs.iter().find(|graph| graph.piece().is_none());
+        without_geometry.map_or(Ok(()), |graph| heuristic.rule.require_readable(graph))
+    }
 }
 
 impl NamedHeuristic {
-    /// Reads the key, or takes Warnsdorff's rule without it. `check` refuses the heuristics that
-    /// a kind of experiment cannot take, and all must suit the `graphs`.
-    pub fn read_all(
-        keys: &Keys,
-        graphs: &[Graph],
-        check: impl Fn(&Heuristic) -> Result<()>,
-    ) -> Result<Vec<NamedHeuristic>> {
-        let Some(node) = keys.get("heuristics") else {
-            let name = "warnsdorff";
-            return Ok(vec![NamedHeuristic { name: name.into(), heuristic: name.parse()? }]);
+    /// Reads a key such as `heuristics`, or takes Warnsdorff's rule without it.
+    pub fn read_all(node: Option<&Node>, setting: Setting<'_>) -> Result<Vec<NamedHeuristic>> {
+        let Some(node) = node else {
+            return Ok(vec![NamedHeuristic::new("warnsdorff", "warnsdorff".parse()?)]);
         };
-        let items = node.some_items("heuristics")?;
-        if items.len() > MAX_HEURISTICS {
-            let limit = text::grouped(MAX_HEURISTICS);
-            let error = node.error(format!("an experiment may have at most {limit} heuristics"));
-            return Err(error.fix("split it into several files"));
-        }
-        let without_geometry = graphs.iter().find(|graph| graph.piece().is_none());
-        let mut heuristics: Vec<NamedHeuristic> = Vec::new();
-        for item in items {
-            let named = NamedHeuristic::read(item)?;
-            item.locate(check(&named.heuristic))?;
-            item.locate(
-                without_geometry.map_or(Ok(()), |it| named.heuristic.rule.require_readable(it)),
-            )?;
-            let name = text::excerpt(&named.name);
-            if named.name.is_empty() || named.name.len() > MAX_NAME_LENGTH {
-                let error = item.error(format!("`{name}` cannot name a heuristic"));
-                return Err(error.fix("add a short name, as in { name = \"mine\", rule = ... }"));
+        let (mut heuristics, mut names) = (Vec::new(), FxHashSet::default());
+        for item in node.some_items("heuristics")? {
+            for named in
+                NamedHeuristic::read(item, MAX_HEURISTICS - heuristics.len(), setting.tables)?
+            {
+                item.locate(setting.require(&named.heuristic))?;
+                let name = text::excerpt(&named.name);
+                if named.name.is_empty() || named.name.len() > MAX_NAME_LENGTH {
+                    let error = item.error(format!("`{name}` cannot name a heuristic"));
+                    return Err(
+                        error.fix("add a short name, as in { name = \"mine\", rule = ... }")
+                    );
+                }
+                if !names.insert(named.name.to_ascii_lowercase()) {
+                    let error = item.error(format!("two heuristics are named `{name}`"));
+                    return Err(error.fix("remove one, or give it another name"));
+                }
+                heuristics.push(named);
             }
-            if heuristics.iter().any(|other| other.name.eq_ignore_ascii_case(&named.name)) {
-                let error = item.error(format!("two heuristics are named `{name}`"));
-                return Err(error.fix("remove one, or give it another name"));
-            }
-            heuristics.push(named);
         }
         Ok(heuristics)
     }
 
-    fn read(item: &Node) -> Result<NamedHeuristic> {
-        if !item.is_table() {
-            return Ok(NamedHeuristic {
-                name: item.text()?.trim().into(),
-                heuristic: item.parse()?,
-            });
-        }
-        let keys = item.table(&["name", "rule", "rescue", "budget"])?;
-        let rule = keys.require("rule", "\"degree+near-edge\"")?;
-        let (heuristic, spelling) = (with_rescue(rule.parse()?, keys)?, rule.text()?);
-        let rescue = heuristic.rescue.map(|rescue| format!(" with {}", rescue.method));
-        let name = spelling.trim().to_owned() + &rescue.unwrap_or_default();
-        let name = keys.read("name", Node::text)?.unwrap_or(name);
-        Ok(NamedHeuristic { name: name.trim().into(), heuristic })
+    pub fn new(name: &str, heuristic: Heuristic) -> NamedHeuristic {
+        NamedHeuristic { name: name.trim().into(), heuristic, parameters: Vec::new() }
     }
+
+    /// The parameters of some heuristics, by their names.
+    pub fn parameters(heuristics: &[NamedHeuristic]) -> Parameters {
+        let mut parameters = Parameters::default();
+        heuristics.iter().for_each(|named| parameters.add(&named.name, &named.parameters));
+        parameters
+    }
+
+    /// The heuristics of one item, if there is `room` for so many.
+    fn read(item: &Node, room: usize, tables: &[Schema]) -> Result<Vec<NamedHeuristic>> {
+        if room == 0 {
+            return item.locate(Err(too_many().fix("split it into several files")));
+        } else if !item.is_table() {
+            return Ok(vec![NamedHeuristic::new(&item.text()?, item.parse()?)]);
+        }
+        let keys = item.table(&["name", "rule", "params", "rescue", "budget"])?;
+        let (rule, name) =
+            (keys.require("rule", "\"degree+near-edge\"")?, keys.read("name", Node::text)?);
+        let named = |spelling: String, parameters: Vec<(String, f64)>| {
+            let heuristic = with_rescue(rule.locate(spelling.parse())?, keys)?;
+            let rescue = heuristic.rescue.map(|rescue| format!(" with {}", rescue.method));
+            let values =
+                Vec::from_iter(parameters.iter().map(|(name, value)| format!("{name}={value}")));
+            let name = match &name {
+                Some(name) if values.is_empty() => name.clone(),
+                Some(name) => format!("{}({})", name.trim(), values.join(",")),
+                None => spelling.trim().to_owned() + &rescue.unwrap_or_default(),
+            };
+            Ok(NamedHeuristic { parameters, ..NamedHeuristic::new(&name, heuristic) })
+        };
+        let Some(params) = keys.get("params") else {
+            return Ok(vec![named(rule.text()?, Vec::new())?]);
+        };
+        let family = Family::read(rule, params, Unstepped::WholeNumbers, tables)?;
+        if family.size() > room as u64 {
+            let error = too_many()
+                .within(format!("these values have {} combinations", text::grouped(family.size())));
+            return params.locate(Err(
+                error.fix("use larger steps, or let kind = \"tune\" search among them")
+            ));
+        }
+        family
+            .points()
+            .map(|point| family.at(&point))
+            .map(|(rule, values)| named(rule, values))
+            .collect()
+    }
+}
+
+fn too_many() -> Error {
+    Error::new(format!(
+        "an experiment may have at most {} heuristics",
+        text::grouped(MAX_HEURISTICS)
+    ))
 }
 
 /// Gives a heuristic what the keys `rescue` and `budget` ask for.

@@ -3,10 +3,15 @@
 mod boards;
 mod graph_list;
 mod heuristics;
+mod parameters;
+mod precision;
 mod starts;
 
 pub(super) use boards::{
-    Subset, describe, graphs, one_graph, pieces, some_boards, some_graphs, whole_boards,
+    Subset, describe, graphs, graphs_with, notice, one_graph, pieces, some_boards, some_graphs,
+    whole_boards,
 };
-pub(super) use heuristics::{NamedHeuristic, with_rescue};
-pub(super) use starts::{no_start, square, starts};
+pub(super) use heuristics::{NamedHeuristic, Setting, with_rescue};
+pub(super) use parameters::{Family, Unstepped};
+pub(super) use precision::{Trials, confidence, precision};
+pub(super) use starts::{goal, no_start, square, starts};

@@ -1,6 +1,6 @@
-//! The `starts` key: which squares of each board are walked from.
+//! The keys `starts` and `goal`: where walks begin, and how they must end.
 
-use crate::board::{Graph, Square, Starts};
+use crate::board::{Goal, Graph, Square, Starts};
 use crate::error::{Error, Result};
 use crate::format::keys::{Keys, Node};
 use crate::text;
@@ -25,6 +25,10 @@ pub(in crate::kind) fn starts(keys: &Keys, graphs: &[Graph]) -> Result<Starts> {
     let listed = items.iter().map(|item| listed_square(item, graphs));
     let listed: Vec<Option<Square>> = listed.collect::<Result<_>>()?;
     Ok(Starts::listed(listed.iter().flatten().copied().collect(), listed.contains(&None)))
+}
+
+pub(in crate::kind) fn goal(keys: &Keys) -> Result<Goal> {
+    Ok(keys.read("goal", |node| node.choice("goal", &Goal::NAMED))?.unwrap_or(Goal::Open))
 }
 
 /// The error for an experiment that would have no row.

@@ -5,11 +5,11 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use super::blocks::{self, Tier, WalkBlock};
 use super::per_walk::{self, SingleWalk};
 use super::{Failures, Walks};
 use crate::board::{Board, Graph, Square, StartList, StartMemory, Starts};
 use crate::error::Result;
+use crate::kind::blocks::{self, Tier, WalkBlock};
 use crate::kind::keys::NamedHeuristic;
 use crate::runner::{Batch, Grid, Grouping, Results, Slice, Stored, Unit};
 use crate::stats::Design;
@@ -61,11 +61,17 @@ impl<'a> WalkCase<'a> {
             named,
             start_count: choice.count(graph, goal),
             choice,
-            trials: if heuristic.is_random() { plan.trials } else { 1 },
+            trials: if heuristic.is_random() { plan.trials.most } else { 1 },
             walker: Walker::new(graph, heuristic, goal, seed, kernel),
             starts: OnceLock::new(),
             measurer: OnceLock::new(),
         }
+    }
+
+    /// The same case, if it stops after so many trials.
+    #[must_use]
+    pub fn stopped_at(self, trials: u64) -> WalkCase<'a> {
+        WalkCase { trials, ..self }
     }
 
     pub fn starts(&self) -> &StartList<'a> {
@@ -121,12 +127,26 @@ impl<'a> WalkCase<'a> {
         (&self.walker, starts, 0..self.trials)
     }
 
-    fn tiers(&self) -> impl Iterator<Item = Tier> + Send + use<> {
-        blocks::tiers(self.start_count, self.trials, self.work(false))
+    pub fn tiers(&self) -> Box<dyn Iterator<Item = Tier> + Send> {
+        let (starts, trials, work) = (self.start_count, self.trials, self.work(false));
+        match self.plan.trials.target {
+            Some(_) => Box::new(blocks::short_tiers(starts, trials, work)),
+            None => Box::new(blocks::tiers(starts, trials, work)),
+        }
     }
 
     fn tally_count(&self) -> u64 {
-        blocks::count(self.start_count, self.trials, self.work(false))
+        self.tiers().map(Tier::block_count).sum()
+    }
+
+    /// An estimate of the time that its tallies take, like a unit's.
+    pub fn seconds(&self) -> f64 {
+        let walks = self.walks().min(u64::MAX.into()) as u64;
+        self.seconds_for(walks, self.named.heuristic.nanoseconds_per_square(self.graph, walks))
+    }
+
+    fn seconds_for(&self, walks: u64, nanoseconds_per_square: u64) -> f64 {
+        self.work(true) as f64 / TRACING as f64 * walks as f64 * nanoseconds_per_square as f64 / 1e9
     }
 
     /// How the walks were chosen, given how many starts an estimate is to cover.
@@ -148,24 +168,43 @@ impl<'a> WalkCase<'a> {
         self: Arc<Self>,
         grouping: impl Fn() -> Option<Grouping<'a>> + Send + 'a,
     ) -> impl Iterator<Item = Batch<'a>> + Send {
-        let (starts, trials, work) = (self.start_count, self.trials, self.work(true));
-        let walks = self.walks() as u64;
-        let tallies = self.clone().tally_units(self.tiers().flat_map(Tier::blocks));
+        std::iter::once(self.clone().tally_batch(0, grouping)).chain(self.detail_batches())
+    }
+
+    /// The units that tally the trials from the `first` on, with which a tier must begin.
+    pub fn tally_batch(
+        self: Arc<Self>,
+        first: u64,
+        grouping: impl Fn() -> Option<Grouping<'a>> + Send + 'a,
+    ) -> Batch<'a> {
+        let tiers = || self.tiers().filter(move |tier| tier.trials.start >= first);
+        let (count, walks) =
+            (tiers().map(Tier::block_count).sum(), self.start_count * (self.trials - first));
+        let tallies = self.clone().tally_units(tiers().flat_map(Tier::blocks));
         let tallies = tallies.map(move |(_, unit)| match grouping() {
             Some(grouping) => unit.into_any().grouped(grouping),
             None => unit.into_any(),
         });
+        Batch::new(count, walks, tallies)
+    }
+
+    /// The units that make the walks again, to map their failures or to list them.
+    pub fn detail_batches(self: Arc<Self>) -> impl Iterator<Item = Batch<'a>> + Send {
+        let (starts, trials, work) = (self.start_count, self.trials, self.work(true));
+        let walks = self.walks() as u64;
         let failures = self.plan.failures.includes(self.graph).then(|| {
             let units = self.clone().failure_units().map(Unit::into_any);
             Batch::new(blocks::count(starts, trials, work), walks, units)
         });
         let single = self.plan.per_walk.includes(self.graph).then(|| {
             let units = self.clone().single_walk_units().map(|(_, unit)| unit.into_any());
-            Batch::new(per_walk::count(starts, trials, work), walks, units)
+            Batch::new(
+                blocks::count_by_trial(starts, trials, per_walk::block_size(work)),
+                walks,
+                units,
+            )
         });
-        [Some(Batch::new(self.tally_count(), walks, tallies)), failures, single]
-            .into_iter()
-            .flatten()
+        failures.into_iter().chain(single)
     }
 
     /// The units that tally each start of some `blocks`, each with the places of its starts.
@@ -223,24 +262,26 @@ impl<'a> WalkCase<'a> {
     ) -> impl Iterator<Item = (WalkBlock, Unit<'a, Vec<SingleWalk>>)> + Send + use<'a> {
         let (graph, is_wanted) = (self.graph, self.plan.per_walk.includes(self.graph));
         let trials = if is_wanted { self.trials } else { 0 };
-        per_walk::cut(self.start_count, trials, self.work(true)).map(move |block| {
-            let add = |case: &WalkCase<'_>,
-                       list: &mut Vec<SingleWalk>,
-                       walks: SomeWalks<'_>,
-                       stop: &Stop| {
-                let measurer = case.measurer.get_or_init(|| Measurer::new(case.graph)).as_ref();
-                list.extend(per_walk::make(
-                    (&case.walker, measurer),
-                    walks.starts,
-                    walks.trials,
-                    stop,
-                )?);
-                Ok(())
-            };
-            let unit = self.unit("single", &block, TRACED_NANOSECONDS, Vec::new, add);
-            let work = Walker::tracing_bytes(graph) + 2 * graph.index_count() as u64;
-            (block, unit.memory(self.start_memory().with(work)))
-        })
+        blocks::by_trial(self.start_count, trials, per_walk::block_size(self.work(true))).map(
+            move |block| {
+                let add = |case: &WalkCase<'_>,
+                           list: &mut Vec<SingleWalk>,
+                           walks: SomeWalks<'_>,
+                           stop: &Stop| {
+                    let measurer = case.measurer.get_or_init(|| Measurer::new(case.graph)).as_ref();
+                    list.extend(per_walk::make(
+                        (&case.walker, measurer),
+                        walks.starts,
+                        walks.trials,
+                        stop,
+                    )?);
+                    Ok(())
+                };
+                let unit = self.unit("single", &block, TRACED_NANOSECONDS, Vec::new, add);
+                let work = Walker::tracing_bytes(graph) + 2 * graph.index_count() as u64;
+                (block, unit.memory(self.start_memory().with(work)))
+            },
+        )
     }
 
     /// A unit that adds up the walks of a block, trial by trial, so that a later run with more
@@ -267,7 +308,7 @@ impl<'a> WalkCase<'a> {
             trials.start
         );
         let (rows, columns) = (trials.end - trials.start, starts.len());
-        let squares = self.work(true) as f64 / TRACING as f64 * (columns as u64 * rows) as f64;
+        let seconds = self.seconds_for(columns as u64 * rows, nanoseconds_per_square);
         let grid = Grid { rows, columns, at_once: self.walker.walks_at_once() };
         let add = move |sum: &mut T, Slice { rows, columns }: Slice, stop: &Stop| {
             let walks = SomeWalks {
@@ -279,14 +320,14 @@ impl<'a> WalkCase<'a> {
             };
             add(&case, sum, walks, stop)
         };
-        Unit::sliced(key, squares * nanoseconds_per_square as f64 / 1e9, grid, empty, add)
+        Unit::sliced(key, seconds, grid, empty, add)
             .extent(rows)
             .by(format!("{sort} {} {heuristic}", self.walker.speed_class()))
             .about(self.graph)
     }
 
     pub fn is_finished(self: &Arc<Self>, results: &Results) -> bool {
-        self.clone().batches(|| None).flat_map(|it| it.units).all(|unit| results.has(&unit.label))
+        self.clone().batches(|| None).all(|batch| batch.finished_in(results))
     }
 
     /// Hands each start of a finished case to `take` with its tally, and gives the seconds that they

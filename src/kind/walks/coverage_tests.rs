@@ -2,7 +2,7 @@
 
 use crate::board::{Board, Goal, Square, Starts};
 use crate::random::SplitMix;
-use crate::stats::{Design, Strata};
+use crate::stats::{Confidence, Design, Strata};
 
 const RUNS: u64 = 2000;
 
@@ -33,7 +33,7 @@ fn coverage(side: u32, goal: Goal, starts: &Starts, trials: u64) -> f64 {
             let threshold = (rates[board.index(start)] * 1e15) as u64;
             (0..trials).filter(|_| random.below(10u64.pow(15)) < threshold).count() as u64
         });
-        let estimate = Strata::new(trials, successes).estimate(design).unwrap();
+        let estimate = Strata::new(trials, successes).estimate(design, Confidence::USUAL).unwrap();
         (estimate.low..=estimate.high).contains(&truth)
     };
     (0..RUNS).filter(covers).count() as f64 / RUNS as f64

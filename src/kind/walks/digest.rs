@@ -1,15 +1,26 @@
 //! A sentence about each heuristic, for the terminal.
 
+use rustc_hash::FxHashMap;
+
 use super::WalkCase;
+use super::stopping::StoppedBy;
 use crate::board::{Goal, Graph};
-use crate::stats::{Estimate, Proportion, is_extreme, show_interval, show_rate};
+use crate::stats::{Confidence, Estimate, Proportion, is_extreme, show_interval, show_rate};
 use crate::text;
 
+/// More heuristics than this are ranked, and only so many of the best are shown.
 const MAX_SENTENCES: usize = 16;
+const MAX_RANKED: usize = 5;
 
 pub(super) struct Digest {
     goal: Goal,
+    confidence: Confidence,
     heuristics: Vec<HeuristicRates>,
+    /// By name and piece.
+    places: FxHashMap<(String, Option<String>), usize>,
+    /// Of the cases with a target: how many met it, and how many did not.
+    met: u64,
+    unmet: u64,
 }
 
 /// A heuristic's rate over the viable starts of one board.
@@ -27,19 +38,24 @@ struct HeuristicRates {
 }
 
 impl Digest {
-    pub fn new(goal: Goal) -> Digest {
-        Digest { goal, heuristics: Vec::new() }
+    pub fn new(goal: Goal, confidence: Confidence) -> Digest {
+        let (heuristics, places) = Default::default();
+        Digest { goal, confidence, heuristics, places, met: 0, unmet: 0 }
     }
 
-    pub fn add(&mut self, case: &WalkCase<'_>, rate: Option<ViableRate>) {
+    pub fn add(
+        &mut self,
+        case: &WalkCase<'_>,
+        rate: Option<ViableRate>,
+        stopped_by: Option<StoppedBy>,
+    ) {
         let Some(rate) = rate else { return };
+        self.met += u64::from(stopped_by == Some(StoppedBy::Target));
+        self.unmet += u64::from(stopped_by == Some(StoppedBy::Max));
         // A mean over several pieces would say nothing of any.
-        let (name, piece) = (&case.named.name, case.graph.piece());
-        match self
-            .heuristics
-            .iter_mut()
-            .find(|it| it.name == *name && it.rates[0].graph.piece() == piece)
-        {
+        let (name, piece) = (&case.named.name, case.graph.piece().map(ToString::to_string));
+        let place = *self.places.entry((name.clone(), piece)).or_insert(self.heuristics.len());
+        match self.heuristics.get_mut(place) {
             Some(heuristic) => heuristic.rates.push(rate),
             None => self.heuristics.push(HeuristicRates { name: name.clone(), rates: vec![rate] }),
         }
@@ -47,23 +63,50 @@ impl Digest {
 
     pub fn sentences(&self) -> Vec<String> {
         let tours = if self.goal == Goal::Closed { "closed tours" } else { "tours" };
-        let shown = || self.heuristics.iter().take(MAX_SENTENCES);
-        let mut sentences: Vec<String> =
-            shown().map(|heuristic| heuristic.sentence(tours)).collect();
-        if shown().any(|heuristic| heuristic.worst().is_worth_one_walk_a_start()) {
+        let mut sentences = match self.heuristics.len() {
+            0 => vec![format!("No start is viable: theorems rule out {tours} from all of them.")],
+            1..=MAX_SENTENCES => self.about_each(tours),
+            _ => self.ranking(tours),
+        };
+        if self.met + self.unmet > 0 {
+            let (met, rates) =
+                (text::grouped(self.met), text::counted(self.met + self.unmet, "rate"));
+            let others =
+                if self.unmet > 0 { "; the others stopped at their most trials" } else { "" };
+            sentences.push(format!("{met} of {rates} met the target{others}."));
+        }
+        sentences
+    }
+
+    fn about_each(&self, tours: &str) -> Vec<String> {
+        let mut sentences =
+            Vec::from_iter(self.heuristics.iter().map(|it| it.sentence(tours, self.confidence)));
+        if self.heuristics.iter().any(|heuristic| heuristic.worst().is_worth_one_walk_a_start()) {
             sentences.push(
                 "When every walk ends alike, only more starts narrow the interval: \
                  those outside the sample may differ."
                     .into(),
             );
         }
-        match self.heuristics.len() {
-            0 => sentences
-                .push(format!("No start is viable: theorems rule out {tours} from all of them.")),
-            1..=MAX_SENTENCES => {}
-            _ => sentences.push("`knightlab compare` ranks these and the others.".into()),
-        }
         sentences
+    }
+
+    fn ranking(&self, tours: &str) -> Vec<String> {
+        let mut ranked = Vec::from_iter(&self.heuristics);
+        ranked.sort_by(|a, b| b.mean().total_cmp(&a.mean()));
+        let count = ranked.len();
+        let line = |place: usize| {
+            let (name, mean) = (ranked[place].label(), ranked[place].mean_shown(2));
+            format!("{:>4}. {name}: {mean}", place + 1)
+        };
+        let heading = format!(
+            "The best of {} heuristics, and the worst, by their mean share of {tours} from viable starts:",
+            text::grouped(count)
+        );
+        let advice =
+            "The best are flattered by chance. `knightlab compare` ranks and tests them all.";
+        let lines = (0..MAX_RANKED).chain([count - 1]).map(line);
+        [heading].into_iter().chain(lines).chain([advice.into()]).collect()
     }
 }
 
@@ -74,17 +117,29 @@ impl HeuristicRates {
         lowest.expect("there is at least one rate")
     }
 
-    fn sentence(&self, tours: &str) -> String {
-        let (mut name, worst) = (text::excerpt(&self.name), self.worst());
-        name.extend(worst.graph.piece().filter(|it| !it.is_knight()).map(|it| format!(" ({it})")));
+    fn label(&self) -> String {
+        let piece = self.rates[0].graph.piece().filter(|it| !it.is_knight());
+        text::excerpt(&self.name) + &piece.map(|it| format!(" ({it})")).unwrap_or_default()
+    }
+
+    fn mean(&self) -> f64 {
+        self.rates.iter().map(|each| each.estimate.rate).sum::<f64>() / self.rates.len() as f64
+    }
+
+    fn mean_shown(&self, places: usize) -> String {
+        show_rate(
+            self.mean(),
+            Proportion::sum_if_even(self.rates.iter().map(|each| each.counts)),
+            places,
+        )
+    }
+
+    fn sentence(&self, tours: &str, confidence: Confidence) -> String {
+        let (name, worst, mean, shown) =
+            (self.label(), self.worst(), self.mean(), self.mean_shown(1));
         let rates = || self.rates.iter().map(|each| each.estimate.rate);
-        let mean = rates().sum::<f64>() / self.rates.len() as f64;
-        let counts = Proportion::sum_if_even(self.rates.iter().map(|each| each.counts));
-        let (board, interval, shown) = (
-            text::excerpt(&worst.graph.board_name()),
-            worst.interval(),
-            show_rate(mean, counts, 1),
-        );
+        let (board, interval) =
+            (text::excerpt(&worst.graph.board_name()), worst.interval(confidence));
         let boards = text::counted(self.rates.len() as u64, "board");
         let (scope, details) = match self.rates.len() {
             1 => (format!(" on {board}"), interval),
@@ -109,8 +164,8 @@ impl HeuristicRates {
 }
 
 impl ViableRate {
-    fn interval(&self) -> String {
-        let shown = |_| format!(" (95% interval {})", show_interval(self.estimate, 1));
+    fn interval(&self, confidence: Confidence) -> String {
+        let shown = |_| format!(" ({confidence} interval {})", show_interval(self.estimate, 1));
         self.estimate.effective_size.map(shown).unwrap_or_default()
     }
 

@@ -8,13 +8,22 @@ use crate::format::table::BoardLabel;
 use crate::report::board_charts::{
     MAX_OF_A_SORT, PieceBoards, are_alike, by_board, mapped, of_board, square_map,
 };
+use crate::report::rule_charts::Merit;
 use crate::report::size_charts::Sizes;
 use crate::report::{Figure, TableFolder};
 
 pub(super) fn defaults(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     let is_closed = folder.distinct("rates", ["goal"])?.iter().any(|[goal]| goal == "closed");
     let share = if is_closed { "Share of closed tours" } else { "Share of tours" };
-    let mut figures = rates(folder, share)?;
+    let merit = Merit {
+        table: "rates",
+        y: viable_rate(),
+        label: share,
+        is_logarithmic: false,
+        counts: "viable_walks > 0",
+    };
+    let mut figures = merit.ranking("rate", folder)?.map_or_else(|| rates(folder, share), Ok)?;
+    figures.extend(merit.against_parameters(folder)?);
     figures.extend(start_maps(folder, share)?);
     figures.extend(effort(folder, share)?);
     figures.extend(failures(folder)?);
@@ -48,7 +57,8 @@ fn rates(folder: &TableFolder<'_>, share: &str) -> Result<Vec<Figure>> {
         let maps = pieces.iter().flat_map(|of| heuristics.iter().map(move |name| map(of, name)));
         return Ok(maps.take(MAX_OF_A_SORT).collect());
     }
-    let caption = "Success from viable starts, with 95% intervals.";
+    let caption =
+        &format!("Success from viable starts, with {} intervals.", folder.confidence("rates")?);
     let figure = |(name, chart): (String, Chart)| {
         Figure::chart(name, caption, chart.y(viable_rate()).y_range(0.0, 1.0))
     };
@@ -82,6 +92,7 @@ fn start_maps(folder: &TableFolder<'_>, share: &str) -> Result<Vec<Figure>> {
 fn effort(folder: &TableFolder<'_>, share: &str) -> Result<Vec<Figure>> {
     let mut boards = folder.distinct_boards(("effort", "rates"), [])?;
     boards.sort_by_key(|(board, [])| std::cmp::Reverse(board.squares));
+    let confidence = folder.confidence("rates")?;
     let curve = |(board, []): &(BoardLabel, [String; 0])| {
         let chart = of_board(Chart::line("effort", "budget"), board)
             .y(viable_rate())
@@ -91,7 +102,7 @@ fn effort(folder: &TableFolder<'_>, share: &str) -> Result<Vec<Figure>> {
             .log_x()
             .y_range(0.0, 1.0);
         let caption =
-            format!("Success against the rescue's budget on {board}, with 95% intervals.");
+            format!("Success against the rescue's budget on {board}, with {confidence} intervals.");
         Figure::chart(format!("effort-{}", board.stem()), caption, chart)
     };
     // The curves of neighbouring sizes look alike.

@@ -1,7 +1,7 @@
 //! The `walks` kind: how often heuristics finish a tour, by board and start.
 
-mod blocks;
 mod case;
+mod contest;
 #[cfg(test)]
 mod coverage_tests;
 mod digest;
@@ -10,12 +10,11 @@ mod figures;
 mod grouping;
 mod per_walk;
 pub(crate) mod rows;
+mod stopping;
 mod sums;
 mod tables;
 
 use std::sync::Arc;
-
-use rustc_hash::FxHashSet;
 
 use super::{Context, Findings, Kind, Plan, keys};
 use crate::board::{Goal, Graph, Piece, Starts};
@@ -23,15 +22,18 @@ use crate::error::{Error, Result};
 use crate::format::keys::Keys;
 use crate::format::table::Tables;
 use crate::report::Outputs;
-use crate::runner::{Batch, Batches, Resources, Results, Units};
+use crate::runner::{Batch, Batches, Resources, Results, Steering, Units};
+use crate::stats::Confidence;
 use crate::text;
 use crate::walk::{HEURISTIC_NAMES, Kernel};
 use case::WalkCase;
 use digest::Digest;
 use failures::Failures;
-use keys::{NamedHeuristic, Subset};
+use keys::{NamedHeuristic, Setting, Subset, Trials};
+use stopping::TrialSteering;
 
-const MAX_TRIALS: u64 = 1_000_000_000_000;
+pub(super) use contest::Contest;
+
 const MAX_ROWS: usize = 2_000_000;
 /// In squares of the fast kernel: about 50 days of one thread.
 const MAX_WORK: u128 = 1_000_000_000_000_000;
@@ -47,6 +49,7 @@ pub(super) const KIND: Kind = Kind {
         "piece",
         "starts",
         "trials",
+        "confidence",
         "goal",
         "heuristics",
         "per_start",
@@ -59,7 +62,7 @@ seed = 1
 boards = ["10..100 step 10"]  # also 8, "8x4", "3x7..20", "6x6:torus", "4x4x4", "cross.txt", "tutte.g6"
 # piece = ["knight", "zebra"] # `knightlab list` shows the pieces
 starts = { sample = 50 }      # or "all", "viable", "corner", "centre", ["a1", "2,3"]
-trials = 10                   # walks from each start
+trials = 10                   # walks from each start, or { successes = 100, max = 1e7 }; also failures, precision
 goal = "open"                 # or "closed": which tours the rates count
 per_start = true              # or false, or the boards that get rows in starts.csv
 per_walk = false              # or true, or the boards that get rows in walks.csv
@@ -68,6 +71,7 @@ heuristics = [                # `knightlab list` shows the criteria
   "warnsdorff",
   "pohl",
   { name = "mine", rule = "degree+near-edge" },
+  # { name = "shifted", rule = "degree+most(hypot(x-cx-a, y-cy))", params = { a = "-1..1 step 0.5" } },
   # { name = "patient", rule = "warnsdorff", rescue = "backtrack", budget = 100_000 },
 ]
 "#,
@@ -80,12 +84,14 @@ heuristics = [                # `knightlab list` shows the criteria
     },
 };
 
+#[derive(Clone)]
 struct Walks {
     graphs: Vec<Graph>,
     unused_columns: Vec<&'static str>,
     heuristics: Vec<NamedHeuristic>,
     starts: Starts,
-    trials: u64,
+    trials: Trials,
+    confidence: Confidence,
     goal: Goal,
     seed: u64,
     /// The boards that get a row for each start.
@@ -99,19 +105,15 @@ struct Walks {
 
 fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
     let (graphs, files) = (keys::graphs(keys, context.files, |_| Ok(()))?, context.files);
+    let setting = Setting { graphs: &graphs, tables: context.tables, check: &|_| Ok(()) };
+    let heuristics = NamedHeuristic::read_all(keys.get("heuristics"), setting)?;
+    let (starts, trials) = (keys::starts(keys, &graphs)?, Trials::read(keys)?);
     let plan = Walks {
-        heuristics: NamedHeuristic::read_all(keys, &graphs, |_| Ok(()))?,
-        starts: keys::starts(keys, &graphs)?,
-        trials: keys.read("trials", |node| node.count("trials", 1..=MAX_TRIALS))?.unwrap_or(1),
-        goal: keys.read("goal", |node| node.choice("goal", &Goal::NAMED))?.unwrap_or(Goal::Open),
-        seed: context.seed,
         per_start: Subset::read(keys, ("per_start", true), &graphs, files)?,
         per_walk: Subset::read(keys, ("per_walk", false), &graphs, files)?,
         failures: read_failures(keys, &graphs, context)?,
-        kernel: context.machine.kernel,
-        resources: context.machine.resources,
-        unused_columns: super::unused_columns(&graphs, keys.get("piece").is_some()),
-        graphs,
+        heuristics,
+        ..Walks::new(graphs, (starts, trials), keys, context)?
     };
     keys.require("boards", "8")?.locate(plan.check_size())?;
     Ok(Box::new(plan))
@@ -132,12 +134,44 @@ fn read_failures(keys: &Keys, graphs: &[Graph], context: &Context) -> Result<Sub
 }
 
 impl Walks {
-    fn cases_on<'a>(&'a self, graph: &'a Graph) -> impl Iterator<Item = WalkCase<'a>> + Send {
-        self.heuristics.iter().map(move |named| WalkCase::new(self, graph, named))
+    /// One with no heuristics yet, and no table but the rates.
+    fn new(
+        graphs: Vec<Graph>,
+        (starts, trials): (Starts, Trials),
+        keys: &Keys,
+        context: &Context,
+    ) -> Result<Walks> {
+        let confidence = keys::confidence(keys)?;
+        let mut unused_columns = super::unused_columns(&graphs, keys.get("piece").is_some());
+        unused_columns.extend(confidence.is_none().then_some("confidence"));
+        unused_columns
+            .extend(["trials", "stopped_by"].into_iter().filter(|_| trials.target.is_none()));
+        Ok(Walks {
+            graphs,
+            unused_columns,
+            heuristics: Vec::new(),
+            starts,
+            trials,
+            confidence: confidence.unwrap_or_default(),
+            goal: keys::goal(keys)?,
+            seed: context.seed,
+            per_start: Subset::of(&[]),
+            per_walk: Subset::of(&[]),
+            failures: Subset::of(&[]),
+            kernel: context.machine.kernel,
+            resources: context.machine.resources,
+        })
     }
 
+    /// The case at this place among [`Walks::cases`].
+    fn case(&self, place: usize) -> WalkCase<'_> {
+        let count = self.heuristics.len();
+        WalkCase::new(self, &self.graphs[place / count], &self.heuristics[place % count])
+    }
+
+    /// Each heuristic on the first board, then on the next.
     fn cases(&self) -> impl Iterator<Item = WalkCase<'_>> + Send {
-        self.graphs.iter().flat_map(|graph| self.cases_on(graph))
+        (0..self.graphs.len() * self.heuristics.len()).map(|place| self.case(place))
     }
 
     fn check_size(&self) -> Result<()> {
@@ -159,7 +193,12 @@ impl Walks {
                 return Err(Error::new(format!("walks.csv may have at most {limit} rows"))
                     .fix("name a few boards in per_walk, or use fewer starts or trials"));
             }
-            work = work.saturating_add(case.walks().saturating_mul(walk));
+            // A target may be met at the first look.
+            let first_look = case.tiers().next().filter(|_| self.trials.target.is_some());
+            let trials = first_look.map_or(case.trials, |tier| tier.trials.end);
+            work = work.saturating_add(
+                (u128::from(case.start_count) * u128::from(trials)).saturating_mul(walk),
+            );
             if work > MAX_WORK {
                 let limit = text::grouped(MAX_WORK);
                 return Err(Error::new(format!("this is more work than {limit} moves, the limit"))
@@ -173,40 +212,31 @@ impl Walks {
 
 impl Plan for Walks {
     fn describe(&self) -> String {
+        let walks = self.cases().map(|case| case.walks()).sum::<u128>().min(u64::MAX.into());
         format!(
-            "{}, {}, {}",
+            "{}, {}, {}{}",
             keys::describe(&self.graphs),
             text::counted(self.heuristics.len() as u64, "heuristic"),
-            text::counted(self.cases().map(|case| case.walks() as u64).sum(), "walk")
+            if self.trials.target.is_some() { "at most " } else { "" },
+            text::counted(walks as u64, "walk")
         )
     }
 
     fn notices(&self) -> Vec<String> {
-        let mut notices = Vec::new();
-        let mut notice = |mut boards: Vec<String>, what: &str| {
-            let mut seen = FxHashSet::default();
-            boards.retain(|board| seen.insert(board.clone()));
-            if let [first, others @ ..] = &boards[..] {
-                let more = format!(" and {}", text::counted(others.len() as u64, "other board"));
-                notices
-                    .push(format!("{first}{}: {what}", if others.is_empty() { "" } else { &more }));
-            }
-        };
         let is_empty = |graph: &&Graph| self.starts.count(graph, self.goal) == 0;
-        notice(
-            self.graphs.iter().filter(is_empty).map(Graph::to_string).collect(),
-            "no start is viable, so no row",
-        );
-        notice(
-            self.cases().filter(WalkCase::is_narrowed).map(|case| case.graph.to_string()).collect(),
-            "squirrel-cull is defined only from the corners of a square board, for the knight; other starts get no row",
-        );
         let subsets = [&self.per_start, &self.per_walk, &self.failures];
-        notice(
-            subsets.iter().flat_map(|subset| subset.beside(&self.graphs)).collect(),
-            "named in `per_start`, `per_walk` or `failures` but not in `boards`, so not walked",
-        );
-        notices
+        let notices = [
+            keys::notice(self.graphs.iter().filter(is_empty), "no start is viable, so no row"),
+            keys::notice(
+                self.cases().filter(WalkCase::is_narrowed).map(|case| case.graph),
+                "squirrel-cull is defined only from the corners of a square board, for the knight; other starts get no row",
+            ),
+            keys::notice(
+                subsets.iter().flat_map(|subset| subset.beside(&self.graphs)),
+                "named in `per_start`, `per_walk` or `failures` but not in `boards`, so not walked",
+            ),
+        ];
+        notices.into_iter().flatten().collect()
     }
 
     fn units(&self) -> Units<'_> {
@@ -214,6 +244,9 @@ impl Plan for Walks {
     }
 
     fn batches(&self) -> Batches<'_> {
+        if self.trials.target.is_some() {
+            return Box::new(std::iter::empty());
+        }
         Box::new(self.cases().map(Arc::new).enumerate().flat_map(move |(place, case)| {
             let (board, heuristic) = (place / self.heuristics.len(), place % self.heuristics.len());
             let lanes = case.shared_lanes();
@@ -221,15 +254,25 @@ impl Plan for Walks {
         }))
     }
 
+    fn steering(&self) -> Option<Box<dyn Steering<'_> + '_>> {
+        Some(Box::new(TrialSteering::new(self, self.trials.target?)))
+    }
+
+    fn parameters(&self) -> Vec<String> {
+        NamedHeuristic::parameters(&self.heuristics).names
+    }
+
     fn tabulate(&self, results: &Results, tables: &mut Tables) -> Result<Findings> {
         tables::begin(self, tables)?;
-        let mut digest = Digest::new(self.goal);
-        for graph in &self.graphs {
-            let cases = || self.cases_on(graph).filter(|case| case.start_count > 0).map(Arc::new);
-            if cases().all(|case| case.is_finished(results)) {
-                for case in cases() {
-                    digest.add(&case, tables::write(self, &case, results, tables)?);
-                }
+        let (mut digest, count) = (Digest::new(self.goal, self.confidence), self.heuristics.len());
+        for board in 0..self.graphs.len() {
+            let places =
+                (board * count..(board + 1) * count).filter(|&it| self.case(it).start_count > 0);
+            let cases: Result<Option<Vec<_>>> =
+                places.map(|it| self.finished_case(it, results)).collect();
+            for (case, stopped_by) in cases?.unwrap_or_default() {
+                let rate = tables::write(self, (&case, stopped_by), results, tables)?;
+                digest.add(&case, rate, stopped_by);
             }
         }
         Ok(Findings { digest: digest.sentences(), failures: Vec::new() })

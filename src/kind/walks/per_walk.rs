@@ -6,7 +6,6 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::WalkCase;
-use super::blocks::WalkBlock;
 use super::rows::WalkRow;
 use crate::board::Square;
 use crate::error::Result;
@@ -32,29 +31,9 @@ pub(super) struct SingleWalk {
     measures: Option<Measures>,
 }
 
-/// Blocks whose walks, one after another, are every start's first trial, then every start's second,
-/// and so on. More trials therefore only add rows. A walk takes `work`.
-pub(super) fn cut(starts: u64, trials: u64, work: u64) -> impl Iterator<Item = WalkBlock> + Send {
-    let (starts_each, trials_each) = block_sides(starts, work);
-    let pieces = super::blocks::pieces;
-    pieces(0..trials, trials_each).flat_map(move |trials| {
-        pieces(0..starts, starts_each).map(move |starts| WalkBlock {
-            starts: starts.start as usize..starts.end as usize,
-            trials: trials.clone(),
-        })
-    })
-}
-
-/// The number of blocks that [`cut`] gives.
-pub(super) fn count(starts: u64, trials: u64, work: u64) -> u64 {
-    let (starts_each, trials_each) = block_sides(starts, work);
-    starts.div_ceil(starts_each) * trials.div_ceil(trials_each)
-}
-
-/// The most starts and trials of a block.
-fn block_sides(starts: u64, work: u64) -> (u64, u64) {
-    let walks = (MOST_WORK / work).clamp(1, MOST_WALKS);
-    (walks, (walks / starts.max(1)).max(1))
+/// The most walks of a block, if each takes `work`.
+pub(super) fn block_size(work: u64) -> u64 {
+    (MOST_WORK / work).clamp(1, MOST_WALKS)
 }
 
 /// Each of the `starts` in the first of the `trials`, then in the next.

@@ -2,6 +2,7 @@
 
 use crate::board::{Goal, Graph, Piece};
 use crate::format::table::{RowType, Schema, table};
+use crate::stats::Confidence;
 
 pub(super) const TABLES: &[Schema] = &[
     RateRow::SCHEMA,
@@ -27,6 +28,7 @@ table! {
         failure_vertex: Option<String>, failure_trial: Option<u64>,
         rescue: Option<String>, budget: Option<u64>,
         rescue_moves: Option<u64>, no_tour: Option<u64>, budget_spent: Option<u64>,
+        trials: u64, stopped_by: Option<String>, confidence: Confidence,
     }
 }
 

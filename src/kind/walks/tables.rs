@@ -4,18 +4,21 @@ use std::sync::Arc;
 
 use super::digest::ViableRate;
 use super::rows::{CoverageRow, DeadEndRow, EffortRow, RateRow, StartRow, TimingRow, WalkRow};
+use super::stopping::StoppedBy;
 use super::sums::Sums;
 use super::{Failures, WalkCase, Walks, per_walk};
 use crate::board::{Goal, Square};
 use crate::error::Result;
 use crate::format::table::Tables;
+use crate::kind::keys::NamedHeuristic;
 use crate::runner::Results;
-use crate::stats::{Estimate, Proportion, Strata};
+use crate::stats::{Confidence, Estimate, Strata};
 use crate::walk::Tally;
 
 /// Begins the tables that the plan calls for.
 pub(super) fn begin(plan: &Walks, tables: &mut Tables) -> Result<()> {
     tables.omit(&plan.unused_columns);
+    tables.add_parameters("heuristic", NamedHeuristic::parameters(&plan.heuristics));
     tables.begin::<RateRow>()?;
     if plan.graphs.iter().any(|graph| plan.per_start.includes(graph)) {
         tables.begin::<StartRow>()?;
@@ -36,7 +39,7 @@ pub(super) fn begin(plan: &Walks, tables: &mut Tables) -> Result<()> {
 /// Writes all the rows of a finished case, and gives its rate over viable starts.
 pub(super) fn write(
     plan: &Walks,
-    case: &Arc<WalkCase<'_>>,
+    (case, stopped_by): (&Arc<WalkCase<'_>>, Option<StoppedBy>),
     results: &Results,
     tables: &mut Tables,
 ) -> Result<Option<ViableRate>> {
@@ -49,18 +52,18 @@ pub(super) fn write(
     let (&Tally { walks, squares_visited, .. }, seconds) = (&sums.total, Some(seconds));
     let (board, piece) = (graph.clone(), graph.piece().cloned());
     tables.write(&TimingRow { board, piece, heuristic, walks, squares_visited, seconds })?;
-    write_effort(case, &sums, tables)?;
+    write_effort(case, &sums, plan.confidence, tables)?;
     if let Some(failures) = case.failures(results)? {
         write_failures(case, &failures, tables)?;
     }
     per_walk::write(case, results, tables)?;
-    write_rate(case, goal, &sums, tables)
+    write_rate(plan, (case, stopped_by), &sums, tables)
 }
 
 #[rustfmt::skip]
 fn write_rate(
-    case: &WalkCase<'_>,
-    goal: Goal,
+    &Walks { goal, confidence, .. }: &Walks,
+    (case, stopped_by): (&WalkCase<'_>, Option<StoppedBy>),
     sums: &Sums,
     tables: &mut Tables,
 ) -> Result<Option<ViableRate>> {
@@ -68,10 +71,10 @@ fn write_rate(
     let Sums { ref total, viable_starts, successes: strata, first_failure, .. } = *sums;
     let design = case.design(if viable_starts == 0 { starts } else { viable_starts });
     assert_eq!(strata.successes(), total.successes(goal), "a theorem on {graph} is misapplied");
-    let over_viable = strata.estimate(design);
+    let over_viable = strata.estimate(design, confidence);
     // Starts that are not viable fail for certain, so they add nothing to the uncertainty.
     let diluted = over_viable.map(|rate| rate.diluted(viable_starts as f64 / starts as f64));
-    let over_all = diluted.or_else(|| Strata::new(total.walks, [0]).estimate(design));
+    let over_all = diluted.or_else(|| Strata::new(total.walks, [0]).estimate(design, confidence));
     let [rate, rate_low, rate_high] = ends(over_all);
     let [viable_rate, viable_rate_low, viable_rate_high] = ends(over_viable);
     let (failed_at, failure_trial) = first_failure.unzip();
@@ -92,8 +95,9 @@ fn write_rate(
         rescue: rescue.map(|it| it.method.to_string()), budget: rescue.map(|it| it.budget),
         rescue_moves: effort.map(|it| it.moves), no_tour: effort.map(|it| it.no_tour),
         budget_spent: effort.map(|it| it.budget_spent),
+        trials: case.trials, stopped_by: stopped_by.map(|it| it.to_string()), confidence,
     })?;
-    let counts = Proportion { successes: strata.successes(), trials: strata.trials() };
+    let counts = strata.total();
     Ok(over_viable.map(|estimate| ViableRate { graph: graph.clone(), estimate, counts }))
 }
 
@@ -109,9 +113,14 @@ fn start_row(case: &WalkCase<'_>, goal: Goal, start: Square, tally: &Tally) -> S
 }
 
 #[rustfmt::skip]
-fn write_effort(case: &WalkCase<'_>, sums: &Sums, tables: &mut Tables) -> Result<()> {
+fn write_effort(
+    case: &WalkCase<'_>,
+    sums: &Sums,
+    confidence: Confidence,
+    tables: &mut Tables,
+) -> Result<()> {
     sums.by_budget.iter().try_for_each(|&(budget, strata)| {
-        let estimate = strata.estimate(case.design(sums.viable_starts));
+        let estimate = strata.estimate(case.design(sums.viable_starts), confidence);
         let [viable_rate, viable_rate_low, viable_rate_high] = ends(estimate);
         tables.write(&EffortRow {
             board: case.graph.clone(), piece: case.graph.piece().cloned(),

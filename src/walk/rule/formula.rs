@@ -3,7 +3,9 @@
 use std::{array, fmt};
 
 use super::Penalty;
-use super::variable::{FIRST_OF_WALK, Reads, SLOTS, SquareVariable, WalkVariable, variable_names};
+use super::variable::{
+    FIRST_OF_WALK, Reads, SHORTHANDS, SLOTS, SquareVariable, WalkVariable, variable_names,
+};
 use crate::board::{Board, Graph, Move, Square};
 use crate::error::{Error, Result};
 use crate::expr::{Number, Score};
@@ -20,7 +22,7 @@ pub(in crate::walk) struct Formula {
 
 impl Formula {
     pub fn parse(source: &str, is_most: bool) -> Result<Formula> {
-        Ok(Formula::new(Score::parse(source, &variable_names())?, is_most))
+        Ok(Formula::new(Score::parse_with(source, &variable_names(), &SHORTHANDS)?, is_most))
     }
 
     pub fn new(score: Score, is_most: bool) -> Formula {
@@ -31,6 +33,9 @@ impl Formula {
     /// Its score, with all that is the same everywhere on this board worked out.
     pub fn score_on(&self, board: Board) -> Score {
         self.score.given(|slot| {
+            if slot == WalkVariable::StartZ.slot() && board.depth() == 1 {
+                return Some(1);
+            }
             let variable = *SquareVariable::ALL.get(slot)?;
             let is_fixed = variable.reads() == Reads::Counts
                 || variable == SquareVariable::Z && board.depth() == 1;

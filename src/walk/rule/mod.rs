@@ -2,6 +2,7 @@
 
 mod criterion;
 mod custom;
+mod family;
 mod formula;
 mod order;
 mod parse;
@@ -20,6 +21,7 @@ use crate::text;
 
 pub(super) use criterion::{BuiltIn, Criterion, Dependence, Penalty, SquareCriterion, quadrant};
 pub use custom::{Candidate, CustomCriterion, register_criterion};
+pub(crate) use family::RuleFamily;
 pub(super) use formula::{Formula, along_row};
 pub(crate) use order::Order;
 pub(super) use order::{DECK, DECK_SIZE};
@@ -27,7 +29,7 @@ pub(crate) use parse::{CRITERIA, HEURISTIC_NAMES, HEURISTICS};
 pub(super) use phases::{MOST_PHASES, Phase, may_have_phases, phases};
 pub(super) use schedule::Schedule;
 #[cfg(test)]
-pub(super) use variable::variable_names;
+pub(super) use variable::formula_names;
 pub(super) use variable::{Reads, SLOTS, SquareVariable, WalkVariable};
 
 /// How a walk chooses its moves. It displays in one spelling, however it was written.

@@ -91,7 +91,7 @@ impl FromStr for Rule {
 }
 
 /// Cuts a rule at each `+` outside brackets.
-fn split(rule: &str) -> Result<Vec<&str>> {
+pub(super) fn split(rule: &str) -> Result<Vec<&str>> {
     let mut depth = 0usize;
     let is_joint = |c: char| {
         depth = (depth + usize::from(c == '(')).saturating_sub(usize::from(c == ')'));
@@ -174,7 +174,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::walk::rule::variable_names;
+    use crate::walk::rule::formula_names;
 
     fn spelt(rule: &str) -> String {
         rule.parse::<Rule>().map_or_else(|error| error.to_string(), |rule| rule.to_string())
@@ -198,7 +198,7 @@ mod tests {
     #[test]
     fn every_criterion_and_variable_is_documented() {
         let page = include_str!("../../../docs/heuristics.md");
-        for name in BuiltIn::ALL.map(BuiltIn::name).into_iter().chain(variable_names()) {
+        for name in BuiltIn::ALL.map(BuiltIn::name).into_iter().chain(formula_names()) {
             assert!(page.contains(&format!("`{name}`")), "docs/heuristics.md lacks {name}");
         }
     }

@@ -132,3 +132,16 @@ pub(in crate::walk) fn variable_names() -> Vec<&'static str> {
     [&SquareVariable::ALL.map(SquareVariable::name)[..], &WalkVariable::ALL.map(WalkVariable::name)]
         .concat()
 }
+
+/// Names that stand for expressions in the variables.
+pub(in crate::walk) const SHORTHANDS: [(&str, &str); 4] = [
+    ("cx", "(w+1)/2"),
+    ("cy", "(h+1)/2"),
+    ("cz", "(d+1)/2"),
+    ("from_start", "(x-start_x)^2+(y-start_y)^2+(z-start_z)^2"),
+];
+
+/// Every name that a formula may use.
+pub(in crate::walk) fn formula_names() -> Vec<&'static str> {
+    [variable_names(), SHORTHANDS.map(|(name, _)| name).into()].concat()
+}

@@ -38,12 +38,16 @@ const KINDS: &[(&str, &str, &str)] = &[
 fn for_each_kind(mut test: impl FnMut(&Lab, Duration)) {
     for (kind, keys, more) in KINDS {
         println!("kind = {kind}");
-        let lab = lab_with(&format!("kind = '{kind}'\n{keys}{more}"));
+        let (lab, time) = lab_with_single_run(&format!("kind = '{kind}'\n{keys}{more}"));
         lab.write("small.toml", format!("kind = '{kind}'\n{keys}]"));
-        let began = Instant::now();
-        lab.run("run race.toml --out single --threads 1").exits(0);
-        test(&lab, began.elapsed());
+        test(&lab, time);
     }
+}
+
+pub(super) fn lab_with_single_run(experiment: &str) -> (Lab, Duration) {
+    let (lab, began) = (lab_with(experiment), Instant::now());
+    lab.run("run race.toml --out single --threads 1").exits(0);
+    (lab, began.elapsed())
 }
 
 #[test]
@@ -51,31 +55,36 @@ fn no_kind_is_left_out_of_these_tests() {
     let refusal = Lab::new().run("new ?").exits(2).stderr;
     let kinds = refusal.trim().split_once("one of: ").unwrap().1.split(", ");
     for kind in kinds {
-        assert!(KINDS.iter().any(|&(tested, ..)| tested == kind), "{kind} is not tested");
+        let mut tested = KINDS.iter().map(|it| it.0).chain(rounds::KINDS.iter().map(|it| it.0));
+        assert!(tested.any(|tested| tested == kind), "{kind} is not tested");
     }
+}
+
+/// Kills runs that take about `time`, checks the last, and gives the number that were cut short.
+pub(super) fn kill_at_random(lab: &Lab, time: Duration) -> u32 {
+    let (mut random, mut kills) = (SplitMix64::seed_from_u64(3), 0);
+    let expected = reproducible(lab, "single/race");
+    for attempt in 0..8 {
+        let fresh = if attempt == 4 { "--fresh" } else { "" };
+        let mut run = Background::start(lab, &format!("run race.toml {fresh}"));
+        let share = f64::from(random.next_u32()) / f64::from(u32::MAX);
+        std::thread::sleep(time.min(Duration::from_millis(300)).mul_f64(share));
+        run.child.kill().unwrap();
+        kills += u32::from(run.wait().status.is_none());
+        for (name, bytes) in expected.iter().filter(|(name, _)| *name != "manifest.toml") {
+            let found = fs::read(lab.path("results/race").join(name));
+            assert!(found.ok().is_none_or(|found| found == *bytes), "{name} is half written");
+        }
+    }
+    lab.run("run race.toml").exits(0);
+    assert_same(lab, "results/race", "single/race");
+    kills
 }
 
 #[test]
 fn runs_killed_at_random_moments_end_with_the_bytes_of_an_unbroken_one() {
-    let mut random = SplitMix64::seed_from_u64(3);
     let mut kills = 0;
-    for_each_kind(|lab, time| {
-        let expected = reproducible(lab, "single/race");
-        for attempt in 0..8 {
-            let fresh = if attempt == 4 { "--fresh" } else { "" };
-            let mut run = Background::start(lab, &format!("run race.toml {fresh}"));
-            let share = f64::from(random.next_u32()) / f64::from(u32::MAX);
-            std::thread::sleep(time.min(Duration::from_millis(300)).mul_f64(share));
-            run.child.kill().unwrap();
-            kills += u32::from(run.wait().status.is_none());
-            for (name, bytes) in expected.iter().filter(|(name, _)| *name != "manifest.toml") {
-                let found = fs::read(lab.path("results/race").join(name));
-                assert!(found.ok().is_none_or(|found| found == *bytes), "{name} is half written");
-            }
-        }
-        lab.run("run race.toml").exits(0);
-        assert_same(lab, "results/race", "single/race");
-    });
+    for_each_kind(|lab, time| kills += kill_at_random(lab, time));
     assert!(kills >= 8, "only {kills} runs were still going when they were killed");
 }
 

@@ -9,6 +9,7 @@ mod large;
 mod ownership;
 mod progress;
 mod queue;
+mod rounds;
 mod shards;
 mod slow;
 mod stop;

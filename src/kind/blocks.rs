@@ -8,6 +8,8 @@
 
 use std::ops::Range;
 
+use crate::stats::looks;
+
 /// The work of a unit, in squares walked by the fast kernel.
 const SMALLEST: u64 = 1 << 20;
 const LARGEST: u64 = 1 << 27;
@@ -29,7 +31,7 @@ pub(super) struct WalkBlock {
 /// Some trials of every start, cut into equal blocks but for those at its ends.
 pub(super) struct Tier {
     starts: u64,
-    trials: Range<u64>,
+    pub trials: Range<u64>,
     pub starts_each: u64,
     trials_each: u64,
 }
@@ -44,7 +46,7 @@ impl Tier {
         })
     }
 
-    fn block_count(self) -> u64 {
+    pub fn block_count(self) -> u64 {
         let trials = self.trials.end - self.trials.start;
         self.starts.div_ceil(self.starts_each) * trials.div_ceil(self.trials_each)
     }
@@ -61,23 +63,72 @@ pub(super) fn count(starts: u64, trials: u64, work: u64) -> u64 {
 }
 
 pub(super) fn tiers(starts: u64, trials: u64, work: u64) -> impl Iterator<Item = Tier> + Send {
-    let most_for_lanes = (LARGEST_FOR_LANES / work).max(1);
-    let fewest_walks = most_for_lanes.min(ENOUGH_WALKS);
+    let first_end = fewest_trials(starts, work).max(SMALLEST / starts.max(1).saturating_mul(work));
+    tiers_ending(std::iter::successors(Some(first_end), |end| Some(end * 4)), starts, trials, work)
+}
+
+/// Like [`tiers`] for trials that may stop early. A tier ends wherever their results are looked at.
+pub(super) fn short_tiers(
+    starts: u64,
+    trials: u64,
+    work: u64,
+) -> impl Iterator<Item = Tier> + Send {
+    tiers_ending(looks(fewest_trials(starts, work), u64::MAX / 2), starts, trials, work)
+}
+
+fn most_for_lanes(work: u64) -> u64 {
+    (LARGEST_FOR_LANES / work).max(1)
+}
+
+fn fewest_trials(starts: u64, work: u64) -> u64 {
+    most_for_lanes(work).min(ENOUGH_WALKS).div_ceil(starts.max(1))
+}
+
+fn tiers_ending(
+    ends: impl Iterator<Item = u64> + Send,
+    starts: u64,
+    trials: u64,
+    work: u64,
+) -> impl Iterator<Item = Tier> + Send {
     let work_per_trial = starts.max(1).saturating_mul(work);
-    let first_end = fewest_walks.div_ceil(starts.max(1)).max(SMALLEST / work_per_trial);
-    let tiers = std::iter::successors(Some(0..first_end), |tier| Some(tier.end..tier.end * 4));
+    let tiers = ends.scan(0, |start, end| Some(std::mem::replace(start, end)..end));
     tiers.take_while(move |tier| tier.start < trials).map(move |tier| {
         let share = tier.end.saturating_mul(work_per_trial) / UNITS_PER_TIER;
         // Lanes idle while the last walks of a unit finish, so later tiers have more than enough.
         let for_lanes = (tier.end.saturating_mul(starts) / 8).clamp(ENOUGH_WALKS, 4 * ENOUGH_WALKS);
-        let walks = (share.clamp(SMALLEST, LARGEST) / work).max(for_lanes.min(most_for_lanes));
+        let walks =
+            (share.clamp(SMALLEST, LARGEST) / work).max(for_lanes.min(most_for_lanes(work)));
         let trials_each = walks.min(tier.end - tier.start);
         let (trials, starts_each) = (tier.start..tier.end.min(trials), walks.div_ceil(trials_each));
         Tier { starts, trials, starts_each, trials_each }
     })
 }
 
-pub(super) fn pieces(whole: Range<u64>, length: u64) -> impl Iterator<Item = Range<u64>> {
+/// Blocks of at most so many `walks`, which one after another are every start's first trial, then
+/// every start's second, and so on.
+pub(super) fn by_trial(
+    starts: u64,
+    trials: u64,
+    walks: u64,
+) -> impl Iterator<Item = WalkBlock> + Send {
+    pieces(0..trials, trials_in(walks, starts)).flat_map(move |trials| {
+        pieces(0..starts, walks).map(move |starts| WalkBlock {
+            starts: starts.start as usize..starts.end as usize,
+            trials: trials.clone(),
+        })
+    })
+}
+
+/// The number of blocks that [`by_trial`] gives.
+pub(super) fn count_by_trial(starts: u64, trials: u64, walks: u64) -> u64 {
+    starts.div_ceil(walks) * trials.div_ceil(trials_in(walks, starts))
+}
+
+fn trials_in(walks: u64, starts: u64) -> u64 {
+    (walks / starts.max(1)).max(1)
+}
+
+fn pieces(whole: Range<u64>, length: u64) -> impl Iterator<Item = Range<u64>> {
     let end = whole.end;
     whole.step_by(length as usize).map(move |start| start..end.min(start + length))
 }

@@ -1,0 +1,113 @@
+//! The table, summary and default figures of the `rare` kind.
+
+use super::Rare;
+use super::case::{Outcome, RareCase, StoppedBy};
+use crate::board::{Goal, Graph, Piece};
+use crate::chart::{Chart, Y};
+use crate::error::Result;
+use crate::format::table::{RowType, Tables, table};
+use crate::kind::Findings;
+use crate::kind::keys::NamedHeuristic;
+use crate::report::board_charts::by_board;
+use crate::report::rule_charts::Merit;
+use crate::report::{Figure, Outputs, TableFolder};
+use crate::runner::Results;
+use crate::stats::{Confidence, show_interval, show_rate};
+use crate::text;
+use crate::walk::HEURISTIC_NAMES;
+
+/// The terminal shows the last of the rates.
+const MOST_SENTENCES: usize = 16;
+
+table! {
+    /// One heuristic on one board.
+    struct RareRow in "rare" {
+        board: Graph, piece: Option<Piece>, width: u32, height: u32, depth: u32, squares: usize,
+        heuristic: String, rule: String, goal: Goal,
+        rate: Option<f64>, rate_low: Option<f64>, rate_high: Option<f64>,
+        copies: u64, repeats: usize, surviving_repeats: usize, furthest: u64,
+        moves: u64, stopped_by: String, confidence: Confidence,
+    }
+}
+
+pub(super) const OUTPUTS: Outputs =
+    Outputs { tables: &[RareRow::SCHEMA], figures, series: &HEURISTIC_NAMES, ..Outputs::EMPTY };
+
+/// Writes a row for each case that has ended.
+pub(super) fn write(plan: &Rare, results: &Results, tables: &mut Tables) -> Result<Findings> {
+    tables.omit(&plan.unused_columns);
+    tables.add_parameters("heuristic", NamedHeuristic::parameters(&plan.heuristics));
+    tables.begin::<RareRow>()?;
+    let (mut digest, mut deaths) = (Vec::new(), 0);
+    for case in plan.cases() {
+        let Some(outcome) = case.outcome(results)? else { continue };
+        let row = row(plan, &case, &outcome);
+        tables.write(&row)?;
+        digest.push(sentence(&row, &outcome));
+        deaths += u64::from(outcome.stopped_by == StoppedBy::Died);
+    }
+    digest.drain(..digest.len().saturating_sub(MOST_SENTENCES));
+    if deaths > 0 {
+        digest.push(format!(
+            "Every copy died for {}, left empty. That does not show a rate to be 0; more `copies` may get through.",
+            text::counted(deaths, "rate")
+        ));
+    }
+    Ok(Findings { digest, ..Findings::default() })
+}
+
+#[rustfmt::skip]
+fn row(plan: &Rare, case: &RareCase<'_>, outcome: &Outcome) -> RareRow {
+    let (graph, Outcome { repeats, estimate, stopped_by }) = (case.graph, outcome);
+    let ([width, height, depth], squares) = (graph.frame().sides(), graph.square_count());
+    let furthest = repeats.iter().map(|repeat| repeat.reached).max().unwrap_or(0);
+    RareRow {
+        board: graph.clone(), piece: graph.piece().cloned(), width, height, depth, squares,
+        heuristic: case.named.name.clone(), rule: case.named.heuristic.to_string(), goal: plan.goal,
+        rate: estimate.map(|it| it.rate),
+        rate_low: estimate.map(|it| it.low), rate_high: estimate.map(|it| it.high),
+        copies: case.copies, repeats: repeats.len(),
+        surviving_repeats: repeats.iter().filter(|repeat| repeat.estimate > 0.0).count(), furthest,
+        moves: repeats.iter().map(|repeat| repeat.moves).sum(),
+        stopped_by: stopped_by.to_string(), confidence: plan.confidence,
+    }
+}
+
+fn sentence(row: &RareRow, outcome: &Outcome) -> String {
+    let (name, repeats) =
+        (text::excerpt(&row.heuristic), text::counted(row.repeats as u64, "repeat"));
+    let found = match outcome.estimate {
+        Some(estimate) => format!(
+            "{} ({} interval {}), from {repeats}{}",
+            show_rate(estimate.rate, None, 1),
+            row.confidence,
+            show_interval(estimate, 1),
+            if outcome.stopped_by == StoppedBy::Budget { "; the budget ran out" } else { "" }
+        ),
+        None => format!(
+            "not measured: in {repeats}, every copy died soon after {} of {} squares, or before",
+            text::grouped(row.furthest),
+            text::grouped(row.squares)
+        ),
+    };
+    format!("{name} on {}: {found}.", row.board)
+}
+
+fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
+    const CHANCE: &str = "Probability of success";
+    let y = Y::new("rate").band("rate_low", "rate_high");
+    let merit =
+        Merit { table: "rare", y: y.clone(), label: CHANCE, is_logarithmic: true, counts: "true" };
+    let (boards, heuristics) = (folder.boards("rare")?, folder.distinct("rare", ["heuristic"])?);
+    let caption = format!(
+        "The chance of success by splitting, with {} intervals.",
+        folder.confidence("rare")?
+    );
+    let figure =
+        |(name, chart): (String, Chart)| Figure::chart(name, &caption, chart.y(y.clone()).log_y());
+    let charts =
+        || by_board(("rate", "rare"), &boards, heuristics.len(), CHANCE).into_iter().map(figure);
+    let mut figures = merit.ranking("rate", folder)?.unwrap_or_else(|| charts().collect());
+    figures.extend(merit.against_parameters(folder)?);
+    Ok(figures)
+}

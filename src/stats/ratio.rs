@@ -1,0 +1,137 @@
+//! The ratio of two counts of failures, from paired trials in the same strata.
+//!
+//! Two counts vary most against each other if no pair ever fails on both sides. Each of all the
+//! failures then falls to one side or the other like a coin, so the interval of one side's share
+//! gives an interval for the ratio that holds however the pairs are correlated.
+
+use super::{Confidence, Estimate, Verdict};
+
+/// The failures of two sides, added up a stratum at a time.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct FailurePairs {
+    pub totals: [u64; 2],
+    /// Over the sampled strata: the sums of each side's squares, and of their products.
+    squares: [f64; 2],
+    products: f64,
+}
+
+/// Any part that would be infinite, or 0 over 0, is `None`.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Ratio {
+    pub value: Option<f64>,
+    pub low: Option<f64>,
+    pub high: Option<f64>,
+}
+
+impl Ratio {
+    /// Of the first side.
+    pub fn verdict(self) -> Verdict {
+        match (self.low, self.high) {
+            (_, Some(..1.0)) => Verdict::Better,
+            (Some(low), _) if low > 1.0 => Verdict::Worse,
+            _ => Verdict::Undetected,
+        }
+    }
+
+    /// "0.052 (95% interval 0.041 to 0.067)".
+    pub fn show(self, confidence: Confidence) -> String {
+        let [value, low, high] = [self.value, self.low, self.high].map(|part| match part {
+            Some(part) if part > 0.0 => {
+                format!("{part:.*}", (2.0 - libm::log10(part).floor()).max(0.0) as usize)
+            }
+            Some(_) => "0".into(),
+            None => "infinite".into(),
+        });
+        match self.low {
+            Some(_) => format!("{value} ({confidence} interval {low} to {high})"),
+            None => "unknown, since neither failed".into(),
+        }
+    }
+}
+
+impl FailurePairs {
+    pub fn add(&mut self, [a, b]: [u64; 2], is_sampled: bool) {
+        self.totals = [self.totals[0] + a, self.totals[1] + b];
+        if is_sampled {
+            let [a, b] = [a as f64, b as f64];
+            self.squares = [self.squares[0] + a * a, self.squares[1] + b * b];
+            self.products += a * b;
+        }
+    }
+
+    /// The first side's failures over the second's.
+    pub fn ratio(&self, confidence: Confidence) -> Ratio {
+        let [a, b] = self.totals.map(|total| total as f64);
+        if a + b == 0.0 {
+            return Ratio::default();
+        }
+        let size = (a + b) / self.clumping();
+        let share =
+            Estimate::wilson(a / (a + b), size, confidence).allowing_for_luck(size, confidence);
+        let odds = |share: f64| (share < 1.0).then(|| share / (1.0 - share));
+        Ratio { value: (b > 0.0).then(|| a / b), low: odds(share.low), high: odds(share.high) }
+    }
+
+    /// How many times more the ratio varies between sampled strata than lone failures would make it.
+    fn clumping(&self) -> f64 {
+        let [a, b] = self.totals.map(|total| if total == 0 { 0.0 } else { 1.0 / total as f64 });
+        let between =
+            self.squares[0] * a * a + self.squares[1] * b * b - 2.0 * self.products * a * b;
+        (between / (a + b)).max(1.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random::SplitMix;
+
+    /// How often the interval holds the true ratio, when one start in `bad_every` can fail.
+    fn coverage(chances: [f64; 2], bad_every: u64, trials: u64, is_opposed: bool) -> f64 {
+        let mut mix = SplitMix::new(trials);
+        let covers = |_: &u32| {
+            let mut pairs = FailurePairs::default();
+            for _ in 0..300 {
+                let are_bad = [(); 2].map(|()| mix.below(bad_every) == 0);
+                let mut failures = [0; 2];
+                for _ in 0..trials {
+                    let draw = mix.uniform();
+                    let draws = [draw, if is_opposed { 1.0 - draw } else { draw }];
+                    (0..2).for_each(|at| {
+                        failures[at] += u64::from(are_bad[at] && draws[at] < chances[at])
+                    });
+                }
+                pairs.add(failures, true);
+            }
+            let (Ratio { low, high, .. }, truth) =
+                (pairs.ratio(Confidence::USUAL), chances[0] / chances[1]);
+            low.is_none_or(|low| low <= truth) && high.is_none_or(|high| truth <= high)
+        };
+        (0..1000).filter(covers).count() as f64 / 1000.0
+    }
+
+    #[test]
+    fn the_interval_holds_the_ratio_whether_failures_are_lone_paired_or_gathered_in_a_few_starts() {
+        for (chances, bad_every, trials) in
+            [([0.01, 0.1], 1, 1), ([0.4, 0.4], 1, 1), ([0.2, 0.6], 10, 10)]
+        {
+            for is_opposed in [false, true] {
+                let found = coverage(chances, bad_every, trials, is_opposed);
+                assert!(found > 0.93, "{found}: {chances:?}, {bad_every}, {is_opposed}");
+            }
+        }
+    }
+
+    #[test]
+    fn no_failure_on_one_side_leaves_one_end() {
+        let ratio = |failures| {
+            let mut pairs = FailurePairs::default();
+            pairs.add(failures, false);
+            let Ratio { value, low, high } = pairs.ratio(Confidence::USUAL);
+            [value, low, high].map(|part| part.map(|it| (it * 1000.0).round() / 1000.0))
+        };
+        assert_eq!(ratio([0, 100]), [Some(0.0), Some(0.0), Some(0.038)]);
+        assert_eq!(ratio([100, 0]), [None, Some(26.032), None]);
+        assert_eq!(ratio([0, 0]), [None; 3]);
+    }
+}

@@ -1,0 +1,149 @@
+//! Splitting against exact and plainly sampled rates. `--nocapture` prints what was found.
+
+use super::*;
+use crate::board::{Board, Piece};
+use crate::stats::{Confidence, looks, mean_of_repeats};
+use crate::walk::{Kernel, Walker};
+
+fn square_board(side: u32) -> Graph {
+    Board::rectangle(side, side).unwrap().into()
+}
+
+fn estimates(graph: &Graph, rule: &str, goal: Goal, copies: usize, count: u64) -> Vec<f64> {
+    let (heuristic, starts) = (rule.parse().unwrap(), vec![graph.corner(); copies]);
+    let splitter = Splitter::new(graph, &heuristic, goal);
+    let repeat =
+        |number| splitter.repeat(&starts, SplitMix::new(7).absorb(number), &Stop::default());
+    (0..count).map(|number| repeat(number).unwrap().estimate).collect()
+}
+
+/// The mean, and its standard error.
+fn mean(values: &[f64]) -> (f64, f64) {
+    let count = values.len() as f64;
+    let mean = values.iter().sum::<f64>() / count;
+    (mean, (values.iter().map(|it| (it - mean).powi(2)).sum::<f64>() / count / count).sqrt())
+}
+
+/// The chance that a walk of random moves that begins so becomes a tour.
+fn chance_at_random(graph: &Graph, path: &mut Vec<Square>) -> f64 {
+    let next = graph.neighbours(path[path.len() - 1]).map(|(_, to)| to);
+    let next = Vec::from_iter(next.filter(|to| !path.contains(to)));
+    let mut sum = f64::from(path.len() == graph.square_count());
+    for &square in &next {
+        path.push(square);
+        sum += chance_at_random(graph, path) / next.len() as f64;
+        path.pop();
+    }
+    sum
+}
+
+/// From a corner.
+fn exact(side: u32, rule: &str, goal: Goal) -> f64 {
+    if rule == "random" {
+        return chance_at_random(&square_board(side), &mut vec![Square::CORNER]);
+    }
+    let row = format!("{side}x{side},{rule},1,1,");
+    let table = include_str!("../../../tests/data/exact.csv");
+    let cells = table.lines().find_map(|line| line.strip_prefix(&row)).unwrap();
+    cells.split(',').nth(usize::from(goal == Goal::Closed)).unwrap().parse().unwrap()
+}
+
+#[test]
+fn even_four_copies_give_the_exact_rate_on_average() {
+    for (side, rule, goal) in [
+        (5, "random", Goal::Open),
+        (7, "degree+random", Goal::Open),
+        (8, "degree+random", Goal::Closed),
+    ] {
+        let (found, error) = mean(&estimates(&square_board(side), rule, goal, 4, 10_000));
+        let truth = exact(side, rule, goal);
+        println!("{side} {rule} {goal}: {found} ± {error}, and exactly {truth}");
+        assert!(
+            (found - truth).abs() < 3.5 * error && error < 0.1 * truth,
+            "{side}: {found} {truth}"
+        );
+    }
+}
+
+#[test]
+fn it_agrees_with_plain_walks_of_any_piece_board_and_rule() {
+    let piece = |board: &str, piece: &str| {
+        Graph::of_piece(board.parse().unwrap(), &piece.parse::<Piece>().unwrap())
+    };
+    let holed = square_board(9).without(&[Square::new(5, 5), Square::new(5, 4)]).unwrap();
+    for (graph, rule, goal) in [
+        (piece("4x4", "king"), "random", Goal::Closed),
+        (piece("6x6", "wazir"), "least(abs(dx-last_dx))", Goal::Open),
+        (piece("3x4x4", "knight+king"), "most(degree)", Goal::Open),
+        (piece("6x6:torus", "knight"), "keep-home+least(lookahead_min)", Goal::Closed),
+        (holed, "degree+least(floor(from_start/30))", Goal::Open),
+    ] {
+        let (heuristic, trials) = (rule.parse().unwrap(), 20_000);
+        let walker = Walker::new(&graph, &heuristic, goal, 1, Kernel::Portable);
+        let tally = walker.tally(&[graph.corner()], 0..trials, u64::MAX, &Stop::default()).unwrap();
+        let plain = tally[0].successes(goal) as f64 / trials as f64;
+        let (found, error) = mean(&estimates(&graph, rule, goal, 20, 500));
+        let error = error.hypot((plain * (1.0 - plain) / trials as f64).sqrt());
+        println!("{graph} {rule}: {found} against {plain} ± {error}");
+        assert!(
+            plain > 0.002 && (found - plain).abs() <= 3.5 * error,
+            "{graph} {rule}: {found} {plain}"
+        );
+    }
+}
+
+/// So few copies make the repeats far more skewed than those of an experiment.
+#[test]
+fn stopping_when_precise_keeps_the_coverage_and_adds_little_bias() {
+    for copies in [4, 16] {
+        let truth = exact(5, "random", Goal::Open);
+        let pool = estimates(&square_board(5), "random", Goal::Open, copies, 20_000);
+        let (mut mix, pool_mean) = (SplitMix::new(1), mean(&pool).0);
+        let run = |_| {
+            let mut repeats = Vec::new();
+            let after = |look| {
+                repeats.resize_with(look as usize, || pool[mix.below(pool.len() as u64) as usize]);
+                mean_of_repeats(&repeats, copies as u64, Confidence::USUAL)
+            };
+            looks(16, 100_000)
+                .filter_map(after)
+                .find(|it| it.half_width() <= 0.25 * it.rate)
+                .unwrap()
+        };
+        let runs = Vec::from_iter((0..1000).map(run));
+        let covered = runs.iter().filter(|it| (it.low..=it.high).contains(&truth)).count();
+        let bias = mean(&Vec::from_iter(runs.iter().map(|it| it.rate))).0 / pool_mean - 1.0;
+        println!("{copies} copies: {covered} of 1,000 cover; the bias is {bias:.4}");
+        assert!(covered >= 920 && bias.abs() < 0.025, "{copies}: {covered} {bias}");
+    }
+}
+
+#[test]
+fn the_search_finds_just_the_cuts_that_a_flood_of_the_whole_board_does() {
+    let (graph, stop) = (square_board(12), Stop::default());
+    let (table, mut search) = (MoveTable::new(&graph, &stop).unwrap(), RegionSearch::new(144));
+    let (heuristic, mut counts) = ("least(floor(degree/3))".parse().unwrap(), [0; 2]);
+    let splitter = Splitter::new(&graph, &heuristic, Goal::Open);
+    for trial in 0..300 {
+        let path = Path::light_ones(&table, [Square::CORNER].into_iter()).remove(0);
+        let mut copies = [WalkCopy { path, weight: 1.0, edges_lost: 0 }];
+        let (mut stream, mut visited) =
+            (Stream::of_trial(SplitMix::new(1), trial), [(); AT_ONCE].map(|()| vec![0]));
+        while !visited[0].is_empty() {
+            let mut unreached = Vec::from_iter((0..144).filter(|&it| copies[0].path.is_free(it)));
+            let mut reached = Vec::from_iter(unreached.pop());
+            while let Some(square) = reached.pop() {
+                reached.extend(unreached.extract_if(.., |it| table.targets(square).contains(it)));
+            }
+            assert_eq!(search.is_cut(&copies[0].path, &visited[0]), !unreached.is_empty());
+            counts[usize::from(unreached.is_empty())] += 1;
+            visited[0].clear();
+            if unreached.is_empty() {
+                splitter
+                    .walk::<Moves>(&mut copies, 1 + trial % 9, &mut stream, &mut visited, &stop)
+                    .unwrap();
+            }
+        }
+    }
+    assert!(counts.iter().all(|&count| count > 100), "{counts:?}");
+}

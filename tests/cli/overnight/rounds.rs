@@ -1,0 +1,95 @@
+//! Experiments whose work depends on their results keep the promises of the others.
+
+use super::every_kind::{kill_at_random, lab_with_single_run};
+use super::*;
+
+/// Each kind, its keys up to a target or a budget, and then a loose and a tight ending of that.
+pub(super) const KINDS: &[(&str, &str, [&str; 2])] = &[
+    (
+        "walks",
+        "boards = '6..12 factor 1.3'\nheuristics = ['warnsdorff', 'pohl']\nstarts = ['a1', 'b2']\n\
+         failures = [8]\ntrials = { max = 3000, precision = ",
+        ["0.5 }", "0.2 }"],
+    ),
+    ("rare", "boards = [6, 8]\ngoal = 'closed'\ncopies = 30\nprecision = ", ["0.5", "0.1"]),
+    (
+        "tune",
+        "boards = '8..12'\nconfirm = { boards = 13 }\nrule = 'degree+most(hypot(x-cx-a, y-cy))'\n\
+         params = { a = '-9..9' }\nbudget = ",
+        ["1e6", "2e6"],
+    ),
+];
+
+/// Calls `test` with a lab that holds the kind's `loose.toml`, its `race.toml`, and the results of
+/// that in `single/race`; and with the time that those took.
+fn for_each_kind(mut test: impl FnMut(&Lab, Duration)) {
+    for (kind, keys, [loose, tight]) in KINDS {
+        println!("kind = {kind}");
+        let (lab, time) = lab_with_single_run(&format!("kind = '{kind}'\n{keys}{tight}"));
+        lab.write("loose.toml", format!("kind = '{kind}'\n{keys}{loose}"));
+        test(&lab, time);
+    }
+}
+
+fn all_units(lab: &Lab, folder: &str) -> i64 {
+    units_computed(lab, folder).iter().sum()
+}
+
+#[test]
+fn runs_killed_at_random_moments_end_with_the_bytes_of_an_unbroken_one() {
+    let mut kills = 0;
+    for_each_kind(|lab, time| kills += kill_at_random(lab, time));
+    assert!(kills >= 3, "only {kills} runs were still going when they were killed");
+}
+
+#[test]
+fn a_tighter_target_reuses_the_work_and_equals_a_fresh_run_that_verifies() {
+    for_each_kind(|lab, _| {
+        lab.run("run loose.toml --name race").exits(0);
+        lab.run("run race.toml").exits(0).says("already in the journal");
+        assert_same(lab, "results/race", "single/race");
+        let (computed, fresh) =
+            (units_computed(lab, "results/race"), all_units(lab, "single/race"));
+        assert!(
+            computed[1] > 0 && computed[1] < fresh - computed[0] / 2,
+            "{computed:?} and {fresh}"
+        );
+        lab.run("verify results/race --all").exits(0).prints("the checksum holds");
+        as_cloned(lab);
+        lab.run("verify results/race --all")
+            .exits(0)
+            .prints(&format!("recomputed {fresh} of {fresh} units"));
+        for time in ["0.03ms", "3ms"] {
+            let verdict = lab.run(&format!("verify results/race --time {time}"));
+            assert!(matches!(verdict.status, Some(0 | 3)), "{}", verdict.stderr);
+        }
+    });
+}
+
+#[test]
+fn shards_side_by_side_do_each_unit_once() {
+    for_each_kind(|lab, _| {
+        lab.run("run race.toml --prepare").exits(0);
+        let start = |index| {
+            Background::start(lab, &format!("run results/race --threads 1 --shard {index}/3"))
+        };
+        [0, 1, 2].map(start).into_iter().for_each(|shard| _ = shard.wait().exits(0));
+        lab.run("merge results/race").exits(0);
+        assert_same(lab, "results/race", "single/race");
+        assert_eq!(all_units(lab, "results/race"), all_units(lab, "single/race"));
+    });
+}
+
+#[test]
+fn a_shard_does_not_wait_for_one_that_is_absent() {
+    for_each_kind(|lab, _| {
+        lab.run("run race.toml --shard 0/2 --time-limit 0s").exits(3);
+        lab.run("merge results/race").exits(3).says("known so far");
+        lab.run("plot results/race").exits(0).says("partial");
+        lab.run("run race.toml --shard 1/2").exits(0).says("shard 0/2 is not running");
+        lab.run("run loose.toml --name race --out other --prepare").exits(0);
+        lab.run("merge results/race other/race").exits(2).says("different experiment");
+        lab.run("merge results/race").exits(0);
+        assert_same(lab, "results/race", "single/race");
+    });
+}

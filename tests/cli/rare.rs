@@ -1,0 +1,72 @@
+//! The `rare` kind.
+
+use crate::lab::{Lab, Outcome, Row, number};
+
+fn run(keys: &str) -> (Outcome, Vec<Row>) {
+    let lab = Lab::new();
+    lab.write("seldom.toml", format!("kind = 'rare'\n{keys}"));
+    (lab.run("run seldom.toml").exits(0), lab.rows("results/seldom/rare.csv"))
+}
+
+#[test]
+fn it_agrees_with_100_000_plain_trials_of_an_independent_program() {
+    let (_, rows) = run("boards = 200\nstarts = 'corner'\ncopies = 40\nprecision = 0.4");
+    assert!(
+        (number(&rows[0], "rate_low")..number(&rows[0], "rate_high")).contains(&0.0219),
+        "{rows:?}"
+    );
+    assert!(
+        number(&rows[0], "rate_high") - number(&rows[0], "rate_low")
+            <= 0.8 * number(&rows[0], "rate")
+    );
+    assert_eq!(rows[0]["stopped_by"], "target");
+}
+
+#[test]
+fn its_rate_is_over_the_chosen_starts_as_the_exact_one_is() {
+    let lab = Lab::new();
+    lab.write("exact.toml", "kind = 'exact'\nboards = 7");
+    lab.run("run exact.toml --no-figures").exits(0);
+    let exact = &lab.rows("results/exact/totals.csv")[0];
+    for (starts, column) in
+        [("'all'", "p_tour"), ("'viable'", "viable_p_tour"), ("{ sample = 1 }", "viable_p_tour")]
+    {
+        let (_, rows) =
+            run(&format!("boards = 7\nstarts = {starts}\nprecision = 0.02\nconfidence = 0.999"));
+        let interval = number(&rows[0], "rate_low")..number(&rows[0], "rate_high");
+        assert!(interval.contains(&number(exact, column)), "{starts}: {interval:?}");
+    }
+}
+
+#[test]
+fn when_every_copy_dies_there_is_no_rate() {
+    let (outcome, rows) = run("boards = 12\nheuristics = 'most(degree)'\ncopies = 10");
+    outcome.prints("not measured").prints("Every copy died");
+    let cells =
+        ["rate", "rate_low", "rate_high", "surviving_repeats", "stopped_by"].map(|it| &rows[0][it]);
+    assert_eq!(cells, ["", "", "", "0", "died"]);
+}
+
+#[test]
+fn the_budget_is_never_passed() {
+    let (outcome, rows) = run("boards = [4, 20]\nprecision = 0.0001\nbudget = 1e6");
+    outcome.prints("the budget ran out").says("4x4: no start is viable");
+    assert_eq!((rows.len(), rows[0]["stopped_by"].as_str()), (1, "budget"));
+    assert!((9e5..=1e6).contains(&number(&rows[0], "moves")));
+}
+
+#[test]
+fn what_cannot_be_split_is_refused_before_anything_runs() {
+    let lab = Lab::new();
+    for (keys, cause) in [
+        ("boards = 8\nheuristics = 'roth-original'", "never draws"),
+        ("boards = 8\nheuristics = { rule = 'degree', rescue = 'euler' }", "cannot have a rescue"),
+        ("boards = 8\nprecision = 0", "cannot be 0"),
+        ("boards = 8\nbudget = 0", "cannot be 0"),
+        ("boards = 80\nbudget = 1000", "more than the budget"),
+        ("boards = 7\ngoal = 'closed'", "no start is viable"),
+        ("boards = 9000\ncopies = 1e6\nbudget = 1e15", "set `copies` lower"),
+    ] {
+        lab.refuses(&format!("kind = 'rare'\n{keys}"), cause);
+    }
+}
