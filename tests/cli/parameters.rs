@@ -39,9 +39,9 @@ fn a_family_is_a_heuristic_for_each_combination_with_its_values_as_columns() {
     assert_eq!(row("shifted(a=0,b=0)")["squares_visited"], row("roth")["squares_visited"]);
     assert!(lab.rows("results/family/starts.csv")[0].contains_key("b"));
     for figure in ["map", "parameters"] {
-        assert!(lab.read(&format!("results/family/{figure}.svg")).contains(">−0.5<"), "{figure}");
+        assert!(lab.read(&format!("results/family/{figure}.svg")).contains("−0.25"), "{figure}");
     }
-    assert_eq!(lab.read("results/family/rate.svg").matches("shifted(").count() / 14, 1);
+    assert_eq!(lab.read("results/family/rate.svg").matches("shifted(").count(), 14);
     lab.run("verify results/family --all").exits(0);
 }
 

@@ -15,10 +15,10 @@ fn column<'a>(rows: &'a [Row], name: &str) -> Vec<&'a str> {
 #[test]
 fn each_case_stops_soon_after_its_target_with_the_walks_of_so_many_fixed_trials() {
     let lab = Lab::new();
-    let common = "starts = 'corner'\ngoal = 'closed'\nper_walk = true\nfailures = [6]";
+    let common = "starts = 'corner'\ngoal = 'closed'\nper_walk = true\nfailures = [8]";
     let rows = rates(
         &lab,
-        &format!("{common}\nboards = [6, 8, 12]\ntrials = {{ successes = 100, max = 1e6 }}"),
+        &format!("{common}\nboards = [8, 10, 12]\ntrials = {{ successes = 100, max = 1e6 }}"),
     );
     assert_eq!(column(&rows, "stopped_by"), ["target"; 3]);
     assert_eq!(

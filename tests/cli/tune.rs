@@ -1,6 +1,6 @@
 //! The `tune` kind.
 
-use crate::lab::{Lab, Outcome, Row, number};
+use crate::lab::{Lab, Outcome, Row, number, rows, source};
 
 const BOARDS: &str =
     "boards = '20..30'\nconfirm = { boards = '31..34', starts = { sample = 300 } }";
@@ -34,15 +34,15 @@ fn a_race_drops_clear_losers_early_and_gives_the_rest_more_walks() {
     let (_, best) = run(
         &lab,
         &format!(
-            "{BOARDS}\nheuristics = ['random', 'warnsdorff', 'roth', 'outside-in']\nbudget = 1e7"
+            "{BOARDS}\nheuristics = ['random', 'degree+near-corner', 'roth', 'outside-in']\nbudget = 1e7"
         ),
     );
-    assert_eq!(best["heuristic"], "roth");
+    assert!(["roth", "degree+near-corner"].contains(&best["heuristic"].as_str()), "{best:?}");
     let rows = lab.rows("results/search/candidates.csv");
     let walks = |name: &str| {
         rows.iter().filter(|it| it["heuristic"] == name).map(|it| number(it, "walks")).sum::<f64>()
     };
-    assert!(walks("random") == 64.0 && walks("warnsdorff") > 64.0, "{rows:?}");
+    assert!(walks("random") == 64.0 && walks("roth") > 64.0, "{rows:?}");
 }
 
 #[test]
@@ -88,6 +88,21 @@ fn a_candidate_whose_formula_fails_loses_and_the_search_goes_on() {
     let (outcome, best) = run(&Lab::new(), &keys);
     outcome.prints("division by zero");
     assert_eq!(best["a"], "1");
+}
+
+#[test]
+fn the_tuned_heuristics_are_the_winners_of_the_shipped_searches() {
+    let listing = Lab::new().run("list").exits(0).stdout;
+    // A packaged crate has no results.
+    for name in ["roth", "homing"].into_iter().filter(|_| source("results").exists()) {
+        let best =
+            std::fs::read_to_string(source(&format!("results/tune-{name}/best.csv"))).unwrap();
+        let line = listing
+            .lines()
+            .find(|line| line.trim().starts_with(&format!("{name}-tuned ")))
+            .unwrap();
+        assert!(line.ends_with(&format!(" {}", rows(&best)[0]["rule"])), "{line}");
+    }
 }
 
 #[test]

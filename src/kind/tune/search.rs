@@ -186,7 +186,8 @@ impl<'a> Search<'a> {
 
     /// Keeps no more entrants than the budget can take through a race that halves them.
     fn race_round(&mut self) -> Option<SearchRound<'a>> {
-        while self.entrants.len() > 1 && self.walks >= FIRST_WALKS {
+        // A few more walks after very many would tell nothing.
+        while self.entrants.len() > 1 && self.walks >= FIRST_WALKS.max(self.walks_made / 16) {
             let affordable = self.moves_left() / self.round(self.walks).sample.moves;
             let cost = |count: usize| count as u64 * u64::from(count.next_power_of_two().ilog2());
             // Nobody is dropped before it has walked.

@@ -12,7 +12,7 @@ use crate::text;
 const MAX_CRITERIA: usize = 32;
 
 /// The heuristics that have names, with their rules.
-pub(crate) const HEURISTICS: [(&str, &str); 9] = [
+pub(crate) const HEURISTICS: [(&str, &str); 11] = [
     ("warnsdorff", "degree+random"),
     // Ganzfried's variant, with random ties. Pohl's own rule ends in a fixed order of moves.
     ("pohl", "degree+lookahead-sum+random"),
@@ -23,6 +23,24 @@ pub(crate) const HEURISTICS: [(&str, &str); 9] = [
     ("outside-in", "far-from-centre+random"),
     ("homing", "keep-home+degree+far-from-start+random"),
     ("random", "random"),
+    // The winners of the experiments `tune-roth` and `tune-homing`.
+    (
+        "roth-tuned",
+        "degree+least(if(remaining<18,5.3*lookahead_sum+8.9*lookahead_min+0.13*(dx*last_dx+dy*last_dy),\
+         if(remaining<76,-2.99*lookahead_sum+8.4*lookahead_min+0.43*(dx*last_dx+dy*last_dy)\
+         +0.8*abs(dx*last_dy-dy*last_dx)+0.26*abs((x-cx)*dy-(y-cy)*dx),0))\
+         -hypot(x-cx,y-cy))+random",
+    ),
+    (
+        "homing-tuned",
+        "keep-home+least(40*degree-sqrt(from_start)+if(remaining<17,\
+         -2.3*lookahead_sum+9.4*lookahead_min+0.81*sqrt(from_start)\
+         +(from_start==5)*(15+1.8*lookahead_sum)\
+         +73*(lookahead_min==1)*(from_start%2==0)*(from_start<=20),\
+         50*(from_start==5)+122*(from_start<92)*(degree>1)+if(remaining<68,\
+         -2.89*lookahead_sum+4*lookahead_min-2.69*sqrt(from_start)\
+         +0.64*(dx*last_dx+dy*last_dy),0)))+random",
+    ),
 ];
 
 pub(crate) const HEURISTIC_NAMES: [&str; HEURISTICS.len()] = {
@@ -47,11 +65,15 @@ pub(crate) static CRITERIA: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
     [&BuiltIn::ALL.map(|built_in| (built_in.name(), built_in.meaning()))[..], &others].concat()
 });
 
-/// The words that a custom criterion may not take. Programs could always register `first`, and
-/// theirs then stands.
+/// Words that are newer than custom criteria. A program may register one, and its own then stands.
+const LATER_WORDS: [&str; 3] = ["first", "roth-tuned", "homing-tuned"];
+
+/// The words that a custom criterion may not take.
 pub(super) fn built_in_words<'a>() -> impl Iterator<Item = &'a str> {
     let names = HEURISTICS.iter().chain(&*CRITERIA);
-    names.filter_map(|(name, _)| name.split(['(', ':']).next()).filter(|&word| word != "first")
+    names
+        .filter_map(|(name, _)| name.split(['(', ':']).next())
+        .filter(|word| !LATER_WORDS.contains(word))
 }
 
 enum RuleItem {
@@ -68,7 +90,8 @@ impl FromStr for Rule {
             let criteria = vec![Criterion::BuiltIn(BuiltIn::Degree)];
             return Ok(Rule { criteria, tie_break: TieBreak::SquirrelCull });
         }
-        let named = HEURISTICS.iter().find(|(name, _)| *name == folded);
+        let is_custom = || Registered::all().iter().any(|it| text::fold(&it.name) == folded);
+        let named = HEURISTICS.iter().find(|(name, _)| *name == folded && !is_custom());
         let items = split(named.map_or(spelling, |(_, rule)| rule))?;
         let (mut criteria, mut tie_break) = (Vec::new(), None);
         for &item in &items {

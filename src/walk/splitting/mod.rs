@@ -27,9 +27,6 @@ use regions::RegionSearch;
 
 type LightPath<'a> = Path<'a, true, EndsOnly>;
 
-/// Copies that take turns to move, so that the processor need not wait for one move to end.
-const AT_ONCE: usize = 4;
-
 /// The share of the copies that a stage should lose.
 const USUAL_LOSS: f64 = 0.2;
 
@@ -118,22 +115,19 @@ impl<'a> Splitter<'a> {
         let mut stream = Stream::of_trial(SplitMix::new(mix.draw()), 0);
         let mut search = RegionSearch::new(self.graph.index_count());
         let (mut reached, mut moves, mut length) = (1, 0, squares / 20);
-        let mut visited = Default::default();
         while reached < squares {
             // Most walks are lost near their ends, so the stages shorten there.
             length = length.min((squares - reached) / 4).max(1);
-            for few in copies.chunks_mut(AT_ONCE) {
+            for copy in &mut copies {
                 stop.check()?;
-                match table.is_wide() {
-                    true => self.walk::<MoveList>(few, length, &mut stream, &mut visited, stop)?,
-                    false => self.walk::<Moves>(few, length, &mut stream, &mut visited, stop)?,
-                }
-                for (WalkCopy { path, weight, .. }, visited) in few.iter_mut().zip(&visited) {
-                    moves += visited.len() as u64;
-                    let is_stuck = (visited.len() as u64) < length;
-                    if is_stuck || path.is_hopeless(self.goal) || search.is_cut(path, visited) {
-                        *weight = 0.0;
-                    }
+                let visited = match table.is_wide() {
+                    true => self.walk::<MoveList>(copy, length, &mut stream, stop)?,
+                    false => self.walk::<Moves>(copy, length, &mut stream, stop)?,
+                };
+                moves += visited.len() as u64;
+                let (path, is_stuck) = (&copy.path, (visited.len() as u64) < length);
+                if is_stuck || path.is_hopeless(self.goal) || search.is_cut(path, &visited) {
+                    copy.weight = 0.0;
                 }
             }
             let lost = copies.iter().filter(|copy| copy.weight == 0.0).count() as f64 / count;
@@ -151,30 +145,25 @@ impl<'a> Splitter<'a> {
         Ok(Repeat { estimate, moves, reached })
     }
 
-    /// Gives each of a `few` copies up to `length` moves, and lists the squares that each visits.
+    /// Makes up to `length` moves, and gives their squares.
     fn walk<M: MoveSet>(
         &self,
-        few: &mut [WalkCopy<'_>],
+        copy: &mut WalkCopy<'_>,
         length: u64,
         stream: &mut Stream,
-        visited: &mut [Vec<u32>; AT_ONCE],
         stop: &Stop,
-    ) -> Result<()> {
+    ) -> Result<Vec<u32>> {
         let (move_count, none) = (self.graph.move_count(), M::default());
-        visited.iter_mut().for_each(Vec::clear);
+        let mut visited = Vec::with_capacity(length as usize);
         for made in 0..length {
-            let going = few.iter_mut().zip(&mut *visited).filter(|(_, it)| it.len() as u64 == made);
-            for (copy, visited) in going {
-                let ties = copy.path.ties(self.rule, &none)?;
-                if let Some(by) = pick_at_random(move_count, ties, stream.draw()) {
-                    let square = copy.path.advance(by);
-                    copy.edges_lost += u64::from(copy.path.degree_of(square));
-                    visited.push(square);
-                }
-            }
+            let ties = copy.path.ties(self.rule, &none)?;
+            let Some(by) = pick_at_random(move_count, ties, stream.draw()) else { break };
+            let square = copy.path.advance(by);
+            copy.edges_lost += u64::from(copy.path.degree_of(square));
+            visited.push(square);
             stop.check_now_and_then(made)?;
         }
-        Ok(())
+        Ok(visited)
     }
 }
 

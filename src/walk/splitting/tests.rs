@@ -74,8 +74,8 @@ fn it_agrees_with_plain_walks_of_any_piece_board_and_rule() {
     for (graph, rule, goal) in [
         (piece("4x4", "king"), "random", Goal::Closed),
         (piece("6x6", "wazir"), "least(abs(dx-last_dx))", Goal::Open),
-        (piece("3x4x4", "knight+king"), "most(degree)", Goal::Open),
-        (piece("6x6:torus", "knight"), "keep-home+least(lookahead_min)", Goal::Closed),
+        (piece("3x4x4", "knight+king"), "least(floor(degree/9))", Goal::Open),
+        (piece("6x6:torus", "knight"), "keep-home+least(floor(lookahead_sum/6))", Goal::Closed),
         (holed, "degree+least(floor(from_start/30))", Goal::Open),
     ] {
         let (heuristic, trials) = (rule.parse().unwrap(), 20_000);
@@ -126,23 +126,20 @@ fn the_search_finds_just_the_cuts_that_a_flood_of_the_whole_board_does() {
     let splitter = Splitter::new(&graph, &heuristic, Goal::Open);
     for trial in 0..300 {
         let path = Path::light_ones(&table, [Square::CORNER].into_iter()).remove(0);
-        let mut copies = [WalkCopy { path, weight: 1.0, edges_lost: 0 }];
-        let (mut stream, mut visited) =
-            (Stream::of_trial(SplitMix::new(1), trial), [(); AT_ONCE].map(|()| vec![0]));
-        while !visited[0].is_empty() {
-            let mut unreached = Vec::from_iter((0..144).filter(|&it| copies[0].path.is_free(it)));
+        let mut copy = WalkCopy { path, weight: 1.0, edges_lost: 0 };
+        let (mut stream, mut visited) = (Stream::of_trial(SplitMix::new(1), trial), vec![0]);
+        while !visited.is_empty() {
+            let mut unreached = Vec::from_iter((0..144).filter(|&it| copy.path.is_free(it)));
             let mut reached = Vec::from_iter(unreached.pop());
             while let Some(square) = reached.pop() {
                 reached.extend(unreached.extract_if(.., |it| table.targets(square).contains(it)));
             }
-            assert_eq!(search.is_cut(&copies[0].path, &visited[0]), !unreached.is_empty());
+            assert_eq!(search.is_cut(&copy.path, &visited), !unreached.is_empty());
             counts[usize::from(unreached.is_empty())] += 1;
-            visited[0].clear();
-            if unreached.is_empty() {
-                splitter
-                    .walk::<Moves>(&mut copies, 1 + trial % 9, &mut stream, &mut visited, &stop)
-                    .unwrap();
+            if !unreached.is_empty() {
+                break;
             }
+            visited = splitter.walk::<Moves>(&mut copy, 1 + trial % 9, &mut stream, &stop).unwrap();
         }
     }
     assert!(counts.iter().all(|&count| count > 100), "{counts:?}");
