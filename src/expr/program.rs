@@ -3,8 +3,10 @@
 //! The caller chooses which parts of the score are the *inputs*, and may look those up in tables.
 //! Values are reals with NaN for any that is in doubt, as in [`score`](super::score).
 
+use std::cmp::Ordering::{Equal, Greater, Less};
+
 use super::score::{EXACT_BELOW, map, quick, trusted, zip};
-use super::tree::{Ast, Function, Operator};
+use super::tree::{Ast, Function, Operator, Relation};
 use super::{Number, Score};
 
 /// One value for each of eight cases.
@@ -21,6 +23,8 @@ enum Operation {
     Sum(Vec<(f64, usize)>),
     Product(usize, usize),
     Root(usize),
+    /// An operand against a number.
+    Compare(usize, Relation, f64),
     /// Anything else, whose variables are registers.
     Other(Ast),
 }
@@ -81,6 +85,15 @@ impl Program {
                 }
                 Operation::Product(a, b) => zip(read(*a), read(*b), |a, b| trusted(a * b)),
                 Operation::Root(square) => map(read(*square), f64::sqrt),
+                Operation::Compare(operand, relation, number) => {
+                    let [below, equal, above] =
+                        [Less, Equal, Greater].map(|it| f64::from(relation.accepts(it)));
+                    map(read(*operand), |value| {
+                        let unequal = if value < *number { below } else { above };
+                        let truth = if value == *number { equal } else { unequal };
+                        if value.is_nan() { value } else { truth }
+                    })
+                }
                 Operation::Other(node) => quick(node, &registers[..]),
             };
             registers[place % MOST_REGISTERS] = latest;
@@ -109,19 +122,28 @@ impl Program {
                 Operation::Product(base, base)
             }
             Ast::Call(Function::Sqrt, square) => Operation::Root(self.compile(&square[0])),
+            Ast::Compare(operand, rest) => match rest[..] {
+                [(relation, Ast::Number(number))] if number.real().abs() < EXACT_BELOW => {
+                    Operation::Compare(self.compile(operand), relation, number.real())
+                }
+                _ => self.other(node),
+            },
             // It may not need all its parts.
             Ast::Call(Function::If, _) => Operation::Other(node.clone()),
-            _ => {
-                let mut node = node.clone();
-                for part in node.children_mut().into_iter().filter(|part| !part.is_constant()) {
-                    *part = Ast::Variable(self.compile(part));
-                }
-                Operation::Other(node)
-            }
+            _ => self.other(node),
         };
         self.nodes.push(node.clone());
         self.operations.push(operation);
         self.input_count + self.operations.len() - 1
+    }
+
+    /// The operation of a node, after those of its parts.
+    fn other(&mut self, node: &Ast) -> Operation {
+        let mut node = node.clone();
+        for part in node.children_mut().into_iter().filter(|part| !part.is_constant()) {
+            *part = Ast::Variable(self.compile(part));
+        }
+        Operation::Other(node)
     }
 
     fn terms(&mut self, node: &Ast) -> Vec<(f64, usize)> {

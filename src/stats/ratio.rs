@@ -6,6 +6,9 @@
 
 use super::{Confidence, Estimate, Verdict};
 
+/// So few clumps of failures may agree by luck, and are taken to show nothing of how strata differ.
+const FEW_CLUMPS: f64 = 10.0;
+
 /// The failures of two sides, added up a stratum at a time.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct FailurePairs {
@@ -72,12 +75,16 @@ impl FailurePairs {
         Ratio { value: (b > 0.0).then(|| a / b), low: odds(share.low), high: odds(share.high) }
     }
 
-    /// How many times more the ratio varies between sampled strata than lone failures would make it.
+    /// How many lone failures each independent one is worth, since they may gather in sampled strata.
     fn clumping(&self) -> f64 {
         let [a, b] = self.totals.map(|total| if total == 0 { 0.0 } else { 1.0 / total as f64 });
         let between =
             self.squares[0] * a * a + self.squares[1] * b * b - 2.0 * self.products * a * b;
-        (between / (a + b)).max(1.0)
+        let seen = (between / (a + b)).max(1.0);
+        // At worst, all of one side's failures in a stratum come together or not at all.
+        let failures = (self.totals[0] + self.totals[1]) as f64;
+        let worst = (self.squares[0] + self.squares[1]) / failures;
+        seen + (worst - seen).max(0.0) * (FEW_CLUMPS * worst / failures).min(1.0)
     }
 }
 
@@ -119,6 +126,20 @@ mod tests {
                 let found = coverage(chances, bad_every, trials, is_opposed);
                 assert!(found > 0.93, "{found}: {chances:?}, {bad_every}, {is_opposed}");
             }
+        }
+    }
+
+    #[test]
+    fn a_few_sampled_starts_with_many_trials_do_not_tell_equal_rules_apart() {
+        let mut mix = SplitMix::new(1);
+        for starts in [1, 2, 3, 5, 10, 30] {
+            let is_alarm = |_: &u32| {
+                let mut pairs = FailurePairs::default();
+                (0..starts).for_each(|_| pairs.add([(); 2].map(|()| mix.below(1000)), true));
+                pairs.ratio(Confidence::USUAL).verdict() != Verdict::Undetected
+            };
+            let alarms = (0..2000).filter(is_alarm).count();
+            assert!(alarms <= 100, "{alarms} of 2,000 from {starts} starts");
         }
     }
 

@@ -65,7 +65,7 @@ fn what_cannot_be_split_is_refused_before_anything_runs() {
         ("boards = 8\nbudget = 0", "cannot be 0"),
         ("boards = 80\nbudget = 1000", "more than the budget"),
         ("boards = 7\ngoal = 'closed'", "no start is viable"),
-        ("boards = 9000\ncopies = 1e6\nbudget = 1e15", "set `copies` lower"),
+        ("boards = 9000\ncopies = 1e6\nbudget = 1e15", "fewer `copies`"),
     ] {
         lab.refuses(&format!("kind = 'rare'\n{keys}"), cause);
     }

@@ -86,8 +86,10 @@ fn a_candidate_whose_formula_fails_loses_and_the_search_goes_on() {
         "{BOARDS}\nrule = 'degree+most(hypot(x-cx, y-cy)/a)'\nparams = {{ a = [-1, 0, 1] }}\nbudget = 1e6"
     );
     let (outcome, best) = run(&Lab::new(), &keys);
-    outcome.prints("division by zero");
+    outcome.prints("a formula had no value");
     assert_eq!(best["a"], "1");
+    let hopeless = format!("{BOARDS}\nheuristics = ['least(sqrt(-step))', 'random']\nbudget = 1e6");
+    assert_eq!(run(&Lab::new(), &hopeless).1["heuristic"], "random");
 }
 
 #[test]
@@ -116,6 +118,10 @@ fn bad_searches_are_refused_before_anything_runs() {
         ),
         (
             format!("{family}\nboards = 8\nconfirm = {{ boards = {{ name = 'b', board = 8 }} }}"),
+            "overlaps the search",
+        ),
+        (
+            format!("{family}\nboards = '6x8'\nconfirm = {{ boards = '8x6' }}"),
             "overlaps the search",
         ),
         (format!("{family}\nboards = 8"), "`confirm` is missing"),

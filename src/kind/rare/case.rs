@@ -16,7 +16,7 @@ use crate::walk::{Repeat, Splitter};
 /// Fewer could agree by luck.
 const FEWEST_REPEATS: u64 = 16;
 
-/// A case gives up if no copy has lived to the end in this many.
+/// A case gives up if no copy has lived to the end at the first look after this many.
 const MOST_VAIN_REPEATS: usize = 200;
 
 /// A larger board loses more walks on the way, and needs more copies for a repeat to vary by less
@@ -88,7 +88,7 @@ impl<'a> RareCase<'a> {
             return Err(Error::new(format!(
                 "{copies} copies on {graph} need {needed} of {free} free"
             ))
-            .fix("set `copies` lower, or allow more with --memory"));
+            .fix("use a smaller board or fewer `copies`, or allow more with --memory"));
         }
         Ok(())
     }

@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use super::keys::{self, NamedHeuristic, Setting, Trials};
 use super::walks::Contest;
 use super::{Context, Findings, Kind, Machine, Plan};
-use crate::board::{Goal, Graph, StartMemory, Starts};
+use crate::board::{Goal, Graph, Shape, StartMemory, Starts};
 use crate::error::{Error, Result};
 use crate::format::keys::{Keys, Node};
 use crate::format::table::Tables;
@@ -82,7 +82,7 @@ fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
     let starts = keys::starts(keys, &graphs)?;
     let confirm = keys.require("confirm", "{ boards = \"61..80\", starts = { sample = 1000 } }")?;
     let confirm_keys = confirm.table(&["boards", "starts", "trials"])?;
-    let searched = FxHashSet::from_iter(graphs.iter().map(Graph::key));
+    let searched = FxHashSet::from_iter(graphs.iter().map(key_either_way_round));
     let unseen = keys::graphs_with(confirm_keys, &pieces, context.files, |graph| {
         require_unseen(graph, &searched)
     })?;
@@ -124,8 +124,22 @@ fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
     Ok(Box::new(plan))
 }
 
+/// The same for two boards if one is the other turned round.
+fn key_either_way_round(graph: &Graph) -> String {
+    let Some(board) = graph.whole_board().filter(|board| board.shape() != Shape::Cylinder) else {
+        return graph.key();
+    };
+    let mut sides = board.sides();
+    sides.sort_unstable();
+    format!(
+        "{sides:?} {:?} {}",
+        board.shape(),
+        graph.piece().map_or(String::new(), ToString::to_string)
+    )
+}
+
 fn require_unseen(graph: &Graph, searched: &FxHashSet<String>) -> Result<()> {
-    if !searched.contains(&graph.key()) {
+    if !searched.contains(&key_either_way_round(graph)) {
         return Ok(());
     }
     Err(Error::new(format!(

@@ -59,8 +59,9 @@ struct Part {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Score {
     pub failures: u64,
-    /// Why a formula had no value. That is one candidate's loss, and does not end the search.
-    pub fault: Option<String>,
+    /// Whether a formula had no value. That is one candidate's loss, and does not end the search.
+    /// Where it had none is not kept, since each kernel may meet another place first.
+    pub is_undefined: bool,
 }
 
 impl<'a> Sample<'a> {
@@ -127,9 +128,9 @@ impl<'a> Sample<'a> {
         let key = format!("search {heuristic} {goal} seed {seed}{}", part.key);
         let unit = Unit::new(key, seconds, move |work| {
             match self.failures(heuristic, &part, memory, work.stop) {
-                Ok(failures) => Ok(Score { failures, fault: None }),
+                Ok(failures) => Ok(Score { failures, is_undefined: false }),
                 Err(error) if error.kind() == ErrorKind::Fault => {
-                    Ok(Score { failures: 0, fault: Some(error.cause().into()) })
+                    Ok(Score { failures: 0, is_undefined: true })
                 }
                 Err(error) => Err(error),
             }
@@ -168,7 +169,7 @@ impl SearchRound<'_> {
         self.sample.moves.saturating_mul(self.entrants.len() as u64)
     }
 
-    /// Each entrant's, if the `results` hold them all. One with a fault has failed every walk.
+    /// Each entrant's, if the `results` hold them all. One that is undefined has failed every walk.
     pub fn scores(&self, results: &Results) -> Result<Option<Vec<Score>>> {
         let (parts, mut scores) = (self.sample.parts(), Vec::new());
         for entrant in &self.entrants {
@@ -181,10 +182,10 @@ impl SearchRound<'_> {
                 };
                 sum = Score {
                     failures: sum.failures + score.failures,
-                    fault: sum.fault.or(score.fault),
+                    is_undefined: sum.is_undefined || score.is_undefined,
                 };
             }
-            scores.push(if sum.fault.is_some() {
+            scores.push(if sum.is_undefined {
                 Score { failures: self.sample.walks, ..sum }
             } else {
                 sum

@@ -118,14 +118,14 @@ impl<'a> Search<'a> {
         round: &SearchRound<'_>,
         scores: &[Score],
     ) -> Result<Option<SearchRound<'a>>> {
-        if let Some(fault) =
-            scores.iter().map(|score| score.fault.as_ref()).reduce(Option::and).flatten()
-        {
-            return Err(Error::new(format!(
-                "no candidate of round {} can be walked: {fault}",
+        if scores.iter().all(|score| score.is_undefined) {
+            let rule = text::shell_word(&self.best().heuristic.to_string());
+            let cause = format!(
+                "every candidate of round {} has a formula with no value somewhere",
                 round.number
-            ))
-            .fix("keep the rule's formulas defined on every square"));
+            );
+            return Err(Error::new(cause)
+                .fix(format!("a `walks` experiment with the rule {rule} tells where")));
         }
         (self.rounds, self.moves) = (round.number, self.moves + round.moves());
         self.walks_made += round.sample.walks;
@@ -133,6 +133,8 @@ impl<'a> Search<'a> {
             .iter_mut()
             .zip(scores)
             .for_each(|(entrant, score)| entrant.failures += score.failures);
+        let mut are_undefined = scores.iter().map(|score| score.is_undefined);
+        self.entrants.retain(|_| are_undefined.next() == Some(false));
         self.entrants.sort_by_key(|entrant| entrant.failures);
         match self.stage {
             Stage::AllProposals => {

@@ -31,7 +31,7 @@ table! {
 table! {
     /// One candidate in one round.
     struct CandidateRow in "candidates" {
-        heuristic: String, rule: String, round: u64, walks: u64, failures: u64, fault: Option<String>,
+        heuristic: String, rule: String, round: u64, walks: u64, failures: u64, undefined: bool,
     }
 }
 
@@ -88,13 +88,9 @@ pub(super) fn write(plan: &Tune, results: &Results, tables: &mut Tables) -> Resu
     };
     tables.write(&row)?;
     let mut digest = sentences(&row, ratio);
-    let mut faults =
-        rounds.iter().flat_map(|(_, scores)| scores).filter_map(|score| score.fault.as_ref());
-    digest.extend(
-        faults
-            .next()
-            .map(|fault| format!("Some candidates lost because a formula failed, as in: {fault}.")),
-    );
+    if rounds.iter().flat_map(|(_, scores)| scores).any(|score| score.is_undefined) {
+        digest.push("Some candidates dropped out because a formula had no value: see the column `undefined`.".into());
+    }
     Ok(Findings { digest, ..Findings::default() })
 }
 
@@ -103,7 +99,7 @@ fn write_round(round: &SearchRound<'_>, scores: &[Score], tables: &mut Tables) -
     round.entrants.iter().zip(scores).try_for_each(|(named, score)| {
         tables.write(&CandidateRow {
             heuristic: named.name.clone(), rule: named.heuristic.to_string(), round: round.number,
-            walks: round.sample.walks, failures: score.failures, fault: score.fault.clone(),
+            walks: round.sample.walks, failures: score.failures, undefined: score.is_undefined,
         })
     })
 }

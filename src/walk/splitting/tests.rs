@@ -73,7 +73,7 @@ fn it_agrees_with_plain_walks_of_any_piece_board_and_rule() {
     let holed = square_board(9).without(&[Square::new(5, 5), Square::new(5, 4)]).unwrap();
     for (graph, rule, goal) in [
         (piece("4x4", "king"), "random", Goal::Closed),
-        (piece("6x6", "wazir"), "least(abs(dx-last_dx))", Goal::Open),
+        (piece("6x6", "wazir"), "least(abs(dx-last_dx)*(step%2))", Goal::Open),
         (piece("3x4x4", "knight+king"), "least(floor(degree/9))", Goal::Open),
         (piece("6x6:torus", "knight"), "keep-home+least(floor(lookahead_sum/6))", Goal::Closed),
         (holed, "degree+least(floor(from_start/30))", Goal::Open),
@@ -86,7 +86,7 @@ fn it_agrees_with_plain_walks_of_any_piece_board_and_rule() {
         let error = error.hypot((plain * (1.0 - plain) / trials as f64).sqrt());
         println!("{graph} {rule}: {found} against {plain} ± {error}");
         assert!(
-            plain > 0.002 && (found - plain).abs() <= 3.5 * error,
+            (0.002..0.99).contains(&plain) && (found - plain).abs() <= 3.5 * error,
             "{graph} {rule}: {found} {plain}"
         );
     }
