@@ -131,7 +131,10 @@ pub(super) fn run_one(
         Ok(RunEnd::ShardFinished(shard, survey)) => {
             if !quiet {
                 let folder = run.folder.argument();
-                let units = text::counted(survey.units, "unit");
+                let units = match run.experiment.plan.steering() {
+                    Some(_) => "as is every round".into(),
+                    None => text::counted(survey.units, "unit"),
+                };
                 say!(
                     "{name}: shard {shard} is done ({units}). When all are: knightlab merge {folder}"
                 );

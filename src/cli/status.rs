@@ -70,7 +70,9 @@ pub(super) fn run(args: &Args) -> Result<Status> {
             "has not been begun",
         );
         match agenda.open_round() {
-            Some(round) => writeln!(out, "  time left in round {round}: {time}")?,
+            Some(round) => {
+                writeln!(out, "  time left in round {round}: {time}; more rounds may follow")?
+            }
             None => writeln!(out, "  time left: {time}")?,
         }
         let Subjects { mut done, left } = Subjects::new(agenda.outline(None), &results);

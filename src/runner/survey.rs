@@ -81,9 +81,7 @@ impl Survey {
 
     /// What its amounts are of.
     pub fn scope(&self) -> String {
-        self.open_round.map_or("the work".into(), |round| {
-            format!("the work known so far (to round {round}; more may follow)")
-        })
+        self.open_round.map_or("the work".into(), |round| format!("the work up to round {round}"))
     }
 
     /// Refuses work that would not fit in `memory` bytes even on one thread.

@@ -76,8 +76,8 @@ fn a_dry_run_and_the_status_say_what_is_not_yet_known() {
         .exits(0)
         .prints("at most 6,400 walks")
         .prints("later rounds: not yet known");
-    lab.run("run race.toml --time-limit 0s").exits(3).says("known so far");
-    lab.run("status results/race").exits(3).prints("to round 1; more may follow");
+    lab.run("run race.toml --time-limit 0s").exits(3).says("0% of the work up to round 1");
+    lab.run("status results/race").exits(3).prints("more rounds may follow");
 }
 
 #[test]

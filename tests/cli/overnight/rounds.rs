@@ -84,7 +84,7 @@ fn shards_side_by_side_do_each_unit_once() {
 fn a_shard_does_not_wait_for_one_that_is_absent() {
     for_each_kind(|lab, _| {
         lab.run("run race.toml --shard 0/2 --time-limit 0s").exits(3);
-        lab.run("merge results/race").exits(3).says("known so far");
+        lab.run("merge results/race").exits(3).says("up to round 1");
         lab.run("plot results/race").exits(0).says("partial");
         lab.run("run race.toml --shard 1/2").exits(0).says("shard 0/2 is not running");
         lab.run("run loose.toml --name race --out other --prepare").exits(0);
