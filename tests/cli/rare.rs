@@ -48,6 +48,13 @@ fn when_every_copy_dies_there_is_no_rate() {
 }
 
 #[test]
+fn a_rate_that_rests_on_a_repeat_or_two_comes_with_a_warning() {
+    let (outcome, rows) = run("boards = 8\nbudget = 1e4\ncopies = 100");
+    outcome.prints("may be far too low");
+    assert_eq!(rows[0]["effective_repeats"], "1");
+}
+
+#[test]
 fn the_budget_is_never_passed() {
     let (outcome, rows) = run("boards = [4, 20]\nprecision = 0.0001\nbudget = 1e6");
     outcome.prints("the budget ran out").says("4x4: no start is viable");

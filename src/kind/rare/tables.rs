@@ -19,13 +19,17 @@ use crate::walk::HEURISTIC_NAMES;
 /// The terminal shows the last of the rates.
 const MOST_SENTENCES: usize = 16;
 
+/// With fewer effective repeats, those that would raise the mean most have probably not been seen.
+const ROUGH: f64 = 3.0;
+
 table! {
     /// One heuristic on one board.
     struct RareRow in "rare" {
         board: Graph, piece: Option<Piece>, width: u32, height: u32, depth: u32, squares: usize,
         heuristic: String, rule: String, goal: Goal,
         rate: Option<f64>, rate_low: Option<f64>, rate_high: Option<f64>,
-        copies: u64, repeats: usize, surviving_repeats: usize, furthest: u64,
+        copies: u64, repeats: usize, surviving_repeats: usize, effective_repeats: Option<f64>,
+        furthest: u64,
         moves: u64, stopped_by: String, confidence: Confidence,
     }
 }
@@ -68,6 +72,7 @@ fn row(plan: &Rare, case: &RareCase<'_>, outcome: &Outcome) -> RareRow {
         rate_low: estimate.map(|it| it.low), rate_high: estimate.map(|it| it.high),
         copies: case.copies, repeats: repeats.len(),
         surviving_repeats: repeats.iter().filter(|repeat| repeat.estimate > 0.0).count(), furthest,
+        effective_repeats: estimate.and_then(|it| it.effective_size),
         moves: repeats.iter().map(|repeat| repeat.moves).sum(),
         stopped_by: stopped_by.to_string(), confidence: plan.confidence,
     }
@@ -90,7 +95,13 @@ fn sentence(row: &RareRow, outcome: &Outcome) -> String {
             text::grouped(row.squares)
         ),
     };
-    format!("{name} on {}: {found}.", row.board)
+    let warning = match row.effective_repeats {
+        Some(..ROUGH) => {
+            " A repeat or two hold nearly all of that, so even the interval may be far too low."
+        }
+        _ => "",
+    };
+    format!("{name} on {}: {found}.{warning}", row.board)
 }
 
 fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
