@@ -15,10 +15,10 @@ fn column<'a>(rows: &'a [Row], name: &str) -> Vec<&'a str> {
 #[test]
 fn each_case_stops_soon_after_its_target_with_the_walks_of_so_many_fixed_trials() {
     let lab = Lab::new();
-    let common = "starts = 'corner'\ngoal = 'closed'\nper_walk = true\nfailures = [8]";
+    let common = "starts = 'corner'\nper_walk = true\nfailures = [7]";
     let rows = rates(
         &lab,
-        &format!("{common}\nboards = [8, 10, 12]\ntrials = {{ successes = 100, max = 1e6 }}"),
+        &format!("{common}\nboards = [7, 8, 20]\ntrials = {{ failures = 100, max = 1e6 }}"),
     );
     assert_eq!(column(&rows, "stopped_by"), ["target"; 3]);
     assert_eq!(
@@ -26,7 +26,10 @@ fn each_case_stops_soon_after_its_target_with_the_walks_of_so_many_fixed_trials(
         rows.iter().map(|it| number(it, "walks")).sum::<f64>()
     );
     for mut row in rows {
-        assert!((100.0..150.0).contains(&number(&row, "closed")), "{row:?}");
+        assert!(
+            (100.0..150.0).contains(&(number(&row, "walks") - number(&row, "tours"))),
+            "{row:?}"
+        );
         let (trials, _) = (row.remove("trials").unwrap(), row.remove("stopped_by"));
         let fixed = rates(
             &Lab::new(),

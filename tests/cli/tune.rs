@@ -18,12 +18,14 @@ fn it_finds_a_planted_optimum() {
     // Roth's rule, except in a share of the steps that grows with the distance from (2, -1).
     let rule = "least(if(step % 97 + 1 < 3*hypot(a-2, b+1), 0, degree))+far-from-centre";
     let lab = Lab::new();
-    let keys =
-        format!("{BOARDS}\nrule = '{rule}'\nparams = {{ a = '-3..3', b = '-3..3' }}\nbudget = 4e7");
+    let keys = format!(
+        "boards = '10..14'\nconfirm = {{ boards = 30, starts = {{ sample = 200 }} }}\n\
+         rule = '{rule}'\nparams = {{ a = '-3..3', b = '-3..3' }}\nbudget = 6e6"
+    );
     let (outcome, best) = run(&lab, &keys);
     outcome.prints("It is better than warnsdorff");
     assert!((number(&best, "a") - 2.0).hypot(number(&best, "b") + 1.0) <= 1.0 / 3.0, "{best:?}");
-    assert!(number(&best, "search_moves") <= 4e7);
+    assert!(number(&best, "search_moves") <= 6e6);
     let candidates = lab.rows("results/search/candidates.csv");
     assert_eq!(["a", "b", "round"].map(|column| &candidates[0][column]), ["0", "0", "1"]);
 }
