@@ -45,6 +45,10 @@ impl Starts {
         Starts::listed(squares, false)
     }
 
+    pub fn has_viable(&self, graph: &Graph, goal: Goal) -> bool {
+        self.viable(graph, goal).count(graph, goal) > 0
+    }
+
     /// The [indices](Graph::index) of [`Starts::squares`], which take a third of their memory.
     pub(super) fn indices(&self, graph: &Graph, goal: Goal, seed: u64) -> Vec<u32> {
         let (bound, count) = (graph.index_count() as u64, self.count(graph, goal) as usize);

@@ -107,13 +107,12 @@ impl Chart {
     /// the legend.
     fn label_axes(&mut self) {
         self.x_axis.label.get_or_insert(self.x.clone());
-        let mut values = &mut self.y_axis;
         if let Form::HeatMap { y } = &self.form {
-            values.label.get_or_insert(y.clone());
-            values = &mut self.value_axis;
+            self.y_axis.label.get_or_insert(y.clone());
         }
         if let [y] = &self.ys[..] {
-            values.label.get_or_insert(y.name().into());
+            let name = y.name().into();
+            self.values_axis().label.get_or_insert(name);
         }
     }
 

@@ -1,6 +1,6 @@
 //! `knightlab compare`.
 
-use crate::lab::{Lab, Row};
+use crate::lab::{Lab, Row, number};
 
 /// A lab with the finished experiment `results/race`.
 fn race(keys: &str) -> Lab {
@@ -12,10 +12,6 @@ fn race(keys: &str) -> Lab {
 
 fn standing(lab: &Lab, name: &str) -> Row {
     lab.rows("results/race/compare.csv").into_iter().find(|row| row["heuristic"] == name).unwrap()
-}
-
-fn number(row: &Row, column: &str) -> f64 {
-    row[column].parse().unwrap()
 }
 
 #[test]

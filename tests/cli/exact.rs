@@ -2,11 +2,7 @@
 
 use std::fs;
 
-use crate::lab::{Lab, Row, rows, source};
-
-fn number(row: &Row, column: &str) -> f64 {
-    row[column].parse().unwrap()
-}
+use crate::lab::{Lab, Row, number, rows, source};
 
 fn total(rows: &[Row], column: &str) -> f64 {
     rows.iter().map(|row| number(row, column)).sum()

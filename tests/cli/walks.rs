@@ -1,6 +1,6 @@
 //! The `walks` kind, as a user runs it.
 
-use crate::lab::{Lab, Outcome, Row};
+use crate::lab::{Lab, Outcome, Row, number};
 
 /// Runs a `walks` experiment with these keys, into `results/w`.
 fn walk(keys: &str) -> Lab {
@@ -12,10 +12,6 @@ fn walk(keys: &str) -> Lab {
 
 fn cells(row: &Row, columns: &str) -> String {
     columns.split(' ').map(|column| row[column].as_str()).collect::<Vec<_>>().join(" ")
-}
-
-fn number(row: &Row, column: &str) -> f64 {
-    row[column].parse().unwrap()
 }
 
 #[test]

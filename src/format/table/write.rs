@@ -13,8 +13,7 @@ pub(crate) struct Tables {
     /// Takes the tables that differ from run to run.
     aside: PathBuf,
     omitted: Vec<&'static str>,
-    /// With the column that names a row's rule.
-    parameters: (&'static str, Rc<Parameters>),
+    parameters: Rc<Parameters>,
     begun: Vec<Begun>,
     /// Room to spell a cell in.
     cell: String,
@@ -48,9 +47,9 @@ impl Tables {
         self.omitted = columns.into();
     }
 
-    /// Gives these columns to the tables that are begun from now on and have the column `owner`.
-    pub fn add_parameters(&mut self, owner: &'static str, parameters: Parameters) {
-        self.parameters = (owner, parameters.into());
+    /// Gives these columns to the tables that are begun from now on and have the column `heuristic`.
+    pub fn add_parameters(&mut self, parameters: Parameters) {
+        self.parameters = parameters.into();
     }
 
     /// Writes a table's header, so that the table exists even if it gets no row.
@@ -71,8 +70,9 @@ impl Tables {
     fn create<R: RowType>(&mut self, path: &Path, is_aside: bool) -> Result<()> {
         let (columns, is_kept) = (R::SCHEMA.columns, |name: &&str| !self.omitted.contains(name));
         let mut csv = csv::Writer::from_writer(Replacement::create(path)?);
-        let (owner, parameters) = &self.parameters;
-        let place = columns.iter().position(|name| name == owner && !parameters.names.is_empty());
+        let parameters = &self.parameters;
+        let place =
+            columns.iter().position(|&name| name == "heuristic" && !parameters.names.is_empty());
         let more = place.iter().flat_map(|_| &parameters.names).map(String::as_str);
         csv.write_record(columns.iter().copied().filter(is_kept).chain(more))
             .map_err(|error| failure(&csv, error))?;

@@ -71,11 +71,7 @@ fn refuse_rescue(heuristic: &Heuristic) -> Result<()> {
 
 impl Exact {
     fn check_size(&self) -> Result<()> {
-        if self.graphs.len() * self.heuristics.len() > MAX_PAIRS {
-            let limit = text::grouped(MAX_PAIRS);
-            return Err(Error::new(format!("boards times heuristics may be at most {limit}"))
-                .fix("split the experiment into several files"));
-        }
+        keys::require_few_cases(self.graphs.len() * self.heuristics.len(), MAX_PAIRS)?;
         if self.pairs().all(|(graph, named)| self.starts(graph, named).is_empty()) {
             return Err(keys::no_start());
         }
@@ -152,7 +148,7 @@ impl Plan for Exact {
 
     fn tabulate(&self, results: &Results, tables: &mut Tables) -> Result<Findings> {
         tables.omit(&self.unused_columns);
-        tables.add_parameters("heuristic", NamedHeuristic::parameters(&self.heuristics));
+        tables.add_parameters(NamedHeuristic::parameters(&self.heuristics));
         tables.begin::<tables::ExactRow>()?;
         tables.begin::<tables::ExactTotalsRow>()?;
         let mut digest = Vec::new();

@@ -121,6 +121,15 @@ impl NamedHeuristic {
     }
 }
 
+/// Refuses more than `most` pairs of a board and a heuristic.
+pub(in crate::kind) fn require_few_cases(count: usize, most: usize) -> Result<()> {
+    if count <= most {
+        return Ok(());
+    }
+    Err(Error::new(format!("boards times heuristics may be at most {}", text::grouped(most)))
+        .fix("split the experiment into several files"))
+}
+
 fn too_many() -> Error {
     Error::new(format!(
         "an experiment may have at most {} heuristics",

@@ -77,7 +77,7 @@ fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
     let mut unused_columns = super::unused_columns(&graphs, keys.get("piece").is_some());
     unused_columns.extend(confidence.is_none().then_some("confidence"));
     let (graphs, without_start) =
-        graphs.into_iter().partition(|graph| starts.viable(graph, goal).count(graph, goal) > 0);
+        graphs.into_iter().partition(|graph| starts.has_viable(graph, goal));
     let plan = Rare {
         graphs,
         without_start,
@@ -113,16 +113,14 @@ impl Rare {
     }
 
     fn check_size(&self, memory: u64) -> Result<()> {
-        match self.case_count() {
-            0 => Err(Error::new("no start is viable on any of these boards, so every rate is 0")
-                .fix("use boards and starts that can have such a tour")),
-            1..=MAX_CASES => self.cases().try_for_each(|case| case.check_size(memory)),
-            _ => Err(Error::new(format!(
-                "boards times heuristics may be at most {}",
-                text::grouped(MAX_CASES)
-            ))
-            .fix("split the experiment into several files")),
+        if self.graphs.is_empty() {
+            return Err(Error::new(
+                "no start is viable on any of these boards, so every rate is 0",
+            )
+            .fix("use boards and starts that can have such a tour"));
         }
+        keys::require_few_cases(self.case_count(), MAX_CASES)?;
+        self.cases().try_for_each(|case| case.check_size(memory))
     }
 }
 

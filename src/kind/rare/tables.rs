@@ -40,7 +40,7 @@ pub(super) const OUTPUTS: Outputs =
 /// Writes a row for each case that has ended.
 pub(super) fn write(plan: &Rare, results: &Results, tables: &mut Tables) -> Result<Findings> {
     tables.omit(&plan.unused_columns);
-    tables.add_parameters("heuristic", NamedHeuristic::parameters(&plan.heuristics));
+    tables.add_parameters(NamedHeuristic::parameters(&plan.heuristics));
     tables.begin::<RareRow>()?;
     let (mut digest, mut deaths) = (Vec::new(), 0);
     for case in plan.cases() {

@@ -97,15 +97,14 @@ fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
     let setting = Setting { graphs: &all_graphs, tables: context.tables, check: &check };
     let candidates = Candidates::read(keys, setting)?;
     let baseline = read_baseline(keys.get("baseline"), setting)?;
-    let has_start =
-        |starts: &Starts, graph: &Graph| starts.viable(graph, goal).count(graph, goal) > 0;
-    if !unseen.iter().any(|graph| has_start(&unseen_starts, graph)) {
+    if !unseen.iter().any(|graph| unseen_starts.has_viable(graph, goal)) {
         return confirm.locate(Err(no_viable_start()));
     }
     let walks = (unseen, unseen_starts, Trials::fixed(confirm_keys)?);
     let confirmation =
         confirm.locate(Contest::new(walks, [candidates.first()?, baseline], keys, context))?;
-    let (graphs, without_start) = graphs.into_iter().partition(|graph| has_start(&starts, graph));
+    let (graphs, without_start) =
+        graphs.into_iter().partition(|graph| starts.has_viable(graph, goal));
     let budget = keys.require("budget", "1e10")?;
     let plan = Tune {
         candidates,

@@ -58,7 +58,7 @@ pub(super) fn write(plan: &Tune, results: &Results, tables: &mut Tables) -> Resu
         .map(|it| &**it)
         .chain([search.best()])
         .for_each(|it| parameters.add(&it.name, &it.parameters));
-    tables.add_parameters("heuristic", parameters);
+    tables.add_parameters(parameters);
     let unused =
         [("heuristic", !plan.candidates.have_names()), ("confidence", plan.confidence.is_none())];
     tables.omit(&Vec::from_iter(unused.into_iter().filter(|it| it.1).map(|it| it.0)));

@@ -175,11 +175,7 @@ impl Walks {
     }
 
     fn check_size(&self) -> Result<()> {
-        if self.graphs.len() * self.heuristics.len() > MAX_ROWS {
-            let limit = text::grouped(MAX_ROWS);
-            return Err(Error::new(format!("boards times heuristics may be at most {limit}"))
-                .fix("split the experiment into several files"));
-        }
+        keys::require_few_cases(self.graphs.len() * self.heuristics.len(), MAX_ROWS)?;
         let (mut work, mut single_walks) = (0u128, 0);
         for case in self.cases().filter(|case| case.start_count > 0) {
             let [mapped, listed] =
@@ -194,7 +190,7 @@ impl Walks {
                     .fix("name a few boards in per_walk, or use fewer starts or trials"));
             }
             // A target may be met at the first look.
-            let first_look = case.tiers().next().filter(|_| self.trials.target.is_some());
+            let first_look = self.trials.target.and_then(|_| case.tiers().next());
             let trials = first_look.map_or(case.trials, |tier| tier.trials.end);
             work = work.saturating_add(
                 (u128::from(case.start_count) * u128::from(trials)).saturating_mul(walk),

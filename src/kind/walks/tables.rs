@@ -18,7 +18,7 @@ use crate::walk::Tally;
 /// Begins the tables that the plan calls for.
 pub(super) fn begin(plan: &Walks, tables: &mut Tables) -> Result<()> {
     tables.omit(&plan.unused_columns);
-    tables.add_parameters("heuristic", NamedHeuristic::parameters(&plan.heuristics));
+    tables.add_parameters(NamedHeuristic::parameters(&plan.heuristics));
     tables.begin::<RateRow>()?;
     if plan.graphs.iter().any(|graph| plan.per_start.includes(graph)) {
         tables.begin::<StartRow>()?;

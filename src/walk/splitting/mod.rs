@@ -18,6 +18,7 @@ use super::rule::pick_at_random;
 use super::stream::Stream;
 use super::table::MoveTable;
 use super::trail::EndsOnly;
+use super::walker::shared;
 use super::{Heuristic, MoveList, MoveSet, Moves, Rule, TieBreak};
 use crate::board::{Goal, Graph, Square};
 use crate::error::{Error, Result};
@@ -103,11 +104,10 @@ impl<'a> Splitter<'a> {
 
     /// An estimate of the mean chance from the `starts`, each of which has one copy.
     pub fn repeat(&self, starts: &[Square], mut mix: SplitMix, stop: &Stop) -> Result<Repeat> {
-        let table = self.table.get_or_init(|| {
+        let table = shared(&self.table, || {
             self.rule.check_formulas(self.graph, stop)?;
             MoveTable::new(self.graph, stop)
-        });
-        let table = table.as_ref().map_err(Clone::clone)?;
+        })?;
         let (count, squares) = (starts.len() as f64, self.graph.square_count() as u64);
         let copy = |path| WalkCopy { path, weight: 1.0, edges_lost: 0 };
         let paths = Path::light_ones(table, starts.iter().copied());

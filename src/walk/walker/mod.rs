@@ -203,7 +203,10 @@ impl<'a> Walker<'a> {
 }
 
 /// What the first thread to ask has made, or its error.
-fn shared<T>(cell: &OnceLock<Result<T>>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
+pub(super) fn shared<T>(
+    cell: &OnceLock<Result<T>>,
+    make: impl FnOnce() -> Result<T>,
+) -> Result<&T> {
     cell.get_or_init(make).as_ref().map_err(Clone::clone)
 }
 
