@@ -58,12 +58,26 @@ pub(crate) fn not_text(line: u64) -> Error {
 
 /// Reads a text file of at most `limit` bytes. Its lines end in LF afterwards.
 pub(crate) fn read_text(path: &Path, limit: u64) -> Result<String> {
+    read_text_from(open(path, limit)?, path, limit)
+}
+
+/// Reads a file of at most `limit` bytes.
+pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    open(path, limit)?
+        .take(limit)
+        .read_to_end(&mut bytes)
+        .map_err(|error| Error::io("read", path, &error))?;
+    Ok(bytes)
+}
+
+fn open(path: &Path, limit: u64) -> Result<File> {
     let failed = |error| Error::io("read", path, &error);
     let file = File::open(path).map_err(failed)?;
     if file.metadata().map_err(failed)?.len() > limit {
         return Err(too_long(path, limit));
     }
-    read_text_from(file, path, limit)
+    Ok(file)
 }
 
 /// Like [`read_text`], for a source such as a pipe, whose length cannot be known beforehand.

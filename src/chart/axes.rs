@@ -8,7 +8,7 @@ use super::panel::MARGIN;
 use super::plot::Plot;
 use super::scale::Scale;
 use super::svg::{Area, INFALLIBLE, SvgBackend, units};
-use super::{Colour, Point, Stroke, cells};
+use super::{Colour, Point, Stroke, Typeface, cells};
 use crate::error::{Error, Result};
 
 /// The length of a tick, in points. Plotters sets its label as far again beyond it.
@@ -17,7 +17,7 @@ const MINOR_TICK: f64 = 0.55 * TICK;
 const THIN: Stroke = Stroke::new(Colour::BLACK, 0.4);
 
 /// Room for the upper half of the highest tick's label.
-const ABOVE: f64 = 0.6 * SMALL;
+pub(super) const ABOVE: f64 = 0.6 * SMALL;
 
 /// The shape of the plot, as far as the page allows.
 #[derive(Clone, Copy)]
@@ -44,13 +44,21 @@ pub(super) enum AxisStyle {
     VerticalGrid,
 }
 
+/// The room that labels take round a plot, in points.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Insets {
+    pub left: f64,
+    pub right: f64,
+    pub below: f64,
+}
+
 pub(super) struct Axes {
     pub x: Scale,
     pub y: Scale,
     pub colour_bar: Option<Scale>,
     pub aspect: Aspect,
     pub style: AxisStyle,
-    /// Points to leave free above the plot.
+    /// Points to leave free above the axes.
     pub headroom: f64,
     /// The plot's top left corner in the area of the axes, once they are laid out.
     pub corner: Point,
@@ -62,39 +70,47 @@ impl Axes {
         Axes { x, y, colour_bar: None, aspect, style, headroom: 0.0, corner: (0.0, 0.0) }
     }
 
-    /// Gives the axes their lengths and ticks, and returns the height that they take with their
-    /// labels. Lengths and ticks depend on each other, so it takes a few rounds.
-    pub fn lay_out(&mut self, width: f64, height: Option<f64>) -> Result<f64> {
-        let Axes { x, y, colour_bar, .. } = self;
-        let page = width + 2.0 * MARGIN;
-        (x.length, y.length, x.horizontal) = (0.8 * page, 0.6 * page, true);
-        let [mut left, mut right, mut below, mut body] = [0.0, 0.0, ABOVE, 0.0];
-        for _ in 0..3 {
-            if self.style != AxisStyle::Hidden {
-                x.choose_ticks();
-                y.choose_ticks();
-                below = x.depth();
-            }
-            (left, right) = (y.depth().max(x.overhang(0.0)), x.overhang(1.0));
-            let mut least = NORMAL;
-            if let Some(bar) = colour_bar {
-                (bar.length, least) = (bar_length(y.length), bar_length(0.0));
-                bar.choose_ticks();
-                right = right.max(2.0 * SMALL + bar.depth());
-            }
-            let across = width - left - right;
-            let up = height.map(|height| height - self.headroom - ABOVE - below);
-            if across < 3.0 * NORMAL || up.is_some_and(|up| up < least.max(2.0 * NORMAL)) {
-                return Err(Error::new("the labels and the legend leave no room for the data")
-                    .fix("use a larger size, a smaller font, or fewer series"));
-            }
-            (x.length, y.length) = self.aspect.within(across, up, page);
-            body = up.unwrap_or(y.length.max(least));
+    /// Readies them for a panel of about this `width`.
+    pub fn begin(&mut self, typeface: &Typeface, width: f64) {
+        (self.x.length, self.y.length, self.x.horizontal) = (0.8 * width, 0.6 * width, true);
+        for scale in [&mut self.x, &mut self.y].into_iter().chain(&mut self.colour_bar) {
+            scale.typeface = typeface.clone();
         }
-        colour_bar.iter_mut().for_each(|bar| bar.length = bar_length(y.length));
-        let top = self.headroom + ABOVE + (body - y.length) / 2.0;
-        self.corner = ((width + left - right - x.length) / 2.0, top);
-        Ok((top + y.length + below).max(self.headroom + 2.0 * ABOVE + body))
+    }
+
+    /// Chooses ticks for their present lengths, and gives the room that their labels then take.
+    pub fn choose_ticks(&mut self) -> Insets {
+        let Axes { x, y, colour_bar, .. } = self;
+        let mut below = ABOVE;
+        if self.style != AxisStyle::Hidden {
+            x.choose_ticks();
+            y.choose_ticks();
+            below = x.depth().max(ABOVE);
+        }
+        let (left, mut right) = (y.depth().max(x.overhang(0.0)), x.overhang(1.0));
+        if let Some(bar) = colour_bar {
+            bar.length = bar_length(y.length);
+            bar.choose_ticks();
+            right = right.max(2.0 * SMALL + bar.depth());
+        }
+        Insets { left, right, below }
+    }
+
+    /// Gives them their lengths and their corner, in a `width` of which the `insets` are for labels.
+    /// Without a `height` for the plot, they choose one. Gives that height.
+    pub fn fit(&mut self, width: f64, insets: Insets, height: Option<f64>) -> Result<f64> {
+        let across = width - insets.left - insets.right;
+        let least = if self.colour_bar.is_some() { bar_length(0.0) } else { 2.0 * NORMAL };
+        if across < 3.0 * NORMAL || height.is_some_and(|height| height < least) {
+            return Err(Error::new("the labels and the legend leave no room for the data")
+                .fix("use a larger size, a smaller font, or fewer series or columns of panels"));
+        }
+        (self.x.length, self.y.length) = self.aspect.within(across, height, width + 2.0 * MARGIN);
+        let height = height.unwrap_or(self.y.length.max(least));
+        self.colour_bar.iter_mut().for_each(|bar| bar.length = bar_length(self.y.length));
+        self.corner =
+            (insets.left + (across - self.x.length) / 2.0, ABOVE + (height - self.y.length) / 2.0);
+        Ok(height)
     }
 
     /// Draws everything but the data, and gives the plot for those.
@@ -163,7 +179,12 @@ fn draw_colour_bar(area: &Area, bar: &Scale) {
 
 impl Scale {
     fn wrapped_label(&self) -> String {
-        font::wrap(&self.label, NORMAL, self.length + 2.0 * SMALL, 3)
+        self.typeface.wrap(
+            if self.is_bare { "" } else { &self.label },
+            NORMAL,
+            self.length + 2.0 * SMALL,
+            3,
+        )
     }
 
     fn label_depth(&self) -> f64 {
@@ -175,7 +196,7 @@ impl Scale {
     fn depth(&self) -> f64 {
         let ticks = self.ticks.iter().map(|tick| match self.horizontal {
             true => 2.0 * TICK + font::height(&tick.label, SMALL) - 0.25 * SMALL,
-            false => 2.0 * TICK + font::width(&tick.label, SMALL),
+            false => 2.0 * TICK + self.typeface.width(&tick.label, SMALL),
         });
         ticks.fold(0.0, f64::max) + self.label_depth()
     }
@@ -183,7 +204,8 @@ impl Scale {
     /// How far the ticks' labels reach beyond an `end` of a horizontal axis, which is 0 or 1.
     fn overhang(&self, end: f64) -> f64 {
         let beyond = self.ticks.iter().map(|tick| {
-            font::width(&tick.label, SMALL) / 2.0 - (end - self.share(tick.at)).abs() * self.length
+            self.typeface.width(&tick.label, SMALL) / 2.0
+                - (end - self.share(tick.at)).abs() * self.length
         });
         beyond.fold(0.3 * SMALL, f64::max)
     }

@@ -5,13 +5,15 @@ use std::mem::replace;
 use super::axes::{Aspect, Axes, AxisStyle};
 use super::data::Datum;
 use super::font::{self, NORMAL, SMALL};
+
 use super::legend::Swatch;
 use super::panel::{MARGIN, PanelContent};
 use super::plot::Plot;
 use super::scale::{Extent, Scale, TickValues};
-use super::series::{PADDING, Series, unshown_note};
-use super::{Chart, Colour, Dash, Form, Stroke};
+use super::series::{Canvas, PADDING, Series, shown, unshown_note};
+use super::{Chart, Colour, Dash, Form, Stroke, zeros};
 use crate::error::{Error, Result};
+use crate::format::math;
 use crate::text;
 
 /// The most bars that are turned on their side to make room for their names.
@@ -20,25 +22,29 @@ const MOST_SIDEWAYS: usize = 60;
 /// The share of a category's room that its bars fill.
 const FILLED: f64 = 0.78;
 
-/// The chart on a page that is `width` points wide.
+/// If the categories have `looks` of their own, each a swatch and a colour, those replace the series'.
 pub(super) fn content(
     chart: &Chart,
     names: &[String],
-    all: Vec<Series>,
-    width: f64,
+    (all, looks): (Vec<Series>, Vec<(Swatch, Colour)>),
+    Canvas { typeface, width, .. }: Canvas<'_>,
 ) -> Result<PanelContent> {
     all.iter().try_for_each(|series| refuse_repeats(series, names))?;
     let (axis, is_bars) = (&chart.y_axis, chart.form == Form::Bars);
     let data = || all.iter().flat_map(|series| &series.data);
-    let notes = unshown_note(data().filter(|datum| axis.log && datum.value <= 0.0).count());
+    let limits = || data().filter(|datum| axis.limits(datum));
+    let mut notes = unshown_note(data().filter(|datum| axis.log && datum.value < 0.0).count());
+    notes.extend(zeros::note(limits()));
+    let names = &Vec::from_iter(names.iter().map(|name| shown(name)));
 
     let width = width - 2.0 * MARGIN;
     let slot = 0.8 * width / names.len() as f64;
-    let fit_upright = font::widest(names.iter().flat_map(|n| n.split(' ')), SMALL) < slot - SMALL
-        && font::widest(names, SMALL) < 1.6 * slot;
+    let fit_upright = typeface.widest(names.iter().flat_map(|n| n.split(' ')), SMALL)
+        < slot - SMALL
+        && typeface.widest(names, SMALL) < 1.6 * slot;
     let sideways = !is_bars || !fit_upright && names.len() * all.len() <= MOST_SIDEWAYS;
     let room = if fit_upright && !sideways { slot - SMALL } else { 0.42 * width };
-    let labels: Vec<_> = names.iter().map(|name| font::wrap(name, SMALL, room, 3)).collect();
+    let labels: Vec<_> = names.iter().map(|name| typeface.wrap(name, SMALL, room, 3)).collect();
     let tallest = labels.iter().map(|label| font::height(label, SMALL)).fold(0.0, f64::max);
     let padding = if names.len() < 3 && !sideways { 1.0 } else { 0.6 };
     let (first, last) = (-padding, names.len() as f64 - 1.0 + padding);
@@ -48,9 +54,10 @@ pub(super) fn content(
 
     let mut curves = chart.curves(&categories, false)?;
     let levels = curves.iter().flat_map(|curve| &curve.points).map(|&(_, level)| level);
-    let heights = data().flat_map(Datum::heights).chain(levels);
+    let mut heights = Vec::from_iter(data().flat_map(Datum::heights).chain(levels));
+    heights.extend(zeros::room(limits(), &heights));
     let values = match is_bars {
-        true => chart.scale_from_zero(heights)?,
+        true => chart.scale_from_zero(heights.into_iter())?,
         false => Scale::fit(axis, Extent::of(heights, axis), 2.0 * PADDING)?,
     };
     let axes = if sideways {
@@ -72,13 +79,42 @@ pub(super) fn content(
         }
         let thickness = FILLED / all.len() as f64;
         for (index, series) in all.iter().enumerate() {
-            for datum in series.data.iter().filter(|datum| axis.can_show(datum.value)) {
+            for datum in series.data.iter().filter(|it| axis.can_show(it.value) || axis.limits(it))
+            {
                 let x = datum.x - FILLED / 2.0 + (index as f64 + 0.5) * thickness;
-                draw_datum(plot, Datum { x, ..*datum }, series.swatch, thickness, sideways);
+                let look = looks
+                    .get(datum.x as usize)
+                    .copied()
+                    .unwrap_or((series.swatch, series.marker.colour));
+                draw_datum(plot, Datum { x, ..*datum }, look, thickness, sideways);
             }
+        }
+        // With nothing to compare it with, the number says more than the point.
+        if let ([only], false, 1) = (&all[..], is_bars, count) {
+            let middle = (plot.x.value(0.5), 0.0);
+            only.data.iter().for_each(|datum| {
+                plot.text(middle, 1.2 * SMALL, &spell(datum), SMALL, Colour::BLACK)
+            });
         }
     });
     Ok(content.with_overlays(curves))
+}
+
+/// A value and its interval, to two digits of the interval's width.
+fn spell(datum: &Datum) -> String {
+    let band = datum.band().filter(|(low, high)| low < high);
+    let scale = band.map_or(datum.value.abs() / 100.0, |(low, high)| high - low);
+    let spell = |real: f64| {
+        let digits = (libm::log10(real.abs()).floor() - libm::log10(scale).floor() + 1.0)
+            .clamp(0.0, 11.0) as usize;
+        let rounded = format!("{real:.digits$e}");
+        match real == 0.0 || (1e-4..1e7).contains(&real.abs()) {
+            true => math::with_power(&rounded.parse().unwrap_or(real).to_string()),
+            false => math::with_power(&rounded),
+        }
+    };
+    let interval = band.map(|(low, high)| format!(" ({} to {})", spell(low), spell(high)));
+    spell(datum.value) + &interval.unwrap_or_default()
 }
 
 fn refuse_repeats(series: &Series, names: &[String]) -> Result<()> {
@@ -90,12 +126,21 @@ fn refuse_repeats(series: &Series, names: &[String]) -> Result<()> {
 }
 
 /// Draws a bar that is `thickness` categories thick, or a point, with its interval.
-fn draw_datum(plot: &mut Plot<'_>, datum: Datum, swatch: Swatch, thickness: f64, sideways: bool) {
+fn draw_datum(
+    plot: &mut Plot<'_>,
+    datum: Datum,
+    (swatch, colour): (Swatch, Colour),
+    thickness: f64,
+    sideways: bool,
+) {
     let (categories, values) = if sideways { (plot.y, plot.x) } else { (plot.x, plot.y) };
     let point = |offset: f64, value: f64| {
         let (category, value) = (datum.x + offset, values.or_below(value));
         if sideways { (value, category) } else { (category, value) }
     };
+    if values.log && datum.value == 0.0 {
+        return zeros::draw(plot, &datum, values, colour, |value| point(0.0, value));
+    }
     let mut cap = 1.6_f64;
     if let Some((colour, hatching)) = swatch.fill {
         let on_page = thickness * categories.length / (categories.high - categories.low).abs();

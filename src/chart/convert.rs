@@ -1,11 +1,17 @@
-//! From SVG to PDF and PNG, with the built-in font alone, so that every machine gives the same.
+//! From SVG to PDF and PNG, with the figure's own fonts alone, so that every machine gives the same.
 
+use std::sync::Arc;
+
+use ab_glyph::Font;
+use krilla::configure::{ConfigurationBuilder, PdfVersion};
 use krilla::page::PageSettings;
 use krilla_svg::{SurfaceExt, SvgSettings};
+use resvg::usvg::fontdb;
 use resvg::{tiny_skia, usvg};
 
+use super::Picture;
 use super::picture::encode_png;
-use super::{Picture, font};
+use super::typeface::Face;
 use crate::error::{Error, Result};
 use crate::text;
 
@@ -14,7 +20,13 @@ const MAX_PIXELS: f64 = 1e8;
 pub(super) fn pdf(picture: &Picture) -> Result<Vec<u8>> {
     let size = krilla::geom::Size::from_wh(picture.width as f32, picture.height as f32);
     let size = size.expect("a page has an area");
-    let mut document = krilla::Document::new();
+    // pdfLaTeX warns of a figure whose version is later than its own, which may be 1.4.
+    let configuration = ConfigurationBuilder::new().with_version(PdfVersion::Pdf14).finish();
+    let configuration = configuration.expect("no validator is asked for");
+    let mut document = krilla::Document::new_with(krilla::SerializeSettings {
+        configuration,
+        ..Default::default()
+    });
     let mut page = document.start_page_with(PageSettings::new(size));
     let mut surface = page.surface();
     surface.draw_svg(&parse(picture)?, size, SvgSettings::default());
@@ -46,8 +58,30 @@ pub(super) fn png(picture: &Picture, dpi: u32) -> Result<Vec<u8>> {
 
 fn parse(picture: &Picture) -> Result<usvg::Tree> {
     let mut options = usvg::Options::default();
-    let source = usvg::fontdb::Source::Binary(std::sync::Arc::new(font::file()));
-    options.fontdb_mut().load_font_source(source);
+    for face in picture.typeface.faces.iter() {
+        options.fontdb_mut().push_face_info(describe(face));
+    }
     usvg::Tree::from_str(&picture.svg, &options)
         .map_err(|error| Error::new(format!("cannot convert the figure: {error}")))
+}
+
+impl AsRef<[u8]> for Face {
+    fn as_ref(&self) -> &[u8] {
+        self.font.font_data()
+    }
+}
+
+/// A face under just the name and style by which the SVG asks for it, whatever its file says.
+fn describe(face: &Face) -> fontdb::FaceInfo {
+    fontdb::FaceInfo {
+        id: fontdb::ID::dummy(),
+        source: fontdb::Source::Binary(Arc::new(face.clone())),
+        index: 0,
+        families: vec![(face.family.clone(), fontdb::Language::English_UnitedStates)],
+        post_script_name: face.family.clone(),
+        style: if face.is_italic { fontdb::Style::Italic } else { fontdb::Style::Normal },
+        weight: fontdb::Weight::NORMAL,
+        stretch: fontdb::Stretch::Normal,
+        monospaced: false,
+    }
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::legend::{LegendEntry, Swatch};
-use super::{Colour, DEFAULT_DPI, ImageFormat, Marker, Stroke};
+use super::{Colour, DEFAULT_DPI, ImageFormat, Marker, Palette, Sheet, Stroke, Subject, Typeface};
 use crate::error::Result;
 use crate::files;
 
@@ -140,7 +140,9 @@ impl Diagram {
     /// [`ImageFormat::of`] tells beforehand whether the path will do.
     pub fn save(&self, path: &Path) -> Result<()> {
         let format = ImageFormat::of(path)?;
-        let bytes = self.draw(self.natural_size(), None)?.encode(format, DEFAULT_DPI)?;
-        files::replace(path, &bytes)
+        let sheet = Sheet::of(Subject::Diagram(self.clone()));
+        let picture =
+            sheet.draw(sheet.natural_size(), &Typeface::default(), &Palette::default(), None)?;
+        files::replace(path, &picture.encode(format, DEFAULT_DPI)?)
     }
 }

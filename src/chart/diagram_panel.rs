@@ -5,11 +5,11 @@ use plotters::prelude::Rectangle;
 use super::axes::{Aspect, Axes, AxisStyle};
 use super::cells;
 use super::diagram::{Element, ElementKind};
-use super::font::{self, NORMAL, SMALL};
-use super::panel::{Panel, PanelContent};
+use super::font::{NORMAL, SMALL};
+use super::panel::PanelContent;
 use super::plot::Plot;
 use super::scale::{Extent, Scale, TickValues};
-use super::{Axis, Colour, Dash, Diagram, Marker, MarkerShape, Picture, Point, Size, Stroke};
+use super::{Axis, Colour, Dash, Diagram, Marker, MarkerShape, Point, Size, Stroke, Typeface};
 use crate::error::{Error, Result};
 use crate::text;
 
@@ -40,20 +40,15 @@ impl Diagram {
         (low, (high.0.max(low.0 + 1.0), high.1.max(low.1 + 1.0)))
     }
 
-    /// One column, or the width of a page if its cells would be cramped.
-    pub fn natural_size(&self) -> Size {
+    pub(super) fn is_cramped_in_a_column(&self) -> bool {
         let (low, high) = self.bounds();
         let has_text = self.elements.iter().any(|e| matches!(e.kind, ElementKind::Text { .. }));
         let most_cells = if has_text { 10.0 } else { 24.0 };
-        if (high.0 - low.0).max(high.1 - low.1) > most_cells { Size::DOUBLE } else { Size::SINGLE }
+        (high.0 - low.0).max(high.1 - low.1) > most_cells
     }
 
-    /// Draws it with a `note` at the foot.
-    pub fn draw(&self, size: Size, note: Option<&str>) -> Result<Picture> {
-        Ok(Picture::of(&self.panel(size, note)?, size))
-    }
-
-    pub(super) fn panel(&self, size: Size, note: Option<&str>) -> Result<Panel> {
+    /// Its panel, on a page of this `size`.
+    pub(super) fn content(&self, size: Size) -> Result<PanelContent> {
         let points: usize = self.elements.iter().map(|element| element.points.len()).sum();
         if points > MAX_POINTS {
             let [points, limit] = [points, MAX_POINTS].map(text::grouped);
@@ -63,10 +58,10 @@ impl Diagram {
         let (elements, legend) = (self.elements.clone(), self.legend.clone());
         let content = PanelContent::new(self.axes_round_elements()?, Vec::new(), move |plot| {
             let cell = plot.x.length / (plot.x.high - plot.x.low);
-            let type_size = type_size(&elements, cell);
+            let type_size = type_size(&elements, &plot.x.typeface, cell);
             elements.iter().for_each(|each| each.draw(plot, cell, type_size, size.enlargement()));
         });
-        PanelContent { legend, ..content }.lay_out(size, self.title.as_deref(), note)
+        Ok(PanelContent { legend, title: self.title.clone(), ..content })
     }
 
     fn axes_round_elements(&self) -> Result<Axes> {
@@ -97,10 +92,10 @@ impl Diagram {
 }
 
 /// The size at which all the text fits cells whose side is `cell` points.
-fn type_size(elements: &[Element], cell: f64) -> f64 {
+fn type_size(elements: &[Element], typeface: &Typeface, cell: f64) -> f64 {
     let sizes = elements.iter().filter_map(|element| match &element.kind {
         ElementKind::Text { text, on_disc, .. } => {
-            Some(cell * if *on_disc { 0.42 } else { 0.85 } / font::width(text, 1.0).max(1.1))
+            Some(cell * if *on_disc { 0.42 } else { 0.85 } / typeface.width(text, 1.0).max(1.1))
         }
         _ => None,
     });
@@ -159,7 +154,8 @@ impl Element {
             ElementKind::Text { .. } if size * enlargement < SMALLEST_TYPE => {}
             ElementKind::Text { ref text, mut colour, on_disc } => {
                 if on_disc {
-                    let radius = (0.3 * cell).min(1.15 * size.max(0.6 * font::width(text, size)));
+                    let radius =
+                        (0.3 * cell).min(1.15 * size.max(0.6 * plot.x.typeface.width(text, size)));
                     let rim = colour.outline().unwrap_or(colour);
                     let ring = Marker::new(MarkerShape::Circle, rim, radius);
                     plot.markers(points(), ring);

@@ -1,16 +1,11 @@
-//! The one typeface of all figures, which is compiled in: measuring, wrapping and writing text.
+//! The sizes of type, and wrapping and writing text.
 
-use std::sync::LazyLock;
-
-use ab_glyph::{Font, FontRef};
 use plotters::prelude::{IntoFont, TextStyle};
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::Colour;
 use super::svg::{Area, INFALLIBLE, units};
-
-/// A viewer of an SVG that lacks the first takes the second, which is about as wide.
-pub(super) const FAMILY: &str = "DejaVu Sans, Verdana, sans-serif";
+use super::{Colour, Typeface};
+use crate::format::math;
 
 /// The sizes of type, in points: for the labels of axes; for ticks, legends and notes; for titles.
 pub(super) const NORMAL: f64 = 8.0;
@@ -20,36 +15,13 @@ pub(super) const TITLE: f64 = 9.0;
 /// The distance between lines, in type sizes.
 pub(super) const LEADING: f64 = 1.25;
 
-static FACE: LazyLock<FontRef<'static>> =
-    LazyLock::new(|| FontRef::try_from_slice(file()).expect("the built-in font is sound"));
-
-pub(super) fn file() -> &'static [u8] {
-    dejavu::sans::regular()
-}
-
-pub(super) fn has(character: char) -> bool {
-    FACE.glyph_id(character).0 != 0
-}
-
-/// The width of the longest line of `text` in type of this `size`.
-pub(super) fn width(text: &str, size: f64) -> f64 {
-    let em = FACE.units_per_em().expect("the built-in font is sound");
-    let advance = |c| if has(c) { FACE.h_advance_unscaled(FACE.glyph_id(c)) / em } else { 1.0 };
-    let lines = text.lines().map(|line| line.chars().map(|c| f64::from(advance(c))).sum());
-    size * lines.fold(0.0, f64::max)
-}
-
 pub(super) fn height(text: &str, size: f64) -> f64 {
     text.lines().count() as f64 * LEADING * size
 }
 
-pub(super) fn widest<S: AsRef<str>>(texts: impl IntoIterator<Item = S>, size: f64) -> f64 {
-    texts.into_iter().map(|text| width(text.as_ref(), size)).fold(0.0, f64::max)
-}
-
-/// Plotters' style for text that is centred on its point.
+/// Plotters' style for text that is centred on its point. The page has the typeface.
 pub(super) fn style(size: f64, colour: Colour) -> TextStyle<'static> {
-    (FAMILY, units(size)).into_font().color(&colour).pos(Pos::new(HPos::Center, VPos::Center))
+    ("", units(size)).into_font().color(&colour).pos(Pos::new(HPos::Center, VPos::Center))
 }
 
 /// Writes text halfway down an area.
@@ -66,41 +38,52 @@ pub(super) fn printable(text: &str) -> String {
     text.split(is_gap).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
-/// Breaks `text` into at most `most` lines that fit the `room`. If it is too long even so, the last
-/// line is its end, where long names tend to differ.
-pub(super) fn wrap(text: &str, size: f64, room: f64, most: usize) -> String {
-    let text = printable(text);
-    let (mut rest, mut lines) = (text.as_str(), Vec::new());
-    while !rest.is_empty() {
-        let end = fitting(rest.chars(), size, room);
-        if end < rest.len() && lines.len() + 1 == most {
-            let length = fitting(rest.chars().rev(), size, room - width("…", size));
-            lines.push(format!("…{}", &rest[rest.len() - length..]));
-            break;
-        }
-        let after = |marks: &[char]| rest[..end].rfind(marks).map(|at| at + 1);
-        let cut = if end == rest.len() || rest[end..].starts_with(' ') {
-            end
-        } else {
-            after(&[' ', '+']).or_else(|| after(&['-', ':', ',', '_', '/'])).unwrap_or(end)
-        };
-        lines.push(rest[..cut].trim_end().into());
-        rest = rest[cut..].trim_start();
+impl Typeface {
+    pub(super) fn widest<S: AsRef<str>>(
+        &self,
+        texts: impl IntoIterator<Item = S>,
+        size: f64,
+    ) -> f64 {
+        texts.into_iter().map(|text| self.width(text.as_ref(), size)).fold(0.0, f64::max)
     }
-    lines.join("\n")
-}
 
-/// How many bytes of the `characters` fit the `room`; at least one character does.
-fn fitting(characters: impl Iterator<Item = char>, size: f64, room: f64) -> usize {
-    let (mut used, mut bytes) = (0.0, 0);
-    for character in characters {
-        used += width(character.encode_utf8(&mut [0; 4]), size);
-        if used > room + 1e-6 && bytes > 0 {
-            break;
+    /// Breaks `text` into at most `most` lines that fit the `room`, and never inside mathematics. If
+    /// it is too long even so, the last line is its end, where long names tend to differ.
+    pub(super) fn wrap(&self, text: &str, size: f64, room: f64, most: usize) -> String {
+        let text = printable(text);
+        let parts = Vec::from_iter(math::parts(&text, self.has_math).map(|(_, spelling)| spelling));
+        let (mut rest, mut lines) = (&parts[..], Vec::new());
+        while !rest.is_empty() {
+            let end = self.fitting(rest.iter(), size, room);
+            if end < rest.len() && lines.len() + 1 == most {
+                let count = self.fitting(rest.iter().rev(), size, room - self.width("…", size));
+                lines.push(format!("…{}", rest[rest.len() - count..].concat()));
+                break;
+            }
+            let after = |marks: &[&str]| {
+                rest[..end].iter().rposition(|part| marks.contains(part)).map(|at| at + 1)
+            };
+            let cut = match rest.get(end) {
+                None | Some(&" ") => end,
+                _ => {
+                    after(&[" ", "+"]).or_else(|| after(&["-", ":", ",", "_", "/"])).unwrap_or(end)
+                }
+            };
+            lines.push(rest[..cut].concat().trim_end().into());
+            rest = rest[cut..].strip_prefix(&[" "]).unwrap_or(&rest[cut..]);
         }
-        bytes += character.len_utf8();
+        lines.join("\n")
     }
-    bytes
+
+    /// How many of the `parts` fit the `room`; at least one does.
+    fn fitting<'a>(&self, parts: impl Iterator<Item = &'a &'a str>, size: f64, room: f64) -> usize {
+        let mut used = 0.0;
+        let fits = |part: &&&str| {
+            used += self.width(part, size);
+            used <= room + 1e-6
+        };
+        parts.take_while(fits).count().max(1)
+    }
 }
 
 #[cfg(test)]
@@ -109,14 +92,22 @@ mod tests {
 
     #[test]
     fn lines_break_between_words_and_criteria() {
-        let room = width("degree+near-ed", 8.0);
-        assert_eq!(wrap("degree+near-edge\nof it", 8.0, room, 3), "degree+\nnear-edge of it");
+        let sans = Typeface::default();
+        let room = sans.width("degree+near-ed", 8.0);
+        assert_eq!(sans.wrap("degree+near-edge\nof it", 8.0, room, 3), "degree+\nnear-edge of it");
+    }
+
+    #[test]
+    fn mathematics_is_never_broken() {
+        let serif = Typeface { has_math: true, ..Typeface::serif() };
+        assert_eq!(serif.wrap("rate $a + b + c$ is", 8.0, 30.0, 3), "rate\n$a + b + c$\nis");
     }
 
     #[test]
     fn a_name_that_is_too_long_keeps_both_ends() {
-        let lines = wrap(&format!("first{}last", "é".repeat(10_000)), 8.0, 60.0, 2);
+        let sans = Typeface::default();
+        let lines = sans.wrap(&format!("first{}last", "é".repeat(10_000)), 8.0, 60.0, 2);
         assert!(lines.starts_with("first") && lines.ends_with("last"), "{lines:?}");
-        assert!(lines.lines().count() == 2 && width(&lines, 8.0) <= 60.0);
+        assert!(lines.lines().count() == 2 && sans.width(&lines, 8.0) <= 60.0);
     }
 }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::axes::{Aspect, Axes, AxisStyle};
 use super::data::{Datum, Detail};
-use super::font::{self, SMALL};
+use super::font::SMALL;
 use super::legend::Swatch;
 use super::panel::PanelContent;
 use super::plot::Plot;
@@ -157,7 +157,7 @@ pub(super) fn content(chart: &Chart, y_name: &str, data: Vec<Datum>) -> Result<P
 
 /// Writes each value in its cell, if all can be read there.
 fn write_values(plot: &mut Plot<'_>, cell: f64, values: Vec<(Point, String, Colour)>) {
-    let widest = font::widest(values.iter().map(|(_, text, _)| text), 1.0);
+    let widest = plot.x.typeface.widest(values.iter().map(|(_, text, _)| text), 1.0);
     let size = SMALL.min(0.85 * cell / widest);
     for (at, text, colour) in values.into_iter().filter(|_| size >= 0.75 * SMALL) {
         plot.text(at, 0.0, &text, size, colour);

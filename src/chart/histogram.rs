@@ -48,6 +48,12 @@ pub(super) fn content(chart: &Chart, all: Vec<Series>) -> Result<PanelContent> {
     let data = || all.iter().flat_map(|series| &series.data);
     let mut notes =
         unshown_note(data().filter(|d| !axis.can_show(d.x)).map(|d| d.rows as usize).sum());
+    let beyond: f64 =
+        data().filter(|it| axis.can_show(it.x) && !axis.admits(it.x)).map(|it| it.value).sum();
+    if beyond > 0.0 {
+        let share = 100.0 * beyond / data().map(|datum| datum.value).sum::<f64>();
+        notes.push(format!("Beyond the axis: {:.0}% of the total.", share.ceil()));
+    }
     let extent = Extent::of(data().map(|datum| datum.x).filter(|&x| axis.admits(x)), axis);
     let mut x = Scale::fit(axis, extent, 0.0)?;
     let Extent { low, high, whole } =
@@ -65,7 +71,7 @@ pub(super) fn content(chart: &Chart, all: Vec<Series>) -> Result<PanelContent> {
     };
     let totals: Vec<Vec<f64>> = all.iter().map(totals).collect();
     let padding = if bins.count < 3 { 0.6 } else { 0.02 };
-    x = Scale::fit(axis, Extent::of(edges.iter().copied(), axis), padding)?;
+    x = Scale { extent, ..Scale::fit(axis, Extent::of(edges.iter().copied(), axis), padding)? };
     if whole {
         // A bin that is centred on an end of the axis is shown whole.
         (x.low, x.high) = (x.low.min(low - 0.5), x.high.max(high + 0.5));

@@ -7,7 +7,7 @@ use super::font::{self, SMALL};
 use super::plot::Plot;
 use super::scale::Scale;
 use super::svg::{self, Area, units};
-use super::{Colour, Dash, Marker, Stroke};
+use super::{Colour, Dash, Marker, Stroke, Typeface};
 
 /// Between a swatch and its label, and between columns, in points.
 const SPACE: f64 = 0.5 * SMALL;
@@ -45,6 +45,11 @@ impl Swatch {
         Swatch { fill: Some((colour, hatching)), ..Swatch::default() }
     }
 
+    pub(super) fn colour(self) -> Option<Colour> {
+        let Swatch { fill, stroke, marker } = self;
+        fill.map(|it| it.0).or(stroke.map(|it| it.colour)).or(marker.map(|it| it.colour))
+    }
+
     fn width(self) -> f64 {
         SMALL * if self.stroke.is_some() { 2.6 } else { 1.1 }
     }
@@ -71,16 +76,18 @@ pub(super) type LegendEntry = (Swatch, String);
 pub(super) struct Legend {
     entries: Vec<LegendEntry>,
     rows: usize,
+    typeface: Typeface,
 }
 
 impl Legend {
     /// Sets the entries that have a label in as few rows as fit a `width`.
-    pub fn new(mut entries: Vec<LegendEntry>, width: f64) -> Legend {
+    pub fn new(entries: &[LegendEntry], typeface: &Typeface, width: f64) -> Legend {
+        let mut entries = entries.to_vec();
         entries.retain(|(_, label)| !font::printable(label).is_empty());
         for (swatch, label) in &mut entries {
-            *label = font::wrap(label, SMALL, width - swatch.width() - SPACE, 2);
+            *label = typeface.wrap(label, SMALL, width - swatch.width() - SPACE, 2);
         }
-        let mut legend = Legend { entries, rows: 1 };
+        let mut legend = Legend { entries, rows: 1, typeface: typeface.clone() };
         while legend.rows < legend.entries.len() && legend.width() > width {
             legend.rows += 1;
         }
@@ -88,7 +95,7 @@ impl Legend {
     }
 
     fn width(&self) -> f64 {
-        self.entries.chunks(self.rows).map(|column| widths(column).1).sum::<f64>() - GAP
+        self.entries.chunks(self.rows).map(|column| self.widths(column).1).sum::<f64>() - GAP
     }
 
     pub fn height(&self) -> f64 {
@@ -100,7 +107,7 @@ impl Legend {
         let spare = area.dim_in_pixel().0 as i32 - units(self.width());
         let mut later_columns = area.margin(0, 0, spare / 2, 0);
         for column in self.entries.chunks(self.rows) {
-            let (swatch_width, width) = widths(column);
+            let (swatch_width, width) = self.widths(column);
             let mut later_rows;
             (later_rows, later_columns) = later_columns.split_horizontally(units(width));
             for entry @ (swatch, label) in column {
@@ -113,12 +120,18 @@ impl Legend {
             }
         }
     }
-}
 
-/// The width of a column's swatches, and of all of it with the gap that follows.
-fn widths(column: &[LegendEntry]) -> (f64, f64) {
-    let swatches = column.iter().map(|(swatch, _)| swatch.width()).fold(0.0, f64::max);
-    (swatches, swatches + SPACE + font::widest(column.iter().map(|(_, label)| label), SMALL) + GAP)
+    /// The width of a column's swatches, and of all of it with the gap that follows.
+    fn widths(&self, column: &[LegendEntry]) -> (f64, f64) {
+        let swatches = column.iter().map(|(swatch, _)| swatch.width()).fold(0.0, f64::max);
+        (
+            swatches,
+            swatches
+                + SPACE
+                + self.typeface.widest(column.iter().map(|(_, label)| label), SMALL)
+                + GAP,
+        )
+    }
 }
 
 fn row_height((_, label): &LegendEntry) -> f64 {

@@ -8,7 +8,7 @@ use super::panel::PanelContent;
 use super::plot::Plot;
 use super::scale::{Extent, Scale};
 use super::series::{PADDING, Series, unshown_note};
-use super::{Chart, Point};
+use super::{Chart, Point, zeros};
 use crate::error::Result;
 
 /// Data that are less than this many points apart on the page cannot be told apart.
@@ -19,10 +19,16 @@ pub(super) fn content(chart: &Chart, mut all: Vec<Series>) -> Result<PanelConten
     let (x_axis, y_axis) = (&chart.x_axis, &chart.y_axis);
     let is_unshown = |&(x, y): &Point| !x_axis.can_show(x) || !y_axis.can_show(y);
     let mut unshown = chart.overlay_points().filter(is_unshown).count();
-    for datum in all.iter_mut().flat_map(|series| &mut series.data) {
-        if !datum.value.is_nan() && is_unshown(&(datum.x, datum.value)) {
+    let mut all_zeros = Vec::new();
+    for Series { data, marker, .. } in &mut all {
+        for datum in
+            data.iter_mut().filter(|it| !it.value.is_nan() && is_unshown(&(it.x, it.value)))
+        {
+            match x_axis.can_show(datum.x) && y_axis.limits(datum) {
+                true => all_zeros.push((*datum, marker.colour)),
+                false => unshown += 1,
+            }
             *datum = Datum::new(datum.x, f64::NAN);
-            unshown += 1;
         }
     }
     let data = || all.iter().flat_map(|series| &series.data);
@@ -30,14 +36,25 @@ pub(super) fn content(chart: &Chart, mut all: Vec<Series>) -> Result<PanelConten
     let xs = Extent::of(data().map(|datum| datum.x).chain(given_xs), x_axis);
     let x = Scale::fit(x_axis, xs, PADDING)?;
     let curves = chart.curves(&x, xs.is_some_and(|xs| xs.whole))?;
-    let heights = || data().filter(|datum| x_axis.admits(datum.x)).flat_map(Datum::heights);
-    let own = Scale::fit(y_axis, Extent::of(heights(), y_axis), PADDING)?;
-    let heights = heights().chain(curves.iter().flat_map(|curve| curve.heights(&own)));
+    let is_shown = |datum: &&Datum| x_axis.admits(datum.x);
+    let limits = || all_zeros.iter().map(|(zero, _)| zero).filter(is_shown);
+    let mut heights =
+        Vec::from_iter(data().filter(is_shown).chain(limits()).flat_map(Datum::heights));
+    heights.extend(zeros::room(limits(), &heights));
+    let own = Scale::fit(y_axis, Extent::of(heights.iter().copied(), y_axis), PADDING)?;
+    heights.extend(curves.iter().flat_map(|curve| curve.heights(&own)));
     let y = Scale::fit(y_axis, Extent::of(heights, y_axis), PADDING)?;
-    let content = PanelContent::new(Axes::new(x, y), unshown_note(unshown), move |plot| {
+    let notes = unshown_note(unshown).into_iter().chain(zeros::note(limits())).collect();
+    let content = PanelContent::new(Axes::new(x, y), notes, move |plot| {
         all.iter().filter(|series| series.swatch.stroke.is_some()).for_each(|s| draw_band(plot, s));
-        for (index, series) in all.iter().enumerate() {
-            draw_series(plot, series, (index as f64 + 0.5) / all.len() as f64);
+        all.iter().for_each(|series| draw_series(plot, series));
+        let (x, y, mut taken) = (plot.x, plot.y, FxHashSet::default());
+        // Arrows that touch would merge into a bar.
+        let mut is_apart = |zero: &Datum, colour| {
+            taken.insert(((x.share(zero.x) * x.length / 3.5) as i32, colour))
+        };
+        for (zero, colour) in all_zeros.iter().filter(|(zero, colour)| is_apart(zero, *colour)) {
+            zeros::draw(plot, zero, y, *colour, |value| (zero.x, value));
         }
     });
     Ok(content.with_overlays(curves))
@@ -64,32 +81,37 @@ fn draw_band(plot: &mut Plot<'_>, series: &Series) {
     }
 }
 
-/// Where a line is too crowded to mark every point, it is marked now and then, and the `phase`
-/// keeps its markers from those of other lines.
-fn draw_series(plot: &mut Plot<'_>, series: &Series, phase: f64) {
+/// Whether each of many data is a certain yes or no. A line from one to the other would stand
+/// upright, like a rule across the chart.
+fn are_outcomes(data: &[Datum]) -> bool {
+    let is_outcome =
+        |it: &Datum| it.band() == Some((it.value, it.value)) && [0.0, 1.0].contains(&it.value);
+    data.len() > 10 && data.iter().all(is_outcome)
+}
+
+fn draw_series(plot: &mut Plot<'_>, series: &Series) {
     let (x, y, swatch) = (plot.x, plot.y, series.swatch);
     let point = |datum: &Datum| (datum.x, datum.value);
-    let shown = series.data.iter().filter(|datum| (0.0..=1.0).contains(&x.share(datum.x)));
-    let stride = if shown.count() as f64 > x.length / 5.0 { x.length / 8.0 } else { 0.0 };
-    let mut next_marker = phase * stride - RESOLUTION;
     let marker = swatch.marker.unwrap_or(series.marker);
     // A marker that another all but hides would only swell the file.
     let mut taken = FxHashSet::default();
     let overlap = if series.data.len() > 5000 { marker.radius } else { RESOLUTION };
     let mut is_new = |place: [f64; 2]| taken.insert(place.map(|at| (at / overlap) as i32));
     let mut marked = Vec::new();
-    for run in series.data.split(|datum| datum.value.is_nan()) {
+    let are_outcomes = are_outcomes(&series.data);
+    let runs = series.data.split(|datum| datum.value.is_nan());
+    for run in runs.flat_map(|run| run.chunk_by(|a, b| !are_outcomes || a.value == b.value)) {
         let stroke = swatch.stroke.filter(|_| clusters(x, run).nth(1).is_some());
         if let Some(stroke) = stroke {
             plot.line(clusters(x, run).flat_map(extremes).map(point), stroke);
         }
         for datum in run {
             let place = [x.share(datum.x) * x.length, y.share(datum.value) * y.length];
-            let is_due = stroke.is_none() || swatch.marker.is_some() && place[0] >= next_marker;
+            let is_due = stroke.is_none() || swatch.marker.is_some();
             if !is_due || !plot.contains(point(datum)) || !is_new(place) {
                 continue;
             }
-            next_marker = place[0] + stride;
+
             if let Some((low, high)) = datum.band().filter(|_| stroke.is_none()) {
                 let ends = [low, high].map(|end| (datum.x, y.or_below(end)));
                 plot.error_bar(ends, marker.colour, marker.radius);
@@ -97,7 +119,10 @@ fn draw_series(plot: &mut Plot<'_>, series: &Series, phase: f64) {
             marked.push(point(datum));
         }
     }
-    plot.markers(marked, marker);
+    plot.markers(
+        marked,
+        if are_outcomes && swatch.marker.is_none() { marker.scaled(1.8) } else { marker },
+    );
 }
 
 /// The lowest and the highest of some data, in their order.

@@ -1,11 +1,11 @@
-//! Formulas and published points, drawn over a chart in black and grey.
+//! Formulas, published points and fitted curves, drawn over a chart.
 
 use super::legend::Swatch;
 use super::panel::PanelContent;
 use super::plot::Plot;
 use super::scale::Scale;
 use super::spec::OverlaySource;
-use super::{Chart, Colour, Dash, Marker, MarkerShape, Point, Stroke};
+use super::{Chart, Colour, Dash, FittedCurve, Marker, MarkerShape, Point, Stroke};
 use crate::error::{Error, Result};
 use crate::expr::{Expr, Number, Value};
 use crate::format::table::column_name;
@@ -19,6 +19,8 @@ pub(super) struct Curve {
     pub points: Vec<Point>,
     /// It is a formula that varies, and so may run off to any height.
     unbounded: bool,
+    /// The ends of a fit's interval at each of the points.
+    band: Vec<[f64; 2]>,
 }
 
 impl Chart {
@@ -36,7 +38,7 @@ impl Chart {
     pub(super) fn overlay_points(&self) -> impl Iterator<Item = Point> {
         let given = self.overlays.iter().flat_map(|overlay| match &overlay.source {
             OverlaySource::Points { points, .. } => &points[..],
-            OverlaySource::Formula(_) => &[],
+            OverlaySource::Formula(_) | OverlaySource::Fit { .. } => &[],
         });
         given.copied().filter(|(_, y)| !y.is_nan())
     }
@@ -55,15 +57,34 @@ impl Chart {
                     let expr = self.formula(source)?;
                     let unbounded = !expr.slots().is_empty();
                     let points = sample(&expr, x, whole && unbounded)?;
-                    Curve { label, swatch: stroke.into(), points, unbounded }
+                    vec![Curve {
+                        label,
+                        swatch: stroke.into(),
+                        points,
+                        unbounded,
+                        band: Vec::new(),
+                    }]
                 }
                 OverlaySource::Points { points, joined } => {
                     let swatch = if *joined { stroke.into() } else { marker.into() };
-                    Curve { label, swatch, points: points.clone(), unbounded: false }
+                    vec![Curve {
+                        label,
+                        swatch,
+                        points: points.clone(),
+                        unbounded: false,
+                        band: Vec::new(),
+                    }]
+                }
+                OverlaySource::Fit { curves, .. } => {
+                    let dash = Dash::SERIES[index % Dash::SERIES.len()];
+                    curves
+                        .iter()
+                        .map(|curve| Curve::fitted(curve, &label, Stroke { dash, ..stroke }))
+                        .collect()
                 }
             })
         });
-        curves.collect()
+        Ok(curves.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
     }
 }
 
@@ -81,6 +102,12 @@ fn sample(expr: &Expr, axis: &Scale, whole: bool) -> Result<Vec<Point>> {
 }
 
 impl Curve {
+    fn fitted(curve: &FittedCurve, label: &str, stroke: Stroke) -> Curve {
+        let (points, band) =
+            curve.points.iter().map(|&(x, [y, low, high])| ((x, y), [low, high])).unzip();
+        let swatch = Stroke { colour: curve.colour.unwrap_or(stroke.colour), ..stroke }.into();
+        Curve { label: label.into(), swatch, points, unbounded: true, band }
+    }
     /// The values that the y axis should hold, if the data alone would have the axis `data`.
     pub fn heights(&self, data: &Scale) -> impl Iterator<Item = f64> {
         let is_near = |y: &f64| !self.unbounded || (-1.0..2.0).contains(&data.share(*y));
@@ -89,6 +116,15 @@ impl Curve {
 
     fn draw(&self, plot: &mut Plot<'_>) {
         let (x, y) = (plot.x, plot.y);
+        let banded = Vec::from_iter(self.points.iter().map(|at| at.0).zip(&self.band));
+        for run in
+            banded.split(|(at, ends)| x.share(*at).is_nan() || ends.iter().any(|end| end.is_nan()))
+        {
+            let edge = |end: usize| run.iter().map(move |(at, ends)| (*at, y.or_below(ends[end])));
+            if let Some(stroke) = self.swatch.stroke.filter(|_| run.len() > 1) {
+                plot.band(edge(0).chain(edge(1).rev()), stroke.colour);
+            }
+        }
         for run in self.points.split(|at| x.share(at.0).is_nan() || y.share(at.1).is_nan()) {
             let lone = self.swatch.stroke.filter(|_| run.len() == 1);
             let lone = lone.map(|stroke| Marker::new(MarkerShape::Circle, stroke.colour, 1.0));
@@ -103,7 +139,16 @@ impl Curve {
 
 impl PanelContent {
     pub fn with_overlays(mut self, curves: Vec<Curve>) -> Self {
-        self.legend.extend(curves.iter().map(|curve| (curve.swatch, curve.label.clone())));
+        // The curves of one fit share an entry, since their colours are those of their series.
+        for fit in
+            curves.chunk_by(|a, b| a.label == b.label && !a.band.is_empty() && !b.band.is_empty())
+        {
+            let stroke = fit[0].swatch.stroke.map(|stroke| match fit[0].band.is_empty() {
+                true => stroke,
+                false => Stroke { colour: Colour::BLACK, ..stroke },
+            });
+            self.legend.push((Swatch { stroke, ..fit[0].swatch }, fit[0].label.clone()));
+        }
         self.layers.push(Box::new(move |plot| curves.iter().for_each(|curve| curve.draw(plot))));
         self
     }

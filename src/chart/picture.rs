@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::panel::Panel;
+use super::page::Page;
 use super::svg::{self, UNITS_PER_POINT, units};
-use super::{Size, font};
+use super::{Size, Typeface};
 use crate::error::{Error, Result};
 use crate::named::named_enum;
 use crate::parse;
@@ -50,19 +50,22 @@ pub(crate) struct Picture {
     /// In points.
     pub width: f64,
     pub height: f64,
-    /// The characters that the built-in font lacks. An SVG leaves them to its viewer's fonts.
-    pub lacking: String,
+    pub(super) typeface: Typeface,
 }
 
 impl Picture {
-    /// A page with one panel, which was laid out for this `size`.
-    pub(super) fn of(panel: &Panel, size: Size) -> Picture {
+    /// A page that was laid out for this `size` and `typeface`.
+    pub(super) fn of(page: &Page, size: Size, typeface: &Typeface) -> Picture {
         let printed = |length| f64::from(units(length * size.enlargement())) / UNITS_PER_POINT;
-        let [width, height] = panel.size.map(printed);
-        let svg = svg::document(panel.size, [width, height], |page| panel.draw(page));
-        let lacking: BTreeSet<_> =
-            svg.chars().filter(|&c| !c.is_ascii() && !font::has(c)).collect();
-        Picture { svg, width, height, lacking: lacking.into_iter().collect() }
+        let [width, height] = page.size.map(printed);
+        let svg = svg::document(page.size, [width, height], typeface, |area| page.draw(area));
+        Picture { svg, width, height, typeface: typeface.clone() }
+    }
+
+    /// The characters that its fonts lack. An SVG leaves them to its viewer's fonts.
+    pub fn lacking(&self) -> String {
+        let lacking = self.svg.chars().filter(|&c| !c.is_ascii() && !self.typeface.has(c));
+        BTreeSet::from_iter(lacking).into_iter().collect()
     }
 
     /// The same bytes on every run.

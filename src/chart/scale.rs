@@ -4,11 +4,14 @@ use std::ops::Range;
 
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 
-use super::Axis;
+use super::{Axis, Typeface};
 use crate::error::{Error, Result};
 
 /// The greatest magnitude that can be drawn. Differences and products of such values are finite.
 const LARGEST: f64 = 1e150;
+
+/// The same for a logarithmic axis, which works with the exponents.
+pub(crate) const LARGEST_ON_A_LOG_AXIS: f64 = 1e290;
 
 /// The values that an axis has to show.
 #[derive(Clone, Copy, Debug)]
@@ -20,12 +23,19 @@ pub(super) struct Extent {
 }
 
 impl Extent {
-    /// The extent of those `values` that can stand on the axis, if any can.
+    /// The extent of those `values` that can stand on the axis, if any can, and of those that share it.
     pub fn of(values: impl IntoIterator<Item = f64>, axis: &Axis) -> Option<Extent> {
         let extents = values.into_iter().filter(|&value| axis.can_show(value));
-        extents.map(|at| Extent { low: at, high: at, whole: at.fract() == 0.0 }).reduce(|a, b| {
-            Extent { low: a.low.min(b.low), high: a.high.max(b.high), whole: a.whole && b.whole }
-        })
+        let extents = extents.map(|at| Extent { low: at, high: at, whole: at.fract() == 0.0 });
+        extents.chain(axis.shared).reduce(Extent::union)
+    }
+
+    pub fn union(self, other: Extent) -> Extent {
+        Extent {
+            low: self.low.min(other.low),
+            high: self.high.max(other.high),
+            whole: self.whole && other.whole,
+        }
     }
 }
 
@@ -69,8 +79,13 @@ pub(super) struct Scale {
     pub log: bool,
     pub label: String,
     pub tick_values: TickValues,
+    /// The values that it was fitted to.
+    pub extent: Option<Extent>,
     /// In points. This and what follows are set when the figure is laid out.
     pub length: f64,
+    pub typeface: Typeface,
+    /// A neighbouring panel has the same axis, and shows its labels.
+    pub is_bare: bool,
     pub horizontal: bool,
     pub ticks: Vec<Tick>,
     /// Shorter, and without labels.
@@ -78,7 +93,7 @@ pub(super) struct Scale {
 }
 
 /// Where an axis may have ticks.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(super) enum TickValues {
     #[default]
     Reals,
@@ -107,15 +122,21 @@ impl Scale {
     /// Fits an axis to its values. An end that is left to them lies a share `padding` beyond them.
     pub fn fit(axis: &Axis, extent: Option<Extent>, padding: f64) -> Result<Scale> {
         axis.check()?;
-        let origin = if axis.log { 1.0 } else { 0.0 };
-        let extent = extent.unwrap_or(Extent { low: origin, high: origin, whole: false });
+        let (origin, largest) =
+            if axis.log { (1.0, LARGEST_ON_A_LOG_AXIS) } else { (0.0, LARGEST) };
+        let given = extent;
+        let extent = given.unwrap_or(Extent { low: origin, high: origin, whole: false });
         let low = axis.low.unwrap_or(extent.low.min(axis.high.unwrap_or(f64::MAX)));
         let high = axis.high.unwrap_or(extent.high.max(low));
-        if low.abs().max(high.abs()) > LARGEST || axis.log && low < 1.0 / LARGEST {
+        if low.abs().max(high.abs()) > largest || axis.log && low < 1.0 / largest {
             return Err(Error::new(format!("an axis cannot run from {low:e} to {high:e}"))
                 .fix("scale the values, or draw their logarithm"));
         }
-        let mut scale = Scale { log: axis.log, ..Scale::fixed(axis, low, high, TickValues::Reals) };
+        let mut scale = Scale {
+            log: axis.log,
+            extent: given,
+            ..Scale::fixed(axis, low, high, TickValues::Reals)
+        };
         let (from, to) = (scale.transform(low), scale.transform(high));
         let is_point = to - from <= (1e-11 * to.abs()).max(1.0 / LARGEST);
         let slack = match is_point {
@@ -142,13 +163,19 @@ impl Scale {
         Ok(scale)
     }
 
+    /// Whether the labels of one would serve for the other.
+    pub fn is_like(&self, other: &Scale) -> bool {
+        let look = |it: &Scale| (it.low, it.high, it.log, it.label.clone(), it.tick_values.clone());
+        look(self) == look(other)
+    }
+
     /// The value, or its logarithm if the axis is logarithmic.
     pub fn transform(&self, value: f64) -> f64 {
         if self.log { libm::log10(value) } else { value }
     }
 
     pub fn inverse_transform(&self, value: f64) -> f64 {
-        if self.log { libm::exp10(value) } else { value }
+        if self.log { libm::exp10(value.clamp(-300.0, 300.0)) } else { value }
     }
 
     /// How far along the axis a value is: 0 at the low end and 1 at the high.

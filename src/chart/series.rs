@@ -1,16 +1,21 @@
 //! Drawing a chart: parting its data into series, and what else all of its forms share.
 
 use super::axes::{Axes, AxisStyle};
-use super::data::{Data, Datum};
+use super::data::{Data, Datum, JOINT};
 use super::font::NORMAL;
 use super::legend::{LegendEntry, Swatch};
-use super::panel::{Panel, PanelContent};
+use super::palette::Style;
+use super::panel::PanelContent;
 use super::scale::{Extent, Scale};
-use super::spec::{Form, Look};
-use super::{Chart, Colour, Marker, Palette, Picture, Size, Stroke};
-use super::{bars, heat, histogram, lines, palette};
+use super::spec::{Form, Look, OverlaySource};
+use super::{Chart, Colour, Marker, Palette, Typeface};
+use super::{bars, heat, histogram, lines};
 use crate::error::Result;
 use crate::text;
+
+/// A line is marked at every point if they are at least this many points apart, and else at none:
+/// a few markers would pass for the only data.
+const MARKER_ROOM: f64 = 5.0;
 
 /// How far an axis runs beyond its data, as a share of their range.
 pub(super) const PADDING: f64 = 0.035;
@@ -23,80 +28,139 @@ pub(super) struct Series {
     pub data: Vec<Datum>,
 }
 
+/// What a panel is drawn with.
+#[derive(Clone, Copy)]
+pub(super) struct Canvas<'a> {
+    pub palette: &'a Palette,
+    pub typeface: &'a Typeface,
+    /// About the width of the panel, in points.
+    pub width: f64,
+}
+
+/// A cell as a figure shows it: `8x8:torus` is `8×8:torus`.
+pub(super) fn shown(cell: &str) -> String {
+    let (sides, rest) = cell.split_at(cell.find([':', ' ']).unwrap_or(cell.len()));
+    let is_side = |side: &str| side == "n" || side.parse::<u32>().is_ok();
+    match cell {
+        "" => "(empty)".into(),
+        _ if sides.split('x').all(is_side) => sides.replace('x', "×") + rest,
+        _ => cell.into(),
+    }
+}
+
 impl Data {
-    /// Draws the chart with a `note` at the foot.
-    pub fn draw(self, size: Size, palette: &Palette, note: Option<&str>) -> Result<Picture> {
-        Ok(Picture::of(&self.panel(size, palette, note)?, size))
+    /// The chart of one facet, with its labels, its title and just its own fitted curves.
+    pub(super) fn chart_of(&self, facet: usize, palette: &Palette) -> Chart {
+        let mut chart = self.chart.clone();
+        chart.label_axes();
+        if let Some((column, name)) = self.facet_name(facet) {
+            let is_word = name.parse::<f64>().is_err() && name.parse::<bool>().is_err();
+            let usual = if is_word { String::new() } else { format!("{column} =") };
+            chart.title =
+                Some(format!("{} {}", chart.facet_label.as_ref().unwrap_or(&usual), shown(name)));
+        }
+        let (fitted, coloured_by) =
+            (&self.facets[facet].fitted, self.chart.series.first().or(self.chart.facet.as_ref()));
+        for (place, overlay) in chart.overlays.iter_mut().enumerate() {
+            let OverlaySource::Fit { columns, curves } = &mut overlay.source else { continue };
+            let has = |name| fitted.contains(&(place, name));
+            curves.retain(|curve| has(None) || has(Some(curve.names().join(JOINT))));
+            for curve in curves {
+                let name = columns
+                    .iter()
+                    .zip(curve.names())
+                    .find(|(column, _)| Some(*column) == coloured_by);
+                curve.colour =
+                    name.and_then(|(column, name)| Some(palette.style(column, name)?.colour));
+            }
+        }
+        chart
     }
 
-    pub(super) fn panel(
-        mut self,
-        size: Size,
-        palette: &Palette,
-        note: Option<&str>,
-    ) -> Result<Panel> {
-        if let Some(error) = self.refusal {
-            return Err(error);
+    /// The panel of one facet, whose `chart` is [its own](Data::chart_of).
+    pub(super) fn content(
+        &self,
+        facet: usize,
+        chart: &Chart,
+        canvas: Canvas<'_>,
+    ) -> Result<PanelContent> {
+        if let Some(error) = &self.refusal {
+            return Err(error.clone());
         }
-        self.chart.label_axes();
-        let (width, _) = size.as_drawn();
-        let lists = if self.is_empty() { 0 } else { self.lists.len() };
-        let series = (0..lists).map(|list| self.take_series(list, palette, width));
+        let lists = if self.facets[facet].is_empty() {
+            0
+        } else {
+            self.series_count().max(1) * chart.ys.len()
+        };
+        let series = (0..lists).map(|list| self.series(facet, list, canvas));
         let (legend, mut all): (Vec<_>, Vec<_>) = series.unzip();
-        let Data { chart, categories, .. } = &self;
+        let legend = legend.into_iter().zip(&all).filter(|(_, series)| !series.data.is_empty());
+        let legend = Vec::from_iter(legend.map(|(entry, _)| entry));
         let mut content = match &chart.form {
             _ if all.is_empty() => no_data(chart),
             Form::Line | Form::Scatter => lines::content(chart, all),
-            Form::Bars | Form::Intervals => bars::content(chart, &categories.list, all, width),
+            Form::Bars | Form::Intervals => {
+                let own = self
+                    .styled_categories(canvas.palette)
+                    .filter_map(|(column, name)| canvas.palette.style(column, name));
+                let looks =
+                    own.map(|style| (self.swatch(&[], Look::Usual, style, 0.0), style.colour));
+                bars::content(chart, &self.categories.list, (all, looks.collect()), canvas)
+            }
             Form::Histogram => histogram::content(chart, all),
             Form::HeatMap { y } => heat::content(chart, y, all.remove(0).data),
         }?;
         content.legend.splice(..0, legend);
-        content.lay_out(size, chart.title.as_deref(), note)
+        Ok(PanelContent { title: chart.title.clone(), ..content })
     }
 
-    /// With several quantities for each name, colour tells the name and dashes the quantity.
-    fn take_series(&mut self, list: usize, palette: &Palette, width: f64) -> (LegendEntry, Series) {
-        let mut data = std::mem::take(&mut self.lists[list]);
+    /// Colour tells the first part of a name. Dashes tell the quantity, or else the second part.
+    fn series(&self, facet: usize, list: usize, canvas: Canvas<'_>) -> (LegendEntry, Series) {
+        let mut data = self.facets[facet].lists.get(list).cloned().unwrap_or_default();
         let Chart { form, ys, overlays, .. } = &self.chart;
         let (series, quantity) = (list / ys.len(), list % ys.len());
         let (y, has_named_overlay) = (&ys[quantity], overlays.iter().any(|o| !o.label.is_empty()));
-        let (label, hue, pattern) = match self.series().nth(series) {
-            None if ys.len() == 1 && !has_named_overlay => (String::new(), 0, 0),
-            None => (y.name().into(), quantity, quantity),
-            Some((column, name)) => {
-                let number = palette.number(column, name).unwrap_or(series);
-                let name = if name.is_empty() { "(empty)" } else { name };
-                match ys.len() {
-                    1 => (name.into(), number, number),
-                    _ => (format!("{name}: {}", y.name()), number, quantity),
-                }
-            }
-        };
+        let parts = self.series_name(series);
+        let style_of = |&(column, name): &(&str, &str)| canvas.palette.style(column, name);
+        let own = parts
+            .first()
+            .or(self.facet_name(facet).as_ref().filter(|_| ys.len() == 1))
+            .and_then(style_of);
+        let mut style = own.unwrap_or(Style::numbered(list));
+        let mut label = Vec::from_iter(parts.iter().map(|(_, name)| shown(name))).join(", ");
+        if let Some(second) = parts.get(1).and_then(style_of) {
+            style.pattern = second.pattern;
+        }
+        if parts.is_empty() && (ys.len() > 1 || has_named_overlay) {
+            label = y.name().into();
+        } else if ys.len() > 1 {
+            (label, style.pattern) = (format!("{label}: {}", y.name()), quantity);
+        }
         if matches!(form, Form::Line | Form::Scatter) {
             data.sort_by(|a, b| a.x.total_cmp(&b.x));
         }
-        let style @ (_, marker) = palette::style(hue, pattern);
-        let swatch = self.swatch(&data, y.look, style, width);
-        ((swatch, label), Series { swatch, marker, data })
+        let swatch = self.swatch(&data, y.look, style, canvas.width);
+        ((swatch, label), Series { swatch, marker: style.marker(), data })
     }
 
-    /// How much of its line and marker a series shows, on a page that is `width` points wide.
-    fn swatch(&self, data: &[Datum], look: Look, style: (Stroke, Marker), width: f64) -> Swatch {
-        let (stroke, marker) = style;
-        let (count, is_alone) = (data.len() as f64, self.lists.len() == 1);
+    /// How much of its line and marker a series shows, in a panel that is `width` points wide.
+    fn swatch(&self, data: &[Datum], look: Look, style: Style, width: f64) -> Swatch {
+        let (stroke, marker, count) = (style.stroke(), style.marker(), data.len() as f64);
+        let is_alone = self.series_count() <= 1 && self.chart.ys.len() == 1;
         let is_loose = data.len() == 1 || data.windows(2).any(|pair| pair[0].x == pair[1].x);
+        // A line through the data would hide the fitted one.
+        let is_fitted = look == Look::Usual
+            && self.chart.overlays.iter().any(|it| matches!(it.source, OverlaySource::Fit { .. }));
         match (&self.chart.form, look) {
             (Form::Bars, _) => Swatch::hatched(stroke.colour, stroke.dash),
             (Form::Intervals, _) => Marker { radius: 2.0, ..marker }.into(),
             (Form::Histogram, _) if is_alone => stroke.colour.into(),
             (Form::Histogram, _) => stroke.into(),
             (_, Look::Points) => marker.scaled(1.3).hollow().into(),
-            (form, _) if is_loose || *form == Form::Scatter => {
-                marker.scaled((10.0 / count.sqrt()).clamp(0.6, 1.0)).into()
+            (form, _) if is_loose || is_fitted || *form == Form::Scatter => {
+                marker.scaled((6.0 / count.sqrt()).clamp(0.6, 1.0)).into()
             }
-            (_, Look::Line) => stroke.into(),
-            _ if is_alone && count > width / 6.0 => stroke.into(),
+            _ if look == Look::Line || count * MARKER_ROOM > width => stroke.into(),
             _ => Swatch { marker: Some(marker), ..stroke.into() },
         }
     }

@@ -16,10 +16,12 @@ pub(crate) struct Size {
 }
 
 impl Size {
-    /// One column of a two-column paper.
-    pub const SINGLE: Size = Size { width: 85.0, height: None, font: 8.0 };
-    /// The full width of a page.
-    pub const DOUBLE: Size = Size { width: 175.0, height: None, font: 8.0 };
+    /// What fits one column of LaTeX's two-column `article`, on A4 and letter paper; and both columns.
+    pub const COLUMN: Size = Size { width: 77.0, height: None, font: 8.0 };
+    pub const PAGE: Size = Size { width: 158.0, ..Size::COLUMN };
+    /// One column of many journals, and both.
+    pub const SINGLE: Size = Size { width: 85.0, ..Size::COLUMN };
+    pub const DOUBLE: Size = Size { width: 175.0, ..Size::COLUMN };
     /// A 16:9 slide.
     pub const SLIDE: Size = Size { width: 254.0, height: Some(142.875), font: 16.0 };
 

@@ -1,5 +1,8 @@
 //! What a chart shows, said in terms of a table's columns.
 
+use super::Colour;
+use super::scale::Extent;
+
 /// A chart of one table. Wherever it takes a column it also takes an expression in the columns,
 /// such as `tours / walks`. An empty cell leaves a gap.
 ///
@@ -17,7 +20,12 @@ pub(crate) struct Chart {
     pub table: String,
     pub x: String,
     pub ys: Vec<Y>,
-    pub series: Option<String>,
+    /// At most two columns: the first chooses the colour, and the second the dash and marker.
+    pub series: Vec<String>,
+    /// The column whose values get a panel each.
+    pub facet: Option<String>,
+    /// Words before each of those values, in its panel's title.
+    pub facet_label: Option<String>,
     pub filters: Vec<String>,
     pub matches: Vec<(String, String)>,
     pub combine: Option<Combine>,
@@ -57,6 +65,8 @@ pub(crate) struct Axis {
     pub low: Option<f64>,
     pub high: Option<f64>,
     pub log: bool,
+    /// The values of the panels that share it.
+    pub(super) shared: Option<Extent>,
 }
 
 /// A quantity to be drawn.
@@ -97,7 +107,34 @@ pub(crate) struct Overlay {
 #[derive(Clone, Debug)]
 pub(crate) enum OverlaySource {
     Formula(String),
-    Points { points: Vec<(f64, f64)>, joined: bool },
+    Points {
+        points: Vec<(f64, f64)>,
+        joined: bool,
+    },
+    /// A curve for each value that the `columns` take together.
+    Fit {
+        columns: Vec<String>,
+        curves: Vec<FittedCurve>,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct FittedCurve {
+    names: Vec<String>,
+    /// Each x, with the value there and the ends of its interval. NaN leaves a gap.
+    pub(super) points: Vec<(f64, [f64; 3])>,
+    /// That of its series, if the chart has that.
+    pub(super) colour: Option<Colour>,
+}
+
+impl FittedCurve {
+    pub fn new(names: Vec<String>, points: Vec<(f64, [f64; 3])>) -> FittedCurve {
+        FittedCurve { names, points, colour: None }
+    }
+
+    pub(super) fn names(&self) -> &[String] {
+        &self.names
+    }
 }
 
 impl Y {
@@ -141,6 +178,12 @@ impl Overlay {
     /// a reference line, such as 0 in a comparison. An empty label stays out of the legend.
     pub fn formula(formula: impl Into<String>, label: impl Into<String>) -> Overlay {
         Overlay { label: label.into(), source: OverlaySource::Formula(formula.into()) }
+    }
+
+    /// The curves of a fit whose rows were parted by these `columns`. A panel draws those whose
+    /// names its own rows have.
+    pub fn fit(columns: Vec<String>, curves: Vec<FittedCurve>, label: String) -> Overlay {
+        Overlay { label, source: OverlaySource::Fit { columns, curves } }
     }
 
     /// Given points, as markers or `joined` by a line. One without a y leaves a gap.
@@ -198,7 +241,7 @@ impl Chart {
     /// Draws a series for each value of a column. A name keeps its style in all of a folder's figures.
     #[must_use]
     pub fn series(self, column: &str) -> Chart {
-        Chart { series: Some(column.into()), ..self }
+        Chart { series: vec![column.into()], ..self }
     }
 
     /// Keeps the rows for which a condition holds. Several filters must all hold.
@@ -242,7 +285,7 @@ impl Chart {
         self
     }
 
-    /// Likewise for y.
+    /// Likewise for y, where a value of 0 is drawn as an upper limit.
     #[must_use]
     pub fn log_y(mut self) -> Chart {
         self.y_axis.log = true;

@@ -13,7 +13,9 @@ use plotters::prelude::{DrawingArea, DrawingBackend};
 use plotters::style::text_anchor::{HPos, VPos};
 use plotters_backend::{BackendColor, BackendStyle, BackendTextStyle, DrawingErrorKind};
 
+use super::Typeface;
 use super::font::{self, LEADING};
+use super::typeface::Face;
 
 /// Plotters' coordinates are whole numbers, so their unit is a small part of a point.
 pub(super) const UNITS_PER_POINT: f64 = 20.0;
@@ -30,6 +32,7 @@ type Drawn<T = ()> = Result<T, DrawingErrorKind<Infallible>>;
 
 pub(super) struct SvgBackend {
     size: (u32, u32),
+    typeface: Typeface,
     body: String,
 }
 
@@ -44,18 +47,56 @@ pub(super) fn size(area: &Area) -> [f64; 2] {
 
 /// The SVG of what `draw` puts on a white page. The page measures `size` points while it is drawn
 /// on, and `printed` points on paper.
-pub(super) fn document(size: [f64; 2], printed: [f64; 2], draw: impl FnOnce(&Area)) -> String {
+pub(super) fn document(
+    size: [f64; 2],
+    printed: [f64; 2],
+    typeface: &Typeface,
+    draw: impl FnOnce(&Area),
+) -> String {
     let ([across, down], [width, height]) = (size.map(|side| units(side) as u32), printed);
-    let backend = Rc::new(RefCell::new(SvgBackend { size: (across, down), body: String::new() }));
+    let backend = Rc::new(RefCell::new(SvgBackend {
+        size: (across, down),
+        typeface: typeface.clone(),
+        body: String::new(),
+    }));
     draw(&Area::from(&backend));
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" \
          width=\"{width}pt\" height=\"{height}pt\" viewBox=\"0 0 {across} {down}\" \
          fill=\"none\" stroke-linejoin=\"round\" font-family=\"{}\">\n\
          <rect width=\"{across}\" height=\"{down}\" fill=\"#FFFFFF\"/>\n{}</svg>\n",
-        font::FAMILY,
+        families(&typeface.faces[0]),
         backend.borrow().body
     )
+}
+
+/// The value of `font-family`.
+fn families(Face { family, substitutes, .. }: &Face) -> String {
+    format!("'{family}', {substitutes}")
+}
+
+/// One line of text in type of this `size`, with a span for each run that is not plain.
+fn spans(line: &str, typeface: &Typeface, size: f64) -> String {
+    let (glyphs, mut markup, mut rise) = (typeface.glyphs(line), String::new(), 0.0);
+    for run in glyphs.chunk_by(|a, b| (a.face, a.setting) == (b.face, b.setting)) {
+        let (face, setting) = (&typeface.faces[run[0].face], run[0].setting);
+        let attributes = [
+            (run[0].face > 0).then(|| format!(" font-family=\"{}\"", families(face))),
+            face.is_italic.then(|| " font-style=\"italic\"".into()),
+            (setting.scale != 1.0).then(|| format!(" font-size=\"{:.0}\"", size * setting.scale)),
+            (setting.rise != rise).then(|| format!(" dy=\"{:.0}\"", size * (rise - setting.rise))),
+        ];
+        rise = setting.rise;
+        let text = String::from_iter(run.iter().map(|glyph| glyph.character));
+        // Some viewers drop a space that stands alone between two spans.
+        let text = if text.trim().is_empty() { text.replace(' ', "\u{a0}") } else { text };
+        let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+        markup += &match String::from_iter(attributes.into_iter().flatten()) {
+            none if none.is_empty() => text,
+            attributes => format!("<tspan{attributes}>{text}</tspan>"),
+        };
+    }
+    markup
 }
 
 /// Dashes the lines that `draw` draws. `lengths` has those of the dashes and gaps, in points.
@@ -196,7 +237,7 @@ impl DrawingBackend for SvgBackend {
         };
         text.lines().enumerate().try_for_each(|(index, line)| {
             let y = y + ((first + index as f64 * LEADING) * size).round() as i32;
-            let line = line.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+            let line = spans(line, &self.typeface, size);
             self.write(&format!(
                 "<text x=\"{x}\" y=\"{y}\" font-size=\"{size}\" text-anchor=\"{anchor}\" \
                  {fill}{turn}>\n{line}\n</text>"
@@ -205,6 +246,9 @@ impl DrawingBackend for SvgBackend {
     }
 
     fn estimate_text_size<S: BackendTextStyle>(&self, text: &str, style: &S) -> Drawn<(u32, u32)> {
-        Ok((font::width(text, style.size()) as u32, font::height(text, style.size()) as u32))
+        Ok((
+            self.typeface.width(text, style.size()) as u32,
+            font::height(text, style.size()) as u32,
+        ))
     }
 }

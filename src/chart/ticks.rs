@@ -1,7 +1,8 @@
 //! Choosing round values to mark on an axis, and spelling them.
 
-use super::font::{self, SMALL};
+use super::font::SMALL;
 use super::scale::{Scale, Tick, TickValues};
+use crate::format::math;
 use crate::text;
 
 impl Scale {
@@ -12,12 +13,15 @@ impl Scale {
             _ if self.log => self.logarithmic_ticks(),
             _ => (self.even_ticks(), Vec::new()),
         };
+        if self.is_bare {
+            self.ticks.iter_mut().for_each(|tick| tick.label.clear());
+        }
     }
 
     /// Whether neighbouring labels leave a `gap`, in type sizes, between them.
     fn has_room(&self, ticks: &[Tick], gap: f64) -> bool {
         let breadth = |tick: &Tick| match self.horizontal {
-            true => font::width(&tick.label, SMALL),
+            true => self.typeface.width(&tick.label, SMALL),
             false => tick.label.lines().count() as f64 * SMALL,
         };
         ticks.windows(2).all(|pair| {
@@ -79,7 +83,7 @@ impl Scale {
             let powers = (first..=last).filter(|power| power % stride == 0);
             let tick = |digit: u8, power: i32| {
                 let at = f64::from(digit) * libm::exp10(power.into());
-                let label = if plain { decimal(at, power, false) } else { scientific(at, power) };
+                let label = if plain { decimal(at, power) } else { scientific(at, power) };
                 Tick { at, label }
             };
             let ticks = powers.flat_map(|power| digits.iter().map(move |&d| tick(d, power)));
@@ -104,15 +108,15 @@ impl Scale {
 fn labelled(values: Vec<f64>, power: i32) -> Vec<Tick> {
     let largest = values.iter().fold(0.0, |most, value| value.abs().max(most));
     let plain = largest < 1e7 && power >= -5;
-    let label = |at| if plain { decimal(at, power, largest >= 1e4) } else { scientific(at, power) };
+    let label = |at| if plain { decimal(at, power) } else { scientific(at, power) };
     values.into_iter().map(|at| Tick { at, label: label(at) }).collect()
 }
 
-fn decimal(value: f64, power: i32, grouped: bool) -> String {
+fn decimal(value: f64, power: i32) -> String {
     let sign = if value < 0.0 { "−" } else { "" };
     let digits = format!("{:.*}", (-power).max(0) as usize, value.abs());
-    let is_long = power >= 0 && (grouped || value.abs() >= 1e4);
-    format!("{sign}{}", if is_long { text::grouped(digits) } else { digits })
+    let (whole, fraction) = digits.split_at(digits.find('.').unwrap_or(digits.len()));
+    format!("{sign}{}{fraction}", text::grouped(whole))
 }
 
 /// `2.5×10⁷`, with digits down to ten to the `power`.
@@ -125,12 +129,8 @@ fn scientific(value: f64, power: i32) -> String {
     let (digits, exponent) = spelt.split_once('e').expect("that format has an exponent");
     let digits =
         if places > 0 { digits.trim_end_matches('0').trim_end_matches('.') } else { digits };
-    let raise = |c: char| c.to_digit(10).and_then(|d| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(d as usize));
-    let exponent: String = exponent.chars().map(|c| raise(c).unwrap_or('⁻')).collect();
-    match digits {
-        "1" => format!("10{exponent}"),
-        _ => format!("{}×10{exponent}", digits.replace('-', "−")),
-    }
+    let spelt = math::with_power(&format!("{digits}e{exponent}"));
+    spelt.strip_prefix("1×").unwrap_or(&spelt).into()
 }
 
 #[cfg(test)]
@@ -168,6 +168,7 @@ mod tests {
     fn a_logarithmic_axis_has_ticks_however_short_or_long() {
         assert_eq!(labels(&[0.0, 0.2, 0.8], true), "0.2 0.4 0.6 0.8");
         assert_eq!(labels(&[5.0, 100.0], true), "5 10 20 50 100");
+        assert_eq!(labels(&[100.0, 1e5], true), "100 1,000 10,000 100,000");
         assert_eq!(labels(&[0.001, 1.0], true), "0.001 0.01 0.1 1");
         assert_eq!(labels(&[1.0, 1e13], true), "10⁰ 10² 10⁴ 10⁶ 10⁸ 10¹⁰ 10¹²");
     }
@@ -194,7 +195,7 @@ mod tests {
             high in prop::option::of(value()),
             log: bool,
         ) {
-            if let Some(scale) = scale(&values, &Axis { label: None, low, high, log }) {
+            if let Some(scale) = scale(&values, &Axis { low, high, log, ..Axis::default() }) {
                 prop_assert!(scale.low < scale.high && !scale.ticks.is_empty(), "{scale:?}");
                 for &at in scale.ticks.iter().map(|tick| &tick.at).chain(&scale.minor_ticks) {
                     prop_assert!((-0.01..1.01).contains(&scale.share(at)), "{scale:?}");

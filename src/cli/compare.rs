@@ -30,6 +30,9 @@ pub(super) struct Args {
     /// The heuristic that the others are measured against [default: the first]
     #[arg(long, value_name = "NAME")]
     baseline: Option<String>,
+    /// `all` compares every pair, under one correction
+    #[arg(long, value_name = "PAIRS", value_parser = ["all"], conflicts_with = "baseline")]
+    pairs: Option<String>,
     /// Leave a heuristic out; may be repeated
     #[arg(long, value_name = "NAME")]
     without: Vec<String>,
@@ -51,35 +54,54 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         say!("run `knightlab plot` on it, and compare its folder `partial`.");
         return Ok(Status::Unfinished);
     }
-    let choice = Choice { baseline: args.baseline.as_deref(), without: &args.without };
-    let mut comparison = Comparison::read(path, &folder.journal(), &choice)?;
+    let asked = Choice {
+        baseline: args.baseline.clone(),
+        without: args.without.clone(),
+        all_pairs: args.pairs.is_some(),
+    };
+    let experiment = folder.previewed().as_ref().unwrap_or(&folder).experiment();
+    let own = experiment.as_ref().ok().and_then(|experiment| experiment.compare.as_ref());
+    let choice = own.filter(|_| asked == Choice::default()).unwrap_or(&asked);
+    let mut comparison = Comparison::read(path, Some(&folder.journal()), choice)?;
     comparison.notices.extend(folder.edited_tables()?);
     if let Ok(ExperimentEdit::Work(reason)) = folder.experiment_edit() {
         comparison.notices.push(folder.out_of_date(&reason).to_string());
     }
-    let written = experiment::add_comparison(
-        &folder,
-        &mut comparison,
-        &args.formats,
-        &ProgressLine::new(&name, true),
-    );
+    // Other blocks may have been made from the files of `[compare]`, so those must stay.
+    let progress = ProgressLine::new(&name, true);
+    let written = own.is_none().then(|| {
+        experiment::add_comparison(&folder, &experiment, &comparison, &args.formats, &progress)
+    });
     comparison.notices.iter().for_each(|notice| say!("{name}: {notice}"));
     // The ranking is shown even if the folder cannot be written.
     let printed = print(&comparison, args.by_board);
-    let files = written?.join(", ");
+    let ending = match written.transpose()? {
+        Some(files) => format!("In {}: {}", path.display(), files.join(", ")),
+        None => "Nothing is written: `run` and `plot` make the files that the experiment's [compare] asks for.".into(),
+    };
     printed?;
-    writeln!(io::stdout(), "In {}: {files}", path.display())?;
+    writeln!(io::stdout(), "{ending}")?;
     Ok(Status::Done)
 }
 
 fn print(comparison: &Comparison, by_board: bool) -> io::Result<()> {
     let Comparison { goal, confidence, baseline, overall, boards, .. } = comparison;
     let (mut out, interval) = (io::stdout().lock(), format!("{confidence} interval"));
-    let headings = &["rank", "heuristic", "rate", "gain", &interval, "p", "verdict"][..];
+    let (is_paired, is_near_all) = (baseline.is_none(), comparison.is_near_all());
+    let mut headings = vec!["rank", "heuristic", "rate", "gain", &interval, "p", "verdict"];
+    headings.extend(["failures", "ratio"].into_iter().filter(|_| is_near_all));
+    headings.splice(3..3, is_paired.then_some("against"));
+    let headings = &headings[..];
+    let cells = |standing: &Standing, counts| {
+        let mut cells = cells(standing, counts);
+        cells.extend(failure_cells(standing).into_iter().filter(|_| is_near_all));
+        cells.splice(3..3, is_paired.then(|| text::excerpt(&standing.baseline)));
+        cells
+    };
     if by_board || (boards.len() > 1 && boards.len() * overall.len() <= MOST_ROWS) {
         let rows = boards.iter().flat_map(|on| {
-            on.standings.iter().zip(&on.counts).map(|(standing, &counts)| {
-                [vec![on.board.to_string()], cells(standing, Some(counts))].concat()
+            on.standings.iter().map(|standing| {
+                [vec![on.board.to_string()], cells(standing, Some(standing.walks))].concat()
             })
         });
         writeln!(out, "{}\n", table(&[&["board"], headings].concat(), rows))?;
@@ -89,7 +111,8 @@ fn print(comparison: &Comparison, by_board: bool) -> io::Result<()> {
         _ => format!("{}, weighed equally", text::counted(boards.len() as u64, "board")),
     };
     let tours = if *goal == Goal::Closed { "Closed tours" } else { "Tours" };
-    writeln!(out, "{tours} from viable starts on {scope}, against {}:", text::excerpt(baseline))?;
+    let against = baseline.as_ref().map_or("each other".into(), |name| text::excerpt(name));
+    writeln!(out, "{tours} from viable starts on {scope}, against {against}:")?;
     let has_costs = overall.iter().any(|each| each.seconds_a_walk.is_some());
     let more = &["first fails", "below 50%", "per walk"][..2 + usize::from(has_costs)];
     let rows = overall.iter().map(|each| {
@@ -104,6 +127,9 @@ fn print(comparison: &Comparison, by_board: bool) -> io::Result<()> {
     });
     writeln!(out, "{}", table(&[headings, more].concat(), rows))?;
     writeln!(out, "Gains are in percentage points; p has Holm's correction.")?;
+    if is_near_all {
+        writeln!(out, "A ratio is the rate of failure over the baseline's, with its {interval}.")?;
+    }
     if overall.iter().any(|each| each.standing.verdict() == Verdict::Undetected) {
         writeln!(out, "An undetected difference may still be as large as its interval allows.")?;
     }
@@ -125,6 +151,19 @@ fn cells(standing: &Standing, counts: Option<Proportion>) -> Vec<String> {
     vec![rank, name, rate, gain, interval, p, standing.verdict().to_string()]
 }
 
+/// Its failures, and the ratio of its rate of failure to the baseline's.
+fn failure_cells(Standing { walks, gap, .. }: &Standing) -> [String; 2] {
+    let ratio = gap.map(|gap| match gap.failure_ratio.spelt() {
+        Some([value, low, high]) if low != high => format!("{value} ({low} to {high})"),
+        Some([value, ..]) => value,
+        None => "-".into(),
+    });
+    [
+        format!("{} of {}", text::grouped(walks.failures()), text::grouped(walks.trials)),
+        ratio.unwrap_or_default(),
+    ]
+}
+
 fn cost(seconds: f64) -> String {
     let units = [("s", 1.0), ("ms", 1e-3), ("µs", 1e-6)];
     let (unit, length) = units.into_iter().find(|(_, at)| seconds >= *at).unwrap_or(("ns", 1e-9));
@@ -136,7 +175,7 @@ fn table(headings: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
     let mut table = Table::new();
     table.load_style(presets::NOTHING).set_header(headings).add_rows(rows);
     for (column, heading) in table.column_iter_mut().zip(headings) {
-        if !["board", "heuristic", "verdict"].contains(heading) {
+        if !["board", "heuristic", "against", "verdict"].contains(heading) {
             column.set_cell_alignment(CellAlignment::Right);
         }
     }

@@ -39,7 +39,7 @@ impl Settings {
     }
 }
 
-/// Reads and checks every experiment, before any is started.
+/// Reads and checks every experiment, and each source that a paper lacks, before any is started.
 pub(super) fn check(
     experiments: &[PathBuf],
     settings: &Settings,
@@ -68,7 +68,7 @@ pub(super) fn check(
     require_distinct_names(&entries.iter().map(|(source, _)| source).collect::<Vec<_>>())?;
     let check =
         |(source, out): (_, PathBuf)| CheckedRun::new(source, &out, &settings.overrides, options);
-    entries.into_iter().map(check).collect()
+    CheckedRun::with_sources(entries.into_iter().map(check).collect::<Result<_>>()?)
 }
 
 fn require_distinct_names(sources: &[&Source]) -> Result<()> {
@@ -93,14 +93,19 @@ fn require_distinct_names(sources: &[&Source]) -> Result<()> {
 }
 
 /// Prints what `--dry-run` says of each run.
-pub(super) fn print(runs: &[CheckedRun], options: &RunOptions) -> Result<()> {
+pub(super) fn print(runs: &[CheckedRun]) -> Result<()> {
     // The time for a sample of the work: four seconds, or less for each of many experiments.
     let allowed = Duration::from_secs_f64((12.0 / runs.len() as f64).min(4.0));
-    runs.iter().try_for_each(|run| print_one(run, options, allowed))
+    runs.iter().try_for_each(|run| print_one(run, allowed))
 }
 
-fn print_one(run: &CheckedRun, options: &RunOptions, allowed: Duration) -> Result<()> {
-    let CheckedRun { experiment, folder, survey, .. } = run;
+/// Why a source is run, given how it stands.
+pub(super) fn need(reason: &str) -> String {
+    format!("a paper needs it, and it {reason}")
+}
+
+fn print_one(run: &CheckedRun, allowed: Duration) -> Result<()> {
+    let CheckedRun { experiment, folder, options, survey, .. } = run;
     let mut out = io::stdout().lock();
     writeln!(
         out,
@@ -109,8 +114,15 @@ fn print_one(run: &CheckedRun, options: &RunOptions, allowed: Duration) -> Resul
         experiment.kind.name,
         experiment.plan.describe()
     )?;
-    for notice in experiment.plan.notices() {
+    for notice in run.needed.map(need).into_iter().chain(experiment.notices()) {
         writeln!(out, "  note: {notice}")?;
+    }
+    if experiment.is_paper() {
+        writeln!(
+            out,
+            "  work: none of its own; any source that is not listed above is up to date"
+        )?;
+        return Ok(writeln!(out, "  results: {}", folder.path().display())?);
     }
     let results = options.earlier_results(experiment, folder)?;
     let agenda = experiment.agenda(&results)?;

@@ -9,7 +9,7 @@ use super::plan::{self, Settings};
 use super::progress::ProgressLine;
 use super::{Status, say, summary};
 use crate::error::{Error, Result};
-use crate::experiment::{self, CheckedRun, RunEnd, RunOptions};
+use crate::experiment::{self, CheckedRun, RunEnd};
 use crate::parse;
 use crate::runner::{Observer, Precision, Shard};
 use crate::text;
@@ -57,29 +57,30 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let options = args.settings.options(args.machine.machine()?, args.shard);
     if args.dry_run {
         let runs = plan::check(&args.experiments, &args.settings, &options)?;
-        plan::print(&runs, &options)?;
+        plan::print(&runs)?;
         return Ok(Status::Done);
     }
     if args.prepare {
         let runs = plan::check(&args.experiments, &args.settings, &options)?;
         runs.iter().try_for_each(|run| run.folder.require_free(None))?;
-        runs.iter().try_for_each(|run| prepare(run, fresh, args.quiet))?;
+        runs.iter().try_for_each(|run| prepare(run, args.quiet))?;
         return Ok(Status::Done);
     }
     let interrupt = Interrupt::listen(args.time_limit, advice(fresh))?;
     let runs = plan::check(&args.experiments, &args.settings, &options)?;
     if let Some(submitted) = &args.submitted {
-        runs.iter().try_for_each(|run| run.experiment.require_identity(submitted))?;
+        let mut asked = runs.iter().filter(|run| run.needed.is_none());
+        asked.try_for_each(|run| run.experiment.require_identity(submitted))?;
     }
     runs.iter().try_for_each(|run| run.folder.require_free(options.shard))?;
     for (place, run) in runs.iter().enumerate() {
         let name = &run.experiment.source.name;
         if place > 0 && interrupt.stop.requested() {
-            say!("{name}: not started{}", if fresh { ", and not cleared" } else { "" });
+            say!("{name}: not started{}", if run.options.fresh { ", and not cleared" } else { "" });
             interrupt.note(Status::Unfinished);
             continue;
         }
-        let attempt = AssertUnwindSafe(|| run_one(run, &options, &interrupt, args.quiet));
+        let attempt = AssertUnwindSafe(|| run_one(run, &interrupt, args.quiet));
         interrupt.note(panic::catch_unwind(attempt).unwrap_or_else(|_| {
             say!("error: {name}: this is a fault in knightlab; please report it");
             Status::Failed
@@ -88,9 +89,14 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     Ok(interrupt.conclude(Status::Done))
 }
 
-fn prepare(run: &CheckedRun, fresh: bool, quiet: bool) -> Result<()> {
+pub(super) fn prepare(run: &CheckedRun, quiet: bool) -> Result<()> {
     let name = &run.experiment.source.name;
-    experiment::prepare(&run.experiment, &run.folder, fresh, &ProgressLine::new(name, quiet))?;
+    experiment::prepare(
+        &run.experiment,
+        &run.folder,
+        run.options.fresh,
+        &ProgressLine::new(name, quiet),
+    )?;
     if !quiet {
         let folder = run.folder.argument();
         say!("{name}: stored. To compute it: knightlab run {folder}, with or without --shard");
@@ -106,15 +112,14 @@ pub(super) fn advice(fresh: bool) -> &'static str {
     }
 }
 
-pub(super) fn run_one(
-    run: &CheckedRun,
-    options: &RunOptions,
-    interrupt: &Interrupt,
-    quiet: bool,
-) -> Status {
+pub(super) fn run_one(run: &CheckedRun, interrupt: &Interrupt, quiet: bool) -> Status {
     let name = &run.experiment.source.name;
     let progress = ProgressLine::new(name, quiet);
-    run.experiment.plan.notices().iter().for_each(|notice| progress.notice(notice));
+    let options = &run.options;
+    run.experiment.notices().iter().for_each(|notice| progress.notice(notice));
+    if let Some(reason) = run.needed.filter(|_| !quiet) {
+        say!("{name}: {}", plan::need(reason));
+    }
     let is_exact = run.survey.precision == Precision::Exact;
     if !quiet && run.survey.is_begun() {
         let share = match run.survey.percent_done() {

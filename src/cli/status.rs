@@ -34,6 +34,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let place = folder.argument();
     let edit = if unfinished { ExperimentEdit::None } else { folder.experiment_edit()? };
     let lacks_a_table = folder.require_tables().is_err();
+    let staleness = if unfinished { None } else { experiment.staleness(&folder)? };
     let state = match (&edit, unfinished, running, survey.units_left) {
         (ExperimentEdit::Work(reason), ..) => format!(
             "out of date, as the tables are not those of experiment.toml: {reason}; \
@@ -42,13 +43,21 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         (_, false, ..) if lacks_a_table => {
             format!("a table is missing; to make it: knightlab run {place}")
         }
-        (_, false, ..) => "finished".into(),
+        (_, false, ..) => {
+            staleness.as_ref().map_or("finished".into(), |it| format!("out of date, as {it}"))
+        }
         (_, true, true, _) => "running".into(),
-        (_, true, false, 0) => format!("computed; to write the tables: knightlab merge {place}"),
+        (_, true, false, 0) if !experiment.is_paper() => {
+            format!("computed; to write the tables: knightlab merge {place}")
+        }
         (_, true, false, _) => format!("unfinished; to carry on: knightlab run {place}"),
     };
     writeln!(out, "  state: {state}")?;
-    if results.is_empty() && !unfinished {
+    if experiment.is_paper() {
+        for (name, state) in experiment.source_states(&folder)? {
+            writeln!(out, "  {name} {state}")?;
+        }
+    } else if results.is_empty() && !unfinished {
         writeln!(out, "  in the journal: nothing, so a run would compute it all again")?;
     } else {
         let done = text::grouped(survey.units - survey.units_left);
@@ -98,6 +107,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     }
     // The exit status is the answer, and must not depend on who is still reading.
     let _ = io::stdout().write_all(&out);
-    let is_out_of_date = lacks_a_table || matches!(edit, ExperimentEdit::Work(_));
+    let is_out_of_date =
+        lacks_a_table || staleness.is_some() || matches!(edit, ExperimentEdit::Work(_));
     Ok(if unfinished || is_out_of_date { Status::Unfinished } else { Status::Done })
 }

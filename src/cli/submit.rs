@@ -7,14 +7,17 @@ use std::path::{self, Path, PathBuf};
 use super::interrupt::Interrupt;
 use super::machine::MachineArgs;
 use super::plan::{self, Settings};
-use super::progress::ProgressLine;
+
 use super::slurm::{JobId, Sbatch};
 use super::{Status, run, say};
 use crate::error::{Error, Result};
-use crate::experiment::{self, CheckedRun, Experiment};
+use crate::experiment::{CheckedRun, Experiment};
 use crate::parse;
 use crate::runner::MAX_SHARDS;
 use crate::{files, text};
+
+/// The file in a journal's folder that lists the jobs of the last submission.
+const RECORD: &str = "slurm-jobs";
 
 /// Run an experiment on a Slurm cluster: a job array of shards, then a job that merges them
 #[derive(clap::Args)]
@@ -48,17 +51,23 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let machine = MachineArgs { threads: None, memory: args.memory }.machine()?;
     let options = args.settings.options(machine, None);
     let runs = plan::check(std::slice::from_ref(&args.experiment), &args.settings, &options)?;
-    let [run] = &runs[..] else {
+    let Some((run, sources)) =
+        runs.split_last().filter(|(_, rest)| rest.iter().all(|it| it.needed.is_some()))
+    else {
         return Err(Error::new(format!("{} holds several experiments", args.experiment.display()))
             .fix("submit them one at a time"));
     };
     // Jobs that are still waiting hold no lock, so the folder alone cannot tell of them.
-    let record = run.folder.journal().join("slurm-jobs");
+    let record = run.folder.journal().join(RECORD);
     require_none_queued(&record, run)?;
-    run.folder.require_free(None)?;
-    if run.survey.units_left == 0 {
+    for source in sources {
+        require_none_queued(&source.folder.journal().join(RECORD), source)?;
+    }
+    runs.iter().try_for_each(|run| run.folder.require_free(None))?;
+    if runs.iter().all(|run| run.survey.units_left == 0) {
         let interrupt = Interrupt::listen(None, run::advice(false))?;
-        let status = interrupt.conclude(run::run_one(run, &options, &interrupt, true));
+        runs.iter().for_each(|run| _ = interrupt.note(run::run_one(run, &interrupt, true)));
+        let status = interrupt.conclude(Status::Done);
         say!("The work is all done, so nothing was submitted.");
         return Ok(status);
     }
@@ -66,8 +75,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     // Before anything is stored or discarded, so that a refusal changes nothing.
     submission.shards().test()?;
     // The tasks read the stored experiment, so editing its file from now on changes nothing.
-    let progress = ProgressLine::new(&run.experiment.source.name, true);
-    experiment::prepare(&run.experiment, &run.folder, options.fresh, &progress)?;
+    runs.iter().try_for_each(|run| run::prepare(run, true))?;
 
     let array = submission.shards().submit()?;
     files::replace(&record, format!("{array}\n").as_bytes())?;

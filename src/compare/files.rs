@@ -1,20 +1,27 @@
-//! The tables and charts of a comparison. They hold no timings, so they are reproducible.
+//! The tables of a comparison. They hold no timings, so they are reproducible.
 
 use std::path::Path;
 
-use super::{Comparison, OnBoard, Overall, Standing};
+use super::{Comparison, OnBoard, Overall, Standing, figures};
 use crate::board::Goal;
-use crate::chart::{Chart, Collector, Data, ImageFormat, Overlay, Palette, Size, Y};
 use crate::error::Result;
-use crate::files;
-use crate::format::table::{BoardLabel, Reader, RowType, Tables, path_of, table};
-use crate::report::board_charts::by_board;
-use crate::report::{Print, plain_name};
-use crate::text;
+use crate::format::table::{BoardLabel, RowType, Schema, Tables, table};
+use crate::report::Outputs;
+use crate::stats::{Confidence, LEAST_P_VALUE};
 use crate::walk::HEURISTIC_NAMES;
 
-const OVERALL: &str = StandingRow::SCHEMA.table;
-const BY_BOARD: &str = "compare-boards";
+pub(super) const OVERALL: &str = StandingRow::SCHEMA.table;
+pub(super) const BY_BOARD: &str = "compare-boards";
+
+pub(crate) const OUTPUTS: Outputs = Outputs {
+    tables: &[StandingRow::SCHEMA, Schema { table: BY_BOARD, ..StandingRow::SCHEMA }],
+    figures: figures::defaults,
+    series: &HEURISTIC_NAMES,
+    ..Outputs::EMPTY
+};
+
+/// The first column that a comparison has only in full.
+const FIRST_OF_FULL: &str = "baseline_rate";
 
 table! {
     /// One heuristic, on one board or over all. Each of the two tables omits the other's columns.
@@ -25,44 +32,25 @@ table! {
         difference: Option<f64>, difference_low: Option<f64>, difference_high: Option<f64>,
         p_value: Option<f64>, p_holm: Option<f64>, verdict: String, method: Option<String>,
         boards: usize, first_failure: Option<String>, first_below_half: Option<String>,
+        baseline_rate: Option<f64>, walks: u64, failures: u64,
+        baseline_walks: Option<u64>, baseline_failures: Option<u64>,
+        failure_ratio: Option<f64>, failure_ratio_low: Option<f64>, failure_ratio_high: Option<f64>,
+        confidence: Confidence,
     }
 }
 
 impl Comparison {
-    /// Writes the tables and charts in `folder`, and gives their file names.
-    pub fn write(
-        &mut self,
-        folder: &Path,
-        print: &Print,
-        formats: &[ImageFormat],
-    ) -> Result<Vec<String>> {
+    /// Writes the tables in `folder`, and gives their file names. They have the failures and their
+    /// ratios only `in_full`, so that the command's plain tables stay as they were released.
+    pub fn write(&self, folder: &Path, in_full: bool) -> Result<Vec<String>> {
         let mut tables = Tables::new(folder);
-        self.tabulate(&mut tables)?;
-        let mut written = tables.commit()?;
-        let charts =
-            self.charts().into_iter().map(|(name, chart)| Ok((name, collect(folder, chart)?)));
-        let charts = charts.collect::<Result<Vec<(String, Data)>>>()?;
-        let series = self.heuristics.iter().map(|name| ("heuristic", name.as_str()));
-        let pieces =
-            self.boards.iter().filter_map(|on| Some(("piece", on.board.piece.as_deref()?)));
-        let palette = Palette::new(&HEURISTIC_NAMES, series.chain(pieces));
-        for (name, data) in charts {
-            match data.draw(print.size(Size::SINGLE), &palette, None) {
-                Ok(picture) => {
-                    for &format in formats {
-                        let file = format!("{name}.{}", format.name());
-                        files::replace(&folder.join(&file), &picture.encode(format, print.dpi())?)?;
-                        written.push(file);
-                    }
-                }
-                Err(error) => self.notices.push(format!("the chart {name} is left out: {error}")),
-            }
-        }
-        Ok(written)
-    }
-
-    fn tabulate(&self, tables: &mut Tables) -> Result<()> {
-        tables.omit(&["board", "piece", "width", "height", "depth", "squares", "starts"]);
+        let of_full =
+            StandingRow::SCHEMA.columns.iter().copied().skip_while(|&name| name != FIRST_OF_FULL);
+        let left_out = Vec::from_iter(of_full.filter(|_| !in_full));
+        tables.omit(
+            &[&left_out[..], &["board", "piece", "width", "height", "depth", "squares", "starts"]]
+                .concat(),
+        );
         tables.begin::<StandingRow>()?;
         for Overall { standing, first_failure, first_below_half, .. } in &self.overall {
             let [first_failure, first_below_half] =
@@ -70,66 +58,39 @@ impl Comparison {
             let row = self.row(&self.boards[0], standing);
             tables.write(&StandingRow { first_failure, first_below_half, ..row })?;
         }
-        let mut unused = vec!["boards", "first_failure", "first_below_half"];
+        let mut unused = [&left_out[..], &["boards", "first_failure", "first_below_half"]].concat();
         unused.extend(self.boards.iter().all(|on| on.board.sides[2] == 1).then_some("depth"));
         unused.extend(self.boards[0].board.piece.is_none().then_some("piece"));
         tables.omit(&unused);
         tables.begin_as::<StandingRow>(BY_BOARD)?;
         let mut rows =
             self.boards.iter().flat_map(|on| on.standings.iter().map(move |it| (on, it)));
-        rows.try_for_each(|(on, standing)| tables.write(&self.row(on, standing)))
+        rows.try_for_each(|(on, standing)| tables.write(&self.row(on, standing)))?;
+        tables.commit()
     }
 
     #[rustfmt::skip]
     fn row(&self, OnBoard { board, starts, .. }: &OnBoard, standing: &Standing) -> StandingRow {
         let (gap, contrast) = (standing.gap, standing.gap.map(|gap| gap.contrast));
         let [low, high] = gap.map_or([None; 2], |it| it.interval().map(Some));
-        let [width, height, depth] = board.sides;
+        let ([width, height, depth], ratio) = (board.sides, gap.map(|it| it.failure_ratio).unwrap_or_default());
         StandingRow {
             board: board.name.clone(), piece: board.piece.clone(), width, height, depth,
             squares: board.squares, starts: *starts,
             rank: standing.rank, heuristic: standing.name.clone(), goal: self.goal,
-            rate: standing.rate, baseline: self.baseline.clone(),
+            rate: standing.rate, baseline: standing.baseline.clone(),
             difference: contrast.map(|it| it.difference),
             difference_low: low, difference_high: high,
-            p_value: contrast.and_then(|it| it.p_value()).map(not_vanishing),
-            p_holm: gap.and_then(|gap| gap.p_holm).map(not_vanishing),
+            p_value: contrast.and_then(|it| Some(it.p_value()?.max(LEAST_P_VALUE))),
+            p_holm: gap.and_then(|gap| Some(gap.p_holm?.max(LEAST_P_VALUE))),
             verdict: standing.verdict().to_string(), method: gap.map(|gap| gap.method.to_string()),
             boards: self.boards.len(), first_failure: None, first_below_half: None,
+            baseline_rate: gap.map(|it| it.baseline_rate),
+            walks: standing.walks.trials, failures: standing.walks.failures(),
+            baseline_walks: gap.map(|it| it.baseline_walks.trials),
+            baseline_failures: gap.map(|it| it.baseline_walks.failures()),
+            failure_ratio: ratio.value, failure_ratio_low: ratio.low, failure_ratio_high: ratio.high,
+            confidence: self.confidence,
         }
     }
-
-    /// Each with the name of its files.
-    fn charts(&self) -> Vec<(String, Chart)> {
-        let label = format!("Gain over {} (points)", text::excerpt(&self.baseline));
-        let mut charts =
-            vec![(OVERALL.into(), Chart::intervals(OVERALL, "heuristic").labels("", &label))];
-        if self.boards.len() > 1 {
-            let boards: Vec<BoardLabel> = self.boards.iter().map(|on| on.board.clone()).collect();
-            charts.extend(by_board((BY_BOARD, BY_BOARD), &boards, self.overall.len(), &label));
-        }
-        let finish = |(name, chart): (String, Chart)| {
-            let gain = Y::new("100 * difference");
-            let chart = chart.y(gain.band("100 * difference_low", "100 * difference_high"));
-            (
-                plain_name(&name),
-                chart.filter("verdict != 'baseline'").overlay(Overlay::formula("0", "")),
-            )
-        };
-        charts.into_iter().map(finish).collect()
-    }
-}
-
-/// Far out in the tail an approximate test's digits mean nothing, and would fill a cell with zeros.
-fn not_vanishing(p_value: f64) -> f64 {
-    p_value.max(1e-12)
-}
-
-fn collect(folder: &Path, chart: Chart) -> Result<Data> {
-    let mut reader = Reader::open(&path_of(folder, &chart.table), StandingRow::SCHEMA.columns)?;
-    let mut collector = Collector::new(chart, &reader)?;
-    while let Some(row) = reader.next_row()? {
-        collector.add(row)?;
-    }
-    Ok(collector.finish())
 }

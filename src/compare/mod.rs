@@ -1,10 +1,12 @@
 //! Ranking the heuristics of a `walks` experiment, from its tables alone.
 //!
 //! The tables are read into [`Measured`]. On each board, only the [`SharedStarts`] count; from
-//! those, each heuristic gets a [`Standing`] against the baseline.
+//! those, each heuristic gets a [`Standing`] against the baseline, or against each of the others.
 
 #[cfg(test)]
 mod calibration;
+mod choice;
+mod figures;
 mod files;
 mod measured;
 mod shared;
@@ -12,33 +14,31 @@ mod standing;
 #[cfg(test)]
 mod stopping_tests;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use crate::board::Goal;
 use crate::error::{Error, Result};
 use crate::format::table::BoardLabel;
+use crate::report::share_charts::NEAR_ALL;
 use crate::stats::{Confidence, Proportion};
 use crate::text;
 use measured::Measured;
-use shared::SharedStarts;
+use shared::{SharedStarts, Test};
 
+pub(crate) use choice::{Choice, KEY};
+pub(crate) use files::OUTPUTS;
 pub(crate) use standing::Standing;
 
-/// The heuristics to compare, by name.
-#[derive(Default)]
-pub(crate) struct Choice<'a> {
-    /// The first of the table, unless given.
-    pub baseline: Option<&'a str>,
-    pub without: &'a [String],
-}
+/// The summary of a run names so many heuristics, from the best.
+const MOST_TOLD: usize = 8;
 
 /// The heuristics ranked, best first, overall and on each board.
 pub(crate) struct Comparison {
     pub goal: Goal,
     pub confidence: Confidence,
-    pub baseline: String,
-    /// Every heuristic of the folder, in the table's order, which decides their styles.
-    heuristics: Vec<String>,
+    /// None if all pairs are compared.
+    pub baseline: Option<String>,
     pub overall: Vec<Overall>,
     /// From the fewest squares to the most.
     pub boards: Vec<OnBoard>,
@@ -61,22 +61,20 @@ pub(crate) struct OnBoard {
     pub board: BoardLabel,
     pub starts: u64,
     pub standings: Vec<Standing>,
-    /// The walks behind each standing's rate.
-    pub counts: Vec<Proportion>,
 }
 
 impl Comparison {
     /// Reads the tables in `folder`, and the timings in the folder `journal` if there are any.
-    pub fn read(folder: &Path, journal: &Path, choice: &Choice<'_>) -> Result<Comparison> {
+    pub fn read(folder: &Path, journal: Option<&Path>, choice: &Choice) -> Result<Comparison> {
         let mut measured = Measured::read(folder)?;
-        let unread = measured.read_timings(journal).err();
+        let unread = journal.and_then(|journal| measured.read_timings(journal).err());
         let mut comparison = Comparison::of(&measured, choice)?;
         comparison.notices.extend(unread.map(|error| format!("no costs are shown: {error}")));
         Ok(comparison)
     }
 
-    fn of(measured: &Measured, choice: &Choice<'_>) -> Result<Comparison> {
-        let (mut compared, mut notices) = (compared(measured, choice)?, Vec::new());
+    fn of(measured: &Measured, choice: &Choice) -> Result<Comparison> {
+        let (mut compared, mut notices) = (choice.places(&measured.names)?, Vec::new());
         let by_board = loop {
             let by_board: Vec<SharedStarts<'_>> = SharedStarts::all(measured, &compared).collect();
             if !by_board.is_empty() {
@@ -94,40 +92,50 @@ impl Comparison {
         notices.extend(losses(measured, &compared, &by_board));
         let names: Vec<&str> =
             compared.iter().map(|&index| measured.names[index].as_str()).collect();
-        let (overall, boards) = standing::rank(&names, &by_board, measured.confidence);
-        let (goal, baseline) = (measured.goal.unwrap_or(Goal::Open), names[0].into());
-        Ok(Comparison {
-            goal,
-            confidence: measured.confidence,
-            baseline,
-            heuristics: measured.names.clone(),
-            overall,
-            boards,
-            notices,
+        let (overall, boards) =
+            standing::rank(&names, &choice.pairs(names.len()), &by_board, measured.confidence);
+        notices.extend(pooling(&boards));
+        let (goal, baseline) =
+            (measured.goal.unwrap_or(Goal::Open), (!choice.all_pairs).then(|| names[0].into()));
+        Ok(Comparison { goal, confidence: measured.confidence, baseline, overall, boards, notices })
+    }
+    /// Whether some pair is so near 100% that its failures say more than its rates.
+    pub fn is_near_all(&self) -> bool {
+        self.overall.iter().any(|Overall { standing, .. }| {
+            standing.gap.is_some_and(|gap| standing.rate.min(gap.baseline_rate) >= NEAR_ALL)
         })
+    }
+
+    /// The verdicts over all the boards, in a sentence for each baseline.
+    pub fn digest(&self) -> Vec<String> {
+        let standings =
+            || self.overall.iter().map(|each| &each.standing).filter(|it| it.gap.is_some());
+        let sentence = |baseline: &String| {
+            let verdicts = standings().filter(|it| it.baseline == *baseline);
+            let verdicts = verdicts
+                .take(MOST_TOLD)
+                .map(|it| format!("{} ({})", text::excerpt(&it.name), it.verdict()));
+            format!("Against {}: {}.", text::excerpt(baseline), Vec::from_iter(verdicts).join(", "))
+        };
+        BTreeSet::from_iter(standings().map(|it| &it.baseline))
+            .into_iter()
+            .take(MOST_TOLD)
+            .map(sentence)
+            .collect()
     }
 }
 
-/// The chosen heuristics' places among the measured ones, the baseline's first.
-fn compared(measured: &Measured, choice: &Choice<'_>) -> Result<Vec<usize>> {
-    let find = |name: &str| {
-        let place = measured.names.iter().position(|known| known.eq_ignore_ascii_case(name.trim()));
-        place.ok_or_else(|| Error::unknown("heuristic", name, &measured.names))
+/// A notice, if some boards had no rows for their starts.
+fn pooling(boards: &[OnBoard]) -> Option<String> {
+    let is_pooled = |on: &&OnBoard| {
+        on.standings.iter().any(|it| it.gap.is_some_and(|gap| gap.method == Test::Pooled))
     };
-    let without = choice.without.iter().map(|name| find(name)).collect::<Result<Vec<_>>>()?;
-    let baseline = choice.baseline.map(find).transpose()?;
-    if baseline.is_some_and(|baseline| without.contains(&baseline)) {
-        return Err(Error::new("the baseline cannot be left out").fix("choose another baseline"));
-    }
-    let mut compared: Vec<usize> =
-        (0..measured.names.len()).filter(|at| !without.contains(at)).collect();
-    compared.sort_by_key(|&index| Some(index) != baseline);
-    if compared.len() < 2 {
-        let found = text::counted(compared.len() as u64, "heuristic");
-        return Err(Error::new(format!("this leaves {found} to compare, and it takes two"))
-            .fix("list several in the experiment, as in heuristics = [\"warnsdorff\", \"roth\"]"));
-    }
-    Ok(compared)
+    let pooled = Some(boards.iter().filter(is_pooled).count()).filter(|&count| count > 0)?;
+    Some(format!(
+        "on {} of {} the comparison fell back on `pooled`, which is cautious, for want of rows in starts.csv; per_start = true pairs the starts",
+        text::grouped(pooled),
+        text::counted(boards.len() as u64, "board")
+    ))
 }
 
 /// The place of the last of the `compared` heuristics with fewest starts.

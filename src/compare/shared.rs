@@ -4,7 +4,7 @@ use super::measured::{Chance, Measured, MeasuredCase};
 use crate::board::Square;
 use crate::format::table::BoardLabel;
 use crate::named::named_enum;
-use crate::stats::{Contrast, Pool, Proportion};
+use crate::stats::{Contrast, FailurePairs, Pool, Proportion, Weight};
 
 named_enum! {
     /// How a difference's uncertainty was found.
@@ -18,7 +18,7 @@ named_enum! {
     }
 }
 
-/// Heuristics are given by their places among those compared; the baseline's is 0.
+/// Heuristics are given by their places among those compared.
 pub(super) struct SharedStarts<'a> {
     pub board: &'a BoardLabel,
     pub starts: u64,
@@ -70,17 +70,43 @@ impl<'a> SharedStarts<'a> {
         Proportion { successes: sum(|part| part.successes), trials: sum(|part| part.trials) }
     }
 
-    /// A heuristic's rate less the baseline's.
-    pub fn contrast(&self, place: usize) -> (Contrast, Test) {
-        let sides = [place, 0];
+    /// Whether the starts are a sample. The part of one that some heuristic is defined on is not.
+    fn is_sample(&self) -> bool {
+        self.cases.iter().all(|case| case.chance == Chance::InStarts)
+    }
+
+    /// Adds the failures of two heuristics, weighed so that each board's rate counts the same.
+    pub fn add_failures(&self, sides: [usize; 2], pairs: &mut FailurePairs) {
+        let weights = sides.map(|side| {
+            let walks = self.total(side).trials as f64;
+            let worth = self.cases[side]
+                .effective_walks
+                .filter(|_| self.by_start.is_none() && self.is_sample());
+            Weight { each: 1.0 / walks, clump: worth.map_or(1.0, |worth| (walks / worth).max(1.0)) }
+        });
+        match &self.by_start {
+            Some(by_start) => (0..self.starts as usize).for_each(|start| {
+                pairs.add_weighted(
+                    sides.map(|side| by_start[side][start].failures()),
+                    weights,
+                    self.is_sample(),
+                );
+            }),
+            None => {
+                pairs.add_weighted(sides.map(|side| self.total(side).failures()), weights, false)
+            }
+        }
+    }
+
+    /// One heuristic's rate less another's.
+    pub fn contrast(&self, sides @ [place, baseline]: [usize; 2]) -> (Contrast, Test) {
         // A knight that cannot move draws nothing, and its one walk must not blur the overall mean.
         let is_settled = self.board.squares == 1;
         if is_settled || sides.iter().all(|&side| self.cases[side].chance == Chance::None) {
-            let difference = self.total(place).rate() - self.total(0).rate();
+            let difference = self.total(place).rate() - self.total(baseline).rate();
             return (Contrast::exact(difference), Test::Exact);
         }
-        // The part of a sample that one heuristic is defined on is a list of starts, not a sample.
-        let is_sample = self.cases.iter().all(|case| case.chance == Chance::InStarts);
+        let is_sample = self.is_sample();
         let Some(by_start) = &self.by_start else {
             let [a, b] = sides.map(|side| {
                 let MeasuredCase { total, starts, effective_walks, .. } = *self.cases[side];
@@ -89,7 +115,7 @@ impl<'a> SharedStarts<'a> {
             });
             return (Contrast::pooled(a, b), Test::Pooled);
         };
-        let pairs = by_start[place].iter().zip(&by_start[0]).map(|(&a, &b)| [a, b]);
+        let pairs = by_start[place].iter().zip(&by_start[baseline]).map(|(&a, &b)| [a, b]);
         let pairs: Vec<_> = pairs.collect();
         let are_random = sides.map(|side| self.cases[side].is_random());
         match is_sample {

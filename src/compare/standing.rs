@@ -2,15 +2,20 @@
 
 use super::shared::{SharedStarts, Test};
 use super::{OnBoard, Overall};
-use crate::stats::{Confidence, Contrast, Proportion, ROUNDING, Verdict, holm};
+use crate::stats::{
+    Confidence, Contrast, FailurePairs, Proportion, ROUNDING, Ratio, Verdict, holm,
+};
 
-/// Where a heuristic stands, on one board or overall.
+/// Where a heuristic stands against one baseline, on one board or overall.
 pub(crate) struct Standing {
     pub name: String,
+    pub baseline: String,
     /// One more than the number of heuristics with a higher rate.
     pub rank: usize,
+    /// The mean over the boards, and the sum of their walks.
     pub rate: f64,
-    /// None for the baseline.
+    pub walks: Proportion,
+    /// None for the baseline itself.
     pub gap: Option<Difference>,
 }
 
@@ -21,6 +26,10 @@ pub(crate) struct Difference {
     pub method: Test,
     /// The p-value after Holm's correction, unless the difference is exact.
     pub p_holm: Option<f64>,
+    pub baseline_rate: f64,
+    pub baseline_walks: Proportion,
+    /// Its rate of failure over the baseline's.
+    pub failure_ratio: Ratio,
     /// Its tail is the chance of any false "better" or "worse" in a table.
     confidence: Confidence,
 }
@@ -32,22 +41,6 @@ impl Difference {
 }
 
 impl Standing {
-    /// It is not yet ranked, nor its p-value corrected.
-    fn new(
-        name: &str,
-        rate: f64,
-        against: Option<(Contrast, Test)>,
-        confidence: Confidence,
-    ) -> Standing {
-        let gap = |(contrast, method): (Contrast, _)| Difference {
-            contrast,
-            method,
-            p_holm: contrast.p_value(),
-            confidence,
-        };
-        Standing { name: name.into(), rank: 0, rate, gap: against.map(gap) }
-    }
-
     pub fn verdict(&self) -> Verdict {
         match self.gap {
             None => Verdict::Baseline,
@@ -61,82 +54,111 @@ impl Standing {
     }
 }
 
-/// Ranks the heuristics of these `names`, of which the first is the baseline.
+/// Ranks the heuristics of these `names`, with a standing for each of the `pairs` of their places.
 pub(super) fn rank(
     names: &[&str],
+    pairs: &[(usize, Option<usize>)],
     by_board: &[SharedStarts<'_>],
     confidence: Confidence,
 ) -> (Vec<Overall>, Vec<OnBoard>) {
     let on_board = |shared: &SharedStarts<'_>| {
-        let standings = names.iter().enumerate().map(|(place, name)| {
-            let against = (place > 0).then(|| shared.contrast(place));
-            Standing::new(name, shared.total(place).rate(), against, confidence)
-        });
-        let counts = (0..names.len()).map(|place| shared.total(place)).collect();
+        let boards = Boards::new(std::slice::from_ref(shared), names, confidence);
+        let standing = |&(own, other): &(usize, Option<usize>)| {
+            boards.standing(own, other.map(|other| (other, shared.contrast([own, other]))))
+        };
         OnBoard {
             board: shared.board.clone(),
             starts: shared.starts,
-            standings: standings.collect(),
-            counts,
+            standings: pairs.iter().map(standing).collect(),
         }
     };
     let mut boards: Vec<OnBoard> = by_board.iter().map(on_board).collect();
-    let sum_up =
-        |(place, name): (usize, &&str)| overall(name, place, by_board, &boards, confidence);
-    let mut overall: Vec<Overall> = names.iter().enumerate().map(sum_up).collect();
+    let all = Boards::new(by_board, names, confidence);
+    let sum_up = |(place, &(own, other)): (usize, &(usize, Option<usize>))| {
+        let gaps = Vec::from_iter(boards.iter().filter_map(|board| board.standings[place].gap));
+        let against = other.map(|other| {
+            let is_uniform = gaps.iter().all(|gap| gap.method == gaps[0].method);
+            let contrast = Contrast::mean(&Vec::from_iter(gaps.iter().map(|gap| gap.contrast)));
+            (other, (contrast, if is_uniform { gaps[0].method } else { Test::Mixed }))
+        });
+        all.overall(own, all.standing(own, against))
+    };
+    let mut overall: Vec<Overall> = pairs.iter().enumerate().map(sum_up).collect();
 
     correct(overall.iter_mut().map(|each| &mut each.standing));
     correct(boards.iter_mut().flat_map(|board| &mut board.standings));
-    give_ranks(overall.iter_mut().map(|each| &mut each.standing).collect());
     overall.sort_by_key(|each| each.standing.rank);
-    for OnBoard { standings, counts, .. } in &mut boards {
-        give_ranks(standings.iter_mut().collect());
-        let mut rows: Vec<_> = standings.drain(..).zip(counts.drain(..)).collect();
-        rows.sort_by_key(|(standing, _)| standing.rank);
-        (*standings, *counts) = rows.into_iter().unzip();
-    }
+    boards.iter_mut().for_each(|board| board.standings.sort_by_key(|standing| standing.rank));
     (overall, boards)
 }
 
-/// `place` is the heuristic's among each of the `boards`' standings.
-fn overall(
-    name: &str,
-    place: usize,
-    by_board: &[SharedStarts<'_>],
-    boards: &[OnBoard],
+/// Some boards, which weigh the same.
+struct Boards<'a> {
+    shared: &'a [SharedStarts<'a>],
+    names: &'a [&'a str],
+    /// The mean rate of each heuristic.
+    rates: Vec<f64>,
     confidence: Confidence,
-) -> Overall {
-    let count = boards.len() as f64;
-    let standings = || boards.iter().map(|board| &board.standings[place]);
-    let gaps: Vec<Difference> = standings().filter_map(|standing| standing.gap).collect();
-    let against = gaps.first().map(|first| {
-        let contrasts: Vec<Contrast> = gaps.iter().map(|gap| gap.contrast).collect();
-        let is_uniform = gaps.iter().all(|gap| gap.method == first.method);
-        (Contrast::mean(&contrasts), if is_uniform { first.method } else { Test::Mixed })
-    });
-    let first_where = |holds: fn(Proportion) -> bool| {
-        by_board.iter().find(|shared| holds(shared.total(place))).map(|shared| shared.board.clone())
-    };
-    let rate = standings().map(|standing| standing.rate).sum::<f64>() / count;
-    let seconds: Option<f64> = by_board.iter().map(|on| on.cases[place].seconds_a_walk).sum();
-    Overall {
-        standing: Standing::new(name, rate, against, confidence),
-        counts: Proportion::sum_if_even(boards.iter().map(|board| board.counts[place])),
-        first_failure: first_where(|total| total.successes < total.trials),
-        first_below_half: first_where(|total| total.successes < total.trials - total.successes),
-        seconds_a_walk: seconds.map(|seconds| seconds / count),
+}
+
+impl<'a> Boards<'a> {
+    fn new(shared: &'a [SharedStarts<'a>], names: &'a [&'a str], confidence: Confidence) -> Self {
+        let rate = |place| {
+            shared.iter().map(|on| on.total(place).rate()).sum::<f64>() / shared.len() as f64
+        };
+        Boards { shared, names, rates: (0..names.len()).map(rate).collect(), confidence }
+    }
+
+    fn walks(&self, place: usize) -> Proportion {
+        let sum =
+            |of: fn(Proportion) -> u64| self.shared.iter().map(|on| of(on.total(place))).sum();
+        Proportion { successes: sum(|it| it.successes), trials: sum(|it| it.trials) }
+    }
+
+    /// Its p-value is not yet corrected.
+    fn standing(&self, own: usize, against: Option<(usize, (Contrast, Test))>) -> Standing {
+        let gap = |(other, (contrast, method)): (usize, (Contrast, Test))| {
+            let mut failures = FailurePairs::default();
+            self.shared.iter().for_each(|on| on.add_failures([own, other], &mut failures));
+            let ratio = failures.ratio(self.confidence);
+            let exact = Ratio { low: ratio.value, high: ratio.value, ..ratio };
+            Difference {
+                contrast,
+                method,
+                p_holm: contrast.p_value(),
+                baseline_rate: self.rates[other],
+                baseline_walks: self.walks(other),
+                failure_ratio: if method == Test::Exact { exact } else { ratio },
+                confidence: self.confidence,
+            }
+        };
+        Standing {
+            name: self.names[own].into(),
+            baseline: self.names[against.map_or(own, |(other, _)| other)].into(),
+            rank: 1 + self.rates.iter().filter(|&&rate| rate > self.rates[own] + ROUNDING).count(),
+            rate: self.rates[own],
+            walks: self.walks(own),
+            gap: against.map(gap),
+        }
+    }
+
+    fn overall(&self, place: usize, standing: Standing) -> Overall {
+        let first_where = |holds: fn(Proportion) -> bool| {
+            self.shared.iter().find(|on| holds(on.total(place))).map(|on| on.board.clone())
+        };
+        let seconds: Option<f64> =
+            self.shared.iter().map(|on| on.cases[place].seconds_a_walk).sum();
+        Overall {
+            standing,
+            counts: Proportion::sum_if_even(self.shared.iter().map(|on| on.total(place))),
+            first_failure: first_where(|total| total.successes < total.trials),
+            first_below_half: first_where(|total| total.successes < total.trials - total.successes),
+            seconds_a_walk: seconds.map(|seconds| seconds / self.shared.len() as f64),
+        }
     }
 }
 
 /// Corrects the tests of one table together. An exact difference is no test.
 fn correct<'a>(standings: impl Iterator<Item = &'a mut Standing>) {
     holm(standings.filter_map(|standing| standing.gap.as_mut()?.p_holm.as_mut()));
-}
-
-fn give_ranks(standings: Vec<&mut Standing>) {
-    let mut rates: Vec<f64> = standings.iter().map(|standing| standing.rate).collect();
-    rates.sort_by(|a, b| b.total_cmp(a));
-    for own in standings {
-        own.rank = 1 + rates.partition_point(|rate| *rate > own.rate + ROUNDING);
-    }
 }

@@ -5,6 +5,7 @@ use super::provenance::{self, Launch};
 use super::{Experiment, IGNORED, RESOLVED_FILE, ResultFolder, checksum};
 use crate::error::Result;
 use crate::files;
+use crate::report::FileCopy;
 use crate::runner::{Observer, journal_files};
 
 impl ResultFolder {
@@ -39,21 +40,21 @@ impl ResultFolder {
         Launch::record(self, experiment)
     }
 
-    /// Copies in the files of boards and the points of overlays, so that carrying on needs nothing
+    /// Copies in the files of boards, overlays and fonts, so that carrying on needs nothing
     /// outside the folder.
     fn keep_copies(&self, experiment: &Experiment, observer: &dyn Observer) -> Result<()> {
-        let is_there = |(name, points): &(String, String)| {
-            checksum::holds(&self.path().join(name), &checksum::of_bytes(points)) == Ok(true)
+        let is_there = |FileCopy { name, bytes }: &FileCopy| {
+            checksum::holds(&self.path().join(name), &checksum::of_bytes(bytes)) == Ok(true)
         };
-        let copies = || experiment.report.overlay_copies();
+        let copies = || experiment.report.copies();
         if copies().all(is_there) && experiment.board_copies.iter().all(|it| it.is_in(self.path()))
         {
             return Ok(());
         }
         let update = self.update(observer)?;
         let mut manifest = update.old.clone();
-        for (name, points) in copies() {
-            files::replace(&update.draft().join(name), points.as_bytes())?;
+        for FileCopy { name, bytes } in copies() {
+            files::replace(&update.draft().join(name), bytes)?;
             manifest.derived.push(name.clone());
         }
         experiment.board_copies.iter().try_for_each(|copy| copy.keep(&update, &mut manifest))?;

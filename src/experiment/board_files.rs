@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::manifest::Manifest;
 use super::update::Update;
-use super::{Source, checksum};
+use super::{Experiment, Source, checksum};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::format::board::{BoardFile, MAX_FILE_BYTES};
@@ -79,6 +79,13 @@ impl Source {
     fn set_entries(&mut self, entries: Option<toml::Value>) -> Result<()> {
         self.keys = self.keys.only(|key| key != KEY);
         entries.map_or(Ok(()), |entries| self.keys.set(&format!("{KEY}={entries}")))
+    }
+}
+
+impl Experiment {
+    /// Whether some board is a file's graph, and not a drawn shape.
+    pub(super) fn has_graph_files(&self) -> bool {
+        self.board_copies.iter().any(|copy| !copy.name.to_lowercase().ends_with(".txt"))
     }
 }
 

@@ -2,8 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use super::paper::Freshness;
 use super::{Experiment, ResultFolder, RunOptions, Source};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::files;
 use crate::runner::{Results, Survey};
 
 /// The folder that takes result folders, unless another is named.
@@ -13,9 +15,12 @@ pub(crate) const DEFAULT_OUT: &str = "results";
 pub(crate) struct CheckedRun {
     pub experiment: Experiment,
     pub folder: ResultFolder,
+    pub options: RunOptions,
     pub survey: Survey,
     /// Whether the journal holds anything, of use or not.
     pub has_records: bool,
+    /// If it is run only because a paper needs it: why it is not up to date.
+    pub needed: Option<&'static str>,
 }
 
 impl CheckedRun {
@@ -42,7 +47,42 @@ impl CheckedRun {
         survey
             .require_memory(options.machine.resources.memory)
             .map_err(|error| error.within(name))?;
-        Ok(CheckedRun { experiment, folder, survey, has_records: !results.is_empty() })
+        let has_records = !results.is_empty();
+        Ok(CheckedRun { experiment, folder, options: *options, survey, has_records, needed: None })
+    }
+
+    /// The `asked` runs with the papers last, each after those of its sources that have to be run.
+    /// Nothing of a source is discarded or overridden on a paper's account.
+    pub fn with_sources(mut asked: Vec<CheckedRun>) -> Result<Vec<CheckedRun>> {
+        asked.sort_by_key(|run| run.experiment.sources.len());
+        let mut runs: Vec<CheckedRun> = Vec::new();
+        for paper in asked {
+            for source in &paper.experiment.sources {
+                let folder = paper.folder.sibling(source.name());
+                if let Some(run) = runs.iter().find(|run| run.folder.path() == folder.path()) {
+                    if run.experiment.identity() != source.experiment.identity() {
+                        let cause = format!(
+                            "the paper {} needs another experiment in {}",
+                            paper.experiment.source.name,
+                            folder.path().display()
+                        );
+                        return Err(Error::new(cause)
+                            .fix("run them one at a time, or keep them apart with --out"));
+                    }
+                } else if let Freshness::Stale(reason) = folder.freshness(&source.experiment)? {
+                    let (out, options) = (
+                        files::parent(folder.path()),
+                        RunOptions { fresh: false, ..paper.options },
+                    );
+                    runs.push(CheckedRun {
+                        needed: Some(reason),
+                        ..CheckedRun::new(source.written.clone(), out, &[], &options)?
+                    });
+                }
+            }
+            runs.push(paper);
+        }
+        Ok(runs)
     }
 }
 

@@ -1,48 +1,67 @@
-//! Adding the files of `knightlab compare` to a finished folder.
+//! Adding a comparison to a folder: that of `[compare]`, or that of the command.
 
-use super::ResultFolder;
-use crate::compare::Comparison;
+use std::path::Path;
+
+use super::{Experiment, ResultFolder};
+use crate::compare::{self, Comparison};
 use crate::error::Result;
-use crate::report::{ImageFormat, Print};
+use crate::format::table::TableFile;
+use crate::report::{ImageFormat, Report, ReportRequest};
 use crate::runner::Observer;
 
+impl Experiment {
+    /// Writes the tables of its `[compare]`, from those in the folder `tables`, and gives their names.
+    pub(super) fn write_comparison(
+        &self,
+        tables: &Path,
+        target: &Path,
+    ) -> Result<Option<(Comparison, Vec<String>)>> {
+        let Some(choice) = &self.compare else { return Ok(None) };
+        let comparison =
+            Comparison::read(tables, None, choice).map_err(|error| error.within("[compare]"))?;
+        let files = comparison.write(target, true)?;
+        Ok(Some((comparison, files)))
+    }
+}
+
 /// Replaces the folder's comparison, and gives the names of its files. The charts are printed as the
-/// experiment's `[figures]` says, and also in these `formats` and in those that they had before.
+/// `experiment`'s `[figures]` says, and also in these `formats` and in those that they had before.
 pub(crate) fn add_comparison(
     folder: &ResultFolder,
-    comparison: &mut Comparison,
+    experiment: &Result<Experiment>,
+    comparison: &Comparison,
     formats: &[ImageFormat],
     observer: &dyn Observer,
 ) -> Result<Vec<String>> {
-    let (_lock, update, owner) = match folder.previewed() {
-        Some(run) => (None, run.update_partial(observer)?, run),
-        None => (Some(folder.lock(None)?), folder.update(observer)?, folder.clone()),
+    let (_lock, update) = match folder.previewed() {
+        Some(run) => (None, run.update_partial(observer)?),
+        None => (Some(folder.lock(None)?), folder.update(observer)?),
     };
     // A comparison needs only the tables, so an experiment that cannot be read must not stop it.
-    let print = owner.source().and_then(|source| Print::for_all_figures(&source.keys));
-    let print = print.unwrap_or_else(|error| {
-        observer.notice(&format!("the charts ignore [figures]: {error}"));
-        Print::default()
-    });
+    let report = match experiment {
+        Ok(experiment) => experiment.report.of_defaults(&compare::OUTPUTS),
+        Err(error) => {
+            observer.notice(&format!("the charts ignore [figures]: {error}"));
+            Report::default().of_defaults(&compare::OUTPUTS)
+        }
+    };
     let was_drawn = |extension: &str| {
         let mut names = update.old.comparison.iter();
         names.any(|name| name.ends_with(extension) && folder.path().join(name).exists())
     };
-    let is_wanted = |&(extension, format): &(&str, ImageFormat)| {
-        format == ImageFormat::Svg
-            || formats.contains(&format)
-            || print.formats().contains(&format)
-            || was_drawn(extension)
+    let is_wanted = |format: &ImageFormat| {
+        *format == ImageFormat::Svg || formats.contains(format) || was_drawn(format.name())
     };
-    let mut formats = Vec::new();
-    for (_, format) in ImageFormat::NAMED.into_iter().filter(is_wanted) {
-        match format.available() {
-            Ok(_) => formats.push(format),
-            Err(error) => observer.notice(&error.to_string()),
-        }
-    }
+    let formats = &Vec::from_iter(ImageFormat::ALL.into_iter().filter(is_wanted));
+    let mut written = comparison.write(update.draft(), comparison.baseline.is_none())?;
+    let tables =
+        Vec::from_iter(written.iter().map(|file| TableFile::new("", update.draft(), file)));
+    let drawn =
+        report.draw(&ReportRequest { formats, ..ReportRequest::new("", &tables, update.draft()) });
+    drawn.notices.iter().for_each(|notice| observer.notice(notice));
+    drawn.error.map_or(Ok(()), Err)?;
+    written.extend(drawn.files);
     let mut manifest = update.old.clone();
-    let written = comparison.write(update.draft(), &print, &formats)?;
     manifest.comparison.clone_from(&written);
     update.commit(manifest)?.into_result()?;
     Ok(written)

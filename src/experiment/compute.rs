@@ -12,6 +12,7 @@ use crate::runner::{Journal, Observer, Shard, Survey, journal_files};
 use crate::stop::Stop;
 use crate::text;
 
+#[derive(Clone, Copy)]
 pub(crate) struct RunOptions {
     pub machine: Machine,
     pub shard: Option<Shard>,
@@ -35,6 +36,7 @@ pub(crate) fn prepare(
     observer: &dyn Observer,
 ) -> Result<()> {
     let _lock = folder.lock(None)?;
+    experiment.redraw_sources(folder, true, observer)?;
     folder.begin(experiment, fresh, observer)?;
     folder.note_launch(experiment)
 }
@@ -47,6 +49,14 @@ pub(crate) fn run(
     observer: &dyn Observer,
 ) -> Result<RunEnd> {
     let RunOptions { machine, shard, .. } = *options;
+    match shard {
+        None => drop(experiment.source_tables(folder)?),
+        // The merge will know a paper's sources only from their folders.
+        Some(Shard { index: 0, .. }) => {
+            experiment.redraw_sources(folder, options.figures, observer)?
+        }
+        Some(_) => {}
+    }
     let _lock = folder.lock(shard)?;
     let own_file = Journal::path(&folder.journal(), shard);
     if let Some(shard) = shard {

@@ -8,7 +8,7 @@ use super::provenance::{self, Provenance};
 use super::update::Update;
 use super::{Experiment, ExperimentEdit, RESOLVED_FILE, ResultFolder, checksum};
 use crate::error::{Error, Result};
-use crate::format::table::Tables;
+use crate::format::table::{TableFile, Tables};
 use crate::report::{ImageFormat, ReportRequest};
 use crate::runner::{Observer, Results, Survey};
 use crate::{files, text};
@@ -58,17 +58,18 @@ pub(super) fn finish(
     figures: bool,
     observer: &dyn Observer,
 ) -> Result<Summary> {
+    experiment.redraw_sources(folder, figures, observer)?;
     let update = folder.update(observer)?;
     let (old, draft) = (update.old.clone(), update.draft().to_owned());
     let tables = Tables::new(&draft).aside(folder.journal());
-    let (findings, files) = experiment.tabulate(results, tables)?;
+    let (findings, files) = experiment.tabulate(folder, results, tables)?;
     let mut manifest = old.clone();
     manifest.set_tables(&draft, files)?;
     store(experiment, folder, &update, &mut manifest)?;
     let provenance = provenance::record(folder, survey)?;
     let presentation =
         Presentation { tables: &draft, figures, formats: &[], provenance, partial: false };
-    let made = write_report(experiment, update, manifest, &presentation)?;
+    let made = write_report(experiment, folder, update, manifest, &presentation)?;
     // The work is whole now, even if a figure has turned out to be impossible.
     files::remove(&folder.pending())?;
     folder.remove_partial(observer)?;
@@ -92,6 +93,7 @@ pub(super) fn finish(
 /// commits the update.
 pub(super) fn write_report(
     experiment: &Experiment,
+    folder: &ResultFolder,
     update: Update<'_>,
     mut manifest: Manifest,
     presentation: &Presentation<'_>,
@@ -101,9 +103,15 @@ pub(super) fn write_report(
     if !update.old.omits_files {
         earlier.retain(|name| update.old.lists(name));
     }
-    let made = experiment.report.write(&ReportRequest {
-        source: presentation.tables,
-        tables: &tables,
+    let (name, compared) =
+        (&experiment.source.name, experiment.write_comparison(presentation.tables, update.draft()));
+    let comparison_files = compared.iter().flatten().flat_map(|(_, files)| files);
+    let mut readable = experiment.source_tables(folder)?;
+    readable.extend(tables.iter().map(|file| TableFile::new(name, presentation.tables, file)));
+    readable.extend(comparison_files.map(|file| TableFile::new(name, update.draft(), file)));
+    let mut made = experiment.report.write(&ReportRequest {
+        name,
+        tables: &readable,
         target: update.draft(),
         title: &experiment.title,
         description: experiment.description.as_deref(),
@@ -112,11 +120,20 @@ pub(super) fn write_report(
         earlier: &earlier,
         partial: presentation.partial,
         provenance: &presentation.provenance,
-        command: &format!(
-            "knightlab run {RESOLVED_FILE} --name {}",
-            text::shell_word(&experiment.source.name)
-        ),
+        command: &format!("knightlab run {RESOLVED_FILE} --name {}", text::shell_word(name)),
     });
+    match compared {
+        Ok(Some((comparison, files))) => {
+            made.digest.splice(..0, comparison.digest());
+            made.notices.extend(comparison.notices);
+            made.files.extend(files);
+        }
+        // In an unfinished run, there may be nothing to compare yet.
+        Err(error) if !presentation.partial => made.error = Some(error),
+        _ => {}
+    }
+    // The experiment's own comparison takes the place of the command's.
+    manifest.comparison.retain(|_| experiment.compare.is_none());
     let drawn_from = checksum::of_bytes(experiment.figure_inputs());
     let are_current = match &update.old.drawn_from {
         Some(old) => *old == drawn_from,

@@ -116,7 +116,7 @@ impl ResultFolder {
     }
 
     /// The unfinished folder of which this one is the [partial](ResultFolder::partial) one.
-    pub(super) fn previewed(&self) -> Option<ResultFolder> {
+    pub fn previewed(&self) -> Option<ResultFolder> {
         let parent = ResultFolder { path: self.parent() };
         (self.name() == PARTIAL && parent.is_unfinished()).then_some(parent)
     }
@@ -170,14 +170,31 @@ impl ResultFolder {
         self.stored().is_ok_and(|stored| stored.keys.to_toml() == experiment.resolved())
     }
 
+    /// Whether the tables in the folder are those that an experiment asks for.
+    pub(super) fn has_work_of(&self, experiment: &Experiment) -> Result<bool> {
+        let manifest = self.manifest()?;
+        let is_unedited = |stored: &Source| {
+            manifest.experiment == Some(checksum::of_bytes(stored.keys.to_toml()))
+        };
+        let stored_work =
+            || self.stored().ok().filter(is_unedited).map(|stored| load::work(&stored));
+        Ok(!manifest.tables.is_empty()
+            && manifest.work.clone().or_else(stored_work) == Some(load::work(&experiment.source)))
+    }
+
     /// Whether the tables in the folder were made by this very experiment.
     pub(super) fn has_tables_of(&self, experiment: &Experiment) -> Result<bool> {
-        let manifest = self.manifest()?;
-        let is_same_work = match &manifest.work {
-            Some(work) => *work == load::work(&experiment.source),
-            None => manifest.experiment == Some(checksum::of_bytes(experiment.resolved())),
+        Ok(self.has_work_of(experiment)? && self.shows(experiment))
+    }
+
+    /// The folder of this `name` beside it, which need not exist.
+    pub(super) fn sibling(&self, name: &str) -> ResultFolder {
+        let parent = if self.path.exists() {
+            self.parent()
+        } else {
+            self.path.parent().unwrap_or(&self.path).into()
         };
-        Ok(!manifest.tables.is_empty() && is_same_work && self.shows(experiment))
+        ResultFolder { path: parent.join(name) }
     }
 
     /// Gives an experiment the folder's name, and the folder's copies of the files that it names.

@@ -57,18 +57,25 @@ impl Run {
         let machine =
             Machine { resources: Resources::free(self.threads, None), kernel: Kernel::best() };
         let options = RunOptions { machine, shard: None, fresh: false, figures: true };
-        let CheckedRun { experiment, folder, .. } =
-            CheckedRun::new(source, &out, &self.overrides, &options)?;
-        let (observer, notices) = mpsc::channel();
-        let RunEnd::Finished(mut summary) =
-            run(&experiment, &folder, &options, &Stop::default(), &observer)?
-        else {
-            return Err(Error::stopped());
-        };
-        summary
-            .notices
-            .splice(..0, experiment.plan.notices().into_iter().chain(notices.try_iter()));
-        Ok(summary)
+        let asked = CheckedRun::new(source, &out, &self.overrides, &options)?;
+        // A paper comes after its sources, whose notices and failures it reports too.
+        let mut earlier = Summary::default();
+        for CheckedRun { experiment, folder, options, .. } in CheckedRun::with_sources(vec![asked])?
+        {
+            let (observer, notices) = mpsc::channel();
+            let RunEnd::Finished(mut summary) =
+                run(&experiment, &folder, &options, &Stop::default(), &observer)?
+            else {
+                return Err(Error::stopped());
+            };
+            summary.notices.splice(
+                ..0,
+                earlier.notices.into_iter().chain(experiment.notices()).chain(notices.try_iter()),
+            );
+            summary.failures.splice(..0, earlier.failures);
+            earlier = summary;
+        }
+        Ok(earlier)
     }
 }
 

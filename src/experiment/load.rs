@@ -1,14 +1,19 @@
 //! An experiment whose every key has been checked.
 
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
 use sha2::{Digest, Sha256};
 
-use super::Source;
 use super::board_files::{self, BoardCopy};
+use super::paper_sources::{PaperSource, SourceLoader};
+use super::{ResultFolder, Source};
+use crate::compare::{self, Choice};
 use crate::error::{Error, Result};
 use crate::format::board::BoardFiles;
 use crate::format::keys::{Keys, Node};
 use crate::format::table::{Schema, Tables};
-use crate::kind::{Context, Findings, Kind, Machine, Plan};
+use crate::kind::{Context, Findings, Kind, Machine, Plan, paper::SourceRow, walks};
 use crate::report::{self, Catalog, Report};
 use crate::runner::{Agenda, Batch, Batches, FEW_UNITS, Results, Round, Shard, Survey};
 use crate::text;
@@ -24,18 +29,35 @@ pub(crate) struct Experiment {
     pub title: String,
     pub description: Option<String>,
     pub plan: Box<dyn Plan>,
-    pub(super) report: Report,
+    /// Its `[compare]`.
+    pub compare: Option<Choice>,
+    /// None, unless it is a paper.
+    pub(super) sources: Vec<Rc<PaperSource>>,
+    pub(super) report: Rc<Report>,
     pub(super) board_copies: Vec<BoardCopy>,
 }
 
 impl Experiment {
-    pub fn new(mut source: Source, overrides: &[String], machine: Machine) -> Result<Self> {
+    pub fn new(source: Source, overrides: &[String], machine: Machine) -> Result<Self> {
+        Experiment::load(source, overrides, machine, &mut SourceLoader::default())
+    }
+
+    pub(super) fn load(
+        mut source: Source,
+        overrides: &[String],
+        machine: Machine,
+        loader: &mut SourceLoader,
+    ) -> Result<Self> {
         overrides.iter().try_for_each(|assignment| source.keys.set(assignment))?;
         let keys = &source.keys;
         let kind = kind_of(keys)?;
         keys.allow(
-            &[&["kind", "title", "description", "seed", board_files::KEY], kind.keys, report::KEYS]
-                .concat(),
+            &[
+                &["kind", "title", "description", "seed", board_files::KEY, compare::KEY],
+                kind.keys,
+                report::KEYS,
+            ]
+            .concat(),
         )?;
         let seed = keys.read("seed", |seed| seed.count("the seed", 0..=u64::MAX))?;
         let find = |path: &str| source.board_text(path);
@@ -49,15 +71,29 @@ impl Experiment {
         let title = keys.read("title", Node::text)?.unwrap_or_else(|| source.name.clone());
         let description = keys.read("description", Node::text)?;
         let plan = (kind.plan)(keys, &context)?;
-        let report = Report::parse(
-            keys,
-            Catalog::new(&kind.outputs, plan.parameters()),
-            source.base(),
-            &files,
-        )?;
+        let compare = keys.read(compare::KEY, |node| read_compare(node, kind, &*plan))?;
+        let sources = loader.sources_of(&source)?;
+        let heuristics =
+            plan.heuristics().iter().map(|it| (it.name.clone(), it.is_named_as_usual()));
+        let mut catalog = Catalog::new(plan.parameters(), heuristics.collect());
+        sources.iter().for_each(|it| catalog.add_source(it.name(), it.experiment.report.clone()));
+        catalog.add_outputs(&kind.outputs);
+        compare.iter().for_each(|_| catalog.add_outputs(&compare::OUTPUTS));
+        let report = Report::parse(keys, catalog, source.base(), &files)?.into();
         let used = files.into_files();
         let (overrides, board_copies) = (overrides.to_vec(), source.list_board_files(used)?);
-        Ok(Experiment { source, overrides, kind, title, description, plan, report, board_copies })
+        Ok(Experiment {
+            source,
+            overrides,
+            kind,
+            title,
+            description,
+            plan,
+            compare,
+            sources,
+            report,
+            board_copies,
+        })
     }
 
     /// An experiment whose results are to be read, and not computed.
@@ -70,13 +106,38 @@ impl Experiment {
         format!("{} {}", self.kind.name, self.kind.revision)
     }
 
-    /// Writes its tables and puts them in place. Gives their file names too.
+    pub fn is_paper(&self) -> bool {
+        !self.sources.is_empty()
+    }
+
+    /// What the user should hear before it runs.
+    pub fn notices(&self) -> Vec<String> {
+        let (mut notices, mut rules) = (self.plan.notices(), BTreeMap::new());
+        for named in self.sources.iter().flat_map(|source| source.experiment.plan.heuristics()) {
+            rules
+                .entry(&named.name)
+                .or_insert_with(BTreeSet::new)
+                .insert(named.heuristic.to_string());
+        }
+        let ambiguous = rules.into_iter().filter(|(_, rules)| rules.len() > 1);
+        notices.extend(ambiguous.map(|(name, _)| {
+            format!("the sources have different rules named `{}`, which blocks will take for one; rename one", text::excerpt(name))
+        }));
+        notices
+    }
+
+    /// Writes the tables of its `folder` and puts them in place. Gives their file names too.
     pub fn tabulate(
         &self,
+        folder: &ResultFolder,
         results: &Results,
         mut tables: Tables,
     ) -> Result<(Findings, Vec<String>)> {
         let findings = self.plan.tabulate(results, &mut tables)?;
+        if self.is_paper() {
+            tables.begin::<SourceRow>()?;
+            self.source_rows(folder)?.iter().try_for_each(|row| tables.write(row))?;
+        }
         let files = tables.commit()?;
         for file in &files {
             let is_listed = |schema: &Schema| file.strip_suffix(".csv") == Some(schema.table);
@@ -103,10 +164,12 @@ impl Experiment {
         self.source.keys.to_toml()
     }
 
-    /// All that its figures show beside the tables: their blocks, and the points of their overlays.
-    pub(super) fn figure_inputs(&self) -> String {
-        let blocks = self.source.keys.only(|key| matches!(key, "figure" | "figures")).to_toml();
-        self.report.overlay_copies().fold(blocks, |inputs, (_, points)| inputs + points)
+    /// All that its figures show beside the tables: their blocks, and the files that those name.
+    pub(super) fn figure_inputs(&self) -> Vec<u8> {
+        let blocks =
+            self.source.keys.only(|key| matches!(key, "figure" | "figures" | "fit" | compare::KEY));
+        let copies = self.report.copies().flat_map(|copy| copy.bytes.iter().copied());
+        blocks.to_toml().bytes().chain(copies).collect()
     }
 
     /// A short name for the keys that determine its tables.
@@ -173,7 +236,16 @@ pub(super) fn presentation(source: &Source) -> toml::Table {
 }
 
 fn is_presentation(key: &str) -> bool {
-    matches!(key, "title" | "description") || report::KEYS.contains(&key)
+    matches!(key, "title" | "description" | compare::KEY) || report::KEYS.contains(&key)
+}
+
+fn read_compare(node: &Node, kind: &Kind, plan: &dyn Plan) -> Result<Choice> {
+    if kind.name != walks::KIND.name {
+        return Err(node
+            .error("only a walks experiment has [compare]")
+            .fix("move it to one; a paper reads the comparisons of its sources"));
+    }
+    Choice::parse(node, &Vec::from_iter(plan.heuristics().iter().map(|it| it.name.clone())))
 }
 
 fn kind_of(keys: &Keys) -> Result<&'static Kind> {

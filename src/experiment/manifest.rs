@@ -161,12 +161,21 @@ impl Manifest {
         self.files().any(|listed| listed == name)
     }
 
-    /// Whether a listed file is in `folder`, and is known to differ from what knightlab wrote.
-    pub fn is_edited(&self, folder: &Path, name: &str) -> Result<bool> {
+    /// That of a listed file, as knightlab wrote it.
+    pub fn checksum(&self, name: &str) -> Option<&str> {
         let table = self.tables.iter().find(|table| table.file == name);
         let experiment = self.experiment.as_ref().filter(|_| name == RESOLVED_FILE);
+        table
+            .map(|table| &table.sha256)
+            .or(experiment)
+            .or(self.checksums.get(name))
+            .map(String::as_str)
+    }
+
+    /// Whether a listed file is in `folder`, and is known to differ from what knightlab wrote.
+    pub fn is_edited(&self, folder: &Path, name: &str) -> Result<bool> {
         let path = folder.join(name);
-        match table.map(|table| &table.sha256).or(experiment).or(self.checksums.get(name)) {
+        match self.checksum(name) {
             Some(checksum) if path.exists() => Ok(!checksum::holds(&path, checksum)?),
             _ => Ok(false),
         }

@@ -14,7 +14,8 @@ pub(crate) enum Merged {
     Lacking(Survey, Vec<Shard>),
 }
 
-/// Gathers the work of the `others` into `folder`, and finishes it if nothing is missing.
+/// Gathers the work of the `others` into `folder`, and finishes it if nothing is missing. A paper's
+/// sources are merged first.
 pub(crate) fn merge(
     folder: &ResultFolder,
     others: &[ResultFolder],
@@ -34,6 +35,24 @@ pub(crate) fn merge(
             .fix("merge only shards of one file, run with the same --set options"));
         }
     }
+    let mut failures = Vec::new();
+    for (source, place) in
+        experiment.source_folders(folder).filter(|(_, place)| place.is_unfinished())
+    {
+        let name = &source.source.name;
+        let theirs = others
+            .iter()
+            .filter_map(|other| ResultFolder::at(other.sibling(name).path()).transpose());
+        match merge(&place, &theirs.collect::<Result<Vec<_>>>()?, figures, observer)? {
+            Merged::Whole(summary) => {
+                failures.extend(summary.failures.iter().map(|it| format!("{name}: {it}")))
+            }
+            lacking => {
+                observer.notice(&format!("the source `{name}` is unfinished"));
+                return Ok(lacking);
+            }
+        }
+    }
     mend(&journal_files(&folder.journal())?, observer)?;
     if !others.is_empty() {
         gather(experiment, folder, others, observer)?;
@@ -42,7 +61,9 @@ pub(crate) fn merge(
     let agenda = experiment.agenda(&results)?;
     let survey = Survey::new(agenda.outline(None), &results);
     if survey.units_left == 0 {
-        return finish(experiment, folder, &results, &survey, figures, observer).map(Merged::Whole);
+        let mut summary = finish(experiment, folder, &results, &survey, figures, observer)?;
+        summary.failures.splice(..0, failures);
+        return Ok(Merged::Whole(summary));
     }
     let missing =
         missing_shards(&agenda, &[std::slice::from_ref(folder), others].concat(), &results)?;

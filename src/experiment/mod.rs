@@ -15,6 +15,8 @@ mod load;
 mod lock;
 mod manifest;
 mod merge;
+mod paper;
+mod paper_sources;
 #[cfg(test)]
 mod planning_tests;
 mod provenance;

@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use super::finish::{self, Presentation};
 use super::provenance::{self, Launch};
+use super::update::Update;
 use super::{Experiment, ExperimentEdit, RESOLVED_FILE, ResultFolder, Source, Summary, load};
 use crate::error::Result;
 use crate::format::table::Tables;
 use crate::report::ImageFormat;
-use crate::runner::Observer;
+use crate::runner::{Observer, Results};
 
 /// Computes nothing. An unfinished folder gets a preview of the boards that are done.
 pub(crate) fn redraw(
@@ -31,13 +32,52 @@ pub(crate) fn redraw(
     let edit = folder.experiment_edit()?;
     let source = latest_source(folder, &edit, observer)?;
     let experiment = Experiment::for_reading(source)?;
-    let mut manifest = update.old.clone();
-    if edit == ExperimentEdit::None {
-        finish::store(&experiment, folder, &update, &mut manifest)?;
+    experiment.redraw_sources(folder, true, observer)?;
+    draw(folder, update, &experiment, (edit == ExperimentEdit::None, true), formats)
+}
+
+/// Gives a folder the blocks of an `experiment` whose tables it has already.
+pub(super) fn redraw_as(
+    folder: &ResultFolder,
+    experiment: &Experiment,
+    figures: bool,
+    observer: &dyn Observer,
+) -> Result<Summary> {
+    let _lock = folder.lock(None)?;
+    draw(folder, folder.update(observer)?, experiment, (true, figures), &[])
+}
+
+/// Makes the report, with or without `figures`. It `stores` the experiment unless the folder's
+/// copy is the user's.
+fn draw(
+    folder: &ResultFolder,
+    update: Update<'_>,
+    experiment: &Experiment,
+    (stores, figures): (bool, bool),
+    formats: &[ImageFormat],
+) -> Result<Summary> {
+    let (mut manifest, mut tables) = (update.old.clone(), folder.path().to_owned());
+    if stores {
+        finish::store(experiment, folder, &update, &mut manifest)?;
     }
-    let (tables, provenance) = (folder.path(), provenance::read(folder));
-    let presentation = Presentation { tables, figures: true, formats, provenance, partial: false };
-    finish::write_report(&experiment, update, manifest, &presentation)?.or_fault()
+    // A paper's one table tells what it was drawn from.
+    if experiment.is_paper() {
+        tables = update.draft().into();
+        let (_, files) = experiment.tabulate(
+            folder,
+            &Results::empty(&experiment.scope()),
+            Tables::new(&tables),
+        )?;
+        manifest.set_tables(&tables, files)?;
+    }
+    let presentation = Presentation {
+        tables: &tables,
+        figures,
+        formats,
+        provenance: provenance::read(folder),
+        partial: false,
+    };
+    finish::write_report(experiment, folder, update, manifest, &presentation)?.or_fault()
 }
 
 /// Tabulates and draws the boards that are done, apart from any older tables.
@@ -47,6 +87,7 @@ fn preview(
     observer: &dyn Observer,
 ) -> Result<Summary> {
     let experiment = folder.experiment()?;
+    experiment.source_tables(folder)?;
     let results = folder.results(&experiment)?;
     observer.notice(&format!(
         "{} is unfinished ({} is done), so its figures are marked as partial",
@@ -55,14 +96,14 @@ fn preview(
     ));
     let update = folder.update_partial(observer)?;
     let draft = update.draft().to_owned();
-    let (_, files) = experiment.tabulate(&results, Tables::new(&draft))?;
+    let (_, files) = experiment.tabulate(folder, &results, Tables::new(&draft))?;
     let mut manifest = update.old.clone();
     manifest.set_tables(&draft, files)?;
     let provenance = Vec::new();
     let presentation =
         Presentation { tables: &draft, figures: true, formats, provenance, partial: true };
     let mut summary =
-        finish::write_report(&experiment, update, manifest, &presentation)?.or_fault()?;
+        finish::write_report(&experiment, folder, update, manifest, &presentation)?.or_fault()?;
     if !summary.derived.iter().any(|name| finish::is_figure(name)) {
         summary.notices.push("too little is finished for a figure".into());
     }
@@ -112,6 +153,7 @@ fn latest_source(
 fn origin(folder: &ResultFolder, name: &str) -> Option<(PathBuf, Vec<String>)> {
     let Launch { file, overrides } = Launch::read(folder).unwrap_or_default();
     // A clone of a repository, or a run of a built-in, does not know its file; this is where it would be.
-    let likely = Path::new("experiments").join(name).with_added_extension("toml");
-    file.into_iter().chain([likely]).find(|file| file.is_file()).map(|file| (file, overrides))
+    let likely = ["experiments", "experiments/overnight"]
+        .map(|folder| Path::new(folder).join(name).with_added_extension("toml"));
+    file.into_iter().chain(likely).find(|file| file.is_file()).map(|file| (file, overrides))
 }

@@ -31,6 +31,9 @@ pub(crate) fn verify(
     observer: &dyn Observer,
 ) -> Result<Verification> {
     let experiment = Experiment::new(folder.source()?, &[], machine)?;
+    if experiment.is_paper() {
+        return verify_paper(&experiment, folder, seconds, machine, observer);
+    }
     let stored = folder.results(&experiment)?;
     let survey = experiment.survey(None, &stored)?;
     let journalled = survey.units_left == 0 || folder.is_unfinished();
@@ -75,7 +78,7 @@ pub(crate) fn verify(
     }
     verification.notices = folder.edited_figures()?;
     let results = if journalled { &stored } else { &sample.results };
-    let (_, rebuilt) = experiment.tabulate(results, Tables::new(scratch.path()))?;
+    let (_, rebuilt) = experiment.tabulate(folder, results, Tables::new(scratch.path()))?;
     let whole = journalled || sample.survey.units_left == 0;
     let listed = folder.manifest()?.tables;
     for file in rebuilt.iter().filter(|&file| listed.iter().all(|table| table.file != *file)) {
@@ -105,6 +108,39 @@ pub(crate) fn verify(
         ));
     }
     Ok(verification)
+}
+
+/// Shares the time among a paper's sources, and checks that it was made from them as they are.
+fn verify_paper(
+    paper: &Experiment,
+    folder: &ResultFolder,
+    seconds: f64,
+    machine: Machine,
+    observer: &dyn Observer,
+) -> Result<Verification> {
+    let mut all = Verification::default();
+    let sources = Vec::from_iter(paper.source_folders(folder).filter(|(it, _)| !it.is_paper()));
+    for (source, place) in &sources {
+        let own = verify(place, seconds / sources.len() as f64, machine, observer)?;
+        let named = |line: String| format!("{}: {line}", source.source.name);
+        all.confirmed.extend(own.confirmed.into_iter().map(named));
+        all.faults.extend(own.faults.into_iter().map(named));
+        all.notices.extend(own.notices);
+        all.incomplete = all.incomplete.or(own.incomplete.map(named));
+    }
+    if folder.is_unfinished() {
+        all.incomplete.get_or_insert("the paper is unfinished".into());
+        return Ok(all);
+    }
+    if let ExperimentEdit::Work(reason) = folder.experiment_edit()? {
+        all.faults.push(folder.out_of_date(&reason).to_string());
+    }
+    all.faults.extend(
+        folder.require_tables().err().or(paper.staleness(folder)?).map(|it| it.to_string()),
+    );
+    all.faults.extend(folder.edited_tables()?);
+    all.notices.extend(folder.edited_figures()?);
+    Ok(all)
 }
 
 impl Verification {

@@ -1,18 +1,19 @@
 //! The one expression language of walk rules, row filters and claims.
 //!
 //! An [`Expr`] is evaluated on any [`Value`]s, such as the cells of a row. A [`Score`] is an
-//! expression in whole numbers alone, and is quicker. A [`Condition`] may also sum over rows.
+//! expression in whole numbers alone, and is quicker. A [`Formula`] may also sum over rows.
 //! Variables are given as a slice, in the order of the names that the text was parsed against.
 
-mod condition;
 mod eval;
 mod fill;
+mod formula;
 mod lex;
 mod number;
 mod parse;
 mod program;
 mod score;
 mod simplify;
+mod slope;
 mod spell;
 #[cfg(test)]
 mod tests;
@@ -24,8 +25,8 @@ use std::fmt;
 use crate::error::Result;
 use tree::Ast;
 
-pub(crate) use condition::Condition;
 pub(crate) use fill::is_free_name;
+pub(crate) use formula::{Formula, Totals};
 pub(crate) use number::{Fault, Number};
 pub(crate) use program::{Program, Reals, Registers};
 pub(crate) use score::{Score, map};
@@ -61,6 +62,11 @@ impl Expr {
     /// The positions, among the names, of the variables that it reads.
     pub fn slots(&self) -> &[usize] {
         &self.slots
+    }
+
+    /// Its spelling when the variables have other `names`.
+    pub fn spelt_with<S: AsRef<str>>(&self, names: &[S]) -> String {
+        spell::spell(&self.root, &Vec::from_iter(names.iter().map(AsRef::as_ref)))
     }
 
     /// Its value. Nothing is allocated, and only the `values` at [`Expr::slots`] are read.

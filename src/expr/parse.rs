@@ -203,7 +203,7 @@ impl<'a> Parser<'a> {
         self.expect(")")?;
         match (total, function) {
             (Some(_), _) if self.aggregates.len() > earlier_aggregates => {
-                Err(Error::new("one total over rows is inside another").fix("make two claims"))
+                Err(Error::new("one total over rows is inside another").fix("keep the two apart"))
             }
             (Some(total), _) => {
                 self.aggregates.push(Aggregate { total, argument: arguments.remove(0), filter });
@@ -220,7 +220,7 @@ impl<'a> Parser<'a> {
                 }
             },
             (None, None) => Err(Error::new(format!("`{name}` is a total over rows"))
-                .fix("use it in the condition of a claim, with one argument")),
+                .fix("use it in a claim, a value or a typeset column, with one argument")),
         }
     }
 }

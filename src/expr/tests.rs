@@ -119,7 +119,7 @@ fn the_spelling_is_canonical() {
 }
 
 fn totals(source: &str) -> Result<bool> {
-    let Condition::Totals(mut totals) = Condition::parse(source, &["n", "m"])? else {
+    let Formula::Totals(mut totals) = Formula::parse_condition(source, &["n", "m"])? else {
         panic!("{source} has no totals")
     };
     for row in [["1", "5"], ["2", ""], ["6", "7"]] {
@@ -243,7 +243,7 @@ proptest! {
 
     #[test]
     fn no_text_panics(source in "(n|name|huge|gap| not | in | where |sum|min|if|[-+*/%^()<=,'.1eé×]){0,12}") {
-        if let Ok(Condition::EachRow(expr)) = Condition::parse(&source, &NAMES) {
+        if let Ok(Formula::EachRow(expr)) = Formula::parse_condition(&source, &NAMES) {
             let (again, row) = (Expr::parse(&expr.to_string(), &NAMES).unwrap(), CELLS.map(Value::read));
             prop_assert_eq!(again.eval(&row), expr.eval(&row));
         }

@@ -91,6 +91,13 @@ impl From<Option<Number>> for Value<'_> {
     }
 }
 
+/// What is not finite is missing.
+impl From<f64> for Value<'_> {
+    fn from(real: f64) -> Self {
+        Number::finite(real).ok().into()
+    }
+}
+
 impl From<Option<bool>> for Value<'_> {
     fn from(truth: Option<bool>) -> Self {
         truth.map_or(Value::Missing, Value::Truth)

@@ -3,5 +3,6 @@
 pub(crate) mod board;
 pub(crate) mod graph;
 pub(crate) mod keys;
+pub(crate) mod math;
 pub(crate) mod table;
 pub(crate) mod tour;

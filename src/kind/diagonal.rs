@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 use crate::expr::{Expr, Number, Value};
 use crate::format::keys::{Keys, Node};
 use crate::format::table::{RowType, Tables, table};
+use crate::report::share_charts::count_figure;
 use crate::report::{Figure, Outputs, TableFolder};
 use crate::runner::{Results, Unit, Units};
 use crate::text;
@@ -212,30 +213,39 @@ impl Diagonal {
 }
 
 /// The figures for pieces of which the knight's bound says nothing.
-fn figures_of_pieces(has_routes: bool) -> Vec<Figure> {
-    let by_side = |y: &str, label: &str| {
-        Chart::line("diagonal", "n").y(y).series("piece").labels("Board side n", label)
-    };
+fn figures_of_pieces(has_routes: bool, folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
+    let by_side = || Chart::line("diagonal", "n").series("piece");
     let caption = "The fewest moves between opposite corners, where a route joins them.";
-    let mut figures =
-        vec![Figure::chart("moves", caption, by_side("bfs", "Moves from 1,1 to n,n"))];
+    let mut figures = vec![Figure::chart(
+        "moves",
+        caption,
+        by_side().y("bfs").labels("Board side n", "Moves from 1,1 to n,n"),
+    )];
     if has_routes {
-        let routes = by_side("log10(shortest_routes)", "Shortest routes (log10)")
-            .filter("shortest_routes > 0 and n <= 1000");
-        figures.push(Figure::chart("routes", ROUTES_CAPTION, routes));
+        figures.push(routes_figure(by_side(), folder)?);
     }
-    figures
+    Ok(figures)
 }
 
-const ROUTES_CAPTION: &str =
-    "The number of shortest routes between opposite corners, for n up to 1,000.";
+fn routes_figure(chart: Chart, folder: &TableFolder<'_>) -> Result<Figure> {
+    let chart =
+        chart.filter("shortest_routes > 0 and n <= 1000").labels("Board side n", "Shortest routes");
+    let caption = "The number of shortest routes between opposite corners, for n up to 1,000.";
+    count_figure(
+        "routes".into(),
+        caption,
+        chart,
+        ["shortest_routes", "log10(shortest_routes)"],
+        folder,
+    )
+}
 
 fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     /// Few enough boards for each to have its own marker.
     const CLOSE_UP: usize = 30;
     let (mut reader, fields) = folder.open::<DiagonalRow>()?;
     if fields.piece.is_present() && folder.distinct("diagonal", ["piece"])? != [["knight"]] {
-        return Ok(figures_of_pieces(fields.shortest_routes.is_present()));
+        return figures_of_pieces(fields.shortest_routes.is_present(), folder);
     }
     let mut sides = Vec::new();
     while let Some(row) = reader.next_row()? {
@@ -265,11 +275,7 @@ fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
         figures.push(Figure::chart("excess", caption, excess));
     }
     if fields.shortest_routes.is_present() {
-        let routes = Chart::scatter("diagonal", "n")
-            .y("log10(shortest_routes)")
-            .filter("shortest_routes > 0 and n <= 1000")
-            .labels("Board side n", "Shortest routes (log10)");
-        figures.push(Figure::chart("routes", ROUTES_CAPTION, routes));
+        figures.push(routes_figure(Chart::scatter("diagonal", "n"), folder)?);
     }
     Ok(figures)
 }

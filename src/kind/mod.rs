@@ -9,6 +9,7 @@ mod exact;
 mod keys;
 pub(crate) mod king;
 mod orders;
+pub(crate) mod paper;
 mod rare;
 mod tours;
 mod tune;
@@ -23,6 +24,8 @@ use crate::report::Outputs;
 use crate::runner::{Batch, Batches, Resources, Results, Steering, Units};
 use crate::walk::Kernel;
 
+pub(crate) use keys::NamedHeuristic;
+
 /// Every kind of experiment.
 pub(crate) const KINDS: &[&Kind] = &[
     &walks::KIND,
@@ -36,6 +39,7 @@ pub(crate) const KINDS: &[&Kind] = &[
     &king::KINGGRAPHS,
     &tours::KIND,
     &count::KIND,
+    &paper::KIND,
 ];
 
 /// A kind of experiment.
@@ -89,9 +93,14 @@ pub(crate) trait Plan: Sync {
         None
     }
 
+    /// Those that its `heuristics` key lists.
+    fn heuristics(&self) -> &[NamedHeuristic] {
+        &[]
+    }
+
     /// The columns that its tables gain for the parameters of its rules.
     fn parameters(&self) -> Vec<String> {
-        Vec::new()
+        NamedHeuristic::parameters(self.heuristics()).names
     }
 
     /// Writes the tables. While the run is unfinished some results are missing: leave out the

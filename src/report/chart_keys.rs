@@ -1,10 +1,11 @@
 //! The keys of a `[[figure]]` block that describe a chart.
 
-use std::path::Path;
-
 use super::Catalog;
 use super::catalog::Columns;
+use super::context::BlockContext;
+use super::fit::FitBlock;
 use super::overlay::{OverlayBlock, STYLES};
+use super::scope::Scope;
 use crate::chart::{Axis, Chart, Combine, Form, Y};
 use crate::error::Result;
 use crate::format::keys::{Keys, Node};
@@ -29,6 +30,8 @@ pub(super) const DATA: &[&str] = &["table", "x", "y", "value", "band", "series",
 /// The keys that can also be applied to a default chart.
 pub(super) const ADJUSTMENTS: &[&str] = &[
     "where",
+    "facet",
+    "facet_label",
     "x_label",
     "y_label",
     "value_label",
@@ -41,6 +44,9 @@ pub(super) const ADJUSTMENTS: &[&str] = &[
     "bins",
     "overlay",
 ];
+
+/// Those of them that depend on what the y axis measures.
+const OF_Y: &[&str] = &["y_label", "y_range", "log_y", "overlay"];
 
 const COMBINES: [(&str, Combine); 4] =
     [("mean", Combine::Mean), ("sum", Combine::Sum), ("min", Combine::Min), ("max", Combine::Max)];
@@ -55,7 +61,7 @@ pub(super) fn chart(keys: &Keys, catalog: &Catalog) -> Result<Chart> {
     let new = keys.read("type", |node| node.choice("type of figure", &TYPES))?;
     let mut chart = new.unwrap_or(Chart::line)(schema.table, &term("x")?);
     refuse_foreign_keys(keys, &chart)?;
-    chart.series = keys.read("series", |node| schema.term(node))?;
+    chart.series = schema.series(keys)?;
     chart.combine = keys.read("combine", |node| node.choice("way to combine", &COMBINES))?;
     if let Form::HeatMap { y } = &mut chart.form {
         *y = term("y")?;
@@ -66,17 +72,20 @@ pub(super) fn chart(keys: &Keys, catalog: &Catalog) -> Result<Chart> {
         chart.ys = ys.iter().map(|node| quantity(node, schema)).collect::<Result<_>>()?;
     }
     if let Some(node) = keys.get("band") {
-        let [y] = &mut chart.ys[..] else {
+        if chart.ys.len() > 1 && node.boolean().is_err() {
             return Err(node.error("one band cannot belong to several quantities").fix(
                 "give each its own, as in y = [{ value = \"a\", band = [\"a_low\", \"a_high\"] }]",
             ));
-        };
-        y.band = Some(band(node, schema)?);
+        }
+        for y in &mut chart.ys {
+            y.band = schema.band(keys, &y.value)?;
+        }
     }
-    match keys.get("combine").filter(|_| chart.ys.iter().any(|y| y.band.is_some())) {
+    let is_extreme = matches!(chart.combine, Some(Combine::Min | Combine::Max));
+    match keys.get("combine").filter(|_| is_extreme && chart.ys.iter().any(|y| y.band.is_some())) {
         Some(node) => Err(node
-            .error("the intervals of several rows cannot be combined into one")
-            .fix("remove either combine or band")),
+            .error("the intervals of several rows can be combined only for a mean or a sum")
+            .fix("change combine, or remove the band")),
         None => Ok(chart),
     }
 }
@@ -108,21 +117,12 @@ fn quantity(node: &Node, schema: &Columns) -> Result<Y> {
     let keys = node.table(&["value", "label", "band", "style"])?;
     let mut y = Y::new(schema.term(keys.require("value", "\"a column\"")?)?);
     y.label = keys.read("label", Node::text)?;
-    y.band = keys.read("band", |node| band(node, schema))?;
+    y.band = schema.band(keys, &y.value)?;
     Ok(match keys.read("style", |node| node.choice("style", &STYLES))? {
         Some(true) => y.line(),
         Some(false) => y.points(),
         None => y,
     })
-}
-
-fn band(node: &Node, schema: &Columns) -> Result<(String, String)> {
-    match node.items() {
-        [low, high] => Ok((schema.term(low)?, schema.term(high)?)),
-        _ => Err(node
-            .error("a band has two ends")
-            .fix("write it as in [\"rate_low\", \"rate_high\"]")),
-    }
 }
 
 fn mark(node: &Node, schema: &Columns) -> Result<(String, String)> {
@@ -143,22 +143,37 @@ pub(super) struct Adjustments {
 }
 
 impl Adjustments {
-    pub fn parse(keys: &Keys, catalog: &Catalog, base: &Path) -> Result<Adjustments> {
+    pub fn parse(keys: &Keys, context: BlockContext<'_>) -> Result<Adjustments> {
         // All that can be wrong whatever the chart is found now.
         adjust_axes(keys, &mut Chart::line("", ""))?;
         let overlays = keys.get("overlay").map_or(&[][..], Node::items);
-        let overlays = overlays.iter().map(|node| OverlayBlock::parse(node, catalog, base));
+        let overlays = overlays.iter().map(|node| OverlayBlock::parse(node, context));
         Ok(Adjustments { keys: Some(keys.clone()), overlays: overlays.collect::<Result<_>>()? })
     }
 
-    pub fn apply(&self, mut chart: Chart, catalog: &Catalog) -> Result<Chart> {
+    /// Whether any depends on what the y axis measures.
+    pub fn concern_y(&self) -> bool {
+        self.keys.iter().any(|keys| OF_Y.iter().any(|key| keys.get(key).is_some()))
+    }
+
+    /// Without a `scope`, the `fits` that it overlays have no curves yet.
+    pub fn apply(
+        &self,
+        mut chart: Chart,
+        catalog: &Catalog,
+        fits: &[FitBlock],
+        scope: Option<&Scope<'_>>,
+    ) -> Result<Chart> {
         let Some(keys) = &self.keys else { return Ok(chart) };
         refuse_foreign_keys(keys, &chart)?;
         adjust_axes(keys, &mut chart)?;
         if let Some(schema) = catalog.table(&chart.table) {
             chart.filters.extend(schema.filter(keys)?);
+            chart.facet = keys.read("facet", |node| schema.term(node))?.or(chart.facet);
+            // Each panel's title names it already.
+            chart.series.retain(|column| Some(column) != chart.facet.as_ref());
         }
-        self.overlays.iter().try_fold(chart, |chart, overlay| overlay.add_to(chart))
+        self.overlays.iter().try_fold(chart, |chart, overlay| overlay.add_to(chart, fits, scope))
     }
 
     /// An error if there are any, for a figure that is not a chart.
@@ -175,6 +190,7 @@ impl Adjustments {
 fn adjust_axes(keys: &Keys, chart: &mut Chart) -> Result<()> {
     let bins = keys.read("bins", |node| node.count("the number of bins", 1..=1000))?;
     chart.bins = bins.map(|bins| bins as usize).or(chart.bins);
+    chart.facet_label = keys.read("facet_label", Node::text)?.or(chart.facet_label.take());
     adjust_axis(keys, "x", &mut chart.x_axis)?;
     adjust_axis(keys, "y", &mut chart.y_axis)?;
     adjust_axis(keys, "value", &mut chart.value_axis)

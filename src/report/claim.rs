@@ -1,13 +1,14 @@
 //! A `[[claim]]` block, and judging it against its table.
 
 use std::cmp::Ordering;
+use std::collections::BTreeSet;
 use std::fmt;
 
 use super::{Catalog, TableFolder};
 use crate::error::{Error, Result};
-use crate::expr::{Condition, Number, Value};
+use crate::expr::{Formula, Number, Value};
 use crate::format::keys::Node;
-use crate::format::table::{Cell, Column, Inputs, Reader, Row, Term, table};
+use crate::format::table::{Cell, Column, Filter, Inputs, Reader, Row, table};
 use crate::text;
 
 /// A row is named by its first cell, and by the words among this many.
@@ -43,7 +44,7 @@ impl Claim {
         let schema = catalog.table_of(keys)?;
         let holds = keys.require("holds", "\"bfs == formula\"")?;
         let condition = holds.text()?;
-        if holds.locate(Condition::parse(&condition, &schema.columns))?.is_constant() {
+        if holds.locate(Formula::parse_condition(&condition, &schema.columns))?.is_constant() {
             return Err(holds
                 .error("the condition reads nothing from the table")
                 .fix("name a column"));
@@ -65,7 +66,9 @@ pub(super) fn judge(claims: &[Claim], folder: &TableFolder<'_>) -> Result<Vec<Cl
         ClaimRow { claim, source, table, r#where, condition, rows: 0, holds: false, evidence }
     };
     let mut judgements: Vec<ClaimRow> = claims.iter().cloned().map(absent).collect();
-    for table in folder.names().filter(|&table| claims.iter().any(|claim| claim.table == table)) {
+    for table in
+        BTreeSet::from_iter(claims.iter().map(|claim| claim.table).filter(|it| folder.has(it)))
+    {
         let mut reader = folder.read(table)?;
         let own = judgements.iter_mut().filter(|judgement| judgement.table == table);
         let mut judgings: Vec<_> =
@@ -88,8 +91,8 @@ pub(super) fn judge(claims: &[Claim], folder: &TableFolder<'_>) -> Result<Vec<Cl
 
 /// A claim part of the way through its table.
 struct Judging {
-    filter: Option<Term>,
-    condition: Condition,
+    filter: Filter,
+    condition: Formula,
     inputs: Inputs,
     naming: Vec<(String, Column)>,
     read: Vec<Span>,
@@ -107,13 +110,13 @@ struct Span {
 
 impl Judging {
     fn new(claim: &ClaimRow, table: &Reader) -> Result<Judging> {
-        let condition = Condition::parse(&claim.condition, table.names())?;
+        let condition = Formula::parse_condition(&claim.condition, table.names())?;
         // In the order of their names, which a spreadsheet does not change.
         let mut slots = condition.slots();
         slots.sort_by_key(|&slot| &table.names()[slot]);
         let span = |&slot: &usize| Span { name: table.names()[slot].clone(), slot, ends: None };
         Ok(Judging {
-            filter: claim.r#where.as_ref().map(|filter| Term::new(filter, table)).transpose()?,
+            filter: Filter::new(&claim.r#where, table)?,
             inputs: Inputs::new(table, &slots)?,
             naming: table
                 .names()
@@ -135,14 +138,14 @@ impl Judging {
     }
 
     fn check(&mut self, row: Row<'_>) -> Result<()> {
-        if !self.filter.as_ref().map_or(Ok(true), |filter| filter.holds(row))? {
+        if !self.filter.keeps(row)? {
             return Ok(());
         }
         self.rows += 1;
         let values = self.inputs.read(row)?;
         let holds = match &mut self.condition {
-            Condition::Totals(totals) => return totals.add(&values).map_err(Error::from),
-            Condition::EachRow(expr) => expr.holds(&values)?,
+            Formula::Totals(totals) => return totals.add(&values).map_err(Error::from),
+            Formula::EachRow(expr) => expr.holds(&values)?,
         };
         self.read.iter_mut().for_each(|span| span.include(values[span.slot]));
         self.exceptions += u64::from(!holds);
@@ -163,7 +166,7 @@ impl Judging {
         let list = |parts: Vec<String>| parts.join(", ");
         (judgement.holds, judgement.evidence) = match &self.condition {
             _ if self.rows == 0 => (false, "no row matches".into()),
-            Condition::Totals(totals) => {
+            Formula::Totals(totals) => {
                 let mut values: Vec<_> =
                     totals.values().map(|(name, v)| equation(name, v)).collect();
                 values.dedup();

@@ -1,11 +1,13 @@
 //! Drawing all of a folder's figures, with one pass over each table.
 
+use std::collections::BTreeSet;
+
+use super::ReportRequest;
 use super::block::FigureBlock;
-use super::names::Stems;
 use super::outputs::{Content, Figure};
+use super::scope::{Scope, is_namesake};
 use super::writer::Writer;
-use super::{Report, ReportRequest, TableFolder};
-use crate::chart::{Collector, Data, Diagram, ImageFormat, Palette, Picture, Size};
+use crate::chart::{Collector, Data, ImageFormat, Palette, Picture, Sheet, Subject};
 use crate::error::{Error, Result};
 use crate::text;
 
@@ -22,44 +24,44 @@ pub(super) struct Shown {
 struct PlannedFigure<'a> {
     name: String,
     caption: String,
-
     block: Option<&'a FigureBlock>,
-    subject: Gathered,
-}
-
-enum Gathered {
-    Chart(Box<Data>),
-    Diagram(Diagram),
-    Unreadable(Error),
+    sheet: Sheet,
+    /// For each subject, the source whose tables it reads, unless it reads them all.
+    sources: Vec<Option<String>>,
+    /// A fault in one of its tables.
+    unreadable: Option<Error>,
 }
 
 pub(super) fn write(
-    report: &Report,
+    scope: &Scope<'_>,
     request: &ReportRequest<'_>,
-    folder: &TableFolder<'_>,
     writer: &mut Writer<'_>,
 ) -> Result<Vec<Shown>> {
-    let mut figures = plan(report, folder, request.partial, writer);
-    for table in folder.names() {
-        collect(&mut figures, folder, table)?;
+    let mut figures = plan(scope, request.partial, writer);
+    let tables = figures.iter().flat_map(|planned| {
+        planned
+            .charts()
+            .map(|(place, data)| (planned.sources[place].clone(), data.chart().table.clone()))
+    });
+    for (source, table) in BTreeSet::from_iter(tables) {
+        collect(&mut figures, scope, source.as_deref(), &table)?;
     }
-    let palette = Palette::new(
-        report.catalog.outputs.series,
-        figures.iter().filter_map(PlannedFigure::data).flat_map(Data::series),
-    );
+    let mut palette = scope.report.catalog.palette();
+    figures.iter().flat_map(PlannedFigure::charts).for_each(|(_, data)| data.add_to(&mut palette));
     let mut shown = Vec::new();
     for planned in figures {
-        let (name, block) = (planned.name.clone(), planned.block);
-        let is_sound = !matches!(planned.subject, Gathered::Unreadable(_));
-        if planned.data().is_some_and(Data::is_empty) {
+        let (name, block, is_sound) =
+            (planned.name.clone(), planned.block, planned.unreadable.is_none());
+        if is_sound && planned.charts().any(|(_, data)| data.is_empty()) {
             match block {
                 Some(_) if request.partial => {}
                 Some(_) => writer
                     .notice(format!("the figure {name} has no data: check its table and `where`")),
-                None => continue,
+                None if planned.charts().all(|(_, data)| data.is_empty()) => continue,
+                None => {}
             }
         }
-        match planned.render(report, request, &palette, writer) {
+        match planned.render(scope, request, &palette, writer) {
             Ok(figure) => shown.push(figure),
             // Nobody asked for it, so it must not fail a run.
             Err(error) if block.is_none() && is_sound => {
@@ -77,92 +79,103 @@ fn blame(error: Error, name: &str, block: Option<&FigureBlock>) -> Error {
 }
 
 /// The user's figures, then the default ones that those leave.
-fn plan<'a>(
-    report: &'a Report,
-    folder: &TableFolder<'_>,
-    partial: bool,
-    writer: &mut Writer<'_>,
-) -> Vec<PlannedFigure<'a>> {
-    let mut defaults = Vec::new();
-    if report.defaults || report.figures.iter().any(FigureBlock::adjusts_a_default) {
-        defaults = writer.part((report.catalog.outputs.figures)(folder)).unwrap_or_default();
-    }
-    let mut stems = Stems::default();
-    defaults.iter_mut().for_each(|figure| figure.name = stems.like(&figure.name));
-    let mut figures = Vec::new();
-    for block in &report.figures {
-        match block.figure(&mut defaults, &report.catalog, folder) {
+fn plan<'a>(scope: &Scope<'a>, partial: bool, writer: &mut Writer<'_>) -> Vec<PlannedFigure<'a>> {
+    let (blocks, mut figures) = (&scope.report.figures, Vec::new());
+    let defaults = (!scope.report.settings.omits_defaults).then(|| writer.part(scope.defaults()));
+    for block in blocks {
+        match block.figure(scope) {
             Ok(figure) => figures.push(PlannedFigure::new(figure, Some(block))),
             // What it shows may be yet to come.
             Err(_) if partial => {}
             Err(error) => writer.fail(blame(error, &block.name, Some(block))),
         }
     }
-    if report.defaults {
-        figures.extend(defaults.into_iter().map(|figure| PlannedFigure::new(figure, None)));
-    }
+    let is_left =
+        |figure: &&Figure| !blocks.iter().any(|block| is_namesake(&block.name, &figure.name));
+    let defaults = defaults.flatten().unwrap_or_default().iter().filter(is_left);
+    figures.extend(defaults.map(|figure| PlannedFigure::new(figure.clone(), None)));
     figures
 }
 
 /// Fills in the charts of one table. A chart that meets a fault drops out, and the others go on.
-fn collect(figures: &mut [PlannedFigure<'_>], folder: &TableFolder<'_>, table: &str) -> Result<()> {
-    let figures = figures.iter_mut().filter_map(|planned| {
-        let chart = planned.data().map(Data::chart).filter(|chart| chart.table == table)?.clone();
-        Some((planned, chart))
-    });
-    let figures: Vec<_> = figures.collect();
-    if figures.is_empty() {
+fn collect(
+    figures: &mut [PlannedFigure<'_>],
+    scope: &Scope<'_>,
+    source: Option<&str>,
+    table: &str,
+) -> Result<()> {
+    let source_scope = source.map(|source| scope.source(source)).transpose()?;
+    let folder = &source_scope.as_ref().unwrap_or(scope).folder;
+    if !folder.has(table) {
         return Ok(());
     }
-    let mut reader = folder.read(table)?;
-    let collectors =
-        figures.into_iter().map(|(planned, chart)| (planned, Collector::new(chart, &reader)));
-    let mut collectors: Vec<_> = collectors.collect();
+    let (mut reader, mut collectors) = (folder.read(table)?, Vec::new());
+    for (figure, planned) in figures.iter().enumerate() {
+        for (place, data) in planned.charts() {
+            if data.chart().table == table && planned.sources[place].as_deref() == source {
+                collectors.push((figure, place, Collector::new(data.chart().clone(), &reader)));
+            }
+        }
+    }
     while let Some(row) = reader.next_row()? {
-        for (_, collector) in &mut collectors {
+        for (.., collector) in &mut collectors {
             if let Ok(Err(error)) = collector.as_mut().map(|collector| collector.add(row)) {
                 *collector = Err(error);
             }
         }
     }
-    for (planned, collector) in collectors {
-        planned.subject =
-            collector.map_or_else(Gathered::Unreadable, |c| Gathered::Chart(c.finish().into()));
+    for (figure, place, collector) in collectors {
+        match collector {
+            Ok(whole) => {
+                figures[figure].sheet.subjects[place] = Subject::Chart(whole.finish().into())
+            }
+            Err(error) => figures[figure].unreadable = Some(error),
+        }
     }
     Ok(())
 }
 
 impl<'a> PlannedFigure<'a> {
     fn new(figure: Figure, block: Option<&'a FigureBlock>) -> PlannedFigure<'a> {
-        let subject = match figure.content {
-            Content::Chart(chart) => Gathered::Chart(Data::empty(*chart).into()),
-            Content::Diagram(diagram) => Gathered::Diagram(diagram),
+        let Figure { name, caption, panels, arrangement, .. } = figure;
+        let subject = |content| match content {
+            Content::Chart(chart) => Subject::Chart(Data::empty(*chart).into()),
+            Content::Diagram(diagram) => Subject::Diagram(diagram),
         };
-        PlannedFigure { name: figure.name, caption: figure.caption, block, subject }
+        let (subjects, sources) =
+            panels.into_iter().map(|it| (subject(it.content), it.source)).unzip();
+        PlannedFigure {
+            name,
+            caption,
+            block,
+            sheet: Sheet { subjects, arrangement },
+            sources,
+            unreadable: None,
+        }
     }
 
-    fn data(&self) -> Option<&Data> {
-        if let Gathered::Chart(data) = &self.subject { Some(data) } else { None }
+    /// Each with its place among the subjects.
+    fn charts(&self) -> impl Iterator<Item = (usize, &Data)> {
+        self.sheet.subjects.iter().enumerate().filter_map(|(place, subject)| match subject {
+            Subject::Chart(data) => Some((place, &**data)),
+            Subject::Diagram(_) => None,
+        })
     }
 
     fn render(
         self,
-        report: &Report,
+        scope: &Scope<'_>,
         request: &ReportRequest<'_>,
         palette: &Palette,
         writer: &mut Writer<'_>,
     ) -> Result<Shown> {
-        let general = &report.print;
+        self.unreadable.map_or(Ok(()), Err)?;
+        let (general, typeface) = (&scope.report.settings.print, &scope.report.settings.typeface);
         let print = self.block.map_or_else(|| general.clone(), |block| block.print.or(general));
-
-        let note = request.partial.then_some(PARTIAL);
-        let picture = match self.subject {
-            Gathered::Chart(data) => data.draw(print.size(Size::SINGLE), palette, note),
-            Gathered::Diagram(diagram) => diagram.draw(print.size(diagram.natural_size()), note),
-            Gathered::Unreadable(error) => Err(error),
-        }?;
-        let asked = print.formats();
-        let mut files = Vec::new();
+        let size = print.size(self.sheet.natural_size(), typeface);
+        let picture =
+            self.sheet.draw(size, typeface, palette, request.partial.then_some(PARTIAL))?;
+        let (asked, lacking, mut files) = (print.formats(), picture.lacking(), Vec::new());
         for (extension, format) in ImageFormat::NAMED {
             let file = format!("{}.{extension}", self.name);
             let is_there = request.earlier.contains(&file);
@@ -174,10 +187,10 @@ impl<'a> PlannedFigure<'a> {
                 writer.notice(error.to_string());
                 continue;
             }
-            if format != ImageFormat::Svg && !picture.lacking.is_empty() {
-                let (name, lacking) = (&self.name, text::excerpt(&picture.lacking));
+            if format != ImageFormat::Svg && !lacking.is_empty() {
+                let (name, lacking) = (&self.name, text::excerpt(&lacking));
                 writer.notice(format!(
-                    "the built-in font lacks `{lacking}`, so the figure {name} shows boxes in PDF and PNG; use SVG or other words"
+                    "the font lacks `{lacking}`, so the figure {name} shows boxes in PDF and PNG; give [figures] the `family` of a font file that has them"
                 ));
             }
             writer.write(&file, &picture.encode(format, print.dpi())?);

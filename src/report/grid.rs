@@ -1,11 +1,13 @@
 //! A small table that is ready to be set, and its spelling in LaTeX, Markdown and HTML.
 
 use super::digits::TextCell;
-use super::escape;
+use super::escape::Escaper;
 
 /// Columns of equal length, each under its heading.
 pub(super) struct TextTable {
     pub columns: Vec<(String, Vec<TextCell>)>,
+    /// Whether the last row is one of totals.
+    pub has_total: bool,
 }
 
 impl TextTable {
@@ -14,18 +16,24 @@ impl TextTable {
         self.columns.first().map_or(0, |(_, entries)| entries.len())
     }
 
+    /// The number of rows above any totals.
+    fn body_len(&self) -> usize {
+        self.len() - usize::from(self.has_total)
+    }
+
     fn rows(&self, spell: impl Fn(&TextCell) -> String) -> impl Iterator<Item = Vec<String>> {
         (0..self.len()).map(move |row| self.columns.iter().map(|(_, e)| spell(&e[row])).collect())
     }
 
-    fn headings(&self, spell: fn(&str) -> String) -> Vec<String> {
+    fn headings(&self, spell: impl Fn(&str) -> String) -> Vec<String> {
         self.columns.iter().map(|(heading, _)| spell(heading)).collect()
     }
 
     /// For each column, `right` if it holds numbers and `left` if not.
     fn alignments<'a>(&self, left: &'a str, right: &'a str) -> Vec<&'a str> {
-        let has_text =
-            |entries: &[TextCell]| entries.iter().any(|entry| matches!(entry, TextCell::Text(_)));
+        let has_text = |entries: &[TextCell]| {
+            entries[..self.body_len()].iter().any(|entry| matches!(entry, TextCell::Text(_)))
+        };
         self.columns
             .iter()
             .map(|(_, entries)| if has_text(entries) { left } else { right })
@@ -33,23 +41,19 @@ impl TextTable {
     }
 
     /// A `tabular` for booktabs; with a caption, inside a `table` that has the `label`.
-    pub fn latex(&self, caption: Option<&str>, label: &str) -> String {
+    pub fn latex(&self, caption: Option<&str>, label: &str, escaper: Escaper) -> String {
         let line = |cells: Vec<String>| format!("{} \\\\\n", cells.join(" & "));
-        let rows = self.rows(|entry| match entry {
-            TextCell::Empty => "--".into(),
-            TextCell::Text(text) => escape::latex(text),
-            TextCell::Number(number) => {
-                let number = number.replace(',', "{,}").replace('%', "\\%");
-                format!("${}$", number.replace('<', "{<}").replace('>', "{>}").replace('-', "{-}"))
-            }
-        });
+        let mut rows = Vec::from_iter(self.rows(|cell| escaper.latex_cell(cell)).map(line));
+        if self.has_total {
+            rows.insert(self.body_len(), "\\midrule\n".into());
+        }
         let tabular = format!(
             "\\begin{{tabular}}{{{}}}\n\\toprule\n{}\\midrule\n{}\\bottomrule\n\\end{{tabular}}\n",
             self.alignments("l", "r").concat(),
-            line(self.headings(escape::latex)),
-            rows.map(line).collect::<String>(),
+            line(self.headings(|it| escaper.latex(it))),
+            rows.concat(),
         );
-        match caption.map(escape::latex) {
+        match caption.map(|it| escaper.latex(it)) {
             Some(caption) => format!(
                 "\\begin{{table}}\n\\centering\n\\caption{{{caption}}}\n\\label{{tab:{label}}}\n\\smallskip\n{tabular}\\end{{table}}\n"
             ),
@@ -57,20 +61,19 @@ impl TextTable {
         }
     }
 
-    pub fn markdown(&self, caption: Option<&str>) -> String {
+    pub fn markdown(&self, caption: Option<&str>, escaper: Escaper) -> String {
         let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
         let rows = self.rows(|entry| match entry {
-            TextCell::Empty => "–".into(),
-            TextCell::Text(text) => escape::markdown(text),
-            TextCell::Number(number) => number.replace('-', "−"),
+            TextCell::Text(text) => escaper.markdown(text),
+            _ => entry.plain(),
         });
         let rule = self.alignments(":--", "--:").into_iter().map(String::from).collect();
-        let caption = caption.map(|caption| format!("\nTable: {}\n", escape::markdown(caption)));
-        let lines = [self.headings(escape::markdown), rule].into_iter().chain(rows);
+        let caption = caption.map(|caption| format!("\nTable: {}\n", escaper.markdown(caption)));
+        let lines = [self.headings(|it| escaper.markdown(it)), rule].into_iter().chain(rows);
         lines.map(line).chain(caption).collect()
     }
 
-    pub fn html(&self) -> String {
+    pub fn html(&self, escaper: Escaper) -> String {
         let classes = self.alignments("", " class=\"number\"");
         let line = |tag: &str, cells: Vec<String>| {
             let cells = cells
@@ -79,14 +82,10 @@ impl TextTable {
                 .map(|(cell, class)| format!("<{tag}{class}>{cell}</{tag}>"));
             format!("<tr>{}</tr>\n", cells.collect::<String>())
         };
-        let rows = self.rows(|entry| match entry {
-            TextCell::Empty => "–".into(),
-            TextCell::Text(text) => escape::html(text),
-            TextCell::Number(number) => escape::html(&number.replace('-', "−")),
-        });
+        let rows = self.rows(|entry| escaper.html(&entry.plain()));
         format!(
             "<div class=\"scroll\"><table>\n<thead>{}</thead>\n<tbody>\n{}</tbody>\n</table></div>\n",
-            line("th", self.headings(escape::html)),
+            line("th", self.headings(|it| escaper.html(it))),
             rows.map(|cells| line("td", cells)).collect::<String>(),
         )
     }

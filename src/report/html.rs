@@ -4,10 +4,10 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::ReportRequest;
 use super::claim::ClaimRow;
-use super::escape::html;
+use super::escape::Escaper;
 use super::figures::Shown;
 use super::grid::TextTable;
-use crate::text;
+use crate::text::{self, xml as html};
 
 pub(crate) const FILE: &str = "report.html";
 
@@ -25,7 +25,7 @@ pub(super) struct Listing {
 }
 
 impl Listing {
-    /// Shows the first [`ROWS`] of a result table.
+    /// Shows the first [`ROWS`] of a table's file.
     pub fn of_table(table: &str, grid: TextTable) -> Listing {
         let rows = text::counted(grid.len() as u64, "row");
         let remark =
@@ -39,6 +39,7 @@ pub(super) fn page(
     judgements: &[ClaimRow],
     figures: &[Shown],
     listings: &[Listing],
+    escaper: Escaper,
 ) -> String {
     let title = html(request.title);
     let warning = "<p class=\"warning\">The run is unfinished: these results are partial, and claims are not judged.</p>\n";
@@ -57,8 +58,13 @@ pub(super) fn page(
         if request.partial { warning.into() } else { String::new() },
         description.unwrap_or_default(),
         section("Claims", "<table class=\"claims\">", judgements.iter().map(claim), "</table>"),
-        section("Figures", "<div class=\"figures\">", figures.iter().map(figure), "</div>"),
-        section("Tables", "", listings.iter().map(listing), ""),
+        section(
+            "Figures",
+            "<div class=\"figures\">",
+            figures.iter().map(|it| figure(it, escaper)),
+            "</div>",
+        ),
+        section("Tables", "", listings.iter().map(|it| listing(it, escaper)), ""),
         section("Provenance", "", [again].into_iter(), ""),
     ];
     format!(
@@ -92,10 +98,10 @@ fn claim(row: &ClaimRow) -> String {
     )
 }
 
-fn figure(Shown { caption, picture, files }: &Shown) -> String {
-    let (caption, files) = (html(caption), html(&files.join(", ")));
+fn figure(Shown { caption, picture, files }: &Shown, escaper: Escaper) -> String {
+    let (alt, caption, files) = (html(caption), escaper.html(caption), html(&files.join(", ")));
     format!(
-        "<figure style=\"width: {:.0}px\"><img width=\"{:.0}\" height=\"{:.0}\" alt=\"{caption}\" src=\"data:image/svg+xml;base64,{}\">\n\
+        "<figure style=\"width: {:.0}px\"><img width=\"{:.0}\" height=\"{:.0}\" alt=\"{alt}\" src=\"data:image/svg+xml;base64,{}\">\n\
          <figcaption>{caption} <small><code>{files}</code></small></figcaption></figure>\n",
         picture.width * ZOOM,
         picture.width,
@@ -104,6 +110,11 @@ fn figure(Shown { caption, picture, files }: &Shown) -> String {
     )
 }
 
-fn listing(Listing { heading, remark, grid }: &Listing) -> String {
-    format!("<h3>{} <small>{}</small></h3>\n{}", html(heading), html(remark), grid.html())
+fn listing(Listing { heading, remark, grid }: &Listing, escaper: Escaper) -> String {
+    format!(
+        "<h3>{} <small>{}</small></h3>\n{}",
+        html(heading),
+        escaper.html(remark),
+        grid.html(escaper)
+    )
 }

@@ -1,175 +1,136 @@
-//! All that is made from a folder's tables: figures, typeset tables, claims and the report.
+//! All that is made from a folder's tables: fits, values, claims, figures, typeset tables and the
+//! report. They are made in that order, and each can read the tables of those before it.
 
+// The blocks.
 mod block;
-pub(crate) mod board_charts;
-mod catalog;
 mod chart_keys;
 mod claim;
-mod digits;
-mod escape;
-mod figures;
-mod grid;
-mod html;
-mod names;
-mod outputs;
+mod fit;
 mod overlay;
 mod print;
-pub(crate) mod rule_charts;
-pub(crate) mod size_charts;
+mod quantity;
 mod typeset;
+mod value;
+
+// What they are checked against, and read.
+mod catalog;
+mod context;
+mod folder;
+mod names;
+mod outputs;
+mod scope;
+
+// What is made of them.
+mod digits;
+mod escape;
+mod excerpt;
+mod figures;
+mod fit_rows;
+mod fitting;
+mod grid;
+mod html;
+mod write;
 mod writer;
+
+// For the kinds' default figures.
+pub(crate) mod board_charts;
+pub(crate) mod rule_charts;
+pub(crate) mod share_charts;
+pub(crate) mod size_charts;
 
 use std::path::Path;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::format::board::BoardFiles;
 use crate::format::keys::{Keys, Node};
+use crate::format::table::RowType;
 use crate::text;
 use block::FigureBlock;
-use claim::{Claim, ClaimRow};
-use html::Listing;
+use claim::Claim;
+use context::BlockContext;
+use fit::FitBlock;
+use fit_rows::FitRow;
 use names::Stems;
-use typeset::{Excerpt, TableBlock};
-use writer::{ReportSummary, Writer};
+use print::FigureSettings;
+use typeset::TableBlock;
+use value::{ValueBlock, ValueRow};
 
 pub(crate) use crate::chart::ImageFormat;
 pub(crate) use catalog::Catalog;
+pub(crate) use context::FileCopy;
+pub(crate) use folder::TableFolder;
 pub(crate) use html::FILE as REPORT_FILE;
 pub(crate) use names::plain as plain_name;
-pub(crate) use outputs::{DrawFigure, Figure, FigureType, Outputs, TableFolder};
-pub(crate) use print::Print;
+pub(crate) use outputs::{DrawFigure, Figure, FigureType, Outputs};
+pub(crate) use write::ReportRequest;
 
 /// The top-level keys that say how results are shown. They never change what is computed.
-pub(crate) const KEYS: &[&str] = &["figure", "figures", "table", "claim"];
+pub(crate) const KEYS: &[&str] = &["figure", "figures", "table", "claim", "fit", "value"];
 
 /// The most blocks of one sort.
 const MAX_BLOCKS: usize = 1000;
 
-/// The checked `[figures]` table and `[[figure]]`, `[[table]]` and `[[claim]]` blocks of an experiment.
+/// The checked blocks of an experiment.
+#[derive(Default)]
 pub(crate) struct Report {
     catalog: Catalog,
-    /// For every figure.
-    print: Print,
-    /// Whether the default figures are drawn.
-    defaults: bool,
+    settings: FigureSettings,
+    fits: Vec<FitBlock>,
+    values: Vec<ValueBlock>,
+    claims: Vec<Claim>,
     figures: Vec<FigureBlock>,
     tables: Vec<TableBlock>,
-    claims: Vec<Claim>,
-}
-
-/// What to make a report of, and where.
-pub(crate) struct ReportRequest<'a> {
-    /// The folder that holds the tables.
-    pub source: &'a Path,
-    /// The file names of the experiment's tables, the main one first.
-    pub tables: &'a [String],
-    /// The folder that takes all that is made from them. It holds nothing of the user's.
-    pub target: &'a Path,
-    pub title: &'a str,
-    pub description: Option<&'a str>,
-    /// False with `--no-figures`.
-    pub figures: bool,
-    /// From `--format`: drawn beside the formats that the experiment asks for.
-    pub formats: &'a [ImageFormat],
-    /// The files that are left from the last time, so that no format of a figure goes stale.
-    pub earlier: &'a [String],
-    /// The run is unfinished: figures say so, and claims are not judged.
-    pub partial: bool,
-    /// Names and values for the report: version, CPU, times.
-    pub provenance: &'a [(String, String)],
-    /// The command that makes this folder again.
-    pub command: &'a str,
 }
 
 impl Report {
     /// Checks the blocks; paths in them are relative to `base`.
     pub fn parse(
         keys: &Keys,
-        catalog: Catalog,
+        mut catalog: Catalog,
         base: &Path,
         files: &BoardFiles<'_>,
     ) -> Result<Report> {
-        let general = print::general_keys(keys)?;
-        let defaults =
-            general.and_then(|keys| keys.get("defaults")).map(Node::boolean).transpose()?;
-        let (mut figure_stems, mut table_stems) = (Stems::default(), Stems::default());
-        Ok(Report {
-            print: Print::for_all_figures(keys)?,
-            defaults: defaults.unwrap_or(true),
-            figures: blocks(keys, "figure", |node| {
-                FigureBlock::parse(node, &catalog, (base, files), &mut figure_stems)
-            })?,
-            tables: blocks(keys, "table", |node| {
-                TableBlock::parse(node, &catalog, &mut table_stems)
-            })?,
-            claims: blocks(keys, "claim", |node| Claim::parse(node, &catalog))?,
-            catalog,
-        })
-    }
-
-    /// The name and text of each file that keeps an overlay's points, so that a result folder needs
-    /// nothing outside it.
-    pub fn overlay_copies(&self) -> impl Iterator<Item = &(String, String)> {
-        let overlays = self.figures.iter().flat_map(|block| &block.adjustments.overlays);
-        overlays.filter_map(|overlay| overlay.copy.as_ref())
-    }
-
-    /// Makes all that can be made; [`ReportSummary::error`] tells of what cannot.
-    pub fn write(&self, request: &ReportRequest<'_>) -> ReportSummary {
-        let folder =
-            TableFolder { path: request.source, tables: request.tables, catalog: &self.catalog };
-        let mut writer = Writer { folder: request.target, made: ReportSummary::default() };
-        self.overlay_copies().for_each(|(name, points)| writer.write(name, points.as_bytes()));
-        let judgements =
-            if request.partial { Vec::new() } else { self.judge(&folder, &mut writer) };
-        let drawn = request.figures.then(|| figures::write(self, request, &folder, &mut writer));
-        let shown = drawn.and_then(|drawn| writer.part(drawn)).unwrap_or_default();
-        let mut listings = self.typeset(request, &folder, &mut writer);
-        for table in folder.names() {
-            let grid = writer.part(Excerpt::head(table, html::ROWS).grid(&folder));
-            listings.extend(grid.map(|grid| Listing::of_table(table, grid)));
+        let settings = FigureSettings::parse(keys, base)?;
+        let [mut fit_names, mut value_names, mut figure_stems, mut table_stems] =
+            [(); 4].map(|()| Stems::new(&catalog));
+        let fits = blocks(keys, "fit", |node| FitBlock::parse(node, &catalog, &mut fit_names))?;
+        if !fits.is_empty() {
+            catalog.add_table(FitRow::SCHEMA);
         }
-        writer.write(html::FILE, html::page(request, &judgements, &shown, &listings).as_bytes());
-        writer.made
+        let values =
+            blocks(keys, "value", |node| ValueBlock::parse(node, &catalog, &mut value_names))?;
+        if !values.is_empty() {
+            catalog.add_table(ValueRow::SCHEMA);
+            table_stems.take(value::STEM);
+        }
+        let context = BlockContext { catalog: &catalog, base, files, fits: &fits };
+        let figures =
+            blocks(keys, "figure", |node| FigureBlock::parse(node, context, &mut figure_stems))?;
+        let tables =
+            blocks(keys, "table", |node| TableBlock::parse(node, &catalog, &mut table_stems))?;
+        let claims = blocks(keys, "claim", |node| Claim::parse(node, &catalog))?;
+        for key in ["figure", "table"].into_iter().filter(|_| settings.typeface.has_math) {
+            keys.read(key, |node| context::check_math(node, key == "figure"))?;
+        }
+        Ok(Report { catalog, settings, fits, values, claims, figures, tables })
     }
 
-    fn judge(&self, folder: &TableFolder<'_>, writer: &mut Writer<'_>) -> Vec<ClaimRow> {
-        let judgements = writer.part(claim::judge(&self.claims, folder)).unwrap_or_default();
-        if !judgements.is_empty() {
-            writer.write_table(&judgements);
-            let failing = judgements.iter().filter(|judgement| !judgement.holds);
-            writer.made.failures.extend(failing.map(ClaimRow::to_string));
-            let holding = judgements.len() - writer.made.failures.len();
-            let claims = text::counted(judgements.len() as u64, "claim");
-            let verb = if holding == 1 { "holds" } else { "hold" };
-            writer.made.digest.push(format!("{holding} of {claims} {verb}."));
-        }
-        judgements
+    /// One with no blocks, which draws the default figures of other `outputs` in the style of this.
+    pub fn of_defaults(&self, outputs: &'static Outputs) -> Report {
+        let mut catalog = Catalog::new(Vec::new(), self.catalog.heuristics.clone());
+        catalog.add_outputs(outputs);
+        let settings = FigureSettings { omits_defaults: false, ..self.settings.clone() };
+        Report { catalog, settings, ..Report::default() }
     }
 
-    fn typeset(
-        &self,
-        request: &ReportRequest<'_>,
-        folder: &TableFolder<'_>,
-        writer: &mut Writer<'_>,
-    ) -> Vec<Listing> {
-        let mut listings = Vec::new();
-        for block in &self.tables {
-            let blame =
-                |error: Error| error.within(format!("table {}", block.name)).at(&block.place);
-            let Some(grid) = writer.part(block.excerpt.grid(folder).map_err(blame)) else {
-                continue;
-            };
-            if grid.len() == 0 && !request.partial {
-                writer.notice(format!("the table {} has no rows: check its `where`", block.name));
-            }
-            for (file, text) in block.files(&grid, request.partial) {
-                writer.write(&file, text.as_bytes());
-            }
-            let remark = block.caption.clone().unwrap_or_default();
-            listings.push(Listing { heading: block.name.clone(), remark, grid });
-        }
-        listings
+    /// The copies of the user's files that its figures need.
+    pub fn copies(&self) -> impl Iterator<Item = &FileCopy> {
+        self.figures.iter().flat_map(FigureBlock::copies).chain(&self.settings.font_copy)
+    }
+
+    /// The names of the tables that its blocks can read.
+    pub fn tables(&self) -> impl Iterator<Item = &'static str> {
+        self.catalog.tables.iter().map(|columns| columns.table)
     }
 }
 

@@ -1,11 +1,14 @@
-//! An `overlay` of a `[[figure]]`: a formula, a list of points, or the user's own CSV.
+//! An `overlay` of a `[[figure]]`: a formula, a fit, a list of points, or the user's own CSV.
 
 use std::fmt::Write;
 use std::path::Path;
 
-use super::{Catalog, names};
+use super::context::{BlockContext, FileCopy, stem};
+use super::fit::FitBlock;
+use super::scope::Scope;
 use crate::chart::{Chart, Overlay};
 use crate::error::{Error, Result};
+use crate::expr::Expr;
 use crate::format::keys::{Keys, Node, Place};
 use crate::format::table::{Reader, Term, path_of};
 use crate::text;
@@ -21,39 +24,62 @@ pub(super) struct OverlayBlock {
     place: Place,
     label: String,
     shape: OverlayShape,
-    /// The name and text of the file that keeps a CSV's points with the results.
-    pub copy: Option<(String, String)>,
+    /// The points of a CSV.
+    pub copy: Option<FileCopy>,
 }
 
 enum OverlayShape {
     Formula(String),
-    Points { points: Points, joined: bool },
+    /// The place of a fit among the blocks, and what to draw of its value.
+    Fit(usize, Expr),
+    Points {
+        points: Points,
+        joined: bool,
+    },
 }
 
 impl OverlayBlock {
-    pub fn parse(node: &Node, catalog: &Catalog, base: &Path) -> Result<OverlayBlock> {
-        let keys = node.table(&["formula", "file", "points", "x", "y", "label", "style"])?;
+    pub fn parse(node: &Node, context: BlockContext<'_>) -> Result<OverlayBlock> {
+        let keys = node.table(&["formula", "fit", "file", "points", "x", "y", "label", "style"])?;
 
         let joined = keys.read("style", |node| node.choice("style", &STYLES))?.unwrap_or(false);
         let mut copy = None;
-        let (shape, name) = match (keys.get("formula"), keys.get("file"), keys.get("points")) {
-            (Some(formula), None, None) => {
+        let (shape, name) = match ["fit", "formula", "file", "points"].map(|key| keys.get(key)) {
+            [Some(fit), None, None, None] => {
+                keys.allow(&["fit", "y", "label"])?;
+                let (name, names) =
+                    (fit.text()?, Vec::from_iter(context.fits.iter().map(|it| &it.name)));
+                let place =
+                    fit.locate(match names.iter().position(|known| **known == name.trim()) {
+                        Some(place) => context.fits[place].variable().map(|_| place),
+                        None if names.is_empty() => {
+                            Err(Error::new("there is no fit to draw").fix("add a [[fit]]"))
+                        }
+                        None => Err(Error::unknown("fit", &name, &names)),
+                    })?;
+                let y = keys.read("y", |node| node.locate(Expr::parse(&node.text()?, &["fit"])))?;
+                (
+                    OverlayShape::Fit(place, y.map_or_else(|| Expr::parse("fit", &["fit"]), Ok)?),
+                    name,
+                )
+            }
+            [None, Some(formula), None, None] => {
                 keys.allow(&["formula", "label"])?;
                 (OverlayShape::Formula(formula.text()?), formula.text()?)
             }
-            (None, Some(file), None) => {
-                let (points, name) = file.locate(from_file(&file.text()?, keys, catalog, base))?;
-                copy = Some((name, spell(&points)));
+            [None, None, Some(file), None] => {
+                let (points, name) = file.locate(from_file(&file.text()?, keys, context))?;
+                copy = Some(FileCopy { name, bytes: spell(&points).as_bytes().into() });
                 (OverlayShape::Points { points, joined }, stem(&file.text()?))
             }
-            (None, None, Some(list)) => {
+            [None, None, None, Some(list)] => {
                 keys.allow(&["points", "label", "style"])?;
                 let points = list.some_items("points")?.iter().map(point).collect::<Result<_>>()?;
                 (OverlayShape::Points { points, joined }, String::new())
             }
             _ => {
                 return Err(node
-                    .error("an overlay has exactly one of formula, file and points")
+                    .error("an overlay has exactly one of formula, fit, file and points")
                     .fix(
                         "write it as in { formula = \"2*x/3\" } or { file = \"published.csv\" }",
                     ));
@@ -63,11 +89,26 @@ impl OverlayBlock {
         Ok(OverlayBlock { place: node.place().clone(), label, shape, copy })
     }
 
-    pub fn add_to(&self, chart: Chart) -> Result<Chart> {
+    /// Without a `scope` to take a fit from, that is only checked.
+    pub fn add_to(
+        &self,
+        chart: Chart,
+        fits: &[FitBlock],
+        scope: Option<&Scope<'_>>,
+    ) -> Result<Chart> {
         let overlay = match &self.shape {
             OverlayShape::Formula(formula) => {
                 chart.formula(formula).map(|_| Overlay::formula(formula, &self.label))
             }
+            OverlayShape::Fit(place, y) => fits[*place].require_axis(&chart).and_then(|()| {
+                let fitted = scope.map(|scope| scope.fits()[*place].as_ref().map_err(Error::clone));
+                let curves = fitted.transpose()?.map(|fitted| fitted.curves(y, chart.x_axis.log));
+                Ok(Overlay::fit(
+                    fits[*place].series.clone(),
+                    curves.unwrap_or_default(),
+                    self.label.clone(),
+                ))
+            }),
             OverlayShape::Points { .. } if chart.has_categories() => {
                 Err(Error::new("points cannot be placed among categories").fix("use a line chart"))
             }
@@ -79,10 +120,6 @@ impl OverlayBlock {
     }
 }
 
-fn stem(file: &str) -> String {
-    Path::new(file).file_stem().unwrap_or_default().to_string_lossy().into_owned()
-}
-
 fn point(node: &Node) -> Result<(f64, Option<f64>)> {
     match node.items() {
         [x, y] => Ok((x.real()?, Some(y.real()?))),
@@ -92,11 +129,11 @@ fn point(node: &Node) -> Result<(f64, Option<f64>)> {
 
 /// The file's points, and the name of their copy. When `base` is a result folder the file is seldom
 /// there, and the copy stands in for it.
-fn from_file(file: &str, keys: &Keys, catalog: &Catalog, base: &Path) -> Result<(Points, String)> {
+fn from_file(file: &str, keys: &Keys, context: BlockContext<'_>) -> Result<(Points, String)> {
+    let BlockContext { catalog, base, .. } = context;
     let columns = [keys.read("x", Node::text)?, keys.read("y", Node::text)?];
     let [x, y] = columns.each_ref().map(|column| column.as_deref().unwrap_or_default());
-    let hash = crc32fast::hash([file, x, y].join("\0").as_bytes());
-    let name = format!("overlay-{}-{hash:08x}.csv", names::plain(&stem(file)));
+    let name = FileCopy::name("overlay", file, &[x, y], "csv");
     let (original, copy) = (base.join(file), base.join(&name));
     let is_like_a_table =
         catalog.tables.iter().any(|schema| original == path_of(base, schema.table));

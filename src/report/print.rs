@@ -1,28 +1,71 @@
 //! The keys that say how a figure is put on paper: its size, its type and its formats.
 
-use crate::chart::{DEFAULT_DPI, ImageFormat, Size};
-use crate::error::Result;
+use std::path::Path;
+
+use super::context::FileCopy;
+use crate::chart::{DEFAULT_DPI, ImageFormat, Size, Typeface};
+use crate::error::{Error, Result};
 use crate::format::keys::{Keys, Node};
-use crate::parse;
-use crate::text;
+use crate::{files, parse, text};
 
 pub(super) const KEYS: &[&str] = &["size", "font", "formats", "dpi"];
 
-const PRESETS: [(&str, Size); 3] =
-    [("single", Size::SINGLE), ("double", Size::DOUBLE), ("slide", Size::SLIDE)];
+const PRESETS: [(&str, Size); 5] = [
+    ("column", Size::COLUMN),
+    ("page", Size::PAGE),
+    ("single", Size::SINGLE),
+    ("double", Size::DOUBLE),
+    ("slide", Size::SLIDE),
+];
+
+const MAX_FONT_BYTES: u64 = 100 << 20;
 
 /// The `[figures]` table of an experiment.
-pub(super) fn general_keys(experiment: &Keys) -> Result<Option<&Keys>> {
-    experiment.read("figures", |node| {
+#[derive(Clone, Default)]
+pub(super) struct FigureSettings {
+    pub print: Print,
+    pub omits_defaults: bool,
+    pub typeface: Typeface,
+    pub font_copy: Option<FileCopy>,
+}
+
+impl FigureSettings {
+    /// The path of a font is relative to `base`.
+    pub fn parse(experiment: &Keys, base: &Path) -> Result<FigureSettings> {
+        let Some(node) = experiment.get("figures") else { return Ok(FigureSettings::default()) };
         node.any_table().map_err(|error| {
             error.fix("write [[figure]] for one figure, and [figures] for the settings of all")
         })?;
-        node.table(&[KEYS, &["defaults"]].concat())
-    })
+        let keys = node.table(&[KEYS, &["defaults", "family", "math"]].concat())?;
+        let family = keys.read("family", |node| node.locate(family(node.text()?.trim(), base)))?;
+        let (mut typeface, font_copy) = family.unwrap_or_default();
+        typeface.has_math = keys.read("math", Node::boolean)?.unwrap_or(false);
+        let omits_defaults = keys.read("defaults", Node::boolean)? == Some(false);
+        Ok(FigureSettings { print: Print::parse(keys)?, omits_defaults, typeface, font_copy })
+    }
+}
+
+/// When `base` is a result folder a font's file is seldom there, and its copy stands in for it.
+fn family(name: &str, base: &Path) -> Result<(Typeface, Option<FileCopy>)> {
+    let Some(extension) = Path::new(name).extension() else {
+        let families = [("sans", Typeface::default as fn() -> _), ("serif", Typeface::serif)];
+        let fix = "use \"sans\", \"serif\", or the path of a font's file, as in \"fonts/mine.otf\"";
+        return Ok((
+            parse::choice("family", name, &families).map_err(|error| error.fix(fix))?(),
+            None,
+        ));
+    };
+    let copy = FileCopy::name("font", name, &[], &super::plain_name(&extension.to_string_lossy()));
+    let path = [name, &copy].map(|name| base.join(name)).into_iter().find(|path| path.is_file());
+    let path = path.unwrap_or_else(|| base.join(name));
+    let bytes = files::read_bytes(&path, MAX_FONT_BYTES)?;
+    let typeface =
+        Typeface::from_file(&bytes).map_err(|error: Error| error.within(path.display()))?;
+    Ok((typeface, Some(FileCopy { name: copy, bytes: bytes.into() })))
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Print {
+pub(super) struct Print {
     size: Option<Size>,
     font: Option<f64>,
     formats: Option<Vec<ImageFormat>>,
@@ -30,11 +73,6 @@ pub(crate) struct Print {
 }
 
 impl Print {
-    /// What an experiment's `[figures]` table says.
-    pub fn for_all_figures(experiment: &Keys) -> Result<Print> {
-        general_keys(experiment)?.map_or(Ok(Print::default()), Print::parse)
-    }
-
     pub fn parse(keys: &Keys) -> Result<Print> {
         let formats = |node: &Node| {
             node.some_items("formats")?
@@ -69,9 +107,10 @@ impl Print {
     }
 
     /// The size of a figure that would otherwise have its `natural` one.
-    pub fn size(&self, natural: Size) -> Size {
+    pub fn size(&self, natural: Size, typeface: &Typeface) -> Size {
         let size = self.size.unwrap_or(natural);
-        Size { font: self.font.unwrap_or(size.font), ..size }
+        let usual = if typeface.looks_small { size.font * 9.0 / 8.0 } else { size.font };
+        Size { font: self.font.unwrap_or(usual), ..size }
     }
 }
 
@@ -79,7 +118,7 @@ impl Print {
 fn size(node: &Node) -> Result<Size> {
     let parts: Vec<String> = node.items().iter().map(Node::text).collect::<Result<_>>()?;
     let spelt = parts.join("x").to_lowercase();
-    let hint = "use \"single\", \"double\", \"slide\", or millimetres, as in 120 or [120, 80]";
+    let hint = "use \"column\", \"page\", \"single\", \"double\", \"slide\", or millimetres, as in 120 or [120, 80]";
     if spelt.starts_with(char::is_alphabetic) {
         return node
             .locate(parse::choice("size", &spelt, &PRESETS).map_err(|error| error.fix(hint)));
@@ -94,7 +133,7 @@ fn size(node: &Node) -> Result<Size> {
             return Err(node.error(format!("`{}` is not a size", text::excerpt(&spelt))).fix(hint));
         }
     };
-    Ok(Size { width, height, ..Size::SINGLE })
+    Ok(Size { width, height, ..Size::COLUMN })
 }
 
 fn within(node: &Node, value: f64, least: f64, most: f64, unit: &str) -> Result<f64> {

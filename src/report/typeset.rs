@@ -1,17 +1,14 @@
 //! A `[[table]]` block: some rows and columns of a result table, set for a paper.
 
-use std::cmp::Ordering;
-
+use super::Catalog;
 use super::catalog::Columns;
-use super::digits::{Digits, TextCell};
+use super::escape::Escaper;
+use super::excerpt::{ColumnTotal, Excerpt, Heading, MAX_ROWS, TotalRow};
 use super::grid::TextTable;
 use super::names::{self, Stems};
-use super::{Catalog, TableFolder};
-use crate::error::{Error, Result};
-use crate::expr::Value;
-use crate::format::keys::{Node, Place};
-use crate::format::table::Term;
-use crate::text;
+use super::quantity::{self, Quantity};
+use crate::error::Result;
+use crate::format::keys::{Keys, Node, Place};
 
 const KEYS: &[&str] = &[
     "name",
@@ -22,12 +19,20 @@ const KEYS: &[&str] = &[
     "descending",
     "limit",
     "across",
+    "total",
+    "total_label",
     "caption",
     "formats",
 ];
 
-const MAX_ROWS: usize = 5000;
-const MAX_COLUMNS: usize = 100;
+const TOTALS: [(&str, ColumnTotal); 6] = [
+    ("sum", ColumnTotal::Of("sum")),
+    ("mean", ColumnTotal::Of("mean")),
+    ("min", ColumnTotal::Of("min")),
+    ("max", ColumnTotal::Of("max")),
+    ("true", ColumnTotal::Usual),
+    ("false", ColumnTotal::None),
+];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Markup {
@@ -42,25 +47,6 @@ const MARKUPS: [(&str, Markup); 4] = [
     ("markdown", Markup::Markdown),
 ];
 
-struct Heading {
-    value: String,
-    label: String,
-    digits: Digits,
-}
-
-/// Which rows and columns of a table are shown.
-pub(super) struct Excerpt {
-    table: String,
-    /// Every column, if there are none.
-    columns: Vec<Heading>,
-    filter: Option<String>,
-    sort: Option<String>,
-    descending: bool,
-    limit: Option<usize>,
-    /// The last column becomes one for each value of this.
-    across: Option<String>,
-}
-
 pub(super) struct TableBlock {
     pub name: String,
     pub place: Place,
@@ -69,27 +55,43 @@ pub(super) struct TableBlock {
     markups: Vec<Markup>,
 }
 
-impl Heading {
-    fn plain(value: String, catalog: &Catalog) -> Heading {
-        let digits = Digits {
-            as_text: catalog.outputs.names.contains(&value.as_str()),
-            ..Digits::default()
-        };
-        Heading { label: value.clone(), value, digits }
+fn heading(node: &Node, schema: &Columns, catalog: &Catalog) -> Result<Heading> {
+    if !node.is_table() {
+        return Ok(Heading::of(Quantity::plain(schema.formula(node)?, catalog)));
     }
+    let keys = node.table(&[quantity::KEYS, &["label", "total"]].concat())?;
+    let mut heading = Heading::of(Quantity::parse(keys, schema, catalog)?);
+    heading.label = keys.read("label", Node::text)?.unwrap_or(heading.label);
+    heading.total = total(keys)?.unwrap_or(heading.total);
+    Ok(heading)
+}
 
-    fn parse(node: &Node, schema: &Columns, catalog: &Catalog) -> Result<Heading> {
-        if !node.is_table() {
-            return Ok(Heading::plain(schema.term(node)?, catalog));
-        }
-        let keys = node.table(&["value", "label", "digits", "percent"])?;
-        let mut heading = Heading::plain(schema.term(keys.require("value", "\"rate\"")?)?, catalog);
-        let places = keys.read("digits", |node| node.count("the number of digits", 0..=12))?;
-        heading.digits.places = places.map(|places| places as usize);
-        heading.digits.percent = keys.read("percent", Node::boolean)?.unwrap_or(false);
-        heading.label = keys.read("label", Node::text)?.unwrap_or(heading.label);
-        Ok(heading)
+fn total(keys: &Keys) -> Result<Option<ColumnTotal>> {
+    keys.read("total", |node| node.choice("total", &TOTALS))
+}
+
+/// The row of totals, if the table or one of its `columns` asks for that.
+fn total_row(node: &Node, keys: &Keys, columns: &[Heading]) -> Result<Option<TotalRow>> {
+    let has_own = columns.iter().any(|heading| matches!(heading.total, ColumnTotal::Of(_)));
+    let usual = match total(keys)?.or(has_own.then_some(ColumnTotal::Usual)) {
+        None | Some(ColumnTotal::None) => return Ok(None),
+        Some(ColumnTotal::Usual) => None,
+        Some(ColumnTotal::Of(total)) => Some(total),
+    };
+    if keys.get("limit").is_some() {
+        return Err(node
+            .error("a total would hold rows that `limit` hides")
+            .fix("choose the rows with `where`"));
     }
+    let label = match usual {
+        Some("sum") => "Total",
+        Some("mean") => "Mean",
+        _ => "All",
+    };
+    Ok(Some(TotalRow {
+        label: keys.read("total_label", Node::text)?.unwrap_or(label.into()),
+        usual,
+    }))
 }
 
 impl TableBlock {
@@ -97,13 +99,17 @@ impl TableBlock {
         let keys = node.table(KEYS)?;
         let schema = catalog.table_of(keys)?;
         let columns = keys.read("columns", |node| node.some_items("columns"))?.unwrap_or_default();
-        let columns = columns.iter().map(|node| Heading::parse(node, schema, catalog));
+        let columns = columns
+            .iter()
+            .map(|node| heading(node, schema, catalog))
+            .collect::<Result<Vec<_>>>()?;
         let limit = keys.read("limit", |node| node.count("the limit", 1..=MAX_ROWS as u64))?;
         let excerpt = Excerpt {
             table: schema.table.into(),
-            columns: columns.collect::<Result<_>>()?,
+            total: total_row(node, keys, &columns)?,
+            columns,
             filter: schema.filter(keys)?,
-            sort: keys.read("sort", |node| schema.term(node))?,
+            sort: keys.read("sort", |node| schema.formula(node))?,
             descending: keys.read("descending", Node::boolean)?.unwrap_or(false),
             limit: limit.map(|limit| limit as usize),
             across: keys.read("across", |node| schema.term(node))?,
@@ -133,123 +139,22 @@ impl TableBlock {
     }
 
     /// The name and the text of each of its files.
-    pub fn files(&self, grid: &TextTable, partial: bool) -> Vec<(String, String)> {
+    pub fn files(
+        &self,
+        grid: &TextTable,
+        partial: bool,
+        escaper: Escaper,
+    ) -> Vec<(String, String)> {
         let marked = format!("Partial results. {}", self.caption.as_deref().unwrap_or_default());
         let caption = if partial { Some(marked.as_str()) } else { self.caption.as_deref() };
         let wanted = MARKUPS[..2].iter().filter(|(_, markup)| self.markups.contains(markup));
         let file = |&(extension, markup): &(&str, Markup)| {
             let text = match markup {
-                Markup::Latex => grid.latex(caption, &names::plain(&self.name)),
-                Markup::Markdown => grid.markdown(caption),
+                Markup::Latex => grid.latex(caption, &names::plain(&self.name), escaper),
+                Markup::Markdown => grid.markdown(caption, escaper),
             };
             (format!("{}.{extension}", self.name), text)
         };
         wanted.map(file).collect()
     }
-}
-
-/// A row's cells, and what it is sorted and spread by.
-struct TypesetRow {
-    cells: Vec<String>,
-    rank: String,
-    group: String,
-}
-
-impl Excerpt {
-    /// The first rows of a table.
-    pub fn head(table: &str, rows: usize) -> Excerpt {
-        let (filter, sort, across) = (None, None, None);
-        let (table, limit) = (table.into(), Some(rows));
-        Excerpt { table, columns: Vec::new(), filter, sort, descending: false, limit, across }
-    }
-
-    pub fn grid(&self, folder: &TableFolder<'_>) -> Result<TextTable> {
-        if !folder.has(&self.table) {
-            return Err(Error::new(format!("the experiment wrote no {}.csv", self.table))
-                .fix("name another table"));
-        }
-        let mut table = folder.read(&self.table)?;
-        let every = table.names().iter().map(|name| Heading::plain(name.clone(), folder.catalog));
-        let every: Vec<Heading> = every.collect();
-        let headings = if self.columns.is_empty() { &every } else { &self.columns };
-        let terms: Vec<Term> = match self.columns.is_empty() {
-            true => table.columns().map(Term::Column).collect(),
-            false => headings.iter().map(|h| Term::new(&h.value, &table)).collect::<Result<_>>()?,
-        };
-        let term =
-            |source: &Option<String>| source.as_ref().map(|s| Term::new(s, &table)).transpose();
-        let (filter, sort, across) = (term(&self.filter)?, term(&self.sort)?, term(&self.across)?);
-        let mut lines = Vec::new();
-        while let Some(row) = table.next_row()? {
-            if !filter.as_ref().map_or(Ok(true), |filter| filter.holds(row))? {
-                continue;
-            }
-            let cell = |term: &Term| term.text(row).map(String::from);
-            let optional = |term: &Option<Term>| term.as_ref().map_or(Ok(String::new()), cell);
-            let cells = terms.iter().map(cell).collect::<Result<_>>()?;
-            lines.push(TypesetRow { cells, rank: optional(&sort)?, group: optional(&across)? });
-            match self.limit {
-                Some(limit) if sort.is_none() && lines.len() == limit => break,
-                Some(limit) if lines.len() > 2 * limit => self.arrange(&mut lines),
-                None if lines.len() > MAX_ROWS => return Err(too_many(MAX_ROWS, "rows")),
-                _ => {}
-            }
-        }
-        self.arrange(&mut lines);
-        let columns = headings.iter().enumerate().map(|(index, heading)| {
-            let cells: Vec<&str> = lines.iter().map(|line| line.cells[index].as_str()).collect();
-            (heading.label.clone(), heading.digits.spell(&cells))
-        });
-        let grid = TextTable { columns: columns.collect() };
-        if across.is_some() { spread(grid, &lines) } else { Ok(grid) }
-    }
-
-    /// Sorts the lines, keeping equal ones in the table's order and missing ones last, and cuts them.
-    fn arrange(&self, lines: &mut Vec<TypesetRow>) {
-        let sort_of = |value: Value<'_>| (value == Value::Missing, matches!(value, Value::Text(_)));
-        lines.sort_by(|a, b| {
-            let (a, b) = (Value::read(&a.rank), Value::read(&b.rank));
-            let order = a.compare(b).ok().flatten().unwrap_or(Ordering::Equal);
-            sort_of(a).cmp(&sort_of(b)).then(if self.descending { order.reverse() } else { order })
-        });
-        lines.truncate(self.limit.unwrap_or(usize::MAX));
-    }
-}
-
-fn too_many(limit: usize, what: &str) -> Error {
-    Error::new(format!("a typeset table has at most {} {what}", text::grouped(limit)))
-        .fix("keep fewer with `where` or `limit`")
-}
-
-/// Makes a column of the grid's last for each group, and one row of the lines that agree before it.
-fn spread(mut grid: TextTable, lines: &[TypesetRow]) -> Result<TextTable> {
-    let (_, values) = grid.columns.pop().expect("`across` was checked to have two columns");
-    let named = grid.columns.len();
-    let mut firsts: Vec<usize> = Vec::new();
-    let mut groups: Vec<(&str, Vec<Option<TextCell>>)> = Vec::new();
-    for (index, (line, value)) in lines.iter().zip(values).enumerate() {
-        let name = &line.cells[..named];
-        let row = firsts.iter().rposition(|&first| lines[first].cells[..named] == *name);
-        let row = row.unwrap_or_else(|| (firsts.len(), firsts.push(index)).0);
-        let column = groups.iter().position(|(group, _)| *group == line.group);
-        let column = column.unwrap_or_else(|| {
-            (groups.len(), groups.push((&line.group, vec![None; lines.len()]))).0
-        });
-        if column == MAX_COLUMNS {
-            return Err(too_many(MAX_COLUMNS, "columns"));
-        }
-        if groups[column].1[row].replace(value).is_some() {
-            let cell = text::excerpt(&format!("{}, {}", name.join(", "), line.group));
-            return Err(Error::new(format!("several rows give a value for `{cell}`"))
-                .fix("keep one with `where`, or add a column that tells them apart"));
-        }
-    }
-    for (_, entries) in &mut grid.columns {
-        *entries = firsts.iter().map(|&first| entries[first].clone()).collect();
-    }
-    grid.columns.extend(groups.into_iter().map(|(group, entries)| {
-        let entries = entries.into_iter().take(firsts.len()).map(|e| e.unwrap_or(TextCell::Empty));
-        (group.into(), entries.collect())
-    }));
-    Ok(grid)
 }

@@ -3,9 +3,11 @@
 
 use std::path::Path;
 
+use super::escape;
 use crate::error::Error;
 use crate::files;
 use crate::format::table::{RowType, Tables};
+use crate::text;
 
 /// What a report wrote and found.
 #[derive(Debug, Default)]
@@ -16,7 +18,7 @@ pub(crate) struct ReportSummary {
     pub digest: Vec<String>,
     /// What the user should know although nothing failed.
     pub notices: Vec<String>,
-    /// One message for each claim that fails.
+    /// One message for each claim that fails, and each fit that does not converge.
     pub failures: Vec<String>,
     /// Why the first part that could not be made could not.
     pub error: Option<Error>,
@@ -33,6 +35,18 @@ impl Writer<'_> {
             Ok(()) => self.made.files.push(file.into()),
             Err(error) => self.fail(error),
         }
+    }
+
+    /// Writes a text, and tells if it is LaTeX that pdfLaTeX cannot set.
+    pub fn write_text(&mut self, file: &str, text: &str) {
+        let beyond = escape::beyond_pdflatex(text);
+        if file.ends_with(".tex") && !beyond.is_empty() {
+            self.notice(format!(
+                "pdflatex will stop at `{}` in {file}; use other characters, or xelatex or lualatex with a font that has them",
+                text::excerpt(&beyond)
+            ));
+        }
+        self.write(file, text.as_bytes());
     }
 
     pub fn write_table<R: RowType>(&mut self, rows: &[R]) {

@@ -12,6 +12,10 @@ impl Proportion {
         self.successes as f64 / self.trials as f64
     }
 
+    pub fn failures(self) -> u64 {
+        self.trials - self.successes
+    }
+
     /// The variance of one trial.
     pub fn spread(self) -> f64 {
         self.rate() * (1.0 - self.rate())

@@ -16,6 +16,19 @@ pub(crate) struct FailurePairs {
     /// Over the sampled strata: the sums of each side's squares, and of their products.
     squares: [f64; 2],
     products: f64,
+    /// For each side: the sum of its failures' weights, the variance of that sum, and the most that
+    /// one more failure could add to it.
+    weighted: [f64; 2],
+    variances: [f64; 2],
+    heaviest: [f64; 2],
+}
+
+/// What each failure of one side counts for.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Weight {
+    pub each: f64,
+    /// How many of them are worth one independent failure, if their strata are not told apart.
+    pub clump: f64,
 }
 
 /// Any part that would be infinite, or 0 over 0, is `None`.
@@ -36,25 +49,40 @@ impl Ratio {
         }
     }
 
-    /// "0.052 (95% interval 0.041 to 0.067)".
-    pub fn show(self, confidence: Confidence) -> String {
-        let [value, low, high] = [self.value, self.low, self.high].map(|part| match part {
+    /// The value and the ends, to three digits, unless neither side failed.
+    pub fn spelt(self) -> Option<[String; 3]> {
+        let spell = |part: Option<f64>| match part {
             Some(part) if part > 0.0 => {
                 format!("{part:.*}", (2.0 - libm::log10(part).floor()).max(0.0) as usize)
             }
             Some(_) => "0".into(),
             None => "infinite".into(),
-        });
-        match self.low {
-            Some(_) => format!("{value} ({confidence} interval {low} to {high})"),
+        };
+        self.low.map(|_| [self.value, self.low, self.high].map(spell))
+    }
+
+    /// "0.052 (95% interval 0.041 to 0.067)".
+    pub fn show(self, confidence: Confidence) -> String {
+        match self.spelt() {
+            Some([value, low, high]) => format!("{value} ({confidence} interval {low} to {high})"),
             None => "unknown, since neither failed".into(),
         }
     }
 }
 
 impl FailurePairs {
-    pub fn add(&mut self, [a, b]: [u64; 2], is_sampled: bool) {
-        self.totals = [self.totals[0] + a, self.totals[1] + b];
+    pub fn add(&mut self, failures: [u64; 2], is_sampled: bool) {
+        self.add_weighted(failures, [Weight { each: 1.0, clump: 1.0 }; 2], is_sampled);
+    }
+
+    /// For strata or sides that have unequal numbers of trials.
+    pub fn add_weighted(&mut self, [a, b]: [u64; 2], weights: [Weight; 2], is_sampled: bool) {
+        for (side, (count, Weight { each, clump })) in [a, b].into_iter().zip(weights).enumerate() {
+            self.totals[side] += count;
+            self.weighted[side] += count as f64 * each;
+            self.variances[side] += count as f64 * each * each * clump;
+            self.heaviest[side] = self.heaviest[side].max(each * clump);
+        }
         if is_sampled {
             let [a, b] = [a as f64, b as f64];
             self.squares = [self.squares[0] + a * a, self.squares[1] + b * b];
@@ -64,15 +92,25 @@ impl FailurePairs {
 
     /// The first side's failures over the second's.
     pub fn ratio(&self, confidence: Confidence) -> Ratio {
-        let [a, b] = self.totals.map(|total| total as f64);
-        if a + b == 0.0 {
+        // Each side is taken as so many failures of one weight, with the same sum and variance.
+        let units = [0, 1].map(|side| match self.totals[side] {
+            0 => self.heaviest[side],
+            _ => self.variances[side] / self.weighted[side],
+        });
+        let [a, b] = [0, 1].map(|side| self.weighted[side] / units[side]);
+        if self.totals == [0, 0] {
             return Ratio::default();
         }
         let size = (a + b) / self.clumping();
         let share =
             Estimate::wilson(a / (a + b), size, confidence).allowing_for_luck(size, confidence);
-        let odds = |share: f64| (share < 1.0).then(|| share / (1.0 - share));
-        Ratio { value: (b > 0.0).then(|| a / b), low: odds(share.low), high: odds(share.high) }
+        let scale = units[0] / units[1];
+        let odds = |share: f64| (share < 1.0).then(|| scale * share / (1.0 - share));
+        Ratio {
+            value: (b > 0.0).then(|| scale * a / b),
+            low: odds(share.low),
+            high: odds(share.high),
+        }
     }
 
     /// How many lone failures each independent one is worth, since they may gather in sampled strata.
@@ -141,6 +179,27 @@ mod tests {
             let alarms = (0..2000).filter(is_alarm).count();
             assert!(alarms <= 100, "{alarms} of 2,000 from {starts} starts");
         }
+    }
+
+    #[test]
+    fn the_interval_holds_the_ratio_of_mean_rates_from_unequal_trials() {
+        let mut mix = SplitMix::new(2);
+        // The trials and the chance of failure of each side, on each board.
+        let boards =
+            [[(50, 0.1), (400, 0.2)], [(2000, 0.004), (100, 0.05)], [(300, 0.0), (300, 0.01)]];
+        let covers = |_: &u32| {
+            let mut pairs = FailurePairs::default();
+            for sides in boards {
+                let failures = sides
+                    .map(|(n, chance)| (0..n).filter(|_| mix.uniform() < chance).count() as u64);
+                let weights = sides.map(|(n, _)| Weight { each: 1.0 / f64::from(n), clump: 1.0 });
+                pairs.add_weighted(failures, weights, false);
+            }
+            let Ratio { low, high, .. } = pairs.ratio(Confidence::USUAL);
+            (low.unwrap()..=high.unwrap()).contains(&(0.104 / 0.26))
+        };
+        let covered = (0..1000).filter(covers).count();
+        assert!((935..995).contains(&covered), "{covered}");
     }
 
     #[test]

@@ -2,6 +2,10 @@
 
 use crate::named::named_enum;
 
+/// Tables give no smaller p-value: far out in the tail an approximate test's digits mean nothing,
+/// and would fill a cell with zeros.
+pub(crate) const LEAST_P_VALUE: f64 = 1e-12;
+
 named_enum! {
     pub(crate) enum Verdict {
         Baseline = "baseline",

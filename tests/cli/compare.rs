@@ -165,3 +165,76 @@ fn what_cannot_be_compared_is_refused_with_a_fix() {
     lab.run("run tree.toml --no-figures").exits(0);
     lab.run("compare results/tree").exits(2).says("\"walks\"");
 }
+
+const THREE: &str =
+    "kind = 'walks'\nboards = [12, 16]\ntrials = 20\nheuristics = ['warnsdorff', 'pohl', 'roth']\n";
+
+#[test]
+fn an_experiments_own_comparison_is_the_commands_with_failures_and_their_ratio() {
+    let lab = Lab::new();
+    lab.write("e.toml", THREE);
+    lab.run("run e.toml").exits(0);
+    lab.run("compare results/e --baseline roth").exits(0).prints("ratio");
+    let plain = lab.rows("results/e/compare.csv");
+    assert!(!plain[0].contains_key("failure_ratio"));
+
+    lab.write("e.toml", format!("{THREE}[compare]\nbaseline = 'roth'"));
+    lab.run("plot results/e").exits(0).prints("Against roth: ");
+    let full = lab.rows("results/e/compare.csv");
+    assert!(
+        plain
+            .iter()
+            .zip(&full)
+            .all(|(plain, full)| plain.iter().all(|(name, cell)| full[name] == *cell))
+    );
+    for row in full.iter().filter(|row| row["verdict"] != "baseline") {
+        let [own, theirs, low, ratio, high] =
+            ["rate", "baseline_rate", "failure_ratio_low", "failure_ratio", "failure_ratio_high"]
+                .map(|column| crate::lab::number(row, column));
+        assert!(
+            (ratio - (1.0 - own) / (1.0 - theirs)).abs() < 1e-6 && low < ratio && ratio < high,
+            "{row:?}"
+        );
+    }
+    assert!(lab.read("results/e/report.html").contains("compare-ratio.svg"));
+    lab.run("compare results/e --baseline pohl")
+        .exits(0)
+        .prints("against pohl")
+        .prints("Nothing is written");
+    assert_eq!(lab.rows("results/e/compare.csv"), full);
+
+    lab.write("e.toml", THREE);
+    lab.run("run e.toml").exits(0);
+    assert!(
+        !lab.path("results/e/compare.csv").exists() && !lab.path("results/e/compare.svg").exists()
+    );
+}
+
+#[test]
+fn all_pairs_are_one_family_for_holm_and_pooling_is_told_of() {
+    let lab = Lab::new();
+    lab.write("e.toml", format!("{THREE}per_start = [12]\n[compare]\npairs = 'all'"));
+    lab.run("run e.toml").exits(0).says("on 1 of 2 boards the comparison fell back on `pooled`");
+    let rows = lab.rows("results/e/compare-boards.csv");
+    let mut tests = Vec::from_iter(
+        rows.iter().map(|row| ["p_value", "p_holm"].map(|it| crate::lab::number(row, it))),
+    );
+    tests.sort_by(|a, b| a[0].total_cmp(&b[0]));
+    let mut corrected = 0.0_f64;
+    for (place, [raw, found]) in tests.into_iter().enumerate() {
+        corrected = corrected.max(raw * (6 - place) as f64).min(1.0);
+        assert!((found - corrected).abs() < 1e-9, "{found} is not {corrected}");
+    }
+    let overall = lab.rows("results/e/compare.csv");
+    let mut pairs = Vec::from_iter(
+        overall.iter().map(|row| format!("{} {}", row["heuristic"], row["baseline"])),
+    );
+    pairs.sort();
+    assert_eq!(pairs, ["pohl warnsdorff", "roth pohl", "roth warnsdorff"]);
+    for (keys, cause) in [
+        ("baseline = 'rot'", "did you mean `roth`"),
+        ("baseline = 'roth'\npairs = 'all'", "no one baseline"),
+    ] {
+        lab.refuses(&format!("{THREE}[compare]\n{keys}"), cause);
+    }
+}

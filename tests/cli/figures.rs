@@ -196,10 +196,9 @@ fn no_rows_give_an_empty_figure_and_a_notice() {
 }
 
 #[test]
-fn zero_on_a_log_axis_is_left_out_and_the_figure_says_so() {
-    let svg = drawn(&format!("{LINE}log_y = true"), "a,1,0,0\na,2,0,10\na,3,0,1000\n");
-    assert!(svg.contains("1 value of 0 or less"));
-    assert_eq!(lines(&svg).concat().len(), 2);
+fn a_log_axis_marks_a_zero_and_says_that_it_leaves_out_what_is_less() {
+    let svg = drawn(&format!("{LINE}log_y = true"), "a,0,0,-1\na,1,0,0\na,2,0,10\na,3,0,1000\n");
+    assert!(svg.contains("1 value of 0 or less") && svg.contains("An arrow marks a value of 0."));
 }
 
 #[test]
@@ -240,11 +239,11 @@ fn twelve_series_differ_in_greyscale_and_keep_their_styles_across_figures() {
 fn long_and_foreign_names_stay_text_on_a_page_of_the_usual_size() {
     let rows = format!("{}end,1,0,1\nKlešč 中,1,0,2\n\"<b>&\u{1}\",1,0,3\n", "long".repeat(5000));
     let svg = drawn(&format!("{LINE}series = 'board'"), &rows);
-    assert!(svg.len() < 10_000 && svg.contains("width=\"240.95pt\""));
+    assert!(svg.len() < 10_000 && svg.contains("width=\"218.25pt\""));
     assert!(["longend\n", "Klešč 中", "&lt;b&gt;&amp;\n"].iter().all(|text| svg.contains(text)));
     if cfg!(feature = "convert") {
         let lab = with_rows(&figure(&format!("{LINE}series = 'board'")), &rows);
-        lab.run("plot results/e --format pdf").exits(0).says("the built-in font lacks `中`");
+        lab.run("plot results/e --format pdf").exits(0).says("the font lacks `中`");
     }
 }
 

@@ -7,6 +7,8 @@ mod label;
 mod parameters;
 mod read;
 mod row_type;
+mod sample;
+mod stack;
 mod term;
 mod write;
 
@@ -19,5 +21,7 @@ pub(crate) use read::{Column, Reader, Row};
 pub(crate) use row_type::{
     Field, Purpose, Reading, RowType, Schema, Writing, path_of, table, unraw,
 };
-pub(crate) use term::{Inputs, Term};
+pub(crate) use sample::SampleColumns;
+pub(crate) use stack::{EXPERIMENT, TableFile};
+pub(crate) use term::{Filter, Inputs, Term};
 pub(crate) use write::Tables;

@@ -10,6 +10,7 @@ use csv::StringRecord;
 
 use super::cell::{TEXT_MARK, needs_mark};
 use super::dialect::{self, Dialect, column_name};
+use super::stack::{CellSource, EXPERIMENT, TableFile};
 use crate::error::{Error, Result};
 use crate::expr::Value;
 use crate::{files, text};
@@ -30,7 +31,12 @@ pub(crate) struct Reader {
     csv: csv::Reader<io::Take<Box<dyn Read>>>,
     dialect: Dialect,
     names: Vec<String>,
+    /// The number of cells in a row of the file.
+    width: usize,
     record: StringRecord,
+    /// For a [stack](Reader::stack): where the open file has each column, and the files to come.
+    sources: Vec<CellSource>,
+    later: Vec<Reader>,
 }
 
 impl Reader {
@@ -54,7 +60,10 @@ impl Reader {
             csv: dialect::csv_reader(dialect.separator, whole.take(LONGEST_ROW)),
             dialect,
             names: Vec::new(),
+            width: 0,
             record: StringRecord::new(),
+            sources: Vec::new(),
+            later: Vec::new(),
         };
         for _ in 0..=dialect.above_header {
             if !reader.advance()? {
@@ -68,7 +77,31 @@ impl Reader {
         }
         reader.names = reader.record.iter().map(|name| column_name(unquote(name))).collect();
         while reader.names.pop_if(|name| name.is_empty()).is_some() {}
+        reader.width = reader.names.len();
         Ok(reader)
+    }
+
+    /// Opens at least one file as one table. It has the column `experiment`, and every column that
+    /// any of them has.
+    pub fn stack(files: &[&TableFile], likely: &[&str]) -> Result<Reader> {
+        let readers = files.iter().map(|file| Reader::open(&file.path, likely));
+        let mut readers = readers.collect::<Result<Vec<_>>>()?;
+        let mut names = vec![EXPERIMENT.to_owned()];
+        for reader in &readers {
+            for name in &reader.names {
+                reader.column(name)?;
+                if !names.contains(name) {
+                    names.push(name.clone());
+                }
+            }
+        }
+        for (reader, file) in readers.iter_mut().zip(files) {
+            reader.sources = file.cell_sources(&names, &reader.names);
+            reader.names.clone_from(&names);
+        }
+        readers.reverse();
+        let first = readers.pop().expect("a stack has a file");
+        Ok(Reader { later: readers, ..first })
     }
 
     /// Its name in messages.
@@ -120,7 +153,7 @@ impl Reader {
             if self.record.iter().all(is_blank) {
                 continue;
             }
-            let (cells, columns) = (self.record.len(), self.names.len());
+            let (cells, columns) = (self.record.len(), self.width);
             if cells < columns || cells > columns && !self.record.iter().skip(columns).all(is_blank)
             {
                 let cells = text::counted(cells as u64, "cell");
@@ -132,7 +165,9 @@ impl Reader {
             }
             return Ok(Some(Row(self)));
         }
-        Ok(None)
+        let Some(next) = self.later.pop() else { return Ok(None) };
+        *self = Reader { later: std::mem::take(&mut self.later), ..next };
+        self.next_row()
     }
 
     fn advance(&mut self) -> Result<bool> {
@@ -168,7 +203,11 @@ impl<'a> Row<'a> {
 
     /// The cell's text, without the spaces around it or the mark that keeps it from being a formula.
     pub fn text(self, column: Column) -> &'a str {
-        let cell = unquote(&self.0.record[column.0]);
+        let cell = unquote(match self.0.sources.get(column.0) {
+            None => &self.0.record[column.0],
+            Some(CellSource::Place(place)) => &self.0.record[*place],
+            Some(CellSource::Fixed(text)) => return text,
+        });
         cell.strip_prefix(TEXT_MARK).filter(|rest| needs_mark(rest)).unwrap_or(cell)
     }
 

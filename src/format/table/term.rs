@@ -92,3 +92,23 @@ impl Term {
         Error::from(fault).within(format!("in `{}`", text::excerpt(&source))).at(row.place())
     }
 }
+
+/// The conditions that a row must meet: a block's `where`, if it has one.
+pub(crate) struct Filter(Vec<Term>);
+
+impl Filter {
+    pub fn new<'a>(
+        conditions: impl IntoIterator<Item = &'a String>,
+        table: &Reader,
+    ) -> Result<Filter> {
+        conditions
+            .into_iter()
+            .map(|source| Term::new(source, table))
+            .collect::<Result<_>>()
+            .map(Filter)
+    }
+
+    pub fn keeps(&self, row: Row<'_>) -> Result<bool> {
+        self.0.iter().try_fold(true, |keeps, term| Ok(keeps && term.holds(row)?))
+    }
+}

@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::format::table::{RowType, Tables, table};
 use crate::kind::Findings;
 use crate::report::board_charts::{by_board, of_board};
+use crate::report::share_charts::count_figure;
 use crate::report::{Figure, Outputs, TableFolder};
 use crate::text;
 
@@ -138,16 +139,18 @@ fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     let are_strips =
         boards.iter().all(|it| it.piece.is_none() && it.whole.is_some_and(Board::is_rectangle));
     for sort in ["closed", "open"].into_iter().filter(|_| boards.len() > 1) {
-        let (column, label) = (format!("{sort}_log10"), format!("Undirected {sort} tours (log10)"));
+        let (column, label) = (format!("{sort}_log10"), format!("Undirected {sort} tours"));
         let charts = match are_strips {
             true => vec![(sort.into(), by_family(&label))],
             false => by_board((sort, "counts"), &boards, 0, &label),
         };
         let caption =
             format!("How the number of {sort} tours grows. Boards with none are left out.");
-        figures.extend(charts.into_iter().map(|(name, chart)| {
-            Figure::chart(name, &caption, chart.y(column.as_str()).filter(format!("{column} >= 0")))
-        }));
+        for (name, chart) in charts {
+            let (chart, count) =
+                (chart.filter(format!("{column} >= 0")), format!("{sort}_undirected"));
+            figures.push(count_figure(name, &caption, chart, [&count, &column], folder)?);
+        }
     }
     for (board, []) in
         folder.distinct_boards(("starts", "counts"), [])?.iter().filter(|it| it.0.has_map())

@@ -142,8 +142,8 @@ impl Plan for Exact {
         }))
     }
 
-    fn parameters(&self) -> Vec<String> {
-        NamedHeuristic::parameters(&self.heuristics).names
+    fn heuristics(&self) -> &[NamedHeuristic] {
+        &self.heuristics
     }
 
     fn tabulate(&self, results: &Results, tables: &mut Tables) -> Result<Findings> {

@@ -9,6 +9,7 @@ use crate::format::table::{RowType, Tables, table};
 use crate::kind::keys::NamedHeuristic;
 use crate::report::board_charts::{by_board, mapped, square_map};
 use crate::report::rule_charts::Merit;
+use crate::report::share_charts::share_figure;
 use crate::report::{Figure, Outputs, TableFolder};
 use crate::stats::show_probability;
 use crate::text;
@@ -97,7 +98,7 @@ fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
         (folder.boards("totals")?, folder.distinct("totals", ["heuristic"])?);
     let caption = "The exact probability of a tour, averaged over the viable starts.";
     let figure = |(name, chart): (String, Chart)| {
-        Figure::chart(name, caption, chart.y("viable_p_tour").y_range(0.0, 1.0))
+        share_figure(name, caption, chart, Y::new("viable_p_tour"), folder)
     };
     let charts = by_board(("probability", "totals"), &boards, heuristics.len(), CHANCE);
     let y = Y::new("viable_p_tour");
@@ -109,7 +110,7 @@ fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
         counts: "viable_starts > 0",
     };
     let ranking = merit.ranking("probability", folder)?;
-    let mut figures = ranking.unwrap_or_else(|| charts.into_iter().map(figure).collect());
+    let mut figures = ranking.map_or_else(|| charts.into_iter().map(figure).collect(), Ok)?;
     figures.extend(merit.against_parameters(folder)?);
     for pair @ (board, name) in &mapped(pairs) {
         let chart = square_map("exact", "p_tour", pair)

@@ -15,7 +15,7 @@ const MAX_NAME_LENGTH: usize = 1000;
 
 /// A heuristic under the name that the tables give it.
 #[derive(Clone, Debug)]
-pub(in crate::kind) struct NamedHeuristic {
+pub(crate) struct NamedHeuristic {
     pub name: String,
     pub heuristic: Heuristic,
     /// The values that were filled in to make its rule.
@@ -42,7 +42,10 @@ impl Setting<'_> {
 
 impl NamedHeuristic {
     /// Reads a key such as `heuristics`, or takes Warnsdorff's rule without it.
-    pub fn read_all(node: Option<&Node>, setting: Setting<'_>) -> Result<Vec<NamedHeuristic>> {
+    pub(in crate::kind) fn read_all(
+        node: Option<&Node>,
+        setting: Setting<'_>,
+    ) -> Result<Vec<NamedHeuristic>> {
         let Some(node) = node else {
             return Ok(vec![NamedHeuristic::new("warnsdorff", "warnsdorff".parse()?)]);
         };
@@ -71,6 +74,13 @@ impl NamedHeuristic {
 
     pub fn new(name: &str, heuristic: Heuristic) -> NamedHeuristic {
         NamedHeuristic { name: name.trim().into(), heuristic, parameters: Vec::new() }
+    }
+
+    /// Whether its name is one that stands for its rule in every experiment.
+    pub fn is_named_as_usual(&self) -> bool {
+        self.name
+            .parse::<Heuristic>()
+            .is_ok_and(|usual| usual.to_string() == self.heuristic.to_string())
     }
 
     /// The parameters of some heuristics, by their names.

@@ -11,7 +11,8 @@ pub(super) use boards::{
     Subset, describe, graphs, graphs_with, notice, one_graph, pieces, some_boards, some_graphs,
     whole_boards,
 };
-pub(super) use heuristics::{NamedHeuristic, Setting, require_few_cases, with_rescue};
+pub(crate) use heuristics::NamedHeuristic;
+pub(super) use heuristics::{Setting, require_few_cases, with_rescue};
 pub(super) use parameters::{Family, Unstepped};
 pub(super) use precision::{Trials, confidence, precision};
 pub(super) use starts::{goal, no_start, square, starts};

@@ -191,9 +191,17 @@ fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
         .y(Y::new("crossings_straight").label("straight").line())
         .y(Y::new("crossings_rerouted").label("rerouted").line())
         .y(Y::new("crossings_best").label("best known").points());
+    // The drawings differ by a few crossings in hundreds, which only their difference shows.
+    let best = sizes.chart("Crossings of the best known drawing").y("crossings_best");
+    let saved = sizes
+        .chart("Fewer than the straight drawing")
+        .y(Y::new("crossings_straight - crossings_rerouted").label("rerouted").line())
+        .y(Y::new("crossings_straight - crossings_best").label("best known").points())
+        .y_range(0.0, None);
+    let caption = format!("The crossings of the best known drawing, and how many it saves{scope}.");
     let mut figures = vec![
         Figure::chart("edges", format!("The edges of the king's graph{scope}."), edges),
-        Figure::chart("crossings", format!("The crossings of each drawing{scope}."), crossings),
+        Figure::charts("crossings", caption, [best, saved]).or_plain(crossings),
     ];
     if sizes.fill_a_plane() {
         let saved =

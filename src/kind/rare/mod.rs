@@ -143,8 +143,8 @@ impl Plan for Rare {
         Some(Box::new(RepeatRound { plan: self, repeats: going }))
     }
 
-    fn parameters(&self) -> Vec<String> {
-        NamedHeuristic::parameters(&self.heuristics).names
+    fn heuristics(&self) -> &[NamedHeuristic] {
+        &self.heuristics
     }
 
     fn tabulate(&self, results: &Results, tables: &mut Tables) -> Result<Findings> {

@@ -12,6 +12,7 @@ use crate::format::table::{Parameters, RowType, Tables, table};
 use crate::kind::Findings;
 use crate::kind::walks::rows::RateRow;
 use crate::report::board_charts::by_board;
+use crate::report::share_charts::failure_chart;
 use crate::report::{Figure, Outputs, TableFolder};
 use crate::runner::Results;
 use crate::stats::{Confidence, Ratio, Verdict};
@@ -149,7 +150,9 @@ fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
         let failed = Y::new("100 * (1 - viable_rate)")
             .band("100 * (1 - viable_rate_high)", "100 * (1 - viable_rate_low)");
         let figure = |(name, chart): (String, Chart)| {
-            Figure::chart(name, &caption, chart.y(failed.clone()).y_range(0.0, None))
+            let share = Y::new("viable_rate").band("viable_rate_low", "viable_rate_high");
+            Figure::chart(name, &caption, failure_chart(chart.clone(), &share))
+                .or_plain(chart.y(failed.clone()).y_range(0.0, None))
         };
         figures.extend(
             by_board(("confirmation", "rates"), &folder.boards("rates")?, 2, FAILED)

@@ -9,8 +9,12 @@ use crate::report::board_charts::{
     MAX_OF_A_SORT, PieceBoards, are_alike, by_board, mapped, of_board, square_map,
 };
 use crate::report::rule_charts::Merit;
+use crate::report::share_charts::share_figure;
 use crate::report::size_charts::Sizes;
 use crate::report::{Figure, TableFolder};
+
+/// The histogram of the squares that failed walks leave ends here, so that each number has a bin.
+const MOST_LEFT: f64 = 40.0;
 
 pub(super) fn defaults(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     let is_closed = folder.distinct("rates", ["goal"])?.iter().any(|[goal]| goal == "closed");
@@ -59,10 +63,10 @@ fn rates(folder: &TableFolder<'_>, share: &str) -> Result<Vec<Figure>> {
     }
     let caption =
         &format!("Success from viable starts, with {} intervals.", folder.confidence("rates")?);
-    let figure = |(name, chart): (String, Chart)| {
-        Figure::chart(name, caption, chart.y(viable_rate()).y_range(0.0, 1.0))
-    };
-    Ok(charts.into_iter().map(figure).collect())
+    charts
+        .into_iter()
+        .map(|(name, chart)| share_figure(name, caption, chart, viable_rate(), folder))
+        .collect()
 }
 
 fn start_maps(folder: &TableFolder<'_>, share: &str) -> Result<Vec<Figure>> {
@@ -119,6 +123,14 @@ fn failures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
             .labels("Squares visited (%)", "Failed walks");
         let caption = format!("How far the failed walks of {name} got on {board}.");
         figures.push(Figure::chart(format!("coverage-{}-{name}", board.stem()), caption, chart));
+        let left = format!("{} - squares_visited", board.squares);
+        let mut chart = of_board(Chart::histogram("coverage", &left), board)
+            .y("walks")
+            .matching("heuristic", name)
+            .labels("Squares left", "Failed walks");
+        chart.x_axis.high = (board.squares as f64 > MOST_LEFT).then_some(MOST_LEFT);
+        let caption = format!("How many squares the failed walks of {name} left on {board}.");
+        figures.push(Figure::chart(format!("left-{}-{name}", board.stem()), caption, chart));
     }
     for pair @ (board, name) in &mapped(pairs) {
         for (column, label) in [("died", "ended here"), ("stranded", "left this square")] {

@@ -40,7 +40,7 @@ const MAX_WORK: u128 = 1_000_000_000_000_000;
 const MAX_FAILURE_BOARDS: usize = 100;
 const MAX_SINGLE_WALKS: u128 = 1_000_000_000;
 
-pub(super) const KIND: Kind = Kind {
+pub(crate) const KIND: Kind = Kind {
     name: "walks",
     summary: "how often heuristics finish a tour, by board and start",
     revision: 1,
@@ -254,8 +254,8 @@ impl Plan for Walks {
         Some(Box::new(TrialSteering::new(self, self.trials.target?)))
     }
 
-    fn parameters(&self) -> Vec<String> {
-        NamedHeuristic::parameters(&self.heuristics).names
+    fn heuristics(&self) -> &[NamedHeuristic] {
+        &self.heuristics
     }
 
     fn tabulate(&self, results: &Results, tables: &mut Tables) -> Result<Findings> {

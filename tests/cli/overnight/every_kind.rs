@@ -56,7 +56,8 @@ fn no_kind_is_left_out_of_these_tests() {
     let kinds = refusal.trim().split_once("one of: ").unwrap().1.split(", ");
     for kind in kinds {
         let mut tested = KINDS.iter().map(|it| it.0).chain(rounds::KINDS.iter().map(|it| it.0));
-        assert!(tested.any(|tested| tested == kind), "{kind} is not tested");
+        // A paper has no units, and `paper.rs` holds it to the same through its sources.
+        assert!(kind == "paper" || tested.any(|tested| tested == kind), "{kind} is not tested");
     }
 }
 

@@ -7,6 +7,7 @@ mod format;
 mod journal;
 mod large;
 mod ownership;
+mod paper;
 mod progress;
 mod queue;
 mod rounds;

@@ -1,4 +1,4 @@
-//! The condition of a claim: true of each row, or of totals over all of them.
+//! An expression in a table's columns: of each row, or of totals over all of them.
 
 use super::spell::spell_aggregate;
 use super::tree::{Aggregate, Ast, Reducer};
@@ -6,19 +6,32 @@ use super::{Expr, Fault, Number, Value, parse};
 use crate::error::{Error, Result};
 
 #[derive(Clone, Debug)]
-pub(crate) enum Condition {
+pub(crate) enum Formula {
     EachRow(Expr),
     Totals(Totals),
 }
 
-impl Condition {
-    /// Parses a condition on the columns `names`.
-    pub fn parse<S: AsRef<str>>(source: &str, names: &[S]) -> Result<Condition> {
+impl Formula {
+    /// Parses a formula in the columns `names`.
+    pub fn parse<S: AsRef<str>>(source: &str, names: &[S]) -> Result<Formula> {
+        Formula::checked(source, names, |_, _| Ok(()))
+    }
+
+    /// Like [`Formula::parse`], refusing what can never be true or false.
+    pub fn parse_condition<S: AsRef<str>>(source: &str, names: &[S]) -> Result<Formula> {
+        Formula::checked(source, names, parse::require_condition)
+    }
+
+    fn checked<S: AsRef<str>>(
+        source: &str,
+        names: &[S],
+        check: fn(&Ast, &str) -> Result<()>,
+    ) -> Result<Formula> {
         let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
         let (root, aggregates) = parse::parse(source, &names, true)?;
-        parse::require_condition(&root, source)?;
+        check(&root, source)?;
         if aggregates.is_empty() {
-            return Ok(Condition::EachRow(Expr::new(root, &names)));
+            return Ok(Formula::EachRow(Expr::new(root, &names)));
         }
         let totals = Vec::from_iter(aggregates.into_iter().map(|it| RunningTotal::new(it, &names)));
         let mut all_names = names.clone();
@@ -26,30 +39,27 @@ impl Condition {
         let outer = Expr::new(root, &all_names);
         if let Some(column) = outer.slots.first().and_then(|&slot| names.get(slot)) {
             let error = Error::new(format!("`{column}` is of one row, beside totals of all rows"))
-                .fix(format!("make two claims, or use a total such as max({column})"));
+                .fix(format!("keep the two apart, or use a total such as max({column})"));
             return Err(parse::blame(error, source));
         }
-        Ok(Condition::Totals(Totals { outer: outer.root, columns: names.len(), totals }))
+        Ok(Formula::Totals(Totals { outer: outer.root, columns: names.len(), totals }))
     }
 
-    /// Whether no table could change its truth.
+    /// Whether no table could change its value.
     pub fn is_constant(&self) -> bool {
-        matches!(self, Condition::EachRow(expr) if expr.slots.is_empty())
+        matches!(self, Formula::EachRow(expr) if expr.slots.is_empty())
     }
 
     /// The positions of the columns that it reads.
     pub fn slots(&self) -> Vec<usize> {
         match self {
-            Condition::EachRow(expr) => expr.slots.clone(),
-            Condition::Totals(Totals { totals, .. }) => {
-                let parts = totals.iter().flat_map(|t| t.filter.iter().chain([&t.argument]));
-                parts.flat_map(Expr::slots).copied().collect()
-            }
+            Formula::EachRow(expr) => expr.slots.clone(),
+            Formula::Totals(totals) => totals.slots(),
         }
     }
 }
 
-/// A condition on totals, with the totals so far.
+/// A formula in totals, with the totals so far.
 #[derive(Clone, Debug)]
 pub(crate) struct Totals {
     outer: Ast,
@@ -67,9 +77,31 @@ impl Totals {
         self.totals.iter().map(|total| (total.spelling.as_str(), total.value()))
     }
 
+    /// The positions of the columns that it reads.
+    pub fn slots(&self) -> Vec<usize> {
+        let parts = self.totals.iter().flat_map(|t| t.filter.iter().chain([&t.argument]));
+        parts.flat_map(Expr::slots).copied().collect()
+    }
+
+    pub fn value(&self) -> Result<Value<'_>, Fault> {
+        self.outer.eval(&|slot| self.totals[slot - self.columns].value())
+    }
+
     pub fn hold(&self) -> Result<bool, Fault> {
-        let value = self.outer.eval(&|slot| self.totals[slot - self.columns].value())?;
-        Ok(value.truth()? == Some(true))
+        Ok(self.value()?.truth()? == Some(true))
+    }
+
+    /// If it has just one total, and that is a sum or a mean: what is added, and of which rows.
+    pub fn summand(&self) -> Option<(&Expr, Option<&Expr>)> {
+        let [only] = &self.totals[..] else { return None };
+        matches!(only.total, Reducer::Sum | Reducer::Mean)
+            .then_some((&only.argument, only.filter.as_ref()))
+    }
+
+    /// Its value if the [summands](Totals::summand) had added up to `sum`.
+    pub fn value_at(&self, sum: f64) -> Result<Value<'_>, Fault> {
+        let total = RunningTotal { so_far: Some(Number::finite(sum)?), ..self.totals[0].clone() };
+        self.outer.eval(&|_| total.value())
     }
 }
 

@@ -1,0 +1,172 @@
+//! A paper and the result folders of its sources: whether they are up to date, and what it reads there.
+
+use super::{Experiment, RESOLVED_FILE, ResultFolder, checksum, redraw};
+use crate::error::{Error, Result};
+use crate::format::table::{RowType, TableFile};
+use crate::kind::paper::SourceRow;
+use crate::runner::Observer;
+
+/// What a table's rows have in the columns that it leaves out. A graph has no piece.
+const IMPLIED: &[(&str, &str)] =
+    &[("piece", "knight"), ("confidence", "0.95"), ("depth", "1"), ("z", "1")];
+
+/// How a result folder stands to the experiment that a paper wants there.
+pub(super) enum Freshness {
+    Current,
+    /// Its tables are right, but what is made from them may not be.
+    Undrawn,
+    /// It has to be run, for this reason.
+    Stale(&'static str),
+}
+
+impl ResultFolder {
+    /// The journal is not consulted, so the tables of a fresh clone are current.
+    pub(super) fn freshness(&self, experiment: &Experiment) -> Result<Freshness> {
+        let manifest = self.manifest()?;
+        if self.is_unfinished() {
+            return Ok(Freshness::Stale("is unfinished"));
+        } else if manifest.tables.is_empty() {
+            return Ok(Freshness::Stale("has not been run"));
+        } else if !self.has_work_of(experiment)? {
+            return Ok(Freshness::Stale("has the tables of other settings"));
+        } else if self.require_tables().is_err() || !self.edited_tables()?.is_empty() {
+            return Ok(Freshness::Stale("has a table that is missing or edited"));
+        }
+        let mut is_drawn = self.shows(experiment) && experiment.changed_source(self)?.is_none();
+        for file in self.tables_of(experiment)? {
+            let name = format!("{}.csv", file.table);
+            is_drawn &= file.path.exists() && !manifest.is_edited(self.path(), &name)?;
+        }
+        Ok(if is_drawn { Freshness::Current } else { Freshness::Undrawn })
+    }
+
+    /// The tables here that blocks can read: those that were computed, and those made from them.
+    fn tables_of(&self, experiment: &Experiment) -> Result<Vec<TableFile>> {
+        let manifest = self.manifest()?;
+        let is_listed = |table: &&str| {
+            let name = format!("{table}.csv");
+            manifest.derived.contains(&name) || manifest.table_files().contains(&name)
+        };
+        let implied = &IMPLIED[usize::from(experiment.has_graph_files())..];
+        let file = |table| TableFile {
+            implied,
+            ..TableFile::new(&experiment.source.name, self.path(), table)
+        };
+        Ok(experiment.report.tables().filter(is_listed).map(file).collect())
+    }
+}
+
+impl Experiment {
+    /// Each source with its result folder, if the paper's is `own`.
+    pub(super) fn source_folders(
+        &self,
+        own: &ResultFolder,
+    ) -> impl Iterator<Item = (&Experiment, ResultFolder)> {
+        self.sources.iter().map(|source| (&source.experiment, own.sibling(source.name())))
+    }
+
+    /// The name of each source, and words for how it stands.
+    pub fn source_states(&self, own: &ResultFolder) -> Result<Vec<(&str, &'static str)>> {
+        let states = self.source_folders(own).map(|(source, folder)| {
+            let state = if let Freshness::Stale(reason) = folder.freshness(source)? {
+                reason
+            } else {
+                "is finished"
+            };
+            Ok((source.source.name.as_str(), state))
+        });
+        states.collect()
+    }
+
+    /// Makes the comparisons, fits and figures of the sources that need no more than that.
+    pub(super) fn redraw_sources(
+        &self,
+        own: &ResultFolder,
+        figures: bool,
+        observer: &dyn Observer,
+    ) -> Result<()> {
+        for (source, folder) in self.source_folders(own) {
+            if matches!(folder.freshness(source)?, Freshness::Undrawn)
+                && source.source_tables(&folder).is_ok()
+            {
+                let drawn = redraw::redraw_as(&folder, source, figures, observer);
+                let name = &source.source.name;
+                let drawn = drawn.map_err(|error| error.within(format!("the source `{name}`")))?;
+                drawn.failures.iter().for_each(|failure| {
+                    observer.notice(&format!("in the source `{name}`: {failure}"))
+                });
+            }
+        }
+        Ok(())
+    }
+
+    /// The tables of its sources, all of which must be up to date.
+    pub(super) fn source_tables(&self, own: &ResultFolder) -> Result<Vec<TableFile>> {
+        let mut tables = Vec::new();
+        for (source, folder) in self.source_folders(own) {
+            if let Freshness::Stale(reason) = folder.freshness(source)? {
+                let (name, place) = (&source.source.name, folder.path().display());
+                let paper = self
+                    .source
+                    .path
+                    .as_ref()
+                    .map_or(self.source.name.clone(), |path| path.display().to_string());
+                let paper = if own.is_home_of(&self.source) {
+                    own.argument()
+                } else {
+                    crate::text::shell_word(&paper)
+                };
+                return Err(Error::new(format!("the source `{name}` {reason}, in {place}"))
+                    .fix(format!("bring it up to date: knightlab run {paper}")));
+            }
+            tables.extend(folder.tables_of(source)?);
+        }
+        Ok(tables)
+    }
+
+    /// The rows of `sources.csv`, as the sources now are.
+    pub(super) fn source_rows(&self, own: &ResultFolder) -> Result<Vec<SourceRow>> {
+        let mut rows = Vec::new();
+        for (source, folder) in self.source_folders(own) {
+            let manifest = folder.manifest()?;
+            let tables =
+                folder.tables_of(source)?.into_iter().map(|file| format!("{}.csv", file.table));
+            let tables =
+                tables.map(|file| (manifest.checksum(&file).unwrap_or_default().to_owned(), file));
+            let stored = (checksum::of_bytes(source.resolved()), RESOLVED_FILE.to_owned());
+            rows.extend([stored].into_iter().chain(tables).map(|(sha256, file)| SourceRow {
+                source: source.source.name.clone(),
+                kind: source.kind.name,
+                file,
+                sha256,
+            }));
+        }
+        Ok(rows)
+    }
+
+    /// The first source that is not as it was when the paper in the folder `own` was made.
+    pub(super) fn changed_source(&self, own: &ResultFolder) -> Result<Option<String>> {
+        if !self.is_paper() || !SourceRow::path(own.path()).exists() {
+            return Ok(None);
+        }
+        let ((mut table, fields), mut stored) = (SourceRow::open(own.path())?, Vec::new());
+        while let Some(row) = table.next_row()? {
+            stored.push([fields.source.text(row)?, fields.sha256.text(row)?].map(String::from));
+        }
+        let now =
+            Vec::from_iter(self.source_rows(own)?.into_iter().map(|row| [row.source, row.sha256]));
+        let mut all = now.iter().chain(&stored);
+        Ok(all
+            .find(|row| !now.contains(row) || !stored.contains(row))
+            .map(|[name, _]| name.clone()))
+    }
+
+    /// Why the finished paper in the folder `own` no longer shows what its sources hold.
+    pub fn staleness(&self, own: &ResultFolder) -> Result<Option<Error>> {
+        let changed = |name| {
+            Error::new(format!("the source `{name}` has changed since the paper was made"))
+                .fix(format!("make it again: knightlab plot {}", own.argument()))
+        };
+        Ok(self.source_tables(own).err().or(self.changed_source(own)?.map(changed)))
+    }
+}

@@ -1,0 +1,89 @@
+//! The `paper` kind. It computes nothing: its blocks read the tables of the experiments that it
+//! names, which `experiment/paper.rs` finds and runs.
+
+use super::{Context, Findings, Kind, Plan};
+use crate::error::Result;
+use crate::format::keys::Keys;
+use crate::format::table::{RowType, Tables, table};
+use crate::report::Outputs;
+use crate::runner::Results;
+use crate::text;
+
+/// The key that lists the sources.
+pub(crate) const FROM: &str = "from";
+
+pub(super) const KIND: Kind = Kind {
+    name: "paper",
+    summary: "the figures, tables, fits and numbers of a paper, from other experiments",
+    revision: 1,
+    keys: &[FROM],
+    starter: r#"kind = "paper"
+from = ["warnsdorff", "ganzfried"]  # experiment files, or built-in names
+
+[figures]
+formats = ["pdf"]
+family = "serif"                    # or "sans", or a font's file
+math = true                         # $...$ is mathematics; such labels go in 'single quotes'
+
+[[fit]]                             # fits.csv
+name = "decay"
+where = "heuristic == 'warnsdorff' and width >= 30"
+series = "experiment"
+model = "1 / (1 + (width / half)^k)"
+params = { half = 60, k = 2 }
+successes = "tours"
+of = "viable_walks"
+widen = true
+
+[[figure]]                          # decay.pdf
+name = "decay"
+where = "heuristic == 'warnsdorff'"
+x = "width"
+y = "viable_rate"
+band = true
+series = "experiment"
+x_label = 'Board side $n$'
+y_label = "Share of tours"
+overlay = { fit = "decay" }
+
+[[table]]                           # rates.tex
+name = "rates"
+columns = ["experiment", "heuristic", { value = "mean(viable_rate)", band = true, label = "rate" }]
+
+[[value]]                           # \knightlab{half}, after \input{values.tex}
+name = "half"
+where = "experiment == 'warnsdorff'"
+value = "min(width where viable_rate < 0.5)"
+"#,
+    plan,
+    outputs: Outputs { tables: &[SourceRow::SCHEMA], ..Outputs::EMPTY },
+};
+
+table! {
+    /// A file of a source, as it was when the paper was made.
+    pub(crate) struct SourceRow in "sources" { source: String, kind: &'static str, file: String, sha256: String }
+}
+
+struct Paper {
+    sources: usize,
+}
+
+fn plan(keys: &Keys, _: &Context) -> Result<Box<dyn Plan>> {
+    if let Some(seed) = keys.get("seed") {
+        return Err(seed
+            .error("a paper computes nothing, so it has no seed")
+            .fix("give it in each source"));
+    }
+    Ok(Box::new(Paper { sources: keys.require(FROM, "[\"race.toml\"]")?.items().len() }))
+}
+
+impl Plan for Paper {
+    fn describe(&self) -> String {
+        format!("made from {}", text::counted(self.sources as u64, "source"))
+    }
+
+    /// Its one table needs the result folders, which the caller knows.
+    fn tabulate(&self, _: &Results, _: &mut Tables) -> Result<Findings> {
+        Ok(Findings::default())
+    }
+}

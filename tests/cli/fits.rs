@@ -1,0 +1,108 @@
+//! `[[fit]]` blocks.
+
+use std::fs;
+
+use crate::lab::{Lab, number, rows, source};
+
+const WALKS: &str = "kind = 'walks'\nboards = '20..60 step 10'\nstarts = { sample = 60 }\nper_start = false\n\
+                     heuristics = ['warnsdorff', 'pohl']\n";
+const COUNTS: &str = "successes = 'tours'\nof = 'viable_walks'\n";
+const LOGISTIC: &str =
+    "[[fit]]\nname = 'f'\nmodel = '1 / (1 + exp(a + b*width))'\nparams = { a = 0, b = 0 }\n";
+const CHART: &str = "[[figure]]\nname = 'g'\nx = 'width'\ny = 'rate'\noverlay = { fit = 'f' }\n";
+
+#[test]
+fn fits_agree_with_statsmodels_and_scipy_and_have_the_same_bytes_again() {
+    let (lab, data) = (Lab::new(), |name: &str| {
+        fs::read_to_string(source("tests/data/fits").join(name)).unwrap()
+    });
+    lab.write("e.toml", data("experiment.toml"));
+    lab.run("run e.toml").exits(0).says("the fit widened misses by more than chance");
+    let (found, answers) = (lab.rows("results/e/fits.csv"), rows(&data("answers.csv")));
+    assert_eq!(found.len(), answers.len());
+    for (row, answer) in found.iter().zip(&answers) {
+        for (column, cell) in
+            answer.iter().filter(|(column, cell)| !cell.is_empty() || *column == "series")
+        {
+            let is_near = |wanted: f64| (number(row, column) / wanted - 1.0).abs() < 1e-6;
+            assert!(cell.parse().map_or(row[column] == *cell, is_near), "{column}: {row:?}");
+        }
+        assert_eq!(row["verdict"] == "misfit", row["fit"] == "widened");
+    }
+    let table = lab.read("results/e/fits.csv");
+    lab.run("run e.toml --fresh --threads 1").exits(0);
+    assert_eq!(lab.read("results/e/fits.csv"), table);
+}
+
+/// The colours of the bands in a figure.
+fn bands(svg: &str) -> Vec<&str> {
+    let bands = svg.lines().filter(|line| line.starts_with("<polygon") && line.contains("opacity"));
+    bands.filter_map(|line| line.split("fill=\"").nth(1)?.split('"').next()).collect()
+}
+
+#[test]
+fn each_series_gets_its_curve_in_its_colour_and_only_where_its_rows_are() {
+    let lab = Lab::new();
+    for (keys, expected) in [
+        ("series = 'heuristic'", &["#0072B2", "#D55E00"][..]),
+        ("facet = 'heuristic'", &["#0072B2", "#D55E00"]),
+        ("where = \"heuristic == 'pohl'\"", &["#1A1A1A"]),
+    ] {
+        lab.write(
+            "e.toml",
+            format!("{WALKS}{LOGISTIC}{COUNTS}series = 'heuristic'\n{CHART}{keys}"),
+        );
+        lab.run("run e.toml").exits(0);
+        assert_eq!(bands(&lab.read("results/e/g.svg")), expected, "{keys}");
+    }
+}
+
+#[test]
+fn a_fit_that_does_not_converge_says_so_and_draws_nothing() {
+    let lab = Lab::new();
+    let twins = LOGISTIC.replace("b*width", "b + 0*width");
+    lab.write("e.toml", format!("{WALKS}{twins}{COUNTS}{CHART}"));
+    lab.run("run e.toml").exits(1).says("the fit f does not converge").says("do not determine");
+    let row = &lab.rows("results/e/fits.csv")[0];
+    assert_eq!([&row["estimate"], &row["verdict"]], ["", "not converged"]);
+    assert!(bands(&lab.read("results/e/g.svg")).is_empty());
+}
+
+#[test]
+fn a_solution_beyond_the_data_or_not_unique_is_told_of() {
+    let lab = Lab::new();
+    let fit = "kind = 'diagonal'\nboards = '1..9'\n[[fit]]\nname = 'f'\ny = '(n-5)^2'\nmodel = 'a*(n-b)^2'\nparams = { a = 2, b = 3 }";
+    for (target, notice, solution) in
+        [(4, "more than once", ""), (-1, "nowhere near", ""), (25, "extrapolation", "10")]
+    {
+        lab.write("e.toml", format!("{fit}\nsolve = {target}"));
+        lab.run("run e.toml --no-figures").exits(0).says(notice);
+        let found = lab.rows("results/e/fits.csv")[2]["estimate"].parse::<f64>();
+        assert_eq!(found.map_or(String::new(), |it| format!("{it:.0}")), solution);
+    }
+}
+
+#[test]
+fn walks_that_are_not_independent_are_told_of() {
+    let lab = Lab::new();
+    lab.write("e.toml", format!("{WALKS}trials = 20\n{LOGISTIC}{COUNTS}series = 'heuristic'"));
+    lab.run("run e.toml --no-figures")
+        .exits(0)
+        .says("counts walks from the same starts as independent");
+}
+
+#[test]
+fn a_bad_fit_is_refused_before_any_work() {
+    let lab = Lab::new();
+    for (from, to, cause) in [
+        ("b = 0", "b = 0, c = 1", "does not use `c`"),
+        ("b = 0", "b = 0, tours = 1", "`tours` cannot name a parameter"),
+        ("of = 'viable_walks'", "y = 'rate'", "either `successes` and `of`"),
+        ("b*width", "b*width*height", "needs a model of one column"),
+        ("x = 'width'", "x = 'squares'", "is a curve in `width`"),
+        ("fit = 'f'", "fit = 'decay'", "unknown fit `decay`"),
+        ("name = 'f'", "name = 'a b'", "cannot be used"),
+    ] {
+        lab.refuses(&format!("{WALKS}{LOGISTIC}{COUNTS}{CHART}").replace(from, to), cause);
+    }
+}

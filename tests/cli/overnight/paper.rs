@@ -1,0 +1,152 @@
+//! Papers: which sources are run, what blocks read of them, and that nothing goes stale.
+
+use super::*;
+use crate::lab::number;
+
+const PAPER: &str = r#"kind = "paper"
+from = ["race.toml", "more/zebra.toml"]
+value = [
+  { name = "walks", value = "sum(walks)" },
+  { name = "knight", where = "piece == 'knight'", value = "sum(walks)" },
+  { name = "zebra", where = "experiment == 'zebra'", value = "sum(walks)" },
+]
+figure = [{ name = "both", x = "width", y = "rate", band = true, series = ["heuristic", "experiment"] }]
+"#;
+
+const ZEBRA: &str = "kind = 'walks'\nboards = 10\npiece = 'zebra'\ntrials = 2\nper_start = false\n";
+
+/// The walks of [`RACE`]: two heuristics and four trials from each square.
+const RACE_WALKS: f64 = 2.0 * 4.0 * 255.0;
+
+fn paper_lab() -> Lab {
+    let lab = lab_with(RACE);
+    lab.write("more/zebra.toml", ZEBRA);
+    lab.write("paper.toml", PAPER);
+    lab
+}
+
+fn values(lab: &Lab) -> Vec<f64> {
+    lab.rows("results/paper/values.csv").iter().map(|row| number(row, "value")).collect()
+}
+
+#[test]
+fn one_command_runs_the_sources_and_reads_them_as_one_table() {
+    let lab = paper_lab();
+    lab.run("run paper.toml --dry-run").exits(0).prints("zebra (walks)").prints("has not been run");
+    assert!(!lab.path("results").exists());
+    lab.run("run paper.toml").exits(0);
+    assert_eq!(values(&lab), [RACE_WALKS + 200.0, RACE_WALKS, 200.0]);
+    assert!(lab.read("results/paper/both.svg").contains("\npohl, race\n"));
+    lab.run("verify results/paper --all").exits(0).prints("zebra: recomputed");
+    let summary =
+        knightlab::Run::new(lab.path("paper.toml")).out(lab.path("other")).finish().unwrap();
+    assert!(summary.failures.is_empty());
+    assert_same(&lab, "other/paper", "results/paper");
+}
+
+#[test]
+fn a_clone_computes_nothing_and_gives_the_same_bytes_even_with_fresh_or_new_blocks() {
+    let lab = paper_lab();
+    lab.run("run paper.toml").exits(0);
+    let before = reproducible(&lab, "results/paper");
+    for name in ["race", "zebra", "paper"] {
+        fs::remove_dir_all(lab.path(&format!("results/{name}/journal"))).unwrap();
+    }
+    for command in ["run paper.toml --fresh", "run results/paper", "plot results/paper"] {
+        lab.run(command).exits(0);
+        assert!(reproducible(&lab, "results/paper") == before, "{command}");
+    }
+    lab.write("race.toml", format!("{RACE}[compare]\nbaseline = 'pohl'\n"));
+    lab.write("paper.toml", format!("{PAPER}[[table]]\nname = 'verdicts'\ntable = 'compare'\ncolumns = ['experiment', 'baseline']"));
+    lab.run("run paper.toml").exits(0);
+    assert!(lab.read("results/paper/verdicts.md").contains("| race | pohl |"));
+    assert!(!lab.path(JOURNAL).exists());
+}
+
+#[test]
+fn a_source_that_changes_makes_the_paper_out_of_date_until_it_is_made_again() {
+    let lab = paper_lab();
+    lab.run("run paper.toml").exits(0);
+    lab.write("more/zebra.toml", ZEBRA.replace("trials = 2", "trials = 3"));
+    lab.run("plot results/paper")
+        .exits(2)
+        .says("the source `zebra` has the tables of other settings");
+    lab.run("run more/zebra.toml").exits(0);
+    lab.run("status results/paper").exits(3).prints("the source `zebra` has changed");
+    lab.run("verify results/paper").exits(1).says("the source `zebra` has changed");
+    lab.run("plot results/paper").exits(0);
+    lab.run("status results/paper").exits(0);
+    assert_eq!(values(&lab)[2], 300.0);
+
+    let table = lab.read("results/zebra/rates.csv");
+    lab.write("results/zebra/rates.csv", table.replace(",300,", ",301,"));
+    lab.run("plot results/paper").exits(2).says("`zebra` has a table that is missing or edited");
+    lab.run("run paper.toml").exits(0).says("rates.csv.edited-1");
+    assert_eq!(values(&lab)[2], 300.0);
+}
+
+#[test]
+fn shards_of_a_paper_are_shards_of_its_sources() {
+    let lab = paper_lab();
+    lab.run("run paper.toml --out single").exits(0);
+    lab.run("run paper.toml --shard 1/2").exits(0);
+    lab.run("merge results/paper").exits(3).says("the source `race` is unfinished");
+    lab.run("plot results/paper").exits(2).says("the source `race` is unfinished");
+    lab.run("run results/paper --shard 0/2").exits(0);
+    lab.run("merge results/paper").exits(0);
+    for name in ["race", "zebra", "paper"] {
+        assert_same(&lab, &format!("results/{name}"), &format!("single/{name}"));
+    }
+}
+
+#[test]
+fn a_paper_is_not_made_from_a_source_that_was_stopped() {
+    let lab = paper_lab();
+    lab.write("race.toml", ENDLESS);
+    lab.run("run paper.toml --time-limit 0.2s")
+        .exits(3)
+        .says("race: stopped")
+        .says("paper: not started");
+    assert!(!lab.path("results/paper").exists());
+}
+
+#[test]
+fn a_paper_can_use_another_and_show_its_sources_figures_and_drawings() {
+    let lab = paper_lab();
+    lab.write("tours.toml", "kind = 'tours'\ntour = [{ name = 'small', board = 6 }]");
+    lab.write(
+        "outer.toml",
+        "kind = 'paper'\nfrom = ['paper.toml', 'race.toml', 'tours']\nvalue = { name = 'n', value = 'sum(walks)' }\n\
+         figure = { name = 'f', panels = ['paper/both', 'tours/small', { type = 'tour', tour = 'small' }] }",
+    );
+    lab.run("run outer.toml").exits(0);
+    assert_eq!(number(&lab.rows("results/outer/values.csv")[0], "value"), RACE_WALKS + 200.0);
+    let svg = lab.read("results/outer/f.svg");
+    assert!(svg.contains("\n(c)\n") && svg.matches("\n36\n").count() == 2);
+}
+
+#[test]
+fn a_missing_circular_or_clashing_source_is_named_before_anything_is_written() {
+    let lab = paper_lab();
+    lab.write("more/race.toml", ZEBRA);
+    lab.write("other.toml", "kind = 'paper'\nfrom = 'bad.toml'");
+    for (keys, cause) in [
+        ("from = 'gone.toml'", "the source `gone.toml`: gone.toml is missing"),
+        ("from = 'warnsdorf'", "did you mean `warnsdorff`"),
+        ("from = []", "the list of sources is empty"),
+        ("from = 'bad.toml'", "circular: bad → bad"),
+        ("from = ['race.toml', 'more/race.toml']", "would share the result folder `race`"),
+        ("from = 'race.toml'\nseed = 2", "has no seed"),
+        ("from = 'race.toml'\n[compare]", "only a walks experiment"),
+        (
+            "from = 'race.toml'\nfigure = { name = 'f', panels = ['rice/rate'] }",
+            "unknown source `rice`",
+        ),
+    ] {
+        lab.refuses(&format!("kind = 'paper'\n{keys}"), cause);
+    }
+    lab.write("bad.toml", "kind = 'paper'\nfrom = 'other.toml'");
+    lab.run("run bad.toml").exits(2).says("circular: bad → other → bad");
+    lab.run("run paper.toml more/race.toml").exits(2).says("needs another experiment");
+    assert!(!lab.path("results").exists());
+}

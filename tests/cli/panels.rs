@@ -1,0 +1,108 @@
+//! Panels, type, and the default charts that choose their axes.
+
+use std::fs;
+
+use crate::lab::{Lab, source};
+
+const WALKS: &str = "kind = 'walks'\nboards = [8, 10, 12]\ntrials = 4\n";
+
+fn drawn(keys: &str, figure: &str) -> String {
+    let lab = Lab::new();
+    lab.write("e.toml", keys);
+    lab.run("run e.toml").exits(0);
+    lab.read(&format!("results/e/{figure}.svg"))
+}
+
+#[test]
+fn panels_are_named_figures_or_blocks_of_their_own() {
+    let keys = "figure = [{ name = 'all', title = 'Whole', panels = ['rate', 'own', { name = 'starts-8x8-warnsdorff', title = 'Map' }] },\n\
+                { name = 'own', title = 'Own', x = 'width', y = 'tours' }]";
+    let svg = drawn(&format!("{WALKS}{keys}"), "all");
+    assert!(
+        ["Whole", "(a)", "(b) Own", "(c) Map"]
+            .iter()
+            .all(|text| svg.contains(&format!("\n{text}\n")))
+    );
+    assert!(svg.contains("width=\"447.85pt\""));
+
+    let lab = Lab::new();
+    for (panels, cause) in [("'f'", "has panels itself"), ("'rat'", "did you mean `rate`")] {
+        lab.write("e.toml", format!("{WALKS}figure = {{ name = 'f', panels = [{panels}] }}"));
+        lab.run("run e.toml").exits(2).says(cause);
+    }
+    lab.refuses(
+        &format!("{WALKS}figure = {{ name = 'f', panels = ['rate'], x = 'width' }}"),
+        "no data of its own",
+    );
+    lab.refuses(
+        &format!("{WALKS}figure = {{ name = 'f', panels = ['race/rate'] }}"),
+        "only a paper",
+    );
+}
+
+#[test]
+fn a_default_chart_shows_failures_near_100_percent_unless_a_block_speaks_of_its_axis() {
+    assert!(drawn(WALKS, "rate").contains("Share of walks that fail"));
+    let adjusted = drawn(
+        &format!("{WALKS}figure = {{ name = 'rate', overlay = {{ formula = '0.5' }} }}"),
+        "rate",
+    );
+    assert!(adjusted.contains("Share of tours") && adjusted.contains("\n0.0\n"));
+    let many = "heuristics = ['warnsdorff', 'pohl', 'roth', 'quadrants', 'outside-in', 'random']";
+    assert!(drawn(&format!("{WALKS}{many}"), "rate").contains("\n(f) random\n"));
+}
+
+#[test]
+fn a_rule_of_the_users_has_no_named_ones_colour_even_under_that_name() {
+    for name in ["mine", "warnsdorff"] {
+        let svg = drawn(
+            &format!("{WALKS}heuristics = [{{ name = '{name}', rule = 'degree+near-edge' }}]"),
+            "rate",
+        );
+        assert!(svg.contains("#EE3377") && !svg.contains("#0072B2"), "{name}");
+    }
+}
+
+#[test]
+fn mathematics_is_set_in_italics_and_scripts_or_refused() {
+    let keys = format!(
+        "{WALKS}figures = {{ math = true, family = 'serif' }}\nfigure = {{ name = 'rate', x_label = '$\\alpha_1$' }}"
+    );
+    let svg = drawn(&keys, "rate");
+    let label = svg.lines().find(|line| line.contains('α')).unwrap();
+    assert!(
+        label.contains("'CMU Serif'")
+            && label.contains("italic\">α</tspan>")
+            && label.contains(" dy=")
+    );
+    assert!(drawn(&keys.replace("true", "false"), "rate").contains("\n$\\alpha_1$\n"));
+    Lab::new().refuses(&keys.replace("alpha", "frac"), "cannot set `\\frac`");
+}
+
+#[test]
+fn a_font_file_is_used_and_kept_with_the_results() {
+    let lab = Lab::new();
+    lab.write("type/mine.ttf", fs::read(source("fonts/cmunti.ttf")).unwrap());
+    lab.write(
+        "e.toml",
+        format!("{WALKS}figures = {{ family = 'type/mine.ttf', formats = ['svg', 'pdf'] }}"),
+    );
+    lab.run("run e.toml").exits(0);
+    let svg = lab.read("results/e/rate.svg");
+    fs::remove_dir_all(lab.path("type")).unwrap();
+    lab.run("run e.toml").exits(2).says("cannot read type/mine.ttf");
+    lab.run("run results/e --fresh").exits(0);
+    assert_eq!(lab.read("results/e/rate.svg"), svg);
+    if cfg!(feature = "convert") {
+        let pdf = String::from_utf8_lossy(&fs::read(lab.path("results/e/rate.pdf")).unwrap())
+            .into_owned();
+        assert!(
+            pdf.starts_with("%PDF-1.4")
+                && pdf.contains("CMUSerif-Italic")
+                && !pdf.contains("DejaVu")
+        );
+    }
+    lab.write("text.ttf", "not a font");
+    lab.refuses(&format!("{WALKS}figures.family = 'text.ttf'"), "the font cannot be used");
+    lab.refuses(&format!("{WALKS}figures.family = 'Times'"), "unknown family");
+}
