@@ -17,31 +17,25 @@ for file in experiments/overnight/*.toml; do
     if [[ -d results/$name ]]; then long_results+=("$name"); fi
 done
 
-compare() {
-    "$knightlab" compare "$1/tie-break-confirm" --baseline roth >/dev/null
-}
-
+# The paper is among the quick experiments, and takes its long sources from their tables.
 case ${1:-} in
 "")
-    "$knightlab" run experiments --fresh
     "$knightlab" plot "${long_results[@]/#/results/}"
-    compare results
+    "$knightlab" run experiments --fresh
     ;;
 --all)
-    "$knightlab" run experiments --fresh
     # Without --fresh, so that a run that was stopped carries on.
     "$knightlab" run "${long_results[@]}"
-    compare results
+    "$knightlab" run experiments --fresh
     ;;
 --check)
     fresh=$(mktemp -d)
     trap 'rm -rf "$fresh"' EXIT
-    "$knightlab" run experiments --out "$fresh"
     for name in "${long_results[@]}"; do
         cp -R "results/$name" "$fresh"
         "$knightlab" plot "$fresh/$name"
     done
-    compare "$fresh"
+    "$knightlab" run experiments --out "$fresh"
     diff -rq -x journal -x provenance.toml -x report.html results "$fresh"
     echo "results/ is what the code produces."
     ;;

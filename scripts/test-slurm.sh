@@ -194,6 +194,16 @@ test_one_submission_carries_all_the_rounds_through() {
     done
 }
 
+test_one_submission_makes_a_paper_and_its_source() {
+    write_experiment
+    printf '%s\n' 'kind = "paper"' 'from = "race.toml"' 'value = { name = "n", value = "sum(tours)" }' >paper.toml
+    submit paper.toml 2 >/dev/null
+    eventually queue_is_empty
+    exits 0 "$KNIGHTLAB" status results/paper
+    [[ -s results/paper/values.tex ]] || fail "the paper has no values"
+    equals_single_run results/race race.toml
+}
+
 test_a_bad_experiment_is_not_submitted() {
     write_experiment 'trails = 3'
     exits 2 submit race.toml 2
