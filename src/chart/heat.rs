@@ -159,7 +159,7 @@ pub(super) fn content(chart: &Chart, y_name: &str, data: Vec<Datum>) -> Result<P
 fn write_values(plot: &mut Plot<'_>, cell: f64, values: Vec<(Point, String, Colour)>) {
     let widest = plot.x.typeface.widest(values.iter().map(|(_, text, _)| text), 1.0);
     let size = SMALL.min(0.85 * cell / widest);
-    for (at, text, colour) in values.into_iter().filter(|_| size >= 0.75 * SMALL) {
+    for (at, text, colour) in values.into_iter().filter(|_| size >= 0.68 * SMALL) {
         plot.text(at, 0.0, &text, size, colour);
     }
 }

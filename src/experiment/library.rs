@@ -89,7 +89,7 @@ impl Observer for Sender<String> {
 pub struct Table(Reader);
 
 impl Table {
-    /// Opens one of the tables that the experiment computed, by a `name` such as `rates`.
+    /// Opens one of the folder's tables, by a `name` such as `rates` or `fits`.
     ///
     /// # Errors
     /// If there is none, or the folder is unfinished or its experiment has since been changed.
@@ -101,7 +101,10 @@ impl Table {
         } else if let ExperimentEdit::Work(reason) = folder.experiment_edit()? {
             return Err(folder.out_of_date(&reason));
         }
-        let files = folder.manifest()?.table_files();
+        let manifest = folder.manifest()?;
+        let derived = manifest.made_from_tables().filter(|file| file.ends_with(".csv"));
+        let files =
+            Vec::from_iter(manifest.table_files().into_iter().chain(derived.map(String::from)));
         let tables: Vec<_> =
             files.iter().map(|file| (file.trim_end_matches(".csv"), file)).collect();
         let file = parse::choice("table", name.trim_end_matches(".csv"), &tables)?;

@@ -1,12 +1,11 @@
 //! Default charts whose axes are chosen by looking at the numbers.
 
 use super::{Figure, TableFolder};
-use crate::chart::{Chart, Form, LARGEST_ON_A_LOG_AXIS, Y};
+use crate::chart::{Chart, Data, Form, LARGEST_ON_A_LOG_AXIS, Y};
 use crate::error::Result;
 
-/// A share is near 100% from here. If so many of a chart's shares are, it shows what they lack.
+/// A share is near 100% from here.
 pub(crate) const NEAR_ALL: f64 = 0.9;
-const CROWDED: f64 = 0.6;
 
 /// More series than this hide one another's bands, and get a panel each.
 const MOST_BANDS: usize = 5;
@@ -21,16 +20,13 @@ pub(crate) fn share_figure(
 ) -> Result<Figure> {
     let plain = chart.clone().y(share.clone()).y_range(0.0, 1.0);
     let data = folder.preview(&plain)?;
-    // A certain success is not near 100%, and has no failures to show.
-    let shares = Vec::from_iter(
-        data.values().filter(|&(share, is_uncertain)| is_uncertain || share < 1.0).map(|it| it.0),
-    );
     let (least, most) = data
         .values()
         .fold((1.0_f64, 0.0_f64), |(least, most), (it, _)| (least.min(it), most.max(it)));
-    let near_all = shares.iter().filter(|&&share| share >= NEAR_ALL).count();
+    // The charts of different pieces must measure the same.
+    let whole = folder.preview(&Chart { matches: Vec::new(), ..plain.clone() })?;
     let (mut shown, mut caption) = (plain.clone(), caption.to_owned());
-    if shares.len() > 1 && near_all as f64 >= CROWDED * shares.len() as f64 && least < 1.0 {
+    if is_crowded_near_all(&whole) {
         shown = failure_chart(chart, &share);
         caption += " It shows the share that fails, on a logarithmic axis.";
     } else if most - least < 0.5 {
@@ -40,6 +36,14 @@ pub(crate) fn share_figure(
         shown.facet = shown.series.pop();
     }
     Ok(Figure::chart(name, caption, shown).or_plain(plain))
+}
+
+/// Whether half of the shares are near 100% but short of it, or two thirds are near it or may be.
+fn is_crowded_near_all(data: &Data) -> bool {
+    let near = || data.values().filter(|&(share, _)| share >= NEAR_ALL);
+    let (count, short) = (data.values().count(), near().filter(|&(share, _)| share < 1.0).count());
+    let uncertain = near().filter(|&(share, is_uncertain)| share < 1.0 || is_uncertain).count();
+    count > 1 && short > 0 && (2 * short >= count || 3 * uncertain >= 2 * count)
 }
 
 /// What a `share` of successes lacks, on a logarithmic axis.

@@ -160,13 +160,16 @@ fn measures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     let mut boards = folder.distinct_boards(("walks", "rates"), [])?;
     boards.retain(|(board, [])| board.has_map());
     boards.sort_by_key(|(board, [])| std::cmp::Reverse(board.squares));
+    // More than two outlines are a tangle.
+    let are_apart = (3..=9).contains(&folder.distinct("rates", ["heuristic"])?.len());
     let mut figures = Vec::new();
     for (board, []) in boards.iter().take(MAX_OF_A_SORT / 2) {
         for (column, label) in [("turns", "Turns"), ("crossings", "Crossings")] {
-            let chart = of_board(Chart::histogram("walks", column), board)
+            let mut chart = of_board(Chart::histogram("walks", column), board)
                 .series("heuristic")
                 .filter(format!("tour and not missing({column})"))
                 .labels(label, "Tours");
+            chart.facet = chart.series.pop_if(|_| are_apart);
             let caption = format!("The {column} of the tours of {board}.");
             figures.push(Figure::chart(format!("{column}-{}", board.stem()), caption, chart));
         }

@@ -40,7 +40,8 @@ fn one_command_runs_the_sources_and_reads_them_as_one_table() {
     lab.run("verify results/paper --all").exits(0).prints("zebra: recomputed");
     let summary =
         knightlab::Run::new(lab.path("paper.toml")).out(lab.path("other")).finish().unwrap();
-    assert!(summary.failures.is_empty());
+    let mut table = knightlab::Table::open(summary.folder, "values").unwrap();
+    assert_eq!(table.next_row().unwrap().unwrap().number("value"), Ok(Some(RACE_WALKS + 200.0)));
     assert_same(&lab, "other/paper", "results/paper");
 }
 
