@@ -37,6 +37,7 @@ pub(crate) struct Collector {
     mark: Option<Term>,
     series: Vec<Term>,
     facet: Option<Term>,
+    styled_by: Option<Column>,
     quantities: Vec<Quantity>,
     /// The place of each overlay that is a fit, with what names its curves if this table has that.
     fits: Vec<(usize, Option<Vec<Term>>)>,
@@ -91,6 +92,10 @@ impl Collector {
             mark: chart.mark.as_ref().map(|(condition, _)| term(condition)).transpose()?,
             series: chart.series.iter().map(term).collect::<Result<_>>()?,
             facet: chart.facet.as_ref().map(term).transpose()?,
+            styled_by: chart
+                .styled_by
+                .filter(|_| chart.series.is_empty() && chart.ys.len() == 1 && map_y.is_none())
+                .and_then(|name| table.column(name).ok()),
             quantities: chart.ys.iter().map(quantity).collect::<Result<_>>()?,
             fits: fits.collect(),
             places: FxHashMap::default(),
@@ -146,9 +151,8 @@ impl Collector {
                 (band.is_some(), (facet, series * self.quantities.len() + index));
             let place = self.keep(list, datum);
             if has_band && matches!(self.data.chart.combine, Some(Combine::Mean | Combine::Sum)) {
-                let (total, size) =
-                    (self.totals.entry((list, place)).or_default(), self.sample.size(row)?);
-                total.add(datum.value, datum.band().map(Into::into), size);
+                let total = self.totals.entry((list, place)).or_default();
+                total.add(datum.value, datum.band().map(Into::into), self.sample.read(row)?)?;
             }
         }
         self.data.refusal = self.excess();
@@ -160,7 +164,7 @@ impl Collector {
         Ok(matches && self.filter.keeps(row)?)
     }
 
-    /// The place of the row's facet, which learns of the fitted curves that the row belongs to.
+    /// The place of the row's facet, which learns of the row's style and fitted curves.
     fn facet_of(&mut self, row: Row<'_>) -> Result<usize> {
         let Data { facets, facet_names, .. } = &mut self.data;
         let place = match &self.facet {
@@ -168,6 +172,11 @@ impl Collector {
             None => 0,
         };
         facets.resize_with(facets.len().max(place + 1), Default::default);
+        let names = &mut facets[place].style_names;
+        let name = self.styled_by.filter(|_| names.len() < 2).map(|column| row.text(column));
+        names.extend(
+            name.filter(|name| names.first().is_none_or(|first| first != name)).map(String::from),
+        );
         for (overlay, terms) in &self.fits {
             let name = terms.as_ref().map(|terms| joined(terms, row)).transpose()?;
             facets[place].fitted.insert((*overlay, name.map(String::from)));

@@ -84,6 +84,8 @@ pub(super) struct Facet {
     pub lists: Vec<Vec<Datum>>,
     /// The place of each overlay that is a fit, with each name of its curves that the rows have.
     pub fitted: FxHashSet<(usize, Option<String>)>,
+    /// The first two different cells of the column that the chart is `styled_by`.
+    pub style_names: Vec<String>,
 }
 
 /// A chart with its numbers.
@@ -165,10 +167,15 @@ impl Data {
         self.chart.facet.as_deref().zip(self.facet_names.list.get(facet).map(String::as_str))
     }
 
+    /// The column and the one cell by which a facet without series is styled.
+    pub(super) fn sole_name(&self, facet: usize) -> Option<(&str, &str)> {
+        let [only] = &self.facets[facet].style_names[..] else { return None };
+        self.chart.styled_by.zip(Some(only.as_str()))
+    }
+
     /// Gives a style to each of its names that needs one.
     pub fn add_to(&self, palette: &mut Palette) {
-        let facets = (0..self.facets.len()).filter_map(|facet| self.facet_name(facet));
-        let facets = Vec::from_iter(facets.filter(|(column, _)| palette.is_always_styled(column)));
+        let facets = (0..self.facets.len()).filter_map(|facet| self.sole_name(facet));
         let series = (0..self.series_count()).flat_map(|series| self.series_name(series));
         let categories = Vec::from_iter(self.styled_categories(palette));
         series.chain(facets).chain(categories).for_each(|(column, name)| palette.add(column, name));
@@ -180,7 +187,7 @@ impl Data {
         palette: &Palette,
     ) -> impl Iterator<Item = (&str, &str)> + use<'_> {
         let Chart { x, series, ys, .. } = &self.chart;
-        let are_styled = series.is_empty() && ys.len() == 1 && palette.is_always_styled(x);
+        let are_styled = series.is_empty() && ys.len() == 1 && palette.has_fixed_styles(x);
         self.categories
             .list
             .iter()

@@ -79,7 +79,7 @@ impl Chart {
                     let dash = Dash::SERIES[index % Dash::SERIES.len()];
                     curves
                         .iter()
-                        .map(|curve| Curve::fitted(curve, &label, Stroke { dash, ..stroke }))
+                        .map(|curve| Curve::fitted(curve, x, &label, Stroke { dash, ..stroke }))
                         .collect()
                 }
             })
@@ -102,9 +102,9 @@ fn sample(expr: &Expr, axis: &Scale, whole: bool) -> Result<Vec<Point>> {
 }
 
 impl Curve {
-    fn fitted(curve: &FittedCurve, label: &str, stroke: Stroke) -> Curve {
-        let (points, band) =
-            curve.points.iter().map(|&(x, [y, low, high])| ((x, y), [low, high])).unzip();
+    fn fitted(curve: &FittedCurve, axis: &Scale, label: &str, stroke: Stroke) -> Curve {
+        let shown = curve.points.iter().filter(|(x, _)| (0.0..=1.0).contains(&axis.share(*x)));
+        let (points, band) = shown.map(|&(x, [y, low, high])| ((x, y), [low, high])).unzip();
         let swatch = Stroke { colour: curve.colour.unwrap_or(stroke.colour), ..stroke }.into();
         Curve { label: label.into(), swatch, points, unbounded: true, band }
     }

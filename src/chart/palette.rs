@@ -78,17 +78,17 @@ impl Palette {
         }
     }
 
-    /// Whether the column's names are styled even where nothing else calls for that.
-    pub fn is_always_styled(&self, column: &str) -> bool {
+    /// Whether the column can hold the fixed names.
+    pub fn has_fixed_styles(&self, column: &str) -> bool {
         self.columns.contains(&column)
     }
 
     fn list_of<'a>(&self, column: &'a str) -> &'a str {
-        if self.is_always_styled(column) { self.columns[0] } else { column }
+        if self.has_fixed_styles(column) { self.columns[0] } else { column }
     }
 
     pub(super) fn style(&self, column: &str, name: &str) -> Option<Style> {
-        let is_styled = self.is_always_styled(column);
+        let is_styled = self.has_fixed_styles(column);
         if let Some(place) =
             self.fixed.iter().position(|&it| is_styled && it == name && !it.is_empty())
         {

@@ -59,8 +59,9 @@ impl Data {
             chart.title =
                 Some(format!("{} {}", chart.facet_label.as_ref().unwrap_or(&usual), shown(name)));
         }
-        let (fitted, coloured_by) =
-            (&self.facets[facet].fitted, self.chart.series.first().or(self.chart.facet.as_ref()));
+        let fitted = &self.facets[facet].fitted;
+        let coloured_by =
+            self.chart.series.first().map(String::as_str).or(self.sole_name(facet).map(|it| it.0));
         for (place, overlay) in chart.overlays.iter_mut().enumerate() {
             let OverlaySource::Fit { columns, curves } = &mut overlay.source else { continue };
             let has = |name| fitted.contains(&(place, name));
@@ -69,7 +70,7 @@ impl Data {
                 let name = columns
                     .iter()
                     .zip(curve.names())
-                    .find(|(column, _)| Some(*column) == coloured_by);
+                    .find(|(column, _)| Some(column.as_str()) == coloured_by);
                 curve.colour =
                     name.and_then(|(column, name)| Some(palette.style(column, name)?.colour));
             }
@@ -122,16 +123,13 @@ impl Data {
         let (y, has_named_overlay) = (&ys[quantity], overlays.iter().any(|o| !o.label.is_empty()));
         let parts = self.series_name(series);
         let style_of = |&(column, name): &(&str, &str)| canvas.palette.style(column, name);
-        let own = parts
-            .first()
-            .or(self.facet_name(facet).as_ref().filter(|_| ys.len() == 1))
-            .and_then(style_of);
+        let own = parts.first().or(self.sole_name(facet).as_ref()).and_then(style_of);
         let mut style = own.unwrap_or(Style::numbered(list));
         let mut label = Vec::from_iter(parts.iter().map(|(_, name)| shown(name))).join(", ");
         if let Some(second) = parts.get(1).and_then(style_of) {
             style.pattern = second.pattern;
         }
-        if parts.is_empty() && (ys.len() > 1 || has_named_overlay) {
+        if parts.is_empty() && (ys.len() > 1 || has_named_overlay && self.facets.len() == 1) {
             label = y.name().into();
         } else if ys.len() > 1 {
             (label, style.pattern) = (format!("{label}: {}", y.name()), quantity);

@@ -26,6 +26,8 @@ pub(crate) struct Chart {
     pub facet: Option<String>,
     /// Words before each of those values, in its panel's title.
     pub facet_label: Option<String>,
+    /// If it has no series, a panel whose rows agree in this column takes the style of their cell.
+    pub styled_by: Option<&'static str>,
     pub filters: Vec<String>,
     pub matches: Vec<(String, String)>,
     pub combine: Option<Combine>,

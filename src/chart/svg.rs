@@ -2,6 +2,7 @@
 //! physical size, dashed lines, stretched images, and text of several lines at its true size.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::convert::Infallible;
 use std::iter::{Empty, empty};
 use std::rc::Rc;
@@ -15,7 +16,7 @@ use plotters_backend::{BackendColor, BackendStyle, BackendTextStyle, DrawingErro
 
 use super::Typeface;
 use super::font::{self, LEADING};
-use super::typeface::Face;
+use super::typeface::{Face, Glyph};
 
 /// Plotters' coordinates are whole numbers, so their unit is a small part of a point.
 pub(super) const UNITS_PER_POINT: f64 = 20.0;
@@ -75,18 +76,29 @@ fn families(Face { family, substitutes, .. }: &Face) -> String {
     format!("'{family}', {substitutes}")
 }
 
-/// One line of text in type of this `size`, with a span for each run that is not plain.
-fn spans(line: &str, typeface: &Typeface, size: f64) -> String {
-    let (glyphs, mut markup, mut rise) = (typeface.glyphs(line), String::new(), 0.0);
+/// Whether one of the faces in a line lacks a character that another has. resvg would then set all
+/// of the line in one font, unless each run is given a place of its own.
+fn needs_places(glyphs: &[Glyph], typeface: &Typeface) -> bool {
+    let has_all =
+        |face: usize| glyphs.iter().all(|glyph| typeface.faces[face].has(glyph.character));
+    let faces = BTreeSet::from_iter(glyphs.iter().map(|glyph| glyph.face));
+    faces.len() > 1 && !faces.into_iter().all(has_all)
+}
+
+/// One line of text in type of this `size`, with a span for each run that is not plain. If it has a
+/// `left` edge, every run is placed from there.
+fn spans(glyphs: &[Glyph], typeface: &Typeface, size: f64, mut left: Option<f64>) -> String {
+    let (mut markup, mut rise) = (String::new(), 0.0);
     for run in glyphs.chunk_by(|a, b| (a.face, a.setting) == (b.face, b.setting)) {
         let (face, setting) = (&typeface.faces[run[0].face], run[0].setting);
         let attributes = [
+            left.map(|left| format!(" x=\"{left:.0}\"")),
             (run[0].face > 0).then(|| format!(" font-family=\"{}\"", families(face))),
             face.is_italic.then(|| " font-style=\"italic\"".into()),
             (setting.scale != 1.0).then(|| format!(" font-size=\"{:.0}\"", size * setting.scale)),
             (setting.rise != rise).then(|| format!(" dy=\"{:.0}\"", size * (rise - setting.rise))),
         ];
-        rise = setting.rise;
+        (rise, left) = (setting.rise, left.map(|left| left + size * typeface.advance(run)));
         let text = String::from_iter(run.iter().map(|glyph| glyph.character));
         // Some viewers drop a space that stands alone between two spans.
         let text = if text.trim().is_empty() { text.replace(' ', "\u{a0}") } else { text };
@@ -219,10 +231,10 @@ impl DrawingBackend for SvgBackend {
 
     fn draw_text<S: BackendTextStyle>(&mut self, text: &str, style: &S, at: Pixel) -> Drawn {
         let ((x, y), size, fill) = (at, style.size(), paint("fill", style.color()));
-        let anchor = match style.anchor().h_pos {
-            HPos::Left => "start",
-            HPos::Center => "middle",
-            HPos::Right => "end",
+        let (anchor, before) = match style.anchor().h_pos {
+            HPos::Left => ("start", 0.0),
+            HPos::Center => ("middle", 0.5),
+            HPos::Right => ("end", 1.0),
         };
         // The first baseline, in type sizes below `at`. Centring goes by the height of digits.
         let later_lines = font::height(text, 1.0) - LEADING;
@@ -237,7 +249,11 @@ impl DrawingBackend for SvgBackend {
         };
         text.lines().enumerate().try_for_each(|(index, line)| {
             let y = y + ((first + index as f64 * LEADING) * size).round() as i32;
-            let line = spans(line, &self.typeface, size);
+            let (typeface, glyphs) = (&self.typeface, self.typeface.glyphs(line));
+            let left = needs_places(&glyphs, typeface)
+                .then(|| f64::from(x) - before * size * typeface.advance(&glyphs));
+            let (anchor, line) =
+                (left.map_or(anchor, |_| "start"), spans(&glyphs, typeface, size, left));
             self.write(&format!(
                 "<text x=\"{x}\" y=\"{y}\" font-size=\"{size}\" text-anchor=\"{anchor}\" \
                  {fill}{turn}>\n{line}\n</text>"

@@ -82,7 +82,10 @@ fn a_zero_on_a_log_axis_is_an_arrow_and_its_limit_is_on_the_axis() {
 fn a_mean_of_rows_has_the_interval_of_their_mean() {
     let chart =
         Chart::intervals("t", "x").y(Y::new("y").band("y - z", "y + z")).combine(Combine::Mean);
-    assert_eq!(count(&svg_of(vec![chart], "x,y,z\na,10,3\na,20,4\n"), "15 (12.5 to 17.5)"), 1);
+    assert_eq!(
+        count(&svg_of(vec![chart], "x,y,z,board\na,10,3,5\na,20,4,6\n"), "15 (12.5 to 17.5)"),
+        1
+    );
 }
 
 #[test]

@@ -42,7 +42,7 @@ fn built_in(family: &str, substitutes: &'static str, files: [&'static [u8]; 2]) 
 }
 
 impl Face {
-    fn has(&self, character: char) -> bool {
+    pub fn has(&self, character: char) -> bool {
         self.font.glyph_id(character).0 != 0
     }
 
@@ -163,11 +163,13 @@ impl Typeface {
         Glyph { character, face, setting }
     }
 
+    /// The width of some glyphs, in type sizes.
+    pub(super) fn advance(&self, glyphs: &[Glyph]) -> f64 {
+        glyphs.iter().map(|it| self.faces[it.face].advance(it.character) * it.setting.scale).sum()
+    }
+
     /// The width of the longest line of `text` in type of this `size`.
     pub(super) fn width(&self, text: &str, size: f64) -> f64 {
-        let advance =
-            |glyph: Glyph| self.faces[glyph.face].advance(glyph.character) * glyph.setting.scale;
-        let lines = text.lines().map(|line| self.glyphs(line).into_iter().map(advance).sum());
-        size * lines.fold(0.0, f64::max)
+        size * text.lines().map(|line| self.advance(&self.glyphs(line))).fold(0.0, f64::max)
     }
 }

@@ -132,6 +132,7 @@ pub(super) fn write_report(
         Err(error) if !presentation.partial => made.error = Some(error),
         _ => {}
     }
+    made.notices.extend(experiment.source_notices(folder)?);
     // The experiment's own comparison takes the place of the command's.
     manifest.comparison.retain(|_| experiment.compare.is_none());
     let drawn_from = checksum::of_bytes(experiment.figure_inputs());

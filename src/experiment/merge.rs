@@ -4,6 +4,7 @@ use std::cell::LazyCell;
 
 use super::compute::mend;
 use super::finish::finish;
+use super::paper::Freshness;
 use super::{Experiment, ResultFolder, Summary, provenance};
 use crate::error::{Error, Result};
 use crate::runner::{Agenda, Journal, Observer, Results, Shard, Survey, journal_files};
@@ -36,9 +37,12 @@ pub(crate) fn merge(
         }
     }
     let mut failures = Vec::new();
-    for (source, place) in
-        experiment.source_folders(folder).filter(|(_, place)| place.is_unfinished())
-    {
+    for (source, place) in experiment.source_folders(folder) {
+        if !place.is_unfinished()
+            || !matches!(place.freshness(source)?, Freshness::Stale(_)) && !source.is_paper()
+        {
+            continue;
+        }
         let name = &source.source.name;
         let theirs = others
             .iter()

@@ -5,6 +5,7 @@ use crate::error::{Error, Result};
 use crate::format::table::{RowType, TableFile};
 use crate::kind::paper::SourceRow;
 use crate::runner::Observer;
+use crate::{report, text};
 
 /// What a table's rows have in the columns that it leaves out. A graph has no piece.
 const IMPLIED: &[(&str, &str)] =
@@ -23,16 +24,22 @@ impl ResultFolder {
     /// The journal is not consulted, so the tables of a fresh clone are current.
     pub(super) fn freshness(&self, experiment: &Experiment) -> Result<Freshness> {
         let manifest = self.manifest()?;
-        if self.is_unfinished() {
-            return Ok(Freshness::Stale("is unfinished"));
-        } else if manifest.tables.is_empty() {
-            return Ok(Freshness::Stale("has not been run"));
+        let lack = if manifest.tables.is_empty() {
+            Some("has not been run")
         } else if !self.has_work_of(experiment)? {
-            return Ok(Freshness::Stale("has the tables of other settings"));
+            Some("has the tables of other settings")
         } else if self.require_tables().is_err() || !self.edited_tables()?.is_empty() {
-            return Ok(Freshness::Stale("has a table that is missing or edited"));
+            Some("has a table that is missing or edited")
+        } else {
+            None
+        };
+        // A run that was begun and stopped leaves whole tables as good as they were.
+        if let Some(lack) = lack {
+            return Ok(Freshness::Stale(if self.is_unfinished() { "is unfinished" } else { lack }));
         }
-        let mut is_drawn = self.shows(experiment) && experiment.changed_source(self)?.is_none();
+        let mut is_drawn = self.shows(experiment)
+            && manifest.drawn_from == Some(checksum::of_bytes(experiment.figure_inputs()))
+            && experiment.changed_source(self)?.is_none();
         for file in self.tables_of(experiment)? {
             let name = format!("{}.csv", file.table);
             is_drawn &= file.path.exists() && !manifest.is_edited(self.path(), &name)?;
@@ -91,13 +98,23 @@ impl Experiment {
             {
                 let drawn = redraw::redraw_as(&folder, source, figures, observer);
                 let name = &source.source.name;
-                let drawn = drawn.map_err(|error| error.within(format!("the source `{name}`")))?;
-                drawn.failures.iter().for_each(|failure| {
-                    observer.notice(&format!("in the source `{name}`: {failure}"))
-                });
+                drawn.map_err(|error| error.within(format!("the source `{name}`")))?;
             }
         }
         Ok(())
+    }
+
+    /// A notice for each source that has a false claim, which only its own run would tell of.
+    pub(super) fn source_notices(&self, own: &ResultFolder) -> Result<Vec<String>> {
+        let mut notices = Vec::new();
+        for (source, folder) in self.source_folders(own) {
+            let name = &source.source.name;
+            let claims = report::false_claims(folder.path())?.into_iter();
+            notices.extend(
+                claims.map(|claim| format!("a claim of the source `{name}` fails: {claim}")),
+            );
+        }
+        Ok(notices)
     }
 
     /// The tables of its sources, all of which must be up to date.
@@ -114,7 +131,7 @@ impl Experiment {
                 let paper = if own.is_home_of(&self.source) {
                     own.argument()
                 } else {
-                    crate::text::shell_word(&paper)
+                    text::shell_word(&paper)
                 };
                 return Err(Error::new(format!("the source `{name}` {reason}, in {place}"))
                     .fix(format!("bring it up to date: knightlab run {paper}")));
@@ -134,11 +151,17 @@ impl Experiment {
             let tables =
                 tables.map(|file| (manifest.checksum(&file).unwrap_or_default().to_owned(), file));
             let stored = (checksum::of_bytes(source.resolved()), RESOLVED_FILE.to_owned());
-            rows.extend([stored].into_iter().chain(tables).map(|(sha256, file)| SourceRow {
-                source: source.source.name.clone(),
-                kind: source.kind.name,
-                file,
-                sha256,
+            let copies = source
+                .report
+                .copies()
+                .map(|copy| (checksum::of_bytes(&copy.bytes), copy.name.clone()));
+            rows.extend([stored].into_iter().chain(copies).chain(tables).map(|(sha256, file)| {
+                SourceRow {
+                    source: source.source.name.clone(),
+                    kind: source.kind.name,
+                    file,
+                    sha256,
+                }
             }));
         }
         Ok(rows)

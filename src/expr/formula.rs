@@ -98,6 +98,11 @@ impl Totals {
             .then_some((&only.argument, only.filter.as_ref()))
     }
 
+    /// Whether it only rises or only falls with its one total, which may be known to be `positive`.
+    pub fn is_monotone(&self, positive: bool) -> bool {
+        self.outer.is_monotone(self.columns, positive)
+    }
+
     /// Its value if the [summands](Totals::summand) had added up to `sum`.
     pub fn value_at(&self, sum: f64) -> Result<Value<'_>, Fault> {
         let total = RunningTotal { so_far: Some(Number::finite(sum)?), ..self.totals[0].clone() };

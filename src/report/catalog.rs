@@ -11,7 +11,7 @@ use crate::format::table::{EXPERIMENT, Schema, column_name};
 use crate::text;
 
 /// The columns whose cells name heuristics.
-const HEURISTIC_COLUMNS: &[&str] = &["heuristic", "baseline"];
+pub(super) const HEURISTIC_COLUMNS: &[&str] = &["heuristic", "baseline"];
 
 /// So many heuristics get their styles in the experiment's order, whichever of them a chart shows.
 const MOST_ORDERED: usize = 12;
@@ -179,12 +179,14 @@ impl Columns {
         let Some(node) = keys.get("band") else { return Ok(None) };
         let of_a_row = || match Formula::parse(value, &self.columns)? {
             Formula::EachRow(expr) => Ok(expr),
-            Formula::Totals(totals) => {
-                totals.summand().map(|(expr, _)| expr.clone()).ok_or_else(|| {
-                    Error::new("of totals, only one sum or one mean has an interval")
-                        .fix("write it as in mean(rate), or remove the band")
-                })
-            }
+            Formula::Totals(totals) => match totals.summand() {
+                Some((expr, _)) if totals.is_monotone(self.is_positive(&expr.to_string())) => {
+                    Ok(expr.clone())
+                }
+                Some(_) => Err(turns_back(value).fix("give the band to the total alone")),
+                None => Err(Error::new("of totals, only one sum or one mean has an interval")
+                    .fix("write it as in mean(rate), or remove the band")),
+            },
         };
         match (node.items(), node.boolean()) {
             ([low, high], _) => {
@@ -198,6 +200,12 @@ impl Columns {
                 .error("a band has two ends")
                 .fix("write it as in [\"rate_low\", \"rate_high\"], or as true")),
         }
+    }
+
+    /// Whether this is a column of rates or ratios, whose interval cannot reach below 0.
+    fn is_positive(&self, term: &str) -> bool {
+        self.columns.iter().any(|column| column == term)
+            && (term.ends_with("rate") || term.ends_with("ratio"))
     }
 
     /// The expression, with each end of the one column in it that has an interval.
@@ -219,6 +227,10 @@ impl Columns {
             return Err(Error::new(cause)
                 .fix("give the two ends, as in band = [\"rate_low\", \"rate_high\"]"));
         };
+        if !expr.is_monotone(slot, self.is_positive(&self.columns[slot])) {
+            return Err(turns_back(&expr.to_string())
+                .fix("give the two ends yourself, as in band = [\"a\", \"b\"]"));
+        }
         let spelt = |end: String| {
             let mut names = self.columns.clone();
             names[slot] = end;
@@ -226,4 +238,11 @@ impl Columns {
         };
         Ok(ends.map(spelt).into())
     }
+}
+
+fn turns_back(expression: &str) -> Error {
+    let expression = text::excerpt(expression);
+    Error::new(format!(
+        "`{expression}` may both rise and fall within the interval, so its ends do not give a band"
+    ))
 }

@@ -3,12 +3,13 @@
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
 use std::fmt;
+use std::path::Path;
 
 use super::{Catalog, TableFolder};
 use crate::error::{Error, Result};
 use crate::expr::{Formula, Number, Value};
 use crate::format::keys::Node;
-use crate::format::table::{Cell, Column, Filter, Inputs, Reader, Row, table};
+use crate::format::table::{Cell, Column, Filter, Inputs, Reader, Row, RowType, table};
 use crate::text;
 
 /// A row is named by its first cell, and by the words among this many.
@@ -57,6 +58,20 @@ impl Claim {
             condition,
         })
     }
+}
+
+/// The sentences of the claims that were judged false in a result folder.
+pub(crate) fn false_claims(folder: &Path) -> Result<Vec<String>> {
+    let mut claims = Vec::new();
+    if ClaimRow::path(folder).exists() {
+        let (mut table, fields) = ClaimRow::open(folder)?;
+        while let Some(row) = table.next_row()? {
+            if !fields.holds.read(row)? {
+                claims.push(text::excerpt(fields.claim.text(row)?));
+            }
+        }
+    }
+    Ok(claims)
 }
 
 /// Judges the claims, with one pass over each table.

@@ -5,6 +5,7 @@ use libm::{exp10, log10};
 use super::quantity::Reading;
 use crate::expr::{Number, Value};
 use crate::format::math;
+use crate::stats::LEAST_P_VALUE;
 use crate::text;
 
 /// A cell of a typeset table. A number has digits, with commas, a point, a sign and perhaps an
@@ -42,6 +43,8 @@ pub(super) struct Digits {
     pub percent: bool,
     /// Digits in this column are names.
     pub as_text: bool,
+    /// It may hold p-values, of which the smallest is only a bound.
+    pub has_p_values: bool,
 }
 
 const MOST_PLACES: usize = 12;
@@ -70,7 +73,10 @@ impl Digits {
             Some((factor * value.real().ok()??, band.map(|ends| ends.map(|end| factor * end))))
         });
         let notation = self.notation(&Vec::from_iter(numbers), factor);
-        let spell = |real: f64| notation.spell(real * factor) + unit;
+        let spell = |real: f64| {
+            let is_bound = self.has_p_values && real == LEAST_P_VALUE && notation.is_scientific;
+            format!("{}{}{unit}", if is_bound { "<" } else { "" }, notation.spell(real * factor))
+        };
         let entry = |(reading, value): (&&Reading, Value<'_>)| {
             let number = match value {
                 Value::Missing => return TextCell::Empty,
@@ -158,7 +164,7 @@ impl Notation {
         if real != 0.0 && spell(real.abs()) == spell(0.0) {
             return format!("{}{}", if real < 0.0 { ">-" } else { "<" }, spell(step));
         }
-        match whole.filter(|&whole| real < whole && spell(real) == spell(whole)) {
+        match whole.filter(|&whole| step < whole && real < whole && spell(real) == spell(whole)) {
             Some(whole) => format!(">{}", spell(whole - step)),
             None => spell(real),
         }
@@ -198,6 +204,11 @@ mod tests {
         assert_eq!(spelt(percent, &rates), "0.0% <0.1% 81.2% >99.9% 100.0% –");
         assert_eq!(spelt(Digits::default(), &["-0.00001", "-0.5"]), ">−0.001 −0.500");
         assert_eq!(spelt(percent, &["0.999482"]), "99.948%");
+        assert_eq!(spelt(Digits { places: Some(0), ..Digits::default() }, &["0.7"]), "1");
+        assert_eq!(
+            spelt(Digits { has_p_values: true, ..Digits::default() }, &["1e-12"]),
+            "<1.00×10⁻¹²"
+        );
     }
 
     #[test]

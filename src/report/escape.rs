@@ -79,7 +79,15 @@ impl Escaper {
             let source = ["%", "#", "&"].iter().fold(source.to_owned(), |source, sign| {
                 source.replace(&format!("\\{sign}"), sign).replace(sign, &format!("\\{sign}"))
             });
-            format!("${}$", with_scripts(&source, |text| replace(text, latex_sign)))
+            // An accented letter is allowed only in text.
+            let letter = |c: char| {
+                (!c.is_ascii()).then(|| format!("\\mbox{{{}}}", latex_text(&c.to_string())))
+            };
+            format!(
+                "${}$",
+                with_scripts(&source, |text| replace(text, |c| latex_sign(c)
+                    .or_else(|| letter(c))))
+            )
         })
     }
 
@@ -206,6 +214,7 @@ mod tests {
             MATH.latex(r"a_b $\frac{a_b}2 % \&$ \$"),
             r"a\_b $\frac{a_b}2 \% \&$ \ensuremath{\$}"
         );
+        assert_eq!(MATH.latex("$é≤α$"), r"$\mbox{é}\ensuremath{\leq}\ensuremath{\alpha}$");
         assert_eq!(MATH.markdown("_ $|a|<b_1$"), r"\_ $\vert a\vert \lt b_1$");
         assert_eq!(MATH.html("$p_1<2$"), "<i>p</i><sub>1</sub> &#60; 2");
     }

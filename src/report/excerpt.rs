@@ -38,7 +38,8 @@ impl Heading {
 }
 
 pub(super) struct TotalRow {
-    pub label: String,
+    /// By default, a word that is true of all its cells.
+    pub label: Option<String>,
     pub usual: Option<&'static str>,
 }
 
@@ -101,7 +102,16 @@ impl Excerpt {
         if let Some((total, cell)) =
             self.total.as_ref().filter(|_| has_total).zip(grid.columns[0].1.last_mut())
         {
-            *cell = TextCell::Text(total.label.clone());
+            let is_own = |(heading, gauge): (&Heading, &Gauge)| {
+                gauge.is_total()
+                    || matches!(heading.total, ColumnTotal::Of(own) if Some(own) != total.usual)
+            };
+            let label = match total.usual.filter(|_| !headings.iter().zip(&gauges).any(is_own)) {
+                Some("sum") => "Total",
+                Some("mean") => "Mean",
+                _ => "All",
+            };
+            *cell = TextCell::Text(total.label.clone().unwrap_or(label.into()));
         }
         Ok(grid)
     }
@@ -154,6 +164,12 @@ impl Excerpt {
             if !is_grouped {
                 lines.push(finish(line)?);
             } else if let Some(known) = open.iter_mut().rfind(|known| known.is_like(&line)) {
+                if !known.agrees(&line, gauges.len() - 1) {
+                    return Err(Error::new(
+                        "the rows that are shown as one differ in what they are sorted by",
+                    )
+                    .fix("sort by a total, as in sort = \"mean(rate)\""));
+                }
                 known.add(gauges, row)?;
             } else {
                 open.push(line);
@@ -191,12 +207,15 @@ impl Line<Tally> {
 
     /// Whether they agree in all the columns that are not totals.
     fn is_like(&self, other: &Line<Tally>) -> bool {
-        let mut pairs = self.cells[..self.cells.len() - 1].iter().zip(&other.cells);
         self.group == other.group
-            && pairs.all(|pair| match pair {
-                (Tally::Cell(Some(a)), Tally::Cell(Some(b))) => a.cell == b.cell,
-                _ => true,
-            })
+            && (0..self.cells.len() - 1).all(|place| self.agrees(other, place))
+    }
+
+    fn agrees(&self, other: &Line<Tally>, place: usize) -> bool {
+        match (&self.cells[place], &other.cells[place]) {
+            (Tally::Cell(Some(a)), Tally::Cell(Some(b))) => a.cell == b.cell,
+            _ => true,
+        }
     }
 }
 

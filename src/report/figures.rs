@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 
 use super::ReportRequest;
 use super::block::FigureBlock;
+use super::catalog::HEURISTIC_COLUMNS;
 use super::outputs::{Content, Figure};
 use super::scope::{Scope, is_namesake};
 use super::writer::Writer;
-use crate::chart::{Collector, Data, ImageFormat, Palette, Picture, Sheet, Subject};
+use crate::chart::{Chart, Collector, Data, ImageFormat, Palette, Picture, Sheet, Subject};
 use crate::error::{Error, Result};
 use crate::text;
 
@@ -139,7 +140,9 @@ impl<'a> PlannedFigure<'a> {
     fn new(figure: Figure, block: Option<&'a FigureBlock>) -> PlannedFigure<'a> {
         let Figure { name, caption, panels, arrangement, .. } = figure;
         let subject = |content| match content {
-            Content::Chart(chart) => Subject::Chart(Data::empty(*chart).into()),
+            Content::Chart(chart) => Subject::Chart(
+                Data::empty(Chart { styled_by: Some(HEURISTIC_COLUMNS[0]), ..*chart }).into(),
+            ),
             Content::Diagram(diagram) => Subject::Diagram(diagram),
         };
         let (subjects, sources) =

@@ -6,7 +6,7 @@ use super::fitting::{Fitted, FittedSeries, Solution};
 use super::quantity::Reading;
 use super::writer::Writer;
 use crate::format::table::table;
-use crate::stats::{Fit, LEAST_P_VALUE, Misfit};
+use crate::stats::{Confidence, Fit, LEAST_P_VALUE, Misfit};
 use crate::text;
 
 /// A model is called wrong if its p-value is below this.
@@ -21,7 +21,7 @@ table! {
         fit: String, series: String, parameter: String,
         estimate: Option<f64>, low: Option<f64>, high: Option<f64>, standard_error: Option<f64>,
         rows: usize, freedom: Option<usize>, deviance: Option<f64>, chi_square: Option<f64>,
-        p_value: Option<f64>, verdict: &'static str,
+        p_value: Option<f64>, verdict: &'static str, confidence: Confidence,
     }
 }
 
@@ -70,6 +70,7 @@ pub(super) fn rows(fitted: &Fitted<'_>, writer: &mut Writer<'_>) -> Vec<FitRow> 
                 chi_square: misfit.map(|it| it.chi_square),
                 p_value: misfit.and_then(|it| Some(it.p_value?.max(LEAST_P_VALUE))),
                 verdict: verdict(fit),
+                confidence: fitted.confidence,
             }
         }));
         match &series.fit {
@@ -86,6 +87,12 @@ pub(super) fn rows(fitted: &Fitted<'_>, writer: &mut Writer<'_>) -> Vec<FitRow> 
             )),
         }
         all.extend(rows);
+    }
+    if fitted.has_repeats {
+        writer.notice(format!(
+            "the fit {} takes a board from two sources; if they have one seed, it counts the same walks twice",
+            block.name
+        ));
     }
     if fitted.are_clustered && !block.widens {
         writer.notice(format!(

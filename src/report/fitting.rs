@@ -1,12 +1,14 @@
 //! Fitting a block's model to each series of its table, and solving and tracing the result.
 
+use rustc_hash::FxHashMap;
+
 use super::TableFolder;
 use super::fit::{FitBlock, Observed};
 use crate::chart::FittedCurve;
 use crate::error::{Error, Result};
 use crate::expr::{Expr, Value};
-use crate::format::table::{Filter, Reader, Row, SampleColumns, Term};
-use crate::stats::{Confidence, Fit, Measurement, Model, Unfit};
+use crate::format::table::{EXPERIMENT, Filter, Reader, Row, SampleColumns, Term};
+use crate::stats::{Confidence, Fit, Measurement, Model, Sample, Unfit};
 use crate::text;
 
 const MAX_ROWS: usize = 100_000;
@@ -51,6 +53,9 @@ pub(super) struct Fitted<'a> {
     pub series: Vec<FittedSeries>,
     /// Some rows' walks come from a few sampled starts, and are not independent trials.
     pub are_clustered: bool,
+    /// Some series has one heuristic on one board from two experiments, perhaps with the same walks.
+    pub has_repeats: bool,
+    pub confidence: Confidence,
 }
 
 pub(super) struct FittedSeries {
@@ -92,6 +97,8 @@ impl<'a> Fitted<'a> {
             }
         })?;
         let (filter, sample) = (Filter::new(&block.filter, &table)?, SampleColumns::of(&table));
+        let case_columns = [EXPERIMENT, "heuristic"].map(|name| table.column(name));
+        let (mut cases, mut has_repeats) = (FxHashMap::default(), false);
         let mut all: Vec<(Vec<String>, Observations)> = Vec::new();
         let (mut confidence, mut are_clustered, mut count) = (block.confidence, false, 0);
         while let Some(row) = table.next_row()? {
@@ -101,18 +108,28 @@ impl<'a> Fitted<'a> {
             let cells = |terms: &[Term]| {
                 terms.iter().map(|it| Ok(it.text(row)?.into())).collect::<Result<Vec<String>>>()
             };
-            let (names, cells, level) = (cells(&series)?, cells(&inputs)?, sample.confidence(row)?);
+            let Sample { size, confidence: level, stream } = sample.read(row)?;
+            let (names, cells) = (cells(&series)?, cells(&inputs)?);
             let measurement =
                 measurement(&observed, row, level).map_err(|error| error.at(row.place()))?;
             let Some(measurement) = measurement.filter(|_| !cells.contains(&String::new())) else {
                 continue;
             };
-            if let (Measurement::Count { trials, .. }, Some((size, _))) =
-                (measurement, sample.size(row)?)
-            {
+            if let (Measurement::Count { trials, .. }, Some(size)) = (measurement, size) {
                 are_clustered |= size < LEAST_WORTH * trials;
             }
-            confidence.get_or_insert(level);
+            if *confidence.get_or_insert(level) != level && block.confidence.is_none() {
+                return Err(Error::new("its rows have different levels of confidence")
+                    .fix("give the fit its own, as in confidence = 0.95"));
+            }
+            if let [Ok(experiment), Ok(heuristic)] =
+                case_columns.each_ref().map(|it| it.as_ref().map(|&it| row.text(it)))
+            {
+                let first = cases
+                    .entry((names.clone(), stream, heuristic.to_owned()))
+                    .or_insert_with(|| experiment.to_owned());
+                has_repeats |= first != experiment;
+            }
             match all.iter_mut().rfind(|(known, _)| *known == names) {
                 Some((_, rows)) => rows.push((cells, measurement)),
                 None => all.push((names, vec![(cells, measurement)])),
@@ -131,7 +148,7 @@ impl<'a> Fitted<'a> {
         };
         let series =
             all.into_iter().map(|(names, rows)| FittedSeries::new(block, names, rows, confidence));
-        Ok(Fitted { block, series: series.collect(), are_clustered })
+        Ok(Fitted { block, series: series.collect(), are_clustered, has_repeats, confidence })
     }
 
     /// The model at one value of its one input.

@@ -57,6 +57,7 @@ use value::{ValueBlock, ValueRow};
 
 pub(crate) use crate::chart::ImageFormat;
 pub(crate) use catalog::Catalog;
+pub(crate) use claim::false_claims;
 pub(crate) use context::FileCopy;
 pub(crate) use folder::TableFolder;
 pub(crate) use html::FILE as REPORT_FILE;

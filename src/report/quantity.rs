@@ -31,9 +31,14 @@ pub(super) struct Reading {
 impl Quantity {
     pub fn plain(value: String, catalog: &Catalog) -> Quantity {
         let as_text = catalog.all_outputs().any(|outputs| outputs.names.contains(&value.as_str()));
-        // The smallest of these are only bounds.
-        let places = ["p_value", "p_holm"].contains(&value.as_str()).then_some(3);
-        Quantity { value, band: None, digits: Digits { as_text, places, ..Digits::default() } }
+        let p_values = ["p_value", "p_holm"];
+        let places = p_values.contains(&value.as_str()).then_some(3);
+        let has_p_values = p_values.iter().any(|name| value.contains(name));
+        Quantity {
+            value,
+            band: None,
+            digits: Digits { as_text, places, has_p_values, ..Digits::default() },
+        }
     }
 
     pub fn parse(keys: &Keys, schema: &Columns, catalog: &Catalog) -> Result<Quantity> {
@@ -124,7 +129,7 @@ impl Gauge {
                     && let Some(value) =
                         summand.eval(&values).and_then(|it| it.real()).map_err(blame)?
                 {
-                    total.add(value, self.band(row)?, self.sample.size(row)?);
+                    total.add(value, self.band(row)?, self.sample.read(row)?)?;
                 }
             }
             _ => {}

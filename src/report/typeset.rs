@@ -83,15 +83,7 @@ fn total_row(node: &Node, keys: &Keys, columns: &[Heading]) -> Result<Option<Tot
             .error("a total would hold rows that `limit` hides")
             .fix("choose the rows with `where`"));
     }
-    let label = match usual {
-        Some("sum") => "Total",
-        Some("mean") => "Mean",
-        _ => "All",
-    };
-    Ok(Some(TotalRow {
-        label: keys.read("total_label", Node::text)?.unwrap_or(label.into()),
-        usual,
-    }))
+    Ok(Some(TotalRow { label: keys.read("total_label", Node::text)?, usual }))
 }
 
 impl TableBlock {

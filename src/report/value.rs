@@ -2,13 +2,14 @@
 
 use super::digits::TextCell;
 use super::escape::{Escaper, latex_interval, latex_number};
+use super::fit_rows::FitRow;
 use super::names::Stems;
 use super::quantity::{self, Quantity, Reading};
 use super::{Catalog, TableFolder};
 use crate::error::{Error, Result};
 use crate::expr::{Number, Value};
 use crate::format::keys::{Node, Place};
-use crate::format::table::{Cell, Filter, table};
+use crate::format::table::{Cell, Filter, RowType, table};
 use crate::text;
 
 /// The stem of the two files.
@@ -123,8 +124,11 @@ impl ValueBlock {
             Err(Error::new(format!("{} rows match, and it takes one", text::grouped(rows)))
                 .fix("keep one with `where`, or use a total such as mean(...)"))
         } else if reading.cell.is_empty() {
-            Err(Error::new("it is missing: a cell is empty, or a total has no rows")
-                .fix("keep other rows with `where`"))
+            let fix = match self.table == FitRow::SCHEMA.table {
+                true => "see in fits.csv whether the fit converges and has a solution",
+                false => "keep other rows with `where`",
+            };
+            Err(Error::new("it is missing: a cell is empty, or a total has no rows").fix(fix))
         } else {
             Ok(reading)
         }

@@ -28,5 +28,5 @@ pub(crate) use ratio::{FailurePairs, Ratio, Weight};
 pub(crate) use repeats::mean_of_repeats;
 pub(crate) use student::{critical_value, two_sided_tail};
 pub(crate) use target::{Target, looks};
-pub(crate) use total::{SampleSize, Total};
+pub(crate) use total::{Sample, Total};
 pub(crate) use verdict::{LEAST_P_VALUE, Verdict};

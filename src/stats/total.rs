@@ -1,4 +1,4 @@
-//! The interval of a sum of independent estimates, from the interval of each.
+//! The interval of a sum of estimates, from the interval of each.
 //!
 //! Adding the distances to each end in quadrature fails for rare events, whose intervals are
 //! lopsided: the lower ends are too near. A score interval with ends `l` and `h` about `v` is
@@ -6,52 +6,70 @@
 //! times z². Variances add, while the shift of pooled counts stays that of one. So this gives the
 //! score interval of the pooled counts, and the usual interval for symmetric parts.
 
+use std::collections::BTreeMap;
+
 use super::Confidence;
+use crate::error::{Error, Result};
 
-/// The number of independent trials that a rate is worth, and the level of its interval.
-pub(crate) type SampleSize = (f64, Confidence);
+/// How an estimate was measured.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Sample {
+    /// The number of independent trials that it is worth, if it is a rate and that is known.
+    pub size: Option<f64>,
+    pub confidence: Confidence,
+    /// Estimates from one stream of chance may err together, and are taken to.
+    pub stream: String,
+}
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Total {
     pub count: f64,
     sum: f64,
     /// The sums of the parts' ends, which would be the interval if all erred together.
     widest: [f64; 2],
-    /// The variance, times z².
-    spread: f64,
-    /// The least and the greatest shift.
-    shifts: Option<[f64; 2]>,
+    /// For each stream: its standard error times z, and its shift.
+    streams: BTreeMap<String, [f64; 2]>,
+    confidence: Option<Confidence>,
     lacks_an_interval: bool,
 }
 
 impl Total {
-    pub fn add(&mut self, value: f64, interval: Option<[f64; 2]>, size: Option<SampleSize>) {
+    pub fn add(&mut self, value: f64, interval: Option<[f64; 2]>, sample: Sample) -> Result<()> {
+        let Sample { size, confidence: confidence @ Confidence { z, .. }, stream } = sample;
+        let known = *self.confidence.get_or_insert(confidence);
+        if known != confidence {
+            return Err(Error::new(format!(
+                "intervals of {known} and of {confidence} cannot be combined"
+            ))
+            .fix("give the sources one `confidence`, or keep one of them with `where`"));
+        }
         self.count += 1.0;
-        let Some([low, high]) = interval else { return self.lacks_an_interval = true };
+        self.lacks_an_interval |= interval.is_none();
+        let [low, high] = interval.unwrap_or([value; 2]);
         self.sum += value;
         self.widest = [self.widest[0] + low, self.widest[1] + high];
         let product = ((value - low) * (high - value)).max(0.0);
-        self.spread += match size {
-            None => product,
+        let error = match size {
+            None => product.sqrt(),
             // Wilson's product is too small for few trials, which many rows would not forgive.
-            Some((size @ 2.0.., Confidence { z, .. })) => product * (size + z * z) / (size - 1.0),
+            Some(size @ 2.0..) => (product * (size + z * z) / (size - 1.0)).sqrt(),
             // One trial shows no variance, so it gets the most that a rate can have.
-            Some((size, Confidence { z, .. })) => {
-                let half = (high - low) * (size + z * z) / (2.0 * z);
-                half * half
-            }
+            Some(size) => (high - low) * (size + z * z) / (2.0 * z),
         };
         if low < high {
-            let shift = f64::midpoint(low, high) - value;
-            let [least, most] = self.shifts.unwrap_or([shift; 2]);
-            self.shifts = Some([least.min(shift), most.max(shift)]);
+            let [errors, shifts] = self.streams.entry(stream).or_default();
+            (*errors, *shifts) = (*errors + error, *shifts + f64::midpoint(low, high) - value);
         }
+        Ok(())
     }
 
     /// That of the sum, unless a part has none.
     pub fn interval(&self) -> Option<[f64; 2]> {
-        let [down, up] = self.shifts.unwrap_or_default();
-        let reach = |shift: f64| (shift * shift + self.spread).sqrt();
+        let spread: f64 = self.streams.values().map(|[error, _]| error * error).sum();
+        let shifts = || self.streams.values().map(|&[_, shift]| shift);
+        let [down, up] =
+            [shifts().reduce(f64::min), shifts().reduce(f64::max)].map(Option::unwrap_or_default);
+        let reach = |shift: f64| (shift * shift + spread).sqrt();
         let low = (self.sum + down - reach(down)).max(self.widest[0]);
         let high = (self.sum + up + reach(up)).min(self.widest[1]);
         (self.count > 0.0 && !self.lacks_an_interval).then_some([low, high])
@@ -64,13 +82,18 @@ mod tests {
     use crate::random::SplitMix;
     use crate::stats::Estimate;
 
+    fn stream(name: &str) -> Sample {
+        Sample { stream: name.into(), ..Sample::default() }
+    }
+
     fn of_counts(counts: impl Iterator<Item = (u32, u32)>) -> [f64; 2] {
         let mut total = Total::default();
         for (successes, trials) in counts {
             let size = f64::from(trials);
             let Estimate { rate, low, high, .. } =
                 Estimate::wilson(f64::from(successes) / size, size, Confidence::USUAL);
-            total.add(rate, Some([low, high]), Some((size, Confidence::USUAL)));
+            let sample = Sample { size: Some(size), ..stream(&total.count.to_string()) };
+            total.add(rate, Some([low, high]), sample).unwrap();
         }
         total.interval().unwrap().map(|end| end / total.count)
     }
@@ -78,11 +101,13 @@ mod tests {
     #[test]
     fn symmetric_parts_add_in_quadrature_and_one_part_keeps_its_interval() {
         let mut total = Total::default();
-        total.add(10.0, Some([7.0, 13.0]), None);
-        total.add(5.0, Some([5.0, 5.0]), None);
-        total.add(1.0, Some([-3.0, 5.0]), None);
+        total.add(10.0, Some([7.0, 13.0]), stream("a")).unwrap();
+        total.add(5.0, Some([5.0, 5.0]), stream("b")).unwrap();
+        total.add(1.0, Some([0.0, 2.0]), stream("c")).unwrap();
+        // One stream's errors add as they are.
+        total.add(0.0, Some([-3.0, 3.0]), stream("c")).unwrap();
         assert_eq!(total.interval(), Some([11.0, 21.0]));
-        total.add(1.0, None, None);
+        total.add(1.0, None, stream("d")).unwrap();
         assert_eq!(total.interval(), None);
         let own = Estimate::wilson(0.3, 10.0, Confidence::USUAL);
         assert_eq!(of_counts([(3, 10)].into_iter()), [own.low, own.high]);

@@ -46,7 +46,7 @@ fn each_series_gets_its_curve_in_its_colour_and_only_where_its_rows_are() {
     for (keys, expected) in [
         ("series = 'heuristic'", &["#0072B2", "#D55E00"][..]),
         ("facet = 'heuristic'", &["#0072B2", "#D55E00"]),
-        ("where = \"heuristic == 'pohl'\"", &["#1A1A1A"]),
+        ("where = \"heuristic == 'pohl'\"", &["#D55E00"]),
     ] {
         lab.write(
             "e.toml",

@@ -76,6 +76,16 @@ fn mathematics_is_set_in_italics_and_scripts_or_refused() {
             && label.contains(" dy=")
     );
     assert!(drawn(&keys.replace("true", "false"), "rate").contains("\n$\\alpha_1$\n"));
+    if cfg!(feature = "convert") {
+        // A sign from another font must not take the letters with it.
+        let lab = Lab::new();
+        lab.write("e.toml", keys.replace("_1", " \\leq 1"));
+        lab.run("run e.toml").exits(0);
+        lab.run("plot results/e --format pdf").exits(0);
+        let pdf = String::from_utf8_lossy(&fs::read(lab.path("results/e/rate.pdf")).unwrap())
+            .into_owned();
+        assert!(pdf.contains("CMUSerif-Italic") && pdf.contains("DejaVuSans"));
+    }
     Lab::new().refuses(&keys.replace("alpha", "frac"), "cannot set `\\frac`");
 }
 

@@ -66,6 +66,14 @@ fn a_value_that_cannot_be_had_is_an_error_and_is_not_defined() {
             "value = { name = 'v', value = 'tours', band = true }",
             "exactly one column that has an interval",
         ),
+        (
+            "value = { name = 'v', value = 'abs(rate - 0.5)', band = true }",
+            "may both rise and fall",
+        ),
+        (
+            "value = { name = 'v', value = 'abs(mean(rate) - 0.5)', band = true }",
+            "may both rise and fall",
+        ),
         ("value = { name = 'a}b', value = 'count()' }", "cannot be used"),
         ("value = { name = 'v', value = 'count()' }\ntable = { name = 'values' }", "used twice"),
         ("value = { name = 'v', table = 'compare', value = 'count()' }", "add [compare]"),
@@ -90,7 +98,7 @@ fn totals_group_the_rows_and_end_the_table() {
         body("grouped"),
         ["| pohl | 1,000 | 3 |", "| warnsdorff | 1,000 | 3 |", "| All | 2,000 | 6 |"]
     );
-    assert_eq!(body("summed")[2..], ["| 10x10 | open | 500 | 10 |", "| Total | – | 1,000 | 8 |"]);
+    assert_eq!(body("summed")[2..], ["| 10x10 | open | 500 | 10 |", "| All | – | 1,000 | 8 |"]);
     let mean = ["value", "low", "high"]
         .map(|column| format!("{:.3}", number(&lab.rows("results/e/values.csv")[0], column)));
     assert!(body("spread")[3].starts_with("| Mean | "));
@@ -100,6 +108,13 @@ fn totals_group_the_rows_and_end_the_table() {
         body("spread")
     );
     assert!(lab.read("results/e/spread.tex").contains("\\midrule\nMean & $"));
+    lab.write(
+        "e.toml",
+        format!(
+            "{WALKS}table = {{ name = 't', columns = ['heuristic', 'mean(rate)'], sort = 'rate' }}"
+        ),
+    );
+    lab.run("plot results/e").exits(2).says("differ in what they are sorted by");
 }
 
 #[test]

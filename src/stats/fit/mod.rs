@@ -55,7 +55,9 @@ impl Unfit {
             }
             Unfit::BadStart => "the model has no value at the first `params`; start from others",
             Unfit::NoSlope => "the model has no finite slope on the way; start from other `params`",
-            Unfit::NotARate => "the model cannot be kept between 0 and 1; use one that is a rate",
+            Unfit::NotARate => {
+                "the model cannot be brought between 0 and 1; start from other `params`, or use one that is a rate"
+            }
             Unfit::Undetermined => {
                 "the rows do not determine every parameter; use fewer, or start from other `params`"
             }

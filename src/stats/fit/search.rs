@@ -101,7 +101,9 @@ impl Search<'_> {
             fitted.is_some_and(|fitted| self.measurements[row].is_certain(fitted))
         };
         match direct {
-            Err(Unfit::Unsettled) => self.run_padded(first),
+            Err(unfit) if matches!(self.measurements[0], Measurement::Count { .. }) => {
+                self.run_padded(first).map_err(|_| unfit)
+            }
             // At 0 or 1, steps are so short that a stall looks like an arrival.
             Ok(position) if (0..self.measurements.len()).any(|row| is_certain(&position, row)) => {
                 let is_better = |other: &Position| other.deviance < position.deviance - 1e-3;

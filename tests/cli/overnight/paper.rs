@@ -151,3 +151,59 @@ fn a_missing_circular_or_clashing_source_is_named_before_anything_is_written() {
     lab.run("run paper.toml more/race.toml").exits(2).says("needs another experiment");
     assert!(!lab.path("results").exists());
 }
+
+#[test]
+fn a_stopped_run_does_not_spoil_whole_tables() {
+    let lab = paper_lab();
+    lab.run("run paper.toml").exits(0);
+    fs::remove_dir_all(lab.path("results/race/journal")).unwrap();
+    lab.run("run race.toml --prepare").exits(0);
+    lab.run("run paper.toml").exits(0);
+    lab.run("status results/paper").exits(0);
+    assert!(!lab.path(JOURNAL).exists());
+}
+
+#[test]
+fn a_sources_overlay_is_tracked_and_its_false_claim_is_told_of_every_time() {
+    let lab = paper_lab();
+    let blocks = "figure = { name = 'rate', overlay = { file = 'old.csv' } }\nclaim = { says = 'Never', holds = 'tours == 0' }";
+    lab.write("race.toml", format!("{RACE}{blocks}"));
+    lab.write(
+        "paper.toml",
+        "kind = 'paper'\nfrom = 'race.toml'\nfigure = { name = 'f', panels = 'race/rate' }",
+    );
+    lab.write("old.csv", "x,y\n5,0.5\n");
+    lab.run("run paper.toml").exits(1);
+    let first = lab.read("results/paper/f.svg");
+    lab.write("old.csv", "x,y\n6,0.5\n");
+    lab.run("run paper.toml").exits(0).says("a claim of the source `race` fails: Never");
+    lab.run("run results/paper").exits(0);
+    assert_ne!(lab.read("results/paper/f.svg"), first);
+    lab.write("old.csv", "x,y\n7,0.5\n");
+    lab.run("plot results/race").exits(1);
+    lab.run("status results/paper").exits(3);
+}
+
+#[test]
+fn the_same_walks_from_two_sources_narrow_no_interval_and_levels_are_not_mixed() {
+    let lab = paper_lab();
+    lab.write("twin.toml", RACE);
+    let mean = |name: &str, rows: &str| {
+        format!(
+            "[[value]]\nname = '{name}'\nwhere = \"{rows}\"\nvalue = 'mean(rate)'\nband = true\n"
+        )
+    };
+    let fit = "[[fit]]\nname = 'f'\nmodel = 'a'\nparams = { a = 0.5 }\nsuccesses = 'tours'\nof = 'walks'\n";
+    let blocks = [mean("one", "experiment == 'race'"), mean("two", "true"), fit.into()].concat();
+    lab.write("paper.toml", format!("kind = 'paper'\nfrom = ['race', 'twin']\n{blocks}"));
+    lab.run("run paper.toml").exits(0).says("counts the same walks twice");
+    let rows = lab.rows("results/paper/values.csv");
+    assert!(
+        ["low", "high"]
+            .iter()
+            .all(|end| (number(&rows[0], end) - number(&rows[1], end)).abs() < 1e-9)
+    );
+    lab.write("twin.toml", format!("{RACE}confidence = 0.5"));
+    lab.run("run paper.toml").exits(2).says("different levels of confidence");
+    assert_eq!(lab.rows("results/paper/values.csv").len(), 1);
+}
