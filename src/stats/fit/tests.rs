@@ -72,10 +72,10 @@ fn the_start_does_not_matter_even_if_it_gives_no_rate() {
 fn a_rate_that_is_held_at_one_is_said_to_be_and_keeps_an_interval() {
     let held = fit(&EXPONENTIAL, &counts(&[100.0, 99.0, 80.0, 50.0], 100.0), [-0.5, -0.1]).unwrap();
     assert!(held.is_at_a_bound && held.parameters[0].abs() < 1e-6 && held.error(0) > 0.005);
-    // SciPy's SLSQP, held to rates of at most 1, gives the same.
+    // SciPy finds the same slope when the last rate is held at 1.
     let rising = counts(&[56., 60., 58., 59., 60., 59., 59., 59., 60., 60., 60., 60., 60.], 60.0);
     let rising = fit(&EXPONENTIAL, &rising, [-0.1, 0.0]).unwrap();
-    assert!(rising.is_at_a_bound && (rising.parameters[1] - 0.002_296).abs() < 1e-6);
+    assert!(rising.is_at_a_bound && (rising.parameters[1] - 0.002_158_743).abs() < 1e-8);
     let far = counts(&[100.0, 100.0, 100.0, 100.0, 100.0, 100.0, 100.0, 95.0, 40.0, 2.0], 100.0);
     assert!(!fit(&LOGISTIC, &far, [0.0; 2]).unwrap().is_at_a_bound);
 }
