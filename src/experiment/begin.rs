@@ -67,10 +67,7 @@ impl ResultFolder {
         journal_files(&self.journal())?.iter().try_for_each(|path| files::remove(path))?;
         self.remove_partial(observer)?;
         let update = self.update(observer)?;
-        let mut empty = Manifest::default();
-        empty.experiment.clone_from(&update.old.experiment);
-        empty.boards.clone_from(&update.old.boards);
-        empty.omits_files = update.old.omits_files;
-        update.commit(empty)?.into_result()
+        let emptied = update.old.without_results();
+        update.commit(emptied)?.into_result()
     }
 }

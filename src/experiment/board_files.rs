@@ -97,6 +97,7 @@ impl BoardCopy {
     /// Lists it in the `manifest`, and drafts it unless the folder has it.
     pub fn keep(&self, update: &Update<'_>, manifest: &mut Manifest) -> Result<()> {
         manifest.boards.push(self.name.clone());
+        manifest.set_checksum(self.name.clone(), self.sha256.clone());
         if self.is_in(update.place()) && update.old.lists(&self.name) {
             return Ok(());
         }

@@ -133,8 +133,19 @@ impl Manifest {
         Ok(())
     }
 
-    pub fn set_checksum(&mut self, derived: String, checksum: String) {
-        self.checksums.insert(derived, checksum);
+    /// Lists only the experiment and the copies of its boards.
+    pub fn without_results(&self) -> Manifest {
+        Manifest {
+            omits_files: self.omits_files,
+            experiment: self.experiment.clone(),
+            boards: self.boards.clone(),
+            checksums: self.checksums.clone(),
+            ..Manifest::default()
+        }
+    }
+
+    pub fn set_checksum(&mut self, name: String, checksum: String) {
+        self.checksums.insert(name, checksum);
     }
 
     pub fn forget(&mut self, derived: &str) {

@@ -93,7 +93,7 @@ impl<'a> Update<'a> {
                 withheld.0.push(path);
             } else if name == REPORT_FILE {
                 new.set_checksum(name, checksum::SEALED.into());
-            } else if is_derived || new.boards.contains(&name) {
+            } else if is_derived {
                 new.set_checksum(name, checksum::of_file(&draft)?);
             }
         }

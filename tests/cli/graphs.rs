@@ -261,7 +261,9 @@ fn work_is_keyed_by_content_and_the_folder_runs_alone() {
 
     fs::remove_dir_all(lab.path("in")).unwrap();
     fs::rename(lab.path("results/e"), lab.path("moved")).unwrap();
-    lab.run("run moved --fresh").exits(0);
+    let manifest = lab.read("moved/manifest.toml");
+    lab.run("run moved --fresh --no-figures").exits(0);
+    assert_eq!(lab.read("moved/manifest.toml"), manifest);
     assert_eq!(lab.rows("moved/rates.csv"), second);
     let names = fs::read_dir(lab.path("moved"))
         .unwrap()
@@ -270,6 +272,19 @@ fn work_is_keyed_by_content_and_the_folder_runs_alone() {
     assert_eq!(copies.len(), 2);
     lab.write(&format!("moved/{}", copies[0]), "##");
     lab.run("verify moved").exits(2).says("has been edited");
+}
+
+#[test]
+fn an_edited_copy_of_a_board_is_kept_even_after_a_fresh_run() {
+    let lab = lab();
+    lab.write("e.toml", "kind = 'walks'\nboards = ['cross.txt']");
+    lab.run("run e.toml").exits(0);
+    lab.run("run e.toml --fresh --prepare").exits(0);
+    let manifest = lab.read("results/e/manifest.toml");
+    let copy = manifest.split('"').find(|word| word.starts_with("board-")).unwrap();
+    lab.write(&format!("results/e/{copy}"), "##");
+    lab.run("run e.toml --fresh").exits(0).says("your edits are kept");
+    assert_eq!(lab.read(&format!("results/e/{copy}.edited-1")), "##");
 }
 
 #[test]
