@@ -82,7 +82,8 @@ def show(label: str, names: list[str], answer: Answer, solve: tuple[Model, float
 
 
 def logistic(x: Reals, a: float, b: float) -> Reals:
-    return np.reciprocal(1 + np.exp(-a - b * x))
+    odds_against: Reals = np.exp(-a - b * x)
+    return 1 / (1 + odds_against)
 
 
 def log_quadratic(x: Reals, a: float, b: float, c: float) -> Reals:
