@@ -173,10 +173,12 @@ impl Collector {
         };
         facets.resize_with(facets.len().max(place + 1), Default::default);
         let names = &mut facets[place].style_names;
-        let name = self.styled_by.filter(|_| names.len() < 2).map(|column| row.text(column));
-        names.extend(
-            name.filter(|name| names.first().is_none_or(|first| first != name)).map(String::from),
-        );
+        if let Some(column) = self.styled_by
+            && names.len() < 2
+            && names.first().is_none_or(|first| first != row.text(column))
+        {
+            names.push(row.text(column).into());
+        }
         for (overlay, terms) in &self.fits {
             let name = terms.as_ref().map(|terms| joined(terms, row)).transpose()?;
             facets[place].fitted.insert((*overlay, name.map(String::from)));

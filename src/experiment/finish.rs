@@ -135,7 +135,7 @@ pub(super) fn write_report(
     made.notices.extend(experiment.source_notices(folder)?);
     // The experiment's own comparison takes the place of the command's.
     manifest.comparison.retain(|_| experiment.compare.is_none());
-    let drawn_from = checksum::of_bytes(experiment.figure_inputs());
+    let drawn_from = experiment.figure_checksum();
     let are_current = match &update.old.drawn_from {
         Some(old) => *old == drawn_from,
         None => update.old.experiment == manifest.experiment,

@@ -164,12 +164,12 @@ impl Experiment {
         self.source.keys.to_toml()
     }
 
-    /// All that its figures show beside the tables: their blocks, and the files that those name.
-    pub(super) fn figure_inputs(&self) -> Vec<u8> {
+    /// Of all that its figures show beside the tables: their blocks, and the files that those name.
+    pub(super) fn figure_checksum(&self) -> String {
         let blocks =
             self.source.keys.only(|key| matches!(key, "figure" | "figures" | "fit" | compare::KEY));
         let copies = self.report.copies().flat_map(|copy| copy.bytes.iter().copied());
-        blocks.to_toml().bytes().chain(copies).collect()
+        super::checksum::of_bytes(Vec::from_iter(blocks.to_toml().bytes().chain(copies)))
     }
 
     /// A short name for the keys that determine its tables.

@@ -38,9 +38,10 @@ pub(crate) fn merge(
     }
     let mut failures = Vec::new();
     for (source, place) in experiment.source_folders(folder) {
-        if !place.is_unfinished()
-            || !matches!(place.freshness(source)?, Freshness::Stale(_)) && !source.is_paper()
-        {
+        // A source whose tables are whole needs no merge, even if a run of it was begun.
+        let needs_merge = place.is_unfinished()
+            && (matches!(place.freshness(source)?, Freshness::Stale(_)) || source.is_paper());
+        if !needs_merge {
             continue;
         }
         let name = &source.source.name;

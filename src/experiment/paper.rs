@@ -38,7 +38,7 @@ impl ResultFolder {
             return Ok(Freshness::Stale(if self.is_unfinished() { "is unfinished" } else { lack }));
         }
         let mut is_drawn = self.shows(experiment)
-            && manifest.drawn_from == Some(checksum::of_bytes(experiment.figure_inputs()))
+            && manifest.drawn_from == Some(experiment.figure_checksum())
             && experiment.changed_source(self)?.is_none();
         for file in self.tables_of(experiment)? {
             let name = format!("{}.csv", file.table);

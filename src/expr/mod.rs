@@ -8,6 +8,7 @@ mod eval;
 mod fill;
 mod formula;
 mod lex;
+mod monotone;
 mod number;
 mod parse;
 mod program;

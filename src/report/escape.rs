@@ -79,15 +79,7 @@ impl Escaper {
             let source = ["%", "#", "&"].iter().fold(source.to_owned(), |source, sign| {
                 source.replace(&format!("\\{sign}"), sign).replace(sign, &format!("\\{sign}"))
             });
-            // An accented letter is allowed only in text.
-            let letter = |c: char| {
-                (!c.is_ascii()).then(|| format!("\\mbox{{{}}}", latex_text(&c.to_string())))
-            };
-            format!(
-                "${}$",
-                with_scripts(&source, |text| replace(text, |c| latex_sign(c)
-                    .or_else(|| letter(c))))
-            )
+            format!("${}$", with_scripts(&source, |text| replace(text, latex_in_math)))
         })
     }
 
@@ -121,6 +113,12 @@ pub(super) fn latex_interval(low: &str, high: &str) -> String {
 
 fn formula(formula: &str) -> String {
     format!("\\ensuremath{{{formula}}}")
+}
+
+/// The spelling of a character within `$...$`, where an accented letter must be set as text.
+fn latex_in_math(c: char) -> Option<String> {
+    let as_text = || format!("\\mbox{{{}}}", latex_text(&c.to_string()));
+    latex_sign(c).or_else(|| (!c.is_ascii()).then(as_text))
 }
 
 fn latex_text(text: &str) -> String {

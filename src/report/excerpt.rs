@@ -38,9 +38,24 @@ impl Heading {
 }
 
 pub(super) struct TotalRow {
-    /// By default, a word that is true of all its cells.
     pub label: Option<String>,
     pub usual: Option<&'static str>,
+}
+
+impl TotalRow {
+    /// The user's label, or else a word that is true of all its cells.
+    fn label(&self, headings: &[Heading], gauges: &[Gauge]) -> &str {
+        let is_mixed = headings.iter().zip(gauges).any(|(heading, gauge)| {
+            gauge.is_total()
+                || matches!(heading.total, ColumnTotal::Of(own) if Some(own) != self.usual)
+        });
+        match (&self.label, self.usual) {
+            (Some(label), _) => label,
+            (None, Some("sum")) if !is_mixed => "Total",
+            (None, Some("mean")) if !is_mixed => "Mean",
+            _ => "All",
+        }
+    }
 }
 
 /// Which rows and columns of a table are shown. If a column is a total, the rows that agree in the
@@ -102,16 +117,7 @@ impl Excerpt {
         if let Some((total, cell)) =
             self.total.as_ref().filter(|_| has_total).zip(grid.columns[0].1.last_mut())
         {
-            let is_own = |(heading, gauge): (&Heading, &Gauge)| {
-                gauge.is_total()
-                    || matches!(heading.total, ColumnTotal::Of(own) if Some(own) != total.usual)
-            };
-            let label = match total.usual.filter(|_| !headings.iter().zip(&gauges).any(is_own)) {
-                Some("sum") => "Total",
-                Some("mean") => "Mean",
-                _ => "All",
-            };
-            *cell = TextCell::Text(total.label.clone().unwrap_or(label.into()));
+            *cell = TextCell::Text(total.label(&headings, &gauges).into());
         }
         Ok(grid)
     }

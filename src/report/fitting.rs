@@ -97,7 +97,7 @@ impl<'a> Fitted<'a> {
             }
         })?;
         let (filter, sample) = (Filter::new(&block.filter, &table)?, SampleColumns::of(&table));
-        let case_columns = [EXPERIMENT, "heuristic"].map(|name| table.column(name));
+        let case_columns = [EXPERIMENT, "heuristic"].map(|name| table.column(name).ok());
         let (mut cases, mut has_repeats) = (FxHashMap::default(), false);
         let mut all: Vec<(Vec<String>, Observations)> = Vec::new();
         let (mut confidence, mut are_clustered, mut count) = (block.confidence, false, 0);
@@ -122,9 +122,8 @@ impl<'a> Fitted<'a> {
                 return Err(Error::new("its rows have different levels of confidence")
                     .fix("give the fit its own, as in confidence = 0.95"));
             }
-            if let [Ok(experiment), Ok(heuristic)] =
-                case_columns.each_ref().map(|it| it.as_ref().map(|&it| row.text(it)))
-            {
+            if let [Some(experiment), Some(heuristic)] = case_columns {
+                let (experiment, heuristic) = (row.text(experiment), row.text(heuristic));
                 let first = cases
                     .entry((names.clone(), stream, heuristic.to_owned()))
                     .or_insert_with(|| experiment.to_owned());
