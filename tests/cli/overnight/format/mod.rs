@@ -1,6 +1,8 @@
 //! Folders written by other releases. The fixtures are never made again: they stand for the folders
 //! that users have kept.
 
+mod second_release;
+
 use std::collections::BTreeSet;
 
 use super::*;
