@@ -2,6 +2,9 @@
 
 knightlab run tests/data/fits/experiment.toml --name fits
 python3 scripts/fit_answers.py results/fits/rates.csv > tests/data/fits/answers.csv
+
+Each model is written again with the quantity of interest as its first parameter. An end of that
+quantity's interval is then where the least deviance over the other parameters has risen far enough.
 """
 
 import sys
@@ -13,21 +16,40 @@ import numpy as np
 import pandas as pd
 import statsmodels.api as sm
 from numpy.typing import NDArray
-from scipy import optimize, stats
+from scipy import integrate, optimize, special, stats
 
 Reals = NDArray[np.float64]
-Model = Callable[..., Reals]
+
+Z = float(stats.norm.ppf(0.975))
 
 
 @dataclass
 class Answer:
-    """One series of one fit. `reach` counts the standard errors to each end of an interval."""
+    """One series of one fit."""
 
     parameters: Reals
-    covariance: Reals
-    reach: float
-    deviance: float
+    # The deviance is the sum of the squares of these.
+    residuals: Callable[[Reals], Reals]
+    # How far the deviance has risen at the ends of an interval.
+    rise: float
     p_value: float | None
+
+
+@dataclass
+class Solution:
+    """Where a model has a given value."""
+
+    first_guess: float
+    # The model's first parameter, from the solution and the other parameters.
+    first_parameter: Callable[..., float]
+
+
+def least_squares(residuals: Callable[[Reals], Reals], start: Reals) -> Reals:
+    """The parameters with the least deviance."""
+    found = optimize.least_squares(
+        residuals, start, jac="3-point", x_scale="jac", xtol=1e-15, ftol=1e-15, gtol=1e-15
+    )
+    return np.asarray(found.x, dtype=np.float64)
 
 
 def binomial(rows: pd.DataFrame, terms: list[Reals], link: str, widen: bool = False) -> Answer:
@@ -37,57 +59,102 @@ def binomial(rows: pd.DataFrame, terms: list[Reals], link: str, widen: bool = Fa
     start = [-0.1] + [0.0] * len(terms)
     design = np.column_stack([np.ones(len(rows)), *terms])
     fit = sm.GLM(counts, design, family).fit(start_params=start, tol=1e-14, maxiter=1000)
-    scale = fit.pearson_chi2 / fit.df_resid if widen else 1
-    reach = stats.t.ppf(0.995, fit.df_resid) if widen else stats.norm.ppf(0.975)
+
+    def residuals(parameters: Reals) -> Reals:
+        rates = np.minimum(family.fitted(design @ parameters), 1 - 1e-12)
+        expected = np.column_stack([rates, 1 - rates]) * counts.sum(axis=1, keepdims=True)
+        deviances = 2 * special.kl_div(counts, expected).sum(axis=1)
+        return np.asarray(np.sign(counts[:, 0] - expected[:, 0]) * np.sqrt(deviances))
+
+    scatter = fit.pearson_chi2 / fit.df_resid
+    rise = scatter * stats.t.ppf(0.995, fit.df_resid) ** 2 if widen else Z**2
     p_value = stats.chi2.sf(fit.pearson_chi2, fit.df_resid)
-    return Answer(fit.params, fit.cov_params() * scale, reach, fit.deviance, p_value)
+    return Answer(np.asarray(fit.params), residuals, rise, p_value)
 
 
-def squares(rows: pd.DataFrame, model: Model, start: list[float], weigh: bool) -> Answer:
-    """Least squares, with or without the errors that the rates' intervals imply."""
-    z, freedom = stats.norm.ppf(0.975), len(rows) - len(start)
-    errors = (rows.viable_rate_high - rows.viable_rate_low) / (2 * z) if weigh else None
-    best, covariance = optimize.curve_fit(
-        model, rows.width, rows.viable_rate, start, errors, weigh, method="trf", jac="3-point",
-        xtol=1e-15, ftol=1e-15, gtol=1e-15,
-    )  # fmt: skip
-    misses = (rows.viable_rate - model(rows.width, *best)) / (1 if errors is None else errors)
-    total = float((misses**2).sum())
-    if weigh:
-        return Answer(best, covariance, z, total, stats.chi2.sf(total, freedom))
-    return Answer(best, covariance, stats.t.ppf(0.975, freedom), total, None)
+def weighted(rows: pd.DataFrame, model: Callable[..., Reals], start: list[float]) -> Answer:
+    """Quasi-likelihood, with a variance that runs straight between those that a band's ends imply."""
+    rates = rows.viable_rate.to_numpy()
+    ends = rows[["viable_rate_low", "viable_rate_high"]].to_numpy()
+    variances_at_ends = ((ends - rates[:, None]) / Z) ** 2
+
+    def variance(row: int, truth: float) -> float:
+        line = np.polyfit(ends[row], variances_at_ends[row], 1)
+        return float(max(np.polyval(line, truth), variances_at_ends[row].min()))
+
+    def residual(row: int, fitted: float) -> float:
+        def slope(truth: float) -> float:
+            return float(2 * (truth - rates[row]) / variance(row, truth))
+
+        deviance, _ = integrate.quad(slope, rates[row], fitted, epsabs=1e-12, epsrel=1e-12)
+        return float(np.sign(rates[row] - fitted) * np.sqrt(deviance))
+
+    def residuals(parameters: Reals) -> Reals:
+        fitted = model(rows.width.to_numpy(), *parameters)
+        return np.array([residual(row, value) for row, value in enumerate(fitted)])
+
+    best = least_squares(residuals, np.array(start))
+    fitted = model(rows.width.to_numpy(), *best)
+    pearson = sum((rates[row] - value) ** 2 / variance(row, value) for row, value in enumerate(fitted))
+    return Answer(best, residuals, Z**2, stats.chi2.sf(pearson, len(rows) - len(start)))
 
 
-def solution(answer: Answer, model: Model, target: float) -> tuple[float, float]:
-    """Where the model has a value, and the standard error of that by the delta method."""
+def plain(rows: pd.DataFrame, model: Callable[..., Reals], start: list[float]) -> Answer:
+    """Least squares, with errors that only the scatter tells."""
 
-    def root(parameters: Reals) -> float:
-        return float(optimize.brentq(lambda x: model(x, *parameters) - target, 20, 500, xtol=1e-13))
+    def residuals(parameters: Reals) -> Reals:
+        return np.asarray(rows.viable_rate - model(rows.width, *parameters))
 
-    best, steps = answer.parameters, np.diag(1e-6 * np.abs(answer.parameters))
-    slopes = np.array([(root(best + step) - root(best - step)) / (2 * step.sum()) for step in steps])
-    return root(best), float(np.sqrt(slopes @ answer.covariance @ slopes))
+    best = least_squares(residuals, np.array(start))
+    freedom = len(rows) - len(start)
+    scatter = (residuals(best) ** 2).sum() / freedom
+    return Answer(best, residuals, scatter * stats.t.ppf(0.975, freedom) ** 2, None)
 
 
-def show(label: str, names: list[str], answer: Answer, solve: tuple[Model, float] | None) -> None:
-    """Prints a row for each parameter."""
-    errors = np.sqrt(np.diag(answer.covariance))
-    estimates = dict(zip(names, zip(answer.parameters, errors, strict=True), strict=True))
-    if solve:
-        estimates["solution"] = solution(answer, *solve)
+def profile(residuals: Callable[[Reals], Reals], best: Reals, place: int, rise: float) -> list[float]:
+    """The ends of the interval of the parameter at this place."""
+    least = (residuals(best) ** 2).sum()
+
+    def end(direction: int) -> float:
+        others = np.delete(best, place)
+
+        def excess(value: float) -> float:
+            nonlocal others
+            others = least_squares(lambda rest: residuals(np.insert(rest, place, value)), others)
+            return float((residuals(np.insert(others, place, value)) ** 2).sum() - least - rise)
+
+        inside = best[place]
+        step = direction * 0.01 * abs(inside)
+        while excess(inside + step) < 0:
+            inside += step
+            step *= 1.3
+        return float(optimize.brentq(excess, inside, inside + step, xtol=1e-300, rtol=1e-12))
+
+    return [end(-1), end(1)]
+
+
+def show(label: str, names: list[str], answer: Answer, solution: Solution | None = None) -> None:
+    """Prints a row for each parameter, and one for the solution."""
+    best = answer.parameters
+    deviance = (answer.residuals(best) ** 2).sum()
     p_value = "" if answer.p_value is None else f"{max(answer.p_value, 1e-12):.9g}"
-    for name, (value, error) in estimates.items():
-        numbers = [value, value - answer.reach * error, value + answer.reach * error, answer.deviance]
-        print(label, name, *(f"{number:.9g}" for number in numbers), p_value, sep=",")
 
+    def print_row(name: str, value: float, ends: list[float]) -> None:
+        numbers = (f"{number:.9g}" for number in [value, *ends, deviance])
+        print(label, name, *numbers, p_value, sep=",")
 
-def logistic(x: Reals, a: float, b: float) -> Reals:
-    odds_against: Reals = np.exp(-a - b * x)
-    return 1 / (1 + odds_against)
+    for place, name in enumerate(names):
+        print_row(name, best[place], profile(answer.residuals, best, place, answer.rise))
+    if solution is None:
+        return
 
+    def residuals(parameters: Reals) -> Reals:
+        return answer.residuals(np.array([solution.first_parameter(*parameters), *parameters[1:]]))
 
-def log_quadratic(x: Reals, a: float, b: float, c: float) -> Reals:
-    return np.exp(a - b * x - c * x**2)
+    root = optimize.newton(
+        lambda x: solution.first_parameter(x, *best[1:]) - best[0], solution.first_guess, tol=1e-12
+    )
+    print_row("solution", root, profile(residuals, np.array([root, *best[1:]]), 0, answer.rise))
 
 
 def hill(x: Reals, half: float, k: float) -> Reals:
@@ -104,13 +171,18 @@ def main() -> None:
     rates = pd.read_csv(sys.argv[1])
     own = rates[rates.heuristic == "warnsdorff"]
     print("fit,series,parameter,estimate,low,high,deviance,p_value")
+
+    three_quarters = Solution(50, lambda x, b: np.log(3) - b * x)
     for name, rows in rates.groupby("heuristic", sort=False):
-        show(f"logistic,{name}", ["a", "b"], binomial(rows, [rows.width], "Logit"), (logistic, 0.75))
-    terms = [-own.width, -(own.width**2)]
-    show("log-link,", ["a", "b", "c"], binomial(own, terms, "Log"), (log_quadratic, 0.5))
-    show("widened,", ["a", "b"], binomial(rates, [rates.width], "Logit", widen=True), None)
-    show("weighted,", ["half", "k"], squares(own, hill, [50, 3], weigh=True), None)
-    show("plain,", ["a", "b"], squares(own, exponential, [1, 0.01], weigh=False), (exponential, 0.5))
+        show(f"logistic,{name}", ["a", "b"], binomial(rows, [rows.width], "Logit"), three_quarters)
+
+    half = Solution(80, lambda x, b, c: np.log(0.5) + b * x + c * x**2)
+    show("log-link,", ["a", "b", "c"], binomial(own, [-own.width, -(own.width**2)], "Log"), half)
+    show("widened,", ["a", "b"], binomial(rates, [rates.width], "Logit", widen=True))
+    show("weighted,", ["half", "k"], weighted(own, hill, [80, 3]))
+
+    half = Solution(80, lambda x, b: 0.5 * np.exp(b * x))
+    show("plain,", ["a", "b"], plain(own, exponential, [1, 0.01]), half)
 
 
 if __name__ == "__main__":

@@ -76,6 +76,7 @@ impl Experiment {
         let heuristics =
             plan.heuristics().iter().map(|it| (it.name.clone(), it.is_named_as_usual()));
         let mut catalog = Catalog::new(plan.parameters(), heuristics.collect());
+        catalog.seed = context.seed;
         sources.iter().for_each(|it| catalog.add_source(it.name(), it.experiment.report.clone()));
         catalog.add_outputs(&kind.outputs);
         compare.iter().for_each(|_| catalog.add_outputs(&compare::OUTPUTS));

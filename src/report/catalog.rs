@@ -26,6 +26,8 @@ pub(crate) struct Catalog {
     pub(super) tables: Vec<Columns>,
     /// Each heuristic's name, and whether its rule is the one that the name stands for elsewhere.
     pub(super) heuristics: Vec<(String, bool)>,
+    /// Experiments with the same seed draw the same random numbers on a board.
+    pub seed: u64,
     /// The name and the report of each source of a paper.
     pub(super) sources: Vec<(String, Rc<Report>)>,
 }
@@ -95,6 +97,12 @@ impl Catalog {
                 false => Error::unknown("source", name, &names),
             }
         })
+    }
+
+    /// The seed of the source of this name, or else its own.
+    pub(super) fn seed_of(&self, experiment: &str) -> u64 {
+        let source = self.sources.iter().find(|(name, _)| name == experiment);
+        source.map_or(self.seed, |(_, report)| report.catalog.seed)
     }
 
     /// A palette in which the heuristics have their styles.

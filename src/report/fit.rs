@@ -7,7 +7,7 @@ use crate::chart::{Chart, Form};
 use crate::error::{Error, Result};
 use crate::expr::{Expr, is_free_name};
 use crate::format::keys::{Keys, Node, Place};
-use crate::stats::Confidence;
+use crate::stats::{Confidence, Widening};
 use crate::text;
 
 const KEYS: &[&str] = &[
@@ -51,7 +51,7 @@ pub(super) struct FitBlock {
     /// The columns that the model reads.
     pub inputs: Vec<String>,
     pub solve: Option<f64>,
-    pub widens: bool,
+    pub widening: Widening,
     /// That of the table, unless given.
     pub confidence: Option<Confidence>,
 }
@@ -88,7 +88,11 @@ impl FitBlock {
             inputs,
             parameters,
             solve: keys.read("solve", Node::real)?,
-            widens: keys.read("widen", Node::boolean)?.unwrap_or(false),
+            widening: match keys.read("widen", Node::boolean)? {
+                None => Widening::OnMisfit,
+                Some(true) => Widening::Always,
+                Some(false) => Widening::Never,
+            },
             confidence: keys
                 .read("confidence", |node| node.locate(Confidence::new(node.real()?)))?,
         };

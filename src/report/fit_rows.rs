@@ -2,15 +2,12 @@
 
 use super::digits::Digits;
 use super::fit::SOLUTION;
-use super::fitting::{Fitted, FittedSeries, Solution};
+use super::fitting::{Fitted, FittedSeries, NoCrossing};
 use super::quantity::Reading;
 use super::writer::Writer;
 use crate::format::table::table;
-use crate::stats::{Confidence, Fit, LEAST_P_VALUE, Misfit};
+use crate::stats::{Confidence, Fit, Inference, LEAST_P_VALUE, MISFIT_LEVEL, Misfit, Widening};
 use crate::text;
-
-/// A model is called wrong if its p-value is below this.
-const MISFIT: f64 = 0.01;
 
 /// The terminal shows so many series of a fit.
 const MOST_SENTENCES: usize = 8;
@@ -29,57 +26,34 @@ fn verdict(fit: Option<&Fit>) -> &'static str {
     match fit.map(|fit| fit.misfit.p_value) {
         None => "not converged",
         Some(None) => "untested",
-        Some(Some(..MISFIT)) => "misfit",
+        Some(Some(..MISFIT_LEVEL)) => "misfit",
         Some(Some(_)) => "no detectable misfit",
     }
 }
 
 /// The rows of a fit. What the user should hear of it goes to the `writer`.
 pub(super) fn rows(fitted: &Fitted<'_>, writer: &mut Writer<'_>) -> Vec<FitRow> {
-    let (block, mut all) = (fitted.block, Vec::new());
+    let block = fitted.block;
+    let mut all = Vec::new();
     for (place, series) in fitted.series.iter().enumerate() {
-        let (name, fit) = (series.names.join(", "), series.fit.as_ref().ok());
-        let subject = match series.names.is_empty() {
-            true => format!("the fit {}", block.name),
-            false => format!("the fit {} of {}", block.name, text::excerpt(&name)),
+        let subject = match series.names() {
+            [] => format!("the fit {}", block.name),
+            names => format!("the fit {} of {}", block.name, text::excerpt(&names.join(", "))),
         };
-        let estimate = |at: usize| fit.map(|fit| (fit.parameters[at], fit.error(at)));
-        let mut estimates = Vec::from_iter(
-            block.parameters.iter().enumerate().map(|(at, it)| (it.0.as_str(), estimate(at))),
-        );
-        if let Some(target) = block.solve {
-            estimates.push((SOLUTION, solution(fitted, series, target, &subject, writer)));
+        let mut rows = Vec::new();
+        for (parameter, (name, _)) in block.parameters.iter().enumerate() {
+            rows.push(row(fitted, series, name, series.parameter(parameter)));
         }
-        let (misfit, reach) = (fit.map(|fit| fit.misfit), fit.map_or(0.0, |fit| fit.reach));
-        let rows = Vec::from_iter(estimates.into_iter().map(|(parameter, estimate)| {
-            let [estimate, low, high, standard_error] =
-                estimate.map_or([None; 4], |(value, error)| {
-                    [value, value - reach * error, value + reach * error, error].map(Some)
-                });
-            FitRow {
-                fit: block.name.clone(),
-                series: name.clone(),
-                parameter: parameter.into(),
-                estimate,
-                low,
-                high,
-                standard_error,
-                rows: series.rows,
-                freedom: misfit.map(|it| it.freedom),
-                deviance: misfit.map(|it| it.deviance),
-                chi_square: misfit.map(|it| it.chi_square),
-                p_value: misfit.and_then(|it| Some(it.p_value?.max(LEAST_P_VALUE))),
-                verdict: verdict(fit),
-                confidence: fitted.confidence,
-            }
-        }));
+        if let Some(target) = block.solve {
+            rows.push(row(fitted, series, SOLUTION, solution(series, target, &subject, writer)));
+        }
         match &series.fit {
             Ok(fit) => {
-                writer
-                    .made
-                    .digest
-                    .extend((place < MOST_SENTENCES).then(|| sentence(&subject, &rows)));
-                warn(fit, &subject, block.widens, writer);
+                if place < MOST_SENTENCES {
+                    writer.made.digest.push(sentence(&subject, &rows));
+                }
+                tell_of_misfit(fit, &subject, block.widening, writer);
+                tell_of_open_ends(&rows, &subject, writer);
             }
             Err(unfit) => writer.made.failures.push(format!(
                 "{subject} does not converge, and is not drawn: {}",
@@ -88,57 +62,87 @@ pub(super) fn rows(fitted: &Fitted<'_>, writer: &mut Writer<'_>) -> Vec<FitRow> 
         }
         all.extend(rows);
     }
-    if fitted.has_repeats {
-        writer.notice(format!(
-            "the fit {} takes a board from two sources; if they have one seed, it counts the same walks twice",
-            block.name
-        ));
-    }
-    if fitted.are_clustered && !block.widens {
-        writer.notice(format!(
-            "the fit {} counts walks from the same starts as independent, so its intervals are too narrow; \
-             use of = \"effective_walks\" and successes = \"viable_rate * effective_walks\", or widen = true",
-            block.name
-        ));
+    for (count, reason) in [
+        (fitted.repeats, "that another source has too"),
+        (fitted.weightless, "whose band has an open end or no width"),
+    ] {
+        if count > 0 {
+            let rows = text::counted(count as u64, "row");
+            writer.notice(format!("the fit {} leaves out {rows} {reason}", block.name));
+        }
     }
     all
 }
 
-fn solution(
+fn row(
     fitted: &Fitted<'_>,
-    series: &FittedSeries,
+    series: &FittedSeries<'_>,
+    parameter: &str,
+    inference: Option<Inference>,
+) -> FitRow {
+    let fit = series.fit.as_ref().ok();
+    let misfit = fit.map(|fit| fit.misfit);
+    let inference = inference.as_ref();
+    FitRow {
+        fit: fitted.block.name.clone(),
+        series: series.names().join(", "),
+        parameter: parameter.into(),
+        estimate: inference.map(|it| it.value),
+        low: inference.and_then(|it| it.low),
+        high: inference.and_then(|it| it.high),
+        standard_error: inference.map(|it| it.standard_error),
+        rows: series.row_count(),
+        freedom: misfit.map(|it| it.freedom),
+        deviance: misfit.map(|it| it.deviance),
+        chi_square: misfit.map(|it| it.chi_square),
+        p_value: misfit.and_then(|it| Some(it.p_value?.max(LEAST_P_VALUE))),
+        verdict: verdict(fit),
+        confidence: fitted.confidence,
+    }
+}
+
+fn solution(
+    series: &FittedSeries<'_>,
     target: f64,
     subject: &str,
     writer: &mut Writer<'_>,
-) -> Option<(f64, f64)> {
-    let [low, high] = series.span;
-    let (found, notice) = match fitted.solve(series.fit.as_ref().ok()?, series.span, target) {
-        Solution::At(x, error) if (low..=high).contains(&x) => return Some((x, error)),
-        Solution::At(x, error) => {
-            (Some((x, error)), "only beyond its data, so its solution is an extrapolation")
-        }
-        Solution::None => (None, "nowhere near its data, so it has no solution"),
-        Solution::Several => {
-            (None, "more than once, so it has no one solution; keep fewer rows with `where`")
+) -> Option<Inference> {
+    let found = series.solve(series.fit.as_ref().ok()?, target);
+    let remark = match &found {
+        Ok(x) if (series.span.low..=series.span.high).contains(&x.value) => return found.ok(),
+        Ok(_) => "only beyond its data, so its solution is an extrapolation",
+        Err(NoCrossing::Never) => "nowhere near its data, so it has no solution",
+        Err(NoCrossing::Several) => {
+            "more than once, so it has no one solution; keep fewer rows with `where`"
         }
     };
-    writer.notice(format!("{subject} reaches {target} {notice}"));
-    found
+    writer.notice(format!("{subject} reaches {target} {remark}"));
+    found.ok()
 }
 
-fn warn(fit: &Fit, subject: &str, widens: bool, writer: &mut Writer<'_>) {
-    if let Misfit { p_value: Some(p_value @ ..MISFIT), .. } = fit.misfit {
-        let advice =
-            if widens { "its intervals are widened" } else { "its intervals are too narrow" };
+fn tell_of_misfit(fit: &Fit, subject: &str, widening: Widening, writer: &mut Writer<'_>) {
+    if let Misfit { p_value: Some(p_value @ ..MISFIT_LEVEL), .. } = fit.misfit {
+        let degree = if p_value < 1e-6 { ", by far" } else { "" };
+        let intervals = match widening {
+            Widening::Never => "its intervals are too narrow",
+            _ => "its intervals allow for the scatter, but not for a wrong shape",
+        };
         writer.notice(format!(
-            "{subject} misses by more than chance (p < {MISFIT}{}): the model is wrong, and {advice}",
-            if p_value < 1e-6 { ", by far" } else { "" }
+            "{subject} misses by more than chance (p < {MISFIT_LEVEL}{degree}): the model is wrong, and {intervals}"
         ));
     }
-    if fit.is_at_a_bound {
-        writer.notice(format!(
-            "{subject} reaches a rate of 0 or 1, where its intervals are rough; a logistic model would not"
-        ));
+}
+
+fn tell_of_open_ends(rows: &[FitRow], subject: &str, writer: &mut Writer<'_>) {
+    for row in rows.iter().filter(|row| row.estimate.is_some()) {
+        let side = match (row.low, row.high) {
+            (Some(_), Some(_)) => continue,
+            (Some(_), None) => "from above, so its `high` is",
+            (None, Some(_)) => "from below, so its `low` is",
+            (None, None) => "at all, so its `low` and `high` are",
+        };
+        writer
+            .notice(format!("the rows of {subject} do not bound `{}` {side} empty", row.parameter));
     }
 }
 

@@ -4,7 +4,7 @@
 //! So a variance is either taken between strata, where it includes whatever correlation there is,
 //! or bounded by supposing that as many pairs disagree as the totals allow.
 
-use super::unseen::unseen_distance;
+use super::unseen::Scatter;
 use super::{Confidence, Proportion, critical_value, two_sided_tail};
 
 /// Every variance is raised as if this many more pairs had disagreed. With few disagreements or
@@ -98,9 +98,10 @@ impl Contrast {
         });
         let chance = pairs.iter().flatten().map(|side| side.variance_of_rate()).sum::<f64>();
         let spread = totals[0].spread().max(totals[1].spread());
+        let scatter =
+            Scatter { strata: count, between: variance * count, by_chance: chance / count, spread };
         // At this step the unseen pairs add as much variance as one stratum at that distance.
-        let unseen =
-            unseen_distance(variance * count - chance / count, spread) / UNSEEN_PAIRS.sqrt();
+        let unseen = scatter.far_unseen_distance() / UNSEEN_PAIRS.sqrt();
         let one_trial = 1.0 / pairs[0][0].trials.min(pairs[0][1].trials) as f64;
         let mut usual = usual_size(&differences);
         if look_alike(count, totals, variance * count * count, chance) {
@@ -277,9 +278,10 @@ mod tests {
 
     #[test]
     fn sampled_strata_get_a_paired_t_interval() {
-        // Differences 0.1, 0.2 and 0.3: 0.2 ± 4.3027 √(0.01 / 3 + 3 (0.14 / 0.6 / 3)²).
+        // Differences 0.1, 0.2 and 0.3. Chance explains a variance of 0.003367, so a missed stratum is
+        // 4 √0.008316 + 3 × 0.008316 / 0.2456 = 0.4664 away: 0.2 ± 4.3027 √(0.01 / 3 + (0.4664 / 3)²).
         let contrast = Contrast::clustered(&pairs(100, &[[20, 10], [90, 70], [60, 30]]));
-        assert_near(contrast.interval(Confidence::USUAL), [-0.4306, 0.8306]);
+        assert_near(contrast.interval(Confidence::USUAL), [-0.5135, 0.9135]);
     }
 
     #[test]

@@ -49,8 +49,16 @@ pub(crate) fn show_rate(rate: f64, counts: Option<Proportion>, places: usize) ->
 
 /// The ends of an interval, rounded outwards.
 pub(crate) fn show_interval(estimate: Estimate, places: usize) -> String {
-    let low = percentage(estimate.low, places, Round::Down);
-    format!("{low} to {}", percentage(estimate.high, places, Round::Up))
+    show_ends(estimate.low, Some(estimate.high), places)
+}
+
+/// The same for an interval that may have no upper end.
+pub(crate) fn show_ends(low: f64, high: Option<f64>, places: usize) -> String {
+    let low = percentage(low, places, Round::Down);
+    match high {
+        Some(high) => format!("{low} to {}", percentage(high, places, Round::Up)),
+        None => format!("{low} or more"),
+    }
 }
 
 /// A probability that was calculated and not sampled, to six places unless it is extreme.

@@ -2,7 +2,10 @@
 
 mod confidence;
 mod contrast;
+#[cfg(test)]
+mod coverage_tests;
 mod display;
+mod few_events;
 mod fit;
 mod holm;
 mod interval;
@@ -11,6 +14,9 @@ mod proportion;
 mod rare_tests;
 mod ratio;
 mod repeats;
+#[cfg(test)]
+mod sampled_tests;
+mod strata;
 mod student;
 mod target;
 mod total;
@@ -19,13 +25,19 @@ mod verdict;
 
 pub(crate) use confidence::Confidence;
 pub(crate) use contrast::{Contrast, Pool, ROUNDING};
-pub(crate) use display::{is_extreme, show_interval, show_points, show_probability, show_rate};
-pub(crate) use fit::{Fit, Measurement, Misfit, Model, Unfit};
+pub(crate) use display::{
+    is_extreme, show_ends, show_interval, show_points, show_probability, show_rate,
+};
+pub(crate) use fit::{
+    Clustering, Fit, Inference, MISFIT_LEVEL, Measurement, Misfit, Model, Observation, Parameter,
+    Problem, Quantity, Unfit, Widening, allow_for_clusters,
+};
 pub(crate) use holm::holm;
-pub(crate) use interval::{Design, Estimate, Strata};
+pub(crate) use interval::Estimate;
 pub(crate) use proportion::Proportion;
 pub(crate) use ratio::{FailurePairs, Ratio, Weight};
-pub(crate) use repeats::mean_of_repeats;
+pub(crate) use repeats::MeanOfRepeats;
+pub(crate) use strata::{Design, Strata};
 pub(crate) use student::{critical_value, two_sided_tail};
 pub(crate) use target::{Target, looks};
 pub(crate) use total::{Sample, Total};

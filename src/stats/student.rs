@@ -1,4 +1,4 @@
-//! Student's t distribution, through `libm` so that every machine gets the same digits.
+//! Student's t distribution and Fisher's F, through `libm` so that every machine gets the same digits.
 
 use libm::{erfc, exp, lgamma, log, log1p};
 
@@ -12,8 +12,17 @@ pub(crate) fn two_sided_tail(t: f64, freedom: f64) -> f64 {
     if freedom >= NORMAL_FROM || t.is_infinite() {
         return erfc(t.abs() / std::f64::consts::SQRT_2);
     }
-    let (x, rest) = (freedom / (freedom + t * t), t * t / (freedom + t * t));
-    let (a, b) = (freedom / 2.0, 0.5);
+    beta_below(freedom / 2.0, 0.5, freedom / (freedom + t * t), t * t / (freedom + t * t))
+}
+
+/// The tail of Fisher's F distribution: the chance that so many `added` directions explain this `share`
+/// of some normal errors' squares or more, when `freedom` directions are left.
+pub(super) fn f_tail(share: f64, added: f64, freedom: f64) -> f64 {
+    beta_below(freedom / 2.0, added / 2.0, 1.0 - share, share)
+}
+
+/// The chance that a beta variable is below `x`, where `rest` is 1 - x.
+fn beta_below(a: f64, b: f64, x: f64, rest: f64) -> f64 {
     // The fraction converges quickly on one side of the mean, and symmetry gives the other.
     if x < (a + 1.0) / (a + b + 2.0) {
         incomplete_beta(a, b, x, rest)
@@ -75,6 +84,12 @@ mod tests {
                 "{freedom}"
             );
         }
+    }
+
+    #[test]
+    fn the_five_percent_point_of_f_with_3_and_10_degrees_is_that_of_the_tables() {
+        let ratio = 3.708_265 * 3.0 / 10.0;
+        assert!((f_tail(ratio / (1.0 + ratio), 3.0, 10.0) - 0.05).abs() < 1e-6);
     }
 
     #[test]

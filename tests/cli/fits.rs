@@ -83,12 +83,54 @@ fn a_solution_beyond_the_data_or_not_unique_is_told_of() {
 }
 
 #[test]
-fn walks_that_are_not_independent_are_told_of() {
+fn many_trials_from_a_few_sampled_starts_count_for_what_they_are_worth() {
     let lab = Lab::new();
-    lab.write("e.toml", format!("{WALKS}trials = 20\n{LOGISTIC}{COUNTS}series = 'heuristic'"));
-    lab.run("run e.toml --no-figures")
-        .exits(0)
-        .says("counts walks from the same starts as independent");
+    let walks = "kind = 'walks'\nboards = '24..48 step 6'\nstarts = { sample = 20 }\ntrials = 20\n";
+    let by_hand = "successes = 'viable_rate * effective_walks'\nof = 'effective_walks'\n";
+    let by_hand = format!("{}{by_hand}", LOGISTIC.replace("'f'", "'by-hand'"));
+    lab.write("e.toml", format!("{walks}{LOGISTIC}{COUNTS}{by_hand}"));
+    lab.run("run e.toml --no-figures").exits(0);
+    let fits = lab.rows("results/e/fits.csv");
+    let errors = [&fits[1], &fits[3]].map(|slope| number(slope, "standard_error"));
+    // As 2,000 independent walks they would give 0.008.
+    assert!(errors[0] > 0.02 && (0.7..1.5).contains(&(errors[0] / errors[1])), "{errors:?}");
+}
+
+#[test]
+fn the_same_walks_from_two_sources_count_once() {
+    let lab = Lab::new();
+    lab.write("first.toml", WALKS);
+    lab.write("copy.toml", WALKS);
+    lab.write("other.toml", format!("{WALKS}seed = 77"));
+    let slope = |sources: &str| {
+        let fit = format!("{LOGISTIC}{COUNTS}where = \"heuristic == 'warnsdorff'\"");
+        lab.write("p.toml", format!("kind = 'paper'\nfrom = [{sources}]\n{fit}"));
+        lab.run("run p.toml --no-figures").exits(0);
+        lab.rows("results/p/fits.csv").remove(1)
+    };
+    let once = slope("'first.toml'");
+    assert_eq!(slope("'first.toml', 'copy.toml'"), once);
+    let with_other = slope("'first.toml', 'other.toml'");
+    assert_eq!(with_other["rows"], "10");
+    assert!(number(&with_other, "standard_error") < 0.85 * number(&once, "standard_error"));
+}
+
+#[test]
+fn a_rate_that_a_theorem_makes_0_is_left_out_of_a_weighted_fit() {
+    let lab = Lab::new();
+    let fit = "[[fit]]\nname = 'f'\nmodel = 'a'\nparams = { a = 0.5 }\ny = 'rate'\nband = true";
+    lab.write("e.toml", format!("kind = 'walks'\nboards = [4, 6, 8]\ntrials = 5\n{fit}"));
+    lab.run("run e.toml --no-figures").exits(0).says("leaves out 1 row whose band");
+    assert_eq!(lab.rows("results/e/fits.csv")[0]["rows"], "2");
+}
+
+#[test]
+fn misses_that_alternate_with_the_side_are_a_misfit() {
+    let lab = Lab::new();
+    let fit = "[[fit]]\nname = 'f'\nmodel = 'a + b*n'\nparams = { a = 0, b = 1 }\ny = 'bfs'";
+    lab.write("e.toml", format!("kind = 'diagonal'\nboards = '4..60'\n{fit}"));
+    lab.run("run e.toml --no-figures").exits(0);
+    assert_eq!(lab.rows("results/e/fits.csv")[0]["verdict"], "misfit");
 }
 
 #[test]

@@ -48,10 +48,20 @@ fn when_every_copy_dies_there_is_no_rate() {
 }
 
 #[test]
-fn a_rate_that_rests_on_a_repeat_or_two_comes_with_a_warning() {
+fn a_rate_that_rests_on_one_repeat_has_no_interval() {
     let (outcome, rows) = run("boards = 8\nbudget = 1e4\ncopies = 100");
-    outcome.prints("may be far too low");
-    assert_eq!(rows[0]["effective_repeats"], "1");
+    outcome.prints("(no interval)");
+    let cells = ["effective_repeats", "rate_low", "rate_high"].map(|it| &rows[0][it]);
+    assert_eq!(cells, ["1", "", ""]);
+}
+
+#[test]
+fn a_rate_that_rests_on_a_few_repeats_has_no_upper_end() {
+    let (outcome, rows) =
+        run("boards = 12\nstarts = 'corner'\nheuristics = 'random'\nbudget = 7e5");
+    outcome.prints("or more), from 18 repeats");
+    assert!(number(&rows[0], "rate_low") < 3.4e-13, "{rows:?}");
+    assert_eq!(rows[0]["rate_high"], "");
 }
 
 #[test]

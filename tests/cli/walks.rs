@@ -66,6 +66,20 @@ fn a_board_without_a_tour_has_a_rate_but_no_viable_rate() {
     let rows = walk("boards = [1, 4]").rows("results/w/rates.csv");
     assert_eq!(cells(&rows[0], "board tours closed rate viable_rate"), "1x1 1 0 1 1");
     assert_eq!(cells(&rows[1], "board rate viable_walks viable_rate"), "4x4 0 0 ");
+    assert_eq!(cells(&rows[1], "rate_low rate_high interval_method"), "0 0 none");
+}
+
+#[test]
+fn the_histograms_of_a_closed_goal_take_in_closed_tours_alone() {
+    const KEYS: &str = "kind = 'walks'\nboards = 6\ngoal = 'closed'\nper_walk = true\ntrials = 3\n";
+    let lab = Lab::new();
+    lab.write("usual.toml", KEYS);
+    lab.write("closed.toml", format!("{KEYS}[[figure]]\nname = 'turns-6x6'\nwhere = 'closed'"));
+    lab.write("all.toml", format!("{KEYS}[[figure]]\nname = 'turns-6x6'\nwhere = 'tour'"));
+    lab.run("run usual.toml closed.toml all.toml").exits(0);
+    let figure = |name: &str| lab.read(&format!("results/{name}/turns-6x6.svg"));
+    assert_eq!(figure("usual"), figure("closed"));
+    assert_ne!(figure("usual"), figure("all"));
 }
 
 /// Runs `w.toml` again in each of these ways, with options and a kernel.

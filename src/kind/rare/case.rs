@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::kind::keys::NamedHeuristic;
 use crate::named::named_enum;
 use crate::runner::{Batch, Results, Unit};
-use crate::stats::{Estimate, looks, mean_of_repeats};
+use crate::stats::{MeanOfRepeats, looks};
 use crate::text;
 use crate::walk::{Repeat, Splitter};
 
@@ -41,7 +41,7 @@ named_enum! {
 
 pub(super) struct Outcome {
     pub repeats: Vec<Repeat>,
-    pub estimate: Option<Estimate>,
+    pub estimate: Option<MeanOfRepeats>,
     pub stopped_by: StoppedBy,
 }
 
@@ -166,11 +166,11 @@ impl<'a> RareCase<'a> {
         let repeats = (0..made).filter_map(|number| results.get(&self.unit(number)).transpose());
         let repeats: Vec<Repeat> = repeats.collect::<Result<_>>()?;
         let estimates = Vec::from_iter(repeats.iter().map(|repeat| repeat.estimate));
-        let estimate = mean_of_repeats(&estimates, self.copies, self.plan.confidence);
+        let estimate = MeanOfRepeats::of(&estimates, self.copies, self.plan.confidence);
         let estimate = estimate.map(|estimate| estimate.diluted(self.viable_share()));
         let is_spent = made == self.most_repeats();
         let stopped_by = match estimate {
-            Some(it) if it.half_width() <= self.plan.precision * it.rate => Some(StoppedBy::Target),
+            Some(it) if it.is_within(self.plan.precision) => Some(StoppedBy::Target),
             Some(_) => is_spent.then_some(StoppedBy::Budget),
             None => (is_spent || repeats.len() >= MOST_VAIN_REPEATS).then_some(StoppedBy::Died),
         };

@@ -12,15 +12,12 @@ use crate::report::board_charts::by_board;
 use crate::report::rule_charts::Merit;
 use crate::report::{Figure, Outputs, TableFolder};
 use crate::runner::Results;
-use crate::stats::{Confidence, show_interval, show_rate};
+use crate::stats::{Confidence, show_ends, show_rate};
 use crate::text;
 use crate::walk::HEURISTIC_NAMES;
 
 /// The terminal shows the last of the rates.
 const MOST_SENTENCES: usize = 16;
-
-/// With fewer effective repeats, those that would raise the mean most have probably not been seen.
-const ROUGH: f64 = 3.0;
 
 table! {
     /// One heuristic on one board.
@@ -69,39 +66,36 @@ fn row(plan: &Rare, case: &RareCase<'_>, outcome: &Outcome) -> RareRow {
         board: graph.clone(), piece: graph.piece().cloned(), width, height, depth, squares,
         heuristic: case.named.name.clone(), rule: case.named.heuristic.to_string(), goal: plan.goal,
         rate: estimate.map(|it| it.rate),
-        rate_low: estimate.map(|it| it.low), rate_high: estimate.map(|it| it.high),
+        rate_low: estimate.and_then(|it| it.low), rate_high: estimate.and_then(|it| it.high),
         copies: case.copies, repeats: repeats.len(),
         surviving_repeats: repeats.iter().filter(|repeat| repeat.estimate > 0.0).count(), furthest,
-        effective_repeats: estimate.and_then(|it| it.effective_size),
+        effective_repeats: estimate.map(|it| it.effective_repeats),
         moves: repeats.iter().map(|repeat| repeat.moves).sum(),
         stopped_by: stopped_by.to_string(), confidence: plan.confidence,
     }
 }
 
 fn sentence(row: &RareRow, outcome: &Outcome) -> String {
-    let (name, repeats) =
-        (text::excerpt(&row.heuristic), text::counted(row.repeats as u64, "repeat"));
-    let found = match outcome.estimate {
-        Some(estimate) => format!(
-            "{} ({} interval {}), from {repeats}{}",
-            show_rate(estimate.rate, None, 1),
-            row.confidence,
-            show_interval(estimate, 1),
-            if outcome.stopped_by == StoppedBy::Budget { "; the budget ran out" } else { "" }
-        ),
-        None => format!(
-            "not measured: in {repeats}, every copy died soon after {} of {} squares, or before",
+    let subject = format!("{} on {}", text::excerpt(&row.heuristic), row.board);
+    let repeats = text::counted(row.repeats as u64, "repeat");
+    let Some(estimate) = outcome.estimate else {
+        return format!(
+            "{subject}: not measured: in {repeats}, every copy died soon after {} of {} squares, or before.",
             text::grouped(row.furthest),
             text::grouped(row.squares)
-        ),
+        );
     };
-    let warning = match row.effective_repeats {
-        Some(..ROUGH) => {
-            " A repeat or two hold nearly all of that, so even the interval may be far too low."
-        }
+    let interval = match estimate.low {
+        Some(low) => format!("{} interval {}", row.confidence, show_ends(low, estimate.high, 1)),
+        None => "no interval".into(),
+    };
+    let ending = match (outcome.stopped_by, estimate.high) {
+        (StoppedBy::Budget, Some(_)) => "; the budget ran out",
+        (StoppedBy::Budget, None) => "; the budget ran out before they could bound it from above",
         _ => "",
     };
-    format!("{name} on {}: {found}.{warning}", row.board)
+    let rate = show_rate(estimate.rate, None, 1);
+    format!("{subject}: {rate} ({interval}), from {repeats}{ending}.")
 }
 
 fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {

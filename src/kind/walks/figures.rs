@@ -31,7 +31,7 @@ pub(super) fn defaults(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     figures.extend(start_maps(folder, share)?);
     figures.extend(effort(folder, share)?);
     figures.extend(failures(folder)?);
-    figures.extend(measures(folder)?);
+    figures.extend(measures(folder, is_closed)?);
     Ok(figures)
 }
 
@@ -155,8 +155,10 @@ fn cases(folder: &TableFolder<'_>, table: &str) -> Result<Vec<(BoardLabel, Strin
     Ok(cases.into_iter().map(|(board, [name])| (board, name)).collect())
 }
 
-/// The turns and crossings of the tours of the largest boards.
-fn measures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
+/// The turns and crossings of the walks that met the goal, on the largest boards.
+fn measures(folder: &TableFolder<'_>, is_closed: bool) -> Result<Vec<Figure>> {
+    let meets_goal = if is_closed { "closed" } else { "tour" };
+    let tours = if is_closed { "Closed tours" } else { "Tours" };
     let mut boards = folder.distinct_boards(("walks", "rates"), [])?;
     boards.retain(|(board, [])| board.has_map());
     boards.sort_by_key(|(board, [])| std::cmp::Reverse(board.squares));
@@ -167,10 +169,10 @@ fn measures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
         for (column, label) in [("turns", "Turns"), ("crossings", "Crossings")] {
             let mut chart = of_board(Chart::histogram("walks", column), board)
                 .series("heuristic")
-                .filter(format!("tour and not missing({column})"))
-                .labels(label, "Tours");
+                .filter(format!("{meets_goal} and not missing({column})"))
+                .labels(label, tours);
             chart.facet = chart.series.pop_if(|_| are_apart);
-            let caption = format!("The {column} of the tours of {board}.");
+            let caption = format!("The {column} of the {} of {board}.", tours.to_lowercase());
             figures.push(Figure::chart(format!("{column}-{}", board.stem()), caption, chart));
         }
     }

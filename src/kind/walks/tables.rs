@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::format::table::Tables;
 use crate::kind::keys::NamedHeuristic;
 use crate::runner::Results;
-use crate::stats::{Confidence, Estimate, Strata};
+use crate::stats::{Confidence, Design, Estimate};
 use crate::walk::Tally;
 
 /// Begins the tables that the plan calls for.
@@ -69,13 +69,12 @@ fn write_rate(
 ) -> Result<Option<ViableRate>> {
     let (graph, heuristic, starts) = (case.graph, &case.named.heuristic, case.start_count as usize);
     let Sums { ref total, viable_starts, successes: strata, first_failure, .. } = *sums;
-    let design = case.design(if viable_starts == 0 { starts } else { viable_starts });
+    let design = if viable_starts == 0 { Design::Census } else { case.design(viable_starts) };
     assert_eq!(strata.successes(), total.successes(goal), "a theorem on {graph} is misapplied");
     let over_viable = strata.estimate(design, confidence);
     // Starts that are not viable fail for certain, so they add nothing to the uncertainty.
     let diluted = over_viable.map(|rate| rate.diluted(viable_starts as f64 / starts as f64));
-    let over_all = diluted.or_else(|| Strata::new(total.walks, [0]).estimate(design, confidence));
-    let [rate, rate_low, rate_high] = ends(over_all);
+    let [rate, rate_low, rate_high] = ends(diluted.or(Some(Estimate::exact(0.0))));
     let [viable_rate, viable_rate_low, viable_rate_high] = ends(over_viable);
     let (failed_at, failure_trial) = first_failure.unzip();
     let (rescue, effort) = (heuristic.rescue, total.effort.as_deref());

@@ -30,11 +30,6 @@ impl Matrix {
         self.0.iter().map(|row| dot(row, column)).collect()
     }
 
-    pub fn scaled(mut self, factor: f64) -> Matrix {
-        self.0.iter_mut().flatten().for_each(|cell| *cell *= factor);
-        self
-    }
-
     /// The inverse once the diagonal has grown by a share `damping`, unless there is none. Rows are
     /// first brought to one scale, since parameters may differ by many powers of ten.
     pub fn inverse(&self, damping: f64) -> Option<Matrix> {

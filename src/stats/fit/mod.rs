@@ -1,31 +1,28 @@
-//! Fitting a model by binomial likelihood or least squares, with Wald's intervals.
+//! Fitting a model by binomial likelihood or least squares, with intervals by the profile likelihood.
 //!
 //! Every sum is taken in the order of the rows and every function is `libm`'s, so a fit has the
 //! same bits on every machine.
 
+mod chi_square;
+mod dependence;
 mod matrix;
-mod misfit;
+mod measurement;
+mod patterns;
+mod profile;
+mod runs;
 mod search;
 
-use super::{Confidence, critical_value};
-use matrix::{Matrix, dot};
-use search::Search;
+use std::collections::BTreeMap;
 
-/// What one row has measured. All the rows of a fit are of one sort.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Measurement {
-    Count {
-        successes: f64,
-        trials: f64,
-    },
-    /// With its standard error.
-    Weighted {
-        value: f64,
-        error: f64,
-    },
-    /// Its error is unknown, and the same in every row.
-    Plain(f64),
-}
+use super::{Confidence, critical_value};
+pub(crate) use dependence::{Clustering, Observation, allow_for_clusters};
+use matrix::{Matrix, dot};
+pub(crate) use measurement::Measurement;
+use profile::{End, Profile};
+use search::{Position, Search};
+
+/// A model is called wrong if its p-value is below this.
+pub(crate) const MISFIT_LEVEL: f64 = 0.01;
 
 /// A function of some parameters, at each of some rows. It is `None` where it is undefined.
 pub(crate) trait Model {
@@ -33,6 +30,42 @@ pub(crate) trait Model {
 
     /// The value, and its derivative by each parameter.
     fn with_slopes(&self, parameters: &[f64], row: usize) -> Option<(f64, Vec<f64>)>;
+}
+
+/// A function of the parameters whose interval is wanted.
+pub(crate) trait Quantity {
+    /// The value, and its derivative by each parameter.
+    fn with_slopes(&self, parameters: &[f64]) -> Option<(f64, Vec<f64>)>;
+}
+
+/// The parameter at this place.
+pub(crate) struct Parameter(pub usize);
+
+impl Quantity for Parameter {
+    fn with_slopes(&self, parameters: &[f64]) -> Option<(f64, Vec<f64>)> {
+        let slopes = (0..parameters.len()).map(|place| f64::from(place == self.0));
+        Some((parameters[self.0], slopes.collect()))
+    }
+}
+
+/// When intervals grow with a scatter that is beyond chance.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Widening {
+    Never,
+    OnMisfit,
+    Always,
+}
+
+/// What a model is fitted to, and how.
+pub(crate) struct Problem<'a> {
+    /// Neighbours should be alike in the model's inputs, since sparse counts are tested together.
+    pub observations: &'a [Observation],
+    /// The model's inputs that are numbers, each with a value for every row.
+    pub inputs: &'a [Vec<f64>],
+    /// The parameters from which the search starts.
+    pub first: &'a [f64],
+    pub confidence: Confidence,
+    pub widening: Widening,
 }
 
 /// Why there is no fit.
@@ -78,108 +111,204 @@ pub(crate) struct Misfit {
     pub p_value: Option<f64>,
 }
 
+/// A quantity at the best parameters, with its interval.
+#[derive(Clone, Debug)]
+pub(crate) struct Inference {
+    pub value: f64,
+    pub standard_error: f64,
+    /// An end is `None` if the data do not bound the quantity on that side.
+    pub low: Option<f64>,
+    pub high: Option<f64>,
+    /// The parameters at the ends.
+    pub extremes: Vec<Vec<f64>>,
+}
+
+/// A row at the best parameters.
+#[derive(Clone, Debug)]
+struct FittedRow {
+    observation: Observation,
+    fitted: f64,
+    /// The measurement less the fitted value, and the model's derivatives; both in standard errors.
+    miss: f64,
+    slopes: Vec<f64>,
+}
+
+/// Where the size of the errors comes from.
+#[derive(Clone, Copy, Debug)]
+enum Errors {
+    Known,
+    /// They are known, but the rows' variance is this many times as great.
+    Widened {
+        scatter: f64,
+    },
+    /// Only the variance of the misses tells.
+    Unknown {
+        scatter: f64,
+    },
+    /// The law is exact, and its misses are rounding.
+    Rounding {
+        scatter: f64,
+    },
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Fit {
-    pub parameters: Vec<f64>,
     pub misfit: Misfit,
-    /// A rate is held at 0 or 1 by the data, where intervals are rough.
-    pub is_at_a_bound: bool,
-    /// How many standard errors an interval reaches to each side.
-    pub reach: f64,
+    best: Position,
+    rows: Vec<FittedRow>,
+    /// The inverse of the information, which takes every error to be as its measurement implies.
     covariance: Matrix,
-    is_of_rates: bool,
+    errors: Errors,
+    /// How many standard errors an interval would reach to each side if it were symmetric.
+    reach: f64,
 }
 
 impl Fit {
-    /// Searches from the `first` parameters. If it `widens`, errors grow with any scatter that is
-    /// beyond chance. Plain values must be in an order along which a wrong model would miss in runs.
-    pub fn new(
-        model: &dyn Model,
-        measurements: &[Measurement],
-        first: &[f64],
-        (confidence, widens): (Confidence, bool),
-    ) -> Result<Fit, Unfit> {
+    pub fn new(model: &dyn Model, problem: &Problem<'_>) -> Result<Fit, Unfit> {
+        let Problem { observations, first, confidence, widening, .. } = *problem;
+        let measurements = Vec::from_iter(observations.iter().map(|row| row.measurement));
         let is_plain = matches!(measurements.first(), Some(Measurement::Plain(_)));
-        let freedom = measurements.len().checked_sub(first.len());
-        let freedom =
-            freedom.filter(|&it| it > 0 || !(is_plain || widens)).ok_or(Unfit::TooFewRows)?;
-        let best = Search { model, measurements }.run(first)?;
+        let freedom = measurements.len().checked_sub(first.len()).ok_or(Unfit::TooFewRows)?;
+        if freedom == 0 && (is_plain || widening == Widening::Always) {
+            return Err(Unfit::TooFewRows);
+        }
+        let best = Search { model, measurements: &measurements }.run(first)?;
+        let rows = fitted_rows(model, observations, &best.parameters)?;
+        let mut information = Matrix::zero(first.len());
+        for row in &rows {
+            information.add_square(&row.slopes);
+        }
+        let covariance = information.inverse(0.0).ok_or(Unfit::Undetermined)?;
 
-        let (mut information, mut misses) = (Matrix::zero(first.len()), Vec::new());
-        let mut certain = Vec::new();
-        for (row, &measurement) in measurements.iter().enumerate() {
-            let (fitted, slopes) =
-                model.with_slopes(&best.parameters, row).ok_or(Unfit::NoSlope)?;
-            let mut error = measurement.error(fitted);
-            misses.push((measurement.value() - fitted) / error);
-            if let Measurement::Count { trials, .. } = measurement
-                && measurement.is_certain(fitted)
-            {
-                // At 0 or 1 a rate would seem to be known exactly. It is known to about one count.
-                error = 1.0 / trials;
-                certain.push((fitted.min(1.0 - fitted), slopes.clone()));
-            }
-            information.add_square(&Vec::from_iter(slopes.iter().map(|slope| slope / error)));
+        let chi_square =
+            rows.iter().map(|row| row.miss * row.miss / row.observation.inflation).sum();
+        let misfit = Misfit { freedom, deviance: best.deviance, chi_square, p_value: None };
+        let mut fit =
+            Fit { misfit, best, rows, covariance, errors: Errors::Known, reach: confidence.z };
+        if is_plain {
+            fit.judge_by_pattern(problem);
+        } else if freedom > 0 {
+            fit.judge_by_size(problem);
         }
-        if measurements.len() - certain.len() < first.len() {
-            return Err(Unfit::Undetermined);
-        }
-        let chi_square = dot(&misses, &misses);
-        let p_value = match is_plain {
-            true => runs_test(measurements, &misses),
-            false => (freedom > 0).then(|| misfit::chi_square_tail(chi_square, freedom)),
-        };
-        let scatter = chi_square / freedom as f64;
-        let (variance, reach) = match (is_plain, widens) {
-            (false, false) => (1.0, confidence.z),
-            (true, _) => (scatter, critical_value(freedom as f64, confidence)),
-            (false, true) => (scatter.max(1.0), critical_value(freedom as f64, confidence)),
-        };
-        let mut fit = Fit {
-            parameters: best.parameters,
-            misfit: Misfit { freedom, deviance: best.deviance, chi_square, p_value },
-            is_at_a_bound: false,
-            reach,
-            covariance: information.inverse(0.0).ok_or(Unfit::Undetermined)?.scaled(variance),
-            is_of_rates: matches!(measurements[0], Measurement::Count { .. }),
-        };
-        fit.is_at_a_bound =
-            certain.iter().any(|(room, slopes)| fit.error_of(slopes) > 1e3 * room.max(1e-15));
         Ok(fit)
     }
 
-    /// The standard error of one parameter.
-    pub fn error(&self, parameter: usize) -> f64 {
-        self.covariance.diagonal(parameter).sqrt()
+    fn judge_by_pattern(&mut self, problem: &Problem<'_>) {
+        let values = self.rows.iter().map(|row| row.observation.measurement.value().abs());
+        let rounding = 1e-9 * values.fold(0.0, f64::max);
+        let freedom = self.misfit.freedom as f64;
+        let scatter = self.misfit.chi_square / freedom;
+        self.reach = critical_value(freedom, problem.confidence);
+        if self.rows.iter().all(|row| row.miss.abs() <= rounding) {
+            self.errors = Errors::Rounding { scatter };
+            return;
+        }
+        self.errors = Errors::Unknown { scatter };
+        // One degree of freedom allows just one pattern of misses, whatever the data.
+        if self.misfit.freedom > 1 {
+            self.misfit.p_value = Some(patterns::test(&self.rows, problem.inputs, rounding));
+        }
     }
 
-    /// The standard error of a function of the parameters that has these slopes.
-    pub fn error_of(&self, slopes: &[f64]) -> f64 {
-        dot(slopes, &self.covariance.times(slopes)).max(0.0).sqrt()
+    fn judge_by_size(&mut self, problem: &Problem<'_>) {
+        let test = chi_square::test(&self.rows, &self.covariance);
+        self.misfit.p_value = Some(test.p_value);
+        let widens = match problem.widening {
+            Widening::Never => false,
+            Widening::OnMisfit => test.p_value < MISFIT_LEVEL,
+            Widening::Always => true,
+        };
+        if widens {
+            self.errors = Errors::Widened { scatter: test.scatter };
+            self.reach = critical_value(test.freedom as f64, problem.confidence);
+        }
     }
 
-    /// The model's value at a row, and the ends of its interval. Those are the model's own values
-    /// where the parameters move it most, so the band of a logistic or exponential curve bends with it.
-    pub fn predict(&self, model: &dyn Model, row: usize) -> Option<[f64; 3]> {
-        let (value, slopes) = model.with_slopes(&self.parameters, row)?;
-        let (error, direction) = (self.error_of(&slopes), self.covariance.times(&slopes));
-        let [low, high] = [-self.reach, self.reach].map(|reach| {
-            let moved =
-                self.parameters.iter().zip(&direction).map(|(at, by)| at + reach * by / error);
-            let end = (error > 0.0).then(|| model.value(&Vec::from_iter(moved), row)).flatten();
-            let end = end.filter(|end| (end - value) * reach > 0.0);
-            end.unwrap_or(value + reach * error)
-        });
-        Some([value, low, high].map(|it| if self.is_of_rates { it.clamp(0.0, 1.0) } else { it }))
+    pub fn parameters(&self) -> &[f64] {
+        &self.best.parameters
+    }
+
+    /// A value of the model, held between 0 and 1 if it is a rate. Between the rows it may stray.
+    pub fn within_range(&self, value: f64) -> f64 {
+        match self.rows[0].observation.measurement {
+            Measurement::Count { .. } => value.clamp(0.0, 1.0),
+            _ => value,
+        }
+    }
+
+    /// The `model` must be the one that was fitted. `None` if the quantity has no value or no slope.
+    pub fn infer(&self, model: &dyn Model, quantity: &dyn Quantity) -> Option<Inference> {
+        let (value, slopes) = quantity.with_slopes(self.parameters())?;
+        let sensitivity = self.covariance.times(&slopes);
+        let nominal_variance = dot(&slopes, &sensitivity);
+        let standard_error = self.variance(&sensitivity).sqrt();
+        let distance = self.reach * standard_error;
+        let measurements = &Vec::from_iter(self.rows.iter().map(|row| row.observation.measurement));
+        let end = |usual_distance: f64| {
+            // Within rounding there is no profile to follow.
+            if matches!(self.errors, Errors::Rounding { .. }) || distance <= 1e-12 * value.abs() {
+                let parameters = self.parameters().to_vec();
+                return End { parameters, value: Some(value + usual_distance) };
+            }
+            let profile = Profile {
+                search: Search { model, measurements },
+                best: &self.best,
+                quantity,
+                value,
+                error: nominal_variance.sqrt(),
+                direction: sensitivity.iter().map(|part| part / nominal_variance).collect(),
+                usual_distance,
+            };
+            profile.end()
+        };
+        let low = end(-distance);
+        let high = end(distance);
+        let extremes = vec![low.parameters, high.parameters];
+        Some(Inference { value, standard_error, low: low.value, high: high.value, extremes })
+    }
+
+    /// The variance of a quantity, given the covariance times its slopes. Each row moves the quantity
+    /// by its own miss, and the moves of the rows of one stream are added as if all went one way.
+    fn variance(&self, sensitivity: &[f64]) -> f64 {
+        let mut apart = 0.0;
+        let mut streams: BTreeMap<usize, f64> = BTreeMap::new();
+        for FittedRow { observation, slopes, .. } in &self.rows {
+            let deviation = dot(sensitivity, slopes).abs() * observation.inflation.sqrt();
+            apart += deviation * deviation;
+            *streams.entry(observation.stream).or_default() += deviation;
+        }
+        let together: f64 = streams.values().map(|deviation| deviation * deviation).sum();
+        match self.errors {
+            Errors::Known => together,
+            Errors::Widened { scatter } => together.max(scatter * apart),
+            Errors::Unknown { scatter } | Errors::Rounding { scatter } => scatter * together,
+        }
     }
 }
 
-/// `None` for a law that is exact, whose misses are rounding.
-fn runs_test(measurements: &[Measurement], misses: &[f64]) -> Option<f64> {
-    let largest = measurements.iter().map(|it| it.value().abs()).fold(0.0, f64::max);
-    let real = misses.iter().filter(|miss| miss.abs() > 1e-9 * largest);
-    let signs = Vec::from_iter(real.map(|&miss| miss > 0.0));
-    (!signs.is_empty()).then(|| misfit::runs_tail(&signs))
+fn fitted_rows(
+    model: &dyn Model,
+    observations: &[Observation],
+    parameters: &[f64],
+) -> Result<Vec<FittedRow>, Unfit> {
+    let mut rows = Vec::new();
+    let mut informative = 0;
+    for (row, &observation) in observations.iter().enumerate() {
+        let measurement = observation.measurement;
+        let (fitted, slopes) = model.with_slopes(parameters, row).ok_or(Unfit::NoSlope)?;
+        let mut error = measurement.error(fitted);
+        let miss = (measurement.value() - fitted) / error;
+        match measurement {
+            // At 0 or 1 a rate would seem to be known exactly. It is known to about one count.
+            Measurement::Count { trials, .. } if measurement.is_certain(fitted) => {
+                error = 1.0 / trials
+            }
+            _ => informative += 1,
+        }
+        let slopes = slopes.iter().map(|slope| slope / error).collect();
+        rows.push(FittedRow { observation, fitted, miss, slopes });
+    }
+    if informative < parameters.len() { Err(Unfit::Undetermined) } else { Ok(rows) }
 }
 
 #[cfg(test)]

@@ -1,7 +1,5 @@
 //! The search for a model's best parameters: Fisher's scoring, with Marquardt's damping.
 
-use libm::log1p;
-
 use super::matrix::{Matrix, dot};
 use super::{Measurement, Model, Unfit};
 
@@ -19,67 +17,6 @@ const MOST_PULLS: usize = 12;
 /// success. These ever smaller parts of a count then keep it off until it has found its way.
 const PADDINGS: [f64; 4] = [1e-1, 1e-3, 1e-5, 1e-7];
 
-impl Measurement {
-    pub(super) fn value(self) -> f64 {
-        match self {
-            Measurement::Count { successes, trials } => successes / trials,
-            Measurement::Weighted { value, .. } | Measurement::Plain(value) => value,
-        }
-    }
-
-    /// Its standard error, if the model's value is `fitted`.
-    pub(super) fn error(self, fitted: f64) -> f64 {
-        match self {
-            // A rate may have been rounded to 0 or 1.
-            Measurement::Count { trials, .. } => {
-                (fitted.max(1e-280) * (1.0 - fitted).max(1e-16) / trials).sqrt()
-            }
-            Measurement::Weighted { error, .. } => error,
-            Measurement::Plain(_) => 1.0,
-        }
-    }
-
-    /// The weight of its squared slopes in a step: Fisher's, or more if the count itself bends the
-    /// likelihood more sharply, as it does near a rate that it rules out.
-    fn curvature(self, fitted: f64) -> f64 {
-        let expected = (self.error(fitted) * self.error(fitted)).recip();
-        let Measurement::Count { successes, trials } = self else { return expected };
-        let part = |count: f64, rate: f64| if count > 0.0 { count / rate / rate } else { 0.0 };
-        expected.max(part(successes, fitted) + part(trials - successes, 1.0 - fitted)).min(1e300)
-    }
-
-    /// Whether it is a count that says nothing of where a `fitted` rate lies, since its rarer outcome
-    /// is all but ruled out.
-    pub(super) fn is_certain(self, fitted: f64) -> bool {
-        matches!(self, Measurement::Count { trials, .. } if trials * fitted * (1.0 - fitted) < 1e-4)
-    }
-
-    fn padded(self, padding: f64) -> Measurement {
-        let Measurement::Count { successes, trials } = self else { return self };
-        let failures = (trials - successes).max(padding);
-        Measurement::Count {
-            successes: successes.max(padding),
-            trials: successes.max(padding) + failures,
-        }
-    }
-
-    /// Twice the log-likelihood that `fitted` loses; `None` if it could not have given this.
-    fn deviance(self, fitted: f64) -> Option<f64> {
-        let miss = self.value() - fitted;
-        let deviance = match self {
-            Measurement::Count { .. } if !(0.0..=1.0).contains(&fitted) => return None,
-            Measurement::Count { successes, trials } => {
-                let part =
-                    |count: f64, excess: f64| if count > 0.0 { count * log1p(excess) } else { 0.0 };
-                2.0 * (part(successes, miss / fitted)
-                    + part(trials - successes, -miss / (1.0 - fitted)))
-            }
-            _ => (miss / self.error(fitted)) * (miss / self.error(fitted)),
-        };
-        deviance.is_finite().then_some(deviance)
-    }
-}
-
 /// A model and what it is fitted to.
 pub(super) struct Search<'a> {
     pub model: &'a dyn Model,
@@ -87,6 +24,7 @@ pub(super) struct Search<'a> {
 }
 
 /// Some parameters, with their deviance.
+#[derive(Clone, Debug)]
 pub(super) struct Position {
     pub parameters: Vec<f64>,
     pub deviance: f64,
@@ -96,16 +34,12 @@ impl Search<'_> {
     /// The best parameters that can be reached from the `first`.
     pub fn run(&self, first: &[f64]) -> Result<Position, Unfit> {
         let direct = self.require_arrival(self.descend(self.start(first)?)?);
-        let is_certain = |position: &Position, row: usize| {
-            let fitted = self.model.value(&position.parameters, row);
-            fitted.is_some_and(|fitted| self.measurements[row].is_certain(fitted))
-        };
         match direct {
             Err(unfit) if matches!(self.measurements[0], Measurement::Count { .. }) => {
                 self.run_padded(first).map_err(|_| unfit)
             }
             // At 0 or 1, steps are so short that a stall looks like an arrival.
-            Ok(position) if (0..self.measurements.len()).any(|row| is_certain(&position, row)) => {
+            Ok(position) if self.touches_a_bound(&position) => {
                 let is_better = |other: &Position| other.deviance < position.deviance - 1e-3;
                 Ok(self.run_padded(first).ok().filter(is_better).unwrap_or(position))
             }
@@ -113,11 +47,39 @@ impl Search<'_> {
         }
     }
 
+    /// The lowest position that can be reached from this one, whether or not it is an optimum.
+    pub fn lowest_from(&self, position: Position) -> Position {
+        let Ok(direct) = self.descend(position.clone()) else { return position };
+        if !self.touches_a_bound(&direct) {
+            return direct;
+        }
+        let padded = PADDINGS.into_iter().try_fold(direct.parameters.clone(), |first, padding| {
+            let measurements = &self.padded(padding);
+            let search = Search { measurements, ..*self };
+            Ok::<_, Unfit>(search.descend(search.start(&first)?)?.parameters)
+        });
+        let padded = padded.ok().and_then(|parameters| self.position(parameters));
+        padded.filter(|padded| padded.deviance < direct.deviance).unwrap_or(direct)
+    }
+
+    fn touches_a_bound(&self, position: &Position) -> bool {
+        self.measurements.iter().enumerate().any(|(row, measurement)| {
+            matches!(measurement, Measurement::Count { .. })
+                && self
+                    .model
+                    .value(&position.parameters, row)
+                    .is_some_and(|fitted| measurement.is_certain(fitted))
+        })
+    }
+
+    fn padded(&self, padding: f64) -> Vec<Measurement> {
+        self.measurements.iter().map(|measurement| measurement.padded(padding)).collect()
+    }
+
     fn run_padded(&self, first: &[f64]) -> Result<Position, Unfit> {
         let (mut parameters, mut outcome) = (first.to_vec(), Err(Unfit::Unsettled));
         for padding in PADDINGS {
-            let measurements =
-                &Vec::from_iter(self.measurements.iter().map(|it| it.padded(padding)));
+            let measurements = &self.padded(padding);
             let search = Search { measurements, ..*self };
             let position = search.descend(search.start(&parameters)?)?;
             parameters.clone_from(&position.parameters);
@@ -143,7 +105,8 @@ impl Search<'_> {
         }
     }
 
-    fn position(&self, parameters: Vec<f64>) -> Option<Position> {
+    /// `None` where the model could not have given the measurements.
+    pub fn position(&self, parameters: Vec<f64>) -> Option<Position> {
         let rows = self.measurements.iter().enumerate();
         let deviances = rows.map(|(row, it)| it.deviance(self.model.value(&parameters, row)?));
         Some(Position { deviance: deviances.sum::<Option<f64>>()?, parameters })

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::board::{Board, Piece};
-use crate::stats::{Confidence, looks, mean_of_repeats};
+use crate::stats::{Confidence, MeanOfRepeats, looks};
 use crate::walk::{Kernel, Walker};
 
 fn square_board(side: u32) -> Graph {
@@ -92,6 +92,34 @@ fn it_agrees_with_plain_walks_of_any_piece_board_and_rule() {
     }
 }
 
+/// An end that is left out excludes nothing.
+fn holds(mean: &MeanOfRepeats, truth: f64) -> bool {
+    mean.low.is_none_or(|low| low <= truth) && mean.high.is_none_or(|high| truth <= high)
+}
+
+/// The pool holds 3,000 repeats of random moves from a corner of 12x12, with 256 copies each. Their
+/// standard deviation is nearly six times their mean, and 18 of them are a budget of 700,000 moves.
+#[test]
+fn the_intervals_that_are_shown_when_the_budget_runs_out_hold_the_rate() {
+    let lines = include_str!("../../../tests/data/repeats.txt").lines();
+    let pool = Vec::from_iter(lines.map(|line| line.parse::<f64>().unwrap()));
+    let truth = mean(&pool).0;
+    let mut mix = SplitMix::new(1);
+    for repeats in [3, 18, 40, 100, 300] {
+        let run = |_| {
+            let draws = (0..repeats).map(|_| pool[mix.below(pool.len() as u64) as usize]);
+            MeanOfRepeats::of(&Vec::from_iter(draws), 256, Confidence::USUAL)
+        };
+        let shown = Vec::from_iter((0..1000).filter_map(run).filter(|it| it.low.is_some()));
+        let covered = shown.iter().filter(|it| holds(it, truth)).count();
+        let bounded = shown.iter().filter(|it| it.high.is_some()).count();
+        println!("{repeats} repeats: {covered} of {} cover; {bounded} have both ends", shown.len());
+        assert!(shown.len() > 500 && 100 * covered >= 95 * shown.len(), "{repeats}: {covered}");
+        assert!(repeats > 18 || bounded == 0, "{repeats}: {bounded}");
+        assert!(repeats < 300 || bounded > 600, "{repeats}: {bounded}");
+    }
+}
+
 /// So few copies make the repeats far more skewed than those of an experiment.
 #[test]
 fn stopping_when_precise_keeps_the_coverage_and_adds_little_bias() {
@@ -103,15 +131,12 @@ fn stopping_when_precise_keeps_the_coverage_and_adds_little_bias() {
             let mut repeats = Vec::new();
             let after = |look| {
                 repeats.resize_with(look as usize, || pool[mix.below(pool.len() as u64) as usize]);
-                mean_of_repeats(&repeats, copies as u64, Confidence::USUAL)
+                MeanOfRepeats::of(&repeats, copies as u64, Confidence::USUAL)
             };
-            looks(16, 100_000)
-                .filter_map(after)
-                .find(|it| it.half_width() <= 0.25 * it.rate)
-                .unwrap()
+            looks(16, 100_000).filter_map(after).find(|it| it.is_within(0.25)).unwrap()
         };
         let runs = Vec::from_iter((0..1000).map(run));
-        let covered = runs.iter().filter(|it| (it.low..=it.high).contains(&truth)).count();
+        let covered = runs.iter().filter(|it| holds(it, truth)).count();
         let bias = mean(&Vec::from_iter(runs.iter().map(|it| it.rate))).0 / pool_mean - 1.0;
         println!("{copies} copies: {covered} of 1,000 cover; the bias is {bias:.4}");
         assert!(covered >= 920 && bias.abs() < 0.025, "{copies}: {covered} {bias}");

@@ -1,0 +1,131 @@
+//! Whether the misses of rows with unknown errors form a pattern. Their size shows nothing.
+//!
+//! The signs of the misses may change too seldom, as along a wrong curve, or too often, as between odd
+//! and even boards. Signs show little in a dozen rows, and nothing of a longer cycle, so F tests also ask
+//! whether a bend or a cycle would explain the misses. Bonferroni's bound joins all these tests.
+
+use super::FittedRow;
+use super::matrix::dot;
+use super::runs::run_tails;
+use crate::stats::student::f_tail;
+
+/// The shares of the chance of a false alarm. The F tests get little because they assume normal errors
+/// of one size, and so they decide only what is plain to see.
+const SHARE_OF_FEW_RUNS: f64 = 0.8;
+const SHARE_OF_MANY_RUNS: f64 = 0.18;
+const SHARE_OF_F_TESTS: f64 = 0.02;
+
+/// Formulas for boards often go by the side modulo a small number.
+const LONGEST_CYCLE: usize = 8;
+
+/// The most powers of an input that a bend adds to the model.
+const MOST_POWERS: usize = 4;
+
+/// The p-value of the `rows`' misses. Each of the `inputs` has a number for each row.
+pub(super) fn test(rows: &[FittedRow], inputs: &[Vec<f64>], rounding: f64) -> f64 {
+    let places = Vec::from_iter((0..rows.len()).map(|place| place as f64));
+    let axes = if inputs.is_empty() { std::slice::from_ref(&places) } else { inputs };
+
+    let mut of_runs = 1.0f64;
+    for axis in axes {
+        let mut order = Vec::from_iter(0..rows.len());
+        order.sort_by(|&a, &b| axis[a].total_cmp(&axis[b]));
+        let misses = order.iter().map(|&row| rows[row].miss).filter(|miss| miss.abs() > rounding);
+        let tails = run_tails(&Vec::from_iter(misses.map(|miss| miss > 0.0)));
+        let least = (tails.as_few / SHARE_OF_FEW_RUNS).min(tails.as_many / SHARE_OF_MANY_RUNS);
+        of_runs = of_runs.min(least * axes.len() as f64);
+    }
+
+    let mut unexplained = Unexplained::new(rows);
+    let mut p_values = Vec::new();
+    for axis in axes {
+        p_values.extend(unexplained.bends(axis));
+    }
+    // The places catch series that alternate in the table, and inputs that are not whole.
+    for axis in inputs.iter().chain([&places]) {
+        p_values.extend((2..=LONGEST_CYCLE).filter_map(|length| unexplained.cycle(axis, length)));
+    }
+    let least = p_values.iter().copied().fold(1.0, f64::min);
+    of_runs.min(least * p_values.len().max(1) as f64 / SHARE_OF_F_TESTS)
+}
+
+/// The misses, and the directions in which the model's parameters can already move the rows.
+struct Unexplained {
+    misses: Vec<f64>,
+    /// Of unit length and at right angles. Those past the `parameters` are of a pattern on trial.
+    directions: Vec<Vec<f64>>,
+    parameters: usize,
+}
+
+impl Unexplained {
+    fn new(rows: &[FittedRow]) -> Unexplained {
+        let misses = rows.iter().map(|row| row.miss).collect();
+        let mut unexplained = Unexplained { misses, directions: Vec::new(), parameters: 0 };
+        for parameter in 0..rows[0].slopes.len() {
+            unexplained.add(rows.iter().map(|row| row.slopes[parameter]).collect());
+        }
+        unexplained.parameters = unexplained.directions.len();
+        unexplained
+    }
+
+    /// Adds what is new in a `direction`, and says whether anything was.
+    fn add(&mut self, mut direction: Vec<f64>) -> bool {
+        let length = dot(&direction, &direction).sqrt();
+        // A second pass removes what rounding has left.
+        for known in self.directions.iter().chain(&self.directions) {
+            let shared = dot(known, &direction);
+            for (own, known) in direction.iter_mut().zip(known) {
+                *own -= shared * known;
+            }
+        }
+        let left = dot(&direction, &direction).sqrt();
+        let is_new = left > 1e-9 * length;
+        if is_new {
+            self.directions.push(direction.into_iter().map(|own| own / left).collect());
+        }
+        is_new
+    }
+
+    /// The chance that so many directions explain so much of random misses, unless there is nothing to test.
+    fn p_value(&self) -> Option<f64> {
+        let added = &self.directions[self.parameters..];
+        let freedom = self.misses.len().checked_sub(self.directions.len())?;
+        if added.is_empty() || freedom == 0 {
+            return None;
+        }
+        let explained: f64 =
+            added.iter().map(|direction| dot(direction, &self.misses).powi(2)).sum();
+        let share = (explained / dot(&self.misses, &self.misses)).min(1.0);
+        Some(f_tail(share, added.len() as f64, freedom as f64))
+    }
+
+    /// A p-value for each further power of an input.
+    fn bends(&mut self, axis: &[f64]) -> Vec<f64> {
+        let low = axis.iter().copied().fold(f64::INFINITY, f64::min);
+        let high = axis.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+        let scaled = |x: f64| if low < high { (2.0 * x - low - high) / (high - low) } else { 0.0 };
+        let mut p_values = Vec::new();
+        let mut power = vec![1.0; axis.len()];
+        for _ in 0..self.parameters + MOST_POWERS {
+            if p_values.len() < MOST_POWERS && self.add(power.clone()) {
+                p_values.extend(self.p_value());
+            }
+            for (value, &x) in power.iter_mut().zip(axis) {
+                *value *= scaled(x);
+            }
+        }
+        self.directions.truncate(self.parameters);
+        p_values
+    }
+
+    /// The p-value of a level of its own for each remainder of an input.
+    fn cycle(&mut self, axis: &[f64], length: usize) -> Option<f64> {
+        for remainder in 0..length {
+            let has_it = |x: &f64| f64::from(x.rem_euclid(length as f64) == remainder as f64);
+            self.add(axis.iter().map(has_it).collect());
+        }
+        let p_value = self.p_value();
+        self.directions.truncate(self.parameters);
+        p_value
+    }
+}

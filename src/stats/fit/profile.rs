@@ -1,0 +1,170 @@
+//! Intervals by the profile likelihood: how far a quantity can go, while the parameters adjust to it,
+//! before the deviance has risen by a set amount.
+//!
+//! Unlike an estimate plus or minus some standard errors, such an interval holds only values that the
+//! model can have, and does not depend on how the model is written.
+//!
+//! The quantity is moved by one more row, which pretends to have measured it precisely at a chosen
+//! value. The best fit with that row is a point of the profile, wherever the quantity comes to rest.
+
+use super::search::{Position, Search};
+use super::{Measurement, Model, Quantity};
+
+/// The error of the added row, as a share of the quantity's own.
+const STIFFNESS: f64 = 0.1;
+
+/// An end that is not within so many times the usual distance is taken not to exist.
+const FURTHEST: f64 = 1000.0;
+
+/// The relative error that is accepted in the root of the deviance's rise.
+const TOLERANCE: f64 = 1e-7;
+
+const MOST_TRIES: usize = 60;
+
+/// The way to one end of a quantity's interval.
+pub(super) struct Profile<'a> {
+    pub search: Search<'a>,
+    pub best: &'a Position,
+    pub quantity: &'a dyn Quantity,
+    /// The quantity at the best parameters, and its standard error by the deviance alone.
+    pub value: f64,
+    pub error: f64,
+    /// How the parameters change for each unit of the quantity, near the best.
+    pub direction: Vec<f64>,
+    /// The distance to the end if the deviance were a parabola. It is negative for the lower end.
+    pub usual_distance: f64,
+}
+
+/// Where the profile ends.
+pub(super) struct End {
+    pub parameters: Vec<f64>,
+    /// `None` if the data do not bound the quantity on this side.
+    pub value: Option<f64>,
+}
+
+/// A point of the profile.
+#[derive(Clone)]
+struct Point {
+    /// How far the added row lies from the best value, in usual distances.
+    pull: f64,
+    parameters: Vec<f64>,
+    value: f64,
+    /// The root of the deviance's rise, over that at the end, less 1. It is negative inside the interval.
+    excess: f64,
+}
+
+/// The model with the quantity as one more row.
+struct Pulled<'a> {
+    model: &'a dyn Model,
+    quantity: &'a dyn Quantity,
+    added_row: usize,
+}
+
+impl Model for Pulled<'_> {
+    fn value(&self, parameters: &[f64], row: usize) -> Option<f64> {
+        if row == self.added_row {
+            return self.quantity.with_slopes(parameters).map(|(value, _)| value);
+        }
+        self.model.value(parameters, row)
+    }
+
+    fn with_slopes(&self, parameters: &[f64], row: usize) -> Option<(f64, Vec<f64>)> {
+        if row == self.added_row {
+            return self.quantity.with_slopes(parameters);
+        }
+        self.model.with_slopes(parameters, row)
+    }
+}
+
+impl Profile<'_> {
+    pub fn end(&self) -> End {
+        let parameters = self.best.parameters.clone();
+        let mut inside = Point { pull: 0.0, parameters, value: self.value, excess: -1.0 };
+        let mut pull = 1.0 + STIFFNESS * STIFFNESS;
+        for _ in 0..MOST_TRIES {
+            let Some(point) = self.point(pull, &inside) else { break };
+            if point.excess.abs() <= TOLERANCE {
+                return point.into_end();
+            } else if point.excess > 0.0 {
+                return self.between(inside, point);
+            } else if pull >= FURTHEST {
+                // Either the quantity follows the pull for ever, or it is as far as the model lets it go.
+                let last_step = (point.value - inside.value).abs();
+                let has_stopped =
+                    last_step <= 0.01 * (point.value - self.value).abs().max(self.error);
+                return End {
+                    value: has_stopped.then_some(point.value),
+                    parameters: point.parameters,
+                };
+            }
+            let by_secant = (pull - inside.pull) * point.excess / (inside.excess - point.excess);
+            let step = if by_secant > 0.0 { by_secant.min(3.0 * pull) } else { 3.0 * pull };
+            pull += step;
+            inside = point;
+        }
+        End { parameters: inside.parameters, value: None }
+    }
+
+    /// The end between two points, by false position with the Illinois rule.
+    fn between(&self, mut inside: Point, mut outside: Point) -> End {
+        let mut inside_weight = -inside.excess;
+        let mut outside_weight = outside.excess;
+        let mut was_inside = None;
+        for _ in 0..MOST_TRIES {
+            let share = inside_weight / (inside_weight + outside_weight);
+            let pull = inside.pull + share * (outside.pull - inside.pull);
+            let nearer = if -inside.excess < outside.excess { &inside } else { &outside };
+            let Some(point) = self.point(pull, nearer) else { break };
+            let is_inside = point.excess < 0.0;
+            let damping = if was_inside == Some(is_inside) { 0.5 } else { 1.0 };
+            was_inside = Some(is_inside);
+            if point.excess.abs() <= TOLERANCE {
+                return point.into_end();
+            } else if is_inside {
+                inside_weight = -point.excess;
+                outside_weight *= damping;
+                inside = point;
+            } else {
+                outside_weight = point.excess;
+                inside_weight *= damping;
+                outside = point;
+            }
+            if outside.pull - inside.pull <= TOLERANCE * outside.pull {
+                break;
+            }
+        }
+        // The deviance jumps here, and the wider of the two ends is the safe one.
+        outside.into_end()
+    }
+
+    /// The point for this `pull`, searched for from one that is `near` it.
+    fn point(&self, pull: f64, near: &Point) -> Option<Point> {
+        let added_row = self.search.measurements.len();
+        let model = &Pulled { model: self.search.model, quantity: self.quantity, added_row };
+        let added = Measurement::Weighted {
+            value: self.value + pull * self.usual_distance,
+            error: STIFFNESS * self.error,
+        };
+        let measurements = &[self.search.measurements, &[added]].concat();
+        let pulled = Search { model, measurements };
+
+        let shift = (pull - near.pull) * self.usual_distance / (1.0 + STIFFNESS * STIFFNESS);
+        let guess = near.parameters.iter().zip(&self.direction).map(|(at, by)| at + shift * by);
+        let starts = [guess.collect(), near.parameters.clone()];
+        let start = starts.into_iter().filter_map(|parameters| pulled.position(parameters));
+        let start = start.min_by(|a, b| a.deviance.total_cmp(&b.deviance))?;
+
+        let Position { parameters, deviance } =
+            self.search.position(pulled.lowest_from(start).parameters)?;
+        let rise = (deviance - self.best.deviance).max(0.0);
+        let excess = rise.sqrt() * self.error / self.usual_distance.abs() - 1.0;
+        let (value, _) = self.quantity.with_slopes(&parameters)?;
+        Some(Point { pull, parameters, value, excess })
+    }
+}
+
+impl Point {
+    fn into_end(self) -> End {
+        End { parameters: self.parameters, value: Some(self.value) }
+    }
+}
