@@ -47,13 +47,14 @@ class Solution:
 def least_squares(residuals: Callable[[Reals], Reals], start: Reals) -> Reals:
     """The parameters with the least deviance."""
     found = optimize.least_squares(
-        residuals, start, jac="3-point", x_scale="jac", xtol=1e-15, ftol=1e-15, gtol=1e-15
-    )
+        residuals, start, jac="3-point", diff_step=1e-6, x_scale="jac",
+        xtol=1e-15, ftol=1e-15, gtol=1e-15,
+    )  # fmt: skip
     return np.asarray(found.x, dtype=np.float64)
 
 
-def binomial(rows: pd.DataFrame, terms: list[Reals], link: str, widen: bool = False) -> Answer:
-    """A generalised linear model; if it is widened, at the level of 99%."""
+def binomial(rows: pd.DataFrame, terms: list[Reals], link: str, level: float = 0.95) -> Answer:
+    """A generalised linear model; a misfit widens its intervals."""
     counts = np.column_stack([rows.tours, rows.viable_walks - rows.tours])
     family = sm.families.Binomial(getattr(sm.families.links, link)())
     start = [-0.1] + [0.0] * len(terms)
@@ -67,8 +68,8 @@ def binomial(rows: pd.DataFrame, terms: list[Reals], link: str, widen: bool = Fa
         return np.asarray(np.sign(counts[:, 0] - expected[:, 0]) * np.sqrt(deviances))
 
     scatter = fit.pearson_chi2 / fit.df_resid
-    rise = scatter * stats.t.ppf(0.995, fit.df_resid) ** 2 if widen else Z**2
     p_value = stats.chi2.sf(fit.pearson_chi2, fit.df_resid)
+    rise = stats.chi2.ppf(level, 1) if p_value >= 0.01 else scatter * stats.f.ppf(level, 1, fit.df_resid)
     return Answer(np.asarray(fit.params), residuals, rise, p_value)
 
 
@@ -178,7 +179,7 @@ def main() -> None:
 
     half = Solution(80, lambda x, b, c: np.log(0.5) + b * x + c * x**2)
     show("log-link,", ["a", "b", "c"], binomial(own, [-own.width, -(own.width**2)], "Log"), half)
-    show("widened,", ["a", "b"], binomial(rates, [rates.width], "Logit", widen=True))
+    show("widened,", ["a", "b"], binomial(rates, [rates.width], "Logit", level=0.99))
     show("weighted,", ["half", "k"], weighted(own, hill, [80, 3]))
 
     half = Solution(80, lambda x, b: 0.5 * np.exp(b * x))

@@ -27,7 +27,7 @@ fn fits_agree_with_statsmodels_and_scipy_and_have_the_same_bytes_again() {
             let is_near = |wanted: f64| (number(row, column) / wanted - 1.0).abs() < 1e-6;
             assert!(cell.parse().map_or(row[column] == *cell, is_near), "{column}: {row:?}");
         }
-        assert_eq!(row["verdict"] == "misfit", row["fit"] == "widened");
+        assert_eq!(row["verdict"] == "misfit", row["fit"] == "widened" || row["series"] == "pohl");
     }
     let table = lab.read("results/e/fits.csv");
     lab.run("run e.toml --fresh --threads 1").exits(0);

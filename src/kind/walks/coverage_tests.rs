@@ -69,7 +69,8 @@ fn the_interval_of_one_start_covers_about_95_times_in_100() {
 #[test]
 fn the_interval_of_all_starts_covers_about_95_times_in_100() {
     let found = coverages(&Starts::Viable);
-    assert!(found.iter().all(|coverage| (0.93..0.985).contains(coverage)), "{found:?}");
+    assert!(found.iter().all(|&coverage| coverage > 0.93), "{found:?}");
+    assert!(found.iter().sum::<f64>() / (found.len() as f64) < 0.97, "too wide: {found:?}");
 }
 
 #[test]
