@@ -1,4 +1,4 @@
-//! Ctrl-C, SIGTERM, SIGHUP and the time limit.
+//! Ctrl-C, the other signals that stop a run, and the time limit.
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, Mutex, PoisonError};

@@ -25,7 +25,7 @@ pub(super) struct Settings {
     /// Override a key of the experiment; may be repeated
     #[arg(long = "set", value_name = "KEY=VALUE")]
     overrides: Vec<String>,
-    /// Discard the work, tables and figures that knightlab has in the result folder
+    /// Discard the folder's journal and compute everything again; old tables stay until then
     #[arg(long)]
     pub fresh: bool,
     /// Write the tables and judge the claims, but draw nothing
@@ -114,7 +114,10 @@ fn print_one(run: &CheckedRun, allowed: Duration) -> Result<()> {
         experiment.kind.name,
         experiment.plan.describe()
     )?;
-    for notice in run.needed.map(need).into_iter().chain(experiment.notices()) {
+    let mut notices = Vec::from_iter(run.needed.map(need));
+    notices.extend(experiment.notices());
+    notices.extend(run.tables_at_risk()?.map(|risk| risk.notice));
+    for notice in notices {
         writeln!(out, "  note: {notice}")?;
     }
     if experiment.is_paper() {

@@ -91,12 +91,12 @@ pub(super) fn run(args: &Args) -> Result<Status> {
 
 pub(super) fn prepare(run: &CheckedRun, quiet: bool) -> Result<()> {
     let name = &run.experiment.source.name;
-    experiment::prepare(
-        &run.experiment,
-        &run.folder,
-        run.options.fresh,
-        &ProgressLine::new(name, quiet),
-    )?;
+    let progress = ProgressLine::new(name, quiet);
+    // The notice that comes with the new tables may reach only the log of a job.
+    if let Some(risk) = run.tables_at_risk()?.filter(|risk| risk.are_likely_to_change) {
+        progress.notice(&risk.notice);
+    }
+    experiment::prepare(&run.experiment, &run.folder, run.options.fresh, &progress)?;
     if !quiet {
         let folder = run.folder.argument();
         say!("{name}: stored. To compute it: knightlab run {folder}, with or without --shard");

@@ -29,6 +29,19 @@ impl JobId {
         Ok(listing.lines().any(|line| line.trim().parse() == Ok(self.number)))
     }
 
+    /// The option that aims one of Slurm's programs at the job's cluster, if there are several.
+    pub fn cluster_option(&self) -> Option<String> {
+        self.cluster.as_ref().map(|cluster| format!("--clusters={cluster}"))
+    }
+
+    /// Its name in a sentence. A number alone may be that of another job on the local cluster.
+    pub fn in_words(&self) -> String {
+        match &self.cluster {
+            Some(cluster) => format!("job {} on the cluster {cluster}", self.number),
+            None => format!("job {}", self.number),
+        }
+    }
+
     /// One of Slurm's programs, aimed at the job's cluster.
     fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
@@ -38,7 +51,7 @@ impl JobId {
                 command.env_remove(name);
             }
         }
-        command.args(self.cluster.iter().map(|cluster| format!("--clusters={cluster}")));
+        command.args(self.cluster_option());
         command
     }
 }
@@ -48,6 +61,20 @@ impl fmt::Display for JobId {
         write!(f, "{}", self.number)?;
         self.cluster.iter().try_for_each(|cluster| write!(f, ";{cluster}"))
     }
+}
+
+/// The line of shell that cancels these jobs, each on its own cluster.
+pub(super) fn cancel_command(jobs: &[JobId]) -> String {
+    let mut commands = Vec::new();
+    for jobs in jobs.chunk_by(|a, b| a.cluster == b.cluster) {
+        let mut words = vec!["scancel".to_owned()];
+        if let Some(cluster) = &jobs[0].cluster {
+            words.extend(["-M".into(), text::shell_word(cluster)]);
+        }
+        words.extend(jobs.iter().map(|job| job.number.to_string()));
+        commands.push(words.join(" "));
+    }
+    commands.join("; ")
 }
 
 /// The options of one job, of which the later overrule the earlier.

@@ -6,16 +6,19 @@ use std::path::PathBuf;
 use super::machine::MachineArgs;
 use super::{Status, summary};
 use crate::error::Result;
-use crate::experiment::{self, ExperimentEdit, ResultFolder};
-use crate::runner::{Forecast, Subjects, Survey};
+use crate::experiment::{self, Experiment, Failures, ResultFolder, Staleness};
+use crate::runner::{Agenda, Forecast, Results, Subjects, Survey};
 use crate::text;
 
 /// Show what is done and what is left, also while a run is going
 #[derive(clap::Args)]
-#[command(after_help = "Exits with 0 if the tables are finished and up to date, and with 3 if not.
+#[command(
+    after_help = "Exits with 0 if everything is made and up to date, with 3 if it is not, and \
+with 1 if it is but a check, claim or fit fails.
 
 Example:
-  knightlab status results/race")]
+  knightlab status results/race"
+)]
 pub(super) struct Args {
     #[arg(value_name = "RESULT_DIR")]
     folder: PathBuf,
@@ -23,91 +26,133 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> Result<Status> {
     let folder = ResultFolder::open(&args.folder)?;
-    let (running, unfinished) = (folder.is_running(), folder.is_unfinished());
-    let experiment = folder.experiment()?;
+    let mut out = Vec::new();
+    let status = describe(&folder, &mut out)?;
+    // The exit status is the answer, and must not depend on who is still reading.
+    let _ = io::stdout().write_all(&out);
+    Ok(status)
+}
+
+fn describe(folder: &ResultFolder, out: &mut impl Write) -> Result<Status> {
+    let is_running = folder.is_running();
+    let staleness = if folder.is_unfinished() { None } else { Some(folder.staleness()?) };
+    let experiment = match (folder.experiment(), &staleness) {
+        (Ok(experiment), _) => experiment,
+        // The copy of a board may be what has been edited.
+        (Err(_), Some(staleness)) if !staleness.reasons.is_empty() => {
+            writeln!(out, "{}", folder.name())?;
+            return write_finished_state(staleness, &Failures::default(), out);
+        }
+        (Err(error), _) => return Err(error),
+    };
     let results = folder.results(&experiment)?;
     let agenda = experiment.agenda(&results)?;
     let survey = Survey::new(agenda.outline(None), &results);
-    let mut out = Vec::new();
-    let (name, kind) = (&experiment.source.name, experiment.kind.name);
-    writeln!(out, "{name} ({kind}): {}", experiment.plan.describe())?;
-    let place = folder.argument();
-    let edit = if unfinished { ExperimentEdit::None } else { folder.experiment_edit()? };
-    let lacks_a_table = folder.require_tables().is_err();
-    let staleness = if unfinished { None } else { experiment.staleness(&folder)? };
-    let state = match (&edit, unfinished, running, survey.units_left) {
-        (ExperimentEdit::Work(reason), ..) => format!(
-            "out of date, as the tables are not those of experiment.toml: {reason}; \
-             undo the edit, or: knightlab run {place}"
-        ),
-        (_, false, ..) if lacks_a_table => {
-            format!("a table is missing; to make it: knightlab run {place}")
+    let name = &experiment.source.name;
+    writeln!(out, "{name} ({}): {}", experiment.kind.name, experiment.plan.describe())?;
+    let status = match &staleness {
+        Some(staleness) if staleness.reasons.is_empty() => {
+            write_finished_state(staleness, &folder.failures(&experiment)?, out)?
         }
-        (_, false, ..) => {
-            staleness.as_ref().map_or("finished".into(), |it| format!("out of date, as {it}"))
+        Some(staleness) => write_finished_state(staleness, &Failures::default(), out)?,
+        None => {
+            let place = folder.argument();
+            let state = if is_running {
+                "running".into()
+            } else if survey.units_left == 0 && !experiment.is_paper() {
+                format!("computed; to write the tables: knightlab merge {place}")
+            } else {
+                format!("unfinished; to carry on: knightlab run {place}")
+            };
+            writeln!(out, "  state: {state}")?;
+            Status::Unfinished
         }
-        (_, true, true, _) => "running".into(),
-        (_, true, false, 0) if !experiment.is_paper() => {
-            format!("computed; to write the tables: knightlab merge {place}")
-        }
-        (_, true, false, _) => format!("unfinished; to carry on: knightlab run {place}"),
     };
-    writeln!(out, "  state: {state}")?;
     if experiment.is_paper() {
-        for (name, state) in experiment.source_states(&folder)? {
-            writeln!(out, "  {name} {state}")?;
-        }
-    } else if results.is_empty() && !unfinished {
+        write_sources(folder, &experiment, out)?;
+    } else if results.is_empty() && staleness.is_some() {
         writeln!(out, "  in the journal: nothing, so a run would compute it all again")?;
     } else {
         let done = text::grouped(survey.units - survey.units_left);
-        let (units, hedge) = (text::counted(survey.units, "unit"), survey.hedge());
-        let share = survey.share_done();
-        writeln!(out, "  in the journal: {hedge}{done} of {units}, {share}")?;
+        let units = text::counted(survey.units, "unit");
+        let hedge = survey.hedge();
+        writeln!(out, "  in the journal: {hedge}{done} of {units}, {}", survey.share_done())?;
     }
-    if edit == ExperimentEdit::Unknown {
-        writeln!(out, "  experiment.toml has been edited; `knightlab verify` tells if it matters")?;
-    }
-    if !unfinished {
-        let edited = [folder.edited_tables()?, folder.edited_figures()?].concat();
-        edited.iter().try_for_each(|notice| writeln!(out, "  {notice}"))?;
+    if staleness.is_some() {
+        for notice in folder.edited_figures()? {
+            writeln!(out, "  {notice}")?;
+        }
     } else if survey.units_left > 0 {
-        let forecast = Forecast::from_journal(agenda.outline(None), &results);
-        let time = summary::time(
-            &forecast,
-            MachineArgs::default().resources().threads,
-            "has not been begun",
-        );
-        match agenda.open_round() {
-            Some(round) => {
-                writeln!(out, "  time left in round {round}: {time}; more rounds may follow")?
-            }
-            None => writeln!(out, "  time left: {time}")?,
-        }
-        let Subjects { mut done, left } = Subjects::new(agenda.outline(None), &results);
-        // A later round may come back to a board that has no work in this one.
-        done.retain(|_| !agenda.is_steered());
-        let shards = experiment::missing_shards(&agenda, std::slice::from_ref(&folder), &results)?;
-        let lists = [
-            ("done", summary::abridged(&done, 6)),
-            ("left", summary::abridged(&left, 6)),
-            ("shards with work left", summary::abridged(&shards, 100)),
-        ];
-        for (heading, list) in lists.iter().filter(|(_, list)| !list.is_empty()) {
-            writeln!(out, "  {heading}: {list}")?;
-        }
+        write_work_left(folder, &agenda, &results, out)?;
     }
     // A record that is being written looks torn.
-    for path in results.damaged().iter().filter(|_| !running) {
-        writeln!(
-            out,
-            "  {} has a torn or corrupt record; a run computes it again",
-            path.display()
-        )?;
+    for path in results.damaged().iter().filter(|_| !is_running) {
+        let path = path.display();
+        writeln!(out, "  {path} has a torn or corrupt record; a run computes it again")?;
     }
-    // The exit status is the answer, and must not depend on who is still reading.
-    let _ = io::stdout().write_all(&out);
-    let is_out_of_date =
-        lacks_a_table || staleness.is_some() || matches!(edit, ExperimentEdit::Work(_));
-    Ok(if unfinished || is_out_of_date { Status::Unfinished } else { Status::Done })
+    Ok(status)
+}
+
+fn write_finished_state(
+    Staleness { reasons, doubts }: &Staleness,
+    Failures { messages, unmade }: &Failures,
+    out: &mut impl Write,
+) -> Result<Status> {
+    let (state, status) = if !reasons.is_empty() {
+        ("out of date", Status::Unfinished)
+    } else if unmade.is_some() {
+        ("incomplete", Status::Unfinished)
+    } else if !messages.is_empty() {
+        ("finished, with failures", Status::No)
+    } else {
+        ("finished", Status::Done)
+    };
+    writeln!(out, "  state: {state}")?;
+    for reason in reasons.iter().chain(unmade) {
+        writeln!(out, "  {}", reason.to_string().replace('\n', "\n  "))?;
+    }
+    for message in messages {
+        writeln!(out, "  FAILED: {message}")?;
+    }
+    for doubt in doubts {
+        writeln!(out, "  {doubt}")?;
+    }
+    Ok(status)
+}
+
+fn write_sources(folder: &ResultFolder, paper: &Experiment, out: &mut impl Write) -> Result<()> {
+    for (name, state) in paper.source_states(folder)? {
+        writeln!(out, "  {name} {state}")?;
+    }
+    Ok(())
+}
+
+fn write_work_left(
+    folder: &ResultFolder,
+    agenda: &Agenda<'_>,
+    results: &Results,
+    out: &mut impl Write,
+) -> Result<()> {
+    let forecast = Forecast::from_journal(agenda.outline(None), results);
+    let threads = MachineArgs::default().resources().threads;
+    let time = summary::time(&forecast, threads, "has not been begun");
+    match agenda.open_round() {
+        Some(round) => {
+            writeln!(out, "  time left in round {round}: {time}; more rounds may follow")?
+        }
+        None => writeln!(out, "  time left: {time}")?,
+    }
+    let Subjects { mut done, left } = Subjects::new(agenda.outline(None), results);
+    // A later round may come back to a board that has no work in this one.
+    done.retain(|_| !agenda.is_steered());
+    let shards = experiment::missing_shards(agenda, std::slice::from_ref(folder), results)?;
+    let lists = [
+        ("done", summary::abridged(&done, 6)),
+        ("left", summary::abridged(&left, 6)),
+        ("shards with work left", summary::abridged(&shards, 100)),
+    ];
+    for (heading, list) in lists.iter().filter(|(_, list)| !list.is_empty()) {
+        writeln!(out, "  {heading}: {list}")?;
+    }
+    Ok(())
 }

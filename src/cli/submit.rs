@@ -2,13 +2,12 @@
 
 use std::ffi::OsString;
 use std::io::{self, Write};
-use std::path::{self, Path, PathBuf};
+use std::path::{self, PathBuf};
 
 use super::interrupt::Interrupt;
 use super::machine::MachineArgs;
 use super::plan::{self, Settings};
-
-use super::slurm::{JobId, Sbatch};
+use super::slurm::{self, JobId, Sbatch};
 use super::{Status, run, say};
 use crate::error::{Error, Result};
 use crate::experiment::{CheckedRun, Experiment};
@@ -51,18 +50,14 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let machine = MachineArgs { threads: None, memory: args.memory }.machine()?;
     let options = args.settings.options(machine, None);
     let runs = plan::check(std::slice::from_ref(&args.experiment), &args.settings, &options)?;
-    let Some((run, sources)) =
+    let Some((run, _)) =
         runs.split_last().filter(|(_, rest)| rest.iter().all(|it| it.needed.is_some()))
     else {
         return Err(Error::new(format!("{} holds several experiments", args.experiment.display()))
             .fix("submit them one at a time"));
     };
     // Jobs that are still waiting hold no lock, so the folder alone cannot tell of them.
-    let record = run.folder.journal().join(RECORD);
-    require_none_queued(&record, run)?;
-    for source in sources {
-        require_none_queued(&source.folder.journal().join(RECORD), source)?;
-    }
+    runs.iter().try_for_each(require_none_queued)?;
     runs.iter().try_for_each(|run| run.folder.require_free(None))?;
     if runs.iter().all(|run| run.survey.units_left == 0) {
         let interrupt = Interrupt::listen(None, run::advice(false))?;
@@ -78,40 +73,48 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     runs.iter().try_for_each(|run| run::prepare(run, true))?;
 
     let array = submission.shards().submit()?;
-    files::replace(&record, format!("{array}\n").as_bytes())?;
+    record_jobs(&runs, &format!("{array}\n"))?;
     let folder = run.folder.argument();
     let merge = submission.merge(&array).submit().map_err(|error| {
         error
             .within(format!(
-                "the shards are job {}, but their merge is not submitted",
-                array.number
+                "the shards are {}, but their merge is not submitted",
+                array.in_words()
             ))
             .fix(format!("when they end: knightlab merge {folder}"))
     })?;
-    files::replace(&record, format!("{array}\n{merge}\n").as_bytes())?;
-    let (shards, array, merge) =
-        (text::counted(args.shards.into(), "shard"), array.number, merge.number);
-    say!("Submitted {shards} as job {array}, and their merge as job {merge}.");
+    record_jobs(&runs, &format!("{array}\n{merge}\n"))?;
+    let shards = text::counted(args.shards.into(), "shard");
+    say!("Submitted {shards} as {}, and their merge as job {}.", array.in_words(), merge.number);
     say!("To follow them: knightlab status {folder}");
-    writeln!(io::stdout(), "{array} {merge}")?;
+    writeln!(io::stdout(), "{} {}", array.number, merge.number)?;
     Ok(Status::Done)
 }
 
-fn require_none_queued(record: &Path, run: &CheckedRun) -> Result<()> {
+/// A paper's jobs work in the folders of its sources too.
+fn record_jobs(runs: &[CheckedRun], jobs: &str) -> Result<()> {
+    for run in runs {
+        files::replace(&run.folder.journal().join(RECORD), jobs.as_bytes())?;
+    }
+    Ok(())
+}
+
+fn require_none_queued(run: &CheckedRun) -> Result<()> {
+    let record = run.folder.journal().join(RECORD);
     if !record.exists() {
         return Ok(());
     }
     let mut queued = Vec::new();
-    for earlier in files::read_text(record, 1 << 20)?.lines().filter_map(JobId::parse) {
+    for earlier in files::read_text(&record, 1 << 20)?.lines().filter_map(JobId::parse) {
         if earlier.is_in_queue()? {
-            queued.push(earlier.number.to_string());
+            queued.push(earlier);
         }
     }
     if queued.is_empty() {
         return Ok(());
     }
     Err(Error::new(format!("jobs for {} are still in the queue", run.folder.path().display()))
-        .fix(format!("wait for them, or: scancel {}", queued.join(" "))))
+        .fix(format!("wait for them, or: {}", slurm::cancel_command(&queued))))
 }
 
 /// The two jobs of an experiment. Its paths are absolute, since `--chdir` may be among the options.
@@ -150,9 +153,10 @@ impl<'a> Submission<'a> {
 
     fn merge(&self, array: &JobId) -> Sbatch {
         let options = if self.args.settings.no_figures { " --no-figures" } else { "" };
-        // Without the second, a shard that fails leaves the merge waiting for ever.
-        let fixed =
-            [format!("--dependency=afterok:{}", array.number), "--kill-on-invalid-dep=yes".into()];
+        // A task can fail after its work is in the journal, so the merge judges by that alone.
+        let mut fixed = vec![format!("--dependency=afterany:{}", array.number)];
+        // Given several clusters, sbatch chooses anew for each job.
+        fixed.extend(array.cluster_option());
         self.job("merge", options, "%j", &fixed)
     }
 

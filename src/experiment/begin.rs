@@ -1,15 +1,15 @@
 //! Readying a result folder for a run: storing its experiment, and discarding old work if asked.
 
 use super::manifest::Manifest;
-use super::provenance::{self, Launch};
-use super::{Experiment, IGNORED, RESOLVED_FILE, ResultFolder, checksum};
+use super::origin::Launch;
+use super::{Experiment, IGNORED, RESOLVED_FILE, ResultFolder, checksum, provenance};
 use crate::error::Result;
 use crate::files;
 use crate::report::FileCopy;
 use crate::runner::{Observer, journal_files};
 
 impl ResultFolder {
-    /// Marks the folder as ours, and `experiment` as under way. If `fresh`, discards the old work.
+    /// Marks the folder as ours, and `experiment` as under way. If `fresh`, discards the journal.
     pub(super) fn begin(
         &self,
         experiment: &Experiment,
@@ -26,7 +26,7 @@ impl ResultFolder {
             manifest.write(self.path())?;
         }
         if fresh {
-            self.clear(observer)?;
+            self.discard_journal(observer)?;
         }
         self.keep_copies(experiment, observer)
     }
@@ -61,13 +61,13 @@ impl ResultFolder {
         update.commit(manifest)?.into_result()
     }
 
-    /// Removes the journals, the tables and all made from them, and no one else's files.
-    fn clear(&self, observer: &dyn Observer) -> Result<()> {
+    /// The tables, and all made from them, stay until the run has new ones.
+    fn discard_journal(&self, observer: &dyn Observer) -> Result<()> {
+        self.flag_tables_as_unjournalled()?;
         provenance::clear(self)?;
-        journal_files(&self.journal())?.iter().try_for_each(|path| files::remove(path))?;
-        self.remove_partial(observer)?;
-        let update = self.update(observer)?;
-        let emptied = update.old.without_results();
-        update.commit(emptied)?.into_result()
+        for path in journal_files(&self.journal())? {
+            files::remove(&path)?;
+        }
+        self.remove_partial(observer)
     }
 }

@@ -3,12 +3,12 @@
 //! The stored experiment lists each file under the key `files`, with a checksum of its text. That
 //! makes the content part of the work that it asks for, and names the copy to read in its place.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::manifest::Manifest;
 use super::update::Update;
-use super::{Experiment, Source, checksum};
+use super::{Source, checksum};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::format::board::{BoardFile, MAX_FILE_BYTES};
@@ -37,7 +37,7 @@ impl Source {
             let sha256 = entry.require("sha256", "\"9f86…\"")?.text()?;
             let copy = self.home().join(copy_name(path, &sha256));
             if entry.require("path", "\"cross.txt\"")?.text()? != path
-                || !copy.exists() && self.base().join(path).exists()
+                || !copy.exists() && self.original(path).exists()
             {
                 continue;
             }
@@ -50,10 +50,30 @@ impl Source {
             }
             return Ok(text);
         }
+        self.original_text(path)
+    }
+
+    fn original_text(&self, path: &str) -> Result<String> {
         match self.built_in_file(path) {
             Some(bytes) => files::read_text_from(bytes, Path::new(path), MAX_FILE_BYTES),
-            None => files::read_text(&self.base().join(path), MAX_FILE_BYTES),
+            None => files::read_text(&self.original(path), MAX_FILE_BYTES),
         }
+    }
+
+    /// The files that differ from the copies that it reads. One that is gone is no edit.
+    pub(super) fn edited_board_files(&self) -> Vec<PathBuf> {
+        let mut edited = Vec::new();
+        for entry in self.entries() {
+            let field = |name: &str| entry.get(name).and_then(toml::Value::as_str);
+            let Some(path) = field("path").filter(|path| self.original(path).is_file()) else {
+                continue;
+            };
+            let sha256 = self.original_text(path).map(checksum::of_bytes).ok();
+            if sha256.as_deref() != field("sha256") {
+                edited.push(self.original(path));
+            }
+        }
+        edited
     }
 
     /// Lists just these files in its keys, and gives their copies.
@@ -70,22 +90,39 @@ impl Source {
         self.set_entries((!entries.is_empty()).then(|| entries.into())).map(|()| copies)
     }
 
-    /// Makes it read the same copies as a folder's `stored` experiment.
-    pub(super) fn take_board_files(&mut self, stored: &Source) -> Result<()> {
+    /// Makes it read the same copies of boards as a folder's `stored` experiment, and that
+    /// folder's copy of any font or overlay that is gone.
+    pub(super) fn take_copies(&mut self, stored: &Source) -> Result<()> {
+        self.replace_absolute_paths();
+        self.take_entries(stored, stored.without_absolute_paths().entries())
+    }
+
+    /// Like [`Source::take_copies`], but a board's copy too is read only if its file is gone.
+    pub(super) fn take_copies_of_lost_files(&mut self, stored: &Source) -> Result<()> {
+        self.replace_absolute_paths();
+        let mut entries = stored.without_absolute_paths().entries();
+        entries.retain(|entry| {
+            let path = entry.get("path").and_then(toml::Value::as_str);
+            path.is_some_and(|path| !self.original(path).exists())
+        });
+        self.take_entries(stored, entries)
+    }
+
+    fn take_entries(&mut self, stored: &Source, entries: Vec<toml::Value>) -> Result<()> {
         self.home = Some(stored.home().into());
-        self.set_entries(stored.keys.plain().remove(KEY))
+        self.set_entries((!entries.is_empty()).then(|| entries.into()))
+    }
+
+    fn entries(&self) -> Vec<toml::Value> {
+        match self.keys.only(|key| key == KEY).plain().remove(KEY) {
+            Some(toml::Value::Array(entries)) => entries,
+            other => Vec::from_iter(other),
+        }
     }
 
     fn set_entries(&mut self, entries: Option<toml::Value>) -> Result<()> {
         self.keys = self.keys.only(|key| key != KEY);
         entries.map_or(Ok(()), |entries| self.keys.set(&format!("{KEY}={entries}")))
-    }
-}
-
-impl Experiment {
-    /// Whether some board is a file's graph, and not a drawn shape.
-    pub(super) fn has_graph_files(&self) -> bool {
-        self.board_copies.iter().any(|copy| !copy.name.to_lowercase().ends_with(".txt"))
     }
 }
 

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::paper::Freshness;
+use super::set_aside::{TablesAtRisk, Work};
 use super::{Experiment, ResultFolder, RunOptions, Source};
 use crate::error::{Error, Result};
 use crate::files;
@@ -49,6 +50,13 @@ impl CheckedRun {
             .map_err(|error| error.within(name))?;
         let has_records = !results.is_empty();
         Ok(CheckedRun { experiment, folder, options: *options, survey, has_records, needed: None })
+    }
+
+    /// What will become of the folder's tables, if its journal cannot make them again.
+    pub fn tables_at_risk(&self) -> Result<Option<TablesAtRisk>> {
+        let results = self.options.earlier_results(&self.experiment, &self.folder)?;
+        let work = Work { experiment: &self.experiment, results: &results };
+        self.folder.tables_at_risk(work, self.options.fresh)
     }
 
     /// The `asked` runs with the papers last, each after those of its sources that have to be run.

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::finish::finish;
 use super::provenance::LogEntry;
 use super::rounds::Rounds;
+use super::set_aside::Work;
 use super::{Experiment, ResultFolder, Summary};
 use crate::error::{Error, ErrorKind, Result};
 use crate::kind::Machine;
@@ -16,7 +17,7 @@ use crate::text;
 pub(crate) struct RunOptions {
     pub machine: Machine,
     pub shard: Option<Shard>,
-    /// Discard the folder's earlier work first.
+    /// Discard the folder's journal first.
     pub fresh: bool,
     pub figures: bool,
 }
@@ -82,6 +83,7 @@ pub(crate) fn run(
         if stop.requested() {
             return Ok(RunEnd::Unfinished(survey));
         }
+        folder.flag_tables_unless_journalled(Work { experiment, results: &results })?;
         let log_entry = LogEntry::begin(folder, experiment, shard, machine)?;
         let resources = machine.resources;
         let mut rounds =

@@ -3,7 +3,6 @@
 use super::manifest::Manifest;
 use super::{Experiment, RESOLVED_FILE, ResultFolder, Source, checksum, load};
 use crate::error::{Error, Result};
-use crate::text;
 
 /// How a finished folder's `experiment.toml` stands to its tables.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,12 +24,13 @@ impl ResultFolder {
         {
             return Ok(ExperimentEdit::None);
         }
-        let Some(old) = &manifest.work else { return self.edit_by_journal(stored) };
-        let new = load::work(&stored);
-        let changed = old.keys().chain(new.keys()).find(|&key| old.get(key) != new.get(key));
-        Ok(changed.map_or(ExperimentEdit::Presentation, |key| {
-            ExperimentEdit::Work(format!("`{}` has been changed", text::excerpt(key)))
-        }))
+        let Some(old) = self.source_of_tables(&manifest) else {
+            return self.edit_by_journal(stored);
+        };
+        Ok(match load::changed_key(&load::work(&old), &load::work(&stored)) {
+            Some(key) => ExperimentEdit::Work(format!("`{key}` has been changed")),
+            None => ExperimentEdit::Presentation,
+        })
     }
 
     fn edit_by_journal(&self, stored: Source) -> Result<ExperimentEdit> {
@@ -44,9 +44,8 @@ impl ResultFolder {
 
     /// The error for an [`ExperimentEdit::Work`].
     pub fn out_of_date(&self, reason: &str) -> Error {
-        let folder = self.argument();
         Error::new(format!("the tables are not those of this experiment: {reason}"))
-            .fix(format!("undo the edit, or bring the tables up to date: knightlab run {folder}"))
+            .fix(format!("undo the edit, or {}", self.advice_to_run()))
             .at(self.path().join(RESOLVED_FILE).display())
     }
 

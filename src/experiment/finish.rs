@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use super::load::{presentation, work};
 use super::manifest::{self, Manifest};
 use super::provenance::{self, Provenance};
+use super::set_aside::Work;
 use super::update::Update;
-use super::{Experiment, ExperimentEdit, RESOLVED_FILE, ResultFolder, checksum};
+use super::{Experiment, ExperimentEdit, RESOLVED_FILE, ResultFolder, checksum, failures};
 use crate::error::{Error, Result};
 use crate::format::table::{TableFile, Tables};
 use crate::report::{ImageFormat, ReportRequest};
@@ -28,7 +29,7 @@ pub struct Summary {
     pub tables: Vec<String>,
     pub(crate) derived: Vec<String>,
     /// Why some figure or other part could not be made, while the rest was.
-    fault: Option<Error>,
+    pub(super) fault: Option<Error>,
 }
 
 impl Summary {
@@ -64,13 +65,16 @@ pub(super) fn finish(
     let tables = Tables::new(&draft).aside(folder.journal());
     let (findings, files) = experiment.tabulate(folder, results, tables)?;
     let mut manifest = old.clone();
-    manifest.set_tables(&draft, files)?;
+    manifest.set_tables(&draft, files, experiment.kind)?;
+    manifest.failed_checks = failures::recorded(&findings.failures);
     store(experiment, folder, &update, &mut manifest)?;
+    folder.set_aside_if_lost(&update, &manifest, Work { experiment, results }, observer)?;
     let provenance = provenance::record(folder, survey)?;
     let presentation =
         Presentation { tables: &draft, figures, formats: &[], provenance, partial: false };
     let made = write_report(experiment, folder, update, manifest, &presentation)?;
     // The work is whole now, even if a figure has turned out to be impossible.
+    folder.unflag_tables()?;
     files::remove(&folder.pending())?;
     folder.remove_partial(observer)?;
     let new = folder.manifest()?;
@@ -89,8 +93,60 @@ pub(super) fn finish(
     Ok(summary)
 }
 
-/// Drafts the figures, typeset tables, claims and report of the tables that `manifest` lists, and
-/// commits the update.
+impl Presentation<'_> {
+    /// Writes the comparison, figures, typeset tables, claims and report of these `tables` in the
+    /// folder `target`. The `earlier` files tell which formats have been drawn before.
+    pub fn make(
+        &self,
+        experiment: &Experiment,
+        folder: &ResultFolder,
+        tables: &[String],
+        earlier: &[String],
+        target: &Path,
+    ) -> Result<Summary> {
+        let name = &experiment.source.name;
+        let compared = experiment.write_comparison(self.tables, target);
+        let comparison_files = compared.iter().flatten().flat_map(|(_, files)| files);
+        let mut readable = experiment.source_tables(folder)?;
+        readable.extend(tables.iter().map(|file| TableFile::new(name, self.tables, file)));
+        readable.extend(comparison_files.map(|file| TableFile::new(name, target, file)));
+        let mut made = experiment.report.write(&ReportRequest {
+            name,
+            tables: &readable,
+            target,
+            title: &experiment.title,
+            description: experiment.description.as_deref(),
+            figures: self.figures,
+            formats: self.formats,
+            earlier,
+            partial: self.partial,
+            provenance: &self.provenance,
+            command: &format!("knightlab run {RESOLVED_FILE} --name {}", text::shell_word(name)),
+        });
+        match compared {
+            Ok(Some((comparison, files))) => {
+                made.digest.splice(..0, comparison.digest());
+                made.notices.extend(comparison.notices);
+                made.files.extend(files);
+            }
+            // In an unfinished run, there may be nothing to compare yet.
+            Err(error) if !self.partial => made.error = Some(error),
+            _ => {}
+        }
+        made.notices.extend(experiment.source_notices(folder)?);
+        Ok(Summary {
+            notices: made.notices,
+            digest: made.digest,
+            failures: made.failures,
+            folder: target.into(),
+            tables: tables.into(),
+            derived: made.files,
+            fault: made.error,
+        })
+    }
+}
+
+/// Drafts the report of the tables that `manifest` lists, and commits the update.
 pub(super) fn write_report(
     experiment: &Experiment,
     folder: &ResultFolder,
@@ -98,62 +154,50 @@ pub(super) fn write_report(
     mut manifest: Manifest,
     presentation: &Presentation<'_>,
 ) -> Result<Summary> {
-    let (place, tables) = (update.place().to_owned(), manifest.table_files());
-    let mut earlier = files::names(&place)?;
-    if !update.old.omits_files {
-        earlier.retain(|name| update.old.lists(name));
+    let old = &update.old;
+    let mut earlier = files::names(update.place())?;
+    if !old.omits_files {
+        earlier.retain(|name| old.lists(name));
     }
-    let (name, compared) =
-        (&experiment.source.name, experiment.write_comparison(presentation.tables, update.draft()));
-    let comparison_files = compared.iter().flatten().flat_map(|(_, files)| files);
-    let mut readable = experiment.source_tables(folder)?;
-    readable.extend(tables.iter().map(|file| TableFile::new(name, presentation.tables, file)));
-    readable.extend(comparison_files.map(|file| TableFile::new(name, update.draft(), file)));
-    let mut made = experiment.report.write(&ReportRequest {
-        name,
-        tables: &readable,
-        target: update.draft(),
-        title: &experiment.title,
-        description: experiment.description.as_deref(),
-        figures: presentation.figures,
-        formats: presentation.formats,
-        earlier: &earlier,
-        partial: presentation.partial,
-        provenance: &presentation.provenance,
-        command: &format!("knightlab run {RESOLVED_FILE} --name {}", text::shell_word(name)),
-    });
-    match compared {
-        Ok(Some((comparison, files))) => {
-            made.digest.splice(..0, comparison.digest());
-            made.notices.extend(comparison.notices);
-            made.files.extend(files);
-        }
-        // In an unfinished run, there may be nothing to compare yet.
-        Err(error) if !presentation.partial => made.error = Some(error),
-        _ => {}
-    }
-    made.notices.extend(experiment.source_notices(folder)?);
+    let tables = manifest.table_files();
+    let mut summary = presentation.make(experiment, folder, &tables, &earlier, update.draft())?;
+    summary.folder = update.place().into();
     // The experiment's own comparison takes the place of the command's.
     manifest.comparison.retain(|_| experiment.compare.is_none());
-    let drawn_from = experiment.figure_checksum();
-    let are_current = match &update.old.drawn_from {
+    let mut drawn_from = experiment.figure_checksum();
+    if presentation.tables == folder.path() && !folder.edited_tables()?.is_empty() {
+        // So that the report is still out of date once the table has been restored.
+        drawn_from = "edited tables".into();
+    }
+    let has_same_blocks = match &old.drawn_from {
         Some(old) => *old == drawn_from,
-        None => update.old.experiment == manifest.experiment,
+        None => old.experiment == manifest.experiment,
     };
-    manifest.derived.retain(|name| !presentation.figures && are_current && is_figure(name));
-    manifest.derived.extend_from_slice(&made.files);
+    let keeps_figures =
+        !presentation.figures && has_same_blocks && !old.has_superseded_fits(experiment);
+    manifest.derived.retain(|name| keeps_figures && is_figure(name));
+    manifest.derived.extend_from_slice(&summary.derived);
     manifest.drawn_from = Some(drawn_from);
+    manifest.fit_revision = experiment.fit_revision();
     manifest.omits_files = false;
+    if !presentation.partial {
+        let shown = match update.draft().join(RESOLVED_FILE).exists() {
+            true => experiment.resolved(),
+            false => folder.stored()?.keys.to_toml(),
+        };
+        let shown = checksum::of_bytes(shown);
+        manifest.shown = (manifest.experiment.as_ref() != Some(&shown)).then_some(shown);
+    }
+    manifest.failures = Some(failures::recorded(&summary.failures));
+    // Leaving the figures out does not mend one that could not be drawn.
+    let lacked_figure = old.lacks_parts
+        && keeps_figures
+        && old.tables == manifest.tables
+        && old.shown_experiment() == manifest.shown_experiment();
+    manifest.lacks_parts = summary.fault.is_some() || lacked_figure;
     let withheld = update.commit(manifest)?;
-    Ok(Summary {
-        notices: made.notices,
-        digest: made.digest,
-        failures: made.failures,
-        folder: place,
-        tables,
-        derived: made.files,
-        fault: made.error.or(withheld.into_result().err()),
-    })
+    summary.fault = summary.fault.or(withheld.into_result().err());
+    Ok(summary)
 }
 
 /// Drafts the resolved experiment, unless the folder's own says the same, perhaps with comments.

@@ -8,6 +8,7 @@ use super::manifest::{self, Manifest};
 use super::update::Update;
 use super::{Experiment, RESOLVED_FILE, Source, checksum, is_result_folder, load, provenance};
 use crate::error::{Error, Result};
+use crate::format::keys::Keys;
 use crate::report::REPORT_FILE;
 use crate::runner::{Journal, Observer, Results, Shard, journal_files};
 use crate::{files, text};
@@ -105,6 +106,11 @@ impl ResultFolder {
         text::shell_word(&self.path.to_string_lossy())
     }
 
+    /// The remedy for tables that are out of date.
+    pub(super) fn advice_to_run(&self) -> String {
+        format!("bring the tables up to date: knightlab run {}", self.argument())
+    }
+
     /// Holds the journals, and all else that belongs to this machine rather than to the results.
     pub fn journal(&self) -> PathBuf {
         self.path.join("journal")
@@ -170,21 +176,29 @@ impl ResultFolder {
         self.stored().is_ok_and(|stored| stored.keys.to_toml() == experiment.resolved())
     }
 
+    /// The experiment that made the tables of the `manifest`, perhaps without its blocks. It is
+    /// unknown if the folder is of the first release, and its copy has been edited.
+    pub(super) fn source_of_tables(&self, manifest: &Manifest) -> Option<Source> {
+        let Some(work) = &manifest.work else {
+            let stored = self.stored().ok()?;
+            let checksum = checksum::of_bytes(stored.keys.to_toml());
+            return (manifest.experiment == Some(checksum)).then_some(stored);
+        };
+        let origin = self.path.join(manifest::FILE).display().to_string();
+        let keys = Keys::parse(&origin, &work.to_string()).ok()?;
+        Some(self.adopt(Source::new(String::new(), None, keys)))
+    }
+
     /// Whether the tables in the folder are those that an experiment asks for.
     pub(super) fn has_work_of(&self, experiment: &Experiment) -> Result<bool> {
         let manifest = self.manifest()?;
-        let is_unedited = |stored: &Source| {
-            manifest.experiment == Some(checksum::of_bytes(stored.keys.to_toml()))
-        };
-        let stored_work =
-            || self.stored().ok().filter(is_unedited).map(|stored| load::work(&stored));
-        Ok(!manifest.tables.is_empty()
-            && manifest.work.clone().or_else(stored_work) == Some(load::work(&experiment.source)))
+        let work = self.source_of_tables(&manifest).map(|source| load::work(&source));
+        Ok(!manifest.tables.is_empty() && work == Some(load::work(&experiment.source)))
     }
 
-    /// Whether the tables in the folder were made by this very experiment.
+    /// Whether the tables in the folder were made by this very experiment, and need no correction.
     pub(super) fn has_tables_of(&self, experiment: &Experiment) -> Result<bool> {
-        Ok(self.has_work_of(experiment)? && self.shows(experiment))
+        Ok(self.has_work_of(experiment)? && self.shows(experiment) && self.correction()?.is_none())
     }
 
     /// The folder of this `name` beside it, which need not exist.
@@ -257,10 +271,13 @@ impl ResultFolder {
                 vec![Lock::exclusive(&own)?, Lock::shared(&self.lock_file())?]
             }
         };
-        locks.into_iter().collect::<Option<_>>().ok_or_else(|| {
+        if let Some(locks) = locks.into_iter().collect() {
+            return Ok(locks);
+        }
+        Err(Lock::doubtful_holder(&self.lock_file())?.unwrap_or_else(|| {
             Error::new(format!("another knightlab is running in {}", self.path.display()))
                 .fix("wait for it or stop it; a second run needs its own --out or --name")
-        })
+        }))
     }
 
     /// Whether a shard other than `own` is running here.

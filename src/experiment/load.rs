@@ -49,6 +49,7 @@ impl Experiment {
         loader: &mut SourceLoader,
     ) -> Result<Self> {
         overrides.iter().try_for_each(|assignment| source.keys.set(assignment))?;
+        source.replace_absolute_paths();
         let keys = &source.keys;
         let kind = kind_of(keys)?;
         keys.allow(
@@ -80,7 +81,8 @@ impl Experiment {
         sources.iter().for_each(|it| catalog.add_source(it.name(), it.experiment.report.clone()));
         catalog.add_outputs(&kind.outputs);
         compare.iter().for_each(|_| catalog.add_outputs(&compare::OUTPUTS));
-        let report = Report::parse(keys, catalog, source.base(), &files)?.into();
+        let report =
+            Report::parse(&source.keys_for_report(), catalog, source.home(), &files)?.into();
         let used = files.into_files();
         let (overrides, board_copies) = (overrides.to_vec(), source.list_board_files(used)?);
         Ok(Experiment {
@@ -175,7 +177,7 @@ impl Experiment {
 
     /// A short name for the keys that determine its tables.
     pub fn identity(&self) -> String {
-        super::checksum::of_bytes(work(&self.source).to_string())[..16].into()
+        identity(&self.source)
     }
 
     /// Fails if it is not the experiment of the `submitted` identity.
@@ -228,12 +230,23 @@ impl Round for OnlyRound<'_> {
 
 /// The keys that determine the tables.
 pub(super) fn work(source: &Source) -> toml::Table {
-    source.keys.only(|key| !is_presentation(key)).plain()
+    source.without_absolute_paths().keys.only(|key| !is_presentation(key)).plain()
+}
+
+/// A short name for its [`work`].
+pub(super) fn identity(source: &Source) -> String {
+    super::checksum::of_bytes(work(source).to_string())[..16].into()
+}
+
+/// The first key whose value differs, shortened for a message.
+pub(super) fn changed_key(old: &toml::Table, new: &toml::Table) -> Option<String> {
+    let changed = old.keys().chain(new.keys()).find(|&key| old.get(key) != new.get(key));
+    changed.map(|key| text::excerpt(key))
 }
 
 /// The keys that change only how the tables are shown.
 pub(super) fn presentation(source: &Source) -> toml::Table {
-    source.keys.only(is_presentation).plain()
+    source.without_absolute_paths().keys.only(is_presentation).plain()
 }
 
 fn is_presentation(key: &str) -> bool {
@@ -249,7 +262,7 @@ fn read_compare(node: &Node, kind: &Kind, plan: &dyn Plan) -> Result<Choice> {
     Choice::parse(node, &Vec::from_iter(plan.heuristics().iter().map(|it| it.name.clone())))
 }
 
-fn kind_of(keys: &Keys) -> Result<&'static Kind> {
+pub(super) fn kind_of(keys: &Keys) -> Result<&'static Kind> {
     let kind = keys.require("kind", "\"walks\"")?;
     kind.locate(Kind::named(&kind.text()?))
 }

@@ -5,15 +5,18 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::revisions::Revisions;
 use super::{RESOLVED_FILE, checksum};
 use crate::error::{Error, Result};
+use crate::kind::Kind;
 use crate::{files, text};
 
 /// The version of the folder's layout and of the journal's records.
 const FORMAT: u64 = 1;
 pub(super) const FILE: &str = "manifest.toml";
 
-/// The first release wrote no `drawn_from`, `checksums` or `work`.
+/// The first release wrote no `drawn_from`, `checksums` or `work`, and the first two wrote nothing
+/// of revisions or failures.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Manifest {
     format: u64,
@@ -25,9 +28,25 @@ pub(super) struct Manifest {
     /// stays as it is until another file replaces that, so the copy goes on counting as theirs.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub experiment: Option<String>,
+    /// If the folder's copy is the user's: the checksum that it had when the report was made.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shown: Option<String>,
     /// A checksum of all but the tables that the figures were drawn from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub drawn_from: Option<String>,
+    /// That which the fits were made with, if there are any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fit_revision: Option<u32>,
+    /// The kind's own checks that came out false when the tables were made.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub failed_checks: Vec<String>,
+    /// The false claims, and the fits that do not converge.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub failures: Option<Vec<String>>,
+    /// Whether some part of the report could not be made. The reason may hold a path of this
+    /// machine, so it is not recorded.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub lacks_parts: bool,
     /// Figures and all else that is made from the tables.
     #[serde(default)]
     pub derived: Vec<String>,
@@ -40,6 +59,8 @@ pub(super) struct Manifest {
     /// Of the files in those three lists.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     checksums: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    revisions: Option<Revisions>,
     /// The experiment's keys that determined the tables.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub work: Option<toml::Table>,
@@ -59,11 +80,17 @@ impl Default for Manifest {
             format: FORMAT,
             omits_files: false,
             experiment: None,
+            shown: None,
             drawn_from: None,
+            fit_revision: None,
+            failed_checks: Vec::new(),
+            failures: None,
+            lacks_parts: false,
             derived: Vec::new(),
             comparison: Vec::new(),
             boards: Vec::new(),
             checksums: BTreeMap::new(),
+            revisions: None,
             work: None,
             tables: Vec::new(),
         }
@@ -119,29 +146,29 @@ impl Manifest {
         files::replace(&folder.join(FILE), source.as_bytes())
     }
 
-    /// Lists the tables that are in `folder`. What was made from other tables would show old
-    /// numbers, so it is dropped.
-    pub fn set_tables(&mut self, folder: &Path, tables: Vec<String>) -> Result<()> {
+    /// Lists the tables of a `kind` that are in `folder`. What was made from other tables, or before
+    /// a correction, would show old numbers, so it is dropped.
+    pub fn set_tables(&mut self, folder: &Path, tables: Vec<String>, kind: &Kind) -> Result<()> {
         let sum =
             |file: String| Ok(Checksum { sha256: checksum::of_file(&folder.join(&file))?, file });
         let tables = tables.into_iter().map(sum).collect::<Result<_>>()?;
-        if self.tables != tables {
+        if self.tables != tables || self.revisions() != Revisions::of(kind) {
             self.derived.clear();
             self.comparison.clear();
         }
         self.tables = tables;
+        self.revisions = Some(Revisions::of(kind));
         Ok(())
     }
 
-    /// Lists only the experiment and the copies of its boards.
-    pub fn without_results(&self) -> Manifest {
-        Manifest {
-            omits_files: self.omits_files,
-            experiment: self.experiment.clone(),
-            boards: self.boards.clone(),
-            checksums: self.checksums.clone(),
-            ..Manifest::default()
-        }
+    /// Those that the tables were made with.
+    pub fn revisions(&self) -> Revisions {
+        self.revisions.unwrap_or(Revisions::FIRST)
+    }
+
+    /// The checksum of the experiment that the report was made from.
+    pub fn shown_experiment(&self) -> Option<&String> {
+        self.shown.as_ref().or(self.experiment.as_ref())
     }
 
     pub fn set_checksum(&mut self, name: String, checksum: String) {

@@ -5,6 +5,7 @@ use std::cell::LazyCell;
 use super::compute::mend;
 use super::finish::finish;
 use super::paper::Freshness;
+use super::set_aside::Work;
 use super::{Experiment, ResultFolder, Summary, provenance};
 use crate::error::{Error, Result};
 use crate::runner::{Agenda, Journal, Observer, Results, Shard, Survey, journal_files};
@@ -89,7 +90,9 @@ fn gather(
     }
     provenance::gather(folder, others)?;
     let journal = Journal::open(Journal::path(&folder.journal(), None))?;
-    folder.results(experiment)?.gather(&theirs, &journal)
+    let results = folder.results(experiment)?;
+    folder.flag_tables_unless_journalled(Work { experiment, results: &results })?;
+    results.gather(&theirs, &journal)
 }
 
 /// Refuses a shard that seems to be missing because it was run for another experiment. The one that

@@ -1,15 +1,14 @@
 //! A paper and the result folders of its sources: whether they are up to date, and what it reads there.
 
+use std::rc::Rc;
+
+use super::paper_sources::PaperSource;
 use super::{Experiment, RESOLVED_FILE, ResultFolder, checksum, redraw};
 use crate::error::{Error, Result};
 use crate::format::table::{RowType, TableFile};
 use crate::kind::paper::SourceRow;
 use crate::runner::Observer;
 use crate::{report, text};
-
-/// What a table's rows have in the columns that it leaves out. A graph has no piece.
-const IMPLIED: &[(&str, &str)] =
-    &[("piece", "knight"), ("confidence", "0.95"), ("depth", "1"), ("z", "1")];
 
 /// How a result folder stands to the experiment that a paper wants there.
 pub(super) enum Freshness {
@@ -28,6 +27,8 @@ impl ResultFolder {
             Some("has not been run")
         } else if !self.has_work_of(experiment)? {
             Some("has the tables of other settings")
+        } else if self.correction()?.is_some() {
+            Some("has tables from before a correction")
         } else if self.require_tables().is_err() || !self.edited_tables()?.is_empty() {
             Some("has a table that is missing or edited")
         } else {
@@ -39,6 +40,7 @@ impl ResultFolder {
         }
         let mut is_drawn = self.shows(experiment)
             && manifest.drawn_from == Some(experiment.figure_checksum())
+            && !manifest.has_superseded_fits(experiment)
             && experiment.changed_source(self)?.is_none();
         for file in self.tables_of(experiment)? {
             let name = format!("{}.csv", file.table);
@@ -54,11 +56,7 @@ impl ResultFolder {
             let name = format!("{table}.csv");
             manifest.derived.contains(&name) || manifest.table_files().contains(&name)
         };
-        let implied = &IMPLIED[usize::from(experiment.has_graph_files())..];
-        let file = |table| TableFile {
-            implied,
-            ..TableFile::new(&experiment.source.name, self.path(), table)
-        };
+        let file = |table| TableFile::new(&experiment.source.name, self.path(), table);
         Ok(experiment.report.tables().filter(is_listed).map(file).collect())
     }
 }
@@ -120,7 +118,8 @@ impl Experiment {
     /// The tables of its sources, all of which must be up to date.
     pub(super) fn source_tables(&self, own: &ResultFolder) -> Result<Vec<TableFile>> {
         let mut tables = Vec::new();
-        for (source, folder) in self.source_folders(own) {
+        for PaperSource { experiment: source, implied, .. } in self.sources.iter().map(Rc::as_ref) {
+            let folder = own.sibling(&source.source.name);
             if let Freshness::Stale(reason) = folder.freshness(source)? {
                 let (name, place) = (&source.source.name, folder.path().display());
                 let paper = self
@@ -136,7 +135,9 @@ impl Experiment {
                 return Err(Error::new(format!("the source `{name}` {reason}, in {place}"))
                     .fix(format!("bring it up to date: knightlab run {paper}")));
             }
-            tables.extend(folder.tables_of(source)?);
+            for file in folder.tables_of(source)? {
+                tables.push(TableFile { implied: implied.clone(), ..file });
+            }
         }
         Ok(tables)
     }
@@ -185,11 +186,18 @@ impl Experiment {
     }
 
     /// Why the finished paper in the folder `own` no longer shows what its sources hold.
-    pub fn staleness(&self, own: &ResultFolder) -> Result<Option<Error>> {
-        let changed = |name| {
-            Error::new(format!("the source `{name}` has changed since the paper was made"))
-                .fix(format!("make it again: knightlab plot {}", own.argument()))
-        };
-        Ok(self.source_tables(own).err().or(self.changed_source(own)?.map(changed)))
+    pub(super) fn source_staleness(&self, own: &ResultFolder) -> Result<Option<Error>> {
+        if let Err(error) = self.source_tables(own) {
+            return Ok(Some(error));
+        }
+        let mut changed = self.changed_source(own)?;
+        for (source, folder) in self.source_folders(own) {
+            if changed.is_none() && matches!(folder.freshness(source)?, Freshness::Undrawn) {
+                changed = Some(source.source.name.clone());
+            }
+        }
+        Ok(changed.map(|name| {
+            own.needs_plot(format!("the source `{name}` has changed since the paper was made"))
+        }))
     }
 }

@@ -2,10 +2,12 @@
 
 use std::path::Path;
 use std::rc::Rc;
+use std::sync::Arc;
 
-use super::{Experiment, RESOLVED_FILE, ResultFolder, Source};
+use super::{Experiment, RESOLVED_FILE, ResultFolder, Source, implied};
 use crate::error::{Error, Result};
 use crate::format::keys::Node;
+use crate::format::table::ImpliedColumn;
 use crate::kind::Machine;
 use crate::kind::paper::FROM;
 use crate::text;
@@ -18,6 +20,7 @@ pub(crate) struct PaperSource {
     /// Its keys as they were read, from which it is loaded again if it has to be computed.
     pub(super) written: Source,
     pub(super) experiment: Experiment,
+    pub(super) implied: Arc<[ImpliedColumn]>,
 }
 
 impl PaperSource {
@@ -82,7 +85,8 @@ impl SourceLoader {
             );
         }
         let experiment = Experiment::load(written.clone(), &[], Machine::FOR_READING, self)?;
-        self.loaded.push(PaperSource { written, experiment }.into());
+        let implied = implied::columns(&experiment)?;
+        self.loaded.push(PaperSource { written, experiment, implied }.into());
         Ok(self.loaded[self.loaded.len() - 1].clone())
     }
 }
@@ -109,14 +113,28 @@ fn find(entry: &str, paper: &Source) -> Result<Source> {
         };
         return ResultFolder::at(folder.path())?.ok_or_else(missing)?.source();
     }
-    let path = paper.base().join(path);
+    // A paper that is only drawn again has a result folder, whose siblings have copies of all the
+    // files that may be gone.
+    let home = paper.home.as_deref().map(ResultFolder::at).transpose()?.flatten();
+    let stored = home.and_then(|home| home.sibling(&name).stored().ok());
+    let path = paper.original(entry);
     let file =
         [path.clone(), path.with_added_extension("toml")].into_iter().find(|path| path.is_file());
-    match (file, ResultFolder::at(&path)?) {
-        (Some(file), _) => Ok(Source { name: name.into(), ..Source::read(&file)? }),
-        (None, Some(folder)) => folder.source(),
-        (None, None) if *name == *entry => Source::built_in(entry),
-        (None, None) => Err(Error::new(format!("{} is missing", path.display()))
-            .fix("give the path from the paper's own file, or a built-in name")),
+    if let Some(file) = file {
+        let mut source = Source { name: name.into(), ..Source::read(&file)? };
+        if let Some(stored) = stored {
+            source.take_copies_of_lost_files(&stored)?;
+        }
+        return Ok(source);
     }
+    if let Some(folder) = ResultFolder::at(&path)? {
+        return folder.source();
+    }
+    let found = if *name == *entry && !paper.originals.contains_key(entry) {
+        Source::built_in(entry)
+    } else {
+        Err(Error::new(format!("{} is missing", path.display()))
+            .fix("give the path from the paper's own file, or a built-in name"))
+    };
+    found.or_else(|error| stored.ok_or(error))
 }

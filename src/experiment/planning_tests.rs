@@ -14,7 +14,7 @@ use crate::stop::Stop;
 
 fn experiment(keys: &str) -> Experiment {
     let keys = Keys::parse("test", keys).unwrap();
-    Experiment::for_reading(Source { name: "test".into(), path: None, keys, home: None }).unwrap()
+    Experiment::for_reading(Source::new("test".into(), None, keys)).unwrap()
 }
 
 #[test]

@@ -121,12 +121,12 @@ pub(super) fn gather(folder: &ResultFolder, others: &[ResultFolder]) -> Result<(
     write_toml(&Log::path(folder, None), &all)
 }
 
-/// Forgets every run.
+/// Forgets every run. The provenance of the tables stays for as long as they do.
 pub(super) fn clear(folder: &ResultFolder) -> Result<()> {
     for journal in journal_files(&folder.journal())? {
         files::remove(&journal.with_extension(LOG_EXTENSION))?;
     }
-    if is_foreign(folder) { Ok(()) } else { files::remove(&folder.path().join(FILE)) }
+    Ok(())
 }
 
 /// Whether a file of the user's has the name. Ours is in no manifest, so its contents must tell.
@@ -191,41 +191,10 @@ fn rounded(seconds: f64) -> f64 {
     (seconds * 100.0).round() / 100.0
 }
 
-fn read_toml<T: DeserializeOwned>(path: &Path) -> Option<T> {
+pub(super) fn read_toml<T: DeserializeOwned>(path: &Path) -> Option<T> {
     toml::from_str(&files::read_text(path, 256 << 20).ok()?).ok()
 }
 
-fn write_toml(path: &Path, value: &impl Serialize) -> Result<()> {
+pub(super) fn write_toml(path: &Path, value: &impl Serialize) -> Result<()> {
     files::replace(path, toml::to_string(value).expect("provenance is plain data").as_bytes())
-}
-
-/// How the latest run was started, so that `plot` can find the file's edited figures.
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub(super) struct Launch {
-    pub file: Option<PathBuf>,
-    pub overrides: Vec<String>,
-}
-
-impl Launch {
-    pub fn record(folder: &ResultFolder, experiment: &Experiment) -> Result<()> {
-        let mut launch = if folder.is_home_of(&experiment.source) {
-            let Some(earlier) = Launch::read(folder) else { return Ok(()) };
-            earlier
-        } else {
-            let file = experiment.source.path.as_ref().and_then(|path| path.canonicalize().ok());
-            let file = file.filter(|path| path.is_file() && path.to_str().is_some());
-            Launch { file, overrides: Vec::new() }
-        };
-        launch.overrides.retain(|earlier| !experiment.overrides.contains(earlier));
-        launch.overrides.extend_from_slice(&experiment.overrides);
-        write_toml(&Launch::path(folder), &launch)
-    }
-
-    pub fn read(folder: &ResultFolder) -> Option<Launch> {
-        read_toml(&Launch::path(folder))
-    }
-
-    fn path(folder: &ResultFolder) -> PathBuf {
-        folder.journal().join("launch.toml")
-    }
 }

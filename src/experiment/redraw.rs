@@ -1,11 +1,11 @@
 //! Making a folder's figures and report again from its tables, by the experiment's latest blocks.
 
-use std::path::{Path, PathBuf};
-
 use super::finish::{self, Presentation};
-use super::provenance::{self, Launch};
+use super::origin::{Launch, Origin};
 use super::update::Update;
-use super::{Experiment, ExperimentEdit, RESOLVED_FILE, ResultFolder, Source, Summary, load};
+use super::{
+    Experiment, ExperimentEdit, RESOLVED_FILE, ResultFolder, Source, Summary, load, provenance,
+};
 use crate::error::Result;
 use crate::format::table::Tables;
 use crate::report::ImageFormat;
@@ -29,6 +29,9 @@ pub(crate) fn redraw(
     let update = folder.update(observer)?;
     folder.require_tables()?;
     folder.edited_tables()?.iter().for_each(|notice| observer.notice(notice));
+    if let Some(correction) = folder.correction()? {
+        observer.notice(&correction.to_string());
+    }
     let edit = folder.experiment_edit()?;
     let source = latest_source(folder, &edit, observer)?;
     let experiment = Experiment::for_reading(source)?;
@@ -44,6 +47,7 @@ pub(super) fn redraw_as(
     observer: &dyn Observer,
 ) -> Result<Summary> {
     let _lock = folder.lock(None)?;
+    Launch::record(folder, experiment)?;
     draw(folder, folder.update(observer)?, experiment, (true, figures), &[])
 }
 
@@ -68,7 +72,7 @@ fn draw(
             &Results::empty(&experiment.scope()),
             Tables::new(&tables),
         )?;
-        manifest.set_tables(&tables, files)?;
+        manifest.set_tables(&tables, files, experiment.kind)?;
     }
     let presentation = Presentation {
         tables: &tables,
@@ -98,7 +102,7 @@ fn preview(
     let draft = update.draft().to_owned();
     let (_, files) = experiment.tabulate(folder, &results, Tables::new(&draft))?;
     let mut manifest = update.old.clone();
-    manifest.set_tables(&draft, files)?;
+    manifest.set_tables(&draft, files, experiment.kind)?;
     let provenance = Vec::new();
     let presentation =
         Presentation { tables: &draft, figures: true, formats, provenance, partial: true };
@@ -127,33 +131,28 @@ fn latest_source(
         ExperimentEdit::None | ExperimentEdit::Presentation => {}
     }
     let stored = folder.stored()?;
-    let Some((file, overrides)) = origin(folder, &stored.name) else { return Ok(stored) };
-    let shown = file.display();
+    let Some(origin) = Origin::find(folder, &stored) else { return Ok(stored) };
+    let shown = origin.file.display();
     if *edit != ExperimentEdit::None {
         observer.notice(&format!(
             "the folder's {RESOLVED_FILE} has been edited, so it is used and {shown} is not"
         ));
         return Ok(stored);
     }
-    let mut current = Source::read(&file)?;
-    overrides.iter().try_for_each(|assignment| current.keys.set(assignment))?;
-    // The tables are those of the folder's copies of any files of boards.
-    current.take_board_files(&stored)?;
+    let current = origin.read(&stored)?;
+    for board in current.edited_board_files() {
+        observer.notice(&format!(
+            "{} has been edited, and the tables are those of its old text; run {shown} to bring \
+             them up to date",
+            board.display()
+        ));
+    }
     if load::work(&current) == load::work(&stored) {
-        return Ok(Source { name: stored.name, ..current });
+        return Ok(current);
     }
     observer.notice(&format!(
         "{shown} asks for other work than these tables hold, so the figures and claims are those \
          stored with them; run it to bring both up to date"
     ));
     Ok(stored)
-}
-
-/// The file from which the folder was last run, with the `--set` options.
-fn origin(folder: &ResultFolder, name: &str) -> Option<(PathBuf, Vec<String>)> {
-    let Launch { file, overrides } = Launch::read(folder).unwrap_or_default();
-    // A clone of a repository, or a run of a built-in, does not know its file; this is where it would be.
-    let likely = ["experiments", "experiments/overnight"]
-        .map(|folder| Path::new(folder).join(name).with_added_extension("toml"));
-    file.into_iter().chain(likely).find(|file| file.is_file()).map(|file| (file, overrides))
 }

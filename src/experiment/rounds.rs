@@ -6,7 +6,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::lock::Lock;
+use super::lock::{LONGEST_DOUBT, Lock};
 use super::{Experiment, ResultFolder};
 use crate::error::{Error, Result};
 use crate::runner::{self, Agenda, Journal, Observer, Resources, Results, Shard, Survey};
@@ -15,6 +15,12 @@ use crate::stop::Stop;
 /// A shard looks again after an eighth of the time that it has waited, within these bounds.
 const SHORTEST_PAUSE: Duration = Duration::from_millis(5);
 const LONGEST_PAUSE: Duration = Duration::from_secs(1);
+
+/// A part of a round that this process is to compute.
+struct ClaimedPart {
+    part: Shard,
+    _lock: Option<Lock>,
+}
 
 pub(super) struct Rounds<'a> {
     pub experiment: &'a Experiment,
@@ -41,7 +47,7 @@ impl Rounds<'_> {
         let mut has_told = false;
         while agenda.open_round().is_some() {
             let claim = shard.map(|own| self.claim(agenda, results, own)).transpose()?;
-            let part = claim.as_ref().map(|&(part, _)| part);
+            let part = claim.as_ref().map(|claim| claim.part);
             if let Some(part) = part {
                 // Whoever held the lock may have finished the part.
                 self.read(results)?;
@@ -94,7 +100,7 @@ impl Rounds<'_> {
     }
 
     /// Waits for the lock on a part of the latest round that the `results` lack.
-    fn claim(&self, agenda: &Agenda<'_>, results: &Results, own: Shard) -> Result<(Shard, Lock)> {
+    fn claim(&self, agenda: &Agenda<'_>, results: &Results, own: Shard) -> Result<ClaimedPart> {
         let mut parts = agenda.unfinished_shards(own.count, results);
         parts.sort_by_key(|part| (part.index < own.index, part.index));
         let began = Instant::now();
@@ -102,8 +108,12 @@ impl Rounds<'_> {
             self.stop.check()?;
             for &part in &parts {
                 let path = Journal::path(&self.folder.journal(), Some(part)).with_extension("part");
-                if let Some(lock) = Lock::exclusive_now(&path)? {
-                    return Ok((part, lock));
+                let lock = Lock::exclusive_now(&path)?;
+                // Doing a part twice only wastes time, whereas its holder may be dead.
+                if lock.is_some()
+                    || began.elapsed() > LONGEST_DOUBT && Lock::doubtful_holder(&path)?.is_some()
+                {
+                    return Ok(ClaimedPart { part, _lock: lock });
                 }
             }
             std::thread::sleep((began.elapsed() / 8).clamp(SHORTEST_PAUSE, LONGEST_PAUSE));

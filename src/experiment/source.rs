@@ -1,5 +1,6 @@
 //! Where an experiment comes from: a file, a folder of files, or the program itself.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -28,11 +29,17 @@ pub(crate) struct Source {
     /// A built-in experiment has none.
     pub path: Option<PathBuf>,
     pub keys: Keys,
-    /// The folder with the copies of its boards' files, if that is not its own.
+    /// The folder with the copies of the files that it names, if that is not its own.
     pub(super) home: Option<PathBuf>,
+    /// The absolute path behind each [stand-in](super::paths) in its keys.
+    pub(super) originals: BTreeMap<String, PathBuf>,
 }
 
 impl Source {
+    pub(super) fn new(name: String, path: Option<PathBuf>, keys: Keys) -> Source {
+        Source { name, path, keys, home: None, originals: BTreeMap::new() }
+    }
+
     /// The experiments that a command-line argument names.
     pub fn find(argument: &Path) -> Result<Vec<Source>> {
         if argument.exists() && !argument.is_dir() {
@@ -76,7 +83,7 @@ impl Source {
         } else {
             stem(path)
         };
-        Ok(Source { name, path: Some(path.into()), keys, home: None })
+        Ok(Source::new(name, Some(path.into()), keys))
     }
 
     pub fn built_in(name: &str) -> Result<Source> {
@@ -86,7 +93,7 @@ impl Source {
         let origin = format!("built-in {}", file.path().display());
         let keys =
             Keys::parse(&origin, &files::read_text_from(file.contents(), file.path(), MAX_BYTES)?)?;
-        Ok(Source { name: stem(file.path()), path: None, keys, home: None })
+        Ok(Source::new(stem(file.path()), None, keys))
     }
 
     /// The names of the built-in experiments, each with whether it is meant to run overnight.
@@ -96,7 +103,8 @@ impl Source {
 
     /// A file that is built into the program beside this experiment, if that is built in too.
     pub(super) fn built_in_file(&self, path: &str) -> Option<&'static [u8]> {
-        BUILT_IN.get_file(path).filter(|_| self.path.is_none()).map(include_dir::File::contents)
+        let is_built_in = self.path.is_none() && !self.originals.contains_key(path);
+        BUILT_IN.get_file(path).filter(|_| is_built_in).map(include_dir::File::contents)
     }
 
     pub(super) fn home(&self) -> &Path {

@@ -89,6 +89,7 @@ impl<'a> Update<'a> {
                 if !is_derived {
                     return Err(in_the_way(&[path]));
                 }
+                new.lacks_parts |= new.derived.contains(&name);
                 new.forget(&name);
                 withheld.0.push(path);
             } else if name == REPORT_FILE {

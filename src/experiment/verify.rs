@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::failures::{self, Failures};
 use super::recompute::recompute;
 use super::{Experiment, ExperimentEdit, ResultFolder, checksum};
 use crate::error::Result;
@@ -78,7 +79,7 @@ pub(crate) fn verify(
     }
     verification.notices = folder.edited_figures()?;
     let results = if journalled { &stored } else { &sample.results };
-    let (_, rebuilt) = experiment.tabulate(folder, results, Tables::new(scratch.path()))?;
+    let (findings, rebuilt) = experiment.tabulate(folder, results, Tables::new(scratch.path()))?;
     let whole = journalled || sample.survey.units_left == 0;
     let listed = folder.manifest()?.tables;
     for file in rebuilt.iter().filter(|&file| listed.iter().all(|table| table.file != *file)) {
@@ -90,7 +91,14 @@ pub(crate) fn verify(
         let path = folder.path().join(&table.file);
         rows += verification.check_table(&path, &table.sha256, expected.as_deref(), whole)?;
     }
-    if verification.faults.len() > faults_elsewhere
+    let has_wrong_table = verification.faults.len() > faults_elsewhere;
+    if let Some(correction) = folder.correction()? {
+        if whole || has_wrong_table {
+            verification.notices.push(correction.to_string());
+        } else {
+            verification.incomplete = Some(correction.to_string());
+        }
+    } else if has_wrong_table
         && edit == ExperimentEdit::None
         && folder.require_tables().is_ok()
         && folder.edited_tables()?.is_empty()
@@ -100,6 +108,15 @@ pub(crate) fn verify(
              to bring them up to date: knightlab run {}",
             folder.argument()
         ));
+    }
+    if folder.require_tables().is_ok() {
+        verification.add_failures(folder.own_failures(&experiment)?);
+    }
+    // The manifest of an older folder does not record these.
+    for failure in failures::recorded(&findings.failures) {
+        if whole && !verification.faults.contains(&failure) {
+            verification.faults.push(failure);
+        }
     }
     if sample.units == 0 && survey.units > 0 || rows == 0 && !whole {
         verification.incomplete = Some(format!(
@@ -135,15 +152,28 @@ fn verify_paper(
     if let ExperimentEdit::Work(reason) = folder.experiment_edit()? {
         all.faults.push(folder.out_of_date(&reason).to_string());
     }
-    all.faults.extend(
-        folder.require_tables().err().or(paper.staleness(folder)?).map(|it| it.to_string()),
-    );
+    match folder.require_tables().err().or(paper.source_staleness(folder)?) {
+        Some(fault) => all.faults.push(fault.to_string()),
+        None => {
+            // The other sources have been verified, with their failures.
+            let papers = paper.source_folders(folder).filter(|(it, _)| it.is_paper());
+            for (inner, place) in papers {
+                all.add_failures(place.own_failures(inner)?);
+            }
+            all.add_failures(folder.own_failures(paper)?);
+        }
+    }
     all.faults.extend(folder.edited_tables()?);
     all.notices.extend(folder.edited_figures()?);
     Ok(all)
 }
 
 impl Verification {
+    fn add_failures(&mut self, Failures { messages, unmade }: Failures) {
+        self.faults.extend(messages);
+        self.faults.extend(unmade.map(|error| error.to_string()));
+    }
+
     /// Checks one table against its checksum and against `expected`, which holds some of its rows or
     /// the `whole`. Gives the number of rows compared.
     fn check_table(

@@ -18,7 +18,7 @@ pub(crate) mod walks;
 use crate::board::Graph;
 use crate::error::Result;
 use crate::format::board::BoardFiles;
-use crate::format::keys::Keys;
+use crate::format::keys::{Keys, Node};
 use crate::format::table::{Schema, Tables};
 use crate::report::Outputs;
 use crate::runner::{Batch, Batches, Resources, Results, Steering, Units};
@@ -42,12 +42,17 @@ pub(crate) const KINDS: &[&Kind] = &[
     &paper::KIND,
 ];
 
+/// A correction to how a kind's tables or comparisons are made from the journal raises its number
+/// here. Older tables are then out of date, while their journal stays in use. Any other kind has 1.
+const TABLE_REVISIONS: &[(&Kind, u32)] = &[(&walks::KIND, 1), (&rare::KIND, 1), (&tune::KIND, 1)];
+
 /// A kind of experiment.
 pub(crate) struct Kind {
     pub name: &'static str,
     /// One line for `knightlab list`.
     pub summary: &'static str,
-    /// Raised by a correction that changes results, so that older journal records are not used.
+    /// Raised by a correction that changes the results of units, so that older journal records are
+    /// not used. For one that changes only the tables, see [`TABLE_REVISIONS`].
     pub revision: u32,
     /// Its own keys, beside those that every experiment has.
     pub keys: &'static [&'static str],
@@ -63,6 +68,12 @@ impl Kind {
     pub fn named(name: &str) -> Result<&'static Kind> {
         let kinds: Vec<_> = KINDS.iter().map(|&kind| (kind.name, kind)).collect();
         crate::parse::choice("kind", name, &kinds)
+    }
+
+    /// Its number in [`TABLE_REVISIONS`].
+    pub fn table_revision(&self) -> u32 {
+        let entry = TABLE_REVISIONS.iter().find(|(kind, _)| kind.name == self.name);
+        entry.map_or(1, |&(_, revision)| revision)
     }
 }
 
@@ -137,6 +148,18 @@ impl Machine {
     /// For reading results, which may have been computed on a larger machine than this.
     pub const FOR_READING: Machine =
         Machine { resources: Resources { threads: 1, memory: u64::MAX }, kernel: Kernel::Portable };
+}
+
+/// What the column `board` says of those of an experiment's `boards` that are graphs, with no piece.
+pub(crate) fn names_of_graphs(experiment: &Keys, files: &BoardFiles<'_>) -> Result<Vec<String>> {
+    let mut tables = vec![experiment];
+    tables.extend(experiment.read("confirm", Node::any_table)?);
+    let mut names = Vec::new();
+    for table in tables.into_iter().filter(|table| table.get("boards").is_some()) {
+        let boards = keys::graphs_with(table, &keys::pieces(experiment)?, files, |_| Ok(()))?;
+        names.extend(boards.iter().filter(|it| it.piece().is_none()).map(Graph::board_name));
+    }
+    Ok(names)
 }
 
 /// The columns to [omit](Tables::omit): those of the third dimension unless a board is a box, those

@@ -1,6 +1,6 @@
 //! What blocks are checked against, and the user's files that they name.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::fit::FitBlock;
@@ -13,7 +13,7 @@ use crate::format::math;
 #[derive(Clone, Copy)]
 pub(super) struct BlockContext<'a> {
     pub catalog: &'a Catalog,
-    /// The folder that paths are relative to.
+    /// The folder that paths are relative to, which may hold copies of their files.
     pub base: &'a Path,
     pub files: &'a BoardFiles<'a>,
     pub fits: &'a [FitBlock],
@@ -26,11 +26,26 @@ pub(crate) struct FileCopy {
     pub bytes: Rc<[u8]>,
 }
 
-impl FileCopy {
-    /// The name of the copy of a `sort` of `file`, of which the `details` say what is read.
-    pub(super) fn name(sort: &str, file: &str, details: &[&str], extension: &str) -> String {
-        let hash = crc32fast::hash([&[file], details].concat().join("\0").as_bytes());
-        format!("{sort}-{}-{hash:08x}.{extension}", names::plain(&stem(file)))
+/// What goes into the name of a copy, beside the path of its original.
+pub(super) struct CopyNaming<'a> {
+    pub sort: &'a str,
+    /// What is read of the file.
+    pub details: &'a [&'a str],
+    pub extension: &'a str,
+}
+
+impl CopyNaming<'_> {
+    /// The name of the copy of the file that is spelt so.
+    pub fn name(&self, spelling: &str) -> String {
+        let hash = crc32fast::hash([&[spelling], self.details].concat().join("\0").as_bytes());
+        format!("{}-{}-{hash:08x}.{}", self.sort, names::plain(&stem(spelling)), self.extension)
+    }
+
+    /// The copy that the folder `base` has of that file, whose `original` is at this path.
+    pub fn find(&self, spelling: &str, original: &Path, base: &Path) -> Option<PathBuf> {
+        // The first two releases named a copy by the absolute path, if that was what was written.
+        let names = [self.name(spelling), self.name(&original.to_string_lossy())];
+        names.into_iter().map(|name| base.join(name)).find(|copy| copy.is_file())
     }
 }
 

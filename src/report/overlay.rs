@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use super::context::{BlockContext, FileCopy, stem};
+use super::context::{BlockContext, CopyNaming, FileCopy, stem};
 use super::fit::FitBlock;
 use super::scope::Scope;
 use crate::chart::{Chart, Overlay};
@@ -68,9 +68,9 @@ impl OverlayBlock {
                 (OverlayShape::Formula(formula.text()?), formula.text()?)
             }
             [None, None, Some(file), None] => {
-                let (points, name) = file.locate(from_file(&file.text()?, keys, context))?;
+                let (points, name) = file.locate(from_file(file, keys, context))?;
                 copy = Some(FileCopy { name, bytes: spell(&points).as_bytes().into() });
-                (OverlayShape::Points { points, joined }, stem(&file.text()?))
+                (OverlayShape::Points { points, joined }, stem(&file.file(context.base)?.spelling))
             }
             [None, None, None, Some(list)] => {
                 keys.allow(&["points", "label", "style"])?;
@@ -127,22 +127,22 @@ fn point(node: &Node) -> Result<(f64, Option<f64>)> {
     }
 }
 
-/// The file's points, and the name of their copy. When `base` is a result folder the file is seldom
-/// there, and the copy stands in for it.
-fn from_file(file: &str, keys: &Keys, context: BlockContext<'_>) -> Result<(Points, String)> {
+/// The file's points, and the name of their copy. If the file is gone, or its name leads to one of
+/// the result folder's own tables, the copy stands in for it.
+fn from_file(node: &Node, keys: &Keys, context: BlockContext<'_>) -> Result<(Points, String)> {
     let BlockContext { catalog, base, .. } = context;
     let columns = [keys.read("x", Node::text)?, keys.read("y", Node::text)?];
     let [x, y] = columns.each_ref().map(|column| column.as_deref().unwrap_or_default());
-    let name = FileCopy::name("overlay", file, &[x, y], "csv");
-    let (original, copy) = (base.join(file), base.join(&name));
+    let file = node.file(base)?;
+    let naming = CopyNaming { sort: "overlay", details: &[x, y], extension: "csv" };
+    let copy = naming.find(&file.spelling, &file.path, base);
     let is_like_a_table =
-        catalog.tables.iter().any(|schema| original == path_of(base, schema.table));
-    let points = if copy.is_file() && (is_like_a_table || !original.is_file()) {
-        read(&copy, &[Some("x".into()), Some("y".into())])
-    } else {
-        read(&original, &columns)
+        catalog.tables.iter().any(|schema| file.path == path_of(base, schema.table));
+    let points = match copy.filter(|_| is_like_a_table || !file.path.is_file()) {
+        Some(copy) => read(&copy, &[Some("x".into()), Some("y".into())]),
+        None => read(&file.path, &columns),
     };
-    Ok((points?, name))
+    Ok((points?, naming.name(&file.spelling)))
 }
 
 fn read(path: &Path, columns: &[Option<String>; 2]) -> Result<Points> {

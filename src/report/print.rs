@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::context::FileCopy;
+use super::context::{CopyNaming, FileCopy};
 use crate::chart::{DEFAULT_DPI, ImageFormat, Size, Typeface};
 use crate::error::{Error, Result};
 use crate::format::keys::{Keys, Node};
@@ -37,7 +37,7 @@ impl FigureSettings {
             error.fix("write [[figure]] for one figure, and [figures] for the settings of all")
         })?;
         let keys = node.table(&[KEYS, &["defaults", "family", "math"]].concat())?;
-        let family = keys.read("family", |node| node.locate(family(node.text()?.trim(), base)))?;
+        let family = keys.read("family", |node| node.locate(family(node, base)))?;
         let (mut typeface, font_copy) = family.unwrap_or_default();
         typeface.has_math = keys.read("math", Node::boolean)?.unwrap_or(false);
         let omits_defaults = keys.read("defaults", Node::boolean)? == Some(false);
@@ -45,8 +45,10 @@ impl FigureSettings {
     }
 }
 
-/// When `base` is a result folder a font's file is seldom there, and its copy stands in for it.
-fn family(name: &str, base: &Path) -> Result<(Typeface, Option<FileCopy>)> {
+/// If a font's file is gone, its copy in the result folder `base` stands in for it.
+fn family(node: &Node, base: &Path) -> Result<(Typeface, Option<FileCopy>)> {
+    let file = node.file(base)?;
+    let name = file.spelling.trim();
     let Some(extension) = Path::new(name).extension() else {
         let families = [("sans", Typeface::default as fn() -> _), ("serif", Typeface::serif)];
         let fix = "use \"sans\", \"serif\", or the path of a font's file, as in \"fonts/mine.otf\"";
@@ -55,13 +57,14 @@ fn family(name: &str, base: &Path) -> Result<(Typeface, Option<FileCopy>)> {
             None,
         ));
     };
-    let copy = FileCopy::name("font", name, &[], &super::plain_name(&extension.to_string_lossy()));
-    let path = [name, &copy].map(|name| base.join(name)).into_iter().find(|path| path.is_file());
-    let path = path.unwrap_or_else(|| base.join(name));
+    let extension = &super::plain_name(&extension.to_string_lossy());
+    let naming = CopyNaming { sort: "font", details: &[], extension };
+    let copy = naming.find(name, &file.path, base);
+    let path = copy.filter(|_| !file.path.is_file()).unwrap_or(file.path);
     let bytes = files::read_bytes(&path, MAX_FONT_BYTES)?;
     let typeface =
         Typeface::from_file(&bytes).map_err(|error: Error| error.within(path.display()))?;
-    Ok((typeface, Some(FileCopy { name: copy, bytes: bytes.into() })))
+    Ok((typeface, Some(FileCopy { name: naming.name(name), bytes: bytes.into() })))
 }
 
 #[derive(Clone, Default)]

@@ -1,5 +1,7 @@
 //! From TOML to [`Keys`] and back, and the `--set` overrides.
 
+mod files;
+
 use std::sync::Arc;
 
 use toml::Spanned;

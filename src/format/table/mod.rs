@@ -22,6 +22,6 @@ pub(crate) use row_type::{
     Field, Purpose, Reading, RowType, Schema, Writing, path_of, table, unraw,
 };
 pub(crate) use sample::SampleColumns;
-pub(crate) use stack::{EXPERIMENT, TableFile};
+pub(crate) use stack::{EXPERIMENT, Implied, ImpliedColumn, TableFile};
 pub(crate) use term::{Filter, Inputs, Term};
 pub(crate) use write::Tables;

@@ -137,6 +137,11 @@ impl Reader {
         }
     }
 
+    /// The first column of just this name. It is quick enough to be asked for each row.
+    pub(super) fn column_as_spelt(&self, name: &str) -> Option<Column> {
+        self.names.iter().position(|own| own == name).map(Column)
+    }
+
     /// Like [`Reader::column`], for a column that the table was written with.
     pub fn required(&self, name: &str) -> Result<Column> {
         if self.has(name) {
@@ -163,11 +168,22 @@ impl Reader {
                 .fix("give every row one cell for each column, and remove any notes")
                 .at(Row(self).place()));
             }
+            self.fill_implied_cells();
             return Ok(Some(Row(self)));
         }
         let Some(next) = self.later.pop() else { return Ok(None) };
         *self = Reader { later: std::mem::take(&mut self.later), ..next };
         self.next_row()
+    }
+
+    fn fill_implied_cells(&mut self) {
+        for place in 0..self.sources.len() {
+            let CellSource::Implied(implied, _) = &self.sources[place] else { continue };
+            let filled = implied.cell(Row(self)).unwrap_or_default();
+            if let CellSource::Implied(_, cell) = &mut self.sources[place] {
+                *cell = filled;
+            }
+        }
     }
 
     fn advance(&mut self) -> Result<bool> {
@@ -206,7 +222,7 @@ impl<'a> Row<'a> {
         let cell = unquote(match self.0.sources.get(column.0) {
             None => &self.0.record[column.0],
             Some(CellSource::Place(place)) => &self.0.record[*place],
-            Some(CellSource::Fixed(text)) => return text,
+            Some(CellSource::Fixed(text) | CellSource::Implied(_, text)) => return text,
         });
         cell.strip_prefix(TEXT_MARK).filter(|rest| needs_mark(rest)).unwrap_or(cell)
     }

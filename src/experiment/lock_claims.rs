@@ -1,0 +1,125 @@
+//! What stands in for locks on a file system that has none.
+//!
+//! A process first makes an entry that names the lock and itself, and only then looks for the
+//! entries of others. Of two that come at once, at least one therefore sees the other and steps
+//! back. An entry outlives a process that is killed. It is ignored if its process is known to be
+//! gone, which can be known only on the same machine.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use sysinfo::{Pid, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System};
+
+use crate::error::Result;
+use crate::files;
+use crate::scratch::Scratch;
+
+/// Beside the lock files.
+const FOLDER: &str = "lock-claims";
+
+/// Between the parts of an entry's name.
+const SEPARATOR: &str = "+";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Access {
+    Exclusive,
+    Shared,
+}
+
+impl Access {
+    fn name(self) -> &'static str {
+        match self {
+            Access::Exclusive => "exclusive",
+            Access::Shared => "shared",
+        }
+    }
+}
+
+/// This process's entry. It goes when it is dropped, or when a signal ends the process.
+pub(super) struct OwnClaim(Scratch);
+
+impl OwnClaim {
+    pub fn make(lock: &Path, access: Access) -> Result<OwnClaim> {
+        // A program may use the library on several threads.
+        static MADE: AtomicU64 = AtomicU64::new(0);
+        let folder = folder_in(files::parent(lock));
+        files::create_folder(&folder)?;
+        let parts = [
+            lock.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            access.name().into(),
+            std::process::id().to_string(),
+            MADE.fetch_add(1, Ordering::Relaxed).to_string(),
+            this_machine(),
+        ];
+        let path = folder.join(parts.join(SEPARATOR));
+        // A dead process with the same number may have left it.
+        let _ = std::fs::remove_dir(&path);
+        Scratch::at(path).map(OwnClaim)
+    }
+}
+
+/// The entry of any process.
+pub(super) struct Claim {
+    path: PathBuf,
+    lock: String,
+    is_shared: bool,
+    pub process: u32,
+    pub machine: String,
+}
+
+impl Claim {
+    fn parse(path: PathBuf) -> Option<Claim> {
+        let name = path.file_name()?.to_str()?.to_owned();
+        let parts = Vec::from_iter(name.splitn(5, SEPARATOR));
+        let [lock, access, process, _, machine] = parts[..] else { return None };
+        Some(Claim {
+            path,
+            lock: lock.into(),
+            is_shared: access == Access::Shared.name(),
+            process: process.parse().ok()?,
+            machine: machine.into(),
+        })
+    }
+
+    /// If so, nothing can tell whether its process is alive.
+    pub fn is_of_another_machine(&self) -> bool {
+        self.machine != this_machine()
+    }
+
+    fn is_abandoned(&self) -> bool {
+        if self.is_of_another_machine() {
+            return false;
+        }
+        let process = Pid::from_u32(self.process);
+        let mut system = System::new();
+        let nothing = ProcessRefreshKind::nothing();
+        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[process]), true, nothing);
+        system.process(process).is_none_or(|process| process.status() == ProcessStatus::Zombie)
+    }
+}
+
+/// The folder of the claims on the lock files that are in `folder`.
+pub(super) fn folder_in(folder: &Path) -> PathBuf {
+    folder.join(FOLDER)
+}
+
+/// The claims on any lock file in `folder`, dead or alive.
+fn all_in(folder: &Path) -> Result<Vec<Claim>> {
+    Ok(files::list(&folder_in(folder))?.into_iter().filter_map(Claim::parse).collect())
+}
+
+/// The claims, other than one's `own`, that rule out this `access` to a `lock`.
+pub(super) fn rivals(lock: &Path, access: Access, own: Option<&OwnClaim>) -> Result<Vec<Claim>> {
+    let mut claims = all_in(files::parent(lock))?;
+    claims.retain(|claim| {
+        lock.ends_with(&claim.lock)
+            && !(claim.is_shared && access == Access::Shared)
+            && own.is_none_or(|own| own.0.path() != claim.path)
+            && !claim.is_abandoned()
+    });
+    Ok(claims)
+}
+
+fn this_machine() -> String {
+    System::host_name().unwrap_or_default().replace(['/', '\\'], "-")
+}
