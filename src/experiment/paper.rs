@@ -31,6 +31,8 @@ impl ResultFolder {
             Some("has tables from before a correction")
         } else if self.require_tables().is_err() || !self.edited_tables()?.is_empty() {
             Some("has a table that is missing or edited")
+        } else if !experiment.board_copies.iter().all(|copy| copy.is_in(self.path())) {
+            Some("has a copy of a board that is missing or edited")
         } else {
             None
         };
@@ -177,8 +179,18 @@ impl Experiment {
         while let Some(row) = table.next_row()? {
             stored.push([fields.source.text(row)?, fields.sha256.text(row)?].map(String::from));
         }
-        let now =
-            Vec::from_iter(self.source_rows(own)?.into_iter().map(|row| [row.source, row.sha256]));
+        let mut now = Vec::new();
+        for row in self.source_rows(own)? {
+            let mut sha256 = row.sha256;
+            // A paper that is as old as this copy lists it with its absolute paths.
+            if row.file == RESOLVED_FILE
+                && let Some(old) = own.sibling(&row.source).stored_with_absolute_paths()
+                && sha256 == checksum::of_bytes(old.without_absolute_paths().keys.to_toml())
+            {
+                sha256 = checksum::of_bytes(old.keys.to_toml());
+            }
+            now.push([row.source, sha256]);
+        }
         let mut all = now.iter().chain(&stored);
         Ok(all
             .find(|row| !now.contains(row) || !stored.contains(row))
@@ -192,7 +204,11 @@ impl Experiment {
         }
         let mut changed = self.changed_source(own)?;
         for (source, folder) in self.source_folders(own) {
-            if changed.is_none() && matches!(folder.freshness(source)?, Freshness::Undrawn) {
+            // Absolute paths make a folder due for a `plot`, but change nothing that it shows.
+            if changed.is_none()
+                && folder.stored_with_absolute_paths().is_none()
+                && matches!(folder.freshness(source)?, Freshness::Undrawn)
+            {
                 changed = Some(source.source.name.clone());
             }
         }

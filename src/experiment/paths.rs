@@ -7,7 +7,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::{RESOLVED_FILE, Source};
+use super::{RESOLVED_FILE, ResultFolder, Source};
 use crate::format::keys::Keys;
 use crate::kind::paper::FROM;
 
@@ -62,6 +62,13 @@ impl Source {
             }
         }
         keys
+    }
+}
+
+impl ResultFolder {
+    /// Its stored experiment, if that holds absolute paths, as the first two releases left them.
+    pub(super) fn stored_with_absolute_paths(&self) -> Option<Source> {
+        self.stored().ok().filter(|stored| !stored.without_absolute_paths().originals.is_empty())
     }
 }
 

@@ -112,7 +112,12 @@ impl ResultFolder {
             let cause = "the fits were made before a correction to them";
             staleness.reasons.push(self.needs_plot(cause.into()));
         } else if manifest.drawn_from.as_ref().is_some_and(|old| *old != latest.figure_checksum()) {
-            let cause = "an overlay, a font or a table has changed since the figures were drawn";
+            // Replacing such paths changes the blocks that name fonts and overlays, as an edit would.
+            let cause = if self.stored_with_absolute_paths().is_some() {
+                "the folder holds absolute paths, as an earlier release stored them"
+            } else {
+                "an overlay, a font or a table has changed since the figures were drawn"
+            };
             staleness.reasons.push(self.needs_plot(cause.into()));
         }
         Ok(())
