@@ -31,12 +31,16 @@ case ${1:-} in
 --check)
     fresh=$(mktemp -d)
     trap 'rm -rf "$fresh"' EXIT
+    # `plot` looks for an experiment's file beside the folder that holds the results.
+    mkdir "$fresh/results"
+    ln -s "$PWD/experiments" "$fresh/experiments"
     for name in "${long_results[@]}"; do
-        cp -R "results/$name" "$fresh"
-        "$knightlab" plot "$fresh/$name"
+        cp -R "results/$name" "$fresh/results"
+        rm -rf "$fresh/results/$name/journal"
+        "$knightlab" plot "$fresh/results/$name"
     done
-    "$knightlab" run experiments --out "$fresh"
-    diff -rq -x journal -x provenance.toml -x report.html results "$fresh"
+    "$knightlab" run experiments --out "$fresh/results"
+    diff -rq -x journal -x provenance.toml -x report.html results "$fresh/results"
     echo "results/ is what the code produces."
     ;;
 *)
