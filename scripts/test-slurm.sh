@@ -12,7 +12,7 @@ fail() {
 
 install_tools() {
     local missing=() tool
-    for tool in slurmctld:slurm-wlm munged:munge parallel:parallel ip:iproute2; do
+    for tool in slurmctld:slurm-wlm munged:munge parallel:parallel ip:iproute2 cc:gcc; do
         command -v "${tool%:*}" >/dev/null || missing+=("${tool#*:}")
     done
     ((${#missing[@]})) || return 0
@@ -97,7 +97,12 @@ said() { grep --quiet --fixed-strings -- "$1" said.log || fail "nothing was said
 # Compares a result folder with a single run of the experiment that the other arguments give.
 equals_single_run() {
     "$KNIGHTLAB" run "${@:2}" --out single --name race --quiet
-    diff --recursive --exclude={journal,provenance.toml,report.html} "$1" single/race
+    diff --recursive --exclude={journal,provenance.toml,report.html,'set-aside-*'} "$1" single/race
+}
+
+did_no_work_twice() {
+    awk '$1 == "units" { left = $3 } $1 == "units_computed" { left -= $3 } END { exit left != 0 }' \
+        results/race/provenance.toml || fail "some work was done twice"
 }
 
 write_experiment() {
@@ -130,15 +135,79 @@ test_submitting_again_finishes_a_cancelled_task() {
     eventually test -s results/race/journal/shard-1-of-2.journal
     scancel "${jobs% *}_1"
     eventually queue_is_empty
-    has_ended_as "${jobs#* }" CANCELLED || fail "the merge was not called off"
+    has_ended_as "${jobs#* }" FAILED || fail "the merge did not fail"
+    grep --quiet "shards: 1/2." "results/race/journal/slurm-${jobs#* }.log" || fail "the merge named no shard"
     grep --quiet Interrupted "results/race/journal/slurm-${jobs% *}_1.log" || fail "the task did not stop in order"
-    exits 3 "$KNIGHTLAB" merge results/race
-    said "shards: 1/2."
     submit race.toml 2 --set trials=600 >/dev/null
     eventually queue_is_empty
     equals_single_run results/race race.toml --set trials=600
-    awk '$1 == "units" { left = $3 } $1 == "units_computed" { left -= $3 } END { exit left != 0 }' \
-        results/race/provenance.toml || fail "some work was done twice"
+    did_no_work_twice
+}
+
+# With rounds, the first task does the parts of the others, which then need not succeed.
+test_the_merge_runs_although_a_task_has_failed_once_the_work_is_done() {
+    local jobs target='trials={ failures = 300, max = 50 }'
+    write_experiment
+    jobs=$(submit race.toml 2 --set "$target" -- --hold)
+    scancel "${jobs% *}_1"
+    scontrol release "${jobs% *}_0,${jobs#* }"
+    eventually queue_is_empty
+    has_ended_as "${jobs#* }" COMPLETED || fail "the merge did not succeed"
+    equals_single_run results/race race.toml --set "$target"
+}
+
+test_the_warning_of_a_time_limit_saves_the_work() {
+    local jobs
+    write_experiment
+    # Slurm looks for such jobs every half minute, and this one is due from its start.
+    jobs=$(submit race.toml 1 --set trials=1000000 -- --time=5 --signal=B:USR1@300)
+    eventually queue_is_empty
+    grep --quiet Interrupted "results/race/journal/slurm-${jobs% *}_0.log" || fail "the task did not stop in order"
+    scontrol show job "${jobs% *}_0" | grep --quiet "ExitCode=$((128 + $(kill -l USR1))):0" ||
+        fail "the task was not ended by its warning"
+    grep --quiet '^units_computed' results/race/journal/shard-0-of-1.runs.toml || fail "the task saved nothing"
+}
+
+test_tables_stay_while_jobs_wait_and_are_then_set_aside() {
+    local jobs
+    write_experiment
+    "$KNIGHTLAB" run race.toml --quiet
+    jobs=$(submit race.toml 2 --fresh --set seed=2 -- --hold 2>said.log)
+    said "set aside in results/race/set-aside-1"
+    equals_single_run results/race race.toml
+    scontrol release "${jobs/ /,}"
+    eventually queue_is_empty
+    equals_single_run results/race/set-aside-1 race.toml
+    exits 0 "$KNIGHTLAB" status results/race
+}
+
+# Writes a program that runs knightlab as if on a file system without locks.
+write_program_without_locks() {
+    printf '%s\n' '#include <errno.h>' \
+        'int flock(int file, int operation) { errno = ENOSYS; return -1; }' >no-locks.c
+    cc -shared -fPIC -o no-locks.so no-locks.c
+    printf '#!/bin/bash\nLD_PRELOAD=%q exec %q "$@"\n' "$PWD/no-locks.so" "$KNIGHTLAB" >without-locks
+    chmod +x without-locks
+}
+
+test_shards_keep_step_and_keep_others_out_on_a_file_system_without_locks() {
+    local jobs target='trials={ failures = 3000, max = 500 }'
+    write_program_without_locks
+    write_experiment
+    # The jobs inherit the environment, and with it the library.
+    jobs=$(./without-locks submit race.toml 2 --set trials=1000000)
+    eventually test -s results/race/journal/shard-0-of-2.journal
+    [[ -n $(ls results/race/journal/lock-claims) ]] || fail "the file system still has locks"
+    exits 2 ./without-locks run results/race --shard 0/2
+    said "another knightlab is running"
+    exits 2 ./without-locks run race.toml --fresh
+    said "another knightlab is running"
+    scancel --signal=KILL "${jobs% *}"
+    eventually queue_is_empty
+    ./without-locks submit race.toml 2 --fresh --set "$target" >/dev/null
+    eventually queue_is_empty
+    equals_single_run results/race race.toml --set "$target"
+    did_no_work_twice
 }
 
 test_an_experiment_that_is_slow_to_check_replaces_the_old_one() {
@@ -159,7 +228,7 @@ test_waiting_jobs_refuse_an_experiment_that_has_replaced_theirs() {
     "$KNIGHTLAB" run race.toml --quiet
     scontrol release "${jobs/ /,}"
     eventually queue_is_empty
-    has_ended_as "${jobs#* }" CANCELLED || fail "the merge was not called off"
+    has_ended_as "${jobs#* }" FAILED || fail "the merge did not refuse"
     grep --quiet "another experiment" "results/race/journal/slurm-${jobs% *}_0.log" || fail "the task gave no reason"
 }
 

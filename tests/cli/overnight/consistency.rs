@@ -53,8 +53,9 @@ fn tables_are_not_taken_for_those_of_an_experiment_that_was_edited_since() {
         lab.run("status results/race").exits(3).prints("out of date").prints(&reason);
         lab.run("verify results/race").exits(1).says(&reason);
         lab.run("compare results/race").says(&reason);
-        lab.run("run results/race").exits(i32::from(key == "trials"));
-        lab.run("status results/race").exits(0);
+        let claim_fails = i32::from(key == "trials");
+        lab.run("run results/race").exits(claim_fails);
+        lab.run("status results/race").exits(claim_fails).prints("state: finished");
     }
 }
 
@@ -153,6 +154,7 @@ fn kills_while_tables_and_figures_are_made_never_leave_a_finished_folder_with_ol
         let ended = run.signal(signal);
         assert!(matches!(ended.status, None | Some(0 | 143)), "{line}: {}", ended.stderr);
         kills += u32::from(ended.status != Some(0));
+        assert!(lab.path("results/race/rates.csv").exists(), "{line} has removed the tables");
         if lab.run("status results/race").status != Some(0) {
             continue;
         }
@@ -165,9 +167,6 @@ fn kills_while_tables_and_figures_are_made_never_leave_a_finished_folder_with_ol
         }
     }
     assert!(kills >= 5, "only {kills} runs were still going when they were killed");
-    lab.run("run race.toml --fresh --prepare").exits(0);
-    let left = Vec::from_iter(reproducible(&lab, "results/race").into_keys());
-    assert_eq!(left, [".gitignore", "experiment.toml", "manifest.toml"]);
     lab.run("run race.toml").exits(0);
     assert_like_one_run(&lab, "");
 }

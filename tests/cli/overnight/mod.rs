@@ -11,15 +11,20 @@ mod paper;
 mod progress;
 mod queue;
 mod rounds;
+mod set_aside;
 mod shards;
 mod slow;
+mod staleness;
 mod stop;
+mod submit;
 mod verify;
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::process::{Child, Command};
 use std::time::{Duration, Instant};
+
+use sha2::{Digest, Sha256};
 
 use crate::lab::{Lab, Outcome};
 
@@ -62,6 +67,7 @@ fn reproducible(lab: &Lab, folder: &str) -> BTreeMap<String, Vec<u8>> {
     names
         .filter(|name| !["journal", "provenance.toml", "report.html"].contains(&name.as_str()))
         .filter(|name| name != "partial" && !name.starts_with(".knightlab-"))
+        .filter(|name| !name.starts_with("set-aside-"))
         .map(|name| (name.clone(), fs::read(lab.path(folder).join(name)).unwrap()))
         .collect()
 }
@@ -93,6 +99,10 @@ fn as_cloned(lab: &Lab) {
         shell(lab, &format!("rm -rf results/race{ignored}")).exits(0);
     }
     assert!(!lab.path(JOURNAL).exists());
+}
+
+fn sha256(text: &str) -> String {
+    Vec::from_iter(Sha256::digest(text).iter().map(|byte| format!("{byte:02x}"))).concat()
 }
 
 fn provenance(lab: &Lab, folder: &str) -> toml::Table {

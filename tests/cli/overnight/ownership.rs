@@ -52,14 +52,15 @@ fn a_file_of_the_users_is_not_replaced_when_its_name_is_first_needed() {
 fn a_file_that_was_edited_by_hand_is_told_of_and_kept_before_it_is_replaced_or_removed() {
     let names =
         ["rate.svg", "claims.csv", "summary.tex", "report.html", "compare.csv", "rates.csv"];
-    for command in ["run race.toml --set seed=2", "run race.toml --fresh --no-figures"] {
+    for command in ["run race.toml --set seed=2", "run race.toml --fresh --no-figures --set seed=2"]
+    {
         let lab = published();
         lab.run("compare results/race").exits(0);
         let edited = names.map(|name| lab.read(&format!("results/race/{name}")) + "\n");
         for (name, text) in names.iter().zip(&edited) {
             lab.write(&format!("results/race/{name}"), text);
         }
-        lab.run("status results/race").exits(0).prints("rate.svg has been edited");
+        lab.run("status results/race").exits(3).prints("rate.svg has been edited");
         lab.run("verify results/race").exits(0).says("claims.csv has been edited");
         let said = lab.run(command).exits(0).stderr;
         for (name, text) in names.iter().zip(&edited) {
@@ -148,7 +149,7 @@ fn a_claim_added_in_the_folder_lasts_until_another_file_is_run_and_is_then_kept(
     for options in ["", "--set trials=5"] {
         lab.run(&format!("run results/race {options}")).exits(1);
         lab.run("plot results/race").exits(1).says("Mine");
-        lab.run("status results/race").exits(0);
+        lab.run("status results/race").exits(1).prints("Mine");
     }
     lab.run("run race.toml").exits(0).says("experiment.toml.edited-2");
     assert!(lab.read(&format!("{stored}.edited-2")).contains("Mine"));

@@ -207,3 +207,52 @@ fn the_same_walks_from_two_sources_narrow_no_interval_and_levels_are_not_mixed()
     lab.run("run paper.toml").exits(2).says("different levels of confidence");
     assert_eq!(lab.rows("results/paper/values.csv").len(), 1);
 }
+
+#[test]
+fn a_paper_uses_no_tables_from_before_a_correction() {
+    for revision in ["units", "tables"] {
+        let lab = paper_lab();
+        lab.run("run paper.toml").exits(0);
+        let right = lab.read("results/race/rates.csv");
+        super::set_aside::supersede(&lab, revision);
+        lab.run("status results/paper").exits(3).prints("race has tables from before a correction");
+        lab.run("plot results/paper").exits(2).says("before a correction");
+        lab.run("run paper.toml").exits(0);
+        assert_eq!(lab.read("results/race/rates.csv"), right);
+        lab.run("status results/paper").exits(0);
+    }
+}
+
+#[test]
+fn each_row_gets_the_cells_of_the_columns_that_its_source_leaves_out() {
+    let lab = Lab::new();
+    lab.write("ring.edges", "a b\nb c\nc d\nd a\n");
+    lab.write("row.txt", "###");
+    let boards = "[5, 'ring.edges', 'row.txt', { name = 'again', board = 'ring.edges' }]";
+    lab.write("mixed.toml", format!("kind = 'walks'\nboards = {boards}\ntrials = 2"));
+    let full = "piece = 'king'\nboards = '2x2x2'\ntrials = { failures = 1, max = 3 }";
+    lab.write("full.toml", format!("kind = 'walks'\n{full}"));
+    lab.write("flat.toml", "kind = 'count'\nboards = '3x4'");
+    lab.write(
+        "holed.toml",
+        "kind = 'count'\nboards = [{ name = 'h', board = 3, remove = ['b2'] }]",
+    );
+    let cases = [
+        ("rates", "piece == 'knight'", "sum(walks)", 2.0 * (25.0 + 3.0)),
+        ("starts", "piece == 'knight'", "sum(walks)", 2.0 * (25.0 + 3.0)),
+        ("rates", "trials == 2 and depth == 1", "sum(walks)", 2.0 * (25.0 + 3.0 + 4.0 + 4.0)),
+        ("starts", "z == 1 and experiment == 'mixed'", "sum(walks)", 72.0),
+        ("rates", "failure_z == 1 and experiment == 'mixed'", "sum(starts)", 25.0),
+        ("counts", "true", "sum(squares)", 12.0 + 8.0),
+    ];
+    let mut paper = "kind = 'paper'\nfrom = ['mixed', 'full', 'flat', 'holed']\n".to_owned();
+    for (place, (table, rows, value, _)) in cases.iter().enumerate() {
+        let name = char::from(b'a' + place as u8);
+        paper += &format!(
+            "[[value]]\nname = '{name}'\ntable = '{table}'\nwhere = \"{rows}\"\nvalue = '{value}'\n"
+        );
+    }
+    lab.write("paper.toml", paper);
+    lab.run("run paper.toml --no-figures").exits(0);
+    assert_eq!(values(&lab), cases.map(|case| case.3));
+}

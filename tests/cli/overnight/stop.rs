@@ -4,10 +4,11 @@ use super::*;
 
 #[test]
 fn a_signal_stops_a_run_in_the_middle_of_a_huge_board_and_keeps_the_rest() {
-    for (signal, status) in [("INT", 130), ("TERM", 143), ("HUP", 129)] {
+    use signal_hook::consts::{SIGALRM, SIGHUP, SIGINT, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU};
+    for signal in [SIGINT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2, SIGXCPU, SIGALRM] {
         let lab = lab_with(ENDLESS);
         let run = Background::endless(&lab, "run race.toml");
-        run.signal(signal).exits(status).says("run the same command again");
+        run.signal(&signal.to_string()).exits(128 + signal).says("run the same command again");
         lab.run("status results/race").exits(3).prints("unfinished").prints("left: 2000x2000");
         lab.run("run race.toml --set boards=[5,6]").exits(0).says("100% of the work");
     }

@@ -1,21 +1,16 @@
 //! `knightlab verify`.
 
-use sha2::{Digest, Sha256};
-
 use super::*;
 
 const RATES: &str = "results/race/rates.csv";
 
 /// Replaces the rates. A `careful` editor brings their checksum up to date too.
 fn rewrite_rates(lab: &Lab, text: &str, careful: bool) {
-    let checksum = |text: &str| {
-        Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect::<Vec<_>>().concat()
-    };
     if careful {
         let manifest = lab.read("results/race/manifest.toml");
-        let old = checksum(&lab.read(RATES));
+        let old = sha256(&lab.read(RATES));
         assert!(manifest.contains(&old));
-        lab.write("results/race/manifest.toml", manifest.replace(&old, &checksum(text)));
+        lab.write("results/race/manifest.toml", manifest.replace(&old, &sha256(text)));
     }
     lab.write(RATES, text);
 }
