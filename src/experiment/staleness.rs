@@ -93,7 +93,12 @@ impl ResultFolder {
         let from_file = Origin::find(self, &stored)
             .and_then(|origin| self.compare_with_origin(&origin, &stored, is_users, staleness));
         let has_file = from_file.is_some();
-        let latest = from_file.map_or_else(|| Experiment::for_reading(stored), Ok)?;
+        let latest = match from_file.map_or_else(|| Experiment::for_reading(stored), Ok) {
+            Ok(latest) => latest,
+            // What keeps the file from being read, such as a source's edited board, is a reason.
+            Err(_) if !staleness.reasons.is_empty() => return Ok(()),
+            Err(error) => return Err(error),
+        };
         staleness.reasons.extend(latest.source_staleness(self)?);
         if !has_file && staleness.reasons.is_empty() {
             // Without the paper's file, only the sources' folders know where their files are.
