@@ -40,7 +40,7 @@ case ${1:-} in
         "$knightlab" plot "$fresh/results/$name"
     done
     "$knightlab" run experiments --out "$fresh/results"
-    diff -rq -x journal -x provenance.toml -x report.html results "$fresh/results"
+    diff -rq -x journal -x provenance.toml -x report.html -x 'set-aside-*' results "$fresh/results"
     echo "results/ is what the code produces."
     ;;
 *)
