@@ -50,8 +50,11 @@ fn tables_that_no_journal_can_make_again_are_set_aside_whichever_command_replace
         copy_folder(&original.path("."), &lab.path("."));
         lab.run(&format!("{} --dry-run", commands[0])).exits(0).prints(ASIDE).prints("rates.csv");
         assert!(reproducible(&lab, "results/race") == old);
-        let last = commands.iter().map(|command| lab.run(command).exits(0)).last().unwrap();
-        last.says(&format!("set aside in {ASIDE}"));
+        let (last, earlier) = commands.split_last().unwrap();
+        for command in earlier {
+            lab.run(command).exits(0);
+        }
+        lab.run(last).exits(0).says(&format!("set aside in {ASIDE}"));
         assert!(reproducible(&lab, ASIDE) == old, "{commands:?}");
         lab.run("status results/race").exits(0);
         lab.run(&format!("status {ASIDE}")).exits(0);
