@@ -64,6 +64,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let choice = own.filter(|_| asked == Choice::default()).unwrap_or(&asked);
     let mut comparison = Comparison::read(path, Some(&folder.journal()), choice)?;
     comparison.notices.extend(folder.edited_tables()?);
+    comparison.notices.extend(folder.correction()?.map(|it| it.advice.to_string()));
     if let Ok(ExperimentEdit::Work(reason)) = folder.experiment_edit() {
         comparison.notices.push(folder.out_of_date(&reason).to_string());
     }

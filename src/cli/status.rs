@@ -115,7 +115,7 @@ fn write_finished_state(
         writeln!(out, "  FAILED: {message}")?;
     }
     for doubt in doubts {
-        writeln!(out, "  {doubt}")?;
+        writeln!(out, "  {}", doubt.replace('\n', "\n  "))?;
     }
     Ok(status)
 }

@@ -30,7 +30,7 @@ pub(crate) fn redraw(
     folder.require_tables()?;
     folder.edited_tables()?.iter().for_each(|notice| observer.notice(notice));
     if let Some(correction) = folder.correction()? {
-        observer.notice(&correction.to_string());
+        observer.notice(&correction.advice.to_string());
     }
     let edit = folder.experiment_edit()?;
     let source = latest_source(folder, &edit, observer)?;

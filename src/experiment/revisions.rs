@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::kind::Kind;
 
 /// Raised by a correction to how fits are made from tables. `plot` then makes them again.
-const FIT_REVISION: u32 = 1;
+const FIT_REVISION: u32 = 2;
 
 /// That of everything in the first two releases, whose manifests record none.
 const FIRST_REVISION: u32 = 1;
@@ -27,7 +27,7 @@ impl Revisions {
 
     /// Those of this release.
     pub fn of(kind: &Kind) -> Revisions {
-        Revisions { units: kind.revision, tables: kind.table_revision() }
+        Revisions { units: kind.revision, tables: kind.table_revision }
     }
 
     pub fn is_older_than(self, other: Revisions) -> bool {
@@ -50,9 +50,17 @@ impl Manifest {
     }
 }
 
+/// A correction to a kind, which some tables were made without.
+pub(crate) struct Correction {
+    /// What to tell the user.
+    pub advice: Error,
+    /// Whether the journal's records are wrong too, so that the work has to be done again.
+    pub spoils_work: bool,
+}
+
 impl ResultFolder {
-    /// What to tell the user if the kind has been corrected since the tables were made.
-    pub fn correction(&self) -> Result<Option<Error>> {
+    /// `None` unless the kind has been corrected since the tables were made.
+    pub fn correction(&self) -> Result<Option<Correction>> {
         let manifest = self.manifest()?;
         let source = self.source_of_tables(&manifest).or_else(|| self.stored().ok());
         let Some(kind) = source.and_then(|source| load::kind_of(&source.keys).ok()) else {
@@ -62,6 +70,9 @@ impl ResultFolder {
             return Ok(None);
         }
         let cause = format!("the tables were made before a correction to the kind `{}`", kind.name);
-        Ok(Some(Error::new(cause).fix(self.advice_to_run())))
+        Ok(Some(Correction {
+            advice: Error::new(cause).fix(self.advice_to_run()),
+            spoils_work: manifest.revisions().units < kind.revision,
+        }))
     }
 }

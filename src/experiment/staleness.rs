@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::manifest::Manifest;
 use super::origin::Origin;
+use super::revisions::Correction;
 use super::{
     DEFAULT_OUT, Experiment, ExperimentEdit, RESOLVED_FILE, ResultFolder, Source, checksum, load,
 };
@@ -28,7 +29,12 @@ impl ResultFolder {
         if let ExperimentEdit::Work(reason) = &edit {
             staleness.reasons.push(self.out_of_date(reason));
         }
-        staleness.reasons.extend(self.correction()?);
+        match self.correction()? {
+            Some(Correction { advice, spoils_work: true }) => staleness.reasons.push(advice),
+            // It may change no cell of these tables, which only `verify` can tell.
+            Some(Correction { advice, .. }) => staleness.doubts.push(advice.to_string()),
+            None => {}
+        }
         staleness.reasons.extend(self.damaged_files(&manifest)?);
         // Each of those needs a run or a plot, and may keep the experiment from being read.
         if staleness.reasons.is_empty() {
@@ -115,8 +121,9 @@ impl ResultFolder {
         }
         if manifest.has_superseded_fits(&latest) {
             let cause = "the fits were made before a correction to them";
-            staleness.reasons.push(self.needs_plot(cause.into()));
-        } else if manifest.drawn_from.as_ref().is_some_and(|old| *old != latest.figure_checksum()) {
+            staleness.doubts.push(self.needs_plot(cause.into()).to_string());
+        }
+        if manifest.drawn_from.as_ref().is_some_and(|old| *old != latest.figure_checksum()) {
             // Replacing such paths changes the blocks that name fonts and overlays, as an edit would.
             let cause = if self.stored_with_absolute_paths().is_some() {
                 "the folder holds absolute paths, as an earlier release stored them"

@@ -94,9 +94,9 @@ pub(crate) fn verify(
     let has_wrong_table = verification.faults.len() > faults_elsewhere;
     if let Some(correction) = folder.correction()? {
         if whole || has_wrong_table {
-            verification.notices.push(correction.to_string());
+            verification.notices.push(correction.advice.to_string());
         } else {
-            verification.incomplete = Some(correction.to_string());
+            verification.incomplete = Some(correction.advice.to_string());
         }
     } else if has_wrong_table
         && edit == ExperimentEdit::None

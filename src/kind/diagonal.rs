@@ -19,6 +19,7 @@ pub(super) const KIND: Kind = Kind {
     name: "diagonal",
     summary: "the fewest moves from 1,1 to n,n: a formula against a search of each board",
     revision: 1,
+    table_revision: 1,
     keys: &["boards", "piece", "routes", "formula"],
     starter: r#"kind = "diagonal"
 boards = "4..200"                  # square boards only

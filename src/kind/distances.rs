@@ -17,6 +17,7 @@ pub(super) const KIND: Kind = Kind {
     name: "distances",
     summary: "distances on any board or graph: corner to corner, eccentricity, diameter",
     revision: 1,
+    table_revision: 1,
     keys: &["boards", "piece", "maps"],
     starter: r#"kind = "distances"
 boards = "1..20x1..20"     # any boards, shapes or graphs

@@ -42,18 +42,17 @@ pub(crate) const KINDS: &[&Kind] = &[
     &paper::KIND,
 ];
 
-/// A correction to how a kind's tables or comparisons are made from the journal raises its number
-/// here. Older tables are then out of date, while their journal stays in use. Any other kind has 1.
-const TABLE_REVISIONS: &[(&Kind, u32)] = &[(&walks::KIND, 1), (&rare::KIND, 1), (&tune::KIND, 1)];
-
 /// A kind of experiment.
 pub(crate) struct Kind {
     pub name: &'static str,
     /// One line for `knightlab list`.
     pub summary: &'static str,
     /// Raised by a correction that changes the results of units, so that older journal records are
-    /// not used. For one that changes only the tables, see [`TABLE_REVISIONS`].
+    /// not used.
     pub revision: u32,
+    /// Raised by a correction to how its tables or comparisons are made from the journal. Older
+    /// tables are then out of date, while their journal stays in use.
+    pub table_revision: u32,
     /// Its own keys, beside those that every experiment has.
     pub keys: &'static [&'static str],
     /// The commented file that `knightlab new` prints.
@@ -68,12 +67,6 @@ impl Kind {
     pub fn named(name: &str) -> Result<&'static Kind> {
         let kinds: Vec<_> = KINDS.iter().map(|&kind| (kind.name, kind)).collect();
         crate::parse::choice("kind", name, &kinds)
-    }
-
-    /// Its number in [`TABLE_REVISIONS`].
-    pub fn table_revision(&self) -> u32 {
-        let entry = TABLE_REVISIONS.iter().find(|(kind, _)| kind.name == self.name);
-        entry.map_or(1, |&(_, revision)| revision)
     }
 }
 

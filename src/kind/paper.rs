@@ -16,6 +16,7 @@ pub(super) const KIND: Kind = Kind {
     name: "paper",
     summary: "the figures, tables, fits and numbers of a paper, from other experiments",
     revision: 1,
+    table_revision: 1,
     keys: &[FROM],
     starter: r#"kind = "paper"
 from = ["warnsdorff", "ganzfried"]  # experiment files, or built-in names

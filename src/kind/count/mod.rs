@@ -19,6 +19,7 @@ pub(super) const KIND: Kind = Kind {
     name: "count",
     summary: "The exact numbers of closed and open tours of boards and graphs",
     revision: 1,
+    table_revision: 1,
     keys: &["boards", "piece", "tours", "method", "symmetric", "per_start"],
     starter: r#"kind = "count"
 title = "Tours of small boards"

@@ -19,6 +19,7 @@ pub(super) const KIND: Kind = Kind {
     name: "exact",
     summary: "the exact chance that a heuristic finishes a tour, by following every tie",
     revision: 1,
+    table_revision: 1,
     keys: &["boards", "piece", "starts", "heuristics"],
     starter: r#"kind = "exact"
 title = "Every tie followed"

@@ -19,6 +19,7 @@ pub(in crate::kind) const KIND: Kind = Kind {
     name: "king",
     summary: "king's graphs: vertices, edges, degrees, and the crossings of their drawings",
     revision: 1,
+    table_revision: 1,
     keys: &["boards", "certify", "draw"],
     starter: r#"kind = "king"
 boards = "1..12x1..12"     # flat rectangles

@@ -18,6 +18,7 @@ pub(in crate::kind) const KIND: Kind = Kind {
     name: "kinggraphs",
     summary: "squaregraphs, from faces or a polyomino, with both diagonals of every face",
     revision: 1,
+    table_revision: 1,
     keys: &["graph"],
     starter: r#"kind = "kinggraphs"
 

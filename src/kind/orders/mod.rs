@@ -20,6 +20,7 @@ pub(super) const KIND: Kind = Kind {
     name: "orders",
     summary: "all 40,320 fixed move orders as tie-breaks, with the best and the worst",
     revision: 1,
+    table_revision: 1,
     keys: &["boards", "piece", "starts", "orders", "rule", "goal"],
     starter: r#"kind = "orders"
 title = "Move orders compared"

@@ -22,6 +22,7 @@ pub(super) const KIND: Kind = Kind {
     name: "rare",
     summary: "success rates far too small for plain trials, by splitting",
     revision: 1,
+    table_revision: 2,
     keys: &[
         "boards",
         "piece",

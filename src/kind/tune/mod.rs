@@ -27,6 +27,7 @@ pub(super) const KIND: Kind = Kind {
     name: "tune",
     summary: "the best of a family or a list of rules, tested against a baseline on other boards",
     revision: 1,
+    table_revision: 2,
     keys: &[
         "rule",
         "params",

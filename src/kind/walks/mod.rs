@@ -44,6 +44,7 @@ pub(crate) const KIND: Kind = Kind {
     name: "walks",
     summary: "how often heuristics finish a tour, by board and start",
     revision: 1,
+    table_revision: 2,
     keys: &[
         "boards",
         "piece",

@@ -215,6 +215,7 @@ fn a_paper_uses_no_tables_from_before_a_correction() {
         lab.run("run paper.toml").exits(0);
         let right = lab.read("results/race/rates.csv");
         super::set_aside::supersede(&lab, revision);
+        lab.run("status results/race").exits(if revision == "units" { 3 } else { 0 });
         lab.run("status results/paper").exits(3).prints("race has tables from before a correction");
         lab.run("plot results/paper").exits(2).says("before a correction");
         lab.run("run paper.toml").exits(0);

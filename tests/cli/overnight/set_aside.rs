@@ -116,7 +116,7 @@ fn a_folder_that_is_set_aside_has_the_experiment_and_boards_that_made_its_tables
 }
 
 #[test]
-fn corrected_tables_are_out_of_date_and_are_set_aside_only_without_their_journal() {
+fn corrected_tables_are_told_of_and_are_set_aside_only_without_their_journal() {
     for has_journal in [true, false] {
         let lab = finished();
         let right = lab.read(RATES);
@@ -126,8 +126,8 @@ fn corrected_tables_are_out_of_date_and_are_set_aside_only_without_their_journal
             as_cloned(&lab);
         }
         lab.run("plot results/race").exits(0).says("before a correction");
-        lab.run("compare results/race").exits(0);
-        lab.run("status results/race").exits(3).prints("before a correction");
+        lab.run("compare results/race").exits(0).says("before a correction");
+        lab.run("status results/race").exits(0).prints("before a correction");
         lab.run("verify results/race").exits(1).says("before a correction");
         let plan = lab.run("run race.toml --dry-run").exits(0).stdout;
         assert_eq!(plan.contains(ASIDE), !has_journal, "{plan}");

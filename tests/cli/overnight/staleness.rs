@@ -255,8 +255,8 @@ fn fits_from_before_a_correction_are_made_again_by_plot_and_by_a_paper() {
     let mut manifest: toml::Table = lab.read("results/race/manifest.toml").parse().unwrap();
     manifest["fit_revision"] = 0.into();
     lab.write("results/race/manifest.toml", manifest.to_string());
-    lab.run("status results/race").exits(3).prints("the fits were made before a correction");
+    lab.run("status results/race").exits(0).prints("the fits were made before a correction");
     lab.run("status results/paper").exits(3);
     lab.run("plot results/paper").exits(0);
-    lab.run("status results/race").exits(0);
+    assert!(!lab.run("status results/race").exits(0).stdout.contains("correction"));
 }
