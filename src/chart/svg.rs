@@ -89,10 +89,11 @@ fn needs_places(glyphs: &[Glyph], typeface: &Typeface) -> bool {
 /// `left` edge, every run is placed from there.
 fn spans(glyphs: &[Glyph], typeface: &Typeface, size: f64, mut left: Option<f64>) -> String {
     let (mut markup, mut rise) = (String::new(), 0.0);
-    for run in glyphs.chunk_by(|a, b| (a.face, a.setting) == (b.face, b.setting)) {
+    for run in glyphs.chunk_by(|a, b| (a.face, a.setting) == (b.face, b.setting) && b.gap == 0.0) {
         let (face, setting) = (&typeface.faces[run[0].face], run[0].setting);
         let attributes = [
             left.map(|left| format!(" x=\"{left:.0}\"")),
+            (run[0].gap > 0.0).then(|| format!(" dx=\"{:.0}\"", size * run[0].gap)),
             (run[0].face > 0).then(|| format!(" font-family=\"{}\"", families(face))),
             face.is_italic.then(|| " font-style=\"italic\"".into()),
             (setting.scale != 1.0).then(|| format!(" font-size=\"{:.0}\"", size * setting.scale)),

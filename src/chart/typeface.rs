@@ -18,30 +18,40 @@ pub(super) struct Face {
     pub font: FontArc,
 }
 
-/// Upright and italic.
-static SANS: LazyLock<[Face; 2]> = LazyLock::new(|| {
-    built_in(
-        "DejaVu Sans",
-        "Verdana, sans-serif",
-        [dejavu::sans::regular(), dejavu::sans::oblique()],
-    )
-});
-static SERIF: LazyLock<[Face; 2]> = LazyLock::new(|| {
-    let files: [&[u8]; 2] =
-        [include_bytes!("../../fonts/cmunrm.ttf"), include_bytes!("../../fonts/cmunti.ttf")];
-    built_in("CMU Serif", "Latin Modern Roman, Times New Roman, serif", files)
-});
+static SANS: LazyLock<Face> =
+    LazyLock::new(|| Face::built_in("DejaVu Sans", SANS_SUBSTITUTES, dejavu::sans::regular()));
 
-fn built_in(family: &str, substitutes: &'static str, files: [&'static [u8]; 2]) -> [Face; 2] {
-    [0, 1].map(|place| Face {
-        family: family.into(),
-        substitutes,
-        is_italic: place == 1,
-        font: FontArc::try_from_slice(files[place]).expect("the built-in fonts are sound"),
-    })
+const SANS_SUBSTITUTES: &str = "Verdana, sans-serif";
+const SERIF_SUBSTITUTES: &str = "Latin Modern Roman, Times New Roman, serif";
+
+/// TeX's mathematical italic, and then the italic of text for letters that it lacks. The Greek of
+/// the second is made for words, and its α can pass for an a.
+fn serif_italics() -> [Face; 2] {
+    let math = include_bytes!("../../fonts/KaTeX_Math-Italic.ttf");
+    let text = include_bytes!("../../fonts/cmunti.ttf");
+    [
+        Face::built_in("KaTeX_Math", SERIF_SUBSTITUTES, math).italic(),
+        Face::built_in("CMU Serif", SERIF_SUBSTITUTES, text).italic(),
+    ]
 }
 
 impl Face {
+    fn built_in(family: &str, substitutes: &'static str, file: &'static [u8]) -> Face {
+        let font = FontArc::try_from_slice(file).expect("the built-in fonts are sound");
+        Face { family: family.into(), substitutes, is_italic: false, font }
+    }
+
+    fn italic(self) -> Face {
+        Face { is_italic: true, ..self }
+    }
+
+    /// How far a character leans beyond its width, in type sizes.
+    fn overhang(&self, character: char) -> f64 {
+        let outline = self.font.outline(self.font.glyph_id(character));
+        let Some((outline, em)) = outline.zip(self.font.units_per_em()) else { return 0.0 };
+        (f64::from(outline.bounds.max.x / em) - self.advance(character)).max(0.0)
+    }
+
     pub fn has(&self, character: char) -> bool {
         self.font.glyph_id(character).0 != 0
     }
@@ -58,8 +68,8 @@ impl Face {
 /// A family of type, and whether dollar signs enclose mathematics. It is cheap to clone.
 #[derive(Clone)]
 pub(crate) struct Typeface {
-    /// The upright, the italic, and one for what those lack.
-    pub(super) faces: Arc<[Face; 3]>,
+    /// That of upright text, and then the others in the order in which a character is looked for.
+    pub(super) faces: Arc<[Face]>,
     pub has_math: bool,
     /// Its type looks smaller than the sans does at one size.
     pub looks_small: bool,
@@ -72,11 +82,16 @@ pub(super) struct Glyph {
     /// A place among the typeface's faces.
     pub face: usize,
     pub setting: Setting,
+    /// The space before it, in type sizes, which keeps it clear of a letter that leans.
+    pub gap: f64,
 }
 
 impl Default for Typeface {
     fn default() -> Typeface {
-        static DEFAULT: LazyLock<Typeface> = LazyLock::new(|| Typeface::new(SANS.clone()));
+        static DEFAULT: LazyLock<Typeface> = LazyLock::new(|| {
+            let italic = Face::built_in("DejaVu Sans", SANS_SUBSTITUTES, dejavu::sans::oblique());
+            Typeface::new([SANS.clone(), italic.italic()])
+        });
         DEFAULT.clone()
     }
 }
@@ -88,17 +103,19 @@ impl fmt::Debug for Typeface {
 }
 
 impl Typeface {
-    fn new([upright, italic]: [Face; 2]) -> Typeface {
-        Typeface {
-            faces: Arc::new([upright, italic, SANS[0].clone()]),
-            has_math: false,
-            looks_small: false,
-        }
+    fn new(faces: impl IntoIterator<Item = Face>) -> Typeface {
+        Typeface { faces: faces.into_iter().collect(), has_math: false, looks_small: false }
     }
 
     /// Computer Modern, as LaTeX has by default.
     pub fn serif() -> Typeface {
-        Typeface { looks_small: true, ..Typeface::new(SERIF.clone()) }
+        let text = include_bytes!("../../fonts/cmunrm.ttf");
+        let signs = include_bytes!("../../fonts/KaTeX_Main-Regular.ttf");
+        let mut faces = vec![Face::built_in("CMU Serif", SERIF_SUBSTITUTES, text)];
+        faces.push(Face::built_in("KaTeX_Main", SERIF_SUBSTITUTES, signs));
+        faces.extend(serif_italics());
+        faces.push(SANS.clone());
+        Typeface { looks_small: true, ..Typeface::new(faces) }
     }
 
     /// The first font in a TrueType or OpenType file. Its mathematics has the serif's italics.
@@ -122,14 +139,12 @@ impl Typeface {
         let font =
             FontArc::try_from_vec(bytes.into()).map_err(|error| unusable(&error.to_string()))?;
         let family = if family.trim().is_empty() { "Font".into() } else { family };
-        Ok(Typeface::new([
-            Face { family, substitutes: "serif", is_italic: false, font },
-            SERIF[1].clone(),
-        ]))
+        let own = Face { family, substitutes: "serif", is_italic: false, font };
+        Ok(Typeface::new([own, SANS.clone()].into_iter().chain(serif_italics())))
     }
 
     pub(super) fn has(&self, character: char) -> bool {
-        self.faces[0].has(character) || self.faces[2].has(character)
+        self.faces.iter().any(|face| face.has(character))
     }
 
     /// One line of text. Mathematics that cannot be set stays as it is written.
@@ -147,6 +162,14 @@ impl Typeface {
                 },
             }
         }
+        for place in 1..glyphs.len() {
+            let previous = glyphs[place - 1];
+            // As in TeX, a subscript tucks under its letter.
+            if previous.setting.is_italic && glyphs[place].setting.rise >= previous.setting.rise {
+                let overhang = self.faces[previous.face].overhang(previous.character);
+                glyphs[place].gap = overhang * previous.setting.scale;
+            }
+        }
         glyphs
     }
 
@@ -158,14 +181,16 @@ impl Typeface {
             Some((is_raised, plain)) => (plain, setting.script(is_raised)),
             None => (character, setting),
         };
-        let mut choices = [usize::from(setting.is_italic), 0, 2].into_iter();
-        let face = choices.find(|&face| self.faces[face].has(character)).unwrap_or(0);
-        Glyph { character, face, setting }
+        let choices = (0..self.faces.len()).filter(|&face| self.faces[face].has(character));
+        let face = choices.min_by_key(|&face| self.faces[face].is_italic != setting.is_italic);
+        Glyph { character, face: face.unwrap_or(0), setting, gap: 0.0 }
     }
 
     /// The width of some glyphs, in type sizes.
     pub(super) fn advance(&self, glyphs: &[Glyph]) -> f64 {
-        glyphs.iter().map(|it| self.faces[it.face].advance(it.character) * it.setting.scale).sum()
+        let width =
+            |it: &Glyph| it.gap + self.faces[it.face].advance(it.character) * it.setting.scale;
+        glyphs.iter().map(width).sum()
     }
 
     /// The width of the longest line of `text` in type of this `size`.

@@ -8,9 +8,10 @@ use crate::error::{Error, Result};
 use crate::text;
 
 /// Each sign, followed by its command. A sign's first command is the one that is written.
-const SYMBOLS: &str = "αalpha βbeta γgamma δdelta εvarepsilon εepsilon ζzeta ηeta θtheta ιiota κkappa \
-    λlambda μmu νnu ξxi πpi ρrho σsigma τtau υupsilon φvarphi φphi χchi ψpsi ωomega ΓGamma ΔDelta \
-    ΘTheta ΛLambda ΞXi ΠPi ΣSigma ΥUpsilon ΦPhi ΨPsi ΩOmega ϵepsilon ϕphi ϑvartheta ςvarsigma ≤leq ≤le \
+const SYMBOLS: &str = "αalpha βbeta γgamma δdelta εvarepsilon ζzeta ηeta θtheta ιiota κkappa \
+    λlambda μmu νnu ξxi πpi ρrho σsigma τtau υupsilon φvarphi χchi ψpsi ωomega ΓGamma ΔDelta \
+    ΘTheta ΛLambda ΞXi ΠPi ΣSigma ΥUpsilon ΦPhi ΨPsi ΩOmega ϵepsilon ϕphi ϑvartheta ςvarsigma \
+    ϖvarpi ϱvarrho ℏhbar ℵaleph ℜRe ℑIm ℘wp ∇nabla ≤leq ≤le \
     ≥geq ≥ge ≠neq ≠ne ≈approx ∼sim ≡equiv ∝propto ≪ll ≫gg →to →rightarrow ←leftarrow ∞infty ∈in \
     √surd ⌊lfloor ⌋rfloor ⌈lceil ⌉rceil ⟨langle ⟩rangle ×times ·cdot ⋅cdot ±pm ∓mp ÷div ∘circ \
     ∑sum ∏prod ∂partial ℓell ′prime …ldots …dots";
@@ -29,6 +30,11 @@ const DEEPEST: usize = 20;
 /// The command for a Greek letter or a sign, without its backslash.
 pub(crate) fn command_for(sign: char) -> Option<&'static str> {
     SYMBOLS.split(' ').find_map(|entry| entry.strip_prefix(sign))
+}
+
+fn sign_for(command: &str) -> Option<char> {
+    let mut entries = SYMBOLS.split(' ').map(str::chars);
+    entries.find_map(|mut entry| entry.next().filter(|_| entry.as_str() == command))
 }
 
 /// For a character such as `⁻` or `₁`: whether it is raised, and the plain one.
@@ -185,11 +191,16 @@ impl MathReader<'_> {
             name.extend(self.rest.next());
         }
         let upright = Setting { is_italic: false, ..setting };
-        let mut symbols = SYMBOLS.split(' ').map(str::chars);
-        let sign = symbols.find_map(|mut entry| entry.next().filter(|_| entry.as_str() == name));
-        match (name.as_str(), sign) {
+        let slanted_capital =
+            name.strip_prefix("var").and_then(sign_for).filter(|it| ('Γ'..='Ω').contains(it));
+        match (name.as_str(), sign_for(&name)) {
             (_, Some('′')) if setting.rise > 0.0 => self.push('′', Setting::TEXT),
             (_, Some(sign)) => self.push(sign, setting),
+            // These need the AMS packages, so a typeset table cannot spell its letters with them.
+            ("varkappa", _) => self.push('ϰ', setting),
+            _ if slanted_capital.is_some() => {
+                self.set.extend(slanted_capital.map(|it| (it, setting)))
+            }
             ("left" | "right" | "!", _) => {}
             ("," | ":" | ";" | " " | "quad", _) => self.space(setting),
             ("%" | "$" | "#" | "&" | "_" | "{" | "}", _) => {
@@ -272,6 +283,17 @@ mod tests {
     fn letters_lean_and_digits_signs_and_names_do_not() {
         assert_eq!(shown(r"p_1\le-\alpha n^{-2}"), "/p_1 ≤ −/α/n^−^2");
         assert_eq!(shown(r"\log \Delta+\mathrm{e}\sqrt{n-1}"), "log Δ + e√(/n − 1)");
+    }
+
+    #[test]
+    fn each_variant_of_a_greek_letter_is_the_one_that_latex_has() {
+        let commands =
+            r"\epsilon\varepsilon\phi\varphi\theta\vartheta\pi\varpi\rho\varrho\sigma\varsigma";
+        let letters = "ϵεϕφθϑπϖρϱσς";
+        assert_eq!(shown(commands).replace('/', ""), letters);
+        let written = letters.chars().map(|letter| format!("\\{}", command_for(letter).unwrap()));
+        assert_eq!(String::from_iter(written), commands);
+        assert_eq!(shown(r"\Gamma\varGamma\varkappa"), "Γ/Γ/ϰ");
     }
 
     #[test]

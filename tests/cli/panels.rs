@@ -71,7 +71,7 @@ fn mathematics_is_set_in_italics_and_scripts_or_refused() {
     let svg = drawn(&keys, "rate");
     let label = svg.lines().find(|line| line.contains('α')).unwrap();
     assert!(
-        label.contains("'CMU Serif'")
+        label.contains("'KaTeX_Math'")
             && label.contains("italic\">α</tspan>")
             && label.contains(" dy=")
     );
@@ -84,7 +84,7 @@ fn mathematics_is_set_in_italics_and_scripts_or_refused() {
         lab.run("plot results/e --format pdf").exits(0);
         let pdf = String::from_utf8_lossy(&fs::read(lab.path("results/e/rate.pdf")).unwrap())
             .into_owned();
-        assert!(pdf.contains("CMUSerif-Italic") && pdf.contains("DejaVuSans"));
+        assert!(pdf.contains("KaTeX_Math-Italic") && pdf.contains("KaTeX_Main"));
     }
     Lab::new().refuses(&keys.replace("alpha", "frac"), "cannot set `\\frac`");
 }
