@@ -6,11 +6,13 @@ use super::axes::{Aspect, Axes, AxisStyle};
 use super::data::Datum;
 use super::font::{self, NORMAL, SMALL};
 
+use super::Band;
 use super::legend::Swatch;
 use super::panel::{MARGIN, PanelContent};
 use super::plot::Plot;
 use super::scale::{Extent, Scale, TickValues};
 use super::series::{Canvas, PADDING, Series, shown, unshown_note};
+use super::whiskers::{self, Pen};
 use super::{Chart, Colour, Dash, Form, Stroke, zeros};
 use crate::error::{Error, Result};
 use crate::format::math;
@@ -35,6 +37,7 @@ pub(super) fn content(
     let limits = || data().filter(|datum| axis.limits(datum));
     let mut notes = unshown_note(data().filter(|datum| axis.log && datum.value < 0.0).count());
     notes.extend(zeros::note(limits()));
+    notes.extend(whiskers::note(data()));
     let names = &Vec::from_iter(names.iter().map(|name| shown(name)));
 
     let width = width - 2.0 * MARGIN;
@@ -56,6 +59,7 @@ pub(super) fn content(
     let levels = curves.iter().flat_map(|curve| &curve.points).map(|&(_, level)| level);
     let mut heights = Vec::from_iter(data().flat_map(Datum::heights).chain(levels));
     heights.extend(zeros::room(limits(), &heights));
+    heights.extend(whiskers::room(data(), &heights, axis));
     let values = match is_bars {
         true => chart.scale_from_zero(heights.into_iter())?,
         false => Scale::fit(axis, Extent::of(heights, axis), 2.0 * PADDING)?,
@@ -102,8 +106,9 @@ pub(super) fn content(
 
 /// A value and its interval, to two digits of the interval's width.
 fn spell(datum: &Datum) -> String {
-    let band = datum.band().filter(|(low, high)| low < high);
-    let scale = band.map_or(datum.value.abs() / 100.0, |(low, high)| high - low);
+    let band = datum.band().filter(|band| band.has_width());
+    let width = band.and_then(Band::closed).map(|[low, high]| high - low);
+    let scale = width.unwrap_or(datum.value.abs() / 100.0);
     let spell = |real: f64| {
         let digits = (libm::log10(real.abs()).floor() - libm::log10(scale).floor() + 1.0)
             .clamp(0.0, 11.0) as usize;
@@ -113,7 +118,8 @@ fn spell(datum: &Datum) -> String {
             false => math::with_power(&rounded),
         }
     };
-    let interval = band.map(|(low, high)| format!(" ({} to {})", spell(low), spell(high)));
+    let end = |end: Option<f64>| end.map_or("?".into(), spell);
+    let interval = band.map(|band| format!(" ({} to {})", end(band.low), end(band.high)));
     spell(datum.value) + &interval.unwrap_or_default()
 }
 
@@ -148,10 +154,8 @@ fn draw_datum(
         plot.bar(corners, colour, if on_page > 2.5 { hatching } else { Dash::Solid });
         cap = cap.min(on_page / 3.0);
     }
-    if let Some((low, high)) = datum.band() {
-        let colour = swatch.marker.map_or(Colour::BLACK, |marker| marker.colour);
-        plot.error_bar([point(0.0, low), point(0.0, high)], colour, cap);
-    }
+    let pen = Pen { colour: swatch.marker.map_or(Colour::BLACK, |marker| marker.colour), cap };
+    whiskers::draw(plot, &datum, values, pen, |value| point(0.0, value));
     if let Some(marker) = swatch.marker {
         plot.markers([point(0.0, datum.value)], marker);
     }

@@ -8,10 +8,9 @@ use rustc_hash::FxHashMap;
 use super::data::{Data, Datum, Detail, JOINT};
 use super::numeric::Numeric;
 use super::spec::{Form, OverlaySource, Y};
-use super::{Chart, Combine, MAX_PANELS};
+use super::{Band, BandTotal, Chart, Combine, MAX_PANELS};
 use crate::error::{Error, Result};
 use crate::format::table::{Column, Filter, Reader, Row, SampleColumns, Term, column_name};
-use crate::stats::Total;
 use crate::text;
 
 const MAX_SERIES: usize = 40;
@@ -44,7 +43,7 @@ pub(crate) struct Collector {
     /// When rows are combined: where the datum for a list, an x and a y is; and by its place in the
     /// list, the interval of a datum whose rows have bands.
     places: FxHashMap<(List, u64, u64), usize>,
-    totals: FxHashMap<(List, usize), Total>,
+    totals: FxHashMap<(List, usize), BandTotal>,
     sample: SampleColumns,
     points: usize,
 }
@@ -142,17 +141,17 @@ impl Collector {
             // A row without a weight adds nothing to its bin.
             let gap = if self.data.chart.form == Form::Histogram { 0.0 } else { f64::NAN };
             let mut datum = Datum { detail, ..Datum::new(x, value.real(row)?.unwrap_or(gap)) };
-            if let Some([low, high]) = band
-                && let Some((low, high)) = low.real(row)?.zip(high.real(row)?)
-            {
-                datum.detail = Detail::Band(low.min(high), low.max(high));
+            if let Some([low, high]) = band {
+                let band = Band::around(datum.value, low.real(row)?, high.real(row)?);
+                datum.detail = Detail::Band(band);
             }
-            let (has_band, list) =
-                (band.is_some(), (facet, series * self.quantities.len() + index));
+            let list = (facet, series * self.quantities.len() + index);
             let place = self.keep(list, datum);
-            if has_band && matches!(self.data.chart.combine, Some(Combine::Mean | Combine::Sum)) {
+            if let Some(band) = datum.band()
+                && matches!(self.data.chart.combine, Some(Combine::Mean | Combine::Sum))
+            {
                 let total = self.totals.entry((list, place)).or_default();
-                total.add(datum.value, datum.band().map(Into::into), self.sample.read(row)?)?;
+                total.add(datum.value, band, self.sample.read(row)?)?;
             }
         }
         self.data.refusal = self.excess();
@@ -226,11 +225,11 @@ impl Collector {
         let mut keys = [&self.x].into_iter().chain(&self.y).chain(ys);
         self.data.refusal = keys.find_map(Numeric::refusal).or(self.data.refusal);
         for (((facet, list), place), total) in self.totals {
-            let count =
-                if self.data.chart.combine == Some(Combine::Mean) { total.count } else { 1.0 };
-            if let Some([low, high]) = total.interval().filter(|ends| ends[0] <= ends[1]) {
+            let is_mean = self.data.chart.combine == Some(Combine::Mean);
+            let factor = if is_mean { 1.0 / total.rows as f64 } else { 1.0 };
+            if let Some(band) = total.band().filter(|_| !total.sum.is_nan()) {
                 self.data.facets[facet].lists[list][place].detail =
-                    Detail::Band(low / count, high / count);
+                    Detail::Band(band.scaled(factor));
             }
         }
         self.data.chart.highest.into_iter().for_each(|count| self.data.keep_highest(count));

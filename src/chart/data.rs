@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Band;
 use super::spec::{Form, Y};
 use super::{Chart, Combine, Palette};
 use crate::error::Error;
@@ -20,7 +21,7 @@ pub(super) struct Datum {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Detail {
     None,
-    Band(f64, f64),
+    Band(Band),
     Cell { y: f64, marked: bool },
 }
 
@@ -29,13 +30,18 @@ impl Datum {
         Datum { x, value, detail: Detail::None, rows: 1 }
     }
 
-    pub fn band(&self) -> Option<(f64, f64)> {
-        if let Detail::Band(low, high) = self.detail { Some((low, high)) } else { None }
+    pub fn band(&self) -> Option<Band> {
+        if let Detail::Band(band) = self.detail { Some(band) } else { None }
+    }
+
+    /// Whether it has a value, and an interval that lacks an end.
+    pub fn is_open(&self) -> bool {
+        !self.value.is_nan() && self.band().is_some_and(Band::is_open)
     }
 
     /// Its value and the ends of its band.
     pub fn heights(&self) -> impl Iterator<Item = f64> + use<> {
-        self.band().into_iter().flat_map(<[f64; 2]>::from).chain([self.value])
+        self.band().into_iter().flat_map(Band::ends).chain([self.value])
     }
 
     pub fn absorb(&mut self, other: Datum, combine: Combine) {
@@ -134,7 +140,7 @@ impl Data {
     pub fn values(&self) -> impl Iterator<Item = (f64, bool)> {
         let data = self.facets.iter().flat_map(|facet| &facet.lists).flatten();
         let known = data.filter(|datum| !datum.value.is_nan());
-        known.map(|datum| (datum.value, datum.band().is_some_and(|(low, high)| low < high)))
+        known.map(|datum| (datum.value, datum.band().is_some_and(Band::has_width)))
     }
 
     pub fn series_count(&self) -> usize {

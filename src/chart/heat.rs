@@ -13,6 +13,7 @@ use super::scale::{Extent, Scale, TickValues};
 use super::series::unshown_note;
 use super::{Axis, Chart, Colour, Marker, MarkerShape, Point, Stroke, cells};
 use crate::error::{Error, Result};
+use crate::format::math;
 use crate::text;
 
 const MAX_CELLS: f64 = 16e6;
@@ -62,6 +63,9 @@ impl Lattice {
         let Lattice { first, step, count, .. } = *self;
         let last = first + (count - 1.0) * step;
         let name = |value: &f64| {
+            if value.abs() >= BEYOND_WHOLE {
+                return math::with_power(&format!("{value:.5e}"));
+            }
             let rounded: f64 = format!("{value:.5e}").parse().unwrap_or(*value);
             if value.fract() == 0.0 { value } else { &rounded }.to_string().replace('-', "−")
         };
@@ -164,9 +168,13 @@ fn write_values(plot: &mut Plot<'_>, cell: f64, values: Vec<(Point, String, Colo
     }
 }
 
+/// From here up, a real that looks whole may have been rounded.
+const BEYOND_WHOLE: f64 = 1e12;
+
 /// Only a whole number is spelt as one, so that a share near 0 or 1 does not pass for it.
 fn brief(value: f64) -> String {
     let spelt = match value.abs() {
+        BEYOND_WHOLE.. => return math::with_power(&format!("{value:.2e}")),
         size if size.fract() == 0.0 => format!("{value}"),
         ..0.001 => format!("{value:.0e}"),
         0.9995..1.0 if value > 0.0 => ">.999".into(),

@@ -2,17 +2,22 @@
 
 use rustc_hash::FxHashSet;
 
+use super::Band;
 use super::axes::Axes;
 use super::data::Datum;
 use super::panel::PanelContent;
 use super::plot::Plot;
 use super::scale::{Extent, Scale};
 use super::series::{PADDING, Series, unshown_note};
+use super::whiskers::{self, Pen};
 use super::{Chart, Point, zeros};
 use crate::error::Result;
 
 /// Data that are less than this many points apart on the page cannot be told apart.
 const RESOLUTION: f64 = 0.25;
+
+/// Whiskers on a line are at least this many points apart, or they would merge into a block.
+const WHISKER_ROOM: f64 = 2.0;
 
 /// The data of each series are in the order of x.
 pub(super) fn content(chart: &Chart, mut all: Vec<Series>) -> Result<PanelContent> {
@@ -41,10 +46,13 @@ pub(super) fn content(chart: &Chart, mut all: Vec<Series>) -> Result<PanelConten
     let mut heights =
         Vec::from_iter(data().filter(is_shown).chain(limits()).flat_map(Datum::heights));
     heights.extend(zeros::room(limits(), &heights));
+    heights.extend(whiskers::room(data().filter(is_shown), &heights, y_axis));
     let own = Scale::fit(y_axis, Extent::of(heights.iter().copied(), y_axis), PADDING)?;
     heights.extend(curves.iter().flat_map(|curve| curve.heights(&own)));
     let y = Scale::fit(y_axis, Extent::of(heights, y_axis), PADDING)?;
-    let notes = unshown_note(unshown).into_iter().chain(zeros::note(limits())).collect();
+    let mut notes = unshown_note(unshown);
+    notes.extend(zeros::note(limits()));
+    notes.extend(whiskers::note(data().filter(is_shown).chain(limits())));
     let content = PanelContent::new(Axes::new(x, y), notes, move |plot| {
         all.iter().filter(|series| series.swatch.stroke.is_some()).for_each(|s| draw_band(plot, s));
         all.iter().for_each(|series| draw_series(plot, series));
@@ -66,17 +74,35 @@ fn clusters<'a>(x: &'a Scale, data: &'a [Datum]) -> impl Iterator<Item = &'a [Da
     data.chunk_by(move |a, b| place(a) == place(b))
 }
 
+/// Shades the intervals of a line. Those that are open, and any that stands alone, get whiskers.
 fn draw_band(plot: &mut Plot<'_>, series: &Series) {
-    for run in series.data.split(|datum| datum.band().is_none() || datum.value.is_nan()) {
-        let (mut lower, mut upper) = (Vec::new(), Vec::new());
-        for cluster in clusters(plot.x, run) {
-            let bands = cluster.iter().filter_map(Datum::band);
-            let (low, high) = bands.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
-            lower.push((cluster[0].x, plot.y.or_below(low)));
-            upper.push((cluster[0].x, plot.y.or_below(high)));
+    let x = plot.x;
+    let y = plot.y;
+    let closed = |datum: &Datum| datum.band()?.closed().filter(|_| !datum.value.is_nan());
+    let mut unshaded = Vec::from_iter(series.data.iter().filter(|datum| datum.is_open()));
+    for run in series.data.split(|datum| closed(datum).is_none()) {
+        let mut lower = Vec::new();
+        let mut upper = Vec::new();
+        for cluster in clusters(x, run) {
+            let bands = cluster.iter().filter_map(closed);
+            let [low, high] =
+                bands.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default();
+            lower.push((cluster[0].x, y.or_below(low)));
+            upper.push((cluster[0].x, y.or_below(high)));
         }
-        if lower.len() > 1 && lower != upper {
+        if lower.len() == 1 {
+            unshaded.extend(run);
+        } else if lower != upper {
             plot.band(lower.into_iter().chain(upper.into_iter().rev()), series.marker.colour);
+        }
+    }
+    let pen = Pen { colour: series.marker.colour, cap: series.marker.radius };
+    let mut taken = FxHashSet::default();
+    for datum in unshaded {
+        let place = (x.share(datum.x) * x.length / WHISKER_ROOM) as i32;
+        let open_ends = datum.band().map(|band| [band.low.is_none(), band.high.is_none()]);
+        if taken.insert((place, open_ends)) {
+            whiskers::draw(plot, datum, y, pen, |value| (datum.x, value));
         }
     }
 }
@@ -84,8 +110,9 @@ fn draw_band(plot: &mut Plot<'_>, series: &Series) {
 /// Whether each of many data is a certain yes or no. A line from one to the other would stand
 /// upright, like a rule across the chart.
 fn are_outcomes(data: &[Datum]) -> bool {
-    let is_outcome =
-        |it: &Datum| it.band() == Some((it.value, it.value)) && [0.0, 1.0].contains(&it.value);
+    let is_outcome = |it: &Datum| {
+        it.band().and_then(Band::closed) == Some([it.value; 2]) && [0.0, 1.0].contains(&it.value)
+    };
     data.len() > 10 && data.iter().all(is_outcome)
 }
 
@@ -111,10 +138,9 @@ fn draw_series(plot: &mut Plot<'_>, series: &Series) {
             if !is_due || !plot.contains(point(datum)) || !is_new(place) {
                 continue;
             }
-
-            if let Some((low, high)) = datum.band().filter(|_| stroke.is_none()) {
-                let ends = [low, high].map(|end| (datum.x, y.or_below(end)));
-                plot.error_bar(ends, marker.colour, marker.radius);
+            if swatch.stroke.is_none() {
+                let pen = Pen { colour: marker.colour, cap: marker.radius };
+                whiskers::draw(plot, datum, y, pen, |value| (datum.x, value));
             }
             marked.push(point(datum));
         }

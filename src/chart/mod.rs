@@ -8,6 +8,7 @@
 //! on a page that is smaller or larger in proportion, and enlarged as a whole.
 
 // What to draw.
+mod band;
 mod collector;
 mod data;
 mod diagram;
@@ -25,8 +26,10 @@ mod diagram_panel;
 mod heat;
 mod histogram;
 mod lines;
+mod looks;
 mod overlay;
 mod series;
+mod whiskers;
 mod zeros;
 
 // The parts of a page.
@@ -50,6 +53,7 @@ mod svg;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use band::{Band, BandTotal};
 pub(crate) use collector::Collector;
 pub(crate) use data::Data;
 pub(crate) use diagram::{Diagram, Point};

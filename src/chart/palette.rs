@@ -29,6 +29,21 @@ const OTHER_HUES: [Colour; 7] = [
     Colour(0x00, 0xB8, 0xC4),
 ];
 
+/// After so many patterns, a dash comes with the same marker again.
+pub(super) const PATTERNS: usize = Dash::SERIES.len() * MarkerShape::ALL.len();
+
+/// The first of the `choices` that is least like the `taken` patterns: one that is not among them
+/// if possible, and then one that shares the fewest dashes and markers with them.
+pub(super) fn most_distinct(choices: impl Iterator<Item = usize>, taken: &[usize]) -> usize {
+    let likeness = |pattern: &usize| {
+        let sharing = |period: usize| {
+            taken.iter().filter(|&other| other % period == pattern % period).count()
+        };
+        [sharing(PATTERNS), sharing(Dash::SERIES.len()) + sharing(MarkerShape::ALL.len())]
+    };
+    choices.min_by_key(likeness).expect("there is a pattern to choose")
+}
+
 /// A colour, and the number of a dash and a marker.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Style {
@@ -39,6 +54,16 @@ pub(super) struct Style {
 impl Style {
     pub fn numbered(number: usize) -> Style {
         Style { colour: HUES[number % HUES.len()], pattern: number }
+    }
+
+    /// Itself, and then those that can take its place: other colours first, then other patterns.
+    /// The colours that are least likely to be in use come first.
+    pub fn and_substitutes(self) -> impl Iterator<Item = Style> {
+        let in_each_colour = move |step: usize| {
+            let colours = HUES.into_iter().chain(OTHER_HUES).rev();
+            colours.map(move |colour| Style { colour, pattern: self.pattern + step })
+        };
+        [self].into_iter().chain((0..PATTERNS).flat_map(in_each_colour))
     }
 
     pub fn stroke(self) -> Stroke {
@@ -59,15 +84,27 @@ pub(crate) struct Palette {
     columns: &'static [&'static str],
     /// The other names of each column, in the order in which they came.
     others: Vec<(String, Vec<String>)>,
+    /// The patterns of the fixed names that were added.
+    fixed_patterns: Vec<usize>,
+    /// Every pattern, in the order in which they go to the other names of those columns.
+    other_patterns: [usize; PATTERNS],
 }
 
 impl Palette {
     pub fn new(fixed: Vec<&'static str>, columns: &'static [&'static str]) -> Palette {
-        Palette { fixed, columns, others: Vec::new() }
+        let other_patterns = patterns_beside(&[]);
+        Palette { fixed, columns, others: Vec::new(), fixed_patterns: Vec::new(), other_patterns }
     }
 
-    /// Gives a name the next free style of its column, unless it has one.
+    /// Gives a name the next free style of its column, unless it has one. A fixed name moves the
+    /// others off its pattern, so all names must be added before any is drawn.
     pub fn add(&mut self, column: &str, name: &str) {
+        if let Some(Style { pattern, .. }) = self.fixed_style(column, name)
+            && !self.fixed_patterns.contains(&pattern)
+        {
+            self.fixed_patterns.push(pattern);
+            self.other_patterns = patterns_beside(&self.fixed_patterns);
+        }
         if self.style(column, name).is_some() {
             return;
         }
@@ -87,18 +124,34 @@ impl Palette {
         if self.has_fixed_styles(column) { self.columns[0] } else { column }
     }
 
+    fn fixed_style(&self, column: &str, name: &str) -> Option<Style> {
+        let place = self.fixed.iter().position(|&fixed| fixed == name && !fixed.is_empty())?;
+        self.has_fixed_styles(column).then(|| Style::numbered(place))
+    }
+
     pub(super) fn style(&self, column: &str, name: &str) -> Option<Style> {
-        let is_styled = self.has_fixed_styles(column);
-        if let Some(place) =
-            self.fixed.iter().position(|&it| is_styled && it == name && !it.is_empty())
-        {
-            return Some(Style::numbered(place));
+        if let Some(style) = self.fixed_style(column, name) {
+            return Some(style);
         }
         let (_, names) = self.others.iter().find(|(known, _)| known == self.list_of(column))?;
         let number = names.iter().position(|known| known == name)?;
-        Some(match is_styled {
-            true => Style { colour: OTHER_HUES[number % OTHER_HUES.len()], pattern: number },
+        Some(match self.has_fixed_styles(column) {
+            true => Style {
+                colour: OTHER_HUES[number % OTHER_HUES.len()],
+                pattern: self.other_patterns[number % PATTERNS],
+            },
             false => Style::numbered(number),
         })
     }
+}
+
+/// Every pattern, each as distinct as it can be from the `fixed` ones and from those before it.
+fn patterns_beside(fixed: &[usize]) -> [usize; PATTERNS] {
+    let mut taken = fixed.to_vec();
+    std::array::from_fn(|_| {
+        let unused = (0..PATTERNS).filter(|pattern| !taken[fixed.len()..].contains(pattern));
+        let pattern = most_distinct(unused, &taken);
+        taken.push(pattern);
+        pattern
+    })
 }

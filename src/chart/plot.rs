@@ -113,17 +113,6 @@ impl<'a> Plot<'a> {
         self.draw(PointSeries::of_element(inside, units(radius).max(1), pen, &element));
     }
 
-    /// An upright or level interval, with a cap that reaches `cap` points to each side of each end
-    /// that is inside. Plotters' own error bar caps an end that was cut off, and adds a circle.
-    pub fn error_bar(&mut self, ends: [Point; 2], colour: Colour, cap: f64) {
-        let stroke = Stroke::new(colour, 0.7);
-        let (x, y) = if ends[0].0 == ends[1].0 { (cap, 0.0) } else { (0.0, cap) };
-        if ends[0] != ends[1] {
-            self.line(ends, stroke);
-            self.segments(ends, [(-x, -y), (x, y)], stroke);
-        }
-    }
-
     /// A short line at each point. Its ends are given in points of the page, rightwards and down.
     pub fn segments(&mut self, at: impl IntoIterator<Item = Point>, ends: [Point; 2], pen: Stroke) {
         let ends = ends.map(|(x, y)| (units(x), units(y)));

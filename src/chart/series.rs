@@ -1,7 +1,7 @@
 //! Drawing a chart: parting its data into series, and what else all of its forms share.
 
 use super::axes::{Axes, AxisStyle};
-use super::data::{Data, Datum, JOINT};
+use super::data::{Data, Datum, Facet, JOINT};
 use super::font::NORMAL;
 use super::legend::{LegendEntry, Swatch};
 use super::palette::Style;
@@ -50,7 +50,7 @@ pub(super) fn shown(cell: &str) -> String {
 
 impl Data {
     /// The chart of one facet, with its labels, its title and just its own fitted curves.
-    pub(super) fn chart_of(&self, facet: usize, palette: &Palette) -> Chart {
+    pub(super) fn chart_of(&self, facet: usize, palette: &Palette, styles: &[Style]) -> Chart {
         let mut chart = self.chart.clone();
         chart.label_axes();
         if let Some((column, name)) = self.facet_name(facet) {
@@ -71,8 +71,12 @@ impl Data {
                     .iter()
                     .zip(curve.names())
                     .find(|(column, _)| Some(column.as_str()) == coloured_by);
-                curve.colour =
-                    name.and_then(|(column, name)| Some(palette.style(column, name)?.colour));
+                let usual = name.and_then(|(column, name)| palette.style(column, name));
+                let series =
+                    self.series.list.iter().position(|it| *it == curve.names().join(JOINT));
+                let own = series.filter(|_| *columns == self.chart.series);
+                let own = own.map(|series| styles[series * self.chart.ys.len()]);
+                curve.colour = own.or(usual).map(|style| style.colour);
             }
         }
         chart
@@ -83,17 +87,15 @@ impl Data {
         &self,
         facet: usize,
         chart: &Chart,
+        styles: &[Style],
         canvas: Canvas<'_>,
     ) -> Result<PanelContent> {
-        if let Some(error) = &self.refusal {
-            return Err(error.clone());
-        }
         let lists = if self.facets[facet].is_empty() {
             0
         } else {
             self.series_count().max(1) * chart.ys.len()
         };
-        let series = (0..lists).map(|list| self.series(facet, list, canvas));
+        let series = (0..lists).map(|list| self.series(facet, list, styles[list], canvas));
         let (legend, mut all): (Vec<_>, Vec<_>) = series.unzip();
         let legend = legend.into_iter().zip(&all).filter(|(_, series)| !series.data.is_empty());
         let legend = Vec::from_iter(legend.map(|(entry, _)| entry));
@@ -115,34 +117,42 @@ impl Data {
         Ok(PanelContent { title: chart.title.clone(), ..content })
     }
 
-    /// Colour tells the first part of a name. Dashes tell the quantity, or else the second part.
-    fn series(&self, facet: usize, list: usize, canvas: Canvas<'_>) -> (LegendEntry, Series) {
-        let mut data = self.facets[facet].lists.get(list).cloned().unwrap_or_default();
-        let Chart { form, ys, overlays, .. } = &self.chart;
-        let (series, quantity) = (list / ys.len(), list % ys.len());
-        let (y, has_named_overlay) = (&ys[quantity], overlays.iter().any(|o| !o.label.is_empty()));
-        let parts = self.series_name(series);
-        let style_of = |&(column, name): &(&str, &str)| canvas.palette.style(column, name);
-        let own = parts.first().or(self.sole_name(facet).as_ref()).and_then(style_of);
-        let mut style = own.unwrap_or(Style::numbered(list));
-        let mut label = Vec::from_iter(parts.iter().map(|(_, name)| shown(name))).join(", ");
-        if let Some(second) = parts.get(1).and_then(style_of) {
-            style.pattern = second.pattern;
+    /// The data of one list, in the order in which they are drawn.
+    pub(super) fn drawn_data(&self, facet: &Facet, list: usize) -> Vec<Datum> {
+        let mut data = facet.lists.get(list).cloned().unwrap_or_default();
+        if matches!(self.chart.form, Form::Line | Form::Scatter) {
+            data.sort_by(|a, b| a.x.total_cmp(&b.x));
         }
+        data
+    }
+
+    fn series(
+        &self,
+        facet: usize,
+        list: usize,
+        style: Style,
+        canvas: Canvas<'_>,
+    ) -> (LegendEntry, Series) {
+        let data = self.drawn_data(&self.facets[facet], list);
+        let Chart { ys, overlays, .. } = &self.chart;
+        let y = &ys[list % ys.len()];
+        let has_named_overlay = overlays.iter().any(|overlay| !overlay.label.is_empty());
+        let parts = self.series_name(list / ys.len());
+        let sole =
+            self.sole_name(facet).and_then(|(column, name)| canvas.palette.style(column, name));
+        let style = sole.unwrap_or(style);
+        let mut label = Vec::from_iter(parts.iter().map(|(_, name)| shown(name))).join(", ");
         if parts.is_empty() && (ys.len() > 1 || has_named_overlay && self.facets.len() == 1) {
             label = y.name().into();
         } else if ys.len() > 1 {
-            (label, style.pattern) = (format!("{label}: {}", y.name()), quantity);
-        }
-        if matches!(form, Form::Line | Form::Scatter) {
-            data.sort_by(|a, b| a.x.total_cmp(&b.x));
+            label = format!("{label}: {}", y.name());
         }
         let swatch = self.swatch(&data, y.look, style, canvas.width);
         ((swatch, label), Series { swatch, marker: style.marker(), data })
     }
 
     /// How much of its line and marker a series shows, in a panel that is `width` points wide.
-    fn swatch(&self, data: &[Datum], look: Look, style: Style, width: f64) -> Swatch {
+    pub(super) fn swatch(&self, data: &[Datum], look: Look, style: Style, width: f64) -> Swatch {
         let (stroke, marker, count) = (style.stroke(), style.marker(), data.len() as f64);
         let is_alone = self.series_count() <= 1 && self.chart.ys.len() == 1;
         let is_loose = data.len() == 1 || data.windows(2).any(|pair| pair[0].x == pair[1].x);

@@ -3,6 +3,7 @@
 use super::axes::AxisStyle;
 use super::legend::LegendEntry;
 use super::page::{Page, PageContent};
+use super::palette::Style;
 use super::panel::PanelContent;
 use super::scale::{Extent, Scale};
 use super::series::Canvas;
@@ -47,7 +48,7 @@ pub(crate) struct Sheet {
 
 /// What one panel is made from.
 enum PanelSubject<'a> {
-    Facet(&'a Data, usize, Box<Chart>),
+    Facet { data: &'a Data, facet: usize, chart: Box<Chart>, styles: Vec<Style> },
     Diagram(&'a Diagram),
 }
 
@@ -144,15 +145,29 @@ impl Sheet {
         let mut subjects = Vec::new();
         for subject in &self.subjects {
             match subject {
-                Subject::Chart(data) => subjects.extend((0..data.facets.len()).map(|facet| {
-                    PanelSubject::Facet(data, facet, data.chart_of(facet, canvas.palette).into())
-                })),
+                Subject::Chart(data) => {
+                    if let Some(error) = &data.refusal {
+                        return Err(error.clone());
+                    }
+                    let styles = data.styles(canvas);
+                    for facet in 0..data.facets.len() {
+                        let chart = data.chart_of(facet, canvas.palette, &styles).into();
+                        subjects.push(PanelSubject::Facet {
+                            data,
+                            facet,
+                            chart,
+                            styles: styles.clone(),
+                        });
+                    }
+                }
                 Subject::Diagram(diagram) => subjects.push(PanelSubject::Diagram(diagram)),
             }
         }
         let build = |subjects: &[PanelSubject<'_>]| -> Result<Vec<PanelContent>> {
             let content = |subject: &PanelSubject<'_>| match subject {
-                PanelSubject::Facet(data, facet, chart) => data.content(*facet, chart, canvas),
+                PanelSubject::Facet { data, facet, chart, styles } => {
+                    data.content(*facet, chart, styles, canvas)
+                }
                 PanelSubject::Diagram(diagram) => diagram.content(size),
             };
             subjects.iter().map(content).collect()
@@ -170,7 +185,7 @@ impl Sheet {
             for (subject, shared) in
                 subjects.iter_mut().zip(shared_extents(&scales, share.is_some()))
             {
-                if let PanelSubject::Facet(.., chart) = subject {
+                if let PanelSubject::Facet { chart, .. } = subject {
                     dimension.axis(chart).shared = shared;
                 }
             }

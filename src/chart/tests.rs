@@ -88,6 +88,101 @@ fn a_mean_of_rows_has_the_interval_of_their_mean() {
     );
 }
 
+/// The second row is open above, the third below, and the fourth on both sides.
+const OPEN_ROWS: &str = "x,y,low,high\n1,5,4,6\n2,5,3,\n3,5,,7\n4,5,,\n5,5,4,6\n6,5,4,6\n";
+
+/// The ends of each whisker, and of each stroke of its caps and arrows.
+fn whisker_strokes(svg: &str) -> Vec<[(i32, i32); 2]> {
+    let strokes = svg.lines().filter(|line| line.ends_with("stroke-width=\"14\"/>"));
+    strokes.filter_map(|line| vertices(line).try_into().ok()).collect()
+}
+
+#[test]
+fn an_open_end_is_an_arrow_and_the_other_end_keeps_its_cap() {
+    for chart in [Chart::line, Chart::scatter, Chart::bars, Chart::intervals] {
+        let chart = chart("t", "x").y(Y::new("y").band("low", "high"));
+        let is_line = chart.form == Form::Line;
+        for chart in [chart.clone(), chart.log_y()] {
+            let svg = svg_of(vec![chart], OPEN_ROWS);
+            let strokes = whisker_strokes(&svg);
+            let slanting = strokes.iter().filter(|[a, b]| a.0 != b.0 && a.1 != b.1).count();
+            assert_eq!(slanting, 2 * 4, "two strokes for each of four arrows");
+            // On a line the last two rows are shaded, and the first stands alone.
+            let whiskers_and_caps = if is_line { 4 + 4 } else { 6 + 8 };
+            assert_eq!(strokes.len() - slanting, whiskers_and_caps);
+            let shaded = svg.lines().filter(|line| line.contains("opacity")).map(vertices);
+            assert_eq!(shaded.flatten().count(), if is_line { 4 } else { 0 });
+            assert!(svg.contains("ends in an arrow"));
+        }
+    }
+}
+
+#[test]
+fn a_mean_is_open_where_one_of_its_rows_is() {
+    let chart = Chart::intervals("t", "x").y(Y::new("y").band("a", "b")).combine(Combine::Mean);
+    let svg = svg_of(vec![chart], "x,y,a,b,board\na,10,7,13,5\na,20,16,,6\n");
+    assert_eq!(count(&svg, "15 (12.5 to ?)"), 1);
+}
+
+#[test]
+fn a_renamed_heuristic_differs_from_the_named_ones_beside_it_without_colour() {
+    let named = crate::walk::HEURISTIC_NAMES;
+    for beside in named {
+        let names = ["mine", beside, "yours", "theirs"];
+        let mut palette = Palette::new(named.into(), &["heuristic"]);
+        for name in names {
+            palette.add("heuristic", name);
+        }
+        let patterns = names.map(|name| palette.style("heuristic", name).unwrap().pattern);
+        for period in [Dash::SERIES.len(), MarkerShape::ALL.len()] {
+            let distinct = std::collections::BTreeSet::from(patterns.map(|it| it % period));
+            assert_eq!(distinct.len(), names.len(), "{beside}: {patterns:?}");
+        }
+    }
+}
+
+#[test]
+fn no_two_series_of_a_chart_look_alike() {
+    // Named heuristics and others, which the palette numbers apart, on two pieces.
+    let named = crate::walk::HEURISTIC_NAMES;
+    let names = Vec::from_iter(named.into_iter().chain(["mine", "yours"]));
+    let mut table = String::from("x,y,piece,heuristic\n");
+    for name in &names {
+        for piece in ["knight", "zebra"] {
+            table.extend((0..100).map(|x| format!("{x},1,{piece},{name}\n")));
+        }
+    }
+    for form in [Chart::line, Chart::scatter, Chart::bars] {
+        for (series, quantities) in [
+            (&["piece", "heuristic"][..], 1),
+            (&["heuristic", "piece"], 1),
+            (&["heuristic"], 3),
+            (&["piece", "heuristic == 'mine'"], 2),
+        ] {
+            let mut chart = form("t", "x").combine(Combine::Mean);
+            chart.series = Vec::from_iter(series.iter().map(|&column| column.into()));
+            chart.ys = vec![Y::new("y"); quantities];
+            let data = gather(chart, &table).unwrap();
+            let mut palette = Palette::new(named.into(), &["heuristic"]);
+            data.add_to(&mut palette);
+            let typeface = Typeface::default();
+            let canvas = series::Canvas { palette: &palette, typeface: &typeface, width: 200.0 };
+            let legend =
+                data.content(0, data.chart(), &data.styles(canvas), canvas).unwrap().legend;
+            assert_eq!(legend.len(), data.series_count() * quantities);
+            for (place, (swatch, label)) in legend.iter().enumerate() {
+                assert!(legend[..place].iter().all(|earlier| earlier.0 != *swatch), "{label}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_heat_map_invents_no_digits_for_a_large_count() {
+    let svg = svg_of(vec![Chart::heat_map("t", "x", "y", "z")], "x,y,z\n1,1,9007199254740993\n");
+    assert!(svg.contains("9.01×10¹⁵") && !svg.contains("9007199"));
+}
+
 #[test]
 fn a_line_is_marked_at_every_point_or_at_none() {
     for (points, markers) in [(20, 2 * 20 + 2), (300, 0)] {

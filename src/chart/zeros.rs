@@ -3,6 +3,7 @@
 use super::data::Datum;
 use super::plot::Plot;
 use super::scale::Scale;
+use super::whiskers::{self, Pen};
 use super::{Axis, Colour, Point, Stroke};
 
 /// The length of an arrow, in points.
@@ -10,7 +11,7 @@ const LENGTH: f64 = 5.5;
 
 /// The top of a datum's interval, if that can be on a logarithmic axis.
 fn limit(datum: &Datum) -> Option<f64> {
-    datum.band().map(|(_, high)| high).filter(|&high| high > 0.0)
+    datum.band().and_then(|band| band.high).filter(|&high| high > 0.0)
 }
 
 impl Axis {
@@ -43,16 +44,17 @@ pub(super) fn draw(
     colour: Colour,
     point: impl Fn(f64) -> Point,
 ) {
+    let is_open_above = zero.band().is_some_and(|band| band.high.is_none());
+    if is_open_above {
+        whiskers::draw(plot, zero, values, Pen { colour, cap: 0.0 }, &point);
+    }
     let foot = values.value(LENGTH / values.length);
     let at = point(limit(zero).map_or(foot, |limit| limit.max(foot).min(values.high)));
     let tip = (0.0, LENGTH);
-    let lines = [
-        [(-1.6, 0.0), (1.6, 0.0)],
-        [(0.0, 0.0), tip],
-        [(-1.3, LENGTH - 2.2), tip],
-        [(1.3, LENGTH - 2.2), tip],
-    ];
-    for ends in lines {
+    let arrow = [[(0.0, 0.0), tip], [(-1.3, LENGTH - 2.2), tip], [(1.3, LENGTH - 2.2), tip]];
+    // A cap would pass for the top of an interval that has none.
+    let cap = (!is_open_above).then_some([(-1.6, 0.0), (1.6, 0.0)]);
+    for ends in cap.into_iter().chain(arrow) {
         let ends = ends.map(
             |(across, along)| if values.horizontal { (-along, across) } else { (across, along) },
         );
