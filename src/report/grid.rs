@@ -3,6 +3,12 @@
 use super::digits::TextCell;
 use super::escape::Escaper;
 
+/// So many rows fit the page of the usual classes at 12 points. A longer table brings the macros
+/// that break it, because `longtable` needs loading and does not work in two columns.
+const MOST_UNBROKEN_ROWS: usize = 30;
+
+const LONG_TABLE_MACROS: &str = include_str!("latex/long_table.tex");
+
 /// Columns of equal length, each under its heading.
 pub(super) struct TextTable {
     pub columns: Vec<(String, Vec<TextCell>)>,
@@ -42,23 +48,47 @@ impl TextTable {
 
     /// A `tabular` for booktabs; with a caption, inside a `table` that has the `label`.
     pub fn latex(&self, caption: Option<&str>, label: &str, escaper: Escaper) -> String {
-        let line = |cells: Vec<String>| format!("{} \\\\\n", cells.join(" & "));
-        let mut rows = Vec::from_iter(self.rows(|cell| escaper.latex_cell(cell)).map(line));
+        let alignments = self.alignments("l", "r").concat();
+        let heading = latex_row(self.headings(|it| escaper.latex(it)));
+        let mut rows = Vec::from_iter(self.rows(|cell| escaper.latex_cell(cell)).map(latex_row));
         if self.has_total {
-            rows.insert(self.body_len(), "\\midrule\n".into());
+            rows[self.body_len()].insert_str(0, "\\midrule\n");
+        }
+        let caption = caption.map(|caption| {
+            format!(
+                "\\caption{{{}}}\n\\label{{tab:{label}}}\n\\smallskip\n",
+                escaper.latex(caption)
+            )
+        });
+        if rows.len() > MOST_UNBROKEN_ROWS {
+            let rows =
+                String::from_iter(rows.iter().map(|row| format!("\\knightlabRow{{{row}}}%\n")));
+            let caption = caption.unwrap_or_default();
+            let widest = latex_row(self.widest_cells(escaper));
+            return format!(
+                "{LONG_TABLE_MACROS}\\knightlabTable{{{caption}}}{{{alignments}}}%\n\
+                 {{{heading}}}%\n{{{widest}}}{{%\n{rows}}}\n"
+            );
         }
         let tabular = format!(
-            "\\begin{{tabular}}{{{}}}\n\\toprule\n{}\\midrule\n{}\\bottomrule\n\\end{{tabular}}\n",
-            self.alignments("l", "r").concat(),
-            line(self.headings(|it| escaper.latex(it))),
-            rows.concat(),
+            "\\begin{{tabular}}{{{alignments}}}\n\\toprule\n{heading}\n\\midrule\n{}\\bottomrule\n\\end{{tabular}}\n",
+            String::from_iter(rows.iter().map(|row| format!("{row}\n"))),
         );
-        match caption.map(|it| escaper.latex(it)) {
-            Some(caption) => format!(
-                "\\begin{{table}}\n\\centering\n\\caption{{{caption}}}\n\\label{{tab:{label}}}\n\\smallskip\n{tabular}\\end{{table}}\n"
-            ),
+        match caption {
+            Some(caption) => {
+                format!("\\begin{{table}}\n\\centering\n{caption}{tabular}\\end{{table}}\n")
+            }
             None => tabular,
         }
+    }
+
+    /// Blank space as wide as the longest cell of each column, which lines up a long table's parts.
+    fn widest_cells(&self, escaper: Escaper) -> Vec<String> {
+        let widest = |(_, cells): &(String, Vec<TextCell>)| {
+            let longest = cells.iter().max_by_key(|cell| cell.plain().chars().count());
+            format!("\\hphantom{{{}}}", escaper.latex_cell(longest.unwrap_or(&TextCell::Empty)))
+        };
+        self.columns.iter().map(widest).collect()
     }
 
     pub fn markdown(&self, caption: Option<&str>, escaper: Escaper) -> String {
@@ -89,4 +119,8 @@ impl TextTable {
             rows.map(|cells| line("td", cells)).collect::<String>(),
         )
     }
+}
+
+fn latex_row(cells: Vec<String>) -> String {
+    format!("{} \\\\", cells.join(" & "))
 }
