@@ -1,7 +1,7 @@
 //! A key of a chart that needs numbers, and whom to blame when it meets text.
 
 use crate::error::{Error, Result};
-use crate::expr::Value;
+use crate::expr::Computed;
 use crate::format::table::{Reader, Row, Term};
 use crate::text;
 
@@ -30,7 +30,7 @@ impl Numeric {
                 self.first_text.take().map_or(Ok(number), |(_, error)| Err(error))
             }
             Err(error) => match self.term.value(row) {
-                Ok(Value::Text(cell)) if !self.has_numbers => {
+                Ok(Computed::Text(cell)) if !self.has_numbers => {
                     self.first_text.get_or_insert_with(|| (text::excerpt(cell), error));
                     Ok(None)
                 }

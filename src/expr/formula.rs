@@ -1,8 +1,11 @@
 //! An expression in a table's columns: of each row, or of totals over all of them.
 
+use std::cmp::Ordering;
+
+use super::eval::Operand;
 use super::spell::spell_aggregate;
-use super::tree::{Aggregate, Ast, Reducer};
-use super::{Expr, Fault, Number, Value, parse};
+use super::tree::{Aggregate, Ast, Operator, Reducer};
+use super::{Amount, Computed, Expr, Fault, Number, Value, parse};
 use crate::error::{Error, Result};
 
 #[derive(Clone, Debug)]
@@ -73,7 +76,7 @@ impl Totals {
     }
 
     /// Each total's spelling and value.
-    pub fn values(&self) -> impl Iterator<Item = (&str, Value<'static>)> {
+    pub fn values(&self) -> impl Iterator<Item = (&str, Result<Computed<'static>, Fault>)> {
         self.totals.iter().map(|total| (total.spelling.as_str(), total.value()))
     }
 
@@ -83,8 +86,8 @@ impl Totals {
         parts.flat_map(Expr::slots).copied().collect()
     }
 
-    pub fn value(&self) -> Result<Value<'_>, Fault> {
-        self.outer.eval(&|slot| self.totals[slot - self.columns].value())
+    pub fn value(&self) -> Result<Computed<'_>, Fault> {
+        self.outer.evaluate(&|slot| self.totals[slot - self.columns].value())
     }
 
     pub fn hold(&self) -> Result<bool, Fault> {
@@ -104,9 +107,10 @@ impl Totals {
     }
 
     /// Its value if the [summands](Totals::summand) had added up to `sum`.
-    pub fn value_at(&self, sum: f64) -> Result<Value<'_>, Fault> {
-        let total = RunningTotal { so_far: Some(Number::finite(sum)?), ..self.totals[0].clone() };
-        self.outer.eval(&|_| total.value())
+    pub fn value_at(&self, sum: f64) -> Result<Computed<'_>, Fault> {
+        let sum = Amount::from_real(Number::finite(sum)?.real());
+        let total = RunningTotal { so_far: Some(sum), ..self.totals[0].clone() };
+        self.outer.evaluate(&|_| total.value())
     }
 }
 
@@ -117,7 +121,7 @@ struct RunningTotal {
     argument: Expr,
     filter: Option<Expr>,
     rows: i64,
-    so_far: Option<Number>,
+    so_far: Option<Amount>,
     /// A total with a missing term is missing, so that no claim holds for want of data.
     has_gap: bool,
 }
@@ -130,7 +134,7 @@ impl RunningTotal {
             argument: Expr::new(aggregate.argument, names),
             filter: aggregate.filter.map(|filter| Expr::new(filter, names)),
             rows: 0,
-            so_far: (aggregate.total == Reducer::Count).then_some(Number::Integer(0)),
+            so_far: (aggregate.total == Reducer::Count).then_some(Amount::Whole(0)),
             has_gap: false,
         }
     }
@@ -139,29 +143,31 @@ impl RunningTotal {
         if !self.filter.as_ref().map_or(Ok(true), |filter| filter.holds(row))? {
             return Ok(());
         }
-        let value = self.argument.eval(row)?;
+        let value = self.argument.compute(row)?;
         if self.total == Reducer::Count {
             value.truth()?;
         }
-        let Some(term) = value.number()? else {
+        let Some(term) = value.amount()? else {
             self.has_gap = true;
             return Ok(());
         };
         self.rows += 1;
-        self.so_far = Some(match (self.so_far, self.total) {
+        self.so_far = Some(match (self.so_far.take(), self.total) {
             (None, _) => term,
-            (Some(least), Reducer::Min) => least.min(term),
-            (Some(most), Reducer::Max) => most.max(term),
-            (Some(sum), _) => sum.plus(term)?,
+            (Some(least), Reducer::Min) => least.extreme(term, Ordering::Less)?,
+            (Some(most), Reducer::Max) => most.extreme(term, Ordering::Greater)?,
+            (Some(sum), _) => sum.combine(Operator::Plus, &term)?,
         });
         Ok(())
     }
 
-    fn value(&self) -> Value<'static> {
-        let total = self.so_far.filter(|_| !self.has_gap);
-        match self.total {
-            Reducer::Mean => total.and_then(|sum| sum.over(Number::Integer(self.rows)).ok()).into(),
-            _ => total.into(),
-        }
+    fn value(&self) -> Result<Computed<'static>, Fault> {
+        let Some(total) = self.so_far.as_ref().filter(|_| !self.has_gap) else {
+            return Ok(Computed::Missing);
+        };
+        Ok(Computed::Number(match self.total {
+            Reducer::Mean => total.combine(Operator::Over, &Amount::Whole(self.rows))?,
+            _ => total.clone(),
+        }))
     }
 }

@@ -1,7 +1,9 @@
 //! Cutting an expression into tokens.
 
 use super::Number;
+use super::fraction::Numeral;
 use super::tree::{Ast, Operator, Relation};
+use super::value::read_real;
 use crate::error::{Error, Result};
 use crate::parse;
 use crate::text;
@@ -84,11 +86,13 @@ fn number(numeral: &str) -> Result<Ast> {
     if plain.bytes().all(|byte| byte.is_ascii_digit()) {
         return Ok(Ast::Huge(plain.trim_start_matches('0').into()));
     }
-    let real = plain.parse().ok().and_then(|real| Number::finite(real).ok());
-    real.map(Ast::Number).ok_or_else(|| {
+    let real = read_real(&plain).ok_or_else(|| {
         Error::new(format!("`{}` is not a number", text::excerpt(numeral)))
             .fix("write a product as 2*n, and text in quotes, as in '8x8'")
-    })
+    })?;
+    let written = Numeral::parse(&plain)?.value;
+    let is_kept = real.is_finite() && Numeral::parse(&format!("{real:e}"))?.value == written;
+    Ok(if is_kept { Ast::Number(Number::Real(real)) } else { Ast::Huge(plain.into()) })
 }
 
 fn quoted(rest: &str, quote: char) -> Result<&str> {

@@ -1,17 +1,27 @@
 //! The one expression language of walk rules, row filters and claims.
 //!
-//! An [`Expr`] is evaluated on any [`Value`]s, such as the cells of a row. A [`Score`] is an
-//! expression in whole numbers alone, and is quicker. A [`Formula`] may also sum over rows.
+//! An [`Expr`] takes any [`Value`]s, such as the cells of a row. [`Expr::compute`] is exact at any
+//! size, for tables; [`Expr::eval`] works in 64 bits, for models and curves. A [`Score`] is an
+//! expression in 64-bit whole numbers alone, and is quicker. A [`Formula`] may also sum over rows.
 //! Variables are given as a slice, in the order of the names that the text was parsed against.
 
+mod additive;
+mod amount;
+mod bounds;
+mod computed;
+mod decimal;
 mod eval;
+#[cfg(test)]
+mod exact_tests;
 mod fill;
 mod formula;
+mod fraction;
 mod lex;
 mod monotone;
 mod number;
 mod parse;
 mod program;
+mod real;
 mod score;
 mod simplify;
 mod slope;
@@ -24,8 +34,12 @@ mod value;
 use std::fmt;
 
 use crate::error::Result;
+use eval::Operand;
 use tree::Ast;
 
+pub(crate) use amount::Amount;
+pub(crate) use computed::Computed;
+pub(crate) use decimal::Decimal;
 pub(crate) use fill::is_free_name;
 pub(crate) use formula::{Formula, Totals};
 pub(crate) use number::{Fault, Number};
@@ -70,14 +84,19 @@ impl Expr {
         spell::spell(&self.root, &Vec::from_iter(names.iter().map(AsRef::as_ref)))
     }
 
-    /// Its value. Nothing is allocated, and only the `values` at [`Expr::slots`] are read.
+    /// Its value in 64 bits. Nothing is allocated, and only the `values` at [`Expr::slots`] are read.
     pub fn eval<'a>(&'a self, values: &[Value<'a>]) -> Result<Value<'a>, Fault> {
         self.root.eval(&|slot| values[slot])
     }
 
+    /// Its value on the cells of a row, with whole numbers and their quotients exact at any size.
+    pub fn compute<'a>(&'a self, cells: &[Value<'a>]) -> Result<Computed<'a>, Fault> {
+        self.root.evaluate(&|slot| Computed::from_cell(cells[slot]))
+    }
+
     /// Whether it is true; a missing value is not.
     pub fn holds(&self, values: &[Value<'_>]) -> Result<bool, Fault> {
-        Ok(self.eval(values)?.truth()? == Some(true))
+        Ok(self.compute(values)?.truth()? == Some(true))
     }
 }
 

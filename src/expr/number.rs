@@ -3,12 +3,19 @@
 use std::cmp::Ordering;
 use std::fmt;
 
+use super::fraction::MOST_DIGITS;
+use super::tree::Operator;
 use crate::error::Error;
+use crate::text;
 
 /// Why an expression has no value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Fault {
+    /// In 64-bit arithmetic.
     Overflow,
+    TooManyDigits,
+    /// Rounding has left the answer in doubt.
+    TooFewDigits,
     DivisionByZero,
     NotFinite,
     NotANumber,
@@ -21,6 +28,15 @@ impl From<Fault> for Error {
             Fault::Overflow => (
                 "a whole number is beyond 2^63",
                 "keep the numbers smaller, or write a real such as 2.0 to calculate roughly",
+            ),
+            Fault::TooManyDigits => {
+                let limit = text::grouped(MOST_DIGITS);
+                return Error::new(format!("a number has more than {limit} digits"))
+                    .fix("keep the numbers smaller, or calculate with their logarithms");
+            }
+            Fault::TooFewDigits => (
+                "the answer depends on digits that were lost when a large number was rounded",
+                "use whole numbers and fractions alone, or allow a margin, as in abs(a / b - 1) < 1e-9",
             ),
             Fault::DivisionByZero => {
                 ("there is a division by zero", "guard it, as in if(b == 0, 0, a / b)")
@@ -77,20 +93,31 @@ impl Number {
         }
     }
 
-    pub(super) fn plus(self, other: Number) -> Result<Number, Fault> {
+    pub(super) fn operate(self, operator: Operator, other: Number) -> Result<Number, Fault> {
+        match operator {
+            Operator::Plus => self.plus(other),
+            Operator::Minus => self.minus(other),
+            Operator::Times => self.times(other),
+            Operator::Over => self.over(other),
+            Operator::Modulo => self.modulo(other),
+            Operator::Power => self.power(other),
+        }
+    }
+
+    fn plus(self, other: Number) -> Result<Number, Fault> {
         self.combine(other, i64::checked_add, |a, b| a + b)
     }
 
-    pub(super) fn minus(self, other: Number) -> Result<Number, Fault> {
+    fn minus(self, other: Number) -> Result<Number, Fault> {
         self.combine(other, i64::checked_sub, |a, b| a - b)
     }
 
-    pub(super) fn times(self, other: Number) -> Result<Number, Fault> {
+    fn times(self, other: Number) -> Result<Number, Fault> {
         self.combine(other, i64::checked_mul, |a, b| a * b)
     }
 
     /// An integer where integers divide exactly, and otherwise a real.
-    pub(super) fn over(self, other: Number) -> Result<Number, Fault> {
+    fn over(self, other: Number) -> Result<Number, Fault> {
         match (self, other) {
             _ if other.real() == 0.0 => Err(Fault::DivisionByZero),
             (Integer(a), Integer(b)) if a.wrapping_rem(b) == 0 => {
@@ -101,14 +128,14 @@ impl Number {
     }
 
     /// The remainder, which is never negative.
-    pub(super) fn modulo(self, other: Number) -> Result<Number, Fault> {
+    fn modulo(self, other: Number) -> Result<Number, Fault> {
         if other.real() == 0.0 {
             return Err(Fault::DivisionByZero);
         }
         self.combine(other, |a, b| Some(a.wrapping_rem_euclid(b)), f64::rem_euclid)
     }
 
-    pub(super) fn power(self, exponent: Number) -> Result<Number, Fault> {
+    fn power(self, exponent: Number) -> Result<Number, Fault> {
         match (self, exponent) {
             (Integer(base), Integer(exponent @ 0..)) => {
                 // From 64 on, only the parity matters: any base but 0, 1 and -1 overflows.

@@ -22,7 +22,23 @@ pub(crate) struct Score(pub(super) Expr);
 impl Score {
     /// Parses an expression in the variables `names`, in any letter case.
     pub fn parse(source: &str, names: &[&str]) -> Result<Score> {
-        let expr = Expr::parse(source, names)?;
+        let mut root = Expr::parse(source, names)?.root;
+        let mut fault = None;
+        // A rule calculates in reals, however many digits its numbers were given.
+        root.replace(&mut |node| match node {
+            Ast::Huge(_) => match node.eval(&|_| Value::Missing) {
+                Ok(Value::Number(real)) => Some(Ast::Number(real)),
+                other => {
+                    fault = fault.or(other.err());
+                    None
+                }
+            },
+            _ => None,
+        });
+        if let Some(fault) = fault {
+            return Err(parse::blame(fault.into(), source));
+        }
+        let expr = Expr::new(root, names);
         let (mut numeric, mut sound) = (true, true);
         expr.root.visit(&mut |node| {
             numeric &= !matches!(node, Ast::Text(_));

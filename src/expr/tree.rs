@@ -13,6 +13,7 @@ pub(super) enum Ast {
     Number(Number),
     Variable(usize),
     Truth(bool),
+    /// A numeral whose digits a [`Number`] would not keep.
     Huge(Box<str>),
     Text(Box<str>),
     Negate(Box<Ast>),

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{Outputs, Report};
 use crate::chart::Palette;
 use crate::error::{Error, Result};
-use crate::expr::{Expr, Formula};
+use crate::expr::{Expr, Formula, Value};
 use crate::format::keys::{Keys, Node};
 use crate::format::table::{EXPERIMENT, Schema, column_name};
 use crate::text;
@@ -244,7 +244,11 @@ impl Columns {
             names[slot] = end;
             expr.spelt_with(&names)
         };
-        Ok(ends.map(spelt).into())
+        let [low, high] = ends.map(spelt);
+        // An interval with one empty end may not show which way round it is, so `1 - rate` is turned here.
+        let typical = vec![Value::from(0.5); self.columns.len()];
+        let falls = expr.slope(&typical, slot).is_some_and(|slope| slope < 0.0);
+        Ok(if falls { (high, low) } else { (low, high) })
     }
 }
 

@@ -7,9 +7,9 @@ use std::path::Path;
 
 use super::{Catalog, TableFolder};
 use crate::error::{Error, Result};
-use crate::expr::{Formula, Number, Value};
+use crate::expr::{Formula, Value};
 use crate::format::keys::Node;
-use crate::format::table::{Cell, Column, Filter, Inputs, Reader, Row, RowType, table};
+use crate::format::table::{Column, Filter, Inputs, Reader, Row, RowType, table};
 use crate::text;
 
 /// A row is named by its first cell, and by the words among this many.
@@ -169,7 +169,8 @@ impl Judging {
                 index == 0 || matches!(row.value(*column), Ok(Value::Text(_)))
             });
             let names = names.map(|(_, (name, column))| format!("{name} = {}", row.text(*column)));
-            let read = self.read.iter().map(|span| equation(&span.name, values[span.slot]));
+            let read =
+                self.read.iter().map(|span| equation(&span.name, &values[span.slot].to_string()));
             let (names, read) = (names.collect::<Vec<_>>(), read.collect::<Vec<_>>());
             self.first_exception =
                 format!("line {} ({}): {}", row.line(), names.join(", "), read.join(", "));
@@ -182,8 +183,10 @@ impl Judging {
         (judgement.holds, judgement.evidence) = match &self.condition {
             _ if self.rows == 0 => (false, "no row matches".into()),
             Formula::Totals(totals) => {
-                let mut values: Vec<_> =
-                    totals.values().map(|(name, v)| equation(name, v)).collect();
+                let mut values = Vec::new();
+                for (name, value) in totals.values() {
+                    values.push(equation(name, &value?.text()?));
+                }
                 values.dedup();
                 (totals.hold()?, list(values))
             }
@@ -201,14 +204,8 @@ impl Judging {
     }
 }
 
-fn equation(name: &str, value: Value<'_>) -> String {
-    let mut spelt = String::new();
-    match value {
-        Value::Missing => return format!("{name} is missing"),
-        Value::Number(Number::Real(real)) => real.spell(&mut spelt),
-        _ => spelt = value.to_string(),
-    }
-    format!("{name} = {spelt}")
+fn equation(name: &str, cell: &str) -> String {
+    if cell.is_empty() { format!("{name} is missing") } else { format!("{name} = {cell}") }
 }
 
 impl Span {
@@ -228,7 +225,7 @@ impl Span {
         match &self.ends {
             Some([least, most]) if least != most => format!("{} from {least} to {most}", self.name),
             Some([only, _]) => format!("{} = {only}", self.name),
-            None => equation(&self.name, Value::Missing),
+            None => equation(&self.name, ""),
         }
     }
 }

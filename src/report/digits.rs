@@ -2,8 +2,9 @@
 
 use libm::{exp10, log10};
 
-use super::quantity::Reading;
-use crate::expr::{Number, Value};
+use super::quantity::{Finding, Reading};
+use crate::chart::Band;
+use crate::expr::{Amount, Decimal, Value};
 use crate::format::math;
 use crate::stats::LEAST_P_VALUE;
 use crate::text;
@@ -15,7 +16,7 @@ pub(super) enum TextCell {
     Empty,
     Text(String),
     Number(String),
-    /// A number, and the ends of its interval.
+    /// A number, and the ends of its interval, either of which may be [`OPEN_END`].
     Estimate([String; 3]),
 }
 
@@ -47,6 +48,9 @@ pub(super) struct Digits {
     pub has_p_values: bool,
 }
 
+/// Stands for an end of an interval that is not known.
+const OPEN_END: &str = "?";
+
 const MOST_PLACES: usize = 12;
 
 /// The most places that are added to tell numbers apart, or for a narrow interval.
@@ -60,56 +64,95 @@ struct Notation {
     whole: Option<f64>,
 }
 
-/// A number, and its interval if that has width.
-type Measured = (f64, Option<[f64; 2]>);
+/// A number as it is shown, and its interval if that has width.
+struct Measured {
+    decimal: Decimal,
+    real: f64,
+    band: Option<Band>,
+}
+
+impl Measured {
+    /// A `factor` of 100 gives a percentage.
+    fn of(finding: &Finding, factor: u8) -> Option<Measured> {
+        let decimal = finding.amount.as_ref()?.times(factor.into()).ok()?.decimal().ok()?;
+        let band = finding.band.filter(|band| band.has_width());
+        Some(Measured {
+            real: decimal.size(),
+            decimal,
+            band: band.map(|band| band.scaled(factor.into())),
+        })
+    }
+
+    /// The width of its interval. One that is open is taken to be as wide on that side.
+    fn width(&self) -> Option<f64> {
+        let band = self.band?;
+        let width = match band.closed() {
+            Some([low, high]) => high - low,
+            None => 2.0 * (band.ends().next()? - self.real).abs(),
+        };
+        (width > 0.0).then_some(width)
+    }
+}
+
+/// An estimate and its interval as plain text, such as `0.25 [0.21, ?]`.
+pub(super) fn spell_estimate(estimate: f64, band: Band) -> String {
+    let amount = estimate.is_finite().then(|| Amount::from_real(estimate));
+    let finding = Finding { cell: estimate.to_string(), amount, band: Some(band) };
+    Digits::default().spell_column(&[&finding])[0].plain()
+}
 
 impl Digits {
     pub fn spell(self, readings: &[&Reading]) -> Vec<TextCell> {
-        let values: Vec<Value<'_>> = readings.iter().map(|it| Value::read(&it.cell)).collect();
-        let as_text = self.as_text || values.iter().any(|value| matches!(value, Value::Text(_)));
-        let (factor, unit) = if self.percent { (100.0, "%") } else { (1.0, "") };
-        let numbers = values.iter().zip(readings).filter_map(|(value, reading)| {
-            let band = reading.band.filter(|[low, high]| low < high);
-            Some((factor * value.real().ok()??, band.map(|ends| ends.map(|end| factor * end))))
-        });
-        let notation = self.notation(&Vec::from_iter(numbers), factor);
-        let spell = |real: f64| {
-            let is_bound = self.has_p_values && real == LEAST_P_VALUE && notation.is_scientific;
-            format!("{}{}{unit}", if is_bound { "<" } else { "" }, notation.spell(real * factor))
+        let spell = |Reading { cell, band }: &&Reading| {
+            let estimate = cell.parse().ok()?;
+            let [low, high] = (*band)?.map(Some);
+            Some(TextCell::Text(spell_estimate(estimate, Band { low, high })))
         };
-        let entry = |(reading, value): (&&Reading, Value<'_>)| {
-            let number = match value {
-                Value::Missing => return TextCell::Empty,
-                _ if as_text => return TextCell::Text(reading.cell.clone()),
-                Value::Truth(truth) => {
-                    return TextCell::Text(if truth { "yes" } else { "no" }.into());
-                }
-                // Through a real, a large count would lose digits, or not fit.
-                Value::Huge(digits) if !self.percent && notation.is_scientific => {
-                    notation.spell_huge(digits)
-                }
-                Value::Huge(_) | Value::Number(Number::Integer(_))
-                    if !self.percent && !notation.is_scientific =>
-                {
-                    group(&format!("{value}{}", &format!("{:.*}", notation.places, 0.0)[1..]))
-                }
-                _ => spell(value.real().ok().flatten().unwrap_or_default()),
-            };
-            match reading.band {
-                Some([low, high]) if low < high => {
-                    TextCell::Estimate([number, spell(low), spell(high)])
-                }
-                _ => TextCell::Number(number),
+        readings.iter().map(|reading| spell(reading).unwrap_or(TextCell::Empty)).collect()
+    }
+
+    pub fn spell_column(self, findings: &[&Finding]) -> Vec<TextCell> {
+        let is_text = |finding: &&Finding| matches!(Value::read(&finding.cell), Value::Text(_));
+        let as_text = self.as_text || findings.iter().any(is_text);
+        let factor = if self.percent { 100 } else { 1 };
+        let unit = if self.percent { "%" } else { "" };
+        let numbers = Vec::from_iter(findings.iter().map(|it| Measured::of(it, factor)));
+        let notation = self.notation(&Vec::from_iter(numbers.iter().flatten()), factor.into());
+        let spell = |decimal: &Decimal| {
+            let is_bound = self.has_p_values
+                && notation.is_scientific
+                && decimal.size() == LEAST_P_VALUE * f64::from(factor);
+            format!("{}{}{unit}", if is_bound { "<" } else { "" }, notation.spell(decimal))
+        };
+        let spell_end = |end: Option<f64>| match end.filter(|end| end.is_finite()) {
+            Some(end) => spell(&Decimal::from_real(end)),
+            None => OPEN_END.into(),
+        };
+        let entry = |(finding, number): (&&Finding, &Option<Measured>)| match (
+            Value::read(&finding.cell),
+            number,
+        ) {
+            (Value::Missing, _) => TextCell::Empty,
+            _ if as_text => TextCell::Text(finding.cell.clone()),
+            (Value::Truth(truth), _) => TextCell::Text(if truth { "yes" } else { "no" }.into()),
+            (_, Some(Measured { decimal, band: Some(band), .. })) => {
+                TextCell::Estimate([spell(decimal), spell_end(band.low), spell_end(band.high)])
             }
+            (_, Some(Measured { decimal, .. })) => TextCell::Number(spell(decimal)),
+            (_, None) => TextCell::Text(finding.cell.clone()),
         };
-        readings.iter().zip(values).map(entry).collect()
+        findings.iter().zip(&numbers).map(entry).collect()
     }
 
     /// `whole` is what the numbers would be shares of.
-    fn notation(self, numbers: &[Measured], whole: f64) -> Notation {
-        let sizes = || numbers.iter().map(|(real, _)| real.abs()).filter(|&size| size > 0.0);
+    fn notation(self, numbers: &[&Measured], whole: f64) -> Notation {
+        let sizes = || numbers.iter().map(|it| it.real.abs()).filter(|&size| size > 0.0);
         let (least, most) = (sizes().fold(f64::MAX, f64::min), sizes().fold(0.0, f64::max));
-        let needs_exponents = self.places.is_none() && (least < 1e-5 || most > 0.0 && most < 1e-4);
+        let is_small = least < 1e-5 || most > 0.0 && most < 1e-4;
+        let lacks_units = numbers.iter().any(|it| !it.decimal.has_units());
+        let needs_exponents = self.places.is_none() && (is_small || lacks_units);
+        let are_whole = numbers.iter().all(|it| !it.decimal.is_exact_fraction())
+            && sizes().all(|size| (size - size.round()).abs() <= 1e-13 * size);
         let is_scientific = self.scientific.unwrap_or(needs_exponents);
         let notation =
             |places| Notation { places, is_scientific, whole: (most <= whole).then_some(whole) };
@@ -120,13 +163,14 @@ impl Digits {
         let first_digit = |size: f64| -log10(size).floor();
         let usual = match is_scientific {
             true => 2.0,
-            false if sizes().all(|size| (size - size.round()).abs() <= 1e-13 * size) => 0.0,
+            false if are_whole => 0.0,
             // Near 100%, the distance from there is what matters.
             false if most <= whole && least > 0.99 * whole => first_digit(whole - least) + 1.0,
             false => (3.0 - log10(most).ceil()).max(1.0),
         };
-        let for_intervals = numbers.iter().filter_map(|&(real, band)| {
-            let places = band.map(|[low, high]| first_digit((high - low) / 6.0))?;
+        let for_intervals = numbers.iter().filter_map(|number| {
+            let real = number.real;
+            let places = first_digit(number.width()? / 6.0);
             match is_scientific {
                 true => (real != 0.0).then(|| (places - first_digit(real.abs())).max(1.0)),
                 false => Some(places),
@@ -136,16 +180,18 @@ impl Digits {
         let most_places = (usual + MOST_ADDED).min(MOST_PLACES);
         if let Some(places) = for_intervals.reduce(f64::max) {
             // An end such as ">99.9" would say too little.
-            let ends = || numbers.iter().filter_map(|it| it.1).flatten();
-            let is_clear = |it: &Notation| ends().all(|end| !it.spell(end).starts_with(['<', '>']));
+            let ends = || numbers.iter().filter_map(|it| it.band).flat_map(Band::ends);
+            let is_clear =
+                |it: &Notation| ends().all(|end| !it.spell_real(end).starts_with(['<', '>']));
             let places = (places as usize).min(most_places + MOST_ADDED);
             return (places..=places + 2).map(notation).find(is_clear).unwrap_or(notation(places));
         }
-        let mut reals = Vec::from_iter(numbers.iter().map(|&(real, _)| real));
+        let mut reals = Vec::from_iter(numbers.iter().map(|it| it.real));
         reals.sort_by(f64::total_cmp);
         reals.dedup_by(|a, b| (*a - *b).abs() <= 1e-11 * a.abs());
-        let tells_apart =
-            |it: &Notation| reals.windows(2).all(|pair| it.spell(pair[0]) != it.spell(pair[1]));
+        let tells_apart = |it: &Notation| {
+            reals.windows(2).all(|pair| it.spell_real(pair[0]) != it.spell_real(pair[1]))
+        };
         (usual..=most_places).map(notation).find(tells_apart).unwrap_or(notation(usual))
     }
 }
@@ -153,46 +199,47 @@ impl Digits {
 impl Notation {
     /// A rate of 0.9999 is not "1.000" and one of 0.0001 is not "0.000": a reader would take those
     /// for "always" and "never".
-    fn spell(self, real: f64) -> String {
+    fn spell(self, decimal: &Decimal) -> String {
         let Notation { places, is_scientific, whole } = self;
+        let real = decimal.size();
         if is_scientific {
-            let spelt = if real == 0.0 { "0".into() } else { format!("{real:.places$e}") };
+            let spelt = if real == 0.0 { "0".into() } else { decimal.scientific(places) };
             return spelt.trim_end_matches("e0").into();
         }
-        let spell = |real: f64| group(&format!("{real:.places$}"));
+        let fixed = |real: f64| format!("{real:.places$}");
         let step = exp10(-(places as f64));
-        if real != 0.0 && spell(real.abs()) == spell(0.0) {
-            return format!("{}{}", if real < 0.0 { ">-" } else { "<" }, spell(step));
+        if real != 0.0 && fixed(real.abs()) == fixed(0.0) {
+            return format!("{}{}", if real < 0.0 { ">-" } else { "<" }, fixed(step));
         }
-        match whole.filter(|&whole| step < whole && real < whole && spell(real) == spell(whole)) {
-            Some(whole) => format!(">{}", spell(whole - step)),
-            None => spell(real),
+        match whole.filter(|&whole| step < whole && real < whole && fixed(real) == fixed(whole)) {
+            Some(whole) => format!(">{}", fixed(whole - step)),
+            None => group(&decimal.fixed(places)),
         }
     }
 
-    /// A count of more digits than a real holds, with an exponent.
-    fn spell_huge(self, digits: &str) -> String {
-        let (first, rest) = digits.split_at(17);
-        let spelt = self.spell(first.parse().expect("they are digits"));
-        let (digits, exponent) = spelt.split_once('e').expect("so large a number has an exponent");
-        format!("{digits}e{}", exponent.parse::<usize>().expect("it is positive") + rest.len())
+    fn spell_real(self, real: f64) -> String {
+        self.spell(&Decimal::from_real(real.clamp(f64::MIN, f64::MAX)))
     }
 }
 
 fn group(number: &str) -> String {
     let digits = number.trim_start_matches('-');
-    let (whole, fraction) = digits.split_at(digits.find('.').unwrap_or(digits.len()));
+    let (whole, fraction) = digits.split_at(digits.find(['.', 'e']).unwrap_or(digits.len()));
     format!("{}{}{fraction}", &number[..number.len() - digits.len()], text::grouped(whole))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::expr::Computed;
+
+    fn finding(cell: &str) -> Finding {
+        Finding::new(cell.into(), Computed::from_cell(Value::read(cell)).unwrap(), None)
+    }
 
     fn spelt(digits: Digits, cells: &[&str]) -> String {
-        let readings =
-            Vec::from_iter(cells.iter().map(|&cell| Reading { cell: cell.into(), band: None }));
-        Vec::from_iter(digits.spell(&Vec::from_iter(&readings)).iter().map(TextCell::plain))
+        let findings = Vec::from_iter(cells.iter().map(|&cell| finding(cell)));
+        Vec::from_iter(digits.spell_column(&Vec::from_iter(&findings)).iter().map(TextCell::plain))
             .join(" ")
     }
 
@@ -226,7 +273,7 @@ mod tests {
 
     #[test]
     fn an_interval_decides_the_digits() {
-        for (cell, band, expected) in [
+        for (cell, [low, high], expected) in [
             ("0.0691775", [0.055_625, 0.085_618], "0.069 [0.056, 0.086]"),
             ("54.8123", [54.71, 54.92], "54.81 [54.71, 54.92]"),
             ("1300.4", [1230.2, 1370.9], "1,300 [1,230, 1,371]"),
@@ -234,8 +281,19 @@ mod tests {
             ("-0.46", [-0.913, -0.0104], "−0.46 [−0.91, −0.01]"),
             ("0.75", [0.75, 0.75], "0.750"),
         ] {
-            let reading = Reading { cell: cell.into(), band: Some(band) };
-            assert_eq!(Digits::default().spell(&[&reading])[0].plain(), expected);
+            let band = Band { low: Some(low), high: Some(high) };
+            assert_eq!(spell_estimate(cell.parse().unwrap(), band), expected);
+        }
+    }
+
+    #[test]
+    fn the_end_that_is_known_decides_the_digits_of_an_open_interval() {
+        for (low, high, expected) in [
+            (Some(54.71), None, "54.81 [54.71, ?]"),
+            (None, Some(75.0), "55 [?, 75]"),
+            (None, None, "54.8 [?, ?]"),
+        ] {
+            assert_eq!(spell_estimate(54.8123, Band { low, high }), expected);
         }
     }
 
@@ -249,6 +307,18 @@ mod tests {
             spelt(scientific, &[counts[2], &"9".repeat(400), "7"]),
             "1.94×10²² 1.00×10⁴⁰⁰ 7.00"
         );
+    }
+
+    #[test]
+    fn no_key_gives_a_real_more_digits_than_it_has() {
+        let large = ["1.23456789012e25"];
+        assert_eq!(spelt(Digits::default(), &large), "1.23×10²⁵");
+        let plain = Digits { scientific: Some(false), ..Digits::default() };
+        assert_eq!(spelt(plain, &large), "1.23456789012×10²⁵");
+        let many = Digits { places: Some(9), ..Digits::default() };
+        assert_eq!(spelt(many, &["1234567.1"]), "1,234,567.10000");
+        let percent = Digits { percent: true, ..Digits::default() };
+        assert_eq!(spelt(percent, &["9007199254740993"]), "900,719,925,474,099,300%");
     }
 
     #[test]

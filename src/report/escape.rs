@@ -104,7 +104,7 @@ pub(super) fn latex_number(number: &str) -> String {
         None => (number, String::new()),
     };
     // Braces keep LaTeX from spacing these as punctuation or as operators.
-    replace(digits, |c| ",<>-".contains(c).then(|| format!("{{{c}}}"))) + &power + unit
+    replace(digits, |c| ",<>-?".contains(c).then(|| format!("{{{c}}}"))) + &power + unit
 }
 
 pub(super) fn latex_interval(low: &str, high: &str) -> String {

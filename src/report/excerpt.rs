@@ -1,13 +1,11 @@
-//! Reading the rows and columns that a typeset table shows: grouped, sorted, totalled and spread.
-
-use std::cmp::Ordering;
+//! Finding the rows and columns that a typeset table shows: grouped, sorted, totalled and spread.
 
 use super::Catalog;
+use super::counts;
 use super::digits::TextCell;
 use super::grid::TextTable;
-use super::quantity::{Gauge, Quantity, Reading, Tally};
+use super::quantity::{Finding, Gauge, Quantity, Tally};
 use crate::error::{Error, Result};
-use crate::expr::Value;
 use crate::format::table::{Filter, Reader, Row, Term};
 use crate::text;
 
@@ -17,7 +15,7 @@ const MAX_COLUMNS: usize = 100;
 /// What a column has in the row of totals.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum ColumnTotal {
-    /// Itself over all the rows, if it is a total; or else what the row gives every column of numbers.
+    /// Itself over all the rows, if it is a total; or else the row's total, if that suits it.
     Usual,
     None,
     /// By the name of a total, such as `sum`.
@@ -103,12 +101,15 @@ impl Excerpt {
         let has_total = lines.len() > body;
         let columns =
             headings.iter().enumerate().map(|(index, Heading { quantity, label, .. })| {
-                let readings = Vec::from_iter(lines.iter().map(|line| &line.cells[index]));
+                let findings = Vec::from_iter(lines.iter().map(|line| &line.cells[index]));
                 // The mean of counts must not give them decimals.
                 let are_counts =
-                    readings[..body].iter().all(|it| it.band.is_none() && !it.cell.contains('.'));
-                let (first, rest) = readings.split_at(if are_counts { body } else { lines.len() });
-                (label.clone(), [first, rest].map(|part| quantity.digits.spell(part)).concat())
+                    findings[..body].iter().all(|it| it.band.is_none() && !it.cell.contains('.'));
+                let (first, rest) = findings.split_at(if are_counts { body } else { lines.len() });
+                (
+                    label.clone(),
+                    [first, rest].map(|part| quantity.digits.spell_column(part)).concat(),
+                )
             });
         let mut grid = TextTable { columns: columns.collect(), has_total };
         if self.across.is_some() {
@@ -132,6 +133,11 @@ impl Excerpt {
                 _ if place < first => return Ok(None),
                 _ if gauges[place].is_total() => quantity.clone(),
                 (ColumnTotal::Of(total), _) => quantity.totalled(total),
+                (_, Some("sum"))
+                    if !counts::has_sum(&quantity.value, &self.table, table.names()) =>
+                {
+                    return Ok(None);
+                }
                 (_, Some(total)) if !quantity.digits.as_text => quantity.totalled(total),
                 _ => return Ok(None),
             };
@@ -139,6 +145,9 @@ impl Excerpt {
         };
         let gauges = headings.iter().enumerate().map(gauge).collect::<Result<Vec<_>>>()?;
         if gauges.iter().all(Option::is_none) {
+            if *usual == Some("sum") {
+                return Ok(Totals::default());
+            }
             return Err(Error::new("no column after the first has a total")
                 .fix("write total = \"sum\" or total = \"mean\", for the table or for a column"));
         }
@@ -150,7 +159,7 @@ impl Excerpt {
         table: &mut Reader,
         gauges: &[Gauge],
         totals: &mut Totals,
-    ) -> Result<Vec<Line<Reading>>> {
+    ) -> Result<Vec<Line<Finding>>> {
         let filter = Filter::new(&self.filter, table)?;
         let across = self.across.as_ref().map(|source| Term::new(source, table)).transpose()?;
         let is_grouped = gauges.iter().any(Gauge::is_total);
@@ -195,12 +204,12 @@ impl Excerpt {
     }
 
     /// Sorts the lines, keeping equal ones in the table's order and missing ones last, and cuts them.
-    fn arrange(&self, lines: &mut Vec<Line<Reading>>) {
-        let sort_of = |value: Value<'_>| (value == Value::Missing, matches!(value, Value::Text(_)));
+    fn arrange(&self, lines: &mut Vec<Line<Finding>>) {
         lines.sort_by(|a, b| {
-            let [a, b] = [a, b].map(|line| Value::read(&line.cells[line.cells.len() - 1].cell));
-            let order = a.compare(b).ok().flatten().unwrap_or(Ordering::Equal);
-            sort_of(a).cmp(&sort_of(b)).then(if self.descending { order.reverse() } else { order })
+            let [a, b] = [a, b].map(|line| &line.cells[line.cells.len() - 1]);
+            let order = a.sort_order(b);
+            let order = if self.descending { order.reverse() } else { order };
+            a.sort_class().cmp(&b.sort_class()).then(order)
         });
         lines.truncate(self.limit.unwrap_or(usize::MAX));
     }
@@ -219,7 +228,7 @@ impl Line<Tally> {
 
     fn agrees(&self, other: &Line<Tally>, place: usize) -> bool {
         match (&self.cells[place], &other.cells[place]) {
-            (Tally::Cell(Some(a)), Tally::Cell(Some(b))) => a.cell == b.cell,
+            (Tally::Cell(Some(a)), Tally::Cell(Some(b))) => a.has_value_of(b),
             _ => true,
         }
     }
@@ -257,16 +266,16 @@ impl Totals {
         Ok(())
     }
 
-    fn finish(self) -> Result<Vec<Line<Reading>>> {
-        let reading = |(cell, gauge): (Option<Tally>, &Option<(Gauge, bool)>)| match cell
+    fn finish(self) -> Result<Vec<Line<Finding>>> {
+        let finding = |(cell, gauge): (Option<Tally>, &Option<(Gauge, bool)>)| match cell
             .zip(gauge.as_ref())
         {
             Some((tally, (gauge, _))) => gauge.finish(&tally),
-            None => Ok(Reading::default()),
+            None => Ok(Finding::default()),
         };
         let line = |Line { cells, group }: Line<Option<Tally>>| {
             Ok(Line {
-                cells: cells.into_iter().zip(&self.gauges).map(reading).collect::<Result<_>>()?,
+                cells: cells.into_iter().zip(&self.gauges).map(finding).collect::<Result<_>>()?,
                 group,
             })
         };
@@ -281,7 +290,7 @@ fn too_many(limit: usize, what: &str) -> Error {
 
 /// Makes a column of the grid's last for each group, and one row of the lines that agree before it.
 /// The lines after the `body` are totals.
-fn spread(mut grid: TextTable, lines: &[Line<Reading>], body: usize) -> Result<TextTable> {
+fn spread(mut grid: TextTable, lines: &[Line<Finding>], body: usize) -> Result<TextTable> {
     let (_, values) = grid.columns.pop().expect("`across` was checked to have two columns");
     let name = |index: usize| {
         (

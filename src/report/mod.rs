@@ -15,6 +15,7 @@ mod value;
 // What they are checked against, and read.
 mod catalog;
 mod context;
+mod counts;
 mod folder;
 mod names;
 mod outputs;
@@ -29,6 +30,7 @@ mod fit_rows;
 mod fitting;
 mod grid;
 mod html;
+mod latex_values;
 mod write;
 mod writer;
 

@@ -1,14 +1,16 @@
 //! What a typeset column or a value shows: a cell of a row or a total over rows, perhaps with its
 //! interval.
 
+use std::cmp::Ordering;
+
 use super::Catalog;
 use super::catalog::Columns;
 use super::digits::Digits;
+use crate::chart::{Band, BandTotal};
 use crate::error::{Error, Result};
-use crate::expr::{Formula, Totals};
+use crate::expr::{Amount, Computed, Fault, Formula, Totals, Value};
 use crate::format::keys::{Keys, Node};
 use crate::format::table::{Inputs, Reader, Row, SampleColumns, Term};
-use crate::stats::Total;
 use crate::text;
 
 pub(super) const KEYS: &[&str] = &["value", "band", "digits", "percent", "scientific"];
@@ -23,6 +25,43 @@ pub(super) struct Quantity {
 
 /// A quantity's value, spelt as in a table, and its interval.
 #[derive(Clone, Debug, Default)]
+pub(super) struct Finding {
+    pub cell: String,
+    /// The number, if it is one. It may have more digits than the cell.
+    pub amount: Option<Amount>,
+    pub band: Option<Band>,
+}
+
+impl Finding {
+    pub fn new(cell: String, value: Computed<'_>, band: Option<Band>) -> Finding {
+        let amount = if let Computed::Number(amount) = value { Some(amount) } else { None };
+        Finding { cell, amount, band }
+    }
+
+    pub fn has_value_of(&self, other: &Finding) -> bool {
+        self.cell == other.cell && self.sort_order(other).is_eq()
+    }
+
+    /// Numbers and truths come first, then text, then empty cells.
+    pub fn sort_class(&self) -> u8 {
+        match Value::read(&self.cell) {
+            Value::Missing => 2,
+            Value::Text(_) => 1,
+            _ => 0,
+        }
+    }
+
+    /// The order of two findings of one [class](Finding::sort_class).
+    pub fn sort_order(&self, other: &Finding) -> Ordering {
+        if let (Some(own), Some(others)) = (&self.amount, &other.amount) {
+            return own.sort_order(others);
+        }
+        let order = Value::read(&self.cell).compare(Value::read(&other.cell));
+        order.ok().flatten().unwrap_or(Ordering::Equal)
+    }
+}
+
+/// A fit's estimate, with both ends of its interval.
 pub(super) struct Reading {
     pub cell: String,
     pub band: Option<[f64; 2]>,
@@ -95,8 +134,8 @@ enum GaugeSource {
 #[derive(Clone)]
 pub(super) enum Tally {
     /// Of the first row.
-    Cell(Option<Reading>),
-    Totals(Box<Totals>, Total),
+    Cell(Option<Finding>),
+    Totals(Box<Totals>, BandTotal),
 }
 
 impl Gauge {
@@ -107,19 +146,24 @@ impl Gauge {
     pub fn begin(&self) -> Tally {
         match &self.source {
             GaugeSource::Row(_) => Tally::Cell(None),
-            GaugeSource::Rows(_, totals) => Tally::Totals(totals.clone().into(), Total::default()),
+            GaugeSource::Rows(_, totals) => {
+                Tally::Totals(totals.clone().into(), BandTotal::default())
+            }
         }
     }
 
     pub fn add(&self, tally: &mut Tally, row: Row<'_>) -> Result<()> {
-        let blame = |fault| {
-            Error::from(fault)
-                .within(format!("in `{}`", text::excerpt(&self.value)))
-                .at(row.place())
-        };
+        let blame = |fault| self.blame(fault).at(row.place());
         match (&self.source, tally) {
-            (GaugeSource::Row(term), Tally::Cell(reading @ None)) => {
-                *reading = Some(Reading { cell: term.text(row)?.into(), band: self.band(row)? });
+            (GaugeSource::Row(term), Tally::Cell(finding @ None)) => {
+                // A name is shown as it stands, even if it is not a sound number.
+                let cell = term.text(row)?.into_owned();
+                let value = term.value(row).unwrap_or(Computed::Missing);
+                let band = match value.clone().real() {
+                    Ok(Some(real)) => self.band(real, row)?,
+                    _ => None,
+                };
+                *finding = Some(Finding::new(cell, value, band));
             }
             (GaugeSource::Rows(inputs, _), Tally::Totals(totals, total)) => {
                 let values = inputs.read(row)?;
@@ -127,9 +171,10 @@ impl Gauge {
                 if let Some((summand, filter)) = totals.summand().filter(|_| self.band.is_some())
                     && filter.map_or(Ok(true), |filter| filter.holds(&values)).map_err(blame)?
                     && let Some(value) =
-                        summand.eval(&values).and_then(|it| it.real()).map_err(blame)?
+                        summand.compute(&values).and_then(Computed::real).map_err(blame)?
+                    && let Some(band) = self.band(value, row)?
                 {
-                    total.add(value, self.band(row)?, self.sample.read(row)?)?;
+                    total.add(value, band, self.sample.read(row)?)?;
                 }
             }
             _ => {}
@@ -137,26 +182,35 @@ impl Gauge {
         Ok(())
     }
 
-    fn band(&self, row: Row<'_>) -> Result<Option<[f64; 2]>> {
-        let Some([low, high]) = &self.band else { return Ok(None) };
-        Ok(low.real(row)?.zip(high.real(row)?).map(in_order))
+    fn blame(&self, fault: Fault) -> Error {
+        Error::from(fault).within(format!("in `{}`", text::excerpt(&self.value)))
     }
 
-    pub fn finish(&self, tally: &Tally) -> Result<Reading> {
+    fn band(&self, value: f64, row: Row<'_>) -> Result<Option<Band>> {
+        let Some([low, high]) = &self.band else { return Ok(None) };
+        Ok(Some(Band::around(value, low.real(row)?, high.real(row)?)))
+    }
+
+    pub fn finish(&self, tally: &Tally) -> Result<Finding> {
         let (totals, total) = match tally {
-            Tally::Cell(reading) => return Ok(reading.clone().unwrap_or_default()),
+            Tally::Cell(finding) => return Ok(finding.clone().unwrap_or_default()),
             Tally::Totals(totals, total) => (totals, total),
         };
-        let value = totals.value().map_err(|fault| {
-            Error::from(fault).within(format!("in `{}`", text::excerpt(&self.value)))
-        })?;
-        let end = |sum: f64| totals.value_at(sum).ok()?.real().ok()?;
-        let band = total.interval().and_then(|[low, high]| end(low).zip(end(high)));
-        Ok(Reading { cell: value.to_string(), band: band.map(in_order) })
+        let value = totals.value().map_err(|fault| self.blame(fault))?;
+        let cell = value.text().map_err(|fault| self.blame(fault))?;
+        let band = band_of_totals(totals, total).filter(|_| !cell.is_empty());
+        Ok(Finding::new(cell, value, band))
     }
 }
 
-/// An expression may turn an interval round.
-fn in_order((a, b): (f64, f64)) -> [f64; 2] {
-    [a.min(b), a.max(b)]
+/// The interval of an expression in one sum. An end at which the expression has no value is open.
+fn band_of_totals(totals: &Totals, total: &BandTotal) -> Option<Band> {
+    let at = |sum: f64| totals.value_at(sum).ok()?.real().ok()?;
+    let of_sum = total.band()?;
+    let value = at(total.sum)?;
+    let low = of_sum.low.and_then(at);
+    let high = of_sum.high.and_then(at);
+    // An end that equals the value does not show which side it is on.
+    let falls = at(total.sum + 1.0).is_some_and(|further| further < value);
+    Some(if falls { Band::around(value, high, low) } else { Band::around(value, low, high) })
 }

@@ -8,7 +8,7 @@ use super::excerpt::Excerpt;
 use super::html::{self, Listing};
 use super::scope::Scope;
 use super::writer::{ReportSummary, Writer};
-use super::{ImageFormat, Report, figures, fit_rows, value};
+use super::{ImageFormat, Report, figures, fit_rows, latex_values, value};
 use crate::error::Error;
 use crate::format::table::{RowType, TableFile};
 use crate::text;
@@ -131,7 +131,7 @@ impl Report {
             add_table(&rows, scope, request.name, writer);
             writer.write_text(
                 &format!("{}.tex", value::STEM),
-                &value::latex_file(&definitions, request.partial),
+                &latex_values::file(&definitions, request.partial),
             );
         }
     }
@@ -165,6 +165,12 @@ impl Report {
             };
             if grid.len() == 0 && !partial {
                 writer.notice(format!("the table {} has no rows: check its `where`", block.name));
+            }
+            if block.excerpt.total.is_some() && !grid.has_total && grid.len() > 0 {
+                writer.notice(format!(
+                    "the table {} has no last row, because only counts are added up: write total = \"mean\" for rates",
+                    block.name
+                ));
             }
             for (file, text) in block.files(&grid, partial, self.escaper()) {
                 writer.write_text(&file, &text);

@@ -42,9 +42,14 @@ fn values_come_from_cells_totals_and_comparisons_with_their_intervals() {
 
     let latex = lab.read("results/e/values.tex");
     let definition = |name: &str| {
-        latex.lines().find_map(|line| line.split_once(&format!("{{{name}}}\\endcsname"))).unwrap().1
+        let line =
+            latex.lines().find_map(|line| line.split_once(&format!("{{{name}}}\\endcsname")));
+        line.unwrap().1
     };
-    assert_eq!([definition("walks"), definition("word")], [r"{\ensuremath{2{,}000}}", "{worse}"]);
+    assert_eq!(
+        [definition("walks"), definition("word")],
+        [r"{\knightlabEither{\ensuremath{2{,}000}}{2,000}}", "{worse}"]
+    );
     assert!(definition("one").ends_with(r"\%}}") && definition("one.interval").contains(r"\%, "));
 }
 
@@ -129,4 +134,121 @@ fn dollars_are_mathematics_only_if_asked_and_what_pdflatex_lacks_is_named() {
         &format!("{WALKS}figures.math = true\n{}", table.replace("1$", "1")),
         "a $ has no partner",
     );
+}
+
+/// The rows of a typeset table, below its heading.
+fn markdown_rows(lab: &Lab, name: &str) -> Vec<String> {
+    lab.read(&format!("results/e/{name}.md")).lines().skip(2).map(String::from).collect()
+}
+
+#[test]
+fn large_counts_are_exact_in_claims_values_and_tables() {
+    let lab = Lab::new();
+    lab.write("e.toml", r#"kind = "count"
+        boards = ["3x10", "3x60"]
+        tours = ["closed"]
+        claim = [
+          { says = "True.", holds = "max(closed_directed) / 2 == 83842346389750721268361216" },
+          { says = "False.", holds = "max(closed_directed) / 2 == 83842346389750721268361217" },
+          { says = "Unknown.", holds = "log(closed_directed + 1) > log(closed_directed)" },
+          { says = "Read back.", table = "values", where = "name == 'half'", holds = "value % 10 == 6" },
+        ]
+        value = [
+          { name = "half", where = "closed_directed - 1 > 2^64", value = "closed_directed / 2" },
+          { name = "rough", value = "max(closed_directed) * sqrt(2)" },
+        ]
+        [[table]]
+        name = "t"
+        columns = ["board", "closed_directed", "closed_log10"]
+        sort = "10^40 - closed_directed / 7"
+        total = "sum""#);
+    lab.run("run e.toml --no-figures").exits(1);
+    let claims = lab.rows("results/e/claims.csv");
+    let verdicts = Vec::from_iter(claims.iter().map(|row| row["holds"].as_str()));
+    assert_eq!(verdicts, ["true", "false", "false", "true"]);
+    assert_eq!(claims[0]["evidence"], "max(closed_directed) = 167684692779501442536722432");
+    assert!(claims[2]["evidence"].starts_with("it cannot be judged"));
+    let values = lab.rows("results/e/values.csv");
+    assert_eq!(values[0]["value"], "83842346389750721268361216");
+    assert_eq!([&values[1]["value"], &values[1]["text"]], ["2.37141966731e26", "2.37×10²⁶"]);
+    assert_eq!(
+        markdown_rows(&lab, "t")[1..],
+        ["| 3x10 | 32 | 1.2 |", "| Total | 167,684,692,779,501,442,536,722,464 | – |"]
+    );
+}
+
+#[test]
+fn a_count_that_a_spreadsheet_rounded_gains_no_digits_and_gives_no_verdict() {
+    let lab = run(r#"figures.defaults = false
+        value = [{ name = "half", value = "max(walks) / 2" }]
+        claim = [{ says = "Few.", holds = "walks < 167684692779501442536722433" }]"#);
+    for saved in ["board,walks\n6x6,1.67685E+26\n", "board;walks\n6x6;1,67685E+26\n"] {
+        lab.write("results/e/rates.csv", saved);
+        lab.run("plot results/e").exits(1).says("it cannot be judged");
+        assert_eq!(lab.rows("results/e/values.csv")[0]["value"], "8.384e25");
+    }
+}
+
+#[test]
+fn a_table_adds_up_only_what_counts_something() {
+    let lab = run(r#"table = [
+          { name = "usual", total = "sum", columns = ["heuristic", "walks", "walks / 10", "rate > 2", "width", "effective_walks", "rate", "rate_low", "tours / walks", "1 - rate"] },
+          { name = "asked", total = "sum", columns = ["heuristic", { value = "width", total = "sum" }] },
+          { name = "rates", total = "sum", columns = ["board", "rate"], across = "heuristic" },
+        ]"#);
+    assert_eq!(
+        markdown_rows(&lab, "usual")[6],
+        "| Total | 2,000 | 200 | 0 | – | – | – | – | – | – |"
+    );
+    assert_eq!(markdown_rows(&lab, "asked")[6], "| Total | 48 |");
+    assert_eq!(markdown_rows(&lab, "rates").len(), 3);
+    lab.run("plot results/e").exits(0).says("the table rates has no last row");
+}
+
+#[test]
+fn an_empty_end_of_an_interval_is_open_in_values_tables_and_totals() {
+    let lab = run(r#"value = [
+          { name = "open", where = "width == 8", value = "rate", band = true },
+          { name = "turned", where = "width == 8", value = "1 - rate", band = true },
+          { name = "rest", where = "width < 10", value = "1 - mean(rate)", band = true },
+        ]
+        [[table]]
+        name = "t"
+        columns = ["board", { value = "rate", band = true, digits = 2 }]
+        total = "mean""#
+        .replace("\"width", "\"heuristic == 'pohl' and width")
+        .as_str());
+    lab.write(
+        "results/e/rates.csv",
+        "board,width,heuristic,rate,rate_low,rate_high\n\
+         6x6,6,pohl,0.5,0.4,0.6\n8x8,8,pohl,0.25,0.25,\n10x10,10,pohl,0.3,,\n",
+    );
+    lab.write("e.toml", format!("figures.defaults = false\n{}", lab.read("e.toml")));
+    lab.run("plot results/e").exits(0);
+    let values = lab.rows("results/e/values.csv");
+    let ends = Vec::from_iter(values.iter().map(|row| [row["low"].as_str(), &row["high"]]));
+    assert_eq!(ends, [["0.25", ""], ["", "0.75"], ["", "0.675"]]);
+    assert_eq!(values[0]["text"], "0.250 [0.250, ?]");
+    assert!(lab.read("results/e/values.tex").contains(r"\ensuremath{[0.250, {?}]}"));
+    assert_eq!(
+        markdown_rows(&lab, "t")[1..],
+        ["| 8x8 | 0.25 [0.25, ?] |", "| 10x10 | 0.30 [?, ?] |", "| Mean | 0.35 [?, ?] |"]
+    );
+}
+
+/// `scripts/test-latex.sh` checks what LaTeX makes of these.
+#[test]
+fn macros_for_bounds_and_long_tables_are_written_only_where_they_are_needed() {
+    let lab = run(r#"value = [{ name = "p", value = "sum(walks) / 1e9", digits = 3 }]
+        table = [{ name = "long", table = "starts" }, { name = "short" }]"#);
+    let values = lab.read("results/e/values.tex");
+    assert!(values.contains(r"\knightlabBound{<}{0.001}") && values.contains(r"\mathcode"));
+    assert!(values.contains(r"\knightlabAlias{P}{p}"));
+    let long = lab.read("results/e/long.tex");
+    let rows = long.lines().filter(|line| line.starts_with(r"\knightlabRow{"));
+    assert_eq!(rows.count(), 2 * (36 + 64 + 100));
+    assert!(lab.read("results/e/short.tex").starts_with(r"\begin{tabular}"));
+
+    let lab = run(r#"value = [{ name = "n", value = "sum(walks)" }]"#);
+    assert!(!lab.read("results/e/values.tex").contains(r"\mathcode"));
 }

@@ -42,10 +42,17 @@ impl Cell for String {
 /// Twelve significant digits, so that the last bits of a sum do not show. NaN is an empty cell.
 impl Cell for f64 {
     fn spell(&self, out: &mut String) {
-        if self.is_finite() {
-            let rounded: f64 =
-                format!("{self:.11e}").parse().expect("Rust reads the reals that it writes");
+        if !self.is_finite() {
+            return;
+        }
+        let with_exponent = format!("{self:.11e}");
+        let rounded: f64 = with_exponent.parse().expect("Rust reads the reals that it writes");
+        // Zeros in the place of digits that were rounded off would pass for those of a count.
+        let is_exact = rounded == *self && rounded.abs() < 1e15;
+        if is_exact || rounded.abs() < 1e12 {
             write!(out, "{}", rounded + 0.0).expect("a String takes any text");
+        } else {
+            out.push_str(&with_exponent);
         }
     }
 }
@@ -148,6 +155,7 @@ mod tests {
     fn reals_have_twelve_digits() {
         assert_eq!(spelt(&(0.1 + 0.2)), "0.3");
         assert_eq!(spelt(&(2.0 / 3.0)), "0.666666666667");
+        assert_eq!(spelt(&(2e25 / 3.0)), "6.66666666667e24");
         assert_eq!(spelt(&-0.0), "0");
         assert_eq!(spelt(&f64::NAN), "");
     }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::{Column, Reader, Row};
 use crate::error::{Error, Result};
-use crate::expr::{Expr, Fault, Value};
+use crate::expr::{Computed, Expr, Fault, Value};
 use crate::text;
 
 /// The columns that an expression reads, among those of one table.
@@ -24,10 +24,20 @@ impl Inputs {
     pub fn read<'a>(&self, row: Row<'a>) -> Result<Vec<Value<'a>>> {
         let mut values = vec![Value::Missing; self.width];
         for &(slot, column) in &self.columns {
-            values[slot] = row.value(column)?;
+            values[slot] = cell_value(row, column)?;
         }
         Ok(values)
     }
+}
+
+/// A large number keeps the spelling of its cell, as in `1,68E+26`, which shows how many digits it has.
+fn cell_value(row: Row<'_>, column: Column) -> Result<Value<'_>> {
+    Ok(match row.value(column)? {
+        Value::Text(cell) if matches!(Value::read(&row.numeral(column)?), Value::Huge(_)) => {
+            Value::Huge(cell)
+        }
+        value => value,
+    })
 }
 
 pub(crate) enum Term {
@@ -45,13 +55,12 @@ impl Term {
         Ok(Term::Expression(expr, inputs))
     }
 
-    pub fn value<'a>(&'a self, row: Row<'a>) -> Result<Value<'a>> {
+    pub fn value<'a>(&'a self, row: Row<'a>) -> Result<Computed<'a>> {
         match self {
-            Term::Column(column) => row.value(*column),
-            Term::Expression(expr, inputs) => {
-                expr.eval(&inputs.read(row)?).map_err(|fault| self.blame(fault, row))
-            }
+            Term::Column(column) => Computed::from_cell(cell_value(row, *column)?),
+            Term::Expression(expr, inputs) => expr.compute(&inputs.read(row)?),
         }
+        .map_err(|fault| self.blame(fault, row))
     }
 
     /// Its number, with true and false as 1 and 0; `None` if it is missing.
@@ -65,20 +74,22 @@ impl Term {
     /// Whether it is true; a missing value is not.
     pub fn holds(&self, row: Row<'_>) -> Result<bool> {
         match self.value(row)? {
-            Value::Truth(truth) => Ok(truth),
-            Value::Missing => Ok(false),
+            Computed::Truth(truth) => Ok(truth),
+            Computed::Missing => Ok(false),
             _ => Err(self.blame(Fault::NotACondition, row)),
         }
     }
 
     /// Its value as a name. A cell keeps its spelling, unless a spreadsheet chose that.
     pub fn text<'a>(&'a self, row: Row<'a>) -> Result<Cow<'a, str>> {
-        let Term::Column(column) = *self else { return Ok(self.value(row)?.to_string().into()) };
+        let Term::Column(column) = *self else {
+            return self.value(row)?.text().map(Cow::Owned).map_err(|fault| self.blame(fault, row));
+        };
         Ok(match row.text(column) {
             "TRUE" => "true".into(),
             "FALSE" => "false".into(),
-            text => match (row.numeral(column), row.value(column)) {
-                (Ok(respelt), Ok(Value::Number(_))) => respelt,
+            text => match (row.numeral(column), cell_value(row, column)) {
+                (Ok(respelt), Ok(Value::Number(_) | Value::Huge(_))) => respelt,
                 _ => text.into(),
             },
         })
