@@ -2,10 +2,11 @@
 
 use std::ffi::OsStr;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use flate2::bufread::MultiGzDecoder;
 use tempfile::NamedTempFile;
 
 use crate::error::{Error, Result};
@@ -56,7 +57,8 @@ pub(crate) fn not_text(line: u64) -> Error {
     Error::new(format!("line {line} is not UTF-8 text")).fix("save it as UTF-8")
 }
 
-/// Reads a text file of at most `limit` bytes. Its lines end in LF afterwards.
+/// Reads a text file of at most `limit` bytes, counted after unpacking if it is packed with gzip.
+/// Its lines end in LF afterwards.
 pub(crate) fn read_text(path: &Path, limit: u64) -> Result<String> {
     read_text_from(open(path, limit)?, path, limit)
 }
@@ -82,10 +84,27 @@ fn open(path: &Path, limit: u64) -> Result<File> {
 
 /// Like [`read_text`], for a source such as a pipe, whose length cannot be known beforehand.
 pub(crate) fn read_text_from(source: impl Read, name: &Path, limit: u64) -> Result<String> {
-    let (mut source, mut bytes) = (source.take(limit + 1), Vec::new());
-    decoded(&mut source)
-        .read_to_end(&mut bytes)
-        .map_err(|error| Error::io("read", name, &error))?;
+    const GZIP_SIGNATURE: [u8; 2] = [0x1f, 0x8b];
+    let failed = |error| Error::io("read", name, &error);
+    let mut source = BufReader::new(source);
+    if !source.fill_buf().map_err(failed)?.starts_with(&GZIP_SIGNATURE) {
+        return read_unpacked(source, name, limit, failed);
+    }
+    read_unpacked(MultiGzDecoder::new(source), name, limit, |error| {
+        Error::new(format!("cannot unpack {}: {error}", shown(name)))
+            .fix("the file may be cut short or damaged; get it again")
+    })
+}
+
+fn read_unpacked(
+    source: impl Read,
+    name: &Path,
+    limit: u64,
+    failed: impl Fn(io::Error) -> Error,
+) -> Result<String> {
+    let mut source = source.take(limit + 1);
+    let mut bytes = Vec::new();
+    decoded(&mut source).read_to_end(&mut bytes).map_err(failed)?;
     if source.limit() == 0 {
         return Err(too_long(name, limit));
     }
@@ -221,6 +240,17 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+
+    #[test]
+    fn the_limit_holds_for_the_unpacked_text_and_a_cut_archive_is_refused() {
+        let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+        encoder.write_all(&[b'a'; 5000]).unwrap();
+        let packed = encoder.finish().unwrap();
+        let read = |bytes: &[u8], limit| read_text_from(bytes, Path::new("t.gz"), limit);
+        assert_eq!(read(&packed, 5000), Ok("a".repeat(5000)));
+        assert!(read(&packed, 4999).unwrap_err().cause().contains("larger than the limit"));
+        assert!(read(&packed[..packed.len() - 4], 5000).unwrap_err().cause().contains("unpack"));
+    }
 
     proptest! {
         #[test]

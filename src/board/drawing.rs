@@ -8,6 +8,10 @@ use crate::text;
 pub(crate) const FILLED: [char; 5] = ['#', 'X', 'x', '*', '█'];
 const EMPTY: [char; 2] = ['.', ' '];
 
+/// These mark squares too, but only in a drawing with no other mark for one: beside `#` they may
+/// be holes.
+const ROUND: [char; 3] = ['0', 'O', 'o'];
+
 const HOW_TO_DRAW: &str = "draw each square as # and each hole as a dot, with the top row first";
 
 pub(crate) fn is_drawn(mark: char) -> bool {
@@ -25,6 +29,18 @@ pub(crate) fn is_comment(line: &str) -> bool {
     })
 }
 
+/// Whether a text is meant as a drawing, though it may have slips, and not as a list of edges.
+pub(crate) fn is_drawing(text: &str) -> bool {
+    const SAMPLE_LINES: usize = 1000;
+    let is_mark = |mark: char| is_drawn(mark) || ROUND.contains(&mark) || mark == '\t';
+    // A line that begins with # says nothing: it may be a row of the one or a comment in the other.
+    let lines =
+        text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let is_row = |line: &&str| line.starts_with('.') || line.chars().all(is_mark);
+    let (rows, others): (Vec<&str>, Vec<&str>) = lines.take(SAMPLE_LINES).partition(is_row);
+    rows.len() >= others.len()
+}
+
 /// The rectangle of a drawing whose top row is first, and whether each of its squares is a hole.
 /// Blank lines round it and an indent that all its rows share are no part of it.
 pub(super) fn read(drawing: &str) -> Result<(Board, Vec<bool>)> {
@@ -37,15 +53,16 @@ pub(super) fn read(drawing: &str) -> Result<(Board, Vec<bool>)> {
     let Some(shared) = filled.map(|(_, row)| indent(row)).min() else {
         return Err(Error::new("the shape is empty").fix(HOW_TO_DRAW));
     };
-    let rows = lines.iter().map(|&(line, row)| marks(line, row.get(shared..).unwrap_or_default()));
+    let lines = Vec::from_iter(
+        lines.into_iter().map(|(line, row)| (line, row.get(shared..).unwrap_or_default())),
+    );
+    let has_filled = lines.iter().any(|(_, row)| row.contains(FILLED));
+    let round = lines.iter().flat_map(|(_, row)| row.chars()).find(|mark| ROUND.contains(mark));
+    let round = round.filter(|_| !has_filled);
+    let spacing = spacing(lines.iter().map(|&(_, row)| row))?;
+    let rows = lines.iter().map(|&(line, row)| marks(line, row, round, spacing));
     let rows: Vec<Vec<bool>> = rows.collect::<Result<_>>()?;
     let width = rows.iter().map(Vec::len).max().unwrap_or(0);
-    let is_spaced =
-        |(_, row): &(u64, &str)| row.chars().skip(shared + 1).step_by(2).all(|c| c == ' ');
-    if width > 1 && lines.iter().all(is_spaced) {
-        return Err(Error::new("every other column of the shape is spaces, which would be holes")
-            .fix("remove the spaces, or draw those holes as dots"));
-    }
     let board = Board::new([width as u64, rows.len() as u64, 1], Shape::Rectangle)?;
     super::graph::require_modest(board)?;
     // A row may leave out the holes at its right.
@@ -54,19 +71,43 @@ pub(super) fn read(drawing: &str) -> Result<(Board, Vec<bool>)> {
     Ok((board, board.squares().map(is_hole).collect()))
 }
 
-/// Whether each mark of a row is a square.
-fn marks(line: u64, row: &str) -> Result<Vec<bool>> {
+/// How many characters there are from one cell to the next: 2 in `# . #`, and 1 in `#.#`.
+fn spacing<'a>(rows: impl Iterator<Item = &'a str> + Clone) -> Result<usize> {
+    let columns = |row: &'a str| {
+        row.chars().enumerate().filter(|&(_, mark)| mark != ' ').map(|(column, _)| column)
+    };
+    let common = rows.clone().flat_map(columns).fold(0, greatest_common_divisor);
+    let has_dots = rows.clone().any(|row| row.contains('.'));
+    let are_apart =
+        |row| columns(row).zip(columns(row).skip(1)).all(|(left, right)| left + 1 < right);
+    let has_gaps = rows.clone().any(|row| row.trim_start().contains(' '));
+    match common {
+        2 => Ok(2),
+        // Where dots are the holes, spaces only set the cells apart.
+        3.. if has_dots => Ok(common),
+        1 if has_dots && has_gaps && rows.clone().all(are_apart) => {
+            Err(Error::new("the cells of the shape have spaces between them, and do not line up")
+                .fix("line them up in columns, or remove the spaces"))
+        }
+        _ => Ok(1),
+    }
+}
+
+fn greatest_common_divisor(one: usize, other: usize) -> usize {
+    if other == 0 { one } else { greatest_common_divisor(other, one % other) }
+}
+
+/// Whether each cell of a row is a square. `round` is the drawing's mark for one, if it has no other.
+fn marks(line: u64, row: &str, round: Option<char>, spacing: usize) -> Result<Vec<bool>> {
     if row.is_empty() {
         return Err(Error::new(format!("line {line} of the shape is blank"))
             .fix("remove it, or draw a row of holes as dots"));
     }
-    if let Some(stray) = row.chars().find(|&mark| !is_drawn(mark)) {
+    if let Some(stray) = row.chars().find(|&mark| !is_drawn(mark) && Some(mark) != round) {
         let stray = text::excerpt(&stray.escape_debug().to_string());
-        return Err(Error::new(format!("line {line} of the shape has `{stray}`")).fix(format!(
-            "{HOW_TO_DRAW}; a list of edges belongs in a file whose name ends in .edges"
-        )));
+        return Err(Error::new(format!("line {line} of the shape has `{stray}`")).fix(HOW_TO_DRAW));
     }
-    Ok(row.chars().map(|mark| FILLED.contains(&mark)).collect())
+    Ok(row.chars().step_by(spacing).map(|mark| !EMPTY.contains(&mark)).collect())
 }
 
 #[cfg(test)]
@@ -87,10 +128,26 @@ mod tests {
     }
 
     #[test]
+    fn cells_may_have_spaces_between_them_and_a_round_mark() {
+        let expected = Graph::of_drawing("shape", ".###\n####\n###.").unwrap();
+        for drawing in [
+            ". 0 0 0\n0 0 0 0\n0 0 0 .",
+            "  # # #\n# # # #\n# # #",
+            " .  X  X  X\n X  X  X  X\n X  X  X  .",
+            "# 100 holes\n.ooo\noooo\nooo.",
+        ] {
+            assert!(super::is_drawing(drawing), "{drawing}");
+            assert_eq!(Graph::of_drawing("shape", drawing), Ok(expected.clone()), "{drawing}");
+        }
+    }
+
+    #[test]
     fn a_faulty_drawing_is_named_with_its_line() {
         for (drawing, cause) in [
             ("##\n#o", "line 2 of the shape has `o`"),
-            ("# # #\n# . #", "every other column"),
+            ("# # #\n # . #", "do not line up"),
+            ("#0#\n###", "line 1 of the shape has `0`"),
+            ("0O\n00", "line 1 of the shape has `O`"),
             ("##\n\n##", "line 2 of the shape is blank"),
             ("..\n..", "no square"),
             (" \n", "empty"),

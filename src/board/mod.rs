@@ -23,7 +23,7 @@ use crate::random::SplitMix;
 use crate::text;
 
 pub(crate) use adjacency::Adjacency;
-pub(crate) use graph::Graph;
+pub(crate) use graph::{Graph, Meaning};
 pub(crate) use list::{BoardList, MAX_BOARDS};
 pub(crate) use moves::Move;
 pub(crate) use piece::{PIECES, Piece, Step};

@@ -1,11 +1,14 @@
 //! Which squares of each board are walked from.
 
+use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fmt;
 
 use super::{Goal, Graph, Square};
 use crate::random::Shuffle;
 
-/// A choice of squares. It displays as what determines them, given the board, goal and seed.
+/// A choice of squares. [On one graph](Starts::on), it displays as what determines them, given the
+/// goal and seed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Starts {
     All,
@@ -14,6 +17,9 @@ pub(crate) enum Starts {
     Listed {
         squares: Vec<Square>,
         centre: bool,
+        /// More squares for each board of these names, since one vertex's name may stand for
+        /// different squares of different graphs.
+        by_board: BTreeMap<String, Vec<Square>>,
     },
     Sample(u64),
 }
@@ -21,12 +27,29 @@ pub(crate) enum Starts {
 impl Starts {
     pub fn listed(mut squares: Vec<Square>, centre: bool) -> Starts {
         sort(&mut squares);
-        Starts::Listed { squares, centre }
+        Starts::Listed { squares, centre, by_board: BTreeMap::new() }
+    }
+
+    /// Some squares for each board of these names.
+    pub fn by_board(by_board: BTreeMap<String, Vec<Square>>) -> Starts {
+        Starts::Listed { squares: Vec::new(), centre: false, by_board }
+    }
+
+    /// The same choice for just one graph.
+    pub fn on(&self, graph: &Graph) -> Cow<'_, Starts> {
+        match self {
+            Starts::Listed { squares, centre, by_board } if !by_board.is_empty() => {
+                let own = by_board.get(&graph.board_name()).into_iter().flatten();
+                Cow::Owned(Starts::listed(squares.iter().chain(own).copied().collect(), *centre))
+            }
+            _ => Cow::Borrowed(self),
+        }
     }
 
     /// The squares of a graph, in the order of [`Graph::squares`]. It must have those listed.
     pub fn squares(&self, graph: &Graph, goal: Goal, seed: u64) -> Vec<Square> {
-        let Starts::Listed { squares, centre } = self else {
+        let choice = self.on(graph);
+        let Starts::Listed { squares, centre, .. } = &*choice else {
             let indices = self.indices(graph, goal, seed);
             return indices.into_iter().map(|index| graph.square(index as usize)).collect();
         };
@@ -109,7 +132,8 @@ impl fmt::Display for Starts {
             Starts::All => f.write_str("all"),
             Starts::Viable => f.write_str("viable"),
             Starts::Sample(size) => write!(f, "sample:{size}"),
-            Starts::Listed { squares, centre } => {
+            Starts::Listed { squares, centre, by_board } => {
+                debug_assert!(by_board.is_empty(), "a key needs the starts on its own graph");
                 squares.iter().try_for_each(|square| write!(f, "{square};"))?;
                 f.write_str(if *centre { "centre" } else { "" })
             }

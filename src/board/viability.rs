@@ -11,7 +11,7 @@ named_enum! {
     pub enum Goal {
         /// Any tour, whether or not it could be closed.
         Open = "open",
-        /// A tour that ends a knight's move from its start.
+        /// A tour of three or more squares that ends a knight's move from its start.
         Closed = "closed",
     }
 }
@@ -110,6 +110,7 @@ impl Board {
         }
         let rectangle = self.as_rectangle();
         match goal {
+            Goal::Closed if self.square_count() == 2 => Some(Obstacle::TooFewSquares),
             Goal::Closed if self.has_spare_square() => Some(Obstacle::OddSquareCount),
             Goal::Closed if self.sides_of_four().contains(&true) => Some(Obstacle::SideOfFour),
             Goal::Closed if matches!(rectangle, Some((3, 6 | 8))) => Some(Obstacle::NoClosedTour),

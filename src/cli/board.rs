@@ -1,5 +1,6 @@
 //! The options that say what a command's board is, beside its spelling.
 
+use super::say;
 use crate::board::{Graph, Piece, Square};
 use crate::error::Result;
 use crate::format::board::BoardFiles;
@@ -21,7 +22,11 @@ impl BoardArgs {
 
     /// The graph of a board, or of a file of a shape or a graph.
     pub fn graph(&self, spelling: &str) -> Result<Graph> {
-        let mut graph = BoardFiles::default().graph(spelling)?;
+        let files = BoardFiles::default();
+        let mut graph = files.graph(spelling)?;
+        for account in files.accounts() {
+            say!("note: {account}");
+        }
         if let Some(piece) = &self.piece {
             graph.require_geometry("--piece")?;
             graph = graph.with_piece(piece)?;

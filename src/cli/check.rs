@@ -53,11 +53,21 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         draw::path_diagram(path, None).save(file)?;
     }
     let (mut report, mut status) = (String::new(), Status::Done);
+    let mut has_doubt = false;
     for written in &paths {
         if written.shifted {
             say!("note: the file counts squares from 0; here they are counted from 1");
         }
-        report.extend(written.name.iter().map(|name| format!("{}: ", text::excerpt(name))));
+        let name = written.name.as_ref().map(|name| format!("{}: ", text::excerpt(name)));
+        let name = name.unwrap_or_default();
+        if board.is_none()
+            && let Some(of_shape) = written.as_tour_of_shape()
+        {
+            say!("error: {name}{}", two_readings(written, &of_shape));
+            has_doubt = true;
+            continue;
+        }
+        report += &name;
         let path = &written.path;
         let fault = match tour::check(path) {
             Ok(_) if written.misnumbered.is_none() => None,
@@ -82,11 +92,32 @@ pub(super) fn run(args: &Args) -> Result<Status> {
             report += &format!("It is a tour of another piece: check it with --piece {piece}.\n");
         }
     }
+    // One path that is surely no tour answers for the file, whatever the others are.
+    if has_doubt && status == Status::Done {
+        status = Status::Failed;
+    }
     // A reader that goes away early must not turn a no into a yes.
     match io::stdout().write_all(report.as_bytes()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(status),
     }
+}
+
+/// The error for a sound path among fillers, which is a tour `of_shape` if they are holes.
+fn two_readings(written: &Written, of_shape: &SquarePath) -> Error {
+    let graph = written.path.graph();
+    let frame = graph.frame();
+    Error::new(format!(
+        "the cells without a move number may be holes, or squares that were not visited\n  \
+         If they are holes: {}.\n  \
+         If they are squares: a walk on {graph} that stops after {} of {} squares.",
+        tour::describe(of_shape),
+        text::grouped(written.path.len()),
+        text::grouped(graph.square_count()),
+    ))
+    .fix(format!(
+        "name the board, as in --board {frame} or --board shape.txt, or write -- for each hole"
+    ))
 }
 
 /// The paths in a file, or on standard input if its name is `-`.

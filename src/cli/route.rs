@@ -33,7 +33,7 @@ pub(super) struct Args {
     board: String,
     #[command(flatten)]
     options: BoardArgs,
-    /// The first square, as in 1,1 or a1 [default: the corner]
+    /// The first square, as in 1,1 or a1, or a vertex's name [default: the corner]
     #[arg(long, value_name = "SQUARE")]
     from: Option<String>,
     /// The last square [default: the opposite corner]

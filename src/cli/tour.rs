@@ -35,7 +35,8 @@ pub(super) struct Args {
     board: String,
     #[command(flatten)]
     options: BoardArgs,
-    /// The first square, as in 2,3 or b3, or centre [default: the corner]
+    /// The first square, as in 2,3 or b3, centre, or a vertex's name [default: the corner, or any
+    /// other if that has no tour; with --heuristic or --end, the corner]
     #[arg(long, value_name = "SQUARE")]
     start: Option<String>,
     /// The last square

@@ -49,15 +49,19 @@ impl TourGraph {
         TourGraph { adjacency: Adjacency::from_edges(squares.len() + extras, edges), squares, ends }
     }
 
-    /// The tour of a cycle, from its start if it has one.
+    /// The tour of a cycle, from its start if it has one, and otherwise from its lower end.
     pub fn tour(&self, mut cycle: Vec<u32>) -> Vec<Square> {
         let extra = cycle.iter().position(|&vertex| vertex as usize >= self.squares.len());
         cycle.rotate_left(extra.unwrap_or(0));
+        let cycle_runs_down = cycle.get(1) > cycle.last();
         let squares = cycle.into_iter().filter_map(|vertex| self.squares.get(vertex as usize));
         let mut tour: Vec<Square> = squares.copied().collect();
         if let TourEnds::From(start) | TourEnds::Between([start, _]) = self.ends
             && tour[0] != start
         {
+            tour.reverse();
+        }
+        if self.ends == TourEnds::Anywhere && cycle_runs_down {
             tour.reverse();
         }
         tour

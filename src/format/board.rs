@@ -1,19 +1,16 @@
 //! Boards that are given as files: drawn shapes, and graphs.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::graph::{GraphFile, READERS, ReadGraphs};
-use crate::board::{Board, Graph};
+use super::graph::{self, Accounts, ENDINGS, GraphFile};
+use crate::board::{Board, Graph, Meaning, Square, drawing};
 use crate::error::{Error, Result};
 use crate::{files, text};
 
-/// The largest file of a shape or a graph.
+/// The largest file of a shape or a graph, once it is unpacked.
 pub(crate) const MAX_FILE_BYTES: u64 = 1 << 30;
-
-const SHAPE: (&str, ReadGraphs) =
-    ("txt", |file, number| file.only(number, |file| Graph::of_drawing(file.name, file.text)));
 
 /// A file that was read.
 pub(crate) struct BoardFile {
@@ -27,6 +24,10 @@ pub(crate) struct BoardFiles<'a> {
     /// Gives the text of a path as the user wrote it.
     find: &'a dyn Fn(&str) -> Result<String>,
     read: RefCell<Vec<BoardFile>>,
+    accounts: RefCell<Accounts>,
+    /// Whether a spelling that may be a square or another vertex's name is always the square.
+    prefers_squares: bool,
+    has_preferred_a_name: Cell<bool>,
 }
 
 /// For paths that are given on the command line.
@@ -36,9 +37,58 @@ impl Default for BoardFiles<'_> {
     }
 }
 
+/// The ending of a file's name that gives its format: `col` for both `a.col` and `a.col.gz`.
+pub(crate) fn ending(path: &str) -> &str {
+    let Some((stem, last)) = path.rsplit_once('.') else { return "" };
+    match stem.rsplit_once('.') {
+        Some((_, unpacked)) if last.eq_ignore_ascii_case("gz") => unpacked,
+        _ => last,
+    }
+}
+
+/// Whether a file holds a drawn shape, and not a graph.
+fn is_shape(path: &str, text: &str) -> bool {
+    ending(path).eq_ignore_ascii_case("txt") && drawing::is_drawing(text)
+}
+
 impl<'a> BoardFiles<'a> {
     pub fn new(find: &'a dyn Fn(&str) -> Result<String>) -> BoardFiles<'a> {
-        BoardFiles { find, read: RefCell::default() }
+        BoardFiles {
+            find,
+            read: RefCell::default(),
+            accounts: RefCell::default(),
+            prefers_squares: false,
+            has_preferred_a_name: Cell::new(false),
+        }
+    }
+
+    /// For a stored experiment, whose `2,1` or `b1` is vertex number 2 whatever its files call
+    /// their vertices, unless it records that it [preferred a name](Self::has_preferred_a_name).
+    #[must_use]
+    pub fn preferring_squares(self, prefers_squares: bool) -> BoardFiles<'a> {
+        BoardFiles { prefers_squares, ..self }
+    }
+
+    /// Whether a spelling such as `b1` was taken for a name, although it spells another square.
+    pub fn has_preferred_a_name(&self) -> bool {
+        self.has_preferred_a_name.get()
+    }
+
+    /// The square of a graph that a spelling in an experiment means.
+    pub fn square(&self, graph: &Graph, spelling: &str) -> Result<Square> {
+        match graph.meaning(spelling)? {
+            Meaning::Clash(clash) if self.prefers_squares => Ok(clash.square),
+            Meaning::Clash(clash) => {
+                self.has_preferred_a_name.set(true);
+                clash.settle(graph, spelling)
+            }
+            Meaning::Plain(square) => Ok(square),
+        }
+    }
+
+    /// A few lines that say how the files of graphs were read, so that a misreading is seen.
+    pub fn accounts(&self) -> Vec<String> {
+        self.accounts.borrow().lines()
     }
 
     /// The files that were read, in the order of their first use.
@@ -53,19 +103,29 @@ impl<'a> BoardFiles<'a> {
         let numbered =
             spelling.rsplit_once('#').and_then(|(path, at)| Some((path, at.parse().ok()?)));
         let (path, number) = numbered.map_or((spelling, None), |(path, at)| (path, Some(at)));
-        let readers = [&[SHAPE][..], &READERS].concat();
-        let ending = path.rsplit_once('.').map_or("", |(_, ending)| ending);
-        let Some((_, read)) = readers.iter().find(|it| it.0.eq_ignore_ascii_case(ending)) else {
+        let ending = ending(path);
+        let Some(&(_, format)) = ENDINGS.iter().find(|it| it.0.eq_ignore_ascii_case(ending)) else {
             if !ending.starts_with(char::is_alphabetic) {
                 return Ok(None);
             }
-            let endings = Vec::from_iter(readers.iter().map(|(ending, _)| format!(".{ending}")));
+            let endings = ENDINGS.map(|(ending, _)| format!(".{ending}")).join(", ");
             return Err(Error::new(format!("the format of {} is unknown", text::excerpt(path)))
-                .fix(format!("end the file's name with one of {}", endings.join(", "))));
+                .fix(format!("end the file's name with one of {endings}; .gz may follow")));
         };
-        let (name, text) = (Path::new(path).file_name().unwrap_or_default(), self.text(path)?);
-        let file = GraphFile { origin: path, name: &name.to_string_lossy(), text: &text };
-        read(file, number).map(Some).map_err(|error| error.at(path))
+        let name = Path::new(path).file_name().unwrap_or_default().to_string_lossy();
+        let text = self.text(path)?;
+        let graphs = if is_shape(path, &text) {
+            graph::require_number(number, 1)
+                .and_then(|()| Ok(vec![Graph::of_drawing(&name, &text)?]))
+        } else {
+            GraphFile { origin: path, name: &name, text: &text }.read(format, number).map(
+                |reading| {
+                    self.accounts.borrow_mut().add(spelling, &reading);
+                    reading.graphs
+                },
+            )
+        };
+        graphs.map(Some).map_err(|error| error.at(path))
     }
 
     /// The one board or graph that a spelling names.

@@ -5,7 +5,7 @@ use super::complete::by_euler;
 use super::find::TourMethod;
 use super::problem::Solver;
 use super::{Answer, SquarePath, TourRequest};
-use crate::board::Goal;
+use crate::board::{Goal, Graph};
 use crate::cycle::{CycleProblem, TourEnds, TourGraph};
 use crate::error::Result;
 
@@ -44,6 +44,33 @@ pub(super) fn find(
         (None, Goal::Closed) => TourEnds::Joined,
         (None, Goal::Open) => TourEnds::From(*start),
     };
+    search(graph, ends, solver)
+}
+
+/// An open tour with any ends, of a graph with two squares or more.
+pub(super) fn find_from_any_start(
+    request: &TourRequest,
+    solver: &mut Solver<'_>,
+) -> Result<Option<(SquarePath, TourMethod)>> {
+    let graph = &request.graph;
+    let mut others = graph.squares().filter(|&square| square != request.start);
+    let Some(start) = others.find(|&square| graph.is_viable(square, Goal::Open)) else {
+        return Ok(None);
+    };
+    if graph.square_count() > LARGE {
+        let from_there = TourRequest { start, ..request.clone() };
+        if let Some(tour) = by_euler(SquarePath::new(graph, [start]), &from_there, solver)? {
+            return Ok(Some((tour, TourMethod::Euler)));
+        }
+    }
+    search(graph, TourEnds::Anywhere, solver)
+}
+
+fn search(
+    graph: &Graph,
+    ends: TourEnds,
+    solver: &mut Solver<'_>,
+) -> Result<Option<(SquarePath, TourMethod)>> {
     let joined = TourGraph::new(graph, ends);
     let cycle = CycleProblem::of(&joined.adjacency).cycle(&mut solver.ties, solver.stop)?;
     Ok(cycle.map(|cycle| (SquarePath::new(graph, joined.tour(cycle)), TourMethod::Search)))

@@ -89,6 +89,21 @@ pub(crate) fn find(request: &TourRequest, stop: &Stop) -> Result<Answer> {
     Ok(Answer::Tour(request.vouch_for(tour.begun_at(request.start))?, method))
 }
 
+/// Finds an open tour from whichever square has one, when the request's own start has none. One
+/// search covers every start, so a proof that there is none is not made again for each.
+pub(crate) fn find_from_any_start(request: &TourRequest, stop: &Stop) -> Result<Answer> {
+    let graph = &request.graph;
+    if let Some(obstacle) = graph.obstacle(Goal::Open) {
+        return Ok(Answer::Impossible(Reason::Theorem(obstacle)));
+    }
+    let solver = &mut Solver { ties: SplitMix::new(request.seed), stop };
+    let Some((tour, method)) = any_graph::find_from_any_start(request, solver)? else {
+        return Ok(Answer::Impossible(Reason::Exhausted));
+    };
+    let start = tour.squares().next().expect("a tour has a square");
+    Ok(Answer::Tour(TourRequest { start, ..request.clone() }.vouch_for(tour)?, method))
+}
+
 /// Why there is no such tour, if there is none.
 pub(crate) fn reason_for_none(request: &TourRequest, stop: &Stop) -> Result<Option<Reason>> {
     Ok(match find(request, stop)? {

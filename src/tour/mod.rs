@@ -25,7 +25,9 @@ mod tests;
 mod wrapped;
 
 pub(crate) use check::{PathFault, check, closure, first_wrong_step, warnsdorff_breaks};
-pub(crate) use find::{Answer, Reason, TourRequest, complete, find, memory, reason_for_none};
+pub(crate) use find::{
+    Answer, Reason, TourRequest, complete, find, find_from_any_start, memory, reason_for_none,
+};
 pub(crate) use measure::{Measurer, Measures};
 pub(crate) use path::SquarePath;
 pub(crate) use spec::{Origin, Product, TourOutcome, TourSpec, describe};

@@ -27,6 +27,8 @@ pub(crate) enum Origin {
 pub(crate) struct TourSpec {
     pub request: TourRequest,
     pub source: Origin,
+    /// Whether any other start will do, if the request's has no tour.
+    pub may_start_anywhere: bool,
 }
 
 named_enum! {
@@ -53,7 +55,8 @@ pub(crate) struct Product {
 }
 
 impl TourSpec {
-    /// Without a `start`, it is that of the source's path, or the corner. The squares must be the graph's.
+    /// Without a `start`, it is that of the source's path, or the corner; an open tour with nothing
+    /// else asked of it may then start anywhere. The squares must be the graph's.
     pub fn new(
         graph: Graph,
         [start, end]: [Option<Square>; 2],
@@ -61,6 +64,8 @@ impl TourSpec {
         seed: u64,
         source: Origin,
     ) -> Result<TourSpec> {
+        let may_start_anywhere =
+            start.is_none() && end.is_none() && goal == Goal::Open && matches!(source, Origin::Any);
         let start = start.unwrap_or_else(|| graph.corner());
         let mut request =
             TourRequest { graph: graph.clone(), start, end, goal, symmetry: None, seed };
@@ -79,10 +84,10 @@ impl TourSpec {
             Origin::Walk(heuristic, _) => drop(heuristic.require(&graph, start)?),
             Origin::Path(path) => request.start = path.squares().next().unwrap_or(start),
         }
-        Ok(TourSpec { request, source })
+        Ok(TourSpec { request, source, may_start_anywhere })
     }
 
-    /// All that determines the product.
+    /// All that determines the product of [`TourSpec::run_from_start`].
     pub fn key(&self) -> String {
         let TourRequest { ref graph, start, end, goal, seed, .. } = self.request;
         let source = match &self.source {
@@ -106,12 +111,31 @@ impl TourSpec {
             Origin::Walk(..) => {
                 super::memory(&graph.frame().into(), None) + Walker::tracing_bytes(graph)
             }
-            _ if self.request.obstacle().is_some() => 0,
+            _ if self.may_start_anywhere && graph.obstacle(Goal::Open).is_some() => 0,
+            _ if !self.may_start_anywhere && self.request.obstacle().is_some() => 0,
             _ => super::memory(graph, end),
         }
     }
 
     pub fn run(&self, stop: &Stop) -> Result<Product> {
+        let product = self.run_from_start(stop)?;
+        if self.needs_other_starts(product.outcome) {
+            return self.run_from_other_starts(stop);
+        }
+        Ok(product)
+    }
+
+    /// Whether this outcome from the request's own start leaves the question open.
+    pub fn needs_other_starts(&self, outcome: TourOutcome) -> bool {
+        self.may_start_anywhere && outcome == TourOutcome::Impossible
+    }
+
+    pub fn run_from_other_starts(&self, stop: &Stop) -> Result<Product> {
+        Ok(self.product(super::find_from_any_start(&self.request, stop)?))
+    }
+
+    /// Tries only the request's own start.
+    pub fn run_from_start(&self, stop: &Stop) -> Result<Product> {
         let TourRequest { ref graph, start, goal, seed, .. } = self.request;
         let answer = match &self.source {
             Origin::Any | Origin::Symmetric(_) => super::find(&self.request, stop)?,
@@ -121,7 +145,11 @@ impl TourSpec {
                 return self.judge(heuristic, walker.trace(start, *trial, stop)?, stop);
             }
         };
-        Ok(match answer {
+        Ok(self.product(answer))
+    }
+
+    fn product(&self, answer: Answer) -> Product {
+        match answer {
             Answer::Tour(path, method) => {
                 let account = match &self.source {
                     Origin::Path(given) if *given == path => "as it was given".into(),
@@ -133,10 +161,10 @@ impl TourSpec {
                 Product { outcome: TourOutcome::Tour, path, account }
             }
             Answer::Impossible(reason) => {
-                let (path, account) = (SquarePath::new(graph, []), reason.to_string());
-                Product { outcome: TourOutcome::Impossible, path, account }
+                let path = SquarePath::new(&self.request.graph, []);
+                Product { outcome: TourOutcome::Impossible, path, account: reason.to_string() }
             }
-        })
+        }
     }
 
     /// A failed walk proves nothing, so it is also decided whether there is such a tour. Off the
@@ -197,7 +225,7 @@ impl TourSpec {
         match (symmetry, end) {
             (Some(symmetry), _) => format!("{sort} with {symmetry} symmetry"),
             (None, Some(end)) => format!("{sort} from {start} to {}", graph.describe(end)),
-            (None, None) if goal == Goal::Closed => sort.into(),
+            (None, None) if goal == Goal::Closed || self.may_start_anywhere => sort.into(),
             (None, None) => format!("{sort} from {start}"),
         }
     }

@@ -1,6 +1,7 @@
 //! What is walked on: a piece on a board, perhaps with holes, or the vertices and edges of a file.
 
 mod moves;
+mod spelling;
 mod squares;
 
 use std::fmt;
@@ -14,6 +15,8 @@ use super::{Adjacency, Board, Piece, Square};
 use crate::error::{Error, Result};
 use crate::random::SplitMix;
 use crate::text;
+
+pub(crate) use spelling::Meaning;
 
 /// The most squares and holes of anything but a knight's whole board.
 const MAX_SQUARES: usize = 100_000_000;
@@ -46,6 +49,8 @@ struct Vertices {
     highest_degree: usize,
     /// Empty if they go by their numbers.
     names: Vec<String>,
+    /// The vertices in the order of their names, once a name has been looked up.
+    by_name: OnceLock<Vec<u32>>,
 }
 
 /// The knight on a whole board.
@@ -79,7 +84,8 @@ impl Graph {
         }
         let frame = Board::rectangle(adjacency.vertex_count() as u32, 1)?;
         let content = checksum(adjacency.edges().flatten());
-        let vertices = Vertices { highest_degree: adjacency.highest_degree(), adjacency, names };
+        let highest_degree = adjacency.highest_degree();
+        let vertices = Vertices { adjacency, highest_degree, names, by_name: OnceLock::new() };
         Ok(Graph::new(frame, Some(name.into()), Form::File(Arc::new(vertices)), Some(content)))
     }
 
@@ -222,6 +228,13 @@ impl Graph {
             Some(piece) if piece.is_knight() => {}
             Some(piece) => key.extend(piece.leaps().iter().map(|[a, b]| format!("/{a},{b}"))),
             None => key += "/graph",
+        }
+        // Journals of format 1 may count a knight's move there and back as a closed tour. This
+        // keeps those records out of use, and no others.
+        let is_one_move =
+            |board: Board| board.square_count() == 2 && self.degree(self.corner()) > 0;
+        if self.knight_board().is_some_and(is_one_move) {
+            key += "/unclosed";
         }
         key
     }

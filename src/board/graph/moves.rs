@@ -59,10 +59,10 @@ impl Graph {
         }
     }
 
-    /// Whether a tour that ends a move from its start counts as closed. That takes three squares,
-    /// but a knight on a wrapped board of two has always counted, and stored results say so.
+    /// Whether a tour that ends a move from its start is closed. With two squares, the closing
+    /// move would be the first one again.
     pub fn has_room_to_close(&self) -> bool {
-        self.square_count() >= if self.knight_board().is_some() { 2 } else { 3 }
+        self.square_count() >= 3
     }
 
     /// Each edge once, with the squares numbered from 0 in the order of [`Graph::squares`].

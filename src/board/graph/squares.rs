@@ -110,21 +110,4 @@ impl Graph {
         let vertex = |name: String| format!("vertex {}", text::excerpt(&name));
         self.vertex_name(square).map_or_else(|| self.name(square), vertex)
     }
-
-    /// One of its squares as the user spells it, or by the word `corner` or `centre`.
-    pub fn read_square(&self, spelling: &str) -> Result<Square> {
-        match text::fold(spelling).as_str() {
-            "corner" => Ok(self.corner()),
-            "centre" => self.centre(),
-            // A name such as 7 or a1 would otherwise be taken for some other vertex.
-            _ if self.piece().is_none() && !spelling.contains(',') => {
-                let (word, fix) = (spelling.trim(), "vertex k is the square k,1");
-                let named =
-                    self.squares().find(|&it| self.vertex_name(it).as_deref() == Some(word));
-                Err(Error::new(format!("`{}` is not a square of {self}", text::excerpt(word)))
-                    .fix(named.map_or(fix.into(), |it| format!("{fix}: for this one, write {it}"))))
-            }
-            _ => self.require(spelling.parse()?),
-        }
-    }
 }

@@ -1,16 +1,26 @@
 //! The DIMACS format: `p edge VERTICES EDGES`, and then `e 1 2` for each edge.
 
-use super::GraphFile;
 use super::edges::{self, Edges};
-use crate::board::Graph;
+use super::{GraphFile, Reading};
 use crate::error::{Error, Result};
-use crate::{parse, text};
+use crate::parse;
 
 const EXPECTED: &str = "begin with `p edge VERTICES EDGES`, write each edge as `e 1 2`, \
                         and begin a comment with c";
 
-pub(super) fn read(file: GraphFile<'_>) -> Result<Graph> {
-    let mut lines = file.lines().filter(|(_, line)| !line.starts_with('c'));
+fn lines(file: GraphFile<'_>) -> impl Iterator<Item = (usize, &str)> {
+    file.lines().filter(|(_, line)| !line.starts_with(['c', '#', '%']))
+}
+
+/// Whether a file begins with a line for the problem, and then one for an edge.
+pub(super) fn is_evident(file: GraphFile<'_>) -> bool {
+    let mut rows = lines(file).map(|(_, line)| Vec::from_iter(line.split_whitespace().take(4)));
+    let (Some(problem), Some(edge)) = (rows.next(), rows.next()) else { return false };
+    matches!(problem[..], ["p", _, _, ..]) && matches!(edge[..], ["e" | "a" | "n", _, _, ..])
+}
+
+pub(super) fn read(file: GraphFile<'_>) -> Result<Reading> {
+    let mut lines = lines(file);
     let Some((first, problem)) = lines.next() else {
         return Err(Error::new("the file holds no graph").fix(EXPECTED));
     };
@@ -29,30 +39,26 @@ pub(super) fn read(file: GraphFile<'_>) -> Result<Graph> {
         };
         file.locate(number, joined)?;
     }
-    let graph = graph.into_graph(file.name)?;
+    let reading = graph.into_reading(file.name, "DIMACS")?;
     // Published files count an edge once or twice, and list it once or twice.
-    let distinct = graph.listed_edges().map_or(0, |edges| edges.edge_count() as u64);
-    if [listed, distinct, 2 * distinct].contains(&promised) {
-        return Ok(graph);
+    let distinct = reading.graphs[0].listed_edges().map_or(0, |edges| edges.edge_count() as u64);
+    let with_loops = [distinct, 2 * distinct].map(|count| count + reading.loops);
+    if [listed, distinct, 2 * distinct].contains(&promised) || with_loops.contains(&promised) {
+        return Ok(reading);
     }
-    let cause = format!(
-        "this line promises {}, and the file has {listed}",
-        text::counted(promised, "edge")
-    );
-    file.locate(
-        first,
-        Err(Error::new(cause).fix("correct the number, unless the file is cut short")),
-    )
+    file.locate(first, Err(edges::miscounted(promised, "edge", listed)))
 }
 
 /// The graph without its edges, and their number.
 fn header(line: &str) -> Result<(Edges<'_>, u64)> {
     match Vec::from_iter(line.split_whitespace())[..] {
-        ["p", "edge" | "edges" | "col", vertices, edges] => {
-            let (graph, edges) = (Edges::among(parse::count(vertices)?)?, parse::count(edges)?);
+        ["p", "sp" | "arc" | "max" | "min", ..] => Err(edges::directed("its sort of problem")),
+        // The graphs of the FHCP Challenge Set do not name their sort of problem.
+        ["p", "edge" | "edges" | "col", vertices, edges] | ["p", vertices, edges] => {
+            let graph = Edges::among(parse::count(vertices)?)?;
+            let edges = parse::count(edges)?;
             edges::require_few_edges(edges).map(|()| (graph, edges))
         }
-        ["p", "sp" | "arc" | "max" | "min", ..] => Err(edges::directed("its sort of problem")),
         _ => Err(edges::bad_line(line, EXPECTED)),
     }
 }

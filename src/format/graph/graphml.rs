@@ -1,15 +1,15 @@
 //! GraphML. Only the nodes' ids and the edges' ends are read.
 
-use roxmltree::{Document, Node};
+use roxmltree::{Document, Node, ParsingOptions};
 
-use super::GraphFile;
 use super::edges::{self, Edges};
-use crate::board::Graph;
+use super::{GraphFile, Reading};
 use crate::error::{Error, Result};
-use crate::text;
 
-pub(super) fn read(file: GraphFile<'_>) -> Result<Graph> {
-    let document = Document::parse(file.text).or_else(|error| {
+pub(super) fn read(file: GraphFile<'_>) -> Result<Reading> {
+    // The parser opens nothing that a DOCTYPE names, and limits the growth of its entities.
+    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
+    let document = Document::parse_with_options(file.text, options).or_else(|error| {
         let fault = Error::new(format!("this is not XML: {error}"));
         file.locate(error.pos().row as usize, Err(fault.fix("write the file again")))
     })?;
@@ -44,7 +44,7 @@ pub(super) fn read(file: GraphFile<'_>) -> Result<Graph> {
             _ => {}
         }
     }
-    graph.into_graph(file.name)
+    graph.into_reading(file.name, "GraphML")
 }
 
 fn attribute<'a>(node: Node<'a, '_>, name: &str) -> Result<&'a str> {
@@ -55,8 +55,7 @@ fn attribute<'a>(node: Node<'a, '_>, name: &str) -> Result<&'a str> {
 fn add_node<'a>(graph: &mut Edges<'a>, node: Node<'a, '_>) -> Result<()> {
     let id = attribute(node, "id")?;
     if graph.find(id).is_some() {
-        return Err(Error::new(format!("two nodes have the id `{}`", text::excerpt(id)))
-            .fix("give each its own"));
+        return Err(edges::repeated_id(id));
     }
     graph.named(id).map(drop)
 }
@@ -67,8 +66,7 @@ fn add_edge(graph: &mut Edges<'_>, edge: Node<'_, '_>) -> Result<()> {
     }
     let end = |name| {
         let id = attribute(edge, name)?;
-        let unknown = || Error::new(format!("no node has the id `{}`", text::excerpt(id)));
-        graph.find(id).ok_or_else(|| unknown().fix("add the node, or correct the edge"))
+        graph.find(id).ok_or_else(|| edges::unknown_id(id))
     };
     let (source, target) = (end("source")?, end("target")?);
     graph.join(source, target)

@@ -1,8 +1,7 @@
 //! TSPLIB's Hamiltonian cycle problem: lines of `KEYWORD : value`, then `EDGE_DATA_SECTION`.
 
-use super::GraphFile;
 use super::edges::{self, Edges};
-use crate::board::Graph;
+use super::{GraphFile, Reading};
 use crate::error::{Error, Result};
 use crate::parse;
 
@@ -24,6 +23,9 @@ impl Header<'_> {
         let value = value.trim();
         match keyword.trim().to_ascii_uppercase().as_str() {
             "NAME" | "COMMENT" => {}
+            // These describe weights and places, which make no difference to the edges.
+            "EDGE_WEIGHT_TYPE" | "EDGE_WEIGHT_FORMAT" | "NODE_COORD_TYPE" | "DISPLAY_DATA_TYPE" => {
+            }
             "TYPE" if value.eq_ignore_ascii_case("HCP") => {}
             "TYPE" if value.eq_ignore_ascii_case("ATSP") => return Err(edges::directed("ATSP")),
             "DIMENSION" => self.graph = Some(Edges::among(parse::count(value)?)?),
@@ -38,7 +40,13 @@ impl Header<'_> {
     }
 }
 
-pub(super) fn read(file: GraphFile<'_>) -> Result<Graph> {
+/// Whether a file's first lines lead up to the section of edges.
+pub(super) fn is_evident(file: GraphFile<'_>) -> bool {
+    const LONGEST_HEADER: usize = 50;
+    file.lines().take(LONGEST_HEADER).any(|(_, line)| line.starts_with("EDGE_DATA_SECTION"))
+}
+
+pub(super) fn read(file: GraphFile<'_>) -> Result<Reading> {
     let (mut lines, mut header) = (file.lines(), Header::default());
     let mut last = loop {
         let (number, line) =
@@ -77,5 +85,9 @@ pub(super) fn read(file: GraphFile<'_>) -> Result<Graph> {
     }
     let unended =
         Error::new("the edges do not end with -1").fix("add it, unless the file is cut short");
-    if has_ended { graph.into_graph(file.name) } else { file.locate(last, Err(unended)) }
+    if has_ended {
+        graph.into_reading(file.name, "TSPLIB")
+    } else {
+        file.locate(last, Err(unended))
+    }
 }

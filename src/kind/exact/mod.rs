@@ -53,7 +53,7 @@ fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
     let setting = Setting { graphs: &graphs, tables: context.tables, check: &refuse_rescue };
     let plan = Exact {
         heuristics: NamedHeuristic::read_all(keys.get("heuristics"), setting)?,
-        starts: keys::starts(keys, &graphs)?,
+        starts: keys::starts(keys, &graphs, context.files)?,
         seed: context.seed,
         unused_columns: super::unused_columns(&graphs, keys.get("piece").is_some()),
         graphs,

@@ -1,14 +1,21 @@
 //! The keys `starts` and `goal`: where walks begin, and how they must end.
 
+use std::collections::BTreeMap;
+
 use crate::board::{Goal, Graph, Square, Starts};
 use crate::error::{Error, Result};
+use crate::format::board::BoardFiles;
 use crate::format::keys::{Keys, Node};
 use crate::text;
 
 const MAX_SAMPLE: u64 = 10_000_000;
 
 /// Reads the key, or takes every square without it. A listed square must be on all the `graphs`.
-pub(in crate::kind) fn starts(keys: &Keys, graphs: &[Graph]) -> Result<Starts> {
+pub(in crate::kind) fn starts(
+    keys: &Keys,
+    graphs: &[Graph],
+    files: &BoardFiles<'_>,
+) -> Result<Starts> {
     let Some(node) = keys.get("starts") else { return Ok(Starts::All) };
     let items = node.some_items("starts")?;
     if let [only] = items {
@@ -22,9 +29,28 @@ pub(in crate::kind) fn starts(keys: &Keys, graphs: &[Graph]) -> Result<Starts> {
             _ => {}
         }
     }
-    let listed = items.iter().map(|item| listed_square(item, graphs));
+    if graphs.iter().any(|graph| graph.piece().is_none()) {
+        return listed_by_board(items, graphs, files);
+    }
+    let listed = items.iter().map(|item| square_of_boards(item, &listed_spelling(item)?, graphs));
     let listed: Vec<Option<Square>> = listed.collect::<Result<_>>()?;
     Ok(Starts::listed(listed.iter().flatten().copied().collect(), listed.contains(&None)))
+}
+
+/// The squares that some items spell on each graph, since a name may be any of its vertices.
+fn listed_by_board(items: &[Node], graphs: &[Graph], files: &BoardFiles<'_>) -> Result<Starts> {
+    let mut by_board = BTreeMap::<String, Vec<Square>>::new();
+    for item in items {
+        let spelling = listed_spelling(item)?;
+        let is_corner = text::fold(&spelling) == "corner";
+        for graph in graphs {
+            let square = item.locate(files.square(graph, &spelling))?;
+            // A shape's corner has the same key as in an experiment without graphs.
+            let square = if is_corner && graph.piece().is_some() { Square::CORNER } else { square };
+            by_board.entry(graph.board_name()).or_default().push(square);
+        }
+    }
+    Ok(Starts::by_board(by_board))
 }
 
 pub(in crate::kind) fn goal(keys: &Keys) -> Result<Goal> {
@@ -39,9 +65,8 @@ pub(in crate::kind) fn no_start() -> Error {
     )
 }
 
-/// One item of a list; `None` is the centre.
-fn listed_square(item: &Node, graphs: &[Graph]) -> Result<Option<Square>> {
-    const WORDS: [&str; 4] = ["all", "viable", "corner", "centre"];
+/// One item of a list, unless it cannot be in one.
+fn listed_spelling(item: &Node) -> Result<String> {
     let alone = |what: &str| {
         item.error(format!("{what} cannot be one of several starts")).fix("give it alone")
     };
@@ -50,17 +75,25 @@ fn listed_square(item: &Node, graphs: &[Graph]) -> Result<Option<Square>> {
     }
     let spelling = spelling(item)?;
     match text::fold(&spelling).as_str() {
+        word @ ("all" | "viable") => Err(alone(&format!("`{word}`"))),
+        _ => Ok(spelling),
+    }
+}
+
+/// A square that all the `boards` have; `None` is the centre.
+fn square_of_boards(item: &Node, spelling: &str, boards: &[Graph]) -> Result<Option<Square>> {
+    const WORDS: [&str; 4] = ["all", "viable", "corner", "centre"];
+    match text::fold(spelling).as_str() {
         "centre" => {
-            item.locate(graphs.iter().try_for_each(|graph| graph.centre().map(drop))).map(|()| None)
+            item.locate(boards.iter().try_for_each(|board| board.centre().map(drop))).map(|()| None)
         }
         "corner" => Ok(Some(Square::CORNER)),
-        word @ ("all" | "viable") => Err(alone(&format!("`{word}`"))),
         word if !word.contains(|c: char| c.is_ascii_digit()) => {
-            item.locate(Err(Error::unknown("start", &spelling, &WORDS)))
+            item.locate(Err(Error::unknown("start", spelling, &WORDS)))
         }
         _ => {
             let square = square(item)?;
-            item.locate(graphs.iter().try_for_each(|graph| graph.require(square).map(drop)))?;
+            item.locate(boards.iter().try_for_each(|board| board.require(square).map(drop)))?;
             Ok(Some(square))
         }
     }
@@ -78,9 +111,7 @@ pub(in crate::kind) fn square(item: &Node) -> Result<Square> {
     let spelling = spelling(item)?;
     if spelling.trim().bytes().all(|byte| byte.is_ascii_digit()) {
         let error = item.error(format!("`{}` is not a square", text::excerpt(spelling.trim())));
-        return Err(error.fix(
-            "put each square in quotes, as in [\"2,3\", \"a1\"]; a graph's vertex 5 is \"5,1\"",
-        ));
+        return Err(error.fix("put each square in quotes, as in [\"2,3\", \"a1\"]"));
     }
     item.locate(spelling.parse())
 }

@@ -125,6 +125,7 @@ impl<'a> OrdersCase<'a> {
     ) -> impl Iterator<Item = (OrderBlock, Unit<'a, SuccessSums>)> + Send + use<'a> {
         let Orders { starts, orders, heuristic, goal, seed, resources, .. } = self.plan;
         let (graph, count) = (self.graph, orders.len());
+        let starts = starts.on(graph);
         let name =
             format!("{} {heuristic} {goal} seed {seed} from {starts} {count} orders", graph.key());
         let list = self.start_memory();

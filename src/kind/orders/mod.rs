@@ -59,7 +59,7 @@ fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
     let mut places: Vec<u64> = shuffled.take(count as usize).collect();
     places.sort_unstable();
     let plan = Orders {
-        starts: keys::starts(keys, &graphs)?,
+        starts: keys::starts(keys, &graphs, context.files)?,
         orders: places.into_iter().map(Order::nth).collect(),
         heuristic: keys.read("rule", read_rule)?.map_or_else(|| "degree".parse(), Ok)?,
         goal: keys.read("goal", |node| node.choice("goal", &Goal::NAMED))?.unwrap_or(Goal::Open),

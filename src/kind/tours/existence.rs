@@ -16,7 +16,7 @@ use crate::tour::{self, Reason, Symmetry, TourRequest};
 table! {
     pub(super) struct ExistenceRow in "existence" {
         board: Graph, piece: Option<Piece>, width: u32, height: u32, depth: u32,
-        starts: usize, viable_starts: usize, tour_starts: usize, closed: bool,
+        starts: usize, viable_starts: Option<usize>, tour_starts: Option<usize>, closed: bool,
         quarter_turn: Option<bool>, half_turn: Option<bool>, mirror: Option<bool>,
     }
 }
@@ -62,7 +62,7 @@ impl Existence {
         // A search for an open tour can be hard where that for a closed one is not.
         let starts = match keys.get("starts").is_some_and(|node| node.items().is_empty()) {
             true => Starts::listed(Vec::new(), false),
-            false => keys::starts(keys, &graphs)?,
+            false => keys::starts(keys, &graphs, files)?,
         };
         let existence = Existence { graphs, starts, per_start, seed };
         let is_too_much = |&graph: &&Graph| {
@@ -99,7 +99,7 @@ impl Existence {
     }
 
     pub fn unit<'a>(&'a self, graph: &'a Graph) -> Unit<'a, Decided> {
-        let key = format!("existence {} {} seed {}", graph.key(), self.starts, self.seed);
+        let key = format!("existence {} {} seed {}", graph.key(), self.starts.on(graph), self.seed);
         let seconds = 1e-5 + self.tours(graph) as f64 * super::seconds(graph);
         let squares = self.starts.count(graph, Goal::Open) * size_of::<Square>() as u64;
         let starts = StartMemory::new(&self.starts, graph, Goal::Open);
@@ -144,6 +144,9 @@ impl Existence {
         tables.begin::<ExistenceRow>()?;
         tables.begin::<TourStartRow>()?;
         let (mut boards, mut with_tour, mut with_closed) = (0, 0u64, 0u64);
+        // With `starts = []` no open tour is looked for, and a 0 would say that there is none.
+        let asks_for_starts = self.starts != Starts::listed(Vec::new(), false);
+        let if_asked = |count: usize| asks_for_starts.then_some(count);
         let mut has_starts = false;
         for graph in &self.graphs {
             let Some(found) = results.get(&self.unit(graph))? else { continue };
@@ -154,7 +157,7 @@ impl Existence {
             let [width, height, depth] = graph.frame().sides();
             tables.write(&ExistenceRow {
                 board: graph.clone(), piece: graph.piece().cloned(), width, height, depth,
-                starts: starts.len(), viable_starts: viable, tour_starts: toured,
+                starts: starts.len(), viable_starts: if_asked(viable), tour_starts: if_asked(toured),
                 closed: found.closed, quarter_turn, half_turn, mirror,
             })?;
             boards += 1;

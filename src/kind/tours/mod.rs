@@ -3,16 +3,18 @@
 mod existence;
 mod figures;
 mod named;
+mod rounds;
 
 use super::{Context, Findings, Kind, Plan};
 use crate::board::Graph;
 use crate::error::{Error, Result};
 use crate::format::keys::{Keys, Node};
 use crate::format::table::Tables;
-use crate::runner::{Results, Units};
+use crate::runner::{Results, Steering, Units};
 use crate::text;
 use existence::Existence;
 use named::NamedTour;
+use rounds::TourRounds;
 
 pub(super) const KIND: Kind = Kind {
     name: "tours",
@@ -103,6 +105,13 @@ impl Plan for Tours {
         let boards =
             self.existence.graphs.iter().map(|graph| self.existence.unit(graph).into_any());
         Box::new(boards.chain(self.named.iter().map(|tour| tour.unit().into_any())))
+    }
+
+    fn steering(&self) -> Option<Box<dyn Steering<'_> + '_>> {
+        if self.named.iter().any(|tour| tour.job.may_start_anywhere) {
+            return Some(Box::new(TourRounds::new(self)));
+        }
+        None
     }
 
     fn tabulate(&self, results: &Results, tables: &mut Tables) -> Result<Findings> {

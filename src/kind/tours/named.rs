@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use serde::{Deserialize, Serialize};
+
 use crate::board::{Board, Goal, Graph, Piece, Square};
 use crate::draw::require_drawable;
 use crate::error::{Error, Result};
@@ -11,6 +13,7 @@ use crate::format::tour::Written;
 use crate::kind::Context;
 use crate::kind::keys::{self, with_rescue};
 use crate::runner::{Results, Unit};
+use crate::stop::Stop;
 use crate::text;
 use crate::tour::{self, Origin, Product, SquarePath, Symmetry, TourOutcome, TourSpec};
 use crate::walk::Heuristic;
@@ -51,6 +54,14 @@ const MAX_TOURS: usize = 1000;
 pub(super) struct NamedTour {
     pub name: String,
     pub job: TourSpec,
+}
+
+/// A [`Product`] as the journal stores it.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Made {
+    outcome: TourOutcome,
+    indices: Vec<u32>,
+    account: String,
 }
 
 impl NamedTour {
@@ -103,27 +114,57 @@ impl NamedTour {
         if graph.piece().is_some() {
             board.locate(require_drawable(&graph))?;
         }
-        let square = |key| keys.read(key, |node| node.locate(graph.read_square(&node.text()?)));
+        let square =
+            |key| keys.read(key, |node| node.locate(context.files.square(&graph, &node.text()?)));
         let goal =
             keys.read("goal", |node| node.choice("goal", &Goal::NAMED))?.unwrap_or(Goal::Open);
         let seed =
             keys.read("seed", |node| node.count("the seed", 0..=u64::MAX))?.unwrap_or(context.seed);
         let (ends, source) = ([square("start")?, square("end")?], source(keys, &graph)?);
         let name = keys.read("name", Node::text)?.unwrap_or(graph.to_string()).trim().to_owned();
-        let job = TourSpec::new(graph, ends, goal, seed, source)?;
+        // A knight's whole board has a tour from its corner if it has any.
+        let corner_decides = graph.knight_board().is_some() || graph.obstacle(Goal::Open).is_some();
+        let mut job = TourSpec::new(graph, ends, goal, seed, source)?;
+        job.may_start_anywhere &= !corner_decides;
         if name.is_empty() {
             return Err(Error::new("the tour's name is empty").fix("give one, or remove the key"));
         }
         Ok(NamedTour { name, job })
     }
 
-    pub fn unit(&self) -> Unit<'_, (TourOutcome, Vec<u32>, String)> {
+    pub fn unit(&self) -> Unit<'_, Made> {
+        self.unit_of(self.job.key(), TourSpec::run_from_start)
+    }
+
+    pub fn unit_of_other_starts(&self) -> Unit<'_, Made> {
+        self.unit_of(
+            format!("{} from other starts", self.job.key()),
+            TourSpec::run_from_other_starts,
+        )
+    }
+
+    fn unit_of(&self, key: String, run: fn(&TourSpec, &Stop) -> Result<Product>) -> Unit<'_, Made> {
         let seconds = super::seconds(&self.job.request.graph);
-        let unit = Unit::new(self.job.key(), seconds, |work| {
-            let Product { outcome, path, account } = self.job.run(work.stop)?;
-            Ok((outcome, path.into_indices(), account))
+        let unit = Unit::new(key, seconds, move |work| {
+            let Product { outcome, path, account } = run(&self.job, work.stop)?;
+            Ok(Made { outcome, indices: path.into_indices(), account })
         });
         unit.memory(self.job.memory()).about(&self.name)
+    }
+
+    /// Whether the `results` show that its first start has no tour, and others may be tried.
+    pub fn needs_other_starts(&self, results: &Results) -> Result<bool> {
+        let first = results.get(&self.unit())?;
+        Ok(first.is_some_and(|made| self.job.needs_other_starts(made.outcome)))
+    }
+
+    fn made(&self, results: &Results) -> Result<Option<Made>> {
+        match results.get(&self.unit())? {
+            Some(first) if self.job.needs_other_starts(first.outcome) => {
+                results.get(&self.unit_of_other_starts())
+            }
+            first => Ok(first),
+        }
     }
 }
 
@@ -172,10 +213,11 @@ pub(super) fn tabulate(
     write_holes(all, tables)?;
     let mut others = Vec::new();
     for named @ NamedTour { name, job } in all {
-        let Some((outcome, indices, account)) = results.get(&named.unit())? else { continue };
+        let Some(Made { outcome, indices, account }) = named.made(results)? else { continue };
         let tour::TourRequest { ref graph, start, goal, .. } = job.request;
         let product = Product { outcome, path: SquarePath::from_indices(graph, indices), account };
         let (path, sort) = (&product.path, tour::check(&product.path).ok());
+        let start = path.squares().next().unwrap_or(start);
         tables.write(&TourRow {
             name: name.clone(), board: graph.clone(), piece: graph.piece().cloned(),
             x: start.x, y: start.y, z: start.z, vertex: graph.vertex_name(start), goal,

@@ -80,7 +80,7 @@ struct Tune {
 fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
     let (pieces, goal) = (keys::pieces(keys)?, keys::goal(keys)?);
     let graphs = keys::graphs_with(keys, &pieces, context.files, |_| Ok(()))?;
-    let starts = keys::starts(keys, &graphs)?;
+    let starts = keys::starts(keys, &graphs, context.files)?;
     let confirm = keys.require("confirm", "{ boards = \"61..80\", starts = { sample = 1000 } }")?;
     let confirm_keys = confirm.table(&["boards", "starts", "trials"])?;
     let searched = FxHashSet::from_iter(graphs.iter().map(key_either_way_round));
@@ -90,6 +90,7 @@ fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
     let unseen_starts = keys::starts(
         if confirm_keys.get("starts").is_some() { confirm_keys } else { keys },
         &unseen,
+        context.files,
     )?;
     let check = |heuristic: &Heuristic| {
         require_comparable(heuristic, [(&graphs, &starts), (&unseen, &unseen_starts)], goal)

@@ -302,7 +302,7 @@ impl<'a> WalkCase<'a> {
         let key = format!(
             "{sort} {} {heuristic} {goal} seed {seed} starts {} {}..{} trial {}",
             self.graph.key(),
-            self.choice,
+            self.choice.on(self.graph),
             starts.start,
             starts.end,
             trials.start

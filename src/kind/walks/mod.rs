@@ -108,7 +108,7 @@ fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
     let (graphs, files) = (keys::graphs(keys, context.files, |_| Ok(()))?, context.files);
     let setting = Setting { graphs: &graphs, tables: context.tables, check: &|_| Ok(()) };
     let heuristics = NamedHeuristic::read_all(keys.get("heuristics"), setting)?;
-    let (starts, trials) = (keys::starts(keys, &graphs)?, Trials::read(keys)?);
+    let (starts, trials) = (keys::starts(keys, &graphs, context.files)?, Trials::read(keys)?);
     let plan = Walks {
         per_start: Subset::read(keys, ("per_start", true), &graphs, files)?,
         per_walk: Subset::read(keys, ("per_walk", false), &graphs, files)?,

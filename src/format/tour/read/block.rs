@@ -53,6 +53,18 @@ impl<'a> RowRange<'a> {
         self.rows.iter().all(|row| self.row(row).len() == self.width())
     }
 
+    /// Whether some rows of plain numbers begin a whole cell further right than others.
+    pub fn is_staggered(self) -> bool {
+        let is_row = |line: u32| self.rows.binary_search_by_key(&line, |row| row.line).is_ok();
+        let is_plain = |text: &&str| text.bytes().all(|byte| byte.is_ascii_digit() || byte == b' ');
+        let lines = (1..).zip(self.sheet.text.lines()).filter(|&(line, _)| is_row(line));
+        let texts = Vec::from_iter(lines.map(|(_, text)| text).filter(is_plain));
+        let indents = texts.iter().map(|text| text.len() - text.trim_start().len());
+        let spread = indents.clone().max().unwrap_or(0) - indents.min().unwrap_or(0);
+        let digits = self.cells().count().to_string().len();
+        spread >= digits
+    }
+
     /// Blames the first row that is not as long as most.
     pub fn require_one_width(self) -> Result<()> {
         if self.has_one_width() {

@@ -1,6 +1,6 @@
 //! Signs that a path which is not a tour has been misread, whatever its form.
 
-use super::Given;
+use super::{Given, Written};
 use crate::board::{Board, Graph, Shape, Square};
 use crate::error::{Error, Result};
 use crate::text;
@@ -36,6 +36,20 @@ pub(super) fn require_sure(path: &SquarePath, given: Given<'_>) -> Result<()> {
         .fix(format!("put each layer under the last, and check it with --board {layers}"))),
         None => Ok(()),
     }
+}
+
+/// The error for a path that is no tour as it was read, and whose rows `differ` as those of a
+/// shape do when nothing stands for its holes.
+pub(super) fn rows_of_a_shape(written: &Written, differ: &str) -> Error {
+    Error::new(format!(
+        "the rows {differ}, so they may be a tour of a shape whose holes are left blank; \
+         read as {}, they are no tour",
+        written.reading
+    ))
+    .fix(
+        "in the grid of a shape, write -- for each hole; line up the rows of any other grid, \
+         and put indices all on one line",
+    )
 }
 
 /// Refuses squares that cover most of a board, and half as many again, as several tours would.

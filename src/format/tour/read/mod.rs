@@ -88,6 +88,23 @@ impl Written {
         wrong_step.or_else(|| self.misnumbered.clone())
     }
 
+    /// The same path on the shape of just its own squares, if it is a sound path in a grid whose
+    /// other cells hold fillers. Those may be holes as well as squares that it did not reach.
+    pub fn as_tour_of_shape(&self) -> Option<SquarePath> {
+        let graph = self.path.graph();
+        if !self.is_grid || self.path.len() == graph.square_count() || self.first_fault().is_some()
+        {
+            return None;
+        }
+        let mut is_visited = vec![false; graph.index_count()];
+        for &index in self.path.indices() {
+            is_visited[index as usize] = true;
+        }
+        let frame = Graph::of_piece(graph.frame(), graph.piece()?);
+        let holes = Vec::from_iter(frame.squares().filter(|&at| !is_visited[frame.index(at)]));
+        Some(SquarePath::new(frame.without(&holes).ok()?, self.path.squares()))
+    }
+
     /// The one path that a text holds, which must be sound as far as it goes.
     pub fn only_path(mut written: Vec<Written>) -> Result<SquarePath> {
         let (Some(written), []) = (written.pop(), &written[..]) else {

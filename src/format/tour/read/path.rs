@@ -73,6 +73,11 @@ fn grid_or_indices(block: RowRange<'_>, given: Given<'_>) -> Result<Written> {
     let written = written?;
     if written.is_grid {
         grid::require_sure(block, &written)?;
+        if given.graph.is_none() && written.misnumbered.is_none() && block.is_staggered() {
+            return Err(doubt::rows_of_a_shape(&written, "are indented differently"));
+        }
+    } else if !block.has_one_width() {
+        return Err(doubt::rows_of_a_shape(&written, "have different lengths"));
     } else {
         let first = numbers[0].saturating_sub(written.path.indices()[0]);
         let index = |start| SheetCell::Number(written.path.frame().index(start) as u32 + first);
