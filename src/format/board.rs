@@ -82,7 +82,13 @@ impl<'a> BoardFiles<'a> {
                 self.has_preferred_a_name.set(true);
                 clash.settle(graph, spelling)
             }
-            Meaning::Plain(square) => Ok(square),
+            // One list of starts may serve boards and graphs together.
+            Meaning::Notation(square)
+                if self.prefers_squares || !graph.has_names_like_squares() =>
+            {
+                Ok(square)
+            }
+            Meaning::Notation(_) | Meaning::Plain(_) => graph.read_square(spelling),
         }
     }
 

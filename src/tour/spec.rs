@@ -186,6 +186,8 @@ impl TourSpec {
         let walk = if path.len() < squares {
             let (visited, squares) = (text::grouped(path.len()), text::grouped(squares));
             format!("the walk ends on {end} after {visited} of {squares} squares{rescued}")
+        } else if !graph.has_room_to_close() {
+            format!("the walk ends on {end}")
         } else {
             format!("after every square{rescued} the walk ends on {end}, no move from its start")
         };

@@ -76,6 +76,23 @@ fn viable_starts_without_a_tour(boards: Vec<Board>) -> Vec<String> {
     without
 }
 
+/// The `tours` kind relies on this to try no other start.
+#[test]
+fn a_knights_board_with_any_tour_has_one_from_its_corner() {
+    for board in boards(&["1..8x1..8", "1..6x1..6:cylinder", "1..4x1..4:torus", "2..3x2..3x2..5"]) {
+        let request = TourRequest {
+            graph: board.into(),
+            start: Square::CORNER,
+            end: None,
+            goal: Goal::Open,
+            symmetry: None,
+            seed: 1,
+        };
+        let reason = super::reason_for_none(&request, &Stop::default()).unwrap();
+        assert_eq!(reason.is_some(), board.obstacle(Goal::Open).is_some(), "{board}");
+    }
+}
+
 #[test]
 fn tours_exist_from_the_starts_that_an_independent_count_gives() {
     for line in include_str!("../../tests/data/tours-by-start.csv").lines().skip(1) {

@@ -239,7 +239,7 @@ fn the_answer_of_a_solver_to_an_export_is_checked_on_the_board() {
     lab.run("check names --board g.edges").exits(0).prints("from vertex 4 to vertex 2");
     lab.write("numbers", "1 2 3 4");
     lab.run("check numbers --board g.edges").exits(2).says("by the vertices' numbers");
-    lab.run("tour g.edges --start 2").exits(2).says("write 1,1");
+    lab.run("tour g.edges --start 2").exits(0).says("from vertex 2 to vertex 4");
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod docs;
 mod exact;
 mod figures;
 mod fits;
+mod graph_files;
 mod graphs;
 mod king;
 mod lab;

@@ -66,7 +66,8 @@ fn a_rescue_finishes_a_walk_or_spends_its_budget() {
 fn eulers_method_completes_a_failed_walk_and_closes_an_open_tour() {
     let lab = Lab::new();
     lab.write("stuck.txt", lab.run("tour 8 --start c4 --heuristic random").exits(1).stdout);
-    lab.run("check stuck.txt").exits(1).prints("it stops after");
+    lab.run("check stuck.txt").exits(2).says("If they are holes");
+    lab.run("check stuck.txt --board 8").exits(1).prints("it stops after");
     let open = lab.run("tour 8 --complete stuck.txt").exits(0).says("found by Euler's method");
     lab.write("open.txt", open.stdout);
     lab.run("tour 8 --complete open.txt --closed").exits(0).says("A closed tour of 8x8 from 3,4");

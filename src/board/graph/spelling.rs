@@ -11,6 +11,8 @@ const MOST_COMPARED: usize = 10_000;
 /// What a spelling can mean.
 pub(crate) enum Meaning {
     Plain(Square),
+    /// Chess notation, such as `b1` for vertex 2, where no vertex has that name.
+    Notation(Square),
     Clash(Clash),
 }
 
@@ -21,12 +23,16 @@ pub(crate) struct Clash {
     named: Square,
 }
 
+fn is_chess_notation(spelling: &str) -> bool {
+    !spelling.contains(',') && spelling.parse::<Square>().is_ok()
+}
+
 impl Clash {
     /// Chess notation gives way to a name, since `v1` and `n1` are usual names, and a graph has no
-    /// files. `2,1` and `corner` are meant for graphs too, so the user must choose.
+    /// columns. `2,1` and `corner` are meant for graphs too, so the user must choose.
     pub fn settle(self, graph: &Graph, spelling: &str) -> Result<Square> {
         let spelling = spelling.trim();
-        if !spelling.contains(',') && text::fold(spelling) != "corner" {
+        if is_chess_notation(spelling) {
             return Ok(self.named);
         }
         let shown = text::excerpt(spelling);
@@ -44,8 +50,14 @@ impl Graph {
     pub fn read_square(&self, spelling: &str) -> Result<Square> {
         match self.meaning(spelling)? {
             Meaning::Plain(square) => Ok(square),
+            Meaning::Notation(_) => Err(self.no_such_name(spelling)),
             Meaning::Clash(clash) => clash.settle(self, spelling),
         }
+    }
+
+    /// Whether some vertex has a name such as `v1`, so that any like it is surely meant as a name.
+    pub fn has_names_like_squares(&self) -> bool {
+        self.vertex_names().iter().any(|name| is_chess_notation(name))
     }
 
     /// What coordinates, `corner` or `centre` mean; for a file's graph, also a vertex's name, or
@@ -70,6 +82,7 @@ impl Graph {
                 Ok(Meaning::Clash(Clash { square, named }))
             }
             (_, Some(named)) => Ok(Meaning::Plain(named)),
+            (Ok(square), None) if is_chess_notation(spelling) => Ok(Meaning::Notation(square)),
             (Ok(square), None) => Ok(Meaning::Plain(square)),
             (Err(error), None) if text::fold(spelling) == "centre" => Err(error),
             (Err(_), None) => Err(self.no_such_name(spelling)),

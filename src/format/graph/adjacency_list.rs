@@ -38,7 +38,8 @@ fn split_at_colon(line: &str) -> Option<(&str, &str)> {
     let neighbours =
         neighbours.filter(|it| it.is_empty() || it.starts_with(char::is_whitespace))?;
     let is_one_name = !Separator::Comma.cuts(vertex) && !Separator::Tab.cuts(vertex);
-    is_one_name.then(|| (vertex.trim(), neighbours.trim()))
+    let has_list = neighbours.trim_start().starts_with('[');
+    (is_one_name || has_list).then(|| (vertex.trim(), neighbours.trim()))
 }
 
 fn has_colons(file: GraphFile<'_>) -> bool {

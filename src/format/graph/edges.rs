@@ -78,6 +78,15 @@ impl<'a> Edges<'a> {
         self.edges.iter().chain(&self.arcs).map(|&[first, _]| &*self.names[first as usize])
     }
 
+    /// How many of the listed edges each vertex is an end of.
+    pub fn mentions(&self) -> Vec<u32> {
+        let mut mentions = vec![0; self.vertices];
+        for &end in self.edges.iter().chain(&self.arcs).flatten() {
+            mentions[end as usize] += 1;
+        }
+        mentions
+    }
+
     /// A loop is counted and dropped, since no tour or route can use it. Its vertex stays.
     pub fn join(&mut self, a: u32, b: u32) -> Result<()> {
         if a == b {

@@ -9,6 +9,8 @@ mod fields;
 mod gml;
 mod graph6;
 mod graphml;
+#[cfg(test)]
+mod layout_tests;
 mod matrix_market;
 mod sparse6;
 #[cfg(test)]

@@ -75,7 +75,16 @@ pub(super) fn names_the_ends(row: &[Field<'_>]) -> bool {
 /// Whether two words are a usual heading, although they may name vertices.
 pub(super) fn may_name_the_ends(row: &[Field<'_>]) -> bool {
     let names = Vec::from_iter(row.iter().map(plain_name));
-    find_ends(&names, &USUAL_ENDS).or_else(|| find_ends(&names, &UNNAMED_ENDS)).is_some()
+    let [first, second] = &names[..] else { return false };
+    // `city_a` and `city_b` are one word, with a usual pair before or after it.
+    let differ_by = |[one, other]: &[&str; 2]| {
+        let have_one_stem = |stems: Option<(&str, &str)>| {
+            stems.is_some_and(|(stem, same)| stem == same && stem.len() != 1)
+        };
+        have_one_stem(first.strip_suffix(one).zip(second.strip_suffix(other)))
+            || have_one_stem(first.strip_prefix(one).zip(second.strip_prefix(other)))
+    };
+    SURE_ENDS.iter().chain(&USUAL_ENDS).chain(&UNNAMED_ENDS).any(differ_by)
 }
 
 /// Whether the first row is surely a heading of the `rows` under it.
