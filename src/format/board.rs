@@ -28,6 +28,8 @@ pub(crate) struct BoardFiles<'a> {
     /// Whether a spelling that may be a square or another vertex's name is always the square.
     prefers_squares: bool,
     has_preferred_a_name: Cell<bool>,
+    /// The paths for which a result folder's copies are read.
+    copied: Vec<String>,
 }
 
 /// For paths that are given on the command line.
@@ -59,7 +61,14 @@ impl<'a> BoardFiles<'a> {
             accounts: RefCell::default(),
             prefers_squares: false,
             has_preferred_a_name: Cell::new(false),
+            copied: Vec::new(),
         }
+    }
+
+    /// For a stored experiment, which reads its folder's copies in place of these paths.
+    #[must_use]
+    pub fn with_copies_of(self, copied: Vec<String>) -> BoardFiles<'a> {
+        BoardFiles { copied, ..self }
     }
 
     /// For a stored experiment, whose `2,1` or `b1` is vertex number 2 whatever its files call
@@ -120,18 +129,21 @@ impl<'a> BoardFiles<'a> {
         };
         let name = Path::new(path).file_name().unwrap_or_default().to_string_lossy();
         let text = self.text(path)?;
-        let graphs = if is_shape(path, &text) {
-            graph::require_number(number, 1)
-                .and_then(|()| Ok(vec![Graph::of_drawing(&name, &text)?]))
+        let at_path = |error: Error| error.at(path);
+        if is_shape(path, &text) {
+            graph::require_number(number, 1).map_err(at_path)?;
+            return Ok(Some(vec![Graph::of_drawing(&name, &text).map_err(at_path)?]));
+        }
+        let file = GraphFile { origin: path, name: &name, text: &text };
+        let is_copy = self.copied.iter().any(|copied| copied == path);
+        let reading = if is_copy && ending.eq_ignore_ascii_case("edges") {
+            file.read_stored_edge_list(number)
         } else {
-            GraphFile { origin: path, name: &name, text: &text }.read(format, number).map(
-                |reading| {
-                    self.accounts.borrow_mut().add(spelling, &reading);
-                    reading.graphs
-                },
-            )
+            file.read(format, number)
         };
-        graphs.map(Some).map_err(|error| error.at(path))
+        let reading = reading.map_err(at_path)?;
+        self.accounts.borrow_mut().add(spelling, &reading);
+        Ok(Some(reading.graphs))
     }
 
     /// The one board or graph that a spelling names.

@@ -66,6 +66,7 @@ fn names_keep_their_spaces_commas_and_quotation_marks() {
         ("city_a,city_b\nRome,Oslo\nOslo,Lima", "Lima-Oslo/Oslo-Rome"),
         ("0,1\nRome,Oslo\nOslo,Lima", "Lima-Oslo/Oslo-Rome"),
         ("0,Rome,Oslo\n1,Oslo,Lima", "Lima-Oslo/Oslo-Rome"),
+        ("Bill,Ann\nBill,\"bill\"", "Ann-Bill/Bill-bill"),
         ("New York: El Paso\nEl Paso: New York", "El Paso-New York"),
     ] {
         assert_eq!(edges("g.edges", text), expected, "{text}");

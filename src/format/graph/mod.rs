@@ -13,6 +13,7 @@ mod graphml;
 mod layout_tests;
 mod matrix_market;
 mod sparse6;
+mod stored_edge_list;
 #[cfg(test)]
 mod tests;
 mod tsplib;
@@ -103,6 +104,12 @@ impl<'a> GraphFile<'a> {
         };
         require_number(number, 1)?;
         read_only_graph(self)
+    }
+
+    /// Like [`GraphFile::read`], for a result folder's copy of a file that ends in `.edges`.
+    pub fn read_stored_edge_list(self, number: Option<usize>) -> Result<Reading> {
+        require_number(number, 1)?;
+        self.read(FileFormat::EdgeList, number).or_else(|_| stored_edge_list::read(self))
     }
 
     /// The format that its first lines name. Collections publish these under any ending.

@@ -19,7 +19,7 @@ const FAILED: [&str; 6] = ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NU
 pub(super) fn require_plausible(table: &Table<'_>, file: GraphFile<'_>) -> Result<()> {
     require_true_comments(&table.edges, file)?;
     require_whole_names(&table.edges)?;
-    require_one_spelling(&table.edges)?;
+    require_one_spelling(table)?;
     match joined_name(&table.edges).filter(|_| !table.has_heading) {
         Some(name) => Err(Error::new(format!(
             "`{}` may be one name, or a name and a weight with a space between them",
@@ -87,14 +87,16 @@ fn require_whole_names(edges: &Edges<'_>) -> Result<()> {
     Ok(())
 }
 
-fn require_one_spelling(edges: &Edges<'_>) -> Result<()> {
-    match respelt_number(edges).or_else(|| respelt_word(edges)) {
+fn require_one_spelling(table: &Table<'_>) -> Result<()> {
+    match respelt_number(&table.edges).or_else(|| respelt_word(table)) {
         Some([rare, usual]) => Err(Error::new(format!(
             "`{}` and `{}` may be one vertex or two",
             text::excerpt(&rare),
             text::excerpt(&usual)
         ))
-        .fix("write each vertex in one way; if they are two, make their names differ more")),
+        .fix(
+            "write each vertex in one way; if they are two words, put the first in quotation marks",
+        )),
         None => Ok(()),
     }
 }
@@ -111,16 +113,19 @@ fn respelt_number(edges: &Edges<'_>) -> Option<[String; 2]> {
 }
 
 /// A name that occurs once, and differs from a commoner one only in capitals, spaces or a full stop.
-fn respelt_word(edges: &Edges<'_>) -> Option<[String; 2]> {
+/// One in quotation marks is meant as it stands.
+fn respelt_word(table: &Table<'_>) -> Option<[String; 2]> {
     // Short names such as `a` and `A` often differ on purpose.
     const SHORTEST: usize = 4;
     let plain = |name: &str| {
         let words = name.trim_end_matches('.').split_whitespace();
         Vec::from_iter(words).join(" ").to_lowercase()
     };
+    let edges = &table.edges;
     let mentions = edges.mentions();
     let long_names = || edges.names().zip(&mentions).filter(|(name, _)| name.len() >= SHORTEST);
-    let rare = long_names().filter(|&(_, &count)| count == 1);
+    let is_quoted = |name: &str| edges.find(name).is_some_and(|it| table.quoted.contains(&it));
+    let rare = long_names().filter(|&(name, &count)| count == 1 && !is_quoted(name));
     let rare = FxHashMap::from_iter(rare.map(|(name, _)| (plain(name), name)));
     let mut common = long_names().filter(|&(_, &count)| count > 1 && !rare.is_empty());
     common.find_map(|(name, _)| Some([rare.get(&plain(name))?.to_string(), name.to_owned()]))

@@ -1,5 +1,7 @@
 //! Reading every line of a list of edges with one separator.
 
+use rustc_hash::FxHashSet;
+
 use super::columns::{self, Columns, Row};
 use super::first_row::{Evidence, FirstRow};
 use super::lines::{Line, Lines};
@@ -20,6 +22,8 @@ pub(super) struct Table<'a> {
     pub separator: Separator,
     pub has_heading: bool,
     pub has_other_columns: bool,
+    /// The vertices whose names stand in quotation marks somewhere.
+    pub quoted: FxHashSet<u32>,
     has_counts: bool,
     rows: u64,
     /// How often the later rows name each end of the first edge.
@@ -134,6 +138,7 @@ impl<'a> Layout<'a, '_> {
             has_heading: self.first_row == FirstRow::Heading,
             has_counts: self.first_row == FirstRow::Counts,
             has_other_columns: columns.width > 2,
+            quoted: FxHashSet::default(),
             rows: 0,
             mentions: [0; 2],
         };
@@ -147,6 +152,11 @@ impl<'a> Layout<'a, '_> {
             let row = self.row(line)?;
             self.require_fit(&row, columns, line).map_err(locate)?;
             let ends = self.add_edge(&mut table.edges, &row, columns).map_err(locate)?;
+            for (vertex, column) in ends.into_iter().zip(columns.ends) {
+                if row[column].is_quoted {
+                    table.quoted.insert(vertex);
+                }
+            }
             match first_ends {
                 None => first_ends = Some(ends),
                 Some(first_ends) => {
