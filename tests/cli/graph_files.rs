@@ -59,9 +59,9 @@ fn the_folder_of_a_packed_file_stands_alone() {
 #[test]
 fn a_vertex_goes_by_its_name_and_a_clash_with_a_number_is_refused() {
     let lab = lab(&["graphs/forms"]);
-    lab.run_args(&["tour", "forms/pandas.csv", "--start", "El Paso", "--end", "New York"])
+    lab.run_args(&["tour", "forms/pandas.csv", "--start", "El Paso", "--end", "Reno"])
         .exits(0)
-        .says("from vertex El Paso to vertex New York");
+        .says("from vertex El Paso to vertex Reno");
     lab.run("route forms/loop.col --from 5 --to number:1").exits(0).prints("vertex 5 to vertex 1");
     lab.run("tour forms/pandas.csv --start Bostn").exits(2).says("did you mean `Boston`?");
     lab.run("tour forms/pandas.csv --start b1").exits(2).says("has no vertex `b1`");
