@@ -67,7 +67,7 @@ impl BandTotal {
         let mirrored = |end: Option<f64>| end.map_or(value, |end| 2.0 * value - end);
         let low = band.low.unwrap_or(mirrored(band.high));
         let high = band.high.unwrap_or(mirrored(band.low));
-        self.total.add(value, Some([low, high]), sample)
+        self.total.add(value, [low, high], sample)
     }
 
     /// `None` if it has no terms.

@@ -11,10 +11,14 @@ use super::update::Update;
 use super::{Source, checksum};
 use crate::error::{Error, Result};
 use crate::files;
-use crate::format::board::{BoardFile, MAX_FILE_BYTES};
+use crate::format::board::{self, BoardFile, MAX_FILE_BYTES};
 use crate::format::keys::Node;
 
 pub(super) const KEY: &str = "files";
+
+/// Marks the entries of an experiment in which a start such as `v1` is a vertex's name. Without it,
+/// a stored experiment means the square that the same letters spell.
+const BY_NAME: &str = "starts_by_name";
 
 /// A file's text, under the name that it has in a result folder.
 pub(super) struct BoardCopy {
@@ -24,7 +28,8 @@ pub(super) struct BoardCopy {
 }
 
 fn copy_name(path: &str, sha256: &str) -> String {
-    let ending = Path::new(path).extension().unwrap_or_default().to_string_lossy();
+    // The copy of a packed file is unpacked.
+    let ending = board::ending(path);
     let digits: String = sha256.chars().filter(char::is_ascii_hexdigit).take(16).collect();
     format!("board-{digits}.{ending}")
 }
@@ -33,7 +38,7 @@ impl Source {
     /// The text of a board's file, or of the copy that stands for it.
     pub(super) fn board_text(&self, path: &str) -> Result<String> {
         for entry in self.keys.get(KEY).map_or(&[][..], Node::items) {
-            let entry = entry.table(&["path", "sha256"])?;
+            let entry = entry.table(&["path", "sha256", BY_NAME])?;
             let sha256 = entry.require("sha256", "\"9f86…\"")?.text()?;
             let copy = self.home().join(copy_name(path, &sha256));
             if entry.require("path", "\"cross.txt\"")?.text()? != path
@@ -76,15 +81,48 @@ impl Source {
         edited
     }
 
+    /// The paths for which [`Source::board_text`] gives a copy.
+    pub(super) fn copied_board_files(&self) -> Vec<String> {
+        let mut paths = Vec::new();
+        for entry in self.keys.get(KEY).map_or(&[][..], Node::items) {
+            let field = |name: &str| entry.any_table().ok()?.get(name)?.text().ok();
+            if let Some((path, sha256)) = field("path").zip(field("sha256"))
+                && self.home().join(copy_name(&path, &sha256)).exists()
+            {
+                paths.push(path);
+            }
+        }
+        paths
+    }
+
+    /// Whether it is stored, with starts that are squares even where vertices have such names.
+    /// Starts among the `overrides` have just been typed, and are not read so.
+    pub(super) fn prefers_squares(&self, overrides: &[String]) -> bool {
+        let Some(entries) = self.keys.get(KEY) else { return false };
+        let is_marked = |entry: &Node| entry.any_table().is_ok_and(|it| it.get(BY_NAME).is_some());
+        let sets_starts = |assignment: &String| {
+            let key = assignment.split('=').next().unwrap_or_default();
+            matches!(crate::text::fold(key).as_str(), "starts" | "confirm" | "tour")
+        };
+        !entries.items().iter().any(is_marked) && !overrides.iter().any(sets_starts)
+    }
+
     /// Lists just these files in its keys, and gives their copies.
-    pub(super) fn list_board_files(&mut self, used: Vec<BoardFile>) -> Result<Vec<BoardCopy>> {
+    pub(super) fn list_board_files(
+        &mut self,
+        used: Vec<BoardFile>,
+        starts_by_name: bool,
+    ) -> Result<Vec<BoardCopy>> {
         let (mut entries, mut copies) = (Vec::new(), Vec::new());
         for BoardFile { path, text } in used {
             let sha256 = checksum::of_bytes(&*text);
             let entry = [("path", &path), ("sha256", &sha256)];
-            entries.push(toml::Table::from_iter(
-                entry.map(|(key, it)| (key.into(), it.clone().into())),
-            ));
+            let mut entry =
+                toml::Table::from_iter(entry.map(|(key, it)| (key.into(), it.clone().into())));
+            if starts_by_name {
+                entry.insert(BY_NAME.into(), true.into());
+            }
+            entries.push(entry);
             copies.push(BoardCopy { name: copy_name(&path, &sha256), sha256, text });
         }
         self.set_entries((!entries.is_empty()).then(|| entries.into())).map(|()| copies)

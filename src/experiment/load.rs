@@ -35,6 +35,8 @@ pub(crate) struct Experiment {
     pub(super) sources: Vec<Rc<PaperSource>>,
     pub(super) report: Rc<Report>,
     pub(super) board_copies: Vec<BoardCopy>,
+    /// How the files of its graphs were read.
+    pub(super) accounts: Vec<String>,
 }
 
 impl Experiment {
@@ -62,7 +64,9 @@ impl Experiment {
         )?;
         let seed = keys.read("seed", |seed| seed.count("the seed", 0..=u64::MAX))?;
         let find = |path: &str| source.board_text(path);
-        let files = BoardFiles::new(&find);
+        let files = BoardFiles::new(&find)
+            .with_copies_of(source.copied_board_files())
+            .preferring_squares(source.prefers_squares(overrides));
         let context = Context {
             seed: seed.unwrap_or(DEFAULT_SEED),
             machine,
@@ -83,8 +87,11 @@ impl Experiment {
         compare.iter().for_each(|_| catalog.add_outputs(&compare::OUTPUTS));
         let report =
             Report::parse(&source.keys_for_report(), catalog, source.home(), &files)?.into();
+        let accounts = files.accounts();
+        let starts_by_name = files.has_preferred_a_name();
         let used = files.into_files();
-        let (overrides, board_copies) = (overrides.to_vec(), source.list_board_files(used)?);
+        let (overrides, board_copies) =
+            (overrides.to_vec(), source.list_board_files(used, starts_by_name)?);
         Ok(Experiment {
             source,
             overrides,
@@ -96,6 +103,7 @@ impl Experiment {
             sources,
             report,
             board_copies,
+            accounts,
         })
     }
 
@@ -122,6 +130,7 @@ impl Experiment {
                 .or_insert_with(BTreeSet::new)
                 .insert(named.heuristic.to_string());
         }
+        notices.splice(..0, self.accounts.iter().cloned());
         let ambiguous = rules.into_iter().filter(|(_, rules)| rules.len() > 1);
         notices.extend(ambiguous.map(|(name, _)| {
             format!("the sources have different rules named `{}`, which blocks will take for one; rename one", text::excerpt(name))

@@ -2,7 +2,7 @@
 
 use libm::{exp10, log10};
 
-use super::quantity::{Finding, Reading};
+use super::quantity::Finding;
 use crate::chart::Band;
 use crate::expr::{Amount, Decimal, Value};
 use crate::format::math;
@@ -102,15 +102,6 @@ pub(super) fn spell_estimate(estimate: f64, band: Band) -> String {
 }
 
 impl Digits {
-    pub fn spell(self, readings: &[&Reading]) -> Vec<TextCell> {
-        let spell = |Reading { cell, band }: &&Reading| {
-            let estimate = cell.parse().ok()?;
-            let [low, high] = (*band)?.map(Some);
-            Some(TextCell::Text(spell_estimate(estimate, Band { low, high })))
-        };
-        readings.iter().map(|reading| spell(reading).unwrap_or(TextCell::Empty)).collect()
-    }
-
     pub fn spell_column(self, findings: &[&Finding]) -> Vec<TextCell> {
         let is_text = |finding: &&Finding| matches!(Value::read(&finding.cell), Value::Text(_));
         let as_text = self.as_text || findings.iter().any(is_text);

@@ -1,10 +1,10 @@
 //! `fits.csv`, and what the terminal says of each fit.
 
-use super::digits::Digits;
+use super::digits::spell_estimate;
 use super::fit::SOLUTION;
 use super::fitting::{Fitted, FittedSeries, NoCrossing};
-use super::quantity::Reading;
 use super::writer::Writer;
+use crate::chart::Band;
 use crate::format::table::table;
 use crate::stats::{Confidence, Fit, Inference, LEAST_P_VALUE, MISFIT_LEVEL, Misfit, Widening};
 use crate::text;
@@ -148,9 +148,8 @@ fn tell_of_open_ends(rows: &[FitRow], subject: &str, writer: &mut Writer<'_>) {
 
 fn sentence(subject: &str, rows: &[FitRow]) -> String {
     let estimates = rows.iter().filter_map(|row| {
-        let reading =
-            Reading { cell: row.estimate?.to_string(), band: Some([row.low?, row.high?]) };
-        Some(format!("{} = {}", row.parameter, Digits::default().spell(&[&reading])[0].plain()))
+        let band = Band { low: row.low, high: row.high };
+        Some(format!("{} = {}", row.parameter, spell_estimate(row.estimate?, band)))
     });
     format!(
         "T{} gives {}: {}.",

@@ -61,12 +61,6 @@ impl Finding {
     }
 }
 
-/// A fit's estimate, with both ends of its interval.
-pub(super) struct Reading {
-    pub cell: String,
-    pub band: Option<[f64; 2]>,
-}
-
 impl Quantity {
     pub fn plain(value: String, catalog: &Catalog) -> Quantity {
         let as_text = catalog.all_outputs().any(|outputs| outputs.names.contains(&value.as_str()));

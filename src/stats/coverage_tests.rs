@@ -96,7 +96,7 @@ fn the_mean_of_rows_with_rare_events_is_covered() {
                 Strata::new(trials_each, [successes]).estimate(Design::Single, Confidence::USUAL);
             let size = Some(trials_each as f64);
             let sample = Sample { size, stream: row.to_string(), ..Sample::default() };
-            total.add(successes as f64 / trials_each as f64, Some(ends(estimate)), sample).unwrap();
+            total.add(successes as f64 / trials_each as f64, ends(estimate), sample).unwrap();
         }
         total.interval().unwrap().map(|end| end / 200.0)
     });

@@ -30,11 +30,10 @@ pub(crate) struct Total {
     /// For each stream: its standard error times z, and its shift.
     streams: BTreeMap<String, [f64; 2]>,
     confidence: Option<Confidence>,
-    lacks_an_interval: bool,
 }
 
 impl Total {
-    pub fn add(&mut self, value: f64, interval: Option<[f64; 2]>, sample: Sample) -> Result<()> {
+    pub fn add(&mut self, value: f64, [low, high]: [f64; 2], sample: Sample) -> Result<()> {
         let Sample { size, confidence: confidence @ Confidence { z, .. }, stream } = sample;
         let known = *self.confidence.get_or_insert(confidence);
         if known != confidence {
@@ -44,8 +43,6 @@ impl Total {
             .fix("give the sources one `confidence`, or keep one of them with `where`"));
         }
         self.count += 1.0;
-        self.lacks_an_interval |= interval.is_none();
-        let [low, high] = interval.unwrap_or([value; 2]);
         self.sum += value;
         self.widest = [self.widest[0] + low, self.widest[1] + high];
         let product = ((value - low) * (high - value)).max(0.0);
@@ -63,7 +60,7 @@ impl Total {
         Ok(())
     }
 
-    /// That of the sum, unless a part has none.
+    /// That of the sum, unless it has no parts.
     pub fn interval(&self) -> Option<[f64; 2]> {
         let spread: f64 = self.streams.values().map(|[error, _]| error * error).sum();
         let shifts = || self.streams.values().map(|&[_, shift]| shift);
@@ -72,7 +69,7 @@ impl Total {
         let reach = |shift: f64| (shift * shift + spread).sqrt();
         let low = (self.sum + down - reach(down)).max(self.widest[0]);
         let high = (self.sum + up + reach(up)).min(self.widest[1]);
-        (self.count > 0.0 && !self.lacks_an_interval).then_some([low, high])
+        (self.count > 0.0).then_some([low, high])
     }
 }
 
@@ -93,7 +90,7 @@ mod tests {
             let Estimate { rate, low, high, .. } =
                 Estimate::wilson(f64::from(successes) / size, size, Confidence::USUAL);
             let sample = Sample { size: Some(size), ..stream(&total.count.to_string()) };
-            total.add(rate, Some([low, high]), sample).unwrap();
+            total.add(rate, [low, high], sample).unwrap();
         }
         total.interval().unwrap().map(|end| end / total.count)
     }
@@ -101,14 +98,12 @@ mod tests {
     #[test]
     fn symmetric_parts_add_in_quadrature_and_one_part_keeps_its_interval() {
         let mut total = Total::default();
-        total.add(10.0, Some([7.0, 13.0]), stream("a")).unwrap();
-        total.add(5.0, Some([5.0, 5.0]), stream("b")).unwrap();
-        total.add(1.0, Some([0.0, 2.0]), stream("c")).unwrap();
+        total.add(10.0, [7.0, 13.0], stream("a")).unwrap();
+        total.add(5.0, [5.0, 5.0], stream("b")).unwrap();
+        total.add(1.0, [0.0, 2.0], stream("c")).unwrap();
         // One stream's errors add as they are.
-        total.add(0.0, Some([-3.0, 3.0]), stream("c")).unwrap();
+        total.add(0.0, [-3.0, 3.0], stream("c")).unwrap();
         assert_eq!(total.interval(), Some([11.0, 21.0]));
-        total.add(1.0, None, stream("d")).unwrap();
-        assert_eq!(total.interval(), None);
         let own = Estimate::wilson(0.3, 10.0, Confidence::USUAL);
         assert_eq!(of_counts([(3, 10)].into_iter()), [own.low, own.high]);
     }

@@ -191,3 +191,43 @@ fn a_sound_path_among_fillers_gets_both_readings_and_no_verdict() {
     lab.write("staggered", " 1  4  7 10\n   12  9  2  5\n 3  6  8 11\n");
     lab.run("check staggered").exits(2).says("indented differently");
 }
+
+#[test]
+fn a_stored_start_keeps_the_meaning_that_it_was_stored_with() {
+    let lab = lab(&["wrong-verdicts/vertices"]);
+    // `2,1` and `c1` are the names of vertices 3 and 5, and were stored as vertices 2 and 3.
+    lab.run("verify vertices --all").exits(0);
+    lab.run("run vertices --fresh --no-figures").exits(0);
+    assert_eq!(column(&lab, "vertices/starts.csv", "x"), ["2", "3"]);
+
+    lab.run("run vertices --set starts=2,1").exits(2).says("`number:2`");
+    lab.run("run vertices --set starts=c1 --no-figures").exits(0);
+    assert_eq!(column(&lab, "vertices/starts.csv", "vertex"), ["c1"]);
+    lab.run("run vertices --fresh --no-figures").exits(0);
+    assert_eq!(column(&lab, "vertices/starts.csv", "vertex"), ["c1"]);
+    lab.run("verify vertices --all").exits(0);
+}
+
+#[test]
+fn a_stored_list_of_edges_opens_although_a_new_run_refuses_it() {
+    let lab = lab(&["wrong-verdicts/mixed"]);
+    lab.run("status mixed").exits(0);
+    lab.run("verify mixed --all").exits(0);
+    lab.run("run mixed --fresh --no-figures").exits(0).says("its layout is in doubt");
+    assert_eq!(column(&lab, "mixed/counts.csv", "open_undirected"), ["6"]);
+
+    lab.write("other.edges", "a,b\nb c\n");
+    let boards = format!("boards='{}'", lab.path("other.edges").display());
+    lab.run_args(&["run", "mixed", "--set", &boards]).exits(2).says("cannot read the line `b c`");
+}
+
+#[test]
+fn an_experiment_says_what_it_read_in_a_few_lines() {
+    let lab = lab(&["graphs/forms"]);
+    let files = fs::read_dir(lab.path("forms")).unwrap().map(|entry| entry.unwrap().file_name());
+    let boards = Vec::from_iter(files.map(|name| format!("forms/{}", name.display())));
+    lab.write("e.toml", format!("kind = 'count'\nboards = {boards:?}"));
+    let run = lab.run("run e.toml --no-figures").exits(0).says("read 18 more files: 18 graphs");
+    assert_eq!(run.stderr.matches("6 vertices and 10 edges").count(), 6);
+    assert!(!lab.read("results/e/manifest.toml").contains(".gz\" = "));
+}

@@ -20,7 +20,7 @@ pub(super) const KIND: Kind = Kind {
     name: "tours",
     summary: "which boards and starts have tours; single tours and walks, stored and drawn",
     revision: 1,
-    table_revision: 1,
+    table_revision: 2,
     keys: &["boards", "piece", "starts", "per_start", "tour"],
     starter: r#"kind = "tours"
 boards = "3..10x3..10"       # decides which of these have tours, from which starts

@@ -59,7 +59,7 @@ fn coverages(starts: &Starts) -> Vec<f64> {
 
 #[test]
 fn the_interval_of_one_start_covers_about_95_times_in_100() {
-    let corner = Starts::Listed { squares: vec![Square::CORNER], centre: false };
+    let corner = Starts::listed(vec![Square::CORNER], false);
     for side in [7, 8] {
         let found = coverage(side, Goal::Open, &corner, 1000);
         assert!((0.93..0.97).contains(&found), "{side}: {found}");
