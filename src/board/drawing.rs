@@ -38,7 +38,8 @@ pub(crate) fn is_drawing(text: &str) -> bool {
         text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
     let is_row = |line: &&str| line.starts_with('.') || line.chars().all(is_mark);
     let (rows, others): (Vec<&str>, Vec<&str>) = lines.take(SAMPLE_LINES).partition(is_row);
-    rows.len() >= others.len()
+    // Matrix Market begins with %, and most lines of an array are a lone 0.
+    rows.len() >= others.len() && !text.trim_start().starts_with('%')
 }
 
 /// The rectangle of a drawing whose top row is first, and whether each of its squares is a hole.

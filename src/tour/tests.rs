@@ -111,7 +111,8 @@ fn the_answer_is_that_of_trying_every_path() {
         for start in board.squares() {
             for goal in [Goal::Open, Goal::Closed] {
                 let mut serves = |path: &[Square]| {
-                    goal == Goal::Open || board.adjacent(path[path.len() - 1], start)
+                    goal == Goal::Open
+                        || path.len() >= 3 && board.adjacent(path[path.len() - 1], start)
                 };
                 let exists = any_tour(board, &mut vec![start], &mut serves);
                 let found = tour(request(board, start, goal));

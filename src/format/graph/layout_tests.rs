@@ -77,6 +77,8 @@ fn names_keep_their_spaces_commas_and_quotation_marks() {
 fn a_first_line_that_only_looks_like_a_heading_is_an_edge() {
     for (text, expected) in [
         ("node1 node2\nnode2 node3", "node1-node2/node2-node3"),
+        ("1 2\n2 3", "1-2/2-3"),
+        ("v1 v2\nv3 v4\nv4 v5", "v1-v2/v3-v4/v4-v5"),
         ("u v\nv w", "u-v/v-w"),
         ("a b\nc d", "a-b/c-d"),
         ("0,1\n1,2\n2,3", "0-1/1-2/2-3"),
@@ -115,7 +117,7 @@ fn a_layout_that_is_mixed_or_in_doubt_is_refused_with_its_cause() {
         ("source,target\n1,2\nsource,target\n2,3", "g.txt:3: this line repeats the heading"),
         ("source,target\n1,2.0\n2,3.0", "`2.0` and `2`"),
         ("source,target\nRome,Oslo\nOslo,Lima\nLima,Rome\nrome,Oslo", "`rome` and `Rome`"),
-        ("1,2\n2,NA", "missing value"),
+        ("1,2\n2,3\n3,NA", "missing value"),
         ("1,2\n#REF!,3\n2,3", "g.txt:2: `#REF!` marks a missing value"),
         ("#rust,#go\nc,#go", "may be edges or comments"),
         ("# a\nb 1\nc 1\n# b\nc 2", "LGL"),

@@ -73,9 +73,14 @@ impl Evidence<'_, '_> {
             }
         }
         let may_count_vertices = vertices == named || highest.is_some_and(|it| vertices >= it);
+        // The number of edges may come first. It is no vertex's name only if it is the larger.
+        let may_be_reversed = vertices == self.later_rows
+            && edges == named
+            && vertices >= edges
+            && self.mentions[0] == 0;
         let is_doubtful = edges == self.later_rows && may_count_vertices
             || vertices == named && (counts_edges(edges) || is_past_vertices)
-            || vertices == self.later_rows && edges == named && self.mentions[0] == 0;
+            || may_be_reversed;
         if is_doubtful {
             Err(doubt("the numbers of vertices and edges"))
         } else {
@@ -93,6 +98,11 @@ impl Evidence<'_, '_> {
             return Ok(FirstRow::Edge);
         }
         let is_like_a_vertex = self.later_names().any(|name| are_alike(name, &self.first[0].text));
+        let has_digit = self.first[0].text.contains(|c: char| c.is_ascii_digit());
+        if is_like_a_vertex && has_digit && self.separator == Separator::Spaces {
+            // `v1 v2` above `v3 v4`, as `export` may write it.
+            return Ok(FirstRow::Edge);
+        }
         match (columns::may_name_the_ends(self.first), is_like_a_vertex) {
             (true, false) => Ok(FirstRow::Heading),
             (false, true) => Ok(FirstRow::Edge),

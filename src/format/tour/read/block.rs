@@ -53,6 +53,14 @@ impl<'a> RowRange<'a> {
         self.rows.iter().all(|row| self.row(row).len() == self.width())
     }
 
+    /// The length of its rows, if only the last has another and is shorter, as in a wrapped list.
+    pub fn wrapped_width(self) -> Option<usize> {
+        let (last, others) = self.rows.split_last()?;
+        let width = self.row(self.rows.first()?).len();
+        let are_full = others.iter().all(|row| self.row(row).len() == width);
+        (are_full && self.row(last).len() <= width).then_some(width)
+    }
+
     /// Whether some rows of plain numbers begin a whole cell further right than others.
     pub fn is_staggered(self) -> bool {
         let is_row = |line: u32| self.rows.binary_search_by_key(&line, |row| row.line).is_ok();

@@ -38,6 +38,24 @@ pub(super) fn require_sure(path: &SquarePath, given: Given<'_>) -> Result<()> {
     }
 }
 
+/// Whether numbers in rows of `width` are a grid of a piece's path, for some place of the last row.
+pub(super) fn is_grid_with_short_row(numbers: &[u32], width: usize, graph: &Graph) -> bool {
+    let Some(piece) = graph.piece() else { return false };
+    let last_row = numbers.len() / width;
+    let mut visits = Vec::from_iter(0..numbers.len());
+    visits.sort_unstable_by_key(|&place| numbers[place]);
+    (0..=width - numbers.len() % width).any(|indent| {
+        let column =
+            |place: usize| place % width + if place / width == last_row { indent } else { 0 };
+        visits.windows(2).all(|step| {
+            let across = column(step[0]).abs_diff(column(step[1]));
+            let down = (step[0] / width).abs_diff(step[1] / width);
+            let mut leaps = piece.leaps().iter().map(|leap| leap.map(|length| length as usize));
+            leaps.any(|leap| leap == [across, down] || leap == [down, across])
+        })
+    })
+}
+
 /// The error for a path that is no tour as it was read, and whose rows `differ` as those of a
 /// shape do when nothing stands for its holes.
 pub(super) fn rows_of_a_shape(written: &Written, differ: &str) -> Error {

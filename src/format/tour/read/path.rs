@@ -76,7 +76,11 @@ fn grid_or_indices(block: RowRange<'_>, given: Given<'_>) -> Result<Written> {
         if given.graph.is_none() && written.misnumbered.is_none() && block.is_staggered() {
             return Err(doubt::rows_of_a_shape(&written, "are indented differently"));
         }
-    } else if !block.has_one_width() {
+    } else if !block.has_one_width()
+        && block.wrapped_width().is_none_or(|width| {
+            doubt::is_grid_with_short_row(&numbers, width, written.path.graph())
+        })
+    {
         return Err(doubt::rows_of_a_shape(&written, "have different lengths"));
     } else {
         let first = numbers[0].saturating_sub(written.path.indices()[0]);
