@@ -92,8 +92,9 @@ fn many_trials_from_a_few_sampled_starts_count_for_what_they_are_worth() {
     lab.run("run e.toml --no-figures").exits(0);
     let fits = lab.rows("results/e/fits.csv");
     let errors = [&fits[1], &fits[3]].map(|slope| number(slope, "standard_error"));
-    // As 2,000 independent walks they would give 0.008.
-    assert!(errors[0] > 0.02 && (0.7..1.5).contains(&(errors[0] / errors[1])), "{errors:?}");
+    assert!((0.8..1.25).contains(&(errors[0] / errors[1])), "{errors:?}");
+    let rates = lab.rows("results/e/rates.csv");
+    assert!(rates.iter().map(|row| number(row, "effective_walks")).sum::<f64>() < 500.0);
 }
 
 #[test]

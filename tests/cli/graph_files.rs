@@ -196,6 +196,7 @@ fn a_sound_path_among_fillers_gets_both_readings_and_no_verdict() {
 fn a_stored_start_keeps_the_meaning_that_it_was_stored_with() {
     let lab = lab(&["wrong-verdicts/vertices"]);
     // `2,1` and `c1` are the names of vertices 3 and 5, and were stored as vertices 2 and 3.
+    lab.run("run vertices --no-figures").exits(0);
     lab.run("verify vertices --all").exits(0);
     lab.run("run vertices --fresh --no-figures").exits(0);
     assert_eq!(column(&lab, "vertices/starts.csv", "x"), ["2", "3"]);

@@ -71,15 +71,17 @@ fn a_board_without_a_tour_has_a_rate_but_no_viable_rate() {
 
 #[test]
 fn the_histograms_of_a_closed_goal_take_in_closed_tours_alone() {
-    const KEYS: &str = "kind = 'walks'\nboards = 6\ngoal = 'closed'\nper_walk = true\ntrials = 3\n";
+    const WALKS: &str = "kind = 'walks'\nboards = 6\nper_walk = true\ntrials = 3\n";
+    const RELABELLED: &str = "[[figure]]\nname = 'turns-6x6'\ny_label = 'Closed tours'\n";
+    // The goal changes no walk.
     let lab = Lab::new();
-    lab.write("usual.toml", KEYS);
-    lab.write("closed.toml", format!("{KEYS}[[figure]]\nname = 'turns-6x6'\nwhere = 'closed'"));
-    lab.write("all.toml", format!("{KEYS}[[figure]]\nname = 'turns-6x6'\nwhere = 'tour'"));
-    lab.run("run usual.toml closed.toml all.toml").exits(0);
+    lab.write("closed.toml", format!("{WALKS}goal = 'closed'"));
+    lab.write("chosen.toml", format!("{WALKS}{RELABELLED}where = 'closed'"));
+    lab.write("open.toml", format!("{WALKS}{RELABELLED}"));
+    lab.run("run closed.toml chosen.toml open.toml").exits(0);
     let figure = |name: &str| lab.read(&format!("results/{name}/turns-6x6.svg"));
-    assert_eq!(figure("usual"), figure("closed"));
-    assert_ne!(figure("usual"), figure("all"));
+    assert!(figure("closed") == figure("chosen"));
+    assert!(figure("closed") != figure("open"));
 }
 
 /// Runs `w.toml` again in each of these ways, with options and a kernel.

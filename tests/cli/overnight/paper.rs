@@ -196,7 +196,7 @@ fn the_same_walks_from_two_sources_narrow_no_interval_and_levels_are_not_mixed()
     let fit = "[[fit]]\nname = 'f'\nmodel = 'a'\nparams = { a = 0.5 }\nsuccesses = 'tours'\nof = 'walks'\n";
     let blocks = [mean("one", "experiment == 'race'"), mean("two", "true"), fit.into()].concat();
     lab.write("paper.toml", format!("kind = 'paper'\nfrom = ['race', 'twin']\n{blocks}"));
-    lab.run("run paper.toml").exits(0).says("counts the same walks twice");
+    lab.run("run paper.toml").exits(0).says("leaves out 10 rows that another source has too");
     let rows = lab.rows("results/paper/values.csv");
     assert!(
         ["low", "high"]

@@ -28,12 +28,18 @@ fn stored(experiment: &str, file: &str) -> String {
     fs::read_to_string(path).unwrap()
 }
 
-/// The one experiment whose starts are sampled. The intervals of such starts have been corrected.
+/// The one experiment whose starts are sampled.
 const SAMPLED: &str = "walks";
 
+/// Those with an interval that has been corrected since: of sampled starts, of a few events, or of a
+/// board without a tour.
+const CORRECTED: [&str; 4] = [SAMPLED, "published", "rescues", "wrapped"];
+
 fn is_corrected(experiment: &str, column: &str) -> bool {
-    experiment == SAMPLED
-        && (column.ends_with("_low") || column.ends_with("_high") || column == "effective_walks")
+    let is_of_interval =
+        column.ends_with("_low") || column.ends_with("_high") || column == "interval_method";
+    CORRECTED.contains(&experiment) && is_of_interval
+        || experiment == SAMPLED && column == "effective_walks"
 }
 
 /// Later releases may add columns, and must keep these.
@@ -71,9 +77,10 @@ fn a_finished_folder_of_format_1_verifies_and_needs_no_computing() {
         let lab = fixture(&format!("{experiment}/finished"));
         let journal = fs::read(lab.path(JOURNAL)).unwrap();
         lab.run("status results/race").exits(0).prints("100% of the work");
-        let verdict = lab.run("verify results/race --all").exits((experiment == SAMPLED).into());
-        if experiment == SAMPLED {
-            verdict.says("rates.csv:2: rate_low is").says("knightlab run results/race");
+        let has_corrections = CORRECTED.contains(&experiment.as_str());
+        let verdict = lab.run("verify results/race --all").exits(has_corrections.into());
+        if has_corrections {
+            verdict.says("rates.csv:").says("knightlab run results/race");
         }
         lab.run("plot results/race").exits(0);
         lab.run("run results/race").exits(0);

@@ -22,9 +22,11 @@ fn lab_with_copy(folder: &str) -> Lab {
 }
 
 /// Intervals have been corrected since, and so has what is derived from them.
-fn is_corrected(column: &str) -> bool {
+fn is_corrected(file: &str, column: &str) -> bool {
     let derived = ["low", "high", "standard_error", "effective_walks", "interval_method"];
-    column.ends_with("_low") || column.ends_with("_high") || derived.contains(&column)
+    let is_of_interval =
+        column.ends_with("_low") || column.ends_with("_high") || derived.contains(&column);
+    is_of_interval || file == "fits.csv" && column == "p_value"
 }
 
 /// Compares every table of the folder `old` with that of `new`, which may have more columns.
@@ -41,7 +43,8 @@ fn assert_cells_are_kept(old: &Path, new: &Path) {
         let new_rows = rows(&fs::read_to_string(new.join(&file)).unwrap());
         assert_eq!(old_rows.len(), new_rows.len(), "{file}");
         for (old_row, new_row) in old_rows.iter().zip(&new_rows) {
-            for (column, cell) in old_row.iter().filter(|(column, _)| !is_corrected(column)) {
+            for (column, cell) in old_row.iter().filter(|(column, _)| !is_corrected(&file, column))
+            {
                 assert_eq!(new_row[column], *cell, "{file}: {column}");
             }
         }
@@ -55,6 +58,7 @@ fn a_finished_folder_is_drawn_and_brought_up_to_date_without_computing() {
         let finished = format!("{experiment}/finished");
         let lab = lab_with_copy(&finished);
         let journal = fs::read(lab.path(JOURNAL)).unwrap();
+        lab.run("status results/race").exits(0);
         lab.run("plot results/race").exits(0);
         lab.run("run results/race").exits(0);
         lab.run("status results/race").exits(0);
