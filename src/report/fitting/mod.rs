@@ -125,7 +125,7 @@ impl<'a> FittedSeries<'a> {
         let profiled =
             self.span.points(PROFILES_PER_PARAMETER * fit.parameters().len(), is_logarithmic);
         let inferences =
-            profiled.filter_map(|x| fit.infer(&row_model, &CurvePoint::new(self.model, x)));
+            profiled.filter_map(|x| fit.infer_roughly(&row_model, &CurvePoint::new(self.model, x)));
         let extremes = Vec::from_iter(inferences.flat_map(|inference| inference.extremes));
         let shown = |value: f64| y.eval(&[value.into()]).ok()?.real().ok()?;
         let point = |x: f64| {

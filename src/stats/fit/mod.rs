@@ -24,6 +24,10 @@ use search::{Position, Search};
 /// A model is called wrong if its p-value is below this.
 pub(crate) const MISFIT_LEVEL: f64 = 0.01;
 
+/// The relative error that is accepted in the distance to an end of an interval, in a table and in a drawing.
+const TABLE_TOLERANCE: f64 = 1e-7;
+const DRAWING_TOLERANCE: f64 = 5e-3;
+
 /// A function of some parameters, at each of some rows. It is `None` where it is undefined.
 pub(crate) trait Model {
     fn value(&self, parameters: &[f64], row: usize) -> Option<f64>;
@@ -238,6 +242,20 @@ impl Fit {
 
     /// The `model` must be the one that was fitted. `None` if the quantity has no value or no slope.
     pub fn infer(&self, model: &dyn Model, quantity: &dyn Quantity) -> Option<Inference> {
+        self.infer_within(TABLE_TOLERANCE, model, quantity)
+    }
+
+    /// The same, but only as accurately as a drawing needs, which is several times quicker.
+    pub fn infer_roughly(&self, model: &dyn Model, quantity: &dyn Quantity) -> Option<Inference> {
+        self.infer_within(DRAWING_TOLERANCE, model, quantity)
+    }
+
+    fn infer_within(
+        &self,
+        tolerance: f64,
+        model: &dyn Model,
+        quantity: &dyn Quantity,
+    ) -> Option<Inference> {
         let (value, slopes) = quantity.with_slopes(self.parameters())?;
         let sensitivity = self.covariance.times(&slopes);
         let nominal_variance = dot(&slopes, &sensitivity);
@@ -258,6 +276,7 @@ impl Fit {
                 error: nominal_variance.sqrt(),
                 direction: sensitivity.iter().map(|part| part / nominal_variance).collect(),
                 usual_distance,
+                tolerance,
             };
             profile.end()
         };

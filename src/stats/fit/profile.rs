@@ -16,9 +16,6 @@ const STIFFNESS: f64 = 0.1;
 /// An end that is not within so many times the usual distance is taken not to exist.
 const FURTHEST: f64 = 1000.0;
 
-/// The relative error that is accepted in the root of the deviance's rise.
-const TOLERANCE: f64 = 1e-7;
-
 const MOST_TRIES: usize = 60;
 
 /// The way to one end of a quantity's interval.
@@ -33,6 +30,8 @@ pub(super) struct Profile<'a> {
     pub direction: Vec<f64>,
     /// The distance to the end if the deviance were a parabola. It is negative for the lower end.
     pub usual_distance: f64,
+    /// The relative error that is accepted in the root of the deviance's rise.
+    pub tolerance: f64,
 }
 
 /// Where the profile ends.
@@ -83,7 +82,7 @@ impl Profile<'_> {
         let mut pull = 1.0 + STIFFNESS * STIFFNESS;
         for _ in 0..MOST_TRIES {
             let Some(point) = self.point(pull, &inside) else { break };
-            if point.excess.abs() <= TOLERANCE {
+            if point.excess.abs() <= self.tolerance {
                 return point.into_end();
             } else if point.excess > 0.0 {
                 return self.between(inside, point);
@@ -118,7 +117,7 @@ impl Profile<'_> {
             let is_inside = point.excess < 0.0;
             let damping = if was_inside == Some(is_inside) { 0.5 } else { 1.0 };
             was_inside = Some(is_inside);
-            if point.excess.abs() <= TOLERANCE {
+            if point.excess.abs() <= self.tolerance {
                 return point.into_end();
             } else if is_inside {
                 inside_weight = -point.excess;
@@ -129,7 +128,7 @@ impl Profile<'_> {
                 inside_weight *= damping;
                 outside = point;
             }
-            if outside.pull - inside.pull <= TOLERANCE * outside.pull {
+            if outside.pull - inside.pull <= self.tolerance * outside.pull {
                 break;
             }
         }

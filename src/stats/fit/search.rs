@@ -149,7 +149,10 @@ impl Search<'_> {
             let (information, gradient) = self.slopes(&position.parameters)?;
             let step = |damping: f64| Some(information.inverse(damping)?.times(&gradient));
             let gain = step(0.0).map(|step| dot(&step, &gradient));
-            if gain.is_some_and(|gain| gain <= NEGLIGIBLE * self.unit(&position)) {
+            // A gain within the rounding of a long sum cannot be seen, however many steps are tried.
+            let rounding =
+                f64::EPSILON * position.deviance * (self.measurements.len() as f64).sqrt();
+            if gain.is_some_and(|gain| gain <= rounding.max(NEGLIGIBLE * self.unit(&position))) {
                 break;
             }
             position = loop {

@@ -339,3 +339,43 @@ fn plain_noise_is_seldom_called_a_misfit_even_if_its_size_varies() {
         }
     }
 }
+
+/// A logistic curve over many rows, which counts how often it is worked out.
+#[derive(Default)]
+struct Counted(std::cell::Cell<usize>);
+
+impl Counted {
+    const ROWS: usize = 20_000;
+
+    fn x(row: usize) -> f64 {
+        30.0 + 40.0 * row as f64 / Counted::ROWS as f64
+    }
+}
+
+impl Model for Counted {
+    fn value(&self, parameters: &[f64], row: usize) -> Option<f64> {
+        self.0.set(self.0.get() + 1);
+        Some(logistic(parameters[0] + parameters[1] * Counted::x(row)))
+    }
+
+    fn with_slopes(&self, parameters: &[f64], row: usize) -> Option<(f64, Vec<f64>)> {
+        let value = self.value(parameters, row)?;
+        let slope = value * (1.0 - value);
+        Some((value, vec![slope, slope * Counted::x(row)]))
+    }
+}
+
+#[test]
+fn an_interval_from_many_rows_takes_few_passes_over_them() {
+    let mut mix = SplitMix::new(8);
+    let successes = (0..Counted::ROWS)
+        .map(|row| binomial(2, logistic(3.0 - 0.05 * Counted::x(row)), &mut mix) as f64);
+    let model = Counted::default();
+    let found = fit(&model, &counts(&Vec::from_iter(successes), 2.0), [0.0; 2]).unwrap();
+    for quantity in [&Parameter(1) as &dyn Quantity, &AtRow(&model, 0), &AtRow(&model, 9000)] {
+        model.0.set(0);
+        let [low, high] = interval(&found, &model, quantity);
+        let passes = model.0.get() / Counted::ROWS;
+        assert!(low < high && high - low < 0.03 && passes < 70, "{low} {high} {passes}");
+    }
+}
