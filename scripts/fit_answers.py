@@ -74,9 +74,9 @@ def binomial(rows: pd.DataFrame, terms: list[Reals], link: str, level: float = 0
 
 
 def weighted(rows: pd.DataFrame, model: Callable[..., Reals], start: list[float]) -> Answer:
-    """Quasi-likelihood, with a variance that runs straight between those that a band's ends imply."""
-    rates = rows.viable_rate.to_numpy()
-    ends = rows[["viable_rate_low", "viable_rate_high"]].to_numpy()
+    """Quasi-likelihood of the log of a rate, whose variance runs straight between a band's ends."""
+    rates = np.log(rows.viable_rate.to_numpy())
+    ends = np.log(rows[["viable_rate_low", "viable_rate_high"]].to_numpy())
     variances_at_ends = ((ends - rates[:, None]) / Z) ** 2
 
     def variance(row: int, truth: float) -> float:
@@ -158,8 +158,8 @@ def show(label: str, names: list[str], answer: Answer, solution: Solution | None
     print_row("solution", root, profile(residuals, np.array([root, *best[1:]]), 0, answer.rise))
 
 
-def hill(x: Reals, half: float, k: float) -> Reals:
-    return 1 / (1 + (x / half) ** k)
+def log_hill(x: Reals, half: float, k: float) -> Reals:
+    return np.negative(np.log1p((x / half) ** k))
 
 
 def exponential(x: Reals, a: float, b: float) -> Reals:
@@ -180,7 +180,7 @@ def main() -> None:
     half = Solution(80, lambda x, b, c: np.log(0.5) + b * x + c * x**2)
     show("log-link,", ["a", "b", "c"], binomial(own, [-own.width, -(own.width**2)], "Log"), half)
     show("widened,", ["a", "b"], binomial(rates, [rates.width], "Logit", level=0.99))
-    show("weighted,", ["half", "k"], weighted(own, hill, [80, 3]))
+    show("weighted,", ["half", "k"], weighted(own, log_hill, [80, 3]))
 
     half = Solution(80, lambda x, b: 0.5 * np.exp(b * x))
     show("plain,", ["a", "b"], plain(own, exponential, [1, 0.01]), half)

@@ -22,7 +22,7 @@ const BY_NAME: &str = "starts_by_name";
 
 /// A file's text, under the name that it has in a result folder.
 pub(super) struct BoardCopy {
-    name: String,
+    pub name: String,
     sha256: String,
     text: Arc<str>,
 }

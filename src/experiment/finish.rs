@@ -174,11 +174,11 @@ pub(super) fn write_report(
         None => old.experiment == manifest.experiment,
     };
     let keeps_figures =
-        !presentation.figures && has_same_blocks && !old.has_superseded_fits(experiment);
+        !presentation.figures && has_same_blocks && !old.has_superseded_blocks(experiment);
     manifest.derived.retain(|name| keeps_figures && is_figure(name));
     manifest.derived.extend_from_slice(&summary.derived);
     manifest.drawn_from = Some(drawn_from);
-    manifest.fit_revision = experiment.fit_revision();
+    manifest.block_revision = experiment.block_revision();
     manifest.omits_files = false;
     if !presentation.partial {
         let shown = match update.draft().join(RESOLVED_FILE).exists() {

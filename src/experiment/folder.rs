@@ -198,7 +198,8 @@ impl ResultFolder {
 
     /// Whether the tables in the folder were made by this very experiment, and need no correction.
     pub(super) fn has_tables_of(&self, experiment: &Experiment) -> Result<bool> {
-        Ok(self.has_work_of(experiment)? && self.shows(experiment) && self.correction()?.is_none())
+        let is_current = self.manifest()?.records_revisions() && self.correction()?.is_none();
+        Ok(is_current && self.has_work_of(experiment)? && self.shows(experiment))
     }
 
     /// The folder of this `name` beside it, which need not exist.

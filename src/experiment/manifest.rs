@@ -34,9 +34,9 @@ pub(super) struct Manifest {
     /// A checksum of all but the tables that the figures were drawn from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub drawn_from: Option<String>,
-    /// That which the fits were made with, if there are any.
+    /// That which the fits, values, claims and typeset tables were made with, if there are any.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub fit_revision: Option<u32>,
+    pub block_revision: Option<u32>,
     /// The kind's own checks that came out false when the tables were made.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub failed_checks: Vec<String>,
@@ -82,7 +82,7 @@ impl Default for Manifest {
             experiment: None,
             shown: None,
             drawn_from: None,
-            fit_revision: None,
+            block_revision: None,
             failed_checks: Vec::new(),
             failures: None,
             lacks_parts: false,
@@ -159,6 +159,11 @@ impl Manifest {
         self.tables = tables;
         self.revisions = Some(Revisions::of(kind));
         Ok(())
+    }
+
+    /// The manifests of the first two releases do not.
+    pub fn records_revisions(&self) -> bool {
+        self.revisions.is_some()
     }
 
     /// Those that the tables were made with.

@@ -42,7 +42,7 @@ impl ResultFolder {
         }
         let mut is_drawn = self.shows(experiment)
             && manifest.drawn_from == Some(experiment.figure_checksum())
-            && !manifest.has_superseded_fits(experiment)
+            && !manifest.has_superseded_blocks(experiment)
             && experiment.changed_source(self)?.is_none();
         for file in self.tables_of(experiment)? {
             let name = format!("{}.csv", file.table);

@@ -3,12 +3,15 @@
 use serde::{Deserialize, Serialize};
 
 use super::manifest::Manifest;
-use super::{Experiment, ResultFolder, load};
+use super::{Experiment, ResultFolder, Source, load};
 use crate::error::{Error, Result};
 use crate::kind::Kind;
 
-/// Raised by a correction to how fits are made from tables. `plot` then makes them again.
-const FIT_REVISION: u32 = 2;
+/// Raised by a correction to how numbers are worked out from tables. `plot` then makes them again.
+const BLOCK_REVISION: u32 = 2;
+
+/// The blocks whose numbers that concerns.
+const NUMBER_BLOCKS: [&str; 4] = ["fit", "value", "claim", "table"];
 
 /// That of everything in the first two releases, whose manifests record none.
 const FIRST_REVISION: u32 = 1;
@@ -36,21 +39,24 @@ impl Revisions {
 }
 
 impl Experiment {
-    /// That of its fits, if it has any.
-    pub(super) fn fit_revision(&self) -> Option<u32> {
-        self.source.keys.get("fit").map(|_| FIT_REVISION)
+    /// That of its fits, values, claims and typeset tables, if it has any.
+    pub(super) fn block_revision(&self) -> Option<u32> {
+        NUMBER_BLOCKS
+            .iter()
+            .any(|key| self.source.keys.get(key).is_some())
+            .then_some(BLOCK_REVISION)
     }
 }
 
 impl Manifest {
-    /// Whether fits have been corrected since those of this `experiment` were made.
-    pub fn has_superseded_fits(&self, experiment: &Experiment) -> bool {
-        let made_with = self.fit_revision.unwrap_or(FIRST_REVISION);
-        experiment.fit_revision().is_some_and(|current| made_with < current)
+    /// Whether blocks have been corrected since those of this `experiment` were made.
+    pub fn has_superseded_blocks(&self, experiment: &Experiment) -> bool {
+        let made_with = self.block_revision.unwrap_or(FIRST_REVISION);
+        experiment.block_revision().is_some_and(|current| made_with < current)
     }
 }
 
-/// A correction to a kind, which some tables were made without.
+/// A correction which some tables were made without.
 pub(crate) struct Correction {
     /// What to tell the user.
     pub advice: Error,
@@ -59,20 +65,34 @@ pub(crate) struct Correction {
 }
 
 impl ResultFolder {
-    /// `None` unless the kind has been corrected since the tables were made.
+    /// `None` unless this release corrects the one that made the tables.
     pub fn correction(&self) -> Result<Option<Correction>> {
         let manifest = self.manifest()?;
         let source = self.source_of_tables(&manifest).or_else(|| self.stored().ok());
-        let Some(kind) = source.and_then(|source| load::kind_of(&source.keys).ok()) else {
-            return Ok(None);
-        };
-        if manifest.tables.is_empty() || !manifest.revisions().is_older_than(Revisions::of(kind)) {
-            return Ok(None);
+        let Some(source) = source.filter(|_| !manifest.tables.is_empty()) else { return Ok(None) };
+        let Ok(kind) = load::kind_of(&source.keys) else { return Ok(None) };
+        let mut is_corrected = manifest.revisions().is_older_than(Revisions::of(kind));
+        let mut spoils_work = manifest.revisions().units < kind.revision;
+        // The first releases misread some lists of edges, and misjudged some boards. No revision was
+        // raised for that, so that the work on all other boards stays in use. Those boards have new keys.
+        if !manifest.records_revisions() {
+            match self.lacks_work_of(source) {
+                Some(lacks_work) => spoils_work |= lacks_work,
+                None => is_corrected |= manifest.boards.iter().any(|it| it.ends_with(".edges")),
+            }
         }
-        let cause = format!("the tables were made before a correction to the kind `{}`", kind.name);
-        Ok(Some(Correction {
-            advice: Error::new(cause).fix(self.advice_to_run()),
-            spoils_work: manifest.revisions().units < kind.revision,
-        }))
+        let cause = "the tables were made before a correction that may change them";
+        let advice = Error::new(cause).fix(self.advice_to_run());
+        Ok((is_corrected || spoils_work).then_some(Correction { advice, spoils_work }))
+    }
+
+    /// Whether this release asks for units that the journal lacks. `None` if there is no whole journal.
+    fn lacks_work_of(&self, source: Source) -> Option<bool> {
+        let experiment = Experiment::for_reading(source).ok()?;
+        let results = self.results(&experiment).ok()?;
+        if results.is_empty() || !results.damaged().is_empty() || self.is_unfinished() {
+            return None;
+        }
+        Some(experiment.survey(None, &results).ok()?.units_left > 0)
     }
 }

@@ -141,14 +141,15 @@ impl ResultFolder {
         let attempt = || -> Result<bool> {
             let Some(source) = self.source_of_tables(old) else { return Ok(false) };
             let earlier = Experiment::for_reading(source)?;
-            let of_other_kind;
-            let results = if earlier.scope() == work.experiment.scope() {
-                work.results
-            } else {
-                of_other_kind = self.results(&earlier)?;
-                &of_other_kind
-            };
-            if earlier.is_paper() || earlier.survey(None, results)?.units_left > 0 {
+            let results = work.results;
+            // A run deletes the copies of boards that it does not use, and --fresh the work of other kinds.
+            let is_kept =
+                |name: &String| work.experiment.board_copies.iter().any(|it| it.name == *name);
+            if earlier.scope() != work.experiment.scope()
+                || !old.boards.iter().all(is_kept)
+                || earlier.is_paper()
+                || earlier.survey(None, results)?.units_left > 0
+            {
                 return Ok(false);
             }
             let is_of_later_release = Revisions::of(earlier.kind).is_older_than(old.revisions());

@@ -119,8 +119,8 @@ impl ResultFolder {
         if !staleness.reasons.is_empty() {
             return Ok(());
         }
-        if manifest.has_superseded_fits(&latest) {
-            let cause = "the fits were made before a correction to them";
+        if manifest.has_superseded_blocks(&latest) {
+            let cause = "its fits, values, claims or typeset tables were made before a correction";
             staleness.doubts.push(self.needs_plot(cause.into()).to_string());
         }
         if manifest.drawn_from.as_ref().is_some_and(|old| *old != latest.figure_checksum()) {

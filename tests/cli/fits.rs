@@ -98,6 +98,30 @@ fn many_trials_from_a_few_sampled_starts_count_for_what_they_are_worth() {
 }
 
 #[test]
+fn a_rate_with_its_band_is_fitted_as_its_count_on_any_scale() {
+    let lab = Lab::new();
+    let walks =
+        "kind = 'walks'\nboards = '10..40'\nstarts = 'corner'\ntrials = 30\nheuristics = 'pohl'\n";
+    let fit = |name: &str, model: &str, observed: &str| {
+        format!("[[fit]]\nname = '{name}'\nmodel = '{model}'\nparams = {{ p = 0.1 }}\n{observed}\n")
+    };
+    let fits = [
+        fit("counts", "p", "successes = 'walks - tours'\nof = 'walks'"),
+        fit("failed", "p", "y = '1 - rate'\nband = true"),
+        fit("percent", "100 * (1 - p)", "y = '100 * viable_rate'\nband = true"),
+    ];
+    lab.write("e.toml", format!("{walks}{}", fits.concat()));
+    lab.run("run e.toml --no-figures").exits(0);
+    let rows = lab.rows("results/e/fits.csv");
+    assert!((number(&rows[0], "estimate") - 6.0 / 930.0).abs() < 1e-9);
+    for row in &rows[1..] {
+        for column in ["estimate", "low", "high"] {
+            assert!((number(row, column) / number(&rows[0], column) - 1.0).abs() < 1e-5, "{row:?}");
+        }
+    }
+}
+
+#[test]
 fn the_same_walks_from_two_sources_count_once() {
     let lab = Lab::new();
     lab.write("first.toml", WALKS);

@@ -119,7 +119,7 @@ fn without_a_start_a_tour_may_begin_anywhere() {
 #[test]
 fn a_stored_search_from_the_corner_is_kept_and_other_starts_are_added() {
     let lab = lab(&["wrong-verdicts/corner"]);
-    lab.run("status corner").prints("3 of 4 units");
+    lab.run("status corner").exits(3).prints("3 of 4 units");
     lab.run("run corner --no-figures").exits(0);
     assert_eq!(column(&lab, "corner/tours.csv", "outcome"), ["tour", "tour", "impossible"]);
     assert_eq!(
@@ -157,7 +157,7 @@ fn two_squares_have_no_closed_tour() {
 fn only_the_stored_walks_of_two_squares_are_made_again() {
     let lab = lab(&["wrong-verdicts/two-squares"]);
     assert_eq!(column(&lab, "two-squares/rates.csv", "closed"), ["2", "2", "0"]);
-    lab.run("status two-squares").prints("1 of 3 units");
+    lab.run("status two-squares").exits(3).prints("1 of 3 units");
     lab.run("run two-squares --no-figures").exits(0);
     assert_eq!(column(&lab, "two-squares/rates.csv", "closed"), ["0", "0", "0"]);
 }
@@ -231,4 +231,21 @@ fn an_experiment_says_what_it_read_in_a_few_lines() {
     let run = lab.run("run e.toml --no-figures").exits(0).says("read 18 more files: 18 graphs");
     assert_eq!(run.stderr.matches("6 vertices and 10 edges").count(), 6);
     assert!(!lab.read("results/e/manifest.toml").contains(".gz\" = "));
+}
+
+#[test]
+fn a_paper_takes_no_count_of_a_graph_that_was_misread() {
+    for has_journal in [true, false] {
+        let lab = lab(&["wrong-verdicts/misread", "graphs/forms/names-with-spaces.edges"]);
+        if !has_journal {
+            fs::remove_dir_all(lab.path("misread/journal")).unwrap();
+        }
+        assert_eq!(column(&lab, "misread/counts.csv", "closed_undirected"), ["0"]);
+        let status = lab.run("status misread").prints("before a correction");
+        status.exits(if has_journal { 3 } else { 0 });
+        lab.write("misread.toml", "kind = 'count'\nboards = 'names-with-spaces.edges'");
+        lab.write("paper.toml", "kind = 'paper'\nfrom = 'misread.toml'");
+        lab.run("run paper.toml --out . --no-figures").exits(0);
+        assert_eq!(column(&lab, "misread/counts.csv", "closed_undirected"), ["6"]);
+    }
 }

@@ -3,6 +3,7 @@
 mod cases;
 mod crossing;
 mod model;
+mod rate_scale;
 mod rows;
 
 use super::TableFolder;
@@ -10,11 +11,14 @@ use super::fit::FitBlock;
 use crate::chart::FittedCurve;
 use crate::error::Result;
 use crate::expr::Expr;
-use crate::stats::{Confidence, Fit, Inference, Parameter, Problem, Unfit};
+use crate::stats::{
+    Confidence, Fit, Inference, Measurement, Observation, Parameter, Problem, Unfit,
+};
 use crossing::Crossing;
 pub(super) use crossing::NoCrossing;
 use model::{CurvePoint, RowModel, real};
-use rows::{FitTable, Series};
+use rate_scale::RateScale;
+use rows::{FitTable, ScaledCounts, Series};
 
 /// The steps in which a curve is traced.
 const CURVE_STEPS: usize = 200;
@@ -36,11 +40,12 @@ pub(super) struct Fitted<'a> {
 pub(super) struct FittedSeries<'a> {
     model: &'a Expr,
     rows: Series,
+    /// Of the first input.
     pub span: Span,
     pub fit: Result<Fit, Unfit>,
 }
 
-/// The least and the greatest of the first input.
+/// The least and the greatest of some numbers.
 #[derive(Clone, Copy)]
 pub(super) struct Span {
     pub low: f64,
@@ -76,17 +81,25 @@ impl<'a> Fitted<'a> {
 }
 
 impl<'a> FittedSeries<'a> {
-    fn new(block: &'a FitBlock, rows: Series, confidence: Confidence) -> FittedSeries<'a> {
+    fn new(block: &'a FitBlock, mut rows: Series, confidence: Confidence) -> FittedSeries<'a> {
         let numbers = |input: usize| rows.inputs.iter().map(|cells| real(&cells[input])).collect();
         let inputs: Vec<Vec<f64>> = (0..block.inputs.len()).filter_map(numbers).collect();
-        let problem = Problem {
-            observations: &rows.observations,
-            inputs: &inputs,
-            first: &Vec::from_iter(block.parameters.iter().map(|&(_, first)| first)),
-            confidence,
-            widening: block.widening,
+        let first = &Vec::from_iter(block.parameters.iter().map(|&(_, first)| first));
+        let fit_to = |observations: &[Observation], scales: &[RateScale]| {
+            let widening = block.widening;
+            let problem = Problem { observations, inputs: &inputs, first, confidence, widening };
+            Fit::new(&RowModel::of_cells(&block.model, &rows.inputs, scales), &problem)
         };
-        let fit = Fit::new(&RowModel::of_cells(&block.model, &rows.inputs), &problem);
+        // Counts have no best fit if no event was seen, or if the model cannot be a rate. Bands still do.
+        let of_counts = |counts: &ScaledCounts| fit_to(&counts.observations, &counts.scales).ok();
+        let fit = match rows.counts.as_ref().and_then(of_counts) {
+            Some(fit) => Ok(fit),
+            None => {
+                let fit = fit_to(&rows.observations, &[]);
+                rows.counts = None;
+                fit
+            }
+        };
         let x = |cells: Option<&Vec<String>>| real(cells?.first()?);
         let span = Span {
             low: x(rows.inputs.first()).unwrap_or_default(),
@@ -105,7 +118,23 @@ impl<'a> FittedSeries<'a> {
     }
 
     fn row_model(&self) -> RowModel<'_> {
-        RowModel::of_cells(self.model, &self.rows.inputs)
+        RowModel::of_cells(self.model, &self.rows.inputs, self.scales())
+    }
+
+    fn scales(&self) -> &[RateScale] {
+        self.rows.counts.as_ref().map_or(&[], |counts| &counts.scales)
+    }
+
+    /// The values that a rate can have. Between the rows its model may stray beyond them.
+    fn limits(&self) -> Span {
+        let limits = || self.scales().iter().flat_map(|scale| scale.limits());
+        match self.rows.observations[0].measurement {
+            Measurement::Count { .. } => Span { low: 0.0, high: 1.0 },
+            _ => Span {
+                low: limits().reduce(f64::min).unwrap_or(f64::NEG_INFINITY),
+                high: limits().reduce(f64::max).unwrap_or(f64::INFINITY),
+            },
+        }
     }
 
     /// The parameter at this place, if there is a fit.
@@ -127,6 +156,7 @@ impl<'a> FittedSeries<'a> {
         let inferences =
             profiled.filter_map(|x| fit.infer_roughly(&row_model, &CurvePoint::new(self.model, x)));
         let extremes = Vec::from_iter(inferences.flat_map(|inference| inference.extremes));
+        let limits = self.limits();
         let shown = |value: f64| y.eval(&[value.into()]).ok()?.real().ok()?;
         let point = |x: f64| {
             let at = CurvePoint::new(self.model, x);
@@ -134,7 +164,7 @@ impl<'a> FittedSeries<'a> {
             let others = Vec::from_iter(extremes.iter().filter_map(|extreme| at.value(extreme)));
             let low = others.iter().copied().fold(value, f64::min);
             let high = others.iter().copied().fold(value, f64::max);
-            let values = [value, low, high].map(|value| fit.within_range(value));
+            let values = [value, low, high].map(|value| value.clamp(limits.low, limits.high));
             (x, values.map(|value| shown(value).unwrap_or(f64::NAN)))
         };
         let points = self.span.points(CURVE_STEPS, is_logarithmic).map(point);

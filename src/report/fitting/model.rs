@@ -1,5 +1,6 @@
 //! A block's model as a function of its parameters: at the rows of a series, or at one value of its input.
 
+use super::rate_scale::RateScale;
 use crate::expr::{Expr, Value};
 use crate::stats::{Model, Quantity};
 
@@ -7,11 +8,17 @@ use crate::stats::{Model, Quantity};
 pub(super) struct RowModel<'a> {
     model: &'a Expr,
     rows: Vec<Vec<Value<'a>>>,
+    /// One for each row if the model's values are to be turned into rates, and otherwise none.
+    scales: &'a [RateScale],
 }
 
 impl<'a> RowModel<'a> {
     /// Each of the `rows` has a cell for each input.
-    pub fn of_cells(model: &'a Expr, rows: &'a [Vec<String>]) -> RowModel<'a> {
+    pub fn of_cells(
+        model: &'a Expr,
+        rows: &'a [Vec<String>],
+        scales: &'a [RateScale],
+    ) -> RowModel<'a> {
         // As reals, high powers of a board's side do not overflow.
         let value = |cell: &'a String| match Value::read(cell) {
             truth @ Value::Truth(_) => truth,
@@ -20,6 +27,7 @@ impl<'a> RowModel<'a> {
         RowModel {
             model,
             rows: rows.iter().map(|cells| cells.iter().map(value).collect()).collect(),
+            scales,
         }
     }
 
@@ -35,12 +43,16 @@ pub(super) fn real(cell: &str) -> Option<f64> {
 
 impl Model for RowModel<'_> {
     fn value(&self, parameters: &[f64], row: usize) -> Option<f64> {
-        self.model.eval(&self.variables(parameters, row)).ok()?.real().ok()?
+        let value = self.model.eval(&self.variables(parameters, row)).ok()?.real().ok()??;
+        Some(self.scales.get(row).map_or(value, |scale| scale.rate_of(value)))
     }
 
     fn with_slopes(&self, parameters: &[f64], row: usize) -> Option<(f64, Vec<f64>)> {
         let variables = self.variables(parameters, row);
-        let slopes = (0..parameters.len()).map(|slot| self.model.slope(&variables, slot));
+        let slopes = (0..parameters.len()).map(|slot| {
+            let slope = self.model.slope(&variables, slot)?;
+            Some(self.scales.get(row).map_or(slope, |scale| scale.rate_slope_of(slope)))
+        });
         self.value(parameters, row).zip(slopes.collect())
     }
 }
@@ -50,7 +62,7 @@ pub(super) struct CurvePoint<'a>(RowModel<'a>);
 
 impl<'a> CurvePoint<'a> {
     pub fn new(model: &'a Expr, x: f64) -> CurvePoint<'a> {
-        CurvePoint(RowModel { model, rows: vec![vec![x.into()]] })
+        CurvePoint(RowModel { model, rows: vec![vec![x.into()]], scales: &[] })
     }
 
     pub fn value(&self, parameters: &[f64]) -> Option<f64> {

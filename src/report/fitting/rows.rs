@@ -2,13 +2,14 @@
 
 use rustc_hash::FxHashMap;
 
-use super::cases::{self, Chance, KeyColumns};
+use super::cases::{self, Chance, KeyColumns, SampledStarts};
 use super::model::real;
+use super::rate_scale::{RateColumns, RateScale};
 use crate::error::{Error, Result};
 use crate::format::table::{Column, EXPERIMENT, Filter, Reader, Row, SampleColumns, Term};
 use crate::report::TableFolder;
 use crate::report::fit::{FitBlock, Observed};
-use crate::stats::{Clustering, Confidence, Measurement, Observation, allow_for_clusters};
+use crate::stats::{Confidence, Measurement, Observation, allow_for_clusters};
 use crate::text;
 
 const MAX_ROWS: usize = 100_000;
@@ -34,12 +35,22 @@ pub(super) struct Series {
     /// For each row, a cell for each of the model's inputs.
     pub inputs: Vec<Vec<String>>,
     pub observations: Vec<Observation>,
+    /// The same rows as counts, if each is a measured rate with its band.
+    pub counts: Option<ScaledCounts>,
+}
+
+/// For each row, a count and the scale on which the model gives its rate.
+pub(super) struct ScaledCounts {
+    pub observations: Vec<Observation>,
+    pub scales: Vec<RateScale>,
 }
 
 struct ReadRow {
     inputs: Vec<String>,
-    observation: Observation,
-    clustering: Option<Clustering>,
+    measurement: Measurement,
+    as_count: Option<(Measurement, RateScale)>,
+    stream: usize,
+    sample: Option<SampledStarts>,
 }
 
 /// A series while it is being read.
@@ -73,7 +84,8 @@ struct Origin {
     work: Option<String>,
     /// Equal for rows that draw the same random numbers.
     stream: Option<String>,
-    clustering: Option<Clustering>,
+    /// The starts that the row is a total of, if they were sampled.
+    sample: Option<SampledStarts>,
 }
 
 impl<'a> Origins<'a> {
@@ -104,22 +116,26 @@ impl<'a> Origins<'a> {
             // All the trials of a sampled start share the luck of its being drawn.
             Chance::InStarts(_) => Some(format!("{seed}\0{place}\0")),
         };
-        let clustering = match chance {
-            Chance::InStarts(sample) if !self.has_parts_of_cases => {
-                Some(sample.clustering(measurement))
-            }
+        let sample = match chance {
+            Chance::InStarts(sample) if !self.has_parts_of_cases => Some(sample),
             _ => None,
         };
         let work = self.subject.as_ref().map(|subject| {
             format!("{}\0{}\0{measurement:?}", stream.as_ref().unwrap_or(&place), subject.key(row))
         });
-        Origin { experiment: experiment.into(), work, stream, clustering }
+        Origin { experiment: experiment.into(), work, stream, sample }
     }
 }
 
 impl OpenSeries {
     /// Adds a row unless another experiment has given the same, and says whether it did.
-    fn add(&mut self, inputs: Vec<String>, measurement: Measurement, origin: Origin) -> bool {
+    fn add(
+        &mut self,
+        inputs: Vec<String>,
+        measurement: Measurement,
+        as_count: Option<(Measurement, RateScale)>,
+        origin: Origin,
+    ) -> bool {
         if let Some(work) = origin.work {
             let key = format!("{work}\0{}", inputs.join("\0"));
             if *self.owners.entry(key).or_insert_with(|| origin.experiment.clone())
@@ -130,19 +146,33 @@ impl OpenSeries {
         }
         let own = self.rows.len();
         let stream = origin.stream.map_or(own, |key| *self.streams.entry(key).or_insert(own));
-        let observation = Observation { measurement, inflation: 1.0, stream };
-        self.rows.push(ReadRow { inputs, observation, clustering: origin.clustering });
+        self.rows.push(ReadRow { inputs, measurement, as_count, stream, sample: origin.sample });
         true
     }
 
     fn finish(mut self) -> Series {
         let x = |row: &ReadRow| row.inputs.first().and_then(|cell| real(cell)).unwrap_or_default();
         self.rows.sort_by(|a, b| x(a).total_cmp(&x(b)));
-        let mut observations = Vec::from_iter(self.rows.iter().map(|row| row.observation));
-        let clusterings = Vec::from_iter(self.rows.iter().map(|row| row.clustering));
-        allow_for_clusters(&mut observations, &clusterings);
+        let observations = self.observations(self.rows.iter().map(|row| row.measurement));
+        let as_counts: Option<Vec<_>> = self.rows.iter().map(|row| row.as_count).collect();
+        let counts = as_counts.map(|counts| ScaledCounts {
+            observations: self.observations(counts.iter().map(|&(count, _)| count)),
+            scales: counts.iter().map(|&(_, scale)| scale).collect(),
+        });
         let inputs = self.rows.into_iter().map(|row| row.inputs).collect();
-        Series { names: self.names, inputs, observations }
+        Series { names: self.names, inputs, observations, counts }
+    }
+
+    /// There is one of the `measurements` for each row.
+    fn observations(&self, measurements: impl Iterator<Item = Measurement>) -> Vec<Observation> {
+        let mut observations = Vec::new();
+        let mut clusterings = Vec::new();
+        for (row, measurement) in self.rows.iter().zip(measurements) {
+            observations.push(Observation { measurement, inflation: 1.0, stream: row.stream });
+            clusterings.push(row.sample.map(|sample| sample.clustering(measurement)));
+        }
+        allow_for_clusters(&mut observations, &clusterings);
+        observations
     }
 }
 
@@ -164,6 +194,7 @@ impl FitTable {
         let filter = Filter::new(&block.filter, &table)?;
         let sample = SampleColumns::of(&table);
         let origins = Origins::new(folder, &table)?;
+        let rate_columns = RateColumns::of(&table);
 
         let mut all: Vec<OpenSeries> = Vec::new();
         let mut confidence = block.confidence;
@@ -198,7 +229,11 @@ impl FitTable {
             if place == all.len() {
                 all.push(OpenSeries { names, ..OpenSeries::default() });
             }
-            if all[place].add(inputs, measurement, origins.of(row, measurement)) {
+            let as_count = match &rate_columns {
+                Some(columns) => columns.count(row, &reals)?,
+                None => None,
+            };
+            if all[place].add(inputs, measurement, as_count, origins.of(row, measurement)) {
                 count += 1;
             } else {
                 repeats += 1;

@@ -232,14 +232,6 @@ impl Fit {
         &self.best.parameters
     }
 
-    /// A value of the model, held between 0 and 1 if it is a rate. Between the rows it may stray.
-    pub fn within_range(&self, value: f64) -> f64 {
-        match self.rows[0].observation.measurement {
-            Measurement::Count { .. } => value.clamp(0.0, 1.0),
-            _ => value,
-        }
-    }
-
     /// The `model` must be the one that was fitted. `None` if the quantity has no value or no slope.
     pub fn infer(&self, model: &dyn Model, quantity: &dyn Quantity) -> Option<Inference> {
         self.infer_within(TABLE_TOLERANCE, model, quantity)

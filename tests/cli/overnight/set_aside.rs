@@ -73,12 +73,24 @@ fn the_library_sets_tables_aside_too() {
 #[test]
 fn nothing_is_set_aside_if_the_tables_are_the_same_or_the_journal_can_make_the_old_ones() {
     let lab = cloned();
-    lab.write("other/race.toml", "kind = 'diagonal'\nboards = '4..6'");
     for options in ["", "--fresh", "--fresh --set boards=5..10", "--set seed=2"] {
         assert_nothing_is_set_aside(&lab, &lab.run(&format!("run race.toml {options}")).exits(0));
     }
-    assert!(!lab.run("run other/race.toml --dry-run").exits(0).stdout.contains("cannot make"));
-    assert_nothing_is_set_aside(&lab, &lab.run("run other/race.toml").exits(0));
+}
+
+#[test]
+fn the_tables_of_another_kind_or_of_an_edited_board_are_set_aside_despite_their_journal() {
+    let lab = finished();
+    lab.write("other/race.toml", "kind = 'count'\nboards = 'ring.edges'");
+    lab.write("other/ring.edges", "a b\nb c\nc d\nd a\n");
+    lab.run("run other/race.toml --dry-run").exits(0).prints(ASIDE);
+    lab.run("run other/race.toml").exits(0).says(ASIDE);
+    assert!(lab.path(ASIDE).join("rates.csv").exists());
+
+    lab.write("other/ring.edges", "a b\nb c\nc d\nd a\na c\n");
+    lab.run("run other/race.toml").exits(0).says("set-aside-2");
+    lab.run("verify results/race/set-aside-2 --all").exits(0);
+    assert_eq!(lab.rows("results/race/set-aside-2/counts.csv")[0]["open_undirected"], "4");
 }
 
 #[test]

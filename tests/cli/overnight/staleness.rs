@@ -253,10 +253,23 @@ fn fits_from_before_a_correction_are_made_again_by_plot_and_by_a_paper() {
     lab.write("paper.toml", "kind = 'paper'\nfrom = 'race.toml'");
     lab.run("run paper.toml").exits(0);
     let mut manifest: toml::Table = lab.read("results/race/manifest.toml").parse().unwrap();
-    manifest["fit_revision"] = 0.into();
+    manifest["block_revision"] = 0.into();
     lab.write("results/race/manifest.toml", manifest.to_string());
-    lab.run("status results/race").exits(0).prints("the fits were made before a correction");
+    lab.run("status results/race").exits(0).prints("typeset tables were made before a correction");
     lab.run("status results/paper").exits(3);
     lab.run("plot results/paper").exits(0);
     assert!(!lab.run("status results/race").exits(0).stdout.contains("correction"));
+}
+
+#[test]
+fn a_paper_takes_no_value_from_before_a_correction() {
+    let lab = lab_with(&format!("{RACE}[[value]]\nname = 'v'\nvalue = 'sum(walks)'"));
+    lab.write("paper.toml", "kind = 'paper'\nfrom = 'race.toml'");
+    lab.run("run paper.toml").exits(0);
+    let mut manifest: toml::Table = lab.read("results/race/manifest.toml").parse().unwrap();
+    manifest.remove("block_revision").unwrap();
+    lab.write("results/race/manifest.toml", manifest.to_string());
+    lab.run("status results/paper").exits(3);
+    lab.run("run paper.toml").exits(0);
+    assert!(lab.read("results/race/manifest.toml").contains("block_revision"));
 }

@@ -1,5 +1,7 @@
 //! Which columns of a list of edges hold the ends, by its heading or by the look of its first rows.
 
+use rustc_hash::FxHashSet;
+
 use super::NAME_THE_COLUMNS;
 use crate::error::{Error, Result};
 use crate::format::graph::adjacency_list;
@@ -136,6 +138,17 @@ impl Columns {
         Ok(Columns { ends, direction: names.iter().position(|name| name == "type"), width })
     }
 
+    /// `None` unless the words of a comment name the ends, and as many columns as the `rows` have.
+    pub fn under_comment(words: &[Field<'_>], rows: &[Row<'_>]) -> Option<Columns> {
+        let ends = find_ends(&Vec::from_iter(words.iter().map(plain_name)), &SURE_ENDS)?;
+        let width = words.len();
+        rows.iter().all(|row| row.len() == width).then_some(Columns {
+            ends,
+            direction: None,
+            width,
+        })
+    }
+
     /// The columns of some first `rows`, of at most `most_width` fields, that have no heading.
     pub fn without_heading(rows: &[Row<'_>], most_width: usize) -> Result<Columns> {
         let width = rows[0].len();
@@ -187,6 +200,10 @@ fn has_unnamed_row_labels(rows: &[Row<'_>]) -> Result<bool> {
         true => Err(doubtful_row_labels()),
         false if is_wide && counts_rows(rows) => Ok(true),
         false if is_wide => Err(doubtful_row_labels()),
+        // A table that was sorted keeps its labels, in any order.
+        false if has_distinct_numbers_first(rows) && !ends_with_sure_weight(rows) => {
+            Err(doubtful_row_labels())
+        }
         false => Ok(false),
     }
 }
@@ -209,11 +226,19 @@ fn may_have_row_labels(rows: &[Row<'_>]) -> bool {
     // The edges of a path or a cycle ascend too, and each begins where the last one ended.
     let is_chain =
         |from: usize| rows.windows(2).all(|pair| pair[0][from + 1].text == pair[1][from].text);
-    let is_fraction = |field: &Field<'_>| field.is_number() && field.text.contains('.');
-    let ends_with_weight = is_constant(rows, 2)
-        || rows.iter().any(|row| is_fraction(&row[2]) && !is_fraction(&row[1]));
     let is_path = is_chain(0) && !is_chain(1);
-    rows.len() >= 3 && (counts_rows(rows) || ascends) && !is_path && !ends_with_weight
+    rows.len() >= 3 && (counts_rows(rows) || ascends) && !is_path && !ends_with_sure_weight(rows)
+}
+
+/// Whether the third column cannot hold the other end of the second's edges.
+fn ends_with_sure_weight(rows: &[Row<'_>]) -> bool {
+    let is_fraction = |field: &Field<'_>| field.is_number() && field.text.contains('.');
+    is_constant(rows, 2) || rows.iter().any(|row| is_fraction(&row[2]) && !is_fraction(&row[1]))
+}
+
+fn has_distinct_numbers_first(rows: &[Row<'_>]) -> bool {
+    let numbers: FxHashSet<u64> = rows.iter().filter_map(|row| row[0].whole_number()).collect();
+    numbers.len() == rows.len()
 }
 
 fn doubtful_row_labels() -> Error {

@@ -1,4 +1,4 @@
-//! What the comments at the top of a file from SNAP or KONECT say about its graph.
+//! What the comments at the top of a file, as from SNAP, KONECT or NumPy, say about its graph.
 
 use crate::error::{Error, Result};
 use crate::format::graph::{GraphFile, fields};
@@ -10,6 +10,8 @@ pub(super) struct Preamble {
     pub is_directed: bool,
     /// Whether a weight and a time may follow the ends, as in KONECT's files.
     pub has_times: bool,
+    /// The last comment without its mark. NumPy writes the heading there.
+    pub last_comment: String,
     vertices: Option<usize>,
 }
 
@@ -17,6 +19,7 @@ impl Preamble {
     pub fn of(file: GraphFile<'_>) -> Result<Preamble> {
         let mut preamble = Preamble::default();
         for (number, line) in file.lines().take_while(|(_, line)| fields::is_comment(line)) {
+            preamble.last_comment = line.trim_start_matches(['#', '%', ' ']).into();
             match Vec::from_iter(line.split_whitespace())[..] {
                 ["#", "Directed", second, ..] if second.starts_with("graph") => {
                     preamble.is_directed = true;

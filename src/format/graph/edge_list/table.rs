@@ -127,7 +127,12 @@ impl<'a> Layout<'a, '_> {
 
     fn gather_without_heading(self) -> Result<Table<'a>> {
         let most_width = if self.preamble.has_times { 4 } else { 3 };
-        let columns = Columns::without_heading(&self.sample()?, most_width);
+        let rows = self.sample()?;
+        let words = self.separator.split(&self.preamble.last_comment).unwrap_or_default();
+        if let Some(columns) = Columns::under_comment(&words, &rows) {
+            return self.gather(columns);
+        }
+        let columns = Columns::without_heading(&rows, most_width);
         self.gather(columns.map_err(|error| self.lines.locate(self.lines.first(), error))?)
     }
 
