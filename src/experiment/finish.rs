@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::load::{presentation, work};
 use super::manifest::{self, Manifest};
 use super::provenance::{self, Provenance};
+use super::revisions::BLOCK_REVISION;
 use super::set_aside::Work;
 use super::update::Update;
 use super::{Experiment, ExperimentEdit, RESOLVED_FILE, ResultFolder, checksum, failures};
@@ -178,7 +179,7 @@ pub(super) fn write_report(
     manifest.derived.retain(|name| keeps_figures && is_figure(name));
     manifest.derived.extend_from_slice(&summary.derived);
     manifest.drawn_from = Some(drawn_from);
-    manifest.block_revision = experiment.block_revision();
+    manifest.block_revision = Some(BLOCK_REVISION);
     manifest.omits_files = false;
     if !presentation.partial {
         let shown = match update.draft().join(RESOLVED_FILE).exists() {

@@ -34,7 +34,7 @@ pub(super) struct Manifest {
     /// A checksum of all but the tables that the figures were drawn from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub drawn_from: Option<String>,
-    /// That which the fits, values, claims and typeset tables were made with, if there are any.
+    /// That which the fits, values, claims and typeset tables were made with.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub block_revision: Option<u32>,
     /// The kind's own checks that came out false when the tables were made.

@@ -6,9 +6,10 @@ use super::manifest::Manifest;
 use super::{Experiment, ResultFolder, Source, load};
 use crate::error::{Error, Result};
 use crate::kind::Kind;
+use crate::runner::journal_files;
 
 /// Raised by a correction to how numbers are worked out from tables. `plot` then makes them again.
-const BLOCK_REVISION: u32 = 2;
+pub(super) const BLOCK_REVISION: u32 = 2;
 
 /// The blocks whose numbers that concerns.
 const NUMBER_BLOCKS: [&str; 4] = ["fit", "value", "claim", "table"];
@@ -38,21 +39,11 @@ impl Revisions {
     }
 }
 
-impl Experiment {
-    /// That of its fits, values, claims and typeset tables, if it has any.
-    pub(super) fn block_revision(&self) -> Option<u32> {
-        NUMBER_BLOCKS
-            .iter()
-            .any(|key| self.source.keys.get(key).is_some())
-            .then_some(BLOCK_REVISION)
-    }
-}
-
 impl Manifest {
-    /// Whether blocks have been corrected since those of this `experiment` were made.
+    /// Whether this `experiment` has blocks of a sort that has been corrected since they were made.
     pub fn has_superseded_blocks(&self, experiment: &Experiment) -> bool {
-        let made_with = self.block_revision.unwrap_or(FIRST_REVISION);
-        experiment.block_revision().is_some_and(|current| made_with < current)
+        self.block_revision.unwrap_or(FIRST_REVISION) < BLOCK_REVISION
+            && NUMBER_BLOCKS.iter().any(|key| experiment.source.keys.get(key).is_some())
     }
 }
 
@@ -90,7 +81,8 @@ impl ResultFolder {
     fn lacks_work_of(&self, source: Source) -> Option<bool> {
         let experiment = Experiment::for_reading(source).ok()?;
         let results = self.results(&experiment).ok()?;
-        if results.is_empty() || !results.damaged().is_empty() || self.is_unfinished() {
+        let has_journal = !journal_files(&self.journal()).ok()?.is_empty();
+        if !has_journal || !results.damaged().is_empty() || self.is_unfinished() {
             return None;
         }
         Some(experiment.survey(None, &results).ok()?.units_left > 0)

@@ -80,7 +80,7 @@ fn a_finished_folder_of_format_1_verifies_and_needs_no_computing() {
         let has_corrections = CORRECTED.contains(&experiment.as_str());
         let verdict = lab.run("verify results/race --all").exits(has_corrections.into());
         if has_corrections {
-            verdict.says("rates.csv:").says("knightlab run results/race");
+            verdict.says("and should be").says("knightlab run results/race");
         }
         lab.run("plot results/race").exits(0);
         lab.run("run results/race").exits(0);
