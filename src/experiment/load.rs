@@ -13,9 +13,9 @@ use crate::error::{Error, Result};
 use crate::format::board::BoardFiles;
 use crate::format::keys::{Keys, Node};
 use crate::format::table::{Schema, Tables};
-use crate::kind::{Context, Findings, Kind, Machine, Plan, paper::SourceRow, walks};
+use crate::kind::{Context, Findings, Kind, Machine, Plan, PlanRound, paper::SourceRow, walks};
 use crate::report::{self, Catalog, Report};
-use crate::runner::{Agenda, Batch, Batches, FEW_UNITS, Results, Round, Shard, Survey};
+use crate::runner::{Agenda, Batch, FEW_UNITS, Results, Shard, Survey};
 use crate::text;
 
 const DEFAULT_SEED: u64 = 1;
@@ -162,7 +162,7 @@ impl Experiment {
     pub fn agenda(&self, results: &Results) -> Result<Agenda<'_>> {
         match self.plan.steering() {
             Some(steering) => Agenda::steered(steering, results),
-            None => Ok(Agenda::fixed(OnlyRound(&*self.plan))),
+            None => Ok(Agenda::fixed(PlanRound(&*self.plan))),
         }
     }
 
@@ -225,15 +225,6 @@ impl Experiment {
             }
         }
         text::hex(&hash.finalize()[..16])
-    }
-}
-
-/// The one round of a plan that has no steering.
-struct OnlyRound<'a>(&'a dyn Plan);
-
-impl Round for OnlyRound<'_> {
-    fn batches(&self) -> Batches<'_> {
-        self.0.batches()
     }
 }
 

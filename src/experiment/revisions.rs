@@ -79,10 +79,12 @@ impl ResultFolder {
 
     /// Whether this release asks for units that the journal lacks. `None` if there is no whole journal.
     fn lacks_work_of(&self, source: Source) -> Option<bool> {
+        if self.is_unfinished() || journal_files(&self.journal()).ok()?.is_empty() {
+            return None;
+        }
         let experiment = Experiment::for_reading(source).ok()?;
         let results = self.results(&experiment).ok()?;
-        let has_journal = !journal_files(&self.journal()).ok()?.is_empty();
-        if !has_journal || !results.damaged().is_empty() || self.is_unfinished() {
+        if !results.damaged().is_empty() {
             return None;
         }
         Some(experiment.survey(None, &results).ok()?.units_left > 0)

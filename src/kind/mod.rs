@@ -21,7 +21,7 @@ use crate::format::board::BoardFiles;
 use crate::format::keys::{Keys, Node};
 use crate::format::table::{Schema, Tables};
 use crate::report::Outputs;
-use crate::runner::{Batch, Batches, Resources, Results, Steering, Units};
+use crate::runner::{Batch, Batches, Resources, Results, Round, Steering, Units};
 use crate::walk::Kernel;
 
 pub(crate) use keys::NamedHeuristic;
@@ -67,6 +67,15 @@ impl Kind {
     pub fn named(name: &str) -> Result<&'static Kind> {
         let kinds: Vec<_> = KINDS.iter().map(|&kind| (kind.name, kind)).collect();
         crate::parse::choice("kind", name, &kinds)
+    }
+}
+
+/// A plan's own [batches](Plan::batches) as one round.
+pub(crate) struct PlanRound<'a>(pub &'a dyn Plan);
+
+impl Round for PlanRound<'_> {
+    fn batches(&self) -> Batches<'_> {
+        self.0.batches()
     }
 }
 

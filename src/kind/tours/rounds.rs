@@ -6,7 +6,7 @@
 use super::Tours;
 use super::named::NamedTour;
 use crate::error::Result;
-use crate::kind::Plan;
+use crate::kind::{Plan, PlanRound};
 use crate::runner::{Batch, Batches, Results, Round, Steering};
 
 pub(super) struct TourRounds<'a> {
@@ -24,7 +24,7 @@ impl<'a> Steering<'a> for TourRounds<'a> {
     fn next_round(&mut self, results: &Results) -> Result<Option<Box<dyn Round + 'a>>> {
         self.begun += 1;
         if self.begun == 1 {
-            return Ok(Some(Box::new(FirstRound(self.plan))));
+            return Ok(Some(Box::new(PlanRound(self.plan))));
         }
         let mut tours = Vec::new();
         for tour in &self.plan.named {
@@ -39,14 +39,6 @@ impl<'a> Steering<'a> for TourRounds<'a> {
         let first = self.plan.units().map(|unit| unit.label.seconds);
         let second = self.plan.named.iter().map(|tour| super::seconds(&tour.job.request.graph));
         first.chain(second).sum()
-    }
-}
-
-struct FirstRound<'a>(&'a Tours);
-
-impl Round for FirstRound<'_> {
-    fn batches(&self) -> Batches<'_> {
-        self.0.batches()
     }
 }
 

@@ -1,6 +1,6 @@
 //! Seeded simulations of fits. `cargo test fit::tests -- --nocapture` prints the shares.
 
-use libm::{cos, exp, log};
+use libm::exp;
 
 use super::*;
 use crate::random::SplitMix;
@@ -88,10 +88,6 @@ fn is_misfit(fit: &Fit) -> u32 {
 
 fn binomial(trials: u64, chance: f64, mix: &mut SplitMix) -> u64 {
     (0..trials).filter(|_| mix.uniform() < chance).count() as u64
-}
-
-fn normal(mix: &mut SplitMix) -> f64 {
-    (-2.0 * log(1.0 - mix.uniform())).sqrt() * cos(std::f64::consts::TAU * mix.uniform())
 }
 
 #[test]
@@ -215,7 +211,7 @@ fn scatter_beyond_chance_widens_the_intervals_by_itself() {
     let mut covered = 0;
     for _ in 0..300 {
         let measurement = |row| {
-            let value = 2.0 * f64::from(row) + 4.0 * normal(&mut mix);
+            let value = 2.0 * f64::from(row) + 4.0 * mix.normal();
             Measurement::Weighted { value, error: 1.0 }
         };
         let found = fit(&LINE, &independent((0..10).map(measurement)), [0.0; 2]).unwrap();
@@ -328,7 +324,7 @@ fn plain_noise_is_seldom_called_a_misfit_even_if_its_size_varies() {
         for growth in [0.0, 3.0] {
             let mut alarms = 0;
             for _ in 0..1000 {
-                let noisy = |x: f64| x + normal(&mut mix) * exp(growth * x / f64::from(rows));
+                let noisy = |x: f64| x + mix.normal() * exp(growth * x / f64::from(rows));
                 alarms += is_misfit(&fit(&LINE, &plain(rows, noisy), [0.0; 2]).unwrap());
             }
             println!("{rows} plain rows, growth {growth}: {alarms} false alarms in 1,000");
