@@ -19,40 +19,19 @@
 //!   the whole program with that criterion in it.
 //! - [`knight_distance`] and [`corner_distance`] count the fewest moves.
 
-mod board;
-mod chart;
+#![warn(missing_docs)]
+
+mod charts;
 pub mod cli;
 mod compare;
-mod count;
-mod cycle;
-mod distance;
 mod draw;
-mod error;
 mod experiment;
-mod expr;
-mod files;
-mod format;
 mod kind;
-mod king;
-mod named;
-mod parse;
-mod random;
-mod report;
-mod runner;
-mod scratch;
-mod stats;
-mod stop;
-mod text;
-mod tour;
-mod walk;
 
-pub use board::{Board, Goal, Square};
-pub use distance::{corner_distance, knight_distance};
-pub use error::{Error, Result};
 pub use experiment::{Run, Summary, Table, TableRow};
-pub use walk::{
-    Candidate, CustomCriterion, Heuristic, Kernel, Rescue, RescueMethod, Sweep, Tally,
-    register_criterion,
+pub use knightlab_graphs::{
+    Board, Candidate, CustomCriterion, Error, Goal, Heuristic, Kernel, Rescue, RescueMethod,
+    Result, Square, Sweep, Tally, corner_distance, knight_distance, register_criterion,
 };
 
 #[cfg(doctest)]

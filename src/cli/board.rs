@@ -1,9 +1,10 @@
 //! The options that say what a command's board is, beside its spelling.
 
+use knightlab_base::Result;
+use knightlab_graphs::board::{Graph, Piece, Square};
+use knightlab_graphs::format::board::BoardFiles;
+
 use super::say;
-use crate::board::{Graph, Piece, Square};
-use crate::error::Result;
-use crate::format::board::BoardFiles;
 
 #[derive(clap::Args)]
 pub(super) struct BoardArgs {

@@ -4,15 +4,15 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use knightlab_base::{Error, Result, files, text};
+use knightlab_graphs::board::{Board, Goal, Graph, Piece, Shape};
+use knightlab_graphs::format::tour::{Given, MAX_FILE_BYTES, Written};
+use knightlab_graphs::tour::{self, Measurer, Measures, SquarePath, Symmetry};
+use knightlab_report::chart::ImageFormat;
+
 use super::board::BoardArgs;
 use super::{Status, say};
-use crate::board::{Board, Goal, Graph, Piece, Shape};
-use crate::chart::ImageFormat;
 use crate::draw;
-use crate::error::{Error, Result};
-use crate::format::tour::{Given, MAX_FILE_BYTES, Written};
-use crate::tour::{self, Measurer, Measures, SquarePath, Symmetry};
-use crate::{files, text};
 
 /// Say whether a file holds a tour, and if not, where it goes wrong
 #[derive(clap::Args)]
@@ -129,7 +129,7 @@ pub(super) fn read_paths(file: &Path, given: Given<'_>) -> Result<Vec<Written>> 
         }
         _ => (file, files::read_text(file, MAX_FILE_BYTES)?),
     };
-    crate::format::tour::read(&file.display().to_string(), text, given)
+    knightlab_graphs::format::tour::read(&file.display().to_string(), text, given)
 }
 
 fn account(tour: &SquarePath) -> String {

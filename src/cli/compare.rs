@@ -4,18 +4,17 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use comfy_table::{CellAlignment, Table, presets};
+use knightlab_base::stats::{Proportion, Verdict, show_points, show_rate};
+use knightlab_base::{Result, text};
+use knightlab_graphs::board::Goal;
+use knightlab_report::ImageFormat;
 
 use super::interrupt::Interrupt;
 use super::progress::ProgressLine;
 use super::{Status, say};
-use crate::board::Goal;
+use crate::charts::BoardLabel;
 use crate::compare::{Choice, Comparison, Standing};
-use crate::error::Result;
 use crate::experiment::{self, ExperimentEdit, ResultFolder};
-use crate::format::table::BoardLabel;
-use crate::report::ImageFormat;
-use crate::stats::{Proportion, Verdict, show_points, show_rate};
-use crate::text;
 
 /// Without `--by-board`, a longer table of boards is left to its file.
 const MOST_ROWS: usize = 30;
@@ -40,7 +39,7 @@ pub(super) struct Args {
     #[arg(long)]
     by_board: bool,
     /// Formats of the charts, beside SVG, those of the experiment's [figures] and those drawn before
-    #[arg(long = "format", value_name = "FORMATS", value_delimiter = ',', ignore_case = true)]
+    #[arg(value_parser = super::values::image_format(), long = "format", value_name = "FORMATS", value_delimiter = ',', ignore_case = true)]
     formats: Vec<ImageFormat>,
 }
 

@@ -3,9 +3,9 @@
 use std::io::{self, Write};
 
 use clap::CommandFactory;
+use knightlab_base::Result;
 
 use super::{Cli, Status};
-use crate::error::Result;
 
 /// Print a shell's completion script
 #[derive(clap::Args)]

@@ -3,21 +3,20 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use knightlab_base::scratch::Scratch;
+use knightlab_base::stop::Stop;
+use knightlab_base::{Error, ErrorKind, Result, parse, text};
+use knightlab_graphs::board::{Goal, Graph};
+use knightlab_graphs::count::{CountMethod, Counter};
+use knightlab_runner::{Forecast, Journal, Observer, Outline, Resources, Results, Survey};
+
 use super::board::BoardArgs;
 use super::interrupt::Interrupt;
 use super::machine::MachineArgs;
 use super::progress::ProgressLine;
 use super::{Status, say};
-use crate::board::{Goal, Graph};
-use crate::count::{CountMethod, Counter};
-use crate::error::{Error, ErrorKind, Result};
 use crate::kind::Plan;
 use crate::kind::count::{BoardCounts, CountPlan, Question, Total};
-use crate::parse;
-use crate::runner::{self, Forecast, Journal, Observer, Outline, Resources, Results, Survey};
-use crate::scratch::Scratch;
-use crate::stop::Stop;
-use crate::text;
 
 /// Open tours that would take more seconds than this are counted only on request.
 const UNASKED_SECONDS: f64 = 300.0;
@@ -131,7 +130,8 @@ fn compute(plan: &CountPlan, folder: &Path, resources: Resources, stop: &Stop) -
     }
     let journal = Journal::open(Journal::path(folder, None))?;
     progress.begin(survey.seconds, None);
-    let executed = runner::execute(plan.units(), &nothing, &journal, resources, stop, &progress);
+    let executed =
+        knightlab_runner::execute(plan.units(), &nothing, &journal, resources, stop, &progress);
     progress.end();
     executed.outcome.and_then(|()| Results::load(folder, "count"))
 }

@@ -2,13 +2,13 @@
 
 use std::io::{self, BufWriter, Write};
 
+use knightlab_base::{Error, Result, text};
+use knightlab_graphs::board::Graph;
+use knightlab_graphs::format::graph::{Export, GraphFormat};
+
 use super::board::BoardArgs;
 use super::{Status, say};
-use crate::board::Graph;
 use crate::draw::Chessboard;
-use crate::error::{Error, Result};
-use crate::format::graph::{Export, GraphFormat};
-use crate::text;
 
 /// The most squares times moves of a board that is exported. Its edges are held in memory.
 const MAX_MOVES: usize = 1_000_000_000;
@@ -24,7 +24,7 @@ pub(super) struct Args {
     board: String,
     #[command(flatten)]
     options: BoardArgs,
-    #[arg(long, value_enum, ignore_case = true, default_value = "edges")]
+    #[arg(long, value_parser = super::values::graph_format(), ignore_case = true, default_value = "edges")]
     format: GraphFormat,
     /// Number the vertices from 1, row by row, instead of naming them; GraphML's schema needs this
     #[arg(long)]

@@ -4,13 +4,12 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use knightlab_base::stop::Stop;
+use knightlab_base::{Error, Result, scratch};
 use signal_hook::consts::SIGINT;
 
 use super::signals::{self, Keyboard};
 use super::{Status, say};
-use crate::error::{Error, Result};
-use crate::scratch;
-use crate::stop::Stop;
 
 /// How long work has to notice a stop. After it the process just exits, which is as safe as any kill.
 const GRACE: Duration = Duration::from_millis(1500);

@@ -3,20 +3,19 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::export;
-use super::{Status, say};
-use crate::board::{Adjacency, Board, Graph};
-use crate::chart::ImageFormat;
-use crate::draw::GraphGeometry;
-use crate::error::{Error, Result};
-use crate::format::graph::{Export, GraphFormat};
-use crate::kind::king::spell_degrees;
-use crate::king::{
+use knightlab_base::stop::Stop;
+use knightlab_base::{Error, Result, files, text};
+use knightlab_graphs::board::{Adjacency, Board, Graph};
+use knightlab_graphs::format::graph::{Export, GraphFormat};
+use knightlab_graphs::king::{
     self, Basis, Certificate, EdgeList, KingCensus, KingLayout, KinggraphCensus, Squaregraph,
     formula,
 };
-use crate::stop::Stop;
-use crate::{files, text};
+use knightlab_report::chart::ImageFormat;
+
+use super::{Status, export, say};
+use crate::draw::GraphGeometry;
+use crate::kind::king::spell_degrees;
 
 const MAX_FILE_BYTES: u64 = 16 << 20;
 
@@ -46,7 +45,7 @@ pub(super) struct Args {
     #[arg(long, conflicts_with = "format")]
     certify: bool,
     /// Print the graph itself instead of its counts
-    #[arg(long, value_enum, ignore_case = true)]
+    #[arg(long, value_parser = super::values::graph_format(), ignore_case = true)]
     format: Option<GraphFormat>,
     /// Draw the graph with its crossings marked, as .svg, .pdf or .png
     #[arg(long, value_name = "FILE")]

@@ -2,13 +2,14 @@
 
 use std::io::{self, Write};
 
+use knightlab_base::Result;
+use knightlab_base::keys::Node;
+use knightlab_graphs::board::PIECES;
+use knightlab_graphs::walk::{CRITERIA, HEURISTICS};
+
 use super::Status;
-use crate::board::PIECES;
-use crate::error::Result;
 use crate::experiment::Source;
-use crate::format::keys::Node;
 use crate::kind::KINDS;
-use crate::walk::{CRITERIA, HEURISTICS};
 
 /// List the built-in experiments, the kinds of experiment, the heuristics, the criteria and the pieces
 #[derive(clap::Args)]

@@ -2,11 +2,11 @@
 
 use std::env;
 
-use crate::error::{Error, Result};
+use knightlab_base::{Error, Result, parse};
+use knightlab_graphs::walk::Kernel;
+use knightlab_runner::Resources;
+
 use crate::kind::Machine;
-use crate::parse;
-use crate::runner::Resources;
-use crate::walk::Kernel;
 
 #[derive(clap::Args, Default)]
 pub(super) struct MachineArgs {

@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
+use knightlab_base::Result;
+
 use super::interrupt::Interrupt;
 use super::progress::ProgressLine;
 use super::{Status, say, summary};
-use crate::error::Result;
 use crate::experiment::{self, Merged, ResultFolder};
 
 /// Build an experiment's tables and figures from its shards

@@ -29,8 +29,7 @@ mod verify;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-
-use crate::error::{ErrorKind, Result};
+use knightlab_base::{ErrorKind, Result};
 
 /// Research experiments on chessboard graphs
 #[derive(Parser)]

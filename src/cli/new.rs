@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
+use knightlab_base::Result;
+
 use super::Status;
-use crate::error::Result;
 use crate::kind::Kind;
 
 /// Print a commented experiment file to start from

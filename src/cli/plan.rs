@@ -4,12 +4,12 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
+use knightlab_base::{Error, Result, text};
+use knightlab_runner::{Forecast, Precision, Shard};
+
 use super::summary;
-use crate::error::{Error, Result};
 use crate::experiment::{CheckedRun, DEFAULT_OUT, RunOptions, Source};
 use crate::kind::Machine;
-use crate::runner::{Forecast, Precision, Shard};
-use crate::text;
 
 const CORE_EXPERIMENTS: [&str; 3] = ["warnsdorff", "diagonal", "king"];
 

@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use knightlab_base::Result;
+use knightlab_report::ImageFormat;
+
 use super::interrupt::Interrupt;
 use super::progress::ProgressLine;
 use super::{Status, say, summary};
-use crate::error::Result;
 use crate::experiment::{self, ResultFolder};
-use crate::report::ImageFormat;
 
 /// Redraw figures, typeset tables, claims and the report from the CSV, computing nothing
 #[derive(clap::Args)]
@@ -17,7 +18,7 @@ pub(super) struct Args {
     #[arg(value_name = "RESULT_DIR", required = true)]
     folders: Vec<PathBuf>,
     /// Formats to draw, beside those that the experiment asks for
-    #[arg(long = "format", value_name = "FORMATS", value_delimiter = ',', ignore_case = true)]
+    #[arg(value_parser = super::values::image_format(), long = "format", value_name = "FORMATS", value_delimiter = ',', ignore_case = true)]
     formats: Vec<ImageFormat>,
     /// Print nothing but notices, failures and errors
     #[arg(long, short)]

@@ -3,16 +3,15 @@
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
+use knightlab_base::stop::Stop;
+use knightlab_base::{Error, Result, parse, text};
+use knightlab_graphs::board::{Board, Graph, Piece, Shape, Square, Step};
+use knightlab_graphs::distance::{self, Leg, Route, ShortestRoutes, diagonal};
+use knightlab_report::chart::ImageFormat;
+
 use super::board::BoardArgs;
 use super::{Status, say};
-use crate::board::{Board, Graph, Piece, Shape, Square, Step};
-use crate::chart::ImageFormat;
-use crate::distance::{self, Leg, Route, ShortestRoutes, diagonal};
 use crate::draw::route_diagram;
-use crate::error::{Error, Result};
-use crate::parse;
-use crate::stop::Stop;
-use crate::text;
 
 /// The longest side for which the diagonal's formula answers.
 const MAX_SIDE: u64 = 1_000_000_000_000;

@@ -3,16 +3,15 @@
 use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 
+use knightlab_base::{Error, Result, parse, text};
+use knightlab_runner::{Observer, Precision, Shard};
+
 use super::interrupt::Interrupt;
 use super::machine::MachineArgs;
 use super::plan::{self, Settings};
 use super::progress::ProgressLine;
 use super::{Status, say, summary};
-use crate::error::{Error, Result};
 use crate::experiment::{self, CheckedRun, RunEnd};
-use crate::parse;
-use crate::runner::{Observer, Precision, Shard};
-use crate::text;
 
 /// Run experiments, or carry on with unfinished ones
 #[derive(clap::Args)]

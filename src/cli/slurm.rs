@@ -1,13 +1,10 @@
 //! Talking to Slurm's `sbatch`, `squeue` and `scancel`.
 
-use std::env;
 use std::ffi::OsString;
-use std::fmt;
-use std::io;
 use std::process::{Command, Stdio};
+use std::{env, fmt, io};
 
-use crate::error::{Error, Result};
-use crate::text;
+use knightlab_base::{Error, Result, text};
 
 /// A job as `sbatch --parsable` names it: its number, and its cluster if there are several.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -3,12 +3,12 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use knightlab_base::{Result, text};
+use knightlab_runner::{Agenda, Forecast, Results, Subjects, Survey};
+
 use super::machine::MachineArgs;
 use super::{Status, summary};
-use crate::error::Result;
 use crate::experiment::{self, Experiment, Failures, ResultFolder, Staleness};
-use crate::runner::{Agenda, Forecast, Results, Subjects, Survey};
-use crate::text;
 
 /// Show what is done and what is left, also while a run is going
 #[derive(clap::Args)]

@@ -4,16 +4,15 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::{self, PathBuf};
 
+use knightlab_base::{Error, Result, files, parse, text};
+use knightlab_runner::MAX_SHARDS;
+
 use super::interrupt::Interrupt;
 use super::machine::MachineArgs;
 use super::plan::{self, Settings};
 use super::slurm::{self, JobId, Sbatch};
 use super::{Status, run, say};
-use crate::error::{Error, Result};
 use crate::experiment::{CheckedRun, Experiment};
-use crate::parse;
-use crate::runner::MAX_SHARDS;
-use crate::{files, text};
 
 /// The file in a journal's folder that lists the jobs of the last submission.
 const RECORD: &str = "slurm-jobs";

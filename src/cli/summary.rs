@@ -2,10 +2,11 @@
 
 use std::io::{self, Write};
 
+use knightlab_base::text;
+use knightlab_runner::Forecast;
+
 use super::{Status, say};
 use crate::experiment::Summary;
-use crate::runner::Forecast;
-use crate::text;
 
 const MOST_FAILURES_SHOWN: usize = 20;
 

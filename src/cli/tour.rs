@@ -4,22 +4,19 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use knightlab_base::stop::Stop;
+use knightlab_base::{Error, ErrorKind, Result, parse, text};
+use knightlab_graphs::board::{Goal, Graph};
+use knightlab_graphs::format::tour::{Notation, Written, write_grid};
+use knightlab_graphs::tour::{Origin, TourOutcome, TourSpec};
+use knightlab_graphs::walk::{Heuristic, Rescue, RescueMethod};
+use knightlab_report::chart::ImageFormat;
+
 use super::board::BoardArgs;
 use super::check::{measures, read_paths};
-
 use super::machine::MachineArgs;
 use super::{Status, say};
-use crate::board::{Goal, Graph};
-use crate::chart::ImageFormat;
 use crate::draw;
-use crate::error::{Error, ErrorKind, Result};
-use crate::format::tour::{Notation, Written, write_grid};
-use crate::parse;
-
-use crate::stop::Stop;
-use crate::text;
-use crate::tour::{Origin, TourOutcome, TourSpec};
-use crate::walk::{Heuristic, Rescue, RescueMethod};
 
 /// Find a tour, or the reason that there is none
 #[derive(clap::Args)]
@@ -73,7 +70,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "TIME", value_parser = parse::duration)]
     time_limit: Option<f64>,
     /// What to print
-    #[arg(long, value_enum, ignore_case = true, default_value = "grid")]
+    #[arg(long, value_parser = super::values::notation(), ignore_case = true, default_value = "grid")]
     format: Notation,
     /// Draw it, as .svg, .pdf or .png
     #[arg(long, value_name = "FILE")]

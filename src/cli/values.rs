@@ -1,63 +1,48 @@
-//! The values that options take from types of the lower layers, which know nothing of clap.
+//! Parsers for options whose values are types of other crates, which know nothing of clap.
 
-use clap::ValueEnum;
-use clap::builder::PossibleValue;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use knightlab_graphs::format::graph::GraphFormat;
+use knightlab_graphs::format::tour::Notation;
+use knightlab_report::chart::ImageFormat;
 
-use crate::chart::ImageFormat;
-use crate::format::graph::GraphFormat;
-use crate::format::tour::Notation;
-
-impl ValueEnum for ImageFormat {
-    fn value_variants<'a>() -> &'a [ImageFormat] {
-        &ImageFormat::ALL
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(PossibleValue::new(self.name()))
-    }
+pub(super) fn image_format() -> impl TypedValueParser<Value = ImageFormat> {
+    one_of(ImageFormat::ALL.map(|format| (format, PossibleValue::new(format.name()))))
 }
 
-impl ValueEnum for Notation {
-    fn value_variants<'a>() -> &'a [Notation] {
-        &[Notation::Grid, Notation::Csv, Notation::Moves]
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        let (name, help) = match self {
-            Notation::Grid => (
-                "grid",
-                "Each square's number, from 1, with the top row first; a graph's vertices are listed",
-            ),
-            Notation::Csv => ("csv", "The columns step, x and y, and z on a box"),
-            Notation::Moves => {
-                ("moves", "One square on each line: a1, or x,y on a box or a board wider than 26")
-            }
-        };
-        Some(PossibleValue::new(name).help(help))
-    }
+pub(super) fn notation() -> impl TypedValueParser<Value = Notation> {
+    let grid =
+        "Each square's number, from 1, with the top row first; a graph's vertices are listed";
+    let moves = "One square on each line: a1, or x,y on a box or a board wider than 26";
+    one_of([
+        (Notation::Grid, described("grid", grid)),
+        (Notation::Csv, described("csv", "The columns step, x and y, and z on a box")),
+        (Notation::Moves, described("moves", moves)),
+    ])
 }
 
-impl ValueEnum for GraphFormat {
-    fn value_variants<'a>() -> &'a [GraphFormat] {
-        &[
-            GraphFormat::Edges,
-            GraphFormat::Graphml,
-            GraphFormat::Dot,
-            GraphFormat::Graph6,
-            GraphFormat::Tsplib,
-        ]
-    }
+pub(super) fn graph_format() -> impl TypedValueParser<Value = GraphFormat> {
+    let tsplib = "A Hamiltonian cycle problem, for solvers such as LKH";
+    one_of([
+        (GraphFormat::Edges, described("edges", "Two vertex names on each line")),
+        (GraphFormat::Graphml, described("graphml", "GraphML, with each vertex's x and y")),
+        (GraphFormat::Dot, described("dot", "Graphviz's language, with positions for `neato`")),
+        (GraphFormat::Graph6, described("graph6", "One line, as nauty reads it")),
+        (GraphFormat::Tsplib, described("tsplib", tsplib)),
+    ])
+}
 
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        let (name, help) = match self {
-            GraphFormat::Edges => ("edges", "Two vertex names on each line"),
-            GraphFormat::Graphml => ("graphml", "GraphML, with each vertex's x and y"),
-            GraphFormat::Dot => ("dot", "Graphviz's language, with positions for `neato`"),
-            GraphFormat::Graph6 => ("graph6", "One line, as nauty reads it"),
-            GraphFormat::Tsplib => {
-                ("tsplib", "A Hamiltonian cycle problem, for solvers such as LKH")
-            }
-        };
-        Some(PossibleValue::new(name).help(help))
-    }
+fn described(name: &'static str, help: &'static str) -> PossibleValue {
+    PossibleValue::new(name).help(help)
+}
+
+/// Turns the name of a choice, in any case, into its value.
+fn one_of<T, const N: usize>(choices: [(T, PossibleValue); N]) -> impl TypedValueParser<Value = T>
+where
+    T: Copy + Send + Sync + 'static,
+{
+    let names = choices.clone().map(|(_, name)| name);
+    PossibleValuesParser::new(names).map(move |given| {
+        let chosen = choices.iter().find(|(_, name)| name.matches(&given, true));
+        chosen.expect("clap has checked the name").0
+    })
 }

@@ -3,13 +3,13 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use knightlab_base::{Result, parse};
+
 use super::interrupt::Interrupt;
 use super::machine::MachineArgs;
 use super::progress::ProgressLine;
 use super::{Status, say};
-use crate::error::Result;
 use crate::experiment::{self, ResultFolder};
-use crate::parse;
 
 /// Check a result folder's checksums, and recompute a sample of its work
 #[derive(clap::Args)]

@@ -2,12 +2,13 @@
 //! true difference, and how often a real difference is found.
 //! `cargo test calibration -- --nocapture` prints the shares.
 
+use knightlab_base::random::{Shuffle, SplitMix};
+use knightlab_base::stats::{Confidence, Design, Proportion, Strata, Verdict};
+use knightlab_graphs::board::{Board, Square};
+use knightlab_graphs::walk::Sweep;
+
 use super::measured::{Chance, MeasuredCase};
 use super::*;
-use crate::board::{Board, Square};
-use crate::random::{Shuffle, SplitMix};
-use crate::stats::{Confidence, Design, Proportion, Strata, Verdict};
-use crate::walk::Sweep;
 
 const RUNS: u64 = 400;
 

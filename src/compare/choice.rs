@@ -1,8 +1,7 @@
 //! Which heuristics are compared, and with what: the options of the command, or a `[compare]` table.
 
-use crate::error::{Error, Result};
-use crate::format::keys::Node;
-use crate::text;
+use knightlab_base::keys::Node;
+use knightlab_base::{Error, Result, text};
 
 /// The key of the table in an experiment.
 pub(crate) const KEY: &str = "compare";

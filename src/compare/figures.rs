@@ -1,12 +1,13 @@
 //! The default charts of a comparison.
 
+use knightlab_base::{Result, text};
+use knightlab_report::chart::{Chart, Overlay, Y};
+use knightlab_report::{Figure, TableFolder};
+
 use super::files::{BY_BOARD, OVERALL};
-use crate::chart::{Chart, Overlay, Y};
-use crate::error::Result;
-use crate::report::board_charts::by_board;
-use crate::report::share_charts::NEAR_ALL;
-use crate::report::{Figure, TableFolder};
-use crate::text;
+use crate::charts::FolderBoards;
+use crate::charts::boards::by_board;
+use crate::charts::shares::NEAR_ALL;
 
 pub(super) fn defaults(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     let baselines = folder.distinct(OVERALL, ["baseline"])?;

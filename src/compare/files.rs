@@ -2,13 +2,15 @@
 
 use std::path::Path;
 
+use knightlab_base::Result;
+use knightlab_base::stats::{Confidence, LEAST_P_VALUE};
+use knightlab_base::table::{RowType, Schema, Tables, table};
+use knightlab_graphs::board::Goal;
+use knightlab_graphs::walk::HEURISTIC_NAMES;
+use knightlab_report::Outputs;
+
 use super::{Comparison, OnBoard, Overall, Standing, figures};
-use crate::board::Goal;
-use crate::error::Result;
-use crate::format::table::{BoardLabel, RowType, Schema, Tables, table};
-use crate::report::Outputs;
-use crate::stats::{Confidence, LEAST_P_VALUE};
-use crate::walk::HEURISTIC_NAMES;
+use crate::charts::BoardLabel;
 
 pub(super) const OVERALL: &str = StandingRow::SCHEMA.table;
 pub(super) const BY_BOARD: &str = "compare-boards";

@@ -3,15 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use knightlab_base::stats::{Confidence, Proportion};
+use knightlab_base::table::{Field, Row, RowType};
+use knightlab_base::{Error, Result, parse, text};
+use knightlab_graphs::board::{Goal, Square};
 use rustc_hash::FxHashMap;
 
-use crate::board::{Goal, Square};
-use crate::error::{Error, Result};
-use crate::format::table::{BoardLabel, BoardLabels, Field, LabelColumns, Row, RowType};
+use crate::charts::{BoardLabel, BoardLabels, LabelColumns};
 use crate::kind::walks::rows::{RateRow, StartRow, TimingRow};
-use crate::parse;
-use crate::stats::{Confidence, Proportion};
-use crate::text;
 
 const RUN_AGAIN: &str = "run the experiment again to restore its tables; finished work is kept";
 

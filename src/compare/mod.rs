@@ -17,18 +17,17 @@ mod stopping_tests;
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use crate::board::Goal;
-use crate::error::{Error, Result};
-use crate::format::table::BoardLabel;
-use crate::report::share_charts::NEAR_ALL;
-use crate::stats::{Confidence, Proportion};
-use crate::text;
-use measured::Measured;
-use shared::{SharedStarts, Test};
-
 pub(crate) use choice::{Choice, KEY};
 pub(crate) use files::OUTPUTS;
+use knightlab_base::stats::{Confidence, Proportion};
+use knightlab_base::{Error, Result, text};
+use knightlab_graphs::board::Goal;
+use measured::Measured;
+use shared::{SharedStarts, Test};
 pub(crate) use standing::Standing;
+
+use crate::charts::BoardLabel;
+use crate::charts::shares::NEAR_ALL;
 
 /// The summary of a run names so many heuristics, from the best.
 const MOST_TOLD: usize = 8;

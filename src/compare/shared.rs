@@ -1,10 +1,11 @@
 //! The starts of a board that all the heuristics share, and the test that fits them.
 
+use knightlab_base::named_enum;
+use knightlab_base::stats::{Contrast, FailurePairs, Pool, Proportion, Weight};
+use knightlab_graphs::board::Square;
+
 use super::measured::{Chance, Measured, MeasuredCase};
-use crate::board::Square;
-use crate::format::table::BoardLabel;
-use crate::named::named_enum;
-use crate::stats::{Contrast, FailurePairs, Pool, Proportion, Weight};
+use crate::charts::BoardLabel;
 
 named_enum! {
     /// How a difference's uncertainty was found.

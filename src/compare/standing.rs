@@ -1,10 +1,11 @@
 //! Ranks, corrected tests and verdicts.
 
-use super::shared::{SharedStarts, Test};
-use super::{OnBoard, Overall};
-use crate::stats::{
+use knightlab_base::stats::{
     Confidence, Contrast, FailurePairs, Proportion, ROUNDING, Ratio, Verdict, holm,
 };
+
+use super::shared::{SharedStarts, Test};
+use super::{OnBoard, Overall};
 
 /// Where a heuristic stands against one baseline, on one board or overall.
 pub(crate) struct Standing {

@@ -2,11 +2,12 @@
 //! interval holds it, how biased it is, and how two rules compare when they stop at different trials.
 //! `cargo test stopping_tests -- --nocapture` prints the shares.
 
+use knightlab_base::random::{Shuffle, SplitMix};
+use knightlab_base::stats::{Estimate, Strata, Target, looks};
+use knightlab_graphs::board::Board;
+
 use super::calibration::{case, challenger, design, differs};
 use super::*;
-use crate::board::Board;
-use crate::random::{Shuffle, SplitMix};
-use crate::stats::{Estimate, Strata, Target, looks};
 
 const POPULATION: u64 = 1000;
 

@@ -1,7 +1,7 @@
 //! The drawing of an empty board, and where its squares and moves fall in it.
 
-use crate::board::{Board, Graph, Square};
-use crate::chart::{Colour, Dash, Diagram, Point, Stroke};
+use knightlab_graphs::board::{Board, Graph, Square};
+use knightlab_report::chart::{Colour, Dash, Diagram, Point, Stroke};
 
 /// The empty cells between the layers of a box, across and down; the latter hold a layer's name.
 const LAYER_GAP: Point = (1.0, 2.0);
@@ -138,7 +138,7 @@ mod tests {
     use super::*;
 
     fn chessboard(board: &str) -> Chessboard {
-        Chessboard::new(crate::board::graph(board))
+        Chessboard::new(board.parse::<knightlab_graphs::Board>().unwrap())
     }
 
     #[test]

@@ -1,12 +1,10 @@
 //! The diagram of a graph that is drawn in the plane, with its crossings marked.
 
+use knightlab_base::stop::Stop;
+use knightlab_base::{Error, Result, text};
+use knightlab_graphs::king::{self, Drawing};
+use knightlab_report::chart::{Colour, Diagram, Marker, MarkerShape, Point, Stroke};
 use serde::{Deserialize, Serialize};
-
-use crate::chart::{Colour, Diagram, Marker, MarkerShape, Point, Stroke};
-use crate::error::{Error, Result};
-use crate::king::{self, Drawing};
-use crate::stop::Stop;
-use crate::text;
 
 /// Enough for the 100x100 board, whose edges already merge on the page.
 const MAX_EDGES: u64 = 40_000;

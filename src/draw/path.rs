@@ -1,11 +1,11 @@
 //! Diagrams of a path on its board, and of the board's degrees.
 
+use knightlab_base::{Error, Result, text};
+use knightlab_graphs::board::{Goal, Graph, Square};
+use knightlab_graphs::tour::{self, SquarePath};
+use knightlab_report::chart::{Colour, Dash, Diagram, Marker, MarkerShape, Point, Stroke};
+
 use super::Chessboard;
-use crate::board::{Goal, Graph, Square};
-use crate::chart::{Colour, Dash, Diagram, Marker, MarkerShape, Point, Stroke};
-use crate::error::{Error, Result};
-use crate::text;
-use crate::tour::{self, SquarePath};
 
 /// The most squares in a picture.
 const MAX_SQUARES: usize = 4_000_000;

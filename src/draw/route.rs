@@ -1,11 +1,11 @@
 //! A diagram of a shortest route.
 
+use knightlab_base::{Error, Result, text};
+use knightlab_graphs::board::{Graph, Square};
+use knightlab_graphs::distance::Route;
+use knightlab_report::chart::{Colour, Diagram, Marker, MarkerShape, Stroke};
+
 use super::Chessboard;
-use crate::board::{Graph, Square};
-use crate::chart::{Colour, Diagram, Marker, MarkerShape, Stroke};
-use crate::distance::Route;
-use crate::error::{Error, Result};
-use crate::text;
 
 const MAX_MOVES: u64 = 50_000;
 

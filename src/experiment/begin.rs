@@ -1,12 +1,12 @@
 //! Readying a result folder for a run: storing its experiment, and discarding old work if asked.
 
+use knightlab_base::{Result, files};
+use knightlab_report::FileCopy;
+use knightlab_runner::{Observer, journal_files};
+
 use super::manifest::Manifest;
 use super::origin::Launch;
 use super::{Experiment, IGNORED, RESOLVED_FILE, ResultFolder, checksum, provenance};
-use crate::error::Result;
-use crate::files;
-use crate::report::FileCopy;
-use crate::runner::{Observer, journal_files};
 
 impl ResultFolder {
     /// Marks the folder as ours, and `experiment` as under way. If `fresh`, discards the journal.

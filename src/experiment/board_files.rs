@@ -6,13 +6,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use knightlab_base::keys::Node;
+use knightlab_base::{Error, Result, files};
+use knightlab_graphs::format::board::{self, BoardFile, MAX_FILE_BYTES};
+
 use super::manifest::Manifest;
 use super::update::Update;
 use super::{Source, checksum};
-use crate::error::{Error, Result};
-use crate::files;
-use crate::format::board::{self, BoardFile, MAX_FILE_BYTES};
-use crate::format::keys::Node;
 
 pub(super) const KEY: &str = "files";
 
@@ -102,7 +102,7 @@ impl Source {
         let is_marked = |entry: &Node| entry.any_table().is_ok_and(|it| it.get(BY_NAME).is_some());
         let sets_starts = |assignment: &String| {
             let key = assignment.split('=').next().unwrap_or_default();
-            matches!(crate::text::fold(key).as_str(), "starts" | "confirm" | "tour")
+            matches!(knightlab_base::text::fold(key).as_str(), "starts" | "confirm" | "tour")
         };
         !entries.items().iter().any(is_marked) && !overrides.iter().any(sets_starts)
     }

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use knightlab_base::{Error, Result, files};
+use knightlab_runner::{Results, Survey};
+
 use super::paper::Freshness;
 use super::set_aside::{TablesAtRisk, Work};
 use super::{Experiment, ResultFolder, RunOptions, Source};
-use crate::error::{Error, Result};
-use crate::files;
-use crate::runner::{Results, Survey};
 
 /// The folder that takes result folders, unless another is named.
 pub(crate) const DEFAULT_OUT: &str = "results";

@@ -4,10 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 
+use knightlab_base::{Error, Result, files, text};
 use sha2::{Digest, Sha256};
-
-use crate::error::{Error, Result};
-use crate::{files, text};
 
 /// Stands in a manifest for the checksum of a page that has been [sealed](seal).
 pub(super) const SEALED: &str = "in its last line";

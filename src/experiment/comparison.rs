@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
+use knightlab_base::Result;
+use knightlab_base::table::TableFile;
+use knightlab_report::{ImageFormat, Report, ReportRequest};
+use knightlab_runner::Observer;
+
 use super::{Experiment, ResultFolder};
 use crate::compare::{self, Comparison};
-use crate::error::Result;
-use crate::format::table::TableFile;
-use crate::report::{ImageFormat, Report, ReportRequest};
-use crate::runner::Observer;
 
 impl Experiment {
     /// Writes the tables of its `[compare]`, from those in the folder `tables`, and gives their names.

@@ -2,16 +2,16 @@
 
 use std::path::PathBuf;
 
+use knightlab_base::stop::Stop;
+use knightlab_base::{Error, ErrorKind, Result, text};
+use knightlab_runner::{Journal, Observer, Shard, Survey, journal_files};
+
 use super::finish::finish;
 use super::provenance::LogEntry;
 use super::rounds::Rounds;
 use super::set_aside::Work;
 use super::{Experiment, ResultFolder, Summary};
-use crate::error::{Error, ErrorKind, Result};
 use crate::kind::Machine;
-use crate::runner::{Journal, Observer, Shard, Survey, journal_files};
-use crate::stop::Stop;
-use crate::text;
 
 #[derive(Clone, Copy)]
 pub(crate) struct RunOptions {

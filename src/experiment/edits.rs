@@ -1,8 +1,9 @@
 //! Finding out what has been edited in a finished folder since knightlab wrote it.
 
+use knightlab_base::{Error, Result};
+
 use super::manifest::Manifest;
 use super::{Experiment, RESOLVED_FILE, ResultFolder, Source, checksum, load};
-use crate::error::{Error, Result};
 
 /// How a finished folder's `experiment.toml` stands to its tables.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,9 +1,10 @@
 //! What failed when a finished folder was made. A run says so once, and the manifest remembers it.
 
+use knightlab_base::scratch::Scratch;
+use knightlab_base::{Error, Result};
+
 use super::finish::{self, Presentation};
 use super::{Experiment, ResultFolder};
-use crate::error::{Error, Result};
-use crate::scratch::Scratch;
 
 /// The most failures of one sort that a manifest keeps. A check can fail on every row.
 const MOST_RECORDED: usize = 20;

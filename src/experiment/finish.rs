@@ -2,6 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use knightlab_base::table::{TableFile, Tables};
+use knightlab_base::{Error, Result, files, text};
+use knightlab_report::{ImageFormat, ReportRequest};
+use knightlab_runner::{Observer, Results, Survey};
+
 use super::load::{presentation, work};
 use super::manifest::{self, Manifest};
 use super::provenance::{self, Provenance};
@@ -9,11 +14,6 @@ use super::revisions::BLOCK_REVISION;
 use super::set_aside::Work;
 use super::update::Update;
 use super::{Experiment, ExperimentEdit, RESOLVED_FILE, ResultFolder, checksum, failures};
-use crate::error::{Error, Result};
-use crate::format::table::{TableFile, Tables};
-use crate::report::{ImageFormat, ReportRequest};
-use crate::runner::{Observer, Results, Survey};
-use crate::{files, text};
 
 /// What a finished or redrawn experiment has to tell.
 #[derive(Debug, Default)]

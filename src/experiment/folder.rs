@@ -3,15 +3,15 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use knightlab_base::keys::Keys;
+use knightlab_base::{Error, Result, files, text};
+use knightlab_report::REPORT_FILE;
+use knightlab_runner::{Journal, Observer, Results, Shard, journal_files};
+
 use super::lock::Lock;
 use super::manifest::{self, Manifest};
 use super::update::Update;
 use super::{Experiment, RESOLVED_FILE, Source, checksum, is_result_folder, load, provenance};
-use crate::error::{Error, Result};
-use crate::format::keys::Keys;
-use crate::report::REPORT_FILE;
-use crate::runner::{Journal, Observer, Results, Shard, journal_files};
-use crate::{files, text};
 
 const PARTIAL: &str = "partial";
 

@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Sender};
 
+use knightlab_base::stop::Stop;
+use knightlab_base::table::{Reader, Row};
+use knightlab_base::{Error, Result, parse};
+use knightlab_graphs::walk::Kernel;
+use knightlab_runner::{Observer, Resources};
+
 use super::{CheckedRun, ExperimentEdit, ResultFolder, RunEnd, RunOptions, Summary, run};
-use crate::error::{Error, Result};
-use crate::format::table::{Reader, Row};
 use crate::kind::Machine;
-use crate::parse;
-use crate::runner::{Observer, Resources};
-use crate::stop::Stop;
-use crate::walk::Kernel;
 
 /// Does what `knightlab run` does for one experiment, and prints nothing.
 #[derive(Clone, Debug)]
@@ -64,7 +64,7 @@ impl Run {
         {
             let (observer, notices) = mpsc::channel();
             let RunEnd::Finished(mut summary) =
-                run(&experiment, &folder, &options, &Stop::default(), &observer)?
+                run(&experiment, &folder, &options, &Stop::default(), &NoticeSender(observer))?
             else {
                 return Err(Error::stopped());
             };
@@ -79,9 +79,11 @@ impl Run {
     }
 }
 
-impl Observer for Sender<String> {
+struct NoticeSender(Sender<String>);
+
+impl Observer for NoticeSender {
     fn notice(&self, message: &str) {
-        self.send(message.into()).expect("the receiver outlives the run");
+        self.0.send(message.into()).expect("the receiver outlives the run");
     }
 }
 

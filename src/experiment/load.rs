@@ -3,20 +3,20 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+use knightlab_base::keys::{Keys, Node};
+use knightlab_base::table::{Schema, Tables};
+use knightlab_base::{Error, Result, text};
+use knightlab_graphs::format::board::BoardFiles;
+use knightlab_report::{Catalog, Report};
+use knightlab_runner::{Agenda, Batch, FEW_UNITS, Results, Shard, Survey};
 use sha2::{Digest, Sha256};
 
 use super::board_files::{self, BoardCopy};
 use super::paper_sources::{PaperSource, SourceLoader};
 use super::{ResultFolder, Source};
 use crate::compare::{self, Choice};
-use crate::error::{Error, Result};
-use crate::format::board::BoardFiles;
-use crate::format::keys::{Keys, Node};
-use crate::format::table::{Schema, Tables};
-use crate::kind::{Context, Findings, Kind, Machine, Plan, PlanRound, paper::SourceRow, walks};
-use crate::report::{self, Catalog, Report};
-use crate::runner::{Agenda, Batch, FEW_UNITS, Results, Shard, Survey};
-use crate::text;
+use crate::kind::paper::SourceRow;
+use crate::kind::{Context, Findings, Kind, Machine, Plan, PlanRound, walks};
 
 const DEFAULT_SEED: u64 = 1;
 
@@ -58,7 +58,7 @@ impl Experiment {
             &[
                 &["kind", "title", "description", "seed", board_files::KEY, compare::KEY],
                 kind.keys,
-                report::KEYS,
+                knightlab_report::KEYS,
             ]
             .concat(),
         )?;
@@ -80,13 +80,19 @@ impl Experiment {
         let sources = loader.sources_of(&source)?;
         let heuristics =
             plan.heuristics().iter().map(|it| (it.name.clone(), it.is_named_as_usual()));
-        let mut catalog = Catalog::new(plan.parameters(), heuristics.collect());
+        let mut catalog =
+            Catalog::new(&crate::charts::VOCABULARY, plan.parameters(), heuristics.collect());
         catalog.seed = context.seed;
         sources.iter().for_each(|it| catalog.add_source(it.name(), it.experiment.report.clone()));
         catalog.add_outputs(&kind.outputs);
         compare.iter().for_each(|_| catalog.add_outputs(&compare::OUTPUTS));
-        let report =
-            Report::parse(&source.keys_for_report(), catalog, source.home(), &files)?.into();
+        let report = Report::parse(
+            &source.keys_for_report(),
+            catalog,
+            source.home(),
+            &|figure_type, keys| crate::kind::parse_diagram(figure_type, keys, &files),
+        )?
+        .into();
         let accounts = files.accounts();
         let starts_by_name = files.has_preferred_a_name();
         let used = files.into_files();
@@ -250,7 +256,7 @@ pub(super) fn presentation(source: &Source) -> toml::Table {
 }
 
 fn is_presentation(key: &str) -> bool {
-    matches!(key, "title" | "description" | compare::KEY) || report::KEYS.contains(&key)
+    matches!(key, "title" | "description" | compare::KEY) || knightlab_report::KEYS.contains(&key)
 }
 
 fn read_compare(node: &Node, kind: &Kind, plan: &dyn Plan) -> Result<Choice> {

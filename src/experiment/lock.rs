@@ -6,9 +6,9 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use knightlab_base::{Error, Result, files};
+
 use super::lock_claims::{self, Access, Claim, OwnClaim};
-use crate::error::{Error, Result};
-use crate::files;
 
 /// The retries of a lock: `is_held` takes it for an instant, and a killed process takes a moment
 /// to let go.

@@ -8,11 +8,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use knightlab_base::scratch::Scratch;
+use knightlab_base::{Result, files};
 use sysinfo::{Pid, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System};
-
-use crate::error::Result;
-use crate::files;
-use crate::scratch::Scratch;
 
 /// Beside the lock files.
 const FOLDER: &str = "lock-claims";

@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use knightlab_base::{Error, Result, files, text};
 use serde::{Deserialize, Serialize};
 
 use super::revisions::Revisions;
 use super::{RESOLVED_FILE, checksum};
-use crate::error::{Error, Result};
 use crate::kind::Kind;
-use crate::{files, text};
 
 /// The version of the folder's layout and of the journal's records.
 const FORMAT: u64 = 1;

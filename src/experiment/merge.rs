@@ -2,13 +2,14 @@
 
 use std::cell::LazyCell;
 
+use knightlab_base::{Error, Result};
+use knightlab_runner::{Agenda, Journal, Observer, Results, Shard, Survey, journal_files};
+
 use super::compute::mend;
 use super::finish::finish;
 use super::paper::Freshness;
 use super::set_aside::Work;
 use super::{Experiment, ResultFolder, Summary, provenance};
-use crate::error::{Error, Result};
-use crate::runner::{Agenda, Journal, Observer, Results, Shard, Survey, journal_files};
 
 pub(crate) enum Merged {
     Whole(Summary),

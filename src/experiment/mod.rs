@@ -35,15 +35,14 @@ mod staleness;
 mod update;
 mod verify;
 
-pub use finish::Summary;
-pub use library::{Run, Table, TableRow};
-
 pub(crate) use check::{CheckedRun, DEFAULT_OUT};
 pub(crate) use comparison::add_comparison;
 pub(crate) use compute::{RunEnd, RunOptions, prepare, run};
 pub(crate) use edits::ExperimentEdit;
 pub(crate) use failures::Failures;
+pub use finish::Summary;
 pub(crate) use folder::ResultFolder;
+pub use library::{Run, Table, TableRow};
 pub(crate) use load::Experiment;
 pub(crate) use merge::{Merged, merge, missing_shards};
 pub(crate) use redraw::redraw;

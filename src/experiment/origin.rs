@@ -2,12 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use knightlab_base::{Result, files};
 use serde::{Deserialize, Serialize};
 
 use super::provenance::{read_toml, write_toml};
 use super::{Experiment, RESOLVED_FILE, ResultFolder, Source, is_result_folder, load, paths};
-use crate::error::Result;
-use crate::files;
 
 /// Where a project keeps the files of the built-in experiments.
 const BUILT_IN_FOLDERS: [&str; 2] = ["experiments", "experiments/overnight"];

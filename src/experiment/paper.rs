@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
+use knightlab_base::table::{RowType, TableFile};
+use knightlab_base::{Error, Result, text};
+use knightlab_runner::Observer;
+
 use super::paper_sources::PaperSource;
 use super::{Experiment, RESOLVED_FILE, ResultFolder, checksum, redraw};
-use crate::error::{Error, Result};
-use crate::format::table::{RowType, TableFile};
 use crate::kind::paper::SourceRow;
-use crate::runner::Observer;
-use crate::{report, text};
 
 /// How a result folder stands to the experiment that a paper wants there.
 pub(super) enum Freshness {
@@ -109,7 +109,7 @@ impl Experiment {
         let mut notices = Vec::new();
         for (source, folder) in self.source_folders(own) {
             let name = &source.source.name;
-            let claims = report::false_claims(folder.path())?.into_iter();
+            let claims = knightlab_report::false_claims(folder.path())?.into_iter();
             notices.extend(
                 claims.map(|claim| format!("a claim of the source `{name}` fails: {claim}")),
             );

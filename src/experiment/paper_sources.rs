@@ -4,13 +4,13 @@ use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use knightlab_base::keys::Node;
+use knightlab_base::table::ImpliedColumn;
+use knightlab_base::{Error, Result, text};
+
 use super::{Experiment, RESOLVED_FILE, ResultFolder, Source, implied};
-use crate::error::{Error, Result};
-use crate::format::keys::Node;
-use crate::format::table::ImpliedColumn;
 use crate::kind::Machine;
 use crate::kind::paper::FROM;
-use crate::text;
 
 /// Those of other papers among them count too.
 const MAX_SOURCES: usize = 100;

@@ -7,8 +7,9 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use knightlab_base::keys::Keys;
+
 use super::{RESOLVED_FILE, ResultFolder, Source};
-use crate::format::keys::Keys;
 use crate::kind::paper::FROM;
 
 /// The keys, at any depth, whose values may be the paths of boards.

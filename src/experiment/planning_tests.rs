@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use knightlab_base::Result;
+use knightlab_base::keys::Keys;
+use knightlab_base::stop::Stop;
+use knightlab_base::table::Tables;
+use knightlab_runner::{Batch, Batches, FEW_UNITS, Results, Shard, Unit, Units};
+
 use super::{Experiment, ResultFolder, RunEnd, RunOptions, Source};
-use crate::error::Result;
-use crate::format::keys::Keys;
-use crate::format::table::Tables;
 use crate::kind::{Findings, Machine, Plan};
-use crate::runner::{Batch, Batches, FEW_UNITS, Results, Shard, Unit, Units};
-use crate::stop::Stop;
 
 fn experiment(keys: &str) -> Experiment {
     let keys = Keys::parse("test", keys).unwrap();

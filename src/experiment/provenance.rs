@@ -3,16 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::time::{Instant, SystemTime};
 
+use knightlab_base::{Result, files};
+use knightlab_runner::{Journal, Shard, Survey, journal_files};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sysinfo::{CpuRefreshKind, System};
 
 use super::update::in_the_way;
 use super::{Experiment, ResultFolder};
-use crate::error::Result;
-use crate::files;
 use crate::kind::Machine;
-use crate::runner::{Journal, Shard, Survey, journal_files};
 
 pub(super) const FILE: &str = "provenance.toml";
 const LOG_EXTENSION: &str = "runs.toml";

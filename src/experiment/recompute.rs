@@ -4,12 +4,13 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 use std::time::Duration;
 
-use super::Experiment;
-use crate::error::Result;
-use crate::runner::{
+use knightlab_base::Result;
+use knightlab_base::stop::Stop;
+use knightlab_runner::{
     self, Agenda, Forecast, Journal, Label, Observer, Outline, Resources, Results, Survey, Units,
 };
-use crate::stop::Stop;
+
+use super::Experiment;
 
 pub(super) struct Recomputed {
     pub results: Results,
@@ -62,8 +63,14 @@ pub(super) fn recompute(
         };
         let round = agenda.open_round();
         observer.begin(Survey::new(Outline::of_units(sample()), &results).seconds_left, round);
-        let executed =
-            runner::execute(sample(), &results, &journal, resources, &Stop::default(), observer);
+        let executed = knightlab_runner::execute(
+            sample(),
+            &results,
+            &journal,
+            resources,
+            &Stop::default(),
+            observer,
+        );
         observer.end();
         executed.outcome?;
         results = Results::load(scratch, &experiment.scope())?;

@@ -1,15 +1,16 @@
 //! Making a folder's figures and report again from its tables, by the experiment's latest blocks.
 
+use knightlab_base::Result;
+use knightlab_base::table::Tables;
+use knightlab_report::ImageFormat;
+use knightlab_runner::{Observer, Results};
+
 use super::finish::{self, Presentation};
 use super::origin::{Launch, Origin};
 use super::update::Update;
 use super::{
     Experiment, ExperimentEdit, RESOLVED_FILE, ResultFolder, Source, Summary, load, provenance,
 };
-use crate::error::Result;
-use crate::format::table::Tables;
-use crate::report::ImageFormat;
-use crate::runner::{Observer, Results};
 
 /// Computes nothing. An unfinished folder gets a preview of the boards that are done.
 pub(crate) fn redraw(

@@ -1,12 +1,12 @@
 //! Telling whether this release corrects the one that made a folder's files.
 
+use knightlab_base::{Error, Result};
+use knightlab_runner::journal_files;
 use serde::{Deserialize, Serialize};
 
 use super::manifest::Manifest;
 use super::{Experiment, ResultFolder, Source, load};
-use crate::error::{Error, Result};
 use crate::kind::Kind;
-use crate::runner::journal_files;
 
 /// Raised by a correction to how numbers are worked out from tables. `plot` then makes them again.
 pub(super) const BLOCK_REVISION: u32 = 2;

@@ -6,11 +6,12 @@
 
 use std::time::{Duration, Instant};
 
+use knightlab_base::stop::Stop;
+use knightlab_base::{Error, Result};
+use knightlab_runner::{Agenda, Journal, Observer, Resources, Results, Shard, Survey};
+
 use super::lock::{LONGEST_DOUBT, Lock};
 use super::{Experiment, ResultFolder};
-use crate::error::{Error, Result};
-use crate::runner::{self, Agenda, Journal, Observer, Resources, Results, Shard, Survey};
-use crate::stop::Stop;
 
 /// A shard looks again after an eighth of the time that it has waited, within these bounds.
 const SHORTEST_PAUSE: Duration = Duration::from_millis(5);
@@ -79,7 +80,7 @@ impl Rounds<'_> {
         }
         self.observer.begin(survey.seconds_left, agenda.open_round());
         let units = agenda.latest_units(part);
-        let executed = runner::execute(
+        let executed = knightlab_runner::execute(
             units,
             results,
             &self.journal,

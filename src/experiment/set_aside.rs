@@ -8,14 +8,15 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use knightlab_base::files::{self, Replacement};
+use knightlab_base::table::Tables;
+use knightlab_base::{Error, Result};
+use knightlab_runner::{Observer, Results};
+
 use super::manifest::Manifest;
 use super::revisions::Revisions;
 use super::update::Update;
 use super::{Experiment, IGNORED, RESOLVED_FILE, ResultFolder, checksum, load, provenance};
-use crate::error::{Error, Result};
-use crate::files::{self, Replacement};
-use crate::format::table::Tables;
-use crate::runner::{Observer, Results};
 
 const NAME: &str = "set-aside";
 

@@ -5,11 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
-
-use crate::error::{Error, Result};
-use crate::files;
-use crate::format::keys::Keys;
-use crate::parse;
+use knightlab_base::keys::Keys;
+use knightlab_base::{Error, Result, files, parse};
 
 /// The name of the experiment's copy in a result folder.
 pub(crate) const RESOLVED_FILE: &str = "experiment.toml";

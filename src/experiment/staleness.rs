@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
+use knightlab_base::{Error, Result, text};
+
 use super::manifest::Manifest;
 use super::origin::Origin;
 use super::revisions::Correction;
 use super::{
     DEFAULT_OUT, Experiment, ExperimentEdit, RESOLVED_FILE, ResultFolder, Source, checksum, load,
 };
-use crate::error::{Error, Result};
-use crate::text;
 
 /// What has changed since a folder's files were made.
 #[derive(Default)]

@@ -8,14 +8,14 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use knightlab_base::scratch::Scratch;
+use knightlab_base::{Error, Result, files};
+use knightlab_report::REPORT_FILE;
+use knightlab_runner::Observer;
+
 use super::checksum;
 use super::lock::Lock;
 use super::manifest::{self, Manifest};
-use crate::error::{Error, Result};
-use crate::files;
-use crate::report::REPORT_FILE;
-use crate::runner::Observer;
-use crate::scratch::Scratch;
 
 /// Changes to one folder. Dropped, it changes nothing.
 pub(super) struct Update<'a> {

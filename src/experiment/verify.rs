@@ -2,15 +2,15 @@
 
 use std::path::Path;
 
+use knightlab_base::scratch::Scratch;
+use knightlab_base::table::{self, Agreement, Tables};
+use knightlab_base::{Result, text};
+use knightlab_runner::Observer;
+
 use super::failures::{self, Failures};
 use super::recompute::recompute;
 use super::{Experiment, ExperimentEdit, ResultFolder, checksum};
-use crate::error::Result;
-use crate::format::table::{self, Agreement, Tables};
 use crate::kind::Machine;
-use crate::runner::Observer;
-use crate::scratch::Scratch;
-use crate::text;
 
 /// What verifying found.
 #[derive(Debug, Default)]

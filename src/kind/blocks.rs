@@ -8,7 +8,7 @@
 
 use std::ops::Range;
 
-use crate::stats::looks;
+use knightlab_base::stats::looks;
 
 /// The work of a unit, in squares walked by the fast kernel.
 const SMALLEST: u64 = 1 << 20;

@@ -1,19 +1,18 @@
 //! The `diagonal` kind: the formula for corner to corner, against a search of each board.
 
+use knightlab_base::expr::{Expr, Number, Value};
+use knightlab_base::keys::{Keys, Node};
+use knightlab_base::table::{RowType, Tables, table};
+use knightlab_base::{Error, Result, text};
+use knightlab_graphs::board::{Graph, Piece, Square};
+use knightlab_graphs::distance::{self, Route, ShortestRoutes, diagonal};
+use knightlab_report::chart::{Chart, Overlay, Y};
+use knightlab_report::{Figure, Outputs, TableFolder};
+use knightlab_runner::{Results, Unit, Units};
 use num_bigint::BigUint;
 
 use super::{Context, Findings, Kind, Plan, keys};
-use crate::board::{Graph, Piece, Square};
-use crate::chart::{Chart, Overlay, Y};
-use crate::distance::{self, Route, ShortestRoutes, diagonal};
-use crate::error::{Error, Result};
-use crate::expr::{Expr, Number, Value};
-use crate::format::keys::{Keys, Node};
-use crate::format::table::{RowType, Tables, table};
-use crate::report::share_charts::count_figure;
-use crate::report::{Figure, Outputs, TableFolder};
-use crate::runner::{Results, Unit, Units};
-use crate::text;
+use crate::charts::shares::count_figure;
 
 pub(super) const KIND: Kind = Kind {
     name: "diagonal",

@@ -1,17 +1,18 @@
 //! The `distances` kind: how far apart the squares of a board or graph can be.
 
+use knightlab_base::keys::Keys;
+use knightlab_base::table::{RowType, Tables, table};
+use knightlab_base::{Error, Result, text};
+use knightlab_graphs::board::{Graph, Piece, Square};
+use knightlab_graphs::distance::{self, BoardDistances};
+use knightlab_report::chart::{Chart, Y};
+use knightlab_report::{Figure, Outputs, TableFolder};
+use knightlab_runner::{Results, Unit, Units};
+
 use super::{Context, Findings, Kind, Plan, keys};
-use crate::board::{Graph, Piece, Square};
-use crate::chart::{Chart, Y};
-use crate::distance::{self, BoardDistances};
-use crate::error::{Error, Result};
-use crate::format::keys::Keys;
-use crate::format::table::{RowType, Tables, table};
-use crate::report::board_charts::{PieceBoards, along_boards, are_alike, of_board};
-use crate::report::size_charts::Sizes;
-use crate::report::{Figure, Outputs, TableFolder};
-use crate::runner::{Results, Unit, Units};
-use crate::text;
+use crate::charts::FolderBoards;
+use crate::charts::boards::{PieceBoards, along_boards, are_alike, of_board};
+use crate::charts::sizes::Sizes;
 
 pub(super) const KIND: Kind = Kind {
     name: "distances",
@@ -168,7 +169,7 @@ impl Plan for Distances {
 fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     let pieces = PieceBoards::all(&folder.boards("distances")?);
     let mut figures = Vec::from_iter(pieces.iter().flat_map(diameters));
-    for (board, []) in folder.distinct_boards(("squares", "distances"), [])? {
+    for (board, []) in folder.distinct_boards("squares", "distances", [])? {
         if !board.has_map() {
             continue;
         }

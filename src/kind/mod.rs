@@ -15,16 +15,16 @@ mod tours;
 mod tune;
 pub(crate) mod walks;
 
-use crate::board::Graph;
-use crate::error::Result;
-use crate::format::board::BoardFiles;
-use crate::format::keys::{Keys, Node};
-use crate::format::table::{Schema, Tables};
-use crate::report::Outputs;
-use crate::runner::{Batch, Batches, Resources, Results, Round, Steering, Units};
-use crate::walk::Kernel;
-
 pub(crate) use keys::NamedHeuristic;
+use knightlab_base::Result;
+use knightlab_base::keys::{Keys, Node};
+use knightlab_base::table::{Schema, Tables};
+use knightlab_graphs::board::Graph;
+use knightlab_graphs::format::board::BoardFiles;
+use knightlab_graphs::walk::Kernel;
+use knightlab_report::Outputs;
+use knightlab_runner::{Batch, Batches, Resources, Results, Round, Steering, Units};
+pub(crate) use tours::parse_diagram;
 
 /// Every kind of experiment.
 pub(crate) const KINDS: &[&Kind] = &[
@@ -66,7 +66,7 @@ pub(crate) struct Kind {
 impl Kind {
     pub fn named(name: &str) -> Result<&'static Kind> {
         let kinds: Vec<_> = KINDS.iter().map(|&kind| (kind.name, kind)).collect();
-        crate::parse::choice("kind", name, &kinds)
+        knightlab_base::parse::choice("kind", name, &kinds)
     }
 }
 

@@ -1,13 +1,13 @@
 //! The `paper` kind. It computes nothing: its blocks read the tables of the experiments that it
 //! names, which `experiment/paper.rs` finds and runs.
 
+use knightlab_base::keys::Keys;
+use knightlab_base::table::{RowType, Tables, table};
+use knightlab_base::{Result, text};
+use knightlab_report::Outputs;
+use knightlab_runner::Results;
+
 use super::{Context, Findings, Kind, Plan};
-use crate::error::Result;
-use crate::format::keys::Keys;
-use crate::format::table::{RowType, Tables, table};
-use crate::report::Outputs;
-use crate::runner::Results;
-use crate::text;
 
 /// The key that lists the sources.
 pub(crate) const FROM: &str = "from";

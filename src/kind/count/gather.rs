@@ -1,13 +1,13 @@
 //! Gathering the results of units into the counts of each board, and checking them on one another.
 
+use knightlab_base::Result;
+use knightlab_graphs::board::{Board, Graph, Square};
+use knightlab_graphs::count::{self, Counter, Isometry, Strip, SweepState, SymmetricTours};
+use knightlab_runner::Results;
 use num_bigint::BigUint;
 
 use super::plan::{Asked, ByStart, CountPlan};
 use super::units;
-use crate::board::{Board, Graph, Square};
-use crate::count::{self, Counter, Isometry, Strip, SweepState, SymmetricTours};
-use crate::error::Result;
-use crate::runner::Results;
 
 /// All that was counted on one board.
 pub(crate) struct BoardCounts<'a> {
@@ -154,7 +154,7 @@ mod tests {
             let (undirected, directed) = (tours.into(), (2 * tours).into());
             Some(Total { undirected, directed, counter: &Counter::SingleSquare })
         };
-        let graph = &crate::board::graph("3x10");
+        let graph = &Graph::from("3x10".parse::<Board>().unwrap());
         let counted = |closed, open| BoardCounts {
             graph,
             closed: total(closed),

@@ -5,15 +5,15 @@ mod plan;
 mod tables;
 mod units;
 
-use super::{Context, Kind, Plan};
-use crate::board::Goal;
-use crate::count::CountMethod;
-use crate::error::{Error, Result};
-use crate::format::keys::Keys;
-use crate::kind::keys::{self, Subset};
-
 pub(crate) use gather::{BoardCounts, Total};
+use knightlab_base::keys::Keys;
+use knightlab_base::{Error, Result};
+use knightlab_graphs::board::Goal;
+use knightlab_graphs::count::CountMethod;
 pub(crate) use plan::{CountPlan, Question};
+
+use super::{Context, Kind, Plan};
+use crate::kind::keys::{self, Subset};
 
 pub(super) const KIND: Kind = Kind {
     name: "count",

@@ -1,13 +1,14 @@
 //! What is asked about each board, and the work that answers it.
 
+use knightlab_base::table::Tables;
+use knightlab_base::{Error, Result};
+use knightlab_graphs::board::{Goal, Graph};
+use knightlab_graphs::count::{Backtracking, CountMethod, Counter, SymmetricTours};
+use knightlab_runner::{Results, Unit, Units};
+
 use super::gather::{self, BoardCounts};
 use super::{tables, units};
-use crate::board::{Goal, Graph};
-use crate::count::{Backtracking, CountMethod, Counter, SymmetricTours};
-use crate::error::{Error, Result};
-use crate::format::table::Tables;
 use crate::kind::{Findings, Plan, keys};
-use crate::runner::{Results, Unit, Units};
 
 /// The most squares whose tours are counted start by start, each with a counter of its own.
 const MAX_STARTS: usize = 200;

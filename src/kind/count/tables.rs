@@ -1,19 +1,19 @@
 //! The tables of counts, and their default figures.
 
+use knightlab_base::table::{RowType, Tables, table};
+use knightlab_base::{Result, text};
+use knightlab_graphs::board::{Board, Graph, Piece, Square};
+use knightlab_graphs::count::Isometry;
+use knightlab_report::chart::{Chart, Combine};
+use knightlab_report::{Figure, Outputs, TableFolder};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::{BoardCounts, CountPlan, Total};
-use crate::board::{Board, Graph, Piece, Square};
-use crate::chart::{Chart, Combine};
-use crate::count::Isometry;
-use crate::error::Result;
-use crate::format::table::{RowType, Tables, table};
+use crate::charts::FolderBoards;
+use crate::charts::boards::{by_board, of_board};
+use crate::charts::shares::count_figure;
 use crate::kind::Findings;
-use crate::report::board_charts::{by_board, of_board};
-use crate::report::share_charts::count_figure;
-use crate::report::{Figure, Outputs, TableFolder};
-use crate::text;
 
 table! {
     struct CountRow in "counts" {
@@ -153,7 +153,7 @@ fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
         }
     }
     for (board, []) in
-        folder.distinct_boards(("starts", "counts"), [])?.iter().filter(|it| it.0.has_map())
+        folder.distinct_boards("starts", "counts", [])?.iter().filter(|it| it.0.has_map())
     {
         let chart = of_board(Chart::heat_map("starts", "x", "y", "open_directed"), board)
             .value_label("Directed open tours");

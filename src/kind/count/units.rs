@@ -2,13 +2,13 @@
 
 use std::time::Instant;
 
-use crate::board::{Board, Square};
-use crate::count::{
+use knightlab_base::Result;
+use knightlab_base::stop::Stop;
+use knightlab_graphs::board::{Board, Square};
+use knightlab_graphs::count::{
     Backtracking, Frontier, Halves, Isometry, OneByOne, Strip, SweepState, SymmetricTours,
 };
-use crate::error::Result;
-use crate::runner::{Unit, Work};
-use crate::stop::Stop;
+use knightlab_runner::{Unit, Work};
 
 /// The most bytes of a checkpoint that can be written between a stop and the exit.
 const SAVED_ON_STOP: usize = 256 << 20;

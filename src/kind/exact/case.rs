@@ -8,11 +8,11 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use crate::board::{Graph, Square};
-use crate::error::Result;
-use crate::runner::{Batch, Batches, Results, Unit, Work};
-use crate::walk::Rule;
-use crate::walk::exact::{Branch, TieTrees, TreeOutcome};
+use knightlab_base::Result;
+use knightlab_graphs::board::{Graph, Square};
+use knightlab_graphs::walk::Rule;
+use knightlab_graphs::walk::exact::{Branch, TieTrees, TreeOutcome};
+use knightlab_runner::{Batch, Batches, Results, Unit, Work};
 
 const SECONDS_A_PART: f64 = 2.0;
 const MAX_PARTS: u64 = 4096;
@@ -120,13 +120,17 @@ fn share(length: usize, index: u64, count: u64) -> Range<usize> {
 
 #[cfg(test)]
 mod tests {
+    use knightlab_base::stop::Stop;
+    use knightlab_runner::{Journal, Resources};
+
     use super::*;
-    use crate::runner::{self, Journal, Resources};
-    use crate::stop::Stop;
 
     #[test]
     fn a_tree_in_many_parts_has_the_same_bits_on_any_number_of_threads() {
-        let (board, rule) = (&crate::board::graph("7"), "warnsdorff".parse().unwrap());
+        let (board, rule) = (
+            &Graph::from(knightlab_graphs::Board::rectangle(7, 7).unwrap()),
+            "warnsdorff".parse().unwrap(),
+        );
         let case = || {
             let whole = ExactCase::new(board, &rule, vec![Square::CORNER]).unwrap();
             ExactCase { seconds: 32.0 * SECONDS_A_PART, ..whole }
@@ -136,7 +140,7 @@ mod tests {
             let journal = Journal::open(Journal::path(folder.path(), None)).unwrap();
             let (nothing, stop) = (Results::empty("test"), Stop::default());
             let resources = Resources { threads, memory: u64::MAX };
-            runner::execute(
+            knightlab_runner::execute(
                 Batch::flatten(case().batches()),
                 &nothing,
                 &journal,

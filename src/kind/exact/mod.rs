@@ -3,17 +3,17 @@
 mod case;
 mod tables;
 
-use super::{Context, Findings, Kind, Plan, keys};
-use crate::board::{Goal, Graph, Square, Starts};
-use crate::error::{Error, Result};
-use crate::format::keys::Keys;
-use crate::format::table::Tables;
-use crate::kind::keys::{NamedHeuristic, Setting};
-use crate::runner::{Batch, Batches, Results, Unit, Units};
-use crate::text;
-use crate::walk::Heuristic;
-use crate::walk::exact::TieTrees;
 use case::ExactCase;
+use knightlab_base::keys::Keys;
+use knightlab_base::table::Tables;
+use knightlab_base::{Error, Result, text};
+use knightlab_graphs::board::{Goal, Graph, Square, Starts};
+use knightlab_graphs::walk::Heuristic;
+use knightlab_graphs::walk::exact::TieTrees;
+use knightlab_runner::{Batch, Batches, Results, Unit, Units};
+
+use super::{Context, Findings, Kind, Plan, keys};
+use crate::kind::keys::{NamedHeuristic, Setting};
 
 pub(super) const KIND: Kind = Kind {
     name: "exact",

@@ -1,20 +1,20 @@
 //! The tables, summary and default figures of the `exact` kind.
 
+use knightlab_base::stats::show_probability;
+use knightlab_base::table::{RowType, Tables, table};
+use knightlab_base::{Result, text};
+use knightlab_graphs::board::{Goal, Graph, Piece, Square};
+use knightlab_graphs::walk::HEURISTIC_NAMES;
+use knightlab_graphs::walk::exact::TreeOutcome;
+use knightlab_report::chart::{Chart, Y};
+use knightlab_report::{Figure, Outputs, TableFolder};
 use num_bigint::BigUint;
 
-use crate::board::{Goal, Graph, Piece, Square};
-use crate::chart::{Chart, Y};
-use crate::error::Result;
-use crate::format::table::{RowType, Tables, table};
+use crate::charts::FolderBoards;
+use crate::charts::boards::{by_board, mapped, square_map};
+use crate::charts::rules::Merit;
+use crate::charts::shares::share_figure;
 use crate::kind::keys::NamedHeuristic;
-use crate::report::board_charts::{by_board, mapped, square_map};
-use crate::report::rule_charts::Merit;
-use crate::report::share_charts::share_figure;
-use crate::report::{Figure, Outputs, TableFolder};
-use crate::stats::show_probability;
-use crate::text;
-use crate::walk::HEURISTIC_NAMES;
-use crate::walk::exact::TreeOutcome;
 
 table! {
     /// One heuristic from one start.
@@ -88,7 +88,7 @@ fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     const CHANCE: &str = "Probability of a tour";
     let mut pairs = Vec::new();
     for (board, [name, starts]) in
-        folder.distinct_boards(("totals", "totals"), ["heuristic", "starts"])?
+        folder.distinct_boards("totals", "totals", ["heuristic", "starts"])?
     {
         if starts.parse().is_ok_and(|starts: usize| 2 * starts >= board.squares.max(9)) {
             pairs.push((board, name));

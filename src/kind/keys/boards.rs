@@ -1,13 +1,12 @@
 //! The keys that name boards and pieces.
 
+use knightlab_base::keys::{Keys, Node};
+use knightlab_base::{Result, text};
+use knightlab_graphs::board::{Board, BoardList, Graph, Piece};
+use knightlab_graphs::format::board::BoardFiles;
 use rustc_hash::FxHashSet;
 
 use super::graph_list::GraphList;
-use crate::board::{Board, BoardList, Graph, Piece};
-use crate::error::Result;
-use crate::format::board::BoardFiles;
-use crate::format::keys::{Keys, Node};
-use crate::text;
 
 const MAX_PIECES: usize = 1000;
 

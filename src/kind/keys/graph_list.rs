@@ -1,12 +1,10 @@
 //! A list of boards and graphs, as an experiment spells them.
 
+use knightlab_base::keys::{Keys, Node};
+use knightlab_base::{Error, Result, text};
+use knightlab_graphs::board::{Board, BoardList, Graph, MAX_BOARDS, Piece, Square};
+use knightlab_graphs::format::board::BoardFiles;
 use rustc_hash::FxHashMap;
-
-use crate::board::{Board, BoardList, Graph, MAX_BOARDS, Piece, Square};
-use crate::error::{Error, Result};
-use crate::format::board::BoardFiles;
-use crate::format::keys::{Keys, Node};
-use crate::text;
 
 const MAX_NAME_LENGTH: usize = 200;
 

@@ -1,14 +1,13 @@
 //! The `heuristics` key: the heuristics of an experiment, under their names.
 
+use knightlab_base::keys::{Keys, Node};
+use knightlab_base::table::{Parameters, Schema};
+use knightlab_base::{Error, Result, text};
+use knightlab_graphs::board::Graph;
+use knightlab_graphs::walk::{Heuristic, Rescue, RescueMethod};
 use rustc_hash::FxHashSet;
 
 use super::{Family, Unstepped};
-use crate::board::Graph;
-use crate::error::{Error, Result};
-use crate::format::keys::{Keys, Node};
-use crate::format::table::{Parameters, Schema};
-use crate::text;
-use crate::walk::{Heuristic, Rescue, RescueMethod};
 
 const MAX_HEURISTICS: usize = 10_000;
 const MAX_NAME_LENGTH: usize = 1000;

@@ -1,10 +1,9 @@
 //! The key `params`: the values that the parameters of a rule may take.
 
-use crate::error::{Error, Result};
-use crate::format::keys::Node;
-use crate::format::table::Schema;
-use crate::text;
-use crate::walk::RuleFamily;
+use knightlab_base::keys::Node;
+use knightlab_base::table::Schema;
+use knightlab_base::{Error, Result, text};
+use knightlab_graphs::walk::RuleFamily;
 
 const MAX_PARAMETERS: usize = 32;
 const MAX_PLACES: i32 = 9;

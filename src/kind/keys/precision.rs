@@ -1,8 +1,8 @@
 //! The keys that say how precise a rate is to be.
 
-use crate::error::Result;
-use crate::format::keys::{Keys, Node};
-use crate::stats::{Confidence, Target};
+use knightlab_base::Result;
+use knightlab_base::keys::{Keys, Node};
+use knightlab_base::stats::{Confidence, Target};
 
 const MAX_TRIALS: u64 = 1_000_000_000_000;
 

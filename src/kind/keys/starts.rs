@@ -2,11 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::board::{Goal, Graph, Square, Starts};
-use crate::error::{Error, Result};
-use crate::format::board::BoardFiles;
-use crate::format::keys::{Keys, Node};
-use crate::text;
+use knightlab_base::keys::{Keys, Node};
+use knightlab_base::{Error, Result, text};
+use knightlab_graphs::board::{Goal, Graph, Square, Starts};
+use knightlab_graphs::format::board::BoardFiles;
 
 const MAX_SAMPLE: u64 = 10_000_000;
 

@@ -1,19 +1,18 @@
 //! The `king` kind: the king's graph of each board, counted and held against the formulas.
 
+use knightlab_base::keys::{Keys, Node};
+use knightlab_base::table::{RowType, Tables, table};
+use knightlab_base::{Result, text};
+use knightlab_graphs::board::Board;
+use knightlab_graphs::king::{self, Basis, Certificate, EdgeList, KingCensus, KingLayout, formula};
+use knightlab_report::chart::{Chart, Y};
+use knightlab_report::{Figure, Outputs, TableFolder};
+use knightlab_runner::{Results, Unit, Units};
+
 use super::drawings::{self, DrawingRow};
-use crate::board::Board;
-use crate::chart::{Chart, Y};
+use crate::charts::sizes::Sizes;
 use crate::draw::GraphGeometry;
-use crate::error::Result;
-use crate::format::keys::{Keys, Node};
-use crate::format::table::{RowType, Tables, table};
-use crate::kind::keys;
-use crate::kind::{Context, Findings, Kind, Plan};
-use crate::king::{self, Basis, Certificate, EdgeList, KingCensus, KingLayout, formula};
-use crate::report::size_charts::Sizes;
-use crate::report::{Figure, Outputs, TableFolder};
-use crate::runner::{Results, Unit, Units};
-use crate::text;
+use crate::kind::{Context, Findings, Kind, Plan, keys};
 
 pub(in crate::kind) const KIND: Kind = Kind {
     name: "king",

@@ -1,11 +1,11 @@
 //! The table of drawings of graphs, and the figures made from it.
 
-use crate::chart::Point;
+use knightlab_base::table::{RowType, Tables, table};
+use knightlab_base::{Error, Result, text};
+use knightlab_report::chart::Point;
+use knightlab_report::{Figure, TableFolder};
+
 use crate::draw::GraphGeometry;
-use crate::error::{Error, Result};
-use crate::format::table::{RowType, Tables, table};
-use crate::report::{Figure, TableFolder};
-use crate::text;
 
 table! {
     /// A point of a vertex, an edge or a crossing. Each sort of `part` is numbered from 1.

@@ -1,18 +1,17 @@
 //! The `kinggraphs` kind: squaregraphs with both diagonals of every face.
 
+use knightlab_base::keys::{Keys, Node};
+use knightlab_base::table::{RowType, Tables, table};
+use knightlab_base::{Result, text};
+use knightlab_graphs::king::{KinggraphCensus, Squaregraph};
+use knightlab_report::Outputs;
+use knightlab_runner::{Results, Unit, Units};
 use sha2::{Digest, Sha256};
 
 use super::drawings::{self, DrawingRow};
 use super::spell_degrees;
 use crate::draw::GraphGeometry;
-use crate::error::Result;
-use crate::format::keys::{Keys, Node};
-use crate::format::table::{RowType, Tables, table};
 use crate::kind::{Context, Findings, Kind, Plan};
-use crate::king::{KinggraphCensus, Squaregraph};
-use crate::report::Outputs;
-use crate::runner::{Results, Unit, Units};
-use crate::text;
 
 pub(in crate::kind) const KIND: Kind = Kind {
     name: "kinggraphs",

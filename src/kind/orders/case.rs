@@ -3,14 +3,14 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use knightlab_base::Result;
+use knightlab_base::stop::Stop;
+use knightlab_graphs::board::{Goal, Graph, StartList, StartMemory};
+use knightlab_graphs::walk::{TieBreak, Walker};
+use knightlab_runner::{Batch, Grid, Results, Slice, Unit};
 use serde::{Deserialize, Serialize};
 
 use super::Orders;
-use crate::board::{Goal, Graph, StartList, StartMemory};
-use crate::error::Result;
-use crate::runner::{Batch, Grid, Results, Slice, Unit};
-use crate::stop::Stop;
-use crate::walk::{TieBreak, Walker};
 
 /// About a tenth of a second of the fast kernel.
 const SQUARES_A_UNIT: u64 = 20_000_000;

@@ -5,16 +5,16 @@ mod tables;
 
 use std::sync::Arc;
 
-use super::{Context, Findings, Kind, Plan, keys};
-use crate::board::{Goal, Graph, Starts};
-use crate::error::{Error, Result};
-use crate::format::keys::{Keys, Node};
-use crate::format::table::Tables;
-use crate::random::{Shuffle, SplitMix};
-use crate::runner::{Batch, Batches, Resources, Results, Units};
-use crate::text;
-use crate::walk::{Heuristic, Kernel, Order, TieBreak};
 use case::OrdersCase;
+use knightlab_base::keys::{Keys, Node};
+use knightlab_base::random::{Shuffle, SplitMix};
+use knightlab_base::table::Tables;
+use knightlab_base::{Error, Result, text};
+use knightlab_graphs::board::{Goal, Graph, Starts};
+use knightlab_graphs::walk::{Heuristic, Kernel, Order, TieBreak};
+use knightlab_runner::{Batch, Batches, Resources, Results, Units};
+
+use super::{Context, Findings, Kind, Plan, keys};
 
 pub(super) const KIND: Kind = Kind {
     name: "orders",

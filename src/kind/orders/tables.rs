@@ -3,16 +3,17 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
+use knightlab_base::table::{RowType, Tables, table};
+use knightlab_base::{Result, text};
+use knightlab_graphs::board::{Goal, Graph, Piece, Square, StartList};
+use knightlab_report::chart::Chart;
+use knightlab_report::{Figure, Outputs, TableFolder};
+use knightlab_runner::Results;
+
 use super::Orders;
 use super::case::{SuccessSums, Successes};
-use crate::board::{Goal, Graph, Piece, Square, StartList};
-use crate::chart::Chart;
-use crate::error::Result;
-use crate::format::table::{RowType, Tables, table};
-use crate::report::board_charts::of_board;
-use crate::report::{Figure, Outputs, TableFolder};
-use crate::runner::Results;
-use crate::text;
+use crate::charts::FolderBoards;
+use crate::charts::boards::of_board;
 
 table! {
     /// One order on one board. A failure is a walk from a viable start that misses the goal.
@@ -145,7 +146,7 @@ fn write_board(
 }
 
 fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
-    let mut boards = folder.distinct_boards(("totals", "totals"), ["starts"])?;
+    let mut boards = folder.distinct_boards("totals", "totals", ["starts"])?;
     boards.sort_by_key(|(board, _)| Reverse(board.squares));
     let mut figures = Vec::new();
     for (board, [starts]) in boards.iter().take(MOST_BOARDS) {

@@ -3,15 +3,14 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use knightlab_base::stats::{MeanOfRepeats, looks};
+use knightlab_base::{Error, Result, named_enum, text};
+use knightlab_graphs::board::{Graph, StartList, StartMemory, Starts};
+use knightlab_graphs::walk::{Repeat, Splitter};
+use knightlab_runner::{Batch, Results, Unit};
+
 use super::Rare;
-use crate::board::{Graph, StartList, StartMemory, Starts};
-use crate::error::{Error, Result};
 use crate::kind::keys::NamedHeuristic;
-use crate::named::named_enum;
-use crate::runner::{Batch, Results, Unit};
-use crate::stats::{MeanOfRepeats, looks};
-use crate::text;
-use crate::walk::{Repeat, Splitter};
 
 /// Fewer could agree by luck.
 const FEWEST_REPEATS: u64 = 16;

@@ -6,17 +6,17 @@ mod tables;
 use std::ops::Range;
 use std::sync::Arc;
 
+use case::RareCase;
+use knightlab_base::keys::Keys;
+use knightlab_base::stats::Confidence;
+use knightlab_base::table::Tables;
+use knightlab_base::{Error, Result, text};
+use knightlab_graphs::board::{Goal, Graph, Starts};
+use knightlab_graphs::walk::Splitter;
+use knightlab_runner::{Batches, Results, Round, Steering};
+
 use super::keys::{self, NamedHeuristic, Setting};
 use super::{Context, Findings, Kind, Plan};
-use crate::board::{Goal, Graph, Starts};
-use crate::error::{Error, Result};
-use crate::format::keys::Keys;
-use crate::format::table::Tables;
-use crate::runner::{Batches, Results, Round, Steering};
-use crate::stats::Confidence;
-use crate::text;
-use crate::walk::Splitter;
-use case::RareCase;
 
 pub(super) const KIND: Kind = Kind {
     name: "rare",

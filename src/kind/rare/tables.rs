@@ -1,20 +1,21 @@
 //! The table, summary and default figures of the `rare` kind.
 
+use knightlab_base::stats::{Confidence, show_ends, show_rate};
+use knightlab_base::table::{RowType, Tables, table};
+use knightlab_base::{Result, text};
+use knightlab_graphs::board::{Goal, Graph, Piece};
+use knightlab_graphs::walk::HEURISTIC_NAMES;
+use knightlab_report::chart::{Chart, Y};
+use knightlab_report::{Figure, Outputs, TableFolder};
+use knightlab_runner::Results;
+
 use super::Rare;
 use super::case::{Outcome, RareCase, StoppedBy};
-use crate::board::{Goal, Graph, Piece};
-use crate::chart::{Chart, Y};
-use crate::error::Result;
-use crate::format::table::{RowType, Tables, table};
+use crate::charts::FolderBoards;
+use crate::charts::boards::by_board;
+use crate::charts::rules::Merit;
 use crate::kind::Findings;
 use crate::kind::keys::NamedHeuristic;
-use crate::report::board_charts::by_board;
-use crate::report::rule_charts::Merit;
-use crate::report::{Figure, Outputs, TableFolder};
-use crate::runner::Results;
-use crate::stats::{Confidence, show_ends, show_rate};
-use crate::text;
-use crate::walk::HEURISTIC_NAMES;
 
 /// The terminal shows the last of the rates.
 const MOST_SENTENCES: usize = 16;

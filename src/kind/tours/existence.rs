@@ -1,17 +1,16 @@
 //! Which tours each board has: the tables `existence` and `starts`.
 
+use knightlab_base::keys::Keys;
+use knightlab_base::stop::Stop;
+use knightlab_base::table::{Tables, table};
+use knightlab_base::{Result, text};
+use knightlab_graphs::board::{Goal, Graph, Piece, Square, StartMemory, Starts};
+use knightlab_graphs::tour::{self, Reason, Symmetry, TourRequest};
+use knightlab_runner::{Results, Unit};
 use serde::{Deserialize, Serialize};
 
-use crate::board::{Goal, Graph, Piece, Square, StartMemory, Starts};
-use crate::error::Result;
-use crate::format::keys::Keys;
-use crate::format::table::{Tables, table};
 use crate::kind::Context;
 use crate::kind::keys::{self, Subset};
-use crate::runner::{Results, Unit};
-use crate::stop::Stop;
-use crate::text;
-use crate::tour::{self, Reason, Symmetry, TourRequest};
 
 table! {
     pub(super) struct ExistenceRow in "existence" {

@@ -1,20 +1,21 @@
 //! The figures of the `tours` kind, drawn from its tables.
 
+use knightlab_base::keys::{Keys, Node};
+use knightlab_base::table::RowType;
+use knightlab_base::{Error, Result, text};
+use knightlab_graphs::board::{Board, Graph, Piece, Square};
+use knightlab_graphs::format::board::BoardFiles;
+use knightlab_graphs::tour::SquarePath;
+use knightlab_report::chart::{Chart, Diagram};
+use knightlab_report::{DrawFigure, Figure, FigureType, Outputs, TableFolder};
+
 use super::existence::{ExistenceRow, TourStartRow};
 use super::named::{HoleRow, PathRow, TourRow};
-use crate::board::{Board, Graph, Piece, Square};
-use crate::chart::{Chart, Diagram};
+use crate::charts::FolderBoards;
+use crate::charts::boards::PieceBoards;
+use crate::charts::sizes::Sizes;
 use crate::draw::{degree_diagram, path_diagram, require_drawable};
-use crate::error::{Error, Result};
-use crate::format::board::BoardFiles;
-use crate::format::keys::{Keys, Node};
-use crate::format::table::RowType;
 use crate::kind::keys;
-use crate::report::board_charts::PieceBoards;
-use crate::report::size_charts::Sizes;
-use crate::report::{DrawFigure, Figure, FigureType, Outputs, TableFolder};
-use crate::text;
-use crate::tour::SquarePath;
 
 pub(super) const OUTPUTS: Outputs = Outputs {
     tables: &[
@@ -26,11 +27,23 @@ pub(super) const OUTPUTS: Outputs = Outputs {
     ],
     figures,
     types: &[
-        FigureType { name: "tour", keys: &["tour", "numbers"], parse: tour_block },
-        FigureType { name: "degrees", keys: &["board", "piece"], parse: degrees_block },
+        FigureType { name: "tour", keys: &["tour", "numbers"] },
+        FigureType { name: "degrees", keys: &["board", "piece"] },
     ],
     ..Outputs::EMPTY
 };
+
+/// Checks a `[[figure]]` of one of the types above.
+pub(crate) fn parse_diagram(
+    figure_type: &FigureType,
+    keys: &Keys,
+    files: &BoardFiles<'_>,
+) -> Result<DrawFigure> {
+    match figure_type.name {
+        "tour" => tour_block(keys, files),
+        _ => degrees_block(keys, files),
+    }
+}
 
 /// Further tours are drawn only if a `[[figure]]` asks.
 const MOST_DRAWN: usize = 50;

@@ -5,16 +5,17 @@ mod figures;
 mod named;
 mod rounds;
 
-use super::{Context, Findings, Kind, Plan};
-use crate::board::Graph;
-use crate::error::{Error, Result};
-use crate::format::keys::{Keys, Node};
-use crate::format::table::Tables;
-use crate::runner::{Results, Steering, Units};
-use crate::text;
 use existence::Existence;
+pub(crate) use figures::parse_diagram;
+use knightlab_base::keys::{Keys, Node};
+use knightlab_base::table::Tables;
+use knightlab_base::{Error, Result, text};
+use knightlab_graphs::board::Graph;
+use knightlab_runner::{Results, Steering, Units};
 use named::NamedTour;
 use rounds::TourRounds;
+
+use super::{Context, Findings, Kind, Plan};
 
 pub(super) const KIND: Kind = Kind {
     name: "tours",

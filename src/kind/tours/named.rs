@@ -2,21 +2,20 @@
 
 use std::collections::BTreeSet;
 
+use knightlab_base::keys::{Keys, Node};
+use knightlab_base::stop::Stop;
+use knightlab_base::table::{Tables, table};
+use knightlab_base::{Error, Result, text};
+use knightlab_graphs::board::{Board, Goal, Graph, Piece, Square};
+use knightlab_graphs::format::tour::Written;
+use knightlab_graphs::tour::{self, Origin, Product, SquarePath, Symmetry, TourOutcome, TourSpec};
+use knightlab_graphs::walk::Heuristic;
+use knightlab_runner::{Results, Unit};
 use serde::{Deserialize, Serialize};
 
-use crate::board::{Board, Goal, Graph, Piece, Square};
 use crate::draw::require_drawable;
-use crate::error::{Error, Result};
-use crate::format::keys::{Keys, Node};
-use crate::format::table::{Tables, table};
-use crate::format::tour::Written;
 use crate::kind::Context;
 use crate::kind::keys::{self, with_rescue};
-use crate::runner::{Results, Unit};
-use crate::stop::Stop;
-use crate::text;
-use crate::tour::{self, Origin, Product, SquarePath, Symmetry, TourOutcome, TourSpec};
-use crate::walk::Heuristic;
 
 table! {
     pub(super) struct TourRow in "tours" {
@@ -191,7 +190,7 @@ fn source(keys: &Keys, graph: &Graph) -> Result<Origin> {
     if let Some(node) = keys.get("path") {
         let lines: Vec<String> = node.items().iter().map(Node::text).collect::<Result<_>>()?;
         let origin = format!("{}: path", node.place());
-        let written = crate::format::tour::read(&origin, lines.join("\n"), graph.into());
+        let written = knightlab_graphs::format::tour::read(&origin, lines.join("\n"), graph.into());
         return node.locate(written.and_then(Written::only_path).map(Origin::Path));
     }
     let Some(heuristic) = keys.read("heuristic", Node::parse::<Heuristic>)? else {

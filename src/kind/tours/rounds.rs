@@ -3,11 +3,12 @@
 //! The first is that of any experiment, and tries each tour's corner. The second searches from the
 //! other squares, for just the tours that the corner does not have.
 
+use knightlab_base::Result;
+use knightlab_runner::{Batch, Batches, Results, Round, Steering};
+
 use super::Tours;
 use super::named::NamedTour;
-use crate::error::Result;
 use crate::kind::{Plan, PlanRound};
-use crate::runner::{Batch, Batches, Results, Round, Steering};
 
 pub(super) struct TourRounds<'a> {
     plan: &'a Tours,

@@ -1,9 +1,9 @@
 //! The rules among which a search chooses.
 
-use crate::error::{Error, Result};
-use crate::format::keys::{Keys, Node};
+use knightlab_base::keys::{Keys, Node};
+use knightlab_base::{Error, Result, text};
+
 use crate::kind::keys::{Family, NamedHeuristic, Setting, Unstepped};
-use crate::text;
 
 /// A family with no more rules than this is raced whole.
 const FEW_RULES: u64 = 100;

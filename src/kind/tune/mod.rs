@@ -6,22 +6,21 @@ mod round;
 mod search;
 mod tables;
 
+use candidates::Candidates;
+use knightlab_base::keys::{Keys, Node};
+use knightlab_base::stats::Confidence;
+use knightlab_base::table::Tables;
+use knightlab_base::{Error, Result, text};
+use knightlab_graphs::board::{Goal, Graph, Shape, StartMemory, Starts};
+use knightlab_graphs::walk::{Heuristic, Walker};
+use knightlab_runner::{Results, Round, Steering};
+use round::SearchRound;
 use rustc_hash::FxHashSet;
+use search::Search;
 
 use super::keys::{self, NamedHeuristic, Setting, Trials};
 use super::walks::Contest;
 use super::{Context, Findings, Kind, Machine, Plan};
-use crate::board::{Goal, Graph, Shape, StartMemory, Starts};
-use crate::error::{Error, Result};
-use crate::format::keys::{Keys, Node};
-use crate::format::table::Tables;
-use crate::runner::{Results, Round, Steering};
-use crate::stats::Confidence;
-use crate::text;
-use crate::walk::{Heuristic, Walker};
-use candidates::Candidates;
-use round::SearchRound;
-use search::Search;
 
 pub(super) const KIND: Kind = Kind {
     name: "tune",

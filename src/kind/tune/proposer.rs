@@ -1,7 +1,7 @@
 //! Proposing points near the best ones: the cross-entropy method, with a normal distribution for
 //! each parameter. It is written out so that a seed gives the same search for good.
 
-use crate::random::SplitMix;
+use knightlab_base::random::SplitMix;
 
 /// A standard deviation at the beginning, and the least that it shrinks to, as shares of the range.
 const FIRST_DEVIATION: f64 = 0.2;

@@ -3,17 +3,17 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
+use knightlab_base::random::{Shuffle, SplitMix};
+use knightlab_base::stop::Stop;
+use knightlab_base::{ErrorKind, Result};
+use knightlab_graphs::board::{Graph, StartList, Starts};
+use knightlab_graphs::walk::Heuristic;
+use knightlab_runner::{Batch, Batches, Results, Round, Unit};
 use serde::{Deserialize, Serialize};
 
 use super::Tune;
-use crate::board::{Graph, StartList, Starts};
-use crate::error::{ErrorKind, Result};
 use crate::kind::blocks::{self, WalkBlock};
 use crate::kind::keys::NamedHeuristic;
-use crate::random::{Shuffle, SplitMix};
-use crate::runner::{Batch, Batches, Results, Round, Unit};
-use crate::stop::Stop;
-use crate::walk::Heuristic;
 
 /// With fewer walks on a board, making a rule's tables for it would take most of the time.
 const WALKS_PER_BOARD: u64 = 16;

@@ -7,14 +7,14 @@
 
 use std::sync::Arc;
 
+use knightlab_base::random::SplitMix;
+use knightlab_base::{Error, Result, text};
+
 use super::Tune;
 use super::candidates::{self, Candidates};
 use super::proposer::Proposer;
 use super::round::{Sample, Score, SearchRound};
-use crate::error::{Error, Result};
 use crate::kind::keys::NamedHeuristic;
-use crate::random::SplitMix;
-use crate::text;
 
 const FIRST_WALKS: u64 = 64;
 

@@ -1,23 +1,23 @@
 //! The tables, summary and default figures of the `tune` kind.
 
+use knightlab_base::stats::{Confidence, Ratio, Verdict};
+use knightlab_base::table::{Parameters, RowType, Tables, table};
+use knightlab_base::{Result, text};
+use knightlab_graphs::board::Goal;
+use knightlab_graphs::walk::HEURISTIC_NAMES;
+use knightlab_report::chart::{Chart, Y};
+use knightlab_report::{Figure, Outputs, TableFolder};
+use knightlab_runner::Results;
 use rustc_hash::FxHashSet;
 
 use super::round::{Score, SearchRound};
 use super::search::Search;
 use super::{Tune, WINNER};
-use crate::board::Goal;
-use crate::chart::{Chart, Y};
-use crate::error::Result;
-use crate::format::table::{Parameters, RowType, Tables, table};
+use crate::charts::FolderBoards;
+use crate::charts::boards::by_board;
+use crate::charts::shares::failure_chart;
 use crate::kind::Findings;
 use crate::kind::walks::rows::RateRow;
-use crate::report::board_charts::by_board;
-use crate::report::share_charts::failure_chart;
-use crate::report::{Figure, Outputs, TableFolder};
-use crate::runner::Results;
-use crate::stats::{Confidence, Ratio, Verdict};
-use crate::text;
-use crate::walk::HEURISTIC_NAMES;
 
 table! {
     /// The winner against the baseline. Its counts and ratio are of the confirmation alone.

@@ -5,18 +5,18 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use knightlab_base::stats::Design;
+use knightlab_base::stop::Stop;
+use knightlab_base::{Result, text};
+use knightlab_graphs::board::{Board, Graph, Square, StartList, StartMemory, Starts};
+use knightlab_graphs::tour::Measurer;
+use knightlab_graphs::walk::{CaseWalks, Heuristic, LaneGroup, Tally, Walker};
+use knightlab_runner::{Batch, Grid, Grouping, Results, Slice, Stored, Unit};
+
 use super::per_walk::{self, SingleWalk};
 use super::{Failures, Walks};
-use crate::board::{Board, Graph, Square, StartList, StartMemory, Starts};
-use crate::error::Result;
 use crate::kind::blocks::{self, Tier, WalkBlock};
 use crate::kind::keys::NamedHeuristic;
-use crate::runner::{Batch, Grid, Grouping, Results, Slice, Stored, Unit};
-use crate::stats::Design;
-use crate::stop::Stop;
-use crate::text;
-use crate::tour::Measurer;
-use crate::walk::{CaseWalks, Heuristic, LaneGroup, Tally, Walker};
 
 /// What beginning and ending a walk cost, in squares.
 const OVERHEAD: u64 = 8;

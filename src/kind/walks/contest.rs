@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
+use knightlab_base::Result;
+use knightlab_base::keys::Keys;
+use knightlab_base::stats::{Design, FailurePairs};
+use knightlab_base::table::Tables;
+use knightlab_graphs::board::{Graph, Starts};
+use knightlab_runner::{Batches, Results, Round};
+
 use super::{WalkCase, Walks};
-use crate::board::{Graph, Starts};
-use crate::error::Result;
-use crate::format::keys::Keys;
-use crate::format::table::Tables;
 use crate::kind::keys::{NamedHeuristic, Trials};
 use crate::kind::{Context, Plan};
-use crate::runner::{Batches, Results, Round};
-use crate::stats::{Design, FailurePairs};
 
 /// Its walks are those of a `walks` experiment with the same keys and seed.
 pub(in crate::kind) struct Contest(Walks);

@@ -1,8 +1,8 @@
 //! How often the intervals hold the true rate, in seeded simulations of exactly known rates.
 
-use crate::board::{Board, Goal, Square, Starts};
-use crate::random::SplitMix;
-use crate::stats::{Confidence, Design, Strata};
+use knightlab_base::random::SplitMix;
+use knightlab_base::stats::{Confidence, Design, Strata};
+use knightlab_graphs::board::{Board, Goal, Square, Starts};
 
 const RUNS: u64 = 2000;
 

@@ -1,12 +1,14 @@
 //! A sentence about each heuristic, for the terminal.
 
+use knightlab_base::stats::{
+    Confidence, Estimate, Proportion, is_extreme, show_interval, show_rate,
+};
+use knightlab_base::text;
+use knightlab_graphs::board::{Goal, Graph};
 use rustc_hash::FxHashMap;
 
 use super::WalkCase;
 use super::stopping::StoppedBy;
-use crate::board::{Goal, Graph};
-use crate::stats::{Confidence, Estimate, Proportion, is_extreme, show_interval, show_rate};
-use crate::text;
 
 /// More heuristics than this are ranked, and only so many of the best are shown.
 const MAX_SENTENCES: usize = 16;

@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use knightlab_base::Result;
+use knightlab_base::stop::Stop;
+use knightlab_graphs::board::{Goal, Graph, Square};
+use knightlab_graphs::walk::Walker;
 use serde::{Deserialize, Serialize};
-
-use crate::board::{Goal, Graph, Square};
-use crate::error::Result;
-use crate::stop::Stop;
-use crate::walk::Walker;
 
 /// The failed walks from viable starts. The lists are by [`Graph::index`].
 #[derive(Debug, Serialize, Deserialize)]

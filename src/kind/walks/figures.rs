@@ -1,17 +1,17 @@
 //! The default figures of the `walks` kind.
 
+use knightlab_base::Result;
+use knightlab_report::chart::{Chart, Form, Y};
+use knightlab_report::{Figure, TableFolder};
 use rustc_hash::FxHashSet;
 
-use crate::chart::{Chart, Form, Y};
-use crate::error::Result;
-use crate::format::table::BoardLabel;
-use crate::report::board_charts::{
+use crate::charts::boards::{
     MAX_OF_A_SORT, PieceBoards, are_alike, by_board, mapped, of_board, square_map,
 };
-use crate::report::rule_charts::Merit;
-use crate::report::share_charts::share_figure;
-use crate::report::size_charts::Sizes;
-use crate::report::{Figure, TableFolder};
+use crate::charts::rules::Merit;
+use crate::charts::shares::share_figure;
+use crate::charts::sizes::Sizes;
+use crate::charts::{BoardLabel, FolderBoards};
 
 /// The histogram of the squares that failed walks leave ends here, so that each number has a bin.
 const MOST_LEFT: f64 = 40.0;
@@ -73,7 +73,7 @@ fn start_maps(folder: &TableFolder<'_>, share: &str) -> Result<Vec<Figure>> {
     let with_rows = FxHashSet::from_iter(folder.distinct("starts", ["board"])?);
     let mut pairs = Vec::new();
     for (board, [name, starts]) in
-        folder.distinct_boards(("rates", "rates"), ["heuristic", "starts"])?
+        folder.distinct_boards("rates", "rates", ["heuristic", "starts"])?
     {
         let fills_the_board =
             starts.parse().is_ok_and(|starts: usize| starts > 4 && 2 * starts >= board.squares);
@@ -94,7 +94,7 @@ fn start_maps(folder: &TableFolder<'_>, share: &str) -> Result<Vec<Figure>> {
 }
 
 fn effort(folder: &TableFolder<'_>, share: &str) -> Result<Vec<Figure>> {
-    let mut boards = folder.distinct_boards(("effort", "rates"), [])?;
+    let mut boards = folder.distinct_boards("effort", "rates", [])?;
     boards.sort_by_key(|(board, [])| std::cmp::Reverse(board.squares));
     let confidence = folder.confidence("rates")?;
     let curve = |(board, []): &(BoardLabel, [String; 0])| {
@@ -151,7 +151,7 @@ fn failures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
 
 /// The boards and heuristics that have rows in a table.
 fn cases(folder: &TableFolder<'_>, table: &str) -> Result<Vec<(BoardLabel, String)>> {
-    let cases = folder.distinct_boards((table, "rates"), ["heuristic"])?;
+    let cases = folder.distinct_boards(table, "rates", ["heuristic"])?;
     Ok(cases.into_iter().map(|(board, [name])| (board, name)).collect())
 }
 
@@ -159,7 +159,7 @@ fn cases(folder: &TableFolder<'_>, table: &str) -> Result<Vec<(BoardLabel, Strin
 fn measures(folder: &TableFolder<'_>, is_closed: bool) -> Result<Vec<Figure>> {
     let meets_goal = if is_closed { "closed" } else { "tour" };
     let tours = if is_closed { "Closed tours" } else { "Tours" };
-    let mut boards = folder.distinct_boards(("walks", "rates"), [])?;
+    let mut boards = folder.distinct_boards("walks", "rates", [])?;
     boards.retain(|(board, [])| board.has_map());
     boards.sort_by_key(|(board, [])| std::cmp::Reverse(board.squares));
     // More than two outlines are a tangle.

@@ -1,8 +1,9 @@
 //! Cases with too few walks to fill the kernel's lanes are walked together with other boards'.
 
+use knightlab_graphs::walk::{LaneGroup, Tally, Walker};
+use knightlab_runner::Grouping;
+
 use super::{WalkCase, Walks};
-use crate::runner::Grouping;
-use crate::walk::{LaneGroup, Tally, Walker};
 
 /// Groups the cases of one heuristic whose boards can share lanes. `board` and `heuristic` are
 /// places in the plan's lists.

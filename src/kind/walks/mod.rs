@@ -16,23 +16,22 @@ mod tables;
 
 use std::sync::Arc;
 
-use super::{Context, Findings, Kind, Plan, keys};
-use crate::board::{Goal, Graph, Piece, Starts};
-use crate::error::{Error, Result};
-use crate::format::keys::Keys;
-use crate::format::table::Tables;
-use crate::report::Outputs;
-use crate::runner::{Batch, Batches, Resources, Results, Steering, Units};
-use crate::stats::Confidence;
-use crate::text;
-use crate::walk::{HEURISTIC_NAMES, Kernel};
 use case::WalkCase;
+pub(super) use contest::Contest;
 use digest::Digest;
 use failures::Failures;
 use keys::{NamedHeuristic, Setting, Subset, Trials};
+use knightlab_base::keys::Keys;
+use knightlab_base::stats::Confidence;
+use knightlab_base::table::Tables;
+use knightlab_base::{Error, Result, text};
+use knightlab_graphs::board::{Goal, Graph, Piece, Starts};
+use knightlab_graphs::walk::{HEURISTIC_NAMES, Kernel};
+use knightlab_report::Outputs;
+use knightlab_runner::{Batch, Batches, Resources, Results, Steering, Units};
 use stopping::TrialSteering;
 
-pub(super) use contest::Contest;
+use super::{Context, Findings, Kind, Plan, keys};
 
 const MAX_ROWS: usize = 2_000_000;
 /// In squares of the fast kernel: about 50 days of one thread.

@@ -3,17 +3,17 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use knightlab_base::Result;
+use knightlab_base::stop::Stop;
+use knightlab_base::table::Tables;
+use knightlab_graphs::board::Square;
+use knightlab_graphs::tour::{Measurer, Measures};
+use knightlab_graphs::walk::Walker;
+use knightlab_runner::Results;
 use serde::{Deserialize, Serialize};
 
 use super::WalkCase;
 use super::rows::WalkRow;
-use crate::board::Square;
-use crate::error::Result;
-use crate::format::table::Tables;
-use crate::runner::Results;
-use crate::stop::Stop;
-use crate::tour::{Measurer, Measures};
-use crate::walk::Walker;
 
 /// The most walks of a unit, and the most work. A unit's walks are held in memory together.
 const MOST_WALKS: u64 = 1 << 14;
@@ -24,7 +24,7 @@ const MOST_WORK: u64 = 1 << 28;
 #[derive(Serialize, Deserialize)]
 pub(super) struct SingleWalk {
     squares: u32,
-    /// By [`Graph::index`](crate::board::Graph::index).
+    /// By [`Graph::index`](knightlab_graphs::board::Graph::index).
     end: u32,
     is_closed: bool,
     /// Only on a flat board.

@@ -1,8 +1,8 @@
 //! The rows of the tables of the `walks` kind. `docs/experiments.md` says what each column means.
 
-use crate::board::{Goal, Graph, Piece};
-use crate::format::table::{RowType, Schema, table};
-use crate::stats::Confidence;
+use knightlab_base::stats::Confidence;
+use knightlab_base::table::{RowType, Schema, table};
+use knightlab_graphs::board::{Goal, Graph, Piece};
 
 pub(super) const TABLES: &[Schema] = &[
     RateRow::SCHEMA,

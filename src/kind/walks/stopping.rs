@@ -3,12 +3,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use knightlab_base::stats::Target;
+use knightlab_base::{Result, named_enum};
+use knightlab_runner::{Batches, Results, Round, Steering};
+
 use super::sums::Sums;
 use super::{WalkCase, Walks};
-use crate::error::Result;
-use crate::named::named_enum;
-use crate::runner::{Batches, Results, Round, Steering};
-use crate::stats::Target;
 
 named_enum! {
     pub(super) enum StoppedBy {

@@ -1,9 +1,10 @@
 //! What the rows of a case need of its starts, added up one start at a time.
 
+use knightlab_base::stats::Strata;
+use knightlab_graphs::board::{Goal, Square};
+use knightlab_graphs::walk::{Effort, Rescue, Tally};
+
 use super::WalkCase;
-use crate::board::{Goal, Square};
-use crate::stats::Strata;
-use crate::walk::{Effort, Rescue, Tally};
 
 pub(super) struct Sums {
     goal: Goal,

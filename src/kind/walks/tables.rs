@@ -2,18 +2,19 @@
 
 use std::sync::Arc;
 
+use knightlab_base::Result;
+use knightlab_base::stats::{Confidence, Design, Estimate};
+use knightlab_base::table::Tables;
+use knightlab_graphs::board::{Goal, Square};
+use knightlab_graphs::walk::Tally;
+use knightlab_runner::Results;
+
 use super::digest::ViableRate;
 use super::rows::{CoverageRow, DeadEndRow, EffortRow, RateRow, StartRow, TimingRow, WalkRow};
 use super::stopping::StoppedBy;
 use super::sums::Sums;
 use super::{Failures, WalkCase, Walks, per_walk};
-use crate::board::{Goal, Square};
-use crate::error::Result;
-use crate::format::table::Tables;
 use crate::kind::keys::NamedHeuristic;
-use crate::runner::Results;
-use crate::stats::{Confidence, Design, Estimate};
-use crate::walk::Tally;
 
 /// Begins the tables that the plan calls for.
 pub(super) fn begin(plan: &Walks, tables: &mut Tables) -> Result<()> {

@@ -1,0 +1,61 @@
+//! A 64-bit real that keeps track of how far it may be from the number that it stands for.
+
+use super::Fault;
+
+/// The significant digits of a real in a table.
+pub(super) const REAL_DIGITS: usize = 12;
+
+/// From here up, the digits that a table gives a real do not reach its units.
+pub(super) const LARGE: f64 = 1e12;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Real {
+    pub(super) value: f64,
+    pub(super) error: f64,
+}
+
+impl Real {
+    /// A real that was rounded to [`REAL_DIGITS`] when its table was written.
+    pub(super) fn from_cell(value: f64) -> Real {
+        Real { value, error: value.abs() * (5.0 / LARGE) }
+    }
+
+    /// The real that is nearest to some exact number.
+    pub(super) fn nearest(value: f64) -> Real {
+        Real { value, error: value.abs() * f64::EPSILON }
+    }
+
+    /// A function of some reals. Its error is found by moving each of them by its own.
+    pub(super) fn apply<const N: usize>(
+        operands: [Real; N],
+        function: impl Fn([f64; N]) -> f64,
+    ) -> Result<Real, Fault> {
+        let values = operands.map(|operand| operand.value);
+        let value = function(values) + 0.0;
+        if !value.is_finite() {
+            return Err(Fault::NotFinite);
+        }
+        // The second term allows for a result that is too small for a real.
+        let mut error = value.abs() * f64::EPSILON + f64::MIN_POSITIVE * f64::EPSILON;
+        for (place, operand) in operands.iter().enumerate() {
+            let change = |step: f64| {
+                let mut moved = values;
+                moved[place] += step;
+                (function(moved) - value).abs()
+            };
+            // The lesser change ignores a jump, such as a remainder's, and the edge of a domain.
+            let least = change(operand.error).min(change(-operand.error));
+            if least.is_finite() {
+                error += least;
+            }
+        }
+        Ok(Real { value, error })
+    }
+}
+
+/// The errors are left out, since they only say how the values were found.
+impl PartialEq for Real {
+    fn eq(&self, other: &Real) -> bool {
+        self.value == other.value
+    }
+}

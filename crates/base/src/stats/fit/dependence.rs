@@ -1,0 +1,68 @@
+//! Rows whose trials are not independent: those of one row, from a few sampled strata; and those of
+//! several rows, from one stream of chance.
+
+use std::collections::BTreeMap;
+
+use super::Measurement;
+
+/// A row of a fit.
+#[derive(Clone, Copy, Debug)]
+pub struct Observation {
+    pub measurement: Measurement,
+    /// Its true variance, over the one that its measurement implies.
+    pub inflation: f64,
+    /// Rows with the same number may err together, and are taken to in whichever way is worst.
+    pub stream: usize,
+}
+
+/// How the trials of a count were gathered in sampled strata.
+#[derive(Clone, Copy, Debug)]
+pub struct Clustering {
+    pub strata: f64,
+    /// The number of independent trials that they are worth, if the sample shows that.
+    pub worth: Option<f64>,
+}
+
+/// Scales counts from sampled strata down to what they are worth. There is a `clusterings` entry for
+/// each of the `observations`.
+///
+/// A row's own worth depends on its luck, so weights from it would bias the fit. Rows with equally many
+/// trials a stratum therefore share one scale, and each keeps what is its own as its `inflation`.
+pub fn allow_for_clusters(observations: &mut [Observation], clusterings: &[Option<Clustering>]) {
+    let mut groups: BTreeMap<u64, Vec<ClusteredCount>> = BTreeMap::new();
+    for (row, (observation, clustering)) in observations.iter().zip(clusterings).enumerate() {
+        if let Measurement::Count { successes, trials } = observation.measurement
+            && let Some(Clustering { strata, worth }) = *clustering
+        {
+            let inflation = worth.map(|worth| (trials / worth).max(1.0));
+            let trials_each = (trials / strata).ceil() as u64;
+            groups.entry(trials_each).or_default().push(ClusteredCount {
+                row,
+                successes,
+                trials,
+                inflation,
+            });
+        }
+    }
+    for (trials_each, counts) in groups {
+        let known = Vec::from_iter(counts.iter().filter_map(|count| count.inflation));
+        // At worst, all the trials of a stratum end alike.
+        let shared = match known.len() {
+            0 => trials_each as f64,
+            count => known.iter().sum::<f64>() / count as f64,
+        };
+        for ClusteredCount { row, successes, trials, inflation } in counts {
+            let observation = &mut observations[row];
+            observation.measurement =
+                Measurement::Count { successes: successes / shared, trials: trials / shared };
+            observation.inflation = inflation.map_or(1.0, |own| own / shared);
+        }
+    }
+}
+
+struct ClusteredCount {
+    row: usize,
+    successes: f64,
+    trials: f64,
+    inflation: Option<f64>,
+}

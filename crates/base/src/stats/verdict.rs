@@ -1,0 +1,18 @@
+//! What a comparison with a baseline concludes.
+
+use crate::named_enum;
+
+/// Tables give no smaller p-value: far out in the tail an approximate test's digits mean nothing,
+/// and would fill a cell with zeros.
+pub const LEAST_P_VALUE: f64 = 1e-12;
+
+named_enum! {
+    pub enum Verdict {
+        Baseline = "baseline",
+        Better = "better",
+        Worse = "worse",
+        /// Only an exact difference can show this.
+        Equal = "equal",
+        Undetected = "no detectable difference",
+    }
+}

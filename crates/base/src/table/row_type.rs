@@ -1,0 +1,121 @@
+//! A table is defined by the type of its rows: each field is a column, with its name and its type.
+
+use std::marker::PhantomData;
+use std::path::{Path, PathBuf};
+
+use super::{Cell, Column, FromCell, Reader, Row};
+use crate::Result;
+
+/// A table's name without `.csv`, and every column that it may have.
+#[derive(Clone, Copy)]
+pub struct Schema {
+    pub table: &'static str,
+    pub columns: &'static [&'static str],
+}
+
+/// The file of the table of this name.
+pub fn path_of(folder: &Path, table: &str) -> PathBuf {
+    folder.join(format!("{table}.csv"))
+}
+
+/// What [`table!`] implements.
+pub trait RowType {
+    const SCHEMA: Schema;
+    /// The same struct, with a [`Field`] in place of each value.
+    type Fields;
+
+    /// In the order of the columns.
+    fn cells(&self) -> impl IntoIterator<Item = &dyn Cell>;
+
+    fn fields(reader: &Reader) -> Self::Fields;
+
+    /// The table's file in a folder.
+    fn path(folder: &Path) -> PathBuf {
+        path_of(folder, Self::SCHEMA.table)
+    }
+
+    /// Opens the table in a folder. A column that is missing is a fault only once it is read.
+    fn open(folder: &Path) -> Result<(Reader, Self::Fields)> {
+        let reader = Reader::open(&Self::path(folder), Self::SCHEMA.columns)?;
+        let fields = Self::fields(&reader);
+        Ok((reader, fields))
+    }
+}
+
+/// What the fields of a row type hold: values to be written, or the means to read them.
+pub trait Purpose {
+    type Of<T>;
+}
+
+pub struct Writing;
+pub struct Reading;
+
+impl Purpose for Writing {
+    type Of<T> = T;
+}
+
+impl Purpose for Reading {
+    type Of<T> = Field<T>;
+}
+
+/// Where a file has the values of one field.
+pub struct Field<T>(Result<Column>, PhantomData<T>);
+
+impl<T> Field<T> {
+    pub fn find(reader: &Reader, name: &str) -> Field<T> {
+        Field(reader.required(name), PhantomData)
+    }
+
+    pub fn is_present(&self) -> bool {
+        self.0.is_ok()
+    }
+
+    /// The cell as it stands, which is quicker to have than a `String`.
+    pub fn text<'a>(&self, row: Row<'a>) -> Result<&'a str> {
+        Ok(row.text(self.0.clone()?))
+    }
+
+    pub fn read(&self, row: Row<'_>) -> Result<T>
+    where
+        T: FromCell,
+    {
+        T::read(row, self.0.clone()?)
+    }
+}
+
+/// Defines a table, as `struct Distance in "distances" { board: Board, moves: Option<u32> }`.
+/// [`Tables::write`](super::Tables::write) takes such a row, and [`RowType::open`] reads it.
+#[macro_export]
+macro_rules! table_row {
+    ($(#[$doc:meta])* $vis:vis struct $row:ident in $table:literal {
+        $($field:ident: $type:ty),* $(,)?
+    }) => {
+        $(#[$doc])*
+        $vis struct $row<P: $crate::table::Purpose = $crate::table::Writing> {
+            $(pub $field: P::Of<$type>),*
+        }
+
+        const _: () = {
+            use $crate::table::{Cell, Field, Reader, Reading, RowType, Schema, unraw};
+
+            impl RowType for $row {
+                const SCHEMA: Schema =
+                    Schema { table: $table, columns: &[$(unraw(stringify!($field))),*] };
+                type Fields = $row<Reading>;
+
+                fn cells(&self) -> impl IntoIterator<Item = &dyn Cell> {
+                    [$(&self.$field as &dyn Cell),*]
+                }
+
+                fn fields(reader: &Reader) -> Self::Fields {
+                    $row { $($field: Field::find(reader, unraw(stringify!($field)))),* }
+                }
+            }
+        };
+    };
+}
+
+/// A field's name without the `r#` that a keyword such as `where` needs.
+pub const fn unraw(field: &str) -> &str {
+    if matches!(field.as_bytes(), [b'r', b'#', ..]) { field.split_at(2).1 } else { field }
+}

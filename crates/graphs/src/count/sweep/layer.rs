@@ -1,0 +1,182 @@
+//! States with weights of any size, and one step of a sweep over them on all threads.
+
+use knightlab_base::Result;
+use knightlab_base::stop::Stop;
+use num_bigint::BigUint;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::count::state::{Repeats, State};
+use crate::count::step::Step;
+
+/// States, each with a weight of `limbs` words, least significant first. A carry out of the last
+/// word widens them all, so no weight overflows.
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct StateList {
+    states: Vec<State>,
+    limbs: usize,
+    words: Vec<u64>,
+}
+
+impl StateList {
+    fn iter(&self) -> impl Iterator<Item = (State, &[u64])> {
+        self.states.iter().copied().zip(self.words.chunks_exact(self.limbs.max(1)))
+    }
+
+    fn widen(&mut self, limbs: usize) {
+        let mut words = Vec::with_capacity(self.states.capacity() * limbs);
+        for (_, weight) in self.iter() {
+            words.extend_from_slice(weight);
+            words.resize(words.len() + limbs - self.limbs, 0);
+        }
+        (self.limbs, self.words) = (limbs, words);
+    }
+
+    fn push(&mut self, state: State, weight: &[u64]) {
+        if weight.len() > self.limbs {
+            self.widen(weight.len());
+        }
+        self.states.push(state);
+        self.words.extend_from_slice(weight);
+        self.words.resize(self.states.len() * self.limbs, 0);
+    }
+
+    fn add(&mut self, place: usize, weight: &[u64]) {
+        if weight.len() > self.limbs {
+            self.widen(weight.len());
+        }
+        let mut carry = false;
+        for (limb, word) in self.words[place * self.limbs..][..self.limbs].iter_mut().enumerate() {
+            (*word, carry) = word.carrying_add(weight.get(limb).copied().unwrap_or(0), carry);
+        }
+        if carry {
+            self.widen(self.limbs + 1);
+            self.words[(place + 1) * self.limbs - 1] = 1;
+        }
+    }
+
+    fn shrink(&mut self) {
+        self.states.shrink_to_fit();
+        self.words.shrink_to_fit();
+    }
+}
+
+/// All the states of a sweep at one square, in groups that threads take one at a time.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct SweepLayer {
+    groups: Vec<Vec<StateList>>,
+}
+
+impl SweepLayer {
+    /// The states in a group, if it is to stay in the cache.
+    const GROUP_SIZE: usize = 4096;
+    const MOST_GROUPS: usize = 256;
+
+    /// Before the first square: one way to have no edges.
+    pub fn start() -> SweepLayer {
+        let mut list = StateList::default();
+        list.push(State::default(), &[1]);
+        SweepLayer { groups: vec![vec![list]] }
+    }
+
+    fn lists(&self) -> impl Iterator<Item = &StateList> {
+        self.groups.iter().flatten()
+    }
+
+    pub fn len(&self) -> usize {
+        self.lists().map(|list| list.states.len()).sum()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.lists().map(|list| size_of_val(&*list.states) + size_of_val(&*list.words)).sum()
+    }
+
+    /// The sum of the weights.
+    pub fn total(&self) -> BigUint {
+        let number = |weight: &[u64]| {
+            weight.iter().rev().fold(BigUint::ZERO, |number, &word| (number << 64) + word)
+        };
+        self.lists().flat_map(StateList::iter).map(|(_, weight)| number(weight)).sum()
+    }
+
+    /// The layer after `step`. This one is rearranged but keeps its contents, even if stopped.
+    pub fn after(&mut self, step: &Step, stop: &Stop) -> Result<SweepLayer> {
+        self.regroup(step.touched());
+        let groups = self.groups.par_iter().map(|group| {
+            stop.check()?;
+            Ok(vec![successors(group, step)])
+        });
+        Ok(SweepLayer { groups: groups.collect::<Result<_>>()? })
+    }
+
+    /// Groups the states by the degrees that a step cannot change. States of different groups then
+    /// have no successor in common, so threads need share nothing.
+    fn regroup(&mut self, touched: State) {
+        let count = (self.len() / SweepLayer::GROUP_SIZE).clamp(1, SweepLayer::MOST_GROUPS);
+        if count == 1 {
+            self.groups = vec![self.groups.drain(..).flatten().collect()];
+            return;
+        }
+        let split = |group: Vec<StateList>| {
+            let mut shares = vec![StateList::default(); count];
+            for (state, weight) in group.iter().flat_map(StateList::iter) {
+                let share = (state.hash_of_degrees(touched) * count as u64) >> 32;
+                shares[share as usize].push(state, weight);
+            }
+            shares.iter_mut().for_each(StateList::shrink);
+            shares
+        };
+        let sources: Vec<Vec<StateList>> = self.groups.par_drain(..).map(split).collect();
+        self.groups.resize_with(count, Vec::new);
+        for shares in sources {
+            self.groups.iter_mut().zip(shares).for_each(|(group, share)| group.push(share));
+        }
+    }
+}
+
+fn successors(group: &[StateList], step: &Step) -> StateList {
+    let mut found = Vec::new();
+    for (state, weight) in group.iter().flat_map(StateList::iter) {
+        step.successors(state, 2, |state| found.push((state, weight)));
+    }
+    let mut repeats = Repeats::default();
+    repeats.reset(found.len());
+    let mut merged = StateList::default();
+    for (state, weight) in found {
+        match repeats.find(state, merged.states.len(), |place| merged.states[place]) {
+            Some(place) => merged.add(place, weight),
+            None => merged.push(state, weight),
+        }
+    }
+    merged.shrink();
+    merged
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #[test]
+        fn weights_add_up_like_big_integers(
+            weights in prop::collection::vec(
+                (0..4usize, prop::collection::vec(prop_oneof![Just(u64::MAX), any::<u64>()], 1..4)),
+                1..12,
+            )
+        ) {
+            let (mut list, mut expected) = (StateList::default(), BigUint::ZERO);
+            for (place, weight) in &weights {
+                if *place < list.states.len() {
+                    list.add(*place, weight);
+                } else {
+                    list.push(State::default(), weight);
+                }
+                let bytes: Vec<u8> = weight.iter().flat_map(|word| word.to_le_bytes()).collect();
+                expected += BigUint::from_bytes_le(&bytes);
+            }
+            prop_assert_eq!(SweepLayer { groups: vec![vec![list]] }.total(), expected);
+        }
+    }
+}

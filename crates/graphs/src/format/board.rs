@@ -1,0 +1,173 @@
+//! Boards that are given as files: drawn shapes, and graphs.
+
+use std::cell::{Cell, RefCell};
+use std::path::Path;
+use std::sync::Arc;
+
+use knightlab_base::{Error, Result, files, text};
+
+use super::graph::{self, Accounts, ENDINGS, GraphFile};
+use crate::board::{Board, Graph, Meaning, Square, drawing};
+
+/// The largest file of a shape or a graph, once it is unpacked.
+pub const MAX_FILE_BYTES: u64 = 1 << 30;
+
+/// A file that was read.
+pub struct BoardFile {
+    /// As the user wrote it.
+    pub path: String,
+    pub text: Arc<str>,
+}
+
+/// Finds the files that boards are given as. It reads each only once, and remembers them all.
+pub struct BoardFiles<'a> {
+    /// Gives the text of a path as the user wrote it.
+    find: &'a dyn Fn(&str) -> Result<String>,
+    read: RefCell<Vec<BoardFile>>,
+    accounts: RefCell<Accounts>,
+    /// Whether a spelling that may be a square or another vertex's name is always the square.
+    prefers_squares: bool,
+    has_preferred_a_name: Cell<bool>,
+    /// The paths for which a result folder's copies are read.
+    copied: Vec<String>,
+}
+
+/// For paths that are given on the command line.
+impl Default for BoardFiles<'_> {
+    fn default() -> Self {
+        BoardFiles::new(&|path| files::read_text(Path::new(path), MAX_FILE_BYTES))
+    }
+}
+
+/// The ending of a file's name that gives its format: `col` for both `a.col` and `a.col.gz`.
+pub fn ending(path: &str) -> &str {
+    let Some((stem, last)) = path.rsplit_once('.') else { return "" };
+    match stem.rsplit_once('.') {
+        Some((_, unpacked)) if last.eq_ignore_ascii_case("gz") => unpacked,
+        _ => last,
+    }
+}
+
+/// Whether a file holds a drawn shape, and not a graph.
+fn is_shape(path: &str, text: &str) -> bool {
+    ending(path).eq_ignore_ascii_case("txt") && drawing::is_drawing(text)
+}
+
+impl<'a> BoardFiles<'a> {
+    pub fn new(find: &'a dyn Fn(&str) -> Result<String>) -> BoardFiles<'a> {
+        BoardFiles {
+            find,
+            read: RefCell::default(),
+            accounts: RefCell::default(),
+            prefers_squares: false,
+            has_preferred_a_name: Cell::new(false),
+            copied: Vec::new(),
+        }
+    }
+
+    /// For a stored experiment, which reads its folder's copies in place of these paths.
+    #[must_use]
+    pub fn with_copies_of(self, copied: Vec<String>) -> BoardFiles<'a> {
+        BoardFiles { copied, ..self }
+    }
+
+    /// For a stored experiment, whose `2,1` or `b1` is vertex number 2 whatever its files call
+    /// their vertices, unless it records that it [preferred a name](Self::has_preferred_a_name).
+    #[must_use]
+    pub fn preferring_squares(self, prefers_squares: bool) -> BoardFiles<'a> {
+        BoardFiles { prefers_squares, ..self }
+    }
+
+    /// Whether a spelling such as `b1` was taken for a name, although it spells another square.
+    pub fn has_preferred_a_name(&self) -> bool {
+        self.has_preferred_a_name.get()
+    }
+
+    /// The square of a graph that a spelling in an experiment means.
+    pub fn square(&self, graph: &Graph, spelling: &str) -> Result<Square> {
+        match graph.meaning(spelling)? {
+            Meaning::Clash(clash) if self.prefers_squares => Ok(clash.square),
+            Meaning::Clash(clash) => {
+                self.has_preferred_a_name.set(true);
+                clash.settle(graph, spelling)
+            }
+            // One list of starts may serve boards and graphs together.
+            Meaning::Notation(square)
+                if self.prefers_squares || !graph.has_names_like_squares() =>
+            {
+                Ok(square)
+            }
+            Meaning::Notation(_) | Meaning::Plain(_) => graph.read_square(spelling),
+        }
+    }
+
+    /// A few lines that say how the files of graphs were read, so that a misreading is seen.
+    pub fn accounts(&self) -> Vec<String> {
+        self.accounts.borrow().lines()
+    }
+
+    /// The files that were read, in the order of their first use.
+    pub fn into_files(self) -> Vec<BoardFile> {
+        self.read.into_inner()
+    }
+
+    /// The graphs of a spelling such as `cross.txt` or `cubic.g6#2`, if it names a file. On a
+    /// shape, the piece is the knight.
+    pub fn graphs(&self, spelling: &str) -> Result<Option<Vec<Graph>>> {
+        let spelling = spelling.trim();
+        let numbered =
+            spelling.rsplit_once('#').and_then(|(path, at)| Some((path, at.parse().ok()?)));
+        let (path, number) = numbered.map_or((spelling, None), |(path, at)| (path, Some(at)));
+        let ending = ending(path);
+        let Some(&(_, format)) = ENDINGS.iter().find(|it| it.0.eq_ignore_ascii_case(ending)) else {
+            if !ending.starts_with(char::is_alphabetic) {
+                return Ok(None);
+            }
+            let endings = ENDINGS.map(|(ending, _)| format!(".{ending}")).join(", ");
+            return Err(Error::new(format!("the format of {} is unknown", text::excerpt(path)))
+                .fix(format!("end the file's name with one of {endings}; .gz may follow")));
+        };
+        let name = Path::new(path).file_name().unwrap_or_default().to_string_lossy();
+        let text = self.text(path)?;
+        let at_path = |error: Error| error.at(path);
+        if is_shape(path, &text) {
+            graph::require_number(number, 1).map_err(at_path)?;
+            return Ok(Some(vec![Graph::of_drawing(&name, &text).map_err(at_path)?]));
+        }
+        let file = GraphFile { origin: path, name: &name, text: &text };
+        let is_copy = self.copied.iter().any(|copied| copied == path);
+        let reading = if is_copy && ending.eq_ignore_ascii_case("edges") {
+            file.read_stored_edge_list(number)
+        } else {
+            file.read(format, number)
+        };
+        let reading = reading.map_err(at_path)?;
+        self.accounts.borrow_mut().add(spelling, &reading);
+        Ok(Some(reading.graphs))
+    }
+
+    /// The one board or graph that a spelling names.
+    pub fn graph(&self, spelling: &str) -> Result<Graph> {
+        let Some(mut graphs) = self.graphs(spelling)? else {
+            return spelling.parse::<Board>().map(Graph::from);
+        };
+        match graphs.len() {
+            1 => Ok(graphs.remove(0)),
+            count => {
+                let (file, count) = (text::excerpt(spelling), text::grouped(count));
+                Err(Error::new(format!("{file} holds {count} graphs, where one is needed"))
+                    .fix(format!("choose one, as in {file}#1")))
+            }
+        }
+    }
+
+    fn text(&self, path: &str) -> Result<Arc<str>> {
+        let mut read = self.read.borrow_mut();
+        if let Some(file) = read.iter().find(|file| file.path == path) {
+            return Ok(file.text.clone());
+        }
+        let text: Arc<str> = (self.find)(path)?.into();
+        read.push(BoardFile { path: path.into(), text: text.clone() });
+        Ok(text)
+    }
+}

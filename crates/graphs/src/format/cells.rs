@@ -1,0 +1,30 @@
+//! How boards, pieces and goals are spelt in the cells of a table.
+
+use knightlab_base::table::{Cell, Column, FromCell, Row};
+use knightlab_base::{Result, displayed_cells, parse};
+
+use crate::board::{Board, Goal, Graph, Piece};
+
+displayed_cells!(Board, Goal, Piece);
+
+/// A graph is spelt as its board. Its piece has a column of its own.
+impl Cell for Graph {
+    fn spell(&self, out: &mut String) {
+        match self.own_name() {
+            Some(name) => name.spell(out),
+            None => self.frame().spell(out),
+        }
+    }
+}
+
+impl FromCell for Board {
+    fn read(row: Row<'_>, column: Column) -> Result<Board> {
+        row.parse(column)
+    }
+}
+
+impl FromCell for Goal {
+    fn read(row: Row<'_>, column: Column) -> Result<Goal> {
+        parse::choice("goal", row.text(column), &Goal::NAMED).map_err(|error| error.at(row.place()))
+    }
+}

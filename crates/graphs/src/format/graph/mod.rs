@@ -1,0 +1,150 @@
+//! Graphs as files: reading those of other programs, and writing ours for them.
+
+mod account;
+mod adjacency_list;
+mod dimacs;
+mod edge_list;
+mod edges;
+mod fields;
+mod gml;
+mod graph6;
+mod graphml;
+#[cfg(test)]
+mod layout_tests;
+mod matrix_market;
+mod sparse6;
+mod stored_edge_list;
+#[cfg(test)]
+mod tests;
+mod tsplib;
+mod write;
+
+pub(crate) use account::Accounts;
+use knightlab_base::{Error, Result, text};
+pub use write::{Export, GraphFormat};
+
+use crate::board::Graph;
+
+/// The most vertices and edges of a graph, and the most graphs in a file.
+const MAX_VERTICES: usize = 10_000_000;
+const MAX_EDGES: usize = 50_000_000;
+const MAX_GRAPHS: usize = 1_000_000;
+
+/// A file's text, with its names.
+#[derive(Clone, Copy)]
+pub struct GraphFile<'a> {
+    /// For messages.
+    pub origin: &'a str,
+    /// For the graph.
+    pub name: &'a str,
+    pub text: &'a str,
+}
+
+/// What a file was found to hold.
+pub struct Reading {
+    pub graphs: Vec<Graph>,
+    /// Its format, in words that can follow "read as".
+    pub layout: String,
+    /// The edges from a vertex to itself, which are dropped.
+    pub loops: u64,
+}
+
+/// The formats that are read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum FileFormat {
+    EdgeList,
+    AdjacencyList,
+    /// Or sparse6: each line shows which.
+    Graph6,
+    Tsplib,
+    Dimacs,
+    MatrixMarket,
+    Graphml,
+    Gml,
+}
+
+/// The format that each ending of a file's name stands for.
+pub const ENDINGS: [(&str, FileFormat); 21] = [
+    ("txt", FileFormat::EdgeList),
+    ("edges", FileFormat::EdgeList),
+    ("edgelist", FileFormat::EdgeList),
+    ("edge", FileFormat::EdgeList),
+    ("el", FileFormat::EdgeList),
+    ("ncol", FileFormat::EdgeList),
+    ("csv", FileFormat::EdgeList),
+    ("tsv", FileFormat::EdgeList),
+    ("adjlist", FileFormat::AdjacencyList),
+    ("g6", FileFormat::Graph6),
+    ("graph6", FileFormat::Graph6),
+    ("s6", FileFormat::Graph6),
+    ("sparse6", FileFormat::Graph6),
+    ("hcp", FileFormat::Tsplib),
+    ("col", FileFormat::Dimacs),
+    ("clq", FileFormat::Dimacs),
+    ("dimacs", FileFormat::Dimacs),
+    ("mtx", FileFormat::MatrixMarket),
+    ("mm", FileFormat::MatrixMarket),
+    ("graphml", FileFormat::Graphml),
+    ("gml", FileFormat::Gml),
+];
+
+impl<'a> GraphFile<'a> {
+    /// Its graphs: all of them, or the one of a `number` from 1.
+    pub fn read(self, by_ending: FileFormat, number: Option<usize>) -> Result<Reading> {
+        let read_only_graph = match self.declared_format().unwrap_or(by_ending) {
+            FileFormat::Graph6 => return graph6::read(self, number),
+            FileFormat::EdgeList => edge_list::read,
+            FileFormat::AdjacencyList => adjacency_list::read,
+            FileFormat::Tsplib => tsplib::read,
+            FileFormat::Dimacs => dimacs::read,
+            FileFormat::MatrixMarket => matrix_market::read,
+            FileFormat::Graphml => graphml::read,
+            FileFormat::Gml => gml::read,
+        };
+        require_number(number, 1)?;
+        read_only_graph(self)
+    }
+
+    /// Like [`GraphFile::read`], for a result folder's copy of a file that ends in `.edges`.
+    pub fn read_stored_edge_list(self, number: Option<usize>) -> Result<Reading> {
+        require_number(number, 1)?;
+        self.read(FileFormat::EdgeList, number).or_else(|_| stored_edge_list::read(self))
+    }
+
+    /// The format that its first lines name. Collections publish these under any ending.
+    fn declared_format(self) -> Option<FileFormat> {
+        if matrix_market::is_evident(self) {
+            Some(FileFormat::MatrixMarket)
+        } else if dimacs::is_evident(self) {
+            Some(FileFormat::Dimacs)
+        } else if tsplib::is_evident(self) {
+            Some(FileFormat::Tsplib)
+        } else {
+            None
+        }
+    }
+
+    /// The lines that are not blank, trimmed, each with its number.
+    fn lines(self) -> impl Iterator<Item = (usize, &'a str)> + Clone {
+        (1..).zip(self.text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty())
+    }
+
+    /// `path:line`.
+    fn place(self, line: usize) -> String {
+        format!("{}:{line}", self.origin)
+    }
+
+    /// Gives a failure the place of a line.
+    fn locate<T>(self, line: usize, result: Result<T>) -> Result<T> {
+        result.map_err(|error| error.at(self.place(line)))
+    }
+}
+
+/// Refuses the `number` of a graph that a file of so many does not have.
+pub fn require_number(number: Option<usize>, count: usize) -> Result<()> {
+    match number.filter(|number| !(1..=count).contains(number)) {
+        Some(number) => Err(Error::new(format!("the file has no graph #{number}"))
+            .fix(format!("it holds {}, numbered from 1", text::counted(count as u64, "graph")))),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,49 @@
+//! A result folder's copy of a list of edges that keeps to no one layout.
+//!
+//! Folders of format 1 may hold such a file, and their tables are of the graph that results when
+//! each line chooses its own separator. A folder must always open, so its copy is read that way.
+//! The file passed that reading's checks when it was stored, and its checksum shows it unchanged.
+
+use knightlab_base::{Result, text};
+
+use super::edges::{self, Edges};
+use super::{GraphFile, Reading};
+
+const HEADINGS: [[&str; 2]; 4] =
+    [["source", "target"], ["from", "to"], ["node1", "node2"], ["vertex1", "vertex2"]];
+
+const LAYOUT: &str = "it was when its results were stored, although its layout is in doubt";
+
+pub(super) fn read(file: GraphFile<'_>) -> Result<Reading> {
+    let mut graph = Edges::default();
+    let lines = file.lines().filter(|(_, line)| !line.starts_with(['#', '%']));
+    for (place, (number, line)) in lines.enumerate() {
+        let ends = file.locate(number, ends(line))?;
+        let is_heading = place == 0 && HEADINGS.iter().any(|&names| ends.map(text::fold) == names);
+        if !is_heading {
+            let source = graph.named(ends[0])?;
+            let target = graph.named(ends[1])?;
+            graph.join(source, target)?;
+        }
+    }
+    graph.into_reading(file.name, LAYOUT)
+}
+
+fn ends(line: &str) -> Result<[&str; 2]> {
+    let end = [" {", " #"].iter().filter_map(|mark| line.find(mark)).min();
+    let bare = line[..end.unwrap_or(line.len())].trim();
+    let is_separator: fn(char) -> bool = if bare.contains('\t') {
+        |mark| mark == '\t'
+    } else if bare.contains(char::is_whitespace) {
+        char::is_whitespace
+    } else if bare.contains(';') {
+        |mark| mark == ';'
+    } else {
+        |mark| mark == ','
+    };
+    let words = bare.split(is_separator).map(|word| word.trim_matches([',', ';', '"', ' ']));
+    match Vec::from_iter(words.filter(|word| !word.is_empty()))[..] {
+        [source, target] | [source, target, _] => Ok([source, target]),
+        _ => Err(edges::bad_line(line, "run the experiment's own file")),
+    }
+}

@@ -1,0 +1,6 @@
+//! Reading and writing the files of shapes, graphs and tours, and the cells of tables that name them.
+
+pub mod board;
+mod cells;
+pub mod graph;
+pub mod tour;

@@ -1,0 +1,65 @@
+//! What formulas and theorems say of the m by n king's graph. Nothing here builds or counts.
+
+use std::collections::BTreeMap;
+
+use crate::board::Board;
+
+/// The shorter side and the longer.
+pub(super) fn sides(board: Board) -> (u64, u64) {
+    let (width, height) = (u64::from(board.width()), u64::from(board.height()));
+    (width.min(height), width.max(height))
+}
+
+/// 4mn - 3(m + n) + 2.
+pub fn edges(board: Board) -> u64 {
+    let (m, n) = sides(board);
+    4 * m * n + 2 - 3 * (m + n)
+}
+
+/// (2n - 2)(2n - 1), on a square board.
+pub fn square_edges(board: Board) -> Option<u64> {
+    let (m, n) = sides(board);
+    (m == n).then(|| (2 * n - 2) * (2 * n - 1))
+}
+
+/// How many vertices have each degree. A square and its neighbours fill a block of up to 3 by 3.
+pub fn degrees(board: Board) -> BTreeMap<u32, u64> {
+    let blocks = |side: u64| if side == 1 { vec![(1, 1)] } else { vec![(2, 2), (3, side - 2)] };
+    let (m, n) = sides(board);
+    let mut degrees = BTreeMap::new();
+    for (across, columns) in blocks(m) {
+        for (up, rows) in blocks(n) {
+            *degrees.entry(across * up - 1).or_default() += columns * rows;
+        }
+    }
+    degrees.retain(|_, vertices| *vertices > 0);
+    degrees
+}
+
+/// (m - 1)(n - 1).
+pub fn straight_crossings(board: Board) -> u64 {
+    let (m, n) = sides(board);
+    (m - 1) * (n - 1)
+}
+
+/// (m - 1)(n - 1) - 4, where both sides are 3 or more.
+pub fn rerouted_crossings(board: Board) -> Option<u64> {
+    (sides(board).0 >= 3).then(|| straight_crossings(board) - 4)
+}
+
+/// The fewest crossings of any drawing that is known.
+pub fn best_crossings(board: Board) -> u64 {
+    match sides(board) {
+        (1 | 2, _) => 0,
+        (3, n) => n - 3,
+        (4, 4) => 4,
+        _ => straight_crossings(board) - 4,
+    }
+}
+
+/// The crossing number where the published theorem gives it: both sides 4 or more, except 4x4.
+/// (Klešč, Petrillová and Valo 2013; Ma 2017; both at second hand.)
+pub fn theorem(board: Board) -> Option<u64> {
+    let (m, n) = sides(board);
+    rerouted_crossings(board).filter(|_| m >= 4 && n >= 5)
+}

@@ -1,0 +1,65 @@
+//! The top of a tie tree, unfolded a move at a time.
+
+use std::collections::hash_map::Entry;
+
+use knightlab_base::Result;
+use knightlab_base::stop::Stop;
+use num_bigint::BigUint;
+use rustc_hash::FxHashMap;
+
+use super::keyed::KeyedPath;
+use crate::board::Move;
+use crate::walk::MoveList;
+
+/// A position that stands for all those of the tree that equal it or mirror it.
+#[derive(Clone, Debug)]
+pub struct Branch {
+    /// One way to it from the start.
+    pub(super) moves: Vec<Move>,
+    /// The chance that a walk passes through one of the positions.
+    pub(super) chance: f64,
+    /// The number of ways to them.
+    pub(super) ways: BigUint,
+}
+
+/// Branches that every walk passes through exactly one of: `wanted` or more, or else the dead ends.
+/// They are in depth-first order, so that neighbours have much in common further down.
+/// `symmetries` holds the image of each square under each symmetry of the tree.
+pub(super) fn unfold(
+    mut path: KeyedPath<'_>,
+    symmetries: &[Vec<u32>],
+    wanted: usize,
+    stop: &Stop,
+) -> Result<Vec<Branch>> {
+    let mut layer = vec![Branch { moves: Vec::new(), chance: 1.0, ways: 1u8.into() }];
+    let mut ended = Vec::new();
+    while !layer.is_empty() && layer.len() + ended.len() < wanted {
+        let mut places = FxHashMap::default();
+        for branch in std::mem::take(&mut layer) {
+            stop.check()?;
+            path.go_to(&branch.moves);
+            let ties: MoveList = path.ties()?;
+            let chance = branch.chance / ties.len() as f64;
+            for &by in &ties {
+                let moves = [&branch.moves[..], &[by]].concat();
+                path.go_to(&moves);
+                match places.entry(symmetries.iter().map(|all| path.key_of_image(all)).min()) {
+                    Entry::Vacant(place) => {
+                        place.insert(layer.len());
+                        layer.push(Branch { moves, chance, ways: branch.ways.clone() });
+                    }
+                    Entry::Occupied(place) => {
+                        let twin = &mut layer[*place.get()];
+                        twin.chance += chance;
+                        twin.ways += &branch.ways;
+                    }
+                }
+            }
+            if ties.is_empty() {
+                ended.push(branch);
+            }
+        }
+    }
+    layer.append(&mut ended);
+    Ok(layer)
+}

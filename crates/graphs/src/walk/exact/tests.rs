@@ -1,0 +1,184 @@
+//! The search against its plain twin, which visits every leaf, and against known trees.
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::board::{Goal, any_graph, any_piece_on_a_board, graph};
+use crate::walk::path::Path;
+use crate::walk::rule::narrow;
+use crate::walk::tests::{any_criterion, every_criterion};
+use crate::walk::{Candidate, Position, register_criterion};
+
+/// No merging, no symmetry, no cache and no taking moves back. Gives up, with `None`, once `budget`
+/// moves are made.
+fn plain(path: &Path<'_, false>, rule: &Rule, budget: &mut u32) -> Option<TreeOutcome> {
+    *budget = budget.checked_sub(1)?;
+    let free = path.graph().neighbours(path.knight()).filter(|&(_, to)| path.step_of(to).is_none());
+    let mut ties: MoveList =
+        narrow(&rule.criteria, path, free.map(|(by, _)| by).collect()).unwrap();
+    if let Some(schedule) = rule.schedule(path.graph(), path.start()) {
+        ties = ties.first_in(schedule.order(|square| path.step_of(square))).into_iter().collect();
+    }
+    if ties.is_empty() {
+        return Some(TreeOutcome::leaf(path.meets(Goal::Open), path.meets(Goal::Closed)));
+    }
+    let mut sum = TreeOutcome::default();
+    for &by in &ties {
+        let mut longer = path.clone();
+        longer.advance(by);
+        sum.add(&plain(&longer, rule, budget)?);
+    }
+    Some(sum.chosen_from(ties.len()))
+}
+
+fn search(board: &Graph, rule: &Rule, start: Square, wanted: usize) -> TreeOutcome {
+    let (trees, stop) = (TieTrees::new(board, rule).unwrap(), Stop::default());
+    let start = trees.representative(start);
+    let (mut searcher, mut sum) = (trees.searcher(start, &stop), TreeOutcome::default());
+    for branch in trees.branches(start, wanted, &stop).unwrap() {
+        sum.add(&searcher.search(&branch).unwrap());
+    }
+    sum
+}
+
+fn assert_alike(found: &TreeOutcome, expected: &TreeOutcome, context: &str) {
+    let close = |a: f64, b: f64| (a - b).abs() < 1e-11;
+    let rounded =
+        TreeOutcome { p_tour: expected.p_tour, p_closed: expected.p_closed, ..found.clone() };
+    let alike = close(found.p_tour, expected.p_tour) && close(found.p_closed, expected.p_closed);
+    let hint = "does a `reads` or a `dependence` claim too little?";
+    assert!(alike && rounded == *expected, "{context}: {found:?} is not {expected:?}; {hint}");
+}
+
+/// Whether the tree was small enough to compare.
+fn agrees_with_plain(board: &Graph, rule: &str, start: Square, wanted: usize) -> bool {
+    let rule: Rule = rule.parse().unwrap();
+    let table = MoveTable::new(board, &Stop::default()).unwrap();
+    let expected = plain(&Path::new(&table, start), &rule, &mut 30_000);
+    let context = format!("{rule} from {start} of {board}");
+    let compare = |known| assert_alike(&search(board, &rule, start, wanted), &known, &context);
+    expected.map(compare).is_some()
+}
+
+const RECTANGLES: &[&str] = &["1", "3", "3x4", "4", "5", "6x5", "6", "3x10", "7x5"];
+const WRAPPED: &[&str] = &["3:torus", "4x3:torus", "5:torus", "4:cylinder", "5x4:cylinder"];
+const BOXES: &[&str] = &["3x3x2", "3x3x3"];
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 600,
+        rng_seed: prop::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn any_rule_has_the_tree_of_the_plain_search(
+        board in prop::sample::select([RECTANGLES, WRAPPED, BOXES].concat()),
+        first in prop::sample::select(&["degree", "degree", "lookahead-min", "near-edge"][..]),
+        more in prop::collection::vec(any_criterion(), 0..3),
+        last in prop::sample::select(&["random", "random", "random", "order:34261578"][..]),
+        start: prop::sample::Index,
+        wanted in 1..200usize,
+    ) {
+        let board = &graph(board);
+        let rule = [&[first.into()], &more[..], &[last.into()]].concat().join("+");
+        let start = board.square(start.index(board.square_count()));
+        prop_assume!(agrees_with_plain(board, &rule, start, wanted)); }
+
+#[test]
+fn so_has_any_rule_on_any_graph(
+        graph in prop_oneof![any_graph(1..9), any_graph(34..40), any_piece_on_a_board(1..5)],
+        more in any_criterion(),
+        (start, wanted) in (any::<prop::sample::Index>(), 1..200usize),
+    ) {
+        let rule = format!("degree+{}", if graph.piece().is_some() { &more } else { "lookahead-sum" });
+        let start = *start.get(&Vec::from_iter(graph.squares()));
+        prop_assume!(agrees_with_plain(&graph, &rule, start, wanted));
+    }
+}
+
+#[test]
+fn every_criterion_has_the_tree_of_the_plain_search() {
+    for rule in every_criterion() {
+        for board in ["4x4", "3x3:torus", "3x3x2"].map(graph).iter() {
+            let mut starts = board.squares().filter(|start| start.x + start.y > 5);
+            assert!(
+                starts.all(|start| agrees_with_plain(board, &rule, start, 20)),
+                "{rule} {board}"
+            );
+        }
+    }
+}
+
+#[test]
+fn positions_that_differ_in_a_last_move_that_the_rule_sees_stay_apart() {
+    let bends = |to: &Candidate<'_>| {
+        f64::from(to.last_offset().is_some_and(|last| last[0] > 0 && to.offset()[1] > 0))
+    };
+    register_criterion("exact-bends", 1, bends).unwrap();
+    let board = &graph("4x5");
+    for rule in ["least(last_dx > 0 and dy > 0)", "exact-bends"] {
+        for (start, wanted) in board.squares().zip([1, 500].into_iter().cycle()) {
+            assert!(agrees_with_plain(board, rule, start, wanted));
+        }
+    }
+}
+
+#[test]
+fn a_schedule_of_orders_makes_one_walk() {
+    for side in [8, 21, 32] {
+        let board = &graph(&side.to_string());
+        assert!(agrees_with_plain(board, "squirrel-cull", board.far_corner(), 16));
+    }
+}
+
+#[test]
+fn the_trees_of_an_independent_program_are_reproduced() {
+    let rows = include_str!("../../../../../tests/data/exact.csv").lines().skip(1);
+    for row in rows {
+        let cells: Vec<&str> = row.split(',').collect();
+        let start = format!("{},{}", cells[2], cells[3]).parse().unwrap();
+        let [p_tour, p_closed] = [4, 5].map(|column| cells[column].parse().unwrap());
+        let [paths, tours, closed] = [6, 7, 8].map(|column| cells[column].parse().unwrap());
+        let found = search(&graph(cells[0]), &cells[1].parse().unwrap(), start, 16);
+        assert_alike(&found, &TreeOutcome { p_tour, p_closed, paths, tours, closed }, row);
+    }
+}
+
+#[test]
+fn symmetric_starts_share_a_tree_only_if_the_rule_is_symmetric() {
+    for (board, rule, distinct) in [
+        ("8", "warnsdorff", 10),
+        ("8", "quadrants", 10),
+        ("7", "quadrants", 28),
+        ("8", "degree+least(x)", 32),
+        ("8", "degree+least(dx)", 64),
+        ("8", "degree+order:12345678", 64),
+        ("8:torus", "pohl", 1),
+        ("8:torus", "roth", 10),
+        ("8:cylinder", "pohl", 4),
+        ("4x4x4", "warnsdorff", 4),
+        ("8 zebra", "roth", 10),
+        ("cross.txt", "roth", 3),
+        ("notched.txt", "warnsdorff", 14),
+    ] {
+        let (board, rule): (_, Rule) = (&graph(board), rule.parse().unwrap());
+        let trees = TieTrees::new(board, &rule).unwrap();
+        let own = board.squares().filter(|&start| trees.representative(start) == start);
+        assert_eq!(own.count(), distinct, "{rule} on {board}");
+    }
+}
+
+#[test]
+fn counts_that_outgrow_the_quick_integers_are_made_again_in_full() {
+    let (board, rule) = (&graph("7"), "warnsdorff".parse().unwrap());
+    let (trees, stop) = (TieTrees::new(board, &rule).unwrap(), Stop::default());
+    let mut in_bytes = BranchSearch::<u8>::new(trees.path(Square::CORNER), &stop);
+    let mut sum = TreeOutcome::default();
+    for branch in trees.branches(Square::CORNER, 64, &stop).unwrap() {
+        sum.add(&in_bytes.search(&branch).unwrap());
+    }
+    assert_eq!(sum.paths, 39_024u32.into());
+    assert_eq!(sum, search(board, &rule, Square::CORNER, 64));
+}

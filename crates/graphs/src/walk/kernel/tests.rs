@@ -1,0 +1,268 @@
+//! The kernels against the plain walker. `.ci/run` repeats these under a memory checker.
+
+use knightlab_base::stop::Stop;
+use proptest::prelude::*;
+
+use super::seams::Seams;
+use crate::board::{Board, Goal, Graph, Square, any_graph, any_piece_on_a_board, graph};
+use crate::walk::tests::{any_rule, board, heuristic, readable_on, total};
+use crate::walk::{CaseWalks, Heuristic, Kernel, Rescue, RescueMethod, Sweep, Tally, Walker};
+
+/// Holds the kernels to the plain walker, in their tallies, their failures, and whether they fail.
+fn assert_kernels_agree(graph: &Graph, rule: &Heuristic, (goal, seed): (Goal, u64), memory: u64) {
+    let starts = Vec::from_iter(graph.squares().step_by(1 + graph.square_count() / 5));
+    let outcome = |kernel| {
+        let (walker, stop) = (Walker::new(graph, rule, goal, seed, kernel), Stop::default());
+        let mut failures = Vec::new();
+        let mut note = |end, visited: &[bool]| failures.push((end, visited.to_vec()));
+        walker.find_failures(&starts, 0..1, (memory, &mut note), &stop).ok()?;
+        failures.sort();
+        Some((walker.tally(&starts, 1..3, memory, &stop).ok()?, failures))
+    };
+    let plain = outcome(Kernel::Plain);
+    assert_eq!(outcome(Kernel::Portable), plain);
+    assert_eq!(outcome(Kernel::best()), plain);
+}
+
+/// A weighted sum of terms of every sort that the kernels treat differently. A few are too large
+/// for reals to hold exactly, or have no value somewhere.
+fn any_sum() -> impl Strategy<Value = String> {
+    const TERMS: &[&str] = &[
+        "degree",
+        "lookahead_sum",
+        "lookahead_min",
+        "sqrt((x-(w+1)/2)^2+(y-(h+1)/2)^2)",
+        "(x*y%5)",
+        "(dx*last_dx+dy*last_dy)",
+        "abs(dx-last_dy)",
+        "(x*dy-y*dx)",
+        "((x-start_x)^2+(y-start_y)^2)",
+        "(step%3*dx)",
+        "min(degree, lookahead_min)",
+    ];
+    const AWKWARD: &[&str] = &["(2^55+degree)", "1/(lookahead_sum-19)", "1/(x+y-9)", "sqrt(dx+1)"];
+    const WEIGHTS: &[&str] = &["+", "-", "+0*", "+0.1*", "-0.3*", "+2.25*", "-3*"];
+    let term = prop_oneof![15 => prop::sample::select(TERMS), 1 => prop::sample::select(AWKWARD)];
+    let terms = prop::collection::vec((prop::sample::select(WEIGHTS), term), 1..4);
+    terms.prop_map(|terms| terms.iter().fold("0".into(), |sum: String, (a, b)| sum + a + b))
+}
+
+/// A rule of one or two formulas, which may change as the walk goes on.
+fn any_rule_of_formulas() -> impl Strategy<Value = String> {
+    let criterion = (0..6, 0..90, any_sum(), any_sum()).prop_map(|(form, at, a, b)| match form {
+        0 => format!("least(if(remaining<{at}, {a}, 0)-x*y)"),
+        1 => format!("most(if(step<={at}, {a}, {b}))"),
+        2 => format!("least((w*h-step<{at})*({a})+{b})"),
+        3 => format!("most(step>2 and remaining>{at} and {a}>0)"),
+        _ => format!("least({a})"),
+    });
+    let first = ["", "degree+", "degree+", "keep-home+degree+", "degree+lookahead-sum+"];
+    let last = ["", "", "+far-from-centre", "+lookahead-min", "+order:34261578"];
+    let [first, last] = [first, last].map(|choices| prop::sample::select(choices.to_vec()));
+    (first, prop::collection::vec(criterion, 1..3), last)
+        .prop_map(|(first, criteria, last)| format!("{first}{}{last}", criteria.join("+")))
+}
+
+/// The knight on a board that is large enough to be wrapped on tiles, perhaps with holes.
+fn any_board_with_seams() -> impl Strategy<Value = Graph> {
+    let sides = || Seams::SMALLEST_SIDE..Seams::SMALLEST_SIDE + 5;
+    let shape = prop::sample::select(&[":torus", ":cylinder"][..]);
+    let holes = prop::collection::vec(any::<prop::sample::Index>(), 0..3);
+    (sides(), sides(), shape, holes).prop_map(|(width, height, shape, holes)| {
+        let whole = graph(&format!("{width}x{height}{shape}"));
+        let holes = holes.iter().map(|hole| whole.square(hole.index(whole.index_count())));
+        whole.without(&Vec::from_iter(holes)).unwrap_or(whole)
+    })
+}
+
+/// Only a large board's cells are restored patch by patch.
+#[test]
+fn a_lane_is_as_new_after_a_short_walk_on_a_large_board() {
+    let (board, heuristic) = (board("801x700"), heuristic("warnsdorff"));
+    let walker = || Walker::new(board, &heuristic, Goal::Open, 1, Kernel::best());
+    let tally = |trials| walker().tally(&[board.centre()], trials, 0, &Stop::default()).unwrap();
+    let alone: Vec<Tally> = (0..30).flat_map(|trial| tally(trial..trial + 1)).collect();
+    assert!(alone.iter().any(|tally| tally.squares_visited < 100_000));
+    assert_eq!(tally(0..30), [total(&alone)]);
+}
+
+/// A short walk's patches are found from its moves, which must be followed across the seams.
+#[test]
+fn short_walks_across_seams_are_the_plain_walkers() {
+    for name in ["701x602:torus", "701x602:cylinder"] {
+        let sweep = Sweep::new(board(name), heuristic("random")).trials(20);
+        let starts = [Square::CORNER, Square::new(701, 300)];
+        assert_eq!(sweep.run(&starts), sweep.kernel(Kernel::Plain).run(&starts), "{name}");
+    }
+}
+
+/// Only short walks on a large graph are undone square by square.
+#[test]
+fn short_walks_by_a_table_are_the_plain_walkers() {
+    let (graph, heuristic) = (graph("90 wazir"), heuristic("random"));
+    let tally = |kernel| {
+        Walker::new(&graph, &heuristic, Goal::Open, 1, kernel).tally(
+            &[Square::new(9, 9)],
+            0..99,
+            u64::MAX,
+            &Stop::default(),
+        )
+    };
+    assert_eq!(tally(Kernel::best()), tally(Kernel::Plain));
+}
+
+/// Only after many walks do lanes begin to idle, with walks that must not count.
+#[test]
+fn long_runs_on_small_boards_are_the_plain_walkers() {
+    for name in ["5", "6", "8", "3x10"] {
+        for rule in ["warnsdorff", "roth", "pohl", "random", "degree+order:12345678"] {
+            let starts: Vec<Square> = (0..6).flat_map(|_| board(name).squares()).collect();
+            let run = |kernel| {
+                Sweep::new(board(name), heuristic(rule)).trials(5).kernel(kernel).run(&starts)
+            };
+            assert_eq!(run(Kernel::best()), run(Kernel::Plain), "{rule} on {name}");
+        }
+    }
+}
+
+/// The kernel walks from one corner only, and the plain walker from all.
+#[test]
+fn the_schedule_gives_every_corner_the_same_tally() {
+    for side in (1..=24).chain([74]) {
+        let corners = [(side, 1), (1, 1), (1, side), (side, side)].map(|(x, y)| Square::new(x, y));
+        let sweep = Sweep::new(Board::rectangle(side, side).unwrap(), heuristic("squirrel-cull"));
+        assert_eq!(sweep.run(&corners), sweep.kernel(Kernel::Plain).run(&corners), "{side}");
+    }
+}
+
+/// Formulas of position are computed for many squares at once, and ranked in stretches.
+#[test]
+fn ranks_along_long_rows_are_the_plain_walkers() {
+    let formulas = [
+        "if(x < 40, x * y, 1 / (x - 3))",
+        "x > 2 and 7 % (x - 2) < 3",
+        "10 < x <= 2 * y",
+        "min(floor(x / 9), ceil(h / 2)) - max(y, 3)",
+        "2^60 + x % 3",
+    ];
+    for formula in formulas {
+        let rule = format!("degree+least({formula})+same-quadrant+far-from-centre");
+        let sweep = Sweep::new(board("70x13"), heuristic(&rule)).trials(3);
+        let starts = [Square::CORNER, Square::new(33, 7), Square::new(70, 13)];
+        let fast = sweep.run(&starts).unwrap();
+        assert_eq!(fast, sweep.kernel(Kernel::Plain).run(&starts).unwrap(), "{formula}");
+    }
+}
+
+/// An emulator that hid AVX2, such as a memory checker, would leave that kernel untested.
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+#[test]
+fn the_best_kernel_is_avx2_if_the_processor_has_it() {
+    let has_avx2 = std::fs::read_to_string("/proc/cpuinfo").unwrap().contains(" avx2");
+    assert_eq!(Kernel::best() == Kernel::Avx2, has_avx2);
+}
+
+#[test]
+fn a_formula_without_a_value_names_its_square_on_every_kernel() {
+    for rule in ["degree+least(1/(x*y-35))", "least(1/(x*y-35))+degree"] {
+        for kernel in [Kernel::best(), Kernel::Plain] {
+            let sweep = Sweep::new(board("7x5"), heuristic(rule)).kernel(kernel);
+            let message = sweep.run(&[Square::CORNER]).unwrap_err().to_string();
+            assert!(message.contains("at 7,5 of 7x5"), "{message}");
+        }
+    }
+    let sweep = Sweep::new(board("8"), heuristic("least(sqrt(dx - 2))"));
+    assert!(sweep.run(&[Square::CORNER]).unwrap_err().to_string().contains("at 2,3 of 8x8"));
+}
+
+proptest! {
+    #[test]
+    fn every_kernel_makes_the_plain_walkers_walks(
+        (width, height) in (1u32..19, 1u32..23),
+        rule in any_rule(),
+        picks in prop::collection::vec(any::<prop::sample::Index>(), 1..12),
+        (seed, first, trials, memory) in (any::<u64>(), 0..3u64, 1..4u64, 0..30_000u64),
+    ) {
+        let (board, heuristic) = (Board::rectangle(width, height).unwrap(), heuristic(&rule));
+        let starts: Vec<Square> =
+            picks.iter().map(|pick| board.square(pick.index(board.square_count()))).collect();
+        let tally = |kernel| {
+            let walker = Walker::new(board, &heuristic, Goal::Open, seed, kernel);
+            // The second call takes over the first one's cells.
+            [0..first, first..first + trials]
+                .map(|trials| walker.tally(&starts, trials, memory, &Stop::default()).unwrap())
+        };
+        let plain = tally(Kernel::Plain);
+        prop_assert_eq!(&tally(Kernel::Portable), &plain);
+        prop_assert_eq!(&tally(Kernel::best()), &plain);
+    }
+
+    #[test]
+    fn on_any_graph_too(
+        graph in prop_oneof![3 => any_piece_on_a_board(1..12), 1 => any_graph(1..12)],
+        rule in any_rule(),
+        (seed, memory) in (any::<u64>(), 0..10_000u64),
+    ) {
+        assert_kernels_agree(&graph, &readable_on(&graph, &rule), (Goal::Closed, seed), memory);
+    }
+
+    #[test]
+    fn boards_that_share_lanes_get_the_plain_walkers_walks(
+        sizes in prop::collection::vec((1u32..24, 1u32..15, 0..4u64), 1..14),
+        rule in prop::sample::select(
+            &["warnsdorff", "pohl", "random", "keep-home+degree", "degree+order:87654321"][..],
+        ),
+        seed in any::<u64>(),
+    ) {
+        let (heuristic, stop) = (heuristic(rule), Stop::default());
+        let boards = sizes.iter().map(|&(width, height, _)| Board::rectangle(width, height).unwrap());
+        let starts: Vec<_> = boards.clone().map(|board| [board.centre(), Square::CORNER]).collect();
+        for kernel in [Kernel::best(), Kernel::Portable] {
+            let walkers = |kernel| -> Vec<_> {
+                boards.clone().map(|board| Walker::new(board, &heuristic, Goal::Open, seed, kernel)).collect()
+            };
+            let (fast, plain) = (walkers(kernel), walkers(Kernel::Plain));
+            let cases: Vec<CaseWalks<'_, '_>> =
+                (0..sizes.len()).map(|at| (&fast[at], &starts[at][..], 0..sizes[at].2)).collect();
+            let together = Walker::tally_together(&cases, &stop).unwrap();
+            for ((plain, (_, starts, trials)), tallies) in plain.iter().zip(cases).zip(together) {
+                prop_assert_eq!(plain.tally(starts, trials, 0, &stop).unwrap(), tallies);
+            }
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig::with_cases(100))]
+
+    #[test]
+    fn formulas_in_phases_and_tables_make_the_plain_walkers_walks(
+        graph in prop_oneof![
+            4 => (3..13, 3..13).prop_map(|(width, height)| graph(&format!("{width}x{height}"))),
+            4 => any_piece_on_a_board(3..9),
+            1 => any_board_with_seams(),
+        ],
+        (rule, seed) in (any_rule_of_formulas(), any::<u64>()),
+    ) {
+        assert_kernels_agree(&graph, &heuristic(&rule), (Goal::Open, seed), u64::MAX);
+    }
+
+    #[test]
+    fn wrapped_boards_on_tiles_get_the_plain_walkers_walks(
+        (graph, rule, seed) in (any_board_with_seams(), any_rule(), any::<u64>()),
+    ) {
+        assert_kernels_agree(&graph, &heuristic(&rule), (Goal::Closed, seed), u64::MAX);
+    }
+
+    #[test]
+    fn rescuing_only_the_failed_walks_changes_nothing(
+        graph in prop_oneof![any_piece_on_a_board(1..9), any_graph(1..12)],
+        (rule, seed, budget) in (any_rule(), any::<u64>(), 0..200u64),
+        method in prop::sample::select(&RescueMethod::ALL[..]),
+        goal in prop::sample::select(&Goal::ALL[..]),
+    ) {
+        let rescued = readable_on(&graph, &rule).with_rescue(Rescue { method, budget });
+        prop_assume!(rescued.is_ok());
+        assert_kernels_agree(&graph, &rescued.unwrap(), (goal, seed), u64::MAX);
+    }
+}

@@ -1,0 +1,260 @@
+//! The criteria, and how each scores a candidate.
+//!
+//! Every `match` on a criterion here names all its cases, so that a new one cannot be overlooked.
+//! The walkers, the kernel and the exact search learn all they need from [`Criterion::dependence`].
+
+use std::fmt;
+use std::ops::Neg;
+
+use knightlab_base::expr::Number;
+use knightlab_base::{Result, named_enum};
+
+use super::custom::Registered;
+use super::formula::Formula;
+use super::variable::Reads;
+use crate::board::{Board, Graph, Move, Square};
+use crate::walk::{MoveSet, Position};
+
+/// One way of preferring some candidates to others.
+#[derive(Clone, Debug, PartialEq)]
+pub(in crate::walk) enum Criterion {
+    BuiltIn(BuiltIn),
+    Formula(Formula),
+    Custom(Registered),
+}
+
+named_enum! {
+    /// A criterion that takes no argument.
+    pub(in crate::walk) enum BuiltIn {
+        Degree = "degree",
+        LookaheadSum = "lookahead-sum",
+        LookaheadMin = "lookahead-min",
+        FarFromCentre = "far-from-centre",
+        NearEdge = "near-edge",
+        NearCorner = "near-corner",
+        FarFromStart = "far-from-start",
+        SameQuadrant = "same-quadrant",
+        KeepHome = "keep-home",
+    }
+}
+
+/// What a criterion's scores depend on. That decides whether the kernel may rank them once for a
+/// board, and which positions and symmetries the exact search may take to be alike.
+pub(in crate::walk) enum Dependence<'a> {
+    /// The candidate's square, and nothing that changes during a walk.
+    Square(SquareCriterion<'a>),
+    /// Whether the move leaves the knight's quadrant.
+    Quadrant,
+    /// The distance from the start, which ignores wrapping.
+    DistanceFromStart,
+    /// The walk so far.
+    Walk(Reads),
+}
+
+/// A criterion that scores a square without a walk.
+#[derive(Clone, Copy)]
+pub(in crate::walk) enum SquareCriterion<'a> {
+    FarFromCentre,
+    NearEdge,
+    NearCorner,
+    Formula(&'a Formula),
+}
+
+/// A candidate's score under one criterion. The lowest wins, and only equal values tie.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::walk) struct Penalty(i128);
+
+impl Penalty {
+    pub const WORST: Penalty = Penalty(i128::MAX);
+
+    fn of(value: impl Into<i128>) -> Penalty {
+        Penalty(value.into())
+    }
+}
+
+impl Neg for Penalty {
+    type Output = Penalty;
+
+    fn neg(self) -> Penalty {
+        Penalty(-self.0)
+    }
+}
+
+impl From<Number> for Penalty {
+    /// The nearest real decides, and then whatever an integer has beyond it.
+    #[inline]
+    fn from(number: Number) -> Penalty {
+        let real = number.real();
+        let magnitude = i128::from(real.abs().to_bits()) << 32;
+        let beyond = match number {
+            Number::Integer(integer) => i128::from(integer) - real as i128,
+            Number::Real(_) => 0,
+        };
+        Penalty(if real < 0.0 { -magnitude } else { magnitude } + beyond)
+    }
+}
+
+impl BuiltIn {
+    /// The candidates that it keeps.
+    pub fn meaning(self) -> &'static str {
+        match self {
+            BuiltIn::Degree => "the fewest unvisited neighbours",
+            BuiltIn::LookaheadSum => "the lowest sum of those neighbours' degrees",
+            BuiltIn::LookaheadMin => "the lowest minimum of those neighbours' degrees",
+            BuiltIn::FarFromCentre => "the farthest from the board's centre",
+            BuiltIn::NearEdge => "the nearest to an edge",
+            BuiltIn::NearCorner => "the nearest to a corner",
+            BuiltIn::FarFromStart => "the farthest from the start",
+            BuiltIn::SameQuadrant => "those in the knight's quadrant, if any",
+            BuiltIn::KeepHome => "all but the start's last unvisited neighbour",
+        }
+    }
+
+    fn dependence(self) -> Dependence<'static> {
+        match self {
+            BuiltIn::Degree | BuiltIn::LookaheadSum | BuiltIn::LookaheadMin | BuiltIn::KeepHome => {
+                Dependence::Walk(Reads::Counts)
+            }
+            BuiltIn::FarFromCentre => Dependence::Square(SquareCriterion::FarFromCentre),
+            BuiltIn::NearEdge => Dependence::Square(SquareCriterion::NearEdge),
+            BuiltIn::NearCorner => Dependence::Square(SquareCriterion::NearCorner),
+            BuiltIn::FarFromStart => Dependence::DistanceFromStart,
+            BuiltIn::SameQuadrant => Dependence::Quadrant,
+        }
+    }
+
+    #[inline(always)]
+    fn penalty(self, position: &impl Position, by: Move) -> Result<Penalty> {
+        let (graph, to) = (position.graph(), || position.target(by));
+        Ok(match self {
+            BuiltIn::Degree => Penalty::of(position.degree(by)),
+            BuiltIn::LookaheadSum => Penalty::of(position.lookahead(by).sum),
+            BuiltIn::LookaheadMin => Penalty::of(position.lookahead(by).min),
+            BuiltIn::FarFromCentre => SquareCriterion::FarFromCentre.penalty(graph, to())?,
+            BuiltIn::NearEdge => SquareCriterion::NearEdge.penalty(graph, to())?,
+            BuiltIn::NearCorner => SquareCriterion::NearCorner.penalty(graph, to())?,
+            BuiltIn::FarFromStart => {
+                let (to, start) = (to(), position.start());
+                -squared([to.x.abs_diff(start.x), to.y.abs_diff(start.y), to.z.abs_diff(start.z)])
+            }
+            BuiltIn::SameQuadrant => {
+                let board = graph.frame();
+                Penalty::of(quadrant(board, to()) != quadrant(board, position.knight()))
+            }
+            BuiltIn::KeepHome => Penalty::of(position.is_way_home(by) && position.ways_home() == 1),
+        })
+    }
+}
+
+impl Criterion {
+    pub fn dependence(&self) -> Dependence<'_> {
+        match self {
+            Criterion::BuiltIn(built_in) => built_in.dependence(),
+            Criterion::Formula(formula) => match formula.reads() {
+                Some(reads) => Dependence::Walk(reads),
+                None => Dependence::Square(SquareCriterion::Formula(formula)),
+            },
+            Criterion::Custom(_) => Dependence::Walk(Reads::LastMove),
+        }
+    }
+
+    /// Whether it reads coordinates, which a file's graph does not have.
+    pub fn needs_geometry(&self) -> bool {
+        match self {
+            Criterion::BuiltIn(_) => !matches!(self.dependence(), Dependence::Walk(Reads::Counts)),
+            Criterion::Formula(formula) => formula.needs_geometry(),
+            Criterion::Custom(custom) => custom.needs_geometry(),
+        }
+    }
+
+    /// Those of the `candidates` that score best.
+    #[inline(always)]
+    pub fn keep<M: MoveSet>(&self, position: &impl Position, candidates: M) -> Result<M> {
+        let worst = Penalty::WORST;
+        match self {
+            Criterion::BuiltIn(built_in) => candidates.lowest(
+                worst,
+                #[inline(always)]
+                |by| built_in.penalty(position, by),
+            ),
+            Criterion::Formula(formula) => {
+                candidates.lowest(worst, |by| formula.of_move(position, by))
+            }
+            Criterion::Custom(custom) => {
+                candidates.lowest(worst, |by| custom.penalty(position, by))
+            }
+        }
+    }
+}
+
+impl SquareCriterion<'_> {
+    /// Gives the first of `penalties` those of a row of a flat board.
+    pub fn penalise_row(self, graph: &Graph, y: u32, penalties: &mut [Penalty]) -> Result<()> {
+        if let SquareCriterion::Formula(formula) = self {
+            return formula.of_row(graph, y, penalties);
+        }
+        (1..graph.frame().width() + 1).zip(penalties).try_for_each(|(x, penalty)| {
+            *penalty = self.penalty(graph, Square::new(x, y))?;
+            Ok(())
+        })
+    }
+
+    #[inline(always)]
+    pub fn penalty(self, graph: &Graph, square: Square) -> Result<Penalty> {
+        let board = graph.frame();
+        let axes =
+            [(square.x, board.width()), (square.y, board.height()), (square.z, board.depth())];
+        let to_edges = axes.map(|(at, side)| (at - 1).min(side - at));
+        Ok(match self {
+            // Doubled, so that the centre of an even side is whole.
+            Self::FarFromCentre => -squared(axes.map(|(at, side)| (2 * at).abs_diff(side + 1))),
+            Self::NearEdge if board.depth() == 1 => Penalty::of(to_edges[0].min(to_edges[1])),
+            Self::NearEdge => Penalty::of(to_edges[0].min(to_edges[1]).min(to_edges[2])),
+            Self::NearCorner => squared(to_edges),
+            Self::Formula(formula) => formula.of_square(graph, square)?,
+        })
+    }
+}
+
+/// Whether a square is in the left half, and whether in the lower.
+pub(in crate::walk) fn quadrant(board: Board, square: Square) -> (bool, bool) {
+    (square.x <= board.centre().x, square.y <= board.centre().y)
+}
+
+fn squared(distances: [u32; 3]) -> Penalty {
+    Penalty::of(distances.map(|distance| u64::from(distance).pow(2)).iter().sum::<u64>())
+}
+
+impl fmt::Display for Criterion {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Criterion::BuiltIn(built_in) => built_in.fmt(f),
+            Criterion::Formula(formula) => formula.fmt(f),
+            Criterion::Custom(custom) => custom.fmt(f),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn number() -> impl Strategy<Value = Number> {
+        let near_2_to_60 = (-300..300i64, prop::sample::select(&[-1, 0, 1][..]))
+            .prop_map(|(offset, sign)| sign * (1 << 60) + offset);
+        prop_oneof![
+            near_2_to_60.clone().prop_map(Number::Integer),
+            near_2_to_60.prop_map(|integer| Number::Real(integer as f64)),
+            (-300.0..300.0).prop_map(Number::Real),
+        ]
+    }
+
+    proptest! {
+        #[test]
+        fn penalties_are_ordered_exactly_as_their_numbers(a in number(), b in number()) {
+            prop_assert_eq!(Penalty::from(a).cmp(&Penalty::from(b)), a.cmp(&b));
+        }
+    }
+}

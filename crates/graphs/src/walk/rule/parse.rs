@@ -1,0 +1,255 @@
+//! Reading a rule, or the name of a published one.
+
+use std::str::FromStr;
+use std::sync::LazyLock;
+
+use knightlab_base::{Error, Result, text};
+
+use super::custom::Registered;
+use super::formula::Formula;
+use super::{BuiltIn, Criterion, Rule, TieBreak};
+
+const MAX_CRITERIA: usize = 32;
+
+/// The heuristics that have names, with their rules.
+pub const HEURISTICS: [(&str, &str); 11] = [
+    ("warnsdorff", "degree+random"),
+    // Ganzfried's variant, with random ties. Pohl's own rule ends in a fixed order of moves.
+    ("pohl", "degree+lookahead-sum+random"),
+    ("roth", "degree+far-from-centre+random"),
+    ("roth-original", "degree+most((x-ceil(w/2)+0.5)^2+(y-ceil(h/2)+0.5)^2)+order:34567812"),
+    ("squirrel-cull", "degree, then a schedule of orders; from a square board's corners only"),
+    ("quadrants", "degree+same-quadrant+random"),
+    ("outside-in", "far-from-centre+random"),
+    ("homing", "keep-home+degree+far-from-start+random"),
+    ("random", "random"),
+    // The winners of the experiments `tune-roth` and `tune-homing`.
+    (
+        "roth-tuned",
+        "degree+least(if(remaining<18,5.3*lookahead_sum+8.9*lookahead_min+0.13*(dx*last_dx+dy*last_dy),\
+         if(remaining<76,-2.99*lookahead_sum+8.4*lookahead_min+0.43*(dx*last_dx+dy*last_dy)\
+         +0.8*abs(dx*last_dy-dy*last_dx)+0.26*abs((x-cx)*dy-(y-cy)*dx),0))\
+         -hypot(x-cx,y-cy))+random",
+    ),
+    (
+        "homing-tuned",
+        "keep-home+least(40*degree-sqrt(from_start)+if(remaining<17,\
+         -2.3*lookahead_sum+9.4*lookahead_min+0.81*sqrt(from_start)\
+         +(from_start==5)*(15+1.8*lookahead_sum)\
+         +73*(lookahead_min==1)*(from_start%2==0)*(from_start<=20),\
+         50*(from_start==5)+122*(from_start<92)*(degree>1)+if(remaining<68,\
+         -2.89*lookahead_sum+4*lookahead_min-2.69*sqrt(from_start)\
+         +0.64*(dx*last_dx+dy*last_dy),0)))+random",
+    ),
+];
+
+pub const HEURISTIC_NAMES: [&str; HEURISTICS.len()] = {
+    let mut names = [""; HEURISTICS.len()];
+    let mut index = 0;
+    while index < names.len() {
+        names[index] = HEURISTICS[index].0;
+        index += 1;
+    }
+    names
+};
+
+/// Each criterion, with the candidates that it keeps.
+pub static CRITERIA: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
+    let others = [
+        ("least(EXPR)", "the lowest value of an expression, as in least(x * y)"),
+        ("most(EXPR)", "the highest value of an expression"),
+        ("first", "the lowest move number"),
+        ("order:12345678", "the earliest move in that order"),
+        ("random", "one of them, uniformly; implied last"),
+    ];
+    [&BuiltIn::ALL.map(|built_in| (built_in.name(), built_in.meaning()))[..], &others].concat()
+});
+
+/// Words that are newer than custom criteria. A program may register one, and its own then stands.
+const LATER_WORDS: [&str; 3] = ["first", "roth-tuned", "homing-tuned"];
+
+/// The words that a custom criterion may not take.
+pub(super) fn built_in_words<'a>() -> impl Iterator<Item = &'a str> {
+    let names = HEURISTICS.iter().chain(&*CRITERIA);
+    names
+        .filter_map(|(name, _)| name.split(['(', ':']).next())
+        .filter(|word| !LATER_WORDS.contains(word))
+}
+
+enum RuleItem {
+    Criterion(Criterion),
+    TieBreak(TieBreak),
+}
+
+impl FromStr for Rule {
+    type Err = Error;
+
+    fn from_str(spelling: &str) -> Result<Rule> {
+        let folded = text::fold(spelling);
+        if folded == "squirrel-cull" {
+            let criteria = vec![Criterion::BuiltIn(BuiltIn::Degree)];
+            return Ok(Rule { criteria, tie_break: TieBreak::SquirrelCull });
+        }
+        let is_custom = || Registered::all().iter().any(|it| text::fold(&it.name) == folded);
+        let named = HEURISTICS.iter().find(|(name, _)| *name == folded && !is_custom());
+        let items = split(named.map_or(spelling, |(_, rule)| rule))?;
+        let (mut criteria, mut tie_break) = (Vec::new(), None);
+        for &item in &items {
+            match (read_item(item, items.len() == 1)?, tie_break) {
+                (RuleItem::Criterion(criterion), None) => criteria.push(criterion),
+                (RuleItem::TieBreak(last), None) => tie_break = Some(last),
+                // It is implied there anyway.
+                (RuleItem::TieBreak(TieBreak::Random), Some(_)) => {}
+                (_, Some(_)) => {
+                    return Err(Error::new(format!(
+                        "`{}` would never be used",
+                        text::excerpt(item)
+                    ))
+                    .fix("`random`, `first` and `order:` leave a single move, so put them last"));
+                }
+            }
+        }
+        Ok(Rule { criteria, tie_break: tie_break.unwrap_or(TieBreak::Random) })
+    }
+}
+
+/// Cuts a rule at each `+` outside brackets.
+pub(super) fn split(rule: &str) -> Result<Vec<&str>> {
+    let mut depth = 0usize;
+    let is_joint = |c: char| {
+        depth = (depth + usize::from(c == '(')).saturating_sub(usize::from(c == ')'));
+        c == '+' && depth == 0
+    };
+    let items: Vec<&str> = rule.split(is_joint).take(MAX_CRITERIA + 1).map(str::trim).collect();
+    if items.len() > MAX_CRITERIA {
+        return Err(Error::new(format!("a rule may have at most {MAX_CRITERIA} criteria"))
+            .fix("combine some in one least(...)"));
+    }
+    if items.contains(&"") {
+        return Err(Error::new(format!("a criterion is missing in `{}`", text::excerpt(rule)))
+            .fix("join criteria with one +, as in degree+near-edge"));
+    }
+    Ok(items)
+}
+
+fn read_item(item: &str, is_whole_rule: bool) -> Result<RuleItem> {
+    let (head, tail) = item.split_at(item.find(['(', ':', '@']).unwrap_or(item.len()));
+    let word = text::fold(head);
+    let customs = Registered::all();
+    let criterion = match word.as_str() {
+        "order" => {
+            let digits = tail.strip_prefix(':').unwrap_or(tail);
+            return Ok(RuleItem::TieBreak(TieBreak::Order(digits.parse()?)));
+        }
+        "random" if tail.is_empty() => return Ok(RuleItem::TieBreak(TieBreak::Random)),
+        "least" | "most" => extreme(&word, tail)?,
+        _ => match customs.iter().find(|custom| text::fold(&custom.name) == word) {
+            Some(custom) => at_version(custom, tail)?,
+            None if word == "first" && tail.is_empty() => {
+                return Ok(RuleItem::TieBreak(TieBreak::First));
+            }
+            None => {
+                match BuiltIn::NAMED.iter().find(|(name, _)| *name == word && tail.is_empty()) {
+                    Some(&(_, built_in)) => Criterion::BuiltIn(built_in),
+                    None => return Err(unknown(item, is_whole_rule, &customs)),
+                }
+            }
+        },
+    };
+    Ok(RuleItem::Criterion(criterion))
+}
+
+fn extreme(word: &str, brackets: &str) -> Result<Criterion> {
+    let Some(source) = brackets.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')) else {
+        return Err(Error::new(format!("`{word}` takes an expression in one pair of brackets"))
+            .fix(format!("write it as in {word}(x + y)")));
+    };
+    Formula::parse(source, word == "most").map(Criterion::Formula)
+}
+
+/// A custom criterion, if `version` (as in `@2`) is empty or is the one that this program has.
+fn at_version(custom: &Registered, version: &str) -> Result<Criterion> {
+    if version.is_empty() || version == format!("@{}", custom.version) {
+        return Ok(Criterion::Custom(custom.clone()));
+    }
+    let asked = text::excerpt(&format!("{}{version}", custom.name));
+    Err(Error::new(format!("this program has `{custom}`, not `{asked}`"))
+        .fix(format!("write `{}` to use this one", custom.name)))
+}
+
+fn unknown(item: &str, is_whole_rule: bool, customs: &[Registered]) -> Error {
+    let folded = text::fold(item);
+    if let Some((name, rule)) = HEURISTICS.iter().find(|(name, _)| *name == folded) {
+        let fix = match rule.strip_suffix("+random") {
+            Some(criteria) => format!("write `{criteria}` in its place"),
+            None => "use it alone".into(),
+        };
+        return Error::new(format!("`{name}` is a whole heuristic, not a criterion")).fix(fix);
+    }
+    let heuristics = HEURISTICS.iter().filter(|(name, _)| is_whole_rule && *name != "random");
+    let known = heuristics.chain(&*CRITERIA).map(|(name, _)| *name);
+    let known: Vec<&str> = known.chain(customs.iter().map(|custom| &*custom.name)).collect();
+    Error::unknown(if is_whole_rule { "heuristic" } else { "criterion" }, item, &known)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::walk::rule::formula_names;
+
+    fn spelt(rule: &str) -> String {
+        rule.parse::<Rule>().map_or_else(|error| error.to_string(), |rule| rule.to_string())
+    }
+
+    #[test]
+    fn one_rule_has_one_spelling() {
+        assert_eq!(spelt(" Warnsdorff "), "degree+random");
+        assert_eq!(spelt("Degree + far_from_center"), spelt("roth"));
+        assert_eq!(spelt("degree+order: 12345678+random"), "degree+order:12345678");
+        assert_eq!(spelt("least((x) + Y)"), spelt("least(x+y)+random"));
+    }
+
+    #[test]
+    fn everything_that_is_listed_parses() {
+        for (name, _) in HEURISTICS.iter().chain(&*CRITERIA) {
+            name.replace("EXPR", "x").parse::<Rule>().unwrap();
+        }
+    }
+
+    #[test]
+    fn every_criterion_and_variable_is_documented() {
+        let page = include_str!("../../../../../docs/heuristics.md");
+        for name in BuiltIn::ALL.map(BuiltIn::name).into_iter().chain(formula_names()) {
+            assert!(page.contains(&format!("`{name}`")), "docs/heuristics.md lacks {name}");
+        }
+    }
+
+    #[test]
+    fn a_mistake_is_named_with_its_fix() {
+        for (rule, advice) in [
+            ("Warnsdorf", "did you mean `warnsdorff`?"),
+            ("degree+near-egde", "did you mean `near-edge`?"),
+            ("pohl+near-edge", "`degree+lookahead-sum` in its place"),
+            ("random+degree", "put them last"),
+            ("degree+", "missing"),
+            ("least(x", "one pair of brackets"),
+            ("least(degre)", "did you mean `degree`?"),
+            ("order:1234", "digits 1 to 8"),
+        ] {
+            assert!(spelt(rule).contains(advice), "{rule}: {}", spelt(rule));
+        }
+    }
+
+    proptest! {
+        #[test]
+        fn whatever_parses_reads_back(
+            spelling in "(degree|least|most|random|order:|87654321|x|step|é|[()+ @:*2]){0,9}",
+        ) {
+            if let Ok(rule) = spelling.parse::<Rule>() {
+                prop_assert_eq!(rule.to_string().parse(), Ok(rule));
+            }
+        }
+    }
+}

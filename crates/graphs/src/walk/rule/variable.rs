@@ -1,0 +1,148 @@
+//! The variables that a formula may read.
+
+use knightlab_base::named_enum;
+
+use crate::board::{Board, Move, Square};
+use crate::walk::Position;
+
+/// How much of a walk a criterion looks at. Each includes those before it, so a later one is
+/// always right, and only makes the exact search slower.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::walk) enum Reads {
+    /// Numbers of squares, which no symmetry of the board changes. A distance is not one: sliding
+    /// round a wrapped board is a symmetry too.
+    Counts,
+    /// Places and directions too, as far as the start, the knight and the visited squares fix them.
+    Coordinates,
+    /// The move before too. Nothing earlier may be read: the exact search would not tell it apart.
+    LastMove,
+}
+
+named_enum! {
+    /// A variable that the board and the candidate's square decide.
+    pub(in crate::walk) enum SquareVariable {
+        X = "x",
+        Y = "y",
+        Z = "z",
+        Width = "w",
+        Height = "h",
+        Depth = "d",
+    }
+}
+
+named_enum! {
+    /// A variable that the walk so far has a say in.
+    pub(in crate::walk) enum WalkVariable {
+        Degree = "degree",
+        LookaheadSum = "lookahead_sum",
+        LookaheadMin = "lookahead_min",
+        Dx = "dx",
+        Dy = "dy",
+        Dz = "dz",
+        LastDx = "last_dx",
+        LastDy = "last_dy",
+        LastDz = "last_dz",
+        Step = "step",
+        Remaining = "remaining",
+        StartX = "start_x",
+        StartY = "start_y",
+        StartZ = "start_z",
+    }
+}
+
+impl SquareVariable {
+    #[inline(always)]
+    pub fn value(self, board: Board, square: Square) -> i64 {
+        match self {
+            Self::X => square.x.into(),
+            Self::Y => square.y.into(),
+            Self::Z => square.z.into(),
+            Self::Width => board.width().into(),
+            Self::Height => board.height().into(),
+            Self::Depth => board.depth().into(),
+        }
+    }
+
+    pub fn reads(self) -> Reads {
+        match self {
+            Self::X | Self::Y | Self::Z => Reads::Coordinates,
+            Self::Width | Self::Height | Self::Depth => Reads::Counts,
+        }
+    }
+}
+
+impl WalkVariable {
+    /// Those that tell only how far the walk has got.
+    pub const OF_PROGRESS: [Self; 2] = [Self::Step, Self::Remaining];
+
+    /// Those of the move, and of the move before.
+    pub const OF_MOVES: [[Self; 3]; 2] =
+        [[Self::Dx, Self::Dy, Self::Dz], [Self::LastDx, Self::LastDy, Self::LastDz]];
+
+    pub fn slot(self) -> usize {
+        FIRST_OF_WALK + self as usize
+    }
+
+    pub fn is_same_for_every_move(self) -> bool {
+        matches!(self, Self::Step | Self::Remaining | Self::StartX | Self::StartY | Self::StartZ)
+    }
+
+    pub fn in_slot(slot: usize) -> Option<WalkVariable> {
+        slot.checked_sub(FIRST_OF_WALK).map(|place| WalkVariable::ALL[place])
+    }
+
+    #[inline(always)]
+    pub fn value(self, position: &impl Position, by: Move) -> i64 {
+        let last_step = || position.last_move().map_or([0; 3], |last| position.offset(last));
+        match self {
+            Self::Degree => position.degree(by).into(),
+            Self::LookaheadSum => position.lookahead(by).sum.into(),
+            Self::LookaheadMin => position.lookahead(by).min.into(),
+            Self::Dx => position.offset(by)[0].into(),
+            Self::Dy => position.offset(by)[1].into(),
+            Self::Dz => position.offset(by)[2].into(),
+            Self::LastDx => last_step()[0].into(),
+            Self::LastDy => last_step()[1].into(),
+            Self::LastDz => last_step()[2].into(),
+            Self::Step => position.step().into(),
+            Self::Remaining => position.graph().square_count() as i64 - i64::from(position.step()),
+            Self::StartX => position.start().x.into(),
+            Self::StartY => position.start().y.into(),
+            Self::StartZ => position.start().z.into(),
+        }
+    }
+
+    pub fn reads(self) -> Reads {
+        match self {
+            Self::Degree | Self::LookaheadSum | Self::LookaheadMin => Reads::Counts,
+            Self::Step | Self::Remaining => Reads::Counts,
+            Self::Dx | Self::Dy | Self::Dz => Reads::Coordinates,
+            Self::StartX | Self::StartY | Self::StartZ => Reads::Coordinates,
+            Self::LastDx | Self::LastDy | Self::LastDz => Reads::LastMove,
+        }
+    }
+}
+
+/// An expression's slots are those of the square's variables, and from this one on the walk's.
+pub(in crate::walk) const FIRST_OF_WALK: usize = SquareVariable::ALL.len();
+
+pub(in crate::walk) const SLOTS: usize = FIRST_OF_WALK + WalkVariable::ALL.len();
+
+/// The name of the variable in each slot.
+pub(in crate::walk) fn variable_names() -> Vec<&'static str> {
+    [&SquareVariable::ALL.map(SquareVariable::name)[..], &WalkVariable::ALL.map(WalkVariable::name)]
+        .concat()
+}
+
+/// Names that stand for expressions in the variables.
+pub(in crate::walk) const SHORTHANDS: [(&str, &str); 4] = [
+    ("cx", "(w+1)/2"),
+    ("cy", "(h+1)/2"),
+    ("cz", "(d+1)/2"),
+    ("from_start", "(x-start_x)^2+(y-start_y)^2+(z-start_z)^2"),
+];
+
+/// Every name that a formula may use.
+pub(in crate::walk) fn formula_names() -> Vec<&'static str> {
+    [variable_names(), SHORTHANDS.map(|(name, _)| name).into()].concat()
+}

@@ -1,0 +1,101 @@
+//! The random streams. Users rely on a seed giving the same walks for good: nothing here may change.
+//!
+//! They are written out rather than taken from a crate because the kernel advances eight streams
+//! in one vector, and because bounded draws and shuffles differ between a crate's versions.
+
+use std::num::Wrapping;
+use std::ops::{Add, BitXor, Shl, Shr};
+
+use knightlab_base::random::SplitMix;
+
+use crate::board::Square;
+
+/// The generator of all the trials from one start.
+#[must_use]
+pub(super) fn at_start(of_board: SplitMix, start: Square) -> SplitMix {
+    [start.x, start.y, start.z].into_iter().fold(of_board, |mix, word| mix.absorb(word.into()))
+}
+
+/// `N` generators side by side, each Blackman and Vigna's xoshiro128++.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Streams<const N: usize>(pub [[u32; N]; 4]);
+
+/// One walk's generator.
+pub(super) type Stream = Streams<1>;
+
+impl<const N: usize> Streams<N> {
+    pub const UNSEEDED: Self = Streams([[0; N]; 4]);
+
+    pub fn get(&self, lane: usize) -> Stream {
+        Streams(std::array::from_fn(|word| [self.0[word][lane]]))
+    }
+
+    #[inline]
+    pub fn set(&mut self, lane: usize, stream: Stream) {
+        for (words, [word]) in self.0.iter_mut().zip(stream.0) {
+            words[lane] = word;
+        }
+    }
+}
+
+impl Stream {
+    /// The stream of one trial, whose state is the outputs `2 trial` and `2 trial + 1` of its start.
+    #[inline]
+    pub fn of_trial(at_start: SplitMix, trial: u64) -> Stream {
+        let mut mix = at_start.absorb(0).skip(trial.wrapping_mul(2));
+        let (low, high) = (mix.draw(), mix.draw());
+        Streams([[low as u32], [(low >> 32) as u32], [high as u32], [(high >> 32) as u32]])
+    }
+
+    pub fn draw(&mut self) -> RandomDraw {
+        let (Wrapping(draw), state) = advance(self.0.map(|[word]| Wrapping(word)));
+        self.0 = state.map(|Wrapping(word)| [word]);
+        RandomDraw(draw)
+    }
+}
+
+/// A generator's next draw and next state. A word is 32 bits that wrap, or a vector of them.
+#[inline(always)]
+pub(super) fn advance<W>([a, b, c, d]: [W; 4]) -> (W, [W; 4])
+where
+    W: Copy
+        + Add<Output = W>
+        + BitXor<Output = W>
+        + Shl<usize, Output = W>
+        + Shr<usize, Output = W>,
+{
+    let rotated = |word: W, by: usize| (word << by) ^ (word >> (32 - by));
+    let draw = rotated(a + d, 7) + a;
+    let (c, d) = (c ^ a, d ^ b);
+    (draw, [a ^ d, b ^ c, c ^ (b << 9), rotated(d, 11)])
+}
+
+/// The 32 random bits that a walk takes for each move, whether or not there is a tie.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct RandomDraw(pub u32);
+
+impl RandomDraw {
+    /// A number below `bound`; each is as likely as the next to within 2^-32.
+    #[inline(always)]
+    pub fn below(self, bound: u32) -> u32 {
+        ((u64::from(self.0) * u64::from(bound)) >> 32) as u32
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand_xoshiro::rand_core::{RngCore, SeedableRng};
+    use rand_xoshiro::{SplitMix64, Xoshiro128PlusPlus};
+
+    use super::*;
+
+    #[test]
+    fn the_generators_are_the_published_ones() {
+        let mut seeder = SplitMix64::seed_from_u64(SplitMix64::seed_from_u64(99).next_u64());
+        for trial in 0..3 {
+            let mut theirs = Xoshiro128PlusPlus::from_rng(&mut seeder);
+            let mut ours = Stream::of_trial(SplitMix::new(99), trial);
+            assert!((0..1000).all(|_| ours.draw().0 == theirs.next_u32()));
+        }
+    }
+}

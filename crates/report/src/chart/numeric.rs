@@ -1,0 +1,52 @@
+//! A key of a chart that needs numbers, and whom to blame when it meets text.
+
+use knightlab_base::expr::Computed;
+use knightlab_base::table::{Reader, Row, Term};
+use knightlab_base::{Error, Result, text};
+
+/// Text among numbers is a fault of its cell. Nothing but text is a fault of the figure's block.
+pub(super) struct Numeric {
+    key: &'static str,
+    source: String,
+    pub term: Term,
+    has_numbers: bool,
+    /// The first text before any number, and the error that would blame its cell.
+    first_text: Option<(String, Error)>,
+}
+
+impl Numeric {
+    pub fn new(key: &'static str, source: &str, table: &Reader) -> Result<Numeric> {
+        let term = Term::new(source, table)?;
+        Ok(Numeric { key, source: source.into(), term, has_numbers: false, first_text: None })
+    }
+
+    /// The row's number. Until there has been a number, text counts as missing.
+    pub fn real(&mut self, row: Row<'_>) -> Result<Option<f64>> {
+        match self.term.real(row) {
+            Ok(None) => Ok(None),
+            Ok(number) => {
+                self.has_numbers = true;
+                self.first_text.take().map_or(Ok(number), |(_, error)| Err(error))
+            }
+            Err(error) => match self.term.value(row) {
+                Ok(Computed::Text(cell)) if !self.has_numbers => {
+                    self.first_text.get_or_insert_with(|| (text::excerpt(cell), error));
+                    Ok(None)
+                }
+                _ => Err(error),
+            },
+        }
+    }
+
+    /// After the last row: the error, if there was text and no number.
+    pub fn refusal(&self) -> Option<Error> {
+        let ((cell, _), key) = (self.first_text.as_ref()?, self.key);
+        let source = text::excerpt(&self.source);
+        let error =
+            Error::new(format!("`{key}` needs numbers, but `{source}` is text, such as `{cell}`"));
+        Some(error.fix(match key {
+            "x" => "give x a column of numbers, or use type = \"bars\", whose x may be text".into(),
+            _ => format!("give {key} a column of numbers"),
+        }))
+    }
+}

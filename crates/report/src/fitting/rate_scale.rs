@@ -1,0 +1,93 @@
+//! Recognising a banded value, such as `100 * (1 - rate)`, as a measured rate on another scale.
+//!
+//! Its row can then be fitted as the count that it is. Weights from bands would favour the rows that
+//! happened to see few events, and would let the interval of a small rate go below 0.
+
+use knightlab_base::Result;
+use knightlab_base::stats::Measurement;
+use knightlab_base::table::{Column, Reader, Row};
+
+/// A value is `offset + factor * rate`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct RateScale {
+    offset: f64,
+    factor: f64,
+}
+
+impl RateScale {
+    /// The scale that takes a `rate` and the ends of its interval to those of a `value`, if one does.
+    fn between(rate: [f64; 3], value: [f64; 3]) -> Option<RateScale> {
+        let [rate, low, high] = rate;
+        let [value, first, second] = value;
+        [[first, second], [second, first]].into_iter().find_map(|[at_low, at_high]| {
+            let factor = (at_high - at_low) / (high - low);
+            let offset = at_low - factor * low;
+            // Cells have twelve digits.
+            let rounding = 1e-11 * (factor.abs() * high + value.abs());
+            let fits = (offset + factor * rate - value).abs() <= rounding;
+            (fits && factor.is_normal()).then_some(RateScale { offset, factor })
+        })
+    }
+
+    pub fn rate_of(self, value: f64) -> f64 {
+        (value - self.offset) / self.factor
+    }
+
+    pub fn rate_slope_of(self, slope: f64) -> f64 {
+        slope / self.factor
+    }
+
+    /// The values at the rates 0 and 1.
+    pub fn limits(self) -> [f64; 2] {
+        [self.offset, self.offset + self.factor]
+    }
+}
+
+/// The columns of a table of measured rates.
+pub(super) struct RateColumns {
+    rate_and_ends: [Column; 3],
+    walks: Column,
+}
+
+impl RateColumns {
+    pub fn of(table: &Reader) -> Option<RateColumns> {
+        let column = |name: &str| table.column(name).ok();
+        Some(RateColumns {
+            rate_and_ends: [
+                column("viable_rate")?,
+                column("viable_rate_low")?,
+                column("viable_rate_high")?,
+            ],
+            walks: column("viable_walks")?,
+        })
+    }
+
+    /// The row's count, if the `observed` numbers are its rate and the ends of its interval on some scale.
+    pub fn count(
+        &self,
+        row: Row<'_>,
+        observed: &[Option<f64>],
+    ) -> Result<Option<(Measurement, RateScale)>> {
+        let &[Some(value), Some(first), Some(second)] = observed else { return Ok(None) };
+        let [rate, low, high] = self.rate_and_ends.map(|column| row.number(column));
+        let (Some(rate), Some(low), Some(high)) = (rate?, low?, high?) else { return Ok(None) };
+        let trials = row.real(self.walks)?;
+        let count = Measurement::Count { successes: (rate * trials).round(), trials };
+        Ok(RateScale::between([rate, low, high], [value, first, second]).map(|it| (count, it)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_straight_line_is_a_scale() {
+        let rate = [0.9, 0.7, 0.95];
+        for percent_failed in [[10.0, 30.0, 5.0], [10.0, 5.0, 30.0]] {
+            let scale = RateScale::between(rate, percent_failed).unwrap();
+            assert!((scale.rate_of(25.0) - 0.75).abs() < 1e-12);
+        }
+        assert!(RateScale::between(rate, rate.map(f64::ln)).is_none());
+    }
+}

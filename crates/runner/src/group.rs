@@ -1,0 +1,209 @@
+//! Groups: units that are quicker to compute together than one after another.
+//!
+//! Which units form a group depends on the machine and on what is done already. It changes only
+//! their times: each unit keeps its own key and its own result.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use knightlab_base::Result;
+use knightlab_base::stop::Stop;
+
+use super::unit::encode;
+use super::{AnyUnit, Stored};
+
+const MOST_MEMBERS: usize = 16;
+
+/// The most estimated work of one group, all of which a stop may undo: no more than one unit's.
+const MOST_SECONDS: f64 = 1.0;
+
+/// A group stops waiting once this much estimated work has come with no member for it.
+const PATIENCE_SECONDS: f64 = 1.0;
+
+/// The most units that may wait for their groups to fill.
+const MOST_WAITING: usize = 4096;
+
+/// Each member's result, with how much of the group's work was its own, on any scale.
+type MemberResults<T> = Result<Vec<(T, u64)>>;
+
+type ComputeGroup<'a> = dyn Fn(&[usize], &Stop) -> MemberResults<Vec<u8>> + Send + Sync + 'a;
+
+/// Says with which others a unit can be computed, and how.
+pub struct Grouping<'a> {
+    /// Only units with the same number here are grouped.
+    group_key: usize,
+    /// The number by which `compute` knows this unit.
+    member: usize,
+    /// What the unit adds to a group's memory, in bytes.
+    memory: u64,
+    compute: Box<ComputeGroup<'a>>,
+}
+
+impl<'a> Grouping<'a> {
+    /// `compute` must give each member in turn just what its unit would give alone. A group stands
+    /// or falls together, so its members should have no faults to meet, and sound estimates.
+    pub fn new<T: Stored>(
+        group_key: usize,
+        member: usize,
+        memory: u64,
+        compute: impl Fn(&[usize], &Stop) -> MemberResults<T> + Send + Sync + 'a,
+    ) -> Grouping<'a> {
+        let encoded = move |members: &[usize], stop: &Stop| {
+            Ok(compute(members, stop)?
+                .iter()
+                .map(|(result, work)| (encode(result), *work))
+                .collect())
+        };
+        Grouping { group_key, member, memory, compute: Box::new(encoded) }
+    }
+
+    /// Computes a group of this many copies of its unit, and keeps nothing.
+    pub(super) fn rehearse(&self, copies: usize, stop: &Stop) -> Result<()> {
+        (self.compute)(&vec![self.member; copies], stop).map(drop)
+    }
+}
+
+impl AnyUnit<'_> {
+    /// The most units like it that one group may have, in this much `memory`.
+    pub(super) fn largest_group(&self, memory: u64) -> usize {
+        let Some(grouping) = &self.grouping else { return 1 };
+        let by_time = (MOST_SECONDS / self.label.seconds) as usize;
+        by_time.min((memory / grouping.memory.max(1)) as usize).clamp(1, MOST_MEMBERS)
+    }
+}
+
+/// Units for one thread to compute at once: a single one, or several with the same group key.
+#[derive(Default)]
+pub(super) struct Group<'a>(pub Vec<AnyUnit<'a>>);
+
+impl Group<'_> {
+    pub fn memory(&self) -> u64 {
+        if let [unit] = &self.0[..] { unit.label.memory } else { self.memory_together() }
+    }
+
+    fn memory_together(&self) -> u64 {
+        self.groupings().map(|grouping| grouping.memory).sum()
+    }
+
+    fn groupings(&self) -> impl Iterator<Item = &Grouping<'_>> {
+        self.0.iter().flat_map(|unit| &unit.grouping)
+    }
+
+    fn seconds(&self) -> f64 {
+        self.0.iter().map(|unit| unit.label.seconds).sum()
+    }
+
+    /// The encoded results of several units.
+    pub fn compute(&self, stop: &Stop) -> MemberResults<Vec<u8>> {
+        let members: Vec<usize> = self.groupings().map(|grouping| grouping.member).collect();
+        let first = self.groupings().next().expect("only units with a grouping are grouped");
+        let results = (first.compute)(&members, stop)?;
+        assert_eq!(results.len(), self.0.len(), "each member of a group gets a result");
+        Ok(results)
+    }
+}
+
+/// Gathers units into groups, in nearly the order in which they come.
+pub(super) struct Grouper<'a, I> {
+    units: I,
+    /// The most that a group of several may need.
+    memory: u64,
+    /// By group key: a group, and the time when its latest member came.
+    waiting: BTreeMap<usize, (Group<'a>, f64)>,
+    waiting_count: usize,
+    ready: VecDeque<Group<'a>>,
+    /// Time is the estimated seconds of all the units that have come.
+    now: f64,
+    last_release: f64,
+}
+
+impl<'a, I: Iterator<Item = AnyUnit<'a>>> Grouper<'a, I> {
+    pub fn new(units: I, memory: u64) -> Self {
+        let (waiting, ready) = Default::default();
+        Grouper { units, memory, waiting, waiting_count: 0, ready, now: 0.0, last_release: 0.0 }
+    }
+
+    fn add(&mut self, unit: AnyUnit<'a>) {
+        self.now += unit.label.seconds;
+        if let Some(Grouping { group_key, memory, .. }) = &unit.grouping {
+            let (group, latest) = self.waiting.entry(*group_key).or_default();
+            let has_room = group.0.len() < MOST_MEMBERS
+                && group.memory_together() + memory <= self.memory
+                && group.seconds() + unit.label.seconds <= MOST_SECONDS;
+            if !has_room && !group.0.is_empty() {
+                self.waiting_count -= group.0.len();
+                self.ready.push_back(std::mem::take(group));
+            }
+            group.0.push(unit);
+            (*latest, self.waiting_count) = (self.now, self.waiting_count + 1);
+        } else {
+            self.ready.push_back(Group(vec![unit]));
+        }
+        if self.waiting_count >= MOST_WAITING {
+            self.release(f64::INFINITY);
+        } else if self.now > self.last_release + PATIENCE_SECONDS {
+            self.release(self.now - PATIENCE_SECONDS);
+        }
+    }
+
+    /// Sends on the groups that have had no member since this time.
+    fn release(&mut self, since: f64) {
+        self.last_release = self.now;
+        for (_, (group, _)) in self.waiting.extract_if(.., |_, (_, latest)| *latest < since) {
+            self.waiting_count -= group.0.len();
+            self.ready.push_back(group);
+        }
+    }
+}
+
+impl<'a, I: Iterator<Item = AnyUnit<'a>>> Iterator for Grouper<'a, I> {
+    type Item = Group<'a>;
+
+    fn next(&mut self) -> Option<Group<'a>> {
+        while self.ready.is_empty() {
+            let Some(unit) = self.units.next() else {
+                self.release(f64::INFINITY);
+                break;
+            };
+            self.add(unit);
+        }
+        self.ready.pop_front()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Unit;
+
+    /// A unit named by its group key's letter and its place; `-` is never grouped.
+    fn unit((place, letter): (usize, char), seconds: f64) -> AnyUnit<'static> {
+        let unit = Unit::new(format!("{letter}{place}"), seconds, |_| Ok(())).into_any();
+        let grouping = Grouping::new::<()>(letter as usize, place, 10, |_, _| Ok(Vec::new()));
+        if letter == '-' { unit } else { unit.grouped(grouping) }
+    }
+
+    fn groups(letters: &str, seconds: f64, memory: u64) -> Vec<String> {
+        let units = letters.chars().enumerate().map(|named| unit(named, seconds));
+        let keys = |group: Group<'_>| group.0.into_iter().map(|unit| unit.label.key).collect();
+        Grouper::new(units, memory).map(keys).collect()
+    }
+
+    #[test]
+    fn a_group_has_one_key() {
+        assert_eq!(groups("ab-aba", 0.1, 100), ["-2", "a0a3a5", "b1b4"]);
+    }
+
+    #[test]
+    fn a_group_is_limited_in_memory_time_and_number() {
+        assert_eq!(groups("aaaaa", 0.1, 25), ["a0a1", "a2a3", "a4"]);
+        assert_eq!(groups("aa", 0.1, 5), ["a0", "a1"]);
+        assert_eq!(groups("aaaa", 0.3, 100), ["a0a1a2", "a3"]);
+        assert_eq!(groups(&"a".repeat(17), 0.01, 1000)[1..], ["a16"]);
+    }
+
+    #[test]
+    fn a_group_that_nobody_joins_does_not_wait_for_ever() {
+        assert_eq!(groups("aa-----", 0.4, 100), ["-2", "-3", "-4", "-5", "a0a1", "-6"]);
+        assert_eq!(groups("abbbbbb", 0.4, 100), ["b1b2", "b3b4", "a0", "b5b6"]);
+    }
+}

@@ -1,0 +1,90 @@
+//! Appending to a journal file, and mending one.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use knightlab_base::files::{self, Replacement};
+use knightlab_base::{Error, Result};
+
+use super::Shard;
+use super::record::{self, Header};
+
+const EXTENSION: &str = "journal";
+
+/// The journal files in a folder, in the order of their names.
+pub fn journal_files(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut paths = files::list(folder)?;
+    paths.retain(|path| path.extension().is_some_and(|extension| extension == EXTENSION));
+    Ok(paths)
+}
+
+/// One process's journal file. The caller holds a lock that keeps other writers away.
+pub struct Journal {
+    path: PathBuf,
+    file: File,
+    /// Where the last whole record ends.
+    length: Mutex<u64>,
+}
+
+impl Journal {
+    /// The file that a shard, or a whole run, writes in `folder`.
+    pub fn path(folder: &Path, shard: Option<Shard>) -> PathBuf {
+        folder.join(shard.map_or("main".into(), Shard::file_stem)).with_extension(EXTENSION)
+    }
+
+    pub fn open(path: PathBuf) -> Result<Journal> {
+        let failed = |error| Error::io("write", &path, &error);
+        let file = File::options().append(true).create(true).open(&path).map_err(failed)?;
+        files::sync_folder(files::parent(&path))?;
+        let length = Mutex::new(file.metadata().map_err(failed)?.len());
+        Ok(Journal { path, file, length })
+    }
+
+    /// The record is handed to the system at once, so killing the process cannot lose it.
+    pub(super) fn append(&self, header: Header, payload: &[u8]) -> Result<()> {
+        let bytes = record::encode(header, payload);
+        let mut length = self.length.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Err(error) = (&self.file).write_all(&bytes) {
+            // Should this fail too, the next run finds a torn record and cuts it off.
+            let _ = self.file.set_len(*length);
+            return Err(Error::io("write", &self.path, &error));
+        }
+        *length += bytes.len() as u64;
+        Ok(())
+    }
+
+    /// Makes the records so far safe from a power cut.
+    pub fn sync(&self) -> Result<()> {
+        self.file.sync_data().map_err(|error| Error::io("write", &self.path, &error))
+    }
+
+    /// Removes whatever is not a whole record, and gives the number of damaged stretches.
+    pub fn mend(path: &Path) -> Result<usize> {
+        let failed = |error| Error::io("mend", path, &error);
+        let mut file = match File::options().read(true).write(true).open(path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(0),
+            file => file.map_err(failed)?,
+        };
+        let length = file.metadata().map_err(failed)?.len();
+        let damage = record::scan(&file, length, |_, _| {}).map_err(failed)?;
+        match &damage[..] {
+            [] => {}
+            // Cutting needs no free space, and a full disk is a common cause of a torn end.
+            [torn] if torn.end == length => file.set_len(torn.start).map_err(failed)?,
+            _ => {
+                let mut mended = Replacement::create(path)?;
+                let starts = [0].into_iter().chain(damage.iter().map(|stretch| stretch.end));
+                let ends = damage.iter().map(|stretch| stretch.start).chain([length]);
+                for (start, end) in starts.zip(ends) {
+                    file.seek(SeekFrom::Start(start)).map_err(failed)?;
+                    io::copy(&mut (&file).take(end - start), &mut mended).map_err(failed)?;
+                }
+                drop(file);
+                mended.commit()?;
+            }
+        }
+        Ok(damage.len())
+    }
+}

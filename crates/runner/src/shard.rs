@@ -1,0 +1,118 @@
+//! Dividing a plan's units among machines that never talk to each other.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::fmt;
+use std::path::Path;
+use std::str::FromStr;
+
+use knightlab_base::{Error, Result, text};
+
+use super::{AnyUnit, Label, Units};
+
+pub const MAX_SHARDS: u32 = 100_000;
+
+/// Part `index` of `count`, counted from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    pub index: u32,
+    pub count: u32,
+}
+
+/// Gives each unit in turn to the shard that has least work so far.
+pub(super) struct Dealer(BinaryHeap<Reverse<(u128, u32)>>);
+
+impl Dealer {
+    pub fn new(count: u32) -> Dealer {
+        Dealer((0..count).map(|index| Reverse((0, index))).collect())
+    }
+
+    pub fn deal(&mut self, label: &Label) -> u32 {
+        let mut lightest = self.0.peek_mut().expect("there is at least one shard");
+        let Reverse((nanoseconds, index)) = &mut *lightest;
+        *nanoseconds += u128::from((label.seconds * 1e9) as u64) + 1;
+        *index
+    }
+}
+
+impl Shard {
+    /// Pairs each unit with its shard.
+    pub fn deal(units: Units<'_>, count: u32) -> impl Iterator<Item = (u32, AnyUnit<'_>)> + Send {
+        let mut dealer = Dealer::new(count);
+        units.map(move |unit| (dealer.deal(&unit.label), unit))
+    }
+
+    /// This shard's units.
+    pub fn select(self, units: Units<'_>) -> Units<'_> {
+        let dealt = Shard::deal(units, self.count);
+        Box::new(dealt.filter(move |(index, _)| *index == self.index).map(|(_, unit)| unit))
+    }
+
+    pub(super) fn file_stem(self) -> String {
+        format!("shard-{}-of-{}", self.index, self.count)
+    }
+
+    /// The shard that wrote a journal file.
+    pub fn of_file(path: &Path) -> Option<Shard> {
+        path.file_stem()?.to_str()?.strip_prefix("shard-")?.replace("-of-", "/").parse().ok()
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.count)
+    }
+}
+
+impl FromStr for Shard {
+    type Err = Error;
+
+    fn from_str(spelling: &str) -> Result<Shard> {
+        let number = |digits: &str| digits.trim().parse::<u32>().ok();
+        let parts = spelling.split_once('/');
+        match parts.and_then(|(index, count)| number(index).zip(number(count))) {
+            Some((index, count)) if index < count && count <= MAX_SHARDS => {
+                Ok(Shard { index, count })
+            }
+            _ => Err(Error::new(format!("`{}` is not a shard", text::excerpt(spelling))).fix(
+                format!(
+                    "write I/N with I from 0 to N - 1, as in 0/4 to 3/4, and N at most {}",
+                    text::grouped(MAX_SHARDS)
+                ),
+            )),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::Unit;
+
+    proptest! {
+        #[test]
+        fn no_shard_is_ahead_by_more_than_one_unit(
+            costs in prop::collection::vec(0.0..9.0, 0..99),
+            count in 1u32..9,
+        ) {
+            let units = costs.iter().map(|&cost| Unit::new(String::new(), cost, |_| Ok(())).into_any());
+            let mut loads = vec![0.0; count as usize];
+            for (index, unit) in Shard::deal(Box::new(units), count) {
+                loads[index as usize] += unit.label.seconds;
+            }
+            loads.sort_by(f64::total_cmp);
+            let largest = costs.iter().copied().fold(0.0, f64::max);
+            prop_assert!(loads[loads.len() - 1] - loads[0] <= largest + 1e-6);
+        }
+
+        #[test]
+        fn whatever_parses_reads_back(spelling in "[0-9 /-]{0,5}") {
+            if let Ok(shard) = spelling.parse::<Shard>() {
+                prop_assert!(shard.index < shard.count);
+                prop_assert_eq!(Shard::of_file(Path::new(&shard.file_stem())), Some(shard));
+            }
+        }
+    }
+}

@@ -1,0 +1,214 @@
+//! Units: the pieces of work that a plan hands to the runner.
+
+use std::ops::Range;
+
+use knightlab_base::stop::Stop;
+use knightlab_base::{Error, Result};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::{Grid, Grouping, Slice};
+
+/// A plan's units, made one at a time so that a long run never holds them all.
+pub type Units<'a> = Box<dyn Iterator<Item = AnyUnit<'a>> + Send + 'a>;
+
+/// A result that the journal can hold. Its encoding is stored for good: after a change to the
+/// type's fields, give the unit a new key. `verify` compares encodings, so equal results must
+/// encode alike.
+pub trait Stored: Serialize + DeserializeOwned {}
+
+impl<T: Serialize + DeserializeOwned> Stored for T {}
+
+/// What the runner knows of a unit without computing it.
+#[derive(Clone, Debug)]
+pub struct Label {
+    /// All that determines the result, apart from the kind, its revision and the extent.
+    pub key: String,
+    /// How far the unit goes (trials, rows, stages). Work saved at a smaller extent is carried on.
+    pub extent: u64,
+    /// The steps after which it can be saved: as many as the extent, or a multiple of that.
+    pub steps: u64,
+    /// The steps in its first slice, if it is [sliced](Unit::sliced).
+    pub first_slice: Option<u64>,
+    /// An estimate of the time on one thread, the same on every machine. It weights progress and
+    /// shards, and is corrected by a [forecast](super::Forecast) before a user hears of it.
+    pub seconds: f64,
+    /// How the unit is computed, such as its heuristic. The estimates of units of one method and
+    /// size should be wrong by the same factor.
+    pub method: String,
+    /// An estimate of the peak memory, in bytes.
+    pub memory: u64,
+    /// Whether the unit runs by itself, spreading over all threads with rayon.
+    pub alone: bool,
+    /// What `status` calls the part of the experiment that the unit belongs to: its board.
+    pub subject: Option<String>,
+}
+
+impl Label {
+    /// The part of the estimated time that this many steps take.
+    pub(super) fn seconds_for(&self, steps: u64) -> f64 {
+        self.seconds * steps as f64 / self.steps.max(1) as f64
+    }
+
+    pub(super) fn steps_per_extent(&self) -> u64 {
+        (self.steps / self.extent.max(1)).max(1)
+    }
+}
+
+type Compute<'a, T> = Box<dyn Fn(Work<'_, T>) -> Result<T> + Send + Sync + 'a>;
+
+/// A piece of work whose result is journalled. Aim for a second or less, or save checkpoints, as
+/// a [sliced](Unit::sliced) unit does.
+pub struct Unit<'a, T> {
+    pub(super) label: Label,
+    compute: Compute<'a, T>,
+}
+
+/// What a unit is given to compute with.
+pub struct Work<'a, T> {
+    /// To be checked several times a second.
+    pub stop: &'a Stop,
+    /// The furthest result stored under this key short of the unit's end, with its steps.
+    pub earlier: Option<(u64, T)>,
+    /// The steps to make. Only a sliced unit is ever asked for less than all that are left.
+    pub(super) steps: Range<u64>,
+    save: &'a Save<'a>,
+}
+
+/// Journals an encoded result after some steps.
+pub(super) type Save<'a> = dyn Fn(u64, &[u8]) -> Result<()> + Sync + 'a;
+
+impl<T: Stored> Work<'_, T> {
+    /// Journals a checkpoint after some of the unit's `steps`.
+    pub fn save(&self, steps: u64, progress: &T) -> Result<()> {
+        (self.save)(steps, &encode(progress))
+    }
+}
+
+impl<'a, T: Stored + 'a> Unit<'a, T> {
+    /// [`Label`] says what the `key` must hold and what `seconds` means. It also describes what
+    /// the methods below set.
+    pub fn new(
+        key: String,
+        seconds: f64,
+        compute: impl Fn(Work<'_, T>) -> Result<T> + Send + Sync + 'a,
+    ) -> Self {
+        let label = Label {
+            key,
+            extent: 1,
+            steps: 1,
+            first_slice: None,
+            seconds,
+            method: String::new(),
+            memory: 0,
+            alone: false,
+            subject: None,
+        };
+        Unit { label, compute: Box::new(compute) }
+    }
+
+    /// A unit whose result is a sum over the steps of a `grid`. It is saved as it goes, and a part of
+    /// it can be timed. `add` takes in one slice, and must change nothing if it fails.
+    pub fn sliced(
+        key: String,
+        seconds: f64,
+        grid: Grid,
+        empty: impl Fn() -> T + Send + Sync + 'a,
+        add: impl Fn(&mut T, Slice, &Stop) -> Result<()> + Send + Sync + 'a,
+    ) -> Self {
+        let (steps, first_slice) = (grid.steps(), Some(*grid.at_once.start()));
+        let unit = Unit::new(key, seconds, move |mut work| {
+            let mut sum = work.earlier.take().map_or_else(&empty, |(_, sum)| sum);
+            grid.add_up(&work, &mut sum, |sum, slice| add(sum, slice, work.stop))?;
+            Ok(sum)
+        });
+        Unit { label: Label { steps, first_slice, ..unit.label }, ..unit }
+    }
+
+    /// For a sliced unit, this must be its number of rows.
+    #[must_use]
+    pub fn extent(mut self, extent: u64) -> Self {
+        self.label.extent = extent;
+        if self.label.first_slice.is_none() {
+            self.label.steps = extent;
+        }
+        self
+    }
+
+    /// Names its [method](Label::method).
+    #[must_use]
+    pub fn by(mut self, method: String) -> Self {
+        self.label.method = method;
+        self
+    }
+
+    #[must_use]
+    pub fn memory(mut self, bytes: u64) -> Self {
+        self.label.memory = bytes;
+        self
+    }
+
+    #[must_use]
+    pub fn alone(mut self) -> Self {
+        self.label.alone = true;
+        self
+    }
+
+    #[must_use]
+    pub fn about(mut self, subject: impl ToString) -> Self {
+        self.label.subject = Some(subject.to_string());
+        self
+    }
+
+    /// Forgets the result's type, so that units of any type share one queue.
+    pub fn into_any(self) -> AnyUnit<'a> {
+        let compute = self.compute;
+        let encoded = move |Work { stop, earlier, steps, save }: Work<'_, Vec<u8>>| {
+            let earlier = earlier.map(|(steps, bytes)| decode(&bytes).map(|value| (steps, value)));
+            Ok(encode(&compute(Work { stop, earlier: earlier.transpose()?, steps, save })?))
+        };
+        AnyUnit { label: self.label, compute: Box::new(encoded), grouping: None }
+    }
+}
+
+/// A unit of any type, whose result is encoded.
+pub struct AnyUnit<'a> {
+    pub label: Label,
+    compute: Compute<'a, Vec<u8>>,
+    pub(super) grouping: Option<Grouping<'a>>,
+}
+
+impl<'a> AnyUnit<'a> {
+    /// Lets it be computed in a group.
+    #[must_use]
+    pub fn grouped(self, grouping: Grouping<'a>) -> AnyUnit<'a> {
+        AnyUnit { grouping: Some(grouping), ..self }
+    }
+
+    pub(super) fn compute(
+        &self,
+        stop: &Stop,
+        earlier: Option<(u64, Vec<u8>)>,
+        save: &Save<'_>,
+    ) -> Result<Vec<u8>> {
+        let steps = earlier.as_ref().map_or(0, |(done, _)| *done)..self.label.steps;
+        (self.compute)(Work { stop, earlier, steps, save })
+    }
+
+    /// Makes some steps of a sliced unit, or all of another, and keeps nothing.
+    pub(super) fn rehearse(&self, steps: Range<u64>, stop: &Stop) -> Result<()> {
+        (self.compute)(Work { stop, earlier: None, steps, save: &|_, _| Ok(()) }).map(drop)
+    }
+}
+
+pub(super) fn encode<T: Stored>(value: &T) -> Vec<u8> {
+    postcard::to_stdvec(value).expect("results are plain data")
+}
+
+pub(super) fn decode<T: Stored>(bytes: &[u8]) -> Result<T> {
+    match postcard::take_from_bytes(bytes) {
+        Ok((value, [])) => Ok(value),
+        _ => Err(Error::new("a journal record does not hold the result that its key names")
+            .fix("run again with --fresh, and report this as a fault in knightlab")),
+    }
+}
