@@ -43,7 +43,8 @@ fn diagonal() {
     let mut totals = [0.0; 5];
     for side in SIDES {
         let board = Board::rectangle(side, side).unwrap();
-        let (far, n) = (Square::new(side, side), side as usize);
+        let far = Square::new(side, side);
+        let n = side as usize;
         let whole_search = || knight_distance(board, Square::CORNER, far).unwrap();
         assert_eq!([corner_distance(board), whole_search()], [flat_queue(n); 2]);
         let graph = knights_graph(n);
@@ -54,7 +55,9 @@ fn diagonal() {
             seconds(|| assert!(reaches_far_corner(&graph))),
             seconds(|| assert!(reaches_far_corner(&knights_graph(n)))),
         ];
-        totals.iter_mut().zip(times).for_each(|(total, time)| *total += time);
+        for (total, time) in totals.iter_mut().zip(times) {
+            *total += time;
+        }
     }
     let squares: f64 = SIDES.iter().map(|&side| f64::from(side * side)).sum();
     println!("Corner to corner on square boards of sides {SIDES:?}");
@@ -71,11 +74,16 @@ fn diagonal() {
 fn flat_queue(n: usize) -> Option<u32> {
     let stride = n + 4;
     let mut reached = vec![true; stride * stride];
-    reached.chunks_mut(stride).skip(2).take(n).for_each(|row| row[2..n + 2].fill(false));
+    for row in reached.chunks_mut(stride).skip(2).take(n) {
+        row[2..n + 2].fill(false);
+    }
     let offsets = UPWARD_MOVES.map(|(dx, dy)| dy * stride as isize + dx).map(|up| [up, -up]);
-    let (start, goal) = (2 * stride + 2, (n + 1) * stride + n + 1);
+    let start = 2 * stride + 2;
+    let goal = (n + 1) * stride + n + 1;
     reached[start] = true;
-    let (mut level, mut next, mut distance) = (vec![start], Vec::new(), 0);
+    let mut level = vec![start];
+    let mut next = Vec::new();
+    let mut distance = 0;
     while !reached[goal] && !level.is_empty() {
         for from in level.drain(..) {
             for &offset in offsets.as_flattened() {
@@ -96,7 +104,8 @@ fn knights_graph(n: usize) -> UnGraph<(), ()> {
     let mut graph = UnGraph::with_capacity(n * n, 4 * n * n);
     graph.extend_with_edges((0..n * n).flat_map(|from| {
         UPWARD_MOVES.into_iter().filter_map(move |(dx, dy)| {
-            let (x, y) = ((from % n).wrapping_add_signed(dx), (from / n).wrapping_add_signed(dy));
+            let x = (from % n).wrapping_add_signed(dx);
+            let y = (from / n).wrapping_add_signed(dy);
             (x < n && y < n).then(|| (from as u32, (y * n + x) as u32))
         })
     }));

@@ -40,7 +40,8 @@ fn main() -> Result<()> {
             let plain = time(rule, board, Kernel::Plain, 100_000)?;
             for kernel in [Kernel::best(), Kernel::Portable] {
                 let fast = time(rule, board, kernel, (side as usize * 64_000).max(4_000_000))?;
-                let (board, kernel) = (board.to_string(), kernel.to_string());
+                let board = board.to_string();
+                let kernel = kernel.to_string();
                 println!("{rule:36} {board:>9} {kernel:>9} {fast:8.2} {:8.1}", plain / fast);
             }
         }

@@ -27,12 +27,14 @@ mod compare;
 mod draw;
 mod experiment;
 mod kind;
+mod library;
 
-pub use experiment::{Run, Summary, Table, TableRow};
+pub use experiment::Summary;
 pub use knightlab_graphs::{
     Board, Candidate, CustomCriterion, Error, Goal, Heuristic, Kernel, Rescue, RescueMethod,
     Result, Square, Sweep, Tally, corner_distance, knight_distance, register_criterion,
 };
+pub use library::{Run, Table, TableRow};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

@@ -14,14 +14,19 @@ impl Search {
         let layout = Padded::new(side);
         self.reached.resize(layout.cells(), true);
         self.queue.resize(side * side, 0);
-        let (reached, queue) = (&mut self.reached[..], &mut self.queue[..]);
+        let reached = &mut self.reached[..];
+        let queue = &mut self.queue[..];
         // The border counts as reached, so no search enters it.
         reached.fill(true);
-        (0..side).for_each(|y| reached[layout.cell((0, y))..][..side].fill(false));
+        for y in 0..side {
+            reached[layout.cell((0, y))..][..side].fill(false);
+        }
 
-        let (start, goal) = (layout.cell((0, 0)), layout.cell((side - 1, side - 1)));
+        let start = layout.cell((0, 0));
+        let goal = layout.cell((side - 1, side - 1));
         (reached[start], queue[0]) = (true, start as u32);
-        let (mut level, mut distance) = (0..1, 0);
+        let mut level = 0..1;
+        let mut distance = 0;
         while !reached[goal] && !level.is_empty() {
             let mut end = level.end;
             for place in level.clone() {
@@ -34,7 +39,8 @@ impl Search {
                     }
                 }
             }
-            (level, distance) = (level.end..end, distance + 1);
+            level = level.end..end;
+            distance += 1;
         }
         reached[goal].then_some(distance)
     }

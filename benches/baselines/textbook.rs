@@ -6,7 +6,8 @@ use crate::totals::Totals;
 
 pub fn walks(side: usize, budget: u64) -> Totals {
     let mut board = Board { side, visited: vec![false; side * side] };
-    let (mut totals, mut random) = (Totals::default(), Random::new(0));
+    let mut totals = Totals::default();
+    let mut random = Random::new(0);
     while totals.moves < budget {
         totals.add_walk(board.walk(&mut random), side * side);
     }
@@ -22,7 +23,8 @@ impl Board {
     /// The length of a new walk from the corner.
     fn walk(&mut self, random: &mut Random) -> u64 {
         self.visited.fill(false);
-        let (mut next, mut length) = (Some((0, 0)), 0);
+        let mut next = Some((0, 0));
+        let mut length = 0;
         while let Some((x, y)) = next {
             self.visited[y * self.side + x] = true;
             length += 1;
@@ -32,11 +34,14 @@ impl Board {
     }
 
     fn choose(&self, from: Square, random: &mut Random) -> Option<Square> {
-        let (mut least, mut ties, mut count) = (usize::MAX, [from; 8], 0);
+        let mut least = usize::MAX;
+        let mut ties = [from; 8];
+        let mut count = 0;
         for to in self.exits(from) {
             let degree = self.exits(to).count();
             if degree < least {
-                (least, count) = (degree, 0);
+                least = degree;
+                count = 0;
             }
             if degree == least {
                 ties[count] = to;

@@ -60,7 +60,8 @@ fn rounds(graph: &impl Graph, budget: u64) -> Totals {
         Lane { degrees, at: graph.start(), began: 0, random: Random::new(lane) }
     });
 
-    let (mut totals, mut round) = (Totals::default(), 0);
+    let mut totals = Totals::default();
+    let mut round = 0;
     while totals.moves < budget {
         round += 1;
         for lane in &mut lanes {

@@ -23,7 +23,9 @@ pub(crate) struct BoardLabel {
 
 impl From<Board> for BoardLabel {
     fn from(board: Board) -> BoardLabel {
-        let (name, sides, squares) = (board.to_string(), board.sides(), board.square_count());
+        let name = board.to_string();
+        let sides = board.sides();
+        let squares = board.square_count();
         BoardLabel { whole: Some(board), place: 0, name, piece: None, sides, squares }
     }
 }
@@ -95,10 +97,12 @@ impl BoardLabels {
 
     /// The place of a row's board, which is added if it is new.
     pub fn place(&mut self, columns: LabelColumns, row: Row<'_>) -> Result<usize> {
-        let (name, piece) = (row.text(columns.board), columns.piece.map(|piece| row.text(piece)));
+        let name = row.text(columns.board);
+        let piece = columns.piece.map(|piece| row.text(piece));
         let is_latest = |label: &BoardLabel| label.name == name && label.piece.as_deref() == piece;
         if !self.all.get(self.latest).is_some_and(is_latest) {
-            let (name, piece) = (name.to_owned(), piece.map(String::from));
+            let name = name.to_owned();
+            let piece = piece.map(String::from);
             self.latest =
                 *self.places.entry((name.clone(), piece.clone())).or_insert(self.all.len());
             if self.latest == self.all.len() {

@@ -66,8 +66,9 @@ pub(crate) fn by_board(
     y_label: &str,
 ) -> Vec<(String, Chart)> {
     let by_piece = PieceBoards::all(boards);
-    let (mut names, series) = (BTreeSet::new(), (heuristics > 0).then_some("heuristic"));
-    let distinct = Vec::from_iter(boards.iter().filter(|it| names.insert(&it.name)).cloned());
+    let mut names = BTreeSet::new();
+    let series = (heuristics > 0).then_some("heuristic");
+    let distinct: Vec<_> = boards.iter().filter(|it| names.insert(&it.name)).cloned().collect();
     // Pieces can be the series if heuristics need not be, and every row has one.
     if by_piece.len() > 1 && boards.iter().all(|board| board.piece.as_deref() != Some("")) {
         if distinct.len() == 1 {

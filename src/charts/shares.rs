@@ -25,7 +25,8 @@ pub(crate) fn share_figure(
         .fold((1.0_f64, 0.0_f64), |(least, most), (it, _)| (least.min(it), most.max(it)));
     // The charts of different pieces must measure the same.
     let whole = folder.preview(&Chart { matches: Vec::new(), ..plain.clone() })?;
-    let (mut shown, mut caption) = (plain.clone(), caption.to_owned());
+    let mut shown = plain.clone();
+    let mut caption = caption.to_owned();
     if is_crowded_near_all(&whole) {
         shown = failure_chart(chart, &share);
         caption += " It shows the share that fails, on a logarithmic axis.";
@@ -41,7 +42,8 @@ pub(crate) fn share_figure(
 /// Whether half of the shares are near 100% but short of it, or two thirds are near it or may be.
 fn is_crowded_near_all(data: &Data) -> bool {
     let near = || data.values().filter(|&(share, _)| share >= NEAR_ALL);
-    let (count, short) = (data.values().count(), near().filter(|&(share, _)| share < 1.0).count());
+    let count = data.values().count();
+    let short = near().filter(|&(share, _)| share < 1.0).count();
     let uncertain = near().filter(|&(share, is_uncertain)| share < 1.0 || is_uncertain).count();
     count > 1 && short > 0 && (2 * short >= count || 3 * uncertain >= 2 * count)
 }
@@ -65,7 +67,9 @@ pub(crate) fn count_figure(
     folder: &TableFolder<'_>,
 ) -> Result<Figure> {
     let mut plain = chart.clone().y(logarithm);
-    plain.y_axis.label.iter_mut().for_each(|label| label.push_str(" (log10)"));
+    for label in &mut plain.y_axis.label {
+        label.push_str(" (log10)");
+    }
     let fits =
         folder.preview(&plain)?.values().all(|(it, _)| libm::exp10(it) < LARGEST_ON_A_LOG_AXIS);
     let shown = if fits { chart.y(count).log_y() } else { plain.clone() };

@@ -21,7 +21,8 @@ impl Sizes {
     /// Reads the columns `width` and `height`.
     pub fn of(folder: &TableFolder<'_>, table: &'static str) -> Result<Sizes> {
         let mut reader = folder.read(table)?;
-        let (width, height) = (reader.required("width")?, reader.required("height")?);
+        let width = reader.required("width")?;
+        let height = reader.required("height")?;
         let mut boards: FxHashSet<[u32; 2]> = FxHashSet::default();
         while let Some(row) = reader.next_row()? {
             boards.insert([row.integer(width)?, row.integer(height)?]);

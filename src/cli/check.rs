@@ -52,7 +52,8 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         draw::require_drawable(path.graph())?;
         draw::path_diagram(path, None).save(file)?;
     }
-    let (mut report, mut status) = (String::new(), Status::Done);
+    let mut report = String::new();
+    let mut status = Status::Done;
     let mut has_doubt = false;
     for written in &paths {
         if written.shifted {
@@ -160,7 +161,8 @@ pub(super) fn measures(path: &SquarePath) -> Option<String> {
 
 /// The cylinder or torus on which this path of a rectangle is a tour.
 fn toured_when_wrapped(path: &SquarePath) -> Option<Board> {
-    let (sides, piece) = (path.frame().sides().map(u64::from), path.graph().piece()?);
+    let sides = path.frame().sides().map(u64::from);
+    let piece = path.graph().piece()?;
     let wrapped = [Shape::Cylinder, Shape::Torus].map(|shape| Board::new(sides, shape));
     let is_toured = |&board: &Board| {
         tour::check(&SquarePath::new(Graph::of_piece(board, piece), path.squares())).is_ok()
@@ -172,10 +174,11 @@ fn toured_when_wrapped(path: &SquarePath) -> Option<Board> {
 fn touring_piece(path: &SquarePath) -> Option<Piece> {
     let mut leaps = BTreeSet::new();
     for (from, to) in path.squares().zip(path.squares().skip(1)) {
-        let [dx, dy] = [from.x.abs_diff(to.x), from.y.abs_diff(to.y)];
+        let dx = from.x.abs_diff(to.x);
+        let dy = from.y.abs_diff(to.y);
         leaps.insert([dx.min(dy), dx.max(dy)]);
     }
-    let spellings = Vec::from_iter(leaps.iter().take(3).map(|[a, b]| format!("{a},{b}")));
+    let spellings: Vec<_> = leaps.iter().take(3).map(|[a, b]| format!("{a},{b}")).collect();
     let piece: Piece = spellings
         .join("+")
         .parse()

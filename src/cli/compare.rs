@@ -47,7 +47,8 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     args.formats.iter().try_for_each(|format| format.available().map(drop))?;
     Interrupt::end_at_once()?;
     let folder = ResultFolder::open(&args.folder)?;
-    let (name, path) = (folder.name(), folder.path());
+    let name = folder.name();
+    let path = folder.path();
     if folder.is_unfinished() {
         say!("{name} is unfinished: run or merge it first. To compare the boards that are done,");
         say!("run `knightlab plot` on it, and compare its folder `partial`.");
@@ -72,7 +73,9 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let written = own.is_none().then(|| {
         experiment::add_comparison(&folder, &experiment, &comparison, &args.formats, &progress)
     });
-    comparison.notices.iter().for_each(|notice| say!("{name}: {notice}"));
+    for notice in &comparison.notices {
+        say!("{name}: {notice}");
+    }
     // The ranking is shown even if the folder cannot be written.
     let printed = print(&comparison, args.by_board);
     let ending = match written.transpose()? {
@@ -86,8 +89,10 @@ pub(super) fn run(args: &Args) -> Result<Status> {
 
 fn print(comparison: &Comparison, by_board: bool) -> io::Result<()> {
     let Comparison { goal, confidence, baseline, overall, boards, .. } = comparison;
-    let (mut out, interval) = (io::stdout().lock(), format!("{confidence} interval"));
-    let (is_paired, is_near_all) = (baseline.is_none(), comparison.is_near_all());
+    let mut out = io::stdout().lock();
+    let interval = format!("{confidence} interval");
+    let is_paired = baseline.is_none();
+    let is_near_all = comparison.is_near_all();
     let mut headings = vec!["rank", "heuristic", "rate", "gain", &interval, "p", "verdict"];
     headings.extend(["failures", "ratio"].into_iter().filter(|_| is_near_all));
     headings.splice(3..3, is_paired.then_some("against"));
@@ -146,7 +151,8 @@ fn cells(standing: &Standing, counts: Option<Proportion>) -> Vec<String> {
         };
         [show_points(gap.contrast.difference), interval, p]
     });
-    let (rank, name) = (standing.rank.to_string(), text::excerpt(&standing.name));
+    let rank = standing.rank.to_string();
+    let name = text::excerpt(&standing.name);
     let rate = show_rate(standing.rate, counts, 2);
     vec![rank, name, rate, gain, interval, p, standing.verdict().to_string()]
 }

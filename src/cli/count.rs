@@ -82,9 +82,13 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         Error::new("a temporary file lost records during the count").fix("run the command again")
     })?;
     print(counted)?;
-    omission.iter().for_each(|omission| say!("note: {omission}"));
+    for omission in &omission {
+        say!("note: {omission}");
+    }
     let contradictions = counted.contradictions();
-    contradictions.iter().for_each(|contradiction| say!("FAILED: {contradiction}"));
+    for contradiction in &contradictions {
+        say!("FAILED: {contradiction}");
+    }
     Ok(if contradictions.is_empty() { Status::Done } else { Status::No })
 }
 
@@ -98,15 +102,16 @@ fn question(graph: &Graph, args: &Args, resources: Resources) -> (Question, Opti
     let has_closed = graph.obstacle(Goal::Closed).is_none();
     let too_much = |counter: &Counter| {
         // The time of a search is only a guess, and that of a sweep an upper bound.
-        let (open, doubt) =
-            (counter.cost(), if matches!(counter, Counter::Search(_)) { 10.0 } else { 1.0 });
+        let open = counter.cost();
+        let doubt = if matches!(counter, Counter::Search(_)) { 10.0 } else { 1.0 };
         open.seconds * doubt > UNASKED_SECONDS || has_closed && open.memory > resources.memory
     };
     let omission = match Counter::new(graph, Goal::Open, method) {
         _ if per_start => None,
         Ok(counter) if too_much(&counter) => {
             let open = counter.cost();
-            let (time, memory) = (text::duration(open.seconds), text::size(open.memory));
+            let time = text::duration(open.seconds);
+            let memory = text::size(open.memory);
             Some(format!(
                 "the open tours would take about {time} of processor time and {memory} of memory; \
                  --open counts them"
@@ -141,7 +146,8 @@ fn print(counted: &BoardCounts<'_>) -> io::Result<()> {
     writeln!(out, "{}", counted.graph)?;
     for (sort, total) in [("closed", &counted.closed), ("open", &counted.open)] {
         let Some(Total { undirected, directed, counter }) = total else { continue };
-        let (undirected, directed) = (text::grouped(undirected), text::grouped(directed));
+        let undirected = text::grouped(undirected);
+        let directed = text::grouped(directed);
         writeln!(out, "{sort} tours: {undirected} undirected, {directed} directed")?;
         if let Counter::Impossible(obstacle) = counter {
             writeln!(out, "  {obstacle}")?;
@@ -170,7 +176,9 @@ fn print_starts(
         });
     }
     let mut cells = vec![String::from("--"); graph.index_count()];
-    starts.iter().for_each(|(start, tours)| cells[graph.index(*start)] = text::grouped(tours));
+    for (start, tours) in starts {
+        cells[graph.index(*start)] = text::grouped(tours);
+    }
     let width = cells.iter().fold(0, |width, cell| width.max(cell.len() + 2));
     writeln!(out, "directed open tours from each square, with 1,1 at the bottom left:")?;
     for row in cells.chunks(graph.frame().width() as usize).rev() {

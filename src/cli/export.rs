@@ -42,7 +42,8 @@ pub(super) fn print_graph(graph: &Graph, format: GraphFormat, numbered: bool) ->
         return Err(Error::new(format!("squares times moves may be at most {limit} in an export"))
             .fix(format!("use a smaller board than {graph}")));
     }
-    let (squares, chessboard) = (Vec::from_iter(graph.squares()), Chessboard::new(graph));
+    let squares = Vec::from_iter(graph.squares());
+    let chessboard = Chessboard::new(graph);
     let square = |vertex: u32| squares[vertex as usize];
     let name = |at| graph.vertex_name(square(at)).unwrap_or_else(|| graph.name(square(at)));
     let place = |vertex| chessboard.position(square(vertex));

@@ -169,7 +169,8 @@ fn kinggraph(path: &Path, args: &Args) -> Result<Vec<String>> {
         GraphGeometry::of(&squaregraph.draw(&graph), &stop)?.diagram().save(path)?;
     }
     if let Some(format) = args.format {
-        let (names, places) = (squaregraph.names(), squaregraph.places());
+        let names = squaregraph.names();
+        let places = squaregraph.places();
         let export = Export {
             title: "kinggraph",
             graph: &Adjacency::from_edges(graph.vertex_count(), graph.edges().to_vec()),

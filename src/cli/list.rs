@@ -18,7 +18,8 @@ use crate::kind::KINDS;
 pub(super) struct Args {}
 
 pub(super) fn run(_: &Args) -> Result<Status> {
-    let (mut quick, mut overnight) = (Vec::new(), Vec::new());
+    let mut quick = Vec::new();
+    let mut overnight = Vec::new();
     for (name, is_long) in Source::built_in_names() {
         let title = Source::built_in(&name)?.keys.read("title", Node::text)?.unwrap_or_default();
         if is_long { &mut overnight } else { &mut quick }.push((name, title));
@@ -33,7 +34,7 @@ pub(super) fn run(_: &Args) -> Result<Status> {
     )?;
     section("Criteria (join them with +), and the candidates that each keeps", &CRITERIA)?;
     let leaps = |leaps: &[[u32; 2]]| {
-        Vec::from_iter(leaps.iter().map(|[a, b]| format!("{a},{b}"))).join("+")
+        leaps.iter().map(|[a, b]| format!("{a},{b}")).collect::<Vec<_>>().join("+")
     };
     section(
         "Pieces (join them with +), and their leaps",

@@ -33,7 +33,8 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     Interrupt::end_at_once()?;
     let folders: Vec<_> =
         args.folders.iter().map(|path| ResultFolder::open(path)).collect::<Result<_>>()?;
-    let (folder, others) = (&folders[0], &folders[1..]);
+    let folder = &folders[0];
+    let others = &folders[1..];
     let name = folder.name();
     if let Some(submitted) = &args.submitted {
         folder.experiment()?.require_identity(submitted)?;

@@ -98,9 +98,15 @@ use say;
 pub fn main() -> ExitCode {
     signals::survive_file_size_limit();
     let status = dispatch(Cli::parse().command).unwrap_or_else(|error| match error.kind() {
-        ErrorKind::ClosedPipe => Status::Done,
+        // The reader of our output has gone away, as `head` does.
+        ErrorKind::Io(std::io::ErrorKind::BrokenPipe) if error.path().is_none() => Status::Done,
         ErrorKind::Stopped => Status::Unfinished,
-        ErrorKind::Fault => {
+        // Every failure of a file has its path, so this is one of standard output.
+        ErrorKind::Io(_) if error.path().is_none() => {
+            say!("error: cannot write the output: {error}");
+            Status::Failed
+        }
+        _ => {
             say!("error: {error}");
             Status::Failed
         }

@@ -133,7 +133,8 @@ fn print_one(run: &CheckedRun, allowed: Duration) -> Result<()> {
         (Some(round), _) => format!(" up to round {round}"),
         (None, shard) => shard.map_or(String::new(), |shard| format!(" in shard {shard}")),
     };
-    let (units, left) = (text::counted(survey.units, "unit"), text::grouped(survey.units_left));
+    let units = text::counted(survey.units, "unit");
+    let left = text::grouped(survey.units_left);
     let (about, bound) = match survey.precision {
         Precision::Exact => ("", ""),
         Precision::AtLeastDone => ("", "at most "),

@@ -46,7 +46,8 @@ impl Lines {
 
 impl ProgressLine {
     pub fn new(name: &str, quiet: bool) -> ProgressLine {
-        let (bar, lines) = (ProgressBar::hidden(), Mutex::default());
+        let bar = ProgressBar::hidden();
+        let lines = Mutex::default();
         ProgressLine { name: text::excerpt(name), quiet, bar, lines }
     }
 }

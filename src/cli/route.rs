@@ -82,7 +82,8 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         Some(spelling) => graph.read_square(spelling),
         None => Ok(default),
     };
-    let (from, to) = (square(&args.from, graph.corner())?, square(&args.to, graph.far_corner())?);
+    let from = square(&args.from, graph.corner())?;
+    let to = square(&args.to, graph.far_corner())?;
     if args.format == RouteFormat::Vectors {
         graph.require_geometry("--format vectors")?;
     }
@@ -155,7 +156,8 @@ impl Journey<'_> {
     }
 
     fn by_search(&self, args: &Args) -> Result<Status> {
-        let (Journey { graph, from, to }, stop) = (*self, Stop::default());
+        let Journey { graph, from, to } = *self;
+        let stop = Stop::default();
         let heading = format!("{graph}, from {} to {}", graph.describe(from), graph.describe(to));
         let construction = self.diagonal().and_then(|n| Some((n, diagonal::legs(n)?)));
         let find = || ShortestRoutes::find(graph, from, to, &stop);
@@ -205,7 +207,8 @@ impl Journey<'_> {
         format: RouteFormat,
         heading: &str,
     ) -> io::Result<()> {
-        let (graph, axes) = (self.graph, if self.graph.frame().depth() > 1 { 3 } else { 2 });
+        let graph = self.graph;
+        let axes = if self.graph.frame().depth() > 1 { 3 } else { 2 };
         let mut squares = route.squares(graph, self.from).map(|square| graph.name(square));
         let vectors = || sum(&route.totals(), graph.steps(), axes);
         match format {
@@ -252,7 +255,9 @@ fn sum(legs: &[Leg], steps: &[Step], axes: usize) -> String {
 
 /// Why no route from 1,1 to n,n is shorter than the `legs`.
 fn write_argument(out: &mut impl Write, n: u64, legs: &[Leg]) -> io::Result<()> {
-    let (k, gain, even) = (n / 3, diagonal::gain_bound(n), diagonal::lower_bound(n));
+    let k = n / 3;
+    let gain = diagonal::gain_bound(n);
+    let even = diagonal::lower_bound(n);
     let moves = diagonal::formula(n).unwrap_or_default();
     if !legs.is_empty() {
         let terms: Vec<String> =

@@ -115,7 +115,9 @@ pub(super) fn run_one(run: &CheckedRun, interrupt: &Interrupt, quiet: bool) -> S
     let name = &run.experiment.source.name;
     let progress = ProgressLine::new(name, quiet);
     let options = &run.options;
-    run.experiment.notices().iter().for_each(|notice| progress.notice(notice));
+    for notice in &run.experiment.notices() {
+        progress.notice(notice);
+    }
     if let Some(reason) = run.needed.filter(|_| !quiet) {
         say!("{name}: {}", plan::need(reason));
     }

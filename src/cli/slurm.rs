@@ -125,9 +125,10 @@ fn output(command: &mut Command) -> Result<String> {
     }
     let said = String::from_utf8_lossy(&output.stderr);
     let said: String = said.lines().map(|line| format!("\n  {line}")).collect();
-    let fix = match said.contains("job array specification") {
-        true => "use no more shards than the MaxArraySize that `scontrol show config` gives",
-        false => "mend what Slurm says, and submit again",
+    let fix = if said.contains("job array specification") {
+        "use no more shards than the MaxArraySize that `scontrol show config` gives"
+    } else {
+        "mend what Slurm says, and submit again"
     };
     Err(Error::new(format!("{program} failed{said}")).fix(fix))
 }

@@ -121,7 +121,9 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         printed = args.format.write(&product.path, &mut out).and_then(|()| out.flush());
     }
     say!("{}", job.summary(&product));
-    measures(&product.path).iter().for_each(|sentence| say!("{sentence}"));
+    for sentence in &measures(&product.path) {
+        say!("{sentence}");
+    }
     // A reader that goes away early must not turn a failed walk into a success.
     match printed {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
@@ -161,11 +163,14 @@ impl Args {
 }
 
 fn require_memory(job: &TourSpec) -> Result<()> {
-    let (needed, free) = (job.memory(), MachineArgs::default().resources().memory);
+    let needed = job.memory();
+    let free = MachineArgs::default().resources().memory;
     if needed <= free {
         return Ok(());
     }
-    let (board, needed, free) = (&job.request.graph, text::size(needed), text::size(free));
+    let board = &job.request.graph;
+    let needed = text::size(needed);
+    let free = text::size(free);
     Err(Error::new(format!(
         "this tour of {board} needs about {needed} of memory, and {free} is free"
     ))

@@ -37,8 +37,12 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let verification = experiment::verify(&folder, seconds, args.machine.machine()?, &progress)?;
     // The exit status is the answer, and must not depend on who is still reading.
     let _ = verification.confirmed.iter().try_for_each(|line| writeln!(io::stdout(), "{line}"));
-    verification.notices.iter().for_each(|notice| say!("note: {notice}"));
-    verification.faults.iter().for_each(|fault| say!("FAILED: {fault}"));
+    for notice in &verification.notices {
+        say!("note: {notice}");
+    }
+    for fault in &verification.faults {
+        say!("FAILED: {fault}");
+    }
     if !verification.faults.is_empty() {
         return Ok(Status::No);
     }

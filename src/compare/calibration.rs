@@ -123,11 +123,13 @@ fn simulate(
     coupling: Coupling,
     run: u64,
 ) -> Measured {
-    let (mut measured, mut mix) = (Measured::default(), SplitMix::new(1).absorb(run));
+    let mut measured = Measured::default();
+    let mut mix = SplitMix::new(1).absorb(run);
     for _ in 0..setting.boards {
         let mut successes = [Vec::new(), Vec::new()];
         for start in choose_starts(setting, POPULATION, SplitMix::new(mix.draw())) {
-            let ([first, second], mut counts) = (model(start), [0, 0]);
+            let [first, second] = model(start);
+            let mut counts = [0, 0];
             for _ in 0..setting.trials {
                 let draw = mix.uniform();
                 let other = match coupling {
@@ -138,7 +140,9 @@ fn simulate(
                 counts[0] += u64::from(draw < first);
                 counts[1] += u64::from(other < second);
             }
-            successes.iter_mut().zip(counts).for_each(|(all, count)| all.push(count));
+            for (all, count) in successes.iter_mut().zip(counts) {
+                all.push(count);
+            }
         }
         add_board(&mut measured, setting, POPULATION, &successes);
     }

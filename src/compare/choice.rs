@@ -50,7 +50,7 @@ impl Choice {
             return Err(Error::new("all pairs have no one baseline")
                 .fix("give either a baseline or all pairs"));
         }
-        let mut places = Vec::from_iter((0..names.len()).filter(|at| !without.contains(at)));
+        let mut places: Vec<_> = (0..names.len()).filter(|at| !without.contains(at)).collect();
         places.sort_by_key(|&index| Some(index) != baseline);
         let found = text::counted(places.len() as u64, "heuristic");
         if places.len() < 2 {
@@ -69,11 +69,10 @@ impl Choice {
 
     /// Each place among `count` compared heuristics, with the place that it is measured against.
     pub(super) fn pairs(&self, count: usize) -> Vec<(usize, Option<usize>)> {
-        match self.all_pairs {
-            true => {
-                (1..count).flat_map(|own| (0..own).map(move |other| (own, Some(other)))).collect()
-            }
-            false => (0..count).map(|own| (own, (own > 0).then_some(0))).collect(),
+        if self.all_pairs {
+            (1..count).flat_map(|own| (0..own).map(move |other| (own, Some(other)))).collect()
+        } else {
+            (0..count).map(|own| (own, (own > 0).then_some(0))).collect()
         }
     }
 }

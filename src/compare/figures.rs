@@ -38,7 +38,7 @@ pub(super) fn defaults(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
 
             Figure::chart(name, format!("{label}, with intervals."), chart)
         };
-        Vec::from_iter([overall].into_iter().chain(on_boards.unwrap_or_default()).map(figure))
+        [overall].into_iter().chain(on_boards.unwrap_or_default()).map(figure).collect::<Vec<_>>()
     };
     let gain = Y::new("100 * difference").band("100 * difference_low", "100 * difference_high");
     let mut all = figures("", &format!("Gain over {baseline} (points)"), gain, "0");

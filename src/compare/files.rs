@@ -48,7 +48,7 @@ impl Comparison {
         let mut tables = Tables::new(folder);
         let of_full =
             StandingRow::SCHEMA.columns.iter().copied().skip_while(|&name| name != FIRST_OF_FULL);
-        let left_out = Vec::from_iter(of_full.filter(|_| !in_full));
+        let left_out: Vec<_> = of_full.filter(|_| !in_full).collect();
         tables.omit(
             &[&left_out[..], &["board", "piece", "width", "height", "depth", "squares", "starts"]]
                 .concat(),
@@ -75,7 +75,8 @@ impl Comparison {
     fn row(&self, OnBoard { board, starts, .. }: &OnBoard, standing: &Standing) -> StandingRow {
         let (gap, contrast) = (standing.gap, standing.gap.map(|gap| gap.contrast));
         let [low, high] = gap.map_or([None; 2], |it| it.interval().map(Some));
-        let ([width, height, depth], ratio) = (board.sides, gap.map(|it| it.failure_ratio).unwrap_or_default());
+        let [width, height, depth] = board.sides;
+let ratio = gap.map(|it| it.failure_ratio).unwrap_or_default();
         StandingRow {
             board: board.name.clone(), piece: board.piece.clone(), width, height, depth,
             squares: board.squares, starts: *starts,

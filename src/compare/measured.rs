@@ -67,7 +67,8 @@ pub(super) struct Measured {
 
 impl Measured {
     pub fn read(folder: &Path) -> Result<Measured> {
-        let (rates, starts) = (RateRow::path(folder), StartRow::path(folder));
+        let rates = RateRow::path(folder);
+        let starts = StartRow::path(folder);
         if !rates.exists() {
             return Err(Error::new(format!("{} has no rates.csv", folder.display()))
                 .fix("name the folder of a finished experiment whose kind is \"walks\""));
@@ -102,7 +103,8 @@ impl Measured {
             if fields.confidence.is_present() {
                 self.confidence = fields.confidence.read(row)?;
             }
-            let (place, board) = (self.place(heuristic), self.labels.place(columns, row)?);
+            let place = self.place(heuristic);
+            let board = self.labels.place(columns, row)?;
             if fields.viable_walks.read(row)? == 0 {
                 continue;
             }
@@ -201,7 +203,8 @@ impl Measured {
         if !TimingRow::path(folder).exists() {
             return Ok(());
         }
-        let ((mut reader, fields), mut costs) = (TimingRow::open(folder)?, Vec::new());
+        let (mut reader, fields) = TimingRow::open(folder)?;
+        let mut costs = Vec::new();
         let columns = LabelColumns::of(&reader)?;
         while let Some(row) = reader.next_row()? {
             let walks = fields.walks.read(row)?.max(1) as f64;

@@ -73,7 +73,8 @@ impl Comparison {
     }
 
     fn of(measured: &Measured, choice: &Choice) -> Result<Comparison> {
-        let (mut compared, mut notices) = (choice.places(&measured.names)?, Vec::new());
+        let mut compared = choice.places(&measured.names)?;
+        let mut notices = Vec::new();
         let by_board = loop {
             let by_board: Vec<SharedStarts<'_>> = SharedStarts::all(measured, &compared).collect();
             if !by_board.is_empty() {
@@ -94,8 +95,8 @@ impl Comparison {
         let (overall, boards) =
             standing::rank(&names, &choice.pairs(names.len()), &by_board, measured.confidence);
         notices.extend(pooling(&boards));
-        let (goal, baseline) =
-            (measured.goal.unwrap_or(Goal::Open), (!choice.all_pairs).then(|| names[0].into()));
+        let goal = measured.goal.unwrap_or(Goal::Open);
+        let baseline = (!choice.all_pairs).then(|| names[0].into());
         Ok(Comparison { goal, confidence: measured.confidence, baseline, overall, boards, notices })
     }
     /// Whether some pair is so near 100% that its failures say more than its rates.
@@ -156,8 +157,8 @@ fn losses(
     });
     let widest: Vec<u64> = widest.collect();
     let shared: u64 = by_board.iter().map(|shared| shared.starts).sum();
-    let (starts, name) =
-        (widest.iter().sum(), &measured.names[compared[narrowest(measured, compared)]]);
+    let starts = widest.iter().sum();
+    let name = &measured.names[compared[narrowest(measured, compared)]];
     let name = text::shell_word(&text::excerpt(name));
     let advice = if compared.len() > 2 { format!("; try --without {name}") } else { String::new() };
     (shared < starts).then(|| {

@@ -60,7 +60,8 @@ impl<'a> SharedStarts<'a> {
         shared.retain(|&start| cases.iter().all(|case| from(case, start).is_some()));
         let walks =
             |case: &&MeasuredCase| shared.iter().filter_map(|&start| from(case, start)).collect();
-        let (starts, by_start) = (shared.len() as u64, Some(cases.iter().map(walks).collect()));
+        let starts = shared.len() as u64;
+        let by_start = Some(cases.iter().map(walks).collect());
         (starts > 0).then_some(SharedStarts { board, starts, cases, by_start })
     }
 
@@ -119,9 +120,10 @@ impl<'a> SharedStarts<'a> {
         let pairs = by_start[place].iter().zip(&by_start[baseline]).map(|(&a, &b)| [a, b]);
         let pairs: Vec<_> = pairs.collect();
         let are_random = sides.map(|side| self.cases[side].is_random());
-        match is_sample {
-            true => (Contrast::clustered(&pairs), Test::Clustered),
-            false => (Contrast::stratified(&pairs, are_random), Test::Paired),
+        if is_sample {
+            (Contrast::clustered(&pairs), Test::Clustered)
+        } else {
+            (Contrast::stratified(&pairs, are_random), Test::Paired)
         }
     }
 }

@@ -76,10 +76,10 @@ pub(super) fn rank(
     let mut boards: Vec<OnBoard> = by_board.iter().map(on_board).collect();
     let all = Boards::new(by_board, names, confidence);
     let sum_up = |(place, &(own, other)): (usize, &(usize, Option<usize>))| {
-        let gaps = Vec::from_iter(boards.iter().filter_map(|board| board.standings[place].gap));
+        let gaps: Vec<_> = boards.iter().filter_map(|board| board.standings[place].gap).collect();
         let against = other.map(|other| {
             let is_uniform = gaps.iter().all(|gap| gap.method == gaps[0].method);
-            let contrast = Contrast::mean(&Vec::from_iter(gaps.iter().map(|gap| gap.contrast)));
+            let contrast = Contrast::mean(&gaps.iter().map(|gap| gap.contrast).collect::<Vec<_>>());
             (other, (contrast, if is_uniform { gaps[0].method } else { Test::Mixed }))
         });
         all.overall(own, all.standing(own, against))
@@ -89,7 +89,9 @@ pub(super) fn rank(
     correct(overall.iter_mut().map(|each| &mut each.standing));
     correct(boards.iter_mut().flat_map(|board| &mut board.standings));
     overall.sort_by_key(|each| each.standing.rank);
-    boards.iter_mut().for_each(|board| board.standings.sort_by_key(|standing| standing.rank));
+    for board in &mut boards {
+        board.standings.sort_by_key(|standing| standing.rank);
+    }
     (overall, boards)
 }
 
@@ -120,7 +122,9 @@ impl<'a> Boards<'a> {
     fn standing(&self, own: usize, against: Option<(usize, (Contrast, Test))>) -> Standing {
         let gap = |(other, (contrast, method)): (usize, (Contrast, Test))| {
             let mut failures = FailurePairs::default();
-            self.shared.iter().for_each(|on| on.add_failures([own, other], &mut failures));
+            for on in self.shared {
+                on.add_failures([own, other], &mut failures);
+            }
             let ratio = failures.ratio(self.confidence);
             let exact = Ratio { low: ratio.value, high: ratio.value, ..ratio };
             Difference {

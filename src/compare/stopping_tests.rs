@@ -41,13 +41,15 @@ fn settings(targets: &[Target]) -> impl Iterator<Item = Setting> {
 fn walk(setting: Setting, rule: Rule, run: u64) -> (u64, Vec<u64>, Estimate) {
     let (count, is_sample) = setting.starts;
     let mix = SplitMix::new(run);
-    let starts = match is_sample {
-        true => Vec::from_iter(Shuffle::new(POPULATION, mix).take(count as usize)),
-        false => Vec::from_iter(0..count),
+    let starts = if is_sample {
+        Shuffle::new(POPULATION, mix).take(count as usize).collect::<Vec<_>>()
+    } else {
+        Vec::from_iter(0..count)
     };
     let swing = if count == 1 { 0.0 } else { rule.swing * rule.rate.min(1.0 - rule.rate) };
-    let mut streams = Vec::from_iter(starts.iter().map(|&start| mix.absorb(start)));
-    let (mut made, mut successes) = (0, vec![0; starts.len()]);
+    let mut streams: Vec<_> = starts.iter().map(|&start| mix.absorb(start)).collect();
+    let mut made = 0;
+    let mut successes = vec![0; starts.len()];
     let most = 40_000 / count;
     for look in looks(32u64.div_ceil(count), most) {
         for ((start, stream), successes) in starts.iter().zip(&mut streams).zip(&mut successes) {
@@ -86,11 +88,12 @@ fn intervals_still_cover_and_the_bias_is_under_one_over_the_count() {
                 swing: 0.3,
                 is_opposed: false,
             };
-            let estimates = Vec::from_iter((0..RUNS).map(|run| walk(setting, rule, run).2));
+            let estimates: Vec<_> = (0..RUNS).map(|run| walk(setting, rule, run).2).collect();
             let misses =
                 estimates.iter().filter(|it| !(it.low..=it.high).contains(&rule.rate)).count();
             let mean = estimates.iter().map(|it| it.rate).sum::<f64>() / RUNS as f64;
-            let (misses, bias) = (misses as f64 / RUNS as f64, (mean - rule.rate).abs() / chance);
+            let misses = misses as f64 / RUNS as f64;
+            let bias = (mean - rule.rate).abs() / chance;
             println!("misses {misses:.4}, bias {bias:.4}: {setting:?}, {chance}");
             let count = match setting.target {
                 Target::Successes(count) | Target::Failures(count) => count as f64,
@@ -128,8 +131,8 @@ fn comparisons_stay_calibrated_when_the_rules_stop_at_different_trials() {
                     for (index, (trials, successes, _)) in walked.iter().enumerate() {
                         let case =
                             case(design(setting.starts, POPULATION), *trials, successes, per_start);
-                        let (place, board) =
-                            (measured.place(&index.to_string()), Board::rectangle(8, 8).unwrap());
+                        let place = measured.place(&index.to_string());
+                        let board = Board::rectangle(8, 8).unwrap();
                         measured.boards.entry(board.into()).or_default().insert(place, case);
                     }
                     let comparison = Comparison::of(&measured, &Choice::default()).unwrap();

@@ -55,7 +55,8 @@ impl Chessboard {
     }
 
     fn frame(&self) -> Diagram {
-        let (columns, rows) = (self.board.width() as usize, self.board.height() as usize);
+        let columns = self.board.width() as usize;
+        let rows = self.board.height() as usize;
         let mut diagram = Diagram::default();
         for z in 1..=self.board.depth() {
             let (x, y) = self.position(Square { z, ..Square::CORNER });
@@ -67,7 +68,8 @@ impl Chessboard {
                 diagram.label(above, format!("z = {z}"));
             }
         }
-        let (right, top) = (columns as f64 + 0.5, rows as f64 + 0.5);
+        let right = columns as f64 + 0.5;
+        let top = rows as f64 + 0.5;
         let [wraps_across, wraps_up, _] = self.board.wraps();
         if wraps_up {
             diagram.line(vec![(0.5, 0.5), (right, 0.5)], SEAM);
@@ -88,9 +90,11 @@ impl Chessboard {
 
     /// The board with each square in its `colour`.
     pub fn coloured(&self, colour: impl Fn(Square) -> Colour) -> Diagram {
-        let (columns, rows) = (self.board.width() as usize, self.board.height() as usize);
+        let columns = self.board.width() as usize;
+        let rows = self.board.height() as usize;
         let colour = |square| if self.graph.contains(square) { colour(square) } else { HOLE };
-        let (mut diagram, mut colours) = (self.frame(), self.board.squares().map(colour));
+        let mut diagram = self.frame();
+        let mut colours = self.board.squares().map(colour);
         for z in 1..=self.board.depth() {
             let layer = colours.by_ref().take(columns * rows).collect();
             diagram.cells(self.position(Square { z, ..Square::CORNER }), columns, layer);
@@ -101,7 +105,8 @@ impl Chessboard {
     /// The centre of a square.
     pub fn position(&self, square: Square) -> Point {
         let layer = square.z - 1;
-        let (across, down) = (layer % self.layers_in_a_row, layer / self.layers_in_a_row);
+        let across = layer % self.layers_in_a_row;
+        let down = layer / self.layers_in_a_row;
         (
             f64::from(square.x) + f64::from(across) * (f64::from(self.board.width()) + LAYER_GAP.0),
             f64::from(square.y) - f64::from(down) * (f64::from(self.board.height()) + LAYER_GAP.1),
@@ -110,7 +115,8 @@ impl Chessboard {
 
     /// The lines that show a move: one, or two if it leaves by a joined edge and comes back by the other.
     pub fn lines(&self, from: Square, to: Square) -> Vec<[Point; 2]> {
-        let (start, end) = (self.position(from), self.position(to));
+        let start = self.position(from);
+        let end = self.position(to);
         let [dx, dy] =
             [(from.x, to.x), (from.y, to.y)].map(|(from, to)| to.wrapping_sub(from).cast_signed());
         let direct = self.graph.steps().contains(&[dx, dy, 0]) || self.board.depth() > 1;

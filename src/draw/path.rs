@@ -80,7 +80,8 @@ impl PathDiagram<'_> {
         }
         if numbered {
             for (step, square) in (1..).zip(path.squares()) {
-                let (at, colour) = (self.chessboard.position(square), self.shade(step.into()));
+                let at = self.chessboard.position(square);
+                let colour = self.shade(step.into());
                 self.diagram.badge(at, step.to_string(), colour);
             }
         }
@@ -88,13 +89,15 @@ impl PathDiagram<'_> {
 
     /// Colours each square by its step.
     fn colour_squares(&mut self, numbered: bool) {
-        let (board, numbers) = (self.path.frame(), self.path.numbering());
+        let board = self.path.frame();
+        let numbers = self.path.numbering();
         let step = |square| Some(numbers[board.index(square)]).filter(|&step| step > 0);
         let shade = |square| step(square).map_or(Colour::WHITE, |step| self.shade(step.into()));
         self.diagram = self.chessboard.coloured(shade);
         if numbered {
             for (step, square) in (1..).zip(self.path.squares()) {
-                let (at, colour) = (self.chessboard.position(square), self.shade(step.into()));
+                let at = self.chessboard.position(square);
+                let colour = self.shade(step.into());
                 self.diagram.text(at, step.to_string(), colour.text_colour());
             }
             for ((x, y), marker, name) in self.ends() {

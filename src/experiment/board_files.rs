@@ -113,7 +113,8 @@ impl Source {
         used: Vec<BoardFile>,
         starts_by_name: bool,
     ) -> Result<Vec<BoardCopy>> {
-        let (mut entries, mut copies) = (Vec::new(), Vec::new());
+        let mut entries = Vec::new();
+        let mut copies = Vec::new();
         for BoardFile { path, text } in used {
             let sha256 = checksum::of_bytes(&*text);
             let entry = [("path", &path), ("sha256", &sha256)];

@@ -78,10 +78,8 @@ impl CheckedRun {
                             .fix("run them one at a time, or keep them apart with --out"));
                     }
                 } else if let Freshness::Stale(reason) = folder.freshness(&source.experiment)? {
-                    let (out, options) = (
-                        files::parent(folder.path()),
-                        RunOptions { fresh: false, ..paper.options },
-                    );
+                    let out = files::parent(folder.path());
+                    let options = RunOptions { fresh: false, ..paper.options };
                     runs.push(CheckedRun {
                         needed: Some(reason),
                         ..CheckedRun::new(source.written.clone(), out, &[], &options)?

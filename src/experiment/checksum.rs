@@ -48,7 +48,8 @@ fn sealed(page: &str) -> String {
 fn hash(path: &Path, add_line: impl Fn(&[u8], &mut Sha256)) -> Result<String> {
     let read = || -> io::Result<String> {
         let mut file = BufReader::with_capacity(1 << 16, File::open(path)?);
-        let (mut hash, mut line) = (Sha256::new(), Vec::new());
+        let mut hash = Sha256::new();
+        let mut line = Vec::new();
         while file.read_until(b'\n', &mut line)? > 0 {
             add_line(&line, &mut hash);
             line.clear();

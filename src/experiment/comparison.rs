@@ -53,13 +53,15 @@ pub(crate) fn add_comparison(
     let is_wanted = |format: &ImageFormat| {
         *format == ImageFormat::Svg || formats.contains(format) || was_drawn(format.name())
     };
-    let formats = &Vec::from_iter(ImageFormat::ALL.into_iter().filter(is_wanted));
+    let formats = &ImageFormat::ALL.into_iter().filter(is_wanted).collect::<Vec<_>>();
     let mut written = comparison.write(update.draft(), comparison.baseline.is_none())?;
-    let tables =
-        Vec::from_iter(written.iter().map(|file| TableFile::new("", update.draft(), file)));
+    let tables: Vec<_> =
+        written.iter().map(|file| TableFile::new("", update.draft(), file)).collect();
     let drawn =
         report.draw(&ReportRequest { formats, ..ReportRequest::new("", &tables, update.draft()) });
-    drawn.notices.iter().for_each(|notice| observer.notice(notice));
+    for notice in &drawn.notices {
+        observer.notice(notice);
+    }
     drawn.error.map_or(Ok(()), Err)?;
     written.extend(drawn.files);
     let mut manifest = update.old.clone();

@@ -19,7 +19,8 @@ pub(crate) enum ExperimentEdit {
 
 impl ResultFolder {
     pub fn experiment_edit(&self) -> Result<ExperimentEdit> {
-        let (manifest, stored) = (self.manifest()?, self.stored()?);
+        let manifest = self.manifest()?;
+        let stored = self.stored()?;
         if !manifest.is_edited(self.path(), RESOLVED_FILE)?
             || manifest.experiment == Some(checksum::of_bytes(stored.keys.to_toml()))
         {

@@ -62,7 +62,8 @@ pub(super) fn finish(
 ) -> Result<Summary> {
     experiment.redraw_sources(folder, figures, observer)?;
     let update = folder.update(observer)?;
-    let (old, draft) = (update.old.clone(), update.draft().to_owned());
+    let old = update.old.clone();
+    let draft = update.draft().to_owned();
     let tables = Tables::new(&draft).aside(folder.journal());
     let (findings, files) = experiment.tabulate(folder, results, tables)?;
     let mut manifest = old.clone();
@@ -182,9 +183,10 @@ pub(super) fn write_report(
     manifest.block_revision = Some(BLOCK_REVISION);
     manifest.omits_files = false;
     if !presentation.partial {
-        let shown = match update.draft().join(RESOLVED_FILE).exists() {
-            true => experiment.resolved(),
-            false => folder.stored()?.keys.to_toml(),
+        let shown = if update.draft().join(RESOLVED_FILE).exists() {
+            experiment.resolved()
+        } else {
+            folder.stored()?.keys.to_toml()
         };
         let shown = checksum::of_bytes(shown);
         manifest.shown = (manifest.experiment.as_ref() != Some(&shown)).then_some(shown);

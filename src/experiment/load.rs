@@ -83,9 +83,13 @@ impl Experiment {
         let mut catalog =
             Catalog::new(&crate::charts::VOCABULARY, plan.parameters(), heuristics.collect());
         catalog.seed = context.seed;
-        sources.iter().for_each(|it| catalog.add_source(it.name(), it.experiment.report.clone()));
+        for it in &sources {
+            catalog.add_source(it.name(), it.experiment.report.clone());
+        }
         catalog.add_outputs(&kind.outputs);
-        compare.iter().for_each(|_| catalog.add_outputs(&compare::OUTPUTS));
+        for _ in &compare {
+            catalog.add_outputs(&compare::OUTPUTS);
+        }
         let report = Report::parse(
             &source.keys_for_report(),
             catalog,
@@ -96,8 +100,8 @@ impl Experiment {
         let accounts = files.accounts();
         let starts_by_name = files.has_preferred_a_name();
         let used = files.into_files();
-        let (overrides, board_copies) =
-            (overrides.to_vec(), source.list_board_files(used, starts_by_name)?);
+        let overrides = overrides.to_vec();
+        let board_copies = source.list_board_files(used, starts_by_name)?;
         Ok(Experiment {
             source,
             overrides,
@@ -129,7 +133,8 @@ impl Experiment {
 
     /// What the user should hear before it runs.
     pub fn notices(&self) -> Vec<String> {
-        let (mut notices, mut rules) = (self.plan.notices(), BTreeMap::new());
+        let mut notices = self.plan.notices();
+        let mut rules = BTreeMap::new();
         for named in self.sources.iter().flat_map(|source| source.experiment.plan.heuristics()) {
             rules
                 .entry(&named.name)
@@ -187,7 +192,7 @@ impl Experiment {
         let blocks =
             self.source.keys.only(|key| matches!(key, "figure" | "figures" | "fit" | compare::KEY));
         let copies = self.report.copies().flat_map(|copy| copy.bytes.iter().copied());
-        super::checksum::of_bytes(Vec::from_iter(blocks.to_toml().bytes().chain(copies)))
+        super::checksum::of_bytes(blocks.to_toml().bytes().chain(copies).collect::<Vec<_>>())
     }
 
     /// A short name for the keys that determine its tables.
@@ -265,7 +270,7 @@ fn read_compare(node: &Node, kind: &Kind, plan: &dyn Plan) -> Result<Choice> {
             .error("only a walks experiment has [compare]")
             .fix("move it to one; a paper reads the comparisons of its sources"));
     }
-    Choice::parse(node, &Vec::from_iter(plan.heuristics().iter().map(|it| it.name.clone())))
+    Choice::parse(node, &plan.heuristics().iter().map(|it| it.name.clone()).collect::<Vec<_>>())
 }
 
 pub(super) fn kind_of(keys: &Keys) -> Result<&'static Kind> {

@@ -105,8 +105,8 @@ fn require_no_stranger(
 ) -> Result<()> {
     let shown = folder.stored().and_then(Experiment::for_reading).ok();
     let known = || shown.iter().chain([experiment]);
-    let quick = Vec::from_iter(known().map(Experiment::fingerprint));
-    let full = LazyCell::new(|| Vec::from_iter(known().map(Experiment::full_fingerprint)));
+    let quick: Vec<_> = known().map(Experiment::fingerprint).collect();
+    let full = LazyCell::new(|| known().map(Experiment::full_fingerprint).collect::<Vec<_>>());
     for &shard in missing {
         let work = provenance::last_work(folder, shard);
         if work.is_some_and(|work| !quick.contains(&work) && !full.contains(&work)) {

@@ -123,7 +123,8 @@ impl Experiment {
         for PaperSource { experiment: source, implied, .. } in self.sources.iter().map(Rc::as_ref) {
             let folder = own.sibling(&source.source.name);
             if let Freshness::Stale(reason) = folder.freshness(source)? {
-                let (name, place) = (&source.source.name, folder.path().display());
+                let name = &source.source.name;
+                let place = folder.path().display();
                 let paper = self
                     .source
                     .path
@@ -175,7 +176,8 @@ impl Experiment {
         if !self.is_paper() || !SourceRow::path(own.path()).exists() {
             return Ok(None);
         }
-        let ((mut table, fields), mut stored) = (SourceRow::open(own.path())?, Vec::new());
+        let (mut table, fields) = SourceRow::open(own.path())?;
+        let mut stored = Vec::new();
         while let Some(row) = table.next_row()? {
             stored.push([fields.source.text(row)?, fields.sha256.text(row)?].map(String::from));
         }

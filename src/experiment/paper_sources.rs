@@ -64,9 +64,8 @@ impl SourceLoader {
         if let Some(first) = self.chain.iter().position(|it| {
             is_namesake(it) && it.keys.get(FROM).is_some() == written.keys.get(FROM).is_some()
         }) {
-            let circle = Vec::from_iter(
-                self.chain[first..].iter().chain([&written]).map(|it| it.name.as_str()),
-            );
+            let circle: Vec<_> =
+                self.chain[first..].iter().chain([&written]).map(|it| it.name.as_str()).collect();
             return Err(Error::new(format!("the sources are circular: {}", circle.join(" → ")))
                 .fix("take one of them out of its `from`"));
         }

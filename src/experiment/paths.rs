@@ -23,7 +23,7 @@ impl Source {
     /// Replaces the absolute paths in its keys by stand-ins.
     pub(super) fn replace_absolute_paths(&mut self) {
         let mut nodes = self.keys.texts_under(&[BOARD_KEYS, REPORT_KEYS, &[FROM]].concat());
-        let spellings = Vec::from_iter(nodes.iter().map(|node| node.text().unwrap_or_default()));
+        let spellings: Vec<_> = nodes.iter().map(|node| node.text().unwrap_or_default()).collect();
         let mut taken = BTreeSet::from_iter(spellings.iter().map(|it| path_part(it).to_owned()));
         for (node, spelling) in nodes.iter_mut().zip(&spellings) {
             let written = path_part(spelling);

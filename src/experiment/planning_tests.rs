@@ -26,7 +26,8 @@ fn a_batch_knows_its_units_and_steps_and_they_are_alike() {
         "kind = 'orders'\nboards = [8, 90]\norders = { sample = 5001 }",
         "kind = 'exact'\nboards = 6\nheuristics = ['warnsdorff', 'random']",
     ] {
-        let (experiment, mut largest) = (experiment(keys), 0);
+        let experiment = experiment(keys);
+        let mut largest = 0;
         for Batch { count, steps, units } in experiment.plan.batches() {
             let labels = Vec::from_iter(units.map(|unit| unit.label));
             assert_eq!(count, labels.len() as u64, "{keys}");
@@ -80,7 +81,8 @@ impl Plan for Endless {
 #[test]
 fn an_endless_plan_is_begun_stopped_and_resumed_whole_or_in_shards() {
     for shard in [None, Some(Shard { index: 2, count: 3 })] {
-        let (out, signal) = (tempfile::tempdir().unwrap(), Arc::new(AtomicUsize::new(0)));
+        let out = tempfile::tempdir().unwrap();
+        let signal = Arc::new(AtomicUsize::new(0));
         let plan = Box::new(Endless(signal.clone()));
         let experiment = Experiment { plan, ..experiment("kind = 'walks'\nboards = 5") };
         let folder = ResultFolder::plan(out.path(), "test").unwrap();

@@ -40,18 +40,21 @@ pub(super) fn recompute(
         forecast =
             Forecast::from_sample(Outline::of_units(agenda.units()), &results, allowed, resources)?;
     }
-    let cost = |label: &Label| match are_whole {
-        // The journal rounds down to microseconds.
-        true => stored.time_taken(label).map(|seconds| seconds + 1e-6),
-        false => Some(forecast.seconds(label)),
+    let cost = |label: &Label| {
+        if are_whole {
+            stored.time_taken(label).map(|seconds| seconds + 1e-6)
+        } else {
+            Some(forecast.seconds(label))
+        }
     };
     let journal = Journal::open(Journal::path(scratch, None))?;
-    let (mut count, mut differing) = (0, Vec::new());
+    let mut count = 0;
+    let mut differing = Vec::new();
     loop {
         let labels = offered(&agenda, are_whole).map(|unit| unit.label).enumerate();
         let labels = labels.filter(|(_, label)| label.memory <= resources.memory);
-        let costs =
-            Vec::from_iter(labels.filter_map(|(place, label)| Some((place, cost(&label)?))));
+        let costs: Vec<_> =
+            labels.filter_map(|(place, label)| Some((place, cost(&label)?))).collect();
         let chosen = choose(&costs, are_whole, &mut seconds);
         let sample = || -> Units<'_> {
             let units = offered(&agenda, are_whole).enumerate();

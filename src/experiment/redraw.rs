@@ -29,7 +29,9 @@ pub(crate) fn redraw(
     let _lock = folder.lock(None)?;
     let update = folder.update(observer)?;
     folder.require_tables()?;
-    folder.edited_tables()?.iter().for_each(|notice| observer.notice(notice));
+    for notice in &folder.edited_tables()? {
+        observer.notice(notice);
+    }
     if let Some(correction) = folder.correction()? {
         observer.notice(&correction.advice.to_string());
     }
@@ -61,7 +63,8 @@ fn draw(
     (stores, figures): (bool, bool),
     formats: &[ImageFormat],
 ) -> Result<Summary> {
-    let (mut manifest, mut tables) = (update.old.clone(), folder.path().to_owned());
+    let mut manifest = update.old.clone();
+    let mut tables = folder.path().to_owned();
     if stores {
         finish::store(experiment, folder, &update, &mut manifest)?;
     }

@@ -57,7 +57,8 @@ impl Source {
                 } else if let Err(error) = fs::metadata(argument)
                     && (argument.extension().is_some() || argument.components().count() > 1)
                 {
-                    let (missing, name) = (Error::io("read", argument, &error), stem(argument));
+                    let missing = Error::io("read", argument, &error);
+                    let name = stem(argument);
                     match Source::built_in(&name) {
                         Ok(_) => missing.fix(format!(
                             "check the path, or name the built-in experiment as `{name}`"

@@ -192,7 +192,7 @@ impl ResultFolder {
         for assignment in &origin.overrides {
             words.extend(["--set".into(), assignment.clone()]);
         }
-        Vec::from_iter(words.iter().map(|word| text::shell_word(word))).join(" ")
+        words.iter().map(|word| text::shell_word(word)).collect::<Vec<_>>().join(" ")
     }
 
     pub(super) fn needs_plot(&self, cause: String) -> Error {

@@ -40,7 +40,7 @@ impl Withheld {
 
 /// The error for files of the user's whose names knightlab needs.
 pub(super) fn in_the_way(paths: &[PathBuf]) -> Error {
-    let names = Vec::from_iter(paths.iter().map(|path| path.display().to_string())).join(", ");
+    let names = paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ");
     let (cause, them) = match paths {
         [_] => ("was not written by knightlab, and is left as it is", "it"),
         _ => ("were not written by knightlab, and are left as they are", "them"),
@@ -80,7 +80,8 @@ impl<'a> Update<'a> {
         let drafted: Vec<String> = new.files().filter(drafted).map(String::from).collect();
         let mut withheld = Withheld::default();
         for name in drafted {
-            let (draft, path) = (self.draft().join(&name), self.place.join(&name));
+            let draft = self.draft().join(&name);
+            let path = self.place.join(&name);
             let is_derived = new.made_from_tables().any(|derived| derived == name);
             if name == REPORT_FILE {
                 checksum::seal(&draft)?;
@@ -123,7 +124,8 @@ fn move_in(draft: &Path, place: &Path, observer: &dyn Observer) -> Result<()> {
             files::remove(&place.join(stale))?;
         }
         for name in new.files() {
-            let (from, to) = (draft.join(name), place.join(name));
+            let from = draft.join(name);
+            let to = place.join(name);
             // A file that stays the same keeps its date, so that `make` sees nothing to do.
             if from.exists() && !is_same(&to, &from)? {
                 rename_if_changed(place, name, &old, observer)?;
@@ -160,9 +162,10 @@ fn rename_if_changed(
     let copy = copies.find(|copy| !copy.exists()).expect("some number is free");
     files::rename(&path, &copy)?;
     let copy = copy.display();
-    observer.notice(&match old.lists(name) {
-        true => format!("{name} had been edited by hand; your edits are kept in {copy}"),
-        false => format!("the manifest did not list {name}, so the old one is kept as {copy}"),
+    observer.notice(&if old.lists(name) {
+        format!("{name} had been edited by hand; your edits are kept in {copy}")
+    } else {
+        format!("the manifest did not list {name}, so the old one is kept as {copy}")
     });
     Ok(())
 }

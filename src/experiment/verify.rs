@@ -58,7 +58,8 @@ pub(crate) fn verify(
     verification.faults.extend(
         differing.map(|key| format!("`{key}` came out differently from the journal's record")),
     );
-    let (count, units) = (text::grouped(sample.units), text::counted(sample.survey.units, "unit"));
+    let count = text::grouped(sample.units);
+    let units = text::counted(sample.survey.units, "unit");
     verification.confirmed.push(format!(
         "recomputed {count} of {units} of {}",
         match sample.survey.open_round {
@@ -136,7 +137,7 @@ fn verify_paper(
     observer: &dyn Observer,
 ) -> Result<Verification> {
     let mut all = Verification::default();
-    let sources = Vec::from_iter(paper.source_folders(folder).filter(|(it, _)| !it.is_paper()));
+    let sources: Vec<_> = paper.source_folders(folder).filter(|(it, _)| !it.is_paper()).collect();
     for (source, place) in &sources {
         let own = verify(place, seconds / sources.len() as f64, machine, observer)?;
         let named = |line: String| format!("{}: {line}", source.source.name);

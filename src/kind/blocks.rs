@@ -99,7 +99,8 @@ fn tiers_ending(
         let walks =
             (share.clamp(SMALLEST, LARGEST) / work).max(for_lanes.min(most_for_lanes(work)));
         let trials_each = walks.min(tier.end - tier.start);
-        let (trials, starts_each) = (tier.start..tier.end.min(trials), walks.div_ceil(trials_each));
+        let trials = tier.start..tier.end.min(trials);
+        let starts_each = walks.div_ceil(trials_each);
         Tier { starts, trials, starts_each, trials_each }
     })
 }

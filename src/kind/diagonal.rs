@@ -123,7 +123,9 @@ fn replay(graph: &Graph) -> Option<Moves> {
 /// What each method gives on a board where they differ.
 fn disagreement(graph: &Graph, formula: Moves, bfs: Moves) -> String {
     let show = |moves: Moves| moves.map_or("no route".into(), |moves| text::counted(moves, "move"));
-    let (n, formula, bfs) = (graph.frame().width(), show(formula), show(bfs));
+    let n = graph.frame().width();
+    let formula = show(formula);
+    let bfs = show(bfs);
     match (replay(graph).map(show), graph.piece()) {
         (None, Some(piece)) => {
             format!("{piece}, n = {n}: the formula gives {formula} and the search {bfs}")
@@ -138,7 +140,7 @@ fn disagreement(graph: &Graph, formula: Moves, bfs: Moves) -> String {
 impl Plan for Diagonal {
     fn describe(&self) -> String {
         let boards =
-            keys::describe(&Vec::from_iter(self.predictions.iter().map(|it| it.0.clone())));
+            keys::describe(&self.predictions.iter().map(|it| it.0.clone()).collect::<Vec<_>>());
         if self.count_routes {
             format!("{boards}, with their shortest routes counted")
         } else {
@@ -155,21 +157,27 @@ impl Plan for Diagonal {
 
     fn tabulate(&self, results: &Results, tables: &mut Tables) -> Result<Findings> {
         let unused = [(self.count_routes, "shortest_routes"), (self.names_a_piece, "piece")];
-        tables.omit(&Vec::from_iter(unused.iter().filter(|(is_used, _)| !is_used).map(|it| it.1)));
+        tables.omit(
+            &unused.iter().filter(|(is_used, _)| !is_used).map(|it| it.1).collect::<Vec<_>>(),
+        );
         tables.begin::<DiagonalRow>()?;
-        let (mut findings, mut agreeing, mut crossed) = (Findings::default(), 0u64, 0u64);
+        let mut findings = Findings::default();
+        let mut agreeing = 0u64;
+        let mut crossed = 0u64;
         for (graph, prediction) in &self.predictions {
             let Some(bfs) = results.get(&search(graph))? else { continue };
             let shortest_routes = results.get(&count(graph))?.filter(|_| self.count_routes);
             if self.count_routes && shortest_routes.is_none() {
                 continue;
             }
-            let (n, bfs, route) =
-                (u64::from(graph.frame().width()), bfs.map(u64::from), replay(graph));
+            let n = u64::from(graph.frame().width());
+            let bfs = bfs.map(u64::from);
+            let route = replay(graph);
             let agrees =
                 prediction.map(|formula| formula == bfs && route.is_none_or(|route| route == bfs));
-            let (piece, formula, route_moves) =
-                (graph.piece().cloned(), prediction.flatten(), route.flatten());
+            let piece = graph.piece().cloned();
+            let formula = prediction.flatten();
+            let route_moves = route.flatten();
             let lower_bound = match piece.as_ref().filter(|piece| !piece.is_knight()) {
                 Some(piece) => diagonal::gain_bound_of(piece, n),
                 None => diagonal::lower_bound(n),
@@ -197,7 +205,8 @@ impl Plan for Diagonal {
 
 impl Diagonal {
     fn digest(&self, agreeing: u64, crossed: u64) -> Vec<String> {
-        let (all, agreeing) = (self.predictions.len() as u64, text::grouped(agreeing));
+        let all = self.predictions.len() as u64;
+        let agreeing = text::grouped(agreeing);
         let predicted = self.predictions.iter().filter(|(_, it)| it.is_some()).count() as u64;
         let boards = text::counted(predicted, "board");
         if self.predictions.iter().all(|(graph, _)| graph.knight_board().is_some()) {

@@ -57,7 +57,8 @@ struct Distances {
 }
 
 fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
-    let (graphs, pieces) = (keys::graphs(keys, context.files, |_| Ok(()))?, keys::pieces(keys)?);
+    let graphs = keys::graphs(keys, context.files, |_| Ok(()))?;
+    let pieces = keys::pieces(keys)?;
     let maps = keys.read("maps", |node| {
         keys::some_graphs(node, MAX_MAPS, (&pieces, &graphs), context.files, |graph| {
             if graph.index_count() <= MAX_MAPPED_SQUARES {
@@ -88,8 +89,9 @@ fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
 
 fn survey(graph: &Graph) -> Unit<'_, BoardDistances> {
     let [width, height, _] = graph.frame().sides().map(f64::from);
-    let (short, long, squares) =
-        (width.min(height), width.max(height), graph.square_count() as f64);
+    let short = width.min(height);
+    let long = width.max(height);
+    let squares = graph.square_count() as f64;
     // The diameter takes a few searches on a square board, and more the more oblong the board is.
     // Without a middle and symmetries to go by, it may take one from every few squares.
     let searches = 10.0 + graph.whole_board().map_or(squares / 4.0, |_| short.min(long - short));
@@ -130,7 +132,8 @@ impl Plan for Distances {
     fn tabulate(&self, results: &Results, tables: &mut Tables) -> Result<Findings> {
         tables.omit(&self.unused_columns);
         tables.begin::<DistancesRow>()?;
-        let (mut connected, mut from_corner) = (0u64, 0u64);
+        let mut connected = 0u64;
+let mut from_corner = 0u64;
         for graph in &self.graphs {
             let Some(found) = results.get(&survey(graph))? else { continue };
             let [width, height, depth] = graph.frame().sides();
@@ -168,7 +171,7 @@ impl Plan for Distances {
 
 fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     let pieces = PieceBoards::all(&folder.boards("distances")?);
-    let mut figures = Vec::from_iter(pieces.iter().flat_map(diameters));
+    let mut figures: Vec<_> = pieces.iter().flat_map(diameters).collect();
     for (board, []) in folder.distinct_boards("squares", "distances", [])? {
         if !board.has_map() {
             continue;

@@ -216,9 +216,10 @@ fn all_pairs_are_one_family_for_holm_and_pooling_is_told_of() {
     lab.write("e.toml", format!("{THREE}per_start = [12]\n[compare]\npairs = 'all'"));
     lab.run("run e.toml").exits(0).says("on 1 of 2 boards the comparison fell back on `pooled`");
     let rows = lab.rows("results/e/compare-boards.csv");
-    let mut tests = Vec::from_iter(
-        rows.iter().map(|row| ["p_value", "p_holm"].map(|it| crate::lab::number(row, it))),
-    );
+    let mut tests: Vec<_> = rows
+        .iter()
+        .map(|row| ["p_value", "p_holm"].map(|it| crate::lab::number(row, it)))
+        .collect();
     tests.sort_by(|a, b| a[0].total_cmp(&b[0]));
     let mut corrected = 0.0_f64;
     for (place, [raw, found]) in tests.into_iter().enumerate() {
@@ -226,9 +227,8 @@ fn all_pairs_are_one_family_for_holm_and_pooling_is_told_of() {
         assert!((found - corrected).abs() < 1e-9, "{found} is not {corrected}");
     }
     let overall = lab.rows("results/e/compare.csv");
-    let mut pairs = Vec::from_iter(
-        overall.iter().map(|row| format!("{} {}", row["heuristic"], row["baseline"])),
-    );
+    let mut pairs: Vec<_> =
+        overall.iter().map(|row| format!("{} {}", row["heuristic"], row["baseline"])).collect();
     pairs.sort();
     assert_eq!(pairs, ["pohl warnsdorff", "roth pohl", "roth warnsdorff"]);
     for (keys, cause) in [

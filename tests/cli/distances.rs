@@ -43,7 +43,7 @@ fn distances_leave_empty_what_no_route_makes_finite() {
         "connected\n1x1,1,1,0,0,0,1,true\n3x3,3,3,4,,,8,false\n4x4,4,4,2,5,5,16,true\n8x8,8,8,6,6,6,64,true\n"
     ));
     let squares = lab.rows("results/d/squares.csv");
-    let distances = Vec::from_iter(squares.iter().map(|row| &row["distance"]));
+    let distances: Vec<_> = squares.iter().map(|row| &row["distance"]).collect();
     assert_eq!(distances, ["0", "3", "2", "3", "", "1", "2", "1", "4"]);
 }
 

@@ -36,7 +36,8 @@ fn run_line(lab: &Lab, line: &str, page: &Path) {
 fn every_example_works() {
     let mut commands = 0;
     for page in pages() {
-        let (lab, text) = (Lab::new(), fs::read_to_string(&page).unwrap());
+        let lab = Lab::new();
+        let text = fs::read_to_string(&page).unwrap();
         for (info, body) in blocks(&text) {
             if let Some(name) = info.strip_prefix("text file=") {
                 lab.write(name, format!("{body}\n"));

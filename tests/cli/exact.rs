@@ -49,11 +49,13 @@ fn sampled_walks_agree_with_the_tree_on_every_shape() {
     lab.write("tree.toml", format!("kind = 'exact'\n{shared}"));
     lab.write("walks.toml", format!("kind = 'walks'\ntrials = 1000\n{shared}"));
     lab.run("run tree.toml walks.toml --no-figures").exits(0);
-    let (trees, walks) = (lab.rows("results/tree/exact.csv"), lab.rows("results/walks/starts.csv"));
+    let trees = lab.rows("results/tree/exact.csv");
+    let walks = lab.rows("results/walks/starts.csv");
     assert_eq!((trees.len(), walks.len()), (18, 18));
     for (tree, walks) in trees.iter().zip(&walks) {
         for (chance, count) in [("p_tour", "tours"), ("p_closed", "closed")] {
-            let (p, n) = (number(tree, chance), number(walks, "walks"));
+            let p = number(tree, chance);
+            let n = number(walks, "walks");
             let allowed = 4.0 * (n * p * (1.0 - p)).sqrt();
             assert!((number(walks, count) - n * p).abs() <= allowed, "{tree:?} {walks:?}");
         }
@@ -106,8 +108,8 @@ fn each_order_makes_the_walks_of_its_rule() {
 
     let totals = &lab.rows("results/o/totals.csv")[1];
     let closed = |row: &&Row| number(row, "closed") as i64;
-    let (best, worst) =
-        (orders[5..].iter().rev().max_by_key(closed), orders[5..].iter().min_by_key(closed));
+    let best = orders[5..].iter().rev().max_by_key(closed);
+    let worst = orders[5..].iter().min_by_key(closed);
     assert_eq!(totals["best_order"], best.unwrap()["order"]);
     assert_eq!(totals["worst_order"], worst.unwrap()["order"]);
 }

@@ -100,7 +100,8 @@ fn a_block_with_only_a_default_figures_name_adjusts_it() {
 fn points_lie_where_their_values_say_and_a_missing_one_leaves_a_gap() {
     let svg = drawn(LINE, "a,2,0,10\na,1,0,0\na,4,0,40\na,5,0,\na,6,0,0\na,7,0,0\n");
     let [first, second] = &lines(&svg)[..] else { panic!("{svg}") };
-    let (across, up) = (first[1].0 - first[0].0, first[0].1 - first[1].1);
+    let across = first[1].0 - first[0].0;
+    let up = first[0].1 - first[1].1;
     assert!(across > 0 && up > 0);
     assert!((first[2].0 - first[0].0 - 3 * across).abs() <= 3, "{first:?}");
     assert!((first[0].1 - first[2].1 - 4 * up).abs() <= 4, "{first:?}");
@@ -143,7 +144,8 @@ fn bars_and_bins_are_as_high_as_their_values_and_a_rare_bin_is_marked() {
         let bars = svg.lines().filter(|line| line.starts_with("<rect") && line.contains("#0072B2"));
         bars.map(|bar| bar.split('"').nth(7).unwrap().parse().unwrap()).collect()
     };
-    let (rows, note) = ("a,1,0,2000\na,2,0,1\na,3,0,9\na,4,0,400\n", "A cross marks a bin");
+    let rows = "a,1,0,2000\na,2,0,1\na,3,0,9\na,4,0,400\n";
+    let note = "A cross marks a bin";
     for form in ["histogram", "bars"] {
         let svg = drawn(&format!("{LINE}type = '{form}'"), rows);
         let heights = heights(&svg);

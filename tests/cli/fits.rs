@@ -13,12 +13,12 @@ const CHART: &str = "[[figure]]\nname = 'g'\nx = 'width'\ny = 'rate'\noverlay = 
 
 #[test]
 fn fits_agree_with_statsmodels_and_scipy_and_have_the_same_bytes_again() {
-    let (lab, data) = (Lab::new(), |name: &str| {
-        fs::read_to_string(source("tests/data/fits").join(name)).unwrap()
-    });
+    let lab = Lab::new();
+    let data = |name: &str| fs::read_to_string(source("tests/data/fits").join(name)).unwrap();
     lab.write("e.toml", data("experiment.toml"));
     lab.run("run e.toml").exits(0).says("the fit widened misses by more than chance");
-    let (found, answers) = (lab.rows("results/e/fits.csv"), rows(&data("answers.csv")));
+    let found = lab.rows("results/e/fits.csv");
+    let answers = rows(&data("answers.csv"));
     assert_eq!(found.len(), answers.len());
     for (row, answer) in found.iter().zip(&answers) {
         for (column, cell) in

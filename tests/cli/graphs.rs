@@ -40,9 +40,10 @@ fn assert_same(found: &Row, expected: &Row, columns: &[&str]) {
 
 #[test]
 fn deterministic_walks_match_the_census() {
-    let (lab, census) = (lab(), reference("graph-census"));
+    let lab = lab();
+    let census = reference("graph-census");
     for same_case in census.chunk_by(|a, b| case(a) == case(b)) {
-        let rules = Vec::from_iter(same_case.iter().map(|row| &row["rule"]));
+        let rules: Vec<_> = same_case.iter().map(|row| &row["rule"]).collect();
         let keys = format!("kind = 'walks'\n{}heuristics = {rules:?}", case(&same_case[0]));
         let found = table(&lab, &keys, "rates");
         assert_eq!(found.len(), same_case.len());
@@ -108,7 +109,8 @@ fn published_counts_are_reproduced_and_what_cannot_be_counted_is_refused() {
 
 #[test]
 fn diagonals_match_and_a_wrong_formula_fails() {
-    let (lab, expected) = (lab(), reference("graph-diagonal"));
+    let lab = lab();
+    let expected = reference("graph-diagonal");
     let keys = "kind = 'diagonal'\nboards = [5, 8, 9, 10, 17, 40, 65]\npiece = ['zebra', 'giraffe', 'camel', 'king']";
     let cells = |rows: &[Row]| {
         BTreeSet::from_iter(rows.iter().map(|row| ["piece", "n", "bfs"].map(|it| row[it].clone())))
@@ -126,7 +128,8 @@ fn diagonals_match_and_a_wrong_formula_fails() {
 fn single_walks_have_their_ends_turns_and_crossings() {
     let lab = lab();
     for row in reference("graph-measures") {
-        let (board, rule) = (&row["board"], &row["rule"]);
+        let board = &row["board"];
+        let rule = &row["rule"];
         let keys =
             format!("kind = 'walks'\nboards = '{board}'\nheuristics = '{rule}'\nper_walk = true");
         let walks = table(&lab, &keys, "walks");
@@ -153,7 +156,7 @@ fn single_walks_add_up_to_the_rates_and_more_trials_only_add_rows() {
     let walks = table(&lab, &format!("{keys}\ntrials = 400"), "walks");
     assert_eq!(fewer[..75], walks[..75]);
     for rate in lab.rows("results/e/rates.csv").iter().filter(|row| row["board"] != "cross.txt") {
-        let own = Vec::from_iter(walks.iter().filter(|walk| walk["board"] == rate["board"]));
+        let own: Vec<_> = walks.iter().filter(|walk| walk["board"] == rate["board"]).collect();
         let count =
             |column: &str| own.iter().filter(|walk| walk[column] == "true").count().to_string();
         assert_eq!(
@@ -249,8 +252,8 @@ fn work_is_keyed_by_content_and_the_folder_runs_alone() {
     lab.write("in/a.txt", lab.read("frame.txt"));
     lab.write("in/b.g6", lab.read("petersen.g6") + &lab.read("tutte.g6"));
     let first = table(&lab, keys, "rates");
-    let cases =
-        Vec::from_iter(first.iter().map(|row| format!("{} {}", row["board"], row["piece"])));
+    let cases: Vec<_> =
+        first.iter().map(|row| format!("{} {}", row["board"], row["piece"])).collect();
     assert_eq!(cases, ["a.txt zebra", "a.txt king", "b.g6#1 ", "b.g6#2 "]);
 
     lab.write("in/a.txt", lab.read("cross.txt"));
@@ -268,7 +271,7 @@ fn work_is_keyed_by_content_and_the_folder_runs_alone() {
     let names = fs::read_dir(lab.path("moved"))
         .unwrap()
         .map(|it| it.unwrap().file_name().into_string().unwrap());
-    let copies = Vec::from_iter(names.filter(|name| name.starts_with("board-")));
+    let copies: Vec<_> = names.filter(|name| name.starts_with("board-")).collect();
     assert_eq!(copies.len(), 2);
     lab.write(&format!("moved/{}", copies[0]), "##");
     lab.run("verify moved").exits(2).says("has been edited");
@@ -301,9 +304,9 @@ fn one_shape_has_the_same_walks_however_it_is_given() {
         "starts",
     );
     assert_eq!((found.len(), &found[0]["x"][..], found[0].get("piece")), (3, "2", None));
-    found
-        .iter()
-        .for_each(|row| assert_same(row, &found[0], &["x", "y", "tours", "squares_visited"]));
+    for row in &found {
+        assert_same(row, &found[0], &["x", "y", "tours", "squares_visited"]);
+    }
 }
 
 #[test]
@@ -319,7 +322,7 @@ fn a_piece_on_a_board_is_one_case_of_a_comparison() {
     let names = fs::read_dir(lab.path("results/e"))
         .unwrap()
         .map(|it| it.unwrap().file_name().into_string().unwrap());
-    let maps = Vec::from_iter(names.filter(|name| name.starts_with("died-")));
+    let maps: Vec<_> = names.filter(|name| name.starts_with("died-")).collect();
     assert!(!maps.is_empty() && maps.iter().all(|name| name.contains("frame")), "{maps:?}");
 }
 

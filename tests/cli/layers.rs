@@ -58,7 +58,8 @@ fn every_form_of_import_is_seen() {
 
 #[test]
 fn each_module_imports_only_from_lower_rows_and_only_cli_knows_the_terminal() {
-    let (rows, src) = (documented_rows(), source("src"));
+    let rows = documented_rows();
+    let src = source("src");
     let mut faults = Vec::new();
     for path in rust_files(&src) {
         let inside = path.strip_prefix(&src).unwrap().with_extension("");

@@ -30,7 +30,8 @@ fn each_case_stops_soon_after_its_target_with_the_walks_of_so_many_fixed_trials(
             (100.0..150.0).contains(&(number(&row, "walks") - number(&row, "tours"))),
             "{row:?}"
         );
-        let (trials, _) = (row.remove("trials").unwrap(), row.remove("stopped_by"));
+        let trials = row.remove("trials").unwrap();
+        let _ = row.remove("stopped_by");
         let fixed = rates(
             &Lab::new(),
             &format!("{common}\nboards = '{}'\ntrials = {trials}", row["board"]),

@@ -42,7 +42,8 @@ fn when_there_is_no_tour_the_reason_is_given() {
 #[test]
 fn a_stuck_walk_is_shown_and_is_not_taken_for_a_proof() {
     let lab = Lab::new();
-    let (mut walks, mut tours) = (0, 0);
+    let mut walks = 0;
+    let mut tours = 0;
     for start in (1..=7).flat_map(|x| (1..=3).map(move |y| format!("{x},{y}"))) {
         let walk = lab.run(&format!("tour 7x3 --start {start} --heuristic degree+order:67812345"));
         assert_eq!(walk.stdout.lines().count(), 3);

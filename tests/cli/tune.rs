@@ -73,8 +73,8 @@ fn among_equally_good_candidates_it_seldom_reports_a_gain() {
         "boards = '8..12'\nheuristics = [{images}]\nbaseline = 'degree+least(x+y)'\nbudget = 1e6\n\
          confirm = {{ boards = '13..16', starts = {{ sample = 60 }}, trials = 5 }}"
     );
-    let verdicts =
-        Vec::from_iter((0..20).map(|seed| run(&lab, &format!("{keys}\nseed = {seed}")).1));
+    let verdicts: Vec<_> =
+        (0..20).map(|seed| run(&lab, &format!("{keys}\nseed = {seed}")).1).collect();
     assert!(verdicts.iter().all(|best| number(best, "baseline_failures") > 0.0));
     let gains =
         verdicts.iter().filter(|best| best["verdict"] != "no detectable difference").count();

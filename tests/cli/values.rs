@@ -23,10 +23,12 @@ fn values_come_from_cells_totals_and_comparisons_with_their_intervals() {
           { name = "gain", table = "compare", where = "heuristic == 'pohl'", value = "difference", band = true },
           { name = "word", table = "compare", where = "heuristic == 'pohl'", value = "verdict" },
         ]"#);
-    let (values, rates) = (lab.rows("results/e/values.csv"), lab.rows("results/e/rates.csv"));
+    let values = lab.rows("results/e/values.csv");
+    let rates = lab.rows("results/e/rates.csv");
     let parts = |at: usize| ["value", "low", "high"].map(|column| number(&values[at], column));
     assert_eq!(parts(1), ["rate", "rate_low", "rate_high"].map(|column| number(&rates[3], column)));
-    let ([mean, low, high], [rest, least, most]) = (parts(2), parts(3));
+    let [mean, low, high] = parts(2);
+    let [rest, least, most] = parts(3);
     let pohl = || rates.iter().filter(|row| row["heuristic"] == "pohl");
     assert!((mean - pohl().map(|row| number(row, "rate")).sum::<f64>() / 3.0).abs() < 1e-9);
     // The mean of three is more precise than the mean of their intervals would say.
@@ -164,7 +166,7 @@ fn large_counts_are_exact_in_claims_values_and_tables() {
         total = "sum""#);
     lab.run("run e.toml --no-figures").exits(1);
     let claims = lab.rows("results/e/claims.csv");
-    let verdicts = Vec::from_iter(claims.iter().map(|row| row["holds"].as_str()));
+    let verdicts: Vec<_> = claims.iter().map(|row| row["holds"].as_str()).collect();
     assert_eq!(verdicts, ["true", "false", "false", "true"]);
     assert_eq!(claims[0]["evidence"], "max(closed_directed) = 167684692779501442536722432");
     assert!(claims[2]["evidence"].starts_with("it cannot be judged"));
@@ -226,7 +228,7 @@ fn an_empty_end_of_an_interval_is_open_in_values_tables_and_totals() {
     lab.write("e.toml", format!("figures.defaults = false\n{}", lab.read("e.toml")));
     lab.run("plot results/e").exits(0);
     let values = lab.rows("results/e/values.csv");
-    let ends = Vec::from_iter(values.iter().map(|row| [row["low"].as_str(), &row["high"]]));
+    let ends: Vec<_> = values.iter().map(|row| [row["low"].as_str(), &row["high"]]).collect();
     assert_eq!(ends, [["0.25", ""], ["", "0.75"], ["", "0.675"]]);
     assert_eq!(values[0]["text"], "0.250 [0.250, ?]");
     assert!(lab.read("results/e/values.tex").contains(r"\ensuremath{[0.250, {?}]}"));

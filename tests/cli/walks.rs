@@ -178,7 +178,8 @@ fn a_rescue_keeps_no_tour_apart_from_a_spent_budget() {
         );
         walk(&format!("boards = '7x3'\nheuristics = [{heuristic}]"))
     };
-    let (patient, hasty) = (rescue(100_000), rescue(5));
+    let patient = rescue(100_000);
+    let hasty = rescue(5);
     let columns = "tours no_tour budget_spent";
     assert_eq!(cells(&patient.rows("results/w/rates.csv")[0], columns), "10 11 0");
     let hasty = &hasty.rows("results/w/rates.csv")[0];

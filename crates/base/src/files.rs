@@ -23,28 +23,6 @@ pub fn shown(path: &Path) -> String {
     path.iter().filter(|name| !is_unfinished(name)).collect::<PathBuf>().display().to_string()
 }
 
-impl Error {
-    /// A failure to `verb` ("read", "write") the file at `path`.
-    pub fn io(verb: &str, path: &Path, error: &io::Error) -> Error {
-        let failure = Error::new(format!("cannot {verb} {}: {error}", shown(path)));
-        match error.kind() {
-            io::ErrorKind::NotFound => failure.fix("check the path"),
-            io::ErrorKind::StorageFull
-            | io::ErrorKind::QuotaExceeded
-            | io::ErrorKind::FileTooLarge => {
-                failure.fix("free some space and run the same command again; finished work is kept")
-            }
-            io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => {
-                failure.fix("change the permissions, or choose another place")
-            }
-            io::ErrorKind::NotADirectory | io::ErrorKind::AlreadyExists => {
-                failure.fix("a file is in the way: move it, or choose another place")
-            }
-            _ => failure,
-        }
-    }
-}
-
 /// The text of a file in UTF-8, or in UTF-16 with a byte-order mark, as UTF-8 without a mark. Other
 /// bytes pass unchanged, for the caller to refuse as [`not_text`].
 pub fn decoded(source: impl Read) -> impl Read {

@@ -61,7 +61,8 @@ pub fn size(text: &str) -> Result<u64> {
 /// worth, as in `1h`, because the crates refuse amounts such as `.5h`, `0.001h` and `1g512m`.
 fn sum_of_amounts(text: &str, unit: impl Fn(&str) -> Option<f64>) -> Option<f64> {
     let plain = text.to_lowercase().replace(' ', "");
-    let (mut rest, mut sum) = (plain.as_str(), None);
+    let mut rest = plain.as_str();
+    let mut sum = None;
     while !rest.is_empty() {
         let (number, after) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit() && c != '.')?);
         let name;

@@ -104,7 +104,8 @@ impl Iterator for Shuffle {
     fn next(&mut self) -> Option<u64> {
         let front = self.left.next()?;
         let place = front + self.mix.below(self.left.end - front);
-        let (front, place) = (front as u32, place as u32);
+        let front = front as u32;
+        let place = place as u32;
         Some(u64::from(match &mut self.places {
             Places::Swapped(swapped) => {
                 let displaced = swapped.get(&front).copied().unwrap_or(front);

@@ -51,7 +51,9 @@ impl Scratch {
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        live().extract_if(.., |path| *path == self.path).for_each(|path| remove(&path));
+        for path in live().extract_if(.., |path| *path == self.path) {
+            remove(&path);
+        }
     }
 }
 
@@ -59,7 +61,9 @@ impl Drop for Scratch {
 /// its folder is held up, and so cannot report the loss as a fault.
 pub fn remove_all_and(exit: impl FnOnce()) {
     let mut live = live();
-    live.drain(..).for_each(|path| remove(&path));
+    for path in live.drain(..) {
+        remove(&path);
+    }
     exit();
 }
 

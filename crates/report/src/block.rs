@@ -99,7 +99,8 @@ impl BlockSubject {
         context: BlockContext<'_>,
         by_name: impl Fn(&Node) -> Result<BlockContent>,
     ) -> Result<BlockSubject> {
-        let (keys, catalog) = (node.any_table()?, context.catalog);
+        let keys = node.any_table()?;
+        let catalog = context.catalog;
         let allow = |own: &[&[&str]]| keys.allow(&[PANEL_KEYS, more, &own.concat()].concat());
         let mut types: Vec<_> = chart_keys::TYPES.iter().map(|&(name, _)| (name, None)).collect();
         types
@@ -195,13 +196,16 @@ fn panels(keys: &Keys, context: BlockContext<'_>) -> Result<Vec<BlockSubject>> {
             .transpose()?;
         Ok(BlockContent::Named(name))
     };
-    let panel = |node: &Node| match node.is_table() {
-        true => BlockSubject::parse(node, &[], context, named),
-        false => Ok(BlockSubject {
-            content: named(node)?,
-            title: None,
-            adjustments: Adjustments::default(),
-        }),
+    let panel = |node: &Node| {
+        if node.is_table() {
+            BlockSubject::parse(node, &[], context, named)
+        } else {
+            Ok(BlockSubject {
+                content: named(node)?,
+                title: None,
+                adjustments: Adjustments::default(),
+            })
+        }
     };
     nodes.iter().map(panel).collect()
 }

@@ -58,13 +58,15 @@ impl Catalog {
             );
         }
         let new = report.catalog.heuristics.iter().filter(|it| !self.heuristics.contains(it));
-        self.heuristics.extend(Vec::from_iter(new.cloned()));
+        self.heuristics.extend(new.cloned().collect::<Vec<_>>());
         self.sources.push((name.into(), report));
     }
 
     pub fn add_outputs(&mut self, outputs: &'static Outputs) {
         self.outputs.push(outputs);
-        outputs.tables.iter().for_each(|&schema| self.add_table(schema));
+        for &schema in outputs.tables {
+            self.add_table(schema);
+        }
     }
 
     pub(super) fn add_table(&mut self, Schema { table, columns }: Schema) {
@@ -95,11 +97,12 @@ impl Catalog {
 
     pub(super) fn source(&self, name: &str) -> Result<&(String, Rc<Report>)> {
         self.sources.iter().find(|(known, _)| known == name.trim()).ok_or_else(|| {
-            let names = Vec::from_iter(self.sources.iter().map(|(name, _)| name));
-            match names.is_empty() {
-                true => Error::new("only a paper can show another experiment's figure")
-                    .fix("name a figure of this one"),
-                false => Error::unknown("source", name, &names),
+            let names: Vec<_> = self.sources.iter().map(|(name, _)| name).collect();
+            if names.is_empty() {
+                Error::new("only a paper can show another experiment's figure")
+                    .fix("name a figure of this one")
+            } else {
+                Error::unknown("source", name, &names)
             }
         })
     }
@@ -120,7 +123,9 @@ impl Catalog {
             named.unwrap_or_default().iter().map(|&name| if is_taken(name) { "" } else { name });
         let mut palette = Palette::new(fixed.collect(), HEURISTIC_COLUMNS);
         if self.heuristics.len() <= MOST_ORDERED {
-            self.heuristics.iter().for_each(|(name, _)| palette.add(HEURISTIC_COLUMNS[0], name));
+            for (name, _) in &self.heuristics {
+                palette.add(HEURISTIC_COLUMNS[0], name);
+            }
         }
         palette
     }
@@ -128,8 +133,8 @@ impl Catalog {
     /// The table that a block's `table` key names, or else the main one.
     pub(super) fn table_of(&self, keys: &Keys) -> Result<&Columns> {
         let Some(node) = keys.get("table") else { return Ok(&self.tables[0]) };
-        let (name, tables) =
-            (node.text()?, Vec::from_iter(self.tables.iter().map(|it| (it.table, it))));
+        let name = node.text()?;
+        let tables: Vec<_> = self.tables.iter().map(|it| (it.table, it)).collect();
         let name = name.trim().trim_end_matches(".csv");
         node.locate(knightlab_base::parse::choice("table", name, &tables).map_err(|error| {
             match text::fold(name).as_str() {
@@ -231,7 +236,7 @@ impl Columns {
             ends.iter().all(|end| self.columns.contains(end)).then_some((slot, ends))
         };
         let Ok([(slot, ends)]) =
-            <[_; 1]>::try_from(Vec::from_iter(expr.slots().iter().filter_map(ends)))
+            <[_; 1]>::try_from(expr.slots().iter().filter_map(ends).collect::<Vec<_>>())
         else {
             let cause = format!(
                 "`{}` does not read exactly one column that has an interval",

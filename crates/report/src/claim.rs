@@ -162,7 +162,9 @@ impl Judging {
             Formula::Totals(totals) => return totals.add(&values).map_err(Error::from),
             Formula::EachRow(expr) => expr.holds(&values)?,
         };
-        self.read.iter_mut().for_each(|span| span.include(values[span.slot]));
+        for span in &mut self.read {
+            span.include(values[span.slot]);
+        }
         self.exceptions += u64::from(!holds);
         if !holds && self.exceptions == 1 {
             let names = self.naming.iter().enumerate().filter(|&(index, (_, column))| {
@@ -171,7 +173,8 @@ impl Judging {
             let names = names.map(|(_, (name, column))| format!("{name} = {}", row.text(*column)));
             let read =
                 self.read.iter().map(|span| equation(&span.name, &values[span.slot].to_string()));
-            let (names, read) = (names.collect::<Vec<_>>(), read.collect::<Vec<_>>());
+            let names = names.collect::<Vec<_>>();
+            let read = read.collect::<Vec<_>>();
             self.first_exception =
                 format!("line {} ({}): {}", row.line(), names.join(", "), read.join(", "));
         }
@@ -194,8 +197,8 @@ impl Judging {
                 (true, list(self.read.iter().map(Span::describe).collect()))
             }
             _ => {
-                let (count, rows) =
-                    (text::grouped(self.exceptions), text::counted(self.rows, "row"));
+                let count = text::grouped(self.exceptions);
+                let rows = text::counted(self.rows, "row");
                 (false, format!("untrue of {count} of {rows}, first at {}", self.first_exception))
             }
         };

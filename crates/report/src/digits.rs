@@ -107,8 +107,8 @@ impl Digits {
         let as_text = self.as_text || findings.iter().any(is_text);
         let factor = if self.percent { 100 } else { 1 };
         let unit = if self.percent { "%" } else { "" };
-        let numbers = Vec::from_iter(findings.iter().map(|it| Measured::of(it, factor)));
-        let notation = self.notation(&Vec::from_iter(numbers.iter().flatten()), factor.into());
+        let numbers: Vec<_> = findings.iter().map(|it| Measured::of(it, factor)).collect();
+        let notation = self.notation(&numbers.iter().flatten().collect::<Vec<_>>(), factor.into());
         let spell = |decimal: &Decimal| {
             let is_bound = self.has_p_values
                 && notation.is_scientific
@@ -138,7 +138,8 @@ impl Digits {
     /// `whole` is what the numbers would be shares of.
     fn notation(self, numbers: &[&Measured], whole: f64) -> Notation {
         let sizes = || numbers.iter().map(|it| it.real.abs()).filter(|&size| size > 0.0);
-        let (least, most) = (sizes().fold(f64::MAX, f64::min), sizes().fold(0.0, f64::max));
+        let least = sizes().fold(f64::MAX, f64::min);
+        let most = sizes().fold(0.0, f64::max);
         let is_small = least < 1e-5 || most > 0.0 && most < 1e-4;
         let lacks_units = numbers.iter().any(|it| !it.decimal.has_units());
         let needs_exponents = self.places.is_none() && (is_small || lacks_units);
@@ -162,9 +163,10 @@ impl Digits {
         let for_intervals = numbers.iter().filter_map(|number| {
             let real = number.real;
             let places = first_digit(number.width()? / 6.0);
-            match is_scientific {
-                true => (real != 0.0).then(|| (places - first_digit(real.abs())).max(1.0)),
-                false => Some(places),
+            if is_scientific {
+                (real != 0.0).then(|| (places - first_digit(real.abs())).max(1.0))
+            } else {
+                Some(places)
             }
         });
         let usual = (usual as usize).min(MOST_PLACES);
@@ -177,7 +179,7 @@ impl Digits {
             let places = (places as usize).min(most_places + MOST_ADDED);
             return (places..=places + 2).map(notation).find(is_clear).unwrap_or(notation(places));
         }
-        let mut reals = Vec::from_iter(numbers.iter().map(|it| it.real));
+        let mut reals: Vec<_> = numbers.iter().map(|it| it.real).collect();
         reals.sort_by(f64::total_cmp);
         reals.dedup_by(|a, b| (*a - *b).abs() <= 1e-11 * a.abs());
         let tells_apart = |it: &Notation| {
@@ -230,8 +232,12 @@ mod tests {
     }
 
     fn spelt(digits: Digits, cells: &[&str]) -> String {
-        let findings = Vec::from_iter(cells.iter().map(|&cell| finding(cell)));
-        Vec::from_iter(digits.spell_column(&Vec::from_iter(&findings)).iter().map(TextCell::plain))
+        let findings: Vec<_> = cells.iter().map(|&cell| finding(cell)).collect();
+        digits
+            .spell_column(&Vec::from_iter(&findings))
+            .iter()
+            .map(TextCell::plain)
+            .collect::<Vec<_>>()
             .join(" ")
     }
 

@@ -32,7 +32,8 @@ pub(super) struct Escaper {
 impl Escaper {
     /// Spells the runs of text in one way, and the mathematics in another.
     fn spell(self, label: &str, text: fn(&str) -> String, math: fn(&str) -> String) -> String {
-        let (mut spelt, mut run) = (String::new(), String::new());
+        let mut spelt = String::new();
+        let mut run = String::new();
         for (part, _) in math::parts(label, self.has_math) {
             match part {
                 LabelPart::Character(character) => run.push(character),
@@ -165,9 +166,10 @@ fn latex_sign(sign: char) -> Option<String> {
 
 /// Spells each run of raised or lowered characters as one script, and the rest as `plain` does.
 fn with_scripts(text: &str, plain: impl Fn(&str) -> String) -> String {
-    let characters = Vec::from_iter(
-        text.chars().map(|c| math::script_of(c).map_or((None, c), |it| (Some(it.0), it.1))),
-    );
+    let characters: Vec<_> = text
+        .chars()
+        .map(|c| math::script_of(c).map_or((None, c), |it| (Some(it.0), it.1)))
+        .collect();
     let run = |run: &[(Option<bool>, char)]| {
         let text = String::from_iter(run.iter().map(|it| it.1));
         match run[0].0 {

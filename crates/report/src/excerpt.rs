@@ -80,15 +80,16 @@ struct Line<Cell> {
 impl Excerpt {
     pub fn grid(&self, mut table: Reader, catalog: &Catalog) -> Result<TextTable> {
         let plain = |name: &String| Quantity::plain(name.clone(), catalog);
-        let headings = match self.columns.is_empty() {
-            true => table
+        let headings = if self.columns.is_empty() {
+            table
                 .names()
                 .iter()
                 .filter(|name| !name.is_empty())
                 .map(plain)
                 .map(Heading::of)
-                .collect(),
-            false => self.columns.clone(),
+                .collect()
+        } else {
+            self.columns.clone()
         };
         let rank = plain(self.sort.as_ref().unwrap_or(&"0".into()));
         let quantities = headings.iter().map(|heading| &heading.quantity).chain([&rank]);
@@ -100,7 +101,7 @@ impl Excerpt {
         let has_total = lines.len() > body;
         let columns =
             headings.iter().enumerate().map(|(index, Heading { quantity, label, .. })| {
-                let findings = Vec::from_iter(lines.iter().map(|line| &line.cells[index]));
+                let findings: Vec<_> = lines.iter().map(|line| &line.cells[index]).collect();
                 // The mean of counts must not give them decimals.
                 let are_counts =
                     findings[..body].iter().all(|it| it.band.is_none() && !it.cell.contains('.'));
@@ -172,14 +173,16 @@ impl Excerpt {
             let cells = gauges.iter().zip(&cells).map(|(gauge, tally)| gauge.finish(tally));
             Ok(Line { cells: cells.collect::<Result<_>>()?, group })
         };
-        let (mut lines, mut open) = (Vec::new(), Vec::<Line<Tally>>::new());
+        let mut lines = Vec::new();
+        let mut open = Vec::<Line<Tally>>::new();
         while let Some(row) = table.next_row()? {
             if !filter.keeps(row)? {
                 continue;
             }
             let group = across.as_ref().map_or(Ok("".into()), |term| term.text(row))?.into_owned();
             totals.add(&group, row)?;
-            let mut line = Line { cells: Vec::from_iter(gauges.iter().map(Gauge::begin)), group };
+            let mut line =
+                Line { cells: gauges.iter().map(Gauge::begin).collect::<Vec<_>>(), group };
             line.add(gauges, row)?;
             if !is_grouped {
                 lines.push(finish(line)?);
@@ -300,12 +303,13 @@ fn spread(mut grid: TextTable, lines: &[Line<Finding>], body: usize) -> Result<T
     let name = |index: usize| {
         (
             index < body,
-            Vec::from_iter(
-                lines[index].cells[..grid.columns.len()].iter().map(|it| it.cell.as_str()),
-            ),
+            lines[index].cells[..grid.columns.len()]
+                .iter()
+                .map(|it| it.cell.as_str())
+                .collect::<Vec<_>>(),
         )
     };
-    let names = Vec::from_iter((0..lines.len()).map(name));
+    let names: Vec<_> = (0..lines.len()).map(name).collect();
     let mut firsts: Vec<usize> = Vec::new();
     let mut groups: Vec<(&str, Vec<Option<TextCell>>)> = Vec::new();
     for (index, (line, value)) in lines.iter().zip(values).enumerate() {

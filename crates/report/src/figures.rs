@@ -48,11 +48,14 @@ pub(super) fn write(
         collect(&mut figures, scope, source.as_deref(), &table)?;
     }
     let mut palette = scope.report.catalog.palette();
-    figures.iter().flat_map(PlannedFigure::charts).for_each(|(_, data)| data.add_to(&mut palette));
+    for (_, data) in figures.iter().flat_map(PlannedFigure::charts) {
+        data.add_to(&mut palette);
+    }
     let mut shown = Vec::new();
     for planned in figures {
-        let (name, block, is_sound) =
-            (planned.name.clone(), planned.block, planned.unreadable.is_none());
+        let name = planned.name.clone();
+        let block = planned.block;
+        let is_sound = planned.unreadable.is_none();
         if is_sound && planned.charts().any(|(_, data)| data.is_empty()) {
             match block {
                 Some(_) if request.partial => {}
@@ -81,7 +84,8 @@ fn blame(error: Error, name: &str, block: Option<&FigureBlock>) -> Error {
 
 /// The user's figures, then the default ones that those leave.
 fn plan<'a>(scope: &Scope<'a>, partial: bool, writer: &mut Writer<'_>) -> Vec<PlannedFigure<'a>> {
-    let (blocks, mut figures) = (&scope.report.figures, Vec::new());
+    let blocks = &scope.report.figures;
+    let mut figures = Vec::new();
     let defaults = (!scope.report.settings.omits_defaults).then(|| writer.part(scope.defaults()));
     for block in blocks {
         match block.figure(scope) {
@@ -110,7 +114,8 @@ fn collect(
     if !folder.has(table) {
         return Ok(());
     }
-    let (mut reader, mut collectors) = (folder.read(table)?, Vec::new());
+    let mut reader = folder.read(table)?;
+    let mut collectors = Vec::new();
     for (figure, planned) in figures.iter().enumerate() {
         for (place, data) in planned.charts() {
             if data.chart().table == table && planned.sources[place].as_deref() == source {
@@ -173,12 +178,15 @@ impl<'a> PlannedFigure<'a> {
         writer: &mut Writer<'_>,
     ) -> Result<Shown> {
         self.unreadable.map_or(Ok(()), Err)?;
-        let (general, typeface) = (&scope.report.settings.print, &scope.report.settings.typeface);
+        let general = &scope.report.settings.print;
+        let typeface = &scope.report.settings.typeface;
         let print = self.block.map_or_else(|| general.clone(), |block| block.print.or(general));
         let size = print.size(self.sheet.natural_size(), typeface);
         let picture =
             self.sheet.draw(size, typeface, palette, request.partial.then_some(PARTIAL))?;
-        let (asked, lacking, mut files) = (print.formats(), picture.lacking(), Vec::new());
+        let asked = print.formats();
+        let lacking = picture.lacking();
+        let mut files = Vec::new();
         for (extension, format) in ImageFormat::NAMED {
             let file = format!("{}.{extension}", self.name);
             let is_there = request.earlier.contains(&file);
@@ -191,7 +199,8 @@ impl<'a> PlannedFigure<'a> {
                 continue;
             }
             if format != ImageFormat::Svg && !lacking.is_empty() {
-                let (name, lacking) = (&self.name, text::excerpt(&lacking));
+                let name = &self.name;
+                let lacking = text::excerpt(&lacking);
                 writer.notice(format!(
                     "the font lacks `{lacking}`, so the figure {name} shows boxes in PDF and PNG; give [figures] the `family` of a font file that has them"
                 ));

@@ -64,7 +64,7 @@ impl FitBlock {
         let parameters = parameters(params, schema)?;
         let model = keys.require("model", "\"1 / (1 + exp(a + b*width))\"")?;
         let parse = |columns: &[String]| {
-            let names = Vec::from_iter(parameters.iter().map(|(name, _)| name).chain(columns));
+            let names: Vec<_> = parameters.iter().map(|(name, _)| name).chain(columns).collect();
             model.locate(Expr::parse(&model.text()?, &names))
         };
         let slots = parse(&schema.columns)?.slots().to_vec();

@@ -29,7 +29,7 @@ impl TableFolder<'_> {
 
     /// Opens a table with whatever columns it has. That of a paper has the rows of every source.
     pub fn read(&self, table: &str) -> Result<Reader> {
-        match &Vec::from_iter(self.files.iter().filter(|file| file.table == table))[..] {
+        match &self.files.iter().filter(|file| file.table == table).collect::<Vec<_>>()[..] {
             [] => Err(Error::new(format!("the experiment wrote no {table}.csv"))
                 .fix("name another table")),
             [only] if self.catalog.sources.is_empty() => self.read_file(only),

@@ -99,7 +99,9 @@ fn claim(row: &ClaimRow) -> String {
 }
 
 fn figure(Shown { caption, picture, files }: &Shown, escaper: Escaper) -> String {
-    let (alt, caption, files) = (html(caption), escaper.html(caption), html(&files.join(", ")));
+    let alt = html(caption);
+    let caption = escaper.html(caption);
+    let files = html(&files.join(", "));
     format!(
         "<figure style=\"width: {:.0}px\"><img width=\"{:.0}\" height=\"{:.0}\" alt=\"{alt}\" src=\"data:image/svg+xml;base64,{}\">\n\
          <figcaption>{caption} <small><code>{files}</code></small></figcaption></figure>\n",

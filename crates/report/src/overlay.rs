@@ -47,8 +47,8 @@ impl OverlayBlock {
         let (shape, name) = match ["fit", "formula", "file", "points"].map(|key| keys.get(key)) {
             [Some(fit), None, None, None] => {
                 keys.allow(&["fit", "y", "label"])?;
-                let (name, names) =
-                    (fit.text()?, Vec::from_iter(context.fits.iter().map(|it| &it.name)));
+                let name = fit.text()?;
+                let names: Vec<_> = context.fits.iter().map(|it| &it.name).collect();
                 let place =
                     fit.locate(match names.iter().position(|known| **known == name.trim()) {
                         Some(place) => context.fits[place].variable().map(|_| place),

@@ -48,11 +48,14 @@ impl<'a> Scope<'a> {
 
     pub fn defaults(&self) -> Result<&[Figure]> {
         let make = || {
-            let (mut figures, mut stems) = (Vec::new(), Stems::new(&self.report.catalog));
+            let mut figures = Vec::new();
+            let mut stems = Stems::new(&self.report.catalog);
             for outputs in &self.report.catalog.outputs {
                 figures.extend((outputs.figures)(&self.folder)?);
             }
-            figures.iter_mut().for_each(|figure| figure.name = stems.like(&figure.name));
+            for figure in &mut figures {
+                figure.name = stems.like(&figure.name);
+            }
             Ok(figures)
         };
         self.defaults.get_or_init(make).as_deref().map_err(Error::clone)
@@ -61,7 +64,7 @@ impl<'a> Scope<'a> {
     pub fn default_figure(&self, name: &str) -> Result<Figure> {
         let defaults = self.defaults()?;
         defaults.iter().find(|figure| is_namesake(&figure.name, name)).cloned().ok_or_else(|| {
-            let names = Vec::from_iter(defaults.iter().map(|figure| &figure.name));
+            let names: Vec<_> = defaults.iter().map(|figure| &figure.name).collect();
             let near = text::nearest(name, &names).map(|near| format!("did you mean `{near}`? "));
             Error::new("there is no default figure of this name to adjust")
                 .fix(format!("{}For a new figure, give x and y", near.unwrap_or_default()))
@@ -95,7 +98,7 @@ impl<'a> Scope<'a> {
         if let Some(block) = blocks.iter().find(|block| is_namesake(&block.name, name)) {
             return block.figure(self);
         }
-        let mut names = Vec::from_iter(blocks.iter().map(|block| block.name.clone()));
+        let mut names: Vec<_> = blocks.iter().map(|block| block.name.clone()).collect();
         names.extend(self.defaults()?.iter().map(|figure| figure.name.clone()));
         names.extend(self.report.catalog.sources.first().map(|_| "SOURCE/FIGURE".into()));
         self.default_figure(name).map_err(|_| Error::unknown("figure", name, &names))

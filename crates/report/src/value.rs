@@ -75,8 +75,10 @@ impl ValueBlock {
 
     fn read(&self, folder: &TableFolder<'_>) -> Result<Finding> {
         let mut table = folder.read(self.table)?;
-        let (filter, gauge) = (Filter::new(&self.filter, &table)?, self.quantity.open(&table)?);
-        let (mut tally, mut rows) = (gauge.begin(), 0);
+        let filter = Filter::new(&self.filter, &table)?;
+        let gauge = self.quantity.open(&table)?;
+        let mut tally = gauge.begin();
+        let mut rows = 0;
         while let Some(row) = table.next_row()? {
             if filter.keeps(row)? {
                 gauge.add(&mut tally, row)?;
@@ -90,9 +92,10 @@ impl ValueBlock {
             Err(Error::new(format!("{} rows match, and it takes one", text::grouped(rows)))
                 .fix("keep one with `where`, or use a total such as mean(...)"))
         } else if finding.cell.is_empty() {
-            let fix = match self.table == FitRow::SCHEMA.table {
-                true => "see in fits.csv whether the fit converges and has a solution",
-                false => "keep other rows with `where`",
+            let fix = if self.table == FitRow::SCHEMA.table {
+                "see in fits.csv whether the fit converges and has a solution"
+            } else {
+                "keep other rows with `where`"
             };
             Err(Error::new("it is missing: a cell is empty, or a total has no rows").fix(fix))
         } else {

@@ -62,7 +62,9 @@ impl Report {
     pub fn write(&self, request: &ReportRequest<'_>) -> ReportSummary {
         let mut scope = Scope::new(self, request.name, request.tables);
         let mut writer = Writer { folder: request.target, made: ReportSummary::default() };
-        self.copies().for_each(|copy| writer.write(&copy.name, &copy.bytes));
+        for copy in self.copies() {
+            writer.write(&copy.name, &copy.bytes);
+        }
         self.write_fits(&mut scope, request, &mut writer);
         self.write_values(&mut scope, request, &mut writer);
         let mut judgements = Vec::new();
@@ -140,8 +142,8 @@ impl Report {
         let judgements = writer.part(claim::judge(&self.claims, &scope.folder)).unwrap_or_default();
         if !judgements.is_empty() {
             writer.write_table(&judgements);
-            let failing =
-                Vec::from_iter(judgements.iter().filter(|it| !it.holds).map(ClaimRow::to_string));
+            let failing: Vec<_> =
+                judgements.iter().filter(|it| !it.holds).map(ClaimRow::to_string).collect();
             let holding = judgements.len() - failing.len();
             let claims = text::counted(judgements.len() as u64, "claim");
             let verb = if holding == 1 { "holds" } else { "hold" };

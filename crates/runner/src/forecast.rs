@@ -110,7 +110,8 @@ impl Forecast {
 
     /// The time on the clock that is left.
     pub fn clock_seconds(&self, threads: usize) -> f64 {
-        let (mut all, mut longest) = (0.0, 0.0f64);
+        let mut all = 0.0;
+        let mut longest = 0.0f64;
         for (class, account) in &self.accounts {
             let pace = self.pace(class);
             all += pace * account.left;
@@ -122,7 +123,8 @@ impl Forecast {
     /// Whether much of that time is of work that has not been timed, or some is of a method that
     /// has not been timed at all, and may be any amount slower than its estimate.
     pub fn is_guess(&self) -> bool {
-        let (mut timed, mut guessed) = (0.0, 0.0);
+        let mut timed = 0.0;
+        let mut guessed = 0.0;
         for (class, account) in self.accounts.iter().filter(|(_, account)| account.left > 0.0) {
             match account.pace() {
                 Some(pace) => timed += pace * account.left,
@@ -145,9 +147,13 @@ mod tests {
 
     #[test]
     fn each_class_goes_at_its_own_pace_and_an_untimed_one_makes_a_guess() {
-        let (quick, slow, large) = (label("a", 10.0), label("b", 0.1), label("b", 100.0));
+        let quick = label("a", 10.0);
+        let slow = label("b", 0.1);
+        let large = label("b", 100.0);
         let mut forecast = Forecast::default();
-        [&quick, &quick, &slow].iter().for_each(|label| forecast.add_work(label, 0, 1.0));
+        for label in &[&quick, &quick, &slow] {
+            forecast.add_work(label, 0, 1.0);
+        }
         forecast.add_timing(Class::of(&quick), 4.0, 1.0);
         assert!(forecast.is_guess());
         forecast.add_timing(Class::of(&slow), 0.5, 10.0);

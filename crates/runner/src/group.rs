@@ -134,7 +134,8 @@ impl<'a, I: Iterator<Item = AnyUnit<'a>>> Grouper<'a, I> {
                 self.ready.push_back(std::mem::take(group));
             }
             group.0.push(unit);
-            (*latest, self.waiting_count) = (self.now, self.waiting_count + 1);
+            *latest = self.now;
+            self.waiting_count += 1;
         } else {
             self.ready.push_back(Group(vec![unit]));
         }

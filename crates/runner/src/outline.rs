@@ -64,12 +64,16 @@ impl<'a> Outline<'a> {
     ) -> Precision {
         let mut dealing = self.shard.map(|shard| (Dealer::new(shard.count), shard));
         let mut is_claimed = vec![false; results.record_count()];
-        let (mut spare, mut share, mut is_whole) = (FEW_UNITS, 1.0, true);
+        let mut spare = FEW_UNITS;
+        let mut share = 1.0;
+        let mut is_whole = true;
         for Batch { mut count, mut steps, units } in self.batches {
-            let (mut found, mut missed) = (0, 0);
+            let mut found = 0;
+            let mut missed = 0;
             for unit in units {
                 let label = &unit.label;
-                (count, steps) = (count - 1, steps - label.steps);
+                count -= 1;
+                steps -= label.steps;
                 if dealing.as_mut().is_some_and(|(dealer, it)| dealer.deal(label) != it.index) {
                     spare = spare.saturating_sub(1);
                     continue;
@@ -77,9 +81,12 @@ impl<'a> Outline<'a> {
                 let progress = results.progress(label);
                 if progress.is_some() {
                     found += 1;
-                    results.records(label).for_each(|place| is_claimed[place] = true);
+                    for place in results.records(label) {
+                        is_claimed[place] = true;
+                    }
                 } else {
-                    (missed, spare) = (missed + 1, spare.saturating_sub(1));
+                    missed += 1;
+                    spare = spare.saturating_sub(1);
                 }
                 let mut entry = Entry { unit, progress, count: share, weight: share };
                 let is_past_records = progress.is_none() && missed > found / RECORDS_PER_GAP;
@@ -133,10 +140,11 @@ mod tests {
     fn journal_of(done: &[(u64, Range<u64>)]) -> Results {
         let folder = tempfile::tempdir().unwrap();
         let journal = Journal::open(Journal::path(folder.path(), None)).unwrap();
-        let lists =
-            Vec::from_iter(done.iter().map(|(batch, places)| units(*batch, places.clone())));
+        let lists: Vec<_> =
+            done.iter().map(|(batch, places)| units(*batch, places.clone())).collect();
         let units = Box::new(lists.into_iter().flatten());
-        let (nothing, resources) = (Results::empty("test"), Resources { threads: 1, memory: 9 });
+        let nothing = Results::empty("test");
+        let resources = Resources { threads: 1, memory: 9 };
         let stop = Stop::default();
         crate::execute(units, &nothing, &journal, resources, &stop, &()).outcome.unwrap();
         Results::load(folder.path(), "test").unwrap()

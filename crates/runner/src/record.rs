@@ -141,7 +141,8 @@ mod tests {
     #[test]
     fn a_journal_cut_anywhere_keeps_the_records_before_the_cut() {
         let records = three_records();
-        let (bytes, size) = (records.concat(), records[0].len());
+        let bytes = records.concat();
+        let size = records[0].len();
         for cut in 0..=bytes.len() {
             let expected = ((0..(cut / size) as u64).collect(), usize::from(cut % size != 0));
             assert_eq!(extents(&bytes[..cut]), expected);

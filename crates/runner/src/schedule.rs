@@ -157,7 +157,7 @@ impl Execution<'_> {
         if error.kind() != ErrorKind::Stopped {
             self.fault.get_or_init(|| error);
         }
-        self.stop.abandon();
+        self.stop.request();
         false
     }
 }
@@ -211,7 +211,8 @@ mod tests {
 
     #[test]
     fn units_that_do_not_fit_together_take_turns() {
-        let (running, most) = (AtomicU64::new(0), AtomicU64::new(0));
+        let running = AtomicU64::new(0);
+        let most = AtomicU64::new(0);
         let compute = |_: Work<'_, ()>| {
             most.fetch_max(running.fetch_add(1, Ordering::SeqCst) + 1, Ordering::SeqCst);
             std::thread::sleep(Duration::from_millis(5));

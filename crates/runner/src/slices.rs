@@ -39,8 +39,10 @@ impl Grid {
 
     /// The largest slice that begins with the first of these steps and holds no others.
     fn slice(&self, steps: Range<u64>) -> Slice {
-        let (width, count) = (self.columns as u64, steps.end - steps.start);
-        let (row, column) = (steps.start / width, steps.start % width);
+        let width = self.columns as u64;
+        let count = steps.end - steps.start;
+        let row = steps.start / width;
+        let column = steps.start % width;
         if column == 0 && count >= width {
             return Slice { rows: row..row + count / width, columns: 0..self.columns };
         }
@@ -56,8 +58,10 @@ impl Grid {
         mut add: impl FnMut(&mut T, Slice) -> Result<()>,
     ) -> Result<()> {
         let Range { start: mut done, end } = work.steps;
-        let (mut saved, mut saved_at) = (done, Instant::now());
-        let (mut size, mut began) = (*self.at_once.start(), saved_at);
+        let mut saved = done;
+        let mut saved_at = Instant::now();
+        let mut size = *self.at_once.start();
+        let mut began = saved_at;
         while done < end {
             let slice = self.slice(done..end.min(done.saturating_add(size)));
             let count = (slice.rows.end - slice.rows.start) * slice.columns.len() as u64;
@@ -68,7 +72,8 @@ impl Grid {
                 && (added.is_err() || now - saved_at > CHECKPOINT_EVERY)
             {
                 work.save(done, sum)?;
-                (saved, saved_at) = (done, now);
+                saved = done;
+                saved_at = now;
             }
             added?;
             size = match now - began {
@@ -76,7 +81,8 @@ impl Grid {
                 time if time > 2 * SLICE_TIME => count / 2,
                 _ => size,
             };
-            (size, began) = (size.clamp(*self.at_once.start(), *self.at_once.end()), now);
+            size = size.clamp(*self.at_once.start(), *self.at_once.end());
+            began = now;
         }
         Ok(())
     }

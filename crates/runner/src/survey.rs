@@ -25,7 +25,9 @@ pub struct Survey {
 
 impl Survey {
     pub fn new(outline: Outline<'_>, results: &Results) -> Survey {
-        let (mut survey, mut units, mut units_left) = (Survey::default(), 0.0, 0.0);
+        let mut survey = Survey::default();
+        let mut units = 0.0;
+        let mut units_left = 0.0;
         survey.open_round = outline.open_round;
         let precision = outline.visit(results, |Entry { unit, progress, count, weight }| {
             let label = unit.label;

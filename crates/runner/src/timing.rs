@@ -69,7 +69,8 @@ impl Forecast {
     ) -> Result<Forecast> {
         let mut forecast = Forecast::default();
         let cases = choose(outline, results, resources, &mut forecast);
-        let (count, deadline) = (cases.len() as u32, Instant::now() + allowed);
+        let count = cases.len() as u32;
+        let deadline = Instant::now() + allowed;
         let stop = Stop::new(Arc::default(), Some(deadline));
         // On one thread, so that a unit that would spread over all shows its processor time.
         Resources { threads: 1, ..resources }.pool()?.install(|| {
@@ -103,12 +104,14 @@ fn choose<'a>(
         if done == label.steps || label.memory > resources.memory {
             return;
         }
-        let (class, left) = (Class::of(&label), label.seconds_for(label.steps - done));
+        let class = Class::of(&label);
+        let left = label.seconds_for(label.steps - done);
         let is_over =
             |case: &mut Neighbours<'_>| case.class != class || case.subject != label.subject;
         open.take_if(is_over).into_iter().for_each(&mut close);
         let case = open.get_or_insert_with(|| {
-            let (name, units) = (label.key.clone(), Sample::default());
+            let name = label.key.clone();
+            let units = Sample::default();
             Neighbours {
                 class,
                 subject: label.subject,
@@ -145,7 +148,8 @@ impl Neighbours<'_> {
         // A unit that cannot be done in part is timed once, since it may remember its answer.
         let turns = if units[0].label.first_slice.is_some() { usize::MAX } else { units.len() };
         let mut size = units[0].label.first_slice.map_or(u64::MAX, |first| first.min(ENOUGH_STEPS));
-        let (began, mut pieces) = (Instant::now(), Vec::<Timed>::new());
+        let began = Instant::now();
+        let mut pieces = Vec::<Timed>::new();
         for (turn, unit) in (0u64..).zip(units.iter().cycle().take(turns)) {
             let steps = if self.group > 1 { unit.label.steps } else { size.min(unit.label.steps) };
             let estimate = unit.label.seconds_for(steps) * self.group as f64;
@@ -208,7 +212,8 @@ fn are_enough(pieces: &[Timed], usual: Duration) -> bool {
 /// What work of this `estimate` takes at the pace of the `pieces`. As far as the early ones were
 /// over twice as slow as the later, they were setting up, and that is paid for only once.
 fn extrapolate(pieces: &[Timed], estimate: f64) -> Option<f64> {
-    let [took, estimated] = [|piece: &Timed| piece.took, |piece: &Timed| piece.estimate];
+    let took = |piece: &Timed| piece.took;
+    let estimated = |piece: &Timed| piece.estimate;
     let (early, late) = Some(halves(pieces)).filter(|_| !pieces.is_empty())?;
     let late_pace = total(late, took) / total(late, estimated);
     let setting_up = (total(early, took) - 2.0 * late_pace * total(early, estimated)).max(0.0);
@@ -242,7 +247,8 @@ mod tests {
     fn every_method_is_sampled_however_small_its_estimate_and_none_is_done_whole() {
         let steps = [AtomicU64::new(0), AtomicU64::new(0)];
         let unit = |place: usize| {
-            let (method, grid) = (place / 999, Grid { rows: 1 << 40, columns: 1, at_once: 1..=1 });
+            let method = place / 999;
+            let grid = Grid { rows: 1 << 40, columns: 1, at_once: 1..=1 };
             let steps = &steps[method];
             let add = move |_: &mut (), _: Slice, _: &Stop| {
                 steps.fetch_add(1, Ordering::Relaxed);
@@ -251,8 +257,8 @@ mod tests {
             let unit = Unit::sliced(place.to_string(), [1e9, 1e-3][method], grid, || (), add);
             unit.by(method.to_string()).into_any()
         };
-        let (units, nothing) =
-            (Outline::of_units(Box::new((0..1000).map(unit))), Results::empty("test"));
+        let units = Outline::of_units(Box::new((0..1000).map(unit)));
+        let nothing = Results::empty("test");
         let resources = Resources { threads: 1, memory: 0 };
         let forecast = Forecast::from_sample(units, &nothing, Duration::from_secs(2), resources);
         assert!(!forecast.unwrap().is_guess());

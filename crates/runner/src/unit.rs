@@ -116,7 +116,8 @@ impl<'a, T: Stored + 'a> Unit<'a, T> {
         empty: impl Fn() -> T + Send + Sync + 'a,
         add: impl Fn(&mut T, Slice, &Stop) -> Result<()> + Send + Sync + 'a,
     ) -> Self {
-        let (steps, first_slice) = (grid.steps(), Some(*grid.at_once.start()));
+        let steps = grid.steps();
+        let first_slice = Some(*grid.at_once.start());
         let unit = Unit::new(key, seconds, move |mut work| {
             let mut sum = work.earlier.take().map_or_else(&empty, |(_, sum)| sum);
             grid.add_up(&work, &mut sum, |sum, slice| add(sum, slice, work.stop))?;

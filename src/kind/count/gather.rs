@@ -36,7 +36,8 @@ impl BoardCounts<'_> {
 
     /// The ways in which counts made by different methods contradict each other.
     pub fn contradictions(&self) -> Vec<String> {
-        let (board, mut found) = (self.graph, Vec::new());
+        let board = self.graph;
+        let mut found = Vec::new();
         if !self.symmetric.is_empty() && self.classes().is_none() {
             found.push(format!("{board}: the symmetric tours do not fit the number of all"));
         }
@@ -100,11 +101,13 @@ pub(super) fn gather<'a>(plan: &'a CountPlan, results: &Results) -> Result<Vec<B
             let directed = count::directed(graph, &undirected);
             Some(Total { undirected, directed, counter: &plan.counters[place] })
         };
-        let (closed, open) = (asked.closed.map(total), asked.open.map(total));
+        let closed = asked.closed.map(total);
+        let open = asked.open.map(total);
         if matches!(closed, Some(None)) || matches!(open, Some(None)) {
             continue;
         }
-        let (closed, open) = (closed.flatten(), open.flatten());
+        let closed = closed.flatten();
+        let open = open.flatten();
         if let Some((symmetric, starts)) =
             symmetric(asked, results)?.zip(starts(asked, &found, results)?)
         {
@@ -151,7 +154,8 @@ mod tests {
     #[test]
     fn counts_that_cannot_both_be_right_are_reported() {
         let total = |tours: u8| {
-            let (undirected, directed) = (tours.into(), (2 * tours).into());
+            let undirected = tours.into();
+            let directed = (2 * tours).into();
             Some(Total { undirected, directed, counter: &Counter::SingleSquare })
         };
         let graph = &Graph::from("3x10".parse::<Board>().unwrap());

@@ -68,7 +68,8 @@ pub(super) fn write(
 
 #[rustfmt::skip]
 fn write_board(counted: &BoardCounts<'_>, tables: &mut Tables) -> Result<()> {
-    let (graph, [width, height, depth]) = (counted.graph, counted.graph.frame().sides());
+    let graph = counted.graph;
+let [width, height, depth] = counted.graph.frame().sides();
     let totals = [counted.closed.as_ref(), counted.open.as_ref()];
     let [closed_undirected, open_undirected] = totals.map(|total| Some(total?.undirected.clone()));
     let [closed_directed, open_directed] = totals.map(|total| Some(total?.directed.clone()));
@@ -118,7 +119,8 @@ fn digest(counts: &[BoardCounts<'_>]) -> Vec<String> {
     {
         for (sort, total) in [("closed", closed), ("open", open)] {
             let Some(Total { undirected, directed, .. }) = total else { continue };
-            let (undirected, directed) = (briefly(undirected), briefly(directed));
+            let undirected = briefly(undirected);
+            let directed = briefly(directed);
             lines.push(format!(
                 "{graph}, {sort} tours: {undirected} undirected, {directed} directed"
             ));
@@ -135,20 +137,23 @@ fn briefly(number: &BigUint) -> String {
 }
 
 fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
-    let (mut figures, boards) = (Vec::new(), folder.boards("counts")?);
+    let mut figures = Vec::new();
+    let boards = folder.boards("counts")?;
     let are_strips =
         boards.iter().all(|it| it.piece.is_none() && it.whole.is_some_and(Board::is_rectangle));
     for sort in ["closed", "open"].into_iter().filter(|_| boards.len() > 1) {
-        let (column, label) = (format!("{sort}_log10"), format!("Undirected {sort} tours"));
-        let charts = match are_strips {
-            true => vec![(sort.into(), by_family(&label))],
-            false => by_board((sort, "counts"), &boards, 0, &label),
+        let column = format!("{sort}_log10");
+        let label = format!("Undirected {sort} tours");
+        let charts = if are_strips {
+            vec![(sort.into(), by_family(&label))]
+        } else {
+            by_board((sort, "counts"), &boards, 0, &label)
         };
         let caption =
             format!("How the number of {sort} tours grows. Boards with none are left out.");
         for (name, chart) in charts {
-            let (chart, count) =
-                (chart.filter(format!("{column} >= 0")), format!("{sort}_undirected"));
+            let chart = chart.filter(format!("{column} >= 0"));
+            let count = format!("{sort}_undirected");
             figures.push(count_figure(name, &caption, chart, [&count, &column], folder)?);
         }
     }

@@ -36,7 +36,8 @@ pub(super) fn sweep(strip: &Strip) -> Unit<'_, SweepState> {
 /// Likewise, but a brief one runs beside others.
 pub(super) fn frontier(sweep: &Frontier) -> Unit<'_, SweepState> {
     const BRIEF_SECONDS: f64 = 0.1;
-    let (key, cost) = (format!("frontier {}", sweep.tours.key()), sweep.cost);
+    let key = format!("frontier {}", sweep.tours.key());
+    let cost = sweep.cost;
     let unit =
         Unit::new(key, 1e-4 + cost.seconds, |work| carry_on(sweep.steps(), sweep.stepper(), work));
     let unit = unit.extent(sweep.steps()).memory(cost.memory).about(&sweep.tours.graph);
@@ -59,7 +60,8 @@ fn carry_on(
     mut work: Work<'_, SweepState>,
 ) -> Result<SweepState> {
     let mut progress = work.earlier.take().map(|(_, progress)| progress).unwrap_or_default();
-    let (mut saved_steps, mut saved_at) = (progress.steps(), Instant::now());
+    let mut saved_steps = progress.steps();
+    let mut saved_at = Instant::now();
     while progress.steps() < all_steps {
         let advanced = advance(&mut progress, work.stop);
         let steps = progress.steps();
@@ -69,7 +71,8 @@ fn carry_on(
         };
         if due && saved_steps < steps && steps < all_steps {
             work.save(steps, &progress)?;
-            (saved_steps, saved_at) = (steps, Instant::now());
+            saved_steps = steps;
+            saved_at = Instant::now();
         }
         advanced?;
     }

@@ -48,7 +48,8 @@ impl<'a> ExactCase<'a> {
 
     /// One for each tree.
     pub fn batches(self) -> Batches<'a> {
-        let (roots, count) = (self.roots(), self.part_count());
+        let roots = self.roots();
+        let count = self.part_count();
         let batch =
             move |root| Batch::new(count, count * STAGES, self.parts(root).map(Unit::into_any));
         Box::new(roots.into_iter().map(batch))
@@ -81,10 +82,12 @@ impl<'a> ExactCase<'a> {
         let parts = self.part_count();
         let name = format!("tree {} {root} {}", self.graph.key(), self.rule);
         let seconds = self.seconds / parts as f64;
-        let (graph, trees) = (self.graph, self.trees.clone());
+        let graph = self.graph;
+        let trees = self.trees.clone();
         let tree = Arc::new(Tree { trees, root, parts, branches: OnceLock::new() });
         (0..parts).map(move |part| {
-            let (key, tree) = (format!("{name} part {part} of {parts}"), tree.clone());
+            let key = format!("{name} part {part} of {parts}");
+            let tree = tree.clone();
             let unit = Unit::new(key, seconds, move |work| tree.search(part, work));
             unit.extent(STAGES).memory(TieTrees::BYTES).about(graph)
         })
@@ -127,10 +130,8 @@ mod tests {
 
     #[test]
     fn a_tree_in_many_parts_has_the_same_bits_on_any_number_of_threads() {
-        let (board, rule) = (
-            &Graph::from(knightlab_graphs::Board::rectangle(7, 7).unwrap()),
-            "warnsdorff".parse().unwrap(),
-        );
+        let board = &Graph::from(knightlab_graphs::Board::rectangle(7, 7).unwrap());
+        let rule = "warnsdorff".parse().unwrap();
         let case = || {
             let whole = ExactCase::new(board, &rule, vec![Square::CORNER]).unwrap();
             ExactCase { seconds: 32.0 * SECONDS_A_PART, ..whole }
@@ -138,7 +139,8 @@ mod tests {
         let [alone, together] = [1, 4].map(|threads| {
             let folder = tempfile::tempdir().unwrap();
             let journal = Journal::open(Journal::path(folder.path(), None)).unwrap();
-            let (nothing, stop) = (Results::empty("test"), Stop::default());
+            let nothing = Results::empty("test");
+            let stop = Stop::default();
             let resources = Resources { threads, memory: u64::MAX };
             knightlab_runner::execute(
                 Batch::flatten(case().batches()),

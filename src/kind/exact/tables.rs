@@ -50,7 +50,8 @@ pub(super) fn write(
     named: &NamedHeuristic,
     outcomes: &[(Square, TreeOutcome)],
 ) -> Result<Option<String>> {
-    let (mut sum, mut viable_starts) = (TreeOutcome::default(), 0);
+    let mut sum = TreeOutcome::default();
+let mut viable_starts = 0;
     for (start @ Square { x, y, z }, outcome) in outcomes.iter().cloned() {
         let viable = graph.is_viable(start, Goal::Open);
         sum.add(&outcome);
@@ -94,8 +95,8 @@ fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
             pairs.push((board, name));
         }
     }
-    let (boards, heuristics) =
-        (folder.boards("totals")?, folder.distinct("totals", ["heuristic"])?);
+    let boards = folder.boards("totals")?;
+    let heuristics = folder.distinct("totals", ["heuristic"])?;
     let caption = "The exact probability of a tour, averaged over the viable starts.";
     let figure = |(name, chart): (String, Chart)| {
         share_figure(name, caption, chart, Y::new("viable_p_tour"), folder)

@@ -34,9 +34,10 @@ pub(in crate::kind) fn graphs_with(
 /// "72 boards", or with several pieces "144 pairs of a board and a piece".
 pub(in crate::kind) fn describe(graphs: &[Graph]) -> String {
     let mut pieces = graphs.iter().filter_map(Graph::piece);
-    match pieces.next().is_some_and(|first| pieces.any(|piece| piece != first)) {
-        true => format!("{} pairs of a board and a piece", text::grouped(graphs.len())),
-        false => text::counted(graphs.len() as u64, "board"),
+    if pieces.next().is_some_and(|first| pieces.any(|piece| piece != first)) {
+        format!("{} pairs of a board and a piece", text::grouped(graphs.len()))
+    } else {
+        text::counted(graphs.len() as u64, "board")
     }
 }
 

@@ -55,9 +55,10 @@ impl<'a> GraphList<'a> {
 
     /// The boards of an item that were not here already.
     fn add(&mut self, item: &Node) -> Result<Vec<Graph>> {
-        let boards = match item.is_table() {
-            true => self.defined(item.table(&["name", "shape", "board", "remove"])?)?,
-            false => self.spelt(&item.text()?)?,
+        let boards = if item.is_table() {
+            self.defined(item.table(&["name", "shape", "board", "remove"])?)?
+        } else {
+            self.spelt(&item.text()?)?
         };
         let mut new = Vec::new();
         for board in boards {

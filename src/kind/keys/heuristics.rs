@@ -48,7 +48,8 @@ impl NamedHeuristic {
         let Some(node) = node else {
             return Ok(vec![NamedHeuristic::new("warnsdorff", "warnsdorff".parse()?)]);
         };
-        let (mut heuristics, mut names) = (Vec::new(), FxHashSet::default());
+        let mut heuristics = Vec::new();
+        let mut names = FxHashSet::default();
         for item in node.some_items("heuristics")? {
             for named in
                 NamedHeuristic::read(item, MAX_HEURISTICS - heuristics.len(), setting.tables)?
@@ -85,7 +86,9 @@ impl NamedHeuristic {
     /// The parameters of some heuristics, by their names.
     pub fn parameters(heuristics: &[NamedHeuristic]) -> Parameters {
         let mut parameters = Parameters::default();
-        heuristics.iter().for_each(|named| parameters.add(&named.name, &named.parameters));
+        for named in heuristics {
+            parameters.add(&named.name, &named.parameters);
+        }
         parameters
     }
 
@@ -97,13 +100,13 @@ impl NamedHeuristic {
             return Ok(vec![NamedHeuristic::new(&item.text()?, item.parse()?)]);
         }
         let keys = item.table(&["name", "rule", "params", "rescue", "budget"])?;
-        let (rule, name) =
-            (keys.require("rule", "\"degree+near-edge\"")?, keys.read("name", Node::text)?);
+        let rule = keys.require("rule", "\"degree+near-edge\"")?;
+        let name = keys.read("name", Node::text)?;
         let named = |spelling: String, parameters: Vec<(String, f64)>| {
             let heuristic = with_rescue(rule.locate(spelling.parse())?, keys)?;
             let rescue = heuristic.rescue.map(|rescue| format!(" with {}", rescue.method));
-            let values =
-                Vec::from_iter(parameters.iter().map(|(name, value)| format!("{name}={value}")));
+            let values: Vec<_> =
+                parameters.iter().map(|(name, value)| format!("{name}={value}")).collect();
             let name = match &name {
                 Some(name) if values.is_empty() => name.clone(),
                 Some(name) => format!("{}({})", name.trim(), values.join(",")),

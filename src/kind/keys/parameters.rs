@@ -45,7 +45,7 @@ impl Family {
         unstepped: Unstepped,
         tables: &[Schema],
     ) -> Result<Family> {
-        let entries = Vec::from_iter(params.any_table()?.iter());
+        let entries: Vec<_> = params.any_table()?.iter().collect();
         if !(1..=MAX_PARAMETERS).contains(&entries.len()) {
             let error = params.error(format!("a rule has from 1 to {MAX_PARAMETERS} parameters"));
             return Err(
@@ -61,7 +61,7 @@ impl Family {
             Ok(Parameter { name: name.into(), values: Values::read(node, unstepped)? })
         };
         let parameters = entries.iter().map(parameter).collect::<Result<_>>()?;
-        let names = Vec::from_iter(entries.iter().map(|&(name, _)| name));
+        let names: Vec<_> = entries.iter().map(|&(name, _)| name).collect();
         let rule = rule.locate(RuleFamily::parse(&rule.text()?, &names))?;
         if let Some((name, node)) = rule.unused().map(|place| entries[place]) {
             let error = node.error(format!("the rule does not use the parameter `{name}`"));
@@ -80,7 +80,8 @@ impl Family {
         (0..self.size()).map(|mut number| {
             let mut point = vec![0; self.parameters.len()];
             for (place, parameter) in point.iter_mut().zip(&self.parameters).rev() {
-                (*place, number) = (number % parameter.count(), number / parameter.count());
+                *place = number % parameter.count();
+                number /= parameter.count();
             }
             point
         })
@@ -88,8 +89,8 @@ impl Family {
 
     /// The rule at a point, and each parameter's name and value.
     pub fn at(&self, point: &[u64]) -> (String, Vec<(String, f64)>) {
-        let values =
-            Vec::from_iter(self.parameters.iter().zip(point).map(|(it, &place)| it.value(place)));
+        let values: Vec<_> =
+            self.parameters.iter().zip(point).map(|(it, &place)| it.value(place)).collect();
         let names = self.parameters.iter().map(|parameter| parameter.name.clone());
         (self.rule.spell(&values), names.zip(values).collect())
     }
@@ -145,8 +146,8 @@ impl Values {
     }
 
     fn range(spelling: &str, unstepped: Unstepped) -> Result<Values> {
-        let (plain, shown) =
-            (spelling.to_lowercase().replace("..=", ".."), text::excerpt(spelling));
+        let plain = spelling.to_lowercase().replace("..=", "..");
+        let shown = text::excerpt(spelling);
         let (range, step) = match plain.split_once("step") {
             Some((range, step)) => (range, Some(number(step)?)),
             None => (plain.as_str(), None),
@@ -154,7 +155,8 @@ impl Values {
         // Three dots could be read in two ways.
         let ends = range.split_once("..").filter(|(_, last)| !last.starts_with('.'));
         let (first, last) = ends.ok_or_else(|| not_a_number(spelling))?;
-        let (first, last) = (number(first)?, number(last)?);
+        let first = number(first)?;
+        let last = number(last)?;
         if first > last {
             return Err(Error::new(format!("the range `{shown}` runs backwards, so it is empty"))
                 .fix(format!("write {last}..{first}")));
@@ -221,7 +223,9 @@ mod tests {
 
     fn values(spelling: &str) -> String {
         match range(spelling, Unstepped::WholeNumbers) {
-            Ok(it) => Vec::from_iter((0..it.count()).map(|at| it.value(at).to_string())).join(" "),
+            Ok(it) => {
+                (0..it.count()).map(|at| it.value(at).to_string()).collect::<Vec<_>>().join(" ")
+            }
             Err(error) => error.to_string(),
         }
     }

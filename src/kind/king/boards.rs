@@ -143,7 +143,9 @@ impl Plan for KingsGraphs {
 
     fn tabulate(&self, results: &Results, tables: &mut Tables) -> Result<Findings> {
         tables.begin::<KingRow>()?;
-        let (mut failures, mut agreeing, mut bases) = (Vec::new(), 0u64, [0u64; Basis::ALL.len()]);
+        let mut failures = Vec::new();
+        let mut agreeing = 0u64;
+        let mut bases = [0u64; Basis::ALL.len()];
         for &board in &self.boards {
             let certificate = self.certificate(board).map(|unit| results.get(&unit)).transpose()?;
             let census = results.get(&census(board))?.filter(|_| certificate != Some(None));

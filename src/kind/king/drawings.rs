@@ -48,8 +48,8 @@ fn read(folder: &TableFolder<'_>) -> Result<Vec<(String, GraphGeometry)>> {
         let fault = |cause: &str| {
             Error::new(cause).fix("run the experiment again to restore the table").at(row.place())
         };
-        let (drawing, point) =
-            (fields.drawing.text(row)?, (fields.x.read(row)?, fields.y.read(row)?));
+        let drawing = fields.drawing.text(row)?;
+        let point = (fields.x.read(row)?, fields.y.read(row)?);
         let known = sketches.iter().rposition(|(name, _)| name == drawing);
         let index = known.unwrap_or_else(|| {
             sketches.push((drawing.into(), GraphGeometry::default()));

@@ -84,7 +84,8 @@ fn plan(keys: &Keys, _: &Context) -> Result<Box<dyn Plan>> {
 impl NamedGraph {
     fn parse(block: &Node) -> Result<NamedGraph> {
         let keys = block.table(&["name", "shape"])?;
-        let (name, shape) = (keys.require("name", "\"domino\"")?, keys.require("shape", "\"##\"")?);
+        let name = keys.require("name", "\"domino\"")?;
+        let shape = keys.require("shape", "\"##\"")?;
         if name.text()?.trim().is_empty() {
             return Err(name.error("a graph's name is empty").fix("give it a name"));
         }
@@ -123,10 +124,12 @@ impl Plan for Kinggraphs {
     fn tabulate(&self, results: &Results, tables: &mut Tables) -> Result<Findings> {
         tables.begin::<KinggraphRow>()?;
         tables.begin::<DrawingRow>()?;
-        let (mut findings, mut agreeing) = (Findings::default(), 0);
+        let mut findings = Findings::default();
+        let mut agreeing = 0;
         for graph in &self.0 {
             let Some((census, sketch)) = results.get(&graph.unit())? else { continue };
-            let (name, disagreements) = (text::excerpt(&graph.name), census.disagreements());
+            let name = text::excerpt(&graph.name);
+            let disagreements = census.disagreements();
             tables.write(&KinggraphRow {
                 name: graph.name.clone(),
                 faces: census.faces,

@@ -56,8 +56,9 @@ impl SuccessSums {
     /// Takes in the sums of the orders and starts at these places.
     fn add(&mut self, places: OrderBlock, more: SuccessSums) {
         let sums = self.by_order[places.orders].iter_mut().chain(&mut self.by_start[places.starts]);
-        sums.zip(more.by_order.into_iter().chain(more.by_start))
-            .for_each(|(sum, more)| sum.add(more));
+        for (sum, more) in sums.zip(more.by_order.into_iter().chain(more.by_start)) {
+            sum.add(more);
+        }
     }
 }
 
@@ -124,7 +125,8 @@ impl<'a> OrdersCase<'a> {
         self: Arc<Self>,
     ) -> impl Iterator<Item = (OrderBlock, Unit<'a, SuccessSums>)> + Send + use<'a> {
         let Orders { starts, orders, heuristic, goal, seed, resources, .. } = self.plan;
-        let (graph, count) = (self.graph, orders.len());
+        let graph = self.graph;
+        let count = orders.len();
         let starts = starts.on(graph);
         let name =
             format!("{} {heuristic} {goal} seed {seed} from {starts} {count} orders", graph.key());
@@ -133,13 +135,16 @@ impl<'a> OrdersCase<'a> {
             self.walker().memory(self.start_count, list.left_of(resources.memory_per_thread()));
         let nanoseconds =
             heuristic.nanoseconds_per_square(graph, u64::MAX) * graph.square_count() as u64;
-        let (at_once, method) = (self.walker().walks_at_once(), self.walker().speed_class());
+        let at_once = self.walker().walks_at_once();
+        let method = self.walker().speed_class();
         self.blocks().map(move |block| {
             let OrderBlock { orders, starts } = &block;
             let key = format!("{name}: orders {orders:?}, starts {starts:?}");
             let walks = orders.len() as u64 * (starts.len() as u64 + SETTING_UP);
             let seconds = 1e-9 * walks as f64 * nanoseconds as f64;
-            let (case, first_order, first_start) = (self.clone(), orders.start, starts.start);
+            let case = self.clone();
+            let first_order = orders.start;
+            let first_start = starts.start;
             let add = move |sum: &mut SuccessSums, Slice { rows, columns }: Slice, stop: &Stop| {
                 let places =
                     OrderBlock { orders: rows.start as usize..rows.end as usize, starts: columns };
@@ -150,7 +155,8 @@ impl<'a> OrdersCase<'a> {
                 sum.add(places, case.walk(&walks, memory, stop)?);
                 Ok(())
             };
-            let (rows, columns) = (orders.len(), starts.len());
+            let rows = orders.len();
+            let columns = starts.len();
             let grid = Grid { rows: rows as u64, columns, at_once: at_once.clone() };
             let unit =
                 Unit::sliced(key, seconds, grid, move || SuccessSums::new(rows, columns), add);

@@ -95,12 +95,15 @@ fn write_board(
     sums: &SuccessSums,
 ) -> Result<[String; 2]> {
     let cells = || (graph.clone(), graph.piece().cloned());
-    let (mut all, mut viable_starts) = (Successes::default(), 0);
+    let mut all = Successes::default();
+let mut viable_starts = 0;
     let starts = sums.by_start.len();
     for (place, &sum) in sums.by_start.iter().enumerate() {
         let start = list.get(place);
-        let (Square { x, y, z }, Successes { tours, closed }) = (start, sum);
-        let (viable, walks) = (graph.is_viable(start, goal), orders.len());
+        let Square { x, y, z } = start;
+let Successes { tours, closed } = sum;
+        let viable = graph.is_viable(start, goal);
+let walks = orders.len();
         let (board, piece) = cells();
         let rate = sum.towards(goal) as f64 / walks as f64;
         tables.write(&OrderStartRow { board, piece, x, y, z, viable, walks, tours, closed, rate })?;
@@ -110,7 +113,9 @@ fn write_board(
     let failures: Vec<u64> =
         sums.by_order.iter().map(|sum| viable_starts - sum.towards(goal)).collect();
     for ((order, sum), &failures) in orders.iter().zip(&sums.by_order).zip(&failures) {
-        let (order, walks, Successes { tours, closed }) = (order.to_string(), starts, *sum);
+        let order = order.to_string();
+let walks = starts;
+let Successes { tours, closed } = *sum;
         let (board, piece) = cells();
         tables.write(&OrderRow { board, piece, order, walks, tours, closed, failures })?;
     }
@@ -128,12 +133,10 @@ fn write_board(
             text::grouped(failures), text::counted(viable_starts * orders.len() as u64, "walk"),
             text::grouped(failing_orders), text::counted(orders.len() as u64, "order"),
         ),
-        match best.failures == worst.failures {
-            true => "  No order does better than another.".into(),
-            false => format!("  Best: {}. Worst: {}.", best.describe(), worst.describe()),
-        },
+        if best.failures == worst.failures { "  No order does better than another.".into() } else { format!("  Best: {}. Worst: {}.", best.describe(), worst.describe()) },
     ];
-    let ((board, piece), [width, height, depth]) = (cells(), graph.frame().sides());
+    let (board, piece) = cells();
+let [width, height, depth] = graph.frame().sides();
     tables.write(&OrderTotalsRow {
         board, piece, width, height, depth, goal,
         orders: orders.len(), starts, viable_starts,

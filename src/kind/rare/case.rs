@@ -75,7 +75,8 @@ impl<'a> RareCase<'a> {
 
     /// Refuses a case whose first repeat would not fit in the budget, or in `memory` bytes.
     pub fn check_size(&self, memory: u64) -> Result<()> {
-        let (graph, copies) = (self.graph, text::grouped(self.copies));
+        let graph = self.graph;
+        let copies = text::grouped(self.copies);
         if self.most_repeats() == 0 {
             let moves = text::grouped(self.most_moves());
             return Err(Error::new(format!(
@@ -83,7 +84,8 @@ impl<'a> RareCase<'a> {
             ))
             .fix("raise `budget`, to many times that"));
         } else if self.bytes() > memory {
-            let (needed, free) = (text::size(self.bytes()), text::size(memory));
+            let needed = text::size(self.bytes());
+            let free = text::size(memory);
             return Err(Error::new(format!(
                 "{copies} copies on {graph} need {needed} of {free} free"
             ))
@@ -137,7 +139,8 @@ impl<'a> RareCase<'a> {
             let starts = case.starts.get_or_init(|| StartList::new(viable, graph, goal, seed));
             let count = viable.count(graph, goal);
             let mut mix = graph.random(seed).absorb(STREAM_WORD).absorb(number);
-            let starts = Vec::from_iter((0..copies).map(|_| starts.get(mix.below(count) as usize)));
+            let starts: Vec<_> =
+                (0..copies).map(|_| starts.get(mix.below(count) as usize)).collect();
             case.splitter.repeat(&starts, mix, work.stop)
         });
         unit.memory(self.bytes()).by(format!("repeat {rule}")).about(graph)
@@ -164,7 +167,7 @@ impl<'a> RareCase<'a> {
     ) -> Result<Option<Outcome>> {
         let repeats = (0..made).filter_map(|number| results.get(&self.unit(number)).transpose());
         let repeats: Vec<Repeat> = repeats.collect::<Result<_>>()?;
-        let estimates = Vec::from_iter(repeats.iter().map(|repeat| repeat.estimate));
+        let estimates: Vec<_> = repeats.iter().map(|repeat| repeat.estimate).collect();
         let estimate = MeanOfRepeats::of(&estimates, self.copies, self.plan.confidence);
         let estimate = estimate.map(|estimate| estimate.diluted(self.viable_share()));
         let is_spent = made == self.most_repeats();

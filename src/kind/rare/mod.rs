@@ -73,8 +73,9 @@ fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
     let setting =
         Setting { graphs: &graphs, tables: context.tables, check: &Splitter::check_heuristic };
     let heuristics = NamedHeuristic::read_all(keys.get("heuristics"), setting)?;
-    let (starts, goal, confidence) =
-        (keys::starts(keys, &graphs, context.files)?, keys::goal(keys)?, keys::confidence(keys)?);
+    let starts = keys::starts(keys, &graphs, context.files)?;
+    let goal = keys::goal(keys)?;
+    let confidence = keys::confidence(keys)?;
     let mut unused_columns = super::unused_columns(&graphs, keys.get("piece").is_some());
     unused_columns.extend(confidence.is_none().then_some("confidence"));
     let (graphs, without_start) =

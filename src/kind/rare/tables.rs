@@ -40,7 +40,8 @@ pub(super) fn write(plan: &Rare, results: &Results, tables: &mut Tables) -> Resu
     tables.omit(&plan.unused_columns);
     tables.add_parameters(NamedHeuristic::parameters(&plan.heuristics));
     tables.begin::<RareRow>()?;
-    let (mut digest, mut deaths) = (Vec::new(), 0);
+    let mut digest = Vec::new();
+    let mut deaths = 0;
     for case in plan.cases() {
         let Some(outcome) = case.outcome(results)? else { continue };
         let row = row(plan, &case, &outcome);
@@ -60,8 +61,10 @@ pub(super) fn write(plan: &Rare, results: &Results, tables: &mut Tables) -> Resu
 
 #[rustfmt::skip]
 fn row(plan: &Rare, case: &RareCase<'_>, outcome: &Outcome) -> RareRow {
-    let (graph, Outcome { repeats, estimate, stopped_by }) = (case.graph, outcome);
-    let ([width, height, depth], squares) = (graph.frame().sides(), graph.square_count());
+    let graph = case.graph;
+let Outcome { repeats, estimate, stopped_by } = outcome;
+    let [width, height, depth] = graph.frame().sides();
+let squares = graph.square_count();
     let furthest = repeats.iter().map(|repeat| repeat.reached).max().unwrap_or(0);
     RareRow {
         board: graph.clone(), piece: graph.piece().cloned(), width, height, depth, squares,
@@ -104,7 +107,8 @@ fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     let y = Y::new("rate").band("rate_low", "rate_high");
     let merit =
         Merit { table: "rare", y: y.clone(), label: CHANCE, is_logarithmic: true, counts: "true" };
-    let (boards, heuristics) = (folder.boards("rare")?, folder.distinct("rare", ["heuristic"])?);
+    let boards = folder.boards("rare")?;
+    let heuristics = folder.distinct("rare", ["heuristic"])?;
     let caption = format!(
         "The chance of success by splitting, with {} intervals.",
         folder.confidence("rare")?

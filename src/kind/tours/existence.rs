@@ -59,9 +59,10 @@ impl Existence {
         };
         let per_start = Subset::read_among(keys, ("per_start", true), &graphs, files)?;
         // A search for an open tour can be hard where that for a closed one is not.
-        let starts = match keys.get("starts").is_some_and(|node| node.items().is_empty()) {
-            true => Starts::listed(Vec::new(), false),
-            false => keys::starts(keys, &graphs, files)?,
+        let starts = if keys.get("starts").is_some_and(|node| node.items().is_empty()) {
+            Starts::listed(Vec::new(), false)
+        } else {
+            keys::starts(keys, &graphs, files)?
         };
         let existence = Existence { graphs, starts, per_start, seed };
         let is_too_much = |&graph: &&Graph| {
@@ -142,7 +143,9 @@ impl Existence {
     pub fn tabulate(&self, results: &Results, tables: &mut Tables) -> Result<String> {
         tables.begin::<ExistenceRow>()?;
         tables.begin::<TourStartRow>()?;
-        let (mut boards, mut with_tour, mut with_closed) = (0, 0u64, 0u64);
+        let mut boards = 0;
+let mut with_tour = 0u64;
+let mut with_closed = 0u64;
         // With `starts = []` no open tour is looked for, and a 0 would say that there is none.
         let asks_for_starts = self.starts != Starts::listed(Vec::new(), false);
         let if_asked = |count: usize| asks_for_starts.then_some(count);
@@ -171,7 +174,8 @@ impl Existence {
                 let searched =
                     found.barren.contains(&graph.index(start)).then_some(Reason::Exhausted);
                 let reason = theorem.or(searched).map(|reason| reason.to_string());
-                let (viable, tour) = (theorem.is_none(), reason.is_none());
+                let viable = theorem.is_none();
+let tour = reason.is_none();
                 tables.write(&TourStartRow {
                     board: graph.clone(), piece: graph.piece().cloned(),
                     x, y, z, vertex: graph.vertex_name(start), viable, tour, reason,

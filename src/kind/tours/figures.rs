@@ -115,7 +115,8 @@ fn paths(folder: &TableFolder<'_>, names: &[&str]) -> Result<Vec<Option<SquarePa
 
 /// The board of a name in the tables, with a piece on it.
 fn stored_graph(folder: &TableFolder<'_>, name: &str, piece: &Piece) -> Result<Graph> {
-    let (mut frame, mut holes) = (name.parse::<Board>(), Vec::new());
+    let mut frame = name.parse::<Board>();
+    let mut holes = Vec::new();
     if frame.is_err() && folder.has("holes") {
         let (mut table, fields) = folder.open::<HoleRow>()?;
         while let Some(row) = table.next_row()? {

@@ -83,7 +83,7 @@ fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
         }
     }
     let toured = named.iter().map(|tour| &tour.job.request.graph);
-    let graphs = Vec::from_iter(existence.graphs.iter().chain(toured).cloned());
+    let graphs: Vec<_> = existence.graphs.iter().chain(toured).cloned().collect();
     let blocks = keys.get("tour").map_or(&[][..], Node::items).iter().flat_map(Node::any_table);
     let names_a_piece = blocks.chain([keys]).any(|keys| keys.get("piece").is_some());
     let unused_columns = super::unused_columns(&graphs, names_a_piece);

@@ -119,7 +119,8 @@ impl NamedTour {
             keys.read("goal", |node| node.choice("goal", &Goal::NAMED))?.unwrap_or(Goal::Open);
         let seed =
             keys.read("seed", |node| node.count("the seed", 0..=u64::MAX))?.unwrap_or(context.seed);
-        let (ends, source) = ([square("start")?, square("end")?], source(keys, &graph)?);
+        let ends = [square("start")?, square("end")?];
+        let source = source(keys, &graph)?;
         let name = keys.read("name", Node::text)?.unwrap_or(graph.to_string()).trim().to_owned();
         // A knight's whole board has a tour from its corner if it has any.
         let corner_decides = graph.knight_board().is_some() || graph.obstacle(Goal::Open).is_some();
@@ -215,7 +216,8 @@ pub(super) fn tabulate(
         let Some(Made { outcome, indices, account }) = named.made(results)? else { continue };
         let tour::TourRequest { ref graph, start, goal, .. } = job.request;
         let product = Product { outcome, path: SquarePath::from_indices(graph, indices), account };
-        let (path, sort) = (&product.path, tour::check(&product.path).ok());
+        let path = &product.path;
+let sort = tour::check(&product.path).ok();
         let start = path.squares().next().unwrap_or(start);
         tables.write(&TourRow {
             name: name.clone(), board: graph.clone(), piece: graph.piece().cloned(),
@@ -247,8 +249,8 @@ fn write_holes(all: &[NamedTour], tables: &mut Tables) -> Result<()> {
     let mut names = BTreeSet::new();
     let graphs =
         all.iter().map(|tour| &tour.job.request.graph).filter(|graph| graph.piece().is_some());
-    let shapes =
-        Vec::from_iter(graphs.filter(|it| it.own_name().is_some_and(|name| names.insert(name))));
+    let shapes: Vec<_> =
+        graphs.filter(|it| it.own_name().is_some_and(|name| names.insert(name))).collect();
     if !shapes.is_empty() {
         tables.begin::<HoleRow>()?;
     }

@@ -84,7 +84,7 @@ pub(super) fn at(family: &Family, point: &[u64]) -> Result<NamedHeuristic> {
 
 /// The middle of each parameter's values, unless the key `initial` gives it another.
 fn initial_point(family: &Family, initial: Option<&Node>) -> Result<Vec<u64>> {
-    let names = Vec::from_iter(family.parameters.iter().map(|it| it.name.as_str()));
+    let names: Vec<_> = family.parameters.iter().map(|it| it.name.as_str()).collect();
     let given = initial.map(|node| node.table(&names)).transpose()?;
     let places = family.parameters.iter().map(|parameter| {
         let Some(node) = given.and_then(|keys| keys.get(&parameter.name)) else {

@@ -77,7 +77,8 @@ struct Tune {
 }
 
 fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
-    let (pieces, goal) = (keys::pieces(keys)?, keys::goal(keys)?);
+    let pieces = keys::pieces(keys)?;
+    let goal = keys::goal(keys)?;
     let graphs = keys::graphs_with(keys, &pieces, context.files, |_| Ok(()))?;
     let starts = keys::starts(keys, &graphs, context.files)?;
     let confirm = keys.require("confirm", "{ boards = \"61..80\", starts = { sample = 1000 } }")?;

@@ -50,13 +50,14 @@ impl Proposer {
 
     /// Different points, the centre first. There may be fewer than [`Proposer::size`].
     pub fn propose(&mut self) -> Vec<Vec<u64>> {
-        let (size, mut points) = (self.size(), vec![self.centre()]);
+        let size = self.size();
+        let mut points = vec![self.centre()];
         for _ in 0..4 * size {
             let place = |axis: &Axis| {
                 (axis.mean + axis.deviation * self.mix.normal()).clamp(0.0, axis.last)
             };
-            let point =
-                Vec::from_iter(self.axes.iter().map(place).map(|place| place.round() as u64));
+            let point: Vec<_> =
+                self.axes.iter().map(place).map(|place| place.round() as u64).collect();
             if points.len() < size && !points.contains(&point) {
                 points.push(point);
             }
@@ -83,7 +84,8 @@ mod tests {
 
     #[test]
     fn it_closes_in_on_the_least_of_a_noisy_bowl_even_at_an_edge() {
-        let (optimum, mut noise) = ([100, 480, 600, 0, 2], SplitMix::new(2));
+        let optimum = [100, 480, 600, 0, 2];
+        let mut noise = SplitMix::new(2);
         let counts = [601, 601, 601, 601, 3];
         let mut proposer =
             Proposer::new(counts.into_iter(), &[300, 300, 300, 300, 1], SplitMix::new(1));
@@ -94,7 +96,7 @@ mod tests {
                     (0..5).map(|at| (point[at].abs_diff(optimum[at]) * 601 / counts[at]).pow(2));
                 misses.sum::<u64>() + noise.below(500)
             });
-            proposer.learn(&Vec::from_iter(points.iter().take(5).map(Vec::as_slice)));
+            proposer.learn(&points.iter().take(5).map(Vec::as_slice).collect::<Vec<_>>());
         }
         let found = proposer.centre();
         assert!((0..5).all(|at| found[at].abs_diff(optimum[at]) <= counts[at] / 40), "{found:?}");

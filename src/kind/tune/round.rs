@@ -68,10 +68,11 @@ impl<'a> Sample<'a> {
     /// About so many `walks`, spread evenly over as many of the boards as they can fill.
     pub fn new(plan: &'a Tune, round: u64, walks: u64) -> Sample<'a> {
         let mut mix = SplitMix::new(plan.seed).absorb(round);
-        let (seed, all) = (mix.draw(), plan.graphs.len() as u64);
+        let seed = mix.draw();
+        let all = plan.graphs.len() as u64;
         let count = (walks / WALKS_PER_BOARD).clamp(1, all);
-        let (mut places, each) =
-            (Vec::from_iter(Shuffle::new(all, mix).take(count as usize)), walks.div_ceil(count));
+        let mut places: Vec<_> = Shuffle::new(all, mix).take(count as usize).collect();
+        let each = walks.div_ceil(count);
         places.sort_unstable();
         let on_board = |place: u64| {
             let graph = &plan.graphs[place as usize];
@@ -84,7 +85,7 @@ impl<'a> Sample<'a> {
             };
             BoardWalks { graph, start_count: starts.count(graph, plan.goal), starts, trials }
         };
-        let boards = Vec::from_iter(places.into_iter().map(on_board));
+        let boards: Vec<_> = places.into_iter().map(on_board).collect();
         let walks = boards.iter().map(|on| on.start_count * on.trials).sum();
         let moves = boards
             .iter()
@@ -93,7 +94,8 @@ impl<'a> Sample<'a> {
     }
 
     fn parts(&self) -> Vec<Arc<Part>> {
-        let (mut parts, mut part) = (Vec::new(), Part::default());
+        let mut parts = Vec::new();
+        let mut part = Part::default();
         for (place, BoardWalks { graph, starts, start_count, trials }) in
             self.boards.iter().enumerate()
         {
@@ -129,7 +131,7 @@ impl<'a> Sample<'a> {
         let unit = Unit::new(key, seconds, move |work| {
             match self.failures(heuristic, &part, memory, work.stop) {
                 Ok(failures) => Ok(Score { failures, is_undefined: false }),
-                Err(error) if error.kind() == ErrorKind::Fault => {
+                Err(error) if error.kind() != ErrorKind::Stopped => {
                     Ok(Score { failures: 0, is_undefined: true })
                 }
                 Err(error) => Err(error),
@@ -171,7 +173,8 @@ impl SearchRound<'_> {
 
     /// Each entrant's, if the `results` hold them all. One that is undefined has failed every walk.
     pub fn scores(&self, results: &Results) -> Result<Option<Vec<Score>>> {
-        let (parts, mut scores) = (self.sample.parts(), Vec::new());
+        let parts = self.sample.parts();
+        let mut scores = Vec::new();
         for entrant in &self.entrants {
             let mut sum = Score::default();
             for part in &parts {

@@ -129,10 +129,9 @@ impl<'a> Search<'a> {
         }
         (self.rounds, self.moves) = (round.number, self.moves + round.moves());
         self.walks_made += round.sample.walks;
-        self.entrants
-            .iter_mut()
-            .zip(scores)
-            .for_each(|(entrant, score)| entrant.failures += score.failures);
+        for (entrant, score) in self.entrants.iter_mut().zip(scores) {
+            entrant.failures += score.failures;
+        }
         let mut are_undefined = scores.iter().map(|score| score.is_undefined);
         self.entrants.retain(|_| are_undefined.next() == Some(false));
         self.entrants.sort_by_key(|entrant| entrant.failures);
@@ -162,7 +161,7 @@ impl<'a> Search<'a> {
     fn end_generation(&mut self) -> Result<Option<SearchRound<'a>>> {
         let proposer = self.proposer.as_mut().expect("only a family has generations");
         let best = &self.entrants[..self.entrants.len().div_ceil(2)];
-        proposer.learn(&Vec::from_iter(best.iter().map(|entrant| entrant.point.as_slice())));
+        proposer.learn(&best.iter().map(|entrant| entrant.point.as_slice()).collect::<Vec<_>>());
         self.finalists.extend([best[0].point.clone(), proposer.centre()]);
         self.generations += 1;
         // Later generations differ less, so they need more of the rarer outcome.
@@ -213,7 +212,8 @@ impl<'a> Search<'a> {
             Ok(Entrant { named: candidates::at(family, &point)?.into(), point, failures: 0 })
         };
         self.entrants = points.into_iter().map(entrant).collect::<Result<_>>()?;
-        (self.stage, self.walks_made) = (stage, 0);
+        self.stage = stage;
+        self.walks_made = 0;
         Ok(())
     }
 
@@ -222,8 +222,8 @@ impl<'a> Search<'a> {
     }
 
     fn round(&self, walks: u64) -> SearchRound<'a> {
-        let (number, entrants) =
-            (self.rounds + 1, self.entrants.iter().map(|it| it.named.clone()).collect());
+        let number = self.rounds + 1;
+        let entrants = self.entrants.iter().map(|it| it.named.clone()).collect();
         SearchRound { number, entrants, sample: Sample::new(self.plan, number, walks).into() }
     }
 }

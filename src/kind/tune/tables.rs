@@ -46,7 +46,8 @@ pub(super) const OUTPUTS: Outputs = Outputs {
 /// Goes through the search again, and writes as much of it as the `results` hold.
 pub(super) fn write(plan: &Tune, results: &Results, tables: &mut Tables) -> Result<Findings> {
     let (mut search, first) = Search::new(plan)?;
-    let (mut rounds, mut next) = (Vec::new(), Some(first));
+    let mut rounds = Vec::new();
+    let mut next = Some(first);
     while let Some(round) = &next
         && let Some(scores) = round.scores(results)?
     {
@@ -55,14 +56,13 @@ pub(super) fn write(plan: &Tune, results: &Results, tables: &mut Tables) -> Resu
     }
     let entrants = || rounds.iter().flat_map(|(round, _)| &round.entrants);
     let mut parameters = Parameters::named(plan.candidates.parameters());
-    entrants()
-        .map(|it| &**it)
-        .chain([search.best()])
-        .for_each(|it| parameters.add(&it.name, &it.parameters));
+    for it in entrants().map(|it| &**it).chain([search.best()]) {
+        parameters.add(&it.name, &it.parameters);
+    }
     tables.add_parameters(parameters);
     let unused =
         [("heuristic", !plan.candidates.have_names()), ("confidence", plan.confidence.is_none())];
-    tables.omit(&Vec::from_iter(unused.into_iter().filter(|it| it.1).map(|it| it.0)));
+    tables.omit(&unused.into_iter().filter(|it| it.1).map(|it| it.0).collect::<Vec<_>>());
     tables.begin::<BestRow>()?;
     tables.begin::<CandidateRow>()?;
     rounds.iter().try_for_each(|(round, scores)| write_round(round, scores, tables))?;
@@ -74,8 +74,8 @@ pub(super) fn write(plan: &Tune, results: &Results, tables: &mut Tables) -> Resu
     let Some((walks, pairs)) = confirmation.outcome(results)? else {
         return Ok(Findings::default());
     };
-    let (confidence, [failures, baseline_failures]) =
-        (plan.confidence.unwrap_or_default(), pairs.totals);
+    let confidence = plan.confidence.unwrap_or_default();
+    let [failures, baseline_failures] = pairs.totals;
     let ratio = pairs.ratio(confidence);
     #[rustfmt::skip]
     let row = BestRow {
@@ -106,8 +106,8 @@ fn write_round(round: &SearchRound<'_>, scores: &[Score], tables: &mut Tables) -
 }
 
 fn sentences(row: &BestRow, ratio: Ratio) -> Vec<String> {
-    let (rules, rounds) =
-        (text::counted(row.candidates as u64, "rule"), text::counted(row.rounds, "round"));
+    let rules = text::counted(row.candidates as u64, "rule");
+    let rounds = text::counted(row.rounds, "round");
     let name = if row.heuristic == row.rule {
         String::new()
     } else {

@@ -100,7 +100,8 @@ impl<'a> WalkCase<'a> {
 
     /// Refuses a case whose walks or tables would not fit in `free` bytes even on one thread.
     pub fn require_memory(&self, free: u64) -> Result<()> {
-        let (walker, name) = (self.walker.memory(1, 0), text::excerpt(&self.named.name));
+        let walker = self.walker.memory(1, 0);
+        let name = text::excerpt(&self.named.name);
         let case = format_args!("`{name}` on {}", self.graph);
         self.start_memory().require(case, [walker, walker + self.tally_bytes()], free)
     }
@@ -128,7 +129,9 @@ impl<'a> WalkCase<'a> {
     }
 
     pub fn tiers(&self) -> Box<dyn Iterator<Item = Tier> + Send> {
-        let (starts, trials, work) = (self.start_count, self.trials, self.work(false));
+        let starts = self.start_count;
+        let trials = self.trials;
+        let work = self.work(false);
         match self.plan.trials.target {
             Some(_) => Box::new(blocks::short_tiers(starts, trials, work)),
             None => Box::new(blocks::tiers(starts, trials, work)),
@@ -178,8 +181,8 @@ impl<'a> WalkCase<'a> {
         grouping: impl Fn() -> Option<Grouping<'a>> + Send + 'a,
     ) -> Batch<'a> {
         let tiers = || self.tiers().filter(move |tier| tier.trials.start >= first);
-        let (count, walks) =
-            (tiers().map(Tier::block_count).sum(), self.start_count * (self.trials - first));
+        let count = tiers().map(Tier::block_count).sum();
+        let walks = self.start_count * (self.trials - first);
         let tallies = self.clone().tally_units(tiers().flat_map(Tier::blocks));
         let tallies = tallies.map(move |(_, unit)| match grouping() {
             Some(grouping) => unit.into_any().grouped(grouping),
@@ -190,7 +193,9 @@ impl<'a> WalkCase<'a> {
 
     /// The units that make the walks again, to map their failures or to list them.
     pub fn detail_batches(self: Arc<Self>) -> impl Iterator<Item = Batch<'a>> + Send {
-        let (starts, trials, work) = (self.start_count, self.trials, self.work(true));
+        let starts = self.start_count;
+        let trials = self.trials;
+        let work = self.work(true);
         let walks = self.walks() as u64;
         let failures = self.plan.failures.includes(self.graph).then(|| {
             let units = self.clone().failure_units().map(Unit::into_any);
@@ -212,12 +217,14 @@ impl<'a> WalkCase<'a> {
         self: Arc<Self>,
         blocks: impl Iterator<Item = WalkBlock> + Send,
     ) -> impl Iterator<Item = (Range<usize>, Unit<'a, Vec<Tally>>)> + Send {
-        let (walks, starts, tallies) =
-            (self.walks() as u64, self.start_memory(), self.tally_bytes());
+        let walks = self.walks() as u64;
+        let starts = self.start_memory();
+        let tallies = self.tally_bytes();
         let offered =
             starts.left_of(self.plan.resources.memory_per_thread()).saturating_sub(tallies);
         let walker = self.walker.memory(walks, offered);
-        let (memory, allowance) = (starts.with(walker + tallies), walker.max(offered));
+        let memory = starts.with(walker + tallies);
+        let allowance = walker.max(offered);
         let nanoseconds = self.named.heuristic.nanoseconds_per_square(self.graph, walks);
         blocks.map(move |block| {
             let count = block.starts.len();
@@ -237,7 +244,8 @@ impl<'a> WalkCase<'a> {
 
     /// The units that map the failures, if the experiment asks for this board's.
     fn failure_units(self: Arc<Self>) -> impl Iterator<Item = Unit<'a, Failures>> + Send + use<'a> {
-        let (graph, goal) = (self.graph, self.plan.goal);
+        let graph = self.graph;
+        let goal = self.plan.goal;
         let trials = if self.plan.failures.includes(graph) { self.trials } else { 0 };
         let nanoseconds = 1 + self.named.heuristic.nanoseconds_per_square(graph, u64::MAX);
         let memory = self.walker.memory(u64::MAX, self.plan.resources.memory_per_thread());
@@ -260,7 +268,8 @@ impl<'a> WalkCase<'a> {
     pub fn single_walk_units(
         self: Arc<Self>,
     ) -> impl Iterator<Item = (WalkBlock, Unit<'a, Vec<SingleWalk>>)> + Send + use<'a> {
-        let (graph, is_wanted) = (self.graph, self.plan.per_walk.includes(self.graph));
+        let graph = self.graph;
+        let is_wanted = self.plan.per_walk.includes(self.graph);
         let trials = if is_wanted { self.trials } else { 0 };
         blocks::by_trial(self.start_count, trials, per_walk::block_size(self.work(true))).map(
             move |block| {
@@ -294,7 +303,8 @@ impl<'a> WalkCase<'a> {
         empty: impl Fn() -> T + Send + Sync + 'a,
         add: impl Fn(&WalkCase<'_>, &mut T, SomeWalks<'_>, &Stop) -> Result<()> + Send + Sync + 'a,
     ) -> Unit<'a, T> {
-        let (case, WalkBlock { starts, trials }) = (self.clone(), block.clone());
+        let case = self.clone();
+        let WalkBlock { starts, trials } = block.clone();
         let Heuristic { rule, rescue } = &self.named.heuristic;
         let Walks { goal, seed, .. } = self.plan;
         let rescue = rescue.map(|rescue| format!(" {} {}", rescue.method, rescue.budget));
@@ -307,7 +317,8 @@ impl<'a> WalkCase<'a> {
             starts.end,
             trials.start
         );
-        let (rows, columns) = (trials.end - trials.start, starts.len());
+        let rows = trials.end - trials.start;
+        let columns = starts.len();
         let seconds = self.seconds_for(columns as u64 * rows, nanoseconds_per_square);
         let grid = Grid { rows, columns, at_once: self.walker.walks_at_once() };
         let add = move |sum: &mut T, Slice { rows, columns }: Slice, stop: &Stop| {
@@ -339,7 +350,8 @@ impl<'a> WalkCase<'a> {
     ) -> Result<f64> {
         let units = |tier: Tier| self.clone().tally_units(tier.blocks()).peekable();
         let mut tiers: Vec<_> = self.tiers().map(units).collect();
-        let (mut ahead, mut seconds) = (VecDeque::new(), 0.0);
+        let mut ahead = VecDeque::new();
+        let mut seconds = 0.0;
         for place in 0..self.start_count as usize {
             for units in &mut tiers {
                 while let Some((places, unit)) = units.next_if(|(it, _)| it.start == place) {
@@ -368,5 +380,7 @@ impl<'a> WalkCase<'a> {
 }
 
 fn add_each<'t>(all: impl IntoIterator<Item = &'t mut Tally>, more: &[Tally]) {
-    all.into_iter().zip(more).for_each(|(tally, more)| tally.add(more));
+    for (tally, more) in all.into_iter().zip(more) {
+        tally.add(more);
+    }
 }

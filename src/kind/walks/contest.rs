@@ -51,7 +51,9 @@ impl Contest {
     /// Each side's walks from viable starts, and the failures among them, once all are made. The
     /// one walk of a rule that never draws stands for each of the other's trials.
     pub fn outcome(&self, results: &Results) -> Result<Option<(u64, FailurePairs)>> {
-        let (plan, mut walks, mut pairs) = (&self.0, 0, FailurePairs::default());
+        let plan = &self.0;
+        let mut walks = 0;
+        let mut pairs = FailurePairs::default();
         for board in 0..plan.graphs.len() {
             let cases = [0, 1].map(|side| Arc::new(plan.case(2 * board + side)));
             if !cases.iter().all(|case| case.is_finished(results)) {
@@ -68,10 +70,13 @@ impl Contest {
                 })
                 .map(|_| by_start)
             };
-            let (ours, theirs) = (failures(&cases[0])?, failures(&cases[1])?);
+            let ours = failures(&cases[0])?;
+            let theirs = failures(&cases[1])?;
             let is_sampled = matches!(cases[0].design(ours.len()), Design::Clustered { .. });
             walks += trials * ours.len() as u64;
-            ours.into_iter().zip(theirs).for_each(|pair| pairs.add(pair.into(), is_sampled));
+            for pair in ours.into_iter().zip(theirs) {
+                pairs.add(pair.into(), is_sampled);
+            }
         }
         Ok(Some((walks, pairs)))
     }

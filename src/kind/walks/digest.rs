@@ -55,7 +55,8 @@ impl Digest {
         self.met += u64::from(stopped_by == Some(StoppedBy::Target));
         self.unmet += u64::from(stopped_by == Some(StoppedBy::Max));
         // A mean over several pieces would say nothing of any.
-        let (name, piece) = (&case.named.name, case.graph.piece().map(ToString::to_string));
+        let name = &case.named.name;
+        let piece = case.graph.piece().map(ToString::to_string);
         let place = *self.places.entry((name.clone(), piece)).or_insert(self.heuristics.len());
         match self.heuristics.get_mut(place) {
             Some(heuristic) => heuristic.rates.push(rate),
@@ -71,8 +72,8 @@ impl Digest {
             _ => self.ranking(tours),
         };
         if self.met + self.unmet > 0 {
-            let (met, rates) =
-                (text::grouped(self.met), text::counted(self.met + self.unmet, "rate"));
+            let met = text::grouped(self.met);
+            let rates = text::counted(self.met + self.unmet, "rate");
             let others =
                 if self.unmet > 0 { "; the others stopped at their most trials" } else { "" };
             sentences.push(format!("{met} of {rates} met the target{others}."));
@@ -81,8 +82,8 @@ impl Digest {
     }
 
     fn about_each(&self, tours: &str) -> Vec<String> {
-        let mut sentences =
-            Vec::from_iter(self.heuristics.iter().map(|it| it.sentence(tours, self.confidence)));
+        let mut sentences: Vec<_> =
+            self.heuristics.iter().map(|it| it.sentence(tours, self.confidence)).collect();
         if self.heuristics.iter().any(|heuristic| heuristic.worst().is_worth_one_walk_a_start()) {
             sentences.push(
                 "When every walk ends alike, only more starts narrow the interval: \
@@ -98,7 +99,8 @@ impl Digest {
         ranked.sort_by(|a, b| b.mean().total_cmp(&a.mean()));
         let count = ranked.len();
         let line = |place: usize| {
-            let (name, mean) = (ranked[place].label(), ranked[place].mean_shown(2));
+            let name = ranked[place].label();
+            let mean = ranked[place].mean_shown(2);
             format!("{:>4}. {name}: {mean}", place + 1)
         };
         let heading = format!(
@@ -137,11 +139,13 @@ impl HeuristicRates {
     }
 
     fn sentence(&self, tours: &str, confidence: Confidence) -> String {
-        let (name, worst, mean, shown) =
-            (self.label(), self.worst(), self.mean(), self.mean_shown(1));
+        let name = self.label();
+        let worst = self.worst();
+        let mean = self.mean();
+        let shown = self.mean_shown(1);
         let rates = || self.rates.iter().map(|each| each.estimate.rate);
-        let (board, interval) =
-            (text::excerpt(&worst.graph.board_name()), worst.interval(confidence));
+        let board = text::excerpt(&worst.graph.board_name());
+        let interval = worst.interval(confidence);
         let boards = text::counted(self.rates.len() as u64, "board");
         let (scope, details) = match self.rates.len() {
             1 => (format!(" on {board}"), interval),
@@ -156,11 +160,10 @@ impl HeuristicRates {
             ),
         };
         // Counts and exponents do not read well before "of walks".
-        match is_extreme(mean) {
-            true => format!("{name}: {tours} from viable starts{scope}, {shown}{details}."),
-            false => {
-                format!("{name}: {shown} of walks from viable starts are {tours}{scope}{details}.")
-            }
+        if is_extreme(mean) {
+            format!("{name}: {tours} from viable starts{scope}, {shown}{details}.")
+        } else {
+            format!("{name}: {shown} of walks from viable starts are {tours}{scope}{details}.")
         }
     }
 }

@@ -64,6 +64,8 @@ impl Failures {
             *self.lengths.entry(length).or_default() += count;
         }
         let ours = self.died.iter_mut().chain(&mut self.stranded);
-        ours.zip(other.died.iter().chain(&other.stranded)).for_each(|(count, more)| *count += more);
+        for (count, more) in ours.zip(other.died.iter().chain(&other.stranded)) {
+            *count += more;
+        }
     }
 }

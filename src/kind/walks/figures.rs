@@ -40,7 +40,8 @@ fn viable_rate() -> Y {
 }
 
 fn rates(folder: &TableFolder<'_>, share: &str) -> Result<Vec<Figure>> {
-    let (boards, heuristics) = (folder.boards("rates")?, folder.distinct("rates", ["heuristic"])?);
+    let boards = folder.boards("rates")?;
+    let heuristics = folder.distinct("rates", ["heuristic"])?;
     let charts = by_board(("rate", "rates"), &boards, heuristics.len(), share);
     let are_flat = are_alike(&boards) && boards.iter().all(BoardLabel::has_map);
     if charts.iter().all(|(_, chart)| chart.form == Form::Scatter)

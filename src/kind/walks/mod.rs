@@ -104,10 +104,12 @@ struct Walks {
 }
 
 fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
-    let (graphs, files) = (keys::graphs(keys, context.files, |_| Ok(()))?, context.files);
+    let graphs = keys::graphs(keys, context.files, |_| Ok(()))?;
+    let files = context.files;
     let setting = Setting { graphs: &graphs, tables: context.tables, check: &|_| Ok(()) };
     let heuristics = NamedHeuristic::read_all(keys.get("heuristics"), setting)?;
-    let (starts, trials) = (keys::starts(keys, &graphs, context.files)?, Trials::read(keys)?);
+    let starts = keys::starts(keys, &graphs, context.files)?;
+    let trials = Trials::read(keys)?;
     let plan = Walks {
         per_start: Subset::read(keys, ("per_start", true), &graphs, files)?,
         per_walk: Subset::read(keys, ("per_walk", false), &graphs, files)?,
@@ -176,7 +178,8 @@ impl Walks {
 
     fn check_size(&self) -> Result<()> {
         keys::require_few_cases(self.graphs.len() * self.heuristics.len(), MAX_ROWS)?;
-        let (mut work, mut single_walks) = (0u128, 0);
+        let mut work = 0u128;
+        let mut single_walks = 0;
         for case in self.cases().filter(|case| case.start_count > 0) {
             let [mapped, listed] =
                 [&self.failures, &self.per_walk].map(|it| it.includes(case.graph));
@@ -244,7 +247,8 @@ impl Plan for Walks {
             return Box::new(std::iter::empty());
         }
         Box::new(self.cases().map(Arc::new).enumerate().flat_map(move |(place, case)| {
-            let (board, heuristic) = (place / self.heuristics.len(), place % self.heuristics.len());
+            let board = place / self.heuristics.len();
+            let heuristic = place % self.heuristics.len();
             let lanes = case.shared_lanes();
             case.batches(move || lanes.map(|lanes| grouping::of(self, board, heuristic, lanes)))
         }))
@@ -260,7 +264,8 @@ impl Plan for Walks {
 
     fn tabulate(&self, results: &Results, tables: &mut Tables) -> Result<Findings> {
         tables::begin(self, tables)?;
-        let (mut digest, count) = (Digest::new(self.goal, self.confidence), self.heuristics.len());
+        let mut digest = Digest::new(self.goal, self.confidence);
+        let count = self.heuristics.len();
         for board in 0..self.graphs.len() {
             let places =
                 (board * count..(board + 1) * count).filter(|&it| self.case(it).start_count > 0);

@@ -51,7 +51,8 @@ pub(super) fn make(
     let single = |(start, trial)| {
         stop.check()?;
         let squares = walker.trace(start, trial, stop)?.squares;
-        let (end, is_tour) = (squares[squares.len() - 1], squares.len() == graph.square_count());
+        let end = squares[squares.len() - 1];
+        let is_tour = squares.len() == graph.square_count();
         let is_closed = is_tour && graph.has_room_to_close() && graph.adjacent(end, start);
         let measures = measurer.map(|it| it.measure(squares.iter().copied(), is_closed));
         Ok(SingleWalk {
@@ -72,7 +73,8 @@ pub(super) fn write(case: &Arc<WalkCase<'_>>, results: &Results, tables: &mut Ta
         let starts = case.starts().squares(block.starts);
         let walks = in_order(&starts, block.trials);
         for ((start, trial), walk) in walks.zip(results.get(&unit)?.unwrap_or_default()) {
-            let (Square { x, y, z }, end) = (start, graph.square(walk.end as usize));
+            let Square { x, y, z } = start;
+let end = graph.square(walk.end as usize);
             tables.write(&WalkRow {
                 board: graph.clone(), piece: graph.piece().cloned(),
                 heuristic: case.named.name.clone(), x, y, z, vertex: graph.vertex_name(start), trial,

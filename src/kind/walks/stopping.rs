@@ -58,9 +58,10 @@ impl Walks {
         let is_last = case.trials == self.trials.most
             || !case.named.heuristic.is_random()
             || sums.viable_starts == 0;
-        Ok(match target.is_met(sums.successes.total(), estimate) {
-            true => Some(StoppedBy::Target),
-            false => is_last.then_some(StoppedBy::Max),
+        Ok(if target.is_met(sums.successes.total(), estimate) {
+            Some(StoppedBy::Target)
+        } else {
+            is_last.then_some(StoppedBy::Max)
         })
     }
 }
@@ -83,7 +84,8 @@ impl<'a> TrialSteering<'a> {
 
 impl<'a> Steering<'a> for TrialSteering<'a> {
     fn next_round(&mut self, results: &Results) -> Result<Option<Box<dyn Round + 'a>>> {
-        let (plan, mut tiers) = (self.plan, Vec::new());
+        let plan = self.plan;
+        let mut tiers = Vec::new();
         for (place, made) in std::mem::take(&mut self.going) {
             let so_far = Arc::new(plan.case(place).stopped_at(made));
             if made > 0 && plan.reason_to_stop(&so_far, self.target, results)?.is_some() {

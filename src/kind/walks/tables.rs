@@ -44,14 +44,18 @@ pub(super) fn write(
     results: &Results,
     tables: &mut Tables,
 ) -> Result<Option<ViableRate>> {
-    let (graph, goal, heuristic) = (case.graph, plan.goal, case.named.name.clone());
-    let (mut sums, has_start_rows) = (Sums::new(case, goal), plan.per_start.includes(graph));
+    let graph = case.graph;
+    let goal = plan.goal;
+    let heuristic = case.named.name.clone();
+    let mut sums = Sums::new(case, goal);
+    let has_start_rows = plan.per_start.includes(graph);
     let seconds = case.read_tallies(results, |start, tally| {
         sums.add(start, graph.is_viable(start, goal), tally);
         if has_start_rows { tables.write(&start_row(case, goal, start, tally)) } else { Ok(()) }
     })?;
     let (&Tally { walks, squares_visited, .. }, seconds) = (&sums.total, Some(seconds));
-    let (board, piece) = (graph.clone(), graph.piece().cloned());
+    let board = graph.clone();
+    let piece = graph.piece().cloned();
     tables.write(&TimingRow { board, piece, heuristic, walks, squares_visited, seconds })?;
     write_effort(case, &sums, plan.confidence, tables)?;
     if let Some(failures) = case.failures(results)? {
@@ -68,7 +72,9 @@ fn write_rate(
     sums: &Sums,
     tables: &mut Tables,
 ) -> Result<Option<ViableRate>> {
-    let (graph, heuristic, starts) = (case.graph, &case.named.heuristic, case.start_count as usize);
+    let graph = case.graph;
+let heuristic = &case.named.heuristic;
+let starts = case.start_count as usize;
     let Sums { ref total, viable_starts, successes: strata, first_failure, .. } = *sums;
     let design = if viable_starts == 0 { Design::Census } else { case.design(viable_starts) };
     assert_eq!(strata.successes(), total.successes(goal), "a theorem on {graph} is misapplied");
@@ -78,7 +84,8 @@ fn write_rate(
     let [rate, rate_low, rate_high] = ends(diluted.or(Some(Estimate::exact(0.0))));
     let [viable_rate, viable_rate_low, viable_rate_high] = ends(over_viable);
     let (failed_at, failure_trial) = first_failure.unzip();
-    let (rescue, effort) = (heuristic.rescue, total.effort.as_deref());
+    let rescue = heuristic.rescue;
+let effort = total.effort.as_deref();
     let [width, height, depth] = graph.frame().sides();
     tables.write(&RateRow {
         board: graph.clone(), piece: graph.piece().cloned(), width, height, depth,
@@ -133,7 +140,9 @@ fn write_effort(
 
 #[rustfmt::skip]
 fn write_failures(case: &WalkCase<'_>, found: &Failures, tables: &mut Tables) -> Result<()> {
-    let (graph, name, failures) = (case.graph, || case.named.name.clone(), found.count());
+    let graph = case.graph;
+let name = || case.named.name.clone();
+let failures = found.count();
     for (&squares_visited, &walks) in &found.lengths {
         tables.write(&CoverageRow {
             board: graph.clone(), piece: graph.piece().cloned(), heuristic: name(), squares_visited,

@@ -45,7 +45,8 @@ fn for_each_kind(mut test: impl FnMut(&Lab, Duration)) {
 }
 
 pub(super) fn lab_with_single_run(experiment: &str) -> (Lab, Duration) {
-    let (lab, began) = (lab_with(experiment), Instant::now());
+    let lab = lab_with(experiment);
+    let began = Instant::now();
     lab.run("run race.toml --out single --threads 1").exits(0);
     (lab, began.elapsed())
 }
@@ -63,7 +64,8 @@ fn no_kind_is_left_out_of_these_tests() {
 
 /// Kills runs that take about `time`, checks the last, and gives the number that were cut short.
 pub(super) fn kill_at_random(lab: &Lab, time: Duration) -> u32 {
-    let (mut random, mut kills) = (SplitMix64::seed_from_u64(3), 0);
+    let mut random = SplitMix64::seed_from_u64(3);
+    let mut kills = 0;
     let expected = reproducible(lab, "single/race");
     for attempt in 0..8 {
         let fresh = if attempt == 4 { "--fresh" } else { "" };

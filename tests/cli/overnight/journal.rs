@@ -77,7 +77,9 @@ fn a_change_of_results_neither_uses_the_old_work_nor_deletes_it() {
 fn fresh_removes_only_the_journal() {
     let lab = finished();
     let own = ["notes.csv", "sketch.svg", "journal/notes.txt", "paper/rates.csv"];
-    own.iter().for_each(|name| lab.write(&format!("results/race/{name}"), name));
+    for name in &own {
+        lab.write(&format!("results/race/{name}"), name);
+    }
     lab.run("run race.toml --fresh --time-limit 0s").exits(3).says("without --fresh");
     assert_eq!(journal(&lab), []);
     for name in ["rates.csv", "rate.svg", "report.html", "provenance.toml"] {
@@ -85,7 +87,9 @@ fn fresh_removes_only_the_journal() {
     }
     lab.run("run race.toml").exits(0);
     assert_eq!(units_computed(&lab, "results/race"), [10]);
-    own.iter().for_each(|name| assert_eq!(lab.read(&format!("results/race/{name}")), *name));
+    for name in &own {
+        assert_eq!(lab.read(&format!("results/race/{name}")), *name);
+    }
 }
 
 #[test]

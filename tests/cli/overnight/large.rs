@@ -11,7 +11,8 @@ fn millions_of_units_are_planned_begun_stopped_and_resumed() {
     lab.run("run race.toml --dry-run --shard 1/4").exits(0).prints("work: about 1,5");
     let journal = || fs::metadata(lab.path(JOURNAL)).map_or(0, |file| file.len());
     for first_words in ["computing", "under 1% of the work is already"] {
-        let (before, run) = (journal(), Background::start(&lab, "run race.toml --threads 1"));
+        let before = journal();
+        let run = Background::start(&lab, "run race.toml --threads 1");
         eventually(|| journal() > before);
         run.signal("INT").exits(130).says(first_words).says("run the same command again");
     }

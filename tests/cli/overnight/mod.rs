@@ -102,7 +102,7 @@ fn as_cloned(lab: &Lab) {
 }
 
 fn sha256(text: &str) -> String {
-    Vec::from_iter(Sha256::digest(text).iter().map(|byte| format!("{byte:02x}"))).concat()
+    Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect::<Vec<_>>().concat()
 }
 
 fn provenance(lab: &Lab, folder: &str) -> toml::Table {

@@ -33,7 +33,8 @@ fn a_file_of_the_users_is_not_replaced_when_its_name_is_first_needed() {
         cfg!(feature = "convert").then_some(("rate.pdf", "plot results/race --format pdf")),
     );
     for (name, command) in cases {
-        let (lab, path) = (finished(), format!("results/race/{name}"));
+        let lab = finished();
+        let path = format!("results/race/{name}");
         let figure = "[[figure]]\nname = 'success'\nx = 'width'\ny = 'rate'";
         lab.write("more.toml", format!("{RACE}{BLOCKS}{figure}"));
         lab.write(&path, "mine");
@@ -161,7 +162,9 @@ fn the_files_of_an_unfinished_folder_are_protected_too() {
     lab.run("run race.toml --prepare").exits(0);
     lab.write("results/race/experiment.toml", RACE);
     let names = ["provenance.toml", "rates.csv", "report.html", "rate.svg"];
-    names.iter().for_each(|name| lab.write(&format!("results/race/{name}"), "mine"));
+    for name in &names {
+        lab.write(&format!("results/race/{name}"), "mine");
+    }
     for name in names {
         let options = if name == "rate.svg" { "" } else { "--no-figures" };
         lab.run(&format!("run race.toml {options}"))

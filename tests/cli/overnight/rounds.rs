@@ -48,8 +48,8 @@ fn a_tighter_target_reuses_the_work_and_equals_a_fresh_run_that_verifies() {
         lab.run("run loose.toml --name race").exits(0);
         lab.run("run race.toml").exits(0).says("already in the journal");
         assert_same(lab, "results/race", "single/race");
-        let (computed, fresh) =
-            (units_computed(lab, "results/race"), all_units(lab, "single/race"));
+        let computed = units_computed(lab, "results/race");
+        let fresh = all_units(lab, "single/race");
         assert!(
             computed[1] > 0 && computed[1] < fresh - computed[0] / 2,
             "{computed:?} and {fresh}"

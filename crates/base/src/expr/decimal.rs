@@ -145,9 +145,10 @@ impl fmt::Display for Decimal {
             return f.write_str(&self.fixed(PLACES_OF_A_QUOTIENT));
         }
         let spelt = self.fixed(last_place_of_a_real(&self.value).unsigned_abs() as usize);
-        match spelt.contains('.') {
-            true => f.write_str(spelt.trim_end_matches('0').trim_end_matches('.')),
-            false => f.write_str(&spelt),
+        if spelt.contains('.') {
+            f.write_str(spelt.trim_end_matches('0').trim_end_matches('.'))
+        } else {
+            f.write_str(&spelt)
         }
     }
 }

@@ -108,7 +108,7 @@ fn totals_are_exact() {
     for cell in ["9223372036854775807", "9223372036854775809", "1"] {
         totals.add(&[Value::read(cell)]).unwrap();
     }
-    let values = Vec::from_iter(totals.values().map(|(_, value)| value.unwrap().text().unwrap()));
+    let values: Vec<_> = totals.values().map(|(_, value)| value.unwrap().text().unwrap()).collect();
     assert_eq!(values[..2], ["18446744073709551617", "6148914691236517205.667"]);
     assert_eq!(totals.hold(), Ok(true));
 }

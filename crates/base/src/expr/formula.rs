@@ -36,7 +36,8 @@ impl Formula {
         if aggregates.is_empty() {
             return Ok(Formula::EachRow(Expr::new(root, &names)));
         }
-        let totals = Vec::from_iter(aggregates.into_iter().map(|it| RunningTotal::new(it, &names)));
+        let totals: Vec<_> =
+            aggregates.into_iter().map(|it| RunningTotal::new(it, &names)).collect();
         let mut all_names = names.clone();
         all_names.extend(totals.iter().map(|total| total.spelling.as_str()));
         let outer = Expr::new(root, &all_names);

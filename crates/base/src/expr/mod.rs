@@ -81,7 +81,7 @@ impl Expr {
 
     /// Its spelling when the variables have other `names`.
     pub fn spelt_with<S: AsRef<str>>(&self, names: &[S]) -> String {
-        spell::spell(&self.root, &Vec::from_iter(names.iter().map(AsRef::as_ref)))
+        spell::spell(&self.root, &names.iter().map(AsRef::as_ref).collect::<Vec<_>>())
     }
 
     /// Its value in 64 bits. Nothing is allocated, and only the `values` at [`Expr::slots`] are read.

@@ -45,7 +45,9 @@ pub(super) fn parse(
     let mut check = |node: &Ast| sound &= node.conditions().iter().all(|c| c.is_condition(true));
     root.visit(&mut check);
     for aggregate in &parser.aggregates {
-        aggregate.filter.iter().chain([&aggregate.argument]).for_each(|n| n.visit(&mut check));
+        for n in aggregate.filter.iter().chain([&aggregate.argument]) {
+            n.visit(&mut check);
+        }
     }
     if sound { Ok((root, parser.aggregates)) } else { Err(not_a_condition(source)) }
 }
@@ -185,7 +187,8 @@ impl<'a> Parser<'a> {
 
     /// A call, from after its opening bracket.
     fn call(&mut self, name: &str) -> Result<Ast> {
-        let (function, total) = (named(&Function::NAMED, name), named(&Reducer::NAMED, name));
+        let function = named(&Function::NAMED, name);
+        let total = named(&Reducer::NAMED, name);
         if function.is_none() && total.is_none() {
             let totals =
                 Reducer::ALL.map(Reducer::name).into_iter().filter(|_| self.totals_allowed);

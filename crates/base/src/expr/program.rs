@@ -43,7 +43,8 @@ impl Program {
         score: &Score,
         together: impl Fn(&[usize]) -> bool,
     ) -> Option<(Vec<Score>, Program)> {
-        let (mut root, mut inputs) = (score.0.root.clone(), Vec::new());
+        let mut root = score.0.root.clone();
+        let mut inputs = Vec::new();
         root.replace(&mut |node| {
             let slots = node.slots();
             let is_input =
@@ -75,7 +76,8 @@ impl Program {
             latest = match operation {
                 Operation::Sum(terms) => {
                     // No term or partial sum is further from 0 than `reach`.
-                    let (mut sum, mut reach) = ([0.0; 8], [0.0; 8]);
+                    let mut sum = [0.0; 8];
+                    let mut reach = [0.0; 8];
                     for &(weight, place) in terms {
                         let term = map(read(place), |value| weight * value);
                         sum = zip(sum, term, |sum, term| sum + term);

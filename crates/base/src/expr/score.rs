@@ -39,7 +39,8 @@ impl Score {
             return Err(parse::blame(fault.into(), source));
         }
         let expr = Expr::new(root, names);
-        let (mut numeric, mut sound) = (true, true);
+        let mut numeric = true;
+        let mut sound = true;
         expr.root.visit(&mut |node| {
             numeric &= !matches!(node, Ast::Text(_));
             sound &= node.conditions().iter().all(|operand| operand.is_condition(false));
@@ -56,7 +57,7 @@ impl Score {
     /// Like [`Score::parse`], with `shorthands` too: each a name, and an expression in the `names`
     /// that it stands for. It keeps them in its spelling.
     pub fn parse_with(source: &str, names: &[&str], shorthands: &[(&str, &str)]) -> Result<Score> {
-        let all_names = [names, &Vec::from_iter(shorthands.iter().map(|it| it.0))].concat();
+        let all_names = [names, &shorthands.iter().map(|it| it.0).collect::<Vec<_>>()].concat();
         let score = Score::parse(source, &all_names)?;
         let mut root = score.0.root.clone();
         root.replace(&mut |node| {
@@ -158,7 +159,8 @@ fn arithmetic<const N: usize>(
     [a, b]: &[Ast; 2],
     variables: &[[impl AsPrimitive<f64>; N]],
 ) -> [f64; N] {
-    let (a, b) = (quick(a, variables), quick(b, variables));
+    let a = quick(a, variables);
+    let b = quick(b, variables);
     match operator {
         Operator::Plus => zip(a, b, |a, b| a + b),
         Operator::Minus => zip(a, b, |a, b| a - b),
@@ -189,7 +191,8 @@ fn other<const N: usize>(node: &Ast, variables: &[[impl AsPrimitive<f64>; N]]) -
             }
         }
         Ast::Compare(first, rest) => {
-            let (mut left, mut so_far) = (values(first), [1.0; N]);
+            let mut left = values(first);
+            let mut so_far = [1.0; N];
             for (relation, node) in rest {
                 if !so_far.contains(&1.0) {
                     break;
@@ -198,7 +201,8 @@ fn other<const N: usize>(node: &Ast, variables: &[[impl AsPrimitive<f64>; N]]) -
                 let holds = zip(left, right, |a, b| {
                     a.partial_cmp(&b).map_or(f64::NAN, |order| relation.accepts(order).into())
                 });
-                (left, so_far) = (right, zip(so_far, holds, |a, b| if a == 1.0 { b } else { a }));
+                left = right;
+                so_far = zip(so_far, holds, |a, b| if a == 1.0 { b } else { a });
             }
             so_far
         }
@@ -240,11 +244,11 @@ fn call<const N: usize>(
             map(rest.fold(map(first, |side| side * side), add_square), f64::sqrt)
         }
         Function::If => {
-            let branch = |truth: f64, node| match first.contains(&truth) {
-                true => quick(node, variables),
-                false => [f64::NAN; N],
+            let branch = |truth: f64, node| {
+                if first.contains(&truth) { quick(node, variables) } else { [f64::NAN; N] }
             };
-            let (then, otherwise) = (branch(1.0, &arguments[1]), branch(0.0, &arguments[2]));
+            let then = branch(1.0, &arguments[1]);
+            let otherwise = branch(0.0, &arguments[2]);
             array::from_fn(|index| match first[index] {
                 1.0 => then[index],
                 0.0 => otherwise[index],

@@ -26,7 +26,8 @@ fn slope(node: &Ast, values: &[Value<'_>], slot: usize) -> Option<f64> {
         Ast::Negate(inner) => chain(inner, &|| Some(-1.0)),
         Ast::Arithmetic(operator, pair) => {
             let factors = || {
-                let (a, b) = (value(&pair[0])?, value(&pair[1])?);
+                let a = value(&pair[0])?;
+                let b = value(&pair[1])?;
                 Some(match operator {
                     Operator::Plus => [1.0, 1.0],
                     Operator::Minus => [1.0, -1.0],
@@ -57,7 +58,8 @@ fn slope(node: &Ast, values: &[Value<'_>], slot: usize) -> Option<f64> {
                     .map(|part| chain(part, &|| Some(value(part)? / value(node)?)))
                     .sum(),
                 Function::Atan2 => {
-                    let (y, x) = (value(&parts[0])?, value(&parts[1])?);
+                    let y = value(&parts[0])?;
+                    let x = value(&parts[1])?;
                     let term = |side: usize, top: f64| {
                         chain(&parts[side], &|| Some(top / (x * x + y * y)))
                     };

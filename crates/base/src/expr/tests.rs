@@ -228,10 +228,7 @@ proptest! {
         for (case, value) in program.run(&mut registers).into_iter().enumerate() {
             let (x, y) = (xs[case], ys[case]);
             let quick = score.eval_quickly(&[[x], [y]]).next().flatten();
-            match value.is_nan() {
-                true => prop_assert!(quick.is_none() || y > 20 || source.contains(['e', '^'])),
-                false => prop_assert_eq!(Ok(Number::Real(value)), score.eval_exactly(&[x, y])),
-            }
+            if value.is_nan() { prop_assert!(quick.is_none() || y > 20 || source.contains(['e', '^'])) } else { prop_assert_eq!(Ok(Number::Real(value)), score.eval_exactly(&[x, y])) }
         }
     }
 

@@ -35,15 +35,21 @@ impl Ast {
             Ast::Huge(_) | Ast::Text(_) => {}
             Ast::Negate(inner) | Ast::Not(inner) => inner.visit(visitor),
             Ast::Arithmetic(_, pair) | Ast::Logic(_, pair) => {
-                pair.iter().for_each(|node| node.visit(visitor));
+                for node in pair.iter() {
+                    node.visit(visitor);
+                }
             }
             Ast::Compare(first, rest) => {
                 first.visit(visitor);
-                rest.iter().for_each(|(_, node)| node.visit(visitor));
+                for (_, node) in rest {
+                    node.visit(visitor);
+                }
             }
             Ast::In(first, rest) => {
                 first.visit(visitor);
-                rest.iter().for_each(|node| node.visit(visitor));
+                for node in rest {
+                    node.visit(visitor);
+                }
             }
             Ast::Call(_, arguments) => arguments.iter().for_each(|node| node.visit(visitor)),
         }

@@ -94,7 +94,8 @@ impl Node {
         if range.contains(&count) {
             return Ok(count);
         }
-        let (least, most) = (text::grouped(range.start()), text::grouped(range.end()));
+        let least = text::grouped(range.start());
+        let most = text::grouped(range.end());
         Err(self
             .error(format!("{what} cannot be {count}"))
             .fix(format!("use a number from {least} to {most}")))

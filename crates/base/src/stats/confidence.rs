@@ -30,7 +30,8 @@ impl Confidence {
             return Err(Error::new(format!("the confidence cannot be {level}"))
                 .fix("use a share from 0.5 to 0.999999, as in 0.99 for 99%"));
         }
-        let (tail, mut z) = (((1.0 - level) * 1e12).round() / 1e12, Confidence::USUAL.z);
+        let tail = ((1.0 - level) * 1e12).round() / 1e12;
+        let mut z = Confidence::USUAL.z;
         // Newton's method, on the logarithm of the tail, which is concave.
         for _ in 0..50 {
             let beyond = erfc(z / SQRT_2);

@@ -71,7 +71,8 @@ impl Contrast {
     pub fn stratified(pairs: &[[Proportion; 2]], are_random: [bool; 2]) -> Contrast {
         let random_sides = [0, 1].into_iter().filter(|&side| are_random[side]);
         let fewest = random_sides.map(|side| pairs[0][side].trials).min().unwrap_or(1);
-        let (count, trials) = (pairs.len() as f64, fewest as f64);
+        let count = pairs.len() as f64;
+        let trials = fewest as f64;
         let (difference, between) = mean_and_its_variance(&differences(pairs));
         let grain = 1.0 / (count * trials);
         let paired = Contrast::noisy(difference, between, count - 1.0, grain);
@@ -90,7 +91,8 @@ impl Contrast {
 
     /// A random sample of strata. Each is one observation, however many trials it has.
     pub fn clustered(pairs: &[[Proportion; 2]]) -> Contrast {
-        let (count, differences) = (pairs.len() as f64, differences(pairs));
+        let count = pairs.len() as f64;
+        let differences = differences(pairs);
         let (difference, variance) = mean_and_its_variance(&differences);
         let totals = [0, 1].map(|side| Proportion {
             successes: pairs.iter().map(|pair| pair[side].successes).sum(),
@@ -167,9 +169,10 @@ impl Contrast {
         };
         let variance: f64 = noises().map(|noise| noise.variance).sum();
         let doubt: f64 = noises().map(|each| each.variance * each.variance / each.freedom).sum();
-        let freedom = match doubt > 0.0 {
-            true => variance * variance / doubt,
-            false => noises().map(|noise| noise.freedom).sum(),
+        let freedom = if doubt > 0.0 {
+            variance * variance / doubt
+        } else {
+            noises().map(|noise| noise.freedom).sum()
         };
         // One part that has a scale lends it to the rest, or they would hide any rare difference.
         let without_scale =
@@ -202,7 +205,8 @@ impl Noise {
 impl Pool {
     /// How far one more success would move the rate, unless it is exact.
     fn grain(self) -> Option<f64> {
-        let (size, trials) = (self.effective_size?, self.total.trials as f64);
+        let size = self.effective_size?;
+        let trials = self.total.trials as f64;
         Some(1.0 / if self.total.is_constant() { trials } else { size.min(trials) })
     }
 }

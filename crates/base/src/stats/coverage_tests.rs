@@ -27,7 +27,7 @@ fn least_coverage(intervals: &[[f64; 2]], trials: u64, highest: f64) -> f64 {
 
 /// For up to 150 events, and so for chances at which up to 80 are expected.
 fn least_coverage_of(trials: u64, interval: impl Fn(u64) -> [f64; 2]) -> f64 {
-    let intervals = Vec::from_iter((0..=trials.min(150)).map(interval));
+    let intervals: Vec<_> = (0..=trials.min(150)).map(interval).collect();
     let highest = if trials <= 150 { 1.0 } else { 80.0 / trials as f64 };
     least_coverage(&intervals, trials, highest)
 }

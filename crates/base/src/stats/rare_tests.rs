@@ -42,7 +42,9 @@ fn rarer(rate: f64) -> f64 {
 
 /// Skips from one event to the next, so the work goes with the events and not with the trials.
 fn binomial(trials: u64, chance: f64, random: &mut SplitMix) -> u64 {
-    let (mut left, mut events, per_trial) = (trials as f64, 0, log1p(-chance));
+    let mut left = trials as f64;
+    let mut events = 0;
+    let per_trial = log1p(-chance);
     loop {
         let uniform = (random.below(1 << 53) + 1) as f64 / (1u64 << 53) as f64;
         left -= (log(uniform) / per_trial).floor() + 1.0;
@@ -192,7 +194,8 @@ fn check_contrasts(a: Simulated, b: Simulated) -> [f64; 2] {
             let (coverage, width) =
                 measure(a.rate - b.rate, all().map(|it| it.interval(Confidence::USUAL)));
             let found = all().filter(|contrast| contrast.p_value().unwrap() < 0.05).count();
-            let (ratio, found) = (width / true_width, found as f64 / runs.len() as f64);
+            let ratio = width / true_width;
+            let found = found as f64 / runs.len() as f64;
             let report =
                 format!("{name}: covers {coverage:.3}, width {ratio:.2}, found {found:.3}");
             println!("{report}: {a:?} against {}, {:?}", b.rate, b.shape);

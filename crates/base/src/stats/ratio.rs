@@ -84,7 +84,8 @@ impl FailurePairs {
             self.heaviest[side] = self.heaviest[side].max(each * clump);
         }
         if is_sampled {
-            let [a, b] = [a as f64, b as f64];
+            let a = a as f64;
+            let b = b as f64;
             self.squares = [self.squares[0] + a * a, self.squares[1] + b * b];
             self.products += a * b;
         }
@@ -142,9 +143,9 @@ mod tests {
                 for _ in 0..trials {
                     let draw = mix.uniform();
                     let draws = [draw, if is_opposed { 1.0 - draw } else { draw }];
-                    (0..2).for_each(|at| {
+                    for at in 0..2 {
                         failures[at] += u64::from(are_bad[at] && draws[at] < chances[at])
-                    });
+                    }
                 }
                 pairs.add(failures, true);
             }
@@ -173,7 +174,9 @@ mod tests {
         for starts in [1, 2, 3, 5, 10, 30] {
             let is_alarm = |_: &u32| {
                 let mut pairs = FailurePairs::default();
-                (0..starts).for_each(|_| pairs.add([(); 2].map(|()| mix.below(1000)), true));
+                for _ in 0..starts {
+                    pairs.add([(); 2].map(|()| mix.below(1000)), true);
+                }
                 pairs.ratio(Confidence::USUAL).verdict() != Verdict::Undetected
             };
             let alarms = (0..2000).filter(is_alarm).count();

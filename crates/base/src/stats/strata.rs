@@ -186,7 +186,8 @@ impl Strata {
 
     /// The variance of the strata's rates.
     fn between(&self) -> f64 {
-        let (count, each) = (u128::from(self.count), self.trials_each as f64);
+        let count = u128::from(self.count);
+        let each = self.trials_each as f64;
         let squares = count * self.squared_successes - u128::from(self.successes).pow(2);
         squares as f64 / ((count * (count - 1)) as f64 * each * each)
     }

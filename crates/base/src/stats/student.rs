@@ -59,7 +59,9 @@ fn incomplete_beta(a: f64, b: f64, x: f64, rest: f64) -> f64 {
         let top = if index % 2 == 1 { -(a + m) * (a + b + m) } else { m * (b - m) };
         top * x / ((a + f64::from(index) - 1.0) * (a + f64::from(index)))
     };
-    let (mut fraction, mut upper, mut lower) = (1.0, 1.0, 0.0);
+    let mut fraction = 1.0;
+    let mut upper = 1.0;
+    let mut lower = 0.0;
     for index in 1..10_000 {
         upper = 1.0 + numerator(index) / upper;
         lower = 1.0 / (1.0 + numerator(index) * lower);

@@ -55,7 +55,8 @@ impl Total {
         };
         if low < high {
             let [errors, shifts] = self.streams.entry(stream).or_default();
-            (*errors, *shifts) = (*errors + error, *shifts + f64::midpoint(low, high) - value);
+            *errors += error;
+            *shifts = *shifts + f64::midpoint(low, high) - value;
         }
         Ok(())
     }

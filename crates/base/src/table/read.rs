@@ -157,7 +157,8 @@ impl Reader {
             if self.record.iter().all(is_blank) {
                 continue;
             }
-            let (cells, columns) = (self.record.len(), self.width);
+            let cells = self.record.len();
+            let columns = self.width;
             if cells < columns || cells > columns && !self.record.iter().skip(columns).all(is_blank)
             {
                 let cells = text::counted(cells as u64, "cell");
@@ -310,7 +311,8 @@ impl<'a> Row<'a> {
     }
 
     fn fault(self, column: Column, complaint: &str) -> Error {
-        let (name, cell) = (&self.0.names[column.0], text::excerpt(self.text(column)));
+        let name = &self.0.names[column.0];
+        let cell = text::excerpt(self.text(column));
         Error::new(format!("`{cell}` in the column `{name}` {complaint}"))
             .fix("correct the cell; if this is a result table, running its experiment rewrites it")
             .at(self.place())
@@ -330,7 +332,8 @@ mod tests {
 
     fn rates(bytes: impl Into<Vec<u8>>, likely: &[&str]) -> Result<Vec<(u32, Option<f64>)>> {
         let mut table = reader(bytes, likely)?;
-        let (n, rate) = (table.column("n")?, table.column("tour_rate")?);
+        let n = table.column("n")?;
+        let rate = table.column("tour_rate")?;
         let mut rows = Vec::new();
         while let Some(row) = table.next_row()? {
             rows.push((row.integer(n)?, row.number(rate)?));

@@ -68,7 +68,8 @@ impl Tables {
     }
 
     fn create<R: RowType>(&mut self, path: &Path, is_aside: bool) -> Result<()> {
-        let (columns, is_kept) = (R::SCHEMA.columns, |name: &&str| !self.omitted.contains(name));
+        let columns = R::SCHEMA.columns;
+        let is_kept = |name: &&str| !self.omitted.contains(name);
         let mut csv = csv::Writer::from_writer(Replacement::create(path)?);
         let parameters = &self.parameters;
         let place =
@@ -89,11 +90,9 @@ impl Tables {
         let mut values = Vec::new();
         if let Some((place, parameters)) = parameters {
             self.cell.clear();
-            row.cells()
-                .into_iter()
-                .nth(*place)
-                .into_iter()
-                .for_each(|owner| owner.spell(&mut self.cell));
+            for owner in row.cells().into_iter().nth(*place) {
+                owner.spell(&mut self.cell);
+            }
             values = parameters.of(&self.cell);
         }
         let own = row.cells().into_iter().zip(is_kept).filter(|(_, is_kept)| **is_kept);

@@ -11,13 +11,20 @@ pub struct Adjacency {
 impl Adjacency {
     /// A repeated edge counts once. No edge may be a loop, or have an end out of range.
     pub fn from_edges(vertices: usize, mut edges: Vec<[u32; 2]>) -> Adjacency {
-        edges.iter_mut().for_each(|edge| edge.sort_unstable());
+        for edge in &mut edges {
+            edge.sort_unstable();
+        }
         edges.sort_unstable();
         edges.dedup();
         let mut bounds = vec![0; vertices + 1];
-        edges.as_flattened().iter().for_each(|&end| bounds[end as usize + 1] += 1);
-        (0..vertices).for_each(|vertex| bounds[vertex + 1] += bounds[vertex]);
-        let (mut next, mut neighbours) = (bounds.clone(), vec![0; 2 * edges.len()]);
+        for &end in edges.as_flattened() {
+            bounds[end as usize + 1] += 1;
+        }
+        for vertex in 0..vertices {
+            bounds[vertex + 1] += bounds[vertex];
+        }
+        let mut next = bounds.clone();
+        let mut neighbours = vec![0; 2 * edges.len()];
         for (from, to) in edges.into_iter().flat_map(|[a, b]| [(a, b), (b, a)]) {
             assert_ne!(from, to, "a simple graph has no loop");
             neighbours[next[from as usize]] = to;

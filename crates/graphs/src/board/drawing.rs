@@ -54,9 +54,10 @@ pub(super) fn read(drawing: &str) -> Result<(Board, Vec<bool>)> {
     let Some(shared) = filled.map(|(_, row)| indent(row)).min() else {
         return Err(Error::new("the shape is empty").fix(HOW_TO_DRAW));
     };
-    let lines = Vec::from_iter(
-        lines.into_iter().map(|(line, row)| (line, row.get(shared..).unwrap_or_default())),
-    );
+    let lines: Vec<_> = lines
+        .into_iter()
+        .map(|(line, row)| (line, row.get(shared..).unwrap_or_default()))
+        .collect();
     let has_filled = lines.iter().any(|(_, row)| row.contains(FILLED));
     let round = lines.iter().flat_map(|(_, row)| row.chars()).find(|mark| ROUND.contains(mark));
     let round = round.filter(|_| !has_filled);

@@ -94,7 +94,8 @@ impl SideRange {
             };
         let ends = ["..=", "..", "-", "–"].iter().find_map(|dots| range.split_once(dots));
         let (first, last) = ends.unwrap_or((range, range));
-        let (first, last) = (number(first)?, number(last)?);
+        let first = number(first)?;
+        let last = number(last)?;
         if first > last {
             return Err(Error::new(format!(
                 "the range {first}..{last} runs backwards, so it is empty"

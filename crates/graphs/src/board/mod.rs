@@ -157,7 +157,8 @@ impl Board {
         if self.contains(square) {
             return Ok(square);
         }
-        let (first, last) = (self.name(Square::CORNER), self.name(self.far_corner()));
+        let first = self.name(Square::CORNER);
+        let last = self.name(self.far_corner());
         Err(Error::new(format!("the square {square} is off the {self} board"))
             .fix(format!("its squares run from {first} to {last}")))
     }
@@ -188,7 +189,8 @@ impl Board {
 
     /// The inverse of [`Board::index`].
     pub fn square(self, index: usize) -> Square {
-        let (row, x) = (index as u32 / self.width, index as u32 % self.width);
+        let row = index as u32 / self.width;
+        let x = index as u32 % self.width;
         Square { x: x + 1, y: row % self.height + 1, z: row / self.height + 1 }
     }
 

@@ -150,7 +150,7 @@ impl fmt::Display for Piece {
             return f.write_str(name);
         }
         let part = |&[a, b]: &Leap| name(&[[a, b]]).map_or(format!("{a},{b}"), String::from);
-        f.write_str(&Vec::from_iter(self.leaps().iter().map(part)).join("+"))
+        f.write_str(&self.leaps().iter().map(part).collect::<Vec<_>>().join("+"))
     }
 }
 
@@ -190,7 +190,7 @@ mod tests {
 
     #[test]
     fn what_is_no_piece_is_refused() {
-        let many = Vec::from_iter((1..=13).map(|long| format!("0,{long}"))).join("+");
+        let many = (1..=13).map(|long| format!("0,{long}")).collect::<Vec<_>>().join("+");
         for (written, cause) in [
             ("0,0", "cannot leap"),
             ("1,101", "cannot leap"),

@@ -75,7 +75,8 @@ impl Starts {
 
     /// The [indices](Graph::index) of [`Starts::squares`], which take a third of their memory.
     pub(super) fn indices(&self, graph: &Graph, goal: Goal, seed: u64) -> Vec<u32> {
-        let (bound, count) = (graph.index_count() as u64, self.count(graph, goal) as usize);
+        let bound = graph.index_count() as u64;
+        let count = self.count(graph, goal) as usize;
         let index = |square| graph.index(square) as u32;
         let is_viable = |square: &Square| graph.is_viable(*square, goal);
         let mut indices = Vec::with_capacity(count);

@@ -36,13 +36,18 @@ impl Structure {
     fn search(graph: &Graph) -> Structure {
         let mut is_like_corner = vec![false; graph.index_count()];
         let mut is_reached = is_like_corner.clone();
-        let (corner, mut alternates) = (graph.corner(), true);
+        let corner = graph.corner();
+        let mut alternates = true;
         (is_reached[graph.index(corner)], is_like_corner[graph.index(corner)]) = (true, true);
-        let (mut waiting, mut dead_ends) = (std::collections::VecDeque::from([corner]), Vec::new());
-        let (mut reached, mut surplus) = (0, 0);
+        let mut waiting = std::collections::VecDeque::from([corner]);
+        let mut dead_ends = Vec::new();
+        let mut reached = 0;
+        let mut surplus = 0;
         while let Some(from) = waiting.pop_front() {
-            let (colour, mut degree) = (is_like_corner[graph.index(from)], 0);
-            (reached, surplus) = (reached + 1, surplus + if colour { 1 } else { -1 });
+            let colour = is_like_corner[graph.index(from)];
+            let mut degree = 0;
+            reached += 1;
+            surplus += if colour { 1 } else { -1 };
             for (_, to) in graph.neighbours(from) {
                 let index = graph.index(to);
                 if !std::mem::replace(&mut is_reached[index], true) {
@@ -67,7 +72,8 @@ impl Structure {
     /// does not search every board. Overlapping copies of the part cover the board; if the part is
     /// connected and has no dead end, the same holds for the board, and an odd cycle carries over.
     fn of_large_board(board: Board, piece: &Piece) -> Option<Structure> {
-        let (reach, sides) = (piece.reach(), board.sides());
+        let reach = piece.reach();
+        let sides = board.sides();
         let wrapped = || sides.into_iter().zip(board.wraps()).filter(|it| it.1).map(|it| it.0);
         let part =
             Board::new(sides.map(|side| side.min(4 * reach).into()), Shape::Rectangle).ok()?;
@@ -117,7 +123,8 @@ impl Graph {
             return board.obstacle(goal);
         }
         let Structure { is_connected, dead_ends, .. } = self.structure();
-        let (surplus, dead_ends) = (self.surplus().unsigned_abs(), dead_ends.len());
+        let surplus = self.surplus().unsigned_abs();
+        let dead_ends = dead_ends.len();
         match goal {
             _ if !is_connected => Some(Obstacle::SeveralParts),
             Goal::Closed if !self.has_room_to_close() => Some(Obstacle::TooFewSquares),
@@ -134,7 +141,8 @@ impl Graph {
         if let Some(board) = self.knight_board() {
             return board.obstacle_from(start, goal);
         }
-        let (surplus, dead_ends) = (self.surplus(), &self.structure().dead_ends);
+        let surplus = self.surplus();
+        let dead_ends = &self.structure().dead_ends;
         let is_scarce = || surplus != 0 && self.has_corner_colour(start) != Some(surplus > 0);
         self.obstacle(goal).or_else(|| {
             (is_scarce().then_some(Obstacle::ScarceColour))
@@ -210,8 +218,8 @@ mod tests {
                         usize::from(Structure::of_large_board(whole.frame(), piece).is_some());
                     let listed = Graph::of_vertices("", whole.adjacency(), Vec::new()).unwrap();
                     let facts = |of: &Graph| {
-                        let colours =
-                            Vec::from_iter(of.squares().map(|at| of.has_corner_colour(at)));
+                        let colours: Vec<_> =
+                            of.squares().map(|at| of.has_corner_colour(at)).collect();
                         (Goal::ALL.map(|goal| (of.obstacle(goal), of.viable_count(goal))), colours)
                     };
                     assert_eq!(facts(&whole), facts(&listed), "{whole}");
@@ -227,7 +235,7 @@ mod tests {
             assert_eq!(graph(other).viable_count(Goal::Closed), graph(other).square_count());
         }
         let [centre, ends] = [&["2,2"][..], &["a1", "h8"]]
-            .map(|holes| Vec::from_iter(holes.iter().map(|hole| hole.parse().unwrap())));
+            .map(|holes| holes.iter().map(|hole| hole.parse().unwrap()).collect::<Vec<_>>());
         assert_eq!(graph("3").without(&centre).unwrap().obstacle(Goal::Closed), None);
         let mutilated = graph("8").without(&ends).unwrap();
         assert_eq!(mutilated.obstacle(Goal::Open), Some(Obstacle::UnequalColours(2)));

@@ -56,7 +56,7 @@ pub(crate) fn any_piece_on_a_board(sides: Range<u32>) -> impl Strategy<Value = G
 
 /// Every tour of a small graph, each way round, by trying every order of its squares.
 pub(crate) fn directed_tours(graph: &Graph) -> Vec<Vec<Square>> {
-    let mut paths = Vec::from_iter(graph.squares().map(|start| vec![start]));
+    let mut paths: Vec<_> = graph.squares().map(|start| vec![start]).collect();
     for _ in 1..graph.square_count() {
         let longer = |path: &Vec<Square>| {
             let onward = graph.neighbours(path[path.len() - 1]).filter(|it| !path.contains(&it.1));

@@ -48,7 +48,8 @@ impl GraphTours {
 
     /// The choice cannot depend on the machine, because shards must agree on it.
     pub(super) fn counter(self, method: CountMethod) -> Result<Counter> {
-        let (graph, squares) = (&self.graph, self.graph.square_count());
+        let graph = &self.graph;
+        let squares = self.graph.square_count();
         if method == CountMethod::Halves {
             return Err(Error::new(format!(
                 "the method `halves` is for the knight's rectangles, not {graph}"
@@ -79,7 +80,8 @@ impl GraphTours {
 
     fn refusal(&self, method: CountMethod) -> Error {
         let sort = if self.ends == TourEnds::Joined { Goal::Closed } else { Goal::Open };
-        let (wide, many) = ("its frontier is too wide for a sweep", "a search would take months");
+        let wide = "its frontier is too wide for a sweep";
+        let many = "a search would take months";
         let reason = match method {
             CountMethod::Sweep => wide.into(),
             CountMethod::Search => many.into(),
@@ -122,7 +124,8 @@ mod tests {
                 (0..search.parts).map(|part| search.count(part, &stop).unwrap()).sum()
             }
             Counter::Frontier(sweep) => {
-                let (step, mut state) = (sweep.stepper(), SweepState::default());
+                let step = sweep.stepper();
+                let mut state = SweepState::default();
                 for _ in 0..sweep.steps() {
                     step(&mut state, &stop).unwrap();
                     assert!(state.bytes() as u64 <= sweep.cost.memory, "{}", tours.key());

@@ -38,8 +38,10 @@ impl Backtracking {
 
     /// The least image of `start` under the board's symmetries, which has as many tours.
     pub fn representative(self, start: Square) -> Square {
-        let (width, height) = (self.board.width(), self.board.height());
-        let (x, y) = (start.x.min(width + 1 - start.x), start.y.min(height + 1 - start.y));
+        let width = self.board.width();
+        let height = self.board.height();
+        let x = start.x.min(width + 1 - start.x);
+        let y = start.y.min(height + 1 - start.y);
         if width == height { Square::new(x.min(y), x.max(y)) } else { Square::new(x, y) }
     }
 

@@ -116,7 +116,8 @@ impl Counter {
             return Ok(Counter::Impossible(obstacle));
         }
         let standing = upright(board);
-        let (width, length) = (standing.width(), standing.height());
+        let width = standing.width();
+        let length = standing.height();
         if length == 1 {
             return Ok(Counter::SingleSquare);
         }
@@ -174,14 +175,16 @@ impl fmt::Display for Counter {
 
 /// The choice cannot depend on the machine, because shards must agree on it.
 fn halves_are_better(board: Board, goal: Goal) -> bool {
-    let (sweep, halves) = (Strip::new(board, goal).cost(), Halves::new(board, goal).cost());
+    let sweep = Strip::new(board, goal).cost();
+    let halves = Halves::new(board, goal).cost();
     // Narrow boards are quick either way, and share one sweep.
     board.width() > 4 && (halves.seconds < sweep.seconds || sweep.memory > MODEST_MEMORY)
 }
 
 /// The same rectangle with its shorter side as the width.
 fn upright(board: Board) -> Board {
-    let (width, height) = (board.width(), board.height());
+    let width = board.width();
+    let height = board.height();
     Board::rectangle(width.min(height), width.max(height)).expect("it has as many squares")
 }
 
@@ -208,7 +211,8 @@ mod tests {
     use super::*;
 
     fn by_sweep(board: Board, goal: Goal) -> BigUint {
-        let (strip, mut progress) = (Strip::new(upright(board), goal), SweepState::default());
+        let strip = Strip::new(upright(board), goal);
+        let mut progress = SweepState::default();
         while progress.steps() < strip.steps() {
             strip.advance(&mut progress, &Stop::default()).unwrap();
         }

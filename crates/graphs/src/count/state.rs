@@ -49,7 +49,8 @@ impl State {
     /// Adds an edge between two slots of degree 0 or 1, unless it would close a cycle.
     #[inline]
     pub fn join(self, a: Slot, b: Slot) -> Option<State> {
-        let (far_a, far_b) = (self.other_end(a), self.other_end(b));
+        let far_a = self.other_end(a);
+        let far_b = self.other_end(b);
         // A vertex that was unused is its own far end, and so is overwritten.
         (far_a != b).then(|| self.fill(a, b).with(far_a, far_b + 1).with(far_b, far_a + 1))
     }

@@ -65,7 +65,8 @@ impl Step {
     /// another vertex, unless a path ends there.
     #[inline]
     pub fn successors(&self, mut state: State, degree: u8, mut emit: impl FnMut(State)) {
-        let (mut needed, mut allowed) = (0, 0);
+        let mut needed = 0;
+        let mut allowed = 0;
         for link in &self.links {
             let has = state.degree(link.slot);
             needed |= u32::from(has < link.needed_below) << link.slot;
@@ -76,7 +77,8 @@ impl Step {
             let Some(joined) = (missing > 0).then(|| self.join(state, slot)).flatten() else {
                 return;
             };
-            (state, missing) = (joined, missing - 1);
+            state = joined;
+            missing -= 1;
         }
         let mut finish =
             |state: State| emit(if degree == 1 { state } else { state.release(self.slot) });

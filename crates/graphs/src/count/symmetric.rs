@@ -29,7 +29,8 @@ impl Isometry {
     }
 
     pub(super) fn apply(self, board: Board, Square { x, y, .. }: Square) -> Square {
-        let (far_x, far_y) = (board.width() + 1 - x, board.height() + 1 - y);
+        let far_x = board.width() + 1 - x;
+        let far_y = board.height() + 1 - y;
         match self {
             Isometry::HalfTurn => Square::new(far_x, far_y),
             Isometry::QuarterTurn => Square::new(y, far_x),
@@ -76,7 +77,8 @@ impl SymmetricTours {
     /// `all` and the number that each symmetry `fixes` (Burnside's lemma). `None` if those numbers
     /// cannot all be right.
     pub fn classes(all: &BigUint, fixes: &[(Isometry, u64)]) -> Option<BigUint> {
-        let (mut sum, mut order) = (all.clone(), 1);
+        let mut sum = all.clone();
+        let mut order = 1;
         for &(symmetry, tours) in fixes {
             sum += BigUint::from(tours) * symmetry.multiplicity();
             order += symmetry.multiplicity();
@@ -124,10 +126,13 @@ impl Paths {
             self.lacking[square] -= 1;
             if self.lacking[square] == 0 {
                 self.unfinished &= !(1 << square);
-                members(self.free[square]).for_each(|other| self.forbid(square, other));
+                for other in members(self.free[square]) {
+                    self.forbid(square, other);
+                }
             }
         }
-        let (far_a, far_b) = (self.other_end[a], self.other_end[b]);
+        let far_a = self.other_end[a];
+        let far_b = self.other_end[b];
         (self.other_end[usize::from(far_a)], self.other_end[usize::from(far_b)]) = (far_b, far_a);
         // Only a path through everything may be closed.
         if self.unfinished.count_ones() > 2 {
@@ -164,7 +169,9 @@ impl OrbitSearch<'_> {
             let edge = (square, paths.free[square].trailing_zeros() as usize);
             if spare > 0 {
                 let mut without = paths.clone();
-                self.orbit(edge).for_each(|(a, b)| without.forbid(a, b));
+                for (a, b) in self.orbit(edge) {
+                    without.forbid(a, b);
+                }
                 tours += self.completions(without)?;
             }
             if !self.orbit(edge).all(|(a, b)| paths.join(a, b)) {
@@ -223,7 +230,8 @@ mod tests {
     #[test]
     fn the_search_finds_the_symmetric_ones_among_all_closed_tours() {
         for (board, all) in [("3x10", 16), ("6x5", 8)] {
-            let (board, mut tours) = (board.parse().unwrap(), BTreeSet::new());
+            let board = board.parse().unwrap();
+            let mut tours = BTreeSet::new();
             list_closed_tours(board, &mut vec![Square::CORNER], &mut tours);
             assert_eq!(tours.len(), all);
             for (symmetry, found) in fixes(board) {

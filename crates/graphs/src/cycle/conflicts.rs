@@ -13,7 +13,9 @@ impl ConflictCounts {
 
     /// Counts the contradictions on the way to this place.
     pub fn learn(&mut self, state: &PartialCycle<'_>) {
-        state.conflicts.iter().for_each(|&vertex| self.0[vertex as usize] += 1.0);
+        for &vertex in &state.conflicts {
+            self.0[vertex as usize] += 1.0;
+        }
     }
 
     /// An edge between vertices that have many contradictions for each choice that they have left.

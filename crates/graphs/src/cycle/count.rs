@@ -26,9 +26,10 @@ fn learn(root: &PartialCycle<'_>) -> impl Fn(&PartialCycle<'_>) -> Edge + use<> 
         let mut state = root.clone();
         for _ in 0..LESSONS.1 {
             counts.learn(&state);
-            let goes_on = match state.is_whole() {
-                true => state.skip(),
-                false => state.guess(counts.choose(&state).expect(HAS_EDGE)),
+            let goes_on = if state.is_whole() {
+                state.skip()
+            } else {
+                state.guess(counts.choose(&state).expect(HAS_EDGE))
             };
             if !goes_on {
                 break 'lessons;
@@ -43,7 +44,9 @@ impl CycleProblem {
     pub fn count(&self, part: u32, parts: u32, stop: &Stop) -> Result<u64> {
         let Some(mut state) = PartialCycle::new(self) else { return Ok(0) };
         let choose = learn(&state);
-        let (cut, mut branches, mut cycles) = (parts.ilog2() + EXTRA_DEPTH, 0u64, 0);
+        let cut = parts.ilog2() + EXTRA_DEPTH;
+        let mut branches = 0u64;
+        let mut cycles = 0;
         for places in 0u64.. {
             if places % 256 == 0 {
                 stop.check()?;
@@ -52,9 +55,10 @@ impl CycleProblem {
             branches += u64::from(is_branch);
             let is_ours = !is_branch || branches % u64::from(parts) == part.into();
             cycles += u64::from(is_ours && state.is_whole());
-            let goes_on = match is_ours && !state.is_whole() {
-                true => state.guess(choose(&state)),
-                false => state.skip(),
+            let goes_on = if is_ours && !state.is_whole() {
+                state.guess(choose(&state))
+            } else {
+                state.skip()
             };
             if !goes_on {
                 break;
@@ -70,10 +74,12 @@ impl CycleProblem {
     /// alike: a few of them are followed, and each stands for those that were dropped.
     pub fn counting_seconds(&self, enough: f64) -> f64 {
         let Some(root) = PartialCycle::new(self) else { return 0.0 };
-        let (choose, mut mix) = (learn(&root), SplitMix::new(0));
+        let choose = learn(&root);
+        let mut mix = SplitMix::new(0);
         let seconds_a_place = 7e-7 + 7e-9 * self.vertex_count() as f64;
         let kept = (10_000_000 / (self.edges.len() as u64 + 1).pow(2)).clamp(1, 256);
-        let (mut strata, mut seconds) = (BTreeMap::from([((0, 0), (root, 1.0))]), 0.0);
+        let mut strata = BTreeMap::from([((0, 0), (root, 1.0))]);
+        let mut seconds = 0.0;
         while let Some((_, (state, weight))) = strata.pop_first().filter(|_| seconds <= enough) {
             seconds += weight * seconds_a_place;
             if state.is_whole() {

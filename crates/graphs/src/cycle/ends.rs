@@ -24,7 +24,8 @@ impl TourGraph {
     /// The graph must have two squares or more, and given ends must differ.
     pub fn new(graph: &Graph, ends: TourEnds) -> TourGraph {
         let squares = Vec::from_iter(graph.squares());
-        let (mut edges, count) = (Vec::from_iter(graph.numbered_edges()), squares.len() as u32);
+        let mut edges = Vec::from_iter(graph.numbered_edges());
+        let count = squares.len() as u32;
         let mut join = |extra: u32, is_end: &dyn Fn(Square) -> bool| {
             let vertices = (0..).zip(&squares).filter(|&(_, &square)| is_end(square));
             edges.extend(vertices.map(|(vertex, _)| [vertex, count + extra]));

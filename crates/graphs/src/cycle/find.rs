@@ -72,11 +72,13 @@ impl CycleProblem {
     pub fn cycle(&self, ties: &mut SplitMix, stop: &Stop) -> Result<Option<Vec<u32>>> {
         let Some(root) = PartialCycle::new(self) else { return Ok(None) };
         let vertices = self.vertex_count() as u64;
-        let (mut proof, mut conflicts) = (root.clone(), ConflictCounts::new(&root));
+        let mut proof = root.clone();
+        let mut conflicts = ConflictCounts::new(&root);
         for turn in 1u64.. {
             // Mostly short, with a long one now and then: 1, 2, 1, 4, 1, 2, 1, 8.
             let limit = vertices + 200 * (1 << turn.trailing_zeros());
-            let (mut state, mut queue) = (root.clone(), VertexQueue::new(&root, ties));
+            let mut state = root.clone();
+            let mut queue = VertexQueue::new(&root, ties);
             let mut end = search(&mut state, limit, stop, |state| {
                 likeliest_edge(state, queue.most_urgent(state)?, ties)
             })?;
@@ -121,7 +123,9 @@ impl VertexQueue {
             VertexQueue { stacks: Default::default(), held: vec![0; state.vertex_count()] };
         let mut vertices = Vec::from_iter(state.needy());
         vertices.sort_by_cached_key(|_| ties.draw());
-        vertices.into_iter().for_each(|vertex| queue.add(state, vertex));
+        for vertex in vertices {
+            queue.add(state, vertex);
+        }
         queue
     }
 
@@ -142,7 +146,9 @@ impl VertexQueue {
     }
 
     fn most_urgent(&mut self, state: &PartialCycle<'_>) -> Option<u32> {
-        state.touched().for_each(|vertex| self.add(state, vertex));
+        for vertex in state.touched() {
+            self.add(state, vertex);
+        }
         self.stacks.iter_mut().enumerate().find_map(|(level, stack)| {
             while let Some(moved) = stack.pop_if(|it| VertexQueue::level(state, *it) != Some(level))
             {

@@ -38,7 +38,9 @@ impl CycleProblem {
 
     pub fn of(graph: &Adjacency) -> CycleProblem {
         let mut problem = CycleProblem::new(graph.vertex_count());
-        graph.edges().for_each(|ends| problem.join(ends));
+        for ends in graph.edges() {
+            problem.join(ends);
+        }
         problem
     }
 
@@ -67,7 +69,8 @@ impl CycleProblem {
     /// It looks from the end with fewer neighbours, since one vertex may be joined to all.
     #[inline]
     fn edge(&self, [a, b]: [u32; 2]) -> Option<Edge> {
-        let (of_a, of_b) = (&self.around[a as usize], &self.around[b as usize]);
+        let of_a = &self.around[a as usize];
+        let of_b = &self.around[b as usize];
         let (around, other) = if of_a.len() <= of_b.len() { (of_a, b) } else { (of_b, a) };
         around.iter().find(|&&(vertex, _)| vertex == other).map(|&(_, edge)| edge)
     }

@@ -8,7 +8,8 @@ use super::*;
 use crate::board::{Graph, Square, any_graph, directed_tours};
 
 fn fits(graph: &Graph, ends: TourEnds, tour: &[Square]) -> bool {
-    let (first, last) = (tour[0], tour[tour.len() - 1]);
+    let first = tour[0];
+    let last = tour[tour.len() - 1];
     match ends {
         TourEnds::Joined => {
             first == Square::CORNER && tour.len() > 2 && graph.adjacent(first, last)

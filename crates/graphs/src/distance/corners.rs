@@ -33,7 +33,9 @@ pub fn corner_to_corner(graph: &Graph, stop: &Stop) -> Result<Option<u32>> {
     // The values of x + y of a square and its image add up to this.
     let both_sums = far.x + far.y + 2;
     let mut tiles = TileSearch::new(board, Square::CORNER);
-    let (mut level, mut greatest_sum, mut candidates) = (0u32, 0, Vec::new());
+    let mut level = 0u32;
+    let mut greatest_sum = 0;
+    let mut candidates = Vec::new();
     loop {
         if level.is_multiple_of(LEVELS_BETWEEN_POLLS) {
             stop.check()?;

@@ -25,7 +25,8 @@ pub struct BoardDistances {
 impl BoardDistances {
     pub fn of(graph: &Graph, stop: &Stop) -> Result<BoardDistances> {
         let (reachable, furthest) = {
-            let (mut search, mut squares) = (LevelSearch::new(graph, graph.corner(), stop), 1);
+            let mut search = LevelSearch::new(graph, graph.corner(), stop);
+            let mut squares = 1;
             while search.advance_visiting(|_, _| squares += 1)? {}
             (squares, search.distance())
         };
@@ -86,7 +87,9 @@ fn middle(graph: &Graph) -> Square {
 /// A square near 1,1 that a symmetry of a whole board takes this one to.
 fn representative(graph: &Graph, square: Square) -> Square {
     let Some(board) = graph.whole_board() else { return square };
-    let (at, sides, wraps) = ([square.x, square.y, square.z], board.sides(), board.wraps());
+    let at = [square.x, square.y, square.z];
+    let sides = board.sides();
+    let wraps = board.wraps();
     let [x, y, z] = [0, 1, 2]
         .map(|axis| if wraps[axis] { 1 } else { at[axis].min(sides[axis] + 1 - at[axis]) });
     Square { x, y, z }
@@ -107,9 +110,9 @@ mod tests {
         };
         let from = |from| {
             let distances = map(graph, from, &Stop::default()).unwrap();
-            Vec::from_iter(graph.squares().map(|to| distances[graph.index(to)]))
+            graph.squares().map(|to| distances[graph.index(to)]).collect::<Vec<_>>()
         };
-        let maps = Vec::from_iter(graph.squares().map(from));
+        let maps: Vec<_> = graph.squares().map(from).collect();
         BoardDistances {
             corner_to_corner: maps[0][maps.len() - 1],
             reachable: maps[0].iter().flatten().count() as u64,

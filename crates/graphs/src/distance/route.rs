@@ -98,7 +98,8 @@ impl ShortestRoutes {
 
     /// The route that always takes the lowest move number.
     pub fn first(&self) -> Route {
-        let (mut moves, mut square) = (Vec::with_capacity(self.length as usize), self.from);
+        let mut moves = Vec::with_capacity(self.length as usize);
+        let mut square = self.from;
         for remaining in (0..self.length).rev() {
             let (by, next) =
                 self.onward(square, remaining).next().expect("a square was reached from another");

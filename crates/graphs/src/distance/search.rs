@@ -138,7 +138,9 @@ mod tests {
             if squares.is_empty() {
                 break;
             }
-            squares.iter().for_each(|&square| distances[board.index(square)] = Some(distance));
+            for &square in squares {
+                distances[board.index(square)] = Some(distance);
+            }
         }
         distances
     }
@@ -167,8 +169,9 @@ mod tests {
 
     #[test]
     fn a_search_obeys_a_stop() {
-        let (board, stop) = (Board::rectangle(99, 99).unwrap(), Stop::default());
-        stop.abandon();
+        let board = Board::rectangle(99, 99).unwrap();
+        let stop = Stop::default();
+        stop.request();
         assert!(between(&board.into(), Square::CORNER, board.far_corner(), &stop).is_err());
     }
 }

@@ -128,7 +128,9 @@ fn tile_counts(board: Board) -> [usize; 2] {
 
 /// A square's tile, word and bit.
 fn locate(square: Square) -> (TilePlace, usize, u16) {
-    let (x, y, side) = (square.x - 1, square.y - 1, SIDE as u32);
+    let x = square.x - 1;
+    let y = square.y - 1;
+    let side = SIDE as u32;
     (TilePlace { column: x / side + 1, row: y / side + 1 }, (y % side) as usize, 1 << (x % side))
 }
 
@@ -137,7 +139,9 @@ fn locate(square: Square) -> (TilePlace, usize, u16) {
 #[inline(always)]
 fn attacked(plane: &[u16], start: usize, stride: usize) -> Bits {
     let window = |start: usize| &plane[start - REACH..][..SIDE + 2 * REACH];
-    let (left, middle, right) = (window(start - stride), window(start), window(start + stride));
+    let left = window(start - stride);
+    let middle = window(start);
+    let right = window(start + stride);
     let mut attacked = [0; SIDE];
     for (y, word) in attacked.iter_mut().enumerate() {
         let from = |across: usize, up: usize| {

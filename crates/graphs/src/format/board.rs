@@ -154,7 +154,8 @@ impl<'a> BoardFiles<'a> {
         match graphs.len() {
             1 => Ok(graphs.remove(0)),
             count => {
-                let (file, count) = (text::excerpt(spelling), text::grouped(count));
+                let file = text::excerpt(spelling);
+                let count = text::grouped(count);
                 Err(Error::new(format!("{file} holds {count} graphs, where one is needed"))
                     .fix(format!("choose one, as in {file}#1")))
             }

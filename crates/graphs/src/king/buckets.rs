@@ -19,7 +19,9 @@ impl Buckets {
     ) -> Result<Buckets> {
         let mut bounds = vec![0; keys + 2];
         for_each_polling(sources, stop, |source| {
-            pairs(source).for_each(|(key, _)| bounds[key as usize + 2] += 1);
+            for (key, _) in pairs(source) {
+                bounds[key as usize + 2] += 1;
+            }
         })?;
         for key in 2..bounds.len() {
             bounds[key] += bounds[key - 1];
@@ -27,11 +29,11 @@ impl Buckets {
         let mut items = vec![0; bounds[keys + 1] as usize];
         // Filling a bucket moves the bound after it from the bucket's start to its end.
         for_each_polling(sources, stop, |source| {
-            pairs(source).for_each(|(key, item)| {
+            for (key, item) in pairs(source) {
                 let next = &mut bounds[key as usize + 1];
                 items[*next as usize] = item;
                 *next += 1;
-            });
+            }
         })?;
         bounds.pop();
         Ok(Buckets { bounds, items })

@@ -68,13 +68,15 @@ impl KingCensus {
     /// `board` is a rectangle that passes [`check_size`].
     pub fn of(board: Board, stop: &Stop) -> Result<KingCensus> {
         let graph = EdgeList::of_king_moves(board, stop)?;
-        let (across, up) = (EdgeList::path(board.width()), EdgeList::path(board.height()));
+        let across = EdgeList::path(board.width());
+        let up = EdgeList::path(board.height());
         let is_product = graph == across.strong_product(&up, stop)?;
         let is_map = graph == EdgeList::of_touching_squares(board, stop)?;
         let count = |layout: KingLayout| {
             layout.draw(board, &graph).map(|drawing| drawing.count_crossings(stop)).transpose()
         };
-        let (straight, rerouted) = (count(KingLayout::Straight)?, count(KingLayout::Rerouted)?);
+        let straight = count(KingLayout::Straight)?;
+        let rerouted = count(KingLayout::Rerouted)?;
         Ok(KingCensus {
             vertices: graph.vertex_count() as u64,
             edges: graph.edges().len() as u64,
@@ -133,7 +135,8 @@ pub(super) fn differs<T: PartialEq + Debug>(
     counted: impl Into<Option<T>>,
     expected: impl Into<Option<T>>,
 ) -> Option<String> {
-    let (counted, expected) = (counted.into()?, expected.into()?);
+    let counted = counted.into()?;
+    let expected = expected.into()?;
     (counted != expected).then(|| format!("{what}: counted {counted:?}, but expected {expected:?}"))
 }
 

@@ -28,7 +28,8 @@ impl Certificate {
 
     /// Refuses a board whose best drawing has too many crossings for the search to end.
     pub fn check_size(board: Board) -> Result<()> {
-        let (crossings, limit) = (formula::best_crossings(board), Certificate::MAX_CROSSINGS);
+        let crossings = formula::best_crossings(board);
+        let limit = Certificate::MAX_CROSSINGS;
         if crossings <= limit {
             return Ok(());
         }

@@ -86,7 +86,9 @@ impl EdgeParts {
         let cells = Buckets::gather(grid.cell_count(), self.parts.len(), stop, |index| {
             grid.cells_along(self.segment(self.parts[index])).map(move |cell| (cell, index as u32))
         })?;
-        let (mut near, mut crossings, mut unpolled) = (Vec::new(), Vec::new(), 0);
+        let mut near = Vec::new();
+        let mut crossings = Vec::new();
+        let mut unpolled = 0;
         for cell in 0..grid.cell_count() {
             let parts = cells.get(cell).iter().map(|&index| self.parts[index as usize]);
             near.extend(parts.map(|part| (part, self.segment(part))));

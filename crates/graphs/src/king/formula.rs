@@ -6,7 +6,8 @@ use crate::board::Board;
 
 /// The shorter side and the longer.
 pub(super) fn sides(board: Board) -> (u64, u64) {
-    let (width, height) = (u64::from(board.width()), u64::from(board.height()));
+    let width = u64::from(board.width());
+    let height = u64::from(board.height());
     (width.min(height), width.max(height))
 }
 

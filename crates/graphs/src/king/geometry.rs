@@ -22,7 +22,8 @@ impl Point {
 
     /// Whether `a` and `b` lie on one ray from this point.
     pub(super) fn sees_in_line(self, a: Point, b: Point) -> bool {
-        let ([ax, ay], [bx, by]) = (self.to(a), self.to(b));
+        let [ax, ay] = self.to(a);
+        let [bx, by] = self.to(b);
         ax * by == ay * bx && ax * bx + ay * by > 0
     }
 }
@@ -42,7 +43,8 @@ pub(super) enum Meeting {
 impl Segment {
     /// Positive if `point` is to the left, negative to the right, and 0 in line.
     fn side(self, point: Point) -> i64 {
-        let ([ax, ay], [bx, by]) = (self.0.to(self.1), self.0.to(point));
+        let [ax, ay] = self.0.to(self.1);
+        let [bx, by] = self.0.to(point);
         ax * by - ay * bx
     }
 
@@ -54,7 +56,8 @@ impl Segment {
     #[inline]
     pub fn meet(self, other: Segment) -> Meeting {
         let one_side = |a: i64, b: i64| (a > 0 && b > 0) || (a < 0 && b < 0);
-        let (start, end) = (other.side(self.0), other.side(self.1));
+        let start = other.side(self.0);
+        let end = other.side(self.1);
         if one_side(start, end) {
             return Meeting::Apart;
         }

@@ -30,7 +30,8 @@ impl EdgeList {
         let higher = Buckets::gather(vertex_count, sources, stop, |source| {
             pairs(source).filter(|(a, b)| a != b).map(|(a, b)| (a.min(b), a.max(b)))
         })?;
-        let (mut edges, mut ends) = (Vec::new(), Vec::new());
+        let mut edges = Vec::new();
+        let mut ends = Vec::new();
         for_each_polling(vertex_count, stop, |vertex| {
             higher.get(vertex).clone_into(&mut ends);
             ends.sort_unstable();
@@ -44,11 +45,14 @@ impl EdgeList {
     pub fn of_king_moves(board: Board, stop: &Stop) -> Result<EdgeList> {
         const STEPS: [(i32, i32); 8] =
             [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
-        let (width, height) = (board.width(), board.height());
+        let width = board.width();
+        let height = board.height();
         EdgeList::gather(board.square_count(), board.square_count(), stop, |from| {
-            let (x, y) = (from as u32 % width, from as u32 / width);
+            let x = from as u32 % width;
+            let y = from as u32 / width;
             STEPS.iter().filter_map(move |&(dx, dy)| {
-                let (x, y) = (x.wrapping_add_signed(dx), y.wrapping_add_signed(dy));
+                let x = x.wrapping_add_signed(dx);
+                let y = y.wrapping_add_signed(dy);
                 (x < width && y < height).then(|| (from as u32, y * width + x))
             })
         })
@@ -66,11 +70,13 @@ impl EdgeList {
             let vertices = (0..graph.vertex_count as u32).map(|vertex| [vertex; 2]);
             vertices.chain(graph.edges.iter().copied()).collect()
         };
-        let (first, second) = (spans(self), spans(other));
+        let first = spans(self);
+        let second = spans(other);
         let pair = |a: u32, b: u32| b * self.vertex_count as u32 + a;
         let vertex_count = self.vertex_count * other.vertex_count;
         EdgeList::gather(vertex_count, first.len() * second.len(), stop, |source| {
-            let ([a, b], [c, d]) = (first[source % first.len()], second[source / first.len()]);
+            let [a, b] = first[source % first.len()];
+            let [c, d] = second[source / first.len()];
             [(pair(a, c), pair(b, d)), (pair(a, d), pair(b, c))].into_iter()
         })
     }
@@ -99,7 +105,8 @@ impl EdgeList {
     }
 
     pub fn degrees(&self, stop: &Stop) -> Result<Vec<u32>> {
-        let (mut degrees, ends) = (vec![0; self.vertex_count], self.edges.as_flattened());
+        let mut degrees = vec![0; self.vertex_count];
+        let ends = self.edges.as_flattened();
         for_each_polling(ends.len(), stop, |at| degrees[ends[at] as usize] += 1)?;
         Ok(degrees)
     }
@@ -132,7 +139,8 @@ mod tests {
 
     #[test]
     fn the_chessboard_has_its_known_graphs() {
-        let (board, stop) = (Board::rectangle(8, 8).unwrap(), Stop::default());
+        let board = Board::rectangle(8, 8).unwrap();
+        let stop = Stop::default();
         let king = EdgeList::of_king_moves(board, &stop).unwrap();
         assert_eq!(king.edges().len(), 210);
         assert_eq!(king.degree_distribution(&stop), Ok([(3, 4), (5, 24), (8, 36)].into()));

@@ -18,7 +18,8 @@ impl CellGrid {
             let further = |a: Point, b: Point| Point::new(pick(a.x, b.x), pick(a.y, b.y));
             points.iter().copied().reduce(further).unwrap_or_default()
         };
-        let (low, high) = (corner(i32::min), corner(i32::max));
+        let low = corner(i32::min);
+        let high = corner(i32::max);
         let with_shift = |shift: u32| CellGrid {
             shift,
             first: Point::new(low.x >> shift, low.y >> shift),
@@ -48,10 +49,12 @@ impl CellGrid {
             let scaled = i64::from(y - low.y) * i64::from(high.x - low.x);
             low.x + scaled.div_euclid(i64::from(high.y - low.y)) as i32
         };
-        let (top_row, mut entry) = (high.y >> self.shift, low.x);
+        let top_row = high.y >> self.shift;
+        let mut entry = low.x;
         (low.y >> self.shift..top_row + 1).flat_map(move |row| {
             let exit = if row == top_row { high.x } else { x_at((row + 1) << self.shift) };
-            let (left, right) = (entry.min(exit) >> self.shift, entry.max(exit) >> self.shift);
+            let left = entry.min(exit) >> self.shift;
+            let right = entry.max(exit) >> self.shift;
             entry = exit;
             self.cell(left, row)..self.cell(right, row) + 1
         })

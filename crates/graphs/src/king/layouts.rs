@@ -145,7 +145,8 @@ mod tests {
     use super::*;
 
     fn best(width: u32, height: u32) -> u64 {
-        let (board, stop) = (Board::rectangle(width, height).unwrap(), Stop::default());
+        let board = Board::rectangle(width, height).unwrap();
+        let stop = Stop::default();
         let graph = EdgeList::of_king_moves(board, &stop).unwrap();
         KingLayout::best(board).draw(board, &graph).unwrap().count_crossings(&stop).unwrap()
     }

@@ -61,7 +61,8 @@ impl Construction {
     /// is a knight's move from the image of its start.
     pub fn mirrored(board: Board) -> Construction {
         let [width, height, _] = board.sides();
-        let (x, y) = (width / 2, height / 2);
+        let x = width / 2;
+        let y = height / 2;
         let (half, ends) = match width % 2 {
             0 => ([x, height, 1], [Square::new(x, 1), Square::new(x - 1, 2)]),
             _ => ([width, y, 1], [Square::new(1, y), Square::new(2, y - 1)]),
@@ -78,7 +79,9 @@ impl Construction {
         let root = self.partition.root();
         let path = self.root_path(solver)?;
         let index = |square| (self.first_index(root) + self.difference(square)) as u32;
-        path.windows(2).for_each(|step| links.toggle([index(step[0]), index(step[1])]));
+        for step in path.windows(2) {
+            links.toggle([index(step[0]), index(step[1])]);
+        }
 
         let mut solved: FxHashMap<_, BlockMoves> = FxHashMap::default();
         let blocks = self.partition.others().filter(|&block| self.is_laid(block));

@@ -23,11 +23,13 @@ impl PathFault {
         };
         match self {
             PathFault::NotAMove { number, from, to } => {
-                let wanted =
-                    graph.piece().map_or("an edge".into(), |piece| match piece.is_knight() {
-                        true => "a knight's move".into(),
-                        false => format!("a move of the piece {piece}"),
-                    });
+                let wanted = graph.piece().map_or("an edge".into(), |piece| {
+                    if piece.is_knight() {
+                        "a knight's move".into()
+                    } else {
+                        format!("a move of the piece {piece}")
+                    }
+                });
                 format!("move {number}, from {} to {}, is not {wanted}", name(from), name(to))
             }
             PathFault::Revisit { number, to } => {
@@ -38,8 +40,9 @@ impl PathFault {
                 format!("move {number} lands on {to}, which is a hole")
             }
             PathFault::Short { visited, squares, missed } => {
-                let (visited, all, missed) =
-                    (text::grouped(visited), text::grouped(squares), name(missed));
+                let visited = text::grouped(visited);
+                let all = text::grouped(squares);
+                let missed = name(missed);
                 format!("it stops after {visited} of {all} squares, and never visits {missed}")
             }
         }
@@ -48,7 +51,8 @@ impl PathFault {
 
 /// Whether the path is a closed tour, only an open one, or no tour.
 pub fn check(path: &SquarePath) -> Result<Goal, PathFault> {
-    let (graph, squares) = (path.graph(), path.graph().square_count());
+    let graph = path.graph();
+    let squares = path.graph().square_count();
     if let Some(fault) = first_wrong_step(path) {
         return Err(fault);
     }
@@ -80,7 +84,8 @@ pub(crate) fn first_wrong_step(path: &SquarePath) -> Option<PathFault> {
         } else if graph.is_hole(index as usize) {
             return Some(PathFault::Hole { number, to });
         }
-        let (word, bit) = (&mut visited[index as usize / 64], 1 << (index % 64));
+        let word = &mut visited[index as usize / 64];
+        let bit = 1 << (index % 64);
         if *word & bit != 0 {
             return Some(PathFault::Revisit { number, to });
         }
@@ -100,7 +105,9 @@ fn is_move(graph: &Graph, from: Square, to: Square) -> bool {
 /// Whether two different squares are a leap's distances apart along two sides, and level on the third.
 #[inline(always)]
 fn is_leap(board: Board, piece: &Piece, from: Square, to: Square) -> bool {
-    let [x, y, z] = [from.x.abs_diff(to.x), from.y.abs_diff(to.y), from.z.abs_diff(to.z)];
+    let x = from.x.abs_diff(to.x);
+    let y = from.y.abs_diff(to.y);
+    let z = from.z.abs_diff(to.z);
     let longest = x.max(y).max(z);
     if x.min(y).min(z) == 0
         && piece.leaps().iter().any(|&[a, b]| b == longest && a + b == x + y + z)
@@ -122,7 +129,9 @@ pub fn warnsdorff_breaks(path: &SquarePath) -> usize {
     let graph = path.graph();
     let mut is_visited = vec![false; graph.index_count()];
     let mut degrees = vec![0; graph.index_count()];
-    graph.squares().for_each(|square| degrees[graph.index(square)] = graph.degree(square));
+    for square in graph.squares() {
+        degrees[graph.index(square)] = graph.degree(square);
+    }
     let mut breaks = 0;
     for (from, to) in path.squares().zip(path.squares().skip(1)) {
         is_visited[graph.index(from)] = true;

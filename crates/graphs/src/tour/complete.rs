@@ -30,7 +30,8 @@ pub(super) fn by_euler(
     let TourRequest { ref graph, start, end, goal, .. } = *request;
     let path = NumberedPath::new(graph, path.into_indices());
     let mut completion = Completion { graph, wanted_end: end, path, work: 0, solver };
-    let (mut longest, mut setback) = (0, 1);
+    let mut longest = 0;
+    let mut setback = 1;
     while completion.has_budget() {
         completion.extend()?;
         let ends_well =
@@ -40,7 +41,8 @@ pub(super) fn by_euler(
             return Ok(Some(tour.begun_at(start)));
         }
         if completion.length() > longest {
-            (longest, setback) = (completion.length(), 1);
+            longest = completion.length();
+            setback = 1;
         }
         if !completion.steer()? {
             // Reversals alone can be trapped. Taking moves back, more each time, frees any path.
@@ -117,7 +119,8 @@ impl Completion<'_, '_> {
 
     /// Reverses until the path can be extended or closed; false if that takes too long.
     fn steer(&mut self) -> Result<bool> {
-        let (graph, target) = (self.graph, self.target());
+        let graph = self.graph;
+        let target = self.target();
         let whole = self.length() == graph.square_count();
         let mut ended_on = FxHashMap::<Square, u64>::default();
         for _ in 0..100 + 4 * self.distance(self.end(), target).isqrt() {
@@ -126,9 +129,10 @@ impl Completion<'_, '_> {
             let mut best = None;
             for pivot in self.path.pivots(neighbours) {
                 let end = self.square(pivot);
-                let is_way_out = match whole {
-                    true => self.ends_well(end),
-                    false => self.unvisited_from(end).next().is_some(),
+                let is_way_out = if whole {
+                    self.ends_well(end)
+                } else {
+                    self.unvisited_from(end).next().is_some()
                 };
                 // Counting its earlier visits against a square keeps the end from circling.
                 let cost = self.distance(end, target).isqrt()
@@ -150,7 +154,8 @@ impl Completion<'_, '_> {
     /// the end's, so the square must have the other.
     fn target(&mut self) -> Square {
         self.work += STEP + self.graph.square_count() as u64;
-        let (end, steps) = (self.end(), &self.path.steps()[..self.graph.index_count()]);
+        let end = self.end();
+        let steps = &self.path.steps()[..self.graph.index_count()];
         let unvisited = steps
             .iter()
             .enumerate()
@@ -172,7 +177,8 @@ impl Completion<'_, '_> {
         let along = |gap: u32, side: u32, wraps: bool| {
             u64::from(if wraps { gap.min(side - gap) } else { gap }).pow(2)
         };
-        let (board, wraps) = (self.graph.frame(), self.graph.frame().wraps());
+        let board = self.graph.frame();
+        let wraps = self.graph.frame().wraps();
         along(a.x.abs_diff(b.x), board.width(), wraps[0])
             + along(a.y.abs_diff(b.y), board.height(), wraps[1])
             + along(a.z.abs_diff(b.z), board.depth(), wraps[2])

@@ -23,7 +23,8 @@ impl Links {
 
     /// The path through every square from `end`, which has one link.
     pub fn follow(self, end: u32) -> SquarePath {
-        let (mut previous, mut current) = (0, end);
+        let mut previous = 0;
+        let mut current = end;
         let step = |_| {
             (previous, current) = (current, self.sums[current as usize] ^ previous);
             previous

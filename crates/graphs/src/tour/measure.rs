@@ -42,10 +42,12 @@ impl Measurer {
     /// `None` off a flat board.
     pub fn new(graph: &Graph) -> Option<Measurer> {
         let reach = graph.piece().filter(|_| graph.is_flat())?.reach() as usize;
-        let (stride, side) = (graph.frame().width() as usize + 2 * reach, 2 * reach + 1);
-        let steps =
-            Vec::from_iter(graph.steps().iter().map(|&[dx, dy, _]| [dx, dy].map(i64::from)));
-        let (mut codes, far) = (vec![0; side * side], reach as i64);
+        let stride = graph.frame().width() as usize + 2 * reach;
+        let side = 2 * reach + 1;
+        let steps: Vec<_> =
+            graph.steps().iter().map(|&[dx, dy, _]| [dx, dy].map(i64::from)).collect();
+        let mut codes = vec![0; side * side];
+        let far = reach as i64;
         for (code, [dx, dy]) in (1..).zip(&steps) {
             codes[(dy + far) as usize * side + (dx + far) as usize] = code;
         }
@@ -75,14 +77,17 @@ impl Measurer {
         let cell = |square: Square| (square.y as usize - 1) * self.stride + square.x as usize - 1;
         let mut onward = squares.clone();
         let first = onward.next();
-        let (mut cells, mut measures) = (vec![0u8; self.cells], Measures::default());
-        let (mut from, mut last) = (first.unwrap_or(Square::CORNER), 0);
+        let mut cells = vec![0u8; self.cells];
+        let mut measures = Measures::default();
+        let mut from = first.unwrap_or(Square::CORNER);
+        let mut last = 0;
         for to in onward.chain(first.filter(|_| is_closed)) {
             let along = |to: u32, from: u32| to as usize + self.reach - from as usize;
             let code = self.codes[along(to.y, from.y) * (2 * self.reach + 1) + along(to.x, from.x)];
             cells[cell(from)] = code;
             measures.turns += u64::from(last != 0 && code != last);
-            (from, last) = (to, code);
+            from = to;
+            last = code;
         }
         measures.turns += u64::from(is_closed && cells[cell(from)] != last);
         for at in squares.map(cell) {
@@ -98,7 +103,8 @@ impl Measurer {
 fn cross(step: [i64; 2], offset: [i64; 2], other: [i64; 2]) -> bool {
     let turn = |a: [i64; 2], b: [i64; 2]| a[0] * b[1] - a[1] * b[0];
     // The lines meet at these shares of the two steps, each over the `whole`.
-    let (whole, shares) = (turn(step, other), [turn(offset, other), turn(offset, step)]);
+    let whole = turn(step, other);
+    let shares = [turn(offset, other), turn(offset, step)];
     shares.iter().all(|share| share * whole > 0 && share.abs() < whole.abs())
 }
 
@@ -117,14 +123,15 @@ mod tests {
         let points = Vec::from_iter(points.map(|at| [at.x, at.y].map(i64::from)));
         let moves = Vec::from_iter(points.windows(2));
         let side = |line: &[[i64; 2]], [x, y]: [i64; 2]| {
-            let [[ax, ay], [bx, by]] = [line[0], line[1]];
+            let [ax, ay] = line[0];
+            let [bx, by] = line[1];
             ((bx - ax) * (y - ay) - (by - ay) * (x - ax)).signum()
         };
         let parts = |a: &[[i64; 2]], b: &[[i64; 2]]| side(a, b[0]) * side(a, b[1]) < 0;
         let pairs =
             moves.iter().enumerate().flat_map(|(at, a)| moves[..at].iter().map(move |b| (a, b)));
-        let mut steps =
-            Vec::from_iter(moves.iter().map(|it| [it[1][0] - it[0][0], it[1][1] - it[0][1]]));
+        let mut steps: Vec<_> =
+            moves.iter().map(|it| [it[1][0] - it[0][0], it[1][1] - it[0][1]]).collect();
         steps.extend(steps.first().copied().filter(|_| is_closed));
         Measures {
             turns: steps.windows(2).filter(|pair| pair[0] != pair[1]).count() as u64,

@@ -62,12 +62,20 @@ impl PathProblem {
         let mut graph = CycleProblem::new(extra as usize + self.squares.len());
         for (from, &square) in (extra..).zip(&self.squares) {
             let neighbours = self.board.neighbours(square).filter_map(|(_, to)| find(to));
-            neighbours.filter(|&to| from < to).for_each(|to| graph.join([from, to]));
+            for to in neighbours.filter(|&to| from < to) {
+                graph.join([from, to]);
+            }
         }
         // The start is joined first, so that the cycle is read in that direction.
-        first.iter().chain(&last).for_each(|&end| graph.join([0, vertex(end)]));
-        first.iter().for_each(|&start| graph.force([0, vertex(start)]));
-        self.forced.iter().for_each(|ends| graph.force(ends.map(vertex)));
+        for &end in first.iter().chain(&last) {
+            graph.join([0, vertex(end)]);
+        }
+        for &start in &first {
+            graph.force([0, vertex(start)]);
+        }
+        for ends in &self.forced {
+            graph.force(ends.map(vertex));
+        }
         if let Ends::Symmetric(symmetry) = self.ends {
             graph.preserve(|from| vertex(symmetry.image(self.board, self.squares[from as usize])));
         }

@@ -175,14 +175,16 @@ impl TourSpec {
             moves => format!(" and {} of rescue", text::counted(moves, "move")),
         };
         if trace.ending == Ending::Success {
-            let (path, account) =
-                (self.request.vouch_for(path)?, format!("found by {heuristic}{rescued}"));
+            let path = self.request.vouch_for(path)?;
+            let account = format!("found by {heuristic}{rescued}");
             return Ok(Product { outcome: TourOutcome::Tour, path, account });
         }
-        let (end, squares) = (path.squares().next_back(), graph.square_count());
+        let end = path.squares().next_back();
+        let squares = graph.square_count();
         let end = graph.describe(end.expect("a walk has its start"));
         let walk = if path.len() < squares {
-            let (visited, squares) = (text::grouped(path.len()), text::grouped(squares));
+            let visited = text::grouped(path.len());
+            let squares = text::grouped(squares);
             format!("the walk ends on {end} after {visited} of {squares} squares{rescued}")
         } else if !graph.has_room_to_close() {
             format!("the walk ends on {end}")
@@ -233,7 +235,8 @@ impl TourSpec {
 
 /// "A closed tour of 6x6 from 1,1 to 2,3 with quarter-turn symmetry", for a path that is a tour.
 pub fn describe(tour: &SquarePath) -> String {
-    let (graph, sort) = (tour.graph(), super::closure(tour));
+    let graph = tour.graph();
+    let sort = super::closure(tour);
     let [start, end] = tour.ends().expect("a tour has a square").map(|end| graph.describe(end));
     let article = if sort == Goal::Open { "An" } else { "A" };
     let symmetry = Symmetry::of(tour).map(|symmetry| format!(" with {symmetry} symmetry"));

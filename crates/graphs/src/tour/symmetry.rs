@@ -54,7 +54,8 @@ impl Symmetry {
     }
 
     pub(super) fn image(self, board: Board, Square { x, y, .. }: Square) -> Square {
-        let (left, down) = (board.width() + 1 - x, board.height() + 1 - y);
+        let left = board.width() + 1 - x;
+        let down = board.height() + 1 - y;
         match self {
             Symmetry::QuarterTurn => Square::new(down, x),
             Symmetry::HalfTurn => Square::new(left, down),

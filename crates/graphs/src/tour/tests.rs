@@ -14,7 +14,9 @@ use crate::board::{Board, BoardList, Goal, Square};
 
 pub(super) fn boards(spellings: &[&str]) -> Vec<Board> {
     let mut list = BoardList::default();
-    spellings.iter().for_each(|spelling| assert!(list.add(spelling).is_ok()));
+    for spelling in spellings {
+        assert!(list.add(spelling).is_ok());
+    }
     list.into_boards()
 }
 
@@ -232,7 +234,8 @@ fn eulers_method_completes_and_closes_on_every_small_rectangle() {
 
 #[test]
 fn when_eulers_method_does_not_finish_the_board_is_still_decided() {
-    let (board, start) = ("8x3".parse().unwrap(), Square::new(3, 2));
+    let board = "8x3".parse().unwrap();
+    let start = Square::new(3, 2);
     let path = SquarePath::new(board, [start]);
     let answer = complete(&request(board, start, Goal::Open), path, &Stop::default());
     assert!(matches!(answer, Ok(Answer::Impossible(Reason::Exhausted))));

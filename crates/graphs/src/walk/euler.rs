@@ -18,7 +18,9 @@ pub(crate) struct NumberedPath {
 impl NumberedPath {
     pub fn new(graph: &Graph, squares: Vec<u32>) -> NumberedPath {
         let mut steps = vec![0; graph.index_count() + ROW];
-        squares.iter().zip(1..).for_each(|(&square, step)| steps[square as usize] = step);
+        for (&square, step) in squares.iter().zip(1..) {
+            steps[square as usize] = step;
+        }
         NumberedPath { squares, steps }
     }
 
@@ -57,7 +59,8 @@ impl NumberedPath {
     }
 
     pub fn reverse_from(&mut self, pivot: usize) {
-        let (tail, steps) = (&mut self.squares[pivot..], &mut self.steps[..]);
+        let tail = &mut self.squares[pivot..];
+        let steps = &mut self.steps[..];
         tail.reverse();
         let mut step = pivot as u32;
         let mut renumber = |&square: &u32| {
@@ -67,7 +70,9 @@ impl NumberedPath {
         // The method spends its time here. A loop of one square is so short that its speed halves
         // or doubles with where the linker puts it.
         let (eights, rest) = tail.as_chunks::<8>();
-        eights.iter().for_each(|eight| eight.iter().for_each(&mut renumber));
+        for eight in eights {
+            eight.iter().for_each(&mut renumber);
+        }
         rest.iter().for_each(renumber);
     }
 }

@@ -85,7 +85,8 @@ impl MoveSet for Moves {
 
     #[inline(always)]
     fn lowest<S: Ord + Copy>(self, worst: S, score: impl Fn(Move) -> Result<S>) -> Result<Moves> {
-        let (mut kept, mut least) = (0, worst);
+        let mut kept = 0;
+        let mut least = worst;
         for by in self {
             let score = score(by)?;
             let earlier = if score < least { 0 } else { kept };

@@ -42,11 +42,14 @@ fn change_degrees<C: DegreeCell>(cells: &mut [C], squares: &[u32], change: i32, 
 
 /// The cells and the shortfall before any square is visited.
 fn fresh_cells<C: DegreeCell>(table: &MoveTable) -> (Vec<C>, u32) {
-    let cell = |at| match table.graph.is_hole(at) {
-        true => C::NOWHERE,
-        false => C::wrapping(table.degree(at as u32) as i32),
+    let cell = |at| {
+        if table.graph.is_hole(at) {
+            C::NOWHERE
+        } else {
+            C::wrapping(table.degree(at as u32) as i32)
+        }
     };
-    let cells = Vec::from_iter((0..table.graph.index_count()).map(cell).chain([C::NOWHERE; ROW]));
+    let cells: Vec<_> = (0..table.graph.index_count()).map(cell).chain([C::NOWHERE; ROW]).collect();
     let shortfall = cells.iter().map(|&cell| lack(cell.into())).sum();
     (cells, shortfall)
 }
@@ -67,7 +70,8 @@ impl<'a, const PRUNES: bool> Path<'a, PRUNES, EndsOnly> {
     /// Becomes a copy of another path on the same graph, in the memory that it has.
     pub fn copy_from(&mut self, other: &Self) {
         self.cells.copy_from_slice(&other.cells);
-        (self.trail, self.shortfall) = (other.trail, other.shortfall);
+        self.trail = other.trail;
+        self.shortfall = other.shortfall;
     }
 }
 
@@ -139,7 +143,8 @@ impl<'a, const PRUNES: bool> Path<'a, PRUNES> {
     /// The length of the longest beginning of the path that leaves the unvisited squares in one
     /// region. No longer one can become a tour. It takes time in proportion to the board.
     pub fn length_before_split(&self) -> usize {
-        let (mut regions, steps) = (UnionFind::new(self.cells.len()), self.trail.steps());
+        let mut regions = UnionFind::new(self.cells.len());
+        let steps = self.trail.steps();
         let mut join = |square: u32, is_there: &dyn Fn(u32) -> bool| {
             let neighbours = self.table.targets(square).iter().filter(|&&to| is_there(to));
             1 - neighbours.filter(|&&to| regions.union(square, to)).count() as i64
@@ -159,7 +164,8 @@ impl<'a, const PRUNES: bool> Path<'a, PRUNES> {
 
 impl<'a, const PRUNES: bool, T: Trail> Path<'a, PRUNES, T> {
     fn begin(table: &'a MoveTable, empty: (T, Vec<T::Cell>, u32), start: Square) -> Self {
-        let ((trail, cells, shortfall), tour_length) = (empty, table.graph.square_count());
+        let (trail, cells, shortfall) = empty;
+        let tour_length = table.graph.square_count();
         let mut path = Path { table, tour_length, trail, cells, shortfall };
         path.push(table.graph.index(start) as u32);
         path
@@ -206,7 +212,8 @@ impl<'a, const PRUNES: bool, T: Trail> Path<'a, PRUNES, T> {
 
     #[inline(always)]
     fn among<M: MoveSet>(&self, targets: &[u32], only_least: bool) -> M {
-        let (cells, any) = (targets.iter().map(|&to| self.cell(to)), Self::visited() - 1);
+        let cells = targets.iter().map(|&to| self.cell(to));
+        let any = Self::visited() - 1;
         let most = if only_least { cells.clone().fold(any, u32::min) } else { any };
         M::of_flags(cells.map(|cell| cell <= most))
     }
@@ -232,7 +239,8 @@ impl<'a, const PRUNES: bool, T: Trail> Path<'a, PRUNES, T> {
     /// number of the unvisited ones whose degree is then `below` a bound.
     #[inline(always)]
     fn toggle(&mut self, square: u32, change: i32, below: u32) -> u32 {
-        let (cells, mut count) = (&mut self.cells[..], 0);
+        let cells = &mut self.cells[..];
+        let mut count = 0;
         cells[square as usize] = cells[square as usize] ^ T::Cell::VISITED;
         let (eights, rest) = self.table.targets(square).as_chunks::<ROW>();
         // Eight moves at a time, so that the compiler can write the inner loop out.

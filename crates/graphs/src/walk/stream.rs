@@ -43,7 +43,8 @@ impl Stream {
     #[inline]
     pub fn of_trial(at_start: SplitMix, trial: u64) -> Stream {
         let mut mix = at_start.absorb(0).skip(trial.wrapping_mul(2));
-        let (low, high) = (mix.draw(), mix.draw());
+        let low = mix.draw();
+        let high = mix.draw();
         Streams([[low as u32], [(low >> 32) as u32], [high as u32], [(high >> 32) as u32]])
     }
 
@@ -66,7 +67,8 @@ where
 {
     let rotated = |word: W, by: usize| (word << by) ^ (word >> (32 - by));
     let draw = rotated(a + d, 7) + a;
-    let (c, d) = (c ^ a, d ^ b);
+    let c = c ^ a;
+    let d = d ^ b;
     (draw, [a ^ d, b ^ c, c ^ (b << 9), rotated(d, 11)])
 }
 

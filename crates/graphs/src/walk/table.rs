@@ -27,8 +27,9 @@ pub(super) struct MoveTable {
 
 impl MoveTable {
     pub fn new(graph: &Graph, stop: &Stop) -> Result<MoveTable> {
-        let (width, count) = (MoveTable::width(graph), graph.index_count());
-        let nowhere = Vec::from_iter((0..width).map(|place| (count + place % ROW) as u32));
+        let width = MoveTable::width(graph);
+        let count = graph.index_count();
+        let nowhere: Vec<_> = (0..width).map(|place| (count + place % ROW) as u32).collect();
         let mut targets = Vec::with_capacity(count * width);
         for index in (0..count).take_while(|_| width > 0) {
             stop.check_now_and_then(index as u64)?;

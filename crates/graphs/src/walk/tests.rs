@@ -20,7 +20,9 @@ fn rows(table: &'static str) -> impl Iterator<Item = Vec<&'static str>> {
 
 pub(super) fn total(tallies: &[Tally]) -> Tally {
     let mut total = Tally::default();
-    tallies.iter().for_each(|tally| total.add(tally));
+    for tally in tallies {
+        total.add(tally);
+    }
     total
 }
 
@@ -72,7 +74,8 @@ fn large_boards_agree_with_independent_samples() {
     for row in rows(include_str!("../../../../tests/data/sampled.csv")) {
         let board = board(row[0]);
         let trials = 8_000_000 / board.square_count() as u64;
-        let (walks, tours): (f64, f64) = (row[4].parse().unwrap(), row[5].parse().unwrap());
+        let walks: f64 = row[4].parse().unwrap();
+        let tours: f64 = row[5].parse().unwrap();
         let ours = sweep_from(board, row[1], Square::CORNER, trials).tours;
         let both_errors = (1.0 + trials as f64 / walks).sqrt();
         assert!(surprise(ours, trials, tours / walks) < 3.5 * both_errors, "{row:?}: {ours}");
@@ -192,10 +195,11 @@ fn a_tie_of_any_size_falls_uniformly() {
             leaves as usize + 1,
             (1..=leaves).map(|leaf| [0, leaf]).collect(),
         );
-        let (star, rule) =
-            (Graph::of_vertices("star", star, Vec::new()).unwrap(), heuristic("warnsdorff"));
+        let star = Graph::of_vertices("star", star, Vec::new()).unwrap();
+        let rule = heuristic("warnsdorff");
         let walker = Walker::new(star, &rule, Goal::Open, 1, Kernel::best());
-        let (mut ends, trials) = (vec![0; leaves as usize + 2], EACH * u64::from(leaves));
+        let mut ends = vec![0; leaves as usize + 2];
+        let trials = EACH * u64::from(leaves);
         let mut count = |end: Square, _: &[bool]| ends[end.x as usize] += 1;
         walker
             .find_failures(&[Square::CORNER], 0..trials, (u64::MAX, &mut count), &Stop::default())
@@ -209,7 +213,8 @@ fn a_tie_of_any_size_falls_uniformly() {
 #[test]
 fn the_streams_of_other_pieces_and_shapes_never_change() {
     let visited = |graph: Graph| {
-        let (start, rule) = (graph.corner(), heuristic("random"));
+        let start = graph.corner();
+        let rule = heuristic("random");
         let walker = Walker::new(graph, &rule, Goal::Open, 1, Kernel::best());
         walker.tally(&[start], 0..100, u64::MAX, &Stop::default()).unwrap()[0].squares_visited
     };

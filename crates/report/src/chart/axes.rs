@@ -66,7 +66,8 @@ pub(super) struct Axes {
 
 impl Axes {
     pub fn new(x: Scale, y: Scale) -> Axes {
-        let (aspect, style) = (Aspect::Landscape, AxisStyle::HorizontalGrid);
+        let aspect = Aspect::Landscape;
+        let style = AxisStyle::HorizontalGrid;
         Axes { x, y, colour_bar: None, aspect, style, headroom: 0.0, corner: (0.0, 0.0) }
     }
 
@@ -87,7 +88,8 @@ impl Axes {
             y.choose_ticks();
             below = x.depth().max(ABOVE);
         }
-        let (left, mut right) = (y.depth().max(x.overhang(0.0)), x.overhang(1.0));
+        let left = y.depth().max(x.overhang(0.0));
+        let mut right = x.overhang(1.0);
         if let Some(bar) = colour_bar {
             bar.length = bar_length(y.length);
             bar.choose_ticks();
@@ -107,7 +109,9 @@ impl Axes {
         }
         (self.x.length, self.y.length) = self.aspect.within(across, height, width + 2.0 * MARGIN);
         let height = height.unwrap_or(self.y.length.max(least));
-        self.colour_bar.iter_mut().for_each(|bar| bar.length = bar_length(self.y.length));
+        for bar in &mut self.colour_bar {
+            bar.length = bar_length(self.y.length);
+        }
         self.corner =
             (insets.left + (across - self.x.length) / 2.0, ABOVE + (height - self.y.length) / 2.0);
         Ok(height)
@@ -163,7 +167,8 @@ fn bar_length(beside: f64) -> f64 {
 
 fn draw_colour_bar(area: &Area, bar: &Scale) {
     const SHADES: usize = 64;
-    let (mut builder, across) = (ChartBuilder::on(area), Scale::linear(0.0, 1.0));
+    let mut builder = ChartBuilder::on(area);
+    let across = Scale::linear(0.0, 1.0);
     let mut plot = Plot::new(builder.right_y_label_area_size(units(bar.depth())), &across, bar);
     let shade = |_, row| Colour::ramp(row as f64 / (SHADES - 1) as f64);
     cells::draw(&plot.area(plot.corners()), (1, SHADES), shade);
@@ -194,9 +199,12 @@ impl Scale {
 
     /// The room that the ticks and all the labels take beside the axis.
     fn depth(&self) -> f64 {
-        let ticks = self.ticks.iter().map(|tick| match self.horizontal {
-            true => 2.0 * TICK + font::height(&tick.label, SMALL) - 0.25 * SMALL,
-            false => 2.0 * TICK + self.typeface.width(&tick.label, SMALL),
+        let ticks = self.ticks.iter().map(|tick| {
+            if self.horizontal {
+                2.0 * TICK + font::height(&tick.label, SMALL) - 0.25 * SMALL
+            } else {
+                2.0 * TICK + self.typeface.width(&tick.label, SMALL)
+            }
         });
         ticks.fold(0.0, f64::max) + self.label_depth()
     }

@@ -30,13 +30,14 @@ pub(super) fn content(
     Canvas { typeface, width, .. }: Canvas<'_>,
 ) -> Result<PanelContent> {
     all.iter().try_for_each(|series| refuse_repeats(series, names))?;
-    let (axis, is_bars) = (&chart.y_axis, chart.form == Form::Bars);
+    let axis = &chart.y_axis;
+    let is_bars = chart.form == Form::Bars;
     let data = || all.iter().flat_map(|series| &series.data);
     let limits = || data().filter(|datum| axis.limits(datum));
     let mut notes = unshown_note(data().filter(|datum| axis.log && datum.value < 0.0).count());
     notes.extend(zeros::note(limits()));
     notes.extend(whiskers::note(data()));
-    let names = &Vec::from_iter(names.iter().map(|name| shown(name)));
+    let names = &names.iter().map(|name| shown(name)).collect::<Vec<_>>();
 
     let width = width - 2.0 * MARGIN;
     let slot = 0.8 * width / names.len() as f64;
@@ -48,22 +49,26 @@ pub(super) fn content(
     let labels: Vec<_> = names.iter().map(|name| typeface.wrap(name, SMALL, room, 3)).collect();
     let tallest = labels.iter().map(|label| font::height(label, SMALL)).fold(0.0, f64::max);
     let padding = if names.len() < 3 && !sideways { 1.0 } else { 0.6 };
-    let (first, last) = (-padding, names.len() as f64 - 1.0 + padding);
+    let first = -padding;
+    let last = names.len() as f64 - 1.0 + padding;
     // Sideways, the first category is at the top.
     let (low, high) = if sideways { (last, first) } else { (first, last) };
     let categories = Scale::fixed(&chart.x_axis, low, high, TickValues::Names(labels));
 
     let mut curves = chart.curves(&categories, false)?;
     let levels = curves.iter().flat_map(|curve| &curve.points).map(|&(_, level)| level);
-    let mut heights = Vec::from_iter(data().flat_map(Datum::heights).chain(levels));
+    let mut heights: Vec<_> = data().flat_map(Datum::heights).chain(levels).collect();
     heights.extend(zeros::room(limits(), &heights));
     heights.extend(whiskers::room(data(), &heights, axis));
-    let values = match is_bars {
-        true => chart.scale_from_zero(heights.into_iter())?,
-        false => Scale::fit(axis, Extent::of(heights, axis), 2.0 * PADDING)?,
+    let values = if is_bars {
+        chart.scale_from_zero(heights.into_iter())?
+    } else {
+        Scale::fit(axis, Extent::of(heights, axis), 2.0 * PADDING)?
     };
     let axes = if sideways {
-        curves.iter_mut().flat_map(|curve| &mut curve.points).for_each(|at| *at = (at.1, at.0));
+        for at in curves.iter_mut().flat_map(|curve| &mut curve.points) {
+            *at = (at.1, at.0);
+        }
         let row = (tallest + 0.5 * SMALL).max(0.9 * SMALL * all.len() as f64);
         let aspect = Aspect::Height((row * (last - first)).max(5.0 * NORMAL));
         Axes { aspect, style: AxisStyle::VerticalGrid, ..Axes::new(values, categories) }
@@ -71,7 +76,8 @@ pub(super) fn content(
         Axes::new(categories, values)
     };
 
-    let (axis, count) = (axis.clone(), names.len());
+    let axis = axis.clone();
+    let count = names.len();
     let content = PanelContent::new(axes, notes, move |plot| {
         if !is_bars && all.len() > 1 {
             // Without lines between them, a point could be taken for one of the next category.
@@ -94,9 +100,9 @@ pub(super) fn content(
         // With nothing to compare it with, the number says more than the point.
         if let ([only], false, 1) = (&all[..], is_bars, count) {
             let middle = (plot.x.value(0.5), 0.0);
-            only.data.iter().for_each(|datum| {
+            for datum in &only.data {
                 plot.text(middle, 1.2 * SMALL, &spell(datum), SMALL, Colour::BLACK)
-            });
+            }
         }
     });
     Ok(content.with_overlays(curves))
@@ -111,9 +117,10 @@ fn spell(datum: &Datum) -> String {
         let digits = (libm::log10(real.abs()).floor() - libm::log10(scale).floor() + 1.0)
             .clamp(0.0, 11.0) as usize;
         let rounded = format!("{real:.digits$e}");
-        match real == 0.0 || (1e-4..1e7).contains(&real.abs()) {
-            true => math::with_power(&rounded.parse().unwrap_or(real).to_string()),
-            false => math::with_power(&rounded),
+        if real == 0.0 || (1e-4..1e7).contains(&real.abs()) {
+            math::with_power(&rounded.parse().unwrap_or(real).to_string())
+        } else {
+            math::with_power(&rounded)
         }
     };
     let end = |end: Option<f64>| end.map_or("?".into(), spell);
@@ -139,7 +146,8 @@ fn draw_datum(
 ) {
     let (categories, values) = if sideways { (plot.y, plot.x) } else { (plot.x, plot.y) };
     let point = |offset: f64, value: f64| {
-        let (category, value) = (datum.x + offset, values.or_below(value));
+        let category = datum.x + offset;
+        let value = values.or_below(value);
         if sideways { (value, category) } else { (category, value) }
     };
     if values.log && datum.value == 0.0 {

@@ -23,11 +23,13 @@ pub(super) fn draw(area: &Area, size: (usize, usize), colour: impl Fn(usize, usi
         return draw_image(area, columns, rows, colour);
     }
     let [x, y] = svg::size(area).map(|side| Scale::linear(0.0, side));
-    let (width, height) = (x.high / columns as f64, y.high / rows as f64);
+    let width = x.high / columns as f64;
+    let height = y.high / rows as f64;
     let mut plot = Plot::new(&mut ChartBuilder::on(area), &x, &y);
     for row in 0..rows {
         let colours: Vec<Colour> = (0..columns).map(|column| colour(column, row)).collect();
-        let (mut right, bottom) = (0.0, row as f64 * height);
+        let mut right = 0.0;
+        let bottom = row as f64 * height;
         plot.draw(colours.chunk_by(|a, b| a == b).map(|run| {
             let left = right;
             right += run.len() as f64 * width;
@@ -46,11 +48,14 @@ fn draw_image(area: &Area, columns: usize, rows: usize, colour: impl Fn(usize, u
     };
     let mut bytes = Vec::with_capacity(3 * width * height);
     for (y, x) in (0..height).rev().flat_map(|y| (0..width).map(move |x| (y, x))) {
-        let (mut sums, mut count) = ([0; 3], 0);
+        let mut sums = [0; 3];
+        let mut count = 0;
         for row in block(y, height, rows) {
             for column in block(x, width, columns) {
                 let Colour(red, green, blue) = colour(column, row);
-                sums.iter_mut().zip([red, green, blue]).for_each(|(s, c)| *s += usize::from(c));
+                for (s, c) in sums.iter_mut().zip([red, green, blue]) {
+                    *s += usize::from(c);
+                }
                 count += 1;
             }
         }

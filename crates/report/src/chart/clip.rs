@@ -33,7 +33,8 @@ pub(super) fn polygon(corners: Vec<Point>) -> Vec<Point> {
 /// A line with a point added wherever it crosses an edge.
 fn with_crossings(points: Vec<Point>, depth: fn(Point) -> f64) -> Vec<Point> {
     let crossing = |a: Point, b: Point| {
-        let (from, to) = (depth(a), depth(b));
+        let from = depth(a);
+        let to = depth(b);
         let share = from / (from - to);
         let between = |a: f64, b: f64| a * (1.0 - share) + b * share;
         let crosses = from.min(to) < -TOLERANCE && from.max(to) > 0.0;

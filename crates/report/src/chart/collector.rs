@@ -117,9 +117,10 @@ impl Collector {
         if self.data.refusal.is_some() || !self.selects(row)? {
             return Ok(());
         }
-        let x = match self.data.chart.has_categories() {
-            true => Some(self.data.categories.number(&self.x.term.text(row)?) as f64),
-            false => self.x.real(row)?,
+        let x = if self.data.chart.has_categories() {
+            Some(self.data.categories.number(&self.x.term.text(row)?) as f64)
+        } else {
+            self.x.real(row)?
         };
         let Some(x) = x else { return Ok(()) };
         let mut detail = Detail::None;
@@ -131,9 +132,10 @@ impl Collector {
             detail = Detail::Cell { y, marked };
         }
         let facet = self.facet_of(row)?;
-        let series = match self.series.is_empty() {
-            true => 0,
-            false => self.data.series.number(&joined(&self.series, row)?),
+        let series = if self.series.is_empty() {
+            0
+        } else {
+            self.data.series.number(&joined(&self.series, row)?)
         };
         for index in 0..self.quantities.len() {
             let Quantity { value, band } = &mut self.quantities[index];
@@ -231,7 +233,9 @@ impl Collector {
                     Detail::Band(band.scaled(factor));
             }
         }
-        self.data.chart.highest.into_iter().for_each(|count| self.data.keep_highest(count));
+        for count in self.data.chart.highest {
+            self.data.keep_highest(count);
+        }
         self.data
     }
 }

@@ -183,7 +183,9 @@ impl Data {
         let facets = (0..self.facets.len()).filter_map(|facet| self.sole_name(facet));
         let series = (0..self.series_count()).flat_map(|series| self.series_name(series));
         let categories = Vec::from_iter(self.styled_categories(palette));
-        series.chain(facets).chain(categories).for_each(|(column, name)| palette.add(column, name));
+        for (column, name) in series.chain(facets).chain(categories) {
+            palette.add(column, name);
+        }
     }
 
     /// The column and the cell of each category, if those have styles and no series needs one.

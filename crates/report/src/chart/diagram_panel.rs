@@ -55,11 +55,14 @@ impl Diagram {
             let cause = format!("the drawing has {points} points; the limit is {limit}");
             return Err(Error::new(cause).fix("draw something smaller"));
         }
-        let (elements, legend) = (self.elements.clone(), self.legend.clone());
+        let elements = self.elements.clone();
+        let legend = self.legend.clone();
         let content = PanelContent::new(self.axes_round_elements()?, Vec::new(), move |plot| {
             let cell = plot.x.length / (plot.x.high - plot.x.low);
             let type_size = type_size(&elements, &plot.x.typeface, cell);
-            elements.iter().for_each(|each| each.draw(plot, cell, type_size, size.enlargement()));
+            for each in &elements {
+                each.draw(plot, cell, type_size, size.enlargement());
+            }
         });
         Ok(PanelContent { legend, title: self.title.clone(), ..content })
     }
@@ -74,12 +77,14 @@ impl Diagram {
             tick_values: TickValues::Cells { first: first.ceil(), last: last.floor(), step: 1.0 },
             ..Scale::linear(low, high)
         };
-        let (x, y) = (scale(low.0, high.0, first.0, last.0), scale(low.1, high.1, first.1, last.1));
+        let x = scale(low.0, high.0, first.0, last.0);
+        let y = scale(low.1, high.1, first.1, last.1);
         let colour_bar = self.colour_bar.clone().map(|(label, low, high)| {
             let axis = Axis { label: Some(label), ..Axis::default() };
             Scale::fit(&axis, Extent::of([low, high], &axis), 0.0)
         });
-        let (across, up) = (high.0 - low.0, high.1 - low.1);
+        let across = high.0 - low.0;
+        let up = high.1 - low.1;
         let has_labels = self.elements.iter().any(|e| matches!(e.kind, ElementKind::Label(_)));
         Ok(Axes {
             colour_bar: colour_bar.transpose()?,
@@ -113,7 +118,8 @@ impl Element {
 
     /// `cell` is the side of a cell and `size` that of its text, before their `enlargement`.
     fn draw(&self, plot: &mut Plot<'_>, cell: f64, size: f64, enlargement: f64) {
-        let (points, corners) = (|| self.points.iter().copied(), self.corners());
+        let points = || self.points.iter().copied();
+        let corners = self.corners();
         let shrinkage = (cell / ROOMY_CELL).min(1.0);
         match self.kind {
             ElementKind::Checkerboard => {
@@ -123,7 +129,8 @@ impl Element {
                 let dark = Stroke::new(Colour::LIGHT_GREY, cell).dash(Dash::Squares);
                 let rows = if cell * enlargement < SMALLEST_DARK_CELL { 0.0 } else { top - bottom };
                 for row in 0..rows as usize {
-                    let (x, y) = (left + (row % 2) as f64, bottom + row as f64 + 0.5);
+                    let x = left + (row % 2) as f64;
+                    let y = bottom + row as f64 + 0.5;
                     plot.line([(x, y), (right, y)], dark);
                 }
                 plot.draw([Rectangle::new(corners, BORDER)]);

@@ -52,7 +52,8 @@ impl Typeface {
     pub(super) fn wrap(&self, text: &str, size: f64, room: f64, most: usize) -> String {
         let text = printable(text);
         let parts = Vec::from_iter(math::parts(&text, self.has_math).map(|(_, spelling)| spelling));
-        let (mut rest, mut lines) = (&parts[..], Vec::new());
+        let mut rest = &parts[..];
+        let mut lines = Vec::new();
         while !rest.is_empty() {
             let end = self.fitting(rest.iter(), size, room);
             if end < rest.len() && lines.len() + 1 == most {

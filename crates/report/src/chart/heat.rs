@@ -35,10 +35,11 @@ impl Lattice {
     fn through(values: impl Iterator<Item = f64>) -> Lattice {
         // The low bits of a whole real are all zero, which suits the hash badly.
         let mut seen = FxHashSet::default();
-        let mut values =
-            Vec::from_iter(values.filter(|value| seen.insert(value.to_bits().swap_bytes())));
+        let mut values: Vec<_> =
+            values.filter(|value| seen.insert(value.to_bits().swap_bytes())).collect();
         values.sort_by(f64::total_cmp);
-        let (first, used) = (values.first().copied().unwrap_or(0.0), values.len() as f64);
+        let first = values.first().copied().unwrap_or(0.0);
+        let used = values.len() as f64;
         if values.iter().all(|value| value.fract() == 0.0 && value.abs() < 1e15) {
             let offsets = values.iter().map(|value| (value - first) as u64);
             let (step, last) = offsets.fold((0, 0), |(step, _), n| (gcd(n, step), n));
@@ -131,7 +132,8 @@ pub(super) fn content(chart: &Chart, y_name: &str, data: Vec<Datum>) -> Result<P
     let label = chart.mark.iter().filter(|_| !marks.is_empty()).map(|(_, label)| label.clone());
     let legend = label.map(|label| (Swatch { marker: cross, ..MARKED.into() }, label)).collect();
     // Cells are square unless the map would be a sliver.
-    let (across, up) = (columns.count.max(rows.count / 6.0), rows.count.max(columns.count / 6.0));
+    let across = columns.count.max(rows.count / 6.0);
+    let up = rows.count.max(columns.count / 6.0);
     let axes = Axes {
         colour_bar: Some(scale),
         aspect: Aspect::Squares { across, up, largest: 40.0 },

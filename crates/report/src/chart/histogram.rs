@@ -66,7 +66,9 @@ pub(super) fn content(chart: &Chart, all: Vec<Series>) -> Result<PanelContent> {
     let totals = |series: &Series| {
         let mut totals = vec![0.0; bins.count];
         let counted = series.data.iter().filter(|d| axis.can_show(d.x) && axis.admits(d.x));
-        counted.for_each(|datum| totals[bins.index(x.transform(datum.x))] += datum.value);
+        for datum in counted {
+            totals[bins.index(x.transform(datum.x))] += datum.value;
+        }
         totals
     };
     let totals: Vec<Vec<f64>> = all.iter().map(totals).collect();
@@ -86,9 +88,9 @@ pub(super) fn content(chart: &Chart, all: Vec<Series>) -> Result<PanelContent> {
         notes.push("A cross marks a bin that is not empty, but too low to see.".into());
     }
     let content = PanelContent::new(Axes::new(x, y), notes, move |plot| {
-        all.iter()
-            .zip(&totals)
-            .for_each(|(series, totals)| draw_bins(plot, series, &edges, totals));
+        for (series, totals) in all.iter().zip(&totals) {
+            draw_bins(plot, series, &edges, totals);
+        }
     });
     Ok(content.with_overlays(curves))
 }
@@ -99,7 +101,9 @@ fn is_too_low(y: &Scale, total: f64) -> bool {
 }
 
 fn draw_bins(plot: &mut Plot<'_>, series: &Series, edges: &[f64], totals: &[f64]) {
-    let (x, y, colour) = (plot.x, plot.y, series.marker.colour);
+    let x = plot.x;
+    let y = plot.y;
+    let colour = series.marker.colour;
     let base = y.or_below(0.0);
     let bins = || edges.windows(2).zip(totals).map(|(x, &total)| (x[0], x[1], y.or_below(total)));
     let crosses = bins().filter(|&(.., total)| is_too_low(y, total)).map(|(left, right, total)| {
@@ -109,11 +113,13 @@ fn draw_bins(plot: &mut Plot<'_>, series: &Series, edges: &[f64], totals: &[f64]
     plot.markers(crosses, Marker::new(MarkerShape::Cross, colour, 1.2));
     if let Some(stroke) = series.swatch.stroke {
         let tops = bins().flat_map(|(left, right, total)| [(left, total), (right, total)]);
-        let (first, last) = ((edges[0], base), (edges[totals.len()], base));
+        let first = (edges[0], base);
+        let last = (edges[totals.len()], base);
         return plot.line([first].into_iter().chain(tops).chain([last]), stroke);
     }
     plot.draw(bins().filter(|&(.., total)| total != base).map(|(left, right, total)| {
-        let (left, right) = (x.share(left), x.share(right));
+        let left = x.share(left);
+        let right = x.share(right);
         let gap = (0.06 * (right - left)).min(0.3 / x.length);
         let corners = [(x.value(left + gap), total), (x.value(right - gap), base)];
         Rectangle::new(corners, colour.filled())

@@ -20,7 +20,8 @@ const WHISKER_ROOM: f64 = 2.0;
 
 /// The data of each series are in the order of x.
 pub(super) fn content(chart: &Chart, mut all: Vec<Series>) -> Result<PanelContent> {
-    let (x_axis, y_axis) = (&chart.x_axis, &chart.y_axis);
+    let x_axis = &chart.x_axis;
+    let y_axis = &chart.y_axis;
     let is_unshown = |&(x, y): &Point| !x_axis.can_show(x) || !y_axis.can_show(y);
     let mut unshown = chart.overlay_points().filter(is_unshown).count();
     let mut all_zeros = Vec::new();
@@ -28,9 +29,10 @@ pub(super) fn content(chart: &Chart, mut all: Vec<Series>) -> Result<PanelConten
         for datum in
             data.iter_mut().filter(|it| !it.value.is_nan() && is_unshown(&(it.x, it.value)))
         {
-            match x_axis.can_show(datum.x) && y_axis.limits(datum) {
-                true => all_zeros.push((*datum, marker.colour)),
-                false => unshown += 1,
+            if x_axis.can_show(datum.x) && y_axis.limits(datum) {
+                all_zeros.push((*datum, marker.colour))
+            } else {
+                unshown += 1
             }
             *datum = Datum::new(datum.x, f64::NAN);
         }
@@ -42,8 +44,8 @@ pub(super) fn content(chart: &Chart, mut all: Vec<Series>) -> Result<PanelConten
     let curves = chart.curves(&x, xs.is_some_and(|xs| xs.whole))?;
     let is_shown = |datum: &&Datum| x_axis.admits(datum.x);
     let limits = || all_zeros.iter().map(|(zero, _)| zero).filter(is_shown);
-    let mut heights =
-        Vec::from_iter(data().filter(is_shown).chain(limits()).flat_map(Datum::heights));
+    let mut heights: Vec<_> =
+        data().filter(is_shown).chain(limits()).flat_map(Datum::heights).collect();
     heights.extend(zeros::room(limits(), &heights));
     heights.extend(whiskers::room(data().filter(is_shown), &heights, y_axis));
     let own = Scale::fit(y_axis, Extent::of(heights.iter().copied(), y_axis), PADDING)?;
@@ -53,9 +55,15 @@ pub(super) fn content(chart: &Chart, mut all: Vec<Series>) -> Result<PanelConten
     notes.extend(zeros::note(limits()));
     notes.extend(whiskers::note(data().filter(is_shown).chain(limits())));
     let content = PanelContent::new(Axes::new(x, y), notes, move |plot| {
-        all.iter().filter(|series| series.swatch.stroke.is_some()).for_each(|s| draw_band(plot, s));
-        all.iter().for_each(|series| draw_series(plot, series));
-        let (x, y, mut taken) = (plot.x, plot.y, FxHashSet::default());
+        for s in all.iter().filter(|series| series.swatch.stroke.is_some()) {
+            draw_band(plot, s);
+        }
+        for series in &all {
+            draw_series(plot, series);
+        }
+        let x = plot.x;
+        let y = plot.y;
+        let mut taken = FxHashSet::default();
         // Arrows that touch would merge into a bar.
         let mut is_apart = |zero: &Datum, colour| {
             taken.insert(((x.share(zero.x) * x.length / 3.5) as i32, colour))
@@ -78,7 +86,7 @@ fn draw_band(plot: &mut Plot<'_>, series: &Series) {
     let x = plot.x;
     let y = plot.y;
     let closed = |datum: &Datum| datum.band()?.closed().filter(|_| !datum.value.is_nan());
-    let mut unshaded = Vec::from_iter(series.data.iter().filter(|datum| datum.is_open()));
+    let mut unshaded: Vec<_> = series.data.iter().filter(|datum| datum.is_open()).collect();
     for run in series.data.split(|datum| closed(datum).is_none()) {
         let mut lower = Vec::new();
         let mut upper = Vec::new();
@@ -116,7 +124,9 @@ fn are_outcomes(data: &[Datum]) -> bool {
 }
 
 fn draw_series(plot: &mut Plot<'_>, series: &Series) {
-    let (x, y, swatch) = (plot.x, plot.y, series.swatch);
+    let x = plot.x;
+    let y = plot.y;
+    let swatch = series.swatch;
     let point = |datum: &Datum| (datum.x, datum.value);
     let marker = swatch.marker.unwrap_or(series.marker);
     // A marker that another all but hides would only swell the file.
@@ -154,6 +164,7 @@ fn draw_series(plot: &mut Plot<'_>, series: &Series) {
 fn extremes(data: &[Datum]) -> impl Iterator<Item = &Datum> {
     let by_value = |a: &usize, b: &usize| data[*a].value.total_cmp(&data[*b].value);
     let ends = [(0..data.len()).min_by(by_value), (0..data.len()).max_by(by_value)];
-    let (first, last) = (ends[0].min(ends[1]), ends[0].max(ends[1]));
+    let first = ends[0].min(ends[1]);
+    let last = ends[0].max(ends[1]);
     first.into_iter().chain(last.filter(|_| last != first)).map(|index| &data[index])
 }

@@ -20,8 +20,8 @@ impl Data {
         let mut taken: Vec<Swatch> = Vec::new();
         for (list, style) in styles.iter_mut().enumerate() {
             let look = self.chart.ys[list % self.chart.ys.len()].look;
-            let mut in_facets =
-                Vec::from_iter(self.facets.iter().map(|facet| self.drawn_data(facet, list)));
+            let mut in_facets: Vec<_> =
+                self.facets.iter().map(|facet| self.drawn_data(facet, list)).collect();
             in_facets.retain(|data| !data.is_empty());
             let swatches = |style: Style| {
                 in_facets
@@ -81,7 +81,7 @@ impl<'a> Patterns<'a> {
         if let Some((_, pattern)) = self.0.iter().find(|(known, _)| *known == variant) {
             return *pattern;
         }
-        let taken = Vec::from_iter(self.0.iter().map(|(_, pattern)| *pattern));
+        let taken: Vec<_> = self.0.iter().map(|(_, pattern)| *pattern).collect();
         let pattern = most_distinct([usual].into_iter().chain(0..PATTERNS), &taken);
         self.0.push((variant, pattern));
         pattern

@@ -40,7 +40,8 @@ impl Numeric {
 
     /// After the last row: the error, if there was text and no number.
     pub fn refusal(&self) -> Option<Error> {
-        let ((cell, _), key) = (self.first_text.as_ref()?, self.key);
+        let (cell, _) = self.first_text.as_ref()?;
+        let key = self.key;
         let source = text::excerpt(&self.source);
         let error =
             Error::new(format!("`{key}` needs numbers, but `{source}` is text, such as `{cell}`"));

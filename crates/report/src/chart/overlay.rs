@@ -116,8 +116,9 @@ impl Curve {
     }
 
     fn draw(&self, plot: &mut Plot<'_>) {
-        let (x, y) = (plot.x, plot.y);
-        let banded = Vec::from_iter(self.points.iter().map(|at| at.0).zip(&self.band));
+        let x = plot.x;
+        let y = plot.y;
+        let banded: Vec<_> = self.points.iter().map(|at| at.0).zip(&self.band).collect();
         for run in
             banded.split(|(at, ends)| x.share(*at).is_nan() || ends.iter().any(|end| end.is_nan()))
         {
@@ -144,9 +145,12 @@ impl PanelContent {
         for fit in
             curves.chunk_by(|a, b| a.label == b.label && !a.band.is_empty() && !b.band.is_empty())
         {
-            let stroke = fit[0].swatch.stroke.map(|stroke| match fit[0].band.is_empty() {
-                true => stroke,
-                false => Stroke { colour: Colour::BLACK, ..stroke },
+            let stroke = fit[0].swatch.stroke.map(|stroke| {
+                if fit[0].band.is_empty() {
+                    stroke
+                } else {
+                    Stroke { colour: Colour::BLACK, ..stroke }
+                }
             });
             self.legend.push((Swatch { stroke, ..fit[0].swatch }, fit[0].label.clone()));
         }

@@ -62,14 +62,19 @@ impl Page {
         let PageContent { title, legend, mut panels, columns, notes } = content;
         let (width, height) = size.as_drawn();
         let inner = width - 2.0 * MARGIN;
-        panels.iter_mut().for_each(|panel| panel.axes.begin(typeface, width / columns as f64));
+        for panel in &mut panels {
+            panel.axes.begin(typeface, width / columns as f64);
+        }
         let mut page = Page {
             heading: Heading::new(title.as_deref(), TITLE, &legend, typeface, inner),
             headings: Vec::new(),
             widths: vec![0.0; columns],
             rows: vec![RowHeights::default(); panels.len().div_ceil(columns)],
             panels,
-            notes: Vec::from_iter(notes.iter().map(|note| typeface.wrap(note, SMALL, inner, 3)))
+            notes: notes
+                .iter()
+                .map(|note| typeface.wrap(note, SMALL, inner, 3))
+                .collect::<Vec<_>>()
                 .join("\n"),
             size: [width, 0.0],
         };
@@ -88,13 +93,15 @@ impl Page {
     /// Makes the plots equally wide, and those of a row equally high.
     fn arrange(&mut self, typeface: &Typeface, height: Option<f64>, is_free: bool) -> Result<()> {
         let columns = self.widths.len();
-        let needs = Vec::from_iter(self.panels.iter_mut().map(|panel| panel.axes.choose_ticks()));
-        let insets = Vec::from_iter((0..columns).map(|column| {
-            let of = |side: fn(&Insets) -> f64| {
-                greatest(needs.iter().skip(column).step_by(columns).map(side))
-            };
-            Insets { left: of(|it| it.left), right: of(|it| it.right), below: 0.0 }
-        }));
+        let needs: Vec<_> = self.panels.iter_mut().map(|panel| panel.axes.choose_ticks()).collect();
+        let insets: Vec<_> = (0..columns)
+            .map(|column| {
+                let of = |side: fn(&Insets) -> f64| {
+                    greatest(needs.iter().skip(column).step_by(columns).map(side))
+                };
+                Insets { left: of(|it| it.left), right: of(|it| it.right), below: 0.0 }
+            })
+            .collect();
         let labels: f64 = insets.iter().map(|it| it.left + it.right + GAP).sum();
         let plot = (self.size[0] - 2.0 * MARGIN + GAP - labels) / columns as f64;
         self.widths = insets.iter().map(|it| it.left + plot + it.right).collect();
@@ -117,7 +124,9 @@ impl Page {
         if let Some(height) = height {
             let plots: f64 = self.rows.iter().map(|row| row.plot).sum();
             let each = (height - self.height() + plots) / self.rows.len() as f64;
-            self.rows.iter_mut().for_each(|row| row.plot = each);
+            for row in &mut self.rows {
+                row.plot = each;
+            }
         }
         for (row, panels) in self.rows.iter_mut().zip(self.panels.chunks_mut(columns)) {
             let given = (height.is_some() || !is_free).then_some(row.plot);
@@ -142,8 +151,9 @@ impl Page {
         let part = |(left, top): (f64, f64), (width, height): (f64, f64)| {
             area.clone().shrink((units(left), units(top)), (units(width), units(height)))
         };
-        let (columns, mut top) = (self.widths.len(), self.heading.height());
-        let panels = Vec::from_iter(self.panels.iter().zip(&self.headings));
+        let columns = self.widths.len();
+        let mut top = self.heading.height();
+        let panels: Vec<_> = self.panels.iter().zip(&self.headings).collect();
         for (row, panels) in self.rows.iter().zip(panels.chunks(columns)) {
             let mut left = 0.0;
             for ((panel, (heading, indent)), width) in panels.iter().zip(&self.widths) {

@@ -135,12 +135,13 @@ impl Palette {
         }
         let (_, names) = self.others.iter().find(|(known, _)| known == self.list_of(column))?;
         let number = names.iter().position(|known| known == name)?;
-        Some(match self.has_fixed_styles(column) {
-            true => Style {
+        Some(if self.has_fixed_styles(column) {
+            Style {
                 colour: OTHER_HUES[number % OTHER_HUES.len()],
                 pattern: self.other_patterns[number % PATTERNS],
-            },
-            false => Style::numbered(number),
+            }
+        } else {
+            Style::numbered(number)
         })
     }
 }

@@ -33,7 +33,9 @@ impl PanelContent {
     /// Draws the axes and the data.
     pub fn draw(&self, area: &Area) {
         let mut plot = self.axes.draw(area);
-        self.layers.iter().for_each(|layer| layer(&mut plot));
+        for layer in &self.layers {
+            layer(&mut plot);
+        }
     }
 }
 

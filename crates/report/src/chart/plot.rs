@@ -85,7 +85,8 @@ impl<'a> Plot<'a> {
         };
         let area = self.area(corners);
         let [width, height] = svg::size(&area);
-        let (x, y) = (Scale::linear(0.0, width), Scale::linear(0.0, height));
+        let x = Scale::linear(0.0, width);
+        let y = Scale::linear(0.0, height);
         let mut bar = Plot::new(&mut ChartBuilder::on(&area), &x, &y);
         for index in 0..((height + 2.0 * width) / GAP) as usize {
             let y = height + width - GAP * (index as f64 + 0.5);

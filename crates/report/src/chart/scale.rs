@@ -137,7 +137,8 @@ impl Scale {
             extent: given,
             ..Scale::fixed(axis, low, high, TickValues::Reals)
         };
-        let (from, to) = (scale.transform(low), scale.transform(high));
+        let from = scale.transform(low);
+        let to = scale.transform(high);
         let is_point = to - from <= (1e-11 * to.abs()).max(1.0 / LARGEST);
         let slack = match is_point {
             false => padding * (to - from),
@@ -180,13 +181,15 @@ impl Scale {
 
     /// How far along the axis a value is: 0 at the low end and 1 at the high.
     pub fn share(&self, value: f64) -> f64 {
-        let (low, high) = (self.transform(self.low), self.transform(self.high));
+        let low = self.transform(self.low);
+        let high = self.transform(self.high);
         ((self.transform(value) - low) / (high - low)).clamp(-1e9, 1e9)
     }
 
     /// The value that is a `share` of the way along.
     pub fn value(&self, share: f64) -> f64 {
-        let (low, high) = (self.transform(self.low), self.transform(self.high));
+        let low = self.transform(self.low);
+        let high = self.transform(self.high);
         self.inverse_transform(low * (1.0 - share) + high * share)
     }
 

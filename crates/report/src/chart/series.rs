@@ -140,7 +140,7 @@ impl Data {
         let sole =
             self.sole_name(facet).and_then(|(column, name)| canvas.palette.style(column, name));
         let style = sole.unwrap_or(style);
-        let mut label = Vec::from_iter(parts.iter().map(|(_, name)| shown(name))).join(", ");
+        let mut label = parts.iter().map(|(_, name)| shown(name)).collect::<Vec<_>>().join(", ");
         if parts.is_empty() && (ys.len() > 1 || has_named_overlay && self.facets.len() == 1) {
             label = y.name().into();
         } else if ys.len() > 1 {
@@ -152,7 +152,9 @@ impl Data {
 
     /// How much of its line and marker a series shows, in a panel that is `width` points wide.
     pub(super) fn swatch(&self, data: &[Datum], look: Look, style: Style, width: f64) -> Swatch {
-        let (stroke, marker, count) = (style.stroke(), style.marker(), data.len() as f64);
+        let stroke = style.stroke();
+        let marker = style.marker();
+        let count = data.len() as f64;
         let is_alone = self.series_count() <= 1 && self.chart.ys.len() == 1;
         let is_loose = data.len() == 1 || data.windows(2).any(|pair| pair[0].x == pair[1].x);
         // A line through the data would hide the fitted one.
@@ -212,7 +214,8 @@ pub(super) fn unshown_note(count: usize) -> Vec<String> {
 }
 
 fn no_data(chart: &Chart) -> Result<PanelContent> {
-    let (x, y) = (Scale::fit(&chart.x_axis, None, 0.0)?, Scale::fit(&chart.y_axis, None, 0.0)?);
+    let x = Scale::fit(&chart.x_axis, None, 0.0)?;
+    let y = Scale::fit(&chart.y_axis, None, 0.0)?;
     let axes = Axes { style: AxisStyle::Lines, ..Axes::new(x, y) };
     Ok(PanelContent::new(axes, Vec::new(), |plot| {
         plot.text((plot.x.value(0.5), plot.y.value(0.5)), 0.0, "No data", NORMAL, Colour::GREY);

@@ -181,7 +181,7 @@ impl Sheet {
             {
                 continue;
             }
-            let scales = Vec::from_iter(panels.iter().map(|panel| dimension.scale(panel)));
+            let scales: Vec<_> = panels.iter().map(|panel| dimension.scale(panel)).collect();
             for (subject, shared) in
                 subjects.iter_mut().zip(shared_extents(&scales, share.is_some()))
             {
@@ -209,13 +209,17 @@ fn shared_extents(scales: &[Option<&Scale>], is_asked: bool) -> Vec<Option<Exten
         group.iter().all(|it| it.log == group[0].log && (is_asked || fits(it)))
     };
     let mut groups: Vec<Vec<&Scale>> = Vec::new();
-    let places = Vec::from_iter(scales.iter().map(|scale| {
-        let scale = scale.filter(|scale| is_asked || scale.extent.is_some())?;
-        let place = groups.iter().position(|group| is_fitting(&[&group[..], &[scale]].concat()));
-        let place = place.unwrap_or_else(|| (groups.len(), groups.push(Vec::new())).0);
-        groups[place].push(scale);
-        Some(place)
-    }));
+    let places: Vec<_> = scales
+        .iter()
+        .map(|scale| {
+            let scale = scale.filter(|scale| is_asked || scale.extent.is_some())?;
+            let place =
+                groups.iter().position(|group| is_fitting(&[&group[..], &[scale]].concat()));
+            let place = place.unwrap_or_else(|| (groups.len(), groups.push(Vec::new())).0);
+            groups[place].push(scale);
+            Some(place)
+        })
+        .collect();
     places.into_iter().map(|place| union(&groups[place?])).collect()
 }
 
@@ -259,7 +263,7 @@ fn take_common_legend(panels: &mut [PanelContent]) -> Vec<LegendEntry> {
         if is_apart || entries().any(contradicts) {
             return Vec::new();
         }
-        let new = Vec::from_iter(entries().filter(|entry| !is_known(entry)).cloned());
+        let new: Vec<_> = entries().filter(|entry| !is_known(entry)).cloned().collect();
         common.extend(new);
     }
     // Above panels of which only one has a legend, it would seem to speak of them all.
@@ -267,7 +271,9 @@ fn take_common_legend(panels: &mut [PanelContent]) -> Vec<LegendEntry> {
     if panels.len() > 1 && with_legends.count() == 1 {
         return Vec::new();
     }
-    panels.iter_mut().for_each(|panel| panel.legend.clear());
+    for panel in panels.iter_mut() {
+        panel.legend.clear();
+    }
     common
 }
 

@@ -54,7 +54,8 @@ pub(super) fn document(
     typeface: &Typeface,
     draw: impl FnOnce(&Area),
 ) -> String {
-    let ([across, down], [width, height]) = (size.map(|side| units(side) as u32), printed);
+    let [across, down] = size.map(|side| units(side) as u32);
+    let [width, height] = printed;
     let backend = Rc::new(RefCell::new(SvgBackend {
         size: (across, down),
         typeface: typeface.clone(),
@@ -88,9 +89,11 @@ fn needs_places(glyphs: &[Glyph], typeface: &Typeface) -> bool {
 /// One line of text in type of this `size`, with a span for each run that is not plain. If it has a
 /// `left` edge, every run is placed from there.
 fn spans(glyphs: &[Glyph], typeface: &Typeface, size: f64, mut left: Option<f64>) -> String {
-    let (mut markup, mut rise) = (String::new(), 0.0);
+    let mut markup = String::new();
+    let mut rise = 0.0;
     for run in glyphs.chunk_by(|a, b| (a.face, a.setting) == (b.face, b.setting) && b.gap == 0.0) {
-        let (face, setting) = (&typeface.faces[run[0].face], run[0].setting);
+        let face = &typeface.faces[run[0].face];
+        let setting = run[0].setting;
         let attributes = [
             left.map(|left| format!(" x=\"{left:.0}\"")),
             (run[0].gap > 0.0).then(|| format!(" dx=\"{:.0}\"", size * run[0].gap)),
@@ -99,7 +102,8 @@ fn spans(glyphs: &[Glyph], typeface: &Typeface, size: f64, mut left: Option<f64>
             (setting.scale != 1.0).then(|| format!(" font-size=\"{:.0}\"", size * setting.scale)),
             (setting.rise != rise).then(|| format!(" dy=\"{:.0}\"", size * (rise - setting.rise))),
         ];
-        (rise, left) = (setting.rise, left.map(|left| left + size * typeface.advance(run)));
+        rise = setting.rise;
+        left = left.map(|left| left + size * typeface.advance(run));
         let text = String::from_iter(run.iter().map(|glyph| glyph.character));
         // Some viewers drop a space that stands alone between two spans.
         let text = if text.trim().is_empty() { text.replace(' ', "\u{a0}") } else { text };
@@ -126,7 +130,8 @@ pub(super) fn dashed(area: &Area, lengths: &[f64], draw: impl FnOnce()) {
 
 /// Stretches a PNG over an area; a `crisp` one keeps the edges of its pixels.
 pub(super) fn image(area: &Area, png: &[u8], crisp: bool) {
-    let ((x, y), (width, height)) = (area.get_base_pixel(), area.dim_in_pixel());
+    let (x, y) = area.get_base_pixel();
+    let (width, height) = area.dim_in_pixel();
     let rendering = if crisp { "optimizeSpeed" } else { "optimizeQuality" };
     let image = RawSvg(format!(
         "<image x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" \
@@ -163,7 +168,8 @@ impl SvgBackend {
 
     /// Fills or outlines the shape that has this tag and these attributes.
     fn shape(&mut self, shape: &str, style: &impl BackendStyle, filled: bool) -> Drawn {
-        let (colour, width) = (style.color(), style.stroke_width());
+        let colour = style.color();
+        let width = style.stroke_width();
         let paint = match filled {
             _ if colour.alpha == 0.0 => return Ok(()),
             true => paint("fill", colour),
@@ -207,7 +213,9 @@ impl DrawingBackend for SvgBackend {
     }
 
     fn draw_rect<S: BackendStyle>(&mut self, a: Pixel, b: Pixel, style: &S, fill: bool) -> Drawn {
-        let ((x, y), width, height) = (a, b.0 - a.0, b.1 - a.1);
+        let (x, y) = a;
+        let width = b.0 - a.0;
+        let height = b.1 - a.1;
         let rectangle = format!("rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\"");
         self.shape(&rectangle, style, fill)
     }
@@ -231,7 +239,9 @@ impl DrawingBackend for SvgBackend {
     }
 
     fn draw_text<S: BackendTextStyle>(&mut self, text: &str, style: &S, at: Pixel) -> Drawn {
-        let ((x, y), size, fill) = (at, style.size(), paint("fill", style.color()));
+        let (x, y) = at;
+        let size = style.size();
+        let fill = paint("fill", style.color());
         let (anchor, before) = match style.anchor().h_pos {
             HPos::Left => ("start", 0.0),
             HPos::Center => ("middle", 0.5),
@@ -250,11 +260,12 @@ impl DrawingBackend for SvgBackend {
         };
         text.lines().enumerate().try_for_each(|(index, line)| {
             let y = y + ((first + index as f64 * LEADING) * size).round() as i32;
-            let (typeface, glyphs) = (&self.typeface, self.typeface.glyphs(line));
+            let typeface = &self.typeface;
+            let glyphs = self.typeface.glyphs(line);
             let left = needs_places(&glyphs, typeface)
                 .then(|| f64::from(x) - before * size * typeface.advance(&glyphs));
-            let (anchor, line) =
-                (left.map_or(anchor, |_| "start"), spans(&glyphs, typeface, size, left));
+            let anchor = left.map_or(anchor, |_| "start");
+            let line = spans(&glyphs, typeface, size, left);
             self.write(&format!(
                 "<text x=\"{x}\" y=\"{y}\" font-size=\"{size}\" text-anchor=\"{anchor}\" \
                  {fill}{turn}>\n{line}\n</text>"

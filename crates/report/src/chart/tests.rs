@@ -12,7 +12,9 @@ fn gather(chart: Chart, table: &str) -> Result<Data> {
 
 fn draw(data: Vec<Data>, arrangement: Arrangement, size: Size) -> Result<Picture> {
     let mut palette = Palette::default();
-    data.iter().for_each(|data| data.add_to(&mut palette));
+    for data in &data {
+        data.add_to(&mut palette);
+    }
     let subjects = data.into_iter().map(|data| Subject::Chart(data.into())).collect();
     Sheet { subjects, arrangement }.draw(size, &Typeface::default(), &palette, None)
 }
@@ -36,8 +38,10 @@ fn count(svg: &str, text: &str) -> usize {
 fn a_named_series_has_its_style_everywhere_and_no_other_has_its_colour() {
     let named = NAMED_SERIES;
     let mut palette = Palette::new(named.into(), &["s", "t"]);
-    let others = Vec::from_iter((0..40).map(|number| format!("mine {number}")));
-    others.iter().for_each(|name| palette.add("s", name));
+    let others: Vec<_> = (0..40).map(|number| format!("mine {number}")).collect();
+    for name in &others {
+        palette.add("s", name);
+    }
     let styles = named.map(|name| palette.style("s", name).unwrap());
     assert_eq!(styles, std::array::from_fn(palette::Style::numbered));
     let colours = std::collections::HashSet::<_>::from_iter(styles.map(|style| style.colour));
@@ -151,7 +155,7 @@ fn a_renamed_heuristic_differs_from_the_named_ones_beside_it_without_colour() {
 fn no_two_series_of_a_chart_look_alike() {
     // Named heuristics and others, which the palette numbers apart, on two pieces.
     let named = NAMED_SERIES;
-    let names = Vec::from_iter(named.into_iter().chain(["mine", "yours"]));
+    let names: Vec<_> = named.into_iter().chain(["mine", "yours"]).collect();
     let mut table = String::from("x,y,piece,heuristic\n");
     for name in &names {
         for piece in ["knight", "zebra"] {
@@ -166,7 +170,7 @@ fn no_two_series_of_a_chart_look_alike() {
             (&["piece", "heuristic == 'mine'"], 2),
         ] {
             let mut chart = form("t", "x").combine(Combine::Mean);
-            chart.series = Vec::from_iter(series.iter().map(|&column| column.into()));
+            chart.series = series.iter().map(|&column| column.into()).collect::<Vec<_>>();
             chart.ys = vec![Y::new("y"); quantities];
             let data = gather(chart, &table).unwrap();
             let mut palette = Palette::new(named.into(), &["heuristic"]);

@@ -15,15 +15,20 @@ impl Scale {
             _ => (self.even_ticks(), Vec::new()),
         };
         if self.is_bare {
-            self.ticks.iter_mut().for_each(|tick| tick.label.clear());
+            for tick in &mut self.ticks {
+                tick.label.clear();
+            }
         }
     }
 
     /// Whether neighbouring labels leave a `gap`, in type sizes, between them.
     fn has_room(&self, ticks: &[Tick], gap: f64) -> bool {
-        let breadth = |tick: &Tick| match self.horizontal {
-            true => self.typeface.width(&tick.label, SMALL),
-            false => tick.label.lines().count() as f64 * SMALL,
+        let breadth = |tick: &Tick| {
+            if self.horizontal {
+                self.typeface.width(&tick.label, SMALL)
+            } else {
+                tick.label.lines().count() as f64 * SMALL
+            }
         };
         ticks.windows(2).all(|pair| {
             let distance = (self.share(pair[1].at) - self.share(pair[0].at)).abs() * self.length;
@@ -43,12 +48,18 @@ impl Scale {
 
     /// Multiples of 1, 2 or 5 times a power of ten.
     fn even_ticks(&self) -> Vec<Tick> {
-        let (mut low, mut high, mut gap, mut most) = (self.low, self.high, 1.2, 8);
+        let mut low = self.low;
+        let mut high = self.high;
+        let mut gap = 1.2;
+        let mut most = 8;
         if self.horizontal {
             most = (self.length / (5.0 * SMALL)).clamp(9.0, 16.0) as usize;
         }
         if let TickValues::Cells { first, last, step } = self.tick_values {
-            (low, high, gap, most) = (first, last, 0.5, 12);
+            low = first;
+            high = last;
+            gap = 0.5;
+            most = 12;
             let count = ((last - first) / step) as usize + 1;
             let each = labelled((0..count.min(most)).map(|n| first + n as f64 * step).collect(), 0);
             if count <= most && self.has_room(&each, gap) {
@@ -77,8 +88,8 @@ impl Scale {
 
     /// With the minor ticks between them.
     fn logarithmic_ticks(&self) -> (Vec<Tick>, Vec<f64>) {
-        let (first, last) =
-            (self.transform(self.low).floor() as i32, self.transform(self.high).ceil() as i32);
+        let first = self.transform(self.low).floor() as i32;
+        let last = self.transform(self.high).ceil() as i32;
         let plain = self.low > 2e-5 && self.high < 9e5;
         let ticks_at = |digits: &[u8], stride: i32| -> Vec<Tick> {
             let powers = (first..=last).filter(|power| power % stride == 0);

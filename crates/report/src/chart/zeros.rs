@@ -24,7 +24,8 @@ impl Axis {
 /// A value that leaves room for the arrows of the `zeros`, below the other `heights`.
 pub(super) fn room<'a>(zeros: impl Iterator<Item = &'a Datum>, heights: &[f64]) -> Option<f64> {
     let shown = || heights.iter().copied().filter(|&height| height > 0.0);
-    let (least, most) = (shown().reduce(f64::min)?, shown().reduce(f64::max)?);
+    let least = shown().reduce(f64::min)?;
+    let most = shown().reduce(f64::max)?;
     let below = libm::pow(most / least, 0.07).max(1.3);
     zeros.map(|zero| limit(zero).unwrap_or(least) / below).reduce(f64::min)
 }

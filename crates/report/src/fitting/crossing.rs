@@ -43,7 +43,7 @@ impl<'a> Crossing<'a> {
             root_between(&miss, left, span.low + f64::from(index + 1) * step)
         };
         let mut beyond = (0..STEPS * FURTHEST).flat_map(|away| [STEPS + away, -1 - away]);
-        let best = match Vec::from_iter((0..STEPS).filter_map(in_step))[..] {
+        let best = match (0..STEPS).filter_map(in_step).collect::<Vec<_>>()[..] {
             [] => beyond.find_map(in_step).ok_or(NoCrossing::Never)?,
             [only] => only,
             _ => return Err(NoCrossing::Several),

@@ -85,7 +85,7 @@ impl<'a> FittedSeries<'a> {
     fn new(block: &'a FitBlock, mut rows: Series, confidence: Confidence) -> FittedSeries<'a> {
         let numbers = |input: usize| rows.inputs.iter().map(|cells| real(&cells[input])).collect();
         let inputs: Vec<Vec<f64>> = (0..block.inputs.len()).filter_map(numbers).collect();
-        let first = &Vec::from_iter(block.parameters.iter().map(|&(_, first)| first));
+        let first = &block.parameters.iter().map(|&(_, first)| first).collect::<Vec<_>>();
         let fit_to = |observations: &[Observation], scales: &[RateScale]| {
             let widening = block.widening;
             let problem = Problem { observations, inputs: &inputs, first, confidence, widening };
@@ -156,13 +156,13 @@ impl<'a> FittedSeries<'a> {
             self.span.points(PROFILES_PER_PARAMETER * fit.parameters().len(), is_logarithmic);
         let inferences =
             profiled.filter_map(|x| fit.infer_roughly(&row_model, &CurvePoint::new(self.model, x)));
-        let extremes = Vec::from_iter(inferences.flat_map(|inference| inference.extremes));
+        let extremes: Vec<_> = inferences.flat_map(|inference| inference.extremes).collect();
         let limits = self.limits();
         let shown = |value: f64| y.eval(&[value.into()]).ok()?.real().ok()?;
         let point = |x: f64| {
             let at = CurvePoint::new(self.model, x);
             let Some(value) = at.value(fit.parameters()) else { return (x, [f64::NAN; 3]) };
-            let others = Vec::from_iter(extremes.iter().filter_map(|extreme| at.value(extreme)));
+            let others: Vec<_> = extremes.iter().filter_map(|extreme| at.value(extreme)).collect();
             let low = others.iter().copied().fold(value, f64::min);
             let high = others.iter().copied().fold(value, f64::max);
             let values = [value, low, high].map(|value| value.clamp(limits.low, limits.high));

@@ -47,8 +47,8 @@ fn assert_cells_are_those_stored(lab: &Lab, experiment: &str) {
     let manifest: toml::Table = stored(experiment, "manifest.toml").parse().unwrap();
     for table in manifest["table"].as_array().unwrap() {
         let file = table["file"].as_str().unwrap();
-        let (old, new) =
-            (rows(&stored(experiment, file)), lab.rows(&format!("results/race/{file}")));
+        let old = rows(&stored(experiment, file));
+        let new = lab.rows(&format!("results/race/{file}"));
         assert_eq!(old.len(), new.len(), "{file}");
         for (old, new) in old.iter().zip(&new) {
             for (column, cell) in old.iter().filter(|(name, _)| !is_corrected(experiment, name)) {

@@ -81,7 +81,7 @@ pub(super) fn test(rows: &[FittedRow], covariance: &Matrix) -> ChiSquareTest {
     let freedom = pools.len().saturating_sub(taken).max(1);
     let of_pools = chi_square_tail(statistic, freedom);
 
-    let sparse = Vec::from_iter(rows.iter().filter(|row| expected_events(row) < ENOUGH_EVENTS));
+    let sparse: Vec<_> = rows.iter().filter(|row| expected_events(row) < ENOUGH_EVENTS).collect();
     let surprise = |row: &&FittedRow| {
         row.observation.measurement.deviance(row.fitted).unwrap_or(0.0) / row.observation.inflation
     };
@@ -102,7 +102,8 @@ fn chi_square_tail(statistic: f64, freedom: usize) -> f64 {
         return 1.0;
     }
     // For whole degrees of freedom the tail is a finite sum, with a normal tail if they are odd.
-    let (half, is_odd) = (statistic / 2.0, freedom % 2 == 1);
+    let half = statistic / 2.0;
+    let is_odd = freedom % 2 == 1;
     let term = |index: usize| {
         let power = index as f64 + if is_odd { 0.5 } else { 0.0 };
         exp(power * log(half) - half - lgamma(power + 1.0))

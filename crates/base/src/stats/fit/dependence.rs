@@ -45,7 +45,7 @@ pub fn allow_for_clusters(observations: &mut [Observation], clusterings: &[Optio
         }
     }
     for (trials_each, counts) in groups {
-        let known = Vec::from_iter(counts.iter().filter_map(|count| count.inflation));
+        let known: Vec<_> = counts.iter().filter_map(|count| count.inflation).collect();
         // At worst, all the trials of a stratum end alike.
         let shared = match known.len() {
             0 => trials_each as f64,

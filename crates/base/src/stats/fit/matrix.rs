@@ -18,7 +18,9 @@ impl Matrix {
     /// Adds the product of a column with itself.
     pub fn add_square(&mut self, column: &[f64]) {
         for (row, a) in self.0.iter_mut().zip(column) {
-            row.iter_mut().zip(column).for_each(|(cell, b)| *cell += a * b);
+            for (cell, b) in row.iter_mut().zip(column) {
+                *cell += a * b;
+            }
         }
     }
 
@@ -37,20 +39,26 @@ impl Matrix {
         let scale = |at| if self.diagonal(at) > 0.0 { self.diagonal(at).sqrt() } else { 1.0 };
         let rescaled = |Matrix(mut rows): Matrix| {
             for (down, row) in rows.iter_mut().enumerate() {
-                row.iter_mut().enumerate().for_each(|(at, cell)| *cell /= scale(down) * scale(at));
+                for (at, cell) in row.iter_mut().enumerate() {
+                    *cell /= scale(down) * scale(at);
+                }
             }
             rows
         };
         let mut rows = rescaled(self.clone());
-        (0..size).for_each(|at| rows[at][at] += damping);
+        for at in 0..size {
+            rows[at][at] += damping;
+        }
         // Gauss and Jordan's method, in place. A positive definite matrix needs no exchanges.
         for at in 0..size {
             let pivot = Some(rows[at][at]).filter(|&pivot| pivot > SINGULAR)?;
             rows[at][at] = 1.0;
-            let own = Vec::from_iter(rows[at].iter().map(|cell| cell / pivot));
+            let own: Vec<_> = rows[at].iter().map(|cell| cell / pivot).collect();
             for row in &mut rows {
                 let factor = std::mem::take(&mut row[at]);
-                row.iter_mut().zip(&own).for_each(|(cell, own)| *cell -= factor * own);
+                for (cell, own) in row.iter_mut().zip(&own) {
+                    *cell -= factor * own;
+                }
             }
             rows[at] = own;
         }

@@ -171,7 +171,7 @@ pub struct Fit {
 impl Fit {
     pub fn new(model: &dyn Model, problem: &Problem<'_>) -> Result<Fit, Unfit> {
         let Problem { observations, first, confidence, widening, .. } = *problem;
-        let measurements = Vec::from_iter(observations.iter().map(|row| row.measurement));
+        let measurements: Vec<_> = observations.iter().map(|row| row.measurement).collect();
         let is_plain = matches!(measurements.first(), Some(Measurement::Plain(_)));
         let freedom = measurements.len().checked_sub(first.len()).ok_or(Unfit::TooFewRows)?;
         if freedom == 0 && (is_plain || widening == Widening::Always) {
@@ -254,7 +254,8 @@ impl Fit {
         let nominal_variance = dot(&slopes, &sensitivity);
         let standard_error = self.variance(&sensitivity).sqrt();
         let distance = self.reach * standard_error;
-        let measurements = &Vec::from_iter(self.rows.iter().map(|row| row.observation.measurement));
+        let measurements =
+            &self.rows.iter().map(|row| row.observation.measurement).collect::<Vec<_>>();
         let end = |usual_distance: f64| {
             // Within rounding there is no profile to follow.
             if matches!(self.errors, Errors::Rounding { .. }) || distance <= 1e-12 * value.abs() {

@@ -23,7 +23,7 @@ const MOST_POWERS: usize = 4;
 
 /// The p-value of the `rows`' misses. Each of the `inputs` has a number for each row.
 pub(super) fn test(rows: &[FittedRow], inputs: &[Vec<f64>], rounding: f64) -> f64 {
-    let places = Vec::from_iter((0..rows.len()).map(|place| place as f64));
+    let places: Vec<_> = (0..rows.len()).map(|place| place as f64).collect();
     let axes = if inputs.is_empty() { std::slice::from_ref(&places) } else { inputs };
 
     let mut of_runs = 1.0f64;

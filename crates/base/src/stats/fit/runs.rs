@@ -46,7 +46,7 @@ mod tests {
 
     #[test]
     fn each_tail_is_the_share_of_all_orders_that_are_as_extreme() {
-        let signs = |bits: u32| Vec::from_iter((0..9).map(|at| bits >> at & 1 == 1));
+        let signs = |bits: u32| (0..9).map(|at| bits >> at & 1 == 1).collect::<Vec<_>>();
         let runs = |bits: u32| signs(bits).chunk_by(|a, b| a == b).count();
         for bits in 1..511u32 {
             let alike = (0..512u32).filter(|other| other.count_ones() == bits.count_ones());

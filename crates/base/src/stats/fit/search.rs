@@ -77,7 +77,8 @@ impl Search<'_> {
     }
 
     fn run_padded(&self, first: &[f64]) -> Result<Position, Unfit> {
-        let (mut parameters, mut outcome) = (first.to_vec(), Err(Unfit::Unsettled));
+        let mut parameters = first.to_vec();
+        let mut outcome = Err(Unfit::Unsettled);
         for padding in PADDINGS {
             let measurements = &self.padded(padding);
             let search = Search { measurements, ..*self };
@@ -92,7 +93,8 @@ impl Search<'_> {
     fn require_arrival(&self, best: Position) -> Result<Position, Unfit> {
         let (information, gradient) = self.slopes(&best.parameters)?;
         let inverse = information.inverse(0.0).ok_or(Unfit::Undetermined)?;
-        let (step, unit) = (inverse.times(&gradient), self.unit(&best));
+        let step = inverse.times(&gradient);
+        let unit = self.unit(&best);
         // A parameter that runs off to infinity gains ever less, but by steps that do not shrink.
         let is_settled = |at: usize| {
             let error = (inverse.diagonal(at) * unit).sqrt();
@@ -122,7 +124,7 @@ impl Search<'_> {
             }
             other => other,
         };
-        let mut weighted = Vec::from_iter(self.measurements.iter().map(as_weighted));
+        let mut weighted: Vec<_> = self.measurements.iter().map(as_weighted).collect();
         let mut parameters = first.to_vec();
         for _ in 0..MOST_PULLS {
             if let Some(position) = self.position(parameters.clone()) {
@@ -179,13 +181,15 @@ impl Search<'_> {
         for (row, measurement) in self.measurements.iter().enumerate() {
             let (fitted, mut slopes) =
                 self.model.with_slopes(parameters, row).ok_or(Unfit::NoSlope)?;
-            let (error, weight) = (measurement.error(fitted), measurement.curvature(fitted).sqrt());
+            let error = measurement.error(fitted);
+            let weight = measurement.curvature(fitted).sqrt();
             let miss = (measurement.value() - fitted) / error;
-            gradient
-                .iter_mut()
-                .zip(&slopes)
-                .for_each(|(sum, slope)| *sum += miss * (slope / error));
-            slopes.iter_mut().for_each(|slope| *slope *= weight);
+            for (sum, slope) in gradient.iter_mut().zip(&slopes) {
+                *sum += miss * (slope / error);
+            }
+            for slope in &mut slopes {
+                *slope *= weight;
+            }
             information.add_square(&slopes);
         }
         Ok((information, gradient))

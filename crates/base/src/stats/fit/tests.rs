@@ -65,7 +65,7 @@ fn plain(rows: u32, mut law: impl FnMut(f64) -> f64) -> Vec<Observation> {
 }
 
 fn fit(model: &dyn Model, observations: &[Observation], first: [f64; 2]) -> Result<Fit, Unfit> {
-    let inputs = &[Vec::from_iter((0..observations.len()).map(|row| row as f64))];
+    let inputs = &[(0..observations.len()).map(|row| row as f64).collect::<Vec<_>>()];
     let confidence = Confidence::USUAL;
     Fit::new(
         model,
@@ -199,7 +199,7 @@ fn rows_of_one_stream_are_worth_no_more_than_one_of_them() {
         }
     }
     let rows = counts(&[90.0, 72.0, 55.0, 31.0], 100.0);
-    let twice = Vec::from_iter(rows.iter().flat_map(|&row| [row, row]));
+    let twice: Vec<_> = rows.iter().flat_map(|&row| [row, row]).collect();
     let single = interval(&fit(&LOGISTIC, &rows, [0.0; 2]).unwrap(), &LOGISTIC, &Parameter(1));
     let double = interval(&fit(&Doubled, &twice, [0.0; 2]).unwrap(), &Doubled, &Parameter(1));
     assert!((0..2).all(|end| (single[end] - double[end]).abs() < 1e-6), "{single:?} {double:?}");
@@ -229,7 +229,7 @@ fn rare_rates_with_their_lopsided_bands_are_covered() {
             let strata = Strata::new(200, [binomial(200, 0.01, &mut mix)]);
             strata.estimate(Design::Single, Confidence::USUAL).unwrap()
         };
-        let estimates = Vec::from_iter((0..31).map(estimate));
+        let estimates: Vec<_> = (0..31).map(estimate).collect();
         let by_ends = estimates
             .iter()
             .map(|it| Measurement::with_interval(it.rate, [it.low, it.high], Confidence::USUAL));

@@ -112,7 +112,7 @@ impl Graph {
         }
         let piece = self.require_geometry("removing squares")?;
         require_modest(self.frame())?;
-        let mut is_hole = Vec::from_iter(self.frame().squares().map(|at| !self.contains(at)));
+        let mut is_hole: Vec<_> = self.frame().squares().map(|at| !self.contains(at)).collect();
         let mut removed = Vec::new();
         for &square in squares {
             if !std::mem::replace(&mut is_hole[self.index(self.require(square)?)], true) {
@@ -120,7 +120,9 @@ impl Graph {
             }
         }
         let removed = match removed.len() {
-            ..=MOST_NAMED => Vec::from_iter(removed.iter().map(|&at| self.name(at))).join(" and "),
+            ..=MOST_NAMED => {
+                removed.iter().map(|&at| self.name(at)).collect::<Vec<_>>().join(" and ")
+            }
             count => text::counted(count as u64, "square"),
         };
         let name = format!("{} less {removed}", self.board_name());
@@ -269,7 +271,9 @@ pub(super) fn require_modest(frame: Board) -> Result<()> {
 
 fn checksum(words: impl Iterator<Item = u32>) -> u128 {
     let mut hash = Sha256::new();
-    words.for_each(|word| hash.update(word.to_le_bytes()));
+    for word in words {
+        hash.update(word.to_le_bytes());
+    }
     u128::from_be_bytes(*hash.finalize().first_chunk().expect("SHA-256 has 32 bytes"))
 }
 

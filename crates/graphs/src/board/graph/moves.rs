@@ -31,7 +31,9 @@ impl Graph {
     /// The squares a move away, each once, under the lowest move that reaches it.
     #[inline]
     pub fn neighbours(&self, from: Square) -> impl Iterator<Item = (Move, Square)> {
-        let (frame, steps, holes) = (self.frame(), self.steps(), self.holes());
+        let frame = self.frame();
+        let steps = self.steps();
+        let holes = self.holes();
         let listed = self.listed_edges().map_or(&[][..], |edges| edges.neighbours(from.x - 1));
         let folds = self.piece().is_some_and(|piece| frame.folds(piece));
         (0..steps.len() + listed.len()).filter_map(move |by| {
@@ -68,7 +70,9 @@ impl Graph {
     /// Each edge once, with the squares numbered from 0 in the order of [`Graph::squares`].
     pub fn numbered_edges(&self) -> impl Iterator<Item = [u32; 2]> {
         let mut numbers = vec![0; self.index_count()];
-        self.squares().zip(0..).for_each(|(square, number)| numbers[self.index(square)] = number);
+        for (square, number) in self.squares().zip(0..) {
+            numbers[self.index(square)] = number;
+        }
         let moves =
             self.squares().flat_map(|from| self.neighbours(from).map(move |(_, to)| [from, to]));
         moves.map(move |ends| ends.map(|end| numbers[self.index(end)])).filter(|[a, b]| a < b)

@@ -58,7 +58,8 @@ impl Graph {
         if self.contains(square) {
             return Ok(square);
         }
-        let (name, count) = (self.board_name(), self.square_count());
+        let name = self.board_name();
+        let count = self.square_count();
         Err(if self.piece().is_none() {
             Error::new(format!("{name} has no vertex {square}"))
                 .fix(format!("vertex k is the square k,1, from 1,1 to {count},1"))

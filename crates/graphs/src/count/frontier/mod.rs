@@ -58,16 +58,19 @@ impl Frontier {
 /// No earlier step can close a tour.
 fn vertices(graph: &Adjacency, order: &[u32]) -> (Vec<Vertex>, usize) {
     let mut places = vec![0; order.len()];
-    order.iter().enumerate().for_each(|(place, &vertex)| places[vertex as usize] = place);
+    for (place, &vertex) in order.iter().enumerate() {
+        places[vertex as usize] = place;
+    }
     let vertex = |&vertex: &u32| {
-        let mut neighbours =
-            Vec::from_iter(graph.neighbours(vertex).iter().map(|&to| places[to as usize]));
+        let mut neighbours: Vec<_> =
+            graph.neighbours(vertex).iter().map(|&to| places[to as usize]).collect();
         // A step looks for the latest neighbours, and a vertex that joins ends has very many.
         neighbours.sort_unstable_by(|a, b| b.cmp(a));
         Vertex { slot: Slot::MAX, neighbours, degrees: 2..=2 }
     };
-    let mut vertices = Vec::from_iter(order.iter().map(vertex));
-    let (mut free, mut first_closing) = (Vec::from_iter((0..SLOTS as Slot).rev()), 0);
+    let mut vertices: Vec<_> = order.iter().map(vertex).collect();
+    let mut free: Vec<_> = (0..SLOTS as Slot).rev().collect();
+    let mut first_closing = 0;
     for place in 0..vertices.len() {
         for reached in [vertices[place].neighbours.clone(), vec![place]].concat() {
             if vertices[reached].slot == Slot::MAX {
@@ -87,9 +90,13 @@ fn cost(tours: &GraphTours, joined: &TourGraph, order: &[u32]) -> Cost {
         let colour = tours.graph.has_corner_colour(joined.squares[vertex as usize]);
         colour.map_or(0, |is_like_corner| if is_like_corner { 1 } else { -1 })
     };
-    let (mut sweep, mut bounds) =
-        (OpenVertices::new(&joined.adjacency, order.len()), FxHashMap::default());
-    let (mut finished, mut states, mut most, mut work, mut bits) = (0, 1.0, 1.0f64, 0.0, 0.0);
+    let mut sweep = OpenVertices::new(&joined.adjacency, order.len());
+    let mut bounds = FxHashMap::default();
+    let mut finished = 0;
+    let mut states = 1.0;
+    let mut most = 1.0f64;
+    let mut work = 0.0;
+    let mut bits = 0.0;
     for &vertex in order {
         let later = (sweep.unfinished_neighbours(vertex).count() + usize::from(has_ends)) as f64;
         let successors = (later * (later - 1.0) / 2.0).max(later).max(1.0);
@@ -100,14 +107,16 @@ fn cost(tours: &GraphTours, joined: &TourGraph, order: &[u32]) -> Cost {
         let bound = if sweep.open.len() <= FEW_OPEN {
             4f64.powi(sweep.open.len() as i32 + i32::from(has_ends))
         } else {
-            let mut open = Vec::from_iter(sweep.open.iter().map(open));
+            let mut open: Vec<_> = sweep.open.iter().map(open).collect();
             open.sort_unstable();
             let bound =
                 |(finished, open): &(i32, Vec<_>)| states_at_most(*finished, open, has_ends);
             *bounds.entry((finished, open)).or_insert_with_key(bound)
         };
         states = (states * successors).min(bound);
-        (most, work, bits) = (most.max(states), work + states, bits + libm::log2(later.max(1.0)));
+        most = most.max(states);
+        work += states;
+        bits += libm::log2(later.max(1.0));
     }
     Cost::of_sweep(most, work, bits)
 }

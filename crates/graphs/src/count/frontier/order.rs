@@ -19,7 +19,8 @@ pub(super) struct OpenVertices<'a> {
 
 impl<'a> OpenVertices<'a> {
     pub fn new(graph: &'a Adjacency, count: usize) -> OpenVertices<'a> {
-        let (chances, is_finished) = (vec![0; count], vec![false; count]);
+        let chances = vec![0; count];
+        let is_finished = vec![false; count];
         OpenVertices { graph, count: count as u32, open: Vec::new(), chances, is_finished }
     }
 
@@ -85,7 +86,9 @@ fn follow(
     count: usize,
     next: impl Fn(usize, &OpenVertices<'_>) -> Option<u32>,
 ) -> Option<(Vec<u32>, f64)> {
-    let (mut sweep, mut order, mut weight) = (OpenVertices::new(graph, count), Vec::new(), 0.0);
+    let mut sweep = OpenVertices::new(graph, count);
+    let mut order = Vec::new();
+    let mut weight = 0.0;
     for step in 0..count {
         order.push(next(step, &sweep)?);
         sweep.finish(order[step]).then_some(())?;

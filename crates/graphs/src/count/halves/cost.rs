@@ -6,7 +6,8 @@ use crate::count::Cost;
 /// The seconds come from whole runs or samples of parts. The memory is about one and a half times
 /// the peak of the largest parts; above 4 GiB it is extrapolated from the two narrower boards.
 pub(super) fn estimate(board: Board, goal: Goal) -> Cost {
-    let (shorter, longer) = (board.width().min(board.height()), board.width().max(board.height()));
+    let shorter = board.width().min(board.height());
+    let longer = board.width().max(board.height());
     let (seconds, mebibytes): (f64, u64) = match (goal, shorter, longer) {
         (Goal::Closed, ..=5, _) | (Goal::Closed, 6, ..=6) => (0.01, 4),
         (Goal::Closed, 6, ..=8) => (0.1, 8),

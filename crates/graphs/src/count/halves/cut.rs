@@ -156,7 +156,8 @@ impl Cut {
     pub fn stages(&self, half: Half, prefix: &[u8]) -> Vec<Stage> {
         let order = self.order(half);
         let graph = self.graph(&order, half, prefix);
-        let (mut stages, mut inner) = (Vec::new(), Vec::new());
+        let mut stages = Vec::new();
+        let mut inner = Vec::new();
         for (index, &node) in order.iter().enumerate() {
             let step = Step::new(&graph, index);
             match self.place(node) {

@@ -29,7 +29,8 @@ impl StateList {
             words.extend_from_slice(weight);
             words.resize(words.len() + limbs - self.limbs, 0);
         }
-        (self.limbs, self.words) = (limbs, words);
+        self.limbs = limbs;
+        self.words = words;
     }
 
     fn push(&mut self, state: State, weight: &[u64]) {
@@ -129,7 +130,9 @@ impl SweepLayer {
         let sources: Vec<Vec<StateList>> = self.groups.par_drain(..).map(split).collect();
         self.groups.resize_with(count, Vec::new);
         for shares in sources {
-            self.groups.iter_mut().zip(shares).for_each(|(group, share)| group.push(share));
+            for (group, share) in self.groups.iter_mut().zip(shares) {
+                group.push(share);
+            }
         }
     }
 }

@@ -115,7 +115,8 @@ impl Strip {
     /// `progress` as it was.
     pub fn advance(&self, progress: &mut SweepState, stop: &Stop) -> Result<()> {
         let length = self.shortest + progress.counts.len() as u32;
-        let (done, end) = (progress.squares, self.width * length);
+        let done = progress.squares;
+        let end = self.width * length;
         if done < end - 2 * self.width {
             return progress.finish_vertex(&self.step(done, self.longest), stop);
         }
@@ -144,7 +145,8 @@ impl Strip {
         let row = square / self.width;
         // The square's neighbours, and theirs, lie within five rows.
         let window = Board::rectangle(self.width, (length - row).min(5)).expect("a small board");
-        let (first, slots) = (row * self.width, 2 * self.width + 2);
+        let first = row * self.width;
+        let slots = 2 * self.width + 2;
         let apex = (self.goal == Goal::Open).then_some(window.square_count());
         let vertex =
             |slot: u32, neighbours| Vertex { slot: slot as Slot, neighbours, degrees: 2..=2 };
@@ -169,7 +171,8 @@ mod tests {
     /// The counts, and the most states held.
     fn sweep(width: u32, lengths: RangeInclusive<u32>, goal: Goal) -> (Vec<BigUint>, usize) {
         let strip = Strip { width, shortest: *lengths.start(), longest: *lengths.end(), goal };
-        let (mut progress, mut peak) = (SweepState::default(), 0);
+        let mut progress = SweepState::default();
+        let mut peak = 0;
         while progress.steps() < strip.steps() {
             strip.advance(&mut progress, &Stop::default()).unwrap();
             peak = peak.max(progress.layer.len());
@@ -207,8 +210,9 @@ mod tests {
     #[test]
     fn a_sweep_that_is_stopped_and_stored_at_every_step_loses_nothing() {
         let strip = Strip { width: 5, shortest: 6, longest: 8, goal: Goal::Closed };
-        let (mut progress, stopped) = (SweepState::default(), Stop::default());
-        stopped.abandon();
+        let mut progress = SweepState::default();
+        let stopped = Stop::default();
+        stopped.request();
         while progress.steps() < strip.steps() {
             assert!(strip.advance(&mut progress, &stopped).is_err());
             progress = postcard::from_bytes(&postcard::to_stdvec(&progress).unwrap()).unwrap();

@@ -53,7 +53,7 @@ pub(super) fn read(file: GraphFile<'_>) -> Result<Reading> {
             None => separator.cuts(line),
         })
     };
-    let mut separators = Vec::from_iter(SEPARATORS.into_iter().filter(occurs));
+    let mut separators: Vec<_> = SEPARATORS.into_iter().filter(occurs).collect();
     if separators.is_empty() || separators == [Separator::Spaces] && has_colons {
         // With one neighbour on each line, spaces may be inside the names.
         separators.insert(0, Separator::Comma);

@@ -14,7 +14,7 @@ fn lines(file: GraphFile<'_>) -> impl Iterator<Item = (usize, &str)> {
 
 /// Whether a file begins with a line for the problem, and then one for an edge.
 pub(super) fn is_evident(file: GraphFile<'_>) -> bool {
-    let mut rows = lines(file).map(|(_, line)| Vec::from_iter(line.split_whitespace().take(4)));
+    let mut rows = lines(file).map(|(_, line)| line.split_whitespace().take(4).collect::<Vec<_>>());
     let (Some(problem), Some(edge)) = (rows.next(), rows.next()) else { return false };
     matches!(problem[..], ["p", _, _, ..]) && matches!(edge[..], ["e" | "a" | "n", _, _, ..])
 }
@@ -27,7 +27,7 @@ pub(super) fn read(file: GraphFile<'_>) -> Result<Reading> {
     let (mut graph, promised) = file.locate(first, header(problem))?;
     let mut listed = 0;
     for (number, line) in lines {
-        let joined = match Vec::from_iter(line.split_whitespace())[..] {
+        let joined = match line.split_whitespace().collect::<Vec<_>>()[..] {
             ["e", a, b] | ["e", a, b, _] => {
                 listed += 1;
                 graph.numbered(a).and_then(|a| graph.join(a, graph.numbered(b)?))
@@ -51,7 +51,7 @@ pub(super) fn read(file: GraphFile<'_>) -> Result<Reading> {
 
 /// The graph without its edges, and their number.
 fn header(line: &str) -> Result<(Edges<'_>, u64)> {
-    match Vec::from_iter(line.split_whitespace())[..] {
+    match line.split_whitespace().collect::<Vec<_>>()[..] {
         ["p", "sp" | "arc" | "max" | "min", ..] => Err(edges::directed("its sort of problem")),
         // The graphs of the FHCP Challenge Set do not name their sort of problem.
         ["p", "edge" | "edges" | "col", vertices, edges] | ["p", vertices, edges] => {

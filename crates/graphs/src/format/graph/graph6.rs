@@ -92,7 +92,7 @@ impl<'a> Encoded<'a> {
 
     fn decode(self) -> Result<Edges<'a>> {
         let mut graph = Edges::among(self.vertices)?;
-        let sixes = Vec::from_iter(self.edges.iter().map(|byte| byte - ZERO));
+        let sixes: Vec<_> = self.edges.iter().map(|byte| byte - ZERO).collect();
         if self.is_sparse {
             sparse6::add_edges(&mut graph, &sixes)?;
         } else {
@@ -115,11 +115,13 @@ fn add_edges(graph: &mut Edges<'_>, pairs: &[u8]) -> Result<()> {
     }
     edges::require_few_edges(pairs.iter().map(|six| u64::from(six.count_ones())).sum())?;
     // The pairs are (0,1), (0,2), (1,2), (0,3) and so on.
-    let (mut higher, mut first_pair) = (1, 0);
+    let mut higher = 1;
+    let mut first_pair = 0;
     for (place, &six) in (0u64..).zip(pairs).filter(|&(_, &six)| six != 0) {
         for pair in (0..6).filter(|bit| six << bit & 32 != 0).map(|bit| 6 * place + bit) {
             while pair >= first_pair + higher {
-                (first_pair, higher) = (first_pair + higher, higher + 1);
+                first_pair += higher;
+                higher += 1;
             }
             graph.join((pair - first_pair) as u32, higher as u32)?;
         }
@@ -141,7 +143,9 @@ pub(super) fn write(graph: &Adjacency, out: &mut impl Write) -> io::Result<()> {
         let pair = higher * (higher - 1) / 2 + lower;
         sixes[first + pair / 6] |= 32 >> (pair % 6);
     }
-    sixes.iter_mut().for_each(|six| *six += ZERO);
+    for six in &mut sixes {
+        *six += ZERO;
+    }
     out.write_all(&sixes)?;
     writeln!(out)
 }

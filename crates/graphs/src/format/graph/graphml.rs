@@ -68,6 +68,7 @@ fn add_edge(graph: &mut Edges<'_>, edge: Node<'_, '_>) -> Result<()> {
         let id = attribute(edge, name)?;
         graph.find(id).ok_or_else(|| edges::unknown_id(id))
     };
-    let (source, target) = (end("source")?, end("target")?);
+    let source = end("source")?;
+    let target = end("target")?;
     graph.join(source, target)
 }

@@ -9,7 +9,7 @@ use crate::board::any_graph;
 #[track_caller]
 fn edges(name: &str, text: &str) -> String {
     let graph = read(name, text).unwrap_or_else(|error| panic!("{text}\n{error}"));
-    Vec::from_iter(named_edges(&graph).iter().map(|ends| ends.join("-"))).join("/")
+    named_edges(&graph).iter().map(|ends| ends.join("-")).collect::<Vec<_>>().join("/")
 }
 
 #[test]

@@ -35,7 +35,7 @@ pub(super) fn is_evident(file: GraphFile<'_>) -> bool {
 impl Banner {
     fn read(line: &str) -> Result<Banner> {
         let lower = line.to_lowercase();
-        let [_, "matrix", format, _, symmetry] = Vec::from_iter(lower.split_whitespace())[..]
+        let [_, "matrix", format, _, symmetry] = lower.split_whitespace().collect::<Vec<_>>()[..]
         else {
             return Err(edges::bad_line(line, EXPECTED));
         };

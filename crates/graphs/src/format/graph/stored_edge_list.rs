@@ -42,7 +42,7 @@ fn ends(line: &str) -> Result<[&str; 2]> {
         |mark| mark == ','
     };
     let words = bare.split(is_separator).map(|word| word.trim_matches([',', ';', '"', ' ']));
-    match Vec::from_iter(words.filter(|word| !word.is_empty()))[..] {
+    match words.filter(|word| !word.is_empty()).collect::<Vec<_>>()[..] {
         [source, target] | [source, target, _] => Ok([source, target]),
         _ => Err(edges::bad_line(line, "run the experiment's own file")),
     }

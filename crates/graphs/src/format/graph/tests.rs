@@ -18,8 +18,10 @@ fn stored(name: &str) -> Result<Vec<Graph>> {
 /// Its edges by the names of their ends, in a fixed order.
 pub(super) fn named_edges(graph: &Graph) -> Vec<[String; 2]> {
     let name = |vertex: u32| graph.vertex_name(Square::new(vertex + 1, 1)).unwrap();
-    let mut edges = Vec::from_iter(graph.numbered_edges().map(|edge| edge.map(name)));
-    edges.iter_mut().for_each(|edge| edge.sort());
+    let mut edges: Vec<_> = graph.numbered_edges().map(|edge| edge.map(name)).collect();
+    for edge in &mut edges {
+        edge.sort();
+    }
     edges.sort();
     edges
 }

@@ -47,7 +47,8 @@ pub(super) fn is_evident(file: GraphFile<'_>) -> bool {
 }
 
 pub(super) fn read(file: GraphFile<'_>) -> Result<Reading> {
-    let (mut lines, mut header) = (file.lines(), Header::default());
+    let mut lines = file.lines();
+    let mut header = Header::default();
     let mut last = loop {
         let (number, line) =
             lines.next().ok_or(Error::new("the file has no edges").fix(EXPECTED))?;
@@ -57,7 +58,8 @@ pub(super) fn read(file: GraphFile<'_>) -> Result<Reading> {
     };
     let no_size = || Error::new("DIMENSION does not come before the edges").fix(EXPECTED);
     let mut graph = file.locate(last, header.graph.ok_or_else(no_size))?;
-    let (mut from, mut has_ended) = (None, false);
+    let mut from = None;
+    let mut has_ended = false;
     for (number, line) in lines {
         last = number;
         let mut read_word = |word: &str| {

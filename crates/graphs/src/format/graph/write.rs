@@ -89,7 +89,8 @@ impl Export<'_> {
         writeln!(out, r#"  <graph edgedefault="undirected">"#)?;
         for (name, place) in self.vertices() {
             let data = |(x, y)| format!(r#"<data key="x">{x}</data><data key="y">{y}</data>"#);
-            let (id, place) = (text::xml(&name), place.map(data).unwrap_or_default());
+            let id = text::xml(&name);
+            let place = place.map(data).unwrap_or_default();
             writeln!(out, r#"    <node id="{id}">{place}</node>"#)?;
         }
         for [from, to] in self.edges().map(|ends| ends.map(|name| text::xml(&name))) {

@@ -18,7 +18,8 @@ pub enum Notation {
 
 impl Notation {
     pub fn write(self, path: &SquarePath, out: &mut impl Write) -> io::Result<()> {
-        let (graph, board) = (path.graph(), path.frame());
+        let graph = path.graph();
+        let board = path.frame();
         if graph.piece().is_none() {
             return self.write_vertices(path, out);
         }
@@ -26,7 +27,8 @@ impl Notation {
         let mut squares = path.squares();
         match self {
             Notation::Grid => {
-                let (numbers, digits) = (path.numbering(), path.len().to_string().len());
+                let numbers = path.numbering();
+                let digits = path.len().to_string().len();
                 let number = |square| Some(numbers[board.index(square)]).filter(|&n| n > 0);
                 write_grid(graph, digits, number, out)
             }

@@ -55,12 +55,14 @@ impl<'a> Mesh<'a> {
         let mut first_on_edge = FxHashMap::default();
         self.twins = vec![None; self.side_count()];
         for side in 0..self.side_count() {
-            let (a, b) = (self.tail(side), self.head(side));
+            let a = self.tail(side);
+            let b = self.head(side);
             let first: FaceSide = *first_on_edge.entry((a.min(b), a.max(b))).or_insert(side);
             if first == side {
                 continue;
             }
-            let [face, other] = [side / 4, first / 4];
+            let face = side / 4;
+            let other = first / 4;
             if self.corners[face].iter().all(|corner| self.corners[other].contains(corner)) {
                 let [face, other] = [face, other].map(|face| self.given.face(face));
                 return Err(Error::new(format!("{face} has the same vertices as {other}"))
@@ -98,7 +100,9 @@ impl<'a> Mesh<'a> {
             return Ok(());
         }
         let faces = self.corners.iter_mut().zip(reversed);
-        faces.filter(|&(_, reversed)| reversed == Some(true)).for_each(|(face, _)| face.reverse());
+        for (face, _) in faces.filter(|&(_, reversed)| reversed == Some(true)) {
+            face.reverse();
+        }
         self.glue()
     }
 
@@ -141,7 +145,8 @@ impl<'a> Mesh<'a> {
                 return Err(Error::new(cause).fix("check whether two vertices have one name"));
             }
             if free.is_empty() && sides.len() < 4 {
-                let (vertex, count) = (vertex(), sides.len());
+                let vertex = vertex();
+                let count = sides.len();
                 let cause = format!("the interior vertex {vertex} has only {count} neighbours");
                 let fix = "in a squaregraph, four or more faces surround each interior vertex";
                 return Err(Error::new(cause).fix(fix));
@@ -187,7 +192,8 @@ impl<'a> Mesh<'a> {
             .min_by_key(|rim| (is_outer(rim), rim.len()))
             .expect("there are several rims");
         let names = rim.iter().take(MOST_SHOWN).map(|&side| self.given.vertex(self.tail(side)));
-        let (sides, names) = (rim.len(), names.collect::<Vec<_>>().join(", "));
+        let sides = rim.len();
+        let names = names.collect::<Vec<_>>().join(", ");
         let more = if sides > MOST_SHOWN { ", ..." } else { "" };
         Error::new(format!("the faces leave a hole of {sides} sides at {names}{more}"))
             .fix("fill it with faces: every bounded face must be given, and be a quadrilateral")

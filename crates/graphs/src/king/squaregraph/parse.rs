@@ -47,7 +47,8 @@ impl Faces {
     }
 
     fn listed<'a>(lines: impl Iterator<Item = NumberedLine<'a>>) -> Result<Faces> {
-        let (mut faces, mut numbers) = (Faces::default(), FxHashMap::default());
+        let mut faces = Faces::default();
+        let mut numbers = FxHashMap::default();
         for (number, line) in lines {
             let within = |error: Error| error.within(format!("line {number}"));
             let Some(names) = face(line).map_err(within)? else { continue };
@@ -90,7 +91,8 @@ impl Faces {
         let bottom = cells.last().map_or(0, |&(line, _)| line);
         let left = cells.iter().map(|&(_, column)| column).min().unwrap_or(0);
         let corners_of = |&(line, column): &(usize, usize)| {
-            let (y, x) = ((bottom - line) as i32 + 1, (column - left) as i32 + 1);
+            let y = (bottom - line) as i32 + 1;
+            let x = (column - left) as i32 + 1;
             [(y, x), (y, x + 1), (y + 1, x + 1), (y + 1, x)]
         };
         let mut vertices: Vec<(i32, i32)> = cells.iter().flat_map(corners_of).collect();
@@ -133,7 +135,8 @@ fn face(line: &str) -> Result<Option<[&str; 4]>> {
             .split(|c: char| c.is_whitespace() || ";\"()[]".contains(c) || (commas && c == ','));
         parts.map(|part| part.trim_matches(',')).filter(|name| !name.is_empty()).collect()
     };
-    let (spaced, parted) = (split(false), split(true));
+    let spaced = split(false);
+    let parted = split(true);
     let shown = text::excerpt(line.trim());
     let names: [&str; 4] = match (&spaced[..], &parted[..]) {
         ([], _) => return Ok(None),

@@ -56,7 +56,9 @@ pub(super) fn place(mesh: &Mesh<'_>, outline: &[FaceSide]) -> Result<Vec<Point>>
 /// The direction of each side, in half turns divided by the length of the outline.
 fn directions(mesh: &Mesh<'_>, outline: &[FaceSide]) -> Vec<usize> {
     let mut position = vec![0; mesh.side_count()];
-    (0..).zip(outline).for_each(|(at, &side)| position[side] = at);
+    for (at, &side) in (0..).zip(outline) {
+        position[side] = at;
+    }
     let mut directions = vec![0; mesh.side_count()];
     for (from, &entrance) in outline.iter().enumerate() {
         let strip = || std::iter::successors(Some(entrance), |&side| mesh.twin(turned(side, 2)));
@@ -64,7 +66,9 @@ fn directions(mesh: &Mesh<'_>, outline: &[FaceSide]) -> Vec<usize> {
         // Towards the middle of the arc that runs anticlockwise from the entrance to the exit.
         let direction =
             (from + to + if to < from { outline.len() } else { 0 }) % (2 * outline.len());
-        strip().for_each(|side| directions[side] = direction);
+        for side in strip() {
+            directions[side] = direction;
+        }
     }
     directions
 }

@@ -5,7 +5,8 @@ use super::*;
 use crate::board::Board;
 
 fn census(text: &str) -> KinggraphCensus {
-    let (squaregraph, stop) = (text.parse::<Squaregraph>().unwrap(), Stop::default());
+    let squaregraph = text.parse::<Squaregraph>().unwrap();
+    let stop = Stop::default();
     let graph = squaregraph.kinggraph(&stop).unwrap();
     let census = KinggraphCensus::of(&squaregraph, &graph, &stop).unwrap();
     assert_eq!(census.disagreements(), [""; 0], "{text}");
@@ -92,11 +93,16 @@ fn each_fault_is_named_with_its_face_or_vertex() {
 
 /// Grows a squaregraph by laying each face on one or two sides of the outline.
 fn grow(choices: &[(usize, bool)]) -> Vec<[usize; 4]> {
-    let (mut faces, mut outline, mut degrees) = (vec![[0, 1, 2, 3]], vec![0, 1, 2, 3], vec![2; 4]);
+    let mut faces = vec![[0, 1, 2, 3]];
+    let mut outline = vec![0, 1, 2, 3];
+    let mut degrees = vec![2; 4];
     for &(at, close) in choices {
         let turn = at % outline.len();
         outline.rotate_left(turn);
-        let (a, b, c, new) = (outline[0], outline[1], outline[2], degrees.len());
+        let a = outline[0];
+        let b = outline[1];
+        let c = outline[2];
+        let new = degrees.len();
         degrees[a] += 1;
         if close && degrees[b] >= 4 {
             faces.push([a, b, c, new]);

@@ -25,7 +25,8 @@ impl<V: Clone + Default> Cache<V> {
 
     #[inline(always)]
     pub fn insert(&mut self, key: &[u64], value: V) {
-        let (slots, slot_bytes) = (self.values.len(), size_of_val(key) + size_of::<V>());
+        let slots = self.values.len();
+        let slot_bytes = size_of_val(key) + size_of::<V>();
         self.insertions += 1;
         if 4 * self.insertions > slots && 2 * slots * slot_bytes <= MAX_BYTES {
             self.grow(key.len());

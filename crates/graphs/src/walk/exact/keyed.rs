@@ -21,7 +21,8 @@ pub(super) struct KeyedPath<'a> {
 
 impl<'a> KeyedPath<'a> {
     pub fn new(table: &'a MoveTable, rule: &'a Rule, start: Square) -> KeyedPath<'a> {
-        let (path, schedule) = (Path::new(table, start), rule.schedule(&table.graph, start));
+        let path = Path::new(table, start);
+        let schedule = rule.schedule(&table.graph, start);
         let sees_last_move = rule.criteria.iter().any(sees_last_move);
         let mut key = vec![0; table.graph.index_count().div_ceil(64) + 1];
         flip(&mut key, path.end());
@@ -64,7 +65,9 @@ impl<'a> KeyedPath<'a> {
     /// be given if the rule sees the last move.
     pub fn key_of_image(&self, images: &[u32]) -> Vec<u64> {
         let mut key = vec![0; self.key.len() - 1];
-        self.path.squares().iter().for_each(|&square| flip(&mut key, images[square as usize]));
+        for &square in self.path.squares() {
+            flip(&mut key, images[square as usize]);
+        }
         key.push(self.knight_word(images[self.path.end() as usize]));
         key
     }
@@ -98,7 +101,9 @@ impl<'a> KeyedPath<'a> {
         let made = (1..self.length()).map(|place| self.path.move_to(place));
         let shared = made.zip(moves).take_while(|&(made, &wanted)| made == Some(wanted)).count();
         self.truncate(shared + 1);
-        moves[shared..].iter().for_each(|&by| self.advance(by));
+        for &by in &moves[shared..] {
+            self.advance(by);
+        }
     }
 }
 

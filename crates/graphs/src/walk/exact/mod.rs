@@ -101,11 +101,12 @@ impl<'a> TieTrees<'a> {
     /// random walks would seldom find the bushy parts of a tree, which hold most of its leaves.
     fn guess_leaves(&self) -> Result<f64> {
         const WALKS: usize = 32;
-        let (mut mix, squares) =
-            (self.table.graph.random(0), Vec::from_iter(self.table.graph.squares()));
+        let mut mix = self.table.graph.random(0);
+        let squares = Vec::from_iter(self.table.graph.squares());
         let mut start = || squares[mix.below(squares.len() as u64) as usize];
         let mut walks: Vec<KeyedPath<'_>> = (0..WALKS).map(|_| self.path(start())).collect();
-        let (mut weight, mut leaves) = (1.0 / WALKS as f64, 0.0);
+        let mut weight = 1.0 / WALKS as f64;
+        let mut leaves = 0.0;
         loop {
             let mut onward = Vec::new();
             for (place, walk) in walks.iter().enumerate() {
@@ -120,9 +121,13 @@ impl<'a> TieTrees<'a> {
             let offset = mix.below(onward.len() as u64) as usize;
             let kept = (0..WALKS).map(|index| onward[(offset + index * onward.len()) / WALKS]);
             let mut copies = [0; WALKS];
-            kept.clone().for_each(|(place, _)| copies[place] += 1);
+            for (place, _) in kept.clone() {
+                copies[place] += 1;
+            }
             walks = walks.into_iter().zip(copies).flat_map(|(walk, n)| repeat_n(walk, n)).collect();
-            walks.iter_mut().zip(kept).for_each(|(walk, (_, by))| walk.advance(by));
+            for (walk, (_, by)) in walks.iter_mut().zip(kept) {
+                walk.advance(by);
+            }
         }
     }
 

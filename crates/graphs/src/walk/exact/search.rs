@@ -46,7 +46,9 @@ impl<'a, C: Count> DepthFirst<'a, C> {
         }
         self.ties_searched += 1;
         self.stop.check_now_and_then(self.ties_searched)?;
-        let (length, mut sum, mut count) = (path.length(), TreeOutcome::default(), 0);
+        let length = path.length();
+        let mut sum = TreeOutcome::default();
+        let mut count = 0;
         for by in ties {
             path.advance(by);
             sum.add(&self.outcome::<M>(path)?);

@@ -56,7 +56,8 @@ impl BoardSymmetry {
     }
 
     fn of_board(board: Board) -> Vec<BoardSymmetry> {
-        let (sides, wraps) = (board.sides(), board.wraps());
+        let sides = board.sides();
+        let wraps = board.wraps();
         let alike = |a: usize, b: usize| sides[a] == sides[b] && wraps[a] == wraps[b];
         let choices = |axis: usize, source: usize| {
             let slides = 0..if wraps[axis] { sides[axis] } else { 1 };
@@ -77,9 +78,11 @@ impl BoardSymmetry {
     }
 
     pub fn image(&self, square: Square) -> Square {
-        let (from, sides) = ([square.x, square.y, square.z], self.board.sides());
+        let from = [square.x, square.y, square.z];
+        let sides = self.board.sides();
         let [x, y, z] = self.axes.map(|AxisMap { source, mirrored, slide }| {
-            let (at, side) = (from[source], sides[source]);
+            let at = from[source];
+            let side = sides[source];
             (if mirrored { side - at } else { at - 1 } + slide) % side + 1
         });
         Square { x, y, z }

@@ -32,9 +32,11 @@ fn plain(path: &Path<'_, false>, rule: &Rule, budget: &mut u32) -> Option<TreeOu
 }
 
 fn search(board: &Graph, rule: &Rule, start: Square, wanted: usize) -> TreeOutcome {
-    let (trees, stop) = (TieTrees::new(board, rule).unwrap(), Stop::default());
+    let trees = TieTrees::new(board, rule).unwrap();
+    let stop = Stop::default();
     let start = trees.representative(start);
-    let (mut searcher, mut sum) = (trees.searcher(start, &stop), TreeOutcome::default());
+    let mut searcher = trees.searcher(start, &stop);
+    let mut sum = TreeOutcome::default();
     for branch in trees.branches(start, wanted, &stop).unwrap() {
         sum.add(&searcher.search(&branch).unwrap());
     }
@@ -101,7 +103,7 @@ fn so_has_any_rule_on_any_graph(
 #[test]
 fn every_criterion_has_the_tree_of_the_plain_search() {
     for rule in every_criterion() {
-        for board in ["4x4", "3x3:torus", "3x3x2"].map(graph).iter() {
+        for board in &["4x4", "3x3:torus", "3x3x2"].map(graph) {
             let mut starts = board.squares().filter(|start| start.x + start.y > 5);
             assert!(
                 starts.all(|start| agrees_with_plain(board, &rule, start, 20)),
@@ -163,7 +165,8 @@ fn symmetric_starts_share_a_tree_only_if_the_rule_is_symmetric() {
         ("cross.txt", "roth", 3),
         ("notched.txt", "warnsdorff", 14),
     ] {
-        let (board, rule): (_, Rule) = (&graph(board), rule.parse().unwrap());
+        let board = &graph(board);
+        let rule: Rule = rule.parse().unwrap();
         let trees = TieTrees::new(board, &rule).unwrap();
         let own = board.squares().filter(|&start| trees.representative(start) == start);
         assert_eq!(own.count(), distinct, "{rule} on {board}");
@@ -172,8 +175,10 @@ fn symmetric_starts_share_a_tree_only_if_the_rule_is_symmetric() {
 
 #[test]
 fn counts_that_outgrow_the_quick_integers_are_made_again_in_full() {
-    let (board, rule) = (&graph("7"), "warnsdorff".parse().unwrap());
-    let (trees, stop) = (TieTrees::new(board, &rule).unwrap(), Stop::default());
+    let board = &graph("7");
+    let rule = "warnsdorff".parse().unwrap();
+    let trees = TieTrees::new(board, &rule).unwrap();
+    let stop = Stop::default();
     let mut in_bytes = BranchSearch::<u8>::new(trees.path(Square::CORNER), &stop);
     let mut sum = TreeOutcome::default();
     for branch in trees.branches(Square::CORNER, 64, &stop).unwrap() {

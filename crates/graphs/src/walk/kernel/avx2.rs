@@ -36,9 +36,11 @@ static NEIGHBOURS: [TileQuad; TILE] = {
     let mut shuffles = [TileQuad([[NO; 2 * TILE]; 2]); TILE];
     let mut case = 0;
     while case < 8 * TILE {
-        let (alignment, by) = (case / 8, case % 8);
+        let alignment = case / 8;
+        let by = case % 8;
         let target = Spot::of_alignment(alignment).knight().moved(by);
-        let (tile, cell) = (target.along_band() / TILE, target.along_band() % TILE);
+        let tile = target.along_band() / TILE;
+        let cell = target.along_band() % TILE;
         shuffles[alignment].0[target.band()][tile * TILE + 2 * by + 1] = cell as u8;
         case += 1;
     }
@@ -53,11 +55,14 @@ static ONWARD: [[[__m256i; 3]; 3]; TILE] = {
     let mut shuffles = [[[[NO; 2 * TILE]; 3]; 3]; TILE];
     let mut case = 0;
     while case < 64 * TILE {
-        let (alignment, by, onward) = (case / 64, case / 8 % 8, case % 8);
+        let alignment = case / 64;
+        let by = case / 8 % 8;
+        let onward = case % 8;
         let Spot { column, row } = Spot::of_alignment(alignment).knight();
         let knight = Spot { column: column % SIDE + SIDE, row: row % SIDE + SIDE };
         let end = knight.moved(by).moved(onward);
-        let (tile, cell) = (end.along_band() / TILE, end.along_band() % TILE);
+        let tile = end.along_band() / TILE;
+        let cell = end.along_band() % TILE;
         shuffles[alignment][end.band()][tile][2 * by + BYTES[onward]] = cell as u8;
         case += 1;
     }
@@ -99,7 +104,8 @@ unsafe impl Instructions for Avx2 {
             let sum = _mm256_add_epi32(a, d);
             let turned = _mm256_or_si256(_mm256_slli_epi32::<7>(sum), _mm256_srli_epi32::<25>(sum));
             let draws = _mm256_add_epi32(turned, a);
-            let (c, d) = (_mm256_xor_si256(c, a), _mm256_xor_si256(d, b));
+            let c = _mm256_xor_si256(c, a);
+            let d = _mm256_xor_si256(d, b);
             streams.0 = transmute::<[__m256i; 4], [[u32; 8]; 4]>([
                 _mm256_xor_si256(a, d),
                 _mm256_xor_si256(b, c),
@@ -135,7 +141,8 @@ unsafe impl Instructions for Avx2 {
         unsafe {
             let [low, high]: [__m256d; 2] = transmute(penalties);
             // Each move's bit becomes the sign, which a blend goes by.
-            let (set, worst) = (_mm256_set1_epi64x(among.0.into()), _mm256_set1_pd(f64::INFINITY));
+            let set = _mm256_set1_epi64x(among.0.into());
+            let worst = _mm256_set1_pd(f64::INFINITY);
             let signs_low = _mm256_sllv_epi64(set, _mm256_setr_epi64x(63, 62, 61, 60));
             let signs_high = _mm256_sllv_epi64(set, _mm256_setr_epi64x(59, 58, 57, 56));
             let low = _mm256_blendv_pd(worst, low, _mm256_castsi256_pd(signs_low));
@@ -179,8 +186,8 @@ unsafe impl Instructions for Avx2 {
     #[inline(always)]
     unsafe fn lookaheads(self, Knight { anchor, stride, .. }: Knight<'_>) -> [Avx2Keys; 2] {
         // The tile of the cell that is as far again down and to the left.
-        let ((first, _), (_, alignment)) =
-            (locate(anchor.wrapping_sub(REACH * SIDE)), locate(anchor));
+        let (first, _) = locate(anchor.wrapping_sub(REACH * SIDE));
+        let (_, alignment) = locate(anchor);
         let bands_down = usize::from(alignment % SIDE < REACH);
         // SAFETY: `self` proves that the processor has AVX2. The caller's anchor is a square's, so
         // the margins hold the tiles within two moves.
@@ -188,7 +195,8 @@ unsafe impl Instructions for Avx2 {
             let first = first.sub(bands_down * stride);
             // With its low bits flipped, the least free cell is the greatest, and any is above 0.
             let flip = _mm256_set1_epi8((VISITED - 1) as i8);
-            let (mut pairs, mut flipped) = (_mm256_setzero_si256(), _mm256_setzero_si256());
+            let mut pairs = _mm256_setzero_si256();
+            let mut flipped = _mm256_setzero_si256();
             for (band, shuffles) in ONWARD[alignment].iter().enumerate() {
                 for (tile, &shuffle) in shuffles.iter().enumerate() {
                     let cells = _mm_load_si128(first.add(band * stride + tile * TILE).cast());
@@ -277,7 +285,8 @@ unsafe impl MoveKeys for Avx2Keys {
     fn ties_among<const N: usize>(all: [Avx2Keys; N]) -> Moves {
         // SAFETY: keys prove that the processor has AVX2.
         unsafe {
-            let (mut least, mut ties) = (all[0].0, 0);
+            let mut least = all[0].0;
+            let mut ties = 0;
             for keys in all {
                 least = _mm_min_epu16(least, keys.0);
             }

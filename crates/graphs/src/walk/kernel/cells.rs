@@ -76,7 +76,8 @@ impl LaneCells {
     #[cold]
     fn resize(&mut self, padded: PaddedBoard) {
         let count = padded.tile_count();
-        (self.padded, self.has_whole_log) = (Some(padded), false);
+        self.padded = Some(padded);
+        self.has_whole_log = false;
         self.tiles.clear();
         self.tiles.reserve_exact(count);
         self.tiles.resize(count, Tile::PADDING);
@@ -86,7 +87,8 @@ impl LaneCells {
 
     /// Takes time in proportion to the log, however large the board is.
     fn restore_logged(&mut self, layout: &CellLayout) {
-        let (band, log) = (layout.stride / TILE, &self.log[..self.waypoints]);
+        let band = layout.stride / TILE;
+        let log = &self.log[..self.waypoints];
         for &patch in log {
             if std::mem::replace(&mut self.restored[patch as usize], true) {
                 continue;
@@ -98,7 +100,9 @@ impl LaneCells {
                 layout.restore(&mut self.tiles, changed);
             }
         }
-        log.iter().for_each(|&patch| self.restored[patch as usize] = false);
+        for &patch in log {
+            self.restored[patch as usize] = false;
+        }
     }
 
     #[inline(always)]
@@ -172,7 +176,8 @@ mod tests {
 
     /// Makes random walks one by one, and gives the number that were undone from their logs.
     fn restore_after_each(board: &str, walks: u64) -> u64 {
-        let (graph, stop) = (graph(board), Stop::default());
+        let graph = graph(board);
+        let stop = Stop::default();
         let [width, height, _] = graph.frame().sides();
         let rule = "random".parse().unwrap();
         let prepared = &Prepared::new((&graph, 0), (&rule, Formulas::AsWritten), &stop).unwrap();
@@ -183,7 +188,8 @@ mod tests {
         let starts = places(width).into_iter().flat_map(|x| places(height).map(|y| (x, y)));
         let mut by_log = 0;
         for (trial, (x, y)) in (0..walks).zip(starts.cycle()) {
-            let (starts, mix) = (&[Square::new(x, y)], SplitMix::new(1));
+            let starts = &[Square::new(x, y)];
+            let mix = SplitMix::new(1);
             let walks =
                 BoardWalks { prepared, starts, trials: trial..trial + 1, goal: Goal::Open, mix };
             Kernel::best().tally(&[walks], 1, None, &stop).unwrap();

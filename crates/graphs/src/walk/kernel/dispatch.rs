@@ -89,7 +89,8 @@ impl<'a> Dispatcher<'a> {
     }
 
     pub fn run<I: Instructions>(mut self, cpu: I) -> Result<Vec<Vec<Tally>>> {
-        let (first, is_alone) = (self.boards[0].prepared, self.boards.len() == 1);
+        let first = self.boards[0].prepared;
+        let is_alone = self.boards.len() == 1;
         for BoardWalks { prepared, .. } in self.boards {
             assert!(prepared.rule == first.rule && prepared.layout.stride == first.layout.stride);
             assert!(is_alone || prepared.can_share_lanes());
@@ -105,7 +106,8 @@ impl<'a> Dispatcher<'a> {
             let mut last = self.sync.awaited().map_or(check, |round| round.min(check));
             if has_phases {
                 let (phase, rounds) = self.enter_phases();
-                (step, last) = (self.quickest_loop(phase), last.min(self.round + rounds));
+                step = self.quickest_loop(phase);
+                last = last.min(self.round + rounds);
             }
             step(&mut self, cpu, last);
             self.replace_stuck()?;
@@ -124,7 +126,8 @@ impl<'a> Dispatcher<'a> {
     /// Puts each lane in the phase of its next step. Gives the phase, if its own loop will serve
     /// them all, and the number of rounds for which that answer holds.
     fn enter_phases(&mut self) -> (Option<&'a TilePhase>, u64) {
-        let (phases, mut rounds) = (&self.boards[0].prepared.phases, u64::MAX);
+        let phases = &self.boards[0].prepared.phases;
+        let mut rounds = u64::MAX;
         for lane in &mut self.lanes {
             let squares = lane.squares(self.round);
             // SAFETY: `run` has checked that a board with phases is the only one.
@@ -133,9 +136,10 @@ impl<'a> Dispatcher<'a> {
         }
         let phase = self.lanes[0].phase();
         // The next phase may ask for this one's last move, which only the general loop notes.
-        match rounds > 1 && self.lanes.iter().all(|lane| std::ptr::eq(lane.phase(), phase)) {
-            true => (Some(phase), rounds - 1),
-            false => (None, rounds),
+        if rounds > 1 && self.lanes.iter().all(|lane| std::ptr::eq(lane.phase(), phase)) {
+            (Some(phase), rounds - 1)
+        } else {
+            (None, rounds)
         }
     }
 
@@ -170,16 +174,18 @@ impl<'a> Dispatcher<'a> {
     }
 
     fn general_loop<I: Instructions>(&self) -> Loop<'a, I> {
-        match self.boards[0].prepared.layout.seams.exist() {
-            true => self.loop_of::<I, Staged, true>(),
-            false => self.loop_of::<I, Staged, false>(),
+        if self.boards[0].prepared.layout.seams.exist() {
+            self.loop_of::<I, Staged, true>()
+        } else {
+            self.loop_of::<I, Staged, false>()
         }
     }
 
     fn loop_of<I: Instructions, C: Chooser, const WRAPS: bool>(&self) -> Loop<'a, I> {
-        match self.boards[0].prepared.rule.tie_break == TieBreak::Random {
-            true => Self::step::<I, C, true, WRAPS>,
-            false => Self::step::<I, C, false, WRAPS>,
+        if self.boards[0].prepared.rule.tie_break == TieBreak::Random {
+            Self::step::<I, C, true, WRAPS>
+        } else {
+            Self::step::<I, C, false, WRAPS>
         }
     }
 
@@ -212,9 +218,10 @@ impl<'a> Dispatcher<'a> {
                 self.end(index);
             }
             if let Some(walk) = self.next {
-                match self.sync.hold(index, self.round) {
-                    true => self.idle(index),
-                    false => self.begin(index, walk),
+                if self.sync.hold(index, self.round) {
+                    self.idle(index)
+                } else {
+                    self.begin(index, walk)
                 }
             } else {
                 self.sync.rename(self.lanes.len() - 1, index);
@@ -238,7 +245,8 @@ impl<'a> Dispatcher<'a> {
         } else {
             first_walk(self.boards, walk.board + 1)
         };
-        let (lane, start) = (&mut self.lanes[index], starts[walk.slot]);
+        let lane = &mut self.lanes[index];
+        let start = starts[walk.slot];
         lane.begin(prepared, start, self.round);
         if self.shared.is_tracked {
             lane.log_waypoint();
@@ -265,7 +273,8 @@ impl<'a> Dispatcher<'a> {
 
     #[inline]
     fn end(&mut self, index: usize) {
-        let (lane, walk) = (&mut self.lanes[index], self.walks[index]);
+        let lane = &mut self.lanes[index];
+        let walk = self.walks[index];
         let BoardWalks { prepared, goal, .. } = self.boards[walk.board];
         if self.shared.is_tracked {
             lane.end_tracked();

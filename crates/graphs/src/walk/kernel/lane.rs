@@ -75,7 +75,10 @@ impl<'a> Lane<'a> {
         // The unchecked steps rely on this: padding that an earlier walk wore down would look free.
         self.cells.reset(layout);
         self.knight = self.cells.first_cell().wrapping_add(layout.anchor(start));
-        (self.layout, self.start, self.began, self.is_stuck) = (layout, start, round, false);
+        self.layout = layout;
+        self.start = start;
+        self.began = round;
+        self.is_stuck = false;
         self.last_move = NO_MOVE;
         // SAFETY: the phase and the layout are of one board.
         unsafe { self.enter(&phases[0]) };
@@ -143,7 +146,8 @@ impl<'a> Lane<'a> {
         if is_tracked {
             self.log_round(crossing);
         }
-        let (anchor, neighbours) = (self.knight, crossing.neighbours);
+        let anchor = self.knight;
+        let neighbours = crossing.neighbours;
         // SAFETY: a crossing leads to cells of the board or of its padding.
         unsafe {
             *anchor.offset(crossing.own_cell) |= VISITED;
@@ -176,7 +180,8 @@ impl<'a> Lane<'a> {
     #[inline(always)]
     pub fn view(&self, round: u64) -> View<'_> {
         let Lane { layout, start, last_move, .. } = *self;
-        let (cells, step) = (self.cells.all(), self.squares(round) as u32);
+        let cells = self.cells.all();
+        let step = self.squares(round) as u32;
         View { layout, cells, knight: self.anchor(), start, step, last_move }
     }
 

@@ -41,7 +41,8 @@ impl PaddedBoard {
 
     /// With bands that would hold a board of this `width`, if that is more than its own.
     pub fn new(graph: &Graph, width: u32) -> PaddedBoard {
-        let (board, has_holes) = (graph.frame(), graph.square_count() < graph.index_count());
+        let board = graph.frame();
+        let has_holes = graph.square_count() < graph.index_count();
         // The padding at the left of one band serves the right of the band below. An odd number
         // spreads a column over the cache's sets, and three keeps a quad's halves apart.
         let columns = board.width().max(width) as usize + REACH;
@@ -105,11 +106,13 @@ impl CellLayout {
                 array::from_fn(|by| index(target(anchor, by)) - index(anchor))
             })
         };
-        let (moves, neighbours) = (offsets(Spot::moved), offsets(|at, by| at.knight().moved(by)));
+        let moves = offsets(Spot::moved);
+        let neighbours = offsets(|at, by| at.knight().moved(by));
         let repeated = padded.repeated_bands();
         let mut fresh = vec![Tile::PADDING; padded.stored_tiles()];
         let own_cell = |square| CellLayout::spot(square).knight().index(stride);
-        let (width, rows_left_out) = (board.width(), (repeated * SIDE) as u32);
+        let width = board.width();
+        let rows_left_out = (repeated * SIDE) as u32;
         for row in 1..=board.height() - rows_left_out {
             let y = if row > 6 { row + rows_left_out } else { row };
             let degree = |x| board.neighbours(Square::new(x, y)).count() as u8;
@@ -164,7 +167,8 @@ impl CellLayout {
 
     #[inline]
     pub fn square(&self, anchor: usize) -> Square {
-        let (band, along) = (anchor / self.stride - MARGIN, anchor % self.stride);
+        let band = anchor / self.stride - MARGIN;
+        let along = anchor % self.stride;
         Square::new((along / SIDE) as u32 + 1, (band * SIDE + along % SIDE) as u32 + 1)
     }
 
@@ -213,7 +217,8 @@ impl CellLayout {
     /// What this tile holds before a walk, and as many after it as are stored together.
     #[inline]
     fn fresh_from(&self, tile: usize) -> &[Tile] {
-        let (Range { start, end }, band) = (self.repeats.clone(), self.stride / TILE);
+        let Range { start, end } = self.repeats.clone();
+        let band = self.stride / TILE;
         if tile >= end {
             return &self.fresh[tile - (end - start)..];
         }

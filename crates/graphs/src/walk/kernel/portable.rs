@@ -91,7 +91,8 @@ unsafe impl Instructions for Portable {
     ) -> [PortableKeys; 2] {
         // Two moves end in the same place whichever comes first, so the neighbours of one target
         // give one term of every move's sum.
-        let (mut sums, mut flipped) = (i16x8::ZERO, i16x8::ZERO);
+        let mut sums = i16x8::ZERO;
+        let mut flipped = i16x8::ZERO;
         // With its low bits flipped, the least free cell is the greatest, and any is above 0.
         let flip = i16x8::splat(i16::from(VISITED - 1) << 8);
         for &offset in layout.flat_moves(anchor.addr()) {

@@ -68,7 +68,8 @@ impl Ranks {
         let mut by_anchor = vec![0; layout.padded.tile_count() * TILE];
         let mut patterns = vec![RankPattern::default()];
         for criterion in criteria {
-            let (mut refined, mut numbers) = (Vec::new(), FxHashMap::default());
+            let mut refined = Vec::new();
+            let mut numbers = FxHashMap::default();
             let mut number_of = |major: RankPattern, minor: RankPattern| {
                 let pattern = rank(array::from_fn(|by| major[by] * 8 + minor[by]));
                 *numbers.entry(u64::from_le_bytes(pattern)).or_insert_with(|| {
@@ -78,10 +79,12 @@ impl Ranks {
             };
             let refine = |y: u32, columns: Range<u32>, minor: RankPattern| {
                 let row = &mut by_anchor[layout.anchor(Square::new(columns.start, y))..];
-                let (mut before, mut after) = (u32::MAX, 0);
+                let mut before = u32::MAX;
+                let mut after = 0;
                 for number in row.iter_mut().step_by(SIDE).take(columns.len()) {
                     if *number != before {
-                        (before, after) = (*number, number_of(patterns[*number as usize], minor));
+                        before = *number;
+                        after = number_of(patterns[*number as usize], minor);
                     }
                     *number = after;
                 }
@@ -123,7 +126,8 @@ fn by_square(
     let mut window: [_; 5] = array::from_fn(|_| vec![Penalty::WORST; width + 4]);
     for top in -1..=i64::from(board.height()) + 2 {
         window.rotate_left(1);
-        let (newest, y) = (&mut window[4], along(board, 1, top));
+        let newest = &mut window[4];
+        let y = along(board, 1, top);
         if (1..=board.height()).contains(&y) {
             criterion.penalise_row(graph, y, &mut newest[2..])?;
         }
@@ -147,17 +151,21 @@ fn by_square(
 /// For how many squares the `penalties` of the eight moves go on having this pattern. With the
 /// moves sorted, that takes seven comparisons a square.
 fn stretch(penalties: [&[Penalty]; 8], pattern: RankPattern) -> usize {
-    let (mut sorted, mut places, mut ties_previous) =
-        (penalties, [0, 1, 2, 3, 4, 5, 6, 7], [false; 8]);
+    let mut sorted = penalties;
+    let mut places = [0, 1, 2, 3, 4, 5, 6, 7];
+    let mut ties_previous = [false; 8];
     for (row, rank) in penalties.into_iter().zip(pattern.map(usize::from)) {
         (sorted[places[rank]], ties_previous[places[rank]]) = (row, places[rank] > rank);
         places[rank] += 1;
     }
     let length = penalties[0].len();
     let sorted = sorted.map(|row| &row[..length]);
-    let holds = |x: usize, place: usize| match ties_previous[place] {
-        true => sorted[place - 1][x] == sorted[place][x],
-        false => sorted[place - 1][x] < sorted[place][x],
+    let holds = |x: usize, place: usize| {
+        if ties_previous[place] {
+            sorted[place - 1][x] == sorted[place][x]
+        } else {
+            sorted[place - 1][x] < sorted[place][x]
+        }
     };
     (0..length).take_while(|&x| (1..8).all(|place| holds(x, place))).count()
 }
@@ -165,9 +173,10 @@ fn stretch(penalties: [&[Penalty]; 8], pattern: RankPattern) -> usize {
 /// A coordinate, brought back onto the board if this axis wraps.
 #[inline]
 fn along(board: Board, axis: usize, at: i64) -> u32 {
-    match board.wraps()[axis] {
-        true => (at - 1).rem_euclid(board.sides()[axis].into()) as u32 + 1,
-        false => at as u32,
+    if board.wraps()[axis] {
+        (at - 1).rem_euclid(board.sides()[axis].into()) as u32 + 1
+    } else {
+        at as u32
     }
 }
 

@@ -220,7 +220,8 @@ fn as_formula(criterion: &Criterion) -> Option<Formula> {
 }
 
 fn square_table(part: &Score, layout: &impl Layout, stop: &Stop) -> Result<Vec<f64>> {
-    let (board, mut table) = (layout.graph().frame(), vec![0.0; layout.place_count()]);
+    let board = layout.graph().frame();
+    let mut table = vec![0.0; layout.place_count()];
     for row in 0..board.height() * board.depth() {
         stop.check()?;
         let first = Square { x: 1, y: row % board.height() + 1, z: row / board.height() + 1 };

@@ -39,7 +39,9 @@ impl Seams {
         }
         assert!(board.depth() == 1 && board.width().min(board.height()) >= Seams::SMALLEST_SIDE);
         let mut seams = Seams { by_anchor: vec![FAR; anchors], crossings: Vec::new() };
-        let (width, height, margin) = (board.width(), board.height(), 2 * REACH as u32);
+        let width = board.width();
+        let height = board.height();
+        let margin = 2 * REACH as u32;
         for y in 1..=height {
             let is_near = board.wraps()[1] && (y <= margin || y + margin > height);
             let first_on_right = if is_near { margin + 1 } else { width + 1 - margin };

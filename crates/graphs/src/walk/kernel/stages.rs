@@ -83,9 +83,10 @@ impl Formulas {
     pub fn quickest(rule: &Rule, graph: &Graph) -> Formulas {
         // Making larger tables would take seconds, even for a few short walks.
         const LARGEST: usize = 1 << 24;
-        let stages = match PaddedBoard::suits(graph) {
-            true => Stages::on_tiles(&rule.criteria),
-            false => Stages::by_table(&rule.criteria, graph),
+        let stages = if PaddedBoard::suits(graph) {
+            Stages::on_tiles(&rule.criteria)
+        } else {
+            Stages::by_table(&rule.criteria, graph)
         };
         let fits = graph.move_count() <= ROW && graph.index_count() <= LARGEST;
         let gains = fits && stages.staged.iter().any(Scorer::suits);
@@ -131,8 +132,8 @@ pub(super) fn phase_tables<L: Layout>(
             .filter(|_| ranked.is_empty())
             .and_then(StagedCriterion::ranks_by_last_move);
         staged.truncate(staged.len() - usize::from(by_last_move.is_some()));
-        let (ranks, ranks_by_last_move) =
-            (layout.ranks(ranked, stop)?, by_last_move.unwrap_or_default());
+        let ranks = layout.ranks(ranked, stop)?;
+        let ranks_by_last_move = by_last_move.unwrap_or_default();
         Ok(PhaseTables {
             last_step,
             keeps_home,

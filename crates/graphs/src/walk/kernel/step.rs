@@ -59,8 +59,11 @@ impl<'a, I: Instructions, C: Chooser, const RANDOM: bool, const WRAPS: bool>
         shared: &mut Shared,
         rounds: Range<u64>,
     ) -> u64 {
-        let (layout, patterns) = (lanes[0].layout(), lanes[0].phase().ranks.patterns());
-        let (chooser, stride, is_tracked) = (PhantomData, layout.stride, shared.is_tracked);
+        let layout = lanes[0].layout();
+        let patterns = lanes[0].phase().ranks.patterns();
+        let chooser = PhantomData;
+        let stride = layout.stride;
+        let is_tracked = shared.is_tracked;
         let mut stepper = Self { cpu, chooser, stride, layout, patterns, is_tracked, rounds };
         let untracked_rounds = if is_tracked { ROUNDS_BETWEEN_WAYPOINTS - 1 } else { u64::MAX };
         let mut draws = [0; MAX_LANES];
@@ -101,7 +104,8 @@ impl<'a, I: Instructions, C: Chooser, const RANDOM: bool, const WRAPS: bool>
         draws: &[u32; MAX_LANES],
         shared: &mut Shared,
     ) {
-        let (mut all_keys, mut tied) = ([self.cpu.no_keys(); MAX_LANES], 0u32);
+        let mut all_keys = [self.cpu.no_keys(); MAX_LANES];
+        let mut tied = 0u32;
         let mut all_ties = [Moves::default(); MAX_LANES];
         each(
             lanes,
@@ -115,7 +119,8 @@ impl<'a, I: Instructions, C: Chooser, const RANDOM: bool, const WRAPS: bool>
         while tied != 0 {
             let index = tied.trailing_zeros() as usize % MAX_LANES;
             tied &= tied - 1;
-            let (lane, keys) = (&lanes[index], &mut all_keys[index]);
+            let lane = &lanes[index];
+            let keys = &mut all_keys[index];
             let mut ties = all_ties[index];
             if C::looks_ahead(lane.phase()) {
                 let [sums, _] = self.lookaheads(lane, ties);
@@ -208,14 +213,12 @@ impl<'a, I: Instructions, C: Chooser, const RANDOM: bool, const WRAPS: bool>
         {
             keys = keys.ranked(ranks);
         }
-        let order = match RANDOM {
-            // SAFETY: the instructions promise that a draw is a place in the deck.
-            true => unsafe { DECK_BITS.get_unchecked(draw as usize) },
-            false => &lane.order,
-        };
+        let order =
+            if RANDOM { unsafe { DECK_BITS.get_unchecked(draw as usize) } } else { &lane.order };
         let Some(by) = keys.least(order) else {
             rarely();
-            (lane.is_stuck, self.rounds.end) = (true, self.rounds.start);
+            lane.is_stuck = true;
+            self.rounds.end = self.rounds.start;
             return;
         };
         // SAFETY: the least key's cell is free, and `Lane::begin` restored the padding, so it is a

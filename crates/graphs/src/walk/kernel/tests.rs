@@ -10,9 +10,10 @@ use crate::walk::{CaseWalks, Heuristic, Kernel, Rescue, RescueMethod, Sweep, Tal
 
 /// Holds the kernels to the plain walker, in their tallies, their failures, and whether they fail.
 fn assert_kernels_agree(graph: &Graph, rule: &Heuristic, (goal, seed): (Goal, u64), memory: u64) {
-    let starts = Vec::from_iter(graph.squares().step_by(1 + graph.square_count() / 5));
+    let starts: Vec<_> = graph.squares().step_by(1 + graph.square_count() / 5).collect();
     let outcome = |kernel| {
-        let (walker, stop) = (Walker::new(graph, rule, goal, seed, kernel), Stop::default());
+        let walker = Walker::new(graph, rule, goal, seed, kernel);
+        let stop = Stop::default();
         let mut failures = Vec::new();
         let mut note = |end, visited: &[bool]| failures.push((end, visited.to_vec()));
         walker.find_failures(&starts, 0..1, (memory, &mut note), &stop).ok()?;
@@ -78,7 +79,8 @@ fn any_board_with_seams() -> impl Strategy<Value = Graph> {
 /// Only a large board's cells are restored patch by patch.
 #[test]
 fn a_lane_is_as_new_after_a_short_walk_on_a_large_board() {
-    let (board, heuristic) = (board("801x700"), heuristic("warnsdorff"));
+    let board = board("801x700");
+    let heuristic = heuristic("warnsdorff");
     let walker = || Walker::new(board, &heuristic, Goal::Open, 1, Kernel::best());
     let tally = |trials| walker().tally(&[board.centre()], trials, 0, &Stop::default()).unwrap();
     let alone: Vec<Tally> = (0..30).flat_map(|trial| tally(trial..trial + 1)).collect();
@@ -99,7 +101,8 @@ fn short_walks_across_seams_are_the_plain_walkers() {
 /// Only short walks on a large graph are undone square by square.
 #[test]
 fn short_walks_by_a_table_are_the_plain_walkers() {
-    let (graph, heuristic) = (graph("90 wazir"), heuristic("random"));
+    let graph = graph("90 wazir");
+    let heuristic = heuristic("random");
     let tally = |kernel| {
         Walker::new(&graph, &heuristic, Goal::Open, 1, kernel).tally(
             &[Square::new(9, 9)],

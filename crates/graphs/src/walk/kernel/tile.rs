@@ -96,7 +96,8 @@ pub(super) static VISITS: [TileQuad; TILE] = {
     let mut quads = [TileQuad([[0; 2 * TILE]; 2]); TILE];
     let mut case = 0;
     while case < 8 * TILE {
-        let (alignment, by) = (case / 8, case % 8);
+        let alignment = case / 8;
+        let by = case % 8;
         let knight = Spot::of_alignment(alignment).knight();
         let target = knight.moved(by);
         quads[alignment].0[knight.band()][knight.along_band()] = VISITED;

@@ -48,7 +48,9 @@ impl View<'_> {
         }
         if self.layout.tour_length < visited.len() as u64 {
             let holes = visited.iter_mut().enumerate().filter(|it| self.graph().is_hole(it.0));
-            holes.for_each(|(_, is_visited)| *is_visited = false);
+            for (_, is_visited) in holes {
+                *is_visited = false;
+            }
         }
         visited
     }

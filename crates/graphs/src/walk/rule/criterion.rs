@@ -125,7 +125,8 @@ impl BuiltIn {
 
     #[inline(always)]
     fn penalty(self, position: &impl Position, by: Move) -> Result<Penalty> {
-        let (graph, to) = (position.graph(), || position.target(by));
+        let graph = position.graph();
+        let to = || position.target(by);
         Ok(match self {
             BuiltIn::Degree => Penalty::of(position.degree(by)),
             BuiltIn::LookaheadSum => Penalty::of(position.lookahead(by).sum),
@@ -134,7 +135,8 @@ impl BuiltIn {
             BuiltIn::NearEdge => SquareCriterion::NearEdge.penalty(graph, to())?,
             BuiltIn::NearCorner => SquareCriterion::NearCorner.penalty(graph, to())?,
             BuiltIn::FarFromStart => {
-                let (to, start) = (to(), position.start());
+                let to = to();
+                let start = position.start();
                 -squared([to.x.abs_diff(start.x), to.y.abs_diff(start.y), to.z.abs_diff(start.z)])
             }
             BuiltIn::SameQuadrant => {

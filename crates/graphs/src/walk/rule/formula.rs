@@ -79,7 +79,8 @@ impl Formula {
     }
 
     pub fn of_move(&self, position: &impl Position, by: Move) -> Result<Penalty> {
-        let (graph, square) = (position.graph(), position.target(by));
+        let graph = position.graph();
+        let square = position.target(by);
         let mut values = [0; SLOTS];
         for variable in SquareVariable::ALL {
             values[variable as usize] = variable.value(graph.frame(), square);
@@ -93,7 +94,8 @@ impl Formula {
     #[inline]
     fn evaluate(&self, values: &[i64], graph: &Graph, square: Square) -> Result<Penalty> {
         self.score.eval(values).map(|value| self.penalty(value)).map_err(|fault| {
-            let (score, square) = (&self.score, graph.name(square));
+            let score = &self.score;
+            let square = graph.name(square);
             Error::from(fault).within(format!("`{score}` has no value at {square} of {graph}"))
         })
     }

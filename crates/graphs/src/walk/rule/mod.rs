@@ -94,7 +94,8 @@ impl Rule {
         if self.tie_break != TieBreak::SquirrelCull {
             return None;
         }
-        let (width, height) = (graph.frame().width(), graph.frame().height());
+        let width = graph.frame().width();
+        let height = graph.frame().height();
         let corners = [(1, 1), (width, 1), (1, height), (width, height)];
         let mut squares: Vec<Square> = corners.map(|(x, y)| Square::new(x, y)).into();
         match starts {

@@ -21,7 +21,8 @@ impl Order {
     /// The order at this place, from 0, when all are sorted by their digits.
     pub fn nth(mut place: u64) -> Order {
         let mut unused: Vec<u32> = (1..=8).collect();
-        let (mut digits, mut alike) = (0, Order::COUNT);
+        let mut digits = 0;
+        let mut alike = Order::COUNT;
         while !unused.is_empty() {
             alike /= unused.len() as u64;
             digits = 10 * digits + unused.remove((place / alike) as usize);
@@ -106,8 +107,10 @@ pub(in crate::walk) const DECK: [Order; DECK_SIZE] = {
     let mut turns = [0; 256];
     let mut filled = 0;
     while filled < 8 * DECK_SIZE {
-        let (place, order) = (filled / DECK_SIZE, filled % DECK_SIZE);
-        let (mut unused, turn) = (!used[order], &mut turns[used[order] as usize]);
+        let place = filled / DECK_SIZE;
+        let order = filled % DECK_SIZE;
+        let mut unused = !used[order];
+        let turn = &mut turns[used[order] as usize];
         let mut skip = *turn % (8 - place);
         *turn += 1;
         while skip > 0 {

@@ -93,7 +93,8 @@ impl FromStr for Rule {
         let is_custom = || Registered::all().iter().any(|it| text::fold(&it.name) == folded);
         let named = HEURISTICS.iter().find(|(name, _)| *name == folded && !is_custom());
         let items = split(named.map_or(spelling, |(_, rule)| rule))?;
-        let (mut criteria, mut tie_break) = (Vec::new(), None);
+        let mut criteria = Vec::new();
+        let mut tie_break = None;
         for &item in &items {
             match (read_item(item, items.len() == 1)?, tie_break) {
                 (RuleItem::Criterion(criterion), None) => criteria.push(criterion),

@@ -36,7 +36,7 @@ pub(in crate::walk) fn phases(
 ) -> Result<Vec<Phase>> {
     let slots = WalkVariable::OF_PROGRESS.map(WalkVariable::slot);
     let of_formula = |formula: &Formula| formula.score_on(graph.frame()).conditions(&slots);
-    let mut conditions = Vec::from_iter(formulas(criteria).flat_map(of_formula));
+    let mut conditions: Vec<_> = formulas(criteria).flat_map(of_formula).collect();
     let runs = runs(&conditions, graph.square_count() as u32, stop)?.unwrap_or_else(|| {
         conditions.clear();
         vec![(u32::MAX, Vec::new())]
@@ -70,7 +70,8 @@ fn runs(conditions: &[Score], squares: u32, stop: &Stop) -> Result<Option<Vec<Ru
     // Each step at which a condition is not what it was, with its place and its new truth.
     let mut changes = Vec::new();
     for (place, condition) in conditions.iter().enumerate() {
-        let (mut latest, mut count) = (None, 0);
+        let mut latest = None;
+        let mut count = 0;
         // The last square has no choice to make.
         for (chunk, first) in (0..).zip((1..squares).step_by(AT_ONCE)) {
             stop.check_now_and_then(chunk)?;
@@ -89,9 +90,12 @@ fn runs(conditions: &[Score], squares: u32, stop: &Stop) -> Result<Option<Vec<Ru
         }
     }
     changes.sort_unstable();
-    let (mut runs, mut truths) = (Vec::<Run>::new(), vec![false; conditions.len()]);
+    let mut runs = Vec::<Run>::new();
+    let mut truths = vec![false; conditions.len()];
     for at_one_step in changes.chunk_by(|a, b| a.0 == b.0) {
-        at_one_step.iter().for_each(|&(_, place, truth)| truths[place] = truth);
+        for &(_, place, truth) in at_one_step {
+            truths[place] = truth;
+        }
         if let Some((last_step, _)) = runs.last_mut() {
             *last_step = at_one_step[0].0 - 1;
         }

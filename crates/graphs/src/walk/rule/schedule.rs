@@ -22,7 +22,8 @@ impl Schedule {
     /// The schedule from a corner that it [covers](Schedule::covers).
     pub fn new(board: Board, start: Square) -> Schedule {
         let side = i64::from(board.width());
-        let (from_right, from_bottom) = (start.x != 1, start.y != board.height());
+        let from_right = start.x != 1;
+        let from_bottom = start.y != board.height();
         let order = |digits| Order::from_digits(digits).mirrored(from_right, from_bottom);
         let square = |(row, column): (i64, i64)| {
             let x = if from_right { side + 1 - column } else { column };
@@ -39,7 +40,8 @@ impl Schedule {
 
     /// The order in force, given the step at which the knight stood on each square that it has.
     pub fn order(&self, step_of: impl Fn(Square) -> Option<u32>) -> Order {
-        let (mut order, mut since) = (self.first, 0);
+        let mut order = self.first;
+        let mut since = 0;
         for &(square, next) in &self.switches {
             match step_of(square) {
                 Some(step) if step > since => (order, since) = (next, step),

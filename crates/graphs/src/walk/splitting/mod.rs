@@ -108,24 +108,29 @@ impl<'a> Splitter<'a> {
             self.rule.check_formulas(self.graph, stop)?;
             MoveTable::new(self.graph, stop)
         })?;
-        let (count, squares) = (starts.len() as f64, self.graph.square_count() as u64);
+        let count = starts.len() as f64;
+        let squares = self.graph.square_count() as u64;
         let copy = |path| WalkCopy { path, weight: 1.0, edges_lost: 0 };
         let paths = Path::light_ones(table, starts.iter().copied());
-        let mut copies = Vec::from_iter(paths.into_iter().map(copy));
+        let mut copies: Vec<_> = paths.into_iter().map(copy).collect();
         let mut stream = Stream::of_trial(SplitMix::new(mix.draw()), 0);
         let mut search = RegionSearch::new(self.graph.index_count());
-        let (mut reached, mut moves, mut length) = (1, 0, squares / 20);
+        let mut reached = 1;
+        let mut moves = 0;
+        let mut length = squares / 20;
         while reached < squares {
             // Most walks are lost near their ends, so the stages shorten there.
             length = length.min((squares - reached) / 4).max(1);
             for copy in &mut copies {
                 stop.check()?;
-                let visited = match table.is_wide() {
-                    true => self.walk::<MoveList>(copy, length, &mut stream, stop)?,
-                    false => self.walk::<Moves>(copy, length, &mut stream, stop)?,
+                let visited = if table.is_wide() {
+                    self.walk::<MoveList>(copy, length, &mut stream, stop)?
+                } else {
+                    self.walk::<Moves>(copy, length, &mut stream, stop)?
                 };
                 moves += visited.len() as u64;
-                let (path, is_stuck) = (&copy.path, (visited.len() as u64) < length);
+                let path = &copy.path;
+                let is_stuck = (visited.len() as u64) < length;
                 if is_stuck || path.is_hopeless(self.goal) || search.is_cut(path, &visited) {
                     copy.weight = 0.0;
                 }
@@ -153,7 +158,8 @@ impl<'a> Splitter<'a> {
         stream: &mut Stream,
         stop: &Stop,
     ) -> Result<Vec<u32>> {
-        let (move_count, none) = (self.graph.move_count(), M::default());
+        let move_count = self.graph.move_count();
+        let none = M::default();
         let mut visited = Vec::with_capacity(length as usize);
         for made in 0..length {
             let ties = copy.path.ties(self.rule, &none)?;
@@ -173,8 +179,10 @@ fn resample(copies: &mut [WalkCopy<'_>], offset: f64) {
     let shares = shares(copies);
     let scale = copies.len() as f64 / shares.iter().sum::<f64>();
     let last = shares.iter().rposition(|&share| share > 0.0);
-    let (mut sum, mut given) = (offset, 0);
-    let (mut vacant, mut extra) = (Vec::new(), Vec::new());
+    let mut sum = offset;
+    let mut given = 0;
+    let mut vacant = Vec::new();
+    let mut extra = Vec::new();
     for (place, share) in shares.iter().enumerate() {
         sum += share * scale;
         // Rounding must not leave a place empty, or make one too many.
@@ -211,9 +219,12 @@ fn shares(copies: &[WalkCopy<'_>]) -> Vec<f64> {
     let weight = copies.iter().map(|copy| copy.weight).sum::<f64>() / copies.len() as f64;
     // While few walks have been lost, choosing among them would only add noise.
     let slope = FAVOUR * (1.0 - weight).max(0.0) / (deviation + 1.0);
-    let share = |copy: &WalkCopy<'_>| match copy.weight > 0.0 {
-        true => copy.weight / weight * libm::exp(slope * (mean - copy.edges_lost as f64)),
-        false => 0.0,
+    let share = |copy: &WalkCopy<'_>| {
+        if copy.weight > 0.0 {
+            copy.weight / weight * libm::exp(slope * (mean - copy.edges_lost as f64))
+        } else {
+            0.0
+        }
     };
     copies.iter().map(share).collect()
 }

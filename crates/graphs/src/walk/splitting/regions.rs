@@ -39,12 +39,15 @@ impl RegionSearch {
             }
         }
         let is_cut = self.spread(path);
-        self.found.drain(..).for_each(|square| self.finders[square as usize] = UNSEEN);
+        for square in self.found.drain(..) {
+            self.finders[square as usize] = UNSEEN;
+        }
         is_cut
     }
 
     fn spread(&mut self, path: &LightPath<'_>) -> bool {
-        let (mut searches, mut next) = (self.found.len(), 0);
+        let mut searches = self.found.len();
+        let mut next = 0;
         let mut joined = UnionFind::<u32>::new(searches);
         self.waiting.clear();
         self.waiting.resize(searches, 1);
@@ -63,7 +66,8 @@ impl RegionSearch {
                         let waiting = self.waiting[search as usize] + self.waiting[other as usize];
                         joined.union(search, other);
                         search = joined.find_mut(search);
-                        (self.waiting[search as usize], searches) = (waiting, searches - 1);
+                        self.waiting[search as usize] = waiting;
+                        searches -= 1;
                     }
                 }
             }

@@ -11,7 +11,8 @@ fn square_board(side: u32) -> Graph {
 }
 
 fn estimates(graph: &Graph, rule: &str, goal: Goal, copies: usize, count: u64) -> Vec<f64> {
-    let (heuristic, starts) = (rule.parse().unwrap(), vec![graph.corner(); copies]);
+    let heuristic = rule.parse().unwrap();
+    let starts = vec![graph.corner(); copies];
     let splitter = Splitter::new(graph, &heuristic, goal);
     let repeat =
         |number| splitter.repeat(&starts, SplitMix::new(7).absorb(number), &Stop::default());
@@ -28,7 +29,7 @@ fn mean(values: &[f64]) -> (f64, f64) {
 /// The chance that a walk of random moves that begins so becomes a tour.
 fn chance_at_random(graph: &Graph, path: &mut Vec<Square>) -> f64 {
     let next = graph.neighbours(path[path.len() - 1]).map(|(_, to)| to);
-    let next = Vec::from_iter(next.filter(|to| !path.contains(to)));
+    let next: Vec<_> = next.filter(|to| !path.contains(to)).collect();
     let mut sum = f64::from(path.len() == graph.square_count());
     for &square in &next {
         path.push(square);
@@ -79,7 +80,8 @@ fn it_agrees_with_plain_walks_of_any_piece_board_and_rule() {
         (piece("6x6:torus", "knight"), "keep-home+least(floor(lookahead_sum/6))", Goal::Closed),
         (holed, "degree+least(floor(from_start/30))", Goal::Open),
     ] {
-        let (heuristic, trials) = (rule.parse().unwrap(), 20_000);
+        let heuristic = rule.parse().unwrap();
+        let trials = 20_000;
         let walker = Walker::new(&graph, &heuristic, goal, 1, Kernel::Portable);
         let tally = walker.tally(&[graph.corner()], 0..trials, u64::MAX, &Stop::default()).unwrap();
         let plain = tally[0].successes(goal) as f64 / trials as f64;
@@ -111,7 +113,7 @@ fn the_intervals_that_are_shown_when_the_budget_runs_out_hold_the_rate() {
             let draws = (0..repeats).map(|_| pool[mix.below(pool.len() as u64) as usize]);
             MeanOfRepeats::of(&Vec::from_iter(draws), 256, Confidence::USUAL)
         };
-        let shown = Vec::from_iter((0..1000).filter_map(run).filter(|it| it.low.is_some()));
+        let shown: Vec<_> = (0..1000).filter_map(run).filter(|it| it.low.is_some()).collect();
         let covered = shown.iter().filter(|it| holds(it, truth)).count();
         let bounded = shown.iter().filter(|it| it.high.is_some()).count();
         println!("{repeats} repeats: {covered} of {} cover; {bounded} have both ends", shown.len());
@@ -127,7 +129,8 @@ fn stopping_when_precise_keeps_the_coverage_and_adds_little_bias() {
     for copies in [4, 16] {
         let truth = exact(5, "random", Goal::Open);
         let pool = estimates(&square_board(5), "random", Goal::Open, copies, 20_000);
-        let (mut mix, pool_mean) = (SplitMix::new(1), mean(&pool).0);
+        let mut mix = SplitMix::new(1);
+        let pool_mean = mean(&pool).0;
         let run = |_| {
             let mut repeats = Vec::new();
             let after = |look| {
@@ -136,9 +139,9 @@ fn stopping_when_precise_keeps_the_coverage_and_adds_little_bias() {
             };
             looks(16, 100_000).filter_map(after).find(|it| it.is_within(0.25)).unwrap()
         };
-        let runs = Vec::from_iter((0..1000).map(run));
+        let runs: Vec<_> = (0..1000).map(run).collect();
         let covered = runs.iter().filter(|it| holds(it, truth)).count();
-        let bias = mean(&Vec::from_iter(runs.iter().map(|it| it.rate))).0 / pool_mean - 1.0;
+        let bias = mean(&runs.iter().map(|it| it.rate).collect::<Vec<_>>()).0 / pool_mean - 1.0;
         println!("{copies} copies: {covered} of 1,000 cover; the bias is {bias:.4}");
         assert!(covered >= 920 && bias.abs() < 0.025, "{copies}: {covered} {bias}");
     }
@@ -146,16 +149,20 @@ fn stopping_when_precise_keeps_the_coverage_and_adds_little_bias() {
 
 #[test]
 fn the_search_finds_just_the_cuts_that_a_flood_of_the_whole_board_does() {
-    let (graph, stop) = (square_board(12), Stop::default());
-    let (table, mut search) = (MoveTable::new(&graph, &stop).unwrap(), RegionSearch::new(144));
-    let (heuristic, mut counts) = ("least(floor(degree/3))".parse().unwrap(), [0; 2]);
+    let graph = square_board(12);
+    let stop = Stop::default();
+    let table = MoveTable::new(&graph, &stop).unwrap();
+    let mut search = RegionSearch::new(144);
+    let heuristic = "least(floor(degree/3))".parse().unwrap();
+    let mut counts = [0; 2];
     let splitter = Splitter::new(&graph, &heuristic, Goal::Open);
     for trial in 0..300 {
         let path = Path::light_ones(&table, [Square::CORNER].into_iter()).remove(0);
         let mut copy = WalkCopy { path, weight: 1.0, edges_lost: 0 };
-        let (mut stream, mut visited) = (Stream::of_trial(SplitMix::new(1), trial), vec![0]);
+        let mut stream = Stream::of_trial(SplitMix::new(1), trial);
+        let mut visited = vec![0];
         while !visited.is_empty() {
-            let mut unreached = Vec::from_iter((0..144).filter(|&it| copy.path.is_free(it)));
+            let mut unreached: Vec<_> = (0..144).filter(|&it| copy.path.is_free(it)).collect();
             let mut reached = Vec::from_iter(unreached.pop());
             while let Some(square) = reached.pop() {
                 reached.extend(unreached.extract_if(.., |it| table.targets(square).contains(it)));

@@ -34,7 +34,8 @@ impl Walker<'_> {
     }
 
     pub(super) fn bytes(&self, formulas: Formulas, lanes: usize) -> u64 {
-        let (graph, rule) = (&self.graph, (&self.heuristic.rule, formulas));
+        let graph = &self.graph;
+        let rule = (&self.heuristic.rule, formulas);
         let kernel = match self.method() {
             Method::Tiles => Prepared::bytes(PaddedBoard::new(graph, 0), rule, lanes),
             Method::Table => RuleTables::bytes(graph, rule, lanes),
@@ -49,7 +50,8 @@ impl Walker<'_> {
         // The squares that the kernel walks in about a second, and that a long formula does.
         const QUICK_SECOND: u64 = 1 << 28;
         const SLOW_SECOND: u64 = 1 << 18;
-        let (squares, lanes) = (self.graph.square_count() as u64, MAX_LANES as u64);
+        let squares = self.graph.square_count() as u64;
+        let lanes = MAX_LANES as u64;
         let in_full_lanes = (QUICK_SECOND / squares).max(1).next_multiple_of(lanes);
         let most = in_full_lanes.min(2 * QUICK_SECOND / squares).max(1);
         if self.heuristic.rescue.is_some() {

@@ -55,7 +55,7 @@ impl<'a> Walker<'a> {
             )
         };
         let prepared: Vec<Prepared<'a>> = cases.iter().map(prepare).collect::<Result<_>>()?;
-        Walker::interleave(&Vec::from_iter(cases.iter().zip(&prepared)), MAX_LANES, stop)
+        Walker::interleave(&cases.iter().zip(&prepared).collect::<Vec<_>>(), MAX_LANES, stop)
     }
 
     /// Tallies each case with the tables of its board, in at most this many lanes.
@@ -69,7 +69,8 @@ impl<'a> Walker<'a> {
         let is_mirrored = first.heuristic.rule.tie_break == TieBreak::SquirrelCull;
         let boards = cases.iter().map(|&((walker, starts, trials), prepared)| {
             let starts = if is_mirrored { &starts[..starts.len().min(1)] } else { starts };
-            let (goal, mix) = (walker.goal, walker.mix);
+            let goal = walker.goal;
+            let mix = walker.mix;
             BoardWalks { prepared, starts, trials: trials.clone(), goal, mix }
         });
         let mut tallies = first.kernel.tally(&Vec::from_iter(boards), lanes, None, stop)?;

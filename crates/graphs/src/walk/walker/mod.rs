@@ -169,7 +169,9 @@ impl<'a> Walker<'a> {
             let WalkTrace { squares, ending, .. } = self.trace(starts[slot], trial, stop)?;
             if ending != Ending::Success {
                 let mut visited = vec![false; self.graph.index_count()];
-                squares.iter().for_each(|&square| visited[self.graph.index(square)] = true);
+                for &square in &squares {
+                    visited[self.graph.index(square)] = true;
+                }
                 on_failure(squares[squares.len() - 1], &visited);
             }
         }
@@ -182,10 +184,12 @@ impl<'a> Walker<'a> {
         let stream = Stream::of_trial(at_start(self.mix, start), trial);
         shared(&self.checked, || rule.check_formulas(graph, stop))?;
         if self.kernel != Kernel::Plain || rescue.is_some() {
-            let (table, ends) = (self.table(stop)?, (start, goal));
-            return match table.is_wide() {
-                true => Attempt::<MoveList>::new(table, rule, ends, stream, stop).finish(*rescue),
-                false => Attempt::<Moves>::new(table, rule, ends, stream, stop).finish(*rescue),
+            let table = self.table(stop)?;
+            let ends = (start, goal);
+            return if table.is_wide() {
+                Attempt::<MoveList>::new(table, rule, ends, stream, stop).finish(*rescue)
+            } else {
+                Attempt::<Moves>::new(table, rule, ends, stream, stop).finish(*rescue)
             };
         }
         let squares = plain::walk(graph, rule, start, stream, stop)?;

@@ -70,12 +70,12 @@ fn find_ends(names: &[String], pairs: &[[&str; 2]]) -> Option<[usize; 2]> {
 
 /// Whether a row is surely a heading, by its words alone.
 pub(super) fn names_the_ends(row: &[Field<'_>]) -> bool {
-    find_ends(&Vec::from_iter(row.iter().map(plain_name)), &SURE_ENDS).is_some()
+    find_ends(&row.iter().map(plain_name).collect::<Vec<_>>(), &SURE_ENDS).is_some()
 }
 
 /// Whether two words are a usual heading, although they may name vertices.
 pub(super) fn may_name_the_ends(row: &[Field<'_>]) -> bool {
-    let names = Vec::from_iter(row.iter().map(plain_name));
+    let names: Vec<_> = row.iter().map(plain_name).collect();
     let [first, second] = &names[..] else { return false };
     // `city_a` and `city_b` are one word, with a usual pair before or after it.
     let differ_by = |[one, other]: &[&str; 2]| {
@@ -107,13 +107,13 @@ pub(super) fn is_heading(first: &[Field<'_>], rows: &[Row<'_>]) -> bool {
 
 impl Columns {
     pub fn under_heading(heading: &[Field<'_>], rows: &[Row<'_>]) -> Result<Columns> {
-        let mut names = Vec::from_iter(heading.iter().map(plain_name));
+        let mut names: Vec<_> = heading.iter().map(plain_name).collect();
         let is_short = !rows.is_empty() && rows.iter().all(|row| row.len() == heading.len() + 1);
         if is_short && has_unnamed_row_labels(rows)? {
             names.insert(0, String::new());
         }
         let is_other = |&place: &usize| OTHER_COLUMNS.contains(&names[place].as_str());
-        let possible = Vec::from_iter((0..names.len()).filter(|place| !is_other(place)));
+        let possible: Vec<_> = (0..names.len()).filter(|place| !is_other(place)).collect();
         let by_elimination = <[usize; 2]>::try_from(&possible[..]).ok();
         let ends = match find_ends(&names, &SURE_ENDS) {
             Some(ends) => Some(ends),
@@ -126,7 +126,7 @@ impl Columns {
             None => find_ends(&names, &USUAL_ENDS),
         };
         let Some(ends) = ends else {
-            let shown = Vec::from_iter(heading.iter().map(|field| &*field.text)).join(", ");
+            let shown = heading.iter().map(|field| &*field.text).collect::<Vec<_>>().join(", ");
             return Err(Error::new(format!(
                 "the heading `{}` does not say which columns hold the ends of an edge",
                 text::excerpt(&shown)
@@ -139,7 +139,7 @@ impl Columns {
 
     /// `None` unless the words of a comment name the ends, and as many columns as the `rows` have.
     pub fn under_comment(words: &[Field<'_>], rows: &[Row<'_>]) -> Option<Columns> {
-        let ends = find_ends(&Vec::from_iter(words.iter().map(plain_name)), &SURE_ENDS)?;
+        let ends = find_ends(&words.iter().map(plain_name).collect::<Vec<_>>(), &SURE_ENDS)?;
         let width = words.len();
         rows.iter().all(|row| row.len() == width).then_some(Columns {
             ends,
@@ -270,7 +270,7 @@ fn is_matrix(rows: &[Row<'_>]) -> bool {
 
 /// Whether each row begins with the heading of the column that has its place.
 fn is_labelled_matrix(heading: &[Field<'_>], rows: &[Row<'_>]) -> bool {
-    let labels = Vec::from_iter(heading.iter().filter(|field| !field.is_empty()));
+    let labels: Vec<_> = heading.iter().filter(|field| !field.is_empty()).collect();
     labels.len() == rows.len() && labels.iter().zip(rows).all(|(it, row)| it.text == row[0].text)
 }
 

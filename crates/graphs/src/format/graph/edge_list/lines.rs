@@ -59,7 +59,7 @@ impl<'a> Lines<'a> {
 
     /// The lines of one cell that stand above a heading such as `source,target`.
     fn count_titles(self) -> usize {
-        let top = Vec::from_iter(self.uncommented().take(MOST_TITLES + 1));
+        let top: Vec<_> = self.uncommented().take(MOST_TITLES + 1).collect();
         for separator in MARKS {
             let Some(place) = top.iter().position(|line| separator.cuts(line.text)) else {
                 continue;

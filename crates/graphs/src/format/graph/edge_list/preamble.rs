@@ -20,7 +20,7 @@ impl Preamble {
         let mut preamble = Preamble::default();
         for (number, line) in file.lines().take_while(|(_, line)| fields::is_comment(line)) {
             preamble.last_comment = line.trim_start_matches(['#', '%', ' ']).into();
-            match Vec::from_iter(line.split_whitespace())[..] {
+            match line.split_whitespace().collect::<Vec<_>>()[..] {
                 ["#", "Directed", second, ..] if second.starts_with("graph") => {
                     preamble.is_directed = true;
                 }

@@ -66,7 +66,7 @@ impl<'a> RowRange<'a> {
         let is_row = |line: u32| self.rows.binary_search_by_key(&line, |row| row.line).is_ok();
         let is_plain = |text: &&str| text.bytes().all(|byte| byte.is_ascii_digit() || byte == b' ');
         let lines = (1..).zip(self.sheet.text.lines()).filter(|&(line, _)| is_row(line));
-        let texts = Vec::from_iter(lines.map(|(_, text)| text).filter(is_plain));
+        let texts: Vec<_> = lines.map(|(_, text)| text).filter(is_plain).collect();
         let indents = texts.iter().map(|text| text.len() - text.trim_start().len());
         let spread = indents.clone().max().unwrap_or(0) - indents.min().unwrap_or(0);
         let digits = self.cells().count().to_string().len();
@@ -79,7 +79,9 @@ impl<'a> RowRange<'a> {
             return Ok(());
         }
         let mut counts = BTreeMap::<usize, usize>::new();
-        self.rows.iter().for_each(|row| *counts.entry(self.row(row).len()).or_default() += 1);
+        for row in self.rows {
+            *counts.entry(self.row(row).len()).or_default() += 1;
+        }
         let has_usual_length = |row: &&SheetRow| (counts[&self.row(row).len()], row.cells.len());
         let usual = self.rows.iter().rev().max_by_key(has_usual_length).unwrap_or(&self.rows[0]);
         let width = self.row(usual).len();

@@ -75,7 +75,8 @@ pub(super) fn require_one_path(
     indices: impl ExactSizeIterator<Item = u32>,
     graph: &Graph,
 ) -> Result<()> {
-    let (count, squares) = (indices.len(), graph.square_count());
+    let count = indices.len();
+    let squares = graph.square_count();
     if 2 * count < 3 * squares {
         return Ok(());
     }
@@ -93,7 +94,8 @@ pub(super) fn require_one_path(
 
 /// Refuses numbers that were taken for the coordinates of a path, and look like none.
 pub(super) fn require_mostly_moves(path: &SquarePath) -> Result<()> {
-    let (steps, board) = (path.len().saturating_sub(1), path.frame());
+    let steps = path.len().saturating_sub(1);
+    let board = path.frame();
     // The file does not say if edges are joined.
     let torus = Board::new([board.width().into(), board.height().into(), 1], Shape::Torus)?;
     let joined =
@@ -159,7 +161,8 @@ fn toured_box(path: &SquarePath) -> Option<Board> {
         return None;
     }
     let parts = |side: u32| (2..side).filter(move |&part| side.is_multiple_of(part));
-    let (width, height) = (flat.width(), flat.height());
+    let width = flat.width();
+    let height = flat.height();
     let layers = parts(height).map(|part| [width, part]).chain(parts(width).map(|p| [p, height]));
     layers.into_iter().find_map(|[across, up]| {
         let depth = (width / across) * (height / up);

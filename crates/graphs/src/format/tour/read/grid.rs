@@ -11,7 +11,8 @@ use crate::tour::SquarePath;
 /// The block as a grid, whether or not that reading is sure.
 pub(super) fn read(block: RowRange<'_>, given: Given<'_>) -> Result<Written> {
     block.require_one_width()?;
-    let (width, rows) = (block.width(), block.rows.len());
+    let width = block.width();
+    let rows = block.rows.len();
     if let Some(board) = given.frame() {
         let is_laid_out = width == board.width() as usize || width == 1 || rows == 1;
         if !is_laid_out || width * rows != board.square_count() {
@@ -133,7 +134,8 @@ pub(super) fn surplus(block: RowRange<'_>) -> usize {
 
 /// Refuses a grid that is not a tour, if its numbers may well be something other than moves.
 pub(super) fn require_sure(block: RowRange<'_>, grid: &Written) -> Result<()> {
-    let (sheet, board) = (block.sheet, grid.path.frame());
+    let sheet = block.sheet;
+    let board = grid.path.frame();
     if grid.misnumbered.is_some()
         && let Some(text) =
             sheet.ignored.iter().find(|text| text.is_like_row && text.length == block.width())
@@ -147,7 +149,8 @@ pub(super) fn require_sure(block: RowRange<'_>, grid: &Written) -> Result<()> {
             .fix("give move numbers only, without totals, and count any labels from 0 or 1"));
     }
     // A slip spoils a number or two. Labels, totals or a second grid spoil a whole line of them.
-    let (surplus, count) = (surplus(block), positive_numbers(block).count());
+    let surplus = surplus(block);
+    let count = positive_numbers(block).count();
     if surplus >= board.width().min(board.height()).max(3) as usize || 2 * surplus > count {
         let [surplus, count] = [surplus, count].map(text::grouped);
         return Err(Error::new(format!(
@@ -158,7 +161,8 @@ pub(super) fn require_sure(block: RowRange<'_>, grid: &Written) -> Result<()> {
              or list the squares, as in a1 b3 c5",
         ));
     }
-    let (lowest, highest) = (positive_numbers(block).min(), positive_numbers(block).max());
+    let lowest = positive_numbers(block).min();
+    let highest = positive_numbers(block).max();
     if let Some((lowest @ 2.., highest)) = lowest.zip(highest)
         && (highest - lowest) as usize + 1 == count
         && (highest as usize > board.square_count() || count < board.square_count())
@@ -175,7 +179,8 @@ pub(super) fn require_sure(block: RowRange<'_>, grid: &Written) -> Result<()> {
 
 /// The edge of a block without which it is a tour.
 fn foreign_edge(block: RowRange<'_>, graph: &Graph) -> Option<&'static str> {
-    let (rows, [left, right]) = (block.rows, block.margins);
+    let rows = block.rows;
+    let [left, right] = block.margins;
     if rows.len() < 3 || block.width() < 3 {
         return None;
     }

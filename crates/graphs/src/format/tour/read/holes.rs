@@ -17,7 +17,8 @@ fn is_mark(word: &str) -> bool {
 
 /// The text with [`HOLE`] for each mark in a row of numbers, if there is any.
 pub(super) fn respelt(text: &str) -> Option<String> {
-    let (mut respelt, mut has_marks) = (String::new(), false);
+    let mut respelt = String::new();
+    let mut has_marks = false;
     for line in text.lines() {
         let words = line.split(|c: char| c.is_whitespace() || ",;|".contains(c));
         let words = words.filter(|word| !word.is_empty());

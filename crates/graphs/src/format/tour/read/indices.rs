@@ -113,6 +113,6 @@ fn indices(numbers: &[u32], graph: &Graph, first: u32) -> Vec<u32> {
     if graph.whole_board().is_some() {
         return places.collect();
     }
-    let squares = Vec::from_iter(graph.squares().map(|square| graph.index(square) as u32));
+    let squares: Vec<_> = graph.squares().map(|square| graph.index(square) as u32).collect();
     places.map(|place| squares[place as usize]).collect()
 }

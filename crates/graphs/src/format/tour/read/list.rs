@@ -10,7 +10,9 @@ use crate::tour::SquarePath;
 
 /// A block that has squares such as `a1`, perhaps among move numbers.
 pub(super) fn in_chess_notation(block: RowRange<'_>, given: Given<'_>) -> Result<Written> {
-    let (mut squares, mut numbers, mut stray_number) = (Vec::new(), Vec::<u32>::new(), None);
+    let mut squares = Vec::new();
+    let mut numbers = Vec::<u32>::new();
+    let mut stray_number = None;
     let mut first_square = None;
     for row in block.rows {
         if let Some(letter) = row.letter {

@@ -102,7 +102,7 @@ impl Written {
             is_visited[index as usize] = true;
         }
         let frame = Graph::of_piece(graph.frame(), graph.piece()?);
-        let holes = Vec::from_iter(frame.squares().filter(|&at| !is_visited[frame.index(at)]));
+        let holes: Vec<_> = frame.squares().filter(|&at| !is_visited[frame.index(at)]).collect();
         Some(SquarePath::new(frame.without(&holes).ok()?, self.path.squares()))
     }
 

@@ -115,7 +115,8 @@ fn adjoining(block: RowRange<'_>, given: Given<'_>) -> Option<Vec<Part>> {
         let has_tour = parts.iter().any(|(written, _)| is_long_tour(written));
         (has_tour && are_whole_paths(&parts)).then_some(parts)
     };
-    let (height, width) = (block.rows.len(), block.width());
+    let height = block.rows.len();
+    let width = block.width();
     if height.is_multiple_of(count)
         && let Some(parts) =
             read(&mut block.rows.chunks(height / count).map(|rows| RowRange { rows, ..block }))

@@ -23,7 +23,9 @@ pub(super) fn read(origin: &str, text: &str, given: Given<'_>) -> Result<Vec<Wri
         list.push('\n');
     }
     let mut paths = parts::read(&scan::scan(origin, &list)?, given)?;
-    paths.iter_mut().for_each(|path| path.reading += "; the first square is from the FEN tag");
+    for path in &mut paths {
+        path.reading += "; the first square is from the FEN tag";
+    }
     Ok(paths)
 }
 

@@ -82,7 +82,8 @@ impl Scanner<'_> {
         // What comes before the `=` in `int board[8][8] = {` is a name.
         let assigned = line.split_once('=').filter(|(_, value)| value.contains(OPENERS));
         let line = assigned.map_or(&*line, |(_, value)| value);
-        let (cells, ignored) = (self.sheet.cells.len(), self.sheet.ignored.len());
+        let cells = self.sheet.cells.len();
+        let ignored = self.sheet.ignored.len();
         self.rows(line)?;
         let has_only_cells = self.sheet.cells.len() > cells && self.sheet.ignored.len() == ignored;
         if has_only_cells && self.sheet.skipped.is_none() {
@@ -114,7 +115,8 @@ impl Scanner<'_> {
     fn rows(&mut self, line: &str) -> Result<()> {
         for stretch in line.split_inclusive(|c| OPENERS.contains(&c) || CLOSERS.contains(&c)) {
             self.stretch(stretch)?;
-            let (opens, closes) = (stretch.ends_with(OPENERS), stretch.ends_with(CLOSERS));
+            let opens = stretch.ends_with(OPENERS);
+            let closes = stretch.ends_with(CLOSERS);
             // Brackets round a single number only frame it.
             if self.words.count > 0 || (closes && self.sheet.cells.len() > self.bracketed + 1) {
                 self.end_row()?;
@@ -168,7 +170,8 @@ impl Scanner<'_> {
     }
 
     fn other_word(&mut self, word: &str) {
-        let (words, cells) = (&mut self.words, self.sheet.cells.len());
+        let words = &mut self.words;
+        let cells = self.sheet.cells.len();
         if words.count == 0 {
             words.first = text::excerpt(word);
         }
@@ -182,7 +185,8 @@ impl Scanner<'_> {
     }
 
     fn end_row(&mut self) -> Result<()> {
-        let (words, end) = (std::mem::take(&mut self.words), self.sheet.cells.len());
+        let words = std::mem::take(&mut self.words);
+        let end = self.sheet.cells.len();
         let count = end - self.begun;
         let trailing = words.trailing.filter(|&(_, at)| at == end).map(|(letter, _)| letter);
         let letters = [words.leading, trailing].into_iter().flatten();

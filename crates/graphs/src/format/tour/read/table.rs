@@ -34,11 +34,15 @@ struct PathRows {
 
 pub(super) fn read(origin: &str, text: String, given: Given<'_>) -> Result<Vec<Written>> {
     let mut table = Reader::new(origin, Cursor::new(text), &["step", "x", "y"])?;
-    let (x, y) = (table.column("x")?, table.column("y")?);
+    let x = table.column("x")?;
+    let y = table.column("y")?;
     let optional = |name| table.has(name).then(|| table.column(name)).transpose();
-    let (z, step, piece) = (optional("z")?, optional("step")?, optional("piece")?);
+    let z = optional("z")?;
+    let step = optional("step")?;
+    let piece = optional("piece")?;
     let (board, name) = (optional("board")?, optional("name")?.filter(|_| table.has("board")));
-    let (mut paths, mut places) = (Vec::<PathRows>::new(), FxHashMap::default());
+    let mut paths = Vec::<PathRows>::new();
+    let mut places = FxHashMap::default();
     while let Some(row) = table.next_row()? {
         let name = name.map(|name| row.text(name).to_owned());
         let place = *places.entry(name.clone()).or_insert(paths.len());

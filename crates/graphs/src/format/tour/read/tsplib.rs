@@ -62,7 +62,8 @@ fn tours<'a>(
     lines: impl Iterator<Item = (u32, &'a str)>,
     dimension: Option<usize>,
 ) -> Result<Vec<Nodes>> {
-    let (mut tours, mut open) = (Vec::new(), None);
+    let mut tours = Vec::new();
+    let mut open = None;
     let words = lines.flat_map(|(line, text)| text.split_whitespace().map(move |w| (line, w)));
     for (line, word) in words.take_while(|&(_, word)| word != "EOF") {
         if matches!(word, "-1" | "−1") {

@@ -28,7 +28,8 @@ pub(super) struct TableLane<'a> {
 
 impl<'a> TableLane<'a> {
     pub fn new(tables: &'a RuleTables<'_>) -> TableLane<'a> {
-        let (cells, phase) = (Box::from(&tables.fresh[..]), &tables.phases[0]);
+        let cells = Box::from(&tables.fresh[..]);
+        let phase = &tables.phases[0];
         let log = vec![0; tables.fresh.len() / CELLS_A_SQUARE].into();
         TableLane { cells, log, phase, at: 0, length: 0, last_move: 0, slot: 0, trial: 0 }
     }
@@ -43,7 +44,9 @@ impl<'a> TableLane<'a> {
         match self.log.get(..self.length) {
             Some(walk) => {
                 let changed = walk.iter().flat_map(|&at| table.neighbours(at).chain([at]));
-                changed.for_each(|at| self.cells[at as usize] = fresh[at as usize]);
+                for at in changed {
+                    self.cells[at as usize] = fresh[at as usize];
+                }
             }
             None => self.cells.copy_from_slice(fresh),
         }
@@ -65,7 +68,8 @@ impl<'a> TableLane<'a> {
         }
         self.length += 1;
         let mut keys = [cpu.no_keys(); N];
-        let (nowhere, cells) = (self.cells().len(), self.cells.as_mut_ptr());
+        let nowhere = self.cells().len();
+        let cells = self.cells.as_mut_ptr();
         // SAFETY: the caller promises that all these are in bounds, and the last cells are no square's.
         unsafe {
             *cells.add(self.at as usize) |= VISITED;

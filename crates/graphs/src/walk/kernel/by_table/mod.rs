@@ -71,8 +71,10 @@ impl<'a> TableWalks<'a> {
         let mut tallies = vec![Tally::default(); self.starts.len()];
         let mut waiting = (0..self.starts.len())
             .flat_map(|slot| self.trials.clone().map(move |trial| (slot, trial)));
-        let (mut streams, most) = (Streams::UNSEEDED, lanes.clamp(1, MAX_LANES));
-        let (mut lanes, mut registers) = (Vec::new(), [[0.0; 8]; _]);
+        let mut streams = Streams::UNSEEDED;
+        let most = lanes.clamp(1, MAX_LANES);
+        let mut lanes = Vec::new();
+        let mut registers = [[0.0; 8]; _];
         for walk in waiting.by_ref().take(most) {
             let mut lane = TableLane::new(self.tables);
             streams.set(lanes.len(), self.begin(&mut lane, walk));
@@ -120,7 +122,8 @@ impl<'a> TableWalks<'a> {
     ) -> Result<u32> {
         let rows = self.tables.moves.rows::<N>();
         let order = self.tables.rule.tie_break.fixed_order().filter(|_| !PLAIN);
-        let (order_bits, mut stuck) = (order.map(OrderBits::of), 0);
+        let order_bits = order.map(OrderBits::of);
+        let mut stuck = 0;
         let mut all_keys = [[cpu.no_keys(); N]; MAX_LANES];
         while stuck == 0 && *rounds_left > 0 {
             *rounds_left -= 1;
@@ -133,7 +136,8 @@ impl<'a> TableWalks<'a> {
                 *keys = unsafe { lane.visit(cpu, rows.get_unchecked(lane.at as usize)) };
             }
             for (index, lane) in (0..MAX_LANES).zip(&mut *lanes) {
-                let (mut keys, draw) = (all_keys[index], draws[index]);
+                let mut keys = all_keys[index];
+                let draw = draws[index];
                 if !PLAIN {
                     if lane.length > lane.phase.last_step as usize {
                         lane.phase =
@@ -202,7 +206,8 @@ impl<'a> TableWalks<'a> {
 
     /// Gives a lane a walk, and gives that walk's stream.
     fn begin(&self, lane: &mut TableLane<'a>, (slot, trial): (usize, u64)) -> Stream {
-        let (start, graph) = (self.starts[slot], &self.tables.moves.graph);
+        let start = self.starts[slot];
+        let graph = &self.tables.moves.graph;
         assert!(graph.contains(start), "a walk must begin on a square");
         lane.restore(&self.tables.moves, &self.tables.fresh);
         (lane.at, lane.phase) = (graph.index(start) as u32, &self.tables.phases[0]);

@@ -74,7 +74,8 @@ impl Layout for MoveTable {
     }
 
     fn ranks(&self, criteria: &[Criterion], stop: &Stop) -> Result<Vec<RankBits>> {
-        let (graph, mut patterns) = (&self.graph, Vec::new());
+        let graph = &self.graph;
+        let mut patterns = Vec::new();
         for criterion in criteria {
             let Dependence::Square(criterion) = criterion.dependence() else { continue };
             let mut penalties = vec![Penalty::WORST; self.place_count()];

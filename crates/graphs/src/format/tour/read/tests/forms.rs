@@ -46,7 +46,8 @@ fn from_one(path: &SquarePath) -> Vec<u32> {
 
 fn grid_forms(path: &SquarePath) -> Vec<String> {
     let width = path.frame().width() as usize;
-    let (columns, files) = (joined(1..=width, " "), joined(('a'..='z').take(width), "|"));
+    let columns = joined(1..=width, " ");
+    let files = joined(('a'..='z').take(width), "|");
     let both = rows(path, |y, row| format!("{y} | {} | {y}", joined(row, " ")));
     let markdown = rows(path, |y, row| format!("|**{y}**|{}|", joined(row, "|")));
     let boxed = |_, row: &[u32]| format!("|{}|\n+{}", joined(row, "|"), "-+".repeat(width));
@@ -69,7 +70,8 @@ fn grid_forms(path: &SquarePath) -> Vec<String> {
 }
 
 fn list_forms(path: &SquarePath) -> Vec<String> {
-    let (names, count) = (names(path), path.len());
+    let names = names(path);
+    let count = path.len();
     let moves = (1..).zip(names.windows(2)).map(|(n, pair)| format!("{n}. N{}", pair.join("-N")));
     let arrivals = (1..).zip(&names[1..]).map(|(n, name)| format!("{n}. N{name} --"));
     let pairs = path.squares().map(|Square { x, y, .. }| format!("({} . {})", x - 1, y - 1));
@@ -91,7 +93,8 @@ fn list_forms(path: &SquarePath) -> Vec<String> {
 }
 
 fn several_forms(first: &SquarePath, second: &SquarePath) -> Vec<String> {
-    let (one, two) = (grid(first), grid(second));
+    let one = grid(first);
+    let two = grid(second);
     let beside = one.lines().zip(two.lines()).map(|(left, right)| format!("|{left}|  |{right}|"));
     let nested = |path| format!("[{}]", rows(path, |_, row| format!("{row:?},")));
     let nodes = |path| joined(from_one(path), " ");
@@ -112,10 +115,13 @@ fn several_forms(first: &SquarePath, second: &SquarePath) -> Vec<String> {
 
 /// A tour in forms that are not read, each of which could pass for a broken one.
 fn doubtful_forms(tour: &SquarePath) -> Vec<String> {
-    let (width, height) = (tour.frame().width() as usize, tour.frame().height());
+    let width = tour.frame().width() as usize;
+    let height = tour.frame().height();
     let pairs = joined(tour.squares(), "\n");
     let mut successors = vec![tour.indices()[0]; tour.len()];
-    tour.indices().windows(2).for_each(|step| successors[step[0] as usize] = step[1]);
+    for step in tour.indices().windows(2) {
+        successors[step[0] as usize] = step[1];
+    }
     let border = "-1 ".repeat(width + 2);
     let table = spelt(tour, Notation::Csv);
     let padded = tour.squares().map(|Square { x, y, .. }| Square::new(x + 2, y + 2));

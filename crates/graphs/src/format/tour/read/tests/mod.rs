@@ -169,7 +169,7 @@ proptest! {
     fn what_is_written_reads_back(board in "[12]?[1-9]x[1-9](x[2-4]|:torus|:cylinder)?", seed: u64) {
         let board: Board = board.parse().unwrap();
         let is_wrapped = matches!(board.shape(), Shape::Torus | Shape::Cylinder);
-        for tour in found(board, seed).iter() {
+        for tour in &found(board, seed) {
             for notation in [Notation::Grid, Notation::Csv, Notation::Moves] {
                 for given in [Some(board), is_wrapped.then_some(board)] {
                     prop_assert_eq!(&one(&spelt(tour, notation), given).unwrap().path, tour);

@@ -5,11 +5,11 @@ use std::sync::mpsc::{self, Sender};
 
 use knightlab_base::stop::Stop;
 use knightlab_base::table::{Reader, Row};
-use knightlab_base::{Error, Result, parse};
+use knightlab_base::{Error, Result};
 use knightlab_graphs::walk::Kernel;
 use knightlab_runner::{Observer, Resources};
 
-use super::{CheckedRun, ExperimentEdit, ResultFolder, RunEnd, RunOptions, Summary, run};
+use crate::experiment::{CheckedRun, RunEnd, RunOptions, Summary, open_table, run};
 use crate::kind::Machine;
 
 /// Does what `knightlab run` does for one experiment, and prints nothing.
@@ -96,21 +96,7 @@ impl Table {
     /// # Errors
     /// If there is none, or the folder is unfinished or its experiment has since been changed.
     pub fn open(folder: impl AsRef<Path>, name: &str) -> Result<Table> {
-        let folder = ResultFolder::open(folder.as_ref())?;
-        if folder.is_unfinished() {
-            let cause = format!("{} is unfinished", folder.path().display());
-            return Err(Error::new(cause).fix("run its experiment to the end"));
-        } else if let ExperimentEdit::Work(reason) = folder.experiment_edit()? {
-            return Err(folder.out_of_date(&reason));
-        }
-        let manifest = folder.manifest()?;
-        let derived = manifest.made_from_tables().filter(|file| file.ends_with(".csv"));
-        let files =
-            Vec::from_iter(manifest.table_files().into_iter().chain(derived.map(String::from)));
-        let tables: Vec<_> =
-            files.iter().map(|file| (file.trim_end_matches(".csv"), file)).collect();
-        let file = parse::choice("table", name.trim_end_matches(".csv"), &tables)?;
-        Reader::open(&folder.path().join(file), &[]).map(Table)
+        open_table(folder.as_ref(), name).map(Table)
     }
 
     /// The names of its columns.
