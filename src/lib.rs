@@ -31,8 +31,9 @@ mod library;
 
 pub use experiment::Summary;
 pub use knightlab_graphs::{
-    Board, Candidate, CustomCriterion, Error, Goal, Heuristic, Kernel, Rescue, RescueMethod,
-    Result, Square, Sweep, Tally, corner_distance, knight_distance, register_criterion,
+    Attempt, Board, Candidate, CustomCriterion, Domain, Error, ErrorKind, Goal, Heuristic, Kernel,
+    MakePath, Rescue, RescueMethod, Result, Square, Stop, Strategy, Sweep, Tally, corner_distance,
+    knight_distance, register_criterion, register_heuristic,
 };
 pub use library::{Run, Table, TableRow};
 

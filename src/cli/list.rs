@@ -30,7 +30,7 @@ pub(super) fn run(_: &Args) -> Result<Status> {
     section("Kinds of experiment (knightlab new KIND)", &kinds)?;
     section(
         "Heuristics (pohl is Ganzfried's variant: Pohl's own rule ends in a fixed order)",
-        &HEURISTICS,
+        &HEURISTICS.map(|heuristic| (heuristic.name, heuristic.definition)),
     )?;
     section("Criteria (join them with +), and the candidates that each keeps", &CRITERIA)?;
     let leaps = |leaps: &[[u32; 2]]| {

@@ -68,7 +68,7 @@ fn what_has_no_tree_is_refused_with_a_fix() {
     for (keys, advice) in [
         ("boards = 33", "at most 1,024 squares"),
         ("boards = 5\nheuristics = [{ rule = 'pohl', rescue = 'euler' }]", "leave the rescue out"),
-        ("boards = '5x6'\nheuristics = 'squirrel-cull'", "square board's corner"),
+        ("boards = '5x6'\nheuristics = 'squirrel-cull'", "the corners of a square board"),
         ("boards = 5\nheuristics = 'degree+least(1/(x-3))'", "has no value at 3,1"),
     ] {
         lab.write("bad.toml", format!("kind = 'exact'\n{keys}"));

@@ -76,7 +76,7 @@ fn the_budget_is_never_passed() {
 fn what_cannot_be_split_is_refused_before_anything_runs() {
     let lab = Lab::new();
     for (keys, cause) in [
-        ("boards = 8\nheuristics = 'roth-original'", "never draws"),
+        ("boards = 8\nheuristics = 'roth-original'", "makes no random choice"),
         ("boards = 8\nheuristics = { rule = 'degree', rescue = 'euler' }", "cannot have a rescue"),
         ("boards = 8\nprecision = 0", "cannot be 0"),
         ("boards = 8\nbudget = 0", "cannot be 0"),

@@ -11,8 +11,9 @@ pub mod walk;
 
 pub use board::{Board, Goal, Square};
 pub use distance::{corner_distance, knight_distance};
-pub use knightlab_base::{Error, Result};
+pub use knightlab_base::stop::Stop;
+pub use knightlab_base::{Error, ErrorKind, Result};
 pub use walk::{
-    Candidate, CustomCriterion, Heuristic, Kernel, Rescue, RescueMethod, Sweep, Tally,
-    register_criterion,
+    Attempt, Candidate, CustomCriterion, Domain, Heuristic, Kernel, MakePath, Rescue, RescueMethod,
+    Strategy, Sweep, Tally, register_criterion, register_heuristic,
 };

@@ -131,7 +131,7 @@ mod tests {
     #[test]
     fn a_tree_in_many_parts_has_the_same_bits_on_any_number_of_threads() {
         let board = &Graph::from(knightlab_graphs::Board::rectangle(7, 7).unwrap());
-        let rule = "warnsdorff".parse().unwrap();
+        let rule = "degree".parse().unwrap();
         let case = || {
             let whole = ExactCase::new(board, &rule, vec![Square::CORNER]).unwrap();
             ExactCase { seconds: 32.0 * SECONDS_A_PART, ..whole }

@@ -63,7 +63,8 @@ fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
 }
 
 fn refuse_rescue(heuristic: &Heuristic) -> Result<()> {
-    if heuristic.rescue.is_none() {
+    heuristic.require_rule("a tie tree")?;
+    if heuristic.rescue().is_none() {
         return Ok(());
     }
     Err(Error::new("a tie tree ends at each dead end, so it cannot have a rescue")
@@ -74,7 +75,7 @@ impl Exact {
     fn check_size(&self) -> Result<()> {
         keys::require_few_cases(self.graphs.len() * self.heuristics.len(), MAX_PAIRS)?;
         if self.pairs().all(|(graph, named)| self.starts(graph, named).is_empty()) {
-            return Err(keys::no_start());
+            return Err(keys::no_start(&self.heuristics, &self.graphs));
         }
         Ok(())
     }
@@ -85,12 +86,16 @@ impl Exact {
 
     fn starts(&self, graph: &Graph, named: &NamedHeuristic) -> Vec<Square> {
         let mut starts = self.starts.squares(graph, Goal::Open, self.seed);
-        starts.retain(|&start| named.heuristic.rule.covers(graph, start));
+        starts.retain(|&start| named.heuristic.covers(graph, start));
         starts
     }
 
     fn case<'a>(&self, graph: &'a Graph, named: &'a NamedHeuristic) -> Result<ExactCase<'a>> {
-        ExactCase::new(graph, &named.heuristic.rule, self.starts(graph, named))
+        ExactCase::new(
+            graph,
+            named.heuristic.require_rule("a tie tree")?,
+            self.starts(graph, named),
+        )
     }
 }
 

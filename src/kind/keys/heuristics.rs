@@ -35,7 +35,7 @@ impl Setting<'_> {
     pub fn require(&self, heuristic: &Heuristic) -> Result<()> {
         (self.check)(heuristic)?;
         let without_geometry = self.graphs.iter().find(|graph| graph.piece().is_none());
-        without_geometry.map_or(Ok(()), |graph| heuristic.rule.require_readable(graph))
+        without_geometry.map_or(Ok(()), |graph| heuristic.require_readable(graph))
     }
 }
 
@@ -83,6 +83,12 @@ impl NamedHeuristic {
             .is_ok_and(|usual| usual.to_string() == self.heuristic.to_string())
     }
 
+    /// Says which starts it is defined from, unless it can begin anywhere on all the `graphs`.
+    pub fn limit_on(&self, graphs: &[Graph]) -> Option<String> {
+        let domain = graphs.iter().find_map(|graph| self.heuristic.domain(graph))?;
+        Some(format!("{} is defined only from {}", self.heuristic, domain.description))
+    }
+
     /// The parameters of some heuristics, by their names.
     pub fn parameters(heuristics: &[NamedHeuristic]) -> Parameters {
         let mut parameters = Parameters::default();
@@ -104,7 +110,7 @@ impl NamedHeuristic {
         let name = keys.read("name", Node::text)?;
         let named = |spelling: String, parameters: Vec<(String, f64)>| {
             let heuristic = with_rescue(rule.locate(spelling.parse())?, keys)?;
-            let rescue = heuristic.rescue.map(|rescue| format!(" with {}", rescue.method));
+            let rescue = heuristic.rescue().map(|rescue| format!(" with {}", rescue.method));
             let values: Vec<_> =
                 parameters.iter().map(|(name, value)| format!("{name}={value}")).collect();
             let name = match &name {

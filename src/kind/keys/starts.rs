@@ -57,11 +57,10 @@ pub(in crate::kind) fn goal(keys: &Keys) -> Result<Goal> {
 }
 
 /// The error for an experiment that would have no row.
-pub(in crate::kind) fn no_start() -> Error {
-    Error::new("no heuristic has a start on any of these boards").fix(
-        "squirrel-cull needs the knight in a square board's corner; `viable` and samples need a board \
-         that has a tour",
-    )
+pub(in crate::kind) fn no_start(heuristics: &[super::NamedHeuristic], graphs: &[Graph]) -> Error {
+    let limit = heuristics.iter().find_map(|named| named.limit_on(graphs));
+    let fix = limit.unwrap_or_else(|| "`viable` and samples need a board that has a tour".into());
+    Error::new("no heuristic has a start on any of these boards").fix(fix)
 }
 
 /// One item of a list, unless it cannot be in one.

@@ -186,10 +186,11 @@ impl<'a> OrdersCase<'a> {
         let Orders { orders, goal, seed, kernel, .. } = self.plan;
         let starts = &self.starts().squares(block.starts.clone());
         let mut sums = SuccessSums::new(block.orders.len(), starts.len());
-        let mut heuristic = self.plan.heuristic.clone();
+        let mut rule = self.plan.heuristic.require_rule("an order of moves")?.clone();
         for (&order, of_order) in orders[block.orders.clone()].iter().zip(&mut sums.by_order) {
             stop.check()?;
-            heuristic.rule.tie_break = TieBreak::Order(order);
+            rule.tie_break = TieBreak::Order(order);
+            let heuristic = rule.clone().into();
             let walker = Walker::new(self.graph, &heuristic, *goal, *seed, *kernel);
             let tallies = walker.tally(starts, 0..1, memory, stop)?;
             for (tally, of_start) in tallies.iter().zip(&mut sums.by_start) {

@@ -101,7 +101,7 @@ fn read_count(node: &Node) -> Result<u64> {
 
 fn read_rule(node: &Node) -> Result<Heuristic> {
     let heuristic: Heuristic = node.parse()?;
-    if heuristic.rule.tie_break == TieBreak::Random {
+    if node.locate(heuristic.require_rule("an order of moves"))?.tie_break == TieBreak::Random {
         return Ok(heuristic);
     }
     let error = node.error("this rule has its own order, and leaves no tie for another to break");

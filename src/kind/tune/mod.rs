@@ -155,7 +155,8 @@ fn require_comparable(
     walks: [(&[Graph], &Starts); 2],
     goal: Goal,
 ) -> Result<()> {
-    if heuristic.rescue.is_some() {
+    heuristic.require_rule("a search")?;
+    if heuristic.rescue().is_some() {
         return Err(Error::new(
             "a search compares greedy walks, so a heuristic cannot have a rescue",
         )
@@ -165,7 +166,7 @@ fn require_comparable(
         // Each round draws its own sample.
         let starts = if let Starts::Sample(_) = starts { &Starts::Viable } else { starts };
         if let Some(graph) =
-            graphs.iter().find(|it| heuristic.rule.covered_starts(starts, it, goal, 0).is_some())
+            graphs.iter().find(|it| heuristic.covered_starts(starts, it, goal, 0).is_some())
         {
             return Err(Error::new(format!(
                 "`{heuristic}` is not defined from every start of {graph}"

@@ -10,7 +10,7 @@ use knightlab_base::stop::Stop;
 use knightlab_base::{Result, text};
 use knightlab_graphs::board::{Board, Graph, Square, StartList, StartMemory, Starts};
 use knightlab_graphs::tour::Measurer;
-use knightlab_graphs::walk::{CaseWalks, Heuristic, LaneGroup, Tally, Walker};
+use knightlab_graphs::walk::{CaseWalks, LaneGroup, Tally, Walker};
 use knightlab_runner::{Batch, Grid, Grouping, Results, Slice, Stored, Unit};
 
 use super::per_walk::{self, SingleWalk};
@@ -53,7 +53,7 @@ impl<'a> WalkCase<'a> {
     pub fn new(plan: &'a Walks, graph: &'a Graph, named: &'a NamedHeuristic) -> WalkCase<'a> {
         let Walks { goal, seed, kernel, .. } = *plan;
         let heuristic = &named.heuristic;
-        let narrowed = heuristic.rule.covered_starts(&plan.starts, graph, goal, seed);
+        let narrowed = heuristic.covered_starts(&plan.starts, graph, goal, seed);
         let choice = narrowed.map_or(Cow::Borrowed(&plan.starts), Cow::Owned);
         WalkCase {
             plan,
@@ -90,10 +90,11 @@ impl<'a> WalkCase<'a> {
 
     /// The work of one walk, in squares of the fast kernel. Few rescues spend their whole budget.
     pub fn work(&self, is_traced: bool) -> u64 {
-        let rescue = self.named.heuristic.rescue.map_or(0, |rescue| rescue.budget / 16);
+        let rescue = self.named.heuristic.rescue().map_or(0, |rescue| rescue.budget / 16);
         let squares = self.graph.square_count() as u64 + OVERHEAD + rescue;
         let is_fast = !is_traced
-            && self.named.heuristic.rescue.is_none()
+            && self.named.heuristic.rule().is_some()
+            && self.named.heuristic.rescue().is_none()
             && self.graph.knight_board().is_some_and(Board::is_rectangle);
         if is_fast { squares } else { squares * TRACING }
     }
@@ -305,10 +306,8 @@ impl<'a> WalkCase<'a> {
     ) -> Unit<'a, T> {
         let case = self.clone();
         let WalkBlock { starts, trials } = block.clone();
-        let Heuristic { rule, rescue } = &self.named.heuristic;
         let Walks { goal, seed, .. } = self.plan;
-        let rescue = rescue.map(|rescue| format!(" {} {}", rescue.method, rescue.budget));
-        let heuristic = format!("{rule}{}", rescue.unwrap_or_default());
+        let heuristic = self.named.heuristic.key();
         let key = format!(
             "{sort} {} {heuristic} {goal} seed {seed} starts {} {}..{} trial {}",
             self.graph.key(),

@@ -176,6 +176,20 @@ impl Walks {
         (0..self.graphs.len() * self.heuristics.len()).map(|place| self.case(place))
     }
 
+    /// A notice for each strategy that is not defined from some of the experiment's starts.
+    fn domain_notices(&self) -> Vec<String> {
+        let mut notices = Vec::new();
+        for named in &self.heuristics {
+            let Some(limit) = named.limit_on(&self.graphs) else { continue };
+            let is_narrowed = |graph: &&Graph| WalkCase::new(self, graph, named).is_narrowed();
+            let narrowed = self.graphs.iter().filter(is_narrowed);
+            let notice = keys::notice(narrowed, &format!("{limit}; other starts get no row"));
+            // One strategy may be there with several rescues.
+            notices.extend(notice.filter(|notice| !notices.contains(notice)));
+        }
+        notices
+    }
+
     fn check_size(&self) -> Result<()> {
         keys::require_few_cases(self.graphs.len() * self.heuristics.len(), MAX_ROWS)?;
         let mut work = 0u128;
@@ -205,7 +219,7 @@ impl Walks {
             }
             case.require_memory(self.resources.memory)?;
         }
-        if work == 0 { Err(keys::no_start()) } else { Ok(()) }
+        if work == 0 { Err(keys::no_start(&self.heuristics, &self.graphs)) } else { Ok(()) }
     }
 }
 
@@ -227,15 +241,12 @@ impl Plan for Walks {
         let notices = [
             keys::notice(self.graphs.iter().filter(is_empty), "no start is viable, so no row"),
             keys::notice(
-                self.cases().filter(WalkCase::is_narrowed).map(|case| case.graph),
-                "squirrel-cull is defined only from the corners of a square board, for the knight; other starts get no row",
-            ),
-            keys::notice(
                 subsets.iter().flat_map(|subset| subset.beside(&self.graphs)),
                 "named in `per_start`, `per_walk` or `failures` but not in `boards`, so not walked",
             ),
         ];
-        notices.into_iter().flatten().collect()
+        let [no_start, not_walked] = notices;
+        no_start.into_iter().chain(self.domain_notices()).chain(not_walked).collect()
     }
 
     fn units(&self) -> Units<'_> {

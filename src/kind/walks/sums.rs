@@ -22,7 +22,7 @@ impl Sums {
     pub fn new(case: &WalkCase<'_>, goal: Goal) -> Sums {
         let none = Strata::new(case.trials, []);
         let budgets =
-            case.named.heuristic.rescue.into_iter().flat_map(|Rescue { budget, .. }| {
+            case.named.heuristic.rescue().into_iter().flat_map(|Rescue { budget, .. }| {
                 Effort::budgets().take_while(move |&smaller| smaller < budget).chain([budget])
             });
         Sums {

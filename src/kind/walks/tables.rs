@@ -24,7 +24,7 @@ pub(super) fn begin(plan: &Walks, tables: &mut Tables) -> Result<()> {
     if plan.graphs.iter().any(|graph| plan.per_start.includes(graph)) {
         tables.begin::<StartRow>()?;
     }
-    if plan.heuristics.iter().any(|named| named.heuristic.rescue.is_some()) {
+    if plan.heuristics.iter().any(|named| named.heuristic.rescue().is_some()) {
         tables.begin::<EffortRow>()?;
     }
     if plan.graphs.iter().any(|graph| plan.failures.includes(graph)) {
@@ -84,7 +84,7 @@ let starts = case.start_count as usize;
     let [rate, rate_low, rate_high] = ends(diluted.or(Some(Estimate::exact(0.0))));
     let [viable_rate, viable_rate_low, viable_rate_high] = ends(over_viable);
     let (failed_at, failure_trial) = first_failure.unzip();
-    let rescue = heuristic.rescue;
+    let rescue = heuristic.rescue();
 let effort = total.effort.as_deref();
     let [width, height, depth] = graph.frame().sides();
     tables.write(&RateRow {

@@ -91,11 +91,7 @@ impl TourSpec {
         let source = match &self.source {
             Origin::Any => "any".into(),
             Origin::Symmetric(symmetry) => symmetry.to_string(),
-            Origin::Walk(heuristic, trial) => {
-                let rescue =
-                    heuristic.rescue.map(|with| format!(" {} {}", with.method, with.budget));
-                format!("trial {trial} of {heuristic}{}", rescue.unwrap_or_default())
-            }
+            Origin::Walk(heuristic, trial) => format!("trial {trial} of {}", heuristic.key()),
             Origin::Path(path) => format!("path {:?}", path.indices()),
         };
         let end = end.map(|end| format!(" to {end}")).unwrap_or_default();

@@ -1,19 +1,31 @@
-//! A rule with its rescue, and the record of one of its walks.
+//! A strategy with perhaps a rescue, and the record of one of its walks.
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use knightlab_base::{Error, Result, text};
 
-use super::{Rescue, RescueMethod, Rule, Sweep, TieBreak};
-use crate::board::{Board, Graph, Square};
+use super::{Domain, Rescue, RescueMethod, Rule, Strategy, Sweep, names};
+use crate::board::{Board, Goal, Graph, Square, Starts};
 
-/// A way of walking. It parses from a name such as `warnsdorff` or a rule such as
-/// `degree+near-edge`, and displays as its rule.
-#[derive(Clone, Debug, PartialEq)]
+/// A [`Strategy`] under the spelling that identifies it, with perhaps a rescue for its dead ends.
+///
+/// It parses from a name such as `warnsdorff` or a rule such as `degree+near-edge`, and displays
+/// as its rule.
+///
+/// ```
+/// # use knightlab_graphs as knightlab;
+/// let roth: knightlab::Heuristic = "roth".parse()?;
+/// assert_eq!(roth.to_string(), "degree+far-from-centre+random");
+/// # Ok::<(), knightlab::Error>(())
+/// ```
+#[derive(Clone)]
 pub struct Heuristic {
-    pub rule: Rule,
-    pub rescue: Option<Rescue>,
+    /// Two strategies with one spelling make the same walks.
+    spelling: Arc<str>,
+    strategy: Arc<dyn Strategy>,
+    rescue: Option<Rescue>,
 }
 
 /// One walk, square by square.
@@ -39,6 +51,18 @@ pub enum Ending {
 }
 
 impl Heuristic {
+    /// A strategy of your own, which displays as `name@version`. [`Strategy`] has an example.
+    ///
+    /// Stored work is keyed by that spelling. Raise the version whenever you change what the
+    /// strategy does, or old walks will be taken for new ones.
+    ///
+    /// # Errors
+    /// If the name is not made of lower-case letters, digits and hyphens.
+    pub fn new(name: &str, version: u32, strategy: impl Strategy) -> Result<Heuristic> {
+        names::require_plain(name, "heuristic")?;
+        Ok(Heuristic::with_spelling(format!("{name}@{version}"), strategy))
+    }
+
     /// The squares of one walk: the same as that trial of any sweep or experiment with this seed
     /// and the open goal. [`Sweep::walk`] takes any goal.
     ///
@@ -61,33 +85,127 @@ impl Heuristic {
     /// The same rule, going on after a dead end. [`Sweep`] has an example.
     ///
     /// # Errors
-    /// If the budget is above 10^12, or the rescue restarts a rule that never draws.
+    /// If the budget is above 10^12, the heuristic is not a rule, or the rescue would restart a
+    /// rule that makes no random choice.
     pub fn with_rescue(self, rescue: Rescue) -> Result<Heuristic> {
         if rescue.budget > Rescue::MAX_BUDGET {
             return Err(Error::new(format!("the budget cannot be {}", rescue.budget))
                 .fix(format!("use at most {}", text::grouped(Rescue::MAX_BUDGET))));
         }
-        if rescue.method == RescueMethod::Restart && self.rule.tie_break != TieBreak::Random {
+        self.require_rule("a rescue")?;
+        if rescue.method == RescueMethod::Restart && !self.strategy.is_random() {
             return Err(Error::new(format!("restarting `{self}` would repeat the same walk"))
                 .fix("let the rule break its ties at random, or use backtrack or euler"));
         }
         Ok(Heuristic { rescue: Some(rescue), ..self })
     }
+}
+
+// For knightlab's own crates, and no part of the library's promise.
+#[doc(hidden)]
+impl Heuristic {
+    pub(super) fn with_spelling(spelling: String, strategy: impl Strategy) -> Heuristic {
+        Heuristic { spelling: spelling.into(), strategy: Arc::new(strategy), rescue: None }
+    }
+
+    pub(super) fn strategy(&self) -> &dyn Strategy {
+        &*self.strategy
+    }
+
+    /// All that determines its walks, for the keys of stored work.
+    pub fn key(&self) -> String {
+        match self.rescue {
+            Some(Rescue { method, budget }) => format!("{self} {method} {budget}"),
+            None => self.to_string(),
+        }
+    }
+
+    pub fn rescue(&self) -> Option<Rescue> {
+        self.rescue
+    }
+
+    /// The rule that it follows, unless its strategy is of another type.
+    pub fn rule(&self) -> Option<&Rule> {
+        self.strategy.rule()
+    }
+
+    /// Its rule, or an error saying that `purpose` ("a tie tree") needs one.
+    pub fn require_rule(&self, purpose: &str) -> Result<&Rule> {
+        self.rule().ok_or_else(|| {
+            Error::new(format!("{purpose} needs a rule, and `{self}` is not one")).fix(
+                "use a rule such as degree+near-edge here; kind = \"walks\" takes any heuristic",
+            )
+        })
+    }
 
     /// Whether two trials from one start can differ.
     pub fn is_random(&self) -> bool {
-        self.rule.tie_break == TieBreak::Random
-            || self.rescue.is_some_and(|rescue| rescue.method == RescueMethod::Euler)
+        let rescue_is_random =
+            self.rescue.is_some_and(|rescue| rescue.method == RescueMethod::Euler);
+        self.strategy.is_random() || rescue_is_random
+    }
+
+    /// The starts that it is limited to on this graph, or `None` if it can begin anywhere.
+    pub fn domain(&self, graph: &Graph) -> Option<Domain> {
+        self.strategy.domain(graph)
+    }
+
+    /// Whether it is defined from this square.
+    pub fn covers(&self, graph: &Graph, start: Square) -> bool {
+        self.domain(graph).is_none_or(|domain| domain.starts.contains(&start))
+    }
+
+    /// Those of the `starts` that it is defined from, if that is not all of them.
+    pub fn covered_starts(
+        &self,
+        starts: &Starts,
+        graph: &Graph,
+        goal: Goal,
+        seed: u64,
+    ) -> Option<Starts> {
+        let mut squares = self.domain(graph)?.starts;
+        squares.retain(|&square| graph.contains(square));
+        match starts {
+            // These two may be millions of squares, which are not listed.
+            Starts::All => {}
+            Starts::Viable => squares.retain(|&square| graph.is_viable(square, goal)),
+            _ => {
+                let domain: rustc_hash::FxHashSet<Square> = squares.into_iter().collect();
+                squares = starts.squares(graph, goal, seed);
+                squares.retain(|square| domain.contains(square));
+            }
+        }
+        let covered = Starts::listed(squares, false);
+        (covered.count(graph, goal) < starts.count(graph, goal)).then_some(covered)
+    }
+
+    /// Refuses a graph that lacks what its rule reads, such as coordinates.
+    pub fn require_readable(&self, graph: &Graph) -> Result<()> {
+        match self.rule() {
+            Some(rule) => rule.require_readable(graph),
+            None => Ok(()),
+        }
     }
 
     /// `start`, or an error if this heuristic has no walk from there.
     pub fn require(&self, graph: &Graph, start: Square) -> Result<Square> {
-        self.rule.require_readable(graph)?;
-        if self.rule.covers(graph, graph.require(start)?) {
-            return Ok(start);
+        self.require_readable(graph)?;
+        graph.require(start)?;
+        match self.domain(graph) {
+            Some(domain) if !domain.starts.contains(&start) => {
+                let start = graph.name(start);
+                Err(Error::new(format!("`{self}` is not defined from {start} of {graph}"))
+                    .fix(format!("it is defined only from {}", domain.description)))
+            }
+            _ => Ok(start),
         }
-        Err(Error::new(format!("`{self}` is not defined from {} of {graph}", graph.name(start)))
-            .fix("start the knight in a corner of a whole square board"))
+    }
+}
+
+#[doc(hidden)]
+impl From<Rule> for Heuristic {
+    fn from(rule: Rule) -> Heuristic {
+        Heuristic::with_spelling(rule.to_string(), rule)
     }
 }
 
@@ -95,12 +213,27 @@ impl FromStr for Heuristic {
     type Err = Error;
 
     fn from_str(spelling: &str) -> Result<Heuristic> {
-        Ok(Heuristic { rule: spelling.parse()?, rescue: None })
+        match names::find(spelling)? {
+            Some(named) => Ok(named),
+            None => Ok(spelling.parse::<Rule>()?.into()),
+        }
+    }
+}
+
+impl PartialEq for Heuristic {
+    fn eq(&self, other: &Heuristic) -> bool {
+        self.spelling == other.spelling && self.rescue == other.rescue
     }
 }
 
 impl fmt::Display for Heuristic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.rule.fmt(f)
+        f.write_str(&self.spelling)
+    }
+}
+
+impl fmt::Debug for Heuristic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Heuristic").field(&self.key()).finish()
     }
 }

@@ -6,15 +6,21 @@
 
 mod euler;
 pub mod exact;
+mod greedy;
 mod heuristic;
 mod kernel;
 mod move_set;
+mod names;
 mod path;
 mod plain;
 mod position;
 mod rescue;
 mod rule;
 mod splitting;
+mod squirrel_cull;
+mod strategy;
+#[cfg(test)]
+mod strategy_tests;
 mod stream;
 mod sweep;
 mod table;
@@ -30,13 +36,14 @@ pub(crate) use heuristic::{Ending, WalkTrace};
 pub use kernel::Kernel;
 pub use move_set::Moves;
 pub(crate) use move_set::{MoveList, MoveSet};
+pub use names::{HEURISTIC_NAMES, HEURISTICS, register_heuristic};
 pub(crate) use position::{Lookahead, Position};
 pub use rescue::{Rescue, RescueMethod};
 pub use rule::{
-    CRITERIA, Candidate, CustomCriterion, HEURISTIC_NAMES, HEURISTICS, Order, Rule, RuleFamily,
-    TieBreak, register_criterion,
+    CRITERIA, Candidate, CustomCriterion, Order, Rule, RuleFamily, TieBreak, register_criterion,
 };
 pub use splitting::{Repeat, Splitter};
+pub use strategy::{Attempt, Domain, MakePath, Strategy};
 pub use sweep::Sweep;
 pub use tally::{Effort, Tally};
 pub use walker::{CaseWalks, LaneGroup, Walker};

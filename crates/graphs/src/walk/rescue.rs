@@ -41,11 +41,11 @@ named_enum! {
     }
 }
 
-/// The memory of an [`Attempt`] that covers the whole board.
+/// The memory of a [`RuleWalk`] that covers the whole board.
 pub(super) const BYTES_PER_SQUARE: u64 = 44;
 
 /// A walk under way. An `M` must have room for every move.
-pub(super) struct Attempt<'a, M> {
+pub(super) struct RuleWalk<'a, M> {
     rule: &'a Rule,
     goal: Goal,
     stop: &'a Stop,
@@ -61,15 +61,16 @@ pub(super) struct Attempt<'a, M> {
     moves: u64,
 }
 
-impl<'a, M: MoveSet> Attempt<'a, M> {
+impl<'a, M: MoveSet> RuleWalk<'a, M> {
     pub fn new(
         table: &'a MoveTable,
         rule: &'a Rule,
-        (start, goal): (Square, Goal),
+        start: Square,
+        goal: Goal,
         stream: Stream,
         stop: &'a Stop,
     ) -> Self {
-        Attempt {
+        RuleWalk {
             rule,
             goal,
             stop,

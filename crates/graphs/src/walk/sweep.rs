@@ -33,18 +33,25 @@ pub struct Sweep {
     seed: u64,
     trials: u64,
     kernel: Kernel,
+    stop: Stop,
 }
 
 impl Sweep {
     /// One trial from each start, with seed 1 and the open goal, on the best kernel.
     pub fn new(board: Board, heuristic: Heuristic) -> Sweep {
+        Sweep::on_graph(&board.into(), heuristic)
+    }
+
+    /// Like [`Sweep::new`], for another piece, a board with holes, or any graph.
+    pub fn on_graph(graph: &Graph, heuristic: Heuristic) -> Sweep {
         Sweep {
-            graph: board.into(),
+            graph: graph.clone(),
             heuristic,
             goal: Goal::Open,
             seed: 1,
             trials: 1,
             kernel: Kernel::best(),
+            stop: Stop::default(),
         }
     }
 
@@ -58,7 +65,7 @@ impl Sweep {
         Sweep { seed, ..self }
     }
 
-    /// Sets the number of walks from each start. A heuristic that never draws is walked once.
+    /// Sets the number of walks from each start. A heuristic that makes no random choice is walked once.
     pub fn trials(self, trials: u64) -> Sweep {
         Sweep { trials, ..self }
     }
@@ -68,16 +75,22 @@ impl Sweep {
         Sweep { kernel, ..self }
     }
 
+    /// Lets `stop` cancel the walks.
+    pub fn stop(self, stop: &Stop) -> Sweep {
+        Sweep { stop: stop.clone(), ..self }
+    }
+
     /// The totals of each start in turn.
     ///
     /// # Errors
-    /// If a start is off the board, the heuristic is not defined there, or a score is not finite.
+    /// If a start is off the board, the heuristic is not defined there, a score is not finite,
+    /// a strategy of your own fails or breaks the rules, or the sweep is stopped.
     pub fn run(&self, starts: &[Square]) -> Result<Vec<Tally>> {
         starts
             .iter()
             .try_for_each(|&start| self.heuristic.require(&self.graph, start).map(drop))?;
         let trials = if self.heuristic.is_random() { self.trials } else { self.trials.min(1) };
-        self.walker().tally(starts, 0..trials, u64::MAX, &Stop::default())
+        self.walker().tally(starts, 0..trials, u64::MAX, &self.stop)
     }
 
     /// The squares of one trial, counted from 0: its tour, or else the longest path that it made.
@@ -86,7 +99,7 @@ impl Sweep {
     /// Those of [`Sweep::run`].
     pub fn walk(&self, start: Square, trial: u64) -> Result<Vec<Square>> {
         let start = self.heuristic.require(&self.graph, start)?;
-        Ok(self.walker().trace(start, trial, &Stop::default())?.squares)
+        Ok(self.walker().trace(start, trial, &self.stop)?.squares)
     }
 
     fn walker(&self) -> Walker<'_> {

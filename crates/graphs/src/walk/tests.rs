@@ -2,6 +2,7 @@
 
 use knightlab_base::stop::Stop;
 use proptest::prelude::*;
+use proptest::strategy::Strategy;
 
 use super::*;
 use crate::board::{Adjacency, Board, Goal, Graph, Square, any_graph, any_piece_on_a_board, graph};
@@ -182,9 +183,10 @@ pub(super) fn any_rule() -> impl Strategy<Value = String> {
 
 /// A rule that a graph can be walked by: `rule` itself, or what is left of it without geometry.
 pub(super) fn readable_on(graph: &Graph, rule: &str) -> Heuristic {
-    let mut heuristic = heuristic(rule);
-    heuristic.rule.criteria.retain(|it| graph.piece().is_some() || !it.needs_geometry());
-    heuristic
+    let heuristic = heuristic(rule);
+    let mut rule = heuristic.rule().unwrap().clone();
+    rule.criteria.retain(|criterion| graph.piece().is_some() || !criterion.needs_geometry());
+    rule.into()
 }
 
 #[test]

@@ -54,7 +54,7 @@ fn assert_alike(found: &TreeOutcome, expected: &TreeOutcome, context: &str) {
 
 /// Whether the tree was small enough to compare.
 fn agrees_with_plain(board: &Graph, rule: &str, start: Square, wanted: usize) -> bool {
-    let rule: Rule = rule.parse().unwrap();
+    let rule = crate::walk::tests::heuristic(rule).rule().unwrap().clone();
     let table = MoveTable::new(board, &Stop::default()).unwrap();
     let expected = plain(&Path::new(&table, start), &rule, &mut 30_000);
     let context = format!("{rule} from {start} of {board}");
@@ -166,7 +166,7 @@ fn symmetric_starts_share_a_tree_only_if_the_rule_is_symmetric() {
         ("notched.txt", "warnsdorff", 14),
     ] {
         let board = &graph(board);
-        let rule: Rule = rule.parse().unwrap();
+        let rule = crate::walk::tests::heuristic(rule).rule().unwrap().clone();
         let trees = TieTrees::new(board, &rule).unwrap();
         let own = board.squares().filter(|&start| trees.representative(start) == start);
         assert_eq!(own.count(), distinct, "{rule} on {board}");

@@ -68,7 +68,7 @@ impl Chooser for ByLastMove {
     }
 }
 
-/// The rule `squirrel-cull`.
+/// The lowest degree, and then the order that the lane's schedule has in force.
 pub(super) struct Scheduled;
 
 impl Chooser for Scheduled {

@@ -14,7 +14,6 @@ use super::stages::PhaseTables;
 use super::step::{MAX_LANES, Shared, Stepper};
 use super::sync::LaneSync;
 use super::{BoardWalks, TilePhase};
-use crate::walk::rule::Schedule;
 use crate::walk::stream::{Stream, Streams, at_start};
 use crate::walk::tally::{Failure, FailureSink, Reach};
 use crate::walk::{Position, Tally, TieBreak};
@@ -150,7 +149,7 @@ impl<'a> Dispatcher<'a> {
             return self.general_loop();
         };
         let stages = (phase.by_degree, phase.by_lookahead, phase.ranks.exist());
-        if prepared.rule.tie_break == TieBreak::SquirrelCull {
+        if let TieBreak::Scheduled(_) = prepared.rule.tie_break {
             return Self::step::<I, Scheduled, false, false>;
         }
         match (prepared.layout.seams.exist(), !phase.ranks_by_last_move.is_empty(), stages) {
@@ -258,7 +257,9 @@ impl<'a> Dispatcher<'a> {
                 }
                 self.shared.streams.set(index, Stream::of_trial(self.mix, walk.trial));
             }
-            TieBreak::SquirrelCull => lane.follow(Schedule::new(prepared.layout.board(), start)),
+            TieBreak::Scheduled(scheduler) => {
+                lane.follow((scheduler.schedule)(prepared.layout.board(), start))
+            }
             // A lane has had it from the beginning.
             TieBreak::First | TieBreak::Order(_) => {}
         }

@@ -60,9 +60,9 @@ impl<'a> Prepared<'a> {
         !Stages::on_tiles(&rule.criteria).staged.is_empty()
     }
 
-    /// Ranks are made however few the `walks`, and one walk of the schedule serves every corner.
+    /// Ranks are made however few the `walks`, and one walk of a schedule serves every start.
     pub fn nanoseconds_per_square(rule: &Rule, walks: u64) -> u64 {
-        if rule.tie_break == TieBreak::SquirrelCull {
+        if let TieBreak::Scheduled(_) = rule.tie_break {
             return (5 / walks.max(1)).max(1);
         }
         let stages = Stages::on_tiles(&rule.criteria);

@@ -4,11 +4,11 @@ use std::fmt;
 use std::sync::{Arc, PoisonError, RwLock};
 
 use knightlab_base::expr::Number;
-use knightlab_base::{Error, Result, text};
+use knightlab_base::{Error, Result};
 
 use super::Penalty;
 use crate::board::{Board, Move, Square};
-use crate::walk::Position;
+use crate::walk::{Position, names};
 
 /// A criterion of your own. Any closure from a [`Candidate`] to a number is one.
 pub trait CustomCriterion: Send + Sync + 'static {
@@ -115,18 +115,11 @@ static REGISTRY: RwLock<Vec<Registered>> = RwLock::new(Vec::new());
 /// # Errors
 /// If the name is taken, or is not made of lower-case letters, digits and hyphens.
 pub fn register_criterion(name: &str, version: u32, criterion: impl CustomCriterion) -> Result<()> {
-    let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-';
-    if name.is_empty() || !name.chars().all(is_plain) {
-        return Err(Error::new(format!("`{}` cannot name a criterion", text::excerpt(name)))
-            .fix("use lower-case letters, digits and hyphens"));
-    }
-    let mut registry = REGISTRY.write().unwrap_or_else(PoisonError::into_inner);
-    let taken = super::parse::built_in_words().chain(registry.iter().map(|old| &*old.name));
-    if taken.map(text::fold).any(|taken| taken == text::fold(name)) {
-        return Err(Error::new(format!("the name `{name}` is taken")).fix("choose another"));
-    }
-    registry.push(Registered { name: name.into(), version, criterion: Arc::new(criterion) });
-    Ok(())
+    names::require_plain(name, "criterion")?;
+    names::with_free_name(name, || {
+        let mut registry = REGISTRY.write().unwrap_or_else(PoisonError::into_inner);
+        registry.push(Registered { name: name.into(), version, criterion: Arc::new(criterion) });
+    })
 }
 
 impl Registered {

@@ -13,6 +13,7 @@ mod variable;
 use std::fmt;
 
 pub(super) use criterion::{BuiltIn, Criterion, Dependence, Penalty, SquareCriterion, quadrant};
+pub(super) use custom::Registered;
 pub use custom::{Candidate, CustomCriterion, register_criterion};
 pub use family::RuleFamily;
 pub(super) use formula::{Formula, along_row};
@@ -20,16 +21,16 @@ use knightlab_base::stop::Stop;
 use knightlab_base::{Result, text};
 pub use order::Order;
 pub(super) use order::{DECK, DECK_SIZE};
-pub use parse::{CRITERIA, HEURISTIC_NAMES, HEURISTICS};
+pub use parse::CRITERIA;
 pub(super) use phases::{MOST_PHASES, Phase, may_have_phases, phases};
-pub(super) use schedule::Schedule;
+pub(super) use schedule::{Schedule, Scheduler};
 #[cfg(test)]
 pub(super) use variable::formula_names;
 pub(super) use variable::{Reads, SLOTS, SquareVariable, WalkVariable};
 
 use super::stream::RandomDraw;
 use super::{MoveSet, Position};
-use crate::board::{Goal, Graph, Move, Square, Starts};
+use crate::board::{Graph, Move, Square};
 
 /// How a walk chooses its moves. It displays in one spelling, however it was written.
 #[derive(Clone, Debug, PartialEq)]
@@ -45,7 +46,7 @@ pub enum TieBreak {
     /// The lowest move number.
     First,
     Order(Order),
-    SquirrelCull,
+    Scheduled(&'static Scheduler),
 }
 
 impl TieBreak {
@@ -54,7 +55,7 @@ impl TieBreak {
         match self {
             TieBreak::First => Some(Order::ASCENDING),
             TieBreak::Order(order) => Some(order),
-            TieBreak::Random | TieBreak::SquirrelCull => None,
+            TieBreak::Random | TieBreak::Scheduled(_) => None,
         }
     }
 }
@@ -77,37 +78,6 @@ impl Rule {
         })
     }
 
-    /// Whether the rule is defined for walks from this square.
-    pub fn covers(&self, graph: &Graph, start: Square) -> bool {
-        self.tie_break != TieBreak::SquirrelCull
-            || graph.knight_board().is_some_and(|board| Schedule::covers(board, start))
-    }
-
-    /// Those of the `starts` that it is defined from, if that is not all of them.
-    pub fn covered_starts(
-        &self,
-        starts: &Starts,
-        graph: &Graph,
-        goal: Goal,
-        seed: u64,
-    ) -> Option<Starts> {
-        if self.tie_break != TieBreak::SquirrelCull {
-            return None;
-        }
-        let width = graph.frame().width();
-        let height = graph.frame().height();
-        let corners = [(1, 1), (width, 1), (1, height), (width, height)];
-        let mut squares: Vec<Square> = corners.map(|(x, y)| Square::new(x, y)).into();
-        match starts {
-            Starts::All => {}
-            Starts::Viable => squares.retain(|&corner| graph.is_viable(corner, goal)),
-            _ => squares = starts.squares(graph, goal, seed),
-        }
-        squares.retain(|&square| self.covers(graph, square));
-        let covered = Starts::listed(squares, false);
-        (covered.count(graph, goal) < starts.count(graph, goal)).then_some(covered)
-    }
-
     /// Fails if a formula of position has no value on some square, whether or not a walk would ask.
     pub fn check_formulas(&self, graph: &Graph, stop: &Stop) -> Result<()> {
         check_formulas(&self.criteria, graph, stop)
@@ -115,8 +85,8 @@ impl Rule {
 
     /// The orders of a walk from `start`, unless its ties fall at random.
     pub(super) fn schedule(&self, graph: &Graph, start: Square) -> Option<Schedule> {
-        if self.tie_break == TieBreak::SquirrelCull {
-            return Some(Schedule::new(graph.frame(), start));
+        if let TieBreak::Scheduled(scheduler) = self.tie_break {
+            return Some((scheduler.schedule)(graph.frame(), start));
         }
         self.tie_break.fixed_order().map(|first| Schedule { first, switches: Vec::new() })
     }
@@ -164,7 +134,7 @@ pub(super) fn pick_at_random(moves: usize, ties: impl MoveSet, draw: RandomDraw)
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let last = match self.tie_break {
-            TieBreak::SquirrelCull => return f.write_str("squirrel-cull"),
+            TieBreak::Scheduled(scheduler) => return f.write_str(scheduler.name),
             TieBreak::Random => "random".into(),
             TieBreak::First => "first".into(),
             TieBreak::Order(order) => format!("order:{order}"),

@@ -1,4 +1,4 @@
-//! Reading a rule, or the name of a published one.
+//! Reading a rule that is written out as its criteria.
 
 use std::str::FromStr;
 use std::sync::LazyLock;
@@ -8,50 +8,9 @@ use knightlab_base::{Error, Result, text};
 use super::custom::Registered;
 use super::formula::Formula;
 use super::{BuiltIn, Criterion, Rule, TieBreak};
+use crate::walk::names;
 
 const MAX_CRITERIA: usize = 32;
-
-/// The heuristics that have names, with their rules.
-pub const HEURISTICS: [(&str, &str); 11] = [
-    ("warnsdorff", "degree+random"),
-    // Ganzfried's variant, with random ties. Pohl's own rule ends in a fixed order of moves.
-    ("pohl", "degree+lookahead-sum+random"),
-    ("roth", "degree+far-from-centre+random"),
-    ("roth-original", "degree+most((x-ceil(w/2)+0.5)^2+(y-ceil(h/2)+0.5)^2)+order:34567812"),
-    ("squirrel-cull", "degree, then a schedule of orders; from a square board's corners only"),
-    ("quadrants", "degree+same-quadrant+random"),
-    ("outside-in", "far-from-centre+random"),
-    ("homing", "keep-home+degree+far-from-start+random"),
-    ("random", "random"),
-    // The winners of the experiments `tune-roth` and `tune-homing`.
-    (
-        "roth-tuned",
-        "degree+least(if(remaining<18,5.3*lookahead_sum+8.9*lookahead_min+0.13*(dx*last_dx+dy*last_dy),\
-         if(remaining<76,-2.99*lookahead_sum+8.4*lookahead_min+0.43*(dx*last_dx+dy*last_dy)\
-         +0.8*abs(dx*last_dy-dy*last_dx)+0.26*abs((x-cx)*dy-(y-cy)*dx),0))\
-         -hypot(x-cx,y-cy))+random",
-    ),
-    (
-        "homing-tuned",
-        "keep-home+least(40*degree-sqrt(from_start)+if(remaining<17,\
-         -2.3*lookahead_sum+9.4*lookahead_min+0.81*sqrt(from_start)\
-         +(from_start==5)*(15+1.8*lookahead_sum)\
-         +73*(lookahead_min==1)*(from_start%2==0)*(from_start<=20),\
-         50*(from_start==5)+122*(from_start<92)*(degree>1)+if(remaining<68,\
-         -2.89*lookahead_sum+4*lookahead_min-2.69*sqrt(from_start)\
-         +0.64*(dx*last_dx+dy*last_dy),0)))+random",
-    ),
-];
-
-pub const HEURISTIC_NAMES: [&str; HEURISTICS.len()] = {
-    let mut names = [""; HEURISTICS.len()];
-    let mut index = 0;
-    while index < names.len() {
-        names[index] = HEURISTICS[index].0;
-        index += 1;
-    }
-    names
-};
 
 /// Each criterion, with the candidates that it keeps.
 pub static CRITERIA: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
@@ -65,17 +24,6 @@ pub static CRITERIA: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
     [&BuiltIn::ALL.map(|built_in| (built_in.name(), built_in.meaning()))[..], &others].concat()
 });
 
-/// Words that are newer than custom criteria. A program may register one, and its own then stands.
-const LATER_WORDS: [&str; 3] = ["first", "roth-tuned", "homing-tuned"];
-
-/// The words that a custom criterion may not take.
-pub(super) fn built_in_words<'a>() -> impl Iterator<Item = &'a str> {
-    let names = HEURISTICS.iter().chain(&*CRITERIA);
-    names
-        .filter_map(|(name, _)| name.split(['(', ':']).next())
-        .filter(|word| !LATER_WORDS.contains(word))
-}
-
 enum RuleItem {
     Criterion(Criterion),
     TieBreak(TieBreak),
@@ -85,14 +33,7 @@ impl FromStr for Rule {
     type Err = Error;
 
     fn from_str(spelling: &str) -> Result<Rule> {
-        let folded = text::fold(spelling);
-        if folded == "squirrel-cull" {
-            let criteria = vec![Criterion::BuiltIn(BuiltIn::Degree)];
-            return Ok(Rule { criteria, tie_break: TieBreak::SquirrelCull });
-        }
-        let is_custom = || Registered::all().iter().any(|it| text::fold(&it.name) == folded);
-        let named = HEURISTICS.iter().find(|(name, _)| *name == folded && !is_custom());
-        let items = split(named.map_or(spelling, |(_, rule)| rule))?;
+        let items = split(spelling)?;
         let mut criteria = Vec::new();
         let mut tie_break = None;
         for &item in &items {
@@ -143,19 +84,17 @@ fn read_item(item: &str, is_whole_rule: bool) -> Result<RuleItem> {
             return Ok(RuleItem::TieBreak(TieBreak::Order(digits.parse()?)));
         }
         "random" if tail.is_empty() => return Ok(RuleItem::TieBreak(TieBreak::Random)),
+        "first" if tail.is_empty() => return Ok(RuleItem::TieBreak(TieBreak::First)),
         "least" | "most" => extreme(&word, tail)?,
-        _ => match customs.iter().find(|custom| text::fold(&custom.name) == word) {
-            Some(custom) => at_version(custom, tail)?,
-            None if word == "first" && tail.is_empty() => {
-                return Ok(RuleItem::TieBreak(TieBreak::First));
+        _ => {
+            let custom = customs.iter().find(|custom| text::fold(&custom.name) == word);
+            let built_in = BuiltIn::NAMED.iter().find(|(name, _)| *name == word && tail.is_empty());
+            match (custom, built_in) {
+                (Some(custom), _) => at_version(custom, tail)?,
+                (None, Some(&(_, built_in))) => Criterion::BuiltIn(built_in),
+                (None, None) => return Err(unknown(item, is_whole_rule, &customs)),
             }
-            None => {
-                match BuiltIn::NAMED.iter().find(|(name, _)| *name == word && tail.is_empty()) {
-                    Some(&(_, built_in)) => Criterion::BuiltIn(built_in),
-                    None => return Err(unknown(item, is_whole_rule, &customs)),
-                }
-            }
-        },
+        }
     };
     Ok(RuleItem::Criterion(criterion))
 }
@@ -179,17 +118,14 @@ fn at_version(custom: &Registered, version: &str) -> Result<Criterion> {
 }
 
 fn unknown(item: &str, is_whole_rule: bool, customs: &[Registered]) -> Error {
-    let folded = text::fold(item);
-    if let Some((name, rule)) = HEURISTICS.iter().find(|(name, _)| *name == folded) {
-        let fix = match rule.strip_suffix("+random") {
-            Some(criteria) => format!("write `{criteria}` in its place"),
-            None => "use it alone".into(),
-        };
-        return Error::new(format!("`{name}` is a whole heuristic, not a criterion")).fix(fix);
+    if let Some(error) = names::misplaced(item) {
+        return error;
     }
-    let heuristics = HEURISTICS.iter().filter(|(name, _)| is_whole_rule && *name != "random");
-    let known = heuristics.chain(&*CRITERIA).map(|(name, _)| *name);
-    let known: Vec<&str> = known.chain(customs.iter().map(|custom| &*custom.name)).collect();
+    let mut known = if is_whole_rule { names::all() } else { Vec::new() };
+    // `random` is both a heuristic and a criterion.
+    known.retain(|name| name != "random");
+    known.extend(CRITERIA.iter().map(|&(name, _)| name.into()));
+    known.extend(customs.iter().map(|custom| custom.name.clone()));
     Error::unknown(if is_whole_rule { "heuristic" } else { "criterion" }, item, &known)
 }
 
@@ -199,9 +135,10 @@ mod tests {
 
     use super::*;
     use crate::walk::rule::formula_names;
+    use crate::walk::{HEURISTIC_NAMES, Heuristic};
 
     fn spelt(rule: &str) -> String {
-        rule.parse::<Rule>().map_or_else(|error| error.to_string(), |rule| rule.to_string())
+        rule.parse::<Heuristic>().map_or_else(|error| error.to_string(), |rule| rule.to_string())
     }
 
     #[test]
@@ -214,8 +151,9 @@ mod tests {
 
     #[test]
     fn everything_that_is_listed_parses() {
-        for (name, _) in HEURISTICS.iter().chain(&*CRITERIA) {
-            name.replace("EXPR", "x").parse::<Rule>().unwrap();
+        for name in HEURISTIC_NAMES.into_iter().chain(CRITERIA.iter().map(|&(name, _)| name)) {
+            let heuristic: Heuristic = name.replace("EXPR", "x").parse().unwrap();
+            assert_eq!(heuristic.to_string().parse(), Ok(heuristic));
         }
     }
 

@@ -108,12 +108,11 @@ fn runs(conditions: &[Score], squares: u32, stop: &Stop) -> Result<Option<Vec<Ru
 mod tests {
     use super::*;
     use crate::board::graph;
-    use crate::walk::Rule;
     use crate::walk::rule::Dependence;
 
     /// Each phase's last step on 10x10, and the number of its criteria that read the walk.
     fn cut(rule: &str) -> Vec<(u32, usize)> {
-        let rule: Rule = rule.parse().unwrap();
+        let rule = crate::walk::tests::heuristic(rule).rule().unwrap().clone();
         let reads_walk = |it: &&Criterion| matches!(it.dependence(), Dependence::Walk(_));
         let phases = phases(&rule.criteria, &graph("10"), &Stop::default()).unwrap();
         phases

@@ -66,14 +66,17 @@ struct WalkCopy<'a> {
 impl<'a> Splitter<'a> {
     /// Refuses a heuristic whose copies would not part, or could come back to life.
     pub fn check_heuristic(heuristic: &Heuristic) -> Result<()> {
-        if heuristic.rescue.is_some() {
+        let rule = heuristic.require_rule("splitting")?;
+        if heuristic.rescue().is_some() {
             return Err(Error::new(
                 "splitting drops a walk at its dead end, so it cannot have a rescue",
             )
             .fix("leave the rescue out, or use kind = \"walks\""));
-        } else if heuristic.rule.tie_break != TieBreak::Random {
-            return Err(Error::new("this rule never draws, so it has one walk from each start")
-                .fix("let it break its ties at random, or use kind = \"walks\""));
+        } else if rule.tie_break != TieBreak::Random {
+            return Err(Error::new(
+                "this rule makes no random choice, so it has one walk from each start",
+            )
+            .fix("let it break its ties at random, or use kind = \"walks\""));
         }
         Ok(())
     }
@@ -99,7 +102,12 @@ impl<'a> Splitter<'a> {
 
     /// The graph and the heuristic must have passed their checks.
     pub fn new(graph: &'a Graph, heuristic: &'a Heuristic, goal: Goal) -> Splitter<'a> {
-        Splitter { graph, rule: &heuristic.rule, goal, table: OnceLock::new() }
+        Splitter {
+            graph,
+            rule: heuristic.rule().expect("`check_heuristic` has passed it"),
+            goal,
+            table: OnceLock::new(),
+        }
     }
 
     /// An estimate of the mean chance from the `starts`, each of which has one copy.

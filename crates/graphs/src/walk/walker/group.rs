@@ -5,7 +5,7 @@ use std::ops::Range;
 use knightlab_base::Result;
 use knightlab_base::stop::Stop;
 
-use super::{Method, Walker};
+use super::{FastPath, Storage, Walker};
 use crate::board::Square;
 use crate::walk::kernel::{BoardWalks, Formulas, MAX_LANES, PaddedBoard, Prepared};
 use crate::walk::{Tally, TieBreak};
@@ -25,10 +25,10 @@ pub struct LaneGroup {
 impl<'a> Walker<'a> {
     /// The group for this many walks, if sharing lanes with other boards would be much quicker.
     pub fn lane_group(&self, walks: u64) -> Option<LaneGroup> {
-        let rule = &self.heuristic.rule;
-        let gains = self.method() == Method::Tiles
+        let FastPath { rule, storage } = self.fast_path()?;
+        let gains = storage == Storage::Tiles
             && self.graph.frame().is_rectangle()
-            && self.heuristic.rescue.is_none()
+            && self.heuristic.rescue().is_none()
             && walks < MAX_LANES as u64
             && Prepared::is_all_steps(rule);
         let width = self.graph.frame().width().next_power_of_two();
@@ -48,11 +48,8 @@ impl<'a> Walker<'a> {
         let widest =
             cases.iter().map(|(walker, ..)| walker.graph.frame().width()).max().unwrap_or(0);
         let prepare = |(walker, ..): &CaseWalks<'_, 'a>| {
-            Prepared::new(
-                (&walker.graph, widest),
-                (&walker.heuristic.rule, Formulas::AsWritten),
-                stop,
-            )
+            let rule = walker.heuristic.rule().expect("only rules have a group");
+            Prepared::new((&walker.graph, widest), (rule, Formulas::AsWritten), stop)
         };
         let prepared: Vec<Prepared<'a>> = cases.iter().map(prepare).collect::<Result<_>>()?;
         Walker::interleave(&cases.iter().zip(&prepared).collect::<Vec<_>>(), MAX_LANES, stop)
@@ -65,8 +62,11 @@ impl<'a> Walker<'a> {
         stop: &Stop,
     ) -> Result<Vec<Vec<Tally>>> {
         let Some(((first, ..), _)) = cases.first() else { return Ok(Vec::new()) };
-        // The schedule's walks from the four corners are mirror images, with one tally.
-        let is_mirrored = first.heuristic.rule.tie_break == TieBreak::SquirrelCull;
+        // A schedule's walks from different starts are mirror images, with one tally.
+        let is_mirrored = first
+            .heuristic
+            .rule()
+            .is_some_and(|rule| matches!(rule.tie_break, TieBreak::Scheduled(_)));
         let boards = cases.iter().map(|&((walker, starts, trials), prepared)| {
             let starts = if is_mirrored { &starts[..starts.len().min(1)] } else { starts };
             let goal = walker.goal;

@@ -2,6 +2,7 @@
 
 mod cost;
 mod group;
+mod legality;
 
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -14,30 +15,39 @@ use knightlab_base::stop::Stop;
 use super::kernel::{
     BoardWalks, Formulas, MAX_LANES, PaddedBoard, Prepared, RuleTables, TableWalks,
 };
-use super::rescue::Attempt;
+use super::strategy::RescueReport;
 use super::stream::{Stream, at_start};
 use super::table::MoveTable;
 use super::tally::{Failure, FailureSink, OnFailure, Reach};
-use super::{Ending, Heuristic, Kernel, MoveList, Moves, Tally, WalkTrace, plain};
+use super::{Attempt, Ending, Heuristic, Kernel, MakePath, Rule, Tally, WalkTrace};
 use crate::board::{Goal, Graph, Square};
 
-/// How greedy walks are made when their paths are not wanted.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Method {
-    /// In lanes, on the tiles of a knight's board.
-    Tiles,
-    /// In lanes, by a table of moves.
-    Table,
-    /// One at a time.
-    Trace,
+/// The fast path for a rule: a kernel makes its greedy walks side by side, and keeps no paths.
+#[derive(Clone, Copy)]
+struct FastPath<'a> {
+    rule: &'a Rule,
+    storage: Storage,
 }
 
-impl Method {
-    fn quickest(graph: &Graph) -> Method {
-        match (PaddedBoard::suits(graph), MoveTable::has_short_rows(graph)) {
-            (true, _) => Method::Tiles,
-            (false, true) => Method::Table,
-            (false, false) => Method::Trace,
+/// How a kernel holds the graph.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Storage {
+    /// As the tiles of a knight's board.
+    Tiles,
+    /// As a table of moves.
+    Table,
+}
+
+impl<'a> FastPath<'a> {
+    /// There is none for a strategy that is no rule, or for a graph with too many moves.
+    fn of(heuristic: &'a Heuristic, graph: &Graph) -> Option<FastPath<'a>> {
+        let rule = heuristic.rule()?;
+        if PaddedBoard::suits(graph) {
+            Some(FastPath { rule, storage: Storage::Tiles })
+        } else if MoveTable::has_short_rows(graph) {
+            Some(FastPath { rule, storage: Storage::Table })
+        } else {
+            None
         }
     }
 }
@@ -50,9 +60,7 @@ pub struct Walker<'a> {
     mix: SplitMix,
     kernel: Kernel,
     prepared: OnceLock<Result<Prepared<'a>>>,
-    /// Whether the formulas of position have a value on every square.
-    checked: OnceLock<Result<()>>,
-    table: OnceLock<Result<MoveTable>>,
+    make_path: OnceLock<Result<MakePath<'a>>>,
     rule_tables: OnceLock<Result<RuleTables<'a>>>,
 }
 
@@ -64,10 +72,18 @@ impl<'a> Walker<'a> {
         seed: u64,
         kernel: Kernel,
     ) -> Walker<'a> {
-        let (prepared, checked, table, rule_tables) = Default::default();
         let graph = graph.into();
         let mix = graph.random(seed);
-        Walker { graph, heuristic, goal, mix, kernel, prepared, checked, table, rule_tables }
+        Walker {
+            graph,
+            heuristic,
+            goal,
+            mix,
+            kernel,
+            prepared: OnceLock::new(),
+            make_path: OnceLock::new(),
+            rule_tables: OnceLock::new(),
+        }
     }
 
     pub fn graph(&self) -> &Graph {
@@ -88,20 +104,22 @@ impl<'a> Walker<'a> {
             stop.check()?;
             let trace = self.trace(starts[slot], trial, stop)?;
             tallies[slot].count(trial, Reach::of(&trace.squares, &self.graph), self.goal);
-            if self.heuristic.rescue.is_some() {
+            if self.heuristic.rescue().is_some() {
                 tallies[slot].count_effort(&trace);
             }
             Ok(())
         };
-        if !self.uses_lanes(memory) {
+        let Some(fast) = self.fast_path_within(memory) else {
             each_walk(starts, trials).try_for_each(|walk| add_traced(&mut tallies, walk))?;
-        } else if self.heuristic.rescue.is_none() {
-            tallies = self.in_lanes((starts, trials), memory, None, stop)?;
+            return Ok(tallies);
+        };
+        if self.heuristic.rescue().is_none() {
+            tallies = self.in_lanes(fast, starts, trials, memory, None, stop)?;
         } else {
             // Only a walk that fails needs its path, and is made again for that.
             let mut failed = Vec::new();
             let mut note = |failure: Failure<'_>| failed.push((failure.slot, failure.trial));
-            tallies = self.in_lanes((starts, trials), memory, Some(&mut note), stop)?;
+            tallies = self.in_lanes(fast, starts, trials, memory, Some(&mut note), stop)?;
             tallies.iter_mut().for_each(Tally::count_no_effort);
             failed.into_iter().try_for_each(|walk| add_traced(&mut tallies, walk))?;
         }
@@ -111,18 +129,21 @@ impl<'a> Walker<'a> {
     /// The greedy walks, by a kernel.
     fn in_lanes(
         &self,
-        (starts, trials): (&[Square], Range<u64>),
+        fast: FastPath<'a>,
+        starts: &[Square],
+        trials: Range<u64>,
         memory: u64,
         failures: Option<FailureSink<'_>>,
         stop: &Stop,
     ) -> Result<Vec<Tally>> {
-        let Walker { ref graph, heuristic: Heuristic { rule, .. }, goal, mix, kernel, .. } = *self;
+        let Walker { ref graph, goal, mix, kernel, .. } = *self;
+        let rule = fast.rule;
         let quickest = Formulas::quickest(rule, graph);
         let formulas =
-            if self.bytes(quickest, 1) <= memory { quickest } else { Formulas::AsWritten };
-        let fits = |&lanes: &usize| self.bytes(formulas, lanes) <= memory;
+            if self.bytes(fast, quickest, 1) <= memory { quickest } else { Formulas::AsWritten };
+        let fits = |&lanes: &usize| self.bytes(fast, formulas, lanes) <= memory;
         let lanes = (1..=MAX_LANES).rfind(fits).unwrap_or(1);
-        if self.method() == Method::Table {
+        if fast.storage == Storage::Table {
             let tables =
                 shared(&self.rule_tables, || RuleTables::new(graph, (rule, formulas), stop))?;
             let walks = TableWalks { tables, starts, trials, goal, mix };
@@ -130,7 +151,7 @@ impl<'a> Walker<'a> {
         }
         let prepared =
             shared(&self.prepared, || Prepared::new((graph, 0), (rule, formulas), stop))?;
-        prepared.spares.allow(memory.saturating_sub(self.bytes(formulas, lanes)));
+        prepared.spares.allow(memory.saturating_sub(self.bytes(fast, formulas, lanes)));
         let mut tallies = match failures {
             None => Walker::interleave(&[(&(self, starts, trials), prepared)], lanes, stop)?,
             Some(_) => {
@@ -139,10 +160,6 @@ impl<'a> Walker<'a> {
             }
         };
         Ok(tallies.remove(0))
-    }
-
-    fn table(&self, stop: &Stop) -> Result<&MoveTable> {
-        shared(&self.table, || MoveTable::new(&self.graph, stop))
     }
 
     /// Like [`Walker::tally`], and reports the walks that miss the goal, in no set order.
@@ -155,13 +172,13 @@ impl<'a> Walker<'a> {
     ) -> Result<()> {
         let mut walks: Box<dyn Iterator<Item = (usize, u64)>> =
             Box::new(each_walk(starts, trials.clone()));
-        if self.uses_lanes(memory) {
+        if let Some(fast) = self.fast_path_within(memory) {
             let mut failed = Vec::new();
-            let mut note = |failure: Failure<'_>| match self.heuristic.rescue {
+            let mut note = |failure: Failure<'_>| match self.heuristic.rescue() {
                 Some(_) => failed.push((failure.slot, failure.trial)),
                 None => on_failure(failure.end, &(failure.visited)()),
             };
-            self.in_lanes((starts, trials), memory, Some(&mut note), stop)?;
+            self.in_lanes(fast, starts, trials, memory, Some(&mut note), stop)?;
             walks = Box::new(failed.into_iter());
         }
         for (slot, trial) in walks {
@@ -180,28 +197,35 @@ impl<'a> Walker<'a> {
 
     /// One walk, square by square.
     pub fn trace(&self, start: Square, trial: u64, stop: &Stop) -> Result<WalkTrace> {
-        let Walker { ref graph, heuristic: Heuristic { rule, rescue }, goal, .. } = *self;
+        let Walker { ref graph, heuristic, goal, kernel, .. } = *self;
+        let make_path =
+            shared(&self.make_path, || heuristic.strategy().prepare(graph, goal, stop))?;
         let stream = Stream::of_trial(at_start(self.mix, start), trial);
-        shared(&self.checked, || rule.check_formulas(graph, stop))?;
-        if self.kernel != Kernel::Plain || rescue.is_some() {
-            let table = self.table(stop)?;
-            let ends = (start, goal);
-            return if table.is_wide() {
-                Attempt::<MoveList>::new(table, rule, ends, stream, stop).finish(*rescue)
-            } else {
-                Attempt::<Moves>::new(table, rule, ends, stream, stop).finish(*rescue)
-            };
+        let rescue = heuristic.rescue();
+        let mut attempt =
+            Attempt { graph, start, stream, stop, kernel, rescue, rescue_report: None };
+        let squares = make_path(&mut attempt)?;
+        // A rule can only pick among legal moves.
+        if heuristic.rule().is_none() {
+            legality::check(graph, start, &squares).map_err(|error| {
+                let start = graph.name(start);
+                error.within(format!("trial {trial} of `{heuristic}` from {start} of {graph}"))
+            })?;
         }
-        let squares = plain::walk(graph, rule, start, stream, stop)?;
-        let succeeded = Reach::of(&squares, graph).meets(goal);
-        let ending = if succeeded { Ending::Success } else { Ending::Stuck };
-        Ok(WalkTrace { squares, ending, rescue_moves: 0 })
+        let report = attempt.rescue_report.unwrap_or_else(|| {
+            let succeeded = Reach::of(&squares, graph).meets(goal);
+            RescueReport {
+                ending: if succeeded { Ending::Success } else { Ending::Stuck },
+                moves: 0,
+            }
+        });
+        Ok(WalkTrace { squares, ending: report.ending, rescue_moves: report.moves })
     }
 
-    fn method(&self) -> Method {
+    fn fast_path(&self) -> Option<FastPath<'a>> {
         match self.kernel {
-            Kernel::Plain => Method::Trace,
-            Kernel::Avx2 | Kernel::Portable => Method::quickest(&self.graph),
+            Kernel::Plain => None,
+            Kernel::Avx2 | Kernel::Portable => FastPath::of(self.heuristic, &self.graph),
         }
     }
 }
