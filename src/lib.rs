@@ -31,11 +31,11 @@ mod library;
 
 pub use experiment::Summary;
 pub use knightlab_graphs::{
-    Attempt, Board, Candidate, CustomCriterion, Domain, Error, ErrorKind, Goal, Heuristic, Kernel,
-    MakePath, Rescue, RescueMethod, Result, Square, Stop, Strategy, Sweep, Tally, corner_distance,
-    knight_distance, register_criterion, register_heuristic,
+    Attempt, Board, Candidate, CustomCriterion, Domain, Error, ErrorKind, Goal, Graph, Heuristic,
+    Kernel, MakePath, Piece, Rescue, RescueMethod, Result, Square, Stop, Strategy, Sweep, Tally,
+    corner_distance, knight_distance, register_criterion, register_heuristic,
 };
-pub use library::{Run, Table, TableRow};
+pub use library::{Progress, Run, SearchOutcome, Table, TableRow, Tour, TourSearch};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

@@ -11,7 +11,7 @@ use knightlab_graphs::tour::{self, Measurer, Measures, SquarePath, Symmetry};
 use knightlab_report::chart::ImageFormat;
 
 use super::board::BoardArgs;
-use super::{Status, say};
+use super::{Status, say, status_after_printing};
 use crate::draw;
 
 /// Say whether a file holds a tour, and if not, where it goes wrong
@@ -20,7 +20,7 @@ use crate::draw;
   knightlab check tour.txt
   knightlab tour 5x5:torus | knightlab check - --board 5x5:torus
   knightlab check solver.tour --board 12 --piece zebra")]
-pub(super) struct Args {
+pub(super) struct CheckArgs {
     /// Grids of move numbers, a list of squares or indices, or CSV with step, x and y; - is standard input
     file: PathBuf,
     /// The board, as in 8x8:torus, or the file of a shape or a graph [default: the grid, or the least board that holds the squares]
@@ -33,78 +33,106 @@ pub(super) struct Args {
     figure: Option<PathBuf>,
 }
 
-pub(super) fn run(args: &Args) -> Result<Status> {
-    args.figure.as_deref().map(ImageFormat::of).transpose()?;
-    let board = args.board.as_deref().map(|board| args.options.graph(board)).transpose()?;
-    if board.is_none() && !args.options.remove.is_empty() {
-        return Err(Error::new("--remove needs the board that the square is removed from")
-            .fix("name it with --board"));
-    }
-    let paths = read_paths(
-        &args.file,
-        Given { graph: board.as_ref(), piece: args.options.piece.as_ref() },
-    )?;
+pub(super) fn run(args: &CheckArgs) -> Result<Status> {
     if let Some(file) = &args.figure {
-        let [Written { path, .. }] = &paths[..] else {
-            return Err(Error::new("the file holds several paths, and a picture shows one")
-                .fix("keep the lines of one, or draw it with a [[figure]] of its experiment"));
-        };
-        draw::require_drawable(path.graph())?;
-        draw::path_diagram(path, None).save(file)?;
+        ImageFormat::of(file)?;
     }
+    let graph = args.graph()?;
+    let given = Given { graph: graph.as_ref(), piece: args.options.piece.as_ref() };
+    let paths = read_paths(&args.file, given)?;
+    if let Some(file) = &args.figure {
+        draw_only_path(&paths, file)?;
+    }
+
     let mut report = String::new();
-    let mut status = Status::Done;
+    let mut has_fault = false;
     let mut has_doubt = false;
     for written in &paths {
         if written.shifted {
             say!("note: the file counts squares from 0; here they are counted from 1");
         }
-        let name = written.name.as_ref().map(|name| format!("{}: ", text::excerpt(name)));
-        let name = name.unwrap_or_default();
-        if board.is_none()
+        let label = match &written.name {
+            Some(name) => format!("{}: ", text::excerpt(name)),
+            None => String::new(),
+        };
+        if graph.is_none()
             && let Some(of_shape) = written.as_tour_of_shape()
         {
-            say!("error: {name}{}", two_readings(written, &of_shape));
+            say!("error: {label}{}", two_readings(written, &of_shape));
             has_doubt = true;
             continue;
         }
-        report += &name;
-        let path = &written.path;
-        let fault = match tour::check(path) {
-            Ok(_) if written.misnumbered.is_none() => None,
-            verdict => {
-                written.first_fault().or(verdict.err().map(|fault| fault.describe(path.graph())))
-            }
-        };
-        let Some(fault) = fault else {
+        report += &label;
+        if let Some(fault) = first_fault(written) {
+            has_fault = true;
+            report += &account_of_fault(args, written, &fault);
+        } else {
             if paths.len() == 1 {
                 say!("note: read as {}", written.reading);
             }
-            report += &account(path);
-            continue;
-        };
-        status = Status::No;
-        report += &format!("Not a tour of {}: {fault}.\n", path.graph());
-        report += &format!("Read as {}.\n", written.reading);
-        if let Some(wrapped) = toured_when_wrapped(path).filter(|_| board.is_none()) {
-            report +=
-                &format!("It is a tour if edges are joined: check it with --board {wrapped}.\n");
-        } else if let Some(piece) = touring_piece(path).filter(|_| args.options.piece.is_none()) {
-            report += &format!("It is a tour of another piece: check it with --piece {piece}.\n");
+            report += &account_of_tour(&written.path);
         }
     }
+
     // One path that is surely no tour answers for the file, whatever the others are.
-    if has_doubt && status == Status::Done {
-        status = Status::Failed;
-    }
-    // A reader that goes away early must not turn a no into a yes.
-    match io::stdout().write_all(report.as_bytes()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(status),
+    let status = match (has_fault, has_doubt) {
+        (true, _) => Status::No,
+        (false, true) => Status::Failed,
+        (false, false) => Status::Done,
+    };
+    status_after_printing(status, io::stdout().write_all(report.as_bytes()))
+}
+
+impl CheckArgs {
+    /// The graph that `--board` names. Without it, the file decides.
+    fn graph(&self) -> Result<Option<Graph>> {
+        match &self.board {
+            Some(board) => Ok(Some(self.options.graph(board)?)),
+            None if self.options.remove.is_empty() => Ok(None),
+            None => Err(Error::new("--remove needs the board that the square is removed from")
+                .fix("name it with --board")),
+        }
     }
 }
 
-/// The error for a sound path among fillers, which is a tour `of_shape` if they are holes.
+fn draw_only_path(paths: &[Written], file: &Path) -> Result<()> {
+    let [Written { path, .. }] = paths else {
+        return Err(Error::new("the file holds several paths, and a picture shows one")
+            .fix("keep the lines of one, or draw it with a [[figure]] of its experiment"));
+    };
+    draw::require_drawable(path.graph())?;
+    draw::path_diagram(path, None).save(file)
+}
+
+/// What keeps a path from being a tour, be it in its moves or in the way that they are numbered.
+fn first_fault(written: &Written) -> Option<String> {
+    let path = &written.path;
+    match tour::check(path) {
+        Ok(_) if written.misnumbered.is_none() => None,
+        Ok(_) => written.first_fault(),
+        Err(fault) => written.first_fault().or_else(|| Some(fault.describe(path.graph()))),
+    }
+}
+
+/// Names the fault, and any board or piece that the user may have meant.
+fn account_of_fault(args: &CheckArgs, written: &Written, fault: &str) -> String {
+    let path = &written.path;
+    let mut account = format!("Not a tour of {}: {fault}.\n", path.graph());
+    account += &format!("Read as {}.\n", written.reading);
+    if args.board.is_none()
+        && let Some(wrapped) = toured_when_wrapped(path)
+    {
+        account += &format!("It is a tour if edges are joined: check it with --board {wrapped}.\n");
+    } else if args.options.piece.is_none()
+        && let Some(piece) = touring_piece(path)
+    {
+        account += &format!("It is a tour of another piece: check it with --piece {piece}.\n");
+    }
+    account
+}
+
+/// The error for a faultless path in a grid with unnumbered cells. If those are holes, the path is
+/// the tour `of_shape`.
 fn two_readings(written: &Written, of_shape: &SquarePath) -> Error {
     let graph = written.path.graph();
     let frame = graph.frame();
@@ -133,7 +161,8 @@ pub(super) fn read_paths(file: &Path, given: Given<'_>) -> Result<Vec<Written>> 
     knightlab_graphs::format::tour::read(&file.display().to_string(), text, given)
 }
 
-fn account(tour: &SquarePath) -> String {
+/// Describes a tour: its ends, its symmetry, and how it compares with Warnsdorff's rule.
+fn account_of_tour(tour: &SquarePath) -> String {
     let is_asymmetric = Symmetry::is_defined_on(tour.graph()) && Symmetry::of(tour).is_none();
     format!(
         "{}{}.\nWarnsdorff's rule is broken by {} of its {}.\n{}",
@@ -147,7 +176,10 @@ fn account(tour: &SquarePath) -> String {
 
 /// A sentence on the turns and crossings of a faultless path, if it has moves on a flat board.
 pub(super) fn measures(path: &SquarePath) -> Option<String> {
-    let measurer = (path.len() > 1).then(|| Measurer::new(path.graph()))??;
+    if path.len() <= 1 {
+        return None;
+    }
+    let measurer = Measurer::new(path.graph())?;
     let is_closed =
         path.len() == path.graph().square_count() && tour::closure(path) == Goal::Closed;
     let Measures { turns, crossings } = measurer.measure(path.squares(), is_closed);
@@ -178,12 +210,12 @@ fn touring_piece(path: &SquarePath) -> Option<Piece> {
         let dy = from.y.abs_diff(to.y);
         leaps.insert([dx.min(dy), dx.max(dy)]);
     }
-    let spellings: Vec<_> = leaps.iter().take(3).map(|[a, b]| format!("{a},{b}")).collect();
-    let piece: Piece = spellings
-        .join("+")
-        .parse()
-        .ok()
-        .filter(|_| leaps.len() <= 2 && !leaps.contains(&[1, 2]))?;
-    let theirs = SquarePath::new(path.graph().with_piece(&piece).ok()?, path.squares());
-    tour::check(&theirs).is_ok().then_some(piece)
+    let is_knight_like = leaps.contains(&[1, 2]);
+    if leaps.len() > 2 || is_knight_like {
+        return None;
+    }
+    let spellings: Vec<_> = leaps.iter().map(|[short, long]| format!("{short},{long}")).collect();
+    let piece: Piece = spellings.join("+").parse().ok()?;
+    let path_of_piece = SquarePath::new(path.graph().with_piece(&piece).ok()?, path.squares());
+    tour::check(&path_of_piece).is_ok().then_some(piece)
 }

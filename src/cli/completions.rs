@@ -11,11 +11,11 @@ use super::{Cli, Status};
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   knightlab completions bash > ~/.local/share/bash-completion/completions/knightlab")]
-pub(super) struct Args {
+pub(super) struct CompletionsArgs {
     shell: clap_complete::Shell,
 }
 
-pub(super) fn run(args: &Args) -> Result<Status> {
+pub(super) fn run(args: &CompletionsArgs) -> Result<Status> {
     // Into memory first, as the generator panics on a closed pipe.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Cli::command(), "knightlab", &mut script);

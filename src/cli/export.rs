@@ -19,7 +19,7 @@ const MAX_MOVES: usize = 1_000_000_000;
   knightlab export 12 --piece zebra --format tsplib > zebra.hcp
   knightlab export cross.txt --format graphml --numbered > cross.graphml
   knightlab export tutte.g6 --format dot")]
-pub(super) struct Args {
+pub(super) struct ExportArgs {
     /// Any board, as in 8, 8x8:torus or 4x4x4, or the file of a shape or a graph
     board: String,
     #[command(flatten)]
@@ -31,21 +31,25 @@ pub(super) struct Args {
     numbered: bool,
 }
 
-pub(super) fn run(args: &Args) -> Result<Status> {
-    print_graph(&args.options.graph(&args.board)?, args.format, args.numbered)
-        .map(|()| Status::Done)
+pub(super) fn run(args: &ExportArgs) -> Result<Status> {
+    let graph = args.options.graph(&args.board)?;
+    print_graph(&graph, args.format, args.numbered)?;
+    Ok(Status::Done)
 }
 
 pub(super) fn print_graph(graph: &Graph, format: GraphFormat, numbered: bool) -> Result<()> {
     if graph.square_count() * graph.steps().len() > MAX_MOVES {
         let limit = text::grouped(MAX_MOVES);
-        return Err(Error::new(format!("squares times moves may be at most {limit} in an export"))
-            .fix(format!("use a smaller board than {graph}")));
+        return Err(Error::limit(format!(
+            "squares times moves may be at most {limit} in an export"
+        ))
+        .fix(format!("use a smaller board than {graph}")));
     }
-    let squares = Vec::from_iter(graph.squares());
+    let squares: Vec<_> = graph.squares().collect();
     let chessboard = Chessboard::new(graph);
     let square = |vertex: u32| squares[vertex as usize];
-    let name = |at| graph.vertex_name(square(at)).unwrap_or_else(|| graph.name(square(at)));
+    let name =
+        |vertex| graph.vertex_name(square(vertex)).unwrap_or_else(|| graph.name(square(vertex)));
     let place = |vertex| chessboard.position(square(vertex));
     let export = Export {
         title: &graph.to_string(),
@@ -56,6 +60,7 @@ pub(super) fn print_graph(graph: &Graph, format: GraphFormat, numbered: bool) ->
     print(export, format, numbered)
 }
 
+/// Writes a graph to standard output, with its vertices named unless they are to be `numbered`.
 pub(super) fn print(export: Export<'_>, format: GraphFormat, numbered: bool) -> Result<()> {
     let vertices = 0..export.graph.vertex_count() as u32;
     let lone = vertices.filter(|&vertex| export.graph.neighbours(vertex).is_empty()).count();
@@ -65,6 +70,7 @@ pub(super) fn print(export: Export<'_>, format: GraphFormat, numbered: bool) -> 
         );
     }
     let mut out = BufWriter::new(io::stdout().lock());
-    Export { name: export.name.filter(|_| !numbered), ..export }.write(format, &mut out)?;
+    let name = if numbered { None } else { export.name };
+    Export { name, ..export }.write(format, &mut out)?;
     Ok(out.flush()?)
 }

@@ -14,6 +14,7 @@ use super::{Status, say};
 /// How long work has to notice a stop. After it the process just exits, which is as safe as any kill.
 const GRACE: Duration = Duration::from_millis(1500);
 
+/// Listens for signals and the time limit, and ends the process if the work does not stop in time.
 #[derive(Clone)]
 pub(super) struct Interrupt {
     pub stop: Stop,
@@ -32,7 +33,8 @@ impl Interrupt {
 
     /// For a command that has no work to save: a signal removes its temporary files and ends it.
     pub fn end_at_once() -> Result<()> {
-        Interrupt::with_grace(Duration::ZERO, None, "Nothing is lost.").map(drop)
+        Interrupt::with_grace(Duration::ZERO, None, "Nothing is lost.")?;
+        Ok(())
     }
 
     fn with_grace(
@@ -51,15 +53,18 @@ impl Interrupt {
         let status = Arc::new(Mutex::new(Status::Done));
         let interrupt = Interrupt { stop: Stop::new(signal, deadline), advice, status, keyboard };
         let watchdog = interrupt.clone();
-        std::thread::spawn(move || {
-            while !watchdog.stop.requested() {
-                std::thread::sleep(Duration::from_millis(20));
-            }
-            std::thread::sleep(grace);
-            let status = watchdog.conclude(Status::Unfinished);
-            scratch::remove_all_and(|| std::process::exit(status.code().into()));
-        });
+        std::thread::spawn(move || watchdog.exit_after_a_stop(grace));
         Ok(interrupt)
+    }
+
+    /// Waits for a request to stop, and ends the process if it is still running after the `grace`.
+    fn exit_after_a_stop(&self, grace: Duration) {
+        while !self.stop.requested() {
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        std::thread::sleep(grace);
+        let status = self.conclude(Status::Unfinished);
+        scratch::remove_all_and(|| std::process::exit(status.code().into()));
     }
 
     /// Takes note of how one experiment ended, and gives the most serious ending so far.

@@ -15,14 +15,15 @@ use crate::kind::KINDS;
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   knightlab list")]
-pub(super) struct Args {}
+pub(super) struct ListArgs {}
 
-pub(super) fn run(_: &Args) -> Result<Status> {
+pub(super) fn run(_: &ListArgs) -> Result<Status> {
     let mut quick = Vec::new();
     let mut overnight = Vec::new();
     for (name, is_long) in Source::built_in_names() {
         let title = Source::built_in(&name)?.keys.read("title", Node::text)?.unwrap_or_default();
-        if is_long { &mut overnight } else { &mut quick }.push((name, title));
+        let list = if is_long { &mut overnight } else { &mut quick };
+        list.push((name, title));
     }
     section("Built-in experiments (knightlab run NAME)", &quick)?;
     section("Long built-in experiments (see their cost with --dry-run)", &overnight)?;
@@ -33,16 +34,18 @@ pub(super) fn run(_: &Args) -> Result<Status> {
         &HEURISTICS.map(|heuristic| (heuristic.name, heuristic.definition)),
     )?;
     section("Criteria (join them with +), and the candidates that each keeps", &CRITERIA)?;
-    let leaps = |leaps: &[[u32; 2]]| {
-        leaps.iter().map(|[a, b]| format!("{a},{b}")).collect::<Vec<_>>().join("+")
-    };
-    section(
-        "Pieces (join them with +), and their leaps",
-        &PIECES.map(|(name, of)| (name, leaps(of))),
-    )?;
+    let pieces = PIECES.map(|(name, leaps)| (name, spell_leaps(leaps)));
+    section("Pieces (join them with +), and their leaps", &pieces)?;
     Ok(Status::Done)
 }
 
+/// As in `1,2+0,1`.
+fn spell_leaps(leaps: &[[u32; 2]]) -> String {
+    let spellings: Vec<_> = leaps.iter().map(|[short, long]| format!("{short},{long}")).collect();
+    spellings.join("+")
+}
+
+/// Prints a heading, and under it each name with its meaning.
 fn section(heading: &str, rows: &[(impl AsRef<str>, impl AsRef<str>)]) -> Result<()> {
     let mut out = io::stdout().lock();
     let width = rows.iter().map(|(name, _)| name.as_ref().len()).max().unwrap_or(0);

@@ -34,10 +34,14 @@ impl MachineArgs {
 /// The kernel that the environment names, or else the best.
 fn kernel() -> Result<Kernel> {
     const VARIABLE: &str = "KNIGHTLAB_KERNEL";
-    let name = env::var(VARIABLE).ok().filter(|name| !name.is_empty());
-    match name.map(|name| name.parse().map_err(|error: Error| error.at(VARIABLE))) {
-        None | Some(Ok(Kernel::Avx2)) => Ok(Kernel::best()),
-        Some(named) => named,
+    let name = env::var(VARIABLE).unwrap_or_default();
+    if name.is_empty() {
+        return Ok(Kernel::best());
+    }
+    match name.parse().map_err(|error: Error| error.at(VARIABLE))? {
+        // The best kernel is this one wherever the processor has it.
+        Kernel::Avx2 => Ok(Kernel::best()),
+        named => Ok(named),
     }
 }
 
@@ -56,8 +60,11 @@ fn slurm_threads() -> Option<usize> {
 /// Slurm sets one of two variables, and a job submitted from inside another may inherit the other.
 /// Nothing tells which is its own, so the lesser counts.
 fn slurm_memory() -> Option<u64> {
-    let per_cpu = slurm("SLURM_MEM_PER_CPU").zip(slurm("SLURM_CPUS_ON_NODE"));
-    let grants =
-        [slurm("SLURM_MEM_PER_NODE"), per_cpu.map(|(each, cpus)| each.saturating_mul(cpus))];
-    grants.into_iter().flatten().min().map(|mebibytes| mebibytes.saturating_mul(1 << 20))
+    let per_node = slurm("SLURM_MEM_PER_NODE");
+    let for_all_cpus = match (slurm("SLURM_MEM_PER_CPU"), slurm("SLURM_CPUS_ON_NODE")) {
+        (Some(per_cpu), Some(cpus)) => Some(per_cpu.saturating_mul(cpus)),
+        _ => None,
+    };
+    let mebibytes = [per_node, for_all_cpus].into_iter().flatten().min()?;
+    Some(mebibytes.saturating_mul(1 << 20))
 }

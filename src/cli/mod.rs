@@ -26,10 +26,11 @@ mod tour;
 mod values;
 mod verify;
 
+use std::io;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use knightlab_base::{ErrorKind, Result};
+use knightlab_base::{Error, ErrorKind, Result};
 
 /// Research experiments on chessboard graphs
 #[derive(Parser)]
@@ -48,15 +49,15 @@ enum Command {
     Verify(verify::Args),
     Plot(plot::Args),
     Compare(compare::Args),
-    List(list::Args),
-    New(new::Args),
-    Tour(tour::Args),
-    Check(check::Args),
+    List(list::ListArgs),
+    New(new::NewArgs),
+    Tour(tour::TourArgs),
+    Check(check::CheckArgs),
     Route(route::Args),
     King(king::Args),
     Count(count::Args),
-    Export(export::Args),
-    Completions(completions::Args),
+    Export(export::ExportArgs),
+    Completions(completions::CompletionsArgs),
 }
 
 /// How a command ended, from least to most serious.
@@ -97,21 +98,30 @@ use say;
 /// Runs the `knightlab` program with this process's arguments.
 pub fn main() -> ExitCode {
     signals::survive_file_size_limit();
-    let status = dispatch(Cli::parse().command).unwrap_or_else(|error| match error.kind() {
-        // The reader of our output has gone away, as `head` does.
-        ErrorKind::Io(std::io::ErrorKind::BrokenPipe) if error.path().is_none() => Status::Done,
-        ErrorKind::Stopped => Status::Unfinished,
-        // Every failure of a file has its path, so this is one of standard output.
-        ErrorKind::Io(_) if error.path().is_none() => {
-            say!("error: cannot write the output: {error}");
-            Status::Failed
-        }
-        _ => {
-            say!("error: {error}");
-            Status::Failed
-        }
-    });
+    let status = dispatch(Cli::parse().command).unwrap_or_else(|error| report(&error));
     ExitCode::from(status.code())
+}
+
+/// Tells the user why a command failed, and gives the status to exit with.
+fn report(error: &Error) -> Status {
+    match (error.kind(), error.path()) {
+        (ErrorKind::Stopped, _) => return Status::Unfinished,
+        // The reader of our output has gone away, as `head` does.
+        (ErrorKind::Io(io::ErrorKind::BrokenPipe), None) => return Status::Done,
+        // Every failure of a file has its path, so this is one of standard output.
+        (ErrorKind::Io(_), None) => say!("error: cannot write the output: {error}"),
+        _ => say!("error: {error}"),
+    }
+    Status::Failed
+}
+
+/// The `status` of a command that has printed its answer. A reader that goes away early, as `head`
+/// does, must not turn a no into a yes.
+fn status_after_printing(status: Status, printed: io::Result<()>) -> Result<Status> {
+    match printed {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(status),
+    }
 }
 
 fn dispatch(command: Command) -> Result<Status> {

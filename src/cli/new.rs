@@ -11,12 +11,12 @@ use crate::kind::Kind;
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   knightlab new walks > race.toml")]
-pub(super) struct Args {
+pub(super) struct NewArgs {
     /// The kind of experiment, as `knightlab list` shows them
     kind: String,
 }
 
-pub(super) fn run(args: &Args) -> Result<Status> {
+pub(super) fn run(args: &NewArgs) -> Result<Status> {
     io::stdout().write_all(Kind::named(&args.kind)?.starter.as_bytes())?;
     Ok(Status::Done)
 }

@@ -9,29 +9,32 @@ use knightlab_runner::Observer;
 
 use super::say;
 
+/// A run that is shorter than this writes no line of progress to a log.
 const FIRST_LINE: Duration = Duration::from_secs(5);
 const LONGEST_SILENCE: Duration = Duration::from_secs(300);
 
+/// Shows one experiment's progress and notices on standard error.
 pub(super) struct ProgressLine {
     name: String,
     quiet: bool,
     /// It counts estimated microseconds of work, whether or not it is drawn.
     bar: ProgressBar,
     /// Present while plain lines stand in for the bar.
-    lines: Mutex<Option<Lines>>,
+    lines: Mutex<Option<LogLines>>,
 }
 
 /// The plain lines of a log, which grow rarer as the run goes on.
-struct Lines {
+struct LogLines {
     began: Instant,
     /// How long after that the next is due.
     due: Duration,
     round: Option<usize>,
 }
 
-impl Lines {
+impl LogLines {
     /// The line for a run that has `done` this share of its work, or of its round, if one is due.
-    fn next(&mut self, done: f64, [elapsed, in_round]: [Duration; 2]) -> Option<String> {
+    /// `elapsed` is the time since the run began, and `in_round` that since its round did.
+    fn next(&mut self, done: f64, elapsed: Duration, in_round: Duration) -> Option<String> {
         if elapsed < self.due {
             return None;
         }
@@ -50,6 +53,30 @@ impl ProgressLine {
         let lines = Mutex::default();
         ProgressLine { name: text::excerpt(name), quiet, bar, lines }
     }
+
+    fn show_bar(&self, terminal: ProgressDrawTarget, round: Option<usize>) {
+        let left = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
+            let _ = out.write_str(&time_left(state.fraction().into(), state.elapsed()));
+        };
+        let style = ProgressStyle::with_template("{prefix} {wide_bar} {percent:>3}%{left}");
+        self.bar.set_style(style.expect("the template is valid").with_key("left", left));
+        let of_round = round.map(|round| format!(", round {round} of ?")).unwrap_or_default();
+        self.bar.set_prefix(format!("{}{of_round}", self.name));
+        self.bar.set_draw_target(terminal);
+        self.bar.enable_steady_tick(Duration::from_millis(500));
+    }
+
+    /// Says that the computing has begun, unless an earlier round has said so.
+    fn begin_log(&self, round: Option<usize>) {
+        let mut lines = self.lines.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(lines) = lines.as_mut() {
+            lines.round = round;
+            return;
+        }
+        let how = if round.is_some() { ", in rounds whose number is not yet known" } else { "" };
+        say!("{}: computing{how}", self.name);
+        *lines = Some(LogLines { began: Instant::now(), due: FIRST_LINE, round });
+    }
 }
 
 impl Observer for ProgressLine {
@@ -60,35 +87,19 @@ impl Observer for ProgressLine {
             return;
         }
         let terminal = ProgressDrawTarget::stderr_with_hz(5);
-        if !terminal.is_hidden() {
-            let left = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
-                let _ = out.write_str(&time_left(state.fraction().into(), state.elapsed()));
-            };
-            let style = ProgressStyle::with_template("{prefix} {wide_bar} {percent:>3}%{left}");
-            self.bar.set_style(style.expect("the template is valid").with_key("left", left));
-            let of_round = round.map(|round| format!(", round {round} of ?")).unwrap_or_default();
-            self.bar.set_prefix(format!("{}{of_round}", self.name));
-            self.bar.set_draw_target(terminal);
-            self.bar.enable_steady_tick(Duration::from_millis(500));
+        if terminal.is_hidden() {
+            self.begin_log(round);
         } else {
-            let mut lines = self.lines.lock().unwrap_or_else(PoisonError::into_inner);
-            let first = || {
-                let how =
-                    if round.is_some() { ", in rounds whose number is not yet known" } else { "" };
-                say!("{}: computing{how}", self.name);
-                Lines { began: Instant::now(), due: FIRST_LINE, round }
-            };
-            lines.get_or_insert_with(first).round = round;
+            self.show_bar(terminal, round);
         }
     }
 
     fn advance(&self, work: f64) {
         self.bar.inc((work * 1e6).round() as u64);
         let mut lines = self.lines.lock().unwrap_or_else(PoisonError::into_inner);
+        let Some(lines) = lines.as_mut() else { return };
         let done = self.bar.position() as f64 / self.bar.length().unwrap_or(0).max(1) as f64;
-        let next =
-            |lines: &mut Lines| lines.next(done, [lines.began.elapsed(), self.bar.elapsed()]);
-        if let Some(line) = lines.as_mut().and_then(next) {
+        if let Some(line) = lines.next(done, lines.began.elapsed(), self.bar.elapsed()) {
             say!("{}: {line}", self.name);
         }
     }
@@ -116,18 +127,17 @@ mod tests {
 
     #[test]
     fn a_log_gets_lines_at_doubling_intervals_of_at_most_five_minutes() {
-        let mut lines = Lines { began: Instant::now(), due: FIRST_LINE, round: None };
+        let mut lines = LogLines { began: Instant::now(), due: FIRST_LINE, round: None };
         let line = |second: u32| {
-            Some((
-                second,
-                lines.next(f64::from(second) / 1000.0, [Duration::from_secs(second.into()); 2])?,
-            ))
+            let elapsed = Duration::from_secs(second.into());
+            let line = lines.next(f64::from(second) / 1000.0, elapsed, elapsed)?;
+            Some((second, line))
         };
         let (seconds, lines): (Vec<_>, Vec<_>) = (0..1000).filter_map(line).unzip();
         assert_eq!(seconds, [5, 10, 20, 40, 80, 160, 320, 620, 920]);
         assert_eq!(lines[8], "92%, about 80 s left");
-        let mut lines = Lines { began: Instant::now(), due: FIRST_LINE, round: Some(7) };
-        let line = lines.next(0.5, [600, 20].map(Duration::from_secs)).unwrap();
+        let mut lines = LogLines { began: Instant::now(), due: FIRST_LINE, round: Some(7) };
+        let line = lines.next(0.5, Duration::from_secs(600), Duration::from_secs(20)).unwrap();
         assert_eq!(line, "round 7: 50%, about 20 s left; more rounds may follow");
     }
 }

@@ -2,21 +2,21 @@
 
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use knightlab_base::stop::Stop;
-use knightlab_base::{Error, ErrorKind, Result, parse, text};
+use knightlab_base::{Error, ErrorKind, Result, parse};
 use knightlab_graphs::board::{Goal, Graph};
 use knightlab_graphs::format::tour::{Notation, Written, write_grid};
-use knightlab_graphs::tour::{Origin, TourOutcome, TourSpec};
+use knightlab_graphs::tour::{Origin, Product, TourOutcome, TourSpec};
 use knightlab_graphs::walk::{Heuristic, Rescue, RescueMethod};
 use knightlab_report::chart::ImageFormat;
 
 use super::board::BoardArgs;
 use super::check::{measures, read_paths};
 use super::machine::MachineArgs;
-use super::{Status, say};
-use crate::draw;
+use super::{Status, say, status_after_printing};
+use crate::{draw, library};
 
 /// Find a tour, or the reason that there is none
 #[derive(clap::Args)]
@@ -27,7 +27,7 @@ use crate::draw;
   knightlab tour 10 --symmetry quarter-turn
   knightlab tour 7 --heuristic warnsdorff --trial 3
   knightlab tour 8 --closed --complete my-path.txt")]
-pub(super) struct Args {
+pub(super) struct TourArgs {
     /// Any board, as in 8, 8x4, 8x8:torus, 8x8:cylinder or 4x4x4, or the file of a shape or a graph
     board: String,
     #[command(flatten)]
@@ -77,80 +77,99 @@ pub(super) struct Args {
     figure: Option<PathBuf>,
 }
 
-pub(super) fn run(args: &Args) -> Result<Status> {
-    // Only the search looks at it, so a tour that is found in time is printed whole.
-    let deadline = args.time_limit.map(|seconds| Instant::now() + Duration::from_secs_f64(seconds));
+pub(super) fn run(args: &TourArgs) -> Result<Status> {
+    // Only the search looks at the time limit, so a tour that is found in time is printed whole.
+    let stop = match args.time_limit {
+        Some(seconds) => Stop::after(Duration::from_secs_f64(seconds)),
+        None => Stop::default(),
+    };
     let graph = args.options.graph(&args.board)?;
     if let Some(file) = &args.figure {
         ImageFormat::of(file)?;
         draw::require_drawable(&graph)?;
     }
-    let job = args.job(&graph)?;
-    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    let spec = args.spec(&graph)?;
     if args.degrees {
-        if let Some(file) = &args.figure {
-            draw::degree_diagram(&graph).save(file)?;
-        }
-        graph.require_geometry("--degrees")?;
-        let digits = graph.move_count().to_string().len().max(2);
-        write_grid(&graph, digits, |square| Some(graph.degree(square)), &mut out)?;
-        out.flush()?;
-        return Ok(Status::Done);
+        return show_degrees(args, &graph);
     }
-    require_memory(&job)?;
-    let product = match job.run(&Stop::new(Default::default(), deadline)) {
+
+    library::require_memory(&spec, MachineArgs::default().resources().memory)?;
+    match spec.run(&stop) {
+        Ok(product) => show_product(args, &spec, &product),
         Err(error) if error.kind() == ErrorKind::Stopped => {
-            say!(
-                "The time limit is reached: it is not settled whether {graph} has a {}.",
-                job.wanted()
-            );
-            return Ok(Status::Unfinished);
+            let wanted = spec.wanted();
+            say!("The time limit is reached: it is not settled whether {graph} has a {wanted}.");
+            Ok(Status::Unfinished)
         }
-        product => product?,
-    };
-    let status = match product.outcome {
-        TourOutcome::Tour => Status::Done,
-        TourOutcome::Impossible | TourOutcome::Stuck => Status::No,
-        TourOutcome::GaveUp => Status::Unfinished,
-    };
+        Err(error) => Err(error),
+    }
+}
+
+/// Prints, and perhaps draws, each square's number of moves.
+fn show_degrees(args: &TourArgs, graph: &Graph) -> Result<Status> {
+    if let Some(file) = &args.figure {
+        draw::degree_diagram(graph).save(file)?;
+    }
+    graph.require_geometry("--degrees")?;
+    let digits = graph.move_count().to_string().len().max(2);
+    let mut out = buffered_stdout();
+    write_grid(graph, digits, |square| Some(graph.degree(square)), &mut out)?;
+    out.flush()?;
+    Ok(Status::Done)
+}
+
+/// Prints, and perhaps draws, the tour or the failed walk, and says what came of the request.
+fn show_product(args: &TourArgs, spec: &TourSpec, product: &Product) -> Result<Status> {
     let mut printed = Ok(());
     if product.path.len() > 0 {
         if let Some(file) = &args.figure {
             draw::path_diagram(&product.path, None).save(file)?;
         }
+        let mut out = buffered_stdout();
         printed = args.format.write(&product.path, &mut out).and_then(|()| out.flush());
     }
-    say!("{}", job.summary(&product));
-    for sentence in &measures(&product.path) {
+    say!("{}", spec.summary(product));
+    if let Some(sentence) = measures(&product.path) {
         say!("{sentence}");
     }
-    // A reader that goes away early must not turn a failed walk into a success.
-    match printed {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(status),
-    }
+    let status = match product.outcome {
+        TourOutcome::Tour => Status::Done,
+        TourOutcome::Impossible | TourOutcome::Stuck => Status::No,
+        TourOutcome::GaveUp => Status::Unfinished,
+    };
+    status_after_printing(status, printed)
 }
 
-impl Args {
-    fn job(&self, graph: &Graph) -> Result<TourSpec> {
-        let square =
-            |given: &Option<String>| given.as_deref().map(|it| graph.read_square(it)).transpose();
-        let ends = [square(&self.start)?, square(&self.end)?];
+fn buffered_stdout() -> impl Write {
+    BufWriter::with_capacity(1 << 16, io::stdout().lock())
+}
+
+impl TourArgs {
+    /// The tour that the options ask for.
+    fn spec(&self, graph: &Graph) -> Result<TourSpec> {
+        let read_square = |spelling: &str| graph.read_square(spelling);
+        let start = self.start.as_deref().map(read_square).transpose()?;
+        let end = self.end.as_deref().map(read_square).transpose()?;
         let goal = if self.closed { Goal::Closed } else { Goal::Open };
-        let source = if let Some(rule) = &self.heuristic {
-            Origin::Walk(self.heuristic(rule)?, self.trial.unwrap_or(0))
-        } else if self.trial.is_some() || self.rescue.is_some() {
+        TourSpec::new(graph.clone(), [start, end], goal, self.seed, self.origin(graph)?)
+    }
+
+    fn origin(&self, graph: &Graph) -> Result<Origin> {
+        if let Some(rule) = &self.heuristic {
+            return Ok(Origin::Walk(self.heuristic(rule)?, self.trial.unwrap_or(0)));
+        }
+        if self.trial.is_some() || self.rescue.is_some() {
             return Err(Error::new("--trial and --rescue belong to a greedy walk")
                 .fix("name its rule, as in --heuristic warnsdorff"));
-        } else if let Some(symmetry) = &self.symmetry {
-            Origin::Symmetric(symmetry.parse()?)
-        } else if let Some(file) = &self.complete {
+        }
+        if let Some(symmetry) = &self.symmetry {
+            return Ok(Origin::Symmetric(symmetry.parse()?));
+        }
+        if let Some(file) = &self.complete {
             let path = Written::only_path(read_paths(file, graph.into())?);
-            Origin::Path(path.map_err(|error| error.at(file.display()))?)
-        } else {
-            Origin::Any
-        };
-        TourSpec::new(graph.clone(), ends, goal, self.seed, source)
+            return Ok(Origin::Path(path.map_err(|error| error.at(file.display()))?));
+        }
+        Ok(Origin::Any)
     }
 
     fn heuristic(&self, rule: &str) -> Result<Heuristic> {
@@ -160,19 +179,4 @@ impl Args {
         let budget = self.budget.unwrap_or(Rescue::DEFAULT_BUDGET);
         heuristic.with_rescue(Rescue { method, budget })
     }
-}
-
-fn require_memory(job: &TourSpec) -> Result<()> {
-    let needed = job.memory();
-    let free = MachineArgs::default().resources().memory;
-    if needed <= free {
-        return Ok(());
-    }
-    let board = &job.request.graph;
-    let needed = text::size(needed);
-    let free = text::size(free);
-    Err(Error::new(format!(
-        "this tour of {board} needs about {needed} of memory, and {free} is free"
-    ))
-    .fix("use a smaller board or a larger machine"))
 }
