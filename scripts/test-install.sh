@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the committed code in both ways that users do, from git and from the packaged crate,
+# Installs the committed code in both ways that users do, from git and from the packaged crates,
 # and runs the core experiments with each in an empty folder.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -13,7 +13,7 @@ trap 'rm -rf "$scratch"' EXIT
 try() {
     local way=$1
     shift
-    cargo install --quiet --locked --root "$scratch/$way" "$@"
+    cargo install --quiet --root "$scratch/$way" "$@"
     mkdir "$scratch/$way/empty"
     (cd "$scratch/$way/empty" && ../bin/knightlab run --quiet)
     for table in warnsdorff/rates.csv diagonal/diagonal.csv king/king.csv; do
@@ -22,8 +22,17 @@ try() {
     echo "Installed from $way: the core experiments give the committed tables."
 }
 
-try git --git "file://$repository" --rev "$(git rev-parse HEAD)" knightlab
+try git --locked --git "file://$repository" --rev "$(git rev-parse HEAD)" knightlab
 
-cargo package --quiet --locked --no-verify --target-dir "$scratch/packaged"
-tar -xzf "$scratch"/packaged/package/knightlab-*.crate -C "$scratch"
-try package --path "$scratch"/knightlab-*/
+cargo package --quiet --locked --no-verify --workspace --target-dir "$scratch/packaged"
+mkdir "$scratch/unpacked"
+for archive in "$scratch"/packaged/package/*.crate; do
+    tar -xzf "$archive" -C "$scratch/unpacked"
+done
+# The packaged crates ask a registry for each other, so the unpacked ones stand in for it.
+patches=()
+for part in base graphs report runner; do
+    folder=$(echo "$scratch/unpacked/knightlab-$part"-*)
+    patches+=(--config "patch.crates-io.knightlab-$part.path = '$folder'")
+done
+try package --path "$scratch"/unpacked/knightlab-[0-9]*/ "${patches[@]}"
