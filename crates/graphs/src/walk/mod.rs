@@ -1,49 +1,43 @@
-//! Greedy walks.
+//! Walks: attempts at a tour that move from square to square, most of them greedily.
 //!
-//! A [`Rule`] says which candidates to keep. Three walkers follow rules, and make the very same
-//! walks: `plain` recounts everything and is the reference; `path` keeps degrees on any graph and
-//! can take moves back; `kernel` interleaves several walks of up to eight moves and keeps no paths.
+//! | part | job |
+//! | --- | --- |
+//! | `heuristic` | What attempts a tour: a [`Strategy`] under its name, with perhaps a rescue. |
+//! | `rule` | The usual strategy: criteria that narrow down the moves, and a way to break ties. |
+//! | `walker` | Makes many walks of a heuristic by the quickest means, and tallies them. |
+//! | `plain` | Follows a rule by recounting everything. It is the reference for the next two. |
+//! | `path` | Follows a rule on any graph, keeps the path, and can take moves back. |
+//! | `kernel` | Follows a rule in several walks at once, and keeps no paths. It is the fastest. |
+//! | [`exact`] | Follows every tie of a rule, which gives the exact chance of a tour. |
+//! | `splitting` | Estimates a chance that is too small to sample. |
+//! | `stream` | The random numbers of each walk. |
+//!
+//! Given one rule and one stream, `plain`, `path` and `kernel` make the very same walk. The code
+//! calls the moving piece "the knight", whichever piece it is.
 
-mod euler;
 pub mod exact;
-mod greedy;
 mod heuristic;
 mod kernel;
-mod move_set;
-mod names;
+mod once;
 mod path;
 mod plain;
-mod position;
-mod rescue;
 mod rule;
 mod splitting;
-mod squirrel_cull;
-mod strategy;
-#[cfg(test)]
-mod strategy_tests;
 mod stream;
-mod sweep;
-mod table;
-mod tally;
 #[cfg(test)]
 mod tests;
-mod trail;
 mod walker;
 
-pub(crate) use euler::NumberedPath;
-pub use heuristic::Heuristic;
-pub(crate) use heuristic::{Ending, WalkTrace};
+pub use heuristic::{
+    Attempt, Domain, HEURISTIC_NAMES, HEURISTICS, Heuristic, MakePath, Rescue, RescueMethod,
+    Strategy, register_heuristic,
+};
 pub use kernel::Kernel;
-pub use move_set::Moves;
-pub(crate) use move_set::{MoveList, MoveSet};
-pub use names::{HEURISTIC_NAMES, HEURISTICS, register_heuristic};
-pub(crate) use position::{Lookahead, Position};
-pub use rescue::{Rescue, RescueMethod};
+pub(crate) use path::NumberedPath;
 pub use rule::{
     CRITERIA, Candidate, CustomCriterion, Order, Rule, RuleFamily, TieBreak, register_criterion,
 };
+pub(crate) use rule::{Lookahead, MoveList, MoveSet, Moves, Position};
 pub use splitting::{Repeat, Splitter};
-pub use strategy::{Attempt, Domain, MakePath, Strategy};
-pub use sweep::Sweep;
-pub use tally::{Effort, Tally};
-pub use walker::{CaseWalks, LaneGroup, Walker};
+pub use walker::{CaseWalks, Effort, LaneGroup, Sweep, Tally, Walker};
+pub(crate) use walker::{Ending, WalkTrace};

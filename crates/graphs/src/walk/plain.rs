@@ -8,7 +8,8 @@ use super::stream::Stream;
 use super::{Lookahead, MoveList, MoveSet, Position, Rule};
 use crate::board::{Graph, Move, Square};
 
-struct Walk<'a> {
+/// A walk under way.
+struct PlainWalk<'a> {
     graph: &'a Graph,
     path: Vec<Square>,
     /// The step at which each square was visited.
@@ -25,13 +26,14 @@ pub(super) fn walk(
     stop: &Stop,
 ) -> Result<Vec<Square>> {
     let steps = vec![None; graph.index_count()];
-    let mut walk = Walk { graph, path: Vec::new(), steps, last_move: None };
+    let mut walk = PlainWalk { graph, path: Vec::new(), steps, last_move: None };
     let schedule = rule.schedule(graph, start);
     let mut knight = start;
     loop {
         walk.path.push(knight);
         walk.steps[graph.index(knight)] = Some(walk.step());
         stop.check_now_and_then(walk.step().into())?;
+
         let candidates: MoveList = walk.unvisited_from(knight).map(|(by, _)| by).collect();
         let ties = narrow(&rule.criteria, &walk, candidates)?;
         walk.last_move = match &schedule {
@@ -45,7 +47,7 @@ pub(super) fn walk(
     }
 }
 
-impl Walk<'_> {
+impl PlainWalk<'_> {
     fn step_of(&self, square: Square) -> Option<u32> {
         self.steps[self.graph.index(square)]
     }
@@ -59,7 +61,7 @@ impl Walk<'_> {
     }
 }
 
-impl Position for Walk<'_> {
+impl Position for PlainWalk<'_> {
     fn graph(&self) -> &Graph {
         self.graph
     }
@@ -89,7 +91,8 @@ impl Position for Walk<'_> {
     }
 
     fn lookahead(&self, by: Move) -> Lookahead {
-        Lookahead::of(self.unvisited_from(self.target(by)).map(|(_, to)| Some(self.degree_of(to))))
+        let onward = self.unvisited_from(self.target(by));
+        Lookahead::from_degrees(onward.map(|(_, to)| Some(self.degree_of(to))))
     }
 
     fn is_way_home(&self, by: Move) -> bool {

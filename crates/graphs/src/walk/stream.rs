@@ -10,20 +10,22 @@ use knightlab_base::random::SplitMix;
 
 use crate::board::Square;
 
-/// The generator of all the trials from one start.
+/// The seed of all the trials from one start, given the seed of the graph.
 #[must_use]
-pub(super) fn at_start(of_board: SplitMix, start: Square) -> SplitMix {
-    [start.x, start.y, start.z].into_iter().fold(of_board, |mix, word| mix.absorb(word.into()))
+pub(crate) fn seed_of_start(graph_seed: SplitMix, start: Square) -> SplitMix {
+    graph_seed.absorb(start.x.into()).absorb(start.y.into()).absorb(start.z.into())
 }
 
-/// `N` generators side by side, each Blackman and Vigna's xoshiro128++.
+/// `N` generators side by side, each Blackman and Vigna's xoshiro128++. The array holds the first
+/// word of every state, then the second of every state, and so on, so that a word fills a vector.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Streams<const N: usize>(pub [[u32; N]; 4]);
+pub(crate) struct Streams<const N: usize>(pub [[u32; N]; 4]);
 
 /// One walk's generator.
-pub(super) type Stream = Streams<1>;
+pub(crate) type Stream = Streams<1>;
 
 impl<const N: usize> Streams<N> {
+    /// Generators that give only zeros until they are [set](Streams::set).
     pub const UNSEEDED: Self = Streams([[0; N]; 4]);
 
     pub fn get(&self, lane: usize) -> Stream {
@@ -39,10 +41,11 @@ impl<const N: usize> Streams<N> {
 }
 
 impl Stream {
-    /// The stream of one trial, whose state is the outputs `2 trial` and `2 trial + 1` of its start.
+    /// The stream of one trial. Its state is the outputs numbered `2 * trial` and `2 * trial + 1`
+    /// of the start's seed.
     #[inline]
-    pub fn of_trial(at_start: SplitMix, trial: u64) -> Stream {
-        let mut mix = at_start.absorb(0).skip(trial.wrapping_mul(2));
+    pub fn of_trial(start_seed: SplitMix, trial: u64) -> Stream {
+        let mut mix = start_seed.absorb(0).skip(trial.wrapping_mul(2));
         let low = mix.draw();
         let high = mix.draw();
         Streams([[low as u32], [(low >> 32) as u32], [high as u32], [(high >> 32) as u32]])
@@ -55,9 +58,10 @@ impl Stream {
     }
 }
 
-/// A generator's next draw and next state. A word is 32 bits that wrap, or a vector of them.
+/// One step of xoshiro128++: the next draw and the next state. A word `W` is 32 bits that wrap, or
+/// a vector of such.
 #[inline(always)]
-pub(super) fn advance<W>([a, b, c, d]: [W; 4]) -> (W, [W; 4])
+pub(crate) fn advance<W>(state: [W; 4]) -> (W, [W; 4])
 where
     W: Copy
         + Add<Output = W>
@@ -65,6 +69,7 @@ where
         + Shl<usize, Output = W>
         + Shr<usize, Output = W>,
 {
+    let [a, b, c, d] = state;
     let rotated = |word: W, by: usize| (word << by) ^ (word >> (32 - by));
     let draw = rotated(a + d, 7) + a;
     let c = c ^ a;
@@ -74,7 +79,7 @@ where
 
 /// The 32 random bits that a walk takes for each move, whether or not there is a tie.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct RandomDraw(pub u32);
+pub(crate) struct RandomDraw(pub u32);
 
 impl RandomDraw {
     /// A number below `bound`; each is as likely as the next to within 2^-32.
@@ -97,7 +102,9 @@ mod tests {
         for trial in 0..3 {
             let mut theirs = Xoshiro128PlusPlus::from_rng(&mut seeder);
             let mut ours = Stream::of_trial(SplitMix::new(99), trial);
-            assert!((0..1000).all(|_| ours.draw().0 == theirs.next_u32()));
+            for _ in 0..1000 {
+                assert_eq!(ours.draw().0, theirs.next_u32());
+            }
         }
     }
 }

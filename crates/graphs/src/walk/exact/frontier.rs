@@ -14,16 +14,17 @@ use crate::walk::MoveList;
 /// A position that stands for all those of the tree that equal it or mirror it.
 #[derive(Clone, Debug)]
 pub struct Branch {
-    /// One way to it from the start.
+    /// The moves of one way to it from the start.
     pub(super) moves: Vec<Move>,
     /// The chance that a walk passes through one of the positions.
     pub(super) chance: f64,
-    /// The number of ways to them.
+    /// The number of different ways from the start to any of the positions.
     pub(super) ways: BigUint,
 }
 
-/// Branches that every walk passes through exactly one of: `wanted` or more, or else the dead ends.
-/// They are in depth-first order, so that neighbours have much in common further down.
+/// Cuts the tree into branches, so that every walk passes through exactly one. There are `wanted`
+/// or more, unless every walk ends before the tree is that wide. They are in depth-first order, so
+/// that neighbours have many positions in common further down.
 /// `symmetries` holds the image of each square under each symmetry of the tree.
 pub(super) fn unfold(
     mut path: KeyedPath<'_>,
@@ -34,16 +35,22 @@ pub(super) fn unfold(
     let mut layer = vec![Branch { moves: Vec::new(), chance: 1.0, ways: 1u8.into() }];
     let mut ended = Vec::new();
     while !layer.is_empty() && layer.len() + ended.len() < wanted {
+        // The place in the next layer of each position, by the least of its images' keys.
         let mut places = FxHashMap::default();
         for branch in std::mem::take(&mut layer) {
             stop.check()?;
             path.go_to(&branch.moves);
             let ties: MoveList = path.ties()?;
+            if ties.is_empty() {
+                ended.push(branch);
+                continue;
+            }
             let chance = branch.chance / ties.len() as f64;
             for &by in &ties {
                 let moves = [&branch.moves[..], &[by]].concat();
                 path.go_to(&moves);
-                match places.entry(symmetries.iter().map(|all| path.key_of_image(all)).min()) {
+                let key = symmetries.iter().map(|images| path.key_of_image(images)).min();
+                match places.entry(key) {
                     Entry::Vacant(place) => {
                         place.insert(layer.len());
                         layer.push(Branch { moves, chance, ways: branch.ways.clone() });
@@ -54,9 +61,6 @@ pub(super) fn unfold(
                         twin.ways += &branch.ways;
                     }
                 }
-            }
-            if ties.is_empty() {
-                ended.push(branch);
             }
         }
     }

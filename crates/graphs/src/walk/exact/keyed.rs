@@ -2,17 +2,18 @@
 
 use knightlab_base::Result;
 
-use super::outcome::{Count, TreeOutcome};
+use super::outcome::{LeafCount, TreeOutcome};
 use crate::board::{Goal, Move, Square};
-use crate::walk::path::Path;
+use crate::walk::path::{MoveTable, WalkPath};
 use crate::walk::rule::{Criterion, Dependence, Reads, Schedule};
-use crate::walk::table::MoveTable;
 use crate::walk::{MoveSet, Position, Rule};
 
+/// A rule's walk from one start, with a key that is equal for positions that have the same future.
 #[derive(Clone)]
 pub(super) struct KeyedPath<'a> {
-    path: Path<'a, false>,
+    path: WalkPath<'a, false>,
     rule: &'a Rule,
+    /// The orders that break ties, or `None` if they are broken at random.
     schedule: Option<Schedule>,
     sees_last_move: bool,
     /// A bit for each visited square, then a word for the knight.
@@ -21,7 +22,7 @@ pub(super) struct KeyedPath<'a> {
 
 impl<'a> KeyedPath<'a> {
     pub fn new(table: &'a MoveTable, rule: &'a Rule, start: Square) -> KeyedPath<'a> {
-        let path = Path::new(table, start);
+        let path = WalkPath::new(table, start);
         let schedule = rule.schedule(&table.graph, start);
         let sees_last_move = rule.criteria.iter().any(sees_last_move);
         let mut key = vec![0; table.graph.index_count().div_ceil(64) + 1];
@@ -29,7 +30,8 @@ impl<'a> KeyedPath<'a> {
         KeyedPath { path, rule, schedule, sees_last_move, key }
     }
 
-    /// The moves among which the rule draws; none at a dead end.
+    /// The moves among which the rule chooses at random. There is just one if its ties follow an
+    /// order, and none at a dead end.
     #[inline(always)]
     pub fn ties<M: MoveSet>(&self) -> Result<M> {
         let ties = self.path.ties(self.rule, &M::default())?;
@@ -41,19 +43,19 @@ impl<'a> KeyedPath<'a> {
         Ok(only)
     }
 
-    /// See [`MoveTable::is_wide`].
+    /// Whether the graph has too many moves for a set of bits.
     pub fn is_wide(&self) -> bool {
         self.path.table().is_wide()
     }
 
     /// The outcome of a walk that ends here.
-    pub fn leaf<C: Count>(&self) -> TreeOutcome<C> {
+    pub fn leaf<C: LeafCount>(&self) -> TreeOutcome<C> {
         TreeOutcome::leaf(self.path.meets(Goal::Open), self.path.meets(Goal::Closed))
     }
 
     /// All that the rest of the walk depends on, given the start: the visited squares, the knight's
-    /// square and, if the rule can see it, the last move. A schedule sees more, but a rule that has
-    /// one makes a single walk, which meets no other. A key is never all zeros.
+    /// square and, if the rule can see it, the last move. A schedule depends on more, but a rule
+    /// with one makes a single walk, whose positions are never merged. A key is never all zeros.
     #[inline(always)]
     pub fn key(&mut self) -> &[u64] {
         let word = self.knight_word(self.path.end());
@@ -72,6 +74,7 @@ impl<'a> KeyedPath<'a> {
         key
     }
 
+    /// The last word of a key: the knight's square, above the last move if the rule sees that.
     #[inline(always)]
     fn knight_word(&self, square: u32) -> u64 {
         let seen = if self.sees_last_move { self.path.last_move() } else { None };
@@ -99,9 +102,9 @@ impl<'a> KeyedPath<'a> {
     /// Goes to the position that these moves reach from the start.
     pub fn go_to(&mut self, moves: &[Move]) {
         let made = (1..self.length()).map(|place| self.path.move_to(place));
-        let shared = made.zip(moves).take_while(|&(made, &wanted)| made == Some(wanted)).count();
-        self.truncate(shared + 1);
-        for &by in &moves[shared..] {
+        let in_common = made.zip(moves).take_while(|&(made, &wanted)| made == Some(wanted)).count();
+        self.truncate(in_common + 1);
+        for &by in &moves[in_common..] {
             self.advance(by);
         }
     }

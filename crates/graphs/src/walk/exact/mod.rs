@@ -10,37 +10,38 @@ mod frontier;
 mod keyed;
 mod outcome;
 mod search;
+mod size;
 mod symmetry;
 #[cfg(test)]
 mod tests;
 
-use std::iter::repeat_n;
 use std::num::Saturating;
 
-pub use frontier::Branch;
-use keyed::KeyedPath;
 use knightlab_base::stop::Stop;
 use knightlab_base::{Error, Result, text};
 use num_bigint::BigUint;
-use outcome::Narrow;
-pub use outcome::TreeOutcome;
-use search::DepthFirst;
-use symmetry::BoardSymmetry;
 
-use super::table::MoveTable;
-use super::{MoveList, MoveSet, Moves, Rule, TieBreak};
+pub use self::frontier::Branch;
+use self::keyed::KeyedPath;
+use self::outcome::MachineInteger;
+pub use self::outcome::TreeOutcome;
+use self::search::DepthFirst;
+use self::symmetry::BoardSymmetry;
+use super::path::MoveTable;
+use super::{MoveList, MoveSet, Moves, Rule};
 use crate::board::{Graph, Square};
 
 /// The search recurses once for each tie, so this bounds its stack.
 const MAX_SQUARES: usize = 1024;
 
-/// A position's key has a bit for each square and each hole.
+/// A position's key has a bit for each square and each hole, so this bounds its size.
 const MAX_INDICES: usize = 16 * MAX_SQUARES;
 
 /// The tie trees of one rule on one graph.
 pub struct TieTrees<'a> {
     rule: &'a Rule,
     table: MoveTable,
+    /// The symmetries of the board that the rule shares. The identity is among them.
     symmetries: Vec<BoardSymmetry>,
 }
 
@@ -50,12 +51,14 @@ impl<'a> TieTrees<'a> {
 
     /// Fails if the board is too large.
     pub fn check(graph: &Graph) -> Result<()> {
-        let (limit, what) = match (graph.square_count(), graph.index_count()) {
-            (..=MAX_SQUARES, ..=MAX_INDICES) => return Ok(()),
-            (..=MAX_SQUARES, _) => (text::grouped(MAX_INDICES), "squares and holes"),
-            _ => (text::grouped(MAX_SQUARES), "squares"),
+        let limit = if graph.square_count() > MAX_SQUARES {
+            format!("{} squares", text::grouped(MAX_SQUARES))
+        } else if graph.index_count() > MAX_INDICES {
+            format!("{} squares and holes", text::grouped(MAX_INDICES))
+        } else {
+            return Ok(());
         };
-        Err(Error::new(format!("ties are followed on at most {limit} {what}; {graph} has more"))
+        Err(Error::limit(format!("ties are followed on at most {limit}; {graph} has more"))
             .fix("use a smaller board, or sample its walks with kind = \"walks\""))
     }
 
@@ -66,69 +69,23 @@ impl<'a> TieTrees<'a> {
         Ok(TieTrees { rule, table, symmetries: BoardSymmetry::of_rule(graph, rule)? })
     }
 
-    /// The first start whose tree is an image of this one's.
+    /// The first start whose tree is the same as this one's, but for a symmetry.
     pub fn representative(&self, start: Square) -> Square {
         let images = self.symmetries.iter().map(|symmetry| symmetry.image(start));
         images.min_by_key(|&image| self.table.graph.index(image)).unwrap_or(start)
     }
 
     /// Cuts a tree into at least `wanted` branches, if it ever has that many side by side.
-    /// The rule must cover the `start`.
+    /// The rule must be defined from the `start`.
     pub fn branches(&self, start: Square, wanted: usize, stop: &Stop) -> Result<Vec<Branch>> {
-        let fixed = self.symmetries.iter().filter(|symmetry| symmetry.image(start) == start);
-        let images: Vec<_> = fixed.map(|symmetry| symmetry.table()).collect();
+        let of_tree = self.symmetries.iter().filter(|symmetry| symmetry.image(start) == start);
+        let images: Vec<_> = of_tree.map(BoardSymmetry::table).collect();
         frontier::unfold(self.path(start), &images, wanted, stop)
     }
 
+    /// A search for the branches of the tree from `start`.
     pub fn searcher<'s>(&'s self, start: Square, stop: &'s Stop) -> BranchSearch<'s> {
         BranchSearch::new(self.path(start), stop)
-    }
-
-    /// A guess at the time that one tree takes on one thread, the same on every machine. It can be
-    /// out by a factor of ten or more.
-    pub fn seconds(&self) -> Result<f64> {
-        let graph = &self.table.graph;
-        let per_walk = 2e-8 * (graph.square_count() * graph.move_count()) as f64;
-        if self.rule.tie_break != TieBreak::Random {
-            return Ok(per_walk);
-        }
-        // Fitted to Warnsdorff's rule on 8x8 to 11x11.
-        Ok(per_walk + 4e-6 * libm::pow(self.guess_leaves()?.min(1e20), 0.8))
-    }
-
-    /// Follows some walks from random starts side by side. After each move a few of all their
-    /// continuations are kept, evenly spaced, and each stands for those that were dropped. Lone
-    /// random walks would seldom find the bushy parts of a tree, which hold most of its leaves.
-    fn guess_leaves(&self) -> Result<f64> {
-        const WALKS: usize = 32;
-        let mut mix = self.table.graph.random(0);
-        let squares = Vec::from_iter(self.table.graph.squares());
-        let mut start = || squares[mix.below(squares.len() as u64) as usize];
-        let mut walks: Vec<KeyedPath<'_>> = (0..WALKS).map(|_| self.path(start())).collect();
-        let mut weight = 1.0 / WALKS as f64;
-        let mut leaves = 0.0;
-        loop {
-            let mut onward = Vec::new();
-            for (place, walk) in walks.iter().enumerate() {
-                let ties: MoveList = walk.ties()?;
-                leaves += if ties.is_empty() { weight } else { 0.0 };
-                onward.extend(ties.into_iter().map(|by| (place, by)));
-            }
-            if onward.is_empty() {
-                return Ok(leaves);
-            }
-            weight *= onward.len() as f64 / WALKS as f64;
-            let offset = mix.below(onward.len() as u64) as usize;
-            let kept = (0..WALKS).map(|index| onward[(offset + index * onward.len()) / WALKS]);
-            let mut copies = [0; WALKS];
-            for (place, _) in kept.clone() {
-                copies[place] += 1;
-            }
-            walks = walks.into_iter().zip(copies).flat_map(|(walk, n)| repeat_n(walk, n)).collect();
-            for (walk, (_, by)) in walks.iter_mut().zip(kept) {
-                walk.advance(by);
-            }
-        }
     }
 
     fn path(&self, start: Square) -> KeyedPath<'_> {
@@ -139,12 +96,13 @@ impl<'a> TieTrees<'a> {
 /// Searches branches of one tree, and remembers positions from one to the next.
 pub struct BranchSearch<'a, N = u64> {
     path: KeyedPath<'a>,
+    /// Counts leaves in the integer `N`, and is tried first.
     quick: DepthFirst<'a, Saturating<N>>,
     /// For the branches whose counts outgrow an `N`.
     wide: DepthFirst<'a, BigUint>,
 }
 
-impl<'a, N: Narrow> BranchSearch<'a, N> {
+impl<'a, N: MachineInteger> BranchSearch<'a, N> {
     fn new(path: KeyedPath<'a>, stop: &'a Stop) -> Self {
         BranchSearch { path, quick: DepthFirst::new(stop), wide: DepthFirst::new(stop) }
     }
@@ -152,12 +110,16 @@ impl<'a, N: Narrow> BranchSearch<'a, N> {
     /// What the walks through this branch add to the whole tree's outcome.
     pub fn search(&mut self, branch: &Branch) -> Result<TreeOutcome> {
         self.path.go_to(&branch.moves);
-        let below =
-            if self.path.is_wide() { self.below::<MoveList>() } else { self.below::<Moves>() };
-        Ok(below?.scaled(branch.chance, &branch.ways))
+        let outcome = if self.path.is_wide() {
+            self.outcome_here::<MoveList>()?
+        } else {
+            self.outcome_here::<Moves>()?
+        };
+        Ok(outcome.scaled(branch.chance, &branch.ways))
     }
 
-    fn below<M: MoveSet>(&mut self) -> Result<TreeOutcome> {
+    /// The outcome of the position that the path is in.
+    fn outcome_here<M: MoveSet>(&mut self) -> Result<TreeOutcome> {
         match self.quick.outcome::<M>(&mut self.path)?.widened() {
             Some(outcome) => Ok(outcome),
             None => self.wide.outcome::<M>(&mut self.path),

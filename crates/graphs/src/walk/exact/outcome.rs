@@ -6,18 +6,19 @@ use num_bigint::BigUint;
 use num_traits::PrimInt;
 use serde::{Deserialize, Serialize};
 
-/// A number of leaves.
-pub trait Count: Clone + Default {
+/// A type in which the leaves of a tree can be counted.
+pub trait LeafCount: Clone + Default {
+    /// 1 for true, and 0 for false.
     fn one_if(truth: bool) -> Self;
     fn add(&mut self, other: &Self);
 }
 
 /// A machine's integer, which is quick to count in but may be outgrown.
-pub trait Narrow: PrimInt + Default + From<bool> + Into<BigUint> {}
+pub trait MachineInteger: PrimInt + Default + From<bool> + Into<BigUint> {}
 
-impl<N: PrimInt + Default + From<bool> + Into<BigUint>> Narrow for N {}
+impl<N: PrimInt + Default + From<bool> + Into<BigUint>> MachineInteger for N {}
 
-impl<N: Narrow> Count for Saturating<N> {
+impl<N: MachineInteger> LeafCount for Saturating<N> {
     fn one_if(truth: bool) -> Self {
         Saturating(truth.into())
     }
@@ -27,7 +28,7 @@ impl<N: Narrow> Count for Saturating<N> {
     }
 }
 
-impl Count for BigUint {
+impl LeafCount for BigUint {
     fn one_if(truth: bool) -> Self {
         u8::from(truth).into()
     }
@@ -43,12 +44,16 @@ impl Count for BigUint {
 pub struct TreeOutcome<C = BigUint> {
     pub p_tour: f64,
     pub p_closed: f64,
+    /// The number of different walks.
     pub paths: C,
+    /// Those of the walks that are tours.
     pub tours: C,
+    /// Those of the tours that are closed.
     pub closed: C,
 }
 
-impl<C: Count> TreeOutcome<C> {
+impl<C: LeafCount> TreeOutcome<C> {
+    /// The outcome of a single walk.
     pub(super) fn leaf(is_tour: bool, is_closed: bool) -> Self {
         TreeOutcome {
             p_tour: is_tour.into(),
@@ -75,13 +80,20 @@ impl<C: Count> TreeOutcome<C> {
     }
 }
 
-impl<N: Narrow> TreeOutcome<Saturating<N>> {
+impl<N: MachineInteger> TreeOutcome<Saturating<N>> {
     /// The same outcome, unless a count was too large to hold. No count exceeds `paths`.
     pub(super) fn widened(self) -> Option<TreeOutcome> {
         let TreeOutcome { p_tour, p_closed, paths, tours, closed } = self;
-        (paths.0 < N::max_value()).then(|| {
-            let [paths, tours, closed] = [paths, tours, closed].map(|count| count.0.into());
-            TreeOutcome { p_tour, p_closed, paths, tours, closed }
+        if paths.0 == N::max_value() {
+            return None;
+        }
+        let widen = |count: Saturating<N>| count.0.into();
+        Some(TreeOutcome {
+            p_tour,
+            p_closed,
+            paths: widen(paths),
+            tours: widen(tours),
+            closed: widen(closed),
         })
     }
 }

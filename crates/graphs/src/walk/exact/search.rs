@@ -3,21 +3,21 @@
 use knightlab_base::Result;
 use knightlab_base::stop::Stop;
 
-use super::cache::Cache;
+use super::cache::PositionCache;
 use super::keyed::KeyedPath;
-use super::outcome::{Count, TreeOutcome};
+use super::outcome::{LeafCount, TreeOutcome};
 use crate::walk::MoveSet;
 
-/// Searches positions of one tree.
+/// Searches positions of one tree, counting leaves in the type `C`.
 pub(super) struct DepthFirst<'a, C> {
-    cache: Cache<TreeOutcome<C>>,
+    cache: PositionCache<TreeOutcome<C>>,
     ties_searched: u64,
     stop: &'a Stop,
 }
 
-impl<'a, C: Count> DepthFirst<'a, C> {
+impl<'a, C: LeafCount> DepthFirst<'a, C> {
     pub fn new(stop: &'a Stop) -> Self {
-        DepthFirst { cache: Cache::default(), ties_searched: 0, stop }
+        DepthFirst { cache: PositionCache::default(), ties_searched: 0, stop }
     }
 
     /// The outcome of the path's position. The path is left further on, at the next tie or
@@ -46,6 +46,7 @@ impl<'a, C: Count> DepthFirst<'a, C> {
         }
         self.ties_searched += 1;
         self.stop.check_now_and_then(self.ties_searched)?;
+
         let length = path.length();
         let mut sum = TreeOutcome::default();
         let mut count = 0;

@@ -4,18 +4,21 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::board::{Goal, any_graph, any_piece_on_a_board, graph};
-use crate::walk::path::Path;
+use crate::walk::path::WalkPath;
 use crate::walk::rule::narrow;
-use crate::walk::tests::{any_criterion, every_criterion};
+use crate::walk::tests::{any_criterion, every_criterion, rows, rule_of};
 use crate::walk::{Candidate, Position, register_criterion};
 
-/// No merging, no symmetry, no cache and no taking moves back. Gives up, with `None`, once `budget`
-/// moves are made.
-fn plain(path: &Path<'_, false>, rule: &Rule, budget: &mut u32) -> Option<TreeOutcome> {
+/// The plain search gives up on a tree after this many moves.
+const PLAIN_BUDGET: u32 = 30_000;
+
+/// Visits every leaf, with no merging, no symmetry, no cache and no taking moves back. It gives up,
+/// with `None`, once `budget` moves are made.
+fn plain(path: &WalkPath<'_, false>, rule: &Rule, budget: &mut u32) -> Option<TreeOutcome> {
     *budget = budget.checked_sub(1)?;
     let free = path.graph().neighbours(path.knight()).filter(|&(_, to)| path.step_of(to).is_none());
-    let mut ties: MoveList =
-        narrow(&rule.criteria, path, free.map(|(by, _)| by).collect()).unwrap();
+    let candidates: MoveList = free.map(|(by, _)| by).collect();
+    let mut ties = narrow(&rule.criteria, path, candidates).unwrap();
     if let Some(schedule) = rule.schedule(path.graph(), path.start()) {
         ties = ties.first_in(schedule.order(|square| path.step_of(square))).into_iter().collect();
     }
@@ -31,6 +34,7 @@ fn plain(path: &Path<'_, false>, rule: &Rule, budget: &mut u32) -> Option<TreeOu
     Some(sum.chosen_from(ties.len()))
 }
 
+/// The real search, of a tree that is cut into `wanted` branches.
 fn search(board: &Graph, rule: &Rule, start: Square, wanted: usize) -> TreeOutcome {
     let trees = TieTrees::new(board, rule).unwrap();
     let stop = Stop::default();
@@ -43,23 +47,29 @@ fn search(board: &Graph, rule: &Rule, start: Square, wanted: usize) -> TreeOutco
     sum
 }
 
+/// The counts must be equal, and the chances equal but for rounding.
 fn assert_alike(found: &TreeOutcome, expected: &TreeOutcome, context: &str) {
-    let close = |a: f64, b: f64| (a - b).abs() < 1e-11;
-    let rounded =
-        TreeOutcome { p_tour: expected.p_tour, p_closed: expected.p_closed, ..found.clone() };
-    let alike = close(found.p_tour, expected.p_tour) && close(found.p_closed, expected.p_closed);
+    let are_close = |a: f64, b: f64| (a - b).abs() < 1e-11;
+    let chances_agree =
+        are_close(found.p_tour, expected.p_tour) && are_close(found.p_closed, expected.p_closed);
+    let counts_agree = found.paths == expected.paths
+        && found.tours == expected.tours
+        && found.closed == expected.closed;
     let hint = "does a `reads` or a `dependence` claim too little?";
-    assert!(alike && rounded == *expected, "{context}: {found:?} is not {expected:?}; {hint}");
+    assert!(chances_agree && counts_agree, "{context}: {found:?} is not {expected:?}; {hint}");
 }
 
-/// Whether the tree was small enough to compare.
+/// Asserts that the two searches agree. It gives false if the tree is too large to compare.
 fn agrees_with_plain(board: &Graph, rule: &str, start: Square, wanted: usize) -> bool {
-    let rule = crate::walk::tests::heuristic(rule).rule().unwrap().clone();
+    let rule = rule_of(rule);
     let table = MoveTable::new(board, &Stop::default()).unwrap();
-    let expected = plain(&Path::new(&table, start), &rule, &mut 30_000);
+    let mut budget = PLAIN_BUDGET;
+    let Some(expected) = plain(&WalkPath::new(&table, start), &rule, &mut budget) else {
+        return false;
+    };
     let context = format!("{rule} from {start} of {board}");
-    let compare = |known| assert_alike(&search(board, &rule, start, wanted), &known, &context);
-    expected.map(compare).is_some()
+    assert_alike(&search(board, &rule, start, wanted), &expected, &context);
+    true
 }
 
 const RECTANGLES: &[&str] = &["1", "3", "3x4", "4", "5", "6x5", "6", "3x10", "7x5"];
@@ -84,19 +94,25 @@ proptest! {
         wanted in 1..200usize,
     ) {
         let board = &graph(board);
-        let rule = [&[first.into()], &more[..], &[last.into()]].concat().join("+");
+        let mut items = vec![first.to_string()];
+        items.extend(more);
+        items.push(last.into());
         let start = board.square(start.index(board.square_count()));
-        prop_assume!(agrees_with_plain(board, &rule, start, wanted)); }
+        prop_assume!(agrees_with_plain(board, &items.join("+"), start, wanted));
+    }
 
-#[test]
-fn so_has_any_rule_on_any_graph(
+    #[test]
+    fn any_graph_has_the_tree_of_the_plain_search(
         graph in prop_oneof![any_graph(1..9), any_graph(34..40), any_piece_on_a_board(1..5)],
-        more in any_criterion(),
-        (start, wanted) in (any::<prop::sample::Index>(), 1..200usize),
+        criterion in any_criterion(),
+        start: prop::sample::Index,
+        wanted in 1..200usize,
     ) {
-        let rule = format!("degree+{}", if graph.piece().is_some() { &more } else { "lookahead-sum" });
-        let start = *start.get(&Vec::from_iter(graph.squares()));
-        prop_assume!(agrees_with_plain(&graph, &rule, start, wanted));
+        // A file's graph has no coordinates for most criteria to read.
+        let criterion = if graph.piece().is_some() { &criterion } else { "lookahead-sum" };
+        let squares: Vec<Square> = graph.squares().collect();
+        let rule = format!("degree+{criterion}");
+        prop_assume!(agrees_with_plain(&graph, &rule, *start.get(&squares), wanted));
     }
 }
 
@@ -104,11 +120,9 @@ fn so_has_any_rule_on_any_graph(
 fn every_criterion_has_the_tree_of_the_plain_search() {
     for rule in every_criterion() {
         for board in &["4x4", "3x3:torus", "3x3x2"].map(graph) {
-            let mut starts = board.squares().filter(|start| start.x + start.y > 5);
-            assert!(
-                starts.all(|start| agrees_with_plain(board, &rule, start, 20)),
-                "{rule} {board}"
-            );
+            for start in board.squares().filter(|start| start.x + start.y > 5) {
+                assert!(agrees_with_plain(board, &rule, start, 20), "{rule} on {board}");
+            }
         }
     }
 }
@@ -137,14 +151,18 @@ fn a_schedule_of_orders_makes_one_walk() {
 
 #[test]
 fn the_trees_of_an_independent_program_are_reproduced() {
-    let rows = include_str!("../../../../../tests/data/exact.csv").lines().skip(1);
-    for row in rows {
-        let cells: Vec<&str> = row.split(',').collect();
-        let start = format!("{},{}", cells[2], cells[3]).parse().unwrap();
-        let [p_tour, p_closed] = [4, 5].map(|column| cells[column].parse().unwrap());
-        let [paths, tours, closed] = [6, 7, 8].map(|column| cells[column].parse().unwrap());
-        let found = search(&graph(cells[0]), &cells[1].parse().unwrap(), start, 16);
-        assert_alike(&found, &TreeOutcome { p_tour, p_closed, paths, tours, closed }, row);
+    for row in rows(include_str!("../../../../../tests/data/exact.csv")) {
+        let [board, rule, x, y, p_tour, p_closed, paths, tours, closed] = row;
+        let start = Square::new(x.parse().unwrap(), y.parse().unwrap());
+        let expected = TreeOutcome {
+            p_tour: p_tour.parse().unwrap(),
+            p_closed: p_closed.parse().unwrap(),
+            paths: paths.parse().unwrap(),
+            tours: tours.parse().unwrap(),
+            closed: closed.parse().unwrap(),
+        };
+        let found = search(&graph(board), &rule_of(rule), start, 16);
+        assert_alike(&found, &expected, &row.join(","));
     }
 }
 
@@ -166,17 +184,17 @@ fn symmetric_starts_share_a_tree_only_if_the_rule_is_symmetric() {
         ("notched.txt", "warnsdorff", 14),
     ] {
         let board = &graph(board);
-        let rule = crate::walk::tests::heuristic(rule).rule().unwrap().clone();
+        let rule = rule_of(rule);
         let trees = TieTrees::new(board, &rule).unwrap();
-        let own = board.squares().filter(|&start| trees.representative(start) == start);
-        assert_eq!(own.count(), distinct, "{rule} on {board}");
+        let searched = board.squares().filter(|&start| trees.representative(start) == start);
+        assert_eq!(searched.count(), distinct, "{rule} on {board}");
     }
 }
 
 #[test]
 fn counts_that_outgrow_the_quick_integers_are_made_again_in_full() {
     let board = &graph("7");
-    let rule = "warnsdorff".parse().unwrap();
+    let rule = rule_of("warnsdorff");
     let trees = TieTrees::new(board, &rule).unwrap();
     let stop = Stop::default();
     let mut in_bytes = BranchSearch::<u8>::new(trees.path(Square::CORNER), &stop);
@@ -186,4 +204,12 @@ fn counts_that_outgrow_the_quick_integers_are_made_again_in_full() {
     }
     assert_eq!(sum.paths, 39_024u32.into());
     assert_eq!(sum, search(board, &rule, Square::CORNER, 64));
+}
+
+#[test]
+fn a_board_that_is_too_large_is_past_a_limit() {
+    TieTrees::check(&graph("32")).unwrap();
+    let error = TieTrees::check(&graph("32x33")).unwrap_err();
+    assert_eq!(error.kind(), knightlab_base::ErrorKind::Limit);
+    assert_eq!(error.cause(), "ties are followed on at most 1,024 squares; 32x33 has more");
 }

@@ -1,62 +1,70 @@
-//! The fast walkers: one for the knight on a flat or wrapped board, and a slower one, [`by_table`],
-//! for any graph of up to 32 moves. They share [`stages`] and the [`scorer`]. The rest of this page
-//! is about the first.
+//! The fast walkers, which tally a rule's walks and keep no paths.
 //!
-//! A walk keeps one byte for each square, holding its degree, in [`tile`]s padded so that no move
-//! needs a bounds check. A step decrements the eight neighbours and turns them into eight keys
-//! (see [`keys`]); the least key is the move. One walk is a single chain of dependent
-//! instructions, so several take turns, in lanes.
+//! A walk keeps one byte for each square, its [`cell`], which holds its degree. A step decrements
+//! the cells of the knight's neighbours and turns them into [keys](cpu::keys); the least key is
+//! the move. One walk is a single chain of dependent instructions, so several take turns. The place
+//! of each is a *lane*, and a *round* is one step in every lane.
+//!
+//! | part | job |
+//! | --- | --- |
+//! | [`by_tiles`] | The kernel for the knight on a flat or wrapped board. |
+//! | [`by_table`] | A slower kernel, for any graph of up to 32 moves. |
+//! | [`cpu`] | The instructions of a step, for AVX2 and for any processor. |
+//! | [`stages`] | Cuts a rule into the parts that are in the keys, are scored, or are ranked. |
+//! | [`scorer`] | Scores the eight candidates of a tie at once. |
 //!
 //! # Safety
-//! Only this keeps a knight in bounds: it moves to free cells alone, and *every free cell is a
-//! square of the board*. A step decrements padding like any neighbour, and padding looks visited
-//! for just the eight decrements that one walk can make. So safe code upholds the invariant too:
-//! [`LaneCells::reset`] must restore every cell that the last walk changed.
+//! Steps have no bounds checks. Only this keeps a knight in bounds: it moves to free cells alone,
+//! and *every free cell is a square of the board*. A step decrements the padding round the board
+//! like any neighbour, and padding looks visited for just the eight decrements that one walk can
+//! make. So safe code upholds the invariant too: before each walk, every cell that the last one
+//! changed must be restored, as `by_tiles/cells.rs` does.
 
 #![expect(unsafe_code, reason = "bounds checks and scalar minima would take most of the time")]
 
-#[cfg(target_arch = "x86_64")]
-mod avx2;
 mod by_table;
-mod cells;
-mod chooser;
-mod dispatch;
-mod keys;
-mod lane;
-mod layout;
-mod portable;
-mod prepared;
-mod ranks;
+mod by_tiles;
+mod cell;
+mod cpu;
 mod scorer;
-mod seams;
 mod stages;
-mod step;
-mod sync;
 #[cfg(test)]
 mod tests;
-mod tile;
-mod view;
 
-use std::ops::Range;
 use std::str::FromStr;
 
-pub(super) use by_table::{RuleTables, TableWalks};
-use dispatch::Dispatcher;
-use knightlab_base::random::SplitMix;
 use knightlab_base::stop::Stop;
 use knightlab_base::{Error, Result, named_enum, parse};
-pub(super) use layout::PaddedBoard;
-pub(super) use prepared::Prepared;
-use prepared::TilePhase;
-pub(super) use stages::Formulas;
-pub(super) use step::MAX_LANES;
 
+pub(super) use self::by_table::{RuleTables, TableWalks};
+use self::by_tiles::Dispatcher;
+pub(super) use self::by_tiles::{BoardWalks, PaddedBoard, TileTables};
+#[cfg(target_arch = "x86_64")]
+use self::cpu::Avx2;
+use self::cpu::Portable;
+pub(super) use self::stages::FormulaMode;
 use super::Tally;
-use super::tally::FailureSink;
-use crate::board::{Goal, Square};
+use super::walker::tally::FailureSink;
+
+/// The most walks that take turns. They are enough to hide the latency of a step, and their random
+/// generators fill one vector.
+pub(super) const MAX_LANES: usize = 8;
+
+/// How often a kernel looks for a request to stop. Even a rule of long formulas then stops promptly.
+const ROUNDS_BETWEEN_CHECKS: u64 = 1 << 10;
 
 named_enum! {
     /// The code that makes the walks. Every kernel makes the same ones.
+    ///
+    /// ```
+    /// # use knightlab_graphs as knightlab;
+    /// use knightlab::{Board, Kernel, Square, Sweep};
+    ///
+    /// let sweep = Sweep::new(Board::rectangle(8, 8)?, "warnsdorff".parse()?).trials(100);
+    /// let quickly = sweep.clone().kernel(Kernel::best()).run(&[Square::CORNER])?;
+    /// assert_eq!(sweep.kernel(Kernel::Plain).run(&[Square::CORNER])?, quickly);
+    /// # Ok::<(), knightlab::Error>(())
+    /// ```
     #[non_exhaustive]
     pub enum Kernel {
         /// For x86-64 processors since about 2013. On others, the portable kernel stands in.
@@ -72,15 +80,16 @@ impl Kernel {
     /// The fastest kernel that this processor can run.
     pub fn best() -> Kernel {
         #[cfg(target_arch = "x86_64")]
-        if avx2::Avx2::detect().is_some() {
+        if Avx2::detect().is_some() {
             return Kernel::Avx2;
         }
         Kernel::Portable
     }
 
     /// The totals of each start of each board, making at most this many walks at once. Several
-    /// boards must have one rule and equally wide bands, and [be able](Prepared::can_share_lanes).
-    pub(super) fn tally(
+    /// boards must have one rule and equally wide bands, and tables that
+    /// [can share lanes](TileTables::can_share_lanes).
+    pub(super) fn tally_by_tiles(
         self,
         boards: &[BoardWalks<'_>],
         lanes: usize,
@@ -90,12 +99,15 @@ impl Kernel {
         if boards.is_empty() {
             return Ok(Vec::new());
         }
-        let walks = Dispatcher::new(boards, lanes, failures.map(|sink| sink as _), stop);
+        // The cast shortens the sink's lifetime to that of the other arguments.
+        let dispatcher = Dispatcher::new(boards, lanes, failures.map(|sink| sink as _), stop);
         #[cfg(target_arch = "x86_64")]
-        if let (Kernel::Avx2, Some(avx2)) = (self, avx2::Avx2::detect()) {
-            return walks.run(avx2);
+        if self == Kernel::Avx2
+            && let Some(avx2) = Avx2::detect()
+        {
+            return dispatcher.run(avx2);
         }
-        walks.run(portable::Portable)
+        dispatcher.run(Portable)
     }
 
     /// The totals of each start of any graph of up to 32 moves.
@@ -107,10 +119,12 @@ impl Kernel {
         stop: &Stop,
     ) -> Result<Vec<Tally>> {
         #[cfg(target_arch = "x86_64")]
-        if let (Kernel::Avx2, Some(avx2)) = (self, avx2::Avx2::detect()) {
+        if self == Kernel::Avx2
+            && let Some(avx2) = Avx2::detect()
+        {
             return walks.tally(avx2, lanes, failures, stop);
         }
-        walks.tally(portable::Portable, lanes, failures, stop)
+        walks.tally(Portable, lanes, failures, stop)
     }
 }
 
@@ -120,13 +134,4 @@ impl FromStr for Kernel {
     fn from_str(name: &str) -> Result<Kernel> {
         parse::choice("kernel", name, &Kernel::NAMED)
     }
-}
-
-/// Walks to be made on one board: each of the trials from each start.
-pub(super) struct BoardWalks<'a> {
-    pub prepared: &'a Prepared<'a>,
-    pub starts: &'a [Square],
-    pub trials: Range<u64>,
-    pub goal: Goal,
-    pub mix: SplitMix,
 }

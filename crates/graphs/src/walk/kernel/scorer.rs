@@ -1,8 +1,9 @@
 //! Scoring all eight candidates at once.
 //!
 //! The parts of a formula that depend on the square alone, or on the move and the move before, are
-//! looked up in tables. A [`Program`] puts them together. Where that leaves a score in doubt, the
-//! criterion itself is asked, so the choices and the faults are always its own.
+//! looked up in tables. A [`Program`] puts them together in floating point. Where that cannot vouch
+//! for a score, which is then *in doubt* and is NaN, the criterion itself is asked. So the choices
+//! and the errors are always those of the formula as it was written.
 
 use std::array;
 
@@ -10,86 +11,90 @@ use knightlab_base::Result;
 use knightlab_base::expr::{Number, Program, Reals, Registers, Score, map};
 use knightlab_base::stop::Stop;
 
-use super::keys::{Instructions, RankBits};
-use super::ranks::rank;
-use super::stages::{Formulas, Layout};
-use super::tile::{DEGREE_UNIT, degree};
+use super::cell::{DEGREE_UNIT, degree};
+use super::cpu::keys::{RankBits, rank};
+use super::cpu::{Instructions, Lookaheads};
+use super::stages::{FormulaMode, KernelLayout};
 use crate::board::{Graph, Move, Square, Step};
 use crate::walk::rule::{
-    BuiltIn, Criterion, Formula, SLOTS, SquareVariable, WalkVariable, along_row,
+    BuiltIn, Criterion, Extreme, FormulaCriterion, SLOTS, SquareVariable, WalkVariable, along_row,
 };
 use crate::walk::{MoveSet, Moves, Position};
 
-/// For each move, its look-ahead's sum, and then each one's minimum, times [`DEGREE_UNIT`].
-pub(super) type Lookaheads = [[u16; 8]; 2];
-
-/// The number that stands for the move before the first.
+/// The index that stands for the last move when a walk has made none.
 pub(super) const NO_MOVE: usize = 8;
 
 /// What a kernel can tell of all eight moves, whether or not they can be made.
-pub(super) trait Neighbours: Position + Copy {
-    /// The targets' places in the tables of the [`Layout`].
+pub(super) trait EightMoves: Position + Copy {
+    /// The targets' places in the tables of the [`KernelLayout`].
     fn places(&self) -> [usize; 8];
 
+    /// The targets' cells.
     fn cells(&self) -> [u8; 8];
 
-    /// Those of some `moves`, counted one by one.
+    /// The look-aheads of some `moves`, counted one by one. Those of the others are 0.
     #[inline(never)]
-    fn lookaheads(self, moves: Moves) -> Lookaheads {
-        let [mut sums, mut minima] = Lookaheads::default();
+    fn lookaheads(self, moves: Moves) -> Lookaheads<[u16; 8]> {
+        let mut sums = [0; 8];
+        let mut minima = [0; 8];
         for by in moves {
             let lookahead = self.lookahead(by);
             sums[by.index()] = lookahead.sum as u16 * u16::from(DEGREE_UNIT);
             minima[by.index()] = lookahead.min as u16 * u16::from(DEGREE_UNIT);
         }
-        [sums, minima]
+        Lookaheads { sums, minima }
     }
 }
 
 /// A criterion that is scored at ties.
 pub(super) struct StagedCriterion {
     criterion: Criterion,
+    /// The quick way to score it, if there is one.
     scorer: Option<Scorer>,
 }
 
 impl StagedCriterion {
     pub fn new(
         criterion: &Criterion,
-        layout: &impl Layout,
-        formulas: Formulas,
+        layout: &impl KernelLayout,
+        mode: FormulaMode,
         stop: &Stop,
     ) -> Result<StagedCriterion> {
-        let formula = as_formula(criterion).filter(|_| formulas == Formulas::Tabled);
-        let scorer = formula.map(|formula| Scorer::new(&formula, layout, stop)).transpose()?;
-        Ok(StagedCriterion { criterion: criterion.clone(), scorer: scorer.flatten() })
+        let scorer = match as_formula(criterion) {
+            Some(formula) if mode == FormulaMode::Tabled => Scorer::new(&formula, layout, stop)?,
+            _ => None,
+        };
+        Ok(StagedCriterion { criterion: criterion.clone(), scorer })
     }
 
-    /// How it ranks the moves after each move, if nothing else has a say and none is in doubt.
+    /// How it ranks the moves after each last move, if it reads nothing else and no score is in
+    /// doubt.
     pub fn ranks_by_last_move(&self) -> Option<Vec<RankBits>> {
         let Scorer { inputs, program, sign, .. } = self.scorer.as_ref()?;
-        let ([Input::OfMoves(table)], true) = (&inputs[..], program.is_its_input()) else {
+        let [ScorerInput::OfMoves(table)] = &inputs[..] else { return None };
+        if !program.is_its_input() || table.as_flattened().iter().any(|score| score.is_nan()) {
             return None;
-        };
-        let ranks = |scores: &Reals| RankBits::of(rank(scores.map(|score| sign * score)));
-        table
-            .as_flattened()
-            .iter()
-            .all(|it| !it.is_nan())
-            .then(|| table.iter().map(ranks).collect())
+        }
+        let ranks = |scores: &Reals| RankBits::new(rank(scores.map(|score| sign * score)));
+        Some(table.iter().map(ranks).collect())
     }
 
+    /// The `ties` that the criterion keeps, by its own evaluation of each.
     #[inline(never)]
     fn keep_one_by_one(&self, view: impl Position, ties: Moves) -> Result<Moves> {
         self.criterion.keep(&view, ties)
     }
 }
 
-/// Like [`narrow`](crate::walk::rule::narrow), for two or more `ties`.
+/// Those of two or more `ties` that the `criteria` keep, just as [`crate::walk::rule::narrow`]
+/// would give. `lookaheads` is called only if some formula reads them.
 #[inline(always)]
 pub(super) fn narrow(
-    (cpu, registers): (impl Instructions, &mut Registers),
+    cpu: impl Instructions,
+    registers: &mut Registers,
     criteria: &[StagedCriterion],
-    (view, lookaheads): (impl Neighbours, impl Fn(Moves) -> Lookaheads),
+    view: impl EightMoves,
+    lookaheads: impl Fn(Moves) -> Lookaheads<[u16; 8]>,
     mut ties: Moves,
 ) -> Result<Moves> {
     for (place, staged) in criteria.iter().enumerate() {
@@ -98,8 +103,8 @@ pub(super) fn narrow(
         }
         let mut kept = None;
         if let Some(scorer) = &staged.scorer {
-            if scorer.lookaheads != [None; 2] {
-                scorer.look_ahead(lookaheads(ties), registers);
+            if scorer.sum_input.is_some() || scorer.minimum_input.is_some() {
+                scorer.load_lookaheads(lookaheads(ties), registers);
             }
             kept = cpu.lowest(scorer.penalties(&view, registers), ties);
         }
@@ -112,103 +117,142 @@ pub(super) fn narrow(
 }
 
 /// Where a program's input comes from.
-enum Input {
-    /// By the target's place.
+enum ScorerInput {
+    /// A table of a part that reads only the square, by the target's place.
     OfSquare(Vec<f64>),
-    /// By the move before.
+    /// A table of a part that reads only the move and the last move, by the last move.
     OfMoves(Box<[Reals; NO_MOVE + 1]>),
     Degree,
+    /// Either look-ahead. The two are found together, before the other inputs.
     Lookahead,
     /// A variable that is the same for every move.
-    Shared(WalkVariable),
+    SameForAll(WalkVariable),
 }
 
 /// A formula with its tables.
 pub(super) struct Scorer {
-    inputs: Vec<Input>,
-    /// The places among the inputs of the two [`Lookaheads`], which are found together.
-    lookaheads: [Option<usize>; 2],
+    /// Each goes to the register that has its place.
+    inputs: Vec<ScorerInput>,
+    /// The place among the inputs of `lookahead_sum`, if the formula reads it.
+    sum_input: Option<usize>,
+    /// The place among the inputs of `lookahead_min`, if the formula reads it.
+    minimum_input: Option<usize>,
     program: Program,
-    /// What makes a score a penalty.
+    /// The factor that makes a score a penalty: 1 for `least` and -1 for `most`.
     sign: f64,
 }
 
+impl ScorerInput {
+    /// The input for one of the parts into which [`Program::new`] has cut a formula. A part is a
+    /// single variable, or reads only what one table can hold.
+    fn new(part: &Score, layout: &impl KernelLayout, stop: &Stop) -> Result<ScorerInput> {
+        Ok(match WalkVariable::in_slot(part.slots()[0]) {
+            None => ScorerInput::OfSquare(square_table(part, layout, stop)?),
+            Some(_) if are_of_moves(part.slots()) => {
+                ScorerInput::OfMoves(move_table(part, layout.graph()))
+            }
+            Some(WalkVariable::Degree) => ScorerInput::Degree,
+            Some(WalkVariable::LookaheadSum | WalkVariable::LookaheadMin) => ScorerInput::Lookahead,
+            Some(variable) => {
+                assert!(variable.is_same_for_every_move(), "`{variable}` needs an input");
+                ScorerInput::SameForAll(variable)
+            }
+        })
+    }
+}
+
+/// Whether the square alone decides the variables in these slots.
+fn are_of_square(slots: &[usize]) -> bool {
+    slots.iter().all(|&slot| WalkVariable::in_slot(slot).is_none())
+}
+
+/// Whether the move and the last move alone decide the variables in these slots.
+fn are_of_moves(slots: &[usize]) -> bool {
+    let is_of_moves = |variable| {
+        WalkVariable::OF_MOVE.contains(&variable) || WalkVariable::OF_LAST_MOVE.contains(&variable)
+    };
+    slots.iter().all(|&slot| WalkVariable::in_slot(slot).is_some_and(is_of_moves))
+}
+
 impl Scorer {
-    /// Whether a criterion can have one.
+    /// Whether a criterion can have a scorer.
     pub fn suits(criterion: &Criterion) -> bool {
         as_formula(criterion).is_some()
     }
 
-    /// A bound on its tables that have an entry for each square.
+    /// A bound on the number of a criterion's tables that have an entry for each square.
     pub fn most_tables(criterion: &Criterion) -> usize {
         let coordinates = [SquareVariable::X, SquareVariable::Y, SquareVariable::Z];
         let slots = coordinates.map(|variable| variable as usize);
         as_formula(criterion).map_or(0, |formula| formula.score.mentions(&slots))
     }
 
-    /// `None` if the formula is too long. Its width, height and depth must have been worked out.
-    fn new(formula: &Formula, layout: &impl Layout, stop: &Stop) -> Result<Option<Scorer>> {
-        let of_moves = WalkVariable::OF_MOVES.map(|three| three.map(WalkVariable::slot));
-        let is_of_square =
-            |slots: &[usize]| slots.iter().all(|&it| WalkVariable::in_slot(it).is_none());
-        let is_of_moves =
-            |slots: &[usize]| slots.iter().all(|it| of_moves.as_flattened().contains(it));
-        let is_table = |slots: &[usize]| is_of_square(slots) || is_of_moves(slots);
-        let Some((parts, program)) = Program::new(&formula.score, is_table) else {
+    /// It is `None` if the formula is too long for a program. The board's width, height and depth
+    /// must already have been put into the formula.
+    fn new(
+        formula: &FormulaCriterion,
+        layout: &impl KernelLayout,
+        stop: &Stop,
+    ) -> Result<Option<Scorer>> {
+        let fits_a_table = |slots: &[usize]| are_of_square(slots) || are_of_moves(slots);
+        let Some((parts, program)) = Program::new(&formula.score, fits_a_table) else {
             return Ok(None);
         };
-        let input = |part: &Score| {
-            Ok(match WalkVariable::in_slot(part.slots()[0]) {
-                None => Input::OfSquare(square_table(part, layout, stop)?),
-                Some(_) if is_of_moves(part.slots()) => {
-                    Input::OfMoves(move_table(part, layout.graph()))
-                }
-                Some(WalkVariable::Degree) => Input::Degree,
-                Some(WalkVariable::LookaheadSum | WalkVariable::LookaheadMin) => Input::Lookahead,
-                Some(variable) => {
-                    assert!(variable.is_same_for_every_move(), "`{variable}` needs an input");
-                    Input::Shared(variable)
-                }
-            })
+        let place_of = |variable: WalkVariable| {
+            parts.iter().position(|part| part.slots() == [variable.slot()])
         };
-        let inputs: Vec<Input> = parts.iter().map(input).collect::<Result<_>>()?;
-        let lookaheads = [WalkVariable::LookaheadSum, WalkVariable::LookaheadMin]
-            .map(|variable| parts.iter().position(|part| part.slots() == [variable.slot()]));
-        let sign = if formula.is_most { -1.0 } else { 1.0 };
-        Ok(Some(Scorer { inputs, lookaheads, program, sign }))
+        Ok(Some(Scorer {
+            inputs: parts
+                .iter()
+                .map(|part| ScorerInput::new(part, layout, stop))
+                .collect::<Result<_>>()?,
+            sum_input: place_of(WalkVariable::LookaheadSum),
+            minimum_input: place_of(WalkVariable::LookaheadMin),
+            program,
+            sign: match formula.extreme {
+                Extreme::Least => 1.0,
+                Extreme::Most => -1.0,
+            },
+        }))
     }
 
+    /// Puts the look-aheads that the formula reads in their registers.
     #[inline(always)]
-    fn look_ahead(&self, lookaheads: Lookaheads, registers: &mut Registers) {
-        for (place, units) in self.lookaheads.into_iter().zip(lookaheads) {
-            if let Some(place) = place {
-                registers[place] = map(units, |it| f64::from(it / u16::from(DEGREE_UNIT)));
-            }
+    fn load_lookaheads(&self, lookaheads: Lookaheads<[u16; 8]>, registers: &mut Registers) {
+        if let Some(place) = self.sum_input {
+            registers[place] =
+                map(lookaheads.sums, |units| f64::from(units / u16::from(DEGREE_UNIT)));
+        }
+        if let Some(place) = self.minimum_input {
+            registers[place] =
+                map(lookaheads.minima, |units| f64::from(units / u16::from(DEGREE_UNIT)));
         }
     }
 
-    /// The penalty of each move, or NaN where that is in doubt, once it has looked ahead.
+    /// The penalty of each move, or NaN where that is in doubt. Any look-aheads must be loaded.
     #[inline(always)]
-    fn penalties(&self, view: &impl Neighbours, registers: &mut Registers) -> Reals {
+    fn penalties(&self, view: &impl EightMoves, registers: &mut Registers) -> Reals {
         for (input, register) in self.inputs.iter().zip(&mut *registers) {
             *register = match input {
-                Input::OfSquare(table) => map(view.places(), |place| table[place]),
-                Input::OfMoves(table) => table[view.last_move().map_or(NO_MOVE, Move::index)],
-                Input::Degree => map(view.cells(), |cell| f64::from(degree(cell) as i32)),
-                Input::Lookahead => continue,
-                Input::Shared(variable) => [shared(*variable, *view); 8],
+                ScorerInput::OfSquare(table) => map(view.places(), |place| table[place]),
+                ScorerInput::OfMoves(table) => table[view.last_move().map_or(NO_MOVE, Move::index)],
+                ScorerInput::Degree => map(view.cells(), |cell| f64::from(degree(cell) as i32)),
+                ScorerInput::Lookahead => continue,
+                ScorerInput::SameForAll(variable) => [value_for_all_moves(*variable, *view); 8],
             };
         }
         map(self.program.run(registers), |score| self.sign * score)
     }
 }
 
+/// The value of a variable that is the same for every move.
 #[inline(never)]
-fn shared(variable: WalkVariable, view: impl Position) -> f64 {
+fn value_for_all_moves(variable: WalkVariable, view: impl Position) -> f64 {
     variable.value(&view, Move::from_index(0)) as f64
 }
 
-fn as_formula(criterion: &Criterion) -> Option<Formula> {
+/// A formula that keeps the same candidates as the criterion, if there is one.
+fn as_formula(criterion: &Criterion) -> Option<FormulaCriterion> {
     let variable = match criterion {
         Criterion::Formula(formula) => return Some(formula.clone()),
         Criterion::BuiltIn(BuiltIn::Degree) => WalkVariable::Degree,
@@ -216,10 +260,11 @@ fn as_formula(criterion: &Criterion) -> Option<Formula> {
         Criterion::BuiltIn(BuiltIn::LookaheadMin) => WalkVariable::LookaheadMin,
         Criterion::BuiltIn(_) | Criterion::Custom(_) => return None,
     };
-    Formula::parse(variable.name(), false).ok()
+    FormulaCriterion::parse(variable.name(), Extreme::Least).ok()
 }
 
-fn square_table(part: &Score, layout: &impl Layout, stop: &Stop) -> Result<Vec<f64>> {
+/// The value of a part at each square's place, or NaN where it is in doubt.
+fn square_table(part: &Score, layout: &impl KernelLayout, stop: &Stop) -> Result<Vec<f64>> {
     let board = layout.graph().frame();
     let mut table = vec![0.0; layout.place_count()];
     for row in 0..board.height() * board.depth() {
@@ -233,14 +278,14 @@ fn square_table(part: &Score, layout: &impl Layout, stop: &Stop) -> Result<Vec<f
     Ok(table)
 }
 
+/// The value of a part for each last move and each move, or NaN where it is in doubt.
 fn move_table(part: &Score, graph: &Graph) -> Box<[Reals; NO_MOVE + 1]> {
     let step = |by: usize| -> Step { graph.steps().get(by).copied().unwrap_or_default() };
     Box::new(array::from_fn(|last| {
-        let [of_move, of_last] = WalkVariable::OF_MOVES;
         let mut values = [[0; 8]; SLOTS];
         for axis in 0..3 {
-            values[of_move[axis].slot()] = array::from_fn(|by| step(by)[axis].into());
-            values[of_last[axis].slot()] = [step(last)[axis].into(); 8];
+            values[WalkVariable::OF_MOVE[axis].slot()] = array::from_fn(|by| step(by)[axis].into());
+            values[WalkVariable::OF_LAST_MOVE[axis].slot()] = [step(last)[axis].into(); 8];
         }
         let mut scores = part.eval_quickly(&values);
         array::from_fn(|_| scores.next().flatten().map_or(f64::NAN, Number::real))

@@ -1,86 +1,102 @@
 //! A rule as the kernels follow it: phase by phase, and in each phase stage by stage.
+//!
+//! The first few criteria may be ones that the keys follow by themselves. The last few may depend
+//! on nothing but the square, and are *ranked* once for the whole graph. Those in between are
+//! *staged*: they are scored at each tie, which is slower.
 
 use knightlab_base::Result;
 use knightlab_base::stop::Stop;
 
-use super::keys::RankBits;
-use super::layout::PaddedBoard;
-use super::ranks::Rankable;
+use super::by_tiles::{PaddedBoard, Rankable};
+use super::cpu::keys::RankBits;
 use super::scorer::{Scorer, StagedCriterion};
 use crate::board::{Graph, Square};
 use crate::walk::Rule;
+use crate::walk::path::ROW;
 use crate::walk::rule::{
     BuiltIn, Criterion, Dependence, MOST_PHASES, Phase, check_formulas, may_have_phases, phases,
 };
-use crate::walk::table::ROW;
 
 /// Some criteria, cut into the parts that are applied in different ways.
 #[derive(Clone, Copy)]
 pub(super) struct Stages<'a> {
     /// Whether they begin with `keep-home`, which matters only near the start.
     pub keeps_home: bool,
-    /// Whether `degree` is first, or next, which the keys hold already.
+    /// Whether `degree` comes first, or straight after `keep-home`. The keys hold it already.
     pub by_degree: bool,
-    /// Whether `lookahead-sum` comes straight after that.
+    /// Whether they begin with `degree+lookahead-sum`.
     pub by_lookahead: bool,
-    /// Scored when there is a tie.
+    /// Those that are scored when there is a tie.
     pub staged: &'a [Criterion],
     /// The last ones, if the walk so far makes no difference to them.
     pub ranked: &'a [Criterion],
 }
 
 impl<'a> Stages<'a> {
-    pub fn on_tiles(mut rest: &'a [Criterion]) -> Stages<'a> {
+    /// The stages of the kernel for tiles.
+    pub fn on_tiles(criteria: &'a [Criterion]) -> Stages<'a> {
+        let mut rest = criteria;
         let keeps_home = take(&mut rest, BuiltIn::KeepHome);
         let by_degree = take(&mut rest, BuiltIn::Degree);
         let by_lookahead = by_degree && !keeps_home && take(&mut rest, BuiltIn::LookaheadSum);
-        let ranked = rest.iter().rev().map_while(Rankable::of).count();
-        let (staged, ranked) = rest.split_at(rest.len() - ranked);
+        let ranked_count = rest.iter().rev().map_while(Rankable::new).count();
+        let (staged, ranked) = rest.split_at(rest.len() - ranked_count);
         Stages { keeps_home, by_degree, by_lookahead, staged, ranked }
     }
 
-    /// Keys have room for the ranks of eight moves only.
-    pub fn by_table(mut rest: &'a [Criterion], graph: &Graph) -> Stages<'a> {
+    /// The stages of the kernel that has a table of moves.
+    pub fn by_table(criteria: &'a [Criterion], graph: &Graph) -> Stages<'a> {
+        let mut rest = criteria;
         let by_degree = take(&mut rest, BuiltIn::Degree);
-        let is_ranked = |it: &&Criterion| {
-            graph.move_count() <= ROW && matches!(it.dependence(), Dependence::Square(_))
+        // Keys have room for the ranks of eight moves only.
+        let can_be_ranked = |criterion: &&Criterion| {
+            graph.move_count() <= ROW && matches!(criterion.dependence(), Dependence::Square(_))
         };
-        let (staged, ranked) =
-            rest.split_at(rest.len() - rest.iter().rev().take_while(is_ranked).count());
+        let ranked_count = rest.iter().rev().take_while(can_be_ranked).count();
+        let (staged, ranked) = rest.split_at(rest.len() - ranked_count);
         Stages { keeps_home: false, by_degree, by_lookahead: false, staged, ranked }
     }
 }
 
 /// Takes off the first of the `criteria` if it is the `wanted` one, and tells whether it was.
 fn take(criteria: &mut &[Criterion], wanted: BuiltIn) -> bool {
-    criteria.strip_prefix(&[Criterion::BuiltIn(wanted)]).map(|rest| *criteria = rest).is_some()
+    let Some(rest) = criteria.strip_prefix(&[Criterion::BuiltIn(wanted)]) else { return false };
+    *criteria = rest;
+    true
 }
 
 /// How a kernel keeps a graph.
-pub(super) trait Layout {
+pub(super) trait KernelLayout {
     /// How each square ranks its neighbours.
     type Ranks;
 
     fn graph(&self) -> &Graph;
+
+    /// How this kernel cuts up the criteria.
     fn stages<'c>(&self, criteria: &'c [Criterion]) -> Stages<'c>;
+
+    /// The ranks by some criteria, which must be the ranked ones of this kernel's stages.
     fn ranks(&self, criteria: &[Criterion], stop: &Stop) -> Result<Self::Ranks>;
-    /// Where a table with an entry for each square has this one's.
+
+    /// The index of a square in a table that has an entry for each.
     fn place(&self, square: Square) -> usize;
+
     /// The length of such a table. Every move leads to a place in it, even a move off the board.
     fn place_count(&self) -> usize;
 }
 
-/// Whether formulas that read the walk are split into phases and tables. That takes memory, and
-/// makes them several times as fast.
+/// How a kernel evaluates the formulas that read the walk.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::walk) enum Formulas {
+pub(crate) enum FormulaMode {
+    /// One candidate at a time, with no tables.
     AsWritten,
+    /// Split into phases and tables, which takes memory and is several times as fast.
     Tabled,
 }
 
-impl Formulas {
+impl FormulaMode {
     /// The quicker way for this rule and graph.
-    pub fn quickest(rule: &Rule, graph: &Graph) -> Formulas {
+    pub fn quickest(rule: &Rule, graph: &Graph) -> FormulaMode {
         // Making larger tables would take seconds, even for a few short walks.
         const LARGEST: usize = 1 << 24;
         let stages = if PaddedBoard::suits(graph) {
@@ -90,24 +106,57 @@ impl Formulas {
         };
         let fits = graph.move_count() <= ROW && graph.index_count() <= LARGEST;
         let gains = fits && stages.staged.iter().any(Scorer::suits);
-        if gains { Formulas::Tabled } else { Formulas::AsWritten }
+        if gains { FormulaMode::Tabled } else { FormulaMode::AsWritten }
     }
 }
 
 /// The [`Stages`] of one phase of a walk, with their tables.
 pub(super) struct PhaseTables<Ranks> {
-    /// See [`Phase::last_step`].
+    /// The number of squares visited when the phase's last choice is made.
     pub last_step: u32,
     pub keeps_home: bool,
     pub by_degree: bool,
     pub by_lookahead: bool,
     pub staged: Vec<StagedCriterion>,
     pub ranks: Ranks,
-    /// The ranks after each move, if it has no others and its last criterion reads only moves.
+    /// The ranks of the moves after each possible last move. They stand for the phase's final
+    /// criterion if that reads only those two moves, and are otherwise empty.
     pub ranks_by_last_move: Vec<RankBits>,
 }
 
 impl<Ranks> PhaseTables<Ranks> {
+    fn new<L: KernelLayout<Ranks = Ranks>>(
+        layout: &L,
+        phase: &Phase,
+        mode: FormulaMode,
+        stop: &Stop,
+    ) -> Result<Self> {
+        let stages = layout.stages(&phase.criteria);
+        let mut staged = Vec::new();
+        for criterion in stages.staged {
+            staged.push(StagedCriterion::new(criterion, layout, mode, stop)?);
+        }
+
+        // A key has room for one rank, so only a phase with no other can rank by the last move.
+        let mut ranks_by_last_move = Vec::new();
+        if stages.ranked.is_empty()
+            && let Some(ranks) = staged.last().and_then(StagedCriterion::ranks_by_last_move)
+        {
+            ranks_by_last_move = ranks;
+            staged.pop();
+        }
+
+        Ok(PhaseTables {
+            last_step: phase.last_step,
+            keeps_home: stages.keeps_home,
+            by_degree: stages.by_degree,
+            by_lookahead: stages.by_lookahead,
+            staged,
+            ranks: layout.ranks(stages.ranked, stop)?,
+            ranks_by_last_move,
+        })
+    }
+
     /// The phase in which a walk that has visited so many `squares` makes its next choice.
     pub fn after(all: &[Self], squares: u64) -> &Self {
         let phase = all.iter().find(|phase| squares < phase.last_step.into());
@@ -116,54 +165,39 @@ impl<Ranks> PhaseTables<Ranks> {
 }
 
 /// Every phase of a rule, in order.
-pub(super) fn phase_tables<L: Layout>(
+pub(super) fn phase_tables<L: KernelLayout>(
     layout: &L,
-    (rule, formulas): (&Rule, Formulas),
+    rule: &Rule,
+    mode: FormulaMode,
     stop: &Stop,
 ) -> Result<Vec<PhaseTables<L::Ranks>>> {
     let graph = layout.graph();
-    let tables = |Phase { last_step, criteria }: Phase, formulas| {
-        let Stages { keeps_home, by_degree, by_lookahead, staged, ranked } =
-            layout.stages(&criteria);
-        let staged = staged.iter().map(|it| StagedCriterion::new(it, layout, formulas, stop));
-        let mut staged: Vec<_> = staged.collect::<Result<_>>()?;
-        let by_last_move = staged
-            .last()
-            .filter(|_| ranked.is_empty())
-            .and_then(StagedCriterion::ranks_by_last_move);
-        staged.truncate(staged.len() - usize::from(by_last_move.is_some()));
-        let ranks = layout.ranks(ranked, stop)?;
-        let ranks_by_last_move = by_last_move.unwrap_or_default();
-        Ok(PhaseTables {
-            last_step,
-            keeps_home,
-            by_degree,
-            by_lookahead,
-            staged,
-            ranks,
-            ranks_by_last_move,
-        })
-    };
+    // The ranked criteria need no check, since ranking evaluates them on every square.
     check_formulas(layout.stages(&rule.criteria).staged, graph, stop)?;
-    if formulas == Formulas::Tabled {
-        let phases = phases(&rule.criteria, graph, stop)?.into_iter();
-        // A phase's ranks may meet a fault on a square where no walk would, during that phase.
-        match phases.map(|phase| tables(phase, formulas)).collect::<Result<_>>() {
+
+    if mode == FormulaMode::Tabled {
+        let phases = phases(&rule.criteria, graph, stop)?;
+        let tables = phases.iter().map(|phase| PhaseTables::new(layout, phase, mode, stop));
+        match tables.collect() {
             Ok(all) => return Ok(all),
+            // Ranking a phase's formula may fail on a square where no walk would evaluate it
+            // during that phase. That is no fault of the rule, which is then followed as written.
             Err(_) => stop.check()?,
         }
     }
     let whole = Phase { last_step: u32::MAX, criteria: rule.criteria.clone() };
-    Ok(vec![tables(whole, Formulas::AsWritten)?])
+    Ok(vec![PhaseTables::new(layout, &whole, FormulaMode::AsWritten, stop)?])
 }
 
-/// A bound on the memory of [`phase_tables`], given that of one set of ranks.
+/// A bound on the memory of [`phase_tables`], given the layout's number of places and the memory
+/// of one set of its ranks.
 pub(super) fn phase_bytes(
     stages: Stages<'_>,
-    formulas: Formulas,
-    (place_count, rank_bytes): (usize, u64),
+    mode: FormulaMode,
+    place_count: usize,
+    rank_bytes: u64,
 ) -> u64 {
-    if formulas == Formulas::AsWritten {
+    if mode == FormulaMode::AsWritten {
         return if stages.ranked.is_empty() { 0 } else { rank_bytes };
     }
     let phases = if may_have_phases(stages.staged) { MOST_PHASES } else { 1 };

@@ -2,14 +2,16 @@
 
 use knightlab_base::stop::Stop;
 use proptest::prelude::*;
+use proptest::sample::{Index, select};
 
-use super::seams::Seams;
+use super::by_tiles::Seams;
 use crate::board::{Board, Goal, Graph, Square, any_graph, any_piece_on_a_board, graph};
-use crate::walk::tests::{any_rule, board, heuristic, readable_on, total};
+use crate::walk::tests::{any_rule, board, corners, heuristic, readable_on, total};
 use crate::walk::{CaseWalks, Heuristic, Kernel, Rescue, RescueMethod, Sweep, Tally, Walker};
 
-/// Holds the kernels to the plain walker, in their tallies, their failures, and whether they fail.
-fn assert_kernels_agree(graph: &Graph, rule: &Heuristic, (goal, seed): (Goal, u64), memory: u64) {
+/// Asserts that the kernels agree with the plain walker: in their tallies, in the walks that they
+/// report as failed, and in whether they meet an error.
+fn assert_kernels_agree(graph: &Graph, rule: &Heuristic, goal: Goal, seed: u64, memory: u64) {
     let starts: Vec<_> = graph.squares().step_by(1 + graph.square_count() / 5).collect();
     let outcome = |kernel| {
         let walker = Walker::new(graph, rule, goal, seed, kernel);
@@ -43,36 +45,49 @@ fn any_sum() -> impl Strategy<Value = String> {
     ];
     const AWKWARD: &[&str] = &["(2^55+degree)", "1/(lookahead_sum-19)", "1/(x+y-9)", "sqrt(dx+1)"];
     const WEIGHTS: &[&str] = &["+", "-", "+0*", "+0.1*", "-0.3*", "+2.25*", "-3*"];
-    let term = prop_oneof![15 => prop::sample::select(TERMS), 1 => prop::sample::select(AWKWARD)];
-    let terms = prop::collection::vec((prop::sample::select(WEIGHTS), term), 1..4);
-    terms.prop_map(|terms| terms.iter().fold("0".into(), |sum: String, (a, b)| sum + a + b))
+    let term = prop_oneof![15 => select(TERMS), 1 => select(AWKWARD)];
+    let terms = prop::collection::vec((select(WEIGHTS), term), 1..4);
+    terms.prop_map(|terms| {
+        let mut sum = String::from("0");
+        for (weight, term) in terms {
+            sum += weight;
+            sum += term;
+        }
+        sum
+    })
 }
 
 /// A rule of one or two formulas, which may change as the walk goes on.
 fn any_rule_of_formulas() -> impl Strategy<Value = String> {
-    let criterion = (0..6, 0..90, any_sum(), any_sum()).prop_map(|(form, at, a, b)| match form {
-        0 => format!("least(if(remaining<{at}, {a}, 0)-x*y)"),
-        1 => format!("most(if(step<={at}, {a}, {b}))"),
-        2 => format!("least((w*h-step<{at})*({a})+{b})"),
-        3 => format!("most(step>2 and remaining>{at} and {a}>0)"),
-        _ => format!("least({a})"),
+    let parts = (0..6, 0..90, any_sum(), any_sum());
+    let criterion = parts.prop_map(|(form, limit, sum, other_sum)| match form {
+        0 => format!("least(if(remaining<{limit}, {sum}, 0)-x*y)"),
+        1 => format!("most(if(step<={limit}, {sum}, {other_sum}))"),
+        2 => format!("least((w*h-step<{limit})*({sum})+{other_sum})"),
+        3 => format!("most(step>2 and remaining>{limit} and {sum}>0)"),
+        _ => format!("least({sum})"),
     });
-    let first = ["", "degree+", "degree+", "keep-home+degree+", "degree+lookahead-sum+"];
-    let last = ["", "", "+far-from-centre", "+lookahead-min", "+order:34261578"];
-    let [first, last] = [first, last].map(|choices| prop::sample::select(choices.to_vec()));
+    let first =
+        select(vec!["", "degree+", "degree+", "keep-home+degree+", "degree+lookahead-sum+"]);
+    let last = select(vec!["", "", "+far-from-centre", "+lookahead-min", "+order:34261578"]);
     (first, prop::collection::vec(criterion, 1..3), last)
         .prop_map(|(first, criteria, last)| format!("{first}{}{last}", criteria.join("+")))
+}
+
+fn any_small_board() -> impl Strategy<Value = Board> {
+    (1u32..24, 1u32..15).prop_map(|(width, height)| Board::rectangle(width, height).unwrap())
 }
 
 /// The knight on a board that is large enough to be wrapped on tiles, perhaps with holes.
 fn any_board_with_seams() -> impl Strategy<Value = Graph> {
     let sides = || Seams::SMALLEST_SIDE..Seams::SMALLEST_SIDE + 5;
-    let shape = prop::sample::select(&[":torus", ":cylinder"][..]);
-    let holes = prop::collection::vec(any::<prop::sample::Index>(), 0..3);
+    let shape = select(&[":torus", ":cylinder"][..]);
+    let holes = prop::collection::vec(any::<Index>(), 0..3);
     (sides(), sides(), shape, holes).prop_map(|(width, height, shape, holes)| {
         let whole = graph(&format!("{width}x{height}{shape}"));
-        let holes = holes.iter().map(|hole| whole.square(hole.index(whole.index_count())));
-        whole.without(&Vec::from_iter(holes)).unwrap_or(whole)
+        let hole_at = |hole: &Index| whole.square(hole.index(whole.index_count()));
+        let holes: Vec<Square> = holes.iter().map(hole_at).collect();
+        whole.without(&holes).unwrap_or(whole)
     })
 }
 
@@ -101,17 +116,9 @@ fn short_walks_across_seams_are_the_plain_walkers() {
 /// Only short walks on a large graph are undone square by square.
 #[test]
 fn short_walks_by_a_table_are_the_plain_walkers() {
-    let graph = graph("90 wazir");
-    let heuristic = heuristic("random");
-    let tally = |kernel| {
-        Walker::new(&graph, &heuristic, Goal::Open, 1, kernel).tally(
-            &[Square::new(9, 9)],
-            0..99,
-            u64::MAX,
-            &Stop::default(),
-        )
-    };
-    assert_eq!(tally(Kernel::best()), tally(Kernel::Plain));
+    let sweep = Sweep::on_graph(&graph("90 wazir"), heuristic("random")).trials(99);
+    let starts = [Square::new(9, 9)];
+    assert_eq!(sweep.run(&starts).unwrap(), sweep.kernel(Kernel::Plain).run(&starts).unwrap());
 }
 
 /// Only after many walks do lanes begin to idle, with walks that must not count.
@@ -132,7 +139,7 @@ fn long_runs_on_small_boards_are_the_plain_walkers() {
 #[test]
 fn the_schedule_gives_every_corner_the_same_tally() {
     for side in (1..=24).chain([74]) {
-        let corners = [(side, 1), (1, 1), (1, side), (side, side)].map(|(x, y)| Square::new(x, y));
+        let corners = corners(side);
         let sweep = Sweep::new(Board::rectangle(side, side).unwrap(), heuristic("squirrel-cull"));
         assert_eq!(sweep.run(&corners), sweep.kernel(Kernel::Plain).run(&corners), "{side}");
     }
@@ -181,12 +188,17 @@ fn a_formula_without_a_value_names_its_square_on_every_kernel() {
 proptest! {
     #[test]
     fn every_kernel_makes_the_plain_walkers_walks(
-        (width, height) in (1u32..19, 1u32..23),
+        width in 1u32..19,
+        height in 1u32..23,
         rule in any_rule(),
-        picks in prop::collection::vec(any::<prop::sample::Index>(), 1..12),
-        (seed, first, trials, memory) in (any::<u64>(), 0..3u64, 1..4u64, 0..30_000u64),
+        picks in prop::collection::vec(any::<Index>(), 1..12),
+        seed: u64,
+        first in 0..3u64,
+        trials in 1..4u64,
+        memory in 0..30_000u64,
     ) {
-        let (board, heuristic) = (Board::rectangle(width, height).unwrap(), heuristic(&rule));
+        let board = Board::rectangle(width, height).unwrap();
+        let heuristic = heuristic(&rule);
         let starts: Vec<Square> =
             picks.iter().map(|pick| board.square(pick.index(board.square_count()))).collect();
         let tally = |kernel| {
@@ -201,36 +213,42 @@ proptest! {
     }
 
     #[test]
-    fn on_any_graph_too(
+    fn every_kernel_makes_the_plain_walkers_walks_on_any_graph(
         graph in prop_oneof![3 => any_piece_on_a_board(1..12), 1 => any_graph(1..12)],
         rule in any_rule(),
-        (seed, memory) in (any::<u64>(), 0..10_000u64),
+        seed: u64,
+        memory in 0..10_000u64,
     ) {
-        assert_kernels_agree(&graph, &readable_on(&graph, &rule), (Goal::Closed, seed), memory);
+        assert_kernels_agree(&graph, &readable_on(&graph, &rule), Goal::Closed, seed, memory);
     }
 
     #[test]
     fn boards_that_share_lanes_get_the_plain_walkers_walks(
-        sizes in prop::collection::vec((1u32..24, 1u32..15, 0..4u64), 1..14),
-        rule in prop::sample::select(
+        boards_and_trials in prop::collection::vec((any_small_board(), 0..4u64), 1..14),
+        rule in select(
             &["warnsdorff", "pohl", "random", "keep-home+degree", "degree+order:87654321"][..],
         ),
-        seed in any::<u64>(),
+        seed: u64,
     ) {
-        let (heuristic, stop) = (heuristic(rule), Stop::default());
-        let boards = sizes.iter().map(|&(width, height, _)| Board::rectangle(width, height).unwrap());
-        let starts: Vec<_> = boards.clone().map(|board| [board.centre(), Square::CORNER]).collect();
+        let heuristic = heuristic(rule);
+        let stop = Stop::default();
+        let walker = |board: Board, kernel| Walker::new(board, &heuristic, Goal::Open, seed, kernel);
+        let mut starts = Vec::new();
+        let mut expected = Vec::new();
+        for &(board, trials) in &boards_and_trials {
+            let of_board = [board.centre(), Square::CORNER];
+            expected.push(walker(board, Kernel::Plain).tally(&of_board, 0..trials, 0, &stop).unwrap());
+            starts.push(of_board);
+        }
+
         for kernel in [Kernel::best(), Kernel::Portable] {
-            let walkers = |kernel| -> Vec<_> {
-                boards.clone().map(|board| Walker::new(board, &heuristic, Goal::Open, seed, kernel)).collect()
-            };
-            let (fast, plain) = (walkers(kernel), walkers(Kernel::Plain));
-            let cases: Vec<CaseWalks<'_, '_>> =
-                (0..sizes.len()).map(|at| (&fast[at], &starts[at][..], 0..sizes[at].2)).collect();
-            let together = Walker::tally_together(&cases, &stop).unwrap();
-            for ((plain, (_, starts, trials)), tallies) in plain.iter().zip(cases).zip(together) {
-                prop_assert_eq!(plain.tally(starts, trials, 0, &stop).unwrap(), tallies);
+            let walkers: Vec<_> =
+                boards_and_trials.iter().map(|&(board, _)| walker(board, kernel)).collect();
+            let mut cases: Vec<CaseWalks<'_, '_>> = Vec::new();
+            for (place, &(_, trials)) in boards_and_trials.iter().enumerate() {
+                cases.push((&walkers[place], &starts[place], 0..trials));
             }
+            prop_assert_eq!(&Walker::tally_together(&cases, &stop).unwrap(), &expected);
         }
     }
 }
@@ -245,27 +263,32 @@ proptest! {
             4 => any_piece_on_a_board(3..9),
             1 => any_board_with_seams(),
         ],
-        (rule, seed) in (any_rule_of_formulas(), any::<u64>()),
+        rule in any_rule_of_formulas(),
+        seed: u64,
     ) {
-        assert_kernels_agree(&graph, &heuristic(&rule), (Goal::Open, seed), u64::MAX);
+        assert_kernels_agree(&graph, &heuristic(&rule), Goal::Open, seed, u64::MAX);
     }
 
     #[test]
     fn wrapped_boards_on_tiles_get_the_plain_walkers_walks(
-        (graph, rule, seed) in (any_board_with_seams(), any_rule(), any::<u64>()),
+        graph in any_board_with_seams(),
+        rule in any_rule(),
+        seed: u64,
     ) {
-        assert_kernels_agree(&graph, &heuristic(&rule), (Goal::Closed, seed), u64::MAX);
+        assert_kernels_agree(&graph, &heuristic(&rule), Goal::Closed, seed, u64::MAX);
     }
 
     #[test]
     fn rescuing_only_the_failed_walks_changes_nothing(
         graph in prop_oneof![any_piece_on_a_board(1..9), any_graph(1..12)],
-        (rule, seed, budget) in (any_rule(), any::<u64>(), 0..200u64),
-        method in prop::sample::select(&RescueMethod::ALL[..]),
-        goal in prop::sample::select(&Goal::ALL[..]),
+        rule in any_rule(),
+        seed: u64,
+        budget in 0..200u64,
+        method in select(&RescueMethod::ALL[..]),
+        goal in select(&Goal::ALL[..]),
     ) {
         let rescued = readable_on(&graph, &rule).with_rescue(Rescue { method, budget });
         prop_assume!(rescued.is_ok());
-        assert_kernels_agree(&graph, &rescued.unwrap(), (goal, seed), u64::MAX);
+        assert_kernels_agree(&graph, &rescued.unwrap(), goal, seed, u64::MAX);
     }
 }

@@ -9,23 +9,23 @@ use std::ops::Neg;
 use knightlab_base::expr::Number;
 use knightlab_base::{Result, named_enum};
 
-use super::custom::Registered;
-use super::formula::Formula;
+use super::custom::RegisteredCriterion;
+use super::formula::FormulaCriterion;
 use super::variable::Reads;
 use crate::board::{Board, Graph, Move, Square};
 use crate::walk::{MoveSet, Position};
 
 /// One way of preferring some candidates to others.
 #[derive(Clone, Debug, PartialEq)]
-pub(in crate::walk) enum Criterion {
+pub(crate) enum Criterion {
     BuiltIn(BuiltIn),
-    Formula(Formula),
-    Custom(Registered),
+    Formula(FormulaCriterion),
+    Custom(RegisteredCriterion),
 }
 
 named_enum! {
     /// A criterion that takes no argument.
-    pub(in crate::walk) enum BuiltIn {
+    pub(crate) enum BuiltIn {
         Degree = "degree",
         LookaheadSum = "lookahead-sum",
         LookaheadMin = "lookahead-min",
@@ -40,7 +40,7 @@ named_enum! {
 
 /// What a criterion's scores depend on. That decides whether the kernel may rank them once for a
 /// board, and which positions and symmetries the exact search may take to be alike.
-pub(in crate::walk) enum Dependence<'a> {
+pub(crate) enum Dependence<'a> {
     /// The candidate's square, and nothing that changes during a walk.
     Square(SquareCriterion<'a>),
     /// Whether the move leaves the knight's quadrant.
@@ -53,21 +53,21 @@ pub(in crate::walk) enum Dependence<'a> {
 
 /// A criterion that scores a square without a walk.
 #[derive(Clone, Copy)]
-pub(in crate::walk) enum SquareCriterion<'a> {
+pub(crate) enum SquareCriterion<'a> {
     FarFromCentre,
     NearEdge,
     NearCorner,
-    Formula(&'a Formula),
+    Formula(&'a FormulaCriterion),
 }
 
 /// A candidate's score under one criterion. The lowest wins, and only equal values tie.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(in crate::walk) struct Penalty(i128);
+pub(crate) struct Penalty(i128);
 
 impl Penalty {
     pub const WORST: Penalty = Penalty(i128::MAX);
 
-    fn of(value: impl Into<i128>) -> Penalty {
+    fn new(value: impl Into<i128>) -> Penalty {
         Penalty(value.into())
     }
 }
@@ -81,21 +81,24 @@ impl Neg for Penalty {
 }
 
 impl From<Number> for Penalty {
-    /// The nearest real decides, and then whatever an integer has beyond it.
+    /// Keeps the order of the numbers exactly. The high bits are those of the nearest real, which
+    /// are ordered as the reals of one sign are. The low bits hold what rounding took from a large
+    /// integer, so that two integers with one nearest real still differ.
     #[inline]
     fn from(number: Number) -> Penalty {
         let real = number.real();
         let magnitude = i128::from(real.abs().to_bits()) << 32;
-        let beyond = match number {
+        let rounding_error = match number {
             Number::Integer(integer) => i128::from(integer) - real as i128,
             Number::Real(_) => 0,
         };
-        Penalty(if real < 0.0 { -magnitude } else { magnitude } + beyond)
+        let rounded = if real < 0.0 { -magnitude } else { magnitude };
+        Penalty(rounded + rounding_error)
     }
 }
 
 impl BuiltIn {
-    /// The candidates that it keeps.
+    /// Describes the candidates that it keeps, for `knightlab list`.
     pub fn meaning(self) -> &'static str {
         match self {
             BuiltIn::Degree => "the fewest unvisited neighbours",
@@ -128,22 +131,27 @@ impl BuiltIn {
         let graph = position.graph();
         let to = || position.target(by);
         Ok(match self {
-            BuiltIn::Degree => Penalty::of(position.degree(by)),
-            BuiltIn::LookaheadSum => Penalty::of(position.lookahead(by).sum),
-            BuiltIn::LookaheadMin => Penalty::of(position.lookahead(by).min),
+            BuiltIn::Degree => Penalty::new(position.degree(by)),
+            BuiltIn::LookaheadSum => Penalty::new(position.lookahead(by).sum),
+            BuiltIn::LookaheadMin => Penalty::new(position.lookahead(by).min),
             BuiltIn::FarFromCentre => SquareCriterion::FarFromCentre.penalty(graph, to())?,
             BuiltIn::NearEdge => SquareCriterion::NearEdge.penalty(graph, to())?,
             BuiltIn::NearCorner => SquareCriterion::NearCorner.penalty(graph, to())?,
             BuiltIn::FarFromStart => {
                 let to = to();
                 let start = position.start();
-                -squared([to.x.abs_diff(start.x), to.y.abs_diff(start.y), to.z.abs_diff(start.z)])
+                -squared_length([
+                    to.x.abs_diff(start.x),
+                    to.y.abs_diff(start.y),
+                    to.z.abs_diff(start.z),
+                ])
             }
             BuiltIn::SameQuadrant => {
-                let board = graph.frame();
-                Penalty::of(quadrant(board, to()) != quadrant(board, position.knight()))
+                Penalty::new(!is_same_quadrant(graph.frame(), to(), position.knight()))
             }
-            BuiltIn::KeepHome => Penalty::of(position.is_way_home(by) && position.ways_home() == 1),
+            BuiltIn::KeepHome => {
+                Penalty::new(position.is_way_home(by) && position.ways_home() == 1)
+            }
         })
     }
 }
@@ -156,6 +164,7 @@ impl Criterion {
                 Some(reads) => Dependence::Walk(reads),
                 None => Dependence::Square(SquareCriterion::Formula(formula)),
             },
+            // Nothing is known of it, so assume that it reads all that a `Candidate` offers.
             Criterion::Custom(_) => Dependence::Walk(Reads::LastMove),
         }
     }
@@ -190,15 +199,15 @@ impl Criterion {
 }
 
 impl SquareCriterion<'_> {
-    /// Gives the first of `penalties` those of a row of a flat board.
+    /// Writes the penalties of row `y` of a flat board to the beginning of `penalties`.
     pub fn penalise_row(self, graph: &Graph, y: u32, penalties: &mut [Penalty]) -> Result<()> {
         if let SquareCriterion::Formula(formula) = self {
             return formula.of_row(graph, y, penalties);
         }
-        (1..graph.frame().width() + 1).zip(penalties).try_for_each(|(x, penalty)| {
+        for (x, penalty) in (1..graph.frame().width() + 1).zip(penalties) {
             *penalty = self.penalty(graph, Square::new(x, y))?;
-            Ok(())
-        })
+        }
+        Ok(())
     }
 
     #[inline(always)]
@@ -206,25 +215,32 @@ impl SquareCriterion<'_> {
         let board = graph.frame();
         let axes =
             [(square.x, board.width()), (square.y, board.height()), (square.z, board.depth())];
-        let to_edges = axes.map(|(at, side)| (at - 1).min(side - at));
+        let to_edges = axes.map(|(coordinate, side)| (coordinate - 1).min(side - coordinate));
         Ok(match self {
-            // Doubled, so that the centre of an even side is whole.
-            Self::FarFromCentre => -squared(axes.map(|(at, side)| (2 * at).abs_diff(side + 1))),
-            Self::NearEdge if board.depth() == 1 => Penalty::of(to_edges[0].min(to_edges[1])),
-            Self::NearEdge => Penalty::of(to_edges[0].min(to_edges[1]).min(to_edges[2])),
-            Self::NearCorner => squared(to_edges),
+            Self::FarFromCentre => {
+                // The distances are doubled, so that the centre of an even side is whole.
+                let to_centre = axes.map(|(coordinate, side)| (2 * coordinate).abs_diff(side + 1));
+                -squared_length(to_centre)
+            }
+            Self::NearEdge if board.depth() == 1 => Penalty::new(to_edges[0].min(to_edges[1])),
+            Self::NearEdge => Penalty::new(to_edges[0].min(to_edges[1]).min(to_edges[2])),
+            Self::NearCorner => squared_length(to_edges),
             Self::Formula(formula) => formula.of_square(graph, square)?,
         })
     }
 }
 
-/// Whether a square is in the left half, and whether in the lower.
-pub(in crate::walk) fn quadrant(board: Board, square: Square) -> (bool, bool) {
-    (square.x <= board.centre().x, square.y <= board.centre().y)
+/// Whether two squares are in one quadrant. The middle of an odd side belongs to its lower half.
+#[inline]
+pub(crate) fn is_same_quadrant(board: Board, first: Square, second: Square) -> bool {
+    let centre = board.centre();
+    let quadrant = |square: Square| (square.x <= centre.x, square.y <= centre.y);
+    quadrant(first) == quadrant(second)
 }
 
-fn squared(distances: [u32; 3]) -> Penalty {
-    Penalty::of(distances.map(|distance| u64::from(distance).pow(2)).iter().sum::<u64>())
+/// The square of a Euclidean distance, given its parts along the axes.
+fn squared_length(distances: [u32; 3]) -> Penalty {
+    Penalty::new(distances.map(|distance| u64::from(distance).pow(2)).iter().sum::<u64>())
 }
 
 impl fmt::Display for Criterion {
@@ -243,6 +259,7 @@ mod tests {
 
     use super::*;
 
+    /// Small reals, and numbers near 0 or so large that neighbouring integers round to one real.
     fn number() -> impl Strategy<Value = Number> {
         let near_2_to_60 = (-300..300i64, prop::sample::select(&[-1, 0, 1][..]))
             .prop_map(|(offset, sign)| sign * (1 << 60) + offset);

@@ -6,11 +6,30 @@ use std::sync::{Arc, PoisonError, RwLock};
 use knightlab_base::expr::Number;
 use knightlab_base::{Error, Result};
 
-use super::Penalty;
+use super::{Penalty, Position};
 use crate::board::{Board, Move, Square};
-use crate::walk::{Position, names};
+use crate::walk::heuristic::names;
 
 /// A criterion of your own. Any closure from a [`Candidate`] to a number is one.
+///
+/// ```
+/// # use knightlab_graphs as knightlab;
+/// use knightlab::{Board, Candidate, CustomCriterion, Heuristic, Square};
+///
+/// /// Prefers the squares that are nearest to one column.
+/// struct NearColumn(u32);
+///
+/// impl CustomCriterion for NearColumn {
+///     fn score(&self, candidate: &Candidate<'_>) -> f64 {
+///         f64::from(candidate.square().x.abs_diff(self.0))
+///     }
+/// }
+///
+/// knightlab::register_criterion("near-c", 1, NearColumn(3))?;
+/// let walk = "near-c".parse::<Heuristic>()?.walk(Board::rectangle(8, 8)?, Square::CORNER, 1, 0)?;
+/// assert_eq!(walk[1], Square::new(3, 2));
+/// # Ok::<(), knightlab::Error>(())
+/// ```
 pub trait CustomCriterion: Send + Sync + 'static {
     /// The candidates with the lowest score are kept. The score must be finite, and must depend
     /// on the `candidate` alone: walks are made in no fixed order.
@@ -29,7 +48,7 @@ impl<F: Fn(&Candidate<'_>) -> f64 + Send + Sync + 'static> CustomCriterion for F
     }
 }
 
-/// A square that the knight could move to.
+/// A square that the knight could move to. [`CustomCriterion`] has an example.
 pub struct Candidate<'a> {
     position: &'a dyn Position,
     by: Move,
@@ -89,13 +108,13 @@ impl Candidate<'_> {
 
 /// A custom criterion under its name. It displays as `name@version`.
 #[derive(Clone)]
-pub(in crate::walk) struct Registered {
+pub(crate) struct RegisteredCriterion {
     pub name: String,
     pub version: u32,
     criterion: Arc<dyn CustomCriterion>,
 }
 
-static REGISTRY: RwLock<Vec<Registered>> = RwLock::new(Vec::new());
+static REGISTRY: RwLock<Vec<RegisteredCriterion>> = RwLock::new(Vec::new());
 
 /// Lets every rule in this process use `criterion` under `name`.
 ///
@@ -118,12 +137,17 @@ pub fn register_criterion(name: &str, version: u32, criterion: impl CustomCriter
     names::require_plain(name, "criterion")?;
     names::with_free_name(name, || {
         let mut registry = REGISTRY.write().unwrap_or_else(PoisonError::into_inner);
-        registry.push(Registered { name: name.into(), version, criterion: Arc::new(criterion) });
+        registry.push(RegisteredCriterion {
+            name: name.into(),
+            version,
+            criterion: Arc::new(criterion),
+        });
     })
 }
 
-impl Registered {
-    pub fn all() -> Vec<Registered> {
+impl RegisteredCriterion {
+    /// Every criterion that this process has registered.
+    pub fn all() -> Vec<RegisteredCriterion> {
         REGISTRY.read().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
@@ -143,19 +167,20 @@ impl Registered {
     }
 }
 
-impl PartialEq for Registered {
-    fn eq(&self, other: &Registered) -> bool {
+/// A name can be registered only once, so it identifies the criterion.
+impl PartialEq for RegisteredCriterion {
+    fn eq(&self, other: &RegisteredCriterion) -> bool {
         self.name == other.name
     }
 }
 
-impl fmt::Display for Registered {
+impl fmt::Display for RegisteredCriterion {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}@{}", self.name, self.version)
     }
 }
 
-impl fmt::Debug for Registered {
+impl fmt::Debug for RegisteredCriterion {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
     }

@@ -6,20 +6,26 @@ use knightlab_base::{Error, Result, text};
 use super::parse::split;
 use super::variable::formula_names;
 
+/// A rule whose formulas may use the names of parameters.
 pub struct RuleFamily {
-    parts: Vec<Part>,
+    items: Vec<FamilyItem>,
     parameter_count: usize,
 }
 
-/// What stands between two `+`.
-enum Part {
+/// What stands between two `+` of the rule.
+enum FamilyItem {
+    /// A criterion or a tie-break that cannot have parameters, as it was written.
     Fixed(String),
-    /// `least` or `most`, and its expression, in which the parameters follow the other names.
-    Formula(String, Expr),
+    Formula {
+        /// `least` or `most`.
+        word: String,
+        /// Its slots are those of [`formula_names`], and then those of the parameters.
+        expr: Expr,
+    },
 }
 
 impl RuleFamily {
-    /// Refuses a name that an expression would take for something else.
+    /// Refuses a parameter's name that an expression would take for something else.
     pub fn check_name(name: &str) -> Result<()> {
         if is_free_name(name) && !formula_names().contains(&name) {
             return Ok(());
@@ -30,34 +36,53 @@ impl RuleFamily {
     }
 
     pub fn parse(spelling: &str, parameters: &[&str]) -> Result<RuleFamily> {
-        let names = [&formula_names(), parameters].concat();
-        let part = |item: &str| {
-            let call = item.strip_suffix(')').and_then(|call| call.split_once('('));
-            Ok(match call.map(|(word, source)| (text::fold(word), source)) {
-                Some((word, source)) if word == "least" || word == "most" => {
-                    Part::Formula(word, Expr::parse(source, &names)?)
-                }
-                _ => Part::Fixed(item.into()),
-            })
-        };
-        let parts = split(spelling)?.into_iter().map(part).collect::<Result<_>>()?;
-        Ok(RuleFamily { parts, parameter_count: parameters.len() })
+        let mut names: Vec<&str> = formula_names();
+        names.extend(parameters);
+        let mut items = Vec::new();
+        for item in split(spelling)? {
+            items.push(FamilyItem::parse(item, &names)?);
+        }
+        Ok(RuleFamily { items, parameter_count: parameters.len() })
     }
 
     /// The place of the first parameter that it does not use.
     pub fn unused(&self) -> Option<usize> {
-        let first = formula_names().len();
-        let uses = |part: &Part, place: usize| matches!(part, Part::Formula(_, expr) if expr.slots().contains(&(first + place)));
-        (0..self.parameter_count).find(|&place| !self.parts.iter().any(|part| uses(part, place)))
+        let first_slot = formula_names().len();
+        let is_used = |slot| self.items.iter().any(|item| item.uses(slot));
+        (0..self.parameter_count).find(|place| !is_used(first_slot + place))
     }
 
-    /// The rule with these values.
+    /// The rule that has these values in place of the parameters.
     pub fn spell(&self, values: &[f64]) -> String {
         let names = formula_names();
-        let parts = self.parts.iter().map(|part| match part {
-            Part::Fixed(item) => item.clone(),
-            Part::Formula(word, expr) => format!("{word}({})", expr.filled(&names, values)),
-        });
-        Vec::from_iter(parts).join("+")
+        let spell_item = |item: &FamilyItem| match item {
+            FamilyItem::Fixed(spelling) => spelling.clone(),
+            FamilyItem::Formula { word, expr } => {
+                format!("{word}({})", expr.filled(&names, values))
+            }
+        };
+        let items: Vec<String> = self.items.iter().map(spell_item).collect();
+        items.join("+")
+    }
+}
+
+impl FamilyItem {
+    fn parse(item: &str, names: &[&str]) -> Result<FamilyItem> {
+        if let Some(call) = item.strip_suffix(')')
+            && let Some((word, source)) = call.split_once('(')
+        {
+            let word = text::fold(word);
+            if word == "least" || word == "most" {
+                return Ok(FamilyItem::Formula { word, expr: Expr::parse(source, names)? });
+            }
+        }
+        Ok(FamilyItem::Fixed(item.into()))
+    }
+
+    fn uses(&self, slot: usize) -> bool {
+        match self {
+            FamilyItem::Fixed(_) => false,
+            FamilyItem::Formula { expr, .. } => expr.slots().contains(&slot),
+        }
     }
 }

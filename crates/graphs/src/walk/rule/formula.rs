@@ -12,44 +12,57 @@ use super::variable::{
 use crate::board::{Board, Graph, Move, Square};
 use crate::walk::Position;
 
-/// `least(EXPR)` or `most(EXPR)`.
+/// Which end of an expression's values a criterion prefers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Extreme {
+    Least,
+    Most,
+}
+
+/// The criterion `least(EXPR)` or `most(EXPR)`.
 #[derive(Clone, Debug, PartialEq)]
-pub(in crate::walk) struct Formula {
+pub(crate) struct FormulaCriterion {
     pub score: Score,
-    pub is_most: bool,
-    /// Those that the score reads.
+    pub extreme: Extreme,
+    /// The variables of the walk that the score reads, so that no others need be worked out.
     walk_variables: Vec<WalkVariable>,
 }
 
-impl Formula {
-    pub fn parse(source: &str, is_most: bool) -> Result<Formula> {
-        Ok(Formula::new(Score::parse_with(source, &variable_names(), &SHORTHANDS)?, is_most))
+impl FormulaCriterion {
+    pub fn parse(source: &str, extreme: Extreme) -> Result<FormulaCriterion> {
+        Ok(FormulaCriterion::new(
+            Score::parse_with(source, &variable_names(), &SHORTHANDS)?,
+            extreme,
+        ))
     }
 
-    pub fn new(score: Score, is_most: bool) -> Formula {
+    pub fn new(score: Score, extreme: Extreme) -> FormulaCriterion {
         let walk_variables = score.slots().iter().copied().filter_map(WalkVariable::in_slot);
-        Formula { walk_variables: walk_variables.collect(), score, is_most }
+        FormulaCriterion { walk_variables: walk_variables.collect(), score, extreme }
     }
 
     /// Its score, with all that is the same everywhere on this board worked out.
     pub fn score_on(&self, board: Board) -> Score {
+        let is_flat = board.depth() == 1;
         self.score.given(|slot| {
-            if slot == WalkVariable::StartZ.slot() && board.depth() == 1 {
+            if is_flat && slot == WalkVariable::StartZ.slot() {
                 return Some(1);
             }
             let variable = *SquareVariable::ALL.get(slot)?;
-            let is_fixed = variable.reads() == Reads::Counts
-                || variable == SquareVariable::Z && board.depth() == 1;
+            let is_side = variable.reads() == Reads::Counts;
+            let is_fixed = is_side || (is_flat && variable == SquareVariable::Z);
             is_fixed.then(|| variable.value(board, Square::CORNER))
         })
     }
 
-    /// `None` if the board and the square alone decide its value.
+    /// How much of the walk it looks at, or `None` if the board and the square alone decide its
+    /// value. Such a formula is called a formula *of position*.
     pub fn reads(&self) -> Option<Reads> {
         let of_walk = self.walk_variables.iter().map(|variable| variable.reads()).max()?;
         Some(self.square_variables().map(SquareVariable::reads).fold(of_walk, Reads::max))
     }
 
+    /// Whether it reads coordinates or sides, which a file's graph does not have.
     pub fn needs_geometry(&self) -> bool {
         self.square_variables().next().is_some() || self.reads() > Some(Reads::Counts)
     }
@@ -58,19 +71,20 @@ impl Formula {
         self.score.slots().iter().filter_map(|&slot| SquareVariable::ALL.get(slot).copied())
     }
 
-    /// Only for a formula that [reads](Formula::reads) nothing of the walk.
+    /// The penalty of a square. The formula must read nothing of the walk.
     #[inline]
     pub fn of_square(&self, graph: &Graph, square: Square) -> Result<Penalty> {
         let values = SquareVariable::ALL.map(|variable| variable.value(graph.frame(), square));
         self.evaluate(&values, graph, square)
     }
 
-    /// Like [`Formula::of_square`] for each square of a row, and several times as fast. What it
-    /// gives a hole means nothing.
+    /// Writes the penalty of each square of row `y`, several times as fast as
+    /// [`FormulaCriterion::of_square`] would. The penalty of a hole means nothing.
     pub fn of_row(&self, graph: &Graph, y: u32, penalties: &mut [Penalty]) -> Result<()> {
         along_row(&self.score, graph.frame(), Square::new(1, y), |square, value| {
             penalties[square.x as usize - 1] = match value {
                 Some(value) => self.penalty(value),
+                // The quick arithmetic could not vouch for the value.
                 None if graph.contains(square) => self.of_square(graph, square)?,
                 None => Penalty::WORST,
             };
@@ -78,6 +92,7 @@ impl Formula {
         })
     }
 
+    /// The penalty of a move in a walk.
     pub fn of_move(&self, position: &impl Position, by: Move) -> Result<Penalty> {
         let graph = position.graph();
         let square = position.target(by);
@@ -102,14 +117,17 @@ impl Formula {
 
     #[inline]
     fn penalty(&self, value: Number) -> Penalty {
-        if self.is_most { -Penalty::from(value) } else { value.into() }
+        match self.extreme {
+            Extreme::Least => Penalty::from(value),
+            Extreme::Most => -Penalty::from(value),
+        }
     }
 }
 
-/// Finds the value of a score of position on each square of the row that begins with `first`,
-/// where it is not in doubt.
+/// Evaluates a score of position on each square of the row that begins with `first`, many at a
+/// time. `found` is given each value, or `None` where the quick arithmetic cannot vouch for it.
 #[inline(always)]
-pub(in crate::walk) fn along_row(
+pub(crate) fn along_row(
     score: &Score,
     board: Board,
     first: Square,
@@ -120,7 +138,8 @@ pub(in crate::walk) fn along_row(
     for x in (1..=board.width()).step_by(AT_ONCE) {
         let square = |place: usize| Square { x: x + place as u32, ..first };
         for &slot in score.slots() {
-            values[slot] = array::from_fn(|at| SquareVariable::ALL[slot].value(board, square(at)));
+            let variable = SquareVariable::ALL[slot];
+            values[slot] = array::from_fn(|place| variable.value(board, square(place)));
         }
         let count = (board.width() + 1 - x) as usize;
         for (place, value) in score.eval_quickly(&values).take(count).enumerate() {
@@ -130,8 +149,11 @@ pub(in crate::walk) fn along_row(
     Ok(())
 }
 
-impl fmt::Display for Formula {
+impl fmt::Display for FormulaCriterion {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}({})", if self.is_most { "most" } else { "least" }, self.score)
+        match self.extreme {
+            Extreme::Least => write!(f, "least({})", self.score),
+            Extreme::Most => write!(f, "most({})", self.score),
+        }
     }
 }

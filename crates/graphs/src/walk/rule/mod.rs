@@ -1,40 +1,51 @@
-//! Rules: criteria that narrow the candidates down, and a last word on the ties that remain.
+//! Rules: criteria that narrow the candidates down, and a way to break the ties that remain.
+//!
+//! A `criterion` is built in, is a `formula` over some `variable`s, or is `custom` Rust. It reads
+//! a walk's `position` and keeps part of a `move_set`. Ties follow an `order` of the moves or a
+//! `schedule` of orders. `parse` and `family` read rules from text, and `phases` simplifies them
+//! for the kernels.
 
 mod criterion;
 mod custom;
 mod family;
 mod formula;
+mod move_set;
 mod order;
 mod parse;
 mod phases;
+mod position;
 mod schedule;
 mod variable;
 
 use std::fmt;
 
-pub(super) use criterion::{BuiltIn, Criterion, Dependence, Penalty, SquareCriterion, quadrant};
-pub(super) use custom::Registered;
-pub use custom::{Candidate, CustomCriterion, register_criterion};
-pub use family::RuleFamily;
-pub(super) use formula::{Formula, along_row};
 use knightlab_base::stop::Stop;
 use knightlab_base::{Result, text};
-pub use order::Order;
-pub(super) use order::{DECK, DECK_SIZE};
-pub use parse::CRITERIA;
-pub(super) use phases::{MOST_PHASES, Phase, may_have_phases, phases};
-pub(super) use schedule::{Schedule, Scheduler};
-#[cfg(test)]
-pub(super) use variable::formula_names;
-pub(super) use variable::{Reads, SLOTS, SquareVariable, WalkVariable};
 
+pub(super) use self::criterion::{
+    BuiltIn, Criterion, Dependence, Penalty, SquareCriterion, is_same_quadrant,
+};
+pub(super) use self::custom::RegisteredCriterion;
+pub use self::custom::{Candidate, CustomCriterion, register_criterion};
+pub use self::family::RuleFamily;
+pub(super) use self::formula::{Extreme, FormulaCriterion, along_row};
+pub(crate) use self::move_set::{MoveList, MoveSet, Moves};
+pub use self::order::Order;
+pub(super) use self::order::{DECK, DECK_SIZE};
+pub use self::parse::CRITERIA;
+pub(super) use self::phases::{MOST_PHASES, Phase, may_have_phases, phases};
+pub(crate) use self::position::{Lookahead, Position};
+pub(super) use self::schedule::{Schedule, Scheduler};
+#[cfg(test)]
+pub(super) use self::variable::formula_names;
+pub(super) use self::variable::{Reads, SLOTS, SquareVariable, WalkVariable};
 use super::stream::RandomDraw;
-use super::{MoveSet, Position};
 use crate::board::{Graph, Move, Square};
 
 /// How a walk chooses its moves. It displays in one spelling, however it was written.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rule {
+    /// Each is applied to the candidates that those before it have kept.
     pub(super) criteria: Vec<Criterion>,
     pub tie_break: TieBreak,
 }
@@ -42,10 +53,13 @@ pub struct Rule {
 /// What chooses among the candidates that all the criteria keep.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TieBreak {
+    /// A uniformly random one.
     Random,
     /// The lowest move number.
     First,
+    /// The earliest in this order.
     Order(Order),
+    /// The earliest in an order that changes during the walk.
     Scheduled(&'static Scheduler),
 }
 
@@ -69,21 +83,24 @@ impl Rule {
     }
 
     /// Refuses a graph that lacks what some criterion reads.
-    pub fn require_readable(&self, graph: &Graph) -> Result<()> {
-        let unreadable = |it: &&Criterion| graph.piece().is_none() && it.needs_geometry();
-        let Some(criterion) = self.criteria.iter().find(unreadable) else { return Ok(()) };
-        let purpose = format!("the criterion `{}`", text::excerpt(&criterion.to_string()));
-        graph.require_geometry(&purpose).map(drop).map_err(|error| {
-            error.fix("on a graph, use degree, the look-aheads, keep-home, step and first")
-        })
+    pub(super) fn require_readable(&self, graph: &Graph) -> Result<()> {
+        for criterion in &self.criteria {
+            if graph.piece().is_none() && criterion.needs_geometry() {
+                let purpose = format!("the criterion `{}`", text::excerpt(&criterion.to_string()));
+                graph.require_geometry(&purpose).map_err(|error| {
+                    error.fix("on a graph, use degree, the look-aheads, keep-home, step and first")
+                })?;
+            }
+        }
+        Ok(())
     }
 
     /// Fails if a formula of position has no value on some square, whether or not a walk would ask.
-    pub fn check_formulas(&self, graph: &Graph, stop: &Stop) -> Result<()> {
+    pub(super) fn check_formulas(&self, graph: &Graph, stop: &Stop) -> Result<()> {
         check_formulas(&self.criteria, graph, stop)
     }
 
-    /// The orders of a walk from `start`, unless its ties fall at random.
+    /// The orders of a walk from `start`, unless its ties are broken at random.
     pub(super) fn schedule(&self, graph: &Graph, start: Square) -> Option<Schedule> {
         if let TieBreak::Scheduled(scheduler) = self.tie_break {
             return Some((scheduler.schedule)(graph.frame(), start));
@@ -92,6 +109,7 @@ impl Rule {
     }
 }
 
+/// Fails if one of the `criteria` is a formula of position that has no value on some square.
 pub(super) fn check_formulas(criteria: &[Criterion], graph: &Graph, stop: &Stop) -> Result<()> {
     for criterion in criteria {
         if let Dependence::Square(SquareCriterion::Formula(formula)) = criterion.dependence() {
@@ -104,7 +122,8 @@ pub(super) fn check_formulas(criteria: &[Criterion], graph: &Graph, stop: &Stop)
     Ok(())
 }
 
-/// Those of the `candidates` that the `criteria` keep. None is asked once a single one is left.
+/// Those of the `candidates` that the `criteria` keep. Once a single move is left, the later
+/// criteria are not evaluated, and so cannot fail.
 #[inline(always)]
 pub(super) fn narrow<M: MoveSet>(
     criteria: &[Criterion],
@@ -120,10 +139,15 @@ pub(super) fn narrow<M: MoveSet>(
     Ok(candidates)
 }
 
-/// The move that a draw picks from `ties`, on a graph that has this many `moves`.
+/// The move that a draw picks from `ties`, on a graph whose squares have at most `move_count`
+/// moves. Both ways of picking are part of the promised random streams.
 #[inline(always)]
-pub(super) fn pick_at_random(moves: usize, ties: impl MoveSet, draw: RandomDraw) -> Option<Move> {
-    if moves <= 8 {
+pub(super) fn pick_at_random(
+    move_count: usize,
+    ties: impl MoveSet,
+    draw: RandomDraw,
+) -> Option<Move> {
+    if move_count <= Order::LENGTH {
         ties.first_in(DECK[draw.below(DECK_SIZE as u32) as usize])
     } else {
         let place = draw.below(ties.size() as u32);
@@ -139,7 +163,9 @@ impl fmt::Display for Rule {
             TieBreak::First => "first".into(),
             TieBreak::Order(order) => format!("order:{order}"),
         };
-        self.criteria.iter().try_for_each(|criterion| write!(f, "{criterion}+"))?;
+        for criterion in &self.criteria {
+            write!(f, "{criterion}+")?;
+        }
         f.write_str(&last)
     }
 }

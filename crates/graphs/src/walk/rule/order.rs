@@ -5,8 +5,8 @@ use std::str::FromStr;
 
 use knightlab_base::{Error, Result, text};
 
+use super::Moves;
 use crate::board::Move;
-use crate::walk::Moves;
 
 /// Moves 1 to 8 in some order, held as each move's place in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -16,23 +16,26 @@ impl Order {
     /// The number of orders.
     pub const COUNT: u64 = 40_320;
 
-    pub const ASCENDING: Order = Order::from_digits(12345678);
+    /// The number of moves in an order.
+    pub(crate) const LENGTH: usize = 8;
+
+    pub(crate) const ASCENDING: Order = Order::from_digits(12345678);
 
     /// The order at this place, from 0, when all are sorted by their digits.
     pub fn nth(mut place: u64) -> Order {
         let mut unused: Vec<u32> = (1..=8).collect();
         let mut digits = 0;
-        let mut alike = Order::COUNT;
+        let mut orders_per_digit = Order::COUNT;
         while !unused.is_empty() {
-            alike /= unused.len() as u64;
-            digits = 10 * digits + unused.remove((place / alike) as usize);
-            place %= alike;
+            orders_per_digit /= unused.len() as u64;
+            digits = 10 * digits + unused.remove((place / orders_per_digit) as usize);
+            place %= orders_per_digit;
         }
         Order::from_digits(digits)
     }
 
-    /// The order spelt by a number's digits, which must be 1 to 8, once each.
-    pub const fn from_digits(mut digits: u32) -> Order {
+    /// The order that a number's digits list. They must be 1 to 8, once each.
+    pub(crate) const fn from_digits(mut digits: u32) -> Order {
         let mut places = [0; 8];
         let mut place = 8;
         while place > 0 {
@@ -44,14 +47,15 @@ impl Order {
     }
 
     /// Each move's place, from 0.
-    pub const fn places(self) -> [u8; 8] {
+    pub(crate) const fn places(self) -> [u8; 8] {
         self.0
     }
 
     /// The earliest of `moves`. Those with higher numbers follow the eight, ascending.
     #[inline(always)]
-    pub fn first(self, mut moves: Moves) -> Option<Move> {
-        // Without a branch for each move: its place is above its index, and a missing one is last.
+    pub(crate) fn first(self, mut moves: Moves) -> Option<Move> {
+        // To avoid a branch for each move, each gets a key of which the least wins. It holds the
+        // move's place above its three-bit index, and is all ones if the move is not in the set.
         let key = |index: usize| {
             let missing = (moves.0 >> index & 1).wrapping_sub(1);
             u32::from(self.0[index]) << 3 | index as u32 | missing
@@ -64,9 +68,16 @@ impl Order {
 
     /// The order that makes the mirror image of this one's walks.
     #[must_use]
-    pub fn mirrored(self, left_to_right: bool, top_to_bottom: bool) -> Order {
-        let mask = if left_to_right { 7 } else { 0 } ^ if top_to_bottom { 3 } else { 0 };
-        Order(std::array::from_fn(|index| self.0[index ^ mask]))
+    pub(crate) fn mirrored(self, left_to_right: bool, top_to_bottom: bool) -> Order {
+        // The moves are numbered clockwise, so a reflection flips some bits of a move's index.
+        let mut flipped_bits = 0;
+        if left_to_right {
+            flipped_bits ^= 0b111;
+        }
+        if top_to_bottom {
+            flipped_bits ^= 0b011;
+        }
+        Order(std::array::from_fn(|index| self.0[index ^ flipped_bits]))
     }
 }
 
@@ -74,7 +85,10 @@ impl fmt::Display for Order {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut numbers = [1, 2, 3, 4, 5, 6, 7, 8];
         numbers.sort_by_key(|number| self.0[number - 1]);
-        numbers.iter().try_for_each(|number| number.fmt(f))
+        for number in numbers {
+            number.fmt(f)?;
+        }
+        Ok(())
     }
 }
 
@@ -83,27 +97,28 @@ impl FromStr for Order {
 
     fn from_str(spelling: &str) -> Result<Order> {
         let digits = spelling.trim();
+        let has_each_once = digits.len() == 8 && ('1'..='8').all(|digit| digits.contains(digit));
         match digits.parse() {
-            Ok(number) if digits.len() == 8 && ('1'..='8').all(|digit| digits.contains(digit)) => {
-                Ok(Order::from_digits(number))
-            }
+            Ok(number) if has_each_once => Ok(Order::from_digits(number)),
             _ => Err(Error::new(format!("`{}` is not an order of moves", text::excerpt(digits)))
                 .fix("write each of the digits 1 to 8 once, as in order:34261578")),
         }
     }
 }
 
-/// The least number that every size of tie divides.
-pub(in crate::walk) const DECK_SIZE: usize = 840;
+/// The number of orders in the [`DECK`]: the least that is divisible by every size of tie.
+pub(crate) const DECK_SIZE: usize = 840;
 
 /// Orders in which, of any set of moves, each comes first equally often. A random one of them
 /// therefore breaks any tie fairly, and lets a kernel choose with a single vector minimum.
 ///
 /// They are filled place by place: the orders that have used the same set of moves so far take
 /// the unused moves in rotation. The deck is part of the promised random streams.
-pub(in crate::walk) const DECK: [Order; DECK_SIZE] = {
+pub(crate) const DECK: [Order; DECK_SIZE] = {
     let mut deck = [Order([0; 8]); DECK_SIZE];
+    // For each order, a bit for each move that it has placed.
     let mut used = [0u8; DECK_SIZE];
+    // For each set of placed moves, how many orders have gone on from it.
     let mut turns = [0; 256];
     let mut filled = 0;
     while filled < 8 * DECK_SIZE {
@@ -113,6 +128,7 @@ pub(in crate::walk) const DECK: [Order; DECK_SIZE] = {
         let turn = &mut turns[used[order] as usize];
         let mut skip = *turn % (8 - place);
         *turn += 1;
+        // Clear the lowest bits, so that the move whose turn it is becomes the lowest.
         while skip > 0 {
             unused &= unused - 1;
             skip -= 1;
@@ -155,7 +171,8 @@ mod tests {
     fn the_orders_are_numbered_by_their_digits() {
         let all: Vec<String> = (0..Order::COUNT).map(|n| Order::nth(n).to_string()).collect();
         assert!(all.is_sorted_by(|a, b| a < b));
-        assert_eq!([&all[0], &all[1], &all[40_319]], ["12345678", "12345687", "87654321"]);
+        assert_eq!(all[..2], ["12345678", "12345687"]);
+        assert_eq!(all[40_319], "87654321");
     }
 
     #[test]

@@ -5,14 +5,14 @@ use std::sync::LazyLock;
 
 use knightlab_base::{Error, Result, text};
 
-use super::custom::Registered;
-use super::formula::Formula;
-use super::{BuiltIn, Criterion, Rule, TieBreak};
-use crate::walk::names;
+use super::custom::RegisteredCriterion;
+use super::{BuiltIn, Criterion, Extreme, FormulaCriterion, Rule, TieBreak};
+use crate::walk::heuristic::names;
 
+/// The most criteria that a rule may have, its tie-break among them.
 const MAX_CRITERIA: usize = 32;
 
-/// Each criterion, with the candidates that it keeps.
+/// The spelling of each criterion, with a description of the candidates that it keeps.
 pub static CRITERIA: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
     let others = [
         ("least(EXPR)", "the lowest value of an expression, as in least(x * y)"),
@@ -21,9 +21,11 @@ pub static CRITERIA: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
         ("order:12345678", "the earliest move in that order"),
         ("random", "one of them, uniformly; implied last"),
     ];
-    [&BuiltIn::ALL.map(|built_in| (built_in.name(), built_in.meaning()))[..], &others].concat()
+    let built_in = BuiltIn::ALL.map(|built_in| (built_in.name(), built_in.meaning()));
+    built_in.into_iter().chain(others).collect()
 });
 
+/// What stands between two `+` of a rule.
 enum RuleItem {
     Criterion(Criterion),
     TieBreak(TieBreak),
@@ -36,18 +38,18 @@ impl FromStr for Rule {
         let items = split(spelling)?;
         let mut criteria = Vec::new();
         let mut tie_break = None;
-        for &item in &items {
-            match (read_item(item, items.len() == 1)?, tie_break) {
+        let is_whole_rule = items.len() == 1;
+        for item in items {
+            match (read_item(item, is_whole_rule)?, tie_break) {
                 (RuleItem::Criterion(criterion), None) => criteria.push(criterion),
                 (RuleItem::TieBreak(last), None) => tie_break = Some(last),
-                // It is implied there anyway.
+                // Every rule is said to end in an implied `random`, so writing it is no mistake.
                 (RuleItem::TieBreak(TieBreak::Random), Some(_)) => {}
                 (_, Some(_)) => {
-                    return Err(Error::new(format!(
-                        "`{}` would never be used",
-                        text::excerpt(item)
-                    ))
-                    .fix("`random`, `first` and `order:` leave a single move, so put them last"));
+                    let cause = format!("`{}` would never be used", text::excerpt(item));
+                    return Err(Error::new(cause).fix(
+                        "`random`, `first` and `order:` leave a single move, so put them last",
+                    ));
                 }
             }
         }
@@ -58,13 +60,17 @@ impl FromStr for Rule {
 /// Cuts a rule at each `+` outside brackets.
 pub(super) fn split(rule: &str) -> Result<Vec<&str>> {
     let mut depth = 0usize;
-    let is_joint = |c: char| {
-        depth = (depth + usize::from(c == '(')).saturating_sub(usize::from(c == ')'));
-        c == '+' && depth == 0
+    let is_separator = |character: char| {
+        match character {
+            '(' => depth += 1,
+            ')' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        character == '+' && depth == 0
     };
-    let items: Vec<&str> = rule.split(is_joint).take(MAX_CRITERIA + 1).map(str::trim).collect();
+    let items: Vec<&str> = rule.split(is_separator).take(MAX_CRITERIA + 1).map(str::trim).collect();
     if items.len() > MAX_CRITERIA {
-        return Err(Error::new(format!("a rule may have at most {MAX_CRITERIA} criteria"))
+        return Err(Error::limit(format!("a rule may have at most {MAX_CRITERIA} criteria"))
             .fix("combine some in one least(...)"));
     }
     if items.contains(&"") {
@@ -75,40 +81,48 @@ pub(super) fn split(rule: &str) -> Result<Vec<&str>> {
 }
 
 fn read_item(item: &str, is_whole_rule: bool) -> Result<RuleItem> {
-    let (head, tail) = item.split_at(item.find(['(', ':', '@']).unwrap_or(item.len()));
-    let word = text::fold(head);
-    let customs = Registered::all();
-    let criterion = match word.as_str() {
+    // The argument is a formula in brackets, an order after a colon, or a version after an `@`.
+    let (word, argument) = item.split_at(item.find(['(', ':', '@']).unwrap_or(item.len()));
+    let word = text::fold(word);
+    Ok(match word.as_str() {
         "order" => {
-            let digits = tail.strip_prefix(':').unwrap_or(tail);
-            return Ok(RuleItem::TieBreak(TieBreak::Order(digits.parse()?)));
+            let digits = argument.strip_prefix(':').unwrap_or(argument);
+            RuleItem::TieBreak(TieBreak::Order(digits.parse()?))
         }
-        "random" if tail.is_empty() => return Ok(RuleItem::TieBreak(TieBreak::Random)),
-        "first" if tail.is_empty() => return Ok(RuleItem::TieBreak(TieBreak::First)),
-        "least" | "most" => extreme(&word, tail)?,
-        _ => {
-            let custom = customs.iter().find(|custom| text::fold(&custom.name) == word);
-            let built_in = BuiltIn::NAMED.iter().find(|(name, _)| *name == word && tail.is_empty());
-            match (custom, built_in) {
-                (Some(custom), _) => at_version(custom, tail)?,
-                (None, Some(&(_, built_in))) => Criterion::BuiltIn(built_in),
-                (None, None) => return Err(unknown(item, is_whole_rule, &customs)),
-            }
-        }
-    };
-    Ok(RuleItem::Criterion(criterion))
+        "random" if argument.is_empty() => RuleItem::TieBreak(TieBreak::Random),
+        "first" if argument.is_empty() => RuleItem::TieBreak(TieBreak::First),
+        "least" => RuleItem::Criterion(read_formula(&word, Extreme::Least, argument)?),
+        "most" => RuleItem::Criterion(read_formula(&word, Extreme::Most, argument)?),
+        _ => match find_criterion(&word, argument)? {
+            Some(criterion) => RuleItem::Criterion(criterion),
+            None => return Err(unknown(item, is_whole_rule)),
+        },
+    })
 }
 
-fn extreme(word: &str, brackets: &str) -> Result<Criterion> {
+fn read_formula(word: &str, extreme: Extreme, brackets: &str) -> Result<Criterion> {
     let Some(source) = brackets.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')) else {
         return Err(Error::new(format!("`{word}` takes an expression in one pair of brackets"))
             .fix(format!("write it as in {word}(x + y)")));
     };
-    Formula::parse(source, word == "most").map(Criterion::Formula)
+    Ok(Criterion::Formula(FormulaCriterion::parse(source, extreme)?))
+}
+
+/// The custom or built-in criterion that `word` names, if there is one.
+fn find_criterion(word: &str, argument: &str) -> Result<Option<Criterion>> {
+    let customs = RegisteredCriterion::all();
+    if let Some(custom) = customs.iter().find(|custom| text::fold(&custom.name) == word) {
+        return Ok(Some(at_version(custom, argument)?));
+    }
+    if !argument.is_empty() {
+        return Ok(None);
+    }
+    let built_in = BuiltIn::ALL.into_iter().find(|built_in| built_in.name() == word);
+    Ok(built_in.map(Criterion::BuiltIn))
 }
 
 /// A custom criterion, if `version` (as in `@2`) is empty or is the one that this program has.
-fn at_version(custom: &Registered, version: &str) -> Result<Criterion> {
+fn at_version(custom: &RegisteredCriterion, version: &str) -> Result<Criterion> {
     if version.is_empty() || version == format!("@{}", custom.version) {
         return Ok(Criterion::Custom(custom.clone()));
     }
@@ -117,7 +131,9 @@ fn at_version(custom: &Registered, version: &str) -> Result<Criterion> {
         .fix(format!("write `{}` to use this one", custom.name)))
 }
 
-fn unknown(item: &str, is_whole_rule: bool, customs: &[Registered]) -> Error {
+/// The error for an `item` that names no criterion. If it is the whole rule, the user may have
+/// meant a heuristic.
+fn unknown(item: &str, is_whole_rule: bool) -> Error {
     if let Some(error) = names::misplaced(item) {
         return error;
     }
@@ -125,7 +141,7 @@ fn unknown(item: &str, is_whole_rule: bool, customs: &[Registered]) -> Error {
     // `random` is both a heuristic and a criterion.
     known.retain(|name| name != "random");
     known.extend(CRITERIA.iter().map(|&(name, _)| name.into()));
-    known.extend(customs.iter().map(|custom| custom.name.clone()));
+    known.extend(RegisteredCriterion::all().into_iter().map(|custom| custom.name));
     Error::unknown(if is_whole_rule { "heuristic" } else { "criterion" }, item, &known)
 }
 
@@ -137,8 +153,12 @@ mod tests {
     use crate::walk::rule::formula_names;
     use crate::walk::{HEURISTIC_NAMES, Heuristic};
 
-    fn spelt(rule: &str) -> String {
-        rule.parse::<Heuristic>().map_or_else(|error| error.to_string(), |rule| rule.to_string())
+    /// How a heuristic displays once it is parsed, or else the error's message.
+    fn spelt(spelling: &str) -> String {
+        match spelling.parse::<Heuristic>() {
+            Ok(heuristic) => heuristic.to_string(),
+            Err(error) => error.to_string(),
+        }
     }
 
     #[test]

@@ -9,99 +9,146 @@ use knightlab_base::Result;
 use knightlab_base::expr::Score;
 use knightlab_base::stop::Stop;
 
-use super::{Criterion, Formula, SLOTS, WalkVariable};
+use super::{Criterion, FormulaCriterion, SLOTS, WalkVariable};
 use crate::board::Graph;
 
 /// Each phase has tables of its own, so a rule that would have more is left in one.
-pub(in crate::walk) const MOST_PHASES: usize = 4;
+pub(crate) const MOST_PHASES: usize = 4;
 
 /// Some steps of a walk, and the criteria that decide them just as the rule's own would.
-pub(in crate::walk) struct Phase {
+pub(crate) struct Phase {
     /// The number of squares visited when its last choice is made. The last phase never ends.
     pub last_step: u32,
     pub criteria: Vec<Criterion>,
 }
 
 /// Whether [`phases`] may give more than one, on some graph.
-pub(in crate::walk) fn may_have_phases(criteria: &[Criterion]) -> bool {
+pub(crate) fn may_have_phases(criteria: &[Criterion]) -> bool {
     let slots = WalkVariable::OF_PROGRESS.map(WalkVariable::slot);
     formulas(criteria).any(|formula| formula.score.mentions(&slots) > 0)
 }
 
 /// The phases of a walk, in order.
-pub(in crate::walk) fn phases(
-    criteria: &[Criterion],
-    graph: &Graph,
-    stop: &Stop,
-) -> Result<Vec<Phase>> {
+pub(crate) fn phases(criteria: &[Criterion], graph: &Graph, stop: &Stop) -> Result<Vec<Phase>> {
     let slots = WalkVariable::OF_PROGRESS.map(WalkVariable::slot);
-    let of_formula = |formula: &Formula| formula.score_on(graph.frame()).conditions(&slots);
-    let mut conditions: Vec<_> = formulas(criteria).flat_map(of_formula).collect();
-    let runs = runs(&conditions, graph.square_count() as u32, stop)?.unwrap_or_else(|| {
-        conditions.clear();
-        vec![(u32::MAX, Vec::new())]
-    });
-    let phase = |(last_step, truths): (u32, Vec<bool>)| {
-        let simpler = |criterion: &Criterion| {
-            let Criterion::Formula(formula) = criterion else { return Some(criterion.clone()) };
-            let score = formula.score_on(graph.frame()).assuming(&conditions, &truths);
-            (!score.is_constant()).then(|| Criterion::Formula(Formula::new(score, formula.is_most)))
-        };
-        Phase { last_step, criteria: criteria.iter().filter_map(simpler).collect() }
+    let mut conditions = Vec::new();
+    for formula in formulas(criteria) {
+        conditions.extend(formula.score_on(graph.frame()).conditions(&slots));
+    }
+
+    let Some(runs) = runs(&conditions, graph.square_count() as u32, stop)? else {
+        let criteria = simplified(criteria, graph, &[], &[]);
+        return Ok(vec![Phase { last_step: u32::MAX, criteria }]);
+    };
+    let phase = |ConditionRun { last_step, truths }| Phase {
+        last_step,
+        criteria: simplified(criteria, graph, &conditions, &truths),
     };
     Ok(runs.into_iter().map(phase).collect())
 }
 
-fn formulas(criteria: &[Criterion]) -> impl Iterator<Item = &Formula> {
+/// The criteria, given whether each of the `conditions` holds. A formula that becomes a constant
+/// would keep every candidate, and so is left out.
+fn simplified(
+    criteria: &[Criterion],
+    graph: &Graph,
+    conditions: &[Score],
+    truths: &[bool],
+) -> Vec<Criterion> {
+    let mut simpler = Vec::new();
+    for criterion in criteria {
+        let Criterion::Formula(formula) = criterion else {
+            simpler.push(criterion.clone());
+            continue;
+        };
+        let score = formula.score_on(graph.frame()).assuming(conditions, truths);
+        if !score.is_constant() {
+            simpler.push(Criterion::Formula(FormulaCriterion::new(score, formula.extreme)));
+        }
+    }
+    simpler
+}
+
+fn formulas(criteria: &[Criterion]) -> impl Iterator<Item = &FormulaCriterion> {
     criteria.iter().filter_map(|criterion| match criterion {
         Criterion::Formula(formula) => Some(formula),
         Criterion::BuiltIn(_) | Criterion::Custom(_) => None,
     })
 }
 
-/// The last step of a run, and whether each condition holds during it.
-type Run = (u32, Vec<bool>);
+/// Consecutive steps during which no condition changes.
+struct ConditionRun {
+    last_step: u32,
+    /// Whether each condition holds.
+    truths: Vec<bool>,
+}
 
-/// `None` if there are no conditions or too many runs, or if a condition is ever in doubt.
-fn runs(conditions: &[Score], squares: u32, stop: &Stop) -> Result<Option<Vec<Run>>> {
-    const AT_ONCE: usize = 32;
-    let [step_slot, remaining_slot] = WalkVariable::OF_PROGRESS.map(WalkVariable::slot);
-    let mut values = [[0; AT_ONCE]; SLOTS];
-    // Each step at which a condition is not what it was, with its place and its new truth.
+/// A step at which a condition is first evaluated, or differs from the step before.
+struct TruthChange {
+    step: u32,
+    /// The condition's place among the conditions.
+    condition: usize,
+    truth: bool,
+}
+
+/// The runs of a walk over this many `squares`. It is `None` if there are no conditions or too
+/// many runs, or if the quick arithmetic cannot vouch for a condition at some step.
+fn runs(conditions: &[Score], squares: u32, stop: &Stop) -> Result<Option<Vec<ConditionRun>>> {
     let mut changes = Vec::new();
     for (place, condition) in conditions.iter().enumerate() {
-        let mut latest = None;
-        let mut count = 0;
-        // The last square has no choice to make.
-        for (chunk, first) in (0..).zip((1..squares).step_by(AT_ONCE)) {
-            stop.check_now_and_then(chunk)?;
-            values[step_slot] = array::from_fn(|at| i64::from(first) + at as i64);
-            values[remaining_slot] = values[step_slot].map(|step| i64::from(squares) - step);
-            for (step, value) in (first..squares).zip(condition.eval_quickly(&values)) {
-                let Some(truth) = value.map(|value| value.real() != 0.0) else { return Ok(None) };
-                if latest.replace(truth) != Some(truth) {
-                    changes.push((step, place, truth));
-                    count += 1;
-                }
-            }
-            if count > MOST_PHASES {
-                return Ok(None);
-            }
+        match changes_of(condition, place, squares, stop)? {
+            Some(more) => changes.extend(more),
+            None => return Ok(None),
         }
     }
-    changes.sort_unstable();
-    let mut runs = Vec::<Run>::new();
+    changes.sort_by_key(|change| change.step);
+
+    let mut runs: Vec<ConditionRun> = Vec::new();
     let mut truths = vec![false; conditions.len()];
-    for at_one_step in changes.chunk_by(|a, b| a.0 == b.0) {
-        for &(_, place, truth) in at_one_step {
-            truths[place] = truth;
+    for at_one_step in changes.chunk_by(|a, b| a.step == b.step) {
+        for change in at_one_step {
+            truths[change.condition] = change.truth;
         }
-        if let Some((last_step, _)) = runs.last_mut() {
-            *last_step = at_one_step[0].0 - 1;
+        if let Some(previous) = runs.last_mut() {
+            previous.last_step = at_one_step[0].step - 1;
         }
-        runs.push((u32::MAX, truths.clone()));
+        runs.push(ConditionRun { last_step: u32::MAX, truths: truths.clone() });
     }
     Ok((1..=MOST_PHASES).contains(&runs.len()).then_some(runs))
+}
+
+/// The changes of the condition at this `place`, or `None` if they are too many or are in doubt.
+fn changes_of(
+    condition: &Score,
+    place: usize,
+    squares: u32,
+    stop: &Stop,
+) -> Result<Option<Vec<TruthChange>>> {
+    const AT_ONCE: usize = 32;
+    let step_slot = WalkVariable::Step.slot();
+    let remaining_slot = WalkVariable::Remaining.slot();
+    let mut values = [[0; AT_ONCE]; SLOTS];
+    let mut changes = Vec::new();
+    let mut latest_truth = None;
+
+    // The last square has no choice to make, so its step is left out.
+    for (chunk, first_step) in (0..).zip((1..squares).step_by(AT_ONCE)) {
+        stop.check_now_and_then(chunk)?;
+        values[step_slot] = array::from_fn(|offset| i64::from(first_step) + offset as i64);
+        values[remaining_slot] = values[step_slot].map(|step| i64::from(squares) - step);
+        for (step, value) in (first_step..squares).zip(condition.eval_quickly(&values)) {
+            let Some(value) = value else { return Ok(None) };
+            let truth = value.real() != 0.0;
+            if latest_truth != Some(truth) {
+                latest_truth = Some(truth);
+                changes.push(TruthChange { step, condition: place, truth });
+            }
+        }
+        if changes.len() > MOST_PHASES {
+            return Ok(None);
+        }
+    }
+    Ok(Some(changes))
 }
 
 #[cfg(test)]
@@ -109,16 +156,16 @@ mod tests {
     use super::*;
     use crate::board::graph;
     use crate::walk::rule::Dependence;
+    use crate::walk::tests::rule_of;
 
     /// Each phase's last step on 10x10, and the number of its criteria that read the walk.
     fn cut(rule: &str) -> Vec<(u32, usize)> {
-        let rule = crate::walk::tests::heuristic(rule).rule().unwrap().clone();
-        let reads_walk = |it: &&Criterion| matches!(it.dependence(), Dependence::Walk(_));
-        let phases = phases(&rule.criteria, &graph("10"), &Stop::default()).unwrap();
-        phases
-            .iter()
-            .map(|it| (it.last_step, it.criteria.iter().filter(reads_walk).count()))
-            .collect()
+        let reads_walk =
+            |criterion: &&Criterion| matches!(criterion.dependence(), Dependence::Walk(_));
+        let summary =
+            |phase: &Phase| (phase.last_step, phase.criteria.iter().filter(reads_walk).count());
+        let phases = phases(&rule_of(rule).criteria, &graph("10"), &Stop::default()).unwrap();
+        phases.iter().map(summary).collect()
     }
 
     #[test]

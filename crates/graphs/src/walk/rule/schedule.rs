@@ -8,8 +8,9 @@ use crate::board::{Board, Square};
 #[derive(Debug)]
 pub struct Scheduler {
     /// Stands for the whole rule, in tables and in the keys of stored work.
-    pub(in crate::walk) name: &'static str,
-    pub(in crate::walk) schedule: fn(Board, Square) -> Schedule,
+    pub(crate) name: &'static str,
+    /// Makes the schedule of a start on a board.
+    pub(crate) schedule: fn(Board, Square) -> Schedule,
 }
 
 impl PartialEq for Scheduler {
@@ -22,20 +23,25 @@ impl Eq for Scheduler {}
 
 /// Orders that take over from one another as the knight reaches certain squares.
 #[derive(Clone, Debug)]
-pub(in crate::walk) struct Schedule {
+pub(crate) struct Schedule {
+    /// The order with which the walk begins.
     pub first: Order,
-    /// Each square, with the order that holds from the move out of it.
+    /// Squares, each with the order that holds from the move out of it. A switch counts only if
+    /// the knight comes to it after the switch before.
     pub switches: Vec<(Square, Order)>,
 }
 
 impl Schedule {
-    /// The order in force, given the step at which the knight stood on each square that it has.
+    /// The order in force. `step_of` gives the step at which a square was visited, if it was.
     pub fn order(&self, step_of: impl Fn(Square) -> Option<u32>) -> Order {
         let mut order = self.first;
-        let mut since = 0;
-        for &(square, next) in &self.switches {
+        let mut step_of_last_switch = 0;
+        for &(square, next_order) in &self.switches {
             match step_of(square) {
-                Some(step) if step > since => (order, since) = (next, step),
+                Some(step) if step > step_of_last_switch => {
+                    order = next_order;
+                    step_of_last_switch = step;
+                }
                 _ => break,
             }
         }

@@ -1,4 +1,6 @@
 //! The variables that a formula may read.
+//!
+//! An expression finds the value of each variable at a place in an array, which is its *slot*.
 
 use knightlab_base::named_enum;
 
@@ -8,19 +10,21 @@ use crate::walk::Position;
 /// How much of a walk a criterion looks at. Each includes those before it, so a later one is
 /// always right, and only makes the exact search slower.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(in crate::walk) enum Reads {
+pub(crate) enum Reads {
     /// Numbers of squares, which no symmetry of the board changes. A distance is not one: sliding
     /// round a wrapped board is a symmetry too.
     Counts,
-    /// Places and directions too, as far as the start, the knight and the visited squares fix them.
+    /// Also the places and directions that follow from the start, the knight's square and the set
+    /// of visited squares.
     Coordinates,
-    /// The move before too. Nothing earlier may be read: the exact search would not tell it apart.
+    /// Also the previous move. No criterion may read an earlier one, since the exact search merges
+    /// positions that differ only in those.
     LastMove,
 }
 
 named_enum! {
     /// A variable that the board and the candidate's square decide.
-    pub(in crate::walk) enum SquareVariable {
+    pub(crate) enum SquareVariable {
         X = "x",
         Y = "y",
         Z = "z",
@@ -31,8 +35,8 @@ named_enum! {
 }
 
 named_enum! {
-    /// A variable that the walk so far has a say in.
-    pub(in crate::walk) enum WalkVariable {
+    /// A variable that depends on the walk so far, or on the move.
+    pub(crate) enum WalkVariable {
         Degree = "degree",
         LookaheadSum = "lookahead_sum",
         LookaheadMin = "lookahead_min",
@@ -72,12 +76,14 @@ impl SquareVariable {
 }
 
 impl WalkVariable {
-    /// Those that tell only how far the walk has got.
+    /// The variables that tell only how far the walk has got.
     pub const OF_PROGRESS: [Self; 2] = [Self::Step, Self::Remaining];
 
-    /// Those of the move, and of the move before.
-    pub const OF_MOVES: [[Self; 3]; 2] =
-        [[Self::Dx, Self::Dy, Self::Dz], [Self::LastDx, Self::LastDy, Self::LastDz]];
+    /// The candidate move, along each axis.
+    pub const OF_MOVE: [Self; 3] = [Self::Dx, Self::Dy, Self::Dz];
+
+    /// The previous move, along each axis.
+    pub const OF_LAST_MOVE: [Self; 3] = [Self::LastDx, Self::LastDy, Self::LastDz];
 
     pub fn slot(self) -> usize {
         FIRST_OF_WALK + self as usize
@@ -87,6 +93,7 @@ impl WalkVariable {
         matches!(self, Self::Step | Self::Remaining | Self::StartX | Self::StartY | Self::StartZ)
     }
 
+    /// The variable in a slot, or `None` if that is a [`SquareVariable`]'s.
     pub fn in_slot(slot: usize) -> Option<WalkVariable> {
         slot.checked_sub(FIRST_OF_WALK).map(|place| WalkVariable::ALL[place])
     }
@@ -123,19 +130,21 @@ impl WalkVariable {
     }
 }
 
-/// An expression's slots are those of the square's variables, and from this one on the walk's.
-pub(in crate::walk) const FIRST_OF_WALK: usize = SquareVariable::ALL.len();
+/// The first slot of a [`WalkVariable`]. Those before it belong to the [`SquareVariable`]s.
+pub(crate) const FIRST_OF_WALK: usize = SquareVariable::ALL.len();
 
-pub(in crate::walk) const SLOTS: usize = FIRST_OF_WALK + WalkVariable::ALL.len();
+/// The number of slots.
+pub(crate) const SLOTS: usize = FIRST_OF_WALK + WalkVariable::ALL.len();
 
 /// The name of the variable in each slot.
-pub(in crate::walk) fn variable_names() -> Vec<&'static str> {
-    [&SquareVariable::ALL.map(SquareVariable::name)[..], &WalkVariable::ALL.map(WalkVariable::name)]
-        .concat()
+pub(crate) fn variable_names() -> Vec<&'static str> {
+    let mut names = SquareVariable::ALL.map(SquareVariable::name).to_vec();
+    names.extend(WalkVariable::ALL.map(WalkVariable::name));
+    names
 }
 
 /// Names that stand for expressions in the variables.
-pub(in crate::walk) const SHORTHANDS: [(&str, &str); 4] = [
+pub(crate) const SHORTHANDS: [(&str, &str); 4] = [
     ("cx", "(w+1)/2"),
     ("cy", "(h+1)/2"),
     ("cz", "(d+1)/2"),
@@ -143,6 +152,8 @@ pub(in crate::walk) const SHORTHANDS: [(&str, &str); 4] = [
 ];
 
 /// Every name that a formula may use.
-pub(in crate::walk) fn formula_names() -> Vec<&'static str> {
-    [variable_names(), SHORTHANDS.map(|(name, _)| name).into()].concat()
+pub(crate) fn formula_names() -> Vec<&'static str> {
+    let mut names = variable_names();
+    names.extend(SHORTHANDS.map(|(name, _)| name));
+    names
 }

@@ -6,6 +6,7 @@
 //! weight as it was, so the weight that reaches the goal is an unbiased estimate of the chance.
 
 mod regions;
+mod resample;
 #[cfg(test)]
 mod tests;
 
@@ -14,36 +15,43 @@ use std::sync::OnceLock;
 use knightlab_base::random::SplitMix;
 use knightlab_base::stop::Stop;
 use knightlab_base::{Error, Result};
-use regions::RegionSearch;
 use serde::{Deserialize, Serialize};
 
-use super::path::Path;
+use self::regions::RegionSearch;
+use self::resample::resample;
+use super::once::get_or_build;
+use super::path::{EndsOnly, MoveTable, WalkPath};
 use super::rule::pick_at_random;
 use super::stream::Stream;
-use super::table::MoveTable;
-use super::trail::EndsOnly;
-use super::walker::shared;
 use super::{Heuristic, MoveList, MoveSet, Moves, Rule, TieBreak};
 use crate::board::{Goal, Graph, Square};
 
-type LightPath<'a> = Path<'a, true, EndsOnly>;
+/// A path that is quick to copy, and can tell when it is hopeless.
+type LightPath<'a> = WalkPath<'a, true, EndsOnly>;
 
-/// The share of the copies that a stage should lose.
+/// The share of the copies that a stage should lose. The stages' lengths adapt to it.
 const USUAL_LOSS: f64 = 0.2;
 
-/// A walk whose unvisited squares have more edges among them has a smoother border, and is less
-/// likely to cut some off later. This is how much such copies are favoured: the logarithm of the
-/// factor for one standard deviation. On 400x400, 0 and 1 both gave more variance.
-const FAVOUR: f64 = 0.6;
+/// The first stage covers one part in this many of the board.
+const FIRST_STAGE_DIVISOR: u64 = 20;
+
+/// Most walks are lost near their ends, so no stage covers more than one part in this many of the
+/// squares that are left.
+const LATE_STAGE_DIVISOR: u64 = 4;
+
+/// The least and the most that a stage's length may be multiplied by to give the next one's.
+const LEAST_GROWTH: f64 = 0.5;
+const MOST_GROWTH: f64 = 1.5;
 
 /// One estimate, independent of all others.
 // Journals hold this type: a change to its fields needs a new key for the units that store it.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Repeat {
-    /// It is 0 if every copy died.
+    /// The estimate of the chance. It is 0 if every copy was dropped.
     pub estimate: f64,
+    /// The moves that all its copies made.
     pub moves: u64,
-    /// The squares that its copies had visited before the stage that was their last.
+    /// The squares that its copies had visited at the end of the last stage that any survived.
     pub reached: u64,
 }
 
@@ -55,110 +63,135 @@ pub struct Splitter<'a> {
     table: OnceLock<Result<MoveTable>>,
 }
 
+/// One of the walks that a repeat makes side by side.
 struct WalkCopy<'a> {
     path: LightPath<'a>,
-    /// It is 0 once the copy has died.
+    /// It is 0 once the copy has been dropped.
     weight: f64,
     /// The edges among unvisited squares that its moves have removed.
     edges_lost: u64,
 }
 
+impl<'a> WalkCopy<'a> {
+    fn new(path: LightPath<'a>) -> WalkCopy<'a> {
+        WalkCopy { path, weight: 1.0, edges_lost: 0 }
+    }
+
+    fn is_alive(&self) -> bool {
+        self.weight > 0.0
+    }
+}
+
 impl<'a> Splitter<'a> {
-    /// Refuses a heuristic whose copies would not part, or could come back to life.
+    /// Refuses a heuristic whose copies would all walk alike, or could go on after a dead end.
     pub fn check_heuristic(heuristic: &Heuristic) -> Result<()> {
         let rule = heuristic.require_rule("splitting")?;
         if heuristic.rescue().is_some() {
-            return Err(Error::new(
-                "splitting drops a walk at its dead end, so it cannot have a rescue",
-            )
-            .fix("leave the rescue out, or use kind = \"walks\""));
-        } else if rule.tie_break != TieBreak::Random {
-            return Err(Error::new(
-                "this rule makes no random choice, so it has one walk from each start",
-            )
-            .fix("let it break its ties at random, or use kind = \"walks\""));
+            let cause = "splitting drops a walk at its dead end, so it cannot have a rescue";
+            return Err(Error::new(cause).fix("leave the rescue out, or use kind = \"walks\""));
+        }
+        if rule.tie_break != TieBreak::Random {
+            let cause = "this rule makes no random choice, so it has one walk from each start";
+            return Err(
+                Error::new(cause).fix("let it break its ties at random, or use kind = \"walks\"")
+            );
         }
         Ok(())
     }
 
+    /// Refuses a graph whose degrees would not fit in a copy's cells.
     pub fn check_graph(graph: &Graph) -> Result<()> {
         let most = EndsOnly::MOST_NEIGHBOURS;
         if graph.move_count() <= most {
             return Ok(());
         }
-        Err(Error::new(format!(
-            "splitting takes at most {most} moves from a square, and {graph} has more"
-        ))
-        .fix("use kind = \"walks\""))
+        let cause =
+            format!("splitting takes at most {most} moves from a square, and {graph} has more");
+        Err(Error::limit(cause).fix("use kind = \"walks\""))
     }
 
     /// The memory of a repeat with so many copies.
     pub fn bytes(graph: &Graph, copies: u64) -> u64 {
-        let each = graph.index_count() as u64 + 2 * size_of::<WalkCopy<'_>>() as u64;
-        MoveTable::bytes(graph)
-            + RegionSearch::BYTES_PER_SQUARE * graph.index_count() as u64
-            + copies * each
+        let indices = graph.index_count() as u64;
+        let per_copy = indices + 2 * size_of::<WalkCopy<'_>>() as u64;
+        MoveTable::bytes(graph) + RegionSearch::BYTES_PER_SQUARE * indices + copies * per_copy
     }
 
     /// The graph and the heuristic must have passed their checks.
     pub fn new(graph: &'a Graph, heuristic: &'a Heuristic, goal: Goal) -> Splitter<'a> {
-        Splitter {
-            graph,
-            rule: heuristic.rule().expect("`check_heuristic` has passed it"),
-            goal,
-            table: OnceLock::new(),
-        }
+        let rule = heuristic.rule().expect("`check_heuristic` has passed it");
+        Splitter { graph, rule, goal, table: OnceLock::new() }
     }
 
     /// An estimate of the mean chance from the `starts`, each of which has one copy.
-    pub fn repeat(&self, starts: &[Square], mut mix: SplitMix, stop: &Stop) -> Result<Repeat> {
-        let table = shared(&self.table, || {
+    pub fn repeat(&self, starts: &[Square], mut random: SplitMix, stop: &Stop) -> Result<Repeat> {
+        let table = get_or_build(&self.table, || {
             self.rule.check_formulas(self.graph, stop)?;
             MoveTable::new(self.graph, stop)
         })?;
-        let count = starts.len() as f64;
+        let copy_count = starts.len() as f64;
         let squares = self.graph.square_count() as u64;
-        let copy = |path| WalkCopy { path, weight: 1.0, edges_lost: 0 };
-        let paths = Path::light_ones(table, starts.iter().copied());
-        let mut copies: Vec<_> = paths.into_iter().map(copy).collect();
-        let mut stream = Stream::of_trial(SplitMix::new(mix.draw()), 0);
+        let paths = LightPath::from_each(table, starts);
+        let mut copies: Vec<WalkCopy<'_>> = paths.into_iter().map(WalkCopy::new).collect();
+        let mut stream = Stream::of_trial(SplitMix::new(random.draw()), 0);
         let mut search = RegionSearch::new(self.graph.index_count());
+
         let mut reached = 1;
         let mut moves = 0;
-        let mut length = squares / 20;
+        let mut stage_length = squares / FIRST_STAGE_DIVISOR;
         while reached < squares {
-            // Most walks are lost near their ends, so the stages shorten there.
-            length = length.min((squares - reached) / 4).max(1);
-            for copy in &mut copies {
-                stop.check()?;
-                let visited = if table.is_wide() {
-                    self.walk::<MoveList>(copy, length, &mut stream, stop)?
-                } else {
-                    self.walk::<Moves>(copy, length, &mut stream, stop)?
-                };
-                moves += visited.len() as u64;
-                let path = &copy.path;
-                let is_stuck = (visited.len() as u64) < length;
-                if is_stuck || path.is_hopeless(self.goal) || search.is_cut(path, &visited) {
-                    copy.weight = 0.0;
-                }
-            }
-            let lost = copies.iter().filter(|copy| copy.weight == 0.0).count() as f64 / count;
-            if lost == 1.0 {
+            stage_length = stage_length.min((squares - reached) / LATE_STAGE_DIVISOR).max(1);
+            moves += self.run_stage(&mut copies, stage_length, &mut stream, &mut search, stop)?;
+
+            let dropped = copies.iter().filter(|copy| copy.weight == 0.0).count();
+            let loss = dropped as f64 / copy_count;
+            if loss == 1.0 {
                 return Ok(Repeat { estimate: 0.0, moves, reached });
             }
-            reached += length;
+            reached += stage_length;
             if reached < squares {
-                resample(&mut copies, mix.uniform());
+                resample(&mut copies, random.uniform());
             }
-            length = (length as f64 * (USUAL_LOSS / lost).clamp(0.5, 1.5)).round() as u64;
+            let growth = (USUAL_LOSS / loss).clamp(LEAST_GROWTH, MOST_GROWTH);
+            stage_length = (stage_length as f64 * growth).round() as u64;
         }
-        let tours = copies.iter().filter(|copy| copy.path.meets(self.goal));
-        let estimate = tours.fold(0.0, |sum, copy| sum + copy.weight) / count;
-        Ok(Repeat { estimate, moves, reached })
+
+        let mut weight_of_tours = 0.0;
+        for copy in copies.iter().filter(|copy| copy.path.meets(self.goal)) {
+            weight_of_tours += copy.weight;
+        }
+        Ok(Repeat { estimate: weight_of_tours / copy_count, moves, reached })
     }
 
-    /// Makes up to `length` moves, and gives their squares.
+    /// Walks each copy on by `length` moves, and drops those that can then no longer become a
+    /// tour. Gives the number of moves made.
+    fn run_stage(
+        &self,
+        copies: &mut [WalkCopy<'_>],
+        length: u64,
+        stream: &mut Stream,
+        search: &mut RegionSearch,
+        stop: &Stop,
+    ) -> Result<u64> {
+        let mut moves = 0;
+        for copy in copies {
+            stop.check()?;
+            let visited = if copy.path.table().is_wide() {
+                self.walk::<MoveList>(copy, length, stream, stop)?
+            } else {
+                self.walk::<Moves>(copy, length, stream, stop)?
+            };
+            moves += visited.len() as u64;
+            let path = &copy.path;
+            let is_stuck = (visited.len() as u64) < length;
+            if is_stuck || path.is_hopeless(self.goal) || search.is_cut(path, &visited) {
+                copy.weight = 0.0;
+            }
+        }
+        Ok(moves)
+    }
+
+    /// Makes up to `length` moves, and gives the squares that they reach.
     fn walk<M: MoveSet>(
         &self,
         copy: &mut WalkCopy<'_>,
@@ -167,10 +200,10 @@ impl<'a> Splitter<'a> {
         stop: &Stop,
     ) -> Result<Vec<u32>> {
         let move_count = self.graph.move_count();
-        let none = M::default();
+        let none_tried = M::default();
         let mut visited = Vec::with_capacity(length as usize);
         for made in 0..length {
-            let ties = copy.path.ties(self.rule, &none)?;
+            let ties = copy.path.ties(self.rule, &none_tried)?;
             let Some(by) = pick_at_random(move_count, ties, stream.draw()) else { break };
             let square = copy.path.advance(by);
             copy.edges_lost += u64::from(copy.path.degree_of(square));
@@ -179,60 +212,4 @@ impl<'a> Splitter<'a> {
         }
         Ok(visited)
     }
-}
-
-/// Gives every place to a living copy, by systematic resampling from an `offset` below 1. A copy
-/// that expects k places gets k rounded up or down, each with its weight over k.
-fn resample(copies: &mut [WalkCopy<'_>], offset: f64) {
-    let shares = shares(copies);
-    let scale = copies.len() as f64 / shares.iter().sum::<f64>();
-    let last = shares.iter().rposition(|&share| share > 0.0);
-    let mut sum = offset;
-    let mut given = 0;
-    let mut vacant = Vec::new();
-    let mut extra = Vec::new();
-    for (place, share) in shares.iter().enumerate() {
-        sum += share * scale;
-        // Rounding must not leave a place empty, or make one too many.
-        let end = if Some(place) == last {
-            copies.len()
-        } else {
-            (sum as usize).clamp(given, copies.len())
-        };
-        match end - given {
-            0 => vacant.push(place),
-            places => {
-                copies[place].weight /= share * scale;
-                extra.extend(std::iter::repeat_n(place, places - 1));
-            }
-        }
-        given = end;
-    }
-    for (to, from) in vacant.into_iter().zip(extra) {
-        let [to, from] = copies.get_disjoint_mut([to, from]).expect("a vacant place has no copies");
-        to.path.copy_from(&from.path);
-        (to.weight, to.edges_lost) = (from.weight, from.edges_lost);
-    }
-}
-
-/// What each copy's places should be in proportion to. Any choice that is above 0 for the living
-/// leaves the estimate unbiased; a good one lowers its variance.
-fn shares(copies: &[WalkCopy<'_>]) -> Vec<f64> {
-    let living =
-        || copies.iter().filter(|copy| copy.weight > 0.0).map(|copy| copy.edges_lost as f64);
-    let count = living().count() as f64;
-    let mean = living().sum::<f64>() / count;
-    let deviation =
-        (living().map(|lost| (lost - mean) * (lost - mean)).sum::<f64>() / count).sqrt();
-    let weight = copies.iter().map(|copy| copy.weight).sum::<f64>() / copies.len() as f64;
-    // While few walks have been lost, choosing among them would only add noise.
-    let slope = FAVOUR * (1.0 - weight).max(0.0) / (deviation + 1.0);
-    let share = |copy: &WalkCopy<'_>| {
-        if copy.weight > 0.0 {
-            copy.weight / weight * libm::exp(slope * (mean - copy.edges_lost as f64))
-        } else {
-            0.0
-        }
-    };
-    copies.iter().map(share).collect()
 }

@@ -9,26 +9,29 @@ use petgraph::unionfind::UnionFind;
 
 use super::LightPath;
 
+/// The finder of a square that no search has found.
 const UNSEEN: u32 = u32::MAX;
 
 /// Memory for the searches, which is used again and again.
 pub(super) struct RegionSearch {
-    /// By index: the search that found each square.
+    /// For each square, by index, the number of the search that found it.
     finders: Vec<u32>,
+    /// The squares found, in order. It is also the queue of the squares to spread from.
     found: Vec<u32>,
-    /// For each search: the squares that it has found and not yet spread from.
+    /// For each search, how many squares it has found and not yet spread from.
     waiting: Vec<u32>,
 }
 
 impl RegionSearch {
-    /// At most, with the list of newly visited squares.
+    /// A bound on its memory, which includes the caller's list of newly visited squares.
     pub const BYTES_PER_SQUARE: u64 = 32;
 
     pub fn new(index_count: usize) -> RegionSearch {
         RegionSearch { finders: vec![UNSEEN; index_count], found: Vec::new(), waiting: Vec::new() }
     }
 
-    /// It is true only if the unvisited squares are not one region.
+    /// Whether the unvisited squares are in several regions, given that they were in one before
+    /// the `newly_visited` squares were. Without that, only a true answer can be relied on.
     pub fn is_cut(&mut self, path: &LightPath<'_>, newly_visited: &[u32]) -> bool {
         for &square in newly_visited.iter().filter(|&&square| path.degree_of(square) > 0) {
             for &to in path.table().targets(square) {
@@ -39,12 +42,16 @@ impl RegionSearch {
             }
         }
         let is_cut = self.spread(path);
+
+        // Leave the memory clean for the next call, in time that does not grow with the board.
         for square in self.found.drain(..) {
             self.finders[square as usize] = UNSEEN;
         }
         is_cut
     }
 
+    /// Spreads a search from each square found so far, breadth first. Gives whether one of them
+    /// ran out of squares before it had met all the others.
     fn spread(&mut self, path: &LightPath<'_>) -> bool {
         let mut searches = self.found.len();
         let mut next = 0;
@@ -63,6 +70,7 @@ impl RegionSearch {
                 } else if finder != search {
                     let other = joined.find_mut(finder);
                     if other != search {
+                        // Two searches have met, and go on as one.
                         let waiting = self.waiting[search as usize] + self.waiting[other as usize];
                         joined.union(search, other);
                         search = joined.find_mut(search);

@@ -2,85 +2,107 @@
 
 use std::ops::RangeInclusive;
 
-use super::{FastPath, Storage, Walker};
+use super::{FastPath, GraphStorage, Walker};
 use crate::board::Graph;
-use crate::walk::kernel::{Formulas, MAX_LANES, PaddedBoard, Prepared, RuleTables};
-use crate::walk::table::MoveTable;
-use crate::walk::{Heuristic, Moves, rescue};
+use crate::walk::kernel::{FormulaMode, MAX_LANES, PaddedBoard, RuleTables, TileTables};
+use crate::walk::path::{MoveTable, RULE_WALK_BYTES_PER_SQUARE};
+use crate::walk::{Heuristic, Moves};
+
+/// What each square of a traced walk takes besides, if the moves tried from it need a list.
+const MOVE_LIST_BYTES: u64 = 64;
+
+/// The squares that the kernel walks in about a second.
+const SQUARES_IN_A_QUICK_SECOND: u64 = 1 << 28;
+
+/// The squares that a rule with a long formula walks in about a second.
+const SQUARES_IN_A_SLOW_SECOND: u64 = 1 << 18;
 
 impl<'a> Walker<'a> {
-    /// The memory to give [`Walker::tally`] for this many walks, in bytes: what it can put to use of
-    /// the `allowance`, or else the least that it needs.
+    /// The memory to give [`Walker::tally`] for this many walks, in bytes: as much of the
+    /// `allowance` as it can use, or else the least that it needs.
     pub fn memory(&self, walks: u64, allowance: u64) -> u64 {
         let Some(fast) = self.fast_path() else { return Walker::tracing_bytes(&self.graph) };
-        let least = match self.heuristic.rescue() {
-            Some(_) => Walker::tracing_bytes(&self.graph),
-            None => self.bytes(fast, Formulas::AsWritten, 1),
+        let least = if self.heuristic.rescue().is_some() {
+            Walker::tracing_bytes(&self.graph)
+        } else {
+            self.kernel_bytes(fast, FormulaMode::AsWritten, 1)
         };
-        let formulas = Formulas::quickest(fast.rule, &self.graph);
-        allowance
-            .min(self.bytes(fast, formulas, walks.clamp(1, MAX_LANES as u64) as usize))
-            .max(least)
+        let lanes = walks.clamp(1, MAX_LANES as u64) as usize;
+        let most = self.kernel_bytes(fast, FormulaMode::quickest(fast.rule, &self.graph), lanes);
+        allowance.min(most).max(least)
     }
 
     /// The memory that [`Walker::trace`] needs.
     pub fn tracing_bytes(graph: &Graph) -> u64 {
-        // A list of the moves that were tried takes a vector's memory, where bits take a word's.
-        let lists = if graph.move_count() > Moves::CAPACITY { 64 } else { 0 };
-        MoveTable::bytes(graph) + (rescue::BYTES_PER_SQUARE + lists) * graph.index_count() as u64
+        let mut per_square = RULE_WALK_BYTES_PER_SQUARE;
+        if graph.move_count() > Moves::CAPACITY {
+            per_square += MOVE_LIST_BYTES;
+        }
+        MoveTable::bytes(graph) + per_square * graph.index_count() as u64
     }
 
-    /// The fast path, if it is to be used. A rescue can do without, if `memory` is short.
+    /// The fast path, if it is to be used. A heuristic with a rescue must have the memory to trace
+    /// its walks anyway, so it goes without the kernel if `memory` is too short for both.
     pub(super) fn fast_path_within(&self, memory: u64) -> Option<FastPath<'a>> {
         let fast = self.fast_path()?;
-        let is_used =
-            self.heuristic.rescue().is_none() || self.bytes(fast, Formulas::AsWritten, 1) <= memory;
-        is_used.then_some(fast)
+        let has_rescue = self.heuristic.rescue().is_some();
+        if has_rescue && self.kernel_bytes(fast, FormulaMode::AsWritten, 1) > memory {
+            return None;
+        }
+        Some(fast)
     }
 
-    pub(super) fn bytes(&self, fast: FastPath<'_>, formulas: Formulas, lanes: usize) -> u64 {
+    /// The memory of the fast path with this many lanes, and of any rescue.
+    pub(super) fn kernel_bytes(&self, fast: FastPath<'_>, mode: FormulaMode, lanes: usize) -> u64 {
         let graph = &self.graph;
-        let rule = (fast.rule, formulas);
-        let kernel = match fast.storage {
-            Storage::Tiles => Prepared::bytes(PaddedBoard::new(graph, 0), rule, lanes),
-            Storage::Table => RuleTables::bytes(graph, rule, lanes),
+        let mut bytes = match fast.storage {
+            GraphStorage::Tiles => {
+                TileTables::bytes(PaddedBoard::new(graph), fast.rule, mode, lanes)
+            }
+            GraphStorage::Table => RuleTables::bytes(graph, fast.rule, mode, lanes),
         };
-        kernel + self.heuristic.rescue().map_or(0, |_| Walker::tracing_bytes(graph))
+        if self.heuristic.rescue().is_some() {
+            bytes += Walker::tracing_bytes(graph);
+        }
+        bytes
     }
 
-    /// How many walks to ask for in one call, which keeps none if it is stopped: from a number that
-    /// is surely brief, to the most that the time of earlier walks can vouch for.
+    /// How many walks to ask for in one call, whose work is all lost if it is stopped. The low end
+    /// is surely brief. The high end is for a caller that has timed earlier walks.
     pub fn walks_at_once(&self) -> RangeInclusive<u64> {
-        // The squares that the kernel walks in about a second, and that a long formula does.
-        const QUICK_SECOND: u64 = 1 << 28;
-        const SLOW_SECOND: u64 = 1 << 18;
         let squares = self.graph.square_count() as u64;
         let lanes = MAX_LANES as u64;
-        let in_full_lanes = (QUICK_SECOND / squares).max(1).next_multiple_of(lanes);
-        let most = in_full_lanes.min(2 * QUICK_SECOND / squares).max(1);
+        let in_full_lanes = (SQUARES_IN_A_QUICK_SECOND / squares).max(1).next_multiple_of(lanes);
+        let most = in_full_lanes.min(2 * SQUARES_IN_A_QUICK_SECOND / squares).max(1);
+        let is_surely_quick = self.fast_path().is_some_and(|fast| {
+            fast.storage == GraphStorage::Tiles && !TileTables::scores_ties(fast.rule)
+        });
+
         if self.heuristic.rescue().is_some() {
             // One rescue may take a million times as long as the last, so just fill the lanes.
             1..=most.min(8 * lanes)
         } else if self.heuristic.rule().is_none() {
             // Nothing is known of the time that another strategy takes.
             1..=most
-        } else if self
-            .fast_path()
-            .is_some_and(|fast| fast.storage == Storage::Tiles && !Prepared::scores_ties(fast.rule))
-        {
+        } else if is_surely_quick {
             most..=most
         } else {
-            (SLOW_SECOND / squares).max(1)..=most
+            (SQUARES_IN_A_SLOW_SECOND / squares).max(1)..=most
         }
     }
 
-    /// Equal for the walkers of one heuristic that should take about the same time for a square.
+    /// A label that is equal for those walkers of one heuristic that should take about the same
+    /// time for a square.
     pub fn speed_class(&self) -> String {
-        let mut class = format!("{:?} {}", self.graph.frame().shape(), self.graph.move_count());
-        if self.graph.knight_board().is_none() {
-            class += &self.graph.piece().map_or(" graph".into(), |piece| format!(" {piece}"));
+        let graph = &self.graph;
+        let class = format!("{:?} {}", graph.frame().shape(), graph.move_count());
+        if graph.knight_board().is_some() {
+            return class;
         }
-        class
+        match graph.piece() {
+            Some(piece) => format!("{class} {piece}"),
+            None => format!("{class} graph"),
+        }
     }
 }
 
@@ -89,14 +111,24 @@ impl<'a> Walker<'a> {
 impl Heuristic {
     /// The rough cost of a square on the best kernel, in nanoseconds, the same on every machine.
     pub fn nanoseconds_per_square(&self, graph: &Graph, walks: u64) -> u64 {
-        let mean_degree = graph.listed_edges().map(|it| 2 * it.edge_count() / it.vertex_count());
-        let traced = 26 + 3 * mean_degree.unwrap_or(graph.move_count()) as u64;
-        let Some(fast) = FastPath::of(self, graph) else { return traced };
+        let traced = traced_nanoseconds_per_square(graph);
+        let Some(fast) = FastPath::find(self, graph) else { return traced };
         let in_lanes = match fast.storage {
-            Storage::Tiles => Prepared::nanoseconds_per_square(fast.rule, walks),
-            Storage::Table => RuleTables::nanoseconds_per_square(graph, fast.rule, walks),
+            GraphStorage::Tiles => TileTables::nanoseconds_per_square(fast.rule, walks),
+            GraphStorage::Table => RuleTables::nanoseconds_per_square(graph, fast.rule, walks),
         };
-        // How many walks will need their rescue is not known, so a half are taken to.
-        in_lanes + self.rescue().map_or(0, |_| traced / 2)
+        // How many walks will need their rescue is not known, so assume that half of them do.
+        if self.rescue().is_some() { in_lanes + traced / 2 } else { in_lanes }
     }
+}
+
+/// The rough cost of a square of a traced walk, which grows with the square's neighbours.
+fn traced_nanoseconds_per_square(graph: &Graph) -> u64 {
+    const FOR_THE_SQUARE: u64 = 26;
+    const FOR_EACH_NEIGHBOUR: u64 = 3;
+    let neighbours = match graph.listed_edges() {
+        Some(edges) => 2 * edges.edge_count() / edges.vertex_count(),
+        None => graph.move_count(),
+    };
+    FOR_THE_SQUARE + FOR_EACH_NEIGHBOUR * neighbours as u64
 }

@@ -1,37 +1,47 @@
-//! Many walks of one heuristic on one graph, by the quickest walker that can make them.
+//! Many walks of one heuristic on one graph, by the quickest means that can make them.
+//!
+//! A rule's greedy walks go to a kernel if one suits the graph, which is the *fast path*. All other
+//! walks are *traced*: the strategy makes them one at a time, and gives their paths.
 
 mod cost;
 mod group;
 mod legality;
+mod sweep;
+pub(super) mod tally;
+mod trace;
 
 use std::ops::Range;
 use std::sync::OnceLock;
 
-pub use group::{CaseWalks, LaneGroup};
 use knightlab_base::Result;
 use knightlab_base::random::SplitMix;
 use knightlab_base::stop::Stop;
 
+pub use self::group::{CaseWalks, LaneGroup};
+pub use self::sweep::Sweep;
+pub use self::tally::{Effort, Tally};
+use self::tally::{FailedWalk, FailureSink, OnFailure, Reach, WalkIndex};
+pub use self::trace::{Ending, WalkTrace};
+use super::heuristic::RescueReport;
 use super::kernel::{
-    BoardWalks, Formulas, MAX_LANES, PaddedBoard, Prepared, RuleTables, TableWalks,
+    BoardWalks, FormulaMode, MAX_LANES, PaddedBoard, RuleTables, TableWalks, TileTables,
 };
-use super::strategy::RescueReport;
-use super::stream::{Stream, at_start};
-use super::table::MoveTable;
-use super::tally::{Failure, FailureSink, OnFailure, Reach};
-use super::{Attempt, Ending, Heuristic, Kernel, MakePath, Rule, Tally, WalkTrace};
+use super::once::get_or_build;
+use super::path::MoveTable;
+use super::stream::{Stream, seed_of_start};
+use super::{Attempt, Heuristic, Kernel, MakePath, Rule};
 use crate::board::{Goal, Graph, Square};
 
-/// The fast path for a rule: a kernel makes its greedy walks side by side, and keeps no paths.
+/// A rule whose greedy walks a kernel can make side by side, without keeping their paths.
 #[derive(Clone, Copy)]
 struct FastPath<'a> {
     rule: &'a Rule,
-    storage: Storage,
+    storage: GraphStorage,
 }
 
 /// How a kernel holds the graph.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Storage {
+enum GraphStorage {
     /// As the tiles of a knight's board.
     Tiles,
     /// As a table of moves.
@@ -39,13 +49,13 @@ enum Storage {
 }
 
 impl<'a> FastPath<'a> {
-    /// There is none for a strategy that is no rule, or for a graph with too many moves.
-    fn of(heuristic: &'a Heuristic, graph: &Graph) -> Option<FastPath<'a>> {
+    /// There is none for a strategy that is not a rule, or for a graph with too many moves.
+    fn find(heuristic: &'a Heuristic, graph: &Graph) -> Option<FastPath<'a>> {
         let rule = heuristic.rule()?;
         if PaddedBoard::suits(graph) {
-            Some(FastPath { rule, storage: Storage::Tiles })
+            Some(FastPath { rule, storage: GraphStorage::Tiles })
         } else if MoveTable::has_short_rows(graph) {
-            Some(FastPath { rule, storage: Storage::Table })
+            Some(FastPath { rule, storage: GraphStorage::Table })
         } else {
             None
         }
@@ -57,11 +67,15 @@ pub struct Walker<'a> {
     graph: Graph,
     heuristic: &'a Heuristic,
     goal: Goal,
-    mix: SplitMix,
+    /// The seed mixed with the graph, from which the stream of every walk follows.
+    graph_seed: SplitMix,
     kernel: Kernel,
-    prepared: OnceLock<Result<Prepared<'a>>>,
-    make_path: OnceLock<Result<MakePath<'a>>>,
+    /// For the fast path on tiles.
+    tile_tables: OnceLock<Result<TileTables<'a>>>,
+    /// For the fast path by a table of moves.
     rule_tables: OnceLock<Result<RuleTables<'a>>>,
+    /// For traced walks.
+    make_path: OnceLock<Result<MakePath<'a>>>,
 }
 
 impl<'a> Walker<'a> {
@@ -73,16 +87,15 @@ impl<'a> Walker<'a> {
         kernel: Kernel,
     ) -> Walker<'a> {
         let graph = graph.into();
-        let mix = graph.random(seed);
         Walker {
+            graph_seed: graph.random(seed),
             graph,
             heuristic,
             goal,
-            mix,
             kernel,
-            prepared: OnceLock::new(),
-            make_path: OnceLock::new(),
+            tile_tables: OnceLock::new(),
             rule_tables: OnceLock::new(),
+            make_path: OnceLock::new(),
         }
     }
 
@@ -99,70 +112,28 @@ impl<'a> Walker<'a> {
         memory: u64,
         stop: &Stop,
     ) -> Result<Vec<Tally>> {
-        let mut tallies = vec![Tally::default(); starts.len()];
-        let add_traced = |tallies: &mut [Tally], (slot, trial): (usize, u64)| -> Result<()> {
-            stop.check()?;
-            let trace = self.trace(starts[slot], trial, stop)?;
-            tallies[slot].count(trial, Reach::of(&trace.squares, &self.graph), self.goal);
-            if self.heuristic.rescue().is_some() {
-                tallies[slot].count_effort(&trace);
-            }
-            Ok(())
-        };
         let Some(fast) = self.fast_path_within(memory) else {
-            each_walk(starts, trials).try_for_each(|walk| add_traced(&mut tallies, walk))?;
+            let mut tallies = vec![Tally::default(); starts.len()];
+            self.count_traced(WalkIndex::all(starts, trials), starts, &mut tallies, stop)?;
             return Ok(tallies);
         };
         if self.heuristic.rescue().is_none() {
-            tallies = self.in_lanes(fast, starts, trials, memory, None, stop)?;
-        } else {
-            // Only a walk that fails needs its path, and is made again for that.
-            let mut failed = Vec::new();
-            let mut note = |failure: Failure<'_>| failed.push((failure.slot, failure.trial));
-            tallies = self.in_lanes(fast, starts, trials, memory, Some(&mut note), stop)?;
-            tallies.iter_mut().for_each(Tally::count_no_effort);
-            failed.into_iter().try_for_each(|walk| add_traced(&mut tallies, walk))?;
+            return self.run_kernel(fast, starts, trials, memory, None, stop);
         }
+
+        // Only a walk that fails needs its path for the rescue, so only those are made again.
+        let mut failed = Vec::new();
+        let mut note = |failure: FailedWalk<'_>| failed.push(failure.walk);
+        let mut tallies = self.run_kernel(fast, starts, trials, memory, Some(&mut note), stop)?;
+        for tally in &mut tallies {
+            tally.count_no_effort();
+        }
+        self.count_traced(failed, starts, &mut tallies, stop)?;
         Ok(tallies)
     }
 
-    /// The greedy walks, by a kernel.
-    fn in_lanes(
-        &self,
-        fast: FastPath<'a>,
-        starts: &[Square],
-        trials: Range<u64>,
-        memory: u64,
-        failures: Option<FailureSink<'_>>,
-        stop: &Stop,
-    ) -> Result<Vec<Tally>> {
-        let Walker { ref graph, goal, mix, kernel, .. } = *self;
-        let rule = fast.rule;
-        let quickest = Formulas::quickest(rule, graph);
-        let formulas =
-            if self.bytes(fast, quickest, 1) <= memory { quickest } else { Formulas::AsWritten };
-        let fits = |&lanes: &usize| self.bytes(fast, formulas, lanes) <= memory;
-        let lanes = (1..=MAX_LANES).rfind(fits).unwrap_or(1);
-        if fast.storage == Storage::Table {
-            let tables =
-                shared(&self.rule_tables, || RuleTables::new(graph, (rule, formulas), stop))?;
-            let walks = TableWalks { tables, starts, trials, goal, mix };
-            return kernel.tally_by_table(&walks, lanes, failures, stop);
-        }
-        let prepared =
-            shared(&self.prepared, || Prepared::new((graph, 0), (rule, formulas), stop))?;
-        prepared.spares.allow(memory.saturating_sub(self.bytes(fast, formulas, lanes)));
-        let mut tallies = match failures {
-            None => Walker::interleave(&[(&(self, starts, trials), prepared)], lanes, stop)?,
-            Some(_) => {
-                let walks = BoardWalks { prepared, starts, trials, goal, mix };
-                kernel.tally(&[walks], lanes, failures, stop)?
-            }
-        };
-        Ok(tallies.remove(0))
-    }
-
-    /// Like [`Walker::tally`], and reports the walks that miss the goal, in no set order.
+    /// Makes the walks that [`Walker::tally`] would, and reports those that miss the goal, in no
+    /// fixed order.
     pub fn find_failures(
         &self,
         starts: &[Square],
@@ -170,20 +141,84 @@ impl<'a> Walker<'a> {
         (memory, on_failure): (u64, OnFailure<'_>),
         stop: &Stop,
     ) -> Result<()> {
-        let mut walks: Box<dyn Iterator<Item = (usize, u64)>> =
-            Box::new(each_walk(starts, trials.clone()));
-        if let Some(fast) = self.fast_path_within(memory) {
-            let mut failed = Vec::new();
-            let mut note = |failure: Failure<'_>| match self.heuristic.rescue() {
-                Some(_) => failed.push((failure.slot, failure.trial)),
-                None => on_failure(failure.end, &(failure.visited)()),
-            };
-            self.in_lanes(fast, starts, trials, memory, Some(&mut note), stop)?;
-            walks = Box::new(failed.into_iter());
+        let Some(fast) = self.fast_path_within(memory) else {
+            return self.report_traced(WalkIndex::all(starts, trials), starts, on_failure, stop);
+        };
+        let mut to_rescue = Vec::new();
+        let mut note = |failure: FailedWalk<'_>| {
+            if self.heuristic.rescue().is_some() {
+                to_rescue.push(failure.walk);
+            } else {
+                on_failure(failure.end, &(failure.visited)());
+            }
+        };
+        self.run_kernel(fast, starts, trials, memory, Some(&mut note), stop)?;
+        self.report_traced(to_rescue, starts, on_failure, stop)
+    }
+
+    /// One walk, square by square.
+    pub fn trace(&self, start: Square, trial: u64, stop: &Stop) -> Result<WalkTrace> {
+        let Walker { ref graph, heuristic, goal, kernel, .. } = *self;
+        let make_path =
+            get_or_build(&self.make_path, || heuristic.strategy().prepare(graph, goal, stop))?;
+        let mut attempt = Attempt {
+            graph,
+            start,
+            stream: Stream::of_trial(seed_of_start(self.graph_seed, start), trial),
+            stop,
+            kernel,
+            rescue: heuristic.rescue(),
+            rescue_report: None,
+        };
+        let squares = make_path(&mut attempt)?;
+
+        // A rule can only pick among legal moves, so its paths need no check.
+        if heuristic.rule().is_none() {
+            legality::check(graph, start, &squares).map_err(|error| {
+                let start = graph.name(start);
+                error.within(format!("trial {trial} of `{heuristic}` from {start} of {graph}"))
+            })?;
         }
-        for (slot, trial) in walks {
+
+        let report = attempt.rescue_report.unwrap_or_else(|| {
+            let succeeded = Reach::of_path(&squares, graph).meets(goal);
+            let ending = if succeeded { Ending::Success } else { Ending::Stuck };
+            RescueReport { ending, moves: 0 }
+        });
+        Ok(WalkTrace { squares, ending: report.ending, rescue_moves: report.moves })
+    }
+
+    /// Traces the `walks`, and adds each to the tally of its start.
+    fn count_traced(
+        &self,
+        walks: impl IntoIterator<Item = WalkIndex>,
+        starts: &[Square],
+        tallies: &mut [Tally],
+        stop: &Stop,
+    ) -> Result<()> {
+        for WalkIndex { start_index, trial } in walks {
             stop.check()?;
-            let WalkTrace { squares, ending, .. } = self.trace(starts[slot], trial, stop)?;
+            let trace = self.trace(starts[start_index], trial, stop)?;
+            let tally = &mut tallies[start_index];
+            tally.count(trial, Reach::of_path(&trace.squares, &self.graph), self.goal);
+            if self.heuristic.rescue().is_some() {
+                tally.count_effort(&trace);
+            }
+        }
+        Ok(())
+    }
+
+    /// Traces the `walks`, and reports those that miss the goal.
+    fn report_traced(
+        &self,
+        walks: impl IntoIterator<Item = WalkIndex>,
+        starts: &[Square],
+        on_failure: OnFailure<'_>,
+        stop: &Stop,
+    ) -> Result<()> {
+        for WalkIndex { start_index, trial } in walks {
+            stop.check()?;
+            let WalkTrace { squares, ending, .. } = self.trace(starts[start_index], trial, stop)?;
             if ending != Ending::Success {
                 let mut visited = vec![false; self.graph.index_count()];
                 for &square in &squares {
@@ -195,50 +230,49 @@ impl<'a> Walker<'a> {
         Ok(())
     }
 
-    /// One walk, square by square.
-    pub fn trace(&self, start: Square, trial: u64, stop: &Stop) -> Result<WalkTrace> {
-        let Walker { ref graph, heuristic, goal, kernel, .. } = *self;
-        let make_path =
-            shared(&self.make_path, || heuristic.strategy().prepare(graph, goal, stop))?;
-        let stream = Stream::of_trial(at_start(self.mix, start), trial);
-        let rescue = heuristic.rescue();
-        let mut attempt =
-            Attempt { graph, start, stream, stop, kernel, rescue, rescue_report: None };
-        let squares = make_path(&mut attempt)?;
-        // A rule can only pick among legal moves.
-        if heuristic.rule().is_none() {
-            legality::check(graph, start, &squares).map_err(|error| {
-                let start = graph.name(start);
-                error.within(format!("trial {trial} of `{heuristic}` from {start} of {graph}"))
-            })?;
+    /// Tallies the greedy walks by a kernel, with as many tables and lanes as `memory` allows.
+    fn run_kernel(
+        &self,
+        fast: FastPath<'a>,
+        starts: &[Square],
+        trials: Range<u64>,
+        memory: u64,
+        failures: Option<FailureSink<'_>>,
+        stop: &Stop,
+    ) -> Result<Vec<Tally>> {
+        let Walker { ref graph, goal, graph_seed, kernel, .. } = *self;
+        let rule = fast.rule;
+        let fits = |mode, lanes| self.kernel_bytes(fast, mode, lanes) <= memory;
+        let quickest = FormulaMode::quickest(rule, graph);
+        let mode = if fits(quickest, 1) { quickest } else { FormulaMode::AsWritten };
+        let lanes = (1..=MAX_LANES).rfind(|&lanes| fits(mode, lanes)).unwrap_or(1);
+
+        if fast.storage == GraphStorage::Table {
+            let tables =
+                get_or_build(&self.rule_tables, || RuleTables::new(graph, rule, mode, stop))?;
+            let walks = TableWalks { tables, starts, trials, goal, graph_seed };
+            return kernel.tally_by_table(&walks, lanes, failures, stop);
         }
-        let report = attempt.rescue_report.unwrap_or_else(|| {
-            let succeeded = Reach::of(&squares, graph).meets(goal);
-            RescueReport {
-                ending: if succeeded { Ending::Success } else { Ending::Stuck },
-                moves: 0,
-            }
-        });
-        Ok(WalkTrace { squares, ending: report.ending, rescue_moves: report.moves })
+
+        let tables = get_or_build(&self.tile_tables, || {
+            TileTables::new(graph, PaddedBoard::new(graph), rule, mode, stop)
+        })?;
+        tables.spares.allow(memory.saturating_sub(self.kernel_bytes(fast, mode, lanes)));
+        let walks = BoardWalks { tables, starts, trials, goal, graph_seed };
+        let mut by_board = if failures.is_some() {
+            // A failure's squares depend on its start, so no start may stand for another.
+            kernel.tally_by_tiles(&[walks], lanes, failures, stop)?
+        } else {
+            self.tally_boards(vec![walks], lanes, stop)?
+        };
+        Ok(by_board.remove(0))
     }
 
+    /// The fast path, unless there is none or the plain walker was asked for.
     fn fast_path(&self) -> Option<FastPath<'a>> {
         match self.kernel {
             Kernel::Plain => None,
-            Kernel::Avx2 | Kernel::Portable => FastPath::of(self.heuristic, &self.graph),
+            Kernel::Avx2 | Kernel::Portable => FastPath::find(self.heuristic, &self.graph),
         }
     }
-}
-
-/// What the first thread to ask has made, or its error.
-pub(super) fn shared<T>(
-    cell: &OnceLock<Result<T>>,
-    make: impl FnOnce() -> Result<T>,
-) -> Result<&T> {
-    cell.get_or_init(make).as_ref().map_err(Clone::clone)
-}
-
-/// Each trial from each start, which is given by its place.
-fn each_walk(starts: &[Square], trials: Range<u64>) -> impl Iterator<Item = (usize, u64)> {
-    (0..starts.len()).flat_map(move |slot| trials.clone().map(move |trial| (slot, trial)))
 }

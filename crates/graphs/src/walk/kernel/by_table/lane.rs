@@ -1,37 +1,45 @@
-//! One walk under way.
+//! One walk under way by a table of moves, and the view of it that criteria get.
 
 use super::tables::{RuleTables, TablePhase, degree_unit};
 use crate::board::{Graph, Move, Square};
-use crate::walk::kernel::keys::Instructions;
-use crate::walk::kernel::scorer::Neighbours;
-use crate::walk::kernel::tile::{PADDING, VISITED, is_free};
-use crate::walk::table::{MoveTable, ROW};
+use crate::walk::kernel::cell::{PADDING, VISITED, is_free};
+use crate::walk::kernel::cpu::Instructions;
+use crate::walk::kernel::scorer::EightMoves;
+use crate::walk::path::{MoveTable, ROW};
+use crate::walk::walker::tally::WalkIndex;
 use crate::walk::{Lookahead, Position};
 
 /// Restoring the cells round one square costs as much as copying about this many.
-const CELLS_A_SQUARE: usize = 128;
+const CELLS_PER_LOGGED_SQUARE: usize = 128;
 
 /// A walk on its own cells. Between rounds, its square is unvisited unless it is stuck.
 pub(super) struct TableLane<'a> {
+    /// The cell of each square, followed by those that missing moves lead to.
     cells: Box<[u8]>,
-    /// The first squares of the walk. If it has no others, they alone are restored after it.
+    /// The first squares of the walk. If they are all of it, only their surroundings are restored.
     log: Box<[u32]>,
     pub phase: &'a TablePhase,
-    pub at: u32,
+    /// The index of the knight's square.
+    pub knight: u32,
     /// The number of squares visited.
     pub length: usize,
+    /// The index of the latest move.
     pub last_move: usize,
-    /// The place of its start among the starts.
-    pub slot: usize,
-    pub trial: u64,
+    pub walk: WalkIndex,
 }
 
 impl<'a> TableLane<'a> {
+    /// A lane with fresh cells, which has yet to be given a walk.
     pub fn new(tables: &'a RuleTables<'_>) -> TableLane<'a> {
-        let cells = Box::from(&tables.fresh[..]);
-        let phase = &tables.phases[0];
-        let log = vec![0; tables.fresh.len() / CELLS_A_SQUARE].into();
-        TableLane { cells, log, phase, at: 0, length: 0, last_move: 0, slot: 0, trial: 0 }
+        TableLane {
+            cells: Box::from(&tables.fresh[..]),
+            log: vec![0; tables.fresh.len() / CELLS_PER_LOGGED_SQUARE].into(),
+            phase: &tables.phases[0],
+            knight: 0,
+            length: 0,
+            last_move: 0,
+            walk: WalkIndex { start_index: 0, trial: 0 },
+        }
     }
 
     /// The squares' cells, by index.
@@ -43,9 +51,10 @@ impl<'a> TableLane<'a> {
     pub fn restore(&mut self, table: &MoveTable, fresh: &[u8]) {
         match self.log.get(..self.length) {
             Some(walk) => {
-                let changed = walk.iter().flat_map(|&at| table.neighbours(at).chain([at]));
-                for at in changed {
-                    self.cells[at as usize] = fresh[at as usize];
+                let changed =
+                    walk.iter().flat_map(|&square| table.neighbours(square).chain([square]));
+                for square in changed {
+                    self.cells[square as usize] = fresh[square as usize];
                 }
             }
             None => self.cells.copy_from_slice(fresh),
@@ -56,7 +65,7 @@ impl<'a> TableLane<'a> {
     /// Visits its square, whose moves lead to `row`, and gives its neighbours' keys.
     ///
     /// # Safety
-    /// Its square and those of the row must be among its cells.
+    /// The knight's index, and every index in the `row`, must be below the number of the cells.
     #[inline(always)]
     pub unsafe fn visit<I: Instructions, const N: usize>(
         &mut self,
@@ -64,19 +73,20 @@ impl<'a> TableLane<'a> {
         row: &[[u32; ROW]; N],
     ) -> [I::MoveKeys; N] {
         if let Some(entry) = self.log.get_mut(self.length) {
-            *entry = self.at;
+            *entry = self.knight;
         }
         self.length += 1;
         let mut keys = [cpu.no_keys(); N];
         let nowhere = self.cells().len();
         let cells = self.cells.as_mut_ptr();
-        // SAFETY: the caller promises that all these are in bounds, and the last cells are no square's.
+        // SAFETY: the caller promises that the knight and the targets are in bounds, and `ROW` more
+        // cells follow the squares' own, from the index `nowhere`.
         unsafe {
-            *cells.add(self.at as usize) |= VISITED;
-            // Missing moves wear these down, and they must never come to look free.
+            *cells.add(self.knight as usize) |= VISITED;
+            // Every missing move decrements one of these, and they must never come to look free.
             cells.add(nowhere).cast::<[u8; ROW]>().write([PADDING; ROW]);
             for (keys, targets) in keys.iter_mut().zip(row) {
-                // Gathering them in a word takes half the time of inserting them in a vector.
+                // Gathering cells in a word takes half the time of inserting them in a vector.
                 let mut word = 0;
                 for (place, &target) in targets.iter().enumerate() {
                     let cell = cells.add(target as usize);
@@ -100,7 +110,7 @@ pub(super) struct TableView<'a> {
 
 impl TableView<'_> {
     fn target_index(&self, by: Move) -> u32 {
-        self.table.targets(self.lane.at)[by.index()]
+        self.table.targets(self.lane.knight)[by.index()]
     }
 
     fn degree_of(&self, cell: u8) -> u32 {
@@ -108,10 +118,10 @@ impl TableView<'_> {
     }
 }
 
-impl Neighbours for TableView<'_> {
+impl EightMoves for TableView<'_> {
     #[inline(always)]
     fn places(&self) -> [usize; 8] {
-        let targets = &self.table.targets(self.lane.at)[..ROW];
+        let targets = &self.table.targets(self.lane.knight)[..ROW];
         std::array::from_fn(|by| targets[by] as usize)
     }
 
@@ -131,7 +141,7 @@ impl Position for TableView<'_> {
     }
 
     fn knight(&self) -> Square {
-        self.graph().square(self.lane.at as usize)
+        self.graph().square(self.lane.knight as usize)
     }
 
     fn step(&self) -> u32 {
@@ -153,7 +163,7 @@ impl Position for TableView<'_> {
     fn lookahead(&self, by: Move) -> Lookahead {
         let cells =
             self.table.neighbours(self.target_index(by)).map(|to| self.lane.cells[to as usize]);
-        Lookahead::of(cells.map(|cell| is_free(cell).then_some(self.degree_of(cell))))
+        Lookahead::from_degrees(cells.map(|cell| is_free(cell).then_some(self.degree_of(cell))))
     }
 
     fn ways_home(&self) -> u32 {
@@ -161,8 +171,7 @@ impl Position for TableView<'_> {
     }
 
     fn is_way_home(&self, by: Move) -> bool {
-        self.table
-            .neighbours(self.graph().index(self.start) as u32)
-            .any(|to| to == self.target_index(by))
+        let start = self.graph().index(self.start) as u32;
+        self.table.neighbours(start).any(|to| to == self.target_index(by))
     }
 }

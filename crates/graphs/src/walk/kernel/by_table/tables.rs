@@ -5,27 +5,29 @@ use knightlab_base::stop::Stop;
 
 use crate::board::{Graph, Square};
 use crate::walk::Rule;
-use crate::walk::kernel::keys::RankBits;
-use crate::walk::kernel::ranks::rank;
+use crate::walk::kernel::cell::{DEGREE_UNIT, PADDING};
+use crate::walk::kernel::cpu::keys::{RankBits, RankPattern, rank};
 use crate::walk::kernel::stages::{
-    Formulas, Layout, PhaseTables, Stages, phase_bytes, phase_tables,
+    FormulaMode, KernelLayout, PhaseTables, Stages, phase_bytes, phase_tables,
 };
-use crate::walk::kernel::tile::{DEGREE_UNIT, PADDING};
+use crate::walk::path::{MoveTable, ROW};
 use crate::walk::rule::{Criterion, Dependence, Penalty};
-use crate::walk::table::{MoveTable, ROW};
 
+/// The tables of one phase of a walk. Its ranks are those of each square, by index.
 pub(super) type TablePhase = PhaseTables<Vec<RankBits>>;
 
-pub(in crate::walk) struct RuleTables<'a> {
+/// All that the walks of one rule on one graph share, between lanes and between threads.
+pub(crate) struct RuleTables<'a> {
     pub(super) rule: &'a Rule,
     pub(super) moves: MoveTable,
+    /// The phases in order. There is at least one.
     pub(super) phases: Vec<TablePhase>,
     /// The cells before a walk: the squares', and then those that missing moves lead to.
     pub(super) fresh: Vec<u8>,
 }
 
-/// What each unvisited neighbour adds to a cell, if there are so many `moves`. A larger degree
-/// needs the bits of a key that would hold its rank.
+/// What each unvisited neighbour adds to a cell, if there are so many `moves`. With more than eight,
+/// the degree also takes up the bits of a key that would hold its rank.
 #[inline(always)]
 pub(super) const fn degree_unit(moves: usize) -> u8 {
     if moves <= ROW { DEGREE_UNIT } else { 1 }
@@ -34,34 +36,42 @@ pub(super) const fn degree_unit(moves: usize) -> u8 {
 impl<'a> RuleTables<'a> {
     pub fn new(
         graph: &Graph,
-        (rule, formulas): (&'a Rule, Formulas),
+        rule: &'a Rule,
+        mode: FormulaMode,
         stop: &Stop,
     ) -> Result<RuleTables<'a>> {
         let moves = MoveTable::new(graph, stop)?;
         let cell = |square| moves.degree(square) as u8 * degree_unit(moves.row_length());
         let fresh = (0..graph.index_count() as u32).map(cell).chain([PADDING; ROW]).collect();
-        Ok(RuleTables { rule, phases: phase_tables(&moves, (rule, formulas), stop)?, moves, fresh })
+        let phases = phase_tables(&moves, rule, mode, stop)?;
+        Ok(RuleTables { rule, moves, phases, fresh })
     }
 
     /// The memory of the tables and of this many lanes.
-    pub fn bytes(graph: &Graph, (rule, formulas): (&Rule, Formulas), lanes: usize) -> u64 {
-        let ranking = size_of::<Penalty>() + ROW + size_of::<RankBits>();
+    pub fn bytes(graph: &Graph, rule: &Rule, mode: FormulaMode, lanes: usize) -> u64 {
         let places = graph.index_count() + ROW;
-        let sizes = (places, (places * ranking) as u64);
-        let phases = phase_bytes(Stages::by_table(&rule.criteria, graph), formulas, sizes);
-        MoveTable::bytes(graph) + phases + (places * (2 + lanes)) as u64
+        let to_rank_a_place =
+            size_of::<Penalty>() + size_of::<RankPattern>() + size_of::<RankBits>();
+        let stages = Stages::by_table(&rule.criteria, graph);
+        let phases = phase_bytes(stages, mode, places, (places * to_rank_a_place) as u64);
+        // Besides each lane's cells, there are the fresh ones, and as much again for the logs.
+        let cells = places * (lanes + 2);
+        MoveTable::bytes(graph) + phases + cells as u64
     }
 
-    /// The tables are made however few the `walks`.
+    /// The rough cost of a square of one of so many `walks`. The numbers are all nanoseconds for
+    /// each eight moves.
     pub fn nanoseconds_per_square(graph: &Graph, rule: &Rule, walks: u64) -> u64 {
         let Stages { staged, ranked, .. } = Stages::by_table(&rule.criteria, graph);
-        let once = 60 + 50 * ranked.len() as u64;
-        let rows = graph.move_count().div_ceil(ROW).max(1) as u64;
-        rows * (8 + 20 * staged.len() as u64 + once / walks.max(1))
+        let step = 8 + 20 * staged.len() as u64;
+        // The tables are made once, however few the walks.
+        let setup = 60 + 50 * ranked.len() as u64;
+        let eights = graph.move_count().div_ceil(ROW).max(1) as u64;
+        eights * (step + setup / walks.max(1))
     }
 }
 
-impl Layout for MoveTable {
+impl KernelLayout for MoveTable {
     /// It is empty if nothing is ranked.
     type Ranks = Vec<RankBits>;
 
@@ -83,6 +93,8 @@ impl Layout for MoveTable {
                 stop.check_now_and_then(count)?;
                 penalties[graph.index(square)] = criterion.penalty(graph, square)?;
             }
+
+            // Each criterion only breaks the ties of the ranks so far.
             patterns.resize(graph.index_count(), [0; ROW]);
             for (square, pattern) in (0..).zip(&mut patterns) {
                 stop.check_now_and_then(square.into())?;
@@ -91,7 +103,7 @@ impl Layout for MoveTable {
                     rank(std::array::from_fn(|by| (pattern[by], penalties[targets[by] as usize])));
             }
         }
-        Ok(patterns.into_iter().map(RankBits::of).collect())
+        Ok(patterns.into_iter().map(RankBits::new).collect())
     }
 
     fn place(&self, square: Square) -> usize {

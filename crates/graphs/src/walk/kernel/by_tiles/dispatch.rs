@@ -1,0 +1,360 @@
+//! Handing the walks of some boards to the lanes, and tallying them as they end.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use knightlab_base::Result;
+use knightlab_base::random::SplitMix;
+use knightlab_base::stop::Stop;
+
+use super::cells::LaneCells;
+use super::chooser::{
+    ByDegree, ByDegreeAndRanks, ByLastMove, ByLookahead, ByLookaheadAndRanks, ByNothing, ByRanks,
+    BySchedule, ByStages, Chooser,
+};
+use super::lane::TileLane;
+use super::step::{StepContext, Stepper};
+use super::sync::LaneSync;
+use super::{BoardWalks, TilePhase};
+use crate::walk::kernel::cpu::Instructions;
+use crate::walk::kernel::stages::PhaseTables;
+use crate::walk::kernel::{MAX_LANES, ROUNDS_BETWEEN_CHECKS};
+use crate::walk::stream::{Stream, Streams, seed_of_start};
+use crate::walk::walker::tally::{FailedWalk, FailureSink, Reach, WalkIndex};
+use crate::walk::{Position, Tally, TieBreak};
+
+/// The values of a loop's parameter `WRAPS`.
+const FLAT: bool = false;
+const WRAPPED: bool = true;
+
+/// The values of a loop's parameter `RANDOM`.
+const ORDERED_TIES: bool = false;
+const RANDOM_TIES: bool = true;
+
+/// One walk: a trial from one of the starts of one of the boards.
+#[derive(Clone, Copy)]
+struct WalkId {
+    /// The place of its board among the boards.
+    board: usize,
+    /// The place of its start among that board's starts.
+    start_index: usize,
+    trial: u64,
+}
+
+/// One compiled form of [`Dispatcher::step`].
+type StepLoop<'a, I> = fn(&mut Dispatcher<'a>, I, u64);
+
+/// The walks of one rule, under way. Lane `i` has walk `i` and stream `i`.
+pub(crate) struct Dispatcher<'a> {
+    boards: &'a [BoardWalks<'a>],
+    stop: &'a Stop,
+    failures: Option<FailureSink<'a>>,
+    lanes: Vec<TileLane<'a>>,
+    /// The walk that each lane is making.
+    walks: Vec<WalkId>,
+    sync: LaneSync,
+    context: StepContext,
+    /// The first walk that no lane has begun.
+    next: Option<WalkId>,
+    /// The seed of the latest walk's start, which all the trials from there share.
+    start_seed: SplitMix,
+    /// The number of rounds that are over.
+    round: u64,
+    /// For each board, the tally of each start.
+    tallies: Vec<Vec<Tally>>,
+}
+
+impl<'a> Dispatcher<'a> {
+    /// Begins the first walks, in at most this many `lanes`.
+    pub fn new(
+        boards: &'a [BoardWalks<'a>],
+        lanes: usize,
+        failures: Option<FailureSink<'a>>,
+        stop: &'a Stop,
+    ) -> Dispatcher<'a> {
+        let logs_waypoints = match boards {
+            [BoardWalks { tables, .. }] => {
+                LaneCells::is_large(tables.layout.padded) || tables.has_short_walks.load(Relaxed)
+            }
+            _ => false,
+        };
+        let blank = |board: &BoardWalks<'_>| vec![Tally::default(); board.starts.len()];
+        let mut dispatcher = Dispatcher {
+            boards,
+            stop,
+            failures,
+            lanes: Vec::new(),
+            walks: Vec::new(),
+            sync: LaneSync::default(),
+            context: StepContext {
+                streams: Streams::UNSEEDED,
+                logs_waypoints,
+                registers: [[0.0; 8]; _],
+                fault: None,
+            },
+            next: first_walk(boards, 0),
+            start_seed: SplitMix::new(0),
+            round: 0,
+            tallies: boards.iter().map(blank).collect(),
+        };
+        while dispatcher.lanes.len() < lanes.clamp(1, MAX_LANES)
+            && let Some(walk) = dispatcher.next
+        {
+            dispatcher.lanes.push(TileLane::new(boards[walk.board].tables));
+            dispatcher.walks.push(walk);
+            dispatcher.begin(dispatcher.lanes.len() - 1, walk);
+        }
+        dispatcher
+    }
+
+    /// Makes all the walks, and gives the tally of each start of each board.
+    pub fn run<I: Instructions>(mut self, cpu: I) -> Result<Vec<Vec<Tally>>> {
+        let first = self.boards[0].tables;
+        let is_only_board = self.boards.len() == 1;
+        // The unchecked steps rely on these.
+        for BoardWalks { tables, .. } in self.boards {
+            assert!(tables.rule == first.rule && tables.layout.stride == first.layout.stride);
+            assert!(is_only_board || tables.can_share_lanes());
+        }
+
+        let has_phases = first.phases.len() > 1;
+        // A lane idles by making a walk that is not counted. That walk must not raise an error, so
+        // lanes idle only if nothing is scored.
+        if is_only_board && !has_phases && first.phases[0].staged.is_empty() {
+            self.sync = LaneSync::every(first.layout.tour_length);
+        }
+
+        let mut step = self.quickest_loop::<I>(Some(&first.phases[0]));
+        while !self.lanes.is_empty() {
+            let next_check = (self.round + 1).next_multiple_of(ROUNDS_BETWEEN_CHECKS);
+            let mut last_round = match self.sync.awaited() {
+                Some(sync_round) => sync_round.min(next_check),
+                None => next_check,
+            };
+            if has_phases {
+                let (phase, rounds) = self.enter_phases();
+                step = self.quickest_loop(phase);
+                last_round = last_round.min(self.round + rounds);
+            }
+            step(&mut self, cpu, last_round);
+            self.replace_stuck()?;
+            if self.round == next_check {
+                self.stop.check()?;
+            }
+        }
+        self.note_whether_walks_are_short();
+        Ok(self.tallies)
+    }
+
+    /// Tells later calls on the first board whether logging waypoints is likely to pay.
+    fn note_whether_walks_are_short(&self) {
+        let tables = self.boards[0].tables;
+        let squares: u64 = self.tallies[0].iter().map(|tally| tally.squares_visited).sum();
+        let walks: u64 = self.tallies[0].iter().map(|tally| tally.walks).sum();
+        if let Some(mean_length) = squares.checked_div(walks) {
+            let is_short = LaneCells::is_short_walk(tables.layout.padded, mean_length);
+            tables.has_short_walks.store(is_short, Relaxed);
+        }
+    }
+
+    /// Puts each lane in the phase of its next step. Gives the phase, if its own loop will serve
+    /// them all, and the number of rounds for which that answer holds.
+    fn enter_phases(&mut self) -> (Option<&'a TilePhase>, u64) {
+        let phases = &self.boards[0].tables.phases;
+        let mut rounds = u64::MAX;
+        for lane in &mut self.lanes {
+            let squares = lane.squares(self.round);
+            // SAFETY: `run` has checked that a board with phases is the only one, so these phases
+            // belong to every lane's board.
+            unsafe { lane.enter(PhaseTables::after(phases, squares)) };
+            rounds = rounds.min(u64::from(lane.phase().last_step) - squares);
+        }
+        let phase = self.lanes[0].phase();
+        // The next phase may ask for this one's last move, which only the general loop notes.
+        if rounds > 1 && self.lanes.iter().all(|lane| std::ptr::eq(lane.phase(), phase)) {
+            (Some(phase), rounds - 1)
+        } else {
+            (None, rounds)
+        }
+    }
+
+    /// The quickest loop for lanes that are all in this `phase`. With `None` they may be in any.
+    fn quickest_loop<I: Instructions>(&self, phase: Option<&TilePhase>) -> StepLoop<'a, I> {
+        let tables = self.boards[0].tables;
+        let Some(phase) = phase else { return self.general_loop() };
+        if phase.keeps_home || !phase.staged.is_empty() {
+            return self.general_loop();
+        }
+        if let TieBreak::Scheduled(_) = tables.rule.tie_break {
+            return Self::step::<I, BySchedule, ORDERED_TIES, FLAT>;
+        }
+
+        let wraps = tables.layout.seams.exist();
+        let is_ranked = phase.ranks.exist();
+        let is_by_last_move = !phase.ranks_by_last_move.is_empty();
+        if wraps || is_by_last_move {
+            // Of these rarer cases, only the most used have loops of their own.
+            let keys_are_degrees = phase.by_degree && !phase.by_lookahead;
+            return if !keys_are_degrees || (wraps && is_by_last_move) {
+                self.general_loop()
+            } else if is_by_last_move {
+                self.loop_of::<I, ByLastMove, FLAT>()
+            } else if is_ranked {
+                self.loop_of::<I, ByDegreeAndRanks, WRAPPED>()
+            } else {
+                self.loop_of::<I, ByDegree, WRAPPED>()
+            };
+        }
+        match (phase.by_degree, phase.by_lookahead, is_ranked) {
+            (false, _, false) => self.loop_of::<I, ByNothing, FLAT>(),
+            (false, _, true) => self.loop_of::<I, ByRanks, FLAT>(),
+            (true, false, false) => self.loop_of::<I, ByDegree, FLAT>(),
+            (true, false, true) => self.loop_of::<I, ByDegreeAndRanks, FLAT>(),
+            (true, true, false) => self.loop_of::<I, ByLookahead, FLAT>(),
+            (true, true, true) => self.loop_of::<I, ByLookaheadAndRanks, FLAT>(),
+        }
+    }
+
+    /// The loop that can follow any phase.
+    fn general_loop<I: Instructions>(&self) -> StepLoop<'a, I> {
+        if self.boards[0].tables.layout.seams.exist() {
+            self.loop_of::<I, ByStages, WRAPPED>()
+        } else {
+            self.loop_of::<I, ByStages, FLAT>()
+        }
+    }
+
+    /// The loop of a chooser, for the rule's way of breaking ties.
+    fn loop_of<I: Instructions, C: Chooser, const WRAPS: bool>(&self) -> StepLoop<'a, I> {
+        if self.boards[0].tables.rule.tie_break == TieBreak::Random {
+            Self::step::<I, C, RANDOM_TIES, WRAPS>
+        } else {
+            Self::step::<I, C, ORDERED_TIES, WRAPS>
+        }
+    }
+
+    /// Steps the lanes on until some are stuck, or else to the end of `last_round`.
+    fn step<I: Instructions, C: Chooser, const RANDOM: bool, const WRAPS: bool>(
+        &mut self,
+        cpu: I,
+        last_round: u64,
+    ) {
+        let Dispatcher { lanes, context, round, .. } = self;
+        let rounds = *round..last_round;
+        *round = cpu.enable(
+            #[inline(always)]
+            // SAFETY: only `Dispatcher::run` calls this. It has checked that the boards have one
+            // stride, and that one with seams or ranks is alone. It takes the loop that suits the
+            // board and the lanes' phases, and replaces the stuck lanes after every call.
+            || unsafe { Stepper::<I, C, RANDOM, WRAPS>::run(cpu, lanes, context, rounds) },
+        );
+    }
+
+    /// Tallies the walks that have ended, and gives their lanes new ones or drops them.
+    fn replace_stuck(&mut self) -> Result<()> {
+        if let Some(fault) = self.context.fault.take() {
+            return Err(fault);
+        }
+        // The lanes are gathered into a set of bits, since a branch for each would be mispredicted.
+        let stuck = self.lanes.iter().rfold(0u32, |set, lane| 2 * set + u32::from(lane.is_stuck));
+        let mut free = stuck | self.sync.pass(self.round);
+        // The highest comes first, so that dropping a lane moves none that is still in the set.
+        while let Some(index) = free.checked_ilog2().map(|index| index as usize) {
+            free ^= 1 << index;
+            let was_idle = self.sync.release(index);
+            if !was_idle {
+                self.end(index);
+            }
+            if let Some(walk) = self.next {
+                if self.sync.hold(index, self.round) {
+                    self.idle(index)
+                } else {
+                    self.begin(index, walk)
+                }
+            } else {
+                self.drop_lane(index);
+            }
+        }
+        Ok(())
+    }
+
+    /// Removes a lane for which no walk is left. The last lane takes its place.
+    #[inline(always)]
+    fn drop_lane(&mut self, index: usize) {
+        let last = self.lanes.len() - 1;
+        self.sync.rename(last, index);
+        let board = self.walks.swap_remove(index).board;
+        self.boards[board].tables.spares.give_back(self.lanes.swap_remove(index).into_cells());
+        self.context.streams.set(index, self.context.streams.get(last));
+    }
+
+    /// Gives a lane the next walk, with the stream or the schedule that breaks its ties.
+    #[inline(always)]
+    fn begin(&mut self, index: usize, walk: WalkId) {
+        let BoardWalks { tables, starts, trials, graph_seed, .. } = &self.boards[walk.board];
+        self.walks[index] = walk;
+        self.next = if walk.trial + 1 < trials.end {
+            Some(WalkId { trial: walk.trial + 1, ..walk })
+        } else if walk.start_index + 1 < starts.len() {
+            Some(WalkId { start_index: walk.start_index + 1, trial: trials.start, ..walk })
+        } else {
+            first_walk(self.boards, walk.board + 1)
+        };
+        let lane = &mut self.lanes[index];
+        let start = starts[walk.start_index];
+        lane.begin(tables, start, self.round);
+        if self.context.logs_waypoints {
+            lane.log_waypoint();
+        }
+        match tables.rule.tie_break {
+            TieBreak::Random => {
+                if walk.trial == trials.start {
+                    self.start_seed = seed_of_start(*graph_seed, start);
+                }
+                self.context.streams.set(index, Stream::of_trial(self.start_seed, walk.trial));
+            }
+            TieBreak::Scheduled(scheduler) => {
+                lane.follow((scheduler.schedule)(tables.layout.board(), start))
+            }
+            // A fixed order is given to each lane when it is made.
+            TieBreak::First | TieBreak::Order(_) => {}
+        }
+    }
+
+    /// Keeps a lane busy with a walk that will not be counted.
+    #[cold]
+    fn idle(&mut self, index: usize) {
+        let BoardWalks { tables, starts, .. } = self.boards[self.walks[index].board];
+        self.lanes[index].begin(tables, starts[0], self.round);
+    }
+
+    /// Tallies a lane's walk, or reports it if it failed and failures are wanted.
+    #[inline]
+    fn end(&mut self, index: usize) {
+        let lane = &mut self.lanes[index];
+        let walk = self.walks[index];
+        let BoardWalks { tables, goal, .. } = self.boards[walk.board];
+        if self.context.logs_waypoints {
+            lane.end_log();
+        }
+        let squares = lane.squares(self.round);
+        let is_tour = squares == tables.layout.tour_length;
+        // `&` avoids the branches of `&&`, which the processor could not predict.
+        let is_closed = is_tour & tables.layout.has_room_to_close & lane.is_near_start();
+        let reach = Reach { squares, is_tour, is_closed };
+        match &mut self.failures {
+            Some(sink) if !reach.meets(goal) => {
+                let view = lane.view(self.round);
+                let walk = WalkIndex { start_index: walk.start_index, trial: walk.trial };
+                sink(FailedWalk { walk, end: view.knight(), visited: &|| view.visited() });
+            }
+            _ => self.tallies[walk.board][walk.start_index].count(walk.trial, reach, goal),
+        }
+    }
+}
+
+/// The first walk of the boards from this one on.
+fn first_walk(boards: &[BoardWalks<'_>], from: usize) -> Option<WalkId> {
+    let has_walks = |board: &BoardWalks<'_>| !board.starts.is_empty() && !board.trials.is_empty();
+    let board = from + boards[from..].iter().position(has_walks)?;
+    Some(WalkId { board, start_index: 0, trial: boards[board].trials.start })
+}

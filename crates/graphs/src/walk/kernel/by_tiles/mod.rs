@@ -1,0 +1,47 @@
+//! The kernel for the knight on a flat or wrapped board.
+//!
+//! The cells lie in tiles, so that a few vector instructions reach all of a square's neighbours,
+//! and the board is padded, so that no move needs a bounds check.
+//!
+//! - Built once for a board, in `tables`: its `layout` in `tile`s, the `seams` of a wrapped board,
+//!   and the `ranks` by criteria of position.
+//! - Kept for each walk: its `lane`, its `cells`, and the `view` of them that criteria get.
+//! - The loops: `dispatch` hands out walks, in `sync` if that pays, and `step` moves the lanes on
+//!   as a `chooser` directs.
+
+mod cells;
+mod chooser;
+mod dispatch;
+mod lane;
+mod layout;
+mod ranks;
+mod seams;
+mod step;
+mod sync;
+mod tables;
+pub(super) mod tile;
+mod view;
+
+use std::ops::Range;
+
+use knightlab_base::random::SplitMix;
+
+pub(super) use self::dispatch::Dispatcher;
+pub(super) use self::lane::Knight;
+pub(crate) use self::layout::PaddedBoard;
+pub(super) use self::ranks::Rankable;
+#[cfg(test)]
+pub(super) use self::seams::Seams;
+use self::tables::TilePhase;
+pub(crate) use self::tables::TileTables;
+use crate::board::{Goal, Square};
+
+/// Walks to be made on one board: each of the trials from each start.
+pub(crate) struct BoardWalks<'a> {
+    pub tables: &'a TileTables<'a>,
+    pub starts: &'a [Square],
+    pub trials: Range<u64>,
+    pub goal: Goal,
+    /// The seed mixed with the graph, from which the stream of every walk follows.
+    pub graph_seed: SplitMix,
+}

@@ -1,0 +1,84 @@
+//! The tables of one rule on one board of tiles.
+
+use std::sync::atomic::AtomicBool;
+
+use knightlab_base::Result;
+use knightlab_base::stop::Stop;
+
+use super::cells::{LaneCells, SpareCells};
+use super::layout::{CellLayout, PaddedBoard};
+use super::ranks::Ranks;
+use crate::board::Graph;
+use crate::walk::kernel::stages::{FormulaMode, PhaseTables, Stages, phase_bytes, phase_tables};
+use crate::walk::{Rule, TieBreak};
+
+/// The tables of one phase of a walk on tiles.
+pub(super) type TilePhase = PhaseTables<Ranks>;
+
+/// All that the walks of one rule on one board share, between lanes and between threads.
+pub(crate) struct TileTables<'a> {
+    pub(super) rule: &'a Rule,
+    pub(super) layout: CellLayout,
+    /// The phases in order. There is at least one.
+    pub(super) phases: Vec<TilePhase>,
+    pub spares: SpareCells,
+    /// Whether the latest walks covered so little of the board that the next should log waypoints.
+    pub(super) has_short_walks: AtomicBool,
+}
+
+impl<'a> TileTables<'a> {
+    /// The tables of a graph that is laid out as `padded`.
+    pub fn new(
+        graph: &Graph,
+        padded: PaddedBoard,
+        rule: &'a Rule,
+        mode: FormulaMode,
+        stop: &Stop,
+    ) -> Result<TileTables<'a>> {
+        let layout = CellLayout::new(graph, padded);
+        let phases = phase_tables(&layout, rule, mode, stop)?;
+        let has_short_walks = AtomicBool::new(false);
+        Ok(TileTables { rule, layout, phases, spares: SpareCells::default(), has_short_walks })
+    }
+
+    /// Whether its walks can take turns with those of other boards. They can if a step needs
+    /// nothing of its own board but the cells: no seams, no ranks and no change of phase.
+    pub fn can_share_lanes(&self) -> bool {
+        !self.layout.seams.exist() && matches!(&self.phases[..], [only] if !only.ranks.exist())
+    }
+
+    /// The memory of the tables and of this many lanes.
+    pub fn bytes(padded: PaddedBoard, rule: &Rule, mode: FormulaMode, lanes: usize) -> u64 {
+        let stages = Stages::on_tiles(&rule.criteria);
+        let phases = phase_bytes(stages, mode, padded.cell_count(), Ranks::bytes(padded));
+        padded.bytes() + phases + LaneCells::bytes(padded) * lanes as u64
+    }
+
+    /// Whether nothing is ranked or scored, so that nearly all its time goes on the lanes' steps.
+    pub fn is_all_steps(rule: &Rule) -> bool {
+        let Stages { staged, ranked, .. } = Stages::on_tiles(&rule.criteria);
+        staged.is_empty() && ranked.is_empty()
+    }
+
+    /// Whether some criteria are worked out at every tie, which may take any amount of time.
+    pub fn scores_ties(rule: &Rule) -> bool {
+        !Stages::on_tiles(&rule.criteria).staged.is_empty()
+    }
+
+    /// The rough cost of a square of one of so many `walks`. The numbers are all nanoseconds.
+    pub fn nanoseconds_per_square(rule: &Rule, walks: u64) -> u64 {
+        let walks = walks.max(1);
+        if let TieBreak::Scheduled(_) = rule.tie_break {
+            // One walk of a schedule serves every start.
+            return (5 / walks).max(1);
+        }
+        let stages = Stages::on_tiles(&rule.criteria);
+        let step = if stages.by_lookahead || stages.keeps_home { 8 } else { 3 };
+        // After `degree` there are fewer ties to score.
+        let per_staged_criterion = if stages.by_degree { 10 } else { 25 };
+        let scoring = stages.staged.len() as u64 * per_staged_criterion;
+        // The layout and the ranks are made once, however few the walks.
+        let setup = 2 + 30 * stages.ranked.len() as u64;
+        step + scoring + setup / walks
+    }
+}

@@ -1,0 +1,90 @@
+//! The instructions that make a step, once for AVX2 and once for any processor.
+//!
+//! The kernels are generic over [`Instructions`], so each is compiled once for each.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+pub(super) mod keys;
+mod portable;
+
+use knightlab_base::expr::Reals;
+
+#[cfg(target_arch = "x86_64")]
+pub(super) use self::avx2::Avx2;
+use self::keys::{BLOCKED_BIT, MoveKeys};
+pub(super) use self::portable::Portable;
+use super::MAX_LANES;
+use super::by_tiles::Knight;
+use crate::board::Move;
+use crate::walk::Moves;
+use crate::walk::stream::Streams;
+
+/// The look-aheads of all eight moves, in units of [`DEGREE_UNIT`](super::cell::DEGREE_UNIT).
+#[derive(Clone, Copy, Default)]
+pub(super) struct Lookaheads<T> {
+    /// For each move, the sum of the free cells round its target.
+    pub sums: T,
+    /// For each move, the least of those cells, or 0 if there is none.
+    pub minima: T,
+}
+
+/// A processor's way of stepping. Holding a value of the type proves that this processor has the
+/// instructions.
+///
+/// # Safety
+/// The kernels index memory with what these methods give, unchecked. So:
+/// - A key from `visit` must have its top bit set exactly if its cell is not free.
+/// - Neither `visit` nor `lookaheads` may set any of a key's last three bits, which are for the
+///   move's index.
+/// - Every number from `draw_orders` must be below the size of the deck.
+pub(super) unsafe trait Instructions: Copy {
+    type MoveKeys: MoveKeys;
+
+    /// Calls `work`, compiled for these instructions if it is inlined.
+    fn enable<T>(self, work: impl FnOnce() -> T) -> T;
+
+    /// Keys that have just these bits.
+    fn keys_from(self, words: [u16; 8]) -> Self::MoveKeys;
+
+    /// Keys that are all blocked.
+    #[inline(always)]
+    fn no_keys(self) -> Self::MoveKeys {
+        self.keys_from([BLOCKED_BIT; 8])
+    }
+
+    /// The keys of eight cells, of which the first is the lowest byte.
+    fn keys_of(self, cells: u64) -> Self::MoveKeys;
+
+    /// The bits of each stream's next draw.
+    fn draw(self, streams: &mut Streams<MAX_LANES>) -> [u32; MAX_LANES];
+
+    /// The index of the move that has so many `earlier` ones before it in a set.
+    #[inline(always)]
+    fn nth(self, mut moves: Moves, earlier: u32) -> Option<usize> {
+        moves.nth(earlier as usize).map(Move::index)
+    }
+
+    /// Each stream's next order, as its place in the deck.
+    fn draw_orders(self, streams: &mut Streams<MAX_LANES>) -> [u32; MAX_LANES];
+
+    /// The moves whose penalties are lowest `among` a set, or `None` if one of the set's is NaN.
+    fn lowest(self, penalties: Reals, among: Moves) -> Option<Moves>;
+
+    /// Hints that the memory at an address, which need not exist, may be wanted soon.
+    #[inline(always)]
+    fn prefetch(self, _address: *const u8) {}
+
+    /// Marks the knight's square as visited, decrements its eight neighbours, and gives their keys.
+    /// Their degrees may be those from before or from after, since all eight change alike.
+    ///
+    /// # Safety
+    /// The knight must be on an unvisited square, in tiles that have its layout and that nothing
+    /// else is using.
+    unsafe fn visit(self, knight: Knight<'_>) -> Self::MoveKeys;
+
+    /// The look-aheads of the knight's eight moves.
+    ///
+    /// # Safety
+    /// The knight must be on a square, in tiles that have its layout.
+    unsafe fn lookaheads(self, knight: Knight<'_>) -> Lookaheads<Self::MoveKeys>;
+}

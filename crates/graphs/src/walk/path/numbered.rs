@@ -1,0 +1,86 @@
+//! A path whose tail can be reversed, which is Euler's method of giving it a new end.
+//!
+//! If the last square is a move from an earlier one, reversing all that follows the
+//! earlier one gives a path through the same squares that ends elsewhere. A rescue draws such
+//! reversals at random, and the completion of a given path chooses them with a purpose.
+
+use super::table::ROW;
+use crate::board::Graph;
+
+/// A path that knows the step at which it visits each square. Squares are given by
+/// [`Graph::index`], and the indices past the last, which stand for no square, are never visited.
+#[derive(Clone)]
+pub(crate) struct NumberedPath {
+    squares: Vec<u32>,
+    steps: Vec<u32>,
+}
+
+impl NumberedPath {
+    pub fn new(graph: &Graph, squares: Vec<u32>) -> NumberedPath {
+        let mut steps = vec![0; graph.index_count() + ROW];
+        for (&square, step) in squares.iter().zip(1..) {
+            steps[square as usize] = step;
+        }
+        NumberedPath { squares, steps }
+    }
+
+    pub fn squares(&self) -> &[u32] {
+        &self.squares
+    }
+
+    pub fn into_squares(self) -> Vec<u32> {
+        self.squares
+    }
+
+    /// The step at which each square is visited, from 1, or 0 if it is not.
+    pub fn steps(&self) -> &[u32] {
+        &self.steps
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, square: u32) {
+        self.squares.push(square);
+        self.steps[square as usize] = self.squares.len() as u32;
+    }
+
+    /// Removes the last square and gives it, unless no more than `length` are left.
+    #[inline(always)]
+    pub fn pop_beyond(&mut self, length: usize) -> Option<u32> {
+        if self.squares.len() <= length {
+            return None;
+        }
+        let square = self.squares.pop()?;
+        self.steps[square as usize] = 0;
+        Some(square)
+    }
+
+    /// The places from which the tail can be reversed, given the `neighbours` of the last square.
+    /// The square at such a place becomes the end.
+    pub fn pivots(&self, neighbours: impl Iterator<Item = u32>) -> impl Iterator<Item = usize> {
+        let steps = neighbours.map(|square| self.steps[square as usize] as usize);
+        steps.filter(|&step| step != 0 && step < self.squares.len() - 1)
+    }
+
+    /// Reverses the squares from the place `pivot` to the end.
+    pub fn reverse_from(&mut self, pivot: usize) {
+        let tail = &mut self.squares[pivot..];
+        let steps = &mut self.steps[..];
+        tail.reverse();
+        let mut step = pivot as u32;
+        let mut renumber = |square: u32| {
+            step += 1;
+            steps[square as usize] = step;
+        };
+        // Euler's method spends its time here. A loop over single squares is so short that its
+        // speed halves or doubles with where the linker puts it, so this takes eight at a time.
+        let (eights, rest) = tail.as_chunks::<8>();
+        for eight in eights {
+            for &square in eight {
+                renumber(square);
+            }
+        }
+        for &square in rest {
+            renumber(square);
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! The record of one walk.
+
+use crate::board::Square;
+
+/// One walk, square by square.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct WalkTrace {
+    /// The tour, or else the longest path that the walk made.
+    pub squares: Vec<Square>,
+    pub ending: Ending,
+    /// The number of moves made after the first dead end.
+    pub rescue_moves: u64,
+}
+
+/// Why a walk ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// The walk is a tour that meets the goal.
+    Success,
+    /// The walk has no way to go on, which proves nothing about the board.
+    Stuck,
+    /// A theorem or a complete search shows that no tour from this start meets the goal.
+    NoTour,
+    /// The rescue has made all the moves that it may.
+    BudgetSpent,
+}
