@@ -7,60 +7,90 @@ use knightlab_base::random::SplitMix;
 use knightlab_base::stop::Stop;
 
 use super::conflicts::ConflictCounts;
-use super::partial::PartialCycle;
-use super::{CycleProblem, Edge};
+use super::partial::{EdgeDecision, PartialCycle};
+use super::{CycleProblem, EdgeId, HAS_UNDECIDED_EDGE};
 
 /// The tree is cut this many guesses below the depth at which it could first have a branch for
 /// each part, so that every part gets many branches and their sizes even out.
 const EXTRA_DEPTH: u32 = 10;
 
-/// The searches from which counting learns where to guess, and the guesses of each.
-const LESSONS: (u32, u32) = (20, 500);
+/// Before counting, this many short searches show where contradictions are common.
+const TRAINING_SEARCHES: u32 = 20;
+const GUESSES_IN_TRAINING: u32 = 500;
 
-/// Where to guess. It is learnt in the same way each time, so every part sees the same tree.
-/// Journals hold the counts of parts: a change to the tree needs new keys for them.
-fn learn(root: &PartialCycle<'_>) -> impl Fn(&PartialCycle<'_>) -> Edge + use<> {
-    const HAS_EDGE: &str = "a cycle that is not whole has an undecided edge";
+/// How many nodes of the search tree are visited between looks at the request to stop.
+const NODES_BETWEEN_STOPS: u64 = 256;
+
+/// The time of one node of the search tree is a fixed part, and a part for each vertex.
+const SECONDS_PER_NODE: f64 = 7e-7;
+const SECONDS_PER_VERTEX: f64 = 7e-9;
+
+/// About the work allowed for an estimate. Following one more node at each level costs the square
+/// of the number of edges.
+const ESTIMATE_WORK: u64 = 10_000_000;
+
+/// The most nodes that an estimate follows at each level.
+const MOST_FOLLOWED: u64 = 256;
+
+/// A float holds every whole number below this exactly.
+const EXACT_IN_A_FLOAT: u64 = 1 << 53;
+
+/// The way to choose each guess. It is learnt in the same way each time, so every part sees the
+/// same tree. Journals hold the counts of parts: a change to the tree needs new keys for them.
+fn learn_where_to_guess(root: &PartialCycle<'_>) -> impl Fn(&PartialCycle<'_>) -> EdgeId + use<> {
     let mut counts = ConflictCounts::new(root);
-    'lessons: for _ in 0..LESSONS.0 {
+    'training: for _ in 0..TRAINING_SEARCHES {
         let mut state = root.clone();
-        for _ in 0..LESSONS.1 {
+        for _ in 0..GUESSES_IN_TRAINING {
             counts.learn(&state);
-            let goes_on = if state.is_whole() {
+            let has_more = if state.is_whole() {
                 state.skip()
             } else {
-                state.guess(counts.choose(&state).expect(HAS_EDGE))
+                state.guess(counts.choose(&state).expect(HAS_UNDECIDED_EDGE))
             };
-            if !goes_on {
-                break 'lessons;
+            if !has_more {
+                break 'training;
             }
         }
     }
-    move |state| counts.choose(state).expect(HAS_EDGE)
+    move |state| counts.choose(state).expect(HAS_UNDECIDED_EDGE)
+}
+
+/// A node of the search tree that an estimate follows in place of several like it.
+struct Representative<'a> {
+    state: PartialCycle<'a>,
+    /// How many nodes it stands for.
+    weight: f64,
 }
 
 impl CycleProblem {
     /// The undirected cycles in one of some `parts`, which is counted from 0.
+    ///
+    /// Every part walks the top of the search tree. The branches at one depth are dealt to the
+    /// parts in turn, and each part goes down only its own.
     pub fn count(&self, part: u32, parts: u32, stop: &Stop) -> Result<u64> {
         let Some(mut state) = PartialCycle::new(self) else { return Ok(0) };
-        let choose = learn(&state);
-        let cut = parts.ilog2() + EXTRA_DEPTH;
+        let choose = learn_where_to_guess(&state);
+        let cut_depth = parts.ilog2() + EXTRA_DEPTH;
         let mut branches = 0u64;
         let mut cycles = 0;
-        for places in 0u64.. {
-            if places % 256 == 0 {
+        for nodes in 0u64.. {
+            if nodes % NODES_BETWEEN_STOPS == 0 {
                 stop.check()?;
             }
-            let is_branch = state.depth == cut || state.depth < cut && state.is_whole();
+            // A cycle that is whole above the cut is a branch of its own.
+            let is_branch =
+                state.depth == cut_depth || (state.depth < cut_depth && state.is_whole());
             branches += u64::from(is_branch);
             let is_ours = !is_branch || branches % u64::from(parts) == part.into();
             cycles += u64::from(is_ours && state.is_whole());
-            let goes_on = if is_ours && !state.is_whole() {
+
+            let has_more = if is_ours && !state.is_whole() {
                 state.guess(choose(&state))
             } else {
                 state.skip()
             };
-            if !goes_on {
+            if !has_more {
                 break;
             }
         }
@@ -70,31 +100,40 @@ impl CycleProblem {
     /// An estimate of the seconds that [`CycleProblem::count`] takes on one thread, the same on
     /// every machine. It can be out by a factor of ten or more, and gives up once it is past `enough`.
     ///
-    /// This is Chen's stratified sampling. Places with equally many decided edges are taken to be
+    /// This is Chen's stratified sampling. Nodes with equally many decided edges are taken to be
     /// alike: a few of them are followed, and each stands for those that were dropped.
     pub fn counting_seconds(&self, enough: f64) -> f64 {
         let Some(root) = PartialCycle::new(self) else { return 0.0 };
-        let choose = learn(&root);
-        let mut mix = SplitMix::new(0);
-        let seconds_a_place = 7e-7 + 7e-9 * self.vertex_count() as f64;
-        let kept = (10_000_000 / (self.edges.len() as u64 + 1).pow(2)).clamp(1, 256);
-        let mut strata = BTreeMap::from([((0, 0), (root, 1.0))]);
+        let choose = learn_where_to_guess(&root);
+        let mut random = SplitMix::new(0);
+        let node_seconds = SECONDS_PER_NODE + SECONDS_PER_VERTEX * self.vertex_count() as f64;
+        let followed =
+            (ESTIMATE_WORK / (self.edges.len() as u64 + 1).pow(2)).clamp(1, MOST_FOLLOWED);
+
+        // A stratum is a number of decided edges, and one of the places for a node at that level.
+        let mut strata = BTreeMap::from([((0, 0), Representative { state: root, weight: 1.0 })]);
         let mut seconds = 0.0;
-        while let Some((_, (state, weight))) = strata.pop_first().filter(|_| seconds <= enough) {
-            seconds += weight * seconds_a_place;
+        while seconds <= enough
+            && let Some((_, Representative { state, weight })) = strata.pop_first()
+        {
+            seconds += weight * node_seconds;
             if state.is_whole() {
                 continue;
             }
             let edge = choose(&state);
-            for (mut child, taken) in [(state.clone(), true), (state, false)] {
-                if child.decide((edge, taken)) {
-                    let stratum = (child.decided(), mix.below(kept));
-                    let (followed, total) =
-                        strata.entry(stratum).or_insert_with(|| (child.clone(), 0.0));
-                    *total += weight;
-                    if mix.below(1 << 53) as f64 * *total < weight * (1u64 << 53) as f64 {
-                        *followed = child;
-                    }
+            for (mut child, is_taken) in [(state.clone(), true), (state, false)] {
+                if !child.decide(EdgeDecision { edge, is_taken }) {
+                    continue;
+                }
+                let stratum = (child.decided_count(), random.below(followed));
+                let kept = strata
+                    .entry(stratum)
+                    .or_insert_with(|| Representative { state: child.clone(), weight: 0.0 });
+                kept.weight += weight;
+                // The child takes the place with a probability that is its share of the weight.
+                let draw = random.below(EXACT_IN_A_FLOAT) as f64;
+                if draw * kept.weight < weight * EXACT_IN_A_FLOAT as f64 {
+                    kept.state = child;
                 }
             }
         }

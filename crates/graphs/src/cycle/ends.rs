@@ -16,6 +16,7 @@ pub enum TourEnds {
 pub(crate) struct TourGraph {
     /// Its first vertices are the `squares`. Any others join the ends of a tour.
     pub adjacency: Adjacency,
+    /// The square of each of the first vertices.
     pub squares: Vec<Square>,
     ends: TourEnds,
 }
@@ -23,46 +24,57 @@ pub(crate) struct TourGraph {
 impl TourGraph {
     /// The graph must have two squares or more, and given ends must differ.
     pub fn new(graph: &Graph, ends: TourEnds) -> TourGraph {
-        let squares = Vec::from_iter(graph.squares());
-        let mut edges = Vec::from_iter(graph.numbered_edges());
-        let count = squares.len() as u32;
-        let mut join = |extra: u32, is_end: &dyn Fn(Square) -> bool| {
-            let vertices = (0..).zip(&squares).filter(|&(_, &square)| is_end(square));
-            edges.extend(vertices.map(|(vertex, _)| [vertex, count + extra]));
+        let squares: Vec<Square> = graph.squares().collect();
+        let mut edges: Vec<[u32; 2]> = graph.numbered_edges().collect();
+        let mut join_to_squares = |extra: u32, is_joined: &dyn Fn(Square) -> bool| {
+            for (vertex, &square) in (0..).zip(&squares) {
+                if is_joined(square) {
+                    edges.push([vertex, extra]);
+                }
+            }
         };
-        let extras = match ends {
+
+        let first_extra = squares.len() as u32;
+        let extra_count = match ends {
             TourEnds::Joined => 0,
             TourEnds::Anywhere => {
-                join(0, &|end| graph.is_viable(end, Goal::Open));
+                join_to_squares(first_extra, &|end| graph.is_viable(end, Goal::Open));
                 1
             }
             TourEnds::From(start) => {
-                join(0, &|end| end != start && graph.obstacle_between([start, end]).is_none());
-                join(1, &|square| square == start);
-                edges.push([count, count + 1]);
+                // The second extra vertex has only two edges, so every cycle reaches the start by it.
+                let second_extra = first_extra + 1;
+                let may_end = |end| end != start && graph.obstacle_between([start, end]).is_none();
+                join_to_squares(first_extra, &may_end);
+                join_to_squares(second_extra, &|square| square == start);
+                edges.push([first_extra, second_extra]);
                 2
             }
             TourEnds::Between(ends) => {
-                join(0, &|square| ends.contains(&square));
+                join_to_squares(first_extra, &|square| ends.contains(&square));
                 1
             }
         };
-        TourGraph { adjacency: Adjacency::from_edges(squares.len() + extras, edges), squares, ends }
+        let adjacency = Adjacency::from_edges(squares.len() + extra_count, edges);
+        TourGraph { adjacency, squares, ends }
     }
 
     /// The tour of a cycle, from its start if it has one, and otherwise from its lower end.
     pub fn tour(&self, mut cycle: Vec<u32>) -> Vec<Square> {
-        let extra = cycle.iter().position(|&vertex| vertex as usize >= self.squares.len());
-        cycle.rotate_left(extra.unwrap_or(0));
-        let cycle_runs_down = cycle.get(1) > cycle.last();
-        let squares = cycle.into_iter().filter_map(|vertex| self.squares.get(vertex as usize));
-        let mut tour: Vec<Square> = squares.copied().collect();
-        if let TourEnds::From(start) | TourEnds::Between([start, _]) = self.ends
-            && tour[0] != start
+        // The tour is the cycle cut open at the extra vertices.
+        if let Some(extra) = cycle.iter().position(|&vertex| vertex as usize >= self.squares.len())
         {
-            tour.reverse();
+            cycle.rotate_left(extra);
         }
-        if self.ends == TourEnds::Anywhere && cycle_runs_down {
+        let mut tour: Vec<Square> =
+            cycle.iter().filter_map(|&vertex| self.squares.get(vertex as usize)).copied().collect();
+
+        let is_backwards = match self.ends {
+            TourEnds::Joined => false,
+            TourEnds::Anywhere => cycle.get(1) > cycle.last(),
+            TourEnds::From(start) | TourEnds::Between([start, _]) => tour[0] != start,
+        };
+        if is_backwards {
             tour.reverse();
         }
         tour

@@ -10,6 +10,7 @@ mod count;
 mod ends;
 mod find;
 mod partial;
+mod queue;
 #[cfg(test)]
 mod tests;
 
@@ -17,25 +18,31 @@ pub(crate) use ends::{TourEnds, TourGraph};
 
 use crate::board::Adjacency;
 
-/// An edge's place among a problem's.
-type Edge = u32;
+/// An edge's place in a problem's list of edges.
+type EdgeId = u32;
+
+/// Why a search can always choose an edge to guess.
+const HAS_UNDECIDED_EDGE: &str = "a cycle that is not whole has an undecided edge";
 
 /// A simple graph, with conditions on the cycle.
 pub(crate) struct CycleProblem {
     /// For each vertex, its neighbours with the edges that lead to them.
-    around: Vec<Vec<(u32, Edge)>>,
+    around: Vec<Vec<(u32, EdgeId)>>,
     edges: Vec<[u32; 2]>,
-    /// For each edge, one that is in the cycle if and only if it is. Empty without such a condition.
-    twins: Vec<Edge>,
-    forced: Vec<Edge>,
+    /// For each edge, another that must be in the cycle whenever it is. Empty without a symmetry.
+    twins: Vec<EdgeId>,
+    /// The edges that must be in the cycle.
+    forced: Vec<EdgeId>,
 }
 
 impl CycleProblem {
+    /// A problem with this many vertices, and no edges yet.
     pub fn new(vertices: usize) -> CycleProblem {
         let around = vec![Vec::new(); vertices];
         CycleProblem { around, edges: Vec::new(), twins: Vec::new(), forced: Vec::new() }
     }
 
+    /// The problem of any cycle through every vertex of a graph.
     pub fn of(graph: &Adjacency) -> CycleProblem {
         let mut problem = CycleProblem::new(graph.vertex_count());
         for ends in graph.edges() {
@@ -44,14 +51,16 @@ impl CycleProblem {
         problem
     }
 
-    pub fn join(&mut self, [a, b]: [u32; 2]) {
-        let edge = self.edges.len() as Edge;
+    /// Adds an edge.
+    pub fn join(&mut self, ends: [u32; 2]) {
+        let [a, b] = ends;
+        let edge = self.edges.len() as EdgeId;
         self.around[a as usize].push((b, edge));
         self.around[b as usize].push((a, edge));
         self.edges.push([a, b]);
     }
 
-    /// Demands an edge of the cycle.
+    /// Demands that the cycle has this edge.
     pub fn force(&mut self, ends: [u32; 2]) {
         self.forced.push(self.edge(ends).expect("only an edge can be forced"));
     }
@@ -66,12 +75,15 @@ impl CycleProblem {
         self.around.len()
     }
 
-    /// It looks from the end with fewer neighbours, since one vertex may be joined to all.
+    /// The edge between two vertices, if there is one. It is looked for from the end with fewer
+    /// neighbours, since one vertex may be joined to all the others.
     #[inline]
-    fn edge(&self, [a, b]: [u32; 2]) -> Option<Edge> {
-        let of_a = &self.around[a as usize];
-        let of_b = &self.around[b as usize];
-        let (around, other) = if of_a.len() <= of_b.len() { (of_a, b) } else { (of_b, a) };
+    fn edge(&self, ends: [u32; 2]) -> Option<EdgeId> {
+        let [a, b] = ends;
+        let around_a = &self.around[a as usize];
+        let around_b = &self.around[b as usize];
+        let (around, other) =
+            if around_a.len() <= around_b.len() { (around_a, b) } else { (around_b, a) };
         around.iter().find(|&&(vertex, _)| vertex == other).map(|&(_, edge)| edge)
     }
 }

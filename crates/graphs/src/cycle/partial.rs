@@ -1,12 +1,24 @@
 //! The edges that are decided so far, and a depth-first walk over the ways to decide the rest.
 
-use std::iter;
+use super::{CycleProblem, EdgeId};
 
-use super::{CycleProblem, Edge};
+/// That an edge is in the cycle, or that it is not.
+#[derive(Clone, Copy)]
+pub(super) struct EdgeDecision {
+    pub edge: EdgeId,
+    pub is_taken: bool,
+}
 
-/// An edge, and whether it is in the cycle.
-type Decision = (Edge, bool);
+/// How much freedom a vertex has left. The less it has, the earlier it sorts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct VertexChoices {
+    /// Its edges that are not ruled out, which include those that are taken.
+    pub possible: u32,
+    /// How many more edges it needs: 0, 1 or 2.
+    pub lacking: u32,
+}
 
+/// What the decided edges mean for one vertex.
 #[derive(Clone, Copy)]
 struct VertexState {
     /// Its edges that are in the cycle.
@@ -20,113 +32,125 @@ struct VertexState {
 /// A change that can be undone.
 #[derive(Clone, Copy)]
 enum Change {
-    Decided(Edge),
+    Decided(EdgeId),
     FarEnd { vertex: u32, was: u32 },
 }
 
 /// An edge that was taken on a guess, and has yet to be tried the other way.
 #[derive(Clone, Copy)]
 struct Guess {
-    edge: Edge,
+    edge: EdgeId,
+    /// How many changes had been made before it.
     changes_before: usize,
     depth: u32,
 }
 
-/// A place in the search. Between calls nothing in it is contradictory, and nothing more follows.
+/// A node of the search tree, and the way back from it.
+///
+/// A *move* is one call of `guess`, `skip` or `decide`. After a move that succeeds, the decisions
+/// do not contradict each other, and all that they force has been decided too.
 #[derive(Clone)]
 pub(super) struct PartialCycle<'a> {
     problem: &'a CycleProblem,
+    /// For each edge, whether it is taken, once that is decided.
     edges: Vec<Option<bool>>,
     vertices: Vec<VertexState>,
+    /// The number of edges that are taken.
     taken: usize,
-    pending: Vec<Decision>,
+    /// The decisions that are forced, and not yet made.
+    pending: Vec<EdgeDecision>,
+    /// Every change since the root, oldest first.
     changes: Vec<Change>,
     guesses: Vec<Guess>,
     /// The guesses that led here, both those that stand and those that were reversed.
     pub depth: u32,
-    /// The edges that were decided or undone in the latest call.
-    touched: Vec<Edge>,
-    /// The vertices at which the latest call met contradictions.
+    /// The edges that were decided or undone in the latest move.
+    touched: Vec<EdgeId>,
+    /// The vertices at which the latest move met contradictions.
     pub conflicts: Vec<u32>,
 }
 
 impl<'a> PartialCycle<'a> {
     /// What holds before any guess; `None` if that is a contradiction.
     pub fn new(problem: &'a CycleProblem) -> Option<PartialCycle<'a>> {
-        let vertex = |(far_end, around): (u32, &Vec<_>)| VertexState {
+        let vertices = (0..).zip(&problem.around).map(|(vertex, around)| VertexState {
             taken: 0,
             possible: around.len() as u32,
-            far_end,
-        };
+            far_end: vertex,
+        });
+        let forced = problem.forced.iter().map(|&edge| EdgeDecision { edge, is_taken: true });
         let mut state = PartialCycle {
             problem,
             edges: vec![None; problem.edges.len()],
-            vertices: (0..).zip(&problem.around).map(vertex).collect(),
+            vertices: vertices.collect(),
             taken: 0,
-            pending: problem.forced.iter().map(|&edge| (edge, true)).collect(),
+            pending: forced.collect(),
             changes: Vec::new(),
             guesses: Vec::new(),
             depth: 0,
             touched: Vec::new(),
             conflicts: Vec::new(),
         };
-        let possible = (0..problem.vertex_count() as u32).all(|vertex| state.review(vertex));
-        (possible && state.follow_up()).then_some(state)
+        let is_possible = (0..problem.vertex_count() as u32).all(|vertex| state.review(vertex));
+        (is_possible && state.propagate()).then_some(state)
     }
 
     pub fn vertex_count(&self) -> usize {
         self.vertices.len()
     }
 
+    /// Whether the taken edges are a cycle through every vertex.
     pub fn is_whole(&self) -> bool {
         self.taken == self.vertices.len()
     }
 
-    /// Takes an undecided edge, or goes on to the next place if that fails. False if none is left.
-    pub fn guess(&mut self, edge: Edge) -> bool {
+    /// Takes an undecided edge, or goes on to the next node if that fails. False if none is left.
+    pub fn guess(&mut self, edge: EdgeId) -> bool {
         self.guesses.push(Guess { edge, changes_before: self.changes.len(), depth: self.depth });
-        self.decide((edge, true)) || self.reverse_guesses()
+        self.decide(EdgeDecision { edge, is_taken: true }) || self.backtrack()
     }
 
-    /// Leaves this place, and all below it, for the next. False if none is left.
+    /// Leaves this node, and all below it, for the next. False if none is left.
     pub fn skip(&mut self) -> bool {
-        self.forget_latest_call();
-        self.reverse_guesses()
+        self.begin_move();
+        self.backtrack()
     }
 
     /// Makes a decision that cannot be reversed. False if it is a contradiction.
-    pub fn decide(&mut self, decision: Decision) -> bool {
-        self.forget_latest_call();
+    pub fn decide(&mut self, decision: EdgeDecision) -> bool {
+        self.begin_move();
         self.depth += 1;
         self.pending.push(decision);
-        self.follow_up()
+        self.propagate()
     }
 
-    fn forget_latest_call(&mut self) {
+    fn begin_move(&mut self) {
         self.touched.clear();
         self.conflicts.clear();
     }
 
-    fn reverse_guesses(&mut self) -> bool {
+    /// Reverses the latest guess that can be reversed without a contradiction. False if none can.
+    fn backtrack(&mut self) -> bool {
         while let Some(Guess { edge, changes_before, depth }) = self.guesses.pop() {
             self.undo(changes_before);
             self.depth = depth + 1;
-            self.pending.push((edge, false));
-            if self.follow_up() {
+            self.pending.push(EdgeDecision { edge, is_taken: false });
+            if self.propagate() {
                 return true;
             }
         }
         false
     }
 
-    fn undo(&mut self, length: usize) {
+    /// Undoes the latest changes, until only `kept` are left.
+    fn undo(&mut self, kept: usize) {
         self.pending.clear();
-        while self.changes.len() > length {
-            match self.changes.pop().expect("there are more changes than `length`") {
+        while self.changes.len() > kept {
+            match self.changes.pop().expect("there are more changes than are kept") {
                 Change::FarEnd { vertex, was } => self.vertices[vertex as usize].far_end = was,
                 Change::Decided(edge) => {
-                    let taken = self.edges[edge as usize].take() == Some(true);
-                    self.count(edge, taken, -1);
+                    let is_taken = self.edges[edge as usize].take() == Some(true);
+                    self.update_counts(EdgeDecision { edge, is_taken }, -1);
                 }
             }
         }
@@ -134,29 +158,32 @@ impl<'a> PartialCycle<'a> {
 
     /// Adds a decision to the counts of edges, or with a `sign` of -1 takes it off them.
     #[inline]
-    fn count(&mut self, edge: Edge, taken: bool, sign: i32) {
+    fn update_counts(&mut self, decision: EdgeDecision, sign: i32) {
+        let EdgeDecision { edge, is_taken } = decision;
         self.touched.push(edge);
-        self.taken = self.taken.wrapping_add_signed(isize::from(taken) * sign as isize);
+        self.taken = self.taken.wrapping_add_signed(isize::from(is_taken) * sign as isize);
         for end in self.problem.edges[edge as usize] {
             let vertex = &mut self.vertices[end as usize];
-            vertex.taken = vertex.taken.wrapping_add_signed(i32::from(taken) * sign);
-            vertex.possible = vertex.possible.wrapping_add_signed(-i32::from(!taken) * sign);
+            vertex.taken = vertex.taken.wrapping_add_signed(i32::from(is_taken) * sign);
+            vertex.possible = vertex.possible.wrapping_add_signed(-i32::from(!is_taken) * sign);
         }
     }
 
     /// Makes the pending decisions and all that follow from them; false on a contradiction.
-    fn follow_up(&mut self) -> bool {
-        while let Some((edge, taken)) = self.pending.pop() {
+    fn propagate(&mut self) -> bool {
+        while let Some(decision) = self.pending.pop() {
+            let EdgeDecision { edge, is_taken } = decision;
             let ends = self.problem.edges[edge as usize];
             let is_possible = match self.edges[edge as usize] {
-                Some(earlier) => earlier == taken,
+                Some(was_taken) => was_taken == is_taken,
                 None => {
-                    self.edges[edge as usize] = Some(taken);
+                    self.edges[edge as usize] = Some(is_taken);
                     self.changes.push(Change::Decided(edge));
-                    self.count(edge, taken, 1);
-                    self.pending
-                        .extend(self.problem.twins.get(edge as usize).map(|&it| (it, taken)));
-                    ends.iter().all(|&end| self.review(end)) && (!taken || self.link(ends))
+                    self.update_counts(decision, 1);
+                    if let Some(&twin) = self.problem.twins.get(edge as usize) {
+                        self.pending.push(EdgeDecision { edge: twin, is_taken });
+                    }
+                    ends.iter().all(|&end| self.review(end)) && (!is_taken || self.join_paths(ends))
                 }
             };
             if !is_possible {
@@ -167,23 +194,31 @@ impl<'a> PartialCycle<'a> {
         true
     }
 
-    /// Notes what a vertex's need of two edges implies; false if it cannot be met.
+    /// Notes what a vertex's need of exactly two edges implies; false if it cannot be met.
     #[inline]
     fn review(&mut self, vertex: u32) -> bool {
         let VertexState { taken, possible, .. } = self.vertices[vertex as usize];
-        // Once is enough: at the decision that makes the vertex full, or leaves it no choice.
-        let is_new = |edge: Edge| self.edges[edge as usize] == Some(taken == 2);
-        if (taken == 2) != (possible == 2) && self.touched.last().copied().is_none_or(is_new) {
-            let around = self.problem.around[vertex as usize].iter();
-            let undecided = around.filter(|&&(_, edge)| self.edges[edge as usize].is_none());
-            self.pending.extend(undecided.map(|&(_, edge)| (edge, taken < 2)));
+        let is_full = taken == 2;
+        let has_no_spare = possible == 2;
+        // A full vertex loses its other edges, and one with none to spare takes them all. That is
+        // noted only once, at the decision that brings it about.
+        let brought_it_about = |edge: EdgeId| self.edges[edge as usize] == Some(is_full);
+        if is_full != has_no_spare && self.touched.last().copied().is_none_or(brought_it_about) {
+            for &(_, edge) in &self.problem.around[vertex as usize] {
+                if self.edges[edge as usize].is_none() {
+                    self.pending.push(EdgeDecision { edge, is_taken: taken < 2 });
+                }
+            }
         }
         taken <= 2 && possible >= 2
     }
 
-    /// Joins two paths of taken edges; false if they are one path that would close too soon.
-    fn link(&mut self, [a, b]: [u32; 2]) -> bool {
-        let [far_a, far_b] = [a, b].map(|end| self.vertices[end as usize].far_end);
+    /// Joins the two paths of taken edges that a new edge connects; false if they are one path,
+    /// which would close too soon.
+    fn join_paths(&mut self, ends: [u32; 2]) -> bool {
+        let [a, b] = ends;
+        let far_a = self.vertices[a as usize].far_end;
+        let far_b = self.vertices[b as usize].far_end;
         if far_a == b {
             return self.is_whole();
         }
@@ -191,51 +226,58 @@ impl<'a> PartialCycle<'a> {
             let was = std::mem::replace(&mut self.vertices[vertex as usize].far_end, far_end);
             self.changes.push(Change::FarEnd { vertex, was });
         }
-        if self.taken + 1 < self.vertices.len() {
-            let closing = self.problem.edge([far_a, far_b]);
-            let closing = closing.filter(|&edge| self.edges[edge as usize].is_none());
-            self.pending.extend(closing.map(|edge| (edge, false)));
+
+        // Until the path has every vertex, the edge between its ends would close it too soon.
+        if self.taken + 1 < self.vertices.len()
+            && let Some(edge) = self.problem.edge([far_a, far_b])
+            && self.edges[edge as usize].is_none()
+        {
+            self.pending.push(EdgeDecision { edge, is_taken: false });
         }
         true
     }
 
-    /// A vertex's edges that are not ruled out, and how many more it needs.
     #[inline]
-    pub fn choices(&self, vertex: u32) -> (u32, u32) {
+    pub fn choices(&self, vertex: u32) -> VertexChoices {
         let VertexState { taken, possible, .. } = self.vertices[vertex as usize];
-        (possible, 2 - taken)
+        VertexChoices { possible, lacking: 2 - taken }
     }
 
     /// The number of edges that are decided.
-    pub fn decided(&self) -> usize {
+    pub fn decided_count(&self) -> usize {
         self.edges.iter().flatten().count()
     }
 
     /// The vertices that need another edge.
-    pub fn needy(&self) -> impl Iterator<Item = u32> {
+    pub fn unfinished_vertices(&self) -> impl Iterator<Item = u32> {
         (0..self.vertices.len() as u32).filter(|&vertex| self.vertices[vertex as usize].taken < 2)
     }
 
-    /// A vertex's undecided edges, each after the neighbour that it leads to.
-    pub fn undecided(&self, vertex: u32) -> impl Iterator<Item = (u32, Edge)> {
+    /// The neighbours to which a vertex has an undecided edge, each with that edge.
+    pub fn undecided(&self, vertex: u32) -> impl Iterator<Item = (u32, EdgeId)> {
         let around = self.problem.around[vertex as usize].iter().copied();
         around.filter(|&(_, edge)| self.edges[edge as usize].is_none())
     }
 
-    /// The ends of the edges that the latest call decided or undid.
+    /// The ends of the edges that the latest move decided or undid.
     pub fn touched(&self) -> impl Iterator<Item = u32> {
         self.touched.iter().flat_map(|&edge| self.problem.edges[edge as usize])
     }
 
     /// The vertices of a whole cycle in order, from vertex 0 along the first of its edges.
     pub fn cycle(&self) -> Vec<u32> {
-        let onward = |&(previous, vertex): &(u32, u32)| {
-            let mut around = self.problem.around[vertex as usize].iter();
-            let found = around
-                .find(|&&(next, edge)| next != previous && self.edges[edge as usize] == Some(true));
-            found.map(|&(next, _)| (vertex, next))
-        };
-        let steps = iter::successors(Some((0, 0)), onward).take(self.vertices.len());
-        steps.map(|(_, vertex)| vertex).collect()
+        let mut cycle = Vec::with_capacity(self.vertices.len());
+        let mut previous = 0;
+        let mut current = 0;
+        for _ in 0..self.vertices.len() {
+            cycle.push(current);
+            let &(next, _) = self.problem.around[current as usize]
+                .iter()
+                .find(|&&(next, edge)| next != previous && self.edges[edge as usize] == Some(true))
+                .expect("every vertex of a whole cycle has two edges");
+            previous = current;
+            current = next;
+        }
+        cycle
     }
 }

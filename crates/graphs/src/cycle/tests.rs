@@ -1,4 +1,4 @@
-//! The searches against trying every order of the vertices.
+//! The searches, checked against trying every order of the vertices.
 
 use knightlab_base::random::SplitMix;
 use knightlab_base::stop::Stop;
@@ -7,6 +7,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::board::{Graph, Square, any_graph, directed_tours};
 
+/// Whether a tour has these ends. A closed one must begin at the corner, so that it counts once.
 fn fits(graph: &Graph, ends: TourEnds, tour: &[Square]) -> bool {
     let first = tour[0];
     let last = tour[tour.len() - 1];
@@ -24,10 +25,13 @@ proptest! {
     #[test]
     fn cycles_are_found_and_counted_exactly_where_there_are_tours(
         graph in any_graph(2..9),
-        (parts, seed) in (1..5u32, any::<u64>()),
+        parts in 1..5u32,
+        seed: u64,
     ) {
-        let (tours, stop) = (directed_tours(&graph), Stop::default());
-        let (first, last) = (graph.corner(), graph.far_corner());
+        let tours = directed_tours(&graph);
+        let stop = Stop::default();
+        let first = graph.corner();
+        let last = graph.far_corner();
         for (ends, directions) in [
             (TourEnds::Joined, 2),
             (TourEnds::Anywhere, 2),
@@ -37,13 +41,16 @@ proptest! {
             let expected = tours.iter().filter(|tour| fits(&graph, ends, tour)).count() as u64;
             let joined = TourGraph::new(&graph, ends);
             let problem = CycleProblem::of(&joined.adjacency);
-            let counted: u64 = (0..parts).map(|part| problem.count(part, parts, &stop).unwrap()).sum();
+            let counted: u64 =
+                (0..parts).map(|part| problem.count(part, parts, &stop).unwrap()).sum();
             prop_assert_eq!(directions * counted, expected, "{:?}", ends);
             for find in [CycleProblem::cycle, CycleProblem::small_cycle] {
                 let found = find(&problem, &mut SplitMix::new(seed), &stop).unwrap();
                 prop_assert_eq!(found.is_some(), expected > 0);
-                let tour = found.map(|cycle| joined.tour(cycle));
-                prop_assert!(tour.is_none_or(|tour| tours.contains(&tour) && fits(&graph, ends, &tour)));
+                if let Some(cycle) = found {
+                    let tour = joined.tour(cycle);
+                    prop_assert!(tours.contains(&tour) && fits(&graph, ends, &tour));
+                }
             }
         }
     }
