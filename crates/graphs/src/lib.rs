@@ -9,7 +9,7 @@ pub mod king;
 pub mod tour;
 pub mod walk;
 
-pub use board::{Board, Goal, Square};
+pub use board::{Board, Goal, Graph, Piece, Square};
 pub use distance::{corner_distance, knight_distance};
 pub use knightlab_base::{Error, Result};
 pub use walk::{

@@ -1,10 +1,11 @@
 //! A simple undirected graph, as a list of neighbours for each vertex.
 
-/// Its vertices are numbered from 0.
+/// A simple undirected graph whose vertices are numbered from 0.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Adjacency {
     /// Where each vertex's list begins, and where the last one ends.
     bounds: Vec<usize>,
+    /// The lists of all the vertices, one after another.
     neighbours: Vec<u32>,
 }
 
@@ -16,6 +17,8 @@ impl Adjacency {
         }
         edges.sort_unstable();
         edges.dedup();
+
+        // The running total of the degrees gives the start of each list.
         let mut bounds = vec![0; vertices + 1];
         for &end in edges.as_flattened() {
             bounds[end as usize + 1] += 1;
@@ -23,12 +26,16 @@ impl Adjacency {
         for vertex in 0..vertices {
             bounds[vertex + 1] += bounds[vertex];
         }
-        let mut next = bounds.clone();
+
+        // The edges are sorted, so each list is filled in ascending order.
+        let mut next_free = bounds.clone();
         let mut neighbours = vec![0; 2 * edges.len()];
-        for (from, to) in edges.into_iter().flat_map(|[a, b]| [(a, b), (b, a)]) {
-            assert_ne!(from, to, "a simple graph has no loop");
-            neighbours[next[from as usize]] = to;
-            next[from as usize] += 1;
+        for [lower, higher] in edges {
+            assert_ne!(lower, higher, "a simple graph has no loop");
+            for (from, to) in [(lower, higher), (higher, lower)] {
+                neighbours[next_free[from as usize]] = to;
+                next_free[from as usize] += 1;
+            }
         }
         Adjacency { bounds, neighbours }
     }
@@ -41,7 +48,7 @@ impl Adjacency {
         self.neighbours.len() / 2
     }
 
-    /// In ascending order.
+    /// The neighbours of a vertex, in ascending order.
     #[inline]
     pub fn neighbours(&self, vertex: u32) -> &[u32] {
         &self.neighbours[self.bounds[vertex as usize]..self.bounds[vertex as usize + 1]]

@@ -4,90 +4,119 @@ use knightlab_base::{Error, Result, text};
 
 use super::{Board, Shape, Square};
 
-/// The marks of a square, and of a place without one.
+/// The marks of a square.
 pub(crate) const FILLED: [char; 5] = ['#', 'X', 'x', '*', '█'];
+
+/// The marks of a hole.
 const EMPTY: [char; 2] = ['.', ' '];
 
-/// These mark squares too, but only in a drawing with no other mark for one: beside `#` they may
-/// be holes.
+/// These mark squares too, but only in a drawing with no other mark for a square: beside `#` they
+/// may be holes.
 const ROUND: [char; 3] = ['0', 'O', 'o'];
+
+/// How many lines are looked at to tell a drawing from a list of edges.
+const SAMPLE_LINES: usize = 1000;
 
 const HOW_TO_DRAW: &str = "draw each square as # and each hole as a dot, with the top row first";
 
+/// Whether a character stands for a square or a hole in every drawing.
 pub(crate) fn is_drawn(mark: char) -> bool {
     FILLED.contains(&mark) || EMPTY.contains(&mark)
 }
 
-/// A comment begins with `#`, as a row of a drawing may. It takes a word to make it one, so that
-/// a row with a slip in it is refused and not skipped.
+/// Whether a line is a comment. A row may begin with `#` too, so a comment must hold a word. A row
+/// with a typing mistake in it is then refused, and not skipped.
 pub(crate) fn is_comment(line: &str) -> bool {
-    let is_word =
-        |word: &str| word.chars().filter(|&c| c.is_alphanumeric() && !is_drawn(c)).count() > 1;
-    let remark = line.trim_start().strip_prefix('#');
-    remark.is_some_and(|remark| {
-        !remark.trim_start_matches('#').contains('#') && remark.split(' ').any(is_word)
-    })
+    let Some(remark) = line.trim_start().strip_prefix('#') else { return false };
+    let is_word = |word: &str| {
+        word.chars().filter(|&letter| letter.is_alphanumeric() && !is_drawn(letter)).count() > 1
+    };
+    !remark.trim_start_matches('#').contains('#') && remark.split(' ').any(is_word)
 }
 
-/// Whether a text is meant as a drawing, though it may have slips, and not as a list of edges.
+/// Whether a text is meant as a drawing, though it may have mistakes, and not as a list of edges.
 pub(crate) fn is_drawing(text: &str) -> bool {
-    const SAMPLE_LINES: usize = 1000;
-    let is_mark = |mark: char| is_drawn(mark) || ROUND.contains(&mark) || mark == '\t';
-    // A line that begins with # says nothing: it may be a row of the one or a comment in the other.
+    // Matrix Market begins with %, and most lines of its arrays are a lone 0, which is a mark.
+    if text.trim_start().starts_with('%') {
+        return false;
+    }
+    // A line that begins with # shows nothing: it may be a drawing's row or a list's comment.
     let lines =
         text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let is_mark = |mark: char| is_drawn(mark) || ROUND.contains(&mark) || mark == '\t';
     let is_row = |line: &&str| line.starts_with('.') || line.chars().all(is_mark);
     let (rows, others): (Vec<&str>, Vec<&str>) = lines.take(SAMPLE_LINES).partition(is_row);
-    // Matrix Market begins with %, and most lines of an array are a lone 0.
-    rows.len() >= others.len() && !text.trim_start().starts_with('%')
+    rows.len() >= others.len()
+}
+
+/// One row of a drawing.
+struct DrawnRow<'a> {
+    /// The number of its line, from 1.
+    line: u64,
+    marks: &'a str,
 }
 
 /// The rectangle of a drawing whose top row is first, and whether each of its squares is a hole.
-/// Blank lines round it and an indent that all its rows share are no part of it.
 pub(super) fn read(drawing: &str) -> Result<(Board, Vec<bool>)> {
-    let lines = (1u64..).zip(drawing.lines().map(str::trim_end));
-    let lines = lines.filter(|(_, line)| !is_comment(line));
-    let mut lines: Vec<(u64, &str)> = lines.skip_while(|(_, row)| row.is_empty()).collect();
-    while lines.pop_if(|(_, row)| row.is_empty()).is_some() {}
-    let indent = |row: &str| row.len() - row.trim_start_matches([' ', '\t']).len();
-    let filled = lines.iter().filter(|(_, row)| !row.is_empty());
-    let Some(shared) = filled.map(|(_, row)| indent(row)).min() else {
-        return Err(Error::new("the shape is empty").fix(HOW_TO_DRAW));
-    };
-    let lines: Vec<_> = lines
-        .into_iter()
-        .map(|(line, row)| (line, row.get(shared..).unwrap_or_default()))
-        .collect();
-    let has_filled = lines.iter().any(|(_, row)| row.contains(FILLED));
-    let round = lines.iter().flat_map(|(_, row)| row.chars()).find(|mark| ROUND.contains(mark));
-    let round = round.filter(|_| !has_filled);
-    let spacing = spacing(lines.iter().map(|&(_, row)| row))?;
-    let rows = lines.iter().map(|&(line, row)| marks(line, row, round, spacing));
-    let rows: Vec<Vec<bool>> = rows.collect::<Result<_>>()?;
-    let width = rows.iter().map(Vec::len).max().unwrap_or(0);
-    let board = Board::new([width as u64, rows.len() as u64, 1], Shape::Rectangle)?;
-    super::graph::require_modest(board)?;
+    let rows = rows_of(drawing)?;
+    let round_mark = round_mark(&rows);
+    let spacing = cell_spacing(&rows)?;
+    let mut is_square = Vec::new();
+    for row in &rows {
+        is_square.push(row.cells(round_mark, spacing)?);
+    }
+
+    let width = is_square.iter().map(Vec::len).max().unwrap_or(0);
+    let height = is_square.len();
+    let board = Board::new([width as u64, height as u64, 1], Shape::Rectangle)?;
+    super::graph::require_general_size(board)?;
+
     // A row may leave out the holes at its right.
     let is_hole =
-        |Square { x, y, .. }| rows[rows.len() - y as usize].get(x as usize - 1) != Some(&true);
+        |Square { x, y, .. }| is_square[height - y as usize].get(x as usize - 1) != Some(&true);
     Ok((board, board.squares().map(is_hole).collect()))
 }
 
-/// How many characters there are from one cell to the next: 2 in `# . #`, and 1 in `#.#`.
-fn spacing<'a>(rows: impl Iterator<Item = &'a str> + Clone) -> Result<usize> {
-    let columns = |row: &'a str| {
-        row.chars().enumerate().filter(|&(_, mark)| mark != ' ').map(|(column, _)| column)
+/// A drawing's rows, without comments, the blank lines round it, or an indent that they all share.
+fn rows_of(drawing: &str) -> Result<Vec<DrawnRow<'_>>> {
+    let mut rows: Vec<DrawnRow<'_>> = (1..)
+        .zip(drawing.lines())
+        .map(|(line, marks)| DrawnRow { line, marks: marks.trim_end() })
+        .filter(|row| !is_comment(row.marks))
+        .skip_while(|row| row.marks.is_empty())
+        .collect();
+    while rows.last().is_some_and(|row| row.marks.is_empty()) {
+        rows.pop();
+    }
+
+    let indents = rows.iter().filter(|row| !row.marks.is_empty()).map(DrawnRow::indent);
+    let Some(shared_indent) = indents.min() else {
+        return Err(Error::new("the shape is empty").fix(HOW_TO_DRAW));
     };
-    let common = rows.clone().flat_map(columns).fold(0, greatest_common_divisor);
-    let has_dots = rows.clone().any(|row| row.contains('.'));
-    let are_apart =
-        |row| columns(row).zip(columns(row).skip(1)).all(|(left, right)| left + 1 < right);
-    let has_gaps = rows.clone().any(|row| row.trim_start().contains(' '));
+    for row in &mut rows {
+        row.marks = row.marks.get(shared_indent..).unwrap_or_default();
+    }
+    Ok(rows)
+}
+
+/// The first of the [`ROUND`] marks in a drawing, if it has none of the [`FILLED`] ones.
+fn round_mark(rows: &[DrawnRow<'_>]) -> Option<char> {
+    if rows.iter().any(|row| row.marks.contains(FILLED)) {
+        return None;
+    }
+    rows.iter().flat_map(|row| row.marks.chars()).find(|mark| ROUND.contains(mark))
+}
+
+/// How many characters there are from one cell to the next: 2 in `# . #`, and 1 in `#.#`.
+fn cell_spacing(rows: &[DrawnRow<'_>]) -> Result<usize> {
+    let common = rows.iter().flat_map(DrawnRow::marked_columns).fold(0, greatest_common_divisor);
+    let has_dots = rows.iter().any(|row| row.marks.contains('.'));
+    let has_gaps = rows.iter().any(|row| row.marks.trim_start().contains(' '));
     match common {
         2 => Ok(2),
         // Where dots are the holes, spaces only set the cells apart.
         3.. if has_dots => Ok(common),
-        1 if has_dots && has_gaps && rows.clone().all(are_apart) => {
+        1 if has_dots && has_gaps && rows.iter().all(DrawnRow::has_marks_apart) => {
             Err(Error::new("the cells of the shape have spaces between them, and do not line up")
                 .fix("line them up in columns, or remove the spaces"))
         }
@@ -99,17 +128,37 @@ fn greatest_common_divisor(one: usize, other: usize) -> usize {
     if other == 0 { one } else { greatest_common_divisor(other, one % other) }
 }
 
-/// Whether each cell of a row is a square. `round` is the drawing's mark for one, if it has no other.
-fn marks(line: u64, row: &str, round: Option<char>, spacing: usize) -> Result<Vec<bool>> {
-    if row.is_empty() {
-        return Err(Error::new(format!("line {line} of the shape is blank"))
-            .fix("remove it, or draw a row of holes as dots"));
+impl DrawnRow<'_> {
+    fn indent(&self) -> usize {
+        self.marks.len() - self.marks.trim_start_matches([' ', '\t']).len()
     }
-    if let Some(stray) = row.chars().find(|&mark| !is_drawn(mark) && Some(mark) != round) {
-        let stray = text::excerpt(&stray.escape_debug().to_string());
-        return Err(Error::new(format!("line {line} of the shape has `{stray}`")).fix(HOW_TO_DRAW));
+
+    /// The columns, from 0, that hold anything but a space.
+    fn marked_columns(&self) -> impl Iterator<Item = usize> {
+        self.marks.chars().enumerate().filter(|&(_, mark)| mark != ' ').map(|(column, _)| column)
     }
-    Ok(row.chars().step_by(spacing).map(|mark| !EMPTY.contains(&mark)).collect())
+
+    /// Whether there is a space between every two marks.
+    fn has_marks_apart(&self) -> bool {
+        let mut pairs = self.marked_columns().zip(self.marked_columns().skip(1));
+        pairs.all(|(left, right)| left + 1 < right)
+    }
+
+    /// Whether each cell is a square, and not a hole.
+    fn cells(&self, round_mark: Option<char>, spacing: usize) -> Result<Vec<bool>> {
+        let DrawnRow { line, marks } = *self;
+        if marks.is_empty() {
+            return Err(Error::new(format!("line {line} of the shape is blank"))
+                .fix("remove it, or draw a row of holes as dots"));
+        }
+        if let Some(stray) = marks.chars().find(|&mark| !is_drawn(mark) && Some(mark) != round_mark)
+        {
+            let stray = text::excerpt(&stray.escape_debug().to_string());
+            let cause = format!("line {line} of the shape has `{stray}`");
+            return Err(Error::new(cause).fix(HOW_TO_DRAW));
+        }
+        Ok(marks.chars().step_by(spacing).map(|mark| !EMPTY.contains(&mark)).collect())
+    }
 }
 
 #[cfg(test)]
@@ -124,7 +173,7 @@ mod tests {
             let shape = Graph::of_drawing("shape", drawing).unwrap();
             assert_eq!(shape.frame().to_string(), "4x3");
             let squares = [Square::new(1, 2), Square::new(2, 2), Square::new(3, 3)];
-            assert_eq!(Vec::from_iter(shape.squares()), squares);
+            assert_eq!(shape.squares().collect::<Vec<_>>(), squares);
             assert_eq!((shape.corner(), shape.square_count()), (squares[0], 3));
         }
     }

@@ -2,15 +2,16 @@
 
 use knightlab_base::{Error, Result};
 
-/// Some of a board's squares, but never all, by [`Board::index`](super::Board::index).
+/// The squares that are removed from a board. At least one square is always left.
 #[derive(Debug)]
 pub(super) struct Holes {
+    /// By [`Board::index`](super::Board::index).
     is_hole: Vec<bool>,
     count: usize,
 }
 
 impl Holes {
-    /// `None` if there is no hole.
+    /// The holes that are marked in a list by index, or `None` if there is no hole.
     pub fn new(is_hole: Vec<bool>) -> Result<Option<Holes>> {
         let count = is_hole.iter().filter(|&&is_hole| is_hole).count();
         if count == is_hole.len() {

@@ -8,6 +8,10 @@ use super::{Board, Shape};
 /// The most boards that one experiment may hold.
 pub const MAX_BOARDS: usize = 1_000_000;
 
+/// The factors that a range may have. With the least, any range has fewer than 50,000 powers, and
+/// the greatest takes any length past that of the longest board.
+const FACTORS: std::ops::Range<f64> = 1.001..1e9;
+
 /// Boards in the order in which they were first named.
 #[derive(Debug, Default)]
 pub struct BoardList {
@@ -20,26 +24,20 @@ impl BoardList {
     pub fn add(&mut self, spelling: &str) -> Result<&[Board]> {
         let known = self.boards.len();
         let pattern = BoardPattern::parse(spelling)?;
-        let too_many = || {
-            Error::new(format!(
-                "an experiment may have at most {} boards",
-                text::grouped(MAX_BOARDS)
-            ))
-            .fix("use a shorter range or a step, as in \"100..5000 step 100\"")
-        };
-        if pattern.count() > MAX_BOARDS as u64 {
-            return Err(too_many());
-        }
+        require_few_boards(pattern.count())?;
         for board in pattern.boards()? {
             self.insert(board);
         }
-        if self.boards.len() > MAX_BOARDS { Err(too_many()) } else { Ok(&self.boards[known..]) }
+        require_few_boards(self.boards.len() as u64)?;
+        Ok(&self.boards[known..])
     }
 
     /// Adds a board, and says whether it is new.
     pub fn insert(&mut self, board: Board) -> bool {
         let is_new = self.seen.insert(board);
-        self.boards.extend(is_new.then_some(board));
+        if is_new {
+            self.boards.push(board);
+        }
         is_new
     }
 
@@ -48,106 +46,130 @@ impl BoardList {
     }
 }
 
+fn require_few_boards(count: u64) -> Result<()> {
+    if count <= MAX_BOARDS as u64 {
+        return Ok(());
+    }
+    let limit = text::grouped(MAX_BOARDS);
+    Err(Error::limit(format!("an experiment may have at most {limit} boards"))
+        .fix("use a shorter range or a step, as in \"100..5000 step 100\""))
+}
+
+/// The board of a spelling that must name just one.
 pub(super) fn parse_one(spelling: &str) -> Result<Board> {
     let pattern = BoardPattern::parse(spelling)?;
     if pattern.count() > 1 {
-        return Err(Error::new(format!(
-            "`{}` names several boards, where one is needed",
-            text::excerpt(spelling)
-        ))
-        .fix("write one board, as in 8x8; ranges belong in experiment files"));
+        let shown = text::excerpt(spelling);
+        return Err(Error::new(format!("`{shown}` names several boards, where one is needed"))
+            .fix("write one board, as in 8x8; ranges belong in experiment files"));
     }
     Ok(pattern.boards()?[0])
 }
 
-/// The lengths that one side takes.
+/// The lengths that one side takes, from `first` up to at most `last`.
 #[derive(Clone, Copy)]
 struct SideRange {
     first: u64,
     last: u64,
-    step: u64,
-    /// Takes the place of the step.
-    factor: Option<f64>,
+    growth: SideGrowth,
 }
 
-/// With this, any range has fewer than 50,000 powers.
-const LEAST_FACTOR: f64 = 1.001;
+/// How a range goes from one length to the next.
+#[derive(Clone, Copy)]
+enum SideGrowth {
+    Add(u64),
+    Multiply(f64),
+}
 
 impl SideRange {
-    fn parse(spelling: &str, whole: &str) -> Result<SideRange> {
-        let number = |digits: &str| {
-            parse::count(digits).map_err(|_| {
-                Error::new(format!(
-                    "`{}` is not a board or a range of boards",
-                    text::excerpt(whole)
-                ))
-                .fix("write it as in 8, 8x4, 8x8:torus, 4x4x4, \"5..76\" or \"100..400 step 50\"")
-            })
+    /// Reads one `side` of a board's `spelling`, which errors quote whole.
+    fn parse(side: &str, spelling: &str) -> Result<SideRange> {
+        let (range, growth) = if let Some((range, factor)) = side.split_once("factor") {
+            // A factor that is no number is refused below, with those that are out of range.
+            (range, Some(SideGrowth::Multiply(factor.trim().parse().unwrap_or(f64::NAN))))
+        } else if let Some((range, step)) = side.split_once("step") {
+            (range, Some(SideGrowth::Add(read_length(step, spelling)?)))
+        } else {
+            (side, None)
         };
-        let (range, step, factor) =
-            match (spelling.split_once("factor"), spelling.split_once("step")) {
-                (Some((range, factor)), _) => {
-                    (range, None, Some(factor.trim().parse().unwrap_or(f64::NAN)))
-                }
-                (None, Some((range, step))) => (range, Some(number(step)?), None),
-                (None, None) => (spelling, None, None),
-            };
+
         let ends = ["..=", "..", "-", "–"].iter().find_map(|dots| range.split_once(dots));
         let (first, last) = ends.unwrap_or((range, range));
-        let first = number(first)?;
-        let last = number(last)?;
+        let first = read_length(first, spelling)?;
+        let last = read_length(last, spelling)?;
         if first > last {
-            return Err(Error::new(format!(
-                "the range {first}..{last} runs backwards, so it is empty"
-            ))
-            .fix(format!("write {last}..{first}")));
+            let cause = format!("the range {first}..{last} runs backwards, so it is empty");
+            return Err(Error::new(cause).fix(format!("write {last}..{first}")));
         }
-        if step == Some(0) || (step.is_some() && ends.is_none()) {
-            return Err(Error::new(format!(
-                "the step in `{}` leads nowhere",
-                text::excerpt(whole)
-            ))
-            .fix("put a step of 1 or more straight after its range, as in \"10..50 step 10x3\""));
+
+        match growth {
+            Some(SideGrowth::Add(step)) if step == 0 || ends.is_none() => Err(bad_step(spelling)),
+            Some(SideGrowth::Multiply(factor))
+                if !FACTORS.contains(&factor) || ends.is_none() || first == 0 =>
+            {
+                Err(bad_factor(spelling))
+            }
+            _ => Ok(SideRange { first, last, growth: growth.unwrap_or(SideGrowth::Add(1)) }),
         }
-        if factor.is_some_and(|factor| {
-            !(LEAST_FACTOR..1e9).contains(&factor) || ends.is_none() || first == 0
-        }) {
-            return Err(Error::new(format!("the factor in `{}` leads nowhere", text::excerpt(whole))).fix(format!(
-                "put a factor of {LEAST_FACTOR} or more after a range from 1 up, as in \"10..1000 factor 1.5\""
-            )));
-        }
-        Ok(SideRange { first, last, step: step.unwrap_or(1), factor })
     }
 
     fn count(self) -> u64 {
-        match self.factor {
-            Some(_) => self.lengths().len() as u64,
-            None => ((self.last - self.first) / self.step).saturating_add(1),
+        match self.growth {
+            SideGrowth::Add(step) => ((self.last - self.first) / step).saturating_add(1),
+            SideGrowth::Multiply(_) => self.lengths().len() as u64,
         }
     }
 
     fn lengths(self) -> Vec<u64> {
-        let Some(factor) = self.factor else {
-            return (0..self.count()).map(|index| self.first + index * self.step).collect();
-        };
-        let powers = std::iter::successors(Some(self.first as f64), |length| Some(length * factor));
-        let rounded = powers.map(f64::round).take_while(|&length| length <= self.last as f64);
-        let mut lengths = Vec::from_iter(rounded.map(|length| length as u64));
-        lengths.dedup();
-        lengths
+        match self.growth {
+            SideGrowth::Add(step) => {
+                (0..self.count()).map(|steps| self.first + steps * step).collect()
+            }
+            SideGrowth::Multiply(factor) => {
+                let mut lengths = Vec::new();
+                let mut unrounded = self.first as f64;
+                while unrounded.round() <= self.last as f64 {
+                    lengths.push(unrounded.round() as u64);
+                    unrounded *= factor;
+                }
+                lengths.dedup();
+                lengths
+            }
+        }
     }
 }
 
-/// One side for square boards; otherwise every combination of two or three.
+/// Reads one number of a board's `spelling`.
+fn read_length(digits: &str, spelling: &str) -> Result<u64> {
+    parse::count(digits).map_err(|_| {
+        Error::new(format!("`{}` is not a board or a range of boards", text::excerpt(spelling)))
+            .fix("write it as in 8, 8x4, 8x8:torus, 4x4x4, \"5..76\" or \"100..400 step 50\"")
+    })
+}
+
+fn bad_step(spelling: &str) -> Error {
+    Error::new(format!("the step in `{}` leads nowhere", text::excerpt(spelling)))
+        .fix("put a step of 1 or more straight after its range, as in \"10..50 step 10x3\"")
+}
+
+fn bad_factor(spelling: &str) -> Error {
+    let least = FACTORS.start;
+    Error::new(format!("the factor in `{}` leads nowhere", text::excerpt(spelling))).fix(format!(
+        "put a factor of {least} or more after a range from 1 up, as in \"10..1000 factor 1.5\""
+    ))
+}
+
+/// The boards that one spelling names.
 struct BoardPattern {
+    /// One range gives square boards. Two or three give every combination of their lengths.
     sides: Vec<SideRange>,
     shape: Shape,
 }
 
 impl BoardPattern {
     fn parse(spelling: &str) -> Result<BoardPattern> {
-        let plain = spelling.to_lowercase();
-        let (sides, shape) = plain.split_once(':').unwrap_or((&plain, "flat"));
+        let lower_case = spelling.to_lowercase();
+        let (sides, shape) = lower_case.split_once(':').unwrap_or((&lower_case, "flat"));
         let shape = match shape.trim() {
             "flat" => Shape::Rectangle,
             "cylinder" => Shape::Cylinder,
@@ -161,25 +183,23 @@ impl BoardPattern {
         Ok(BoardPattern { sides, shape })
     }
 
+    /// The number of boards, without making them.
     fn count(&self) -> u64 {
         self.sides.iter().fold(1, |product, side| product.saturating_mul(side.count()))
     }
 
     fn boards(&self) -> Result<Vec<Board>> {
-        let one = SideRange { first: 1, last: 1, step: 1, factor: None };
-        let [widths, heights, depths] = match self.sides[..] {
-            [width, height] => [width, height, one],
-            [width, height, depth] => [width, height, depth],
-            _ => {
-                return self.sides[0]
-                    .lengths()
-                    .into_iter()
-                    .map(|n| Board::new([n, n, 1], self.shape))
-                    .collect();
-            }
-        };
+        let widths = self.sides[0].lengths();
+        if self.sides.len() == 1 {
+            return widths
+                .into_iter()
+                .map(|side| Board::new([side, side, 1], self.shape))
+                .collect();
+        }
+        let heights = self.sides[1].lengths();
+        let depths = self.sides.get(2).map_or(vec![1], |side| side.lengths());
+
         let mut boards = Vec::new();
-        let [widths, heights, depths] = [widths, heights, depths].map(SideRange::lengths);
         for &width in &widths {
             for &height in &heights {
                 for &depth in &depths {
@@ -199,7 +219,9 @@ mod tests {
 
     fn names(spellings: &[&str]) -> Result<String> {
         let mut list = BoardList::default();
-        spellings.iter().try_for_each(|spelling| list.add(spelling).map(drop))?;
+        for spelling in spellings {
+            list.add(spelling)?;
+        }
         Ok(list.into_boards().iter().map(Board::to_string).collect::<Vec<_>>().join(" "))
     }
 

@@ -2,40 +2,41 @@
 
 mod adjacency;
 pub(crate) mod drawing;
+mod goal;
 mod graph;
 mod holes;
 mod list;
 mod moves;
+mod obstacle;
 mod piece;
 mod square;
-mod start_list;
+
 mod starts;
-mod structure;
+
 #[cfg(test)]
 mod testing;
-mod viability;
 
 use std::fmt;
 use std::str::FromStr;
 
 pub use adjacency::Adjacency;
+pub use goal::Goal;
 pub use graph::Graph;
 pub(crate) use graph::Meaning;
 use knightlab_base::random::SplitMix;
 use knightlab_base::{Error, Result, text};
 pub use list::{BoardList, MAX_BOARDS};
 pub(crate) use moves::Move;
+pub(crate) use obstacle::Obstacle;
 pub use piece::{PIECES, Piece, Step};
 pub use square::Square;
-pub use start_list::{StartList, StartMemory};
-pub use starts::Starts;
+
+pub use starts::{StartList, StartMemory, Starts};
 #[cfg(test)]
 pub(crate) use testing::{any_graph, any_piece_on_a_board, directed_tours, graph};
-pub use viability::Goal;
-pub(crate) use viability::Obstacle;
 
 /// The most squares that a board may have.
-pub const MAX_SQUARES: u64 = 1_000_000_000;
+const MAX_SQUARES: u64 = 1_000_000_000;
 
 /// How a board's edges are joined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -74,30 +75,6 @@ impl Board {
         Board::new([width.into(), height.into(), 1], Shape::Rectangle)
     }
 
-    /// A box of one layer is a rectangle, and a rectangle of several is a box.
-    pub fn new(sides: [u64; 3], shape: Shape) -> Result<Board> {
-        if sides.contains(&0) {
-            return Err(Error::new("a board's side cannot be 0").fix("the smallest board is 1x1"));
-        }
-        let squares = sides.iter().try_fold(1u64, |product, &side| product.checked_mul(side));
-        if squares.is_none_or(|squares| squares > MAX_SQUARES) {
-            let limit = text::grouped(MAX_SQUARES);
-            return Err(Error::new(format!("a board may have at most {limit} squares"))
-                .fix("use a smaller board; no command takes a square one above 31622x31622"));
-        }
-        let [width, height, depth] = sides.map(|side| side as u32);
-        let shape = match shape {
-            Shape::Rectangle | Shape::Box if depth == 1 => Shape::Rectangle,
-            Shape::Rectangle | Shape::Box => Shape::Box,
-            _ if depth > 1 => {
-                return Err(Error::new("a three-dimensional board cannot wrap")
-                    .fix("give two sides, as in 8x8:torus, or leave out the shape"));
-            }
-            wrapped => wrapped,
-        };
-        Ok(Board { shape, width, height, depth })
-    }
-
     /// The number of columns.
     pub fn width(self) -> u32 {
         self.width
@@ -118,6 +95,40 @@ impl Board {
         self.width as usize * self.height as usize * self.depth as usize
     }
 
+    /// Every square: along each row, rows from the bottom, layer by layer.
+    pub fn squares(self) -> impl ExactSizeIterator<Item = Square> + Clone {
+        (0..self.square_count()).map(move |index| self.square(index))
+    }
+}
+
+// For knightlab's own crates, and no part of the library's promise.
+#[doc(hidden)]
+impl Board {
+    /// A board with these sides along x, y and z. A box of one layer is made a rectangle, and a
+    /// rectangle of several layers a box.
+    pub fn new(sides: [u64; 3], shape: Shape) -> Result<Board> {
+        if sides.contains(&0) {
+            return Err(Error::new("a board's side cannot be 0").fix("the smallest board is 1x1"));
+        }
+        if sides.into_iter().fold(1, u64::saturating_mul) > MAX_SQUARES {
+            let limit = text::grouped(MAX_SQUARES);
+            return Err(Error::limit(format!("a board may have at most {limit} squares"))
+                .fix("use a smaller board; no command takes a square one above 31622x31622"));
+        }
+
+        let [width, height, depth] = sides.map(|side| side as u32);
+        let shape = match shape {
+            Shape::Rectangle | Shape::Box if depth == 1 => Shape::Rectangle,
+            Shape::Rectangle | Shape::Box => Shape::Box,
+            Shape::Cylinder | Shape::Torus if depth == 1 => shape,
+            Shape::Cylinder | Shape::Torus => {
+                return Err(Error::new("a three-dimensional board cannot wrap")
+                    .fix("give two sides, as in 8x8:torus, or leave out the shape"));
+            }
+        };
+        Ok(Board { shape, width, height, depth })
+    }
+
     /// Its lengths along x, y and z.
     pub fn sides(self) -> [u32; 3] {
         [self.width, self.height, self.depth]
@@ -132,7 +143,7 @@ impl Board {
         self.shape
     }
 
-    /// Flat, with no edges joined.
+    /// Whether it is flat, with no edges joined.
     pub fn is_rectangle(self) -> bool {
         self.shape == Shape::Rectangle
     }
@@ -181,10 +192,13 @@ impl Board {
         Square { x: self.width.div_ceil(2), y: self.height.div_ceil(2), z: self.depth.div_ceil(2) }
     }
 
-    /// A square's place in [`Board::squares`].
+    /// A square's place in [`Board::squares`]. For a square off the board the number means nothing.
     pub fn index(self, square: Square) -> usize {
-        let [x, y, z] = [square.x, square.y, square.z].map(|coordinate| coordinate as usize - 1);
-        (z * self.height as usize + y) * self.width as usize + x
+        // The arithmetic wraps, because the library's callers may pass any square.
+        let [x, y, z] =
+            [square.x, square.y, square.z].map(|coordinate| (coordinate as usize).wrapping_sub(1));
+        let row = z.wrapping_mul(self.height as usize).wrapping_add(y);
+        row.wrapping_mul(self.width as usize).wrapping_add(x)
     }
 
     /// The inverse of [`Board::index`].
@@ -194,20 +208,18 @@ impl Board {
         Square { x: x + 1, y: row % self.height + 1, z: row / self.height + 1 }
     }
 
-    /// Every square: along each row, rows from the bottom, layer by layer.
-    pub fn squares(self) -> impl ExactSizeIterator<Item = Square> + Clone {
-        (0..self.square_count()).map(move |index| self.square(index))
-    }
-
-    /// The generator of all that is random on this board.
+    /// The generator behind every random choice on this board. Users rely on it never changing.
     pub fn random(self, seed: u64) -> SplitMix {
-        let shape = match self.shape {
+        let joined_pairs_of_edges = match self.shape {
             Shape::Rectangle | Shape::Box => 0,
             Shape::Cylinder => 1,
             Shape::Torus => 2,
         };
-        let words = [self.width, self.height, self.depth, shape];
-        words.into_iter().fold(SplitMix::new(seed), |mix, word| mix.absorb(word.into()))
+        SplitMix::new(seed)
+            .absorb(self.width.into())
+            .absorb(self.height.into())
+            .absorb(self.depth.into())
+            .absorb(joined_pairs_of_edges)
     }
 }
 

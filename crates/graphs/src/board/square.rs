@@ -6,6 +6,14 @@ use std::str::FromStr;
 use knightlab_base::{Error, Result, text};
 
 /// A square, counted from 1 at the bottom left. It parses from `x,y`, `x,y,z` or `a1`.
+///
+/// ```
+/// # use knightlab_graphs as knightlab;
+/// let square: knightlab::Square = "b3".parse()?;
+/// assert_eq!(square, knightlab::Square::new(2, 3));
+/// assert_eq!(square.to_string(), "2,3");
+/// # Ok::<(), knightlab::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Square {
     /// The column.
@@ -25,7 +33,8 @@ impl Square {
         Square { x, y, z: 1 }
     }
 
-    pub fn has_corner_colour(self) -> bool {
+    /// Whether it has the colour of 1,1 on a chessboard.
+    pub(crate) fn has_corner_colour(self) -> bool {
         (self.x ^ self.y ^ self.z) & 1 == 1
     }
 }
@@ -59,6 +68,7 @@ impl FromStr for Square {
     }
 }
 
+/// Reads `x,y` or `x,y,z`.
 fn coordinates(spelling: &str) -> Option<[u32; 3]> {
     let numbers: Option<Vec<u32>> =
         spelling.split(',').map(|part| part.trim().parse().ok()).collect();
@@ -69,6 +79,7 @@ fn coordinates(spelling: &str) -> Option<[u32; 3]> {
     }
 }
 
+/// Reads a small letter for the column and a number for the row, as in `b3`.
 fn chess_notation(spelling: &str) -> Option<[u32; 3]> {
     let file = spelling.bytes().next().filter(u8::is_ascii_lowercase)?;
     Some([u32::from(file - b'a') + 1, spelling[1..].parse().ok()?, 1])

@@ -9,14 +9,14 @@ use super::{Adjacency, Board, Graph, Square};
 /// `8x8:torus` or a shape in `tests/data/boards`, perhaps with a piece: `cross.txt zebra`.
 pub(crate) fn graph(spelling: &str) -> Graph {
     let (board, piece) = spelling.split_once(' ').unwrap_or((spelling, "knight"));
-    let knights = board.parse::<Board>().map(Graph::from).unwrap_or_else(|_| {
+    let of_knight = board.parse::<Board>().map(Graph::from).unwrap_or_else(|_| {
         let path = format!("{}/../../tests/data/boards/{board}", env!("CARGO_MANIFEST_DIR"));
         Graph::of_drawing(board, &std::fs::read_to_string(path).unwrap()).unwrap()
     });
-    knights.with_piece(&piece.parse().unwrap()).unwrap()
+    of_knight.with_piece(&piece.parse().unwrap()).unwrap()
 }
 
-/// A graph of so many vertices, from sparse to complete.
+/// A graph with a number of vertices in this range, from sparse to complete.
 pub(crate) fn any_graph(vertices: Range<u32>) -> impl Strategy<Value = Graph> {
     vertices.prop_flat_map(|count| {
         let most = (count * count) as usize;
@@ -42,27 +42,31 @@ pub(crate) fn any_piece_on_a_board(sides: Range<u32>) -> impl Strategy<Value = G
         "king+knight+camel+zebra+0,2",
     ];
     let shape = prop::sample::select(&["", "", ":torus", ":cylinder", "x2"][..]);
-    let holes = prop_oneof![Just(0..1), Just(1..6)];
-    let holes =
-        holes.prop_flat_map(|count| prop::collection::vec(any::<prop::sample::Index>(), count));
+    let hole_count = prop_oneof![Just(0..1), Just(1..6)];
+    let holes = hole_count
+        .prop_flat_map(|count| prop::collection::vec(any::<prop::sample::Index>(), count));
     (sides.clone(), sides, shape, prop::sample::select(PIECES), holes).prop_map(
         |(width, height, shape, piece, holes)| {
             let whole = graph(&format!("{width}x{height}{shape} {piece}"));
             let holes = holes.iter().map(|hole| whole.square(hole.index(whole.index_count())));
-            whole.without(&Vec::from_iter(holes)).unwrap_or(whole)
+            whole.without(&holes.collect::<Vec<_>>()).unwrap_or(whole)
         },
     )
 }
 
 /// Every tour of a small graph, each way round, by trying every order of its squares.
 pub(crate) fn directed_tours(graph: &Graph) -> Vec<Vec<Square>> {
-    let mut paths: Vec<_> = graph.squares().map(|start| vec![start]).collect();
+    let mut paths: Vec<Vec<Square>> = graph.squares().map(|start| vec![start]).collect();
     for _ in 1..graph.square_count() {
-        let longer = |path: &Vec<Square>| {
-            let onward = graph.neighbours(path[path.len() - 1]).filter(|it| !path.contains(&it.1));
-            Vec::from_iter(onward.map(|(_, next)| [&path[..], &[next]].concat()))
-        };
-        paths = paths.iter().flat_map(longer).collect();
+        let mut longer_paths = Vec::new();
+        for path in &paths {
+            for next in graph.neighbours_of(path[path.len() - 1]) {
+                if !path.contains(&next) {
+                    longer_paths.push([&path[..], &[next]].concat());
+                }
+            }
+        }
+        paths = longer_paths;
     }
     paths
 }

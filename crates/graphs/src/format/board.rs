@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use knightlab_base::{Error, Result, files, text};
 
-use super::graph::{self, Accounts, ENDINGS, GraphFile};
+use super::graph::{self, Accounts, ENDINGS, FileFormat, GraphFile};
 use crate::board::{Board, Graph, Meaning, Square, drawing};
 
 /// The largest file of a shape or a graph, once it is unpacked.
@@ -14,7 +14,7 @@ pub const MAX_FILE_BYTES: u64 = 1 << 30;
 
 /// A file that was read.
 pub struct BoardFile {
-    /// As the user wrote it.
+    /// The path as the user wrote it.
     pub path: String,
     pub text: Arc<str>,
 }
@@ -23,16 +23,18 @@ pub struct BoardFile {
 pub struct BoardFiles<'a> {
     /// Gives the text of a path as the user wrote it.
     find: &'a dyn Fn(&str) -> Result<String>,
+    /// The files so far, in the order of their first use.
     read: RefCell<Vec<BoardFile>>,
     accounts: RefCell<Accounts>,
     /// Whether a spelling that may be a square or another vertex's name is always the square.
     prefers_squares: bool,
+    /// Whether such a spelling has been taken for the name.
     has_preferred_a_name: Cell<bool>,
     /// The paths for which a result folder's copies are read.
     copied: Vec<String>,
 }
 
-/// For paths that are given on the command line.
+/// Reads paths as the command line gives them, from the current folder.
 impl Default for BoardFiles<'_> {
     fn default() -> Self {
         BoardFiles::new(&|path| files::read_text(Path::new(path), MAX_FILE_BYTES))
@@ -53,7 +55,34 @@ fn is_shape(path: &str, text: &str) -> bool {
     ending(path).eq_ignore_ascii_case("txt") && drawing::is_drawing(text)
 }
 
+/// The path in a spelling such as `cubic.g6#2`, and the number of the graph if it has one.
+fn path_and_number(spelling: &str) -> (&str, Option<usize>) {
+    if let Some((path, number)) = spelling.rsplit_once('#')
+        && let Ok(number) = number.parse()
+    {
+        return (path, Some(number));
+    }
+    (spelling, None)
+}
+
+/// The format that a path's ending stands for, or `None` if it has no ending and so is no file's.
+fn format_of(path: &str) -> Result<Option<FileFormat>> {
+    let ending = ending(path);
+    if let Some(&(_, format)) = ENDINGS.iter().find(|(known, _)| known.eq_ignore_ascii_case(ending))
+    {
+        return Ok(Some(format));
+    }
+    // The dots in `5..9` and `factor 1.5` begin no ending.
+    if !ending.starts_with(char::is_alphabetic) {
+        return Ok(None);
+    }
+    let endings = ENDINGS.map(|(known, _)| format!(".{known}")).join(", ");
+    Err(Error::new(format!("the format of {} is unknown", text::excerpt(path)))
+        .fix(format!("end the file's name with one of {endings}; .gz may follow")))
+}
+
 impl<'a> BoardFiles<'a> {
+    /// Reads files through `find`, which gives the text of a path as the user wrote it.
     pub fn new(find: &'a dyn Fn(&str) -> Result<String>) -> BoardFiles<'a> {
         BoardFiles {
             find,
@@ -115,35 +144,27 @@ impl<'a> BoardFiles<'a> {
     /// shape, the piece is the knight.
     pub fn graphs(&self, spelling: &str) -> Result<Option<Vec<Graph>>> {
         let spelling = spelling.trim();
-        let numbered =
-            spelling.rsplit_once('#').and_then(|(path, at)| Some((path, at.parse().ok()?)));
-        let (path, number) = numbered.map_or((spelling, None), |(path, at)| (path, Some(at)));
-        let ending = ending(path);
-        let Some(&(_, format)) = ENDINGS.iter().find(|it| it.0.eq_ignore_ascii_case(ending)) else {
-            if !ending.starts_with(char::is_alphabetic) {
-                return Ok(None);
-            }
-            let endings = ENDINGS.map(|(ending, _)| format!(".{ending}")).join(", ");
-            return Err(Error::new(format!("the format of {} is unknown", text::excerpt(path)))
-                .fix(format!("end the file's name with one of {endings}; .gz may follow")));
-        };
+        let (path, number) = path_and_number(spelling);
+        let Some(format) = format_of(path)? else { return Ok(None) };
         let name = Path::new(path).file_name().unwrap_or_default().to_string_lossy();
         let text = self.text(path)?;
         let at_path = |error: Error| error.at(path);
+
         if is_shape(path, &text) {
             graph::require_number(number, 1).map_err(at_path)?;
-            return Ok(Some(vec![Graph::of_drawing(&name, &text).map_err(at_path)?]));
+            let shape = Graph::of_drawing(&name, &text).map_err(at_path)?;
+            return Ok(Some(vec![shape]));
         }
+
         let file = GraphFile { origin: path, name: &name, text: &text };
         let is_copy = self.copied.iter().any(|copied| copied == path);
-        let reading = if is_copy && ending.eq_ignore_ascii_case("edges") {
-            file.read_stored_edge_list(number)
+        let found = if is_copy && ending(path).eq_ignore_ascii_case("edges") {
+            file.read_stored_edge_list(number).map_err(at_path)?
         } else {
-            file.read(format, number)
+            file.read(format, number).map_err(at_path)?
         };
-        let reading = reading.map_err(at_path)?;
-        self.accounts.borrow_mut().add(spelling, &reading);
-        Ok(Some(reading.graphs))
+        self.accounts.borrow_mut().add(spelling, &found);
+        Ok(Some(found.graphs))
     }
 
     /// The one board or graph that a spelling names.
@@ -162,6 +183,7 @@ impl<'a> BoardFiles<'a> {
         }
     }
 
+    /// The text of a file, which is read only the first time.
     fn text(&self, path: &str) -> Result<Arc<str>> {
         let mut read = self.read.borrow_mut();
         if let Some(file) = read.iter().find(|file| file.path == path) {

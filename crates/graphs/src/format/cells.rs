@@ -8,6 +8,7 @@ use crate::board::{Board, Goal, Graph, Piece};
 displayed_cells!(Board, Goal, Piece);
 
 /// A graph is spelt as its board. Its piece has a column of its own.
+#[doc(hidden)]
 impl Cell for Graph {
     fn spell(&self, out: &mut String) {
         match self.own_name() {
@@ -17,12 +18,14 @@ impl Cell for Graph {
     }
 }
 
+#[doc(hidden)]
 impl FromCell for Board {
     fn read(row: Row<'_>, column: Column) -> Result<Board> {
         row.parse(column)
     }
 }
 
+#[doc(hidden)]
 impl FromCell for Goal {
     fn read(row: Row<'_>, column: Column) -> Result<Goal> {
         parse::choice("goal", row.text(column), &Goal::NAMED).map_err(|error| error.at(row.place()))

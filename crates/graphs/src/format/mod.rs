@@ -2,5 +2,6 @@
 
 pub mod board;
 mod cells;
+mod constructors;
 pub mod graph;
 pub mod tour;

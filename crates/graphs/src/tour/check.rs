@@ -1,12 +1,12 @@
-//! The judge of tours. It works from coordinates, and uses neither a piece's list of moves nor
-//! anything that finds tours.
+//! Checking that a path is a tour. This works from coordinates, and uses neither a piece's list of
+//! moves nor anything that finds tours, so a fault in those cannot hide here.
 
 use knightlab_base::text;
 
 use super::SquarePath;
 use crate::board::{Board, Goal, Graph, Piece, Square};
 
-/// The first thing that keeps a path from being a tour. Move `n` leads to the square after the `n`th.
+/// The first thing that keeps a path from being a tour. Moves are numbered from 1, and the start is 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PathFault {
     NotAMove { number: usize, from: Square, to: Square },
@@ -18,18 +18,17 @@ pub enum PathFault {
 impl PathFault {
     /// What is wrong, on the path's `graph`.
     pub fn describe(self, graph: &Graph) -> String {
-        let name = |square: Square| {
-            graph.piece().map_or_else(|| graph.describe(square), |_| square.to_string())
+        let name = |square: Square| match graph.piece() {
+            Some(_) => square.to_string(),
+            None => graph.describe(square),
         };
         match self {
             PathFault::NotAMove { number, from, to } => {
-                let wanted = graph.piece().map_or("an edge".into(), |piece| {
-                    if piece.is_knight() {
-                        "a knight's move".into()
-                    } else {
-                        format!("a move of the piece {piece}")
-                    }
-                });
+                let wanted = match graph.piece() {
+                    Some(piece) if piece.is_knight() => "a knight's move".into(),
+                    Some(piece) => format!("a move of the piece {piece}"),
+                    None => "an edge".into(),
+                };
                 format!("move {number}, from {} to {}, is not {wanted}", name(from), name(to))
             }
             PathFault::Revisit { number, to } => {
@@ -52,7 +51,7 @@ impl PathFault {
 /// Whether the path is a closed tour, only an open one, or no tour.
 pub fn check(path: &SquarePath) -> Result<Goal, PathFault> {
     let graph = path.graph();
-    let squares = path.graph().square_count();
+    let squares = graph.square_count();
     if let Some(fault) = first_wrong_step(path) {
         return Err(fault);
     }
@@ -76,12 +75,16 @@ pub fn closure(tour: &SquarePath) -> Goal {
 /// The first step that is no move, lands on a hole or returns to a square.
 pub(crate) fn first_wrong_step(path: &SquarePath) -> Option<PathFault> {
     let graph = path.graph();
+    // One bit for each index.
     let mut visited = vec![0u64; graph.index_count().div_ceil(64)];
     let mut previous = None;
     for (number, (to, &index)) in path.squares().zip(path.indices()).enumerate() {
-        if let Some(from) = previous.replace(to).filter(|&from| !is_move(graph, from, to)) {
+        if let Some(from) = previous
+            && !is_move(graph, from, to)
+        {
             return Some(PathFault::NotAMove { number, from, to });
-        } else if graph.is_hole(index as usize) {
+        }
+        if graph.is_hole(index as usize) {
             return Some(PathFault::Hole { number, to });
         }
         let word = &mut visited[index as usize / 64];
@@ -90,6 +93,7 @@ pub(crate) fn first_wrong_step(path: &SquarePath) -> Option<PathFault> {
             return Some(PathFault::Revisit { number, to });
         }
         *word |= bit;
+        previous = Some(to);
     }
     None
 }
@@ -102,26 +106,35 @@ fn is_move(graph: &Graph, from: Square, to: Square) -> bool {
     }
 }
 
-/// Whether two different squares are a leap's distances apart along two sides, and level on the third.
+/// Whether two different squares are a leap's distances apart along two sides, and level on the
+/// third, either directly or across a joined edge.
 #[inline(always)]
 fn is_leap(board: Board, piece: &Piece, from: Square, to: Square) -> bool {
-    let x = from.x.abs_diff(to.x);
-    let y = from.y.abs_diff(to.y);
-    let z = from.z.abs_diff(to.z);
-    let longest = x.max(y).max(z);
-    if x.min(y).min(z) == 0
-        && piece.leaps().iter().any(|&[a, b]| b == longest && a + b == x + y + z)
-    {
+    let dx = from.x.abs_diff(to.x);
+    let dy = from.y.abs_diff(to.y);
+    let dz = from.z.abs_diff(to.z);
+    let shortest = dx.min(dy).min(dz);
+    let longest = dx.max(dy).max(dz);
+    let is_direct = |&[short, long]: &[u32; 2]| long == longest && short + long == dx + dy + dz;
+    if shortest == 0 && piece.leaps().iter().any(is_direct) {
         return true;
     }
+
     let [wraps_across, wraps_up, _] = board.wraps();
-    let round =
-        |gap: u32, step: u32, side: u32| gap == step % side || (gap + step).is_multiple_of(side);
-    let wraps = |across, up| {
-        round(x, across, board.width())
-            && if wraps_up { round(y, up, board.height()) } else { y == up }
+    if !wraps_across || from == to {
+        return false;
+    }
+    let is_wrapped = |across: u32, up: u32| {
+        spans_on_a_circle(across, dx, board.width())
+            && if wraps_up { spans_on_a_circle(up, dy, board.height()) } else { up == dy }
     };
-    wraps_across && from != to && piece.leaps().iter().any(|&[a, b]| wraps(a, b) || wraps(b, a))
+    piece.leaps().iter().any(|&[short, long]| is_wrapped(short, long) || is_wrapped(long, short))
+}
+
+/// Whether going a `distance`, one way or the other, covers a `gap` on a side whose ends are joined.
+#[inline(always)]
+fn spans_on_a_circle(distance: u32, gap: u32, side: u32) -> bool {
+    gap == distance % side || (gap + distance).is_multiple_of(side)
 }
 
 /// How many moves of a faultless path pass over a square with fewer onward moves.
@@ -132,16 +145,19 @@ pub fn warnsdorff_breaks(path: &SquarePath) -> usize {
     for square in graph.squares() {
         degrees[graph.index(square)] = graph.degree(square);
     }
+
     let mut breaks = 0;
     for (from, to) in path.squares().zip(path.squares().skip(1)) {
         is_visited[graph.index(from)] = true;
-        let mut least = u32::MAX;
-        for (_, candidate) in graph.neighbours(from).filter(|&(_, it)| !is_visited[graph.index(it)])
-        {
-            degrees[graph.index(candidate)] -= 1;
-            least = least.min(degrees[graph.index(candidate)]);
+        let mut least_degree = u32::MAX;
+        for (_, neighbour) in graph.neighbours(from) {
+            let index = graph.index(neighbour);
+            if !is_visited[index] {
+                degrees[index] -= 1;
+                least_degree = least_degree.min(degrees[index]);
+            }
         }
-        breaks += usize::from(degrees[graph.index(to)] > least);
+        breaks += usize::from(degrees[graph.index(to)] > least_degree);
     }
     breaks
 }
@@ -153,7 +169,7 @@ mod tests {
     use crate::tour::tests::boards;
 
     fn path(board: &str, squares: &str) -> SquarePath {
-        SquarePath::new(graph(board), squares.split(' ').map(|s| s.parse().unwrap()))
+        SquarePath::new(graph(board), squares.split(' ').map(|square| square.parse().unwrap()))
     }
 
     #[test]

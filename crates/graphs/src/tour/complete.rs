@@ -1,25 +1,43 @@
 //! Making a tour of a given path by Euler's method.
 //!
-//! Reversals of the tail are steered until the end is beside a square that was left out, or, to
-//! close a tour, beside the start, or on the square where it must end.
-//! Moves are worked out as they are needed, since a table of them
-//! would take four times the memory of the path.
+//! If the path's end is a move from an earlier square, the part after that square can be reversed,
+//! which gives a path through the same squares with another end. Such reversals are steered until
+//! the end is beside a square that was left out, or beside the start to close a tour, or on the
+//! square where the tour must end.
+//!
+//! Moves are worked out as they are needed, since a table of them would take four times the memory
+//! of the path.
 
 use knightlab_base::Result;
 use knightlab_base::random::SplitMix;
 use rustc_hash::FxHashMap;
 
-use super::problem::Solver;
+use super::find::Solver;
 use super::{SquarePath, TourRequest};
 use crate::board::{Goal, Graph, Square};
 use crate::walk::NumberedPath;
 
-/// The work of one step, in the unit of moving one square to a new place in the path.
-const STEP: u64 = 200;
+/// The work of one step. The unit of work is moving one square to a new place in the path.
+const STEP_WORK: u64 = 200;
 
-/// The work allowed, for any board and for each of its squares.
-const BUDGET: (u64, u64) = (200_000_000, 10_000);
-const MOST_WORK: u64 = 10_000_000_000;
+/// The work allowed is a fixed amount and an amount for each square, up to a limit.
+const BASE_BUDGET: u64 = 200_000_000;
+const BUDGET_PER_SQUARE: u64 = 10_000;
+const MAX_BUDGET: u64 = 10_000_000_000;
+
+/// Steering may take a fixed number of reversals, and more for each square to its target.
+const BASE_REVERSALS: u64 = 100;
+const REVERSALS_PER_SQUARE: u64 = 4;
+
+/// Each time that the end has been on a square counts as this much more distance from the target,
+/// which keeps the end from going round in circles.
+const REVISIT_COST: u64 = 2;
+
+/// A random distance below this is added to each reversal's, which varies the way taken.
+const COST_NOISE: u64 = 3;
+
+/// How many squares are added between looks at the request to stop.
+const SQUARES_BETWEEN_STOPS: usize = 4096;
 
 /// A tour from the start of a faultless path, or `None` if the work allowed runs out.
 pub(super) fn by_euler(
@@ -30,13 +48,14 @@ pub(super) fn by_euler(
     let TourRequest { ref graph, start, end, goal, .. } = *request;
     let path = NumberedPath::new(graph, path.into_indices());
     let mut completion = Completion { graph, wanted_end: end, path, work: 0, solver };
+    let may_end_anywhere = end.is_none() && goal == Goal::Open;
+    let may_begin_anywhere = end.is_none() && goal == Goal::Closed;
+
     let mut longest = 0;
     let mut setback = 1;
     while completion.has_budget() {
         completion.extend()?;
-        let ends_well =
-            end.is_none() && goal == Goal::Open || completion.ends_well(completion.end());
-        if completion.length() == graph.square_count() && ends_well {
+        if completion.is_whole() && (may_end_anywhere || completion.is_good_end(completion.end())) {
             let tour = SquarePath::from_indices(graph, completion.path.into_squares());
             return Ok(Some(tour.begun_at(start)));
         }
@@ -46,7 +65,7 @@ pub(super) fn by_euler(
         }
         if !completion.steer()? {
             // Reversals alone can be trapped. Taking moves back, more each time, frees any path.
-            if goal == Goal::Closed && end.is_none() {
+            if may_begin_anywhere {
                 completion.reverse_from(0);
             }
             completion.take_back(setback);
@@ -65,15 +84,32 @@ struct Completion<'a, 'b> {
     solver: &'a mut Solver<'b>,
 }
 
+/// A reversal that could be made. The better it is, the earlier it sorts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct TailReversal {
+    /// Whether the path could neither be extended nor finished after it.
+    leaves_path_stuck: bool,
+    /// About the distance from the new end to the target.
+    cost: u64,
+    /// The place of the first square that is reversed, which becomes the end.
+    pivot: usize,
+}
+
 impl Completion<'_, '_> {
     fn has_budget(&self) -> bool {
-        self.work < (BUDGET.0 + BUDGET.1 * self.graph.square_count() as u64).min(MOST_WORK)
+        let budget = BASE_BUDGET + BUDGET_PER_SQUARE * self.graph.square_count() as u64;
+        self.work < budget.min(MAX_BUDGET)
     }
 
     fn length(&self) -> usize {
         self.path.squares().len()
     }
 
+    fn is_whole(&self) -> bool {
+        self.length() == self.graph.square_count()
+    }
+
+    /// The square at a place in the path, counted from 0.
     fn square(&self, place: usize) -> Square {
         self.graph.square(self.path.squares()[place] as usize)
     }
@@ -83,9 +119,11 @@ impl Completion<'_, '_> {
     }
 
     /// Whether a square is the wanted end or, without one, would close the path.
-    fn ends_well(&self, end: Square) -> bool {
-        self.wanted_end
-            .map_or_else(|| self.graph.adjacent(end, self.square(0)), |wanted| end == wanted)
+    fn is_good_end(&self, end: Square) -> bool {
+        match self.wanted_end {
+            Some(wanted) => end == wanted,
+            None => self.graph.adjacent(end, self.square(0)),
+        }
     }
 
     fn unvisited_from(&self, square: Square) -> impl Iterator<Item = Square> {
@@ -97,16 +135,17 @@ impl Completion<'_, '_> {
     fn extend(&mut self) -> Result<()> {
         loop {
             let salt = SplitMix::new(self.solver.ties.draw());
-            let merit = |&to: &Square| {
-                let outwards = u64::MAX - self.distance(to, self.graph.frame().centre());
-                let tie = salt.absorb(self.graph.index(to) as u64).draw();
-                (self.unvisited_from(to).count(), outwards, tie)
+            let rank = |&to: &Square| {
+                let degree = self.unvisited_from(to).count();
+                let centrality = u64::MAX - self.squared_distance(to, self.graph.frame().centre());
+                let tie_break = salt.absorb(self.graph.index(to) as u64).draw();
+                (degree, centrality, tie_break)
             };
-            let Some(next) = self.unvisited_from(self.end()).min_by_key(merit) else {
+            let Some(next) = self.unvisited_from(self.end()).min_by_key(rank) else {
                 return Ok(());
             };
             self.push(next);
-            if self.length().is_multiple_of(4096) {
+            if self.length().is_multiple_of(SQUARES_BETWEEN_STOPS) {
                 self.solver.stop.check()?;
             }
         }
@@ -114,63 +153,81 @@ impl Completion<'_, '_> {
 
     fn push(&mut self, square: Square) {
         self.path.push(self.graph.index(square) as u32);
-        self.work += STEP;
+        self.work += STEP_WORK;
     }
 
-    /// Reverses until the path can be extended or closed; false if that takes too long.
+    /// Reverses until the path can be extended or finished; false if that takes too long.
     fn steer(&mut self) -> Result<bool> {
-        let graph = self.graph;
-        let target = self.target();
-        let whole = self.length() == graph.square_count();
-        let mut ended_on = FxHashMap::<Square, u64>::default();
-        for _ in 0..100 + 4 * self.distance(self.end(), target).isqrt() {
+        let target = self.choose_target();
+        let distance = self.squared_distance(self.end(), target).isqrt();
+        let mut times_ended_on = FxHashMap::<Square, u64>::default();
+        for _ in 0..BASE_REVERSALS + REVERSALS_PER_SQUARE * distance {
             self.solver.stop.check()?;
-            let neighbours = graph.neighbours(self.end()).map(|(_, to)| graph.index(to) as u32);
-            let mut best = None;
-            for pivot in self.path.pivots(neighbours) {
-                let end = self.square(pivot);
-                let is_way_out = if whole {
-                    self.ends_well(end)
-                } else {
-                    self.unvisited_from(end).next().is_some()
-                };
-                // Counting its earlier visits against a square keeps the end from circling.
-                let cost = self.distance(end, target).isqrt()
-                    + 2 * ended_on.get(&end).unwrap_or(&0)
-                    + self.solver.ties.below(3);
-                best = best.into_iter().chain([(!is_way_out, cost, pivot)]).min();
+            let Some(reversal) = self.best_reversal(target, &times_ended_on) else { break };
+            if !self.has_budget() {
+                break;
             }
-            let Some((useless, _, pivot)) = best.filter(|_| self.has_budget()) else { break };
-            self.reverse_from(pivot);
-            if !useless {
+            self.reverse_from(reversal.pivot);
+            if !reversal.leaves_path_stuck {
                 return Ok(true);
             }
-            *ended_on.entry(self.end()).or_default() += 1;
+            *times_ended_on.entry(self.end()).or_default() += 1;
         }
         Ok(false)
     }
 
-    /// The nearest square left out, or else the wanted end or the start. Where moves change colour, reversals keep
-    /// the end's, so the square must have the other.
-    fn target(&mut self) -> Square {
-        self.work += STEP + self.graph.square_count() as u64;
+    /// The reversal that frees the path, or else brings its end nearest to the `target`.
+    fn best_reversal(
+        &mut self,
+        target: Square,
+        times_ended_on: &FxHashMap<Square, u64>,
+    ) -> Option<TailReversal> {
+        let graph = self.graph;
+        let is_whole = self.is_whole();
+        let neighbours = graph.neighbours(self.end()).map(|(_, to)| graph.index(to) as u32);
+        let mut best = None;
+        for pivot in self.path.pivots(neighbours) {
+            let end = self.square(pivot);
+            let leaves_path_stuck = if is_whole {
+                !self.is_good_end(end)
+            } else {
+                self.unvisited_from(end).next().is_none()
+            };
+            let cost = self.squared_distance(end, target).isqrt()
+                + REVISIT_COST * times_ended_on.get(&end).unwrap_or(&0)
+                + self.solver.ties.below(COST_NOISE);
+            let reversal = TailReversal { leaves_path_stuck, cost, pivot };
+            if best.is_none_or(|best| reversal < best) {
+                best = Some(reversal);
+            }
+        }
+        best
+    }
+
+    /// The square to steer towards: the nearest that is left out, or else the wanted end, or else
+    /// the start.
+    fn choose_target(&mut self) -> Square {
+        let graph = self.graph;
+        self.work += STEP_WORK + graph.square_count() as u64;
         let end = self.end();
-        let steps = &self.path.steps()[..self.graph.index_count()];
-        let unvisited = steps
+        let unvisited = self.path.steps()[..graph.index_count()]
             .iter()
             .enumerate()
-            .filter(|&(index, &step)| step == 0 && !self.graph.is_hole(index));
-        let squares = unvisited.map(|(index, _)| self.graph.square(index));
-        let colour = self.graph.has_corner_colour(end);
-        let out_of_reach =
-            |square| colour.is_some() && self.graph.has_corner_colour(square) == colour;
-        let nearest =
-            squares.min_by_key(|&square| (out_of_reach(square), self.distance(square, end)));
+            .filter(|&(index, &step)| step == 0 && !graph.is_hole(index))
+            .map(|(index, _)| graph.square(index));
+
+        // Where every move changes colour, a reversal keeps the end's colour, so the end can only
+        // come beside a square of the other.
+        let colour = graph.has_corner_colour(end);
+        let is_out_of_reach =
+            |square| colour.is_some() && graph.has_corner_colour(square) == colour;
+        let nearest = unvisited
+            .min_by_key(|&square| (is_out_of_reach(square), self.squared_distance(square, end)));
         nearest.or(self.wanted_end).unwrap_or(self.square(0))
     }
 
     /// The square of the distance, the short way round. A file's graph has no distances.
-    fn distance(&self, a: Square, b: Square) -> u64 {
+    fn squared_distance(&self, from: Square, to: Square) -> u64 {
         if self.graph.piece().is_none() {
             return 0;
         }
@@ -178,25 +235,28 @@ impl Completion<'_, '_> {
             u64::from(if wraps { gap.min(side - gap) } else { gap }).pow(2)
         };
         let board = self.graph.frame();
-        let wraps = self.graph.frame().wraps();
-        along(a.x.abs_diff(b.x), board.width(), wraps[0])
-            + along(a.y.abs_diff(b.y), board.height(), wraps[1])
-            + along(a.z.abs_diff(b.z), board.depth(), wraps[2])
+        let [wraps_x, wraps_y, wraps_z] = board.wraps();
+        along(from.x.abs_diff(to.x), board.width(), wraps_x)
+            + along(from.y.abs_diff(to.y), board.height(), wraps_y)
+            + along(from.z.abs_diff(to.z), board.depth(), wraps_z)
     }
 
     fn reverse_from(&mut self, pivot: usize) {
         self.path.reverse_from(pivot);
-        self.work += STEP + (self.length() - pivot) as u64;
+        self.work += STEP_WORK + (self.length() - pivot) as u64;
     }
 
-    /// Takes back fewer moves than `bound` and makes any one, so as not to go the same way again.
+    /// Takes back a random number of moves below `bound`, and then makes one random move, so as
+    /// not to go the same way again.
     fn take_back(&mut self, bound: usize) {
         let moves = self.solver.ties.below(bound as u64) as usize;
         let length = self.length().saturating_sub(moves).max(1);
         while self.path.pop_beyond(length).is_some() {}
+
         let choices: Vec<Square> = self.unvisited_from(self.end()).collect();
-        if let Some(&choice) = choices.get(self.solver.ties.below(choices.len() as u64) as usize) {
-            self.push(choice);
+        let chosen = self.solver.ties.below(choices.len() as u64) as usize;
+        if let Some(&next) = choices.get(chosen) {
+            self.push(next);
         }
     }
 }

@@ -6,19 +6,21 @@ use knightlab_base::random::SplitMix;
 use knightlab_base::stop::Stop;
 use knightlab_base::{Error, Result, named_enum};
 
-use super::build::Construction;
 use super::complete::by_euler;
-use super::problem::{Ends, PathProblem, Solver};
-use super::{SquarePath, Symmetry, any_graph, check, wrapped};
-use crate::board::{Board, Goal, Graph, Obstacle, Square};
+
+use super::{SquarePath, Symmetry, any_graph, check, knight};
+use crate::board::{Goal, Graph, Obstacle, Square};
+
+/// About the most bytes for each square that constructing a knight's tour and numbering it take.
+const CONSTRUCTION_BYTES_PER_SQUARE: u64 = 11;
 
 /// The tour that is wanted.
 #[derive(Clone, Debug)]
 pub struct TourRequest {
     pub graph: Graph,
-    /// A square of the graph.
+    /// The first square, which must be one of the graph's.
     pub start: Square,
-    /// Likewise, if the last square is fixed too.
+    /// The last square, if that is fixed too. It must be one of the graph's.
     pub end: Option<Square>,
     pub goal: Goal,
     /// Only for a closed tour of a knight's rectangle, with no fixed end.
@@ -27,6 +29,7 @@ pub struct TourRequest {
     pub seed: u64,
 }
 
+/// A tour, or the reason that there is none.
 #[derive(Debug)]
 pub enum Answer {
     /// A tour that the checker has passed.
@@ -46,8 +49,11 @@ named_enum! {
 /// Why there is no tour; it displays as a sentence without its full stop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reason {
+    /// A theorem about the graph, or about the tour's ends.
     Theorem(Obstacle),
+    /// An argument about the symmetry or the closing move that was asked for.
     Argument(&'static str),
+    /// A complete search finds none.
     Exhausted,
 }
 
@@ -61,31 +67,44 @@ impl fmt::Display for Reason {
     }
 }
 
+/// What every search for one tour shares.
+pub(super) struct Solver<'a> {
+    /// The random draws that break ties.
+    pub ties: SplitMix,
+    pub stop: &'a Stop,
+}
+
+/// A tour that the checker has yet to see.
+pub(super) struct FoundTour {
+    pub path: SquarePath,
+    pub method: TourMethod,
+}
+
 /// About the most bytes that finding a tour and numbering its squares take.
 pub fn memory(graph: &Graph, end: Option<Square>) -> u64 {
-    let squares = graph.index_count() as u64;
-    let edges = graph
-        .listed_edges()
-        .map_or(graph.square_count() * graph.move_count() / 2, |it| it.edge_count());
-    match (graph.knight_board(), end) {
-        (Some(_), None) => 11 * squares,
-        _ => any_graph::BYTES.0 * squares + any_graph::BYTES.1 * edges as u64,
+    if graph.knight_board().is_some() && end.is_none() {
+        CONSTRUCTION_BYTES_PER_SQUARE * graph.index_count() as u64
+    } else {
+        any_graph::memory(graph)
     }
 }
 
-/// Finds the tour, or the reason that there is none. Off the knight's whole boards, and with a
-/// fixed end, that can take any amount of time.
+/// Finds the tour, or the reason that there is none. That is quick for the knight on a whole board
+/// with no fixed end, and can otherwise take any amount of time.
 pub fn find(request: &TourRequest, stop: &Stop) -> Result<Answer> {
     if let Some(reason) = request.obstacle() {
         return Ok(Answer::Impossible(reason));
     }
     let solver = &mut Solver { ties: SplitMix::new(request.seed), stop };
-    let found = match (request.graph.knight_board(), request.end) {
-        (Some(board), None) => request.of_knight(board, solver)?,
+    let found = match request.graph.knight_board() {
+        Some(board) if request.end.is_none() => knight::find(request, board, solver)?,
         _ => any_graph::find(request, solver)?,
     };
-    let Some((tour, method)) = found else { return Ok(Answer::Impossible(Reason::Exhausted)) };
-    let tour = SquarePath::from_indices(&request.graph, tour.into_indices());
+    let Some(FoundTour { path, method }) = found else {
+        return Ok(Answer::Impossible(Reason::Exhausted));
+    };
+    // A construction knows only the board, and the request's graph may have a name.
+    let tour = SquarePath::from_indices(&request.graph, path.into_indices());
     Ok(Answer::Tour(request.vouch_for(tour.begun_at(request.start))?, method))
 }
 
@@ -97,11 +116,12 @@ pub(crate) fn find_from_any_start(request: &TourRequest, stop: &Stop) -> Result<
         return Ok(Answer::Impossible(Reason::Theorem(obstacle)));
     }
     let solver = &mut Solver { ties: SplitMix::new(request.seed), stop };
-    let Some((tour, method)) = any_graph::find_from_any_start(request, solver)? else {
+    let Some(FoundTour { path, method }) = any_graph::find_from_any_start(request, solver)? else {
         return Ok(Answer::Impossible(Reason::Exhausted));
     };
-    let start = tour.squares().next().expect("a tour has a square");
-    Ok(Answer::Tour(TourRequest { start, ..request.clone() }.vouch_for(tour)?, method))
+    let start = path.squares().next().expect("a tour has a square");
+    let from_there = TourRequest { start, ..request.clone() };
+    Ok(Answer::Tour(from_there.vouch_for(path)?, method))
 }
 
 /// Why there is no such tour, if there is none.
@@ -116,69 +136,30 @@ pub fn reason_for_none(request: &TourRequest, stop: &Stop) -> Result<Option<Reas
 /// finish, the answer is that of [`find`].
 pub(crate) fn complete(request: &TourRequest, path: SquarePath, stop: &Stop) -> Result<Answer> {
     let solver = &mut Solver { ties: SplitMix::new(request.seed), stop };
-    let tour = request.obstacle().is_none().then(|| by_euler(path, request, solver));
-    match tour.transpose()?.flatten() {
-        Some(tour) => Ok(Answer::Tour(request.vouch_for(tour)?, TourMethod::Euler)),
-        None => find(request, stop),
+    if request.obstacle().is_none()
+        && let Some(tour) = by_euler(path, request, solver)?
+    {
+        return Ok(Answer::Tour(request.vouch_for(tour)?, TourMethod::Euler));
     }
+    find(request, stop)
 }
 
 impl TourRequest {
     /// What rules the tour out without any search.
     pub fn obstacle(&self) -> Option<Reason> {
-        let TourRequest { ref graph, start, end, goal, .. } = *self;
-        let between = || graph.obstacle_between([start, end?]);
-        let theorem = graph.obstacle_from(start, goal).or_else(between).map(Reason::Theorem);
-        let is_apart = goal == Goal::Closed && end.is_some_and(|end| !graph.adjacent(start, end));
-        let apart = is_apart.then_some("a closed tour ends a move from its start");
-        theorem.or_else(|| {
-            apart.or_else(|| self.symmetry?.obstacle(graph.frame())).map(Reason::Argument)
-        })
-    }
-
-    /// A tour of a whole board, which may begin anywhere if it is closed.
-    fn of_knight(
-        &self,
-        board: Board,
-        solver: &mut Solver<'_>,
-    ) -> Result<Option<(SquarePath, TourMethod)>> {
-        let ends = match self.symmetry {
-            Some(symmetry) => Ends::Symmetric(symmetry),
-            // A closed tour serves every start.
-            None if board.obstacle(Goal::Closed).is_none() => Ends::Joined,
-            None => Ends::From(self.start),
-        };
-        if let Some(tour) = self.construct(board, ends, solver)? {
-            return Ok(Some((tour, TourMethod::Construction)));
+        let TourRequest { ref graph, start, end, goal, symmetry, .. } = *self;
+        if let Some(obstacle) = graph.obstacle_from(start, goal) {
+            return Some(Reason::Theorem(obstacle));
         }
-        let squares = PathProblem::new(board, ends).solve(solver)?;
-        Ok(squares.map(|squares| (SquarePath::new(board, squares), TourMethod::Search)))
-    }
-
-    /// The tour, unless the board is small enough to be searched whole.
-    fn construct(
-        &self,
-        board: Board,
-        ends: Ends,
-        solver: &mut Solver<'_>,
-    ) -> Result<Option<SquarePath>> {
-        if board.square_count() <= 2 {
-            return Ok(Some(SquarePath::new(board, board.squares())));
+        if let Some(end) = end {
+            if let Some(obstacle) = graph.obstacle_between([start, end]) {
+                return Some(Reason::Theorem(obstacle));
+            }
+            if goal == Goal::Closed && !graph.adjacent(start, end) {
+                return Some(Reason::Argument("a closed tour ends a move from its start"));
+            }
         }
-        if board.wraps().contains(&true) {
-            let is_large = board.square_count() > wrapped::SMALL;
-            return is_large.then(|| wrapped::build(board, self.start, solver)).transpose();
-        }
-        let construction = Construction::new(board, ends);
-        if construction.is_uncut() {
-            return Ok(None);
-        }
-        if self.symmetry == Some(Symmetry::Mirror) {
-            let half = Construction::mirrored(board).build(solver)?;
-            let images = half.squares().map(|square| Symmetry::Mirror.image(board, square));
-            return Ok(Some(SquarePath::new(board, half.squares().chain(images))));
-        }
-        construction.build(solver).map(Some)
+        symmetry?.obstacle(graph.frame()).map(Reason::Argument)
     }
 
     /// Lets a tour through only if the checker finds it to be all that was asked for.

@@ -1,28 +1,20 @@
 //! Single tours: deciding whether one exists, building it, and checking it.
 //!
-//! [`find`] asks the theorems first. Then it cuts a knight's board into small blocks (`partition`),
-//! solves each sort of block by complete search (`problem`) and splices the answers (`joint`,
-//! `build`). `any_graph` searches all else whole, and `complete` finishes a given path.
-//! `check` shares no logic with any of them, and sees
-//! every tour before it is returned.
+//! [`find()`] asks the theorems first. Then `knight` builds the tour of a knight's whole board from
+//! small blocks, and `any_graph` searches anything else whole. `complete` finishes a given path.
+//! `check` shares no logic with any of them, and sees every tour before it is returned.
 
 mod any_graph;
-mod build;
 mod check;
 mod complete;
 mod find;
-mod joint;
-mod links;
+mod knight;
 mod measure;
-mod partition;
 mod path;
-mod problem;
-
 mod spec;
 mod symmetry;
 #[cfg(test)]
 mod tests;
-mod wrapped;
 
 pub(crate) use check::{PathFault, first_wrong_step};
 pub use check::{check, closure, warnsdorff_breaks};

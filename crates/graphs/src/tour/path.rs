@@ -12,13 +12,14 @@ pub struct SquarePath {
 }
 
 impl SquarePath {
-    /// Every square must be in its frame.
+    /// The path through some squares, which must all be in the graph's frame.
     pub fn new(graph: impl Into<Graph>, squares: impl IntoIterator<Item = Square>) -> SquarePath {
         let graph = graph.into();
         let indices = squares.into_iter().map(|square| graph.index(square) as u32).collect();
         SquarePath { graph, indices }
     }
 
+    /// The path through the squares with these [indices](Graph::index).
     pub fn from_indices(graph: impl Into<Graph>, indices: Vec<u32>) -> SquarePath {
         SquarePath { graph: graph.into(), indices }
     }
@@ -43,6 +44,10 @@ impl SquarePath {
     /// The number of squares, which is one more than the number of moves.
     pub fn len(&self) -> usize {
         self.indices.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.indices.is_empty()
     }
 
     pub fn squares(&self) -> impl DoubleEndedIterator<Item = Square> + ExactSizeIterator + Clone {

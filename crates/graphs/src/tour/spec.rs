@@ -14,13 +14,15 @@ use crate::walk::{Ending, Heuristic, Kernel, WalkTrace, Walker};
 pub enum Origin {
     /// Whatever method suits the board.
     Any,
+    /// The construction of a closed tour with this symmetry.
     Symmetric(Symmetry),
-    /// One trial of a heuristic, whether or not it succeeds.
+    /// The walk of a heuristic in the trial of this number, whether or not it succeeds.
     Walk(Heuristic, u64),
     /// Euler's method, applied to a path.
     Path(SquarePath),
 }
 
+/// The tour that is wanted, and the way to make it.
 #[derive(Clone, Debug)]
 pub struct TourSpec {
     pub request: TourRequest,
@@ -38,7 +40,7 @@ named_enum! {
         Impossible = "impossible",
         /// The walk failed, and it is not proved that there is no such tour.
         Stuck = "stuck",
-        /// The walk's rescue spent its budget, and the same holds.
+        /// The walk's rescue spent its budget, and it is not proved that there is no such tour.
         GaveUp = "gave up",
     }
 }
@@ -53,33 +55,36 @@ pub struct Product {
 }
 
 impl TourSpec {
-    /// Without a `start`, it is that of the source's path, or the corner; an open tour with nothing
-    /// else asked of it may then start anywhere. The squares must be the graph's.
+    /// A tour between `ends`, the start and the end, which must be the graph's if they are given.
+    ///
+    /// Without a start, it begins where the source's path does, or at the corner. An open tour with
+    /// nothing else asked of it may then start anywhere.
     pub fn new(
         graph: Graph,
-        [start, end]: [Option<Square>; 2],
+        ends: [Option<Square>; 2],
         goal: Goal,
         seed: u64,
         source: Origin,
     ) -> Result<TourSpec> {
+        let [start, end] = ends;
         let may_start_anywhere =
             start.is_none() && end.is_none() && goal == Goal::Open && matches!(source, Origin::Any);
         let start = start.unwrap_or_else(|| graph.corner());
-        let mut request =
-            TourRequest { graph: graph.clone(), start, end, goal, symmetry: None, seed };
+        let mut request = TourRequest { graph, start, end, goal, symmetry: None, seed };
         match &source {
             Origin::Any => {}
             Origin::Symmetric(_) | Origin::Walk(..) if end.is_some() => {
-                return Err(Error::new(
-                    "the end of a symmetric tour, or of a greedy walk, cannot be chosen",
-                )
-                .fix("leave it out"));
+                let cause = "the end of a symmetric tour, or of a greedy walk, cannot be chosen";
+                return Err(Error::new(cause).fix("leave it out"));
             }
             Origin::Symmetric(symmetry) => {
-                graph.require_knight_rectangle("symmetry")?;
-                (request.goal, request.symmetry) = (Goal::Closed, Some(*symmetry));
+                request.graph.require_knight_rectangle("symmetry")?;
+                request.goal = Goal::Closed;
+                request.symmetry = Some(*symmetry);
             }
-            Origin::Walk(heuristic, _) => drop(heuristic.require(&graph, start)?),
+            Origin::Walk(heuristic, _) => {
+                heuristic.require(&request.graph, start)?;
+            }
             Origin::Path(path) => request.start = path.squares().next().unwrap_or(start),
         }
         Ok(TourSpec { request, source, may_start_anywhere })
@@ -91,30 +96,33 @@ impl TourSpec {
         let source = match &self.source {
             Origin::Any => "any".into(),
             Origin::Symmetric(symmetry) => symmetry.to_string(),
-            Origin::Walk(heuristic, trial) => {
-                let rescue =
-                    heuristic.rescue.map(|with| format!(" {} {}", with.method, with.budget));
-                format!("trial {trial} of {heuristic}{}", rescue.unwrap_or_default())
-            }
+            Origin::Walk(heuristic, trial) => match heuristic.rescue {
+                Some(rescue) => {
+                    format!("trial {trial} of {heuristic} {} {}", rescue.method, rescue.budget)
+                }
+                None => format!("trial {trial} of {heuristic}"),
+            },
             Origin::Path(path) => format!("path {:?}", path.indices()),
         };
         let end = end.map(|end| format!(" to {end}")).unwrap_or_default();
         format!("tour {} {start}{end} {goal} seed {seed} {source}", graph.key())
     }
 
-    /// About the most bytes that it takes.
+    /// About the most bytes that making it takes.
     pub fn memory(&self) -> u64 {
-        let TourRequest { ref graph, end, .. } = self.request;
-        match self.source {
-            Origin::Walk(..) => {
-                super::memory(&graph.frame().into(), None) + Walker::tracing_bytes(graph)
-            }
-            _ if self.may_start_anywhere && graph.obstacle(Goal::Open).is_some() => 0,
-            _ if !self.may_start_anywhere && self.request.obstacle().is_some() => 0,
-            _ => super::memory(graph, end),
+        let graph = &self.request.graph;
+        if let Origin::Walk(..) = self.source {
+            return super::memory(&graph.frame().into(), None) + Walker::tracing_bytes(graph);
         }
+        let is_ruled_out = if self.may_start_anywhere {
+            graph.obstacle(Goal::Open).is_some()
+        } else {
+            self.request.obstacle().is_some()
+        };
+        if is_ruled_out { 0 } else { super::memory(graph, self.request.end) }
     }
 
+    /// Tries the request's own start, and then the others if any will do.
     pub fn run(&self, stop: &Stop) -> Result<Product> {
         let product = self.run_from_start(stop)?;
         if self.needs_other_starts(product.outcome) {
@@ -128,6 +136,7 @@ impl TourSpec {
         self.may_start_anywhere && outcome == TourOutcome::Impossible
     }
 
+    /// Tries every start but the request's own, which must have no tour.
     pub fn run_from_other_starts(&self, stop: &Stop) -> Result<Product> {
         Ok(self.product(super::find_from_any_start(&self.request, stop)?))
     }
@@ -140,12 +149,14 @@ impl TourSpec {
             Origin::Path(path) => super::complete(&self.request, path.clone(), stop)?,
             Origin::Walk(heuristic, trial) => {
                 let walker = Walker::new(graph, heuristic, goal, seed, Kernel::best());
-                return self.judge(heuristic, walker.trace(start, *trial, stop)?, stop);
+                let trace = walker.trace(start, *trial, stop)?;
+                return self.product_of_walk(heuristic, trace, stop);
             }
         };
         Ok(self.product(answer))
     }
 
+    /// The product of a search, a construction or a completion.
     fn product(&self, answer: Answer) -> Product {
         match answer {
             Answer::Tour(path, method) => {
@@ -165,81 +176,106 @@ impl TourSpec {
         }
     }
 
-    /// A failed walk proves nothing, so it is also decided whether there is such a tour. Off the
-    /// knight's whole boards that could take for ever, and only arguments are tried.
-    fn judge(&self, heuristic: &Heuristic, trace: WalkTrace, stop: &Stop) -> Result<Product> {
-        let graph = &self.request.graph;
-        let path = SquarePath::new(graph, trace.squares);
-        let rescued = match trace.rescue_moves {
+    /// The product of a walk: its tour, or else what became of it and whether any tour exists.
+    fn product_of_walk(
+        &self,
+        heuristic: &Heuristic,
+        trace: WalkTrace,
+        stop: &Stop,
+    ) -> Result<Product> {
+        let path = SquarePath::new(&self.request.graph, trace.squares);
+        let with_rescue = match trace.rescue_moves {
             0 => String::new(),
             moves => format!(" and {} of rescue", text::counted(moves, "move")),
         };
         if trace.ending == Ending::Success {
             let path = self.request.vouch_for(path)?;
-            let account = format!("found by {heuristic}{rescued}");
+            let account = format!("found by {heuristic}{with_rescue}");
             return Ok(Product { outcome: TourOutcome::Tour, path, account });
         }
-        let end = path.squares().next_back();
-        let squares = graph.square_count();
-        let end = graph.describe(end.expect("a walk has its start"));
-        let walk = if path.len() < squares {
-            let visited = text::grouped(path.len());
-            let squares = text::grouped(squares);
-            format!("the walk ends on {end} after {visited} of {squares} squares{rescued}")
-        } else if !graph.has_room_to_close() {
-            format!("the walk ends on {end}")
+
+        let walk = describe_failed_walk(&path, &with_rescue);
+        if let Some(reason) = self.reason_after_failed_walk(trace.ending, stop)? {
+            let account = format!("{reason}; {walk}");
+            return Ok(Product { outcome: TourOutcome::Impossible, path, account });
+        }
+        let outcome = if trace.ending == Ending::BudgetSpent {
+            TourOutcome::GaveUp
         } else {
-            format!("after every square{rescued} the walk ends on {end}, no move from its start")
+            TourOutcome::Stuck
         };
-        let reason = match graph.knight_board() {
-            Some(_) => super::reason_for_none(&self.request, stop)?,
-            None => self
-                .request
-                .obstacle()
-                .or((trace.ending == Ending::NoTour).then_some(Reason::Exhausted)),
-        };
-        let (outcome, account) = match reason {
-            Some(reason) => (TourOutcome::Impossible, format!("{reason}; {walk}")),
-            None if trace.ending == Ending::BudgetSpent => (TourOutcome::GaveUp, walk),
-            None => (TourOutcome::Stuck, walk),
-        };
-        Ok(Product { outcome, path, account })
+        Ok(Product { outcome, path, account: walk })
+    }
+
+    /// Why there is no such tour, if that is known. A failed walk proves nothing by itself, so on a
+    /// knight's whole board the question is decided. Elsewhere that could take for ever, and only
+    /// arguments are tried.
+    fn reason_after_failed_walk(&self, ending: Ending, stop: &Stop) -> Result<Option<Reason>> {
+        if self.request.graph.knight_board().is_some() {
+            return super::reason_for_none(&self.request, stop);
+        }
+        let by_rescue = (ending == Ending::NoTour).then_some(Reason::Exhausted);
+        Ok(self.request.obstacle().or(by_rescue))
     }
 
     /// One sentence on what was made.
-    pub fn summary(&self, Product { outcome, path, account }: &Product) -> String {
+    pub fn summary(&self, product: &Product) -> String {
+        let Product { outcome, path, account } = product;
         let graph = &self.request.graph;
         let wanted = self.wanted();
-        let yet = graph.knight_board().map(|_| format!(" Yet {graph} does have a {wanted}."));
+        // After a failed walk, only on a knight's whole board has a tour been found another way.
+        let yet = match graph.knight_board() {
+            Some(_) => format!(" Yet {graph} does have a {wanted}."),
+            None => String::new(),
+        };
         match outcome {
             TourOutcome::Tour => format!("{}, {account}.", describe(path)),
             TourOutcome::Impossible => format!("{graph} has no {wanted}: {account}."),
-            TourOutcome::Stuck => format!("Stuck: {account}.{}", yet.unwrap_or_default()),
-            TourOutcome::GaveUp => format!("Gave up: {account}.{}", yet.unwrap_or_default()),
+            TourOutcome::Stuck => format!("Stuck: {account}.{yet}"),
+            TourOutcome::GaveUp => format!("Gave up: {account}.{yet}"),
         }
     }
 
-    /// "closed tour", "tour from 1,1 to 8,1".
+    /// What is wanted, in words such as "closed tour" or "tour from 1,1 to 8,1".
     pub fn wanted(&self) -> String {
         let TourRequest { ref graph, start, end, goal, symmetry, .. } = self.request;
         let start = graph.describe(start);
-        let sort = if goal == Goal::Closed { "closed tour" } else { "tour" };
+        let noun = if goal == Goal::Closed { "closed tour" } else { "tour" };
         match (symmetry, end) {
-            (Some(symmetry), _) => format!("{sort} with {symmetry} symmetry"),
-            (None, Some(end)) => format!("{sort} from {start} to {}", graph.describe(end)),
-            (None, None) if goal == Goal::Closed || self.may_start_anywhere => sort.into(),
-            (None, None) => format!("{sort} from {start}"),
+            (Some(symmetry), _) => format!("{noun} with {symmetry} symmetry"),
+            (None, Some(end)) => format!("{noun} from {start} to {}", graph.describe(end)),
+            (None, None) if goal == Goal::Closed || self.may_start_anywhere => noun.into(),
+            (None, None) => format!("{noun} from {start}"),
         }
     }
 }
 
-/// "A closed tour of 6x6 from 1,1 to 2,3 with quarter-turn symmetry", for a path that is a tour.
+/// Where a failed walk ended, as a clause. `with_rescue` names the moves of its rescue, if any.
+fn describe_failed_walk(walk: &SquarePath, with_rescue: &str) -> String {
+    let graph = walk.graph();
+    let end = graph.describe(walk.squares().next_back().expect("a walk has its start"));
+    if walk.len() < graph.square_count() {
+        let visited = text::grouped(walk.len());
+        let squares = text::grouped(graph.square_count());
+        format!("the walk ends on {end} after {visited} of {squares} squares{with_rescue}")
+    } else if graph.has_room_to_close() {
+        format!("after every square{with_rescue} the walk ends on {end}, no move from its start")
+    } else {
+        format!("the walk ends on {end}")
+    }
+}
+
+/// A tour in words, such as "A closed tour of 6x6 from 1,1 to 2,3 with quarter-turn symmetry".
 pub fn describe(tour: &SquarePath) -> String {
     let graph = tour.graph();
-    let sort = super::closure(tour);
+    let kind = match super::closure(tour) {
+        Goal::Open => "An open",
+        Goal::Closed => "A closed",
+    };
     let [start, end] = tour.ends().expect("a tour has a square").map(|end| graph.describe(end));
-    let article = if sort == Goal::Open { "An" } else { "A" };
-    let symmetry = Symmetry::of(tour).map(|symmetry| format!(" with {symmetry} symmetry"));
-    let symmetry = symmetry.unwrap_or_default();
-    format!("{article} {sort} tour of {graph} from {start} to {end}{symmetry}")
+    let mut words = format!("{kind} tour of {graph} from {start} to {end}");
+    if let Some(symmetry) = Symmetry::of(tour) {
+        words += &format!(" with {symmetry} symmetry");
+    }
+    words
 }

@@ -22,7 +22,8 @@ named_enum! {
 }
 
 impl Symmetry {
-    /// Other pieces and shapes can have symmetries beside these, such as a mirror along a diagonal.
+    /// Whether a graph is a knight's whole rectangle. Other pieces and shapes can have further
+    /// symmetries, such as a mirror along a diagonal, so none is worked out for them.
     pub fn is_defined_on(graph: &Graph) -> bool {
         graph.knight_board().is_some_and(Board::is_rectangle)
     }
@@ -35,8 +36,8 @@ impl Symmetry {
     /// Whether the tour's image is the tour itself, reversed or, if it is closed, shifted.
     pub(super) fn holds(self, tour: &SquarePath) -> bool {
         let board = tour.frame();
-        let fits = self != Symmetry::QuarterTurn || board.width() == board.height();
-        if !Symmetry::is_defined_on(tour.graph()) || !fits || tour.len() < 2 {
+        let suits_board = self != Symmetry::QuarterTurn || board.width() == board.height();
+        if !Symmetry::is_defined_on(tour.graph()) || !suits_board || tour.len() < 2 {
             return false;
         }
         let images = || tour.squares().map(|square| board.index(self.image(board, square)) as u32);
@@ -44,23 +45,27 @@ impl Symmetry {
         if closure(tour) == Goal::Open {
             return images().eq(indices.iter().rev().copied());
         }
-        let first = images().next();
-        indices.iter().position(|&index| Some(index) == first).is_some_and(|place| {
-            let (before, after) = indices.split_at(place);
-            let (back, round) = indices.split_at(place + 1);
-            images().eq(after.iter().chain(before).copied())
-                || images().eq(round.iter().chain(back).rev().copied())
-        })
+
+        // The image must be the tour read from the image of its start, one way or the other.
+        let first_image = images().next();
+        let Some(place) = indices.iter().position(|&index| Some(index) == first_image) else {
+            return false;
+        };
+        let forwards = indices[place..].iter().chain(&indices[..place]);
+        let backwards = indices[place + 1..].iter().chain(&indices[..=place]).rev();
+        images().eq(forwards.copied()) || images().eq(backwards.copied())
     }
 
-    pub(super) fn image(self, board: Board, Square { x, y, .. }: Square) -> Square {
-        let left = board.width() + 1 - x;
-        let down = board.height() + 1 - y;
+    /// Where the turn or flip takes a square.
+    pub(super) fn image(self, board: Board, square: Square) -> Square {
+        let Square { x, y, .. } = square;
+        let flipped_x = board.width() + 1 - x;
+        let flipped_y = board.height() + 1 - y;
         match self {
-            Symmetry::QuarterTurn => Square::new(down, x),
-            Symmetry::HalfTurn => Square::new(left, down),
-            Symmetry::Mirror if board.width().is_multiple_of(2) => Square::new(left, y),
-            Symmetry::Mirror => Square::new(x, down),
+            Symmetry::QuarterTurn => Square::new(flipped_y, x),
+            Symmetry::HalfTurn => Square::new(flipped_x, flipped_y),
+            Symmetry::Mirror if board.width().is_multiple_of(2) => Square::new(flipped_x, y),
+            Symmetry::Mirror => Square::new(x, flipped_y),
         }
     }
 

@@ -7,15 +7,15 @@ use knightlab_base::random::SplitMix;
 use knightlab_base::stop::Stop;
 use proptest::prelude::*;
 
-use super::find::TourMethod::Euler;
-use super::problem::{Ends, PathProblem, Solver};
+use super::find::{Solver, TourMethod};
+use super::knight::{Ends, PathProblem};
 use super::*;
 use crate::board::{Board, BoardList, Goal, Square};
 
 pub(super) fn boards(spellings: &[&str]) -> Vec<Board> {
     let mut list = BoardList::default();
     for spelling in spellings {
-        assert!(list.add(spelling).is_ok());
+        list.add(spelling).unwrap();
     }
     list.into_boards()
 }
@@ -31,27 +31,31 @@ fn tour(request: TourRequest) -> Option<SquarePath> {
     }
 }
 
-/// The plain twin of the search: shows `found` every tour that extends `path`, until it says to stop.
+/// The plain twin of the search: whether any tour that extends `path` is `wanted`.
 fn any_tour(
     board: Board,
     path: &mut Vec<Square>,
-    found: &mut impl FnMut(&[Square]) -> bool,
+    wanted: &mut impl FnMut(&[Square]) -> bool,
 ) -> bool {
     if path.len() == board.square_count() {
-        return found(path);
+        return wanted(path);
     }
-    board.neighbours(path[path.len() - 1]).any(|(_, next)| {
-        !path.contains(&next) && {
-            path.push(next);
-            let stop = any_tour(board, path, found);
-            path.pop();
-            stop
+    for (_, next) in board.neighbours(path[path.len() - 1]) {
+        if path.contains(&next) {
+            continue;
         }
-    })
+        path.push(next);
+        let is_found = any_tour(board, path, wanted);
+        path.pop();
+        if is_found {
+            return true;
+        }
+    }
+    false
 }
 
-/// Complete search, without the theorems.
-fn searched(board: Board, ends: Ends) -> bool {
+/// Whether a complete search, without the theorems, finds a tour.
+fn search_finds_tour(board: Board, ends: Ends) -> bool {
     let solver = &mut Solver { ties: SplitMix::new(1), stop: &Stop::default() };
     PathProblem::new(board, ends).solve(solver).unwrap().is_some()
 }
@@ -82,14 +86,7 @@ fn viable_starts_without_a_tour(boards: Vec<Board>) -> Vec<String> {
 #[test]
 fn a_knights_board_with_any_tour_has_one_from_its_corner() {
     for board in boards(&["1..8x1..8", "1..6x1..6:cylinder", "1..4x1..4:torus", "2..3x2..3x2..5"]) {
-        let request = TourRequest {
-            graph: board.into(),
-            start: Square::CORNER,
-            end: None,
-            goal: Goal::Open,
-            symmetry: None,
-            seed: 1,
-        };
+        let request = request(board, Square::CORNER, Goal::Open);
         let reason = super::reason_for_none(&request, &Stop::default()).unwrap();
         assert_eq!(reason.is_some(), board.obstacle(Goal::Open).is_some(), "{board}");
     }
@@ -127,10 +124,10 @@ fn the_answer_is_that_of_trying_every_path() {
 #[test]
 fn complete_search_finds_no_tour_that_a_theorem_rules_out() {
     for board in boards_of_all_shapes(3..=28) {
-        let closes = searched(board, Ends::Joined);
+        let closes = search_finds_tour(board, Ends::Joined);
         assert_eq!(closes, board.obstacle(Goal::Closed).is_none(), "{board}");
         for start in board.squares().filter(|&start| !board.is_viable(start, Goal::Open)) {
-            assert!(!searched(board, Ends::From(start)), "{board} {start}");
+            assert!(!search_finds_tour(board, Ends::From(start)), "{board} {start}");
         }
     }
 }
@@ -147,7 +144,7 @@ fn every_viable_start_of_a_rectangle_has_a_tour_but_for_six() {
 fn every_viable_start_of_a_wrapped_board_has_a_tour() {
     for shape in ["cylinder", "torus"] {
         let sizes = ["6..25x6..25", "1..5x1..156", "6..84x1..5", "85..156x1"]
-            .map(|s| format!("{s}:{shape}"));
+            .map(|sides| format!("{sides}:{shape}"));
         let boards = boards(&sizes.each_ref().map(String::as_str));
         assert_eq!(viable_starts_without_a_tour(boards), [""; 0]);
     }
@@ -201,8 +198,10 @@ fn of_the_closed_tours_of_3x10_four_have_a_half_turn_and_four_a_mirror() {
     let mut counts = [0; 3];
     any_tour(board, &mut vec![Square::CORNER, Square::new(2, 3)], &mut |squares| {
         let tour = SquarePath::new(board, squares.iter().copied());
-        if check(&tour) == Ok(Goal::Closed) {
-            Symmetry::of(&tour).inspect(|&found| counts[found as usize] += 1);
+        if check(&tour) == Ok(Goal::Closed)
+            && let Some(symmetry) = Symmetry::of(&tour)
+        {
+            counts[symmetry as usize] += 1;
         }
         false
     });
@@ -215,7 +214,10 @@ fn complete_search_finds_no_symmetry_that_colours_rule_out() {
         [("8", Symmetry::QuarterTurn), ("6", Symmetry::Mirror), ("8x5", Symmetry::Mirror)]
     {
         let board = board.parse().unwrap();
-        assert!(symmetry.obstacle(board).is_some() && !searched(board, Ends::Symmetric(symmetry)));
+        assert!(
+            symmetry.obstacle(board).is_some()
+                && !search_finds_tour(board, Ends::Symmetric(symmetry))
+        );
     }
 }
 
@@ -223,10 +225,13 @@ fn complete_search_finds_no_symmetry_that_colours_rule_out() {
 fn eulers_method_completes_and_closes_on_every_small_rectangle() {
     for board in boards(&["3..12x3..12", "3x40", "100"]) {
         let mut path = SquarePath::new(board, [Square::CORNER]);
-        for goal in [Goal::Open, Goal::Closed].into_iter().filter(|&g| board.obstacle(g).is_none())
+        for goal in
+            [Goal::Open, Goal::Closed].into_iter().filter(|&goal| board.obstacle(goal).is_none())
         {
             let answer = complete(&request(board, Square::CORNER, goal), path, &Stop::default());
-            let Ok(Answer::Tour(tour, Euler)) = answer else { panic!("{board} {goal}") };
+            let Ok(Answer::Tour(tour, TourMethod::Euler)) = answer else {
+                panic!("{board} {goal}")
+            };
             path = tour;
         }
     }
@@ -251,15 +256,23 @@ fn any_board() -> impl Strategy<Value = Board> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+    #![proptest_config(ProptestConfig {
+        rng_seed: prop::test_runner::RngSeed::Fixed(1),
+        ..Default::default()
+    })]
 
     #[test]
-    fn any_tour_returned_is_what_was_asked_for(board in any_board(), at: usize, closed: bool, seed: u64) {
-        let start = board.square(at % board.square_count());
+    fn any_tour_returned_is_what_was_asked_for(
+        board in any_board(),
+        place: usize,
+        closed: bool,
+        seed: u64,
+    ) {
+        let start = board.square(place % board.square_count());
         let goal = if closed { Goal::Closed } else { Goal::Open };
         if let Some(tour) = tour(TourRequest { seed, ..request(board, start, goal) }) {
-            let sort = check(&tour).unwrap();
-            prop_assert!(sort == Goal::Closed || !closed);
+            let closure = check(&tour).unwrap();
+            prop_assert!(closure == Goal::Closed || !closed);
             prop_assert_eq!(tour.squares().next(), Some(start));
         } else {
             prop_assert!(!board.is_viable(start, goal) || board.square_count() <= 24);
@@ -272,7 +285,7 @@ fn a_tour_between_two_squares_is_found_exactly_where_there_is_one() {
     for spelling in ["3x4", "4x5", "3x7", "3x3 king", "3x4 wazir", "cross.txt", "3x3:torus"] {
         let graph = crate::board::graph(spelling);
         let tours = crate::board::directed_tours(&graph);
-        let pairs = BTreeSet::from_iter(tours.iter().map(|tour| (tour[0], tour[tour.len() - 1])));
+        let pairs: BTreeSet<_> = tours.iter().map(|tour| (tour[0], tour[tour.len() - 1])).collect();
         for (start, end) in graph.squares().flat_map(|a| graph.squares().map(move |b| (a, b))) {
             let wanted = TourRequest {
                 graph: graph.clone(),

@@ -1,41 +1,63 @@
 //! The moves between a graph's squares.
 
-use super::{Form, Graph};
+use super::{Graph, GraphKind};
 use crate::board::{Adjacency, Move, Square, Step};
 
+impl Graph {
+    /// The squares that are one move from `square`, each once, in a fixed order. There are none if
+    /// the graph does not [contain](Graph::contains) it.
+    pub fn neighbours_of(&self, square: Square) -> impl Iterator<Item = Square> {
+        let moves = self.contains(square).then(|| self.neighbours(square));
+        moves.into_iter().flatten().map(|(_, to)| to)
+    }
+}
+
+// For knightlab's own crates, and no part of the library's promise.
+#[doc(hidden)]
 impl Graph {
     /// The step of each move in turn. A file's graph has none.
     #[inline]
     pub fn steps(&self) -> &[Step] {
-        self.piece().map_or(&[], |piece| piece.steps(self.frame().depth() > 1))
+        match self.piece() {
+            Some(piece) => piece.steps(self.frame().depth() > 1),
+            None => &[],
+        }
     }
 
-    /// How many numbers its moves have: the piece's moves, or the highest degree of a file's graph.
+    /// How many different moves there are: the piece's, or the highest degree of a file's graph.
     #[inline]
     pub fn move_count(&self) -> usize {
-        match &self.0.form {
-            Form::Board { .. } => self.steps().len(),
-            Form::File(vertices) => vertices.highest_degree,
+        match &self.0.kind {
+            GraphKind::Board { .. } => self.steps().len(),
+            GraphKind::File(vertices) => vertices.highest_degree,
         }
     }
 
     /// Where a move lands, if on a square. On a small wrapped board that can be `from` itself.
-    pub fn land(&self, from: Square, by: Move) -> Option<Square> {
-        match self.listed_edges() {
-            Some(edges) => Some(Square::new(edges.neighbours(from.x - 1).get(by.index())? + 1, 1)),
-            None => (self.frame().shifted(from, self.steps()[by.index()]))
-                .filter(|&to| self.holes().is_none_or(|holes| !holes.contains(self.index(to)))),
+    pub(crate) fn land(&self, from: Square, by: Move) -> Option<Square> {
+        if let Some(edges) = self.listed_edges() {
+            let vertex = edges.neighbours(from.x - 1).get(by.index())?;
+            return Some(Square::new(vertex + 1, 1));
         }
+        let to = self.frame().shifted(from, self.steps()[by.index()])?;
+        let is_hole = self.holes().is_some_and(|holes| holes.contains(self.index(to)));
+        if is_hole { None } else { Some(to) }
     }
 
-    /// The squares a move away, each once, under the lowest move that reaches it.
+    /// The squares a move away, each once, with the lowest move that reaches it. `from` must be in
+    /// the frame.
     #[inline]
     pub fn neighbours(&self, from: Square) -> impl Iterator<Item = (Move, Square)> {
         let frame = self.frame();
-        let steps = self.steps();
         let holes = self.holes();
-        let listed = self.listed_edges().map_or(&[][..], |edges| edges.neighbours(from.x - 1));
-        let folds = self.piece().is_some_and(|piece| frame.folds(piece));
+        let moves_may_coincide = self.piece().is_some_and(|piece| frame.moves_may_coincide(piece));
+
+        // A board has only steps, and a file's graph has only listed neighbours.
+        let steps = self.steps();
+        let listed = match self.listed_edges() {
+            Some(edges) => edges.neighbours(from.x - 1),
+            None => &[],
+        };
         (0..steps.len() + listed.len()).filter_map(move |by| {
             let Some(&step) = steps.get(by) else {
                 return Some((Move::from_index(by), Square::new(listed[by] + 1, 1)));
@@ -43,8 +65,9 @@ impl Graph {
             let to = frame.shifted(from, step)?;
             let is_hole = holes.is_some_and(|holes| holes.contains(frame.index(to)));
             let mut earlier = steps[..by].iter().map(|&other| frame.shifted(from, other));
-            let repeated = folds && (to == from || earlier.any(|other| other == Some(to)));
-            (!is_hole && !repeated).then_some((Move::from_index(by), to))
+            let is_repeat =
+                moves_may_coincide && (to == from || earlier.any(|other| other == Some(to)));
+            (!is_hole && !is_repeat).then_some((Move::from_index(by), to))
         })
     }
 
@@ -68,17 +91,18 @@ impl Graph {
     }
 
     /// Each edge once, with the squares numbered from 0 in the order of [`Graph::squares`].
-    pub fn numbered_edges(&self) -> impl Iterator<Item = [u32; 2]> {
+    pub(crate) fn numbered_edges(&self) -> impl Iterator<Item = [u32; 2]> {
         let mut numbers = vec![0; self.index_count()];
         for (square, number) in self.squares().zip(0..) {
             numbers[self.index(square)] = number;
         }
-        let moves =
-            self.squares().flat_map(|from| self.neighbours(from).map(move |(_, to)| [from, to]));
-        moves.map(move |ends| ends.map(|end| numbers[self.index(end)])).filter(|[a, b]| a < b)
+        self.squares()
+            .flat_map(|from| self.neighbours(from).map(move |(_, to)| [from, to]))
+            .map(move |ends| ends.map(|end| numbers[self.index(end)]))
+            .filter(|[from, to]| from < to)
     }
 
-    /// The graph of [`Graph::numbered_edges`].
+    /// The same graph, with its squares numbered from 0 in the order of [`Graph::squares`].
     pub fn adjacency(&self) -> Adjacency {
         Adjacency::from_edges(self.square_count(), self.numbered_edges().collect())
     }

@@ -1,67 +1,77 @@
-//! Saying what was read from the files of graphs.
+//! Saying what was read from the files of graphs, so that the user can notice a misreading.
 
 use knightlab_base::text;
 use rustc_hash::FxHashSet;
 
-use super::Reading;
+use super::GraphsInFile;
 use crate::board::{Adjacency, Graph};
 
-/// Further files share one line, since an experiment may have hundreds.
+/// This many files get a line each. Any more share one line, since an experiment may have hundreds.
 const MOST_DESCRIBED: usize = 5;
 
+/// What has been read from files so far.
 #[derive(Default)]
 pub(crate) struct Accounts {
     spellings: FxHashSet<String>,
+    /// A line for each of the first files.
     described: Vec<String>,
-    others: Totals,
+    /// The graphs of all the later files.
+    others: GraphSizes,
 }
 
 /// The sizes of some graphs.
 #[derive(Default)]
-struct Totals {
+struct GraphSizes {
     graphs: u64,
-    vertices: Span,
-    edges: Span,
+    vertices: CountRange,
+    edges: CountRange,
     loops: u64,
 }
 
-/// The least and the greatest of some numbers.
+/// The least and the greatest of some counts.
 #[derive(Default)]
-struct Span(Option<[usize; 2]>);
+struct CountRange {
+    /// `None` until there is a count.
+    least: Option<usize>,
+    greatest: usize,
+}
 
 impl Accounts {
     /// Takes in what a spelling such as `cubic.g6#2` gave, unless it has been seen.
-    pub fn add(&mut self, spelling: &str, reading: &Reading) {
-        if !self.spellings.insert(spelling.into()) {
+    pub fn add(&mut self, spelling: &str, found: &GraphsInFile) {
+        let is_new = self.spellings.insert(spelling.into());
+        if !is_new {
             return;
-        } else if self.described.len() == MOST_DESCRIBED {
-            return self.others.add(reading);
         }
-        let mut totals = Totals::default();
-        totals.add(reading);
-        let shown = text::replace(spelling, |_| None);
-        let mut line = format!("read {shown} as {}: {}", reading.layout, totals.sizes());
-        if let [graph] = &reading.graphs[..] {
+        if self.described.len() == MOST_DESCRIBED {
+            self.others.add(found);
+            return;
+        }
+
+        let mut sizes = GraphSizes::default();
+        sizes.add(found);
+        let printable = text::replace(spelling, |_| None);
+        let mut line = format!("read {printable} as {}: {}", found.layout, sizes.describe());
+        if let [graph] = &found.graphs[..] {
             line += &first_names(graph);
         }
-        self.described.push(line + &totals.dropped_loops());
+        line += &sizes.dropped_loops();
+        self.described.push(line);
     }
 
     pub fn lines(&self) -> Vec<String> {
         let mut lines = self.described.clone();
         if self.others.graphs > 0 {
-            let files = (self.spellings.len() - self.described.len()) as u64;
-            let files = text::counted(files, "more file");
-            lines.push(format!(
-                "read {files}: {}{}",
-                self.others.sizes(),
-                self.others.dropped_loops()
-            ));
+            let count = self.spellings.len() - self.described.len();
+            let files = text::counted(count as u64, "more file");
+            let sizes = self.others.describe();
+            lines.push(format!("read {files}: {sizes}{}", self.others.dropped_loops()));
         }
         lines
     }
 }
 
+/// A clause that shows how the vertices are named. A wrong separator shows in these.
 fn first_names(graph: &Graph) -> String {
     match graph.vertex_names() {
         [] => "; the vertices are numbered 1, 2 and so on".into(),
@@ -74,25 +84,27 @@ fn first_names(graph: &Graph) -> String {
     }
 }
 
-impl Totals {
-    fn add(&mut self, reading: &Reading) {
-        self.loops += reading.loops;
-        for graph in &reading.graphs {
+impl GraphSizes {
+    fn add(&mut self, found: &GraphsInFile) {
+        self.loops += found.loops;
+        for graph in &found.graphs {
             self.graphs += 1;
             self.vertices.add(graph.square_count());
             self.edges.add(graph.listed_edges().map_or(0, Adjacency::edge_count));
         }
     }
 
-    fn sizes(&self) -> String {
-        let vertices = self.vertices.of("vertex", "vertices");
-        let edges = self.edges.of("edge", "edges");
+    /// Words such as "6 vertices and 10 edges" or "2 graphs of 5 vertices and 4 to 10 edges".
+    fn describe(&self) -> String {
+        let vertices = self.vertices.describe("vertex", "vertices");
+        let edges = self.edges.describe("edge", "edges");
         match self.graphs {
             1 => format!("{vertices} and {edges}"),
             graphs => format!("{} of {vertices} and {edges}", text::counted(graphs, "graph")),
         }
     }
 
+    /// A clause on the loops, or nothing if there were none.
     fn dropped_loops(&self) -> String {
         match self.loops {
             0 => String::new(),
@@ -101,20 +113,21 @@ impl Totals {
     }
 }
 
-impl Span {
-    fn add(&mut self, number: usize) {
-        let [least, greatest] = self.0.unwrap_or([number; 2]);
-        self.0 = Some([least.min(number), greatest.max(number)]);
+impl CountRange {
+    fn add(&mut self, count: usize) {
+        self.least = Some(self.least.unwrap_or(count).min(count));
+        self.greatest = self.greatest.max(count);
     }
 
-    /// "1 edge", "10 edges" or "4 to 10 edges".
-    fn of(&self, one: &str, several: &str) -> String {
-        match self.0.unwrap_or_default() {
-            [1, 1] => format!("1 {one}"),
-            [least, greatest] if least == greatest => format!("{} {several}", text::grouped(least)),
-            [least, greatest] => {
-                format!("{} to {} {several}", text::grouped(least), text::grouped(greatest))
-            }
+    /// Words such as "1 edge", "10 edges" or "4 to 10 edges".
+    fn describe(&self, singular: &str, plural: &str) -> String {
+        let least = self.least.unwrap_or(0);
+        if least != self.greatest {
+            format!("{} to {} {plural}", text::grouped(least), text::grouped(self.greatest))
+        } else if least == 1 {
+            format!("1 {singular}")
+        } else {
+            format!("{} {plural}", text::grouped(least))
         }
     }
 }

@@ -1,26 +1,22 @@
 //! Graphs as files: reading those of other programs, and writing ours for them.
+//!
+//! `standard` has the formats that have a specification. `lists` has the lists of edges and of
+//! neighbours, whose layout must be worked out. Every reader hands its edges to `collector`.
 
 mod account;
-mod adjacency_list;
-mod dimacs;
-mod edge_list;
-mod edges;
-mod fields;
-mod gml;
-mod graph6;
-mod graphml;
-#[cfg(test)]
-mod layout_tests;
-mod matrix_market;
-mod sparse6;
-mod stored_edge_list;
+mod collector;
+mod lists;
+mod standard;
 #[cfg(test)]
 mod tests;
-mod tsplib;
+
 mod write;
 
 pub(crate) use account::Accounts;
+pub(crate) use collector::EdgeCollector;
 use knightlab_base::{Error, Result, text};
+use lists::{adjacency_list, edge_list, stored_edge_list};
+use standard::{dimacs, gml, graph6, graphml, matrix_market, tsplib};
 pub use write::{Export, GraphFormat};
 
 use crate::board::Graph;
@@ -32,29 +28,29 @@ const MAX_GRAPHS: usize = 1_000_000;
 
 /// A file's text, with its names.
 #[derive(Clone, Copy)]
-pub struct GraphFile<'a> {
-    /// For messages.
+pub(crate) struct GraphFile<'a> {
+    /// The file's path, for messages.
     pub origin: &'a str,
-    /// For the graph.
+    /// The name that its graph gets.
     pub name: &'a str,
     pub text: &'a str,
 }
 
 /// What a file was found to hold.
-pub struct Reading {
+pub(crate) struct GraphsInFile {
     pub graphs: Vec<Graph>,
     /// Its format, in words that can follow "read as".
     pub layout: String,
-    /// The edges from a vertex to itself, which are dropped.
+    /// The number of edges from a vertex to itself, which were dropped.
     pub loops: u64,
 }
 
 /// The formats that are read.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum FileFormat {
+pub(crate) enum FileFormat {
     EdgeList,
     AdjacencyList,
-    /// Or sparse6: each line shows which.
+    /// Both graph6 and sparse6, since each line shows which it is in.
     Graph6,
     Tsplib,
     Dimacs,
@@ -64,7 +60,7 @@ pub enum FileFormat {
 }
 
 /// The format that each ending of a file's name stands for.
-pub const ENDINGS: [(&str, FileFormat); 21] = [
+pub(crate) const ENDINGS: [(&str, FileFormat); 21] = [
     ("txt", FileFormat::EdgeList),
     ("edges", FileFormat::EdgeList),
     ("edgelist", FileFormat::EdgeList),
@@ -90,7 +86,7 @@ pub const ENDINGS: [(&str, FileFormat); 21] = [
 
 impl<'a> GraphFile<'a> {
     /// Its graphs: all of them, or the one of a `number` from 1.
-    pub fn read(self, by_ending: FileFormat, number: Option<usize>) -> Result<Reading> {
+    pub fn read(self, by_ending: FileFormat, number: Option<usize>) -> Result<GraphsInFile> {
         let read_only_graph = match self.declared_format().unwrap_or(by_ending) {
             FileFormat::Graph6 => return graph6::read(self, number),
             FileFormat::EdgeList => edge_list::read,
@@ -105,13 +101,14 @@ impl<'a> GraphFile<'a> {
         read_only_graph(self)
     }
 
-    /// Like [`GraphFile::read`], for a result folder's copy of a file that ends in `.edges`.
-    pub fn read_stored_edge_list(self, number: Option<usize>) -> Result<Reading> {
+    /// The graph of a result folder's copy of a file that ends in `.edges`. If the usual reader
+    /// refuses it, it is read as it was when the folder was stored.
+    pub fn read_stored_edge_list(self, number: Option<usize>) -> Result<GraphsInFile> {
         require_number(number, 1)?;
         self.read(FileFormat::EdgeList, number).or_else(|_| stored_edge_list::read(self))
     }
 
-    /// The format that its first lines name. Collections publish these under any ending.
+    /// The format that the file's first lines name. Collections publish these under any ending.
     fn declared_format(self) -> Option<FileFormat> {
         if matrix_market::is_evident(self) {
             Some(FileFormat::MatrixMarket)
@@ -129,7 +126,7 @@ impl<'a> GraphFile<'a> {
         (1..).zip(self.text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty())
     }
 
-    /// `path:line`.
+    /// A line's place for messages, as `path:line`.
     fn place(self, line: usize) -> String {
         format!("{}:{line}", self.origin)
     }
@@ -140,11 +137,14 @@ impl<'a> GraphFile<'a> {
     }
 }
 
-/// Refuses the `number` of a graph that a file of so many does not have.
-pub fn require_number(number: Option<usize>, count: usize) -> Result<()> {
-    match number.filter(|number| !(1..=count).contains(number)) {
-        Some(number) => Err(Error::new(format!("the file has no graph #{number}"))
-            .fix(format!("it holds {}, numbered from 1", text::counted(count as u64, "graph")))),
-        None => Ok(()),
+/// Refuses the `number` of a graph that a file of `count` graphs does not have.
+pub(crate) fn require_number(number: Option<usize>, count: usize) -> Result<()> {
+    if let Some(number) = number
+        && !(1..=count).contains(&number)
+    {
+        let held = text::counted(count as u64, "graph");
+        return Err(Error::new(format!("the file has no graph #{number}"))
+            .fix(format!("it holds {held}, numbered from 1")));
     }
+    Ok(())
 }

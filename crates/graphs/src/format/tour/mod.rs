@@ -1,4 +1,4 @@
-//! Tours as text.
+//! Paths and tours as text: reading them in the many forms that people write, and writing them.
 
 mod read;
 mod write;

@@ -2,116 +2,101 @@
 
 use knightlab_base::{Error, Result, text};
 
-use super::{Given, Written};
-use crate::board::{Board, Graph, Shape, Square};
+use super::Given;
+use crate::board::{Board, Graph, Piece, Shape, Square};
 use crate::tour::{self, PathFault, SquarePath};
 
 /// Refuses a path that is not a tour, if the file may well hold one that was read wrongly.
 pub(super) fn require_sure(path: &SquarePath, given: Given<'_>) -> Result<()> {
     require_one_path(path.indices().iter().copied(), path.graph())?;
-    // A walk on a named board may well begin with a tour of some part of it.
-    if path.graph().piece().is_none()
-        || given.graph.is_some() && tour::first_wrong_step(path).is_none()
-    {
+    if path.graph().piece().is_none() {
+        // The other signs are all in the coordinates.
         return Ok(());
     }
-    if let Some(board) = filled_board(path, 1).filter(|_| path.len() > 2) {
+    if given.graph.is_some() && tour::first_wrong_step(path).is_none() {
+        // A walk on a named board may well begin with a tour of some part of it.
+        return Ok(());
+    }
+    if path.len() > 2
+        && let Some(board) = toured_part(path, 1)
+    {
         return Err(Error::new(format!("all but the first entry is a tour of {board}"))
             .fix("if that entry gives the size or repeats the start, put `# ` before it"));
     }
-    if given.graph.is_some() {
-        return Ok(());
+    if given.graph.is_none() {
+        require_sure_board(path)?;
     }
+    Ok(())
+}
+
+/// Refuses a path whose board was guessed, if it is a tour of another board.
+fn require_sure_board(path: &SquarePath) -> Result<()> {
     let board = path.frame();
-    if let Some(inner) = filled_board(path, 0).filter(|_| path.len() > 1) {
+    if path.len() > 1
+        && let Some(inner) = toured_part(path, 0)
+    {
         return Err(Error::new(format!(
             "this is a tour of {inner} inside {board}, and the squares round it may be a border"
         ))
         .fix(format!("leave the border out and count from 1, or insist with --board {board}")));
     }
-    match toured_box(path) {
-        Some(layers) => Err(Error::new(format!(
+    if let Some(layers) = toured_box(path) {
+        return Err(Error::new(format!(
             "this is not a tour of {board}, but it is one if it is cut into the layers of {layers}"
         ))
-        .fix(format!("put each layer under the last, and check it with --board {layers}"))),
-        None => Ok(()),
+        .fix(format!("put each layer under the last, and check it with --board {layers}")));
     }
+    Ok(())
 }
 
-/// Whether numbers in rows of `width` are a grid of a piece's path, for some place of the last row.
-pub(super) fn is_grid_with_short_row(numbers: &[u32], width: usize, graph: &Graph) -> bool {
-    let Some(piece) = graph.piece() else { return false };
-    let last_row = numbers.len() / width;
-    let mut visits = Vec::from_iter(0..numbers.len());
-    visits.sort_unstable_by_key(|&place| numbers[place]);
-    (0..=width - numbers.len() % width).any(|indent| {
-        let column =
-            |place: usize| place % width + if place / width == last_row { indent } else { 0 };
-        visits.windows(2).all(|step| {
-            let across = column(step[0]).abs_diff(column(step[1]));
-            let down = (step[0] / width).abs_diff(step[1] / width);
-            let mut leaps = piece.leaps().iter().map(|leap| leap.map(|length| length as usize));
-            leaps.any(|leap| leap == [across, down] || leap == [down, across])
-        })
-    })
-}
-
-/// The error for a path that is no tour as it was read, and whose rows `differ` as those of a
-/// shape do when nothing stands for its holes.
-pub(super) fn rows_of_a_shape(written: &Written, differ: &str) -> Error {
-    Error::new(format!(
-        "the rows {differ}, so they may be a tour of a shape whose holes are left blank; \
-         read as {}, they are no tour",
-        written.reading
-    ))
-    .fix(
-        "in the grid of a shape, write -- for each hole; line up the rows of any other grid, \
-         and put indices all on one line",
-    )
-}
-
-/// Refuses squares that cover most of a board, and half as many again, as several tours would.
+/// Refuses a list that is half as long again as a tour and covers most of the board, as several
+/// tours together would.
 pub(super) fn require_one_path(
     indices: impl ExactSizeIterator<Item = u32>,
     graph: &Graph,
 ) -> Result<()> {
-    let count = indices.len();
+    let listed = indices.len();
     let squares = graph.square_count();
-    if 2 * count < 3 * squares {
+    if 2 * listed < 3 * squares {
         return Ok(());
     }
-    let mut seen = vec![false; graph.index_count()];
-    let visited = indices.filter(|&at| !std::mem::replace(&mut seen[at as usize], true)).count();
+    let mut is_visited = vec![false; graph.index_count()];
+    for index in indices {
+        is_visited[index as usize] = true;
+    }
+    let visited = is_visited.iter().filter(|&&is_visited| is_visited).count();
     if 2 * visited <= squares {
         return Ok(());
     }
-    let [count, squares] = [count, squares].map(text::grouped);
-    Err(Error::new(format!("{count} squares are listed, and {graph} has only {squares}")).fix(
-        "name each square once; part several tours by empty lines, \
+    let listed = text::grouped(listed);
+    let squares = text::grouped(squares);
+    Err(Error::new(format!("{listed} squares are listed, and {graph} has only {squares}")).fix(
+        "name each square once; separate several tours by empty lines, \
          or in a table by the columns name and board",
     ))
 }
 
-/// Refuses numbers that were taken for the coordinates of a path, and look like none.
+/// Refuses numbers that were taken for the coordinates of a path, if most steps are not moves.
 pub(super) fn require_mostly_moves(path: &SquarePath) -> Result<()> {
-    let steps = path.len().saturating_sub(1);
     let board = path.frame();
-    // The file does not say if edges are joined.
-    let torus = Board::new([board.width().into(), board.height().into(), 1], Shape::Torus)?;
-    let joined =
-        if path.graph().is_flat() { same_piece(path, torus) } else { path.graph().clone() };
-    let moves = moves_on(&joined, path.indices());
+    let graph = if path.graph().is_flat() {
+        // The file does not say whether the edges are joined, so moves across them count too.
+        let torus = Board::new([board.width().into(), board.height().into(), 1], Shape::Torus)?;
+        same_piece(path, torus)
+    } else {
+        path.graph().clone()
+    };
+    let moves = count_moves(&graph, path.indices());
+    let steps = path.len().saturating_sub(1);
     if steps < 3 || 2 * moves >= steps {
         return Ok(());
     }
-    let [moves, steps] = [moves, steps].map(text::grouped);
-    let sort = if path.graph().piece().is_some_and(|piece| piece.is_knight()) {
-        "knight's moves"
-    } else {
-        "moves"
-    };
+
+    let moves = text::grouped(moves);
+    let steps = text::grouped(steps);
+    let noun = if graph.piece().is_some_and(Piece::is_knight) { "knight's moves" } else { "moves" };
     Err(Error::new(format!(
-        "as the coordinates of squares, only {moves} of these {steps} steps are {sort}"
+        "as the coordinates of squares, only {moves} of these {steps} steps are {noun}"
     ))
     .fix(
         "list the squares in visiting order, as in 1,1 2,3 3,5, or give the columns step, x and y; \
@@ -119,12 +104,8 @@ pub(super) fn require_mostly_moves(path: &SquarePath) -> Result<()> {
     ))
 }
 
-/// How many of a path's steps are moves.
-pub(super) fn moves(path: &SquarePath) -> usize {
-    moves_on(path.graph(), path.indices())
-}
-
-pub(super) fn moves_on(graph: &Graph, indices: &[u32]) -> usize {
+/// How many of the steps between some indices are moves of a graph.
+pub(super) fn count_moves(graph: &Graph, indices: &[u32]) -> usize {
     let square = |index: u32| graph.square(index as usize);
     indices.windows(2).filter(|step| graph.adjacent(square(step[0]), square(step[1]))).count()
 }
@@ -136,22 +117,25 @@ pub(super) fn unlisted_start(path: &SquarePath) -> Option<Square> {
     (visited + 1 == squares && path.graph().adjacent(missed, first)).then_some(missed)
 }
 
-/// The board of the least box round the squares after the first `skip`, if they are a tour of it.
-fn filled_board(path: &SquarePath, skip: usize) -> Option<Board> {
-    let squares = || path.squares().skip(skip).map(|Square { x, y, z }| [x, y, z]);
-    let span = |axis: usize| {
-        let places = || squares().map(|square| square[axis]);
-        places().min().zip(places().max())
-    };
-    let spans = [span(0)?, span(1)?, span(2)?];
-    let sides = spans.map(|(low, high)| u64::from(high - low + 1));
-    let board = Board::new(sides, Shape::Rectangle).ok()?;
+/// The least board that holds a path's squares after the first `skip`, if they are a tour of it.
+fn toured_part(path: &SquarePath, skip: usize) -> Option<Board> {
+    let squares = || path.squares().skip(skip);
+    let mut low = squares().next()?;
+    let mut high = low;
+    for Square { x, y, z } in squares() {
+        low = Square { x: low.x.min(x), y: low.y.min(y), z: low.z.min(z) };
+        high = Square { x: high.x.max(x), y: high.y.max(y), z: high.z.max(z) };
+    }
+    let counted_from_low =
+        |Square { x, y, z }| Square { x: x - low.x + 1, y: y - low.y + 1, z: z - low.z + 1 };
+
+    let Square { x, y, z } = counted_from_low(high);
+    let board = Board::new([x.into(), y.into(), z.into()], Shape::Rectangle).ok()?;
     if board.square_count() != path.len() - skip {
         return None;
     }
-    let moved = squares().map(|at| [0, 1, 2].map(|axis| at[axis] - spans[axis].0 + 1));
-    let inner = SquarePath::new(same_piece(path, board), moved.map(|[x, y, z]| Square { x, y, z }));
-    tour::check(&inner).is_ok().then_some(board)
+    let moved = SquarePath::new(same_piece(path, board), squares().map(counted_from_low));
+    tour::check(&moved).is_ok().then_some(board)
 }
 
 /// The box that a path tours if its rectangle is that box's layers, stacked or side by side.
@@ -160,26 +144,32 @@ fn toured_box(path: &SquarePath) -> Option<Board> {
     if !flat.is_rectangle() || path.len() != flat.square_count() {
         return None;
     }
-    let parts = |side: u32| (2..side).filter(move |&part| side.is_multiple_of(part));
-    let width = flat.width();
-    let height = flat.height();
-    let layers = parts(height).map(|part| [width, part]).chain(parts(width).map(|p| [p, height]));
-    layers.into_iter().find_map(|[across, up]| {
-        let depth = (width / across) * (height / up);
-        let board = Board::new([across, up, depth].map(u64::from), Shape::Box).ok()?;
-        let squares = path.squares().map(|Square { x, y, .. }| Square {
-            x: (x - 1) % across + 1,
-            y: (y - 1) % up + 1,
-            z: (x - 1) / across + (y - 1) / up + 1,
-        });
-        let graph = same_piece(path, board);
-        let is_walk =
-            squares.clone().zip(squares.clone().skip(1)).all(|(a, b)| graph.adjacent(a, b));
-        (is_walk && tour::check(&SquarePath::new(graph, squares)).is_ok()).then_some(board)
-    })
+    let [width, height, _] = flat.sides();
+    let divisors = |side: u32| (2..side).filter(move |&divisor| side.is_multiple_of(divisor));
+    let stacked = divisors(height).map(|rows| [width, rows, height / rows]);
+    let side_by_side = divisors(width).map(|columns| [columns, height, width / columns]);
+    stacked
+        .chain(side_by_side)
+        .filter_map(|sides| Board::new(sides.map(u64::from), Shape::Box).ok())
+        .find(|&layers| is_tour_of_layers(path, layers))
+}
+
+/// Whether a path on a rectangle is a tour of a box, once the rectangle is cut into its layers.
+fn is_tour_of_layers(path: &SquarePath, layers: Board) -> bool {
+    let [width, height, _] = layers.sides();
+    let squares = path.squares().map(|Square { x, y, .. }| Square {
+        x: (x - 1) % width + 1,
+        y: (y - 1) % height + 1,
+        z: (x - 1) / width + (y - 1) / height + 1,
+    });
+    let graph = same_piece(path, layers);
+    // Most boxes fail within a few steps, which is found before any memory is taken.
+    let mut steps = squares.clone().zip(squares.clone().skip(1));
+    steps.all(|(from, to)| graph.adjacent(from, to))
+        && tour::check(&SquarePath::new(graph, squares)).is_ok()
 }
 
 /// A path's piece on another board.
 fn same_piece(path: &SquarePath, board: Board) -> Graph {
-    Given { graph: None, piece: path.graph().piece() }.on(board)
+    Graph::of_piece(board, path.graph().piece().unwrap_or(Piece::knight()))
 }

@@ -2,24 +2,43 @@
 
 use std::io::Cursor;
 
-use knightlab_base::table::Reader;
+use knightlab_base::table::{Column, Reader, Row};
 use knightlab_base::{Error, Result, text};
 use rustc_hash::FxHashMap;
 
-use super::{Given, Written, doubt, grid, list};
-use crate::board::{Board, Piece};
+use super::free_text::{grid, list};
+use super::{Given, Written, doubt};
+use crate::board::{Board, Piece, Square};
 
 /// How far into the text the header may be.
 const HEADER_BYTES: usize = 10_000;
 
-/// Whether a line names two of `step`, `x` and `y`, and not among the letters over a wide grid.
+/// Whether a line near the top is the header of such a table.
 pub(super) fn has_header(text: &str) -> bool {
-    text[..text.floor_char_boundary(HEADER_BYTES)].lines().any(|line| {
-        let cells = || line.split([',', ';', '\t']).map(|cell| cell.trim().trim_matches('"'));
-        let has = |name: &str| cells().any(|cell| cell.eq_ignore_ascii_case(name));
-        ["step", "x", "y"].into_iter().filter(|name| has(name)).count() >= 2
-            && !(has("v") && has("w"))
-    })
+    text[..text.floor_char_boundary(HEADER_BYTES)].lines().any(is_header)
+}
+
+/// Whether a line names two of `step`, `x` and `y`.
+fn is_header(line: &str) -> bool {
+    let has = |name: &str| {
+        let mut cells = line.split([',', ';', '\t']).map(|cell| cell.trim().trim_matches('"'));
+        cells.any(|cell| cell.eq_ignore_ascii_case(name))
+    };
+    let named = ["step", "x", "y"].into_iter().filter(|name| has(name)).count();
+    // The letters above a wide grid include x and y too.
+    named >= 2 && !(has("v") && has("w"))
+}
+
+/// The columns of a table of paths.
+struct PathColumns {
+    x: Column,
+    y: Column,
+    z: Option<Column>,
+    step: Option<Column>,
+    piece: Option<Column>,
+    board: Option<Column>,
+    /// Tells several paths apart. It is used only in a table that has boards too.
+    name: Option<Column>,
 }
 
 /// The rows of one path.
@@ -28,93 +47,128 @@ struct PathRows {
     name: Option<String>,
     board: Option<Board>,
     piece: Option<Piece>,
+    /// Empty if the table has no such column.
     steps: Vec<u32>,
-    squares: Vec<[u32; 3]>,
+    /// These may be counted from 0.
+    squares: Vec<Square>,
 }
 
 pub(super) fn read(origin: &str, text: String, given: Given<'_>) -> Result<Vec<Written>> {
     let mut table = Reader::new(origin, Cursor::new(text), &["step", "x", "y"])?;
-    let x = table.column("x")?;
-    let y = table.column("y")?;
-    let optional = |name| table.has(name).then(|| table.column(name)).transpose();
-    let z = optional("z")?;
-    let step = optional("step")?;
-    let piece = optional("piece")?;
-    let (board, name) = (optional("board")?, optional("name")?.filter(|_| table.has("board")));
+    let optional = |name| if table.has(name) { table.column(name).map(Some) } else { Ok(None) };
+    let mut columns = PathColumns {
+        x: table.column("x")?,
+        y: table.column("y")?,
+        z: optional("z")?,
+        step: optional("step")?,
+        piece: optional("piece")?,
+        board: optional("board")?,
+        name: optional("name")?,
+    };
+    if columns.board.is_none() {
+        columns.name = None;
+    }
+
     let mut paths = Vec::<PathRows>::new();
-    let mut places = FxHashMap::default();
+    let mut place_of_name = FxHashMap::default();
     while let Some(row) = table.next_row()? {
-        let name = name.map(|name| row.text(name).to_owned());
-        let place = *places.entry(name.clone()).or_insert(paths.len());
+        let name = columns.name.map(|name| row.text(name).to_owned());
+        let place = *place_of_name.entry(name.clone()).or_insert(paths.len());
         if place == paths.len() {
-            let shape = |error: Error| {
-                error.fix("give a shape or a graph with --board, for the rows of one tour")
-            };
-            let board = board
-                .filter(|_| given.graph.is_none())
-                .map(|board| row.parse(board).map_err(shape));
-            let piece = piece
-                .filter(|_| given.graph.is_none() && given.piece.is_none())
-                .map(|it| row.parse(it));
-            paths.push(PathRows {
-                name,
-                board: board.transpose()?,
-                piece: piece.transpose()?,
-                ..PathRows::default()
-            });
+            paths.push(PathRows { name, ..PathRows::begin(row, &columns, given)? });
         }
-        let path = &mut paths[place];
-        path.steps.extend(step.map(|step| row.integer::<u32>(step)).transpose()?);
-        path.squares.push([row.integer(x)?, row.integer(y)?, z.map_or(Ok(1), |z| row.integer(z))?]);
+        paths[place].add(row, &columns)?;
     }
     if paths.is_empty() {
         return Err(Error::new("the table has no rows").fix("give it one row for each square"));
     }
-    paths.into_iter().map(|rows| rows.written(given)).collect()
+    paths.into_iter().map(|rows| rows.into_written(given)).collect()
 }
 
 impl PathRows {
-    fn written(mut self, given: Given<'_>) -> Result<Written> {
-        let given = Given { piece: given.piece.or(self.piece.as_ref()), ..given };
-        let named = self.board.map(|board| given.on(board));
-        let given = named.as_ref().map_or(given, Given::from);
-        let first = self.steps.first().map_or(1, |&step| step.min(1));
-        let order = if self.steps.is_empty() { "as they stand" } else { "by step" };
-        let rows = text::counted(self.squares.len() as u64, "row");
+    /// A path with no squares yet. Its first `row` gives the board and the piece, unless the user
+    /// has given them.
+    fn begin(row: Row<'_>, columns: &PathColumns, given: Given<'_>) -> Result<PathRows> {
+        let mut path = PathRows::default();
+        if given.graph.is_some() {
+            return Ok(path);
+        }
+        if let Some(column) = columns.board {
+            let fix = "give a shape or a graph with --board, for the rows of one tour";
+            path.board = Some(row.parse(column).map_err(|error| error.fix(fix))?);
+        }
+        if let Some(column) = columns.piece
+            && given.piece.is_none()
+        {
+            path.piece = Some(row.parse(column)?);
+        }
+        Ok(path)
+    }
+
+    fn add(&mut self, row: Row<'_>, columns: &PathColumns) -> Result<()> {
+        if let Some(step) = columns.step {
+            self.steps.push(row.integer(step)?);
+        }
+        let mut square = Square::new(row.integer(columns.x)?, row.integer(columns.y)?);
+        if let Some(z) = columns.z {
+            square.z = row.integer(z)?;
+        }
+        self.squares.push(square);
+        Ok(())
+    }
+
+    fn into_written(self, given: Given<'_>) -> Result<Written> {
+        let PathRows { name, board, piece, steps, squares } = self;
+        let given = Given { piece: given.piece.or(piece.as_ref()), ..given };
+        let graph_in_table = board.map(|board| given.on(board));
+        let given = graph_in_table.as_ref().map_or(given, Given::from);
+
+        let order = if steps.is_empty() { "as they stand" } else { "by step" };
+        let rows = text::counted(squares.len() as u64, "row");
         let reading = format!("a table with {rows} of coordinates, in order {order}");
-        let has_steps = !self.steps.is_empty();
-        let written = if self.steps.iter().zip(first..).all(|(&step, due)| step == due) {
-            Written { reading, ..list::listed(self.squares, given, "")? }
+        let first = steps.first().map_or(1, |&step| step.min(1));
+        let are_in_order = steps.iter().zip(first..).all(|(&step, due)| step == due);
+        let written = if are_in_order {
+            Written { reading, ..list::listed(squares, given, "")? }
         } else {
-            let shifted = list::count_from_one(&mut self.squares);
-            let graph = &list::graph_of(&self.squares, given)?;
-            let squares = self.squares.into_iter().map(list::square);
-            doubt::require_one_path(squares.clone().map(|at| graph.index(at) as u32), graph)?;
-            if self.steps.len() >= graph.square_count() {
-                require_counting(&self.steps)?;
-            }
-            Written {
-                shifted,
-                ..grid::numbered(graph, self.steps.into_iter().zip(squares), reading)
-            }
+            sorted_by_step(&steps, squares, given, reading)?
         };
+
         if !written.is_tour() {
             doubt::require_sure(&written.path, given)?;
-            if !has_steps {
+            if steps.is_empty() {
                 doubt::require_mostly_moves(&written.path)?;
             }
         }
-        Ok(Written { name: self.name, ..written })
+        Ok(Written { name, ..written })
     }
 }
 
-/// Refuses steps that count evenly, but from 2 or in tens.
+/// The path through some squares in the order of their steps.
+fn sorted_by_step(
+    steps: &[u32],
+    mut squares: Vec<Square>,
+    given: Given<'_>,
+    reading: String,
+) -> Result<Written> {
+    let shifted = list::count_from_one(&mut squares);
+    let graph = list::graph_of(&squares, given)?;
+    doubt::require_one_path(squares.iter().map(|&square| graph.index(square) as u32), &graph)?;
+    if steps.len() >= graph.square_count() {
+        require_counting(steps)?;
+    }
+    let numbered = steps.iter().copied().zip(squares);
+    Ok(Written { shifted, ..grid::numbered(&graph, numbered, reading) })
+}
+
+/// Refuses three or more steps that rise evenly, but not by ones from 0 or 1.
 fn require_counting(steps: &[u32]) -> Result<()> {
     let mut steps = steps.to_vec();
     steps.sort_unstable();
     let [first, second, _, ..] = steps[..] else { return Ok(()) };
     let rise = second - first;
-    if (first <= 1 && rise == 1) || steps.windows(2).any(|pair| pair[1] - pair[0] != rise) {
+    let rise_evenly = steps.windows(2).all(|pair| pair[1] - pair[0] == rise);
+    if !rise_evenly || (first <= 1 && rise == 1) {
         return Ok(());
     }
     Err(Error::new(format!("the steps count {first}, {second} and so on"))

@@ -2,114 +2,143 @@
 
 use knightlab_base::{Error, Result, parse, text};
 
-use super::block::line_span;
-use super::indices::{self, Numbering};
-use super::{Given, Written, doubt, parts, vertices};
+use super::free_text::indices::{self, Numbering};
+use super::written::{PlacedPath, line_span, named};
+use super::{Given, Written, doubt, vertices};
+use crate::board::Graph;
 
 const SECTION: &str = "TOUR_SECTION";
+
+/// What may stand between a keyword and its value.
+const AFTER_KEYWORD: [char; 3] = [' ', '\t', ':'];
 
 pub(super) fn has_tour_section(text: &str) -> bool {
     text.lines().any(|line| line.trim_start().starts_with(SECTION))
 }
 
 /// The nodes of one tour, and the first and last lines that have some.
-struct Nodes {
+struct TourNodes {
     numbers: Vec<u32>,
-    lines: (u32, u32),
+    first_line: u32,
+    last_line: u32,
 }
 
 pub(super) fn read(origin: &str, text: &str, given: Given<'_>) -> Result<Vec<Written>> {
     let mut lines = (1..).zip(text.lines().map(str::trim));
     let mut dimension = None;
+    // The nodes may begin on the line of the section's keyword.
     let mut first_nodes = None;
     for (line, content) in lines.by_ref() {
         if let Some(rest) = content.strip_prefix(SECTION) {
-            first_nodes = Some((line, rest.trim_start_matches([' ', '\t', ':'])));
+            first_nodes = Some((line, rest.trim_start_matches(AFTER_KEYWORD)));
             break;
         }
         if let Some(value) = content.strip_prefix("DIMENSION") {
-            let count = squares(value.trim_start_matches([' ', '\t', ':']), given);
+            let count = read_dimension(value.trim_start_matches(AFTER_KEYWORD), given);
             dimension = Some(count.map_err(|error| error.at(format!("{origin}:{line}")))?);
         }
     }
-    let highest =
-        dimension.or(given.graph.filter(|it| it.piece().is_none()).map(|it| it.square_count()));
-    let tours = tours(origin, first_nodes.into_iter().chain(lines), highest)?;
+
+    let highest_node = dimension.or(given.graph_without_board().map(Graph::square_count));
+    let tours = read_section(origin, first_nodes.into_iter().chain(lines), highest_node)?;
     if tours.is_empty() {
         return Err(Error::new(format!("no tour follows {SECTION}"))
             .fix("list the squares' indices under it, and end with -1"));
     }
-    let read = |nodes: &Nodes| {
-        let place = format!("{origin}:{}", nodes.lines.0);
-        let written = path(nodes, given, dimension).map_err(|error| error.at(place))?;
-        Ok((written, line_span(nodes.lines.0, nodes.lines.1)))
-    };
-    tours.iter().map(read).collect::<Result<_>>().map(parts::named)
-}
 
-/// The value of `DIMENSION`.
-fn squares(value: &str, given: Given<'_>) -> Result<usize> {
-    let count = parse::count(value)?.min(u32::MAX.into()) as usize;
-    match given.graph.filter(|board| board.square_count() != count) {
-        Some(board) => Err(Error::new(format!("{board} does not have {count} squares"))
-            .fix("correct DIMENSION or the board")),
-        None => Ok(count),
+    let mut paths = Vec::new();
+    for TourNodes { numbers, first_line, last_line } in tours {
+        let mut written = path(&numbers, given, dimension)
+            .map_err(|error| error.at(format!("{origin}:{first_line}")))?;
+        let lines = line_span(first_line, last_line);
+        written.reading = format!("a TSPLIB tour of {} ({lines})", written.reading);
+        paths.push(PlacedPath { written, lines });
     }
+    Ok(named(paths))
 }
 
-fn tours<'a>(
+/// The value of `DIMENSION`, which must be the size of any graph that is given.
+fn read_dimension(value: &str, given: Given<'_>) -> Result<usize> {
+    let count = parse::count(value)?.min(u32::MAX.into()) as usize;
+    if let Some(graph) = given.graph
+        && graph.square_count() != count
+    {
+        return Err(Error::new(format!("{graph} does not have {count} squares"))
+            .fix("correct DIMENSION or the board"));
+    }
+    Ok(count)
+}
+
+/// The tours in the numbered lines of the section. The last may lack its -1.
+fn read_section<'a>(
     origin: &str,
     lines: impl Iterator<Item = (u32, &'a str)>,
-    dimension: Option<usize>,
-) -> Result<Vec<Nodes>> {
+    highest_node: Option<usize>,
+) -> Result<Vec<TourNodes>> {
     let mut tours = Vec::new();
-    let mut open = None;
-    let words = lines.flat_map(|(line, text)| text.split_whitespace().map(move |w| (line, w)));
+    let mut current = None;
+    let words =
+        lines.flat_map(|(line, text)| text.split_whitespace().map(move |word| (line, word)));
     for (line, word) in words.take_while(|&(_, word)| word != "EOF") {
         if matches!(word, "-1" | "−1") {
-            tours.extend(open.take());
+            if let Some(tour) = current.take() {
+                tours.push(tour);
+            }
             continue;
         }
-        let is_node = |&number: &u32| dimension.is_none_or(|count| number as usize <= count);
-        let number = word.parse().ok().filter(is_node).ok_or_else(|| {
-            Error::new(format!("`{}` is not the index of a square", text::excerpt(word)))
-                .fix("give whole numbers from 1 to DIMENSION, and end each tour with -1")
-                .at(format!("{origin}:{line}"))
-        })?;
-        let nodes = open.get_or_insert_with(|| Nodes { numbers: Vec::new(), lines: (line, line) });
-        nodes.numbers.push(number);
-        nodes.lines.1 = line;
+        let number =
+            read_node(word, highest_node).map_err(|error| error.at(format!("{origin}:{line}")))?;
+        let tour = current.get_or_insert_with(|| TourNodes {
+            numbers: Vec::new(),
+            first_line: line,
+            last_line: line,
+        });
+        tour.numbers.push(number);
+        tour.last_line = line;
     }
-    tours.extend(open);
+    if let Some(tour) = current {
+        tours.push(tour);
+    }
     Ok(tours)
 }
 
-fn path(nodes: &Nodes, given: Given<'_>, dimension: Option<usize>) -> Result<Written> {
-    let mut written = match given.graph.filter(|graph| graph.piece().is_none()) {
-        Some(graph) => {
-            let first = u32::from(!nodes.numbers.contains(&0));
-            if first == 0 && nodes.numbers.contains(&(graph.square_count() as u32)) {
-                return Err(Error::new("the nodes run from 0 to the number of vertices")
-                    .fix("number them from 1"));
-            }
-            vertices::numbered(graph, nodes.numbers.iter().map(|it| it - first).collect(), first)
-        }
-        None => {
-            match indices::index_layout(&nodes.numbers, given, dimension) {
-                Some(Numbering::Indices { board, first }) => {
-                    indices::read(&nodes.numbers, &given.on(board), first)
-                }
-                _ => {
-                    return Err(Error::new("the nodes are not clearly the squares of a board, row by row")
-                    .fix("number the squares along each row from 1, and give --board and any --piece"));
-                }
-            }
-        }
+fn read_node(word: &str, highest_node: Option<usize>) -> Result<u32> {
+    match word.parse::<u32>() {
+        Ok(number) if highest_node.is_none_or(|highest| number as usize <= highest) => Ok(number),
+        _ => Err(Error::new(format!("`{}` is not the index of a square", text::excerpt(word)))
+            .fix("give whole numbers from 1 to DIMENSION, and end each tour with -1")),
+    }
+}
+
+/// The path through some nodes: a tour, or a path that surely is none.
+fn path(nodes: &[u32], given: Given<'_>, dimension: Option<usize>) -> Result<Written> {
+    let written = match given.graph_without_board() {
+        Some(graph) => path_of_vertices(nodes, graph)?,
+        None => path_of_squares(nodes, given, dimension)?,
     };
     if !written.is_tour() {
         doubt::require_sure(&written.path, given)?;
     }
-    let lines = line_span(nodes.lines.0, nodes.lines.1);
-    written.reading = format!("a TSPLIB tour of {} ({lines})", written.reading);
     Ok(written)
+}
+
+/// The path on a file's graph, whose vertices some solvers number from 0.
+fn path_of_vertices(nodes: &[u32], graph: &Graph) -> Result<Written> {
+    let first = if nodes.contains(&0) { 0 } else { 1 };
+    if first == 0 && nodes.contains(&(graph.square_count() as u32)) {
+        let cause = "the nodes run from 0 to the number of vertices";
+        return Err(Error::new(cause).fix("number them from 1"));
+    }
+    Ok(vertices::numbered(graph, nodes.iter().map(|node| node - first).collect(), first))
+}
+
+/// The path on a board, whose squares are numbered row by row.
+fn path_of_squares(nodes: &[u32], given: Given<'_>, dimension: Option<usize>) -> Result<Written> {
+    match indices::best_indices(nodes, given, dimension) {
+        Some(Numbering::Indices { board, first }) => {
+            Ok(indices::read(nodes, &given.on(board), first))
+        }
+        _ => Err(Error::new("the nodes are not clearly the squares of a board, row by row")
+            .fix("number the squares along each row from 1, and give --board and any --piece")),
+    }
 }

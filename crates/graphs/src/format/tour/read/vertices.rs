@@ -3,81 +3,112 @@
 use knightlab_base::{Error, Result, text};
 use rustc_hash::FxHashMap;
 
-use super::{Written, list, scan};
+use super::free_text::list;
+use super::{Written, scan};
 use crate::board::Graph;
 
-/// A word, and the line that it is on.
-type Word<'a> = (usize, &'a str);
+/// What may stand between two vertices, and means nothing.
+const CONNECTORS: [&str; 5] = ["", "-", "--", "->", "→"];
 
+/// A word that should name a vertex.
+#[derive(Clone, Copy)]
+struct VertexWord<'a> {
+    line: usize,
+    text: &'a str,
+}
+
+/// The vertex of each name.
+type VertexNames<'a> = FxHashMap<&'a str, u32>;
+
+/// The one path in a text. Words that could be names or numbers are taken for names.
 pub(super) fn read(origin: &str, text: &str, graph: &Graph) -> Result<Written> {
-    let names: FxHashMap<&str, u32> =
-        graph.vertex_names().iter().map(String::as_str).zip(0..).collect();
-    let words = words(text, &|word| names.contains_key(word));
+    let names: VertexNames<'_> = graph.vertex_names().iter().map(String::as_str).zip(0..).collect();
+    let words = words(text, &names);
     if words.is_empty() {
         return Err(scan::no_tour().fix("list the vertices in visiting order"));
     }
-    let by_names = words.iter().map(|&word| names.get(word.1).copied().ok_or(word));
-    let by_names = by_names
-        .collect::<Result<Vec<u32>, Word<'_>>>()
-        .map(|path| written(graph, path, "their names"));
-    match (by_names, by_numbers(&words, graph)) {
+    match (by_names(&words, &names, graph), by_numbers(&words, graph)) {
         (Ok(named), Ok(numbered)) if numbered.is_tour() && !named.is_tour() => {
             Err(Error::new("this is a tour by the vertices' numbers, and none by their names")
                 .fix("if numbers are meant, put a line TOUR_SECTION before them"))
         }
         (Ok(path), _) | (_, Ok(path)) => Ok(path),
-        (Err(unnamed), Err(unnumbered)) => {
-            let (line, word) = if names.is_empty() { unnumbered } else { unnamed };
-            Err(Error::new(format!("`{}` is not a vertex of {graph}", text::excerpt(word)))
+        (Err(no_name), Err(no_number)) => {
+            let word = if names.is_empty() { no_number } else { no_name };
+            Err(Error::new(format!("`{}` is not a vertex of {graph}", text::excerpt(word.text)))
                 .fix("list the vertices in visiting order, and put `# ` before any other line")
-                .at(format!("{origin}:{line}")))
+                .at(format!("{origin}:{}", word.line)))
         }
     }
 }
 
-/// A name may hold spaces or commas, so text is cut at those only if it is no name as it stands.
-fn words<'a>(text: &'a str, is_name: &dyn Fn(&str) -> bool) -> Vec<Word<'a>> {
+/// The words of a text. A name may hold spaces or commas, so text is cut at those only if it is no
+/// name as it stands.
+fn words<'a>(text: &'a str, names: &VertexNames<'_>) -> Vec<VertexWord<'a>> {
     let mut words = Vec::new();
-    for (number, line) in (1..).zip(text.lines().map(str::trim)) {
-        if is_name(line) {
-            words.push((number, line));
-            continue;
-        } else if ["# ", "% ", "//"].iter().any(|mark| line.starts_with(mark)) {
-            continue;
-        }
-        for word in line.split_whitespace() {
-            let bare = word.trim_matches(|c| ",;[](){}\"'".contains(c));
-            let parts = match [word, bare].into_iter().find(|&whole| is_name(whole)) {
-                Some(name) => vec![name],
-                None => bare.split([',', ';']).map(|part| part.trim_matches(['"', '\''])).collect(),
-            };
-            let is_word = |part: &&str| is_name(part) || !["", "-", "--", "->", "→"].contains(part);
-            words.extend(parts.into_iter().filter(is_word).map(|part| (number, part)));
+    for (line, content) in (1..).zip(text.lines().map(str::trim)) {
+        if names.contains_key(content) {
+            words.push(VertexWord { line, text: content });
+        } else if !scan::is_comment(content) {
+            let parts = content.split_whitespace().flat_map(|word| parts_of(word, names));
+            words.extend(parts.map(|text| VertexWord { line, text }));
         }
     }
     words
 }
 
-/// Numbers from 1, or from 0 if there is one, or the squares `k,1`.
-fn by_numbers<'a>(mut words: &[Word<'a>], graph: &Graph) -> Result<Written, Word<'a>> {
+/// The vertices in some text without spaces, such as `[1,2,` or `"a",`.
+fn parts_of<'a>(word: &'a str, names: &VertexNames<'_>) -> Vec<&'a str> {
+    if names.contains_key(word) {
+        return vec![word];
+    }
+    let bare = word.trim_matches(|mark| ",;[](){}\"'".contains(mark));
+    if names.contains_key(bare) {
+        return vec![bare];
+    }
+    bare.split([',', ';'])
+        .map(|part| part.trim_matches(['"', '\'']))
+        .filter(|part| names.contains_key(part) || !CONNECTORS.contains(part))
+        .collect()
+}
+
+/// The path if the words are names, or else the first that is none.
+fn by_names<'a>(
+    words: &[VertexWord<'a>],
+    names: &VertexNames<'_>,
+    graph: &Graph,
+) -> Result<Written, VertexWord<'a>> {
+    let mut indices = Vec::new();
+    for &word in words {
+        indices.push(*names.get(word.text).ok_or(word)?);
+    }
+    Ok(written(graph, indices, "their names"))
+}
+
+/// The path if the words are the vertices' numbers, or else the first that is none. They count from
+/// 1, or from 0 if there is a 0, and may be written as the squares `k,1`.
+fn by_numbers<'a>(mut words: &[VertexWord<'a>], graph: &Graph) -> Result<Written, VertexWord<'a>> {
     let count = graph.square_count();
-    if let [rest @ .., (_, "-1")] = words {
+    if let [rest @ .., VertexWord { text: "-1", .. }] = words {
         words = rest;
     }
-    let first = u32::from(words.iter().all(|word| word.1 != "0"));
+    let first = if words.iter().any(|word| word.text == "0") { 0 } else { 1 };
     // Concorde begins with the number of vertices, which is none of those that count from 0.
-    if first == 0 && words[0].1.parse() == Ok(count) {
+    if first == 0 && words[0].text.parse() == Ok(count) {
         words = &words[1..];
     }
-    let are_squares =
-        words.len() > 2 && words.chunks(2).all(|it| it.get(1).is_some_and(|y| y.1 == "1"));
-    let index = |&word: &Word<'a>| {
-        let index = word.1.parse::<u32>().ok().map(|number| number.wrapping_sub(first));
-        index.filter(|&index| (index as usize) < count).ok_or(word)
-    };
-    let path =
-        words.iter().step_by(1 + usize::from(are_squares)).map(index).collect::<Result<_, _>>()?;
-    Ok(numbered(graph, path, first))
+    let is_square = |pair: &[VertexWord<'_>]| matches!(pair, [_, VertexWord { text: "1", .. }]);
+    let words_per_vertex = if words.len() > 2 && words.chunks(2).all(is_square) { 2 } else { 1 };
+
+    let mut indices = Vec::new();
+    for &word in words.iter().step_by(words_per_vertex) {
+        let number: u32 = word.text.parse().map_err(|_| word)?;
+        match number.checked_sub(first) {
+            Some(index) if (index as usize) < count => indices.push(index),
+            _ => return Err(word),
+        }
+    }
+    Ok(numbered(graph, indices, first))
 }
 
 /// The path of some indices, which the file counts from `first`.
@@ -85,6 +116,7 @@ pub(super) fn numbered(graph: &Graph, indices: Vec<u32>, first: u32) -> Written 
     written(graph, indices, &format!("their numbers from {first}"))
 }
 
+/// The path of some indices. `how` says what the file gives the vertices by.
 fn written(graph: &Graph, indices: Vec<u32>, how: &str) -> Written {
     let reading = format!("{} vertices in visiting order, by {how}", text::grouped(indices.len()));
     Written::new(list::path(graph, indices), reading)

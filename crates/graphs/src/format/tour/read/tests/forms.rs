@@ -2,18 +2,18 @@
 
 use proptest::prelude::*;
 
-use super::{Board, Notation, Square, SquarePath, all, found, spelt, tour};
+use super::{Board, Notation, Square, SquarePath, find_tour, read_all, text_of, tour};
 
 fn tours() -> impl Strategy<Value = SquarePath> {
-    let tour = |(width, height, seed)| found(Board::rectangle(width, height).unwrap(), seed);
+    let tour = |(width, height, seed)| find_tour(Board::rectangle(width, height).unwrap(), seed);
     (5..=12u32, 5..=12u32, any::<u64>()).prop_filter_map("no tour", tour)
 }
 
 /// The tour with two neighbours in its order changed over, which puts both on the wrong colour.
-fn broken(tour: &SquarePath, at: prop::sample::Index) -> SquarePath {
+fn broken(tour: &SquarePath, choice: prop::sample::Index) -> SquarePath {
     let mut indices = tour.indices().to_vec();
-    let at = 1 + at.index(indices.len() - 3);
-    indices.swap(at, at + 1);
+    let place = 1 + choice.index(indices.len() - 3);
+    indices.swap(place, place + 1);
     SquarePath::from_indices(tour.frame(), indices)
 }
 
@@ -21,11 +21,12 @@ fn joined<T: ToString>(items: impl IntoIterator<Item = T>, separator: &str) -> S
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
 }
 
+/// Numbers in lines of this length.
 fn wrapped(numbers: &[u32], length: usize) -> String {
     joined(numbers.chunks(length).map(|line| joined(line, " ")), "\n")
 }
 
-/// The grid, with each row spelt from its rank and its numbers.
+/// The grid, with each row written from its rank and its numbers.
 fn rows(path: &SquarePath, spell: impl Fn(usize, &[u32]) -> String) -> String {
     let numbers = path.numbering();
     let rows = numbers.chunks(path.frame().width() as usize).enumerate().rev();
@@ -33,17 +34,20 @@ fn rows(path: &SquarePath, spell: impl Fn(usize, &[u32]) -> String) -> String {
 }
 
 fn grid(path: &SquarePath) -> String {
-    spelt(path, Notation::Grid)
+    text_of(path, Notation::Grid)
 }
 
+/// The squares in chess notation.
 fn names(path: &SquarePath) -> Vec<String> {
-    spelt(path, Notation::Moves).lines().map(Into::into).collect()
+    text_of(path, Notation::Moves).lines().map(Into::into).collect()
 }
 
+/// The indices of the squares, counted from 1.
 fn from_one(path: &SquarePath) -> Vec<u32> {
     path.indices().iter().map(|index| index + 1).collect()
 }
 
+/// A path's grid with labels, rules and notes, as programs print it.
 fn grid_forms(path: &SquarePath) -> Vec<String> {
     let width = path.frame().width() as usize;
     let columns = joined(1..=width, " ");
@@ -69,11 +73,13 @@ fn grid_forms(path: &SquarePath) -> Vec<String> {
     ]
 }
 
+/// A path as lists of indices, moves and coordinates.
 fn list_forms(path: &SquarePath) -> Vec<String> {
     let names = names(path);
     let count = path.len();
-    let moves = (1..).zip(names.windows(2)).map(|(n, pair)| format!("{n}. N{}", pair.join("-N")));
-    let arrivals = (1..).zip(&names[1..]).map(|(n, name)| format!("{n}. N{name} --"));
+    let moves =
+        (1..).zip(names.windows(2)).map(|(step, pair)| format!("{step}. N{}", pair.join("-N")));
+    let arrivals = (1..).zip(&names[1..]).map(|(step, name)| format!("{step}. N{name} --"));
     let pairs = path.squares().map(|Square { x, y, .. }| format!("({} . {})", x - 1, y - 1));
     vec![
         format!("{:?}", path.indices()),
@@ -88,10 +94,11 @@ fn list_forms(path: &SquarePath) -> Vec<String> {
         joined(moves, " "),
         format!("[Event \"?\"]\n[FEN \"8/8/N7 w - - 0 1\"]\n\n{} *", joined(arrivals, " ")),
         format!("({})", joined(pairs, " ")),
-        joined((1..).zip(path.squares()).map(|(n, at)| format!("{},{n}", at)), "\n"),
+        joined((1..).zip(path.squares()).map(|(step, square)| format!("{square},{step}")), "\n"),
     ]
 }
 
+/// Two paths in one text.
 fn several_forms(first: &SquarePath, second: &SquarePath) -> Vec<String> {
     let one = grid(first);
     let two = grid(second);
@@ -123,7 +130,7 @@ fn doubtful_forms(tour: &SquarePath) -> Vec<String> {
         successors[step[0] as usize] = step[1];
     }
     let border = "-1 ".repeat(width + 2);
-    let table = spelt(tour, Notation::Csv);
+    let table = text_of(tour, Notation::Csv);
     let padded = tour.squares().map(|Square { x, y, .. }| Square::new(x + 2, y + 2));
     let edges = tour.indices().windows(2).map(|step| joined(step, " "));
     vec![
@@ -146,26 +153,41 @@ fn doubtful_forms(tour: &SquarePath) -> Vec<String> {
         format!("{}\n{}", tour.len(), joined(from_one(tour), " ")),
         joined(padded, " "),
         joined(edges, "\n"),
-        joined(tour.indices().iter().enumerate().map(|(n, at)| format!("{n} {at}")), "\n"),
         joined(
-            tour.frame().squares().zip(tour.numbering()).map(|(at, n)| format!("{at},{n}")),
+            tour.indices().iter().enumerate().map(|(step, index)| format!("{step} {index}")),
+            "\n",
+        ),
+        joined(
+            tour.frame()
+                .squares()
+                .zip(tour.numbering())
+                .map(|(square, step)| format!("{square},{step}")),
             "\n",
         ),
     ]
 }
 
+/// The paths in a text, which must be read, with no fault in their numbers.
 fn paths(text: &str, board: Option<Board>) -> Vec<SquarePath> {
-    let all = all(text, board).unwrap_or_else(|error| panic!("{text}\n{error}"));
+    let all = read_all(text, board).unwrap_or_else(|error| panic!("{text}\n{error}"));
     assert!(all.iter().all(|written| written.misnumbered.is_none()), "{text}");
     all.into_iter().map(|written| written.path).collect()
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+    #![proptest_config(ProptestConfig {
+        rng_seed: prop::test_runner::RngSeed::Fixed(1),
+        ..Default::default()
+    })]
 
     #[test]
-    fn a_path_reads_back_from_every_form_whether_or_not_it_is_a_tour(tour in tours(), at: prop::sample::Index, named: bool) {
-        let (board, wrong) = (named.then(|| tour.frame()), broken(&tour, at));
+    fn a_path_reads_back_from_every_form_whether_or_not_it_is_a_tour(
+        tour in tours(),
+        choice: prop::sample::Index,
+        named: bool,
+    ) {
+        let board = named.then(|| tour.frame());
+        let wrong = broken(&tour, choice);
         prop_assert!(tour::check(&wrong).is_err());
         for path in [tour, wrong] {
             for text in grid_forms(&path).into_iter().chain(list_forms(&path)) {
@@ -175,9 +197,14 @@ proptest! {
     }
 
     #[test]
-    fn each_of_several_paths_reads_back(tour in tours(), seed: u64, at: prop::sample::Index, named: bool) {
-        let other = found(tour.frame(), seed).unwrap();
-        let wrong = broken(&other, at);
+    fn each_of_several_paths_reads_back(
+        tour in tours(),
+        seed: u64,
+        choice: prop::sample::Index,
+        named: bool,
+    ) {
+        let other = find_tour(tour.frame(), seed).unwrap();
+        let wrong = broken(&other, choice);
         for pair in [[tour.clone(), other], [tour.clone(), wrong.clone()], [wrong, tour.clone()]] {
             for text in several_forms(&pair[0], &pair[1]) {
                 prop_assert_eq!(paths(&text, named.then(|| tour.frame())), &pair[..], "{}", text);
@@ -188,27 +215,33 @@ proptest! {
     #[test]
     fn a_tour_in_a_form_that_is_not_read_is_refused_with_a_fix(tour in tours()) {
         for text in doubtful_forms(&tour) {
-            let outcome = all(&text, None).map_err(|error| error.to_string());
-            prop_assert!(outcome.as_ref().is_err_and(|error| error.contains("fix: ")), "{text}\n{outcome:?}");
+            let outcome = read_all(&text, None).map_err(|error| error.to_string());
+            let has_fix = outcome.as_ref().is_err_and(|error| error.contains("fix: "));
+            prop_assert!(has_fix, "{text}\n{outcome:?}");
         }
     }
 
     #[test]
     fn a_box_without_its_layers_marked_is_refused(board in "[4-6]x[3-6]x[246]", seed: u64) {
         let board: Board = board.parse().unwrap();
-        let tour = found(board, seed).unwrap();
+        let tour = find_tour(board, seed).unwrap();
         let text = grid(&tour);
-        let text = joined(text.lines().filter(|line| !line.is_empty() && !line.starts_with('z')), "\n");
-        prop_assert!(all(&text, None).is_err(), "{text}");
+        let rows = text.lines().filter(|line| !line.is_empty() && !line.starts_with('z'));
+        let text = joined(rows, "\n");
+        prop_assert!(read_all(&text, None).is_err(), "{text}");
         prop_assert_eq!(paths(&text, Some(board)), [tour]);
     }
 
     #[test]
-    fn a_grid_with_one_wrong_number_is_surely_no_tour(tour in tours(), at: prop::sample::Index, number in 1..200u32) {
+    fn a_grid_with_one_wrong_number_is_surely_no_tour(
+        tour in tours(),
+        choice: prop::sample::Index,
+        number in 1..200u32,
+    ) {
         let mut numbers = tour.numbering();
-        let old = std::mem::replace(at.get_mut(&mut numbers), number);
+        let old = std::mem::replace(choice.get_mut(&mut numbers), number);
         prop_assume!(old != number && old != 1);
-        let all = all(&wrapped(&numbers, tour.frame().width() as usize), None).unwrap();
+        let all = read_all(&wrapped(&numbers, tour.frame().width() as usize), None).unwrap();
         prop_assert!(all.len() == 1 && all[0].misnumbered.is_some());
     }
 }

@@ -1,3 +1,5 @@
+//! The reader on tours as people write them, on faulty ones, and on what knightlab writes.
+
 mod forms;
 
 use knightlab_base::stop::Stop;
@@ -6,22 +8,27 @@ use proptest::prelude::*;
 use super::*;
 use crate::board::{Goal, Shape, Square, any_graph, any_piece_on_a_board, graph};
 use crate::format::tour::Notation;
-use crate::tour::{Answer, TourRequest};
+use crate::tour::{self, Answer, SquarePath, TourRequest};
 use crate::walk::{Kernel, Walker};
 
+/// An open tour of 4x3.
 const SQUARES: &str = "a3 c2 a1 b3 d2 b1 c3 d1 b2 d3 c1 a2";
 
 /// The knight's paths in a text.
-fn all(text: &str, board: Option<Board>) -> Result<Vec<Written>> {
+fn read_all(text: &str, board: Option<Board>) -> Result<Vec<Written>> {
     read("t", text.into(), Given { graph: board.map(Graph::from).as_ref(), piece: None })
 }
 
-fn one(text: &str, board: Option<Board>) -> Result<Written> {
-    all(text, board).map(|mut all| all.remove(0))
+fn read_first(text: &str, board: Option<Board>) -> Result<Written> {
+    Ok(read_all(text, board)?.remove(0))
 }
 
+/// Why a text is refused, or else the first fault of its path.
 fn fault(text: &str) -> String {
-    one(text, None).map_or_else(|error| error.to_string(), |read| read.first_fault().unwrap())
+    match read_first(text, None) {
+        Ok(written) => written.first_fault().unwrap(),
+        Err(error) => error.to_string(),
+    }
 }
 
 #[test]
@@ -58,7 +65,7 @@ fn a_tour_reads_the_same_however_it_is_written() {
         &format!("step,x,y\n{}", listing(|step, square| format!("{step},{square}\n"))),
         &format!("Y;X\n{}", listing(|_, Square { x, y, .. }| format!("{y};{x}\n"))),
     ] {
-        let read = one(text, None).unwrap_or_else(|error| panic!("{text}: {error}"));
+        let read = read_first(text, None).unwrap_or_else(|error| panic!("{text}: {error}"));
         assert_eq!((&read.path, read.misnumbered), (&expected, None), "{text}");
     }
 }
@@ -106,7 +113,7 @@ fn a_token_that_is_no_number_is_blamed_on_its_own_line() {
         ("[FEN \"8/8/8/8/8/8/8/NN6 w - - 0 1\"]\n1. Nb3", "t:1: the position has 2 knights"),
         ("Start: (0, 0)\nNo solution", "there is no tour here"),
     ] {
-        let error = one(text, None).expect_err(text).to_string();
+        let error = read_first(text, None).expect_err(text).to_string();
         assert!(error.contains(message), "{text}: {error}");
     }
 }
@@ -114,24 +121,25 @@ fn a_token_that_is_no_number_is_blamed_on_its_own_line() {
 #[test]
 fn a_walk_on_a_named_board_may_tour_a_part_of_it() {
     for (text, length) in [(SQUARES.into(), 12), (format!("b5 {SQUARES}"), 13)] {
-        let read = one(&text, Some("8".parse().unwrap())).unwrap();
+        let read = read_first(&text, Some("8".parse().unwrap())).unwrap();
         assert_eq!((read.path.len(), read.first_fault()), (length, None));
     }
 }
 
 #[test]
-fn unvisited_squares_may_be_dots_or_noughts() {
-    let one_short = one("1 4 7 10\n0 9 2 5\n3 6 11 8", None).unwrap();
+fn unvisited_squares_may_be_dots_or_zeros() {
+    let one_short = read_first("1 4 7 10\n0 9 2 5\n3 6 11 8", None).unwrap();
     assert_eq!((one_short.path.len(), one_short.first_fault()), (11, None));
     for text in
         ["1 . . .\n. . 2 .\n3 . . .", "1 − − −\n−1 − 2 −\n3 − − −", "1 0 0 0\n0 0 2 0\n3 0 0 0"]
     {
-        let read = one(text, None).unwrap();
+        let read = read_first(text, None).unwrap();
         assert_eq!((read.path.len(), read.first_fault()), (3, None));
     }
 }
 
-fn found(board: Board, seed: u64) -> Option<SquarePath> {
+/// The open tour from the corner that a seed gives, if there is one.
+fn find_tour(board: Board, seed: u64) -> Option<SquarePath> {
     let request = TourRequest {
         graph: board.into(),
         start: Square::CORNER,
@@ -146,66 +154,95 @@ fn found(board: Board, seed: u64) -> Option<SquarePath> {
     }
 }
 
-fn spelt(tour: &SquarePath, notation: Notation) -> String {
+fn text_of(tour: &SquarePath, notation: Notation) -> String {
     let mut bytes = Vec::new();
     notation.write(tour, &mut bytes).unwrap();
     String::from_utf8(bytes).unwrap()
 }
 
 #[test]
-fn layers_may_be_parted_by_blank_lines_or_brackets() {
-    let tour = found("4x3x2".parse().unwrap(), 1).unwrap();
-    let grid = spelt(&tour, Notation::Grid).replace("z = 1\n", "").replace("z = 2\n", "");
+fn layers_may_be_separated_by_blank_lines_or_brackets() {
+    let tour = find_tour("4x3x2".parse().unwrap(), 1).unwrap();
+    let grid = text_of(&tour, Notation::Grid).replace("z = 1\n", "").replace("z = 2\n", "");
     let nested = format!("[[[{}]]]", grid.trim().replace("\n\n", "]],[[").replace('\n', "],["));
     for text in [grid, nested] {
-        assert_eq!(one(&text, None).unwrap().path, tour, "{text}");
+        assert_eq!(read_first(&text, None).unwrap().path, tour, "{text}");
+    }
+}
+
+/// Asserts that a text was refused with a fix, or gave paths that lie in their frames, which must be
+/// any that was given.
+#[track_caller]
+fn assert_refused_or_in_frame(outcome: Result<Vec<Written>>, given: Option<Board>) {
+    match outcome {
+        Err(error) => assert!(error.to_string().contains("fix: "), "{error}"),
+        Ok(paths) => {
+            assert!(!paths.is_empty());
+            for Written { path, .. } in paths {
+                assert_eq!(path.frame(), given.unwrap_or(path.frame()));
+                assert!(path.squares().all(|square| path.frame().contains(square)));
+            }
+        }
     }
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+    #![proptest_config(ProptestConfig {
+        rng_seed: prop::test_runner::RngSeed::Fixed(1),
+        ..Default::default()
+    })]
 
     #[test]
-    fn what_is_written_reads_back(board in "[12]?[1-9]x[1-9](x[2-4]|:torus|:cylinder)?", seed: u64) {
+    fn what_is_written_reads_back(
+        board in "[12]?[1-9]x[1-9](x[2-4]|:torus|:cylinder)?", seed: u64,
+    ) {
         let board: Board = board.parse().unwrap();
         let is_wrapped = matches!(board.shape(), Shape::Torus | Shape::Cylinder);
-        for tour in &found(board, seed) {
+        if let Some(tour) = &find_tour(board, seed) {
             for notation in [Notation::Grid, Notation::Csv, Notation::Moves] {
                 for given in [Some(board), is_wrapped.then_some(board)] {
-                    prop_assert_eq!(&one(&spelt(tour, notation), given).unwrap().path, tour);
+                    prop_assert_eq!(&read_first(&text_of(tour, notation), given).unwrap().path, tour);
                 }
             }
         }
     }
 
     #[test]
-    fn a_walk_on_any_graph_reads_back(graph in prop_oneof![any_graph(3..20), any_piece_on_a_board(3..8)], seed: u64) {
+    fn a_walk_on_any_graph_reads_back(
+        graph in prop_oneof![any_graph(3..20), any_piece_on_a_board(3..8)],
+        seed: u64,
+    ) {
         let heuristic = "warnsdorff".parse().unwrap();
         let walker = Walker::new(&graph, &heuristic, Goal::Open, seed, Kernel::best());
-        let walk = SquarePath::new(&graph, walker.trace(graph.corner(), 0, &Stop::default()).unwrap().squares);
+        let trace = walker.trace(graph.corner(), 0, &Stop::default()).unwrap();
+        let walk = SquarePath::new(&graph, trace.squares);
         // A walk that is no tour may be refused as doubtful, but is never misread.
         for notation in [Notation::Grid, Notation::Csv, Notation::Moves] {
-            match read("t", spelt(&walk, notation), (&graph).into()) {
-                Ok(all) => prop_assert_eq!(Vec::from_iter(all.iter().map(|it| &it.path)), [&walk]),
+            match read("t", text_of(&walk, notation), (&graph).into()) {
+                Ok(all) => {
+                    prop_assert_eq!(all.len(), 1);
+                    prop_assert_eq!(&all[0].path, &walk);
+                }
                 Err(error) => prop_assert!(tour::check(&walk).is_err(), "{}", error),
             }
         }
     }
 
     #[test]
-    fn no_text_panics_on_a_shape_or_a_graph(
+    fn any_text_is_refused_with_a_fix_or_gives_paths_in_the_given_graph(
         text in "([0-3]|[0-3] |a1|x,y\n|TOUR_SECTION\n|-1 |-- |[\n,#]){0,30}",
         graph in prop_oneof![any_graph(1..5), any_piece_on_a_board(1..4)],
     ) {
-        for written in read("t", text, (&graph).into()).into_iter().flatten() {
-            prop_assert!(written.path.squares().all(|square| graph.frame().contains(square)));
-        }
+        let outcome = read("t", text, (&graph).into());
+        assert_refused_or_in_frame(outcome, Some(graph.frame()));
     }
 
     #[test]
-    fn no_text_panics(text in "([0-3]|[0-3] |a1|Né|x,y\n|z=1|TOUR_SECTION\n|-1 |4294967295|[\n,;.>·()|#A-]|\\[|\\]){0,30}", named: bool) {
-        if let Ok(written) = one(&text, named.then(|| "2x3".parse().unwrap())) {
-            prop_assert!(written.path.squares().all(|square| written.path.frame().contains(square)));
-        }
+    fn any_text_is_refused_with_a_fix_or_gives_paths_on_their_boards(
+        text in "([0-3]|[0-3] |a1|Né|x,y\n|z=1|TOUR_SECTION\n|-1 |4294967295|[\n,;.>·()|#A-]|\\[|\\]){0,30}",
+        named: bool,
+    ) {
+        let board = named.then(|| "2x3".parse().unwrap());
+        assert_refused_or_in_frame(read_all(&text, board), board);
     }
 }
