@@ -10,22 +10,27 @@ fn lab(data: &[&str]) -> Lab {
     let lab = Lab::new();
     for name in data {
         let from = source(&format!("tests/data/{name}"));
-        assert!(
-            Command::new("cp").arg("-R").args([from, lab.path("")]).status().unwrap().success()
-        );
+        let copied = Command::new("cp").arg("-R").args([from, lab.path("")]).status().unwrap();
+        assert!(copied.success(), "{name}");
     }
     lab
 }
 
+/// The cells of one column of a table.
 fn column(lab: &Lab, table: &str, name: &str) -> Vec<String> {
     lab.rows(table).iter().map(|row| row[name].clone()).collect()
+}
+
+/// The names of the files in `forms`, each of which holds the same graph.
+fn form_names(lab: &Lab) -> Vec<String> {
+    let entries = fs::read_dir(lab.path("forms")).unwrap();
+    entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect()
 }
 
 #[test]
 fn every_form_of_one_graph_gives_its_counts_and_says_what_was_read() {
     let lab = lab(&["graphs/forms"]);
-    let names = fs::read_dir(lab.path("forms")).unwrap().map(|entry| entry.unwrap().file_name());
-    let names = Vec::from_iter(names.map(|name| name.into_string().unwrap()));
+    let names = form_names(&lab);
     assert_eq!(names.len(), 23);
     for name in names {
         let counted =
@@ -83,7 +88,7 @@ fn a_vertex_goes_by_its_name_and_a_clash_with_a_number_is_refused() {
 #[test]
 fn a_start_is_found_by_its_name_in_each_graph() {
     let lab = Lab::new();
-    // These have one key, since they differ only in their names.
+    // These graphs differ only in their vertices' names, so their units have one key.
     lab.write("end.edges", "v1 b\nb c\n");
     lab.write("middle.edges", "a v1\nv1 c\n");
     let boards = "boards = ['end.edges', 'middle.edges']\nstarts = 'v1'";
@@ -109,7 +114,7 @@ fn without_a_start_a_tour_may_begin_anywhere() {
     for options in ["--start corner", "--end 9", "--heuristic warnsdorff"] {
         lab.run(&format!("tour square-sums-15.edges {options}")).exits(1).says("from vertex 1");
     }
-    // No argument rules out these corners, so they are searched first.
+    // No argument rules out a tour from these graphs' first vertices, so those are searched first.
     lab.write("kite.edges", "hub a\na b\nb hub\nhub tail\n");
     lab.run("tour kite.edges").exits(0).says("to vertex tail");
     lab.write("three.edges", "o a\na b\nb o\no c\nc d\nd o\no e\ne f\nf o\n");
@@ -225,10 +230,10 @@ fn a_stored_list_of_edges_opens_although_a_new_run_refuses_it() {
 #[test]
 fn an_experiment_says_what_it_read_in_a_few_lines() {
     let lab = lab(&["graphs/forms"]);
-    let files = fs::read_dir(lab.path("forms")).unwrap().map(|entry| entry.unwrap().file_name());
-    let boards = Vec::from_iter(files.map(|name| format!("forms/{}", name.display())));
+    let boards: Vec<String> = form_names(&lab).iter().map(|name| format!("forms/{name}")).collect();
     lab.write("e.toml", format!("kind = 'count'\nboards = {boards:?}"));
     let run = lab.run("run e.toml --no-figures").exits(0).says("read 18 more files: 18 graphs");
+    // Five files have a line each, and the rest share a sixth.
     assert_eq!(run.stderr.matches("6 vertices and 10 edges").count(), 6);
     assert!(!lab.read("results/e/manifest.toml").contains(".gz\" = "));
 }

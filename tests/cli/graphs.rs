@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use crate::lab::{Lab, Row, rows, source};
+use crate::lab::{Lab, Row, number, rows, source};
 
 /// A folder that holds the shapes and graphs of `tests/data/boards`.
 fn lab() -> Lab {
@@ -14,6 +14,7 @@ fn lab() -> Lab {
     lab
 }
 
+/// The rows of a table of reference values in `tests/data`.
 fn reference(name: &str) -> Vec<Row> {
     rows(&fs::read_to_string(source(&format!("tests/data/{name}.csv"))).unwrap())
 }
@@ -27,8 +28,17 @@ fn table(lab: &Lab, experiment: &str, name: &str) -> Vec<Row> {
 
 /// The keys for the board and the piece of a row of reference values.
 fn case(row: &Row) -> String {
-    let piece = Some(&row["piece"]).filter(|piece| !piece.is_empty()).map_or("knight", |it| it);
+    let piece = if row["piece"].is_empty() { "knight" } else { &row["piece"] };
     format!("boards = '{}'\npiece = '{piece}'\n", row["board"])
+}
+
+/// The names of a folder's files that begin with a `prefix`.
+fn files_beginning(lab: &Lab, folder: &str, prefix: &str) -> Vec<String> {
+    fs::read_dir(lab.path(folder))
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+        .filter(|name| name.starts_with(prefix))
+        .collect()
 }
 
 #[track_caller]
@@ -67,11 +77,12 @@ fn tie_trees_match_and_random_walks_agree_with_them() {
         assert_same(exact, &row, &["piece", "paths"]);
         let walked =
             &table(&lab, &format!("kind = 'walks'\ntrials = {TRIALS}\n{keys}"), "rates")[0];
-        for (chance, count) in [("p_tour", "tours"), ("p_closed", "closed")] {
-            let [found, p, count] =
-                [&exact[chance], &row[chance], &walked[count]].map(|it| it.parse::<f64>().unwrap());
-            assert!((found - p).abs() < 1e-9, "{row:?}");
-            assert!((count - TRIALS * p).abs() <= 4.0 * (TRIALS * p * (1.0 - p)).sqrt(), "{row:?}");
+        for (probability, count) in [("p_tour", "tours"), ("p_closed", "closed")] {
+            let p = number(&row, probability);
+            assert!((number(exact, probability) - p).abs() < 1e-9, "{row:?}");
+            let standard_deviation = (TRIALS * p * (1.0 - p)).sqrt();
+            let error = number(walked, count) - TRIALS * p;
+            assert!(error.abs() <= 4.0 * standard_deviation, "{row:?}");
         }
     }
 }
@@ -79,13 +90,12 @@ fn tie_trees_match_and_random_walks_agree_with_them() {
 #[test]
 fn counts_match_by_a_sweep_and_by_a_search() {
     let lab = lab();
-    for (row, method) in
-        reference("graph-counts").iter().flat_map(|row| [(row, "sweep"), (row, "search")])
-    {
-        let found =
-            &table(&lab, &format!("kind = 'count'\nmethod = '{method}'\n{}", case(row)), "counts")
-                [0];
-        assert_same(found, row, &["closed_undirected", "open_undirected"]);
+    for row in reference("graph-counts") {
+        for method in ["sweep", "search"] {
+            let keys = format!("kind = 'count'\nmethod = '{method}'\n{}", case(&row));
+            let found = table(&lab, &keys, "counts");
+            assert_same(&found[0], &row, &["closed_undirected", "open_undirected"]);
+        }
     }
 }
 
@@ -112,8 +122,8 @@ fn diagonals_match_and_a_wrong_formula_fails() {
     let lab = lab();
     let expected = reference("graph-diagonal");
     let keys = "kind = 'diagonal'\nboards = [5, 8, 9, 10, 17, 40, 65]\npiece = ['zebra', 'giraffe', 'camel', 'king']";
-    let cells = |rows: &[Row]| {
-        BTreeSet::from_iter(rows.iter().map(|row| ["piece", "n", "bfs"].map(|it| row[it].clone())))
+    let cells = |rows: &[Row]| -> BTreeSet<[String; 3]> {
+        rows.iter().map(|row| ["piece", "n", "bfs"].map(|column| row[column].clone())).collect()
     };
     let found = table(&lab, keys, "diagonal");
     assert_eq!(cells(&found), cells(&expected));
@@ -156,37 +166,37 @@ fn single_walks_add_up_to_the_rates_and_more_trials_only_add_rows() {
     let walks = table(&lab, &format!("{keys}\ntrials = 400"), "walks");
     assert_eq!(fewer[..75], walks[..75]);
     for rate in lab.rows("results/e/rates.csv").iter().filter(|row| row["board"] != "cross.txt") {
-        let own: Vec<_> = walks.iter().filter(|walk| walk["board"] == rate["board"]).collect();
-        let count =
-            |column: &str| own.iter().filter(|walk| walk[column] == "true").count().to_string();
-        assert_eq!(
-            [own.len().to_string(), count("tour"), count("closed")],
-            ["walks", "tours", "closed"].map(|it| rate[it].clone())
-        );
-        assert!(own.iter().all(|walk| walk["turns"].is_empty() == (rate["board"] != "7x7")));
+        let on_board: Vec<_> = walks.iter().filter(|walk| walk["board"] == rate["board"]).collect();
+        let count = |column: &str| {
+            on_board.iter().filter(|walk| walk[column] == "true").count().to_string()
+        };
+        assert_eq!(on_board.len().to_string(), rate["walks"]);
+        assert_eq!(count("tour"), rate["tours"]);
+        assert_eq!(count("closed"), rate["closed"]);
+        assert!(on_board.iter().all(|walk| walk["turns"].is_empty() == (rate["board"] != "7x7")));
     }
 }
 
 #[test]
 fn tours_are_found_or_ruled_out() {
     let lab = lab();
-    for options in [
-        "30 --piece zebra --closed",
-        "30 --piece giraffe --closed",
-        "14 --piece antelope --closed",
-        "50 --remove 25,25 --remove 26,25 --closed",
-        "dodecahedron.g6 --closed",
-        "petersen.g6 --start 3,1",
-        "8 --end h1",
-        "150 --start 7,9 --end 80,81",
-        "frame.txt --piece king --closed --end b2",
+    for (board, options, verdict) in [
+        ("30 --piece zebra", "--closed", "A closed tour"),
+        ("30 --piece giraffe", "--closed", "A closed tour"),
+        ("14 --piece antelope", "--closed", "A closed tour"),
+        ("50 --remove 25,25 --remove 26,25", "--closed", "A closed tour"),
+        ("dodecahedron.g6", "--closed", "A closed tour"),
+        ("petersen.g6", "--start 3,1", "An open tour of petersen.g6 from vertex 3 to"),
+        ("8", "--end h1", "An open tour of 8x8 from 1,1 to 8,1"),
+        ("150", "--start 7,9 --end 80,81", "An open tour of 150x150 from 7,9 to 80,81"),
+        (
+            "frame.txt --piece king",
+            "--closed --end b2",
+            "A closed tour of frame.txt (king) from 1,1 to 2,2",
+        ),
     ] {
-        let found = lab.run(&format!("tour {options}")).exits(0);
-        lab.write("tour.out", &found.stdout);
-        let board =
-            options.split(" --").filter(|it| !it.starts_with(['c', 's', 'e'])).collect::<Vec<_>>();
-        let sort = if options.contains("closed") { "A closed tour" } else { " tour of " };
-        lab.run(&format!("check tour.out --board {}", board.join(" --"))).exits(0).prints(sort);
+        lab.write("tour.out", lab.run(&format!("tour {board} {options}")).exits(0).stdout);
+        lab.run(&format!("check tour.out --board {board}")).exits(0).prints(verdict);
     }
     for (options, reason) in [
         ("16 --piece antelope --closed", "a complete search finds none"),
@@ -260,7 +270,8 @@ fn work_is_keyed_by_content_and_the_folder_runs_alone() {
     lab.run("plot results/e").exits(0);
     lab.run("verify results/e --all").exits(0);
     let second = table(&lab, keys, "rates");
-    assert_eq!((&second[1]["squares"][..], &second[2..]), ("20", &first[2..]));
+    assert_eq!(second[1]["squares"], "20");
+    assert_eq!(second[2..], first[2..]);
 
     fs::remove_dir_all(lab.path("in")).unwrap();
     fs::rename(lab.path("results/e"), lab.path("moved")).unwrap();
@@ -268,10 +279,7 @@ fn work_is_keyed_by_content_and_the_folder_runs_alone() {
     lab.run("run moved --fresh --no-figures").exits(0);
     assert_eq!(lab.read("moved/manifest.toml"), manifest);
     assert_eq!(lab.rows("moved/rates.csv"), second);
-    let names = fs::read_dir(lab.path("moved"))
-        .unwrap()
-        .map(|it| it.unwrap().file_name().into_string().unwrap());
-    let copies: Vec<_> = names.filter(|name| name.starts_with("board-")).collect();
+    let copies = files_beginning(&lab, "moved", "board-");
     assert_eq!(copies.len(), 2);
     lab.write(&format!("moved/{}", copies[0]), "##");
     lab.run("verify moved").exits(2).says("has been edited");
@@ -303,7 +311,9 @@ fn one_shape_has_the_same_walks_however_it_is_given() {
         &format!("kind = 'walks'\ntrials = 500\nstarts = 'corner'\nboards = {boards}"),
         "starts",
     );
-    assert_eq!((found.len(), &found[0]["x"][..], found[0].get("piece")), (3, "2", None));
+    assert_eq!(found.len(), 3);
+    assert_eq!(found[0]["x"], "2");
+    assert_eq!(found[0].get("piece"), None);
     for row in &found {
         assert_same(row, &found[0], &["x", "y", "tours", "squares_visited"]);
     }
@@ -319,10 +329,8 @@ fn a_piece_on_a_board_is_one_case_of_a_comparison() {
     lab.run("compare results/e").exits(0).prints("on 5 boards").prints("frame.txt (king)");
     assert_eq!(lab.rows("results/e/compare-boards.csv").len(), 10);
     assert_eq!(lab.rows("results/e/dead_ends.csv").len(), 2 * (2 * 156 + 40));
-    let names = fs::read_dir(lab.path("results/e"))
-        .unwrap()
-        .map(|it| it.unwrap().file_name().into_string().unwrap());
-    let maps: Vec<_> = names.filter(|name| name.starts_with("died-")).collect();
+    // A file's graph has no coordinates, so only the shape gets maps of its dead ends.
+    let maps = files_beginning(&lab, "results/e", "died-");
     assert!(!maps.is_empty() && maps.iter().all(|name| name.contains("frame")), "{maps:?}");
 }
 

@@ -42,15 +42,16 @@ fn when_there_is_no_tour_the_reason_is_given() {
 #[test]
 fn a_stuck_walk_is_shown_and_is_not_taken_for_a_proof() {
     let lab = Lab::new();
-    let mut walks = 0;
-    let mut tours = 0;
+    let mut successful_walks = 0;
+    let mut starts_with_tours = 0;
     for start in (1..=7).flat_map(|x| (1..=3).map(move |y| format!("{x},{y}"))) {
         let walk = lab.run(&format!("tour 7x3 --start {start} --heuristic degree+order:67812345"));
         assert_eq!(walk.stdout.lines().count(), 3);
-        walks += u32::from(walk.status == Some(0));
-        tours += u32::from(!walk.stderr.contains("has no tour"));
+        successful_walks += u32::from(walk.status == Some(0));
+        starts_with_tours += u32::from(!walk.stderr.contains("has no tour"));
     }
-    assert_eq!((walks, tours), (4, 10));
+    assert_eq!(successful_walks, 4);
+    assert_eq!(starts_with_tours, 10);
 }
 
 #[test]
@@ -93,7 +94,7 @@ fn check_names_the_board_or_the_first_fault() {
 }
 
 #[test]
-fn each_grid_of_a_file_is_judged_and_a_no_says_how_it_was_read() {
+fn each_grid_of_a_file_is_judged_and_one_that_is_no_tour_says_how_it_was_read() {
     let lab = Lab::new();
     let labelled = "3 | 1 4 7 2 | 3\n2 | 12 9 10 5 | 2\n1 | 3 6 11 8 | 1\n";
     lab.write("two.txt", format!("{}\nAnother:\n{labelled}", lab.run("tour 5").stdout));
@@ -118,11 +119,12 @@ fn eulers_method_takes_a_path_of_indices() {
 
 #[test]
 fn the_degrees_of_the_chessboard_rise_from_2_to_8() {
-    let lower_half = [[2, 3, 4, 4], [3, 4, 6, 6], [4, 6, 8, 8], [4, 6, 8, 8]];
+    let quarter = [[2, 3, 4, 4], [3, 4, 6, 6], [4, 6, 8, 8], [4, 6, 8, 8]];
     let printed = Lab::new().run("tour 8 --degrees").exits(0).stdout;
     let degrees: Vec<u32> = printed.split_whitespace().map(|cell| cell.parse().unwrap()).collect();
-    let fold = |line: usize| line.min(7 - line);
-    let expected: Vec<u32> = (0..64).map(|at| lower_half[fold(at / 8)][fold(at % 8)]).collect();
+    let from_edge = |line: usize| line.min(7 - line);
+    let expected: Vec<u32> =
+        (0..64).map(|index| quarter[from_edge(index / 8)][from_edge(index % 8)]).collect();
     assert_eq!(degrees, expected);
 }
 
@@ -157,6 +159,7 @@ fn a_closed_pipe_leaves_the_status_as_it_is() {
     }
 }
 
+/// An experiment with a symmetric tour, a tour that does not exist, and a figure of the first.
 const EXPERIMENT: &str = r#"kind = "tours"
 boards = ["7x3", 6]
 [[tour]]
