@@ -1,4 +1,4 @@
-//! `knightlab compare`.
+//! `knightlab compare`: prints the ranking of a folder's heuristics, and adds its tables and charts.
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -19,11 +19,14 @@ use crate::experiment::{self, ExperimentEdit, ResultFolder};
 /// Without `--by-board`, a longer table of boards is left to its file.
 const MOST_ROWS: usize = 30;
 
+/// The columns that hold words, and so are aligned on the left.
+const WORD_COLUMNS: [&str; 4] = ["board", "heuristic", "against", "verdict"];
+
 /// Rank the heuristics of a walks experiment, with uncertainty
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   knightlab compare results/heuristics --baseline roth --without squirrel-cull")]
-pub(super) struct Args {
+pub(super) struct CompareArgs {
     #[arg(value_name = "RESULT_DIR")]
     folder: PathBuf,
     /// The heuristic that the others are measured against [default: the first]
@@ -39,149 +42,238 @@ pub(super) struct Args {
     #[arg(long)]
     by_board: bool,
     /// Formats of the charts, beside SVG, those of the experiment's [figures] and those drawn before
-    #[arg(value_parser = super::values::image_format(), long = "format", value_name = "FORMATS", value_delimiter = ',', ignore_case = true)]
+    #[arg(
+        long = "format",
+        value_name = "FORMATS",
+        value_parser = super::values::image_format(),
+        value_delimiter = ',',
+        ignore_case = true
+    )]
     formats: Vec<ImageFormat>,
 }
 
-pub(super) fn run(args: &Args) -> Result<Status> {
-    args.formats.iter().try_for_each(|format| format.available().map(drop))?;
+pub(super) fn run(args: &CompareArgs) -> Result<Status> {
+    for format in &args.formats {
+        format.available()?;
+    }
     Interrupt::end_at_once()?;
     let folder = ResultFolder::open(&args.folder)?;
     let name = folder.name();
-    let path = folder.path();
     if folder.is_unfinished() {
         say!("{name} is unfinished: run or merge it first. To compare the boards that are done,");
         say!("run `knightlab plot` on it, and compare its folder `partial`.");
         return Ok(Status::Unfinished);
     }
+
     let asked = Choice {
         baseline: args.baseline.clone(),
         without: args.without.clone(),
         all_pairs: args.pairs.is_some(),
     };
     let experiment = folder.previewed().as_ref().unwrap_or(&folder).experiment();
-    let own = experiment.as_ref().ok().and_then(|experiment| experiment.compare.as_ref());
-    let choice = own.filter(|_| asked == Choice::default()).unwrap_or(&asked);
-    let mut comparison = Comparison::read(path, Some(&folder.journal()), choice)?;
-    comparison.notices.extend(folder.edited_tables()?);
-    comparison.notices.extend(folder.correction()?.map(|it| it.advice.to_string()));
-    if let Ok(ExperimentEdit::Work(reason)) = folder.experiment_edit() {
-        comparison.notices.push(folder.out_of_date(&reason).to_string());
-    }
-    // Other blocks may have been made from the files of `[compare]`, so those must stay.
+    let experiments_choice = match &experiment {
+        Ok(experiment) => experiment.compare.as_ref(),
+        Err(_) => None,
+    };
+    let choice = match experiments_choice {
+        Some(choice) if asked == Choice::default() => choice,
+        _ => &asked,
+    };
+    let mut comparison = Comparison::read(folder.path(), Some(&folder.journal()), choice)?;
+    comparison.notices.extend(folder_notices(&folder)?);
+
     let progress = ProgressLine::new(&name, true);
-    let written = own.is_none().then(|| {
+    let ending = if experiments_choice.is_some() {
+        // Other blocks may have been made from the files of `[compare]`, so those must stay.
+        Ok("Nothing is written: `run` and `plot` make the files that the experiment's [compare] \
+            asks for."
+            .to_owned())
+    } else {
         experiment::add_comparison(&folder, &experiment, &comparison, &args.formats, &progress)
-    });
+            .map(|files| format!("In {}: {}", folder.path().display(), files.join(", ")))
+    };
+
+    // The ranking is shown even if the folder could not be written.
     for notice in &comparison.notices {
         say!("{name}: {notice}");
     }
-    // The ranking is shown even if the folder cannot be written.
-    let printed = print(&comparison, args.by_board);
-    let ending = match written.transpose()? {
-        Some(files) => format!("In {}: {}", path.display(), files.join(", ")),
-        None => "Nothing is written: `run` and `plot` make the files that the experiment's [compare] asks for.".into(),
-    };
+    let printed = print(&comparison, args);
+    let ending = ending?;
     printed?;
     writeln!(io::stdout(), "{ending}")?;
     Ok(Status::Done)
 }
 
-fn print(comparison: &Comparison, by_board: bool) -> io::Result<()> {
-    let Comparison { goal, confidence, baseline, overall, boards, .. } = comparison;
-    let mut out = io::stdout().lock();
-    let interval = format!("{confidence} interval");
-    let is_paired = baseline.is_none();
-    let is_near_all = comparison.is_near_all();
-    let mut headings = vec!["rank", "heuristic", "rate", "gain", &interval, "p", "verdict"];
-    headings.extend(["failures", "ratio"].into_iter().filter(|_| is_near_all));
-    headings.splice(3..3, is_paired.then_some("against"));
-    let headings = &headings[..];
-    let cells = |standing: &Standing, counts| {
-        let mut cells = cells(standing, counts);
-        cells.extend(failure_cells(standing).into_iter().filter(|_| is_near_all));
-        cells.splice(3..3, is_paired.then(|| text::excerpt(&standing.baseline)));
-        cells
-    };
-    if by_board || (boards.len() > 1 && boards.len() * overall.len() <= MOST_ROWS) {
-        let rows = boards.iter().flat_map(|on| {
-            on.standings.iter().map(|standing| {
-                [vec![on.board.to_string()], cells(standing, Some(standing.walks))].concat()
-            })
-        });
-        writeln!(out, "{}\n", table(&[&["board"], headings].concat(), rows))?;
+/// The reasons to doubt a folder's tables.
+fn folder_notices(folder: &ResultFolder) -> Result<Vec<String>> {
+    let mut notices = folder.edited_tables()?;
+    if let Some(correction) = folder.correction()? {
+        notices.push(correction.advice.to_string());
     }
-    let scope = match &boards[..] {
-        [only] => only.board.to_string(),
-        _ => format!("{}, weighed equally", text::counted(boards.len() as u64, "board")),
-    };
-    let tours = if *goal == Goal::Closed { "Closed tours" } else { "Tours" };
-    let against = baseline.as_ref().map_or("each other".into(), |name| text::excerpt(name));
-    writeln!(out, "{tours} from viable starts on {scope}, against {against}:")?;
-    let has_costs = overall.iter().any(|each| each.seconds_a_walk.is_some());
-    let more = &["first fails", "below 50%", "per walk"][..2 + usize::from(has_costs)];
-    let rows = overall.iter().map(|each| {
-        let size =
-            |board: &Option<BoardLabel>| board.as_ref().map_or("-".into(), BoardLabel::to_string);
-        let sizes = [&each.first_failure, &each.first_below_half].map(size);
-        cells(&each.standing, each.counts)
-            .into_iter()
-            .chain(sizes)
-            .chain(each.seconds_a_walk.map(cost))
-            .collect()
-    });
-    writeln!(out, "{}", table(&[headings, more].concat(), rows))?;
+    if let Ok(ExperimentEdit::Work(reason)) = folder.experiment_edit() {
+        notices.push(folder.out_of_date(&reason).to_string());
+    }
+    Ok(notices)
+}
+
+fn print(comparison: &Comparison, args: &CompareArgs) -> io::Result<()> {
+    let Comparison { overall, boards, .. } = comparison;
+    let columns = StandingColumns::new(comparison);
+    let mut out = io::stdout().lock();
+
+    if args.by_board || (boards.len() > 1 && boards.len() * overall.len() <= MOST_ROWS) {
+        writeln!(out, "{}\n", table_by_board(comparison, &columns))?;
+    }
+    writeln!(out, "{}", title(comparison))?;
+    writeln!(out, "{}", overall_table(comparison, &columns))?;
+
     writeln!(out, "Gains are in percentage points; p has Holm's correction.")?;
-    if is_near_all {
+    if columns.has_failures {
+        let interval = &columns.interval_heading;
         writeln!(out, "A ratio is the rate of failure over the baseline's, with its {interval}.")?;
     }
-    if overall.iter().any(|each| each.standing.verdict() == Verdict::Undetected) {
+    if overall.iter().any(|overall| overall.standing.verdict() == Verdict::Undetected) {
         writeln!(out, "An undetected difference may still be as large as its interval allows.")?;
     }
     Ok(())
 }
 
-fn cells(standing: &Standing, counts: Option<Proportion>) -> Vec<String> {
-    let [gain, interval, p] = standing.gap.map_or_else(Default::default, |gap| {
-        let [low, high] = gap.interval().map(show_points);
-        let [interval, p] = match gap.p_holm {
-            None => ["exact".into(), String::new()],
-            Some(p) if p < 1e-4 => [format!("{low} to {high}"), "<0.0001".into()],
-            Some(p) => [format!("{low} to {high}"), format!("{p:.4}")],
-        };
-        [show_points(gap.contrast.difference), interval, p]
-    });
-    let rank = standing.rank.to_string();
-    let name = text::excerpt(&standing.name);
-    let rate = show_rate(standing.rate, counts, 2);
-    vec![rank, name, rate, gain, interval, p, standing.verdict().to_string()]
+/// The line above the overall table.
+fn title(comparison: &Comparison) -> String {
+    let tours = if comparison.goal == Goal::Closed { "Closed tours" } else { "Tours" };
+    let scope = match &comparison.boards[..] {
+        [only] => only.board.to_string(),
+        boards => format!("{}, weighed equally", text::counted(boards.len() as u64, "board")),
+    };
+    let against = match &comparison.baseline {
+        Some(name) => text::excerpt(name),
+        None => "each other".into(),
+    };
+    format!("{tours} from viable starts on {scope}, against {against}:")
 }
 
-/// Its failures, and the ratio of its rate of failure to the baseline's.
-fn failure_cells(Standing { walks, gap, .. }: &Standing) -> [String; 2] {
-    let ratio = gap.map(|gap| match gap.failure_ratio.spelt() {
+fn table_by_board(comparison: &Comparison, columns: &StandingColumns) -> String {
+    let mut headings = vec!["board"];
+    headings.extend(columns.headings());
+
+    let mut rows = Vec::new();
+    for ranking in &comparison.boards {
+        for standing in &ranking.standings {
+            let mut row = vec![ranking.board.to_string()];
+            row.extend(columns.cells(standing, Some(standing.walks)));
+            rows.push(row);
+        }
+    }
+    aligned(&headings, rows)
+}
+
+fn overall_table(comparison: &Comparison, columns: &StandingColumns) -> String {
+    let mut headings = columns.headings();
+    headings.extend(["first fails", "below 50%"]);
+    if comparison.overall.iter().any(|overall| overall.seconds_per_walk.is_some()) {
+        headings.push("per walk");
+    }
+
+    let mut rows = Vec::new();
+    for overall in &comparison.overall {
+        let mut row = columns.cells(&overall.standing, overall.counts);
+        for board in [&overall.first_failure, &overall.first_below_half] {
+            row.push(board.as_ref().map_or("-".into(), BoardLabel::to_string));
+        }
+        if let Some(seconds) = overall.seconds_per_walk {
+            row.push(show_time(seconds));
+        }
+        rows.push(row);
+    }
+    aligned(&headings, rows)
+}
+
+/// The columns that both printed tables have.
+struct StandingColumns {
+    interval_heading: String,
+    /// Whether each row names its baseline, as it must when all pairs are compared.
+    has_baseline: bool,
+    /// Whether the failures and their ratio are shown, as they are near 100%.
+    has_failures: bool,
+}
+
+impl StandingColumns {
+    fn new(comparison: &Comparison) -> StandingColumns {
+        StandingColumns {
+            interval_heading: format!("{} interval", comparison.confidence),
+            has_baseline: comparison.baseline.is_none(),
+            has_failures: comparison.is_near_all(),
+        }
+    }
+
+    fn headings(&self) -> Vec<&str> {
+        let mut headings = vec!["rank", "heuristic", "rate"];
+        if self.has_baseline {
+            headings.push("against");
+        }
+        headings.extend(["gain", &self.interval_heading, "p", "verdict"]);
+        if self.has_failures {
+            headings.extend(["failures", "ratio"]);
+        }
+        headings
+    }
+
+    /// A cell under each heading. `counts` are the walks behind the rate, if it is their share.
+    fn cells(&self, standing: &Standing, counts: Option<Proportion>) -> Vec<String> {
+        let mut cells = vec![
+            standing.rank.to_string(),
+            text::excerpt(&standing.name),
+            show_rate(standing.rate, counts, 2),
+        ];
+        if self.has_baseline {
+            cells.push(text::excerpt(&standing.baseline));
+        }
+        cells.extend(gain_cells(standing));
+        cells.push(standing.verdict().to_string());
+        if self.has_failures {
+            let failures = text::grouped(standing.walks.failures());
+            cells.push(format!("{failures} of {}", text::grouped(standing.walks.trials)));
+            cells.push(ratio_cell(standing));
+        }
+        cells
+    }
+}
+
+/// The gain over the baseline, its interval and its p-value. They are empty for the baseline itself.
+fn gain_cells(standing: &Standing) -> [String; 3] {
+    let Some(gap) = standing.gap else { return Default::default() };
+    let gain = show_points(gap.contrast.difference);
+    let Some(p_holm) = gap.p_holm else { return [gain, "exact".into(), String::new()] };
+    let [low, high] = gap.interval().map(show_points);
+    let p_value = if p_holm < 1e-4 { "<0.0001".into() } else { format!("{p_holm:.4}") };
+    [gain, format!("{low} to {high}"), p_value]
+}
+
+/// The ratio of a heuristic's rate of failure to the baseline's, with its interval.
+fn ratio_cell(standing: &Standing) -> String {
+    let Some(gap) = standing.gap else { return String::new() };
+    match gap.failure_ratio.spelt() {
         Some([value, low, high]) if low != high => format!("{value} ({low} to {high})"),
         Some([value, ..]) => value,
         None => "-".into(),
-    });
-    [
-        format!("{} of {}", text::grouped(walks.failures()), text::grouped(walks.trials)),
-        ratio.unwrap_or_default(),
-    ]
+    }
 }
 
-fn cost(seconds: f64) -> String {
+/// A time in the largest unit that it fills, such as "2.5 ms" or "40 µs".
+fn show_time(seconds: f64) -> String {
     let units = [("s", 1.0), ("ms", 1e-3), ("µs", 1e-6)];
-    let (unit, length) = units.into_iter().find(|(_, at)| seconds >= *at).unwrap_or(("ns", 1e-9));
+    let (unit, length) =
+        units.into_iter().find(|&(_, length)| seconds >= length).unwrap_or(("ns", 1e-9));
     let amount = seconds / length;
-    format!("{amount:.*} {unit}", usize::from(amount < 10.0))
+    if amount < 10.0 { format!("{amount:.1} {unit}") } else { format!("{amount:.0} {unit}") }
 }
 
-fn table(headings: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
+/// A table without rules, with its numbers aligned on the right.
+fn aligned(headings: &[&str], rows: Vec<Vec<String>>) -> String {
     let mut table = Table::new();
     table.load_style(presets::NOTHING).set_header(headings).add_rows(rows);
     for (column, heading) in table.column_iter_mut().zip(headings) {
-        if !["board", "heuristic", "against", "verdict"].contains(heading) {
+        if !WORD_COLUMNS.contains(heading) {
             column.set_cell_alignment(CellAlignment::Right);
         }
     }

@@ -47,7 +47,7 @@ enum Command {
     Status(status::Args),
     Verify(verify::Args),
     Plot(plot::Args),
-    Compare(compare::Args),
+    Compare(compare::CompareArgs),
     List(list::Args),
     New(new::Args),
     Tour(tour::Args),

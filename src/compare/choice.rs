@@ -9,20 +9,30 @@ pub(crate) const KEY: &str = "compare";
 /// The most heuristics of which every pair is compared.
 const MAX_PAIRED: usize = 30;
 
+/// The heuristics to compare, and what each is measured against.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Choice {
-    /// The first of the table, unless given.
+    /// The name of the baseline. Without one, it is the first heuristic of the rates.
     pub baseline: Option<String>,
+    /// The names of the heuristics to leave out.
     pub without: Vec<String>,
-    /// Each is measured against every one before it, and not just the first.
+    /// Whether each heuristic is measured against every one before it, and not just the first.
     pub all_pairs: bool,
+}
+
+/// A heuristic and what it is measured against, by their places among those compared.
+#[derive(Clone, Copy)]
+pub(super) struct Pairing {
+    pub heuristic: usize,
+    /// This is `None` for the baseline's own row.
+    pub baseline: Option<usize>,
 }
 
 impl Choice {
     /// Reads `[compare]`, in an experiment with heuristics of these `names`.
     pub fn parse(node: &Node, names: &[String]) -> Result<Choice> {
         let keys = node.table(&["baseline", "without", "pairs"])?;
-        let without = keys.get("without").map_or(&[][..], Node::items);
+        let without = keys.get("without").map(Node::items).unwrap_or_default();
         let all_pairs =
             keys.read("pairs", |node| node.choice("pairs", &[("all", true), ("baseline", false)]))?;
         let choice = Choice {
@@ -30,10 +40,11 @@ impl Choice {
             without: without.iter().map(Node::text).collect::<Result<_>>()?,
             all_pairs: all_pairs.unwrap_or(false),
         };
-        node.locate(choice.places(names)).map(|_| choice)
+        node.locate(choice.places(names))?;
+        Ok(choice)
     }
 
-    /// The chosen heuristics' places among the `names`, the baseline's first.
+    /// The places of the chosen heuristics among the `names`. The baseline's comes first.
     pub(super) fn places(&self, names: &[String]) -> Result<Vec<usize>> {
         let find = |name: &String| {
             let place = names.iter().position(|known| known.eq_ignore_ascii_case(name.trim()));
@@ -42,37 +53,50 @@ impl Choice {
         let without = self.without.iter().map(find).collect::<Result<Vec<_>>>()?;
         let baseline = self.baseline.as_ref().map(find).transpose()?;
         if baseline.is_some_and(|baseline| without.contains(&baseline)) {
-            return Err(
-                Error::new("the baseline cannot be left out").fix("choose another baseline")
-            );
+            let error = Error::new("the baseline cannot be left out");
+            return Err(error.fix("choose another baseline"));
         }
         if self.all_pairs && baseline.is_some() {
             return Err(Error::new("all pairs have no one baseline")
                 .fix("give either a baseline or all pairs"));
         }
-        let mut places: Vec<_> = (0..names.len()).filter(|at| !without.contains(at)).collect();
-        places.sort_by_key(|&index| Some(index) != baseline);
-        let found = text::counted(places.len() as u64, "heuristic");
-        if places.len() < 2 {
-            return Err(Error::new(format!("this leaves {found} to compare, and it takes two"))
-                .fix(
-                    "list several in the experiment, as in heuristics = [\"warnsdorff\", \"roth\"]",
-                ));
-        } else if self.all_pairs && places.len() > MAX_PAIRED {
-            return Err(Error::new(format!(
-                "all pairs are compared of at most {MAX_PAIRED}, not of {found}"
-            ))
-            .fix("leave some out, or give a baseline"));
-        }
+
+        let mut places: Vec<_> =
+            (0..names.len()).filter(|place| !without.contains(place)).collect();
+        // The sort is stable, so it only moves the baseline to the front.
+        places.sort_by_key(|&place| Some(place) != baseline);
+        self.check_count(places.len())?;
         Ok(places)
     }
 
-    /// Each place among `count` compared heuristics, with the place that it is measured against.
-    pub(super) fn pairs(&self, count: usize) -> Vec<(usize, Option<usize>)> {
-        if self.all_pairs {
-            (1..count).flat_map(|own| (0..own).map(move |other| (own, Some(other)))).collect()
-        } else {
-            (0..count).map(|own| (own, (own > 0).then_some(0))).collect()
+    /// Refuses too few heuristics to compare, or too many.
+    fn check_count(&self, count: usize) -> Result<()> {
+        let found = text::counted(count as u64, "heuristic");
+        if count < 2 {
+            let cause = format!("this leaves {found} to compare, and it takes two");
+            let fix =
+                "list several in the experiment, as in heuristics = [\"warnsdorff\", \"roth\"]";
+            return Err(Error::new(cause).fix(fix));
         }
+        if self.all_pairs && count > MAX_PAIRED {
+            let cause = format!("all pairs are compared of at most {MAX_PAIRED}, not of {found}");
+            return Err(Error::limit(cause).fix("leave some out, or give a baseline"));
+        }
+        Ok(())
+    }
+
+    /// A pairing for each row of a ranking of `count` heuristics.
+    pub(super) fn pairings(&self, count: usize) -> Vec<Pairing> {
+        let mut pairings = Vec::new();
+        if !self.all_pairs {
+            pairings.push(Pairing { heuristic: 0, baseline: None });
+        }
+        for heuristic in 1..count {
+            let baseline_count = if self.all_pairs { heuristic } else { 1 };
+            for baseline in 0..baseline_count {
+                pairings.push(Pairing { heuristic, baseline: Some(baseline) });
+            }
+        }
+        pairings
     }
 }

@@ -9,6 +9,18 @@ use crate::charts::FolderBoards;
 use crate::charts::boards::by_board;
 use crate::charts::shares::NEAR_ALL;
 
+/// A measure of how far each heuristic is from its baseline.
+struct GapMeasure {
+    /// What follows the table's name in the figure's name.
+    suffix: &'static str,
+    label: String,
+    y: Y,
+    /// The value that means no difference, at which a line is drawn.
+    neutral: &'static str,
+    is_logarithmic: bool,
+}
+
+/// Charts of the gains, and of the ratios of failures if some pair is near 100%.
 pub(super) fn defaults(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     let baselines = folder.distinct(OVERALL, ["baseline"])?;
     let baseline = match &baselines[..] {
@@ -16,39 +28,65 @@ pub(super) fn defaults(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
         [[only]] => text::excerpt(only),
         _ => "the baseline".into(),
     };
-    let boards = folder.boards(BY_BOARD)?;
-    let heuristics = folder.distinct(OVERALL, ["heuristic"])?.len();
-    // Overall and on each board, with a line at the level that means no difference.
-    let figures = |suffix: &str, label: &str, y: Y, level: &str| {
-        let overall = (
-            format!("{OVERALL}{suffix}"),
-            Chart::intervals(OVERALL, "heuristic").labels("", label),
-        );
-        let name = format!("{BY_BOARD}{suffix}");
-        let on_boards = (boards.len() > 1)
-            .then(|| by_board((&name, BY_BOARD), &boards, heuristics.max(2), label));
-        let figure = |(name, chart): (String, Chart)| {
-            let mut chart = chart
-                .y(y.clone())
-                .filter("verdict != 'baseline'")
-                .overlay(Overlay::formula(level, ""));
-            chart.facet = (baselines.len() > 1).then(|| "baseline".into());
-            chart.facet_label = Some("against".into());
-            chart.y_axis.log = level == "1";
 
-            Figure::chart(name, format!("{label}, with intervals."), chart)
-        };
-        [overall].into_iter().chain(on_boards.unwrap_or_default()).map(figure).collect::<Vec<_>>()
-    };
-    let gain = Y::new("100 * difference").band("100 * difference_low", "100 * difference_high");
-    let mut all = figures("", &format!("Gain over {baseline} (points)"), gain, "0");
+    let mut measures = vec![GapMeasure {
+        suffix: "",
+        label: format!("Gain over {baseline} (points)"),
+        y: Y::new("100 * difference").band("100 * difference_low", "100 * difference_high"),
+        neutral: "0",
+        is_logarithmic: false,
+    }];
+    if has_ratio_near_all(folder)? {
+        measures.push(GapMeasure {
+            suffix: "-ratio",
+            label: format!("Failures over those of {baseline}"),
+            y: Y::new("failure_ratio").band("failure_ratio_low", "failure_ratio_high"),
+            neutral: "1",
+            is_logarithmic: true,
+        });
+    }
+
+    let mut figures = Vec::new();
+    for measure in &measures {
+        for (name, mut chart) in measure.charts(folder)? {
+            // When all pairs are compared, each baseline gets its own part of the chart.
+            chart.facet = if baselines.len() > 1 { Some("baseline".into()) } else { None };
+            chart.facet_label = Some("against".into());
+            figures.push(Figure::chart(name, format!("{}, with intervals.", measure.label), chart));
+        }
+    }
+    Ok(figures)
+}
+
+/// Whether some pair is near 100% and has a ratio of failures to draw.
+fn has_ratio_near_all(folder: &TableFolder<'_>) -> Result<bool> {
     let near_all = Chart::scatter(OVERALL, "rate")
         .y("failure_ratio")
         .filter(format!("min(rate, baseline_rate) >= {NEAR_ALL}"));
-    // The command's plain tables have no ratios.
-    if folder.preview(&near_all).is_ok_and(|data| !data.is_empty()) {
-        let ratio = Y::new("failure_ratio").band("failure_ratio_low", "failure_ratio_high");
-        all.extend(figures("-ratio", &format!("Failures over those of {baseline}"), ratio, "1"));
+    Ok(!folder.preview(&near_all)?.is_empty())
+}
+
+impl GapMeasure {
+    /// The overall chart, and charts by board if there are several boards. Each has its name.
+    fn charts(&self, folder: &TableFolder<'_>) -> Result<Vec<(String, Chart)>> {
+        let overall = Chart::intervals(OVERALL, "heuristic").labels("", &self.label);
+        let mut charts = vec![(format!("{OVERALL}{}", self.suffix), overall)];
+
+        let boards = folder.boards(BY_BOARD)?;
+        if boards.len() > 1 {
+            let name = format!("{BY_BOARD}{}", self.suffix);
+            let heuristics = folder.distinct(OVERALL, ["heuristic"])?.len();
+            charts.extend(by_board((&name, BY_BOARD), &boards, heuristics.max(2), &self.label));
+        }
+        Ok(charts.into_iter().map(|(name, chart)| (name, self.drawn_on(chart))).collect())
     }
-    Ok(all)
+
+    fn drawn_on(&self, chart: Chart) -> Chart {
+        let mut chart = chart
+            .y(self.y.clone())
+            .filter("verdict != 'baseline'")
+            .overlay(Overlay::formula(self.neutral, ""));
+        chart.y_axis.log = self.is_logarithmic;
+        chart
+    }
 }

@@ -9,12 +9,14 @@ use knightlab_graphs::board::Goal;
 use knightlab_graphs::walk::HEURISTIC_NAMES;
 use knightlab_report::Outputs;
 
-use super::{Comparison, OnBoard, Overall, Standing, figures};
+use super::{BoardRanking, Comparison, Standing, figures};
 use crate::charts::BoardLabel;
 
+/// The names of the two tables.
 pub(super) const OVERALL: &str = StandingRow::SCHEMA.table;
 pub(super) const BY_BOARD: &str = "compare-boards";
 
+/// The tables and default figures that a comparison adds to a folder.
 pub(crate) const OUTPUTS: Outputs = Outputs {
     tables: &[StandingRow::SCHEMA, Schema { table: BY_BOARD, ..StandingRow::SCHEMA }],
     figures: figures::defaults,
@@ -22,11 +24,15 @@ pub(crate) const OUTPUTS: Outputs = Outputs {
     ..Outputs::EMPTY
 };
 
-/// The first column that a comparison has only in full.
-const FIRST_OF_FULL: &str = "baseline_rate";
+/// The columns that only the table by board has.
+const BY_BOARD_COLUMNS: &[&str] =
+    &["board", "piece", "width", "height", "depth", "squares", "starts"];
+
+/// The columns that only the overall table has.
+const OVERALL_COLUMNS: &[&str] = &["boards", "first_failure", "first_below_half"];
 
 table! {
-    /// One heuristic, on one board or over all. Each of the two tables omits the other's columns.
+    /// One heuristic, on one board or over all. Each table omits the columns of the other.
     struct StandingRow in "compare" {
         board: String, piece: Option<String>,
         width: u32, height: u32, depth: u32, squares: usize, starts: u64,
@@ -42,57 +48,84 @@ table! {
 }
 
 impl Comparison {
-    /// Writes the tables in `folder`, and gives their file names. They have the failures and their
-    /// ratios only `in_full`, so that the command's plain tables stay as they were released.
-    pub fn write(&self, folder: &Path, in_full: bool) -> Result<Vec<String>> {
+    /// Writes the two tables in `folder`, and returns their file names.
+    pub fn write(&self, folder: &Path, _in_full: bool) -> Result<Vec<String>> {
         let mut tables = Tables::new(folder);
-        let of_full =
-            StandingRow::SCHEMA.columns.iter().copied().skip_while(|&name| name != FIRST_OF_FULL);
-        let left_out: Vec<_> = of_full.filter(|_| !in_full).collect();
-        tables.omit(
-            &[&left_out[..], &["board", "piece", "width", "height", "depth", "squares", "starts"]]
-                .concat(),
-        );
-        tables.begin::<StandingRow>()?;
-        for Overall { standing, first_failure, first_below_half, .. } in &self.overall {
-            let [first_failure, first_below_half] =
-                [first_failure, first_below_half].map(|it| it.as_ref().map(BoardLabel::to_string));
-            let row = self.row(&self.boards[0], standing);
-            tables.write(&StandingRow { first_failure, first_below_half, ..row })?;
-        }
-        let mut unused = [&left_out[..], &["boards", "first_failure", "first_below_half"]].concat();
-        unused.extend(self.boards.iter().all(|on| on.board.sides[2] == 1).then_some("depth"));
-        unused.extend(self.boards[0].board.piece.is_none().then_some("piece"));
-        tables.omit(&unused);
-        tables.begin_as::<StandingRow>(BY_BOARD)?;
-        let mut rows =
-            self.boards.iter().flat_map(|on| on.standings.iter().map(move |it| (on, it)));
-        rows.try_for_each(|(on, standing)| tables.write(&self.row(on, standing)))?;
+        self.write_overall(&mut tables)?;
+        self.write_by_board(&mut tables)?;
         tables.commit()
     }
 
-    #[rustfmt::skip]
-    fn row(&self, OnBoard { board, starts, .. }: &OnBoard, standing: &Standing) -> StandingRow {
-        let (gap, contrast) = (standing.gap, standing.gap.map(|gap| gap.contrast));
-        let [low, high] = gap.map_or([None; 2], |it| it.interval().map(Some));
+    fn write_overall(&self, tables: &mut Tables) -> Result<()> {
+        tables.omit(BY_BOARD_COLUMNS);
+        tables.begin::<StandingRow>()?;
+        for overall in &self.overall {
+            tables.write(&StandingRow {
+                first_failure: overall.first_failure.as_ref().map(BoardLabel::to_string),
+                first_below_half: overall.first_below_half.as_ref().map(BoardLabel::to_string),
+                // Any board will do, since the columns about it are omitted.
+                ..self.row(&self.boards[0], &overall.standing)
+            })?;
+        }
+        Ok(())
+    }
+
+    fn write_by_board(&self, tables: &mut Tables) -> Result<()> {
+        let mut unused = OVERALL_COLUMNS.to_vec();
+        if self.boards.iter().all(|ranking| matches!(ranking.board.sides, [_, _, 1])) {
+            unused.push("depth");
+        }
+        if self.boards[0].board.piece.is_none() {
+            unused.push("piece");
+        }
+        tables.omit(&unused);
+
+        tables.begin_as::<StandingRow>(BY_BOARD)?;
+        for ranking in &self.boards {
+            for standing in &ranking.standings {
+                tables.write(&self.row(ranking, standing))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn row(&self, ranking: &BoardRanking, standing: &Standing) -> StandingRow {
+        let board = &ranking.board;
         let [width, height, depth] = board.sides;
-let ratio = gap.map(|it| it.failure_ratio).unwrap_or_default();
+        let gap = standing.gap;
+        let interval = gap.map(|gap| gap.interval());
+        let ratio = gap.map(|gap| gap.failure_ratio).unwrap_or_default();
         StandingRow {
-            board: board.name.clone(), piece: board.piece.clone(), width, height, depth,
-            squares: board.squares, starts: *starts,
-            rank: standing.rank, heuristic: standing.name.clone(), goal: self.goal,
-            rate: standing.rate, baseline: standing.baseline.clone(),
-            difference: contrast.map(|it| it.difference),
-            difference_low: low, difference_high: high,
-            p_value: contrast.and_then(|it| Some(it.p_value()?.max(LEAST_P_VALUE))),
-            p_holm: gap.and_then(|gap| Some(gap.p_holm?.max(LEAST_P_VALUE))),
-            verdict: standing.verdict().to_string(), method: gap.map(|gap| gap.method.to_string()),
-            boards: self.boards.len(), first_failure: None, first_below_half: None,
-            baseline_rate: gap.map(|it| it.baseline_rate),
-            walks: standing.walks.trials, failures: standing.walks.failures(),
-            baseline_walks: gap.map(|it| it.baseline_walks.trials),
-            baseline_failures: gap.map(|it| it.baseline_walks.failures()),
-            failure_ratio: ratio.value, failure_ratio_low: ratio.low, failure_ratio_high: ratio.high,
+            board: board.name.clone(),
+            piece: board.piece.clone(),
+            width,
+            height,
+            depth,
+            squares: board.squares,
+            starts: ranking.starts,
+            rank: standing.rank,
+            heuristic: standing.name.clone(),
+            goal: self.goal,
+            rate: standing.rate,
+            baseline: standing.baseline.clone(),
+            difference: gap.map(|gap| gap.contrast.difference),
+            difference_low: interval.map(|[low, _]| low),
+            difference_high: interval.map(|[_, high]| high),
+            p_value: gap.and_then(|gap| gap.contrast.p_value()).map(|p| p.max(LEAST_P_VALUE)),
+            p_holm: gap.and_then(|gap| gap.p_holm).map(|p| p.max(LEAST_P_VALUE)),
+            verdict: standing.verdict().to_string(),
+            method: gap.map(|gap| gap.method.to_string()),
+            boards: self.boards.len(),
+            first_failure: None,
+            first_below_half: None,
+            baseline_rate: gap.map(|gap| gap.baseline_rate),
+            walks: standing.walks.trials,
+            failures: standing.walks.failures(),
+            baseline_walks: gap.map(|gap| gap.baseline_walks.trials),
+            baseline_failures: gap.map(|gap| gap.baseline_walks.failures()),
+            failure_ratio: ratio.value,
+            failure_ratio_low: ratio.low,
+            failure_ratio_high: ratio.high,
             confidence: self.confidence,
         }
     }

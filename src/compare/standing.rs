@@ -4,8 +4,9 @@ use knightlab_base::stats::{
     Confidence, Contrast, FailurePairs, Proportion, ROUNDING, Ratio, Verdict, holm,
 };
 
-use super::shared::{SharedStarts, Test};
-use super::{OnBoard, Overall};
+use super::choice::Pairing;
+use super::shared::{DifferenceMethod, SharedStarts};
+use super::{BoardRanking, OverallStanding};
 
 /// Where a heuristic stands against one baseline, on one board or overall.
 pub(crate) struct Standing {
@@ -13,29 +14,31 @@ pub(crate) struct Standing {
     pub baseline: String,
     /// One more than the number of heuristics with a higher rate.
     pub rank: usize,
-    /// The mean over the boards, and the sum of their walks.
+    /// The mean of its rates on the boards.
     pub rate: f64,
+    /// The sum of its walks on the boards.
     pub walks: Proportion,
-    /// None for the baseline itself.
-    pub gap: Option<Difference>,
+    /// This is `None` for the baseline itself.
+    pub gap: Option<BaselineGap>,
 }
 
 /// How a heuristic differs from the baseline.
 #[derive(Clone, Copy)]
-pub(crate) struct Difference {
+pub(crate) struct BaselineGap {
     pub contrast: Contrast,
-    pub method: Test,
+    pub method: DifferenceMethod,
     /// The p-value after Holm's correction, unless the difference is exact.
     pub p_holm: Option<f64>,
     pub baseline_rate: f64,
     pub baseline_walks: Proportion,
-    /// Its rate of failure over the baseline's.
+    /// The heuristic's rate of failure over the baseline's.
     pub failure_ratio: Ratio,
-    /// Its tail is the chance of any false "better" or "worse" in a table.
+    /// The tail of this level is the chance of any false "better" or "worse" in a table.
     confidence: Confidence,
 }
 
-impl Difference {
+impl BaselineGap {
+    /// The ends of the interval of the difference of rates.
     pub fn interval(&self) -> [f64; 2] {
         self.contrast.interval(self.confidence)
     }
@@ -43,127 +46,153 @@ impl Difference {
 
 impl Standing {
     pub fn verdict(&self) -> Verdict {
-        match self.gap {
-            None => Verdict::Baseline,
-            Some(Difference { p_holm: Some(p), confidence, .. }) if p >= confidence.tail => {
-                Verdict::Undetected
-            }
-            Some(gap) if gap.contrast.difference > 0.0 => Verdict::Better,
-            Some(gap) if gap.contrast.difference < 0.0 => Verdict::Worse,
-            Some(_) => Verdict::Equal,
+        let Some(gap) = self.gap else { return Verdict::Baseline };
+        if gap.p_holm.is_some_and(|p| p >= gap.confidence.tail) {
+            Verdict::Undetected
+        } else if gap.contrast.difference > 0.0 {
+            Verdict::Better
+        } else if gap.contrast.difference < 0.0 {
+            Verdict::Worse
+        } else {
+            Verdict::Equal
         }
     }
 }
 
-/// Ranks the heuristics of these `names`, with a standing for each of the `pairs` of their places.
+/// Ranks the heuristics of these `names` overall and on each board, with a standing for each pairing.
 pub(super) fn rank(
     names: &[&str],
-    pairs: &[(usize, Option<usize>)],
+    pairings: &[Pairing],
     by_board: &[SharedStarts<'_>],
     confidence: Confidence,
-) -> (Vec<Overall>, Vec<OnBoard>) {
-    let on_board = |shared: &SharedStarts<'_>| {
-        let boards = Boards::new(std::slice::from_ref(shared), names, confidence);
-        let standing = |&(own, other): &(usize, Option<usize>)| {
-            boards.standing(own, other.map(|other| (other, shared.contrast([own, other]))))
-        };
-        OnBoard {
-            board: shared.board.clone(),
-            starts: shared.starts,
-            standings: pairs.iter().map(standing).collect(),
+) -> (Vec<OverallStanding>, Vec<BoardRanking>) {
+    let mut boards = Vec::new();
+    for shared in by_board {
+        let one_board = BoardGroup::new(std::slice::from_ref(shared), names, confidence);
+        let mut standings = Vec::new();
+        for &pairing in pairings {
+            let gap = pairing.baseline.map(|baseline| {
+                let (contrast, method) = shared.contrast(pairing.heuristic, baseline);
+                one_board.gap(pairing.heuristic, baseline, contrast, method)
+            });
+            standings.push(one_board.standing(pairing, gap));
         }
-    };
-    let mut boards: Vec<OnBoard> = by_board.iter().map(on_board).collect();
-    let all = Boards::new(by_board, names, confidence);
-    let sum_up = |(place, &(own, other)): (usize, &(usize, Option<usize>))| {
-        let gaps: Vec<_> = boards.iter().filter_map(|board| board.standings[place].gap).collect();
-        let against = other.map(|other| {
-            let is_uniform = gaps.iter().all(|gap| gap.method == gaps[0].method);
-            let contrast = Contrast::mean(&gaps.iter().map(|gap| gap.contrast).collect::<Vec<_>>());
-            (other, (contrast, if is_uniform { gaps[0].method } else { Test::Mixed }))
-        });
-        all.overall(own, all.standing(own, against))
-    };
-    let mut overall: Vec<Overall> = pairs.iter().enumerate().map(sum_up).collect();
+        boards.push(BoardRanking { board: shared.board.clone(), starts: shared.starts, standings });
+    }
 
-    correct(overall.iter_mut().map(|each| &mut each.standing));
-    correct(boards.iter_mut().flat_map(|board| &mut board.standings));
-    overall.sort_by_key(|each| each.standing.rank);
+    let all_boards = BoardGroup::new(by_board, names, confidence);
+    let mut overall = Vec::new();
+    for (row, &pairing) in pairings.iter().enumerate() {
+        let gap = pairing.baseline.map(|baseline| {
+            let (contrast, method) = mean_contrast(&boards, row);
+            all_boards.gap(pairing.heuristic, baseline, contrast, method)
+        });
+        overall.push(all_boards.overall(pairing.heuristic, all_boards.standing(pairing, gap)));
+    }
+
+    correct_p_values(overall.iter_mut().map(|overall| &mut overall.standing));
+    correct_p_values(boards.iter_mut().flat_map(|board| &mut board.standings));
+    overall.sort_by_key(|overall| overall.standing.rank);
     for board in &mut boards {
         board.standings.sort_by_key(|standing| standing.rank);
     }
     (overall, boards)
 }
 
-/// Some boards, which weigh the same.
-struct Boards<'a> {
-    shared: &'a [SharedStarts<'a>],
+/// The mean over the `boards` of the contrast in one `row` of their standings, and its method.
+fn mean_contrast(boards: &[BoardRanking], row: usize) -> (Contrast, DifferenceMethod) {
+    let gaps: Vec<_> = boards.iter().filter_map(|board| board.standings[row].gap).collect();
+    let contrasts: Vec<_> = gaps.iter().map(|gap| gap.contrast).collect();
+    let is_uniform = gaps.iter().all(|gap| gap.method == gaps[0].method);
+    let method = if is_uniform { gaps[0].method } else { DifferenceMethod::Mixed };
+    (Contrast::mean(&contrasts), method)
+}
+
+/// Corrects the tests of one table together, by Holm's method. An exact difference is not a test.
+fn correct_p_values<'a>(standings: impl Iterator<Item = &'a mut Standing>) {
+    holm(standings.filter_map(|standing| standing.gap.as_mut()?.p_holm.as_mut()));
+}
+
+/// One board or several, which weigh the same. Heuristics are given by their places in `names`.
+struct BoardGroup<'a> {
+    boards: &'a [SharedStarts<'a>],
     names: &'a [&'a str],
     /// The mean rate of each heuristic.
     rates: Vec<f64>,
     confidence: Confidence,
 }
 
-impl<'a> Boards<'a> {
-    fn new(shared: &'a [SharedStarts<'a>], names: &'a [&'a str], confidence: Confidence) -> Self {
-        let rate = |place| {
-            shared.iter().map(|on| on.total(place).rate()).sum::<f64>() / shared.len() as f64
+impl<'a> BoardGroup<'a> {
+    fn new(boards: &'a [SharedStarts<'a>], names: &'a [&'a str], confidence: Confidence) -> Self {
+        let mean_rate = |heuristic| {
+            let sum: f64 = boards.iter().map(|shared| shared.total(heuristic).rate()).sum();
+            sum / boards.len() as f64
         };
-        Boards { shared, names, rates: (0..names.len()).map(rate).collect(), confidence }
+        BoardGroup { boards, names, rates: (0..names.len()).map(mean_rate).collect(), confidence }
     }
 
-    fn walks(&self, place: usize) -> Proportion {
-        let sum =
-            |of: fn(Proportion) -> u64| self.shared.iter().map(|on| of(on.total(place))).sum();
-        Proportion { successes: sum(|it| it.successes), trials: sum(|it| it.trials) }
+    /// A heuristic's walks on all the boards.
+    fn walks(&self, heuristic: usize) -> Proportion {
+        super::shared::sum(self.boards.iter().map(|shared| shared.total(heuristic)))
     }
 
-    /// Its p-value is not yet corrected.
-    fn standing(&self, own: usize, against: Option<(usize, (Contrast, Test))>) -> Standing {
-        let gap = |(other, (contrast, method)): (usize, (Contrast, Test))| {
-            let mut failures = FailurePairs::default();
-            for on in self.shared {
-                on.add_failures([own, other], &mut failures);
-            }
-            let ratio = failures.ratio(self.confidence);
-            let exact = Ratio { low: ratio.value, high: ratio.value, ..ratio };
-            Difference {
-                contrast,
-                method,
-                p_holm: contrast.p_value(),
-                baseline_rate: self.rates[other],
-                baseline_walks: self.walks(other),
-                failure_ratio: if method == Test::Exact { exact } else { ratio },
-                confidence: self.confidence,
-            }
-        };
+    /// Adds the failures and their ratio to a contrast. The p-value is not yet corrected.
+    fn gap(
+        &self,
+        heuristic: usize,
+        baseline: usize,
+        contrast: Contrast,
+        method: DifferenceMethod,
+    ) -> BaselineGap {
+        let mut failures = FailurePairs::default();
+        for shared in self.boards {
+            shared.add_failures(heuristic, baseline, &mut failures);
+        }
+        let mut failure_ratio = failures.ratio(self.confidence);
+        if method == DifferenceMethod::Exact {
+            failure_ratio.low = failure_ratio.value;
+            failure_ratio.high = failure_ratio.value;
+        }
+        BaselineGap {
+            contrast,
+            method,
+            p_holm: contrast.p_value(),
+            baseline_rate: self.rates[baseline],
+            baseline_walks: self.walks(baseline),
+            failure_ratio,
+            confidence: self.confidence,
+        }
+    }
+
+    fn standing(&self, pairing: Pairing, gap: Option<BaselineGap>) -> Standing {
+        let Pairing { heuristic, baseline } = pairing;
+        let rate = self.rates[heuristic];
+        let better_count = self.rates.iter().filter(|&&other| other > rate + ROUNDING).count();
         Standing {
-            name: self.names[own].into(),
-            baseline: self.names[against.map_or(own, |(other, _)| other)].into(),
-            rank: 1 + self.rates.iter().filter(|&&rate| rate > self.rates[own] + ROUNDING).count(),
-            rate: self.rates[own],
-            walks: self.walks(own),
-            gap: against.map(gap),
+            name: self.names[heuristic].into(),
+            baseline: self.names[baseline.unwrap_or(heuristic)].into(),
+            rank: 1 + better_count,
+            rate,
+            walks: self.walks(heuristic),
+            gap,
         }
     }
 
-    fn overall(&self, place: usize, standing: Standing) -> Overall {
-        let first_where = |holds: fn(Proportion) -> bool| {
-            self.shared.iter().find(|on| holds(on.total(place))).map(|on| on.board.clone())
+    /// Adds to a heuristic's standing what is said only of all the boards together.
+    fn overall(&self, heuristic: usize, standing: Standing) -> OverallStanding {
+        let first_board_where = |holds: fn(Proportion) -> bool| {
+            let first = self.boards.iter().find(|shared| holds(shared.total(heuristic)));
+            first.map(|shared| shared.board.clone())
         };
+        let totals = self.boards.iter().map(|shared| shared.total(heuristic));
         let seconds: Option<f64> =
-            self.shared.iter().map(|on| on.cases[place].seconds_a_walk).sum();
-        Overall {
+            self.boards.iter().map(|shared| shared.cases[heuristic].seconds_per_walk).sum();
+        OverallStanding {
             standing,
-            counts: Proportion::sum_if_even(self.shared.iter().map(|on| on.total(place))),
-            first_failure: first_where(|total| total.successes < total.trials),
-            first_below_half: first_where(|total| total.successes < total.trials - total.successes),
-            seconds_a_walk: seconds.map(|seconds| seconds / self.shared.len() as f64),
+            counts: Proportion::sum_if_even(totals),
+            first_failure: first_board_where(|total| total.failures() > 0),
+            first_below_half: first_board_where(|total| total.successes < total.failures()),
+            seconds_per_walk: seconds.map(|seconds| seconds / self.boards.len() as f64),
         }
     }
-}
-
-/// Corrects the tests of one table together. An exact difference is no test.
-fn correct<'a>(standings: impl Iterator<Item = &'a mut Standing>) {
-    holm(standings.filter_map(|standing| standing.gap.as_mut()?.p_holm.as_mut()));
 }

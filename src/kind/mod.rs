@@ -2,6 +2,7 @@
 //! default figures; resuming, shards and progress come from the runner.
 
 mod blocks;
+mod columns;
 pub(crate) mod count;
 mod diagonal;
 mod distances;
@@ -11,10 +12,12 @@ pub(crate) mod king;
 mod orders;
 pub(crate) mod paper;
 mod rare;
+mod start_maps;
 mod tours;
 mod tune;
 pub(crate) mod walks;
 
+use columns::{unused_columns, unused_columns_beside_sides};
 pub(crate) use keys::NamedHeuristic;
 use knightlab_base::Result;
 use knightlab_base::keys::{Keys, Node};
@@ -47,23 +50,24 @@ pub(crate) struct Kind {
     pub name: &'static str,
     /// One line for `knightlab list`.
     pub summary: &'static str,
-    /// Raised by a correction that changes the results of units, so that older journal records are
-    /// not used.
+    /// A correction that changes the results of units raises this, so that older journal records
+    /// are not used.
     pub revision: u32,
-    /// Raised by a correction to how its tables or comparisons are made from the journal. Older
+    /// A correction to how tables or comparisons are made from the journal raises this. Older
     /// tables are then out of date, while their journal stays in use.
     pub table_revision: u32,
-    /// Its own keys, beside those that every experiment has.
+    /// The keys of this kind, beside those that every experiment has.
     pub keys: &'static [&'static str],
     /// The commented file that `knightlab new` prints.
     pub starter: &'static str,
     /// Checks the keys. It takes well under a second, whatever they ask for, and writes nothing.
     pub plan: fn(&Keys, &Context<'_>) -> Result<Box<dyn Plan>>,
-    /// Its tables, its default figures, and the figure types that it adds.
+    /// The kind's tables, its default figures, and the figure types that it adds.
     pub outputs: Outputs,
 }
 
 impl Kind {
+    /// The kind that the key `kind` names.
     pub fn named(name: &str) -> Result<&'static Kind> {
         let kinds: Vec<_> = KINDS.iter().map(|&kind| (kind.name, kind)).collect();
         knightlab_base::parse::choice("kind", name, &kinds)
@@ -95,7 +99,7 @@ pub(crate) trait Plan: Sync {
         Box::new(std::iter::empty())
     }
 
-    /// The same units. A kind that can have millions must gather them into few batches, or its runs
+    /// The units in batches. A kind that can have millions must gather them into few batches, or its runs
     /// will be slow to begin.
     fn batches(&self) -> Batches<'_> {
         Batch::singles(self.units())
@@ -106,7 +110,7 @@ pub(crate) trait Plan: Sync {
         None
     }
 
-    /// Those that its `heuristics` key lists.
+    /// The heuristics that the key `heuristics` lists, if the kind has that key.
     fn heuristics(&self) -> &[NamedHeuristic] {
         &[]
     }
@@ -134,8 +138,9 @@ pub(crate) struct Findings {
 pub(crate) struct Context<'a> {
     pub seed: u64,
     pub machine: Machine,
+    /// Reads the files of shapes and graphs that the experiment names.
     pub files: &'a BoardFiles<'a>,
-    /// The kind's own.
+    /// The tables of the kind, whose columns no parameter may be named after.
     pub tables: &'static [Schema],
 }
 
@@ -147,50 +152,25 @@ pub(crate) struct Machine {
 }
 
 impl Machine {
-    /// For reading results, which may have been computed on a larger machine than this.
+    /// A machine for plans that only read results. It has no limit of memory, since the results may
+    /// have been computed on a larger machine.
     pub const FOR_READING: Machine =
         Machine { resources: Resources { threads: 1, memory: u64::MAX }, kernel: Kernel::Portable };
 }
 
-/// What the column `board` says of those of an experiment's `boards` that are graphs, with no piece.
+/// The names, as the column `board` has them, of the graphs that an experiment reads from files of
+/// vertices and edges. These have no piece.
 pub(crate) fn names_of_graphs(experiment: &Keys, files: &BoardFiles<'_>) -> Result<Vec<String>> {
-    let mut tables = vec![experiment];
-    tables.extend(experiment.read("confirm", Node::any_table)?);
+    let mut key_tables = vec![experiment];
+    // A `tune` experiment has a second list of boards.
+    if let Some(confirm) = experiment.read("confirm", Node::any_table)? {
+        key_tables.push(confirm);
+    }
+
     let mut names = Vec::new();
-    for table in tables.into_iter().filter(|table| table.get("boards").is_some()) {
-        let boards = keys::graphs_with(table, &keys::pieces(experiment)?, files, |_| Ok(()))?;
-        names.extend(boards.iter().filter(|it| it.piece().is_none()).map(Graph::board_name));
+    for table in key_tables.into_iter().filter(|table| table.get("boards").is_some()) {
+        let graphs = keys::graphs_with(table, &keys::pieces(experiment)?, files, |_| Ok(()))?;
+        names.extend(graphs.iter().filter(|graph| graph.piece().is_none()).map(Graph::board_name));
     }
     Ok(names)
-}
-
-/// The columns to [omit](Tables::omit): those of the third dimension unless a board is a box, those
-/// of vertices unless there is a file's graph, and `piece` unless the experiment `names_a_piece`.
-fn unused_columns(graphs: &[Graph], names_a_piece: bool) -> Vec<&'static str> {
-    let sorts: [(bool, &[&str]); 3] = [
-        (
-            graphs.iter().any(|graph| graph.frame().depth() > 1),
-            &["depth", "z", "failure_z", "end_z"],
-        ),
-        (
-            graphs.iter().any(|graph| graph.piece().is_none()),
-            &["vertex", "failure_vertex", "end_vertex"],
-        ),
-        (names_a_piece, &["piece"]),
-    ];
-    sorts
-        .into_iter()
-        .filter(|(is_used, _)| !is_used)
-        .flat_map(|(_, names)| names)
-        .copied()
-        .collect()
-}
-
-/// Like [`unused_columns`], for a kind whose tables have `squares` only where `width` and `height`
-/// do not tell the boards apart.
-fn unused_columns_beside_sides(graphs: &[Graph], keys: &Keys) -> Vec<&'static str> {
-    let mut unused = unused_columns(graphs, keys.get("piece").is_some());
-    let is_rectangle = |graph: &Graph| graph.own_name().is_none() && graph.frame().is_rectangle();
-    unused.extend(graphs.iter().all(is_rectangle).then_some("squares"));
-    unused
 }

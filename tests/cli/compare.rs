@@ -2,6 +2,10 @@
 
 use crate::lab::{Lab, Row, number};
 
+/// An experiment whose rules all succeed nearly always, so that their ratios of failures are shown.
+const THREE_RULES: &str =
+    "kind = 'walks'\nboards = [12, 16]\ntrials = 20\nheuristics = ['warnsdorff', 'pohl', 'roth']\n";
+
 /// A lab with the finished experiment `results/race`.
 fn race(keys: &str) -> Lab {
     let lab = Lab::new();
@@ -10,6 +14,7 @@ fn race(keys: &str) -> Lab {
     lab
 }
 
+/// The row of one heuristic in the overall comparison of `results/race`.
 fn standing(lab: &Lab, name: &str) -> Row {
     lab.rows("results/race/compare.csv").into_iter().find(|row| row["heuristic"] == name).unwrap()
 }
@@ -23,7 +28,7 @@ fn a_known_difference_is_found_and_a_twin_is_not() {
     lab.run("compare results/race").exits(0).prints("no detectable difference").prints("per walk");
     let pohl = standing(&lab, "pohl");
     assert_eq!([&pohl["rank"], &pohl["verdict"], &pohl["method"]], ["3", "worse", "paired"]);
-    // From the tie trees.
+    // These are the exact chances of the two rules, from their tie trees.
     let truth = 0.718_75 - 0.979_578;
     assert!(number(&pohl, "difference_low") < truth && truth < number(&pohl, "difference_high"));
     let twin = standing(&lab, "'=twin");
@@ -40,8 +45,8 @@ fn rules_without_chance_differ_exactly_and_boards_weigh_equally() {
     lab.run("compare results/race").exits(0).prints("3 boards").prints("exact");
     let rates = lab.rows("results/race/rates.csv");
     let mean = |rule: &str| {
-        let own = rates.iter().filter(|row| row["heuristic"] == rule && row["board"] != "3x3");
-        own.map(|row| number(row, "viable_rate")).sum::<f64>() / 3.0
+        let rows = rates.iter().filter(|row| row["heuristic"] == rule && row["board"] != "3x3");
+        rows.map(|row| number(row, "viable_rate")).sum::<f64>() / 3.0
     };
     assert_eq!(standing(&lab, rules[1])["verdict"], "equal", "it is the first one's mirror image");
     let third = standing(&lab, rules[2]);
@@ -58,8 +63,9 @@ fn the_first_failure_and_the_fall_below_half_are_found_by_size() {
          heuristics = ['warnsdorff', 'roth-original', 'random']",
     );
     lab.run("compare results/race").exits(0);
-    let sizes =
-        |name| ["first_failure", "first_below_half"].map(|at| standing(&lab, name)[at].clone());
+    let sizes = |name| {
+        ["first_failure", "first_below_half"].map(|column| standing(&lab, name)[column].clone())
+    };
     assert_eq!(sizes("warnsdorff"), ["8x8", "150x150"]);
     assert_eq!(sizes("roth-original"), ["", ""]);
     assert_eq!(sizes("random"), ["5x5", "5x5"]);
@@ -76,8 +82,8 @@ fn the_method_fits_the_starts_and_the_rows_that_there_are() {
     let homing = rows.iter().filter(|row| row["heuristic"] == "homing");
     assert!(homing.clone().map(|row| &row["method"]).eq(["paired", "clustered", "pooled"]));
     let rates = lab.rows("results/race/rates.csv");
-    let theirs = rates.iter().filter(|row| row["heuristic"] == "homing");
-    assert!(homing.map(|row| &row["rate"]).eq(theirs.map(|row| &row["viable_rate"])));
+    let homing_rates = rates.iter().filter(|row| row["heuristic"] == "homing");
+    assert!(homing.map(|row| &row["rate"]).eq(homing_rates.map(|row| &row["viable_rate"])));
     assert_eq!(standing(&lab, "homing")["method"], "mixed");
 }
 
@@ -108,10 +114,11 @@ fn only_shared_boards_and_starts_count() {
     let keys = "boards = [8, '8x6']\ntrials = 20\nheuristics = ['pohl', 'roth', 'squirrel-cull']";
     let lab = race(keys);
     lab.run("compare results/race").exits(0).says("4 of 112 starts on 1 of 2 boards");
-    let is_corner = |row: &&Row| ["x", "y"].iter().all(|at| ["1", "8"].contains(&&*row[*at]));
+    let is_corner =
+        |row: &&Row| ["x", "y"].iter().all(|&axis| row[axis] == "1" || row[axis] == "8");
     let starts = lab.rows("results/race/starts.csv");
-    let own = starts.iter().filter(|row| row["board"] == "8x8" && row["heuristic"] == "pohl");
-    let tours: f64 = own.filter(is_corner).map(|row| number(row, "tours")).sum();
+    let of_pohl = starts.iter().filter(|row| row["board"] == "8x8" && row["heuristic"] == "pohl");
+    let tours: f64 = of_pohl.filter(is_corner).map(|row| number(row, "tours")).sum();
     assert_eq!(number(&standing(&lab, "pohl"), "rate"), tours / 80.0);
     lab.run("compare results/race --without squirrel-cull").exits(0).prints("2 boards");
 
@@ -133,7 +140,9 @@ fn its_files_hold_no_timings_and_last_as_long_as_the_tables() {
     lab.run("run race.toml --no-figures").exits(0);
     assert_eq!(read(), first);
     lab.run("run race.toml --no-figures --set trials=2").exits(0);
-    assert!(!files.iter().any(|file| lab.path("results/race").join(file).exists()));
+    for file in files {
+        assert!(!lab.path("results/race").join(file).exists(), "{file}");
+    }
 }
 
 #[test]
@@ -166,75 +175,99 @@ fn what_cannot_be_compared_is_refused_with_a_fix() {
     lab.run("compare results/tree").exits(2).says("\"walks\"");
 }
 
-const THREE: &str =
-    "kind = 'walks'\nboards = [12, 16]\ntrials = 20\nheuristics = ['warnsdorff', 'pohl', 'roth']\n";
-
 #[test]
-fn an_experiments_own_comparison_is_the_commands_with_failures_and_their_ratio() {
+fn the_command_writes_the_same_files_as_an_experiments_own_comparison() {
     let lab = Lab::new();
-    lab.write("e.toml", THREE);
+    let files =
+        ["compare.csv", "compare-boards.csv", "compare-ratio.svg", "compare-boards-ratio.svg"];
+    let read = || files.map(|file| lab.read(&format!("results/e/{file}")));
+    lab.write("e.toml", THREE_RULES);
     lab.run("run e.toml").exits(0);
     lab.run("compare results/e --baseline roth").exits(0).prints("ratio");
-    let plain = lab.rows("results/e/compare.csv");
-    assert!(!plain[0].contains_key("failure_ratio"));
+    let of_command = read();
 
-    lab.write("e.toml", format!("{THREE}[compare]\nbaseline = 'roth'"));
+    lab.write("e.toml", format!("{THREE_RULES}[compare]\nbaseline = 'roth'"));
     lab.run("plot results/e").exits(0).prints("Against roth: ");
-    let full = lab.rows("results/e/compare.csv");
-    assert!(
-        plain
-            .iter()
-            .zip(&full)
-            .all(|(plain, full)| plain.iter().all(|(name, cell)| full[name] == *cell))
-    );
-    for row in full.iter().filter(|row| row["verdict"] != "baseline") {
-        let [own, theirs, low, ratio, high] =
-            ["rate", "baseline_rate", "failure_ratio_low", "failure_ratio", "failure_ratio_high"]
-                .map(|column| crate::lab::number(row, column));
-        assert!(
-            (ratio - (1.0 - own) / (1.0 - theirs)).abs() < 1e-6 && low < ratio && ratio < high,
-            "{row:?}"
-        );
-    }
+    assert_eq!(read(), of_command);
     assert!(lab.read("results/e/report.html").contains("compare-ratio.svg"));
+
+    // The command leaves an experiment's own comparison as it is.
     lab.run("compare results/e --baseline pohl")
         .exits(0)
         .prints("against pohl")
         .prints("Nothing is written");
-    assert_eq!(lab.rows("results/e/compare.csv"), full);
+    assert_eq!(read(), of_command);
 
-    lab.write("e.toml", THREE);
+    lab.write("e.toml", THREE_RULES);
     lab.run("run e.toml").exits(0);
-    assert!(
-        !lab.path("results/e/compare.csv").exists() && !lab.path("results/e/compare.svg").exists()
-    );
+    assert!(!lab.path("results/e/compare.csv").exists());
+    assert!(!lab.path("results/e/compare.svg").exists());
 }
 
 #[test]
-fn all_pairs_are_one_family_for_holm_and_pooling_is_told_of() {
+fn the_ratio_is_that_of_the_rates_of_failure() {
     let lab = Lab::new();
-    lab.write("e.toml", format!("{THREE}per_start = [12]\n[compare]\npairs = 'all'"));
-    lab.run("run e.toml").exits(0).says("on 1 of 2 boards the comparison fell back on `pooled`");
-    let rows = lab.rows("results/e/compare-boards.csv");
-    let mut tests: Vec<_> = rows
-        .iter()
-        .map(|row| ["p_value", "p_holm"].map(|it| crate::lab::number(row, it)))
-        .collect();
-    tests.sort_by(|a, b| a[0].total_cmp(&b[0]));
-    let mut corrected = 0.0_f64;
-    for (place, [raw, found]) in tests.into_iter().enumerate() {
-        corrected = corrected.max(raw * (6 - place) as f64).min(1.0);
-        assert!((found - corrected).abs() < 1e-9, "{found} is not {corrected}");
+    lab.write("e.toml", THREE_RULES);
+    lab.run("run e.toml --no-figures").exits(0);
+    lab.run("compare results/e --baseline roth").exits(0);
+    let mut rows = lab.rows("results/e/compare.csv");
+    rows.retain(|row| row["verdict"] != "baseline");
+    assert_eq!(rows.len(), 2);
+    for row in &rows {
+        let expected = (1.0 - number(row, "rate")) / (1.0 - number(row, "baseline_rate"));
+        let ratio = number(row, "failure_ratio");
+        assert!((ratio - expected).abs() < 1e-6, "{row:?}");
+        assert!(number(row, "failure_ratio_low") < ratio, "{row:?}");
+        assert!(ratio < number(row, "failure_ratio_high"), "{row:?}");
     }
+}
+
+#[test]
+fn a_rule_that_never_fails_has_a_ratio_of_0_or_none() {
+    let lab = race("boards = [8, 10]\ntrials = 5\nheuristics = ['warnsdorff', 'roth-original']");
+    lab.run("compare results/race").exits(0);
+    let flawless = standing(&lab, "roth-original");
+    assert_eq!([&flawless["failures"], &flawless["failure_ratio"]], ["0", "0"]);
+
+    lab.run("compare results/race --baseline roth-original").exits(0);
+    let against_flawless = standing(&lab, "warnsdorff");
+    assert_eq!(
+        [&against_flawless["baseline_failures"], &against_flawless["failure_ratio"]],
+        ["0", ""]
+    );
+    assert!(!lab.path("results/race/compare-ratio.svg").exists());
+}
+
+#[test]
+fn all_pairs_are_one_family_for_holm_and_pooling_gets_a_notice() {
+    let lab = Lab::new();
+    lab.write("e.toml", format!("{THREE_RULES}per_start = [12]\n[compare]\npairs = 'all'"));
+    lab.run("run e.toml").exits(0).says("on 1 of 2 boards the comparison fell back on `pooled`");
+
+    let mut tests = lab.rows("results/e/compare-boards.csv");
+    assert_eq!(tests.len(), 6);
+    tests.sort_by(|a, b| number(a, "p_value").total_cmp(&number(b, "p_value")));
+    let mut corrected = 0.0_f64;
+    for (place, test) in tests.iter().enumerate() {
+        let tests_left = (tests.len() - place) as f64;
+        corrected = corrected.max(number(test, "p_value") * tests_left).min(1.0);
+        assert!((number(test, "p_holm") - corrected).abs() < 1e-9, "{test:?} is not {corrected}");
+    }
+
     let overall = lab.rows("results/e/compare.csv");
     let mut pairs: Vec<_> =
         overall.iter().map(|row| format!("{} {}", row["heuristic"], row["baseline"])).collect();
     pairs.sort();
     assert_eq!(pairs, ["pohl warnsdorff", "roth pohl", "roth warnsdorff"]);
+}
+
+#[test]
+fn a_bad_comparison_in_an_experiment_is_refused_before_anything_runs() {
+    let lab = Lab::new();
     for (keys, cause) in [
         ("baseline = 'rot'", "did you mean `roth`"),
         ("baseline = 'roth'\npairs = 'all'", "no one baseline"),
     ] {
-        lab.refuses(&format!("{THREE}[compare]\n{keys}"), cause);
+        lab.refuses(&format!("{THREE_RULES}[compare]\n{keys}"), cause);
     }
 }

@@ -4,6 +4,7 @@ use std::fs;
 
 use crate::lab::{Lab, Row, number, rows, source};
 
+/// The sum of one column.
 fn total(rows: &[Row], column: &str) -> f64 {
     rows.iter().map(|row| number(row, column)).sum()
 }
@@ -12,16 +13,21 @@ fn total(rows: &[Row], column: &str) -> f64 {
 fn the_shipped_trees_match_an_independent_program_and_their_claims() {
     let lab = Lab::new();
     lab.run("run exact").exits(0).prints("4 of 4 claims hold");
-    let ours = lab.rows("results/exact/exact.csv");
+    let trees = lab.rows("results/exact/exact.csv");
     let mut compared = 0;
-    for theirs in rows(&fs::read_to_string(source("tests/data/exact.csv")).unwrap()) {
-        let heuristic = if theirs["rule"] == "degree+random" { "warnsdorff" } else { "pohl" };
-        let same = |row: &Row, columns: [&str; 3]| columns.iter().all(|&at| row[at] == theirs[at]);
-        let is_it = |row: &&Row| row["heuristic"] == heuristic && same(row, ["board", "x", "y"]);
-        let Some(row) = ours.iter().find(is_it) else { continue };
-        assert!(same(row, ["paths", "tours", "closed"]), "{row:?}");
+    for expected in rows(&fs::read_to_string(source("tests/data/exact.csv")).unwrap()) {
+        let heuristic = if expected["rule"] == "degree+random" { "warnsdorff" } else { "pohl" };
+        let agrees = |row: &Row, columns: [&str; 3]| {
+            columns.iter().all(|&column| row[column] == expected[column])
+        };
+        let same_tree = trees
+            .iter()
+            .find(|row| row["heuristic"] == heuristic && agrees(row, ["board", "x", "y"]));
+        let Some(row) = same_tree else { continue };
+
+        assert!(agrees(row, ["paths", "tours", "closed"]), "{row:?}");
         for column in ["p_tour", "p_closed"] {
-            assert!((number(row, column) - number(&theirs, column)).abs() < 1e-9, "{row:?}");
+            assert!((number(row, column) - number(&expected, column)).abs() < 1e-9, "{row:?}");
         }
         compared += 1;
     }
@@ -51,13 +57,15 @@ fn sampled_walks_agree_with_the_tree_on_every_shape() {
     lab.run("run tree.toml walks.toml --no-figures").exits(0);
     let trees = lab.rows("results/tree/exact.csv");
     let walks = lab.rows("results/walks/starts.csv");
-    assert_eq!((trees.len(), walks.len()), (18, 18));
+    assert_eq!(trees.len(), 18);
+    assert_eq!(walks.len(), 18);
     for (tree, walks) in trees.iter().zip(&walks) {
         for (chance, count) in [("p_tour", "tours"), ("p_closed", "closed")] {
-            let p = number(tree, chance);
-            let n = number(walks, "walks");
-            let allowed = 4.0 * (n * p * (1.0 - p)).sqrt();
-            assert!((number(walks, count) - n * p).abs() <= allowed, "{tree:?} {walks:?}");
+            let chance = number(tree, chance);
+            let expected = number(walks, "walks") * chance;
+            let standard_error = (expected * (1.0 - chance)).sqrt();
+            let error = (number(walks, count) - expected).abs();
+            assert!(error <= 4.0 * standard_error, "{tree:?} {walks:?}");
         }
     }
 }
@@ -79,14 +87,27 @@ fn what_has_no_tree_is_refused_with_a_fix() {
 }
 
 #[test]
+fn a_heuristic_gets_trees_only_from_the_starts_that_it_is_defined_from() {
+    let lab = Lab::new();
+    lab.write("t.toml", "kind = 'exact'\nboards = 6\nheuristics = 'squirrel-cull'");
+    let notice = "squirrel-cull on 6x6: it is defined only from the corners of a square board";
+    lab.run("run t.toml --no-figures").exits(0).says(notice);
+    let rows = lab.rows("results/t/exact.csv");
+    let starts: Vec<_> = rows.iter().map(|row| format!("{},{}", row["x"], row["y"])).collect();
+    assert_eq!(starts, ["1,1", "6,1", "1,6", "6,6"]);
+}
+
+#[test]
 fn all_orders_on_8x8_give_the_published_failures() {
     let lab = Lab::new();
-    // A quarter of the starts, the rest being their mirror images under other orders.
-    let starts: Vec<String> = (0..16).map(|n| format!("'{},{}'", n % 4 + 1, n / 4 + 1)).collect();
+    // A quarter of the starts is enough, since the rest are their mirror images under other orders.
+    let starts: Vec<String> =
+        (0..16).map(|index| format!("'{},{}'", index % 4 + 1, index / 4 + 1)).collect();
     lab.write("o.toml", format!("kind = 'orders'\nboards = 8\nstarts = [{}]", starts.join(",")));
     lab.run("run o.toml").exits(0);
     let orders = lab.rows("results/o/orders.csv");
-    assert_eq!((orders.len(), 4.0 * total(&orders, "failures")), (40_320, 78_832.0));
+    assert_eq!(orders.len(), 40_320);
+    assert_eq!(4.0 * total(&orders, "failures"), 78_832.0);
     assert_eq!(total(&lab.rows("results/o/starts.csv"), "tours"), total(&orders, "tours"));
     assert!(lab.read("results/o/failures-8x8.svg").contains("Orders"));
 }
@@ -108,6 +129,7 @@ fn each_order_makes_the_walks_of_its_rule() {
 
     let totals = &lab.rows("results/o/totals.csv")[1];
     let closed = |row: &&Row| number(row, "closed") as i64;
+    // Among tied orders the table names the first, and `max_by_key` takes the last.
     let best = orders[5..].iter().rev().max_by_key(closed);
     let worst = orders[5..].iter().min_by_key(closed);
     assert_eq!(totals["best_order"], best.unwrap()["order"]);

@@ -1,7 +1,8 @@
-//! Families of rules.
+//! Families of rules: heuristics with the key `params`.
 
 use crate::lab::{Lab, number};
 
+/// Roth's rule, and 81 versions of it whose centre is shifted by `a` and `b`.
 const SHIFTED: &str = r#"kind = "walks"
 boards = [8, 9]
 trials = 3
@@ -29,6 +30,7 @@ fn a_family_is_a_heuristic_for_each_combination_with_its_values_as_columns() {
     lab.write("family.toml", SHIFTED);
     let printed = lab.run("run family.toml").exits(0).prints("The best of 82 heuristics").stdout;
     assert!(printed.lines().count() < 13, "{printed}");
+
     let rows = lab.rows("results/family/rates.csv");
     assert_eq!(rows.len(), 2 * 82);
     let row = |name: &str| rows.iter().find(|row| row["heuristic"] == name).unwrap();
@@ -37,7 +39,10 @@ fn a_family_is_a_heuristic_for_each_combination_with_its_values_as_columns() {
     assert_eq!([number(shifted, "a"), number(shifted, "b")], [-0.5, 1.0]);
     assert_eq!(row("roth")["a"], "");
     assert_eq!(row("shifted(a=0,b=0)")["squares_visited"], row("roth")["squares_visited"]);
-    assert!(lab.rows("results/family/starts.csv")[0].contains_key("b"));
+    let starts = lab.rows("results/family/starts.csv");
+    let start = starts.iter().find(|row| row["heuristic"] == "shifted(a=-0.5,b=1)").unwrap();
+    assert_eq!([&start["a"], &start["b"]], ["-0.5", "1"]);
+
     for figure in ["map", "parameters"] {
         assert!(lab.read(&format!("results/family/{figure}.svg")).contains("−0.25"), "{figure}");
     }
@@ -46,7 +51,7 @@ fn a_family_is_a_heuristic_for_each_combination_with_its_values_as_columns() {
 }
 
 #[test]
-fn shorthands_and_the_new_functions_mean_what_they_say() {
+fn shorthands_and_functions_mean_what_they_say() {
     let lab = Lab::new();
     let walk = |rule: &str| {
         let args = ["tour", "12x9", "--start", "4,3", "--heuristic", rule, "--format", "csv"];

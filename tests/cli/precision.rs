@@ -2,6 +2,7 @@
 
 use crate::lab::{Lab, Row, number};
 
+/// Runs a `walks` experiment with these keys, and returns its rates.
 fn rates(lab: &Lab, keys: &str) -> Vec<Row> {
     lab.write("race.toml", format!("kind = 'walks'\n{keys}"));
     lab.run("run race.toml --no-figures").exits(0);
@@ -16,27 +17,21 @@ fn column<'a>(rows: &'a [Row], name: &str) -> Vec<&'a str> {
 fn each_case_stops_soon_after_its_target_with_the_walks_of_so_many_fixed_trials() {
     let lab = Lab::new();
     let common = "starts = 'corner'\nper_walk = true\nfailures = [7]";
-    let rows = rates(
-        &lab,
-        &format!("{common}\nboards = [7, 8, 20]\ntrials = {{ failures = 100, max = 1e6 }}"),
-    );
+    let keys = format!("{common}\nboards = [7, 8, 20]\ntrials = {{ failures = 100, max = 1e6 }}");
+    let rows = rates(&lab, &keys);
     assert_eq!(column(&rows, "stopped_by"), ["target"; 3]);
-    assert_eq!(
-        lab.rows("results/race/walks.csv").len() as f64,
-        rows.iter().map(|it| number(it, "walks")).sum::<f64>()
-    );
+    let walks: f64 = rows.iter().map(|row| number(row, "walks")).sum();
+    assert_eq!(lab.rows("results/race/walks.csv").len() as f64, walks);
+
     for mut row in rows {
-        assert!(
-            (100.0..150.0).contains(&(number(&row, "walks") - number(&row, "tours"))),
-            "{row:?}"
-        );
+        let failures = number(&row, "walks") - number(&row, "tours");
+        assert!((100.0..150.0).contains(&failures), "{row:?}");
+
+        // An experiment with fixed trials lacks these two columns.
         let trials = row.remove("trials").unwrap();
-        let _ = row.remove("stopped_by");
-        let fixed = rates(
-            &Lab::new(),
-            &format!("{common}\nboards = '{}'\ntrials = {trials}", row["board"]),
-        );
-        assert_eq!(fixed, [row]);
+        row.remove("stopped_by");
+        let fixed = format!("{common}\nboards = '{}'\ntrials = {trials}", row["board"]);
+        assert_eq!(rates(&Lab::new(), &fixed), [row]);
     }
 }
 
@@ -52,18 +47,17 @@ fn a_case_that_cannot_meet_its_target_stops_at_the_most_that_it_can_do() {
 fn a_precision_is_reached_at_the_chosen_confidence() {
     let lab = Lab::new();
     let trials_at = |confidence: f64| {
-        let keys = "boards = '7..20 factor 1.6'\nheuristics = ['warnsdorff', 'quadrants']";
-        let rows = rates(
-            &lab,
-            &format!(
-                "{keys}\nconfidence = {confidence}\ntrials = {{ precision = 0.2, max = 1e4 }}"
-            ),
+        let keys = format!(
+            "boards = '7..20 factor 1.6'\nheuristics = ['warnsdorff', 'quadrants']\n\
+             confidence = {confidence}\ntrials = {{ precision = 0.2, max = 1e4 }}"
         );
+        let rows = rates(&lab, &keys);
         assert_eq!(column(&rows, "width"), ["7", "7", "11", "11", "18", "18"]);
         for row in &rows {
-            let [rate, low, high] =
-                ["viable_rate", "viable_rate_low", "viable_rate_high"].map(|it| number(row, it));
-            assert!((high - low) / 2.0 <= 0.2 * rate.min(1.0 - rate), "{row:?}");
+            let rate = number(row, "viable_rate");
+            let half_width =
+                (number(row, "viable_rate_high") - number(row, "viable_rate_low")) / 2.0;
+            assert!(half_width <= 0.2 * rate.min(1.0 - rate), "{row:?}");
             assert_eq!(number(row, "confidence"), confidence);
         }
         rows.iter().map(|row| number(row, "trials")).sum::<f64>()

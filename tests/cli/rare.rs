@@ -1,24 +1,28 @@
 //! The `rare` kind.
 
+use std::ops::Range;
+
 use crate::lab::{Lab, Outcome, Row, number};
 
+/// Runs a `rare` experiment with these keys, and returns what it printed and its rows.
 fn run(keys: &str) -> (Outcome, Vec<Row>) {
     let lab = Lab::new();
     lab.write("seldom.toml", format!("kind = 'rare'\n{keys}"));
-    (lab.run("run seldom.toml").exits(0), lab.rows("results/seldom/rare.csv"))
+    let outcome = lab.run("run seldom.toml").exits(0);
+    (outcome, lab.rows("results/seldom/rare.csv"))
+}
+
+fn interval(row: &Row) -> Range<f64> {
+    number(row, "rate_low")..number(row, "rate_high")
 }
 
 #[test]
 fn it_agrees_with_100_000_plain_trials_of_an_independent_program() {
     let (_, rows) = run("boards = 200\nstarts = 'corner'\ncopies = 40\nprecision = 0.4");
-    assert!(
-        (number(&rows[0], "rate_low")..number(&rows[0], "rate_high")).contains(&0.0219),
-        "{rows:?}"
-    );
-    assert!(
-        number(&rows[0], "rate_high") - number(&rows[0], "rate_low")
-            <= 0.8 * number(&rows[0], "rate")
-    );
+    let interval = interval(&rows[0]);
+    assert!(interval.contains(&0.0219), "{rows:?}");
+    let half_width = (interval.end - interval.start) / 2.0;
+    assert!(half_width <= 0.4 * number(&rows[0], "rate"), "{rows:?}");
     assert_eq!(rows[0]["stopped_by"], "target");
 }
 
@@ -33,7 +37,7 @@ fn its_rate_is_over_the_chosen_starts_as_the_exact_one_is() {
     {
         let (_, rows) =
             run(&format!("boards = 7\nstarts = {starts}\nprecision = 0.02\nconfidence = 0.999"));
-        let interval = number(&rows[0], "rate_low")..number(&rows[0], "rate_high");
+        let interval = interval(&rows[0]);
         assert!(interval.contains(&number(exact, column)), "{starts}: {interval:?}");
     }
 }
@@ -42,8 +46,8 @@ fn its_rate_is_over_the_chosen_starts_as_the_exact_one_is() {
 fn when_every_copy_dies_there_is_no_rate() {
     let (outcome, rows) = run("boards = 12\nheuristics = 'most(degree)'\ncopies = 10");
     outcome.prints("not measured").prints("Every copy died");
-    let cells =
-        ["rate", "rate_low", "rate_high", "surviving_repeats", "stopped_by"].map(|it| &rows[0][it]);
+    let cells = ["rate", "rate_low", "rate_high", "surviving_repeats", "stopped_by"]
+        .map(|column| &rows[0][column]);
     assert_eq!(cells, ["", "", "", "0", "died"]);
 }
 
@@ -51,7 +55,7 @@ fn when_every_copy_dies_there_is_no_rate() {
 fn a_rate_that_rests_on_one_repeat_has_no_interval() {
     let (outcome, rows) = run("boards = 8\nbudget = 1e4\ncopies = 100");
     outcome.prints("(no interval)");
-    let cells = ["effective_repeats", "rate_low", "rate_high"].map(|it| &rows[0][it]);
+    let cells = ["effective_repeats", "rate_low", "rate_high"].map(|column| &rows[0][column]);
     assert_eq!(cells, ["1", "", ""]);
 }
 
@@ -68,7 +72,8 @@ fn a_rate_that_rests_on_a_few_repeats_has_no_upper_end() {
 fn the_budget_is_never_passed() {
     let (outcome, rows) = run("boards = [4, 20]\nprecision = 0.0001\nbudget = 1e6");
     outcome.prints("the budget ran out").says("4x4: no start is viable");
-    assert_eq!((rows.len(), rows[0]["stopped_by"].as_str()), (1, "budget"));
+    assert_eq!(rows.len(), 1);
+    assert_eq!(rows[0]["stopped_by"], "budget");
     assert!((9e5..=1e6).contains(&number(&rows[0], "moves")));
 }
 

@@ -5,12 +5,11 @@ use crate::lab::{Lab, Outcome, Row, number, rows, source};
 const BOARDS: &str =
     "boards = '20..30'\nconfirm = { boards = '31..34', starts = { sample = 300 } }";
 
+/// Runs a `tune` experiment with these keys, and returns what it printed and the winner's row.
 fn run(lab: &Lab, keys: &str) -> (Outcome, Row) {
     lab.write("search.toml", format!("kind = 'tune'\n{keys}"));
-    (
-        lab.run("run search.toml --no-figures").exits(0),
-        lab.rows("results/search/best.csv").remove(0),
-    )
+    let outcome = lab.run("run search.toml --no-figures").exits(0);
+    (outcome, lab.rows("results/search/best.csv").remove(0))
 }
 
 #[test]
@@ -33,18 +32,17 @@ fn it_finds_a_planted_optimum() {
 #[test]
 fn a_race_drops_clear_losers_early_and_gives_the_rest_more_walks() {
     let lab = Lab::new();
-    let (_, best) = run(
-        &lab,
-        &format!(
-            "{BOARDS}\nheuristics = ['random', 'degree+near-corner', 'roth', 'outside-in']\nbudget = 1e7"
-        ),
-    );
+    let heuristics = "['random', 'degree+near-corner', 'roth', 'outside-in']";
+    let (_, best) = run(&lab, &format!("{BOARDS}\nheuristics = {heuristics}\nbudget = 1e7"));
     assert!(["roth", "degree+near-corner"].contains(&best["heuristic"].as_str()), "{best:?}");
+
     let rows = lab.rows("results/search/candidates.csv");
-    let walks = |name: &str| {
-        rows.iter().filter(|it| it["heuristic"] == name).map(|it| number(it, "walks")).sum::<f64>()
+    let walks = |name: &str| -> f64 {
+        rows.iter().filter(|row| row["heuristic"] == name).map(|row| number(row, "walks")).sum()
     };
-    assert!(walks("random") == 64.0 && walks("roth") > 64.0, "{rows:?}");
+    let first_round = 64.0;
+    assert_eq!(walks("random"), first_round, "{rows:?}");
+    assert!(walks("roth") > first_round, "{rows:?}");
 }
 
 #[test]
@@ -55,12 +53,15 @@ fn the_confirmation_is_a_walks_experiment_on_the_other_boards() {
     lab.write("plain.toml", format!("kind = 'walks'\n{plain}"));
     lab.run("run plain.toml --no-figures").exits(0);
     let rates = lab.rows("results/plain/rates.csv");
-    let failures = |side| {
-        rates.iter().skip(side).step_by(2).map(|it| 300.0 - number(it, "tours")).sum::<f64>()
+    let failures = |name: &str| -> f64 {
+        let rows = rates.iter().filter(|row| row["heuristic"] == name);
+        rows.map(|row| number(row, "walks") - number(row, "tours")).sum()
     };
-    let found = ["walks", "failures", "baseline_failures"].map(|column| number(&best, column));
-    assert_eq!(found, [1200.0, failures(0), failures(1)]);
-    assert!((number(&best, "failure_ratio") - failures(0) / failures(1)).abs() < 1e-9);
+    assert_eq!(number(&best, "walks"), 1200.0);
+    assert_eq!(number(&best, "failures"), failures("roth"));
+    assert_eq!(number(&best, "baseline_failures"), failures("warnsdorff"));
+    let ratio = failures("roth") / failures("warnsdorff");
+    assert!((number(&best, "failure_ratio") - ratio).abs() < 1e-9);
 }
 
 /// On a square board, a rule's mirror images and rotations are exactly as good as it is.
@@ -73,13 +74,17 @@ fn among_equally_good_candidates_it_seldom_reports_a_gain() {
         "boards = '8..12'\nheuristics = [{images}]\nbaseline = 'degree+least(x+y)'\nbudget = 1e6\n\
          confirm = {{ boards = '13..16', starts = {{ sample = 60 }}, trials = 5 }}"
     );
-    let verdicts: Vec<_> =
-        (0..20).map(|seed| run(&lab, &format!("{keys}\nseed = {seed}")).1).collect();
-    assert!(verdicts.iter().all(|best| number(best, "baseline_failures") > 0.0));
-    let gains =
-        verdicts.iter().filter(|best| best["verdict"] != "no detectable difference").count();
-    assert!(gains <= 2, "{gains} of 20");
-    run(&lab, &keys).0.prints("No gain over");
+    let mut differences = 0;
+    for seed in 0..20 {
+        let (outcome, best) = run(&lab, &format!("{keys}\nseed = {seed}"));
+        assert!(number(&best, "baseline_failures") > 0.0);
+        if best["verdict"] == "no detectable difference" {
+            outcome.prints("No gain over");
+        } else {
+            differences += 1;
+        }
+    }
+    assert!(differences <= 2, "{differences} of 20");
 }
 
 #[test]
@@ -91,14 +96,18 @@ fn a_candidate_whose_formula_fails_loses_and_the_search_goes_on() {
     outcome.prints("a formula had no value");
     assert_eq!(best["a"], "1");
     let hopeless = format!("{BOARDS}\nheuristics = ['least(sqrt(-step))', 'random']\nbudget = 1e6");
-    assert_eq!(run(&Lab::new(), &hopeless).1["heuristic"], "random");
+    let (_, best) = run(&Lab::new(), &hopeless);
+    assert_eq!(best["heuristic"], "random");
 }
 
 #[test]
 fn the_tuned_heuristics_are_the_winners_of_the_shipped_searches() {
-    let listing = Lab::new().run("list").exits(0).stdout;
     // A packaged crate has no results.
-    for name in ["roth", "homing"].into_iter().filter(|_| source("results").exists()) {
+    if !source("results").exists() {
+        return;
+    }
+    let listing = Lab::new().run("list").exits(0).stdout;
+    for name in ["roth", "homing"] {
         let best =
             std::fs::read_to_string(source(&format!("results/tune-{name}/best.csv"))).unwrap();
         let line = listing

@@ -10,6 +10,7 @@ fn walk(keys: &str) -> Lab {
     lab
 }
 
+/// Some cells of a row. Both the `columns` and the cells are separated by spaces.
 fn cells(row: &Row, columns: &str) -> String {
     columns.split(' ').map(|column| row[column].as_str()).collect::<Vec<_>>().join(" ")
 }
@@ -44,7 +45,9 @@ fn the_interval_fits_how_the_starts_were_chosen() {
 fn a_rare_rate_from_sampled_starts_has_a_narrow_interval_and_is_printed_with_its_counts() {
     let lab = walk("boards = 6\nstarts = { sample = 20 }\ntrials = 1e5\nheuristics = 'random'");
     let row = &lab.rows("results/w/rates.csv")[0];
-    let [low, rate, high] = ["rate_low", "rate", "rate_high"].map(|column| number(row, column));
+    let rate = number(row, "rate");
+    let low = number(row, "rate_low");
+    let high = number(row, "rate_high");
     assert!(rate / 2.0 < low && high < 2.0 * rate && rate < 1e-4, "{low} to {high}");
     let counts = format!("{} of 2,000,000: {rate:.1e} (95% interval ", row["tours"]);
     lab.run("run w.toml --no-figures").exits(0).prints(&counts).prints("e-5 to ");
@@ -56,9 +59,8 @@ fn a_sample_without_a_tour_is_told_to_take_more_starts() {
     let shown = "0 of 1,000: 0% (95% interval 0% to 16.2%)";
     lab.run("run w.toml --no-figures").exits(0).prints(shown).prints("only more starts");
     let all = lab.run("run w.toml --no-figures --set starts=all").exits(0);
-    assert!(
-        !all.prints("0 of 7,200: 0% (95% interval 0% to 5.4e-4)").stdout.contains("more starts")
-    );
+    let all = all.prints("0 of 7,200: 0% (95% interval 0% to 5.4e-4)");
+    assert!(!all.stdout.contains("more starts"));
 }
 
 #[test]
@@ -84,30 +86,34 @@ fn the_histograms_of_a_closed_goal_take_in_closed_tours_alone() {
     assert!(figure("closed") != figure("open"));
 }
 
-/// Runs `w.toml` again in each of these ways, with options and a kernel.
-fn assert_same_tables(lab: &Lab, ways: &[(&str, &str)]) {
-    for (options, kernel) in ways {
-        let line = format!("run w.toml --no-figures --fresh --name other {options}");
-        let mut command = lab.command(&line.split_whitespace().collect::<Vec<_>>());
-        Outcome::of(command.env("KNIGHTLAB_KERNEL", kernel)).exits(0);
-        let names = std::fs::read_dir(lab.path("results/w")).unwrap();
-        let names = names.map(|entry| entry.unwrap().file_name().into_string().unwrap());
-        let tables: Vec<String> =
-            names.filter(|name| name.ends_with(".csv") && name != "timings.csv").collect();
-        assert!(tables.len() >= 2);
-        for table in tables {
-            let [first, other] =
-                ["w", "other"].map(|name| lab.read(&format!("results/{name}/{table}")));
-            assert!(first == other, "{table} with {options} {kernel}");
+/// An empty name leaves the choice of a kernel to the program.
+const BEST_KERNEL: &str = "";
+
+/// Runs `w.toml` afresh with these options and this kernel, and compares the tables with `results/w`.
+fn assert_same_tables(lab: &Lab, options: &str, kernel: &str) {
+    let line = format!("run w.toml --no-figures --fresh --name other {options}");
+    let mut command = lab.command(&line.split_whitespace().collect::<Vec<_>>());
+    Outcome::of(command.env("KNIGHTLAB_KERNEL", kernel)).exits(0);
+
+    let mut compared = 0;
+    for entry in std::fs::read_dir(lab.path("results/w")).unwrap() {
+        let name = entry.unwrap().file_name().into_string().unwrap();
+        if name.ends_with(".csv") {
+            let first = lab.read(&format!("results/w/{name}"));
+            let other = lab.read(&format!("results/other/{name}"));
+            assert!(first == other, "{name} with {options} {kernel}");
+            compared += 1;
         }
     }
+    assert!(compared >= 2, "the rates and the starts are always there");
 }
 
 #[test]
 fn the_tables_depend_on_neither_threads_nor_kernel_nor_memory() {
     let lab =
         walk("boards = ['5..12', '3x20', 40]\ntrials = 3\nheuristics = ['warnsdorff', 'roth']");
-    assert_same_tables(&lab, &[("--threads 1", "portable"), ("--threads 9 --memory 250K", "")]);
+    assert_same_tables(&lab, "--threads 1", "portable");
+    assert_same_tables(&lab, "--threads 9 --memory 250K", BEST_KERNEL);
 }
 
 #[test]
@@ -116,11 +122,12 @@ fn boards_walked_together_give_the_tables_of_boards_walked_alone() {
     let lab = walk(&format!(
         "boards = ['5..30', '3x20', '6x6:torus']\nstarts = 'corner'\ntrials = 2\nheuristics = {heuristics}"
     ));
-    assert_same_tables(&lab, &[("", "plain"), ("--threads 9 --memory 100K", "")]);
+    assert_same_tables(&lab, "", "plain");
+    assert_same_tables(&lab, "--threads 9 --memory 100K", BEST_KERNEL);
     // Boards that are partly done go on alone, and new ones together.
     let more = "--set trials=5 --set boards=5..40";
     lab.run(&format!("run w.toml --no-figures {more}")).exits(0).says("already");
-    assert_same_tables(&lab, &[(more, "plain")]);
+    assert_same_tables(&lab, more, "plain");
 }
 
 #[test]
@@ -130,7 +137,8 @@ fn every_kernel_maps_the_same_failures() {
             "boards = [6, '13x9']\nfailures = [6, '13x9']\ntrials = 9\ngoal = '{goal}'\n\
              heuristics = ['warnsdorff', 'random', 'degree+order:12345678', 'squirrel-cull']"
         ));
-        assert_same_tables(&lab, &[("", "plain"), ("", "portable")]);
+        assert_same_tables(&lab, "", "plain");
+        assert_same_tables(&lab, "", "portable");
     }
 }
 
@@ -159,7 +167,8 @@ fn squirrel_cull_gets_rows_only_from_the_corners_of_square_boards() {
     lab.write("w.toml", "kind = 'walks'\nboards = [8, '8x6']\nheuristics = 'squirrel-cull'");
     lab.run("run w.toml --no-figures").exits(0).says("corners of a square board");
     let rows = lab.rows("results/w/rates.csv");
-    assert_eq!((rows.len(), cells(&rows[0], "board walks tours")), (1, "8x8 4 4".into()));
+    assert_eq!(rows.len(), 1);
+    assert_eq!(cells(&rows[0], "board walks tours"), "8x8 4 4");
 }
 
 #[test]

@@ -8,12 +8,12 @@ use knightlab_base::keys::Keys;
 use knightlab_base::table::Tables;
 use knightlab_base::{Error, Result, text};
 use knightlab_graphs::board::{Goal, Graph, Square, Starts};
-use knightlab_graphs::walk::Heuristic;
 use knightlab_graphs::walk::exact::TieTrees;
+use knightlab_graphs::walk::{Heuristic, Rule};
 use knightlab_runner::{Batch, Batches, Results, Unit, Units};
 
-use super::{Context, Findings, Kind, Plan, keys};
-use crate::kind::keys::{NamedHeuristic, Setting};
+use super::keys::{self, HeuristicRequirements, NamedHeuristic};
+use super::{Context, Findings, Kind, Plan};
 
 pub(super) const KIND: Kind = Kind {
     name: "exact",
@@ -32,102 +32,185 @@ heuristics = ["warnsdorff", "pohl", { name = "mine", rule = "degree+near-edge" }
 };
 
 /// The most pairs of a board and a heuristic.
-const MAX_PAIRS: usize = 10_000;
+const MAX_CASES: usize = 10_000;
 
-/// A tree that is guessed to take longer, in seconds, gets a notice: a month.
-const DAUNTING: f64 = 2.6e6;
+/// A tree that is estimated to take longer than this, which is a month, gets a notice.
+const NOTICE_SECONDS: f64 = 2.6e6;
 
-/// The terminal shows the last of the totals.
+/// The terminal shows this many of the last totals.
 const MOST_SENTENCES: usize = 8;
 
+/// The checked keys of an `exact` experiment.
 struct Exact {
     graphs: Vec<Graph>,
     unused_columns: Vec<&'static str>,
     heuristics: Vec<NamedHeuristic>,
+    /// The rule of each heuristic, in the same order.
+    rules: Vec<Rule>,
     starts: Starts,
     seed: u64,
 }
 
+/// One heuristic on one board, before anything is worked out about its trees.
+#[derive(Clone, Copy)]
+struct RuleOnBoard<'a> {
+    plan: &'a Exact,
+    graph: &'a Graph,
+    named: &'a NamedHeuristic,
+    rule: &'a Rule,
+}
+
 fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
     let graphs = keys::graphs(keys, context.files, TieTrees::check)?;
-    let setting = Setting { graphs: &graphs, tables: context.tables, check: &refuse_rescue };
+    let check = |heuristic: &Heuristic| {
+        rule_for_tree(heuristic)?;
+        Ok(())
+    };
+    let requirements =
+        HeuristicRequirements { graphs: &graphs, tables: context.tables, check: &check };
+    let heuristics = NamedHeuristic::read_all(keys.get("heuristics"), requirements)?;
+    let rules = heuristics.iter().map(|named| rule_for_tree(&named.heuristic).cloned());
+
     let plan = Exact {
-        heuristics: NamedHeuristic::read_all(keys.get("heuristics"), setting)?,
+        rules: rules.collect::<Result<_>>()?,
+        heuristics,
         starts: keys::starts(keys, &graphs, context.files)?,
         seed: context.seed,
-        unused_columns: super::unused_columns(&graphs, keys.get("piece").is_some()),
+        unused_columns: super::unused_columns(&graphs, keys),
         graphs,
     };
     keys.require("boards", "8")?.locate(plan.check_size())?;
     Ok(Box::new(plan))
 }
 
-fn refuse_rescue(heuristic: &Heuristic) -> Result<()> {
-    heuristic.require_rule("a tie tree")?;
-    if heuristic.rescue().is_none() {
-        return Ok(());
+/// The rule whose ties are followed. The heuristic must be a rule without a rescue.
+fn rule_for_tree(heuristic: &Heuristic) -> Result<&Rule> {
+    let rule = heuristic.require_rule("a tie tree")?;
+    if heuristic.rescue().is_some() {
+        return Err(Error::new("a tie tree ends at each dead end, so it cannot have a rescue")
+            .fix("leave the rescue out, or use kind = \"walks\""));
     }
-    Err(Error::new("a tie tree ends at each dead end, so it cannot have a rescue")
-        .fix("leave the rescue out, or use kind = \"walks\""))
+    Ok(rule)
 }
 
 impl Exact {
+    /// Refuses an experiment with too many cases, or with no start.
     fn check_size(&self) -> Result<()> {
-        keys::require_few_cases(self.graphs.len() * self.heuristics.len(), MAX_PAIRS)?;
-        if self.pairs().all(|(graph, named)| self.starts(graph, named).is_empty()) {
-            return Err(keys::no_start(&self.heuristics, &self.graphs));
+        keys::require_few_cases(self.graphs.len() * self.heuristics.len(), MAX_CASES)?;
+        if self.pairs().all(|pair| pair.starts().is_empty()) {
+            return Err(keys::no_start_error(&self.heuristics, &self.graphs));
         }
         Ok(())
     }
 
-    fn pairs(&self) -> impl Iterator<Item = (&Graph, &NamedHeuristic)> + Send {
-        self.graphs.iter().flat_map(|graph| self.heuristics.iter().map(move |each| (graph, each)))
+    /// Each heuristic on the first board, then each on the next.
+    fn pairs(&self) -> impl Iterator<Item = RuleOnBoard<'_>> + Send {
+        self.graphs.iter().flat_map(|graph| self.pairs_on(graph))
     }
 
-    fn starts(&self, graph: &Graph, named: &NamedHeuristic) -> Vec<Square> {
-        let mut starts = self.starts.squares(graph, Goal::Open, self.seed);
-        starts.retain(|&start| named.heuristic.covers(graph, start));
+    fn pairs_on<'a>(&'a self, graph: &'a Graph) -> impl Iterator<Item = RuleOnBoard<'a>> + Send {
+        let heuristics = self.heuristics.iter().zip(&self.rules);
+        heuristics.map(move |(named, rule)| RuleOnBoard { plan: self, graph, named, rule })
+    }
+
+    /// Writes the rows of one board if all its trees are finished, and returns a sentence for each
+    /// heuristic that has a start there.
+    fn tabulate_board(
+        &self,
+        graph: &Graph,
+        results: &Results,
+        tables: &mut Tables,
+    ) -> Result<Vec<String>> {
+        let mut finished = Vec::new();
+        for pair in self.pairs_on(graph) {
+            match pair.case()?.outcomes(results)? {
+                Some(outcomes) => finished.push((pair.named, outcomes)),
+                None => return Ok(Vec::new()),
+            }
+        }
+
+        let mut sentences = Vec::new();
+        for (named, outcomes) in finished {
+            if !outcomes.is_empty() {
+                sentences.push(tables::write(tables, graph, named, &outcomes)?);
+            }
+        }
+        Ok(sentences)
+    }
+}
+
+impl<'a> RuleOnBoard<'a> {
+    /// The number of starts that the experiment chooses on this board.
+    fn chosen_count(self) -> u64 {
+        self.plan.starts.count(self.graph, Goal::Open)
+    }
+
+    /// The chosen starts that the heuristic is defined from.
+    fn starts(self) -> Vec<Square> {
+        let mut starts = self.plan.starts.squares(self.graph, Goal::Open, self.plan.seed);
+        starts.retain(|&start| self.named.heuristic.covers(self.graph, start));
         starts
     }
 
-    fn case<'a>(&self, graph: &'a Graph, named: &'a NamedHeuristic) -> Result<ExactCase<'a>> {
-        ExactCase::new(
-            graph,
-            named.heuristic.require_rule("a tie tree")?,
-            self.starts(graph, named),
-        )
+    /// This fails if a formula of the rule has no value somewhere.
+    fn case(self) -> Result<ExactCase<'a>> {
+        ExactCase::new(self.graph, self.rule, self.starts())
+    }
+
+    fn batches(self) -> Batches<'a> {
+        match self.case() {
+            Ok(case) => case.batches(),
+            Err(fault) => {
+                // Listing units cannot fail, so the fault becomes a unit that reports it when run.
+                let key = format!("fault {} {}", self.graph.key(), self.named.heuristic);
+                let unit = Unit::<()>::new(key, 0.0, move |_| Err(fault.clone()));
+                Batch::singles(Box::new(std::iter::once(unit.into_any())))
+            }
+        }
+    }
+
+    fn notice(self, remark: &str) -> String {
+        format!("{} on {}: {remark}", text::excerpt(&self.named.name), self.graph)
     }
 }
 
 impl Plan for Exact {
     fn describe(&self) -> String {
-        let trees = self.pairs().map(|(graph, named)| self.starts(graph, named).len() as u64);
+        let trees = self.pairs().map(|pair| pair.starts().len() as u64).sum();
         format!(
             "{}, {}, {}",
             keys::describe(&self.graphs),
             text::counted(self.heuristics.len() as u64, "heuristic"),
-            text::counted(trees.sum(), "tie tree")
+            text::counted(trees, "tie tree")
         )
     }
 
+    /// Each notice names only the first case that it applies to.
     fn notices(&self) -> Vec<String> {
-        let first = |holds: &dyn Fn(&Graph, &NamedHeuristic) -> bool, what: &str| {
-            let (graph, named) = self.pairs().find(|&(graph, named)| holds(graph, named))?;
-            Some(format!("{} on {graph}: {what}", text::excerpt(&named.name)))
+        let mut notices = Vec::new();
+        if let Some(pair) = self.pairs().find(|pair| pair.chosen_count() == 0) {
+            notices.push(pair.notice("a board with no viable start gets no row"));
+        }
+
+        let is_narrowed =
+            |pair: &RuleOnBoard<'_>| (pair.starts().len() as u64) < pair.chosen_count();
+        if let Some(pair) = self.pairs().find(is_narrowed)
+            && let Some(domain) = pair.named.heuristic.domain(pair.graph)
+        {
+            let starts = domain.description;
+            notices.push(
+                pair.notice(&format!("it is defined only from {starts}; other starts get no row")),
+            );
+        }
+
+        let is_too_large = |pair: &RuleOnBoard<'_>| {
+            pair.case().is_ok_and(|case| case.seconds_per_tree > NOTICE_SECONDS)
         };
-        let chosen = |graph: &Graph| self.starts.count(graph, Goal::Open);
-        let notices = [
-            first(&|graph, _| chosen(graph) == 0, "a board with no viable start gets no row"),
-            first(
-                &|graph, named| (self.starts(graph, named).len() as u64) < chosen(graph),
-                "it is defined only from the corners of a square board, for the knight; other starts get no row",
-            ),
-            first(
-                &|graph, named| self.case(graph, named).is_ok_and(|it| it.seconds > DAUNTING),
-                "this tie tree looks too large to finish; kind = \"walks\" samples it",
-            ),
-        ];
-        notices.into_iter().flatten().collect()
+        if let Some(pair) = self.pairs().find(is_too_large) {
+            let remark = "this tie tree looks too large to finish; kind = \"walks\" samples it";
+            notices.push(pair.notice(remark));
+        }
+        notices
     }
 
     fn units(&self) -> Units<'_> {
@@ -135,17 +218,7 @@ impl Plan for Exact {
     }
 
     fn batches(&self) -> Batches<'_> {
-        Box::new(self.pairs().flat_map(|(graph, named)| {
-            match self.case(graph, named) {
-                Ok(case) => case.batches(),
-                // A formula has no value somewhere. Running the unit reports that.
-                Err(fault) => {
-                    let key = format!("fault {} {}", graph.key(), named.heuristic);
-                    let unit = Unit::<()>::new(key, 0.0, move |_| Err(fault.clone()));
-                    Batch::singles(Box::new(std::iter::once(unit.into_any())))
-                }
-            }
-        }))
+        Box::new(self.pairs().flat_map(RuleOnBoard::batches))
     }
 
     fn heuristics(&self) -> &[NamedHeuristic] {
@@ -157,15 +230,12 @@ impl Plan for Exact {
         tables.add_parameters(NamedHeuristic::parameters(&self.heuristics));
         tables.begin::<tables::ExactRow>()?;
         tables.begin::<tables::ExactTotalsRow>()?;
-        let mut digest = Vec::new();
+
+        let mut sentences = Vec::new();
         for graph in &self.graphs {
-            let outcomes = |named| self.case(graph, named)?.outcomes(results);
-            let found: Result<Option<Vec<_>>> = self.heuristics.iter().map(outcomes).collect();
-            for (named, outcomes) in self.heuristics.iter().zip(found?.unwrap_or_default()) {
-                digest.extend(tables::write(tables, graph, named, &outcomes)?);
-            }
+            sentences.extend(self.tabulate_board(graph, results, tables)?);
         }
-        digest.drain(..digest.len().saturating_sub(MOST_SENTENCES));
+        let digest = sentences.split_off(sentences.len().saturating_sub(MOST_SENTENCES));
         Ok(Findings { digest, ..Findings::default() })
     }
 }

@@ -6,7 +6,7 @@ use knightlab_base::{Result, text};
 use knightlab_graphs::board::{Goal, Graph, Piece, Square};
 use knightlab_graphs::walk::HEURISTIC_NAMES;
 use knightlab_graphs::walk::exact::TreeOutcome;
-use knightlab_report::chart::{Chart, Y};
+use knightlab_report::chart::Y;
 use knightlab_report::{Figure, Outputs, TableFolder};
 use num_bigint::BigUint;
 
@@ -15,6 +15,7 @@ use crate::charts::boards::{by_board, mapped, square_map};
 use crate::charts::rules::Merit;
 use crate::charts::shares::share_figure;
 use crate::kind::keys::NamedHeuristic;
+use crate::kind::start_maps::is_worth_a_map;
 
 table! {
     /// One heuristic from one start.
@@ -42,81 +43,129 @@ pub(super) const OUTPUTS: Outputs = Outputs {
     ..Outputs::EMPTY
 };
 
-/// Writes the rows of a case, and gives a sentence about it if it has a start.
-#[rustfmt::skip]
+/// What the figures call the chance of a tour.
+const CHANCE_LABEL: &str = "Probability of a tour";
+
+/// Writes the rows of a case that has at least one start, and returns a sentence about it.
 pub(super) fn write(
     tables: &mut Tables,
     graph: &Graph,
     named: &NamedHeuristic,
     outcomes: &[(Square, TreeOutcome)],
-) -> Result<Option<String>> {
+) -> Result<String> {
     let mut sum = TreeOutcome::default();
-let mut viable_starts = 0;
-    for (start @ Square { x, y, z }, outcome) in outcomes.iter().cloned() {
-        let viable = graph.is_viable(start, Goal::Open);
-        sum.add(&outcome);
-        viable_starts += usize::from(viable);
-        let TreeOutcome { p_tour, p_closed, paths, tours, closed } = outcome;
-        tables.write(&ExactRow {
-            board: graph.clone(), piece: graph.piece().cloned(),
-            heuristic: named.name.clone(), x, y, z, vertex: graph.vertex_name(start),
-            p_tour, p_closed, paths, tours, closed, viable,
-        })?;
+    let mut viable_starts = 0;
+    for (start, outcome) in outcomes {
+        let row = start_row(graph, named, *start, outcome.clone());
+        tables.write(&row)?;
+        sum.add(outcome);
+        viable_starts += usize::from(row.viable);
     }
-    let from = match outcomes {
-        [] => return Ok(None),
+
+    let viable_p_tour = (viable_starts > 0).then(|| sum.p_tour / viable_starts as f64);
+    let TreeOutcome { p_tour, p_closed, paths, tours, closed } = sum.chosen_from(outcomes.len());
+    let [width, height, depth] = graph.frame().sides();
+    let totals = ExactTotalsRow {
+        board: graph.clone(),
+        piece: graph.piece().cloned(),
+        width,
+        height,
+        depth,
+        squares: graph.square_count(),
+        heuristic: named.name.clone(),
+        rule: named.heuristic.to_string(),
+        starts: outcomes.len(),
+        p_tour,
+        p_closed,
+        paths,
+        tours,
+        closed,
+        viable_starts,
+        viable_p_tour,
+    };
+    tables.write(&totals)?;
+
+    let starts = match outcomes {
         [(start, _)] => graph.name(*start),
         _ => text::counted(outcomes.len() as u64, "start"),
     };
-    let viable_p_tour = (viable_starts > 0).then(|| sum.p_tour / viable_starts as f64);
-    let TreeOutcome { p_tour, p_closed, paths, tours, closed } = sum.chosen_from(outcomes.len());
-    let sentence = format!(
-        "{} from {from} of {graph}: a tour with probability {}; {} of {} paths.",
-        text::excerpt(&named.name), show_probability(p_tour),
-        text::grouped(&tours), text::grouped(&paths),
-    );
-    let [width, height, depth] = graph.frame().sides();
-    tables.write(&ExactTotalsRow {
-        board: graph.clone(), piece: graph.piece().cloned(), width, height, depth,
-        squares: graph.square_count(), heuristic: named.name.clone(),
-        rule: named.heuristic.to_string(), starts: outcomes.len(),
-        p_tour, p_closed, paths, tours, closed, viable_starts, viable_p_tour,
-    })?;
-    Ok(Some(sentence))
+    Ok(format!(
+        "{} from {starts} of {graph}: a tour with probability {}; {} of {} paths.",
+        text::excerpt(&named.name),
+        show_probability(totals.p_tour),
+        text::grouped(&totals.tours),
+        text::grouped(&totals.paths),
+    ))
+}
+
+fn start_row(
+    graph: &Graph,
+    named: &NamedHeuristic,
+    start: Square,
+    outcome: TreeOutcome,
+) -> ExactRow {
+    let TreeOutcome { p_tour, p_closed, paths, tours, closed } = outcome;
+    ExactRow {
+        board: graph.clone(),
+        piece: graph.piece().cloned(),
+        heuristic: named.name.clone(),
+        x: start.x,
+        y: start.y,
+        z: start.z,
+        vertex: graph.vertex_name(start),
+        p_tour,
+        p_closed,
+        paths,
+        tours,
+        closed,
+        viable: graph.is_viable(start, Goal::Open),
+    }
 }
 
 fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
-    const CHANCE: &str = "Probability of a tour";
-    let mut pairs = Vec::new();
-    for (board, [name, starts]) in
-        folder.distinct_boards("totals", "totals", ["heuristic", "starts"])?
-    {
-        if starts.parse().is_ok_and(|starts: usize| 2 * starts >= board.squares.max(9)) {
-            pairs.push((board, name));
-        }
-    }
-    let boards = folder.boards("totals")?;
-    let heuristics = folder.distinct("totals", ["heuristic"])?;
-    let caption = "The exact probability of a tour, averaged over the viable starts.";
-    let figure = |(name, chart): (String, Chart)| {
-        share_figure(name, caption, chart, Y::new("viable_p_tour"), folder)
-    };
-    let charts = by_board(("probability", "totals"), &boards, heuristics.len(), CHANCE);
-    let y = Y::new("viable_p_tour");
     let merit = Merit {
         table: "totals",
-        y,
-        label: CHANCE,
+        y: Y::new("viable_p_tour"),
+        label: CHANCE_LABEL,
         is_logarithmic: false,
         counts: "viable_starts > 0",
     };
-    let ranking = merit.ranking("probability", folder)?;
-    let mut figures = ranking.map_or_else(|| charts.into_iter().map(figure).collect(), Ok)?;
+    let mut figures = match merit.ranking("probability", folder)? {
+        Some(ranking) => ranking,
+        None => chances_by_board(folder)?,
+    };
     figures.extend(merit.against_parameters(folder)?);
-    for pair @ (board, name) in &mapped(pairs) {
-        let chart = square_map("exact", "p_tour", pair)
+    figures.extend(start_maps(folder)?);
+    Ok(figures)
+}
+
+fn chances_by_board(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
+    let boards = folder.boards("totals")?;
+    let heuristics = folder.distinct("totals", ["heuristic"])?;
+    let caption = "The exact probability of a tour, averaged over the viable starts.";
+    by_board(("probability", "totals"), &boards, heuristics.len(), CHANCE_LABEL)
+        .into_iter()
+        .map(|(name, chart)| share_figure(name, caption, chart, Y::new("viable_p_tour"), folder))
+        .collect()
+}
+
+/// A map of the chance from each square, for cases that start from at least half of their squares.
+fn start_maps(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
+    let mut cases = Vec::new();
+    for (board, [name, starts]) in
+        folder.distinct_boards("totals", "totals", ["heuristic", "starts"])?
+    {
+        if is_worth_a_map(&starts, board.squares) {
+            cases.push((board, name));
+        }
+    }
+
+    let mut figures = Vec::new();
+    for case in &mapped(cases) {
+        let (board, name) = case;
+        let chart = square_map("exact", "p_tour", case)
             .labels("Start column", "Start row")
-            .value_label(CHANCE)
+            .value_label(CHANCE_LABEL)
             .mark("not viable", "No tour starts here");
         let caption = format!("The exact success of {name} from each square of {board}.");
         figures.push(Figure::chart(format!("starts-{}-{name}", board.stem()), caption, chart));

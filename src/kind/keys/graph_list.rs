@@ -1,4 +1,4 @@
-//! A list of boards and graphs, as an experiment spells them.
+//! Reading a list of boards and graphs, whose items may be sizes, ranges, files or tables of keys.
 
 use knightlab_base::keys::{Keys, Node};
 use knightlab_base::{Error, Result, text};
@@ -8,12 +8,13 @@ use rustc_hash::FxHashMap;
 
 const MAX_NAME_LENGTH: usize = 200;
 
-/// Boards and graphs in the order in which they were first named.
+/// The reader of one list. It remembers what it has read, so that each board is taken only once.
 pub(super) struct GraphList<'a> {
     files: &'a BoardFiles<'a>,
     pieces: &'a [Piece],
-    /// Those that may be named by their names alone.
+    /// Graphs from elsewhere in the experiment, which an item may name by their names alone.
     known: &'a [Graph],
+    /// The whole boards so far that have no name of their own.
     whole: BoardList,
     /// The shapes and graphs so far, by their names.
     named: FxHashMap<String, Graph>,
@@ -28,7 +29,7 @@ impl<'a> GraphList<'a> {
         GraphList { files, pieces, known, whole: BoardList::default(), named: FxHashMap::default() }
     }
 
-    /// Each of its pieces on each board of the `items`.
+    /// Each piece on each board of the `items`, in the order in which the boards are first named.
     pub fn read(
         mut self,
         items: &[Node],
@@ -37,41 +38,47 @@ impl<'a> GraphList<'a> {
         let mut graphs = Vec::new();
         for item in items {
             for board in item.locate(self.add(item))? {
-                let count = if board.piece().is_some() { self.pieces.len() } else { 1 };
-                for piece in &self.pieces[..count] {
+                // A file's graph is the same whatever the piece, so it is taken once.
+                let pieces = if board.piece().is_some() { self.pieces } else { &self.pieces[..1] };
+                for piece in pieces {
                     let graph = item.locate(board.with_piece(piece))?;
                     item.locate(check(&graph))?;
                     graphs.push(graph);
                 }
                 if graphs.len() > MAX_BOARDS {
                     let limit = text::grouped(MAX_BOARDS);
-                    let error = item.error(format!("boards times pieces may be at most {limit}"));
-                    return Err(error.fix("split the experiment into several files"));
+                    let error = Error::limit(format!("boards times pieces may be at most {limit}"));
+                    return Err(error
+                        .at(item.place())
+                        .fix("split the experiment into several files"));
                 }
             }
         }
         Ok(graphs)
     }
 
-    /// The boards of an item that were not here already.
+    /// Reads an item, and returns those of its boards that no earlier item had.
     fn add(&mut self, item: &Node) -> Result<Vec<Graph>> {
         let boards = if item.is_table() {
-            self.defined(item.table(&["name", "shape", "board", "remove"])?)?
+            self.boards_of_table(item.table(&["name", "shape", "board", "remove"])?)?
         } else {
-            self.spelt(&item.text()?)?
+            self.boards_of_text(&item.text()?)?
         };
         let mut new = Vec::new();
         for board in boards {
             let is_new = match (board.whole_board(), board.own_name()) {
                 (Some(whole), None) => self.whole.insert(whole),
-                _ => self.is_new_name(&board)?,
+                _ => self.record_name(&board)?,
             };
-            new.extend(is_new.then_some(board));
+            if is_new {
+                new.push(board);
+            }
         }
         Ok(new)
     }
 
-    fn is_new_name(&mut self, board: &Graph) -> Result<bool> {
+    /// Records a board's name and says whether it is new. Two different boards cannot share a name.
+    fn record_name(&mut self, board: &Graph) -> Result<bool> {
         match self.named.insert(board.board_name(), board.clone()) {
             Some(earlier) if earlier != *board => {
                 Err(Error::new(format!("two different boards are named `{board}`"))
@@ -82,17 +89,20 @@ impl<'a> GraphList<'a> {
     }
 
     /// The boards of a name, a file or a range.
-    fn spelt(&self, spelling: &str) -> Result<Vec<Graph>> {
-        if let Some(known) = self.known.iter().find(|it| it.own_name() == Some(spelling.trim())) {
+    fn boards_of_text(&self, spelling: &str) -> Result<Vec<Graph>> {
+        if let Some(known) =
+            self.known.iter().find(|graph| graph.own_name() == Some(spelling.trim()))
+        {
             return Ok(vec![known.with_piece(Piece::knight())?]);
-        } else if let Some(graphs) = self.files.graphs(spelling)? {
+        }
+        if let Some(graphs) = self.files.graphs(spelling)? {
             return Ok(graphs);
         }
         Ok(BoardList::default().add(spelling)?.iter().copied().map(Graph::from).collect())
     }
 
     /// The boards of a table such as `{ board = 8, remove = ["a1"] }`.
-    fn defined(&self, keys: &Keys) -> Result<Vec<Graph>> {
+    fn boards_of_table(&self, keys: &Keys) -> Result<Vec<Graph>> {
         let name = keys.read("name", read_name)?;
         let boards = match (keys.get("shape"), keys.get("board")) {
             (Some(shape), None) => {
@@ -101,35 +111,39 @@ impl<'a> GraphList<'a> {
                 let name = keys.require("name", "\"cross\"")?.text()?;
                 vec![shape.locate(Graph::of_drawing(&name, &rows.join("\n")))?]
             }
-            (None, Some(board)) => board.locate(self.spelt(&board.text()?))?,
+            (None, Some(board)) => board.locate(self.boards_of_text(&board.text()?))?,
             _ => {
                 return Err(Error::new("a board's table has exactly one of `shape` and `board`")
                     .fix("write it as in { name = \"mutilated\", board = 8, remove = [\"a1\"] }"));
             }
         };
-        let removed = keys.get("remove").map_or(&[][..], Node::items).iter().map(super::square);
-        let removed: Vec<Square> = removed.collect::<Result<_>>()?;
-        let finish = |board: Graph| {
-            let board = if removed.is_empty() { board } else { board.without(&removed)? };
-            Ok(name.as_ref().map_or(board.clone(), |name| board.named(name)))
-        };
-        boards.into_iter().map(finish).collect()
+
+        let removed = keys.get("remove").map(Node::items).unwrap_or_default();
+        let removed: Vec<Square> = removed.iter().map(super::square).collect::<Result<_>>()?;
+        let mut finished = Vec::new();
+        for mut board in boards {
+            if !removed.is_empty() {
+                board = board.without(&removed)?;
+            }
+            if let Some(name) = &name {
+                board = board.named(name);
+            }
+            finished.push(board);
+        }
+        Ok(finished)
     }
 }
 
 fn read_name(node: &Node) -> Result<String> {
     let name = node.text()?.trim().to_owned();
-    // The tables could not tell such a name from the whole board.
-    let is_taken = name.parse::<Board>().is_ok();
-    if is_taken
-        || name.is_empty()
-        || name.len() > MAX_NAME_LENGTH
-        || name.contains(char::is_control)
-    {
-        let error = node.error(format!("`{}` cannot name a board", text::excerpt(&name)));
-        return Err(
-            error.fix("give a short name of one line that is not a size, such as \"cross\"")
-        );
+    // The tables could not tell a board that is named "8x8" from the whole board.
+    let is_size = name.parse::<Board>().is_ok();
+    let is_short_line =
+        (1..=MAX_NAME_LENGTH).contains(&name.len()) && !name.contains(char::is_control);
+    if is_size || !is_short_line {
+        let cause = format!("`{}` cannot name a board", text::excerpt(&name));
+        let fix = "give a short name of one line that is not a size, such as \"cross\"";
+        return Err(node.error(cause).fix(fix));
     }
     Ok(name)
 }

@@ -7,7 +7,7 @@ use knightlab_graphs::board::Graph;
 use knightlab_graphs::walk::{Heuristic, Rescue, RescueMethod};
 use rustc_hash::FxHashSet;
 
-use super::{Family, Unstepped};
+use super::{Family, FamilyMember, Unstepped};
 
 const MAX_HEURISTICS: usize = 10_000;
 const MAX_NAME_LENGTH: usize = 1000;
@@ -21,75 +21,68 @@ pub(crate) struct NamedHeuristic {
     pub parameters: Vec<(String, f64)>,
 }
 
-/// What the heuristics of an experiment must suit.
+/// What an experiment requires of its heuristics.
 #[derive(Clone, Copy)]
-pub(in crate::kind) struct Setting<'a> {
+pub(in crate::kind) struct HeuristicRequirements<'a> {
+    /// Each of these must have all that a rule reads, such as coordinates.
     pub graphs: &'a [Graph],
-    /// Those that gain the columns of parameters.
+    /// These tables gain a column for each parameter, so no parameter may be named after a column.
     pub tables: &'a [Schema],
     /// Refuses a heuristic that the kind of experiment cannot take.
     pub check: &'a dyn Fn(&Heuristic) -> Result<()>,
 }
 
-impl Setting<'_> {
+impl HeuristicRequirements<'_> {
+    /// Refuses a heuristic that does not meet them.
     pub fn require(&self, heuristic: &Heuristic) -> Result<()> {
         (self.check)(heuristic)?;
-        let without_geometry = self.graphs.iter().find(|graph| graph.piece().is_none());
-        without_geometry.map_or(Ok(()), |graph| heuristic.require_readable(graph))
+        // Only a graph without a piece can lack what a rule reads, and all such graphs lack the same.
+        match self.graphs.iter().find(|graph| graph.piece().is_none()) {
+            Some(graph) => heuristic.require_readable(graph),
+            None => Ok(()),
+        }
     }
 }
 
 impl NamedHeuristic {
+    pub fn new(name: &str, heuristic: Heuristic) -> NamedHeuristic {
+        NamedHeuristic { name: name.trim().into(), heuristic, parameters: Vec::new() }
+    }
+
     /// Reads a key such as `heuristics`, or takes Warnsdorff's rule without it.
     pub(in crate::kind) fn read_all(
         node: Option<&Node>,
-        setting: Setting<'_>,
+        requirements: HeuristicRequirements<'_>,
     ) -> Result<Vec<NamedHeuristic>> {
         let Some(node) = node else {
             return Ok(vec![NamedHeuristic::new("warnsdorff", "warnsdorff".parse()?)]);
         };
         let mut heuristics = Vec::new();
-        let mut names = FxHashSet::default();
+        let mut taken_names = FxHashSet::default();
         for item in node.some_items("heuristics")? {
-            for named in
-                NamedHeuristic::read(item, MAX_HEURISTICS - heuristics.len(), setting.tables)?
-            {
-                item.locate(setting.require(&named.heuristic))?;
-                let name = text::excerpt(&named.name);
-                if named.name.is_empty() || named.name.len() > MAX_NAME_LENGTH {
-                    let error = item.error(format!("`{name}` cannot name a heuristic"));
-                    return Err(
-                        error.fix("add a short name, as in { name = \"mine\", rule = ... }")
-                    );
-                }
-                if !names.insert(named.name.to_ascii_lowercase()) {
-                    let error = item.error(format!("two heuristics are named `{name}`"));
-                    return Err(error.fix("remove one, or give it another name"));
-                }
+            let room = MAX_HEURISTICS - heuristics.len();
+            for named in read_item(item, room, requirements.tables)? {
+                item.locate(requirements.require(&named.heuristic))?;
+                item.locate(take_name(&named.name, &mut taken_names))?;
                 heuristics.push(named);
             }
         }
         Ok(heuristics)
     }
 
-    pub fn new(name: &str, heuristic: Heuristic) -> NamedHeuristic {
-        NamedHeuristic { name: name.trim().into(), heuristic, parameters: Vec::new() }
-    }
-
     /// Whether its name is one that stands for its rule in every experiment.
     pub fn is_named_as_usual(&self) -> bool {
-        self.name
-            .parse::<Heuristic>()
-            .is_ok_and(|usual| usual.to_string() == self.heuristic.to_string())
+        let usual = self.name.parse::<Heuristic>();
+        usual.is_ok_and(|usual| usual.to_string() == self.heuristic.to_string())
     }
 
     /// Says which starts it is defined from, unless it can begin anywhere on all the `graphs`.
-    pub fn limit_on(&self, graphs: &[Graph]) -> Option<String> {
+    pub fn describe_domain(&self, graphs: &[Graph]) -> Option<String> {
         let domain = graphs.iter().find_map(|graph| self.heuristic.domain(graph))?;
         Some(format!("{} is defined only from {}", self.heuristic, domain.description))
     }
 
-    /// The parameters of some heuristics, by their names.
+    /// The values of the parameters of some heuristics, as the tables take them.
     pub fn parameters(heuristics: &[NamedHeuristic]) -> Parameters {
         let mut parameters = Parameters::default();
         for named in heuristics {
@@ -97,46 +90,86 @@ impl NamedHeuristic {
         }
         parameters
     }
+}
 
-    /// The heuristics of one item, if there is `room` for so many.
-    fn read(item: &Node, room: usize, tables: &[Schema]) -> Result<Vec<NamedHeuristic>> {
-        if room == 0 {
-            return item.locate(Err(too_many().fix("split it into several files")));
-        } else if !item.is_table() {
-            return Ok(vec![NamedHeuristic::new(&item.text()?, item.parse()?)]);
-        }
-        let keys = item.table(&["name", "rule", "params", "rescue", "budget"])?;
-        let rule = keys.require("rule", "\"degree+near-edge\"")?;
-        let name = keys.read("name", Node::text)?;
-        let named = |spelling: String, parameters: Vec<(String, f64)>| {
-            let heuristic = with_rescue(rule.locate(spelling.parse())?, keys)?;
-            let rescue = heuristic.rescue().map(|rescue| format!(" with {}", rescue.method));
-            let values: Vec<_> =
-                parameters.iter().map(|(name, value)| format!("{name}={value}")).collect();
-            let name = match &name {
-                Some(name) if values.is_empty() => name.clone(),
-                Some(name) => format!("{}({})", name.trim(), values.join(",")),
-                None => spelling.trim().to_owned() + &rescue.unwrap_or_default(),
-            };
-            Ok(NamedHeuristic { parameters, ..NamedHeuristic::new(&name, heuristic) })
-        };
-        let Some(params) = keys.get("params") else {
-            return Ok(vec![named(rule.text()?, Vec::new())?]);
-        };
-        let family = Family::read(rule, params, Unstepped::WholeNumbers, tables)?;
-        if family.size() > room as u64 {
-            let error = too_many()
-                .within(format!("these values have {} combinations", text::grouped(family.size())));
-            return params.locate(Err(
-                error.fix("use larger steps, or let kind = \"tune\" search among them")
-            ));
-        }
-        family
-            .points()
-            .map(|point| family.at(&point))
-            .map(|(rule, values)| named(rule, values))
-            .collect()
+/// Adds a name to those that are `taken`, unless it is unfit or differs from one only in case.
+fn take_name(name: &str, taken: &mut FxHashSet<String>) -> Result<()> {
+    let shown = text::excerpt(name);
+    if name.is_empty() || name.len() > MAX_NAME_LENGTH {
+        let error = Error::new(format!("`{shown}` cannot name a heuristic"));
+        return Err(error.fix("add a short name, as in { name = \"mine\", rule = ... }"));
     }
+    if !taken.insert(name.to_ascii_lowercase()) {
+        let error = Error::new(format!("two heuristics are named `{shown}`"));
+        return Err(error.fix("remove one, or give it another name"));
+    }
+    Ok(())
+}
+
+/// The heuristics of one item of the list, if there is `room` for so many. An item with `params`
+/// has one for each combination of their values.
+fn read_item(item: &Node, room: usize, tables: &[Schema]) -> Result<Vec<NamedHeuristic>> {
+    if room == 0 {
+        return Err(too_many_heuristics().fix("split it into several files").at(item.place()));
+    }
+    if !item.is_table() {
+        return Ok(vec![NamedHeuristic::new(&item.text()?, item.parse()?)]);
+    }
+
+    let keys = item.table(&["name", "rule", "params", "rescue", "budget"])?;
+    let rule = keys.require("rule", "\"degree+near-edge\"")?;
+    let given_name = keys.read("name", Node::text)?;
+    let members = match keys.get("params") {
+        Some(params) => read_family(rule, params, room, tables)?,
+        None => vec![FamilyMember { rule: rule.text()?, parameters: Vec::new() }],
+    };
+
+    let mut heuristics = Vec::new();
+    for member in members {
+        let heuristic = with_rescue(rule.locate(member.rule.parse())?, keys)?;
+        let name = member_name(given_name.as_deref(), &member, heuristic.rescue());
+        heuristics.push(NamedHeuristic {
+            parameters: member.parameters,
+            ..NamedHeuristic::new(&name, heuristic)
+        });
+    }
+    Ok(heuristics)
+}
+
+/// Every rule that the values of `params` make of `rule`, if there is `room` for so many.
+fn read_family(
+    rule: &Node,
+    params: &Node,
+    room: usize,
+    tables: &[Schema],
+) -> Result<Vec<FamilyMember>> {
+    let family = Family::read(rule, params, Unstepped::WholeNumbers, tables)?;
+    if family.size() > room as u64 {
+        return Err(too_many_heuristics()
+            .within(format!("these values have {} combinations", text::grouped(family.size())))
+            .fix("use larger steps, or let kind = \"tune\" search among them")
+            .at(params.place()));
+    }
+    Ok(family.points().map(|point| family.member(&point)).collect())
+}
+
+/// The `given` name with the values of any parameters, or else the rule with any rescue.
+fn member_name(given: Option<&str>, member: &FamilyMember, rescue: Option<Rescue>) -> String {
+    match (given, rescue) {
+        (Some(name), _) if member.parameters.is_empty() => name.to_owned(),
+        (Some(name), _) => {
+            let values: Vec<String> =
+                member.parameters.iter().map(|(name, value)| format!("{name}={value}")).collect();
+            format!("{}({})", name.trim(), values.join(","))
+        }
+        (None, Some(rescue)) => format!("{} with {}", member.rule.trim(), rescue.method),
+        (None, None) => member.rule.clone(),
+    }
+}
+
+fn too_many_heuristics() -> Error {
+    let limit = text::grouped(MAX_HEURISTICS);
+    Error::limit(format!("an experiment may have at most {limit} heuristics"))
 }
 
 /// Refuses more than `most` pairs of a board and a heuristic.
@@ -144,15 +177,8 @@ pub(in crate::kind) fn require_few_cases(count: usize, most: usize) -> Result<()
     if count <= most {
         return Ok(());
     }
-    Err(Error::new(format!("boards times heuristics may be at most {}", text::grouped(most)))
+    Err(Error::limit(format!("boards times heuristics may be at most {}", text::grouped(most)))
         .fix("split the experiment into several files"))
-}
-
-fn too_many() -> Error {
-    Error::new(format!(
-        "an experiment may have at most {} heuristics",
-        text::grouped(MAX_HEURISTICS)
-    ))
 }
 
 /// Gives a heuristic what the keys `rescue` and `budget` ask for.

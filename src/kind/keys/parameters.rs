@@ -6,10 +6,16 @@ use knightlab_base::{Error, Result, text};
 use knightlab_graphs::walk::RuleFamily;
 
 const MAX_PARAMETERS: usize = 32;
-const MAX_PLACES: i32 = 9;
 
-/// Below this, a real holds every whole number with digits to spare.
-const LARGEST: f64 = 1e12;
+/// The most digits that a value may have after its decimal point.
+const MAX_DECIMALS: i32 = 9;
+
+/// A value's digits, read as a whole number, must be below this. An `f64` then holds it exactly,
+/// with digits to spare.
+const DIGITS_LIMIT: f64 = 1e12;
+
+/// A range of any numbers gets the largest power of ten for a step that cuts it into this many.
+const FEWEST_STEPS: f64 = 200.0;
 
 /// What a range without a step stands for.
 #[derive(Clone, Copy, PartialEq)]
@@ -19,26 +25,41 @@ pub(in crate::kind) enum Unstepped {
     AnyNumber,
 }
 
-/// A rule with the values of its parameters. A *point* is a place among the values of each.
+/// A rule with the values that its parameters may take. A *point* chooses a value for each
+/// parameter, by its place among that parameter's values.
 pub(in crate::kind) struct Family {
     rule: RuleFamily,
-    pub parameters: Vec<Parameter>,
+    pub parameters: Vec<FamilyParameter>,
 }
 
-pub(in crate::kind) struct Parameter {
+/// The rule at one point of a family.
+pub(in crate::kind) struct FamilyMember {
+    /// The text of the rule, with the values filled in.
+    pub rule: String,
+    /// Each parameter's name and value.
+    pub parameters: Vec<(String, f64)>,
+}
+
+/// One parameter of a family, with the values that it may take.
+pub(in crate::kind) struct FamilyParameter {
     pub name: String,
-    values: Values,
+    values: ParameterValues,
 }
 
-enum Values {
-    /// Ascending.
+/// The values of a parameter, in ascending order.
+enum ParameterValues {
     Listed(Vec<f64>),
-    /// The first two are whole numbers of a decimal unit, so that steps of 0.1 reach exactly 0.3.
-    Stepped { first: f64, step: f64, units_in_one: f64, count: u64 },
+    /// `first` and `step` are whole numbers of a decimal unit, so that steps of 0.1 reach exactly 0.3.
+    Stepped {
+        first: f64,
+        step: f64,
+        units_in_one: f64,
+        count: u64,
+    },
 }
 
 impl Family {
-    /// No parameter may have the name of a column of the `tables`.
+    /// Reads the keys `rule` and `params`. No parameter may be named after a column of the `tables`.
     pub fn read(
         rule: &Node,
         params: &Node,
@@ -48,22 +69,25 @@ impl Family {
         let entries: Vec<_> = params.any_table()?.iter().collect();
         if !(1..=MAX_PARAMETERS).contains(&entries.len()) {
             let error = params.error(format!("a rule has from 1 to {MAX_PARAMETERS} parameters"));
-            return Err(
-                error.fix("write them as in params = { a = \"-2..2 step 0.5\", b = [0, 1] }")
-            );
+            let fix = "write them as in params = { a = \"-2..2 step 0.5\", b = [0, 1] }";
+            return Err(error.fix(fix));
         }
-        let parameter = |&(name, node): &(&str, &Node)| {
+
+        let mut parameters = Vec::new();
+        for &(name, node) in &entries {
             node.locate(RuleFamily::check_name(name))?;
             if tables.iter().any(|schema| schema.columns.contains(&name)) {
                 let error = node.error(format!("the tables have a column `{name}` already"));
                 return Err(error.fix("give the parameter another name"));
             }
-            Ok(Parameter { name: name.into(), values: Values::read(node, unstepped)? })
-        };
-        let parameters = entries.iter().map(parameter).collect::<Result<_>>()?;
+            let values = ParameterValues::read(node, unstepped)?;
+            parameters.push(FamilyParameter { name: name.into(), values });
+        }
+
         let names: Vec<_> = entries.iter().map(|&(name, _)| name).collect();
         let rule = rule.locate(RuleFamily::parse(&rule.text()?, &names))?;
-        if let Some((name, node)) = rule.unused().map(|place| entries[place]) {
+        if let Some(place) = rule.unused() {
+            let (name, node) = entries[place];
             let error = node.error(format!("the rule does not use the parameter `{name}`"));
             return Err(error.fix("remove it, or use it inside least(...) or most(...)"));
         }
@@ -87,128 +111,152 @@ impl Family {
         })
     }
 
-    /// The rule at a point, and each parameter's name and value.
-    pub fn at(&self, point: &[u64]) -> (String, Vec<(String, f64)>) {
-        let values: Vec<_> =
-            self.parameters.iter().zip(point).map(|(it, &place)| it.value(place)).collect();
-        let names = self.parameters.iter().map(|parameter| parameter.name.clone());
-        (self.rule.spell(&values), names.zip(values).collect())
+    pub fn member(&self, point: &[u64]) -> FamilyMember {
+        let mut values = Vec::new();
+        let mut parameters = Vec::new();
+        for (parameter, &place) in self.parameters.iter().zip(point) {
+            let value = parameter.value(place);
+            values.push(value);
+            parameters.push((parameter.name.clone(), value));
+        }
+        FamilyMember { rule: self.rule.spell(&values), parameters }
     }
 }
 
-impl Parameter {
+impl FamilyParameter {
+    /// The number of its values, which is at least 1.
     pub fn count(&self) -> u64 {
         match &self.values {
-            Values::Listed(values) => values.len() as u64,
-            Values::Stepped { count, .. } => *count,
+            ParameterValues::Listed(values) => values.len() as u64,
+            ParameterValues::Stepped { count, .. } => *count,
         }
     }
 
     fn value(&self, place: u64) -> f64 {
         match &self.values {
-            Values::Listed(values) => values[place as usize],
-            Values::Stepped { first, step, units_in_one, .. } => {
+            ParameterValues::Listed(values) => values[place as usize],
+            ParameterValues::Stepped { first, step, units_in_one, .. } => {
                 (first + place as f64 * step) / units_in_one
             }
         }
     }
 
-    /// The place of the value that is nearest to this one, if that is between its ends.
-    pub fn nearest(&self, value: f64) -> Option<u64> {
-        if !(self.value(0)..=self.value(self.count() - 1)).contains(&value) {
+    /// The place of the value that is nearest to `wanted`, unless that is outside all the values.
+    pub fn nearest(&self, wanted: f64) -> Option<u64> {
+        if !(self.value(0)..=self.value(self.count() - 1)).contains(&wanted) {
             return None;
         }
         match &self.values {
-            Values::Listed(_) => {
-                let distance = |place: &u64| (self.value(*place) - value).abs();
+            ParameterValues::Listed(_) => {
+                let distance = |place: &u64| (self.value(*place) - wanted).abs();
                 (0..self.count()).min_by(|a, b| distance(a).total_cmp(&distance(b)))
             }
-            Values::Stepped { first, step, units_in_one, .. } => {
-                Some(((value * units_in_one - first) / step).round() as u64)
+            ParameterValues::Stepped { first, step, units_in_one, .. } => {
+                Some(((wanted * units_in_one - first) / step).round() as u64)
             }
         }
     }
 }
 
-impl Values {
-    fn read(node: &Node, unstepped: Unstepped) -> Result<Values> {
+impl ParameterValues {
+    /// Reads one range, or a list of numbers.
+    fn read(node: &Node, unstepped: Unstepped) -> Result<ParameterValues> {
         let items = node.some_items("values")?;
         if let [only] = items
             && only.text()?.contains("..")
         {
-            return only.locate(Values::range(&only.text()?, unstepped));
+            return only.locate(ParameterValues::range(&only.text()?, unstepped));
         }
-        let number = |item: &Node| item.locate(number(&item.text()?));
-        let mut values: Vec<f64> = items.iter().map(number).collect::<Result<_>>()?;
+        let mut values = Vec::new();
+        for item in items {
+            values.push(item.locate(number(&item.text()?))?);
+        }
         values.sort_by(f64::total_cmp);
         values.dedup();
-        Ok(Values::Listed(values))
+        Ok(ParameterValues::Listed(values))
     }
 
-    fn range(spelling: &str, unstepped: Unstepped) -> Result<Values> {
+    /// Parses a range such as `-2..2 step 0.5`, which includes both its ends.
+    fn range(spelling: &str, unstepped: Unstepped) -> Result<ParameterValues> {
         let plain = spelling.to_lowercase().replace("..=", "..");
-        let shown = text::excerpt(spelling);
-        let (range, step) = match plain.split_once("step") {
-            Some((range, step)) => (range, Some(number(step)?)),
+        let (ends, given_step) = match plain.split_once("step") {
+            Some((ends, step)) => (ends, Some(number(step)?)),
             None => (plain.as_str(), None),
         };
-        // Three dots could be read in two ways.
-        let ends = range.split_once("..").filter(|(_, last)| !last.starts_with('.'));
-        let (first, last) = ends.ok_or_else(|| not_a_number(spelling))?;
+        let (first, last) = match ends.split_once("..") {
+            // Three dots could be read in two ways.
+            Some((first, last)) if !last.starts_with('.') => (first, last),
+            _ => return Err(not_a_number(spelling)),
+        };
         let first = number(first)?;
         let last = number(last)?;
+
+        let shown = text::excerpt(spelling);
         if first > last {
             return Err(Error::new(format!("the range `{shown}` runs backwards, so it is empty"))
                 .fix(format!("write {last}..{first}")));
         }
-        let step = match (step, unstepped) {
+        let step = match (given_step, unstepped) {
             (Some(step), _) if step > 0.0 => step,
             (None, _) if first == last => 1.0,
             (None, Unstepped::WholeNumbers) if first.fract() == 0.0 && last.fract() == 0.0 => 1.0,
-            (None, Unstepped::AnyNumber) => {
-                let power = libm::log10((last - first) / 200.0).floor().max(-f64::from(MAX_PLACES));
-                number(&format!("1e{power}"))?
-            }
+            (None, Unstepped::AnyNumber) => round_step(last - first)?,
             _ => {
                 return Err(Error::new(format!("the range `{shown}` needs a step above 0"))
                     .fix("write it as in \"-2..2 step 0.5\""));
             }
         };
-        let fits =
-            |&scale: &f64| [first, last, step].iter().all(|&value| is_whole_at(value, scale));
-        let units_in_one = scales().find(fits).ok_or_else(|| too_long(spelling))?;
-        let [first, last, step] = [first, last, step].map(|value| (value * units_in_one).round());
-        Ok(Values::Stepped { first, step, units_in_one, count: ((last - first) / step) as u64 + 1 })
+
+        let units_in_one = scale_for(&[first, last, step]).ok_or_else(|| too_long(spelling))?;
+        let in_units = |value: f64| (value * units_in_one).round();
+        let first = in_units(first);
+        let step = in_units(step);
+        let count = ((in_units(last) - first) / step) as u64 + 1;
+        Ok(ParameterValues::Stepped { first, step, units_in_one, count })
     }
 }
 
-/// 1, 10, 100 and so on.
-fn scales() -> impl Iterator<Item = f64> {
-    (0..=MAX_PLACES).map(|places| f64::from(10i32.pow(places as u32)))
+/// The step of a range of this `width` that stands for any number.
+fn round_step(width: f64) -> Result<f64> {
+    let power = libm::log10(width / FEWEST_STEPS).floor().max(-f64::from(MAX_DECIMALS));
+    number(&format!("1e{power}"))
 }
 
-fn is_whole_at(value: f64, scale: f64) -> bool {
-    (value * scale).round() / scale == value && (value * scale).abs() < LARGEST
+/// The least power of ten that makes whole numbers of all the `values`, unless one has too many digits.
+fn scale_for(values: &[f64]) -> Option<f64> {
+    let mut scales = (0..=MAX_DECIMALS).map(|decimals| f64::from(10i32.pow(decimals as u32)));
+    scales.find(|&scale| {
+        values.iter().all(|&value| {
+            let scaled = value * scale;
+            scaled.round() / scale == value && scaled.abs() < DIGITS_LIMIT
+        })
+    })
 }
 
-/// A number that a table's cell can hold exactly.
+/// Parses a number that a table's cell can hold exactly.
 fn number(spelling: &str) -> Result<f64> {
-    let value = spelling.trim().replace('−', "-").parse::<f64>().ok().filter(|it| it.is_finite());
-    let value = value.ok_or_else(|| not_a_number(spelling))?;
-    scales()
-        .any(|scale| is_whole_at(value, scale))
-        .then_some(value + 0.0)
-        .ok_or_else(|| too_long(spelling))
+    let value = match spelling.trim().replace('−', "-").parse::<f64>() {
+        Ok(value) if value.is_finite() => value,
+        _ => return Err(not_a_number(spelling)),
+    };
+    if scale_for(&[value]).is_none() {
+        return Err(too_long(spelling));
+    }
+    // Adding zero turns -0 into 0.
+    Ok(value + 0.0)
 }
 
 fn not_a_number(spelling: &str) -> Error {
-    Error::new(format!("`{}` is not a number or a range of numbers", text::excerpt(spelling.trim())))
-        .fix("write a list such as [0, 0.5], or one range such as \"-2..2 step 0.5\", with decimal points")
+    let shown = text::excerpt(spelling.trim());
+    Error::new(format!("`{shown}` is not a number or a range of numbers")).fix(
+        "write a list such as [0, 0.5], or one range such as \"-2..2 step 0.5\", with decimal points",
+    )
 }
 
 fn too_long(spelling: &str) -> Error {
-    Error::new(format!("`{}` has too many digits for a parameter", text::excerpt(spelling.trim())))
-        .fix(format!("use at most 12, and at most {MAX_PLACES} after the point"))
+    let shown = text::excerpt(spelling.trim());
+    Error::new(format!("`{shown}` has too many digits for a parameter"))
+        .fix(format!("use at most 12, and at most {MAX_DECIMALS} after the point"))
 }
 
 #[cfg(test)]
@@ -217,17 +265,21 @@ mod tests {
 
     use super::*;
 
-    fn range(spelling: &str, unstepped: Unstepped) -> Result<Parameter> {
-        Ok(Parameter { name: "a".into(), values: Values::range(spelling, unstepped)? })
+    fn range(spelling: &str, unstepped: Unstepped) -> Result<FamilyParameter> {
+        Ok(FamilyParameter {
+            name: "a".into(),
+            values: ParameterValues::range(spelling, unstepped)?,
+        })
     }
 
+    /// The values of a range, separated by spaces, or else the error.
     fn values(spelling: &str) -> String {
-        match range(spelling, Unstepped::WholeNumbers) {
-            Ok(it) => {
-                (0..it.count()).map(|at| it.value(at).to_string()).collect::<Vec<_>>().join(" ")
-            }
-            Err(error) => error.to_string(),
-        }
+        let parameter = match range(spelling, Unstepped::WholeNumbers) {
+            Ok(parameter) => parameter,
+            Err(error) => return error.to_string(),
+        };
+        let values = (0..parameter.count()).map(|place| parameter.value(place).to_string());
+        values.collect::<Vec<_>>().join(" ")
     }
 
     #[test]
@@ -236,7 +288,9 @@ mod tests {
         assert_eq!(values("−1 ..= 2"), "-1 0 1 2");
         assert_eq!(values("0..1 STEP 0.4"), "0 0.4 0.8");
         let any = range("-3..3", Unstepped::AnyNumber).unwrap();
-        assert_eq!((any.count(), any.nearest(0.004), any.nearest(3.1)), (601, Some(300), None));
+        assert_eq!(any.count(), 601);
+        assert_eq!(any.nearest(0.004), Some(300));
+        assert_eq!(any.nearest(3.1), None);
     }
 
     #[test]
@@ -259,10 +313,13 @@ mod tests {
             spelling in "-?[0-9]{1,2}(\\.[0-9]|e-?[0-9])?\\.\\.([0-9]{1,3}|-|\\.|e| step ){1,4}",
             is_any: bool,
         ) {
-            if let Ok(it) = range(&spelling, if is_any { Unstepped::AnyNumber } else { Unstepped::WholeNumbers }) {
-                let last = it.count() - 1;
-                prop_assert!(last == 0 || it.value(last - 1) < it.value(last));
-                prop_assert_eq!([0, last].map(|at| it.nearest(it.value(at))), [Some(0), Some(last)]);
+            let unstepped = if is_any { Unstepped::AnyNumber } else { Unstepped::WholeNumbers };
+            if let Ok(parameter) = range(&spelling, unstepped) {
+                let last = parameter.count() - 1;
+                prop_assert!(last == 0 || parameter.value(last - 1) < parameter.value(last));
+                for place in [0, last] {
+                    prop_assert_eq!(parameter.nearest(parameter.value(place)), Some(place));
+                }
             }
         }
     }

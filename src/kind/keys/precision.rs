@@ -6,11 +6,11 @@ use knightlab_base::stats::{Confidence, Target};
 
 const MAX_TRIALS: u64 = 1_000_000_000_000;
 
-/// The walks from each start.
+/// How many walks are made from each start.
 #[derive(Clone, Copy)]
 pub(in crate::kind) struct Trials {
+    /// The number of trials, unless the target is met sooner.
     pub most: u64,
-    /// What ends them sooner.
     pub target: Option<Target>,
 }
 
@@ -20,9 +20,9 @@ impl Trials {
         let Some(node) = keys.get("trials").filter(|node| node.is_table()) else {
             return Trials::fixed(keys);
         };
-        let keys = node.table(&["successes", "failures", "precision", "max"])?;
+        let target_keys = node.table(&["successes", "failures", "precision", "max"])?;
         let count = |node: &Node| node.count("a target", 1..=MAX_TRIALS);
-        let target = match ["successes", "failures", "precision"].map(|key| keys.get(key)) {
+        let target = match ["successes", "failures", "precision"].map(|key| target_keys.get(key)) {
             [Some(node), None, None] => Target::Successes(count(node)?),
             [None, Some(node), None] => Target::Failures(count(node)?),
             [None, None, Some(node)] => Target::Precision(precision(node)?),
@@ -32,25 +32,25 @@ impl Trials {
                     .fix("write it as in trials = { successes = 100, max = 1e7 }"));
             }
         };
-        let most = keys.require("max", "1e7")?.count("the most trials", 1..=MAX_TRIALS)?;
+        let most = target_keys.require("max", "1e7")?.count("the most trials", 1..=MAX_TRIALS)?;
         Ok(Trials { most, target: Some(target) })
     }
 
-    /// Like [`Trials::read`], where the key must be a number.
+    /// Reads the key `trials` where it must be a number, and not a target.
     pub fn fixed(keys: &Keys) -> Result<Trials> {
         let most = keys.read("trials", |node| node.count("trials", 1..=MAX_TRIALS))?;
         Ok(Trials { most: most.unwrap_or(1), target: None })
     }
 }
 
-/// An interval's half-width as a share of a rate.
+/// Reads a precision, which is an interval's half-width as a share of its rate.
 pub(in crate::kind) fn precision(node: &Node) -> Result<f64> {
-    match node.real()? {
-        share if share > 0.0 && share <= 1.0 => Ok(share),
-        share => Err(node
-            .error(format!("the precision cannot be {share}"))
-            .fix("use a share above 0 and at most 1, as in 0.1 for a tenth of the rate")),
+    let share = node.real()?;
+    if share > 0.0 && share <= 1.0 {
+        return Ok(share);
     }
+    let error = node.error(format!("the precision cannot be {share}"));
+    Err(error.fix("use a share above 0 and at most 1, as in 0.1 for a tenth of the rate"))
 }
 
 /// Reads the key `confidence`.

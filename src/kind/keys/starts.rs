@@ -7,9 +7,15 @@ use knightlab_base::{Error, Result, text};
 use knightlab_graphs::board::{Goal, Graph, Square, Starts};
 use knightlab_graphs::format::board::BoardFiles;
 
+use super::NamedHeuristic;
+
 const MAX_SAMPLE: u64 = 10_000_000;
 
-/// Reads the key, or takes every square without it. A listed square must be on all the `graphs`.
+/// The words that the key `starts` knows, which are suggested for a misspelt one.
+const START_WORDS: [&str; 4] = ["all", "viable", "corner", "centre"];
+
+/// Reads the key `starts`, or takes every square without it. A listed square must be on all the
+/// `graphs`.
 pub(in crate::kind) fn starts(
     keys: &Keys,
     graphs: &[Graph],
@@ -29,14 +35,42 @@ pub(in crate::kind) fn starts(
         }
     }
     if graphs.iter().any(|graph| graph.piece().is_none()) {
-        return listed_by_board(items, graphs, files);
+        listed_by_board(items, graphs, files)
+    } else {
+        listed_for_all_boards(items, graphs)
     }
-    let listed = items.iter().map(|item| square_of_boards(item, &listed_spelling(item)?, graphs));
-    let listed: Vec<Option<Square>> = listed.collect::<Result<_>>()?;
-    Ok(Starts::listed(listed.iter().flatten().copied().collect(), listed.contains(&None)))
 }
 
-/// The squares that some items spell on each graph, since a name may be any of its vertices.
+/// Reads a list of starts that are the same squares on all the `boards`, apart from the centre.
+fn listed_for_all_boards(items: &[Node], boards: &[Graph]) -> Result<Starts> {
+    let mut squares = Vec::new();
+    let mut has_centre = false;
+    for item in items {
+        let spelling = listed_spelling(item)?;
+        match text::fold(&spelling).as_str() {
+            "centre" => {
+                for board in boards {
+                    item.locate(board.centre())?;
+                }
+                has_centre = true;
+            }
+            "corner" => squares.push(Square::CORNER),
+            word if !word.contains(|letter: char| letter.is_ascii_digit()) => {
+                return Err(Error::unknown("start", &spelling, &START_WORDS).at(item.place()));
+            }
+            _ => {
+                let square = square(item)?;
+                for board in boards {
+                    item.locate(board.require(square))?;
+                }
+                squares.push(square);
+            }
+        }
+    }
+    Ok(Starts::listed(squares, has_centre))
+}
+
+/// Reads a list of starts for each graph apart, since one name may be a different vertex of each.
 fn listed_by_board(items: &[Node], graphs: &[Graph], files: &BoardFiles<'_>) -> Result<Starts> {
     let mut by_board = BTreeMap::<String, Vec<Square>>::new();
     for item in items {
@@ -44,7 +78,7 @@ fn listed_by_board(items: &[Node], graphs: &[Graph], files: &BoardFiles<'_>) -> 
         let is_corner = text::fold(&spelling) == "corner";
         for graph in graphs {
             let square = item.locate(files.square(graph, &spelling))?;
-            // A shape's corner has the same key as in an experiment without graphs.
+            // A shape's corner must have the same journal key as in an experiment without graphs.
             let square = if is_corner && graph.piece().is_some() { Square::CORNER } else { square };
             by_board.entry(graph.board_name()).or_default().push(square);
         }
@@ -52,51 +86,22 @@ fn listed_by_board(items: &[Node], graphs: &[Graph], files: &BoardFiles<'_>) -> 
     Ok(Starts::by_board(by_board))
 }
 
-pub(in crate::kind) fn goal(keys: &Keys) -> Result<Goal> {
-    Ok(keys.read("goal", |node| node.choice("goal", &Goal::NAMED))?.unwrap_or(Goal::Open))
-}
-
-/// The error for an experiment that would have no row.
-pub(in crate::kind) fn no_start(heuristics: &[super::NamedHeuristic], graphs: &[Graph]) -> Error {
-    let limit = heuristics.iter().find_map(|named| named.limit_on(graphs));
-    let fix = limit.unwrap_or_else(|| "`viable` and samples need a board that has a tour".into());
-    Error::new("no heuristic has a start on any of these boards").fix(fix)
-}
-
-/// One item of a list, unless it cannot be in one.
+/// The text of one item of a list of starts. It refuses those that must stand alone.
 fn listed_spelling(item: &Node) -> Result<String> {
-    let alone = |what: &str| {
+    let must_be_alone = |what: &str| {
         item.error(format!("{what} cannot be one of several starts")).fix("give it alone")
     };
     if item.is_table() {
-        return Err(alone("a sample"));
+        return Err(must_be_alone("a sample"));
     }
     let spelling = spelling(item)?;
     match text::fold(&spelling).as_str() {
-        word @ ("all" | "viable") => Err(alone(&format!("`{word}`"))),
+        word @ ("all" | "viable") => Err(must_be_alone(&format!("`{word}`"))),
         _ => Ok(spelling),
     }
 }
 
-/// A square that all the `boards` have; `None` is the centre.
-fn square_of_boards(item: &Node, spelling: &str, boards: &[Graph]) -> Result<Option<Square>> {
-    const WORDS: [&str; 4] = ["all", "viable", "corner", "centre"];
-    match text::fold(spelling).as_str() {
-        "centre" => {
-            item.locate(boards.iter().try_for_each(|board| board.centre().map(drop))).map(|()| None)
-        }
-        "corner" => Ok(Some(Square::CORNER)),
-        word if !word.contains(|c: char| c.is_ascii_digit()) => {
-            item.locate(Err(Error::unknown("start", spelling, &WORDS)))
-        }
-        _ => {
-            let square = square(item)?;
-            item.locate(boards.iter().try_for_each(|board| board.require(square).map(drop)))?;
-            Ok(Some(square))
-        }
-    }
-}
-
+/// The text of an item, in which `[2, 3]` becomes `2,3`.
 fn spelling(item: &Node) -> Result<String> {
     match item.items() {
         [x, y] => Ok(format!("{},{}", x.text()?, y.text()?)),
@@ -104,7 +109,7 @@ fn spelling(item: &Node) -> Result<String> {
     }
 }
 
-/// One square of a list: `"a1"`, `"2,3"` or `[2, 3]`.
+/// Reads one square of a list: `"a1"`, `"2,3"` or `[2, 3]`.
 pub(in crate::kind) fn square(item: &Node) -> Result<Square> {
     let spelling = spelling(item)?;
     if spelling.trim().bytes().all(|byte| byte.is_ascii_digit()) {
@@ -112,4 +117,18 @@ pub(in crate::kind) fn square(item: &Node) -> Result<Square> {
         return Err(error.fix("put each square in quotes, as in [\"2,3\", \"a1\"]"));
     }
     item.locate(spelling.parse())
+}
+
+/// Reads the key `goal`, which is `open` by default.
+pub(in crate::kind) fn goal(keys: &Keys) -> Result<Goal> {
+    Ok(keys.read("goal", |node| node.choice("goal", &Goal::NAMED))?.unwrap_or(Goal::Open))
+}
+
+/// The error for an experiment that would have no row, because no heuristic has a start.
+pub(in crate::kind) fn no_start_error(heuristics: &[NamedHeuristic], graphs: &[Graph]) -> Error {
+    let error = Error::new("no heuristic has a start on any of these boards");
+    match heuristics.iter().find_map(|named| named.describe_domain(graphs)) {
+        Some(domain) => error.fix(domain),
+        None => error.fix("`viable` and samples need a board that has a tour"),
+    }
 }

@@ -6,19 +6,22 @@ use std::sync::{Arc, OnceLock};
 use knightlab_base::Result;
 use knightlab_base::stop::Stop;
 use knightlab_graphs::board::{Goal, Graph, StartList, StartMemory};
-use knightlab_graphs::walk::{TieBreak, Walker};
+use knightlab_graphs::walk::{Heuristic, TieBreak, Walker};
 use knightlab_runner::{Batch, Grid, Results, Slice, Unit};
 use serde::{Deserialize, Serialize};
 
 use super::Orders;
 
-/// About a tenth of a second of the fast kernel.
-const SQUARES_A_UNIT: u64 = 20_000_000;
+/// The squares that a unit walks, which take the fast kernel about a tenth of a second.
+const SQUARES_PER_UNIT: u64 = 20_000_000;
 
-/// What setting an order up costs, in walks.
-const SETTING_UP: u64 = 4;
+/// On a very large board a unit still has this many walks.
+const FEWEST_WALKS_PER_UNIT: u64 = 8;
 
-/// The successes of some walks.
+/// Setting up the walker of an order costs as much as this many walks.
+const SETUP_WALKS: u64 = 4;
+
+/// How many of some walks were tours, and how many of those were closed.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Successes {
     pub tours: u64,
@@ -26,7 +29,8 @@ pub(super) struct Successes {
 }
 
 impl Successes {
-    pub fn towards(self, goal: Goal) -> u64 {
+    /// The number that meet the goal.
+    pub fn meeting(self, goal: Goal) -> u64 {
         match goal {
             Goal::Open => self.tours,
             Goal::Closed => self.closed,
@@ -49,26 +53,49 @@ pub(super) struct SuccessSums {
 
 impl SuccessSums {
     fn new(orders: usize, starts: usize) -> SuccessSums {
-        let [by_order, by_start] = [orders, starts].map(|count| vec![Successes::default(); count]);
-        SuccessSums { by_order, by_start }
+        SuccessSums {
+            by_order: vec![Successes::default(); orders],
+            by_start: vec![Successes::default(); starts],
+        }
     }
 
     /// Takes in the sums of the orders and starts at these places.
     fn add(&mut self, places: OrderBlock, more: SuccessSums) {
-        let sums = self.by_order[places.orders].iter_mut().chain(&mut self.by_start[places.starts]);
-        for (sum, more) in sums.zip(more.by_order.into_iter().chain(more.by_start)) {
+        for (sum, more) in self.by_order[places.orders].iter_mut().zip(more.by_order) {
+            sum.add(more);
+        }
+        for (sum, more) in self.by_start[places.starts].iter_mut().zip(more.by_start) {
             sum.add(more);
         }
     }
 }
 
-/// The places of a unit's orders and starts.
+/// Some orders from some starts, which are given by their places.
 #[derive(Clone)]
-pub(super) struct OrderBlock {
+struct OrderBlock {
     orders: Range<usize>,
     starts: Range<usize>,
 }
 
+impl OrderBlock {
+    /// The walks at these `places` in this block, by their places among all those of the board.
+    fn within(&self, places: &OrderBlock) -> OrderBlock {
+        let first_order = self.orders.start;
+        let first_start = self.starts.start;
+        OrderBlock {
+            orders: first_order + places.orders.start..first_order + places.orders.end,
+            starts: first_start + places.starts.start..first_start + places.starts.end,
+        }
+    }
+}
+
+/// The most orders and starts of a block.
+struct OrderBlockSize {
+    orders: u64,
+    starts: u64,
+}
+
+/// Every order from every start of one board.
 pub(super) struct OrdersCase<'a> {
     plan: &'a Orders,
     pub graph: &'a Graph,
@@ -92,107 +119,120 @@ impl<'a> OrdersCase<'a> {
     }
 
     /// The most squares that the walks can visit.
-    pub fn squares(&self) -> f64 {
+    pub fn most_squares(&self) -> f64 {
         self.walks() as f64 * self.graph.square_count() as f64
     }
 
     /// Refuses a board whose walks or tables would not fit in `free` bytes even on one thread.
     pub fn require_memory(&self, free: u64) -> Result<()> {
-        let walker = self.walker().memory(self.start_count, 0);
+        let walker = self.walker(&self.without_order()).memory(self.start_count, 0);
         // The tables are made from the sums of every start.
-        let work = walker.max(self.start_count * size_of::<Successes>() as u64);
-        self.start_memory().require(self.graph, [walker, work], free)
+        let peak = walker.max(self.start_count * size_of::<Successes>() as u64);
+        self.start_memory().require(self.graph, [walker, peak], free)
     }
 
     fn start_memory(&self) -> StartMemory {
         StartMemory::new(&self.plan.starts, self.graph, self.plan.goal)
     }
 
-    /// It costs what the walker of any order does.
-    fn walker(&self) -> Walker<'a> {
-        let Orders { heuristic, goal, seed, kernel, .. } = self.plan;
-        Walker::new(self.graph, heuristic, *goal, *seed, *kernel)
+    /// The plan's rule with its random ties, which stands for every order in keys and estimates.
+    fn without_order(&self) -> Heuristic {
+        self.plan.rule.clone().into()
     }
 
+    fn walker<'h>(&self, heuristic: &'h Heuristic) -> Walker<'h> {
+        let Orders { goal, seed, kernel, .. } = *self.plan;
+        Walker::new(self.graph, heuristic, goal, seed, kernel)
+    }
+
+    /// All its units.
     pub fn batch(self: Arc<Self>) -> Batch<'a> {
-        let (orders_each, starts_each) = self.block_sides();
+        let size = self.block_size();
         let orders = self.plan.orders.len() as u64;
-        let count = orders.div_ceil(orders_each) * self.start_count.div_ceil(starts_each);
+        let count = orders.div_ceil(size.orders) * self.start_count.div_ceil(size.starts);
         Batch::new(count, self.walks(), self.units().map(|(_, unit)| unit.into_any()))
     }
 
+    /// The unit of each block.
     fn units(
         self: Arc<Self>,
     ) -> impl Iterator<Item = (OrderBlock, Unit<'a, SuccessSums>)> + Send + use<'a> {
-        let Orders { starts, orders, heuristic, goal, seed, resources, .. } = self.plan;
+        let Orders { starts, orders, goal, seed, resources, .. } = self.plan;
         let graph = self.graph;
-        let count = orders.len();
-        let starts = starts.on(graph);
-        let name =
-            format!("{} {heuristic} {goal} seed {seed} from {starts} {count} orders", graph.key());
-        let list = self.start_memory();
-        let memory =
-            self.walker().memory(self.start_count, list.left_of(resources.memory_per_thread()));
-        let nanoseconds =
+        let heuristic = self.without_order();
+        let case_key = format!(
+            "{} {heuristic} {goal} seed {seed} from {} {} orders",
+            graph.key(),
+            starts.on(graph),
+            orders.len()
+        );
+
+        let walker = self.walker(&heuristic);
+        let start_memory = self.start_memory();
+        let spare_bytes = start_memory.left_of(resources.memory_per_thread());
+        let walker_bytes = walker.memory(self.start_count, spare_bytes);
+        let nanoseconds_per_walk =
             heuristic.nanoseconds_per_square(graph, u64::MAX) * graph.square_count() as u64;
-        let at_once = self.walker().walks_at_once();
-        let method = self.walker().speed_class();
+        let at_once = walker.walks_at_once();
+        let speed_class = walker.speed_class();
+
         self.blocks().map(move |block| {
-            let OrderBlock { orders, starts } = &block;
-            let key = format!("{name}: orders {orders:?}, starts {starts:?}");
-            let walks = orders.len() as u64 * (starts.len() as u64 + SETTING_UP);
-            let seconds = 1e-9 * walks as f64 * nanoseconds as f64;
+            let key = format!("{case_key}: orders {:?}, starts {:?}", block.orders, block.starts);
+            let order_count = block.orders.len();
+            let start_count = block.starts.len();
+            let walks = order_count as u64 * (start_count as u64 + SETUP_WALKS);
+            let seconds = 1e-9 * walks as f64 * nanoseconds_per_walk as f64;
+
+            // The rows of the grid are the block's orders, and its columns are the block's starts.
+            let grid =
+                Grid { rows: order_count as u64, columns: start_count, at_once: at_once.clone() };
+            let empty = move || SuccessSums::new(order_count, start_count);
             let case = self.clone();
-            let first_order = orders.start;
-            let first_start = starts.start;
-            let add = move |sum: &mut SuccessSums, Slice { rows, columns }: Slice, stop: &Stop| {
+            let whole = block.clone();
+            let add_slice = move |sum: &mut SuccessSums,
+                                  Slice { rows, columns }: Slice,
+                                  stop: &Stop| {
                 let places =
                     OrderBlock { orders: rows.start as usize..rows.end as usize, starts: columns };
-                let walks = OrderBlock {
-                    orders: first_order + places.orders.start..first_order + places.orders.end,
-                    starts: first_start + places.starts.start..first_start + places.starts.end,
-                };
-                sum.add(places, case.walk(&walks, memory, stop)?);
+                let more = case.walk(&whole.within(&places), walker_bytes, stop)?;
+                sum.add(places, more);
                 Ok(())
             };
-            let rows = orders.len();
-            let columns = starts.len();
-            let grid = Grid { rows: rows as u64, columns, at_once: at_once.clone() };
-            let unit =
-                Unit::sliced(key, seconds, grid, move || SuccessSums::new(rows, columns), add);
-            (block, unit.memory(list.with(memory)).by(method.clone()).about(graph))
+            let unit = Unit::sliced(key, seconds, grid, empty, add_slice)
+                .memory(start_memory.with(walker_bytes))
+                .by(speed_class.clone())
+                .about(graph);
+            (block, unit)
         })
     }
 
-    /// The most orders and starts of a block.
-    fn block_sides(&self) -> (u64, u64) {
-        let walks = (SQUARES_A_UNIT / self.graph.square_count() as u64).max(8);
-        let starts_each = walks.min(self.start_count);
-        ((walks / (starts_each + SETTING_UP)).max(1), starts_each)
+    fn block_size(&self) -> OrderBlockSize {
+        let walks =
+            (SQUARES_PER_UNIT / self.graph.square_count() as u64).max(FEWEST_WALKS_PER_UNIT);
+        let starts = walks.min(self.start_count);
+        OrderBlockSize { orders: (walks / (starts + SETUP_WALKS)).max(1), starts }
     }
 
+    /// All the blocks of the first orders, then those of the next.
     fn blocks(&self) -> impl Iterator<Item = OrderBlock> + Send + use<> {
-        let (orders_each, starts_each) = self.block_sides();
-        let runs = |count: usize, each: usize| {
-            (0..count).step_by(each).map(move |first| first..count.min(first + each))
-        };
-        let starts = runs(self.start_count as usize, starts_each as usize);
-        runs(self.plan.orders.len(), orders_each as usize).flat_map(move |orders| {
-            starts.clone().map(move |starts| OrderBlock { orders: orders.clone(), starts })
+        let size = self.block_size();
+        let start_ranges = ranges(self.start_count as usize, size.starts as usize);
+        ranges(self.plan.orders.len(), size.orders as usize).flat_map(move |orders| {
+            start_ranges.clone().map(move |starts| OrderBlock { orders: orders.clone(), starts })
         })
     }
 
+    /// Makes the walks of a block. Each walker may use `memory` bytes.
     fn walk(&self, block: &OrderBlock, memory: u64, stop: &Stop) -> Result<SuccessSums> {
-        let Orders { orders, goal, seed, kernel, .. } = self.plan;
-        let starts = &self.starts().squares(block.starts.clone());
-        let mut sums = SuccessSums::new(block.orders.len(), starts.len());
-        let mut rule = self.plan.heuristic.require_rule("an order of moves")?.clone();
-        for (&order, of_order) in orders[block.orders.clone()].iter().zip(&mut sums.by_order) {
+        let orders = &self.plan.orders[block.orders.clone()];
+        let starts = self.starts().squares(block.starts.clone());
+        let mut sums = SuccessSums::new(orders.len(), starts.len());
+        for (&order, of_order) in orders.iter().zip(&mut sums.by_order) {
             stop.check()?;
+            let mut rule = self.plan.rule.clone();
             rule.tie_break = TieBreak::Order(order);
-            let heuristic = rule.clone().into();
-            let walker = Walker::new(self.graph, &heuristic, *goal, *seed, *kernel);
-            let tallies = walker.tally(starts, 0..1, memory, stop)?;
+            // The rule makes no random choice, so one trial is enough.
+            let tallies = self.walker(&rule.into()).tally(&starts, 0..1, memory, stop)?;
             for (tally, of_start) in tallies.iter().zip(&mut sums.by_start) {
                 let successes = Successes { tours: tally.tours, closed: tally.closed };
                 of_order.add(successes);
@@ -204,6 +244,7 @@ impl<'a> OrdersCase<'a> {
 
     /// The whole board's sums, if every unit is finished.
     pub fn sums(self: &Arc<Self>, results: &Results) -> Result<Option<SuccessSums>> {
+        // The sums can be large, so they are not allocated until every unit is known to be there.
         if !self.clone().units().all(|(_, unit)| results.has(&unit.into_any().label)) {
             return Ok(None);
         }
@@ -214,4 +255,9 @@ impl<'a> OrdersCase<'a> {
         }
         Ok(Some(all))
     }
+}
+
+/// Cuts `0..count` into ranges of this `length`, of which the last may be shorter.
+fn ranges(count: usize, length: usize) -> impl Iterator<Item = Range<usize>> + Clone {
+    (0..count).step_by(length).map(move |first| first..count.min(first + length))
 }

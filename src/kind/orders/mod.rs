@@ -11,7 +11,7 @@ use knightlab_base::random::{Shuffle, SplitMix};
 use knightlab_base::table::Tables;
 use knightlab_base::{Error, Result, text};
 use knightlab_graphs::board::{Goal, Graph, Starts};
-use knightlab_graphs::walk::{Heuristic, Kernel, Order, TieBreak};
+use knightlab_graphs::walk::{Heuristic, Kernel, Order, Rule, TieBreak};
 use knightlab_runner::{Batch, Batches, Resources, Results, Units};
 
 use super::{Context, Findings, Kind, Plan, keys};
@@ -34,18 +34,21 @@ goal = "open"       # or "closed": which tours count as successes
     outputs: tables::OUTPUTS,
 };
 
+/// The most pairs of a board and an order, which are the rows of `orders.csv`.
 const MAX_ROWS: usize = 50_000_000;
-/// In squares: about 50 days of one thread.
+
+/// The most squares that all the walks may visit. It is about 50 days of one thread.
 const MAX_WORK: f64 = 1e15;
 
+/// The checked keys of an `orders` experiment.
 struct Orders {
     graphs: Vec<Graph>,
     unused_columns: Vec<&'static str>,
     starts: Starts,
-    /// Sorted by their digits.
+    /// The orders to try, sorted by their digits.
     orders: Vec<Order>,
-    /// The criteria; its own tie-break is never used.
-    heuristic: Heuristic,
+    /// The criteria. Each order in turn takes the place of this rule's random tie-break.
+    rule: Rule,
     goal: Goal,
     seed: u64,
     kernel: Kernel,
@@ -54,19 +57,19 @@ struct Orders {
 
 fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
     let graphs = keys::graphs(keys, context.files, require_eight_moves)?;
-    let count = keys.read("orders", read_count)?.unwrap_or(Order::COUNT);
-    let shuffled = Shuffle::new(Order::COUNT, SplitMix::new(context.seed));
-    let mut places: Vec<u64> = shuffled.take(count as usize).collect();
-    places.sort_unstable();
+    let order_count = keys.read("orders", read_order_count)?.unwrap_or(Order::COUNT);
     let plan = Orders {
         starts: keys::starts(keys, &graphs, context.files)?,
-        orders: places.into_iter().map(Order::nth).collect(),
-        heuristic: keys.read("rule", read_rule)?.map_or_else(|| "degree".parse(), Ok)?,
-        goal: keys.read("goal", |node| node.choice("goal", &Goal::NAMED))?.unwrap_or(Goal::Open),
+        orders: sample_orders(order_count, context.seed),
+        rule: match keys.get("rule") {
+            Some(node) => read_rule(node)?,
+            None => "degree".parse()?,
+        },
+        goal: keys::goal(keys)?,
         seed: context.seed,
         kernel: context.machine.kernel,
         resources: context.machine.resources,
-        unused_columns: super::unused_columns(&graphs, keys.get("piece").is_some()),
+        unused_columns: super::unused_columns(&graphs, keys),
         graphs,
     };
     keys.require("boards", "8")?.locate(plan.check_size())?;
@@ -75,18 +78,20 @@ fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
 
 fn require_eight_moves(graph: &Graph) -> Result<()> {
     let fix = "use kind = \"walks\", with heuristics such as degree+first";
-    let piece =
-        graph.require_geometry("trying the orders of a piece's moves").map_err(|it| it.fix(fix))?;
-    match piece.steps(false).len() {
-        8 => Ok(()),
-        moves => {
-            Err(Error::new(format!("the orders are those of 8 moves, and `{piece}` has {moves}"))
-                .fix(fix))
-        }
+    let piece = graph
+        .require_geometry("trying the orders of a piece's moves")
+        .map_err(|error| error.fix(fix))?;
+    let is_box = false;
+    let moves = piece.steps(is_box).len();
+    if moves != 8 {
+        let cause = format!("the orders are those of 8 moves, and `{piece}` has {moves}");
+        return Err(Error::new(cause).fix(fix));
     }
+    Ok(())
 }
 
-fn read_count(node: &Node) -> Result<u64> {
+/// Reads the key `orders`, and returns how many it asks for.
+fn read_order_count(node: &Node) -> Result<u64> {
     if node.is_table() {
         let size = node.table(&["sample"])?.require("sample", "1000")?;
         return size.count("the sample", 1..=Order::COUNT);
@@ -99,38 +104,53 @@ fn read_count(node: &Node) -> Result<u64> {
     })
 }
 
-fn read_rule(node: &Node) -> Result<Heuristic> {
+/// So many different orders at random, sorted by their digits.
+fn sample_orders(count: u64, seed: u64) -> Vec<Order> {
+    let shuffled = Shuffle::new(Order::COUNT, SplitMix::new(seed));
+    let mut places: Vec<u64> = shuffled.take(count as usize).collect();
+    places.sort_unstable();
+    places.into_iter().map(Order::nth).collect()
+}
+
+/// Reads the key `rule`, which must leave its last ties to be broken.
+fn read_rule(node: &Node) -> Result<Rule> {
     let heuristic: Heuristic = node.parse()?;
-    if node.locate(heuristic.require_rule("an order of moves"))?.tie_break == TieBreak::Random {
-        return Ok(heuristic);
+    let rule = node.locate(heuristic.require_rule("an order of moves"))?;
+    if rule.tie_break != TieBreak::Random {
+        let cause = "this rule has its own order, and leaves no tie for another to break";
+        return Err(node.error(cause).fix("give only criteria, as in degree+near-edge"));
     }
-    let error = node.error("this rule has its own order, and leaves no tie for another to break");
-    Err(error.fix("give only criteria, as in degree+near-edge"))
+    Ok(rule.clone())
 }
 
 impl Orders {
-    /// One for each board that has a start.
+    /// A case for each board that has a start.
     fn cases(&self) -> impl Iterator<Item = OrdersCase<'_>> + Send {
         self.graphs.iter().map(|graph| OrdersCase::new(self, graph)).filter(|case| case.walks() > 0)
     }
 
+    /// Refuses an experiment that has no walk, or that needs too many rows, moves or bytes.
     fn check_size(&self) -> Result<()> {
-        let smaller = "use fewer boards, or a sample: orders = { sample = 1000 }";
+        let make_smaller = "use fewer boards, or a sample: orders = { sample = 1000 }";
         if self.graphs.len().saturating_mul(self.orders.len()) > MAX_ROWS {
-            let limit = text::grouped(MAX_ROWS);
-            let cause = format!("boards times orders may be at most {limit}");
-            return Err(Error::new(cause).fix(smaller));
+            let cause = format!("boards times orders may be at most {}", text::grouped(MAX_ROWS));
+            return Err(Error::limit(cause).fix(make_smaller));
         }
-        let work: f64 = self.cases().map(|case| case.squares()).sum();
+
+        let work: f64 = self.cases().map(|case| case.most_squares()).sum();
         if work > MAX_WORK {
             let cause = format!("this is more work than {} moves", text::grouped(MAX_WORK));
-            return Err(Error::new(cause).fix(smaller));
+            return Err(Error::limit(cause).fix(make_smaller));
         }
         if work == 0.0 {
             return Err(Error::new("none of these boards has a viable start")
                 .fix("use other boards, or starts = \"all\""));
         }
-        self.cases().try_for_each(|case| case.require_memory(self.resources.memory))
+
+        for case in self.cases() {
+            case.require_memory(self.resources.memory)?;
+        }
+        Ok(())
     }
 }
 
@@ -145,9 +165,10 @@ impl Plan for Orders {
     }
 
     fn notices(&self) -> Vec<String> {
-        let empty = self.graphs.iter().find(|graph| self.starts.count(graph, self.goal) == 0);
-        let notice = |board| format!("{board}: a board with no viable start gets no row");
-        empty.map(notice).into_iter().collect()
+        match self.graphs.iter().find(|graph| self.starts.count(graph, self.goal) == 0) {
+            Some(graph) => vec![format!("{graph}: a board with no viable start gets no row")],
+            None => Vec::new(),
+        }
     }
 
     fn units(&self) -> Units<'_> {

@@ -5,15 +5,17 @@ use std::sync::Arc;
 
 use knightlab_base::table::{RowType, Tables, table};
 use knightlab_base::{Result, text};
-use knightlab_graphs::board::{Goal, Graph, Piece, Square, StartList};
+use knightlab_graphs::board::{Goal, Graph, Piece};
+use knightlab_graphs::walk::Order;
 use knightlab_report::chart::Chart;
 use knightlab_report::{Figure, Outputs, TableFolder};
 use knightlab_runner::Results;
 
 use super::Orders;
-use super::case::{SuccessSums, Successes};
+use super::case::{OrdersCase, SuccessSums};
 use crate::charts::FolderBoards;
 use crate::charts::boards::of_board;
+use crate::kind::start_maps::is_worth_a_map;
 
 table! {
     /// One order on one board. A failure is a walk from a viable start that misses the goal.
@@ -51,103 +53,159 @@ pub(super) const OUTPUTS: Outputs = Outputs {
     ..Outputs::EMPTY
 };
 
-/// The terminal shows the last boards, and the figures the largest.
+/// The terminal shows this many of the last boards, and the figures this many of the largest.
 const MOST_BOARDS: usize = 4;
 
 /// The orders that fail equally often.
 struct TiedOrders {
+    /// The digits of the first of them.
     first: String,
+    count: usize,
+    /// The failures of each.
     failures: u64,
-    orders: usize,
 }
 
 impl TiedOrders {
+    /// Those of the `orders` that fail `wanted` times. `failures` has a count for each order.
+    fn with_failures(wanted: u64, orders: &[Order], failures: &[u64]) -> TiedOrders {
+        let first = failures.iter().position(|&count| count == wanted);
+        TiedOrders {
+            first: orders[first.expect("some order fails so often")].to_string(),
+            count: failures.iter().filter(|&&count| count == wanted).count(),
+            failures: wanted,
+        }
+    }
+
     fn describe(&self) -> String {
         let failures = text::counted(self.failures, "failure");
-        match self.orders - 1 {
+        match self.count - 1 {
             0 => format!("{} ({failures})", self.first),
             more => format!("{} and {} more ({failures})", self.first, text::grouped(more)),
         }
     }
 }
 
-/// Writes the tables, and gives the sentences for the terminal.
+/// Writes the tables, and returns the sentences for the terminal.
 pub(super) fn write(plan: &Orders, results: &Results, tables: &mut Tables) -> Result<Vec<String>> {
     tables.omit(&plan.unused_columns);
     tables.begin::<OrderRow>()?;
     tables.begin::<OrderTotalsRow>()?;
     tables.begin::<OrderStartRow>()?;
-    let mut sentences = Vec::new();
+
+    let mut by_board = Vec::new();
     for case in plan.cases().map(Arc::new) {
         if let Some(sums) = case.sums(results)? {
-            sentences.push(write_board(tables, plan, case.graph, case.starts(), &sums)?);
+            by_board.push(write_board(plan, &case, &sums, tables)?);
         }
     }
-    Ok(sentences[sentences.len().saturating_sub(MOST_BOARDS)..].concat())
+    Ok(by_board[by_board.len().saturating_sub(MOST_BOARDS)..].concat())
 }
 
-#[rustfmt::skip]
+/// Writes the rows of a finished board, and returns two sentences about it.
 fn write_board(
-    tables: &mut Tables,
-    &Orders { goal, ref orders, .. }: &Orders,
-    graph: &Graph,
-    list: &StartList<'_>,
+    plan: &Orders,
+    case: &OrdersCase<'_>,
     sums: &SuccessSums,
+    tables: &mut Tables,
 ) -> Result<[String; 2]> {
-    let cells = || (graph.clone(), graph.piece().cloned());
-    let mut all = Successes::default();
-let mut viable_starts = 0;
+    let graph = case.graph;
+    let orders = &plan.orders;
     let starts = sums.by_start.len();
-    for (place, &sum) in sums.by_start.iter().enumerate() {
-        let start = list.get(place);
-        let Square { x, y, z } = start;
-let Successes { tours, closed } = sum;
-        let viable = graph.is_viable(start, goal);
-let walks = orders.len();
-        let (board, piece) = cells();
-        let rate = sum.towards(goal) as f64 / walks as f64;
-        tables.write(&OrderStartRow { board, piece, x, y, z, viable, walks, tours, closed, rate })?;
-        all.add(sum);
-        viable_starts += u64::from(viable);
-    }
+    let viable_starts = write_starts(plan, case, sums, tables)?;
+
     let failures: Vec<u64> =
-        sums.by_order.iter().map(|sum| viable_starts - sum.towards(goal)).collect();
-    for ((order, sum), &failures) in orders.iter().zip(&sums.by_order).zip(&failures) {
-        let order = order.to_string();
-let walks = starts;
-let Successes { tours, closed } = *sum;
-        let (board, piece) = cells();
-        tables.write(&OrderRow { board, piece, order, walks, tours, closed, failures })?;
+        sums.by_order.iter().map(|sum| viable_starts - sum.meeting(plan.goal)).collect();
+    for (place, sum) in sums.by_order.iter().enumerate() {
+        tables.write(&OrderRow {
+            board: graph.clone(),
+            piece: graph.piece().cloned(),
+            order: orders[place].to_string(),
+            walks: starts,
+            tours: sum.tours,
+            closed: sum.closed,
+            failures: failures[place],
+        })?;
     }
-    let [best, worst] = [failures.iter().min(), failures.iter().max()].map(|extreme| {
-        let &extreme = extreme.expect("there is at least one order");
-        let mut tied = orders.iter().zip(&failures).filter(|&(_, &count)| count == extreme);
-        let (first, _) = tied.next().expect("some order has the extreme");
-        TiedOrders { first: first.to_string(), failures: extreme, orders: 1 + tied.count() }
-    });
-    let failing_orders = failures.iter().filter(|&&count| count > 0).count();
-    let failures: u64 = failures.iter().sum();
-    let sentences = [
-        format!(
-            "{graph}: {} of {} from viable starts fail, in {} of {}.",
-            text::grouped(failures), text::counted(viable_starts * orders.len() as u64, "walk"),
-            text::grouped(failing_orders), text::counted(orders.len() as u64, "order"),
-        ),
-        if best.failures == worst.failures { "  No order does better than another.".into() } else { format!("  Best: {}. Worst: {}.", best.describe(), worst.describe()) },
-    ];
-    let (board, piece) = cells();
-let [width, height, depth] = graph.frame().sides();
-    tables.write(&OrderTotalsRow {
-        board, piece, width, height, depth, goal,
-        orders: orders.len(), starts, viable_starts,
+
+    let fewest = *failures.iter().min().expect("there is at least one order");
+    let most = *failures.iter().max().expect("there is at least one order");
+    let best = TiedOrders::with_failures(fewest, orders, &failures);
+    let worst = TiedOrders::with_failures(most, orders, &failures);
+    let extremes = if fewest == most {
+        "  No order does better than another.".into()
+    } else {
+        format!("  Best: {}. Worst: {}.", best.describe(), worst.describe())
+    };
+
+    let [width, height, depth] = graph.frame().sides();
+    let totals = OrderTotalsRow {
+        board: graph.clone(),
+        piece: graph.piece().cloned(),
+        width,
+        height,
+        depth,
+        goal: plan.goal,
+        orders: orders.len(),
+        starts,
+        viable_starts,
         walks: orders.len() as u64 * starts as u64,
-        tours: all.tours, closed: all.closed, failures, failing_orders,
-        best_order: best.first, best_failures: best.failures, best_orders: best.orders,
-        worst_order: worst.first, worst_failures: worst.failures, worst_orders: worst.orders,
-    })?;
-    Ok(sentences)
+        tours: sums.by_start.iter().map(|sum| sum.tours).sum(),
+        closed: sums.by_start.iter().map(|sum| sum.closed).sum(),
+        failures: failures.iter().sum(),
+        failing_orders: failures.iter().filter(|&&count| count > 0).count(),
+        best_order: best.first,
+        best_failures: best.failures,
+        best_orders: best.count,
+        worst_order: worst.first,
+        worst_failures: worst.failures,
+        worst_orders: worst.count,
+    };
+    tables.write(&totals)?;
+    Ok([failures_sentence(&totals), extremes])
 }
 
+/// Writes a row for each start of a board, and returns how many of them are viable.
+fn write_starts(
+    plan: &Orders,
+    case: &OrdersCase<'_>,
+    sums: &SuccessSums,
+    tables: &mut Tables,
+) -> Result<u64> {
+    let graph = case.graph;
+    let walks = plan.orders.len();
+    let mut viable_starts = 0;
+    for (place, sum) in sums.by_start.iter().enumerate() {
+        let start = case.starts().get(place);
+        let viable = graph.is_viable(start, plan.goal);
+        viable_starts += u64::from(viable);
+        tables.write(&OrderStartRow {
+            board: graph.clone(),
+            piece: graph.piece().cloned(),
+            x: start.x,
+            y: start.y,
+            z: start.z,
+            viable,
+            walks,
+            tours: sum.tours,
+            closed: sum.closed,
+            rate: sum.meeting(plan.goal) as f64 / walks as f64,
+        })?;
+    }
+    Ok(viable_starts)
+}
+
+fn failures_sentence(totals: &OrderTotalsRow) -> String {
+    format!(
+        "{}: {} of {} from viable starts fail, in {} of {}.",
+        totals.board,
+        text::grouped(totals.failures),
+        text::counted(totals.viable_starts * totals.orders as u64, "walk"),
+        text::grouped(totals.failing_orders),
+        text::counted(totals.orders as u64, "order"),
+    )
+}
+
+/// A histogram of the orders' failures, and a map of the starts, on each of the largest boards.
 fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     let mut boards = folder.distinct_boards("totals", "totals", ["starts"])?;
     boards.sort_by_key(|(board, _)| Reverse(board.squares));
@@ -157,9 +215,10 @@ fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
             .labels("Viable starts from which an order fails", "Orders");
         let caption = format!("How often the move orders fail on {board}.");
         figures.push(Figure::chart(format!("failures-{}", board.stem()), caption, chart));
-        // The table does not say how many squares a shape has.
-        let enough = if board.whole.is_some() { board.squares.max(9) } else { 9 };
-        if board.has_map() && starts.parse().is_ok_and(|starts: usize| 2 * starts >= enough) {
+
+        // The table does not say how many squares a shape has, so a few starts are enough there.
+        let known_squares = if board.whole.is_some() { board.squares } else { 0 };
+        if board.has_map() && is_worth_a_map(starts, known_squares) {
             let chart = of_board(Chart::heat_map("starts", "x", "y", "rate"), board)
                 .labels("Start column", "Start row")
                 .value_label("Share of orders that succeed")

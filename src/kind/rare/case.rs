@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use knightlab_base::stats::{MeanOfRepeats, looks};
+use knightlab_base::stop::Stop;
 use knightlab_base::{Error, Result, named_enum, text};
 use knightlab_graphs::board::{Graph, StartList, StartMemory, Starts};
 use knightlab_graphs::walk::{Repeat, Splitter};
@@ -12,25 +13,30 @@ use knightlab_runner::{Batch, Results, Unit};
 use super::Rare;
 use crate::kind::keys::NamedHeuristic;
 
-/// Fewer could agree by luck.
+/// The repeats before the first look at their results. Fewer could agree by luck.
 const FEWEST_REPEATS: u64 = 16;
 
-/// A case gives up if no copy has lived to the end at the first look after this many.
-const MOST_VAIN_REPEATS: usize = 200;
+/// A case gives up if no copy has lived to the end at the first look after this many repeats.
+const MOST_REPEATS_WITHOUT_SUCCESS: usize = 200;
+
+/// By default a repeat has at least this many copies, if the budget and the memory allow.
+const FEWEST_COPIES: u64 = 256;
 
 /// A larger board loses more walks on the way, and needs more copies for a repeat to vary by less
-/// than its mean. They are kept within a gibibyte.
-const FEWEST_COPIES: u64 = 256;
+/// than its mean. By default it gets one for every so many squares.
 const SQUARES_PER_COPY: u64 = 1000;
+
+/// The default copies are kept within this much memory, at a byte for each square of each.
 const MOST_BYTES: u64 = 1 << 30;
 
 const NANOSECONDS_PER_MOVE: f64 = 40.0;
 
-/// Keeps its streams apart from those of plain walks.
+/// This is mixed into the seed of every repeat, to keep its random stream apart from a plain walk's.
 const STREAM_WORD: u64 = u64::MAX;
 
 named_enum! {
-    pub(super) enum StoppedBy {
+    /// Why the repeats of a case ended, as the column `stopped_by` says.
+    pub(super) enum RepeatsEnding {
         Target = "target",
         Budget = "budget",
         /// Every copy of every repeat died, so there is no estimate.
@@ -38,83 +44,81 @@ named_enum! {
     }
 }
 
-pub(super) struct Outcome {
+/// What a finished case found.
+pub(super) struct RareOutcome {
     pub repeats: Vec<Repeat>,
+    /// This is `None` if every copy died.
     pub estimate: Option<MeanOfRepeats>,
-    pub stopped_by: StoppedBy,
+    pub ending: RepeatsEnding,
 }
 
-/// Its units share it, so that its tables are built once in a round.
+/// One heuristic on one board. Its units share it, so that the splitter's tables are built once in
+/// a round.
 pub(super) struct RareCase<'a> {
     plan: &'a Rare,
     pub graph: &'a Graph,
     pub named: &'a NamedHeuristic,
+    /// The number of walks that a repeat makes side by side.
     pub copies: u64,
     /// Each copy begins at one of these, at random.
-    viable: Starts,
-    starts: OnceLock<StartList<'a>>,
+    viable_starts: Starts,
+    start_list: OnceLock<StartList<'a>>,
     splitter: Splitter<'a>,
 }
 
 impl<'a> RareCase<'a> {
     pub fn new(plan: &'a Rare, graph: &'a Graph, named: &'a NamedHeuristic) -> RareCase<'a> {
-        let squares = graph.square_count() as u64;
-        let most =
-            (MOST_BYTES / graph.index_count() as u64).min(plan.budget / FEWEST_REPEATS / squares);
-        let usual = (squares / SQUARES_PER_COPY).max(FEWEST_COPIES).min(most).max(2);
         RareCase {
             plan,
             graph,
             named,
-            copies: plan.copies.unwrap_or(usual),
-            viable: plan.starts.viable(graph, plan.goal),
-            starts: OnceLock::new(),
+            copies: plan.copies.unwrap_or_else(|| default_copies(graph, plan.budget)),
+            viable_starts: plan.starts.viable(graph, plan.goal),
+            start_list: OnceLock::new(),
             splitter: Splitter::new(graph, &named.heuristic, plan.goal),
         }
     }
 
     /// Refuses a case whose first repeat would not fit in the budget, or in `memory` bytes.
     pub fn check_size(&self, memory: u64) -> Result<()> {
-        let graph = self.graph;
-        let copies = text::grouped(self.copies);
+        let copies = format!("{} copies on {}", text::grouped(self.copies), self.graph);
         if self.most_repeats() == 0 {
-            let moves = text::grouped(self.most_moves());
-            return Err(Error::new(format!(
-                "{copies} copies on {graph} can take {moves} moves, more than the budget"
-            ))
-            .fix("raise `budget`, to many times that"));
-        } else if self.bytes() > memory {
+            let moves = text::grouped(self.most_moves_per_repeat());
+            let cause = format!("{copies} can take {moves} moves, more than the budget");
+            return Err(Error::limit(cause).fix("raise `budget`, to many times that"));
+        }
+        if self.bytes() > memory {
             let needed = text::size(self.bytes());
             let free = text::size(memory);
-            return Err(Error::new(format!(
-                "{copies} copies on {graph} need {needed} of {free} free"
-            ))
-            .fix("use a smaller board or fewer `copies`, or allow more with --memory"));
+            return Err(Error::limit(format!("{copies} need {needed} of {free} free"))
+                .fix("use a smaller board or fewer `copies`, or allow more with --memory"));
         }
         Ok(())
     }
 
+    /// The memory of one repeat.
     fn bytes(&self) -> u64 {
-        StartMemory::new(&self.viable, self.graph, self.plan.goal)
-            .with(Splitter::bytes(self.graph, self.copies))
+        let starts = StartMemory::new(&self.viable_starts, self.graph, self.plan.goal);
+        starts.with(Splitter::bytes(self.graph, self.copies))
     }
 
-    /// Of one repeat.
-    fn most_moves(&self) -> u64 {
+    fn most_moves_per_repeat(&self) -> u64 {
         self.copies * self.graph.square_count() as u64
     }
 
-    /// It goes by the moves that a repeat can make, since those that it does make depend on its luck.
+    /// The repeats that the budget allows. Each is charged all the moves that it could make, since
+    /// those that it does make depend on its luck.
     fn most_repeats(&self) -> u64 {
-        self.plan.budget / self.most_moves()
+        self.plan.budget / self.most_moves_per_repeat()
     }
 
-    fn repeat_seconds(&self) -> f64 {
-        self.most_moves() as f64 * NANOSECONDS_PER_MOVE / 1e9
+    fn seconds_per_repeat(&self) -> f64 {
+        self.most_moves_per_repeat() as f64 * NANOSECONDS_PER_MOVE / 1e9
     }
 
+    /// An estimate of the time that its whole budget takes on one thread.
     pub fn most_seconds(&self) -> f64 {
-        self.most_repeats() as f64 * self.repeat_seconds()
+        self.most_repeats() as f64 * self.seconds_per_repeat()
     }
 
     /// The numbers of repeats after which it may stop.
@@ -122,69 +126,101 @@ impl<'a> RareCase<'a> {
         looks(FEWEST_REPEATS, self.most_repeats())
     }
 
+    /// A unit for each repeat of these numbers.
     pub fn batch(self: Arc<Self>, numbers: Range<u64>) -> Batch<'a> {
         let count = numbers.end - numbers.start;
         Batch::new(count, count, numbers.map(move |number| self.unit(number).into_any()))
     }
 
     fn unit(self: &Arc<Self>, number: u64) -> Unit<'a, Repeat> {
-        let (case, &Rare { goal, seed, .. }) = (self.clone(), self.plan);
-        let (RareCase { graph, copies, viable, .. }, rule) = (&**self, &self.named.heuristic);
+        let Rare { goal, seed, .. } = self.plan;
+        let rule = &self.named.heuristic;
         let key = format!(
-            "repeat {} {rule} {goal} seed {seed} starts {viable} copies {copies} number {number}",
-            graph.key()
+            "repeat {} {rule} {goal} seed {seed} starts {} copies {} number {number}",
+            self.graph.key(),
+            self.viable_starts,
+            self.copies
         );
-        let unit = Unit::new(key, self.repeat_seconds(), move |work| {
-            let RareCase { graph, copies, ref viable, .. } = *case;
-            let starts = case.starts.get_or_init(|| StartList::new(viable, graph, goal, seed));
-            let count = viable.count(graph, goal);
-            let mut mix = graph.random(seed).absorb(STREAM_WORD).absorb(number);
-            let starts: Vec<_> =
-                (0..copies).map(|_| starts.get(mix.below(count) as usize)).collect();
-            case.splitter.repeat(&starts, mix, work.stop)
-        });
-        unit.memory(self.bytes()).by(format!("repeat {rule}")).about(graph)
+        let case = self.clone();
+        Unit::new(key, self.seconds_per_repeat(), move |work| case.repeat(number, work.stop))
+            .memory(self.bytes())
+            .by(format!("repeat {rule}"))
+            .about(self.graph)
     }
 
-    /// How it ends, if the `results` hold enough to tell.
-    pub fn outcome(self: &Arc<Self>, results: &Results) -> Result<Option<Outcome>> {
+    /// Makes the repeat of this number.
+    fn repeat(&self, number: u64, stop: &Stop) -> Result<Repeat> {
+        let Rare { goal, seed, .. } = *self.plan;
+        let list = self
+            .start_list
+            .get_or_init(|| StartList::new(&self.viable_starts, self.graph, goal, seed));
+        let start_count = self.viable_starts.count(self.graph, goal);
+        let mut mix = self.graph.random(seed).absorb(STREAM_WORD).absorb(number);
+        let starts: Vec<_> =
+            (0..self.copies).map(|_| list.get(mix.below(start_count) as usize)).collect();
+        self.splitter.repeat(&starts, mix, stop)
+    }
+
+    /// The outcome, if the `results` hold every repeat up to a look at which the case ends.
+    pub fn outcome(self: &Arc<Self>, results: &Results) -> Result<Option<RareOutcome>> {
         let mut made = 0;
         for look in self.looks() {
-            if !self.clone().batch(std::mem::replace(&mut made, look)..look).finished_in(results) {
+            if !self.clone().batch(made..look).finished_in(results) {
                 break;
-            } else if let Some(outcome) = self.outcome_after(look, results)? {
+            }
+            made = look;
+            if let Some(outcome) = self.outcome_after(made, results)? {
                 return Ok(Some(outcome));
             }
         }
         Ok(None)
     }
 
-    /// How it ends, if it does so after this many repeats, which the `results` hold.
+    /// The outcome, if the case ends after this many repeats, which the `results` must hold.
     pub fn outcome_after(
         self: &Arc<Self>,
         made: u64,
         results: &Results,
-    ) -> Result<Option<Outcome>> {
-        let repeats = (0..made).filter_map(|number| results.get(&self.unit(number)).transpose());
-        let repeats: Vec<Repeat> = repeats.collect::<Result<_>>()?;
+    ) -> Result<Option<RareOutcome>> {
+        let mut repeats = Vec::new();
+        for number in 0..made {
+            if let Some(repeat) = results.get(&self.unit(number))? {
+                repeats.push(repeat);
+            }
+        }
         let estimates: Vec<_> = repeats.iter().map(|repeat| repeat.estimate).collect();
-        let estimate = MeanOfRepeats::of(&estimates, self.copies, self.plan.confidence);
-        let estimate = estimate.map(|estimate| estimate.diluted(self.viable_share()));
+        let over_viable = MeanOfRepeats::of(&estimates, self.copies, self.plan.confidence);
+        let estimate = over_viable.map(|estimate| estimate.diluted(self.viable_share()));
+
         let is_spent = made == self.most_repeats();
-        let stopped_by = match estimate {
-            Some(it) if it.is_within(self.plan.precision) => Some(StoppedBy::Target),
-            Some(_) => is_spent.then_some(StoppedBy::Budget),
-            None => (is_spent || repeats.len() >= MOST_VAIN_REPEATS).then_some(StoppedBy::Died),
+        let ending = match estimate {
+            Some(estimate) if estimate.is_within(self.plan.precision) => RepeatsEnding::Target,
+            Some(_) if is_spent => RepeatsEnding::Budget,
+            None if is_spent || repeats.len() >= MOST_REPEATS_WITHOUT_SUCCESS => {
+                RepeatsEnding::Died
+            }
+            _ => return Ok(None),
         };
-        Ok(stopped_by.map(|stopped_by| Outcome { repeats, estimate, stopped_by }))
+        Ok(Some(RareOutcome { repeats, estimate, ending }))
     }
 
-    /// Of the starts that the rate is over. A sample stands for all the viable ones.
+    /// The viable share of the starts that the rate is over. A sample stands for all the viable starts.
     fn viable_share(&self) -> f64 {
         let count = |starts: &Starts| starts.count(self.graph, self.plan.goal) as f64;
         match self.plan.starts {
             Starts::Viable | Starts::Sample(_) => 1.0,
-            Starts::All | Starts::Listed { .. } => count(&self.viable) / count(&self.plan.starts),
+            Starts::All | Starts::Listed { .. } => {
+                count(&self.viable_starts) / count(&self.plan.starts)
+            }
         }
     }
+}
+
+/// The copies of a repeat if the experiment does not give them. Splitting takes at least two.
+fn default_copies(graph: &Graph, budget: u64) -> u64 {
+    let squares = graph.square_count() as u64;
+    let wanted = (squares / SQUARES_PER_COPY).max(FEWEST_COPIES);
+    let within_memory = MOST_BYTES / graph.index_count() as u64;
+    let within_budget = budget / FEWEST_REPEATS / squares;
+    wanted.min(within_memory).min(within_budget).max(2)
 }

@@ -15,7 +15,7 @@ use knightlab_graphs::board::{Goal, Graph, Starts};
 use knightlab_graphs::walk::Splitter;
 use knightlab_runner::{Batches, Results, Round, Steering};
 
-use super::keys::{self, NamedHeuristic, Setting};
+use super::keys::{self, HeuristicRequirements, NamedHeuristic};
 use super::{Context, Findings, Kind, Plan};
 
 pub(super) const KIND: Kind = Kind {
@@ -46,23 +46,29 @@ budget = 2e10                # but make no more moves than this for one board an
     outputs: tables::OUTPUTS,
 };
 
-const USUAL_PRECISION: f64 = 0.25;
-const USUAL_BUDGET: u64 = 20_000_000_000;
+const DEFAULT_PRECISION: f64 = 0.25;
+const DEFAULT_BUDGET: u64 = 20_000_000_000;
 const MAX_BUDGET: u64 = 1_000_000_000_000_000;
 const MAX_COPIES: u64 = 1_000_000;
+
+/// The most pairs of a board and a heuristic.
 const MAX_CASES: usize = 10_000;
 
+/// The checked keys of a `rare` experiment.
 struct Rare {
-    /// Those with a viable start.
+    /// The boards that have a viable start.
     graphs: Vec<Graph>,
+    /// The other boards, which only get a notice.
     without_start: Vec<Graph>,
     unused_columns: Vec<&'static str>,
     heuristics: Vec<NamedHeuristic>,
     starts: Starts,
     goal: Goal,
+    /// A case stops once its interval's half-width is this share of its rate.
     precision: f64,
-    /// For each case, in moves.
+    /// The most moves of each case.
     budget: u64,
+    /// The walks of each repeat. Without the key, each case chooses by the size of its board.
     copies: Option<u64>,
     confidence: Confidence,
     seed: u64,
@@ -70,14 +76,23 @@ struct Rare {
 
 fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
     let graphs = keys::graphs(keys, context.files, Splitter::check_graph)?;
-    let setting =
-        Setting { graphs: &graphs, tables: context.tables, check: &Splitter::check_heuristic };
-    let heuristics = NamedHeuristic::read_all(keys.get("heuristics"), setting)?;
+    let requirements = HeuristicRequirements {
+        graphs: &graphs,
+        tables: context.tables,
+        check: &Splitter::check_heuristic,
+    };
+    let heuristics = NamedHeuristic::read_all(keys.get("heuristics"), requirements)?;
     let starts = keys::starts(keys, &graphs, context.files)?;
     let goal = keys::goal(keys)?;
     let confidence = keys::confidence(keys)?;
-    let mut unused_columns = super::unused_columns(&graphs, keys.get("piece").is_some());
-    unused_columns.extend(confidence.is_none().then_some("confidence"));
+    let precision = keys.read("precision", keys::precision)?;
+    let budget = keys.read("budget", |node| node.count("the budget", 1..=MAX_BUDGET))?;
+    let copies = keys.read("copies", |node| node.count("the number of copies", 2..=MAX_COPIES))?;
+
+    let mut unused_columns = super::unused_columns(&graphs, keys);
+    if confidence.is_none() {
+        unused_columns.push("confidence");
+    }
     let (graphs, without_start) =
         graphs.into_iter().partition(|graph| starts.has_viable(graph, goal));
     let plan = Rare {
@@ -87,11 +102,9 @@ fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
         heuristics,
         starts,
         goal,
-        precision: keys.read("precision", keys::precision)?.unwrap_or(USUAL_PRECISION),
-        budget: keys
-            .read("budget", |node| node.count("the budget", 1..=MAX_BUDGET))?
-            .unwrap_or(USUAL_BUDGET),
-        copies: keys.read("copies", |node| node.count("the number of copies", 2..=MAX_COPIES))?,
+        precision: precision.unwrap_or(DEFAULT_PRECISION),
+        budget: budget.unwrap_or(DEFAULT_BUDGET),
+        copies,
         confidence: confidence.unwrap_or_default(),
         seed: context.seed,
     };
@@ -104,25 +117,29 @@ impl Rare {
         self.graphs.len() * self.heuristics.len()
     }
 
-    /// Each heuristic on the first board has the first places.
+    /// The case at this place among [`Rare::cases`].
     fn case(&self, place: usize) -> Arc<RareCase<'_>> {
-        let count = self.heuristics.len();
-        Arc::new(RareCase::new(self, &self.graphs[place / count], &self.heuristics[place % count]))
+        let graph = &self.graphs[place / self.heuristics.len()];
+        let named = &self.heuristics[place % self.heuristics.len()];
+        Arc::new(RareCase::new(self, graph, named))
     }
 
+    /// Each heuristic on the first board, then each on the next.
     fn cases(&self) -> impl Iterator<Item = Arc<RareCase<'_>>> {
         (0..self.case_count()).map(|place| self.case(place))
     }
 
+    /// Refuses an experiment that has no case or too many, or a case that is too large.
     fn check_size(&self, memory: u64) -> Result<()> {
         if self.graphs.is_empty() {
-            return Err(Error::new(
-                "no start is viable on any of these boards, so every rate is 0",
-            )
-            .fix("use boards and starts that can have such a tour"));
+            let cause = "no start is viable on any of these boards, so every rate is 0";
+            return Err(Error::new(cause).fix("use boards and starts that can have such a tour"));
         }
         keys::require_few_cases(self.case_count(), MAX_CASES)?;
-        self.cases().try_for_each(|case| case.check_size(memory))
+        for case in self.cases() {
+            case.check_size(memory)?;
+        }
+        Ok(())
     }
 }
 
@@ -137,12 +154,12 @@ impl Plan for Rare {
     }
 
     fn notices(&self) -> Vec<String> {
-        Vec::from_iter(keys::notice(&self.without_start, "no start is viable, so no row"))
+        keys::notice(&self.without_start, "no start is viable, so no row").into_iter().collect()
     }
 
     fn steering(&self) -> Option<Box<dyn Steering<'_> + '_>> {
-        let going = (0..self.case_count()).map(|place| (place, 0..0)).collect();
-        Some(Box::new(RepeatRound { plan: self, repeats: going }))
+        let cases = (0..self.case_count()).map(|place| CaseRepeats { place, numbers: 0..0 });
+        Some(Box::new(RepeatRound { plan: self, cases: cases.collect() }))
     }
 
     fn heuristics(&self) -> &[NamedHeuristic] {
@@ -154,33 +171,42 @@ impl Plan for Rare {
     }
 }
 
-/// Some more repeats of some cases, which are given by their places. Each round chooses the next.
+/// Some repeats of the case at one place among [`Rare::cases`].
+#[derive(Clone)]
+struct CaseRepeats {
+    place: usize,
+    numbers: Range<u64>,
+}
+
+/// A round of further repeats for the cases that go on. It is also the steering, since each round
+/// follows from the one before. The steering begins as a round of no repeats.
 #[derive(Clone)]
 struct RepeatRound<'a> {
     plan: &'a Rare,
-    repeats: Vec<(usize, Range<u64>)>,
+    cases: Vec<CaseRepeats>,
 }
 
 impl Round for RepeatRound<'_> {
     fn batches(&self) -> Batches<'_> {
-        Box::new(
-            self.repeats
-                .iter()
-                .map(|(place, repeats)| self.plan.case(*place).batch(repeats.clone())),
-        )
+        let batch =
+            |repeats: &CaseRepeats| self.plan.case(repeats.place).batch(repeats.numbers.clone());
+        Box::new(self.cases.iter().map(batch))
     }
 }
 
 impl<'a> Steering<'a> for RepeatRound<'a> {
     fn next_round(&mut self, results: &Results) -> Result<Option<Box<dyn Round + 'a>>> {
-        for (place, Range { end: made, .. }) in std::mem::take(&mut self.repeats) {
+        for CaseRepeats { place, numbers } in std::mem::take(&mut self.cases) {
             let case = self.plan.case(place);
-            if made == 0 || case.outcome_after(made, results)?.is_none() {
-                self.repeats
-                    .extend(case.looks().find(|&look| look > made).map(|look| (place, made..look)));
+            let made = numbers.end;
+            if made > 0 && case.outcome_after(made, results)?.is_some() {
+                continue;
+            }
+            if let Some(next_look) = case.looks().find(|&look| look > made) {
+                self.cases.push(CaseRepeats { place, numbers: made..next_look });
             }
         }
-        Ok((!self.repeats.is_empty()).then(|| Box::new(self.clone()) as _))
+        if self.cases.is_empty() { Ok(None) } else { Ok(Some(Box::new(self.clone()))) }
     }
 
     fn most_seconds(&self) -> f64 {

@@ -3,7 +3,7 @@
 use knightlab_base::keys::Keys;
 use knightlab_base::stop::Stop;
 use knightlab_base::table::{Tables, table};
-use knightlab_base::{Result, text};
+use knightlab_base::{Error, Result, text};
 use knightlab_graphs::board::{Goal, Graph, Piece, Square, StartMemory, Starts};
 use knightlab_graphs::tour::{self, Reason, Symmetry, TourRequest};
 use knightlab_runner::{Results, Unit};
@@ -13,6 +13,7 @@ use crate::kind::Context;
 use crate::kind::keys::{self, Subset};
 
 table! {
+    /// The tours of one board.
     pub(super) struct ExistenceRow in "existence" {
         board: Graph, piece: Option<Piece>, width: u32, height: u32, depth: u32,
         starts: usize, viable_starts: Option<usize>, tour_starts: Option<usize>, closed: bool,
@@ -21,6 +22,7 @@ table! {
 }
 
 table! {
+    /// Whether an open tour begins at one square, and if not, why.
     pub(super) struct TourStartRow in "starts" {
         board: Graph, piece: Option<Piece>, x: u32, y: u32, z: u32, vertex: Option<String>,
         viable: bool, tour: bool, reason: Option<String>,
@@ -29,165 +31,232 @@ table! {
 
 /// The most squares that the tours of one board may have between them: a few minutes' work.
 const MAX_WORK: u64 = 10_000_000_000;
+
+/// The most starts of one board.
 const MAX_STARTS: u64 = 1_000_000;
+
+/// The most rows of `starts.csv`.
 const MAX_START_ROWS: u64 = 10_000_000;
 
-/// The boards to be decided.
+/// The time of a board's unit before any tour is looked for.
+const SECONDS_PER_BOARD: f64 = 1e-5;
+
+/// The boards whose tours are to be decided.
 pub(super) struct Existence {
     pub graphs: Vec<Graph>,
+    /// The starts from which an open tour is looked for.
     starts: Starts,
-    /// The boards that get rows in `starts`.
+    /// The boards that get rows in `starts.csv`.
     per_start: Subset,
     seed: u64,
 }
 
-/// What was found on one board.
+/// Which tours one board has.
+// Journals hold this type: a change to its fields needs a new key for the units that store it.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Decided {
+pub(super) struct BoardTours {
     closed: bool,
-    /// Quarter-turn, half-turn and mirror, on a knight's rectangle.
+    /// Whether it has a closed tour with each of [`Symmetry::ALL`], if they are defined on it.
     symmetric: [Option<bool>; 3],
     /// The indices of the viable starts that have no tour.
-    barren: Vec<usize>,
+    starts_without_tour: Vec<usize>,
+}
+
+/// The value of `starts = []`, with which only closed tours are looked for. A search for an open
+/// tour can be hard where that for a closed one is not.
+fn no_starts() -> Starts {
+    let has_centre = false;
+    Starts::listed(Vec::new(), has_centre)
 }
 
 impl Existence {
-    pub fn read(keys: &Keys, &Context { seed, files, .. }: &Context) -> Result<Existence> {
+    /// Reads the keys `boards`, `piece`, `starts` and `per_start`. There may be no board.
+    pub fn read(keys: &Keys, context: &Context) -> Result<Existence> {
+        let files = context.files;
         let graphs = match keys.get("boards") {
             Some(_) => keys::graphs(keys, files, |_| Ok(()))?,
             None => Vec::new(),
         };
         let per_start = Subset::read_among(keys, ("per_start", true), &graphs, files)?;
-        // A search for an open tour can be hard where that for a closed one is not.
-        let starts = if keys.get("starts").is_some_and(|node| node.items().is_empty()) {
-            Starts::listed(Vec::new(), false)
-        } else {
-            keys::starts(keys, &graphs, files)?
+        let starts = match keys.get("starts") {
+            Some(node) if node.items().is_empty() => no_starts(),
+            _ => keys::starts(keys, &graphs, files)?,
         };
-        let existence = Existence { graphs, starts, per_start, seed };
-        let is_too_much = |&graph: &&Graph| {
-            existence.starts.count(graph, Goal::Open) > MAX_STARTS
-                || existence.tours(graph) * graph.square_count() as u64 > MAX_WORK
-        };
-        if let Some(graph) = existence.graphs.iter().find(is_too_much) {
-            let error = keys
-                .require("boards", "8")?
-                .error(format!("{graph} has too many starts to decide"));
-            return Err(
-                error.fix("choose fewer, as in starts = \"corner\" or starts = { sample = 20 }")
-            );
-        }
-        let listed = existence.graphs.iter().filter(|graph| existence.per_start.includes(graph));
-        let rows: u64 = listed.map(|graph| existence.starts.count(graph, Goal::Open)).sum();
-        if rows > MAX_START_ROWS {
-            let [rows, limit] = [rows, MAX_START_ROWS].map(text::grouped);
-            let cause = format!("starts.csv would have {rows} rows, and the limit is {limit}");
-            let error = keys.require("boards", "8")?.error(cause);
-            return Err(error.fix("name a few boards in per_start, or set per_start = false"));
+
+        let existence = Existence { graphs, starts, per_start, seed: context.seed };
+        if let Some(boards) = keys.get("boards") {
+            boards.locate(existence.check_size())?;
         }
         Ok(existence)
     }
 
-    /// At most how many tours are built. One closed tour settles every start.
-    fn tours(&self, graph: &Graph) -> u64 {
-        match graph.obstacle(Goal::Closed) {
-            None => 4,
-            Some(_) => {
-                self.starts.count(graph, Goal::Open).min(graph.viable_count(Goal::Open) as u64)
+    /// Refuses a board with too much to decide, or too many rows for the starts of all the boards.
+    fn check_size(&self) -> Result<()> {
+        let mut rows = 0;
+        for graph in &self.graphs {
+            let starts = self.starts.count(graph, Goal::Open);
+            if starts > MAX_STARTS
+                || self.most_tours(graph) * graph.square_count() as u64 > MAX_WORK
+            {
+                return Err(Error::limit(format!("{graph} has too many starts to decide"))
+                    .fix("choose fewer, as in starts = \"corner\" or starts = { sample = 20 }"));
+            }
+            if self.per_start.includes(graph) {
+                rows += starts;
             }
         }
+        if rows > MAX_START_ROWS {
+            let rows = text::grouped(rows);
+            let limit = text::grouped(MAX_START_ROWS);
+            let cause = format!("starts.csv would have {rows} rows, and the limit is {limit}");
+            let fix = "name a few boards in per_start, or set per_start = false";
+            return Err(Error::limit(cause).fix(fix));
+        }
+        Ok(())
     }
 
-    pub fn unit<'a>(&'a self, graph: &'a Graph) -> Unit<'a, Decided> {
+    /// About the most tours that are found on a board.
+    fn most_tours(&self, graph: &Graph) -> u64 {
+        if graph.obstacle(Goal::Closed).is_none() {
+            // One closed tour settles every start, and then there is one for each symmetry.
+            return 1 + Symmetry::ALL.len() as u64;
+        }
+        self.starts.count(graph, Goal::Open).min(graph.viable_count(Goal::Open) as u64)
+    }
+
+    /// The unit that decides one board.
+    pub fn unit<'a>(&'a self, graph: &'a Graph) -> Unit<'a, BoardTours> {
         let key = format!("existence {} {} seed {}", graph.key(), self.starts.on(graph), self.seed);
-        let seconds = 1e-5 + self.tours(graph) as f64 * super::seconds(graph);
-        let squares = self.starts.count(graph, Goal::Open) * size_of::<Square>() as u64;
-        let starts = StartMemory::new(&self.starts, graph, Goal::Open);
+        let seconds =
+            SECONDS_PER_BOARD + self.most_tours(graph) as f64 * super::seconds_per_tour(graph);
+        let list_bytes = self.starts.count(graph, Goal::Open) * size_of::<Square>() as u64;
+        let start_memory = StartMemory::new(&self.starts, graph, Goal::Open);
         Unit::new(key, seconds, move |work| self.decide(graph, work.stop))
-            .memory(starts.with(squares + tour::memory(graph, None)))
+            .memory(start_memory.with(list_bytes + tour::memory(graph, None)))
             .about(graph)
     }
 
-    fn squares(&self, graph: &Graph) -> Vec<Square> {
+    fn starts_on(&self, graph: &Graph) -> Vec<Square> {
         self.starts.squares(graph, Goal::Open, self.seed)
     }
 
-    fn decide(&self, graph: &Graph, stop: &Stop) -> Result<Decided> {
-        let exists = |start, goal, symmetry| {
-            let request = TourRequest {
-                graph: graph.clone(),
-                start,
-                end: None,
-                goal,
-                symmetry,
-                seed: self.seed,
-            };
-            tour::reason_for_none(&request, stop).map(|reason| reason.is_none())
+    fn decide(&self, graph: &Graph, stop: &Stop) -> Result<BoardTours> {
+        let has_tour = |start, goal, symmetry| -> Result<bool> {
+            let graph = graph.clone();
+            let request = TourRequest { graph, start, end: None, goal, symmetry, seed: self.seed };
+            Ok(tour::reason_for_none(&request, stop)?.is_none())
         };
-        let closed = exists(graph.corner(), Goal::Closed, None)?;
-        let mut decided = Decided { closed, symmetric: [None; 3], barren: Vec::new() };
-        for (found, symmetry) in decided.symmetric.iter_mut().zip(Symmetry::ALL) {
-            let search = || exists(Square::CORNER, Goal::Closed, Some(symmetry));
-            *found = Symmetry::is_defined_on(graph).then(search).transpose()?;
-        }
-        for start in self.squares(graph).into_iter().take_while(|_| !closed) {
-            if graph.is_viable(start, Goal::Open) && !exists(start, Goal::Open, None)? {
-                decided.barren.push(graph.index(start));
+        let closed = has_tour(graph.corner(), Goal::Closed, None)?;
+
+        let mut symmetric = [None; 3];
+        if Symmetry::is_defined_on(graph) {
+            for (found, symmetry) in symmetric.iter_mut().zip(Symmetry::ALL) {
+                *found = Some(has_tour(Square::CORNER, Goal::Closed, Some(symmetry))?);
             }
         }
-        Ok(decided)
+
+        // A closed tour gives an open one from every square.
+        let mut starts_without_tour = Vec::new();
+        if !closed {
+            for start in self.starts_on(graph) {
+                if graph.is_viable(start, Goal::Open) && !has_tour(start, Goal::Open, None)? {
+                    starts_without_tour.push(graph.index(start));
+                }
+            }
+        }
+        Ok(BoardTours { closed, symmetric, starts_without_tour })
     }
 
-    /// Writes the tables, and gives a sentence about them.
-    #[rustfmt::skip]
+    /// Writes the rows of the boards that are decided, and returns a sentence about them.
     pub fn tabulate(&self, results: &Results, tables: &mut Tables) -> Result<String> {
         tables.begin::<ExistenceRow>()?;
         tables.begin::<TourStartRow>()?;
-        let mut boards = 0;
-let mut with_tour = 0u64;
-let mut with_closed = 0u64;
-        // With `starts = []` no open tour is looked for, and a 0 would say that there is none.
-        let asks_for_starts = self.starts != Starts::listed(Vec::new(), false);
-        let if_asked = |count: usize| asks_for_starts.then_some(count);
-        let mut has_starts = false;
+        let mut counts = BoardTourCounts::default();
         for graph in &self.graphs {
             let Some(found) = results.get(&self.unit(graph))? else { continue };
-            let starts = self.squares(graph);
-            let viable = starts.iter().filter(|&&start| graph.is_viable(start, Goal::Open)).count();
-            let toured = viable - found.barren.len();
-            let [quarter_turn, half_turn, mirror] = found.symmetric;
-            let [width, height, depth] = graph.frame().sides();
-            tables.write(&ExistenceRow {
-                board: graph.clone(), piece: graph.piece().cloned(), width, height, depth,
-                starts: starts.len(), viable_starts: if_asked(viable), tour_starts: if_asked(toured),
-                closed: found.closed, quarter_turn, half_turn, mirror,
-            })?;
-            boards += 1;
-            has_starts |= !starts.is_empty();
-            with_tour += u64::from(toured > 0);
-            with_closed += u64::from(found.closed);
-            if !self.per_start.includes(graph) {
-                continue;
-            }
-            for start @ Square { x, y, z } in starts {
-                let theorem = graph.obstacle_from(start, Goal::Open).map(Reason::Theorem);
-                let searched =
-                    found.barren.contains(&graph.index(start)).then_some(Reason::Exhausted);
-                let reason = theorem.or(searched).map(|reason| reason.to_string());
-                let viable = theorem.is_none();
-let tour = reason.is_none();
-                tables.write(&TourStartRow {
-                    board: graph.clone(), piece: graph.piece().cloned(),
-                    x, y, z, vertex: graph.vertex_name(start), viable, tour, reason,
-                })?;
+            let starts = self.starts_on(graph);
+            let row = self.board_row(graph, &starts, &found);
+            tables.write(&row)?;
+            counts.add(&row);
+            if self.per_start.includes(graph) {
+                for start in starts {
+                    tables.write(&start_row(graph, start, &found))?;
+                }
             }
         }
-        let from_starts = format!(" {} with a tour from a chosen start and", text::grouped(with_tour));
-        Ok(format!(
-            "Of {},{} {} with a closed tour.",
-            text::counted(boards, "board"),
-            if has_starts { &from_starts } else { "" },
-            text::grouped(with_closed)
-        ))
+        Ok(counts.sentence())
+    }
+
+    fn board_row(&self, graph: &Graph, starts: &[Square], found: &BoardTours) -> ExistenceRow {
+        let viable = starts.iter().filter(|&&start| graph.is_viable(start, Goal::Open)).count();
+        let with_tour = viable - found.starts_without_tour.len();
+        // With `starts = []` no open tour is looked for, and a 0 would say that there is none.
+        let asks_for_starts = self.starts != no_starts();
+        let [quarter_turn, half_turn, mirror] = found.symmetric;
+        let [width, height, depth] = graph.frame().sides();
+        ExistenceRow {
+            board: graph.clone(),
+            piece: graph.piece().cloned(),
+            width,
+            height,
+            depth,
+            starts: starts.len(),
+            viable_starts: asks_for_starts.then_some(viable),
+            tour_starts: asks_for_starts.then_some(with_tour),
+            closed: found.closed,
+            quarter_turn,
+            half_turn,
+            mirror,
+        }
+    }
+}
+
+fn start_row(graph: &Graph, start: Square, found: &BoardTours) -> TourStartRow {
+    let obstacle = graph.obstacle_from(start, Goal::Open);
+    let reason = match obstacle {
+        Some(obstacle) => Some(Reason::Theorem(obstacle)),
+        None if found.starts_without_tour.contains(&graph.index(start)) => Some(Reason::Exhausted),
+        None => None,
+    };
+    TourStartRow {
+        board: graph.clone(),
+        piece: graph.piece().cloned(),
+        x: start.x,
+        y: start.y,
+        z: start.z,
+        vertex: graph.vertex_name(start),
+        viable: obstacle.is_none(),
+        tour: reason.is_none(),
+        reason: reason.map(|reason| reason.to_string()),
+    }
+}
+
+/// How many boards have been decided, and how many of them have tours.
+#[derive(Default)]
+struct BoardTourCounts {
+    boards: u64,
+    with_start: u64,
+    with_open_tour: u64,
+    with_closed_tour: u64,
+}
+
+impl BoardTourCounts {
+    fn add(&mut self, row: &ExistenceRow) {
+        self.boards += 1;
+        self.with_start += u64::from(row.starts > 0);
+        self.with_open_tour += u64::from(row.tour_starts.unwrap_or(0) > 0);
+        self.with_closed_tour += u64::from(row.closed);
+    }
+
+    fn sentence(&self) -> String {
+        let boards = text::counted(self.boards, "board");
+        let open = text::grouped(self.with_open_tour);
+        let closed = text::grouped(self.with_closed_tour);
+        if self.with_start == 0 {
+            return format!("Of {boards}, {closed} with a closed tour.");
+        }
+        format!(
+            "Of {boards}, {open} with a tour from a chosen start and {closed} with a closed tour."
+        )
     }
 }

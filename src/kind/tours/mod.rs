@@ -3,7 +3,9 @@
 mod existence;
 mod figures;
 mod named;
+mod named_tables;
 mod rounds;
+mod stored_paths;
 
 use existence::Existence;
 pub(crate) use figures::parse_diagram;
@@ -60,40 +62,63 @@ numbers = false
     outputs: figures::OUTPUTS,
 };
 
+/// The time of finding one tour, unless a search is hard: a fixed part, and a part for each square.
+/// The knight's tours of whole boards are built, which is far quicker than searching for them.
+const SECONDS_PER_TOUR: f64 = 2e-4;
+const SECONDS_PER_BUILT_SQUARE: f64 = 2e-8;
+const SECONDS_PER_SEARCHED_SQUARE: f64 = 2e-6;
+
+/// The checked keys of a `tours` experiment.
 struct Tours {
     existence: Existence,
+    /// The `[[tour]]` blocks.
     named: Vec<NamedTour>,
     unused_columns: Vec<&'static str>,
 }
 
 fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
-    if keys.get("tour").is_none_or(|blocks| blocks.items().is_empty())
-        || keys.get("starts").is_some()
-    {
+    if blocks(keys, "tour").is_empty() || keys.get("starts").is_some() {
         keys.require("boards", "\"3..10x3..10\", or add a [[tour]] block")?;
     }
     let existence = Existence::read(keys, context)?;
     let named = NamedTour::read_all(keys, &existence.graphs, context)?;
-    let names: Vec<&str> = named.iter().map(|tour| tour.name.as_str()).collect();
-    for block in keys.get("figure").map_or(&[][..], Node::items) {
-        if let Some(node) = block.any_table()?.get("tour")
-            && !names.contains(&node.text()?.trim())
-        {
-            return node.locate(Err(Error::unknown("tour", &node.text()?, &names)));
+    check_figures(keys, &named)?;
+
+    let mut graphs = existence.graphs.clone();
+    graphs.extend(named.iter().map(|tour| tour.graph().clone()));
+    let mut unused_columns = super::unused_columns(&graphs, keys);
+    // A tour may name a piece although the experiment does not.
+    for block in blocks(keys, "tour") {
+        if block.any_table()?.get("piece").is_some() {
+            unused_columns.retain(|&column| column != "piece");
         }
     }
-    let toured = named.iter().map(|tour| &tour.job.request.graph);
-    let graphs: Vec<_> = existence.graphs.iter().chain(toured).cloned().collect();
-    let blocks = keys.get("tour").map_or(&[][..], Node::items).iter().flat_map(Node::any_table);
-    let names_a_piece = blocks.chain([keys]).any(|keys| keys.get("piece").is_some());
-    let unused_columns = super::unused_columns(&graphs, names_a_piece);
     Ok(Box::new(Tours { existence, named, unused_columns }))
 }
 
-/// About the time that one tour takes to find, unless a search is hard.
-fn seconds(graph: &Graph) -> f64 {
-    let per_square = if graph.knight_board().is_some() { 2e-8 } else { 2e-6 };
-    2e-4 + per_square * graph.square_count() as f64
+/// The blocks such as `[[tour]]` that have this key, of which there may be none.
+fn blocks<'k>(keys: &'k Keys, key: &str) -> &'k [Node] {
+    keys.get(key).map(Node::items).unwrap_or_default()
+}
+
+/// Refuses a `[[figure]]` of a tour that the experiment does not have.
+fn check_figures(keys: &Keys, tours: &[NamedTour]) -> Result<()> {
+    let names: Vec<&str> = tours.iter().map(|tour| tour.name.as_str()).collect();
+    for figure in blocks(keys, "figure") {
+        let Some(node) = figure.any_table()?.get("tour") else { continue };
+        let name = node.text()?;
+        if !names.contains(&name.trim()) {
+            return Err(Error::unknown("tour", &name, &names).at(node.place()));
+        }
+    }
+    Ok(())
+}
+
+/// An estimate of the time that one tour takes to find.
+fn seconds_per_tour(graph: &Graph) -> f64 {
+    let is_built = graph.knight_board().is_some();
+    let per_square = if is_built { SECONDS_PER_BUILT_SQUARE } else { SECONDS_PER_SEARCHED_SQUARE };
+    SECONDS_PER_TOUR + per_square * graph.square_count() as f64
 }
 
 impl Plan for Tours {
@@ -105,11 +130,12 @@ impl Plan for Tours {
     fn units(&self) -> Units<'_> {
         let boards =
             self.existence.graphs.iter().map(|graph| self.existence.unit(graph).into_any());
-        Box::new(boards.chain(self.named.iter().map(|tour| tour.unit().into_any())))
+        let tours = self.named.iter().map(|tour| tour.unit().into_any());
+        Box::new(boards.chain(tours))
     }
 
     fn steering(&self) -> Option<Box<dyn Steering<'_> + '_>> {
-        if self.named.iter().any(|tour| tour.job.may_start_anywhere) {
+        if self.named.iter().any(|tour| tour.spec.may_start_anywhere) {
             return Some(Box::new(TourRounds::new(self)));
         }
         None
@@ -122,7 +148,7 @@ impl Plan for Tours {
             digest.push(self.existence.tabulate(results, tables)?);
         }
         if !self.named.is_empty() {
-            digest.push(named::tabulate(&self.named, results, tables)?);
+            digest.push(named_tables::write(&self.named, results, tables)?);
         }
         Ok(Findings { digest, ..Findings::default() })
     }

@@ -1,107 +1,81 @@
-//! The `[[tour]]` blocks of an experiment: the tables `tours`, `paths` and `holes`.
-
-use std::collections::BTreeSet;
+//! The `[[tour]]` blocks of an experiment: their keys and their units.
 
 use knightlab_base::keys::{Keys, Node};
 use knightlab_base::stop::Stop;
-use knightlab_base::table::{Tables, table};
 use knightlab_base::{Error, Result, text};
-use knightlab_graphs::board::{Board, Goal, Graph, Piece, Square};
+use knightlab_graphs::board::{Goal, Graph, Piece};
+use knightlab_graphs::format;
 use knightlab_graphs::format::tour::Written;
-use knightlab_graphs::tour::{self, Origin, Product, SquarePath, Symmetry, TourOutcome, TourSpec};
+use knightlab_graphs::tour::{Origin, Product, SquarePath, TourOutcome, TourSpec};
 use knightlab_graphs::walk::Heuristic;
 use knightlab_runner::{Results, Unit};
 use serde::{Deserialize, Serialize};
 
 use crate::draw::require_drawable;
-use crate::kind::Context;
-use crate::kind::keys::{self, with_rescue};
+use crate::kind::{Context, keys};
 
-table! {
-    pub(super) struct TourRow in "tours" {
-        name: String, board: Graph, piece: Option<Piece>,
-        x: u32, y: u32, z: u32, vertex: Option<String>, goal: Goal,
-        outcome: &'static str, squares_visited: usize, closed: Option<bool>,
-        symmetry: Option<String>, warnsdorff_breaks: Option<usize>, summary: String,
-    }
-}
-
-table! {
-    /// One square of a tour.
-    pub(super) struct PathRow in "paths" {
-        name: String, board: Graph, piece: Option<Piece>,
-        step: u32, x: u32, y: u32, z: u32, vertex: Option<String>,
-    }
-}
-
-table! {
-    /// One hole of a tour's shape, which is all that a picture needs beside the path. A shape with
-    /// no hole has one row without a square.
-    pub(super) struct HoleRow in "holes" {
-        board: Graph, frame: Board, x: Option<u32>, y: Option<u32>, z: Option<u32>,
-    }
-}
-
-#[rustfmt::skip]
+/// The keys of a block.
 const KEYS: &[&str] = &[
-    "name", "board", "piece", "start", "end", "goal", "seed", "symmetry", "path",
-    "heuristic", "trial", "rescue", "budget",
+    "name",
+    "board",
+    "piece",
+    "start",
+    "end",
+    "goal",
+    "seed",
+    "symmetry",
+    "path",
+    "heuristic",
+    "trial",
+    "rescue",
+    "budget",
 ];
+
+/// Pairs of keys that a block cannot have together.
+const CLASHING_KEYS: [[&str; 2]; 4] =
+    [["symmetry", "path"], ["symmetry", "heuristic"], ["path", "heuristic"], ["path", "start"]];
+
+/// Pairs of keys of which the first needs the second.
+const DEPENDENT_KEYS: [[&str; 2]; 3] =
+    [["trial", "heuristic"], ["rescue", "heuristic"], ["budget", "rescue"]];
+
 const MAX_TOURS: usize = 1000;
 
 /// One `[[tour]]`.
 pub(super) struct NamedTour {
     pub name: String,
-    pub job: TourSpec,
+    pub spec: TourSpec,
 }
 
 /// A [`Product`] as the journal stores it.
+// Journals hold this type: a change to its fields needs a new key for the units that store it.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Made {
+pub(super) struct StoredProduct {
     outcome: TourOutcome,
+    /// The [`Graph::index`] of each square of the path.
     indices: Vec<u32>,
     account: String,
 }
 
 impl NamedTour {
-    /// A block may name one of the `known` boards.
+    /// Reads every block of an experiment. A block may name one of the `known` boards by its name.
     pub fn read_all(keys: &Keys, known: &[Graph], context: &Context) -> Result<Vec<NamedTour>> {
         let pieces = keys::pieces(keys)?;
-        let mut all: Vec<NamedTour> = Vec::new();
-        for block in keys.get("tour").map_or(&[][..], Node::items) {
-            let named =
-                block.locate(NamedTour::read(block.table(KEYS)?, (&pieces, known), context))?;
-            if all.iter().any(|other| other.name.to_lowercase() == named.name.to_lowercase()) {
-                let error =
-                    block.error(format!("two tours are named `{}`", text::excerpt(&named.name)));
-                return Err(error.fix("give each its own, as in name = \"second\""));
-            } else if all.len() == MAX_TOURS {
-                let error =
-                    block.error(format!("an experiment may have at most {MAX_TOURS} tours"));
-                return Err(error.fix("split it into several files"));
-            }
-            let graph = &named.job.request.graph;
-            let mut others = all.iter().map(|other| &other.job.request.graph);
-            if others.any(|other| {
-                other.own_name().is_some()
-                    && other.board_name() == graph.board_name()
-                    && !other.has_squares_of(graph)
-            }) {
-                return Err(block
-                    .error(format!(
-                        "two different boards are named `{}`",
-                        text::excerpt(&graph.board_name())
-                    ))
-                    .fix("give each its own name"));
-            }
-            all.push(named);
+        let mut tours = Vec::new();
+        for block in super::blocks(keys, "tour") {
+            let tour =
+                block.locate(NamedTour::read(block.table(KEYS)?, &pieces, known, context))?;
+            block.locate(tour.check_against(&tours))?;
+            tours.push(tour);
         }
-        Ok(all)
+        Ok(tours)
     }
 
+    /// Reads the `keys` of one block. It must name its piece if the experiment has several `pieces`.
     fn read(
         keys: &Keys,
-        (pieces, known): (&[Piece], &[Graph]),
+        pieces: &[Piece],
+        known: &[Graph],
         context: &Context,
     ) -> Result<NamedTour> {
         let piece = match pieces {
@@ -113,152 +87,134 @@ impl NamedTour {
         if graph.piece().is_some() {
             board.locate(require_drawable(&graph))?;
         }
-        let square =
-            |key| keys.read(key, |node| node.locate(context.files.square(&graph, &node.text()?)));
-        let goal =
-            keys.read("goal", |node| node.choice("goal", &Goal::NAMED))?.unwrap_or(Goal::Open);
-        let seed =
-            keys.read("seed", |node| node.count("the seed", 0..=u64::MAX))?.unwrap_or(context.seed);
-        let ends = [square("start")?, square("end")?];
-        let source = source(keys, &graph)?;
+
+        let goal = keys::goal(keys)?;
+        let seed = keys.read("seed", |node| node.count("the seed", 0..=u64::MAX))?;
+        let read_square = |node: &Node| node.locate(context.files.square(&graph, &node.text()?));
+        let start = keys.read("start", read_square)?;
+        let end = keys.read("end", read_square)?;
+        let origin = read_origin(keys, &graph)?;
         let name = keys.read("name", Node::text)?.unwrap_or(graph.to_string()).trim().to_owned();
-        // A knight's whole board has a tour from its corner if it has any.
+
+        // No other start need be tried on a graph that has no tour, nor on a knight's whole board,
+        // which has a tour from its corner if it has any.
         let corner_decides = graph.knight_board().is_some() || graph.obstacle(Goal::Open).is_some();
-        let mut job = TourSpec::new(graph, ends, goal, seed, source)?;
-        job.may_start_anywhere &= !corner_decides;
+        let mut spec =
+            TourSpec::new(graph, [start, end], goal, seed.unwrap_or(context.seed), origin)?;
+        if corner_decides {
+            spec.may_start_anywhere = false;
+        }
         if name.is_empty() {
             return Err(Error::new("the tour's name is empty").fix("give one, or remove the key"));
         }
-        Ok(NamedTour { name, job })
+        Ok(NamedTour { name, spec })
     }
 
-    pub fn unit(&self) -> Unit<'_, Made> {
-        self.unit_of(self.job.key(), TourSpec::run_from_start)
+    /// Refuses a tour that the tables could not tell from the `earlier` ones, or that is one too many.
+    fn check_against(&self, earlier: &[NamedTour]) -> Result<()> {
+        if earlier.iter().any(|other| other.name.to_lowercase() == self.name.to_lowercase()) {
+            let cause = format!("two tours are named `{}`", text::excerpt(&self.name));
+            return Err(Error::new(cause).fix("give each its own, as in name = \"second\""));
+        }
+        if earlier.len() == MAX_TOURS {
+            let cause = format!("an experiment may have at most {MAX_TOURS} tours");
+            return Err(Error::limit(cause).fix("split it into several files"));
+        }
+
+        let board_name = self.graph().board_name();
+        for other in earlier.iter().map(NamedTour::graph) {
+            let has_same_name = other.own_name().is_some() && other.board_name() == board_name;
+            if has_same_name && !other.has_squares_of(self.graph()) {
+                let cause =
+                    format!("two different boards are named `{}`", text::excerpt(&board_name));
+                return Err(Error::new(cause).fix("give each its own name"));
+            }
+        }
+        Ok(())
     }
 
-    pub fn unit_of_other_starts(&self) -> Unit<'_, Made> {
-        self.unit_of(
-            format!("{} from other starts", self.job.key()),
-            TourSpec::run_from_other_starts,
-        )
+    pub fn graph(&self) -> &Graph {
+        &self.spec.request.graph
     }
 
-    fn unit_of(&self, key: String, run: fn(&TourSpec, &Stop) -> Result<Product>) -> Unit<'_, Made> {
-        let seconds = super::seconds(&self.job.request.graph);
-        let unit = Unit::new(key, seconds, move |work| {
-            let Product { outcome, path, account } = run(&self.job, work.stop)?;
-            Ok(Made { outcome, indices: path.into_indices(), account })
+    /// The unit that looks for the tour from its first start.
+    pub fn unit(&self) -> Unit<'_, StoredProduct> {
+        self.unit_that_runs(self.spec.key(), TourSpec::run_from_start)
+    }
+
+    /// The unit that looks for the tour from the other squares, if the first start has none.
+    pub fn unit_of_other_starts(&self) -> Unit<'_, StoredProduct> {
+        let key = format!("{} from other starts", self.spec.key());
+        self.unit_that_runs(key, TourSpec::run_from_other_starts)
+    }
+
+    fn unit_that_runs(
+        &self,
+        key: String,
+        run: fn(&TourSpec, &Stop) -> Result<Product>,
+    ) -> Unit<'_, StoredProduct> {
+        let unit = Unit::new(key, super::seconds_per_tour(self.graph()), move |work| {
+            let Product { outcome, path, account } = run(&self.spec, work.stop)?;
+            Ok(StoredProduct { outcome, indices: path.into_indices(), account })
         });
-        unit.memory(self.job.memory()).about(&self.name)
+        unit.memory(self.spec.memory()).about(&self.name)
     }
 
     /// Whether the `results` show that its first start has no tour, and others may be tried.
     pub fn needs_other_starts(&self, results: &Results) -> Result<bool> {
         let first = results.get(&self.unit())?;
-        Ok(first.is_some_and(|made| self.job.needs_other_starts(made.outcome)))
+        Ok(first.is_some_and(|stored| self.spec.needs_other_starts(stored.outcome)))
     }
 
-    fn made(&self, results: &Results) -> Result<Option<Made>> {
-        match results.get(&self.unit())? {
-            Some(first) if self.job.needs_other_starts(first.outcome) => {
-                results.get(&self.unit_of_other_starts())
+    /// The tour or the failure that it ended with, if the `results` hold that.
+    pub fn product(&self, results: &Results) -> Result<Option<Product>> {
+        let last = match results.get(&self.unit())? {
+            Some(first) if self.spec.needs_other_starts(first.outcome) => {
+                results.get(&self.unit_of_other_starts())?
             }
-            first => Ok(first),
-        }
+            first => first,
+        };
+        let Some(StoredProduct { outcome, indices, account }) = last else { return Ok(None) };
+        let path = SquarePath::from_indices(self.graph(), indices);
+        Ok(Some(Product { outcome, path, account }))
     }
 }
 
-fn source(keys: &Keys, graph: &Graph) -> Result<Origin> {
-    let clashes =
-        [["symmetry", "path"], ["symmetry", "heuristic"], ["path", "heuristic"], ["path", "start"]];
-    for [first, second] in clashes {
-        if let (Some(_), Some(node)) = (keys.get(first), keys.get(second)) {
-            return Err(node
-                .error(format!("a tour cannot have both `{first}` and `{second}`"))
-                .fix("remove one"));
-        }
-    }
-    for [key, needed] in [["trial", "heuristic"], ["rescue", "heuristic"], ["budget", "rescue"]] {
-        if let (Some(node), None) = (keys.get(key), keys.get(needed)) {
-            return Err(node
-                .error(format!("`{key}` means nothing without `{needed}`"))
-                .fix("add that, or remove this"));
-        }
-    }
+/// Reads the keys that say how a tour is made: `symmetry`, `path`, or `heuristic` with its own keys.
+fn read_origin(keys: &Keys, graph: &Graph) -> Result<Origin> {
+    check_combination(keys)?;
     if let Some(symmetry) = keys.read("symmetry", Node::parse)? {
         return Ok(Origin::Symmetric(symmetry));
     }
     if let Some(node) = keys.get("path") {
         let lines: Vec<String> = node.items().iter().map(Node::text).collect::<Result<_>>()?;
-        let origin = format!("{}: path", node.place());
-        let written = knightlab_graphs::format::tour::read(&origin, lines.join("\n"), graph.into());
-        return node.locate(written.and_then(Written::only_path).map(Origin::Path));
+        let place = format!("{}: path", node.place());
+        let written = node.locate(format::tour::read(&place, lines.join("\n"), graph.into()))?;
+        return Ok(Origin::Path(node.locate(Written::only_path(written))?));
     }
-    let Some(heuristic) = keys.read("heuristic", Node::parse::<Heuristic>)? else {
-        return Ok(Origin::Any);
-    };
-    let trial = keys.read("trial", |node| node.count("the trial", 0..=u64::MAX))?;
-    Ok(Origin::Walk(with_rescue(heuristic, keys)?, trial.unwrap_or(0)))
+    if let Some(heuristic) = keys.read("heuristic", Node::parse::<Heuristic>)? {
+        let trial = keys.read("trial", |node| node.count("the trial", 0..=u64::MAX))?;
+        return Ok(Origin::Walk(keys::with_rescue(heuristic, keys)?, trial.unwrap_or(0)));
+    }
+    Ok(Origin::Any)
 }
 
-/// Writes the tables, and gives a sentence about them.
-#[rustfmt::skip]
-pub(super) fn tabulate(
-    all: &[NamedTour],
-    results: &Results,
-    tables: &mut Tables,
-) -> Result<String> {
-    tables.begin::<TourRow>()?;
-    tables.begin::<PathRow>()?;
-    write_holes(all, tables)?;
-    let mut others = Vec::new();
-    for named @ NamedTour { name, job } in all {
-        let Some(Made { outcome, indices, account }) = named.made(results)? else { continue };
-        let tour::TourRequest { ref graph, start, goal, .. } = job.request;
-        let product = Product { outcome, path: SquarePath::from_indices(graph, indices), account };
-        let path = &product.path;
-let sort = tour::check(&product.path).ok();
-        let start = path.squares().next().unwrap_or(start);
-        tables.write(&TourRow {
-            name: name.clone(), board: graph.clone(), piece: graph.piece().cloned(),
-            x: start.x, y: start.y, z: start.z, vertex: graph.vertex_name(start), goal,
-            outcome: outcome.name(), squares_visited: path.len(),
-            closed: sort.map(|sort| sort == Goal::Closed),
-            symmetry: sort.and_then(|_| Symmetry::of(path)).map(|found| found.to_string()),
-            warnsdorff_breaks: (path.len() > 0).then(|| tour::warnsdorff_breaks(path)),
-            summary: job.summary(&product),
-        })?;
-        for (step, square @ Square { x, y, z }) in (1..).zip(path.squares()) {
-            tables.write(&PathRow {
-                name: name.clone(), board: graph.clone(), piece: graph.piece().cloned(),
-                step, x, y, z, vertex: graph.vertex_name(square),
-            })?;
-        }
-        if outcome != TourOutcome::Tour {
-            others.push(format!("{} ({})", text::excerpt(name), outcome.name()));
+/// Refuses keys of a block that clash, and a key without another that it needs.
+fn check_combination(keys: &Keys) -> Result<()> {
+    for [first, second] in CLASHING_KEYS {
+        if keys.get(first).is_some()
+            && let Some(node) = keys.get(second)
+        {
+            let cause = format!("a tour cannot have both `{first}` and `{second}`");
+            return Err(node.error(cause).fix("remove one"));
         }
     }
-    Ok(match others.len() {
-        0 => "Every tour was found and checked.".into(),
-        1..=5 => format!("Not tours: {}.", others.join(", ")),
-        count => format!("Not tours: {count}; tours.csv says why."),
-    })
-}
-
-fn write_holes(all: &[NamedTour], tables: &mut Tables) -> Result<()> {
-    let mut names = BTreeSet::new();
-    let graphs =
-        all.iter().map(|tour| &tour.job.request.graph).filter(|graph| graph.piece().is_some());
-    let shapes: Vec<_> =
-        graphs.filter(|it| it.own_name().is_some_and(|name| names.insert(name))).collect();
-    if !shapes.is_empty() {
-        tables.begin::<HoleRow>()?;
-    }
-    for shape in shapes {
-        let holes = shape.frame().squares().filter(|&square| !shape.contains(square));
-        for hole in holes.map(Some).chain(shape.whole_board().map(|_| None)) {
-            let [x, y, z] = hole.map_or([None; 3], |Square { x, y, z }| [x, y, z].map(Some));
-            tables.write(&HoleRow { board: shape.clone(), frame: shape.frame(), x, y, z })?;
+    for [key, needed] in DEPENDENT_KEYS {
+        if keys.get(needed).is_none()
+            && let Some(node) = keys.get(key)
+        {
+            let cause = format!("`{key}` means nothing without `{needed}`");
+            return Err(node.error(cause).fix("add that, or remove this"));
         }
     }
     Ok(())

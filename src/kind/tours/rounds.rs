@@ -1,6 +1,6 @@
 //! The two rounds of an experiment in which a tour may begin anywhere.
 //!
-//! The first is that of any experiment, and tries each tour's corner. The second searches from the
+//! The first has all the units of the plan, and tries each tour's corner. The second searches from the
 //! other squares, for just the tours that the corner does not have.
 
 use knightlab_base::Result;
@@ -10,43 +10,55 @@ use super::Tours;
 use super::named::NamedTour;
 use crate::kind::{Plan, PlanRound};
 
+/// Chooses the two rounds.
 pub(super) struct TourRounds<'a> {
     plan: &'a Tours,
-    begun: usize,
+    /// How often it has been asked for a round.
+    asked: usize,
 }
 
 impl<'a> TourRounds<'a> {
     pub fn new(plan: &'a Tours) -> TourRounds<'a> {
-        TourRounds { plan, begun: 0 }
+        TourRounds { plan, asked: 0 }
+    }
+
+    /// The second round, unless every tour was settled by its first start.
+    fn other_starts(&self, results: &Results) -> Result<Option<Box<dyn Round + 'a>>> {
+        let mut tours = Vec::new();
+        for tour in &self.plan.named {
+            if tour.needs_other_starts(results)? {
+                tours.push(tour);
+            }
+        }
+        if tours.is_empty() { Ok(None) } else { Ok(Some(Box::new(OtherStartsRound { tours }))) }
     }
 }
 
 impl<'a> Steering<'a> for TourRounds<'a> {
     fn next_round(&mut self, results: &Results) -> Result<Option<Box<dyn Round + 'a>>> {
-        self.begun += 1;
-        if self.begun == 1 {
-            return Ok(Some(Box::new(PlanRound(self.plan))));
+        self.asked += 1;
+        match self.asked {
+            1 => Ok(Some(Box::new(PlanRound(self.plan)))),
+            2 => self.other_starts(results),
+            _ => Ok(None),
         }
-        let mut tours = Vec::new();
-        for tour in &self.plan.named {
-            if self.begun == 2 && tour.needs_other_starts(results)? {
-                tours.push(tour);
-            }
-        }
-        Ok(if tours.is_empty() { None } else { Some(Box::new(OtherStarts(tours))) })
     }
 
     fn most_seconds(&self) -> f64 {
-        let first = self.plan.units().map(|unit| unit.label.seconds);
-        let second = self.plan.named.iter().map(|tour| super::seconds(&tour.job.request.graph));
-        first.chain(second).sum()
+        let first_round = self.plan.units().map(|unit| unit.label.seconds);
+        let second_round = self.plan.named.iter().map(|tour| super::seconds_per_tour(tour.graph()));
+        first_round.chain(second_round).sum()
     }
 }
 
-struct OtherStarts<'a>(Vec<&'a NamedTour>);
+/// The searches from other squares, for the tours that their corners do not have.
+struct OtherStartsRound<'a> {
+    tours: Vec<&'a NamedTour>,
+}
 
-impl Round for OtherStarts<'_> {
+impl Round for OtherStartsRound<'_> {
     fn batches(&self) -> Batches<'_> {
-        Batch::singles(Box::new(self.0.iter().map(|tour| tour.unit_of_other_starts().into_any())))
+        let units = self.tours.iter().map(|tour| tour.unit_of_other_starts().into_any());
+        Batch::singles(Box::new(units))
     }
 }

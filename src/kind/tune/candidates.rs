@@ -1,100 +1,116 @@
 //! The rules among which a search chooses.
 
-use knightlab_base::keys::{Keys, Node};
-use knightlab_base::{Error, Result, text};
+use knightlab_base::keys::Keys;
+use knightlab_base::{Result, text};
+use knightlab_graphs::walk::Heuristic;
 
-use crate::kind::keys::{Family, NamedHeuristic, Setting, Unstepped};
+use crate::kind::keys::{Family, HeuristicRequirements, NamedHeuristic, Unstepped};
 
-/// A family with no more rules than this is raced whole.
+/// A family with no more rules than this is raced whole, as a list.
 const FEW_RULES: u64 = 100;
 
+/// The rules that may win a search.
 pub(super) enum Candidates {
+    /// Rules that all enter one race.
     Listed(Vec<NamedHeuristic>),
-    /// With the point that the search begins from.
-    Family(Family, Vec<u64>),
+    /// Too many rules to race, among which the search moves from the point `initial`.
+    Family { family: Family, initial: Vec<u64> },
 }
 
 impl Candidates {
-    pub fn read(keys: &Keys, setting: Setting<'_>) -> Result<Candidates> {
-        if let Some(node) = keys.get("heuristics") {
-            if let Some(other) = ["rule", "params", "initial"].iter().find_map(|key| keys.get(key))
-            {
-                let error = other.error(
-                    "a search has `heuristics` to race, or a `rule` with `params`, and not both",
-                );
-                return Err(error.fix("remove one or the other"));
-            }
-            return NamedHeuristic::read_all(Some(node), setting).map(Candidates::Listed);
+    /// Reads the key `heuristics`, or else `rule`, `params` and `initial`.
+    pub fn read(keys: &Keys, requirements: HeuristicRequirements<'_>) -> Result<Candidates> {
+        let Some(node) = keys.get("heuristics") else {
+            return Candidates::read_family(keys, requirements);
+        };
+        if let Some(other) = ["rule", "params", "initial"].iter().find_map(|key| keys.get(key)) {
+            let cause =
+                "a search has `heuristics` to race, or a `rule` with `params`, and not both";
+            return Err(other.error(cause).fix("remove one or the other"));
         }
-        let rule = keys.require("rule", "\"degree+most(hypot(x-cx-a, y-cy))\"")?;
-        let params = keys.require("params", "{ a = \"-3..3\" }")?;
-        let family = Family::read(rule, params, Unstepped::AnyNumber, setting.tables)?;
-        let initial = initial_point(&family, keys.get("initial"))?;
-        rule.locate(at(&family, &initial).and_then(|first| setting.require(&first.heuristic)))?;
-        if family.size() > FEW_RULES {
-            return Ok(Candidates::Family(family, initial));
-        }
-        let all = family.points().map(|point| at(&family, &point));
-        rule.locate(all.collect::<Result<_>>().map(Candidates::Listed))
+        Ok(Candidates::Listed(NamedHeuristic::read_all(Some(node), requirements)?))
     }
 
-    /// One that stands for all in checks and estimates.
+    fn read_family(keys: &Keys, requirements: HeuristicRequirements<'_>) -> Result<Candidates> {
+        let rule = keys.require("rule", "\"degree+most(hypot(x-cx-a, y-cy))\"")?;
+        let params = keys.require("params", "{ a = \"-3..3\" }")?;
+        let family = Family::read(rule, params, Unstepped::AnyNumber, requirements.tables)?;
+        let initial = initial_point(&family, keys)?;
+        let first = rule.locate(heuristic_at(&family, &initial))?;
+        rule.locate(requirements.require(&first.heuristic))?;
+
+        if family.size() > FEW_RULES {
+            return Ok(Candidates::Family { family, initial });
+        }
+        let all: Result<_> = family.points().map(|point| heuristic_at(&family, &point)).collect();
+        Ok(Candidates::Listed(rule.locate(all)?))
+    }
+
+    /// The candidate that stands for all of them in checks and estimates.
     pub fn first(&self) -> Result<NamedHeuristic> {
         match self {
             Candidates::Listed(all) => Ok(all[0].clone()),
-            Candidates::Family(family, initial) => at(family, initial),
+            Candidates::Family { family, initial } => heuristic_at(family, initial),
         }
     }
 
+    /// The names of their parameters.
     pub fn parameters(&self) -> Vec<String> {
         match self {
             Candidates::Listed(all) => NamedHeuristic::parameters(all).names,
-            Candidates::Family(family, _) => {
-                family.parameters.iter().map(|it| it.name.clone()).collect()
+            Candidates::Family { family, .. } => {
+                family.parameters.iter().map(|parameter| parameter.name.clone()).collect()
             }
         }
     }
 
-    /// Whether any has a name beside its rule.
+    /// Whether any candidate has a name that differs from its rule.
     pub fn have_names(&self) -> bool {
-        matches!(self, Candidates::Listed(all) if all.iter().any(|it| it.name != it.heuristic.to_string()))
+        match self {
+            Candidates::Listed(all) => {
+                all.iter().any(|named| named.name != named.heuristic.to_string())
+            }
+            Candidates::Family { .. } => false,
+        }
     }
 
+    /// Says what the search is, as in "a race of 4 rules".
     pub fn describe(&self) -> String {
         match self {
             Candidates::Listed(all) => {
                 format!("a race of {}", text::counted(all.len() as u64, "rule"))
             }
-            Candidates::Family(family, _) => {
-                format!(
-                    "a search of {}",
-                    text::counted(family.parameters.len() as u64, "parameter")
-                )
+            Candidates::Family { family, .. } => {
+                let parameters = text::counted(family.parameters.len() as u64, "parameter");
+                format!("a search of {parameters}")
             }
         }
     }
 }
 
-/// The rule at a point, which is also its name.
-pub(super) fn at(family: &Family, point: &[u64]) -> Result<NamedHeuristic> {
-    let (rule, parameters) = family.at(point);
-    let heuristic = rule.parse()?;
-    Ok(NamedHeuristic { name: format!("{heuristic}"), heuristic, parameters })
+/// The candidate at a point of a family. Its rule is also its name.
+pub(super) fn heuristic_at(family: &Family, point: &[u64]) -> Result<NamedHeuristic> {
+    let member = family.member(point);
+    let heuristic: Heuristic = member.rule.parse()?;
+    Ok(NamedHeuristic { name: heuristic.to_string(), heuristic, parameters: member.parameters })
 }
 
-/// The middle of each parameter's values, unless the key `initial` gives it another.
-fn initial_point(family: &Family, initial: Option<&Node>) -> Result<Vec<u64>> {
-    let names: Vec<_> = family.parameters.iter().map(|it| it.name.as_str()).collect();
-    let given = initial.map(|node| node.table(&names)).transpose()?;
-    let places = family.parameters.iter().map(|parameter| {
-        let Some(node) = given.and_then(|keys| keys.get(&parameter.name)) else {
-            return Ok((parameter.count() - 1) / 2);
+/// The middle of each parameter's values, unless the key `initial` gives it another value.
+fn initial_point(family: &Family, keys: &Keys) -> Result<Vec<u64>> {
+    let names: Vec<_> = family.parameters.iter().map(|parameter| parameter.name.as_str()).collect();
+    let initial = keys.read("initial", |node| node.table(&names))?;
+
+    let mut point = Vec::new();
+    for parameter in &family.parameters {
+        let Some(node) = initial.and_then(|initial| initial.get(&parameter.name)) else {
+            point.push((parameter.count() - 1) / 2);
+            continue;
         };
-        let outside = || {
-            Error::new(format!("this is outside the values of `{}`", parameter.name))
-                .fix("change one or the other")
+        let Some(place) = parameter.nearest(node.real()?) else {
+            let cause = format!("this is outside the values of `{}`", parameter.name);
+            return Err(node.error(cause).fix("change one or the other"));
         };
-        node.locate(parameter.nearest(node.real()?).ok_or_else(outside))
-    });
-    places.collect()
+        point.push(place);
+    }
+    Ok(point)
 }

@@ -1,24 +1,25 @@
 //! The `tune` kind: a search for the rule that fails least, and one fair test of the winner.
 
 mod candidates;
+mod confirmation;
 mod proposer;
 mod round;
 mod search;
 mod tables;
 
 use candidates::Candidates;
-use knightlab_base::keys::{Keys, Node};
+use confirmation::{ConfirmationWalks, WINNER};
+use knightlab_base::keys::Keys;
 use knightlab_base::stats::Confidence;
 use knightlab_base::table::Tables;
 use knightlab_base::{Error, Result, text};
-use knightlab_graphs::board::{Goal, Graph, Shape, StartMemory, Starts};
+use knightlab_graphs::board::{Goal, Graph, StartMemory, Starts};
 use knightlab_graphs::walk::{Heuristic, Walker};
 use knightlab_runner::{Results, Round, Steering};
 use round::SearchRound;
-use rustc_hash::FxHashSet;
-use search::Search;
+use search::RuleSearch;
 
-use super::keys::{self, NamedHeuristic, Setting, Trials};
+use super::keys::{self, HeuristicRequirements, NamedHeuristic};
 use super::walks::Contest;
 use super::{Context, Findings, Kind, Machine, Plan};
 
@@ -58,19 +59,20 @@ confirm = { boards = "61..80", starts = { sample = 1000 }, trials = 1 }
 const MAX_BUDGET: u64 = 1_000_000_000_000_000;
 const MAX_BOARDS: usize = 10_000;
 
-/// The name of the search's best rule in the rates of the confirmation.
-const WINNER: &str = "winner";
-
+/// The checked keys of a `tune` experiment.
 struct Tune {
     candidates: Candidates,
     /// The boards of the search that have a viable start.
     graphs: Vec<Graph>,
+    /// The other boards of the search, which only get a notice.
     without_start: Vec<Graph>,
     starts: Starts,
     goal: Goal,
-    /// For the search, in moves.
+    /// The most moves of the search. The confirmation does not count towards it.
     budget: u64,
+    /// The test against the baseline, in which the first candidate holds the winner's place.
     confirmation: Contest,
+    /// The key `confidence`. The tables have its column only if it is given.
     confidence: Option<Confidence>,
     seed: u64,
     machine: Machine,
@@ -81,30 +83,20 @@ fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
     let goal = keys::goal(keys)?;
     let graphs = keys::graphs_with(keys, &pieces, context.files, |_| Ok(()))?;
     let starts = keys::starts(keys, &graphs, context.files)?;
-    let confirm = keys.require("confirm", "{ boards = \"61..80\", starts = { sample = 1000 } }")?;
-    let confirm_keys = confirm.table(&["boards", "starts", "trials"])?;
-    let searched = FxHashSet::from_iter(graphs.iter().map(key_either_way_round));
-    let unseen = keys::graphs_with(confirm_keys, &pieces, context.files, |graph| {
-        require_unseen(graph, &searched)
-    })?;
-    let unseen_starts = keys::starts(
-        if confirm_keys.get("starts").is_some() { confirm_keys } else { keys },
-        &unseen,
-        context.files,
-    )?;
+    let unseen = ConfirmationWalks::read(keys, &pieces, &graphs, context.files)?;
+
     let check = |heuristic: &Heuristic| {
-        require_comparable(heuristic, [(&graphs, &starts), (&unseen, &unseen_starts)], goal)
+        require_greedy_rule(heuristic)?;
+        require_every_start(heuristic, &graphs, &starts, goal)?;
+        require_every_start(heuristic, &unseen.graphs, &unseen.starts, goal)
     };
-    let all_graphs = [&graphs[..], &unseen].concat();
-    let setting = Setting { graphs: &all_graphs, tables: context.tables, check: &check };
-    let candidates = Candidates::read(keys, setting)?;
-    let baseline = read_baseline(keys.get("baseline"), setting)?;
-    if !unseen.iter().any(|graph| unseen_starts.has_viable(graph, goal)) {
-        return confirm.locate(Err(no_viable_start()));
-    }
-    let walks = (unseen, unseen_starts, Trials::fixed(confirm_keys)?);
-    let confirmation =
-        confirm.locate(Contest::new(walks, [candidates.first()?, baseline], keys, context))?;
+    let all_graphs = [&graphs[..], &unseen.graphs].concat();
+    let requirements =
+        HeuristicRequirements { graphs: &all_graphs, tables: context.tables, check: &check };
+    let candidates = Candidates::read(keys, requirements)?;
+    let baseline = confirmation::read_baseline(keys, requirements)?;
+    let confirmation = unseen.into_contest(candidates.first()?, baseline, keys, context)?;
+
     let (graphs, without_start) =
         graphs.into_iter().partition(|graph| starts.has_viable(graph, goal));
     let budget = keys.require("budget", "1e10")?;
@@ -121,77 +113,41 @@ fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
         machine: context.machine,
     };
     keys.require("boards", "8")?.locate(plan.check_size())?;
-    budget.locate(Search::new(&plan).map(drop))?;
+    // Beginning the search checks that the budget covers its first round.
+    budget.locate(RuleSearch::new(&plan))?;
     Ok(Box::new(plan))
 }
 
-/// The same for two boards if one is the other turned round.
-fn key_either_way_round(graph: &Graph) -> String {
-    let Some(board) = graph.whole_board().filter(|board| board.shape() != Shape::Cylinder) else {
-        return graph.key();
-    };
-    let mut sides = board.sides();
-    sides.sort_unstable();
-    format!(
-        "{sides:?} {:?} {}",
-        board.shape(),
-        graph.piece().map_or(String::new(), ToString::to_string)
-    )
-}
-
-fn require_unseen(graph: &Graph, searched: &FxHashSet<String>) -> Result<()> {
-    if !searched.contains(&key_either_way_round(graph)) {
-        return Ok(());
-    }
-    Err(Error::new(format!(
-        "the confirmation overlaps the search: both have {graph}, which would flatter the winner"
-    ))
-    .fix("confirm on boards that are not in `boards`"))
-}
-
-/// Refuses a heuristic whose walks would not be like the others', in cost or in their starts.
-fn require_comparable(
-    heuristic: &Heuristic,
-    walks: [(&[Graph], &Starts); 2],
-    goal: Goal,
-) -> Result<()> {
+/// Refuses a heuristic whose walks could cost more than a move for each square, which is all that
+/// the budget allows for.
+fn require_greedy_rule(heuristic: &Heuristic) -> Result<()> {
     heuristic.require_rule("a search")?;
     if heuristic.rescue().is_some() {
-        return Err(Error::new(
-            "a search compares greedy walks, so a heuristic cannot have a rescue",
-        )
-        .fix("leave the rescue out, or use kind = \"walks\""));
-    }
-    for (graphs, starts) in walks {
-        // Each round draws its own sample.
-        let starts = if let Starts::Sample(_) = starts { &Starts::Viable } else { starts };
-        if let Some(graph) =
-            graphs.iter().find(|it| heuristic.covered_starts(starts, it, goal, 0).is_some())
-        {
-            return Err(Error::new(format!(
-                "`{heuristic}` is not defined from every start of {graph}"
-            ))
-            .fix("use starts = \"corner\" on square boards, or leave it out"));
-        }
+        let cause = "a search compares greedy walks, so a heuristic cannot have a rescue";
+        return Err(Error::new(cause).fix("leave the rescue out, or use kind = \"walks\""));
     }
     Ok(())
 }
 
-fn read_baseline(node: Option<&Node>, setting: Setting<'_>) -> Result<NamedHeuristic> {
-    match (<[_; 1]>::try_from(NamedHeuristic::read_all(node, setting)?), node) {
-        (Ok([baseline]), _)
-            if !baseline.name.eq_ignore_ascii_case(WINNER) && baseline.parameters.is_empty() =>
-        {
-            Ok(baseline)
-        }
-        (_, node) => {
-            let error = Error::new(format!(
-                "the baseline is one heuristic, without `params`, and is not named `{WINNER}`"
-            ))
-            .fix("write it as in baseline = \"roth\"");
-            Err(node.into_iter().fold(error, |error, node| error.at(node.place())))
+/// Refuses a heuristic that is not defined from all the `starts`, since every candidate must make
+/// the same walks.
+fn require_every_start(
+    heuristic: &Heuristic,
+    graphs: &[Graph],
+    starts: &Starts,
+    goal: Goal,
+) -> Result<()> {
+    // Each round draws its own sample, so any viable start may come up. That leaves no use for a seed.
+    let starts = if let Starts::Sample(_) = starts { &Starts::Viable } else { starts };
+    let any_seed = 0;
+    for graph in graphs {
+        if heuristic.covered_starts(starts, graph, goal, any_seed).is_some() {
+            let cause = format!("`{heuristic}` is not defined from every start of {graph}");
+            let fix = "use starts = \"corner\" on square boards, or leave it out";
+            return Err(Error::new(cause).fix(fix));
         }
     }
+    Ok(())
 }
 
 fn no_viable_start() -> Error {
@@ -200,20 +156,24 @@ fn no_viable_start() -> Error {
 }
 
 impl Tune {
+    /// Refuses a search that has no board or too many, or a board that does not fit in memory.
     fn check_size(&self) -> Result<()> {
         if self.graphs.is_empty() {
             return Err(no_viable_start());
-        } else if self.graphs.len() > MAX_BOARDS {
+        }
+        if self.graphs.len() > MAX_BOARDS {
             let limit = text::grouped(MAX_BOARDS);
-            return Err(Error::new(format!("a search has at most {limit} boards"))
+            return Err(Error::limit(format!("a search has at most {limit} boards"))
                 .fix("use a step in the range"));
         }
+
         let first = self.candidates.first()?;
-        self.graphs.iter().try_for_each(|graph| {
+        for graph in &self.graphs {
             let walker = self.walker(graph, &first.heuristic, self.seed).memory(1, 0);
             let starts = StartMemory::new(&self.starts.viable(graph, self.goal), graph, self.goal);
-            starts.require(graph, [walker; 2], self.machine.resources.memory)
-        })
+            starts.require(graph, [walker, walker], self.machine.resources.memory)?;
+        }
+        Ok(())
     }
 
     fn walker<'a>(&self, graph: &Graph, heuristic: &'a Heuristic, seed: u64) -> Walker<'a> {
@@ -238,14 +198,12 @@ impl Plan for Tune {
     }
 
     fn notices(&self) -> Vec<String> {
-        Vec::from_iter(keys::notice(
-            &self.without_start,
-            "no start is viable, so it is not searched",
-        ))
+        let remark = "no start is viable, so it is not searched";
+        keys::notice(&self.without_start, remark).into_iter().collect()
     }
 
     fn steering(&self) -> Option<Box<dyn Steering<'_> + '_>> {
-        Some(Box::new(TuneSteering { plan: self, stage: Stage::Unbegun }))
+        Some(Box::new(TuneSteering { plan: self, stage: TuneStage::NotBegun }))
     }
 
     fn parameters(&self) -> Vec<String> {
@@ -257,43 +215,49 @@ impl Plan for Tune {
     }
 }
 
+/// Chooses the rounds of the search, and then one round for the confirmation.
 struct TuneSteering<'a> {
     plan: &'a Tune,
-    stage: Stage<'a>,
+    stage: TuneStage<'a>,
 }
 
-enum Stage<'a> {
-    Unbegun,
-    /// With the round that is under way.
-    Searching(Box<Search<'a>>, SearchRound<'a>),
+/// What the round that was chosen last is for.
+enum TuneStage<'a> {
+    NotBegun,
+    Searching { search: Box<RuleSearch<'a>>, round: SearchRound<'a> },
     Confirming,
 }
 
 impl<'a> Steering<'a> for TuneSteering<'a> {
     fn next_round(&mut self, results: &Results) -> Result<Option<Box<dyn Round + 'a>>> {
-        let (search, next) = match std::mem::replace(&mut self.stage, Stage::Confirming) {
-            Stage::Unbegun => {
-                Search::new(self.plan).map(|(search, first)| (Box::new(search), Some(first)))?
+        match &mut self.stage {
+            TuneStage::NotBegun => {
+                let (search, round) = RuleSearch::new(self.plan)?;
+                self.stage =
+                    TuneStage::Searching { search: Box::new(search), round: round.clone() };
+                Ok(Some(Box::new(round)))
             }
-            Stage::Searching(mut search, round) => {
+            TuneStage::Searching { search, round } => {
                 let scores =
                     round.scores(results)?.expect("a round is finished before the next is chosen");
-                let next = search.advance(&round, &scores)?;
-                (search, next)
+                if let Some(next) = search.advance(round, &scores)? {
+                    *round = next.clone();
+                    return Ok(Some(Box::new(next)));
+                }
+                let confirmation = self.plan.confirmation_of(search.best());
+                self.stage = TuneStage::Confirming;
+                Ok(Some(Box::new(confirmation)))
             }
-            Stage::Confirming => return Ok(None),
-        };
-        let Some(round) = next else {
-            return Ok(Some(Box::new(self.plan.confirmation_of(search.best()))));
-        };
-        self.stage = Stage::Searching(search, round.clone());
-        Ok(Some(Box::new(round)))
+            TuneStage::Confirming => Ok(None),
+        }
     }
 
     fn most_seconds(&self) -> f64 {
         let Tune { candidates, graphs, budget, confirmation, .. } = self.plan;
-        let pace =
-            |first: NamedHeuristic| first.heuristic.nanoseconds_per_square(&graphs[0], u64::MAX);
-        *budget as f64 * candidates.first().map_or(0, pace) as f64 / 1e9 + confirmation.seconds()
+        let nanoseconds_per_move = match candidates.first() {
+            Ok(first) => first.heuristic.nanoseconds_per_square(&graphs[0], u64::MAX),
+            Err(_) => 0,
+        };
+        *budget as f64 * nanoseconds_per_move as f64 / 1e9 + confirmation.seconds()
     }
 }

@@ -7,73 +7,99 @@ use knightlab_base::random::SplitMix;
 const FIRST_DEVIATION: f64 = 0.2;
 const LEAST_DEVIATION: f64 = 0.01;
 
-/// The weight of the latest generation in a variance. More would let one unlucky draw end the search.
-const LEARNING: f64 = 0.25;
+/// The least standard deviation in places, which keeps a neighbouring value within reach.
+const LEAST_DEVIATION_IN_PLACES: f64 = 0.4;
 
+/// The weight of the latest generation in a variance. More would let one unlucky draw end the search.
+const LEARNING_RATE: f64 = 0.25;
+
+/// A generation has a fixed number of points and some more for each parameter, up to a limit.
+const FIXED_POINTS: usize = 12;
+const POINTS_PER_PARAMETER: usize = 2;
+const MOST_POINTS: usize = 32;
+
+/// The draws for each point that is wanted. Some of them repeat a point, and are of no use.
+const DRAWS_PER_POINT: usize = 4;
+
+/// Proposes the points of each generation, and learns from the best of them.
 pub(super) struct Proposer {
-    axes: Vec<Axis>,
+    /// A distribution for each parameter.
+    distributions: Vec<PlaceDistribution>,
     mix: SplitMix,
 }
 
-/// In places among one parameter's values.
-struct Axis {
+/// A normal distribution over the places of one parameter's values.
+struct PlaceDistribution {
+    /// The place of the greatest value.
     last: f64,
     mean: f64,
     deviation: f64,
 }
 
-impl Axis {
-    fn with_deviation(self, deviation: f64) -> Axis {
-        // A neighbouring value must stay within reach.
-        Axis { deviation: deviation.max(LEAST_DEVIATION * self.last).max(0.4), ..self }
+impl PlaceDistribution {
+    /// The deviation is raised to the least that is allowed.
+    fn new(last: f64, mean: f64, deviation: f64) -> PlaceDistribution {
+        let deviation = deviation.max(LEAST_DEVIATION * last).max(LEAST_DEVIATION_IN_PLACES);
+        PlaceDistribution { last, mean, deviation }
+    }
+
+    fn draw(&self, mix: &mut SplitMix) -> u64 {
+        (self.mean + self.deviation * mix.normal()).clamp(0.0, self.last).round() as u64
+    }
+
+    /// Moves to the mean of the `best` places, and spreads as far as they lay from the old mean.
+    fn learn(&mut self, best: &[u64]) {
+        let count = best.len() as f64;
+        let offsets = best.iter().map(|&place| place as f64 - self.mean);
+        let spread = offsets.clone().map(|offset| offset * offset).sum::<f64>() / count;
+        let variance =
+            (1.0 - LEARNING_RATE) * self.deviation * self.deviation + LEARNING_RATE * spread;
+        let mean = self.mean + offsets.sum::<f64>() / count;
+        *self = PlaceDistribution::new(self.last, mean, variance.sqrt());
     }
 }
 
 impl Proposer {
-    /// `counts` are the numbers of the parameters' values.
+    /// `counts` are the numbers of the parameters' values, and `initial` is the first centre.
     pub fn new(counts: impl Iterator<Item = u64>, initial: &[u64], mix: SplitMix) -> Proposer {
-        let axis = |(count, &place): (u64, &u64)| {
+        let mut distributions = Vec::new();
+        for (count, &place) in counts.zip(initial) {
             let last = (count - 1) as f64;
-            Axis { last, mean: place as f64, deviation: 0.0 }.with_deviation(FIRST_DEVIATION * last)
-        };
-        Proposer { axes: counts.zip(initial).map(axis).collect(), mix }
+            distributions.push(PlaceDistribution::new(last, place as f64, FIRST_DEVIATION * last));
+        }
+        Proposer { distributions, mix }
     }
 
-    /// The points of a generation.
-    pub fn size(&self) -> usize {
-        (12 + 2 * self.axes.len()).min(32)
-    }
-
+    /// The point that is nearest to the means.
     pub fn centre(&self) -> Vec<u64> {
-        self.axes.iter().map(|axis| axis.mean.round() as u64).collect()
+        self.distributions.iter().map(|distribution| distribution.mean.round() as u64).collect()
     }
 
-    /// Different points, the centre first. There may be fewer than [`Proposer::size`].
+    /// The different points of a generation, of which the centre is the first.
     pub fn propose(&mut self) -> Vec<Vec<u64>> {
-        let size = self.size();
+        let wanted =
+            (FIXED_POINTS + POINTS_PER_PARAMETER * self.distributions.len()).min(MOST_POINTS);
         let mut points = vec![self.centre()];
-        for _ in 0..4 * size {
-            let place = |axis: &Axis| {
-                (axis.mean + axis.deviation * self.mix.normal()).clamp(0.0, axis.last)
-            };
-            let point: Vec<_> =
-                self.axes.iter().map(place).map(|place| place.round() as u64).collect();
-            if points.len() < size && !points.contains(&point) {
+        // Every draw is made even once there are enough points. Stopping early would change the
+        // later generations of every stored search.
+        for _ in 0..DRAWS_PER_POINT * wanted {
+            let point: Vec<u64> = self
+                .distributions
+                .iter()
+                .map(|distribution| distribution.draw(&mut self.mix))
+                .collect();
+            if points.len() < wanted && !points.contains(&point) {
                 points.push(point);
             }
         }
         points
     }
 
-    /// Moves to the mean of the `best` points, and spreads as far as they lay from the old mean.
+    /// Moves each distribution towards the `best` points of a generation.
     pub fn learn(&mut self, best: &[&[u64]]) {
-        let count = best.len() as f64;
-        for (index, axis) in self.axes.iter_mut().enumerate() {
-            let offsets = best.iter().map(|point| point[index] as f64 - axis.mean);
-            let spread = offsets.clone().map(|offset| offset * offset).sum::<f64>() / count;
-            let variance = (1.0 - LEARNING) * axis.deviation * axis.deviation + LEARNING * spread;
-            let mean = axis.mean + offsets.sum::<f64>() / count;
-            *axis = Axis { mean, ..*axis }.with_deviation(variance.sqrt());
+        for (parameter, distribution) in self.distributions.iter_mut().enumerate() {
+            let places: Vec<u64> = best.iter().map(|point| point[parameter]).collect();
+            distribution.learn(&places);
         }
     }
 }
@@ -82,23 +108,30 @@ impl Proposer {
 mod tests {
     use super::*;
 
+    const COUNTS: [u64; 5] = [601, 601, 601, 601, 3];
+    const OPTIMUM: [u64; 5] = [100, 480, 600, 0, 2];
+
+    /// The squared distance from the optimum, with every parameter scaled to the same range.
+    fn bowl(point: &[u64]) -> u64 {
+        let distance = |axis: usize| point[axis].abs_diff(OPTIMUM[axis]) * 601 / COUNTS[axis];
+        (0..point.len()).map(|axis| distance(axis).pow(2)).sum()
+    }
+
     #[test]
     fn it_closes_in_on_the_least_of_a_noisy_bowl_even_at_an_edge() {
-        let optimum = [100, 480, 600, 0, 2];
         let mut noise = SplitMix::new(2);
-        let counts = [601, 601, 601, 601, 3];
         let mut proposer =
-            Proposer::new(counts.into_iter(), &[300, 300, 300, 300, 1], SplitMix::new(1));
+            Proposer::new(COUNTS.into_iter(), &[300, 300, 300, 300, 1], SplitMix::new(1));
         for _ in 0..40 {
             let mut points = proposer.propose();
-            points.sort_by_cached_key(|point| {
-                let misses =
-                    (0..5).map(|at| (point[at].abs_diff(optimum[at]) * 601 / counts[at]).pow(2));
-                misses.sum::<u64>() + noise.below(500)
-            });
-            proposer.learn(&points.iter().take(5).map(Vec::as_slice).collect::<Vec<_>>());
+            points.sort_by_cached_key(|point| bowl(point) + noise.below(500));
+            let best: Vec<&[u64]> = points.iter().take(5).map(Vec::as_slice).collect();
+            proposer.learn(&best);
         }
+
         let found = proposer.centre();
-        assert!((0..5).all(|at| found[at].abs_diff(optimum[at]) <= counts[at] / 40), "{found:?}");
+        for (axis, place) in found.iter().enumerate() {
+            assert!(place.abs_diff(OPTIMUM[axis]) <= COUNTS[axis] / 40, "{found:?}");
+        }
     }
 }

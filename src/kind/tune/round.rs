@@ -1,6 +1,5 @@
 //! One round of a search: each entrant makes the same walks, which no other round makes.
 
-use std::fmt::Write;
 use std::sync::Arc;
 
 use knightlab_base::random::{Shuffle, SplitMix};
@@ -18,181 +17,199 @@ use crate::kind::keys::NamedHeuristic;
 /// With fewer walks on a board, making a rule's tables for it would take most of the time.
 const WALKS_PER_BOARD: u64 = 16;
 
-/// The moves of a unit, unless that would leave it too few walks to fill a kernel's lanes.
+/// The most moves of a block, unless that would leave it too few walks to fill a kernel's lanes.
+/// Blocks are gathered into a unit until it has half as many moves as this.
 const UNIT_MOVES: u64 = 1 << 26;
 
+/// The entrants of a round and the walks that each of them makes.
 #[derive(Clone)]
 pub(super) struct SearchRound<'a> {
-    /// From 1.
+    /// Rounds are numbered from 1.
     pub number: u64,
     pub entrants: Vec<Arc<NamedHeuristic>>,
-    pub sample: Arc<Sample<'a>>,
+    pub sample: Arc<RoundSample<'a>>,
 }
 
-/// The walks of a round, cut into the parts that are units.
-pub(super) struct Sample<'a> {
+/// The walks that each entrant of a round makes.
+pub(super) struct RoundSample<'a> {
     plan: &'a Tune,
+    /// The round's own seed, which chooses its starts and its ties.
     seed: u64,
-    boards: Vec<BoardWalks<'a>>,
+    boards: Vec<BoardSample<'a>>,
     pub walks: u64,
-    /// The most that they can take.
+    /// The most moves that the walks can take.
     pub moves: u64,
 }
 
-struct BoardWalks<'a> {
+/// The walks of a round on one board.
+struct BoardSample<'a> {
     graph: &'a Graph,
     starts: Starts,
     start_count: u64,
     trials: u64,
 }
 
-/// Some blocks of walks, each with the place of its board, and what says which they are.
+/// Some of a round's walks, which make one unit for each entrant.
 #[derive(Default)]
-struct Part {
+struct SamplePart {
+    /// Each block, after the place of its board in the round.
     blocks: Vec<(usize, WalkBlock)>,
+    /// The most moves that the walks can take.
     moves: u64,
+    /// The end of the units' keys, which says which walks these are.
     key: String,
 }
 
 /// What became of an entrant's walks.
 // Journals hold this type: a change to its fields needs a new key for the units that store it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Score {
+pub(super) struct EntrantScore {
     pub failures: u64,
     /// Whether a formula had no value. That is one candidate's loss, and does not end the search.
     /// Where it had none is not kept, since each kernel may meet another place first.
     pub is_undefined: bool,
 }
 
-impl<'a> Sample<'a> {
-    /// About so many `walks`, spread evenly over as many of the boards as they can fill.
-    pub fn new(plan: &'a Tune, round: u64, walks: u64) -> Sample<'a> {
-        let mut mix = SplitMix::new(plan.seed).absorb(round);
-        let seed = mix.draw();
-        let all = plan.graphs.len() as u64;
-        let count = (walks / WALKS_PER_BOARD).clamp(1, all);
-        let mut places: Vec<_> = Shuffle::new(all, mix).take(count as usize).collect();
-        let each = walks.div_ceil(count);
-        places.sort_unstable();
-        let on_board = |place: u64| {
-            let graph = &plan.graphs[place as usize];
-            let viable = plan.starts.viable(graph, plan.goal);
-            let most = viable.count(graph, plan.goal).min(plan.starts.count(graph, plan.goal));
-            let trials = each.div_ceil(most);
-            let starts = match viable {
-                Starts::Listed { .. } => viable,
-                _ => Starts::Sample(each.div_ceil(trials)),
-            };
-            BoardWalks { graph, start_count: starts.count(graph, plan.goal), starts, trials }
+impl<'a> BoardSample<'a> {
+    /// About so many `walks` from viable starts, with as few trials as the starts allow.
+    fn new(plan: &Tune, graph: &'a Graph, walks: u64) -> BoardSample<'a> {
+        let viable = plan.starts.viable(graph, plan.goal);
+        let most_starts = viable.count(graph, plan.goal).min(plan.starts.count(graph, plan.goal));
+        let trials = walks.div_ceil(most_starts);
+        let starts = match viable {
+            Starts::Listed { .. } => viable,
+            _ => Starts::Sample(walks.div_ceil(trials)),
         };
-        let boards: Vec<_> = places.into_iter().map(on_board).collect();
-        let walks = boards.iter().map(|on| on.start_count * on.trials).sum();
-        let moves = boards
-            .iter()
-            .map(|on| (on.start_count * on.trials).saturating_mul(on.graph.square_count() as u64));
-        Sample { plan, seed, walks, moves: moves.fold(0, u64::saturating_add), boards }
+        BoardSample { graph, start_count: starts.count(graph, plan.goal), starts, trials }
     }
 
-    fn parts(&self) -> Vec<Arc<Part>> {
+    fn walks(&self) -> u64 {
+        self.start_count * self.trials
+    }
+
+    fn most_moves(&self) -> u64 {
+        self.walks().saturating_mul(self.graph.square_count() as u64)
+    }
+}
+
+impl<'a> RoundSample<'a> {
+    /// About so many `walks`, spread evenly over as many of the boards as they can fill.
+    pub fn new(plan: &'a Tune, round: u64, walks: u64) -> RoundSample<'a> {
+        let mut mix = SplitMix::new(plan.seed).absorb(round);
+        let seed = mix.draw();
+
+        let all_boards = plan.graphs.len() as u64;
+        let board_count = (walks / WALKS_PER_BOARD).clamp(1, all_boards);
+        let mut places: Vec<_> = Shuffle::new(all_boards, mix).take(board_count as usize).collect();
+        places.sort_unstable();
+
+        let walks_each = walks.div_ceil(board_count);
+        let boards: Vec<_> = places
+            .into_iter()
+            .map(|place| BoardSample::new(plan, &plan.graphs[place as usize], walks_each))
+            .collect();
+        let walks = boards.iter().map(BoardSample::walks).sum();
+        let moves = boards.iter().map(BoardSample::most_moves).fold(0, u64::saturating_add);
+        RoundSample { plan, seed, boards, walks, moves }
+    }
+
+    /// Cuts the walks into parts. Small boards share one, and a large board has several.
+    fn parts(&self) -> Vec<Arc<SamplePart>> {
         let mut parts = Vec::new();
-        let mut part = Part::default();
-        for (place, BoardWalks { graph, starts, start_count, trials }) in
-            self.boards.iter().enumerate()
-        {
-            let squares = graph.square_count() as u64;
-            for block in
-                blocks::by_trial(*start_count, *trials, (UNIT_MOVES / squares).max(WALKS_PER_BOARD))
-            {
-                let WalkBlock { starts: places, trials } = &block;
-                part.moves += places.len() as u64 * (trials.end - trials.start) * squares;
-                write!(part.key, "; {} {starts} {places:?} {trials:?}", graph.key())
-                    .expect("a String takes any text");
+        let mut part = SamplePart::default();
+        for (place, board) in self.boards.iter().enumerate() {
+            let squares = board.graph.square_count() as u64;
+            let most_walks = (UNIT_MOVES / squares).max(WALKS_PER_BOARD);
+            for block in blocks::by_trial(board.start_count, board.trials, most_walks) {
+                part.moves += block.walks() * squares;
+                part.key += &format!(
+                    "; {} {} {:?} {:?}",
+                    board.graph.key(),
+                    board.starts,
+                    block.starts,
+                    block.trials
+                );
                 part.blocks.push((place, block));
                 if part.moves >= UNIT_MOVES / 2 {
-                    parts.push(std::mem::take(&mut part).into());
+                    parts.push(Arc::new(std::mem::take(&mut part)));
                 }
             }
         }
-        parts.extend((part.moves > 0).then(|| part.into()));
+        if part.moves > 0 {
+            parts.push(Arc::new(part));
+        }
         parts
     }
 
-    fn unit<'s>(&'s self, heuristic: &'s Heuristic, part: Arc<Part>) -> Unit<'s, Score> {
-        let (Tune { goal, machine, .. }, seed) = (self.plan, self.seed);
+    /// The unit in which one entrant makes the walks of one part.
+    fn unit<'s>(
+        &'s self,
+        heuristic: &'s Heuristic,
+        part: Arc<SamplePart>,
+    ) -> Unit<'s, EntrantScore> {
+        let key = format!("search {heuristic} {} seed {}{}", self.plan.goal, self.seed, part.key);
         let graphs = part.blocks.iter().map(|(place, _)| self.boards[*place].graph);
         let largest = graphs.max_by_key(|graph| graph.index_count()).expect("a part has a block");
-        let memory = self
-            .plan
-            .walker(largest, heuristic, seed)
-            .memory(u64::MAX, machine.resources.memory_per_thread());
-        let seconds =
-            (part.moves * heuristic.nanoseconds_per_square(largest, u64::MAX)) as f64 / 1e9;
-        let key = format!("search {heuristic} {goal} seed {seed}{}", part.key);
-        let unit = Unit::new(key, seconds, move |work| {
-            match self.failures(heuristic, &part, memory, work.stop) {
-                Ok(failures) => Ok(Score { failures, is_undefined: false }),
-                Err(error) if error.kind() != ErrorKind::Stopped => {
-                    Ok(Score { failures: 0, is_undefined: true })
-                }
-                Err(error) => Err(error),
+        let thread_bytes = self.plan.machine.resources.memory_per_thread();
+        let memory = self.plan.walker(largest, heuristic, self.seed).memory(u64::MAX, thread_bytes);
+        let nanoseconds = part.moves * heuristic.nanoseconds_per_square(largest, u64::MAX);
+
+        let unit = Unit::new(key, nanoseconds as f64 / 1e9, move |work| {
+            match self.count_failures(heuristic, &part, memory, work.stop) {
+                Ok(failures) => Ok(EntrantScore { failures, is_undefined: false }),
+                Err(error) if error.kind() == ErrorKind::Stopped => Err(error),
+                Err(_) => Ok(EntrantScore { failures: 0, is_undefined: true }),
             }
         });
         unit.memory(memory).by("search".into())
     }
 
-    fn failures(
+    /// Makes the walks of a part. The walker may use `memory` bytes.
+    fn count_failures(
         &self,
         heuristic: &Heuristic,
-        part: &Part,
+        part: &SamplePart,
         memory: u64,
         stop: &Stop,
     ) -> Result<u64> {
+        let goal = self.plan.goal;
         let mut failures = 0;
         for (place, block) in &part.blocks {
-            let (BoardWalks { graph, starts, .. }, goal) = (&self.boards[*place], self.plan.goal);
+            let BoardSample { graph, starts, .. } = &self.boards[*place];
             let starts =
                 StartList::new(starts, graph, goal, self.seed).squares(block.starts.clone());
-            let tallies = self.plan.walker(graph, heuristic, self.seed).tally(
-                &starts,
-                block.trials.clone(),
-                memory,
-                stop,
-            )?;
-            failures +=
-                tallies.iter().map(|tally| tally.walks - tally.successes(goal)).sum::<u64>();
+            let walker = self.plan.walker(graph, heuristic, self.seed);
+            for tally in walker.tally(&starts, block.trials.clone(), memory, stop)? {
+                failures += tally.walks - tally.successes(goal);
+            }
         }
         Ok(failures)
     }
 }
 
 impl SearchRound<'_> {
-    /// The most that it can take.
+    /// The most moves that the round can take.
     pub fn moves(&self) -> u64 {
         self.sample.moves.saturating_mul(self.entrants.len() as u64)
     }
 
-    /// Each entrant's, if the `results` hold them all. One that is undefined has failed every walk.
-    pub fn scores(&self, results: &Results) -> Result<Option<Vec<Score>>> {
+    /// The score of each entrant, if the `results` hold them all. An entrant whose formula had no
+    /// value has failed every walk.
+    pub fn scores(&self, results: &Results) -> Result<Option<Vec<EntrantScore>>> {
         let parts = self.sample.parts();
         let mut scores = Vec::new();
         for entrant in &self.entrants {
-            let mut sum = Score::default();
+            let mut sum = EntrantScore::default();
             for part in &parts {
-                let Some(score) =
-                    results.get(&self.sample.unit(&entrant.heuristic, part.clone()))?
-                else {
-                    return Ok(None);
-                };
-                sum = Score {
-                    failures: sum.failures + score.failures,
-                    is_undefined: sum.is_undefined || score.is_undefined,
-                };
+                let unit = self.sample.unit(&entrant.heuristic, part.clone());
+                let Some(score) = results.get(&unit)? else { return Ok(None) };
+                sum.failures += score.failures;
+                sum.is_undefined |= score.is_undefined;
             }
-            scores.push(if sum.is_undefined {
-                Score { failures: self.sample.walks, ..sum }
-            } else {
-                sum
-            });
+            if sum.is_undefined {
+                sum.failures = self.sample.walks;
+            }
+            scores.push(sum);
         }
         Ok(Some(scores))
     }
@@ -201,9 +218,9 @@ impl SearchRound<'_> {
 impl Round for SearchRound<'_> {
     fn batches(&self) -> Batches<'_> {
         let units = self.sample.parts().into_iter().flat_map(move |part| {
-            self.entrants
-                .iter()
-                .map(move |it| self.sample.unit(&it.heuristic, part.clone()).into_any())
+            let entrants = self.entrants.iter();
+            entrants
+                .map(move |entrant| self.sample.unit(&entrant.heuristic, part.clone()).into_any())
         });
         Batch::singles(Box::new(units))
     }

@@ -13,9 +13,10 @@ use knightlab_base::{Error, Result, text};
 use super::Tune;
 use super::candidates::{self, Candidates};
 use super::proposer::Proposer;
-use super::round::{Sample, Score, SearchRound};
+use super::round::{EntrantScore, RoundSample, SearchRound};
 use crate::kind::keys::NamedHeuristic;
 
+/// The walks of each entrant in the first round.
 const FIRST_WALKS: u64 = 64;
 
 /// The quarters of the budget that the generations may use.
@@ -26,53 +27,75 @@ const QUARTERS_FOR_GENERATIONS: u64 = 3;
 const QUICK_GROWTH: f64 = 1.4;
 const SLOW_GROWTH: f64 = 1.03;
 
-/// The latest generations that send their centres and their winners to the race.
+/// The best of a generation can be told apart if they see the rarer outcome this often, and once
+/// more for every two generations so far, since later proposals differ less.
+const ENOUGH_RARE_OUTCOMES: u64 = 5;
+
+/// This many of the latest generations send their centres and their winners to the race.
 const FINAL_GENERATIONS: usize = 6;
 
-/// A clear loser is this many standard errors behind the leader.
-const CLEAR: f64 = 2.5;
+/// An entrant drops out of the race if it is this many standard errors behind the leader.
+const CLEAR_LOSS: f64 = 2.5;
 
-pub(super) struct Search<'a> {
+/// The race ends rather than make a round of fewer walks than those so far divided by this, since
+/// a few more walks after very many would tell nothing.
+const LEAST_ROUND_DIVISOR: u64 = 16;
+
+/// The state of a search between two rounds.
+pub(super) struct RuleSearch<'a> {
     plan: &'a Tune,
-    stage: Stage,
-    /// Those of the present generation or race; after a round, the best first.
+    stage: SearchStage,
+    /// The entrants of the present generation or race. After a round, the best comes first.
     entrants: Vec<Entrant>,
-    /// The walks that each of those has made in it.
+    /// The walks that each entrant has made in the present generation or race.
     walks_made: u64,
-    /// Those of the next generation's first round, or of the race's next.
-    walks: u64,
+    /// The walks of each entrant in this generation's first round, or in the race's latest round.
+    round_walks: u64,
+    /// The number of rounds that are finished.
     pub rounds: u64,
-    /// The most that its rounds can have taken.
+    /// The most moves that those rounds can have taken.
     pub moves: u64,
+    /// This is `None` if the candidates are a list, which goes straight to the race.
     proposer: Option<Proposer>,
     generations: u64,
     /// The points that may enter the race, the oldest first.
     finalists: Vec<Vec<u64>>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Stage {
+/// What the latest round of a search is.
+#[derive(Clone, Copy)]
+enum SearchStage {
+    /// The first round of a generation.
     AllProposals,
+    /// The second round of a generation.
     BetterHalf,
     Race,
 }
 
+/// A candidate in the present generation or race.
 struct Entrant {
     named: Arc<NamedHeuristic>,
-    /// Empty for one of a list.
+    /// Its point in the family. This is empty if the candidates are a list.
     point: Vec<u64>,
+    /// Its failures in the present generation or race.
     failures: u64,
 }
 
-impl<'a> Search<'a> {
+impl Entrant {
+    fn new(named: NamedHeuristic, point: Vec<u64>) -> Entrant {
+        Entrant { named: Arc::new(named), point, failures: 0 }
+    }
+}
+
+impl<'a> RuleSearch<'a> {
     /// A search and its first round, unless the budget is too small for that.
-    pub fn new(plan: &'a Tune) -> Result<(Search<'a>, SearchRound<'a>)> {
-        let mut search = Search {
+    pub fn new(plan: &'a Tune) -> Result<(RuleSearch<'a>, SearchRound<'a>)> {
+        let mut search = RuleSearch {
             plan,
-            stage: Stage::Race,
+            stage: SearchStage::Race,
             entrants: Vec::new(),
             walks_made: 0,
-            walks: FIRST_WALKS,
+            round_walks: FIRST_WALKS,
             rounds: 0,
             moves: 0,
             proposer: None,
@@ -81,28 +104,25 @@ impl<'a> Search<'a> {
         };
         match &plan.candidates {
             Candidates::Listed(all) => {
-                let entrant = |named: &NamedHeuristic| Entrant {
-                    named: named.clone().into(),
-                    point: Vec::new(),
-                    failures: 0,
-                };
-                search.entrants = all.iter().map(entrant).collect();
+                search.entrants =
+                    all.iter().map(|named| Entrant::new(named.clone(), Vec::new())).collect();
             }
-            Candidates::Family(family, initial) => {
+            Candidates::Family { family, initial } => {
                 let counts = family.parameters.iter().map(|parameter| parameter.count());
-                let mut proposer =
-                    Proposer::new(counts, initial, SplitMix::new(plan.seed).absorb(0));
-                search.enter(Stage::AllProposals, proposer.propose())?;
+                // Each round absorbs its number into the seed, which leaves 0 for the proposer.
+                let mix = SplitMix::new(plan.seed).absorb(0);
+                let mut proposer = Proposer::new(counts, initial, mix);
+                search.begin(SearchStage::AllProposals, proposer.propose())?;
                 search.proposer = Some(proposer);
             }
         }
+
         let first = search.round(FIRST_WALKS);
         if first.moves() > plan.budget {
             let moves = text::grouped(first.moves());
-            return Err(Error::new(format!(
-                "the first round of the search alone can take {moves} moves"
-            ))
-            .fix("raise the budget to a hundred times that or more, or use smaller boards"));
+            let cause = format!("the first round of the search alone can take {moves} moves");
+            let fix = "raise the budget to a hundred times that or more, or use smaller boards";
+            return Err(Error::limit(cause).fix(fix));
         }
         Ok((search, first))
     }
@@ -112,106 +132,137 @@ impl<'a> Search<'a> {
         &self.entrants[0].named
     }
 
-    /// Takes in the `scores` of its latest `round`, and gives the next unless it is over.
+    /// Takes in the `scores` of the latest `round`, and returns the next unless the search is over.
     pub fn advance(
         &mut self,
         round: &SearchRound<'_>,
-        scores: &[Score],
+        scores: &[EntrantScore],
     ) -> Result<Option<SearchRound<'a>>> {
-        if scores.iter().all(|score| score.is_undefined) {
-            let rule = text::shell_word(&self.best().heuristic.to_string());
-            let cause = format!(
-                "every candidate of round {} has a formula with no value somewhere",
-                round.number
-            );
-            return Err(Error::new(cause)
-                .fix(format!("a `walks` experiment with the rule {rule} tells where")));
-        }
-        (self.rounds, self.moves) = (round.number, self.moves + round.moves());
-        self.walks_made += round.sample.walks;
-        for (entrant, score) in self.entrants.iter_mut().zip(scores) {
-            entrant.failures += score.failures;
-        }
-        let mut are_undefined = scores.iter().map(|score| score.is_undefined);
-        self.entrants.retain(|_| are_undefined.next() == Some(false));
-        self.entrants.sort_by_key(|entrant| entrant.failures);
+        self.record(round, scores)?;
         match self.stage {
-            Stage::AllProposals => {
-                self.entrants.truncate(self.entrants.len().div_ceil(2));
-                self.stage = Stage::BetterHalf;
-                Ok(Some(self.round(2 * self.walks))
-                    .filter(|next| next.moves() <= self.moves_left()))
-            }
-            Stage::BetterHalf => self.end_generation(),
-            Stage::Race => {
-                let leader = self.entrants[0].failures;
-                let is_near = |entrant: &Entrant| {
-                    // The most walks on which the two can have differed, which bounds the variance.
-                    let both = leader + entrant.failures;
-                    let differing = both.min(2 * self.walks_made - both) as f64;
-                    (entrant.failures - leader) as f64 <= CLEAR * differing.sqrt()
-                };
-                self.entrants.truncate(self.entrants.partition_point(is_near));
-                self.walks *= 2;
+            SearchStage::AllProposals => Ok(self.better_half_round()),
+            SearchStage::BetterHalf => self.end_generation(),
+            SearchStage::Race => {
+                self.drop_clear_losers();
+                self.round_walks *= 2;
                 Ok(self.race_round())
             }
         }
     }
 
+    /// Adds a round to the totals, drops the entrants whose formulas had no value, and sorts the rest.
+    fn record(&mut self, round: &SearchRound<'_>, scores: &[EntrantScore]) -> Result<()> {
+        if scores.iter().all(|score| score.is_undefined) {
+            let number = round.number;
+            let rule = text::shell_word(&self.best().heuristic.to_string());
+            let cause =
+                format!("every candidate of round {number} has a formula with no value somewhere");
+            let fix = format!("a `walks` experiment with the rule {rule} tells where");
+            return Err(Error::new(cause).fix(fix));
+        }
+
+        self.rounds = round.number;
+        self.moves += round.moves();
+        self.walks_made += round.sample.walks;
+        for (mut entrant, score) in std::mem::take(&mut self.entrants).into_iter().zip(scores) {
+            if !score.is_undefined {
+                entrant.failures += score.failures;
+                self.entrants.push(entrant);
+            }
+        }
+        self.entrants.sort_by_key(|entrant| entrant.failures);
+        Ok(())
+    }
+
+    /// The second round of a generation, if the budget allows it.
+    fn better_half_round(&mut self) -> Option<SearchRound<'a>> {
+        self.entrants.truncate(self.entrants.len().div_ceil(2));
+        self.stage = SearchStage::BetterHalf;
+        let round = self.round(2 * self.round_walks);
+        if round.moves() <= self.moves_left() { Some(round) } else { None }
+    }
+
+    /// Learns from the best of a generation. Then it begins the next, or the race if the budget for
+    /// generations would not cover another.
     fn end_generation(&mut self) -> Result<Option<SearchRound<'a>>> {
         let proposer = self.proposer.as_mut().expect("only a family has generations");
         let best = &self.entrants[..self.entrants.len().div_ceil(2)];
-        proposer.learn(&best.iter().map(|entrant| entrant.point.as_slice()).collect::<Vec<_>>());
+        let best_points: Vec<&[u64]> = best.iter().map(|entrant| &entrant.point[..]).collect();
+        proposer.learn(&best_points);
         self.finalists.extend([best[0].point.clone(), proposer.centre()]);
         self.generations += 1;
-        // Later generations differ less, so they need more of the rarer outcome.
-        let failures = best.iter().map(|entrant| entrant.failures).sum::<u64>() / best.len() as u64;
-        let is_sparse = failures.min(self.walks_made - failures) < 5 + self.generations / 2;
-        let last_walks = self.walks;
-        self.walks =
-            (last_walks as f64 * if is_sparse { QUICK_GROWTH } else { SLOW_GROWTH }).ceil() as u64;
-        let points = proposer.propose();
-        self.enter(Stage::AllProposals, points)?;
-        let first = self.round(self.walks);
-        if self.moves + 2 * first.moves() <= self.plan.budget / 4 * QUARTERS_FOR_GENERATIONS {
-            return Ok(Some(first));
+
+        let mean_failures =
+            best.iter().map(|entrant| entrant.failures).sum::<u64>() / best.len() as u64;
+        let rare_outcomes = mean_failures.min(self.walks_made - mean_failures);
+        let has_too_few = rare_outcomes < ENOUGH_RARE_OUTCOMES + self.generations / 2;
+        let growth = if has_too_few { QUICK_GROWTH } else { SLOW_GROWTH };
+        let next_walks = (self.round_walks as f64 * growth).ceil() as u64;
+
+        let proposals = proposer.propose();
+        self.begin(SearchStage::AllProposals, proposals)?;
+        let first_round = self.round(next_walks);
+        // The second round has half the entrants and twice the walks, so it costs about the same.
+        let generation_moves = 2 * first_round.moves();
+        if self.moves + generation_moves <= self.plan.budget / 4 * QUARTERS_FOR_GENERATIONS {
+            self.round_walks = next_walks;
+            return Ok(Some(first_round));
         }
-        let mut points = Vec::new();
-        for point in self.finalists.iter().rev().take(2 * FINAL_GENERATIONS) {
-            points.extend((!points.contains(point)).then(|| point.clone()));
-        }
-        self.walks = last_walks;
-        self.enter(Stage::Race, points)?;
+
+        self.begin(SearchStage::Race, self.latest_finalists())?;
         Ok(self.race_round())
     }
 
-    /// Keeps no more entrants than the budget can take through a race that halves them.
-    fn race_round(&mut self) -> Option<SearchRound<'a>> {
-        // A few more walks after very many would tell nothing.
-        while self.entrants.len() > 1 && self.walks >= FIRST_WALKS.max(self.walks_made / 16) {
-            let affordable = self.moves_left() / self.round(self.walks).sample.moves;
-            let cost = |count: usize| count as u64 * u64::from(count.next_power_of_two().ilog2());
-            // Nobody is dropped before it has walked.
-            let fewest = if self.walks_made == 0 { self.entrants.len() } else { 2 };
-            if let Some(count) =
-                (fewest..=self.entrants.len()).rfind(|&count| cost(count) <= affordable)
-            {
-                self.entrants.truncate(count);
-                return Some(self.round(self.walks));
+    /// The different centres and winners of the last generations, the newest first.
+    fn latest_finalists(&self) -> Vec<Vec<u64>> {
+        let mut points = Vec::new();
+        for point in self.finalists.iter().rev().take(2 * FINAL_GENERATIONS) {
+            if !points.contains(point) {
+                points.push(point.clone());
             }
-            self.walks /= 2;
+        }
+        points
+    }
+
+    fn drop_clear_losers(&mut self) {
+        let leader_failures = self.entrants[0].failures;
+        let is_near_leader = |entrant: &Entrant| {
+            // The most walks on which the two can have differed, which bounds the variance.
+            let both = leader_failures + entrant.failures;
+            let differing = both.min(2 * self.walks_made - both) as f64;
+            (entrant.failures - leader_failures) as f64 <= CLEAR_LOSS * differing.sqrt()
+        };
+        self.entrants.truncate(self.entrants.partition_point(is_near_leader));
+    }
+
+    /// The next round of the race. It keeps no more entrants than the budget can take through a race
+    /// that halves them, and has fewer walks if that would leave too few.
+    fn race_round(&mut self) -> Option<SearchRound<'a>> {
+        let fewest_walks = FIRST_WALKS.max(self.walks_made / LEAST_ROUND_DIVISOR);
+        // No entrant is dropped before it has walked.
+        let fewest_entrants = if self.walks_made == 0 { self.entrants.len() } else { 2 };
+        while self.entrants.len() > 1 && self.round_walks >= fewest_walks {
+            let affordable = self.moves_left() / self.round(self.round_walks).sample.moves;
+            let mut counts = fewest_entrants..=self.entrants.len();
+            if let Some(count) = counts.rfind(|&count| race_cost(count) <= affordable) {
+                self.entrants.truncate(count);
+                return Some(self.round(self.round_walks));
+            }
+            self.round_walks /= 2;
         }
         None
     }
 
-    fn enter(&mut self, stage: Stage, points: Vec<Vec<u64>>) -> Result<()> {
-        let Candidates::Family(family, _) = &self.plan.candidates else {
+    /// Begins a generation or the race, with the family's rules at these points.
+    fn begin(&mut self, stage: SearchStage, points: Vec<Vec<u64>>) -> Result<()> {
+        let Candidates::Family { family, .. } = &self.plan.candidates else {
             unreachable!("only a family has points")
         };
-        let entrant = |point: Vec<u64>| {
-            Ok(Entrant { named: candidates::at(family, &point)?.into(), point, failures: 0 })
-        };
-        self.entrants = points.into_iter().map(entrant).collect::<Result<_>>()?;
+        let mut entrants = Vec::new();
+        for point in points {
+            entrants.push(Entrant::new(candidates::heuristic_at(family, &point)?, point));
+        }
+        self.entrants = entrants;
         self.stage = stage;
         self.walks_made = 0;
         Ok(())
@@ -221,9 +272,20 @@ impl<'a> Search<'a> {
         self.plan.budget - self.moves
     }
 
+    /// The next round, if each of the present entrants is to make about so many `walks`.
     fn round(&self, walks: u64) -> SearchRound<'a> {
         let number = self.rounds + 1;
-        let entrants = self.entrants.iter().map(|it| it.named.clone()).collect();
-        SearchRound { number, entrants, sample: Sample::new(self.plan, number, walks).into() }
+        SearchRound {
+            number,
+            entrants: self.entrants.iter().map(|entrant| entrant.named.clone()).collect(),
+            sample: Arc::new(RoundSample::new(self.plan, number, walks)),
+        }
     }
+}
+
+/// The cost of a race of so many `entrants`, as a multiple of one entrant's walks in its first round.
+/// Every round costs the same, since each has half the entrants and twice the walks.
+fn race_cost(entrants: usize) -> u64 {
+    let rounds = entrants.next_power_of_two().ilog2();
+    entrants as u64 * u64::from(rounds)
 }

@@ -10,13 +10,14 @@ use knightlab_report::{Figure, Outputs, TableFolder};
 use knightlab_runner::Results;
 use rustc_hash::FxHashSet;
 
-use super::round::{Score, SearchRound};
-use super::search::Search;
+use super::round::{EntrantScore, SearchRound};
+use super::search::RuleSearch;
 use super::{Tune, WINNER};
 use crate::charts::FolderBoards;
 use crate::charts::boards::by_board;
 use crate::charts::shares::failure_chart;
 use crate::kind::Findings;
+use crate::kind::keys::NamedHeuristic;
 use crate::kind::walks::rows::RateRow;
 
 table! {
@@ -43,75 +44,146 @@ pub(super) const OUTPUTS: Outputs = Outputs {
     ..Outputs::EMPTY
 };
 
-/// Goes through the search again, and writes as much of it as the `results` hold.
+/// What the figures call the share of walks that fail.
+const FAILED_LABEL: &str = "Failed walks (%)";
+
+/// A search that has been gone through again, as far as the journal holds its results.
+struct ReplayedSearch<'a> {
+    search: RuleSearch<'a>,
+    /// Each finished round, with the scores of its entrants.
+    rounds: Vec<(SearchRound<'a>, Vec<EntrantScore>)>,
+    is_finished: bool,
+}
+
+impl<'a> ReplayedSearch<'a> {
+    fn new(plan: &'a Tune, results: &Results) -> Result<ReplayedSearch<'a>> {
+        let (mut search, first) = RuleSearch::new(plan)?;
+        let mut rounds = Vec::new();
+        let mut next = Some(first);
+        while let Some(round) = next {
+            let Some(scores) = round.scores(results)? else {
+                return Ok(ReplayedSearch { search, rounds, is_finished: false });
+            };
+            next = search.advance(&round, &scores)?;
+            rounds.push((round, scores));
+        }
+        Ok(ReplayedSearch { search, rounds, is_finished: true })
+    }
+
+    /// The entrants of every finished round. A candidate comes once for each round that it was in.
+    fn entrants(&self) -> impl Iterator<Item = &NamedHeuristic> {
+        self.rounds.iter().flat_map(|(round, _)| &round.entrants).map(|entrant| &**entrant)
+    }
+
+    fn has_undefined_entrant(&self) -> bool {
+        self.rounds.iter().flat_map(|(_, scores)| scores).any(|score| score.is_undefined)
+    }
+}
+
+/// Writes as much of the search and its confirmation as the `results` hold.
 pub(super) fn write(plan: &Tune, results: &Results, tables: &mut Tables) -> Result<Findings> {
-    let (mut search, first) = Search::new(plan)?;
-    let mut rounds = Vec::new();
-    let mut next = Some(first);
-    while let Some(round) = &next
-        && let Some(scores) = round.scores(results)?
-    {
-        rounds.push((round.clone(), scores.clone()));
-        next = search.advance(round, &scores)?;
+    let replayed = ReplayedSearch::new(plan, results)?;
+    begin(plan, &replayed, tables)?;
+    for (round, scores) in &replayed.rounds {
+        write_round(round, scores, tables)?;
     }
-    let entrants = || rounds.iter().flat_map(|(round, _)| &round.entrants);
-    let mut parameters = Parameters::named(plan.candidates.parameters());
-    for it in entrants().map(|it| &**it).chain([search.best()]) {
-        parameters.add(&it.name, &it.parameters);
-    }
-    tables.add_parameters(parameters);
-    let unused =
-        [("heuristic", !plan.candidates.have_names()), ("confidence", plan.confidence.is_none())];
-    tables.omit(&unused.into_iter().filter(|it| it.1).map(|it| it.0).collect::<Vec<_>>());
-    tables.begin::<BestRow>()?;
-    tables.begin::<CandidateRow>()?;
-    rounds.iter().try_for_each(|(round, scores)| write_round(round, scores, tables))?;
-    if next.is_some() {
+    if !replayed.is_finished {
         return Ok(Findings::default());
     }
-    let confirmation = plan.confirmation_of(search.best());
-    confirmation.tabulate(results, tables)?;
-    let Some((walks, pairs)) = confirmation.outcome(results)? else {
-        return Ok(Findings::default());
-    };
-    let confidence = plan.confidence.unwrap_or_default();
-    let [failures, baseline_failures] = pairs.totals;
-    let ratio = pairs.ratio(confidence);
-    #[rustfmt::skip]
-    let row = BestRow {
-        heuristic: search.best().name.clone(), rule: search.best().heuristic.to_string(),
-        baseline: confirmation.baseline().name.clone(), goal: plan.goal,
-        walks, failures, baseline_failures,
-        failure_ratio: ratio.value, failure_ratio_low: ratio.low, failure_ratio_high: ratio.high,
-        verdict: ratio.verdict().to_string(),
-        candidates: FxHashSet::from_iter(entrants().map(|it| &it.name)).len(),
-        rounds: search.rounds, search_moves: search.moves, confidence,
-    };
-    tables.write(&row)?;
-    let mut digest = sentences(&row, ratio);
-    if rounds.iter().flat_map(|(_, scores)| scores).any(|score| score.is_undefined) {
-        digest.push("Some candidates dropped out because a formula had no value: see the column `undefined`.".into());
-    }
+    let digest = write_confirmation(plan, &replayed, results, tables)?;
     Ok(Findings { digest, ..Findings::default() })
 }
 
-#[rustfmt::skip]
-fn write_round(round: &SearchRound<'_>, scores: &[Score], tables: &mut Tables) -> Result<()> {
-    round.entrants.iter().zip(scores).try_for_each(|(named, score)| {
-        tables.write(&CandidateRow {
-            heuristic: named.name.clone(), rule: named.heuristic.to_string(), round: round.number,
-            walks: round.sample.walks, failures: score.failures, undefined: score.is_undefined,
-        })
-    })
+/// Begins the tables of the search, with a column for each parameter.
+fn begin(plan: &Tune, replayed: &ReplayedSearch<'_>, tables: &mut Tables) -> Result<()> {
+    let mut parameters = Parameters::named(plan.candidates.parameters());
+    for named in replayed.entrants().chain([replayed.search.best()]) {
+        parameters.add(&named.name, &named.parameters);
+    }
+    tables.add_parameters(parameters);
+
+    let mut unused = Vec::new();
+    if !plan.candidates.have_names() {
+        unused.push("heuristic");
+    }
+    if plan.confidence.is_none() {
+        unused.push("confidence");
+    }
+    tables.omit(&unused);
+    tables.begin::<BestRow>()?;
+    tables.begin::<CandidateRow>()
 }
 
+fn write_round(
+    round: &SearchRound<'_>,
+    scores: &[EntrantScore],
+    tables: &mut Tables,
+) -> Result<()> {
+    for (named, score) in round.entrants.iter().zip(scores) {
+        tables.write(&CandidateRow {
+            heuristic: named.name.clone(),
+            rule: named.heuristic.to_string(),
+            round: round.number,
+            walks: round.sample.walks,
+            failures: score.failures,
+            undefined: score.is_undefined,
+        })?;
+    }
+    Ok(())
+}
+
+/// Writes the rates of the confirmation. If it is finished, this also writes the winner's row and
+/// returns the sentences for the terminal.
+fn write_confirmation(
+    plan: &Tune,
+    replayed: &ReplayedSearch<'_>,
+    results: &Results,
+    tables: &mut Tables,
+) -> Result<Vec<String>> {
+    let winner = replayed.search.best();
+    let confirmation = plan.confirmation_of(winner);
+    confirmation.tabulate(results, tables)?;
+    let Some(result) = confirmation.result(results)? else { return Ok(Vec::new()) };
+
+    let confidence = plan.confidence.unwrap_or_default();
+    let [failures, baseline_failures] = result.failures.totals;
+    let ratio = result.failures.ratio(confidence);
+    let candidates: FxHashSet<&String> = replayed.entrants().map(|named| &named.name).collect();
+    let row = BestRow {
+        heuristic: winner.name.clone(),
+        rule: winner.heuristic.to_string(),
+        baseline: confirmation.baseline().name.clone(),
+        goal: plan.goal,
+        walks: result.walks,
+        failures,
+        baseline_failures,
+        failure_ratio: ratio.value,
+        failure_ratio_low: ratio.low,
+        failure_ratio_high: ratio.high,
+        verdict: ratio.verdict().to_string(),
+        candidates: candidates.len(),
+        rounds: replayed.search.rounds,
+        search_moves: replayed.search.moves,
+        confidence,
+    };
+    tables.write(&row)?;
+
+    let mut digest = sentences(&row, ratio);
+    if replayed.has_undefined_entrant() {
+        let sentence = "Some candidates dropped out because a formula had no value: see the column `undefined`.";
+        digest.push(sentence.into());
+    }
+    Ok(digest)
+}
+
+/// Says which rule won, and how it did against the baseline.
 fn sentences(row: &BestRow, ratio: Ratio) -> Vec<String> {
     let rules = text::counted(row.candidates as u64, "rule");
     let rounds = text::counted(row.rounds, "round");
-    let name = if row.heuristic == row.rule {
-        String::new()
+    let winner = if row.heuristic == row.rule {
+        row.rule.clone()
     } else {
-        format!("{}: ", text::excerpt(&row.heuristic))
+        format!("{}: {}", text::excerpt(&row.heuristic), row.rule)
     };
     let baseline = text::excerpt(&row.baseline);
     let verdict = match ratio.verdict() {
@@ -120,7 +192,7 @@ fn sentences(row: &BestRow, ratio: Ratio) -> Vec<String> {
         _ => format!("No gain over {baseline} is shown"),
     };
     vec![
-        format!("The best of {rules}, after {rounds}, is {name}{}", row.rule),
+        format!("The best of {rules}, after {rounds}, is {winner}"),
         format!(
             "On other boards it fails {} of {}, and {baseline} {}.",
             text::grouped(row.failures),
@@ -132,33 +204,34 @@ fn sentences(row: &BestRow, ratio: Ratio) -> Vec<String> {
 }
 
 fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
-    const FAILED: &str = "Failed walks (%)";
     let progress = Chart::scatter("candidates", "round")
         .y("100 * failures / walks")
-        .labels("Round", FAILED)
+        .labels("Round", FAILED_LABEL)
         .log_y();
-    let mut figures = vec![Figure::chart(
-        "search",
-        "The failures of each candidate in each round of the search.",
-        progress,
-    )];
+    let caption = "The failures of each candidate in each round of the search.";
+    let mut figures = vec![Figure::chart("search", caption, progress)];
     if folder.has("rates") {
-        let confidence = folder.confidence("rates")?;
-        let caption = format!(
-            "The {WINNER} and the baseline on boards that the search never saw, with {confidence} intervals."
-        );
-        let failed = Y::new("100 * (1 - viable_rate)")
-            .band("100 * (1 - viable_rate_high)", "100 * (1 - viable_rate_low)");
-        let figure = |(name, chart): (String, Chart)| {
-            let share = Y::new("viable_rate").band("viable_rate_low", "viable_rate_high");
-            Figure::chart(name, &caption, failure_chart(chart.clone(), &share))
-                .or_plain(chart.y(failed.clone()).y_range(0.0, None))
-        };
-        figures.extend(
-            by_board(("confirmation", "rates"), &folder.boards("rates")?, 2, FAILED)
-                .into_iter()
-                .map(figure),
-        );
+        figures.extend(confirmation_figures(folder)?);
+    }
+    Ok(figures)
+}
+
+/// The failures of the winner and the baseline by board.
+fn confirmation_figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
+    let confidence = folder.confidence("rates")?;
+    let caption = format!(
+        "The {WINNER} and the baseline on boards that the search never saw, with {confidence} intervals."
+    );
+    let rate = Y::new("viable_rate").band("viable_rate_low", "viable_rate_high");
+    let failed_percent = Y::new("100 * (1 - viable_rate)")
+        .band("100 * (1 - viable_rate_high)", "100 * (1 - viable_rate_low)");
+
+    let boards = folder.boards("rates")?;
+    let heuristics = 2;
+    let mut figures = Vec::new();
+    for (name, chart) in by_board(("confirmation", "rates"), &boards, heuristics, FAILED_LABEL) {
+        let plain = chart.clone().y(failed_percent.clone()).y_range(0.0, None);
+        figures.push(Figure::chart(name, &caption, failure_chart(chart, &rate)).or_plain(plain));
     }
     Ok(figures)
 }

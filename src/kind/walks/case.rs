@@ -13,38 +13,46 @@ use knightlab_graphs::tour::Measurer;
 use knightlab_graphs::walk::{CaseWalks, LaneGroup, Tally, Walker};
 use knightlab_runner::{Batch, Grid, Grouping, Results, Slice, Stored, Unit};
 
-use super::per_walk::{self, SingleWalk};
-use super::{Failures, Walks};
+use super::Walks;
+use super::detail::failures::FailureMap;
+use super::detail::per_walk::{self, SingleWalk};
 use crate::kind::blocks::{self, Tier, WalkBlock};
 use crate::kind::keys::NamedHeuristic;
 
 /// What beginning and ending a walk cost, in squares.
-const OVERHEAD: u64 = 8;
+const WALK_OVERHEAD: u64 = 8;
 
-/// What a square counts for in anything but a tally of the knight's greedy walks on a whole
-/// rectangle. It decides the [`blocks`], so it stays as it is however fast those become.
-const TRACING: u64 = 16;
+/// Few rescues spend their whole budget, so the work of a walk counts the budget divided by this.
+const BUDGET_DIVISOR: u64 = 16;
+
+/// The work of a square in anything but a tally of the knight's greedy walks on a whole rectangle.
+/// It decides the [`blocks`], which are in the journal's keys, so it must not follow the real speeds.
+const SLOW_SQUARE_WORK: u64 = 16;
 
 /// About the time of a square that is traced and measured.
 const TRACED_NANOSECONDS: u64 = 70;
 
-/// Its units share it, so that its tables are built once, and freed after the last of them.
+/// One heuristic on one board. Its units share it, so that the walker's tables are built once, and
+/// freed after the last of them.
 pub(super) struct WalkCase<'a> {
     plan: &'a Walks,
     pub graph: &'a Graph,
     pub named: &'a NamedHeuristic,
-    choice: Cow<'a, Starts>,
+    /// The experiment's starts, or a list of those that the heuristic is defined from.
+    chosen_starts: Cow<'a, Starts>,
     pub start_count: u64,
-    /// For each start.
+    /// The number of walks from each start.
     pub trials: u64,
     walker: Walker<'a>,
-    starts: OnceLock<StartList<'a>>,
+    start_list: OnceLock<StartList<'a>>,
+    /// Counts turns and crossings, if the board is flat.
     measurer: OnceLock<Option<Measurer>>,
 }
 
-/// Some of a block's walks: these trials from these starts, which have these places in the block.
-struct SomeWalks<'a> {
+/// The walks of one slice of a unit: some trials from some starts.
+struct SliceWalks<'a> {
     starts: &'a [Square],
+    /// The places of the starts in the unit's block.
     places: Range<usize>,
     trials: Range<u64>,
 }
@@ -53,17 +61,19 @@ impl<'a> WalkCase<'a> {
     pub fn new(plan: &'a Walks, graph: &'a Graph, named: &'a NamedHeuristic) -> WalkCase<'a> {
         let Walks { goal, seed, kernel, .. } = *plan;
         let heuristic = &named.heuristic;
-        let narrowed = heuristic.covered_starts(&plan.starts, graph, goal, seed);
-        let choice = narrowed.map_or(Cow::Borrowed(&plan.starts), Cow::Owned);
+        let chosen_starts = match heuristic.covered_starts(&plan.starts, graph, goal, seed) {
+            Some(narrowed) => Cow::Owned(narrowed),
+            None => Cow::Borrowed(&plan.starts),
+        };
         WalkCase {
             plan,
             graph,
             named,
-            start_count: choice.count(graph, goal),
-            choice,
+            start_count: chosen_starts.count(graph, goal),
+            chosen_starts,
             trials: if heuristic.is_random() { plan.trials.most } else { 1 },
             walker: Walker::new(graph, heuristic, goal, seed, kernel),
-            starts: OnceLock::new(),
+            start_list: OnceLock::new(),
             measurer: OnceLock::new(),
         }
     }
@@ -76,27 +86,89 @@ impl<'a> WalkCase<'a> {
 
     pub fn starts(&self) -> &StartList<'a> {
         let Walks { goal, seed, .. } = *self.plan;
-        self.starts.get_or_init(|| StartList::new(&self.choice, self.graph, goal, seed))
+        self.start_list.get_or_init(|| StartList::new(&self.chosen_starts, self.graph, goal, seed))
     }
 
     /// Whether the heuristic is not defined from some of the experiment's starts.
     pub fn is_narrowed(&self) -> bool {
-        matches!(self.choice, Cow::Owned(_))
+        matches!(self.chosen_starts, Cow::Owned(_))
     }
 
     pub fn walks(&self) -> u128 {
         u128::from(self.start_count) * u128::from(self.trials)
     }
 
-    /// The work of one walk, in squares of the fast kernel. Few rescues spend their whole budget.
-    pub fn work(&self, is_traced: bool) -> u64 {
-        let rescue = self.named.heuristic.rescue().map_or(0, |rescue| rescue.budget / 16);
-        let squares = self.graph.square_count() as u64 + OVERHEAD + rescue;
-        let is_fast = !is_traced
-            && self.named.heuristic.rule().is_some()
-            && self.named.heuristic.rescue().is_none()
+    /// Every trial from these starts, as a group of boards takes them.
+    pub fn walks_from<'s>(&'s self, starts: &'s [Square]) -> CaseWalks<'s, 'a> {
+        (&self.walker, starts, 0..self.trials)
+    }
+
+    /// How the walks were chosen, given how many starts an estimate is to cover.
+    pub fn design(&self, starts: usize) -> Design {
+        let is_random = self.named.heuristic.is_random();
+        let population = self.graph.viable_count(self.plan.goal) as u64;
+        match *self.chosen_starts {
+            Starts::Sample(size) if size < population => {
+                Design::Clustered { population, is_random }
+            }
+            _ if !is_random => Design::Census,
+            _ if starts == 1 => Design::Single,
+            _ => Design::Stratified,
+        }
+    }
+
+    fn maps_failures(&self) -> bool {
+        self.plan.failures.includes(self.graph)
+    }
+
+    fn lists_walks(&self) -> bool {
+        self.plan.per_walk.includes(self.graph)
+    }
+}
+
+/// The work, time and memory of a case. Work is counted in squares of the fast kernel.
+impl WalkCase<'_> {
+    /// About the number of moves of one walk, with its overhead and its rescue.
+    fn squares_per_walk(&self) -> u64 {
+        let budget = self.named.heuristic.rescue().map_or(0, |rescue| rescue.budget);
+        self.graph.square_count() as u64 + WALK_OVERHEAD + budget / BUDGET_DIVISOR
+    }
+
+    /// The work of one walk that is only tallied.
+    fn tally_work(&self) -> u64 {
+        let heuristic = &self.named.heuristic;
+        let is_fast = heuristic.rule().is_some()
+            && heuristic.rescue().is_none()
             && self.graph.knight_board().is_some_and(Board::is_rectangle);
-        if is_fast { squares } else { squares * TRACING }
+        if is_fast { self.squares_per_walk() } else { self.trace_work() }
+    }
+
+    /// The work of one walk that is followed square by square.
+    fn trace_work(&self) -> u64 {
+        self.squares_per_walk() * SLOW_SQUARE_WORK
+    }
+
+    /// The work of all its units, if any target is met at the first look.
+    pub fn least_total_work(&self) -> u128 {
+        let traces = u64::from(self.maps_failures()) + u64::from(self.lists_walks());
+        let per_walk = self.tally_work() + traces * self.trace_work();
+        let mut trials = self.trials;
+        if self.plan.trials.target.is_some()
+            && let Some(first) = self.tiers().next()
+        {
+            trials = first.trials.end;
+        }
+        (u128::from(self.start_count) * u128::from(trials)).saturating_mul(per_walk.into())
+    }
+
+    /// An estimate of the time that its tallies take on one thread.
+    pub fn seconds(&self) -> f64 {
+        let walks = self.walks().min(u64::MAX.into()) as u64;
+        self.seconds_for(walks, self.named.heuristic.nanoseconds_per_square(self.graph, walks))
+    }
+
+    fn seconds_for(&self, walks: u64, nanoseconds_per_square: u64) -> f64 {
+        self.squares_per_walk() as f64 * walks as f64 * nanoseconds_per_square as f64 / 1e9
     }
 
     /// Refuses a case whose walks or tables would not fit in `free` bytes even on one thread.
@@ -108,66 +180,39 @@ impl<'a> WalkCase<'a> {
     }
 
     fn start_memory(&self) -> StartMemory {
-        StartMemory::new(&self.choice, self.graph, self.plan.goal)
+        StartMemory::new(&self.chosen_starts, self.graph, self.plan.goal)
     }
 
-    /// The memory of the widest block's tallies: their sum, those being added, and their encoding.
+    /// The memory of the widest block's tallies, which are held three times: as their sum, as those
+    /// being added to it, and encoded for the journal.
     fn tally_bytes(&self) -> u64 {
-        let widest = self.tiers().map(|tier| tier.starts_each).max().unwrap_or(0);
+        let widest = self.tiers().map(|tier| tier.starts_per_block).max().unwrap_or(0);
         3 * widest.min(self.start_count) * size_of::<Tally>() as u64
     }
 
     /// How it can share the kernel's lanes with other boards, if it is one unit of a few walks.
     pub fn shared_lanes(&self) -> Option<LaneGroup> {
-        // Mapping failures would build its tables, and waiting for a group would keep them.
-        let is_free = || self.tally_count() == 1 && !self.plan.failures.includes(self.graph);
-        self.walker.lane_group(self.walks() as u64).filter(|_| is_free())
+        let lanes = self.walker.lane_group(self.walks() as u64)?;
+        let unit_count: u64 = self.tiers().map(Tier::block_count).sum();
+        // Mapping failures builds the walker's tables, which would stay in memory while the case
+        // waited for its group.
+        if unit_count == 1 && !self.maps_failures() { Some(lanes) } else { None }
     }
+}
 
-    /// Every trial from these starts.
-    pub fn walks_from<'s>(&'s self, starts: &'s [Square]) -> CaseWalks<'s, 'a> {
-        (&self.walker, starts, 0..self.trials)
-    }
-
+/// The units of a case, and their results.
+impl<'a> WalkCase<'a> {
+    /// The tiers into which the trials of its tallies fall.
     pub fn tiers(&self) -> Box<dyn Iterator<Item = Tier> + Send> {
-        let starts = self.start_count;
-        let trials = self.trials;
-        let work = self.work(false);
+        let work = self.tally_work();
         match self.plan.trials.target {
-            Some(_) => Box::new(blocks::short_tiers(starts, trials, work)),
-            None => Box::new(blocks::tiers(starts, trials, work)),
+            Some(_) => Box::new(blocks::short_tiers(self.start_count, self.trials, work)),
+            None => Box::new(blocks::tiers(self.start_count, self.trials, work)),
         }
     }
 
-    fn tally_count(&self) -> u64 {
-        self.tiers().map(Tier::block_count).sum()
-    }
-
-    /// An estimate of the time that its tallies take, like a unit's.
-    pub fn seconds(&self) -> f64 {
-        let walks = self.walks().min(u64::MAX.into()) as u64;
-        self.seconds_for(walks, self.named.heuristic.nanoseconds_per_square(self.graph, walks))
-    }
-
-    fn seconds_for(&self, walks: u64, nanoseconds_per_square: u64) -> f64 {
-        self.work(true) as f64 / TRACING as f64 * walks as f64 * nanoseconds_per_square as f64 / 1e9
-    }
-
-    /// How the walks were chosen, given how many starts an estimate is to cover.
-    pub fn design(&self, starts: usize) -> Design {
-        let is_random = self.named.heuristic.is_random();
-        let population = self.graph.viable_count(self.plan.goal) as u64;
-        match *self.choice {
-            Starts::Sample(size) if size < population => {
-                Design::Clustered { population, is_random }
-            }
-            _ if !is_random => Design::Census,
-            _ if starts == 1 => Design::Single,
-            _ => Design::Stratified,
-        }
-    }
-
-    /// All its units: a batch for each sort that the experiment asks for.
+    /// All its units: a batch of tallies, and one for each detail that the experiment asks for.
+    /// `grouping` gives the group that a tally may be computed in.
     pub fn batches(
         self: Arc<Self>,
         grouping: impl Fn() -> Option<Grouping<'a>> + Send + 'a,
@@ -175,42 +220,42 @@ impl<'a> WalkCase<'a> {
         std::iter::once(self.clone().tally_batch(0, grouping)).chain(self.detail_batches())
     }
 
-    /// The units that tally the trials from the `first` on, with which a tier must begin.
+    /// The units that tally the trials from `first_trial` on. A tier must begin with that trial.
     pub fn tally_batch(
         self: Arc<Self>,
-        first: u64,
+        first_trial: u64,
         grouping: impl Fn() -> Option<Grouping<'a>> + Send + 'a,
     ) -> Batch<'a> {
-        let tiers = || self.tiers().filter(move |tier| tier.trials.start >= first);
+        let tiers = || self.tiers().filter(move |tier| tier.trials.start >= first_trial);
         let count = tiers().map(Tier::block_count).sum();
-        let walks = self.start_count * (self.trials - first);
-        let tallies = self.clone().tally_units(tiers().flat_map(Tier::blocks));
-        let tallies = tallies.map(move |(_, unit)| match grouping() {
+        let walks = self.start_count * (self.trials - first_trial);
+        let units = self.clone().tally_units(tiers().flat_map(Tier::blocks));
+        let units = units.map(move |(_, unit)| match grouping() {
             Some(grouping) => unit.into_any().grouped(grouping),
             None => unit.into_any(),
         });
-        Batch::new(count, walks, tallies)
+        Batch::new(count, walks, units)
     }
 
     /// The units that make the walks again, to map their failures or to list them.
-    pub fn detail_batches(self: Arc<Self>) -> impl Iterator<Item = Batch<'a>> + Send {
-        let starts = self.start_count;
-        let trials = self.trials;
-        let work = self.work(true);
+    pub fn detail_batches(self: Arc<Self>) -> Vec<Batch<'a>> {
         let walks = self.walks() as u64;
-        let failures = self.plan.failures.includes(self.graph).then(|| {
-            let units = self.clone().failure_units().map(Unit::into_any);
-            Batch::new(blocks::count(starts, trials, work), walks, units)
-        });
-        let single = self.plan.per_walk.includes(self.graph).then(|| {
-            let units = self.clone().single_walk_units().map(|(_, unit)| unit.into_any());
-            Batch::new(
-                blocks::count_by_trial(starts, trials, per_walk::block_size(work)),
+        let mut batches = Vec::new();
+        if self.maps_failures() {
+            let count = blocks::count(self.start_count, self.trials, self.trace_work());
+            batches.push(Batch::new(
+                count,
                 walks,
-                units,
-            )
-        });
-        failures.into_iter().chain(single)
+                self.clone().failure_units().map(Unit::into_any),
+            ));
+        }
+        if self.lists_walks() {
+            let block_size = per_walk::block_size(self.trace_work());
+            let count = blocks::count_by_trial(self.start_count, self.trials, block_size);
+            let units = self.single_walk_units().map(|(_, unit)| unit.into_any());
+            batches.push(Batch::new(count, walks, units));
+        }
+        batches
     }
 
     /// The units that tally each start of some `blocks`, each with the places of its starts.
@@ -219,167 +264,178 @@ impl<'a> WalkCase<'a> {
         blocks: impl Iterator<Item = WalkBlock> + Send,
     ) -> impl Iterator<Item = (Range<usize>, Unit<'a, Vec<Tally>>)> + Send {
         let walks = self.walks() as u64;
-        let starts = self.start_memory();
-        let tallies = self.tally_bytes();
-        let offered =
-            starts.left_of(self.plan.resources.memory_per_thread()).saturating_sub(tallies);
-        let walker = self.walker.memory(walks, offered);
-        let memory = starts.with(walker + tallies);
-        let allowance = walker.max(offered);
         let nanoseconds = self.named.heuristic.nanoseconds_per_square(self.graph, walks);
+
+        // The walker may use what the starts and the tallies leave of a thread's memory.
+        let start_memory = self.start_memory();
+        let tally_bytes = self.tally_bytes();
+        let thread_bytes = self.plan.resources.memory_per_thread();
+        let spare_bytes = start_memory.left_of(thread_bytes).saturating_sub(tally_bytes);
+        let walker_bytes = self.walker.memory(walks, spare_bytes);
+        let unit_bytes = start_memory.with(walker_bytes + tally_bytes);
+        let allowance = walker_bytes.max(spare_bytes);
+
         blocks.map(move |block| {
             let count = block.starts.len();
-            let add = move |case: &WalkCase<'_>,
-                            sum: &mut Vec<Tally>,
-                            walks: SomeWalks<'_>,
-                            stop: &Stop| {
-                let more = case.walker.tally(walks.starts, walks.trials, allowance, stop)?;
-                add_each(&mut sum[walks.places], &more);
-                Ok(())
-            };
             let empty = move || vec![Tally::default(); count];
-            let unit = self.unit("tally", &block, nanoseconds, empty, add);
-            (block.starts, unit.memory(memory))
+            let unit =
+                self.unit("tally", &block, nanoseconds, empty, move |case, sum, walks, stop| {
+                    let more = case.walker.tally(walks.starts, walks.trials, allowance, stop)?;
+                    add_each(&mut sum[walks.places], &more);
+                    Ok(())
+                });
+            (block.starts, unit.memory(unit_bytes))
         })
     }
 
-    /// The units that map the failures, if the experiment asks for this board's.
-    fn failure_units(self: Arc<Self>) -> impl Iterator<Item = Unit<'a, Failures>> + Send + use<'a> {
+    /// The units that map the failures.
+    fn failure_units(
+        self: Arc<Self>,
+    ) -> impl Iterator<Item = Unit<'a, FailureMap>> + Send + use<'a> {
         let graph = self.graph;
         let goal = self.plan.goal;
-        let trials = if self.plan.failures.includes(graph) { self.trials } else { 0 };
         let nanoseconds = 1 + self.named.heuristic.nanoseconds_per_square(graph, u64::MAX);
-        let memory = self.walker.memory(u64::MAX, self.plan.resources.memory_per_thread());
-        blocks::cut(self.start_count, trials, self.work(true)).map(move |block| {
-            let add = move |case: &WalkCase<'_>,
-                            sum: &mut Failures,
-                            walks: SomeWalks<'_>,
-                            stop: &Stop| {
-                let SomeWalks { starts, trials, .. } = walks;
-                sum.add(Failures::find((&case.walker, memory), goal, starts, trials, stop)?);
-                Ok(())
-            };
+        let walker_bytes = self.walker.memory(u64::MAX, self.plan.resources.memory_per_thread());
+        blocks::cut(self.start_count, self.trials, self.trace_work()).map(move |block| {
+            let empty = move || FailureMap::empty(graph);
             let unit =
-                self.unit("failures", &block, nanoseconds, move || Failures::none(graph), add);
-            unit.memory(self.start_memory().with(memory + Failures::bytes(graph)))
-        })
-    }
-
-    /// The units that list single walks, if the experiment asks for this board's.
-    pub fn single_walk_units(
-        self: Arc<Self>,
-    ) -> impl Iterator<Item = (WalkBlock, Unit<'a, Vec<SingleWalk>>)> + Send + use<'a> {
-        let graph = self.graph;
-        let is_wanted = self.plan.per_walk.includes(self.graph);
-        let trials = if is_wanted { self.trials } else { 0 };
-        blocks::by_trial(self.start_count, trials, per_walk::block_size(self.work(true))).map(
-            move |block| {
-                let add = |case: &WalkCase<'_>,
-                           list: &mut Vec<SingleWalk>,
-                           walks: SomeWalks<'_>,
-                           stop: &Stop| {
-                    let measurer = case.measurer.get_or_init(|| Measurer::new(case.graph)).as_ref();
-                    list.extend(per_walk::make(
-                        (&case.walker, measurer),
-                        walks.starts,
-                        walks.trials,
+                self.unit("failures", &block, nanoseconds, empty, move |case, sum, walks, stop| {
+                    let SliceWalks { starts, trials, .. } = walks;
+                    sum.add(FailureMap::find(
+                        &case.walker,
+                        walker_bytes,
+                        goal,
+                        starts,
+                        trials,
                         stop,
                     )?);
                     Ok(())
-                };
-                let unit = self.unit("single", &block, TRACED_NANOSECONDS, Vec::new, add);
-                let work = Walker::tracing_bytes(graph) + 2 * graph.index_count() as u64;
-                (block, unit.memory(self.start_memory().with(work)))
-            },
-        )
+                });
+            unit.memory(self.start_memory().with(walker_bytes + FailureMap::bytes(graph)))
+        })
+    }
+
+    /// The units that list single walks, each with its block.
+    pub fn single_walk_units(
+        self: Arc<Self>,
+    ) -> impl Iterator<Item = (WalkBlock, Unit<'a, Vec<SingleWalk>>)> + Send + use<'a> {
+        let block_size = per_walk::block_size(self.trace_work());
+        blocks::by_trial(self.start_count, self.trials, block_size).map(move |block| {
+            let unit =
+                self.unit("single", &block, TRACED_NANOSECONDS, Vec::new, WalkCase::list_walks);
+            let measuring_bytes = 2 * self.graph.index_count() as u64;
+            let bytes = Walker::tracing_bytes(self.graph) + measuring_bytes;
+            (block, unit.memory(self.start_memory().with(bytes)))
+        })
+    }
+
+    /// Adds some walks to a `list`: each start's first trial, then each start's next.
+    fn list_walks(
+        case: &WalkCase<'_>,
+        list: &mut Vec<SingleWalk>,
+        walks: SliceWalks<'_>,
+        stop: &Stop,
+    ) -> Result<()> {
+        let measurer = case.measurer.get_or_init(|| Measurer::new(case.graph)).as_ref();
+        for (start, trial) in per_walk::in_order(walks.starts, walks.trials) {
+            stop.check()?;
+            list.push(SingleWalk::make(&case.walker, measurer, start, trial, stop)?);
+        }
+        Ok(())
     }
 
     /// A unit that adds up the walks of a block, trial by trial, so that a later run with more
-    /// trials carries on from it.
+    /// trials carries on from it. Its key begins with `purpose`. Its result begins as `empty`, and
+    /// `add` adds the walks of each slice to it.
     fn unit<T: Stored + 'a>(
         self: &Arc<Self>,
-        sort: &str,
+        purpose: &str,
         block: &WalkBlock,
         nanoseconds_per_square: u64,
         empty: impl Fn() -> T + Send + Sync + 'a,
-        add: impl Fn(&WalkCase<'_>, &mut T, SomeWalks<'_>, &Stop) -> Result<()> + Send + Sync + 'a,
+        add: impl Fn(&WalkCase<'_>, &mut T, SliceWalks<'_>, &Stop) -> Result<()> + Send + Sync + 'a,
     ) -> Unit<'a, T> {
-        let case = self.clone();
-        let WalkBlock { starts, trials } = block.clone();
         let Walks { goal, seed, .. } = self.plan;
         let heuristic = self.named.heuristic.key();
+        let first_start = block.starts.start;
+        let first_trial = block.trials.start;
         let key = format!(
-            "{sort} {} {heuristic} {goal} seed {seed} starts {} {}..{} trial {}",
+            "{purpose} {} {heuristic} {goal} seed {seed} starts {} {first_start}..{} trial {first_trial}",
             self.graph.key(),
-            self.choice.on(self.graph),
-            starts.start,
-            starts.end,
-            trials.start
+            self.chosen_starts.on(self.graph),
+            block.starts.end,
         );
-        let rows = trials.end - trials.start;
-        let columns = starts.len();
-        let seconds = self.seconds_for(columns as u64 * rows, nanoseconds_per_square);
-        let grid = Grid { rows, columns, at_once: self.walker.walks_at_once() };
-        let add = move |sum: &mut T, Slice { rows, columns }: Slice, stop: &Stop| {
-            let walks = SomeWalks {
-                starts: &case
-                    .starts()
-                    .squares(starts.start + columns.start..starts.start + columns.end),
-                places: columns,
-                trials: trials.start + rows.start..trials.start + rows.end,
-            };
-            add(&case, sum, walks, stop)
+        let seconds = self.seconds_for(block.walks(), nanoseconds_per_square);
+
+        // The rows of the grid are the block's trials, and its columns are the block's starts.
+        let trials = block.trials.end - first_trial;
+        let at_once = self.walker.walks_at_once();
+        let grid = Grid { rows: trials, columns: block.starts.len(), at_once };
+        let case = self.clone();
+        let add_slice = move |sum: &mut T, Slice { rows, columns }: Slice, stop: &Stop| {
+            let starts =
+                case.starts().squares(first_start + columns.start..first_start + columns.end);
+            let trials = first_trial + rows.start..first_trial + rows.end;
+            add(&case, sum, SliceWalks { starts: &starts, places: columns, trials }, stop)
         };
-        Unit::sliced(key, seconds, grid, empty, add)
-            .extent(rows)
-            .by(format!("{sort} {} {heuristic}", self.walker.speed_class()))
+        Unit::sliced(key, seconds, grid, empty, add_slice)
+            .extent(trials)
+            .by(format!("{purpose} {} {heuristic}", self.walker.speed_class()))
             .about(self.graph)
     }
 
+    /// Whether the `results` hold all its units.
     pub fn is_finished(self: &Arc<Self>, results: &Results) -> bool {
         self.clone().batches(|| None).all(|batch| batch.finished_in(results))
     }
 
-    /// Hands each start of a finished case to `take` with its tally, and gives the seconds that they
+    /// Hands each start of a finished case to `take` with its tally, and returns the seconds that they
     /// all took. The tiers are read side by side, so that only one block's tallies are held.
     pub fn read_tallies(
         self: &Arc<Self>,
         results: &Results,
         mut take: impl FnMut(Square, &Tally) -> Result<()>,
     ) -> Result<f64> {
-        let units = |tier: Tier| self.clone().tally_units(tier.blocks()).peekable();
-        let mut tiers: Vec<_> = self.tiers().map(units).collect();
-        let mut ahead = VecDeque::new();
+        let mut units_by_tier: Vec<_> =
+            self.tiers().map(|tier| self.clone().tally_units(tier.blocks()).peekable()).collect();
+        // These are the sums so far of the present start and of those after it.
+        let mut pending = VecDeque::new();
         let mut seconds = 0.0;
         for place in 0..self.start_count as usize {
-            for units in &mut tiers {
-                while let Some((places, unit)) = units.next_if(|(it, _)| it.start == place) {
-                    ahead.resize(ahead.len().max(places.len()), Tally::default());
-                    add_each(&mut ahead, &results.get(&unit)?.unwrap_or_default());
+            for units in &mut units_by_tier {
+                while let Some((places, unit)) = units.next_if(|(places, _)| places.start == place)
+                {
+                    pending.resize(pending.len().max(places.len()), Tally::default());
+                    add_each(&mut pending, &results.get(&unit)?.unwrap_or_default());
                     seconds += results.seconds(&unit).unwrap_or(0.0);
                 }
             }
-            take(self.starts().get(place), &ahead.pop_front().expect("a block has each start"))?;
+            let tally = pending.pop_front().expect("each start is in some block");
+            take(self.starts().get(place), &tally)?;
         }
         Ok(seconds)
     }
 
-    /// The failures of a finished case, if they were asked for.
-    pub fn failures(self: &Arc<Self>, results: &Results) -> Result<Option<Failures>> {
-        let mut all: Option<Failures> = None;
+    /// The failures of a finished case, if the experiment asks for them.
+    pub fn failures(self: &Arc<Self>, results: &Results) -> Result<Option<FailureMap>> {
+        if !self.maps_failures() {
+            return Ok(None);
+        }
+        let mut sum: Option<FailureMap> = None;
         for unit in self.clone().failure_units() {
             let Some(more) = results.get(&unit)? else { continue };
-            match &mut all {
-                Some(all) => all.add(more),
-                None => all = Some(more),
+            match &mut sum {
+                Some(sum) => sum.add(more),
+                None => sum = Some(more),
             }
         }
-        Ok(all)
+        Ok(sum)
     }
 }
 
-fn add_each<'t>(all: impl IntoIterator<Item = &'t mut Tally>, more: &[Tally]) {
-    for (tally, more) in all.into_iter().zip(more) {
-        tally.add(more);
+/// Adds each of `more` to the sum in the same place.
+fn add_each<'t>(sums: impl IntoIterator<Item = &'t mut Tally>, more: &[Tally]) {
+    for (sum, more) in sums.into_iter().zip(more) {
+        sum.add(more);
     }
 }

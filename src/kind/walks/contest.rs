@@ -9,86 +9,116 @@ use knightlab_base::table::Tables;
 use knightlab_graphs::board::{Graph, Starts};
 use knightlab_runner::{Batches, Results, Round};
 
-use super::{WalkCase, Walks};
+use super::{CasePlace, WalkCase, Walks};
 use crate::kind::keys::{NamedHeuristic, Trials};
 use crate::kind::{Context, Plan};
 
-/// Its walks are those of a `walks` experiment with the same keys and seed.
-pub(in crate::kind) struct Contest(Walks);
+/// The places of the two sides among the heuristics.
+const CHALLENGER: usize = 0;
+const BASELINE: usize = 1;
+
+/// A challenger against a baseline. The walks are those of a `walks` experiment with the same keys
+/// and seed.
+pub(in crate::kind) struct Contest {
+    plan: Walks,
+}
+
+/// How the two sides of a contest did from viable starts.
+pub(in crate::kind) struct ContestResult {
+    /// The number of walks of each side.
+    pub walks: u64,
+    /// The failures of the challenger and of the baseline.
+    pub failures: FailurePairs,
+}
 
 impl Contest {
-    /// The `heuristics` are a challenger, for now, and the baseline. `keys` are the experiment's.
+    /// The `challenger` serves to check the size of the work, and [`Contest::with_challenger`]
+    /// replaces it. The goal and the confidence are read from the experiment's `keys`.
     pub fn new(
-        (graphs, starts, trials): (Vec<Graph>, Starts, Trials),
-        heuristics: [NamedHeuristic; 2],
+        graphs: Vec<Graph>,
+        starts: Starts,
+        trials: Trials,
+        challenger: NamedHeuristic,
+        baseline: NamedHeuristic,
         keys: &Keys,
         context: &Context,
     ) -> Result<Contest> {
-        let walks = Walks {
-            heuristics: heuristics.into(),
-            ..Walks::new(graphs, (starts, trials), keys, context)?
-        };
-        walks.check_size()?;
-        Ok(Contest(walks))
+        let plan = Walks::new(graphs, vec![challenger, baseline], starts, trials, keys, context)?;
+        plan.check_size()?;
+        Ok(Contest { plan })
     }
 
     pub fn with_challenger(&self, challenger: NamedHeuristic) -> Contest {
-        Contest(Walks { heuristics: vec![challenger, self.baseline().clone()], ..self.0.clone() })
+        let mut plan = self.plan.clone();
+        plan.heuristics[CHALLENGER] = challenger;
+        Contest { plan }
     }
 
     pub fn baseline(&self) -> &NamedHeuristic {
-        &self.0.heuristics[1]
+        &self.plan.heuristics[BASELINE]
     }
 
     pub fn board_count(&self) -> usize {
-        self.0.graphs.len()
+        self.plan.graphs.len()
     }
 
+    /// An estimate of the time that its walks take on one thread.
     pub fn seconds(&self) -> f64 {
-        self.0.cases().map(|case| case.seconds()).sum()
+        self.plan.cases().map(|case| case.seconds()).sum()
     }
 
-    /// Each side's walks from viable starts, and the failures among them, once all are made. The
-    /// one walk of a rule that never draws stands for each of the other's trials.
-    pub fn outcome(&self, results: &Results) -> Result<Option<(u64, FailurePairs)>> {
-        let plan = &self.0;
+    /// The result, once all the walks are made.
+    pub fn result(&self, results: &Results) -> Result<Option<ContestResult>> {
         let mut walks = 0;
-        let mut pairs = FailurePairs::default();
-        for board in 0..plan.graphs.len() {
-            let cases = [0, 1].map(|side| Arc::new(plan.case(2 * board + side)));
-            if !cases.iter().all(|case| case.is_finished(results)) {
+        let mut failures = FailurePairs::default();
+        for board in 0..self.board_count() {
+            let challenger = Arc::new(self.plan.case(CasePlace { board, heuristic: CHALLENGER }));
+            let baseline = Arc::new(self.plan.case(CasePlace { board, heuristic: BASELINE }));
+            if !challenger.is_finished(results) || !baseline.is_finished(results) {
                 return Ok(None);
             }
-            let trials = cases[0].trials.max(cases[1].trials);
-            let failures = |case: &Arc<WalkCase<'_>>| {
-                let mut by_start = Vec::new();
-                case.read_tallies(results, |start, tally| {
-                    let failures =
-                        (tally.walks - tally.successes(plan.goal)) * (trials / case.trials);
-                    by_start.extend(case.graph.is_viable(start, plan.goal).then_some(failures));
-                    Ok(())
-                })
-                .map(|_| by_start)
-            };
-            let ours = failures(&cases[0])?;
-            let theirs = failures(&cases[1])?;
-            let is_sampled = matches!(cases[0].design(ours.len()), Design::Clustered { .. });
-            walks += trials * ours.len() as u64;
-            for pair in ours.into_iter().zip(theirs) {
-                pairs.add(pair.into(), is_sampled);
+
+            let trials = challenger.trials.max(baseline.trials);
+            let of_challenger = self.failures_by_start(&challenger, trials, results)?;
+            let of_baseline = self.failures_by_start(&baseline, trials, results)?;
+            let starts = of_challenger.len();
+            let is_sampled = matches!(challenger.design(starts), Design::Clustered { .. });
+            walks += trials * starts as u64;
+            for pair in of_challenger.into_iter().zip(of_baseline) {
+                failures.add(pair.into(), is_sampled);
             }
         }
-        Ok(Some((walks, pairs)))
+        Ok(Some(ContestResult { walks, failures }))
+    }
+
+    /// The failures of a finished case in so many `trials` from each viable start. A rule that makes
+    /// no random choice walks only once, and that walk stands for all the trials.
+    fn failures_by_start(
+        &self,
+        case: &Arc<WalkCase<'_>>,
+        trials: u64,
+        results: &Results,
+    ) -> Result<Vec<u64>> {
+        let goal = self.plan.goal;
+        let mut by_start = Vec::new();
+        case.read_tallies(results, |start, tally| {
+            if case.graph.is_viable(start, goal) {
+                by_start.push((tally.walks - tally.successes(goal)) * (trials / case.trials));
+            }
+            Ok(())
+        })?;
+        Ok(by_start)
     }
 
     /// Writes the rates of the boards that are done.
     pub fn tabulate(&self, results: &Results, tables: &mut Tables) -> Result<()> {
-        self.0.tabulate(results, tables).map(drop)
+        self.plan.tabulate(results, tables)?;
+        Ok(())
     }
 }
 
 impl Round for Contest {
     fn batches(&self) -> Batches<'_> {
-        self.0.batches()
+        self.plan.batches()
     }
 }

@@ -6,43 +6,10 @@ use knightlab_graphs::board::{Board, Goal, Square, Starts};
 
 const RUNS: u64 = 2000;
 
-/// The exact probability of success from a start of a square board, by its symmetry.
-fn exact(board: Board, start: Square, goal: Goal) -> f64 {
-    let [x, y] = [start.x, start.y].map(|at| at.min(board.width() + 1 - at));
-    let row = format!("{board},degree+random,{},{},", x.max(y), x.min(y));
-    let table = include_str!("../../../tests/data/exact.csv");
-    let cells = table.lines().find_map(|line| line.strip_prefix(&row)).unwrap();
-    cells.split(',').nth(usize::from(goal == Goal::Closed)).unwrap().parse().unwrap()
-}
+/// A trial succeeds if a draw below this number is below the same share of it as the rate.
+const DRAW_RANGE: u64 = 10u64.pow(15);
 
-/// The share of runs whose interval holds the mean rate of the viable starts.
-fn coverage(side: u32, goal: Goal, starts: &Starts, trials: u64) -> f64 {
-    let board = Board::rectangle(side, side).unwrap();
-    let rates: Vec<f64> = board.squares().map(|start| exact(board, start, goal)).collect();
-    let population = board.viable_count(goal) as u64;
-    let (truth, design) = match starts {
-        Starts::Listed { .. } => (rates[0], Design::Single),
-        Starts::Sample(_) => {
-            (mean(&rates, population), Design::Clustered { population, is_random: true })
-        }
-        _ => (mean(&rates, population), Design::Stratified),
-    };
-    let mut random = SplitMix::new(trials);
-    let covers = |&seed: &u64| {
-        let successes = starts.squares(&board.into(), goal, seed).into_iter().map(|start| {
-            let threshold = (rates[board.index(start)] * 1e15) as u64;
-            (0..trials).filter(|_| random.below(10u64.pow(15)) < threshold).count() as u64
-        });
-        let estimate = Strata::new(trials, successes).estimate(design, Confidence::USUAL).unwrap();
-        (estimate.low..=estimate.high).contains(&truth)
-    };
-    (0..RUNS).filter(covers).count() as f64 / RUNS as f64
-}
-
-fn mean(rates: &[f64], viable: u64) -> f64 {
-    rates.iter().sum::<f64>() / viable as f64
-}
-
+/// The sides of the square boards, and the goals, whose exact rates are known.
 const CASES: [(u32, Goal); 6] = [
     (5, Goal::Open),
     (6, Goal::Open),
@@ -52,9 +19,54 @@ const CASES: [(u32, Goal); 6] = [
     (8, Goal::Closed),
 ];
 
+/// The exact rate of Warnsdorff's rule from a start of a square board. The table has only one eighth
+/// of each board, and the rest follows by symmetry.
+fn exact_rate(board: Board, start: Square, goal: Goal) -> f64 {
+    let x = start.x.min(board.width() + 1 - start.x);
+    let y = start.y.min(board.width() + 1 - start.y);
+    let row_start = format!("{board},degree+random,{},{},", x.max(y), x.min(y));
+    let table = include_str!("../../../tests/data/exact.csv");
+    let cells = table.lines().find_map(|line| line.strip_prefix(&row_start)).unwrap();
+    let column = if goal == Goal::Closed { 1 } else { 0 };
+    cells.split(',').nth(column).unwrap().parse().unwrap()
+}
+
+/// The share of runs whose interval holds the true rate. Listed `starts` must be the corner alone.
+fn coverage(side: u32, goal: Goal, starts: &Starts, trials: u64) -> f64 {
+    let board = Board::rectangle(side, side).unwrap();
+    let rates: Vec<f64> = board.squares().map(|start| exact_rate(board, start, goal)).collect();
+    let population = board.viable_count(goal) as u64;
+    let viable_mean = rates.iter().sum::<f64>() / population as f64;
+    let (truth, design) = match starts {
+        Starts::Listed { .. } => (rates[0], Design::Single),
+        Starts::Sample(_) => (viable_mean, Design::Clustered { population, is_random: true }),
+        _ => (viable_mean, Design::Stratified),
+    };
+
+    let mut random = SplitMix::new(trials);
+    let mut covered = 0;
+    for seed in 0..RUNS {
+        let successes = starts.squares(&board.into(), goal, seed).into_iter().map(|start| {
+            let threshold = (rates[board.index(start)] * DRAW_RANGE as f64) as u64;
+            (0..trials).filter(|_| random.below(DRAW_RANGE) < threshold).count() as u64
+        });
+        let estimate = Strata::new(trials, successes).estimate(design, Confidence::USUAL).unwrap();
+        if (estimate.low..=estimate.high).contains(&truth) {
+            covered += 1;
+        }
+    }
+    f64::from(covered) / RUNS as f64
+}
+
+/// The coverage in every case, with few trials and with many.
 fn coverages(starts: &Starts) -> Vec<f64> {
-    let by_trials = |(side, goal)| [1, 10, 300].map(|trials| coverage(side, goal, starts, trials));
-    CASES.into_iter().flat_map(by_trials).collect()
+    let mut coverages = Vec::new();
+    for (side, goal) in CASES {
+        for trials in [1, 10, 300] {
+            coverages.push(coverage(side, goal, starts, trials));
+        }
+    }
+    coverages
 }
 
 #[test]

@@ -4,23 +4,17 @@ mod case;
 mod contest;
 #[cfg(test)]
 mod coverage_tests;
-mod digest;
-mod failures;
-mod figures;
+mod detail;
 mod grouping;
-mod per_walk;
-pub(crate) mod rows;
+mod output;
 mod stopping;
 mod sums;
-mod tables;
 
 use std::sync::Arc;
 
 use case::WalkCase;
 pub(super) use contest::Contest;
-use digest::Digest;
-use failures::Failures;
-use keys::{NamedHeuristic, Setting, Subset, Trials};
+use detail::failures::FailureMap;
 use knightlab_base::keys::Keys;
 use knightlab_base::stats::Confidence;
 use knightlab_base::table::Tables;
@@ -29,14 +23,22 @@ use knightlab_graphs::board::{Goal, Graph, Piece, Starts};
 use knightlab_graphs::walk::{HEURISTIC_NAMES, Kernel};
 use knightlab_report::Outputs;
 use knightlab_runner::{Batch, Batches, Resources, Results, Steering, Units};
+pub(crate) use output::rows;
 use stopping::TrialSteering;
 
-use super::{Context, Findings, Kind, Plan, keys};
+use super::keys::{self, HeuristicRequirements, NamedHeuristic, Subset, Trials};
+use super::{Context, Findings, Kind, Plan};
 
-const MAX_ROWS: usize = 2_000_000;
-/// In squares of the fast kernel: about 50 days of one thread.
+/// The most pairs of a board and a heuristic, which are the rows of `rates.csv`.
+const MAX_CASES: usize = 2_000_000;
+
+/// The most work of an experiment, in squares of the fast kernel. It is about 50 days of one thread.
 const MAX_WORK: u128 = 1_000_000_000_000_000;
+
+/// The most boards on which failures are mapped.
 const MAX_FAILURE_BOARDS: usize = 100;
+
+/// The most rows of `walks.csv`.
 const MAX_SINGLE_WALKS: u128 = 1_000_000_000;
 
 pub(crate) const KIND: Kind = Kind {
@@ -78,12 +80,13 @@ heuristics = [                # `knightlab list` shows the criteria
     plan,
     outputs: Outputs {
         tables: rows::TABLES,
-        figures: figures::defaults,
+        figures: output::figures::defaults,
         series: &HEURISTIC_NAMES,
         ..Outputs::EMPTY
     },
 };
 
+/// The checked keys of a `walks` experiment.
 #[derive(Clone)]
 struct Walks {
     graphs: Vec<Graph>,
@@ -96,131 +99,153 @@ struct Walks {
     seed: u64,
     /// The boards that get a row for each start.
     per_start: Subset,
-    /// Likewise for each walk.
+    /// The boards that get a row for each walk.
     per_walk: Subset,
+    /// The boards on which failures are mapped.
     failures: Subset,
     kernel: Kernel,
     resources: Resources,
 }
 
 fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
-    let graphs = keys::graphs(keys, context.files, |_| Ok(()))?;
     let files = context.files;
-    let setting = Setting { graphs: &graphs, tables: context.tables, check: &|_| Ok(()) };
-    let heuristics = NamedHeuristic::read_all(keys.get("heuristics"), setting)?;
-    let starts = keys::starts(keys, &graphs, context.files)?;
+    let graphs = keys::graphs(keys, files, |_| Ok(()))?;
+    let requirements =
+        HeuristicRequirements { graphs: &graphs, tables: context.tables, check: &|_| Ok(()) };
+    let heuristics = NamedHeuristic::read_all(keys.get("heuristics"), requirements)?;
+    let starts = keys::starts(keys, &graphs, files)?;
     let trials = Trials::read(keys)?;
+
     let plan = Walks {
-        per_start: Subset::read(keys, ("per_start", true), &graphs, files)?,
-        per_walk: Subset::read(keys, ("per_walk", false), &graphs, files)?,
-        failures: read_failures(keys, &graphs, context)?,
-        heuristics,
-        ..Walks::new(graphs, (starts, trials), keys, context)?
+        per_start: Subset::read(keys, "per_start", &graphs, files)?.unwrap_or(Subset::All),
+        per_walk: Subset::read(keys, "per_walk", &graphs, files)?.unwrap_or_else(Subset::none),
+        failures: read_failure_boards(keys, &graphs, context)?,
+        ..Walks::new(graphs, heuristics, starts, trials, keys, context)?
     };
     keys.require("boards", "8")?.locate(plan.check_size())?;
     Ok(Box::new(plan))
 }
 
-fn read_failures(keys: &Keys, graphs: &[Graph], context: &Context) -> Result<Subset> {
-    let check = |graph: &Graph| {
-        if graph.index_count() <= Failures::MAX_SQUARES {
-            return Ok(());
-        }
-        let limit = text::grouped(Failures::MAX_SQUARES);
-        Err(Error::new(format!("failures are mapped on boards of at most {limit} squares"))
-            .fix(format!("leave {graph} out of this list")))
-    };
-    let among = (std::slice::from_ref(Piece::knight()), graphs);
-    let read = |node| keys::some_graphs(node, MAX_FAILURE_BOARDS, among, context.files, check);
-    Ok(Subset::of(&keys.read("failures", read)?.unwrap_or_default()))
+/// Reads the key `failures`.
+fn read_failure_boards(keys: &Keys, graphs: &[Graph], context: &Context) -> Result<Subset> {
+    let Some(node) = keys.get("failures") else { return Ok(Subset::none()) };
+    let knight = std::slice::from_ref(Piece::knight());
+    let boards = keys::some_graphs(
+        node,
+        MAX_FAILURE_BOARDS,
+        (knight, graphs),
+        context.files,
+        FailureMap::check_size,
+    )?;
+    Ok(Subset::of(&boards))
 }
 
 impl Walks {
-    /// One with no heuristics yet, and no table but the rates.
+    /// A plan that writes no table but the rates. It reads `goal` and `confidence` from the `keys`.
     fn new(
         graphs: Vec<Graph>,
-        (starts, trials): (Starts, Trials),
+        heuristics: Vec<NamedHeuristic>,
+        starts: Starts,
+        trials: Trials,
         keys: &Keys,
         context: &Context,
     ) -> Result<Walks> {
         let confidence = keys::confidence(keys)?;
-        let mut unused_columns = super::unused_columns(&graphs, keys.get("piece").is_some());
-        unused_columns.extend(confidence.is_none().then_some("confidence"));
-        unused_columns
-            .extend(["trials", "stopped_by"].into_iter().filter(|_| trials.target.is_none()));
+        let mut unused_columns = super::unused_columns(&graphs, keys);
+        if confidence.is_none() {
+            unused_columns.push("confidence");
+        }
+        if trials.target.is_none() {
+            unused_columns.extend(["trials", "stopped_by"]);
+        }
         Ok(Walks {
             graphs,
             unused_columns,
-            heuristics: Vec::new(),
+            heuristics,
             starts,
             trials,
             confidence: confidence.unwrap_or_default(),
             goal: keys::goal(keys)?,
             seed: context.seed,
-            per_start: Subset::of(&[]),
-            per_walk: Subset::of(&[]),
-            failures: Subset::of(&[]),
+            per_start: Subset::none(),
+            per_walk: Subset::none(),
+            failures: Subset::none(),
             kernel: context.machine.kernel,
             resources: context.machine.resources,
         })
     }
 
-    /// The case at this place among [`Walks::cases`].
-    fn case(&self, place: usize) -> WalkCase<'_> {
-        let count = self.heuristics.len();
-        WalkCase::new(self, &self.graphs[place / count], &self.heuristics[place % count])
+    /// The place of every case: each heuristic on the first board, then each on the next.
+    fn places(&self) -> impl Iterator<Item = CasePlace> + Send + use<> {
+        let heuristics = self.heuristics.len();
+        (0..self.graphs.len()).flat_map(move |board| {
+            (0..heuristics).map(move |heuristic| CasePlace { board, heuristic })
+        })
     }
 
-    /// Each heuristic on the first board, then on the next.
+    fn case(&self, place: CasePlace) -> WalkCase<'_> {
+        WalkCase::new(self, &self.graphs[place.board], &self.heuristics[place.heuristic])
+    }
+
     fn cases(&self) -> impl Iterator<Item = WalkCase<'_>> + Send {
-        (0..self.graphs.len() * self.heuristics.len()).map(|place| self.case(place))
+        self.places().map(|place| self.case(place))
     }
 
     /// A notice for each strategy that is not defined from some of the experiment's starts.
     fn domain_notices(&self) -> Vec<String> {
         let mut notices = Vec::new();
         for named in &self.heuristics {
-            let Some(limit) = named.limit_on(&self.graphs) else { continue };
-            let is_narrowed = |graph: &&Graph| WalkCase::new(self, graph, named).is_narrowed();
-            let narrowed = self.graphs.iter().filter(is_narrowed);
-            let notice = keys::notice(narrowed, &format!("{limit}; other starts get no row"));
-            // One strategy may be there with several rescues.
-            notices.extend(notice.filter(|notice| !notices.contains(notice)));
+            let Some(domain) = named.describe_domain(&self.graphs) else { continue };
+            let narrowed =
+                self.graphs.iter().filter(|graph| WalkCase::new(self, graph, named).is_narrowed());
+            let remark = format!("{domain}; other starts get no row");
+            // Several heuristics may be one strategy under different names or with different rescues.
+            if let Some(notice) = keys::notice(narrowed, &remark)
+                && !notices.contains(&notice)
+            {
+                notices.push(notice);
+            }
         }
         notices
     }
 
+    /// Refuses an experiment that has no walk, or that needs too many rows, moves or bytes.
     fn check_size(&self) -> Result<()> {
-        keys::require_few_cases(self.graphs.len() * self.heuristics.len(), MAX_ROWS)?;
+        keys::require_few_cases(self.graphs.len() * self.heuristics.len(), MAX_CASES)?;
         let mut work = 0u128;
         let mut single_walks = 0;
         for case in self.cases().filter(|case| case.start_count > 0) {
-            let [mapped, listed] =
-                [&self.failures, &self.per_walk].map(|it| it.includes(case.graph));
-            let walk = u128::from(
-                case.work(false) + (u64::from(mapped) + u64::from(listed)) * case.work(true),
-            );
-            single_walks += if listed { case.walks() } else { 0 };
+            if self.per_walk.includes(case.graph) {
+                single_walks += case.walks();
+            }
             if single_walks > MAX_SINGLE_WALKS {
                 let limit = text::grouped(MAX_SINGLE_WALKS);
-                return Err(Error::new(format!("walks.csv may have at most {limit} rows"))
+                return Err(Error::limit(format!("walks.csv may have at most {limit} rows"))
                     .fix("name a few boards in per_walk, or use fewer starts or trials"));
             }
-            // A target may be met at the first look.
-            let first_look = self.trials.target.and_then(|_| case.tiers().next());
-            let trials = first_look.map_or(case.trials, |tier| tier.trials.end);
-            work = work.saturating_add(
-                (u128::from(case.start_count) * u128::from(trials)).saturating_mul(walk),
-            );
+
+            work = work.saturating_add(case.least_total_work());
             if work > MAX_WORK {
                 let limit = text::grouped(MAX_WORK);
-                return Err(Error::new(format!("this is more work than {limit} moves, the limit"))
-                    .fix("use fewer boards or trials, or sample the starts: { sample = 100 }"));
+                return Err(Error::limit(format!(
+                    "this is more work than {limit} moves, the limit"
+                ))
+                .fix("use fewer boards or trials, or sample the starts: { sample = 100 }"));
             }
             case.require_memory(self.resources.memory)?;
         }
-        if work == 0 { Err(keys::no_start(&self.heuristics, &self.graphs)) } else { Ok(()) }
+        if work == 0 {
+            return Err(keys::no_start_error(&self.heuristics, &self.graphs));
+        }
+        Ok(())
     }
+}
+
+/// Which case is meant, by the places of its board and its heuristic in the plan's lists.
+#[derive(Clone, Copy)]
+struct CasePlace {
+    board: usize,
+    heuristic: usize,
 }
 
 impl Plan for Walks {
@@ -236,17 +261,18 @@ impl Plan for Walks {
     }
 
     fn notices(&self) -> Vec<String> {
-        let is_empty = |graph: &&Graph| self.starts.count(graph, self.goal) == 0;
+        let mut notices = Vec::new();
+        let without_start =
+            self.graphs.iter().filter(|graph| self.starts.count(graph, self.goal) == 0);
+        notices.extend(keys::notice(without_start, "no start is viable, so no row"));
+        notices.extend(self.domain_notices());
+
         let subsets = [&self.per_start, &self.per_walk, &self.failures];
-        let notices = [
-            keys::notice(self.graphs.iter().filter(is_empty), "no start is viable, so no row"),
-            keys::notice(
-                subsets.iter().flat_map(|subset| subset.beside(&self.graphs)),
-                "named in `per_start`, `per_walk` or `failures` but not in `boards`, so not walked",
-            ),
-        ];
-        let [no_start, not_walked] = notices;
-        no_start.into_iter().chain(self.domain_notices()).chain(not_walked).collect()
+        notices.extend(keys::notice(
+            subsets.iter().flat_map(|subset| subset.names_outside(&self.graphs)),
+            "named in `per_start`, `per_walk` or `failures` but not in `boards`, so not walked",
+        ));
+        notices
     }
 
     fn units(&self) -> Units<'_> {
@@ -255,18 +281,19 @@ impl Plan for Walks {
 
     fn batches(&self) -> Batches<'_> {
         if self.trials.target.is_some() {
+            // The steering chooses all the units.
             return Box::new(std::iter::empty());
         }
-        Box::new(self.cases().map(Arc::new).enumerate().flat_map(move |(place, case)| {
-            let board = place / self.heuristics.len();
-            let heuristic = place % self.heuristics.len();
+        Box::new(self.places().flat_map(move |place| {
+            let case = Arc::new(self.case(place));
             let lanes = case.shared_lanes();
-            case.batches(move || lanes.map(|lanes| grouping::of(self, board, heuristic, lanes)))
+            case.batches(move || lanes.map(|lanes| self.grouping(place, lanes)))
         }))
     }
 
     fn steering(&self) -> Option<Box<dyn Steering<'_> + '_>> {
-        Some(Box::new(TrialSteering::new(self, self.trials.target?)))
+        let target = self.trials.target?;
+        Some(Box::new(TrialSteering::new(self, target)))
     }
 
     fn heuristics(&self) -> &[NamedHeuristic] {
@@ -274,19 +301,7 @@ impl Plan for Walks {
     }
 
     fn tabulate(&self, results: &Results, tables: &mut Tables) -> Result<Findings> {
-        tables::begin(self, tables)?;
-        let mut digest = Digest::new(self.goal, self.confidence);
-        let count = self.heuristics.len();
-        for board in 0..self.graphs.len() {
-            let places =
-                (board * count..(board + 1) * count).filter(|&it| self.case(it).start_count > 0);
-            let cases: Result<Option<Vec<_>>> =
-                places.map(|it| self.finished_case(it, results)).collect();
-            for (case, stopped_by) in cases?.unwrap_or_default() {
-                let rate = tables::write(self, (&case, stopped_by), results, tables)?;
-                digest.add(&case, rate, stopped_by);
-            }
-        }
-        Ok(Findings { digest: digest.sentences(), failures: Vec::new() })
+        let digest = output::tables::write(self, results, tables)?;
+        Ok(Findings { digest, ..Findings::default() })
     }
 }

@@ -7,77 +7,97 @@ use knightlab_base::stats::Target;
 use knightlab_base::{Result, named_enum};
 use knightlab_runner::{Batches, Results, Round, Steering};
 
-use super::sums::Sums;
-use super::{WalkCase, Walks};
+use super::sums::CaseSums;
+use super::{CasePlace, WalkCase, Walks};
 
 named_enum! {
-    pub(super) enum StoppedBy {
+    /// Why the trials of a case ended, as the column `stopped_by` says.
+    pub(super) enum TrialsEnding {
         Target = "target",
-        /// It has made all the trials that it may, or that could tell anything.
+        /// The case has made the most trials that are allowed, or further ones could tell nothing.
         Max = "max",
     }
 }
 
-/// A case with the trials that it ends with, and why if that was not fixed.
-pub(super) type FinishedCase<'a> = (Arc<WalkCase<'a>>, Option<StoppedBy>);
+/// A case that has made all its walks. It has the number of trials that it ended with.
+pub(super) struct FinishedCase<'a> {
+    pub case: Arc<WalkCase<'a>>,
+    /// This is `None` if the number of trials was fixed.
+    pub ending: Option<TrialsEnding>,
+}
 
 impl Walks {
-    /// The case at this place among all, if the `results` hold all of it.
+    /// The case at this place, if the `results` hold all of it.
     pub(super) fn finished_case(
         &self,
-        place: usize,
+        place: CasePlace,
         results: &Results,
     ) -> Result<Option<FinishedCase<'_>>> {
         let Some(target) = self.trials.target else {
             let case = Arc::new(self.case(place));
-            return Ok(case.is_finished(results).then_some((case, None)));
+            return Ok(case.is_finished(results).then_some(FinishedCase { case, ending: None }));
         };
         for tier in self.case(place).tiers() {
-            let case = Arc::new(self.case(place).stopped_at(tier.trials.end));
+            let case = self.case_after(place, tier.trials.end);
             if !case.clone().tally_batch(tier.trials.start, || None).finished_in(results) {
                 break;
-            } else if let Some(reason) = self.reason_to_stop(&case, target, results)? {
-                return Ok(case.is_finished(results).then_some((case, Some(reason))));
+            }
+            let ending = self.ending(&case, target, results)?;
+            if ending.is_some() {
+                // Its maps of failures and its single walks may still be missing.
+                return Ok(case.is_finished(results).then_some(FinishedCase { case, ending }));
             }
         }
         Ok(None)
     }
 
-    fn reason_to_stop(
+    /// The case at this place, as it is after so many trials.
+    fn case_after(&self, place: CasePlace, trials: u64) -> Arc<WalkCase<'_>> {
+        Arc::new(self.case(place).stopped_at(trials))
+    }
+
+    /// Why a case ends after the trials that it has made, or `None` if it goes on.
+    fn ending(
         &self,
         case: &Arc<WalkCase<'_>>,
         target: Target,
         results: &Results,
-    ) -> Result<Option<StoppedBy>> {
-        let mut sums = Sums::new(case, self.goal);
+    ) -> Result<Option<TrialsEnding>> {
+        let mut sums = CaseSums::new(case, self.goal);
         case.read_tallies(results, |start, tally| {
-            sums.add(start, case.graph.is_viable(start, self.goal), tally);
+            sums.add(start, tally);
             Ok(())
         })?;
         let estimate = sums.successes.estimate(case.design(sums.viable_starts), self.confidence);
-        let is_last = case.trials == self.trials.most
-            || !case.named.heuristic.is_random()
-            || sums.viable_starts == 0;
-        Ok(if target.is_met(sums.successes.total(), estimate) {
-            Some(StoppedBy::Target)
-        } else {
-            is_last.then_some(StoppedBy::Max)
-        })
+        if target.is_met(sums.successes.total(), estimate) {
+            return Ok(Some(TrialsEnding::Target));
+        }
+        let can_learn_more = case.named.heuristic.is_random() && sums.viable_starts > 0;
+        if case.trials == self.trials.most || !can_learn_more {
+            return Ok(Some(TrialsEnding::Max));
+        }
+        Ok(None)
     }
 }
 
+/// A case and the number of trials that it has been given so far.
+struct CaseProgress {
+    place: CasePlace,
+    trials: u64,
+}
+
+/// Chooses the rounds of an experiment whose trials have a target.
 pub(super) struct TrialSteering<'a> {
     plan: &'a Walks,
     target: Target,
-    /// The cases that go on, and those that have stopped: each one's place and its trials so far.
-    going: Vec<(usize, u64)>,
-    stopped: Vec<(usize, u64)>,
+    going: Vec<CaseProgress>,
+    stopped: Vec<CaseProgress>,
 }
 
 impl<'a> TrialSteering<'a> {
     pub fn new(plan: &'a Walks, target: Target) -> TrialSteering<'a> {
-        let with_starts = plan.cases().enumerate().filter(|(_, case)| case.start_count > 0);
-        let going = with_starts.map(|(place, _)| (place, 0)).collect();
+        let with_starts = plan.places().filter(|&place| plan.case(place).start_count > 0);
+        let going = with_starts.map(|place| CaseProgress { place, trials: 0 }).collect();
         TrialSteering { plan, target, going, stopped: Vec::new() }
     }
 }
@@ -86,22 +106,26 @@ impl<'a> Steering<'a> for TrialSteering<'a> {
     fn next_round(&mut self, results: &Results) -> Result<Option<Box<dyn Round + 'a>>> {
         let plan = self.plan;
         let mut tiers = Vec::new();
-        for (place, made) in std::mem::take(&mut self.going) {
-            let so_far = Arc::new(plan.case(place).stopped_at(made));
-            if made > 0 && plan.reason_to_stop(&so_far, self.target, results)?.is_some() {
-                self.stopped.push((place, made));
-            } else if let Some(tier) =
-                plan.case(place).tiers().find(|tier| tier.trials.start == made)
-            {
-                self.going.push((place, tier.trials.end));
-                tiers.push((place, tier.trials));
+        for CaseProgress { place, trials } in std::mem::take(&mut self.going) {
+            let so_far = plan.case_after(place, trials);
+            if trials > 0 && plan.ending(&so_far, self.target, results)?.is_some() {
+                self.stopped.push(CaseProgress { place, trials });
+                continue;
+            }
+            if let Some(next) = plan.case(place).tiers().find(|tier| tier.trials.start == trials) {
+                self.going.push(CaseProgress { place, trials: next.trials.end });
+                tiers.push((place, next.trials));
             }
         }
+
         if !tiers.is_empty() {
             return Ok(Some(Box::new(TallyRound { plan, tiers })));
         }
-        let cases = std::mem::take(&mut self.stopped);
-        Ok((!cases.is_empty()).then(|| Box::new(DetailRound { plan, cases }) as _))
+        if !self.stopped.is_empty() {
+            let cases = std::mem::take(&mut self.stopped);
+            return Ok(Some(Box::new(DetailRound { plan, cases })));
+        }
+        Ok(None)
     }
 
     fn most_seconds(&self) -> f64 {
@@ -109,31 +133,30 @@ impl<'a> Steering<'a> for TrialSteering<'a> {
     }
 }
 
-/// Some more trials of some cases, which are given by their places.
+/// A round of further trials for the cases that go on.
 struct TallyRound<'a> {
     plan: &'a Walks,
-    tiers: Vec<(usize, Range<u64>)>,
+    /// Each case, with the trials of its next tier.
+    tiers: Vec<(CasePlace, Range<u64>)>,
 }
 
 impl Round for TallyRound<'_> {
     fn batches(&self) -> Batches<'_> {
         Box::new(self.tiers.iter().map(|(place, trials)| {
-            Arc::new(self.plan.case(*place).stopped_at(trials.end))
-                .tally_batch(trials.start, || None)
+            self.plan.case_after(*place, trials.end).tally_batch(trials.start, || None)
         }))
     }
 }
 
-/// The last round: the maps of failures and the single walks of cases whose trials are now known.
+/// The last round, which maps failures and lists single walks once each case's trials are known.
 struct DetailRound<'a> {
     plan: &'a Walks,
-    cases: Vec<(usize, u64)>,
+    cases: Vec<CaseProgress>,
 }
 
 impl Round for DetailRound<'_> {
     fn batches(&self) -> Batches<'_> {
-        let case =
-            |&(place, trials): &(usize, u64)| Arc::new(self.plan.case(place).stopped_at(trials));
-        Box::new(self.cases.iter().map(case).flat_map(WalkCase::detail_batches))
+        let cases = self.cases.iter().map(|case| self.plan.case_after(case.place, case.trials));
+        Box::new(cases.flat_map(WalkCase::detail_batches))
     }
 }

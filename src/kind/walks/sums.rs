@@ -1,48 +1,63 @@
 //! What the rows of a case need of its starts, added up one start at a time.
 
 use knightlab_base::stats::Strata;
-use knightlab_graphs::board::{Goal, Square};
-use knightlab_graphs::walk::{Effort, Rescue, Tally};
+use knightlab_graphs::board::{Goal, Graph, Square};
+use knightlab_graphs::walk::{Effort, Tally};
 
 use super::WalkCase;
 
-pub(super) struct Sums {
+/// The sums over the starts of one case.
+pub(super) struct CaseSums<'a> {
+    graph: &'a Graph,
     goal: Goal,
-    /// Of every start. The rest are of the viable ones.
+    /// The sum over every start. The other fields count only the viable starts.
     pub total: Tally,
     pub viable_starts: usize,
     pub successes: Strata,
-    /// The first start with a failure, and its trial.
-    pub first_failure: Option<(Square, u64)>,
-    /// A smaller budget only stops the same rescue sooner, so one run gives the successes at each.
+    pub first_failure: Option<FailedWalk>,
+    /// The successes within each budget, if the heuristic has a rescue. A smaller budget only stops
+    /// the same rescue sooner, so one run gives them all.
     pub by_budget: Vec<(u64, Strata)>,
 }
 
-impl Sums {
-    pub fn new(case: &WalkCase<'_>, goal: Goal) -> Sums {
-        let none = Strata::new(case.trials, []);
-        let budgets =
-            case.named.heuristic.rescue().into_iter().flat_map(|Rescue { budget, .. }| {
-                Effort::budgets().take_while(move |&smaller| smaller < budget).chain([budget])
-            });
-        Sums {
+/// What it takes to make a failed walk again.
+#[derive(Clone, Copy)]
+pub(super) struct FailedWalk {
+    pub start: Square,
+    pub trial: u64,
+}
+
+impl<'a> CaseSums<'a> {
+    pub fn new(case: &WalkCase<'a>, goal: Goal) -> CaseSums<'a> {
+        let no_starts = Strata::new(case.trials, []);
+        let mut by_budget = Vec::new();
+        if let Some(rescue) = case.named.heuristic.rescue() {
+            for budget in Effort::budgets().take_while(|&budget| budget < rescue.budget) {
+                by_budget.push((budget, no_starts));
+            }
+            by_budget.push((rescue.budget, no_starts));
+        }
+        CaseSums {
+            graph: case.graph,
             goal,
             total: Tally::default(),
             viable_starts: 0,
-            successes: none,
+            successes: no_starts,
             first_failure: None,
-            by_budget: budgets.map(|budget| (budget, none)).collect(),
+            by_budget,
         }
     }
 
-    pub fn add(&mut self, start: Square, is_viable: bool, tally: &Tally) {
+    pub fn add(&mut self, start: Square, tally: &Tally) {
         self.total.add(tally);
-        if !is_viable {
+        if !self.graph.is_viable(start, self.goal) {
             return;
         }
         self.viable_starts += 1;
         self.successes.add(tally.successes(self.goal));
-        self.first_failure = self.first_failure.or(tally.first_failure.map(|trial| (start, trial)));
+        if self.first_failure.is_none() {
+            self.first_failure = tally.first_failure.map(|trial| FailedWalk { start, trial });
+        }
         if let Some(effort) = &tally.effort {
             for (budget, successes) in &mut self.by_budget {
                 successes.add(effort.successes_within(*budget));

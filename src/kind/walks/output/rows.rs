@@ -4,7 +4,8 @@ use knightlab_base::stats::Confidence;
 use knightlab_base::table::{RowType, Schema, table};
 use knightlab_graphs::board::{Goal, Graph, Piece};
 
-pub(super) const TABLES: &[Schema] = &[
+/// The tables that are results. The timings are kept apart, since they vary from run to run.
+pub(in crate::kind::walks) const TABLES: &[Schema] = &[
     RateRow::SCHEMA,
     StartRow::SCHEMA,
     EffortRow::SCHEMA,
@@ -70,7 +71,7 @@ table! {
 
 table! {
     /// One walk.
-    pub(super) struct WalkRow in "walks" {
+    pub(in crate::kind::walks) struct WalkRow in "walks" {
         board: Graph, piece: Option<Piece>,
         heuristic: String, x: u32, y: u32, z: u32, vertex: Option<String>, trial: u64,
         squares_visited: u32, tour: bool, closed: bool,

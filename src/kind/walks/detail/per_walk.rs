@@ -1,0 +1,109 @@
+//! The key `per_walk`: a row for each walk, with its end, its turns and its crossings.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use knightlab_base::Result;
+use knightlab_base::stop::Stop;
+use knightlab_base::table::Tables;
+use knightlab_graphs::board::Square;
+use knightlab_graphs::tour::{Measurer, Measures};
+use knightlab_graphs::walk::Walker;
+use knightlab_runner::Results;
+use serde::{Deserialize, Serialize};
+
+use crate::kind::walks::WalkCase;
+use crate::kind::walks::rows::WalkRow;
+
+/// The most walks of a unit, and the most work. A unit's walks are held in memory together.
+const MOST_WALKS: u64 = 1 << 14;
+const MOST_WORK: u64 = 1 << 28;
+
+/// What became of one walk.
+// Journals hold this type: a change to its fields needs a new key for the units that store it.
+#[derive(Serialize, Deserialize)]
+pub(in crate::kind::walks) struct SingleWalk {
+    /// The number of squares that it visited.
+    squares: u32,
+    /// The [`Graph::index`](knightlab_graphs::board::Graph::index) of its last square.
+    end: u32,
+    is_closed: bool,
+    /// Its turns and crossings, if the board is flat.
+    measures: Option<Measures>,
+}
+
+impl SingleWalk {
+    /// Makes one trial from one start, and measures it if there is a `measurer`.
+    pub fn make(
+        walker: &Walker<'_>,
+        measurer: Option<&Measurer>,
+        start: Square,
+        trial: u64,
+        stop: &Stop,
+    ) -> Result<SingleWalk> {
+        let graph = walker.graph();
+        let squares = walker.trace(start, trial, stop)?.squares;
+        let end = squares[squares.len() - 1];
+        let is_tour = squares.len() == graph.square_count();
+        let is_closed = is_tour && graph.has_room_to_close() && graph.adjacent(end, start);
+        Ok(SingleWalk {
+            squares: squares.len() as u32,
+            end: graph.index(end) as u32,
+            is_closed,
+            measures: measurer.map(|measurer| measurer.measure(squares.iter().copied(), is_closed)),
+        })
+    }
+
+    fn row(&self, case: &WalkCase<'_>, start: Square, trial: u64) -> WalkRow {
+        let graph = case.graph;
+        let end = graph.square(self.end as usize);
+        WalkRow {
+            board: graph.clone(),
+            piece: graph.piece().cloned(),
+            heuristic: case.named.name.clone(),
+            x: start.x,
+            y: start.y,
+            z: start.z,
+            vertex: graph.vertex_name(start),
+            trial,
+            squares_visited: self.squares,
+            tour: self.squares as usize == graph.square_count(),
+            closed: self.is_closed,
+            end_x: end.x,
+            end_y: end.y,
+            end_z: end.z,
+            end_vertex: graph.vertex_name(end),
+            turns: self.measures.map(|measures| measures.turns),
+            crossings: self.measures.map(|measures| measures.crossings),
+        }
+    }
+}
+
+/// The most walks of a block, if each takes `work`.
+pub(in crate::kind::walks) fn block_size(work: u64) -> u64 {
+    (MOST_WORK / work).clamp(1, MOST_WALKS)
+}
+
+/// The order in which a unit stores its walks: each start in the first trial, then each in the next.
+pub(in crate::kind::walks) fn in_order(
+    starts: &[Square],
+    trials: Range<u64>,
+) -> impl Iterator<Item = (Square, u64)> {
+    trials.flat_map(move |trial| starts.iter().map(move |&start| (start, trial)))
+}
+
+/// Writes a row for each walk of a finished case, a unit at a time.
+pub(in crate::kind::walks) fn write(
+    case: &Arc<WalkCase<'_>>,
+    results: &Results,
+    tables: &mut Tables,
+) -> Result<()> {
+    for (block, unit) in case.clone().single_walk_units() {
+        let starts = case.starts().squares(block.starts);
+        let walks = results.get(&unit)?.unwrap_or_default();
+        for ((start, trial), walk) in in_order(&starts, block.trials).zip(walks) {
+            tables.write(&walk.row(case, start, trial))?;
+        }
+    }
+    Ok(())
+}

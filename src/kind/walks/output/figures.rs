@@ -1,0 +1,226 @@
+//! The default figures of the `walks` kind.
+
+use std::cmp::Reverse;
+use std::ops::RangeInclusive;
+
+use knightlab_base::Result;
+use knightlab_graphs::board::Goal;
+use knightlab_report::chart::{Chart, Form, Y};
+use knightlab_report::{Figure, TableFolder};
+use rustc_hash::FxHashSet;
+
+use crate::charts::boards::{
+    MAX_OF_A_SORT, PieceBoards, are_alike, by_board, mapped, of_board, square_map,
+};
+use crate::charts::rules::Merit;
+use crate::charts::shares::share_figure;
+use crate::charts::sizes::Sizes;
+use crate::charts::{BoardLabel, FolderBoards};
+use crate::kind::start_maps::is_worth_a_map;
+
+/// The histogram of the squares that failed walks leave ends here, so that each number has a bin.
+const MOST_SQUARES_LEFT: f64 = 40.0;
+
+/// So many heuristics get a histogram each. More than two outlines in one chart are hard to read,
+/// and more than nine charts would be too small.
+const HEURISTICS_DRAWN_APART: RangeInclusive<usize> = 3..=9;
+
+pub(in crate::kind::walks) fn defaults(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
+    let is_closed = folder.distinct("rates", ["goal"])?.iter().any(|[goal]| goal == "closed");
+    let goal = if is_closed { Goal::Closed } else { Goal::Open };
+    let label = if is_closed { "Share of closed tours" } else { "Share of tours" };
+    let merit = Merit {
+        table: "rates",
+        y: viable_rate(),
+        label,
+        is_logarithmic: false,
+        counts: "viable_walks > 0",
+    };
+
+    let mut figures = match merit.ranking("rate", folder)? {
+        Some(ranking) => ranking,
+        None => rates_by_board(folder, label)?,
+    };
+    figures.extend(merit.against_parameters(folder)?);
+    figures.extend(start_maps(folder, label)?);
+    figures.extend(effort_curves(folder, label)?);
+    figures.extend(failure_figures(folder)?);
+    figures.extend(measure_histograms(folder, goal)?);
+    Ok(figures)
+}
+
+fn viable_rate() -> Y {
+    Y::new("viable_rate").band("viable_rate_low", "viable_rate_high")
+}
+
+/// The rates against the boards. Here and below, `label` is what a rate is called.
+fn rates_by_board(folder: &TableFolder<'_>, label: &str) -> Result<Vec<Figure>> {
+    let boards = folder.boards("rates")?;
+    let heuristics = folder.distinct("rates", ["heuristic"])?;
+    let charts = by_board(("rate", "rates"), &boards, heuristics.len(), label);
+    let suit_a_map = charts.iter().all(|(_, chart)| chart.form == Form::Scatter)
+        && are_alike(&boards)
+        && boards.iter().all(BoardLabel::has_map)
+        && Sizes::of_boards("rates", &boards).fill_a_plane();
+    if suit_a_map {
+        return Ok(size_maps(&boards, &heuristics, label));
+    }
+
+    let confidence = folder.confidence("rates")?;
+    let caption = format!("Success from viable starts, with {confidence} intervals.");
+    charts
+        .into_iter()
+        .map(|(name, chart)| share_figure(name, &caption, chart, viable_rate(), folder))
+        .collect()
+}
+
+/// A heat map of the rate by width and height, for each piece and heuristic.
+fn size_maps(boards: &[BoardLabel], heuristics: &[[String; 1]], label: &str) -> Vec<Figure> {
+    let mut figures = Vec::new();
+    for piece in PieceBoards::all(boards) {
+        for [name] in heuristics {
+            if figures.len() == MAX_OF_A_SORT {
+                return figures;
+            }
+            let chart = Chart::heat_map("rates", "width", "height", "viable_rate")
+                .matching("heuristic", name)
+                .labels("Width", "Height")
+                .value_label(label)
+                .value_range(0.0, 1.0)
+                .mark("viable_walks == 0", "No viable start");
+            let caption = format!("The success of {name} from viable starts, on each board.");
+            let figure_name = format!("{}-{name}", piece.name("rate"));
+            figures.push(Figure::chart(figure_name, caption, piece.select(chart)));
+        }
+    }
+    figures
+}
+
+/// A map of the rate from each square, for cases that start from at least half of their squares.
+fn start_maps(folder: &TableFolder<'_>, label: &str) -> Result<Vec<Figure>> {
+    let boards_with_rows: FxHashSet<String> =
+        folder.distinct("starts", ["board"])?.into_iter().map(|[board]| board).collect();
+    let mut cases = Vec::new();
+    for (board, [name, starts]) in
+        folder.distinct_boards("rates", "rates", ["heuristic", "starts"])?
+    {
+        if is_worth_a_map(&starts, board.squares) && boards_with_rows.contains(&board.name) {
+            cases.push((board, name));
+        }
+    }
+
+    let mut figures = Vec::new();
+    for case in &mapped(cases) {
+        let (board, name) = case;
+        let chart = square_map("starts", "rate", case)
+            .labels("Start column", "Start row")
+            .value_label(label)
+            .value_range(0.0, 1.0)
+            .mark("not viable", "No tour starts here");
+        let caption = format!("The success of {name} from each square of {board}.");
+        figures.push(Figure::chart(format!("starts-{}-{name}", board.stem()), caption, chart));
+    }
+    Ok(figures)
+}
+
+/// The success of the rescues against their budget.
+fn effort_curves(folder: &TableFolder<'_>, label: &str) -> Result<Vec<Figure>> {
+    let boards = largest_boards_first(folder, "effort")?;
+    let confidence = folder.confidence("rates")?;
+    // The curves of neighbouring sizes look alike, so a few are taken from the whole range.
+    let stride = boards.len().div_ceil(MAX_OF_A_SORT).max(1);
+    let mut figures = Vec::new();
+    for board in boards.iter().step_by(stride) {
+        let chart = of_board(Chart::line("effort", "budget"), board)
+            .y(viable_rate())
+            .series("heuristic")
+            .filter("budget > 0")
+            .labels("Moves allowed after the first dead end", label)
+            .log_x()
+            .y_range(0.0, 1.0);
+        let caption =
+            format!("Success against the rescue's budget on {board}, with {confidence} intervals.");
+        figures.push(Figure::chart(format!("effort-{}", board.stem()), caption, chart));
+    }
+    Ok(figures)
+}
+
+/// How far the failed walks got, and where they ended.
+fn failure_figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
+    let cases = folder.distinct_boards("coverage", "rates", ["heuristic"])?;
+    let cases: Vec<_> = cases.into_iter().map(|(board, [name])| (board, name)).collect();
+
+    let mut figures = Vec::new();
+    for (board, name) in cases.iter().take(MAX_OF_A_SORT) {
+        figures.push(coverage_histogram(board, name));
+        figures.push(squares_left_histogram(board, name));
+    }
+    for case in &mapped(cases) {
+        let (board, name) = case;
+        for (column, phrase) in [("died", "ended here"), ("stranded", "left this square")] {
+            let chart = square_map("dead_ends", &format!("{column} / failures"), case)
+                .labels("Column", "Row")
+                .value_label(format!("Share of failures that {phrase}"))
+                .value_range(0.0, None);
+            let caption = format!("The squares where failed walks of {name} {column} on {board}.");
+            let figure_name = format!("{column}-{}-{name}", board.stem());
+            figures.push(Figure::chart(figure_name, caption, chart));
+        }
+    }
+    Ok(figures)
+}
+
+fn coverage_histogram(board: &BoardLabel, heuristic: &str) -> Figure {
+    let chart = of_board(Chart::histogram("coverage", "100 * coverage"), board)
+        .y("walks")
+        .matching("heuristic", heuristic)
+        .labels("Squares visited (%)", "Failed walks");
+    let caption = format!("How far the failed walks of {heuristic} got on {board}.");
+    Figure::chart(format!("coverage-{}-{heuristic}", board.stem()), caption, chart)
+}
+
+fn squares_left_histogram(board: &BoardLabel, heuristic: &str) -> Figure {
+    let squares_left = format!("{} - squares_visited", board.squares);
+    let mut chart = of_board(Chart::histogram("coverage", &squares_left), board)
+        .y("walks")
+        .matching("heuristic", heuristic)
+        .labels("Squares left", "Failed walks");
+    if board.squares as f64 > MOST_SQUARES_LEFT {
+        chart.x_axis.high = Some(MOST_SQUARES_LEFT);
+    }
+    let caption = format!("How many squares the failed walks of {heuristic} left on {board}.");
+    Figure::chart(format!("left-{}-{heuristic}", board.stem()), caption, chart)
+}
+
+/// The turns and crossings of the walks that met the goal, on the largest flat boards.
+fn measure_histograms(folder: &TableFolder<'_>, goal: Goal) -> Result<Vec<Figure>> {
+    let meets_goal = if goal == Goal::Closed { "closed" } else { "tour" };
+    let tours = if goal == Goal::Closed { "Closed tours" } else { "Tours" };
+    let mut boards = largest_boards_first(folder, "walks")?;
+    boards.retain(BoardLabel::has_map);
+    let heuristics = folder.distinct("rates", ["heuristic"])?.len();
+
+    let mut figures = Vec::new();
+    for board in boards.iter().take(MAX_OF_A_SORT / 2) {
+        for (column, label) in [("turns", "Turns"), ("crossings", "Crossings")] {
+            let mut chart = of_board(Chart::histogram("walks", column), board)
+                .filter(format!("{meets_goal} and not missing({column})"))
+                .labels(label, tours)
+                .series("heuristic");
+            if HEURISTICS_DRAWN_APART.contains(&heuristics) {
+                chart.facet = chart.series.pop();
+            }
+            let caption = format!("The {column} of the {} of {board}.", tours.to_lowercase());
+            figures.push(Figure::chart(format!("{column}-{}", board.stem()), caption, chart));
+        }
+    }
+    Ok(figures)
+}
+
+/// The boards that have rows in a table, from the most squares to the fewest.
+fn largest_boards_first(folder: &TableFolder<'_>, table: &str) -> Result<Vec<BoardLabel>> {
+    let boards = folder.distinct_boards(table, "rates", [])?;
+    let mut boards: Vec<_> = boards.into_iter().map(|(board, [])| board).collect();
+    boards.sort_by_key(|board| Reverse(board.squares));
+    Ok(boards)
+}

@@ -1,0 +1,261 @@
+//! Writing the tables of the `walks` kind.
+
+use knightlab_base::Result;
+use knightlab_base::stats::{Confidence, Design, Estimate};
+use knightlab_base::table::Tables;
+use knightlab_graphs::board::{Goal, Square};
+use knightlab_graphs::walk::Tally;
+use knightlab_runner::Results;
+
+use super::digest::{ViableRate, WalksDigest};
+use super::rows::{CoverageRow, DeadEndRow, EffortRow, RateRow, StartRow, TimingRow, WalkRow};
+use crate::kind::keys::NamedHeuristic;
+use crate::kind::walks::detail::failures::FailureMap;
+use crate::kind::walks::detail::per_walk;
+use crate::kind::walks::stopping::FinishedCase;
+use crate::kind::walks::sums::CaseSums;
+use crate::kind::walks::{CasePlace, WalkCase, Walks};
+
+/// Writes the rows of every board that is finished, and returns the sentences for the terminal.
+pub(in crate::kind::walks) fn write(
+    plan: &Walks,
+    results: &Results,
+    tables: &mut Tables,
+) -> Result<Vec<String>> {
+    begin(plan, tables)?;
+    let mut digest = WalksDigest::new(plan.goal, plan.confidence);
+    for board in 0..plan.graphs.len() {
+        for finished in cases_if_all_finished(plan, board, results)? {
+            if let Some(rate) = write_case(plan, &finished, results, tables)? {
+                digest.add(&finished.case.named.name, rate, finished.ending);
+            }
+        }
+    }
+    Ok(digest.sentences())
+}
+
+/// Begins the tables that the plan calls for.
+fn begin(plan: &Walks, tables: &mut Tables) -> Result<()> {
+    tables.omit(&plan.unused_columns);
+    tables.add_parameters(NamedHeuristic::parameters(&plan.heuristics));
+    tables.begin::<RateRow>()?;
+    if plan.graphs.iter().any(|graph| plan.per_start.includes(graph)) {
+        tables.begin::<StartRow>()?;
+    }
+    if plan.heuristics.iter().any(|named| named.heuristic.rescue().is_some()) {
+        tables.begin::<EffortRow>()?;
+    }
+    if plan.graphs.iter().any(|graph| plan.failures.includes(graph)) {
+        tables.begin::<CoverageRow>()?;
+        tables.begin::<DeadEndRow>()?;
+    }
+    if plan.graphs.iter().any(|graph| plan.per_walk.includes(graph)) {
+        tables.begin::<WalkRow>()?;
+    }
+    tables.begin_aside::<TimingRow>()
+}
+
+/// The cases of one board that have a start, or none of them if one is unfinished.
+fn cases_if_all_finished<'a>(
+    plan: &'a Walks,
+    board: usize,
+    results: &Results,
+) -> Result<Vec<FinishedCase<'a>>> {
+    let mut cases = Vec::new();
+    for heuristic in 0..plan.heuristics.len() {
+        let place = CasePlace { board, heuristic };
+        if plan.case(place).start_count == 0 {
+            continue;
+        }
+        match plan.finished_case(place, results)? {
+            Some(finished) => cases.push(finished),
+            None => return Ok(Vec::new()),
+        }
+    }
+    Ok(cases)
+}
+
+/// Writes all the rows of a case, and returns its rate over viable starts if it has such a start.
+fn write_case(
+    plan: &Walks,
+    finished: &FinishedCase<'_>,
+    results: &Results,
+    tables: &mut Tables,
+) -> Result<Option<ViableRate>> {
+    let case = &finished.case;
+    let graph = case.graph;
+    let has_start_rows = plan.per_start.includes(graph);
+    let mut sums = CaseSums::new(case, plan.goal);
+    let seconds = case.read_tallies(results, |start, tally| {
+        sums.add(start, tally);
+        if has_start_rows {
+            tables.write(&start_row(case, plan.goal, start, tally))?;
+        }
+        Ok(())
+    })?;
+
+    tables.write(&TimingRow {
+        board: graph.clone(),
+        piece: graph.piece().cloned(),
+        heuristic: case.named.name.clone(),
+        walks: sums.total.walks,
+        squares_visited: sums.total.squares_visited,
+        seconds: Some(seconds),
+    })?;
+    write_effort(case, &sums, plan.confidence, tables)?;
+    if let Some(failures) = case.failures(results)? {
+        write_failures(case, &failures, tables)?;
+    }
+    if plan.per_walk.includes(graph) {
+        per_walk::write(case, results, tables)?;
+    }
+    write_rate(plan, finished, &sums, tables)
+}
+
+/// Writes the row of `rates.csv`, and returns the rate over viable starts if there is such a start.
+fn write_rate(
+    plan: &Walks,
+    finished: &FinishedCase<'_>,
+    sums: &CaseSums<'_>,
+    tables: &mut Tables,
+) -> Result<Option<ViableRate>> {
+    let FinishedCase { case, ending } = finished;
+    let CaseSums { total, viable_starts, successes, first_failure, .. } = sums;
+    let graph = case.graph;
+    // No walk can succeed from a start that a theorem rules out.
+    assert_eq!(
+        successes.successes(),
+        total.successes(plan.goal),
+        "a theorem on {graph} is misapplied"
+    );
+
+    let design = if *viable_starts == 0 { Design::Census } else { case.design(*viable_starts) };
+    let over_viable = successes.estimate(design, plan.confidence);
+    // Starts that are not viable fail for certain, so they add nothing to the uncertainty.
+    let over_all = match over_viable {
+        Some(estimate) => estimate.diluted(*viable_starts as f64 / case.start_count as f64),
+        None => Estimate::exact(0.0),
+    };
+
+    let [width, height, depth] = graph.frame().sides();
+    let rescue = case.named.heuristic.rescue();
+    let effort = total.effort.as_deref();
+    tables.write(&RateRow {
+        board: graph.clone(),
+        piece: graph.piece().cloned(),
+        width,
+        height,
+        depth,
+        heuristic: case.named.name.clone(),
+        rule: case.named.heuristic.to_string(),
+        goal: plan.goal,
+        walks: total.walks,
+        tours: total.tours,
+        closed: total.closed,
+        squares_visited: total.squares_visited,
+        rate: Some(over_all.rate),
+        rate_low: Some(over_all.low),
+        rate_high: Some(over_all.high),
+        viable_walks: successes.trials(),
+        viable_rate: over_viable.map(|estimate| estimate.rate),
+        viable_rate_low: over_viable.map(|estimate| estimate.low),
+        viable_rate_high: over_viable.map(|estimate| estimate.high),
+        interval_method: design.to_string(),
+        effective_walks: over_viable.and_then(|estimate| estimate.effective_size),
+        squares: graph.square_count(),
+        starts: case.start_count,
+        failure_x: first_failure.map(|walk| walk.start.x),
+        failure_y: first_failure.map(|walk| walk.start.y),
+        failure_z: first_failure.map(|walk| walk.start.z),
+        failure_vertex: first_failure.and_then(|walk| graph.vertex_name(walk.start)),
+        failure_trial: first_failure.map(|walk| walk.trial),
+        rescue: rescue.map(|rescue| rescue.method.to_string()),
+        budget: rescue.map(|rescue| rescue.budget),
+        rescue_moves: effort.map(|effort| effort.moves),
+        no_tour: effort.map(|effort| effort.no_tour),
+        budget_spent: effort.map(|effort| effort.budget_spent),
+        trials: case.trials,
+        stopped_by: ending.map(|ending| ending.to_string()),
+        confidence: plan.confidence,
+    })?;
+
+    let counts = successes.total();
+    Ok(over_viable.map(|estimate| ViableRate { graph: graph.clone(), estimate, counts }))
+}
+
+fn start_row(case: &WalkCase<'_>, goal: Goal, start: Square, tally: &Tally) -> StartRow {
+    let graph = case.graph;
+    StartRow {
+        board: graph.clone(),
+        piece: graph.piece().cloned(),
+        heuristic: case.named.name.clone(),
+        x: start.x,
+        y: start.y,
+        z: start.z,
+        vertex: graph.vertex_name(start),
+        viable: graph.is_viable(start, goal),
+        walks: tally.walks,
+        tours: tally.tours,
+        closed: tally.closed,
+        squares_visited: tally.squares_visited,
+        rate: tally.successes(goal) as f64 / tally.walks as f64,
+        failure_trial: tally.first_failure,
+    }
+}
+
+/// Writes the success of a rescue within each budget.
+fn write_effort(
+    case: &WalkCase<'_>,
+    sums: &CaseSums<'_>,
+    confidence: Confidence,
+    tables: &mut Tables,
+) -> Result<()> {
+    for &(budget, successes) in &sums.by_budget {
+        let estimate = successes.estimate(case.design(sums.viable_starts), confidence);
+        tables.write(&EffortRow {
+            board: case.graph.clone(),
+            piece: case.graph.piece().cloned(),
+            heuristic: case.named.name.clone(),
+            budget,
+            viable_walks: successes.trials(),
+            successes: successes.successes(),
+            viable_rate: estimate.map(|estimate| estimate.rate),
+            viable_rate_low: estimate.map(|estimate| estimate.low),
+            viable_rate_high: estimate.map(|estimate| estimate.high),
+        })?;
+    }
+    Ok(())
+}
+
+/// Writes how far the failed walks got, and where they ended.
+fn write_failures(case: &WalkCase<'_>, map: &FailureMap, tables: &mut Tables) -> Result<()> {
+    let graph = case.graph;
+    for (&squares_visited, &walks) in &map.lengths {
+        tables.write(&CoverageRow {
+            board: graph.clone(),
+            piece: graph.piece().cloned(),
+            heuristic: case.named.name.clone(),
+            squares_visited,
+            coverage: squares_visited as f64 / graph.square_count() as f64,
+            walks,
+        })?;
+    }
+
+    let failures = map.count();
+    for square in graph.squares() {
+        let index = graph.index(square);
+        tables.write(&DeadEndRow {
+            board: graph.clone(),
+            piece: graph.piece().cloned(),
+            heuristic: case.named.name.clone(),
+            x: square.x,
+            y: square.y,
+            z: square.z,
+            vertex: graph.vertex_name(square),
+            failures,
+            died: map.died[index],
+            stranded: map.stranded[index],
+        })?;
+    }
+    Ok(())
+}
