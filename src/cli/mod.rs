@@ -48,7 +48,7 @@ enum Command {
     Status(status::Args),
     Verify(verify::Args),
     Plot(plot::Args),
-    Compare(compare::Args),
+    Compare(compare::CompareArgs),
     List(list::ListArgs),
     New(new::NewArgs),
     Tour(tour::TourArgs),
