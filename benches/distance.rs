@@ -13,26 +13,31 @@ use petgraph::visit::Bfs;
 /// One of each pair of opposite moves.
 const UPWARD_MOVES: [(isize, isize); 4] = [(-2, 1), (2, 1), (-1, 2), (1, 2)];
 
-/// Every board would take petgraph minutes. These have every remainder modulo 3.
+/// The sides that are timed, because petgraph would take minutes over every board. They have every
+/// remainder modulo 3.
 const SIDES: [u32; 8] = [250, 500, 750, 1000, 1250, 1500, 1750, 2000];
 
 fn main() {
-    diagonal();
+    time_diagonals();
     println!("\nKing's graph, built three ways and both drawings counted, whole process");
-    [250, 500, 1000, 2000].into_iter().for_each(king);
+    for side in [250, 500, 1000, 2000] {
+        time_kings_graph(side);
+    }
 }
 
 /// The least time of three runs, which is the least disturbed.
 fn seconds<T>(mut work: impl FnMut() -> T) -> f64 {
-    let once = |_| {
+    let mut least = f64::INFINITY;
+    for _ in 0..3 {
         let began = Instant::now();
         black_box(work());
-        began.elapsed().as_secs_f64()
-    };
-    (0..3).map(once).fold(f64::INFINITY, f64::min)
+        least = least.min(began.elapsed().as_secs_f64());
+    }
+    least
 }
 
-fn diagonal() {
+/// Prints the time of each way to search from corner to corner, and its ratio to the first.
+fn time_diagonals() {
     let names = [
         "corner_distance",
         "knight_distance",
@@ -59,6 +64,7 @@ fn diagonal() {
             *total += time;
         }
     }
+
     let squares: f64 = SIDES.iter().map(|&side| f64::from(side * side)).sum();
     println!("Corner to corner on square boards of sides {SIDES:?}");
     for (name, total) in names.iter().zip(totals) {
@@ -70,7 +76,8 @@ fn diagonal() {
     }
 }
 
-/// A byte for each square, with a border that counts as reached so that no move is range-checked.
+/// The distance between the corners of the `n` by `n` board. The search keeps a byte for each square,
+/// inside a border two squares wide that counts as reached, so that no move is range-checked.
 fn flat_queue(n: usize) -> Option<u32> {
     let stride = n + 4;
     let mut reached = vec![true; stride * stride];
@@ -100,6 +107,7 @@ fn flat_queue(n: usize) -> Option<u32> {
     reached[goal].then_some(distance)
 }
 
+/// The knight's graph of the `n` by `n` board, for petgraph.
 fn knights_graph(n: usize) -> UnGraph<(), ()> {
     let mut graph = UnGraph::with_capacity(n * n, 4 * n * n);
     graph.extend_with_edges((0..n * n).flat_map(|from| {
@@ -112,16 +120,23 @@ fn knights_graph(n: usize) -> UnGraph<(), ()> {
     graph
 }
 
-/// Less than the others do: `Bfs` keeps no distances.
+/// Searches as far as the last vertex. That is less work than the other searches do, because `Bfs`
+/// keeps no distances.
 fn reaches_far_corner(graph: &UnGraph<(), ()>) -> bool {
     let mut search = Bfs::new(graph, NodeIndex::new(0));
-    std::iter::from_fn(|| search.next(graph)).any(|node| node.index() + 1 == graph.node_count())
+    while let Some(node) = search.next(graph) {
+        if node.index() + 1 == graph.node_count() {
+            return true;
+        }
+    }
+    false
 }
 
-fn king(side: u32) {
+/// Prints the time of `knightlab king` on one square board.
+fn time_kings_graph(side: u32) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_knightlab"));
     command.args(["king", &side.to_string()]).stdout(Stdio::null());
     let time = seconds(|| assert!(command.status().unwrap().success()));
-    let each = 1e9 * time / f64::from(side * side);
-    println!("{:<26}{each:>8.0} ns a square {time:>8.2} s", format!("{side}x{side}"));
+    let nanoseconds = 1e9 * time / f64::from(side * side);
+    println!("{:<26}{nanoseconds:>8.0} ns a square {time:>8.2} s", format!("{side}x{side}"));
 }

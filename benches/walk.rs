@@ -16,18 +16,27 @@ const RULES: [&str; 6] = [
     "degree+most(dx*last_dx+dy*last_dy)",
 ];
 
-/// The best of a few timings of about this many squares, in nanoseconds a square.
-fn time(rule: &str, board: Board, kernel: Kernel, squares: usize) -> Result<f64> {
+/// Each measurement is the least of this many timings, which is the least disturbed.
+const TIMINGS: usize = 5;
+
+/// The plain walker is slow, so it is timed on only this many squares.
+const PLAIN_SQUARES: usize = 100_000;
+
+/// The nanoseconds that a square takes, in walks that add up to about this many `squares`.
+fn nanoseconds_per_square(rule: &str, board: Board, kernel: Kernel, squares: usize) -> Result<f64> {
     // Deterministic rules walk once from each start, so the walks are given as starts.
     let walks = squares.div_ceil(board.square_count());
     let starts: Vec<Square> = board.squares().step_by(3).collect();
     let starts: Vec<Square> = starts.into_iter().cycle().take(walks).collect();
     let sweep = Sweep::new(board, rule.parse()?).kernel(kernel);
-    (0..5).try_fold(f64::INFINITY, |best, _| {
+
+    let mut least = f64::INFINITY;
+    for _ in 0..TIMINGS {
         let began = Instant::now();
         let visited: u64 = sweep.run(&starts)?.iter().map(|tally| tally.squares_visited).sum();
-        Ok(best.min(began.elapsed().as_secs_f64() * 1e9 / visited as f64))
-    })
+        least = least.min(began.elapsed().as_secs_f64() * 1e9 / visited as f64);
+    }
+    Ok(least)
 }
 
 fn main() -> Result<()> {
@@ -37,9 +46,10 @@ fn main() -> Result<()> {
     for rule in &rules {
         for side in SIDES {
             let board = Board::rectangle(side, side)?;
-            let plain = time(rule, board, Kernel::Plain, 100_000)?;
+            let plain = nanoseconds_per_square(rule, board, Kernel::Plain, PLAIN_SQUARES)?;
+            let kernel_squares = (side as usize * 64_000).max(4_000_000);
             for kernel in [Kernel::best(), Kernel::Portable] {
-                let fast = time(rule, board, kernel, (side as usize * 64_000).max(4_000_000))?;
+                let fast = nanoseconds_per_square(rule, board, kernel, kernel_squares)?;
                 let board = board.to_string();
                 let kernel = kernel.to_string();
                 println!("{rule:36} {board:>9} {kernel:>9} {fast:8.2} {:8.1}", plain / fast);

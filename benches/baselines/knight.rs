@@ -4,13 +4,25 @@
 pub const MOVES: [(isize, isize); 8] =
     [(-1, -2), (1, -2), (-2, -1), (2, -1), (-2, 1), (2, 1), (-1, 2), (1, 2)];
 
-/// A column and a row, each from 0.
-pub type Square = (usize, usize);
+/// A square's column and row, each from 0.
+#[derive(Clone, Copy)]
+pub struct Coordinates {
+    pub x: usize,
+    pub y: usize,
+}
+
+impl Coordinates {
+    pub const CORNER: Coordinates = Coordinates { x: 0, y: 0 };
+}
 
 /// The squares a move away on a board of this side.
-pub fn neighbours((x, y): Square, side: usize) -> impl Iterator<Item = Square> {
+pub fn neighbours(from: Coordinates, side: usize) -> impl Iterator<Item = Coordinates> {
+    // A move off the left or the bottom wraps round to a very large coordinate.
     MOVES
         .iter()
-        .map(move |&(dx, dy)| (x.wrapping_add_signed(dx), y.wrapping_add_signed(dy)))
-        .filter(move |&(x, y)| x < side && y < side)
+        .map(move |&(dx, dy)| Coordinates {
+            x: from.x.wrapping_add_signed(dx),
+            y: from.y.wrapping_add_signed(dy),
+        })
+        .filter(move |to| to.x < side && to.y < side)
 }

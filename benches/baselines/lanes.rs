@@ -4,40 +4,43 @@
 
 use std::arch::x86_64::_pext_u64;
 
-use crate::choice::{CLOSED, Choice, Outcomes};
-use crate::knight::neighbours;
+use crate::choice::{CLOSED, ChoiceTable, TiedChoice};
+use crate::knight::{Coordinates, neighbours};
 use crate::padded::Padded;
-use crate::random::Random;
-use crate::turns::Graph;
+use crate::random::CheapRandom;
+use crate::turns::DegreeGraph;
 
-pub struct Board {
+/// A square board, with a byte for each cell.
+pub struct DegreeBoard {
     side: usize,
     layout: Padded,
+    /// The degree of each cell before a walk begins.
     fresh: Vec<u8>,
-    jumps: Outcomes<i32>,
+    /// What each choice adds to the number of a cell.
+    jumps: ChoiceTable<i32>,
 }
 
-impl Board {
+impl DegreeBoard {
     pub fn new(side: usize) -> Self {
         assert!(side > 0, "walks need a square to start from");
         let layout = Padded::new(side);
         // The word that begins at the last pair of neighbours runs past the border.
         let mut fresh = vec![CLOSED; layout.cells() + size_of::<u64>()];
-        for square in (0..side).flat_map(|y| (0..side).map(move |x| (x, y))) {
+        for square in (0..side).flat_map(|y| (0..side).map(move |x| Coordinates { x, y })) {
             fresh[layout.cell(square)] = neighbours(square, side).count() as u8;
         }
-        let jumps = Outcomes::new(layout.offsets().map(|offset| offset as i32));
+        let jumps = ChoiceTable::new(layout.offsets().map(|offset| offset as i32));
         Self { side, layout, fresh, jumps }
     }
 }
 
-impl Graph for Board {
+impl DegreeGraph for DegreeBoard {
     fn squares(&self) -> usize {
         self.side * self.side
     }
 
     fn start(&self) -> usize {
-        self.layout.cell((0, 0))
+        self.layout.cell(Coordinates::CORNER)
     }
 
     fn fresh_degrees(&self) -> &[u8] {
@@ -46,20 +49,26 @@ impl Graph for Board {
 
     #[inline]
     #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-    unsafe fn step(&self, degrees: &mut [u8], at: usize, random: &mut Random) -> Option<usize> {
+    unsafe fn step(
+        &self,
+        degrees: &mut [u8],
+        current: usize,
+        random: &mut CheapRandom,
+    ) -> Option<usize> {
+        // The moves land in four rows, two in each. These offsets are of the left one of each pair.
         let [top, _, upper, _, lower, _, bottom, _] = self.layout.offsets();
-        // SAFETY: `at` is a square of the board, because the border is closed and no closed cell
+        // SAFETY: `current` is a square of the board, because the border is closed and no closed cell
         // is chosen. So its neighbours are within the border, and a spare word follows that.
-        let around = unsafe {
-            let here = degrees.as_mut_ptr().add(at);
+        let neighbour_degrees = unsafe {
+            let here = degrees.as_mut_ptr().add(current);
             *here = CLOSED;
-            lower_pair::<2>(here.offset(top))
-                | lower_pair::<4>(here.offset(upper)) << 16
-                | lower_pair::<4>(here.offset(lower)) << 32
-                | lower_pair::<2>(here.offset(bottom)) << 48
+            decrement_pair::<2>(here.offset(top))
+                | (decrement_pair::<4>(here.offset(upper)) << 16)
+                | (decrement_pair::<4>(here.offset(lower)) << 32)
+                | (decrement_pair::<2>(here.offset(bottom)) << 48)
         };
-        let choice = Choice::among(around, random)?;
-        Some(at.wrapping_add_signed(self.jumps.get(choice) as isize))
+        let choice = TiedChoice::among(neighbour_degrees, random)?;
+        Some(current.wrapping_add_signed(self.jumps.get(choice) as isize))
     }
 }
 
@@ -71,8 +80,8 @@ impl Graph for Board {
 /// The eight bytes from `left` must be valid to read and write.
 #[inline]
 #[target_feature(enable = "bmi2")]
-unsafe fn lower_pair<const GAP: usize>(left: *mut u8) -> u64 {
-    let ones = 1 | 1 << (8 * GAP);
+unsafe fn decrement_pair<const GAP: usize>(left: *mut u8) -> u64 {
+    let ones = 1 | (1 << (8 * GAP));
     let word = left.cast::<u64>();
     // SAFETY: The caller vouches for these bytes, and neither access needs them aligned.
     unsafe {

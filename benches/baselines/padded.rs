@@ -1,11 +1,14 @@
 //! A board laid out in rows of cells, inside a border that catches every move off its edge.
 
-use crate::knight::{MOVES, Square};
+use crate::knight::{Coordinates, MOVES};
 
+/// The furthest that a move goes along one axis.
 const BORDER: usize = 2;
 
+/// The numbering of a square board's cells, border included.
 #[derive(Clone, Copy)]
 pub struct Padded {
+    /// The cells in one row.
     stride: usize,
 }
 
@@ -14,15 +17,17 @@ impl Padded {
         Self { stride: side + 2 * BORDER }
     }
 
+    /// The number of cells.
     pub fn cells(self) -> usize {
         self.stride * self.stride
     }
 
-    pub fn cell(self, (x, y): Square) -> usize {
-        (y + BORDER) * self.stride + x + BORDER
+    /// The cell of a square.
+    pub fn cell(self, square: Coordinates) -> usize {
+        (square.y + BORDER) * self.stride + square.x + BORDER
     }
 
-    /// How many cells on each move lands.
+    /// What each move adds to the number of a cell.
     pub fn offsets(self) -> [isize; 8] {
         MOVES.map(|(dx, dy)| dy * self.stride as isize + dx)
     }

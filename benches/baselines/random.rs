@@ -1,10 +1,11 @@
 //! A linear congruential generator: weak, but as cheap as any, which suits a baseline.
 
-pub struct Random(u64);
+/// The state of the generator.
+pub struct CheapRandom(u64);
 
-impl Random {
+impl CheapRandom {
     pub fn new(seed: usize) -> Self {
-        // Small seeds would all begin with much the same draws.
+        // Small seeds would all begin with much the same numbers, so they are spread out.
         Self((seed as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15))
     }
 

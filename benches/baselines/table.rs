@@ -3,15 +3,19 @@
 
 #![expect(unsafe_code, reason = "steps use AVX2 and check no bounds")]
 
-use crate::choice::{CLOSED, Choice, Outcomes};
+use crate::choice::{CLOSED, ChoiceTable, TiedChoice};
 use crate::knight::MOVES;
-use crate::random::Random;
-use crate::turns::Graph;
+use crate::random::CheapRandom;
+use crate::turns::DegreeGraph;
 
+/// A square board whose opposite edges are joined.
 pub struct Torus {
+    /// For each square, where each move lands.
     neighbours: Vec<[u32; 8]>,
+    /// The degree of each square before a walk begins.
     fresh: Vec<u8>,
-    columns: Outcomes<u8>,
+    /// The column of `neighbours` that each choice stands for.
+    columns: ChoiceTable<u8>,
 }
 
 impl Torus {
@@ -23,12 +27,12 @@ impl Torus {
         Self {
             neighbours: (0..side * side).map(|cell| around(cell % side, cell / side)).collect(),
             fresh: vec![8; side * side],
-            columns: Outcomes::new([0, 1, 2, 3, 4, 5, 6, 7]),
+            columns: ChoiceTable::new([0, 1, 2, 3, 4, 5, 6, 7]),
         }
     }
 }
 
-impl Graph for Torus {
+impl DegreeGraph for Torus {
     fn squares(&self) -> usize {
         self.neighbours.len()
     }
@@ -43,21 +47,26 @@ impl Graph for Torus {
 
     #[inline]
     #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-    unsafe fn step(&self, degrees: &mut [u8], at: usize, random: &mut Random) -> Option<usize> {
-        let mut around = 0;
-        // SAFETY: `at` is 0 or came from the table, which holds only squares of the torus. Each
+    unsafe fn step(
+        &self,
+        degrees: &mut [u8],
+        current: usize,
+        random: &mut CheapRandom,
+    ) -> Option<usize> {
+        let mut neighbour_degrees = 0;
+        // SAFETY: `current` is 0 or came from the table, which holds only squares of the torus. Each
         // of those has a row of neighbours and a degree.
         let neighbours = unsafe {
-            *degrees.get_unchecked_mut(at) = CLOSED;
-            let neighbours = self.neighbours.get_unchecked(at);
+            *degrees.get_unchecked_mut(current) = CLOSED;
+            let neighbours = self.neighbours.get_unchecked(current);
             for (column, &neighbour) in neighbours.iter().enumerate() {
                 let degree = degrees.get_unchecked_mut(neighbour as usize);
                 *degree -= 1;
-                around |= u64::from(*degree) << (8 * column);
+                neighbour_degrees |= u64::from(*degree) << (8 * column);
             }
             neighbours
         };
-        let column = self.columns.get(Choice::among(around, random)?);
+        let column = self.columns.get(TiedChoice::among(neighbour_degrees, random)?);
         Some(neighbours[usize::from(column)] as usize)
     }
 }

@@ -1,25 +1,23 @@
-//! `knightlab count`.
+//! `knightlab count`, which counts the tours of one board or graph and prints them.
 
 use std::io::{self, Write};
-use std::path::Path;
 
-use knightlab_base::scratch::Scratch;
-use knightlab_base::stop::Stop;
-use knightlab_base::{Error, ErrorKind, Result, parse, text};
+use knightlab_base::{ErrorKind, Result, parse, text};
 use knightlab_graphs::board::{Goal, Graph};
 use knightlab_graphs::count::{CountMethod, Counter};
-use knightlab_runner::{Forecast, Journal, Observer, Outline, Resources, Results, Survey};
+use knightlab_runner::{Observer, Resources};
 
 use super::board::BoardArgs;
 use super::interrupt::Interrupt;
 use super::machine::MachineArgs;
 use super::progress::ProgressLine;
 use super::{Status, say};
-use crate::kind::Plan;
-use crate::kind::count::{BoardCounts, CountPlan, Question, Total};
+use crate::kind::count::{BoardCounts, Question, SingleCount};
 
 /// Open tours that would take more seconds than this are counted only on request.
 const UNASKED_SECONDS: f64 = 300.0;
+/// A search may take this many times its estimate, whereas a sweep's estimate is an upper bound.
+const SEARCH_MARGIN: f64 = 10.0;
 /// A count of fewer seconds than this shows no progress.
 const SILENT_SECONDS: f64 = 2.0;
 
@@ -33,7 +31,7 @@ const SILENT_SECONDS: f64 = 2.0;
   knightlab count 5x5 --per-start
   knightlab count 8x8 --closed
   knightlab count 8x8 --piece king --closed")]
-pub(super) struct Args {
+pub(super) struct CountArgs {
     /// A board, such as 6, 3x100 or 4x4:torus, or the file of a shape or a graph
     board: String,
     #[command(flatten)]
@@ -51,39 +49,46 @@ pub(super) struct Args {
     #[arg(long)]
     per_start: bool,
     /// How to count: auto, sweep, halves or search. Each of the last three is a check on the others
-    #[arg(long, default_value = "auto", value_parser = method)]
+    #[arg(long, default_value = "auto", value_parser = parse_method)]
     method: CountMethod,
     #[command(flatten)]
     machine: MachineArgs,
 }
 
-fn method(word: &str) -> Result<CountMethod> {
+fn parse_method(word: &str) -> Result<CountMethod> {
     parse::choice("method", word, &CountMethod::NAMED)
 }
 
-pub(super) fn run(args: &Args) -> Result<Status> {
+pub(super) fn run(args: &CountArgs) -> Result<Status> {
     let resources = args.machine.resources();
     let graph = args.options.graph(&args.board)?;
-    let (question, omission) = question(&graph, args, resources);
-    let mut plan = CountPlan::default();
-    plan.ask(&graph, question)?;
+
+    let &CountArgs { closed, open, symmetric, per_start, method, .. } = args;
+    let mut question = Question { closed, open, method, symmetric, per_start };
+    let mut omission = None;
+    if !closed && !open {
+        // The tours by start are checked against all the open tours, so they need them.
+        if !per_start {
+            omission = reason_to_omit_open_tours(&graph, method, resources);
+        }
+        question.closed = true;
+        question.open = omission.is_none();
+    }
+
+    let count = SingleCount::new(&graph, question, resources)?;
     let interrupt =
         Interrupt::listen(None, "For a count that resumes, see `knightlab new count`.")?;
-    // The units are an experiment's, and so go through a journal.
-    let scratch = Scratch::new()?;
-    let results = match compute(&plan, scratch.path(), resources, &interrupt.stop) {
+    let counted = match count.run(&interrupt.stop, &progress_line(count.clock_seconds())) {
+        Ok(counted) => counted,
         Err(error) if error.kind() == ErrorKind::Stopped => {
             return Ok(interrupt.conclude(Status::Unfinished));
         }
-        computed => computed?,
+        Err(error) => return Err(error),
     };
-    let counts = plan.counts(&results)?;
-    let counted = counts.first().ok_or_else(|| {
-        Error::new("a temporary file lost records during the count").fix("run the command again")
-    })?;
-    print(counted)?;
-    for omission in &omission {
-        say!("note: {omission}");
+
+    print_counts(&counted)?;
+    if let Some(reason) = omission {
+        say!("note: {reason}");
     }
     let contradictions = counted.contradictions();
     for contradiction in &contradictions {
@@ -92,67 +97,59 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     Ok(if contradictions.is_empty() { Status::Done } else { Status::No })
 }
 
-/// What to count, and why the open tours are left out if the user did not say so.
-fn question(graph: &Graph, args: &Args, resources: Resources) -> (Question, Option<String>) {
-    let &Args { closed, open, symmetric, per_start, method, .. } = args;
-    let asked = Question { closed, open, method, symmetric, per_start };
-    if closed || open {
-        return (asked, None);
+/// Why the open tours should be left out, when the user has not said which tours to count.
+///
+/// If there are no closed tours to count instead, open tours that cannot be counted are not left out,
+/// so that the user gets the refusal.
+fn reason_to_omit_open_tours(
+    graph: &Graph,
+    method: CountMethod,
+    resources: Resources,
+) -> Option<String> {
+    let may_have_closed = graph.obstacle(Goal::Closed).is_none();
+    let counter = match Counter::new(graph, Goal::Open, method) {
+        Ok(counter) => counter,
+        Err(refusal) if may_have_closed => return Some(refusal.cause().to_owned()),
+        Err(_) => return None,
+    };
+
+    let cost = counter.cost();
+    let margin = if matches!(counter, Counter::Search(_)) { SEARCH_MARGIN } else { 1.0 };
+    let is_too_slow = cost.seconds * margin > UNASKED_SECONDS;
+    let is_too_large = may_have_closed && cost.memory > resources.memory;
+    if !is_too_slow && !is_too_large {
+        return None;
     }
-    let has_closed = graph.obstacle(Goal::Closed).is_none();
-    let too_much = |counter: &Counter| {
-        // The time of a search is only a guess, and that of a sweep an upper bound.
-        let open = counter.cost();
-        let doubt = if matches!(counter, Counter::Search(_)) { 10.0 } else { 1.0 };
-        open.seconds * doubt > UNASKED_SECONDS || has_closed && open.memory > resources.memory
-    };
-    let omission = match Counter::new(graph, Goal::Open, method) {
-        _ if per_start => None,
-        Ok(counter) if too_much(&counter) => {
-            let open = counter.cost();
-            let time = text::duration(open.seconds);
-            let memory = text::size(open.memory);
-            Some(format!(
-                "the open tours would take about {time} of processor time and {memory} of memory; \
-                 --open counts them"
-            ))
-        }
-        Err(refusal) if has_closed => Some(refusal.cause().to_owned()),
-        Ok(_) | Err(_) => None,
-    };
-    (Question { closed: true, open: omission.is_none(), ..asked }, omission)
+    let time = text::duration(cost.seconds);
+    let memory = text::size(cost.memory);
+    Some(format!(
+        "the open tours would take about {time} of processor time and {memory} of memory; \
+         --open counts them"
+    ))
 }
 
-fn compute(plan: &CountPlan, folder: &Path, resources: Resources, stop: &Stop) -> Result<Results> {
-    let nothing = Results::empty("count");
-    let outline = || Outline::new(plan.batches(), None);
-    let survey = Survey::new(outline(), &nothing);
-    survey.require_memory(resources.memory)?;
-    let seconds = Forecast::from_journal(outline(), &nothing).clock_seconds(resources.threads);
-    let progress = ProgressLine::new("count", seconds < SILENT_SECONDS);
-    if seconds >= SILENT_SECONDS {
+/// The display of progress for a count of about so many `seconds`. A long count is announced.
+fn progress_line(seconds: f64) -> ProgressLine {
+    let is_brief = seconds < SILENT_SECONDS;
+    let progress = ProgressLine::new("count", is_brief);
+    if !is_brief {
         progress.notice(&format!("this will take about {}", text::duration(seconds)));
     }
-    let journal = Journal::open(Journal::path(folder, None))?;
-    progress.begin(survey.seconds, None);
-    let executed =
-        knightlab_runner::execute(plan.units(), &nothing, &journal, resources, stop, &progress);
-    progress.end();
-    executed.outcome.and_then(|()| Results::load(folder, "count"))
+    progress
 }
 
-fn print(counted: &BoardCounts<'_>) -> io::Result<()> {
+fn print_counts(counted: &BoardCounts<'_>) -> io::Result<()> {
     let mut out = io::stdout().lock();
     writeln!(out, "{}", counted.graph)?;
-    for (sort, total) in [("closed", &counted.closed), ("open", &counted.open)] {
-        let Some(Total { undirected, directed, counter }) = total else { continue };
-        let undirected = text::grouped(undirected);
-        let directed = text::grouped(directed);
-        writeln!(out, "{sort} tours: {undirected} undirected, {directed} directed")?;
-        if let Counter::Impossible(obstacle) = counter {
+    for (goal, total) in counted.totals() {
+        let undirected = text::grouped(&total.count.undirected);
+        let directed = text::grouped(&total.count.directed);
+        writeln!(out, "{goal} tours: {undirected} undirected, {directed} directed")?;
+        if let Counter::Impossible(obstacle) = total.counter {
             writeln!(out, "  {obstacle}")?;
         }
     }
+
     if !counted.symmetric.is_empty() {
         writeln!(out, "undirected closed tours that a symmetry leaves unchanged:")?;
     }
@@ -162,27 +159,40 @@ fn print(counted: &BoardCounts<'_>) -> io::Result<()> {
     if let Some(classes) = counted.classes() {
         writeln!(out, "closed tours up to rotation and reflection: {}", text::grouped(classes))?;
     }
-    if counted.starts.is_empty() { Ok(()) } else { print_starts(counted, &mut out) }
+
+    if counted.starts.is_empty() {
+        return Ok(());
+    }
+    let is_flat_board = counted.graph.piece().is_some() && counted.graph.frame().depth() == 1;
+    if is_flat_board {
+        write_starts_as_board(counted, &mut out)
+    } else {
+        write_starts_as_list(counted, &mut out)
+    }
 }
 
-fn print_starts(
-    &BoardCounts { graph, ref starts, .. }: &BoardCounts<'_>,
-    out: &mut impl Write,
-) -> io::Result<()> {
-    if graph.piece().is_none() || graph.frame().depth() > 1 {
-        writeln!(out, "directed open tours from each square:")?;
-        return starts.iter().try_for_each(|(start, tours)| {
-            writeln!(out, "  {}: {}", graph.describe(*start), text::grouped(tours))
-        });
+fn write_starts_as_list(counted: &BoardCounts<'_>, out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "directed open tours from each square:")?;
+    for (start, tours) in &counted.starts {
+        writeln!(out, "  {}: {}", counted.graph.describe(*start), text::grouped(tours))?;
     }
+    Ok(())
+}
+
+/// Lays the numbers out as the squares of the board, with `--` for a hole.
+fn write_starts_as_board(counted: &BoardCounts<'_>, out: &mut impl Write) -> io::Result<()> {
+    let graph = counted.graph;
     let mut cells = vec![String::from("--"); graph.index_count()];
-    for (start, tours) in starts {
+    for (start, tours) in &counted.starts {
         cells[graph.index(*start)] = text::grouped(tours);
     }
-    let width = cells.iter().fold(0, |width, cell| width.max(cell.len() + 2));
+    let width = cells.iter().map(String::len).max().unwrap_or(0);
+
     writeln!(out, "directed open tours from each square, with 1,1 at the bottom left:")?;
     for row in cells.chunks(graph.frame().width() as usize).rev() {
-        row.iter().try_for_each(|cell| write!(out, "{cell:>width$}"))?;
+        for cell in row {
+            write!(out, "  {cell:>width$}")?;
+        }
         writeln!(out)?;
     }
     Ok(())

@@ -52,9 +52,9 @@ enum Command {
     New(new::Args),
     Tour(tour::Args),
     Check(check::Args),
-    Route(route::Args),
-    King(king::Args),
-    Count(count::Args),
+    Route(route::RouteArgs),
+    King(king::KingArgs),
+    Count(count::CountArgs),
     Export(export::Args),
     Completions(completions::Args),
 }

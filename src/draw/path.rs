@@ -9,12 +9,13 @@ use super::Chessboard;
 
 /// The most squares in a picture.
 const MAX_SQUARES: usize = 4_000_000;
+/// The most layers of a box in a picture.
 const MAX_LAYERS: u32 = 1000;
 /// On a larger board single moves cannot be seen, so each square is coloured instead.
 const MOST_WITH_MOVES: usize = 10_000;
 /// Up to this many squares are numbered unless the user says otherwise.
 const MOST_NUMBERED: usize = 144;
-/// More stranded squares than this are not marked one by one.
+/// On a board too large to show moves, more unvisited squares than this are not marked one by one.
 const MOST_CROSSED: usize = 2_000;
 
 const START: Marker = Marker::new(MarkerShape::Circle, Colour::SKY, 3.5);
@@ -29,86 +30,152 @@ pub(crate) fn require_drawable(graph: &Graph) -> Result<()> {
     if board.square_count() <= MAX_SQUARES && board.depth() <= MAX_LAYERS {
         return Ok(());
     }
-    let [squares, layers] = [MAX_SQUARES, MAX_LAYERS as usize].map(text::grouped);
-    Err(Error::new(format!("a picture has at most {squares} squares and {layers} layers"))
+    let squares = text::grouped(MAX_SQUARES);
+    let layers = text::grouped(MAX_LAYERS);
+    Err(Error::limit(format!("a picture has at most {squares} squares and {layers} layers"))
         .fix(format!("draw a smaller board than {board}")))
 }
 
 /// A path, coloured by progress, with its ends and the squares that it leaves out. `numbered` says
-/// whether each square shows its number, where there is room.
+/// whether each square shows its number, where there is room; without it the board's size decides.
 pub(crate) fn path_diagram(path: &SquarePath, numbered: Option<bool>) -> Diagram {
     let squares = path.graph().index_count();
     let chessboard = Chessboard::new(path.graph());
     let mut drawing = PathDiagram { path, diagram: chessboard.diagram(), chessboard };
+
     // Moves between layers that stand side by side would hide everything.
     let shows_moves = squares <= MOST_WITH_MOVES && path.frame().depth() == 1;
-    let numbered = numbered.unwrap_or(squares <= MOST_NUMBERED || !shows_moves);
-    let numbered = numbered && squares <= MOST_WITH_MOVES;
-    if shows_moves {
-        drawing.draw_moves(numbered);
-    } else {
-        drawing.colour_squares(numbered);
+    let wants_numbers = numbered.unwrap_or(squares <= MOST_NUMBERED || !shows_moves);
+    let numbered = wants_numbers && squares <= MOST_WITH_MOVES;
+    match (shows_moves, numbered) {
+        (true, true) => {
+            drawing.tint_ends();
+            drawing.draw_moves();
+            drawing.number_with_badges();
+        }
+        (true, false) => {
+            drawing.draw_moves();
+            drawing.mark_ends();
+        }
+        (false, true) => {
+            drawing.colour_squares();
+            drawing.number_with_text();
+            drawing.outline_ends();
+        }
+        (false, false) => {
+            drawing.colour_squares();
+            drawing.mark_ends();
+        }
     }
-    for (at, marker, name) in drawing.ends().filter(|_| !numbered) {
-        drawing.diagram.marker(at, marker).legend(marker, name);
-    }
+
     drawing.mark_stranded();
     drawing.diagram.colour_bar("Step", 1.0, drawing.last_step());
     drawing.diagram
 }
 
+/// The diagram of a path while it is being drawn.
 struct PathDiagram<'a> {
     path: &'a SquarePath,
     chessboard: Chessboard,
     diagram: Diagram,
 }
 
+/// The first or the last square of a path, and how it is shown.
+struct MarkedEnd {
+    position: Point,
+    marker: Marker,
+    /// Its name in the legend.
+    name: &'static str,
+}
+
 impl PathDiagram<'_> {
-    /// Draws each move as a line.
-    fn draw_moves(&mut self, numbered: bool) {
+    /// Draws each move as a line, and the move that would close the tour if there is one.
+    fn draw_moves(&mut self) {
         let path = self.path;
-        for (at, marker, name) in self.ends().filter(|_| numbered) {
-            let tint = marker.colour.towards(Colour::WHITE, 0.25);
-            self.diagram.cell(at, tint).legend(tint, name);
-        }
-        if let Some([start, end]) = path.ends().filter(|_| tour::check(path) == Ok(Goal::Closed)) {
-            self.line(end, start, CLOSING);
+        if let Some([start, end]) = path.ends()
+            && tour::check(path) == Ok(Goal::Closed)
+        {
+            self.draw_move(end, start, CLOSING);
             self.diagram.legend(CLOSING, "closing move");
         }
-        for (step, (from, to)) in (1..).zip(path.squares().zip(path.squares().skip(1))) {
-            self.line(from, to, Stroke::new(self.shade(f64::from(step) + 0.5), 1.2));
-        }
-        if numbered {
-            for (step, square) in (1..).zip(path.squares()) {
-                let at = self.chessboard.position(square);
-                let colour = self.shade(step.into());
-                self.diagram.badge(at, step.to_string(), colour);
-            }
+        let moves = path.squares().zip(path.squares().skip(1));
+        for (step, (from, to)) in (1..).zip(moves) {
+            // A move has the shade half way between those of its two squares.
+            let colour = self.shade(f64::from(step) + 0.5);
+            self.draw_move(from, to, Stroke::new(colour, 1.2));
         }
     }
 
-    /// Colours each square by its step.
-    fn colour_squares(&mut self, numbered: bool) {
+    fn draw_move(&mut self, from: Square, to: Square, stroke: Stroke) {
+        for line in self.chessboard.lines(from, to) {
+            self.diagram.line(line.to_vec(), stroke);
+        }
+    }
+
+    /// Begins the diagram afresh, with each square coloured by its step.
+    fn colour_squares(&mut self) {
         let board = self.path.frame();
-        let numbers = self.path.numbering();
-        let step = |square| Some(numbers[board.index(square)]).filter(|&step| step > 0);
-        let shade = |square| step(square).map_or(Colour::WHITE, |step| self.shade(step.into()));
-        self.diagram = self.chessboard.coloured(shade);
-        if numbered {
-            for (step, square) in (1..).zip(self.path.squares()) {
-                let at = self.chessboard.position(square);
-                let colour = self.shade(step.into());
-                self.diagram.text(at, step.to_string(), colour.text_colour());
-            }
-            for ((x, y), marker, name) in self.ends() {
-                let corners = [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5), (-0.5, -0.5)];
-                let frame = corners.map(|(across, up)| (x + across, y + up));
-                let stroke = Stroke::new(marker.colour, 2.0);
-                self.diagram.line(frame.to_vec(), stroke).legend(stroke, name);
-            }
+        let steps = self.path.numbering();
+        let colour = |square| match steps[board.index(square)] {
+            0 => Colour::WHITE,
+            step => self.shade(step.into()),
+        };
+        self.diagram = self.chessboard.coloured(colour);
+    }
+
+    /// Numbers the squares with badges, which can be read over the lines of moves.
+    fn number_with_badges(&mut self) {
+        for (step, square) in (1..).zip(self.path.squares()) {
+            let colour = self.shade(step.into());
+            self.diagram.badge(self.chessboard.position(square), step.to_string(), colour);
         }
     }
 
+    /// Numbers squares that are coloured already.
+    fn number_with_text(&mut self) {
+        for (step, square) in (1..).zip(self.path.squares()) {
+            let colour = self.shade(step.into()).text_colour();
+            self.diagram.text(self.chessboard.position(square), step.to_string(), colour);
+        }
+    }
+
+    /// The start and the end, unless the path is empty.
+    fn ends(&self) -> Vec<MarkedEnd> {
+        let Some([start, end]) = self.path.ends() else { return Vec::new() };
+        vec![
+            MarkedEnd { position: self.chessboard.position(start), marker: START, name: "start" },
+            MarkedEnd { position: self.chessboard.position(end), marker: END, name: "end" },
+        ]
+    }
+
+    /// Shows the ends with markers, which would hide any numbers.
+    fn mark_ends(&mut self) {
+        for MarkedEnd { position, marker, name } in self.ends() {
+            self.diagram.marker(position, marker).legend(marker, name);
+        }
+    }
+
+    /// Shows the ends by the colours of their squares.
+    fn tint_ends(&mut self) {
+        for MarkedEnd { position, marker, name } in self.ends() {
+            let tint = marker.colour.towards(Colour::WHITE, 0.25);
+            self.diagram.cell(position, tint).legend(tint, name);
+        }
+    }
+
+    /// Shows the ends by a line round each of their squares.
+    fn outline_ends(&mut self) {
+        const CORNERS: [Point; 5] =
+            [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5), (-0.5, -0.5)];
+
+        for MarkedEnd { position: (x, y), marker, name } in self.ends() {
+            let outline = CORNERS.map(|(across, up)| (x + across, y + up));
+            let stroke = Stroke::new(marker.colour, 2.0);
+            self.diagram.line(outline.to_vec(), stroke).legend(stroke, name);
+        }
+    }
+
+    /// The step at the top of the colour scale, which is above the first even for a single square.
     fn last_step(&self) -> f64 {
         self.path.len().max(2) as f64
     }
@@ -117,34 +184,33 @@ impl PathDiagram<'_> {
         Colour::ramp((step - 1.0) / (self.last_step() - 1.0))
     }
 
-    fn line(&mut self, from: Square, to: Square, stroke: Stroke) {
-        for line in self.chessboard.lines(from, to) {
-            self.diagram.line(line.to_vec(), stroke);
-        }
-    }
-
-    fn ends(&self) -> impl Iterator<Item = (Point, Marker, &'static str)> + use<> {
-        let places = self.path.ends().map(|ends| ends.map(|end| self.chessboard.position(end)));
-        places.into_iter().flat_map(|[start, end]| [(start, START, "start"), (end, END, "end")])
-    }
-
+    /// Marks the squares that the path leaves out.
     fn mark_stranded(&mut self) {
         let board = self.path.frame();
-        let squares = board.squares().zip(self.path.numbering());
-        let stranded: Vec<_> =
-            squares.filter(|&(at, step)| step == 0 && self.path.graph().contains(at)).collect();
-        let label = format!("{} stranded", text::grouped(stranded.len()));
-        let mark = match stranded.len() {
-            0 => return,
-            _ if board.square_count() <= MOST_WITH_MOVES => Diagram::dot,
-            1..=MOST_CROSSED => Diagram::marker,
-            _ => {
-                self.diagram.legend(Colour::WHITE, label + " (white)");
-                return;
+        let mut stranded = Vec::new();
+        for (square, step) in board.squares().zip(self.path.numbering()) {
+            if step == 0 && self.path.graph().contains(square) {
+                stranded.push(square);
             }
-        };
-        for (square, _) in stranded {
-            mark(&mut self.diagram, self.chessboard.position(square), STRANDED);
+        }
+        if stranded.is_empty() {
+            return;
+        }
+
+        let label = format!("{} stranded", text::grouped(stranded.len()));
+        let is_small_board = board.square_count() <= MOST_WITH_MOVES;
+        if !is_small_board && stranded.len() > MOST_CROSSED {
+            self.diagram.legend(Colour::WHITE, label + " (white)");
+            return;
+        }
+        for square in stranded {
+            let position = self.chessboard.position(square);
+            // A dot shrinks with the squares, so on a large board only a marker can be seen.
+            if is_small_board {
+                self.diagram.dot(position, STRANDED);
+            } else {
+                self.diagram.marker(position, STRANDED);
+            }
         }
         self.diagram.legend(STRANDED, label);
     }
@@ -153,13 +219,15 @@ impl PathDiagram<'_> {
 /// Each square, coloured by its degree.
 pub(crate) fn degree_diagram(graph: &Graph) -> Diagram {
     let chessboard = Chessboard::new(graph);
-    let most = graph.move_count() as f64;
-    let shade = |square| Colour::ramp(f64::from(graph.degree(square)) / most);
+    let greatest_degree = graph.move_count() as f64;
+    let shade = |square| Colour::ramp(f64::from(graph.degree(square)) / greatest_degree);
     let mut diagram = chessboard.coloured(shade);
-    for square in graph.squares().take_while(|_| graph.index_count() <= MOST_WITH_MOVES) {
-        let degree = graph.degree(square).to_string();
-        diagram.text(chessboard.position(square), degree, shade(square).text_colour());
+    if graph.index_count() <= MOST_WITH_MOVES {
+        for square in graph.squares() {
+            let degree = graph.degree(square).to_string();
+            diagram.text(chessboard.position(square), degree, shade(square).text_colour());
+        }
     }
-    diagram.colour_bar("Degree", 0.0, most);
+    diagram.colour_bar("Degree", 0.0, greatest_degree);
     diagram
 }

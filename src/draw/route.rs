@@ -7,35 +7,44 @@ use knightlab_report::chart::{Colour, Diagram, Marker, MarkerShape, Stroke};
 
 use super::Chessboard;
 
+/// The most moves in a picture.
 const MAX_MOVES: u64 = 50_000;
 
 const MOVE: Stroke = Stroke::new(Colour::BLUE, 1.3);
-const STOP: Marker = Marker::new(MarkerShape::Circle, Colour::BLUE, 2.0);
+const VISITED: Marker = Marker::new(MarkerShape::Circle, Colour::BLUE, 2.0);
 const START: Marker = Marker::new(MarkerShape::Circle, Colour::GREEN, 3.5);
 const END: Marker = Marker::new(MarkerShape::Square, Colour::VERMILION, 3.5);
 
-pub(crate) fn route_diagram(graph: &Graph, route: &Route, ends: [Square; 2]) -> Result<Diagram> {
+/// The `route` between two squares, on its board.
+pub(crate) fn route_diagram(
+    graph: &Graph,
+    route: &Route,
+    from: Square,
+    to: Square,
+) -> Result<Diagram> {
     graph.require_geometry("a picture")?;
+    // An empty whole board can be drawn at any size, but holes are drawn square by square.
     if graph.whole_board().is_none() {
         super::require_drawable(graph)?;
     }
     if route.length() > MAX_MOVES {
-        let [moves, limit] = [route.length(), MAX_MOVES].map(text::grouped);
+        let moves = text::grouped(route.length());
+        let limit = text::grouped(MAX_MOVES);
         let cause = format!("a picture shows at most {limit} moves, and this route has {moves}");
-        return Err(Error::new(cause).fix("leave out --figure"));
+        return Err(Error::limit(cause).fix("leave out --figure"));
     }
+
     let chessboard = Chessboard::new(graph);
     let mut diagram = chessboard.diagram();
-    let squares: Vec<Square> = route.squares(graph, ends[0]).collect();
+    let squares: Vec<Square> = route.squares(graph, from).collect();
     for line in squares.windows(2).flat_map(|pair| chessboard.lines(pair[0], pair[1])) {
         diagram.fixed_width_line(line.to_vec(), MOVE);
     }
     for &square in &squares {
-        diagram.dot(chessboard.position(square), STOP);
+        diagram.dot(chessboard.position(square), VISITED);
     }
-    for (square, marker, label) in [(ends[0], START, "start"), (ends[1], END, "end")] {
-        diagram.marker(chessboard.position(square), marker).legend(marker, label);
-    }
+    diagram.marker(chessboard.position(from), START).legend(START, "start");
+    diagram.marker(chessboard.position(to), END).legend(END, "end");
     diagram.legend(MOVE, text::counted(route.length(), "move"));
     Ok(diagram)
 }

@@ -34,113 +34,172 @@ table! {
     /// One board. It has `shortest_routes` only when routes are counted.
     struct DiagonalRow in "diagonal" {
         piece: Option<Piece>,
-        n: u64, formula: Option<u64>, bfs: Option<u64>, lower_bound: u64, route_moves: Option<u64>,
-        agrees: Option<bool>, shortest_routes: Option<BigUint>,
+        n: u64,
+        formula: Option<u64>,
+        bfs: Option<u64>,
+        lower_bound: u64,
+        route_moves: Option<u64>,
+        agrees: Option<bool>,
+        shortest_routes: Option<BigUint>,
     }
 }
 
-/// A number of moves, or `None` for no route.
-type Moves = Option<u64>;
+/// The length of a route, or `None` where there is no route.
+type RouteLength = Option<u64>;
 
-struct Diagonal {
-    /// Each board, with what the formula gives for it, if its piece has a formula.
-    predictions: Vec<(Graph, Option<Moves>)>,
+/// A checked `diagonal` experiment.
+struct DiagonalPlan {
+    boards: Vec<DiagonalBoard>,
     count_routes: bool,
+    /// Whether the experiment has the key `piece`, which gives its table that column.
     names_a_piece: bool,
 }
 
+/// One piece on one square board.
+struct DiagonalBoard {
+    graph: Graph,
+    /// What the formula gives, if there is a formula for the piece.
+    prediction: Option<RouteLength>,
+}
+
 fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
-    let graphs = keys::graphs(keys, context.files, |graph| {
-        let board =
-            graph.whole_board().map(|board| board.require_rectangle("the diagonal")).transpose()?;
-        if board.is_some_and(|board| board.width() == board.height()) {
-            return Ok(());
-        }
-        Err(Error::new(format!("the diagonal needs a square board, and {graph} is not one"))
-            .fix("use kind = \"distances\" for any other board"))
-    })?;
-    let own =
-        keys.read("formula", |node| Ok((node, node.locate(Expr::parse(&node.text()?, &["n"]))?)))?;
-    let predict = |graph: Graph| {
-        let n = graph.frame().width();
-        let prediction = match &own {
-            Some((node, formula)) => Some(Some(node.locate(evaluate(formula, n))?)),
-            None => graph.knight_board().map(|_| diagonal::formula(n.into())),
-        };
-        Ok((graph, prediction))
+    let graphs = keys::graphs(keys, context.files, require_square_board)?;
+    let users_formula = match keys.get("formula") {
+        Some(node) => Some((node, node.locate(Expr::parse(&node.text()?, &["n"]))?)),
+        None => None,
     };
-    Ok(Box::new(Diagonal {
-        predictions: graphs.into_iter().map(predict).collect::<Result<_>>()?,
+
+    let mut boards = Vec::new();
+    for graph in graphs {
+        let n = graph.frame().width();
+        let prediction = if let Some((node, formula)) = &users_formula {
+            let moves = node.locate(evaluate(formula, n))?;
+            Some(Some(moves))
+        } else if graph.knight_board().is_some() {
+            Some(diagonal::formula(n.into()))
+        } else {
+            None
+        };
+        boards.push(DiagonalBoard { graph, prediction });
+    }
+
+    Ok(Box::new(DiagonalPlan {
+        boards,
         count_routes: keys.read("routes", Node::boolean)?.unwrap_or(false),
         names_a_piece: keys.get("piece").is_some(),
     }))
 }
 
-/// A user's formula at one `n`.
+fn require_square_board(graph: &Graph) -> Result<()> {
+    if let Some(board) = graph.whole_board() {
+        board.require_rectangle("the diagonal")?;
+        if board.width() == board.height() {
+            return Ok(());
+        }
+    }
+    Err(Error::new(format!("the diagonal needs a square board, and {graph} is not one"))
+        .fix("use kind = \"distances\" for any other board"))
+}
+
+/// The number of moves that a user's formula gives for one `n`.
 fn evaluate(formula: &Expr, n: u32) -> Result<u64> {
-    let outcome = formula.eval(&[Value::Number(Number::Integer(n.into()))]);
-    let outcome =
-        outcome.map_err(|fault| Error::from(fault).within(format!("at n = {n}")))?.to_string();
-    outcome.parse().map_err(|_| {
-        Error::new(format!("the formula gives no number of moves for n = {n}: {outcome}"))
+    let value = formula
+        .eval(&[Value::Number(Number::Integer(n.into()))])
+        .map_err(|fault| Error::from(fault).within(format!("at n = {n}")))?;
+    // Any value that is written as a whole number will do, whatever its type.
+    let written = value.to_string();
+    written.parse().map_err(|_| {
+        Error::new(format!("the formula gives no number of moves for n = {n}: {written}"))
             .fix("make it a whole number of 0 or more for every board, with floor, ceil or if")
     })
 }
 
-fn search(graph: &Graph) -> Unit<'_, Option<u32>> {
-    let per_square = graph.knight_board().map_or(5e-9 * graph.move_count() as f64, |_| 6e-10);
-    let seconds = 1e-5 + per_square * graph.square_count() as f64;
-    Unit::new(format!("search {}", graph.key()), seconds, move |work| {
-        distance::corner_to_corner(graph, work.stop)
-    })
-    .about(graph)
-    .memory(distance::memory(graph))
+/// The unit that finds the distance between the corners by breadth-first search.
+fn search_unit(graph: &Graph) -> Unit<'_, Option<u32>> {
+    // The knight is searched in tiles of bits, and any other piece move by move.
+    let seconds_per_square =
+        if graph.knight_board().is_some() { 6e-10 } else { 5e-9 * graph.move_count() as f64 };
+    let seconds = 1e-5 + seconds_per_square * graph.square_count() as f64;
+    let key = format!("search {}", graph.key());
+    Unit::new(key, seconds, move |work| distance::corner_to_corner(graph, work.stop))
+        .about(graph)
+        .memory(distance::memory(graph))
 }
 
-fn count(graph: &Graph) -> Unit<'_, BigUint> {
-    let seconds =
-        1e-5 + graph.square_count() as f64 * (3e-8 + 1e-11 * f64::from(graph.frame().width()));
+/// The unit that counts the shortest routes between the corners.
+fn routes_unit(graph: &Graph) -> Unit<'_, BigUint> {
+    // The numbers that are added up grow longer with the board's side.
+    let seconds_per_square = 3e-8 + 1e-11 * f64::from(graph.frame().width());
+    let seconds = 1e-5 + graph.square_count() as f64 * seconds_per_square;
     Unit::new(format!("routes {}", graph.key()), seconds, move |work| {
-        let routes = ShortestRoutes::find(graph, Square::CORNER, graph.far_corner(), work.stop)?;
-        routes.map_or(Ok(BigUint::ZERO), |routes| routes.count(work.stop))
+        match ShortestRoutes::find(graph, Square::CORNER, graph.far_corner(), work.stop)? {
+            Some(routes) => routes.count(work.stop),
+            None => Ok(BigUint::ZERO),
+        }
     })
     .about(graph)
     .memory(3 * distance::memory(graph))
 }
 
-/// For the knight, the length of the constructed route, if it leads across the board when it is
-/// replayed. No other piece has a construction.
-fn replay(graph: &Graph) -> Option<Moves> {
-    let route =
-        diagonal::legs(graph.knight_board()?.width().into()).map(|legs| Route::of_legs(&legs));
-    Some(
-        route
-            .filter(|it| it.joins(graph, Square::CORNER, graph.far_corner()))
-            .map(|it| it.length()),
-    )
+/// The length of the knight's constructed route, if it leads across the board when it is replayed.
+fn replayed_length(graph: &Graph) -> RouteLength {
+    let legs = diagonal::legs(graph.frame().width().into())?;
+    let route = Route::of_legs(&legs);
+    route.joins(graph, Square::CORNER, graph.far_corner()).then(|| route.length())
 }
 
-/// What each method gives on a board where they differ.
-fn disagreement(graph: &Graph, formula: Moves, bfs: Moves) -> String {
-    let show = |moves: Moves| moves.map_or("no route".into(), |moves| text::counted(moves, "move"));
-    let n = graph.frame().width();
-    let formula = show(formula);
-    let bfs = show(bfs);
-    match (replay(graph).map(show), graph.piece()) {
-        (None, Some(piece)) => {
-            format!("{piece}, n = {n}: the formula gives {formula} and the search {bfs}")
+impl DiagonalBoard {
+    /// The board's row, given what the search and any count of routes found.
+    fn row(&self, bfs: RouteLength, shortest_routes: Option<BigUint>) -> DiagonalRow {
+        let graph = &self.graph;
+        let n = u64::from(graph.frame().width());
+
+        // Only the knight has a constructed route.
+        let is_knight = graph.knight_board().is_some();
+        let route_moves = if is_knight { replayed_length(graph) } else { None };
+        let route_agrees = !is_knight || route_moves == bfs;
+
+        let lower_bound = match graph.piece() {
+            Some(piece) if !piece.is_knight() => diagonal::gain_bound_of(piece, n),
+            _ => diagonal::lower_bound(n),
+        };
+        DiagonalRow {
+            piece: graph.piece().cloned(),
+            n,
+            formula: self.prediction.flatten(),
+            bfs,
+            lower_bound,
+            route_moves,
+            agrees: self.prediction.map(|formula| formula == bfs && route_agrees),
+            shortest_routes,
         }
-        (route, _) => format!(
-            "n = {n}: the formula gives {formula}, the search {bfs} and the construction {}",
-            route.unwrap_or_default()
-        ),
+    }
+
+    /// A sentence with what each method gives, for a `row` in which they differ.
+    fn disagreement(&self, row: &DiagonalRow) -> String {
+        let in_words = |length: RouteLength| match length {
+            Some(moves) => text::counted(moves, "move"),
+            None => "no route".into(),
+        };
+        let n = row.n;
+        let formula = in_words(row.formula);
+        let bfs = in_words(row.bfs);
+        if let Some(piece) = &row.piece
+            && self.graph.knight_board().is_none()
+        {
+            return format!("{piece}, n = {n}: the formula gives {formula} and the search {bfs}");
+        }
+        let route = in_words(row.route_moves);
+        format!(
+            "n = {n}: the formula gives {formula}, the search {bfs} and the construction {route}"
+        )
     }
 }
 
-impl Plan for Diagonal {
+impl Plan for DiagonalPlan {
     fn describe(&self) -> String {
-        let boards =
-            keys::describe(&self.predictions.iter().map(|it| it.0.clone()).collect::<Vec<_>>());
+        let graphs: Vec<Graph> = self.boards.iter().map(|board| board.graph.clone()).collect();
+        let boards = keys::describe(&graphs);
         if self.count_routes {
             format!("{boards}, with their shortest routes counted")
         } else {
@@ -149,132 +208,129 @@ impl Plan for Diagonal {
     }
 
     fn units(&self) -> Units<'_> {
-        Box::new(self.predictions.iter().flat_map(|(graph, _)| {
-            let routes = self.count_routes.then(|| count(graph).into_any());
-            std::iter::once(search(graph).into_any()).chain(routes)
+        Box::new(self.boards.iter().flat_map(|board| {
+            let mut units = vec![search_unit(&board.graph).into_any()];
+            if self.count_routes {
+                units.push(routes_unit(&board.graph).into_any());
+            }
+            units
         }))
     }
 
     fn tabulate(&self, results: &Results, tables: &mut Tables) -> Result<Findings> {
-        let unused = [(self.count_routes, "shortest_routes"), (self.names_a_piece, "piece")];
-        tables.omit(
-            &unused.iter().filter(|(is_used, _)| !is_used).map(|it| it.1).collect::<Vec<_>>(),
-        );
+        tables.omit(&self.unused_columns());
         tables.begin::<DiagonalRow>()?;
-        let mut findings = Findings::default();
-        let mut agreeing = 0u64;
-        let mut crossed = 0u64;
-        for (graph, prediction) in &self.predictions {
-            let Some(bfs) = results.get(&search(graph))? else { continue };
-            let shortest_routes = results.get(&count(graph))?.filter(|_| self.count_routes);
-            if self.count_routes && shortest_routes.is_none() {
-                continue;
+        let mut failures = Vec::new();
+        let mut agreeing = 0;
+        let mut with_a_route = 0;
+        for board in &self.boards {
+            let Some(bfs) = results.get(&search_unit(&board.graph))? else { continue };
+            let mut shortest_routes = None;
+            if self.count_routes {
+                let Some(count) = results.get(&routes_unit(&board.graph))? else { continue };
+                shortest_routes = Some(count);
             }
-            let n = u64::from(graph.frame().width());
-            let bfs = bfs.map(u64::from);
-            let route = replay(graph);
-            let agrees =
-                prediction.map(|formula| formula == bfs && route.is_none_or(|route| route == bfs));
-            let piece = graph.piece().cloned();
-            let formula = prediction.flatten();
-            let route_moves = route.flatten();
-            let lower_bound = match piece.as_ref().filter(|piece| !piece.is_knight()) {
-                Some(piece) => diagonal::gain_bound_of(piece, n),
-                None => diagonal::lower_bound(n),
-            };
-            tables.write(&DiagonalRow {
-                piece,
-                n,
-                formula,
-                bfs,
-                lower_bound,
-                route_moves,
-                agrees,
-                shortest_routes,
-            })?;
-            agreeing += u64::from(agrees == Some(true));
-            crossed += u64::from(bfs.is_some());
-            findings
-                .failures
-                .extend((agrees == Some(false)).then(|| disagreement(graph, formula, bfs)));
+
+            let row = board.row(bfs.map(u64::from), shortest_routes);
+            tables.write(&row)?;
+            with_a_route += u64::from(bfs.is_some());
+            match row.agrees {
+                Some(true) => agreeing += 1,
+                Some(false) => failures.push(board.disagreement(&row)),
+                None => {}
+            }
         }
-        findings.digest = self.digest(agreeing, crossed);
-        Ok(findings)
+        Ok(Findings { digest: self.digest(agreeing, with_a_route), failures })
     }
 }
 
-impl Diagonal {
-    fn digest(&self, agreeing: u64, crossed: u64) -> Vec<String> {
-        let all = self.predictions.len() as u64;
+impl DiagonalPlan {
+    fn unused_columns(&self) -> Vec<&'static str> {
+        let mut unused = Vec::new();
+        if !self.count_routes {
+            unused.push("shortest_routes");
+        }
+        if !self.names_a_piece {
+            unused.push("piece");
+        }
+        unused
+    }
+
+    /// The summary, from the numbers of boards on which the methods agree and that have a route.
+    fn digest(&self, agreeing: u64, with_a_route: u64) -> Vec<String> {
         let agreeing = text::grouped(agreeing);
-        let predicted = self.predictions.iter().filter(|(_, it)| it.is_some()).count() as u64;
+        let predicted =
+            self.boards.iter().filter(|board| board.prediction.is_some()).count() as u64;
         let boards = text::counted(predicted, "board");
-        if self.predictions.iter().all(|(graph, _)| graph.knight_board().is_some()) {
+        if self.boards.iter().all(|board| board.graph.knight_board().is_some()) {
             return vec![format!(
                 "The formula, the search and the replayed route agree on {agreeing} of {boards}."
             )];
         }
-        let [crossed, all] = [crossed, all].map(text::grouped);
-        let checked = format!("The formula and the search agree on {agreeing} of {boards}.");
-        let found = format!("A route joins the corners in {crossed} of {all} cases.");
-        [found].into_iter().chain((predicted > 0).then_some(checked)).collect()
+
+        let with_a_route = text::grouped(with_a_route);
+        let all = text::grouped(self.boards.len());
+        let mut lines =
+            vec![format!("A route joins the corners in {with_a_route} of {all} cases.")];
+        if predicted > 0 {
+            lines.push(format!("The formula and the search agree on {agreeing} of {boards}."));
+        }
+        lines
     }
 }
 
-/// The figures for pieces of which the knight's bound says nothing.
-fn figures_of_pieces(has_routes: bool, folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
-    let by_side = || Chart::line("diagonal", "n").series("piece");
-    let caption = "The fewest moves between opposite corners, where a route joins them.";
-    let mut figures = vec![Figure::chart(
-        "moves",
-        caption,
-        by_side().y("bfs").labels("Board side n", "Moves from 1,1 to n,n"),
-    )];
-    if has_routes {
-        figures.push(routes_figure(by_side(), folder)?);
+fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
+    let (mut reader, fields) = folder.open::<DiagonalRow>()?;
+    let has_other_pieces =
+        fields.piece.is_present() && folder.distinct("diagonal", ["piece"])? != [["knight"]];
+
+    let mut figures;
+    let routes_chart;
+    if has_other_pieces {
+        figures = vec![moves_by_piece_figure()];
+        routes_chart = Chart::line("diagonal", "n").series("piece");
+    } else {
+        let mut sides = Vec::new();
+        while let Some(row) = reader.next_row()? {
+            sides.push(fields.n.read(row)?);
+        }
+        figures = knight_figures(sides);
+        routes_chart = Chart::scatter("diagonal", "n");
+    }
+
+    if fields.shortest_routes.is_present() {
+        figures.push(routes_figure(routes_chart, folder)?);
     }
     Ok(figures)
 }
 
-fn routes_figure(chart: Chart, folder: &TableFolder<'_>) -> Result<Figure> {
-    let chart =
-        chart.filter("shortest_routes > 0 and n <= 1000").labels("Board side n", "Shortest routes");
-    let caption = "The number of shortest routes between opposite corners, for n up to 1,000.";
-    count_figure(
-        "routes".into(),
-        caption,
-        chart,
-        ["shortest_routes", "log10(shortest_routes)"],
-        folder,
-    )
+/// The moves of each piece. It leaves out the knight's bound, which says nothing of the others.
+fn moves_by_piece_figure() -> Figure {
+    let chart = Chart::line("diagonal", "n")
+        .series("piece")
+        .y("bfs")
+        .labels("Board side n", "Moves from 1,1 to n,n");
+    let caption = "The fewest moves between opposite corners, where a route joins them.";
+    Figure::chart("moves", caption, chart)
 }
 
-fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
-    /// Few enough boards for each to have its own marker.
-    const CLOSE_UP: usize = 30;
-    let (mut reader, fields) = folder.open::<DiagonalRow>()?;
-    if fields.piece.is_present() && folder.distinct("diagonal", ["piece"])? != [["knight"]] {
-        return figures_of_pieces(fields.shortest_routes.is_present(), folder);
-    }
-    let mut sides = Vec::new();
-    while let Some(row) = reader.next_row()? {
-        sides.push(fields.n.read(row)?);
-    }
+/// The knight's moves beside the formula and the bound, on the boards of these `sides`.
+fn knight_figures(mut sides: Vec<u64>) -> Vec<Figure> {
+    /// The first figure has few enough boards for each to have its own marker.
+    const CLOSE_UP_BOARDS: usize = 30;
+
     sides.sort_unstable();
-    let by_side = |label: &str| Chart::line("diagonal", "n").labels("Board side n", label);
-    let moves = |search: Y| {
-        by_side("Moves from 1,1 to n,n")
-            .y(Y::new("formula").label("formula").line())
-            .y(search.label("breadth-first search"))
-            .overlay(Overlay::formula("2*(n-1)/3", "bound 2(n−1)/3"))
-    };
-    let last = sides.iter().take(CLOSE_UP).next_back().unwrap_or(&0);
-    let mut figures = vec![Figure::chart(
-        "moves",
-        format!("The fewest moves between opposite corners, up to n = {last}."),
-        moves(Y::new("bfs").points()).filter(format!("n <= {last}")),
-    )];
-    if sides.len() > CLOSE_UP {
+    let last = sides.iter().take(CLOSE_UP_BOARDS).next_back().unwrap_or(&0);
+    let close_up = Chart::line("diagonal", "n")
+        .labels("Board side n", "Moves from 1,1 to n,n")
+        .y(Y::new("formula").label("formula").line())
+        .y(Y::new("bfs").points().label("breadth-first search"))
+        .overlay(Overlay::formula("2*(n-1)/3", "bound 2(n−1)/3"))
+        .filter(format!("n <= {last}"));
+    let caption = format!("The fewest moves between opposite corners, up to n = {last}.");
+    let mut figures = vec![Figure::chart("moves", caption, close_up)];
+
+    if sides.len() > CLOSE_UP_BOARDS {
         let excess = Chart::scatter("diagonal", "n")
             .y("bfs - 2*(n-1)/3")
             .labels("Board side n", "Moves above 2(n−1)/3")
@@ -283,8 +339,14 @@ fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
                        From n = 4 it depends only on n modulo 3.";
         figures.push(Figure::chart("excess", caption, excess));
     }
-    if fields.shortest_routes.is_present() {
-        figures.push(routes_figure(Chart::scatter("diagonal", "n"), folder)?);
-    }
-    Ok(figures)
+    figures
+}
+
+/// Puts the numbers of shortest routes on a `chart` whose x is the board's side.
+fn routes_figure(chart: Chart, folder: &TableFolder<'_>) -> Result<Figure> {
+    let chart =
+        chart.filter("shortest_routes > 0 and n <= 1000").labels("Board side n", "Shortest routes");
+    let caption = "The number of shortest routes between opposite corners, for n up to 1,000.";
+    let count_and_logarithm = ["shortest_routes", "log10(shortest_routes)"];
+    count_figure("routes".into(), caption, chart, count_and_logarithm, folder)
 }

@@ -3,7 +3,7 @@
 use knightlab_base::keys::Keys;
 use knightlab_base::table::{RowType, Tables, table};
 use knightlab_base::{Error, Result, text};
-use knightlab_graphs::board::{Graph, Piece, Square};
+use knightlab_graphs::board::{Board, Graph, Piece};
 use knightlab_graphs::distance::{self, BoardDistances};
 use knightlab_report::chart::{Chart, Y};
 use knightlab_report::{Figure, Outputs, TableFolder};
@@ -30,148 +30,219 @@ maps = [8, "20x12"]        # boards that get each square's distance from 1,1, an
 };
 
 table! {
+    /// The distances of one board.
     struct DistancesRow in "distances" {
-        board: Graph, piece: Option<Piece>, width: u32, height: u32, depth: u32, squares: usize,
-        corner_to_corner: Option<u32>, corner_eccentricity: Option<u32>, diameter: Option<u32>,
-        reachable: u64, connected: bool,
+        board: Graph,
+        piece: Option<Piece>,
+        width: u32,
+        height: u32,
+        depth: u32,
+        squares: usize,
+        corner_to_corner: Option<u32>,
+        corner_eccentricity: Option<u32>,
+        diameter: Option<u32>,
+        reachable: u64,
+        connected: bool,
     }
 }
 
 table! {
     /// One square of a map.
     struct MapRow in "squares" {
-        board: Graph, piece: Option<Piece>, x: u32, y: u32, z: u32, vertex: Option<String>,
+        board: Graph,
+        piece: Option<Piece>,
+        x: u32,
+        y: u32,
+        z: u32,
+        vertex: Option<String>,
         distance: Option<u32>,
     }
 }
 
+/// The most maps in one experiment. A map gives the distance of every square from the corner.
 const MAX_MAPS: usize = 100;
+/// The most squares in one map.
 const MAX_MAPPED_SQUARES: usize = 1_000_000;
 /// Without `maps`, the largest board of at most this many squares is mapped.
 const USUAL_MAPPED_SQUARES: usize = 10_000;
 
-struct Distances {
+/// A checked `distances` experiment.
+struct DistancesPlan {
     graphs: Vec<Graph>,
+    /// The graphs that get a map.
     maps: Vec<Graph>,
+    /// The columns that the tables leave out.
     unused_columns: Vec<&'static str>,
 }
 
 fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
     let graphs = keys::graphs(keys, context.files, |_| Ok(()))?;
     let pieces = keys::pieces(keys)?;
-    let maps = keys.read("maps", |node| {
-        keys::some_graphs(node, MAX_MAPS, (&pieces, &graphs), context.files, |graph| {
-            if graph.index_count() <= MAX_MAPPED_SQUARES {
-                return Ok(());
-            }
-            let limit = text::grouped(MAX_MAPPED_SQUARES);
-            Err(Error::new(format!("a map has at most {limit} squares, and {graph} has more"))
-                .fix("map a smaller board"))
-        })
-    })?;
-    let is_stray = |map: &&Graph| {
-        map.own_name().is_some()
-            && !graphs.iter().any(|it| it == *map && it.own_name() == map.own_name())
+    let maps = match keys.get("maps") {
+        Some(node) => {
+            let maps = keys::some_graphs(
+                node,
+                MAX_MAPS,
+                (&pieces, &graphs),
+                context.files,
+                check_mappable,
+            )?;
+            node.locate(require_named_maps_among(&maps, &graphs))?;
+            maps
+        }
+        None => default_maps(&graphs),
     };
-    if let Some(stray) = maps.iter().flatten().find(is_stray) {
-        let error = keys.require("maps", "8")?.error(format!("{stray} is not among the boards"));
-        return Err(error.fix("add it to `boards`, or remove it here"));
-    }
-    let maps = maps.unwrap_or_else(|| {
-        let small = graphs.iter().filter(|graph| graph.index_count() <= USUAL_MAPPED_SQUARES);
-        let largest = small.max_by_key(|graph| graph.square_count()).map(Graph::board_name);
-        let is_largest = |graph: &&Graph| Some(graph.board_name()) == largest;
-        graphs.iter().filter(is_largest).take(MAX_MAPS).cloned().collect()
-    });
     let unused_columns = super::unused_columns_beside_sides(&[&graphs[..], &maps].concat(), keys);
-    Ok(Box::new(Distances { graphs, maps, unused_columns }))
+    Ok(Box::new(DistancesPlan { graphs, maps, unused_columns }))
 }
 
-fn survey(graph: &Graph) -> Unit<'_, BoardDistances> {
+fn check_mappable(graph: &Graph) -> Result<()> {
+    if graph.index_count() <= MAX_MAPPED_SQUARES {
+        return Ok(());
+    }
+    let limit = text::grouped(MAX_MAPPED_SQUARES);
+    Err(Error::limit(format!("a map has at most {limit} squares, and {graph} has more"))
+        .fix("map a smaller board"))
+}
+
+/// Any whole board may be mapped. A shape or a graph with a name of its own must be among the
+/// experiment's `graphs`, because its figure reads its size from their table.
+fn require_named_maps_among(maps: &[Graph], graphs: &[Graph]) -> Result<()> {
+    for map in maps.iter().filter(|map| map.own_name().is_some()) {
+        if !graphs.iter().any(|graph| graph == map && graph.own_name() == map.own_name()) {
+            return Err(Error::new(format!("{map} is not among the boards"))
+                .fix("add it to `boards`, or remove it here"));
+        }
+    }
+    Ok(())
+}
+
+/// The largest of the small boards, with each piece.
+fn default_maps(graphs: &[Graph]) -> Vec<Graph> {
+    let small = graphs.iter().filter(|graph| graph.index_count() <= USUAL_MAPPED_SQUARES);
+    let Some(largest) = small.max_by_key(|graph| graph.square_count()) else { return Vec::new() };
+    let board_name = largest.board_name();
+    graphs.iter().filter(|graph| graph.board_name() == board_name).take(MAX_MAPS).cloned().collect()
+}
+
+/// The unit that finds a graph's row of `distances.csv`.
+fn distances_unit(graph: &Graph) -> Unit<'_, BoardDistances> {
+    let key = format!("survey {}", graph.key());
+    Unit::new(key, distances_seconds(graph), move |work| BoardDistances::of(graph, work.stop))
+        .about(graph)
+        .memory(distance::memory(graph))
+}
+
+/// About how long [`BoardDistances::of`] takes.
+fn distances_seconds(graph: &Graph) -> f64 {
     let [width, height, _] = graph.frame().sides().map(f64::from);
     let short = width.min(height);
     let long = width.max(height);
     let squares = graph.square_count() as f64;
+
     // The diameter takes a few searches on a square board, and more the more oblong the board is.
     // Without a middle and symmetries to go by, it may take one from every few squares.
-    let searches = 10.0 + graph.whole_board().map_or(squares / 4.0, |_| short.min(long - short));
-    let per_square =
-        if graph.knight_board().is_some_and(|it| it.is_rectangle()) { 2e-9 } else { 4e-8 };
-    let seconds = 2e-5 + searches * (per_square * squares + 2e-8 * long);
-    Unit::new(format!("survey {}", graph.key()), seconds, move |work| {
-        BoardDistances::of(graph, work.stop)
-    })
-    .about(graph)
-    .memory(distance::memory(graph))
+    let further_searches =
+        if graph.whole_board().is_some() { short.min(long - short) } else { squares / 4.0 };
+    let searches = 10.0 + further_searches;
+
+    let is_searched_in_tiles = graph.knight_board().is_some_and(Board::is_rectangle);
+    let seconds_per_square = if is_searched_in_tiles { 2e-9 } else { 4e-8 };
+    let seconds_per_search = seconds_per_square * squares + 2e-8 * long;
+    2e-5 + searches * seconds_per_search
 }
 
-fn map(graph: &Graph) -> Unit<'_, Vec<Option<u32>>> {
-    Unit::new(
-        format!("map {}", graph.key()),
-        1e-5 + 2e-8 * graph.square_count() as f64,
-        move |work| distance::map(graph, graph.corner(), work.stop),
-    )
-    .about(graph)
+/// The unit that finds the distance of every square from the corner.
+fn map_unit(graph: &Graph) -> Unit<'_, Vec<Option<u32>>> {
+    let key = format!("map {}", graph.key());
+    let seconds = 1e-5 + 2e-8 * graph.square_count() as f64;
+    Unit::new(key, seconds, move |work| distance::map(graph, graph.corner(), work.stop))
+        .about(graph)
 }
 
-impl Plan for Distances {
+impl Plan for DistancesPlan {
     fn describe(&self) -> String {
-        format!(
-            "{}, {}",
-            keys::describe(&self.graphs),
-            text::counted(self.maps.len() as u64, "map")
-        )
+        let maps = text::counted(self.maps.len() as u64, "map");
+        format!("{}, {maps}", keys::describe(&self.graphs))
     }
 
     fn units(&self) -> Units<'_> {
-        let surveys = self.graphs.iter().map(|graph| survey(graph).into_any());
-        Box::new(surveys.chain(self.maps.iter().map(|graph| map(graph).into_any())))
+        let distances = self.graphs.iter().map(|graph| distances_unit(graph).into_any());
+        let maps = self.maps.iter().map(|graph| map_unit(graph).into_any());
+        Box::new(distances.chain(maps))
     }
 
-    #[rustfmt::skip]
     fn tabulate(&self, results: &Results, tables: &mut Tables) -> Result<Findings> {
         tables.omit(&self.unused_columns);
+        let findings = self.write_distances(results, tables)?;
+        self.write_maps(results, tables)?;
+        Ok(findings)
+    }
+}
+
+impl DistancesPlan {
+    /// Writes `distances.csv`.
+    fn write_distances(&self, results: &Results, tables: &mut Tables) -> Result<Findings> {
         tables.begin::<DistancesRow>()?;
         let mut connected = 0u64;
-let mut from_corner = 0u64;
+        let mut with_diameter_from_corner = 0u64;
         for graph in &self.graphs {
-            let Some(found) = results.get(&survey(graph))? else { continue };
+            let Some(found) = results.get(&distances_unit(graph))? else { continue };
             let [width, height, depth] = graph.frame().sides();
             tables.write(&DistancesRow {
-                board: graph.clone(), piece: graph.piece().cloned(), width, height, depth,
-                squares: graph.square_count(), corner_to_corner: found.corner_to_corner,
-                corner_eccentricity: found.corner_eccentricity, diameter: found.diameter,
-                reachable: found.reachable, connected: found.connected(),
+                board: graph.clone(),
+                piece: graph.piece().cloned(),
+                width,
+                height,
+                depth,
+                squares: graph.square_count(),
+                corner_to_corner: found.corner_to_corner,
+                corner_eccentricity: found.corner_eccentricity,
+                diameter: found.diameter,
+                reachable: found.reachable,
+                connected: found.connected(),
             })?;
-            connected += u64::from(found.connected());
-            from_corner +=
-                u64::from(found.connected() && found.diameter == found.corner_eccentricity);
-        }
-        if !self.maps.is_empty() {
-            tables.begin::<MapRow>()?;
-        }
-        for graph in &self.maps {
-            let Some(distances) = results.get(&map(graph))? else { continue };
-            for square @ Square { x, y, z } in graph.squares() {
-                tables.write(&MapRow {
-                    board: graph.clone(), piece: graph.piece().cloned(), x, y, z,
-                    vertex: graph.vertex_name(square), distance: distances[graph.index(square)],
-                })?;
+            if found.connected() {
+                connected += 1;
+                with_diameter_from_corner += u64::from(found.diameter == found.corner_eccentricity);
             }
         }
+
         let digest = format!(
             "Connected: {} of {}. On {} of those, a corner is an end of a diameter.",
             text::grouped(connected),
             keys::describe(&self.graphs),
-            text::grouped(from_corner)
+            text::grouped(with_diameter_from_corner)
         );
         Ok(Findings { digest: vec![digest], ..Findings::default() })
+    }
+
+    /// Writes `squares.csv`, if any graph is mapped.
+    fn write_maps(&self, results: &Results, tables: &mut Tables) -> Result<()> {
+        if !self.maps.is_empty() {
+            tables.begin::<MapRow>()?;
+        }
+        for graph in &self.maps {
+            let Some(distances) = results.get(&map_unit(graph))? else { continue };
+            for square in graph.squares() {
+                tables.write(&MapRow {
+                    board: graph.clone(),
+                    piece: graph.piece().cloned(),
+                    x: square.x,
+                    y: square.y,
+                    z: square.z,
+                    vertex: graph.vertex_name(square),
+                    distance: distances[graph.index(square)],
+                })?;
+            }
+        }
+        Ok(())
     }
 }
 
 fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     let pieces = PieceBoards::all(&folder.boards("distances")?);
-    let mut figures: Vec<_> = pieces.iter().flat_map(diameters).collect();
+    let mut figures: Vec<_> = pieces.iter().flat_map(diameter_figures).collect();
     for (board, []) in folder.distinct_boards("squares", "distances", [])? {
         if !board.has_map() {
             continue;
@@ -186,31 +257,33 @@ fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     Ok(figures)
 }
 
-fn diameters(of: &PieceBoards) -> Vec<Figure> {
-    if !are_alike(&of.boards) || !of.boards[0].has_map() {
-        let chart =
-            of.select(along_boards("distances", &of.boards, None, "Diameter").y("diameter"));
-        return vec![Figure::chart(of.name("diameter"), "The longest distance.", chart)];
+/// The figures of the diameters of one piece's boards.
+fn diameter_figures(piece: &PieceBoards) -> Vec<Figure> {
+    let boards = &piece.boards;
+    let differ_only_in_size = are_alike(boards) && boards[0].has_map();
+    if !differ_only_in_size {
+        let chart = along_boards("distances", boards, None, "Diameter").y("diameter");
+        let caption = "The longest distance.";
+        return vec![Figure::chart(piece.name("diameter"), caption, piece.select(chart))];
     }
-    let sizes = Sizes::of_boards("distances", &of.boards);
-    let by_size = (sizes.chart("Moves").y(Y::new("diameter").label("diameter").line())).y(Y::new(
+
+    let sizes = Sizes::of_boards("distances", boards);
+    let by_size = sizes.chart("Moves").y(Y::new("diameter").label("diameter").line()).y(Y::new(
         "corner_to_corner",
     )
     .label("corner to opposite corner")
     .points());
     let caption =
         format!("The longest distance, and that between opposite corners{}.", sizes.scope());
-    let mut figures = vec![Figure::chart(of.name("diameter"), caption, of.select(by_size))];
+    let mut figures = vec![Figure::chart(piece.name("diameter"), caption, piece.select(by_size))];
+
     if sizes.fill_a_plane() {
         let chart = Chart::heat_map("distances", "width", "height", "diameter")
             .mark("not connected", "not connected")
             .labels("Width", "Height")
             .value_label("Diameter");
-        figures.push(Figure::chart(
-            of.name("diameter-by-shape"),
-            "The diameter of each board.",
-            of.select(chart),
-        ));
+        let caption = "The diameter of each board.";
+        figures.push(Figure::chart(piece.name("diameter-by-shape"), caption, piece.select(chart)));
     }
     figures
 }

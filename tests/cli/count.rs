@@ -2,12 +2,14 @@
 
 use crate::lab::{Lab, rows};
 
+/// A lab whose `mine.toml` is a count experiment with these further `keys`.
 fn lab_with(keys: &str) -> Lab {
     let lab = Lab::new();
     lab.write("mine.toml", format!("kind = \"count\"\n{keys}"));
     lab
 }
 
+/// The cells of one column of a table of that experiment.
 fn column(lab: &Lab, table: &str, name: &str) -> Vec<String> {
     lab.rows(&format!("results/mine/{table}.csv")).iter().map(|row| row[name].clone()).collect()
 }
@@ -96,8 +98,11 @@ fn one_sweep_counts_every_length_of_a_width() {
     lab.run("run mine.toml --dry-run").exits(0).prints("work: 1 unit,");
     lab.run("run mine.toml --no-figures").exits(0);
     let closed = column(&lab, "counts", "closed_undirected");
-    assert_eq!([&closed[22 - 4], &closed[197]], ["14060048"; 2]);
-    assert!(closed[200 - 4].len() > u128::MAX.to_string().len());
+    let three_by = |length: usize| &closed[length - 4];
+    assert_eq!(three_by(22), "14060048");
+    // The last row is 22x3.
+    assert_eq!(closed[197..], ["14060048"]);
+    assert!(three_by(200).len() > u128::MAX.to_string().len());
     assert!(column(&lab, "counts", "open_directed").iter().all(String::is_empty));
 }
 
@@ -125,7 +130,9 @@ fn the_table_of_starts_holds_those_of_an_independent_program() {
     let found = lab.rows("results/mine/starts.csv");
     let mut expected = rows(include_str!("../data/tours-by-start.csv"));
     expected.retain(|row| ["7x3", "8x3", "5x5"].contains(&row["board"].as_str()));
-    assert_eq!((found.len(), expected.len()), (21 + 24 + 25, 8 + 8 + 9));
+    assert_eq!(found.len(), 21 + 24 + 25);
+    // The independent program lists only a quarter of each board.
+    assert_eq!(expected.len(), 8 + 8 + 9);
     assert!(expected.iter().all(|row| found.contains(row)));
 }
 

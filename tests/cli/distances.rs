@@ -22,7 +22,8 @@ fn a_wrong_formula_fails_loudly() {
     lab.write("d.toml", "kind = 'diagonal'\nboards = '4..6'\nformula = 'ceil(2*(n-1)/3)'");
     lab.run("run d.toml").exits(1).says("FAILED: n = 5: the formula gives 3 moves, the search 4");
     let table = lab.rows("results/d/diagonal.csv");
-    assert_eq!(Vec::from_iter(table.iter().map(|row| &row["agrees"])), ["true", "false", "true"]);
+    let agrees: Vec<_> = table.iter().map(|row| &row["agrees"]).collect();
+    assert_eq!(agrees, ["true", "false", "true"]);
     lab.run("run d.toml --set formula=n/3").exits(2).says("no number of moves for n = 4");
 }
 
@@ -76,9 +77,12 @@ fn a_listed_route_is_made_of_knight_moves() {
             .iter()
             .map(|row| axes.iter().map(|&axis| row[axis].parse().unwrap()).collect())
             .collect();
-        assert_eq!((&squares[0], squares.last().unwrap()), (&vec![1; last.len()], &last));
+        assert_eq!(squares.first(), Some(&vec![1; last.len()]));
+        assert_eq!(squares.last(), Some(&last));
         for pair in squares.windows(2) {
-            assert_eq!(pair[0].iter().zip(&pair[1]).map(|(a, b)| (a - b).pow(2)).sum::<i32>(), 5);
+            let squared_length: i32 =
+                pair[0].iter().zip(&pair[1]).map(|(a, b)| (a - b).pow(2)).sum();
+            assert_eq!(squared_length, 5, "{pair:?} is no knight's move");
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::lab::Lab;
 
+/// A squaregraph of five faces round the vertex `o`.
 const FIVE_FACES: &str = "o a v b\no b w c\no c x d\no d y e\no e z a\n";
 
 #[test]
@@ -63,10 +64,19 @@ fn each_export_holds_every_edge() {
     let lab = Lab::new();
     let count = |line: &str, mark: &str| lab.run(line).exits(0).stdout.matches(mark).count();
     assert_eq!(count("king 8 --format graphml", "<edge "), 210);
-    assert_eq!(count("king 8 --knight --format dot", " -- "), 168);
-    assert_eq!(count("king 8:torus --knight --format edges", "\n"), 256);
-    assert_eq!(count("king 3 --knight --format graphml", "<node "), 9);
-    lab.run("king 3 --knight --format edges").exits(0).prints("1,1 3,2\n").says("no edge (1 here)");
+    assert_eq!(count("king 8 --format dot", " -- "), 210);
+    assert_eq!(count("king 8 --format edges", "\n"), 210);
+}
+
+#[test]
+fn the_knights_graph_is_exported_by_export_and_not_by_king() {
+    let lab = Lab::new();
+    let count = |line: &str, mark: &str| lab.run(line).exits(0).stdout.matches(mark).count();
+    assert_eq!(count("export 8 --format dot", " -- "), 168);
+    assert_eq!(count("export 8:torus --format edges", "\n"), 256);
+    assert_eq!(count("export 3 --format graphml", "<node "), 9);
+    lab.run("export 3 --format edges").exits(0).prints("1,1 3,2\n").says("no edge (1 here)");
+    lab.run("king 8 --knight --format dot").exits(2).says("unexpected argument '--knight'");
 }
 
 #[test]

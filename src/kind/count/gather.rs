@@ -1,37 +1,67 @@
 //! Gathering the results of units into the counts of each board, and checking them on one another.
 
 use knightlab_base::Result;
-use knightlab_graphs::board::{Board, Graph, Square};
+use knightlab_graphs::board::{Board, Goal, Graph, Square};
 use knightlab_graphs::count::{self, Counter, Isometry, Strip, SweepState, SymmetricTours};
-use knightlab_runner::Results;
+use knightlab_runner::{Results, Stored, Unit};
 use num_bigint::BigUint;
 
-use super::plan::{Asked, ByStart, CountPlan};
+use super::plan::{BoardWork, ByStart, CountPlan};
 use super::units;
+
+/// The number of closed tours of a graph, or of open ones.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct TourCount {
+    /// A tour and its reverse count as one.
+    pub undirected: BigUint,
+    /// A tour and its reverse count as two, unless it has no move.
+    pub directed: BigUint,
+}
+
+/// A number of tours, and the method that found it.
+pub(crate) struct CountAndMethod<'a> {
+    pub count: TourCount,
+    pub counter: &'a Counter,
+}
 
 /// All that was counted on one board.
 pub(crate) struct BoardCounts<'a> {
     pub graph: &'a Graph,
-    pub closed: Option<Total<'a>>,
-    pub open: Option<Total<'a>>,
-    /// The undirected closed tours that each symmetry fixes. Empty unless asked for.
+    /// The closed tours, if they were asked for.
+    pub closed: Option<CountAndMethod<'a>>,
+    /// The open tours, if they were asked for.
+    pub open: Option<CountAndMethod<'a>>,
+    /// The undirected closed tours that each symmetry fixes. It is empty unless they were asked for.
     pub symmetric: Vec<(Isometry, u64)>,
-    /// The directed open tours from each square. Empty unless asked for.
+    /// The directed open tours from each square. It is empty unless they were asked for.
     pub starts: Vec<(Square, BigUint)>,
 }
 
-/// The number of tours of one sort, and how it was found.
-pub(crate) struct Total<'a> {
-    pub undirected: BigUint,
-    pub directed: BigUint,
-    pub counter: &'a Counter,
-}
-
 impl BoardCounts<'_> {
+    /// The closed tours and then the open ones, as far as they were asked for.
+    pub fn totals(&self) -> Vec<(Goal, &CountAndMethod<'_>)> {
+        let mut totals = Vec::new();
+        if let Some(closed) = &self.closed {
+            totals.push((Goal::Closed, closed));
+        }
+        if let Some(open) = &self.open {
+            totals.push((Goal::Open, open));
+        }
+        totals
+    }
+
+    /// The undirected closed tours that `symmetry` fixes, if they were counted.
+    pub fn fixed_by(&self, symmetry: Isometry) -> Option<u64> {
+        let (_, tours) = self.symmetric.iter().find(|(counted, _)| *counted == symmetry)?;
+        Some(*tours)
+    }
+
     /// The closed tours that differ however the board is turned or reflected.
     pub fn classes(&self) -> Option<BigUint> {
-        let closed = self.closed.as_ref().filter(|_| !self.symmetric.is_empty())?;
-        SymmetricTours::classes(&closed.undirected, &self.symmetric)
+        if self.symmetric.is_empty() {
+            return None;
+        }
+        SymmetricTours::classes(&self.closed.as_ref()?.count.undirected, &self.symmetric)
     }
 
     /// The ways in which counts made by different methods contradict each other.
@@ -41,10 +71,12 @@ impl BoardCounts<'_> {
         if !self.symmetric.is_empty() && self.classes().is_none() {
             found.push(format!("{board}: the symmetric tours do not fit the number of all"));
         }
-        if let Some(open) = self.open.as_ref().filter(|_| !self.starts.is_empty()) {
-            let sum: BigUint = self.starts.iter().map(|start| &start.1).sum();
-            if open.directed != sum {
-                let all = &open.directed;
+        if let Some(open) = &self.open
+            && !self.starts.is_empty()
+        {
+            let sum: BigUint = self.starts.iter().map(|(_, tours)| tours).sum();
+            let all = &open.count.directed;
+            if sum != *all {
                 found.push(format!("{board}: the tours by start add up to {sum}, not {all}"));
             }
         }
@@ -54,31 +86,30 @@ impl BoardCounts<'_> {
 
 /// What a counter found.
 enum CounterResult<'a> {
+    /// The tours of its one graph.
     Number(BigUint),
+    /// A finished sweep, which holds the tours of each length of the strip.
     Lengths(&'a Strip, SweepState),
 }
 
 impl<'a> CounterResult<'a> {
+    /// The result of `counter`, or `None` if any of its units is unfinished.
     fn read(counter: &'a Counter, results: &Results) -> Result<Option<CounterResult<'a>>> {
-        Ok(match counter {
-            Counter::Impossible(_) => Some(CounterResult::Number(BigUint::ZERO)),
-            Counter::SingleSquare => Some(CounterResult::Number(1u8.into())),
-            Counter::Sweep(strip) => results
-                .get(&units::sweep(strip))?
-                .map(|progress| CounterResult::Lengths(strip, progress)),
+        let tours = match counter {
+            Counter::Sweep(strip) => {
+                let progress = results.get(&units::strip_sweep(strip))?;
+                return Ok(progress.map(|progress| CounterResult::Lengths(strip, progress)));
+            }
+            Counter::Impossible(_) => Some(BigUint::ZERO),
+            Counter::SingleSquare => Some(BigUint::from(1u8)),
             Counter::Frontier(sweep) => {
-                let progress = results.get(&units::frontier(sweep))?;
-                progress.and_then(|it| it.total().cloned()).map(CounterResult::Number)
+                let progress = results.get(&units::frontier_sweep(sweep))?;
+                progress.and_then(|progress| progress.total().cloned())
             }
-            Counter::Search(search) => {
-                let parts = units::searches(search).map(|unit| results.get(&unit));
-                parts.sum::<Result<Option<BigUint>>>()?.map(CounterResult::Number)
-            }
-            Counter::Halves(halves) => {
-                let parts = units::parts(halves).map(|unit| results.get(&unit));
-                parts.sum::<Result<Option<BigUint>>>()?.map(CounterResult::Number)
-            }
-        })
+            Counter::Search(search) => sum_of_parts(units::search_parts(search), results)?,
+            Counter::Halves(halves) => sum_of_parts(units::halves_parts(halves), results)?,
+        };
+        Ok(tours.map(CounterResult::Number))
     }
 
     fn tours(&self, board: Board) -> Option<&BigUint> {
@@ -89,62 +120,87 @@ impl<'a> CounterResult<'a> {
     }
 }
 
-/// Leaves out the boards that lack any result.
+/// The sum of the results of `parts`, or `None` if any is unfinished.
+fn sum_of_parts<'a, T: Stored + Into<BigUint>>(
+    parts: impl Iterator<Item = Unit<'a, T>>,
+    results: &Results,
+) -> Result<Option<BigUint>> {
+    let mut sum = BigUint::ZERO;
+    for part in parts {
+        let Some(tours) = results.get(&part)? else { return Ok(None) };
+        sum += tours.into();
+    }
+    Ok(Some(sum))
+}
+
+/// The counts of each board. A board is left out if any of its work is unfinished.
 pub(super) fn gather<'a>(plan: &'a CountPlan, results: &Results) -> Result<Vec<BoardCounts<'a>>> {
-    let found = plan.counters.iter().map(|counter| CounterResult::read(counter, results));
-    let found = found.collect::<Result<Vec<_>>>()?;
+    let mut found = Vec::new();
+    for counter in &plan.counters {
+        found.push(CounterResult::read(counter, results)?);
+    }
+
     let mut counts = Vec::new();
-    for asked in &plan.asked {
-        let graph = &asked.graph;
+    for board in &plan.boards {
+        let graph = &board.graph;
         let total = |place: usize| {
             let undirected = found[place].as_ref()?.tours(graph.frame())?.clone();
             let directed = count::directed(graph, &undirected);
-            Some(Total { undirected, directed, counter: &plan.counters[place] })
+            let count = TourCount { undirected, directed };
+            Some(CountAndMethod { count, counter: &plan.counters[place] })
         };
-        let closed = asked.closed.map(total);
-        let open = asked.open.map(total);
-        if matches!(closed, Some(None)) || matches!(open, Some(None)) {
+        let closed = board.closed_counter.and_then(total);
+        let open = board.open_counter.and_then(total);
+        let lacks_closed = board.closed_counter.is_some() && closed.is_none();
+        let lacks_open = board.open_counter.is_some() && open.is_none();
+        if lacks_closed || lacks_open {
             continue;
         }
-        let closed = closed.flatten();
-        let open = open.flatten();
-        if let Some((symmetric, starts)) =
-            symmetric(asked, results)?.zip(starts(asked, &found, results)?)
-        {
-            counts.push(BoardCounts { graph, closed, open, symmetric, starts });
-        }
+
+        let Some(symmetric) = symmetric_tours(board, results)? else { continue };
+        let Some(starts) = tours_by_start(board, &found, results)? else { continue };
+        counts.push(BoardCounts { graph, closed, open, symmetric, starts });
     }
     Ok(counts)
 }
 
-fn symmetric(asked: &Asked, results: &Results) -> Result<Option<Vec<(Isometry, u64)>>> {
-    let Some(search) = asked.symmetric else { return Ok(Some(Vec::new())) };
-    let read = |symmetry| {
-        let tours = results.get(&units::fixed(asked.graph.frame(), search, symmetry))?;
-        Ok(tours.map(|tours| (symmetry, tours)))
-    };
-    search.symmetries().map(read).collect()
+/// The tours that each symmetry fixes, or `None` if any search is unfinished.
+fn symmetric_tours(board: &BoardWork, results: &Results) -> Result<Option<Vec<(Isometry, u64)>>> {
+    let mut counts = Vec::new();
+    if let Some(search) = board.symmetric {
+        for symmetry in search.symmetries() {
+            let unit = units::symmetric_tours(board.graph.frame(), search, symmetry);
+            let Some(tours) = results.get(&unit)? else { return Ok(None) };
+            counts.push((symmetry, tours));
+        }
+    }
+    Ok(Some(counts))
 }
 
-fn starts(
-    asked: &Asked,
+/// The tours from each square, or `None` if any is unfinished. `found` has the result of each of the
+/// plan's counters.
+fn tours_by_start(
+    board: &BoardWork,
     found: &[Option<CounterResult<'_>>],
     results: &Results,
 ) -> Result<Option<Vec<(Square, BigUint)>>> {
-    let board = asked.graph.frame();
-    let read = |(place, start): (usize, Square)| {
-        let tours = match &asked.per_start {
-            Some(ByStart::Backtracking(search)) => results
-                .get(&units::start(board, *search, search.representative(start)))?
-                .map(BigUint::from),
-            Some(ByStart::Counters(places)) => {
-                found[places[place]].as_ref().and_then(|it| it.tours(board)).cloned()
+    let Some(method) = &board.per_start else { return Ok(Some(Vec::new())) };
+    let frame = board.graph.frame();
+    let mut counts = Vec::new();
+    for (index, start) in board.graph.squares().enumerate() {
+        let tours = match method {
+            ByStart::Backtracking(search) => {
+                let unit = units::tours_from_start(frame, *search, search.representative(start));
+                results.get(&unit)?.map(BigUint::from)
             }
-            None => None,
+            ByStart::Counters(places) => {
+                found[places[index]].as_ref().and_then(|result| result.tours(frame)).cloned()
+            }
         };
-        Ok(tours.map(|tours| (start, tours)))
-    };
-    asked.graph.squares().take_while(|_| asked.per_start.is_some()).enumerate().map(read).collect()
+        let Some(tours) = tours else { return Ok(None) };
+        counts.push((start, tours));
+    }
+    Ok(Some(counts))
 }
 
 #[cfg(test)]
@@ -156,7 +212,8 @@ mod tests {
         let total = |tours: u8| {
             let undirected = tours.into();
             let directed = (2 * tours).into();
-            Some(Total { undirected, directed, counter: &Counter::SingleSquare })
+            let count = TourCount { undirected, directed };
+            Some(CountAndMethod { count, counter: &Counter::SingleSquare })
         };
         let graph = &Graph::from("3x10".parse::<Board>().unwrap());
         let counted = |closed, open| BoardCounts {

@@ -1,16 +1,22 @@
 //! `kind = "count"`: the exact numbers of tours.
+//!
+//! `plan` turns questions about boards into `units`, `gather` reads their results, and `tables`
+//! writes them. `single` does the same work for one graph, outside any experiment.
 
 mod gather;
 mod plan;
+mod single;
 mod tables;
 mod units;
 
-pub(crate) use gather::{BoardCounts, Total};
-use knightlab_base::keys::Keys;
-use knightlab_base::{Error, Result};
-use knightlab_graphs::board::Goal;
+pub(crate) use gather::{BoardCounts, TourCount};
+use knightlab_base::Result;
+use knightlab_base::keys::{Keys, Node};
+use knightlab_graphs::board::{Goal, Graph};
 use knightlab_graphs::count::CountMethod;
-pub(crate) use plan::{CountPlan, Question};
+use plan::CountPlan;
+pub(crate) use plan::Question;
+pub(crate) use single::{SingleCount, count_tours};
 
 use super::{Context, Kind, Plan};
 use crate::kind::keys::{self, Subset};
@@ -34,33 +40,53 @@ per_start = ["5x5"]                 # boards whose open tours are counted by sta
 };
 
 fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
-    let goals = keys.read("tours", |tours| {
-        let items = tours.some_items("tours")?.iter();
-        items.map(|item| item.choice("sort of tour", &Goal::NAMED)).collect::<Result<Vec<_>>>()
-    })?;
-    let wanted = |goal| goals.as_ref().is_none_or(|goals| goals.contains(&goal));
+    let goals = keys.read("tours", read_goals)?.unwrap_or(vec![Goal::Closed, Goal::Open]);
     let method = keys.read("method", |method| method.choice("method", &CountMethod::NAMED))?;
     let totals = Question {
-        closed: wanted(Goal::Closed),
-        open: wanted(Goal::Open),
+        closed: goals.contains(&Goal::Closed),
+        open: goals.contains(&Goal::Open),
         method: method.unwrap_or_default(),
         symmetric: false,
         per_start: false,
     };
+
     let graphs = keys::graphs(keys, context.files, |_| Ok(()))?;
-    let subset = |key, question: Question| {
-        let subset = Subset::read_among(keys, (key, false), &graphs, context.files)?;
-        let mut chosen = graphs.iter().filter(|graph| subset.includes(graph));
-        keys.read(key, |node| node.locate(chosen.try_for_each(|graph| question.check(graph))))?;
-        Ok::<_, Error>(subset)
-    };
+    let subset = |key, question| read_subset(keys, key, question, &graphs, context);
     let symmetric = subset("symmetric", Question { symmetric: true, ..totals })?;
     let per_start = subset("per_start", Question { per_start: true, ..totals })?;
+
     let mut plan = CountPlan::new(super::unused_columns_beside_sides(&graphs, keys));
+    let boards_key = keys.require("boards", "8")?;
     for graph in &graphs {
-        let [symmetric, per_start] = [&symmetric, &per_start].map(|subset| subset.includes(graph));
-        keys.require("boards", "8")?
-            .locate(plan.ask(graph, Question { symmetric, per_start, ..totals }))?;
+        let question = Question {
+            symmetric: symmetric.includes(graph),
+            per_start: per_start.includes(graph),
+            ..totals
+        };
+        boards_key.locate(plan.ask(graph, question))?;
     }
     Ok(Box::new(plan))
+}
+
+fn read_goals(tours: &Node) -> Result<Vec<Goal>> {
+    let items = tours.some_items("tours")?;
+    items.iter().map(|item| item.choice("sort of tour", &Goal::NAMED)).collect()
+}
+
+/// The boards for which `key` asks a further `question`. If it cannot be answered on one of them,
+/// the error points at that key.
+fn read_subset(
+    keys: &Keys,
+    key: &str,
+    question: Question,
+    graphs: &[Graph],
+    context: &Context,
+) -> Result<Subset> {
+    let subset = Subset::read_among(keys, (key, false), graphs, context.files)?;
+    if let Some(node) = keys.get(key) {
+        for graph in graphs.iter().filter(|graph| subset.includes(graph)) {
+            node.locate(question.check(graph))?;
+        }
+    }
+    Ok(subset)
 }

@@ -19,14 +19,14 @@ pub(crate) struct Question {
     pub closed: bool,
     pub open: bool,
     pub method: CountMethod,
-    /// The closed tours that each symmetry fixes. It implies `closed`.
+    /// Whether to count the closed tours that each symmetry fixes. It implies `closed`.
     pub symmetric: bool,
-    /// The open tours from each start. It implies `open`.
+    /// Whether to count the open tours from each start. It implies `open`.
     pub per_start: bool,
 }
 
 impl Question {
-    /// Refuses a board on which it cannot be answered.
+    /// Refuses a board on which this question cannot be answered.
     pub(super) fn check(self, graph: &Graph) -> Result<()> {
         CountPlan::default().ask(graph, self)
     }
@@ -34,74 +34,97 @@ impl Question {
 
 /// Questions about many boards, which share their work where they can.
 #[derive(Default)]
-pub(crate) struct CountPlan {
-    pub(super) asked: Vec<Asked>,
-    pub(super) counters: Vec<Counter>,
-    pub(super) unused_columns: Vec<&'static str>,
+pub(super) struct CountPlan {
+    pub boards: Vec<BoardWork>,
+    /// The boards refer to these by their places, because several may share one.
+    pub counters: Vec<Counter>,
+    /// The columns that the tables leave out.
+    pub unused_columns: Vec<&'static str>,
 }
 
-pub(super) struct Asked {
+/// The work that answers the question about one board. What was not asked for is `None`.
+pub(super) struct BoardWork {
     pub graph: Graph,
-    /// The place of its counter in the plan.
-    pub closed: Option<usize>,
-    /// Likewise.
-    pub open: Option<usize>,
+    /// The place in the plan of the counter of its closed tours.
+    pub closed_counter: Option<usize>,
+    /// The place in the plan of the counter of its open tours.
+    pub open_counter: Option<usize>,
     pub symmetric: Option<SymmetricTours>,
     pub per_start: Option<ByStart>,
 }
 
 /// How the tours from each start are counted.
 pub(super) enum ByStart {
-    /// On a knight's rectangle.
+    /// By backtracking, on a knight's rectangle.
     Backtracking(Backtracking),
-    /// The place of each square's counter in the plan.
+    /// By a counter for each square. These are their places in the plan.
     Counters(Vec<usize>),
 }
 
 impl CountPlan {
-    pub(super) fn new(unused_columns: Vec<&'static str>) -> CountPlan {
+    pub fn new(unused_columns: Vec<&'static str>) -> CountPlan {
         CountPlan { unused_columns, ..CountPlan::default() }
     }
 
+    /// Adds the work that answers `question` about `graph`, or refuses it.
     pub fn ask(&mut self, graph: &Graph, question: Question) -> Result<()> {
         let Question { closed, open, method, symmetric, per_start } = question;
-        let symmetries = || SymmetricTours::new(graph.require_knight_rectangle("symmetry")?);
-        let mut asked = Asked {
+        let mut work = BoardWork {
             graph: graph.clone(),
-            symmetric: symmetric.then(symmetries).transpose()?,
-            per_start: per_start.then(|| self.by_start(graph, method)).transpose()?,
-            closed: None,
-            open: None,
+            closed_counter: None,
+            open_counter: None,
+            symmetric: None,
+            per_start: None,
         };
-        let mut place = |wanted: bool, goal| {
-            wanted.then(|| Counter::new(graph, goal, method).map(|new| self.share(new))).transpose()
-        };
-        asked.closed = place(closed || symmetric, Goal::Closed)?;
-        asked.open = place(open || per_start, Goal::Open)?;
-        self.asked.push(asked);
+        if symmetric {
+            work.symmetric =
+                Some(SymmetricTours::new(graph.require_knight_rectangle("symmetry")?)?);
+        }
+        if per_start {
+            work.per_start = Some(self.by_start(graph, method)?);
+        }
+        if closed || symmetric {
+            work.closed_counter =
+                Some(self.add_counter(Counter::new(graph, Goal::Closed, method)?));
+        }
+        if open || per_start {
+            work.open_counter = Some(self.add_counter(Counter::new(graph, Goal::Open, method)?));
+        }
+        self.boards.push(work);
         Ok(())
     }
 
+    /// Plans the count of the open tours from each square.
     fn by_start(&mut self, graph: &Graph, method: CountMethod) -> Result<ByStart> {
-        if let Some(board) = graph.knight_board().filter(|board| board.is_rectangle()) {
-            return Backtracking::new(board).map(ByStart::Backtracking);
-        } else if graph.square_count() > MAX_STARTS {
-            return Err(Error::new(format!("{graph} is too large for counting tours by start"))
+        if let Some(board) = graph.knight_board()
+            && board.is_rectangle()
+        {
+            return Ok(ByStart::Backtracking(Backtracking::new(board)?));
+        }
+        if graph.square_count() > MAX_STARTS {
+            return Err(Error::limit(format!("{graph} is too large for counting tours by start"))
                 .fix(format!("ask for that only on boards of at most {MAX_STARTS} squares")));
         }
-        let place = |start| Counter::from_start(graph, start, method).map(|new| self.share(new));
-        graph.squares().map(place).collect::<Result<_>>().map(ByStart::Counters)
+        let mut places = Vec::new();
+        for start in graph.squares() {
+            places.push(self.add_counter(Counter::from_start(graph, start, method)?));
+        }
+        Ok(ByStart::Counters(places))
     }
 
-    /// The place of a counter that does the work of the `new` one.
-    fn share(&mut self, new: Counter) -> usize {
+    /// Adds a counter, unless one in the plan can take on its work. Returns the place of whichever
+    /// will do it.
+    fn add_counter(&mut self, new: Counter) -> usize {
         // Only the knight's rectangles share work, and a file may hold a million other graphs.
-        let can_share = matches!(new, Counter::Sweep(_) | Counter::Halves(_));
-        let mut others = self.counters.iter_mut().take_while(|_| can_share);
-        others.position(|counter| counter.absorb(&new)).unwrap_or_else(|| {
-            self.counters.push(new);
-            self.counters.len() - 1
-        })
+        if matches!(new, Counter::Sweep(_) | Counter::Halves(_)) {
+            for (place, counter) in self.counters.iter_mut().enumerate() {
+                if counter.absorb(&new) {
+                    return place;
+                }
+            }
+        }
+        self.counters.push(new);
+        self.counters.len() - 1
     }
 
     /// The answers for each board whose work is all done.
@@ -112,32 +135,21 @@ impl CountPlan {
 
 impl Plan for CountPlan {
     fn describe(&self) -> String {
-        let closed = self.asked.iter().any(|asked| asked.closed.is_some());
-        let open = self.asked.iter().any(|asked| asked.open.is_some());
+        let closed = self.boards.iter().any(|board| board.closed_counter.is_some());
+        let open = self.boards.iter().any(|board| board.open_counter.is_some());
         let tours = match (closed, open) {
             (true, true) => "closed and open",
             (true, false) => "closed",
             (false, _) => "open",
         };
-        format!(
-            "the {tours} tours of {}",
-            keys::describe(&Vec::from_iter(self.asked.iter().map(|it| it.graph.clone())))
-        )
+        let graphs: Vec<Graph> = self.boards.iter().map(|board| board.graph.clone()).collect();
+        format!("the {tours} tours of {}", keys::describe(&graphs))
     }
 
     fn units(&self) -> Units<'_> {
-        let totals = self.counters.iter().flat_map(|counter| -> Units<'_> {
-            match counter {
-                Counter::Impossible(_) | Counter::SingleSquare => Box::new(std::iter::empty()),
-                Counter::Sweep(strip) => Box::new(std::iter::once(units::sweep(strip).into_any())),
-                Counter::Halves(halves) => Box::new(units::parts(halves).map(Unit::into_any)),
-                Counter::Frontier(sweep) => {
-                    Box::new(std::iter::once(units::frontier(sweep).into_any()))
-                }
-                Counter::Search(search) => Box::new(units::searches(search).map(Unit::into_any)),
-            }
-        });
-        Box::new(self.asked.iter().flat_map(Asked::searches).chain(totals))
+        let searches = self.boards.iter().flat_map(BoardWork::searches);
+        let totals = self.counters.iter().flat_map(units::of_counter);
+        Box::new(searches.chain(totals))
     }
 
     fn tabulate(&self, results: &Results, tables: &mut Tables) -> Result<Findings> {
@@ -145,21 +157,21 @@ impl Plan for CountPlan {
     }
 }
 
-impl Asked {
-    /// The units that count symmetric tours, and tours by start.
+impl BoardWork {
+    /// The units that need no counter: those of symmetric tours, and of backtracking from each start.
     fn searches(&self) -> Units<'_> {
         let board = self.graph.frame();
-        let symmetric = self.symmetric.into_iter().flat_map(move |search| {
-            search.symmetries().map(move |symmetry| units::fixed(board, search, symmetry))
-        });
-        let backtracking = match self.per_start {
-            Some(ByStart::Backtracking(search)) => Some(search),
-            Some(ByStart::Counters(_)) | None => None,
-        };
-        let starts = backtracking.into_iter().flat_map(move |search| {
-            let starts = board.squares().filter(move |&at| search.representative(at) == at);
-            starts.map(move |start| units::start(board, search, start))
-        });
-        Box::new(symmetric.chain(starts).map(Unit::into_any))
+        let mut searches = Vec::new();
+        if let Some(search) = self.symmetric {
+            for symmetry in search.symmetries() {
+                searches.push(units::symmetric_tours(board, search, symmetry));
+            }
+        }
+        if let Some(ByStart::Backtracking(search)) = self.per_start {
+            for start in board.squares().filter(|&start| search.representative(start) == start) {
+                searches.push(units::tours_from_start(board, search, start));
+            }
+        }
+        Box::new(searches.into_iter().map(Unit::into_any))
     }
 }

@@ -2,42 +2,63 @@
 
 use knightlab_base::table::{RowType, Tables, table};
 use knightlab_base::{Result, text};
-use knightlab_graphs::board::{Board, Graph, Piece, Square};
+use knightlab_graphs::board::{Board, Goal, Graph, Piece};
 use knightlab_graphs::count::Isometry;
 use knightlab_report::chart::{Chart, Combine};
 use knightlab_report::{Figure, Outputs, TableFolder};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::{BoardCounts, CountPlan, Total};
+use super::{BoardCounts, CountPlan};
 use crate::charts::FolderBoards;
 use crate::charts::boards::{by_board, of_board};
 use crate::charts::shares::count_figure;
 use crate::kind::Findings;
 
 table! {
+    /// The closed and open tours of one board.
     struct CountRow in "counts" {
-        board: Graph, piece: Option<Piece>, width: u32, height: u32, depth: u32, squares: usize,
+        board: Graph,
+        piece: Option<Piece>,
+        width: u32,
+        height: u32,
+        depth: u32,
+        squares: usize,
         family: Option<String>,
-        closed_undirected: Option<BigUint>, closed_directed: Option<BigUint>,
-        open_undirected: Option<BigUint>, open_directed: Option<BigUint>,
-        closed_log10: Option<f64>, open_log10: Option<f64>,
-        closed_method: Option<String>, open_method: Option<String>,
+        closed_undirected: Option<BigUint>,
+        closed_directed: Option<BigUint>,
+        open_undirected: Option<BigUint>,
+        open_directed: Option<BigUint>,
+        closed_log10: Option<f64>,
+        open_log10: Option<f64>,
+        closed_method: Option<String>,
+        open_method: Option<String>,
     }
 }
 
 table! {
     /// The closed tours of a board that each symmetry fixes.
     struct SymmetricRow in "symmetric" {
-        board: Graph, closed_undirected: Option<BigUint>,
-        half_turn: Option<u64>, quarter_turn: Option<u64>, left_right: Option<u64>,
-        top_bottom: Option<u64>, diagonal: Option<u64>, classes: Option<BigUint>,
+        board: Graph,
+        closed_undirected: Option<BigUint>,
+        half_turn: Option<u64>,
+        quarter_turn: Option<u64>,
+        left_right: Option<u64>,
+        top_bottom: Option<u64>,
+        diagonal: Option<u64>,
+        classes: Option<BigUint>,
     }
 }
 
 table! {
+    /// The open tours from one square.
     struct CountStartRow in "starts" {
-        board: Graph, piece: Option<Piece>, x: u32, y: u32, z: u32, vertex: Option<String>,
+        board: Graph,
+        piece: Option<Piece>,
+        x: u32,
+        y: u32,
+        z: u32,
+        vertex: Option<String>,
         open_directed: BigUint,
     }
 }
@@ -48,6 +69,7 @@ pub(super) const OUTPUTS: Outputs = Outputs {
     ..Outputs::EMPTY
 };
 
+/// Writes the tables of the boards whose `counts` are finished.
 pub(super) fn write(
     plan: &CountPlan,
     counts: &[BoardCounts<'_>],
@@ -55,112 +77,129 @@ pub(super) fn write(
 ) -> Result<Findings> {
     tables.omit(&plan.unused_columns);
     tables.begin::<CountRow>()?;
-    if plan.asked.iter().any(|asked| asked.symmetric.is_some()) {
+    if plan.boards.iter().any(|board| board.symmetric.is_some()) {
         tables.begin::<SymmetricRow>()?;
     }
-    if plan.asked.iter().any(|asked| asked.per_start.is_some()) {
+    if plan.boards.iter().any(|board| board.per_start.is_some()) {
         tables.begin::<CountStartRow>()?;
     }
-    counts.iter().try_for_each(|counted| write_board(counted, tables))?;
+
+    for counted in counts {
+        write_symmetric(counted, tables)?;
+        write_starts(counted, tables)?;
+        write_totals(counted, tables)?;
+    }
     let failures = counts.iter().flat_map(BoardCounts::contradictions).collect();
     Ok(Findings { digest: digest(counts), failures })
 }
 
-#[rustfmt::skip]
-fn write_board(counted: &BoardCounts<'_>, tables: &mut Tables) -> Result<()> {
+fn write_totals(counted: &BoardCounts<'_>, tables: &mut Tables) -> Result<()> {
     let graph = counted.graph;
-let [width, height, depth] = counted.graph.frame().sides();
-    let totals = [counted.closed.as_ref(), counted.open.as_ref()];
-    let [closed_undirected, open_undirected] = totals.map(|total| Some(total?.undirected.clone()));
-    let [closed_directed, open_directed] = totals.map(|total| Some(total?.directed.clone()));
-    let [closed_log10, open_log10] = totals.map(|total| log10(&total?.undirected));
-    let [closed_method, open_method] = totals.map(|total| Some(total?.counter.to_string()));
-    if !counted.symmetric.is_empty() {
-        let fixed = |by| counted.symmetric.iter().find(|fixed| fixed.0 == by).map(|fixed| fixed.1);
-        tables.write(&SymmetricRow {
-            board: graph.clone(), closed_undirected: closed_undirected.clone(),
-            half_turn: fixed(Isometry::HalfTurn), quarter_turn: fixed(Isometry::QuarterTurn),
-            left_right: fixed(Isometry::LeftRight), top_bottom: fixed(Isometry::TopBottom),
-            diagonal: fixed(Isometry::Diagonal), classes: counted.classes(),
-        })?;
-    }
-    for (start @ Square { x, y, z }, open_directed) in counted.starts.iter().cloned() {
-        tables.write(&CountStartRow {
-            board: graph.clone(), piece: graph.piece().cloned(), x, y, z,
-            vertex: graph.vertex_name(start), open_directed,
-        })?;
-    }
-    let rectangle = graph.whole_board().filter(|board| board.is_rectangle());
+    let [width, height, depth] = graph.frame().sides();
+    let is_rectangle = graph.whole_board().is_some_and(Board::is_rectangle);
+    let closed = counted.closed.as_ref();
+    let open = counted.open.as_ref();
     tables.write(&CountRow {
-        board: graph.clone(), piece: graph.piece().cloned(), width, height, depth,
-        squares: graph.square_count(), family: rectangle.map(|_| format!("{}xn", width.min(height))),
-        closed_undirected, closed_directed, open_undirected, open_directed,
-        closed_log10, open_log10, closed_method, open_method,
+        board: graph.clone(),
+        piece: graph.piece().cloned(),
+        width,
+        height,
+        depth,
+        squares: graph.square_count(),
+        family: is_rectangle.then(|| format!("{}xn", width.min(height))),
+        closed_undirected: closed.map(|total| total.count.undirected.clone()),
+        closed_directed: closed.map(|total| total.count.directed.clone()),
+        open_undirected: open.map(|total| total.count.undirected.clone()),
+        open_directed: open.map(|total| total.count.directed.clone()),
+        closed_log10: closed.and_then(|total| log10(&total.count.undirected)),
+        open_log10: open.and_then(|total| log10(&total.count.undirected)),
+        closed_method: closed.map(|total| total.counter.to_string()),
+        open_method: open.map(|total| total.counter.to_string()),
     })
 }
 
-/// Counts outgrow the reals that charts and spreadsheets use, and their logarithms do not.
+fn write_symmetric(counted: &BoardCounts<'_>, tables: &mut Tables) -> Result<()> {
+    if counted.symmetric.is_empty() {
+        return Ok(());
+    }
+    tables.write(&SymmetricRow {
+        board: counted.graph.clone(),
+        closed_undirected: counted.closed.as_ref().map(|total| total.count.undirected.clone()),
+        half_turn: counted.fixed_by(Isometry::HalfTurn),
+        quarter_turn: counted.fixed_by(Isometry::QuarterTurn),
+        left_right: counted.fixed_by(Isometry::LeftRight),
+        top_bottom: counted.fixed_by(Isometry::TopBottom),
+        diagonal: counted.fixed_by(Isometry::Diagonal),
+        classes: counted.classes(),
+    })
+}
+
+fn write_starts(counted: &BoardCounts<'_>, tables: &mut Tables) -> Result<()> {
+    let graph = counted.graph;
+    for (start, tours) in &counted.starts {
+        tables.write(&CountStartRow {
+            board: graph.clone(),
+            piece: graph.piece().cloned(),
+            x: start.x,
+            y: start.y,
+            z: start.z,
+            vertex: graph.vertex_name(*start),
+            open_directed: tours.clone(),
+        })?;
+    }
+    Ok(())
+}
+
+/// The logarithm of a count, unless it is 0. Counts outgrow the floating-point numbers that charts
+/// and spreadsheets use, and their logarithms do not.
 fn log10(number: &BigUint) -> Option<f64> {
-    let dropped = number.bits().saturating_sub(64);
-    let leading = (number >> dropped).to_f64().filter(|&leading| leading > 0.0)?;
-    Some(libm::log10(leading) + dropped as f64 * std::f64::consts::LOG10_2)
+    if *number == BigUint::ZERO {
+        return None;
+    }
+    let dropped_bits = number.bits().saturating_sub(64);
+    let leading = (number >> dropped_bits).to_f64()?;
+    Some(libm::log10(leading) + dropped_bits as f64 * std::f64::consts::LOG10_2)
 }
 
 /// The counts of the last few boards, which tend to be the largest.
 fn digest(counts: &[BoardCounts<'_>]) -> Vec<String> {
     const MOST_SHOWN: usize = 3;
+
     let mut lines = Vec::new();
     if counts.len() > MOST_SHOWN {
-        lines
-            .push(format!("{} counted, ending with:", text::counted(counts.len() as u64, "board")));
+        let boards = text::counted(counts.len() as u64, "board");
+        lines.push(format!("{boards} counted, ending with:"));
     }
-    for BoardCounts { graph, closed, open, .. } in
-        &counts[counts.len().saturating_sub(MOST_SHOWN)..]
-    {
-        for (sort, total) in [("closed", closed), ("open", open)] {
-            let Some(Total { undirected, directed, .. }) = total else { continue };
-            let undirected = briefly(undirected);
-            let directed = briefly(directed);
+    for counted in &counts[counts.len().saturating_sub(MOST_SHOWN)..] {
+        let graph = counted.graph;
+        for (goal, total) in counted.totals() {
+            let undirected = briefly(&total.count.undirected);
+            let directed = briefly(&total.count.directed);
             lines.push(format!(
-                "{graph}, {sort} tours: {undirected} undirected, {directed} directed"
+                "{graph}, {goal} tours: {undirected} undirected, {directed} directed"
             ));
         }
     }
     lines
 }
 
+/// A count in full, or as a power of ten if it would not fit on a line.
 fn briefly(number: &BigUint) -> String {
+    const MOST_DIGITS: f64 = 24.0;
+
     match log10(number) {
-        Some(power @ 24.0..) => format!("about 10^{power:.1}"),
+        Some(power) if power >= MOST_DIGITS => format!("about 10^{power:.1}"),
         _ => text::grouped(number),
     }
 }
 
 fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
-    let mut figures = Vec::new();
-    let boards = folder.boards("counts")?;
-    let are_strips =
-        boards.iter().all(|it| it.piece.is_none() && it.whole.is_some_and(Board::is_rectangle));
-    for sort in ["closed", "open"].into_iter().filter(|_| boards.len() > 1) {
-        let column = format!("{sort}_log10");
-        let label = format!("Undirected {sort} tours");
-        let charts = if are_strips {
-            vec![(sort.into(), by_family(&label))]
-        } else {
-            by_board((sort, "counts"), &boards, 0, &label)
-        };
-        let caption =
-            format!("How the number of {sort} tours grows. Boards with none are left out.");
-        for (name, chart) in charts {
-            let chart = chart.filter(format!("{column} >= 0"));
-            let count = format!("{sort}_undirected");
-            figures.push(count_figure(name, &caption, chart, [&count, &column], folder)?);
+    let mut figures = growth_figures(folder)?;
+    for (board, []) in folder.distinct_boards("starts", "counts", [])? {
+        if !board.has_map() {
+            continue;
         }
-    }
-    for (board, []) in
-        folder.distinct_boards("starts", "counts", [])?.iter().filter(|it| it.0.has_map())
-    {
-        let chart = of_board(Chart::heat_map("starts", "x", "y", "open_directed"), board)
+        let chart = of_board(Chart::heat_map("starts", "x", "y", "open_directed"), &board)
             .value_label("Directed open tours");
         let caption = format!("The directed open tours of {board} from each square.");
         figures.push(Figure::chart(format!("starts-{}", board.stem()), caption, chart));
@@ -168,6 +207,44 @@ fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     Ok(figures)
 }
 
+/// Charts of how the numbers of tours grow, if there are several boards.
+fn growth_figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
+    let boards = folder.boards("counts")?;
+    if boards.len() <= 1 {
+        return Ok(Vec::new());
+    }
+    let are_strips = boards
+        .iter()
+        .all(|board| board.piece.is_none() && board.whole.is_some_and(Board::is_rectangle));
+
+    let mut figures = Vec::new();
+    for goal in [Goal::Closed, Goal::Open] {
+        let count_column = format!("{goal}_undirected");
+        let log_column = format!("{goal}_log10");
+        let label = format!("Undirected {goal} tours");
+        let caption =
+            format!("How the number of {goal} tours grows. Boards with none are left out.");
+        let charts = if are_strips {
+            vec![(goal.to_string(), by_family(&label))]
+        } else {
+            let heuristics = 0;
+            by_board((goal.name(), "counts"), &boards, heuristics, &label)
+        };
+        for (name, chart) in charts {
+            let chart = chart.filter(format!("{log_column} >= 0"));
+            figures.push(count_figure(
+                name,
+                &caption,
+                chart,
+                [&count_column, &log_column],
+                folder,
+            )?);
+        }
+    }
+    Ok(figures)
+}
+
+/// A chart with a line for the rectangles of each width.
 fn by_family(y_label: &str) -> Chart {
     Chart::line("counts", "max(width, height)")
         .series("family")

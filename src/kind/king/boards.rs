@@ -1,4 +1,4 @@
-//! The `king` kind: the king's graph of each board, counted and held against the formulas.
+//! The `king` kind: the king's graph of each board, counted and compared with the formulas.
 
 use knightlab_base::keys::{Keys, Node};
 use knightlab_base::table::{RowType, Tables, table};
@@ -30,169 +30,234 @@ draw = ["3x5", 4, 6]       # boards whose drawings get their coordinates written
 };
 
 table! {
-    /// One board. A vertex of a degree that has no column would be a disagreement.
+    /// The counts of one board. There is a column for each degree that a king's graph can have.
     struct KingRow in "king" {
-        board: Board, width: u32, height: u32, vertices: u64,
-        edges: u64, edges_formula: u64, edges_square_formula: Option<u64>,
+        board: Board,
+        width: u32,
+        height: u32,
+        vertices: u64,
+        edges: u64,
+        edges_formula: u64,
+        edges_square_formula: Option<u64>,
         constructions_agree: bool,
-        degree_0: u64, degree_1: u64, degree_2: u64, degree_3: u64, degree_5: u64, degree_8: u64,
-        crossings_straight: u64, crossings_rerouted: Option<u64>, crossings_best: Option<u64>,
+        degree_0: u64,
+        degree_1: u64,
+        degree_2: u64,
+        degree_3: u64,
+        degree_5: u64,
+        degree_8: u64,
+        crossings_straight: u64,
+        crossings_rerouted: Option<u64>,
+        crossings_best: Option<u64>,
         best_drawing: Option<&'static str>,
-        crossing_number: Option<u64>, crossing_number_basis: &'static str, agrees: bool,
+        crossing_number: Option<u64>,
+        crossing_number_basis: &'static str,
+        agrees: bool,
     }
 }
 
-struct KingsGraphs {
+/// A checked `king` experiment.
+struct KingPlan {
     boards: Vec<Board>,
+    /// Whether to prove crossing numbers by exhaustive search, where that can be done.
     certify: bool,
+    /// The boards whose drawings are written out.
     drawn: Vec<Board>,
 }
 
 fn plan(keys: &Keys, _: &Context) -> Result<Box<dyn Plan>> {
-    let check = |board: Board| king::check_size(board.require_rectangle("the king's graph")?);
-    let drawable =
-        |board| check(board).and_then(|()| GraphGeometry::check_size(formula::edges(board)));
     let drawn =
-        keys.read("draw", |node| keys::some_boards(node, drawings::MAX_GRAPHS, drawable))?;
-    Ok(Box::new(KingsGraphs {
-        boards: keys::whole_boards(keys, check)?,
+        keys.read("draw", |node| keys::some_boards(node, drawings::MAX_GRAPHS, check_drawable))?;
+    Ok(Box::new(KingPlan {
+        boards: keys::whole_boards(keys, check_countable)?,
         certify: keys.read("certify", Node::boolean)?.unwrap_or(false),
         drawn: drawn.unwrap_or_default(),
     }))
 }
 
-fn census(board: Board) -> Unit<'static, KingCensus> {
-    Unit::new(format!("census {board}"), KingCensus::seconds(board), move |work| {
-        KingCensus::of(board, work.stop)
-    })
-    .about(board)
-    .memory(KingCensus::memory(board))
+fn check_countable(board: Board) -> Result<()> {
+    king::check_size(board.require_rectangle("the king's graph")?)
 }
 
-/// The board's different drawings, with their names.
-fn sketches(board: Board) -> Unit<'static, Vec<(String, GraphGeometry)>> {
+fn check_drawable(board: Board) -> Result<()> {
+    check_countable(board)?;
+    GraphGeometry::check_size(formula::edges(board))
+}
+
+/// The unit that builds and counts a board's graph.
+fn census_unit(board: Board) -> Unit<'static, KingCensus> {
+    let key = format!("census {board}");
+    Unit::new(key, KingCensus::seconds(board), move |work| KingCensus::of(board, work.stop))
+        .about(board)
+        .memory(KingCensus::memory(board))
+}
+
+/// The unit that gives each of a board's drawings, with its name.
+fn drawings_unit(board: Board) -> Unit<'static, Vec<(String, GraphGeometry)>> {
     Unit::new(format!("drawings {board}"), KingCensus::seconds(board), move |work| {
         let graph = EdgeList::of_king_moves(board, work.stop)?;
-        let drawings = KingLayout::ALL.into_iter().filter_map(|layout| {
-            let sketch = GraphGeometry::of(&layout.draw(board, &graph)?, work.stop);
-            Some(sketch.map(|sketch| (format!("{board} {}", layout.name()), sketch)))
-        });
-        drawings.collect()
+        let mut drawings = Vec::new();
+        for layout in KingLayout::ALL {
+            if let Some(drawing) = layout.draw(board, &graph) {
+                let name = format!("{board} {}", layout.name());
+                drawings.push((name, GraphGeometry::of(&drawing, work.stop)?));
+            }
+        }
+        Ok(drawings)
     })
     .about(board)
 }
 
-impl KingsGraphs {
-    fn certificate(&self, board: Board) -> Option<Unit<'static, Certificate>> {
-        let seconds = Certificate::seconds(board).filter(|_| self.certify)?;
-        Some(
-            Unit::new(format!("certificate {board}"), seconds, move |work| {
-                Certificate::of(board, work.stop)
-            })
-            .about(board),
-        )
-    }
-}
-
-#[rustfmt::skip]
-fn row(board: Board, census: &KingCensus, known: (Option<u64>, Basis), agrees: bool) -> KingRow {
-    let (crossing_number, basis) = known;
-    let degree = |degree| census.degrees.get(&degree).copied().unwrap_or(0);
-    KingRow {
-        board, width: board.width(), height: board.height(), vertices: census.vertices,
-        edges: census.edges, edges_formula: formula::edges(board),
-        edges_square_formula: formula::square_edges(board),
-        constructions_agree: census.constructions_agree,
-        degree_0: degree(0), degree_1: degree(1), degree_2: degree(2),
-        degree_3: degree(3), degree_5: degree(5), degree_8: degree(8),
-        crossings_straight: census.straight, crossings_rerouted: census.rerouted,
-        crossings_best: census.best, best_drawing: census.best.map(|_| KingLayout::best(board).name()),
-        crossing_number, crossing_number_basis: basis.name(), agrees,
-    }
-}
-
-impl Plan for KingsGraphs {
-    fn describe(&self) -> String {
-        let boards = text::counted(self.boards.len() as u64, "board");
-        match self.boards.iter().filter_map(|&board| self.certificate(board)).count() {
-            0 => boards,
-            certified => format!("{boards}, {certified} to be certified"),
+impl KingPlan {
+    /// The unit that proves a board's crossing number, if that is asked for and can be done.
+    fn certificate_unit(&self, board: Board) -> Option<Unit<'static, Certificate>> {
+        if !self.certify {
+            return None;
         }
+        let seconds = Certificate::seconds(board)?;
+        let key = format!("certificate {board}");
+        Some(Unit::new(key, seconds, move |work| Certificate::of(board, work.stop)).about(board))
     }
 
-    fn notices(&self) -> Vec<String> {
-        let too_hard = |board: &&Board| self.certify && Certificate::check_size(**board).is_err();
-        let notice = match self.boards.iter().filter(too_hard).count() {
-            0 => return Vec::new(),
-            count => format!(
-                "certifying leaves out {} whose best drawing has more than {} crossings",
-                text::counted(count as u64, "board"),
-                Certificate::MAX_CROSSINGS
-            ),
-        };
-        vec![notice]
-    }
-
-    fn units(&self) -> Units<'_> {
-        let boards = || self.boards.iter().copied();
-        let certificates = boards().filter_map(|board| self.certificate(board)).map(Unit::into_any);
-        let censuses = boards().map(|board| census(board).into_any());
-        let drawings = self.drawn.iter().map(|&board| sketches(board).into_any());
-        Box::new(certificates.chain(censuses).chain(drawings))
-    }
-
-    fn tabulate(&self, results: &Results, tables: &mut Tables) -> Result<Findings> {
+    /// Writes `king.csv`. A board is left out while its census or its certificate is unfinished.
+    fn write_counts(&self, results: &Results, tables: &mut Tables) -> Result<Findings> {
         tables.begin::<KingRow>()?;
         let mut failures = Vec::new();
-        let mut agreeing = 0u64;
-        let mut bases = [0u64; Basis::ALL.len()];
+        let mut agreeing = 0;
+        let mut boards_by_basis = [0; Basis::ALL.len()];
         for &board in &self.boards {
-            let certificate = self.certificate(board).map(|unit| results.get(&unit)).transpose()?;
-            let census = results.get(&census(board))?.filter(|_| certificate != Some(None));
-            let Some(census) = census else { continue };
-            let crossing_number = census.crossing_number(board, certificate.flatten());
-            let disagreements = census.disagreements(board, certificate.flatten());
-            tables.write(&row(board, &census, crossing_number, disagreements.is_empty()))?;
+            let mut certificate = None;
+            if let Some(unit) = self.certificate_unit(board) {
+                let Some(finished) = results.get(&unit)? else { continue };
+                certificate = Some(finished);
+            }
+            let Some(census) = results.get(&census_unit(board))? else { continue };
+
+            let (crossing_number, basis) = census.crossing_number(board, certificate);
+            let disagreements = census.disagreements(board, certificate);
+            let of_degree = |degree| census.degrees.get(&degree).copied().unwrap_or(0);
+            tables.write(&KingRow {
+                board,
+                width: board.width(),
+                height: board.height(),
+                vertices: census.vertices,
+                edges: census.edges,
+                edges_formula: formula::edges(board),
+                edges_square_formula: formula::square_edges(board),
+                constructions_agree: census.constructions_agree,
+                degree_0: of_degree(0),
+                degree_1: of_degree(1),
+                degree_2: of_degree(2),
+                degree_3: of_degree(3),
+                degree_5: of_degree(5),
+                degree_8: of_degree(8),
+                crossings_straight: census.straight,
+                crossings_rerouted: census.rerouted,
+                crossings_best: census.best,
+                best_drawing: census.best.is_some().then(|| KingLayout::best(board).name()),
+                crossing_number,
+                crossing_number_basis: basis.name(),
+                agrees: disagreements.is_empty(),
+            })?;
+
             agreeing += u64::from(disagreements.is_empty());
-            bases[crossing_number.1 as usize] += 1;
+            boards_by_basis[basis as usize] += 1;
             failures.extend(disagreements.iter().map(|fault| format!("{board}: {fault}")));
         }
-        if !self.drawn.is_empty() {
-            tables.begin::<DrawingRow>()?;
-        }
-        for &board in &self.drawn {
-            for (name, sketch) in results.get(&sketches(board))?.unwrap_or_default() {
-                drawings::write(&sketch, &name, tables)?;
+        Ok(Findings { digest: self.digest(agreeing, &boards_by_basis), failures })
+    }
+
+    /// `boards_by_basis` has a number for each of [`Basis::ALL`].
+    fn digest(&self, agreeing: u64, boards_by_basis: &[u64]) -> Vec<String> {
+        let mut bases = Vec::new();
+        for (basis, &boards) in Basis::ALL.iter().zip(boards_by_basis) {
+            if boards > 0 {
+                bases.push(format!("{} {}", basis.name(), text::grouped(boards)));
             }
         }
-        let bases = Basis::ALL.iter().zip(bases).filter(|&(_, boards)| boards > 0);
-        let bases: Vec<String> = bases
-            .map(|(basis, boards)| format!("{} {}", basis.name(), text::grouped(boards)))
-            .collect();
-        let digest = vec![
+        vec![
             format!(
                 "The counted vertices, edges and crossings agree with the formulas on {} of {}.",
                 text::grouped(agreeing),
                 text::counted(self.boards.len() as u64, "board")
             ),
             format!("Boards by the basis of their crossing number: {}.", bases.join(", ")),
-        ];
-        Ok(Findings { digest, failures })
+        ]
+    }
+
+    /// Writes `drawings.csv`, if any board is to be drawn.
+    fn write_drawings(&self, results: &Results, tables: &mut Tables) -> Result<()> {
+        if !self.drawn.is_empty() {
+            tables.begin::<DrawingRow>()?;
+        }
+        for &board in &self.drawn {
+            for (name, geometry) in results.get(&drawings_unit(board))?.unwrap_or_default() {
+                drawings::write(&geometry, &name, tables)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Plan for KingPlan {
+    fn describe(&self) -> String {
+        let boards = text::counted(self.boards.len() as u64, "board");
+        match self.boards.iter().filter_map(|&board| self.certificate_unit(board)).count() {
+            0 => boards,
+            certified => format!("{boards}, {certified} to be certified"),
+        }
+    }
+
+    fn notices(&self) -> Vec<String> {
+        let too_hard = self.boards.iter().filter(|&&board| Certificate::check_size(board).is_err());
+        let left_out = if self.certify { too_hard.count() } else { 0 };
+        if left_out == 0 {
+            return Vec::new();
+        }
+        vec![format!(
+            "certifying leaves out {} whose best drawing has more than {} crossings",
+            text::counted(left_out as u64, "board"),
+            Certificate::MAX_CROSSINGS
+        )]
+    }
+
+    fn units(&self) -> Units<'_> {
+        let certificates = self
+            .boards
+            .iter()
+            .filter_map(|&board| self.certificate_unit(board))
+            .map(Unit::into_any);
+        let censuses = self.boards.iter().map(|&board| census_unit(board).into_any());
+        let drawings = self.drawn.iter().map(|&board| drawings_unit(board).into_any());
+        Box::new(certificates.chain(censuses).chain(drawings))
+    }
+
+    fn tabulate(&self, results: &Results, tables: &mut Tables) -> Result<Findings> {
+        let findings = self.write_counts(results, tables)?;
+        self.write_drawings(results, tables)?;
+        Ok(findings)
     }
 }
 
 fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     let sizes = Sizes::of(folder, "king")?;
-    let scope = sizes.scope();
-    let edges = sizes
+    let mut figures = vec![edges_figure(&sizes), crossings_figure(&sizes)];
+    if sizes.fill_a_plane() {
+        figures.push(crossings_saved_figure());
+    }
+    figures.extend(drawings::figures(folder)?);
+    Ok(figures)
+}
+
+fn edges_figure(sizes: &Sizes) -> Figure {
+    let chart = sizes
         .chart("Edges")
         .y(Y::new("edges_formula").label("4mn − 3(m+n) + 2").line())
         .y(Y::new("edges").label("counted").points());
-    let crossings = sizes
-        .chart("Crossings")
-        .y(Y::new("crossings_straight").label("straight").line())
-        .y(Y::new("crossings_rerouted").label("rerouted").line())
-        .y(Y::new("crossings_best").label("best known").points());
+    Figure::chart("edges", format!("The edges of the king's graph{}.", sizes.scope()), chart)
+}
+
+fn crossings_figure(sizes: &Sizes) -> Figure {
     // The drawings differ by a few crossings in hundreds, which only their difference shows.
     let best = sizes.chart("Crossings of the best known drawing").y("crossings_best");
     let saved = sizes
@@ -200,19 +265,20 @@ fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
         .y(Y::new("crossings_straight - crossings_rerouted").label("rerouted").line())
         .y(Y::new("crossings_straight - crossings_best").label("best known").points())
         .y_range(0.0, None);
+    let all_in_one = sizes
+        .chart("Crossings")
+        .y(Y::new("crossings_straight").label("straight").line())
+        .y(Y::new("crossings_rerouted").label("rerouted").line())
+        .y(Y::new("crossings_best").label("best known").points());
+    let scope = sizes.scope();
     let caption = format!("The crossings of the best known drawing, and how many it saves{scope}.");
-    let mut figures = vec![
-        Figure::chart("edges", format!("The edges of the king's graph{scope}."), edges),
-        Figure::charts("crossings", caption, [best, saved]).or_plain(crossings),
-    ];
-    if sizes.fill_a_plane() {
-        let saved =
-            Chart::heat_map("king", "width", "height", "crossings_straight - crossings_best")
-                .labels("Width", "Height")
-                .value_label("Crossings saved");
-        let caption = "How many fewer crossings the best known drawing has than the straight one.";
-        figures.push(Figure::chart("crossings-saved", caption, saved));
-    }
-    figures.extend(drawings::figures(folder)?);
-    Ok(figures)
+    Figure::charts("crossings", caption, [best, saved]).or_plain(all_in_one)
+}
+
+fn crossings_saved_figure() -> Figure {
+    let chart = Chart::heat_map("king", "width", "height", "crossings_straight - crossings_best")
+        .labels("Width", "Height")
+        .value_label("Crossings saved");
+    let caption = "How many fewer crossings the best known drawing has than the straight one.";
+    Figure::chart("crossings-saved", caption, chart)
 }

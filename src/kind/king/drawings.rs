@@ -8,62 +8,90 @@ use knightlab_report::{Figure, TableFolder};
 use crate::draw::GraphGeometry;
 
 table! {
-    /// A point of a vertex, an edge or a crossing. Each sort of `part` is numbered from 1.
+    /// A point of a vertex, an edge or a crossing. Vertices, edges and crossings are each numbered
+    /// from 1, and an edge has a row for each end and bend.
     pub(super) struct DrawingRow in "drawings" {
-        drawing: String, part: &'static str, number: usize, x: f64, y: f64,
+        drawing: String,
+        part: &'static str,
+        number: usize,
+        x: f64,
+        y: f64,
     }
 }
 
 /// The most graphs that one experiment draws.
 pub(super) const MAX_GRAPHS: usize = 100;
 
-pub(super) fn write(sketch: &GraphGeometry, name: &str, tables: &mut Tables) -> Result<()> {
-    let mut part = |part, items: &mut dyn Iterator<Item = &[Point]>| {
-        (1..).zip(items).try_for_each(|(number, points)| {
-            points.iter().try_for_each(|&(x, y)| {
-                tables.write(&DrawingRow { drawing: name.into(), part, number, x, y })
-            })
-        })
+/// Writes the rows of the drawing of this `name`.
+pub(super) fn write(geometry: &GraphGeometry, name: &str, tables: &mut Tables) -> Result<()> {
+    let mut write_point = |part, number, point: &Point| {
+        let (x, y) = *point;
+        tables.write(&DrawingRow { drawing: name.into(), part, number, x, y })
     };
-    part("vertex", &mut sketch.vertices.chunks(1))?;
-    part("edge", &mut sketch.edges.iter().map(Vec::as_slice))?;
-    part("crossing", &mut sketch.crossings.chunks(1))
+    for (number, vertex) in (1..).zip(&geometry.vertices) {
+        write_point("vertex", number, vertex)?;
+    }
+    for (number, edge) in (1..).zip(&geometry.edges) {
+        for point in edge {
+            write_point("edge", number, point)?;
+        }
+    }
+    for (number, crossing) in (1..).zip(&geometry.crossings) {
+        write_point("crossing", number, crossing)?;
+    }
+    Ok(())
 }
 
 /// A figure for each drawing in the folder's table.
 pub(super) fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
-    let figure = |(name, sketch): (String, GraphGeometry)| {
-        let crossings = text::counted(sketch.crossings.len() as u64, "crossing");
+    if !folder.has(DrawingRow::SCHEMA.table) {
+        return Ok(Vec::new());
+    }
+    let mut figures = Vec::new();
+    for (name, geometry) in read(folder)? {
+        let crossings = text::counted(geometry.crossings.len() as u64, "crossing");
         let caption = format!("The drawing “{name}”, with {crossings}.");
-        Figure::diagram(format!("drawing-{name}"), caption, sketch.diagram())
-    };
-    let sketches = if folder.has(DrawingRow::SCHEMA.table) { read(folder)? } else { Vec::new() };
-    Ok(sketches.into_iter().map(figure).collect())
+        figures.push(Figure::diagram(format!("drawing-{name}"), caption, geometry.diagram()));
+    }
+    Ok(figures)
 }
 
+/// Each drawing in the folder's table, with its name.
 fn read(folder: &TableFolder<'_>) -> Result<Vec<(String, GraphGeometry)>> {
     let (mut reader, fields) = folder.open::<DrawingRow>()?;
-    let mut sketches: Vec<(String, GraphGeometry)> = Vec::new();
+    let mut drawings: Vec<(String, GraphGeometry)> = Vec::new();
     while let Some(row) = reader.next_row()? {
-        let fault = |cause: &str| {
-            Error::new(cause).fix("run the experiment again to restore the table").at(row.place())
-        };
-        let drawing = fields.drawing.text(row)?;
+        let name = fields.drawing.text(row)?;
         let point = (fields.x.read(row)?, fields.y.read(row)?);
-        let known = sketches.iter().rposition(|(name, _)| name == drawing);
-        let index = known.unwrap_or_else(|| {
-            sketches.push((drawing.into(), GraphGeometry::default()));
-            sketches.len() - 1
-        });
-        let GraphGeometry { vertices, edges, crossings } = &mut sketches[index].1;
-        match (text::fold(fields.part.text(row)?).as_str(), fields.number.read(row)?) {
-            ("vertex", _) => vertices.push(point),
-            ("crossing", _) => crossings.push(point),
-            ("edge", next) if next == edges.len() + 1 => edges.push(vec![point]),
-            ("edge", last @ 1..) if last == edges.len() => edges[last - 1].push(point),
-            ("edge", _) => return Err(fault("the edges are out of order")),
-            _ => return Err(fault("the part is not vertex, edge or crossing")),
-        }
+        let part = text::fold(fields.part.text(row)?);
+        let number = fields.number.read(row)?;
+
+        // A drawing's rows are usually together, so the latest drawing is tried first.
+        let index = match drawings.iter().rposition(|(known, _)| known == name) {
+            Some(index) => index,
+            None => {
+                drawings.push((name.into(), GraphGeometry::default()));
+                drawings.len() - 1
+            }
+        };
+        let (_, geometry) = &mut drawings[index];
+        add_point(geometry, &part, number, point).map_err(|error| {
+            error.fix("run the experiment again to restore the table").at(row.place())
+        })?;
     }
-    Ok(sketches)
+    Ok(drawings)
+}
+
+/// Adds the point of one row. That of an edge must begin the next edge or continue the last.
+fn add_point(geometry: &mut GraphGeometry, part: &str, number: usize, point: Point) -> Result<()> {
+    let edge_count = geometry.edges.len();
+    match part {
+        "vertex" => geometry.vertices.push(point),
+        "crossing" => geometry.crossings.push(point),
+        "edge" if number == edge_count + 1 => geometry.edges.push(vec![point]),
+        "edge" if number == edge_count && number > 0 => geometry.edges[number - 1].push(point),
+        "edge" => return Err(Error::new("the edges are out of order")),
+        _ => return Err(Error::new("the part is not vertex, edge or crossing")),
+    }
+    Ok(())
 }

@@ -2,14 +2,14 @@
 
 use knightlab_base::keys::{Keys, Node};
 use knightlab_base::table::{RowType, Tables, table};
-use knightlab_base::{Result, text};
+use knightlab_base::{Error, Result, text};
 use knightlab_graphs::king::{KinggraphCensus, Squaregraph};
 use knightlab_report::Outputs;
 use knightlab_runner::{Results, Unit, Units};
 use sha2::{Digest, Sha256};
 
 use super::drawings::{self, DrawingRow};
-use super::spell_degrees;
+use super::format_degrees;
 use crate::draw::GraphGeometry;
 use crate::kind::{Context, Findings, Kind, Plan};
 
@@ -47,17 +47,29 @@ shape = """
 };
 
 table! {
+    /// The counts of one kinggraph.
     struct KinggraphRow in "kinggraphs" {
-        name: String, faces: u64, vertices: u64, interior_vertices: u64,
-        edges: u64, edges_formula: u64, degrees: String, crossings_straight: u64, agrees: bool,
+        name: String,
+        faces: u64,
+        vertices: u64,
+        interior_vertices: u64,
+        edges: u64,
+        edges_formula: u64,
+        degrees: String,
+        crossings_straight: u64,
+        agrees: bool,
     }
 }
 
-struct Kinggraphs(Vec<NamedGraph>);
+/// A checked `kinggraphs` experiment.
+struct KinggraphsPlan {
+    graphs: Vec<NamedSquaregraph>,
+}
 
-struct NamedGraph {
+/// One `[[graph]]` of the experiment.
+struct NamedSquaregraph {
     name: String,
-    /// Of the shape's text.
+    /// The SHA-256 of the shape's text, which stands for it in the key of its unit.
     hash: String,
     squaregraph: Squaregraph,
 }
@@ -67,67 +79,70 @@ fn plan(keys: &Keys, _: &Context) -> Result<Box<dyn Plan>> {
     let blocks = blocks.some_items("graphs")?;
     if let Some(extra) = blocks.get(drawings::MAX_GRAPHS) {
         let cause = format!("an experiment may have at most {} graphs", drawings::MAX_GRAPHS);
-        return Err(extra.error(cause).fix("put the others in a second file"));
+        return extra.locate(Err(Error::limit(cause).fix("put the others in a second file")));
     }
-    let mut graphs: Vec<NamedGraph> = Vec::new();
+
+    let mut graphs: Vec<NamedSquaregraph> = Vec::new();
     for block in blocks {
-        let graph = NamedGraph::parse(block)?;
+        let graph = NamedSquaregraph::parse(block)?;
         if graphs.iter().any(|other| other.name == graph.name) {
             let cause = format!("two graphs are named `{}`", text::excerpt(&graph.name));
             return Err(block.error(cause).fix("rename one"));
         }
         graphs.push(graph);
     }
-    Ok(Box::new(Kinggraphs(graphs)))
+    Ok(Box::new(KinggraphsPlan { graphs }))
 }
 
-impl NamedGraph {
-    fn parse(block: &Node) -> Result<NamedGraph> {
+impl NamedSquaregraph {
+    fn parse(block: &Node) -> Result<NamedSquaregraph> {
         let keys = block.table(&["name", "shape"])?;
         let name = keys.require("name", "\"domino\"")?;
         let shape = keys.require("shape", "\"##\"")?;
         if name.text()?.trim().is_empty() {
             return Err(name.error("a graph's name is empty").fix("give it a name"));
         }
-        let spelling = shape.text()?;
-        Ok(NamedGraph {
+        let shape_text = shape.text()?;
+        Ok(NamedSquaregraph {
             name: name.text()?.trim().into(),
-            hash: text::hex(&Sha256::digest(&spelling)),
-            squaregraph: shape.locate(spelling.parse())?,
+            hash: text::hex(&Sha256::digest(&shape_text)),
+            squaregraph: shape.locate(shape_text.parse())?,
         })
     }
 
-    /// Its counts, and its drawing unless that is too large to show.
+    /// The unit that gives the kinggraph's counts, and its drawing unless that is too large to show.
     fn unit(&self) -> Unit<'_, (KinggraphCensus, Option<GraphGeometry>)> {
         let seconds = 1e-5 + 5e-6 * self.squaregraph.face_count() as f64;
         Unit::new(format!("kinggraph {}", self.hash), seconds, |work| {
             let graph = self.squaregraph.kinggraph(work.stop)?;
             let census = KinggraphCensus::of(&self.squaregraph, &graph, work.stop)?;
-            let drawing = GraphGeometry::check_size(census.edges)
-                .ok()
-                .map(|()| self.squaregraph.draw(&graph));
-            Ok((census, drawing.map(|drawing| GraphGeometry::of(&drawing, work.stop)).transpose()?))
+            if GraphGeometry::check_size(census.edges).is_err() {
+                return Ok((census, None));
+            }
+            let geometry = GraphGeometry::of(&self.squaregraph.draw(&graph), work.stop)?;
+            Ok((census, Some(geometry)))
         })
         .about(&self.name)
     }
 }
 
-impl Plan for Kinggraphs {
+impl Plan for KinggraphsPlan {
     fn describe(&self) -> String {
-        text::counted(self.0.len() as u64, "graph")
+        text::counted(self.graphs.len() as u64, "graph")
     }
 
     fn units(&self) -> Units<'_> {
-        Box::new(self.0.iter().map(|graph| graph.unit().into_any()))
+        Box::new(self.graphs.iter().map(|graph| graph.unit().into_any()))
     }
 
     fn tabulate(&self, results: &Results, tables: &mut Tables) -> Result<Findings> {
         tables.begin::<KinggraphRow>()?;
         tables.begin::<DrawingRow>()?;
+
         let mut findings = Findings::default();
         let mut agreeing = 0;
-        for graph in &self.0 {
-            let Some((census, sketch)) = results.get(&graph.unit())? else { continue };
+        for graph in &self.graphs {
+            let Some((census, geometry)) = results.get(&graph.unit())? else { continue };
             let name = text::excerpt(&graph.name);
             let disagreements = census.disagreements();
             tables.write(&KinggraphRow {
@@ -137,17 +152,18 @@ impl Plan for Kinggraphs {
                 interior_vertices: census.interior_vertices,
                 edges: census.edges,
                 edges_formula: census.edges_formula(),
-                degrees: spell_degrees(&census.degrees),
+                degrees: format_degrees(&census.degrees),
                 crossings_straight: census.crossings,
                 agrees: disagreements.is_empty(),
             })?;
-            match sketch {
-                Some(sketch) => drawings::write(&sketch, &graph.name, tables)?,
+            match geometry {
+                Some(geometry) => drawings::write(&geometry, &graph.name, tables)?,
                 None => findings.digest.push(format!("`{name}` is too large to draw.")),
             }
             agreeing += usize::from(disagreements.is_empty());
             findings.failures.extend(disagreements.iter().map(|fault| format!("{name}: {fault}")));
         }
+
         let graphs = self.describe();
         let digest =
             format!("Edges and crossings agree with the formulas on {agreeing} of {graphs}.");

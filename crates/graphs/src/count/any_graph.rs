@@ -3,24 +3,30 @@
 use knightlab_base::stop::Stop;
 use knightlab_base::{Error, Result, text};
 
-use super::frontier::Frontier;
-use super::{CountMethod, Counter, MODEST_MEMORY};
+use super::counter::MODEST_MEMORY;
+use super::{CountMethod, Counter, Frontier};
 use crate::board::{Goal, Graph};
 use crate::cycle::{CycleProblem, TourEnds, TourGraph};
 
+/// The most squares whose tours are counted by any method.
 const MAX_SQUARES: usize = 100_000;
-
 /// The most squares whose tours are counted one by one.
-const MAX_SEARCHED: usize = 2_000;
+const MAX_SEARCHED_SQUARES: usize = 2_000;
 
-/// What no machine should be asked for: about four months of one thread, and a terabyte.
+/// A count that would take longer, about four months of one thread, is refused.
 const MAX_SECONDS: f64 = 1e7;
+/// A sweep that could need more bytes, a tebibyte, is refused.
 const MAX_MEMORY: u64 = 1 << 40;
 
 /// A sweep of fewer seconds than this is not worth comparing with a search.
-const BRIEF: f64 = 0.2;
+const BRIEF_SECONDS: f64 = 0.2;
 
-const SECONDS_A_PART: f64 = 2.0;
+/// A search needs next to no memory, so it is preferred to a sweep that needs much unless it is
+/// this many times slower.
+const LARGE_SWEEP_HANDICAP: f64 = 100.0;
+
+/// A search is cut into parts of about this length, so that it can be resumed and sharded.
+const SECONDS_PER_PART: f64 = 2.0;
 const MAX_PARTS: u32 = 4096;
 
 /// The tours that are to be counted. Those from a given start are directed, and the others not.
@@ -31,11 +37,12 @@ pub struct GraphTours {
 }
 
 impl GraphTours {
-    pub(super) fn joined(&self) -> TourGraph {
+    /// The graph with extra vertices that join the ends of each tour, and so make it a cycle.
+    pub(super) fn with_ends_joined(&self) -> TourGraph {
         TourGraph::new(&self.graph, self.ends)
     }
 
-    /// All that determines their number.
+    /// A text that holds all that determines the number of these tours.
     pub fn key(&self) -> String {
         let ends = match self.ends {
             TourEnds::Joined => "closed".into(),
@@ -46,63 +53,81 @@ impl GraphTours {
         format!("{} {ends}", self.graph.key())
     }
 
-    /// The choice cannot depend on the machine, because shards must agree on it.
-    pub(super) fn counter(self, method: CountMethod) -> Result<Counter> {
+    /// Chooses between a sweep and a search. The choice cannot depend on the machine, because shards
+    /// must agree on it.
+    pub(super) fn choose_counter(self, method: CountMethod) -> Result<Counter> {
         let graph = &self.graph;
-        let squares = self.graph.square_count();
+        let squares = graph.square_count();
         if method == CountMethod::Halves {
-            return Err(Error::new(format!(
-                "the method `halves` is for the knight's rectangles, not {graph}"
-            ))
-            .fix("use auto, sweep or search"));
-        } else if squares > MAX_SQUARES {
+            let cause = format!("the method `halves` is for the knight's rectangles, not {graph}");
+            return Err(Error::new(cause).fix("use auto, sweep or search"));
+        }
+        if squares > MAX_SQUARES {
             let limit = text::grouped(MAX_SQUARES);
-            return Err(Error::new(format!("tours are counted on at most {limit} squares"))
+            return Err(Error::limit(format!("tours are counted on at most {limit} squares"))
                 .fix(format!("use a smaller board than {graph}")));
         }
-        let joined = self.joined();
-        let sweep =
-            (method != CountMethod::Search).then(|| Frontier::new(&self, &joined)).flatten();
-        let sweep =
-            sweep.filter(|it| it.cost.seconds <= MAX_SECONDS && it.cost.memory <= MAX_MEMORY);
-        // A search needs next to no memory, so it may be slower than a sweep that needs much.
-        let handicap = |it: &Frontier| if it.cost.memory > MODEST_MEMORY { 100.0 } else { 1.0 };
-        let to_beat = sweep.as_ref().map_or(MAX_SECONDS, |it| it.cost.seconds * handicap(it));
-        if method != CountMethod::Sweep && to_beat > BRIEF && squares <= MAX_SEARCHED {
-            let seconds = CycleProblem::of(&joined.adjacency).counting_seconds(to_beat);
-            if seconds <= to_beat.min(MAX_SECONDS) {
-                let parts = ((seconds / SECONDS_A_PART) as u32).min(MAX_PARTS).next_power_of_two();
+
+        let joined = self.with_ends_joined();
+        let sweep = if method == CountMethod::Search { None } else { self.feasible_sweep(&joined) };
+        let seconds_to_beat = match &sweep {
+            None => MAX_SECONDS,
+            Some(sweep) if sweep.cost.memory > MODEST_MEMORY => {
+                sweep.cost.seconds * LARGE_SWEEP_HANDICAP
+            }
+            Some(sweep) => sweep.cost.seconds,
+        };
+
+        let may_search = method != CountMethod::Sweep && squares <= MAX_SEARCHED_SQUARES;
+        if may_search && seconds_to_beat > BRIEF_SECONDS {
+            let seconds = CycleProblem::of(&joined.adjacency).counting_seconds(seconds_to_beat);
+            if seconds <= seconds_to_beat.min(MAX_SECONDS) {
+                let parts =
+                    ((seconds / SECONDS_PER_PART) as u32).min(MAX_PARTS).next_power_of_two();
                 return Ok(Counter::Search(OneByOne { tours: self, parts, seconds }));
             }
         }
-        sweep.map(Counter::Frontier).ok_or_else(|| self.refusal(method))
+        match sweep {
+            Some(sweep) => Ok(Counter::Frontier(sweep)),
+            None => Err(self.refusal(method)),
+        }
     }
 
+    /// A sweep, if there is one within the limits of time and memory.
+    fn feasible_sweep(&self, joined: &TourGraph) -> Option<Frontier> {
+        let sweep = Frontier::new(self, joined)?;
+        let is_feasible = sweep.cost.seconds <= MAX_SECONDS && sweep.cost.memory <= MAX_MEMORY;
+        is_feasible.then_some(sweep)
+    }
+
+    /// The error for tours that are too many for `method`.
     fn refusal(&self, method: CountMethod) -> Error {
-        let sort = if self.ends == TourEnds::Joined { Goal::Closed } else { Goal::Open };
-        let wide = "its frontier is too wide for a sweep";
-        let many = "a search would take months";
+        let goal = if self.ends == TourEnds::Joined { Goal::Closed } else { Goal::Open };
+        let too_wide = "its frontier is too wide for a sweep";
+        let too_slow = "a search would take months";
         let reason = match method {
-            CountMethod::Sweep => wide.into(),
-            CountMethod::Search => many.into(),
-            CountMethod::Auto | CountMethod::Halves => format!("{wide}, and {many}"),
+            CountMethod::Sweep => too_wide.into(),
+            CountMethod::Search => too_slow.into(),
+            CountMethod::Auto | CountMethod::Halves => format!("{too_wide}, and {too_slow}"),
         };
-        Error::new(format!("the {sort} tours of {} cannot be counted: {reason}", self.graph))
+        Error::limit(format!("the {goal} tours of {} cannot be counted: {reason}", self.graph))
             .fix("use a narrower or smaller board; closed tours are easier than open ones")
     }
 }
 
-/// A search that meets every tour, in parts.
+/// A search that meets every tour. It is cut into parts that can be counted independently.
 pub struct OneByOne {
     pub tours: GraphTours,
+    /// The number of parts.
     pub parts: u32,
-    /// An estimate for all the parts.
+    /// The estimated time of all the parts together.
     pub seconds: f64,
 }
 
 impl OneByOne {
+    /// The number of tours in one part. Parts are numbered from 0.
     pub fn count(&self, part: u32, stop: &Stop) -> Result<u64> {
-        CycleProblem::of(&self.tours.joined().adjacency).count(part, self.parts, stop)
+        CycleProblem::of(&self.tours.with_ends_joined().adjacency).count(part, self.parts, stop)
     }
 }
 
@@ -136,15 +161,21 @@ mod tests {
         }
     }
 
+    fn has_few_tours(graph: &Graph) -> bool {
+        let greatest_degree = graph.move_count().min(graph.square_count());
+        graph.square_count() * greatest_degree <= 100
+    }
+
     proptest! {
         #[test]
         fn a_sweep_counts_what_a_search_meets(
             graph in prop_oneof![any_graph(1..10), any_piece_on_a_board(1..5)]
-                .prop_filter("few tours", |it| it.square_count() * it.move_count().min(it.square_count()) <= 100),
+                .prop_filter("few tours", has_few_tours),
         ) {
             for ends in [TourEnds::Joined, TourEnds::Anywhere, TourEnds::From(graph.far_corner())] {
                 let tours = GraphTours { graph: graph.clone(), ends };
-                prop_assert_eq!(counted(&tours, CountMethod::Sweep), counted(&tours, CountMethod::Search));
+                let swept = counted(&tours, CountMethod::Sweep);
+                prop_assert_eq!(swept, counted(&tours, CountMethod::Search));
             }
         }
     }

@@ -3,22 +3,15 @@
 use knightlab_base::Result;
 use knightlab_base::stop::Stop;
 
+use super::small_board::{all_squares, members, neighbour_sets, require_small};
 use crate::board::{Board, Square};
 
-/// The squares of a set, by index, from its bits.
-pub(super) fn members(mut set: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (set != 0).then(|| set.trailing_zeros() as usize)?;
-        set &= set - 1;
-        Some(lowest)
-    })
-}
+/// A start on a larger board would take too long.
+const MAX_SQUARES: usize = 36;
 
-/// Each square's set of neighbours, on a board of at most 64 squares.
-pub(super) fn neighbour_sets(board: Board) -> Vec<u64> {
-    let set = |square| board.neighbours(square).map(|(_, to)| 1 << board.index(to)).sum();
-    board.squares().map(set).collect()
-}
+/// The search polls for a stop when this many squares are unvisited, which is often enough to stop
+/// promptly and seldom enough to cost nothing.
+const UNVISITED_AT_POLL: u32 = 24;
 
 /// The open tours of a small board, start by start.
 #[derive(Clone, Copy)]
@@ -27,13 +20,15 @@ pub struct Backtracking {
 }
 
 impl Backtracking {
+    /// Refuses a board that is too large, or is not a rectangle.
     pub fn new(board: Board) -> Result<Backtracking> {
-        super::require_small(board, 36, "tours by start").map(|()| Backtracking { board })
+        require_small(board, MAX_SQUARES, "tours by start")?;
+        Ok(Backtracking { board })
     }
 
-    /// An estimate of the time for one start.
+    /// An estimate of the time for one start, which grows by a constant factor with each square.
     pub fn seconds(self) -> f64 {
-        0.2 * libm::pow(1.7, self.board.square_count() as f64 - 36.0)
+        0.2 * libm::pow(1.7, self.board.square_count() as f64 - MAX_SQUARES as f64)
     }
 
     /// The least image of `start` under the board's symmetries, which has as many tours.
@@ -47,26 +42,30 @@ impl Backtracking {
 
     /// The directed open tours that begin on `start`.
     pub fn tours_from(self, start: Square, stop: &Stop) -> Result<u64> {
-        let everything = u64::MAX >> (64 - self.board.square_count());
         let start = self.board.index(start);
-        extend(&neighbour_sets(self.board), start, everything & !(1 << start), stop)
+        let unvisited = all_squares(self.board) & !(1 << start);
+        completions(&neighbour_sets(self.board), start, unvisited, stop)
     }
 }
 
-fn extend(neighbours: &[u64], at: usize, unvisited: u64, stop: &Stop) -> Result<u64> {
+/// The number of paths that go from the `current` square through all the `unvisited` ones.
+fn completions(neighbours: &[u64], current: usize, unvisited: u64, stop: &Stop) -> Result<u64> {
     match unvisited.count_ones() {
         0 => return Ok(1),
-        // Often enough to stop promptly, and seldom enough to cost nothing.
-        24 => stop.check()?,
+        UNVISITED_AT_POLL => stop.check()?,
         _ => {}
     }
-    // A square with no way both in and out can only be the last.
-    let dead_end = |&square: &usize| (neighbours[square] & (unvisited | 1 << at)).count_ones() < 2;
-    if members(unvisited).filter(dead_end).nth(1).is_some() {
+
+    // A square with no way both in and out can only be the last, so a tour cannot have two.
+    let usable = unvisited | (1 << current);
+    let is_dead_end = |&square: &usize| (neighbours[square] & usable).count_ones() < 2;
+    let has_two_dead_ends = members(unvisited).filter(is_dead_end).nth(1).is_some();
+    if has_two_dead_ends {
         return Ok(0);
     }
-    members(neighbours[at] & unvisited)
-        .map(|next| extend(neighbours, next, unvisited & !(1 << next), stop))
+
+    members(neighbours[current] & unvisited)
+        .map(|next| completions(neighbours, next, unvisited & !(1 << next), stop))
         .sum()
 }
 

@@ -1,13 +1,16 @@
-//! What a set of disjoint paths looks like from the vertices that can still take edges.
+//! The state of a sweep: all that matters about a partial tour, which is a set of disjoint paths.
+//!
+//! Only the vertices that can still take edges matter, so each of those has a slot of a few bits.
 
 use serde::{Deserialize, Serialize};
 
-/// A place in a [`State`]. A vertex holds one from its first edge until it is finished with.
+/// A place in a [`PathState`]. A vertex holds one from its first edge until it is finished with.
 pub(super) type Slot = u8;
 
-/// The number of slots in a [`State`].
+/// The number of slots in a [`PathState`].
 pub(super) const SLOTS: usize = 25;
 
+/// The width of the code in each slot.
 const BITS: u32 = 5;
 /// The code of a vertex with no edge. The end of a path has the other end's slot plus one.
 const UNUSED: u8 = 0;
@@ -17,22 +20,28 @@ const FULL: u8 = 31;
 /// For each slot, whether its vertex is unused, inside a path, or the end of one; and which ends
 /// belong together. Sets of paths with equal states can be completed in the same ways.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct State(u128);
+pub(super) struct PathState(u128);
 
-impl State {
+impl PathState {
     /// The state in which these slots are inside paths and the others are unused.
-    pub fn full(slots: impl IntoIterator<Item = Slot>) -> State {
-        slots.into_iter().fold(State::default(), |state, slot| state.with(slot, FULL))
+    pub fn full(slots: impl IntoIterator<Item = Slot>) -> PathState {
+        let mut state = PathState::default();
+        for slot in slots {
+            state = state.with_code(slot, FULL);
+        }
+        state
     }
 
     fn code(self, slot: Slot) -> u8 {
         (self.0 >> (BITS * u32::from(slot))) as u8 & FULL
     }
 
-    fn with(self, slot: Slot, code: u8) -> State {
-        State(self.0 ^ u128::from(self.code(slot) ^ code) << (BITS * u32::from(slot)))
+    fn with_code(self, slot: Slot, code: u8) -> PathState {
+        let changed_bits = u128::from(self.code(slot) ^ code);
+        PathState(self.0 ^ (changed_bits << (BITS * u32::from(slot))))
     }
 
+    /// The number of edges that the vertex in `slot` has.
     pub fn degree(self, slot: Slot) -> u8 {
         let code = self.code(slot);
         u8::from(code != UNUSED) + u8::from(code == FULL)
@@ -48,36 +57,42 @@ impl State {
 
     /// Adds an edge between two slots of degree 0 or 1, unless it would close a cycle.
     #[inline]
-    pub fn join(self, a: Slot, b: Slot) -> Option<State> {
+    pub fn join(self, a: Slot, b: Slot) -> Option<PathState> {
         let far_a = self.other_end(a);
         let far_b = self.other_end(b);
-        // A vertex that was unused is its own far end, and so is overwritten.
-        (far_a != b).then(|| self.fill(a, b).with(far_a, far_b + 1).with(far_b, far_a + 1))
+        if far_a == b {
+            return None;
+        }
+        // A vertex that was unused is its own far end, so it goes from full to the end of the path.
+        Some(self.fill(a, b).with_code(far_a, far_b + 1).with_code(far_b, far_a + 1))
     }
 
     /// Marks two slots as inside a path or cycle.
-    pub fn fill(self, a: Slot, b: Slot) -> State {
-        State(self.0 | State::mask(a) | State::mask(b))
+    pub fn fill(self, a: Slot, b: Slot) -> PathState {
+        PathState(self.0 | PathState::mask(a) | PathState::mask(b))
     }
 
     /// Frees the slot of a vertex that ends no path.
-    pub fn release(self, slot: Slot) -> State {
-        State(self.0 & !State::mask(slot))
+    pub fn release(self, slot: Slot) -> PathState {
+        PathState(self.0 & !PathState::mask(slot))
     }
 
     fn mask(slot: Slot) -> u128 {
         u128::from(FULL) << (BITS * u32::from(slot))
     }
 
-    /// A hash of the degrees alone, of the slots that are unused in `ignored`.
-    pub fn hash_of_degrees(self, ignored: State) -> u64 {
+    /// A 32-bit hash of the degrees alone. The slots that are full in `ignored` are left out.
+    pub fn hash_of_degrees(self, ignored: PathState) -> u64 {
+        /// The lowest bit of every slot.
         const LOWEST_BITS: u128 = ((1 << (BITS * SLOTS as u32)) - 1) / FULL as u128;
         let codes = self.0 & !ignored.0;
-        let used = (0..BITS).fold(0, |any, bit| any | codes >> bit) & LOWEST_BITS;
-        let full = (0..BITS).fold(LOWEST_BITS, |all, bit| all & codes >> bit);
-        State(used + full).hash()
+        // A slot is used if any of its bits is set, and full if all are. Their sum is its degree.
+        let used = (0..BITS).fold(0, |any, bit| any | (codes >> bit)) & LOWEST_BITS;
+        let full = (0..BITS).fold(LOWEST_BITS, |all, bit| all & (codes >> bit));
+        PathState(used + full).hash()
     }
 
+    /// Mixes all the bits into 32, by multiplying with arbitrary odd constants.
     fn hash(self) -> u64 {
         let low = self.0 as u64 ^ 0x9E37_79B9_7F4A_7C15;
         let high = (self.0 >> 64) as u64 ^ 0xD6E8_FEB8_6659_FD93;
@@ -86,39 +101,42 @@ impl State {
     }
 }
 
-/// Finds the repeats in a list of states. It holds only their places, so it stays in the cache.
+/// A hash table that finds the repeats in a list of states. It holds only their places in the list,
+/// so it stays in the cache.
 #[derive(Default)]
-pub(super) struct Repeats {
+pub(super) struct StateIndex {
+    /// Its length is a power of two, and it is at most a third full.
     places: Vec<u32>,
 }
 
-impl Repeats {
+impl StateIndex {
     const VACANT: u32 = u32::MAX;
 
-    /// Forgets everything, and makes room for `states` of them.
+    /// Forgets everything, and makes room for this many `states`.
     pub fn reset(&mut self, states: usize) {
-        assert!(states < Repeats::VACANT as usize, "a list of states is smaller than 64 GiB");
+        assert!(states < StateIndex::VACANT as usize, "a list of states is smaller than 64 GiB");
         self.places.clear();
-        self.places.resize((3 * states).next_power_of_two(), Repeats::VACANT);
+        self.places.resize((3 * states).next_power_of_two(), StateIndex::VACANT);
     }
 
-    /// The place of an earlier `state`. If there is none, the caller must put this one at `next`.
+    /// The place of an equal `state` in the caller's list, which `state_at` reads. If there is none,
+    /// the caller must put this state at `next_place`.
     #[inline]
     pub fn find(
         &mut self,
-        state: State,
-        next: usize,
-        at: impl Fn(usize) -> State,
+        state: PathState,
+        next_place: usize,
+        state_at: impl Fn(usize) -> PathState,
     ) -> Option<usize> {
         let mask = self.places.len() - 1;
         let mut probe = state.hash() as usize;
         loop {
             let place = &mut self.places[probe & mask];
-            if *place == Repeats::VACANT {
-                *place = next as u32;
+            if *place == StateIndex::VACANT {
+                *place = next_place as u32;
                 return None;
             }
-            if at(*place as usize) == state {
+            if state_at(*place as usize) == state {
                 return Some(*place as usize);
             }
             probe += 1;

@@ -4,11 +4,15 @@ use knightlab_base::stop::Stop;
 use knightlab_base::{Result, named_enum};
 use num_bigint::BigUint;
 
-use super::backtrack::{members, neighbour_sets};
+use super::small_board::{all_squares, members, neighbour_sets, require_small};
 use crate::board::{Board, Goal, Square};
 
+/// A set of squares must fit in one word.
+const MAX_SQUARES: usize = 64;
+
 named_enum! {
-    /// A rotation or reflection. One stands for both quarter turns, and one for both diagonals.
+    /// A rotation or reflection. `QuarterTurn` stands for both quarter turns, and `Diagonal` for the
+    /// reflections in both diagonals.
     pub enum Isometry {
         HalfTurn = "half-turn",
         QuarterTurn = "quarter-turn",
@@ -19,16 +23,18 @@ named_enum! {
 }
 
 impl Isometry {
-    fn needs_square(self) -> bool {
+    fn needs_square_board(self) -> bool {
         matches!(self, Isometry::QuarterTurn | Isometry::Diagonal)
     }
 
     /// How many of the board's symmetries it stands for.
     fn multiplicity(self) -> u32 {
-        if self.needs_square() { 2 } else { 1 }
+        if self.needs_square_board() { 2 } else { 1 }
     }
 
-    pub(super) fn apply(self, board: Board, Square { x, y, .. }: Square) -> Square {
+    /// The image of a square of `board`.
+    pub(super) fn apply(self, board: Board, square: Square) -> Square {
+        let Square { x, y, .. } = square;
         let far_x = board.width() + 1 - x;
         let far_y = board.height() + 1 - y;
         match self {
@@ -48,19 +54,23 @@ pub struct SymmetricTours {
 }
 
 impl SymmetricTours {
+    /// Refuses a board that is too large, or is not a rectangle.
     pub fn new(board: Board) -> Result<SymmetricTours> {
-        super::require_small(board, 64, "symmetric tours").map(|()| SymmetricTours { board })
+        require_small(board, MAX_SQUARES, "symmetric tours")?;
+        Ok(SymmetricTours { board })
     }
 
     /// The symmetries that the board has.
     pub fn symmetries(self) -> impl Iterator<Item = Isometry> {
-        let square = self.board.width() == self.board.height();
-        Isometry::ALL.into_iter().filter(move |symmetry| square || !symmetry.needs_square())
+        let is_square = self.board.width() == self.board.height();
+        Isometry::ALL
+            .into_iter()
+            .filter(move |symmetry| is_square || !symmetry.needs_square_board())
     }
 
-    /// An estimate of the time for one symmetry.
+    /// An estimate of the time for one symmetry, which grows by a constant factor with each square.
     pub fn seconds(self) -> f64 {
-        0.5 * libm::pow(1.5, self.board.square_count() as f64 - 64.0)
+        0.5 * libm::pow(1.5, self.board.square_count() as f64 - MAX_SQUARES as f64)
     }
 
     /// The undirected closed tours that `symmetry` leaves unchanged.
@@ -70,58 +80,62 @@ impl SymmetricTours {
             return Ok(0);
         }
         let image = board.squares().map(|square| board.index(symmetry.apply(board, square)));
-        OrbitSearch { image: image.collect(), stop, visits: 0 }.completions(Paths::new(board))
+        let mut search = OrbitSearch { image: image.collect(), stop, visits: 0 };
+        search.completions(DisjointPaths::new(board))
     }
 
     /// The closed tours that differ however the board is turned or reflected, from the number of
     /// `all` and the number that each symmetry `fixes` (Burnside's lemma). `None` if those numbers
     /// cannot all be right.
     pub fn classes(all: &BigUint, fixes: &[(Isometry, u64)]) -> Option<BigUint> {
+        // The identity fixes every tour.
         let mut sum = all.clone();
-        let mut order = 1;
+        let mut group_order = 1;
         for &(symmetry, tours) in fixes {
             sum += BigUint::from(tours) * symmetry.multiplicity();
-            order += symmetry.multiplicity();
+            group_order += symmetry.multiplicity();
         }
-        (&sum % order == BigUint::ZERO).then(|| sum / order)
+        (&sum % group_order == BigUint::ZERO).then(|| sum / group_order)
     }
 }
 
 /// Disjoint paths that may grow into a tour. An unused square is a path by itself.
 #[derive(Clone)]
-struct Paths {
-    /// For each square, those that it may still be joined to.
-    free: [u64; 64],
+struct DisjointPaths {
+    /// For each square, the set of those that it may still be joined to.
+    free: [u64; MAX_SQUARES],
     /// The number of edges that each square lacks.
-    lacking: [u8; 64],
-    /// For each end of a path, the other.
-    other_end: [u8; 64],
-    /// The squares that lack an edge.
+    lacking: [u8; MAX_SQUARES],
+    /// For each end of a path, the other end.
+    other_end: [u8; MAX_SQUARES],
+    /// The set of squares that lack an edge.
     unfinished: u64,
 }
 
-impl Paths {
-    fn new(board: Board) -> Paths {
+impl DisjointPaths {
+    fn new(board: Board) -> DisjointPaths {
         let neighbours = neighbour_sets(board);
-        Paths {
+        DisjointPaths {
             free: std::array::from_fn(|square| neighbours.get(square).copied().unwrap_or(0)),
-            lacking: [2; 64],
+            lacking: [2; MAX_SQUARES],
             other_end: std::array::from_fn(|square| square as u8),
-            unfinished: u64::MAX >> (64 - board.square_count()),
+            unfinished: all_squares(board),
         }
     }
 
+    /// Rules out the edge between two squares.
     fn forbid(&mut self, a: usize, b: usize) {
         self.free[a] &= !(1 << b);
         self.free[b] &= !(1 << a);
     }
 
-    /// Adds an edge, if it is free.
+    /// Adds the edge between two squares if it is free, and returns whether it was.
     fn join(&mut self, a: usize, b: usize) -> bool {
-        if self.free[a] & 1 << b == 0 {
+        if self.free[a] & (1 << b) == 0 {
             return false;
         }
         self.forbid(a, b);
+
         for square in [a, b] {
             self.lacking[square] -= 1;
             if self.lacking[square] == 0 {
@@ -131,9 +145,11 @@ impl Paths {
                 }
             }
         }
+
         let far_a = self.other_end[a];
         let far_b = self.other_end[b];
-        (self.other_end[usize::from(far_a)], self.other_end[usize::from(far_b)]) = (far_b, far_a);
+        self.other_end[usize::from(far_a)] = far_b;
+        self.other_end[usize::from(far_b)] = far_a;
         // Only a path through everything may be closed.
         if self.unfinished.count_ones() > 2 {
             self.forbid(far_a.into(), far_b.into());
@@ -143,47 +159,62 @@ impl Paths {
 
     /// The unfinished square with the fewest edges to spare, and that number.
     fn tightest(&self) -> Option<(usize, i32)> {
-        let spare =
+        let spare_edges =
             |square: usize| self.free[square].count_ones() as i32 - i32::from(self.lacking[square]);
-        members(self.unfinished).map(|square| (square, spare(square))).min_by_key(|found| found.1)
+        members(self.unfinished)
+            .map(|square| (square, spare_edges(square)))
+            .min_by_key(|&(_, spare)| spare)
     }
 }
 
 /// Backtracking that takes or refuses an edge together with all its images.
 struct OrbitSearch<'a> {
+    /// For each square, its image under the symmetry.
     image: Vec<usize>,
     stop: &'a Stop,
+    /// The number of branches so far, which says when to poll for a stop.
     visits: u64,
 }
 
 impl OrbitSearch<'_> {
-    fn completions(&mut self, mut paths: Paths) -> Result<u64> {
+    /// The number of symmetric tours that contain `paths`.
+    fn completions(&mut self, mut paths: DisjointPaths) -> Result<u64> {
         self.visits += 1;
         self.stop.check_now_and_then(self.visits)?;
         let mut tours = 0;
         loop {
-            let Some((square, spare)) = paths.tightest() else { return Ok(tours + 1) };
-            if spare < 0 {
+            let Some((square, spare_edges)) = paths.tightest() else {
+                // No square lacks an edge, so the paths are a tour.
+                return Ok(tours + 1);
+            };
+            if spare_edges < 0 {
                 return Ok(tours);
             }
-            let edge = (square, paths.free[square].trailing_zeros() as usize);
-            if spare > 0 {
+
+            // The tours without one of the square's edges are counted by recursion, and those with
+            // it by the next turn of the loop.
+            let neighbour = paths.free[square].trailing_zeros() as usize;
+            if spare_edges > 0 {
                 let mut without = paths.clone();
-                for (a, b) in self.orbit(edge) {
+                for (a, b) in self.orbit(square, neighbour) {
                     without.forbid(a, b);
                 }
                 tours += self.completions(without)?;
             }
-            if !self.orbit(edge).all(|(a, b)| paths.join(a, b)) {
-                return Ok(tours);
+            for (a, b) in self.orbit(square, neighbour) {
+                if !paths.join(a, b) {
+                    return Ok(tours);
+                }
             }
         }
     }
 
-    /// An edge and its different images.
-    fn orbit(&self, edge: (usize, usize)) -> impl Iterator<Item = (usize, usize)> {
-        std::iter::successors(Some(edge), move |&(a, b)| {
-            Some((self.image[a], self.image[b])).filter(|&(a, b)| edge != (a, b) && edge != (b, a))
+    /// The edge between two squares, and its different images.
+    fn orbit(&self, from: usize, to: usize) -> impl Iterator<Item = (usize, usize)> {
+        std::iter::successors(Some((from, to)), move |&(a, b)| {
+            let next = (self.image[a], self.image[b]);
+            let is_back_at_start = next == (from, to) || next == (to, from);
+            if is_back_at_start { None } else { Some(next) }
         })
     }
 }
@@ -194,24 +225,29 @@ mod tests {
 
     use super::*;
 
-    type Edges = BTreeSet<[Square; 2]>;
+    type TourEdgeSet = BTreeSet<[Square; 2]>;
 
     fn edge(a: Square, b: Square) -> [Square; 2] {
         [a.min(b), a.max(b)]
     }
 
-    fn list_closed_tours(board: Board, path: &mut Vec<Square>, tours: &mut BTreeSet<Edges>) {
-        let at = path[path.len() - 1];
-        if path.len() == board.square_count() && board.adjacent(at, path[0]) {
+    /// Adds to `tours` every closed tour that begins with `path`.
+    fn list_closed_tours(board: Board, path: &mut Vec<Square>, tours: &mut BTreeSet<TourEdgeSet>) {
+        let first = path[0];
+        let last = path[path.len() - 1];
+        if path.len() == board.square_count() && board.adjacent(last, first) {
             let steps = path.windows(2).map(|step| edge(step[0], step[1]));
-            tours.insert(steps.chain([edge(at, path[0])]).collect());
+            tours.insert(steps.chain([edge(last, first)]).collect());
         }
+
+        // An unvisited square needs a way in and a way out.
+        let usable = |to: Square| to == last || to == first || !path.contains(&to);
         let passable = |square: Square| {
-            let usable = |to: Square| to == at || to == path[0] || !path.contains(&to);
-            path.contains(&square) || board.neighbours(square).filter(|to| usable(to.1)).count() > 1
+            path.contains(&square)
+                || board.neighbours(square).filter(|&(_, to)| usable(to)).count() > 1
         };
         if board.squares().all(passable) {
-            for (_, next) in board.neighbours(at) {
+            for (_, next) in board.neighbours(last) {
                 if !path.contains(&next) {
                     path.push(next);
                     list_closed_tours(board, path, tours);
@@ -247,7 +283,8 @@ mod tests {
     #[test]
     fn the_symmetric_tours_of_6x6_are_the_published_ones() {
         let fixes = fixes("6x6".parse().unwrap());
-        assert_eq!(fixes.iter().map(|fix| fix.1).collect::<Vec<_>>(), [10 + 68, 10, 0, 0, 0]);
+        let counts: Vec<u64> = fixes.iter().map(|&(_, tours)| tours).collect();
+        assert_eq!(counts, [10 + 68, 10, 0, 0, 0]);
         assert_eq!(SymmetricTours::classes(&9862u32.into(), &fixes), Some(1245u32.into()));
         assert_eq!(SymmetricTours::classes(&9863u32.into(), &fixes), None);
     }

@@ -23,36 +23,48 @@ pub fn corner_distance(board: Board) -> Option<u32> {
     corner_to_corner(&board.into(), &Stop::default()).expect("only a stop ends a search early")
 }
 
-/// [`corner_distance`], from the first square of any graph to its last, for a run that may be stopped.
+/// The fewest moves from the first square of any graph to its last; `None` if no route joins them.
 pub fn corner_to_corner(graph: &Graph, stop: &Stop) -> Result<Option<u32>> {
-    let far = graph.far_corner();
-    let Some(board) = tiled_board(graph).filter(|_| far != Square::CORNER) else {
-        return between(graph, graph.corner(), far, stop);
-    };
-    let turned = |square: Square| Square::new(far.x + 1 - square.x, far.y + 1 - square.y);
+    match tiled_board(graph) {
+        Some(board) if board.square_count() > 1 => meet_half_way(board, stop),
+        _ => between(graph, graph.corner(), graph.far_corner(), stop),
+    }
+}
+
+/// The distance between the opposite corners of a rectangle that has more than one square.
+fn meet_half_way(board: Board, stop: &Stop) -> Result<Option<u32>> {
+    let far = board.far_corner();
+    let half_turn = |square: Square| Square::new(far.x + 1 - square.x, far.y + 1 - square.y);
     // The values of x + y of a square and its image add up to this.
-    let both_sums = far.x + far.y + 2;
-    let mut tiles = TileSearch::new(board, Square::CORNER);
+    let sum_with_image = far.x + far.y + 2;
+
+    let mut search = TileSearch::new(board, Square::CORNER);
     let mut level = 0u32;
+    // No square that has been reached has a greater x + y.
     let mut greatest_sum = 0;
+    // The new squares that are far enough out for their images to have been reached.
     let mut candidates = Vec::new();
     loop {
         if level.is_multiple_of(LEVELS_BETWEEN_POLLS) {
             stop.check()?;
         }
         level += 1;
-        let any = tiles.advance(|found| {
-            let last = found.top_right();
-            greatest_sum = greatest_sum.max(last.x + last.y);
-            if last.x + last.y + greatest_sum >= both_sums {
-                found.for_each(|square| candidates.push(square));
+        let reached_any = search.advance(|new_squares| {
+            let top_right = new_squares.top_right();
+            let tile_sum = top_right.x + top_right.y;
+            greatest_sum = greatest_sum.max(tile_sum);
+            if tile_sum + greatest_sum >= sum_with_image {
+                new_squares.for_each(|square| candidates.push(square));
             }
         });
-        if candidates.drain(..).any(|square| tiles.has_reached(turned(square))) {
-            // The image is of this level or the one before, and its colour says which.
-            return Ok(Some(2 * level - u32::from(!far.has_corner_colour())));
+
+        if candidates.drain(..).any(|square| search.has_reached(half_turn(square))) {
+            // The image is of this level or the one before. Every move changes colour, so the
+            // distance is even exactly when the corners have one colour.
+            let distance = if far.has_corner_colour() { 2 * level } else { 2 * level - 1 };
+            return Ok(Some(distance));
         }
-        if !any {
+        if !reached_any {
             return Ok(None);
         }
     }

@@ -7,7 +7,7 @@
 use super::Leg;
 use crate::board::{Move, Piece};
 
-/// The formula, with its exceptions. `n` is 1 or more.
+/// The fewest moves on a board of side `n`, which is 1 or more. The 2x2 board has no route.
 pub fn formula(n: u64) -> Option<u64> {
     let k = n / 3;
     match n {
@@ -30,38 +30,47 @@ pub fn lower_bound(n: u64) -> u64 {
 
 /// Any piece's bound: x + y must grow by 2(n - 1), and a move adds at most a leap's two distances.
 pub fn gain_bound_of(piece: &Piece, n: u64) -> u64 {
-    let gain = piece.leaps().iter().fold(1, |gain, [a, b]| gain.max(a + b));
+    let gain = piece.leaps().iter().map(|[a, b]| a + b).fold(1, u32::max);
     (2 * (n - 1)).div_ceil(gain.into())
 }
 
-/// A route that stays on the board, however large `n` is.
+/// A shortest route that stays on the board, however large `n` is. The 2x2 board has none.
 pub fn legs(n: u64) -> Option<Vec<Leg>> {
     let k = n / 3;
-    let legs: &[(u64, (i32, i32))] = match (n, n % 3) {
-        (2, _) => return None,
-        (3, _) => &[(1, (1, 2)), (1, (1, -2)), (1, (-2, 1)), (1, (2, 1))],
-        (_, 1) => &[(k, (1, 2)), (k, (2, 1))],
-        (_, 2) => &[(k, (1, 2)), (1, (2, -1)), (1, (-1, 2)), (k, (2, 1))],
-        // The last (1,2) waits for the step down, or it would pass the top of the 6x6 board.
-        _ => &[(k, (1, 2)), (1, (2, -1)), (1, (1, 2)), (k - 2, (2, 1))],
+    let mut legs = match n {
+        2 => return None,
+        3 => vec![leg(1, 1, 2), leg(1, 1, -2), leg(1, -2, 1), leg(1, 2, 1)],
+        _ if n % 3 == 1 => vec![leg(k, 1, 2), leg(k, 2, 1)],
+        _ if n % 3 == 2 => vec![leg(k, 1, 2), leg(1, 2, -1), leg(1, -1, 2), leg(k, 2, 1)],
+        // The last (1,2) comes after the step down, or it would pass the top of the 6x6 board.
+        _ => vec![leg(k, 1, 2), leg(1, 2, -1), leg(1, 1, 2), leg(k - 2, 2, 1)],
     };
-    let leg = |&(times, step): &(u64, (i32, i32))| {
-        let index = Move::FLAT.iter().position(|&flat| flat == step).expect("a knight's move");
-        Leg { times, by: Move::from_index(index) }
-    };
-    Some(legs.iter().map(leg).filter(|leg| leg.times > 0).collect())
+    legs.retain(|leg| leg.times > 0);
+    Some(legs)
+}
+
+/// The knight's move (`dx`, `dy`), made this many `times`.
+fn leg(times: u64, dx: i32, dy: i32) -> Leg {
+    let index = Move::FLAT.iter().position(|&step| step == (dx, dy)).expect("a knight's move");
+    Leg { times, by: Move::from_index(index) }
 }
 
 /// Whether `legs` lead from 1,1 to n,n on the board. A leg is straight, so it is on the board if
 /// its ends are, and no move has to be made.
 pub fn joins_corners(legs: &[Leg], n: u64) -> bool {
     let n = i128::from(n);
-    let end = legs.iter().try_fold([1, 1], |at: [i128; 2], leg| {
-        let next = [0, 1]
-            .map(|axis| at[axis] + i128::from(leg.times) * i128::from(leg.by.knight_step()[axis]));
-        next.iter().all(|coordinate| (1..=n).contains(coordinate)).then_some(next)
-    });
-    end == Some([n, n])
+    let on_board = 1..=n;
+    let mut x = 1;
+    let mut y = 1;
+    for leg in legs {
+        let [dx, dy, _] = leg.by.knight_step();
+        x += i128::from(leg.times) * i128::from(dx);
+        y += i128::from(leg.times) * i128::from(dy);
+        if !on_board.contains(&x) || !on_board.contains(&y) {
+            return false;
+        }
+    }
+    x == n && y == n
 }
 
 #[cfg(test)]
@@ -74,7 +83,9 @@ mod tests {
     fn the_formula_the_route_and_the_search_agree() {
         for n in 1..=130 {
             let board = Board::rectangle(n, n).unwrap();
-            let (from, to, n) = (Square::CORNER, board.far_corner(), u64::from(n));
+            let from = Square::CORNER;
+            let to = board.far_corner();
+            let n = u64::from(n);
             assert_eq!(formula(n), knight_distance(board, from, to).unwrap().map(u64::from));
             let route = legs(n)
                 .map(|legs| Route::of_legs(&legs))

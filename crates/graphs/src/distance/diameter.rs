@@ -24,31 +24,38 @@ pub struct BoardDistances {
 
 impl BoardDistances {
     pub fn of(graph: &Graph, stop: &Stop) -> Result<BoardDistances> {
-        let (reachable, furthest) = {
-            let mut search = LevelSearch::new(graph, graph.corner(), stop);
-            let mut squares = 1;
-            while search.advance_visiting(|_, _| squares += 1)? {}
-            (squares, search.distance())
-        };
-        let corner_eccentricity = (reachable == graph.square_count() as u64).then_some(furthest);
-        Ok(BoardDistances {
+        let mut search = LevelSearch::new(graph, graph.corner(), stop);
+        let mut reachable = 1;
+        while search.advance_visiting(|_, _| reachable += 1)? {}
+        let furthest = search.distance();
+        // The searches below need as much memory again.
+        drop(search);
+
+        let mut distances = BoardDistances {
             corner_to_corner: corner_to_corner(graph, stop)?,
             reachable,
-            corner_eccentricity,
-            diameter: corner_eccentricity.map(|seen| diameter(graph, seen, stop)).transpose()?,
-        })
+            corner_eccentricity: None,
+            diameter: None,
+        };
+        if reachable == graph.square_count() as u64 {
+            distances.corner_eccentricity = Some(furthest);
+            distances.diameter = Some(diameter(graph, furthest, stop)?);
+        }
+        Ok(distances)
     }
 
+    /// Whether a route joins every two squares.
     pub fn connected(&self) -> bool {
         self.corner_eccentricity.is_some()
     }
 }
 
-/// The diameter of a connected graph on which a distance of `longest` is known to occur.
+/// The diameter of a connected graph, given the greatest distance from its corner.
 ///
 /// Two squares within r moves of the centre are within 2r of each other. So the searches start from
 /// the outermost squares and work inwards, and end once one of them has seen a distance of 2r.
-fn diameter(graph: &Graph, mut longest: u32, stop: &Stop) -> Result<u32> {
+fn diameter(graph: &Graph, corner_eccentricity: u32, stop: &Stop) -> Result<u32> {
+    let mut longest = corner_eccentricity;
     let mut radius = eccentricity(graph, middle(graph), stop)?;
     let mut searched = BTreeSet::from([graph.corner()]);
     while longest < 2 * radius {
@@ -62,6 +69,7 @@ fn diameter(graph: &Graph, mut longest: u32, stop: &Stop) -> Result<u32> {
     Ok(longest)
 }
 
+/// The greatest distance from one square.
 fn eccentricity(graph: &Graph, from: Square, stop: &Stop) -> Result<u32> {
     let mut search = LevelSearch::new(graph, from, stop);
     while search.advance()? {}
@@ -75,24 +83,33 @@ fn ring(graph: &Graph, radius: u32, stop: &Stop) -> Result<BTreeSet<Square>> {
         search.advance()?;
     }
     let mut ring = BTreeSet::new();
-    search.advance_visiting(|square, _| _ = ring.insert(representative(graph, square)))?;
+    search.advance_visiting(|square, _| {
+        ring.insert(representative(graph, square));
+    })?;
     Ok(ring)
 }
 
-/// Any square would do, but one far from the middle makes for more searches.
+/// The square that serves as the centre. Any would do, but one far from the middle makes for more searches.
 fn middle(graph: &Graph) -> Square {
     graph.centre().unwrap_or_else(|_| graph.corner())
 }
 
-/// A square near 1,1 that a symmetry of a whole board takes this one to.
+/// A square near 1,1 that a symmetry of a whole board takes this one to. Both have the same
+/// eccentricity, so one search serves for both.
 fn representative(graph: &Graph, square: Square) -> Square {
     let Some(board) = graph.whole_board() else { return square };
-    let at = [square.x, square.y, square.z];
+    let coordinates = [square.x, square.y, square.z];
     let sides = board.sides();
     let wraps = board.wraps();
-    let [x, y, z] = [0, 1, 2]
-        .map(|axis| if wraps[axis] { 1 } else { at[axis].min(sides[axis] + 1 - at[axis]) });
-    Square { x, y, z }
+    let least_image = |axis: usize| {
+        if wraps[axis] {
+            // A shift along an axis that wraps takes any coordinate to 1.
+            return 1;
+        }
+        let reflected = sides[axis] + 1 - coordinates[axis];
+        coordinates[axis].min(reflected)
+    };
+    Square { x: least_image(0), y: least_image(1), z: least_image(2) }
 }
 
 #[cfg(test)]
@@ -103,16 +120,18 @@ mod tests {
     use crate::board::{any_graph, any_piece_on_a_board, graph};
     use crate::distance::map;
 
-    /// By a search from every square.
+    /// The greatest of some distances, unless one is not finite.
+    fn greatest(distances: &[Option<u32>]) -> Option<u32> {
+        if distances.contains(&None) { None } else { distances.iter().flatten().copied().max() }
+    }
+
+    /// The distances, by a search from every square.
     fn plain(graph: &Graph) -> BoardDistances {
-        let greatest = |distances: &[Option<u32>]| {
-            distances.iter().try_fold(0, |longest, &distance| Some(distance?.max(longest)))
-        };
-        let from = |from| {
+        let distances_from = |from| {
             let distances = map(graph, from, &Stop::default()).unwrap();
             graph.squares().map(|to| distances[graph.index(to)]).collect::<Vec<_>>()
         };
-        let maps: Vec<_> = graph.squares().map(from).collect();
+        let maps: Vec<_> = graph.squares().map(distances_from).collect();
         BoardDistances {
             corner_to_corner: maps[0][maps.len() - 1],
             reachable: maps[0].iter().flatten().count() as u64,
@@ -123,17 +142,23 @@ mod tests {
 
     #[test]
     fn a_rectangles_distances_are_those_of_a_search_from_every_square() {
-        for (width, height) in
-            (1..=18).flat_map(|width| (1..=12).map(move |height| (width, height)))
-        {
-            let board = &graph(&format!("{width}x{height}"));
-            assert_eq!(BoardDistances::of(board, &Stop::default()), Ok(plain(board)), "{board}");
+        for width in 1..=18 {
+            for height in 1..=12 {
+                let board = &graph(&format!("{width}x{height}"));
+                assert_eq!(
+                    BoardDistances::of(board, &Stop::default()),
+                    Ok(plain(board)),
+                    "{board}"
+                );
+            }
         }
     }
 
     proptest! {
         #[test]
-        fn so_are_those_of_any_graph(graph in prop_oneof![any_graph(1..30), any_piece_on_a_board(1..10)]) {
+        fn any_graphs_distances_are_those_of_a_search_from_every_square(
+            graph in prop_oneof![any_graph(1..30), any_piece_on_a_board(1..10)],
+        ) {
             prop_assert_eq!(BoardDistances::of(&graph, &Stop::default()), Ok(plain(&graph)));
         }
     }

@@ -2,24 +2,26 @@
 
 use crate::board::{Graph, Square};
 
-pub(super) struct Queue {
+/// A search outwards from one square, a level at a time.
+pub(super) struct QueueSearch {
     graph: Graph,
-    /// One bit a square.
+    /// A bit for each square, by its index.
     reached: Vec<u64>,
+    /// The squares of the latest level.
     frontier: Vec<Square>,
 }
 
-impl Queue {
-    pub fn new(graph: &Graph, from: Square) -> Queue {
+impl QueueSearch {
+    pub fn new(graph: &Graph, from: Square) -> QueueSearch {
         let reached = vec![0; graph.index_count().div_ceil(64)];
-        let mut queue = Queue { graph: graph.clone(), reached, frontier: Vec::new() };
-        queue.reach(from);
-        queue
+        let mut search = QueueSearch { graph: graph.clone(), reached, frontier: Vec::new() };
+        search.reach(from);
+        search
     }
 
     pub fn has_reached(&self, square: Square) -> bool {
         let index = self.graph.index(square);
-        self.reached[index / 64] >> (index % 64) & 1 == 1
+        (self.reached[index / 64] >> (index % 64)) & 1 == 1
     }
 
     fn reach(&mut self, square: Square) {
@@ -28,7 +30,7 @@ impl Queue {
         self.frontier.push(square);
     }
 
-    /// Reaches the squares that are one move further away, and gives them.
+    /// Reaches the squares that are one move further away, and returns them.
     pub fn advance(&mut self) -> &[Square] {
         let graph = self.graph.clone();
         for from in std::mem::take(&mut self.frontier) {

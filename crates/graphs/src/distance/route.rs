@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::search::LevelSearch;
 use crate::board::{Graph, Move, Square};
 
-/// One move, made several times running.
+/// One move, made several times in a row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Leg {
     pub times: u64,
@@ -35,7 +35,7 @@ pub struct Route(Vec<Move>);
 
 impl Route {
     pub fn of_legs(legs: &[Leg]) -> Route {
-        Route(legs.iter().flat_map(|leg| (0..leg.times).map(|_| leg.by)).collect())
+        Route(legs.iter().flat_map(|leg| std::iter::repeat_n(leg.by, leg.times as usize)).collect())
     }
 
     /// The number of moves.
@@ -56,7 +56,12 @@ impl Route {
 
     /// Whether the moves lead from one square to the other without leaving the board.
     pub fn joins(&self, graph: &Graph, from: Square, to: Square) -> bool {
-        (0..).zip(self.squares(graph, from)).last() == Some((self.length(), to))
+        let mut square = from;
+        for &by in &self.0 {
+            let Some(next) = graph.land(square, by) else { return false };
+            square = next;
+        }
+        square == to
     }
 }
 
@@ -65,19 +70,47 @@ pub struct ShortestRoutes {
     graph: Graph,
     from: Square,
     length: u32,
-    /// Two bits a square: 0 if not reached, or else 1 more than its distance from the goal modulo 3.
-    /// Neighbours' distances differ by at most 1, so that is enough to tell which is nearer.
-    marks: Vec<u8>,
+    /// The distances from the routes' last square.
+    marks: DistanceMarks,
+}
+
+/// Two bits for each square, by its index: 0 if it is not reached, or else 1 more than its distance
+/// modulo 3. Neighbours' distances differ by at most 1, so that is enough to tell which is nearer.
+struct DistanceMarks(Vec<u8>);
+
+impl DistanceMarks {
+    const PER_BYTE: usize = 4;
+
+    fn new(index_count: usize) -> DistanceMarks {
+        DistanceMarks(vec![0; index_count.div_ceil(Self::PER_BYTE)])
+    }
+
+    fn mark(distance: u32) -> u8 {
+        (distance % 3) as u8 + 1
+    }
+
+    /// Where a square's two bits begin in their byte.
+    fn shift(index: usize) -> usize {
+        index % Self::PER_BYTE * 2
+    }
+
+    #[inline]
+    fn record(&mut self, index: usize, distance: u32) {
+        self.0[index / Self::PER_BYTE] |= Self::mark(distance) << Self::shift(index);
+    }
+
+    /// Whether the square was reached, at a distance that equals this one modulo 3.
+    #[inline]
+    fn matches(&self, index: usize, distance: u32) -> bool {
+        (self.0[index / Self::PER_BYTE] >> Self::shift(index)) & 0b11 == Self::mark(distance)
+    }
 }
 
 impl ShortestRoutes {
     /// Searches from `to`; `None` if no route joins the squares.
     pub fn find(graph: &Graph, from: Square, to: Square, stop: &Stop) -> Result<Option<Self>> {
-        let mut marks = vec![0; graph.index_count().div_ceil(4)];
-        let mut record = |square, distance| {
-            let index = graph.index(square);
-            marks[index / 4] |= mark(distance) << (index % 4 * 2);
-        };
+        let mut marks = DistanceMarks::new(graph.index_count());
+        let mut record = |square, distance| marks.record(graph.index(square), distance);
         record(to, 0);
         let mut search = LevelSearch::new(graph, to, stop);
         while !search.has_reached(from) {
@@ -88,12 +121,12 @@ impl ShortestRoutes {
         Ok(Some(ShortestRoutes { graph: graph.clone(), from, length: search.distance(), marks }))
     }
 
-    /// The moves from `square` that leave `remaining` moves to the goal, one fewer than it needs.
+    /// The moves from `square` that lead nearer to the goal. `remaining` is the distance after such
+    /// a move, so `square` must be one move further away than that.
     fn onward(&self, square: Square, remaining: u32) -> impl Iterator<Item = (Move, Square)> {
-        self.graph.neighbours(square).filter(move |&(_, next)| {
-            let index = self.graph.index(next);
-            self.marks[index / 4] >> (index % 4 * 2) & 3 == mark(remaining)
-        })
+        self.graph
+            .neighbours(square)
+            .filter(move |&(_, next)| self.marks.matches(self.graph.index(next), remaining))
     }
 
     /// The route that always takes the lowest move number.
@@ -109,7 +142,9 @@ impl ShortestRoutes {
         Route(moves)
     }
 
+    /// The number of shortest routes.
     pub fn count(&self, stop: &Stop) -> Result<BigUint> {
+        // For each square of one level, the number of ways in which the routes reach it.
         let mut ways = FxHashMap::from_iter([(self.from, BigUint::from(1u8))]);
         for remaining in (0..self.length).rev() {
             stop.check()?;
@@ -126,10 +161,6 @@ impl ShortestRoutes {
     }
 }
 
-fn mark(distance: u32) -> u8 {
-    (distance % 3) as u8 + 1
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -143,9 +174,10 @@ mod tests {
         let mut ways: Vec<BigUint> =
             board.squares().map(|square| u8::from(square == from).into()).collect();
         for _ in 0..length {
-            let into =
-                |square| board.neighbours(square).map(|(_, by)| &ways[board.index(by)]).sum();
-            ways = board.squares().map(into).collect();
+            let ways_into = |square| {
+                board.neighbours(square).map(|(_, before)| &ways[board.index(before)]).sum()
+            };
+            ways = board.squares().map(ways_into).collect();
         }
         ways.swap_remove(board.index(to))
     }
@@ -157,12 +189,14 @@ mod tests {
             from: usize,
             to: usize,
         ) {
-            let (board, stop) = (board.parse::<Board>().unwrap(), Stop::default());
-            let [from, to] = [from, to].map(|index| board.square(index % board.square_count()));
+            let board: Board = board.parse().unwrap();
+            let from = board.square(from % board.square_count());
+            let to = board.square(to % board.square_count());
+            let stop = Stop::default();
             let routes = ShortestRoutes::find(&board.into(), from, to, &stop).unwrap();
             let distance = knight_distance(board, from, to).unwrap();
             prop_assert_eq!(routes.is_some(), distance.is_some());
-            if let Some((routes, distance)) = routes.zip(distance) {
+            if let (Some(routes), Some(distance)) = (routes, distance) {
                 prop_assert!(routes.first().joins(&board.into(), from, to));
                 prop_assert_eq!(routes.first().length(), u64::from(distance));
                 prop_assert_eq!(routes.count(&stop), Ok(walks(board, from, to, distance)));

@@ -3,21 +3,22 @@
 use knightlab_base::Result;
 use knightlab_base::stop::Stop;
 
-use super::queue::Queue;
+use super::queue::QueueSearch;
 use super::tiles::{self, TileSearch};
 use crate::board::{Board, Graph, Square};
 
 /// A level takes from nanoseconds to a millisecond, and polling reads the clock.
 pub(super) const LEVELS_BETWEEN_POLLS: u32 = 32;
 
-enum Engine {
+/// What finds the squares of each level. Tiles are quicker, and a queue takes any graph.
+enum LevelEngine {
     Tiles(TileSearch),
-    Queue(Queue),
+    Queue(QueueSearch),
 }
 
-/// A search outwards from one square.
+/// A search outwards from one square. A level is the squares at one distance from it.
 pub(super) struct LevelSearch<'a> {
-    engine: Engine,
+    engine: LevelEngine,
     distance: u32,
     stop: &'a Stop,
 }
@@ -25,8 +26,8 @@ pub(super) struct LevelSearch<'a> {
 impl<'a> LevelSearch<'a> {
     pub fn new(graph: &Graph, from: Square, stop: &'a Stop) -> LevelSearch<'a> {
         let engine = match tiled_board(graph) {
-            Some(board) => Engine::Tiles(TileSearch::new(board, from)),
-            None => Engine::Queue(Queue::new(graph, from)),
+            Some(board) => LevelEngine::Tiles(TileSearch::new(board, from)),
+            None => LevelEngine::Queue(QueueSearch::new(graph, from)),
         };
         LevelSearch { engine, distance: 0, stop }
     }
@@ -38,8 +39,8 @@ impl<'a> LevelSearch<'a> {
 
     pub fn has_reached(&self, square: Square) -> bool {
         match &self.engine {
-            Engine::Tiles(tiles) => tiles.has_reached(square),
-            Engine::Queue(queue) => queue.has_reached(square),
+            LevelEngine::Tiles(tiles) => tiles.has_reached(square),
+            LevelEngine::Queue(queue) => queue.has_reached(square),
         }
     }
 
@@ -48,23 +49,28 @@ impl<'a> LevelSearch<'a> {
         self.advance_visiting(|_, _| ())
     }
 
-    /// Like [`LevelSearch::advance`], telling `visit` each new square and its distance.
+    /// Reaches the squares that are one move further away, calls `visit` with each and its distance,
+    /// and says whether there were any.
     pub fn advance_visiting(&mut self, mut visit: impl FnMut(Square, u32)) -> Result<bool> {
         let distance = self.distance + 1;
         let mut visit = |square| visit(square, distance);
-        let any = match &mut self.engine {
-            Engine::Tiles(tiles) => tiles.advance(|found| found.for_each(&mut visit)),
-            Engine::Queue(queue) => {
+        let reached_any = match &mut self.engine {
+            LevelEngine::Tiles(tiles) => {
+                tiles.advance(|new_squares| new_squares.for_each(&mut visit))
+            }
+            LevelEngine::Queue(queue) => {
                 let squares = queue.advance();
-                squares.iter().copied().for_each(visit);
+                for &square in squares {
+                    visit(square);
+                }
                 !squares.is_empty()
             }
         };
         if self.distance.is_multiple_of(LEVELS_BETWEEN_POLLS) {
             self.stop.check()?;
         }
-        self.distance += u32::from(any);
-        Ok(any)
+        self.distance += u32::from(reached_any);
+        Ok(reached_any)
     }
 }
 
@@ -80,7 +86,8 @@ pub(super) fn tiled_board(graph: &Graph) -> Option<Board> {
 /// # use knightlab_graphs as knightlab;
 /// use knightlab::{Square, knight_distance};
 ///
-/// let (a1, b2) = (Square::new(1, 1), Square::new(2, 2));
+/// let a1 = Square::new(1, 1);
+/// let b2 = Square::new(2, 2);
 /// assert_eq!(knight_distance("8x8".parse()?, a1, b2)?, Some(4));
 /// assert_eq!(knight_distance("8x8:torus".parse()?, a1, b2)?, Some(2));
 /// assert_eq!(knight_distance("3x3".parse()?, a1, b2)?, None);
@@ -93,7 +100,7 @@ pub fn knight_distance(board: Board, from: Square, to: Square) -> Result<Option<
     between(&board.into(), board.require(from)?, board.require(to)?, &Stop::default())
 }
 
-/// [`knight_distance`] for any graph, and squares that it is known to have.
+/// The fewest moves between two squares of any graph, which must have them both.
 pub(super) fn between(graph: &Graph, from: Square, to: Square, stop: &Stop) -> Result<Option<u32>> {
     let mut search = LevelSearch::new(graph, from, stop);
     while !search.has_reached(to) {
@@ -108,12 +115,14 @@ pub(super) fn between(graph: &Graph, from: Square, to: Square, stop: &Stop) -> R
 pub fn memory(graph: &Graph) -> u64 {
     match graph.knight_board().filter(|board| board.is_rectangle()) {
         Some(board) => TileSearch::memory(board).min(tiles::MOST_BYTES),
-        // A level of a file's graph may hold most of its vertices.
-        None => graph.index_count() as u64 * if graph.piece().is_some() { 1 } else { 24 },
+        // A queue takes a bit for each square, and a board's levels are small.
+        None if graph.piece().is_some() => graph.index_count() as u64,
+        // A level of a file's graph may hold most of its vertices, and two levels are held at once.
+        None => graph.index_count() as u64 * 24,
     }
 }
 
-/// The distance of every square from one, by [`Graph::index`].
+/// The distance of every square from one, by [`Graph::index`]. It is `None` where there is no route.
 pub fn map(graph: &Graph, from: Square, stop: &Stop) -> Result<Vec<Option<u32>>> {
     let mut distances = vec![None; graph.index_count()];
     let mut record = |square, distance| distances[graph.index(square)] = Some(distance);
@@ -132,7 +141,7 @@ mod tests {
     fn plain_map(board: Board, from: Square) -> Vec<Option<u32>> {
         let mut distances = vec![None; board.square_count()];
         distances[board.index(from)] = Some(0);
-        let mut queue = Queue::new(&board.into(), from);
+        let mut queue = QueueSearch::new(&board.into(), from);
         for distance in 1.. {
             let squares = queue.advance();
             if squares.is_empty() {
@@ -154,7 +163,8 @@ mod tests {
             to: usize,
         ) {
             let board = Board::rectangle(width, height).unwrap();
-            let [from, to] = [from, to].map(|index| board.square(index % board.square_count()));
+            let from = board.square(from % board.square_count());
+            let to = board.square(to % board.square_count());
             let plain = plain_map(board, from);
             prop_assert_eq!(knight_distance(board, from, to), Ok(plain[board.index(to)]));
             prop_assert_eq!(map(&board.into(), from, &Stop::default()), Ok(plain));
@@ -172,6 +182,7 @@ mod tests {
         let board = Board::rectangle(99, 99).unwrap();
         let stop = Stop::default();
         stop.request();
-        assert!(between(&board.into(), Square::CORNER, board.far_corner(), &stop).is_err());
+        let outcome = between(&board.into(), Square::CORNER, board.far_corner(), &stop);
+        assert_eq!(outcome, Err(knightlab_base::Error::stopped()));
     }
 }

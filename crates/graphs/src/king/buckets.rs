@@ -3,6 +3,7 @@
 use knightlab_base::Result;
 use knightlab_base::stop::Stop;
 
+/// A list of numbers for each key from 0 up, all in one allocation.
 pub(super) struct Buckets {
     /// Bucket `key` is `items[bounds[key]..bounds[key + 1]]`.
     bounds: Vec<u32>,
@@ -10,15 +11,17 @@ pub(super) struct Buckets {
 }
 
 impl Buckets {
-    /// Gathers the pairs (key, item) that each of `0..sources` gives. Every key is below `keys`.
+    /// Gathers the pairs (key, item) that `pairs` gives for each number below `source_count`. It is
+    /// called twice for each, and every key must be below `key_count`.
     pub fn gather<I: Iterator<Item = (u32, u32)>>(
-        keys: usize,
-        sources: usize,
+        key_count: usize,
+        source_count: usize,
         stop: &Stop,
         pairs: impl Fn(usize) -> I,
     ) -> Result<Buckets> {
-        let mut bounds = vec![0; keys + 2];
-        for_each_polling(sources, stop, |source| {
+        // Each size is counted two places on, so the running sums put a bucket's start one place on.
+        let mut bounds = vec![0; key_count + 2];
+        for_each_polling(source_count, stop, |source| {
             for (key, _) in pairs(source) {
                 bounds[key as usize + 2] += 1;
             }
@@ -26,9 +29,10 @@ impl Buckets {
         for key in 2..bounds.len() {
             bounds[key] += bounds[key - 1];
         }
-        let mut items = vec![0; bounds[keys + 1] as usize];
+
+        let mut items = vec![0; bounds[key_count + 1] as usize];
         // Filling a bucket moves the bound after it from the bucket's start to its end.
-        for_each_polling(sources, stop, |source| {
+        for_each_polling(source_count, stop, |source| {
             for (key, item) in pairs(source) {
                 let next = &mut bounds[key as usize + 1];
                 items[*next as usize] = item;
@@ -54,7 +58,9 @@ pub(super) fn for_each_polling(
     const STEPS_BETWEEN_POLLS: usize = 1 << 14;
     for start in (0..count).step_by(STEPS_BETWEEN_POLLS) {
         stop.check()?;
-        (start..count.min(start + STEPS_BETWEEN_POLLS)).for_each(&mut step);
+        for index in start..count.min(start + STEPS_BETWEEN_POLLS) {
+            step(index);
+        }
     }
     Ok(())
 }

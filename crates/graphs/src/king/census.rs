@@ -19,7 +19,7 @@ pub fn check_size(board: Board) -> Result<()> {
         return Ok(());
     }
     let limit = text::grouped(MAX_SQUARES);
-    Err(Error::new(format!("a graph is built for at most {limit} squares, and {board} has more"))
+    Err(Error::limit(format!("a graph is built for at most {limit} squares, and {board} has more"))
         .fix("use a smaller board; the largest square one is 5000x5000"))
 }
 
@@ -32,7 +32,9 @@ pub struct KingCensus {
     pub constructions_agree: bool,
     /// How many vertices have each degree.
     pub degrees: BTreeMap<u32, u64>,
+    /// The crossings of the straight drawing.
     pub straight: u64,
+    /// The crossings of the rerouted drawing, if the board has one.
     pub rerouted: Option<u64>,
     /// The crossings of [`KingLayout::best`], unless the board is too long for it.
     pub best: Option<u64>,
@@ -61,34 +63,39 @@ impl KingCensus {
     /// About how long [`KingCensus::of`] takes.
     pub fn seconds(board: Board) -> f64 {
         let squares = board.square_count() as f64;
+        // The edges of the nested drawing are long, so counting its crossings takes quadratic time.
         let nested = if KingLayout::Nested.fits(board) { 1e-8 * squares * squares } else { 0.0 };
         2e-5 + 1.4e-6 * squares + nested
     }
 
-    /// `board` is a rectangle that passes [`check_size`].
+    /// Builds and counts the king's graph of `board`, a rectangle that passes [`check_size`].
     pub fn of(board: Board, stop: &Stop) -> Result<KingCensus> {
         let graph = EdgeList::of_king_moves(board, stop)?;
         let across = EdgeList::path(board.width());
         let up = EdgeList::path(board.height());
         let is_product = graph == across.strong_product(&up, stop)?;
-        let is_map = graph == EdgeList::of_touching_squares(board, stop)?;
-        let count = |layout: KingLayout| {
-            layout.draw(board, &graph).map(|drawing| drawing.count_crossings(stop)).transpose()
+        let is_map_graph = graph == EdgeList::of_touching_squares(board, stop)?;
+
+        let crossings = |layout: KingLayout| -> Result<Option<u64>> {
+            let Some(drawing) = layout.draw(board, &graph) else { return Ok(None) };
+            Ok(Some(drawing.count_crossings(stop)?))
         };
-        let straight = count(KingLayout::Straight)?;
-        let rerouted = count(KingLayout::Rerouted)?;
+        let straight = crossings(KingLayout::Straight)?;
+        let rerouted = crossings(KingLayout::Rerouted)?;
+        let best = match KingLayout::best(board) {
+            KingLayout::Straight => straight,
+            KingLayout::Rerouted => rerouted,
+            other => crossings(other)?,
+        };
+
         Ok(KingCensus {
             vertices: graph.vertex_count() as u64,
             edges: graph.edges().len() as u64,
-            constructions_agree: is_product && is_map,
+            constructions_agree: is_product && is_map_graph,
             degrees: graph.degree_distribution(stop)?,
             straight: straight.expect("every board has a straight drawing"),
             rerouted,
-            best: match KingLayout::best(board) {
-                KingLayout::Straight => straight,
-                KingLayout::Rerouted => rerouted,
-                special => count(special)?,
-            },
+            best,
         })
     }
 
@@ -98,8 +105,13 @@ impl KingCensus {
         board: Board,
         certificate: Option<Certificate>,
     ) -> (Option<u64>, Basis) {
-        // The nested drawing of two files is planar at any length, though not drawn past its limit.
-        if self.best.map_or(formula::sides(board).0 <= 2, |best| best == 0) {
+        let (shorter_side, _) = formula::sides(board);
+        let is_planar = match self.best {
+            Some(crossings) => crossings == 0,
+            // The board is too long to draw nested, but that drawing of two files never crosses.
+            None => shorter_side <= 2,
+        };
+        if is_planar {
             return (Some(0), Basis::Planar);
         }
         match (certificate, formula::theorem(board)) {
@@ -111,33 +123,47 @@ impl KingCensus {
 
     /// A sentence for each count that is not what its formula says.
     pub fn disagreements(&self, board: Board, certificate: Option<Certificate>) -> Vec<String> {
-        let certified = certificate.map(|certificate| certificate.crossing_number);
-        [
-            (!self.constructions_agree).then(|| "the three constructions differ".into()),
-            differs::<u64>("vertices", self.vertices, board.square_count() as u64),
-            differs::<u64>("edges", self.edges, formula::edges(board)),
-            differs::<u64>("a square board's edges", self.edges, formula::square_edges(board)),
-            differs::<&BTreeMap<_, _>>("degrees", &self.degrees, &formula::degrees(board)),
-            differs::<u64>("straight crossings", self.straight, formula::straight_crossings(board)),
-            differs::<u64>("rerouted crossings", self.rerouted, formula::rerouted_crossings(board)),
-            differs::<u64>("best crossings", self.best, formula::best_crossings(board)),
-            differs::<u64>("crossing number", certified, self.best),
-        ]
-        .into_iter()
-        .flatten()
-        .collect()
+        let mut checks = FormulaChecks::default();
+        if !self.constructions_agree {
+            checks.disagreements.push("the three constructions differ".into());
+        }
+        checks.compare("vertices", self.vertices, board.square_count() as u64);
+        checks.compare("edges", self.edges, formula::edges(board));
+        if let Some(expected) = formula::square_edges(board) {
+            checks.compare("a square board's edges", self.edges, expected);
+        }
+        checks.compare("degrees", &self.degrees, &formula::degrees(board));
+
+        checks.compare("straight crossings", self.straight, formula::straight_crossings(board));
+        if let Some(counted) = self.rerouted
+            && let Some(expected) = formula::rerouted_crossings(board)
+        {
+            checks.compare("rerouted crossings", counted, expected);
+        }
+        if let Some(best) = self.best {
+            checks.compare("best crossings", best, formula::best_crossings(board));
+            if let Some(certificate) = certificate {
+                checks.compare("crossing number", certificate.crossing_number, best);
+            }
+        }
+        checks.disagreements
     }
 }
 
-/// A sentence, if there are both a count and an expectation and they are unequal.
-pub(super) fn differs<T: PartialEq + Debug>(
-    what: &str,
-    counted: impl Into<Option<T>>,
-    expected: impl Into<Option<T>>,
-) -> Option<String> {
-    let counted = counted.into()?;
-    let expected = expected.into()?;
-    (counted != expected).then(|| format!("{what}: counted {counted:?}, but expected {expected:?}"))
+/// Comparisons of counts with what formulas say of them.
+#[derive(Default)]
+pub(super) struct FormulaChecks {
+    /// A sentence for each count that differed.
+    pub disagreements: Vec<String>,
+}
+
+impl FormulaChecks {
+    pub fn compare<T: PartialEq + Debug>(&mut self, what: &str, counted: T, expected: T) {
+        if counted != expected {
+            self.disagreements
+                .push(format!("{what}: counted {counted:?}, but expected {expected:?}"));
+        }
+    }
 }
 
 #[cfg(test)]

@@ -23,7 +23,7 @@ pub struct Certificate {
 }
 
 impl Certificate {
-    /// The search grows several times longer with each crossing.
+    /// The most crossings that are certified. The search takes several times longer with each.
     pub const MAX_CROSSINGS: u64 = 6;
 
     /// Refuses a board whose best drawing has too many crossings for the search to end.
@@ -33,16 +33,20 @@ impl Certificate {
         if crossings <= limit {
             return Ok(());
         }
-        Err(Error::new(format!("the search certifies at most {limit} crossings, and the best drawing of {board} has {crossings}"))
-            .fix("certify 4x4, or a board from 3x4 to 3x9"))
+        let cause = format!(
+            "the search certifies at most {limit} crossings, \
+             and the best drawing of {board} has {crossings}"
+        );
+        Err(Error::limit(cause).fix("certify 4x4, or a board from 3x4 to 3x9"))
     }
 
     /// About how long [`Certificate::of`] takes; `None` if there is nothing to prove, or too much.
     pub fn seconds(board: Board) -> Option<f64> {
         let crossings = formula::best_crossings(board);
-        (1..=Certificate::MAX_CROSSINGS)
-            .contains(&crossings)
-            .then(|| 1.2e-5 * 8u64.pow(crossings as u32) as f64)
+        if crossings == 0 || crossings > Certificate::MAX_CROSSINGS {
+            return None;
+        }
+        Some(1.2e-5 * 8u64.pow(crossings as u32) as f64)
     }
 
     /// Counts the best drawing's crossings, and asks for one fewer until that is impossible.
@@ -64,8 +68,10 @@ fn can_be_drawn(graph: &EdgeList, crossings: u64, stop: &Stop) -> Result<bool> {
     search.can_be_drawn(graph.edges().to_vec(), crossings)
 }
 
+/// The search for a drawing with few crossings.
 struct CrossingSearch<'a> {
-    /// The answers so far. Deleting the same edges in another order gives the same question.
+    /// Whether each list of edges can be drawn with so many crossings, as far as that is known.
+    /// Deleting the same edges in another order gives the same question.
     known: FxHashMap<(Vec<Edge>, u64), bool>,
     stop: &'a Stop,
 }
@@ -80,21 +86,24 @@ impl CrossingSearch<'_> {
         if let Some(&answer) = self.known.get(&question) {
             return Ok(answer);
         }
-        let answer = planar(&question.0) || self.some_pair_can_cross(&question.0, crossings)?;
+        let (edges, _) = &question;
+        let answer = planar(edges) || self.some_pair_can_cross(edges, crossings)?;
         self.known.insert(question, answer);
         Ok(answer)
     }
 
+    /// Whether a graph that is not planar can be drawn with at most `crossings`, by trying each pair
+    /// of edges of one Kuratowski subgraph as a crossing.
     fn some_pair_can_cross(&mut self, edges: &[Edge], crossings: u64) -> Result<bool> {
         let mut crossable = Vec::new();
         for edge in kuratowski_subgraph(edges) {
-            // Rubbing out a crossed edge leaves a drawing with fewer crossings. Few edges pass this
+            // Deleting a crossed edge leaves a drawing with fewer crossings. Few edges pass this
             // test, which spares most of the pairs.
             if !self.can_be_drawn(without(edges, &[edge]), crossings - 1)? {
                 continue;
             }
-            for &other in crossable.iter().filter(|other| !adjacent(edge, **other)) {
-                if self.can_be_drawn(crossed(edges, [edge, other]), crossings - 1)? {
+            for &other in crossable.iter().filter(|&&other| !share_an_end(edge, other)) {
+                if self.can_be_drawn(with_crossing(edges, [edge, other]), crossings - 1)? {
                     return Ok(true);
                 }
             }
@@ -110,10 +119,13 @@ fn planar(edges: &[Edge]) -> bool {
 
 /// Drops every edge that a graph can lose and still not be planar.
 fn kuratowski_subgraph(edges: &[Edge]) -> Vec<Edge> {
-    // The shortest run of edges that is not planar is found sooner by bisection.
+    // Bisection drops many edges at once, by finding the shortest prefix that is not planar.
     let lengths: Vec<usize> = (0..edges.len()).collect();
-    let mut kept = edges[..lengths.partition_point(|&length| planar(&edges[..length]))].to_vec();
-    for &edge in &edges[..kept.len() - 1] {
+    let prefix_len = lengths.partition_point(|&length| planar(&edges[..length]));
+    let mut kept = edges[..prefix_len].to_vec();
+
+    // The prefix's last edge is known to be needed.
+    for &edge in &edges[..prefix_len - 1] {
         let rest = without(&kept, &[edge]);
         if !planar(&rest) {
             kept = rest;
@@ -122,7 +134,7 @@ fn kuratowski_subgraph(edges: &[Edge]) -> Vec<Edge> {
     kept
 }
 
-fn adjacent(edge: Edge, other: Edge) -> bool {
+fn share_an_end(edge: Edge, other: Edge) -> bool {
     edge.iter().any(|end| other.contains(end))
 }
 
@@ -131,10 +143,10 @@ fn without(edges: &[Edge], dropped: &[Edge]) -> Vec<Edge> {
 }
 
 /// The graph in which two edges pass through one new vertex.
-fn crossed(edges: &[Edge], pair: [Edge; 2]) -> Vec<Edge> {
-    let crossing = edges.as_flattened().iter().max().map_or(0, |last| last + 1);
+fn with_crossing(edges: &[Edge], pair: [Edge; 2]) -> Vec<Edge> {
+    let new_vertex = edges.as_flattened().iter().max().map_or(0, |last| last + 1);
     let mut edges = without(edges, &pair);
-    edges.extend(pair.as_flattened().iter().map(|&end| [end, crossing]));
+    edges.extend(pair.as_flattened().iter().map(|&end| [end, new_vertex]));
     edges.sort_unstable();
     edges
 }
@@ -154,7 +166,7 @@ mod tests {
 
     #[test]
     fn well_known_graphs_get_their_crossing_numbers() {
-        let complete = |n| graph(all_pairs(&Vec::from_iter(0..n)));
+        let complete = |n: usize| graph(all_pairs(&[0, 1, 2, 3, 4, 5][..n]));
         assert_eq!([4, 5, 6].map(|n| crossing_number(&complete(n))), [0, 1, 3]);
         let bipartite = |n: u32| graph((0..3).flat_map(|a| (3..3 + n).map(move |b| (a, b))));
         assert_eq!([3, 4].map(|n| crossing_number(&bipartite(n))), [1, 2]);
@@ -169,10 +181,10 @@ mod tests {
 
     #[test]
     fn the_search_alone_finds_the_crossing_numbers_of_small_boards() {
-        let of_board = |(width, height)| {
-            let board = Board::rectangle(width, height).unwrap();
+        let of_board = |board: &str| {
+            let board = board.parse().unwrap();
             crossing_number(&EdgeList::of_king_moves(board, &Stop::default()).unwrap())
         };
-        assert_eq!([(3, 3), (3, 4), (3, 5), (3, 6), (4, 4)].map(of_board), [0, 1, 2, 3, 4]);
+        assert_eq!(["3x3", "3x4", "3x5", "3x6", "4x4"].map(of_board), [0, 1, 2, 3, 4]);
     }
 }

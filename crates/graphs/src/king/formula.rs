@@ -11,13 +11,13 @@ pub(super) fn sides(board: Board) -> (u64, u64) {
     (width.min(height), width.max(height))
 }
 
-/// 4mn - 3(m + n) + 2.
+/// The number of edges, 4mn - 3(m + n) + 2.
 pub fn edges(board: Board) -> u64 {
     let (m, n) = sides(board);
     4 * m * n + 2 - 3 * (m + n)
 }
 
-/// (2n - 2)(2n - 1), on a square board.
+/// The number of edges of a square board, (2n - 2)(2n - 1).
 pub fn square_edges(board: Board) -> Option<u64> {
     let (m, n) = sides(board);
     (m == n).then(|| (2 * n - 2) * (2 * n - 1))
@@ -25,11 +25,10 @@ pub fn square_edges(board: Board) -> Option<u64> {
 
 /// How many vertices have each degree. A square and its neighbours fill a block of up to 3 by 3.
 pub fn degrees(board: Board) -> BTreeMap<u32, u64> {
-    let blocks = |side: u64| if side == 1 { vec![(1, 1)] } else { vec![(2, 2), (3, side - 2)] };
     let (m, n) = sides(board);
     let mut degrees = BTreeMap::new();
-    for (across, columns) in blocks(m) {
-        for (up, rows) in blocks(n) {
+    for (across, columns) in block_lengths(m) {
+        for (up, rows) in block_lengths(n) {
             *degrees.entry(across * up - 1).or_default() += columns * rows;
         }
     }
@@ -37,15 +36,22 @@ pub fn degrees(board: Board) -> BTreeMap<u32, u64> {
     degrees
 }
 
-/// (m - 1)(n - 1).
+/// Each length that a square's block can have along one side of the board, with the number of
+/// positions on that side that give it.
+fn block_lengths(side: u64) -> Vec<(u32, u64)> {
+    if side == 1 { vec![(1, 1)] } else { vec![(2, 2), (3, side - 2)] }
+}
+
+/// The crossings of the straight drawing, (m - 1)(n - 1).
 pub fn straight_crossings(board: Board) -> u64 {
     let (m, n) = sides(board);
     (m - 1) * (n - 1)
 }
 
-/// (m - 1)(n - 1) - 4, where both sides are 3 or more.
+/// The crossings of the rerouted drawing, (m - 1)(n - 1) - 4. It needs both sides to be 3 or more.
 pub fn rerouted_crossings(board: Board) -> Option<u64> {
-    (sides(board).0 >= 3).then(|| straight_crossings(board) - 4)
+    let (shorter, _) = sides(board);
+    (shorter >= 3).then(|| straight_crossings(board) - 4)
 }
 
 /// The fewest crossings of any drawing that is known.
@@ -62,5 +68,5 @@ pub fn best_crossings(board: Board) -> u64 {
 /// (Klešč, Petrillová and Valo 2013; Ma 2017; both at second hand.)
 pub fn theorem(board: Board) -> Option<u64> {
     let (m, n) = sides(board);
-    rerouted_crossings(board).filter(|_| m >= 4 && n >= 5)
+    if m >= 4 && n >= 5 { rerouted_crossings(board) } else { None }
 }

@@ -1,4 +1,5 @@
-//! Simple graphs, and the ways to build those of a board. None knows how many edges to expect.
+//! Simple graphs, and three independent ways to build the king's graph of a board. None uses a
+//! formula for the number of edges.
 
 use std::collections::BTreeMap;
 
@@ -20,20 +21,22 @@ pub struct EdgeList {
 }
 
 impl EdgeList {
-    /// The graph of the pairs that each of `0..sources` gives. Loops and repeats are dropped.
+    /// The graph whose edges are the pairs of vertices that `pairs` gives for each number below
+    /// `source_count`. Loops and repeats are dropped.
     pub(super) fn gather<I: Iterator<Item = (u32, u32)>>(
         vertex_count: usize,
-        sources: usize,
+        source_count: usize,
         stop: &Stop,
         pairs: impl Fn(usize) -> I,
     ) -> Result<EdgeList> {
-        let higher = Buckets::gather(vertex_count, sources, stop, |source| {
+        let higher_neighbours = Buckets::gather(vertex_count, source_count, stop, |source| {
             pairs(source).filter(|(a, b)| a != b).map(|(a, b)| (a.min(b), a.max(b)))
         })?;
+
         let mut edges = Vec::new();
         let mut ends = Vec::new();
         for_each_polling(vertex_count, stop, |vertex| {
-            higher.get(vertex).clone_into(&mut ends);
+            higher_neighbours.get(vertex).clone_into(&mut ends);
             ends.sort_unstable();
             ends.dedup();
             edges.extend(ends.iter().map(|&end| [vertex as u32, end]));
@@ -51,6 +54,7 @@ impl EdgeList {
             let x = from as u32 % width;
             let y = from as u32 / width;
             STEPS.iter().filter_map(move |&(dx, dy)| {
+                // A step off the left or the bottom wraps round to a very large coordinate.
                 let x = x.wrapping_add_signed(dx);
                 let y = y.wrapping_add_signed(dy);
                 (x < width && y < height).then(|| (from as u32, y * width + x))
@@ -58,6 +62,7 @@ impl EdgeList {
         })
     }
 
+    /// The graph in which each vertex is joined to the next.
     pub(super) fn path(vertex_count: u32) -> EdgeList {
         let edges = (1..vertex_count).map(|vertex| [vertex - 1, vertex]).collect();
         EdgeList { vertex_count: vertex_count as usize, edges }
@@ -65,35 +70,40 @@ impl EdgeList {
 
     /// Pairs of vertices are joined when they are equal or adjacent in each factor.
     pub(super) fn strong_product(&self, other: &EdgeList, stop: &Stop) -> Result<EdgeList> {
-        // A vertex is an edge of length 0 here. Two edges, one from each factor, give two diagonals.
-        let spans = |graph: &EdgeList| -> Vec<Edge> {
-            let vertices = (0..graph.vertex_count as u32).map(|vertex| [vertex; 2]);
-            vertices.chain(graph.edges.iter().copied()).collect()
-        };
-        let first = spans(self);
-        let second = spans(other);
-        let pair = |a: u32, b: u32| b * self.vertex_count as u32 + a;
+        let first = self.equal_or_adjacent_pairs();
+        let second = other.equal_or_adjacent_pairs();
+        let vertex = |a: u32, b: u32| b * self.vertex_count as u32 + a;
         let vertex_count = self.vertex_count * other.vertex_count;
         EdgeList::gather(vertex_count, first.len() * second.len(), stop, |source| {
             let [a, b] = first[source % first.len()];
             let [c, d] = second[source / first.len()];
-            [(pair(a, c), pair(b, d)), (pair(a, d), pair(b, c))].into_iter()
+            // A pair from each factor spans a rectangle, perhaps a flat one. These are its diagonals.
+            [(vertex(a, c), vertex(b, d)), (vertex(a, d), vertex(b, c))].into_iter()
         })
+    }
+
+    /// Each vertex paired with itself, and then the edges.
+    fn equal_or_adjacent_pairs(&self) -> Vec<[u32; 2]> {
+        let equal_pairs = (0..self.vertex_count as u32).map(|vertex| [vertex; 2]);
+        equal_pairs.chain(self.edges.iter().copied()).collect()
     }
 
     /// Squares are joined when, as regions of the plane, they share a point. Two that share a side
     /// share its ends, so the corners are the only points to look at.
     pub(super) fn of_touching_squares(board: Board, stop: &Stop) -> Result<EdgeList> {
-        let per_line = board.width() + 1;
-        let points = per_line as usize * (board.height() as usize + 1);
-        let around = Buckets::gather(points, board.square_count(), stop, |region| {
-            let square = board.square(region);
-            let corners = [(0, 0), (0, 1), (1, 0), (1, 1)].into_iter();
-            corners.map(move |(left, down)| {
-                ((square.y - down) * per_line + square.x - left, region as u32)
-            })
-        })?;
-        EdgeList::gather(board.square_count(), points, stop, |point| all_pairs(around.get(point)))
+        let corners_per_line = board.width() + 1;
+        let corner_count = corners_per_line as usize * (board.height() as usize + 1);
+        let squares_at_corner =
+            Buckets::gather(corner_count, board.square_count(), stop, |index| {
+                let square = board.square(index);
+                [(0, 0), (0, 1), (1, 0), (1, 1)].into_iter().map(move |(left, down)| {
+                    let corner = (square.y - down) * corners_per_line + square.x - left;
+                    (corner, index as u32)
+                })
+            })?;
+        EdgeList::gather(board.square_count(), corner_count, stop, |corner| {
+            all_pairs(squares_at_corner.get(corner))
+        })
     }
 
     pub fn vertex_count(&self) -> usize {
@@ -104,16 +114,18 @@ impl EdgeList {
         &self.edges
     }
 
+    /// The degree of each vertex.
     pub fn degrees(&self, stop: &Stop) -> Result<Vec<u32>> {
         let mut degrees = vec![0; self.vertex_count];
         let ends = self.edges.as_flattened();
-        for_each_polling(ends.len(), stop, |at| degrees[ends[at] as usize] += 1)?;
+        for_each_polling(ends.len(), stop, |index| degrees[ends[index] as usize] += 1)?;
         Ok(degrees)
     }
 
     /// How many vertices have each degree.
     pub fn degree_distribution(&self, stop: &Stop) -> Result<BTreeMap<u32, u64>> {
         let mut distribution = BTreeMap::new();
+        // Most neighbouring vertices have equal degrees, so counting runs saves most look-ups.
         for run in self.degrees(stop)?.chunk_by(u32::eq) {
             *distribution.entry(run[0]).or_default() += run.len() as u64;
         }
@@ -121,8 +133,10 @@ impl EdgeList {
     }
 }
 
+/// Every pair of two of the `items`, with the earlier first.
 pub(super) fn all_pairs(items: &[u32]) -> impl Iterator<Item = (u32, u32)> {
-    (1..items.len()).flat_map(move |at| items[..at].iter().map(move |&item| (item, items[at])))
+    (1..items.len())
+        .flat_map(move |later| items[..later].iter().map(move |&item| (item, items[later])))
 }
 
 #[cfg(test)]
@@ -151,6 +165,7 @@ mod tests {
     fn the_strong_product_of_complete_graphs_is_complete() {
         let triangle = EdgeList::of_edges(&[(0, 1), (1, 2), (2, 0)]);
         let product = triangle.strong_product(&EdgeList::path(2), &Stop::default()).unwrap();
-        assert_eq!(product, EdgeList::of_edges(&Vec::from_iter(all_pairs(&[0, 1, 2, 3, 4, 5]))));
+        let every_pair: Vec<_> = all_pairs(&[0, 1, 2, 3, 4, 5]).collect();
+        assert_eq!(product, EdgeList::of_edges(&every_pair));
     }
 }

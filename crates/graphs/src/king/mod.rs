@@ -1,21 +1,18 @@
 //! King's graphs and kinggraphs: building them, drawing them, and counting and bounding their crossings.
+//!
+//! Every number is counted on a graph or a drawing that was built. The [`formula`]s are only compared
+//! with those counts.
 
 mod buckets;
 mod census;
 mod certify;
-mod crossings;
 mod drawing;
 pub mod formula;
-mod geometry;
 mod graph;
-mod grid;
-mod layouts;
 mod squaregraph;
 
 pub use census::{Basis, KingCensus, check_size};
 pub use certify::Certificate;
-pub use drawing::Drawing;
-pub use geometry::Point;
+pub use drawing::{Drawing, DrawingPoint, KingLayout};
 pub use graph::EdgeList;
-pub use layouts::KingLayout;
 pub use squaregraph::{KinggraphCensus, Squaregraph};

@@ -1,4 +1,7 @@
 //! Counting the tours of any graph with a frontier sweep, if its vertices have a narrow order.
+//!
+//! A vertex is *open* from when a neighbour is finished until it is finished itself. An order is
+//! narrow if few vertices are open at once.
 
 mod order;
 
@@ -8,115 +11,139 @@ use order::OpenVertices;
 use rustc_hash::FxHashMap;
 
 use super::state::{SLOTS, Slot};
-use super::step::{Step, Vertex};
+use super::step::{SweepStep, SweepVertex};
 use super::sweep::{OpenVertex, states_at_most};
 use super::{Cost, GraphTours, SweepState};
-use crate::board::Adjacency;
+use crate::board::{Adjacency, Goal};
 use crate::cycle::TourGraph;
 
-/// With so few open vertices, any bound on the states is small enough.
+/// With so few open vertices, a crude bound on the states is small enough.
 const FEW_OPEN: usize = 7;
+
+/// Marks a vertex that has not been given its slot.
+const NO_SLOT: Slot = Slot::MAX;
 
 /// A sweep over a graph's squares, and then over the vertices that join the ends of its tours.
 pub struct Frontier {
     pub tours: GraphTours,
+    /// The vertices, in the order in which they are finished.
     order: Vec<u32>,
     pub cost: Cost,
 }
 
 impl Frontier {
-    /// `None` if no order is found in which a state can hold all the open vertices.
+    /// Plans the sweep. It is `None` if no order is found in which a state can hold all the open
+    /// vertices.
     pub(super) fn new(tours: &GraphTours, joined: &TourGraph) -> Option<Frontier> {
         let mut order = order::narrowest(&tours.graph, &joined.squares, &joined.adjacency)?;
-        let cost = cost(tours, joined, &order);
-        order.extend(order.len() as u32..joined.adjacency.vertex_count() as u32);
+        let cost = estimate_cost(tours, joined, &order);
+        let joining_vertices = order.len() as u32..joined.adjacency.vertex_count() as u32;
+        order.extend(joining_vertices);
         Some(Frontier { tours: tours.clone(), order, cost })
     }
 
-    /// One for each vertex, and one to add the tours up.
+    /// The number of steps: one for each vertex, and one to add the tours up.
     pub fn steps(&self) -> u64 {
         self.order.len() as u64 + 1
     }
 
-    /// What takes one step of the sweep. A stop leaves the state as it was.
+    /// A function that takes the next step of the sweep. A stop leaves the progress as it was.
     pub fn stepper(&self) -> impl Fn(&mut SweepState, &Stop) -> Result<()> + use<> {
-        let (vertices, first_closing) = vertices(&self.tours.joined().adjacency, &self.order);
-        move |progress, stop| match progress.steps() as usize {
-            done if done == vertices.len() => {
+        let mut vertices = vertices_in_order(&self.tours.with_ends_joined().adjacency, &self.order);
+        let first_closing_step = assign_slots(&mut vertices);
+        move |progress, stop| {
+            let done = progress.steps() as usize;
+            if done == vertices.len() {
                 progress.add_up();
-                Ok(())
+                return Ok(());
             }
-            done if done < first_closing => {
-                progress.finish_vertex(&Step::new(&vertices, done), stop)
-            }
-            done => progress.finish_vertex(&Step::closing(&vertices, done), stop),
+            let step = if done < first_closing_step {
+                SweepStep::new(&vertices, done)
+            } else {
+                SweepStep::closing(&vertices, done)
+            };
+            progress.finish_vertex(&step, stop)
         }
     }
 }
 
-/// The vertices in order, with their slots, and the first step at which all that are left have one.
-/// No earlier step can close a tour.
-fn vertices(graph: &Adjacency, order: &[u32]) -> (Vec<Vertex>, usize) {
+/// The vertices of `graph`, renumbered by their places in `order`. They have no slots yet.
+fn vertices_in_order(graph: &Adjacency, order: &[u32]) -> Vec<SweepVertex> {
     let mut places = vec![0; order.len()];
     for (place, &vertex) in order.iter().enumerate() {
         places[vertex as usize] = place;
     }
-    let vertex = |&vertex: &u32| {
-        let mut neighbours: Vec<_> =
+    let renumber = |&vertex: &u32| {
+        let mut neighbours: Vec<usize> =
             graph.neighbours(vertex).iter().map(|&to| places[to as usize]).collect();
         // A step looks for the latest neighbours, and a vertex that joins ends has very many.
         neighbours.sort_unstable_by(|a, b| b.cmp(a));
-        Vertex { slot: Slot::MAX, neighbours, degrees: 2..=2 }
+        SweepVertex { slot: NO_SLOT, neighbours, degrees: 2..=2 }
     };
-    let mut vertices: Vec<_> = order.iter().map(vertex).collect();
-    let mut free: Vec<_> = (0..SLOTS as Slot).rev().collect();
-    let mut first_closing = 0;
-    for place in 0..vertices.len() {
-        for reached in [vertices[place].neighbours.clone(), vec![place]].concat() {
-            if vertices[reached].slot == Slot::MAX {
-                vertices[reached].slot = free.pop().expect("the order is narrow enough");
-                first_closing = place;
-            }
-        }
-        free.push(vertices[place].slot);
-    }
-    (vertices, first_closing)
+    order.iter().map(renumber).collect()
 }
 
-/// From an upper bound on the states after each of the squares.
-fn cost(tours: &GraphTours, joined: &TourGraph, order: &[u32]) -> Cost {
-    let has_ends = joined.adjacency.vertex_count() > order.len();
-    let sign = |vertex: u32| {
-        let colour = tours.graph.has_corner_colour(joined.squares[vertex as usize]);
-        colour.map_or(0, |is_like_corner| if is_like_corner { 1 } else { -1 })
-    };
-    let mut sweep = OpenVertices::new(&joined.adjacency, order.len());
-    let mut bounds = FxHashMap::default();
-    let mut finished = 0;
-    let mut states = 1.0;
-    let mut most = 1.0f64;
-    let mut work = 0.0;
-    let mut bits = 0.0;
-    for &vertex in order {
-        let later = (sweep.unfinished_neighbours(vertex).count() + usize::from(has_ends)) as f64;
-        let successors = (later * (later - 1.0) / 2.0).max(later).max(1.0);
-        sweep.finish(vertex);
-        finished += 2 * sign(vertex);
-        let open =
-            |&it: &u32| OpenVertex { chances: sweep.chances[it as usize].min(2), sign: sign(it) };
-        let bound = if sweep.open.len() <= FEW_OPEN {
-            4f64.powi(sweep.open.len() as i32 + i32::from(has_ends))
-        } else {
-            let mut open: Vec<_> = sweep.open.iter().map(open).collect();
-            open.sort_unstable();
-            let bound =
-                |(finished, open): &(i32, Vec<_>)| states_at_most(*finished, open, has_ends);
-            *bounds.entry((finished, open)).or_insert_with_key(bound)
-        };
-        states = (states * successors).min(bound);
-        most = most.max(states);
-        work += states;
-        bits += libm::log2(later.max(1.0));
+/// Gives each vertex a slot from when it is first reached until it is finished. Returns the step at
+/// which the last vertex is reached, because no earlier step can close a tour.
+fn assign_slots(vertices: &mut [SweepVertex]) -> usize {
+    let mut free_slots: Vec<Slot> = (0..SLOTS as Slot).rev().collect();
+    let mut first_closing_step = 0;
+    for place in 0..vertices.len() {
+        let neighbours = vertices[place].neighbours.clone();
+        for reached in neighbours.into_iter().chain([place]) {
+            if vertices[reached].slot == NO_SLOT {
+                vertices[reached].slot = free_slots.pop().expect("the order is narrow enough");
+                first_closing_step = place;
+            }
+        }
+        free_slots.push(vertices[place].slot);
     }
-    Cost::of_sweep(most, work, bits)
+    first_closing_step
+}
+
+/// The cost of finishing the squares in this `order`, from an upper bound on the states after each.
+fn estimate_cost(tours: &GraphTours, joined: &TourGraph, order: &[u32]) -> Cost {
+    let has_ends = joined.adjacency.vertex_count() > order.len();
+    let goal = if has_ends { Goal::Open } else { Goal::Closed };
+    let sign = |vertex: u32| match tours.graph.has_corner_colour(joined.squares[vertex as usize]) {
+        Some(true) => 1,
+        Some(false) => -1,
+        None => 0,
+    };
+
+    let mut frontier = OpenVertices::new(&joined.adjacency, order.len());
+    let mut known_bounds = FxHashMap::default();
+    let mut finished_excess = 0;
+    let mut states = 1.0;
+    let mut most_states = 1.0f64;
+    let mut all_states = 0.0;
+    let mut weight_bits = 0.0;
+    for &vertex in order {
+        // A state has a successor for each choice of at most two of the vertex's forward edges.
+        let edges = (frontier.unfinished_neighbours(vertex).count() + usize::from(has_ends)) as f64;
+        let successors = (edges * (edges - 1.0) / 2.0).max(edges).max(1.0);
+        frontier.finish(vertex);
+        finished_excess += 2 * sign(vertex);
+
+        let bound = if frontier.open.len() <= FEW_OPEN {
+            4f64.powi(frontier.open.len() as i32 + i32::from(has_ends))
+        } else {
+            let describe = |&open: &u32| OpenVertex {
+                finished_neighbours: frontier.finished_neighbours[open as usize].min(2),
+                sign: sign(open),
+            };
+            let mut open: Vec<OpenVertex> = frontier.open.iter().map(describe).collect();
+            // Frontiers that differ only in their order then share one bound.
+            open.sort_unstable();
+            *known_bounds
+                .entry((finished_excess, open))
+                .or_insert_with_key(|(excess, open)| states_at_most(*excess, open, goal))
+        };
+
+        states = (states * successors).min(bound);
+        most_states = most_states.max(states);
+        all_states += states;
+        weight_bits += libm::log2(edges.max(1.0));
+    }
+    Cost::of_sweep(most_states, all_states, weight_bits)
 }

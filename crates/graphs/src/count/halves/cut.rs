@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use crate::board::{Board, Goal, Square};
 use crate::count::Isometry;
 use crate::count::state::{SLOTS, Slot};
-use crate::count::step::{Step, Vertex};
+use crate::count::step::{SweepStep, SweepVertex};
 
 /// A vertex: a square, or the apex, which is next to every square and so closes any open tour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,6 +15,7 @@ enum CutNode {
     Apex,
 }
 
+/// One side of the cut.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Half {
     Lower,
@@ -22,30 +23,35 @@ pub(super) enum Half {
 }
 
 impl Half {
-    /// This half's degree at a seam vertex where the lower has `lower`.
-    pub fn degree(self, lower: u8) -> u8 {
+    /// The halves, in the order of any array that has an item for each.
+    pub const BOTH: [Half; 2] = [Half::Lower, Half::Upper];
+
+    /// This half's degree at a seam vertex where the lower half has `lower_degree`.
+    pub fn degree(self, lower_degree: u8) -> u8 {
         match self {
-            Half::Lower => lower,
-            Half::Upper => 2 - lower,
+            Half::Lower => lower_degree,
+            Half::Upper => 2 - lower_degree,
         }
     }
 }
 
-/// A symmetry of the cut, as it acts on patterns.
+/// A symmetry of the board that carries the seam to itself.
 pub(super) struct SeamSymmetry {
-    /// Where each seam vertex goes.
+    /// For each place in the seam, the place that it goes to.
     pub image: Vec<usize>,
-    /// Where the lower half goes.
-    pub lower: Half,
+    /// The half that the lower half goes to.
+    pub image_of_lower: Half,
 }
 
-/// The steps that end with one seam vertex finished.
-pub(super) struct Stage {
-    /// Those of squares that belong to one half alone.
-    pub inner: Vec<Step>,
-    pub seam: Option<Step>,
+/// The steps of one half's sweep, up to and including that of its next seam vertex.
+pub(super) struct SeamStage {
+    /// The steps of squares that belong to this half alone.
+    pub inner: Vec<SweepStep>,
+    /// The step of the seam vertex. The last stage has none.
+    pub seam: Option<SweepStep>,
 }
 
+/// How a board's squares and edges are divided between the halves.
 pub(super) struct Cut {
     board: Board,
     goal: Goal,
@@ -59,9 +65,14 @@ impl Cut {
     /// The board needs four rows or more, so that each half has squares of its own.
     pub fn new(board: Board, goal: Goal) -> Cut {
         let row = board.height() / 2;
-        let squares = (1..=board.width()).flat_map(|x| [row, row + 1].map(|y| Square::new(x, y)));
-        let apex = (goal == Goal::Open).then_some(CutNode::Apex);
-        let seam = apex.into_iter().chain(squares.map(CutNode::Square)).collect();
+        let mut seam = Vec::new();
+        if goal == Goal::Open {
+            seam.push(CutNode::Apex);
+        }
+        for x in 1..=board.width() {
+            seam.push(CutNode::Square(Square::new(x, row)));
+            seam.push(CutNode::Square(Square::new(x, row + 1)));
+        }
         Cut { board, goal, row, seam }
     }
 
@@ -84,6 +95,7 @@ impl Cut {
         places
     }
 
+    /// Twice the distance from the board's vertical centre line.
     fn off_centre(&self, square: Square) -> u32 {
         (2 * square.x).abs_diff(self.board.width() + 1)
     }
@@ -97,7 +109,8 @@ impl Cut {
         if square.y <= self.row { Half::Lower } else { Half::Upper }
     }
 
-    /// The half that an edge belongs to. Edges within the seam are dealt out symmetrically.
+    /// The half that an edge belongs to, which is that of its end further from the seam. Within the
+    /// seam the end further from the centre decides, so that the board's symmetries are kept.
     fn half_of_edge(&self, a: CutNode, b: CutNode) -> Half {
         match (a, b) {
             (CutNode::Square(a), CutNode::Square(b)) => {
@@ -109,121 +122,162 @@ impl Cut {
         }
     }
 
+    /// Whether a tour that is being counted can end on `square`, which is then next to the apex.
+    fn can_end_tour(&self, square: Square) -> bool {
+        self.goal == Goal::Open && self.board.is_viable(square, Goal::Open)
+    }
+
     fn neighbours(&self, node: CutNode) -> Vec<CutNode> {
-        let may_end =
-            |&square: &Square| self.goal == Goal::Open && self.board.is_viable(square, Goal::Open);
         match node {
-            CutNode::Apex => self.board.squares().filter(may_end).map(CutNode::Square).collect(),
+            CutNode::Apex => {
+                let ends = self.board.squares().filter(|&square| self.can_end_tour(square));
+                ends.map(CutNode::Square).collect()
+            }
             CutNode::Square(square) => {
-                let moves = self.board.neighbours(square).map(|(_, to)| CutNode::Square(to));
-                moves.chain(may_end(&square).then_some(CutNode::Apex)).collect()
+                let mut neighbours: Vec<CutNode> =
+                    self.board.neighbours(square).map(|(_, to)| CutNode::Square(to)).collect();
+                if self.can_end_tour(square) {
+                    neighbours.push(CutNode::Apex);
+                }
+                neighbours
             }
         }
     }
 
+    /// The neighbours along the edges that belong to `half`.
     fn neighbours_within(&self, node: CutNode, half: Half) -> impl Iterator<Item = CutNode> {
         self.neighbours(node).into_iter().filter(move |&to| self.half_of_edge(node, to) == half)
     }
 
-    fn place(&self, node: CutNode) -> Option<usize> {
+    fn place_in_seam(&self, node: CutNode) -> Option<usize> {
         self.seam.iter().position(|&shared| shared == node)
     }
 
-    /// The board's reflections and half turn that keep the halves or exchange them.
-    pub fn symmetries(&self) -> Vec<SeamSymmetry> {
-        let identity = SeamSymmetry { image: (0..self.seam.len()).collect(), lower: Half::Lower };
-        let others = [Isometry::LeftRight, Isometry::TopBottom, Isometry::HalfTurn];
-        std::iter::once(identity).chain(others.iter().filter_map(|&it| self.symmetry(it))).collect()
+    fn is_in_seam(&self, node: CutNode) -> bool {
+        self.seam.contains(&node)
     }
 
-    fn symmetry(&self, of_board: Isometry) -> Option<SeamSymmetry> {
-        let swaps = of_board != Isometry::LeftRight;
-        let map = |node| match node {
+    /// The identity, and those of the reflections and the half turn that keep the halves or exchange
+    /// them.
+    pub fn symmetries(&self) -> Vec<SeamSymmetry> {
+        let identity =
+            SeamSymmetry { image: (0..self.seam.len()).collect(), image_of_lower: Half::Lower };
+        let mut symmetries = vec![identity];
+        for isometry in [Isometry::LeftRight, Isometry::TopBottom, Isometry::HalfTurn] {
+            if let Some(symmetry) = self.symmetry(isometry) {
+                symmetries.push(symmetry);
+            }
+        }
+        symmetries
+    }
+
+    /// What `isometry` does to the seam, unless it moves the seam or mixes the halves' edges.
+    fn symmetry(&self, isometry: Isometry) -> Option<SeamSymmetry> {
+        let exchanges_halves = isometry != Isometry::LeftRight;
+        let apply = |node| match node {
             CutNode::Apex => CutNode::Apex,
-            CutNode::Square(square) => CutNode::Square(of_board.apply(self.board, square)),
+            CutNode::Square(square) => CutNode::Square(isometry.apply(self.board, square)),
         };
-        let image = self.seam.iter().map(|&node| self.place(map(node))).collect::<Option<_>>()?;
-        let respected = self.seam.iter().all(|&a| {
-            let moves = |b| self.half_of_edge(a, b) != self.half_of_edge(map(a), map(b));
-            self.neighbours(a).into_iter().all(|b| moves(b) == swaps)
-        });
-        respected
-            .then_some(SeamSymmetry { image, lower: if swaps { Half::Upper } else { Half::Lower } })
+
+        let mut image = Vec::new();
+        for &node in &self.seam {
+            image.push(self.place_in_seam(apply(node))?);
+            for neighbour in self.neighbours(node) {
+                let half_before = self.half_of_edge(node, neighbour);
+                let half_after = self.half_of_edge(apply(node), apply(neighbour));
+                let changes_half = half_before != half_after;
+                if changes_half != exchanges_halves {
+                    return None;
+                }
+            }
+        }
+        let image_of_lower = if exchanges_halves { Half::Upper } else { Half::Lower };
+        Some(SeamSymmetry { image, image_of_lower })
     }
 
     /// The sweep of one half for the patterns that begin with `prefix`: a stage for each square of
     /// the seam in turn, then one for the apex, if any. The last stage has no seam vertex.
-    pub fn stages(&self, half: Half, prefix: &[u8]) -> Vec<Stage> {
+    pub fn stages(&self, half: Half, prefix: &[u8]) -> Vec<SeamStage> {
         let order = self.order(half);
         let graph = self.graph(&order, half, prefix);
         let mut stages = Vec::new();
         let mut inner = Vec::new();
         for (index, &node) in order.iter().enumerate() {
-            let step = Step::new(&graph, index);
-            match self.place(node) {
-                Some(_) => {
-                    stages.push(Stage { inner: std::mem::take(&mut inner), seam: Some(step) })
-                }
-                None => inner.push(step),
+            let step = SweepStep::new(&graph, index);
+            if self.is_in_seam(node) {
+                stages.push(SeamStage { inner: std::mem::take(&mut inner), seam: Some(step) });
+            } else {
+                inner.push(step);
             }
         }
-        stages.push(Stage { inner, seam: None });
+        stages.push(SeamStage { inner, seam: None });
         stages
     }
 
     /// The vertices of a half from left to right, along a front that slants: the rows far from the
     /// seam run ahead, which on 8x8 makes a third as many states as an upright front.
     fn order(&self, half: Half) -> Vec<CutNode> {
-        let shared = |square| self.place(CutNode::Square(square)).is_some();
-        let mut squares: Vec<Square> = (self.board.squares())
-            .filter(|&square| shared(square) || self.half_of(square) == half)
-            .collect();
+        let is_in_half = |&square: &Square| {
+            self.is_in_seam(CutNode::Square(square)) || self.half_of(square) == half
+        };
+        let mut squares: Vec<Square> = self.board.squares().filter(is_in_half).collect();
         squares.sort_by_key(|&square| {
             let depth = self.depth(square);
             (i64::from(square.x) - i64::from(depth), Reverse(depth), square.y)
         });
-        let apex = (self.goal == Goal::Open).then_some(CutNode::Apex);
-        squares.into_iter().map(CutNode::Square).chain(apex).collect()
+
+        let mut order: Vec<CutNode> = squares.into_iter().map(CutNode::Square).collect();
+        if self.goal == Goal::Open {
+            order.push(CutNode::Apex);
+        }
+        order
     }
 
-    fn graph(&self, order: &[CutNode], half: Half, prefix: &[u8]) -> Vec<Vertex> {
+    /// The vertices of a half in this `order`, each with its slot.
+    fn graph(&self, order: &[CutNode], half: Half, prefix: &[u8]) -> Vec<SweepVertex> {
         let index = |node| order.iter().position(|&other| other == node).expect("in this half");
-        let mut graph: Vec<Vertex> = (order.iter())
-            .map(|&node| Vertex {
-                slot: self.place(node).unwrap_or_default() as Slot,
-                neighbours: self.neighbours_within(node, half).map(index).collect(),
-                degrees: self.degrees(node, half, prefix),
-            })
-            .collect();
-        let shared: Vec<bool> = order.iter().map(|&node| self.place(node).is_some()).collect();
-        assign_slots(&mut graph, &shared);
+        let vertex = |&node: &CutNode| SweepVertex {
+            // The slots of vertices outside the seam are assigned below.
+            slot: self.place_in_seam(node).unwrap_or_default() as Slot,
+            neighbours: self.neighbours_within(node, half).map(index).collect(),
+            degrees: self.degrees(node, half, prefix),
+        };
+        let mut graph: Vec<SweepVertex> = order.iter().map(vertex).collect();
+        let is_in_seam: Vec<bool> = order.iter().map(|&node| self.is_in_seam(node)).collect();
+        assign_inner_slots(&mut graph, &is_in_seam);
         graph
     }
 
+    /// The numbers of edges that a vertex may have in `half`, if the pattern begins with `prefix`.
     fn degrees(&self, node: CutNode, half: Half, prefix: &[u8]) -> RangeInclusive<u8> {
-        match self.place(node).map(|place| prefix.get(place)) {
-            None => 2..=2,
-            Some(Some(&lower)) => half.degree(lower)..=half.degree(lower),
-            Some(None) => {
-                let elsewhere =
-                    self.neighbours(node).len() - self.neighbours_within(node, half).count();
-                2 - elsewhere.min(2) as u8..=2
-            }
+        let Some(place) = self.place_in_seam(node) else { return 2..=2 };
+        if let Some(&lower_degree) = prefix.get(place) {
+            let degree = half.degree(lower_degree);
+            return degree..=degree;
         }
+        let edges_in_other_half =
+            self.neighbours(node).len() - self.neighbours_within(node, half).count();
+        let fewest = 2 - edges_in_other_half.min(2) as u8;
+        fewest..=2
     }
 }
 
-/// Gives each vertex that is not `shared` a slot that nothing else needs at the same time.
-fn assign_slots(graph: &mut [Vertex], shared: &[bool]) {
-    let first_use: Vec<usize> = (graph.iter().enumerate())
-        .map(|(index, vertex)| vertex.neighbours.iter().copied().fold(index, usize::min))
-        .collect();
-    // Going backwards, a slot is free for whatever is finished before its present holder is begun.
+/// Gives each vertex outside the seam a slot that nothing else needs at the same time.
+fn assign_inner_slots(graph: &mut [SweepVertex], is_in_seam: &[bool]) {
+    // A vertex needs its slot from the step of its earliest neighbour, or else from its own.
+    let mut first_use = Vec::new();
+    for (index, vertex) in graph.iter().enumerate() {
+        first_use.push(vertex.neighbours.iter().copied().fold(index, usize::min));
+    }
+
+    // For each slot, the earliest step at which a vertex holds it.
     let mut taken_from = [usize::MAX; SLOTS];
-    for index in (0..graph.len()).filter(|&index| shared[index]) {
+    for index in (0..graph.len()).filter(|&index| is_in_seam[index]) {
         taken_from[usize::from(graph[index].slot)] = first_use[index];
     }
-    for index in (0..graph.len()).rev().filter(|&index| !shared[index]) {
+
+    // Going backwards, a vertex can take any slot that is not needed until after it is finished.
+    for index in (0..graph.len()).rev().filter(|&index| !is_in_seam[index]) {
         let slot = taken_from.iter().position(|&from| from > index).expect("the board is narrow");
         taken_from[slot] = first_use[index];
         graph[index].slot = slot as Slot;

@@ -3,89 +3,123 @@
 use knightlab_base::stop::Stop;
 use knightlab_base::{Error, Result};
 
-use crate::count::state::{Repeats, State};
-use crate::count::step::{Step, slots};
+use crate::count::state::{PathState, StateIndex};
+use crate::count::step::{SweepStep, slots};
 
-/// A state, with the number of sets of paths that give it. Even the sum of all the weights fits: a
-/// half has at most 112 moves to choose among, and under 2^11 pairs of tour ends.
-type Weighted = (State, u128);
+/// About how many states are merged between two polls for a stop.
+const STATES_BETWEEN_POLLS: usize = 1 << 16;
 
-pub(super) type HalfLayer = Vec<Weighted>;
+/// A state, with the number of sets of paths that give it.
+#[derive(Clone, Copy)]
+pub(super) struct WeightedState {
+    state: PathState,
+    /// Even the sum of all the weights fits: a half has at most 112 moves to choose among, and under
+    /// 2^11 pairs of tour ends.
+    weight: u128,
+}
 
-/// `sum + a * b`, or an error rather than a wrong number.
-pub(super) fn add_product(sum: u128, a: u128, b: u128) -> Result<u128> {
-    a.checked_mul(b).and_then(|product| product.checked_add(sum)).ok_or_else(|| {
-        Error::new("one part of the count exceeds 128 bits").fix("use the method `sweep`")
-    })
+/// All the states of one half after some steps.
+pub(super) type HalfLayer = Vec<WeightedState>;
+
+/// The layer before the first step, when there is one way to have no edges.
+pub(super) fn first_layer() -> HalfLayer {
+    vec![WeightedState { state: PathState::default(), weight: 1 }]
+}
+
+/// `a + b`, or an error rather than a wrong number.
+pub(super) fn exact_sum(a: u128, b: u128) -> Result<u128> {
+    a.checked_add(b).ok_or_else(overflow)
+}
+
+/// `a * b`, or an error rather than a wrong number.
+pub(super) fn exact_product(a: u128, b: u128) -> Result<u128> {
+    a.checked_mul(b).ok_or_else(overflow)
+}
+
+fn overflow() -> Error {
+    Error::limit("one part of the count exceeds 128 bits").fix("use the method `sweep`")
+}
+
+fn total_weight(layer: &[WeightedState]) -> u128 {
+    layer.iter().map(|entry| entry.weight).sum()
 }
 
 /// Makes new layers and merges their equal states, polling for a stop as it goes.
 pub(super) struct Merger<'a> {
-    repeats: Repeats,
+    index: StateIndex,
     stop: &'a Stop,
-    since_poll: usize,
+    states_since_poll: usize,
 }
 
 impl<'a> Merger<'a> {
     pub fn new(stop: &'a Stop) -> Self {
-        Merger { repeats: Repeats::default(), stop, since_poll: 0 }
+        Merger { index: StateIndex::default(), stop, states_since_poll: 0 }
     }
 
     /// The layer after a step that brings its vertex to `degree`.
-    pub fn advance(&mut self, layer: &[Weighted], step: &Step, degree: u8) -> Result<HalfLayer> {
+    pub fn advance(
+        &mut self,
+        layer: &[WeightedState],
+        step: &SweepStep,
+        degree: u8,
+    ) -> Result<HalfLayer> {
         let mut next = Vec::with_capacity(2 * layer.len());
-        for &(state, weight) in layer {
-            step.successors(state, degree, |state| next.push((state, weight)));
+        for &WeightedState { state, weight } in layer {
+            step.successors(state, degree, |state| next.push(WeightedState { state, weight }));
         }
         self.merge(next)
     }
 
     /// The weighted number of pairs of a lower and an upper state that form a single cycle.
-    /// All states pair up the same `ends`.
+    /// All the states pair up the same `ends`, a set with a bit for each slot.
     ///
     /// Lower states that pair the first end alike are taken together: their shared path is added
     /// to every upper state, after which many of those coincide. That takes about k² operations
     /// for each pairing of 2k ends, where trying all pairs would take one for each other pairing.
     pub fn cycles(
         &mut self,
-        lower: &mut [Weighted],
-        upper: &[Weighted],
+        lower: &mut [WeightedState],
+        upper: &[WeightedState],
         ends: u32,
     ) -> Result<u128> {
         if ends.count_ones() == 2 {
-            let total = |layer: &[Weighted]| layer.iter().map(|entry| entry.1).sum::<u128>();
-            return add_product(0, total(lower), total(upper));
+            // Each half is one path between the same two ends, so every pair forms a cycle.
+            return exact_product(total_weight(lower), total_weight(upper));
         }
         let Some(first) = slots(ends).next() else { return Ok(0) };
-        lower.sort_unstable_by_key(|(state, _)| state.other_end(first));
+        let partner = |entry: &WeightedState| entry.state.other_end(first);
+        lower.sort_unstable_by_key(partner);
+
         let mut cycles = 0;
-        for group in lower.chunk_by_mut(|a, b| a.0.other_end(first) == b.0.other_end(first)) {
-            let second = group[0].0.other_end(first);
-            let joined = upper.iter().filter_map(|&(state, weight)| {
-                state.join(first, second).map(|state| (state, weight))
+        for group in lower.chunk_by_mut(|a, b| partner(a) == partner(b)) {
+            let second = partner(&group[0]);
+            let joined = upper.iter().filter_map(|&WeightedState { state, weight }| {
+                Some(WeightedState { state: state.join(first, second)?, weight })
             });
             let joined = self.merge(joined.collect())?;
-            let rest = ends & !(1 << first | 1 << second);
-            cycles = add_product(cycles, 1, self.cycles(group, &joined, rest)?)?;
+            let other_ends = ends & !((1 << first) | (1 << second));
+            cycles = exact_sum(cycles, self.cycles(group, &joined, other_ends)?)?;
         }
         Ok(cycles)
     }
 
     /// Adds up the weights of equal states.
     fn merge(&mut self, mut layer: HalfLayer) -> Result<HalfLayer> {
-        self.since_poll += layer.len() + 1;
-        if self.since_poll > 1 << 16 {
-            self.since_poll = 0;
+        self.states_since_poll += layer.len() + 1;
+        if self.states_since_poll > STATES_BETWEEN_POLLS {
+            self.states_since_poll = 0;
             self.stop.check()?;
         }
-        self.repeats.reset(layer.len());
+
+        // The different states are gathered at the front of the list.
+        self.index.reset(layer.len());
         let mut kept = 0;
-        for index in 0..layer.len() {
-            let (state, weight) = layer[index];
-            if let Some(earlier) = self.repeats.find(state, kept, |place| layer[place].0) {
-                layer[earlier].1 += weight;
+        for next in 0..layer.len() {
+            let entry = layer[next];
+            if let Some(earlier) = self.index.find(entry.state, kept, |place| layer[place].state) {
+                layer[earlier].weight += entry.weight;
             } else {
-                layer[kept] = (state, weight);
+                layer[kept] = entry;
                 kept += 1;
             }
         }

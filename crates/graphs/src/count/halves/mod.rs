@@ -1,5 +1,7 @@
 //! Counting by meeting in the middle, for boards too wide to sweep.
 //!
+//! The board is cut along its two middle rows, the *seam*, which both halves share.
+//!
 //! A tour gives each vertex of the seam 0, 1 or 2 of its edges in the lower half, and the rest in
 //! the upper: that is its *pattern*. Both halves are swept together from left to right, branching
 //! on the pattern as they go, so that only the states of one pattern are held at a time.
@@ -10,14 +12,16 @@ mod layer;
 
 use std::cmp::Ordering;
 
-use cut::{Cut, Half, SeamSymmetry, Stage};
+use cut::{Cut, Half, SeamStage, SeamSymmetry};
 use knightlab_base::Result;
 use knightlab_base::stop::Stop;
-use layer::{HalfLayer, Merger, add_product};
+use layer::{HalfLayer, Merger, exact_product, exact_sum, first_layer};
 
 use super::Cost;
-use super::state::State;
 use crate::board::{Board, Goal};
+
+/// The longest prefix of a part, which makes 177,147 parts.
+const MAX_PREFIX_LEN: u32 = 11;
 
 /// The count of one board, as a sum over independent parts.
 pub struct Halves {
@@ -33,21 +37,23 @@ pub struct Halves {
 /// The tours whose patterns begin with given degrees.
 #[derive(Clone, Debug)]
 pub struct HalvesPart {
+    /// The lower half's degrees at the first places of the seam.
     prefix: Vec<u8>,
 }
 
 impl Halves {
-    /// The lengths of the longer side that can be cut. Beyond them a half outgrows a [`State`].
+    /// The lengths of the longer side that can be cut. Beyond them a half has more open vertices than
+    /// a state has slots.
     pub const LENGTHS: std::ops::RangeInclusive<u32> = 4..=10;
 
-    /// The board stands upright: its width is its shorter side.
+    /// The board is cut across its width, which should be its shorter side.
     pub(super) fn new(board: Board, goal: Goal) -> Halves {
         let cut = Cut::new(board, goal);
         Halves { board, goal, symmetries: cut.symmetries(), reading_order: cut.middle_first(), cut }
     }
 
     pub(super) fn counts_the_same(&self, other: &Halves) -> bool {
-        (self.board, self.goal) == (other.board, other.goal)
+        self.board == other.board && self.goal == other.goal
     }
 
     pub fn board(&self) -> Board {
@@ -59,10 +65,11 @@ impl Halves {
         cost::estimate(self.board, self.goal)
     }
 
-    /// The length of a prefix: enough for parts of under a second on average.
+    /// The length of a prefix, which is enough for parts of a quarter of a second on average.
     fn prefix_len(&self) -> u32 {
         let seconds = self.cost().seconds;
-        (2..11).find(|&digits| f64::from(3u32.pow(digits)) > 4.0 * seconds).unwrap_or(11)
+        let gives_enough_parts = |&digits: &u32| f64::from(3u32.pow(digits)) > 4.0 * seconds;
+        (2..MAX_PREFIX_LEN).find(gives_enough_parts).unwrap_or(MAX_PREFIX_LEN)
     }
 
     pub fn part_count(&self) -> u32 {
@@ -73,7 +80,7 @@ impl Halves {
         HalvesPart::all(self.prefix_len())
     }
 
-    /// All that determines a part's count.
+    /// A text that holds all that determines a part's count.
     pub fn key(&self, part: &HalvesPart) -> String {
         let digits: String = part.prefix.iter().map(u8::to_string).collect();
         format!("halves {} {} {digits}", self.board, self.goal)
@@ -85,51 +92,65 @@ impl Halves {
         let prefix = &part.prefix;
         let mut search = PatternSearch {
             halves: self,
-            stages: &[Half::Lower, Half::Upper].map(|half| self.cut.stages(half, prefix)),
+            stages: &Half::BOTH.map(|half| self.cut.stages(half, prefix)),
             prefix,
             pattern: prefix[..self.cut.apex_len()].to_vec(),
             merger: Merger::new(stop),
         };
-        search.descend(0, [(); 2].map(|()| vec![(State::default(), 1)]))
+        search.descend(0, [first_layer(), first_layer()])
     }
 
     /// The number of different images of a pattern, or `None` if one of them is less than it.
     /// Given only its beginning, `None` means that the same holds however it goes on.
-    fn images(&self, pattern: &[u8]) -> Option<usize> {
-        let mut fixing = 0;
+    fn image_count(&self, pattern: &[u8]) -> Option<usize> {
+        let mut fixing_symmetries = 0;
         for symmetry in &self.symmetries {
-            let mut comparisons = self.reading_order.iter().map(|&place| {
-                let image = symmetry.lower.degree(*pattern.get(symmetry.image[place])?);
-                Some(image.cmp(pattern.get(place)?))
-            });
-            match comparisons.find(|&order| order != Some(Ordering::Equal)) {
-                None => fixing += 1,
-                Some(Some(Ordering::Less)) => return None,
-                Some(_) => {}
+            match self.compare_image(symmetry, pattern) {
+                Some(Ordering::Less) => return None,
+                Some(Ordering::Equal) => fixing_symmetries += 1,
+                Some(Ordering::Greater) | None => {}
             }
         }
-        Some(self.symmetries.len() / fixing.max(1))
+        Some(self.symmetries.len() / fixing_symmetries.max(1))
+    }
+
+    /// How a pattern's image compares with the pattern, or `None` if too little of it is decided.
+    fn compare_image(&self, symmetry: &SeamSymmetry, pattern: &[u8]) -> Option<Ordering> {
+        for &place in &self.reading_order {
+            let image_degree = symmetry.image_of_lower.degree(*pattern.get(symmetry.image[place])?);
+            let ordering = image_degree.cmp(pattern.get(place)?);
+            if ordering != Ordering::Equal {
+                return Some(ordering);
+            }
+        }
+        Some(Ordering::Equal)
     }
 }
 
 impl HalvesPart {
+    /// Every part whose prefix has this many `digits`.
+    ///
     /// Neighbouring prefixes take similar times, so they are scattered: any stretch of the list is
     /// then a fair sample, which balances shards and steadies the estimate of the time left.
     fn all(digits: u32) -> impl Iterator<Item = HalvesPart> {
+        /// 2^32 over the golden ratio, whose multiples are spread evenly.
+        const SCATTER: u32 = 0x9E37_79B9;
+
         let mut numbers: Vec<u32> = (0..3u32.pow(digits)).collect();
-        numbers.sort_unstable_by_key(|number| number.wrapping_mul(0x9E37_79B9));
+        numbers.sort_unstable_by_key(|number| number.wrapping_mul(SCATTER));
         numbers.into_iter().map(move |number| {
-            let digit = |place| (number / 3u32.pow(place) % 3) as u8;
-            HalvesPart { prefix: (0..digits).rev().map(digit).collect() }
+            let ternary_digit = |place| (number / 3u32.pow(place) % 3) as u8;
+            HalvesPart { prefix: (0..digits).rev().map(ternary_digit).collect() }
         })
     }
 }
 
-/// The walk through the patterns of one part.
+/// A depth-first search through the patterns of one part.
 struct PatternSearch<'a> {
     halves: &'a Halves,
-    /// The lower half's, and the upper's.
-    stages: &'a [Vec<Stage>; 2],
+    /// The stages of the lower half, and those of the upper.
+    stages: &'a [Vec<SeamStage>; 2],
+    /// The degrees with which every pattern of the part begins.
     prefix: &'a [u8],
     /// The lower half's degrees at the places decided so far.
     pattern: Vec<u8>,
@@ -137,7 +158,8 @@ struct PatternSearch<'a> {
 }
 
 impl PatternSearch<'_> {
-    /// The tours of all patterns that continue the present one.
+    /// The tours of all patterns that continue the present one. `layers` holds the states of each
+    /// half before this `stage`.
     fn descend(&mut self, stage: usize, mut layers: [HalfLayer; 2]) -> Result<u128> {
         for (layer, stages) in layers.iter_mut().zip(self.stages) {
             for step in &stages[stage].inner {
@@ -147,31 +169,44 @@ impl PatternSearch<'_> {
                 return Ok(0);
             }
         }
-        if self.stages[0][stage].seam.is_none() {
-            return self.pair(layers);
+
+        let is_last_stage = self.stages[0][stage].seam.is_none();
+        if is_last_stage {
+            return self.join_halves(layers);
         }
         if self.pattern.len() == self.halves.cut.seam_len() {
-            // The apex is the first to be decided and the last to be finished.
-            return self.cross(stage, &layers, self.pattern[0]);
+            // Only the apex is left, which is the first to be decided and the last to be finished.
+            return self.finish_seam_vertex(stage, &layers, self.pattern[0]);
         }
+
+        let degrees = match self.prefix.get(self.pattern.len()) {
+            Some(&given) => given..=given,
+            None => 0..=2,
+        };
         let mut tours = 0;
-        for degree in self.prefix.get(self.pattern.len()).map_or(0..=2, |&given| given..=given) {
+        for degree in degrees {
             self.pattern.push(degree);
-            if self.halves.images(&self.pattern).is_some() {
-                tours = add_product(tours, 1, self.cross(stage, &layers, degree)?)?;
+            let may_be_least_image = self.halves.image_count(&self.pattern).is_some();
+            if may_be_least_image {
+                tours = exact_sum(tours, self.finish_seam_vertex(stage, &layers, degree)?)?;
             }
             self.pattern.pop();
         }
         Ok(tours)
     }
 
-    /// Finishes a stage's seam vertex with `degree` edges in the lower half, and goes on.
-    fn cross(&mut self, stage: usize, layers: &[HalfLayer; 2], degree: u8) -> Result<u128> {
+    /// The tours in which this stage's seam vertex has `lower_degree` edges in the lower half.
+    fn finish_seam_vertex(
+        &mut self,
+        stage: usize,
+        layers: &[HalfLayer; 2],
+        lower_degree: u8,
+    ) -> Result<u128> {
         let mut next = [HalfLayer::new(), HalfLayer::new()];
-        for (at, half) in [Half::Lower, Half::Upper].into_iter().enumerate() {
-            let step = self.stages[at][stage].seam.as_ref().expect("the halves share the seam");
-            next[at] = self.merger.advance(&layers[at], step, half.degree(degree))?;
-            if next[at].is_empty() {
+        for (side, half) in Half::BOTH.into_iter().enumerate() {
+            let step = self.stages[side][stage].seam.as_ref().expect("the halves share the seam");
+            next[side] = self.merger.advance(&layers[side], step, half.degree(lower_degree))?;
+            if next[side].is_empty() {
                 return Ok(0);
             }
         }
@@ -179,13 +214,16 @@ impl PatternSearch<'_> {
     }
 
     /// The tours of a whole pattern and of its images.
-    fn pair(&mut self, mut layers: [HalfLayer; 2]) -> Result<u128> {
-        let ends =
-            self.pattern.iter().enumerate().map(|(at, &degree)| u32::from(degree == 1) << at);
+    fn join_halves(&mut self, mut layers: [HalfLayer; 2]) -> Result<u128> {
+        let mut path_ends = 0;
+        for (slot, &degree) in self.pattern.iter().enumerate() {
+            path_ends |= u32::from(degree == 1) << slot;
+        }
         layers.sort_by_key(Vec::len);
         let [smaller, mut larger] = layers;
-        let cycles = self.merger.cycles(&mut larger, &smaller, ends.sum())?;
-        add_product(0, self.halves.images(&self.pattern).unwrap_or(0) as u128, cycles)
+        let cycles = self.merger.cycles(&mut larger, &smaller, path_ends)?;
+        let images = self.halves.image_count(&self.pattern).unwrap_or(0);
+        exact_product(images as u128, cycles)
     }
 }
 
@@ -216,14 +254,15 @@ mod tests {
 
     #[test]
     fn every_board_that_is_taken_fits_the_slots_and_the_weights() {
-        for width in 3..=crate::count::WIDEST {
+        for width in 3..=crate::count::counter::WIDEST {
             for height in Halves::LENGTHS.filter(|&height| height >= width) {
                 let board = Board::rectangle(width, height).unwrap();
-                for half in [Half::Lower, Half::Upper] {
+                for half in Half::BOTH {
                     let moves = |goal| {
                         let stages = Cut::new(board, goal).stages(half, &[]);
-                        let steps = stages.iter().flat_map(|at| at.inner.iter().chain(&at.seam));
-                        steps.map(|step| step.link_count()).sum::<usize>()
+                        let steps =
+                            stages.iter().flat_map(|stage| stage.inner.iter().chain(&stage.seam));
+                        steps.map(|step| step.edge_count()).sum::<usize>()
                     };
                     assert!(moves(Goal::Closed) <= 112, "{board}");
                     assert!(moves(Goal::Open) <= moves(Goal::Closed) + 40, "{board}");

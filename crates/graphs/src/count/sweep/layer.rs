@@ -1,4 +1,6 @@
 //! States with weights of any size, and one step of a sweep over them on all threads.
+//!
+//! A state's weight is the number of partial tours that have that state.
 
 use knightlab_base::Result;
 use knightlab_base::stop::Stop;
@@ -6,23 +8,26 @@ use num_bigint::BigUint;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::count::state::{Repeats, State};
-use crate::count::step::Step;
+use crate::count::state::{PathState, StateIndex};
+use crate::count::step::SweepStep;
 
 /// States, each with a weight of `limbs` words, least significant first. A carry out of the last
 /// word widens them all, so no weight overflows.
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct StateList {
-    states: Vec<State>,
+    states: Vec<PathState>,
     limbs: usize,
+    /// The weights, one after another.
     words: Vec<u64>,
 }
 
 impl StateList {
-    fn iter(&self) -> impl Iterator<Item = (State, &[u64])> {
+    /// Each state with its weight.
+    fn iter(&self) -> impl Iterator<Item = (PathState, &[u64])> {
         self.states.iter().copied().zip(self.words.chunks_exact(self.limbs.max(1)))
     }
 
+    /// Pads every weight to `limbs` words.
     fn widen(&mut self, limbs: usize) {
         let mut words = Vec::with_capacity(self.states.capacity() * limbs);
         for (_, weight) in self.iter() {
@@ -33,7 +38,7 @@ impl StateList {
         self.words = words;
     }
 
-    fn push(&mut self, state: State, weight: &[u64]) {
+    fn push(&mut self, state: PathState, weight: &[u64]) {
         if weight.len() > self.limbs {
             self.widen(weight.len());
         }
@@ -42,13 +47,16 @@ impl StateList {
         self.words.resize(self.states.len() * self.limbs, 0);
     }
 
+    /// Adds `weight` to that of the state at `place`.
     fn add(&mut self, place: usize, weight: &[u64]) {
         if weight.len() > self.limbs {
             self.widen(weight.len());
         }
         let mut carry = false;
-        for (limb, word) in self.words[place * self.limbs..][..self.limbs].iter_mut().enumerate() {
-            (*word, carry) = word.carrying_add(weight.get(limb).copied().unwrap_or(0), carry);
+        let sum = &mut self.words[place * self.limbs..][..self.limbs];
+        for (limb, word) in sum.iter_mut().enumerate() {
+            let addend = weight.get(limb).copied().unwrap_or(0);
+            (*word, carry) = word.carrying_add(addend, carry);
         }
         if carry {
             self.widen(self.limbs + 1);
@@ -69,14 +77,15 @@ pub(super) struct SweepLayer {
 }
 
 impl SweepLayer {
-    /// The states in a group, if it is to stay in the cache.
+    /// A group of about this many states stays in the cache.
     const GROUP_SIZE: usize = 4096;
+    /// Regrouping makes a list for each pair of an old and a new group, so their number is limited.
     const MOST_GROUPS: usize = 256;
 
-    /// Before the first square: one way to have no edges.
+    /// The layer before the first square, when there is one way to have no edges.
     pub fn start() -> SweepLayer {
         let mut list = StateList::default();
-        list.push(State::default(), &[1]);
+        list.push(PathState::default(), &[1]);
         SweepLayer { groups: vec![vec![list]] }
     }
 
@@ -84,24 +93,26 @@ impl SweepLayer {
         self.groups.iter().flatten()
     }
 
+    /// The number of states.
     pub fn len(&self) -> usize {
         self.lists().map(|list| list.states.len()).sum()
     }
 
+    /// The size of the states and weights.
     pub fn bytes(&self) -> usize {
         self.lists().map(|list| size_of_val(&*list.states) + size_of_val(&*list.words)).sum()
     }
 
     /// The sum of the weights.
     pub fn total(&self) -> BigUint {
-        let number = |weight: &[u64]| {
+        let to_number = |weight: &[u64]| {
             weight.iter().rev().fold(BigUint::ZERO, |number, &word| (number << 64) + word)
         };
-        self.lists().flat_map(StateList::iter).map(|(_, weight)| number(weight)).sum()
+        self.lists().flat_map(StateList::iter).map(|(_, weight)| to_number(weight)).sum()
     }
 
     /// The layer after `step`. This one is rearranged but keeps its contents, even if stopped.
-    pub fn after(&mut self, step: &Step, stop: &Stop) -> Result<SweepLayer> {
+    pub fn after(&mut self, step: &SweepStep, stop: &Stop) -> Result<SweepLayer> {
         self.regroup(step.touched());
         let groups = self.groups.par_iter().map(|group| {
             stop.check()?;
@@ -112,22 +123,27 @@ impl SweepLayer {
 
     /// Groups the states by the degrees that a step cannot change. States of different groups then
     /// have no successor in common, so threads need share nothing.
-    fn regroup(&mut self, touched: State) {
+    fn regroup(&mut self, touched: PathState) {
         let count = (self.len() / SweepLayer::GROUP_SIZE).clamp(1, SweepLayer::MOST_GROUPS);
         if count == 1 {
             self.groups = vec![self.groups.drain(..).flatten().collect()];
             return;
         }
+
         let split = |group: Vec<StateList>| {
             let mut shares = vec![StateList::default(); count];
             for (state, weight) in group.iter().flat_map(StateList::iter) {
+                // This scales the 32-bit hash down to the number of a group.
                 let share = (state.hash_of_degrees(touched) * count as u64) >> 32;
                 shares[share as usize].push(state, weight);
             }
-            shares.iter_mut().for_each(StateList::shrink);
+            for share in &mut shares {
+                share.shrink();
+            }
             shares
         };
         let sources: Vec<Vec<StateList>> = self.groups.par_drain(..).map(split).collect();
+
         self.groups.resize_with(count, Vec::new);
         for shares in sources {
             for (group, share) in self.groups.iter_mut().zip(shares) {
@@ -137,16 +153,18 @@ impl SweepLayer {
     }
 }
 
-fn successors(group: &[StateList], step: &Step) -> StateList {
+/// The states that `step` makes from a group, with the weights of equal ones added up.
+fn successors(group: &[StateList], step: &SweepStep) -> StateList {
     let mut found = Vec::new();
     for (state, weight) in group.iter().flat_map(StateList::iter) {
         step.successors(state, 2, |state| found.push((state, weight)));
     }
-    let mut repeats = Repeats::default();
-    repeats.reset(found.len());
+
+    let mut index = StateIndex::default();
+    index.reset(found.len());
     let mut merged = StateList::default();
     for (state, weight) in found {
-        match repeats.find(state, merged.states.len(), |place| merged.states[place]) {
+        match index.find(state, merged.states.len(), |place| merged.states[place]) {
             Some(place) => merged.add(place, weight),
             None => merged.push(state, weight),
         }
@@ -169,12 +187,13 @@ mod tests {
                 1..12,
             )
         ) {
-            let (mut list, mut expected) = (StateList::default(), BigUint::ZERO);
+            let mut list = StateList::default();
+            let mut expected = BigUint::ZERO;
             for (place, weight) in &weights {
                 if *place < list.states.len() {
                     list.add(*place, weight);
                 } else {
-                    list.push(State::default(), weight);
+                    list.push(PathState::default(), weight);
                 }
                 let bytes: Vec<u8> = weight.iter().flat_map(|word| word.to_le_bytes()).collect();
                 expected += BigUint::from_bytes_le(&bytes);

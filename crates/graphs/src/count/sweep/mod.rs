@@ -14,11 +14,18 @@ use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
 use super::Cost;
+use super::counter::upright;
 use super::state::Slot;
-use super::step::{Step, Vertex};
+use super::step::{SweepStep, SweepVertex};
 use crate::board::{Board, Goal};
 
-/// The boards of one width and a range of lengths.
+/// A square's neighbours, and theirs, lie within this many rows from its own upwards.
+const WINDOW_ROWS: u32 = 5;
+
+/// Weights grow by fewer bits than this with each square.
+const WEIGHT_BITS_PER_SQUARE: f64 = 1.5;
+
+/// The knight's rectangles of one width and a range of lengths, which one sweep counts together.
 #[derive(Clone, Debug)]
 pub struct Strip {
     width: u32,
@@ -44,12 +51,13 @@ impl Default for SweepState {
 }
 
 impl SweepState {
-    /// The number of calls of [`Strip::advance`] that led here.
+    /// The number of steps taken: one for each finished square, and one for each count.
     pub fn steps(&self) -> u64 {
         u64::from(self.squares) + self.counts.len() as u64
     }
 
-    pub(super) fn finish_vertex(&mut self, step: &Step, stop: &Stop) -> Result<()> {
+    /// Takes the `step` that finishes the next vertex. A stop leaves the progress as it was.
+    pub(super) fn finish_vertex(&mut self, step: &SweepStep, stop: &Stop) -> Result<()> {
         self.layer = self.layer.after(step, stop)?;
         self.squares += 1;
         Ok(())
@@ -60,7 +68,7 @@ impl SweepState {
         self.counts.push(std::mem::take(&mut self.layer).total());
     }
 
-    /// What such a sweep has counted, once it has ended.
+    /// The tours that a sweep of one graph has counted, once it has ended.
     pub fn total(&self) -> Option<&BigUint> {
         self.counts.first()
     }
@@ -72,14 +80,15 @@ impl SweepState {
 }
 
 impl Strip {
-    /// The board stands upright, and is at least three squares wide.
+    /// The strip of one board, whose width is its shorter side and at least three.
     pub(super) fn new(board: Board, goal: Goal) -> Strip {
         Strip { width: board.width(), shortest: board.height(), longest: board.height(), goal }
     }
 
-    /// Takes in the lengths of `other` and those between, if one sweep can count them all.
+    /// Takes in the lengths of `other` and those between, if one sweep can count them all. Returns
+    /// whether it did.
     pub(super) fn absorb(&mut self, other: &Strip) -> bool {
-        let alike = (self.width, self.goal) == (other.width, other.goal);
+        let alike = self.width == other.width && self.goal == other.goal;
         if alike {
             self.shortest = self.shortest.min(other.shortest);
             self.longest = self.longest.max(other.longest);
@@ -87,28 +96,32 @@ impl Strip {
         alike
     }
 
-    /// As a user would write them: `3x7..20`.
+    /// The boards as a user would write them, such as `3x7..20`.
     pub fn boards(&self) -> String {
         let Strip { width, shortest, longest, .. } = self;
-        let rest = if shortest < longest { format!("..{longest}") } else { String::new() };
-        format!("{width}x{shortest}{rest}")
+        if shortest < longest {
+            format!("{width}x{shortest}..{longest}")
+        } else {
+            format!("{width}x{shortest}")
+        }
     }
 
-    /// All that determines the sweep's progress after a number of steps.
+    /// A text that holds all that determines the sweep's progress after a number of steps.
     pub fn key(&self) -> String {
         format!("sweep {} {}", self.boards(), self.goal)
     }
 
     /// The number of steps in the whole sweep.
     pub fn steps(&self) -> u64 {
-        u64::from(self.width * (self.longest - 2) + self.longest - self.shortest + 1)
+        let single_squares = self.width * (self.longest - 2);
+        let lengths = self.longest - self.shortest + 1;
+        u64::from(single_squares + lengths)
     }
 
     pub fn cost(&self) -> Cost {
         let states = bound::most_states(self.width, self.goal);
         let squares = f64::from(self.width * self.longest);
-        // Weights grow by less than one and a half bits a square.
-        Cost::of_sweep(states, squares * states, 1.5 * squares)
+        Cost::of_sweep(states, squares * states, WEIGHT_BITS_PER_SQUARE * squares)
     }
 
     /// Takes one step: a square, or the last two rows of a board that ends there. A stop leaves
@@ -120,6 +133,9 @@ impl Strip {
         if done < end - 2 * self.width {
             return progress.finish_vertex(&self.step(done, self.longest), stop);
         }
+
+        // The last two rows are swept on a layer of their own, so that longer boards can go on from
+        // `progress`.
         let mut layer = progress.layer.after(&self.step(done, length), stop)?;
         for square in done + 1..end {
             layer = layer.after(&self.step(square, length), stop)?;
@@ -134,31 +150,47 @@ impl Strip {
 
     /// The undirected tours of `board`, if it is one of this strip's and has been reached.
     pub fn tours<'a>(&self, progress: &'a SweepState, board: Board) -> Option<&'a BigUint> {
-        let board = super::upright(board);
+        let board = upright(board);
+        if board.width() != self.width {
+            return None;
+        }
         let place = board.height().checked_sub(self.shortest)?;
-        progress.counts.get(place as usize).filter(|_| board.width() == self.width)
+        progress.counts.get(place as usize)
     }
 
-    /// The step that finishes a square of the board of this `length`. It prunes only what that
-    /// board cannot complete, and a shorter board has fewer chances still.
-    fn step(&self, square: u32, length: u32) -> Step {
+    /// The step that finishes a square of the board of this `length`. It drops only the states that
+    /// this board cannot complete. A shorter board has fewer edges, so it cannot complete them either.
+    fn step(&self, square: u32, length: u32) -> SweepStep {
         let row = square / self.width;
-        // The square's neighbours, and theirs, lie within five rows.
-        let window = Board::rectangle(self.width, (length - row).min(5)).expect("a small board");
-        let first = row * self.width;
-        let slots = 2 * self.width + 2;
-        let apex = (self.goal == Goal::Open).then_some(window.square_count());
-        let vertex =
-            |slot: u32, neighbours| Vertex { slot: slot as Slot, neighbours, degrees: 2..=2 };
-        let squares = window.squares().zip(first..).map(|(square, number)| {
-            let neighbours = window.neighbours(square).map(|(_, to)| window.index(to));
-            vertex(number % slots, neighbours.chain(apex).collect())
-        });
-        let apex = apex.map(|squares| vertex(slots, (0..squares).collect()));
-        let graph: Vec<Vertex> = squares.chain(apex).collect();
+        let rows = (length - row).min(WINDOW_ROWS);
+        let window = Board::rectangle(self.width, rows).expect("the window is a small board");
+        let first_square = row * self.width;
+        let graph = self.window_graph(window, first_square);
+        let index = (square - first_square) as usize;
         // A corner has one neighbour two rows back, so no tour closes before the last two rows.
-        let make = if window.height() <= 2 { Step::closing } else { Step::new };
-        make(&graph, (square - first) as usize)
+        if rows <= 2 { SweepStep::closing(&graph, index) } else { SweepStep::new(&graph, index) }
+    }
+
+    /// The vertices of a few rows, which begin at `first_square` of the strip, and then any apex.
+    fn window_graph(&self, window: Board, first_square: u32) -> Vec<SweepVertex> {
+        // A move goes at most two rows and one square ahead, so squares take these slots in turn.
+        let square_slots = 2 * self.width + 2;
+        let apex = (self.goal == Goal::Open).then_some(window.square_count());
+
+        let mut graph = Vec::with_capacity(window.square_count() + 1);
+        for (square, number) in window.squares().zip(first_square..) {
+            let neighbours = window.neighbours(square).map(|(_, to)| window.index(to));
+            graph.push(SweepVertex {
+                slot: (number % square_slots) as Slot,
+                neighbours: neighbours.chain(apex).collect(),
+                degrees: 2..=2,
+            });
+        }
+        if apex.is_some() {
+            let neighbours = (0..window.square_count()).collect();
+            graph.push(SweepVertex { slot: square_slots as Slot, neighbours, degrees: 2..=2 });
+        }
+        graph
     }
 }
 
@@ -204,7 +236,8 @@ mod tests {
     fn a_length_has_the_same_count_alone_as_on_the_way_to_a_longer_one() {
         let (together, _) = sweep(3, 90..=101, Goal::Open);
         assert!(together[0].bits() > 128);
-        assert_eq!(sweep(3, 90..=90, Goal::Open).0[0], together[0]);
+        let (alone, _) = sweep(3, 90..=90, Goal::Open);
+        assert_eq!(alone[0], together[0]);
     }
 
     #[test]

@@ -1,27 +1,44 @@
 //! Gluing faces along their sides, and checking that the result lies in the plane as a squaregraph.
 
+use std::ops::Range;
+
 use knightlab_base::{Error, Result};
 use rustc_hash::FxHashMap;
 
 use super::parse::Faces;
 
-/// A side of a face, pointing anticlockwise round it: 4 times the face, plus the corner it leaves.
+/// A side of a face, pointing anticlockwise round it. Its number is 4 times that of the face, plus
+/// that of the corner which it leaves.
 pub(super) type FaceSide = usize;
+
+/// A cycle of sides that have no face beyond them: the outline of the whole graph, or of a hole.
+type Boundary = Vec<FaceSide>;
+
+fn face_of(side: FaceSide) -> usize {
+    side / 4
+}
+
+fn sides_of(face: usize) -> Range<FaceSide> {
+    4 * face..4 * face + 4
+}
 
 /// The side that is `turns` further round the same face.
 pub(super) fn turned(side: FaceSide, turns: usize) -> FaceSide {
-    side / 4 * 4 + (side + turns) % 4
+    4 * face_of(side) + (side + turns) % 4
 }
 
 /// Faces that all run the same way round, and how their sides pair up.
 pub(super) struct Mesh<'a> {
+    /// The faces as they were written, for messages.
     given: &'a Faces,
+    /// Each face's vertices, anticlockwise.
     corners: Vec<[u32; 4]>,
     /// For each side, the same edge as a side of the face beyond it.
     twins: Vec<Option<FaceSide>>,
 }
 
 impl<'a> Mesh<'a> {
+    /// Glues the faces together, or says why they do not fit.
     pub fn new(given: &'a Faces) -> Result<Mesh<'a>> {
         let mut mesh = Mesh { given, corners: given.corners.clone(), twins: Vec::new() };
         mesh.glue()?;
@@ -39,7 +56,7 @@ impl<'a> Mesh<'a> {
 
     /// The vertex that a side leaves.
     pub fn tail(&self, side: FaceSide) -> u32 {
-        self.corners[side / 4][side % 4]
+        self.corners[face_of(side)][side % 4]
     }
 
     /// The vertex that a side leads to.
@@ -47,116 +64,150 @@ impl<'a> Mesh<'a> {
         self.tail(turned(side, 1))
     }
 
+    /// The same edge as a side of the face beyond, if there is one.
     pub fn twin(&self, side: FaceSide) -> Option<FaceSide> {
         self.twins[side]
     }
 
+    /// Pairs up the sides that join the same two vertices.
     fn glue(&mut self) -> Result<()> {
         let mut first_on_edge = FxHashMap::default();
         self.twins = vec![None; self.side_count()];
         for side in 0..self.side_count() {
-            let a = self.tail(side);
-            let b = self.head(side);
-            let first: FaceSide = *first_on_edge.entry((a.min(b), a.max(b))).or_insert(side);
-            if first == side {
-                continue;
+            let tail = self.tail(side);
+            let head = self.head(side);
+            let edge = [tail.min(head), tail.max(head)];
+            let first: FaceSide = *first_on_edge.entry(edge).or_insert(side);
+            if first != side {
+                self.require_can_glue(first, side)?;
+                self.twins[first] = Some(side);
+                self.twins[side] = Some(first);
             }
-            let face = side / 4;
-            let other = first / 4;
-            if self.corners[face].iter().all(|corner| self.corners[other].contains(corner)) {
-                let [face, other] = [face, other].map(|face| self.given.face(face));
-                return Err(Error::new(format!("{face} has the same vertices as {other}"))
-                    .fix("list each bounded face once, and leave out the outer face"));
-            }
-            if self.twins[first].is_some() {
-                let [a, b] = [a, b].map(|vertex| self.given.vertex(vertex));
-                let face = self.given.face(face);
-                return Err(Error::new(format!("{face} is the third on the edge from {a} to {b}"))
-                    .fix("in the plane an edge has at most two faces; check the vertices' order"));
-            }
-            (self.twins[first], self.twins[side]) = (Some(side), Some(first));
+        }
+        Ok(())
+    }
+
+    /// Refuses a `side` that cannot be the twin of the `first` side on its edge.
+    fn require_can_glue(&self, first: FaceSide, side: FaceSide) -> Result<()> {
+        let first_corners = &self.corners[face_of(first)];
+        if self.corners[face_of(side)].iter().all(|corner| first_corners.contains(corner)) {
+            let face = self.given.describe_face(face_of(side));
+            let other = self.given.describe_face(face_of(first));
+            return Err(Error::new(format!("{face} has the same vertices as {other}"))
+                .fix("list each bounded face once, and leave out the outer face"));
+        }
+        if self.twins[first].is_some() {
+            let face = self.given.describe_face(face_of(side));
+            let from = self.given.describe_vertex(self.tail(side));
+            let to = self.given.describe_vertex(self.head(side));
+            return Err(Error::new(format!("{face} is the third on the edge from {from} to {to}"))
+                .fix("in the plane an edge has at most two faces; check the vertices' order"));
         }
         Ok(())
     }
 
     /// Reverses faces until every two that share an edge run along it in opposite directions.
     fn orient(&mut self) -> Result<()> {
-        let mut reversed: Vec<Option<bool>> = vec![None; self.corners.len()];
-        for first in 0..reversed.len() {
-            let mut pending = Vec::from_iter(reversed[first].is_none().then_some((first, false)));
-            while let Some((face, reverse)) = pending.pop() {
-                match reversed[face].replace(reverse) {
-                    Some(settled) if settled == reverse => continue,
-                    Some(_) => return Err(self.not_plane("a twisted band", face)),
-                    None => (),
-                }
-                pending.extend((4 * face..4 * face + 4).filter_map(|side| {
-                    let twin = self.twin(side)?;
-                    Some((twin / 4, reverse != (self.tail(twin) == self.tail(side))))
-                }));
-            }
-        }
-        if !reversed.contains(&Some(true)) {
+        let reversals = self.reversals()?;
+        if !reversals.contains(&Some(true)) {
             return Ok(());
         }
-        let faces = self.corners.iter_mut().zip(reversed);
-        for (face, _) in faces.filter(|&(_, reversed)| reversed == Some(true)) {
-            face.reverse();
+        for (corners, reversal) in self.corners.iter_mut().zip(reversals) {
+            if reversal == Some(true) {
+                corners.reverse();
+            }
         }
+        // Reversing a face renumbers its sides.
         self.glue()
+    }
+
+    /// For each face, whether it must be reversed. The first of each group of faces that share edges
+    /// stays as it is, and decides the rest.
+    fn reversals(&self) -> Result<Vec<Option<bool>>> {
+        let mut reversals: Vec<Option<bool>> = vec![None; self.corners.len()];
+        for first in 0..reversals.len() {
+            if reversals[first].is_some() {
+                continue;
+            }
+            let mut pending = vec![(first, false)];
+            while let Some((face, reverse)) = pending.pop() {
+                match reversals[face] {
+                    Some(settled) if settled == reverse => continue,
+                    Some(_) => return Err(self.not_plane_error("a twisted band", face)),
+                    None => reversals[face] = Some(reverse),
+                }
+                for side in sides_of(face) {
+                    let Some(twin) = self.twin(side) else { continue };
+                    let run_the_same_way = self.tail(twin) == self.tail(side);
+                    let reverse_neighbour = if run_the_same_way { !reverse } else { reverse };
+                    pending.push((face_of(twin), reverse_neighbour));
+                }
+            }
+        }
+        Ok(reversals)
     }
 
     /// The sides on the outer face, in order round it, or the reason why this is no squaregraph.
     pub fn outline(&self) -> Result<Vec<FaceSide>> {
-        let mut onward = self.link_free_sides()?;
+        let next_free_sides = self.link_free_sides()?;
         self.require_connected()?;
-        let mut rims: Vec<Vec<FaceSide>> = Vec::new();
-        for first in 0..self.side_count() {
-            let mut side = first;
-            let steps = std::iter::from_fn(|| {
-                onward[side].take().map(|next| std::mem::replace(&mut side, next))
-            });
-            rims.extend(Some(Vec::from_iter(steps)).filter(|rim| !rim.is_empty()));
+        let mut boundaries = trace_boundaries(next_free_sides);
+        if boundaries.len() > 1 {
+            return Err(self.hole_error(&boundaries));
         }
-        if rims.len() > 1 {
-            return Err(self.hole(&rims));
-        }
+
         // Each edge is two sides, or one side and a step of the outline.
-        let edges = (self.side_count() + rims.first().map_or(0, Vec::len)) / 2;
-        let obeys_euler = self.vertex_count() + self.corners.len() == edges + 1;
-        rims.pop()
-            .filter(|_| obeys_euler)
-            .ok_or_else(|| self.not_plane("a surface with a handle", 0))
+        let outline = boundaries.pop().unwrap_or_default();
+        let edge_count = (self.side_count() + outline.len()) / 2;
+        let obeys_euler = self.vertex_count() + self.corners.len() == edge_count + 1;
+        if outline.is_empty() || !obeys_euler {
+            return Err(self.not_plane_error("a surface with a handle", 0));
+        }
+        Ok(outline)
     }
 
-    /// Checks the faces round each vertex. Gives for each side without a twin the next along its rim.
+    /// For each free side, which is one without a twin, the next along its boundary. It checks the
+    /// faces round each vertex on the way.
     fn link_free_sides(&self) -> Result<Vec<Option<FaceSide>>> {
-        let mut leaving: Vec<FaceSide> = (0..self.side_count()).collect();
-        leaving.sort_by_key(|&side| self.tail(side));
-        let mut onward = vec![None; self.side_count()];
-        for sides in leaving.chunk_by(|&a, &b| self.tail(a) == self.tail(b)) {
-            let vertex = || self.given.vertex(self.tail(sides[0]));
+        let mut sides_by_tail: Vec<FaceSide> = (0..self.side_count()).collect();
+        sides_by_tail.sort_by_key(|&side| self.tail(side));
+
+        let mut next_free_sides = vec![None; self.side_count()];
+        for leaving in sides_by_tail.chunk_by(|&a, &b| self.tail(a) == self.tail(b)) {
             let free: Vec<FaceSide> =
-                sides.iter().copied().filter(|&side| self.twin(side).is_none()).collect();
-            let firsts = if free.is_empty() { &sides[..1] } else { &free[..] };
-            if firsts.iter().map(|&first| self.fan(first).count()).sum::<usize>() < sides.len() {
-                let cause =
-                    format!("faces surround the vertex {}, and yet more meet there", vertex());
-                return Err(Error::new(cause).fix("check whether two vertices have one name"));
-            }
-            if free.is_empty() && sides.len() < 4 {
-                let vertex = vertex();
-                let count = sides.len();
-                let cause = format!("the interior vertex {vertex} has only {count} neighbours");
-                let fix = "in a squaregraph, four or more faces surround each interior vertex";
-                return Err(Error::new(cause).fix(fix));
-            }
-            for (&first, &next) in free.iter().zip(free.iter().cycle().skip(1)) {
+                leaving.iter().copied().filter(|&side| self.twin(side).is_none()).collect();
+            self.check_vertex(leaving, &free)?;
+
+            // Each free side begins a fan of faces. The boundary comes in along the fan's last face,
+            // and leaves by the first side of the next fan.
+            for (place, &first) in free.iter().enumerate() {
                 let last = self.fan(first).last().unwrap_or(first);
-                onward[turned(last, 3)] = Some(next);
+                let arriving = turned(last, 3);
+                next_free_sides[arriving] = Some(free[(place + 1) % free.len()]);
             }
         }
-        Ok(onward)
+        Ok(next_free_sides)
+    }
+
+    /// Checks the faces at one vertex, given all the sides `leaving` it and the `free` ones of those.
+    fn check_vertex(&self, leaving: &[FaceSide], free: &[FaceSide]) -> Result<()> {
+        let vertex = self.tail(leaving[0]);
+        let is_interior = free.is_empty();
+        let fan_starts = if is_interior { &leaving[..1] } else { free };
+        let sides_in_fans: usize = fan_starts.iter().map(|&first| self.fan(first).count()).sum();
+        if sides_in_fans < leaving.len() {
+            let vertex = self.given.describe_vertex(vertex);
+            let cause = format!("faces surround the vertex {vertex}, and yet more meet there");
+            return Err(Error::new(cause).fix("check whether two vertices have one name"));
+        }
+        if is_interior && leaving.len() < 4 {
+            let vertex = self.given.describe_vertex(vertex);
+            let count = leaving.len();
+            let cause = format!("the interior vertex {vertex} has only {count} neighbours");
+            let fix = "in a squaregraph, four or more faces surround each interior vertex";
+            return Err(Error::new(cause).fix(fix));
+        }
+        Ok(())
     }
 
     /// The sides that leave a vertex, from `first` on anticlockwise for as long as faces adjoin.
@@ -166,42 +217,63 @@ impl<'a> Mesh<'a> {
     }
 
     fn require_connected(&self) -> Result<()> {
-        let mut parts = petgraph::unionfind::UnionFind::new(self.vertex_count());
+        let mut components = petgraph::unionfind::UnionFind::new(self.vertex_count());
         for side in 0..self.side_count() {
-            parts.union(self.tail(side), self.head(side));
+            components.union(self.tail(side), self.head(side));
         }
-        match self.corners.iter().position(|face| !parts.equiv(face[0], self.tail(0))) {
-            Some(apart) => {
-                let [apart, first] = [apart, 0].map(|face| self.given.face(face));
-                Err(Error::new(format!("nothing joins {apart} to {first}")).fix(
-                    "give one connected graph, with no header, and no blank line inside a polyomino",
-                ))
-            }
-            None => Ok(()),
-        }
+        let is_apart = |corners: &[u32; 4]| !components.equiv(corners[0], self.tail(0));
+        let Some(apart) = self.corners.iter().position(is_apart) else { return Ok(()) };
+
+        let apart = self.given.describe_face(apart);
+        let first = self.given.describe_face(0);
+        Err(Error::new(format!("nothing joins {apart} to {first}"))
+            .fix("give one connected graph, with no header, and no blank line inside a polyomino"))
     }
 
-    /// The outer rim of a polyomino holds its first vertex; of other faces, the longest is taken for it.
-    fn hole(&self, rims: &[Vec<FaceSide>]) -> Error {
+    /// The error for faces with several `boundaries`. It names the shortest that is not known to be
+    /// the outer one, which for a polyomino is the one through its first vertex.
+    fn hole_error(&self, boundaries: &[Boundary]) -> Error {
         const MOST_SHOWN: usize = 8;
-        let is_outer = |rim: &[FaceSide]| {
-            self.given.grid.is_some() && rim.iter().any(|&side| self.tail(side) == 0)
+
+        let is_outer = |boundary: &[FaceSide]| {
+            self.given.grid.is_some() && boundary.iter().any(|&side| self.tail(side) == 0)
         };
-        let rim = rims
+        let hole = boundaries
             .iter()
-            .min_by_key(|rim| (is_outer(rim), rim.len()))
-            .expect("there are several rims");
-        let names = rim.iter().take(MOST_SHOWN).map(|&side| self.given.vertex(self.tail(side)));
-        let sides = rim.len();
-        let names = names.collect::<Vec<_>>().join(", ");
+            .min_by_key(|boundary| (is_outer(boundary), boundary.len()))
+            .expect("there are several boundaries");
+
+        let shown = hole.iter().take(MOST_SHOWN);
+        let names: Vec<String> =
+            shown.map(|&side| self.given.describe_vertex(self.tail(side))).collect();
+        let names = names.join(", ");
+        let sides = hole.len();
         let more = if sides > MOST_SHOWN { ", ..." } else { "" };
         Error::new(format!("the faces leave a hole of {sides} sides at {names}{more}"))
             .fix("fill it with faces: every bounded face must be given, and be a quadrilateral")
     }
 
-    fn not_plane(&self, shape: &str, face: usize) -> Error {
-        let face = self.given.face(face);
+    /// The error for a `face` that is part of a `shape` such as a twisted band.
+    fn not_plane_error(&self, shape: &str, face: usize) -> Error {
+        let face = self.given.describe_face(face);
         Error::new(format!("{face} is part of {shape}, which does not lie in the plane"))
             .fix("check whether two vertices have one name, and the order of each face's vertices")
     }
+}
+
+/// Follows each free side to the next, until all are sorted into cycles.
+fn trace_boundaries(mut next_free_sides: Vec<Option<FaceSide>>) -> Vec<Boundary> {
+    let mut boundaries = Vec::new();
+    for first in 0..next_free_sides.len() {
+        let mut boundary = Vec::new();
+        let mut side = first;
+        while let Some(next) = next_free_sides[side].take() {
+            boundary.push(side);
+            side = next;
+        }
+        if !boundary.is_empty() {
+            boundaries.push(boundary);
+        }
+    }
+    boundaries
 }

@@ -18,16 +18,19 @@ use mesh::Mesh;
 use parse::Faces;
 use serde::{Deserialize, Serialize};
 
-use super::census::differs;
+use super::census::FormulaChecks;
 use super::graph::all_pairs;
-use super::{Drawing, EdgeList, Point};
+use super::{Drawing, DrawingPoint, EdgeList};
 
 /// A connected squaregraph, drawn so that every face is a parallelogram.
 #[derive(Debug)]
 pub struct Squaregraph {
     names: Vec<String>,
+    /// Each face's vertices, in order round it.
     faces: Vec<[u32; 4]>,
-    points: Vec<Point>,
+    /// The place of each vertex.
+    points: Vec<DrawingPoint>,
+    /// The number of vertices that are not on the outer face.
     interior_vertices: usize,
 }
 
@@ -43,6 +46,7 @@ impl FromStr for Squaregraph {
             Some(points) => points.clone(),
             None => rhombi::place(&mesh, &outline)?,
         };
+
         let mut outer: Vec<u32> = outline.iter().map(|&side| mesh.tail(side)).collect();
         outer.sort_unstable();
         outer.dedup();
@@ -65,7 +69,10 @@ impl Squaregraph {
     pub fn places(&self) -> Vec<(f64, f64)> {
         let [a, b, ..] = self.faces[0].map(|vertex| self.points[vertex as usize]);
         let side = libm::hypot((a.x - b.x).into(), (a.y - b.y).into());
-        self.points.iter().map(|at| (f64::from(at.x) / side, f64::from(at.y) / side)).collect()
+        self.points
+            .iter()
+            .map(|point| (f64::from(point.x) / side, f64::from(point.y) / side))
+            .collect()
     }
 
     /// The graph in which two vertices are joined when they are on one face.
@@ -90,6 +97,7 @@ pub struct KinggraphCensus {
     pub edges: u64,
     /// How many vertices have each degree.
     pub degrees: BTreeMap<u32, u64>,
+    /// The crossings of the straight drawing.
     pub crossings: u64,
 }
 
@@ -105,14 +113,16 @@ impl KinggraphCensus {
         })
     }
 
-    /// V + 3F - 1: Euler's formula gives V + F - 1 sides, and each face has two diagonals.
+    /// The number of edges, V + 3F - 1. Euler's formula gives V + F - 1 sides, and each face has two diagonals.
     pub fn edges_formula(&self) -> u64 {
         self.vertices + 3 * self.faces - 1
     }
 
     /// A sentence for each count that is not what its formula says.
     pub fn disagreements(&self) -> Vec<String> {
-        let edges = differs::<u64>("edges", self.edges, self.edges_formula());
-        edges.into_iter().chain(differs::<u64>("crossings", self.crossings, self.faces)).collect()
+        let mut checks = FormulaChecks::default();
+        checks.compare("edges", self.edges, self.edges_formula());
+        checks.compare("crossings", self.crossings, self.faces);
+        checks.disagreements
     }
 }

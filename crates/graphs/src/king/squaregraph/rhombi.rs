@@ -11,61 +11,79 @@ use knightlab_base::stop::Stop;
 use knightlab_base::{Error, Result, text};
 
 use super::mesh::{FaceSide, Mesh, turned};
-use crate::king::Point;
+use crate::king::DrawingPoint;
 use crate::king::buckets::Buckets;
 
-/// The length of an edge. No vertex is then too far from the first for the crossing counter.
-const LENGTH: f64 = 24_000.0;
+/// The length of an edge. No vertex is then too far from the first for crossings to be found exactly.
+const EDGE_LENGTH: f64 = 24_000.0;
 
-/// Directions differ by at least π over this, which is more than rounding to whole numbers moves them.
+/// The most sides of the outline. Directions differ by at least π over this number, which is more
+/// than rounding to whole coordinates changes them.
 const MAX_OUTLINE: usize = 40_000;
 
 /// Each vertex's place. The first face's first side points to the right.
-pub(super) fn place(mesh: &Mesh<'_>, outline: &[FaceSide]) -> Result<Vec<Point>> {
+pub(super) fn place(mesh: &Mesh<'_>, outline: &[FaceSide]) -> Result<Vec<DrawingPoint>> {
     if outline.len() > MAX_OUTLINE {
-        let [sides, limit] = [outline.len(), MAX_OUTLINE].map(text::grouped);
+        let sides = text::grouped(outline.len());
+        let limit = text::grouped(MAX_OUTLINE);
         let cause = format!("listed faces may have {limit} outer sides, and these have {sides}");
-        return Err(Error::new(cause).fix("use a smaller graph, or draw it as a polyomino"));
+        return Err(Error::limit(cause).fix("use a smaller graph, or draw it as a polyomino"));
     }
     let directions = directions(mesh, outline);
-    let step = |side: FaceSide| {
-        let half_turn = outline.len();
-        let direction = (directions[side] + 2 * half_turn - directions[0]) % (2 * half_turn);
-        // Opposite sides must get exactly opposite steps, whatever the rounding.
-        let sign = if direction < half_turn { 1 } else { -1 };
-        let (sine, cosine) = libm::sincos(PI * (direction % half_turn) as f64 / half_turn as f64);
-        [cosine, sine].map(|share| sign * (LENGTH * share).round() as i32)
-    };
-    let leaving =
+    let half_turn = outline.len();
+    let full_turn = 2 * half_turn;
+    let sides_leaving =
         Buckets::gather(mesh.vertex_count(), mesh.side_count(), &Stop::default(), |side| {
             std::iter::once((mesh.tail(side), side as u32))
         })?;
+
+    // Each vertex that is placed gives the places of its neighbours.
     let mut points = vec![None; mesh.vertex_count()];
-    let mut pending = vec![(mesh.tail(0), Point::default())];
-    while let Some((vertex, at)) = pending.pop() {
-        if points[vertex as usize].replace(at).is_none() {
-            pending.extend(leaving.get(vertex as usize).iter().map(|&side| {
-                let [dx, dy] = step(side as FaceSide);
-                (mesh.head(side as FaceSide), Point::new(at.x + dx, at.y + dy))
-            }));
+    let mut pending = vec![(mesh.tail(0), DrawingPoint::default())];
+    while let Some((vertex, point)) = pending.pop() {
+        let was_placed = points[vertex as usize].replace(point).is_some();
+        if was_placed {
+            continue;
+        }
+        for &side in sides_leaving.get(vertex as usize) {
+            let side = side as FaceSide;
+            let direction = (directions[side] + full_turn - directions[0]) % full_turn;
+            let [dx, dy] = edge_vector(direction, half_turn);
+            pending.push((mesh.head(side), DrawingPoint::new(point.x + dx, point.y + dy)));
         }
     }
     Ok(points.into_iter().map(|point| point.expect("the graph is connected")).collect())
 }
 
+/// The vector of an edge whose angle is `direction`, in units of which `half_turn` make π.
+fn edge_vector(direction: usize, half_turn: usize) -> [i32; 2] {
+    // Opposite sides must get exactly opposite vectors, whatever the rounding.
+    let sign = if direction < half_turn { 1 } else { -1 };
+    let (sine, cosine) = libm::sincos(PI * (direction % half_turn) as f64 / half_turn as f64);
+    let dx = (EDGE_LENGTH * cosine).round() as i32;
+    let dy = (EDGE_LENGTH * sine).round() as i32;
+    [sign * dx, sign * dy]
+}
+
 /// The direction of each side, in half turns divided by the length of the outline.
 fn directions(mesh: &Mesh<'_>, outline: &[FaceSide]) -> Vec<usize> {
-    let mut position = vec![0; mesh.side_count()];
-    for (at, &side) in (0..).zip(outline) {
-        position[side] = at;
+    let mut place_in_outline = vec![0; mesh.side_count()];
+    for (place, &side) in outline.iter().enumerate() {
+        place_in_outline[side] = place;
     }
+
     let mut directions = vec![0; mesh.side_count()];
-    for (from, &entrance) in outline.iter().enumerate() {
+    for (entrance_place, &entrance) in outline.iter().enumerate() {
+        // The sides by which the strip enters each of its faces.
         let strip = || std::iter::successors(Some(entrance), |&side| mesh.twin(turned(side, 2)));
-        let to = position[turned(strip().last().unwrap_or(entrance), 2)];
-        // Towards the middle of the arc that runs anticlockwise from the entrance to the exit.
-        let direction =
-            (from + to + if to < from { outline.len() } else { 0 }) % (2 * outline.len());
+        let exit = turned(strip().last().unwrap_or(entrance), 2);
+        let mut exit_place = place_in_outline[exit];
+        if exit_place < entrance_place {
+            exit_place += outline.len();
+        }
+        // The sides point towards the middle of the arc that runs anticlockwise from the entrance to
+        // the exit.
+        let direction = (entrance_place + exit_place) % (2 * outline.len());
         for side in strip() {
             directions[side] = direction;
         }

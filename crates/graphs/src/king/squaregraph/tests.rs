@@ -1,9 +1,12 @@
+//! Tests of reading, checking and drawing squaregraphs.
+
 use proptest::collection::vec;
 use proptest::prelude::*;
 
 use super::*;
 use crate::board::Board;
 
+/// The counts of a squaregraph, which must agree with the formulas.
 fn census(text: &str) -> KinggraphCensus {
     let squaregraph = text.parse::<Squaregraph>().unwrap();
     let stop = Stop::default();
@@ -21,7 +24,7 @@ fn refused(text: &str, cause: &str) {
 
 /// Faces round the vertex `o`.
 fn rosette(faces: usize) -> String {
-    (0..faces).map(|at| format!("o s{at} t{at} s{}\n", (at + 1) % faces)).collect()
+    (0..faces).map(|face| format!("o s{face} t{face} s{}\n", (face + 1) % faces)).collect()
 }
 
 /// A block of faces whose vertices are named by `name`.
@@ -30,7 +33,7 @@ fn block(columns: usize, rows: usize, name: impl Fn(usize, usize) -> (usize, usi
         let corners = [name(x, y), name(x + 1, y), name(x + 1, y + 1), name(x, y + 1)];
         corners.map(|(x, y)| format!("{x},{y}")).join(" ") + "\n"
     };
-    (0..columns * rows).map(|at| face(at % columns, at / columns)).collect()
+    (0..columns * rows).map(|index| face(index % columns, index / columns)).collect()
 }
 
 #[test]
@@ -50,7 +53,10 @@ fn a_listed_rectangle_is_drawn_as_a_grid() {
 #[test]
 fn five_faces_round_a_vertex_make_a_kinggraph() {
     let star = census(&rosette(5));
-    assert_eq!((star.vertices, star.interior_vertices, star.edges, star.crossings), (11, 1, 25, 5));
+    assert_eq!(star.vertices, 11);
+    assert_eq!(star.interior_vertices, 1);
+    assert_eq!(star.edges, 25);
+    assert_eq!(star.crossings, 5);
     assert_eq!(star.degrees, [(3, 5), (5, 5), (10, 1)].into());
 }
 
@@ -88,23 +94,25 @@ fn each_fault_is_named_with_its_face_or_vertex() {
     refused(&block(5, 1, |x, y| if x == 5 { (0, 1 - y) } else { (x, y) }), "a twisted band");
     let torus = block(5, 5, |x, y| (x % 5, y % 5));
     refused(&torus, "a handle");
-    refused(torus.split_once('\n').unwrap().1, "a handle");
+    let (_, punctured_torus) = torus.split_once('\n').unwrap();
+    refused(punctured_torus, "a handle");
 }
 
-/// Grows a squaregraph by laying each face on one or two sides of the outline.
+/// Grows a squaregraph by laying each face on one or two sides of the outline. Each choice says
+/// where on the outline, and whether to cover two sides if that leaves a squaregraph.
 fn grow(choices: &[(usize, bool)]) -> Vec<[usize; 4]> {
     let mut faces = vec![[0, 1, 2, 3]];
     let mut outline = vec![0, 1, 2, 3];
     let mut degrees = vec![2; 4];
-    for &(at, close) in choices {
-        let turn = at % outline.len();
+    for &(place, cover_two_sides) in choices {
+        let turn = place % outline.len();
         outline.rotate_left(turn);
         let a = outline[0];
         let b = outline[1];
         let c = outline[2];
         let new = degrees.len();
         degrees[a] += 1;
-        if close && degrees[b] >= 4 {
+        if cover_two_sides && degrees[b] >= 4 {
             faces.push([a, b, c, new]);
             outline[1] = new;
             degrees[c] += 1;
@@ -119,14 +127,17 @@ fn grow(choices: &[(usize, bool)]) -> Vec<[usize; 4]> {
     faces
 }
 
-fn spell(faces: &[[usize; 4]]) -> String {
+/// The faces as text, one on each line.
+fn listing(faces: &[[usize; 4]]) -> String {
     faces.iter().map(|[a, b, c, d]| format!("{a} {b} {c} {d}\n")).collect()
 }
 
 proptest! {
     #[test]
-    fn any_squaregraph_is_drawn_with_one_crossing_a_face(choices in vec(any::<(usize, bool)>(), 0..80)) {
-        prop_assert_eq!(census(&spell(&grow(&choices))).crossings, choices.len() as u64 + 1);
+    fn any_squaregraph_is_drawn_with_one_crossing_a_face(
+        choices in vec(any::<(usize, bool)>(), 0..80),
+    ) {
+        prop_assert_eq!(census(&listing(&grow(&choices))).crossings, choices.len() as u64 + 1);
     }
 
     #[test]
@@ -136,10 +147,14 @@ proptest! {
     ) {
         let mut faces = grow(&choices);
         for (name, wrong) in slips {
-            faces.as_flattened_mut().iter_mut().filter(|at| **at == name).for_each(|at| *at = wrong);
+            for vertex in faces.as_flattened_mut() {
+                if *vertex == name {
+                    *vertex = wrong;
+                }
+            }
         }
-        if spell(&faces).parse::<Squaregraph>().is_ok() {
-            prop_assert_eq!(census(&spell(&faces)).crossings, faces.len() as u64);
+        if listing(&faces).parse::<Squaregraph>().is_ok() {
+            prop_assert_eq!(census(&listing(&faces)).crossings, faces.len() as u64);
         }
     }
 

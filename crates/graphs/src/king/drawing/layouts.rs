@@ -2,14 +2,14 @@
 
 use knightlab_base::named_enum;
 
-use super::drawing::Drawing;
-use super::formula::sides;
-use super::geometry::Point;
-use super::graph::EdgeList;
+use super::{Drawing, DrawingPoint};
 use crate::board::{Board, Square};
+use crate::king::EdgeList;
+use crate::king::formula::sides;
 
-/// The distance between neighbouring squares. A power of two, like the cells of the counter's grid.
-pub(super) const UNIT: i32 = 16;
+/// The distance between neighbouring squares. It is a power of two, as are the sides of the cells in
+/// which crossings are sought.
+pub(in crate::king) const UNIT: i32 = 16;
 
 /// The longest board that is drawn nested. Its edges are long, so counting takes quadratic time.
 const MAX_NESTED_LENGTH: u64 = 2000;
@@ -19,7 +19,7 @@ named_enum! {
     pub enum KingLayout {
         /// Each vertex on its square, and each edge straight.
         Straight = "straight",
-        /// As straight, but each corner's two nearest neighbours are joined round the outside.
+        /// Each vertex on its square, with each corner's two nearest neighbours joined round the outside.
         Rerouted = "rerouted",
         /// For a board two or three squares wide: each rank of the long side surrounds the last.
         Nested = "nested",
@@ -40,6 +40,7 @@ impl KingLayout {
         }
     }
 
+    /// Whether `board` can be drawn in this way.
     pub fn fits(self, board: Board) -> bool {
         let (short, long) = sides(board);
         match self {
@@ -50,7 +51,7 @@ impl KingLayout {
         }
     }
 
-    /// [`KingLayout::fits`] in words.
+    /// What a board must have for this layout to fit it, in words.
     pub fn needs(self) -> String {
         match self {
             KingLayout::Straight => "a rectangle".into(),
@@ -64,36 +65,42 @@ impl KingLayout {
 
     /// Draws the king's `graph` of `board`, if this layout fits it.
     pub fn draw(self, board: Board, graph: &EdgeList) -> Option<Drawing<'_>> {
-        let draw = match self {
-            KingLayout::Straight => straight,
-            KingLayout::Rerouted => rerouted,
-            KingLayout::Nested => nested,
-            KingLayout::Ring => ring,
-        };
-        self.fits(board).then(|| draw(board, graph))
+        if !self.fits(board) {
+            return None;
+        }
+        Some(match self {
+            KingLayout::Straight => straight(board, graph),
+            KingLayout::Rerouted => rerouted(board, graph),
+            KingLayout::Nested => nested(board, graph),
+            KingLayout::Ring => ring(board, graph),
+        })
     }
 }
 
+/// The number of the square `x,y` as a vertex.
 fn vertex(board: Board, x: u32, y: u32) -> u32 {
     board.index(Square::new(x, y)) as u32
 }
 
 fn straight(board: Board, graph: &EdgeList) -> Drawing<'_> {
-    let place = |square: Square| Point::new(square.x as i32 * UNIT, square.y as i32 * UNIT);
+    let place = |square: Square| DrawingPoint::new(square.x as i32 * UNIT, square.y as i32 * UNIT);
     Drawing::straight(graph, board.squares().map(place).collect())
 }
 
 fn rerouted(board: Board, graph: &EdgeList) -> Drawing<'_> {
-    /// Round a corner at the origin, from the square above it to the one on its right.
+    /// The bends of an edge that goes round a corner at the origin, from the square above the corner
+    /// to the one on its right.
     const DETOUR: [(i32, i32); 5] = [(-6, 6), (-7, -1), (-5, -5), (-1, -7), (6, -6)];
     let mut drawing = straight(board, graph);
     for (x, inwards_x) in [(1, 1), (board.width(), -1)] {
         for (y, inwards_y) in [(1, 1), (board.height(), -1)] {
             let corner = drawing.points[vertex(board, x, y) as usize];
-            let detour = DETOUR
-                .map(|(dx, dy)| Point::new(corner.x + dx * inwards_x, corner.y + dy * inwards_y));
+            let detour = DETOUR.map(|(dx, dy)| {
+                DrawingPoint::new(corner.x + dx * inwards_x, corner.y + dy * inwards_y)
+            });
             let from = vertex(board, x, y.wrapping_add_signed(inwards_y));
-            drawing.bend(from, vertex(board, x.wrapping_add_signed(inwards_x), y), &detour);
+            let to = vertex(board, x.wrapping_add_signed(inwards_x), y);
+            drawing.bend(from, to, &detour);
         }
     }
     drawing
@@ -104,35 +111,45 @@ fn rerouted(board: Board, graph: &EdgeList) -> Drawing<'_> {
 /// so at the centre, the last beyond the end, and the others on the left, where a board two squares
 /// wide has nothing.
 fn nested(board: Board, graph: &EdgeList) -> Drawing<'_> {
+    /// An edge of the middle file crosses the axis this far beyond a vertex, short of the next.
+    const CLEARANCE: i32 = 6;
+
     let upright = board.width() <= board.height();
-    let above = |rank: i32| if rank % 2 == 1 { 1 } else { -1 };
+    let side_of_axis = |rank: i32| if rank % 2 == 1 { 1 } else { -1 };
     let place = |Square { x, y, .. }| {
         let (file, rank) = if upright { (x, y as i32) } else { (y, x as i32) };
         match file {
-            1 => Point::new(rank * UNIT, 0),
-            2 => Point::new(0, above(rank) * rank * UNIT),
-            _ => Point::new(-rank * UNIT, 0),
+            1 => DrawingPoint::new(rank * UNIT, 0),
+            2 => DrawingPoint::new(0, side_of_axis(rank) * rank * UNIT),
+            _ => DrawingPoint::new(-rank * UNIT, 0),
         }
     };
     let mut drawing = Drawing::straight(graph, board.squares().map(place).collect());
+
     let middle = |rank| if upright { vertex(board, 2, rank) } else { vertex(board, rank, 2) };
     let (files, ranks) = sides(board);
     for rank in 2..ranks as u32 {
-        let outside = files == 3 && u64::from(rank) + 1 == ranks;
-        let x = -(rank as i32 + i32::from(outside)) * UNIT - 6;
-        let y = 2 * above(rank as i32);
-        drawing.bend(middle(rank), middle(rank + 1), &[Point::new(x, y), Point::new(x, -y)]);
+        let goes_beyond_end = files == 3 && u64::from(rank) + 1 == ranks;
+        let x = -(rank as i32 + i32::from(goes_beyond_end)) * UNIT - CLEARANCE;
+        let y = 2 * side_of_axis(rank as i32);
+        drawing.bend(
+            middle(rank),
+            middle(rank + 1),
+            &[DrawingPoint::new(x, y), DrawingPoint::new(x, -y)],
+        );
     }
     drawing
 }
 
 fn ring(board: Board, graph: &EdgeList) -> Drawing<'_> {
-    /// The two lower ranks; a half turn gives the others.
+    /// The places of the squares of the two lower ranks. A half turn gives the others.
     const LOWER: [(i32, i32); 8] =
         [(-40, 0), (-48, -16), (-8, -20), (0, -30), (-48, 16), (-28, 0), (0, -56), (8, -20)];
-    const OUTSIDE: [Point; 2] = [Point::new(60, -22), Point::new(60, 22)];
+    /// The bends of the edge that joins the two squares outside the ring.
+    const OUTSIDE: [DrawingPoint; 2] = [DrawingPoint::new(60, -22), DrawingPoint::new(60, 22)];
+
     let upper = LOWER.iter().rev().map(|&(x, y)| (-x, -y));
-    let points = LOWER.into_iter().chain(upper).map(|(x, y)| Point::new(x, y));
+    let points = LOWER.into_iter().chain(upper).map(|(x, y)| DrawingPoint::new(x, y));
     let mut drawing = Drawing::straight(graph, points.collect());
     drawing.bend(vertex(board, 3, 2), vertex(board, 2, 3), &OUTSIDE);
     drawing

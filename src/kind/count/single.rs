@@ -1,0 +1,128 @@
+//! Counting the tours of one graph outside any experiment, for `knightlab count` and the library.
+
+use knightlab_base::scratch::Scratch;
+use knightlab_base::stop::Stop;
+use knightlab_base::{Error, Result};
+use knightlab_graphs::board::{Goal, Graph};
+use knightlab_graphs::count::CountMethod;
+use knightlab_runner::{Forecast, Journal, Observer, Outline, Resources, Results, Survey};
+
+use super::{BoardCounts, CountPlan, KIND, Question, TourCount};
+use crate::kind::Plan;
+
+/// Counts the closed or the open tours of `graph`, as `knightlab count` does with `--closed` or
+/// `--open`. It uses every core and the free memory, prints nothing and leaves no file.
+pub(crate) fn count_tours(graph: &Graph, goal: Goal, stop: &Stop) -> Result<TourCount> {
+    let question = Question {
+        closed: goal == Goal::Closed,
+        open: goal == Goal::Open,
+        method: CountMethod::Auto,
+        symmetric: false,
+        per_start: false,
+    };
+    let count = SingleCount::new(graph, question, Resources::free(None, None))?;
+    let BoardCounts { closed, open, .. } = count.run(stop, &())?;
+    let answer = closed.or(open).expect("the question asks for one of the two");
+    Ok(answer.count)
+}
+
+/// A question about one graph that is within the limits of size and memory, ready to be answered.
+pub(crate) struct SingleCount {
+    plan: CountPlan,
+    resources: Resources,
+    /// The estimated processor time of all the work.
+    work_seconds: f64,
+}
+
+impl SingleCount {
+    /// Plans the count, or refuses one that is too large or would not fit in memory.
+    pub fn new(graph: &Graph, question: Question, resources: Resources) -> Result<SingleCount> {
+        let mut plan = CountPlan::default();
+        plan.ask(graph, question)?;
+        let survey = Survey::new(Outline::new(plan.batches(), None), &no_results());
+        survey.require_memory(resources.memory)?;
+        let work_seconds = survey.seconds;
+        Ok(SingleCount { plan, resources, work_seconds })
+    }
+
+    /// About how long [`SingleCount::run`] takes by the clock.
+    pub fn clock_seconds(&self) -> f64 {
+        let outline = Outline::new(self.plan.batches(), None);
+        Forecast::from_journal(outline, &no_results()).clock_seconds(self.resources.threads)
+    }
+
+    /// Does the work, and tells `observer` how it is going.
+    pub fn run(&self, stop: &Stop, observer: &dyn Observer) -> Result<BoardCounts<'_>> {
+        // The units are those of an experiment, so their results go through a journal. It is kept in
+        // a folder that is removed on return.
+        let scratch = Scratch::new()?;
+        let journal = Journal::open(Journal::path(scratch.path(), None))?;
+
+        observer.begin(self.work_seconds, None);
+        let units = self.plan.units();
+        let executed = knightlab_runner::execute(
+            units,
+            &no_results(),
+            &journal,
+            self.resources,
+            stop,
+            observer,
+        );
+        observer.end();
+        executed.outcome?;
+
+        let results = Results::load(scratch.path(), KIND.name)?;
+        self.plan.counts(&results)?.pop().ok_or_else(|| {
+            Error::new("a temporary file lost records during the count")
+                .fix("run the command again")
+        })
+    }
+}
+
+/// The results before any work is done.
+fn no_results() -> Results {
+    Results::empty(KIND.name)
+}
+
+#[cfg(test)]
+mod tests {
+    use knightlab_base::ErrorKind;
+    use knightlab_graphs::Board;
+
+    use super::*;
+
+    fn graph(board: &str, piece: &str) -> Graph {
+        Graph::of_piece(board.parse::<Board>().unwrap(), &piece.parse().unwrap())
+    }
+
+    #[track_caller]
+    fn assert_tours(graph: &Graph, goal: Goal, undirected: u32, directed: u32) {
+        let expected = TourCount { undirected: undirected.into(), directed: directed.into() };
+        assert_eq!(count_tours(graph, goal, &Stop::default()), Ok(expected));
+    }
+
+    #[test]
+    fn tours_are_counted_in_both_senses_for_any_piece() {
+        assert_tours(&graph("6x6", "knight"), Goal::Closed, 9862, 19_724);
+        assert_tours(&graph("5x5", "knight"), Goal::Open, 864, 1728);
+        assert_tours(&graph("3x3", "king"), Goal::Closed, 16, 32);
+        assert_tours(&graph("1001x1001", "knight"), Goal::Closed, 0, 0);
+        assert_tours(&graph("1x1", "knight"), Goal::Open, 1, 1);
+    }
+
+    #[test]
+    fn a_count_that_is_too_large_is_refused_as_past_a_limit() {
+        for board in ["10x10", "3x10002", "400x400:torus"] {
+            let refusal = count_tours(&graph(board, "knight"), Goal::Closed, &Stop::default());
+            assert_eq!(refusal.unwrap_err().kind(), ErrorKind::Limit, "{board}");
+        }
+    }
+
+    #[test]
+    fn a_count_obeys_a_stop() {
+        let stop = Stop::default();
+        stop.request();
+        let outcome = count_tours(&graph("6x6", "knight"), Goal::Closed, &stop);
+        assert_eq!(outcome.unwrap_err().kind(), ErrorKind::Stopped);
+    }
+}
