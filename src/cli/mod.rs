@@ -53,9 +53,9 @@ enum Command {
     New(new::NewArgs),
     Tour(tour::TourArgs),
     Check(check::CheckArgs),
-    Route(route::Args),
-    King(king::Args),
-    Count(count::Args),
+    Route(route::RouteArgs),
+    King(king::KingArgs),
+    Count(count::CountArgs),
     Export(export::ExportArgs),
     Completions(completions::CompletionsArgs),
 }
