@@ -7,14 +7,14 @@ use knightlab_base::{Error, Result};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Grid, Grouping, Slice};
+use crate::{Grid, Grouping, Slice};
 
 /// A plan's units, made one at a time so that a long run never holds them all.
 pub type Units<'a> = Box<dyn Iterator<Item = AnyUnit<'a>> + Send + 'a>;
 
-/// A result that the journal can hold. Its encoding is stored for good: after a change to the
-/// type's fields, give the unit a new key. `verify` compares encodings, so equal results must
-/// encode alike.
+/// A result that the journal can hold. Journals are kept for good, so after a change to the type's
+/// fields the unit needs a new key. Results are verified by comparing their bytes, so equal results
+/// must have equal encodings.
 pub trait Stored: Serialize + DeserializeOwned {}
 
 impl<T: Serialize + DeserializeOwned> Stored for T {}
@@ -22,45 +22,50 @@ impl<T: Serialize + DeserializeOwned> Stored for T {}
 /// What the runner knows of a unit without computing it.
 #[derive(Clone, Debug)]
 pub struct Label {
-    /// All that determines the result, apart from the kind, its revision and the extent.
+    /// All that determines the result, apart from the extent and from the scope of the
+    /// [`Results`](crate::Results).
     pub key: String,
-    /// How far the unit goes (trials, rows, stages). Work saved at a smaller extent is carried on.
+    /// How far the unit goes, such as its number of trials. A result that was stored under the same
+    /// key with a smaller extent is continued, not computed again.
     pub extent: u64,
-    /// The steps after which it can be saved: as many as the extent, or a multiple of that.
+    /// The number of steps, after each of which the unit can be saved. It is a multiple of the
+    /// extent.
     pub steps: u64,
     /// The steps in its first slice, if it is [sliced](Unit::sliced).
     pub first_slice: Option<u64>,
     /// An estimate of the time on one thread, the same on every machine. It weights progress and
-    /// shards, and is corrected by a [forecast](super::Forecast) before a user hears of it.
+    /// shards, and is corrected by a [forecast](crate::Forecast) before a user hears of it.
     pub seconds: f64,
-    /// How the unit is computed, such as its heuristic. The estimates of units of one method and
-    /// size should be wrong by the same factor.
+    /// The name of the way in which the unit is computed. The estimates of units of one method and
+    /// size should all be wrong by the same factor.
     pub method: String,
     /// An estimate of the peak memory, in bytes.
     pub memory: u64,
     /// Whether the unit runs by itself, spreading over all threads with rayon.
     pub alone: bool,
-    /// What `status` calls the part of the experiment that the unit belongs to: its board.
+    /// The part of the experiment that the unit belongs to, as a report of progress names it.
     pub subject: Option<String>,
 }
 
 impl Label {
     /// The part of the estimated time that this many steps take.
-    pub(super) fn seconds_for(&self, steps: u64) -> f64 {
+    pub(crate) fn seconds_for(&self, steps: u64) -> f64 {
         self.seconds * steps as f64 / self.steps.max(1) as f64
     }
 
-    pub(super) fn steps_per_extent(&self) -> u64 {
+    /// The steps that it takes to raise the extent by one.
+    pub(crate) fn steps_per_extent(&self) -> u64 {
         (self.steps / self.extent.max(1)).max(1)
     }
 }
 
+/// The function that computes a unit's result.
 type Compute<'a, T> = Box<dyn Fn(Work<'_, T>) -> Result<T> + Send + Sync + 'a>;
 
 /// A piece of work whose result is journalled. Aim for a second or less, or save checkpoints, as
 /// a [sliced](Unit::sliced) unit does.
 pub struct Unit<'a, T> {
-    pub(super) label: Label,
+    pub(crate) label: Label,
     compute: Compute<'a, T>,
 }
 
@@ -68,15 +73,16 @@ pub struct Unit<'a, T> {
 pub struct Work<'a, T> {
     /// To be checked several times a second.
     pub stop: &'a Stop,
-    /// The furthest result stored under this key short of the unit's end, with its steps.
+    /// The furthest checkpoint that the journal holds for this unit: the number of steps that were
+    /// made, and the result after them.
     pub earlier: Option<(u64, T)>,
     /// The steps to make. Only a sliced unit is ever asked for less than all that are left.
-    pub(super) steps: Range<u64>,
+    pub(crate) steps: Range<u64>,
     save: &'a Save<'a>,
 }
 
 /// Journals an encoded result after some steps.
-pub(super) type Save<'a> = dyn Fn(u64, &[u8]) -> Result<()> + Sync + 'a;
+pub(crate) type Save<'a> = dyn Fn(u64, &[u8]) -> Result<()> + Sync + 'a;
 
 impl<T: Stored> Work<'_, T> {
     /// Journals a checkpoint after some of the unit's `steps`.
@@ -86,8 +92,8 @@ impl<T: Stored> Work<'_, T> {
 }
 
 impl<'a, T: Stored + 'a> Unit<'a, T> {
-    /// [`Label`] says what the `key` must hold and what `seconds` means. It also describes what
-    /// the methods below set.
+    /// A unit of one step. [`Label::key`] says what the `key` must hold, and [`Label::seconds`]
+    /// what `seconds` means.
     pub fn new(
         key: String,
         seconds: f64,
@@ -119,14 +125,18 @@ impl<'a, T: Stored + 'a> Unit<'a, T> {
         let steps = grid.steps();
         let first_slice = Some(*grid.at_once.start());
         let unit = Unit::new(key, seconds, move |mut work| {
-            let mut sum = work.earlier.take().map_or_else(&empty, |(_, sum)| sum);
+            let mut sum = match work.earlier.take() {
+                Some((_steps, sum)) => sum,
+                None => empty(),
+            };
             grid.add_up(&work, &mut sum, |sum, slice| add(sum, slice, work.stop))?;
             Ok(sum)
         });
         Unit { label: Label { steps, first_slice, ..unit.label }, ..unit }
     }
 
-    /// For a sliced unit, this must be its number of rows.
+    /// Sets its [extent](Label::extent). For a sliced unit, this must be the number of rows of its
+    /// grid.
     #[must_use]
     pub fn extent(mut self, extent: u64) -> Self {
         self.label.extent = extent;
@@ -143,18 +153,21 @@ impl<'a, T: Stored + 'a> Unit<'a, T> {
         self
     }
 
+    /// Sets the estimate of its [peak memory](Label::memory).
     #[must_use]
     pub fn memory(mut self, bytes: u64) -> Self {
         self.label.memory = bytes;
         self
     }
 
+    /// Makes it run [by itself](Label::alone), with all the threads.
     #[must_use]
     pub fn alone(mut self) -> Self {
         self.label.alone = true;
         self
     }
 
+    /// Names its [subject](Label::subject).
     #[must_use]
     pub fn about(mut self, subject: impl ToString) -> Self {
         self.label.subject = Some(subject.to_string());
@@ -164,9 +177,14 @@ impl<'a, T: Stored + 'a> Unit<'a, T> {
     /// Forgets the result's type, so that units of any type share one queue.
     pub fn into_any(self) -> AnyUnit<'a> {
         let compute = self.compute;
-        let encoded = move |Work { stop, earlier, steps, save }: Work<'_, Vec<u8>>| {
-            let earlier = earlier.map(|(steps, bytes)| decode(&bytes).map(|value| (steps, value)));
-            Ok(encode(&compute(Work { stop, earlier: earlier.transpose()?, steps, save })?))
+        let encoded = move |work: Work<'_, Vec<u8>>| {
+            let earlier = match work.earlier {
+                Some((steps, bytes)) => Some((steps, decode(&bytes)?)),
+                None => None,
+            };
+            let result =
+                compute(Work { stop: work.stop, earlier, steps: work.steps, save: work.save })?;
+            Ok(encode(&result))
         };
         AnyUnit { label: self.label, compute: Box::new(encoded), grouping: None }
     }
@@ -176,7 +194,7 @@ impl<'a, T: Stored + 'a> Unit<'a, T> {
 pub struct AnyUnit<'a> {
     pub label: Label,
     compute: Compute<'a, Vec<u8>>,
-    pub(super) grouping: Option<Grouping<'a>>,
+    pub(crate) grouping: Option<Grouping<'a>>,
 }
 
 impl<'a> AnyUnit<'a> {
@@ -186,7 +204,8 @@ impl<'a> AnyUnit<'a> {
         AnyUnit { grouping: Some(grouping), ..self }
     }
 
-    pub(super) fn compute(
+    /// Makes the steps that follow the `earlier` checkpoint, and gives the encoded result.
+    pub(crate) fn compute(
         &self,
         stop: &Stop,
         earlier: Option<(u64, Vec<u8>)>,
@@ -196,17 +215,22 @@ impl<'a> AnyUnit<'a> {
         (self.compute)(Work { stop, earlier, steps, save })
     }
 
-    /// Makes some steps of a sliced unit, or all of another, and keeps nothing.
-    pub(super) fn rehearse(&self, steps: Range<u64>, stop: &Stop) -> Result<()> {
-        (self.compute)(Work { stop, earlier: None, steps, save: &|_, _| Ok(()) }).map(drop)
+    /// Makes some steps of a sliced unit, or all the steps of any other, so that they can be timed.
+    /// Nothing is saved.
+    pub(crate) fn rehearse(&self, steps: Range<u64>, stop: &Stop) -> Result<()> {
+        let save_nothing = |_: u64, _: &[u8]| Ok(());
+        (self.compute)(Work { stop, earlier: None, steps, save: &save_nothing })?;
+        Ok(())
     }
 }
 
-pub(super) fn encode<T: Stored>(value: &T) -> Vec<u8> {
+/// The bytes that the journal stores for a result.
+pub(crate) fn encode<T: Stored>(value: &T) -> Vec<u8> {
     postcard::to_stdvec(value).expect("results are plain data")
 }
 
-pub(super) fn decode<T: Stored>(bytes: &[u8]) -> Result<T> {
+/// Reads what [`encode`] wrote. Bytes that are left over show that it wrote another type.
+pub(crate) fn decode<T: Stored>(bytes: &[u8]) -> Result<T> {
     match postcard::take_from_bytes(bytes) {
         Ok((value, [])) => Ok(value),
         _ => Err(Error::new("a journal record does not hold the result that its key names")

@@ -7,60 +7,71 @@ use std::collections::BTreeSet;
 
 use knightlab_base::Result;
 
-use super::{Batch, Batches, Outline, Results, Shard, Survey, Units};
+use crate::{Batch, Batches, Outline, Results, Shard, Survey, Units};
 
-/// Some units that can be computed in any order.
+/// Some units that do not depend on each other, and so can be computed in any order.
 pub trait Round: Sync {
+    /// The round's units, in the same order on every call.
     fn batches(&self) -> Batches<'_>;
 }
 
 /// Chooses each round from the results of those before it.
 pub trait Steering<'a> {
-    /// The next round, unless there is none. The `results` hold all of the earlier ones.
+    /// The next round, or `None` if the work is over. The `results` hold those of all earlier
+    /// rounds.
     fn next_round(&mut self, results: &Results) -> Result<Option<Box<dyn Round + 'a>>>;
 
-    /// An estimate of the most that all the rounds can take, like a unit's `seconds`.
+    /// An estimate of the longest that all the rounds can take, on the scale of
+    /// [`Label::seconds`](crate::Label::seconds).
     fn most_seconds(&self) -> f64;
 }
 
 /// The rounds that are known: those that are finished, and the first that is not.
 pub struct Agenda<'a> {
     rounds: Vec<Box<dyn Round + 'a>>,
+    /// Absent if all the work is known in advance.
     steering: Option<Box<dyn Steering<'a> + 'a>>,
-    is_whole: bool,
+    /// Whether it is known that no further round follows.
+    has_all_rounds: bool,
 }
 
 impl<'a> Agenda<'a> {
     /// Work that is all known in advance.
     pub fn fixed(round: impl Round + 'a) -> Agenda<'a> {
-        Agenda { rounds: vec![Box::new(round)], steering: None, is_whole: true }
+        Agenda { rounds: vec![Box::new(round)], steering: None, has_all_rounds: true }
     }
 
+    /// The rounds that `steering` chooses, as far as the `results` decide them.
     pub fn steered(steering: Box<dyn Steering<'a> + 'a>, results: &Results) -> Result<Agenda<'a>> {
-        let mut agenda = Agenda { rounds: Vec::new(), steering: Some(steering), is_whole: false };
+        let mut agenda =
+            Agenda { rounds: Vec::new(), steering: Some(steering), has_all_rounds: false };
         agenda.advance(results)?;
         Ok(agenda)
     }
 
     /// Adds the rounds that these results decide.
     pub fn advance(&mut self, results: &Results) -> Result<()> {
-        while !self.is_whole && Survey::new(self.latest(None), results).units_left == 0 {
-            let next = self.steering.as_mut().map(|steering| steering.next_round(results));
-            match next.transpose()?.flatten() {
+        while !self.has_all_rounds && Survey::new(self.latest(None), results).units_left == 0 {
+            let next = match &mut self.steering {
+                Some(steering) => steering.next_round(results)?,
+                None => None,
+            };
+            match next {
                 Some(round) => self.rounds.push(round),
-                None => self.is_whole = true,
+                None => self.has_all_rounds = true,
             }
         }
         Ok(())
     }
 
+    /// Whether the work depends on results.
     pub fn is_steered(&self) -> bool {
         self.steering.is_some()
     }
 
-    /// The number of the latest round, from 1, unless no other can follow.
+    /// The number of the latest round, counted from 1, if another round may follow it.
     pub fn open_round(&self) -> Option<usize> {
-        (!self.is_whole).then_some(self.rounds.len())
+        (!self.has_all_rounds).then_some(self.rounds.len())
     }
 
     /// See [`Steering::most_seconds`].
@@ -70,14 +81,14 @@ impl<'a> Agenda<'a> {
 
     /// The units of every round.
     pub fn units(&self) -> Units<'_> {
-        Batch::flatten(self.batches(0))
+        Batch::flatten(self.batches_from(0))
     }
 
-    /// All the work, or what a shard must see done. A round needs all of those before it, so with
-    /// steering that is all the work too.
+    /// All the work, or the work that must be done before a shard is finished. A round needs every
+    /// result of the rounds before it, so a shard of a steered plan waits for all the work.
     pub fn outline(&self, shard: Option<Shard>) -> Outline<'_> {
-        Outline::new(self.batches(0), shard.filter(|_| !self.is_steered()))
-            .in_round(self.open_round())
+        let shard = if self.is_steered() { None } else { shard };
+        Outline::new(self.batches_from(0), shard).in_round(self.open_round())
     }
 
     /// The latest round, or a shard's part of it.
@@ -108,10 +119,10 @@ impl<'a> Agenda<'a> {
     }
 
     fn latest_batches(&self) -> Batches<'_> {
-        self.batches(self.rounds.len().saturating_sub(1))
+        self.batches_from(self.rounds.len().saturating_sub(1))
     }
 
-    fn batches(&self, first_round: usize) -> Batches<'_> {
+    fn batches_from(&self, first_round: usize) -> Batches<'_> {
         Box::new(self.rounds[first_round..].iter().flat_map(|round| round.batches()))
     }
 }

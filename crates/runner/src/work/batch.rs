@@ -1,13 +1,15 @@
-//! Batches: runs of like units, whose number is known without making them.
+//! Batches: sequences of similar units, whose number is known without making them.
 
-use super::{AnyUnit, Results, Units};
+use crate::{AnyUnit, Results, Units};
 
 /// A plan's units, in their order, as batches.
 pub type Batches<'a> = Box<dyn Iterator<Item = Batch<'a>> + Send + 'a>;
 
-/// Neighbouring units with one method, memory and subject, whose steps cost about the same. Any of
-/// them can therefore stand for the others. The first one's key and the `steps` determine them all.
+/// Consecutive units with the same method, memory and subject, whose steps cost about the same. Any
+/// of them can therefore stand for the others in an estimate. The first unit's key and the number
+/// of `steps` together determine every unit of the batch.
 pub struct Batch<'a> {
+    /// The number of units.
     pub count: u64,
     /// The steps of all its units.
     pub steps: u64,
@@ -15,6 +17,7 @@ pub struct Batch<'a> {
 }
 
 impl<'a> Batch<'a> {
+    /// A batch of `count` units, which have `steps` steps in all.
     pub fn new(
         count: u64,
         steps: u64,
@@ -28,11 +31,12 @@ impl<'a> Batch<'a> {
         Box::new(units.map(|unit| Batch::new(1, unit.label.steps, std::iter::once(unit))))
     }
 
-    /// Whether the `results` hold all of it.
+    /// Whether the `results` hold the result of every unit of the batch.
     pub fn finished_in(mut self, results: &Results) -> bool {
         self.units.all(|unit| results.has(&unit.label))
     }
 
+    /// The units of all the `batches`, in order.
     pub fn flatten(batches: Batches<'a>) -> Units<'a> {
         Box::new(batches.flat_map(|batch| batch.units))
     }

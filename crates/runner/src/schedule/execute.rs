@@ -1,24 +1,25 @@
 //! Computing the units that are not done, on as many threads as the memory allows.
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use knightlab_base::stop::Stop;
 use knightlab_base::{Error, ErrorKind, Result};
 
-use super::group::{Group, Grouper};
-use super::results::Reached;
-use super::{AnyUnit, Journal, Resources, Results, Units};
+use super::memory_budget::MemoryBudget;
+use crate::work::group::{Group, Grouper};
+use crate::{AnyUnit, Journal, Resources, Results, Units, lock};
 
 /// The most work that a power cut can undo.
 const SYNC_EVERY: Duration = Duration::from_secs(2);
 
-/// Hears how a run is going. Amounts of work are estimated seconds.
+/// Is told how a run is going. Amounts of work are in estimated seconds.
 pub trait Observer: Sync {
-    /// This much is to be computed. If it is a `round`, more may follow.
+    /// This much work is about to be computed. If it is a numbered round, more may follow.
     fn begin(&self, _work: f64, _round: Option<usize>) {}
+    /// This much more work is in the journal.
     fn advance(&self, _work: f64) {}
     /// The computing is over, finished or not.
     fn end(&self) {}
@@ -26,15 +27,15 @@ pub trait Observer: Sync {
     fn notice(&self, _message: &str) {}
 }
 
-/// Nobody listens.
+/// The observer that ignores everything.
 impl Observer for () {}
 
-/// What came of computing.
+/// What [`execute`] achieved.
 #[must_use]
 pub struct Executed {
-    /// The units that were finished.
+    /// The number of units that it finished, even if it then failed.
     pub units: u64,
-    /// Fails with "stopped" if asked to stop.
+    /// The first failure. Its kind is [`ErrorKind::Stopped`] if the run was asked to stop.
     pub outcome: Result<()>,
 }
 
@@ -51,77 +52,118 @@ pub fn execute(
         Ok(pool) => pool,
         Err(error) => return Executed { units: 0, outcome: Err(error) },
     };
-    let (fault, finished_units) = Default::default();
-    let execution =
-        Execution { results, journal, stop: stop.child(), observer, fault, finished_units };
-    let memory = Memory::new(resources.memory);
-    let undone = units.filter(|unit| !results.has(&unit.label)).map(|mut unit| {
-        // A group begins afresh, so work that is partly done goes on by itself.
-        unit.grouping.take_if(|_| results.progress(&unit.label).is_some());
-        unit
-    });
-    let queue = Mutex::new(Grouper::new(undone.fuse(), resources.memory_per_thread()));
-    let alone = Mutex::new(Vec::new());
-    let work = || -> Result<()> {
-        loop {
-            let mut queue = lock(&queue);
-            let Some(group) = queue.next() else { return Ok(()) };
-            if group.0[0].label.alone {
-                lock(&alone).push(group);
-                continue;
-            }
-            // A unit keeps alive what it shares with its neighbours, such as a list of starts. So
-            // none may overtake it while it waits, and it must be gone before its memory is free.
-            let _reserved = memory.reserve(group.memory());
-            drop(queue);
-            let computed = execution.compute(&group);
-            drop(group);
-            computed?;
-        }
+    let execution = Execution {
+        results,
+        journal,
+        stop: stop.child(),
+        observer,
+        memory: MemoryBudget::new(resources.memory),
+        fault: OnceLock::new(),
+        finished_units: AtomicU64::new(0),
     };
-    let finished = std::thread::scope(|scope| {
-        let (_running, ended) = mpsc::channel::<()>();
-        let execution = &execution;
-        scope.spawn(move || {
-            while ended.recv_timeout(SYNC_EVERY) == Err(RecvTimeoutError::Timeout) {
-                execution.succeeded(journal.sync());
-            }
-        });
-        pool.broadcast(|_| execution.succeeded(work())).into_iter().all(|succeeded| succeeded)
-            && pool.install(|| {
-                lock(&alone).iter().all(|group| execution.succeeded(execution.compute(group)))
-            })
+    let groups = Grouper::new(unfinished(units, results), resources.memory_per_thread());
+
+    let is_finished = std::thread::scope(|scope| {
+        // Dropping the sender, at the end of this closure, ends the thread that syncs.
+        let (_sender, receiver) = mpsc::channel();
+        scope.spawn(|| execution.sync_until_closed(receiver));
+        execution.compute_all(groups, &pool)
     });
-    execution.succeeded(journal.sync());
+    execution.note(journal.sync());
+
     let outcome = match execution.fault.into_inner() {
         Some(fault) => Err(fault),
-        None if finished => Ok(()),
+        None if is_finished => Ok(()),
         None => Err(Error::stopped()),
     };
     Executed { units: execution.finished_units.into_inner(), outcome }
 }
 
+/// The units that `results` lacks.
+fn unfinished<'a>(units: Units<'a>, results: &Results) -> impl Iterator<Item = AnyUnit<'a>> + Send {
+    let lacking = units.fuse().filter(|unit| !results.has(&unit.label));
+    lacking.map(|mut unit| {
+        // A group starts from the beginning, so a unit that is partly done goes on by itself.
+        if unit.grouping.is_some() && results.progress(&unit.label).is_some() {
+            unit.grouping = None;
+        }
+        unit
+    })
+}
+
+/// What the threads of one call of [`execute`] share.
 struct Execution<'a> {
     results: &'a Results,
     journal: &'a Journal,
     stop: Stop,
     observer: &'a dyn Observer,
+    memory: MemoryBudget,
     /// The first fault, which stops the other threads.
     fault: OnceLock<Error>,
     finished_units: AtomicU64,
 }
 
 impl Execution<'_> {
+    /// Syncs the journal at regular times, until the channel's sender is dropped.
+    fn sync_until_closed(&self, channel: Receiver<()>) {
+        while channel.recv_timeout(SYNC_EVERY) == Err(RecvTimeoutError::Timeout) {
+            self.note(self.journal.sync());
+        }
+    }
+
+    /// Computes the groups side by side, and then, one at a time, the units that need all the
+    /// threads. Says whether everything was finished.
+    fn compute_all<'u>(
+        &self,
+        groups: impl Iterator<Item = Group<'u>> + Send,
+        pool: &rayon::ThreadPool,
+    ) -> bool {
+        let queue = Mutex::new(groups);
+        let postponed = Mutex::new(Vec::new());
+        let successes = pool.broadcast(|_| self.note(self.work_through(&queue, &postponed)));
+        if successes.contains(&false) {
+            return false;
+        }
+        pool.install(|| lock(&postponed).iter().all(|group| self.note(self.compute(group))))
+    }
+
+    /// One thread's work: computes groups from the `queue` until it is empty. Units that must run
+    /// alone are `postponed`.
+    fn work_through<'u>(
+        &self,
+        queue: &Mutex<impl Iterator<Item = Group<'u>>>,
+        postponed: &Mutex<Vec<Group<'u>>>,
+    ) -> Result<()> {
+        loop {
+            let mut queue = lock(queue);
+            let Some(group) = queue.next() else { return Ok(()) };
+            if group.units[0].label.alone {
+                lock(postponed).push(group);
+                continue;
+            }
+            // A unit keeps alive what it shares with its neighbours, such as a list of inputs.
+            // So the queue stays locked while it waits for memory, to let no later unit overtake
+            // it, and it is dropped before its memory is given back.
+            let reservation = self.memory.reserve(group.memory());
+            drop(queue);
+            let outcome = self.compute(&group);
+            drop(group);
+            drop(reservation);
+            outcome?;
+        }
+    }
+
+    /// Computes a group and journals its results. Its time is divided among its members.
     fn compute(&self, group: &Group<'_>) -> Result<()> {
         self.stop.check()?;
-        if let [unit] = &group.0[..] {
+        if let [unit] = &group.units[..] {
             return self.compute_one(unit);
         }
         let began = Instant::now();
         let results = group.compute(&self.stop)?;
         let all_work = results.iter().map(|&(_, work)| u128::from(work)).sum::<u128>().max(1);
         let all_micros = began.elapsed().as_micros();
-        for (AnyUnit { label, .. }, (result, work)) in group.0.iter().zip(results) {
+        for (AnyUnit { label, .. }, (result, work)) in group.units.iter().zip(results) {
             let micros = (all_micros * u128::from(work) / all_work) as u64;
             self.journal.append(self.results.header(label, label.steps, micros), &result)?;
             self.finished_units.fetch_add(1, Ordering::Relaxed);
@@ -130,29 +172,34 @@ impl Execution<'_> {
         Ok(())
     }
 
+    /// Computes one unit, from its furthest checkpoint if it has any, and journals its result.
     fn compute_one(&self, unit: &AnyUnit<'_>) -> Result<()> {
         let label = &unit.label;
         let began = Instant::now();
-        let (earlier, earlier_micros) = match self.results.progress(label) {
-            Some(Reached { steps, location }) => {
-                (Some((steps, self.results.read(location)?)), location.micros)
-            }
-            None => (None, 0),
-        };
-        let reached = AtomicU64::new(earlier.as_ref().map_or(0, |(steps, _)| *steps));
+        let mut earlier = None;
+        let mut earlier_micros = 0;
+        let mut saved_steps = AtomicU64::new(0);
+        if let Some(progress) = self.results.progress(label) {
+            earlier = Some((progress.steps, self.results.read(progress.location)?));
+            earlier_micros = progress.location.micros;
+            saved_steps = AtomicU64::new(progress.steps);
+        }
         let save = |steps: u64, payload: &[u8]| {
             let micros = earlier_micros + began.elapsed().as_micros() as u64;
             self.journal.append(self.results.header(label, steps, micros), payload)?;
-            let before = reached.fetch_max(steps, Ordering::Relaxed);
+            let before = saved_steps.fetch_max(steps, Ordering::Relaxed);
             self.observer.advance(label.seconds_for(steps.saturating_sub(before)));
             Ok(())
         };
-        save(label.steps, &unit.compute(&self.stop, earlier, &save)?)?;
+        let result = unit.compute(&self.stop, earlier, &save)?;
+        save(label.steps, &result)?;
         self.finished_units.fetch_add(1, Ordering::Relaxed);
         Ok(())
     }
 
-    fn succeeded(&self, outcome: Result<()>) -> bool {
+    /// Says whether an outcome is a success. A failure stops all the threads, and is kept if it is
+    /// the first fault.
+    fn note(&self, outcome: Result<()>) -> bool {
         let Err(error) = outcome else { return true };
         if error.kind() != ErrorKind::Stopped {
             self.fault.get_or_init(|| error);
@@ -160,40 +207,6 @@ impl Execution<'_> {
         self.stop.request();
         false
     }
-}
-
-/// Memory that units borrow while they run.
-struct Memory {
-    total: u64,
-    used: Mutex<u64>,
-    freed: Condvar,
-}
-
-struct Reservation<'a>(&'a Memory, u64);
-
-impl Memory {
-    fn new(total: u64) -> Memory {
-        Memory { total, used: Mutex::new(0), freed: Condvar::new() }
-    }
-
-    /// Waits until `bytes` are free.
-    fn reserve(&self, bytes: u64) -> Reservation<'_> {
-        let bytes = bytes.min(self.total);
-        let waited = self.freed.wait_while(lock(&self.used), |used| bytes > self.total - *used);
-        *waited.unwrap_or_else(PoisonError::into_inner) += bytes;
-        Reservation(self, bytes)
-    }
-}
-
-impl Drop for Reservation<'_> {
-    fn drop(&mut self) {
-        *lock(&self.0.used) -= self.1;
-        self.0.freed.notify_all();
-    }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cfg(test)]
@@ -246,7 +259,10 @@ mod tests {
         let unit = || {
             let compute = |work: Work<'_, String>| match &work.earlier {
                 Some((extent, saved)) => Ok(format!("{saved} from {extent}")),
-                None => work.save(2, &"resumed".into()).and(Err(Error::new("broken"))),
+                None => {
+                    work.save(2, &"resumed".into())?;
+                    Err(Error::new("broken"))
+                }
             };
             Unit::new("staged".into(), 1.0, compute).extent(5).alone()
         };

@@ -2,14 +2,15 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use knightlab_base::files::{self, Replacement};
 use knightlab_base::{Error, Result};
 
-use super::Shard;
-use super::record::{self, Header};
+use super::record::{self, RecordHeader};
+use crate::{Shard, lock};
 
 const EXTENSION: &str = "journal";
 
@@ -34,6 +35,7 @@ impl Journal {
         folder.join(shard.map_or("main".into(), Shard::file_stem)).with_extension(EXTENSION)
     }
 
+    /// Opens the file for appending, and creates it if it is absent.
     pub fn open(path: PathBuf) -> Result<Journal> {
         let failed = |error| Error::io("write", &path, &error);
         let file = File::options().append(true).create(true).open(&path).map_err(failed)?;
@@ -42,10 +44,11 @@ impl Journal {
         Ok(Journal { path, file, length })
     }
 
-    /// The record is handed to the system at once, so killing the process cannot lose it.
-    pub(super) fn append(&self, header: Header, payload: &[u8]) -> Result<()> {
+    /// Appends a record. It is handed to the operating system at once, so killing the process
+    /// cannot lose it.
+    pub(crate) fn append(&self, header: RecordHeader, payload: &[u8]) -> Result<()> {
         let bytes = record::encode(header, payload);
-        let mut length = self.length.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut length = lock(&self.length);
         if let Err(error) = (&self.file).write_all(&bytes) {
             // Should this fail too, the next run finds a torn record and cuts it off.
             let _ = self.file.set_len(*length);
@@ -63,7 +66,7 @@ impl Journal {
     /// Removes whatever is not a whole record, and gives the number of damaged stretches.
     pub fn mend(path: &Path) -> Result<usize> {
         let failed = |error| Error::io("mend", path, &error);
-        let mut file = match File::options().read(true).write(true).open(path) {
+        let file = match File::options().read(true).write(true).open(path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(0),
             file => file.map_err(failed)?,
         };
@@ -75,16 +78,32 @@ impl Journal {
             [torn] if torn.end == length => file.set_len(torn.start).map_err(failed)?,
             _ => {
                 let mut mended = Replacement::create(path)?;
-                let starts = [0].into_iter().chain(damage.iter().map(|stretch| stretch.end));
-                let ends = damage.iter().map(|stretch| stretch.start).chain([length]);
-                for (start, end) in starts.zip(ends) {
-                    file.seek(SeekFrom::Start(start)).map_err(failed)?;
-                    io::copy(&mut (&file).take(end - start), &mut mended).map_err(failed)?;
-                }
+                copy_undamaged(&file, length, &damage, &mut mended).map_err(failed)?;
+                // Windows cannot replace a file that is open.
                 drop(file);
                 mended.commit()?;
             }
         }
         Ok(damage.len())
     }
+}
+
+/// Copies the first `length` bytes of a file, apart from the stretches of `damage`.
+fn copy_undamaged(
+    mut file: &File,
+    length: u64,
+    damage: &[Range<u64>],
+    copy: &mut impl Write,
+) -> io::Result<()> {
+    let mut copy_range = |range: Range<u64>| {
+        file.seek(SeekFrom::Start(range.start))?;
+        io::copy(&mut file.take(range.end - range.start), copy)
+    };
+    let mut start = 0;
+    for stretch in damage {
+        copy_range(start..stretch.start)?;
+        start = stretch.end;
+    }
+    copy_range(start..length)?;
+    Ok(())
 }

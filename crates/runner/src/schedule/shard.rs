@@ -8,35 +8,49 @@ use std::str::FromStr;
 
 use knightlab_base::{Error, Result, text};
 
-use super::{AnyUnit, Label, Units};
+use crate::{AnyUnit, Label, Units};
 
+/// The most shards into which a run can be divided.
 pub const MAX_SHARDS: u32 = 100_000;
 
-/// Part `index` of `count`, counted from 0.
+/// Part `index` of `count`, counted from 0. It displays and parses as `index/count`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shard {
     pub index: u32,
     pub count: u32,
 }
 
-/// Gives each unit in turn to the shard that has least work so far.
-pub(super) struct Dealer(BinaryHeap<Reverse<(u128, u32)>>);
+/// The work that one shard has been given. Loads are ordered by that, and then by shard.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct ShardLoad {
+    nanoseconds: u128,
+    index: u32,
+}
+
+/// Gives each unit in turn to the shard that has least work so far. It uses only the units'
+/// estimates, so every machine deals alike.
+pub(crate) struct Dealer {
+    lightest_first: BinaryHeap<Reverse<ShardLoad>>,
+}
 
 impl Dealer {
     pub fn new(count: u32) -> Dealer {
-        Dealer((0..count).map(|index| Reverse((0, index))).collect())
+        let loads = (0..count).map(|index| Reverse(ShardLoad { nanoseconds: 0, index }));
+        Dealer { lightest_first: loads.collect() }
     }
 
+    /// The index of the shard that gets the next unit.
     pub fn deal(&mut self, label: &Label) -> u32 {
-        let mut lightest = self.0.peek_mut().expect("there is at least one shard");
-        let Reverse((nanoseconds, index)) = &mut *lightest;
-        *nanoseconds += u128::from((label.seconds * 1e9) as u64) + 1;
-        *index
+        let mut lightest = self.lightest_first.peek_mut().expect("there is at least one shard");
+        let Reverse(load) = &mut *lightest;
+        // The added nanosecond spreads even the units that are estimated to take no time.
+        load.nanoseconds += u128::from((label.seconds * 1e9) as u64) + 1;
+        load.index
     }
 }
 
 impl Shard {
-    /// Pairs each unit with its shard.
+    /// Pairs each unit with the index of its shard, out of `count`.
     pub fn deal(units: Units<'_>, count: u32) -> impl Iterator<Item = (u32, AnyUnit<'_>)> + Send {
         let mut dealer = Dealer::new(count);
         units.map(move |unit| (dealer.deal(&unit.label), unit))
@@ -48,13 +62,15 @@ impl Shard {
         Box::new(dealt.filter(move |(index, _)| *index == self.index).map(|(_, unit)| unit))
     }
 
-    pub(super) fn file_stem(self) -> String {
+    /// The name of this shard's journal file, without its extension.
+    pub(crate) fn file_stem(self) -> String {
         format!("shard-{}-of-{}", self.index, self.count)
     }
 
     /// The shard that wrote a journal file.
     pub fn of_file(path: &Path) -> Option<Shard> {
-        path.file_stem()?.to_str()?.strip_prefix("shard-")?.replace("-of-", "/").parse().ok()
+        let stem = path.file_stem()?.to_str()?;
+        stem.strip_prefix("shard-")?.replace("-of-", "/").parse().ok()
     }
 }
 
@@ -68,19 +84,18 @@ impl FromStr for Shard {
     type Err = Error;
 
     fn from_str(spelling: &str) -> Result<Shard> {
-        let number = |digits: &str| digits.trim().parse::<u32>().ok();
-        let parts = spelling.split_once('/');
-        match parts.and_then(|(index, count)| number(index).zip(number(count))) {
-            Some((index, count)) if index < count && count <= MAX_SHARDS => {
-                Ok(Shard { index, count })
-            }
-            _ => Err(Error::new(format!("`{}` is not a shard", text::excerpt(spelling))).fix(
-                format!(
-                    "write I/N with I from 0 to N - 1, as in 0/4 to 3/4, and N at most {}",
-                    text::grouped(MAX_SHARDS)
-                ),
-            )),
+        if let Some((index, count)) = spelling.split_once('/')
+            && let Ok(index) = index.trim().parse()
+            && let Ok(count) = count.trim().parse()
+            && index < count
+            && count <= MAX_SHARDS
+        {
+            return Ok(Shard { index, count });
         }
+        let most = text::grouped(MAX_SHARDS);
+        Err(Error::new(format!("`{}` is not a shard", text::excerpt(spelling))).fix(format!(
+            "write I/N with I from 0 to N - 1, as in 0/4 to 3/4, and N at most {most}"
+        )))
     }
 }
 
@@ -97,7 +112,8 @@ mod tests {
             costs in prop::collection::vec(0.0..9.0, 0..99),
             count in 1u32..9,
         ) {
-            let units = costs.iter().map(|&cost| Unit::new(String::new(), cost, |_| Ok(())).into_any());
+            let unit = |&cost| Unit::new(String::new(), cost, |_| Ok(())).into_any();
+            let units = costs.iter().map(unit);
             let mut loads = vec![0.0; count as usize];
             for (index, unit) in Shard::deal(Box::new(units), count) {
                 loads[index as usize] += unit.label.seconds;

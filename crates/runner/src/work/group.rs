@@ -9,11 +9,13 @@ use knightlab_base::Result;
 use knightlab_base::stop::Stop;
 
 use super::unit::encode;
-use super::{AnyUnit, Stored};
+use crate::{AnyUnit, Stored};
 
+/// The most units in one group.
 const MOST_MEMBERS: usize = 16;
 
-/// The most estimated work of one group, all of which a stop may undo: no more than one unit's.
+/// The most estimated work in one group. A stop may undo all of it, so it is no more than a single
+/// unit aims at.
 const MOST_SECONDS: f64 = 1.0;
 
 /// A group stops waiting once this much estimated work has come with no member for it.
@@ -22,9 +24,11 @@ const PATIENCE_SECONDS: f64 = 1.0;
 /// The most units that may wait for their groups to fill.
 const MOST_WAITING: usize = 4096;
 
-/// Each member's result, with how much of the group's work was its own, on any scale.
+/// Each member's result, with its share of the group's work. The shares may be on any scale, and
+/// serve to divide the group's time among its members.
 type MemberResults<T> = Result<Vec<(T, u64)>>;
 
+/// Computes the encoded results of the members with these numbers.
 type ComputeGroup<'a> = dyn Fn(&[usize], &Stop) -> MemberResults<Vec<u8>> + Send + Sync + 'a;
 
 /// Says with which others a unit can be computed, and how.
@@ -39,8 +43,9 @@ pub struct Grouping<'a> {
 }
 
 impl<'a> Grouping<'a> {
-    /// `compute` must give each member in turn just what its unit would give alone. A group stands
-    /// or falls together, so its members should have no faults to meet, and sound estimates.
+    /// `compute` is given the numbers of some members, and must give for each just what its unit
+    /// would give alone. If it fails, the whole group is lost, so only units that are not expected
+    /// to fail, and whose estimates are sound, should be grouped.
     pub fn new<T: Stored>(
         group_key: usize,
         member: usize,
@@ -48,48 +53,52 @@ impl<'a> Grouping<'a> {
         compute: impl Fn(&[usize], &Stop) -> MemberResults<T> + Send + Sync + 'a,
     ) -> Grouping<'a> {
         let encoded = move |members: &[usize], stop: &Stop| {
-            Ok(compute(members, stop)?
-                .iter()
-                .map(|(result, work)| (encode(result), *work))
-                .collect())
+            let results = compute(members, stop)?;
+            Ok(results.iter().map(|(result, work)| (encode(result), *work)).collect())
         };
         Grouping { group_key, member, memory, compute: Box::new(encoded) }
     }
 
     /// Computes a group of this many copies of its unit, and keeps nothing.
-    pub(super) fn rehearse(&self, copies: usize, stop: &Stop) -> Result<()> {
-        (self.compute)(&vec![self.member; copies], stop).map(drop)
+    pub(crate) fn rehearse(&self, copies: usize, stop: &Stop) -> Result<()> {
+        (self.compute)(&vec![self.member; copies], stop)?;
+        Ok(())
     }
 }
 
 impl AnyUnit<'_> {
     /// The most units like it that one group may have, in this much `memory`.
-    pub(super) fn largest_group(&self, memory: u64) -> usize {
+    pub(crate) fn largest_group(&self, memory: u64) -> usize {
         let Some(grouping) = &self.grouping else { return 1 };
         let by_time = (MOST_SECONDS / self.label.seconds) as usize;
-        by_time.min((memory / grouping.memory.max(1)) as usize).clamp(1, MOST_MEMBERS)
+        let by_memory = (memory / grouping.memory.max(1)) as usize;
+        by_time.min(by_memory).clamp(1, MOST_MEMBERS)
     }
 }
 
 /// Units for one thread to compute at once: a single one, or several with the same group key.
 #[derive(Default)]
-pub(super) struct Group<'a>(pub Vec<AnyUnit<'a>>);
+pub(crate) struct Group<'a> {
+    pub units: Vec<AnyUnit<'a>>,
+}
 
 impl Group<'_> {
+    /// The bytes that computing it needs.
     pub fn memory(&self) -> u64 {
-        if let [unit] = &self.0[..] { unit.label.memory } else { self.memory_together() }
+        if let [unit] = &self.units[..] { unit.label.memory } else { self.memory_together() }
     }
 
+    /// The bytes that its units need if they are computed by their groupings.
     fn memory_together(&self) -> u64 {
         self.groupings().map(|grouping| grouping.memory).sum()
     }
 
     fn groupings(&self) -> impl Iterator<Item = &Grouping<'_>> {
-        self.0.iter().flat_map(|unit| &unit.grouping)
+        self.units.iter().flat_map(|unit| &unit.grouping)
     }
 
     fn seconds(&self) -> f64 {
-        self.0.iter().map(|unit| unit.label.seconds).sum()
+        self.units.iter().map(|unit| unit.label.seconds).sum()
     }
 
     /// The encoded results of several units.
@@ -97,61 +106,84 @@ impl Group<'_> {
         let members: Vec<usize> = self.groupings().map(|grouping| grouping.member).collect();
         let first = self.groupings().next().expect("only units with a grouping are grouped");
         let results = (first.compute)(&members, stop)?;
-        assert_eq!(results.len(), self.0.len(), "each member of a group gets a result");
+        assert_eq!(results.len(), self.units.len(), "each member of a group gets a result");
         Ok(results)
     }
 }
 
+/// A group that may still get more members.
+#[derive(Default)]
+struct WaitingGroup<'a> {
+    group: Group<'a>,
+    /// When its latest member came, by the [`Grouper`]'s clock.
+    last_joined: f64,
+}
+
 /// Gathers units into groups, in nearly the order in which they come.
-pub(super) struct Grouper<'a, I> {
+pub(crate) struct Grouper<'a, I> {
     units: I,
-    /// The most that a group of several may need.
+    /// The most bytes that a group of several units may need.
     memory: u64,
-    /// By group key: a group, and the time when its latest member came.
-    waiting: BTreeMap<usize, (Group<'a>, f64)>,
+    /// The groups that are still filling, by their group keys.
+    waiting: BTreeMap<usize, WaitingGroup<'a>>,
+    /// The number of units in all the waiting groups.
     waiting_count: usize,
     ready: VecDeque<Group<'a>>,
-    /// Time is the estimated seconds of all the units that have come.
+    /// The clock, which counts the estimated seconds of all the units that have come.
     now: f64,
+    /// When the waiting groups were last looked through.
     last_release: f64,
 }
 
 impl<'a, I: Iterator<Item = AnyUnit<'a>>> Grouper<'a, I> {
     pub fn new(units: I, memory: u64) -> Self {
-        let (waiting, ready) = Default::default();
-        Grouper { units, memory, waiting, waiting_count: 0, ready, now: 0.0, last_release: 0.0 }
+        Grouper {
+            units,
+            memory,
+            waiting: BTreeMap::new(),
+            waiting_count: 0,
+            ready: VecDeque::new(),
+            now: 0.0,
+            last_release: 0.0,
+        }
     }
 
     fn add(&mut self, unit: AnyUnit<'a>) {
         self.now += unit.label.seconds;
-        if let Some(Grouping { group_key, memory, .. }) = &unit.grouping {
-            let (group, latest) = self.waiting.entry(*group_key).or_default();
-            let has_room = group.0.len() < MOST_MEMBERS
-                && group.memory_together() + memory <= self.memory
+        if let Some(grouping) = &unit.grouping {
+            let waiting = self.waiting.entry(grouping.group_key).or_default();
+            let group = &mut waiting.group;
+            let has_room = group.units.len() < MOST_MEMBERS
+                && group.memory_together() + grouping.memory <= self.memory
                 && group.seconds() + unit.label.seconds <= MOST_SECONDS;
-            if !has_room && !group.0.is_empty() {
-                self.waiting_count -= group.0.len();
+            if !has_room && !group.units.is_empty() {
+                self.waiting_count -= group.units.len();
                 self.ready.push_back(std::mem::take(group));
             }
-            group.0.push(unit);
-            *latest = self.now;
+            group.units.push(unit);
+            waiting.last_joined = self.now;
             self.waiting_count += 1;
         } else {
-            self.ready.push_back(Group(vec![unit]));
+            self.ready.push_back(Group { units: vec![unit] });
         }
+
         if self.waiting_count >= MOST_WAITING {
-            self.release(f64::INFINITY);
+            self.release_all();
         } else if self.now > self.last_release + PATIENCE_SECONDS {
-            self.release(self.now - PATIENCE_SECONDS);
+            self.release_idle_since(self.now - PATIENCE_SECONDS);
         }
     }
 
-    /// Sends on the groups that have had no member since this time.
-    fn release(&mut self, since: f64) {
+    fn release_all(&mut self) {
+        self.release_idle_since(f64::INFINITY);
+    }
+
+    /// Makes ready the waiting groups that have had no new member since this time.
+    fn release_idle_since(&mut self, time: f64) {
         self.last_release = self.now;
-        for (_, (group, _)) in self.waiting.extract_if(.., |_, (_, latest)| *latest < since) {
-            self.waiting_count -= group.0.len();
-            self.ready.push_back(group);
+        for (_, idle) in self.waiting.extract_if(.., |_, waiting| waiting.last_joined < time) {
+            self.waiting_count -= idle.group.units.len();
+            self.ready.push_back(idle.group);
         }
     }
 }
@@ -162,7 +194,7 @@ impl<'a, I: Iterator<Item = AnyUnit<'a>>> Iterator for Grouper<'a, I> {
     fn next(&mut self) -> Option<Group<'a>> {
         while self.ready.is_empty() {
             let Some(unit) = self.units.next() else {
-                self.release(f64::INFINITY);
+                self.release_all();
                 break;
             };
             self.add(unit);
@@ -177,15 +209,16 @@ mod tests {
     use crate::Unit;
 
     /// A unit named by its group key's letter and its place; `-` is never grouped.
-    fn unit((place, letter): (usize, char), seconds: f64) -> AnyUnit<'static> {
+    fn unit(place: usize, letter: char, seconds: f64) -> AnyUnit<'static> {
         let unit = Unit::new(format!("{letter}{place}"), seconds, |_| Ok(())).into_any();
         let grouping = Grouping::new::<()>(letter as usize, place, 10, |_, _| Ok(Vec::new()));
         if letter == '-' { unit } else { unit.grouped(grouping) }
     }
 
+    /// The joined names of the units of each group that is made from a unit for each letter.
     fn groups(letters: &str, seconds: f64, memory: u64) -> Vec<String> {
-        let units = letters.chars().enumerate().map(|named| unit(named, seconds));
-        let keys = |group: Group<'_>| group.0.into_iter().map(|unit| unit.label.key).collect();
+        let units = letters.chars().enumerate().map(|(place, letter)| unit(place, letter, seconds));
+        let keys = |group: Group<'_>| group.units.into_iter().map(|unit| unit.label.key).collect();
         Grouper::new(units, memory).map(keys).collect()
     }
 

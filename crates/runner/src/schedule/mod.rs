@@ -1,0 +1,5 @@
+//! Dividing units among machines ([`shard`]) and then among threads ([`execute`]).
+
+pub(crate) mod execute;
+mod memory_budget;
+pub(crate) mod shard;
