@@ -1,4 +1,4 @@
-//! Reading users' files, and replacing ours atomically.
+//! Reading the files that users give, and replacing the program's own files atomically.
 
 use std::ffi::OsStr;
 use std::fs::{self, File};
@@ -14,6 +14,9 @@ use crate::{Error, Result, text};
 /// How the name of a file or folder that is still being written begins.
 pub const UNFINISHED_PREFIX: &str = ".knightlab-";
 
+const WRITE_BUFFER_BYTES: usize = 1 << 16;
+
+/// Whether this is the name of a file or folder that is still being written.
 pub fn is_unfinished(name: &OsStr) -> bool {
     name.to_string_lossy().starts_with(UNFINISHED_PREFIX)
 }
@@ -23,14 +26,14 @@ pub fn shown(path: &Path) -> String {
     path.iter().filter(|name| !is_unfinished(name)).collect::<PathBuf>().display().to_string()
 }
 
-/// The text of a file in UTF-8, or in UTF-16 with a byte-order mark, as UTF-8 without a mark. Other
-/// bytes pass unchanged, for the caller to refuse as [`not_text`].
+/// Reads UTF-8, or UTF-16 with a byte-order mark, and gives UTF-8 without a mark. Bytes in any
+/// other encoding pass unchanged, and the caller should refuse them.
 pub fn decoded(source: impl Read) -> impl Read {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)
 }
 
 /// The error for bytes that are not UTF-8, and for the zero bytes of UTF-16 without a mark.
-pub fn not_text(line: u64) -> Error {
+pub(crate) fn not_text(line: u64) -> Error {
     Error::new(format!("line {line} is not UTF-8 text")).fix("save it as UTF-8")
 }
 
@@ -50,6 +53,7 @@ pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// Opens a file, unless it has more than `limit` bytes.
 fn open(path: &Path, limit: u64) -> Result<File> {
     let failed = |error| Error::io("read", path, &error);
     let file = File::open(path).map_err(failed)?;
@@ -73,6 +77,7 @@ pub fn read_text_from(source: impl Read, name: &Path, limit: u64) -> Result<Stri
     })
 }
 
+/// Decodes at most `limit` bytes of text. `failed` makes the error for a failure to read them.
 fn read_unpacked(
     source: impl Read,
     name: &Path,
@@ -85,6 +90,7 @@ fn read_unpacked(
     if source.limit() == 0 {
         return Err(too_long(name, limit));
     }
+    // The text ends early at the first byte that is not UTF-8, or that is zero.
     let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
     let text = valid.split('\0').next().unwrap_or(valid);
     if text.len() < bytes.len() {
@@ -94,7 +100,7 @@ fn read_unpacked(
 }
 
 fn too_long(path: &Path, limit: u64) -> Error {
-    Error::new(format!("the file is larger than the limit of {} bytes", text::grouped(limit)))
+    Error::limit(format!("the file is larger than the limit of {} bytes", text::grouped(limit)))
         .fix("check that this is the right file")
         .at(path.display())
 }
@@ -106,18 +112,22 @@ pub fn is_plain_name(name: &str) -> bool {
         && Path::new(name).components().count() == 1
 }
 
+/// Creates a folder and any missing folders above it, so that they survive a power cut.
 pub fn create_folder(path: &Path) -> Result<()> {
     let is_new = |folder: &&Path| !Path::new(".").join(folder).exists();
     let new: Vec<&Path> = path.ancestors().take_while(is_new).collect();
     fs::create_dir_all(path).map_err(|error| Error::io("create", path, &error))?;
-    new.into_iter().try_for_each(|folder| sync_folder(parent(folder)))
+    for folder in new {
+        sync_folder(parent(folder))?;
+    }
+    Ok(())
 }
 
 /// Makes the names in a folder safe from a power cut, which syncing their files does not.
 pub fn sync_folder(path: &Path) -> Result<()> {
     use io::ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
     match File::open(path).and_then(|folder| folder.sync_all()) {
-        // Windows cannot open a folder so, and some network file systems cannot sync one.
+        // Windows cannot open a folder as a file, and some network file systems cannot sync one.
         Err(error) if !matches!(error.kind(), InvalidInput | PermissionDenied | Unsupported) => {
             Err(Error::io("write", path, &error))
         }
@@ -125,30 +135,36 @@ pub fn sync_folder(path: &Path) -> Result<()> {
     }
 }
 
-/// The folder that holds `path`.
+/// The folder that holds `path`, which is `.` for a bare name.
 pub fn parent(path: &Path) -> &Path {
-    path.parent().filter(|folder| folder != &Path::new("")).unwrap_or(Path::new("."))
+    match path.parent() {
+        Some(folder) if folder != Path::new("") => folder,
+        _ => Path::new("."),
+    }
 }
 
+/// Moves a file or folder. An error names the place that it was to have.
 pub fn rename(from: &Path, to: &Path) -> Result<()> {
     fs::rename(from, to).map_err(|error| Error::io("write", to, &error))
 }
 
-/// Like [`list`], giving only the names.
+/// The names in a folder, in order. An absent folder has none.
 pub fn names(folder: &Path) -> Result<Vec<String>> {
     let name = |path: &PathBuf| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     Ok(list(folder)?.iter().map(name).collect())
 }
 
-/// What a folder holds, in the order of the names; nothing if it is absent.
+/// The paths in a folder, in the order of their names. An absent folder has none.
 pub fn list(folder: &Path) -> Result<Vec<PathBuf>> {
     let failed = |error| Error::io("read", folder, &error);
     let entries = match fs::read_dir(folder) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
         entries => entries.map_err(failed)?,
     };
-    let mut paths: Vec<PathBuf> =
-        entries.map(|entry| Ok(entry?.path())).collect::<io::Result<_>>().map_err(failed)?;
+    let mut paths = Vec::new();
+    for entry in entries {
+        paths.push(entry.map_err(failed)?.path());
+    }
     paths.sort();
     Ok(paths)
 }
@@ -173,26 +189,33 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     file.commit()
 }
 
-/// A file written under another name until [`Replacement::commit`]. Dropped, it leaves no trace.
+/// A file that is written under a temporary name until [`Replacement::commit`]. If it is dropped
+/// instead, the temporary file is removed and the old file stays.
 pub struct Replacement {
     file: BufWriter<NamedTempFile>,
     path: PathBuf,
 }
 
 impl Replacement {
+    /// Begins the file that is to take the place of `path`.
     pub fn create(path: &Path) -> Result<Replacement> {
         // `create_new` gives the permissions of an ordinary file, where tempfile's own are private.
         let file = tempfile::Builder::new()
             .prefix(UNFINISHED_PREFIX)
             .make_in(parent(path), |path| File::create_new(path))
             .map_err(|error| Error::io("write", path, &error))?;
-        Ok(Replacement { file: BufWriter::with_capacity(1 << 16, file), path: path.to_owned() })
+        Ok(Replacement {
+            file: BufWriter::with_capacity(WRITE_BUFFER_BYTES, file),
+            path: path.to_owned(),
+        })
     }
 
+    /// The place that the file will have.
     pub fn path(&self) -> &Path {
         &self.path
     }
 
+    /// Puts the file in its place, safe from a power cut.
     pub fn commit(self) -> Result<()> {
         let failed = |error: &io::Error| Error::io("write", &self.path, error);
         let file = self.file.into_inner().map_err(|error| failed(error.error()))?;
@@ -231,7 +254,9 @@ mod tests {
 
     proptest! {
         #[test]
-        fn marked_text_reads_the_same_and_any_other_encoding_is_refused(line in "[a-zé×中𝄞 ]{0,20}") {
+        fn marked_text_reads_the_same_and_any_other_encoding_is_refused(
+            line in "[a-zé×中𝄞 ]{0,20}",
+        ) {
             let read = |bytes: &[u8]| read_text_from(bytes, Path::new("t"), 99);
             let windows = format!("\u{feff}{line}\r\n");
             let little: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();

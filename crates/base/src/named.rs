@@ -17,12 +17,16 @@ macro_rules! named_enum {
         }
 
         impl $Enum {
+            /// Every variant, in the order of declaration.
             pub const ALL: [Self; [$($name),+].len()] = [$(Self::$Variant),+];
+            /// Every variant with its spelling.
             pub const NAMED: [(&str, Self); Self::ALL.len()] =
                 [$(($name, Self::$Variant)),+];
 
+            /// The variant's spelling.
             pub fn name(self) -> &'static str {
-                Self::NAMED[self as usize].0
+                let (name, _) = Self::NAMED[self as usize];
+                name
             }
         }
 

@@ -1,43 +1,53 @@
-//! Seeded random numbers. Users rely on a seed giving the same results for good, and bounded draws
-//! and shuffles differ between a crate's versions, so these are written out and may never change.
+//! Seeded random numbers.
+//!
+//! Users rely on a seed giving the same results in every release. Libraries change their bounded
+//! draws and shuffles between versions, so these are written out here, and must never change.
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// Vigna's SplitMix64, which turns related numbers into unrelated ones.
 #[derive(Clone, Copy, Debug)]
-pub struct SplitMix(u64);
+pub struct SplitMix {
+    state: u64,
+}
 
 impl SplitMix {
+    /// What each draw adds to the state: 2^64 divided by the golden ratio.
     const GAMMA: u64 = 0x9e37_79b9_7f4a_7c15;
 
+    #[inline]
     pub fn new(seed: u64) -> SplitMix {
-        SplitMix(seed)
+        SplitMix { state: seed }
     }
 
     /// A generator that depends on this one and on `word`.
+    #[inline]
     #[must_use]
     pub fn absorb(mut self, word: u64) -> SplitMix {
-        SplitMix(self.draw() ^ word)
+        SplitMix::new(self.draw() ^ word)
     }
 
     /// This generator as it will be after so many draws.
     #[inline]
     #[must_use]
     pub fn skip(self, draws: u64) -> SplitMix {
-        SplitMix(self.0.wrapping_add(draws.wrapping_mul(SplitMix::GAMMA)))
+        SplitMix::new(self.state.wrapping_add(draws.wrapping_mul(SplitMix::GAMMA)))
     }
 
+    /// The next 64 random bits.
     #[inline]
     pub fn draw(&mut self) -> u64 {
-        self.0 = self.0.wrapping_add(SplitMix::GAMMA);
-        let z = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let z = (z ^ z >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        z ^ z >> 31
+        self.state = self.state.wrapping_add(SplitMix::GAMMA);
+        let z = (self.state ^ (self.state >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        z ^ (z >> 31)
     }
 
     /// A number from 0 up to but not including 1.
+    #[inline]
     pub fn uniform(&mut self) -> f64 {
-        (self.draw() >> 11) as f64 / (1u64 << 53) as f64
+        const BITS: u32 = f64::MANTISSA_DIGITS;
+        (self.draw() >> (u64::BITS - BITS)) as f64 / (1u64 << BITS) as f64
     }
 
     /// A standard normal variable, by the method of Box and Muller.
@@ -47,6 +57,7 @@ impl SplitMix {
     }
 
     /// A number below `bound`.
+    #[inline]
     pub fn below(&mut self, bound: u64) -> u64 {
         ((u128::from(self.draw()) * u128::from(bound)) >> 64) as u64
     }
@@ -55,34 +66,39 @@ impl SplitMix {
 /// The numbers below a bound of at most 2^32, in random order.
 pub struct Shuffle {
     mix: SplitMix,
+    /// The places that have not yet been given out.
     left: std::ops::Range<u64>,
-    places: Places,
+    places: ShuffledPlaces,
 }
 
 /// The number in each place. Both forms give the same order.
-enum Places {
+enum ShuffledPlaces {
     /// Only the places that no longer hold their own number.
     Swapped(FxHashMap<u32, u32>),
     All(Vec<u32>),
 }
 
 impl Shuffle {
-    /// Its memory grows only with the numbers taken.
+    /// A shuffle whose memory grows only with the numbers that are taken from it.
     pub fn new(bound: u64, mix: SplitMix) -> Shuffle {
         Shuffle::for_draws(bound, 0, mix)
     }
 
-    /// One that needs only [`Shuffle::bytes`] to give this many numbers. It can give more.
+    /// A shuffle that needs only [`Shuffle::bytes`] to give `draws` numbers. It can also give more.
     pub fn for_draws(bound: u64, draws: u64, mix: SplitMix) -> Shuffle {
         assert!(bound <= 1 << u32::BITS, "a shuffle's numbers have 32 bits");
         let places = if Shuffle::map_bytes(draws) < Shuffle::list_bytes(bound) {
-            Places::Swapped(FxHashMap::with_capacity_and_hasher(draws as usize, FxBuildHasher))
+            ShuffledPlaces::Swapped(FxHashMap::with_capacity_and_hasher(
+                draws as usize,
+                FxBuildHasher,
+            ))
         } else {
-            Places::All((0..bound).map(|number| number as u32).collect())
+            ShuffledPlaces::All((0..bound).map(|number| number as u32).collect())
         };
         Shuffle { mix, left: 0..bound, places }
     }
 
+    /// The memory that [`Shuffle::for_draws`] needs.
     pub fn bytes(bound: u64, draws: u64) -> u64 {
         Shuffle::map_bytes(draws).min(Shuffle::list_bytes(bound))
     }
@@ -100,22 +116,25 @@ impl Shuffle {
 impl Iterator for Shuffle {
     type Item = u64;
 
-    /// One step of Fisher and Yates.
+    /// One step of the Fisher-Yates shuffle: swaps a random later place to the front, and gives the
+    /// number that was there.
+    #[inline]
     fn next(&mut self) -> Option<u64> {
         let front = self.left.next()?;
         let place = front + self.mix.below(self.left.end - front);
         let front = front as u32;
         let place = place as u32;
-        Some(u64::from(match &mut self.places {
-            Places::Swapped(swapped) => {
+        let number = match &mut self.places {
+            ShuffledPlaces::Swapped(swapped) => {
                 let displaced = swapped.get(&front).copied().unwrap_or(front);
                 swapped.insert(place, displaced).unwrap_or(place)
             }
-            Places::All(numbers) => {
+            ShuffledPlaces::All(numbers) => {
                 numbers.swap(front as usize, place as usize);
                 numbers[front as usize]
             }
-        }))
+        };
+        Some(u64::from(number))
     }
 }
 
@@ -125,9 +144,10 @@ mod tests {
 
     #[test]
     fn a_shuffle_has_one_order_however_it_is_stored() {
-        let [by_map, by_list] =
-            [0, 500].map(|draws| Shuffle::for_draws(500, draws, SplitMix::new(7)));
-        assert!(matches!((&by_map.places, &by_list.places), (Places::Swapped(_), Places::All(_))));
+        let by_map = Shuffle::for_draws(500, 0, SplitMix::new(7));
+        let by_list = Shuffle::for_draws(500, 500, SplitMix::new(7));
+        assert!(matches!(by_map.places, ShuffledPlaces::Swapped(_)));
+        assert!(matches!(by_list.places, ShuffledPlaces::All(_)));
         assert!(by_map.eq(by_list));
     }
 

@@ -1,4 +1,5 @@
-//! Temporary folders that go even when a signal ends the process, which runs no destructor.
+//! Temporary folders that are removed even when a signal ends the process, although no destructor
+//! runs then.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -6,6 +7,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::{Error, Result};
 
+/// The scratch folders that exist. The lock is held while one is made, so that [`remove_all_and`]
+/// cannot miss it.
 static LIVE: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 fn live() -> MutexGuard<'static, Vec<PathBuf>> {
@@ -42,7 +45,7 @@ impl Scratch {
         &self.path
     }
 
-    /// Leaves the folder to the caller.
+    /// Gives the folder to the caller, so that it is not removed.
     pub fn keep(self) -> PathBuf {
         live().retain(|path| *path != self.path);
         self.path.clone()
@@ -57,8 +60,9 @@ impl Drop for Scratch {
     }
 }
 
-/// Removes every scratch folder, and then calls `exit`. Until that returns, a thread that misses
-/// its folder is held up, and so cannot report the loss as a fault.
+/// Removes every scratch folder, and then calls `exit`. A thread that fails for lack of its folder
+/// blocks when it drops its [`Scratch`], until `exit` returns, and so cannot report the loss as a
+/// fault.
 pub fn remove_all_and(exit: impl FnOnce()) {
     let mut live = live();
     for path in live.drain(..) {
@@ -68,8 +72,9 @@ pub fn remove_all_and(exit: impl FnOnce()) {
 }
 
 fn remove(folder: &Path) {
-    // Another thread may still be adding files.
-    for _ in 0..10 {
+    // Another thread may still be adding files, which makes an attempt fail.
+    const ATTEMPTS: u32 = 10;
+    for _ in 0..ATTEMPTS {
         if fs::remove_dir_all(folder).is_ok() {
             return;
         }

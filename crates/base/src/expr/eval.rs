@@ -1,19 +1,19 @@
-//! The meaning of each node, in either of the two sorts of arithmetic.
+//! The meaning of each node of an expression, in either 64-bit or exact arithmetic.
 
 use std::cmp::Ordering;
 
-use super::tree::{Ast, Function, Operator, Relation};
+use super::syntax::tree::{Ast, Connective, Function, Operator, Relation};
 use super::{Fault, Number, Value};
 
 /// A type of value with its own arithmetic: [`Value`] or [`Computed`](super::Computed).
 pub(super) trait Operand<'a>: Clone + PartialEq {
-    /// What is written in an expression.
+    /// The value of a number, text or truth that is written in an expression.
     fn literal(value: Value<'a>) -> Result<Self, Fault>;
 
-    /// `None` gives the missing value.
+    /// True or false, or the missing value for `None`.
     fn from_truth(truth: Option<bool>) -> Self;
 
-    /// `None` if it is missing.
+    /// Whether it is true, or `None` if it is missing. A number or text is a fault.
     fn truth(&self) -> Result<Option<bool>, Fault>;
 
     /// What a cell with this text would hold. Anything but text stays as it is.
@@ -22,9 +22,10 @@ pub(super) trait Operand<'a>: Clone + PartialEq {
     /// The order of two numbers or two texts; `None` if either is missing.
     fn order(&self, other: &Self) -> Result<Option<Ordering>, Fault>;
 
+    /// The result of an arithmetic operator, which is missing if either operand is.
     fn operate(self, operator: Operator, other: Self) -> Result<Self, Fault>;
 
-    /// A function of numbers, which is any but `if` and `missing`.
+    /// The result of any function but `if` and `missing`, which the evaluator handles itself.
     fn call(
         function: Function,
         first: Self,
@@ -44,13 +45,14 @@ impl Ast {
         self.evaluate(&|slot| Ok(variables(slot)))
     }
 
+    /// Its value in the arithmetic of `V`.
     pub(super) fn evaluate<'a, V: Operand<'a>>(
         &'a self,
         variables: Variables<'_, V>,
     ) -> Result<V, Fault> {
         let value = |node: &'a Ast| node.evaluate(variables);
         let side = |node: &'a Ast| {
-            Ok(Side { value: value(node)?, is_quoted: matches!(node, Ast::Text(_)) })
+            Ok(ComparedSide { value: value(node)?, is_quoted: matches!(node, Ast::Text(_)) })
         };
         match self {
             Ast::Number(number) => V::literal(Value::Number(*number)),
@@ -68,7 +70,7 @@ impl Ast {
             Ast::Not(inner) => Ok(V::from_truth(value(inner)?.truth()?.map(|truth| !truth))),
             Ast::Logic(connective, pair) => {
                 let truths = pair.iter().map(|node| value(node)?.truth());
-                settle(connective.decisive(), truths).map(V::from_truth)
+                join_truths(*connective, truths).map(V::from_truth)
             }
             Ast::Compare(first, rest) => {
                 let mut left = side(first)?;
@@ -76,18 +78,20 @@ impl Ast {
                     let previous = std::mem::replace(&mut left, side(node)?);
                     relate(&previous, *relation, &left)
                 });
-                settle(false, links).map(V::from_truth)
+                join_truths(Connective::And, links).map(V::from_truth)
             }
             Ast::In(item, options) => {
                 let item = side(item)?;
-                let is = |option: &'a Ast| relate(&item, Relation::Equal, &side(option)?);
-                settle(true, options.iter().map(is)).map(V::from_truth)
+                let equals_item = |option: &'a Ast| relate(&item, Relation::Equal, &side(option)?);
+                join_truths(Connective::Or, options.iter().map(equals_item)).map(V::from_truth)
             }
             Ast::Call(Function::Missing, parts) => {
-                Ok(V::from_truth(Some(value(&parts[0])? == V::from_truth(None))))
+                let is_missing = value(&parts[0])? == V::from_truth(None);
+                Ok(V::from_truth(Some(is_missing)))
             }
             Ast::Call(Function::If, parts) => match value(&parts[0])?.truth()? {
-                Some(truth) => value(&parts[if truth { 1 } else { 2 }]),
+                Some(true) => value(&parts[1]),
+                Some(false) => value(&parts[2]),
                 None => Ok(V::from_truth(None)),
             },
             Ast::Call(function, parts) => {
@@ -98,18 +102,20 @@ impl Ast {
 }
 
 /// One side of a comparison.
-struct Side<V> {
+struct ComparedSide<V> {
     value: V,
+    /// Whether it is text that was written in quotes in the expression.
     is_quoted: bool,
 }
 
+/// Whether the relation holds between two sides, or `None` if either is missing.
 fn relate<'a, V: Operand<'a>>(
-    a: &Side<V>,
+    a: &ComparedSide<V>,
     relation: Relation,
-    b: &Side<V>,
+    b: &ComparedSide<V>,
 ) -> Result<Option<bool>, Fault> {
     let order = a.value.order(&b.value);
-    // A name may look like a number, as the order `12345678` does; in quotes it is still found.
+    // A name may look like a number, as `12345678` does, and must still equal itself in quotes.
     if order.is_err()
         && (a.is_quoted || b.is_quoted)
         && matches!(relation, Relation::Equal | Relation::Unequal)
@@ -120,11 +126,13 @@ fn relate<'a, V: Operand<'a>>(
     Ok(order?.map(|order| relation.accepts(order)))
 }
 
-/// `or` (when `decisive` is true) or `and` of some truths, of which a missing one is unknown.
-fn settle(
-    decisive: bool,
+/// Joins some truths by `and` or `or`. A missing truth is unknown, so it makes the result missing
+/// unless another settles it. Nothing after the truth that settles it is evaluated.
+fn join_truths(
+    connective: Connective,
     truths: impl Iterator<Item = Result<Option<bool>, Fault>>,
 ) -> Result<Option<bool>, Fault> {
+    let decisive = connective.decisive();
     let mut outcome = Some(!decisive);
     for truth in truths {
         match truth? {

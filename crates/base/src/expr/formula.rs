@@ -1,50 +1,53 @@
-//! An expression in a table's columns: of each row, or of totals over all of them.
-
-use std::cmp::Ordering;
+//! An expression in a table's columns, which has a value either for each row or for all rows
+//! together.
 
 use super::eval::Operand;
-use super::spell::spell_aggregate;
-use super::tree::{Aggregate, Ast, Operator, Reducer};
-use super::{Amount, Computed, Expr, Fault, Number, Value, parse};
+use super::running_total::RunningTotal;
+use super::syntax::parse;
+use super::syntax::tree::{Aggregate, Ast, Reducer};
+use super::{Amount, Computed, Expr, Fault, Number, Value};
 use crate::{Error, Result};
 
+/// An expression that may take totals over rows.
 #[derive(Clone, Debug)]
 pub enum Formula {
+    /// It takes no totals, as in `successes / trials`.
     EachRow(Expr),
+    /// It reads the columns only through totals, as in `sum(successes) / sum(trials)`.
     Totals(Totals),
 }
 
 impl Formula {
     /// Parses a formula in the columns `names`.
     pub fn parse<S: AsRef<str>>(source: &str, names: &[S]) -> Result<Formula> {
-        Formula::checked(source, names, |_, _| Ok(()))
-    }
-
-    /// Like [`Formula::parse`], refusing what can never be true or false.
-    pub fn parse_condition<S: AsRef<str>>(source: &str, names: &[S]) -> Result<Formula> {
-        Formula::checked(source, names, parse::require_condition)
-    }
-
-    fn checked<S: AsRef<str>>(
-        source: &str,
-        names: &[S],
-        check: fn(&Ast, &str) -> Result<()>,
-    ) -> Result<Formula> {
         let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
-        let (root, aggregates) = parse::parse(source, &names, true)?;
-        check(&root, source)?;
+        let (root, aggregates) = parse::parse_with_totals(source, &names)?;
+        Formula::new(root, aggregates, &names, source)
+    }
+
+    /// Parses a condition. A formula that can never be true or false is refused.
+    pub fn parse_condition<S: AsRef<str>>(source: &str, names: &[S]) -> Result<Formula> {
+        let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
+        let (root, aggregates) = parse::parse_with_totals(source, &names)?;
+        parse::require_condition(&root, source)?;
+        Formula::new(root, aggregates, &names, source)
+    }
+
+    fn new(root: Ast, aggregates: Vec<Aggregate>, names: &[&str], source: &str) -> Result<Formula> {
         if aggregates.is_empty() {
-            return Ok(Formula::EachRow(Expr::new(root, &names)));
+            return Ok(Formula::EachRow(Expr::new(root, names)));
         }
         let totals: Vec<_> =
-            aggregates.into_iter().map(|it| RunningTotal::new(it, &names)).collect();
-        let mut all_names = names.clone();
+            aggregates.into_iter().map(|aggregate| RunningTotal::new(aggregate, names)).collect();
+        let mut all_names = names.to_vec();
         all_names.extend(totals.iter().map(|total| total.spelling.as_str()));
         let outer = Expr::new(root, &all_names);
+
+        // The slots ascend and the columns come first, so if it reads any column, the first slot is one.
         if let Some(column) = outer.slots.first().and_then(|&slot| names.get(slot)) {
             let error = Error::new(format!("`{column}` is of one row, beside totals of all rows"))
                 .fix(format!("keep the two apart, or use a total such as max({column})"));
-            return Err(parse::blame(error, source));
+            return Err(parse::in_expression(error, source));
         }
         Ok(Formula::Totals(Totals { outer: outer.root, columns: names.len(), totals }))
     }
@@ -66,14 +69,20 @@ impl Formula {
 /// A formula in totals, with the totals so far.
 #[derive(Clone, Debug)]
 pub struct Totals {
+    /// The formula around the totals. Its variables are the totals, numbered on from the columns.
     outer: Ast,
+    /// The number of the table's columns.
     columns: usize,
     totals: Vec<RunningTotal>,
 }
 
 impl Totals {
+    /// Adds a row to every total.
     pub fn add(&mut self, row: &[Value<'_>]) -> Result<(), Fault> {
-        self.totals.iter_mut().try_for_each(|total| total.add(row))
+        for total in &mut self.totals {
+            total.add(row)?;
+        }
+        Ok(())
     }
 
     /// Each total's spelling and value.
@@ -83,26 +92,36 @@ impl Totals {
 
     /// The positions of the columns that it reads.
     pub fn slots(&self) -> Vec<usize> {
-        let parts = self.totals.iter().flat_map(|t| t.filter.iter().chain([&t.argument]));
-        parts.flat_map(Expr::slots).copied().collect()
+        let mut slots = Vec::new();
+        for total in &self.totals {
+            if let Some(filter) = &total.filter {
+                slots.extend(filter.slots());
+            }
+            slots.extend(total.argument.slots());
+        }
+        slots
     }
 
+    /// Its value over the rows that have been added.
     pub fn value(&self) -> Result<Computed<'_>, Fault> {
         self.outer.evaluate(&|slot| self.totals[slot - self.columns].value())
     }
 
+    /// Whether it is true. A missing value is not.
     pub fn hold(&self) -> Result<bool, Fault> {
         Ok(self.value()?.truth()? == Some(true))
     }
 
-    /// If it has just one total, and that is a sum or a mean: what is added, and of which rows.
+    /// The expression that is added up, and any condition on its rows, if the formula has just one
+    /// total and that is a sum or a mean.
     pub fn summand(&self) -> Option<(&Expr, Option<&Expr>)> {
         let [only] = &self.totals[..] else { return None };
-        matches!(only.total, Reducer::Sum | Reducer::Mean)
+        matches!(only.reducer, Reducer::Sum | Reducer::Mean)
             .then_some((&only.argument, only.filter.as_ref()))
     }
 
-    /// Whether it only rises or only falls with its one total, which may be known to be `positive`.
+    /// Whether it only rises or only falls as its one total grows. `positive` says that the total
+    /// is known never to be negative.
     pub fn is_monotone(&self, positive: bool) -> bool {
         self.outer.is_monotone(self.columns, positive)
     }
@@ -110,65 +129,7 @@ impl Totals {
     /// Its value if the [summands](Totals::summand) had added up to `sum`.
     pub fn value_at(&self, sum: f64) -> Result<Computed<'_>, Fault> {
         let sum = Amount::from_real(Number::finite(sum)?.real());
-        let total = RunningTotal { so_far: Some(sum), ..self.totals[0].clone() };
+        let total = self.totals[0].with_sum(sum);
         self.outer.evaluate(&|_| total.value())
-    }
-}
-
-#[derive(Clone, Debug)]
-struct RunningTotal {
-    spelling: String,
-    total: Reducer,
-    argument: Expr,
-    filter: Option<Expr>,
-    rows: i64,
-    so_far: Option<Amount>,
-    /// A total with a missing term is missing, so that no claim holds for want of data.
-    has_gap: bool,
-}
-
-impl RunningTotal {
-    fn new(aggregate: Aggregate, names: &[&str]) -> RunningTotal {
-        RunningTotal {
-            spelling: spell_aggregate(&aggregate, names),
-            total: aggregate.total,
-            argument: Expr::new(aggregate.argument, names),
-            filter: aggregate.filter.map(|filter| Expr::new(filter, names)),
-            rows: 0,
-            so_far: (aggregate.total == Reducer::Count).then_some(Amount::Whole(0)),
-            has_gap: false,
-        }
-    }
-
-    fn add(&mut self, row: &[Value<'_>]) -> Result<(), Fault> {
-        if !self.filter.as_ref().map_or(Ok(true), |filter| filter.holds(row))? {
-            return Ok(());
-        }
-        let value = self.argument.compute(row)?;
-        if self.total == Reducer::Count {
-            value.truth()?;
-        }
-        let Some(term) = value.amount()? else {
-            self.has_gap = true;
-            return Ok(());
-        };
-        self.rows += 1;
-        self.so_far = Some(match (self.so_far.take(), self.total) {
-            (None, _) => term,
-            (Some(least), Reducer::Min) => least.extreme(term, Ordering::Less)?,
-            (Some(most), Reducer::Max) => most.extreme(term, Ordering::Greater)?,
-            (Some(sum), _) => sum.combine(Operator::Plus, &term)?,
-        });
-        Ok(())
-    }
-
-    fn value(&self) -> Result<Computed<'static>, Fault> {
-        let Some(total) = self.so_far.as_ref().filter(|_| !self.has_gap) else {
-            return Ok(Computed::Missing);
-        };
-        Ok(Computed::Number(match self.total {
-            Reducer::Mean => total.combine(Operator::Over, &Amount::Whole(self.rows))?,
-            _ => total.clone(),
-        }))
     }
 }

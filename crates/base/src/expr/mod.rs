@@ -1,49 +1,51 @@
-//! The one expression language of walk rules, row filters and claims.
+//! The one expression language of rules, row filters, models and claims.
 //!
 //! An [`Expr`] takes any [`Value`]s, such as the cells of a row. [`Expr::compute`] is exact at any
-//! size, for tables; [`Expr::eval`] works in 64 bits, for models and curves. A [`Score`] is an
-//! expression in 64-bit whole numbers alone, and is quicker. A [`Formula`] may also sum over rows.
-//! Variables are given as a slice, in the order of the names that the text was parsed against.
+//! size, for tables, while [`Expr::eval`] works in 64 bits, for models and curves. A [`Score`]
+//! takes only whole numbers, and is much quicker. A [`Formula`] may also take totals over rows.
+//!
+//! Variables are given as a slice, in the order of the names that the text was parsed against. A
+//! variable's position there is called its *slot*.
+//!
+//! ```
+//! use knightlab_base::expr::{Expr, Value};
+//!//! let expr = Expr::parse("(Count + 1) / 2", &["name", "count"])?;
+//! assert_eq!(expr.to_string(), "(count+1)/2");
+//! let row = ["large", "100000000000000000001"].map(Value::read);
+//! assert_eq!(expr.compute(&row)?.text()?, "50000000000000000001");
+//! # Ok::<(), knightlab_base::Error>(())
+//! ```
+//!
+//! `syntax` turns text into a tree and back. `eval` gives the tree its meaning, in the arithmetic
+//! of either `bits64` or `exact`. `score` is the quick evaluator, and `analysis` answers questions
+//! about an expression from its form.
 
-mod additive;
-mod amount;
-mod bounds;
-mod computed;
-mod decimal;
+mod analysis;
+mod bits64;
 mod eval;
-#[cfg(test)]
-mod exact_tests;
-mod fill;
+mod exact;
+mod fault;
 mod formula;
-mod fraction;
-mod lex;
-mod monotone;
-mod number;
-mod parse;
-mod program;
-mod real;
+mod running_total;
 mod score;
-mod simplify;
-mod slope;
-mod spell;
+mod syntax;
 #[cfg(test)]
 mod tests;
-mod tree;
-mod value;
 
 use std::fmt;
 
-pub use amount::Amount;
-pub use computed::Computed;
-pub use decimal::Decimal;
+pub use bits64::number::Number;
+pub use bits64::value::Value;
 use eval::Operand;
-pub use fill::is_free_name;
+pub use exact::amount::Amount;
+pub use exact::computed::Computed;
+pub use exact::decimal::Decimal;
+pub use fault::Fault;
 pub use formula::{Formula, Totals};
-pub use number::{Fault, Number};
-pub use program::{Program, Reals, Registers};
-pub use score::{Score, map};
-use tree::Ast;
-pub use value::Value;
+pub use score::{Program, Reals, Registers, Score, map};
+pub use syntax::fill::is_free_name;
+use syntax::tree::Ast;
+use syntax::{parse, spell};
 
 use crate::Result;
 
@@ -60,10 +62,10 @@ impl Expr {
     /// Parses an expression in the variables `names`, in any letter case.
     pub fn parse<S: AsRef<str>>(source: &str, names: &[S]) -> Result<Expr> {
         let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
-        Ok(Expr::new(parse::parse(source, &names, false)?.0, &names))
+        Ok(Expr::new(parse::parse(source, &names)?, &names))
     }
 
-    /// Like [`Expr::parse`], refusing what can never be true or false.
+    /// Parses a condition. An expression that can never be true or false is refused.
     pub fn parse_filter<S: AsRef<str>>(source: &str, names: &[S]) -> Result<Expr> {
         let expr = Expr::parse(source, names)?;
         parse::require_condition(&expr.root, source)?;
@@ -75,13 +77,15 @@ impl Expr {
     }
 
     /// The positions, among the names, of the variables that it reads.
+    #[inline]
     pub fn slots(&self) -> &[usize] {
         &self.slots
     }
 
     /// Its spelling when the variables have other `names`.
     pub fn spelt_with<S: AsRef<str>>(&self, names: &[S]) -> String {
-        spell::spell(&self.root, &names.iter().map(AsRef::as_ref).collect::<Vec<_>>())
+        let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
+        spell::spell(&self.root, &names)
     }
 
     /// Its value in 64 bits. Nothing is allocated, and only the `values` at [`Expr::slots`] are read.

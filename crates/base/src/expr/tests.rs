@@ -1,3 +1,5 @@
+//! The language as a whole in 64-bit arithmetic, and the quick evaluators against the exact one.
+
 use proptest::prelude::*;
 
 use super::*;
@@ -6,11 +8,12 @@ use crate::Error;
 const NAMES: [&str; 6] = ["n", "rate", "name", "gap", "viable", "huge"];
 const CELLS: [&str; 6] = ["7", "0.25", "8x8", "", "TRUE", "100000000000000000001"];
 
+/// The value of an expression in the [`CELLS`], as text.
 fn value(source: &str) -> Result<String> {
     Ok(Expr::parse(source, &NAMES)?.eval(&CELLS.map(Value::read))?.to_string())
 }
 
-fn complaint<T: fmt::Debug>(result: Result<T>) -> String {
+fn error_message<T: fmt::Debug>(result: Result<T>) -> String {
     result.unwrap_err().to_string()
 }
 
@@ -96,18 +99,21 @@ fn a_mistake_is_named() {
         ("gap == ''", "missing(column)"),
         ("n == 1 or 2", "true or false is needed"),
     ] {
-        assert!(complaint(value(source)).contains(message), "{source}");
+        assert!(error_message(value(source)).contains(message), "{source}");
     }
-    assert!(complaint(Score::parse("x and y", &["x", "y"])).contains("true or false"));
+    assert!(error_message(Score::parse("x and y", &["x", "y"])).contains("true or false"));
 }
 
 #[test]
 fn length_and_depth_are_limited() {
-    assert!(complaint(value(&"(".repeat(100_000))).contains("at most 2,000 characters"));
+    assert!(error_message(value(&"(".repeat(100_000))).contains("at most 2,000 characters"));
     for opener in ["(", "-", "not ", "abs(", "2^"] {
-        assert!(complaint(value(&opener.repeat(parse::DEEPEST))).contains("nested"), "{opener}");
+        assert!(
+            error_message(value(&opener.repeat(parse::MOST_DEPTH))).contains("nested"),
+            "{opener}"
+        );
     }
-    let longest = "1+".repeat(parse::LONGEST / 2 - 1) + "1";
+    let longest = "1+".repeat(parse::MOST_CHARACTERS / 2 - 1) + "1";
     assert_eq!(value(&longest).as_deref(), Ok("1000"));
 }
 
@@ -118,6 +124,7 @@ fn the_spelling_is_canonical() {
     assert_eq!(score.slots(), [0, 2]);
 }
 
+/// Whether a condition on totals holds over three rows, one of which lacks its `m`.
 fn totals(source: &str) -> Result<bool> {
     let Formula::Totals(mut totals) = Formula::parse_condition(source, &["n", "m"])? else {
         panic!("{source} has no totals")
@@ -134,8 +141,8 @@ fn totals_run_over_the_rows() {
     assert_eq!(totals("count() == 3 and count(n > 1) == 2 and count(n > 9) == 0"), Ok(true));
     assert_eq!(totals("max(sum(m where n != 2), 0) == 12"), Ok(true));
     assert_eq!(totals("sum(n) == 8"), Ok(false));
-    assert!(complaint(totals("n == max(n)")).contains("of one row"));
-    assert!(complaint(totals("sum(max(n)) > 0")).contains("inside another"));
+    assert!(error_message(totals("n == max(n)")).contains("of one row"));
+    assert!(error_message(totals("sum(max(n)) > 0")).contains("inside another"));
 }
 
 #[test]
@@ -145,6 +152,7 @@ fn no_total_holds_for_want_of_data() {
     }
 }
 
+/// Random numeric expressions in `x` and `y`.
 fn arithmetic() -> impl Strategy<Value = String> {
     "x|y|[0-4]|0\\.5|2\\.0|53|1e9".prop_recursive(5, 32, 3, |part| {
         let shapes = prop::sample::select(
@@ -198,7 +206,8 @@ proptest! {
     #[test]
     fn a_simpler_score_has_the_same_value_or_fault(
         source in arithmetic(),
-        (x, y) in (-3i64..4, prop_oneof![-3i64..4, -1i64 << 32..1 << 32]),
+        x in -3i64..4,
+        y in prop_oneof![-3i64..4, -1i64 << 32..1 << 32],
     ) {
         let score = Score::parse(&source, &["x", "y"]).unwrap();
         // Unlike equality, this tells 0 from 0.0, which differ when added to a large integer.
@@ -207,7 +216,10 @@ proptest! {
         prop_assert!(!given.slots().contains(&0));
         prop_assert_eq!(exactly(&given), exactly(&score));
         let conditions = score.conditions(&[0]);
-        let truth = |it: &Score| it.eval_quickly(&[[x]]).next()?.map(|it| it.real() == 1.0);
+        let truth = |condition: &Score| {
+            let value = condition.eval_quickly(&[[x]]).next()??;
+            Some(value.real() == 1.0)
+        };
         if let Some(truths) = conditions.iter().map(truth).collect::<Option<Vec<bool>>>() {
             prop_assert_eq!(exactly(&score.assuming(&conditions, &truths)), exactly(&score));
         }
@@ -216,19 +228,26 @@ proptest! {
     #[test]
     fn a_program_gives_the_exact_value_or_none(
         source in arithmetic(),
-        (xs, has_parts) in (prop::array::uniform8(-9i64..9), any::<bool>()),
+        xs in prop::array::uniform8(-9i64..9),
+        has_parts: bool,
         ys in prop::array::uniform8(prop_oneof![-20i64..20, (1i64 << 52) - 3..(1 << 52) + 3]),
     ) {
         let score = Score::parse(&source, &["x", "y"]).unwrap();
         let (inputs, program) = Program::new(&score, |slots| has_parts && slots == [0]).unwrap();
         let mut registers: Registers = [[0.0; 8]; _];
         for (register, input) in registers.iter_mut().zip(&inputs) {
-            *register = score::quick(&input.0.root, &[xs, ys]);
+            *register = score::quick::quick(&input.expr.root, &[xs, ys]);
         }
         for (case, value) in program.run(&mut registers).into_iter().enumerate() {
-            let (x, y) = (xs[case], ys[case]);
-            let quick = score.eval_quickly(&[[x], [y]]).next().flatten();
-            if value.is_nan() { prop_assert!(quick.is_none() || y > 20 || source.contains(['e', '^'])) } else { prop_assert_eq!(Ok(Number::Real(value)), score.eval_exactly(&[x, y])) }
+            let x = xs[case];
+            let y = ys[case];
+            if value.is_nan() {
+                // A program may be in doubt where the tree is not, but only with large numbers.
+                let quick = score.eval_quickly(&[[x], [y]]).next().flatten();
+                prop_assert!(quick.is_none() || y > 20 || source.contains(['e', '^']));
+            } else {
+                prop_assert_eq!(Ok(Number::Real(value)), score.eval_exactly(&[x, y]));
+            }
         }
     }
 
@@ -239,9 +258,12 @@ proptest! {
     }
 
     #[test]
-    fn no_text_panics(source in "(n|name|huge|gap| not | in | where |sum|min|if|[-+*/%^()<=,'.1eé×]){0,12}") {
+    fn any_text_is_refused_or_means_the_same_as_its_spelling(
+        source in "(n|name|huge|gap| not | in | where |sum|min|if|[-+*/%^()<=,'.1eé×]){0,12}",
+    ) {
         if let Ok(Formula::EachRow(expr)) = Formula::parse_condition(&source, &NAMES) {
-            let (again, row) = (Expr::parse(&expr.to_string(), &NAMES).unwrap(), CELLS.map(Value::read));
+            let again = Expr::parse(&expr.to_string(), &NAMES).unwrap();
+            let row = CELLS.map(Value::read);
             prop_assert_eq!(again.eval(&row), expr.eval(&row));
         }
     }

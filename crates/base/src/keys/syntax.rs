@@ -1,14 +1,16 @@
 //! From TOML to [`Keys`] and back, and the `--set` overrides.
 
-mod files;
-
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{Entry, Keys, Node, NodeValue, Place};
+use super::{KeyEntry, Keys, Node, NodeValue, Place};
 use crate::{Error, Result, text};
+
+/// From 2^53 up, a real cannot hold every whole number, so a larger one is kept as it was written.
+const EXACT_REALS_BELOW: f64 = (1u64 << 53) as f64;
 
 impl Keys {
     /// Parses a file's text; `origin` is its name in messages.
@@ -34,19 +36,8 @@ impl Keys {
                 .fix("write it as in --set trials=1000")
                 .at(reader.place(0)));
         };
-        let value = value.trim();
-        let node = match DeValue::parse(value) {
-            Ok(parsed) if !matches!(parsed.get_ref(), DeValue::Datetime(_)) => {
-                reader.node(&parsed)?
-            }
-            Err(error) if value.starts_with(['[', '{']) => {
-                return Err(Error::new(error.message().trim())
-                    .fix("quote the strings inside, as in --set 'boards=[8, \"10..20\"]'")
-                    .at(reader.place(0)));
-            }
-            _ => Node { value: NodeValue::Text(value.into()), place: reader.place(0) },
-        };
-        let entry = Entry { key: fold_key(key), key_place: reader.place(0), node };
+        let node = reader.option_value(value.trim())?;
+        let entry = KeyEntry { key: fold_key(key), key_place: reader.place(0), node };
         match self.entries.iter_mut().find(|old| old.key == entry.key) {
             Some(old) => *old = entry,
             None => self.entries.push(entry),
@@ -84,10 +75,12 @@ impl Node {
     }
 }
 
+/// The spelling in which keys are compared: lower case, with underscores between words.
 fn fold_key(key: &str) -> String {
     text::fold(key).replace('-', "_")
 }
 
+/// The likeliest fix for a syntax error at `offset`, judged from its line.
 fn syntax_fix(source: &str, offset: usize) -> &'static str {
     let start =
         source[..source.floor_char_boundary(offset)].rfind('\n').map_or(0, |newline| newline + 1);
@@ -101,12 +94,14 @@ fn syntax_fix(source: &str, offset: usize) -> &'static str {
     } else if !line.contains(['=', '[', ']', '"']) {
         "a line is key = value, or a comment that begins with #"
     } else {
-        "this is TOML: each key once, text and ranges in quotes, lists in brackets, as in boards = [8, \"5..76\"]"
+        "this is TOML: each key once, text and ranges in quotes, lists in brackets, as in key = [8, \"5..76\"]"
     }
 }
 
+/// Turns parsed TOML into keys and values that know their places.
 struct TomlReader {
     origin: Arc<str>,
+    /// The file's text, which a command-line option lacks.
     source: Option<Arc<str>>,
 }
 
@@ -118,8 +113,20 @@ impl TomlReader {
         }
     }
 
+    /// The value of a `--set` option.
+    fn option_value(&self, value: &str) -> Result<Node> {
+        match DeValue::parse(value) {
+            Ok(parsed) if !matches!(parsed.get_ref(), DeValue::Datetime(_)) => self.node(&parsed),
+            Err(error) if value.starts_with(['[', '{']) => Err(Error::new(error.message().trim())
+                .fix("quote the strings inside, as in --set 'key=[8, \"10..20\"]'")
+                .at(self.place(0))),
+            _ => Ok(Node { value: NodeValue::Text(value.into()), place: self.place(0) }),
+        }
+    }
+
+    /// The keys of a table that begins at `offset`.
     fn table(&self, table: &DeTable<'_>, offset: usize) -> Result<Keys> {
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         let mut entries = Vec::new();
         for (key, value) in table {
             let key_place = self.place(key.span().start);
@@ -129,7 +136,7 @@ impl TomlReader {
                     .fix("remove one")
                     .at(key_place));
             }
-            entries.push(Entry { key, key_place, node: self.node(value)? });
+            entries.push(KeyEntry { key, key_place, node: self.node(value)? });
         }
         Ok(Keys { entries, place: self.place(offset) })
     }
@@ -139,10 +146,14 @@ impl TomlReader {
         let value = match value.get_ref() {
             DeValue::String(text) => NodeValue::Text(text.to_string()),
             // A seed may be beyond TOML's integers; as text it is still read exactly.
-            DeValue::Integer(number) => i64::from_str_radix(number.as_str(), number.radix())
-                .map_or_else(|_| NodeValue::Text(number.to_string()), NodeValue::Integer),
+            DeValue::Integer(number) => {
+                match i64::from_str_radix(number.as_str(), number.radix()) {
+                    Ok(integer) => NodeValue::Integer(integer),
+                    Err(_) => NodeValue::Text(number.to_string()),
+                }
+            }
             DeValue::Float(number) => match number.as_str().parse::<f64>() {
-                Ok(real) if real.abs() < 2f64.powi(53) => NodeValue::Real(real),
+                Ok(real) if real.abs() < EXACT_REALS_BELOW => NodeValue::Real(real),
                 _ => NodeValue::Text(number.to_string()),
             },
             DeValue::Boolean(truth) => NodeValue::Boolean(*truth),
@@ -172,17 +183,17 @@ mod tests {
     #[test]
     fn an_override_is_toml_or_else_text() {
         let mut keys = Keys::parse("a.toml", "Trials = 5").unwrap();
-        for assignment in ["trials=1e6", "boards=5..9", "starts={ sample = 3 }"] {
+        for assignment in ["trials=1e6", "sizes=5..9", "inputs={ sample = 3 }"] {
             keys.set(assignment).unwrap();
         }
         assert_eq!(keys.get("trials").unwrap().count("trials", 1..=u64::MAX), Ok(1_000_000));
-        assert_eq!(keys.get("boards").unwrap().text().unwrap(), "5..9");
-        assert!(keys.get("starts").unwrap().is_table());
+        assert_eq!(keys.get("sizes").unwrap().text().unwrap(), "5..9");
+        assert!(keys.get("inputs").unwrap().is_table());
     }
 
     #[test]
     fn deep_nesting_is_refused() {
-        let source = format!("boards = {}", "[".repeat(100_000));
+        let source = format!("sizes = {}", "[".repeat(100_000));
         assert!(Keys::parse("a.toml", &source).is_err());
         assert!(Keys::parse("a.toml", "").unwrap().set(&source).is_err());
     }

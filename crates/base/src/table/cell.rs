@@ -1,4 +1,4 @@
-//! How each sort of value is spelt in a table, and read back.
+//! How each type of value is written in a table, and read back.
 
 use std::fmt::Write;
 
@@ -8,10 +8,18 @@ use super::{Column, Row};
 use crate::Result;
 use crate::stats::Confidence;
 
-/// Put before text that a spreadsheet would run as a formula, and before text that begins with it.
+/// This is put before text that a spreadsheet would run as a formula. It is also put before text
+/// that begins with it, so that reading can always remove it.
 pub(super) const TEXT_MARK: char = '\'';
 
+/// From here up, the twelve digits of a real do not reach its units.
+const ROUNDED_UNITS_FROM: f64 = 1e12;
+
+/// Below this, a real that rounding leaves unchanged is written without an exponent.
+const EXACT_PLAIN_BELOW: f64 = 1e15;
+
 /// Whether a cell holding this text must begin with [`TEXT_MARK`].
+#[inline]
 pub(super) fn needs_mark(text: &str) -> bool {
     text.starts_with(['\t', '\r', TEXT_MARK]) || text.trim_start().starts_with(['=', '+', '-', '@'])
 }
@@ -23,6 +31,7 @@ pub trait Cell {
 }
 
 impl Cell for str {
+    #[inline]
     fn spell(&self, out: &mut String) {
         if needs_mark(self) {
             out.push(TEXT_MARK);
@@ -32,6 +41,7 @@ impl Cell for str {
 }
 
 impl Cell for String {
+    #[inline]
     fn spell(&self, out: &mut String) {
         self.as_str().spell(out);
     }
@@ -46,8 +56,9 @@ impl Cell for f64 {
         let with_exponent = format!("{self:.11e}");
         let rounded: f64 = with_exponent.parse().expect("Rust reads the reals that it writes");
         // Zeros in the place of digits that were rounded off would pass for those of a count.
-        let is_exact = rounded == *self && rounded.abs() < 1e15;
-        if is_exact || rounded.abs() < 1e12 {
+        let is_exact = rounded == *self && rounded.abs() < EXACT_PLAIN_BELOW;
+        if is_exact || rounded.abs() < ROUNDED_UNITS_FROM {
+            // Adding 0 turns -0 into 0.
             write!(out, "{}", rounded + 0.0).expect("a String takes any text");
         } else {
             out.push_str(&with_exponent);
@@ -76,11 +87,12 @@ impl<T: Cell + ?Sized> Cell for &T {
     }
 }
 
-/// Implements [`Cell`] for types that are spelt as they display.
+/// Implements [`Cell`] for types that are written as they display.
 #[macro_export]
 macro_rules! displayed_cells {
     ($($type:ty),*) => {$(
         impl $crate::table::Cell for $type {
+            #[inline]
             fn spell(&self, out: &mut String) {
                 use std::fmt::Write;
                 write!(out, "{self}").expect("a String takes any text");
@@ -96,9 +108,11 @@ pub trait FromCell: Sized {
     fn read(row: Row<'_>, column: Column) -> Result<Self>;
 }
 
+/// Implements [`FromCell`] for types that one method of [`Row`] reads.
 macro_rules! from_cells {
     ($($type:ty => $read:expr,)*) => {$(
         impl FromCell for $type {
+            #[inline]
             fn read(row: Row<'_>, column: Column) -> Result<Self> {
                 $read(row, column)
             }
@@ -113,17 +127,26 @@ from_cells! {
     usize => Row::integer,
     f64 => Row::real,
     Option<f64> => Row::number,
-Option<u32> => |row: Row<'_>, column| (!row.text(column).is_empty()).then(|| row.integer(column)).transpose(),
-    Confidence => |row: Row<'_>, column| {
+}
+
+impl FromCell for Option<u32> {
+    #[inline]
+    fn read(row: Row<'_>, column: Column) -> Result<Self> {
+        if row.text(column).is_empty() { Ok(None) } else { row.integer(column).map(Some) }
+    }
+}
+
+impl FromCell for Confidence {
+    fn read(row: Row<'_>, column: Column) -> Result<Self> {
         Confidence::new(row.real(column)?).map_err(|error| error.at(row.place()))
-    },
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn spelt(cell: &dyn Cell) -> String {
+    fn written(cell: &dyn Cell) -> String {
         let mut text = String::new();
         cell.spell(&mut text);
         text
@@ -131,18 +154,18 @@ mod tests {
 
     #[test]
     fn text_cannot_become_a_formula_but_numbers_stay_numbers() {
-        assert_eq!(spelt(&"=1+1"), "'=1+1");
-        assert_eq!(spelt(&" @x"), "' @x");
-        assert_eq!(spelt(&"'tis"), "''tis");
-        assert_eq!(spelt(&-3), "-3");
+        assert_eq!(written(&"=1+1"), "'=1+1");
+        assert_eq!(written(&" @x"), "' @x");
+        assert_eq!(written(&"'tis"), "''tis");
+        assert_eq!(written(&-3), "-3");
     }
 
     #[test]
     fn reals_have_twelve_digits() {
-        assert_eq!(spelt(&(0.1 + 0.2)), "0.3");
-        assert_eq!(spelt(&(2.0 / 3.0)), "0.666666666667");
-        assert_eq!(spelt(&(2e25 / 3.0)), "6.66666666667e24");
-        assert_eq!(spelt(&-0.0), "0");
-        assert_eq!(spelt(&f64::NAN), "");
+        assert_eq!(written(&(0.1 + 0.2)), "0.3");
+        assert_eq!(written(&(2.0 / 3.0)), "0.666666666667");
+        assert_eq!(written(&(2e25 / 3.0)), "6.66666666667e24");
+        assert_eq!(written(&-0.0), "0");
+        assert_eq!(written(&f64::NAN), "");
     }
 }

@@ -5,25 +5,35 @@ use std::path::Path;
 use super::{Column, Reader, Row};
 use crate::{Result, text};
 
+/// The outcome of [`compare`].
 pub enum Agreement {
-    /// With the number of rows compared.
+    /// The tables agree, in this many rows.
     Agrees(u64),
-    /// With the first difference, as a sentence.
+    /// The tables differ, and this sentence gives the first difference.
     Differs(String),
 }
 
-/// Compares the table at `stored` with `expected`, which holds the `whole` of it, or else some of
-/// its rows in their order. How the file is encoded, and any added columns, make no difference.
-/// A table that is `as_written` may be from a release that had fewer columns.
+/// Compares the table at `stored` with the one at `expected`. How the stored file is encoded, and
+/// any columns that were added to it, make no difference.
+///
+/// If `whole` is true, the two must have the same rows. Otherwise `expected` holds only some of the
+/// rows, in their order.
+///
+/// If `as_written` is true, the stored table is known to be unedited. A column that it lacks is
+/// then one that its release did not have, and is skipped.
 pub fn compare(expected: &Path, stored: &Path, whole: bool, as_written: bool) -> Result<Agreement> {
     let mut wanted = Reader::open(expected, &[])?;
     let names = wanted.names().to_vec();
     let names: Vec<&str> = names.iter().map(String::as_str).collect();
     let mut found = Reader::open(stored, &names)?;
     let mut columns = Vec::new();
-    for &name in names.iter().filter(|name| !as_written || found.has(name)) {
-        columns.push(Pair { name, wanted: wanted.column(name)?, found: found.column(name)? });
+    for &name in &names {
+        if as_written && !found.has(name) {
+            continue;
+        }
+        columns.push(ColumnPair { name, wanted: wanted.column(name)?, found: found.column(name)? });
     }
+
     let mut rows = 0;
     while let Some(row) = wanted.next_row()? {
         rows += 1;
@@ -47,13 +57,14 @@ pub fn compare(expected: &Path, stored: &Path, whole: bool, as_written: bool) ->
 }
 
 /// One column of both tables.
-struct Pair<'a> {
+struct ColumnPair<'a> {
     name: &'a str,
     wanted: Column,
     found: Column,
 }
 
-impl Pair<'_> {
+impl ColumnPair<'_> {
+    /// Whether the cells are the same, allowing for a spreadsheet's decimal comma or `TRUE`.
     fn agrees(&self, wanted: Row<'_>, found: Row<'_>) -> bool {
         let text = wanted.text(self.wanted);
         text == found.text(self.found)
@@ -62,34 +73,31 @@ impl Pair<'_> {
     }
 }
 
-fn difference(columns: &[Pair<'_>], wanted: Row<'_>, found: Row<'_>) -> Agreement {
-    let pair = columns.iter().find(|pair| !pair.agrees(wanted, found));
-    Agreement::Differs(pair.map_or_else(
-        || format!("{}: the row is out of order", found.place()),
-        |pair| {
-            format!(
-                "{}: {} is `{}`, and should be `{}`",
-                found.place(),
-                pair.name,
-                text::excerpt(found.text(pair.found)),
-                text::excerpt(wanted.text(pair.wanted))
-            )
-        },
-    ))
+/// The first difference between two rows. If they have none, the stored row is in the wrong place.
+fn difference(columns: &[ColumnPair<'_>], wanted: Row<'_>, found: Row<'_>) -> Agreement {
+    let place = found.place();
+    let Some(pair) = columns.iter().find(|pair| !pair.agrees(wanted, found)) else {
+        return Agreement::Differs(format!("{place}: the row is out of order"));
+    };
+    let found = text::excerpt(found.text(pair.found));
+    let wanted = text::excerpt(wanted.text(pair.wanted));
+    Agreement::Differs(format!("{place}: {} is `{found}`, and should be `{wanted}`", pair.name))
 }
 
 /// The difference from the stored row that is most like `wanted`.
 fn nearest_difference(
-    columns: &[Pair<'_>],
+    columns: &[ColumnPair<'_>],
     wanted: Row<'_>,
     mut stored: Reader,
 ) -> Result<Agreement> {
-    let mut nearest = (0, Agreement::Differs("a table has lost its rows".into()));
+    let mut nearest = Agreement::Differs("a table has lost its rows".into());
+    let mut most_alike = None;
     while let Some(found) = stored.next_row()? {
-        let likeness = 1 + columns.iter().filter(|pair| pair.agrees(wanted, found)).count();
-        if likeness > nearest.0 {
-            nearest = (likeness, difference(columns, wanted, found));
+        let alike = columns.iter().filter(|pair| pair.agrees(wanted, found)).count();
+        if most_alike.is_none_or(|most| alike > most) {
+            most_alike = Some(alike);
+            nearest = difference(columns, wanted, found);
         }
     }
-    Ok(nearest.1)
+    Ok(nearest)
 }

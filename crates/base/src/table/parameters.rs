@@ -1,4 +1,4 @@
-//! Columns that an experiment names: the parameters of its rules.
+//! Columns whose names an experiment chooses: the parameters of its rules.
 
 use rustc_hash::FxHashMap;
 
@@ -7,9 +7,10 @@ use super::Cell;
 /// The values of some parameters, for each of the rules that have any.
 #[derive(Clone, Default)]
 pub struct Parameters {
-    /// In the order in which they came.
+    /// The parameters' names, in the order in which they were first added.
     pub names: Vec<String>,
-    /// By the cell that names the rule: a value for some of the first names.
+    /// The values of each rule, under the text of the cell that names it. They are in the order of
+    /// the names, and lack those that were added after the rule.
     by_cell: FxHashMap<String, Vec<Option<f64>>>,
 }
 
@@ -19,20 +20,23 @@ impl Parameters {
         Parameters { names, ..Parameters::default() }
     }
 
-    pub fn add(&mut self, owner: &str, values: &[(String, f64)]) {
+    /// Records the named `values` of one `rule`.
+    pub fn add(&mut self, rule: &str, values: &[(String, f64)]) {
         for (name, _) in values {
             if !self.names.contains(name) {
                 self.names.push(name.clone());
             }
         }
-        let value = |name: &String| values.iter().find(|it| it.0 == *name).map(|it| it.1);
+        let value_of = |wanted: &String| {
+            values.iter().find(|(name, _)| name == wanted).map(|&(_, value)| value)
+        };
         let mut cell = String::new();
-        owner.spell(&mut cell);
-        self.by_cell.insert(cell, self.names.iter().map(value).collect());
+        rule.spell(&mut cell);
+        self.by_cell.insert(cell, self.names.iter().map(value_of).collect());
     }
 
-    /// A value, or none, for each name.
-    pub(super) fn of(&self, cell: &str) -> Vec<Option<f64>> {
+    /// For each name, the value that the rule in this `cell` gives it, if any.
+    pub(super) fn of_rule(&self, cell: &str) -> Vec<Option<f64>> {
         let mut values = self.by_cell.get(cell).cloned().unwrap_or_default();
         values.resize(self.names.len(), None);
         values

@@ -20,13 +20,15 @@ pub fn path_of(folder: &Path, table: &str) -> PathBuf {
 
 /// What [`table!`] implements.
 pub trait RowType {
+    /// The table's name and columns.
     const SCHEMA: Schema;
     /// The same struct, with a [`Field`] in place of each value.
     type Fields;
 
-    /// In the order of the columns.
+    /// The row's cells, in the order of the columns.
     fn cells(&self) -> impl IntoIterator<Item = &dyn Cell>;
 
+    /// Finds the column of each field in an open table.
     fn fields(reader: &Reader) -> Self::Fields;
 
     /// The table's file in a folder.
@@ -44,10 +46,14 @@ pub trait RowType {
 
 /// What the fields of a row type hold: values to be written, or the means to read them.
 pub trait Purpose {
+    /// What a field of the type `T` holds.
     type Of<T>;
 }
 
+/// The [`Purpose`] under which each field holds a value.
 pub struct Writing;
+
+/// The [`Purpose`] under which each field holds a [`Field`].
 pub struct Reading;
 
 impl Purpose for Writing {
@@ -59,31 +65,37 @@ impl Purpose for Reading {
 }
 
 /// Where a file has the values of one field.
-pub struct Field<T>(Result<Column>, PhantomData<T>);
+pub struct Field<T> {
+    /// The error for a missing column is kept until the field is read.
+    column: Result<Column>,
+    value_type: PhantomData<T>,
+}
 
 impl<T> Field<T> {
     pub fn find(reader: &Reader, name: &str) -> Field<T> {
-        Field(reader.required(name), PhantomData)
+        Field { column: reader.required(name), value_type: PhantomData }
     }
 
+    /// Whether the file has this column.
     pub fn is_present(&self) -> bool {
-        self.0.is_ok()
+        self.column.is_ok()
     }
 
-    /// The cell as it stands, which is quicker to have than a `String`.
+    /// The cell's text, borrowed from the row.
     pub fn text<'a>(&self, row: Row<'a>) -> Result<&'a str> {
-        Ok(row.text(self.0.clone()?))
+        Ok(row.text(self.column.clone()?))
     }
 
+    /// The cell's value.
     pub fn read(&self, row: Row<'_>) -> Result<T>
     where
         T: FromCell,
     {
-        T::read(row, self.0.clone()?)
+        T::read(row, self.column.clone()?)
     }
 }
 
-/// Defines a table, as `struct Distance in "distances" { board: Board, moves: Option<u32> }`.
+/// Defines a table, as `struct Distance in "distances" { name: String, length: Option<u32> }`.
 /// [`Tables::write`](super::Tables::write) takes such a row, and [`RowType::open`] reads it.
 #[macro_export]
 macro_rules! table_row {

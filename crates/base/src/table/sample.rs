@@ -4,34 +4,45 @@ use super::{Column, FromCell, Reader, Row};
 use crate::Result;
 use crate::stats::{Confidence, Sample};
 
+/// The column with the number of independent trials that a row's rate is worth.
+const SIZE_COLUMN: &str = "effective_walks";
+
+/// The columns that, together with the seed, choose a row's random numbers.
+const STREAM_COLUMNS: [&str; 2] = ["board", "piece"];
+
+/// The columns of one table from which each row's [`Sample`] is read. Any of them may be absent.
 #[derive(Clone, Copy)]
 pub struct SampleColumns {
     confidence: Option<Column>,
-    effective_walks: Option<Column>,
-    /// `board` and `piece`, which with the seed choose the random numbers.
+    size: Option<Column>,
     stream: [Option<Column>; 2],
 }
 
 impl SampleColumns {
     pub fn of(table: &Reader) -> SampleColumns {
-        let [confidence, effective_walks, board, piece] =
-            ["confidence", "effective_walks", "board", "piece"].map(|name| table.column(name).ok());
-        SampleColumns { confidence, effective_walks, stream: [board, piece] }
+        let find = |name| table.column(name).ok();
+        SampleColumns {
+            confidence: find("confidence"),
+            size: find(SIZE_COLUMN),
+            stream: STREAM_COLUMNS.map(find),
+        }
     }
 
     /// The level of the row's intervals, which has a column only if the experiment chose it.
     pub fn confidence(self, row: Row<'_>) -> Result<Confidence> {
-        self.confidence.map_or(Ok(Confidence::USUAL), |column| FromCell::read(row, column))
+        match self.confidence {
+            Some(column) => Confidence::read(row, column),
+            None => Ok(Confidence::USUAL),
+        }
     }
 
+    /// How the row's estimate was measured.
     pub fn read(self, row: Row<'_>) -> Result<Sample> {
-        Ok(Sample {
-            size: self.effective_walks.map(|column| row.number(column)).transpose()?.flatten(),
-            confidence: self.confidence(row)?,
-            stream: self
-                .stream
-                .map(|column| column.map_or("", |column| row.text(column)))
-                .join(" "),
-        })
+        let size = match self.size {
+            Some(column) => row.number(column)?,
+            None => None,
+        };
+        let stream_cells = self.stream.map(|column| column.map_or("", |column| row.text(column)));
+        Ok(Sample { size, confidence: self.confidence(row)?, stream: stream_cells.join(" ") })
     }
 }

@@ -8,15 +8,20 @@ use crate::{Error, Result, text};
 
 /// The columns that an expression reads, among those of one table.
 pub struct Inputs {
+    /// The number of the table's columns.
     width: usize,
+    /// Each column that is read, with its slot among the expression's variables.
     columns: Vec<(usize, Column)>,
 }
 
 impl Inputs {
     /// `slots` are positions in [`Reader::names`].
     pub fn new(table: &Reader, slots: &[usize]) -> Result<Inputs> {
-        let columns = slots.iter().map(|&slot| Ok((slot, table.column(&table.names()[slot])?)));
-        Ok(Inputs { width: table.names().len(), columns: columns.collect::<Result<_>>()? })
+        let mut columns = Vec::new();
+        for &slot in slots {
+            columns.push((slot, table.column(&table.names()[slot])?));
+        }
+        Ok(Inputs { width: table.names().len(), columns })
     }
 
     /// A value for each of the table's columns; only those that are read are filled in.
@@ -29,7 +34,8 @@ impl Inputs {
     }
 }
 
-/// A large number keeps the spelling of its cell, as in `1,68E+26`, which shows how many digits it has.
+/// A cell's value. A large number with a decimal comma, such as `1,68E+26`, keeps the text of its
+/// cell, which shows how many digits it has.
 fn cell_value(row: Row<'_>, column: Column) -> Result<Value<'_>> {
     Ok(match row.value(column)? {
         Value::Text(cell) if matches!(Value::read(&row.numeral(column)?), Value::Huge(_)) => {
@@ -39,12 +45,14 @@ fn cell_value(row: Row<'_>, column: Column) -> Result<Value<'_>> {
     })
 }
 
+/// Something that has a value in each row of one table.
 pub enum Term {
     Column(Column),
     Expression(Expr, Inputs),
 }
 
 impl Term {
+    /// The column that `source` names, or else the expression that it spells.
     pub fn new(source: &str, table: &Reader) -> Result<Term> {
         if table.has(source) {
             return table.column(source).map(Term::Column);
@@ -54,19 +62,21 @@ impl Term {
         Ok(Term::Expression(expr, inputs))
     }
 
+    /// Its value in a row.
     pub fn value<'a>(&'a self, row: Row<'a>) -> Result<Computed<'a>> {
-        match self {
+        let value = match self {
             Term::Column(column) => Computed::from_cell(cell_value(row, *column)?),
             Term::Expression(expr, inputs) => expr.compute(&inputs.read(row)?),
-        }
-        .map_err(|fault| self.blame(fault, row))
+        };
+        value.map_err(|fault| self.locate(fault, row))
     }
 
     /// Its number, with true and false as 1 and 0; `None` if it is missing.
     pub fn real(&self, row: Row<'_>) -> Result<Option<f64>> {
         self.value(row)?.real().or_else(|fault| match self {
+            // Reading the cell as a number gives an error that names its column.
             Term::Column(column) => row.number(*column),
-            Term::Expression(..) => Err(self.blame(fault, row)),
+            Term::Expression(..) => Err(self.locate(fault, row)),
         })
     }
 
@@ -75,14 +85,19 @@ impl Term {
         match self.value(row)? {
             Computed::Truth(truth) => Ok(truth),
             Computed::Missing => Ok(false),
-            _ => Err(self.blame(Fault::NotACondition, row)),
+            _ => Err(self.locate(Fault::NotACondition, row)),
         }
     }
 
-    /// Its value as a name. A cell keeps its spelling, unless a spreadsheet chose that.
+    /// Its value as a name. A cell keeps its text, except that a spreadsheet's `TRUE`, `FALSE` and
+    /// decimal commas are changed back.
     pub fn text<'a>(&'a self, row: Row<'a>) -> Result<Cow<'a, str>> {
         let Term::Column(column) = *self else {
-            return self.value(row)?.text().map(Cow::Owned).map_err(|fault| self.blame(fault, row));
+            return self
+                .value(row)?
+                .text()
+                .map(Cow::Owned)
+                .map_err(|fault| self.locate(fault, row));
         };
         Ok(match row.text(column) {
             "TRUE" => "true".into(),
@@ -94,7 +109,8 @@ impl Term {
         })
     }
 
-    fn blame(&self, fault: Fault, row: Row<'_>) -> Error {
+    /// The error for a fault, with the term and the row in which it arose.
+    fn locate(&self, fault: Fault, row: Row<'_>) -> Error {
         let source = match self {
             Term::Column(column) => row.text(*column).into(),
             Term::Expression(expr, _) => expr.to_string(),
@@ -104,21 +120,26 @@ impl Term {
 }
 
 /// The conditions that a row must meet: a block's `where`, if it has one.
-pub struct Filter(Vec<Term>);
+pub struct Filter {
+    conditions: Vec<Term>,
+}
 
 impl Filter {
     pub fn new<'a>(
         conditions: impl IntoIterator<Item = &'a String>,
         table: &Reader,
     ) -> Result<Filter> {
-        conditions
-            .into_iter()
-            .map(|source| Term::new(source, table))
-            .collect::<Result<_>>()
-            .map(Filter)
+        let terms = conditions.into_iter().map(|source| Term::new(source, table));
+        Ok(Filter { conditions: terms.collect::<Result<_>>()? })
     }
 
+    /// Whether a row meets every condition.
     pub fn keeps(&self, row: Row<'_>) -> Result<bool> {
-        self.0.iter().try_fold(true, |keeps, term| Ok(keeps && term.holds(row)?))
+        for condition in &self.conditions {
+            if !condition.holds(row)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 }

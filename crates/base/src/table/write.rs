@@ -7,33 +7,57 @@ use super::{Cell, Parameters, RowType, path_of};
 use crate::files::Replacement;
 use crate::{Error, Result};
 
+/// The column that names the rule of a row, to which [`Parameters`] belong.
+const RULE_COLUMN: &str = "heuristic";
+
 /// The new tables of a folder. Each is begun, and then written a row at a time, in any order.
 pub struct Tables {
     folder: PathBuf,
-    /// Takes the tables that differ from run to run.
+    /// The folder for the tables that differ from run to run.
     aside: PathBuf,
+    /// The columns to leave out of the tables that are begun next.
     omitted: Vec<&'static str>,
     parameters: Rc<Parameters>,
-    begun: Vec<Begun>,
-    /// Room to spell a cell in.
+    begun: Vec<BegunTable>,
+    /// A buffer for the text of one cell.
     cell: String,
 }
 
-struct Begun {
-    /// The table that its row type names.
+/// A table that is being written.
+struct BegunTable {
+    /// The name in the schema of its row type, which may differ from that of its file.
     row_type: &'static str,
-    is_aside: bool,
-    /// Which cells of a row are written.
+    placement: TablePlacement,
+    /// For each cell of a row, whether it is written.
     is_kept: Vec<bool>,
-    /// If it has columns for parameters: the place of the cell that names a row's rule.
-    parameters: Option<(usize, Rc<Parameters>)>,
+    parameters: Option<ParameterColumns>,
     csv: csv::Writer<Replacement>,
+}
+
+/// Whether a table is among the reproducible results, or is kept aside from them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum TablePlacement {
+    Results,
+    Aside,
+}
+
+/// The columns that follow a table's own, with the parameters of each row's rule.
+struct ParameterColumns {
+    /// The place in a row of the cell that names its rule.
+    rule_place: usize,
+    values: Rc<Parameters>,
 }
 
 impl Tables {
     pub fn new(folder: &Path) -> Tables {
-        let (omitted, parameters, begun, cell) = Default::default();
-        Tables { folder: folder.into(), aside: folder.into(), omitted, parameters, begun, cell }
+        Tables {
+            folder: folder.into(),
+            aside: folder.into(),
+            omitted: Vec::new(),
+            parameters: Rc::default(),
+            begun: Vec::new(),
+            cell: String::new(),
+        }
     }
 
     /// Chooses the folder for [`Tables::begin_aside`].
@@ -57,70 +81,105 @@ impl Tables {
         self.begin_as::<R>(R::SCHEMA.table)
     }
 
-    /// Like [`Tables::begin`], under another name. Rows of its type go to this table from now on.
+    /// Begins a table under another name than its row type's. Later rows of that type go to this
+    /// table.
     pub fn begin_as<R: RowType>(&mut self, table: &str) -> Result<()> {
-        self.create::<R>(&path_of(&self.folder, table), false)
+        self.create::<R>(&path_of(&self.folder, table), TablePlacement::Results)
     }
 
     /// Begins a table, such as one of times, that is no part of the reproducible results.
     pub fn begin_aside<R: RowType>(&mut self) -> Result<()> {
-        self.create::<R>(&R::path(&self.aside), true)
+        self.create::<R>(&R::path(&self.aside), TablePlacement::Aside)
     }
 
-    fn create<R: RowType>(&mut self, path: &Path, is_aside: bool) -> Result<()> {
+    fn create<R: RowType>(&mut self, path: &Path, placement: TablePlacement) -> Result<()> {
         let columns = R::SCHEMA.columns;
         let is_kept = |name: &&str| !self.omitted.contains(name);
+        let mut header: Vec<&str> = columns.iter().copied().filter(is_kept).collect();
+        let mut parameters = None;
+        if !self.parameters.names.is_empty()
+            && let Some(rule_place) = columns.iter().position(|&name| name == RULE_COLUMN)
+        {
+            header.extend(self.parameters.names.iter().map(String::as_str));
+            parameters = Some(ParameterColumns { rule_place, values: self.parameters.clone() });
+        }
+
         let mut csv = csv::Writer::from_writer(Replacement::create(path)?);
-        let parameters = &self.parameters;
-        let place =
-            columns.iter().position(|&name| name == "heuristic" && !parameters.names.is_empty());
-        let more = place.iter().flat_map(|_| &parameters.names).map(String::as_str);
-        csv.write_record(columns.iter().copied().filter(is_kept).chain(more))
-            .map_err(|error| failure(&csv, error))?;
+        csv.write_record(header).map_err(|error| failure(&csv, error))?;
         let is_kept = columns.iter().map(is_kept).collect();
-        let parameters = place.map(|place| (place, parameters.clone()));
-        self.begun.push(Begun { row_type: R::SCHEMA.table, is_aside, is_kept, parameters, csv });
+        self.begun.push(BegunTable {
+            row_type: R::SCHEMA.table,
+            placement,
+            is_kept,
+            parameters,
+            csv,
+        });
         Ok(())
     }
 
+    /// Adds a row to the table of its type that was begun last.
     pub fn write<R: RowType>(&mut self, row: &R) -> Result<()> {
         let table = self.begun.iter_mut().rfind(|table| table.row_type == R::SCHEMA.table);
-        let Begun { is_kept, parameters, csv, .. } =
+        let BegunTable { is_kept, parameters, csv, .. } =
             table.expect("a table is begun before it is written");
-        let mut values = Vec::new();
-        if let Some((place, parameters)) = parameters {
-            self.cell.clear();
-            for owner in row.cells().into_iter().nth(*place) {
-                owner.spell(&mut self.cell);
+        let text = &mut self.cell;
+
+        for (cell, &is_kept) in row.cells().into_iter().zip(&*is_kept) {
+            if is_kept {
+                write_cell(csv, cell, text)?;
             }
-            values = parameters.of(&self.cell);
         }
-        let own = row.cells().into_iter().zip(is_kept).filter(|(_, is_kept)| **is_kept);
-        for cell in own.map(|(cell, _)| cell).chain(values.iter().map(|value| value as &dyn Cell)) {
-            self.cell.clear();
-            cell.spell(&mut self.cell);
-            csv.write_field(&self.cell).map_err(|error| failure(csv, error))?;
+        if let Some(parameters) = parameters {
+            let rule = row
+                .cells()
+                .into_iter()
+                .nth(parameters.rule_place)
+                .expect("a row has a cell for each column");
+            text.clear();
+            rule.spell(text);
+            for value in parameters.values.of_rule(text) {
+                write_cell(csv, &value, text)?;
+            }
         }
+        // A record with no further fields ends the row.
         csv.write_record(None::<&[u8]>).map_err(|error| failure(csv, error))
     }
 
     /// Puts the tables in place, and gives the file names of those that are not aside.
     pub fn commit(mut self) -> Result<Vec<String>> {
-        for Begun { csv, .. } in &mut self.begun {
+        // A full disk should show itself before any old table is replaced.
+        for BegunTable { csv, .. } in &mut self.begun {
             csv.flush().map_err(|error| failure(csv, error.into()))?;
         }
         let mut names = Vec::new();
-        for Begun { is_aside, csv, .. } in self.begun {
+        for BegunTable { placement, csv, .. } in self.begun {
             let path = csv.get_ref().path().to_owned();
-            csv.into_inner().map_err(|error| Error::io("write", &path, error.error()))?.commit()?;
-            names.extend(
-                path.file_name().filter(|_| !is_aside).map(|name| name.display().to_string()),
-            );
+            let file =
+                csv.into_inner().map_err(|error| Error::io("write", &path, error.error()))?;
+            file.commit()?;
+            if placement == TablePlacement::Results
+                && let Some(name) = path.file_name()
+            {
+                names.push(name.display().to_string());
+            }
         }
         Ok(names)
     }
 }
 
+/// Writes one cell, using `text` as a buffer.
+#[inline]
+fn write_cell(
+    csv: &mut csv::Writer<Replacement>,
+    cell: &dyn Cell,
+    text: &mut String,
+) -> Result<()> {
+    text.clear();
+    cell.spell(text);
+    csv.write_field(&*text).map_err(|error| failure(csv, error))
+}
+
+/// The error for a failure to write a table.
 fn failure(csv: &csv::Writer<Replacement>, error: csv::Error) -> Error {
     let path = csv.get_ref().path();
     match error.into_kind() {
