@@ -7,7 +7,7 @@ use libm::{erfc, exp, log};
 
 use crate::{Error, Result};
 
-/// It displays as a percentage.
+/// A level of confidence. It displays as a percentage.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Confidence {
     /// How often an interval may miss.
@@ -16,6 +16,9 @@ pub struct Confidence {
     pub z: f64,
 }
 
+/// A level is rounded to twelve places, so that 1 - 0.95 is exactly the tail of the usual one.
+const PLACES_SCALE: f64 = 1e12;
+
 impl Default for Confidence {
     fn default() -> Confidence {
         Confidence::USUAL
@@ -23,35 +26,46 @@ impl Default for Confidence {
 }
 
 impl Confidence {
+    /// The level of 95%.
     pub const USUAL: Confidence = Confidence { tail: 0.05, z: 1.959_963_984_540_054 };
 
+    /// The confidence for a level such as 0.99.
     pub fn new(level: f64) -> Result<Confidence> {
         if !(0.5..=0.999_999).contains(&level) {
             return Err(Error::new(format!("the confidence cannot be {level}"))
                 .fix("use a share from 0.5 to 0.999999, as in 0.99 for 99%"));
         }
-        let tail = ((1.0 - level) * 1e12).round() / 1e12;
-        let mut z = Confidence::USUAL.z;
-        // Newton's method, on the logarithm of the tail, which is concave.
-        for _ in 0..50 {
-            let beyond = erfc(z / SQRT_2);
-            let step = log(beyond / tail) * beyond / ((2.0 / PI).sqrt() * exp(-z * z / 2.0));
-            if step.abs() < 1e-14 {
-                break;
-            }
-            z += step;
-        }
-        Ok(Confidence { tail, z })
+        let tail = ((1.0 - level) * PLACES_SCALE).round() / PLACES_SCALE;
+        Ok(Confidence { tail, z: normal_point(tail) })
     }
 
+    /// How often an interval should hold the truth.
     pub fn level(self) -> f64 {
         1.0 - self.tail
     }
 }
 
+/// The point that a standard normal variable exceeds in size with the probability `tail`. It is
+/// found by Newton's method on the logarithm of the tail, which is concave.
+fn normal_point(tail: f64) -> f64 {
+    const MOST_STEPS: usize = 50;
+    const NEGLIGIBLE_STEP: f64 = 1e-14;
+    let mut z = Confidence::USUAL.z;
+    for _ in 0..MOST_STEPS {
+        let beyond = erfc(z / SQRT_2);
+        let density = (2.0 / PI).sqrt() * exp(-z * z / 2.0);
+        let step = log(beyond / tail) * beyond / density;
+        if step.abs() < NEGLIGIBLE_STEP {
+            break;
+        }
+        z += step;
+    }
+    z
+}
+
 impl fmt::Display for Confidence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}%", (self.level() * 1e12).round() / 1e10)
+        write!(f, "{}%", (self.level() * PLACES_SCALE).round() / (PLACES_SCALE / 100.0))
     }
 }
 

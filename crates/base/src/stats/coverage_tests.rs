@@ -1,15 +1,15 @@
 //! How often the intervals of few successes or failures hold the true rate, by exact calculation.
 //! `cargo test stats::coverage_tests -- --nocapture` prints the worst cases.
 
-use libm::{exp, lgamma, log, log1p};
+use libm::{exp, log, log1p};
 
+use super::distributions::binomial::log_choose;
 use super::{Confidence, Design, Estimate, Sample, Strata, Total};
 
+/// The probability of exactly so many `events`.
 fn binomial(events: u64, trials: u64, chance: f64) -> f64 {
-    let k = events as f64;
-    let n = trials as f64;
-    let ways = lgamma(n + 1.0) - lgamma(k + 1.0) - lgamma(n - k + 1.0);
-    exp(ways + k * log(chance) + (n - k) * log1p(-chance))
+    let log_ways = log_choose(trials as usize, events as usize);
+    exp(log_ways + events as f64 * log(chance) + (trials - events) as f64 * log1p(-chance))
 }
 
 /// The least coverage of a chance below `highest`, where `intervals[k]` is for k events in the `trials`.
@@ -25,7 +25,8 @@ fn least_coverage(intervals: &[[f64; 2]], trials: u64, highest: f64) -> f64 {
     outside.filter(|&chance| 0.0 < chance && chance < highest).map(coverage).fold(1.0, f64::min)
 }
 
-/// For up to 150 events, and so for chances at which up to 80 are expected.
+/// The least coverage of the intervals that `interval` gives for each number of events. It takes up
+/// to 150 events, which is enough for chances at which up to 80 are expected.
 fn least_coverage_of(trials: u64, interval: impl Fn(u64) -> [f64; 2]) -> f64 {
     let intervals: Vec<_> = (0..=trials.min(150)).map(interval).collect();
     let highest = if trials <= 150 { 1.0 } else { 80.0 / trials as f64 };
@@ -37,7 +38,7 @@ fn ends(estimate: Option<Estimate>) -> [f64; 2] {
     [estimate.low, estimate.high]
 }
 
-/// So many `events`, dealt in turn to some `strata`.
+/// The events in each of some `strata`, when so many `events` are dealt to them in turn.
 fn dealt(events: u64, strata: u64) -> impl Iterator<Item = u64> {
     (0..strata).map(move |place| events / strata + u64::from(place < events % strata))
 }

@@ -1,5 +1,5 @@
-//! Rates as the terminal shows them. One near 0 or 1 keeps two significant digits of its distance
-//! from there, which a fixed number of decimals would round away.
+//! Rates as the terminal shows them. A rate near 0 or 1 keeps two significant digits of its
+//! distance from there, which a fixed number of decimal places would round away.
 
 use libm::{exp10, log10};
 
@@ -9,21 +9,25 @@ use crate::text;
 /// Nearer than this to 0 or 1, a rate is written with an exponent and with its counts.
 const RARE: f64 = 0.001;
 
+/// Nearer than this to 0 or 1, a percentage has at least two decimal places.
+const UNCOMMON: f64 = 0.01;
+
+/// Which way a shown number may differ from the true one.
 #[derive(Clone, Copy)]
-enum Round {
+enum RoundingDirection {
     Down,
     Nearest,
     Up,
 }
 
-impl Round {
+impl RoundingDirection {
     fn to_multiple(self, value: f64, unit: f64) -> f64 {
         // A value that is a multiple already must not be moved by the error of the division.
         const SLACK: f64 = 1e-9;
         unit * match self {
-            Round::Down => (value / unit + SLACK).floor(),
-            Round::Nearest => (value / unit).round(),
-            Round::Up => (value / unit - SLACK).ceil(),
+            RoundingDirection::Down => (value / unit + SLACK).floor(),
+            RoundingDirection::Nearest => (value / unit).round(),
+            RoundingDirection::Up => (value / unit - SLACK).ceil(),
         }
     }
 }
@@ -36,15 +40,22 @@ pub fn is_extreme(rate: f64) -> bool {
 /// A percentage to at least so many `places`. An extreme rate is shown with its `counts`, if it has
 /// any: "15 of 180,000: 8.3e-5", "all but 15 of 180,000: 1 - 8.3e-5".
 pub fn show_rate(rate: f64, counts: Option<Proportion>, places: usize) -> String {
-    let shown = percentage(rate, places, Round::Nearest);
-    let Some(Proportion { successes, trials }) = counts.filter(|_| is_extreme(rate)) else {
-        return shown;
-    };
-    let count = match trials - successes {
-        failures @ 1.. if failures < successes => format!("all but {}", text::grouped(failures)),
-        _ => text::grouped(successes),
-    };
-    format!("{count} of {}: {shown}", text::grouped(trials))
+    let shown = percentage(rate, places, RoundingDirection::Nearest);
+    match counts {
+        Some(counts) if is_extreme(rate) => format!("{}: {shown}", show_counts(counts)),
+        _ => shown,
+    }
+}
+
+/// "15 of 180,000", or "all but 15 of 180,000" if there are a few failures.
+fn show_counts(counts: Proportion) -> String {
+    let trials = text::grouped(counts.trials);
+    let failures = counts.failures();
+    if 0 < failures && failures < counts.successes {
+        format!("all but {} of {trials}", text::grouped(failures))
+    } else {
+        format!("{} of {trials}", text::grouped(counts.successes))
+    }
 }
 
 /// The ends of an interval, rounded outwards.
@@ -52,18 +63,19 @@ pub fn show_interval(estimate: Estimate, places: usize) -> String {
     show_ends(estimate.low, Some(estimate.high), places)
 }
 
-/// The same for an interval that may have no upper end.
+/// The ends of an interval that may have no upper end, rounded outwards.
 pub fn show_ends(low: f64, high: Option<f64>, places: usize) -> String {
-    let low = percentage(low, places, Round::Down);
+    let low = percentage(low, places, RoundingDirection::Down);
     match high {
-        Some(high) => format!("{low} to {}", percentage(high, places, Round::Up)),
+        Some(high) => format!("{low} to {}", percentage(high, places, RoundingDirection::Up)),
         None => format!("{low} or more"),
     }
 }
 
 /// A probability that was calculated and not sampled, to six places unless it is extreme.
 pub fn show_probability(probability: f64) -> String {
-    with_exponent(probability, Round::Nearest).unwrap_or_else(|| format!("{probability:.6}"))
+    with_exponent(probability, RoundingDirection::Nearest)
+        .unwrap_or_else(|| format!("{probability:.6}"))
 }
 
 /// A difference of rates in percentage points, to two places or two significant digits.
@@ -76,24 +88,27 @@ pub fn show_points(difference: f64) -> String {
     format!("{points:+.places$}")
 }
 
-fn percentage(rate: f64, places: usize, round: Round) -> String {
+/// A rate as a percentage with at least so many `places`, or with an exponent if it is extreme.
+fn percentage(rate: f64, places: usize, direction: RoundingDirection) -> String {
     if rate == 0.0 || rate == 1.0 {
         return format!("{}%", 100.0 * rate);
     }
-    with_exponent(rate, round).unwrap_or_else(|| {
-        let places = if rate.min(1.0 - rate) < 0.01 { places.max(2) } else { places };
-        format!("{:.places$}%", round.to_multiple(100.0 * rate, exp10(-(places as f64))))
-    })
+    if let Some(extreme) = with_exponent(rate, direction) {
+        return extreme;
+    }
+    let places = if rate.min(1.0 - rate) < UNCOMMON { places.max(2) } else { places };
+    let last_place = exp10(-(places as f64));
+    format!("{:.places$}%", direction.to_multiple(100.0 * rate, last_place))
 }
 
-/// None unless the rate is near 0 or 1, without being either.
-fn with_exponent(rate: f64, round: Round) -> Option<String> {
+/// A rate as `8.3e-5` or `1 - 8.3e-5`, if it is near 0 or 1 without being either.
+fn with_exponent(rate: f64, direction: RoundingDirection) -> Option<String> {
     if !is_extreme(rate) || rate == 0.0 || rate > 1.0 - ROUNDING {
         return None;
     }
-    let (whole, signed) = if rate < 0.5 { ("", rate) } else { ("1 - ", rate - 1.0) };
-    let unit = exp10(log10(signed.abs()).floor() - 1.0);
-    Some(format!("{whole}{:.1e}", round.to_multiple(signed, unit).abs()))
+    let (prefix, offset) = if rate < 0.5 { ("", rate) } else { ("1 - ", rate - 1.0) };
+    let unit = exp10(log10(offset.abs()).floor() - 1.0);
+    Some(format!("{prefix}{:.1e}", direction.to_multiple(offset, unit).abs()))
 }
 
 #[cfg(test)]

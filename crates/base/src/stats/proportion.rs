@@ -1,6 +1,6 @@
 //! A count of successes in some trials.
 
-/// An outcome that involves no chance is a single trial.
+/// The successes in some trials. An outcome that involves no chance counts as a single trial.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Proportion {
     pub successes: u64,
@@ -21,7 +21,7 @@ impl Proportion {
         self.rate() * (1.0 - self.rate())
     }
 
-    /// An unbiased estimate, or 0 from a single trial.
+    /// An unbiased estimate of the variance of the rate. It is 0 for a single trial.
     pub fn variance_of_rate(self) -> f64 {
         self.spread() / (self.trials - 1).max(1) as f64
     }
@@ -34,11 +34,14 @@ impl Proportion {
     /// The sum of the `parts`, if they have equally many trials, so that its rate is their mean.
     pub fn sum_if_even(mut parts: impl Iterator<Item = Proportion>) -> Option<Proportion> {
         let first = parts.next()?;
-        parts.try_fold(first, |sum, part| {
-            (part.trials == first.trials).then_some(Proportion {
-                successes: sum.successes + part.successes,
-                trials: sum.trials + part.trials,
-            })
-        })
+        let mut sum = first;
+        for part in parts {
+            if part.trials != first.trials {
+                return None;
+            }
+            sum.successes += part.successes;
+            sum.trials += part.trials;
+        }
+        Some(sum)
     }
 }

@@ -13,34 +13,40 @@ const RATES: [f64; 7] = [1e-5, 1e-4, 1e-3, 0.02, 0.3, 0.99, 1.0 - 1e-4];
 const DESIGN: Design = Design::Clustered { population: 1 << 50, is_random: true };
 
 /// The strata's chances of the rarer outcome, as equally likely multiples of its mean.
-type Rates = [f64; 4];
-const SHAPES: [Rates; 3] = [[1.0; 4], [0.25, 0.75, 1.25, 1.75], [0.3, 0.3, 0.9, 2.5]];
+type StratumMultiples = [f64; 4];
+const SHAPES: [StratumMultiples; 3] = [[1.0; 4], [0.25, 0.75, 1.25, 1.75], [0.3, 0.3, 0.9, 2.5]];
 
+/// A population with a known rate, and the size of the samples that are drawn from it.
 #[derive(Clone, Copy, Debug)]
-struct Simulated {
+struct SimulatedCase {
     rate: f64,
-    shape: Rates,
+    shape: StratumMultiples,
     strata: u64,
+    /// The trials in each stratum.
     trials: u64,
 }
 
 /// Samples of 20 and 100 strata, with enough trials to expect so many of the rarer outcome.
-fn cases(events: &[f64]) -> Vec<Simulated> {
+fn cases(events: &[f64]) -> Vec<SimulatedCase> {
     let mut cases = Vec::new();
     for (rate, shape) in RATES.into_iter().flat_map(|rate| SHAPES.map(|shape| (rate, shape))) {
         for (events, strata) in events.iter().flat_map(|events| [(events, 20), (events, 100)]) {
             let trials = (events / rarer(rate) / strata as f64).round() as u64;
-            cases.extend((trials > 1).then_some(Simulated { rate, shape, strata, trials }));
+            if trials > 1 {
+                cases.push(SimulatedCase { rate, shape, strata, trials });
+            }
         }
     }
     cases
 }
 
+/// The chance of whichever outcome is rarer.
 fn rarer(rate: f64) -> f64 {
     rate.min(1.0 - rate)
 }
 
-/// Skips from one event to the next, so the work goes with the events and not with the trials.
+/// A random number of events. It skips from one event to the next, so its work grows with the
+/// events and not with the trials.
 fn binomial(trials: u64, chance: f64, random: &mut SplitMix) -> u64 {
     let mut left = trials as f64;
     let mut events = 0;
@@ -55,7 +61,7 @@ fn binomial(trials: u64, chance: f64, random: &mut SplitMix) -> u64 {
     }
 }
 
-impl Simulated {
+impl SimulatedCase {
     /// The successes in a stratum that has this `place` in the shape.
     fn successes(&self, place: usize, random: &mut SplitMix) -> u64 {
         let events = binomial(self.trials, rarer(self.rate) * self.shape[place], random);
@@ -79,6 +85,7 @@ impl Simulated {
     }
 }
 
+/// The mean of the square of a function of the four places in a shape.
 fn mean_square(at_place: impl Fn(usize) -> f64) -> f64 {
     (0..4).map(|place| at_place(place) * at_place(place)).sum::<f64>() / 4.0
 }
@@ -92,22 +99,25 @@ fn measure(truth: f64, intervals: impl Iterator<Item = [f64; 2]>) -> (f64, f64) 
     (covering as f64 / widths.len() as f64, widths[widths.len() / 2])
 }
 
+/// The width of a normal interval with this variance.
 fn normal_width(variance: f64) -> f64 {
     2.0 * Confidence::USUAL.z * variance.sqrt()
 }
 
 /// The coverage of a rate's interval, and its median width over that from the true variance.
-fn measure_rate(case: Simulated, sample: impl Fn(&mut SplitMix) -> Strata) -> (f64, f64) {
+fn measure_rate(case: SimulatedCase, sample: impl Fn(&mut SplitMix) -> Strata) -> (f64, f64) {
     let mut random = SplitMix::new(case.trials).absorb(case.strata);
     let estimates =
         (0..RUNS).map(|_| sample(&mut random).estimate(DESIGN, Confidence::USUAL).unwrap());
-    let (coverage, width) = measure(case.rate, estimates.map(|it| [it.low, it.high]));
+    let (coverage, width) =
+        measure(case.rate, estimates.map(|estimate| [estimate.low, estimate.high]));
     let ratio = width / normal_width(case.variance());
     println!("rate: covers {coverage:.3}, width {ratio:.2}: {case:?}");
     (coverage, ratio)
 }
 
-fn with_many_trials(case: Simulated) -> (f64, f64) {
+/// What [`measure_rate`] gives for samples whose strata each have many trials.
+fn with_many_trials(case: SimulatedCase) -> (f64, f64) {
     let sample = |random: &mut SplitMix| {
         let stratum = |_| case.successes(random.below(4) as usize, random);
         Strata::new(case.trials, (0..case.strata).map(stratum))
@@ -152,11 +162,12 @@ fn rates_from_one_trial_a_stratum_are_covered_within_twice_the_true_width() {
     for rate in RATES {
         for events in [0.15, 0.5, 1.0, 4.0, 30.0] {
             let strata = ((events / rarer(rate)).ceil() as u64).max(20);
-            let whole = Simulated { rate, shape: SHAPES[0], strata: 1, trials: strata };
+            let whole = SimulatedCase { rate, shape: SHAPES[0], strata: 1, trials: strata };
             let sample = |random: &mut SplitMix| {
                 Strata::of_single_trials(strata, whole.successes(0, random))
             };
-            let (coverage, ratio) = measure_rate(Simulated { strata, trials: 1, ..whole }, sample);
+            let (coverage, ratio) =
+                measure_rate(SimulatedCase { strata, trials: 1, ..whole }, sample);
             // No interval can be as narrow as a normal one when under one event is expected.
             assert!(coverage >= 0.93 && (ratio < 2.0 || events < 1.0), "{rate}, {events}");
         }
@@ -164,53 +175,52 @@ fn rates_from_one_trial_a_stratum_are_covered_within_twice_the_true_width() {
 }
 
 /// The contrast from the strata's own counts, and that from the totals alone.
-fn contrasts(sides: [Simulated; 2], random: &mut SplitMix) -> [Contrast; 2] {
-    let Simulated { strata, trials, .. } = sides[0];
+fn contrasts(sides: [SimulatedCase; 2], random: &mut SplitMix) -> [Contrast; 2] {
+    let SimulatedCase { strata, trials, .. } = sides[0];
     let pair = |_| {
         let place = random.below(4) as usize;
         sides.map(|side| Proportion { successes: side.successes(place, random), trials })
     };
     let pairs: Vec<[Proportion; 2]> = (0..strata).map(pair).collect();
-    let [a, b] = [0, 1].map(|side| {
+    let pool = |side: usize| {
         let sample = Strata::new(trials, pairs.iter().map(|pair| pair[side].successes));
-        let total = Proportion { successes: sample.successes(), trials: sample.trials() };
         let effective_size = sample.estimate(DESIGN, Confidence::USUAL).unwrap().effective_size;
-        Pool { total, pieces: strata, effective_size }
-    });
-    [Contrast::clustered(&pairs), Contrast::pooled(a, b)]
+        Pool { total: sample.total(), pieces: strata, effective_size }
+    };
+    [Contrast::clustered(&pairs), Contrast::pooled(pool(0), pool(1))]
 }
 
 /// Holds both contrasts to their coverage and width, and gives how often each finds a difference.
-fn check_contrasts(a: Simulated, b: Simulated) -> [f64; 2] {
+fn check_contrasts(a: SimulatedCase, b: SimulatedCase) -> [f64; 2] {
     let mut random = SplitMix::new(a.trials).absorb(a.strata);
     let runs: Vec<[Contrast; 2]> = (0..RUNS / 2).map(|_| contrasts([a, b], &mut random)).collect();
     let between = mean_square(|place| a.deviation(place) - b.deviation(place));
     let paired = (between + a.noise() + b.noise()) / a.strata as f64;
     // Totals do not show the pairing, so they must allow for the two errors being opposed.
     let opposed = normal_width(a.variance()) + normal_width(b.variance());
-    [(0, "clustered", normal_width(paired)), (1, "pooled", opposed)].map(
-        |(method, name, true_width)| {
-            let all = || runs.iter().map(|run| run[method]);
-            let (coverage, width) =
-                measure(a.rate - b.rate, all().map(|it| it.interval(Confidence::USUAL)));
-            let found = all().filter(|contrast| contrast.p_value().unwrap() < 0.05).count();
-            let ratio = width / true_width;
-            let found = found as f64 / runs.len() as f64;
-            let report =
-                format!("{name}: covers {coverage:.3}, width {ratio:.2}, found {found:.3}");
-            println!("{report}: {a:?} against {}, {:?}", b.rate, b.shape);
-            assert!(coverage >= 0.93 && ratio < 2.0, "{report}: {a:?} against {b:?}");
-            found
-        },
-    )
+
+    let check = |method: usize, name: &str, true_width: f64| {
+        let all = || runs.iter().map(|run| run[method]);
+        let intervals = all().map(|contrast| contrast.interval(Confidence::USUAL));
+        let (coverage, width) = measure(a.rate - b.rate, intervals);
+        let ratio = width / true_width;
+        let found = all().filter(|contrast| contrast.p_value().unwrap() < 0.05).count();
+        let found = found as f64 / runs.len() as f64;
+        let report = format!("{name}: covers {coverage:.3}, width {ratio:.2}, found {found:.3}");
+        println!("{report}: {a:?} against {}, {:?}", b.rate, b.shape);
+        assert!(coverage >= 0.93 && ratio < 2.0, "{report}: {a:?} against {b:?}");
+        found
+    };
+    [check(0, "clustered", normal_width(paired)), check(1, "pooled", opposed)]
 }
 
 #[test]
 fn equal_rates_are_seldom_called_different() {
     for case in cases(&[5.0, 200.0]) {
-        let [a, b, c, d] = case.shape;
-        for shape in [[a, b, c, d], [d, c, b, a]] {
-            let alarms = check_contrasts(case, Simulated { shape, ..case });
+        let mut reversed = case.shape;
+        reversed.reverse();
+        for shape in [case.shape, reversed] {
+            let alarms = check_contrasts(case, SimulatedCase { shape, ..case });
             assert!(alarms.iter().all(|&share| share <= 0.07), "{alarms:?}: {case:?}");
         }
     }
@@ -221,21 +231,21 @@ fn a_third_as_many_rare_events_is_found() {
     for case in cases(&[300.0]) {
         let third = rarer(case.rate) / 3.0;
         let rate = if case.rate <= 0.5 { third } else { 1.0 - third };
-        let [clustered, pooled] = check_contrasts(case, Simulated { rate, ..case });
+        let [clustered, pooled] = check_contrasts(case, SimulatedCase { rate, ..case });
         assert!(clustered > 0.9 && (pooled > 0.9 || case.strata < 100), "{case:?}");
     }
 }
 
 #[test]
 fn more_trials_go_on_narrowing_a_difference_between_strata_that_are_alike() {
-    let case = Simulated { rate: 3e-5, shape: SHAPES[0], strata: 20, trials: 20_000_000 };
-    assert_eq!(check_contrasts(case, Simulated { rate: 1e-5, ..case }), [1.0; 2]);
+    let case = SimulatedCase { rate: 3e-5, shape: SHAPES[0], strata: 20, trials: 20_000_000 };
+    assert_eq!(check_contrasts(case, SimulatedCase { rate: 1e-5, ..case }), [1.0; 2]);
 }
 
 #[test]
 fn rare_events_from_one_trial_a_stratum_are_compared_as_well() {
     for rate in [1e-3, 1.0 - 1e-3] {
-        let case = Simulated { rate, shape: SHAPES[1], strata: 5000, trials: 1 };
+        let case = SimulatedCase { rate, shape: SHAPES[1], strata: 5000, trials: 1 };
         let alarms = check_contrasts(case, case);
         assert!(alarms.iter().all(|&share| share <= 0.07), "{alarms:?}: {case:?}");
     }

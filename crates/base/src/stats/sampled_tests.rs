@@ -1,19 +1,21 @@
-//! How often the interval from ten sampled starts holds the mean of an uneven board.
-//! `cargo test stats::sampled_tests -- --nocapture` prints each case.
+//! How often the interval from ten sampled strata holds the mean of a population whose strata
+//! differ. The populations are measured rates. `cargo test stats::sampled_tests -- --nocapture`
+//! prints each case.
 
 use super::{Confidence, Design, Strata};
 use crate::random::{Shuffle, SplitMix};
 
 const RUNS: u64 = 2000;
-const STARTS: u64 = 10;
+const SAMPLED_STRATA: u64 = 10;
 const TRIALS: u64 = 200;
 
-struct Found {
+/// How the intervals of many samples turned out.
+struct SampledCoverage {
     coverage: f64,
     median_width: f64,
 }
 
-/// Each case's name, with the rate of each of its starts.
+/// Each case's name, with the rate of each of its strata.
 fn cases() -> impl Iterator<Item = (&'static str, Vec<f64>)> {
     include_str!("../../../../tests/data/start-rates.csv").lines().skip(1).map(|line| {
         let (name, successes) = line.split_once(',').unwrap();
@@ -21,7 +23,8 @@ fn cases() -> impl Iterator<Item = (&'static str, Vec<f64>)> {
     })
 }
 
-fn simulate(rates: &[f64]) -> Found {
+/// Draws many samples from strata that have these true `rates`.
+fn simulate(rates: &[f64]) -> SampledCoverage {
     let population = rates.len() as u64;
     let truth = rates.iter().sum::<f64>() / population as f64;
     let design = Design::Clustered { population, is_random: true };
@@ -29,26 +32,30 @@ fn simulate(rates: &[f64]) -> Found {
     let mut covered = 0;
     let mut widths = Vec::new();
     for run in 0..RUNS {
-        let starts = Shuffle::new(population, SplitMix::new(2).absorb(run)).take(STARTS as usize);
-        let successes = starts.map(|start| {
-            (0..TRIALS).filter(|_| mix.uniform() < rates[start as usize]).count() as u64
+        let strata =
+            Shuffle::new(population, SplitMix::new(2).absorb(run)).take(SAMPLED_STRATA as usize);
+        let successes = strata.map(|stratum| {
+            (0..TRIALS).filter(|_| mix.uniform() < rates[stratum as usize]).count() as u64
         });
         let estimate = Strata::new(TRIALS, successes).estimate(design, Confidence::USUAL).unwrap();
         covered += u32::from((estimate.low..=estimate.high).contains(&truth));
         widths.push(estimate.high - estimate.low);
     }
     widths.sort_by(f64::total_cmp);
-    Found { coverage: f64::from(covered) / RUNS as f64, median_width: widths[widths.len() / 2] }
+    SampledCoverage {
+        coverage: f64::from(covered) / RUNS as f64,
+        median_width: widths[widths.len() / 2],
+    }
 }
 
 #[test]
-fn ten_starts_of_an_uneven_board_are_covered_without_needless_width() {
+fn ten_strata_of_an_uneven_population_are_covered_without_needless_width() {
     for (name, rates) in cases() {
-        let Found { coverage, median_width } = simulate(&rates);
+        let SampledCoverage { coverage, median_width } = simulate(&rates);
         println!("{name}: {coverage:.3} cover, with a median width of {median_width:.4}");
         match name {
             "warnsdorff on 20x20" => assert!(coverage >= 0.935 && median_width < 0.17),
-            // A few starts hold most of its failures, and the rest give no sign of them.
+            // A few strata hold most of its failures, and the rest give no sign of them.
             "pohl on 24x24" => assert!(coverage >= 0.88),
             _ => assert!(coverage >= 0.92, "{name}"),
         }

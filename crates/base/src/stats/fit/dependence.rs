@@ -1,5 +1,5 @@
-//! Rows whose trials are not independent: those of one row, from a few sampled strata; and those of
-//! several rows, from one stream of chance.
+//! Rows whose trials are not independent. The trials of one row may come from a few sampled strata,
+//! and those of several rows may use the same random numbers.
 
 use std::collections::BTreeMap;
 
@@ -11,23 +11,26 @@ pub struct Observation {
     pub measurement: Measurement,
     /// Its true variance, over the one that its measurement implies.
     pub inflation: f64,
-    /// Rows with the same number may err together, and are taken to in whichever way is worst.
+    /// Rows with the same number here may err together, and are assumed to do so in whichever way
+    /// is worst.
     pub stream: usize,
 }
 
 /// How the trials of a count were gathered in sampled strata.
 #[derive(Clone, Copy, Debug)]
 pub struct Clustering {
+    /// The number of strata.
     pub strata: f64,
     /// The number of independent trials that they are worth, if the sample shows that.
     pub worth: Option<f64>,
 }
 
-/// Scales counts from sampled strata down to what they are worth. There is a `clusterings` entry for
-/// each of the `observations`.
+/// Scales counts from sampled strata down to the independent trials that they are worth.
+/// `clusterings` has an entry for each of the `observations`.
 ///
-/// A row's own worth depends on its luck, so weights from it would bias the fit. Rows with equally many
-/// trials a stratum therefore share one scale, and each keeps what is its own as its `inflation`.
+/// A row's own worth depends on its luck, so weights taken from it would bias the fit. Rows with
+/// equally many trials in a stratum therefore share one scale, and what is particular to a row is
+/// kept as its `inflation`.
 pub fn allow_for_clusters(observations: &mut [Observation], clusterings: &[Option<Clustering>]) {
     let mut groups: BTreeMap<u64, Vec<ClusteredCount>> = BTreeMap::new();
     for (row, (observation, clustering)) in observations.iter().zip(clusterings).enumerate() {
@@ -55,14 +58,16 @@ pub fn allow_for_clusters(observations: &mut [Observation], clusterings: &[Optio
             let observation = &mut observations[row];
             observation.measurement =
                 Measurement::Count { successes: successes / shared, trials: trials / shared };
-            observation.inflation = inflation.map_or(1.0, |own| own / shared);
+            observation.inflation = inflation.map_or(1.0, |inflation| inflation / shared);
         }
     }
 }
 
+/// A row that is a count from sampled strata.
 struct ClusteredCount {
     row: usize,
     successes: f64,
     trials: f64,
+    /// Its trials over what they are worth, if the sample shows that.
     inflation: Option<f64>,
 }

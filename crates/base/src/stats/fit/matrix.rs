@@ -1,23 +1,28 @@
 //! The small symmetric matrices of a fit: sums of products of slopes, and their inverses.
 
-/// Below this, what is left of a unit diagonal is rounding: a column repeats the others.
+/// A pivot below this, once the diagonal is scaled to 1, is only rounding: its column repeats the
+/// others.
 const SINGULAR: f64 = 1e-12;
 
+/// A square matrix with a row and a column for each parameter.
 #[derive(Clone, Debug)]
-pub(super) struct Matrix(Vec<Vec<f64>>);
+pub(super) struct Matrix {
+    rows: Vec<Vec<f64>>,
+}
 
+/// The scalar product of two vectors.
 pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
 impl Matrix {
     pub fn zero(size: usize) -> Matrix {
-        Matrix(vec![vec![0.0; size]; size])
+        Matrix { rows: vec![vec![0.0; size]; size] }
     }
 
-    /// Adds the product of a column with itself.
+    /// Adds the outer product of a column with itself.
     pub fn add_square(&mut self, column: &[f64]) {
-        for (row, a) in self.0.iter_mut().zip(column) {
+        for (row, a) in self.rows.iter_mut().zip(column) {
             for (cell, b) in row.iter_mut().zip(column) {
                 *cell += a * b;
             }
@@ -25,43 +30,57 @@ impl Matrix {
     }
 
     pub fn diagonal(&self, place: usize) -> f64 {
-        self.0[place][place]
+        self.rows[place][place]
     }
 
     pub fn times(&self, column: &[f64]) -> Vec<f64> {
-        self.0.iter().map(|row| dot(row, column)).collect()
+        self.rows.iter().map(|row| dot(row, column)).collect()
     }
 
-    /// The inverse once the diagonal has grown by a share `damping`, unless there is none. Rows are
-    /// first brought to one scale, since parameters may differ by many powers of ten.
+    /// The inverse once the diagonal has grown by the share `damping`, unless there is none.
     pub fn inverse(&self, damping: f64) -> Option<Matrix> {
-        let size = self.0.len();
-        let scale = |at| if self.diagonal(at) > 0.0 { self.diagonal(at).sqrt() } else { 1.0 };
-        let rescaled = |Matrix(mut rows): Matrix| {
-            for (down, row) in rows.iter_mut().enumerate() {
-                for (at, cell) in row.iter_mut().enumerate() {
-                    *cell /= scale(down) * scale(at);
+        // Parameters may differ by many powers of ten, so the diagonal is first scaled to 1.
+        let scale =
+            |place| if self.diagonal(place) > 0.0 { self.diagonal(place).sqrt() } else { 1.0 };
+        let scales: Vec<f64> = (0..self.rows.len()).map(scale).collect();
+
+        let mut matrix = self.clone();
+        matrix.divide_by_scales(&scales);
+        for (place, row) in matrix.rows.iter_mut().enumerate() {
+            row[place] += damping;
+        }
+        let mut inverse = matrix.eliminate()?;
+        inverse.divide_by_scales(&scales);
+        Some(inverse)
+    }
+
+    /// Divides each cell by the scales of its row and its column.
+    fn divide_by_scales(&mut self, scales: &[f64]) {
+        for (row, row_scale) in self.rows.iter_mut().zip(scales) {
+            for (cell, column_scale) in row.iter_mut().zip(scales) {
+                *cell /= row_scale * column_scale;
+            }
+        }
+    }
+
+    /// The inverse by Gauss-Jordan elimination in place, unless the matrix is singular. A positive
+    /// definite matrix needs no exchanges of rows.
+    fn eliminate(mut self) -> Option<Matrix> {
+        for place in 0..self.rows.len() {
+            let pivot = self.diagonal(place);
+            if pivot.is_nan() || pivot <= SINGULAR {
+                return None;
+            }
+            self.rows[place][place] = 1.0;
+            let pivot_row: Vec<f64> = self.rows[place].iter().map(|cell| cell / pivot).collect();
+            for row in &mut self.rows {
+                let factor = std::mem::take(&mut row[place]);
+                for (cell, pivot_cell) in row.iter_mut().zip(&pivot_row) {
+                    *cell -= factor * pivot_cell;
                 }
             }
-            rows
-        };
-        let mut rows = rescaled(self.clone());
-        for at in 0..size {
-            rows[at][at] += damping;
+            self.rows[place] = pivot_row;
         }
-        // Gauss and Jordan's method, in place. A positive definite matrix needs no exchanges.
-        for at in 0..size {
-            let pivot = Some(rows[at][at]).filter(|&pivot| pivot > SINGULAR)?;
-            rows[at][at] = 1.0;
-            let own: Vec<_> = rows[at].iter().map(|cell| cell / pivot).collect();
-            for row in &mut rows {
-                let factor = std::mem::take(&mut row[at]);
-                for (cell, own) in row.iter_mut().zip(&own) {
-                    *cell -= factor * own;
-                }
-            }
-            rows[at] = own;
-        }
-        Some(Matrix(rescaled(Matrix(rows))))
+        Some(self)
     }
 }

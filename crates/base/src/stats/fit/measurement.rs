@@ -4,20 +4,31 @@ use libm::log1p;
 
 use crate::stats::Confidence;
 
-/// What one row has measured. Either all the rows of a fit are counts, or all are plain, or none is either.
+/// A fitted rate may have been rounded to 0 or 1. It is taken to be at least this far from each, so
+/// that its error is not 0.
+const LEAST_RATE: f64 = 1e-280;
+const LEAST_FAILURE_RATE: f64 = 1e-16;
+
+/// A curvature is capped so that sums of them stay finite.
+const MOST_CURVATURE: f64 = 1e300;
+
+/// A count whose variance is below this has all but ruled out its rarer outcome.
+const NEGLIGIBLE_VARIANCE: f64 = 1e-4;
+
+/// The most that the error on one side of a lopsided value may be, over that on the other.
+const MOST_LOPSIDEDNESS: f64 = 20.0;
+
+/// What one row has measured. If any row of a fit is a count, all must be, and likewise if any is
+/// plain. Weighted and lopsided rows may be mixed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Measurement {
-    Count {
-        successes: f64,
-        trials: f64,
-    },
-    /// With its standard error.
-    Weighted {
-        value: f64,
-        error: f64,
-    },
+    /// The successes in some independent trials. Neither number need be whole.
+    Count { successes: f64, trials: f64 },
+    /// A value with its standard error.
+    Weighted { value: f64, error: f64 },
+    /// A value whose interval is longer on one side.
     Lopsided(Lopsided),
-    /// Its error is unknown, and the same in every row.
+    /// A value whose error is unknown, but is the same in every row.
     Plain(f64),
 }
 
@@ -27,8 +38,9 @@ pub enum Measurement {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Lopsided {
     value: f64,
-    /// The variance if the truth is the value, and its derivative by the truth.
+    /// The variance if the truth is the value.
     variance: f64,
+    /// The derivative of the variance by the truth.
     growth: f64,
     /// The variance at the near end and beyond it, where the line would soon reach 0.
     least_variance: f64,
@@ -43,7 +55,7 @@ impl Measurement {
             return Measurement::Weighted { value, error: f64::midpoint(below, above) };
         }
         // A rate of 0 is at its own near end, and would have an infinite weight there.
-        let least_error = below.min(above).max(below.max(above) / 20.0);
+        let least_error = below.min(above).max(below.max(above) / MOST_LOPSIDEDNESS);
         Measurement::Lopsided(Lopsided {
             value,
             variance: below * above,
@@ -52,6 +64,7 @@ impl Measurement {
         })
     }
 
+    /// The measured value, which for a count is its rate.
     pub fn value(self) -> f64 {
         match self {
             Measurement::Count { successes, trials } => successes / trials,
@@ -64,9 +77,8 @@ impl Measurement {
     /// Its standard error, if the model's value is `fitted`.
     pub(super) fn error(self, fitted: f64) -> f64 {
         match self {
-            // A rate may have been rounded to 0 or 1.
             Measurement::Count { trials, .. } => {
-                (fitted.max(1e-280) * (1.0 - fitted).max(1e-16) / trials).sqrt()
+                (fitted.max(LEAST_RATE) * (1.0 - fitted).max(LEAST_FAILURE_RATE) / trials).sqrt()
             }
             Measurement::Weighted { error, .. } => error,
             Measurement::Lopsided(lopsided) => lopsided.variance_at(fitted - lopsided.value).sqrt(),
@@ -74,22 +86,26 @@ impl Measurement {
         }
     }
 
-    /// The weight of its squared slopes in a step: Fisher's, or more if the count itself bends the
-    /// likelihood more sharply, as it does near a rate that it rules out.
+    /// The weight of its squared slopes in a step of the search. That is Fisher's expected
+    /// information, or the observed information if that is more, as it is near a rate that the
+    /// count rules out.
     pub(super) fn curvature(self, fitted: f64) -> f64 {
         let expected = (self.error(fitted) * self.error(fitted)).recip();
         let Measurement::Count { successes, trials } = self else { return expected };
         let part = |count: f64, rate: f64| if count > 0.0 { count / rate / rate } else { 0.0 };
-        expected.max(part(successes, fitted) + part(trials - successes, 1.0 - fitted)).min(1e300)
+        expected
+            .max(part(successes, fitted) + part(trials - successes, 1.0 - fitted))
+            .min(MOST_CURVATURE)
     }
 
     /// Whether it is a count that says nothing of where a `fitted` rate lies, since its rarer outcome
     /// is all but ruled out.
     pub(super) fn is_certain(self, fitted: f64) -> bool {
-        matches!(self, Measurement::Count { trials, .. } if trials * fitted * (1.0 - fitted) < 1e-4)
+        let Measurement::Count { trials, .. } = self else { return false };
+        trials * fitted * (1.0 - fitted) < NEGLIGIBLE_VARIANCE
     }
 
-    /// A count with at least so much of each outcome.
+    /// The same count with at least `padding` successes and as many failures.
     pub(super) fn padded(self, padding: f64) -> Measurement {
         let Measurement::Count { successes, trials } = self else { return self };
         let failures = (trials - successes).max(padding);
@@ -97,7 +113,8 @@ impl Measurement {
         Measurement::Count { successes, trials: successes + failures }
     }
 
-    /// Twice the log-likelihood that `fitted` loses; `None` if it could not have given this.
+    /// Twice the log-likelihood that a model loses by having the value `fitted`. It is `None` if
+    /// that value could not have given this measurement.
     pub(super) fn deviance(self, fitted: f64) -> Option<f64> {
         let miss = self.value() - fitted;
         let deviance = match self {
@@ -116,13 +133,14 @@ impl Measurement {
 }
 
 impl Lopsided {
-    /// If the truth is so far above the value.
+    /// The variance if the truth is `offset` above the value.
     fn variance_at(self, offset: f64) -> f64 {
         (self.variance + self.growth * offset).max(self.least_variance)
     }
 
     /// The quasi-deviance: twice the integral of t / variance(t), from 0 to the `offset`.
     fn deviance(self, offset: f64) -> f64 {
+        // The corner is the offset at which the straight line meets the least variance.
         let corner = (self.least_variance - self.variance) / self.growth;
         let corner = corner.clamp(offset.min(0.0), offset.max(0.0));
         self.deviance_between(0.0, corner) + self.deviance_between(corner, offset)
@@ -133,8 +151,9 @@ impl Lopsided {
         let length = to - from;
         let first = self.variance_at(from);
         let rise = self.variance_at(to) / first - 1.0;
-        // This is (rise - ln(1 + rise)) / rise², which near 0 is lost to rounding unless it is a series.
-        let bend = if rise.abs() < 1e-4 {
+        // This is (rise - ln(1 + rise)) / rise². Near 0 rounding would swamp it, so a series is used.
+        const SERIES_BELOW: f64 = 1e-4;
+        let bend = if rise.abs() < SERIES_BELOW {
             0.5 - rise / 3.0 + rise * rise / 4.0
         } else {
             (rise - log1p(rise)) / (rise * rise)
@@ -162,7 +181,7 @@ mod tests {
             let measurement = Measurement::with_interval(3.0, ends, Confidence::USUAL);
             assert_eq!(measurement.deviance(3.0), Some(0.0));
             for fitted in [-20.0, 0.5, 2.0, 3.001, 4.0, 30.0] {
-                let deviance = |at: f64| measurement.deviance(at).unwrap();
+                let deviance = |value: f64| measurement.deviance(value).unwrap();
                 let slope = (deviance(fitted + 1e-6) - deviance(fitted - 1e-6)) / 2e-6;
                 let expected = 2.0 * (fitted - 3.0) / measurement.error(fitted).powi(2);
                 assert!((slope / expected - 1.0).abs() < 1e-5, "{ends:?} at {fitted}");

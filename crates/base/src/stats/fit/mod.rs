@@ -1,4 +1,10 @@
-//! Fitting a model by binomial likelihood or least squares, with intervals by the profile likelihood.
+//! Fitting a model by binomial likelihood or least squares, with intervals by the profile
+//! likelihood.
+//!
+//! A [`Problem`] has a [`Measurement`] for each row. `search` finds the best parameters, and
+//! `profile` the interval of any function of them. Whether the model fits is tested by `chi_square`
+//! if the rows' errors are known, and by `patterns` if they are not. A row's *miss* is its
+//! measurement less the model's value.
 //!
 //! Every sum is taken in the order of the rows and every function is `libm`'s, so a fit has the
 //! same bits on every machine.
@@ -8,6 +14,7 @@ mod dependence;
 mod matrix;
 mod measurement;
 mod patterns;
+mod problem;
 mod profile;
 mod runs;
 mod search;
@@ -17,100 +24,35 @@ use std::collections::BTreeMap;
 pub use dependence::{Clustering, Observation, allow_for_clusters};
 use matrix::{Matrix, dot};
 pub use measurement::Measurement;
-use profile::{End, Profile};
-use search::{Position, Search};
+pub use problem::{Model, Parameter, Problem, Quantity, Unfit, Widening};
+use profile::{Profile, ProfileEnd};
+use search::{FitPoint, FitSearch};
 
-use super::{Confidence, critical_value};
+use super::critical_value;
 
 /// A model is called wrong if its p-value is below this.
 pub const MISFIT_LEVEL: f64 = 0.01;
 
-/// The relative error that is accepted in the distance to an end of an interval, in a table and in a drawing.
+/// The relative error that is accepted in the distance to an end of an interval, for a table.
 const TABLE_TOLERANCE: f64 = 1e-7;
+
+/// The same for a drawing.
 const DRAWING_TOLERANCE: f64 = 5e-3;
 
-/// A function of some parameters, at each of some rows. It is `None` where it is undefined.
-pub trait Model {
-    fn value(&self, parameters: &[f64], row: usize) -> Option<f64>;
+/// A miss below this share of the largest value is taken as rounding.
+const ROUNDING_OF_MISSES: f64 = 1e-9;
 
-    /// The value, and its derivative by each parameter.
-    fn with_slopes(&self, parameters: &[f64], row: usize) -> Option<(f64, Vec<f64>)>;
-}
-
-/// A function of the parameters whose interval is wanted.
-pub trait Quantity {
-    /// The value, and its derivative by each parameter.
-    fn with_slopes(&self, parameters: &[f64]) -> Option<(f64, Vec<f64>)>;
-}
-
-/// The parameter at this place.
-pub struct Parameter(pub usize);
-
-impl Quantity for Parameter {
-    fn with_slopes(&self, parameters: &[f64]) -> Option<(f64, Vec<f64>)> {
-        let slopes = (0..parameters.len()).map(|place| f64::from(place == self.0));
-        Some((parameters[self.0], slopes.collect()))
-    }
-}
-
-/// When intervals grow with a scatter that is beyond chance.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Widening {
-    Never,
-    OnMisfit,
-    Always,
-}
-
-/// What a model is fitted to, and how.
-pub struct Problem<'a> {
-    /// Neighbours should be alike in the model's inputs, since sparse counts are tested together.
-    pub observations: &'a [Observation],
-    /// The model's inputs that are numbers, each with a value for every row.
-    pub inputs: &'a [Vec<f64>],
-    /// The parameters from which the search starts.
-    pub first: &'a [f64],
-    pub confidence: Confidence,
-    pub widening: Widening,
-}
-
-/// Why there is no fit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Unfit {
-    TooFewRows,
-    BadStart,
-    NoSlope,
-    NotARate,
-    Undetermined,
-    Unsettled,
-}
-
-impl Unfit {
-    /// The cause, and then the fix.
-    pub fn explain(self) -> &'static str {
-        match self {
-            Unfit::TooFewRows => {
-                "there are too few rows for its parameters; check `where`, or use fewer"
-            }
-            Unfit::BadStart => "the model has no value at the first `params`; start from others",
-            Unfit::NoSlope => "the model has no finite slope on the way; start from other `params`",
-            Unfit::NotARate => {
-                "the model cannot be brought between 0 and 1; start from other `params`, or use one that is a rate"
-            }
-            Unfit::Undetermined => {
-                "the rows do not determine every parameter; use fewer, or start from other `params`"
-            }
-            Unfit::Unsettled => "the search does not settle; start from other `params`",
-        }
-    }
-}
+/// An interval that reaches less than this share of its value has no profile to follow.
+const ROUNDING_OF_ENDS: f64 = 1e-12;
 
 /// How far the rows lie from the model.
 #[derive(Clone, Copy, Debug)]
 pub struct Misfit {
-    /// The rows less the parameters.
+    /// The number of rows less the number of parameters.
     pub freedom: usize,
+    /// Twice the log-likelihood that the model loses against one that meets every row.
     pub deviance: f64,
-    /// Pearson's: the sum of the squared misses, each in its standard errors.
+    /// Pearson's statistic: the sum of the squared misses, each in its standard errors.
     pub chi_square: f64,
     /// The chance of so poor a fit, if the model is right.
     pub p_value: Option<f64>,
@@ -132,43 +74,42 @@ pub struct Inference {
 #[derive(Clone, Debug)]
 struct FittedRow {
     observation: Observation,
+    /// The model's value.
     fitted: f64,
-    /// The measurement less the fitted value, and the model's derivatives; both in standard errors.
+    /// The measurement less the fitted value, in standard errors.
     miss: f64,
+    /// The model's derivative by each parameter, in standard errors.
     slopes: Vec<f64>,
 }
 
 /// Where the size of the errors comes from.
 #[derive(Clone, Copy, Debug)]
-enum Errors {
+enum ErrorScale {
+    /// The rows have the errors that their measurements imply.
     Known,
-    /// They are known, but the rows' variance is this many times as great.
-    Widened {
-        scatter: f64,
-    },
-    /// Only the variance of the misses tells.
-    Unknown {
-        scatter: f64,
-    },
+    /// The rows have known errors, but their variance is `scatter` times as great as those imply.
+    Widened { scatter: f64 },
+    /// The rows have no errors of their own, and `scatter` is the variance of their misses.
+    Unknown { scatter: f64 },
     /// The law is exact, and its misses are rounding.
-    Rounding {
-        scatter: f64,
-    },
+    Rounding { scatter: f64 },
 }
 
+/// A model's best parameters, with what is needed to give intervals to any function of them.
 #[derive(Clone, Debug)]
 pub struct Fit {
     pub misfit: Misfit,
-    best: Position,
+    best: FitPoint,
     rows: Vec<FittedRow>,
-    /// The inverse of the information, which takes every error to be as its measurement implies.
+    /// The inverse of the information matrix, with every error as its measurement implies.
     covariance: Matrix,
-    errors: Errors,
+    errors: ErrorScale,
     /// How many standard errors an interval would reach to each side if it were symmetric.
     reach: f64,
 }
 
 impl Fit {
+    /// Finds the best parameters, and tests whether the model fits.
     pub fn new(model: &dyn Model, problem: &Problem<'_>) -> Result<Fit, Unfit> {
         let Problem { observations, first, confidence, widening, .. } = *problem;
         let measurements: Vec<_> = observations.iter().map(|row| row.measurement).collect();
@@ -177,7 +118,7 @@ impl Fit {
         if freedom == 0 && (is_plain || widening == Widening::Always) {
             return Err(Unfit::TooFewRows);
         }
-        let best = Search { model, measurements: &measurements }.run(first)?;
+        let best = FitSearch { model, measurements: &measurements }.run(first)?;
         let rows = fitted_rows(model, observations, &best.parameters)?;
         let mut information = Matrix::zero(first.len());
         for row in &rows {
@@ -189,7 +130,7 @@ impl Fit {
             rows.iter().map(|row| row.miss * row.miss / row.observation.inflation).sum();
         let misfit = Misfit { freedom, deviance: best.deviance, chi_square, p_value: None };
         let mut fit =
-            Fit { misfit, best, rows, covariance, errors: Errors::Known, reach: confidence.z };
+            Fit { misfit, best, rows, covariance, errors: ErrorScale::Known, reach: confidence.z };
         if is_plain {
             fit.judge_by_pattern(problem);
         } else if freedom > 0 {
@@ -198,23 +139,25 @@ impl Fit {
         Ok(fit)
     }
 
+    /// Tests a fit to values without errors, whose misses can show only a pattern.
     fn judge_by_pattern(&mut self, problem: &Problem<'_>) {
         let values = self.rows.iter().map(|row| row.observation.measurement.value().abs());
-        let rounding = 1e-9 * values.fold(0.0, f64::max);
+        let rounding = ROUNDING_OF_MISSES * values.fold(0.0, f64::max);
         let freedom = self.misfit.freedom as f64;
         let scatter = self.misfit.chi_square / freedom;
         self.reach = critical_value(freedom, problem.confidence);
         if self.rows.iter().all(|row| row.miss.abs() <= rounding) {
-            self.errors = Errors::Rounding { scatter };
+            self.errors = ErrorScale::Rounding { scatter };
             return;
         }
-        self.errors = Errors::Unknown { scatter };
+        self.errors = ErrorScale::Unknown { scatter };
         // One degree of freedom allows just one pattern of misses, whatever the data.
         if self.misfit.freedom > 1 {
             self.misfit.p_value = Some(patterns::test(&self.rows, problem.inputs, rounding));
         }
     }
 
+    /// Tests a fit to values with known errors, and widens its intervals if that is called for.
     fn judge_by_size(&mut self, problem: &Problem<'_>) {
         let test = chi_square::test(&self.rows, &self.covariance);
         self.misfit.p_value = Some(test.p_value);
@@ -224,21 +167,24 @@ impl Fit {
             Widening::Always => true,
         };
         if widens {
-            self.errors = Errors::Widened { scatter: test.scatter };
+            self.errors = ErrorScale::Widened { scatter: test.scatter };
             self.reach = critical_value(test.freedom as f64, problem.confidence);
         }
     }
 
+    /// The best parameters.
     pub fn parameters(&self) -> &[f64] {
         &self.best.parameters
     }
 
-    /// The `model` must be the one that was fitted. `None` if the quantity has no value or no slope.
+    /// A quantity with its interval, unless it has no value or no slope. The `model` must be the
+    /// one that was fitted.
     pub fn infer(&self, model: &dyn Model, quantity: &dyn Quantity) -> Option<Inference> {
         self.infer_within(TABLE_TOLERANCE, model, quantity)
     }
 
-    /// The same, but only as accurately as a drawing needs, which is several times quicker.
+    /// What [`Fit::infer`] gives, but only as accurately as a drawing needs, which is several times
+    /// quicker.
     pub fn infer_roughly(&self, model: &dyn Model, quantity: &dyn Quantity) -> Option<Inference> {
         self.infer_within(DRAWING_TOLERANCE, model, quantity)
     }
@@ -256,14 +202,16 @@ impl Fit {
         let distance = self.reach * standard_error;
         let measurements =
             &self.rows.iter().map(|row| row.observation.measurement).collect::<Vec<_>>();
+        let is_within_rounding = matches!(self.errors, ErrorScale::Rounding { .. })
+            || distance <= ROUNDING_OF_ENDS * value.abs();
+
         let end = |usual_distance: f64| {
-            // Within rounding there is no profile to follow.
-            if matches!(self.errors, Errors::Rounding { .. }) || distance <= 1e-12 * value.abs() {
+            if is_within_rounding {
                 let parameters = self.parameters().to_vec();
-                return End { parameters, value: Some(value + usual_distance) };
+                return ProfileEnd { parameters, value: Some(value + usual_distance) };
             }
             let profile = Profile {
-                search: Search { model, measurements },
+                search: FitSearch { model, measurements },
                 best: &self.best,
                 quantity,
                 value,
@@ -283,22 +231,26 @@ impl Fit {
     /// The variance of a quantity, given the covariance times its slopes. Each row moves the quantity
     /// by its own miss, and the moves of the rows of one stream are added as if all went one way.
     fn variance(&self, sensitivity: &[f64]) -> f64 {
-        let mut apart = 0.0;
+        let mut if_independent = 0.0;
         let mut streams: BTreeMap<usize, f64> = BTreeMap::new();
         for FittedRow { observation, slopes, .. } in &self.rows {
             let deviation = dot(sensitivity, slopes).abs() * observation.inflation.sqrt();
-            apart += deviation * deviation;
+            if_independent += deviation * deviation;
             *streams.entry(observation.stream).or_default() += deviation;
         }
-        let together: f64 = streams.values().map(|deviation| deviation * deviation).sum();
+        let if_correlated: f64 = streams.values().map(|deviation| deviation * deviation).sum();
         match self.errors {
-            Errors::Known => together,
-            Errors::Widened { scatter } => together.max(scatter * apart),
-            Errors::Unknown { scatter } | Errors::Rounding { scatter } => scatter * together,
+            ErrorScale::Known => if_correlated,
+            ErrorScale::Widened { scatter } => if_correlated.max(scatter * if_independent),
+            ErrorScale::Unknown { scatter } | ErrorScale::Rounding { scatter } => {
+                scatter * if_correlated
+            }
         }
     }
 }
 
+/// The rows at the best `parameters`. It fails if too few of them say anything about the
+/// parameters.
 fn fitted_rows(
     model: &dyn Model,
     observations: &[Observation],
@@ -311,12 +263,13 @@ fn fitted_rows(
         let (fitted, slopes) = model.with_slopes(parameters, row).ok_or(Unfit::NoSlope)?;
         let mut error = measurement.error(fitted);
         let miss = (measurement.value() - fitted) / error;
-        match measurement {
-            // At 0 or 1 a rate would seem to be known exactly. It is known to about one count.
-            Measurement::Count { trials, .. } if measurement.is_certain(fitted) => {
-                error = 1.0 / trials
-            }
-            _ => informative += 1,
+        if let Measurement::Count { trials, .. } = measurement
+            && measurement.is_certain(fitted)
+        {
+            // At 0 or 1 a rate would seem to be known exactly, but it is known only to about one count.
+            error = 1.0 / trials;
+        } else {
+            informative += 1;
         }
         let slopes = slopes.iter().map(|slope| slope / error).collect();
         rows.push(FittedRow { observation, fitted, miss, slopes });

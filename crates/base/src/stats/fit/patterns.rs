@@ -1,13 +1,15 @@
-//! Whether the misses of rows with unknown errors form a pattern. Their size shows nothing.
+//! Whether the misses of rows with unknown errors form a pattern. Since the errors are unknown, the
+//! size of the misses shows nothing.
 //!
-//! The signs of the misses may change too seldom, as along a wrong curve, or too often, as between odd
-//! and even boards. Signs show little in a dozen rows, and nothing of a longer cycle, so F tests also ask
-//! whether a bend or a cycle would explain the misses. Bonferroni's bound joins all these tests.
+//! The signs of the misses may change too seldom, as along a wrong curve, or too often, as when odd
+//! and even sizes differ. Signs show little in a dozen rows, and nothing of a longer cycle, so F
+//! tests also ask whether a bend or a cycle would explain the misses. Bonferroni's bound joins all
+//! these tests.
 
 use super::FittedRow;
 use super::matrix::dot;
 use super::runs::run_tails;
-use crate::stats::student::f_tail;
+use crate::stats::distributions::student::f_tail;
 
 /// The shares of the chance of a false alarm. The F tests get little because they assume normal errors
 /// of one size, and so they decide only what is plain to see.
@@ -15,25 +17,24 @@ const SHARE_OF_FEW_RUNS: f64 = 0.8;
 const SHARE_OF_MANY_RUNS: f64 = 0.18;
 const SHARE_OF_F_TESTS: f64 = 0.02;
 
-/// Formulas for boards often go by the side modulo a small number.
+/// The longest cycle that is looked for. Exact laws often depend on a size modulo a small number.
 const LONGEST_CYCLE: usize = 8;
 
 /// The most powers of an input that a bend adds to the model.
 const MOST_POWERS: usize = 4;
 
-/// The p-value of the `rows`' misses. Each of the `inputs` has a number for each row.
+/// A direction is new if more than this share of its length is at right angles to the known ones.
+const NEW_SHARE: f64 = 1e-9;
+
+/// The p-value of the `rows`' misses. Each of the `inputs` has a number for each row. A miss within
+/// `rounding` has no sign.
 pub(super) fn test(rows: &[FittedRow], inputs: &[Vec<f64>], rounding: f64) -> f64 {
     let places: Vec<_> = (0..rows.len()).map(|place| place as f64).collect();
     let axes = if inputs.is_empty() { std::slice::from_ref(&places) } else { inputs };
 
     let mut of_runs = 1.0f64;
     for axis in axes {
-        let mut order = Vec::from_iter(0..rows.len());
-        order.sort_by(|&a, &b| axis[a].total_cmp(&axis[b]));
-        let misses = order.iter().map(|&row| rows[row].miss).filter(|miss| miss.abs() > rounding);
-        let tails = run_tails(&Vec::from_iter(misses.map(|miss| miss > 0.0)));
-        let least = (tails.as_few / SHARE_OF_FEW_RUNS).min(tails.as_many / SHARE_OF_MANY_RUNS);
-        of_runs = of_runs.min(least * axes.len() as f64);
+        of_runs = of_runs.min(runs_p_value(rows, axis, rounding) * axes.len() as f64);
     }
 
     let mut unexplained = Unexplained::new(rows);
@@ -41,19 +42,34 @@ pub(super) fn test(rows: &[FittedRow], inputs: &[Vec<f64>], rounding: f64) -> f6
     for axis in axes {
         p_values.extend(unexplained.bends(axis));
     }
-    // The places catch series that alternate in the table, and inputs that are not whole.
+    // Cycles in the rows' places catch series that alternate in the table, and inputs that are not
+    // whole numbers.
     for axis in inputs.iter().chain([&places]) {
         p_values.extend((2..=LONGEST_CYCLE).filter_map(|length| unexplained.cycle(axis, length)));
     }
     let least = p_values.iter().copied().fold(1.0, f64::min);
-    of_runs.min(least * p_values.len().max(1) as f64 / SHARE_OF_F_TESTS)
+    let of_f_tests = least * p_values.len().max(1) as f64 / SHARE_OF_F_TESTS;
+
+    of_runs.min(of_f_tests)
+}
+
+/// The p-value of the runs of like signs among the misses, with the rows in the order of one `axis`.
+fn runs_p_value(rows: &[FittedRow], axis: &[f64], rounding: f64) -> f64 {
+    let mut order: Vec<usize> = (0..rows.len()).collect();
+    order.sort_by(|&a, &b| axis[a].total_cmp(&axis[b]));
+    let misses = order.iter().map(|&row| rows[row].miss).filter(|miss| miss.abs() > rounding);
+    let signs: Vec<bool> = misses.map(|miss| miss > 0.0).collect();
+    let tails = run_tails(&signs);
+    (tails.as_few / SHARE_OF_FEW_RUNS).min(tails.as_many / SHARE_OF_MANY_RUNS)
 }
 
 /// The misses, and the directions in which the model's parameters can already move the rows.
 struct Unexplained {
     misses: Vec<f64>,
-    /// Of unit length and at right angles. Those past the `parameters` are of a pattern on trial.
+    /// Orthonormal vectors with a number for each row. The first belong to the model, and any
+    /// others to the pattern that is being tested.
     directions: Vec<Vec<f64>>,
+    /// The number of directions that belong to the model.
     parameters: usize,
 }
 
@@ -68,25 +84,27 @@ impl Unexplained {
         unexplained
     }
 
-    /// Adds what is new in a `direction`, and says whether anything was.
+    /// Adds the part of a `direction` that is at right angles to the known ones, by the
+    /// Gram-Schmidt process, and says whether there was any.
     fn add(&mut self, mut direction: Vec<f64>) -> bool {
         let length = dot(&direction, &direction).sqrt();
         // A second pass removes what rounding has left.
         for known in self.directions.iter().chain(&self.directions) {
             let shared = dot(known, &direction);
-            for (own, known) in direction.iter_mut().zip(known) {
-                *own -= shared * known;
+            for (component, known) in direction.iter_mut().zip(known) {
+                *component -= shared * known;
             }
         }
         let left = dot(&direction, &direction).sqrt();
-        let is_new = left > 1e-9 * length;
+        let is_new = left > NEW_SHARE * length;
         if is_new {
-            self.directions.push(direction.into_iter().map(|own| own / left).collect());
+            self.directions.push(direction.into_iter().map(|component| component / left).collect());
         }
         is_new
     }
 
-    /// The chance that so many directions explain so much of random misses, unless there is nothing to test.
+    /// The chance that the pattern's directions would explain so much of random misses, unless
+    /// there is nothing to test.
     fn p_value(&self) -> Option<f64> {
         let added = &self.directions[self.parameters..];
         let freedom = self.misses.len().checked_sub(self.directions.len())?;
@@ -107,8 +125,11 @@ impl Unexplained {
         let mut p_values = Vec::new();
         let mut power = vec![1.0; axis.len()];
         for _ in 0..self.parameters + MOST_POWERS {
-            if p_values.len() < MOST_POWERS && self.add(power.clone()) {
-                p_values.extend(self.p_value());
+            if p_values.len() < MOST_POWERS
+                && self.add(power.clone())
+                && let Some(p_value) = self.p_value()
+            {
+                p_values.push(p_value);
             }
             for (value, &x) in power.iter_mut().zip(axis) {
                 *value *= scaled(x);
@@ -118,11 +139,13 @@ impl Unexplained {
         p_values
     }
 
-    /// The p-value of a level of its own for each remainder of an input.
+    /// The p-value of the pattern in which each remainder of an input, modulo `length`, has its own
+    /// level.
     fn cycle(&mut self, axis: &[f64], length: usize) -> Option<f64> {
         for remainder in 0..length {
-            let has_it = |x: &f64| f64::from(x.rem_euclid(length as f64) == remainder as f64);
-            self.add(axis.iter().map(has_it).collect());
+            let has_remainder =
+                |x: &f64| f64::from(x.rem_euclid(length as f64) == remainder as f64);
+            self.add(axis.iter().map(has_remainder).collect());
         }
         let p_value = self.p_value();
         self.directions.truncate(self.parameters);

@@ -7,24 +7,32 @@
 //! The quantity is moved by one more row, which pretends to have measured it precisely at a chosen
 //! value. The best fit with that row is a point of the profile, wherever the quantity comes to rest.
 
-use super::search::{Position, Search};
+use super::search::{FitPoint, FitSearch};
 use super::{Measurement, Model, Quantity};
 
 /// The error of the added row, as a share of the quantity's own.
-const STIFFNESS: f64 = 0.1;
+const ADDED_ROW_ERROR: f64 = 0.1;
 
 /// An end that is not within so many times the usual distance is taken not to exist.
 const FURTHEST: f64 = 1000.0;
 
+/// A quantity has stopped following the pull if its last step is at most this share of its way.
+const STOPPED_SHARE: f64 = 0.01;
+
+/// A step outwards adds at most this many times the pull so far.
+const MOST_GROWTH: f64 = 3.0;
+
+/// The most points that are tried in going outwards, and again in closing in on the end.
 const MOST_TRIES: usize = 60;
 
-/// The way to one end of a quantity's interval.
+/// What is needed to find one end of a quantity's interval.
 pub(super) struct Profile<'a> {
-    pub search: Search<'a>,
-    pub best: &'a Position,
+    pub search: FitSearch<'a>,
+    pub best: &'a FitPoint,
     pub quantity: &'a dyn Quantity,
-    /// The quantity at the best parameters, and its standard error by the deviance alone.
+    /// The quantity at the best parameters.
     pub value: f64,
+    /// The quantity's standard error by the curvature of the deviance alone.
     pub error: f64,
     /// How the parameters change for each unit of the quantity, near the best.
     pub direction: Vec<f64>,
@@ -35,7 +43,7 @@ pub(super) struct Profile<'a> {
 }
 
 /// Where the profile ends.
-pub(super) struct End {
+pub(super) struct ProfileEnd {
     pub parameters: Vec<f64>,
     /// `None` if the data do not bound the quantity on this side.
     pub value: Option<f64>,
@@ -43,23 +51,25 @@ pub(super) struct End {
 
 /// A point of the profile.
 #[derive(Clone)]
-struct Point {
+struct ProfilePoint {
     /// How far the added row lies from the best value, in usual distances.
     pull: f64,
     parameters: Vec<f64>,
+    /// The quantity at these parameters.
     value: f64,
-    /// The root of the deviance's rise, over that at the end, less 1. It is negative inside the interval.
+    /// How far beyond the end the point is: the root of the deviance's rise here, over that at the
+    /// end, less 1. It is negative inside the interval.
     excess: f64,
 }
 
 /// The model with the quantity as one more row.
-struct Pulled<'a> {
+struct PulledModel<'a> {
     model: &'a dyn Model,
     quantity: &'a dyn Quantity,
     added_row: usize,
 }
 
-impl Model for Pulled<'_> {
+impl Model for PulledModel<'_> {
     fn value(&self, parameters: &[f64], row: usize) -> Option<f64> {
         if row == self.added_row {
             return self.quantity.with_slopes(parameters).map(|(value, _)| value);
@@ -76,36 +86,40 @@ impl Model for Pulled<'_> {
 }
 
 impl Profile<'_> {
-    pub fn end(&self) -> End {
+    /// Pulls the quantity outwards until it passes the end, and then closes in on that.
+    pub fn end(&self) -> ProfileEnd {
         let parameters = self.best.parameters.clone();
-        let mut inside = Point { pull: 0.0, parameters, value: self.value, excess: -1.0 };
-        let mut pull = 1.0 + STIFFNESS * STIFFNESS;
+        let mut inside = ProfilePoint { pull: 0.0, parameters, value: self.value, excess: -1.0 };
+        // The other rows hold the quantity back a little, so this pull moves it one usual distance.
+        let mut pull = 1.0 + ADDED_ROW_ERROR * ADDED_ROW_ERROR;
         for _ in 0..MOST_TRIES {
             let Some(point) = self.point(pull, &inside) else { break };
             if point.excess.abs() <= self.tolerance {
                 return point.into_end();
-            } else if point.excess > 0.0 {
+            }
+            if point.excess > 0.0 {
                 return self.between(inside, point);
-            } else if pull >= FURTHEST {
+            }
+            if pull >= FURTHEST {
                 // Either the quantity follows the pull for ever, or it is as far as the model lets it go.
                 let last_step = (point.value - inside.value).abs();
                 let has_stopped =
-                    last_step <= 0.01 * (point.value - self.value).abs().max(self.error);
-                return End {
+                    last_step <= STOPPED_SHARE * (point.value - self.value).abs().max(self.error);
+                return ProfileEnd {
                     value: has_stopped.then_some(point.value),
                     parameters: point.parameters,
                 };
             }
             let by_secant = (pull - inside.pull) * point.excess / (inside.excess - point.excess);
-            let step = if by_secant > 0.0 { by_secant.min(3.0 * pull) } else { 3.0 * pull };
-            pull += step;
+            let longest_step = MOST_GROWTH * pull;
+            pull += if by_secant > 0.0 { by_secant.min(longest_step) } else { longest_step };
             inside = point;
         }
-        End { parameters: inside.parameters, value: None }
+        ProfileEnd { parameters: inside.parameters, value: None }
     }
 
     /// The end between two points, by false position with the Illinois rule.
-    fn between(&self, mut inside: Point, mut outside: Point) -> End {
+    fn between(&self, mut inside: ProfilePoint, mut outside: ProfilePoint) -> ProfileEnd {
         let mut inside_weight = -inside.excess;
         let mut outside_weight = outside.excess;
         let mut was_inside = None;
@@ -115,11 +129,13 @@ impl Profile<'_> {
             let nearer = if -inside.excess < outside.excess { &inside } else { &outside };
             let Some(point) = self.point(pull, nearer) else { break };
             let is_inside = point.excess < 0.0;
+            // The Illinois rule halves the weight of a point that is kept twice running.
             let damping = if was_inside == Some(is_inside) { 0.5 } else { 1.0 };
             was_inside = Some(is_inside);
             if point.excess.abs() <= self.tolerance {
                 return point.into_end();
-            } else if is_inside {
+            }
+            if is_inside {
                 inside_weight = -point.excess;
                 outside_weight *= damping;
                 inside = point;
@@ -137,33 +153,37 @@ impl Profile<'_> {
     }
 
     /// The point for this `pull`, searched for from one that is `near` it.
-    fn point(&self, pull: f64, near: &Point) -> Option<Point> {
+    fn point(&self, pull: f64, near: &ProfilePoint) -> Option<ProfilePoint> {
         let added_row = self.search.measurements.len();
-        let model = &Pulled { model: self.search.model, quantity: self.quantity, added_row };
+        let model = &PulledModel { model: self.search.model, quantity: self.quantity, added_row };
         let added = Measurement::Weighted {
             value: self.value + pull * self.usual_distance,
-            error: STIFFNESS * self.error,
+            error: ADDED_ROW_ERROR * self.error,
         };
         let measurements = &[self.search.measurements, &[added]].concat();
-        let pulled = Search { model, measurements };
+        let pulled = FitSearch { model, measurements };
 
-        let shift = (pull - near.pull) * self.usual_distance / (1.0 + STIFFNESS * STIFFNESS);
-        let guess = near.parameters.iter().zip(&self.direction).map(|(at, by)| at + shift * by);
-        let starts = [guess.collect(), near.parameters.clone()];
-        let start = starts.into_iter().filter_map(|parameters| pulled.position(parameters));
-        let start = start.min_by(|a, b| a.deviance.total_cmp(&b.deviance))?;
+        // The search starts from the better of the near point and a straight step from it.
+        let shift =
+            (pull - near.pull) * self.usual_distance / (1.0 + ADDED_ROW_ERROR * ADDED_ROW_ERROR);
+        let moved = near.parameters.iter().zip(&self.direction);
+        let guess = moved.map(|(parameter, rate)| parameter + shift * rate).collect();
+        let start = [guess, near.parameters.clone()]
+            .into_iter()
+            .filter_map(|parameters| pulled.point_at(parameters))
+            .min_by(|a, b| a.deviance.total_cmp(&b.deviance))?;
 
-        let Position { parameters, deviance } =
-            self.search.position(pulled.lowest_from(start).parameters)?;
+        let FitPoint { parameters, deviance } =
+            self.search.point_at(pulled.lowest_from(start).parameters)?;
         let rise = (deviance - self.best.deviance).max(0.0);
         let excess = rise.sqrt() * self.error / self.usual_distance.abs() - 1.0;
         let (value, _) = self.quantity.with_slopes(&parameters)?;
-        Some(Point { pull, parameters, value, excess })
+        Some(ProfilePoint { pull, parameters, value, excess })
     }
 }
 
-impl Point {
-    fn into_end(self) -> End {
-        End { parameters: self.parameters, value: Some(self.value) }
+impl ProfilePoint {
+    fn into_end(self) -> ProfileEnd {
+        ProfileEnd { parameters: self.parameters, value: Some(self.value) }
     }
 }

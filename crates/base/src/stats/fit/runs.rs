@@ -1,6 +1,8 @@
 //! Wald and Wolfowitz's test of the runs in a sequence of signs.
 
-use libm::{exp, lgamma, log};
+use libm::{exp, log};
+
+use crate::stats::distributions::binomial::log_choose;
 
 /// The chances of so few runs of like signs, and of so many, if the signs were shuffled.
 #[derive(Clone, Copy, Debug)]
@@ -9,6 +11,7 @@ pub(super) struct RunTails {
     pub as_many: f64,
 }
 
+/// Both tails of the number of runs in these `signs`. A run is a longest stretch of like signs.
 pub(super) fn run_tails(signs: &[bool]) -> RunTails {
     let above = signs.iter().filter(|&&sign| sign).count();
     let below = signs.len() - above;
@@ -32,25 +35,17 @@ pub(super) fn run_tails(signs: &[bool]) -> RunTails {
     }
 }
 
-fn log_choose(all: usize, chosen: usize) -> f64 {
-    let log_factorial = |count: usize| lgamma(count as f64 + 1.0);
-    match all.checked_sub(chosen) {
-        Some(rest) => log_factorial(all) - log_factorial(chosen) - log_factorial(rest),
-        None => f64::NEG_INFINITY,
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn each_tail_is_the_share_of_all_orders_that_are_as_extreme() {
-        let signs = |bits: u32| (0..9).map(|at| bits >> at & 1 == 1).collect::<Vec<_>>();
+        let signs = |bits: u32| (0..9).map(|place| (bits >> place) & 1 == 1).collect::<Vec<_>>();
         let runs = |bits: u32| signs(bits).chunk_by(|a, b| a == b).count();
         for bits in 1..511u32 {
             let alike = (0..512u32).filter(|other| other.count_ones() == bits.count_ones());
-            let all = Vec::from_iter(alike.map(runs));
+            let all: Vec<usize> = alike.map(runs).collect();
             let as_few = all.iter().filter(|&&count| count <= runs(bits)).count() as f64;
             let as_many = all.iter().filter(|&&count| count >= runs(bits)).count() as f64;
             let tails = run_tails(&signs(bits));

@@ -4,26 +4,33 @@ use libm::exp;
 
 use super::*;
 use crate::random::SplitMix;
-use crate::stats::{Design, Strata};
+use crate::stats::{Confidence, Design, Strata};
 
-/// A function of `a + b x`, where x is the number of the row; and its derivative.
-struct Linked(fn(f64) -> f64, fn(f64) -> f64);
+/// The model `function(a + b x)`, where x is the number of the row.
+struct Linked {
+    function: fn(f64) -> f64,
+    derivative: fn(f64) -> f64,
+}
 
-const LOGISTIC: Linked = Linked(logistic, |at| logistic(at) * logistic(-at));
-const EXPONENTIAL: Linked = Linked(exp, exp);
-const LINE: Linked = Linked(|at| at, |_| 1.0);
+const LOGISTIC: Linked = Linked { function: logistic, derivative: |x| logistic(x) * logistic(-x) };
+const EXPONENTIAL: Linked = Linked { function: exp, derivative: exp };
+const LINE: Linked = Linked { function: |x| x, derivative: |_| 1.0 };
 
-fn logistic(at: f64) -> f64 {
-    1.0 / (1.0 + exp(-at))
+fn logistic(x: f64) -> f64 {
+    1.0 / (1.0 + exp(-x))
+}
+
+fn if_finite(value: f64) -> Option<f64> {
+    value.is_finite().then_some(value)
 }
 
 impl Model for Linked {
     fn value(&self, parameters: &[f64], row: usize) -> Option<f64> {
-        Some(self.0(parameters[0] + parameters[1] * row as f64)).filter(|it| it.is_finite())
+        if_finite((self.function)(parameters[0] + parameters[1] * row as f64))
     }
 
     fn with_slopes(&self, parameters: &[f64], row: usize) -> Option<(f64, Vec<f64>)> {
-        let slope = self.1(parameters[0] + parameters[1] * row as f64);
+        let slope = (self.derivative)(parameters[0] + parameters[1] * row as f64);
         Some((self.value(parameters, row)?, vec![slope, slope * row as f64]))
     }
 }
@@ -33,7 +40,7 @@ struct Scaled;
 
 impl Model for Scaled {
     fn value(&self, parameters: &[f64], row: usize) -> Option<f64> {
-        Some(parameters[0] * exp(parameters[1] * row as f64)).filter(|it| it.is_finite())
+        if_finite(parameters[0] * exp(parameters[1] * row as f64))
     }
 
     fn with_slopes(&self, parameters: &[f64], row: usize) -> Option<(f64, Vec<f64>)> {
@@ -43,14 +50,18 @@ impl Model for Scaled {
 }
 
 /// A model's value at one row.
-struct AtRow<'a>(&'a dyn Model, usize);
+struct AtRow<'a> {
+    model: &'a dyn Model,
+    row: usize,
+}
 
 impl Quantity for AtRow<'_> {
     fn with_slopes(&self, parameters: &[f64]) -> Option<(f64, Vec<f64>)> {
-        self.0.with_slopes(parameters, self.1)
+        self.model.with_slopes(parameters, self.row)
     }
 }
 
+/// Rows that each have a stream of their own.
 fn independent(measurements: impl IntoIterator<Item = Measurement>) -> Vec<Observation> {
     let observation = |(stream, measurement)| Observation { measurement, inflation: 1.0, stream };
     measurements.into_iter().enumerate().map(observation).collect()
@@ -60,6 +71,7 @@ fn counts(successes: &[f64], trials: f64) -> Vec<Observation> {
     independent(successes.iter().map(|&successes| Measurement::Count { successes, trials }))
 }
 
+/// Values without errors, from a `law` of the row's number.
 fn plain(rows: u32, mut law: impl FnMut(f64) -> f64) -> Vec<Observation> {
     independent((0..rows).map(|x| Measurement::Plain(law(x.into()))))
 }
@@ -73,19 +85,24 @@ fn fit(model: &dyn Model, observations: &[Observation], first: [f64; 2]) -> Resu
     )
 }
 
+/// The ends of a quantity's interval, with a missing one as infinite.
 fn interval(fit: &Fit, model: &dyn Model, quantity: &dyn Quantity) -> [f64; 2] {
     let inference = fit.infer(model, quantity).unwrap();
     [inference.low.unwrap_or(f64::NEG_INFINITY), inference.high.unwrap_or(f64::INFINITY)]
 }
 
-fn holds([low, high]: [f64; 2], truth: f64) -> u32 {
+/// 1 if the interval holds the truth, and otherwise 0, for counting.
+fn holds(ends: [f64; 2], truth: f64) -> u32 {
+    let [low, high] = ends;
     u32::from((low..=high).contains(&truth))
 }
 
+/// 1 if the model is called wrong, and otherwise 0, for counting.
 fn is_misfit(fit: &Fit) -> u32 {
     u32::from(fit.misfit.p_value.is_some_and(|p_value| p_value < MISFIT_LEVEL))
 }
 
+/// A random number of successes.
 fn binomial(trials: u64, chance: f64, mix: &mut SplitMix) -> u64 {
     (0..trials).filter(|_| mix.uniform() < chance).count() as u64
 }
@@ -93,14 +110,20 @@ fn binomial(trials: u64, chance: f64, mix: &mut SplitMix) -> u64 {
 #[test]
 fn intervals_and_bands_cover_and_only_a_wrong_model_is_called_one() {
     let mut mix = SplitMix::new(1);
-    let [mut slopes, mut bands, mut false_alarms, mut alarms] = [0; 4];
+    let mut slopes = 0;
+    let mut bands = 0;
+    let mut false_alarms = 0;
+    let mut alarms = 0;
     for _ in 0..1000 {
         let successes =
             (0..12).map(|row| binomial(100, logistic(3.0 - 0.5 * f64::from(row)), &mut mix));
-        let rows = counts(&Vec::from_iter(successes.map(|count| count as f64)), 100.0);
+        let rows = counts(&successes.map(|count| count as f64).collect::<Vec<_>>(), 100.0);
         let right = fit(&LOGISTIC, &rows, [0.0; 2]).unwrap();
         slopes += holds(interval(&right, &LOGISTIC, &Parameter(1)), -0.5);
-        bands += holds(interval(&right, &LOGISTIC, &AtRow(&LOGISTIC, 11)), logistic(-2.5));
+        bands += holds(
+            interval(&right, &LOGISTIC, &AtRow { model: &LOGISTIC, row: 11 }),
+            logistic(-2.5),
+        );
         false_alarms += is_misfit(&right);
         alarms += is_misfit(&fit(&EXPONENTIAL, &rows, [-0.1; 2]).unwrap());
     }
@@ -114,11 +137,13 @@ fn intervals_and_bands_cover_and_only_a_wrong_model_is_called_one() {
 #[test]
 fn a_handful_of_events_gives_a_positive_interval_and_no_false_misfit() {
     let mut mix = SplitMix::new(2);
-    let [mut fits, mut covered, mut false_alarms] = [0; 3];
+    let mut fits = 0;
+    let mut covered = 0;
+    let mut false_alarms = 0;
     for _ in 0..1000 {
         let successes =
             (0..12).map(|row| binomial(300, 0.01 * exp(-0.4 * f64::from(row)), &mut mix));
-        let rows = counts(&Vec::from_iter(successes.map(|count| count as f64)), 300.0);
+        let rows = counts(&successes.map(|count| count as f64).collect::<Vec<_>>(), 300.0);
         let Ok(found) = fit(&Scaled, &rows, [0.01, 0.0]) else { continue };
         let ends = interval(&found, &Scaled, &Parameter(0));
         assert!(ends[0] > 0.0, "{ends:?}: {rows:?}");
@@ -167,8 +192,9 @@ fn many_trials_from_a_few_sampled_strata_are_covered() {
                     20 - binomial(20, chance, &mut mix)
                 };
                 let strata = Strata::new(20, (0..20).map(stratum));
-                let worth = strata.estimate(design, Confidence::USUAL).unwrap().effective_size;
-                let worth = worth.filter(|_| !strata.total().is_constant());
+                let estimate = strata.estimate(design, Confidence::USUAL).unwrap();
+                let worth =
+                    if strata.total().is_constant() { None } else { estimate.effective_size };
                 measurements.push(Measurement::Count {
                     successes: strata.successes() as f64,
                     trials: 400.0,
@@ -230,16 +256,16 @@ fn rare_rates_with_their_lopsided_bands_are_covered() {
             strata.estimate(Design::Single, Confidence::USUAL).unwrap()
         };
         let estimates: Vec<_> = (0..31).map(estimate).collect();
-        let by_ends = estimates
-            .iter()
-            .map(|it| Measurement::with_interval(it.rate, [it.low, it.high], Confidence::USUAL));
-        let by_width = estimates.iter().map(|it| Measurement::Weighted {
-            value: it.rate,
-            error: it.half_width() / Confidence::USUAL.z,
+        let by_ends = estimates.iter().map(|row| {
+            Measurement::with_interval(row.rate, [row.low, row.high], Confidence::USUAL)
+        });
+        let by_width = estimates.iter().map(|row| Measurement::Weighted {
+            value: row.rate,
+            error: row.half_width() / Confidence::USUAL.z,
         });
         for (count, rows) in covered.iter_mut().zip([independent(by_ends), independent(by_width)]) {
             let found = fit(&Scaled, &rows, [0.02, 0.0]).unwrap();
-            *count += holds(interval(&found, &Scaled, &AtRow(&Scaled, 15)), 0.01);
+            *count += holds(interval(&found, &Scaled, &AtRow { model: &Scaled, row: 15 }), 0.01);
         }
     }
     println!("lopsided bands, of 500, by their ends and by their widths alone: {covered:?}");
@@ -252,7 +278,10 @@ fn the_start_does_not_matter_even_if_it_gives_no_rate() {
     let best = fit(&EXPONENTIAL, &rows, [-0.1; 2]).unwrap().best.parameters;
     for first in [[0.0; 2], [2.0, 1.0], [-20.0, 0.0], [0.0, -9.0]] {
         let found = fit(&EXPONENTIAL, &rows, first).unwrap().best.parameters;
-        assert!((0..2).all(|at| (found[at] - best[at]).abs() < 1e-6), "{first:?}: {found:?}");
+        assert!(
+            (0..2).all(|place| (found[place] - best[place]).abs() < 1e-6),
+            "{first:?}: {found:?}"
+        );
     }
 }
 
@@ -338,7 +367,9 @@ fn plain_noise_is_seldom_called_a_misfit_even_if_its_size_varies() {
 
 /// A logistic curve over many rows, which counts how often it is worked out.
 #[derive(Default)]
-struct Counted(std::cell::Cell<usize>);
+struct Counted {
+    evaluations: std::cell::Cell<usize>,
+}
 
 impl Counted {
     const ROWS: usize = 20_000;
@@ -350,7 +381,7 @@ impl Counted {
 
 impl Model for Counted {
     fn value(&self, parameters: &[f64], row: usize) -> Option<f64> {
-        self.0.set(self.0.get() + 1);
+        self.evaluations.set(self.evaluations.get() + 1);
         Some(logistic(parameters[0] + parameters[1] * Counted::x(row)))
     }
 
@@ -367,11 +398,15 @@ fn an_interval_from_many_rows_takes_few_passes_over_them() {
     let successes = (0..Counted::ROWS)
         .map(|row| binomial(2, logistic(3.0 - 0.05 * Counted::x(row)), &mut mix) as f64);
     let model = Counted::default();
-    let found = fit(&model, &counts(&Vec::from_iter(successes), 2.0), [0.0; 2]).unwrap();
-    for quantity in [&Parameter(1) as &dyn Quantity, &AtRow(&model, 0), &AtRow(&model, 9000)] {
-        model.0.set(0);
+    let found = fit(&model, &counts(&successes.collect::<Vec<_>>(), 2.0), [0.0; 2]).unwrap();
+    for quantity in [
+        &Parameter(1) as &dyn Quantity,
+        &AtRow { model: &model, row: 0 },
+        &AtRow { model: &model, row: 9000 },
+    ] {
+        model.evaluations.set(0);
         let [low, high] = interval(&found, &model, quantity);
-        let passes = model.0.get() / Counted::ROWS;
+        let passes = model.evaluations.get() / Counted::ROWS;
         assert!(low < high && high - low < 0.03 && passes < 70, "{low} {high} {passes}");
     }
 }

@@ -1,37 +1,43 @@
 //! The ratio of two counts of failures, from paired trials in the same strata.
 //!
-//! Two counts vary most against each other if no pair ever fails on both sides. Each of all the
-//! failures then falls to one side or the other like a coin, so the interval of one side's share
-//! gives an interval for the ratio that holds however the pairs are correlated.
+//! Two counts vary most against each other if no pair ever fails on both sides. Each failure then
+//! belongs to one side or the other as if by the toss of a biased coin. So the interval of one
+//! side's share of the failures gives an interval for the ratio that holds however the pairs are
+//! correlated.
 
-use super::{Confidence, Estimate, Verdict};
+use crate::stats::{Confidence, Estimate, Verdict};
 
-/// So few clumps of failures may agree by luck, and are taken to show nothing of how strata differ.
+/// Failures that gather in one stratum form a clump. So few clumps may agree by luck, and are taken
+/// to show nothing of how strata differ.
 const FEW_CLUMPS: f64 = 10.0;
 
-/// The failures of two sides, added up a stratum at a time.
+/// The failures of two sides, added up a stratum at a time. Each array has a number for each side.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct FailurePairs {
+    /// The numbers of failures.
     pub totals: [u64; 2],
-    /// Over the sampled strata: the sums of each side's squares, and of their products.
+    /// The sum over the sampled strata of the square of a side's failures.
     squares: [f64; 2],
+    /// The sum over the sampled strata of the product of the two sides' failures.
     products: f64,
-    /// For each side: the sum of its failures' weights, the variance of that sum, and the most that
-    /// one more failure could add to it.
+    /// The sum of the weights of a side's failures.
     weighted: [f64; 2],
+    /// The variance of that sum.
     variances: [f64; 2],
+    /// The most that one more independent failure could add to that sum.
     heaviest: [f64; 2],
 }
 
 /// What each failure of one side counts for.
 #[derive(Clone, Copy, Debug)]
 pub struct Weight {
+    /// The weight of one failure.
     pub each: f64,
-    /// How many of them are worth one independent failure, if their strata are not told apart.
+    /// How many failures are worth one independent failure, if their strata are not told apart.
     pub clump: f64,
 }
 
-/// Any part that would be infinite, or 0 over 0, is `None`.
+/// A ratio with the ends of its interval. Any of them that would be infinite, or 0 over 0, is `None`.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Ratio {
     pub value: Option<f64>,
@@ -39,8 +45,20 @@ pub struct Ratio {
     pub high: Option<f64>,
 }
 
+/// A ratio or one of its ends to three significant digits, or more if it is a thousand or more.
+fn three_digits(number: Option<f64>) -> String {
+    match number {
+        Some(number) if number > 0.0 => {
+            let places = (2.0 - libm::log10(number).floor()).max(0.0) as usize;
+            format!("{number:.places$}")
+        }
+        Some(_) => "0".into(),
+        None => "infinite".into(),
+    }
+}
+
 impl Ratio {
-    /// Of the first side.
+    /// How the first side stands against the second. Fewer failures are better.
     pub fn verdict(self) -> Verdict {
         match (self.low, self.high) {
             (_, Some(..1.0)) => Verdict::Better,
@@ -51,17 +69,10 @@ impl Ratio {
 
     /// The value and the ends, to three digits, unless neither side failed.
     pub fn spelt(self) -> Option<[String; 3]> {
-        let spell = |part: Option<f64>| match part {
-            Some(part) if part > 0.0 => {
-                format!("{part:.*}", (2.0 - libm::log10(part).floor()).max(0.0) as usize)
-            }
-            Some(_) => "0".into(),
-            None => "infinite".into(),
-        };
-        self.low.map(|_| [self.value, self.low, self.high].map(spell))
+        self.low.is_some().then(|| [self.value, self.low, self.high].map(three_digits))
     }
 
-    /// "0.052 (95% interval 0.041 to 0.067)".
+    /// The ratio for a sentence: "0.0520 (95% interval 0.0410 to 0.0670)".
     pub fn show(self, confidence: Confidence) -> String {
         match self.spelt() {
             Some([value, low, high]) => format!("{value} ({confidence} interval {low} to {high})"),
@@ -71,41 +82,45 @@ impl Ratio {
 }
 
 impl FailurePairs {
+    /// Adds the failures of both sides in one stratum. `is_sampled` says whether the stratum was
+    /// drawn at random from a larger population.
     pub fn add(&mut self, failures: [u64; 2], is_sampled: bool) {
         self.add_weighted(failures, [Weight { each: 1.0, clump: 1.0 }; 2], is_sampled);
     }
 
-    /// For strata or sides that have unequal numbers of trials.
-    pub fn add_weighted(&mut self, [a, b]: [u64; 2], weights: [Weight; 2], is_sampled: bool) {
-        for (side, (count, Weight { each, clump })) in [a, b].into_iter().zip(weights).enumerate() {
-            self.totals[side] += count;
-            self.weighted[side] += count as f64 * each;
-            self.variances[side] += count as f64 * each * each * clump;
+    /// Adds the failures in one stratum with a weight for each side, for when strata or sides have
+    /// unequal numbers of trials.
+    pub fn add_weighted(&mut self, failures: [u64; 2], weights: [Weight; 2], is_sampled: bool) {
+        for (side, Weight { each, clump }) in weights.into_iter().enumerate() {
+            let count = failures[side] as f64;
+            self.totals[side] += failures[side];
+            self.weighted[side] += count * each;
+            self.variances[side] += count * each * each * clump;
             self.heaviest[side] = self.heaviest[side].max(each * clump);
+            if is_sampled {
+                self.squares[side] += count * count;
+            }
         }
         if is_sampled {
-            let a = a as f64;
-            let b = b as f64;
-            self.squares = [self.squares[0] + a * a, self.squares[1] + b * b];
-            self.products += a * b;
+            self.products += failures[0] as f64 * failures[1] as f64;
         }
     }
 
     /// The first side's failures over the second's.
     pub fn ratio(&self, confidence: Confidence) -> Ratio {
-        // Each side is taken as so many failures of one weight, with the same sum and variance.
-        let units = [0, 1].map(|side| match self.totals[side] {
-            0 => self.heaviest[side],
-            _ => self.variances[side] / self.weighted[side],
-        });
-        let [a, b] = [0, 1].map(|side| self.weighted[side] / units[side]);
         if self.totals == [0, 0] {
             return Ratio::default();
         }
+        // Each side is taken as so many failures of one weight, with the same sum and variance.
+        let weight_a = self.effective_weight(0);
+        let weight_b = self.effective_weight(1);
+        let a = self.weighted[0] / weight_a;
+        let b = self.weighted[1] / weight_b;
+
         let size = (a + b) / self.clumping();
         let share =
             Estimate::wilson(a / (a + b), size, confidence).allowing_for_luck(size, confidence);
-        let scale = units[0] / units[1];
+        let scale = weight_a / weight_b;
         let odds = |share: f64| (share < 1.0).then(|| scale * share / (1.0 - share));
         Ratio {
             value: (b > 0.0).then(|| scale * a / b),
@@ -114,13 +129,27 @@ impl FailurePairs {
         }
     }
 
-    /// How many lone failures each independent one is worth, since they may gather in sampled strata.
+    /// The weight of equal, independent failures that would have a side's sum and variance.
+    fn effective_weight(&self, side: usize) -> f64 {
+        match self.totals[side] {
+            0 => self.heaviest[side],
+            _ => self.variances[side] / self.weighted[side],
+        }
+    }
+
+    /// How many failures are worth one independent failure, since they may gather in sampled strata.
     fn clumping(&self) -> f64 {
-        let [a, b] = self.totals.map(|total| if total == 0 { 0.0 } else { 1.0 / total as f64 });
+        // `between` sums, over the strata, the squared difference of the sides' shares of their own
+        // failures. Independent failures would make it about `a + b`.
+        let reciprocal = |total: u64| if total == 0 { 0.0 } else { 1.0 / total as f64 };
+        let a = reciprocal(self.totals[0]);
+        let b = reciprocal(self.totals[1]);
         let between =
             self.squares[0] * a * a + self.squares[1] * b * b - 2.0 * self.products * a * b;
         let seen = (between / (a + b)).max(1.0);
-        // At worst, all of one side's failures in a stratum come together or not at all.
+
+        // At worst, all of one side's failures in a stratum come together or not at all. The fewer
+        // the clumps, the more that is assumed.
         let failures = (self.totals[0] + self.totals[1]) as f64;
         let worst = (self.squares[0] + self.squares[1]) / failures;
         seen + (worst - seen).max(0.0) * (FEW_CLUMPS * worst / failures).min(1.0)
@@ -132,7 +161,7 @@ mod tests {
     use super::*;
     use crate::random::SplitMix;
 
-    /// How often the interval holds the true ratio, when one start in `bad_every` can fail.
+    /// How often the interval holds the true ratio, when one stratum in `bad_every` can fail.
     fn coverage(chances: [f64; 2], bad_every: u64, trials: u64, is_opposed: bool) -> f64 {
         let mut mix = SplitMix::new(trials);
         let covers = |_: &u32| {
@@ -143,21 +172,21 @@ mod tests {
                 for _ in 0..trials {
                     let draw = mix.uniform();
                     let draws = [draw, if is_opposed { 1.0 - draw } else { draw }];
-                    for at in 0..2 {
-                        failures[at] += u64::from(are_bad[at] && draws[at] < chances[at])
+                    for side in 0..2 {
+                        failures[side] += u64::from(are_bad[side] && draws[side] < chances[side]);
                     }
                 }
                 pairs.add(failures, true);
             }
-            let (Ratio { low, high, .. }, truth) =
-                (pairs.ratio(Confidence::USUAL), chances[0] / chances[1]);
+            let Ratio { low, high, .. } = pairs.ratio(Confidence::USUAL);
+            let truth = chances[0] / chances[1];
             low.is_none_or(|low| low <= truth) && high.is_none_or(|high| truth <= high)
         };
         (0..1000).filter(covers).count() as f64 / 1000.0
     }
 
     #[test]
-    fn the_interval_holds_the_ratio_whether_failures_are_lone_paired_or_gathered_in_a_few_starts() {
+    fn the_interval_holds_the_ratio_whether_failures_are_lone_paired_or_gathered() {
         for (chances, bad_every, trials) in
             [([0.01, 0.1], 1, 1), ([0.4, 0.4], 1, 1), ([0.2, 0.6], 10, 10)]
         {
@@ -169,30 +198,30 @@ mod tests {
     }
 
     #[test]
-    fn a_few_sampled_starts_with_many_trials_do_not_tell_equal_rules_apart() {
+    fn a_few_sampled_strata_with_many_trials_do_not_tell_equal_sides_apart() {
         let mut mix = SplitMix::new(1);
-        for starts in [1, 2, 3, 5, 10, 30] {
+        for count in [1, 2, 3, 5, 10, 30] {
             let is_alarm = |_: &u32| {
                 let mut pairs = FailurePairs::default();
-                for _ in 0..starts {
+                for _ in 0..count {
                     pairs.add([(); 2].map(|()| mix.below(1000)), true);
                 }
                 pairs.ratio(Confidence::USUAL).verdict() != Verdict::Undetected
             };
             let alarms = (0..2000).filter(is_alarm).count();
-            assert!(alarms <= 100, "{alarms} of 2,000 from {starts} starts");
+            assert!(alarms <= 100, "{alarms} of 2,000 from {count} strata");
         }
     }
 
     #[test]
     fn the_interval_holds_the_ratio_of_mean_rates_from_unequal_trials() {
         let mut mix = SplitMix::new(2);
-        // The trials and the chance of failure of each side, on each board.
-        let boards =
+        // The trials and the chance of failure of each side, in each stratum.
+        let strata =
             [[(50, 0.1), (400, 0.2)], [(2000, 0.004), (100, 0.05)], [(300, 0.0), (300, 0.01)]];
         let covers = |_: &u32| {
             let mut pairs = FailurePairs::default();
-            for sides in boards {
+            for sides in strata {
                 let failures = sides
                     .map(|(n, chance)| (0..n).filter(|_| mix.uniform() < chance).count() as u64);
                 let weights = sides.map(|(n, _)| Weight { each: 1.0 / f64::from(n), clump: 1.0 });
@@ -211,7 +240,7 @@ mod tests {
             let mut pairs = FailurePairs::default();
             pairs.add(failures, false);
             let Ratio { value, low, high } = pairs.ratio(Confidence::USUAL);
-            [value, low, high].map(|part| part.map(|it| (it * 1000.0).round() / 1000.0))
+            [value, low, high].map(|part| part.map(|number| (number * 1000.0).round() / 1000.0))
         };
         assert_eq!(ratio([0, 100]), [Some(0.0), Some(0.0), Some(0.038)]);
         assert_eq!(ratio([100, 0]), [None, Some(26.032), None]);

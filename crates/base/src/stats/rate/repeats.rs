@@ -6,13 +6,13 @@
 
 use libm::exp;
 
-use super::{Confidence, critical_value};
+use crate::stats::{Confidence, critical_value};
 
 /// Estimates that all agree still leave room for this many trials to have gone otherwise.
 const UNSEEN_TRIALS: f64 = 3.0;
 
-/// With fewer effective repeats, those that would raise the mean most have often not been seen, and
-/// nothing shows how large they are.
+/// The fewest effective repeats that give an upper end. With fewer, the estimates that would raise
+/// the mean most have often not been seen, and nothing shows how large they are.
 const FEWEST_FOR_UPPER_END: f64 = 10.0;
 
 /// The upper end moves out by `SKEW` times what the relative standard error has above `SMALL_ERROR`.
@@ -26,17 +26,23 @@ pub struct MeanOfRepeats {
     pub rate: f64,
     pub low: Option<f64>,
     pub high: Option<f64>,
-    /// The number of equal estimates that would be as evenly spread.
+    /// The effective number of estimates: their count if all are equal, and about 1 if one holds
+    /// nearly all of the sum.
     pub effective_repeats: f64,
 }
 
 impl MeanOfRepeats {
-    /// `None` unless some estimate is above 0. Each comes from `trials_each` trials.
+    /// The mean of the `estimates`, each of which comes from `trials_each` trials. It is `None`
+    /// unless some estimate is above 0.
     pub fn of(estimates: &[f64], trials_each: u64, confidence: Confidence) -> Option<Self> {
         let count = estimates.len() as f64;
-        let mean = Some(estimates.iter().sum::<f64>() / count).filter(|&mean| mean > 0.0)?;
-        // As multiples of the mean, since the square of a tiny number is 0.
-        let squares: f64 = estimates.iter().map(|it| (it / mean) * (it / mean)).sum();
+        let mean = estimates.iter().sum::<f64>() / count;
+        if mean.is_nan() || mean <= 0.0 {
+            return None;
+        }
+        // The estimates are taken as multiples of the mean, since the square of a tiny number is 0.
+        let squares: f64 =
+            estimates.iter().map(|estimate| (estimate / mean) * (estimate / mean)).sum();
         let effective_repeats = count * count / squares;
         let rate = mean.min(1.0);
         // One estimate alone does not show how much they differ.
@@ -44,9 +50,10 @@ impl MeanOfRepeats {
             return Some(MeanOfRepeats { rate, low: None, high: None, effective_repeats });
         }
 
+        // The error is relative to the mean, so the ends are factors of it.
         let variance = (squares - count).max(0.0) / (count * (count - 1.0));
-        let grain = 1.0 / (count * trials_each as f64);
-        let error = (variance + UNSEEN_TRIALS * grain * grain).sqrt();
+        let one_trial = 1.0 / (count * trials_each as f64);
+        let error = (variance + UNSEEN_TRIALS * one_trial * one_trial).sqrt();
         let down = critical_value((effective_repeats - 1.0).max(1.0), confidence) * error;
         let up = down + SKEW * (error - SMALL_ERROR).max(0.0);
         Some(MeanOfRepeats {

@@ -1,11 +1,19 @@
-//! Student's t distribution and Fisher's F, through `libm` so that every machine gets the same digits.
+//! Student's t distribution and Fisher's F distribution, both by way of the beta distribution.
 
 use libm::{erfc, exp, lgamma, log, log1p};
 
-use super::Confidence;
+use crate::stats::Confidence;
 
 /// From here on the distribution is taken as normal, which moves [`critical_value`] by 0.0001%.
 const NORMAL_FROM: f64 = 1e6;
+
+/// Newton's method ends after so many steps, or at a step that is this share of its result.
+const MOST_NEWTON_STEPS: usize = 100;
+const NEWTON_TOLERANCE: f64 = 1e-8;
+
+/// A continued fraction ends at this term, or at one that changes it by this share.
+const LAST_TERM: u32 = 9_999;
+const FRACTION_TOLERANCE: f64 = 1e-15;
 
 /// The probability that a t variable with `freedom` degrees of freedom exceeds `t` in size.
 pub(crate) fn two_sided_tail(t: f64, freedom: f64) -> f64 {
@@ -17,11 +25,12 @@ pub(crate) fn two_sided_tail(t: f64, freedom: f64) -> f64 {
 
 /// The tail of Fisher's F distribution: the chance that so many `added` directions explain this `share`
 /// of some normal errors' squares or more, when `freedom` directions are left.
-pub(super) fn f_tail(share: f64, added: f64, freedom: f64) -> f64 {
+pub(crate) fn f_tail(share: f64, added: f64, freedom: f64) -> f64 {
     beta_below(freedom / 2.0, added / 2.0, 1.0 - share, share)
 }
 
-/// The chance that a beta variable is below `x`, where `rest` is 1 - x.
+/// The chance that a beta variable is below `x`. `rest` is 1 - x, which the caller can give more
+/// accurately than a subtraction would.
 fn beta_below(a: f64, b: f64, x: f64, rest: f64) -> f64 {
     // The fraction converges quickly on one side of the mean, and symmetry gives the other.
     if x < (a + 1.0) / (a + b + 2.0) {
@@ -37,14 +46,15 @@ pub(crate) fn critical_value(freedom: f64, confidence: Confidence) -> f64 {
         return confidence.z;
     }
     let half = (freedom + 1.0) / 2.0;
-    let peak = lgamma(half) - lgamma(freedom / 2.0) - log(freedom * std::f64::consts::PI) / 2.0;
+    let log_peak_density =
+        lgamma(half) - lgamma(freedom / 2.0) - log(freedom * std::f64::consts::PI) / 2.0;
     // The tail is convex, so Newton's method climbs to the point from below.
     let mut t = confidence.z;
-    for _ in 0..100 {
-        let density = exp(peak - half * log1p(t * t / freedom));
+    for _ in 0..MOST_NEWTON_STEPS {
+        let density = exp(log_peak_density - half * log1p(t * t / freedom));
         let step = (two_sided_tail(t, freedom) - confidence.tail) / (2.0 * density);
         t += step;
-        if step < 1e-8 * t {
+        if step < NEWTON_TOLERANCE * t {
             break;
         }
     }
@@ -59,14 +69,16 @@ fn incomplete_beta(a: f64, b: f64, x: f64, rest: f64) -> f64 {
         let top = if index % 2 == 1 { -(a + m) * (a + b + m) } else { m * (b - m) };
         top * x / ((a + f64::from(index) - 1.0) * (a + f64::from(index)))
     };
+    // Lentz's method: `upper` is the ratio of successive numerators, and `lower` the inverse ratio of
+    // successive denominators.
     let mut fraction = 1.0;
     let mut upper = 1.0;
     let mut lower = 0.0;
-    for index in 1..10_000 {
+    for index in 1..=LAST_TERM {
         upper = 1.0 + numerator(index) / upper;
         lower = 1.0 / (1.0 + numerator(index) * lower);
         fraction *= upper * lower;
-        if index % 2 == 1 && (upper * lower - 1.0).abs() < 1e-15 {
+        if index % 2 == 1 && (upper * lower - 1.0).abs() < FRACTION_TOLERANCE {
             break;
         }
     }

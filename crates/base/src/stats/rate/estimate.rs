@@ -1,6 +1,6 @@
-//! A rate with its interval.
+//! A rate with its interval, and the steps by which that interval is made and widened.
 
-use super::Confidence;
+use crate::stats::Confidence;
 
 /// A rate and its interval.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -8,7 +8,8 @@ pub struct Estimate {
     pub rate: f64,
     pub low: f64,
     pub high: f64,
-    /// The sample size behind the interval; none if the rate is exact.
+    /// The number of independent trials that would give so wide an interval. An exact rate has
+    /// none.
     pub effective_size: Option<f64>,
 }
 
@@ -18,31 +19,34 @@ impl Estimate {
         Estimate { rate, low: rate, high: rate, effective_size: None }
     }
 
-    pub(super) fn wilson(rate: f64, size: f64, Confidence { z, .. }: Confidence) -> Estimate {
+    /// Wilson's score interval for a rate from `size` independent trials.
+    pub(crate) fn wilson(rate: f64, size: f64, confidence: Confidence) -> Estimate {
+        let z = confidence.z;
+        // How strongly the centre is drawn from the rate towards a half.
         let pull = z * z / size;
         let centre = (rate + pull / 2.0) / (1.0 + pull);
-        let half = (pull * (rate * (1.0 - rate) + pull / 4.0)).sqrt() / (1.0 + pull);
+        let half_width = (pull * (rate * (1.0 - rate) + pull / 4.0)).sqrt() / (1.0 + pull);
         // Rounding must not leave a rate of 0 or 1 outside its own interval.
-        let low = if rate == 0.0 { 0.0 } else { centre - half };
-        let high = if rate == 1.0 { 1.0 } else { centre + half };
+        let low = if rate == 0.0 { 0.0 } else { centre - half_width };
+        let high = if rate == 1.0 { 1.0 } else { centre + half_width };
         Estimate { rate, low, high, effective_size: Some(size) }
     }
 
     /// Moves an end that is near 0 or 1 out to Poisson's two-sided limit, since Wilson's interval leaves
     /// too little room for a few events to have been luck. The events need not be a whole number.
-    pub(super) fn allowing_for_luck(mut self, trials: f64, confidence: Confidence) -> Estimate {
+    pub(crate) fn allowing_for_luck(mut self, trials: f64, confidence: Confidence) -> Estimate {
         let size = self.effective_size.map_or(trials, |size| size.max(trials));
-        let least = |rate: f64| {
+        let lowest_rate = |rate: f64| {
             let events = poisson_lower_limit(rate * size, confidence);
             events / (events + (1.0 - rate) * size)
         };
-        self.low = self.low.min(least(self.rate));
-        self.high = self.high.max(1.0 - least(1.0 - self.rate));
+        self.low = self.low.min(lowest_rate(self.rate));
+        self.high = self.high.max(1.0 - lowest_rate(1.0 - self.rate));
         self
     }
 
     /// Widens the interval until it holds this `rate`.
-    pub(super) fn reach(&mut self, rate: f64) {
+    pub(crate) fn reach(&mut self, rate: f64) {
         let rate = rate.clamp(0.0, 1.0);
         self.low = self.low.min(rate);
         self.high = self.high.max(rate);
@@ -59,8 +63,9 @@ impl Estimate {
     }
 }
 
-/// The mean under which so many `events` or more are seen as often as an interval may miss on one side.
-/// The cube root of a gamma variable is nearly normal, and this errs on the low side.
+/// The lower limit of a Poisson mean: the mean under which so many `events` or more are seen as
+/// often as an interval may miss on one side. It uses the approximation that the cube root of a
+/// gamma variable is normal, which errs on the low side.
 fn poisson_lower_limit(events: f64, confidence: Confidence) -> f64 {
     if events < 0.5 {
         return 0.0;

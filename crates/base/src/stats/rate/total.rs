@@ -8,7 +8,7 @@
 
 use std::collections::BTreeMap;
 
-use super::Confidence;
+use crate::stats::Confidence;
 use crate::{Error, Result};
 
 /// How an estimate was measured.
@@ -17,60 +17,89 @@ pub struct Sample {
     /// The number of independent trials that it is worth, if it is a rate and that is known.
     pub size: Option<f64>,
     pub confidence: Confidence,
-    /// Estimates from one stream of chance may err together, and are taken to.
+    /// Names the random numbers that it used. Estimates that used the same ones may err together,
+    /// and are assumed to.
     pub stream: String,
 }
 
-#[derive(Clone, Debug, Default)]
-pub struct Total {
-    pub count: f64,
-    sum: f64,
-    /// The sums of the parts' ends, which would be the interval if all erred together.
-    widest: [f64; 2],
-    /// For each stream: its standard error times z, and its shift.
-    streams: BTreeMap<String, [f64; 2]>,
-    confidence: Option<Confidence>,
-}
-
-impl Total {
-    pub fn add(&mut self, value: f64, [low, high]: [f64; 2], sample: Sample) -> Result<()> {
-        let Sample { size, confidence: confidence @ Confidence { z, .. }, stream } = sample;
-        let known = *self.confidence.get_or_insert(confidence);
-        if known != confidence {
-            return Err(Error::new(format!(
-                "intervals of {known} and of {confidence} cannot be combined"
-            ))
-            .fix("give the sources one `confidence`, or keep one of them with `where`"));
-        }
-        self.count += 1.0;
-        self.sum += value;
-        self.widest = [self.widest[0] + low, self.widest[1] + high];
+impl Sample {
+    /// The standard error, times z, of a `value` that was measured in this way and has these ends.
+    fn error(&self, value: f64, low: f64, high: f64) -> f64 {
+        let z = self.confidence.z;
         let product = ((value - low) * (high - value)).max(0.0);
-        let error = match size {
+        match self.size {
             None => product.sqrt(),
-            // Wilson's product is too small for few trials, which many rows would not forgive.
+            // Wilson's product is too small for few trials, and over many rows that would add up.
             Some(size @ 2.0..) => (product * (size + z * z) / (size - 1.0)).sqrt(),
             // One trial shows no variance, so it gets the most that a rate can have.
             Some(size) => (high - low) * (size + z * z) / (2.0 * z),
-        };
+        }
+    }
+}
+
+/// A sum of estimates, with what is needed to give it an interval.
+#[derive(Clone, Debug, Default)]
+pub struct Total {
+    /// The number of estimates.
+    pub count: f64,
+    sum: f64,
+    /// The sums of the estimates' ends, which would be the interval if all erred together.
+    sum_of_lows: f64,
+    sum_of_highs: f64,
+    streams: BTreeMap<String, StreamSums>,
+    /// The level that all the estimates share, once there is one.
+    confidence: Option<Confidence>,
+}
+
+/// Sums over the estimates of one [stream](Sample::stream).
+#[derive(Clone, Copy, Debug, Default)]
+struct StreamSums {
+    /// Their standard errors, times z.
+    error: f64,
+    /// How far the middles of their intervals lie above their values.
+    shift: f64,
+}
+
+impl Total {
+    /// Adds an estimate with the low and high `ends` of its interval. It is refused if its level of
+    /// confidence differs from that of the others.
+    pub fn add(&mut self, value: f64, ends: [f64; 2], sample: Sample) -> Result<()> {
+        let confidence = sample.confidence;
+        let known = *self.confidence.get_or_insert(confidence);
+        if known != confidence {
+            let cause = format!("intervals of {known} and of {confidence} cannot be combined");
+            return Err(Error::new(cause)
+                .fix("give the sources one `confidence`, or keep one of them with `where`"));
+        }
+
+        let [low, high] = ends;
+        self.count += 1.0;
+        self.sum += value;
+        self.sum_of_lows += low;
+        self.sum_of_highs += high;
         if low < high {
-            let [errors, shifts] = self.streams.entry(stream).or_default();
-            *errors += error;
-            *shifts = *shifts + f64::midpoint(low, high) - value;
+            let error = sample.error(value, low, high);
+            let stream = self.streams.entry(sample.stream).or_default();
+            stream.error += error;
+            stream.shift = stream.shift + f64::midpoint(low, high) - value;
         }
         Ok(())
     }
 
-    /// That of the sum, unless it has no parts.
+    /// The interval of the sum, unless nothing has been added.
     pub fn interval(&self) -> Option<[f64; 2]> {
-        let spread: f64 = self.streams.values().map(|[error, _]| error * error).sum();
-        let shifts = || self.streams.values().map(|&[_, shift]| shift);
-        let [down, up] =
-            [shifts().reduce(f64::min), shifts().reduce(f64::max)].map(Option::unwrap_or_default);
-        let reach = |shift: f64| (shift * shift + spread).sqrt();
-        let low = (self.sum + down - reach(down)).max(self.widest[0]);
-        let high = (self.sum + up + reach(up)).min(self.widest[1]);
-        (self.count > 0.0).then_some([low, high])
+        if self.count == 0.0 {
+            return None;
+        }
+        let squared_error: f64 = self.streams.values().map(|sums| sums.error * sums.error).sum();
+        let reach = |shift: f64| (shift * shift + squared_error).sqrt();
+        // Each end takes the shift that moves it furthest out.
+        let shifts = || self.streams.values().map(|sums| sums.shift);
+        let down = shifts().reduce(f64::min).unwrap_or(0.0);
+        let up = shifts().reduce(f64::max).unwrap_or(0.0);
+        let low = (self.sum + down - reach(down)).max(self.sum_of_lows);
+        let high = (self.sum + up + reach(up)).min(self.sum_of_highs);
+        Some([low, high])
     }
 }
 
@@ -84,6 +113,8 @@ mod tests {
         Sample { stream: name.into(), ..Sample::default() }
     }
 
+    /// The interval of the mean rate of independent rows, each given as its successes and its
+    /// trials.
     fn of_counts(counts: impl Iterator<Item = (u32, u32)>) -> [f64; 2] {
         let mut total = Total::default();
         for (successes, trials) in counts {
@@ -105,8 +136,8 @@ mod tests {
         // One stream's errors add as they are.
         total.add(0.0, [-3.0, 3.0], stream("c")).unwrap();
         assert_eq!(total.interval(), Some([11.0, 21.0]));
-        let own = Estimate::wilson(0.3, 10.0, Confidence::USUAL);
-        assert_eq!(of_counts([(3, 10)].into_iter()), [own.low, own.high]);
+        let alone = Estimate::wilson(0.3, 10.0, Confidence::USUAL);
+        assert_eq!(of_counts([(3, 10)].into_iter()), [alone.low, alone.high]);
     }
 
     #[test]
@@ -122,7 +153,7 @@ mod tests {
     #[test]
     fn the_mean_of_rates_is_covered_from_one_trial_up_and_near_either_end() {
         let mut mix = SplitMix::new(1);
-        for (boards, trials, ends) in [
+        for (rows, trials, ends) in [
             (30, 1, [0.1, 0.9]),
             (30, 2, [0.5, 0.5]),
             (30, 5, [0.0, 1.0]),
@@ -131,17 +162,17 @@ mod tests {
             (20, 100, [0.001, 0.02]),
             (20, 100, [0.95, 0.999]),
         ] {
-            let step = (ends[1] - ends[0]) / f64::from(boards - 1);
+            let step = (ends[1] - ends[0]) / f64::from(rows - 1);
             let covers = |_: &u32| {
-                let [low, high] = of_counts((0..boards).map(|board| {
-                    let rate = ends[0] + step * f64::from(board);
+                let [low, high] = of_counts((0..rows).map(|row| {
+                    let rate = ends[0] + step * f64::from(row);
                     ((0..trials).filter(|_| mix.uniform() < rate).count() as u32, trials)
                 }));
                 (low..=high).contains(&f64::midpoint(ends[0], ends[1]))
             };
             let covered = (0..2000).filter(covers).count();
-            println!("{boards} boards of {trials} trials, {ends:?}: {covered} of 2,000");
-            assert!(covered >= 1860, "{covered}: {boards}, {trials}, {ends:?}");
+            println!("{rows} rows of {trials} trials, {ends:?}: {covered} of 2,000");
+            assert!(covered >= 1860, "{covered}: {rows}, {trials}, {ends:?}");
         }
     }
 }

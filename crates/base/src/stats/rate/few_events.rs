@@ -4,24 +4,26 @@
 //! Wilson's 95% interval covers as seldom as 84% of the time. Each end is therefore moved out to the
 //! exact one-sided limit, if that is further, so that no end alone misses more than the interval may.
 
-use libm::{exp, log1p};
-
-use super::{Confidence, Proportion};
+use crate::stats::distributions::binomial::chance_at_which_at_most;
+use crate::stats::{Confidence, Proportion};
 
 /// How many fewer successes, and how many more, might truly be expected than were counted.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Luck {
+pub(crate) struct CountMargins {
     pub fewer: f64,
     pub more: f64,
 }
 
-impl Luck {
-    /// It is none at all if both outcomes are so frequent that a normal interval reaches further.
-    pub fn of(counts: Proportion, confidence: Confidence) -> Luck {
+impl CountMargins {
+    /// The margins of these counts. They are 0 if both outcomes are so frequent that a normal
+    /// interval reaches further anyway.
+    pub fn of(counts: Proportion, confidence: Confidence) -> CountMargins {
+        // The events are whichever outcome is rarer.
         let events = counts.successes.min(counts.failures());
-        // The exact limits fall inside Wilson's at about z⁴ events, and inside a symmetric interval at twice that.
+        // The exact limits fall inside Wilson's at about z⁴ events, and inside a symmetric interval
+        // at twice that.
         if counts.trials == 0 || events as f64 > 2.0 * confidence.z.powi(4) {
-            return Luck::default();
+            return CountMargins::default();
         }
         let trials = counts.trials as f64;
         let lowest = match events {
@@ -32,41 +34,11 @@ impl Luck {
         let fewer_events = (events as f64 - lowest * trials).max(0.0);
         let more_events = (highest * trials - events as f64).max(0.0);
         if events == counts.successes {
-            Luck { fewer: fewer_events, more: more_events }
+            CountMargins { fewer: fewer_events, more: more_events }
         } else {
-            Luck { fewer: more_events, more: fewer_events }
+            CountMargins { fewer: more_events, more: fewer_events }
         }
     }
-}
-
-/// The chance of an event at which at most so many `events` happen with this `probability`.
-fn chance_at_which_at_most(events: u64, trials: f64, probability: f64) -> f64 {
-    let mut low = 0.0;
-    // At this chance so few events are less likely than any interval's miss.
-    let mut high = ((2.0 * events as f64 + 50.0) / trials).min(1.0);
-    for _ in 0..70 {
-        let middle = f64::midpoint(low, high);
-        if at_most(events, trials, middle) > probability {
-            low = middle;
-        } else {
-            high = middle;
-        }
-    }
-    f64::midpoint(low, high)
-}
-
-/// The binomial distribution function. The terms are added as logarithms' exponentials, since the
-/// first can be too small for a real while the last is not.
-fn at_most(events: u64, trials: f64, chance: f64) -> f64 {
-    let log_odds = libm::log(chance) - log1p(-chance);
-    let mut log_term = trials * log1p(-chance);
-    let mut sum = exp(log_term);
-    for count in 1..=events {
-        let count = count as f64;
-        log_term += log_odds + libm::log((trials - count + 1.0) / count);
-        sum += exp(log_term);
-    }
-    sum
 }
 
 #[cfg(test)]
@@ -74,8 +46,8 @@ mod tests {
     use super::*;
 
     fn limits(successes: u64, trials: u64) -> [f64; 2] {
-        let luck = Luck::of(Proportion { successes, trials }, Confidence::USUAL);
-        [successes as f64 - luck.fewer, successes as f64 + luck.more]
+        let margins = CountMargins::of(Proportion { successes, trials }, Confidence::USUAL);
+        [successes as f64 - margins.fewer, successes as f64 + margins.more]
     }
 
     /// The expected values are SciPy's quantiles of the beta and gamma distributions.

@@ -3,19 +3,26 @@
 //! Rare successes or failures tend to gather in a few strata. A sample that misses those has both
 //! too low a count and too low a variance, so the plain t interval often misses.
 
-/// The weights in the distance of a missed stratum were chosen by simulation, from the rates of each
-/// start of real boards. With less, ten starts of 20x20 too often leave no room for the bad ones in
-/// its middle; with more, intervals pass twice the width that they need.
+// These three weights were chosen by simulation from the measured rates of real strata. With less,
+// a sample of ten too often leaves no room for the bad strata that it missed. With more, intervals
+// pass twice the width that they need.
+
+/// A missed stratum is supposed to lie this many standard deviations of the strata away.
 const DEVIATIONS: f64 = 2.0;
+
+/// The same, on the side that has more of the rarer outcome.
 const DEVIATIONS_OF_RARER_OUTCOME: f64 = 4.0;
+
+/// The weight of a further term, which matters when the strata differ by as much as their rate.
 const SKEW: f64 = 3.0;
 
-/// So many strata miss a fifth of the whole in one sample out of ten.
+/// A sample of so many strata misses a given fifth of the population about one time in ten.
 const FEW_STRATA: f64 = 10.0;
 
 /// How much the sampled strata differ.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Scatter {
+pub(crate) struct Scatter {
+    /// The number of strata in the sample.
     pub strata: f64,
     /// The variance between their measured rates.
     pub between: f64,
@@ -32,11 +39,12 @@ impl Scatter {
         self.distance(self.between - self.by_chance, DEVIATIONS)
     }
 
-    /// The same for a stratum that has more of the rarer outcome, which can be much further off. A few
-    /// strata cannot show that their scatter is all chance, so only half of chance is taken from it.
+    /// How far off a missed stratum is supposed to be if it has more of the rarer outcome, which
+    /// can be much further. A few strata cannot show that their scatter is all chance, so only half
+    /// of what chance explains is taken from it.
     ///
-    /// This fades in a large sample, which seldom misses a whole region, and below one event a stratum,
-    /// where the small count already makes an interval wide.
+    /// The extra distance fades in a large sample, which seldom misses a whole region. It also
+    /// fades below one event a stratum, where the small count already makes an interval wide.
     pub fn far_unseen_distance(self) -> f64 {
         let events_each = self.spread * self.spread / self.by_chance;
         let weight = (events_each.min(1.0) * (FEW_STRATA / self.strata).min(1.0)).powi(2);
@@ -44,7 +52,8 @@ impl Scatter {
         self.distance(excess, DEVIATIONS + weight * (DEVIATIONS_OF_RARER_OUTCOME - DEVIATIONS))
     }
 
-    /// It never passes the standard deviation of one trial.
+    /// The distance for an `excess` of variance over what chance explains. It is never more than
+    /// the standard deviation of one trial.
     fn distance(self, excess: f64, deviations: f64) -> f64 {
         if excess <= 0.0 || self.spread == 0.0 {
             return 0.0;

@@ -7,12 +7,14 @@ use crate::named_enum;
 pub const LEAST_P_VALUE: f64 = 1e-12;
 
 named_enum! {
+    /// How a rate stands against the baseline's.
     pub enum Verdict {
-        Baseline = "baseline",
+        /// It is the baseline itself.        Baseline = "baseline",
         Better = "better",
         Worse = "worse",
         /// Only an exact difference can show this.
         Equal = "equal",
+        /// Any difference is within what chance explains.
         Undetected = "no detectable difference",
     }
 }

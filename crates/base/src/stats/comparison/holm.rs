@@ -7,8 +7,8 @@ pub fn holm<'a>(p_values: impl Iterator<Item = &'a mut f64>) {
     ascending.sort_by(|a, b| a.total_cmp(b));
     let count = ascending.len();
     let mut highest = 0.0f64;
-    for (passed, p_value) in ascending.into_iter().enumerate() {
-        highest = highest.max(*p_value * (count - passed) as f64);
+    for (smaller_count, p_value) in ascending.into_iter().enumerate() {
+        highest = highest.max(*p_value * (count - smaller_count) as f64);
         *p_value = highest.min(1.0);
     }
 }

@@ -4,8 +4,8 @@
 //! So a variance is either taken between strata, where it includes whatever correlation there is,
 //! or bounded by supposing that as many pairs disagree as the totals allow.
 
-use super::unseen::Scatter;
-use super::{Confidence, Proportion, critical_value, two_sided_tail};
+use crate::stats::rate::unseen::Scatter;
+use crate::stats::{Confidence, Proportion, critical_value, two_sided_tail};
 
 /// Every variance is raised as if this many more pairs had disagreed. With few disagreements or
 /// none, that keeps the test as cautious as a sign test, and gives the interval width.
@@ -27,9 +27,10 @@ pub const ROUNDING: f64 = 1e-13;
 #[derive(Clone, Copy, Debug)]
 pub struct Pool {
     pub total: Proportion,
-    /// The number of independent pieces: trials, or strata if those were sampled.
+    /// The number of independent observations: its trials, or its strata if those were sampled.
     pub pieces: u64,
-    /// The sample size behind its interval; none if the rate is exact.
+    /// The number of independent trials that would give so wide an interval. An exact rate has
+    /// none.
     pub effective_size: Option<f64>,
 }
 
@@ -37,37 +38,47 @@ pub struct Pool {
 #[derive(Clone, Copy, Debug)]
 pub struct Contrast {
     pub difference: f64,
-    /// None if the difference is exact.
-    noise: Option<Noise>,
+    /// An exact difference has none.
+    noise: Option<ContrastNoise>,
 }
 
+/// How uncertain a difference is.
 #[derive(Clone, Copy, Debug)]
-struct Noise {
+struct ContrastNoise {
     /// On average, at least the variance of the difference.
     variance: f64,
+    /// The degrees of freedom of that variance.
     freedom: f64,
     /// How far one more disagreement would move the difference.
     grain: f64,
-    /// Replaces the grain for a sample in which one side always had the same outcome. Nothing then
-    /// shows how its strata differ, so a missed one might disagree in every trial.
-    grain_without_scale: Option<f64>,
+    /// The grain to use instead if one side of a sample always had the same outcome. Nothing then
+    /// shows how its strata differ, so a missed stratum might disagree in every trial.
+    worst_grain: Option<f64>,
 }
 
 impl Contrast {
+    /// A difference that involves no chance.
     pub fn exact(difference: f64) -> Contrast {
         Contrast { difference, noise: None }
     }
 
     fn noisy(difference: f64, variance: f64, freedom: f64, grain: f64) -> Contrast {
-        let noise = Noise { variance, freedom: freedom.max(1.0), grain, grain_without_scale: None };
+        let noise = ContrastNoise { variance, freedom: freedom.max(1.0), grain, worst_grain: None };
         Contrast { difference, noise: Some(noise) }
     }
 
-    fn without_scale(self, grain_without_scale: Option<f64>) -> Contrast {
-        Contrast { noise: self.noise.map(|noise| Noise { grain_without_scale, ..noise }), ..self }
+    /// Allows for a sample of so many `strata` in which one of the `totals` has only one outcome.
+    fn allowing_for_constant_side(mut self, totals: [Proportion; 2], strata: f64) -> Contrast {
+        if let Some(noise) = &mut self.noise
+            && totals.into_iter().any(Proportion::is_constant)
+        {
+            noise.worst_grain = Some(1.0 / strata);
+        }
+        self
     }
 
-    /// Trials of every stratum of interest. A side that is not random has one trial in each.
+    /// The contrast from trials of every stratum of interest, given the counts of both sides in
+    /// each. A side whose outcomes are not random has one trial in each stratum.
     pub fn stratified(pairs: &[[Proportion; 2]], are_random: [bool; 2]) -> Contrast {
         let random_sides = [0, 1].into_iter().filter(|&side| are_random[side]);
         let fewest = random_sides.map(|side| pairs[0][side].trials).min().unwrap_or(1);
@@ -79,6 +90,8 @@ impl Contrast {
         if trials == 1.0 {
             return paired;
         }
+
+        // The variance if, in each stratum, as many pairs disagreed as its counts allow.
         let spreads = pairs.iter().map(|[a, b]| widest_spread(a.rate(), b.rate()));
         let bound = spreads.sum::<f64>() / (count * count * (trials_each(pairs) - 1.0))
             + pairs.iter().copied().map(unpaired_variance).sum::<f64>() / (count * count);
@@ -89,7 +102,8 @@ impl Contrast {
         Contrast::noisy(difference, bound, count * (trials - 1.0), grain)
     }
 
-    /// A random sample of strata. Each is one observation, however many trials it has.
+    /// The contrast from a random sample of strata. Each stratum is one observation, however many
+    /// trials it has.
     pub fn clustered(pairs: &[[Proportion; 2]]) -> Contrast {
         let count = pairs.len() as f64;
         let differences = differences(pairs);
@@ -98,29 +112,31 @@ impl Contrast {
             successes: pairs.iter().map(|pair| pair[side].successes).sum(),
             trials: pairs.iter().map(|pair| pair[side].trials).sum(),
         });
+
         let chance = pairs.iter().flatten().map(|side| side.variance_of_rate()).sum::<f64>();
         let spread = totals[0].spread().max(totals[1].spread());
         let scatter =
             Scatter { strata: count, between: variance * count, by_chance: chance / count, spread };
-        // At this step the unseen pairs add as much variance as one stratum at that distance.
+
+        // One more disagreeing stratum is supposed to differ by the largest of three steps. At the first,
+        // the unseen pairs add as much variance as one stratum at the distance of a missed one.
         let unseen = scatter.far_unseen_distance() / UNSEEN_PAIRS.sqrt();
         let one_trial = 1.0 / pairs[0][0].trials.min(pairs[0][1].trials) as f64;
         let mut usual = usual_size(&differences);
         if look_alike(count, totals, variance * count * count, chance) {
-            // Or the guard would keep the interval wide however many trials there were.
+            // Without this limit, the interval would stay wide however many trials there were.
             let deviations = differences.iter().map(|each| (each - difference).abs());
             usual = usual.min(deviations.fold(0.0, f64::max));
         }
         let step = usual.max(unseen).max(one_trial);
         Contrast::noisy(difference, variance, count - 1.0, step / count)
-            .without_scale(totals.into_iter().any(Proportion::is_constant).then_some(1.0 / count))
+            .allowing_for_constant_side(totals, count)
     }
 
-    /// Two pools of the same strata.
+    /// The contrast of two rates over the same strata, when only their totals are known.
     pub fn pooled(a: Pool, b: Pool) -> Contrast {
         let totals = [a.total, b.total];
-        let [rate_a, rate_b] = totals.map(Proportion::rate);
-        let difference = rate_a - rate_b;
+        let difference = a.total.rate() - b.total.rate();
         let Some(grain) = [a, b].into_iter().filter_map(Pool::grain).max_by(f64::total_cmp) else {
             return Contrast::exact(difference);
         };
@@ -128,34 +144,30 @@ impl Contrast {
         if pieces == 1.0 {
             return Contrast::noisy(difference, difference * difference, 1.0, 1.0);
         }
-        let error = |Pool { total, effective_size, .. }| {
-            effective_size.map_or(0.0, |size| (total.spread() / size).sqrt())
-        };
-        // Two bounds that hold under any correlation.
-        let opposed = (error(a) + error(b)) * (error(a) + error(b));
-        let widest = widest_spread(rate_a, rate_b) / (pieces - 1.0);
-        if pieces == a.total.trials.max(b.total.trials) as f64 {
-            let (unpaired, fewest) = match a.effective_size.and(b.effective_size) {
-                Some(_) => (unpaired_variance(totals), a.pieces.min(b.pieces) as f64),
-                None => (0.0, pieces),
-            };
-            return Contrast::noisy(
-                difference,
-                opposed.min(widest + unpaired),
-                fewest - 1.0,
-                grain,
-            );
+
+        // Two bounds on the variance hold under any correlation: that the errors are opposed, and that
+        // as many pairs disagree as the totals allow.
+        let opposed = (a.error() + b.error()) * (a.error() + b.error());
+        let widest = widest_spread(a.total.rate(), b.total.rate()) / (pieces - 1.0);
+
+        let are_pieces_trials = pieces == a.total.trials.max(b.total.trials) as f64;
+        if are_pieces_trials {
+            let are_both_random = a.effective_size.is_some() && b.effective_size.is_some();
+            let unpaired = if are_both_random { unpaired_variance(totals) } else { 0.0 };
+            let fewest = if are_both_random { a.pieces.min(b.pieces) as f64 } else { pieces };
+            let variance = opposed.min(widest + unpaired);
+            return Contrast::noisy(difference, variance, fewest - 1.0, grain);
         }
-        let variance = opposed.min(widest);
+
         // The pieces are sampled strata. How they differ is already in the effective sizes.
-        let by_chance = |total: Proportion| total.spread() / total.trials as f64;
         let is_alike = |pool: Pool| {
-            look_alike(pieces, totals, error(pool) * error(pool), by_chance(pool.total))
+            let by_chance = pool.total.spread() / pool.total.trials as f64;
+            look_alike(pieces, totals, pool.error() * pool.error(), by_chance)
         };
         let usual = if is_alike(a) && is_alike(b) { 0.0 } else { difference.abs() };
         let grain = grain.max(usual / pieces);
-        Contrast::noisy(difference, variance, pieces - 1.0, grain)
-            .without_scale(totals.into_iter().any(Proportion::is_constant).then_some(1.0 / pieces))
+        Contrast::noisy(difference, opposed.min(widest), pieces - 1.0, grain)
+            .allowing_for_constant_side(totals, pieces)
     }
 
     /// The plain mean of independent contrasts, with Satterthwaite's degrees of freedom.
@@ -174,19 +186,28 @@ impl Contrast {
         } else {
             noises().map(|noise| noise.freedom).sum()
         };
-        // One part that has a scale lends it to the rest, or they would hide any rare difference.
-        let without_scale =
-            noises().try_fold(0.0, |most, noise| Some(noise.grain_without_scale?.max(most)));
-        Contrast::noisy(difference, variance / (count * count), freedom, grain / count)
-            .without_scale(without_scale.map(|grain| grain / count))
+
+        // The worst grain applies only if every part has one. Otherwise the parts without a success or
+        // without a failure would hide any rare difference in the others.
+        let worst_grain = noises().try_fold(0.0, |most, noise| Some(noise.worst_grain?.max(most)));
+        let noise = ContrastNoise {
+            variance: variance / (count * count),
+            freedom: freedom.max(1.0),
+            grain: grain / count,
+            worst_grain: worst_grain.map(|grain| grain / count),
+        };
+        Contrast { difference, noise: Some(noise) }
     }
 
     /// The ends of its interval.
     pub fn interval(self, confidence: Confidence) -> [f64; 2] {
-        let half = self
-            .noise
-            .map_or(0.0, |noise| critical_value(noise.freedom, confidence) * noise.error());
-        [-half, half].map(|offset| (self.difference + offset).clamp(-1.0, 1.0))
+        let half_width = match self.noise {
+            Some(noise) => critical_value(noise.freedom, confidence) * noise.error(),
+            None => 0.0,
+        };
+        let low = self.difference - half_width;
+        let high = self.difference + half_width;
+        [low.clamp(-1.0, 1.0), high.clamp(-1.0, 1.0)]
     }
 
     /// The two-sided p-value of "the rates are equal", unless the difference is exact.
@@ -195,14 +216,19 @@ impl Contrast {
     }
 }
 
-impl Noise {
+impl ContrastNoise {
+    /// The standard error of the difference, with the allowance for unseen pairs.
     fn error(self) -> f64 {
-        let grain = self.grain_without_scale.unwrap_or(self.grain);
+        let grain = self.worst_grain.unwrap_or(self.grain);
         (self.variance + UNSEEN_PAIRS * grain * grain).sqrt()
     }
 }
 
 impl Pool {
+    /// The standard error of the rate, which is 0 if it is exact.
+    fn error(self) -> f64 {
+        self.effective_size.map_or(0.0, |size| (self.total.spread() / size).sqrt())
+    }
     /// How far one more success would move the rate, unless it is exact.
     fn grain(self) -> Option<f64> {
         let size = self.effective_size?;
@@ -213,8 +239,9 @@ impl Pool {
 
 /// The usual size of a stratum's difference, among those that have one.
 fn usual_size(differences: &[f64]) -> f64 {
-    let sum_of = |f: fn(f64) -> f64| differences.iter().copied().map(f).sum::<f64>();
-    sum_of(|d| d * d) / sum_of(f64::abs).max(ROUNDING)
+    let squares: f64 = differences.iter().map(|each| each * each).sum();
+    let sizes: f64 = differences.iter().map(|each| each.abs()).sum();
+    squares / sizes.max(ROUNDING)
 }
 
 /// Whether a sample of `count` strata is evidence that they are alike, given a `variance` that was
@@ -225,21 +252,25 @@ fn look_alike(count: f64, totals: [Proportion; 2], variance: f64, by_chance: f64
         && variance < ALIKE * by_chance
 }
 
+/// The trials in a stratum of the side that has more.
 fn trials_each(pairs: &[[Proportion; 2]]) -> f64 {
     pairs[0][0].trials.max(pairs[0][1].trials) as f64
 }
 
 /// What the variance of a difference gains because one side stopped after fewer trials.
-fn unpaired_variance([a, b]: [Proportion; 2]) -> f64 {
+fn unpaired_variance(sides: [Proportion; 2]) -> f64 {
+    let [a, b] = sides;
     let (fewer, more) = if a.trials < b.trials { (a, b) } else { (b, a) };
     fewer.variance_of_rate() * (1.0 - fewer.trials as f64 / more.trials as f64)
 }
 
+/// For each stratum, the first side's rate less the second's.
 fn differences(pairs: &[[Proportion; 2]]) -> Vec<f64> {
     pairs.iter().map(|[a, b]| a.rate() - b.rate()).collect()
 }
 
-/// A lone value gives its square, which is on average no less than its variance.
+/// The mean of some values, and the variance of that mean. For a lone value that is its square,
+/// which is on average no less than its variance.
 fn mean_and_its_variance(values: &[f64]) -> (f64, f64) {
     let count = values.len() as f64;
     let mean = values.iter().sum::<f64>() / count;
@@ -291,8 +322,8 @@ mod tests {
     #[test]
     fn a_part_without_a_success_does_not_hide_a_rare_difference_in_another() {
         let rare = [[75, 7], [30, 2], [49, 6], [15, 1]].repeat(5);
-        let [rare, none] = [rare, vec![[0, 0]; 20]].map(|it| pairs(1_000_000, &it));
-        let [rare, none] = [rare, none].map(|pairs| Contrast::clustered(&pairs));
+        let rare = Contrast::clustered(&pairs(1_000_000, &rare));
+        let none = Contrast::clustered(&pairs(1_000_000, &[[0, 0]; 20]));
         let [low, high] = Contrast::mean(&[rare, none]).interval(Confidence::USUAL);
         assert!(0.0 < low && high < 1e-4, "{low} to {high}");
         // Three more strata might have disagreed throughout: 2.0930 √3 / 20.

@@ -5,13 +5,14 @@
 
 use std::fmt;
 
-use super::few_events::Luck;
+use super::few_events::CountMargins;
 use super::unseen::Scatter;
-use super::{Confidence, Estimate, Proportion, critical_value};
+use crate::stats::{Confidence, Estimate, Proportion, critical_value};
 
-/// The degrees of freedom given to the cautious guess that all strata are alike. They decide the
-/// variance when there is one trial in each, and fade as trials are added.
-const CAUTION: f64 = 4.0;
+/// The variance within strata is blended with the cautious guess that all strata are alike, which
+/// is given this many degrees of freedom. The guess decides when each stratum has one trial, and
+/// fades as trials are added.
+const PRIOR_FREEDOM: f64 = 4.0;
 
 /// How the trials were chosen. It displays as the name of its interval.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,7 +23,8 @@ pub enum Design {
     Single,
     /// Random trials of every stratum of interest.
     Stratified,
-    /// Some strata, drawn without replacement from `population`.
+    /// Some strata, drawn without replacement from a `population` of them. `is_random` says whether
+    /// the outcomes within a stratum involve chance.
     Clustered { population: u64, is_random: bool },
 }
 
@@ -37,18 +39,21 @@ impl fmt::Display for Design {
     }
 }
 
-/// The successes of some strata, summed exactly.
+/// The successes of some strata that have equally many trials, summed exactly.
 #[derive(Clone, Copy, Debug)]
 pub struct Strata {
     trials_each: u64,
+    /// The number of strata.
     count: u64,
     successes: u64,
+    /// The sum over the strata of the square of each one's successes.
     squared_successes: u128,
     /// The trials of the strata in which most of them succeed.
     mostly_successful: Proportion,
 }
 
 impl Strata {
+    /// Strata with these numbers of `successes`, out of `trials_each` trials in each.
     pub fn new(trials_each: u64, successes: impl IntoIterator<Item = u64>) -> Strata {
         let mut strata = Strata {
             trials_each,
@@ -74,7 +79,7 @@ impl Strata {
         }
     }
 
-    /// Spares a simulation the listing of millions of strata.
+    /// `count` strata of one trial each. This spares a simulation the listing of millions of them.
     #[cfg(test)]
     pub fn of_single_trials(count: u64, successes: u64) -> Strata {
         Strata {
@@ -113,12 +118,13 @@ impl Strata {
         })
     }
 
+    /// The estimate when every stratum was tried, so that only the variance within strata counts.
     fn of_all_strata(&self, confidence: Confidence) -> Estimate {
         let total = self.total();
         if total.is_constant() || self.trials_each == 1 {
             return of_independent_trials(total, confidence);
         }
-        let size = total.trials as f64 * total.spread() / self.within(total.spread());
+        let size = total.trials as f64 * total.spread() / self.variance_within(total.spread());
         let mut estimate = Estimate::wilson(total.rate(), size, confidence);
         // Where some strata nearly always succeed and others nearly always fail, the variance rests on
         // the few exceptions in each group, although both outcomes are frequent.
@@ -127,11 +133,12 @@ impl Strata {
             trials: total.trials - self.mostly_successful.trials,
         };
         for part in [total, self.mostly_successful, mostly_failing] {
-            allow_for(Luck::of(part, confidence), total, &mut estimate);
+            widen_by_margins(CountMargins::of(part, confidence), total, &mut estimate);
         }
         estimate
     }
 
+    /// The estimate when the strata are a sample, so that the variance between them counts too.
     fn of_sampled_strata(
         &self,
         population: u64,
@@ -141,28 +148,30 @@ impl Strata {
         let total = self.total();
         let rate = total.rate();
         let count = self.count as f64;
-        // Nothing shows how strata differ, and the unseen ones might be the opposite. That is no
-        // remote case: on 6x6 `pohl` always fails from 4 starts, and never from the other 32.
         if total.is_constant() || self.count == 1 {
-            let mut estimate = Estimate::wilson(rate, count, confidence);
-            let one_trial_each =
-                Proportion { successes: (rate * count).round() as u64, trials: self.count };
-            allow_for(Luck::of(one_trial_each, confidence), one_trial_each, &mut estimate);
-            return estimate.allowing_for_luck(total.trials as f64, confidence);
+            return self.of_strata_without_scatter(confidence);
         }
+
         let spread = total.spread();
-        let by_chance = if is_random { self.within(spread) / self.trials_each as f64 } else { 0.0 };
-        let scatter = Scatter { strata: count, between: self.between(), by_chance, spread };
-        let seen = count / population as f64;
+        let by_chance =
+            if is_random { self.variance_within(spread) / self.trials_each as f64 } else { 0.0 };
+        let scatter =
+            Scatter { strata: count, between: self.variance_between(), by_chance, spread };
+        let sampled_share = count / population as f64;
+        // Wilson's interval uses the normal distribution, and this factor turns that into Student's.
         let widening = critical_value(count - 1.0, confidence) / confidence.z;
         let with_missed_stratum_at = |distance: f64| {
             let between = scatter.between + distance * distance / (count - 1.0);
-            let variance = (between * (1.0 - seen) + by_chance * seen).max(by_chance) / count;
+            let variance = (between * (1.0 - sampled_share) + by_chance * sampled_share)
+                .max(by_chance)
+                / count;
             // No sample is less precise than one trial from each of its strata.
             let size = (spread / (variance * widening * widening)).max(count);
             Estimate::wilson(rate, size, confidence)
         };
+
         let mut estimate = with_missed_stratum_at(scatter.unseen_distance());
+        // The end that means more of the rarer outcome allows for a stratum that is further off.
         let cautious = with_missed_stratum_at(scatter.far_unseen_distance());
         if rate >= 0.5 {
             estimate.reach(cautious.low);
@@ -171,21 +180,39 @@ impl Strata {
             estimate.reach(cautious.high);
         }
         if estimate.effective_size.is_some_and(|size| size <= total.trials as f64) {
-            allow_for(Luck::of(total, confidence), total, &mut estimate);
+            widen_by_margins(CountMargins::of(total, confidence), total, &mut estimate);
         }
         estimate.allowing_for_luck(total.trials as f64, confidence)
     }
 
-    /// The variance of one trial about its stratum's rate.
-    fn within(&self, spread: f64) -> f64 {
+    /// The estimate from a sample that shows nothing of how strata differ, because it has one stratum
+    /// or one outcome. The unseen strata might be the opposite, so each stratum counts as one trial.
+    /// That does happen: a method may always fail in 4 strata out of 36, and never in the others.
+    fn of_strata_without_scatter(&self, confidence: Confidence) -> Estimate {
+        let total = self.total();
+        let count = self.count as f64;
+        let mut estimate = Estimate::wilson(total.rate(), count, confidence);
+        let successes = (total.rate() * count).round() as u64;
+        let one_trial_each = Proportion { successes, trials: self.count };
+        widen_by_margins(
+            CountMargins::of(one_trial_each, confidence),
+            one_trial_each,
+            &mut estimate,
+        );
+        estimate.allowing_for_luck(total.trials as f64, confidence)
+    }
+
+    /// The variance of one trial about its stratum's rate. `spread` is its variance about the rate
+    /// of all strata.
+    fn variance_within(&self, spread: f64) -> f64 {
         let each = u128::from(self.trials_each);
         let squares = (u128::from(self.successes) * each - self.squared_successes) as f64;
         let freedom = (self.trials() - self.count) as f64;
-        (squares / each as f64 + CAUTION * spread) / (freedom + CAUTION)
+        (squares / each as f64 + PRIOR_FREEDOM * spread) / (freedom + PRIOR_FREEDOM)
     }
 
     /// The variance of the strata's rates.
-    fn between(&self) -> f64 {
+    fn variance_between(&self) -> f64 {
         let count = u128::from(self.count);
         let each = self.trials_each as f64;
         let squares = count * self.squared_successes - u128::from(self.successes).pow(2);
@@ -193,23 +220,25 @@ impl Strata {
     }
 }
 
+/// Wilson's interval, widened to the exact limits if successes or failures are few.
 fn of_independent_trials(counts: Proportion, confidence: Confidence) -> Estimate {
     let mut estimate = Estimate::wilson(counts.rate(), counts.trials as f64, confidence);
-    allow_for(Luck::of(counts, confidence), counts, &mut estimate);
+    widen_by_margins(CountMargins::of(counts, confidence), counts, &mut estimate);
     estimate
 }
 
-/// Widens the `estimate` of a `total` to take in the `luck` of some of its trials.
-fn allow_for(luck: Luck, total: Proportion, estimate: &mut Estimate) {
+/// Widens the `estimate` of a `total` to take in the `margins` of some or all of its trials.
+fn widen_by_margins(margins: CountMargins, total: Proportion, estimate: &mut Estimate) {
     let trials = total.trials as f64;
-    estimate.reach(total.rate() - luck.fewer / trials);
-    estimate.reach(total.rate() + luck.more / trials);
+    estimate.reach(total.rate() - margins.fewer / trials);
+    estimate.reach(total.rate() + margins.more / trials);
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    /// The ends of the interval, to four places.
     fn ends(trials: u64, successes: &[u64], design: Design) -> (f64, f64) {
         let estimate = Strata::new(trials, successes.iter().copied())
             .estimate(design, Confidence::USUAL)
