@@ -63,7 +63,8 @@ fn open(path: &Path, limit: u64) -> Result<File> {
     Ok(file)
 }
 
-/// Like [`read_text`], for a source such as a pipe, whose length cannot be known beforehand.
+/// Reads text as [`read_text`] does, from a source such as a pipe, whose length cannot be known
+/// beforehand. `name` is its name in messages.
 pub fn read_text_from(source: impl Read, name: &Path, limit: u64) -> Result<String> {
     const GZIP_SIGNATURE: [u8; 2] = [0x1f, 0x8b];
     let failed = |error| Error::io("read", name, &error);

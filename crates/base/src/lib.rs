@@ -15,12 +15,14 @@
 //! ```
 //! use knightlab_base::stats::{Confidence, Design, Strata, show_interval};
 //! use knightlab_base::table::{Reader, Term};
-//!//! let csv = "trials,successes\n10,9\n263,81\n";
+//!
+//! let csv = "trials,successes\n10,9\n263,81\n";
 //! let mut table = Reader::new("counts.csv", csv.as_bytes(), &[])?;
 //! let trials = table.column("trials")?;
 //! let successes = table.column("successes")?;
 //! let is_large = Term::new("trials >= 100", &table)?;
-//!//! let mut intervals = Vec::new();
+//!
+//! let mut intervals = Vec::new();
 //! while let Some(row) = table.next_row()? {
 //!     if is_large.holds(row)? {
 //!         let counts = Strata::new(row.integer(trials)?, [row.integer(successes)?]);

@@ -61,8 +61,8 @@ pub fn duration(text: &str) -> Result<f64> {
 /// Reads an amount of memory such as `500M` or `16GiB`, in bytes. Every unit is a power of 1,024.
 pub fn size(text: &str) -> Result<u64> {
     // Whoever writes a bare `8` does not mean eight bytes.
-    let has_unit = text.trim_end().ends_with(char::is_alphabetic);
-    match parse_size::Config::new().with_binary().parse_size(text) {
+    let has_unit = text.trim().ends_with(char::is_alphabetic);
+    match parse_size::Config::new().with_binary().parse_size(text.trim()) {
         Ok(bytes) if has_unit => Ok(bytes),
         _ => Err(Error::new(format!("`{}` is not an amount of memory", excerpt(text)))
             .fix("give a number with its unit, as in 500M or 16GiB")),
@@ -105,6 +105,14 @@ mod tests {
             ("2M", 120.0),
         ] {
             assert_eq!(duration(text), Ok(seconds), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_fraction_that_is_finer_than_its_unit_allows_is_refused_and_not_rounded() {
+        assert_eq!(duration("0.026000s"), Ok(0.026));
+        for text in ["0.026000000000000002s", "1.333h"] {
+            assert!(duration(text).is_err(), "{text}");
         }
     }
 

@@ -37,7 +37,8 @@ pub fn xml(text: &str) -> String {
     })
 }
 
-/// Replaces each character for which `escape` has a spelling, and each control character by a space.
+/// Replaces each character for which `escape` has a spelling, and each control character by a
+/// space.
 pub fn replace(text: &str, escape: impl Fn(char) -> Option<String>) -> String {
     let mut replaced = String::new();
     for character in text.chars() {

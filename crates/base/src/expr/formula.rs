@@ -43,7 +43,8 @@ impl Formula {
         all_names.extend(totals.iter().map(|total| total.spelling.as_str()));
         let outer = Expr::new(root, &all_names);
 
-        // The slots ascend and the columns come first, so if it reads any column, the first slot is one.
+        // The slots ascend and the columns come first, so if it reads any column, the first slot is
+        // one.
         if let Some(column) = outer.slots.first().and_then(|&slot| names.get(slot)) {
             let error = Error::new(format!("`{column}` is of one row, beside totals of all rows"))
                 .fix(format!("keep the two apart, or use a total such as max({column})"));

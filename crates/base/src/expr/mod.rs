@@ -9,7 +9,8 @@
 //!
 //! ```
 //! use knightlab_base::expr::{Expr, Value};
-//!//! let expr = Expr::parse("(Count + 1) / 2", &["name", "count"])?;
+//!
+//! let expr = Expr::parse("(Count + 1) / 2", &["name", "count"])?;
 //! assert_eq!(expr.to_string(), "(count+1)/2");
 //! let row = ["large", "100000000000000000001"].map(Value::read);
 //! assert_eq!(expr.compute(&row)?.text()?, "50000000000000000001");
@@ -88,7 +89,8 @@ impl Expr {
         spell::spell(&self.root, &names)
     }
 
-    /// Its value in 64 bits. Nothing is allocated, and only the `values` at [`Expr::slots`] are read.
+    /// Its value in 64 bits. Nothing is allocated, and only the `values` at [`Expr::slots`] are
+    /// read.
     pub fn eval<'a>(&'a self, values: &[Value<'a>]) -> Result<Value<'a>, Fault> {
         self.root.eval(&|slot| values[slot])
     }

@@ -12,8 +12,8 @@ fn binomial(events: u64, trials: u64, chance: f64) -> f64 {
     exp(log_ways + events as f64 * log(chance) + (trials - events) as f64 * log1p(-chance))
 }
 
-/// The least coverage of a chance below `highest`, where `intervals[k]` is for k events in the `trials`.
-/// Coverage jumps at the ends of intervals, so its lowest points lie just outside them.
+/// The least coverage of a chance below `highest`, where `intervals[k]` is for k events in the
+/// `trials`. Coverage jumps at the ends of intervals, so its lowest points lie just outside them.
 fn least_coverage(intervals: &[[f64; 2]], trials: u64, highest: f64) -> f64 {
     let coverage = |chance: f64| {
         let holding =

@@ -18,7 +18,7 @@ pub fn path_of(folder: &Path, table: &str) -> PathBuf {
     folder.join(format!("{table}.csv"))
 }
 
-/// What [`table!`] implements.
+/// The type of a table's rows. [`table!`](super::table) implements it.
 pub trait RowType {
     /// The table's name and columns.
     const SCHEMA: Schema;
@@ -129,5 +129,10 @@ macro_rules! table_row {
 
 /// A field's name without the `r#` that a keyword such as `where` needs.
 pub const fn unraw(field: &str) -> &str {
-    if matches!(field.as_bytes(), [b'r', b'#', ..]) { field.split_at(2).1 } else { field }
+    // `strip_prefix` cannot be used in a constant.
+    if !matches!(field.as_bytes(), [b'r', b'#', ..]) {
+        return field;
+    }
+    let (_prefix, name) = field.split_at(2);
+    name
 }

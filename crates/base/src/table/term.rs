@@ -103,7 +103,7 @@ impl Term {
             "TRUE" => "true".into(),
             "FALSE" => "false".into(),
             text => match (row.numeral(column), cell_value(row, column)) {
-                (Ok(respelt), Ok(Value::Number(_) | Value::Huge(_))) => respelt,
+                (Ok(numeral), Ok(Value::Number(_) | Value::Huge(_))) => numeral,
                 _ => text.into(),
             },
         })

@@ -71,7 +71,8 @@ impl Tables {
         self.omitted = columns.into();
     }
 
-    /// Gives these columns to the tables that are begun from now on and have the column `heuristic`.
+    /// Gives these columns to the tables that are begun from now on and have the column
+    /// `heuristic`.
     pub fn add_parameters(&mut self, parameters: Parameters) {
         self.parameters = parameters.into();
     }

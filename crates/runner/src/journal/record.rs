@@ -24,14 +24,16 @@ const READ_BUFFER_BYTES: usize = 1 << 16;
 
 /// A digest of all that determines a unit's result, apart from its extent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct RecordKey(pub [u8; 16]);
+pub(crate) struct RecordKey {
+    digest: [u8; 16],
+}
 
 impl RecordKey {
     /// The key for the text of a `unit`'s key. `scope` names the kind of experiment and its
     /// revision.
     pub fn new(scope: &str, unit: &str) -> RecordKey {
-        let digest = Sha256::new().chain_update(scope).chain_update([0]).chain_update(unit);
-        RecordKey(*digest.finalize().first_chunk().expect("a digest has 32 bytes"))
+        let hasher = Sha256::new().chain_update(scope).chain_update([0]).chain_update(unit);
+        RecordKey { digest: *hasher.finalize().first_chunk().expect("a digest has 32 bytes") }
     }
 }
 
@@ -50,7 +52,7 @@ pub(crate) fn encode(header: RecordHeader, payload: &[u8]) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(HEADER_BYTES + payload.len() + CHECKSUM_BYTES);
     bytes.extend(MAGIC);
     bytes.extend((payload.len() as u64).to_le_bytes());
-    bytes.extend(header.key.0);
+    bytes.extend(header.key.digest);
     bytes.extend(header.extent.to_le_bytes());
     bytes.extend(header.micros.to_le_bytes());
     bytes.extend(payload);
@@ -115,7 +117,7 @@ fn read_one(source: &mut impl BufRead, left: u64) -> io::Result<(Option<RecordHe
     let is_whole = checksum.finalize().to_le_bytes() == stored_checksum;
 
     let header = RecordHeader {
-        key: RecordKey(field(&head, KEY_OFFSET)),
+        key: RecordKey { digest: field(&head, KEY_OFFSET) },
         extent: u64::from_le_bytes(field(&head, EXTENT_OFFSET)),
         micros: u64::from_le_bytes(field(&head, MICROS_OFFSET)),
     };

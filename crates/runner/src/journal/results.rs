@@ -163,9 +163,9 @@ impl Results {
 
     /// The header for a unit's result after some of its steps.
     ///
-    /// After a whole number of extents, that is also the result of a shorter unit with the same key,
-    /// and is stored as such. Otherwise it is only a checkpoint, which has a key of its own and
-    /// counts steps.
+    /// After a whole number of extents, that is also the result of a shorter unit with the same
+    /// key, and is stored as such. Otherwise it is only a checkpoint, which has a key of its own
+    /// and counts steps.
     pub(crate) fn header(&self, label: &Label, steps: u64, micros: u64) -> RecordHeader {
         let steps_per_extent = label.steps_per_extent();
         if steps.is_multiple_of(steps_per_extent) {

@@ -120,7 +120,8 @@ impl Forecast {
 /// A sample of the cases of each class.
 type CasesByClass<'a> = BTreeMap<PaceClass, HashedSample<TimingCase<'a>>>;
 
-/// Tells the `forecast` of all the work, and samples the cases that are unfinished and fit in memory.
+/// Tells the `forecast` of all the work, and samples the cases that are unfinished and fit in
+/// memory.
 fn sample_cases<'a>(
     outline: Outline<'a>,
     results: &Results,

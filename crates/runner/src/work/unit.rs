@@ -113,8 +113,8 @@ impl<'a, T: Stored + 'a> Unit<'a, T> {
         Unit { label, compute: Box::new(compute) }
     }
 
-    /// A unit whose result is a sum over the steps of a `grid`. It is saved as it goes, and a part of
-    /// it can be timed. `add` takes in one slice, and must change nothing if it fails.
+    /// A unit whose result is a sum over the steps of a `grid`. It is saved as it goes, and a part
+    /// of it can be timed. `add` takes in one slice, and must change nothing if it fails.
     pub fn sliced(
         key: String,
         seconds: f64,

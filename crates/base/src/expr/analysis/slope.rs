@@ -42,8 +42,8 @@ impl Differentiation<'_> {
         }
     }
 
-    /// The chain rule: the slope of a `part`, times the `partial` derivative of the whole by that part.
-    /// The latter is not calculated for a constant part, since it may then be undefined.
+    /// The chain rule: the slope of a `part`, times the `partial` derivative of the whole by that
+    /// part. The latter is not calculated for a constant part, since it may then be undefined.
     fn chain(&self, part: &Ast, partial: impl FnOnce() -> Option<f64>) -> Option<f64> {
         let inner = self.slope(part)?;
         if inner == 0.0 { Some(0.0) } else { Some(inner * partial()?) }

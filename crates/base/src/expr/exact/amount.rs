@@ -47,7 +47,8 @@ impl Amount {
         Amount::exact(Numeral::parse(numeral)?.value)
     }
 
-    /// A large number in a table. One with a point or an exponent was rounded at its last digit.
+    /// A large number in a table. If it has a point or an exponent, it is taken to have been
+    /// rounded at its last digit.
     pub(crate) fn from_cell(numeral: &str) -> Result<Amount, Fault> {
         let Numeral { value, last_place } = Numeral::parse(numeral)?;
         if !numeral.contains(['.', 'e', 'E']) {

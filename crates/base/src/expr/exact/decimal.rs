@@ -127,7 +127,8 @@ impl Decimal {
         format!("{}e{exponent}", self.with_point(digits, 1))
     }
 
-    /// The `digits` with this number's sign, and with a point after the first `before_point` of them.
+    /// The `digits` with this number's sign, and with a point after the first `before_point` of
+    /// them.
     fn with_point(&self, digits: &str, before_point: usize) -> String {
         let (whole, decimals) = digits.split_at(before_point);
         let sign = if self.value.is_negative() { "-" } else { "" };

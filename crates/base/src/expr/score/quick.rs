@@ -130,7 +130,8 @@ fn call<const N: usize>(
 ) -> [f64; N] {
     let first = quick(&arguments[0], variables);
     let mut rest = arguments[1..].iter().map(|node| quick(node, variables));
-    // Some functions are slow, and their argument is often the same in every case, as in `ceil(w/2)`.
+    // Some functions are slow, and their argument is often the same in every case, as in
+    // `ceil(w/2)`.
     let is_uniform = || first.iter().all(|value| value.to_bits() == first[0].to_bits());
     let costly =
         |apply: fn(f64) -> f64| if is_uniform() { [apply(first[0]); N] } else { map(first, apply) };

@@ -70,7 +70,8 @@ fn parse_in_scope(source: &str, names: &[&str], scope: RowScope) -> Result<(Ast,
 
 /// The state of parsing one expression.
 struct ExprParser<'a> {
-    /// The tokens that are not yet taken, with the next one last. Each has the text from it onwards.
+    /// The tokens that are not yet taken, with the next one last. Each has the text from it
+    /// onwards.
     tokens: Vec<(ExprToken<'a>, &'a str)>,
     names: &'a [&'a str],
     /// The number of calls of `expression` that are under way.
@@ -221,8 +222,8 @@ impl<'a> ExprParser<'a> {
         }
     }
 
-    /// A call, from after its opening bracket. `min` and `max` are totals over rows when they have one
-    /// argument, and are otherwise functions.
+    /// A call, from after its opening bracket. `min` and `max` are totals over rows when they have
+    /// one argument, and are otherwise functions.
     fn call(&mut self, name: &str) -> Result<Ast> {
         let function = named(&Function::NAMED, name);
         let reducer = named(&Reducer::NAMED, name);
@@ -253,8 +254,8 @@ impl<'a> ExprParser<'a> {
         Ok(Ast::Call(function, arguments))
     }
 
-    /// A total over rows, from after its argument, before which there were `earlier_totals`. Gives the
-    /// variable that stands for it.
+    /// A total over rows, from after its argument, before which there were `earlier_totals`. Gives
+    /// the variable that stands for it.
     fn total(&mut self, reducer: Reducer, argument: Ast, earlier_totals: usize) -> Result<Ast> {
         let filter = if self.take("where") { Some(self.expression(Level::Or)?) } else { None };
         self.expect(")")?;

@@ -77,7 +77,8 @@ impl Ast {
         }
     }
 
-    /// Replaces each node for which `replacement` gives another, and does not look below such a node.
+    /// Replaces each node for which `replacement` gives another, and does not look below such a
+    /// node.
     pub fn replace(&mut self, replacement: &mut impl FnMut(&Ast) -> Option<Ast>) {
         if let Some(new) = replacement(self) {
             *self = new;

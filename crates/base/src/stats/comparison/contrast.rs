@@ -118,8 +118,9 @@ impl Contrast {
         let scatter =
             Scatter { strata: count, between: variance * count, by_chance: chance / count, spread };
 
-        // One more disagreeing stratum is supposed to differ by the largest of three steps. At the first,
-        // the unseen pairs add as much variance as one stratum at the distance of a missed one.
+        // One more disagreeing stratum is supposed to differ by the largest of three steps. At the
+        // first, the unseen pairs add as much variance as one stratum at the distance of a missed
+        // one.
         let unseen = scatter.far_unseen_distance() / UNSEEN_PAIRS.sqrt();
         let one_trial = 1.0 / pairs[0][0].trials.min(pairs[0][1].trials) as f64;
         let mut usual = usual_size(&differences);
@@ -145,8 +146,8 @@ impl Contrast {
             return Contrast::noisy(difference, difference * difference, 1.0, 1.0);
         }
 
-        // Two bounds on the variance hold under any correlation: that the errors are opposed, and that
-        // as many pairs disagree as the totals allow.
+        // Two bounds on the variance hold under any correlation: that the errors are opposed, and
+        // that as many pairs disagree as the totals allow.
         let opposed = (a.error() + b.error()) * (a.error() + b.error());
         let widest = widest_spread(a.total.rate(), b.total.rate()) / (pieces - 1.0);
 
@@ -187,8 +188,8 @@ impl Contrast {
             noises().map(|noise| noise.freedom).sum()
         };
 
-        // The worst grain applies only if every part has one. Otherwise the parts without a success or
-        // without a failure would hide any rare difference in the others.
+        // The worst grain applies only if every part has one. Otherwise the parts without a success
+        // or without a failure would hide any rare difference in the others.
         let worst_grain = noises().try_fold(0.0, |most, noise| Some(noise.worst_grain?.max(most)));
         let noise = ContrastNoise {
             variance: variance / (count * count),
@@ -313,8 +314,9 @@ mod tests {
 
     #[test]
     fn sampled_strata_get_a_paired_t_interval() {
-        // Differences 0.1, 0.2 and 0.3. Chance explains a variance of 0.003367, so a missed stratum is
-        // 4 √0.008316 + 3 × 0.008316 / 0.2456 = 0.4664 away: 0.2 ± 4.3027 √(0.01 / 3 + (0.4664 / 3)²).
+        // Differences 0.1, 0.2 and 0.3. Chance explains a variance of 0.003367, so a missed stratum
+        // is 4 √0.008316 + 3 × 0.008316 / 0.2456 = 0.4664 away: 0.2 ± 4.3027 √(0.01 / 3 + (0.4664 /
+        // 3)²).
         let contrast = Contrast::clustered(&pairs(100, &[[20, 10], [90, 70], [60, 30]]));
         assert_near(contrast.interval(Confidence::USUAL), [-0.5135, 0.9135]);
     }

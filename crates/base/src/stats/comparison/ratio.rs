@@ -37,7 +37,8 @@ pub struct Weight {
     pub clump: f64,
 }
 
-/// A ratio with the ends of its interval. Any of them that would be infinite, or 0 over 0, is `None`.
+/// A ratio with the ends of its interval. Any of them that would be infinite, or 0 over 0, is
+/// `None`.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Ratio {
     pub value: Option<f64>,
@@ -137,7 +138,8 @@ impl FailurePairs {
         }
     }
 
-    /// How many failures are worth one independent failure, since they may gather in sampled strata.
+    /// How many failures are worth one independent failure, since they may gather in sampled
+    /// strata.
     fn clumping(&self) -> f64 {
         // `between` sums, over the strata, the squared difference of the sides' shares of their own
         // failures. Independent failures would make it about `a + b`.

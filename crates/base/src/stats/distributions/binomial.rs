@@ -18,7 +18,8 @@ pub(crate) fn log_choose(all: usize, chosen: usize) -> f64 {
 /// so many `events`.
 pub(crate) fn chance_at_which_at_most(events: u64, trials: f64, probability: f64) -> f64 {
     let mut low = 0.0;
-    // At this chance, so few events are less likely than a miss of any interval that can be asked for.
+    // At this chance, so few events are less likely than a miss of any interval that can be asked
+    // for.
     let mut high = ((2.0 * events as f64 + 50.0) / trials).min(1.0);
     for _ in 0..BISECTIONS {
         let middle = f64::midpoint(low, high);

@@ -23,8 +23,8 @@ pub(crate) fn two_sided_tail(t: f64, freedom: f64) -> f64 {
     beta_below(freedom / 2.0, 0.5, freedom / (freedom + t * t), t * t / (freedom + t * t))
 }
 
-/// The tail of Fisher's F distribution: the chance that so many `added` directions explain this `share`
-/// of some normal errors' squares or more, when `freedom` directions are left.
+/// The tail of Fisher's F distribution: the chance that so many `added` directions explain this
+/// `share` of some normal errors' squares or more, when `freedom` directions are left.
 pub(crate) fn f_tail(share: f64, added: f64, freedom: f64) -> f64 {
     beta_below(freedom / 2.0, added / 2.0, 1.0 - share, share)
 }
@@ -69,8 +69,8 @@ fn incomplete_beta(a: f64, b: f64, x: f64, rest: f64) -> f64 {
         let top = if index % 2 == 1 { -(a + m) * (a + b + m) } else { m * (b - m) };
         top * x / ((a + f64::from(index) - 1.0) * (a + f64::from(index)))
     };
-    // Lentz's method: `upper` is the ratio of successive numerators, and `lower` the inverse ratio of
-    // successive denominators.
+    // Lentz's method: `upper` is the ratio of successive numerators, and `lower` the inverse ratio
+    // of successive denominators.
     let mut fraction = 1.0;
     let mut upper = 1.0;
     let mut lower = 0.0;

@@ -1,8 +1,8 @@
 //! Whether the misses of rows with known errors are more than chance: Pearson's test.
 //!
 //! It needs several events in each row, since one event where a hundredth was expected would alone
-//! condemn a right model. Rows that expect fewer are pooled with their neighbours, and are also tested
-//! one by one, so that pooling cannot hide an event that the model rules out.
+//! condemn a right model. Rows that expect fewer are pooled with their neighbours, and are also
+//! tested one by one, so that pooling cannot hide an event that the model rules out.
 
 use libm::exp;
 
@@ -94,7 +94,8 @@ pub(super) fn test(rows: &[FittedRow], covariance: &Matrix) -> ChiSquareTest {
     ChiSquareTest { scatter: statistic / freedom as f64, freedom, p_value }
 }
 
-/// The degrees of freedom that fitting takes from the `pools`: their leverages, added and rounded down.
+/// The degrees of freedom that fitting takes from the `pools`: their leverages, added and rounded
+/// down.
 fn freedom_taken(pools: &[RowPool], covariance: &Matrix) -> usize {
     // A sum that should be whole must not lose a degree by falling just short.
     const SLACK: f64 = 1e-3;

@@ -32,9 +32,10 @@ pub enum Measurement {
     Plain(f64),
 }
 
-/// A value whose interval is longer on one side, as that of a rare rate is. Its variance is taken to
-/// grow in a straight line towards that side, just as a count's does, so that each end is at the right
-/// number of standard errors. One fixed error would give too much weight to rows that came out low.
+/// A value whose interval is longer on one side, as that of a rare rate is. Its variance is taken
+/// to grow in a straight line towards that side, just as a count's does, so that each end is at the
+/// right number of standard errors. One fixed error would give too much weight to rows that came
+/// out low.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Lopsided {
     value: f64,
@@ -98,8 +99,8 @@ impl Measurement {
             .min(MOST_CURVATURE)
     }
 
-    /// Whether it is a count that says nothing of where a `fitted` rate lies, since its rarer outcome
-    /// is all but ruled out.
+    /// Whether it is a count that says nothing of where a `fitted` rate lies, since its rarer
+    /// outcome is all but ruled out.
     pub(super) fn is_certain(self, fitted: f64) -> bool {
         let Measurement::Count { trials, .. } = self else { return false };
         trials * fitted * (1.0 - fitted) < NEGLIGIBLE_VARIANCE
@@ -151,7 +152,8 @@ impl Lopsided {
         let length = to - from;
         let first = self.variance_at(from);
         let rise = self.variance_at(to) / first - 1.0;
-        // This is (rise - ln(1 + rise)) / rise². Near 0 rounding would swamp it, so a series is used.
+        // This is (rise - ln(1 + rise)) / rise². Near 0 rounding would swamp it, so a series is
+        // used.
         const SERIES_BELOW: f64 = 1e-4;
         let bend = if rise.abs() < SERIES_BELOW {
             0.5 - rise / 3.0 + rise * rise / 4.0

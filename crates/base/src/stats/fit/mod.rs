@@ -228,8 +228,9 @@ impl Fit {
         Some(Inference { value, standard_error, low: low.value, high: high.value, extremes })
     }
 
-    /// The variance of a quantity, given the covariance times its slopes. Each row moves the quantity
-    /// by its own miss, and the moves of the rows of one stream are added as if all went one way.
+    /// The variance of a quantity, given the covariance times its slopes. Each row moves the
+    /// quantity by its own miss, and the moves of the rows of one stream are added as if all went
+    /// one way.
     fn variance(&self, sensitivity: &[f64]) -> f64 {
         let mut if_independent = 0.0;
         let mut streams: BTreeMap<usize, f64> = BTreeMap::new();
@@ -266,7 +267,8 @@ fn fitted_rows(
         if let Measurement::Count { trials, .. } = measurement
             && measurement.is_certain(fitted)
         {
-            // At 0 or 1 a rate would seem to be known exactly, but it is known only to about one count.
+            // At 0 or 1 a rate would seem to be known exactly, but it is known only to about one
+            // count.
             error = 1.0 / trials;
         } else {
             informative += 1;

@@ -11,8 +11,8 @@ use super::matrix::dot;
 use super::runs::run_tails;
 use crate::stats::distributions::student::f_tail;
 
-/// The shares of the chance of a false alarm. The F tests get little because they assume normal errors
-/// of one size, and so they decide only what is plain to see.
+/// The shares of the chance of a false alarm. The F tests get little because they assume normal
+/// errors of one size, and so they decide only what is plain to see.
 const SHARE_OF_FEW_RUNS: f64 = 0.8;
 const SHARE_OF_MANY_RUNS: f64 = 0.18;
 const SHARE_OF_F_TESTS: f64 = 0.02;
@@ -53,7 +53,8 @@ pub(super) fn test(rows: &[FittedRow], inputs: &[Vec<f64>], rounding: f64) -> f6
     of_runs.min(of_f_tests)
 }
 
-/// The p-value of the runs of like signs among the misses, with the rows in the order of one `axis`.
+/// The p-value of the runs of like signs among the misses, with the rows in the order of one
+/// `axis`.
 fn runs_p_value(rows: &[FittedRow], axis: &[f64], rounding: f64) -> f64 {
     let mut order: Vec<usize> = (0..rows.len()).collect();
     order.sort_by(|&a, &b| axis[a].total_cmp(&axis[b]));

@@ -23,8 +23,9 @@ pub struct Parameter(pub usize);
 
 impl Quantity for Parameter {
     fn with_slopes(&self, parameters: &[f64]) -> Option<(f64, Vec<f64>)> {
-        let slopes = (0..parameters.len()).map(|place| f64::from(place == self.0));
-        Some((parameters[self.0], slopes.collect()))
+        let Parameter(chosen) = *self;
+        let slopes = (0..parameters.len()).map(|place| f64::from(place == chosen));
+        Some((parameters[chosen], slopes.collect()))
     }
 }
 

@@ -1,11 +1,12 @@
-//! Intervals by the profile likelihood: how far a quantity can go, while the parameters adjust to it,
-//! before the deviance has risen by a set amount.
+//! Intervals by the profile likelihood: how far a quantity can go, while the parameters adjust to
+//! it, before the deviance has risen by a set amount.
 //!
-//! Unlike an estimate plus or minus some standard errors, such an interval holds only values that the
-//! model can have, and does not depend on how the model is written.
+//! Unlike an estimate plus or minus some standard errors, such an interval holds only values that
+//! the model can have, and does not depend on how the model is written.
 //!
 //! The quantity is moved by one more row, which pretends to have measured it precisely at a chosen
-//! value. The best fit with that row is a point of the profile, wherever the quantity comes to rest.
+//! value. The best fit with that row is a point of the profile, wherever the quantity comes to
+//! rest.
 
 use super::search::{FitPoint, FitSearch};
 use super::{Measurement, Model, Quantity};
@@ -101,7 +102,8 @@ impl Profile<'_> {
                 return self.between(inside, point);
             }
             if pull >= FURTHEST {
-                // Either the quantity follows the pull for ever, or it is as far as the model lets it go.
+                // Either the quantity follows the pull for ever, or it is as far as the model lets
+                // it go.
                 let last_step = (point.value - inside.value).abs();
                 let has_stopped =
                     last_step <= STOPPED_SHARE * (point.value - self.value).abs().max(self.error);

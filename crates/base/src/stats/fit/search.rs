@@ -13,10 +13,12 @@ const NEGLIGIBLE_GAIN: f64 = 1e-14;
 /// less than this.
 const GAIN_AT_OPTIMUM: f64 = 1e-6;
 
-/// At an optimum, the next step moves no parameter by more than this share of its size or its error.
+/// At an optimum, the next step moves no parameter by more than this share of its size or its
+/// error.
 const SETTLED_SHARE: f64 = 2e-3;
 
-/// The damping of the first step, the least that it falls to, and that at which the search gives up.
+/// The damping of the first step, the least that it falls to, and that at which the search gives
+/// up.
 const FIRST_DAMPING: f64 = 1e-3;
 const LEAST_DAMPING: f64 = 1e-16;
 const MOST_DAMPING: f64 = 1e20;
@@ -265,7 +267,8 @@ impl FitSearch<'_> {
 }
 
 /// A count as a rate with an error, which unlike the count rules out no value of the model. Half a
-/// success and half a failure are added, so that the error is not 0. Other measurements stay as they are.
+/// success and half a failure are added, so that the error is not 0. Other measurements stay as
+/// they are.
 fn count_as_weighted(measurement: Measurement) -> Measurement {
     let Measurement::Count { successes, trials } = measurement else { return measurement };
     let value = (successes + 0.5) / (trials + 1.0);

@@ -32,8 +32,9 @@ impl Estimate {
         Estimate { rate, low, high, effective_size: Some(size) }
     }
 
-    /// Moves an end that is near 0 or 1 out to Poisson's two-sided limit, since Wilson's interval leaves
-    /// too little room for a few events to have been luck. The events need not be a whole number.
+    /// Moves an end that is near 0 or 1 out to Poisson's two-sided limit, since Wilson's interval
+    /// leaves too little room for a few events to have been luck. The events need not be a whole
+    /// number.
     pub(crate) fn allowing_for_luck(mut self, trials: f64, confidence: Confidence) -> Estimate {
         let size = self.effective_size.map_or(trials, |size| size.max(trials));
         let lowest_rate = |rate: f64| {

@@ -1,8 +1,9 @@
 //! Exact limits for a count of few successes or few failures.
 //!
 //! Intervals from the normal distribution leave too little room for such a count to have been luck:
-//! Wilson's 95% interval covers as seldom as 84% of the time. Each end is therefore moved out to the
-//! exact one-sided limit, if that is further, so that no end alone misses more than the interval may.
+//! Wilson's 95% interval covers as seldom as 84% of the time. Each end is therefore moved out to
+//! the exact one-sided limit, if that is further, so that no end alone misses more than the
+//! interval may.
 
 use crate::stats::distributions::binomial::chance_at_which_at_most;
 use crate::stats::{Confidence, Proportion};

@@ -1,8 +1,9 @@
 //! The mean of independent, unbiased estimates of a small chance.
 //!
-//! Such estimates are skewed: most are too low, and a few far too high. A sample that lacks those few
-//! has both too low a mean and too little scatter. So the interval is taken in the logarithm, reaches
-//! further up than down while it is wide, and has no upper end while a few estimates hold most of the sum.
+//! Such estimates are skewed: most are too low, and a few far too high. A sample that lacks those
+//! few has both too low a mean and too little scatter. So the interval is taken in the logarithm,
+//! reaches further up than down while it is wide, and has no upper end while a few estimates hold
+//! most of the sum.
 
 use libm::exp;
 
@@ -15,8 +16,8 @@ const UNSEEN_TRIALS: f64 = 3.0;
 /// the mean most have often not been seen, and nothing shows how large they are.
 const FEWEST_FOR_UPPER_END: f64 = 10.0;
 
-/// The upper end moves out by `SKEW` times what the relative standard error has above `SMALL_ERROR`.
-/// Both were chosen by drawing samples from thousands of repeats of ten real cases.
+/// The upper end moves out by `SKEW` times what the relative standard error has above
+/// `SMALL_ERROR`. Both were chosen by drawing samples from thousands of repeats of ten real cases.
 const SKEW: f64 = 5.0;
 const SMALL_ERROR: f64 = 0.125;
 

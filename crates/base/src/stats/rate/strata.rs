@@ -1,7 +1,7 @@
 //! The interval of a rate that was measured by equally many trials in each of some strata.
 //!
-//! Every design starts from Wilson's interval, at the sample size that independent trials would need
-//! to be as precise. That keeps the interval within 0 to 1, and gives it width at both.
+//! Every design starts from Wilson's interval, at the sample size that independent trials would
+//! need to be as precise. That keeps the interval within 0 to 1, and gives it width at both.
 
 use std::fmt;
 
@@ -126,8 +126,8 @@ impl Strata {
         }
         let size = total.trials as f64 * total.spread() / self.variance_within(total.spread());
         let mut estimate = Estimate::wilson(total.rate(), size, confidence);
-        // Where some strata nearly always succeed and others nearly always fail, the variance rests on
-        // the few exceptions in each group, although both outcomes are frequent.
+        // Where some strata nearly always succeed and others nearly always fail, the variance rests
+        // on the few exceptions in each group, although both outcomes are frequent.
         let mostly_failing = Proportion {
             successes: total.successes - self.mostly_successful.successes,
             trials: total.trials - self.mostly_successful.trials,
@@ -158,7 +158,8 @@ impl Strata {
         let scatter =
             Scatter { strata: count, between: self.variance_between(), by_chance, spread };
         let sampled_share = count / population as f64;
-        // Wilson's interval uses the normal distribution, and this factor turns that into Student's.
+        // Wilson's interval uses the normal distribution, and this factor turns that into
+        // Student's.
         let widening = critical_value(count - 1.0, confidence) / confidence.z;
         let with_missed_stratum_at = |distance: f64| {
             let between = scatter.between + distance * distance / (count - 1.0);
@@ -185,9 +186,10 @@ impl Strata {
         estimate.allowing_for_luck(total.trials as f64, confidence)
     }
 
-    /// The estimate from a sample that shows nothing of how strata differ, because it has one stratum
-    /// or one outcome. The unseen strata might be the opposite, so each stratum counts as one trial.
-    /// That does happen: a method may always fail in 4 strata out of 36, and never in the others.
+    /// The estimate from a sample that shows nothing of how strata differ, because it has one
+    /// stratum or one outcome. The unseen strata might be the opposite, so each stratum counts as
+    /// one trial. That does happen: a method may always fail in 4 strata out of 36, and never in
+    /// the others.
     fn of_strata_without_scatter(&self, confidence: Confidence) -> Estimate {
         let total = self.total();
         let count = self.count as f64;

@@ -2,9 +2,9 @@
 //!
 //! Adding the distances to each end in quadrature fails for rare events, whose intervals are
 //! lopsided: the lower ends are too near. A score interval with ends `l` and `h` about `v` is
-//! `v + s ± √(s² + (v − l)(h − v))`, where `s` is its shift from `v` and the product is its variance,
-//! times z². Variances add, while the shift of pooled counts stays that of one. So this gives the
-//! score interval of the pooled counts, and the usual interval for symmetric parts.
+//! `v + s ± √(s² + (v − l)(h − v))`, where `s` is its shift from `v` and the product is its
+//! variance, times z². Variances add, while the shift of pooled counts stays that of one. So this
+//! gives the score interval of the pooled counts, and the usual interval for symmetric parts.
 
 use std::collections::BTreeMap;
 

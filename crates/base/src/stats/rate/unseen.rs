@@ -33,8 +33,9 @@ pub(crate) struct Scatter {
 }
 
 impl Scatter {
-    /// How far from the others a missed stratum is supposed to be. It shrinks with the rate, is 0 for
-    /// strata that look alike, and grows quickly once they differ by as much as the rate itself.
+    /// How far from the others a missed stratum is supposed to be. It shrinks with the rate, is 0
+    /// for strata that look alike, and grows quickly once they differ by as much as the rate
+    /// itself.
     pub fn unseen_distance(self) -> f64 {
         self.distance(self.between - self.by_chance, DEVIATIONS)
     }

@@ -295,7 +295,7 @@ mod tests {
             "Rates;;\nMean Rate;N;note\n0,25;5;a, b\n;6;\n1,125;7;\n",
             "sep=;\nn;mean_rate;\n5;0.25;\n6;;\n7;1.125;\n",
             "n;mean_rate\n5;2,5E-01\n6;\n7;1,125\n",
-            "n\ttour_rate\r5\t0,25\r6\t\r7\t1,125\r",
+            "n\tmean_rate\r5\t0,25\r6\t\r7\t1,125\r",
             ", \"n\" , mean_rate\n0, 5.0 , 2.5e-1\n1, 6,\n2, 0.7E+01,  \"1.125\"\n",
         ];
         let expected = Ok(vec![(5, Some(0.25)), (6, None), (7, Some(1.125))]);
@@ -320,8 +320,8 @@ mod tests {
             ("n;mean_rate\n5;0,5\n6;1.234\n", "t.csv:3: `1.234`"),
             ("n;mean_rate\n6;950\n7;39.024\n", "t.csv:3: `39.024` in the column `mean_rate` may"),
             ("n;mean_rate\n6;950\n7;39,024\n", "t.csv:3: `39,024` in the column `mean_rate` may"),
-            ("n\ttour_rate\n6\t950\n7\t-39.024\n", "t.csv:3: `-39.024`"),
-            ("n\ttour_rate\n1.000\t950\n", "t.csv:2: `1.000` in the column `n` may"),
+            ("n\tmean_rate\n6\t950\n7\t-39.024\n", "t.csv:3: `-39.024`"),
+            ("n\tmean_rate\n1.000\t950\n", "t.csv:2: `1.000` in the column `n` may"),
             ("Version;1.5\nn;mean_rate\n7;39.024\n", "t.csv:3: `39.024`"),
             ("n;mean_rate\n5;0,5\n6;0.5\n7;39.024\n", "t.csv:4: `39.024`"),
             ("n,mean_rate\n5,0,5\n", "t.csv:2: the row has 3 cells"),

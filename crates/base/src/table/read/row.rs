@@ -22,7 +22,8 @@ impl<'a> Row<'a> {
         self.table
     }
 
-    /// The cell's text, without the spaces around it or the mark that keeps it from being a formula.
+    /// The cell's text, without the spaces around it or the mark that keeps it from being a
+    /// formula.
     #[inline]
     pub fn text(self, column: Column) -> &'a str {
         let record = &self.table.record;
@@ -52,7 +53,7 @@ impl<'a> Row<'a> {
     pub fn value(self, column: Column) -> Result<Value<'a>> {
         Ok(match self.numeral(column)? {
             Cow::Borrowed(cell) => Value::read(cell),
-            Cow::Owned(respelt) => match Value::read(&respelt) {
+            Cow::Owned(numeral) => match Value::read(&numeral) {
                 Value::Number(number) => Value::Number(number),
                 _ => Value::Text(self.text(column)),
             },
@@ -104,8 +105,8 @@ impl<'a> Row<'a> {
         (self.table.csv.position().line() - 1).max(1)
     }
 
-    /// Parses a cell's [numeral](Row::numeral), or gives `None` for an empty cell. `wanted` says in the
-    /// error what the cell should have been.
+    /// Parses a cell's [numeral](Row::numeral), or gives `None` for an empty cell. `wanted` says in
+    /// the error what the cell should have been.
     fn read<T>(
         self,
         column: Column,
