@@ -13,10 +13,12 @@ use rustc_hash::FxHashMap;
 pub(crate) struct BoardLabel {
     /// The board, unless the name is that of a shape or a graph.
     pub whole: Option<Board>,
+    /// Its index among the [`BoardLabels`] that it was read into.
     place: usize,
     pub name: String,
     /// `None` if the table has no such column, and empty for a graph.
     pub piece: Option<String>,
+    /// Its width, height and depth.
     pub sides: [u32; 3],
     pub squares: usize,
 }
@@ -33,14 +35,19 @@ impl From<Board> for BoardLabel {
 impl BoardLabel {
     /// Whether its squares can be shown as a map. A graph's vertices are one row, and cannot.
     pub fn has_map(&self) -> bool {
-        self.sides[2] == 1 && (self.whole.is_some() || self.sides[1] > 1)
+        let [_, height, depth] = self.sides;
+        depth == 1 && (self.whole.is_some() || height > 1)
     }
 
-    /// For the names of files: `8x8`, `8x8-zebra`.
+    /// Its part in the name of a file, such as `8x8` or `8x8-zebra`.
     pub fn stem(&self) -> String {
-        self.named_piece().map_or(self.name.clone(), |piece| format!("{}-{piece}", self.name))
+        match self.named_piece() {
+            Some(piece) => format!("{}-{piece}", self.name),
+            None => self.name.clone(),
+        }
     }
 
+    /// Its piece, unless it is a graph or the table names no pieces.
     fn named_piece(&self) -> Option<&str> {
         self.piece.as_deref().filter(|piece| !piece.is_empty())
     }
@@ -49,7 +56,10 @@ impl BoardLabel {
 impl fmt::Display for BoardLabel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&text::excerpt(&self.name))?;
-        self.named_piece().map_or(Ok(()), |piece| write!(f, " ({})", text::excerpt(piece)))
+        if let Some(piece) = self.named_piece() {
+            write!(f, " ({})", text::excerpt(piece))?;
+        }
+        Ok(())
     }
 }
 
@@ -58,12 +68,14 @@ impl fmt::Display for BoardLabel {
 #[derive(Default)]
 pub(crate) struct BoardLabels {
     all: Vec<BoardLabel>,
+    /// The index in `all` for each name and piece.
     places: FxHashMap<(String, Option<String>), usize>,
-    /// Rows of one board stand together, and reading a name takes longer than the rest of a row.
+    /// The index of the last row's board. Rows of one board stand together, so trying it first
+    /// saves most lookups.
     latest: usize,
 }
 
-/// Where a table has what [`BoardLabels`] reads.
+/// The columns that name a row's board and its piece.
 #[derive(Clone, Copy)]
 pub(crate) struct LabelColumns {
     board: Column,
@@ -100,35 +112,30 @@ impl BoardLabels {
         let name = row.text(columns.board);
         let piece = columns.piece.map(|piece| row.text(piece));
         let is_latest = |label: &BoardLabel| label.name == name && label.piece.as_deref() == piece;
-        if !self.all.get(self.latest).is_some_and(is_latest) {
-            let name = name.to_owned();
-            let piece = piece.map(String::from);
-            self.latest =
-                *self.places.entry((name.clone(), piece.clone())).or_insert(self.all.len());
-            if self.latest == self.all.len() {
-                let whole = name.parse::<Board>().ok();
-                let (sides, squares) = match whole {
-                    Some(board) => (board.sides(), board.square_count()),
-                    None => size(row)?,
-                };
-                self.all.push(BoardLabel {
-                    whole,
-                    place: self.latest,
-                    name,
-                    piece,
-                    sides,
-                    squares,
-                });
-            }
+        if self.all.get(self.latest).is_some_and(is_latest) {
+            return Ok(self.latest);
         }
-        Ok(self.latest)
+
+        let name = name.to_owned();
+        let piece = piece.map(String::from);
+        let place = *self.places.entry((name.clone(), piece.clone())).or_insert(self.all.len());
+        self.latest = place;
+        if place == self.all.len() {
+            let whole = name.parse::<Board>().ok();
+            let (sides, squares) = match whole {
+                Some(board) => (board.sides(), board.square_count()),
+                None => size(row)?,
+            };
+            self.all.push(BoardLabel { whole, place, name, piece, sides, squares });
+        }
+        Ok(place)
     }
 }
 
-/// Reading the boards that a folder's tables speak of.
+/// Reads the boards that a folder's tables name.
 pub(crate) trait FolderBoards {
-    /// Like [`TableFolder::distinct`], with a board and its piece before the `columns`. The sizes of
-    /// shapes and graphs are those of the table `sized`.
+    /// The different values that a board, its piece and the `columns` take together in a `table`.
+    /// The sizes of shapes and graphs come from the table `sized`.
     fn distinct_boards<const N: usize>(
         &self,
         table: &str,
@@ -158,12 +165,16 @@ impl FolderBoards for TableFolder<'_> {
     }
 }
 
-/// The sides and the squares of a row's board.
+/// The sides and the number of squares of a row's board.
 fn size(row: Row<'_>) -> Result<([u32; 3], usize)> {
     let table = row.table();
     let side = |name| row.integer::<u32>(table.required(name)?);
-    let sides =
-        [side("width")?, side("height")?, if table.has("depth") { side("depth")? } else { 1 }];
-    let area = sides.iter().fold(1usize, |area, &side| area.saturating_mul(side as usize));
-    Ok((sides, table.column("squares").map_or(Ok(area), |squares| row.integer(squares))?))
+    let width = side("width")?;
+    let height = side("height")?;
+    let depth = if table.has("depth") { side("depth")? } else { 1 };
+    let squares = match table.column("squares") {
+        Ok(column) => row.integer(column)?,
+        Err(_) => (width as usize).saturating_mul(height as usize).saturating_mul(depth as usize),
+    };
+    Ok(([width, height, depth], squares))
 }

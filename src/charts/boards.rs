@@ -6,7 +6,7 @@ use knightlab_report::chart::Chart;
 
 use crate::charts::BoardLabel;
 
-/// The most figures of one sort, such as maps of starts; the largest boards are preferred.
+/// The most figures of one type, such as maps of starts; the largest boards are preferred.
 pub(crate) const MAX_OF_A_SORT: usize = 6;
 
 /// The most boards that can share a chart as categories.
@@ -17,12 +17,13 @@ const MAX_PIECES: usize = 16;
 
 /// The boards of a table that have one piece, or all of them if it has only one.
 pub(crate) struct PieceBoards {
-    /// Empty for the graphs.
+    /// `None` if the table has only one piece, and empty for the graphs.
     piece: Option<String>,
     pub boards: Vec<BoardLabel>,
 }
 
 impl PieceBoards {
+    /// Groups the boards by their pieces, in the table's order.
     pub fn all(boards: &[BoardLabel]) -> Vec<PieceBoards> {
         let mut all: Vec<PieceBoards> = Vec::new();
         for board in boards {
@@ -51,7 +52,7 @@ impl PieceBoards {
     /// A chart of just these boards, which says whose they are.
     pub fn select(&self, mut chart: Chart) -> Chart {
         let Some(piece) = &self.piece else { return chart };
-        chart.title = Some(piece.clone()).filter(|piece| !piece.is_empty());
+        chart.title = if piece.is_empty() { None } else { Some(piece.clone()) };
         chart.matching("piece", piece)
     }
 }
@@ -60,71 +61,83 @@ impl PieceBoards {
 /// begins with `figure`. The table has the columns `board`, `width`, `height`, `squares` and,
 /// unless there are no `heuristics`, `heuristic`.
 pub(crate) fn by_board(
-    (figure, table): (&str, &str),
+    figure_and_table: (&str, &str),
     boards: &[BoardLabel],
     heuristics: usize,
     y_label: &str,
 ) -> Vec<(String, Chart)> {
-    let by_piece = PieceBoards::all(boards);
-    let mut names = BTreeSet::new();
+    let (figure, table) = figure_and_table;
     let series = (heuristics > 0).then_some("heuristic");
-    let distinct: Vec<_> = boards.iter().filter(|it| names.insert(&it.name)).cloned().collect();
-    // Pieces can be the series if heuristics need not be, and every row has one.
+    let by_piece = PieceBoards::all(boards);
+
+    // Several pieces can share one chart if every row has a piece, and either the boards or the
+    // heuristics need not be told apart.
     if by_piece.len() > 1 && boards.iter().all(|board| board.piece.as_deref() != Some("")) {
+        let mut names = BTreeSet::new();
+        let distinct: Vec<_> =
+            boards.iter().filter(|board| names.insert(&board.name)).cloned().collect();
         if distinct.len() == 1 {
             let chart = with_series(Chart::intervals(table, "piece").labels("", y_label), series);
             return vec![(figure.into(), chart)];
-        } else if heuristics <= 1 {
+        }
+        if heuristics <= 1 {
             return vec![(figure.into(), along_boards(table, &distinct, Some("piece"), y_label))];
         }
     }
-    let chart = |of: &PieceBoards| of.select(along_boards(table, &of.boards, series, y_label));
-    by_piece.iter().map(|of| (of.name(figure), chart(of))).collect()
+
+    let mut charts = Vec::new();
+    for group in &by_piece {
+        let chart = along_boards(table, &group.boards, series, y_label);
+        charts.push((group.name(figure), group.select(chart)));
+    }
+    charts
 }
 
 fn with_series(chart: Chart, series: Option<&str>) -> Chart {
-    series.into_iter().fold(chart, Chart::series)
+    match series {
+        Some(column) => chart.series(column),
+        None => chart,
+    }
 }
 
-/// One such chart, for boards of one piece or with the pieces as its `series`.
+/// A chart with nothing on it yet, along whatever tells the `boards` apart. They must all have one
+/// piece, unless the pieces are its `series`.
 pub(crate) fn along_boards(
     table: &str,
     boards: &[BoardLabel],
     series: Option<&str>,
     y_label: &str,
 ) -> Chart {
-    let all = |holds: fn([u32; 3], [u32; 3]) -> bool| {
-        boards.iter().all(|board| holds(board.sides, boards[0].sides))
-    };
-    let line =
-        |x: &str, label: &str| with_series(Chart::line(table, x).labels(label, y_label), series);
     if boards.len() == 1 {
-        Chart::intervals(table, series.unwrap_or("board")).labels("", y_label)
-    } else if are_told_apart(boards, 0) && all(|a, _| a[0] == a[1]) {
-        line("width", "Board side")
-    } else if are_told_apart(boards, 0) && all(|a, b| a[1] == b[1]) {
-        line("width", "Width")
-    } else if are_told_apart(boards, 1) && all(|a, b| a[0] == b[0]) {
-        line("height", "Height")
-    } else if boards.len() <= MAX_CATEGORIES {
-        with_series(Chart::intervals(table, "board").labels("", y_label), series)
-    } else {
-        let are_rectangles = boards.iter().all(|it| it.whole.is_some_and(|it| it.is_rectangle()));
-        let squares = if are_rectangles { "width * height" } else { "squares" };
-        with_series(Chart::scatter(table, squares).labels("Squares", y_label), series)
+        return Chart::intervals(table, series.unwrap_or("board")).labels("", y_label);
     }
+    let widths: BTreeSet<u32> = boards.iter().map(|board| board.sides[0]).collect();
+    let heights: BTreeSet<u32> = boards.iter().map(|board| board.sides[1]).collect();
+    let differ_in_width = are_alike(boards) && widths.len() == boards.len();
+    let differ_in_height = are_alike(boards) && heights.len() == boards.len();
+    let are_square = boards.iter().all(|board| board.sides[0] == board.sides[1]);
+
+    let chart = if differ_in_width && are_square {
+        Chart::line(table, "width").labels("Board side", y_label)
+    } else if differ_in_width && heights.len() == 1 {
+        Chart::line(table, "width").labels("Width", y_label)
+    } else if differ_in_height && widths.len() == 1 {
+        Chart::line(table, "height").labels("Height", y_label)
+    } else if boards.len() <= MAX_CATEGORIES {
+        Chart::intervals(table, "board").labels("", y_label)
+    } else {
+        let is_rectangle =
+            |board: &BoardLabel| board.whole.is_some_and(|whole| whole.is_rectangle());
+        let squares = if boards.iter().all(is_rectangle) { "width * height" } else { "squares" };
+        Chart::scatter(table, squares).labels("Squares", y_label)
+    };
+    with_series(chart, series)
 }
 
 /// Whether all are whole boards of the same shape.
 pub(crate) fn are_alike(boards: &[BoardLabel]) -> bool {
     let shape = |board: &BoardLabel| board.whole.map(|whole| whole.shape());
     boards.iter().all(|board| board.whole.is_some() && shape(board) == shape(&boards[0]))
-}
-
-/// Whether they are alike, and no two have the same length along an axis.
-fn are_told_apart(boards: &[BoardLabel], axis: usize) -> bool {
-    let lengths: BTreeSet<u32> = boards.iter().map(|board| board.sides[axis]).collect();
-    lengths.len() == boards.len() && are_alike(boards)
 }
 
 /// The pairs of board and heuristic that are worth a map of their squares.
@@ -135,14 +148,17 @@ pub(crate) fn mapped(mut pairs: Vec<(BoardLabel, String)>) -> Vec<(BoardLabel, S
     pairs
 }
 
-/// A chart of just the rows of one board and its piece.
+/// A chart of only the rows of one board and its piece.
 pub(crate) fn of_board(chart: Chart, board: &BoardLabel) -> Chart {
-    board
-        .piece
-        .iter()
-        .fold(chart.matching("board", &board.name), |it, piece| it.matching("piece", piece))
+    let chart = chart.matching("board", &board.name);
+    match &board.piece {
+        Some(piece) => chart.matching("piece", piece),
+        None => chart,
+    }
 }
 
-pub(crate) fn square_map(table: &str, value: &str, (board, name): &(BoardLabel, String)) -> Chart {
-    of_board(Chart::heat_map(table, "x", "y", value), board).matching("heuristic", name)
+/// A heat map of a `value` over the squares of one `case`, which is a board and a heuristic.
+pub(crate) fn square_map(table: &str, value: &str, case: &(BoardLabel, String)) -> Chart {
+    let (board, heuristic) = case;
+    of_board(Chart::heat_map(table, "x", "y", value), board).matching("heuristic", heuristic)
 }

@@ -10,6 +10,7 @@ use crate::charts::FolderBoards;
 /// More heuristics than this are ranked, instead of being drawn as series.
 const MOST_SERIES: usize = 12;
 
+/// How many of the best heuristics a ranking shows.
 const MOST_RANKED: usize = 15;
 
 /// A quantity of which more is better, in a table with a row for each board and heuristic.
@@ -40,8 +41,9 @@ impl Merit<'_> {
         let mut varying = Vec::new();
         for name in folder.parameters() {
             let values = folder.distinct(self.table, [name])?;
-            varying
-                .extend((values.iter().filter(|[it]| !it.is_empty()).count() > 1).then_some(name));
+            if values.iter().filter(|[value]| !value.is_empty()).count() > 1 {
+                varying.push(name);
+            }
         }
         let chart = match varying[..] {
             [] => return Ok(Vec::new()),
@@ -51,6 +53,7 @@ impl Merit<'_> {
         self.by_piece("parameters", "The rules that have each value", chart, folder)
     }
 
+    /// A figure of the `chart` for each piece, whose values are means over that piece's boards.
     fn by_piece(
         &self,
         figure: &str,
@@ -60,13 +63,15 @@ impl Merit<'_> {
     ) -> Result<Vec<Figure>> {
         let mut chart = chart.filter(self.counts).combine(Combine::Mean);
         chart.values_axis().log = self.is_logarithmic;
-        let of_piece = |of: &PieceBoards| {
-            let scope = match &of.boards[..] {
+        let mut figures = Vec::new();
+        for group in PieceBoards::all(&folder.boards(self.table)?) {
+            let scope = match &group.boards[..] {
                 [only] => format!("on {only}"),
                 boards => format!("averaged over {} boards", boards.len()),
             };
-            Figure::chart(of.name(figure), format!("{caption}, {scope}."), of.select(chart.clone()))
-        };
-        Ok(PieceBoards::all(&folder.boards(self.table)?).iter().map(of_piece).collect())
+            let caption = format!("{caption}, {scope}.");
+            figures.push(Figure::chart(group.name(figure), caption, group.select(chart.clone())));
+        }
+        Ok(figures)
     }
 }

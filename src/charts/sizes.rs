@@ -7,13 +7,16 @@ use rustc_hash::FxHashSet;
 
 use crate::charts::BoardLabel;
 
+/// So many square boards are enough to stand for all the boards of a table.
+const ENOUGH_SQUARE_BOARDS: usize = 5;
 /// The shapes of a table's boards.
 pub(crate) struct Sizes {
     table: &'static str,
     boards: usize,
     square_boards: usize,
-    /// The widths from the least to the greatest, used or not, and the heights.
+    /// How many widths there are from the least to the greatest, whether or not each is used.
     widths: u64,
+    /// The same for the heights.
     heights: u64,
 }
 
@@ -30,7 +33,7 @@ impl Sizes {
         Ok(Sizes::new(table, &boards))
     }
 
-    /// From the labels of a table's boards.
+    /// The sizes of a table whose `boards` have been read already.
     pub fn of_boards(table: &'static str, boards: &[BoardLabel]) -> Sizes {
         Sizes::new(table, &boards.iter().map(|board| [board.sides[0], board.sides[1]]).collect())
     }
@@ -38,7 +41,10 @@ impl Sizes {
     fn new(table: &'static str, boards: &FxHashSet<[u32; 2]>) -> Sizes {
         let span = |axis: usize| {
             let sides = boards.iter().map(|board| u64::from(board[axis]));
-            sides.clone().max().zip(sides.min()).map_or(0, |(most, least)| most - least + 1)
+            match (sides.clone().min(), sides.max()) {
+                (Some(least), Some(most)) => most - least + 1,
+                _ => 0,
+            }
         };
         Sizes {
             table,
@@ -51,7 +57,7 @@ impl Sizes {
 
     /// Whether the square boards are enough to stand for all.
     fn by_side(&self) -> bool {
-        self.square_boards == self.boards || self.square_boards >= 5
+        self.square_boards == self.boards || self.square_boards >= ENOUGH_SQUARE_BOARDS
     }
 
     /// A chart with nothing on it yet: against the one side that varies, or else against area.

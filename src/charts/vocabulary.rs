@@ -1,13 +1,58 @@
-//! Which columns of the result tables count something, and so can be added up over rows.
-//!
-//! All others describe their row, as a side, a coordinate, a rate or the end of an interval does.
-//! A new column gets no sum until it is listed here, so the mistake that is easy to make is harmless.
+//! What the report crate, which knows no chess, must be told about knightlab's tables.
 
-use knightlab_report::Vocabulary;
+use std::path::Path;
 
-pub(crate) const VOCABULARY: Vocabulary = Vocabulary { counts: COUNTS };
+use knightlab_report::{MessageExamples, SamplingColumns, Vocabulary};
 
-/// Tables, and those of their columns that are counts, times, or truths that count rows.
+pub(crate) const VOCABULARY: Vocabulary = Vocabulary {
+    counts: COUNTS,
+    styled_columns: &["heuristic", "baseline"],
+    columns_with_parameters: &["heuristic", "rule"],
+    p_values: &["p_value", "p_holm"],
+    optional_tables: &[("compare", ADD_COMPARE), ("compare-boards", ADD_COMPARE)],
+    reserved_prefix: Some("compare"),
+    sampling: Some(SAMPLING),
+    examples: MessageExamples {
+        claim: "\"bfs == formula\"",
+        mark: "\"not viable\"",
+        counts: "successes = \"tours\" and of = \"viable_walks\"",
+        across: "columns = [\"board\", \"rate\"] with across = \"heuristic\"",
+    },
+    former_spellings,
+};
+
+const ADD_COMPARE: &str = "add [compare] to the walks experiment";
+
+/// A case is a heuristic on a board. Its trials are walks, and their units are the starts.
+const SAMPLING: SamplingColumns = SamplingColumns {
+    table: "rates",
+    subject: &["board", "piece"],
+    method: "heuristic",
+    method_definition: "rule",
+    settings: &["goal", "rescue", "budget", "baseline", "trial"],
+    // These are the start, and the length of a failed walk.
+    parts_of_case: &["x", "y", "z", "coverage"],
+    trial: "trial",
+    interval_method: "interval_method",
+    units: "starts",
+    rate: "viable_rate",
+    rate_low: "viable_rate_low",
+    rate_high: "viable_rate_high",
+    trials: "viable_walks",
+    effective_trials: "effective_walks",
+};
+
+/// The first two releases named the copy of a user's file after its absolute path, if the user
+/// wrote that.
+fn former_spellings(original: &Path) -> Vec<String> {
+    vec![original.to_string_lossy().into_owned()]
+}
+
+/// Tables, and those of their columns that can be added up over rows: counts, times, and truth
+/// values, whose sum counts rows.
+///
+/// All other columns describe their row, as a side, a coordinate, a rate or the end of an interval
+/// does. A new column gets no sum until it is listed here, so forgetting to list it is harmless.
 const COUNTS: &[(&[&str], &[&str])] = &[
     (
         &["rates", "starts", "walks", "timings", "orders", "totals", "exact", "tours"],
@@ -81,3 +126,15 @@ const COUNTS: &[(&[&str], &[&str])] = &[
         ],
     ),
 ];
+
+#[cfg(test)]
+mod tests {
+    use knightlab_graphs::walk::HEURISTIC_NAMES;
+    use knightlab_report::chart::FIXED_COLOURS;
+
+    /// The report crate tests its palette for every number of names up to this one.
+    #[test]
+    fn every_named_heuristic_has_a_colour_of_its_own() {
+        assert!(HEURISTIC_NAMES.len() <= FIXED_COLOURS, "the palette needs another hue");
+    }
+}

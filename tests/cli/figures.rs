@@ -1,5 +1,6 @@
 //! Figures: their files, their blocks, overlays, and awkward data.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::fs;
 
@@ -15,11 +16,13 @@ pub fn experiment(blocks: &str) -> Lab {
     lab
 }
 
+/// Writes the small experiment's file with these blocks.
 fn edit(lab: &Lab, blocks: &str) {
     let head = "kind = 'distances'\nboards = '4..9'\nfigures = { defaults = false }\n";
     lab.write("e.toml", format!("{head}{blocks}"));
 }
 
+/// A block for the figure `f`.
 fn figure(keys: &str) -> String {
     format!("[[figure]]\nname = 'f'\n{keys}\n")
 }
@@ -33,22 +36,33 @@ pub fn with_rows(blocks: &str, rows: &str) -> Lab {
     lab
 }
 
+/// The SVG of a figure with these `keys`, for a table with these `rows`.
 fn drawn(keys: &str, rows: &str) -> String {
     let lab = with_rows(&figure(keys), rows);
     lab.run("plot results/e").exits(0);
     lab.read("results/e/f.svg")
 }
 
+/// Each line of text in an SVG, and then its closing tag.
 fn texts(svg: &str) -> Vec<&str> {
     svg.split("\n</text>").filter_map(|part| part.lines().last()).collect()
 }
 
+/// A point of an SVG, in its own units. Its y grows downwards.
+#[derive(Clone, Copy, Debug)]
+struct SvgPoint {
+    x: i32,
+    y: i32,
+}
+
 /// The points of each line in the first series' colour.
-fn lines(svg: &str) -> Vec<Vec<(i32, i32)>> {
+fn lines(svg: &str) -> Vec<Vec<SvgPoint>> {
+    let point = |word: &str| {
+        let (x, y) = word.split_once(',')?;
+        Some(SvgPoint { x: x.parse().unwrap(), y: y.parse().unwrap() })
+    };
     let lines =
         svg.lines().filter(|line| line.starts_with("<polyline") && line.contains("#0072B2"));
-    let point =
-        |point: &str| point.split_once(',').map(|(x, y)| (x.parse().unwrap(), y.parse().unwrap()));
     lines.map(|line| line.split(['"', ' ']).filter_map(point).collect()).collect()
 }
 
@@ -100,12 +114,12 @@ fn a_block_with_only_a_default_figures_name_adjusts_it() {
 fn points_lie_where_their_values_say_and_a_missing_one_leaves_a_gap() {
     let svg = drawn(LINE, "a,2,0,10\na,1,0,0\na,4,0,40\na,5,0,\na,6,0,0\na,7,0,0\n");
     let [first, second] = &lines(&svg)[..] else { panic!("{svg}") };
-    let across = first[1].0 - first[0].0;
-    let up = first[0].1 - first[1].1;
+    let across = first[1].x - first[0].x;
+    let up = first[0].y - first[1].y;
     assert!(across > 0 && up > 0);
-    assert!((first[2].0 - first[0].0 - 3 * across).abs() <= 3, "{first:?}");
-    assert!((first[0].1 - first[2].1 - 4 * up).abs() <= 4, "{first:?}");
-    assert_eq!((second.len(), second[0].1), (2, first[0].1));
+    assert!((first[2].x - first[0].x - 3 * across).abs() <= 3, "{first:?}");
+    assert!((first[0].y - first[2].y - 4 * up).abs() <= 4, "{first:?}");
+    assert_eq!((second.len(), second[0].y), (2, first[0].y));
 }
 
 #[test]
@@ -113,20 +127,21 @@ fn a_line_that_leaves_its_range_is_cut_and_keeps_its_slope() {
     let svg = drawn(&format!("{LINE}y_range = [0, 10]"), "a,0,0,0\na,1,0,5\na,2,0,25\n");
     let [line] = &lines(&svg)[..] else { panic!("{svg}") };
     let [first, second, cut] = line[..] else { panic!("{line:?}") };
-    assert!((4 * (cut.0 - second.0) - (second.0 - first.0)).abs() <= 4, "{line:?}");
-    assert!(((second.1 - cut.1) - (first.1 - second.1)).abs() <= 1, "{line:?}");
+    assert!((4 * (cut.x - second.x) - (second.x - first.x)).abs() <= 4, "{line:?}");
+    assert!(((second.y - cut.y) - (first.y - second.y)).abs() <= 1, "{line:?}");
 }
 
 #[test]
 fn twice_the_size_with_twice_the_font_is_the_same_figure_enlarged() {
-    let [small, large] = ["size = [127, 50.8]", "size = [254, 101.6]\nfont = 16"]
-        .map(|size| drawn(&format!("{LINE}{size}"), "a,1,0,3\na,2,0,5\n"));
+    let rows = "a,1,0,3\na,2,0,5\n";
+    let small = drawn(&format!("{LINE}size = [127, 50.8]"), rows);
+    let large = drawn(&format!("{LINE}size = [254, 101.6]\nfont = 16"), rows);
     assert_ne!(small, large);
     assert_eq!(small.replace(r#"360pt" height="144pt"#, r#"720pt" height="288pt"#), large);
 }
 
 #[test]
-fn one_point_and_all_zeros_get_sane_axes() {
+fn one_point_and_all_zeros_get_axes_with_round_ticks() {
     let svg = drawn(LINE, "a,8,0,0.5\n");
     assert!(["7", "8", "9", "0.50"].iter().all(|tick| texts(&svg).contains(tick)), "{svg}");
     for form in ["line", "scatter", "bars", "intervals"] {
@@ -203,38 +218,44 @@ fn a_log_axis_marks_a_zero_and_says_that_it_leaves_out_what_is_less() {
     assert!(svg.contains("1 value of 0 or less") && svg.contains("An arrow marks a value of 0."));
 }
 
+/// What a legend draws before a name, without its coordinates.
+#[derive(Debug, PartialEq)]
+struct LegendSample {
+    colour: String,
+    /// Its dashes, the number of its marker's corners, and how many heights those have.
+    in_grey: String,
+}
+
+/// The sample of each name in a legend that begins with `s`.
+fn legend_samples(svg: &str) -> Vec<LegendSample> {
+    let sample = |entry: &str| {
+        let drawn = entry.split("fill=\"#FFFFFF\"/>").last().unwrap();
+        let dashes = drawn.lines().find(|line| line.starts_with("<g ")).unwrap_or_default();
+        let marker = drawn.lines().rev().nth(2).unwrap();
+        let corners =
+            marker.split('"').filter(|part| part.contains(',')).flat_map(str::split_whitespace);
+        let heights: BTreeSet<_> = corners.clone().map(|corner| corner.split(',').nth(1)).collect();
+        LegendSample {
+            colour: drawn.split('#').nth(1).unwrap()[..6].to_owned(),
+            in_grey: format!("{dashes} {} {}", corners.count(), heights.len()),
+        }
+    };
+    let entries = svg.split("\n</text>");
+    entries.filter(|entry| entry.lines().last().unwrap().starts_with('s')).map(sample).collect()
+}
 #[test]
 fn twelve_series_differ_in_greyscale_and_keep_their_styles_across_figures() {
-    let rows: String = (0..24).map(|n| format!("s{},{},0,{n}\n", n % 12, n / 12)).collect();
+    let rows: String = (0..24).map(|row| format!("s{},{},0,{row}\n", row % 12, row / 12)).collect();
     let keys = format!("{LINE}series = 'board'\n");
     let blocks =
         format!("{}[[figure]]\nname = 'g'\n{keys}where = \"board == 's7'\"", figure(&keys));
     let lab = with_rows(&blocks, &rows);
     lab.run("plot results/e").exits(0);
-    // What the legend draws before each name, without its coordinates.
-    let samples = |file: &str| -> Vec<(String, String)> {
-        let svg = lab.read(file);
-        let entries =
-            svg.split("\n</text>").filter(|entry| entry.lines().last().unwrap().starts_with('s'));
-        let sample = |entry: &str| {
-            let drawn = entry.split("fill=\"#FFFFFF\"/>").last().unwrap();
-            let dashes = drawn.lines().find(|line| line.starts_with("<g ")).unwrap_or_default();
-            let marker = drawn.lines().rev().nth(2).unwrap();
-            let corners =
-                marker.split('"').filter(|part| part.contains(',')).flat_map(str::split_whitespace);
-            let ys: std::collections::BTreeSet<_> =
-                corners.clone().map(|at| at.split(',').nth(1)).collect();
-            let colour = drawn.split('#').nth(1).unwrap()[..6].to_owned();
-            (colour, format!("{dashes} {} {}", corners.count(), ys.len()))
-        };
-        entries.map(sample).collect()
-    };
-    let all = samples("results/e/f.svg");
-    assert_eq!(
-        all.iter().map(|(_, look)| look).collect::<std::collections::BTreeSet<_>>().len(),
-        12
-    );
-    assert_eq!(samples("results/e/g.svg"), [all[7].clone()]);
+
+    let all = legend_samples(&lab.read("results/e/f.svg"));
+    let in_grey: BTreeSet<_> = all.iter().map(|sample| &sample.in_grey).collect();
+    assert_eq!(in_grey.len(), 12);
+    assert_eq!(legend_samples(&lab.read("results/e/g.svg")), all[7..8]);
 }
 
 #[test]
@@ -252,8 +273,10 @@ fn long_and_foreign_names_stay_text_on_a_page_of_the_usual_size() {
 #[test]
 fn a_million_cells_or_points_make_a_small_file() {
     let mut rows = String::new();
-    for (x, y) in (1..=1000).flat_map(|x| (1..=1000).map(move |y| (x, y))) {
-        writeln!(rows, "a,{x},{y},{}", (x * y) % 97).unwrap();
+    for x in 1..=1000 {
+        for y in 1..=1000 {
+            writeln!(rows, "a,{x},{y},{}", (x * y) % 97).unwrap();
+        }
     }
     let line = "[[figure]]\nname = 'g'\nx = '1000 * width + height'\ny = 'diameter'";
     let lab = with_rows(&(figure(MAP) + line), &rows);
@@ -335,7 +358,9 @@ fn an_overlay_is_the_same_however_it_was_saved() {
         lab.run("run e.toml").exits(0);
         lab.read("results/e/f.svg")
     });
-    assert!(clean == windows && clean == utf16 && clean != other);
+    assert_eq!(windows, clean);
+    assert_eq!(utf16, clean);
+    assert_ne!(other, clean);
     for (text, message) in [
         ("n;percent\n6;950\n7;39.024\n", "csv:3: `39.024` in the column `percent` may have"),
         ("n,percent\n5,n/a\n", "csv:2"),
@@ -367,6 +392,12 @@ fn a_fresh_clone_redraws_its_overlay_without_the_original_file() {
 fn a_single_drawing_is_written_in_the_format_of_its_name() {
     let lab = Lab::new();
     lab.run("route 8 --figure r.SVG").exits(0);
-    assert!(lab.read("r.SVG").starts_with("<svg"));
+    let svg = lab.read("r.SVG");
+    assert!(svg.starts_with("<svg"));
+    assert_eq!(
+        texts(&svg).iter().filter(|&&text| text == "8").count(),
+        2,
+        "the last number on each axis"
+    );
     lab.run("route 8 --figure r.jpg").exits(2).says(".svg, .pdf or .png");
 }

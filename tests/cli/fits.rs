@@ -21,11 +21,17 @@ fn fits_agree_with_statsmodels_and_scipy_and_have_the_same_bytes_again() {
     let answers = rows(&data("answers.csv"));
     assert_eq!(found.len(), answers.len());
     for (row, answer) in found.iter().zip(&answers) {
-        for (column, cell) in
-            answer.iter().filter(|(column, cell)| !cell.is_empty() || *column == "series")
-        {
-            let is_near = |wanted: f64| (number(row, column) / wanted - 1.0).abs() < 1e-6;
-            assert!(cell.parse().map_or(row[column] == *cell, is_near), "{column}: {row:?}");
+        for (column, cell) in answer {
+            // An empty answer is one that the other programs do not give.
+            if cell.is_empty() && column != "series" {
+                continue;
+            }
+            match cell.parse::<f64>() {
+                Ok(wanted) => {
+                    assert!((number(row, column) / wanted - 1.0).abs() < 1e-6, "{column}: {row:?}")
+                }
+                Err(_) => assert_eq!(row[column], *cell, "{column}: {row:?}"),
+            }
         }
         assert_eq!(row["verdict"] == "misfit", row["fit"] == "widened" || row["series"] == "pohl");
     }
@@ -60,8 +66,9 @@ fn each_series_gets_its_curve_in_its_colour_and_only_where_its_rows_are() {
 #[test]
 fn a_fit_that_does_not_converge_says_so_and_draws_nothing() {
     let lab = Lab::new();
-    let twins = LOGISTIC.replace("b*width", "b + 0*width");
-    lab.write("e.toml", format!("{WALKS}{twins}{COUNTS}{CHART}"));
+    // Only the sum of the two parameters matters.
+    let undetermined = LOGISTIC.replace("b*width", "b + 0*width");
+    lab.write("e.toml", format!("{WALKS}{undetermined}{COUNTS}{CHART}"));
     lab.run("run e.toml").exits(1).says("the fit f does not converge").says("do not determine");
     let row = &lab.rows("results/e/fits.csv")[0];
     assert_eq!([&row["estimate"], &row["verdict"]], ["", "not converged"]);
@@ -69,7 +76,7 @@ fn a_fit_that_does_not_converge_says_so_and_draws_nothing() {
 }
 
 #[test]
-fn a_solution_beyond_the_data_or_not_unique_is_told_of() {
+fn a_solution_beyond_the_data_or_not_unique_gets_a_notice() {
     let lab = Lab::new();
     let fit = "kind = 'diagonal'\nboards = '1..9'\n[[fit]]\nname = 'f'\ny = '(n-5)^2'\nmodel = 'a*(n-b)^2'\nparams = { a = 2, b = 3 }";
     for (target, notice, solution) in
@@ -78,7 +85,7 @@ fn a_solution_beyond_the_data_or_not_unique_is_told_of() {
         lab.write("e.toml", format!("{fit}\nsolve = {target}"));
         lab.run("run e.toml --no-figures").exits(0).says(notice);
         let found = lab.rows("results/e/fits.csv")[2]["estimate"].parse::<f64>();
-        assert_eq!(found.map_or(String::new(), |it| format!("{it:.0}")), solution);
+        assert_eq!(found.map_or(String::new(), |estimate| format!("{estimate:.0}")), solution);
     }
 }
 
@@ -91,8 +98,9 @@ fn many_trials_from_a_few_sampled_starts_count_for_what_they_are_worth() {
     lab.write("e.toml", format!("{walks}{LOGISTIC}{COUNTS}{by_hand}"));
     lab.run("run e.toml --no-figures").exits(0);
     let fits = lab.rows("results/e/fits.csv");
-    let errors = [&fits[1], &fits[3]].map(|slope| number(slope, "standard_error"));
-    assert!((0.8..1.25).contains(&(errors[0] / errors[1])), "{errors:?}");
+    // The second row of each fit is its slope.
+    let ratio = number(&fits[1], "standard_error") / number(&fits[3], "standard_error");
+    assert!((0.8..1.25).contains(&ratio), "{ratio}");
     let rates = lab.rows("results/e/rates.csv");
     assert!(rates.iter().map(|row| number(row, "effective_walks")).sum::<f64>() < 500.0);
 }

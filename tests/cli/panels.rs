@@ -6,6 +6,7 @@ use crate::lab::{Lab, source};
 
 const WALKS: &str = "kind = 'walks'\nboards = [8, 10, 12]\ntrials = 4\n";
 
+/// The SVG of one figure of an experiment with these `keys`.
 fn drawn(keys: &str, figure: &str) -> String {
     let lab = Lab::new();
     lab.write("e.toml", keys);
@@ -13,16 +14,19 @@ fn drawn(keys: &str, figure: &str) -> String {
     lab.read(&format!("results/e/{figure}.svg"))
 }
 
+/// The PDF of the figure `rate`, as text in which the names of its fonts can be found.
+fn rate_pdf(lab: &Lab) -> String {
+    String::from_utf8_lossy(&fs::read(lab.path("results/e/rate.pdf")).unwrap()).into_owned()
+}
+
 #[test]
 fn panels_are_named_figures_or_blocks_of_their_own() {
     let keys = "figure = [{ name = 'all', title = 'Whole', panels = ['rate', 'own', { name = 'starts-8x8-warnsdorff', title = 'Map' }] },\n\
                 { name = 'own', title = 'Own', x = 'width', y = 'tours' }]";
     let svg = drawn(&format!("{WALKS}{keys}"), "all");
-    assert!(
-        ["Whole", "(a)", "(b) Own", "(c) Map"]
-            .iter()
-            .all(|text| svg.contains(&format!("\n{text}\n")))
-    );
+    for title in ["Whole", "(a)", "(b) Own", "(c) Map"] {
+        assert!(svg.contains(&format!("\n{title}\n")), "{title}");
+    }
     assert!(svg.contains("width=\"447.85pt\""));
 
     let lab = Lab::new();
@@ -41,7 +45,7 @@ fn panels_are_named_figures_or_blocks_of_their_own() {
 }
 
 #[test]
-fn a_default_chart_shows_failures_near_100_percent_unless_a_block_speaks_of_its_axis() {
+fn a_default_chart_shows_failures_near_100_percent_unless_a_block_adjusts_its_axis() {
     assert!(drawn(WALKS, "rate").contains("Share of walks that fail"));
     let adjusted = drawn(
         &format!("{WALKS}figure = {{ name = 'rate', overlay = {{ formula = '0.5' }} }}"),
@@ -53,7 +57,7 @@ fn a_default_chart_shows_failures_near_100_percent_unless_a_block_speaks_of_its_
 }
 
 #[test]
-fn a_rule_of_the_users_has_no_named_ones_colour_even_under_that_name() {
+fn a_users_rule_never_has_the_colour_of_a_named_heuristic_even_under_its_name() {
     for name in ["mine", "warnsdorff"] {
         let svg = drawn(
             &format!("{WALKS}heuristics = [{{ name = '{name}', rule = 'degree+near-edge' }}]"),
@@ -70,11 +74,9 @@ fn mathematics_is_set_in_italics_and_scripts_or_refused() {
     );
     let svg = drawn(&keys, "rate");
     let label = svg.lines().find(|line| line.contains('α')).unwrap();
-    assert!(
-        label.contains("'KaTeX_Math'")
-            && label.contains("italic\">α</tspan>")
-            && label.contains(" dy=")
-    );
+    for markup in ["'KaTeX_Math'", "italic\">α</tspan>", " dy="] {
+        assert!(label.contains(markup), "{markup} is not in {label}");
+    }
     assert!(drawn(&keys.replace("true", "false"), "rate").contains("\n$\\alpha_1$\n"));
     if cfg!(feature = "convert") {
         // A sign from another font must not take the letters with it.
@@ -82,8 +84,7 @@ fn mathematics_is_set_in_italics_and_scripts_or_refused() {
         lab.write("e.toml", keys.replace("_1", " \\leq 1"));
         lab.run("run e.toml").exits(0);
         lab.run("plot results/e --format pdf").exits(0);
-        let pdf = String::from_utf8_lossy(&fs::read(lab.path("results/e/rate.pdf")).unwrap())
-            .into_owned();
+        let pdf = rate_pdf(&lab);
         assert!(pdf.contains("KaTeX_Math-Italic") && pdf.contains("KaTeX_Main"));
     }
     Lab::new().refuses(&keys.replace("alpha", "frac"), "cannot set `\\frac`");
@@ -92,7 +93,7 @@ fn mathematics_is_set_in_italics_and_scripts_or_refused() {
 #[test]
 fn a_font_file_is_used_and_kept_with_the_results() {
     let lab = Lab::new();
-    lab.write("type/mine.ttf", fs::read(source("fonts/cmunti.ttf")).unwrap());
+    lab.write("type/mine.ttf", fs::read(source("crates/report/fonts/cmunti.ttf")).unwrap());
     lab.write(
         "e.toml",
         format!("{WALKS}figures = {{ family = 'type/mine.ttf', formats = ['svg', 'pdf'] }}"),
@@ -104,13 +105,10 @@ fn a_font_file_is_used_and_kept_with_the_results() {
     lab.run("run results/e --fresh").exits(0);
     assert_eq!(lab.read("results/e/rate.svg"), svg);
     if cfg!(feature = "convert") {
-        let pdf = String::from_utf8_lossy(&fs::read(lab.path("results/e/rate.pdf")).unwrap())
-            .into_owned();
-        assert!(
-            pdf.starts_with("%PDF-1.4")
-                && pdf.contains("CMUSerif-Italic")
-                && !pdf.contains("DejaVu")
-        );
+        let pdf = rate_pdf(&lab);
+        assert!(pdf.starts_with("%PDF-1.4"));
+        assert!(pdf.contains("CMUSerif-Italic"));
+        assert!(!pdf.contains("DejaVu"));
     }
     lab.write("text.ttf", "not a font");
     lab.refuses(&format!("{WALKS}figures.family = 'text.ttf'"), "the font cannot be used");

@@ -3,6 +3,7 @@
 use crate::figures::{experiment, with_rows};
 use crate::lab::Lab;
 
+/// A `[[claim]]` block with these further `keys`.
 fn claim(keys: &str) -> String {
     format!("[[claim]]\nsays = 'It is so.'\n{keys}\n")
 }
@@ -101,12 +102,24 @@ fn the_report_stands_alone_and_keeps_the_users_text_as_text() {
     );
     lab.run("run e.toml").exits(0);
     let report = lab.read("results/e/report.html");
-    assert!("TDCSALF".chars().all(|letter| report.contains(&format!("&#60;i&#62;{letter}"))));
-    assert!(!report.contains("<i>") && !report.contains("href"));
-    assert!(
-        report.contains("src=\"") && report.split("src=\"").skip(1).all(|s| s.starts_with("data:"))
-    );
-    assert!(report.contains("knightlab run ") && report.contains("<td>9x9</td>"));
+    for letter in "TDCSALF".chars() {
+        assert!(report.contains(&format!("&#60;i&#62;{letter}")), "{letter}");
+    }
+    assert!(!report.contains("<i>"));
+
+    // Every figure is embedded, and nothing else is linked.
+    let svg_count = lab
+        .path("results/e")
+        .read_dir()
+        .unwrap()
+        .filter(|entry| entry.as_ref().unwrap().path().extension().is_some_and(|end| end == "svg"))
+        .count();
+    assert_eq!(report.matches("src=\"data:").count(), svg_count);
+    assert_eq!(report.matches("src=\"").count(), svg_count);
+    assert!(!report.contains("href"));
+
+    assert!(report.contains("knightlab run "));
+    assert!(report.contains("<td>9x9</td>"));
     let row = &lab.rows("results/e/claims.csv")[0];
     assert_eq!((&*row["claim"], &*row["source"]), ("'=1+1 <i>C", "'@<i>S"));
 }
@@ -140,8 +153,7 @@ fn an_unfinished_run_marks_its_figures_and_judges_no_claim() {
     let lab = experiment(&blocks);
     lab.run("run e.toml --shard 0/2").exits(0);
     let outcome = lab.run("plot results/e").says("unfinished");
-    assert!(
-        !outcome.stderr.contains("FAILED") && !lab.path("results/e/partial/claims.csv").exists()
-    );
+    assert!(!outcome.stderr.contains("FAILED"));
+    assert!(!lab.path("results/e/partial/claims.csv").exists());
     assert!(lab.read("results/e/partial/f.svg").contains("Partial results"));
 }

@@ -5,6 +5,7 @@ use crate::lab::{Lab, number};
 const WALKS: &str =
     "kind = 'walks'\nboards = [6, 8, 10]\ntrials = 5\nheuristics = ['warnsdorff', 'pohl']\n";
 
+/// Runs the small `walks` experiment with these blocks.
 fn run(blocks: &str) -> Lab {
     let lab = Lab::new();
     lab.write("e.toml", format!("{WALKS}{blocks}"));
@@ -25,7 +26,7 @@ fn values_come_from_cells_totals_and_comparisons_with_their_intervals() {
         ]"#);
     let values = lab.rows("results/e/values.csv");
     let rates = lab.rows("results/e/rates.csv");
-    let parts = |at: usize| ["value", "low", "high"].map(|column| number(&values[at], column));
+    let parts = |row: usize| ["value", "low", "high"].map(|column| number(&values[row], column));
     assert_eq!(parts(1), ["rate", "rate_low", "rate_high"].map(|column| number(&rates[3], column)));
     let [mean, low, high] = parts(2);
     let [rest, least, most] = parts(3);
@@ -35,12 +36,11 @@ fn values_come_from_cells_totals_and_comparisons_with_their_intervals() {
     let widths =
         pohl().map(|row| number(row, "rate_high") - number(row, "rate_low")).sum::<f64>() / 3.0;
     assert!(low < mean && mean < high && (0.5..0.8).contains(&((high - low) / widths)));
-    assert!(
-        [(rest, mean), (least, high), (most, low)]
-            .iter()
-            .all(|(a, b)| (a / 100.0 + b - 1.0).abs() < 1e-9)
-    );
-    assert!(parts(4)[0] < 0.0 && values[5]["value"] == "worse");
+    for (percent_failed, share) in [(rest, mean), (least, high), (most, low)] {
+        assert!((percent_failed / 100.0 + share - 1.0).abs() < 1e-9);
+    }
+    assert!(number(&values[4], "value") < 0.0);
+    assert_eq!(values[5]["value"], "worse");
 
     let latex = lab.read("results/e/values.tex");
     let definition = |name: &str| {
@@ -98,9 +98,7 @@ fn totals_group_the_rows_and_end_the_table() {
           { name = "spread", columns = ["board", { value = "rate", band = true }], across = "heuristic", total = "mean" },
         ]
         value = { name = "v", where = "heuristic == 'pohl'", value = "mean(rate)", band = true }"#);
-    let body = |name: &str| {
-        Vec::from_iter(lab.read(&format!("results/e/{name}.md")).lines().skip(2).map(String::from))
-    };
+    let body = |name: &str| markdown_rows(&lab, name);
     assert_eq!(
         body("grouped"),
         ["| pohl | 1,000 | 3 |", "| warnsdorff | 1,000 | 3 |", "| All | 2,000 | 6 |"]
@@ -209,23 +207,23 @@ fn a_table_adds_up_only_what_counts_something() {
 
 #[test]
 fn an_empty_end_of_an_interval_is_open_in_values_tables_and_totals() {
-    let lab = run(r#"value = [
-          { name = "open", where = "width == 8", value = "rate", band = true },
-          { name = "turned", where = "width == 8", value = "1 - rate", band = true },
-          { name = "rest", where = "width < 10", value = "1 - mean(rate)", band = true },
+    let blocks = r#"figures.defaults = false
+        value = [
+          { name = "open", where = "heuristic == 'pohl' and width == 8", value = "rate", band = true },
+          { name = "turned", where = "heuristic == 'pohl' and width == 8", value = "1 - rate", band = true },
+          { name = "rest", where = "heuristic == 'pohl' and width < 10", value = "1 - mean(rate)", band = true },
         ]
         [[table]]
         name = "t"
         columns = ["board", { value = "rate", band = true, digits = 2 }]
-        total = "mean""#
-        .replace("\"width", "\"heuristic == 'pohl' and width")
-        .as_str());
+        total = "mean""#;
+    let lab = run(blocks);
     lab.write(
         "results/e/rates.csv",
         "board,width,heuristic,rate,rate_low,rate_high\n\
          6x6,6,pohl,0.5,0.4,0.6\n8x8,8,pohl,0.25,0.25,\n10x10,10,pohl,0.3,,\n",
     );
-    lab.write("e.toml", format!("figures.defaults = false\n{}", lab.read("e.toml")));
+
     lab.run("plot results/e").exits(0);
     let values = lab.rows("results/e/values.csv");
     let ends: Vec<_> = values.iter().map(|row| [row["low"].as_str(), &row["high"]]).collect();

@@ -6,7 +6,8 @@ use std::str::Chars;
 
 use knightlab_base::{Error, Result, text};
 
-/// Each sign, followed by its command. A sign's first command is the one that is written.
+/// A list of signs, each directly followed by its LaTeX command. If a sign has several commands,
+/// the first is the one that is written.
 const SYMBOLS: &str = "αalpha βbeta γgamma δdelta εvarepsilon ζzeta ηeta θtheta ιiota κkappa \
     λlambda μmu νnu ξxi πpi ρrho σsigma τtau υupsilon φvarphi χchi ψpsi ωomega ΓGamma ΔDelta \
     ΘTheta ΛLambda ΞXi ΠPi ΣSigma ΥUpsilon ΦPhi ΨPsi ΩOmega ϵepsilon ϕphi ϑvartheta ςvarsigma \
@@ -15,8 +16,11 @@ const SYMBOLS: &str = "αalpha βbeta γgamma δdelta εvarepsilon ζzeta ηeta 
     √surd ⌊lfloor ⌋rfloor ⌈lceil ⌉rceil ⟨langle ⟩rangle ×times ·cdot ⋅cdot ±pm ∓mp ÷div ∘circ \
     ∑sum ∏prod ∂partial ℓell ′prime …ldots …dots";
 
+/// The commands that are set as upright words.
 const FUNCTIONS: &str = "log ln exp sin cos tan min max lim det Pr";
+/// The signs that always have space round them.
 const RELATIONS: &str = "=<>≤≥≠≈∼≡∝≪≫→←∈";
+/// The signs that have space round them when they stand between two values.
 const OPERATORS: &str = "+−×·±∓÷";
 
 /// Raised and lowered characters, each followed by the plain one.
@@ -31,27 +35,55 @@ pub(crate) fn command_for(sign: char) -> Option<&'static str> {
     SYMBOLS.split(' ').find_map(|entry| entry.strip_prefix(sign))
 }
 
+/// The Greek letter or sign for a command without its backslash.
 fn sign_for(command: &str) -> Option<char> {
-    let mut entries = SYMBOLS.split(' ').map(str::chars);
-    entries.find_map(|mut entry| entry.next().filter(|_| entry.as_str() == command))
+    SYMBOLS.split(' ').find_map(|entry| {
+        let mut characters = entry.chars();
+        let sign = characters.next()?;
+        (characters.as_str() == command).then_some(sign)
+    })
 }
 
-/// For a character such as `⁻` or `₁`: whether it is raised, and the plain one.
-pub(crate) fn script_of(character: char) -> Option<(bool, char)> {
-    [(true, RAISED), (false, LOWERED)].into_iter().find_map(|(is_raised, list)| {
-        let mut pairs = list.chars().step_by(2).zip(list.chars().skip(1).step_by(2));
-        pairs.find(|pair| pair.0 == character).map(|pair| (is_raised, pair.1))
-    })
+/// Where a superscript or a subscript stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ScriptPosition {
+    Raised,
+    Lowered,
+}
+
+impl ScriptPosition {
+    /// Each character that Unicode has in this position, with its plain form.
+    fn characters(self) -> impl Iterator<Item = (char, char)> {
+        let mut list = match self {
+            ScriptPosition::Raised => RAISED.chars(),
+            ScriptPosition::Lowered => LOWERED.chars(),
+        };
+        std::iter::from_fn(move || Some((list.next()?, list.next()?)))
+    }
+}
+
+/// The position and the plain form of a character such as `⁻` or `₁`.
+pub(crate) fn script_of(character: char) -> Option<(ScriptPosition, char)> {
+    for position in [ScriptPosition::Raised, ScriptPosition::Lowered] {
+        if let Some((_, plain)) = position.characters().find(|&(script, _)| script == character) {
+            return Some((position, plain));
+        }
+    }
+    None
+}
+
+/// The superscript for a character, or the character itself if it has none.
+fn raised(character: char) -> char {
+    let pair = ScriptPosition::Raised.characters().find(|&(_, plain)| plain == character);
+    pair.map_or(character, |(raised, _)| raised)
 }
 
 /// A number such as `-2.5e-7` as people write it: `−2.5×10⁻⁷`.
 pub(crate) fn with_power(number: &str) -> String {
     let number = number.replace('-', "−");
     let Some((digits, exponent)) = number.split_once('e') else { return number };
-    let raised =
-        |plain| RAISED.chars().zip(RAISED.chars().skip(1)).step_by(2).find(|it| it.1 == plain);
-    let exponent = exponent.chars().map(|plain| raised(plain).map_or(plain, |it| it.0));
-    format!("{digits}×10{}", String::from_iter(exponent))
+    let exponent: String = exponent.chars().map(raised).collect();
+    format!("{digits}×10{exponent}")
 }
 
 /// A part of a label.
@@ -62,45 +94,63 @@ pub(crate) enum LabelPart<'a> {
     Math(&'a str),
 }
 
-/// The parts of a label, each with its spelling there. Unless it `has_math`, all are characters.
-/// Otherwise `\$`, and a dollar that has no partner, are dollars.
-pub(crate) fn parts(
-    mut label: &str,
-    has_math: bool,
-) -> impl Iterator<Item = (LabelPart<'_>, &str)> {
+/// The parts of a label, each with the text that it has there. Unless the label `has_math`, every
+/// part is a character.
+pub(crate) fn parts(label: &str, has_math: bool) -> impl Iterator<Item = (LabelPart<'_>, &str)> {
+    let mut rest = label;
     std::iter::from_fn(move || {
-        let first = label.chars().next()?;
-        let close = || {
-            (2..label.len())
-                .find(|&at| label.as_bytes()[at] == b'$' && label.as_bytes()[at - 1] != b'\\')
-        };
-        let (part, length) = match first {
-            '\\' if has_math && label.starts_with("\\$") => (LabelPart::Character('$'), 2),
-            '$' if has_math && !label.starts_with("$$") => match close() {
-                Some(end) => (LabelPart::Math(&label[1..end]), end + 1),
-                None => (LabelPart::Character('$'), 1),
-            },
-            _ => (LabelPart::Character(first), first.len_utf8()),
-        };
-        let spelling;
-        (spelling, label) = label.split_at(length);
-        Some((part, spelling))
+        let first = rest.chars().next()?;
+        let with_dollar = if has_math { part_with_dollar(rest) } else { None };
+        let (part, length) = with_dollar.unwrap_or((LabelPart::Character(first), first.len_utf8()));
+        let (source, later) = rest.split_at(length);
+        rest = later;
+        Some((part, source))
     })
 }
 
-/// Refuses a label with a stray dollar, or one that `is_drawn` with mathematics that figures lack.
-pub(crate) fn check(label: &str, is_drawn: bool) -> Result<()> {
-    let checked = parts(label, true).try_for_each(|part| match part {
-        (LabelPart::Math(math), _) if is_drawn => runs(math).map(drop),
-        (_, "$") => Err(Error::new("a $ has no partner")
-            .fix("close the mathematics, or write \\$ for a dollar")),
-        // In a TOML string, the `\t` of `\theta` is a tab.
-        (LabelPart::Math(math), _) => require_no_control(math),
-        _ => Ok(()),
-    });
-    checked.map_err(|error| error.within(format!("in `{}`", text::excerpt(label))))
+/// The mathematics or the `\$` with which a label begins, and its length in bytes. A dollar that
+/// has no partner is neither.
+fn part_with_dollar(label: &str) -> Option<(LabelPart<'_>, usize)> {
+    if label.starts_with("\\$") {
+        return Some((LabelPart::Character('$'), 2));
+    }
+    if !label.starts_with('$') || label.starts_with("$$") {
+        return None;
+    }
+    let bytes = label.as_bytes();
+    let end = (2..bytes.len()).find(|&index| bytes[index] == b'$' && bytes[index - 1] != b'\\')?;
+    Some((LabelPart::Math(&label[1..end]), end + 1))
 }
 
+/// What sets the mathematics of a label.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum LabelUse {
+    /// A figure does, which knows only a part of LaTeX.
+    Drawn,
+    /// LaTeX itself does.
+    Typeset,
+}
+
+/// Refuses a label with a stray dollar, or with mathematics that cannot be set for this use.
+pub(crate) fn check(label: &str, label_use: LabelUse) -> Result<()> {
+    let in_label = |error: Error| error.within(format!("in `{}`", text::excerpt(label)));
+    for (part, source) in parts(label, true) {
+        match part {
+            LabelPart::Math(math) if label_use == LabelUse::Drawn => {
+                styled_chars(math).map_err(in_label)?;
+            }
+            LabelPart::Math(math) => require_no_control(math).map_err(in_label)?,
+            LabelPart::Character(_) if source == "$" => {
+                let fix = "close the mathematics, or write \\$ for a dollar";
+                return Err(in_label(Error::new("a $ has no partner").fix(fix)));
+            }
+            LabelPart::Character(_) => {}
+        }
+    }
+    Ok(())
+}
+
+/// Catches a command that TOML has read as an escape, such as the `\t` of `\theta`.
 fn require_no_control(math: &str) -> Result<()> {
     if !math.contains(char::is_control) {
         return Ok(());
@@ -111,42 +161,55 @@ fn require_no_control(math: &str) -> Result<()> {
 
 /// How some characters are set.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Setting {
+pub(crate) struct GlyphStyle {
     pub is_italic: bool,
     /// Its size and the height of its baseline, in type sizes.
     pub scale: f64,
     pub rise: f64,
 }
 
-impl Setting {
-    pub const TEXT: Setting = Setting { is_italic: false, scale: 1.0, rise: 0.0 };
+impl GlyphStyle {
+    pub const TEXT: GlyphStyle = GlyphStyle { is_italic: false, scale: 1.0, rise: 0.0 };
 
-    /// That of a superscript or a subscript of this.
-    pub fn script(self, is_raised: bool) -> Setting {
-        let rise = self.rise + self.scale * if is_raised { 0.38 } else { -0.18 };
-        Setting { scale: (0.72 * self.scale).max(0.55), rise, ..self }
+    /// The style of a superscript or a subscript of text in this style.
+    pub fn in_script(self, position: ScriptPosition) -> GlyphStyle {
+        let shift = match position {
+            ScriptPosition::Raised => 0.38,
+            ScriptPosition::Lowered => -0.18,
+        };
+        let rise = self.rise + self.scale * shift;
+        GlyphStyle { scale: (0.72 * self.scale).max(0.55), rise, ..self }
     }
 }
 
-/// The characters of some mathematics, each with how it is set.
-pub(crate) fn runs(math: &str) -> Result<Vec<(char, Setting)>> {
+/// A character of some mathematics, and how it is set.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct StyledChar {
+    pub character: char,
+    pub style: GlyphStyle,
+}
+
+/// The characters that some mathematics is set as.
+pub(crate) fn styled_chars(math: &str) -> Result<Vec<StyledChar>> {
     require_no_control(math)?;
-    let mut reader = MathReader { rest: math.chars().peekable(), set: Vec::new(), depth: 0 };
+    let mut reader = MathReader { rest: math.chars().peekable(), output: Vec::new(), depth: 0 };
     while reader.rest.peek().is_some() {
-        reader.item(Setting { is_italic: true, ..Setting::TEXT })?;
+        reader.item(GlyphStyle { is_italic: true, ..GlyphStyle::TEXT })?;
     }
-    Ok(reader.set)
+    Ok(reader.output)
 }
 
+/// Reads mathematics from left to right.
 struct MathReader<'a> {
     rest: Peekable<Chars<'a>>,
-    set: Vec<(char, Setting)>,
+    output: Vec<StyledChar>,
+    /// The number of items that have been begun and not finished.
     depth: usize,
 }
 
 impl MathReader<'_> {
-    /// Reads a character, a command or a group. Only letters take the `setting`'s italics.
-    fn item(&mut self, setting: Setting) -> Result<()> {
+    /// Reads a character, a command or a group. Only letters take the `style`'s italics.
+    fn item(&mut self, style: GlyphStyle) -> Result<()> {
         let unmatched = || Error::new("the braces do not match").fix("close each { with a }");
         self.depth += 1;
         if self.depth > DEEPEST {
@@ -158,73 +221,78 @@ impl MathReader<'_> {
             '}' => return Err(unmatched()),
             '{' => {
                 while self.rest.next_if_eq(&'}').is_none() {
-                    self.item(setting)?;
+                    self.item(style)?;
                 }
             }
-            mark @ ('^' | '_') => self.argument(setting.script(mark == '^'))?,
-            '\\' => self.command(setting)?,
-            '-' => self.push('−', setting),
-            '\'' => self.push('′', setting),
-            '~' => self.space(setting),
-            other => self.push(other, setting),
+            '^' => self.argument(style.in_script(ScriptPosition::Raised))?,
+            '_' => self.argument(style.in_script(ScriptPosition::Lowered))?,
+            '\\' => self.command(style)?,
+            '-' => self.push('−', style),
+            '\'' => self.push('′', style),
+            '~' => self.space(style),
+            other => self.push(other, style),
         }
         self.depth -= 1;
         Ok(())
     }
 
-    fn argument(&mut self, setting: Setting) -> Result<()> {
+    /// Reads the item that a command or a script applies to.
+    fn argument(&mut self, style: GlyphStyle) -> Result<()> {
         while self.rest.next_if_eq(&' ').is_some() {}
-        match self.rest.peek() {
-            None => {
-                Err(Error::new("the mathematics ends too soon")
-                    .fix("write it as in $x^2$ or $p_{10}$"))
-            }
-            Some(_) => self.item(setting),
+        if self.rest.peek().is_none() {
+            return Err(
+                Error::new("the mathematics ends too soon").fix("write it as in $x^2$ or $p_{10}$")
+            );
         }
+        self.item(style)
     }
 
-    fn command(&mut self, setting: Setting) -> Result<()> {
-        let mut name =
-            String::from_iter(std::iter::from_fn(|| self.rest.next_if(char::is_ascii_alphabetic)));
-        if name.is_empty() {
-            name.extend(self.rest.next());
+    /// Reads what follows a backslash: some letters, or one other character.
+    fn command_name(&mut self) -> String {
+        let mut name = String::new();
+        while let Some(letter) = self.rest.next_if(char::is_ascii_alphabetic) {
+            name.push(letter);
         }
-        let upright = Setting { is_italic: false, ..setting };
-        let slanted_capital =
-            name.strip_prefix("var").and_then(sign_for).filter(|it| ('Γ'..='Ω').contains(it));
-        match (name.as_str(), sign_for(&name)) {
-            (_, Some('′')) if setting.rise > 0.0 => self.push('′', Setting::TEXT),
-            (_, Some(sign)) => self.push(sign, setting),
-            // These need the AMS packages, so a typeset table cannot spell its letters with them.
-            ("varkappa", _) => self.push('ϰ', setting),
-            _ if slanted_capital.is_some() => {
-                self.set.extend(slanted_capital.map(|it| (it, setting)))
+        if name.is_empty()
+            && let Some(other) = self.rest.next()
+        {
+            name.push(other);
+        }
+        name
+    }
+
+    fn command(&mut self, style: GlyphStyle) -> Result<()> {
+        let name = self.command_name();
+        if let Some(sign) = sign_for(&name) {
+            // A prime is already raised, so `^\prime` must not raise it again.
+            let is_raised_prime = sign == '′' && style.rise > 0.0;
+            self.push(sign, if is_raised_prime { GlyphStyle::TEXT } else { style });
+            return Ok(());
+        }
+        // The slanted capitals and `\varkappa` need the AMS packages. They are not among the
+        // symbols, so that a typeset table never writes them.
+        if let Some(character @ 'Γ'..='Ω') = name.strip_prefix("var").and_then(sign_for) {
+            self.output.push(StyledChar { character, style });
+            return Ok(());
+        }
+
+        let upright = GlyphStyle { is_italic: false, ..style };
+        match name.as_str() {
+            "varkappa" => self.push('ϰ', style),
+            "left" | "right" | "!" => {}
+            "," | ":" | ";" | " " | "quad" => self.space(style),
+            "%" | "$" | "#" | "&" | "_" | "{" | "}" => self.push_text(&name, upright),
+            "mathrm" | "operatorname" => self.argument(upright)?,
+            "mathit" => self.argument(GlyphStyle { is_italic: true, ..style })?,
+            "text" | "textrm" | "mbox" if self.rest.next_if_eq(&'{').is_some() => {
+                let words: String = self.rest.by_ref().take_while(|&next| next != '}').collect();
+                self.push_text(&words, upright);
             }
-            ("left" | "right" | "!", _) => {}
-            ("," | ":" | ";" | " " | "quad", _) => self.space(setting),
-            ("%" | "$" | "#" | "&" | "_" | "{" | "}", _) => {
-                self.set.extend(name.chars().map(|it| (it, upright)))
-            }
-            ("mathrm" | "operatorname", _) => self.argument(upright)?,
-            ("mathit", _) => self.argument(Setting { is_italic: true, ..setting })?,
-            ("text" | "textrm" | "mbox", _) if self.rest.next_if_eq(&'{').is_some() => {
-                self.set
-                    .extend(self.rest.by_ref().take_while(|&it| it != '}').map(|it| (it, upright)));
-            }
-            ("sqrt", _) => {
-                self.push('√', setting);
-                let first = self.set.len();
-                self.argument(setting)?;
-                // There is no bar to show how far it reaches.
-                if self.set.len() > first + 1 {
-                    self.set.insert(first, ('(', upright));
-                    self.push(')', setting);
-                }
-            }
+            "sqrt" => self.square_root(style)?,
             _ if FUNCTIONS.split(' ').any(|known| known == name) => {
-                self.set.extend(name.chars().map(|it| (it, upright)));
+                self.push_text(&name, upright);
                 if !matches!(self.rest.peek(), Some('(' | '_' | '^') | None) {
-                    self.space(setting);
+                    self.space(style);
                 }
             }
             _ => {
@@ -236,23 +304,43 @@ impl MathReader<'_> {
         Ok(())
     }
 
-    fn space(&mut self, setting: Setting) {
-        self.set.push((' ', Setting { is_italic: false, scale: 0.7 * setting.scale, ..setting }));
+    /// A root has no bar to show how far it reaches, so an argument of several characters gets
+    /// brackets.
+    fn square_root(&mut self, style: GlyphStyle) -> Result<()> {
+        self.push('√', style);
+        let start = self.output.len();
+        self.argument(style)?;
+        if self.output.len() > start + 1 {
+            let upright = GlyphStyle { is_italic: false, ..style };
+            self.output.insert(start, StyledChar { character: '(', style: upright });
+            self.push(')', style);
+        }
+        Ok(())
     }
 
-    /// Adds a character, with space round a relation, and round an operator between two things.
-    fn push(&mut self, character: char, setting: Setting) {
-        let follows_a_value = self.set.last().is_some_and(|last| !" ([{⌊⌈,/".contains(last.0));
-        let is_spaced = setting.scale == 1.0
+    /// Adds characters exactly as they are given.
+    fn push_text(&mut self, characters: &str, style: GlyphStyle) {
+        self.output.extend(characters.chars().map(|character| StyledChar { character, style }));
+    }
+
+    fn space(&mut self, style: GlyphStyle) {
+        self.push_text(" ", GlyphStyle { is_italic: false, scale: 0.7 * style.scale, ..style });
+    }
+
+    /// Adds a character, with space round a relation, and round an operator between two values.
+    fn push(&mut self, character: char, style: GlyphStyle) {
+        let follows_a_value =
+            self.output.last().is_some_and(|last| !" ([{⌊⌈,/".contains(last.character));
+        let is_spaced = style.scale == 1.0
             && (RELATIONS.contains(character) || OPERATORS.contains(character) && follows_a_value);
         if is_spaced && follows_a_value {
-            self.space(setting);
+            self.space(style);
         }
         let is_letter = character.is_ascii_alphabetic() || character.is_lowercase();
-        self.set
-            .push((character, Setting { is_italic: setting.is_italic && is_letter, ..setting }));
+        let is_italic = style.is_italic && is_letter;
+        self.output.push(StyledChar { character, style: GlyphStyle { is_italic, ..style } });
         if (is_spaced || character == ',') && self.rest.peek().is_some() {
-            self.space(setting);
+            self.space(style);
         }
     }
 }
@@ -265,17 +353,17 @@ mod tests {
 
     /// Italics come after `/`, and raised and lowered characters after `^` and `_`.
     fn shown(math: &str) -> String {
-        let show = |(character, setting): (char, Setting)| {
-            let mark = if setting.rise > 0.0 {
+        let show = |StyledChar { character, style }| {
+            let mark = if style.rise > 0.0 {
                 "^"
-            } else if setting.rise < 0.0 {
+            } else if style.rise < 0.0 {
                 "_"
             } else {
                 ""
             };
-            format!("{mark}{}{character}", if setting.is_italic { "/" } else { "" })
+            format!("{mark}{}{character}", if style.is_italic { "/" } else { "" })
         };
-        runs(math).unwrap().into_iter().map(show).collect()
+        styled_chars(math).unwrap().into_iter().map(show).collect()
     }
 
     #[test]
@@ -291,14 +379,14 @@ mod tests {
         let letters = "ϵεϕφθϑπϖρϱσς";
         assert_eq!(shown(commands).replace('/', ""), letters);
         let written = letters.chars().map(|letter| format!("\\{}", command_for(letter).unwrap()));
-        assert_eq!(String::from_iter(written), commands);
+        assert_eq!(written.collect::<String>(), commands);
         assert_eq!(shown(r"\Gamma\varGamma\varkappa"), "Γ/Γ/ϰ");
     }
 
     #[test]
     fn a_dollar_is_mathematics_only_with_a_partner_and_if_asked_for() {
         let maths = |label, has_math| {
-            parts(label, has_math).filter(|it| matches!(it.0, LabelPart::Math(_))).count()
+            parts(label, has_math).filter(|(part, _)| matches!(part, LabelPart::Math(_))).count()
         };
         assert_eq!([maths(r"$a$ \$5 $b\$$ $", true), maths("$a$", false)], [2, 0]);
         for (label, cause) in [
@@ -308,9 +396,9 @@ mod tests {
             ("$\theta$", "a tab"),
             ("${a$", "braces"),
         ] {
-            assert!(check(label, true).unwrap_err().cause().contains(cause), "{label}");
+            assert!(check(label, LabelUse::Drawn).unwrap_err().cause().contains(cause), "{label}");
         }
-        assert_eq!(check(r"$\frac12$", false), Ok(()));
+        assert_eq!(check(r"$\frac12$", LabelUse::Typeset), Ok(()));
     }
 
     proptest! {
@@ -320,9 +408,10 @@ mod tests {
         fn any_label_is_the_sum_of_its_parts_and_is_set_or_refused(
             label in r"([$^_{}\\ aé2+-]|\\sqrt|\\text|\\alpha|\\log){0,30}"
         ) {
-            prop_assert_eq!(&String::from_iter(parts(&label, true).map(|it| it.1)), &label);
-            for (_, setting) in runs(&label).unwrap_or_default() {
-                prop_assert!(setting.scale > 0.3 && setting.rise.abs() < 8.0);
+            let joined: String = parts(&label, true).map(|(_, source)| source).collect();
+            prop_assert_eq!(&joined, &label);
+            for StyledChar { style, .. } in styled_chars(&label).unwrap_or_default() {
+                prop_assert!(style.scale > 0.3 && style.rise.abs() < 8.0);
             }
         }
     }

@@ -4,42 +4,55 @@ use std::path::Path;
 
 use knightlab_base::{Result, files};
 
-use super::legend::{LegendEntry, Swatch};
-use super::{Colour, DEFAULT_DPI, ImageFormat, Marker, Palette, Sheet, Stroke, Subject, Typeface};
+use crate::chart::page::legend::{LegendEntry, Swatch};
+use crate::chart::{
+    Colour, DEFAULT_DPI, ImageFormat, Marker, Palette, Sheet, Stroke, Subject, Typeface,
+};
 
-/// `(x, y)`, with y upwards. A cell is one unit wide and is placed by its centre, so the square
-/// `x,y` of a board is simply the point `(x, y)`.
+/// `(x, y)`, with y upwards. A diagram's cell is one unit wide and is placed by its centre.
 pub type Point = (f64, f64);
 
 /// Shapes, drawn in the order in which they were added, at one scale in both directions. The page
 /// fits itself round them.
 ///
-/// ```text
+/// ```
+/// use knightlab_report::chart::{Colour, Diagram, Marker, MarkerShape, Stroke};
+///
+/// let start = Marker::new(MarkerShape::Circle, Colour::GREEN, 3.0);
 /// let mut diagram = Diagram::default();
-/// diagram.checkerboard((1.0, 1.0), 8, 8).axes();
-/// diagram.line(route, Stroke::new(Colour::BLUE, 1.2));
-/// diagram.marker(start, START).legend(START, "start");
-/// diagram.save(path)?;
+/// diagram.checkerboard((1.0, 1.0), 4, 4).axes();
+/// diagram.line(vec![(1.0, 1.0), (4.0, 3.0)], Stroke::new(Colour::BLUE, 1.2));
+/// diagram.marker((1.0, 1.0), start).legend(start, "start");
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Diagram {
-    pub(super) elements: Vec<Element>,
-    pub(super) title: Option<String>,
-    pub(super) legend: Vec<LegendEntry>,
-    pub(super) colour_bar: Option<(String, f64, f64)>,
-    pub(super) axes: bool,
+    pub(crate) elements: Vec<Element>,
+    pub(crate) title: Option<String>,
+    pub(crate) legend: Vec<LegendEntry>,
+    pub(crate) colour_bar: Option<ColourBar>,
+    /// Whether the columns and rows are numbered.
+    pub(crate) axes: bool,
 }
 
+/// The label of a diagram's colour bar, and the values at its ends.
 #[derive(Clone, Debug)]
-pub(super) struct Element {
-    /// Of a block of cells, the centres of the bottom left and the top right one.
+pub(crate) struct ColourBar {
+    pub label: String,
+    pub low: f64,
+    pub high: f64,
+}
+
+/// One shape of a diagram.
+#[derive(Clone, Debug)]
+pub(crate) struct Element {
+    /// For a block of cells, these are the centres of the bottom left and the top right cell.
     pub points: Vec<Point>,
     pub kind: ElementKind,
 }
 
 /// The method of [`Diagram`] that adds each says how it looks.
 #[derive(Clone, Debug)]
-pub(super) enum ElementKind {
+pub(crate) enum ElementKind {
     Checkerboard,
     Cells { columns: usize, colours: Vec<Colour> },
     Cell(Colour),
@@ -49,8 +62,10 @@ pub(super) enum ElementKind {
     Label(String),
 }
 
+/// The centres of the bottom left and the top right cell of a block.
 fn block(first: Point, columns: usize, rows: usize) -> [Point; 2] {
-    [first, (first.0 + columns as f64 - 1.0, first.1 + rows as f64 - 1.0)]
+    let (left, bottom) = first;
+    [first, (left + columns as f64 - 1.0, bottom + rows as f64 - 1.0)]
 }
 
 impl Diagram {
@@ -59,21 +74,22 @@ impl Diagram {
         self
     }
 
-    /// A framed board of pale cells; `first` is the centre of the bottom left one, which is the darker.
+    /// A framed grid of pale cells in two shades; `first` is the centre of the bottom left one,
+    /// which is the darker.
     pub fn checkerboard(&mut self, first: Point, columns: usize, rows: usize) -> &mut Diagram {
         self.add(block(first, columns, rows), ElementKind::Checkerboard)
     }
 
-    /// A framed block of cells, row by row from the bottom left one, whose centre is `first`. It stays
-    /// small in the file however many cells it has.
+    /// A framed block of cells, row by row from the bottom left one, whose centre is `first`. It
+    /// stays small in the file however many cells it has.
     pub fn cells(&mut self, first: Point, columns: usize, colours: Vec<Colour>) -> &mut Diagram {
         let rows = colours.len() / columns;
         self.add(block(first, columns, rows), ElementKind::Cells { columns, colours })
     }
 
-    /// Fills the cell whose centre is `at`.
-    pub fn cell(&mut self, at: Point, colour: Colour) -> &mut Diagram {
-        self.add([at], ElementKind::Cell(colour))
+    /// Fills one cell.
+    pub fn cell(&mut self, centre: Point, colour: Colour) -> &mut Diagram {
+        self.add([centre], ElementKind::Cell(colour))
     }
 
     /// A line through `points`. It is thinner where cells are too small for it.
@@ -81,35 +97,42 @@ impl Diagram {
         self.add(points, ElementKind::Line { stroke, shrinks: true })
     }
 
-    /// A line that must be found, such as a route. It keeps its width however small the cells are.
+    /// A line that must stand out, such as a route. It keeps its width however small the cells are.
     pub fn fixed_width_line(&mut self, points: Vec<Point>, stroke: Stroke) -> &mut Diagram {
         self.add(points, ElementKind::Line { stroke, shrinks: false })
     }
 
     /// One of many markers, such as a vertex. It shrinks where cells are too small for it.
-    pub fn dot(&mut self, at: Point, marker: Marker) -> &mut Diagram {
-        self.add([at], ElementKind::Marker { marker, shrinks: true })
+    pub fn dot(&mut self, centre: Point, marker: Marker) -> &mut Diagram {
+        self.add([centre], ElementKind::Marker { marker, shrinks: true })
     }
 
-    /// One of a few markers that must be found, such as a start. It keeps its size, with a white rim.
-    pub fn marker(&mut self, at: Point, marker: Marker) -> &mut Diagram {
-        self.add([at], ElementKind::Marker { marker, shrinks: false })
+    /// One of a few markers that must stand out, such as a start. It keeps its size, with a white
+    /// rim.
+    pub fn marker(&mut self, centre: Point, marker: Marker) -> &mut Diagram {
+        self.add([centre], ElementKind::Marker { marker, shrinks: false })
     }
 
-    /// Short text centred in a cell; see [`Colour::text_colour`]. All such text shrinks alike to fit the
-    /// cells, and is left out when it would be too small to read.
-    pub fn text(&mut self, at: Point, text: impl Into<String>, colour: Colour) -> &mut Diagram {
-        self.add([at], ElementKind::Text { text: text.into(), colour, on_disc: false })
+    /// Short text centred in a cell; see [`Colour::text_colour`]. All such text shrinks alike to
+    /// fit the cells, and is left out when it would be too small to read.
+    pub fn text(&mut self, centre: Point, text: impl Into<String>, colour: Colour) -> &mut Diagram {
+        self.add([centre], ElementKind::Text { text: text.into(), colour, on_disc: false })
     }
 
-    /// Like [`Diagram::text`], in black on a white disc ringed with `colour`, to be read over lines.
-    pub fn badge(&mut self, at: Point, text: impl Into<String>, colour: Colour) -> &mut Diagram {
-        self.add([at], ElementKind::Text { text: text.into(), colour, on_disc: true })
+    /// Like [`Diagram::text`], in black on a white disc ringed with `colour`, to be read over
+    /// lines.
+    pub fn badge(
+        &mut self,
+        centre: Point,
+        text: impl Into<String>,
+        colour: Colour,
+    ) -> &mut Diagram {
+        self.add([centre], ElementKind::Text { text: text.into(), colour, on_disc: true })
     }
 
-    /// Text of the ordinary size, centred just above `at`, such as the name of a layer.
-    pub fn label(&mut self, at: Point, text: impl Into<String>) -> &mut Diagram {
-        self.add([at], ElementKind::Label(text.into()))
+    /// Text of the ordinary size, set just above the point `centre`, such as the name of a layer.
+    pub fn label(&mut self, centre: Point, text: impl Into<String>) -> &mut Diagram {
+        self.add([centre], ElementKind::Label(text.into()))
     }
 
     /// A heading above everything.
@@ -120,13 +143,13 @@ impl Diagram {
 
     /// Adds an entry to the legend, for a [`Colour`], a [`Stroke`] or a [`Marker`].
     pub fn legend(&mut self, swatch: impl Into<Swatch>, label: impl Into<String>) -> &mut Diagram {
-        self.legend.push((swatch.into(), label.into()));
+        self.legend.push(LegendEntry { swatch: swatch.into(), label: label.into() });
         self
     }
 
     /// Shows [`Colour::ramp`] as running from `low` to `high`.
     pub fn colour_bar(&mut self, label: impl Into<String>, low: f64, high: f64) -> &mut Diagram {
-        self.colour_bar = Some((label.into(), low, high));
+        self.colour_bar = Some(ColourBar { label: label.into(), low, high });
         self
     }
 

@@ -1,69 +1,47 @@
-//! Figures: charts of tables, and diagrams drawn in their own coordinates. Nothing here knows chess.
+//! Figures: charts of tables, and diagrams drawn in their own coordinates.
 //!
-//! A [`Chart`] says what to draw from a table, and a [`Collector`] gathers its [`Data`]; a
-//! [`Diagram`] is a list of shapes. A [`Sheet`] lays some of those out as panels, which plotters draws.
-//! The result is a [`Picture`]: one SVG of a physical size, from which PDF and PNG are converted.
+//! A [`Chart`] says what to draw from a table, and a `Collector` gathers its [`Data`]. A
+//! [`Diagram`] is a list of shapes. A `Sheet` lays out some charts and diagrams as panels, which
+//! plotters draws. The result is a `Picture`: one SVG of a physical size, from which PDF and PNG
+//! are converted.
+//!
+//! | folder | job |
+//! | --- | --- |
+//! | `data` | Reads the numbers of a chart from its table. |
+//! | `style` | Gives each series its colour, dash and marker. |
+//! | `forms` | Turns data into a panel of lines, bars, bins or cells. |
+//! | `page` | Lays out panels, axes, ticks and legends. |
+//! | `lettering` | Measures, wraps and sets text. |
+//! | `image` | Writes SVG, PDF and PNG. |
 //!
 //! Lengths are in points, as they are when the type is 8 points. A figure with other type is drawn
-//! on a page that is smaller or larger in proportion, and enlarged as a whole.
+//! on a page that is smaller or larger in proportion, and then scaled as a whole.
 
-// What to draw.
-mod band;
-mod collector;
 mod data;
 mod diagram;
-mod numeric;
-mod palette;
+mod forms;
+mod image;
+mod lettering;
+mod page;
 mod sheet;
-mod size;
 mod spec;
 mod style;
-mod typeface;
-
-// Each form of figure.
-mod bars;
-mod diagram_panel;
-mod heat;
-mod histogram;
-mod lines;
-mod looks;
-mod overlay;
-mod series;
-mod whiskers;
-mod zeros;
-
-// The parts of a page.
-mod axes;
-mod cells;
-mod clip;
-mod font;
-mod legend;
-mod page;
-mod panel;
-mod plot;
-mod scale;
-mod ticks;
-
-// Files.
-#[cfg(feature = "convert")]
-mod convert;
-mod picture;
-mod svg;
 
 #[cfg(test)]
 mod tests;
 
-pub(crate) use band::{Band, BandTotal};
-pub(crate) use collector::Collector;
-pub use data::Data;
+pub(crate) use data::band::{Band, BandTotal};
+pub(crate) use data::collector::Collector;
+pub use data::{Data, PlottedValue};
 pub use diagram::{Diagram, Point};
-pub(crate) use palette::Palette;
-pub use picture::ImageFormat;
-pub(crate) use picture::{DEFAULT_DPI, Picture};
-pub use scale::LARGEST_ON_A_LOG_AXIS;
+pub use image::picture::ImageFormat;
+pub(crate) use image::picture::{DEFAULT_DPI, Picture};
+pub(crate) use lettering::typeface::Typeface;
+pub use page::scale::LARGEST_ON_A_LOG_AXIS;
+pub(crate) use page::size::Size;
 pub(crate) use sheet::{Arrangement, MAX_PANELS, Share, Sheet, Subject};
-pub(crate) use size::Size;
-pub(crate) use spec::{Axis, FittedCurve};
+pub(crate) use spec::{Axis, CellMark, FittedCurve, FittedPoint, Look};
 pub use spec::{Chart, Combine, Form, Overlay, Y};
+pub use style::palette::FIXED_COLOURS;
+pub(crate) use style::palette::{NameCell, Palette};
 pub use style::{Colour, Dash, Marker, MarkerShape, Stroke};
-pub(crate) use typeface::Typeface;

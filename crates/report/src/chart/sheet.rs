@@ -2,16 +2,16 @@
 
 use knightlab_base::{Error, Result, named_enum};
 
-use super::axes::AxisStyle;
-use super::legend::LegendEntry;
-use super::page::{Page, PageContent};
-use super::palette::Style;
-use super::panel::PanelContent;
-use super::scale::{Extent, Scale};
-use super::series::Canvas;
-use super::{Axis, Chart, Data, Diagram, Palette, Picture, Size, Typeface};
+use crate::chart::forms::Canvas;
+use crate::chart::page::axes::{Axes, AxisStyle};
+use crate::chart::page::legend::LegendEntry;
+use crate::chart::page::panel::PanelContent;
+use crate::chart::page::scale::{Extent, Scale};
+use crate::chart::page::{Page, PageContent};
+use crate::chart::style::palette::SeriesStyle;
+use crate::chart::{Axis, Chart, Data, Diagram, Palette, Picture, Size, Typeface};
 
-/// One for each letter.
+/// Panels are lettered from a to z.
 pub(crate) const MAX_PANELS: usize = 26;
 
 /// Unless asked to, panels share an axis only if the data of each would fill this much of it.
@@ -35,12 +35,14 @@ pub(crate) struct Arrangement {
     pub share: Option<Share>,
 }
 
+/// A chart or a diagram of a figure.
 pub(crate) enum Subject {
-    /// A panel for each of its facets.
+    /// It gets a panel for each of its facets.
     Chart(Box<Data>),
     Diagram(Diagram),
 }
 
+/// All that one figure shows, ready to be drawn.
 pub(crate) struct Sheet {
     pub subjects: Vec<Subject>,
     pub arrangement: Arrangement,
@@ -48,10 +50,11 @@ pub(crate) struct Sheet {
 
 /// What one panel is made from.
 enum PanelSubject<'a> {
-    Facet { data: &'a Data, facet: usize, chart: Box<Chart>, styles: Vec<Style> },
+    Facet { data: &'a Data, facet: usize, chart: Box<Chart>, styles: Vec<SeriesStyle> },
     Diagram(&'a Diagram),
 }
 
+/// One of a chart's three axes.
 #[derive(Clone, Copy, PartialEq)]
 enum Dimension {
     X,
@@ -68,11 +71,23 @@ impl Dimension {
         }
     }
 
-    fn scale(self, PanelContent { axes, .. }: &PanelContent) -> Option<&Scale> {
-        match (self, axes.style == AxisStyle::VerticalGrid) {
-            (Dimension::X, false) | (Dimension::Y, true) => Some(&axes.x),
-            (Dimension::X, true) | (Dimension::Y, false) => Some(&axes.y),
-            (Dimension::Value, _) => axes.colour_bar.as_ref(),
+    /// The scale that shows this dimension in a panel. A chart on its side has x and y swapped.
+    fn scale(self, panel: &PanelContent) -> Option<&Scale> {
+        let axes = &panel.axes;
+        let is_sideways = axes.style == AxisStyle::VerticalGrid;
+        match self {
+            Dimension::X => Some(if is_sideways { &axes.y } else { &axes.x }),
+            Dimension::Y => Some(if is_sideways { &axes.x } else { &axes.y }),
+            Dimension::Value => axes.colour_bar.as_ref(),
+        }
+    }
+
+    fn is_shared_by(self, share: Share) -> bool {
+        match share {
+            Share::None => false,
+            Share::X => self == Dimension::X,
+            Share::Y => self != Dimension::X,
+            Share::Both => true,
         }
     }
 }
@@ -90,6 +105,7 @@ impl Sheet {
         self.subjects.iter().map(count).sum()
     }
 
+    /// The number of columns of panels. Unless it is given, it is chosen to fill the rows.
     fn columns(&self) -> usize {
         let count = self.panel_count();
         let natural = match count {
@@ -100,7 +116,7 @@ impl Sheet {
         self.arrangement.columns.unwrap_or(natural).clamp(1, count)
     }
 
-    /// One column of a paper, or both if it needs them.
+    /// The size to use if none is given: one column of a paper, or both if the figure needs them.
     pub fn natural_size(&self) -> Size {
         let is_wide =
             matches!(&self.subjects[..], [Subject::Diagram(only)] if only.is_cramped_in_a_column());
@@ -117,31 +133,41 @@ impl Sheet {
     ) -> Result<Picture> {
         if self.panel_count() > MAX_PANELS {
             return Err(
-                Error::new(format!("a figure has at most {MAX_PANELS} panels")).fix("split it")
+                Error::limit(format!("a figure has at most {MAX_PANELS} panels")).fix("split it")
             );
         }
         let columns = self.columns();
-        let canvas = Canvas { palette, typeface, width: size.as_drawn().0 / columns as f64 };
+        let canvas = Canvas { palette, typeface, width: size.drawn_width() / columns as f64 };
         let mut panels = self.panels(canvas, size)?;
-        let notes = note.map(String::from).into_iter().chain(common_notes(&panels)).collect();
-        let legend = take_common_legend(&mut panels);
-        let mut title = self.arrangement.title.clone();
-        match (&self.subjects[..], &mut panels[..]) {
-            ([Subject::Chart(data)], panels) if data.chart.facet.is_some() => {
-                title = title.or(data.chart.title.clone());
-                letter(panels);
-            }
-            (_, [only]) => title = title.or(only.title.take()).inspect(|_| only.title = None),
-            (_, panels) => letter(panels),
+        let mut notes = common_notes(&panels);
+        if let Some(note) = note {
+            notes.insert(0, note.into());
         }
+        let legend = take_common_legend(&mut panels);
+        let title = self.arrange_titles(&mut panels);
         leave_out_repeated_labels(&mut panels, columns);
         let page =
             Page::new(PageContent { title, legend, panels, columns, notes }, size, typeface)?;
         Ok(Picture::of(&page, size, typeface))
     }
 
-    /// The panels, with the axes that they share.
-    fn panels(&self, canvas: Canvas<'_>, size: Size) -> Result<Vec<PanelContent>> {
+    /// Letters the panels if there are several, and gives the title of the whole page.
+    fn arrange_titles(&self, panels: &mut [PanelContent]) -> Option<String> {
+        let given = self.arrangement.title.clone();
+        if let [Subject::Chart(data)] = &self.subjects[..]
+            && data.chart.facet.is_some()
+        {
+            letter(panels);
+            return given.or(data.chart.title.clone());
+        }
+        if let [only] = panels {
+            return given.or(only.title.take());
+        }
+        letter(panels);
+        given
+    }
+
+    fn panel_subjects(&self, canvas: Canvas<'_>) -> Result<Vec<PanelSubject<'_>>> {
         let mut subjects = Vec::new();
         for subject in &self.subjects {
             match subject {
@@ -152,77 +178,112 @@ impl Sheet {
                     let styles = data.styles(canvas);
                     for facet in 0..data.facets.len() {
                         let chart = data.chart_of(facet, canvas.palette, &styles).into();
-                        subjects.push(PanelSubject::Facet {
-                            data,
-                            facet,
-                            chart,
-                            styles: styles.clone(),
-                        });
+                        let styles = styles.clone();
+                        subjects.push(PanelSubject::Facet { data, facet, chart, styles });
                     }
                 }
                 Subject::Diagram(diagram) => subjects.push(PanelSubject::Diagram(diagram)),
             }
         }
-        let build = |subjects: &[PanelSubject<'_>]| -> Result<Vec<PanelContent>> {
-            let content = |subject: &PanelSubject<'_>| match subject {
-                PanelSubject::Facet { data, facet, chart, styles } => {
-                    data.content(*facet, chart, styles, canvas)
-                }
-                PanelSubject::Diagram(diagram) => diagram.content(size),
-            };
-            subjects.iter().map(content).collect()
+        Ok(subjects)
+    }
+
+    /// The panels, with the axes that they share. They are made once with axes of their own, and
+    /// again after each dimension is shared.
+    fn panels(&self, canvas: Canvas<'_>, size: Size) -> Result<Vec<PanelContent>> {
+        let mut subjects = self.panel_subjects(canvas)?;
+        let mut panels = make_panels(&subjects, canvas, size)?;
+        if panels.len() == 1 {
+            return Ok(panels);
+        }
+
+        // The facets of one chart share all their axes, unless the arrangement says otherwise.
+        let asked = match self.arrangement.share {
+            None if self.subjects.len() == 1 => Some(Share::Both),
+            share => share,
         };
-        let mut panels = build(&subjects)?;
-        let share = self.arrangement.share.or((self.subjects.len() == 1).then_some(Share::Both));
         // The heights of a histogram depend on its bins, so x is settled first.
         for dimension in [Dimension::X, Dimension::Y, Dimension::Value] {
-            let own = if dimension == Dimension::X { Share::X } else { Share::Y };
-            if panels.len() == 1 || share.is_some_and(|share| share != own && share != Share::Both)
-            {
-                continue;
-            }
+            let sharing = match asked {
+                None => AxisSharing::WhereAlike,
+                Some(share) if dimension.is_shared_by(share) => AxisSharing::Asked,
+                Some(_) => continue,
+            };
             let scales: Vec<_> = panels.iter().map(|panel| dimension.scale(panel)).collect();
-            for (subject, shared) in
-                subjects.iter_mut().zip(shared_extents(&scales, share.is_some()))
-            {
+            for (subject, shared) in subjects.iter_mut().zip(shared_extents(&scales, sharing)) {
                 if let PanelSubject::Facet { chart, .. } = subject {
                     dimension.axis(chart).shared = shared;
                 }
             }
-            panels = build(&subjects)?;
+            panels = make_panels(&subjects, canvas, size)?;
         }
         Ok(panels)
     }
 }
 
-/// For each scale, the extent of all that it can share with: those of its sort if that `is_asked`,
-/// and otherwise those of its label whose data lie near its own.
-fn shared_extents(scales: &[Option<&Scale>], is_asked: bool) -> Vec<Option<Extent>> {
-    let union = |group: &[&Scale]| group.iter().filter_map(|it| it.extent).reduce(Extent::union);
-    let is_fitting = |group: &[&Scale]| {
-        let span = |it: Option<Extent>| {
-            it.map_or(0.0, |it| group[0].transform(it.high) - group[0].transform(it.low))
-        };
-        let fits = |it: &&Scale| {
-            it.label == group[0].label && span(it.extent) >= LEAST_FILL * span(union(group))
-        };
-        group.iter().all(|it| it.log == group[0].log && (is_asked || fits(it)))
+/// The content of each panel, with the axes that its chart has now.
+fn make_panels(
+    subjects: &[PanelSubject<'_>],
+    canvas: Canvas<'_>,
+    size: Size,
+) -> Result<Vec<PanelContent>> {
+    let content = |subject: &PanelSubject<'_>| match subject {
+        PanelSubject::Facet { data, facet, chart, styles } => {
+            data.content(*facet, chart, styles, canvas)
+        }
+        PanelSubject::Diagram(diagram) => diagram.content(size),
     };
-    let mut groups: Vec<Vec<&Scale>> = Vec::new();
-    let places: Vec<_> = scales
-        .iter()
-        .map(|scale| {
-            let scale = scale.filter(|scale| is_asked || scale.extent.is_some())?;
-            let place =
-                groups.iter().position(|group| is_fitting(&[&group[..], &[scale]].concat()));
-            let place = place.unwrap_or_else(|| (groups.len(), groups.push(Vec::new())).0);
-            groups[place].push(scale);
-            Some(place)
-        })
-        .collect();
-    places.into_iter().map(|place| union(&groups[place?])).collect()
+    subjects.iter().map(content).collect()
 }
 
+/// Which scales get one range. A logarithmic scale never shares with a linear one.
+#[derive(Clone, Copy, PartialEq)]
+enum AxisSharing {
+    /// All that can.
+    Asked,
+    /// Those that have the same label, and whose data lie near each other.
+    WhereAlike,
+}
+
+fn joint_extent(group: &[&Scale]) -> Option<Extent> {
+    group.iter().filter_map(|scale| scale.extent).reduce(Extent::union)
+}
+
+/// Whether a `group` of scales can have one range.
+fn can_share(group: &[&Scale], sharing: AxisSharing) -> bool {
+    let first = group[0];
+    let length = |extent: Option<Extent>| match extent {
+        Some(extent) => first.transform(extent.high) - first.transform(extent.low),
+        None => 0.0,
+    };
+    let least_length = LEAST_FILL * length(joint_extent(group));
+    group.iter().all(|scale| {
+        let is_alike = scale.label == first.label && length(scale.extent) >= least_length;
+        scale.log == first.log && (sharing == AxisSharing::Asked || is_alike)
+    })
+}
+
+/// For each scale, the extent of all the scales that it shares a range with.
+fn shared_extents(scales: &[Option<&Scale>], sharing: AxisSharing) -> Vec<Option<Extent>> {
+    let mut groups: Vec<Vec<&Scale>> = Vec::new();
+    let mut group_indices = vec![None; scales.len()];
+    for (&scale, group_index) in scales.iter().zip(&mut group_indices) {
+        let Some(scale) = scale else { continue };
+        if sharing == AxisSharing::WhereAlike && scale.extent.is_none() {
+            continue;
+        }
+        let can_join = |group: &Vec<&Scale>| can_share(&[&group[..], &[scale]].concat(), sharing);
+        let index = groups.iter().position(can_join).unwrap_or(groups.len());
+        if index == groups.len() {
+            groups.push(Vec::new());
+        }
+        groups[index].push(scale);
+        *group_index = Some(index);
+    }
+    group_indices.into_iter().map(|index| joint_extent(&groups[index?])).collect()
+}
+
+/// Puts (a), (b) and so on before the titles.
 fn letter(panels: &mut [PanelContent]) {
     for (letter, panel) in ('a'..='z').zip(panels) {
         panel.title = Some(format!("({letter}) {}", panel.title.as_deref().unwrap_or_default()));
@@ -233,8 +294,8 @@ fn letter(panels: &mut [PanelContent]) {
 fn common_notes(panels: &[PanelContent]) -> Vec<String> {
     let mut notes = Vec::new();
     for note in panels.iter().flat_map(|panel| &panel.notes) {
-        let own = ('a'..='z').zip(panels).filter(|(_, panel)| panel.notes.contains(note));
-        let letters = Vec::from_iter(own.map(|(letter, _)| letter.to_string()));
+        let with_note = ('a'..='z').zip(panels).filter(|(_, panel)| panel.notes.contains(note));
+        let letters: Vec<_> = with_note.map(|(letter, _)| letter.to_string()).collect();
         let note = if letters.len() == panels.len() {
             note.clone()
         } else {
@@ -247,31 +308,41 @@ fn common_notes(panels: &[PanelContent]) -> Vec<String> {
     notes
 }
 
+/// Whether two entries give one label two colours, or two labels one look.
+fn contradict(first: &LegendEntry, second: &LegendEntry) -> bool {
+    if first.label == second.label {
+        first.swatch.colour() != second.swatch.colour()
+    } else {
+        first.swatch == second.swatch
+    }
+}
+
 /// Moves the legends into one, if they have an entry in common and none contradicts another.
 fn take_common_legend(panels: &mut [PanelContent]) -> Vec<LegendEntry> {
     let mut common: Vec<LegendEntry> = Vec::new();
-    for PanelContent { legend, .. } in &*panels {
-        let entries = || legend.iter().filter(|(_, label)| !label.is_empty());
-        let is_known = |entry: &&LegendEntry| common.iter().any(|known| known.1 == entry.1);
-        let contradicts = |(swatch, label): &LegendEntry| {
-            common.iter().any(|(known, name)| {
-                if name == label { known.colour() != swatch.colour() } else { known == swatch }
-            })
-        };
-        let is_apart =
-            !common.is_empty() && entries().count() > 0 && !entries().any(|it| is_known(&it));
-        if is_apart || entries().any(contradicts) {
+    let mut legend_count = 0;
+    for panel in &*panels {
+        let entries: Vec<_> = panel.legend.iter().filter(|entry| !entry.label.is_empty()).collect();
+        if entries.is_empty() {
+            continue;
+        }
+        legend_count += 1;
+        let is_new = |entry: &&LegendEntry| common.iter().all(|known| known.label != entry.label);
+        let new: Vec<_> = entries.iter().copied().filter(is_new).cloned().collect();
+        let has_nothing_in_common = !common.is_empty() && new.len() == entries.len();
+        let contradicts =
+            entries.iter().any(|entry| common.iter().any(|known| contradict(known, entry)));
+        if has_nothing_in_common || contradicts {
             return Vec::new();
         }
-        let new: Vec<_> = entries().filter(|entry| !is_known(entry)).cloned().collect();
         common.extend(new);
     }
-    // Above panels of which only one has a legend, it would seem to speak of them all.
-    let with_legends = panels.iter().filter(|panel| panel.legend.iter().any(|it| !it.1.is_empty()));
-    if panels.len() > 1 && with_legends.count() == 1 {
+
+    // Above panels of which only one has a legend, it would seem to apply to them all.
+    if panels.len() > 1 && legend_count == 1 {
         return Vec::new();
     }
-    for panel in panels.iter_mut() {
+    for panel in panels {
         panel.legend.clear();
     }
     common
@@ -279,17 +350,14 @@ fn take_common_legend(panels: &mut [PanelContent]) -> Vec<LegendEntry> {
 
 /// An axis that is just like that of the panel to its left, or below it, needs no labels.
 fn leave_out_repeated_labels(panels: &mut [PanelContent], columns: usize) {
-    for place in 0..panels.len() {
-        let is_like = |other: usize, of: fn(&PanelContent) -> &Scale| {
-            let has_lines = |panel: &PanelContent| {
-                !matches!(panel.axes.style, AxisStyle::Hidden | AxisStyle::Numbers)
-            };
-            panels
-                .get(other)
-                .is_some_and(|other| has_lines(other) && of(other).is_like(of(&panels[place])))
-        };
-        let x = is_like(place + columns, |panel| &panel.axes.x);
-        let y = place % columns > 0 && is_like(place - 1, |panel| &panel.axes.y);
-        (panels[place].axes.x.is_bare, panels[place].axes.y.is_bare) = (x, y);
+    let has_lines = |axes: &Axes| !matches!(axes.style, AxisStyle::Hidden | AxisStyle::Numbers);
+    for index in 0..panels.len() {
+        let axes = &panels[index].axes;
+        let below = panels.get(index + columns).map(|panel| &panel.axes);
+        let left = (index % columns > 0).then(|| &panels[index - 1].axes);
+        let repeats_x = below.is_some_and(|below| has_lines(below) && below.x.is_like(&axes.x));
+        let repeats_y = left.is_some_and(|left| has_lines(left) && left.y.is_like(&axes.y));
+        panels[index].axes.x.is_bare = repeats_x;
+        panels[index].axes.y.is_bare = repeats_y;
     }
 }

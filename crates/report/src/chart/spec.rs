@@ -1,22 +1,25 @@
-//! What a chart shows, said in terms of a table's columns.
+//! What a chart shows, in terms of a table's columns.
 
-use super::Colour;
-use super::scale::Extent;
+use crate::chart::page::scale::Extent;
+use crate::chart::{Colour, Point};
 
 /// A chart of one table. Wherever it takes a column it also takes an expression in the columns,
-/// such as `tours / walks`. An empty cell leaves a gap.
+/// such as `sprouted / sown`. An empty cell leaves a gap.
 ///
-/// ```text
-/// Chart::line("rates", "width")
-///     .y(Y::new("viable_rate").band("viable_rate_low", "viable_rate_high"))
-///     .series("heuristic")
-///     .filter("width == height")
-///     .labels("Board side", "Share of walks that are tours")
-///     .y_range(0.0, 1.0)
+/// ```
+/// use knightlab_report::chart::{Chart, Y};
+///
+/// let chart = Chart::line("seeds", "depth")
+///     .y(Y::new("rate").band("rate_low", "rate_high"))
+///     .series("variety")
+///     .filter("sown >= 100")
+///     .labels("Depth", "Share that sprouts")
+///     .y_range(0.0, 1.0);
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Chart {
     pub form: Form,
+    /// The table's name, without `.csv`.
     pub table: String,
     pub x: String,
     pub ys: Vec<Y>,
@@ -24,11 +27,13 @@ pub struct Chart {
     pub series: Vec<String>,
     /// The column whose values get a panel each.
     pub facet: Option<String>,
-    /// Words before each of those values, in its panel's title.
+    /// Words that stand before the facet's value in the title of each panel.
     pub facet_label: Option<String>,
-    /// If it has no series, a panel whose rows agree in this column takes the style of their cell.
+    /// If the chart has no series, a panel whose rows agree in this column takes that name's style.
     pub styled_by: Option<&'static str>,
+    /// Conditions that a row must meet.
     pub filters: Vec<String>,
+    /// Columns, each with the exact text that a row must have in it.
     pub matches: Vec<(String, String)>,
     pub combine: Option<Combine>,
     pub title: Option<String>,
@@ -36,15 +41,22 @@ pub struct Chart {
     pub y_axis: Axis,
     /// A heat map's colour bar.
     pub value_axis: Axis,
-    /// A heat map's condition for marked cells, and its label.
-    pub mark: Option<(String, String)>,
-    /// About the most bins that a histogram has.
+    pub mark: Option<CellMark>,
+    /// The greatest number of bins that a histogram has, roughly.
     pub bins: Option<usize>,
     pub overlays: Vec<Overlay>,
     /// See [`Chart::highest`].
     pub highest: Option<usize>,
 }
 
+/// Which cells of a heat map are greyed out, and what the legend calls them.
+#[derive(Clone, Debug)]
+pub struct CellMark {
+    pub condition: String,
+    pub label: String,
+}
+
+/// How a chart draws its data. The constructors of [`Chart`] describe each form.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Form {
     #[default]
@@ -67,8 +79,8 @@ pub struct Axis {
     pub low: Option<f64>,
     pub high: Option<f64>,
     pub log: bool,
-    /// The values of the panels that share it.
-    pub(super) shared: Option<Extent>,
+    /// The extent of the values in all the panels that share this axis.
+    pub(crate) shared: Option<Extent>,
 }
 
 /// A quantity to be drawn.
@@ -77,6 +89,7 @@ pub struct Axis {
 pub struct Y {
     pub value: String,
     pub label: Option<String>,
+    /// The low and the high end of its interval.
     pub band: Option<(String, String)>,
     pub look: Look,
 }
@@ -106,11 +119,12 @@ pub struct Overlay {
     pub source: OverlaySource,
 }
 
+/// Where the points of an overlay come from.
 #[derive(Clone, Debug)]
 pub enum OverlaySource {
     Formula(String),
     Points {
-        points: Vec<(f64, f64)>,
+        points: Vec<Point>,
         joined: bool,
     },
     /// A curve for each value that the `columns` take together.
@@ -120,23 +134,23 @@ pub enum OverlaySource {
     },
 }
 
+/// The curve that was fitted to one series.
 #[derive(Clone, Debug)]
 pub struct FittedCurve {
-    names: Vec<String>,
-    /// Each x, with the value there and the ends of its interval. NaN leaves a gap.
-    pub(super) points: Vec<(f64, [f64; 3])>,
-    /// That of its series, if the chart has that.
-    pub(super) colour: Option<Colour>,
+    /// The series' cell in each of the fit's `series` columns.
+    pub(crate) names: Vec<String>,
+    pub(crate) points: Vec<FittedPoint>,
+    /// The colour of its series, if the chart shows that series.
+    pub(crate) colour: Option<Colour>,
 }
 
-impl FittedCurve {
-    pub fn new(names: Vec<String>, points: Vec<(f64, [f64; 3])>) -> FittedCurve {
-        FittedCurve { names, points, colour: None }
-    }
-
-    pub(super) fn names(&self) -> &[String] {
-        &self.names
-    }
+/// The value of a fitted curve at one x, and the ends of its interval. NaN leaves a gap.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct FittedPoint {
+    pub x: f64,
+    pub value: f64,
+    pub low: f64,
+    pub high: f64,
 }
 
 impl Y {
@@ -144,7 +158,7 @@ impl Y {
         Y { value: value.into(), label: None, band: None, look: Look::Usual }
     }
 
-    pub(super) fn name(&self) -> &str {
+    pub(crate) fn name(&self) -> &str {
         self.label.as_ref().unwrap_or(&self.value)
     }
 
@@ -182,17 +196,17 @@ impl Overlay {
         Overlay { label: label.into(), source: OverlaySource::Formula(formula.into()) }
     }
 
-    /// The curves of a fit whose rows were parted by these `columns`. A panel draws those whose
-    /// names its own rows have.
-    pub fn fit(columns: Vec<String>, curves: Vec<FittedCurve>, label: String) -> Overlay {
+    /// The curves of a fit that has a series for each value of the `columns`. A panel draws those
+    /// whose names its own rows have.
+    pub(crate) fn fit(columns: Vec<String>, curves: Vec<FittedCurve>, label: String) -> Overlay {
         Overlay { label, source: OverlaySource::Fit { columns, curves } }
     }
 
-    /// Given points, as markers or `joined` by a line. One without a y leaves a gap.
-    pub fn points(points: Vec<(f64, Option<f64>)>, joined: bool, label: String) -> Overlay {
+    /// Given points, as markers unless the `look` is a line. A point without a y leaves a gap.
+    pub(crate) fn points(points: &[(f64, Option<f64>)], look: Look, label: String) -> Overlay {
         let mut points: Vec<_> = points.iter().map(|&(x, y)| (x, y.unwrap_or(f64::NAN))).collect();
-        points.sort_by(|a, b| a.0.total_cmp(&b.0));
-        Overlay { label, source: OverlaySource::Points { points, joined } }
+        points.sort_by(|(left, _), (right, _)| left.total_cmp(right));
+        Overlay { label, source: OverlaySource::Points { points, joined: look == Look::Line } }
     }
 }
 
@@ -217,13 +231,14 @@ impl Chart {
         Chart::new(Form::Bars, table, category)
     }
 
-    /// Points with error bars, a row for each value of `category` from the top down. Although it lies
-    /// on its side, "x" still means the categories and "y" the values.
+    /// Points with error bars, a row for each value of `category` from the top down. Although it
+    /// lies on its side, "x" still means the categories and "y" the values.
     pub fn intervals(table: &str, category: &str) -> Chart {
         Chart::new(Form::Intervals, table, category)
     }
 
-    /// How often each value of `x` occurs. A row counts once, or [`Chart::y`] times if that is given.
+    /// How often each value of `x` occurs. A row counts once, or [`Chart::y`] times if that is
+    /// given.
     pub fn histogram(table: &str, x: &str) -> Chart {
         Chart::new(Form::Histogram, table, x)
     }
@@ -240,7 +255,8 @@ impl Chart {
         self
     }
 
-    /// Draws a series for each value of a column. A name keeps its style in all of a folder's figures.
+    /// Draws a series for each value of a column. A name keeps its style in all of a folder's
+    /// figures.
     #[must_use]
     pub fn series(self, column: &str) -> Chart {
         Chart { series: vec![column.into()], ..self }
@@ -253,14 +269,16 @@ impl Chart {
         self
     }
 
-    /// Keeps the rows whose `column` is exactly `text`. Quicker than a filter, and needs no quoting.
+    /// Keeps the rows whose `column` is exactly `text`. Quicker than a filter, and needs no
+    /// quoting.
     #[must_use]
     pub fn matching(mut self, column: &str, text: impl Into<String>) -> Chart {
         self.matches.push((column.into(), text.into()));
         self
     }
 
-    /// Makes one value of rows that fall on one point, bar or cell; a bar or cell refuses them otherwise.
+    /// Makes one value of rows that fall on one point, bar or cell; a bar or cell refuses them
+    /// otherwise.
     #[must_use]
     pub fn combine(self, combine: Combine) -> Chart {
         Chart { combine: Some(combine), ..self }
@@ -269,14 +287,16 @@ impl Chart {
     /// The labels of the two axes; an empty one takes no room.
     #[must_use]
     pub fn labels(mut self, x: impl Into<String>, y: impl Into<String>) -> Chart {
-        (self.x_axis.label, self.y_axis.label) = (Some(x.into()), Some(y.into()));
+        self.x_axis.label = Some(x.into());
+        self.y_axis.label = Some(y.into());
         self
     }
 
     /// The ends of the y axis; `None` leaves one to the data.
     #[must_use]
     pub fn y_range(mut self, low: impl Into<Option<f64>>, high: impl Into<Option<f64>>) -> Chart {
-        (self.y_axis.low, self.y_axis.high) = (low.into(), high.into());
+        self.y_axis.low = low.into();
+        self.y_axis.high = high.into();
         self
     }
 
@@ -287,14 +307,15 @@ impl Chart {
         self
     }
 
-    /// Likewise for y, where a value of 0 is drawn as an upper limit.
+    /// A logarithmic y axis. A value of 0 is drawn as an upper limit, and negative ones are left
+    /// out.
     #[must_use]
     pub fn log_y(mut self) -> Chart {
         self.y_axis.log = true;
         self
     }
 
-    /// Keeps so many categories, by falling values of the first series.
+    /// Keeps the `count` categories whose values in the first series are highest, in falling order.
     #[must_use]
     pub fn highest(self, count: usize) -> Chart {
         Chart { highest: Some(count), ..self }
@@ -319,17 +340,19 @@ impl Chart {
         low: impl Into<Option<f64>>,
         high: impl Into<Option<f64>>,
     ) -> Chart {
-        (self.value_axis.low, self.value_axis.high) = (low.into(), high.into());
+        self.value_axis.low = low.into();
+        self.value_axis.high = high.into();
         self
     }
 
-    /// Greys and crosses out the cells of a heat map for which a condition holds, such as
-    /// `not viable`, and explains them in the legend by `label`.
+    /// Greys and crosses out the cells of a heat map for which a condition holds, and explains them
+    /// in the legend by `label`.
     #[must_use]
     pub fn mark(self, condition: impl Into<String>, label: impl Into<String>) -> Chart {
-        Chart { mark: Some((condition.into(), label.into())), ..self }
+        Chart { mark: Some(CellMark { condition: condition.into(), label: label.into() }), ..self }
     }
 
+    /// Adds something to draw over the data.
     #[must_use]
     pub fn overlay(mut self, overlay: Overlay) -> Chart {
         self.overlays.push(overlay);

@@ -1,10 +1,20 @@
+//! Tests that draw whole charts, and read the result from their SVG.
+
+use std::collections::{BTreeSet, HashSet};
 use std::io::Cursor;
 
-use knightlab_base::Result;
 use knightlab_base::table::Reader;
+use knightlab_base::{Error, Result};
 use proptest::prelude::*;
 
-use super::*;
+use crate::chart::forms::Canvas;
+use crate::chart::image::svg::units;
+use crate::chart::page::legend::LegendEntry;
+use crate::chart::style::palette::SeriesStyle;
+use crate::chart::{
+    Arrangement, Axis, Chart, Collector, Combine, Dash, Data, FIXED_COLOURS, Form, MarkerShape,
+    NameCell, Overlay, Palette, Picture, Sheet, Size, Subject, Typeface, Y,
+};
 
 fn gather(chart: Chart, table: &str) -> Result<Data> {
     Collector::read(chart, Reader::new("t.csv", Cursor::new(table.to_owned()), &["x"])?)
@@ -24,29 +34,54 @@ fn svg_of(charts: Vec<Chart>, table: &str) -> String {
     draw(data, Arrangement::default(), Size::PAGE).unwrap().svg
 }
 
-/// Series whose style is the same in every chart.
-const NAMED_SERIES: [&str; 11] = [
-    "named-1", "named-2", "named-3", "named-4", "named-5", "named-6", "named-7", "named-8",
-    "named-9", "named-10", "named-11",
-];
+/// As many names with fixed styles as a palette has colours for.
+fn fixed_names() -> Vec<&'static str> {
+    let name = |number| &*format!("fixed-{number}").leak();
+    (1..=FIXED_COLOURS).map(name).collect()
+}
 
+/// How many times a line of text stands in an SVG.
 fn count(svg: &str, text: &str) -> usize {
     svg.lines().filter(|&line| line == text).count()
 }
 
+/// A point of an SVG, in its own units.
+#[derive(Clone, Copy, Debug)]
+struct SvgVertex {
+    x: i32,
+    y: i32,
+}
+
+/// The vertices of every line and polygon.
+fn vertices(svg: &str) -> Vec<SvgVertex> {
+    let lists = svg.split("points=\"").skip(1).filter_map(|rest| rest.split('"').next());
+    let pairs = lists.flat_map(str::split_whitespace).filter_map(|pair| pair.split_once(','));
+    pairs.map(|(x, y)| SvgVertex { x: x.parse().unwrap(), y: y.parse().unwrap() }).collect()
+}
+
 #[test]
-fn a_named_series_has_its_style_everywhere_and_no_other_has_its_colour() {
-    let named = NAMED_SERIES;
-    let mut palette = Palette::new(named.into(), &["s", "t"]);
+fn a_fixed_name_has_its_style_everywhere_and_no_other_name_has_its_colour() {
     let others: Vec<_> = (0..40).map(|number| format!("mine {number}")).collect();
-    for name in &others {
-        palette.add("s", name);
+    for fixed_count in 1..=FIXED_COLOURS {
+        let fixed = &fixed_names()[..fixed_count];
+        let mut palette = Palette::new(fixed.into(), &["s", "t"]);
+        for name in &others {
+            palette.add(NameCell { column: "s", name });
+        }
+
+        let mut colours = HashSet::new();
+        for (number, name) in fixed.iter().enumerate() {
+            let style = SeriesStyle::numbered(number);
+            for column in ["s", "t"] {
+                assert_eq!(palette.style(NameCell { column, name }), Some(style));
+            }
+            assert!(colours.insert(style.colour), "{name} repeats a colour");
+        }
+        for name in &others {
+            let style = palette.style(NameCell { column: "t", name }).unwrap();
+            assert!(!colours.contains(&style.colour), "{name}");
+        }
     }
-    let styles = named.map(|name| palette.style("s", name).unwrap());
-    assert_eq!(styles, std::array::from_fn(palette::Style::numbered));
-    let colours = std::collections::HashSet::<_>::from_iter(styles.map(|style| style.colour));
-    assert_eq!(colours.len(), named.len());
-    assert!(others.iter().all(|name| !colours.contains(&palette.style("t", name).unwrap().colour)));
 }
 
 #[test]
@@ -54,7 +89,7 @@ fn facets_are_lettered_and_share_their_axes_and_one_legend() {
     let chart = Chart { facet: Some("f".into()), ..Chart::line("t", "x").y("y").series("s") };
     let svg = svg_of(vec![chart], "x,y,s,f\n1,1,one,8x8\n2,2,one,8x8\n1,50,one,b\n2,90,two,b\n");
     assert_eq!(
-        ["(a) 8×8", "(b) b", "one", "two", "y", "80", "x"].map(|it| count(&svg, it)),
+        ["(a) 8×8", "(b) b", "one", "two", "y", "80", "x"].map(|text| count(&svg, text)),
         [1, 1, 1, 1, 1, 1, 2]
     );
 }
@@ -69,13 +104,16 @@ fn panels_line_up_and_share_only_the_axes_that_fit() {
     assert_eq!([count(&svg, "rate"), count(&svg, "side")], [4, 2]);
     let lines =
         svg.lines().filter(|line| line.starts_with("<polyline") && line.contains("#0072B2"));
-    let [a, b, c, d] = <[_; 4]>::try_from(Vec::from_iter(lines.map(vertices))).unwrap();
+    let lines: Vec<_> = lines.map(vertices).collect();
+    let [top_left, top_right, bottom_left, bottom_right] = &lines[..] else { panic!("{lines:?}") };
     let is_near = |a: i32, b: i32| (a - b).abs() <= 2;
     for end in 0..2 {
-        assert!(is_near(a[end].0, c[end].0) && is_near(b[end].0, d[end].0));
-        assert!(is_near(a[end].1, b[end].1) && is_near(c[end].1, d[end].1));
+        assert!(is_near(top_left[end].x, bottom_left[end].x));
+        assert!(is_near(top_right[end].x, bottom_right[end].x));
+        assert!(is_near(top_left[end].y, top_right[end].y));
+        assert!(is_near(bottom_left[end].y, bottom_right[end].y));
     }
-    assert!(is_near(a[1].0 - a[0].0, b[1].0 - b[0].0));
+    assert!(is_near(top_left[1].x - top_left[0].x, top_right[1].x - top_right[0].x));
 }
 
 #[test]
@@ -102,7 +140,7 @@ fn a_mean_of_rows_has_the_interval_of_their_mean() {
 const OPEN_ROWS: &str = "x,y,low,high\n1,5,4,6\n2,5,3,\n3,5,,7\n4,5,,\n5,5,4,6\n6,5,4,6\n";
 
 /// The ends of each whisker, and of each stroke of its caps and arrows.
-fn whisker_strokes(svg: &str) -> Vec<[(i32, i32); 2]> {
+fn whisker_strokes(svg: &str) -> Vec<[SvgVertex; 2]> {
     let strokes = svg.lines().filter(|line| line.ends_with("stroke-width=\"14\"/>"));
     strokes.filter_map(|line| vertices(line).try_into().ok()).collect()
 }
@@ -115,7 +153,8 @@ fn an_open_end_is_an_arrow_and_the_other_end_keeps_its_cap() {
         for chart in [chart.clone(), chart.log_y()] {
             let svg = svg_of(vec![chart], OPEN_ROWS);
             let strokes = whisker_strokes(&svg);
-            let slanting = strokes.iter().filter(|[a, b]| a.0 != b.0 && a.1 != b.1).count();
+            let slanting =
+                strokes.iter().filter(|[from, to]| from.x != to.x && from.y != to.y).count();
             assert_eq!(slanting, 2 * 4, "two strokes for each of four arrows");
             // On a line the last two rows are shaded, and the first stands alone.
             let whiskers_and_caps = if is_line { 4 + 4 } else { 6 + 8 };
@@ -134,54 +173,65 @@ fn a_mean_is_open_where_one_of_its_rows_is() {
     assert_eq!(count(&svg, "15 (12.5 to ?)"), 1);
 }
 
+/// A dash and a marker must tell the series apart where colour is lost.
 #[test]
-fn a_renamed_heuristic_differs_from_the_named_ones_beside_it_without_colour() {
-    let named = NAMED_SERIES;
-    for beside in named {
-        let names = ["mine", beside, "yours", "theirs"];
-        let mut palette = Palette::new(named.into(), &["heuristic"]);
-        for name in names {
-            palette.add("heuristic", name);
+fn other_names_differ_in_dash_and_marker_from_any_fixed_name_beside_them() {
+    let fixed = fixed_names();
+    for &beside in &fixed {
+        let cells =
+            ["mine", beside, "yours", "theirs"].map(|name| NameCell { column: "method", name });
+        let mut palette = Palette::new(fixed.clone(), &["method"]);
+        for cell in cells {
+            palette.add(cell);
         }
-        let patterns = names.map(|name| palette.style("heuristic", name).unwrap().pattern);
+        let patterns = cells.map(|cell| palette.style(cell).unwrap().pattern);
         for period in [Dash::SERIES.len(), MarkerShape::ALL.len()] {
-            let distinct = std::collections::BTreeSet::from(patterns.map(|it| it % period));
-            assert_eq!(distinct.len(), names.len(), "{beside}: {patterns:?}");
+            let distinct = BTreeSet::from(patterns.map(|pattern| pattern % period));
+            assert_eq!(distinct.len(), cells.len(), "{beside}: {patterns:?}");
         }
     }
 }
 
+/// The legend of a chart, in a palette that has these `fixed` names for the column `method`.
+fn legend_of(chart: Chart, table: &str, fixed: &[&'static str]) -> Vec<LegendEntry> {
+    let data = gather(chart, table).unwrap();
+    let mut palette = Palette::new(fixed.into(), &["method"]);
+    data.add_to(&mut palette);
+    let canvas = Canvas { palette: &palette, typeface: &Typeface::default(), width: 200.0 };
+    data.content(0, data.chart(), &data.styles(canvas), canvas).unwrap().legend
+}
+
 #[test]
 fn no_two_series_of_a_chart_look_alike() {
-    // Named heuristics and others, which the palette numbers apart, on two pieces.
-    let named = NAMED_SERIES;
-    let names: Vec<_> = named.into_iter().chain(["mine", "yours"]).collect();
-    let mut table = String::from("x,y,piece,heuristic\n");
-    for name in &names {
-        for piece in ["knight", "zebra"] {
-            table.extend((0..100).map(|x| format!("{x},1,{piece},{name}\n")));
+    for fixed_count in 1..=FIXED_COLOURS {
+        // The palette numbers the fixed names and the others separately.
+        let fixed = &fixed_names()[..fixed_count];
+        let methods = [fixed, &["mine", "yours"]].concat();
+        let mut table = String::from("x,y,site,method\n");
+        for method in &methods {
+            for site in ["north", "south"] {
+                table.extend((0..100).map(|x| format!("{x},1,{site},{method}\n")));
+            }
         }
-    }
-    for form in [Chart::line, Chart::scatter, Chart::bars] {
-        for (series, quantities) in [
-            (&["piece", "heuristic"][..], 1),
-            (&["heuristic", "piece"], 1),
-            (&["heuristic"], 3),
-            (&["piece", "heuristic == 'mine'"], 2),
-        ] {
-            let mut chart = form("t", "x").combine(Combine::Mean);
-            chart.series = series.iter().map(|&column| column.into()).collect::<Vec<_>>();
-            chart.ys = vec![Y::new("y"); quantities];
-            let data = gather(chart, &table).unwrap();
-            let mut palette = Palette::new(named.into(), &["heuristic"]);
-            data.add_to(&mut palette);
-            let typeface = Typeface::default();
-            let canvas = series::Canvas { palette: &palette, typeface: &typeface, width: 200.0 };
-            let legend =
-                data.content(0, data.chart(), &data.styles(canvas), canvas).unwrap().legend;
-            assert_eq!(legend.len(), data.series_count() * quantities);
-            for (place, (swatch, label)) in legend.iter().enumerate() {
-                assert!(legend[..place].iter().all(|earlier| earlier.0 != *swatch), "{label}");
+
+        for form in [Chart::line, Chart::scatter, Chart::bars] {
+            for (series, quantities, entries, last_label) in [
+                (&["site", "method"][..], 1, 2 * methods.len(), "south, yours"),
+                (&["method", "site"], 1, 2 * methods.len(), "yours, south"),
+                (&["method"], 3, 3 * methods.len(), "yours: y"),
+                (&["site", "method == 'mine'"], 2, 8, "south, true: y"),
+            ] {
+                let mut chart = form("t", "x").combine(Combine::Mean);
+                chart.series = series.iter().map(|&column| column.into()).collect();
+                chart.ys = vec![Y::new("y"); quantities];
+                let legend = legend_of(chart, &table, fixed);
+                assert_eq!(legend.len(), entries);
+                assert_eq!(legend[entries - 1].label, last_label);
+                for (index, entry) in legend.iter().enumerate() {
+                    let is_new =
+                        legend[..index].iter().all(|earlier| earlier.swatch != entry.swatch);
+                    assert!(is_new, "{}", entry.label);
+                }
             }
         }
     }
@@ -196,47 +246,79 @@ fn a_heat_map_invents_no_digits_for_a_large_count() {
 #[test]
 fn a_line_is_marked_at_every_point_or_at_none() {
     for (points, markers) in [(20, 2 * 20 + 2), (300, 0)] {
-        let rows = String::from_iter((0..points).map(|x| format!("{x},a\n")));
+        let rows: String = (0..points).map(|x| format!("{x},a\n")).collect();
         let svg =
             svg_of(vec![Chart::line("t", "x").y("x").y("2 * x + 9")], &format!("x,s\n{rows}"));
         assert_eq!(svg.matches("<circle").count() + svg.matches("<polygon").count(), markers);
     }
 }
 
-/// Those of every line and polygon.
-fn vertices(svg: &str) -> Vec<(i32, i32)> {
-    let lists = svg.split("points=\"").skip(1).filter_map(|rest| rest.split('"').next());
-    let pairs = lists.flat_map(str::split_whitespace).filter_map(|at| at.split_once(','));
-    pairs.map(|(x, y)| (x.parse().unwrap(), y.parse().unwrap())).collect()
-}
-
-fn chart() -> impl Strategy<Value = Chart> {
+/// A chart of each form, for a table with the columns `x`, `y`, `z` and `s`.
+fn charts_of_each_form() -> Vec<Chart> {
     let banded = || Y::new("y").band("y - 1", "z");
-    let forms = vec![
+    let faceted = Chart { facet: Some("s".into()), ..Chart::line("t", "x") };
+    vec![
         Chart::line("t", "x").y(banded()).series("s").overlay(Overlay::formula("1 / x", "f")),
         Chart::scatter("t", "x").y(banded()).y("z"),
         Chart::bars("t", "x").y(banded()).series("s").combine(Combine::Sum),
         Chart::intervals("t", "x").y(banded()).overlay(Overlay::formula("0", "")),
         Chart::histogram("t", "x"),
-        Chart {
-            facet: Some("s".into()),
-            ..Chart::line("t", "x").y(banded()).combine(Combine::Mean)
-        },
+        faceted.y(banded()).combine(Combine::Mean),
         Chart::histogram("t", "x").y("y").series("s"),
         Chart::heat_map("t", "x", "y", "z").mark("s == 'a'", "a").combine(Combine::Mean),
+    ]
+}
+
+#[test]
+fn each_form_shows_the_values_of_its_table() {
+    let table = "x,y,z,s\n1,2,3,a\n2,4,6,a\n3,5,7,b\n";
+    let expected: [&[f64]; 8] = [
+        &[2.0, 4.0, 5.0],
+        &[2.0, 4.0, 5.0, 3.0, 6.0, 7.0],
+        &[2.0, 4.0, 5.0],
+        &[2.0, 4.0, 5.0],
+        &[1.0, 1.0, 1.0],
+        &[2.0, 4.0, 5.0],
+        &[2.0, 4.0, 5.0],
+        &[3.0, 6.0, 7.0],
     ];
+    for (chart, expected) in charts_of_each_form().into_iter().zip(expected) {
+        let data = gather(chart.clone(), table).unwrap();
+        let values: Vec<_> = data.values().map(|plotted| plotted.value).collect();
+        assert_eq!(values, expected, "{:?}", chart.form);
+        // Each panel labels its x axis.
+        let panels = if chart.facet.is_some() { 2 } else { 1 };
+        assert_eq!(count(&svg_of(vec![chart], table), "x"), panels);
+    }
+}
+
+fn any_axis() -> impl Strategy<Value = Axis> {
     let end = || prop::option::weighted(0.2, prop::sample::select(&[-1.0, 0.0, 0.5, 2.0, 1e9][..]));
-    let axis = || {
-        (end(), end(), any::<bool>()).prop_map(|(low, high, log)| Axis {
-            low,
-            high,
-            log,
-            ..Axis::default()
-        })
-    };
-    (prop::sample::select(forms), axis(), axis(), axis()).prop_map(
+    (end(), end(), any::<bool>()).prop_map(|(low, high, log)| Axis {
+        low,
+        high,
+        log,
+        ..Axis::default()
+    })
+}
+
+fn any_chart() -> impl Strategy<Value = Chart> {
+    (prop::sample::select(charts_of_each_form()), any_axis(), any_axis(), any_axis()).prop_map(
         |(chart, x_axis, y_axis, value_axis)| Chart { x_axis, y_axis, value_axis, ..chart },
     )
+}
+
+/// Whether a chart of this `size` has good reason to be refused with this `error`.
+fn is_justified(error: &Error, chart: &Chart, rows: &str, size: Size) -> bool {
+    let says = |words: &str| error.cause().contains(words);
+    let axes = [&chart.x_axis, &chart.y_axis, &chart.value_axis];
+    if axes.iter().any(|axis| axis.check().as_ref() == Err(error)) {
+        return true;
+    }
+    let has_extremes = rows.contains('e');
+    has_extremes && says("an axis cannot run from")
+        || size.height.is_some() && says("leave no room for the data")
+        || chart.form == Form::Intervals && says("several rows give a value")
 }
 
 proptest! {
@@ -247,18 +329,30 @@ proptest! {
     })]
 
     #[test]
-    fn any_chart_of_any_numbers_stays_on_its_page_or_is_refused(
-        chart in chart(),
+    fn any_chart_of_any_numbers_stays_on_its_page_or_is_refused_for_a_reason(
+        chart in any_chart(),
         rows in "(((|-?[0-3]|[0-3]|0\\.5|1e-?(9|140|308)|1\\.0000000000001),){3}[ab]\n){0,5}",
         height in prop::option::of(20.0..60.0),
     ) {
         let size = Size { height, ..Size::SINGLE };
-        let data = gather(chart, &format!("x,y,z,s\n{rows}"));
-        if let Ok(picture) = data.and_then(|data| draw(vec![data], Arrangement::default(), size)) {
-            prop_assert!(picture.height < 400.0 && picture.svg.len() < 200_000);
-            let (across, down) = (1..svg::units(picture.width), 1..svg::units(picture.height));
-            for (x, y) in vertices(&picture.svg) {
-                prop_assert!(across.contains(&x) && down.contains(&y), "{x},{y}");
+        let data = gather(chart.clone(), &format!("x,y,z,s\n{rows}"));
+        match data.and_then(|data| draw(vec![data], Arrangement::default(), size)) {
+            Err(error) => prop_assert!(is_justified(&error, &chart, &rows, size), "{error}"),
+            Ok(picture) => {
+                // The page is 85 mm wide, to the nearest twentieth of a point.
+                prop_assert_eq!(picture.width, 240.95);
+                match size.drawn_height() {
+                    Some(height) => prop_assert!((picture.height - height).abs() < 0.03),
+                    None => prop_assert!(picture.height < 400.0),
+                }
+                prop_assert!(picture.svg.len() < 200_000);
+
+                let vertices = vertices(&picture.svg);
+                prop_assert!(vertices.len() >= 4, "each of the two axes has two ends");
+                for SvgVertex { x, y } in vertices {
+                    prop_assert!((1..units(picture.width)).contains(&x), "{x},{y}");
+                    prop_assert!((1..units(picture.height)).contains(&y), "{x},{y}");
+                }
             }
         }
     }

@@ -1,90 +1,95 @@
-//! How the walks behind a row were chosen. Whichever table is fitted, `rates.csv` tells that for each
-//! board and heuristic.
+//! How the trials of each case were sampled. [`SamplingColumns`] says what a case and a unit are.
 
 use knightlab_base::Result;
 use knightlab_base::stats::{Clustering, Measurement};
 use knightlab_base::table::{Column, EXPERIMENT, Reader, Row};
 use rustc_hash::FxHashMap;
 
-use crate::TableFolder;
+use crate::{SamplingColumns, TableFolder};
 
-const RATES: &str = "rates";
-
-/// Those of some columns that a table has.
-pub(super) struct KeyColumns(Vec<Option<Column>>);
+/// Some columns by which rows are compared. One that the table lacks counts as empty.
+pub(super) struct KeyColumns {
+    columns: Vec<Option<Column>>,
+}
 
 impl KeyColumns {
     pub fn of(table: &Reader, names: &[&str]) -> KeyColumns {
-        KeyColumns(names.iter().map(|name| table.column(name).ok()).collect())
+        KeyColumns { columns: names.iter().map(|name| table.column(name).ok()).collect() }
     }
 
-    /// The columns that name a case: one heuristic on one board.
-    pub fn of_case(table: &Reader) -> KeyColumns {
-        KeyColumns::of(table, &[EXPERIMENT, "board", "piece", "heuristic"])
+    /// The columns that name a case: one method on one subject, in one experiment.
+    pub fn of_case(table: &Reader, sampling: &SamplingColumns) -> KeyColumns {
+        KeyColumns::of(table, &[&[EXPERIMENT], sampling.subject, &[sampling.method]].concat())
     }
 
-    /// A text that is equal just for rows that agree in them all.
+    /// A text that is equal exactly for the rows that agree in all the columns.
     pub fn key(&self, row: Row<'_>) -> String {
-        let cells = self.0.iter().map(|column| column.map_or("", |column| row.text(column)));
-        Vec::from_iter(cells).join("\0")
+        let cells = self.columns.iter().map(|column| column.map_or("", |column| row.text(column)));
+        cells.collect::<Vec<_>>().join("\0")
     }
 }
 
 /// Where chance comes into a case.
 #[derive(Clone, Copy)]
-pub(super) enum Chance {
+pub(super) enum CaseRandomness {
     None,
-    InWalks,
-    InStarts(SampledStarts),
+    InTrials,
+    /// The units from which the trials begin are a random sample.
+    InUnits(SampledUnits),
 }
 
+/// What is known of a case whose units were sampled.
 #[derive(Clone, Copy)]
-pub(super) struct SampledStarts {
-    starts: f64,
+pub(super) struct SampledUnits {
+    units: f64,
     rate: f64,
-    effective_walks: f64,
+    effective_trials: f64,
 }
 
-impl SampledStarts {
-    /// That of a `count` over all the starts of the case.
+impl SampledUnits {
+    /// How the trials cluster in a `count` over all the units of the case.
     pub fn clustering(self, count: Measurement) -> Clustering {
         let is_rate = |rate: f64| (count.value() - rate).abs() < 1e-9;
         let worth = if self.rate == 0.0 || self.rate == 1.0 {
-            // Walks that all end alike do not show how much the starts differ.
+            // Trials that all end alike do not show how much the units differ.
             None
         } else if is_rate(self.rate) || is_rate(1.0 - self.rate) {
-            Some(self.effective_walks)
+            Some(self.effective_trials)
         } else {
-            // Another outcome than the goal may depend on nothing but the start.
-            Some(self.starts)
+            // An outcome other than the measured one may depend on nothing but the unit.
+            Some(self.units)
         };
-        Clustering { strata: self.starts, worth }
+        Clustering { strata: self.units, worth }
     }
 }
 
-/// The chance of each case, by [`KeyColumns::of_case`]. There are none unless the experiment made walks.
-pub(super) fn read(folder: &TableFolder<'_>) -> Result<FxHashMap<String, Chance>> {
+/// The randomness of each case, under the key that [`KeyColumns::of_case`] gives. The map is empty
+/// if the folder has no table of cases.
+pub(super) fn read(
+    folder: &TableFolder<'_>,
+    sampling: &SamplingColumns,
+) -> Result<FxHashMap<String, CaseRandomness>> {
     let mut cases = FxHashMap::default();
-    if !folder.has(RATES) {
+    if !folder.has(sampling.table) {
         return Ok(cases);
     }
-    let mut table = folder.read(RATES)?;
-    let case = KeyColumns::of_case(&table);
-    let method = table.required("interval_method")?;
-    let starts = table.required("starts")?;
-    let rate = table.required("viable_rate")?;
-    let effective_walks = table.required("effective_walks")?;
+    let mut table = folder.read(sampling.table)?;
+    let case = KeyColumns::of_case(&table, sampling);
+    let interval_method = table.required(sampling.interval_method)?;
+    let unit_count = table.required(sampling.units)?;
+    let rate = table.required(sampling.rate)?;
+    let effective_trials = table.required(sampling.effective_trials)?;
     while let Some(row) = table.next_row()? {
-        let chance = match row.text(method) {
-            "none" => Chance::None,
-            "clustered" => Chance::InStarts(SampledStarts {
-                starts: row.real(starts)?,
+        let randomness = match row.text(interval_method) {
+            "none" => CaseRandomness::None,
+            "clustered" => CaseRandomness::InUnits(SampledUnits {
+                units: row.real(unit_count)?,
                 rate: row.real(rate)?,
-                effective_walks: row.real(effective_walks)?,
+                effective_trials: row.real(effective_trials)?,
             }),
-            _ => Chance::InWalks,
+            _ => CaseRandomness::InTrials,
         };
-        cases.insert(case.key(row), chance);
+        cases.insert(case.key(row), randomness);
     }
     Ok(cases)
 }

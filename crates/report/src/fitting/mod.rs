@@ -2,33 +2,35 @@
 
 mod cases;
 mod crossing;
+pub(crate) mod fit_rows;
 mod model;
+mod origin;
 mod rate_scale;
 mod rows;
 
-use crossing::Crossing;
-pub(super) use crossing::NoCrossing;
 use knightlab_base::Result;
-use knightlab_base::expr::Expr;
+use knightlab_base::expr::{Expr, Value};
 use knightlab_base::stats::{
     Confidence, Fit, Inference, Measurement, Observation, Parameter, Problem, Unfit,
 };
-use model::{CurvePoint, RowModel, real};
-use rate_scale::RateScale;
-use rows::{FitTable, ScaledCounts, Series};
 
-use super::TableFolder;
-use super::fit::FitBlock;
-use crate::chart::FittedCurve;
+use self::crossing::{NoCrossing, TargetCrossing};
+use self::model::{CurvePoint, RowModel};
+use self::rate_scale::RateScale;
+use self::rows::{FitSeries, FitTable};
+use crate::TableFolder;
+use crate::blocks::fit::FitBlock;
+use crate::chart::{Axis, FittedCurve, FittedPoint};
 
 /// The steps in which a curve is traced.
 const CURVE_STEPS: usize = 200;
 
-/// A band is profiled in so many steps for each parameter, and follows those curves in between.
+/// Profiling an interval is slow, so a band is profiled at only so many steps for each parameter.
+/// In between, it follows the curves that those profiles found.
 const PROFILES_PER_PARAMETER: usize = 8;
 
 /// A block with the outcome for each of its series.
-pub(super) struct Fitted<'a> {
+pub(crate) struct Fitted<'a> {
     pub block: &'a FitBlock,
     pub series: Vec<FittedSeries<'a>>,
     /// The rows that were left out because an earlier source has the same.
@@ -38,24 +40,26 @@ pub(super) struct Fitted<'a> {
     pub confidence: Confidence,
 }
 
-pub(super) struct FittedSeries<'a> {
+/// The rows of one series, and the fit to them.
+pub(crate) struct FittedSeries<'a> {
     model: &'a Expr,
-    rows: Series,
-    /// Of the first input.
-    pub span: Span,
+    rows: FitSeries,
+    /// The range of the model's first input over the rows.
+    pub span: RealRange,
     pub fit: Result<Fit, Unfit>,
 }
 
 /// The least and the greatest of some numbers.
 #[derive(Clone, Copy)]
-pub(super) struct Span {
+pub(crate) struct RealRange {
     pub low: f64,
     pub high: f64,
 }
 
-impl Span {
-    /// Its ends and the points that cut it into so many equal `steps`.
-    fn points(self, steps: usize, is_logarithmic: bool) -> impl Iterator<Item = f64> {
+impl RealRange {
+    /// Its ends, and the points that cut it into so many `steps` that look equal on this `axis`.
+    fn points(self, steps: usize, axis: &Axis) -> impl Iterator<Item = f64> {
+        let is_logarithmic = axis.log;
         (0..=steps).map(move |step| {
             let share = step as f64 / steps as f64;
             if is_logarithmic && self.low > 0.0 {
@@ -75,36 +79,48 @@ impl<'a> Fitted<'a> {
         Ok(Fitted { block, series: series.collect(), repeats, weightless, confidence })
     }
 
-    /// The curve of each series that has a fit, over its data. `y` turns the model's value into the chart's.
-    pub fn curves(&self, y: &Expr, is_logarithmic: bool) -> Vec<FittedCurve> {
-        self.series.iter().filter_map(|series| series.curve(y, is_logarithmic)).collect()
+    /// The curve of each series that has a fit, over its data. `y` turns the model's value into the
+    /// chart's.
+    pub fn curves(&self, y: &Expr, x_axis: &Axis) -> Vec<FittedCurve> {
+        self.series.iter().filter_map(|series| series.curve(y, x_axis)).collect()
     }
 }
 
 impl<'a> FittedSeries<'a> {
-    fn new(block: &'a FitBlock, mut rows: Series, confidence: Confidence) -> FittedSeries<'a> {
-        let numbers = |input: usize| rows.inputs.iter().map(|cells| real(&cells[input])).collect();
-        let inputs: Vec<Vec<f64>> = (0..block.inputs.len()).filter_map(numbers).collect();
-        let first = &block.parameters.iter().map(|&(_, first)| first).collect::<Vec<_>>();
+    fn new(block: &'a FitBlock, mut rows: FitSeries, confidence: Confidence) -> FittedSeries<'a> {
+        let numbers_of =
+            |input: usize| rows.inputs.iter().map(|cells| model::real(&cells[input])).collect();
+        let numeric_inputs: Vec<Vec<f64>> =
+            (0..block.inputs.len()).filter_map(numbers_of).collect();
+        let first_guesses: Vec<_> =
+            block.parameters.iter().map(|parameter| parameter.first_guess).collect();
         let fit_to = |observations: &[Observation], scales: &[RateScale]| {
-            let widening = block.widening;
-            let problem = Problem { observations, inputs: &inputs, first, confidence, widening };
+            let problem = Problem {
+                observations,
+                inputs: &numeric_inputs,
+                first: &first_guesses,
+                confidence,
+                widening: block.widening,
+            };
             Fit::new(&RowModel::of_cells(&block.model, &rows.inputs, scales), &problem)
         };
-        // Counts have no best fit if no event was seen, or if the model cannot be a rate. Bands still do.
-        let of_counts = |counts: &ScaledCounts| fit_to(&counts.observations, &counts.scales).ok();
-        let fit = match rows.counts.as_ref().and_then(of_counts) {
-            Some(fit) => Ok(fit),
-            None => {
-                let fit = fit_to(&rows.observations, &[]);
-                rows.counts = None;
-                fit
-            }
+
+        // Counts have no best fit if no event was seen, or if the model cannot be a rate. The bands
+        // are then fitted instead.
+        let fit = if let Some(counts) = &rows.counts
+            && let Ok(fit) = fit_to(&counts.observations, &counts.scales)
+        {
+            Ok(fit)
+        } else {
+            let fit = fit_to(&rows.observations, &[]);
+            rows.counts = None;
+            fit
         };
-        let x = |cells: Option<&Vec<String>>| real(cells?.first()?);
-        let span = Span {
-            low: x(rows.inputs.first()).unwrap_or_default(),
-            high: x(rows.inputs.last()).unwrap_or_default(),
+
+        let first_input = |cells: Option<&Vec<String>>| model::real(cells?.first()?);
+        let span = RealRange {
+            low: first_input(rows.inputs.first()).unwrap_or_default(),
+            high: first_input(rows.inputs.last()).unwrap_or_default(),
         };
         FittedSeries { model: &block.model, rows, span, fit }
     }
@@ -127,48 +143,58 @@ impl<'a> FittedSeries<'a> {
     }
 
     /// The values that a rate can have. Between the rows its model may stray beyond them.
-    fn limits(&self) -> Span {
+    fn limits(&self) -> RealRange {
         let limits = || self.scales().iter().flat_map(|scale| scale.limits());
         match self.rows.observations[0].measurement {
-            Measurement::Count { .. } => Span { low: 0.0, high: 1.0 },
-            _ => Span {
+            Measurement::Count { .. } => RealRange { low: 0.0, high: 1.0 },
+            _ => RealRange {
                 low: limits().reduce(f64::min).unwrap_or(f64::NEG_INFINITY),
                 high: limits().reduce(f64::max).unwrap_or(f64::INFINITY),
             },
         }
     }
 
-    /// The parameter at this place, if there is a fit.
-    pub fn parameter(&self, place: usize) -> Option<Inference> {
-        self.fit.as_ref().ok()?.infer(&self.row_model(), &Parameter(place))
+    /// The parameter with this index, if there is a fit.
+    pub fn parameter(&self, index: usize) -> Option<Inference> {
+        self.fit.as_ref().ok()?.infer(&self.row_model(), &Parameter(index))
     }
 
     /// Where its `fit` has the value `target`.
     pub fn solve(&self, fit: &Fit, target: f64) -> Result<Inference, NoCrossing> {
-        let crossing = Crossing::find(self.model, fit.parameters(), target, self.span)?;
+        let crossing = TargetCrossing::find(self.model, fit.parameters(), target, self.span)?;
         fit.infer(&self.row_model(), &crossing).ok_or(NoCrossing::Never)
     }
 
-    fn curve(&self, y: &Expr, is_logarithmic: bool) -> Option<FittedCurve> {
+    /// The fitted curve with its band, if there is a fit.
+    fn curve(&self, y: &Expr, x_axis: &Axis) -> Option<FittedCurve> {
         let fit = self.fit.as_ref().ok()?;
         let row_model = self.row_model();
-        let profiled =
-            self.span.points(PROFILES_PER_PARAMETER * fit.parameters().len(), is_logarithmic);
-        let inferences =
-            profiled.filter_map(|x| fit.infer_roughly(&row_model, &CurvePoint::new(self.model, x)));
-        let extremes: Vec<_> = inferences.flat_map(|inference| inference.extremes).collect();
+        // These are the parameters at the ends of each profiled interval.
+        let mut extremes = Vec::new();
+        for x in self.span.points(PROFILES_PER_PARAMETER * fit.parameters().len(), x_axis) {
+            if let Some(inference) = fit.infer_roughly(&row_model, &CurvePoint::new(self.model, x))
+            {
+                extremes.extend(inference.extremes);
+            }
+        }
+
         let limits = self.limits();
-        let shown = |value: f64| y.eval(&[value.into()]).ok()?.real().ok()?;
-        let point = |x: f64| {
-            let at = CurvePoint::new(self.model, x);
-            let Some(value) = at.value(fit.parameters()) else { return (x, [f64::NAN; 3]) };
-            let others: Vec<_> = extremes.iter().filter_map(|extreme| at.value(extreme)).collect();
+        let shown = |value: f64| {
+            let value = value.clamp(limits.low, limits.high);
+            y.eval(&[value.into()]).and_then(Value::real).ok().flatten().unwrap_or(f64::NAN)
+        };
+        let point_at = |x: f64| {
+            let model = CurvePoint::new(self.model, x);
+            let Some(value) = model.value(fit.parameters()) else {
+                return FittedPoint { x, value: f64::NAN, low: f64::NAN, high: f64::NAN };
+            };
+            let others: Vec<_> =
+                extremes.iter().filter_map(|extreme| model.value(extreme)).collect();
             let low = others.iter().copied().fold(value, f64::min);
             let high = others.iter().copied().fold(value, f64::max);
-            let values = [value, low, high].map(|value| value.clamp(limits.low, limits.high));
-            (x, values.map(|value| shown(value).unwrap_or(f64::NAN)))
+            FittedPoint { x, value: shown(value), low: shown(low), high: shown(high) }
         };
-        let points = self.span.points(CURVE_STEPS, is_logarithmic).map(point);
-        Some(FittedCurve::new(self.rows.names.clone(), points.collect()))
+        let points = self.span.points(CURVE_STEPS, x_axis).map(point_at).collect();
+        Some(FittedCurve { names: self.rows.names.clone(), points, colour: None })
     }
 }

@@ -1,12 +1,13 @@
-//! A block's model as a function of its parameters: at the rows of a series, or at one value of its input.
+//! A block's model as a function of its parameters: at the rows of a series, or at one value of its
+//! input.
 
 use knightlab_base::expr::{Expr, Value};
 use knightlab_base::stats::{Model, Quantity};
 
-use super::rate_scale::RateScale;
+use crate::fitting::rate_scale::RateScale;
 
 /// A block's model at some rows, each of which has a value for each input.
-pub(super) struct RowModel<'a> {
+pub(crate) struct RowModel<'a> {
     model: &'a Expr,
     rows: Vec<Vec<Value<'a>>>,
     /// One for each row if the model's values are to be turned into rates, and otherwise none.
@@ -14,13 +15,13 @@ pub(super) struct RowModel<'a> {
 }
 
 impl<'a> RowModel<'a> {
-    /// Each of the `rows` has a cell for each input.
+    /// The model at some `rows`, each of which has a cell for each input.
     pub fn of_cells(
         model: &'a Expr,
         rows: &'a [Vec<String>],
         scales: &'a [RateScale],
     ) -> RowModel<'a> {
-        // As reals, high powers of a board's side do not overflow.
+        // As reals, high powers of a whole number do not overflow.
         let value = |cell: &'a String| match Value::read(cell) {
             truth @ Value::Truth(_) => truth,
             other => real(cell).map_or(other, Value::from),
@@ -32,13 +33,18 @@ impl<'a> RowModel<'a> {
         }
     }
 
+    /// The values of the model's variables in one row: the parameters, and then the inputs.
     fn variables(&self, parameters: &[f64], row: usize) -> Vec<Value<'a>> {
-        parameters.iter().map(|&it| Value::from(it)).chain(self.rows[row].iter().cloned()).collect()
+        parameters
+            .iter()
+            .map(|&parameter| Value::from(parameter))
+            .chain(self.rows[row].iter().cloned())
+            .collect()
     }
 }
 
 /// The number in a cell, if it holds one.
-pub(super) fn real(cell: &str) -> Option<f64> {
+pub(crate) fn real(cell: &str) -> Option<f64> {
     Value::read(cell).real().ok()?
 }
 
@@ -54,30 +60,32 @@ impl Model for RowModel<'_> {
             let slope = self.model.slope(&variables, slot)?;
             Some(self.scales.get(row).map_or(slope, |scale| scale.rate_slope_of(slope)))
         });
-        self.value(parameters, row).zip(slopes.collect())
+        Some((self.value(parameters, row)?, slopes.collect::<Option<_>>()?))
     }
 }
 
-/// A model of one input, at one value of that.
-pub(super) struct CurvePoint<'a>(RowModel<'a>);
+/// A model that has one input, at one value of the input.
+pub(crate) struct CurvePoint<'a> {
+    one_row: RowModel<'a>,
+}
 
 impl<'a> CurvePoint<'a> {
     pub fn new(model: &'a Expr, x: f64) -> CurvePoint<'a> {
-        CurvePoint(RowModel { model, rows: vec![vec![x.into()]], scales: &[] })
+        CurvePoint { one_row: RowModel { model, rows: vec![vec![x.into()]], scales: &[] } }
     }
 
     pub fn value(&self, parameters: &[f64]) -> Option<f64> {
-        self.0.value(parameters, 0)
+        self.one_row.value(parameters, 0)
     }
 
     /// The derivative by the input.
     pub fn steepness(&self, parameters: &[f64]) -> Option<f64> {
-        self.0.model.slope(&self.0.variables(parameters, 0), parameters.len())
+        self.one_row.model.slope(&self.one_row.variables(parameters, 0), parameters.len())
     }
 }
 
 impl Quantity for CurvePoint<'_> {
     fn with_slopes(&self, parameters: &[f64]) -> Option<(f64, Vec<f64>)> {
-        self.0.with_slopes(parameters, 0)
+        self.one_row.with_slopes(parameters, 0)
     }
 }

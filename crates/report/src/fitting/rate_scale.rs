@@ -1,28 +1,31 @@
 //! Recognising a banded value, such as `100 * (1 - rate)`, as a measured rate on another scale.
 //!
-//! Its row can then be fitted as the count that it is. Weights from bands would favour the rows that
-//! happened to see few events, and would let the interval of a small rate go below 0.
+//! Its row can then be fitted as the count that it is. Weights from bands would favour the rows
+//! that happened to see few events, and would let the interval of a small rate go below 0.
 
 use knightlab_base::Result;
 use knightlab_base::stats::Measurement;
 use knightlab_base::table::{Column, Reader, Row};
 
+use crate::SamplingColumns;
+
 /// A value is `offset + factor * rate`.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct RateScale {
+pub(crate) struct RateScale {
     offset: f64,
     factor: f64,
 }
 
 impl RateScale {
-    /// The scale that takes a `rate` and the ends of its interval to those of a `value`, if one does.
+    /// The scale that takes a `rate` and the ends of its interval to those of a `value`, if one
+    /// does.
     fn between(rate: [f64; 3], value: [f64; 3]) -> Option<RateScale> {
         let [rate, low, high] = rate;
         let [value, first, second] = value;
         [[first, second], [second, first]].into_iter().find_map(|[at_low, at_high]| {
             let factor = (at_high - at_low) / (high - low);
             let offset = at_low - factor * low;
-            // Cells have twelve digits.
+            // Cells have twelve digits, so they agree only up to rounding.
             let rounding = 1e-11 * (factor.abs() * high + value.abs());
             let fits = (offset + factor * rate - value).abs() <= rounding;
             (fits && factor.is_normal()).then_some(RateScale { offset, factor })
@@ -33,6 +36,7 @@ impl RateScale {
         (value - self.offset) / self.factor
     }
 
+    /// The slope of the rate, for a value that has this `slope`.
     pub fn rate_slope_of(self, slope: f64) -> f64 {
         slope / self.factor
     }
@@ -45,40 +49,44 @@ impl RateScale {
 
 /// The columns of a table of measured rates.
 pub(super) struct RateColumns {
-    rate_and_ends: [Column; 3],
-    walks: Column,
+    rate: Column,
+    low: Column,
+    high: Column,
+    trials: Column,
 }
 
 impl RateColumns {
-    pub fn of(table: &Reader) -> Option<RateColumns> {
+    /// `None` if the table lacks one of the columns.
+    pub fn of(table: &Reader, sampling: &SamplingColumns) -> Option<RateColumns> {
         let column = |name: &str| table.column(name).ok();
         Some(RateColumns {
-            rate_and_ends: [
-                column("viable_rate")?,
-                column("viable_rate_low")?,
-                column("viable_rate_high")?,
-            ],
-            walks: column("viable_walks")?,
+            rate: column(sampling.rate)?,
+            low: column(sampling.rate_low)?,
+            high: column(sampling.rate_high)?,
+            trials: column(sampling.trials)?,
         })
     }
 
-    /// The row's count, if the `observed` numbers are its rate and the ends of its interval on some scale.
+    /// The row's count, if the `observed` numbers are its rate and the ends of its interval on some
+    /// scale.
     pub fn count(
         &self,
         row: Row<'_>,
         observed: &[Option<f64>],
     ) -> Result<Option<(Measurement, RateScale)>> {
         let &[Some(value), Some(first), Some(second)] = observed else { return Ok(None) };
-        let [rate, low, high] = self.rate_and_ends.map(|column| row.number(column));
-        let (Some(rate), Some(low), Some(high)) = (rate?, low?, high?) else { return Ok(None) };
-        let trials = row.real(self.walks)?;
+        let cells = [row.number(self.rate)?, row.number(self.low)?, row.number(self.high)?];
+        let [Some(rate), Some(low), Some(high)] = cells else { return Ok(None) };
+        let trials = row.real(self.trials)?;
         let count = Measurement::Count { successes: (rate * trials).round(), trials };
-        Ok(RateScale::between([rate, low, high], [value, first, second]).map(|it| (count, it)))
+        Ok(RateScale::between([rate, low, high], [value, first, second])
+            .map(|scale| (count, scale)))
     }
 }
 
 #[cfg(test)]
 mod tests {
+
     use super::*;
 
     #[test]

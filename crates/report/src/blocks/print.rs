@@ -1,0 +1,172 @@
+//! The keys that say how a figure is put on paper: its size, its type and its formats.
+
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use knightlab_base::keys::{Keys, Node};
+use knightlab_base::{Result, files, parse, text};
+
+use crate::blocks::file_copy::CopyNaming;
+use crate::blocks::names;
+use crate::chart::{DEFAULT_DPI, ImageFormat, Size, Typeface};
+use crate::{FileCopy, Vocabulary};
+
+pub(crate) const KEYS: &[&str] = &["size", "font", "formats", "dpi"];
+
+const PRESETS: [(&str, Size); 5] = [
+    ("column", Size::COLUMN),
+    ("page", Size::PAGE),
+    ("single", Size::SINGLE),
+    ("double", Size::DOUBLE),
+    ("slide", Size::SLIDE),
+];
+
+const MAX_FONT_BYTES: u64 = 100 << 20;
+
+/// The `[figures]` table of an experiment.
+#[derive(Clone, Default)]
+pub(crate) struct FigureSettings {
+    pub print: PrintSettings,
+    pub omits_defaults: bool,
+    pub typeface: Typeface,
+    pub font_copy: Option<FileCopy>,
+}
+
+impl FigureSettings {
+    /// The path of a font is relative to `base`.
+    pub fn parse(
+        experiment: &Keys,
+        base: &Path,
+        vocabulary: &Vocabulary,
+    ) -> Result<FigureSettings> {
+        let Some(node) = experiment.get("figures") else { return Ok(FigureSettings::default()) };
+        node.any_table().map_err(|error| {
+            error.fix("write [[figure]] for one figure, and [figures] for the settings of all")
+        })?;
+        let keys = node.table(&[KEYS, &["defaults", "family", "math"]].concat())?;
+        let family = keys.read("family", |node| node.locate(family(node, base, vocabulary)))?;
+        let (mut typeface, font_copy) = family.unwrap_or_default();
+        typeface.has_math = keys.read("math", Node::boolean)?.unwrap_or(false);
+        let omits_defaults = keys.read("defaults", Node::boolean)? == Some(false);
+        Ok(FigureSettings {
+            print: PrintSettings::parse(keys)?,
+            omits_defaults,
+            typeface,
+            font_copy,
+        })
+    }
+}
+
+/// Reads the key `family`: a built-in typeface, or a font file together with its copy. If the file
+/// is gone, its copy in the result folder `base` stands in for it.
+fn family(
+    node: &Node,
+    base: &Path,
+    vocabulary: &Vocabulary,
+) -> Result<(Typeface, Option<FileCopy>)> {
+    let file = node.file(base)?;
+    let name = file.spelling.trim();
+    let Some(extension) = Path::new(name).extension() else {
+        return Ok((built_in_family(name)?, None));
+    };
+    let extension = &names::plain(&extension.to_string_lossy());
+    let naming = CopyNaming { purpose: "font", details: &[], extension };
+    let path = match naming.find(name, &file.path, base, vocabulary) {
+        Some(copy) if !file.path.is_file() => copy,
+        _ => file.path,
+    };
+    let bytes = files::read_bytes(&path, MAX_FONT_BYTES)?;
+    let typeface = Typeface::from_file(&bytes).map_err(|error| error.within(path.display()))?;
+    Ok((typeface, Some(FileCopy { name: naming.name(name), bytes: bytes.into() })))
+}
+
+fn built_in_family(name: &str) -> Result<Typeface> {
+    let families = [("sans", Typeface::default as fn() -> _), ("serif", Typeface::serif)];
+    let fix = "use \"sans\", \"serif\", or the path of a font's file, as in \"fonts/mine.otf\"";
+    let make = parse::choice("family", name, &families).map_err(|error| error.fix(fix))?;
+    Ok(make())
+}
+
+/// How one figure, or every figure, is put on paper. What is not given is `None`.
+#[derive(Clone, Default)]
+pub(crate) struct PrintSettings {
+    size: Option<Size>,
+    font: Option<f64>,
+    formats: Option<Vec<ImageFormat>>,
+    dpi: Option<u32>,
+}
+
+impl PrintSettings {
+    pub fn parse(keys: &Keys) -> Result<PrintSettings> {
+        let formats = |node: &Node| {
+            node.some_items("formats")?
+                .iter()
+                .map(|format| format.choice("format", &ImageFormat::NAMED))
+                .collect()
+        };
+        Ok(PrintSettings {
+            size: keys.read("size", size)?,
+            font: keys.read("font", |node| within(node, node.real()?, 4.0..=72.0, "points"))?,
+            formats: keys.read("formats", formats)?,
+            dpi: keys.read("dpi", |node| node.count("the dpi", 30..=2400))?.map(|dpi| dpi as u32),
+        })
+    }
+
+    /// These settings, with the `general` ones where they are silent.
+    pub fn or(&self, general: &PrintSettings) -> PrintSettings {
+        PrintSettings {
+            size: self.size.or(general.size),
+            font: self.font.or(general.font),
+            formats: self.formats.clone().or_else(|| general.formats.clone()),
+            dpi: self.dpi.or(general.dpi),
+        }
+    }
+
+    pub fn formats(&self) -> &[ImageFormat] {
+        self.formats.as_deref().unwrap_or(&[ImageFormat::Svg])
+    }
+
+    pub fn dpi(&self) -> u32 {
+        self.dpi.unwrap_or(DEFAULT_DPI)
+    }
+
+    /// The size of a figure that would otherwise have its `natural` one.
+    pub fn size(&self, natural: Size, typeface: &Typeface) -> Size {
+        let size = self.size.unwrap_or(natural);
+        let usual = if typeface.looks_small { size.font * 9.0 / 8.0 } else { size.font };
+        Size { font: self.font.unwrap_or(usual), ..size }
+    }
+}
+
+/// A preset, a width, or a width and a height: `120`, `[120, 80]` or `"120x80 mm"`.
+fn size(node: &Node) -> Result<Size> {
+    let parts: Vec<String> = node.items().iter().map(Node::text).collect::<Result<_>>()?;
+    let written = parts.join("x").to_lowercase();
+    let hint = "use \"column\", \"page\", \"single\", \"double\", \"slide\", or millimetres, as in 120 or [120, 80]";
+    if written.starts_with(char::is_alphabetic) {
+        return node
+            .locate(parse::choice("size", &written, &PRESETS).map_err(|error| error.fix(hint)));
+    }
+    let millimetres = |part: &str| part.trim().trim_end_matches("mm").trim().parse::<f64>().ok();
+    let lengths: Option<Vec<f64>> = written.split(['x', '×']).map(millimetres).collect();
+    let length = |length| within(node, length, 20.0..=1200.0, "millimetres");
+    let (width, height) = match lengths.as_deref() {
+        Some(&[width]) => (length(width)?, None),
+        Some(&[width, height]) => (length(width)?, Some(length(height)?)),
+        _ => {
+            return Err(node
+                .error(format!("`{}` is not a size", text::excerpt(&written)))
+                .fix(hint));
+        }
+    };
+    Ok(Size { width, height, ..Size::COLUMN })
+}
+
+/// The `value`, unless it is outside the `range`.
+fn within(node: &Node, value: f64, range: RangeInclusive<f64>, unit: &str) -> Result<f64> {
+    if range.contains(&value) {
+        return Ok(value);
+    }
+    let fix = format!("use {} to {}", range.start(), range.end());
+    Err(node.error(format!("{value} {unit} is out of range")).fix(fix))
+}

@@ -1,0 +1,97 @@
+//! Giving each series of a chart a look of its own.
+//!
+//! The palette styles names one column at a time, but a series may take its colour from one column
+//! and its pattern from another, and a chart may show only dashes or only markers. So two series
+//! can come out alike, and then the later one is changed.
+
+use crate::chart::forms::Canvas;
+use crate::chart::page::legend::Swatch;
+use crate::chart::style::palette;
+use crate::chart::style::palette::{PATTERNS, SeriesStyle};
+use crate::chart::{Data, Marker, Palette};
+
+impl Data {
+    /// A style for each list of a facet. It is the same in all the facets.
+    pub(crate) fn styles(&self, canvas: Canvas<'_>) -> Vec<SeriesStyle> {
+        let mut styles = self.usual_styles(canvas.palette);
+        if styles.len() == 1 {
+            return styles;
+        }
+        let mut taken: Vec<Swatch> = Vec::new();
+        for (list, style) in styles.iter_mut().enumerate() {
+            let look = self.chart.ys[list % self.chart.ys.len()].look;
+            let mut in_facets: Vec<_> =
+                self.facets.iter().map(|facet| self.drawn_data(facet, list)).collect();
+            in_facets.retain(|data| !data.is_empty());
+            let swatches = |style: SeriesStyle| {
+                in_facets
+                    .iter()
+                    .map(move |data| at_one_size(self.swatch(data, look, style, canvas.width)))
+            };
+
+            let is_free =
+                |style: &SeriesStyle| swatches(*style).all(|swatch| !taken.contains(&swatch));
+            *style =
+                style.and_substitutes().find(is_free).expect("styles outnumber a chart's series");
+            taken.extend(swatches(*style));
+        }
+        styles
+    }
+
+    /// The styles before any clash is resolved. The colour shows the first part of a series' name,
+    /// and the pattern shows the second part and the quantity.
+    fn usual_styles(&self, palette: &Palette) -> Vec<SeriesStyle> {
+        let quantities = self.chart.ys.len();
+        let mut patterns = VariantPatterns::default();
+        let style_of_list = |list: usize| {
+            let parts = self.series_name(list / quantities);
+            let Some(first) = parts.first().and_then(|&part| palette.style(part)) else {
+                return SeriesStyle::numbered(list);
+            };
+            let quantity = list % quantities;
+            let usual = match parts.get(1).and_then(|&part| palette.style(part)) {
+                _ if quantities > 1 => quantity,
+                Some(second) => second.pattern,
+                None => return first,
+            };
+            let variant =
+                SeriesVariant { second_name: parts.get(1).map(|part| part.name), quantity };
+            SeriesStyle { pattern: patterns.assign(variant, usual), ..first }
+        };
+        (0..self.list_count()).map(style_of_list).collect()
+    }
+}
+
+/// The size of a marker follows the number of points, and does not tell series apart.
+fn at_one_size(swatch: Swatch) -> Swatch {
+    Swatch { marker: swatch.marker.map(|marker| Marker { radius: 1.0, ..marker }), ..swatch }
+}
+
+/// What tells apart the series of one colour.
+#[derive(PartialEq)]
+struct SeriesVariant<'a> {
+    second_name: Option<&'a str>,
+    quantity: usize,
+}
+
+/// The variants so far, and the pattern of each.
+#[derive(Default)]
+struct VariantPatterns<'a> {
+    variants: Vec<SeriesVariant<'a>>,
+    patterns: Vec<usize>,
+}
+
+impl<'a> VariantPatterns<'a> {
+    /// The pattern of a variant. A new variant gets its `usual` pattern, unless another shares
+    /// fewer dashes and markers with the earlier variants.
+    fn assign(&mut self, variant: SeriesVariant<'a>, usual: usize) -> usize {
+        if let Some(index) = self.variants.iter().position(|known| *known == variant) {
+            return self.patterns[index];
+        }
+        let choices = std::iter::once(usual).chain(0..PATTERNS);
+        let pattern = palette::most_distinct(choices, &self.patterns);
+        self.variants.push(variant);
+        self.patterns.push(pattern);
+        pattern
+    }
+}

@@ -1,0 +1,373 @@
+//! Rounding a column of numbers for a reader.
+
+use knightlab_base::expr::{Amount, Decimal, Value};
+use knightlab_base::stats::LEAST_P_VALUE;
+use knightlab_base::text;
+use libm::{exp10, log10};
+
+use crate::chart::Band;
+use crate::math;
+use crate::typeset::quantity::Finding;
+
+/// A cell of a typeset table. A number has digits, with commas, a point, a sign and perhaps an
+/// exponent after `e`; `<` or `>` before them, and `%` after.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum TextCell {
+    Empty,
+    Text(String),
+    Number(String),
+    /// A number, and the ends of its interval, either of which may be [`OPEN_END`].
+    Estimate([String; 3]),
+}
+
+impl TextCell {
+    /// The cell as text with no markup.
+    pub fn plain(&self) -> String {
+        match self {
+            TextCell::Empty => "–".into(),
+            TextCell::Text(text) => text.clone(),
+            TextCell::Number(number) => math::with_power(number),
+            TextCell::Estimate(numbers) => {
+                let [value, low, high] = numbers.each_ref().map(|number| math::with_power(number));
+                format!("{value} [{low}, {high}]")
+            }
+        }
+    }
+}
+
+/// How a column's numbers are written. What is not given is chosen to suit them.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Digits {
+    /// The number of digits after the point.
+    pub places: Option<usize>,
+    pub scientific: Option<bool>,
+    pub percent: bool,
+    /// Whether the cells are names, even if they consist of digits.
+    pub as_text: bool,
+    /// Whether the column may hold p-values, of which the smallest is only a bound.
+    pub has_p_values: bool,
+}
+
+/// Stands for an end of an interval that is not known.
+const OPEN_END: &str = "?";
+
+const MOST_PLACES: usize = 12;
+
+/// The most places that are added to tell numbers apart, or for a narrow interval.
+const MOST_ADDED: usize = 4;
+
+/// The rounding that was chosen for a column.
+#[derive(Clone, Copy)]
+struct NumberFormat {
+    places: usize,
+    is_scientific: bool,
+    /// What the numbers are shares of, if they all are.
+    whole: Option<f64>,
+}
+
+/// A number as it is shown, and its interval if that has width.
+struct ShownNumber {
+    decimal: Decimal,
+    real: f64,
+    band: Option<Band>,
+}
+
+impl ShownNumber {
+    /// The number in a finding, if it has one. A `factor` of 100 gives a percentage.
+    fn of(finding: &Finding, factor: u8) -> Option<ShownNumber> {
+        let decimal = finding.amount.as_ref()?.times(factor.into()).ok()?.decimal().ok()?;
+        let band = finding.band.filter(|band| band.has_width());
+        Some(ShownNumber {
+            real: decimal.size(),
+            decimal,
+            band: band.map(|band| band.scaled(factor.into())),
+        })
+    }
+
+    /// The width of its interval. An open side is taken to be as wide as the other.
+    fn width(&self) -> Option<f64> {
+        let band = self.band?;
+        let width = match band.closed() {
+            Some([low, high]) => high - low,
+            None => 2.0 * (band.ends().next()? - self.real).abs(),
+        };
+        (width > 0.0).then_some(width)
+    }
+
+    /// The places that show the first digit of a sixth of its interval's width.
+    fn places_for_interval(&self, format: NumberFormat) -> Option<f64> {
+        let places = places_to_first_digit(self.width()? / 6.0);
+        if !format.is_scientific {
+            return Some(places);
+        }
+        (self.real != 0.0).then(|| (places - places_to_first_digit(self.real.abs())).max(1.0))
+    }
+}
+
+/// The places after the point that give a number of this size its first digit.
+fn places_to_first_digit(size: f64) -> f64 {
+    -log10(size).floor()
+}
+
+/// An estimate and its interval as plain text, such as `0.25 [0.21, ?]`.
+pub(crate) fn format_estimate(estimate: f64, band: Band) -> String {
+    let amount = estimate.is_finite().then(|| Amount::from_real(estimate));
+    let finding = Finding { cell: estimate.to_string(), amount, band: Some(band) };
+    Digits::default().format_column(&[&finding])[0].plain()
+}
+
+impl Digits {
+    /// The cells of a column, all rounded alike. If any is text, all are shown as they stand.
+    pub fn format_column(self, findings: &[&Finding]) -> Vec<TextCell> {
+        let is_text = |finding: &&Finding| matches!(Value::read(&finding.cell), Value::Text(_));
+        let as_text = self.as_text || findings.iter().any(is_text);
+        let numbers: Vec<_> =
+            findings.iter().map(|finding| ShownNumber::of(finding, self.factor())).collect();
+        let format = self.choose_format(&numbers.iter().flatten().collect::<Vec<_>>());
+
+        let mut cells = Vec::new();
+        for (finding, number) in findings.iter().zip(&numbers) {
+            cells.push(match (Value::read(&finding.cell), number) {
+                (Value::Missing, _) => TextCell::Empty,
+                _ if as_text => TextCell::Text(finding.cell.clone()),
+                (Value::Truth(truth), _) => TextCell::Text(if truth { "yes" } else { "no" }.into()),
+                (_, Some(number)) => self.number_cell(number, format),
+                (_, None) => TextCell::Text(finding.cell.clone()),
+            });
+        }
+        cells
+    }
+
+    /// What the numbers are multiplied by, which is also what a share of 1 becomes.
+    fn factor(self) -> u8 {
+        if self.percent { 100 } else { 1 }
+    }
+
+    fn number_cell(self, number: &ShownNumber, format: NumberFormat) -> TextCell {
+        let value = self.write(&number.decimal, format);
+        let Some(band) = number.band else { return TextCell::Number(value) };
+        let write_end = |end: Option<f64>| match end {
+            Some(end) if end.is_finite() => self.write(&Decimal::from_real(end), format),
+            _ => OPEN_END.into(),
+        };
+        TextCell::Estimate([value, write_end(band.low), write_end(band.high)])
+    }
+
+    /// One number, with its unit, and with `<` if it is the least p-value that is computed.
+    fn write(self, decimal: &Decimal, format: NumberFormat) -> String {
+        let is_bound = self.has_p_values
+            && format.is_scientific
+            && decimal.size() == LEAST_P_VALUE * f64::from(self.factor());
+        let sign = if is_bound { "<" } else { "" };
+        let unit = if self.percent { "%" } else { "" };
+        format!("{sign}{}{unit}", format.write(decimal))
+    }
+
+    fn choose_format(self, numbers: &[&ShownNumber]) -> NumberFormat {
+        let whole = f64::from(self.factor());
+        let sizes = || numbers.iter().map(|number| number.real.abs()).filter(|&size| size > 0.0);
+        let least = sizes().fold(f64::MAX, f64::min);
+        let most = sizes().fold(0.0, f64::max);
+
+        let is_small = least < 1e-5 || most > 0.0 && most < 1e-4;
+        // A large real whose last digits are not known must not be padded with zeros.
+        let lacks_units = numbers.iter().any(|number| !number.decimal.has_units());
+        let needs_exponents = self.places.is_none() && (is_small || lacks_units);
+        let is_scientific = self.scientific.unwrap_or(needs_exponents);
+        let format =
+            NumberFormat { places: 0, is_scientific, whole: (most <= whole).then_some(whole) };
+        if let Some(places) = self.places {
+            return format.with_places(places);
+        }
+
+        let are_whole = numbers.iter().all(|number| !number.decimal.is_exact_fraction())
+            && sizes().all(|size| (size - size.round()).abs() <= 1e-13 * size);
+        let usual_places = if is_scientific {
+            2.0
+        } else if are_whole {
+            0.0
+        } else if most <= whole && least > 0.99 * whole {
+            // Near 100%, the distance from there is what matters.
+            places_to_first_digit(whole - least) + 1.0
+        } else {
+            (3.0 - log10(most).ceil()).max(1.0)
+        };
+        let usual = format.with_places((usual_places as usize).min(MOST_PLACES));
+        usual.suited_to_intervals(numbers).unwrap_or_else(|| usual.telling_apart(numbers))
+    }
+}
+
+impl NumberFormat {
+    fn with_places(self, places: usize) -> NumberFormat {
+        NumberFormat { places, ..self }
+    }
+
+    /// The most places to which this format is extended.
+    fn most_places(self) -> usize {
+        (self.places + MOST_ADDED).min(MOST_PLACES)
+    }
+
+    /// This format with the places that the narrowest interval needs, if any number has an
+    /// interval.
+    fn suited_to_intervals(self, numbers: &[&ShownNumber]) -> Option<NumberFormat> {
+        let needed = numbers.iter().filter_map(|number| number.places_for_interval(self));
+        let places = (needed.reduce(f64::max)? as usize).min(self.most_places() + MOST_ADDED);
+        // An end such as ">99.9" would say too little, so up to two more places are tried.
+        let shows_every_end = |format: &NumberFormat| {
+            let mut ends = numbers.iter().filter_map(|number| number.band).flat_map(Band::ends);
+            ends.all(|end| !format.write_real(end).starts_with(['<', '>']))
+        };
+        let mut formats = (places..=places + 2).map(|places| self.with_places(places));
+        Some(formats.find(shows_every_end).unwrap_or(self.with_places(places)))
+    }
+
+    /// This format with a few more places, if those make different numbers look different.
+    fn telling_apart(self, numbers: &[&ShownNumber]) -> NumberFormat {
+        let mut reals: Vec<_> = numbers.iter().map(|number| number.real).collect();
+        reals.sort_by(f64::total_cmp);
+        reals.dedup_by(|a, b| (*a - *b).abs() <= 1e-11 * a.abs());
+        let tells_apart = |format: &NumberFormat| {
+            reals.windows(2).all(|pair| format.write_real(pair[0]) != format.write_real(pair[1]))
+        };
+        let mut formats = (self.places..=self.most_places()).map(|places| self.with_places(places));
+        formats.find(tells_apart).unwrap_or(self)
+    }
+
+    /// Rounds a number. A rate of 0.9999 is not "1.000" and one of 0.0001 is not "0.000": a reader
+    /// would take those for "always" and "never".
+    fn write(self, decimal: &Decimal) -> String {
+        let NumberFormat { places, is_scientific, whole } = self;
+        let real = decimal.size();
+        if is_scientific {
+            let written = if real == 0.0 { "0".into() } else { decimal.scientific(places) };
+            return written.trim_end_matches("e0").into();
+        }
+
+        let fixed = |real: f64| format!("{real:.places$}");
+        let step = exp10(-(places as f64));
+        if real != 0.0 && fixed(real.abs()) == fixed(0.0) {
+            return format!("{}{}", if real < 0.0 { ">-" } else { "<" }, fixed(step));
+        }
+        if let Some(whole) = whole
+            && step < whole
+            && real < whole
+            && fixed(real) == fixed(whole)
+        {
+            return format!(">{}", fixed(whole - step));
+        }
+        with_commas(&decimal.fixed(places))
+    }
+
+    fn write_real(self, real: f64) -> String {
+        self.write(&Decimal::from_real(real.clamp(f64::MIN, f64::MAX)))
+    }
+}
+
+/// Puts commas between the thousands of a number.
+fn with_commas(number: &str) -> String {
+    let digits = number.trim_start_matches('-');
+    let sign = &number[..number.len() - digits.len()];
+    let (whole, fraction) = digits.split_at(digits.find(['.', 'e']).unwrap_or(digits.len()));
+    format!("{sign}{}{fraction}", text::grouped(whole))
+}
+
+#[cfg(test)]
+mod tests {
+
+    use knightlab_base::expr::Computed;
+
+    use super::*;
+
+    fn finding(cell: &str) -> Finding {
+        Finding::new(cell.into(), Computed::from_cell(Value::read(cell)).unwrap(), None)
+    }
+
+    fn written(digits: Digits, cells: &[&str]) -> String {
+        let findings: Vec<_> = cells.iter().map(|&cell| finding(cell)).collect();
+        let column = digits.format_column(&findings.iter().collect::<Vec<_>>());
+        column.iter().map(TextCell::plain).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn a_rate_is_never_rounded_to_always_or_never() {
+        let rates = ["0", "0.0001", "0.81234", "0.9999", "1", ""];
+        assert_eq!(written(Digits::default(), &rates), "0.000 <0.001 0.812 >0.999 1.000 –");
+        let percent = Digits { percent: true, ..Digits::default() };
+        assert_eq!(written(percent, &rates), "0.0% <0.1% 81.2% >99.9% 100.0% –");
+        assert_eq!(written(Digits::default(), &["-0.00001", "-0.5"]), ">−0.001 −0.500");
+        assert_eq!(written(percent, &["0.999482"]), "99.948%");
+        assert_eq!(written(Digits { places: Some(0), ..Digits::default() }, &["0.7"]), "1");
+        assert_eq!(
+            written(Digits { has_p_values: true, ..Digits::default() }, &["1e-12"]),
+            "<1.00×10⁻¹²"
+        );
+    }
+
+    #[test]
+    fn rows_that_differ_look_different() {
+        assert_eq!(
+            written(Digits::default(), &["0.5", "0.99991", "0.99997"]),
+            "0.5000 0.9999 >0.9999"
+        );
+        assert_eq!(
+            written(Digits::default(), &["0.31241", "0.31243", "0.31243"]),
+            "0.31241 0.31243 0.31243"
+        );
+        assert_eq!(written(Digits::default(), &["0.36", "2.2e-8", "0"]), "3.60×10⁻¹ 2.20×10⁻⁸ 0");
+    }
+
+    #[test]
+    fn an_interval_decides_the_digits() {
+        for (cell, [low, high], expected) in [
+            ("0.0691775", [0.055_625, 0.085_618], "0.069 [0.056, 0.086]"),
+            ("54.8123", [54.71, 54.92], "54.81 [54.71, 54.92]"),
+            ("1300.4", [1230.2, 1370.9], "1,300 [1,230, 1,371]"),
+            ("2.21e-8", [1.74e-8, 2.7e-8], "2.2×10⁻⁸ [1.7×10⁻⁸, 2.7×10⁻⁸]"),
+            ("-0.46", [-0.913, -0.0104], "−0.46 [−0.91, −0.01]"),
+            ("0.75", [0.75, 0.75], "0.750"),
+        ] {
+            let band = Band { low: Some(low), high: Some(high) };
+            assert_eq!(format_estimate(cell.parse().unwrap(), band), expected);
+        }
+    }
+
+    #[test]
+    fn the_end_that_is_known_decides_the_digits_of_an_open_interval() {
+        for (low, high, expected) in [
+            (Some(54.71), None, "54.81 [54.71, ?]"),
+            (None, Some(75.0), "55 [?, 75]"),
+            (None, None, "54.8 [?, ?]"),
+        ] {
+            assert_eq!(format_estimate(54.8123, Band { low, high }), expected);
+        }
+    }
+
+    #[test]
+    fn counts_keep_every_digit_unless_asked() {
+        let counts = ["-1234", "9007199254740993", "19381952998732022416892"];
+        let expected = "−1,234 9,007,199,254,740,993 19,381,952,998,732,022,416,892";
+        assert_eq!(written(Digits::default(), &counts), expected);
+        let scientific = Digits { scientific: Some(true), ..Digits::default() };
+        assert_eq!(
+            written(scientific, &[counts[2], &"9".repeat(400), "7"]),
+            "1.94×10²² 1.00×10⁴⁰⁰ 7.00"
+        );
+    }
+
+    #[test]
+    fn no_key_gives_a_real_more_digits_than_it_has() {
+        let large = ["1.23456789012e25"];
+        assert_eq!(written(Digits::default(), &large), "1.23×10²⁵");
+        let plain = Digits { scientific: Some(false), ..Digits::default() };
+        assert_eq!(written(plain, &large), "1.23456789012×10²⁵");
+        let many = Digits { places: Some(9), ..Digits::default() };
+        assert_eq!(written(many, &["1234567.1"]), "1,234,567.10000");
+        let percent = Digits { percent: true, ..Digits::default() };
+        assert_eq!(written(percent, &["9007199254740993"]), "900,719,925,474,099,300%");
+    }
+
+    #[test]
+    fn digits_among_words_are_names() {
+        assert_eq!(written(Digits::default(), &["12345678", "1e3", "word"]), "12345678 1e3 word");
+    }
+}

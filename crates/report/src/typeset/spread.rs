@@ -1,0 +1,76 @@
+//! The key `across`, which spreads the last column of a typeset table into several.
+
+use knightlab_base::{Error, Result, text};
+
+use crate::typeset::digits::TextCell;
+use crate::typeset::excerpt;
+use crate::typeset::excerpt::ExcerptRow;
+use crate::typeset::quantity::Finding;
+use crate::typeset::text_table::{TextColumn, TextTable};
+
+const MAX_COLUMNS: usize = 100;
+
+/// What names a row of the spread table.
+#[derive(PartialEq)]
+struct SpreadRowName<'a> {
+    is_total: bool,
+    /// The cells before the column that is spread.
+    cells: Vec<&'a str>,
+}
+
+/// One of the columns that take the place of the last.
+struct SpreadColumn<'a> {
+    heading: &'a str,
+    cells: Vec<Option<TextCell>>,
+}
+
+/// Replaces the table's last column by one for each value of `across`, and joins the rows that
+/// agree in the other columns. `rows` are the table's rows before rounding, and those after the
+/// first `body_len` are totals.
+pub(super) fn spread_last_column(
+    table: &mut TextTable,
+    rows: &[ExcerptRow<Finding>],
+    body_len: usize,
+) -> Result<()> {
+    let values = table.columns.pop().expect("`across` was checked to have two columns").cells;
+    let mut names = Vec::new();
+    // For each joined row, this has the index of the first row that went into it.
+    let mut first_rows = Vec::new();
+    let mut spread: Vec<SpreadColumn<'_>> = Vec::new();
+
+    for (index, (row, value)) in rows.iter().zip(values).enumerate() {
+        let naming = row.cells[..table.columns.len()].iter().map(|finding| finding.cell.as_str());
+        let name = SpreadRowName { is_total: index >= body_len, cells: naming.collect() };
+        let joined = names.iter().rposition(|known| *known == name).unwrap_or(names.len());
+        if joined == names.len() {
+            names.push(name);
+            first_rows.push(index);
+        }
+
+        let column =
+            spread.iter().position(|known| known.heading == row.across).unwrap_or(spread.len());
+        if column == MAX_COLUMNS {
+            return Err(excerpt::too_many(MAX_COLUMNS, "columns"));
+        }
+        if column == spread.len() {
+            spread.push(SpreadColumn { heading: &row.across, cells: vec![None; rows.len()] });
+        }
+
+        if spread[column].cells[joined].replace(value).is_some() {
+            let cell =
+                text::excerpt(&format!("{}, {}", names[joined].cells.join(", "), row.across));
+            return Err(Error::new(format!("several rows give a value for `{cell}`"))
+                .fix("keep one with `where`, add a column that tells them apart, or show their mean(...)"));
+        }
+    }
+
+    for column in &mut table.columns {
+        column.cells = first_rows.iter().map(|&first| column.cells[first].clone()).collect();
+    }
+    for column in spread {
+        let cells = column.cells.into_iter().take(first_rows.len());
+        let cells = cells.map(|cell| cell.unwrap_or(TextCell::Empty)).collect();
+        table.columns.push(TextColumn { heading: column.heading.into(), cells });
+    }
+    Ok(())
+}
