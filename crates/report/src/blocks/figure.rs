@@ -3,10 +3,10 @@
 use knightlab_base::keys::{Keys, Node, Place};
 use knightlab_base::{Error, Result};
 
-use crate::blocks::adjustments::Adjustments;
+use crate::blocks::adjustments::{self, Adjustments};
 use crate::blocks::names::Stems;
-use crate::blocks::print::PrintSettings;
-use crate::blocks::{BlockContext, adjustments, chart_keys, print};
+use crate::blocks::print::{self, PrintSettings};
+use crate::blocks::{BlockContext, chart_keys};
 use crate::catalog::outputs::FigureContent;
 use crate::catalog::scope::Scope;
 use crate::chart::{Arrangement, Chart, Diagram, MAX_PANELS, Share};

@@ -53,7 +53,6 @@ pub(crate) struct FitBlock {
     pub observed: Observed,
     /// Its variables are the parameters, and then the `inputs`.
     pub model: Expr,
-
     pub parameters: Vec<ModelParameter>,
     /// The columns that the model reads.
     pub inputs: Vec<String>,

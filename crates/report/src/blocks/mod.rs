@@ -28,8 +28,8 @@ use self::table::TableBlock;
 use self::value::{ValueBlock, ValueRow};
 use crate::catalog::outputs::ParseDiagram;
 use crate::fitting::fit_rows::FitRow;
-use crate::math::LabelUse;
-use crate::{Catalog, FileCopy, Outputs, math};
+use crate::math::{self, LabelUse};
+use crate::{Catalog, FileCopy, Outputs};
 
 /// The top-level keys that say how results are shown. They never change what is computed.
 pub const KEYS: &[&str] = &["figure", "figures", "table", "claim", "fit", "value"];

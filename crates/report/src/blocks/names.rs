@@ -27,7 +27,6 @@ fn refusal(node: &Node, name: &str, cause: &str) -> Error {
 fn is_device(name: &str) -> bool {
     let name = name.to_lowercase();
     let stem = name.split('.').next().unwrap_or_default();
-
     let is_port = stem.len() == 4
         && matches!(stem.trim_end_matches(|c: char| c.is_ascii_digit()), "com" | "lpt");
     is_port || matches!(stem, "con" | "prn" | "aux" | "nul")
@@ -37,7 +36,7 @@ fn is_device(name: &str) -> bool {
 pub(crate) struct Stems {
     /// The names are kept in lower case, since some file systems ignore case.
     taken: Vec<String>,
-    /// The command whose files no name may begin like.
+    /// No name may begin with this, because the files of a command do.
     reserved_prefix: Option<&'static str>,
 }
 
@@ -136,8 +135,7 @@ mod tests {
     #[test]
     fn default_names_are_made_safe_and_unique() {
         let mut stems = Stems { taken: Vec::new(), reserved_prefix: Some("compare") };
-        let made =
-            ["starts-../a b", "Starts-A/B", "compare", "NUL"].map(|name| stems.take_similar(name));
-        assert_eq!(made, ["starts-a-b", "Starts-A-B-2", "figure-compare", "figure-NUL"]);
+        let made = ["map-../a b", "Map-A/B", "compare", "NUL"].map(|name| stems.take_similar(name));
+        assert_eq!(made, ["map-a-b", "Map-A-B-2", "figure-compare", "figure-NUL"]);
     }
 }

@@ -8,10 +8,10 @@ use knightlab_base::table::{Reader, Term, path_of};
 use knightlab_base::{Error, Result, text};
 
 use crate::FileCopy;
+use crate::blocks::BlockContext;
 use crate::blocks::chart_keys::STYLES;
-use crate::blocks::file_copy::CopyNaming;
+use crate::blocks::file_copy::{self, CopyNaming};
 use crate::blocks::fit::FitBlock;
-use crate::blocks::{BlockContext, file_copy};
 use crate::catalog::scope::Scope;
 use crate::chart::{Chart, Look, Overlay};
 

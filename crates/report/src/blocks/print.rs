@@ -23,6 +23,9 @@ const PRESETS: [(&str, Size); 5] = [
 
 const MAX_FONT_BYTES: u64 = 100 << 20;
 
+/// The type of a typeface that looks small is this much larger than the usual size.
+const SMALL_TYPEFACE_FACTOR: f64 = 9.0 / 8.0;
+
 /// The `[figures]` table of an experiment.
 #[derive(Clone, Default)]
 pub(crate) struct FigureSettings {
@@ -112,7 +115,7 @@ impl PrintSettings {
         })
     }
 
-    /// These settings, with the `general` ones where they are silent.
+    /// These settings, with the `general` ones for whatever they leave out.
     pub fn or(&self, general: &PrintSettings) -> PrintSettings {
         PrintSettings {
             size: self.size.or(general.size),
@@ -133,7 +136,8 @@ impl PrintSettings {
     /// The size of a figure that would otherwise have its `natural` one.
     pub fn size(&self, natural: Size, typeface: &Typeface) -> Size {
         let size = self.size.unwrap_or(natural);
-        let usual = if typeface.looks_small { size.font * 9.0 / 8.0 } else { size.font };
+        let usual =
+            if typeface.looks_small { size.font * SMALL_TYPEFACE_FACTOR } else { size.font };
         Size { font: self.font.unwrap_or(usual), ..size }
     }
 }

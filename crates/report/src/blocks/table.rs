@@ -4,13 +4,11 @@ use knightlab_base::Result;
 use knightlab_base::keys::{Keys, Node, Place};
 
 use crate::Catalog;
-use crate::blocks::names;
-use crate::blocks::names::Stems;
+use crate::blocks::names::{self, Stems};
 use crate::catalog::columns::KnownColumns;
 use crate::typeset::escape::Escaper;
 use crate::typeset::excerpt::{Excerpt, MAX_ROWS, TypesetColumn};
-use crate::typeset::quantity;
-use crate::typeset::quantity::ShownQuantity;
+use crate::typeset::quantity::{self, ShownQuantity};
 use crate::typeset::text_table::TextTable;
 use crate::typeset::totals::{ColumnTotal, TotalRow};
 

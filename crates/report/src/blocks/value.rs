@@ -9,8 +9,7 @@ use crate::blocks::names::Stems;
 use crate::fitting::fit_rows::FitRow;
 use crate::typeset::escape::Escaper;
 use crate::typeset::latex_values::Definitions;
-use crate::typeset::quantity;
-use crate::typeset::quantity::{Finding, ShownQuantity};
+use crate::typeset::quantity::{self, Finding, ShownQuantity};
 use crate::{Catalog, TableFolder};
 
 /// The stem of `values.csv` and `values.tex`.

@@ -34,12 +34,11 @@ impl Outputs {
 pub struct FigureType {
     /// The value of the key `type`.
     pub name: &'static str,
-    /// Its own keys, beside those of every figure: name, type, title, caption, size, formats and so
-    /// on.
+    /// The keys that it has beside those of every figure, such as `name`, `title` and `size`.
     pub keys: &'static [&'static str],
 }
 
-/// Checks the own keys of a block of this [`FigureType`], before anything is computed.
+/// Checks the keys that a [`FigureType`] adds to a block, before anything is computed.
 pub type ParseDiagram<'a> = dyn Fn(&FigureType, &Keys) -> Result<DrawFigure> + 'a;
 
 /// Draws a checked block from the folder's tables.

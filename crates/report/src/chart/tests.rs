@@ -16,6 +16,7 @@ use crate::chart::{
     NameCell, Overlay, Palette, Picture, Sheet, Size, Subject, Typeface, Y,
 };
 
+/// The data of a chart, from the text of a CSV table.
 fn gather(chart: Chart, table: &str) -> Result<Data> {
     Collector::read(chart, Reader::new("t.csv", Cursor::new(table.to_owned()), &["x"])?)
 }
@@ -29,6 +30,7 @@ fn draw(data: Vec<Data>, arrangement: Arrangement, size: Size) -> Result<Picture
     Sheet { subjects, arrangement }.draw(size, &Typeface::default(), &palette, None)
 }
 
+/// The SVG of a page-wide figure with a panel for each chart.
 fn svg_of(charts: Vec<Chart>, table: &str) -> String {
     let data = charts.into_iter().map(|chart| gather(chart, table).unwrap()).collect();
     draw(data, Arrangement::default(), Size::PAGE).unwrap().svg
@@ -126,6 +128,7 @@ fn a_zero_on_a_log_axis_is_an_arrow_and_its_limit_is_on_the_axis() {
     }
 }
 
+/// The rows count as independent because they differ in a column that `SampleColumns` reads.
 #[test]
 fn a_mean_of_rows_has_the_interval_of_their_mean() {
     let chart =

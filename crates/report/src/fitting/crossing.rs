@@ -29,7 +29,7 @@ pub(crate) enum NoCrossing {
 pub(crate) struct TargetCrossing<'a> {
     model: &'a Expr,
     target: f64,
-    /// Where it lies at the best parameters.
+    /// The input at which the crossing lies for the best parameters.
     best: f64,
     /// A distance that is too small to matter.
     precision: f64,
@@ -89,7 +89,7 @@ impl Quantity for TargetCrossing<'_> {
     }
 }
 
-/// Where `residual` passes through 0, by bisection.
+/// Where the `residual` passes through 0, by bisection.
 fn root_between(
     residual: &impl Fn(f64) -> Option<f64>,
     mut left: f64,
@@ -108,6 +108,6 @@ fn root_between(
             right = middle;
         }
     }
-    // A pole or a step changes sides too.
+    // The sign also changes at a pole or a step, where the residual is not small.
     (residual(left)?.abs() <= 1e-6 * at_left.abs().max(at_right.abs())).then_some(left)
 }

@@ -5,8 +5,7 @@ use knightlab_base::stats::Measurement;
 use knightlab_base::table::{Column, EXPERIMENT, Reader, Row};
 use rustc_hash::FxHashMap;
 
-use crate::fitting::cases;
-use crate::fitting::cases::{CaseRandomness, KeyColumns, SampledUnits};
+use crate::fitting::cases::{self, CaseRandomness, KeyColumns, SampledUnits};
 use crate::{Catalog, SamplingColumns, TableFolder};
 
 /// Where one row comes from. The default is a row that is independent of all others.

@@ -1,9 +1,9 @@
 //! `report.html`: one page that needs no other file.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use knightlab_base::Result;
 use knightlab_base::table::TableFile;
-use knightlab_base::text::xml;
-use knightlab_base::{Result, text};
+use knightlab_base::text::{self, xml};
 
 use crate::blocks::claim::ClaimRow;
 use crate::output::figures::DrawnFigure;

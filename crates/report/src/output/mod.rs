@@ -14,9 +14,9 @@ use knightlab_base::{Error, text};
 
 use self::html::Listing;
 use self::writer::{ReportSummary, ReportWriter};
-use crate::blocks::claim::ClaimRow;
+use crate::blocks::claim::{self, ClaimRow};
 use crate::blocks::table::TableBlock;
-use crate::blocks::{claim, value};
+use crate::blocks::value;
 use crate::catalog::scope::Scope;
 use crate::chart::ImageFormat;
 use crate::fitting::fit_rows;

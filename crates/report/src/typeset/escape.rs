@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 
 use knightlab_base::text;
 
-use crate::math;
-use crate::math::{LabelPart, ScriptPosition, StyledChar};
+use crate::math::{self, LabelPart, ScriptPosition, StyledChar};
 use crate::typeset::digits::TextCell;
 
 /// Each character that LaTeX's default font encoding lacks, followed by its command in T1.

@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::chart::Band;
 use crate::typeset::digits::TextCell;
-use crate::typeset::escape;
-use crate::typeset::escape::Escaper;
+use crate::typeset::escape::{self, Escaper};
 
 const MACROS: &str = include_str!("latex/values.tex");
 

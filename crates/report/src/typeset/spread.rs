@@ -3,8 +3,7 @@
 use knightlab_base::{Error, Result, text};
 
 use crate::typeset::digits::TextCell;
-use crate::typeset::excerpt;
-use crate::typeset::excerpt::ExcerptRow;
+use crate::typeset::excerpt::{self, ExcerptRow};
 use crate::typeset::quantity::Finding;
 use crate::typeset::text_table::{TextColumn, TextTable};
 

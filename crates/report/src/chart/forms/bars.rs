@@ -4,10 +4,9 @@ use knightlab_base::{Error, Result, text};
 
 use crate::chart::data::Datum;
 use crate::chart::forms::overlay::FormulaDomain;
-use crate::chart::forms::whiskers::Pen;
-use crate::chart::forms::{Canvas, PADDING, Series, whiskers, zeros};
-use crate::chart::lettering::font;
-use crate::chart::lettering::font::{NORMAL, SMALL};
+use crate::chart::forms::whiskers::{self, Pen};
+use crate::chart::forms::{Canvas, PADDING, Series, zeros};
+use crate::chart::lettering::font::{self, NORMAL, SMALL};
 use crate::chart::page::axes::{Aspect, Axes, AxisStyle};
 use crate::chart::page::legend::Swatch;
 use crate::chart::page::panel::{MARGIN, PanelContent};
@@ -55,6 +54,7 @@ impl CategoryAxis {
         let typeface = canvas.typeface;
         let names: Vec<_> = names.iter().map(|name| super::display_name(name)).collect();
         let width = canvas.width - 2.0 * MARGIN;
+        // The plot takes about four fifths of the panel. Upright names may wrap between words.
         let slot = 0.8 * width / names.len() as f64;
         let words = names.iter().flat_map(|name| name.split(' '));
         let fit_upright = typeface.widest(words, SMALL) < slot - SMALL

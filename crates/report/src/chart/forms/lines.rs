@@ -5,8 +5,8 @@ use rustc_hash::FxHashSet;
 
 use crate::chart::data::Datum;
 use crate::chart::forms::overlay::FormulaDomain;
-use crate::chart::forms::whiskers::Pen;
-use crate::chart::forms::{PADDING, Series, whiskers, zeros};
+use crate::chart::forms::whiskers::{self, Pen};
+use crate::chart::forms::{PADDING, Series, zeros};
 use crate::chart::page::axes::Axes;
 use crate::chart::page::panel::PanelContent;
 use crate::chart::page::plot::Plot;

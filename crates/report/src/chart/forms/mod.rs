@@ -27,7 +27,7 @@ use crate::chart::{
 };
 
 /// A line is marked at every point if they are at least this many points apart, and else at none:
-/// a few markers would pass for the only data.
+/// a few markers would be taken for the only data.
 const MARKER_ROOM: f64 = 5.0;
 
 /// How far an axis runs beyond its data, as a share of their range.
@@ -241,6 +241,7 @@ impl Data {
             (Form::Histogram, _) => stroke.into(),
             (_, Look::Points) => marker.scaled(1.3).hollow().into(),
             (form, _) if is_loose || is_fitted || *form == Form::Scatter => {
+                // The more points there are, the smaller their markers.
                 marker.scaled((6.0 / count.sqrt()).clamp(0.6, 1.0)).into()
             }
             _ if look == Look::Line || count * MARKER_ROOM > width => stroke.into(),

@@ -1,8 +1,7 @@
 //! Values of 0 on a logarithmic axis, which are drawn as upper limits.
 
 use crate::chart::data::Datum;
-use crate::chart::forms::whiskers;
-use crate::chart::forms::whiskers::Pen;
+use crate::chart::forms::whiskers::{self, Pen};
 use crate::chart::page::plot::Plot;
 use crate::chart::page::scale::Scale;
 use crate::chart::{Axis, Colour, Point, Stroke};
@@ -27,8 +26,9 @@ pub(crate) fn room<'a>(zeros: impl Iterator<Item = &'a Datum>, heights: &[f64]) 
     let shown = || heights.iter().copied().filter(|&height| height > 0.0);
     let least = shown().reduce(f64::min)?;
     let most = shown().reduce(f64::max)?;
-    let below = libm::pow(most / least, 0.07).max(1.3);
-    zeros.map(|zero| limit(zero).unwrap_or(least) / below).reduce(f64::min)
+    // An arrow needs about 7% of the axis, and at least a factor of 1.3.
+    let factor = libm::pow(most / least, 0.07).max(1.3);
+    zeros.map(|zero| limit(zero).unwrap_or(least) / factor).reduce(f64::min)
 }
 
 /// What the arrows mean, if there are any.

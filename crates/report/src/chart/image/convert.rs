@@ -1,5 +1,5 @@
-//! From SVG to PDF and PNG, with the figure's own fonts alone, so that every machine gives the
-//! same.
+//! Converting SVG to PDF and PNG. No font but the figure's is used, so every machine gives the same
+//! bytes.
 
 use std::sync::Arc;
 

@@ -5,8 +5,7 @@ use std::path::Path;
 
 use knightlab_base::{Error, Result, named_enum, parse};
 
-use crate::chart::image::svg;
-use crate::chart::image::svg::{UNITS_PER_POINT, units};
+use crate::chart::image::svg::{self, UNITS_PER_POINT, units};
 use crate::chart::page::Page;
 use crate::chart::{Size, Typeface};
 

@@ -16,8 +16,7 @@ use plotters::style::text_anchor::{HPos, VPos};
 use plotters_backend::{BackendColor, BackendStyle, BackendTextStyle, DrawingErrorKind};
 
 use crate::chart::Typeface;
-use crate::chart::lettering::font;
-use crate::chart::lettering::font::LEADING;
+use crate::chart::lettering::font::{self, LEADING};
 use crate::chart::lettering::typeface::{Face, Glyph};
 
 /// Plotters' coordinates are whole numbers, so their unit is a small part of a point.
@@ -157,9 +156,9 @@ pub(crate) fn dashed(area: &Area, lengths: &[f64], draw: impl FnOnce()) {
     let lengths: Vec<_> =
         lengths.iter().map(|length| format!("{:.2}", length * UNITS_PER_POINT)).collect();
     let group = format!("<g stroke-dasharray=\"{}\">", lengths.join(" "));
-    area.draw(&RawSvg(group)).expect(INFALLIBLE);
+    area.draw(&RawSvg { line: group }).expect(INFALLIBLE);
     draw();
-    area.draw(&RawSvg("</g>".into())).expect(INFALLIBLE);
+    area.draw(&RawSvg { line: "</g>".into() }).expect(INFALLIBLE);
 }
 
 /// How a viewer should enlarge an image.
@@ -176,17 +175,19 @@ pub(crate) fn image(area: &Area, png: &[u8], scaling: ImageScaling) {
         ImageScaling::Crisp => "optimizeSpeed",
         ImageScaling::Smooth => "optimizeQuality",
     };
-    let image = RawSvg(format!(
+    let line = format!(
         "<image x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" \
          preserveAspectRatio=\"none\" image-rendering=\"{rendering}\" \
          xlink:href=\"data:image/png;base64,{}\"/>",
         BASE64_STANDARD.encode(png),
-    ));
-    area.draw(&image).expect(INFALLIBLE);
+    );
+    area.draw(&RawSvg { line }).expect(INFALLIBLE);
 }
 
 /// A plotters element that is a line of SVG, for what [`DrawingBackend`] has no method for.
-struct RawSvg(String);
+struct RawSvg {
+    line: String,
+}
 
 impl PointCollection<'_, Pixel> for &RawSvg {
     type Point = Pixel;
@@ -199,7 +200,7 @@ impl PointCollection<'_, Pixel> for &RawSvg {
 
 impl Drawable<SvgBackend> for RawSvg {
     fn draw<I>(&self, _: I, backend: &mut SvgBackend, _: (u32, u32)) -> Drawn {
-        backend.write(&self.0)
+        backend.write(&self.line)
     }
 }
 

@@ -6,8 +6,7 @@ use std::sync::{Arc, LazyLock};
 use ab_glyph::{Font, FontArc, GlyphId};
 use knightlab_base::{Error, Result};
 
-use crate::math;
-use crate::math::{GlyphStyle, LabelPart, StyledChar};
+use crate::math::{self, GlyphStyle, LabelPart, StyledChar};
 
 /// One font file.
 #[derive(Clone)]

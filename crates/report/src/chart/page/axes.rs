@@ -5,8 +5,7 @@ use plotters::chart::MeshStyle;
 use plotters::prelude::{ChartBuilder, FontTransform, Rectangle, TRANSPARENT};
 
 use crate::chart::image::svg::{Area, INFALLIBLE, SvgBackend, units};
-use crate::chart::lettering::font;
-use crate::chart::lettering::font::{NORMAL, SMALL};
+use crate::chart::lettering::font::{self, NORMAL, SMALL};
 use crate::chart::page::cells;
 use crate::chart::page::panel::MARGIN;
 use crate::chart::page::plot::Plot;
@@ -16,7 +15,12 @@ use crate::chart::{Colour, Point, Stroke, Typeface};
 /// The length of a tick, in points. Plotters sets its label as far again beyond it.
 const TICK: f64 = 0.32 * SMALL;
 const MINOR_TICK: f64 = 0.55 * TICK;
+/// The line of minor ticks and of the colour bar's frame.
 const THIN: Stroke = Stroke::new(Colour::BLACK, 0.4);
+
+/// The two ends of an axis, as shares of the way along it.
+const LOW_END: f64 = 0.0;
+const HIGH_END: f64 = 1.0;
 
 /// Room for the upper half of the highest tick's label.
 pub(crate) const ABOVE: f64 = 0.6 * SMALL;
@@ -94,8 +98,8 @@ impl Axes {
             y.choose_ticks();
             below = x.depth().max(ABOVE);
         }
-        let left = y.depth().max(x.overhang(0.0));
-        let mut right = x.overhang(1.0);
+        let left = y.depth().max(x.overhang(LOW_END));
+        let mut right = x.overhang(HIGH_END);
         if let Some(bar) = colour_bar {
             bar.length = bar_length(y.length);
             bar.choose_ticks();
@@ -108,13 +112,13 @@ impl Axes {
     /// for labels. Gives the plot's height, which is chosen here if none is given.
     pub fn fit(&mut self, width: f64, insets: Insets, height: Option<f64>) -> Result<f64> {
         let across = width - insets.left - insets.right;
-        let least = if self.colour_bar.is_some() { bar_length(0.0) } else { 2.0 * NORMAL };
-        if across < 3.0 * NORMAL || height.is_some_and(|height| height < least) {
+        let least_height = if self.colour_bar.is_some() { bar_length(0.0) } else { 2.0 * NORMAL };
+        if across < 3.0 * NORMAL || height.is_some_and(|height| height < least_height) {
             return Err(Error::new("the labels and the legend leave no room for the data")
                 .fix("use a larger size, a smaller font, or fewer series or columns of panels"));
         }
         (self.x.length, self.y.length) = self.aspect.within(across, height, width + 2.0 * MARGIN);
-        let height = height.unwrap_or(self.y.length.max(least));
+        let height = height.unwrap_or(self.y.length.max(least_height));
         if let Some(bar) = &mut self.colour_bar {
             bar.length = bar_length(self.y.length);
         }
@@ -219,7 +223,7 @@ impl Scale {
         ticks.fold(0.0, f64::max) + self.label_depth()
     }
 
-    /// How far the ticks' labels reach beyond an `end` of a horizontal axis, which is 0 or 1.
+    /// How far the ticks' labels reach beyond one `end` of a horizontal axis.
     fn overhang(&self, end: f64) -> f64 {
         let beyond = self.ticks.iter().map(|tick| {
             self.typeface.width(&tick.label, SMALL) / 2.0
@@ -234,6 +238,7 @@ impl Aspect {
     fn within(self, width: f64, height: Option<f64>, page: f64) -> (f64, f64) {
         match self {
             Aspect::Landscape => {
+                // The height grows more slowly on a wide page, so that a plot does not fill it.
                 (width, height.unwrap_or((0.55 * page).min(0.2 * page + 10.5 * NORMAL)))
             }
             Aspect::Height(natural) => (width, height.unwrap_or(natural)),

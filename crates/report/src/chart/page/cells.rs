@@ -5,8 +5,8 @@ use std::ops::Range;
 use plotters::prelude::{ChartBuilder, Color, Rectangle};
 
 use crate::chart::Colour;
-use crate::chart::image::svg::{Area, ImageScaling};
-use crate::chart::image::{picture, svg};
+use crate::chart::image::picture;
+use crate::chart::image::svg::{self, Area, ImageScaling};
 use crate::chart::page::plot::Plot;
 use crate::chart::page::scale::Scale;
 

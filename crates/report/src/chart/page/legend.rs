@@ -3,10 +3,8 @@
 use plotters::prelude::ChartBuilder;
 use plotters::style::text_anchor::HPos;
 
-use crate::chart::image::svg;
-use crate::chart::image::svg::{Area, units};
-use crate::chart::lettering::font;
-use crate::chart::lettering::font::SMALL;
+use crate::chart::image::svg::{self, Area, units};
+use crate::chart::lettering::font::{self, SMALL};
 use crate::chart::page::plot::Plot;
 use crate::chart::page::scale::Scale;
 use crate::chart::{Colour, Dash, Marker, Stroke, Typeface};

@@ -19,8 +19,7 @@ use self::axes::{ABOVE, Aspect, Insets};
 use self::legend::LegendEntry;
 use self::panel::{MARGIN, PanelContent, TitleAndLegend};
 use crate::chart::image::svg::{Area, units};
-use crate::chart::lettering::font;
-use crate::chart::lettering::font::{NORMAL, SMALL, TITLE};
+use crate::chart::lettering::font::{self, NORMAL, SMALL, TITLE};
 use crate::chart::{Colour, Size, Typeface};
 
 /// The space between panels, in points.

@@ -4,8 +4,7 @@
 use plotters::style::text_anchor::HPos;
 
 use crate::chart::image::svg::{Area, units};
-use crate::chart::lettering::font;
-use crate::chart::lettering::font::NORMAL;
+use crate::chart::lettering::font::{self, NORMAL};
 use crate::chart::page::axes::Axes;
 use crate::chart::page::legend::{Legend, LegendEntry};
 use crate::chart::page::plot::Plot;

@@ -6,13 +6,17 @@ use plotters::prelude::{
     LineSeries, PathElement, PointSeries, Polygon, Rectangle, ShapeStyle, Text,
 };
 
-use crate::chart::image::svg;
-use crate::chart::image::svg::{Area, INFALLIBLE, SvgBackend, units};
+use crate::chart::image::svg::{self, Area, INFALLIBLE, SvgBackend, units};
 use crate::chart::lettering::font;
 use crate::chart::page::clip;
 use crate::chart::page::scale::Scale;
 use crate::chart::{Colour, Dash, Marker, MarkerShape, Point, Stroke};
 
+/// How opaque the band round a line is.
+const BAND_OPACITY: f64 = 0.22;
+
+/// The distance between the lines of a hatching, in points.
+const HATCH_GAP: f64 = 3.0;
 /// A plotters chart that draws only what is within the ends of its axes.
 pub(crate) struct Plot<'a> {
     pub context: ChartContext<'a, SvgBackend, Cartesian2d<&'a Scale, &'a Scale>>,
@@ -25,7 +29,7 @@ impl<'a> Plot<'a> {
         Plot { context: builder.build_cartesian_2d(x, y).expect(INFALLIBLE), x, y }
     }
 
-    /// The two opposite corners of all of it.
+    /// The two opposite corners of the whole plot.
     pub fn corners(&self) -> [Point; 2] {
         [(self.x.low, self.y.low), (self.x.high, self.y.high)]
     }
@@ -45,7 +49,7 @@ impl<'a> Plot<'a> {
         shares.into_iter().map(|(x, y)| (self.x.value(x), self.y.value(y))).collect()
     }
 
-    /// The part of it between two opposite corners.
+    /// The part of the page between two opposite corners of the plot.
     pub fn area(&self, corners: [Point; 2]) -> Area {
         let whole = self.context.plotting_area().strip_coord_spec();
         let (xs, ys) = whole.get_pixel_range();
@@ -79,13 +83,12 @@ impl<'a> Plot<'a> {
     /// Draws a polygon that lets what is under it show.
     pub fn band(&mut self, corners: impl IntoIterator<Item = Point>, colour: Colour) {
         let inside = clip::polygon(corners.into_iter().map(|point| self.shares(point)).collect());
-        self.draw([Polygon::new(self.values(inside), colour.mix(0.22))]);
+        self.draw([Polygon::new(self.values(inside), colour.mix(BAND_OPACITY))]);
     }
 
     /// Draws a rectangle, ruled in the direction that stands for `hatching`, so that bars differ in
     /// greyscale.
     pub fn bar(&mut self, corners: [Point; 2], colour: Colour, hatching: Dash) {
-        const GAP: f64 = 3.0;
         self.draw([Rectangle::new(corners, colour.filled())]);
         let slope = match hatching {
             Dash::Solid | Dash::Squares => return,
@@ -93,13 +96,15 @@ impl<'a> Plot<'a> {
             Dash::Dotted => -1.0,
             Dash::Chain => 0.0,
         };
+
+        // The lines are drawn in a plot that is just the bar, which cuts them at its edges.
         let area = self.area(corners);
         let [width, height] = svg::size(&area);
         let x = Scale::linear(0.0, width);
         let y = Scale::linear(0.0, height);
         let mut bar = Plot::new(&mut ChartBuilder::on(&area), &x, &y);
-        for index in 0..((height + 2.0 * width) / GAP) as usize {
-            let y = height + width - GAP * (index as f64 + 0.5);
+        for index in 0..((height + 2.0 * width) / HATCH_GAP) as usize {
+            let y = height + width - HATCH_GAP * (index as f64 + 0.5);
             bar.line([(0.0, y), (width, y + slope * width)], Stroke::new(Colour::WHITE, 0.5));
         }
     }
@@ -109,6 +114,8 @@ impl<'a> Plot<'a> {
         let Marker { shape, colour, radius, hollow } = marker;
         let pen = Stroke::new(colour, radius * if hollow { 0.3 } else { 0.5 });
         let pen = ShapeStyle { filled: !hollow, ..pen.into() };
+
+        // The outline ends where it begins, which a filled polygon does not need.
         let corners = shape.corners().iter().map(|(x, y)| (units(x * radius), units(y * radius)));
         let outline: Vec<_> = corners.clone().chain(corners.take(1)).collect();
         let element = |point: Point, radius: i32, pen: ShapeStyle| {
@@ -124,7 +131,8 @@ impl<'a> Plot<'a> {
         self.draw(PointSeries::of_element(inside, units(radius).max(1), pen, &element));
     }
 
-    /// A short line at each point. Its ends are given in points of the page, rightwards and down.
+    /// Draws a short line at each point that is inside. Its `ends` are offsets on the page, in
+    /// points rightwards and down.
     pub fn segments(
         &mut self,
         points: impl IntoIterator<Item = Point>,
@@ -138,7 +146,7 @@ impl<'a> Plot<'a> {
         );
     }
 
-    /// One line of text, centred `rise` points above a point.
+    /// Writes one line of text, centred `rise` points above a point.
     pub fn text(&mut self, point: Point, rise: f64, text: &str, size: f64, colour: Colour) {
         let text = Text::new(font::printable(text), (0, -units(rise)), font::style(size, colour));
         self.draw([EmptyElement::at(point) + text]);

@@ -6,8 +6,7 @@
 
 use crate::chart::forms::Canvas;
 use crate::chart::page::legend::Swatch;
-use crate::chart::style::palette;
-use crate::chart::style::palette::{PATTERNS, SeriesStyle};
+use crate::chart::style::palette::{self, PATTERNS, SeriesStyle};
 use crate::chart::{Data, Marker, Palette};
 
 impl Data {

@@ -12,7 +12,7 @@ use crate::chart::image::svg::units;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Colour(pub u8, pub u8, pub u8);
 
-/// The hues are Okabe and Ito's, which stay apart under the common sorts of colour blindness.
+/// The hues are Okabe and Ito's, which stay apart under the common forms of colour blindness.
 impl Colour {
     pub const BLUE: Colour = Colour(0x00, 0x72, 0xB2);
     pub const VERMILION: Colour = Colour(0xD5, 0x5E, 0x00);
