@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Tests slurm-submit.sh, and the GNU parallel line of the docs, against the real programs.
+# Tests `knightlab submit`, and the GNU parallel line of the docs, against the real programs.
 # Slurm runs as a one-node cluster in a network namespace of its own, where only loopback exists.
 # Needs root on Debian, and installs what is missing. KNIGHTLAB names a program that is built already.
 set -euo pipefail
@@ -83,7 +83,7 @@ clean_up() {
     rm -rf "$scratch"
 }
 
-submit() { "$repository/scripts/slurm-submit.sh" "$@"; }
+submit() { "$KNIGHTLAB" submit "$@"; }
 
 exits() {
     local wanted=$1 status=0

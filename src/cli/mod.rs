@@ -41,12 +41,12 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    Run(run::Args),
-    Submit(submit::Args),
-    Merge(merge::Args),
-    Status(status::Args),
-    Verify(verify::Args),
-    Plot(plot::Args),
+    Run(run::RunArgs),
+    Submit(submit::SubmitArgs),
+    Merge(merge::MergeArgs),
+    Status(status::StatusArgs),
+    Verify(verify::VerifyArgs),
+    Plot(plot::PlotArgs),
     Compare(compare::Args),
     List(list::Args),
     New(new::Args),

@@ -8,14 +8,22 @@ use knightlab_base::{Error, Result, text};
 use knightlab_runner::{Forecast, Precision, Shard};
 
 use super::summary;
-use crate::experiment::{CheckedRun, DEFAULT_OUT, RunOptions, Source};
+use crate::experiment::{CheckedRun, DEFAULT_OUT, RunOptions, Source, StaleSource};
 use crate::kind::Machine;
 
+/// What `knightlab run` runs if it is given nothing.
 const CORE_EXPERIMENTS: [&str; 3] = ["warnsdorff", "diagonal", "king"];
+
+/// The most seconds that `--dry-run` spends on timing one experiment, and a whole queue.
+const TIMING_SECONDS_EACH: f64 = 4.0;
+const TIMING_SECONDS_IN_ALL: f64 = 12.0;
+
+/// The memory of a unit is not worth a line below this.
+const LEAST_MEMORY_SHOWN: u64 = 1 << 20;
 
 /// The options that say what to compute, and where its results go.
 #[derive(clap::Args)]
-pub(super) struct Settings {
+pub(super) struct RunSettings {
     /// The folder that takes each experiment's result folder [default: results]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -33,7 +41,7 @@ pub(super) struct Settings {
     pub no_figures: bool,
 }
 
-impl Settings {
+impl RunSettings {
     pub fn options(&self, machine: Machine, shard: Option<Shard>) -> RunOptions {
         RunOptions { machine, shard, fresh: self.fresh, figures: !self.no_figures }
     }
@@ -42,125 +50,139 @@ impl Settings {
 /// Reads and checks every experiment, and each source that a paper lacks, before any is started.
 pub(super) fn check(
     experiments: &[PathBuf],
-    settings: &Settings,
+    settings: &RunSettings,
     options: &RunOptions,
 ) -> Result<Vec<CheckedRun>> {
-    let mut entries = Vec::new();
+    let mut found = Vec::new();
     for argument in experiments {
-        entries.extend(CheckedRun::find(argument, settings.out.as_deref())?);
+        found.extend(CheckedRun::find(argument, settings.out.as_deref())?);
     }
     if experiments.is_empty() {
+        let out = settings.out.clone().unwrap_or(DEFAULT_OUT.into());
         for name in CORE_EXPERIMENTS {
-            entries.push((
-                Source::built_in(name)?,
-                settings.out.clone().unwrap_or(DEFAULT_OUT.into()),
-            ));
+            found.push((Source::built_in(name)?, out.clone()));
         }
     }
-    match (&settings.name, &mut entries[..]) {
-        (None, _) => {}
-        (Some(name), [(source, _)]) => source.name.clone_from(name),
-        (Some(_), _) => {
+    if let Some(name) = &settings.name {
+        let [(only, _)] = &mut found[..] else {
             return Err(Error::new("--name is for one experiment, and there are several")
                 .fix("run them one at a time, or keep them apart with --out"));
-        }
+        };
+        only.name.clone_from(name);
     }
-    require_distinct_names(&entries.iter().map(|(source, _)| source).collect::<Vec<_>>())?;
-    let check =
-        |(source, out): (_, PathBuf)| CheckedRun::new(source, &out, &settings.overrides, options);
-    CheckedRun::with_sources(entries.into_iter().map(check).collect::<Result<_>>()?)
+    let sources: Vec<&Source> = found.iter().map(|(source, _)| source).collect();
+    require_distinct_names(&sources)?;
+
+    let mut runs = Vec::new();
+    for (source, out) in found {
+        runs.push(CheckedRun::new(source, &out, &settings.overrides, options)?);
+    }
+    CheckedRun::with_sources(runs)
 }
 
 fn require_distinct_names(sources: &[&Source]) -> Result<()> {
-    let origin = |source: &Source| match &source.path {
+    let in_words = |source: &Source| match &source.path {
         Some(path) => path.display().to_string(),
         None => format!("the built-in {}", source.name),
     };
     for (place, source) in sources.iter().enumerate() {
-        // Some file systems do not tell capitals from small letters.
-        let same = |other: &&&Source| other.name.to_lowercase() == source.name.to_lowercase();
-        if let Some(other) = sources[..place].iter().find(same) {
-            return Err(Error::new(format!(
-                "{} and {} would share the result folder `{}`",
-                origin(other),
-                origin(source),
-                source.name
-            ))
-            .fix("rename one, or run it on its own with --name"));
+        for earlier in &sources[..place] {
+            // Some file systems do not tell capitals from small letters.
+            if earlier.name.to_lowercase() == source.name.to_lowercase() {
+                return Err(Error::new(format!(
+                    "{} and {} would share the result folder `{}`",
+                    in_words(earlier),
+                    in_words(source),
+                    source.name
+                ))
+                .fix("rename one, or run it on its own with --name"));
+            }
         }
     }
     Ok(())
 }
 
-/// Prints what `--dry-run` says of each run.
-pub(super) fn print(runs: &[CheckedRun]) -> Result<()> {
-    // The time for a sample of the work: four seconds, or less for each of many experiments.
-    let allowed = Duration::from_secs_f64((12.0 / runs.len() as f64).min(4.0));
-    runs.iter().try_for_each(|run| print_one(run, allowed))
-}
-
-/// Why a source is run, given how it stands.
-pub(super) fn need(reason: &str) -> String {
+/// Says why a paper's source is run.
+pub(super) fn why_needed(reason: StaleSource) -> String {
     format!("a paper needs it, and it {reason}")
 }
 
-fn print_one(run: &CheckedRun, allowed: Duration) -> Result<()> {
-    let CheckedRun { experiment, folder, options, survey, .. } = run;
+/// Prints what `--dry-run` says of each run.
+pub(super) fn print(runs: &[CheckedRun]) -> Result<()> {
+    let seconds_each = (TIMING_SECONDS_IN_ALL / runs.len() as f64).min(TIMING_SECONDS_EACH);
     let mut out = io::stdout().lock();
-    writeln!(
-        out,
-        "{} ({}): {}",
-        experiment.source.name,
-        experiment.kind.name,
-        experiment.plan.describe()
-    )?;
-    let mut notices = Vec::from_iter(run.needed.map(need));
-    notices.extend(experiment.notices());
-    notices.extend(run.tables_at_risk()?.map(|risk| risk.notice));
-    for notice in notices {
-        writeln!(out, "  note: {notice}")?;
+    for run in runs {
+        writeln!(out, "{}", summary::heading(&run.experiment))?;
+        for notice in notices(run)? {
+            writeln!(out, "  note: {notice}")?;
+        }
+        match run.experiment.paper {
+            Some(_) => writeln!(
+                out,
+                "  work: none of its own; any source that is not listed above is up to date"
+            )?,
+            None => write_work(run, Duration::from_secs_f64(seconds_each), &mut out)?,
+        }
+        writeln!(out, "  results: {}", run.folder.path().display())?;
     }
-    if experiment.is_paper() {
-        writeln!(
-            out,
-            "  work: none of its own; any source that is not listed above is up to date"
-        )?;
-        return Ok(writeln!(out, "  results: {}", folder.path().display())?);
+    Ok(())
+}
+
+fn notices(run: &CheckedRun) -> Result<Vec<String>> {
+    let mut notices = Vec::new();
+    if let Some(reason) = run.needed {
+        notices.push(why_needed(reason));
     }
+    notices.extend(run.experiment.notices());
+    if let Some(risk) = run.tables_at_risk()? {
+        notices.push(risk.notice);
+    }
+    Ok(notices)
+}
+
+/// Writes the size, time and memory of a run. A sample of its work is timed for as long as `allowed`.
+fn write_work(run: &CheckedRun, allowed: Duration, out: &mut impl Write) -> Result<()> {
+    let CheckedRun { experiment, folder, options, survey, .. } = run;
     let results = options.earlier_results(experiment, folder)?;
     let agenda = experiment.agenda(&results)?;
-    let part = match (agenda.open_round(), options.shard.filter(|_| !agenda.is_steered())) {
+    let part = match (agenda.open_round(), options.shard) {
         (Some(round), _) => format!(" up to round {round}"),
-        (None, shard) => shard.map_or(String::new(), |shard| format!(" in shard {shard}")),
+        (None, Some(shard)) if !agenda.is_steered() => format!(" in shard {shard}"),
+        (None, _) => String::new(),
     };
     let units = text::counted(survey.units, "unit");
     let left = text::grouped(survey.units_left);
-    let (about, bound) = match survey.precision {
-        Precision::Exact => ("", ""),
-        Precision::AtLeastDone => ("", "at most "),
-        Precision::Estimated => ("about ", "about "),
+    let work = match survey.precision {
+        Precision::Exact => format!("{units}{part}, {left}"),
+        Precision::AtLeastDone => format!("{units}{part}, at most {left}"),
+        Precision::Estimated => format!("about {units}{part}, about {left}"),
     };
-    writeln!(out, "  work: {about}{units}{part}, {bound}{left} left to do")?;
+    writeln!(out, "  work: {work} left to do")?;
+
     let resources = options.machine.resources;
     let forecast =
         Forecast::from_sample(agenda.outline(options.shard), &results, allowed, resources)
-            .map_err(|error| error.within(&experiment.source.name))?;
+            .map_err(|error| error.within(experiment.name()))?;
     let time = summary::time(&forecast, resources.threads, "is too slow to be timed briefly");
-    match agenda.open_round().zip(agenda.most_seconds()) {
-        None => writeln!(out, "  time: {time}")?,
-        Some((round, most)) => {
-            let pace = forecast.clock_seconds(1) / survey.seconds_left;
-            let most = (most - survey.seconds).max(0.0) * pace / resources.threads as f64;
-            writeln!(out, "  time of round {round}: {time}")?;
-            writeln!(
-                out,
-                "  later rounds: not yet known, as they depend on the results; roughly {} if they run to their limits",
-                text::duration(most)
-            )?;
-        }
+    if let Some(round) = agenda.open_round()
+        && let Some(most_seconds) = agenda.most_seconds()
+    {
+        // The plan's own estimates are scaled by how the present round's compare with the clock.
+        let pace = forecast.clock_seconds(1) / survey.seconds_left;
+        let later = (most_seconds - survey.seconds).max(0.0) * pace / resources.threads as f64;
+        writeln!(out, "  time of round {round}: {time}")?;
+        writeln!(
+            out,
+            "  later rounds: not yet known, as they depend on the results; roughly {} if they run \
+             to their limits",
+            text::duration(later)
+        )?;
+    } else {
+        writeln!(out, "  time: {time}")?;
     }
-    if survey.memory() >= 1 << 20 {
+
+    if survey.memory() >= LEAST_MEMORY_SHOWN {
         writeln!(out, "  memory: up to {} for a unit", text::size(survey.memory()))?;
     }
-    Ok(writeln!(out, "  results: {}", folder.path().display())?)
+    Ok(())
 }

@@ -1,46 +1,60 @@
-//! `knightlab plot`.
+//! `knightlab plot`: makes the report of each folder again from its tables.
 
 use std::path::{Path, PathBuf};
 
-use knightlab_base::Result;
+use knightlab_base::{Error, Result};
 use knightlab_report::ImageFormat;
 
 use super::interrupt::Interrupt;
 use super::progress::ProgressLine;
-use super::{Status, say, summary};
+use super::summary::{self, Verbosity};
+use super::{Status, say};
 use crate::experiment::{self, ResultFolder};
 
 /// Redraw figures, typeset tables, claims and the report from the CSV, computing nothing
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   knightlab plot results/warnsdorff --format pdf,png")]
-pub(super) struct Args {
+pub(super) struct PlotArgs {
     #[arg(value_name = "RESULT_DIR", required = true)]
     folders: Vec<PathBuf>,
     /// Formats to draw, beside those that the experiment asks for
-    #[arg(value_parser = super::values::image_format(), long = "format", value_name = "FORMATS", value_delimiter = ',', ignore_case = true)]
+    #[arg(long = "format", value_name = "FORMATS", value_delimiter = ',', ignore_case = true)]
+    #[arg(value_parser = super::values::image_format())]
     formats: Vec<ImageFormat>,
+    /// Take the titles and blocks from this experiment file, and remember it as the folder's own
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
     /// Print nothing but notices, failures and errors
     #[arg(long, short)]
     quiet: bool,
 }
 
-pub(super) fn run(args: &Args) -> Result<Status> {
-    args.formats.iter().try_for_each(|format| format.available().map(drop))?;
+pub(super) fn run(args: &PlotArgs) -> Result<Status> {
+    if args.from.is_some() && args.folders.len() > 1 {
+        return Err(Error::new("--from is for one result folder, and there are several")
+            .fix("plot them one at a time"));
+    }
+    for format in &args.formats {
+        format.available()?;
+    }
     Interrupt::end_at_once()?;
-    let statuses = args.folders.iter().map(|path| {
-        plot(path, args).unwrap_or_else(|error| {
+
+    let mut most_serious = Status::Done;
+    for path in &args.folders {
+        let status = plot(path, args).unwrap_or_else(|error| {
             say!("error: {error}");
             Status::Failed
-        })
-    });
-    Ok(statuses.max().unwrap_or(Status::Done))
+        });
+        most_serious = most_serious.max(status);
+    }
+    Ok(most_serious)
 }
 
-fn plot(path: &Path, args: &Args) -> Result<Status> {
+fn plot(path: &Path, args: &PlotArgs) -> Result<Status> {
     let folder = ResultFolder::open(path)?;
     let name = folder.name();
     let progress = ProgressLine::new(&name, args.quiet);
-    let drawn = experiment::redraw(&folder, &args.formats, &progress)?;
-    Ok(summary::show(&name, &drawn, args.quiet))
+    let drawn = experiment::redraw(&folder, args.from.as_deref(), &args.formats, &progress)?;
+    Ok(summary::show(&name, &drawn, Verbosity::quiet_if(args.quiet)))
 }

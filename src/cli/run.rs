@@ -1,30 +1,36 @@
-//! `knightlab run`.
+//! `knightlab run`: checks a queue of experiments, and then runs, prepares or describes each.
 
 use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 
 use knightlab_base::{Error, Result, parse, text};
-use knightlab_runner::{Observer, Precision, Shard};
+use knightlab_runner::{Observer, Precision, Shard, Survey};
 
 use super::interrupt::Interrupt;
 use super::machine::MachineArgs;
-use super::plan::{self, Settings};
+use super::plan::{self, RunSettings};
 use super::progress::ProgressLine;
-use super::{Status, say, summary};
+use super::summary::{self, Verbosity};
+use super::{Status, say};
 use crate::experiment::{self, CheckedRun, RunEnd};
+
+/// What a stopped run says of how to carry on.
+pub(super) const ADVICE: &str = "Finished work is kept. To carry on, run the same command again.";
+const ADVICE_AFTER_FRESH: &str =
+    "Finished work is kept. To carry on, run the same command without --fresh.";
 
 /// Run experiments, or carry on with unfinished ones
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   knightlab run
   knightlab run race.toml --set trials=1000 --time-limit 8h")]
-pub(super) struct Args {
+pub(super) struct RunArgs {
     /// Files, folders of files, result folders, or built-in experiments
     /// [default: warnsdorff diagonal king]
     #[arg(value_name = "EXPERIMENT")]
     experiments: Vec<PathBuf>,
     #[command(flatten)]
-    settings: Settings,
+    settings: RunSettings,
     /// Print the plan, with its size and a time estimate, and write nothing
     #[arg(long)]
     dry_run: bool,
@@ -47,103 +53,101 @@ pub(super) struct Args {
     machine: MachineArgs,
 }
 
-pub(super) fn run(args: &Args) -> Result<Status> {
+pub(super) fn run(args: &RunArgs) -> Result<Status> {
     let fresh = args.settings.fresh;
     if fresh && args.shard.is_some() {
         return Err(Error::new("--fresh in one shard would discard the work of the others")
             .fix("run once with --fresh --prepare before starting the shards"));
     }
     let options = args.settings.options(args.machine.machine()?, args.shard);
+    let check = || plan::check(&args.experiments, &args.settings, &options);
+    let verbosity = Verbosity::quiet_if(args.quiet);
     if args.dry_run {
-        let runs = plan::check(&args.experiments, &args.settings, &options)?;
-        plan::print(&runs)?;
+        plan::print(&check()?)?;
         return Ok(Status::Done);
     }
     if args.prepare {
-        let runs = plan::check(&args.experiments, &args.settings, &options)?;
-        runs.iter().try_for_each(|run| run.folder.require_free(None))?;
-        runs.iter().try_for_each(|run| prepare(run, args.quiet))?;
+        let runs = check()?;
+        require_free_folders(&runs)?;
+        for run in &runs {
+            prepare(run, verbosity)?;
+        }
         return Ok(Status::Done);
     }
-    let interrupt = Interrupt::listen(args.time_limit, advice(fresh))?;
-    let runs = plan::check(&args.experiments, &args.settings, &options)?;
-    if let Some(submitted) = &args.submitted {
-        let mut asked = runs.iter().filter(|run| run.needed.is_none());
-        asked.try_for_each(|run| run.experiment.require_identity(submitted))?;
+
+    // Listening comes first, because reading an experiment may take longer than the time limit.
+    let advice = if fresh { ADVICE_AFTER_FRESH } else { ADVICE };
+    let interrupt = Interrupt::listen(args.time_limit, advice)?;
+    let runs = check()?;
+    if let Some(digest) = &args.submitted {
+        for asked in runs.iter().filter(|run| run.needed.is_none()) {
+            asked.experiment.require_submitted(digest)?;
+        }
     }
-    runs.iter().try_for_each(|run| run.folder.require_free(options.shard))?;
+    require_free_folders(&runs)?;
+    run_queue(&runs, &interrupt, verbosity);
+    Ok(interrupt.conclude(Status::Done))
+}
+
+/// Fails if the folder of any run is busy or unwritable.
+pub(super) fn require_free_folders(runs: &[CheckedRun]) -> Result<()> {
+    for run in runs {
+        run.folder.require_free(run.options.shard)?;
+    }
+    Ok(())
+}
+
+/// Runs each in turn, and notes how it ended. One that fails does not stop the rest.
+fn run_queue(runs: &[CheckedRun], interrupt: &Interrupt, verbosity: Verbosity) {
     for (place, run) in runs.iter().enumerate() {
-        let name = &run.experiment.source.name;
+        let name = run.experiment.name();
         if place > 0 && interrupt.stop.requested() {
             say!("{name}: not started{}", if run.options.fresh { ", and not cleared" } else { "" });
             interrupt.note(Status::Unfinished);
             continue;
         }
-        let attempt = AssertUnwindSafe(|| run_one(run, &interrupt, args.quiet));
-        interrupt.note(panic::catch_unwind(attempt).unwrap_or_else(|_| {
+        let attempt = AssertUnwindSafe(|| run_one(run, interrupt, verbosity));
+        let status = panic::catch_unwind(attempt).unwrap_or_else(|_| {
             say!("error: {name}: this is a fault in knightlab; please report it");
             Status::Failed
-        }));
+        });
+        interrupt.note(status);
     }
-    Ok(interrupt.conclude(Status::Done))
 }
 
-pub(super) fn prepare(run: &CheckedRun, quiet: bool) -> Result<()> {
-    let name = &run.experiment.source.name;
-    let progress = ProgressLine::new(name, quiet);
+/// Stores an experiment in its folder for shards to run.
+pub(super) fn prepare(run: &CheckedRun, verbosity: Verbosity) -> Result<()> {
+    let name = run.experiment.name();
+    let progress = ProgressLine::new(name, verbosity.is_quiet());
     // The notice that comes with the new tables may reach only the log of a job.
-    if let Some(risk) = run.tables_at_risk()?.filter(|risk| risk.are_likely_to_change) {
+    if let Some(risk) = run.tables_at_risk()?
+        && risk.are_likely_to_change
+    {
         progress.notice(&risk.notice);
     }
     experiment::prepare(&run.experiment, &run.folder, run.options.fresh, &progress)?;
-    if !quiet {
+    if !verbosity.is_quiet() {
         let folder = run.folder.argument();
         say!("{name}: stored. To compute it: knightlab run {folder}, with or without --shard");
     }
     Ok(())
 }
 
-pub(super) fn advice(fresh: bool) -> &'static str {
-    if fresh {
-        "Finished work is kept. To carry on, run the same command without --fresh."
-    } else {
-        "Finished work is kept. To carry on, run the same command again."
-    }
-}
-
-pub(super) fn run_one(run: &CheckedRun, interrupt: &Interrupt, quiet: bool) -> Status {
-    let name = &run.experiment.source.name;
-    let progress = ProgressLine::new(name, quiet);
-    let options = &run.options;
+/// Runs one experiment, and tells the user how it ended.
+pub(super) fn run_one(run: &CheckedRun, interrupt: &Interrupt, verbosity: Verbosity) -> Status {
+    let name = run.experiment.name();
+    let progress = ProgressLine::new(name, verbosity.is_quiet());
     for notice in &run.experiment.notices() {
         progress.notice(notice);
     }
-    if let Some(reason) = run.needed.filter(|_| !quiet) {
-        say!("{name}: {}", plan::need(reason));
+    if !verbosity.is_quiet() {
+        say_how_it_begins(run);
     }
-    let is_exact = run.survey.precision == Precision::Exact;
-    if !quiet && run.survey.is_begun() {
-        let share = match run.survey.percent_done() {
-            0 if is_exact => format!("under 1% of {}", run.survey.scope()),
-            0 => format!("some of {}", run.survey.scope()),
-            _ => run.survey.share_done(),
-        };
-        say!("{name}: {share} is already in the journal");
-    } else if !quiet && run.has_records && is_exact && options.shard.is_none() {
-        say!("{name}: the journal's work is for other settings; it is kept, and not used");
-    }
-    match experiment::run(&run.experiment, &run.folder, options, &interrupt.stop, &progress) {
-        Ok(RunEnd::Finished(finished)) => summary::show(name, &finished, quiet),
+    match experiment::run(&run.experiment, &run.folder, &run.options, &interrupt.stop, &progress) {
+        Ok(RunEnd::Finished(finished)) => summary::show(name, &finished, verbosity),
         Ok(RunEnd::ShardFinished(shard, survey)) => {
-            if !quiet {
-                let folder = run.folder.argument();
-                let units = match run.experiment.plan.steering() {
-                    Some(_) => "as is every round".into(),
-                    None => text::counted(survey.units, "unit"),
-                };
-                say!(
-                    "{name}: shard {shard} is done ({units}). When all are: knightlab merge {folder}"
-                );
+            if !verbosity.is_quiet() {
+                say_shard_is_done(run, shard, &survey);
             }
             Status::Done
         }
@@ -156,4 +160,34 @@ pub(super) fn run_one(run: &CheckedRun, interrupt: &Interrupt, quiet: bool) -> S
             Status::Failed
         }
     }
+}
+
+/// Says why a source is run, and what the journal already holds.
+fn say_how_it_begins(run: &CheckedRun) {
+    let name = run.experiment.name();
+    if let Some(reason) = run.needed {
+        say!("{name}: {}", plan::why_needed(reason));
+    }
+    let survey = &run.survey;
+    let is_exact = survey.precision == Precision::Exact;
+    if survey.is_begun() {
+        let share = match survey.percent_done() {
+            0 if is_exact => format!("under 1% of {}", survey.scope()),
+            0 => format!("some of {}", survey.scope()),
+            _ => survey.share_done(),
+        };
+        say!("{name}: {share} is already in the journal");
+    } else if run.has_records && is_exact && run.options.shard.is_none() {
+        say!("{name}: the journal's work is for other settings; it is kept, and not used");
+    }
+}
+
+fn say_shard_is_done(run: &CheckedRun, shard: Shard, survey: &Survey) {
+    let name = run.experiment.name();
+    let folder = run.folder.argument();
+    let extent = match run.experiment.plan.steering() {
+        Some(_) => "as is every round".into(),
+        None => text::counted(survey.units, "unit"),
+    };
+    say!("{name}: shard {shard} is done ({extent}). When all are: knightlab merge {folder}");
 }

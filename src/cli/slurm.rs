@@ -14,9 +14,12 @@ pub(super) struct JobId {
 }
 
 impl JobId {
+    /// Reads `4711` or `4711;east`.
     pub fn parse(line: &str) -> Option<JobId> {
         let mut parts = line.trim().splitn(2, ';');
-        Some(JobId { number: parts.next()?.parse().ok()?, cluster: parts.next().map(String::from) })
+        let number = parts.next()?.parse().ok()?;
+        let cluster = parts.next().map(String::from);
+        Some(JobId { number, cluster })
     }
 
     /// Whether any of its tasks is waiting or running, whatever its name, user or partition.
@@ -55,15 +58,17 @@ impl JobId {
 
 impl fmt::Display for JobId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.number)?;
-        self.cluster.iter().try_for_each(|cluster| write!(f, ";{cluster}"))
+        match &self.cluster {
+            Some(cluster) => write!(f, "{};{cluster}", self.number),
+            None => write!(f, "{}", self.number),
+        }
     }
 }
 
 /// The line of shell that cancels these jobs, each on its own cluster.
 pub(super) fn cancel_command(jobs: &[JobId]) -> String {
     let mut commands = Vec::new();
-    for jobs in jobs.chunk_by(|a, b| a.cluster == b.cluster) {
+    for jobs in jobs.chunk_by(|first, second| first.cluster == second.cluster) {
         let mut words = vec!["scancel".to_owned()];
         if let Some(cluster) = &jobs[0].cluster {
             words.extend(["-M".into(), text::shell_word(cluster)]);
@@ -74,27 +79,32 @@ pub(super) fn cancel_command(jobs: &[JobId]) -> String {
     commands.join("; ")
 }
 
-/// The options of one job, of which the later overrule the earlier.
-pub(super) struct Sbatch(pub Vec<OsString>);
+/// A job that is yet to be submitted.
+pub(super) struct Sbatch {
+    /// The options for `sbatch`, of which the later overrule the earlier.
+    pub options: Vec<OsString>,
+}
 
 impl Sbatch {
     /// Finds out whether Slurm would take the job, and runs nothing.
     pub fn test(&self) -> Result<()> {
-        if output(self.command().arg("--test-only").args(&self.0)).is_ok() {
+        if output(self.command().arg("--test-only").args(&self.options)).is_ok() {
             return Ok(());
         }
-        // That also fails while the nodes are down, when a real job would be taken and wait.
-        let held = job_of(self.command().arg("--hold").args(&self.0))?;
-        output(held.command("scancel").arg(held.number.to_string())).map(drop)
+        // The test also fails while the nodes are down, when a real job would be taken and wait. So
+        // a held job is submitted, and cancelled at once.
+        let held = submit_with(self.command().arg("--hold").args(&self.options))?;
+        output(held.command("scancel").arg(held.number.to_string()))?;
+        Ok(())
     }
 
     pub fn submit(&self) -> Result<JobId> {
-        job_of(self.command().args(&self.0).stderr(Stdio::inherit()))
+        submit_with(self.command().args(&self.options).stderr(Stdio::inherit()))
     }
 
     fn command(&self) -> Command {
         let mut sbatch = Command::new("sbatch");
-        // Inside another job these tell of its grant, and the new jobs would inherit them.
+        // Inside another job these give that job's memory and CPUs, which the new jobs would inherit.
         for name in ["SLURM_MEM_PER_NODE", "SLURM_MEM_PER_CPU", "SLURM_CPUS_PER_TASK"] {
             sbatch.env_remove(name);
         }
@@ -103,7 +113,8 @@ impl Sbatch {
     }
 }
 
-fn job_of(sbatch: &mut Command) -> Result<JobId> {
+/// Runs `sbatch`, and reads the job that it names.
+fn submit_with(sbatch: &mut Command) -> Result<JobId> {
     let said = output(sbatch)?;
     said.lines().find_map(JobId::parse).ok_or_else(|| {
         Error::new(format!("sbatch gave no job number, but `{}`", text::excerpt(&said)))
@@ -123,8 +134,8 @@ fn output(command: &mut Command) -> Result<String> {
     if output.status.success() {
         return Ok(String::from_utf8_lossy(&output.stdout).into_owned());
     }
-    let said = String::from_utf8_lossy(&output.stderr);
-    let said: String = said.lines().map(|line| format!("\n  {line}")).collect();
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    let said: String = complaint.lines().map(|line| format!("\n  {line}")).collect();
     let fix = if said.contains("job array specification") {
         "use no more shards than the MaxArraySize that `scontrol show config` gives"
     } else {

@@ -1,4 +1,4 @@
-//! `knightlab status`.
+//! `knightlab status`: says whether a folder is finished and up to date, and what is left to do.
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -6,9 +6,13 @@ use std::path::PathBuf;
 use knightlab_base::{Result, text};
 use knightlab_runner::{Agenda, Forecast, Results, Subjects, Survey};
 
+use super::Status;
 use super::machine::MachineArgs;
-use super::{Status, summary};
-use crate::experiment::{self, Experiment, Failures, ResultFolder, Staleness};
+use super::summary::{self, MOST_SHARDS_NAMED};
+use crate::experiment::{self, Experiment, RecordedFailures, ResultFolder, Staleness};
+
+/// A longer list of boards is abridged.
+const MOST_BOARDS_NAMED: usize = 6;
 
 /// Show what is done and what is left, also while a run is going
 #[derive(clap::Args)]
@@ -19,12 +23,12 @@ with 1 if it is but a check, claim or fit fails.
 Example:
   knightlab status results/race"
 )]
-pub(super) struct Args {
+pub(super) struct StatusArgs {
     #[arg(value_name = "RESULT_DIR")]
     folder: PathBuf,
 }
 
-pub(super) fn run(args: &Args) -> Result<Status> {
+pub(super) fn run(args: &StatusArgs) -> Result<Status> {
     let folder = ResultFolder::open(&args.folder)?;
     let mut out = Vec::new();
     let status = describe(&folder, &mut out)?;
@@ -35,42 +39,46 @@ pub(super) fn run(args: &Args) -> Result<Status> {
 
 fn describe(folder: &ResultFolder, out: &mut impl Write) -> Result<Status> {
     let is_running = folder.is_running();
+    // Only a finished folder can be out of date.
     let staleness = if folder.is_unfinished() { None } else { Some(folder.staleness()?) };
+    let is_finished = staleness.is_some();
     let experiment = match (folder.experiment(), &staleness) {
         (Ok(experiment), _) => experiment,
-        // The copy of a board may be what has been edited.
+        // What is out of date, such as the copy of a board, may keep the experiment from being read.
         (Err(_), Some(staleness)) if !staleness.reasons.is_empty() => {
             writeln!(out, "{}", folder.name())?;
-            return write_finished_state(staleness, &Failures::default(), out);
+            return write_finished_state(staleness, &RecordedFailures::default(), out);
         }
         (Err(error), _) => return Err(error),
     };
     let results = folder.results(&experiment)?;
     let agenda = experiment.agenda(&results)?;
     let survey = Survey::new(agenda.outline(None), &results);
-    let name = &experiment.source.name;
-    writeln!(out, "{name} ({}): {}", experiment.kind.name, experiment.plan.describe())?;
-    let status = match &staleness {
-        Some(staleness) if staleness.reasons.is_empty() => {
-            write_finished_state(staleness, &folder.failures(&experiment)?, out)?
-        }
-        Some(staleness) => write_finished_state(staleness, &Failures::default(), out)?,
-        None => {
-            let place = folder.argument();
-            let state = if is_running {
-                "running".into()
-            } else if survey.units_left == 0 && !experiment.is_paper() {
-                format!("computed; to write the tables: knightlab merge {place}")
-            } else {
-                format!("unfinished; to carry on: knightlab run {place}")
-            };
-            writeln!(out, "  state: {state}")?;
-            Status::Unfinished
-        }
+
+    writeln!(out, "{}", summary::heading(&experiment))?;
+    let status = if let Some(staleness) = &staleness {
+        // The failures of a folder that is out of date may not be those of its experiment.
+        let failures = if staleness.reasons.is_empty() {
+            folder.failures_with_sources(&experiment)?
+        } else {
+            RecordedFailures::default()
+        };
+        write_finished_state(staleness, &failures, out)?
+    } else {
+        let state =
+            if is_running { "running".into() } else { stopped_state(folder, &experiment, &survey) };
+        writeln!(out, "  state: {state}")?;
+        Status::Unfinished
     };
-    if experiment.is_paper() {
-        write_sources(folder, &experiment, out)?;
-    } else if results.is_empty() && staleness.is_some() {
+
+    if let Some(paper) = &experiment.paper {
+        for source in paper.sources(folder) {
+            match source.why_stale()? {
+                Some(reason) => writeln!(out, "  {} {reason}", source.name())?,
+                None => writeln!(out, "  {} is finished", source.name())?,
+            }
+        }
+    } else if is_finished && results.is_empty() {
         writeln!(out, "  in the journal: nothing, so a run would compute it all again")?;
     } else {
         let done = text::grouped(survey.units - survey.units_left);
@@ -78,7 +86,8 @@ fn describe(folder: &ResultFolder, out: &mut impl Write) -> Result<Status> {
         let hedge = survey.hedge();
         writeln!(out, "  in the journal: {hedge}{done} of {units}, {}", survey.share_done())?;
     }
-    if staleness.is_some() {
+
+    if is_finished {
         for notice in folder.edited_figures()? {
             writeln!(out, "  {notice}")?;
         }
@@ -86,45 +95,55 @@ fn describe(folder: &ResultFolder, out: &mut impl Write) -> Result<Status> {
         write_work_left(folder, &agenda, &results, out)?;
     }
     // A record that is being written looks torn.
-    for path in results.damaged().iter().filter(|_| !is_running) {
-        let path = path.display();
-        writeln!(out, "  {path} has a torn or corrupt record; a run computes it again")?;
+    if !is_running {
+        for path in results.damaged() {
+            let path = path.display();
+            writeln!(out, "  {path} has a torn or corrupt record; a run computes it again")?;
+        }
     }
     Ok(status)
 }
 
+/// The state of an unfinished folder in which nothing is running, with the command to give next.
+fn stopped_state(folder: &ResultFolder, experiment: &Experiment, survey: &Survey) -> String {
+    let folder = folder.argument();
+    // A paper never has units left, although its sources may.
+    if survey.units_left == 0 && experiment.paper.is_none() {
+        format!("computed; to write the tables: knightlab merge {folder}")
+    } else {
+        format!("unfinished; to carry on: knightlab run {folder}")
+    }
+}
+
 fn write_finished_state(
-    Staleness { reasons, doubts }: &Staleness,
-    Failures { messages, unmade }: &Failures,
+    staleness: &Staleness,
+    failures: &RecordedFailures,
     out: &mut impl Write,
 ) -> Result<Status> {
-    let (state, status) = if !reasons.is_empty() {
+    let (state, status) = if !staleness.reasons.is_empty() {
         ("out of date", Status::Unfinished)
-    } else if unmade.is_some() {
+    } else if failures.unmade.is_some() {
         ("incomplete", Status::Unfinished)
-    } else if !messages.is_empty() {
+    } else if !failures.messages.is_empty() {
         ("finished, with failures", Status::No)
     } else {
         ("finished", Status::Done)
     };
     writeln!(out, "  state: {state}")?;
-    for reason in reasons.iter().chain(unmade) {
-        writeln!(out, "  {}", reason.to_string().replace('\n', "\n  "))?;
+    for reason in staleness.reasons.iter().chain(&failures.unmade) {
+        write_indented(&reason.to_string(), out)?;
     }
-    for message in messages {
+    for message in &failures.messages {
         writeln!(out, "  FAILED: {message}")?;
     }
-    for doubt in doubts {
-        writeln!(out, "  {}", doubt.replace('\n', "\n  "))?;
+    for doubt in &staleness.doubts {
+        write_indented(doubt, out)?;
     }
     Ok(status)
 }
 
-fn write_sources(folder: &ResultFolder, paper: &Experiment, out: &mut impl Write) -> Result<()> {
-    for (name, state) in paper.source_states(folder)? {
-        writeln!(out, "  {name} {state}")?;
-    }
-    Ok(())
+fn write_indented(lines: &str, out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "  {}", lines.replace('\n', "\n  "))
 }
 
 fn write_work_left(
@@ -142,14 +161,17 @@ fn write_work_left(
         }
         None => writeln!(out, "  time left: {time}")?,
     }
+
     let Subjects { mut done, left } = Subjects::new(agenda.outline(None), results);
     // A later round may come back to a board that has no work in this one.
-    done.retain(|_| !agenda.is_steered());
+    if agenda.is_steered() {
+        done.clear();
+    }
     let shards = experiment::missing_shards(agenda, std::slice::from_ref(folder), results)?;
     let lists = [
-        ("done", summary::abridged(&done, 6)),
-        ("left", summary::abridged(&left, 6)),
-        ("shards with work left", summary::abridged(&shards, 100)),
+        ("done", summary::abridged(&done, MOST_BOARDS_NAMED)),
+        ("left", summary::abridged(&left, MOST_BOARDS_NAMED)),
+        ("shards with work left", summary::abridged(&shards, MOST_SHARDS_NAMED)),
     ];
     for (heading, list) in lists.iter().filter(|(_, list)| !list.is_empty()) {
         writeln!(out, "  {heading}: {list}")?;

@@ -1,4 +1,4 @@
-//! `knightlab verify`.
+//! `knightlab verify`: checks a result folder, and prints what holds and what does not.
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -16,7 +16,7 @@ use crate::experiment::{self, ResultFolder};
 #[command(after_help = "Examples:
   knightlab verify results/warnsdorff
   knightlab verify results/diagonal --all")]
-pub(super) struct Args {
+pub(super) struct VerifyArgs {
     #[arg(value_name = "RESULT_DIR")]
     folder: PathBuf,
     /// About how much of one thread's time to spend on the sample
@@ -29,14 +29,17 @@ pub(super) struct Args {
     machine: MachineArgs,
 }
 
-pub(super) fn run(args: &Args) -> Result<Status> {
+pub(super) fn run(args: &VerifyArgs) -> Result<Status> {
     Interrupt::end_at_once()?;
     let folder = ResultFolder::open(&args.folder)?;
     let seconds = if args.all { f64::INFINITY } else { args.time };
     let progress = ProgressLine::new(&folder.name(), false);
     let verification = experiment::verify(&folder, seconds, args.machine.machine()?, &progress)?;
-    // The exit status is the answer, and must not depend on who is still reading.
-    let _ = verification.confirmed.iter().try_for_each(|line| writeln!(io::stdout(), "{line}"));
+
+    for line in &verification.confirmed {
+        // The exit status is the answer, and must not depend on who is still reading.
+        let _ = writeln!(io::stdout(), "{line}");
+    }
     for notice in &verification.notices {
         say!("note: {notice}");
     }
@@ -46,8 +49,9 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     if !verification.faults.is_empty() {
         return Ok(Status::No);
     }
-    Ok(verification.incomplete.map_or(Status::Done, |reason| {
+    if let Some(reason) = verification.incomplete {
         say!("Not verified: {reason}");
-        Status::Unfinished
-    }))
+        return Ok(Status::Unfinished);
+    }
+    Ok(Status::Done)
 }

@@ -1,51 +1,28 @@
 //! An experiment's life: load, check, compute, tabulate and report; and afterwards merge, redraw
 //! and verify. All of it happens in a result folder.
+//!
+//! - [`source`] reads an experiment's keys and input files, and [`load`] checks them.
+//! - [`identity`] says whether two experiments ask for the same work and the same presentation.
+//! - [`folder`] keeps the files of a result folder, and says whether they are up to date.
+//! - [`mod@run`] holds what the commands do: compute, merge, redraw and verify.
+//! - [`paper`] reads the result folders of other experiments.
+//! - [`migrations`] holds all that is needed only for the folders of earlier releases.
 
-mod begin;
-mod board_files;
-mod check;
-mod checksum;
-mod comparison;
-mod compute;
-mod edits;
-mod failures;
-mod finish;
 mod folder;
-mod implied;
+mod identity;
 mod load;
-mod lock;
-mod lock_claims;
-mod manifest;
-mod merge;
-mod open_table;
-mod origin;
+mod migrations;
 mod paper;
-mod paper_sources;
-mod paths;
-#[cfg(test)]
-mod planning_tests;
-mod provenance;
-mod recompute;
-mod redraw;
-mod revisions;
-mod rounds;
-mod set_aside;
+mod run;
 mod source;
-mod staleness;
-mod update;
-mod verify;
 
-pub(crate) use check::{CheckedRun, DEFAULT_OUT};
-pub(crate) use comparison::add_comparison;
-pub(crate) use compute::{RunEnd, RunOptions, prepare, run};
-pub(crate) use edits::ExperimentEdit;
-pub(crate) use failures::Failures;
-pub use finish::Summary;
 pub(crate) use folder::ResultFolder;
+pub(crate) use folder::state::{ExperimentEdit, RecordedFailures, Staleness, open_table};
 pub(crate) use load::Experiment;
-pub(crate) use merge::{Merged, merge, missing_shards};
-pub(crate) use open_table::open_table;
-pub(crate) use redraw::redraw;
-pub(crate) use source::{IGNORED, RESOLVED_FILE, Source, is_result_folder};
-pub(crate) use staleness::Staleness;
-pub(crate) use verify::verify;
+pub(crate) use paper::StaleSource;
+pub use run::Summary;
+pub(crate) use run::{
+    CheckedRun, DEFAULT_OUT, FigureChoice, Merged, RunEnd, RunOptions, add_comparison, merge,
+    missing_shards, prepare, redraw, run, verify,
+};
+pub(crate) use source::Source;

@@ -1,5 +1,5 @@
 //! The `paper` kind. It computes nothing: its blocks read the tables of the experiments that it
-//! names, which `experiment/paper.rs` finds and runs.
+//! names, which `experiment/paper` finds and runs.
 
 use knightlab_base::keys::Keys;
 use knightlab_base::table::{RowType, Tables, table};
@@ -62,10 +62,17 @@ value = "min(width where viable_rate < 0.5)"
 
 table! {
     /// A file of a source, as it was when the paper was made.
-    pub(crate) struct SourceRow in "sources" { source: String, kind: &'static str, file: String, sha256: String }
+    pub(crate) struct SourceRow in "sources" {
+        source: String,
+        kind: &'static str,
+        file: String,
+        sha256: String
+    }
 }
 
-struct Paper {
+/// A plan without units.
+struct PaperPlan {
+    /// The number of entries in `from`.
     sources: usize,
 }
 
@@ -75,15 +82,16 @@ fn plan(keys: &Keys, _: &Context) -> Result<Box<dyn Plan>> {
             .error("a paper computes nothing, so it has no seed")
             .fix("give it in each source"));
     }
-    Ok(Box::new(Paper { sources: keys.require(FROM, "[\"race.toml\"]")?.items().len() }))
+    let sources = keys.require(FROM, "[\"race.toml\"]")?.items().len();
+    Ok(Box::new(PaperPlan { sources }))
 }
 
-impl Plan for Paper {
+impl Plan for PaperPlan {
     fn describe(&self) -> String {
         format!("made from {}", text::counted(self.sources as u64, "source"))
     }
 
-    /// Its one table needs the result folders, which the caller knows.
+    /// It writes nothing, because a paper's one table needs the result folders of its sources.
     fn tabulate(&self, _: &Results, _: &mut Tables) -> Result<Findings> {
         Ok(Findings::default())
     }

@@ -8,6 +8,7 @@ use super::*;
 
 const STORED: &str = "results/race/experiment.toml";
 
+/// A claim that holds if each start is walked this many times.
 fn claim(trials: u32) -> String {
     format!("[[claim]]\nsays = 'The trials are made'\nholds = 'walks == {trials} * starts'\n")
 }
@@ -16,8 +17,8 @@ fn claim(trials: u32) -> String {
 fn a_clone_with_crlf_line_ends_behaves_as_any_other() {
     let lab = Lab::new();
     let experiment = |trials| format!("description = '''\nTwo\nlines'''\n{RACE}{}", claim(trials));
-    lab.write("experiments/race.toml", experiment(4));
-    lab.run("run experiments/race.toml").exits(0);
+    lab.write("race.toml", experiment(4));
+    lab.run("run race.toml").exits(0);
     lab.run("compare results/race").exits(0);
     as_cloned(&lab);
     for (name, bytes) in reproducible(&lab, "results/race") {
@@ -32,22 +33,21 @@ fn a_clone_with_crlf_line_ends_behaves_as_any_other() {
         assert!(!(stdout + &stderr).contains("has been"), "{command} finds an edit");
         assert!(reproducible(&lab, "results/race") == checkout, "{command} changes a file");
     }
-    lab.write("experiments/race.toml", experiment(5).replace('\n', "\r\n"));
+    lab.write("race.toml", experiment(5).replace('\n', "\r\n"));
     lab.run("plot results/race").exits(1).says("FAILED");
     assert!(!lab.path("results/race/experiment.toml.edited-1").exists());
 }
 
 #[test]
 fn tables_are_not_taken_for_those_of_an_experiment_that_was_edited_since() {
-    let edits =
-        [("trials = 4", "trials = 3", "trials"), ("trials", "goal = 'closed'\ntrials", "goal")];
-    for (is_cloned, (old, new, key)) in [false, true].into_iter().zip(edits) {
+    for (key, replacement) in [("trials", "trials = 3"), ("goal", "goal = 'closed'\ntrials = 4")] {
         let lab = lab_with(&format!("{RACE}{}", claim(4)));
         lab.run("run race.toml").exits(0);
-        if is_cloned {
+        // One of the edits is made in a clone, which has no journal to judge by.
+        if key == "goal" {
             as_cloned(&lab);
         }
-        lab.write(STORED, lab.read(STORED).replacen(old, new, 1));
+        lab.write(STORED, lab.read(STORED).replacen("trials = 4", replacement, 1));
         let reason = format!("`{key}` has been changed");
         lab.run("plot results/race").exits(2).says(&reason).says("knightlab run results/race");
         lab.run("status results/race").exits(3).prints("out of date").prints(&reason);
@@ -159,9 +159,8 @@ fn kills_while_tables_and_figures_are_made_never_leave_a_finished_folder_with_ol
             continue;
         }
         let found = reproducible(&lab, "results/race");
-        let is_shown =
-            |files: &&BTreeMap<_, _>| files["experiment.toml"] == found["experiment.toml"];
-        let shown = expected.iter().find(is_shown).unwrap();
+        let stored = &found["experiment.toml"];
+        let shown = expected.iter().find(|files| files["experiment.toml"] == *stored).unwrap();
         for (name, bytes) in found.iter().filter(|(name, _)| *name != "manifest.toml") {
             assert!(shown.get(name) == Some(bytes), "after {line}, {name} is of other settings");
         }

@@ -7,36 +7,63 @@ use rand_xoshiro::rand_core::{RngCore, SeedableRng};
 
 use super::*;
 
-/// Each kind, its keys, and the rest of a larger experiment. The keys end inside an array: a bracket
-/// closes that for the small experiment, and the rest continues and closes it.
-const KINDS: &[(&str, &str, &str)] = &[
-    ("walks", "trials = 9\nfailures = [7]\nper_start = [7]\nboards = ['5..12'", ", 20]"),
-    ("exact", "boards = [5", ", 6]"),
-    ("orders", "orders = { sample = 300 }\nboards = [5", ", 6]"),
-    ("diagonal", "routes = true\nboards = ['1..20'", ", '21..60']"),
-    ("distances", "maps = [8]\nboards = ['1..8x1..8'", ", '20..30']"),
-    ("king", "draw = [4]\nboards = ['1..6x1..6'", ", '10..20']"),
-    (
-        "kinggraphs",
-        "graph = [{ name = 'a', shape = 'a b c d' }",
-        ", { name = 'b', shape = 'e f g h' }]",
-    ),
-    ("tours", "tour = [{ name = 'a', board = 8 }]\nboards = ['3..6x3..6'", ", '7..9']"),
-    ("count", "boards = ['3x4..12'", ", '4x5..6', 5]"),
-    (
-        "walks",
-        "trials = 9\npiece = ['zebra', 'king']\nper_walk = true\nfailures = ['cut']\n\
+/// A small experiment of some kind, and a larger one that includes its work.
+struct Extensible {
+    kind: &'static str,
+    /// The keys of both. They end inside an array, which a bracket closes for the small experiment.
+    keys: &'static str,
+    /// What continues and closes that array for the larger experiment.
+    more: &'static str,
+}
+
+const KINDS: &[Extensible] = &[
+    Extensible {
+        kind: "walks",
+        keys: "trials = 9\nfailures = [7]\nper_start = [7]\nboards = ['5..12'",
+        more: ", 20]",
+    },
+    Extensible { kind: "exact", keys: "boards = [5", more: ", 6]" },
+    Extensible { kind: "orders", keys: "orders = { sample = 300 }\nboards = [5", more: ", 6]" },
+    Extensible { kind: "diagonal", keys: "routes = true\nboards = ['1..20'", more: ", '21..60']" },
+    Extensible {
+        kind: "distances",
+        keys: "maps = [8]\nboards = ['1..8x1..8'",
+        more: ", '20..30']",
+    },
+    Extensible { kind: "king", keys: "draw = [4]\nboards = ['1..6x1..6'", more: ", '10..20']" },
+    Extensible {
+        kind: "kinggraphs",
+        keys: "graph = [{ name = 'a', shape = 'a b c d' }",
+        more: ", { name = 'b', shape = 'e f g h' }]",
+    },
+    Extensible {
+        kind: "tours",
+        keys: "tour = [{ name = 'a', board = 8 }]\nboards = ['3..6x3..6'",
+        more: ", '7..9']",
+    },
+    Extensible { kind: "count", keys: "boards = ['3x4..12'", more: ", '4x5..6', 5]" },
+    Extensible {
+        kind: "walks",
+        keys: "trials = 9\npiece = ['zebra', 'king']\nper_walk = true\nfailures = ['cut']\n\
          boards = [{ name = 'cut', board = 9, remove = ['a1'] }",
-        ", 12]",
-    ),
-    ("count", "piece = 'king'\nper_start = [3]\nboards = [3", ", 6]"),
-    ("count", "method = 'search'\nboards = ['4x4:torus'", ", '5x5']"),
+        more: ", 12]",
+    },
+    Extensible {
+        kind: "count",
+        keys: "piece = 'king'\nper_start = [3]\nboards = [3",
+        more: ", 6]",
+    },
+    Extensible {
+        kind: "count",
+        keys: "method = 'search'\nboards = ['4x4:torus'",
+        more: ", '5x5']",
+    },
 ];
 
 /// Calls `test` with a lab that holds the kind's `small.toml`, its larger `race.toml`, and the
 /// results of that in `single/race`; and with the time that those took.
 fn for_each_kind(mut test: impl FnMut(&Lab, Duration)) {
-    for (kind, keys, more) in KINDS {
+    for Extensible { kind, keys, more } in KINDS {
         println!("kind = {kind}");
         let (lab, time) = lab_with_single_run(&format!("kind = '{kind}'\n{keys}{more}"));
         lab.write("small.toml", format!("kind = '{kind}'\n{keys}]"));
@@ -44,6 +71,7 @@ fn for_each_kind(mut test: impl FnMut(&Lab, Duration)) {
     }
 }
 
+/// A lab in which the `experiment` has been run into `single/race`, and the time that took.
 pub(super) fn lab_with_single_run(experiment: &str) -> (Lab, Duration) {
     let lab = lab_with(experiment);
     let began = Instant::now();
@@ -54,11 +82,12 @@ pub(super) fn lab_with_single_run(experiment: &str) -> (Lab, Duration) {
 #[test]
 fn no_kind_is_left_out_of_these_tests() {
     let refusal = Lab::new().run("new ?").exits(2).stderr;
-    let kinds = refusal.trim().split_once("one of: ").unwrap().1.split(", ");
-    for kind in kinds {
-        let mut tested = KINDS.iter().map(|it| it.0).chain(rounds::KINDS.iter().map(|it| it.0));
-        // A paper has no units, and `paper.rs` holds it to the same through its sources.
-        assert!(kind == "paper" || tested.any(|tested| tested == kind), "{kind} is not tested");
+    let (_, kinds) = refusal.trim().split_once("one of: ").unwrap();
+    let mut tested: Vec<&str> = KINDS.iter().map(|case| case.kind).collect();
+    tested.extend(rounds::KINDS.iter().map(|case| case.kind));
+    for kind in kinds.split(", ") {
+        // A paper has no units, and `paper.rs` tests it through its sources.
+        assert!(kind == "paper" || tested.contains(&kind), "{kind} is not tested");
     }
 }
 

@@ -70,14 +70,15 @@ fn a_change_of_results_neither_uses_the_old_work_nor_deletes_it() {
     }
     let before = journal(&lab);
     lab.run("run race.toml").exits(0).says("100% of the work");
-    assert_eq!((journal(&lab), lab.read("results/race/rates.csv")), (before, old_rates));
+    assert_eq!(journal(&lab), before);
+    assert_eq!(lab.read("results/race/rates.csv"), old_rates);
 }
 
 #[test]
 fn fresh_removes_only_the_journal() {
     let lab = finished();
-    let own = ["notes.csv", "sketch.svg", "journal/notes.txt", "paper/rates.csv"];
-    for name in &own {
+    let users_files = ["notes.csv", "sketch.svg", "journal/notes.txt", "paper/rates.csv"];
+    for name in &users_files {
         lab.write(&format!("results/race/{name}"), name);
     }
     lab.run("run race.toml --fresh --time-limit 0s").exits(3).says("without --fresh");
@@ -87,7 +88,7 @@ fn fresh_removes_only_the_journal() {
     }
     lab.run("run race.toml").exits(0);
     assert_eq!(units_computed(&lab, "results/race"), [10]);
-    for name in &own {
+    for name in &users_files {
         assert_eq!(lab.read(&format!("results/race/{name}")), *name);
     }
 }

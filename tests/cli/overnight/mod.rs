@@ -4,6 +4,7 @@
 mod consistency;
 mod every_kind;
 mod format;
+mod identity;
 mod journal;
 mod large;
 mod ownership;
@@ -22,9 +23,11 @@ mod verify;
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::process::{Child, Command};
+use std::sync::{Arc, Once};
 use std::time::{Duration, Instant};
 
 use sha2::{Digest, Sha256};
+use signal_hook::consts::{SIGALRM, SIGHUP, SIGINT, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU};
 
 use crate::lab::{Lab, Outcome};
 
@@ -45,6 +48,9 @@ per_start = false
 "#;
 
 const JOURNAL: &str = "results/race/journal/main.journal";
+
+/// The signals after which a run saves its work and ends.
+const STOPPING_SIGNALS: [i32; 7] = [SIGINT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2, SIGXCPU, SIGALRM];
 
 /// A lab that holds `race.toml`.
 fn lab_with(experiment: &str) -> Lab {
@@ -72,14 +78,16 @@ fn reproducible(lab: &Lab, folder: &str) -> BTreeMap<String, Vec<u8>> {
         .collect()
 }
 
+/// Asserts that a `folder` has the reproducible files of the `expected` one, and nothing left over.
 #[track_caller]
 fn assert_same(lab: &Lab, folder: &str, expected: &str) {
-    let [found, wanted] = [folder, expected].map(|folder| reproducible(lab, folder));
+    let found = reproducible(lab, folder);
+    let wanted = reproducible(lab, expected);
     for entry in fs::read_dir(lab.path(folder)).unwrap() {
         let name = entry.unwrap().file_name().into_string().unwrap();
         assert!(name != "partial" && !name.starts_with(".knightlab-"), "{name} is left over");
     }
-    assert_eq!(Vec::from_iter(found.keys()), Vec::from_iter(wanted.keys()));
+    assert_eq!(found.keys().collect::<Vec<_>>(), wanted.keys().collect::<Vec<_>>());
     assert!(wanted.keys().any(|name| name.ends_with(".csv")), "{expected} has no table");
     for (name, bytes) in &wanted {
         assert!(found[name] == *bytes, "{folder}/{name} differs from {expected}/{name}");
@@ -93,7 +101,7 @@ fn assert_like_one_run(lab: &Lab, options: &str) {
     assert_same(lab, "results/race", "single/race");
 }
 
-/// Leaves what a clone of a repository would have.
+/// Leaves in `results/race` only what a clone of a repository would have.
 fn as_cloned(lab: &Lab) {
     for ignored in lab.read("results/race/.gitignore").lines() {
         shell(lab, &format!("rm -rf results/race{ignored}")).exits(0);
@@ -121,13 +129,35 @@ fn copy_folder(from: &std::path::Path, to: &std::path::Path) {
     assert!(Command::new("cp").arg("-R").args([from, to]).status().unwrap().success());
 }
 
+/// Makes the processes that are started from here on begin with no stopping signal ignored.
+///
+/// A script's background job ignores SIGINT, `nohup` ignores SIGHUP, and children inherit that. A
+/// signal that has a handler is reset to its default in a child instead. So each ignored signal gets
+/// a handler that does nothing, and this process goes on surviving it.
+fn give_children_default_signals() {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| {
+        // Only Linux tells safe code which signals are ignored.
+        let Ok(status) = fs::read_to_string("/proc/self/status") else { return };
+        let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:")).unwrap();
+        let mask = u128::from_str_radix(mask.trim(), 16).unwrap();
+        for signal in STOPPING_SIGNALS {
+            if mask & (1 << (signal - 1)) != 0 {
+                signal_hook::flag::register(signal, Arc::default()).unwrap();
+            }
+        }
+    });
+}
+
 /// Runs a line of shell, in which `$0` is the program.
 fn shell(lab: &Lab, line: &str) -> Outcome {
+    give_children_default_signals();
     let mut command = Command::new("sh");
     command.args(["-c", line, env!("CARGO_BIN_EXE_knightlab")]).current_dir(lab.path(""));
     Outcome::of(&mut command)
 }
 
+/// Waits until the `condition` holds, and fails after two minutes.
 #[track_caller]
 fn eventually(mut condition: impl FnMut() -> bool) {
     let began = Instant::now();
@@ -145,9 +175,10 @@ struct Background<'a> {
 
 impl<'a> Background<'a> {
     fn start(lab: &'a Lab, line: &str) -> Background<'a> {
+        give_children_default_signals();
         let mut command = lab.command(&line.split_whitespace().collect::<Vec<_>>());
-        let [stdout, stderr] =
-            ["stdout", "stderr"].map(|name| File::create(lab.path(name)).unwrap());
+        let stdout = File::create(lab.path("stdout")).unwrap();
+        let stderr = File::create(lab.path("stderr")).unwrap();
         Background { lab, child: command.stdout(stdout).stderr(stderr).spawn().unwrap() }
     }
 
@@ -158,6 +189,7 @@ impl<'a> Background<'a> {
         run
     }
 
+    /// Sends a signal, by its name or number, and waits for the end.
     fn signal(self, name: &str) -> Outcome {
         shell(self.lab, &format!("kill -{name} {}", self.child.id())).exits(0);
         self.wait()

@@ -13,6 +13,7 @@ says = 'Each start is walked four times'
 holds = 'walks == 4 * starts'
 ";
 
+/// A lab in which [`RACE`] has been run with a typeset table and a claim.
 fn published() -> Lab {
     let lab = lab_with(&format!("{RACE}{BLOCKS}"));
     lab.run("run race.toml").exits(0);
@@ -29,9 +30,9 @@ fn a_file_of_the_users_is_not_replaced_when_its_name_is_first_needed() {
         ("compare.csv", "compare results/race"),
         ("compare-boards.svg", "compare results/race"),
     ];
-    cases.extend(
-        cfg!(feature = "convert").then_some(("rate.pdf", "plot results/race --format pdf")),
-    );
+    if cfg!(feature = "convert") {
+        cases.push(("rate.pdf", "plot results/race --format pdf"));
+    }
     for (name, command) in cases {
         let lab = finished();
         let path = format!("results/race/{name}");
@@ -106,11 +107,18 @@ fn a_damaged_manifest_is_refused_and_its_advice_works_with_or_without_the_journa
         for damage in ["", "<<<<<<< HEAD", "format = 1\nderived = ['../../race.toml']"] {
             lab.write("results/race/manifest.toml", damage);
             let refusal = lab.run("run race.toml --fresh").exits(2).says("the manifest is damaged");
-            refusal.says("delete it and run `knightlab run results/race`");
+            refusal.says("make it the one line `format = 1` and run `knightlab run results/race`");
         }
         fs::remove_file(lab.path("results/race/manifest.toml")).unwrap();
         for command in ["status", "plot", "verify", "compare", "merge"] {
             lab.run(&format!("{command} results/race")).exits(2).says("knightlab run results/race");
+        }
+        // With a journal the folder is known for knightlab's, even without a manifest.
+        if is_cloned {
+            let before = reproducible(&lab, "results/race");
+            lab.run("run race.toml").exits(2).says("could be overwritten").says("`format = 1`");
+            assert!(reproducible(&lab, "results/race") == before);
+            lab.write("results/race/manifest.toml", "format = 1");
         }
         let rebuilt = lab.run(&format!("run results/race {options}")).exits(0);
         let rebuilt = rebuilt.says("does not list compare-boards.csv");
@@ -194,4 +202,22 @@ fn compare_needs_no_experiment() {
     let lab = finished();
     fs::remove_file(lab.path("results/race/experiment.toml")).unwrap();
     lab.run("compare results/race").exits(0).says("ignore [figures]").prints("compare.svg");
+}
+
+#[test]
+fn a_folder_is_known_by_its_manifest_and_not_by_its_gitignore() {
+    let lab = finished();
+    as_cloned(&lab);
+    lab.write("results/mine/.gitignore", lab.read("results/race/.gitignore"));
+    lab.write("results/mine/experiment.toml", RACE);
+    lab.write("results/mine/rates.csv", "mine");
+    lab.run("run race.toml --name mine").exits(2).says("was not written by knightlab");
+    assert_eq!(lab.read("results/mine/rates.csv"), "mine");
+
+    for name in [".gitignore", "experiment.toml"] {
+        fs::remove_file(lab.path("results/race").join(name)).unwrap();
+    }
+    lab.run("run results/race").exits(2).says("cannot read results/race/experiment.toml");
+    lab.run("run race.toml").exits(0);
+    assert_like_one_run(&lab, "");
 }

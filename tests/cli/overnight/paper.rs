@@ -25,6 +25,7 @@ fn paper_lab() -> Lab {
     lab
 }
 
+/// The numbers of the paper's `[[value]]` blocks.
 fn values(lab: &Lab) -> Vec<f64> {
     lab.rows("results/paper/values.csv").iter().map(|row| number(row, "value")).collect()
 }
@@ -198,11 +199,9 @@ fn the_same_walks_from_two_sources_narrow_no_interval_and_levels_are_not_mixed()
     lab.write("paper.toml", format!("kind = 'paper'\nfrom = ['race', 'twin']\n{blocks}"));
     lab.run("run paper.toml").exits(0).says("leaves out 10 rows that another source has too");
     let rows = lab.rows("results/paper/values.csv");
-    assert!(
-        ["low", "high"]
-            .iter()
-            .all(|end| (number(&rows[0], end) - number(&rows[1], end)).abs() < 1e-9)
-    );
+    for end in ["low", "high"] {
+        assert!((number(&rows[0], end) - number(&rows[1], end)).abs() < 1e-9, "{end}");
+    }
     lab.write("twin.toml", format!("{RACE}confidence = 0.5"));
     lab.run("run paper.toml").exits(2).says("different levels of confidence");
     assert_eq!(lab.rows("results/paper/values.csv").len(), 1);
@@ -255,5 +254,5 @@ fn each_row_gets_the_cells_of_the_columns_that_its_source_leaves_out() {
     }
     lab.write("paper.toml", paper);
     lab.run("run paper.toml --no-figures").exits(0);
-    assert_eq!(values(&lab), cases.map(|case| case.3));
+    assert_eq!(values(&lab), cases.map(|(.., expected)| expected));
 }

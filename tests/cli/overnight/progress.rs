@@ -28,7 +28,8 @@ fn the_provenance_tells_of_the_program_and_the_machine() {
     shell(&lab, "KNIGHTLAB_KERNEL=portable exec \"$0\" run race.toml --threads 3").exits(0);
     let run = &provenance(&lab, "results/race")["run"][0];
     assert_eq!(run["version"].as_str(), Some(env!("CARGO_PKG_VERSION")));
-    assert_eq!((run["kernel"].as_str(), run["threads"].as_integer()), (Some("portable"), Some(3)));
+    assert_eq!(run["kernel"].as_str(), Some("portable"));
+    assert_eq!(run["threads"].as_integer(), Some(3));
     assert!(run["cpu"].is_str() && run["started"].is_str() && run["seconds"].is_float());
 }
 
@@ -41,6 +42,7 @@ fn a_terminal_gets_a_bar_that_is_cleared_at_the_end() {
     }
     let line = r#"TERM=xterm KNIGHTLAB="$0" script -qec '"$KNIGHTLAB" run race.toml' /dev/null"#;
     let screen = shell(&lab, line).exits(0).prints("░").stdout;
-    let last = screen.rsplit_once("\x1b[2K").unwrap().1;
+    let erase_line = "\x1b[2K";
+    let (_, last) = screen.rsplit_once(erase_line).unwrap();
     assert!(last.starts_with("race\r\n") && !last.contains('░'), "{screen:?}");
 }

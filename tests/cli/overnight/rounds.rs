@@ -3,27 +3,44 @@
 use super::every_kind::{kill_at_random, lab_with_single_run};
 use super::*;
 
-/// Each kind, its keys up to a target or a budget, and then a loose and a tight ending of that.
-pub(super) const KINDS: &[(&str, &str, [&str; 2])] = &[
-    (
-        "walks",
-        "boards = '6..12 factor 1.3'\nheuristics = ['warnsdorff', 'pohl']\nstarts = ['a1', 'b2']\n\
+/// An experiment in rounds, with two targets or budgets.
+pub(super) struct ExperimentInRounds {
+    pub kind: &'static str,
+    /// The keys, which end just before the value of the target or budget.
+    keys: &'static str,
+    /// The ending that asks for less work.
+    loose: &'static str,
+    /// The ending that asks for more work.
+    tight: &'static str,
+}
+
+pub(super) const KINDS: &[ExperimentInRounds] = &[
+    ExperimentInRounds {
+        kind: "walks",
+        keys: "boards = '6..12 factor 1.3'\nheuristics = ['warnsdorff', 'pohl']\nstarts = ['a1', 'b2']\n\
          failures = [8]\ntrials = { max = 3000, precision = ",
-        ["0.5 }", "0.2 }"],
-    ),
-    ("rare", "boards = [6, 8]\ngoal = 'closed'\ncopies = 30\nprecision = ", ["0.5", "0.1"]),
-    (
-        "tune",
-        "boards = '8..12'\nconfirm = { boards = 13 }\nrule = 'degree+most(hypot(x-cx-a, y-cy))'\n\
+        loose: "0.5 }",
+        tight: "0.2 }",
+    },
+    ExperimentInRounds {
+        kind: "rare",
+        keys: "boards = [6, 8]\ngoal = 'closed'\ncopies = 30\nprecision = ",
+        loose: "0.5",
+        tight: "0.1",
+    },
+    ExperimentInRounds {
+        kind: "tune",
+        keys: "boards = '8..12'\nconfirm = { boards = 13 }\nrule = 'degree+most(hypot(x-cx-a, y-cy))'\n\
          params = { a = '-9..9' }\nbudget = ",
-        ["1e6", "2e6"],
-    ),
+        loose: "1e6",
+        tight: "2e6",
+    },
 ];
 
 /// Calls `test` with a lab that holds the kind's `loose.toml`, its `race.toml`, and the results of
 /// that in `single/race`; and with the time that those took.
 fn for_each_kind(mut test: impl FnMut(&Lab, Duration)) {
-    for (kind, keys, [loose, tight]) in KINDS {
+    for ExperimentInRounds { kind, keys, loose, tight } in KINDS {
         println!("kind = {kind}");
         let (lab, time) = lab_with_single_run(&format!("kind = '{kind}'\n{keys}{tight}"));
         lab.write("loose.toml", format!("kind = '{kind}'\n{keys}{loose}"));
@@ -73,7 +90,9 @@ fn shards_side_by_side_do_each_unit_once() {
         let start = |index| {
             Background::start(lab, &format!("run results/race --threads 1 --shard {index}/3"))
         };
-        [0, 1, 2].map(start).into_iter().for_each(|shard| _ = shard.wait().exits(0));
+        for shard in [0, 1, 2].map(start) {
+            shard.wait().exits(0);
+        }
         lab.run("merge results/race").exits(0);
         assert_same(lab, "results/race", "single/race");
         assert_eq!(all_units(lab, "results/race"), all_units(lab, "single/race"));

@@ -6,6 +6,7 @@ const RATES: &str = "results/race/rates.csv";
 const MANIFEST: &str = "results/race/manifest.toml";
 const ASIDE: &str = "results/race/set-aside-1";
 
+/// A lab with the finished [`RACE`] as a clone would have it.
 fn cloned() -> Lab {
     let lab = finished();
     as_cloned(&lab);
@@ -17,7 +18,7 @@ fn assert_nothing_is_set_aside(lab: &Lab, run: &Outcome) {
     assert!(!lab.path(ASIDE).exists() && !run.stderr.contains("set aside"), "{}", run.stderr);
 }
 
-/// Makes the tables look like those of a release before a correction to one of its `revisions`.
+/// Makes the tables look like those of a release before a correction that raised this `revision`.
 pub(super) fn supersede(lab: &Lab, revision: &str) {
     let mut manifest: toml::Table = lab.read(MANIFEST).parse().unwrap();
     manifest["revisions"][revision] = 0.into();

@@ -33,7 +33,7 @@ fn shards_from_several_machines_are_gathered_into_the_first() {
     let provenance = provenance(&lab, "results/race");
     let shards =
         provenance["run"].as_array().unwrap().iter().map(|run| run["shard"].as_str().unwrap());
-    assert_eq!(Vec::from_iter(shards), ["0/4", "1/4", "2/4", "3/4"]);
+    assert_eq!(shards.collect::<Vec<_>>(), ["0/4", "1/4", "2/4", "3/4"]);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use crate::lab::source;
 const SHAPE: &str = "#####\n#####\n####.\n#####\n";
 const FONT: &str = "fonts/cmunrm.ttf";
 
-/// An experiment with a file of each sort, whose paths all begin with `folder`.
+/// An experiment with a shape, a font and an overlay, whose paths all begin with `folder`.
 fn with_files(folder: &str) -> String {
     format!(
         "kind = 'walks'\nboards = [5, 6, '{folder}shape.txt']\nper_start = ['{folder}shape.txt']\n\
@@ -16,6 +16,7 @@ fn with_files(folder: &str) -> String {
     )
 }
 
+/// A lab with the experiment of [`with_files`], its files, and a paper that reads it.
 fn lab_with_files() -> Lab {
     let lab = lab_with(&with_files("in/"));
     lab.write("in/shape.txt", SHAPE);
@@ -32,9 +33,9 @@ fn lab_with_files() -> Lab {
 fn status_exits_3_for_as_long_as_any_input_or_table_is_edited() {
     let lab = lab_with_files();
     lab.run("run paper.toml").exits(0);
-    let copy = lab.read("results/race/manifest.toml");
-    let copy =
-        format!("results/race/{}", copy.split('"').find(|it| it.starts_with("board-")).unwrap());
+    let manifest = lab.read("results/race/manifest.toml");
+    let copy_name = manifest.split('"').find(|word| word.starts_with("board-")).unwrap();
+    let copy = format!("results/race/{copy_name}");
     let edited =
         |name: &str, old: &str, new: &str| lab.read(name).replacen(old, new, 1).into_bytes();
     let edits = [
@@ -169,8 +170,13 @@ fn a_copied_project_reads_its_own_file_from_any_working_directory() {
         }
         shell(&lab, "mkdir copy && cp -R experiments results copy").exits(0);
         lab.write("experiments/race.toml", titled("Original"));
+        if launch == "none" {
+            lab.run("status copy/results/race").exits(0).prints("--from FILE");
+            lab.run("plot copy/results/race --from copy/experiments/race.toml").exits(0);
+        }
         lab.run("status copy/results/race").exits(0);
         lab.write("copy/experiments/race.toml", titled("Copy"));
+        lab.run("status copy/results/race").exits(3).prints("titles or blocks");
         lab.run("plot copy/results/race").exits(0);
         assert!(lab.read("copy/results/race/experiment.toml").contains("Copy"), "{launch}");
     }

@@ -4,8 +4,7 @@ use super::*;
 
 #[test]
 fn a_signal_stops_a_run_in_the_middle_of_a_huge_board_and_keeps_the_rest() {
-    use signal_hook::consts::{SIGALRM, SIGHUP, SIGINT, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU};
-    for signal in [SIGINT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2, SIGXCPU, SIGALRM] {
+    for signal in STOPPING_SIGNALS {
         let lab = lab_with(ENDLESS);
         let run = Background::endless(&lab, "run race.toml");
         run.signal(&signal.to_string()).exits(128 + signal).says("run the same command again");
@@ -31,7 +30,7 @@ fn a_running_folder_shows_its_status_and_partial_figures_and_refuses_other_write
     lab.run("status results/race").exits(3).prints("state: running").prints("time left: about");
     lab.run("plot results/race").exits(0).says("marked as partial");
     let rates = lab.rows("results/race/partial/rates.csv");
-    assert_eq!(Vec::from_iter(rates.iter().map(|row| &row["board"])), ["5x5", "6x6"]);
+    assert_eq!(rates.iter().map(|row| &row["board"]).collect::<Vec<_>>(), ["5x5", "6x6"]);
     assert!(lab.read("results/race/partial/rate.svg").to_lowercase().contains("partial"));
     assert!(!lab.path("results/race/rates.csv").exists());
     for line in

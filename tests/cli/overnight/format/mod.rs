@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use super::*;
 use crate::lab::{rows, source};
 
-/// Each holds a `finished` folder, and a `half-finished` one in which shard 0/2 has run.
+/// The names of the stored experiments. Each has a `finished` folder, and a `half-finished` one in which shard 0/2 has run.
 fn experiments() -> Vec<String> {
     let entries = fs::read_dir(source("tests/data/format-1")).unwrap().map(Result::unwrap);
     let folders = entries.filter(|entry| entry.path().is_dir());
@@ -31,7 +31,7 @@ fn stored(experiment: &str, file: &str) -> String {
 /// The one experiment whose starts are sampled.
 const SAMPLED: &str = "walks";
 
-/// Those with an interval that has been corrected since: of sampled starts, of a few events, or of a
+/// The experiments with an interval that has been corrected since: of sampled starts, of a few events, or of a
 /// board without a tour.
 const CORRECTED: [&str; 4] = [SAMPLED, "published", "rescues", "wrapped"];
 
@@ -42,7 +42,7 @@ fn is_corrected(experiment: &str, column: &str) -> bool {
         || experiment == SAMPLED && column == "effective_walks"
 }
 
-/// Later releases may add columns, and must keep these.
+/// Asserts that the tables have every stored cell that is not corrected. They may have more columns.
 fn assert_cells_are_those_stored(lab: &Lab, experiment: &str) {
     let manifest: toml::Table = stored(experiment, "manifest.toml").parse().unwrap();
     for table in manifest["table"].as_array().unwrap() {
@@ -66,7 +66,7 @@ fn every_kind_of_the_first_release_has_a_stored_folder() {
     };
     let kinds: BTreeSet<String> = experiments().iter().map(kind).collect();
     assert_eq!(
-        Vec::from_iter(kinds).join(" "),
+        kinds.into_iter().collect::<Vec<_>>().join(" "),
         "count diagonal distances exact king kinggraphs orders tours walks"
     );
 }

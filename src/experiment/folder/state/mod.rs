@@ -1,0 +1,12 @@
+//! How a finished folder stands: what has been edited, what is out of date, and what has failed.
+//! Nothing here computes a unit or writes in the folder.
+
+mod edits;
+mod failures;
+mod open_table;
+mod staleness;
+
+pub(crate) use edits::ExperimentEdit;
+pub(crate) use failures::RecordedFailures;
+pub(crate) use open_table::open_table;
+pub(crate) use staleness::Staleness;

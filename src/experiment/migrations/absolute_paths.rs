@@ -1,0 +1,39 @@
+//! The absolute paths that the first two releases stored. The next `run` or `plot` removes those
+//! in a folder's experiment.
+
+use std::path::{Path, PathBuf};
+
+use crate::experiment::folder::checksum;
+use crate::experiment::{ResultFolder, Source};
+
+/// Whether the folder's stored experiment holds absolute paths.
+pub(crate) fn holds_absolute_paths(folder: &ResultFolder) -> bool {
+    stored_with_absolute_paths(folder).is_some()
+}
+
+fn stored_with_absolute_paths(folder: &ResultFolder) -> Option<Source> {
+    let stored = folder.stored().ok()?;
+    let has_any = !stored.without_absolute_paths().originals.is_empty();
+    has_any.then_some(stored)
+}
+
+/// The checksum under which a paper lists the experiment of the `source` folder, given the
+/// `current` one. A paper that is as old as the folder took it with the absolute paths in place.
+pub(crate) fn checksum_as_papers_list_it(source: &ResultFolder, current: String) -> String {
+    if let Some(stored) = stored_with_absolute_paths(source)
+        && current == checksum::of_bytes(stored.without_absolute_paths().keys.to_toml())
+    {
+        return checksum::of_bytes(stored.keys.to_toml());
+    }
+    current
+}
+
+/// The file of this `project` that a launch means by an `absolute` path.
+///
+/// In a copy of a project, that path leads to the original's file. The longest end of the path that
+/// the copy has is the copy's own file.
+pub(crate) fn find_launched_file(absolute: &Path, project: &Path) -> Option<PathBuf> {
+    let parts: Vec<_> = absolute.components().collect();
+    let ends = (1..parts.len()).map(|first| parts[first..].iter().collect::<PathBuf>());
+    ends.map(|end| project.join(end)).find(|file| file.is_file())
+}

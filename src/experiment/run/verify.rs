@@ -1,0 +1,269 @@
+//! Checking a folder: its checksums, its tables against its journal, and a sample computed again.
+
+use std::path::Path;
+
+use knightlab_base::scratch::Scratch;
+use knightlab_base::table::{self, Agreement, Tables};
+use knightlab_base::{Result, text};
+use knightlab_runner::Observer;
+
+use super::recompute::{Recomputation, Recomputed};
+use crate::experiment::folder::checksum;
+use crate::experiment::folder::manifest::{MOST_RECORDED_FAILURES, TableChecksum};
+use crate::experiment::paper::Paper;
+use crate::experiment::{Experiment, ExperimentEdit, RecordedFailures, ResultFolder};
+use crate::kind::Machine;
+
+/// What verifying found.
+#[derive(Debug, Default)]
+pub(crate) struct Verification {
+    /// What was checked and holds.
+    pub confirmed: Vec<String>,
+    pub faults: Vec<String>,
+    /// What the user should know, although no table is wrong.
+    pub notices: Vec<String>,
+    /// Why the check is weaker than it should be.
+    pub incomplete: Option<String>,
+}
+
+/// The tables that were made again, to compare the folder's with.
+struct RebuiltTables<'a> {
+    folder: &'a Path,
+    files: Vec<String>,
+    /// Whether they have every row, and not only those of a sample.
+    are_whole: bool,
+}
+
+/// Recomputes about `seconds` of one thread's work. It writes nothing in the folder.
+pub(crate) fn verify(
+    folder: &ResultFolder,
+    seconds: f64,
+    machine: Machine,
+    observer: &dyn Observer,
+) -> Result<Verification> {
+    let experiment = Experiment::new(folder.source()?, &[], machine)?;
+    let Some(paper) = &experiment.paper else {
+        return verify_computed(&experiment, folder, seconds, machine, observer);
+    };
+    let mut verification = Verification::default();
+    let sources: Vec<_> = paper.computed_sources(folder).collect();
+    let seconds_each = seconds / sources.len() as f64;
+    for source in &sources {
+        let of_source = verify(&source.folder, seconds_each, machine, observer)?;
+        verification.add_source(source.name(), of_source);
+    }
+    verification.check_paper(paper, &experiment, folder)?;
+    Ok(verification)
+}
+
+/// Verifies an experiment that has units of its own.
+fn verify_computed(
+    experiment: &Experiment,
+    folder: &ResultFolder,
+    seconds: f64,
+    machine: Machine,
+    observer: &dyn Observer,
+) -> Result<Verification> {
+    let mut verification = Verification::default();
+    let stored = folder.results(experiment)?;
+    let survey = experiment.survey(None, &stored)?;
+    // A record that is being written looks torn.
+    if !folder.is_running() {
+        for path in stored.damaged() {
+            verification.faults.push(format!("{} has a torn or corrupt record", path.display()));
+        }
+    }
+
+    let scratch = Scratch::new()?;
+    let is_journalled = survey.units_left == 0 || folder.is_unfinished();
+    let resources = machine.resources;
+    let request = Recomputation { experiment, stored: &stored, is_journalled, seconds, resources };
+    let sample = request.run(scratch.path(), observer)?;
+    verification.add_sample(&sample);
+    if folder.is_unfinished() {
+        verification.incomplete =
+            Some("the run is unfinished, so only its journal was checked".into());
+        return Ok(verification);
+    }
+
+    let edit = folder.experiment_edit()?;
+    if let ExperimentEdit::Work(reason) = &edit {
+        verification.faults.push(folder.out_of_date(reason).to_string());
+    }
+    verification.notices = folder.edited_figures()?;
+
+    let results = if is_journalled { &stored } else { &sample.results };
+    let tabulated = experiment.tabulate(folder, results, Tables::new(scratch.path()))?;
+    let are_whole = is_journalled || sample.survey.units_left == 0;
+    let rebuilt = RebuiltTables { folder: scratch.path(), files: tabulated.files, are_whole };
+    let rows_compared = verification.check_tables(folder, &rebuilt, &edit)?;
+
+    if folder.require_tables().is_ok() {
+        verification.add_failures(folder.failures(experiment)?);
+    }
+    if are_whole {
+        verification.add_failed_checks(tabulated.findings.failures);
+    }
+    if sample.units == 0 && survey.units > 0 || rows_compared == 0 && !are_whole {
+        verification.incomplete = Some(format!(
+            "no result could be recomputed in {}; allow more with --time, or use --all",
+            text::duration(seconds)
+        ));
+    }
+    Ok(verification)
+}
+
+impl Verification {
+    fn add_sample(&mut self, sample: &Recomputed) {
+        for key in &sample.differing {
+            self.faults.push(format!("`{key}` came out differently from the journal's record"));
+        }
+        let count = text::grouped(sample.units);
+        let units = text::counted(sample.survey.units, "unit");
+        let scope = match sample.survey.open_round {
+            Some(_) => sample.survey.scope(),
+            None => "work".into(),
+        };
+        self.confirmed.push(format!("recomputed {count} of {units} of {scope}"));
+    }
+
+    fn add_failures(&mut self, failures: RecordedFailures) {
+        self.faults.extend(failures.messages);
+        if let Some(error) = failures.unmade {
+            self.faults.push(error.to_string());
+        }
+    }
+
+    /// Adds the kind's own checks that fail on the rebuilt tables, unless the manifest told of them.
+    fn add_failed_checks(&mut self, checks: Vec<String>) {
+        for check in checks.into_iter().take(MOST_RECORDED_FAILURES) {
+            if !self.faults.contains(&check) {
+                self.faults.push(check);
+            }
+        }
+    }
+
+    /// Adds what was found in the paper's source with this `name`.
+    fn add_source(&mut self, name: &str, source: Verification) {
+        let named = |line: String| format!("{name}: {line}");
+        self.confirmed.extend(source.confirmed.into_iter().map(named));
+        self.faults.extend(source.faults.into_iter().map(named));
+        self.notices.extend(source.notices);
+        if self.incomplete.is_none() {
+            self.incomplete = source.incomplete.map(named);
+        }
+    }
+
+    /// Checks that a paper was made from its sources as they are.
+    fn check_paper(
+        &mut self,
+        paper: &Paper,
+        experiment: &Experiment,
+        folder: &ResultFolder,
+    ) -> Result<()> {
+        if folder.is_unfinished() {
+            self.incomplete.get_or_insert("the paper is unfinished".into());
+            return Ok(());
+        }
+        if let ExperimentEdit::Work(reason) = folder.experiment_edit()? {
+            self.faults.push(folder.out_of_date(&reason).to_string());
+        }
+        if let Some(fault) = folder.require_tables().err().or(paper.staleness(folder)?) {
+            self.faults.push(fault.to_string());
+        } else {
+            // The failures of the computed sources came with their verification.
+            for inner in paper.inner_papers(folder) {
+                self.add_failures(inner.folder.failures(inner.experiment)?);
+            }
+            self.add_failures(folder.failures(experiment)?);
+        }
+        self.faults.extend(folder.edited_tables()?);
+        self.notices.extend(folder.edited_figures()?);
+        Ok(())
+    }
+
+    /// Checks the folder's tables against the `rebuilt` ones, and says if a correction explains a
+    /// difference. Gives the number of rows compared.
+    fn check_tables(
+        &mut self,
+        folder: &ResultFolder,
+        rebuilt: &RebuiltTables<'_>,
+        edit: &ExperimentEdit,
+    ) -> Result<u64> {
+        let manifest = folder.manifest()?;
+        for file in &rebuilt.files {
+            if !manifest.has_table(file) {
+                self.faults.push(format!("{file} is missing from the manifest"));
+            }
+        }
+        let faults_before = self.faults.len();
+        let mut rows = 0;
+        for table in &manifest.tables {
+            rows += self.check_table(folder, table, rebuilt)?;
+        }
+        let has_wrong_table = self.faults.len() > faults_before;
+
+        if let Some(correction) = folder.correction()? {
+            if rebuilt.are_whole || has_wrong_table {
+                self.notices.push(correction.advice.to_string());
+            } else {
+                self.incomplete = Some(correction.advice.to_string());
+            }
+        } else if has_wrong_table && *edit == ExperimentEdit::None && folder.has_intact_tables()? {
+            self.notices.push(format!(
+                "no table has been edited, so this release probably corrects the one that wrote them; \
+                 to bring them up to date: knightlab run {}",
+                folder.argument()
+            ));
+        }
+        Ok(rows)
+    }
+
+    /// Checks one table against its checksum and its rebuilt rows. Gives the number of rows compared.
+    fn check_table(
+        &mut self,
+        folder: &ResultFolder,
+        listed: &TableChecksum,
+        rebuilt: &RebuiltTables<'_>,
+    ) -> Result<u64> {
+        let path = folder.path().join(&listed.file);
+        let shown = path.display();
+        if !path.exists() {
+            self.faults.push(format!("{shown} is missing"));
+            return Ok(0);
+        }
+        let is_intact = checksum::holds(&path, &listed.sha256)?;
+        let is_rebuilt = rebuilt.files.contains(&listed.file);
+        let agreement = if is_rebuilt {
+            table::compare(&rebuilt.folder.join(&listed.file), &path, rebuilt.are_whole, is_intact)
+        } else {
+            Ok(Agreement::Agrees(0))
+        };
+        let rows = match agreement {
+            Ok(Agreement::Agrees(rows)) => rows,
+            Ok(Agreement::Differs(fault)) => {
+                self.faults.push(fault);
+                return Ok(0);
+            }
+            Err(unreadable) => {
+                self.faults.push(unreadable.to_string());
+                return Ok(0);
+            }
+        };
+
+        let counted = text::counted(rows, "row");
+        if is_intact {
+            self.confirmed.push(format!("{shown}: the checksum holds; {counted} compared"));
+        } else if is_rebuilt && rebuilt.are_whole {
+            self.confirmed.push(format!(
+                "{shown}: another program has saved it, but every cell of its {counted} is right"
+            ));
+        } else {
+            self.faults.push(format!(
+                "{shown} does not match its checksum: it was edited, or saved by another program; \
+                 --all compares every cell"
+            ));
+        }
+        Ok(rows)
+    }
+}

@@ -1,0 +1,81 @@
+//! Every command gives the same answer to whether two experiments are the same.
+
+use super::*;
+use crate::lab::{number, source};
+
+#[test]
+fn reordering_keys_is_no_edit_and_hides_no_later_one() {
+    let lab = finished();
+    let reordered = format!("trials = 4\n{}", RACE.replace("trials = 4\n", ""));
+    lab.write("race.toml", &reordered);
+    lab.run("status results/race").exits(0);
+    lab.run("plot results/race").exits(0);
+    lab.write("race.toml", reordered.replace("trials = 4", "trials = 5"));
+    lab.run("status results/race").exits(3).prints("asks for other tables, by its `trials`");
+}
+
+#[test]
+fn a_merge_names_the_key_or_the_input_that_differs() {
+    let lab = lab_with("kind = 'walks'\nboards = 'ring.edges'");
+    lab.write("ring.edges", "a b\nb c\nc d\nd a\n");
+    lab.run("run race.toml --prepare").exits(0);
+    lab.run("run race.toml --prepare --name seeded --set seed=2").exits(0);
+    lab.run("merge results/race results/seeded").exits(2).says("they differ in `seed`");
+
+    lab.write("ring.edges", "a b\nb c\nc d\nd a\na c\n");
+    lab.run("run race.toml --prepare --name edited").exits(0);
+    lab.run("merge results/race results/edited").exits(2).says("they differ in input `ring.edges`");
+}
+
+#[test]
+fn a_job_runs_only_the_work_that_it_was_submitted_for() {
+    let lab = lab_with("kind = 'diagonal'\nboards = 4");
+    // The second release named the work by the checksum of its keys, in their written order.
+    let digest = &sha256("kind = \"diagonal\"\nboards = 4\n")[..16];
+    lab.run(&format!("run race.toml --submitted {digest} --set title=Same")).exits(0);
+    lab.run(&format!("run race.toml --submitted {digest} --set boards=5"))
+        .exits(2)
+        .says("another experiment since this job was submitted");
+}
+
+#[test]
+fn plot_takes_blocks_from_a_named_file_only_if_it_asks_for_the_same_tables() {
+    let lab = finished();
+    as_cloned(&lab);
+    let before = reproducible(&lab, "results/race");
+    let value = "value = { name = 'n', value = 'sum(walks)' }";
+    lab.write("elsewhere/other.toml", format!("{RACE}seed = 2\n{value}"));
+    lab.run("plot results/race --from elsewhere/other.toml").exits(2).says("differ in `seed`");
+    assert!(reproducible(&lab, "results/race") == before);
+
+    lab.write("elsewhere/same.toml", format!("{RACE}{value}"));
+    lab.run("plot results/race --from elsewhere/same.toml").exits(0);
+    // Two heuristics make four trials from each of 255 squares.
+    assert_eq!(number(&lab.rows("results/race/values.csv")[0], "value"), 2040.0);
+    assert!(!lab.path(JOURNAL).exists());
+    lab.write("elsewhere/same.toml", format!("{RACE}seed = 2\n{value}"));
+    lab.run("status results/race").exits(3).prints("elsewhere/same.toml asks for other tables");
+}
+
+#[test]
+fn a_paper_takes_no_value_from_before_an_edit_to_the_copy_in_a_sources_folder() {
+    let lab = lab_with(&format!("{RACE}value = {{ name = 'n', value = 'sum(walks)' }}"));
+    let value = "value = { name = 'n', table = 'values', value = 'sum(value)' }";
+    lab.write("paper.toml", format!("kind = 'paper'\nfrom = 'race.toml'\n{value}"));
+    lab.run("run paper.toml").exits(0);
+    let stored = "results/race/experiment.toml";
+    lab.write(stored, lab.read(stored).replace("sum(walks)", "sum(starts)"));
+    lab.run("run results/paper").exits(0);
+    // Two heuristics start from each of 255 squares.
+    assert_eq!(number(&lab.rows("results/paper/values.csv")[0], "value"), 510.0);
+}
+
+#[test]
+fn a_paper_reads_a_stored_list_of_edges_that_a_new_run_would_refuse() {
+    let lab = Lab::new();
+    copy_folder(&source("tests/data/wrong-verdicts/mixed"), &lab.path("results/mixed"));
+    let value = "value = { name = 'n', value = 'sum(open_undirected)' }";
+    lab.write("paper.toml", format!("kind = 'paper'\nfrom = 'results/mixed'\n{value}"));
+    lab.run("run paper.toml --no-figures").exits(0);
+    assert_eq!(number(&lab.rows("results/paper/values.csv")[0], "value"), 6.0);
+}
