@@ -15,6 +15,19 @@ fn reordering_keys_is_no_edit_and_hides_no_later_one() {
 }
 
 #[test]
+fn a_figure_that_reads_a_new_file_hides_no_later_edit() {
+    let lab = lab_with("kind = 'tours'\nboards = 5\n");
+    lab.run("run race.toml").exits(0);
+    lab.write("shape.txt", "###\n###\n###\n###\n");
+    let figure = "figure = { name = 'shape', type = 'degrees', board = 'shape.txt' }";
+    lab.write("race.toml", format!("kind = 'tours'\nboards = 5\n{figure}"));
+    lab.run("plot results/race").exits(0);
+    lab.run("status results/race").exits(0);
+    lab.write("race.toml", format!("kind = 'tours'\nboards = 6\n{figure}"));
+    lab.run("status results/race").exits(3).prints("asks for other tables, by its `boards`");
+}
+
+#[test]
 fn a_merge_names_the_key_or_the_input_that_differs() {
     let lab = lab_with("kind = 'walks'\nboards = 'ring.edges'");
     lab.write("ring.edges", "a b\nb c\nc d\nd a\n");

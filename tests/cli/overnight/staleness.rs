@@ -4,7 +4,7 @@ use super::*;
 use crate::lab::source;
 
 const SHAPE: &str = "#####\n#####\n####.\n#####\n";
-const FONT: &str = "fonts/cmunrm.ttf";
+const FONT: &str = "crates/report/fonts/cmunrm.ttf";
 
 /// An experiment with a shape, a font and an overlay, whose paths all begin with `folder`.
 fn with_files(folder: &str) -> String {
