@@ -1,7 +1,7 @@
 //! Research experiments on chessboard graphs.
 //!
-//! Most work is done with the `knightlab` program and its experiment files. The library offers
-//! its experiments, its walks and its distances to Rust programs.
+//! Most work is done with the `knightlab` program and its experiment files. This library offers
+//! the same graphs, tours, walks and experiments to Rust programs.
 //!
 //! ```
 //! use knightlab::{Board, Square, Sweep};
@@ -13,11 +13,14 @@
 //! # Ok::<(), knightlab::Error>(())
 //! ```
 //!
-//! - [`Run`] runs an experiment file, and [`Table`] reads its results.
-//! - [`Sweep`] tallies many walks of a [`Heuristic`], and [`Heuristic::walk`] replays one.
-//! - [`register_criterion`] adds a criterion of your own to every rule, and [`cli::main`] is then
-//!   the whole program with that criterion in it.
+//! - A [`Graph`] is a [`Piece`] on a [`Board`], or any vertices and edges.
+//! - [`TourSearch`] finds a tour, [`Tour::check`] checks one, and [`count_tours`] counts them all.
+//! - [`Sweep`] tallies many walks of a [`Heuristic`], and [`Sweep::walk`] replays one.
 //! - [`knight_distance`] and [`corner_distance`] count the fewest moves.
+//! - [`Run`] runs an experiment file, and [`Table`] reads its results.
+//! - [`Stop`] cancels any long call, and [`Error::kind`] tells one sort of error from another.
+//! - [`register_criterion`] and [`register_heuristic`] add a criterion or a [`Strategy`] of your
+//!   own, and [`cli::main`] is then the whole program with those in it.
 
 #![warn(missing_docs)]
 
@@ -30,6 +33,7 @@ mod kind;
 mod library;
 
 pub use experiment::Summary;
+pub use kind::count::{TourCount, count_tours};
 pub use knightlab_graphs::{
     Attempt, Board, Candidate, CustomCriterion, Domain, Error, ErrorKind, Goal, Graph, Heuristic,
     Kernel, MakePath, Piece, Rescue, RescueMethod, Result, Square, Stop, Strategy, Sweep, Tally,

@@ -121,7 +121,7 @@ fn show_degrees(args: &TourArgs, graph: &Graph) -> Result<Status> {
 /// Prints, and perhaps draws, the tour or the failed walk, and says what came of the request.
 fn show_product(args: &TourArgs, spec: &TourSpec, product: &Product) -> Result<Status> {
     let mut printed = Ok(());
-    if product.path.len() > 0 {
+    if !product.path.is_empty() {
         if let Some(file) = &args.figure {
             draw::path_diagram(&product.path, None).save(file)?;
         }

@@ -16,6 +16,8 @@ macro_rules! named_enum {
             $($(#[$variant_attribute])* $Variant,)+
         }
 
+        // Some of these enums are part of the library, which does not promise their lists.
+        #[doc(hidden)]
         impl $Enum {
             /// Every variant, in the order of declaration.
             pub const ALL: [Self; [$($name),+].len()] = [$(Self::$Variant),+];

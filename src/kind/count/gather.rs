@@ -9,9 +9,18 @@ use num_bigint::BigUint;
 use super::plan::{BoardWork, ByStart, CountPlan};
 use super::units;
 
-/// The number of closed tours of a graph, or of open ones.
+/// The number of closed tours of a graph, or of open ones. It is exact at any size.
+///
+/// ```
+/// use knightlab::{Goal, Graph, Stop, count_tours};
+///
+/// let count = count_tours(&Graph::open("6x6")?, Goal::Closed, &Stop::default())?;
+/// assert_eq!(count.undirected.to_string(), "9862");
+/// assert_eq!(count.directed.to_string(), "19724");
+/// # Ok::<(), knightlab::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct TourCount {
+pub struct TourCount {
     /// A tour and its reverse count as one.
     pub undirected: BigUint,
     /// A tour and its reverse count as two, unless it has no move.

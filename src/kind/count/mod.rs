@@ -9,14 +9,16 @@ mod single;
 mod tables;
 mod units;
 
-pub(crate) use gather::{BoardCounts, TourCount};
+pub(crate) use gather::BoardCounts;
+pub use gather::TourCount;
 use knightlab_base::Result;
 use knightlab_base::keys::{Keys, Node};
 use knightlab_graphs::board::{Goal, Graph};
 use knightlab_graphs::count::CountMethod;
 use plan::CountPlan;
 pub(crate) use plan::Question;
-pub(crate) use single::{SingleCount, count_tours};
+pub(crate) use single::SingleCount;
+pub use single::count_tours;
 
 use super::{Context, Kind, Plan};
 use crate::kind::keys::{self, Subset};

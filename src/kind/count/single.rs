@@ -11,8 +11,13 @@ use super::{BoardCounts, CountPlan, KIND, Question, TourCount};
 use crate::kind::Plan;
 
 /// Counts the closed or the open tours of `graph`, as `knightlab count` does with `--closed` or
-/// `--open`. It uses every core and the free memory, prints nothing and leaves no file.
-pub(crate) fn count_tours(graph: &Graph, goal: Goal, stop: &Stop) -> Result<TourCount> {
+/// `--open`. It uses every core and the free memory, prints nothing and leaves no file. [`TourCount`] has
+/// an example.
+///
+/// # Errors
+/// One of the kind [`Limit`](crate::ErrorKind::Limit) if the graph is too large to count, and one of
+/// the kind [`Stopped`](crate::ErrorKind::Stopped) if `stop` cancels it.
+pub fn count_tours(graph: &Graph, goal: Goal, stop: &Stop) -> Result<TourCount> {
     let question = Question {
         closed: goal == Goal::Closed,
         open: goal == Goal::Open,

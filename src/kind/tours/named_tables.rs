@@ -81,7 +81,7 @@ fn tour_row(named: &NamedTour, product: &Product) -> TourRow {
         squares_visited: path.len(),
         closed: goal_met.map(|goal| goal == Goal::Closed),
         symmetry: symmetry.map(|symmetry| symmetry.to_string()),
-        warnsdorff_breaks: (path.len() > 0).then(|| tour::warnsdorff_breaks(path)),
+        warnsdorff_breaks: (!path.is_empty()).then(|| tour::warnsdorff_breaks(path)),
         summary: named.spec.summary(product),
     }
 }

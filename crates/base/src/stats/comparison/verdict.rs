@@ -9,7 +9,8 @@ pub const LEAST_P_VALUE: f64 = 1e-12;
 named_enum! {
     /// How a rate stands against the baseline's.
     pub enum Verdict {
-        /// It is the baseline itself.        Baseline = "baseline",
+        /// It is the baseline itself.
+        Baseline = "baseline",
         Better = "better",
         Worse = "worse",
         /// Only an exact difference can show this.
