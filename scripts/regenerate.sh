@@ -17,10 +17,15 @@ for file in experiments/overnight/*.toml; do
     if [[ -d results/$name ]]; then long_results+=("$name"); fi
 done
 
+# Draws a long experiment again in a folder of results, with the blocks that its file has today.
+redraw() {
+    "$knightlab" plot "$1/$2" --from "experiments/overnight/$2.toml"
+}
+
 # The paper is among the quick experiments, and takes its long sources from their tables.
 case ${1:-} in
 "")
-    "$knightlab" plot "${long_results[@]/#/results/}"
+    for name in "${long_results[@]}"; do redraw results "$name"; done
     "$knightlab" run experiments --fresh
     ;;
 --all)
@@ -31,13 +36,11 @@ case ${1:-} in
 --check)
     fresh=$(mktemp -d)
     trap 'rm -rf "$fresh"' EXIT
-    # `plot` looks for an experiment's file beside the folder that holds the results.
     mkdir "$fresh/results"
-    ln -s "$PWD/experiments" "$fresh/experiments"
     for name in "${long_results[@]}"; do
         cp -R "results/$name" "$fresh/results"
         rm -rf "$fresh/results/$name/journal"
-        "$knightlab" plot "$fresh/results/$name"
+        redraw "$fresh/results" "$name"
     done
     "$knightlab" run experiments --out "$fresh/results"
     diff -rq -x journal -x provenance.toml -x report.html -x 'set-aside-*' results "$fresh/results"

@@ -47,7 +47,7 @@ write_walks() {
         boards=$(awk -v side="$side" -v squares="$3" '
             BEGIN { printf "\"%d..%d\"", side, (side ^ 3 + 3 * squares) ^ (1 / 3) }')
     elif [[ $rule == *order:* ]]; then
-        # A rule that never draws walks once from each start, so small boards come in a range.
+        # A rule that makes no random choice walks once from each start, so small boards come in a range.
         starts="{ sample = $walks }"
         if ((side == 8)); then boards='"5..50"'; fi
     else

@@ -61,12 +61,12 @@ impl PieceBoards {
 /// begins with `figure`. The table has the columns `board`, `width`, `height`, `squares` and,
 /// unless there are no `heuristics`, `heuristic`.
 pub(crate) fn by_board(
-    figure_and_table: (&str, &str),
+    figure: &str,
+    table: &str,
     boards: &[BoardLabel],
     heuristics: usize,
     y_label: &str,
 ) -> Vec<(String, Chart)> {
-    let (figure, table) = figure_and_table;
     let series = (heuristics > 0).then_some("heuristic");
     let by_piece = PieceBoards::all(boards);
 

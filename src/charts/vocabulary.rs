@@ -1,7 +1,5 @@
 //! What the report crate, which knows no chess, must be told about knightlab's tables.
 
-use std::path::Path;
-
 use knightlab_report::{MessageExamples, SamplingColumns, Vocabulary};
 
 pub(crate) const VOCABULARY: Vocabulary = Vocabulary {
@@ -18,7 +16,7 @@ pub(crate) const VOCABULARY: Vocabulary = Vocabulary {
         counts: "successes = \"tours\" and of = \"viable_walks\"",
         across: "columns = [\"board\", \"rate\"] with across = \"heuristic\"",
     },
-    former_spellings,
+    ..Vocabulary::PLAIN
 };
 
 const ADD_COMPARE: &str = "add [compare] to the walks experiment";
@@ -41,12 +39,6 @@ const SAMPLING: SamplingColumns = SamplingColumns {
     trials: "viable_walks",
     effective_trials: "effective_walks",
 };
-
-/// The first two releases named the copy of a user's file after its absolute path, if the user
-/// wrote that.
-fn former_spellings(original: &Path) -> Vec<String> {
-    vec![original.to_string_lossy().into_owned()]
-}
 
 /// Tables, and those of their columns that can be added up over rows: counts, times, and truth
 /// values, whose sum counts rows.

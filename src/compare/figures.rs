@@ -76,7 +76,7 @@ impl GapMeasure {
         if boards.len() > 1 {
             let name = format!("{BY_BOARD}{}", self.suffix);
             let heuristics = folder.distinct(OVERALL, ["heuristic"])?.len();
-            charts.extend(by_board((&name, BY_BOARD), &boards, heuristics.max(2), &self.label));
+            charts.extend(by_board(&name, BY_BOARD, &boards, heuristics.max(2), &self.label));
         }
         Ok(charts.into_iter().map(|(name, chart)| (name, self.drawn_on(chart))).collect())
     }

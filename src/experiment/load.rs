@@ -6,7 +6,7 @@ use knightlab_base::keys::{Keys, Node};
 use knightlab_base::table::{Schema, Tables};
 use knightlab_base::{Error, Result};
 use knightlab_graphs::format::board::BoardFiles;
-use knightlab_report::{Catalog, Report};
+use knightlab_report::{Catalog, Report, Vocabulary};
 use knightlab_runner::{Agenda, Results, Shard, Survey};
 
 use super::identity::Identity;
@@ -211,10 +211,11 @@ fn read_compare(node: &Node, kind: &Kind, plan: &dyn Plan) -> Result<Choice> {
 
 /// A catalog of what blocks may name. It has the plan's heuristics and parameters, and no table yet.
 fn new_catalog(plan: &dyn Plan, seed: u64) -> Catalog {
+    static VOCABULARY: Vocabulary =
+        Vocabulary { former_spellings: migrations::former_spellings, ..crate::charts::VOCABULARY };
     let heuristics =
         plan.heuristics().iter().map(|named| (named.name.clone(), named.is_named_as_usual()));
-    let mut catalog =
-        Catalog::new(&crate::charts::VOCABULARY, plan.parameters(), heuristics.collect());
+    let mut catalog = Catalog::new(&VOCABULARY, plan.parameters(), heuristics.collect());
     catalog.seed = seed;
     catalog
 }

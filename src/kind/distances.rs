@@ -80,13 +80,8 @@ fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
     let pieces = keys::pieces(keys)?;
     let maps = match keys.get("maps") {
         Some(node) => {
-            let maps = keys::some_graphs(
-                node,
-                MAX_MAPS,
-                (&pieces, &graphs),
-                context.files,
-                check_mappable,
-            )?;
+            let maps =
+                keys::some_graphs(node, MAX_MAPS, &pieces, &graphs, context.files, check_mappable)?;
             node.locate(require_named_maps_among(&maps, &graphs))?;
             maps
         }

@@ -73,6 +73,19 @@ fn every_link_leads_to_a_file() {
 }
 
 #[test]
+fn every_file_that_the_architecture_names_exists() {
+    let page = fs::read_to_string(source("docs/architecture.md")).unwrap();
+    let quoted = page.split('`').skip(1).step_by(2);
+    let paths: Vec<&str> =
+        quoted.filter(|text| text.contains('/') && !text.contains(' ')).collect();
+    assert!(paths.len() > 20, "only {} paths were found", paths.len());
+    for path in paths.into_iter().filter(|path| !path.starts_with("results/")) {
+        let roots = [".", "src", "crates/graphs/src"];
+        assert!(roots.iter().any(|root| source(root).join(path).exists()), "{path}");
+    }
+}
+
+#[test]
 fn every_starter_and_built_in_experiment_is_valid() {
     let lab = Lab::new();
     let listing = lab.run("list").exits(0).stdout;

@@ -1,4 +1,37 @@
-//! Chessboard graphs.
+//! Chessboard graphs: boards, pieces and graphs, with their walks, tours, counts and distances.
+//!
+//! The crate knows nothing of experiments, journals or figures, and prints nothing. The `knightlab`
+//! crate exports the part of it that is promised to stay; the rest may change in any release.
+//!
+//! # Layers
+//!
+//! A module imports only from the rows below its own.
+//!
+//! | module | job |
+//! | --- | --- |
+//! | [`format`](mod@format) | Reads and writes the files of shapes, graphs and tours. |
+//! | [`tour`] | Finds one tour, checks it, and measures it. |
+//! | [`count`] | Counts all tours exactly. |
+//! | [`distance`] | Finds shortest routes and diameters. |
+//! | [`king`] | Builds and draws king's graphs, and counts their crossings. |
+//! | [`walk`] | Follows heuristics such as Warnsdorff's rule, and tallies their walks. |
+//! | `cycle` | Searches any graph for a cycle through every vertex. |
+//! | [`board`] | Boards, pieces and graphs, and the theorems that rule tours out. |
+//!
+//! # Example
+//!
+//! From which squares of 5x5 does Warnsdorff's rule find a tour? A tour can begin only on the 13
+//! squares that have the colour of the corners.
+//!
+//! ```
+//! use knightlab_graphs::{Graph, Square, Sweep};
+//!
+//! let graph = Graph::open("5x5")?;
+//! let starts: Vec<Square> = graph.squares().collect();
+//! let tallies = Sweep::on_graph(&graph, "warnsdorff".parse()?).trials(100).run(&starts)?;
+//! assert_eq!(tallies.iter().filter(|tally| tally.tours > 0).count(), 13);
+//! # Ok::<(), knightlab_graphs::Error>(())
+//! ```
 
 pub mod board;
 pub mod count;

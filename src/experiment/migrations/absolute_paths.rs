@@ -37,3 +37,9 @@ pub(crate) fn find_launched_file(absolute: &Path, project: &Path) -> Option<Path
     let ends = (1..parts.len()).map(|first| parts[first..].iter().collect::<PathBuf>());
     ends.map(|end| project.join(end)).find(|file| file.is_file())
 }
+
+/// What else a folder's copy of a font or an overlay may be named after: the absolute path of its
+/// `original`, if the user wrote that.
+pub(crate) fn former_spellings(original: &Path) -> Vec<String> {
+    vec![original.to_string_lossy().into_owned()]
+}

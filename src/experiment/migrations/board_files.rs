@@ -1,7 +1,7 @@
 //! Reading the graphs of a stored experiment as the second release read them.
 //!
 //! That release took a start such as `v1` for the square that those letters spell, even if a vertex
-//! had the name, and it accepted some lists of edges whose layout is in doubt.
+//! had the name.
 
 use knightlab_base::keys::Node;
 use knightlab_base::text;
@@ -25,7 +25,7 @@ pub(crate) fn read_as_stored<'a>(
     // Starts among the overrides have just been typed, so they have today's meaning.
     let prefers_squares =
         is_stored_without_mark(source) && !overrides.iter().any(|option| sets_starts(option));
-    files.with_copies_of(source.copied_inputs()).preferring_squares(prefers_squares)
+    super::accept_stored_edge_lists(files, source).preferring_squares(prefers_squares)
 }
 
 /// The fields to store with each input, so that [`read_as_stored`] reads it as `files` just has.

@@ -8,7 +8,7 @@ use knightlab_graphs::board::Board;
 use knightlab_graphs::format::board::BoardFiles;
 use rustc_hash::FxHashSet;
 
-use crate::experiment::Experiment;
+use crate::experiment::{Experiment, migrations};
 use crate::kind;
 
 /// The cells that the rows of an `experiment` imply.
@@ -41,7 +41,7 @@ fn names_of_graphs(experiment: &Experiment) -> Result<FxHashSet<String>> {
         Some(input) => Ok(input.text.to_string()),
         None => Err(Error::new(format!("{path} is not an input of {}", experiment.name()))),
     };
-    let files = BoardFiles::new(&text_of).with_copies_of(experiment.source.copied_inputs());
+    let files = migrations::accept_stored_edge_lists(BoardFiles::new(&text_of), &experiment.source);
     Ok(kind::names_of_graphs(&experiment.source.keys, &files)?.into_iter().collect())
 }
 

@@ -84,7 +84,7 @@ fn read_subset(
     graphs: &[Graph],
     context: &Context,
 ) -> Result<Subset> {
-    let subset = Subset::read_among(keys, (key, false), graphs, context.files)?;
+    let subset = Subset::read_among(keys, key, graphs, context.files)?.unwrap_or_else(Subset::none);
     if let Some(node) = keys.get(key) {
         for graph in graphs.iter().filter(|graph| subset.includes(graph)) {
             node.locate(question.check(graph))?;

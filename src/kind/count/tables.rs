@@ -228,7 +228,7 @@ fn growth_figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
             vec![(goal.to_string(), by_family(&label))]
         } else {
             let heuristics = 0;
-            by_board((goal.name(), "counts"), &boards, heuristics, &label)
+            by_board(goal.name(), "counts", &boards, heuristics, &label)
         };
         for (name, chart) in charts {
             let chart = chart.filter(format!("{log_column} >= 0"));

@@ -143,7 +143,7 @@ fn chances_by_board(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     let boards = folder.boards("totals")?;
     let heuristics = folder.distinct("totals", ["heuristic"])?;
     let caption = "The exact probability of a tour, averaged over the viable starts.";
-    by_board(("probability", "totals"), &boards, heuristics.len(), CHANCE_LABEL)
+    by_board("probability", "totals", &boards, heuristics.len(), CHANCE_LABEL)
         .into_iter()
         .map(|(name, chart)| share_figure(name, caption, chart, Y::new("viable_p_tour"), folder))
         .collect()

@@ -80,7 +80,8 @@ pub(in crate::kind) fn some_boards(
 fn board_list(items: &[Node], check: impl Fn(Board) -> Result<()>) -> Result<Vec<Board>> {
     let mut list = BoardList::default();
     for item in items {
-        for &board in item.locate(list.add(&item.text()?))?.iter() {
+        let added = item.locate(list.add(&item.text()?))?;
+        for &board in added {
             item.locate(check(board))?;
         }
     }
@@ -135,7 +136,8 @@ pub(in crate::kind) fn one_graph(
 pub(in crate::kind) fn some_graphs(
     node: &Node,
     most: usize,
-    (pieces, known): (&[Piece], &[Graph]),
+    pieces: &[Piece],
+    known: &[Graph],
     files: &BoardFiles<'_>,
     check: impl Fn(&Graph) -> Result<()>,
 ) -> Result<Vec<Graph>> {

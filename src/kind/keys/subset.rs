@@ -48,18 +48,16 @@ impl Subset {
     /// Reads a key as [`Subset::read`] does, but refuses a board that is not among the `graphs`.
     pub fn read_among(
         keys: &Keys,
-        (key, is_all_by_default): (&str, bool),
+        key: &str,
         graphs: &[Graph],
         files: &BoardFiles<'_>,
-    ) -> Result<Subset> {
-        let Some(subset) = Subset::read(keys, key, graphs, files)? else {
-            return Ok(if is_all_by_default { Subset::All } else { Subset::none() });
-        };
+    ) -> Result<Option<Subset>> {
+        let Some(subset) = Subset::read(keys, key, graphs, files)? else { return Ok(None) };
         if let Some(name) = subset.names_outside(graphs).first() {
             let error = keys.require(key, "true")?.error(format!("{name} is not among the boards"));
             return Err(error.fix("add it to `boards`, or remove it here"));
         }
-        Ok(subset)
+        Ok(Some(subset))
     }
 
     pub fn includes(&self, graph: &Graph) -> bool {

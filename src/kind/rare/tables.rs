@@ -143,7 +143,7 @@ fn rates_by_board(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     let heuristics = folder.distinct("rare", ["heuristic"])?;
     let confidence = folder.confidence("rare")?;
     let caption = format!("The chance of success by splitting, with {confidence} intervals.");
-    let figures = by_board(("rate", "rare"), &boards, heuristics.len(), RATE_LABEL)
+    let figures = by_board("rate", "rare", &boards, heuristics.len(), RATE_LABEL)
         .into_iter()
         .map(|(name, chart)| Figure::chart(name, &caption, chart.y(rate()).log_y()));
     Ok(figures.collect())

@@ -77,7 +77,8 @@ impl Existence {
             Some(_) => keys::graphs(keys, files, |_| Ok(()))?,
             None => Vec::new(),
         };
-        let per_start = Subset::read_among(keys, ("per_start", true), &graphs, files)?;
+        let per_start =
+            Subset::read_among(keys, "per_start", &graphs, files)?.unwrap_or(Subset::All);
         let starts = match keys.get("starts") {
             Some(node) if node.items().is_empty() => no_starts(),
             _ => keys::starts(keys, &graphs, files)?,

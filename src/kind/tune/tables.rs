@@ -229,7 +229,7 @@ fn confirmation_figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     let boards = folder.boards("rates")?;
     let heuristics = 2;
     let mut figures = Vec::new();
-    for (name, chart) in by_board(("confirmation", "rates"), &boards, heuristics, FAILED_LABEL) {
+    for (name, chart) in by_board("confirmation", "rates", &boards, heuristics, FAILED_LABEL) {
         let plain = chart.clone().y(failed_percent.clone()).y_range(0.0, None);
         figures.push(Figure::chart(name, &caption, failure_chart(chart, &rate)).or_plain(plain));
     }

@@ -133,7 +133,8 @@ fn read_failure_boards(keys: &Keys, graphs: &[Graph], context: &Context) -> Resu
     let boards = keys::some_graphs(
         node,
         MAX_FAILURE_BOARDS,
-        (knight, graphs),
+        knight,
+        graphs,
         context.files,
         FailureMap::check_size,
     )?;

@@ -14,7 +14,7 @@ pub(super) struct CaseSums<'a> {
     pub total: Tally,
     pub viable_starts: usize,
     pub successes: Strata,
-    pub first_failure: Option<FailedWalk>,
+    pub first_failure: Option<FailedTrial>,
     /// The successes within each budget, if the heuristic has a rescue. A smaller budget only stops
     /// the same rescue sooner, so one run gives them all.
     pub by_budget: Vec<(u64, Strata)>,
@@ -22,7 +22,7 @@ pub(super) struct CaseSums<'a> {
 
 /// What it takes to make a failed walk again.
 #[derive(Clone, Copy)]
-pub(super) struct FailedWalk {
+pub(super) struct FailedTrial {
     pub start: Square,
     pub trial: u64,
 }
@@ -56,7 +56,7 @@ impl<'a> CaseSums<'a> {
         self.viable_starts += 1;
         self.successes.add(tally.successes(self.goal));
         if self.first_failure.is_none() {
-            self.first_failure = tally.first_failure.map(|trial| FailedWalk { start, trial });
+            self.first_failure = tally.first_failure.map(|trial| FailedTrial { start, trial });
         }
         if let Some(effort) = &tally.effort {
             for (budget, successes) in &mut self.by_budget {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use knightlab_base::{Error, Result, files, text};
 
+pub use super::graph::NamedEdges;
 use super::graph::{self, Accounts, ENDINGS, FileFormat, GraphFile};
 use crate::board::{Board, Graph, Meaning, Square, drawing};
 
@@ -19,6 +20,9 @@ pub struct BoardFile {
     pub text: Arc<str>,
 }
 
+/// Given the path and the text of a file that was refused, gives its edges, or else `None`.
+type SecondReader<'a> = Box<dyn for<'t> Fn(&str, &'t str) -> Option<NamedEdges<'t>> + 'a>;
+
 /// Finds the files that boards are given as. It reads each only once, and remembers them all.
 pub struct BoardFiles<'a> {
     /// Gives the text of a path as the user wrote it.
@@ -30,8 +34,7 @@ pub struct BoardFiles<'a> {
     prefers_squares: bool,
     /// Whether such a spelling has been taken for the name.
     has_preferred_a_name: Cell<bool>,
-    /// The paths for which a result folder's copies are read.
-    copied: Vec<String>,
+    second_reader: SecondReader<'a>,
 }
 
 /// Reads paths as the command line gives them, from the current folder.
@@ -90,18 +93,22 @@ impl<'a> BoardFiles<'a> {
             accounts: RefCell::default(),
             prefers_squares: false,
             has_preferred_a_name: Cell::new(false),
-            copied: Vec::new(),
+            second_reader: Box::new(|_, _| None),
         }
     }
 
-    /// For a stored experiment, which reads its folder's copies in place of these paths.
+    /// Offers each file of a graph that is refused to `reader`, with its path and its text. The
+    /// refusal stands if that gives `None`.
     #[must_use]
-    pub fn with_copies_of(self, copied: Vec<String>) -> BoardFiles<'a> {
-        BoardFiles { copied, ..self }
+    pub fn with_second_reader(
+        self,
+        reader: impl for<'t> Fn(&str, &'t str) -> Option<NamedEdges<'t>> + 'a,
+    ) -> BoardFiles<'a> {
+        BoardFiles { second_reader: Box::new(reader), ..self }
     }
 
-    /// For a stored experiment, whose `2,1` or `b1` is vertex number 2 whatever its files call
-    /// their vertices, unless it records that it [preferred a name](Self::has_preferred_a_name).
+    /// Sets whether a spelling such as `b1` always means that square, whatever the files call their
+    /// vertices.
     #[must_use]
     pub fn preferring_squares(self, prefers_squares: bool) -> BoardFiles<'a> {
         BoardFiles { prefers_squares, ..self }
@@ -157,12 +164,12 @@ impl<'a> BoardFiles<'a> {
         }
 
         let file = GraphFile { origin: path, name: &name, text: &text };
-        let is_copy = self.copied.iter().any(|copied| copied == path);
-        let found = if is_copy && ending(path).eq_ignore_ascii_case("edges") {
-            file.read_stored_edge_list(number).map_err(at_path)?
-        } else {
-            file.read(format, number).map_err(at_path)?
+        let read_again = |refusal: Error| {
+            let edges = (self.second_reader)(path, &text).ok_or(refusal)?;
+            graph::require_number(number, 1)?;
+            edges.into_graph(&name)
         };
+        let found = file.read(format, number).or_else(read_again).map_err(at_path)?;
         self.accounts.borrow_mut().add(spelling, &found);
         Ok(Some(found.graphs))
     }

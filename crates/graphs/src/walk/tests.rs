@@ -241,7 +241,7 @@ fn a_tie_of_any_size_falls_uniformly() {
         let mut count = |end: Square, _: &[bool]| ends[end.x as usize - 2] += 1;
         let trials = TRIALS_PER_LEAF * u64::from(leaves);
         walker
-            .find_failures(&[Square::CORNER], 0..trials, (u64::MAX, &mut count), &Stop::default())
+            .find_failures(&[Square::CORNER], 0..trials, u64::MAX, &mut count, &Stop::default())
             .unwrap();
         let is_fair = |&count: &u64| surprise(count, trials, 1.0 / f64::from(leaves)) < 4.0;
         assert!(ends.iter().all(is_fair), "{ends:?}");

@@ -74,7 +74,7 @@ impl FailureMap {
         };
         let viable: Vec<Square> =
             starts.iter().copied().filter(|&start| graph.is_viable(start, goal)).collect();
-        walker.find_failures(&viable, trials, (memory, &mut record), stop)?;
+        walker.find_failures(&viable, trials, memory, &mut record, stop)?;
         Ok(failures)
     }
 

@@ -57,7 +57,7 @@ fn viable_rate() -> Y {
 fn rates_by_board(folder: &TableFolder<'_>, label: &str) -> Result<Vec<Figure>> {
     let boards = folder.boards("rates")?;
     let heuristics = folder.distinct("rates", ["heuristic"])?;
-    let charts = by_board(("rate", "rates"), &boards, heuristics.len(), label);
+    let charts = by_board("rate", "rates", &boards, heuristics.len(), label);
     let suit_a_map = charts.iter().all(|(_, chart)| chart.form == Form::Scatter)
         && are_alike(&boards)
         && boards.iter().all(BoardLabel::has_map)

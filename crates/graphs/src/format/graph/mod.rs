@@ -15,7 +15,7 @@ mod write;
 pub(crate) use account::Accounts;
 pub(crate) use collector::EdgeCollector;
 use knightlab_base::{Error, Result, text};
-use lists::{adjacency_list, edge_list, stored_edge_list};
+use lists::{adjacency_list, edge_list};
 use standard::{dimacs, gml, graph6, graphml, matrix_market, tsplib};
 pub use write::{Export, GraphFormat};
 
@@ -43,6 +43,27 @@ pub(crate) struct GraphsInFile {
     pub layout: String,
     /// The number of edges from a vertex to itself, which were dropped.
     pub loops: u64,
+}
+
+/// The edges of a file that a reader outside this crate has found.
+pub struct NamedEdges<'a> {
+    /// Each edge, as the names of its two ends.
+    pub edges: Vec<[&'a str; 2]>,
+    /// How the file was read, in words that can follow "read as".
+    pub layout: &'static str,
+}
+
+impl NamedEdges<'_> {
+    /// The graph of these edges, under this `name`.
+    pub(crate) fn into_graph(self, name: &str) -> Result<GraphsInFile> {
+        let mut graph = EdgeCollector::default();
+        for [source, target] in self.edges {
+            let source = graph.named(source)?;
+            let target = graph.named(target)?;
+            graph.join(source, target)?;
+        }
+        graph.finish(name, self.layout)
+    }
 }
 
 /// The formats that are read.
@@ -99,13 +120,6 @@ impl<'a> GraphFile<'a> {
         };
         require_number(number, 1)?;
         read_only_graph(self)
-    }
-
-    /// The graph of a result folder's copy of a file that ends in `.edges`. If the usual reader
-    /// refuses it, it is read as it was when the folder was stored.
-    pub fn read_stored_edge_list(self, number: Option<usize>) -> Result<GraphsInFile> {
-        require_number(number, 1)?;
-        self.read(FileFormat::EdgeList, number).or_else(|_| stored_edge_list::read(self))
     }
 
     /// The format that the file's first lines name. Collections publish these under any ending.

@@ -18,7 +18,7 @@ fn assert_kernels_agree(graph: &Graph, rule: &Heuristic, goal: Goal, seed: u64, 
         let stop = Stop::default();
         let mut failures = Vec::new();
         let mut note = |end, visited: &[bool]| failures.push((end, visited.to_vec()));
-        walker.find_failures(&starts, 0..1, (memory, &mut note), &stop).ok()?;
+        walker.find_failures(&starts, 0..1, memory, &mut note, &stop).ok()?;
         failures.sort();
         Some((walker.tally(&starts, 1..3, memory, &stop).ok()?, failures))
     };

@@ -138,7 +138,8 @@ impl<'a> Walker<'a> {
         &self,
         starts: &[Square],
         trials: Range<u64>,
-        (memory, on_failure): (u64, OnFailure<'_>),
+        memory: u64,
+        on_failure: OnFailure<'_>,
         stop: &Stop,
     ) -> Result<()> {
         let Some(fast) = self.fast_path_within(memory) else {

@@ -4,4 +4,3 @@
 pub(super) mod adjacency_list;
 pub(super) mod edge_list;
 mod fields;
-pub(super) mod stored_edge_list;

@@ -177,9 +177,12 @@ fn a_valid_file_that_is_too_large_is_past_a_limit() {
 }
 
 #[test]
-fn only_a_stored_copy_of_a_list_of_edges_may_mix_its_separators() {
+fn a_refusal_stands_unless_a_second_reader_takes_the_file() {
     let find = |_: &str| Ok("a,b\nb c\n".into());
-    let files = BoardFiles::new(&find).with_copies_of(vec!["stored.edges".into()]);
+    let files = BoardFiles::new(&find).with_second_reader(|path, _| {
+        let edges = vec![["a", "b"], ["b", "c"]];
+        (path == "stored.edges").then_some(NamedEdges { edges, layout: "two edges" })
+    });
     assert_eq!(named_edges(&files.graph("stored.edges").unwrap()), [["a", "b"], ["b", "c"]]);
     let refusal = files.graph("new.edges").unwrap_err();
     assert!(refusal.cause().starts_with("cannot read the line `b c`"), "{refusal}");
