@@ -34,22 +34,43 @@ const OVERALL_COLUMNS: &[&str] = &["boards", "first_failure", "first_below_half"
 table! {
     /// One heuristic, on one board or over all. Each table omits the columns of the other.
     struct StandingRow in "compare" {
-        board: String, piece: Option<String>,
-        width: u32, height: u32, depth: u32, squares: usize, starts: u64,
-        rank: usize, heuristic: String, goal: Goal, rate: f64, baseline: String,
-        difference: Option<f64>, difference_low: Option<f64>, difference_high: Option<f64>,
-        p_value: Option<f64>, p_holm: Option<f64>, verdict: String, method: Option<String>,
-        boards: usize, first_failure: Option<String>, first_below_half: Option<String>,
-        baseline_rate: Option<f64>, walks: u64, failures: u64,
-        baseline_walks: Option<u64>, baseline_failures: Option<u64>,
-        failure_ratio: Option<f64>, failure_ratio_low: Option<f64>, failure_ratio_high: Option<f64>,
+        board: String,
+        piece: Option<String>,
+        width: u32,
+        height: u32,
+        depth: u32,
+        squares: usize,
+        starts: u64,
+        rank: usize,
+        heuristic: String,
+        goal: Goal,
+        rate: f64,
+        baseline: String,
+        difference: Option<f64>,
+        difference_low: Option<f64>,
+        difference_high: Option<f64>,
+        p_value: Option<f64>,
+        p_holm: Option<f64>,
+        verdict: String,
+        method: Option<String>,
+        boards: usize,
+        first_failure: Option<String>,
+        first_below_half: Option<String>,
+        baseline_rate: Option<f64>,
+        walks: u64,
+        failures: u64,
+        baseline_walks: Option<u64>,
+        baseline_failures: Option<u64>,
+        failure_ratio: Option<f64>,
+        failure_ratio_low: Option<f64>,
+        failure_ratio_high: Option<f64>,
         confidence: Confidence,
     }
 }
 
 impl Comparison {
     /// Writes the two tables in `folder`, and returns their file names.
-    pub fn write(&self, folder: &Path, _in_full: bool) -> Result<Vec<String>> {
+    pub fn write(&self, folder: &Path) -> Result<Vec<String>> {
         let mut tables = Tables::new(folder);
         self.write_overall(&mut tables)?;
         self.write_by_board(&mut tables)?;

@@ -32,7 +32,7 @@ pub(crate) fn add_comparison(
     };
 
     let draft = update.draft();
-    let mut written = comparison.write(draft, comparison.baseline.is_none())?;
+    let mut written = comparison.write(draft)?;
     let tables: Vec<_> = written.iter().map(|file| TableFile::new("", draft, file)).collect();
     let formats = &formats_to_draw(folder, &update.old.comparison, formats);
     let drawn = report.draw(&ReportRequest { formats, ..ReportRequest::new("", &tables, draft) });

@@ -154,7 +154,7 @@ impl<'a> ReportJob<'a> {
         let Some(choice) = &self.experiment.compare else { return Ok(None) };
         let comparison = Comparison::read(self.tables_folder, None, choice)
             .map_err(|error| error.within("[compare]"))?;
-        let files = comparison.write(target, true)?;
+        let files = comparison.write(target)?;
         Ok(Some(WrittenComparison { comparison, files }))
     }
 

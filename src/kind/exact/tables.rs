@@ -20,19 +20,41 @@ use crate::kind::start_maps::is_worth_a_map;
 table! {
     /// One heuristic from one start.
     pub(super) struct ExactRow in "exact" {
-        board: Graph, piece: Option<Piece>,
-        heuristic: String, x: u32, y: u32, z: u32, vertex: Option<String>,
-        p_tour: f64, p_closed: f64, paths: BigUint, tours: BigUint, closed: BigUint, viable: bool,
+        board: Graph,
+        piece: Option<Piece>,
+        heuristic: String,
+        x: u32,
+        y: u32,
+        z: u32,
+        vertex: Option<String>,
+        p_tour: f64,
+        p_closed: f64,
+        paths: BigUint,
+        tours: BigUint,
+        closed: BigUint,
+        viable: bool,
     }
 }
 
 table! {
     /// One heuristic on one board.
     pub(super) struct ExactTotalsRow in "totals" {
-        board: Graph, piece: Option<Piece>, width: u32, height: u32, depth: u32, squares: usize,
-        heuristic: String, rule: String, starts: usize,
-        p_tour: f64, p_closed: f64, paths: BigUint, tours: BigUint, closed: BigUint,
-        viable_starts: usize, viable_p_tour: Option<f64>,
+        board: Graph,
+        piece: Option<Piece>,
+        width: u32,
+        height: u32,
+        depth: u32,
+        squares: usize,
+        heuristic: String,
+        rule: String,
+        starts: usize,
+        p_tour: f64,
+        p_closed: f64,
+        paths: BigUint,
+        tours: BigUint,
+        closed: BigUint,
+        viable_starts: usize,
+        viable_p_tour: Option<f64>,
     }
 }
 

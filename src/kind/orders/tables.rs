@@ -20,29 +20,55 @@ use crate::kind::start_maps::is_worth_a_map;
 table! {
     /// One order on one board. A failure is a walk from a viable start that misses the goal.
     struct OrderRow in "orders" {
-        board: Graph, piece: Option<Piece>,
-        order: String, walks: usize, tours: u64, closed: u64, failures: u64,
+        board: Graph,
+        piece: Option<Piece>,
+        order: String,
+        walks: usize,
+        tours: u64,
+        closed: u64,
+        failures: u64,
     }
 }
 
 table! {
     /// All the orders on one board.
     struct OrderTotalsRow in "totals" {
-        board: Graph, piece: Option<Piece>,
-        width: u32, height: u32, depth: u32, goal: Goal,
-        orders: usize, starts: usize, viable_starts: u64,
-        walks: u64, tours: u64, closed: u64, failures: u64, failing_orders: usize,
-        best_order: String, best_failures: u64, best_orders: usize,
-        worst_order: String, worst_failures: u64, worst_orders: usize,
+        board: Graph,
+        piece: Option<Piece>,
+        width: u32,
+        height: u32,
+        depth: u32,
+        goal: Goal,
+        orders: usize,
+        starts: usize,
+        viable_starts: u64,
+        walks: u64,
+        tours: u64,
+        closed: u64,
+        failures: u64,
+        failing_orders: usize,
+        best_order: String,
+        best_failures: u64,
+        best_orders: usize,
+        worst_order: String,
+        worst_failures: u64,
+        worst_orders: usize,
     }
 }
 
 table! {
     /// All the orders from one start.
     struct OrderStartRow in "starts" {
-        board: Graph, piece: Option<Piece>,
-        x: u32, y: u32, z: u32, viable: bool,
-        walks: usize, tours: u64, closed: u64, rate: f64,
+        board: Graph,
+        piece: Option<Piece>,
+        x: u32,
+        y: u32,
+        z: u32,
+        viable: bool,
+        walks: usize,
+        tours: u64,
+        closed: u64,
+        rate: f64,
     }
 }
 

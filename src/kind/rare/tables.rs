@@ -26,12 +26,26 @@ const RATE_LABEL: &str = "Probability of success";
 table! {
     /// One heuristic on one board.
     struct RareRow in "rare" {
-        board: Graph, piece: Option<Piece>, width: u32, height: u32, depth: u32, squares: usize,
-        heuristic: String, rule: String, goal: Goal,
-        rate: Option<f64>, rate_low: Option<f64>, rate_high: Option<f64>,
-        copies: u64, repeats: usize, surviving_repeats: usize, effective_repeats: Option<f64>,
+        board: Graph,
+        piece: Option<Piece>,
+        width: u32,
+        height: u32,
+        depth: u32,
+        squares: usize,
+        heuristic: String,
+        rule: String,
+        goal: Goal,
+        rate: Option<f64>,
+        rate_low: Option<f64>,
+        rate_high: Option<f64>,
+        copies: u64,
+        repeats: usize,
+        surviving_repeats: usize,
+        effective_repeats: Option<f64>,
         furthest: u64,
-        moves: u64, stopped_by: String, confidence: Confidence,
+        moves: u64,
+        stopped_by: String,
+        confidence: Confidence,
     }
 }
 

@@ -15,17 +15,33 @@ use crate::kind::keys::{self, Subset};
 table! {
     /// The tours of one board.
     pub(super) struct ExistenceRow in "existence" {
-        board: Graph, piece: Option<Piece>, width: u32, height: u32, depth: u32,
-        starts: usize, viable_starts: Option<usize>, tour_starts: Option<usize>, closed: bool,
-        quarter_turn: Option<bool>, half_turn: Option<bool>, mirror: Option<bool>,
+        board: Graph,
+        piece: Option<Piece>,
+        width: u32,
+        height: u32,
+        depth: u32,
+        starts: usize,
+        viable_starts: Option<usize>,
+        tour_starts: Option<usize>,
+        closed: bool,
+        quarter_turn: Option<bool>,
+        half_turn: Option<bool>,
+        mirror: Option<bool>,
     }
 }
 
 table! {
     /// Whether an open tour begins at one square, and if not, why.
     pub(super) struct TourStartRow in "starts" {
-        board: Graph, piece: Option<Piece>, x: u32, y: u32, z: u32, vertex: Option<String>,
-        viable: bool, tour: bool, reason: Option<String>,
+        board: Graph,
+        piece: Option<Piece>,
+        x: u32,
+        y: u32,
+        z: u32,
+        vertex: Option<String>,
+        viable: bool,
+        tour: bool,
+        reason: Option<String>,
     }
 }
 

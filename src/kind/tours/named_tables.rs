@@ -23,8 +23,14 @@ table! {
 table! {
     /// One square of a tour.
     pub(super) struct PathRow in "paths" {
-        name: String, board: Graph, piece: Option<Piece>,
-        step: u32, x: u32, y: u32, z: u32, vertex: Option<String>,
+        name: String,
+        board: Graph,
+        piece: Option<Piece>,
+        step: u32,
+        x: u32,
+        y: u32,
+        z: u32,
+        vertex: Option<String>,
     }
 }
 
@@ -32,7 +38,11 @@ table! {
     /// One hole of a tour's shape, which is all that a picture needs beside the path. A shape with
     /// no hole has one row without a square.
     pub(super) struct HoleRow in "holes" {
-        board: Graph, frame: Board, x: Option<u32>, y: Option<u32>, z: Option<u32>,
+        board: Graph,
+        frame: Board,
+        x: Option<u32>,
+        y: Option<u32>,
+        z: Option<u32>,
     }
 }
 

@@ -23,17 +23,33 @@ use crate::kind::walks::rows::RateRow;
 table! {
     /// The winner against the baseline. Its counts and ratio are of the confirmation alone.
     struct BestRow in "best" {
-        heuristic: String, rule: String, baseline: String, goal: Goal,
-        walks: u64, failures: u64, baseline_failures: u64,
-        failure_ratio: Option<f64>, failure_ratio_low: Option<f64>, failure_ratio_high: Option<f64>,
-        verdict: String, candidates: usize, rounds: u64, search_moves: u64, confidence: Confidence,
+        heuristic: String,
+        rule: String,
+        baseline: String,
+        goal: Goal,
+        walks: u64,
+        failures: u64,
+        baseline_failures: u64,
+        failure_ratio: Option<f64>,
+        failure_ratio_low: Option<f64>,
+        failure_ratio_high: Option<f64>,
+        verdict: String,
+        candidates: usize,
+        rounds: u64,
+        search_moves: u64,
+        confidence: Confidence,
     }
 }
 
 table! {
     /// One candidate in one round.
     struct CandidateRow in "candidates" {
-        heuristic: String, rule: String, round: u64, walks: u64, failures: u64, undefined: bool,
+        heuristic: String,
+        rule: String,
+        round: u64,
+        walks: u64,
+        failures: u64,
+        undefined: bool,
     }
 }
 

@@ -27,7 +27,11 @@ pub(crate) struct ValueBlock {
 table! {
     /// A value with all its digits, and as the `text` that its macro gives.
     pub(crate) struct ValueRow in "values" {
-        name: String, value: Finding, low: Option<f64>, high: Option<f64>, text: String,
+        name: String,
+        value: Finding,
+        low: Option<f64>,
+        high: Option<f64>,
+        text: String,
     }
 }
 
