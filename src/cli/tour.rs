@@ -16,7 +16,7 @@ use super::board::BoardArgs;
 use super::check::{measures, read_paths};
 use super::machine::MachineArgs;
 use super::{Status, say, status_after_printing};
-use crate::{draw, library};
+use crate::draw;
 
 /// Find a tour, or the reason that there is none
 #[derive(clap::Args)]
@@ -93,7 +93,7 @@ pub(super) fn run(args: &TourArgs) -> Result<Status> {
         return show_degrees(args, &graph);
     }
 
-    library::require_memory(&spec, MachineArgs::default().resources().memory)?;
+    spec.require_memory(MachineArgs::default().resources().memory)?;
     match spec.run(&stop) {
         Ok(product) => show_product(args, &spec, &product),
         Err(error) if error.kind() == ErrorKind::Stopped => {

@@ -1,7 +1,7 @@
 //! Finding a tour, or the reason that there is none, from a Rust program.
 
+use knightlab_base::Result;
 use knightlab_base::stop::Stop;
-use knightlab_base::{Error, Result, text};
 use knightlab_graphs::board::{Goal, Graph, Square};
 use knightlab_graphs::tour::{Origin, TourOutcome, TourSpec};
 use knightlab_runner::Resources;
@@ -37,7 +37,7 @@ pub struct TourSearch {
     stop: Stop,
 }
 
-/// What a [`TourSearch`] has settled. That type has an example.
+/// What a [`TourSearch`] has settled. See [`TourSearch`] for an example.
 #[derive(Clone, Debug, PartialEq)]
 pub enum SearchOutcome {
     /// A tour that is as it was asked for.
@@ -95,7 +95,7 @@ impl TourSearch {
         }
         let ends = [self.start, self.end];
         let spec = TourSpec::new(self.graph.clone(), ends, self.goal, self.seed, Origin::Any)?;
-        require_memory(&spec, Resources::free(None, None).memory)?;
+        spec.require_memory(Resources::free(None, None).memory)?;
         let product = spec.run(&self.stop)?;
         match product.outcome {
             TourOutcome::Tour => Ok(SearchOutcome::Found(Tour::of_checked(product.path))),
@@ -103,17 +103,4 @@ impl TourSearch {
             TourOutcome::Stuck | TourOutcome::GaveUp => unreachable!("only a walk can end so"),
         }
     }
-}
-
-/// Refuses a tour that would not fit in `free` bytes.
-pub(crate) fn require_memory(spec: &TourSpec, free: u64) -> Result<()> {
-    let needed = spec.memory();
-    if needed <= free {
-        return Ok(());
-    }
-    let graph = &spec.request.graph;
-    let needed = text::size(needed);
-    let free = text::size(free);
-    let cause = format!("this tour of {graph} needs about {needed} of memory, and {free} is free");
-    Err(Error::limit(cause).fix("use a smaller board or a larger machine"))
 }

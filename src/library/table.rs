@@ -7,8 +7,8 @@ use knightlab_base::table::{Reader, Row};
 
 use crate::experiment::open_table;
 
-/// A table of a result folder, read a row at a time, even after a spreadsheet has saved it.
-/// It can be sent to another thread.
+/// A table of a result folder, which is read a row at a time. A file that a spreadsheet has saved
+/// again is read too. A table can be sent to another thread.
 ///
 /// ```
 /// use knightlab::{Run, Table};
@@ -17,7 +17,8 @@ use crate::experiment::open_table;
 /// let summary = Run::new("diagonal").set("boards=8").out(out.path()).finish()?;
 /// let mut table = Table::open(&summary.folder, "diagonal")?;
 /// while let Some(row) = table.next_row()? {
-///     assert_eq!(row.text("board")?, "8x8");
+///     // A search finds that the knight needs six moves from corner to corner of 8x8.
+///     assert_eq!(row.text("n")?, "8");
 ///     assert_eq!(row.number("bfs")?, Some(6.0));
 /// }
 /// # Ok::<(), knightlab::Error>(())
@@ -28,7 +29,7 @@ impl Table {
     /// Opens one of the folder's tables, by a `name` such as `rates` or `fits`.
     ///
     /// # Errors
-    /// If there is none, or the folder is unfinished or its experiment has since been changed.
+    /// If the folder has no such table, is unfinished, or has had its experiment changed.
     pub fn open(folder: impl AsRef<Path>, name: &str) -> Result<Table> {
         open_table(folder.as_ref(), name).map(Table)
     }
@@ -44,7 +45,7 @@ impl Table {
     }
 }
 
-/// A row of a [`Table`], which has an example.
+/// One row of a table. See [`Table`] for an example.
 pub struct TableRow<'a>(Row<'a>);
 
 impl<'a> TableRow<'a> {

@@ -224,12 +224,14 @@ fn the_ratio_is_that_of_the_rates_of_failure() {
 
 #[test]
 fn a_rule_that_never_fails_has_a_ratio_of_0_or_none() {
-    let lab = race("boards = [8, 10]\ntrials = 5\nheuristics = ['warnsdorff', 'roth-original']");
+    let rescued = "{ name = 'rescued', rule = 'warnsdorff', rescue = 'euler' }";
+    let lab =
+        race(&format!("boards = [8, 10]\ntrials = 5\nheuristics = ['warnsdorff', {rescued}]"));
     lab.run("compare results/race").exits(0);
-    let flawless = standing(&lab, "roth-original");
+    let flawless = standing(&lab, "rescued");
     assert_eq!([&flawless["failures"], &flawless["failure_ratio"]], ["0", "0"]);
 
-    lab.run("compare results/race --baseline roth-original").exits(0);
+    lab.run("compare results/race --baseline rescued").exits(0);
     let against_flawless = standing(&lab, "warnsdorff");
     assert_eq!(
         [&against_flawless["baseline_failures"], &against_flawless["failure_ratio"]],

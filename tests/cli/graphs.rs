@@ -350,7 +350,7 @@ fn what_makes_no_sense_is_refused_with_the_reason() {
         ("kind = 'walks'\nboards = 'cross.txt'\nstarts = 'a1'", "1,1 is a hole of cross.txt"),
         (
             "kind = 'walks'\nboards = 8\npiece = 'king'\nheuristics = 'squirrel-cull'",
-            "needs the knight",
+            "is defined only from the corners of a square board, for the knight",
         ),
         ("kind = 'orders'\nboards = 8\npiece = 'wazir'", "`wazir` has 4"),
         ("kind = 'diagonal'\nboards = 'cross.txt'", "needs a square board"),

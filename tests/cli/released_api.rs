@@ -107,8 +107,8 @@ fn runs_and_tables() -> Result<()> {
     assert_eq!(Summary::default().folder, PathBuf::new());
 
     let mut table = Table::open(folder, "diagonal")?;
-    assert_eq!(table.columns()[0], "board");
+    assert_eq!(table.columns()[0], "n");
     let row: TableRow<'_> = table.next_row()?.unwrap();
-    assert_eq!((row.text("board")?, row.number("bfs")?), ("8x8", Some(6.0)));
+    assert_eq!((row.text("n")?, row.number("bfs")?), ("8", Some(6.0)));
     Ok(())
 }

@@ -54,7 +54,7 @@ pub fn duration(text: &str) -> Result<f64> {
     match humantime::parse_duration(&text.to_lowercase()) {
         Ok(span) if span.as_secs_f64() < LONGEST_SECONDS => Ok(span.as_secs_f64()),
         _ => Err(Error::new(format!("`{}` is not a span of time", excerpt(text)))
-            .fix("give a number with its unit, as in 90s, 30m, 8h or 2d")),
+            .fix("give whole numbers with their units, as in 90s, 30m, 1h20m or 2d")),
     }
 }
 

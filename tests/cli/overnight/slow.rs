@@ -20,7 +20,7 @@ fn short_runs_advance_within_a_unit_and_end_with_the_bytes_of_an_unbroken_one() 
         // The limit grows until a walk fits in it, however slow the machine is.
         let mut limits = std::iter::successors(Some(0.02), |seconds| Some(seconds * 1.3));
         while journal() == 0 {
-            lab.run(&format!("run race.toml --time-limit {}s", limits.next().unwrap())).exits(3);
+            lab.run(&format!("run race.toml --time-limit {:.3}s", limits.next().unwrap())).exits(3);
         }
         let status = lab.run("status results/race").exits(3).prints("0 of 1 unit");
         assert!(!status.stdout.contains(" 0% of the work"), "{}", status.stdout);

@@ -103,6 +103,20 @@ impl TourSpec {
         format!("tour {} {start}{end} {goal} seed {seed} {source}", graph.key())
     }
 
+    /// Refuses a tour that would not fit in `free` bytes.
+    pub fn require_memory(&self, free: u64) -> Result<()> {
+        let needed = self.memory();
+        if needed <= free {
+            return Ok(());
+        }
+        let graph = &self.request.graph;
+        let needed = text::size(needed);
+        let free = text::size(free);
+        let cause =
+            format!("this tour of {graph} needs about {needed} of memory, and {free} is free");
+        Err(Error::limit(cause).fix("use a smaller board or a larger machine"))
+    }
+
     /// About the most bytes that making it takes.
     pub fn memory(&self) -> u64 {
         let graph = &self.request.graph;

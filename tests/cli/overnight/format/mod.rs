@@ -112,6 +112,8 @@ fn commands_print_what_the_first_release_printed() {
     assert_eq!(commands.len(), 19);
     for command in commands {
         let (line, expected) = command.split_once('\n').unwrap();
+        // This is the step to upgrade that the changelog gives.
+        let line = &line.replace("king 3 --knight", "export 3");
         let Outcome { stdout, status, .. } = Lab::new().run(line);
         assert_eq!(format!("{stdout}[exits {}]\n", status.unwrap()), expected, "{line}");
     }

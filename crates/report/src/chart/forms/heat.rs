@@ -90,7 +90,8 @@ fn gcd(a: u64, b: u64) -> u64 {
 /// The label of a column or row, rounded to six digits unless it is whole.
 fn tick_label(value: f64) -> String {
     let scientific = format!("{value:.5e}");
-    if value.abs() >= BEYOND_WHOLE {
+    let is_tiny = value != 0.0 && value.abs() < 1e-6;
+    if is_tiny || value.abs() >= BEYOND_WHOLE {
         return math::with_power(&scientific);
     }
     let rounded = if value.fract() == 0.0 { value } else { scientific.parse().unwrap_or(value) };
@@ -259,4 +260,15 @@ fn brief(value: f64) -> String {
         _ => format!("{value:.1}"),
     };
     written.replace('-', "−")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_label_of_a_row_is_short_at_any_size() {
+        let labels = [0.0, -0.25, 1e-6, 1e-140, 3e20].map(tick_label);
+        assert_eq!(labels, ["0", "−0.25", "0.000001", "1.00000×10⁻¹⁴⁰", "3.00000×10²⁰"]);
+    }
 }
