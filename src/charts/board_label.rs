@@ -11,14 +11,14 @@ use rustc_hash::FxHashMap;
 /// A board with its piece. Whole boards sort as boards do, after the others in the table's order.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct BoardLabel {
-    /// The board, unless the name is that of a shape or a graph.
+    /// The whole board, or `None` if the name is that of a shape with holes or of a graph.
     pub whole: Option<Board>,
-    /// Its index among the [`BoardLabels`] that it was read into.
-    place: usize,
+    /// The index among the [`BoardLabels`] that this was read into.
+    index: usize,
     pub name: String,
     /// `None` if the table has no such column, and empty for a graph.
     pub piece: Option<String>,
-    /// Its width, height and depth.
+    /// The width, height and depth.
     pub sides: [u32; 3],
     pub squares: usize,
 }
@@ -28,18 +28,18 @@ impl From<Board> for BoardLabel {
         let name = board.to_string();
         let sides = board.sides();
         let squares = board.square_count();
-        BoardLabel { whole: Some(board), place: 0, name, piece: None, sides, squares }
+        BoardLabel { whole: Some(board), index: 0, name, piece: None, sides, squares }
     }
 }
 
 impl BoardLabel {
-    /// Whether its squares can be shown as a map. A graph's vertices are one row, and cannot.
-    pub fn has_map(&self) -> bool {
+    /// Whether the squares can be shown as a heat map. A graph's vertices are one row, and cannot.
+    pub fn can_be_heat_map(&self) -> bool {
         let [_, height, depth] = self.sides;
         depth == 1 && (self.whole.is_some() || height > 1)
     }
 
-    /// Its part in the name of a file, such as `8x8` or `8x8-zebra`.
+    /// The board's part of a file's name, such as `8x8` or `8x8-zebra`.
     pub fn stem(&self) -> String {
         match self.named_piece() {
             Some(piece) => format!("{}-{piece}", self.name),
@@ -47,7 +47,7 @@ impl BoardLabel {
         }
     }
 
-    /// Its piece, unless it is a graph or the table names no pieces.
+    /// The piece, or `None` for a graph and in a table that names no pieces.
     fn named_piece(&self) -> Option<&str> {
         self.piece.as_deref().filter(|piece| !piece.is_empty())
     }
@@ -69,10 +69,10 @@ impl fmt::Display for BoardLabel {
 pub(crate) struct BoardLabels {
     all: Vec<BoardLabel>,
     /// The index in `all` for each name and piece.
-    places: FxHashMap<(String, Option<String>), usize>,
+    indices: FxHashMap<(String, Option<String>), usize>,
     /// The index of the last row's board. Rows of one board stand together, so trying it first
     /// saves most lookups.
-    latest: usize,
+    latest_index: usize,
 }
 
 /// The columns that name a row's board and its piece.
@@ -89,7 +89,7 @@ impl LabelColumns {
 }
 
 impl BoardLabels {
-    /// The distinct cells of some `columns`, each after the place of its board among these labels.
+    /// The distinct cells of some `columns`, each with the index of its board among these labels.
     fn read_distinct<const N: usize>(
         &mut self,
         folder: &TableFolder<'_>,
@@ -100,52 +100,59 @@ impl BoardLabels {
             return Ok(Vec::new());
         }
         let label_columns = LabelColumns::of(&folder.read(table)?)?;
-        folder.distinct_in_groups(table, columns, |row| self.place(label_columns, row))
+        folder.distinct_in_groups(table, columns, |row| self.index_of(label_columns, row))
     }
 
-    pub fn get(&self, place: usize) -> &BoardLabel {
-        &self.all[place]
+    pub fn get(&self, index: usize) -> &BoardLabel {
+        &self.all[index]
     }
 
-    /// The place of a row's board, which is added if it is new.
-    pub fn place(&mut self, columns: LabelColumns, row: Row<'_>) -> Result<usize> {
+    /// The index of a row's board, which is added if it is new.
+    pub fn index_of(&mut self, columns: LabelColumns, row: Row<'_>) -> Result<usize> {
         let name = row.text(columns.board);
         let piece = columns.piece.map(|piece| row.text(piece));
         let is_latest = |label: &BoardLabel| label.name == name && label.piece.as_deref() == piece;
-        if self.all.get(self.latest).is_some_and(is_latest) {
-            return Ok(self.latest);
+        if self.all.get(self.latest_index).is_some_and(is_latest) {
+            return Ok(self.latest_index);
         }
 
         let name = name.to_owned();
         let piece = piece.map(String::from);
-        let place = *self.places.entry((name.clone(), piece.clone())).or_insert(self.all.len());
-        self.latest = place;
-        if place == self.all.len() {
+        let index = *self.indices.entry((name.clone(), piece.clone())).or_insert(self.all.len());
+        self.latest_index = index;
+        if index == self.all.len() {
             let whole = name.parse::<Board>().ok();
             let (sides, squares) = match whole {
                 Some(board) => (board.sides(), board.square_count()),
-                None => size(row)?,
+                None => read_size(row)?,
             };
-            self.all.push(BoardLabel { whole, place, name, piece, sides, squares });
+            self.all.push(BoardLabel { whole, index, name, piece, sides, squares });
         }
-        Ok(place)
+        Ok(index)
     }
 }
 
 /// Reads the boards that a folder's tables name.
 pub(crate) trait FolderBoards {
     /// The different values that a board, its piece and the `columns` take together in a `table`.
-    /// The sizes of shapes and graphs come from the table `sized`.
+    /// The sizes of shapes and graphs come from the table `size_table`.
     fn distinct_boards<const N: usize>(
         &self,
         table: &str,
-        sized: &str,
+        size_table: &str,
         columns: [&str; N],
     ) -> Result<Vec<(BoardLabel, [String; N])>>;
 
     /// The different boards of a table that gives their sizes.
     fn boards(&self, table: &str) -> Result<Vec<BoardLabel>> {
-        Ok(self.distinct_boards(table, table, [])?.into_iter().map(|(board, [])| board).collect())
+        self.boards_sized_by(table, table)
+    }
+
+    /// The different boards of a `table`. The sizes of shapes and graphs come from `size_table`.
+    fn boards_sized_by(&self, table: &str, size_table: &str) -> Result<Vec<BoardLabel>> {
+        let no_other_columns = [];
+        let boards = self.distinct_boards(table, size_table, no_other_columns)?;
+        Ok(boards.into_iter().map(|(board, _)| board).collect())
     }
 }
 
@@ -153,20 +160,23 @@ impl FolderBoards for TableFolder<'_> {
     fn distinct_boards<const N: usize>(
         &self,
         table: &str,
-        sized: &str,
+        size_table: &str,
         columns: [&str; N],
     ) -> Result<Vec<(BoardLabel, [String; N])>> {
         let mut labels = BoardLabels::default();
-        if table != sized && self.has(table) {
-            labels.read_distinct(self, sized, [])?;
+        if table != size_table && self.has(table) {
+            labels.read_distinct(self, size_table, [])?;
         }
-        let found = labels.read_distinct(self, table, columns)?;
-        Ok(found.into_iter().map(|(place, cells)| (labels.get(place).clone(), cells)).collect())
+        let distinct_cells = labels.read_distinct(self, table, columns)?;
+        Ok(distinct_cells
+            .into_iter()
+            .map(|(index, cells)| (labels.get(index).clone(), cells))
+            .collect())
     }
 }
 
 /// The sides and the number of squares of a row's board.
-fn size(row: Row<'_>) -> Result<([u32; 3], usize)> {
+fn read_size(row: Row<'_>) -> Result<([u32; 3], usize)> {
     let table = row.table();
     let side = |name| row.integer::<u32>(table.required(name)?);
     let width = side("width")?;

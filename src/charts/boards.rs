@@ -7,13 +7,22 @@ use knightlab_report::chart::Chart;
 use crate::charts::BoardLabel;
 
 /// The most figures of one type, such as maps of starts; the largest boards are preferred.
-pub(crate) const MAX_OF_A_SORT: usize = 6;
+pub(crate) const MAX_FIGURES_PER_TYPE: usize = 6;
 
 /// The most boards that can share a chart as categories.
 const MAX_CATEGORIES: usize = 16;
 
 /// The most pieces that get a chart each.
 const MAX_PIECES: usize = 16;
+
+/// The `heuristic_count` of a table that has no column `heuristic`.
+pub(crate) const NO_HEURISTICS: usize = 0;
+
+/// A case, which is one heuristic on one board, as a table names it.
+pub(crate) struct CaseLabel {
+    pub board: BoardLabel,
+    pub heuristic: String,
+}
 
 /// The boards of a table that have one piece, or all of them if it has only one.
 pub(crate) struct PieceBoards {
@@ -25,19 +34,19 @@ pub(crate) struct PieceBoards {
 impl PieceBoards {
     /// Groups the boards by their pieces, in the table's order.
     pub fn all(boards: &[BoardLabel]) -> Vec<PieceBoards> {
-        let mut all: Vec<PieceBoards> = Vec::new();
+        let mut groups: Vec<PieceBoards> = Vec::new();
         for board in boards {
-            match all.iter_mut().find(|known| known.piece == board.piece) {
+            match groups.iter_mut().find(|known| known.piece == board.piece) {
                 Some(known) => known.boards.push(board.clone()),
-                None => all
+                None => groups
                     .push(PieceBoards { piece: board.piece.clone(), boards: vec![board.clone()] }),
             }
         }
-        if let [only] = &mut all[..] {
+        if let [only] = &mut groups[..] {
             only.piece = None;
         }
-        all.truncate(MAX_PIECES);
-        all
+        groups.truncate(MAX_PIECES);
+        groups
     }
 
     /// The name of a figure for these boards: `rate`, or `rate-zebra`.
@@ -49,7 +58,7 @@ impl PieceBoards {
         }
     }
 
-    /// A chart of just these boards, which says whose they are.
+    /// Limits a chart to these boards, and gives it their piece as a title.
     pub fn select(&self, mut chart: Chart) -> Chart {
         let Some(piece) = &self.piece else { return chart };
         chart.title = if piece.is_empty() { None } else { Some(piece.clone()) };
@@ -57,31 +66,35 @@ impl PieceBoards {
     }
 }
 
-/// Charts with nothing on them yet, along whatever tells the `boards` apart, each under a name that
-/// begins with `figure`. The table has the columns `board`, `width`, `height`, `squares` and,
-/// unless there are no `heuristics`, `heuristic`.
+/// Charts without a y yet, whose x is whatever tells the `boards` apart, each under a name that
+/// begins with `figure`. The table has the columns `board`, `width`, `height` and `squares`. It
+/// also has `heuristic` if `heuristic_count` is above 0.
 pub(crate) fn by_board(
     figure: &str,
     table: &str,
     boards: &[BoardLabel],
-    heuristics: usize,
+    heuristic_count: usize,
     y_label: &str,
 ) -> Vec<(String, Chart)> {
-    let series = (heuristics > 0).then_some("heuristic");
-    let by_piece = PieceBoards::all(boards);
+    let series = (heuristic_count > 0).then_some("heuristic");
+    let by_piece = PieceBoards::groups(boards);
 
     // Several pieces can share one chart if every row has a piece, and either the boards or the
     // heuristics need not be told apart.
-    if by_piece.len() > 1 && boards.iter().all(|board| board.piece.as_deref() != Some("")) {
+    let has_graph = boards.iter().any(|board| board.piece.as_deref() == Some(""));
+    if by_piece.len() > 1 && !has_graph {
         let mut names = BTreeSet::new();
-        let distinct: Vec<_> =
+        let distinct_boards: Vec<_> =
             boards.iter().filter(|board| names.insert(&board.name)).cloned().collect();
-        if distinct.len() == 1 {
+        if distinct_boards.len() == 1 {
             let chart = with_series(Chart::intervals(table, "piece").labels("", y_label), series);
             return vec![(figure.into(), chart)];
         }
-        if heuristics <= 1 {
-            return vec![(figure.into(), along_boards(table, &distinct, Some("piece"), y_label))];
+        if heuristic_count <= 1 {
+            return vec![(
+                figure.into(),
+                along_boards(table, &distinct_boards, Some("piece"), y_label),
+            )];
         }
     }
 
@@ -100,8 +113,8 @@ fn with_series(chart: Chart, series: Option<&str>) -> Chart {
     }
 }
 
-/// A chart with nothing on it yet, along whatever tells the `boards` apart. They must all have one
-/// piece, unless the pieces are its `series`.
+/// A chart without a y yet, whose x is whatever tells the `boards` apart. The boards may have
+/// different pieces only if `series` is the column `piece`.
 pub(crate) fn along_boards(
     table: &str,
     boards: &[BoardLabel],
@@ -140,12 +153,12 @@ pub(crate) fn are_alike(boards: &[BoardLabel]) -> bool {
     boards.iter().all(|board| board.whole.is_some() && shape(board) == shape(&boards[0]))
 }
 
-/// The pairs of board and heuristic that are worth a map of their squares.
-pub(crate) fn mapped(mut pairs: Vec<(BoardLabel, String)>) -> Vec<(BoardLabel, String)> {
-    pairs.retain(|(board, _)| board.has_map());
-    pairs.sort_by_key(|(board, _)| std::cmp::Reverse(board.squares));
-    pairs.truncate(MAX_OF_A_SORT);
-    pairs
+/// The cases that get a heat map of their squares: those with the largest boards that can have one.
+pub(crate) fn cases_to_map(mut cases: Vec<CaseLabel>) -> Vec<CaseLabel> {
+    cases.retain(|case| case.board.can_be_heat_map());
+    cases.sort_by_key(|case| std::cmp::Reverse(case.board.squares));
+    cases.truncate(MAX_FIGURES_PER_TYPE);
+    cases
 }
 
 /// A chart of only the rows of one board and its piece.
@@ -157,8 +170,8 @@ pub(crate) fn of_board(chart: Chart, board: &BoardLabel) -> Chart {
     }
 }
 
-/// A heat map of a `value` over the squares of one `case`, which is a board and a heuristic.
-pub(crate) fn square_map(table: &str, value: &str, case: &(BoardLabel, String)) -> Chart {
-    let (board, heuristic) = case;
+/// A heat map of a `value` over the squares of one `case`.
+pub(crate) fn square_map(table: &str, value: &str, case: &CaseLabel) -> Chart {
+    let CaseLabel { board, heuristic } = case;
     of_board(Chart::heat_map(table, "x", "y", value), board).matching("heuristic", heuristic)
 }

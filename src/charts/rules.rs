@@ -20,11 +20,12 @@ pub(crate) struct Merit<'a> {
     pub label: &'a str,
     pub is_logarithmic: bool,
     /// A condition on the rows that count towards a mean.
-    pub counts: &'a str,
+    pub row_filter: &'a str,
 }
 
 impl Merit<'_> {
-    /// The best heuristics, under the name `figure`, if there are too many to draw them all.
+    /// The best heuristics, under the name `figure`, or `None` if they are few enough to be drawn
+    /// as series.
     pub fn ranking(&self, figure: &str, folder: &TableFolder<'_>) -> Result<Option<Vec<Figure>>> {
         let count = folder.distinct(self.table, ["heuristic"])?.len();
         if count <= MOST_SERIES {
@@ -38,14 +39,14 @@ impl Merit<'_> {
 
     /// The quantity against the first one or two parameters that vary, if any does.
     pub fn against_parameters(&self, folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
-        let mut varying = Vec::new();
+        let mut varying_parameters = Vec::new();
         for name in folder.parameters() {
             let values = folder.distinct(self.table, [name])?;
             if values.iter().filter(|[value]| !value.is_empty()).count() > 1 {
-                varying.push(name);
+                varying_parameters.push(name);
             }
         }
-        let chart = match varying[..] {
+        let chart = match varying_parameters[..] {
             [] => return Ok(Vec::new()),
             [only] => Chart::line(self.table, only).y(self.y.clone()).labels(only, self.label),
             [x, y, ..] => Chart::heat_map(self.table, x, y, &self.y.value).value_label(self.label),
@@ -61,7 +62,7 @@ impl Merit<'_> {
         chart: Chart,
         folder: &TableFolder<'_>,
     ) -> Result<Vec<Figure>> {
-        let mut chart = chart.filter(self.counts).combine(Combine::Mean);
+        let mut chart = chart.filter(self.row_filter).combine(Combine::Mean);
         chart.values_axis().log = self.is_logarithmic;
         let mut figures = Vec::new();
         for group in PieceBoards::all(&folder.boards(self.table)?) {

@@ -27,11 +27,11 @@ pub(crate) fn share_figure(
     let least = data.values().map(|plotted| plotted.value).fold(1.0, f64::min);
     let most = data.values().map(|plotted| plotted.value).fold(0.0, f64::max);
     // The charts of different pieces must show the same quantity, so the choice looks at them all.
-    let whole = folder.preview(&Chart { matches: Vec::new(), ..plain.clone() })?;
+    let all_pieces = folder.preview(&Chart { matches: Vec::new(), ..plain.clone() })?;
 
     let mut shown = plain.clone();
     let mut caption = caption.to_owned();
-    if is_crowded_near_all(&whole) {
+    if is_crowded_near_all(&all_pieces) {
         shown = failure_chart(chart, &share);
         caption += " It shows the share that fails, on a logarithmic axis.";
     } else if most - least < LEAST_SPREAD {
@@ -46,34 +46,43 @@ pub(crate) fn share_figure(
 /// Whether half of the shares are near 100% but short of it, or two thirds are near it and may be
 /// short of it.
 fn is_crowded_near_all(data: &Data) -> bool {
-    let near = || data.values().filter(|share| share.value >= NEAR_ALL);
+    let near_all = || data.values().filter(|share| share.value >= NEAR_ALL);
     let count = data.values().count();
-    let short = near().filter(|share| share.value < 1.0).count();
-    let perhaps_short = near().filter(|share| share.value < 1.0 || share.is_uncertain).count();
-    count > 1 && short > 0 && (2 * short >= count || 3 * perhaps_short >= 2 * count)
+    let imperfect_count = near_all().filter(|share| share.value < 1.0).count();
+    let perhaps_imperfect_count =
+        near_all().filter(|share| share.value < 1.0 || share.is_uncertain).count();
+    count > 1
+        && imperfect_count > 0
+        && (2 * imperfect_count >= count || 3 * perhaps_imperfect_count >= 2 * count)
 }
 
 /// A chart of the share that fails, on a logarithmic axis, given the `share` of successes.
 pub(crate) fn failure_chart(chart: Chart, share: &Y) -> Chart {
-    let rest = |share: &String| format!("1 - {share}");
-    let band = share.band.as_ref().map(|(low, high)| (rest(high), rest(low)));
-    let mut chart = chart.y(Y { band, ..Y::new(rest(&share.value)) }).log_y();
+    let complement = |share: &String| format!("1 - {share}");
+    let band = share.band.as_ref().map(|(low, high)| (complement(high), complement(low)));
+    let mut chart = chart.y(Y { band, ..Y::new(complement(&share.value)) }).log_y();
     chart.y_axis.label = Some("Share of walks that fail".into());
     chart
 }
 
+/// The columns or formulas that give a count and its logarithm.
+#[derive(Clone, Copy)]
+pub(crate) struct CountColumns<'a> {
+    pub count: &'a str,
+    pub log10: &'a str,
+}
+
 /// A figure of a count on a logarithmic axis, or of its logarithm if the count is too large for
-/// that. `columns` names the count and then its logarithm. `chart` is complete but for that
+/// that. `chart` is complete but for that
 /// quantity, and its y axis has the count's label.
 pub(crate) fn count_figure(
     name: String,
     caption: &str,
     chart: Chart,
-    columns: [&str; 2],
+    columns: CountColumns<'_>,
     folder: &TableFolder<'_>,
 ) -> Result<Figure> {
-    let [count, logarithm] = columns;
-    let mut plain = chart.clone().y(logarithm);
+    let mut plain = chart.clone().y(columns.log10);
     if let Some(label) = &mut plain.y_axis.label {
         label.push_str(" (log10)");
     }
@@ -81,6 +90,6 @@ pub(crate) fn count_figure(
         .preview(&plain)?
         .values()
         .all(|plotted| libm::exp10(plotted.value) < LARGEST_ON_A_LOG_AXIS);
-    let shown = if fits { chart.y(count).log_y() } else { plain.clone() };
+    let shown = if fits { chart.y(columns.count).log_y() } else { plain.clone() };
     Ok(Figure::chart(name, caption, shown).or_plain(plain))
 }

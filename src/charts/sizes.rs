@@ -7,17 +7,18 @@ use rustc_hash::FxHashSet;
 
 use crate::charts::BoardLabel;
 
-/// So many square boards are enough to stand for all the boards of a table.
+/// This many square boards are enough to stand for all the boards of a table.
 const ENOUGH_SQUARE_BOARDS: usize = 5;
+
 /// The shapes of a table's boards.
 pub(crate) struct Sizes {
     table: &'static str,
-    boards: usize,
-    square_boards: usize,
+    board_count: usize,
+    square_board_count: usize,
     /// How many widths there are from the least to the greatest, whether or not each is used.
-    widths: u64,
+    width_span: u64,
     /// The same for the heights.
-    heights: u64,
+    height_span: u64,
 }
 
 impl Sizes {
@@ -48,26 +49,27 @@ impl Sizes {
         };
         Sizes {
             table,
-            boards: boards.len(),
-            square_boards: boards.iter().filter(|[width, height]| width == height).count(),
-            widths: span(0),
-            heights: span(1),
+            board_count: boards.len(),
+            square_board_count: boards.iter().filter(|[width, height]| width == height).count(),
+            width_span: span(0),
+            height_span: span(1),
         }
     }
 
     /// Whether the square boards are enough to stand for all.
-    fn by_side(&self) -> bool {
-        self.square_boards == self.boards || self.square_boards >= ENOUGH_SQUARE_BOARDS
+    fn squares_stand_for_all(&self) -> bool {
+        self.square_board_count == self.board_count
+            || self.square_board_count >= ENOUGH_SQUARE_BOARDS
     }
 
-    /// A chart with nothing on it yet: against the one side that varies, or else against area.
+    /// A chart without a y yet. Its x is the one side that varies, or else the area.
     pub fn chart(&self, y_label: &str) -> Chart {
         let line = |x: &str, label: &str| Chart::line(self.table, x).labels(label, y_label);
-        if self.by_side() {
+        if self.squares_stand_for_all() {
             line("width", "Board side").filter("width == height")
-        } else if self.heights == 1 {
+        } else if self.height_span == 1 {
             line("width", "Width")
-        } else if self.widths == 1 {
+        } else if self.width_span == 1 {
             line("height", "Height")
         } else {
             Chart::scatter(self.table, "width * height").labels("Squares", y_label)
@@ -76,12 +78,12 @@ impl Sizes {
 
     /// The end of the caption of a [`Sizes::chart`].
     pub fn scope(&self) -> &'static str {
-        if self.by_side() { ", on the square boards" } else { "" }
+        if self.squares_stand_for_all() { ", on the square boards" } else { "" }
     }
 
     /// Whether a heat map over width and height would be mostly filled.
-    pub fn fill_a_plane(&self) -> bool {
-        let cells = self.widths.saturating_mul(self.heights);
-        self.widths.min(self.heights) >= 2 && 2 * self.boards as u64 >= cells
+    pub fn suit_a_heat_map(&self) -> bool {
+        let cells = self.width_span.saturating_mul(self.height_span);
+        self.width_span.min(self.height_span) >= 2 && 2 * self.board_count as u64 >= cells
     }
 }

@@ -3,7 +3,7 @@
 use knightlab_report::{MessageExamples, SamplingColumns, Vocabulary};
 
 pub(crate) const VOCABULARY: Vocabulary = Vocabulary {
-    counts: COUNTS,
+    counts: SUMMABLE_COLUMNS,
     styled_columns: &["heuristic", "baseline"],
     columns_with_parameters: &["heuristic", "rule"],
     p_values: &["p_value", "p_holm"],
@@ -21,7 +21,8 @@ pub(crate) const VOCABULARY: Vocabulary = Vocabulary {
 
 const ADD_COMPARE: &str = "add [compare] to the walks experiment";
 
-/// A case is a heuristic on a board. Its trials are walks, and their units are the starts.
+/// How the rates were sampled. A case is a heuristic on a board, its trials are walks, and the
+/// units that are sampled are its starts.
 const SAMPLING: SamplingColumns = SamplingColumns {
     table: "rates",
     subject: &["board", "piece"],
@@ -45,7 +46,7 @@ const SAMPLING: SamplingColumns = SamplingColumns {
 ///
 /// All other columns describe their row, as a side, a coordinate, a rate or the end of an interval
 /// does. A new column gets no sum until it is listed here, so forgetting to list it is harmless.
-const COUNTS: &[(&[&str], &[&str])] = &[
+const SUMMABLE_COLUMNS: &[(&[&str], &[&str])] = &[
     (
         &["rates", "starts", "walks", "timings", "orders", "totals", "exact", "tours"],
         &[

@@ -214,7 +214,7 @@ fn new_catalog(plan: &dyn Plan, seed: u64) -> Catalog {
     static VOCABULARY: Vocabulary =
         Vocabulary { former_spellings: migrations::former_spellings, ..crate::charts::VOCABULARY };
     let heuristics =
-        plan.heuristics().iter().map(|named| (named.name.clone(), named.is_named_as_usual()));
+        plan.heuristics().iter().map(|named| (named.name.clone(), named.has_standard_name()));
     let mut catalog = Catalog::new(&VOCABULARY, plan.parameters(), heuristics.collect());
     catalog.seed = seed;
     catalog

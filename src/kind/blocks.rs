@@ -5,6 +5,10 @@
 //! units, up to a few seconds' worth. A small experiment thus has enough units to balance, and
 //! a huge one few enough to keep track of. The cuts are in the journal's keys: if they move,
 //! stored work is computed again.
+//!
+//! A *block* is some trials from some starts, and makes one unit. *Work* is counted in squares
+//! walked by the fast kernel. That kernel interleaves several walks, each in a *lane*, so a unit
+//! needs enough walks to keep the lanes busy.
 
 use std::ops::Range;
 
@@ -26,7 +30,7 @@ const UNITS_PER_TIER: u64 = 32;
 /// Each tier ends at this multiple of the trials at which the one before it ends.
 const TIER_GROWTH: u64 = 4;
 
-/// Some trials of some starts. The starts are given by their places among those of the board.
+/// Some trials of some starts. The starts are given by their indices among those of the board.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct WalkBlock {
     pub starts: Range<usize>,
@@ -52,10 +56,10 @@ pub(super) struct Tier {
 }
 
 impl Tier {
-    /// All the blocks of its first starts, then those of the next.
+    /// The blocks of the tier: all those of the first starts, then those of the next starts.
     pub fn blocks(self) -> impl Iterator<Item = WalkBlock> + Send {
-        pieces(0..self.starts, self.starts_per_block).flat_map(move |starts| {
-            let trial_ranges = pieces(self.trials.clone(), self.trials_per_block);
+        split_range(0..self.starts, self.starts_per_block).flat_map(move |starts| {
+            let trial_ranges = split_range(self.trials.clone(), self.trials_per_block);
             trial_ranges.map(move |trials| WalkBlock::new(&starts, &trials))
         })
     }
@@ -136,11 +140,12 @@ fn tiers_ending(
 /// The walks of a block in the tier that ends after `tier_end` trials.
 fn walks_per_block(tier_end: u64, starts: u64, work: u64) -> u64 {
     let share = tier_end.saturating_mul(work_per_trial(starts, work)) / UNITS_PER_TIER;
-    let for_balance = share.clamp(LEAST_WORK, MOST_WORK) / work;
+    let walks_for_balance = share.clamp(LEAST_WORK, MOST_WORK) / work;
     // Lanes idle while the last walks of a unit finish, so later tiers have more than enough: an
     // eighth of the walks so far, up to four times what fills the lanes.
-    let for_lanes = (tier_end.saturating_mul(starts) / 8).clamp(ENOUGH_WALKS, 4 * ENOUGH_WALKS);
-    for_balance.max(for_lanes.min(most_walks_for_lanes(work)))
+    let walks_for_lanes =
+        (tier_end.saturating_mul(starts) / 8).clamp(ENOUGH_WALKS, 4 * ENOUGH_WALKS);
+    walks_for_balance.max(walks_for_lanes.min(most_walks_for_lanes(work)))
 }
 
 /// Blocks of at most `most_walks` walks. Taken in order, they hold the first trial of every start,
@@ -150,8 +155,8 @@ pub(super) fn by_trial(
     trials: u64,
     most_walks: u64,
 ) -> impl Iterator<Item = WalkBlock> + Send {
-    pieces(0..trials, whole_trials_in(most_walks, starts)).flat_map(move |trials| {
-        pieces(0..starts, most_walks).map(move |starts| WalkBlock::new(&starts, &trials))
+    split_range(0..trials, whole_trials_in(most_walks, starts)).flat_map(move |trials| {
+        split_range(0..starts, most_walks).map(move |starts| WalkBlock::new(&starts, &trials))
     })
 }
 
@@ -160,15 +165,15 @@ pub(super) fn count_by_trial(starts: u64, trials: u64, most_walks: u64) -> u64 {
     starts.div_ceil(most_walks) * trials.div_ceil(whole_trials_in(most_walks, starts))
 }
 
-/// How many trials of every start fit in so many `walks`, or 1 if none does.
+/// How many trials of every start fit in this many `walks`, or 1 if none does.
 fn whole_trials_in(walks: u64, starts: u64) -> u64 {
     (walks / starts.max(1)).max(1)
 }
 
 /// Cuts a range into ranges of this `length`, of which the last may be shorter.
-fn pieces(whole: Range<u64>, length: u64) -> impl Iterator<Item = Range<u64>> {
-    let end = whole.end;
-    whole.step_by(length as usize).map(move |start| start..end.min(start + length))
+fn split_range(range: Range<u64>, length: u64) -> impl Iterator<Item = Range<u64>> {
+    let end = range.end;
+    range.step_by(length as usize).map(move |start| start..end.min(start + length))
 }
 
 #[cfg(test)]
@@ -179,16 +184,16 @@ mod tests {
 
     proptest! {
         #[test]
-        fn every_walk_is_in_one_block(starts in 0..40u64, trials in 1..200u64, power in 3..32) {
-            let mut times = vec![0; (starts * trials) as usize];
-            for block in cut(starts, trials, 1u64 << power) {
+        fn every_walk_is_in_one_block(starts in 0..40u64, trials in 1..200u64, log2_work in 3..32) {
+            let mut times_covered = vec![0; (starts * trials) as usize];
+            for block in cut(starts, trials, 1u64 << log2_work) {
                 for start in block.starts {
                     for trial in block.trials.clone() {
-                        times[start * trials as usize + trial as usize] += 1;
+                        times_covered[start * trials as usize + trial as usize] += 1;
                     }
                 }
             }
-            prop_assert!(times.iter().all(|&count| count == 1));
+            prop_assert!(times_covered.iter().all(|&count| count == 1));
         }
 
         #[test]
@@ -196,10 +201,10 @@ mod tests {
             starts in 1..40u64,
             trials in 1..200u64,
             more in 0..200u64,
-            power in 3..32,
+            log2_work in 3..32,
         ) {
-            let larger: Vec<WalkBlock> = cut(starts, trials + more, 1u64 << power).collect();
-            for block in cut(starts, trials, 1u64 << power) {
+            let larger: Vec<WalkBlock> = cut(starts, trials + more, 1u64 << log2_work).collect();
+            for block in cut(starts, trials, 1u64 << log2_work) {
                 let extends = |other: &WalkBlock| {
                     other.starts == block.starts && other.trials.start == block.trials.start
                 };

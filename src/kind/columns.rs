@@ -3,8 +3,8 @@
 use knightlab_base::keys::Keys;
 use knightlab_graphs::board::Graph;
 
-/// The columns to omit: those of the third dimension unless a board is a box, those of vertices
-/// unless a graph comes from a file, and `piece` unless the `keys` name a piece.
+/// The columns to omit. Those of the third dimension are kept only if a board is a box, those of
+/// vertices only if a graph comes from a file, and `piece` only if the `keys` name a piece.
 pub(super) fn unused_columns(graphs: &[Graph], keys: &Keys) -> Vec<&'static str> {
     let mut unused = Vec::new();
     if graphs.iter().all(|graph| graph.frame().depth() <= 1) {

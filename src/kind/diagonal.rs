@@ -12,7 +12,7 @@ use knightlab_runner::{Results, Unit, Units};
 use num_bigint::BigUint;
 
 use super::{Context, Findings, Kind, Plan, keys};
-use crate::charts::shares::count_figure;
+use crate::charts::shares::{CountColumns, count_figure};
 
 pub(super) const KIND: Kind = Kind {
     name: "diagonal",
@@ -31,18 +31,23 @@ routes = false                     # true also counts the shortest routes
 };
 
 table! {
-    /// One board. It has `shortest_routes` only when routes are counted.
+    /// One board of side `n`. The column `shortest_routes` is there only when routes are counted.
     struct DiagonalRow in "diagonal" {
         piece: Option<Piece>,
         n: u64,
         formula: Option<u64>,
+        // The fewest moves that a breadth-first search found. Empty if there is no route.
         bfs: Option<u64>,
         lower_bound: u64,
+        // The length of the knight's constructed route.
         route_moves: Option<u64>,
         agrees: Option<bool>,
         shortest_routes: Option<BigUint>,
     }
 }
+
+/// The estimated time of a unit on even the smallest board.
+const SETUP_SECONDS: f64 = 1e-5;
 
 /// The length of a route, or `None` where there is no route.
 type RouteLength = Option<u64>;
@@ -58,7 +63,8 @@ struct DiagonalPlan {
 /// One piece on one square board.
 struct DiagonalBoard {
     graph: Graph,
-    /// What the formula gives, if there is a formula for the piece.
+    /// What the formula gives. `None` means that the piece has no formula, and `Some(None)` that
+    /// the formula says there is no route.
     prediction: Option<RouteLength>,
 }
 
@@ -119,7 +125,7 @@ fn search_unit(graph: &Graph) -> Unit<'_, Option<u32>> {
     // The knight is searched in tiles of bits, and any other piece move by move.
     let seconds_per_square =
         if graph.knight_board().is_some() { 6e-10 } else { 5e-9 * graph.move_count() as f64 };
-    let seconds = 1e-5 + seconds_per_square * graph.square_count() as f64;
+    let seconds = SETUP_SECONDS + seconds_per_square * graph.square_count() as f64;
     let key = format!("search {}", graph.key());
     Unit::new(key, seconds, move |work| distance::corner_to_corner(graph, work.stop))
         .about(graph)
@@ -130,7 +136,7 @@ fn search_unit(graph: &Graph) -> Unit<'_, Option<u32>> {
 fn routes_unit(graph: &Graph) -> Unit<'_, BigUint> {
     // The numbers that are added up grow longer with the board's side.
     let seconds_per_square = 3e-8 + 1e-11 * f64::from(graph.frame().width());
-    let seconds = 1e-5 + graph.square_count() as f64 * seconds_per_square;
+    let seconds = SETUP_SECONDS + graph.square_count() as f64 * seconds_per_square;
     Unit::new(format!("routes {}", graph.key()), seconds, move |work| {
         match ShortestRoutes::find(graph, Square::CORNER, graph.far_corner(), work.stop)? {
             Some(routes) => routes.count(work.stop),
@@ -221,8 +227,8 @@ impl Plan for DiagonalPlan {
         tables.omit(&self.unused_columns());
         tables.begin::<DiagonalRow>()?;
         let mut failures = Vec::new();
-        let mut agreeing = 0;
-        let mut with_a_route = 0;
+        let mut agreeing_boards = 0;
+        let mut boards_with_route = 0;
         for board in &self.boards {
             let Some(bfs) = results.get(&search_unit(&board.graph))? else { continue };
             let mut shortest_routes = None;
@@ -233,14 +239,14 @@ impl Plan for DiagonalPlan {
 
             let row = board.row(bfs.map(u64::from), shortest_routes);
             tables.write(&row)?;
-            with_a_route += u64::from(bfs.is_some());
+            boards_with_route += u64::from(bfs.is_some());
             match row.agrees {
-                Some(true) => agreeing += 1,
+                Some(true) => agreeing_boards += 1,
                 Some(false) => failures.push(board.disagreement(&row)),
                 None => {}
             }
         }
-        Ok(Findings { digest: self.digest(agreeing, with_a_route), failures })
+        Ok(Findings { digest: self.summary_lines(agreeing_boards, boards_with_route), failures })
     }
 }
 
@@ -257,23 +263,26 @@ impl DiagonalPlan {
     }
 
     /// The summary, from the numbers of boards on which the methods agree and that have a route.
-    fn digest(&self, agreeing: u64, with_a_route: u64) -> Vec<String> {
-        let agreeing = text::grouped(agreeing);
-        let predicted =
+    fn summary_lines(&self, agreeing_boards: u64, boards_with_route: u64) -> Vec<String> {
+        let agreeing_boards = text::grouped(agreeing_boards);
+        let boards_with_formula =
             self.boards.iter().filter(|board| board.prediction.is_some()).count() as u64;
-        let boards = text::counted(predicted, "board");
+        let boards = text::counted(boards_with_formula, "board");
         if self.boards.iter().all(|board| board.graph.knight_board().is_some()) {
             return vec![format!(
-                "The formula, the search and the replayed route agree on {agreeing} of {boards}."
+                "The formula, the search and the replayed route agree on {agreeing_boards} of {boards}."
             )];
         }
 
-        let with_a_route = text::grouped(with_a_route);
-        let all = text::grouped(self.boards.len());
-        let mut lines =
-            vec![format!("A route joins the corners in {with_a_route} of {all} cases.")];
-        if predicted > 0 {
-            lines.push(format!("The formula and the search agree on {agreeing} of {boards}."));
+        let boards_with_route = text::grouped(boards_with_route);
+        let board_count = text::grouped(self.boards.len());
+        let mut lines = vec![format!(
+            "A route joins the corners in {boards_with_route} of {board_count} cases."
+        )];
+        if boards_with_formula > 0 {
+            lines.push(format!(
+                "The formula and the search agree on {agreeing_boards} of {boards}."
+            ));
         }
         lines
     }
@@ -320,14 +329,14 @@ fn knight_figures(mut sides: Vec<u64>) -> Vec<Figure> {
     const CLOSE_UP_BOARDS: usize = 30;
 
     sides.sort_unstable();
-    let last = sides.iter().take(CLOSE_UP_BOARDS).next_back().unwrap_or(&0);
+    let last_side = sides.iter().take(CLOSE_UP_BOARDS).next_back().unwrap_or(&0);
     let close_up = Chart::line("diagonal", "n")
         .labels("Board side n", "Moves from 1,1 to n,n")
         .y(Y::new("formula").label("formula").line())
         .y(Y::new("bfs").points().label("breadth-first search"))
         .overlay(Overlay::formula("2*(n-1)/3", "bound 2(n−1)/3"))
-        .filter(format!("n <= {last}"));
-    let caption = format!("The fewest moves between opposite corners, up to n = {last}.");
+        .filter(format!("n <= {last_side}"));
+    let caption = format!("The fewest moves between opposite corners, up to n = {last_side}.");
     let mut figures = vec![Figure::chart("moves", caption, close_up)];
 
     if sides.len() > CLOSE_UP_BOARDS {
@@ -347,6 +356,6 @@ fn routes_figure(chart: Chart, folder: &TableFolder<'_>) -> Result<Figure> {
     let chart =
         chart.filter("shortest_routes > 0 and n <= 1000").labels("Board side n", "Shortest routes");
     let caption = "The number of shortest routes between opposite corners, for n up to 1,000.";
-    let count_and_logarithm = ["shortest_routes", "log10(shortest_routes)"];
-    count_figure("routes".into(), caption, chart, count_and_logarithm, folder)
+    let columns = CountColumns { count: "shortest_routes", log10: "log10(shortest_routes)" };
+    count_figure("routes".into(), caption, chart, columns, folder)
 }

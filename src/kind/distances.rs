@@ -39,8 +39,10 @@ table! {
         depth: u32,
         squares: usize,
         corner_to_corner: Option<u32>,
+        // The distance from the corner to the square that is furthest from it.
         corner_eccentricity: Option<u32>,
         diameter: Option<u32>,
+        // The number of squares that can be reached from the corner.
         reachable: u64,
         connected: bool,
     }
@@ -64,7 +66,7 @@ const MAX_MAPS: usize = 100;
 /// The most squares in one map.
 const MAX_MAPPED_SQUARES: usize = 1_000_000;
 /// Without `maps`, the largest board of at most this many squares is mapped.
-const USUAL_MAPPED_SQUARES: usize = 10_000;
+const MAX_DEFAULT_MAP_SQUARES: usize = 10_000;
 
 /// A checked `distances` experiment.
 struct DistancesPlan {
@@ -114,8 +116,10 @@ fn require_named_maps_among(maps: &[Graph], graphs: &[Graph]) -> Result<()> {
 
 /// The largest of the small boards, with each piece.
 fn default_maps(graphs: &[Graph]) -> Vec<Graph> {
-    let small = graphs.iter().filter(|graph| graph.index_count() <= USUAL_MAPPED_SQUARES);
-    let Some(largest) = small.max_by_key(|graph| graph.square_count()) else { return Vec::new() };
+    let small_graphs = graphs.iter().filter(|graph| graph.index_count() <= MAX_DEFAULT_MAP_SQUARES);
+    let Some(largest) = small_graphs.max_by_key(|graph| graph.square_count()) else {
+        return Vec::new();
+    };
     let board_name = largest.board_name();
     graphs.iter().filter(|graph| graph.board_name() == board_name).take(MAX_MAPS).cloned().collect()
 }
@@ -131,20 +135,24 @@ fn distances_unit(graph: &Graph) -> Unit<'_, BoardDistances> {
 /// About how long [`BoardDistances::of`] takes.
 fn distances_seconds(graph: &Graph) -> f64 {
     let [width, height, _] = graph.frame().sides().map(f64::from);
-    let short = width.min(height);
-    let long = width.max(height);
+    let short_side = width.min(height);
+    let long_side = width.max(height);
     let squares = graph.square_count() as f64;
 
     // The diameter takes a few searches on a square board, and more the more oblong the board is.
     // Without a middle and symmetries to go by, it may take one from every few squares.
-    let further_searches =
-        if graph.whole_board().is_some() { short.min(long - short) } else { squares / 4.0 };
+    let further_searches = if graph.whole_board().is_some() {
+        short_side.min(long_side - short_side)
+    } else {
+        squares / 4.0
+    };
     let searches = 10.0 + further_searches;
 
     let is_searched_in_tiles = graph.knight_board().is_some_and(Board::is_rectangle);
     let seconds_per_square = if is_searched_in_tiles { 2e-9 } else { 4e-8 };
-    let seconds_per_search = seconds_per_square * squares + 2e-8 * long;
-    2e-5 + searches * seconds_per_search
+    let seconds_per_search = seconds_per_square * squares + 2e-8 * long_side;
+    let setup_seconds = 2e-5;
+    setup_seconds + searches * seconds_per_search
 }
 
 /// The unit that finds the distance of every square from the corner.
@@ -182,7 +190,7 @@ impl DistancesPlan {
         let mut connected = 0u64;
         let mut with_diameter_from_corner = 0u64;
         for graph in &self.graphs {
-            let Some(found) = results.get(&distances_unit(graph))? else { continue };
+            let Some(distances) = results.get(&distances_unit(graph))? else { continue };
             let [width, height, depth] = graph.frame().sides();
             tables.write(&DistancesRow {
                 board: graph.clone(),
@@ -191,25 +199,26 @@ impl DistancesPlan {
                 height,
                 depth,
                 squares: graph.square_count(),
-                corner_to_corner: found.corner_to_corner,
-                corner_eccentricity: found.corner_eccentricity,
-                diameter: found.diameter,
-                reachable: found.reachable,
-                connected: found.connected(),
+                corner_to_corner: distances.corner_to_corner,
+                corner_eccentricity: distances.corner_eccentricity,
+                diameter: distances.diameter,
+                reachable: distances.reachable,
+                connected: distances.connected(),
             })?;
-            if found.connected() {
+            if distances.connected() {
                 connected += 1;
-                with_diameter_from_corner += u64::from(found.diameter == found.corner_eccentricity);
+                with_diameter_from_corner +=
+                    u64::from(distances.diameter == distances.corner_eccentricity);
             }
         }
 
-        let digest = format!(
+        let summary = format!(
             "Connected: {} of {}. On {} of those, a corner is an end of a diameter.",
             text::grouped(connected),
             keys::describe(&self.graphs),
             text::grouped(with_diameter_from_corner)
         );
-        Ok(Findings { digest: vec![digest], ..Findings::default() })
+        Ok(Findings { digest: vec![summary], ..Findings::default() })
     }
 
     /// Writes `squares.csv`, if any graph is mapped.
@@ -238,8 +247,8 @@ impl DistancesPlan {
 fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     let pieces = PieceBoards::all(&folder.boards("distances")?);
     let mut figures: Vec<_> = pieces.iter().flat_map(diameter_figures).collect();
-    for (board, []) in folder.distinct_boards("squares", "distances", [])? {
-        if !board.has_map() {
+    for board in folder.boards_sized_by("squares", "distances")? {
+        if !board.can_be_heat_map() {
             continue;
         }
         let corner = if board.whole.is_some() { "1,1" } else { "the corner" };
@@ -255,7 +264,7 @@ fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
 /// The figures of the diameters of one piece's boards.
 fn diameter_figures(piece: &PieceBoards) -> Vec<Figure> {
     let boards = &piece.boards;
-    let differ_only_in_size = are_alike(boards) && boards[0].has_map();
+    let differ_only_in_size = are_alike(boards) && boards[0].can_be_heat_map();
     if !differ_only_in_size {
         let chart = along_boards("distances", boards, None, "Diameter").y("diameter");
         let caption = "The longest distance.";
@@ -263,16 +272,14 @@ fn diameter_figures(piece: &PieceBoards) -> Vec<Figure> {
     }
 
     let sizes = Sizes::of_boards("distances", boards);
-    let by_size = sizes.chart("Moves").y(Y::new("diameter").label("diameter").line()).y(Y::new(
-        "corner_to_corner",
-    )
-    .label("corner to opposite corner")
-    .points());
+    let diameter = Y::new("diameter").label("diameter").line();
+    let corner_to_corner = Y::new("corner_to_corner").label("corner to opposite corner").points();
+    let by_size = sizes.chart("Moves").y(diameter).y(corner_to_corner);
     let caption =
         format!("The longest distance, and that between opposite corners{}.", sizes.scope());
     let mut figures = vec![Figure::chart(piece.name("diameter"), caption, piece.select(by_size))];
 
-    if sizes.fill_a_plane() {
+    if sizes.suit_a_heat_map() {
         let chart = Chart::heat_map("distances", "width", "height", "diameter")
             .mark("not connected", "not connected")
             .labels("Width", "Height")

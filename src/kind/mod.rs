@@ -1,5 +1,10 @@
 //! The kinds of experiment. Each names its keys, plans its units, writes its rows and chooses its
 //! default figures; resuming, shards and progress come from the runner.
+//!
+//! A *unit* is a piece of work whose result the journal stores under its key. Its *extent* is how
+//! many steps it has, such as trials. A *batch* is a run of like units whose number is known
+//! without making them. A *round* holds units that depend only on the results of earlier rounds,
+//! and a *shard* is one machine's share of the units.
 
 mod blocks;
 mod columns;
@@ -93,8 +98,9 @@ pub(crate) trait Plan: Sync {
         Vec::new()
     }
 
-    /// Every unit, unless the plan has [steering](Plan::steering). Their order, keys, extents and
-    /// seconds never depend on the machine, because shards must agree on who does what.
+    /// Every unit. A plan with [steering](Plan::steering) gives its units through that instead. The
+    /// order, keys, extents and seconds of units never depend on the machine, because shards must
+    /// agree on who does what.
     fn units(&self) -> Units<'_> {
         Box::new(std::iter::empty())
     }
@@ -115,7 +121,7 @@ pub(crate) trait Plan: Sync {
         &[]
     }
 
-    /// The columns that its tables gain for the parameters of its rules.
+    /// The columns that the tables gain for the parameters of its rules.
     fn parameters(&self) -> Vec<String> {
         NamedHeuristic::parameters(self.heuristics()).names
     }
@@ -128,7 +134,7 @@ pub(crate) trait Plan: Sync {
 /// What the results of a plan show.
 #[derive(Debug, Default)]
 pub(crate) struct Findings {
-    /// A few sentences for the terminal.
+    /// A summary of a few sentences, for the terminal.
     pub digest: Vec<String>,
     /// Checks that came out false. Any of these makes the exit status 1.
     pub failures: Vec<String>,

@@ -1,5 +1,8 @@
 //! The `paper` kind. It computes nothing: its blocks read the tables of the experiments that it
 //! names, which `experiment/paper` finds and runs.
+//!
+//! Those experiments are its *sources*. A *block* is a `[[figure]]`, `[[table]]`, `[[fit]]`,
+//! `[[value]]` or `[[claim]]`.
 
 use knightlab_base::keys::Keys;
 use knightlab_base::table::{RowType, Tables, table};
@@ -66,14 +69,14 @@ table! {
         source: String,
         kind: &'static str,
         file: String,
-        sha256: String
+        sha256: String,
     }
 }
 
 /// A plan without units.
 struct PaperPlan {
     /// The number of entries in `from`.
-    sources: usize,
+    source_count: usize,
 }
 
 fn plan(keys: &Keys, _: &Context) -> Result<Box<dyn Plan>> {
@@ -82,16 +85,16 @@ fn plan(keys: &Keys, _: &Context) -> Result<Box<dyn Plan>> {
             .error("a paper computes nothing, so it has no seed")
             .fix("give it in each source"));
     }
-    let sources = keys.require(FROM, "[\"race.toml\"]")?.items().len();
-    Ok(Box::new(PaperPlan { sources }))
+    let source_count = keys.require(FROM, "[\"race.toml\"]")?.items().len();
+    Ok(Box::new(PaperPlan { source_count }))
 }
 
 impl Plan for PaperPlan {
     fn describe(&self) -> String {
-        format!("made from {}", text::counted(self.sources as u64, "source"))
+        format!("made from {}", text::counted(self.source_count as u64, "source"))
     }
 
-    /// It writes nothing, because a paper's one table needs the result folders of its sources.
+    /// Writes nothing, because a paper's one table needs the result folders of its sources.
     fn tabulate(&self, _: &Results, _: &mut Tables) -> Result<Findings> {
         Ok(Findings::default())
     }

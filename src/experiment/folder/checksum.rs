@@ -27,28 +27,28 @@ pub(crate) fn holds(path: &Path, checksum: &str) -> Result<bool> {
     if checksum == SEALED {
         return has_intact_seal(path);
     }
-    Ok(of_file(path)? == checksum || hash_lines(path, add_with_lf)? == checksum)
+    Ok(of_file(path)? == checksum || hash_lines(path, hash_line_with_lf)? == checksum)
 }
 
 /// Ends an HTML page with its own checksum. This is for a page that differs from run to run, whose
 /// checksum would make the manifest differ too.
 pub(crate) fn seal(path: &Path) -> Result<()> {
     let page = fs::read_to_string(path).map_err(|error| Error::io("read", path, &error))?;
-    files::replace(path, sealed(&page.replace("\r\n", "\n")).as_bytes())
+    files::replace(path, with_seal(&page.replace("\r\n", "\n")).as_bytes())
 }
 
 fn has_intact_seal(path: &Path) -> Result<bool> {
     let page = fs::read(path).map_err(|error| Error::io("read", path, &error))?;
     let page = String::from_utf8_lossy(&page).replace("\r\n", "\n");
-    Ok(page.rfind("<!--").is_some_and(|seal_start| sealed(&page[..seal_start]) == page))
+    Ok(page.rfind("<!--").is_some_and(|seal_start| with_seal(&page[..seal_start]) == page))
 }
 
-fn sealed(page: &str) -> String {
+fn with_seal(page: &str) -> String {
     format!("{page}<!-- sha256 {} -->\n", of_bytes(page))
 }
 
 /// Adds a line to a hash, with LF in place of a closing CRLF.
-fn add_with_lf(line: &[u8], hash: &mut Sha256) {
+fn hash_line_with_lf(line: &[u8], hash: &mut Sha256) {
     if let Some(text) = line.strip_suffix(b"\r\n") {
         hash.update(text);
         hash.update(b"\n");

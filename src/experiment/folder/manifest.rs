@@ -1,4 +1,7 @@
 //! A result folder's list of what knightlab wrote there, and the identity of what it was made from.
+//!
+//! An [`Identity`] is what decides whether two experiments are the same. The *report* is all that
+//! is made from the tables.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -100,14 +103,14 @@ impl Manifest {
             return Ok(None);
         }
         let source = files::read_text(&path, MAX_BYTES)?;
-        let damaged = |cause: &str| {
+        let damage_error = |cause: &str| {
             Error::new(format!("the manifest is damaged: {}", cause.trim()))
                 .fix(how_to_mend(folder))
                 .at(path.display())
         };
 
         let FormatNumber { format } =
-            toml::from_str(&source).map_err(|error| damaged(error.message()))?;
+            toml::from_str(&source).map_err(|error| damage_error(error.message()))?;
         if format > FORMAT {
             return Err(Error::new(format!(
                 "{} is in result format {format}, and this knightlab reads only format {FORMAT}",
@@ -116,11 +119,11 @@ impl Manifest {
             .fix("upgrade knightlab, or choose another folder"));
         }
 
-        let file = toml::from_str(&source).map_err(|error| damaged(error.message()))?;
+        let file = toml::from_str(&source).map_err(|error| damage_error(error.message()))?;
         let manifest = migrations::upgrade_manifest(file, folder);
         // These names are deleted when they go stale, so none may lead out of the folder.
         if let Some(name) = manifest.files().find(|name| !files::is_plain_name(name)) {
-            return Err(damaged(&format!("`{}` is not a file's name", text::excerpt(name))));
+            return Err(damage_error(&format!("`{}` is not a file's name", text::excerpt(name))));
         }
         Ok(Some(manifest))
     }

@@ -67,7 +67,7 @@ impl ResultFolder {
         if let Some(locks) = attempts.into_iter().collect() {
             return Ok(WriteLock { _locks: locks });
         }
-        if let Some(error) = Lock::doubtful_holder(&self.lock_file())? {
+        if let Some(error) = Lock::remote_holder_error(&self.lock_file())? {
             return Err(error);
         }
         let cause = format!("another knightlab is running in {}", self.path.display());

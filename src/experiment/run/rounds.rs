@@ -10,7 +10,9 @@ use knightlab_base::stop::Stop;
 use knightlab_base::{Error, Result};
 use knightlab_runner::{Agenda, Journal, Observer, Resources, Results, Shard, Survey};
 
-use crate::experiment::folder::lock::{LONGEST_DOUBT, LONGEST_PAUSE, Lock, SHORTEST_PAUSE};
+use crate::experiment::folder::lock::{
+    LONGEST_PAUSE, LONGEST_WAIT_FOR_REMOTE, Lock, SHORTEST_PAUSE,
+};
 use crate::experiment::{Experiment, ResultFolder};
 
 /// A part of a round that this process is to compute.
@@ -130,7 +132,8 @@ impl RoundRunner<'_> {
                 let lock = Lock::exclusive_now(&path)?;
                 // Doing a part twice only wastes time, whereas its holder may be dead.
                 if lock.is_some()
-                    || began.elapsed() > LONGEST_DOUBT && Lock::doubtful_holder(&path)?.is_some()
+                    || began.elapsed() > LONGEST_WAIT_FOR_REMOTE
+                        && Lock::remote_holder_error(&path)?.is_some()
                 {
                     return Ok(ClaimedPart { part, _lock: lock });
                 }

@@ -1,4 +1,7 @@
 //! Gathering the results of units into the counts of each board, and checking them on one another.
+//!
+//! A [`Counter`] is one method of counting, planned for one graph or for several that share the
+//! work.
 
 use knightlab_base::Result;
 use knightlab_graphs::board::{Board, Goal, Graph, Square};
@@ -23,7 +26,7 @@ use super::units;
 pub struct TourCount {
     /// A tour and its reverse count as one.
     pub undirected: BigUint,
-    /// A tour and its reverse count as two, unless it has no move.
+    /// A tour and its reverse count as two. The tour of a single square counts once.
     pub directed: BigUint,
 }
 
@@ -40,9 +43,10 @@ pub(crate) struct BoardCounts<'a> {
     pub closed: Option<CountAndMethod<'a>>,
     /// The open tours, if they were asked for.
     pub open: Option<CountAndMethod<'a>>,
-    /// The undirected closed tours that each symmetry fixes. It is empty unless they were asked for.
+    /// The undirected closed tours that each symmetry leaves unchanged. It is empty unless they
+    /// were asked for.
     pub symmetric: Vec<(Isometry, u64)>,
-    /// The directed open tours from each square. It is empty unless they were asked for.
+    /// The directed open tours from each square. Empty if they were not asked for.
     pub starts: Vec<(Square, BigUint)>,
 }
 
@@ -59,13 +63,14 @@ impl BoardCounts<'_> {
         totals
     }
 
-    /// The undirected closed tours that `symmetry` fixes, if they were counted.
-    pub fn fixed_by(&self, symmetry: Isometry) -> Option<u64> {
+    /// The undirected closed tours that `symmetry` leaves unchanged, if they were counted.
+    pub fn unchanged_by(&self, symmetry: Isometry) -> Option<u64> {
         let (_, tours) = self.symmetric.iter().find(|(counted, _)| *counted == symmetry)?;
         Some(*tours)
     }
 
-    /// The closed tours that differ however the board is turned or reflected.
+    /// The number of closed tours, if rotations and reflections of a tour count as one. `None` if
+    /// the symmetric tours were not counted, or contradict the total.
     pub fn classes(&self) -> Option<BigUint> {
         if self.symmetric.is_empty() {
             return None;
@@ -76,20 +81,22 @@ impl BoardCounts<'_> {
     /// The ways in which counts made by different methods contradict each other.
     pub fn contradictions(&self) -> Vec<String> {
         let board = self.graph;
-        let mut found = Vec::new();
+        let mut contradictions = Vec::new();
         if !self.symmetric.is_empty() && self.classes().is_none() {
-            found.push(format!("{board}: the symmetric tours do not fit the number of all"));
+            contradictions
+                .push(format!("{board}: the symmetric tours do not fit the number of all"));
         }
         if let Some(open) = &self.open
             && !self.starts.is_empty()
         {
             let sum: BigUint = self.starts.iter().map(|(_, tours)| tours).sum();
-            let all = &open.count.directed;
-            if sum != *all {
-                found.push(format!("{board}: the tours by start add up to {sum}, not {all}"));
+            let total = &open.count.directed;
+            if sum != *total {
+                contradictions
+                    .push(format!("{board}: the tours by start add up to {sum}, not {total}"));
             }
         }
-        found
+        contradictions
     }
 }
 
@@ -143,20 +150,23 @@ fn sum_of_parts<'a, T: Stored + Into<BigUint>>(
 }
 
 /// The counts of each board. A board is left out if any of its work is unfinished.
-pub(super) fn gather<'a>(plan: &'a CountPlan, results: &Results) -> Result<Vec<BoardCounts<'a>>> {
-    let mut found = Vec::new();
+pub(super) fn read_board_counts<'a>(
+    plan: &'a CountPlan,
+    results: &Results,
+) -> Result<Vec<BoardCounts<'a>>> {
+    let mut counter_results = Vec::new();
     for counter in &plan.counters {
-        found.push(CounterResult::read(counter, results)?);
+        counter_results.push(CounterResult::read(counter, results)?);
     }
 
     let mut counts = Vec::new();
     for board in &plan.boards {
         let graph = &board.graph;
-        let total = |place: usize| {
-            let undirected = found[place].as_ref()?.tours(graph.frame())?.clone();
+        let total = |index: usize| {
+            let undirected = counter_results[index].as_ref()?.tours(graph.frame())?.clone();
             let directed = count::directed(graph, &undirected);
             let count = TourCount { undirected, directed };
-            Some(CountAndMethod { count, counter: &plan.counters[place] })
+            Some(CountAndMethod { count, counter: &plan.counters[index] })
         };
         let closed = board.closed_counter.and_then(total);
         let open = board.open_counter.and_then(total);
@@ -167,13 +177,13 @@ pub(super) fn gather<'a>(plan: &'a CountPlan, results: &Results) -> Result<Vec<B
         }
 
         let Some(symmetric) = symmetric_tours(board, results)? else { continue };
-        let Some(starts) = tours_by_start(board, &found, results)? else { continue };
+        let Some(starts) = tours_by_start(board, &counter_results, results)? else { continue };
         counts.push(BoardCounts { graph, closed, open, symmetric, starts });
     }
     Ok(counts)
 }
 
-/// The tours that each symmetry fixes, or `None` if any search is unfinished.
+/// The tours that each symmetry leaves unchanged, or `None` if any search is unfinished.
 fn symmetric_tours(board: &BoardWork, results: &Results) -> Result<Option<Vec<(Isometry, u64)>>> {
     let mut counts = Vec::new();
     if let Some(search) = board.symmetric {
@@ -186,11 +196,11 @@ fn symmetric_tours(board: &BoardWork, results: &Results) -> Result<Option<Vec<(I
     Ok(Some(counts))
 }
 
-/// The tours from each square, or `None` if any is unfinished. `found` has the result of each of the
-/// plan's counters.
+/// The tours from each square, or `None` if any is unfinished. `counter_results` has the result of
+/// each of the plan's counters.
 fn tours_by_start(
     board: &BoardWork,
-    found: &[Option<CounterResult<'_>>],
+    counter_results: &[Option<CounterResult<'_>>],
     results: &Results,
 ) -> Result<Option<Vec<(Square, BigUint)>>> {
     let Some(method) = &board.per_start else { return Ok(Some(Vec::new())) };
@@ -202,9 +212,10 @@ fn tours_by_start(
                 let unit = units::tours_from_start(frame, *search, search.representative(start));
                 results.get(&unit)?.map(BigUint::from)
             }
-            ByStart::Counters(places) => {
-                found[places[index]].as_ref().and_then(|result| result.tours(frame)).cloned()
-            }
+            ByStart::Counters(counter_indices) => counter_results[counter_indices[index]]
+                .as_ref()
+                .and_then(|result| result.tours(frame))
+                .cloned(),
         };
         let Some(tours) = tours else { return Ok(None) };
         counts.push((start, tours));
@@ -225,6 +236,8 @@ mod tests {
             Some(CountAndMethod { count, counter: &Counter::SingleSquare })
         };
         let graph = &Graph::from("3x10".parse::<Board>().unwrap());
+        // These fit only if `closed` + 4 is even, and twice `open` is the 6 tours from the one
+        // start.
         let counted = |closed, open| BoardCounts {
             graph,
             closed: total(closed),

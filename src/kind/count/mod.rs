@@ -44,7 +44,7 @@ per_start = ["5x5"]                 # boards whose open tours are counted by sta
 fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
     let goals = keys.read("tours", read_goals)?.unwrap_or(vec![Goal::Closed, Goal::Open]);
     let method = keys.read("method", |method| method.choice("method", &CountMethod::NAMED))?;
-    let totals = Question {
+    let totals_only = Question {
         closed: goals.contains(&Goal::Closed),
         open: goals.contains(&Goal::Open),
         method: method.unwrap_or_default(),
@@ -54,8 +54,8 @@ fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
 
     let graphs = keys::graphs(keys, context.files, |_| Ok(()))?;
     let subset = |key, question| read_subset(keys, key, question, &graphs, context);
-    let symmetric = subset("symmetric", Question { symmetric: true, ..totals })?;
-    let per_start = subset("per_start", Question { per_start: true, ..totals })?;
+    let symmetric = subset("symmetric", Question { symmetric: true, ..totals_only })?;
+    let per_start = subset("per_start", Question { per_start: true, ..totals_only })?;
 
     let mut plan = CountPlan::new(super::unused_columns_beside_sides(&graphs, keys));
     let boards_key = keys.require("boards", "8")?;
@@ -63,7 +63,7 @@ fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
         let question = Question {
             symmetric: symmetric.includes(graph),
             per_start: per_start.includes(graph),
-            ..totals
+            ..totals_only
         };
         boards_key.locate(plan.ask(graph, question))?;
     }

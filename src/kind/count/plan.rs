@@ -1,4 +1,7 @@
 //! What is asked about each board, and the work that answers it.
+//!
+//! A [`Counter`] is one method of counting, planned for one graph or for several that share the
+//! work.
 
 use knightlab_base::table::Tables;
 use knightlab_base::{Error, Result};
@@ -19,7 +22,7 @@ pub(crate) struct Question {
     pub closed: bool,
     pub open: bool,
     pub method: CountMethod,
-    /// Whether to count the closed tours that each symmetry fixes. It implies `closed`.
+    /// Whether to count the closed tours that each symmetry leaves unchanged. It implies `closed`.
     pub symmetric: bool,
     /// Whether to count the open tours from each start. It implies `open`.
     pub per_start: bool,
@@ -36,7 +39,7 @@ impl Question {
 #[derive(Default)]
 pub(super) struct CountPlan {
     pub boards: Vec<BoardWork>,
-    /// The boards refer to these by their places, because several may share one.
+    /// The boards refer to these by index, because several may share one.
     pub counters: Vec<Counter>,
     /// The columns that the tables leave out.
     pub unused_columns: Vec<&'static str>,
@@ -45,9 +48,9 @@ pub(super) struct CountPlan {
 /// The work that answers the question about one board. What was not asked for is `None`.
 pub(super) struct BoardWork {
     pub graph: Graph,
-    /// The place in the plan of the counter of its closed tours.
+    /// The index in [`CountPlan::counters`] of the counter of the closed tours.
     pub closed_counter: Option<usize>,
-    /// The place in the plan of the counter of its open tours.
+    /// The index in [`CountPlan::counters`] of the counter of the open tours.
     pub open_counter: Option<usize>,
     pub symmetric: Option<SymmetricTours>,
     pub per_start: Option<ByStart>,
@@ -57,7 +60,7 @@ pub(super) struct BoardWork {
 pub(super) enum ByStart {
     /// By backtracking, on a knight's rectangle.
     Backtracking(Backtracking),
-    /// By a counter for each square. These are their places in the plan.
+    /// By a counter for each square. These are indices into [`CountPlan::counters`].
     Counters(Vec<usize>),
 }
 
@@ -105,21 +108,21 @@ impl CountPlan {
             return Err(Error::limit(format!("{graph} is too large for counting tours by start"))
                 .fix(format!("ask for that only on boards of at most {MAX_STARTS} squares")));
         }
-        let mut places = Vec::new();
+        let mut counter_indices = Vec::new();
         for start in graph.squares() {
-            places.push(self.add_counter(Counter::from_start(graph, start, method)?));
+            counter_indices.push(self.add_counter(Counter::from_start(graph, start, method)?));
         }
-        Ok(ByStart::Counters(places))
+        Ok(ByStart::Counters(counter_indices))
     }
 
-    /// Adds a counter, unless one in the plan can take on its work. Returns the place of whichever
-    /// will do it.
+    /// Returns the index of a counter that does the work of `new`. That is one already in the plan
+    /// if it can take on the work, and otherwise `new` itself.
     fn add_counter(&mut self, new: Counter) -> usize {
         // Only the knight's rectangles share work, and a file may hold a million other graphs.
         if matches!(new, Counter::Sweep(_) | Counter::Halves(_)) {
-            for (place, counter) in self.counters.iter_mut().enumerate() {
+            for (index, counter) in self.counters.iter_mut().enumerate() {
                 if counter.absorb(&new) {
-                    return place;
+                    return index;
                 }
             }
         }
@@ -129,7 +132,7 @@ impl CountPlan {
 
     /// The answers for each board whose work is all done.
     pub fn counts(&self, results: &Results) -> Result<Vec<BoardCounts<'_>>> {
-        gather::gather(self, results)
+        gather::read_board_counts(self, results)
     }
 }
 

@@ -11,8 +11,8 @@ use num_traits::ToPrimitive;
 
 use super::{BoardCounts, CountPlan};
 use crate::charts::FolderBoards;
-use crate::charts::boards::{by_board, of_board};
-use crate::charts::shares::count_figure;
+use crate::charts::boards::{NO_HEURISTICS, by_board, of_board};
+use crate::charts::shares::{CountColumns, count_figure};
 use crate::kind::Findings;
 
 table! {
@@ -24,6 +24,7 @@ table! {
         height: u32,
         depth: u32,
         squares: usize,
+        // The rectangles that share this shorter side, as in `3xn`. Empty for other boards.
         family: Option<String>,
         closed_undirected: Option<BigUint>,
         closed_directed: Option<BigUint>,
@@ -37,7 +38,7 @@ table! {
 }
 
 table! {
-    /// The closed tours of a board that each symmetry fixes.
+    /// How many closed tours of a board each symmetry leaves unchanged.
     struct SymmetricRow in "symmetric" {
         board: Graph,
         closed_undirected: Option<BigUint>,
@@ -46,6 +47,7 @@ table! {
         left_right: Option<u64>,
         top_bottom: Option<u64>,
         diagonal: Option<u64>,
+        // The closed tours, if rotations and reflections of a tour count as one.
         classes: Option<BigUint>,
     }
 }
@@ -84,21 +86,21 @@ pub(super) fn write(
         tables.begin::<CountStartRow>()?;
     }
 
-    for counted in counts {
-        write_symmetric(counted, tables)?;
-        write_starts(counted, tables)?;
-        write_totals(counted, tables)?;
+    for board_counts in counts {
+        write_symmetric(board_counts, tables)?;
+        write_starts(board_counts, tables)?;
+        write_totals(board_counts, tables)?;
     }
     let failures = counts.iter().flat_map(BoardCounts::contradictions).collect();
-    Ok(Findings { digest: digest(counts), failures })
+    Ok(Findings { digest: summary_lines(counts), failures })
 }
 
-fn write_totals(counted: &BoardCounts<'_>, tables: &mut Tables) -> Result<()> {
-    let graph = counted.graph;
+fn write_totals(board_counts: &BoardCounts<'_>, tables: &mut Tables) -> Result<()> {
+    let graph = board_counts.graph;
     let [width, height, depth] = graph.frame().sides();
     let is_rectangle = graph.whole_board().is_some_and(Board::is_rectangle);
-    let closed = counted.closed.as_ref();
-    let open = counted.open.as_ref();
+    let closed = board_counts.closed.as_ref();
+    let open = board_counts.open.as_ref();
     tables.write(&CountRow {
         board: graph.clone(),
         piece: graph.piece().cloned(),
@@ -118,25 +120,25 @@ fn write_totals(counted: &BoardCounts<'_>, tables: &mut Tables) -> Result<()> {
     })
 }
 
-fn write_symmetric(counted: &BoardCounts<'_>, tables: &mut Tables) -> Result<()> {
-    if counted.symmetric.is_empty() {
+fn write_symmetric(board_counts: &BoardCounts<'_>, tables: &mut Tables) -> Result<()> {
+    if board_counts.symmetric.is_empty() {
         return Ok(());
     }
     tables.write(&SymmetricRow {
-        board: counted.graph.clone(),
-        closed_undirected: counted.closed.as_ref().map(|total| total.count.undirected.clone()),
-        half_turn: counted.fixed_by(Isometry::HalfTurn),
-        quarter_turn: counted.fixed_by(Isometry::QuarterTurn),
-        left_right: counted.fixed_by(Isometry::LeftRight),
-        top_bottom: counted.fixed_by(Isometry::TopBottom),
-        diagonal: counted.fixed_by(Isometry::Diagonal),
-        classes: counted.classes(),
+        board: board_counts.graph.clone(),
+        closed_undirected: board_counts.closed.as_ref().map(|total| total.count.undirected.clone()),
+        half_turn: board_counts.unchanged_by(Isometry::HalfTurn),
+        quarter_turn: board_counts.unchanged_by(Isometry::QuarterTurn),
+        left_right: board_counts.unchanged_by(Isometry::LeftRight),
+        top_bottom: board_counts.unchanged_by(Isometry::TopBottom),
+        diagonal: board_counts.unchanged_by(Isometry::Diagonal),
+        classes: board_counts.classes(),
     })
 }
 
-fn write_starts(counted: &BoardCounts<'_>, tables: &mut Tables) -> Result<()> {
-    let graph = counted.graph;
-    for (start, tours) in &counted.starts {
+fn write_starts(board_counts: &BoardCounts<'_>, tables: &mut Tables) -> Result<()> {
+    let graph = board_counts.graph;
+    for (start, tours) in &board_counts.starts {
         tables.write(&CountStartRow {
             board: graph.clone(),
             piece: graph.piece().cloned(),
@@ -150,19 +152,20 @@ fn write_starts(counted: &BoardCounts<'_>, tables: &mut Tables) -> Result<()> {
     Ok(())
 }
 
-/// The logarithm of a count, unless it is 0. Counts outgrow the floating-point numbers that charts
+/// The logarithm of a count, or `None` for 0. Counts outgrow the floating-point numbers that charts
 /// and spreadsheets use, and their logarithms do not.
 fn log10(number: &BigUint) -> Option<f64> {
     if *number == BigUint::ZERO {
         return None;
     }
+    // Only the leading 64 bits are converted. Each bit that is dropped adds log10(2).
     let dropped_bits = number.bits().saturating_sub(64);
     let leading = (number >> dropped_bits).to_f64()?;
     Some(libm::log10(leading) + dropped_bits as f64 * std::f64::consts::LOG10_2)
 }
 
 /// The counts of the last few boards, which tend to be the largest.
-fn digest(counts: &[BoardCounts<'_>]) -> Vec<String> {
+fn summary_lines(counts: &[BoardCounts<'_>]) -> Vec<String> {
     const MOST_SHOWN: usize = 3;
 
     let mut lines = Vec::new();
@@ -170,11 +173,11 @@ fn digest(counts: &[BoardCounts<'_>]) -> Vec<String> {
         let boards = text::counted(counts.len() as u64, "board");
         lines.push(format!("{boards} counted, ending with:"));
     }
-    for counted in &counts[counts.len().saturating_sub(MOST_SHOWN)..] {
-        let graph = counted.graph;
-        for (goal, total) in counted.totals() {
-            let undirected = briefly(&total.count.undirected);
-            let directed = briefly(&total.count.directed);
+    for board_counts in &counts[counts.len().saturating_sub(MOST_SHOWN)..] {
+        let graph = board_counts.graph;
+        for (goal, total) in board_counts.totals() {
+            let undirected = format_count(&total.count.undirected);
+            let directed = format_count(&total.count.directed);
             lines.push(format!(
                 "{graph}, {goal} tours: {undirected} undirected, {directed} directed"
             ));
@@ -184,7 +187,7 @@ fn digest(counts: &[BoardCounts<'_>]) -> Vec<String> {
 }
 
 /// A count in full, or as a power of ten if it would not fit on a line.
-fn briefly(number: &BigUint) -> String {
+fn format_count(number: &BigUint) -> String {
     const MOST_DIGITS: f64 = 24.0;
 
     match log10(number) {
@@ -195,8 +198,8 @@ fn briefly(number: &BigUint) -> String {
 
 fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     let mut figures = growth_figures(folder)?;
-    for (board, []) in folder.distinct_boards("starts", "counts", [])? {
-        if !board.has_map() {
+    for board in folder.boards_sized_by("starts", "counts")? {
+        if !board.can_be_heat_map() {
             continue;
         }
         let chart = of_board(Chart::heat_map("starts", "x", "y", "open_directed"), &board)
@@ -213,7 +216,8 @@ fn growth_figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     if boards.len() <= 1 {
         return Ok(Vec::new());
     }
-    let are_strips = boards
+    // A table has no column `piece` if its experiment names none, and the piece is then the knight.
+    let are_knight_rectangles = boards
         .iter()
         .all(|board| board.piece.is_none() && board.whole.is_some_and(Board::is_rectangle));
 
@@ -224,27 +228,22 @@ fn growth_figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
         let label = format!("Undirected {goal} tours");
         let caption =
             format!("How the number of {goal} tours grows. Boards with none are left out.");
-        let charts = if are_strips {
+        let charts = if are_knight_rectangles {
             vec![(goal.to_string(), by_family(&label))]
         } else {
-            let heuristics = 0;
-            by_board(goal.name(), "counts", &boards, heuristics, &label)
+            by_board(goal.name(), "counts", &boards, NO_HEURISTICS, &label)
         };
+        // A board without tours has no logarithm, so its row fails this comparison.
+        let has_tours = format!("{log_column} >= 0");
+        let columns = CountColumns { count: &count_column, log10: &log_column };
         for (name, chart) in charts {
-            let chart = chart.filter(format!("{log_column} >= 0"));
-            figures.push(count_figure(
-                name,
-                &caption,
-                chart,
-                [&count_column, &log_column],
-                folder,
-            )?);
+            figures.push(count_figure(name, &caption, chart.filter(&has_tours), columns, folder)?);
         }
     }
     Ok(figures)
 }
 
-/// A chart with a line for the rectangles of each width.
+/// A chart with a line for the rectangles of each shorter side.
 fn by_family(y_label: &str) -> Chart {
     Chart::line("counts", "max(width, height)")
         .series("family")
@@ -258,7 +257,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_count_beyond_the_reals_has_a_logarithm_and_zero_has_none() {
+    fn a_count_too_large_for_an_f64_has_a_logarithm_and_zero_has_none() {
         assert!((log10(&BigUint::from(10u8).pow(5000)).unwrap() - 5000.0).abs() < 1e-9);
         assert_eq!(log10(&1000u32.into()), Some(3.0));
         assert_eq!(log10(&BigUint::ZERO), None);

@@ -1,4 +1,8 @@
 //! Each way of counting, as units of work.
+//!
+//! A *unit* is a piece of work whose result the journal stores under its key. A *sweep* counts by
+//! moving across the graph step by step. The *extent* of its unit is the number of steps, and a
+//! *checkpoint* is its state after some of them.
 
 use std::time::Instant;
 

@@ -1,5 +1,8 @@
 //! A case: the tie trees of one rule on one board, as units of work.
 //!
+//! A *tie tree* holds every walk that the rule can make from one start, and branches at each tie.
+//! It is cut into *parts*, each of which is one unit of work.
+//!
 //! How a tree is cut depends on its board and rule alone, and its parts are added up in a fixed
 //! order. So threads, shards and interruptions do not change even the rounding.
 
@@ -38,7 +41,7 @@ struct RootedStart {
     root: Square,
 }
 
-/// The parts of a tree share this, so that its branches are found once and freed after the last.
+/// A tree that its parts share, so that its branches are found once and freed after the last part.
 struct SharedTree<'a> {
     trees: Arc<TieTrees<'a>>,
     root: Square,
@@ -122,8 +125,8 @@ impl SharedTree<'_> {
                 work.save(stage, &sum)?;
                 saved_at = Instant::now();
             }
-            let places = even_share(branches.len(), part * STAGES_PER_PART + stage, all_stages);
-            for branch in &branches[places] {
+            let indices = even_share(branches.len(), part * STAGES_PER_PART + stage, all_stages);
+            for branch in &branches[indices] {
                 sum.add(&searcher.search(branch)?);
             }
         }
@@ -131,7 +134,8 @@ impl SharedTree<'_> {
     }
 }
 
-/// The places of share number `index`, if `length` items are cut into `count` nearly equal shares.
+/// The indices of the items in share number `index`, if `length` items are cut into `count` nearly
+/// equal shares.
 fn even_share(length: usize, index: u64, count: u64) -> Range<usize> {
     let boundary = |index: u64| (length as u64 * index / count) as usize;
     boundary(index)..boundary(index + 1)
@@ -149,8 +153,8 @@ mod tests {
 
     /// The tree from the corner, cut into many parts although it is small.
     fn corner_case<'a>(graph: &'a Graph, rule: &'a Rule) -> ExactCase<'a> {
-        let whole = ExactCase::new(graph, rule, vec![Square::CORNER]).unwrap();
-        ExactCase { seconds_per_tree: PARTS as f64 * SECONDS_PER_PART, ..whole }
+        let uncut = ExactCase::new(graph, rule, vec![Square::CORNER]).unwrap();
+        ExactCase { seconds_per_tree: PARTS as f64 * SECONDS_PER_PART, ..uncut }
     }
 
     fn corner_outcome(graph: &Graph, rule: &Rule, threads: usize) -> TreeOutcome {
@@ -175,9 +179,9 @@ mod tests {
         let rule = "degree".parse().unwrap();
         assert_eq!(Batch::flatten(corner_case(&graph, &rule).batches()).count(), PARTS);
 
-        let alone = corner_outcome(&graph, &rule, 1);
-        assert_eq!(alone.paths, 39_024u32.into());
-        assert!((alone.p_tour - 0.736_916_498_883).abs() < 1e-12);
-        assert_eq!(corner_outcome(&graph, &rule, 4), alone);
+        let on_one_thread = corner_outcome(&graph, &rule, 1);
+        assert_eq!(on_one_thread.paths, 39_024u32.into());
+        assert!((on_one_thread.p_tour - 0.736_916_498_883).abs() < 1e-12);
+        assert_eq!(corner_outcome(&graph, &rule, 4), on_one_thread);
     }
 }

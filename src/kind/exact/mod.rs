@@ -1,4 +1,7 @@
 //! The `exact` kind: every tie followed, for the exact chance of a tour.
+//!
+//! The walks that a rule can make from one start form a *tie tree*, which branches at each tie. A
+//! *case* is one heuristic on one board.
 
 mod case;
 mod tables;
@@ -37,7 +40,7 @@ const MAX_CASES: usize = 10_000;
 /// A tree that is estimated to take longer than this, which is a month, gets a notice.
 const NOTICE_SECONDS: f64 = 2.6e6;
 
-/// The terminal shows this many of the last totals.
+/// The summary in the terminal shows only the last rows of the totals, up to this many.
 const MOST_SENTENCES: usize = 8;
 
 /// The checked keys of an `exact` experiment.
@@ -121,16 +124,16 @@ impl Exact {
         results: &Results,
         tables: &mut Tables,
     ) -> Result<Vec<String>> {
-        let mut finished = Vec::new();
+        let mut finished_cases = Vec::new();
         for pair in self.pairs_on(graph) {
             match pair.case()?.outcomes(results)? {
-                Some(outcomes) => finished.push((pair.named, outcomes)),
+                Some(outcomes) => finished_cases.push((pair.named, outcomes)),
                 None => return Ok(Vec::new()),
             }
         }
 
         let mut sentences = Vec::new();
-        for (named, outcomes) in finished {
+        for (named, outcomes) in finished_cases {
             if !outcomes.is_empty() {
                 sentences.push(tables::write(tables, graph, named, &outcomes)?);
             }
@@ -152,7 +155,7 @@ impl<'a> RuleOnBoard<'a> {
         starts
     }
 
-    /// This fails if a formula of the rule has no value somewhere.
+    /// Builds the tie trees. This fails if a formula of the rule has no value somewhere.
     fn case(self) -> Result<ExactCase<'a>> {
         ExactCase::new(self.graph, self.rule, self.starts())
     }
@@ -192,9 +195,9 @@ impl Plan for Exact {
             notices.push(pair.notice("a board with no viable start gets no row"));
         }
 
-        let is_narrowed =
+        let skips_some_starts =
             |pair: &RuleOnBoard<'_>| (pair.starts().len() as u64) < pair.chosen_count();
-        if let Some(pair) = self.pairs().find(is_narrowed)
+        if let Some(pair) = self.pairs().find(skips_some_starts)
             && let Some(domain) = pair.named.heuristic.domain(pair.graph)
         {
             let starts = domain.description;

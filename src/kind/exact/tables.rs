@@ -1,4 +1,7 @@
 //! The tables, summary and default figures of the `exact` kind.
+//!
+//! A *case* is one heuristic on one board. A start is *viable* if no theorem rules out a tour from
+//! it.
 
 use knightlab_base::stats::show_probability;
 use knightlab_base::table::{RowType, Tables, table};
@@ -11,7 +14,7 @@ use knightlab_report::{Figure, Outputs, TableFolder};
 use num_bigint::BigUint;
 
 use crate::charts::FolderBoards;
-use crate::charts::boards::{by_board, mapped, square_map};
+use crate::charts::boards::{CaseLabel, by_board, cases_to_map, square_map};
 use crate::charts::rules::Merit;
 use crate::charts::shares::share_figure;
 use crate::kind::keys::NamedHeuristic;
@@ -27,8 +30,10 @@ table! {
         y: u32,
         z: u32,
         vertex: Option<String>,
+        // The probabilities of a tour and of a closed tour.
         p_tour: f64,
         p_closed: f64,
+        // The different walks that the ties allow, and how many of them are tours and closed tours.
         paths: BigUint,
         tours: BigUint,
         closed: BigUint,
@@ -150,7 +155,7 @@ fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
         y: Y::new("viable_p_tour"),
         label: CHANCE_LABEL,
         is_logarithmic: false,
-        counts: "viable_starts > 0",
+        row_filter: "viable_starts > 0",
     };
     let mut figures = match merit.ranking("probability", folder)? {
         Some(ranking) => ranking,
@@ -178,13 +183,13 @@ fn start_maps(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
         folder.distinct_boards("totals", "totals", ["heuristic", "starts"])?
     {
         if is_worth_a_map(&starts, board.squares) {
-            cases.push((board, name));
+            cases.push(CaseLabel { board, heuristic: name });
         }
     }
 
     let mut figures = Vec::new();
-    for case in &mapped(cases) {
-        let (board, name) = case;
+    for case in &cases_to_map(cases) {
+        let CaseLabel { board, heuristic: name } = case;
         let chart = square_map("exact", "p_tour", case)
             .labels("Start column", "Start row")
             .value_label(CHANCE_LABEL)

@@ -45,8 +45,8 @@ pub(in crate::kind) fn describe(graphs: &[Graph]) -> String {
     }
 }
 
-/// A notice that a `remark` applies to some boards, as in "3x3 and 2 other boards: ...". There is
-/// none without a board, and a board that is given twice counts once.
+/// A notice that a `remark` applies to some boards, as in "3x3 and 2 other boards: ...". It is
+/// `None` if there is no board, and a board that is given twice counts once.
 pub(in crate::kind) fn notice(
     boards: impl IntoIterator<Item = impl ToString>,
     remark: &str,
@@ -115,14 +115,15 @@ pub(in crate::kind) fn pieces(keys: &Keys) -> Result<Vec<Piece>> {
     Ok(pieces)
 }
 
-/// Reads the one board of a block, with a piece on it. It may be one of the `known`, by its name.
+/// Reads the one board of a block such as `[[tour]]`, with a piece on it. It may be one of the
+/// `known_graphs`, by its name.
 pub(in crate::kind) fn one_graph(
     node: &Node,
     piece: &Piece,
-    known: &[Graph],
+    known_graphs: &[Graph],
     files: &BoardFiles<'_>,
 ) -> Result<Graph> {
-    let list = GraphList::new(files, std::slice::from_ref(piece), known);
+    let list = GraphList::new(files, std::slice::from_ref(piece), known_graphs);
     match &list.read(std::slice::from_ref(node), |_| Ok(()))?[..] {
         [graph] => Ok(graph.clone()),
         _ => Err(node
@@ -132,14 +133,14 @@ pub(in crate::kind) fn one_graph(
 }
 
 /// Reads a key that names from none to `most` boards, such as those to be drawn, with each of the
-/// `pieces` on them. It may name one of the `known` by its name.
+/// `pieces` on them. It may name one of the `known_graphs` by its name.
 pub(in crate::kind) fn some_graphs(
     node: &Node,
     most: usize,
     pieces: &[Piece],
-    known: &[Graph],
+    known_graphs: &[Graph],
     files: &BoardFiles<'_>,
     check: impl Fn(&Graph) -> Result<()>,
 ) -> Result<Vec<Graph>> {
-    at_most(node, most, GraphList::new(files, pieces, known).read(node.items(), check)?)
+    at_most(node, most, GraphList::new(files, pieces, known_graphs).read(node.items(), check)?)
 }

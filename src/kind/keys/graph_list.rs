@@ -15,9 +15,9 @@ pub(super) struct GraphList<'a> {
     /// Graphs from elsewhere in the experiment, which an item may name by their names alone.
     known: &'a [Graph],
     /// The whole boards so far that have no name of their own.
-    whole: BoardList,
+    whole_boards: BoardList,
     /// The shapes and graphs so far, by their names.
-    named: FxHashMap<String, Graph>,
+    by_name: FxHashMap<String, Graph>,
 }
 
 impl<'a> GraphList<'a> {
@@ -26,7 +26,13 @@ impl<'a> GraphList<'a> {
         pieces: &'a [Piece],
         known: &'a [Graph],
     ) -> GraphList<'a> {
-        GraphList { files, pieces, known, whole: BoardList::default(), named: FxHashMap::default() }
+        GraphList {
+            files,
+            pieces,
+            known,
+            whole_boards: BoardList::default(),
+            by_name: FxHashMap::default(),
+        }
     }
 
     /// Each piece on each board of the `items`, in the order in which the boards are first named.
@@ -64,22 +70,22 @@ impl<'a> GraphList<'a> {
         } else {
             self.boards_of_text(&item.text()?)?
         };
-        let mut new = Vec::new();
+        let mut new_boards = Vec::new();
         for board in boards {
             let is_new = match (board.whole_board(), board.own_name()) {
-                (Some(whole), None) => self.whole.insert(whole),
+                (Some(whole), None) => self.whole_boards.insert(whole),
                 _ => self.record_name(&board)?,
             };
             if is_new {
-                new.push(board);
+                new_boards.push(board);
             }
         }
-        Ok(new)
+        Ok(new_boards)
     }
 
     /// Records a board's name and says whether it is new. Two different boards cannot share a name.
     fn record_name(&mut self, board: &Graph) -> Result<bool> {
-        match self.named.insert(board.board_name(), board.clone()) {
+        match self.by_name.insert(board.board_name(), board.clone()) {
             Some(earlier) if earlier != *board => {
                 Err(Error::new(format!("two different boards are named `{board}`"))
                     .fix("give one its own name, as in { name = \"second\", board = ... }"))
@@ -120,7 +126,7 @@ impl<'a> GraphList<'a> {
 
         let removed = keys.get("remove").map(Node::items).unwrap_or_default();
         let removed: Vec<Square> = removed.iter().map(super::square).collect::<Result<_>>()?;
-        let mut finished = Vec::new();
+        let mut edited_boards = Vec::new();
         for mut board in boards {
             if !removed.is_empty() {
                 board = board.without(&removed)?;
@@ -128,9 +134,9 @@ impl<'a> GraphList<'a> {
             if let Some(name) = &name {
                 board = board.named(name);
             }
-            finished.push(board);
+            edited_boards.push(board);
         }
-        Ok(finished)
+        Ok(edited_boards)
     }
 }
 

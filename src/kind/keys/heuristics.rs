@@ -7,7 +7,7 @@ use knightlab_graphs::board::Graph;
 use knightlab_graphs::walk::{Heuristic, Rescue, RescueMethod};
 use rustc_hash::FxHashSet;
 
-use super::{Family, FamilyMember, Unstepped};
+use super::{DefaultStep, Family, FamilyMember};
 
 const MAX_HEURISTICS: usize = 10_000;
 const MAX_NAME_LENGTH: usize = 1000;
@@ -17,7 +17,7 @@ const MAX_NAME_LENGTH: usize = 1000;
 pub(crate) struct NamedHeuristic {
     pub name: String,
     pub heuristic: Heuristic,
-    /// The values that were filled in to make its rule.
+    /// The name and value of each parameter that was filled in to make the rule.
     pub parameters: Vec<(String, f64)>,
 }
 
@@ -33,7 +33,7 @@ pub(in crate::kind) struct HeuristicRequirements<'a> {
 }
 
 impl HeuristicRequirements<'_> {
-    /// Refuses a heuristic that does not meet them.
+    /// Refuses a heuristic that does not meet these requirements.
     pub fn require(&self, heuristic: &Heuristic) -> Result<()> {
         (self.check)(heuristic)?;
         // Only a graph without a piece can lack what a rule reads, and all such graphs lack the same.
@@ -70,13 +70,14 @@ impl NamedHeuristic {
         Ok(heuristics)
     }
 
-    /// Whether its name is one that stands for its rule in every experiment.
-    pub fn is_named_as_usual(&self) -> bool {
-        let usual = self.name.parse::<Heuristic>();
-        usual.is_ok_and(|usual| usual.to_string() == self.heuristic.to_string())
+    /// Whether the name is one that stands for its rule in every experiment.
+    pub fn has_standard_name(&self) -> bool {
+        let standard = self.name.parse::<Heuristic>();
+        standard.is_ok_and(|standard| standard.to_string() == self.heuristic.to_string())
     }
 
-    /// Says which starts it is defined from, unless it can begin anywhere on all the `graphs`.
+    /// Says which starts the heuristic is defined from. `None` means that it can begin anywhere on
+    /// all the `graphs`.
     pub fn describe_domain(&self, graphs: &[Graph]) -> Option<String> {
         let domain = graphs.iter().find_map(|graph| self.heuristic.domain(graph))?;
         Some(format!("{} is defined only from {}", self.heuristic, domain.description))
@@ -92,7 +93,8 @@ impl NamedHeuristic {
     }
 }
 
-/// Adds a name to those that are `taken`, unless it is unfit or differs from one only in case.
+/// Adds a name to those that are `taken`. It refuses a name that is empty, too long, or taken
+/// already in any mix of capitals.
 fn take_name(name: &str, taken: &mut FxHashSet<String>) -> Result<()> {
     let shown = text::excerpt(name);
     if name.is_empty() || name.len() > MAX_NAME_LENGTH {
@@ -143,7 +145,7 @@ fn read_family(
     room: usize,
     tables: &[Schema],
 ) -> Result<Vec<FamilyMember>> {
-    let family = Family::read(rule, params, Unstepped::WholeNumbers, tables)?;
+    let family = Family::read(rule, params, DefaultStep::WholeNumbers, tables)?;
     if family.size() > room as u64 {
         return Err(too_many_heuristics()
             .within(format!("these values have {} combinations", text::grouped(family.size())))

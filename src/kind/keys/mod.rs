@@ -14,7 +14,7 @@ pub(super) use boards::{
 };
 pub(crate) use heuristics::NamedHeuristic;
 pub(super) use heuristics::{HeuristicRequirements, require_few_cases, with_rescue};
-pub(super) use parameters::{Family, FamilyMember, Unstepped};
+pub(super) use parameters::{DefaultStep, Family, FamilyMember};
 pub(super) use precision::{Trials, confidence, precision};
 pub(super) use starts::{goal, no_start_error, square, starts};
 pub(super) use subset::Subset;

@@ -14,19 +14,20 @@ const MAX_DECIMALS: i32 = 9;
 /// with digits to spare.
 const DIGITS_LIMIT: f64 = 1e12;
 
-/// A range of any numbers gets the largest power of ten for a step that cuts it into this many.
+/// With [`DefaultStep::AnyNumber`], the step is the largest power of ten that cuts the range into
+/// at least this many steps.
 const FEWEST_STEPS: f64 = 200.0;
 
 /// What a range without a step stands for.
 #[derive(Clone, Copy, PartialEq)]
-pub(in crate::kind) enum Unstepped {
+pub(in crate::kind) enum DefaultStep {
     WholeNumbers,
     /// From 200 to 2,000 round numbers, which keeps a rule short enough to print.
     AnyNumber,
 }
 
 /// A rule with the values that its parameters may take. A *point* chooses a value for each
-/// parameter, by its place among that parameter's values.
+/// parameter, by its index among that parameter's values.
 pub(in crate::kind) struct Family {
     rule: RuleFamily,
     pub parameters: Vec<FamilyParameter>,
@@ -63,7 +64,7 @@ impl Family {
     pub fn read(
         rule: &Node,
         params: &Node,
-        unstepped: Unstepped,
+        default_step: DefaultStep,
         tables: &[Schema],
     ) -> Result<Family> {
         let entries: Vec<_> = params.any_table()?.iter().collect();
@@ -80,14 +81,14 @@ impl Family {
                 let error = node.error(format!("the tables have a column `{name}` already"));
                 return Err(error.fix("give the parameter another name"));
             }
-            let values = ParameterValues::read(node, unstepped)?;
+            let values = ParameterValues::read(node, default_step)?;
             parameters.push(FamilyParameter { name: name.into(), values });
         }
 
         let names: Vec<_> = entries.iter().map(|&(name, _)| name).collect();
         let rule = rule.locate(RuleFamily::parse(&rule.text()?, &names))?;
-        if let Some(place) = rule.unused() {
-            let (name, node) = entries[place];
+        if let Some(index) = rule.unused() {
+            let (name, node) = entries[index];
             let error = node.error(format!("the rule does not use the parameter `{name}`"));
             return Err(error.fix("remove it, or use it inside least(...) or most(...)"));
         }
@@ -102,9 +103,11 @@ impl Family {
     /// Every point. The last parameter changes fastest.
     pub fn points(&self) -> impl Iterator<Item = Vec<u64>> {
         (0..self.size()).map(|mut number| {
+            // The indices are the digits of `number`, where each digit's base is its parameter's
+            // count.
             let mut point = vec![0; self.parameters.len()];
-            for (place, parameter) in point.iter_mut().zip(&self.parameters).rev() {
-                *place = number % parameter.count();
+            for (index, parameter) in point.iter_mut().zip(&self.parameters).rev() {
+                *index = number % parameter.count();
                 number /= parameter.count();
             }
             point
@@ -114,8 +117,8 @@ impl Family {
     pub fn member(&self, point: &[u64]) -> FamilyMember {
         let mut values = Vec::new();
         let mut parameters = Vec::new();
-        for (parameter, &place) in self.parameters.iter().zip(point) {
-            let value = parameter.value(place);
+        for (parameter, &index) in self.parameters.iter().zip(point) {
+            let value = parameter.value(index);
             values.push(value);
             parameters.push((parameter.name.clone(), value));
         }
@@ -132,23 +135,24 @@ impl FamilyParameter {
         }
     }
 
-    fn value(&self, place: u64) -> f64 {
+    fn value(&self, index: u64) -> f64 {
         match &self.values {
-            ParameterValues::Listed(values) => values[place as usize],
+            ParameterValues::Listed(values) => values[index as usize],
             ParameterValues::Stepped { first, step, units_in_one, .. } => {
-                (first + place as f64 * step) / units_in_one
+                (first + index as f64 * step) / units_in_one
             }
         }
     }
 
-    /// The place of the value that is nearest to `wanted`, unless that is outside all the values.
+    /// The index of the value that is nearest to `wanted`, or `None` if `wanted` is outside their
+    /// range.
     pub fn nearest(&self, wanted: f64) -> Option<u64> {
         if !(self.value(0)..=self.value(self.count() - 1)).contains(&wanted) {
             return None;
         }
         match &self.values {
             ParameterValues::Listed(_) => {
-                let distance = |place: &u64| (self.value(*place) - wanted).abs();
+                let distance = |index: &u64| (self.value(*index) - wanted).abs();
                 (0..self.count()).min_by(|a, b| distance(a).total_cmp(&distance(b)))
             }
             ParameterValues::Stepped { first, step, units_in_one, .. } => {
@@ -160,16 +164,16 @@ impl FamilyParameter {
 
 impl ParameterValues {
     /// Reads one range, or a list of numbers.
-    fn read(node: &Node, unstepped: Unstepped) -> Result<ParameterValues> {
+    fn read(node: &Node, default_step: DefaultStep) -> Result<ParameterValues> {
         let items = node.some_items("values")?;
         if let [only] = items
             && only.text()?.contains("..")
         {
-            return only.locate(ParameterValues::range(&only.text()?, unstepped));
+            return only.locate(ParameterValues::parse_range(&only.text()?, default_step));
         }
         let mut values = Vec::new();
         for item in items {
-            values.push(item.locate(number(&item.text()?))?);
+            values.push(item.locate(parse_number(&item.text()?))?);
         }
         values.sort_by(f64::total_cmp);
         values.dedup();
@@ -177,37 +181,38 @@ impl ParameterValues {
     }
 
     /// Parses a range such as `-2..2 step 0.5`, which includes both its ends.
-    fn range(spelling: &str, unstepped: Unstepped) -> Result<ParameterValues> {
-        let plain = spelling.to_lowercase().replace("..=", "..");
-        let (ends, given_step) = match plain.split_once("step") {
-            Some((ends, step)) => (ends, Some(number(step)?)),
-            None => (plain.as_str(), None),
+    fn parse_range(spelling: &str, default_step: DefaultStep) -> Result<ParameterValues> {
+        let normalised = spelling.to_lowercase().replace("..=", "..");
+        let (ends, given_step) = match normalised.split_once("step") {
+            Some((ends, step)) => (ends, Some(parse_number(step)?)),
+            None => (normalised.as_str(), None),
         };
         let (first, last) = match ends.split_once("..") {
             // Three dots could be read in two ways.
             Some((first, last)) if !last.starts_with('.') => (first, last),
             _ => return Err(not_a_number(spelling)),
         };
-        let first = number(first)?;
-        let last = number(last)?;
+        let first = parse_number(first)?;
+        let last = parse_number(last)?;
 
         let shown = text::excerpt(spelling);
         if first > last {
             return Err(Error::new(format!("the range `{shown}` runs backwards, so it is empty"))
                 .fix(format!("write {last}..{first}")));
         }
-        let step = match (given_step, unstepped) {
+        let step = match (given_step, default_step) {
             (Some(step), _) if step > 0.0 => step,
             (None, _) if first == last => 1.0,
-            (None, Unstepped::WholeNumbers) if first.fract() == 0.0 && last.fract() == 0.0 => 1.0,
-            (None, Unstepped::AnyNumber) => round_step(last - first)?,
+            (None, DefaultStep::WholeNumbers) if first.fract() == 0.0 && last.fract() == 0.0 => 1.0,
+            (None, DefaultStep::AnyNumber) => power_of_ten_step(last - first)?,
             _ => {
                 return Err(Error::new(format!("the range `{shown}` needs a step above 0"))
                     .fix("write it as in \"-2..2 step 0.5\""));
             }
         };
 
-        let units_in_one = scale_for(&[first, last, step]).ok_or_else(|| too_long(spelling))?;
+        let units_in_one =
+            scale_for(&[first, last, step]).ok_or_else(|| too_many_digits(spelling))?;
         let in_units = |value: f64| (value * units_in_one).round();
         let first = in_units(first);
         let step = in_units(step);
@@ -217,12 +222,13 @@ impl ParameterValues {
 }
 
 /// The step of a range of this `width` that stands for any number.
-fn round_step(width: f64) -> Result<f64> {
+fn power_of_ten_step(width: f64) -> Result<f64> {
     let power = libm::log10(width / FEWEST_STEPS).floor().max(-f64::from(MAX_DECIMALS));
-    number(&format!("1e{power}"))
+    parse_number(&format!("1e{power}"))
 }
 
-/// The least power of ten that makes whole numbers of all the `values`, unless one has too many digits.
+/// The least power of ten that makes whole numbers of all the `values`, or `None` if one has too
+/// many digits.
 fn scale_for(values: &[f64]) -> Option<f64> {
     let mut scales = (0..=MAX_DECIMALS).map(|decimals| f64::from(10i32.pow(decimals as u32)));
     scales.find(|&scale| {
@@ -234,13 +240,13 @@ fn scale_for(values: &[f64]) -> Option<f64> {
 }
 
 /// Parses a number that a table's cell can hold exactly.
-fn number(spelling: &str) -> Result<f64> {
+fn parse_number(spelling: &str) -> Result<f64> {
     let value = match spelling.trim().replace('−', "-").parse::<f64>() {
         Ok(value) if value.is_finite() => value,
         _ => return Err(not_a_number(spelling)),
     };
     if scale_for(&[value]).is_none() {
-        return Err(too_long(spelling));
+        return Err(too_many_digits(spelling));
     }
     // Adding zero turns -0 into 0.
     Ok(value + 0.0)
@@ -253,7 +259,7 @@ fn not_a_number(spelling: &str) -> Error {
     )
 }
 
-fn too_long(spelling: &str) -> Error {
+fn too_many_digits(spelling: &str) -> Error {
     let shown = text::excerpt(spelling.trim());
     Error::new(format!("`{shown}` has too many digits for a parameter"))
         .fix(format!("use at most 12, and at most {MAX_DECIMALS} after the point"))
@@ -265,20 +271,20 @@ mod tests {
 
     use super::*;
 
-    fn range(spelling: &str, unstepped: Unstepped) -> Result<FamilyParameter> {
+    fn range(spelling: &str, default_step: DefaultStep) -> Result<FamilyParameter> {
         Ok(FamilyParameter {
             name: "a".into(),
-            values: ParameterValues::range(spelling, unstepped)?,
+            values: ParameterValues::parse_range(spelling, default_step)?,
         })
     }
 
     /// The values of a range, separated by spaces, or else the error.
     fn values(spelling: &str) -> String {
-        let parameter = match range(spelling, Unstepped::WholeNumbers) {
+        let parameter = match range(spelling, DefaultStep::WholeNumbers) {
             Ok(parameter) => parameter,
             Err(error) => return error.to_string(),
         };
-        let values = (0..parameter.count()).map(|place| parameter.value(place).to_string());
+        let values = (0..parameter.count()).map(|index| parameter.value(index).to_string());
         values.collect::<Vec<_>>().join(" ")
     }
 
@@ -287,10 +293,10 @@ mod tests {
         assert_eq!(values("-0.3..0.3 step 0.1"), "-0.3 -0.2 -0.1 0 0.1 0.2 0.3");
         assert_eq!(values("−1 ..= 2"), "-1 0 1 2");
         assert_eq!(values("0..1 STEP 0.4"), "0 0.4 0.8");
-        let any = range("-3..3", Unstepped::AnyNumber).unwrap();
-        assert_eq!(any.count(), 601);
-        assert_eq!(any.nearest(0.004), Some(300));
-        assert_eq!(any.nearest(3.1), None);
+        let any_number = range("-3..3", DefaultStep::AnyNumber).unwrap();
+        assert_eq!(any_number.count(), 601);
+        assert_eq!(any_number.nearest(0.004), Some(300));
+        assert_eq!(any_number.nearest(3.1), None);
     }
 
     #[test]
@@ -313,12 +319,12 @@ mod tests {
             spelling in "-?[0-9]{1,2}(\\.[0-9]|e-?[0-9])?\\.\\.([0-9]{1,3}|-|\\.|e| step ){1,4}",
             is_any: bool,
         ) {
-            let unstepped = if is_any { Unstepped::AnyNumber } else { Unstepped::WholeNumbers };
-            if let Ok(parameter) = range(&spelling, unstepped) {
+            let default_step = if is_any { DefaultStep::AnyNumber } else { DefaultStep::WholeNumbers };
+            if let Ok(parameter) = range(&spelling, default_step) {
                 let last = parameter.count() - 1;
                 prop_assert!(last == 0 || parameter.value(last - 1) < parameter.value(last));
-                for place in [0, last] {
-                    prop_assert_eq!(parameter.nearest(parameter.value(place)), Some(place));
+                for index in [0, last] {
+                    prop_assert_eq!(parameter.nearest(parameter.value(index)), Some(index));
                 }
             }
         }

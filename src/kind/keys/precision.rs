@@ -9,7 +9,7 @@ const MAX_TRIALS: u64 = 1_000_000_000_000;
 /// How many walks are made from each start.
 #[derive(Clone, Copy)]
 pub(in crate::kind) struct Trials {
-    /// The number of trials, unless the target is met sooner.
+    /// The most trials. Fewer are made only if the `target` is met sooner.
     pub most: u64,
     pub target: Option<Target>,
 }

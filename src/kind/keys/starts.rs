@@ -1,4 +1,6 @@
 //! The keys `starts` and `goal`: where walks begin, and how they must end.
+//!
+//! A start is *viable* if no theorem rules out a tour from it.
 
 use std::collections::BTreeMap;
 
@@ -70,7 +72,8 @@ fn listed_for_all_boards(items: &[Node], boards: &[Graph]) -> Result<Starts> {
     Ok(Starts::listed(squares, has_centre))
 }
 
-/// Reads a list of starts for each graph apart, since one name may be a different vertex of each.
+/// Reads a list of starts separately for each graph, since one name may be a different vertex of
+/// each.
 fn listed_by_board(items: &[Node], graphs: &[Graph], files: &BoardFiles<'_>) -> Result<Starts> {
     let mut by_board = BTreeMap::<String, Vec<Square>>::new();
     for item in items {

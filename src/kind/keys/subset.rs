@@ -63,12 +63,12 @@ impl Subset {
     pub fn includes(&self, graph: &Graph) -> bool {
         match self {
             Subset::All => true,
-            // Making a board's name takes time, which the usual empty set need not spend.
+            // Making a board's name takes time, which the default empty set need not spend.
             Subset::Named(names) => !names.is_empty() && names.contains(&graph.board_name()),
         }
     }
 
-    /// The names in it that none of these graphs has, with the smallest boards first.
+    /// The names in the subset that none of these graphs has, with the smallest boards first.
     pub fn names_outside(&self, graphs: &[Graph]) -> Vec<String> {
         let Subset::Named(names) = self else { return Vec::new() };
         if names.is_empty() {

@@ -1,4 +1,7 @@
 //! The `king` kind: the king's graph of each board, counted and compared with the formulas.
+//!
+//! A board's *census* is what is counted on its graph. A *certificate* proves its crossing number
+//! by exhaustive search, and the *basis* of a crossing number says how it is known.
 
 use knightlab_base::keys::{Keys, Node};
 use knightlab_base::table::{RowType, Tables, table};
@@ -62,16 +65,16 @@ struct KingPlan {
     /// Whether to prove crossing numbers by exhaustive search, where that can be done.
     certify: bool,
     /// The boards whose drawings are written out.
-    drawn: Vec<Board>,
+    drawn_boards: Vec<Board>,
 }
 
 fn plan(keys: &Keys, _: &Context) -> Result<Box<dyn Plan>> {
-    let drawn =
+    let drawn_boards =
         keys.read("draw", |node| keys::some_boards(node, drawings::MAX_GRAPHS, check_drawable))?;
     Ok(Box::new(KingPlan {
         boards: keys::whole_boards(keys, check_countable)?,
         certify: keys.read("certify", Node::boolean)?.unwrap_or(false),
-        drawn: drawn.unwrap_or_default(),
+        drawn_boards: drawn_boards.unwrap_or_default(),
     }))
 }
 
@@ -123,7 +126,7 @@ impl KingPlan {
     fn write_counts(&self, results: &Results, tables: &mut Tables) -> Result<Findings> {
         tables.begin::<KingRow>()?;
         let mut failures = Vec::new();
-        let mut agreeing = 0;
+        let mut agreeing_boards = 0;
         let mut boards_by_basis = [0; Basis::ALL.len()];
         for &board in &self.boards {
             let mut certificate = None;
@@ -160,15 +163,15 @@ impl KingPlan {
                 agrees: disagreements.is_empty(),
             })?;
 
-            agreeing += u64::from(disagreements.is_empty());
+            agreeing_boards += u64::from(disagreements.is_empty());
             boards_by_basis[basis as usize] += 1;
             failures.extend(disagreements.iter().map(|fault| format!("{board}: {fault}")));
         }
-        Ok(Findings { digest: self.digest(agreeing, &boards_by_basis), failures })
+        Ok(Findings { digest: self.summary_lines(agreeing_boards, &boards_by_basis), failures })
     }
 
-    /// `boards_by_basis` has a number for each of [`Basis::ALL`].
-    fn digest(&self, agreeing: u64, boards_by_basis: &[u64]) -> Vec<String> {
+    /// The sentences for the terminal. `boards_by_basis` has a number for each of [`Basis::ALL`].
+    fn summary_lines(&self, agreeing_boards: u64, boards_by_basis: &[u64]) -> Vec<String> {
         let mut bases = Vec::new();
         for (basis, &boards) in Basis::ALL.iter().zip(boards_by_basis) {
             if boards > 0 {
@@ -178,7 +181,7 @@ impl KingPlan {
         vec![
             format!(
                 "The counted vertices, edges and crossings agree with the formulas on {} of {}.",
-                text::grouped(agreeing),
+                text::grouped(agreeing_boards),
                 text::counted(self.boards.len() as u64, "board")
             ),
             format!("Boards by the basis of their crossing number: {}.", bases.join(", ")),
@@ -187,10 +190,10 @@ impl KingPlan {
 
     /// Writes `drawings.csv`, if any board is to be drawn.
     fn write_drawings(&self, results: &Results, tables: &mut Tables) -> Result<()> {
-        if !self.drawn.is_empty() {
+        if !self.drawn_boards.is_empty() {
             tables.begin::<DrawingRow>()?;
         }
-        for &board in &self.drawn {
+        for &board in &self.drawn_boards {
             for (name, geometry) in results.get(&drawings_unit(board))?.unwrap_or_default() {
                 drawings::write(&geometry, &name, tables)?;
             }
@@ -228,7 +231,7 @@ impl Plan for KingPlan {
             .filter_map(|&board| self.certificate_unit(board))
             .map(Unit::into_any);
         let censuses = self.boards.iter().map(|&board| census_unit(board).into_any());
-        let drawings = self.drawn.iter().map(|&board| drawings_unit(board).into_any());
+        let drawings = self.drawn_boards.iter().map(|&board| drawings_unit(board).into_any());
         Box::new(certificates.chain(censuses).chain(drawings))
     }
 
@@ -242,7 +245,7 @@ impl Plan for KingPlan {
 fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     let sizes = Sizes::of(folder, "king")?;
     let mut figures = vec![edges_figure(&sizes), crossings_figure(&sizes)];
-    if sizes.fill_a_plane() {
+    if sizes.suit_a_heat_map() {
         figures.push(crossings_saved_figure());
     }
     figures.extend(drawings::figures(folder)?);
@@ -265,14 +268,14 @@ fn crossings_figure(sizes: &Sizes) -> Figure {
         .y(Y::new("crossings_straight - crossings_rerouted").label("rerouted").line())
         .y(Y::new("crossings_straight - crossings_best").label("best known").points())
         .y_range(0.0, None);
-    let all_in_one = sizes
+    let single_chart = sizes
         .chart("Crossings")
         .y(Y::new("crossings_straight").label("straight").line())
         .y(Y::new("crossings_rerouted").label("rerouted").line())
         .y(Y::new("crossings_best").label("best known").points());
     let scope = sizes.scope();
     let caption = format!("The crossings of the best known drawing, and how many it saves{scope}.");
-    Figure::charts("crossings", caption, [best, saved]).or_plain(all_in_one)
+    Figure::charts("crossings", caption, [best, saved]).or_plain(single_chart)
 }
 
 fn crossings_saved_figure() -> Figure {

@@ -12,6 +12,7 @@ table! {
     /// from 1, and an edge has a row for each end and bend.
     pub(super) struct DrawingRow in "drawings" {
         drawing: String,
+        // `vertex`, `edge` or `crossing`.
         part: &'static str,
         number: usize,
         x: f64,
@@ -82,7 +83,7 @@ fn read(folder: &TableFolder<'_>) -> Result<Vec<(String, GraphGeometry)>> {
     Ok(drawings)
 }
 
-/// Adds the point of one row. That of an edge must begin the next edge or continue the last.
+/// Adds the point of one row. An edge's point must begin the next edge or continue the last.
 fn add_point(geometry: &mut GraphGeometry, part: &str, number: usize, point: Point) -> Result<()> {
     let edge_count = geometry.edges.len();
     match part {

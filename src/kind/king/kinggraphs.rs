@@ -1,4 +1,7 @@
 //! The `kinggraphs` kind: squaregraphs with both diagonals of every face.
+//!
+//! A *squaregraph* is a plane graph whose inner faces have four sides, and whose inner vertices
+//! have at least four edges.
 
 use knightlab_base::keys::{Keys, Node};
 use knightlab_base::table::{RowType, Tables, table};
@@ -110,7 +113,8 @@ impl NamedSquaregraph {
         })
     }
 
-    /// The unit that gives the kinggraph's counts, and its drawing unless that is too large to show.
+    /// The unit that gives the kinggraph's counts and its drawing. The drawing is `None` if it is
+    /// too large to show.
     fn unit(&self) -> Unit<'_, (KinggraphCensus, Option<GraphGeometry>)> {
         let seconds = 1e-5 + 5e-6 * self.squaregraph.face_count() as f64;
         Unit::new(format!("kinggraph {}", self.hash), seconds, |work| {
@@ -140,7 +144,7 @@ impl Plan for KinggraphsPlan {
         tables.begin::<DrawingRow>()?;
 
         let mut findings = Findings::default();
-        let mut agreeing = 0;
+        let mut agreeing_graphs = 0;
         for graph in &self.graphs {
             let Some((census, geometry)) = results.get(&graph.unit())? else { continue };
             let name = text::excerpt(&graph.name);
@@ -160,14 +164,15 @@ impl Plan for KinggraphsPlan {
                 Some(geometry) => drawings::write(&geometry, &graph.name, tables)?,
                 None => findings.digest.push(format!("`{name}` is too large to draw.")),
             }
-            agreeing += usize::from(disagreements.is_empty());
+            agreeing_graphs += usize::from(disagreements.is_empty());
             findings.failures.extend(disagreements.iter().map(|fault| format!("{name}: {fault}")));
         }
 
         let graphs = self.describe();
-        let digest =
-            format!("Edges and crossings agree with the formulas on {agreeing} of {graphs}.");
-        findings.digest.insert(0, digest);
+        let summary = format!(
+            "Edges and crossings agree with the formulas on {agreeing_graphs} of {graphs}."
+        );
+        findings.digest.insert(0, summary);
         Ok(findings)
     }
 }

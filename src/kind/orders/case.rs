@@ -1,4 +1,7 @@
 //! A case: the walks of every order from every start of one board, as units of work.
+//!
+//! An *order* is a ranking of the piece's eight moves, which breaks a rule's last ties. A *block*
+//! is some orders from some starts, and makes one unit.
 
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
@@ -30,7 +33,7 @@ pub(super) struct Successes {
 
 impl Successes {
     /// The number that meet the goal.
-    pub fn meeting(self, goal: Goal) -> u64 {
+    pub fn meeting_goal(self, goal: Goal) -> u64 {
         match goal {
             Goal::Open => self.tours,
             Goal::Closed => self.closed,
@@ -59,18 +62,18 @@ impl SuccessSums {
         }
     }
 
-    /// Takes in the sums of the orders and starts at these places.
-    fn add(&mut self, places: OrderBlock, more: SuccessSums) {
-        for (sum, more) in self.by_order[places.orders].iter_mut().zip(more.by_order) {
+    /// Takes in the sums of the orders and starts at these `indices`.
+    fn add(&mut self, indices: OrderBlock, more: SuccessSums) {
+        for (sum, more) in self.by_order[indices.orders].iter_mut().zip(more.by_order) {
             sum.add(more);
         }
-        for (sum, more) in self.by_start[places.starts].iter_mut().zip(more.by_start) {
+        for (sum, more) in self.by_start[indices.starts].iter_mut().zip(more.by_start) {
             sum.add(more);
         }
     }
 }
 
-/// Some orders from some starts, which are given by their places.
+/// Some orders from some starts, which are given by their indices.
 #[derive(Clone)]
 struct OrderBlock {
     orders: Range<usize>,
@@ -78,13 +81,13 @@ struct OrderBlock {
 }
 
 impl OrderBlock {
-    /// The walks at these `places` in this block, by their places among all those of the board.
-    fn within(&self, places: &OrderBlock) -> OrderBlock {
+    /// Turns `indices` within this block into indices among all the board's orders and starts.
+    fn absolute(&self, indices: &OrderBlock) -> OrderBlock {
         let first_order = self.orders.start;
         let first_start = self.starts.start;
         OrderBlock {
-            orders: first_order + places.orders.start..first_order + places.orders.end,
-            starts: first_start + places.starts.start..first_start + places.starts.end,
+            orders: first_order + indices.orders.start..first_order + indices.orders.end,
+            starts: first_start + indices.starts.start..first_start + indices.starts.end,
         }
     }
 }
@@ -125,10 +128,10 @@ impl<'a> OrdersCase<'a> {
 
     /// Refuses a board whose walks or tables would not fit in `free` bytes even on one thread.
     pub fn require_memory(&self, free: u64) -> Result<()> {
-        let walker = self.walker(&self.without_order()).memory(self.start_count, 0);
+        let walker_bytes = self.walker(&self.without_order()).memory(self.start_count, 0);
         // The tables are made from the sums of every start.
-        let peak = walker.max(self.start_count * size_of::<Successes>() as u64);
-        self.start_memory().require(self.graph, [walker, peak], free)
+        let peak_bytes = walker_bytes.max(self.start_count * size_of::<Successes>() as u64);
+        self.start_memory().require(self.graph, [walker_bytes, peak_bytes], free)
     }
 
     fn start_memory(&self) -> StartMemory {
@@ -145,7 +148,7 @@ impl<'a> OrdersCase<'a> {
         Walker::new(self.graph, heuristic, goal, seed, kernel)
     }
 
-    /// All its units.
+    /// All the units of the case.
     pub fn batch(self: Arc<Self>) -> Batch<'a> {
         let size = self.block_size();
         let orders = self.plan.orders.len() as u64;
@@ -188,14 +191,14 @@ impl<'a> OrdersCase<'a> {
                 Grid { rows: order_count as u64, columns: start_count, at_once: at_once.clone() };
             let empty = move || SuccessSums::new(order_count, start_count);
             let case = self.clone();
-            let whole = block.clone();
+            let unit_block = block.clone();
             let add_slice = move |sum: &mut SuccessSums,
                                   Slice { rows, columns }: Slice,
                                   stop: &Stop| {
-                let places =
+                let indices =
                     OrderBlock { orders: rows.start as usize..rows.end as usize, starts: columns };
-                let more = case.walk(&whole.within(&places), walker_bytes, stop)?;
-                sum.add(places, more);
+                let more = case.walk(&unit_block.absolute(&indices), walker_bytes, stop)?;
+                sum.add(indices, more);
                 Ok(())
             };
             let unit = Unit::sliced(key, seconds, grid, empty, add_slice)
@@ -216,8 +219,8 @@ impl<'a> OrdersCase<'a> {
     /// All the blocks of the first orders, then those of the next.
     fn blocks(&self) -> impl Iterator<Item = OrderBlock> + Send + use<> {
         let size = self.block_size();
-        let start_ranges = ranges(self.start_count as usize, size.starts as usize);
-        ranges(self.plan.orders.len(), size.orders as usize).flat_map(move |orders| {
+        let start_ranges = split_range(self.start_count as usize, size.starts as usize);
+        split_range(self.plan.orders.len(), size.orders as usize).flat_map(move |orders| {
             start_ranges.clone().map(move |starts| OrderBlock { orders: orders.clone(), starts })
         })
     }
@@ -248,16 +251,16 @@ impl<'a> OrdersCase<'a> {
         if !self.clone().units().all(|(_, unit)| results.has(&unit.into_any().label)) {
             return Ok(None);
         }
-        let mut all = SuccessSums::new(self.plan.orders.len(), self.start_count as usize);
+        let mut board_sums = SuccessSums::new(self.plan.orders.len(), self.start_count as usize);
         for (block, unit) in self.clone().units() {
             let Some(sums) = results.get(&unit)? else { return Ok(None) };
-            all.add(block, sums);
+            board_sums.add(block, sums);
         }
-        Ok(Some(all))
+        Ok(Some(board_sums))
     }
 }
 
 /// Cuts `0..count` into ranges of this `length`, of which the last may be shorter.
-fn ranges(count: usize, length: usize) -> impl Iterator<Item = Range<usize>> + Clone {
+fn split_range(count: usize, length: usize) -> impl Iterator<Item = Range<usize>> + Clone {
     (0..count).step_by(length).map(move |first| first..count.min(first + length))
 }

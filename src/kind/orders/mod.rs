@@ -47,7 +47,7 @@ struct Orders {
     starts: Starts,
     /// The orders to try, sorted by their digits.
     orders: Vec<Order>,
-    /// The criteria. Each order in turn takes the place of this rule's random tie-break.
+    /// The criteria. Each order in turn replaces this rule's random tie-break.
     rule: Rule,
     goal: Goal,
     seed: u64,
@@ -104,12 +104,12 @@ fn read_order_count(node: &Node) -> Result<u64> {
     })
 }
 
-/// So many different orders at random, sorted by their digits.
+/// Draws `count` different orders at random, sorted by their digits.
 fn sample_orders(count: u64, seed: u64) -> Vec<Order> {
     let shuffled = Shuffle::new(Order::COUNT, SplitMix::new(seed));
-    let mut places: Vec<u64> = shuffled.take(count as usize).collect();
-    places.sort_unstable();
-    places.into_iter().map(Order::nth).collect()
+    let mut indices: Vec<u64> = shuffled.take(count as usize).collect();
+    indices.sort_unstable();
+    indices.into_iter().map(Order::nth).collect()
 }
 
 /// Reads the key `rule`, which must leave its last ties to be broken.

@@ -1,4 +1,7 @@
 //! The tables, summary and default figures of the `orders` kind.
+//!
+//! An *order* is a ranking of the piece's eight moves, which breaks a rule's last ties. A start is
+//! *viable* if no theorem rules out a tour from it.
 
 use std::cmp::Reverse;
 use std::sync::Arc;
@@ -49,9 +52,11 @@ table! {
         failing_orders: usize,
         best_order: String,
         best_failures: u64,
+        // How many orders tie for the best.
         best_orders: usize,
         worst_order: String,
         worst_failures: u64,
+        // How many orders tie for the worst.
         worst_orders: usize,
     }
 }
@@ -118,13 +123,13 @@ pub(super) fn write(plan: &Orders, results: &Results, tables: &mut Tables) -> Re
     tables.begin::<OrderTotalsRow>()?;
     tables.begin::<OrderStartRow>()?;
 
-    let mut by_board = Vec::new();
+    let mut sentences_by_board = Vec::new();
     for case in plan.cases().map(Arc::new) {
         if let Some(sums) = case.sums(results)? {
-            by_board.push(write_board(plan, &case, &sums, tables)?);
+            sentences_by_board.push(write_board(plan, &case, &sums, tables)?);
         }
     }
-    Ok(by_board[by_board.len().saturating_sub(MOST_BOARDS)..].concat())
+    Ok(sentences_by_board[sentences_by_board.len().saturating_sub(MOST_BOARDS)..].concat())
 }
 
 /// Writes the rows of a finished board, and returns two sentences about it.
@@ -133,23 +138,23 @@ fn write_board(
     case: &OrdersCase<'_>,
     sums: &SuccessSums,
     tables: &mut Tables,
-) -> Result<[String; 2]> {
+) -> Result<Vec<String>> {
     let graph = case.graph;
     let orders = &plan.orders;
     let starts = sums.by_start.len();
     let viable_starts = write_starts(plan, case, sums, tables)?;
 
     let failures: Vec<u64> =
-        sums.by_order.iter().map(|sum| viable_starts - sum.meeting(plan.goal)).collect();
-    for (place, sum) in sums.by_order.iter().enumerate() {
+        sums.by_order.iter().map(|sum| viable_starts - sum.meeting_goal(plan.goal)).collect();
+    for (index, sum) in sums.by_order.iter().enumerate() {
         tables.write(&OrderRow {
             board: graph.clone(),
             piece: graph.piece().cloned(),
-            order: orders[place].to_string(),
+            order: orders[index].to_string(),
             walks: starts,
             tours: sum.tours,
             closed: sum.closed,
-            failures: failures[place],
+            failures: failures[index],
         })?;
     }
 
@@ -187,7 +192,7 @@ fn write_board(
         worst_orders: worst.count,
     };
     tables.write(&totals)?;
-    Ok([failures_sentence(&totals), extremes])
+    Ok(vec![failures_sentence(&totals), extremes])
 }
 
 /// Writes a row for each start of a board, and returns how many of them are viable.
@@ -200,8 +205,8 @@ fn write_starts(
     let graph = case.graph;
     let walks = plan.orders.len();
     let mut viable_starts = 0;
-    for (place, sum) in sums.by_start.iter().enumerate() {
-        let start = case.starts().get(place);
+    for (index, sum) in sums.by_start.iter().enumerate() {
+        let start = case.starts().get(index);
         let viable = graph.is_viable(start, plan.goal);
         viable_starts += u64::from(viable);
         tables.write(&OrderStartRow {
@@ -214,7 +219,7 @@ fn write_starts(
             walks,
             tours: sum.tours,
             closed: sum.closed,
-            rate: sum.meeting(plan.goal) as f64 / walks as f64,
+            rate: sum.meeting_goal(plan.goal) as f64 / walks as f64,
         })?;
     }
     Ok(viable_starts)
@@ -244,7 +249,7 @@ fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
 
         // The table does not say how many squares a shape has, so a few starts are enough there.
         let known_squares = if board.whole.is_some() { board.squares } else { 0 };
-        if board.has_map() && is_worth_a_map(starts, known_squares) {
+        if board.can_be_heat_map() && is_worth_a_map(starts, known_squares) {
             let chart = of_board(Chart::heat_map("starts", "x", "y", "rate"), board)
                 .labels("Start column", "Start row")
                 .value_label("Share of orders that succeed")

@@ -1,4 +1,8 @@
 //! One heuristic on one board: independent repeats of splitting, until their mean is precise enough.
+//!
+//! *Splitting* makes many walks, called *copies*, side by side, and replaces those that die with
+//! clones of the living. One such run is a *repeat*, and gives one estimate of the rate. A *look*
+//! is a number of repeats after which the results are checked, to see whether to stop.
 
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
@@ -26,13 +30,14 @@ const FEWEST_COPIES: u64 = 256;
 /// than its mean. By default it gets one for every so many squares.
 const SQUARES_PER_COPY: u64 = 1000;
 
-/// The default copies are kept within this much memory, at a byte for each square of each.
+/// The default number of copies must fit in this much memory. Each copy takes a byte for each
+/// square.
 const MOST_BYTES: u64 = 1 << 30;
 
 const NANOSECONDS_PER_MOVE: f64 = 40.0;
 
 /// This is mixed into the seed of every repeat, to keep its random stream apart from a plain walk's.
-const STREAM_WORD: u64 = u64::MAX;
+const STREAM_SALT: u64 = u64::MAX;
 
 named_enum! {
     /// Why the repeats of a case ended, as the column `stopped_by` says.
@@ -155,21 +160,21 @@ impl<'a> RareCase<'a> {
             .start_list
             .get_or_init(|| StartList::new(&self.viable_starts, self.graph, goal, seed));
         let start_count = self.viable_starts.count(self.graph, goal);
-        let mut mix = self.graph.random(seed).absorb(STREAM_WORD).absorb(number);
+        let mut random_stream = self.graph.random(seed).absorb(STREAM_SALT).absorb(number);
         let starts: Vec<_> =
-            (0..self.copies).map(|_| list.get(mix.below(start_count) as usize)).collect();
-        self.splitter.repeat(&starts, mix, stop)
+            (0..self.copies).map(|_| list.get(random_stream.below(start_count) as usize)).collect();
+        self.splitter.repeat(&starts, random_stream, stop)
     }
 
     /// The outcome, if the `results` hold every repeat up to a look at which the case ends.
     pub fn outcome(self: &Arc<Self>, results: &Results) -> Result<Option<RareOutcome>> {
-        let mut made = 0;
+        let mut repeats_made = 0;
         for look in self.looks() {
-            if !self.clone().batch(made..look).finished_in(results) {
+            if !self.clone().batch(repeats_made..look).finished_in(results) {
                 break;
             }
-            made = look;
-            if let Some(outcome) = self.outcome_after(made, results)? {
+            repeats_made = look;
+            if let Some(outcome) = self.outcome_after(repeats_made, results)? {
                 return Ok(Some(outcome));
             }
         }
@@ -179,11 +184,11 @@ impl<'a> RareCase<'a> {
     /// The outcome, if the case ends after this many repeats, which the `results` must hold.
     pub fn outcome_after(
         self: &Arc<Self>,
-        made: u64,
+        repeats_made: u64,
         results: &Results,
     ) -> Result<Option<RareOutcome>> {
         let mut repeats = Vec::new();
-        for number in 0..made {
+        for number in 0..repeats_made {
             if let Some(repeat) = results.get(&self.unit(number))? {
                 repeats.push(repeat);
             }
@@ -192,11 +197,11 @@ impl<'a> RareCase<'a> {
         let over_viable = MeanOfRepeats::of(&estimates, self.copies, self.plan.confidence);
         let estimate = over_viable.map(|estimate| estimate.diluted(self.viable_share()));
 
-        let is_spent = made == self.most_repeats();
+        let is_budget_spent = repeats_made == self.most_repeats();
         let ending = match estimate {
             Some(estimate) if estimate.is_within(self.plan.precision) => RepeatsEnding::Target,
-            Some(_) if is_spent => RepeatsEnding::Budget,
-            None if is_spent || repeats.len() >= MOST_REPEATS_WITHOUT_SUCCESS => {
+            Some(_) if is_budget_spent => RepeatsEnding::Budget,
+            None if is_budget_spent || repeats.len() >= MOST_REPEATS_WITHOUT_SUCCESS => {
                 RepeatsEnding::Died
             }
             _ => return Ok(None),

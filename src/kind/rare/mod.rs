@@ -1,4 +1,8 @@
 //! The `rare` kind: success rates far below what plain trials can reach, by splitting.
+//!
+//! *Splitting* makes many walks, called *copies*, side by side, and replaces those that die with
+//! clones of the living. One such run is a *repeat*, and gives one estimate of the rate. A *case*
+//! is one heuristic on one board.
 
 mod case;
 mod tables;
@@ -59,7 +63,7 @@ struct Rare {
     /// The boards that have a viable start.
     graphs: Vec<Graph>,
     /// The other boards, which only get a notice.
-    without_start: Vec<Graph>,
+    graphs_without_start: Vec<Graph>,
     unused_columns: Vec<&'static str>,
     heuristics: Vec<NamedHeuristic>,
     starts: Starts,
@@ -93,11 +97,11 @@ fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
     if confidence.is_none() {
         unused_columns.push("confidence");
     }
-    let (graphs, without_start) =
+    let (graphs, graphs_without_start) =
         graphs.into_iter().partition(|graph| starts.has_viable(graph, goal));
     let plan = Rare {
         graphs,
-        without_start,
+        graphs_without_start,
         unused_columns,
         heuristics,
         starts,
@@ -117,16 +121,16 @@ impl Rare {
         self.graphs.len() * self.heuristics.len()
     }
 
-    /// The case at this place among [`Rare::cases`].
-    fn case(&self, place: usize) -> Arc<RareCase<'_>> {
-        let graph = &self.graphs[place / self.heuristics.len()];
-        let named = &self.heuristics[place % self.heuristics.len()];
+    /// The case at this index among [`Rare::cases`].
+    fn case(&self, case_index: usize) -> Arc<RareCase<'_>> {
+        let graph = &self.graphs[case_index / self.heuristics.len()];
+        let named = &self.heuristics[case_index % self.heuristics.len()];
         Arc::new(RareCase::new(self, graph, named))
     }
 
     /// Each heuristic on the first board, then each on the next.
     fn cases(&self) -> impl Iterator<Item = Arc<RareCase<'_>>> {
-        (0..self.case_count()).map(|place| self.case(place))
+        (0..self.case_count()).map(|case_index| self.case(case_index))
     }
 
     /// Refuses an experiment that has no case or too many, or a case that is too large.
@@ -154,11 +158,14 @@ impl Plan for Rare {
     }
 
     fn notices(&self) -> Vec<String> {
-        keys::notice(&self.without_start, "no start is viable, so no row").into_iter().collect()
+        keys::notice(&self.graphs_without_start, "no start is viable, so no row")
+            .into_iter()
+            .collect()
     }
 
     fn steering(&self) -> Option<Box<dyn Steering<'_> + '_>> {
-        let cases = (0..self.case_count()).map(|place| CaseRepeats { place, numbers: 0..0 });
+        let cases =
+            (0..self.case_count()).map(|case_index| CaseRepeats { case_index, numbers: 0..0 });
         Some(Box::new(RepeatRound { plan: self, cases: cases.collect() }))
     }
 
@@ -171,10 +178,10 @@ impl Plan for Rare {
     }
 }
 
-/// Some repeats of the case at one place among [`Rare::cases`].
+/// Some repeats of the case at one index among [`Rare::cases`].
 #[derive(Clone)]
 struct CaseRepeats {
-    place: usize,
+    case_index: usize,
     numbers: Range<u64>,
 }
 
@@ -188,22 +195,23 @@ struct RepeatRound<'a> {
 
 impl Round for RepeatRound<'_> {
     fn batches(&self) -> Batches<'_> {
-        let batch =
-            |repeats: &CaseRepeats| self.plan.case(repeats.place).batch(repeats.numbers.clone());
+        let batch = |repeats: &CaseRepeats| {
+            self.plan.case(repeats.case_index).batch(repeats.numbers.clone())
+        };
         Box::new(self.cases.iter().map(batch))
     }
 }
 
 impl<'a> Steering<'a> for RepeatRound<'a> {
     fn next_round(&mut self, results: &Results) -> Result<Option<Box<dyn Round + 'a>>> {
-        for CaseRepeats { place, numbers } in std::mem::take(&mut self.cases) {
-            let case = self.plan.case(place);
-            let made = numbers.end;
-            if made > 0 && case.outcome_after(made, results)?.is_some() {
+        for CaseRepeats { case_index, numbers } in std::mem::take(&mut self.cases) {
+            let case = self.plan.case(case_index);
+            let repeats_made = numbers.end;
+            if repeats_made > 0 && case.outcome_after(repeats_made, results)?.is_some() {
                 continue;
             }
-            if let Some(next_look) = case.looks().find(|&look| look > made) {
-                self.cases.push(CaseRepeats { place, numbers: made..next_look });
+            if let Some(next_look) = case.looks().find(|&look| look > repeats_made) {
+                self.cases.push(CaseRepeats { case_index, numbers: repeats_made..next_look });
             }
         }
         if self.cases.is_empty() { Ok(None) } else { Ok(Some(Box::new(self.clone()))) }

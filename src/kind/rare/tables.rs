@@ -1,4 +1,8 @@
 //! The table, summary and default figures of the `rare` kind.
+//!
+//! *Splitting* makes many walks, called *copies*, side by side, and replaces those that die with
+//! clones of the living. One such run is a *repeat*, and gives one estimate of the rate. A *case*
+//! is one heuristic on one board.
 
 use knightlab_base::stats::{Confidence, show_ends, show_rate};
 use knightlab_base::table::{RowType, Tables, table};
@@ -17,7 +21,7 @@ use crate::charts::rules::Merit;
 use crate::kind::Findings;
 use crate::kind::keys::NamedHeuristic;
 
-/// The terminal shows this many of the last rates.
+/// The summary in the terminal shows only the last rates, up to this many.
 const MOST_SENTENCES: usize = 16;
 
 /// What the figures call a rate.
@@ -42,6 +46,7 @@ table! {
         repeats: usize,
         surviving_repeats: usize,
         effective_repeats: Option<f64>,
+        // The most squares that any copy is known to have visited.
         furthest: u64,
         moves: u64,
         stopped_by: String,
@@ -59,23 +64,23 @@ pub(super) fn write(plan: &Rare, results: &Results, tables: &mut Tables) -> Resu
     tables.begin::<RareRow>()?;
 
     let mut sentences = Vec::new();
-    let mut deaths = 0;
+    let mut unmeasured_rates = 0;
     for case in plan.cases() {
         let Some(outcome) = case.outcome(results)? else { continue };
         let row = row(plan, &case, &outcome);
         tables.write(&row)?;
         sentences.push(sentence(&row, &outcome));
         if outcome.ending == RepeatsEnding::Died {
-            deaths += 1;
+            unmeasured_rates += 1;
         }
     }
 
     let mut digest = sentences.split_off(sentences.len().saturating_sub(MOST_SENTENCES));
-    if deaths > 0 {
+    if unmeasured_rates > 0 {
         digest.push(format!(
             "Every copy died for {}, left empty. That does not show a rate to be 0; \
              more `copies` may get through.",
-            text::counted(deaths, "rate")
+            text::counted(unmeasured_rates, "rate")
         ));
     }
     Ok(Findings { digest, ..Findings::default() })
@@ -138,8 +143,13 @@ fn sentence(row: &RareRow, outcome: &RareOutcome) -> String {
 }
 
 fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
-    let merit =
-        Merit { table: "rare", y: rate(), label: RATE_LABEL, is_logarithmic: true, counts: "true" };
+    let merit = Merit {
+        table: "rare",
+        y: rate(),
+        label: RATE_LABEL,
+        is_logarithmic: true,
+        row_filter: "true",
+    };
     let mut figures = match merit.ranking("rate", folder)? {
         Some(ranking) => ranking,
         None => rates_by_board(folder)?,

@@ -1,4 +1,6 @@
 //! Which tours each board has: the tables `existence` and `starts`.
+//!
+//! A start is *viable* if no theorem rules out a tour from it.
 
 use knightlab_base::keys::Keys;
 use knightlab_base::stop::Stop;
@@ -22,8 +24,10 @@ table! {
         depth: u32,
         starts: usize,
         viable_starts: Option<usize>,
+        // How many of the starts have an open tour.
         tour_starts: Option<usize>,
         closed: bool,
+        // Whether there is a closed tour with each symmetry. Empty where it is not defined.
         quarter_turn: Option<bool>,
         half_turn: Option<bool>,
         mirror: Option<bool>,
@@ -112,9 +116,8 @@ impl Existence {
         let mut rows = 0;
         for graph in &self.graphs {
             let starts = self.starts.count(graph, Goal::Open);
-            if starts > MAX_STARTS
-                || self.most_tours(graph) * graph.square_count() as u64 > MAX_WORK
-            {
+            let work = || self.most_tours(graph) * graph.square_count() as u64;
+            if starts > MAX_STARTS || work() > MAX_WORK {
                 return Err(Error::limit(format!("{graph} has too many starts to decide"))
                     .fix("choose fewer, as in starts = \"corner\" or starts = { sample = 20 }"));
             }
@@ -167,8 +170,8 @@ impl Existence {
 
         let mut symmetric = [None; 3];
         if Symmetry::is_defined_on(graph) {
-            for (found, symmetry) in symmetric.iter_mut().zip(Symmetry::ALL) {
-                *found = Some(has_tour(Square::CORNER, Goal::Closed, Some(symmetry))?);
+            for (has_symmetric_tour, symmetry) in symmetric.iter_mut().zip(Symmetry::ALL) {
+                *has_symmetric_tour = Some(has_tour(Square::CORNER, Goal::Closed, Some(symmetry))?);
             }
         }
 
@@ -190,26 +193,31 @@ impl Existence {
         tables.begin::<TourStartRow>()?;
         let mut counts = BoardTourCounts::default();
         for graph in &self.graphs {
-            let Some(found) = results.get(&self.unit(graph))? else { continue };
+            let Some(board_tours) = results.get(&self.unit(graph))? else { continue };
             let starts = self.starts_on(graph);
-            let row = self.board_row(graph, &starts, &found);
+            let row = self.board_row(graph, &starts, &board_tours);
             tables.write(&row)?;
             counts.add(&row);
             if self.per_start.includes(graph) {
                 for start in starts {
-                    tables.write(&start_row(graph, start, &found))?;
+                    tables.write(&start_row(graph, start, &board_tours))?;
                 }
             }
         }
         Ok(counts.sentence())
     }
 
-    fn board_row(&self, graph: &Graph, starts: &[Square], found: &BoardTours) -> ExistenceRow {
+    fn board_row(
+        &self,
+        graph: &Graph,
+        starts: &[Square],
+        board_tours: &BoardTours,
+    ) -> ExistenceRow {
         let viable = starts.iter().filter(|&&start| graph.is_viable(start, Goal::Open)).count();
-        let with_tour = viable - found.starts_without_tour.len();
+        let with_tour = viable - board_tours.starts_without_tour.len();
         // With `starts = []` no open tour is looked for, and a 0 would say that there is none.
         let asks_for_starts = self.starts != no_starts();
-        let [quarter_turn, half_turn, mirror] = found.symmetric;
+        let [quarter_turn, half_turn, mirror] = board_tours.symmetric;
         let [width, height, depth] = graph.frame().sides();
         ExistenceRow {
             board: graph.clone(),
@@ -220,7 +228,7 @@ impl Existence {
             starts: starts.len(),
             viable_starts: asks_for_starts.then_some(viable),
             tour_starts: asks_for_starts.then_some(with_tour),
-            closed: found.closed,
+            closed: board_tours.closed,
             quarter_turn,
             half_turn,
             mirror,
@@ -228,11 +236,13 @@ impl Existence {
     }
 }
 
-fn start_row(graph: &Graph, start: Square, found: &BoardTours) -> TourStartRow {
+fn start_row(graph: &Graph, start: Square, board_tours: &BoardTours) -> TourStartRow {
     let obstacle = graph.obstacle_from(start, Goal::Open);
     let reason = match obstacle {
         Some(obstacle) => Some(Reason::Theorem(obstacle)),
-        None if found.starts_without_tour.contains(&graph.index(start)) => Some(Reason::Exhausted),
+        None if board_tours.starts_without_tour.contains(&graph.index(start)) => {
+            Some(Reason::Exhausted)
+        }
         None => None,
     };
     TourStartRow {

@@ -64,7 +64,7 @@ fn existence_maps(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     for piece in PieceBoards::all(&folder.boards("existence")?) {
         let are_rectangles =
             piece.boards.iter().all(|board| board.whole.is_some_and(Board::is_rectangle));
-        if !are_rectangles || !Sizes::of_boards("existence", &piece.boards).fill_a_plane() {
+        if !are_rectangles || !Sizes::of_boards("existence", &piece.boards).suit_a_heat_map() {
             continue;
         }
         let percent_with_tour = "100 * tour_starts / max(starts, 1)";

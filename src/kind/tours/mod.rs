@@ -62,8 +62,9 @@ numbers = false
     outputs: figures::OUTPUTS,
 };
 
-/// The time of finding one tour, unless a search is hard: a fixed part, and a part for each square.
-/// The knight's tours of whole boards are built, which is far quicker than searching for them.
+/// The time of finding one tour has a fixed part, and a part for each square. A hard search takes
+/// longer. The knight's tours of whole boards are built, which is far quicker than searching for
+/// them.
 const SECONDS_PER_TOUR: f64 = 2e-4;
 const SECONDS_PER_BUILT_SQUARE: f64 = 2e-8;
 const SECONDS_PER_SEARCHED_SQUARE: f64 = 2e-6;

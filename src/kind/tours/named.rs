@@ -47,7 +47,8 @@ pub(super) struct NamedTour {
     pub spec: TourSpec,
 }
 
-/// A [`Product`] as the journal stores it.
+/// A [`Product`], which is a tour or the account of a failure to find one, as the journal stores
+/// it.
 // Journals hold this type: a change to its fields needs a new key for the units that store it.
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredProduct {
@@ -58,13 +59,22 @@ pub(super) struct StoredProduct {
 }
 
 impl NamedTour {
-    /// Reads every block of an experiment. A block may name one of the `known` boards by its name.
-    pub fn read_all(keys: &Keys, known: &[Graph], context: &Context) -> Result<Vec<NamedTour>> {
+    /// Reads every block of an experiment. A block may name one of the `known_graphs` boards by its
+    /// name.
+    pub fn read_all(
+        keys: &Keys,
+        known_graphs: &[Graph],
+        context: &Context,
+    ) -> Result<Vec<NamedTour>> {
         let pieces = keys::pieces(keys)?;
         let mut tours = Vec::new();
         for block in super::blocks(keys, "tour") {
-            let tour =
-                block.locate(NamedTour::read(block.table(KEYS)?, &pieces, known, context))?;
+            let tour = block.locate(NamedTour::read(
+                block.table(KEYS)?,
+                &pieces,
+                known_graphs,
+                context,
+            ))?;
             block.locate(tour.check_against(&tours))?;
             tours.push(tour);
         }
@@ -75,7 +85,7 @@ impl NamedTour {
     fn read(
         keys: &Keys,
         pieces: &[Piece],
-        known: &[Graph],
+        known_graphs: &[Graph],
         context: &Context,
     ) -> Result<NamedTour> {
         let piece = match pieces {
@@ -83,7 +93,7 @@ impl NamedTour {
             _ => keys.require("piece", "\"zebra\"")?.parse()?,
         };
         let board = keys.require("board", "8")?;
-        let graph = keys::one_graph(board, &piece, known, context.files)?;
+        let graph = keys::one_graph(board, &piece, known_graphs, context.files)?;
         if graph.piece().is_some() {
             board.locate(require_drawable(&graph))?;
         }
@@ -189,8 +199,9 @@ fn read_origin(keys: &Keys, graph: &Graph) -> Result<Origin> {
     if let Some(node) = keys.get("path") {
         let lines: Vec<String> = node.items().iter().map(Node::text).collect::<Result<_>>()?;
         let place = format!("{}: path", node.place());
-        let written = node.locate(format::tour::read(&place, lines.join("\n"), graph.into()))?;
-        return Ok(Origin::Path(node.locate(Written::only_path(written))?));
+        let parsed_paths =
+            node.locate(format::tour::read(&place, lines.join("\n"), graph.into()))?;
+        return Ok(Origin::Path(node.locate(Written::only_path(parsed_paths))?));
     }
     if let Some(heuristic) = keys.read("heuristic", Node::parse::<Heuristic>)? {
         let trial = keys.read("trial", |node| node.count("the trial", 0..=u64::MAX))?;

@@ -13,10 +13,21 @@ use super::named::NamedTour;
 table! {
     /// What became of one `[[tour]]`.
     pub(super) struct TourRow in "tours" {
-        name: String, board: Graph, piece: Option<Piece>,
-        x: u32, y: u32, z: u32, vertex: Option<String>, goal: Goal,
-        outcome: &'static str, squares_visited: usize, closed: Option<bool>,
-        symmetry: Option<String>, warnsdorff_breaks: Option<usize>, summary: String,
+        name: String,
+        board: Graph,
+        piece: Option<Piece>,
+        x: u32,
+        y: u32,
+        z: u32,
+        vertex: Option<String>,
+        goal: Goal,
+        outcome: &'static str,
+        squares_visited: usize,
+        closed: Option<bool>,
+        symmetry: Option<String>,
+        // The moves that Warnsdorff's rule would not have made.
+        warnsdorff_breaks: Option<usize>,
+        summary: String,
     }
 }
 
@@ -46,7 +57,8 @@ table! {
     }
 }
 
-/// The terminal names up to this many blocks that gave no tour, and only counts more.
+/// The terminal names up to this many blocks that gave no tour, and gives only their number if
+/// there are more.
 const MOST_NAMED: usize = 5;
 
 /// Writes the rows of the blocks that are finished, and returns a sentence about them.

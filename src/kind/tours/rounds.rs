@@ -13,16 +13,16 @@ use crate::kind::{Plan, PlanRound};
 /// Chooses the two rounds.
 pub(super) struct TourRounds<'a> {
     plan: &'a Tours,
-    /// How often it has been asked for a round.
-    asked: usize,
+    /// How often `next_round` has been called.
+    rounds_requested: usize,
 }
 
 impl<'a> TourRounds<'a> {
     pub fn new(plan: &'a Tours) -> TourRounds<'a> {
-        TourRounds { plan, asked: 0 }
+        TourRounds { plan, rounds_requested: 0 }
     }
 
-    /// The second round, unless every tour was settled by its first start.
+    /// The second round, or `None` if every tour was settled by its first start.
     fn other_starts(&self, results: &Results) -> Result<Option<Box<dyn Round + 'a>>> {
         let mut tours = Vec::new();
         for tour in &self.plan.named {
@@ -36,8 +36,8 @@ impl<'a> TourRounds<'a> {
 
 impl<'a> Steering<'a> for TourRounds<'a> {
     fn next_round(&mut self, results: &Results) -> Result<Option<Box<dyn Round + 'a>>> {
-        self.asked += 1;
-        match self.asked {
+        self.rounds_requested += 1;
+        match self.rounds_requested {
             1 => Ok(Some(Box::new(PlanRound(self.plan)))),
             2 => self.other_starts(results),
             _ => Ok(None),

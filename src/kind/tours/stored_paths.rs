@@ -12,7 +12,7 @@ use crate::draw::require_drawable;
 #[derive(Clone)]
 struct PathSteps {
     graph: Graph,
-    /// Each square after the number of its step. The table may have been sorted in another order.
+    /// The number of each step, with its square. The table may have been sorted in another order.
     steps: Vec<(u32, Square)>,
 }
 
@@ -23,8 +23,8 @@ impl PathSteps {
     }
 }
 
-/// The path of each of the `names`, in one pass over the table. A tour has none if it was not found,
-/// or if it is on a graph without coordinates.
+/// The path of each of the `names`, in one pass over the table. A path is `None` if the tour was
+/// not found, or if it is on a graph without coordinates.
 pub(super) fn read(folder: &TableFolder<'_>, names: &[&str]) -> Result<Vec<Option<SquarePath>>> {
     let mut paths: Vec<Option<PathSteps>> = vec![None; names.len()];
     if folder.has("paths") {
@@ -33,7 +33,7 @@ pub(super) fn read(folder: &TableFolder<'_>, names: &[&str]) -> Result<Vec<Optio
     Ok(paths.into_iter().map(|path| path.map(PathSteps::into_path)).collect())
 }
 
-/// Adds each row of one of the `names` to the path in the same place.
+/// Adds each row of one of the `names` to the path at the same index.
 fn read_steps(
     folder: &TableFolder<'_>,
     names: &[&str],
@@ -42,13 +42,13 @@ fn read_steps(
     let (mut table, fields) = folder.open::<PathRow>()?;
     while let Some(row) = table.next_row()? {
         let name = fields.name.text(row)?;
-        let Some(place) = names.iter().position(|&wanted| wanted == name) else { continue };
+        let Some(index) = names.iter().position(|&wanted| wanted == name) else { continue };
         if fields.vertex.text(row).is_ok_and(|vertex| !vertex.is_empty()) {
             continue;
         }
 
         let at_row = |error: Error| error.at(row.place());
-        let path = match &mut paths[place] {
+        let path = match &mut paths[index] {
             Some(path) => path,
             unseen => {
                 // The table has no column for the piece if that is always the knight.
@@ -86,7 +86,7 @@ fn stored_graph(folder: &TableFolder<'_>, name: &str, piece: &Piece) -> Result<G
             }
         }
     }
-    let whole = Graph::of_piece(frame?, piece);
-    require_drawable(&whole)?;
-    whole.without(&holes)
+    let without_holes = Graph::of_piece(frame?, piece);
+    require_drawable(&without_holes)?;
+    without_holes.without(&holes)
 }

@@ -1,10 +1,13 @@
 //! The rules among which a search chooses.
+//!
+//! A *family* is a rule with parameters, and a *point* gives the index of a value for each
+//! parameter. In a *race*, all the rules make the same walks, and the losers drop out.
 
 use knightlab_base::keys::Keys;
 use knightlab_base::{Result, text};
 use knightlab_graphs::walk::Heuristic;
 
-use crate::kind::keys::{Family, HeuristicRequirements, NamedHeuristic, Unstepped};
+use crate::kind::keys::{DefaultStep, Family, HeuristicRequirements, NamedHeuristic};
 
 /// A family with no more rules than this is raced whole, as a list.
 const FEW_RULES: u64 = 100;
@@ -34,7 +37,7 @@ impl Candidates {
     fn read_family(keys: &Keys, requirements: HeuristicRequirements<'_>) -> Result<Candidates> {
         let rule = keys.require("rule", "\"degree+most(hypot(x-cx-a, y-cy))\"")?;
         let params = keys.require("params", "{ a = \"-3..3\" }")?;
-        let family = Family::read(rule, params, Unstepped::AnyNumber, requirements.tables)?;
+        let family = Family::read(rule, params, DefaultStep::AnyNumber, requirements.tables)?;
         let initial = initial_point(&family, keys)?;
         let first = rule.locate(heuristic_at(&family, &initial))?;
         rule.locate(requirements.require(&first.heuristic))?;
@@ -42,22 +45,23 @@ impl Candidates {
         if family.size() > FEW_RULES {
             return Ok(Candidates::Family { family, initial });
         }
-        let all: Result<_> = family.points().map(|point| heuristic_at(&family, &point)).collect();
-        Ok(Candidates::Listed(rule.locate(all)?))
+        let candidates: Result<_> =
+            family.points().map(|point| heuristic_at(&family, &point)).collect();
+        Ok(Candidates::Listed(rule.locate(candidates)?))
     }
 
     /// The candidate that stands for all of them in checks and estimates.
     pub fn first(&self) -> Result<NamedHeuristic> {
         match self {
-            Candidates::Listed(all) => Ok(all[0].clone()),
+            Candidates::Listed(candidates) => Ok(candidates[0].clone()),
             Candidates::Family { family, initial } => heuristic_at(family, initial),
         }
     }
 
-    /// The names of their parameters.
+    /// The names of the candidates' parameters.
     pub fn parameters(&self) -> Vec<String> {
         match self {
-            Candidates::Listed(all) => NamedHeuristic::parameters(all).names,
+            Candidates::Listed(candidates) => NamedHeuristic::parameters(candidates).names,
             Candidates::Family { family, .. } => {
                 family.parameters.iter().map(|parameter| parameter.name.clone()).collect()
             }
@@ -67,8 +71,8 @@ impl Candidates {
     /// Whether any candidate has a name that differs from its rule.
     pub fn have_names(&self) -> bool {
         match self {
-            Candidates::Listed(all) => {
-                all.iter().any(|named| named.name != named.heuristic.to_string())
+            Candidates::Listed(candidates) => {
+                candidates.iter().any(|named| named.name != named.heuristic.to_string())
             }
             Candidates::Family { .. } => false,
         }
@@ -77,8 +81,8 @@ impl Candidates {
     /// Says what the search is, as in "a race of 4 rules".
     pub fn describe(&self) -> String {
         match self {
-            Candidates::Listed(all) => {
-                format!("a race of {}", text::counted(all.len() as u64, "rule"))
+            Candidates::Listed(candidates) => {
+                format!("a race of {}", text::counted(candidates.len() as u64, "rule"))
             }
             Candidates::Family { family, .. } => {
                 let parameters = text::counted(family.parameters.len() as u64, "parameter");
@@ -95,7 +99,8 @@ pub(super) fn heuristic_at(family: &Family, point: &[u64]) -> Result<NamedHeuris
     Ok(NamedHeuristic { name: heuristic.to_string(), heuristic, parameters: member.parameters })
 }
 
-/// The middle of each parameter's values, unless the key `initial` gives it another value.
+/// The point where a search begins. A parameter that the key `initial` leaves out begins at its
+/// middle value.
 fn initial_point(family: &Family, keys: &Keys) -> Result<Vec<u64>> {
     let names: Vec<_> = family.parameters.iter().map(|parameter| parameter.name.as_str()).collect();
     let initial = keys.read("initial", |node| node.table(&names))?;
@@ -106,11 +111,11 @@ fn initial_point(family: &Family, keys: &Keys) -> Result<Vec<u64>> {
             point.push((parameter.count() - 1) / 2);
             continue;
         };
-        let Some(place) = parameter.nearest(node.real()?) else {
+        let Some(index) = parameter.nearest(node.real()?) else {
             let cause = format!("this is outside the values of `{}`", parameter.name);
             return Err(node.error(cause).fix("change one or the other"));
         };
-        point.push(place);
+        point.push(index);
     }
     Ok(point)
 }

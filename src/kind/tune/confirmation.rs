@@ -35,7 +35,7 @@ impl<'k> ConfirmationWalks<'k> {
             keys.require("confirm", "{ boards = \"61..80\", starts = { sample = 1000 } }")?;
         let confirm_keys = node.table(&["boards", "starts", "trials"])?;
 
-        let searched: FxHashSet<String> = searched.iter().map(key_either_way_round).collect();
+        let searched: FxHashSet<String> = searched.iter().map(key_ignoring_rotation).collect();
         let graphs = keys::graphs_with(confirm_keys, pieces, files, |graph| {
             require_unseen(graph, &searched)
         })?;
@@ -64,7 +64,7 @@ impl<'k> ConfirmationWalks<'k> {
 }
 
 fn require_unseen(graph: &Graph, searched: &FxHashSet<String>) -> Result<()> {
-    if searched.contains(&key_either_way_round(graph)) {
+    if searched.contains(&key_ignoring_rotation(graph)) {
         let cause = format!(
             "the confirmation overlaps the search: both have {graph}, which would flatter the winner"
         );
@@ -73,8 +73,8 @@ fn require_unseen(graph: &Graph, searched: &FxHashSet<String>) -> Result<()> {
     Ok(())
 }
 
-/// A key that two graphs share if they are the same board, or one is the other turned round.
-fn key_either_way_round(graph: &Graph) -> String {
+/// A key that two graphs share if they are the same board, or one is the other rotated.
+fn key_ignoring_rotation(graph: &Graph) -> String {
     match graph.whole_board() {
         // A cylinder joins only one pair of its sides, so turning it makes a different board.
         Some(board) if board.shape() != Shape::Cylinder => {
@@ -100,7 +100,7 @@ pub(super) fn read_baseline(
     }
     let cause =
         format!("the baseline is one heuristic, without `params`, and is not named `{WINNER}`");
-    // The default is a fit baseline, so the key is there.
+    // The default baseline passes the check above, so the key must have been given.
     Err(keys
         .require("baseline", "\"roth\"")?
         .error(cause)

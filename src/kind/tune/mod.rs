@@ -1,4 +1,7 @@
 //! The `tune` kind: a search for the rule that fails least, and one fair test of the winner.
+//!
+//! That test is the *confirmation*: the winner against a baseline, on boards that the search never
+//! saw.
 
 mod candidates;
 mod confirmation;
@@ -65,12 +68,12 @@ struct Tune {
     /// The boards of the search that have a viable start.
     graphs: Vec<Graph>,
     /// The other boards of the search, which only get a notice.
-    without_start: Vec<Graph>,
+    graphs_without_start: Vec<Graph>,
     starts: Starts,
     goal: Goal,
     /// The most moves of the search. The confirmation does not count towards it.
     budget: u64,
-    /// The test against the baseline, in which the first candidate holds the winner's place.
+    /// The test against the baseline, in which the first candidate stands in for the winner.
     confirmation: Contest,
     /// The key `confidence`. The tables have its column only if it is given.
     confidence: Option<Confidence>,
@@ -83,27 +86,28 @@ fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
     let goal = keys::goal(keys)?;
     let graphs = keys::graphs_with(keys, &pieces, context.files, |_| Ok(()))?;
     let starts = keys::starts(keys, &graphs, context.files)?;
-    let unseen = ConfirmationWalks::read(keys, &pieces, &graphs, context.files)?;
+    let confirmation_walks = ConfirmationWalks::read(keys, &pieces, &graphs, context.files)?;
 
     let check = |heuristic: &Heuristic| {
         require_greedy_rule(heuristic)?;
         require_every_start(heuristic, &graphs, &starts, goal)?;
-        require_every_start(heuristic, &unseen.graphs, &unseen.starts, goal)
+        require_every_start(heuristic, &confirmation_walks.graphs, &confirmation_walks.starts, goal)
     };
-    let all_graphs = [&graphs[..], &unseen.graphs].concat();
+    let all_graphs = [&graphs[..], &confirmation_walks.graphs].concat();
     let requirements =
         HeuristicRequirements { graphs: &all_graphs, tables: context.tables, check: &check };
     let candidates = Candidates::read(keys, requirements)?;
     let baseline = confirmation::read_baseline(keys, requirements)?;
-    let confirmation = unseen.into_contest(candidates.first()?, baseline, keys, context)?;
+    let confirmation =
+        confirmation_walks.into_contest(candidates.first()?, baseline, keys, context)?;
 
-    let (graphs, without_start) =
+    let (graphs, graphs_without_start) =
         graphs.into_iter().partition(|graph| starts.has_viable(graph, goal));
     let budget = keys.require("budget", "1e10")?;
     let plan = Tune {
         candidates,
         graphs,
-        without_start,
+        graphs_without_start,
         starts,
         goal,
         budget: budget.count("the budget", 1..=MAX_BUDGET)?,
@@ -169,9 +173,9 @@ impl Tune {
 
         let first = self.candidates.first()?;
         for graph in &self.graphs {
-            let walker = self.walker(graph, &first.heuristic, self.seed).memory(1, 0);
+            let walker_bytes = self.walker(graph, &first.heuristic, self.seed).memory(1, 0);
             let starts = StartMemory::new(&self.starts.viable(graph, self.goal), graph, self.goal);
-            starts.require(graph, [walker, walker], self.machine.resources.memory)?;
+            starts.require(graph, [walker_bytes, walker_bytes], self.machine.resources.memory)?;
         }
         Ok(())
     }
@@ -199,7 +203,7 @@ impl Plan for Tune {
 
     fn notices(&self) -> Vec<String> {
         let remark = "no start is viable, so it is not searched";
-        keys::notice(&self.without_start, remark).into_iter().collect()
+        keys::notice(&self.graphs_without_start, remark).into_iter().collect()
     }
 
     fn steering(&self) -> Option<Box<dyn Steering<'_> + '_>> {

@@ -1,4 +1,7 @@
 //! One round of a search: each entrant makes the same walks, which no other round makes.
+//!
+//! An *entrant* is a candidate rule in the round. A *block* is some trials from some starts of one
+//! board. A *part* is some blocks, and makes one unit of work for each entrant.
 
 use std::sync::Arc;
 
@@ -17,8 +20,8 @@ use crate::kind::keys::NamedHeuristic;
 /// With fewer walks on a board, making a rule's tables for it would take most of the time.
 const WALKS_PER_BOARD: u64 = 16;
 
-/// The most moves of a block, unless that would leave it too few walks to fill a kernel's lanes.
-/// Blocks are gathered into a unit until it has half as many moves as this.
+/// The most moves of a block. A block of a large board may have more, so that the kernel has enough
+/// walks to interleave. Blocks are gathered into a unit until it has half as many moves as this.
 const UNIT_MOVES: u64 = 1 << 26;
 
 /// The entrants of a round and the walks that each of them makes.
@@ -52,7 +55,7 @@ struct BoardSample<'a> {
 /// Some of a round's walks, which make one unit for each entrant.
 #[derive(Default)]
 struct SamplePart {
-    /// Each block, after the place of its board in the round.
+    /// The index of a board in the round, with a block of that board.
     blocks: Vec<(usize, WalkBlock)>,
     /// The most moves that the walks can take.
     moves: u64,
@@ -66,12 +69,12 @@ struct SamplePart {
 pub(super) struct EntrantScore {
     pub failures: u64,
     /// Whether a formula had no value. That is one candidate's loss, and does not end the search.
-    /// Where it had none is not kept, since each kernel may meet another place first.
+    /// Where it had none is not kept, since each kernel may meet another such square first.
     pub is_undefined: bool,
 }
 
 impl<'a> BoardSample<'a> {
-    /// About so many `walks` from viable starts, with as few trials as the starts allow.
+    /// About this many `walks` from viable starts, with as few trials as the starts allow.
     fn new(plan: &Tune, graph: &'a Graph, walks: u64) -> BoardSample<'a> {
         let viable = plan.starts.viable(graph, plan.goal);
         let most_starts = viable.count(graph, plan.goal).min(plan.starts.count(graph, plan.goal));
@@ -93,20 +96,23 @@ impl<'a> BoardSample<'a> {
 }
 
 impl<'a> RoundSample<'a> {
-    /// About so many `walks`, spread evenly over as many of the boards as they can fill.
+    /// About this many `walks`, spread evenly over as many of the boards as they can fill.
     pub fn new(plan: &'a Tune, round: u64, walks: u64) -> RoundSample<'a> {
         let mut mix = SplitMix::new(plan.seed).absorb(round);
         let seed = mix.draw();
 
-        let all_boards = plan.graphs.len() as u64;
-        let board_count = (walks / WALKS_PER_BOARD).clamp(1, all_boards);
-        let mut places: Vec<_> = Shuffle::new(all_boards, mix).take(board_count as usize).collect();
-        places.sort_unstable();
+        let total_boards = plan.graphs.len() as u64;
+        let board_count = (walks / WALKS_PER_BOARD).clamp(1, total_boards);
+        let mut board_indices: Vec<_> =
+            Shuffle::new(total_boards, mix).take(board_count as usize).collect();
+        board_indices.sort_unstable();
 
         let walks_each = walks.div_ceil(board_count);
-        let boards: Vec<_> = places
+        let boards: Vec<_> = board_indices
             .into_iter()
-            .map(|place| BoardSample::new(plan, &plan.graphs[place as usize], walks_each))
+            .map(|board_index| {
+                BoardSample::new(plan, &plan.graphs[board_index as usize], walks_each)
+            })
             .collect();
         let walks = boards.iter().map(BoardSample::walks).sum();
         let moves = boards.iter().map(BoardSample::most_moves).fold(0, u64::saturating_add);
@@ -117,7 +123,7 @@ impl<'a> RoundSample<'a> {
     fn parts(&self) -> Vec<Arc<SamplePart>> {
         let mut parts = Vec::new();
         let mut part = SamplePart::default();
-        for (place, board) in self.boards.iter().enumerate() {
+        for (board_index, board) in self.boards.iter().enumerate() {
             let squares = board.graph.square_count() as u64;
             let most_walks = (UNIT_MOVES / squares).max(WALKS_PER_BOARD);
             for block in blocks::by_trial(board.start_count, board.trials, most_walks) {
@@ -129,7 +135,7 @@ impl<'a> RoundSample<'a> {
                     block.starts,
                     block.trials
                 );
-                part.blocks.push((place, block));
+                part.blocks.push((board_index, block));
                 if part.moves >= UNIT_MOVES / 2 {
                     parts.push(Arc::new(std::mem::take(&mut part)));
                 }
@@ -148,7 +154,7 @@ impl<'a> RoundSample<'a> {
         part: Arc<SamplePart>,
     ) -> Unit<'s, EntrantScore> {
         let key = format!("search {heuristic} {} seed {}{}", self.plan.goal, self.seed, part.key);
-        let graphs = part.blocks.iter().map(|(place, _)| self.boards[*place].graph);
+        let graphs = part.blocks.iter().map(|(board_index, _)| self.boards[*board_index].graph);
         let largest = graphs.max_by_key(|graph| graph.index_count()).expect("a part has a block");
         let thread_bytes = self.plan.machine.resources.memory_per_thread();
         let memory = self.plan.walker(largest, heuristic, self.seed).memory(u64::MAX, thread_bytes);
@@ -174,8 +180,8 @@ impl<'a> RoundSample<'a> {
     ) -> Result<u64> {
         let goal = self.plan.goal;
         let mut failures = 0;
-        for (place, block) in &part.blocks {
-            let BoardSample { graph, starts, .. } = &self.boards[*place];
+        for (board_index, block) in &part.blocks {
+            let BoardSample { graph, starts, .. } = &self.boards[*board_index];
             let starts =
                 StartList::new(starts, graph, goal, self.seed).squares(block.starts.clone());
             let walker = self.plan.walker(graph, heuristic, self.seed);

@@ -4,6 +4,10 @@
 //! better half twice as many more. The best of those steer the next proposals. Last comes a *race*,
 //! of the latest centres and winners or of a whole list: walks double each round, and losers drop out.
 //! The budget decides only when the generations end, so a larger one repeats all of them.
+//!
+//! A *family* is a rule with parameters, and a *point* gives the index of a value for each
+//! parameter. An *entrant* is a candidate rule in a round, and a generation's *centre* is the point
+//! around which its proposals are drawn.
 
 use std::sync::Arc;
 
@@ -35,7 +39,7 @@ const ENOUGH_RARE_OUTCOMES: u64 = 5;
 const FINAL_GENERATIONS: usize = 6;
 
 /// An entrant drops out of the race if it is this many standard errors behind the leader.
-const CLEAR_LOSS: f64 = 2.5;
+const STANDARD_ERRORS_TO_DROP: f64 = 2.5;
 
 /// The race ends rather than make a round of fewer walks than those so far divided by this, since
 /// a few more walks after very many would tell nothing.
@@ -88,7 +92,8 @@ impl Entrant {
 }
 
 impl<'a> RuleSearch<'a> {
-    /// A search and its first round, unless the budget is too small for that.
+    /// Begins a search, and returns it with its first round. It refuses a budget that is too small
+    /// for that round.
     pub fn new(plan: &'a Tune) -> Result<(RuleSearch<'a>, SearchRound<'a>)> {
         let mut search = RuleSearch {
             plan,
@@ -132,7 +137,8 @@ impl<'a> RuleSearch<'a> {
         &self.entrants[0].named
     }
 
-    /// Takes in the `scores` of the latest `round`, and returns the next unless the search is over.
+    /// Takes in the `scores` of the latest `round`, and returns the next, or `None` if the search
+    /// is over.
     pub fn advance(
         &mut self,
         round: &SearchRound<'_>,
@@ -204,7 +210,8 @@ impl<'a> RuleSearch<'a> {
         let first_round = self.round(next_walks);
         // The second round has half the entrants and twice the walks, so it costs about the same.
         let generation_moves = 2 * first_round.moves();
-        if self.moves + generation_moves <= self.plan.budget / 4 * QUARTERS_FOR_GENERATIONS {
+        let budget_for_generations = self.plan.budget / 4 * QUARTERS_FOR_GENERATIONS;
+        if self.moves + generation_moves <= budget_for_generations {
             self.round_walks = next_walks;
             return Ok(Some(first_round));
         }
@@ -228,9 +235,11 @@ impl<'a> RuleSearch<'a> {
         let leader_failures = self.entrants[0].failures;
         let is_near_leader = |entrant: &Entrant| {
             // The most walks on which the two can have differed, which bounds the variance.
-            let both = leader_failures + entrant.failures;
-            let differing = both.min(2 * self.walks_made - both) as f64;
-            (entrant.failures - leader_failures) as f64 <= CLEAR_LOSS * differing.sqrt()
+            let failures_of_both = leader_failures + entrant.failures;
+            let differing_walks =
+                failures_of_both.min(2 * self.walks_made - failures_of_both) as f64;
+            (entrant.failures - leader_failures) as f64
+                <= STANDARD_ERRORS_TO_DROP * differing_walks.sqrt()
         };
         self.entrants.truncate(self.entrants.partition_point(is_near_leader));
     }
@@ -242,9 +251,9 @@ impl<'a> RuleSearch<'a> {
         // No entrant is dropped before it has walked.
         let fewest_entrants = if self.walks_made == 0 { self.entrants.len() } else { 2 };
         while self.entrants.len() > 1 && self.round_walks >= fewest_walks {
-            let affordable = self.moves_left() / self.round(self.round_walks).sample.moves;
+            let affordable_cost = self.moves_left() / self.round(self.round_walks).sample.moves;
             let mut counts = fewest_entrants..=self.entrants.len();
-            if let Some(count) = counts.rfind(|&count| race_cost(count) <= affordable) {
+            if let Some(count) = counts.rfind(|&count| race_cost(count) <= affordable_cost) {
                 self.entrants.truncate(count);
                 return Some(self.round(self.round_walks));
             }
@@ -272,7 +281,7 @@ impl<'a> RuleSearch<'a> {
         self.plan.budget - self.moves
     }
 
-    /// The next round, if each of the present entrants is to make about so many `walks`.
+    /// The next round, if each of the present entrants is to make about this many `walks`.
     fn round(&self, walks: u64) -> SearchRound<'a> {
         let number = self.rounds + 1;
         SearchRound {
@@ -283,8 +292,8 @@ impl<'a> RuleSearch<'a> {
     }
 }
 
-/// The cost of a race of so many `entrants`, as a multiple of one entrant's walks in its first round.
-/// Every round costs the same, since each has half the entrants and twice the walks.
+/// The cost of a race of this many `entrants`, as a multiple of one entrant's walks in its first
+/// round. Every round costs the same, since each has half the entrants and twice the walks.
 fn race_cost(entrants: usize) -> u64 {
     let rounds = entrants.next_power_of_two().ilog2();
     entrants as u64 * u64::from(rounds)

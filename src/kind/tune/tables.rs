@@ -1,4 +1,7 @@
 //! The tables, summary and default figures of the `tune` kind.
+//!
+//! An *entrant* is a candidate rule in one round of the search. The *confirmation* tests the winner
+//! against a baseline on other boards.
 
 use knightlab_base::stats::{Confidence, Ratio, Verdict};
 use knightlab_base::table::{Parameters, RowType, Tables, table};
@@ -49,6 +52,7 @@ table! {
         round: u64,
         walks: u64,
         failures: u64,
+        // Whether a formula of the rule had no value, which counts as failing every walk.
         undefined: bool,
     }
 }
@@ -184,12 +188,12 @@ fn write_confirmation(
     };
     tables.write(&row)?;
 
-    let mut digest = sentences(&row, ratio);
+    let mut summary = sentences(&row, ratio);
     if replayed.has_undefined_entrant() {
         let sentence = "Some candidates dropped out because a formula had no value: see the column `undefined`.";
-        digest.push(sentence.into());
+        summary.push(sentence.into());
     }
-    Ok(digest)
+    Ok(summary)
 }
 
 /// Says which rule won, and how it did against the baseline.
@@ -243,9 +247,10 @@ fn confirmation_figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
         .band("100 * (1 - viable_rate_high)", "100 * (1 - viable_rate_low)");
 
     let boards = folder.boards("rates")?;
-    let heuristics = 2;
+    // The heuristics are the winner and the baseline.
+    let heuristic_count = 2;
     let mut figures = Vec::new();
-    for (name, chart) in by_board("confirmation", "rates", &boards, heuristics, FAILED_LABEL) {
+    for (name, chart) in by_board("confirmation", "rates", &boards, heuristic_count, FAILED_LABEL) {
         let plain = chart.clone().y(failed_percent.clone()).y_range(0.0, None);
         figures.push(Figure::chart(name, &caption, failure_chart(chart, &rate)).or_plain(plain));
     }

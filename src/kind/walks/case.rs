@@ -1,4 +1,9 @@
 //! A case: the walks of one heuristic on one board, which make one row of the rates.
+//!
+//! The trials fall into *tiers*, which [`blocks`] cuts into *blocks* of some trials from some
+//! starts. Each block is one unit of work, and is computed in *slices*, between which it can be
+//! saved. A *tally* counts the outcomes of the walks from one start. The kernel interleaves several
+//! walks, each in a *lane*.
 
 use std::borrow::Cow;
 use std::collections::VecDeque;
@@ -26,7 +31,8 @@ const WALK_OVERHEAD: u64 = 8;
 const BUDGET_DIVISOR: u64 = 16;
 
 /// The work of a square in anything but a tally of the knight's greedy walks on a whole rectangle.
-/// It decides the [`blocks`], which are in the journal's keys, so it must not follow the real speeds.
+/// It decides the [`blocks`], which are in the journal's keys, so it must not follow measured
+/// speeds.
 const SLOW_SQUARE_WORK: u64 = 16;
 
 /// About the time of a square that is traced and measured.
@@ -52,8 +58,8 @@ pub(super) struct WalkCase<'a> {
 /// The walks of one slice of a unit: some trials from some starts.
 struct SliceWalks<'a> {
     starts: &'a [Square],
-    /// The places of the starts in the unit's block.
-    places: Range<usize>,
+    /// The indices of the starts in the unit's block.
+    start_indices: Range<usize>,
     trials: Range<u64>,
 }
 
@@ -78,7 +84,7 @@ impl<'a> WalkCase<'a> {
         }
     }
 
-    /// The same case, if it stops after so many trials.
+    /// The same case, if it stops after this many trials.
     #[must_use]
     pub fn stopped_at(self, trials: u64) -> WalkCase<'a> {
         WalkCase { trials, ..self }
@@ -150,8 +156,8 @@ impl WalkCase<'_> {
 
     /// The work of all its units, if any target is met at the first look.
     pub fn least_total_work(&self) -> u128 {
-        let traces = u64::from(self.maps_failures()) + u64::from(self.lists_walks());
-        let per_walk = self.tally_work() + traces * self.trace_work();
+        let tracing_passes = u64::from(self.maps_failures()) + u64::from(self.lists_walks());
+        let per_walk = self.tally_work() + tracing_passes * self.trace_work();
         let mut trials = self.trials;
         if self.plan.trials.target.is_some()
             && let Some(first) = self.tiers().next()
@@ -161,7 +167,7 @@ impl WalkCase<'_> {
         (u128::from(self.start_count) * u128::from(trials)).saturating_mul(per_walk.into())
     }
 
-    /// An estimate of the time that its tallies take on one thread.
+    /// An estimate of the time that the tallies take on one thread.
     pub fn seconds(&self) -> f64 {
         let walks = self.walks().min(u64::MAX.into()) as u64;
         self.seconds_for(walks, self.named.heuristic.nanoseconds_per_square(self.graph, walks))
@@ -173,10 +179,10 @@ impl WalkCase<'_> {
 
     /// Refuses a case whose walks or tables would not fit in `free` bytes even on one thread.
     pub fn require_memory(&self, free: u64) -> Result<()> {
-        let walker = self.walker.memory(1, 0);
+        let walker_bytes = self.walker.memory(1, 0);
         let name = text::excerpt(&self.named.name);
         let case = format_args!("`{name}` on {}", self.graph);
-        self.start_memory().require(case, [walker, walker + self.tally_bytes()], free)
+        self.start_memory().require(case, [walker_bytes, walker_bytes + self.tally_bytes()], free)
     }
 
     fn start_memory(&self) -> StartMemory {
@@ -186,11 +192,12 @@ impl WalkCase<'_> {
     /// The memory of the widest block's tallies, which are held three times: as their sum, as those
     /// being added to it, and encoded for the journal.
     fn tally_bytes(&self) -> u64 {
-        let widest = self.tiers().map(|tier| tier.starts_per_block).max().unwrap_or(0);
-        3 * widest.min(self.start_count) * size_of::<Tally>() as u64
+        let most_starts = self.tiers().map(|tier| tier.starts_per_block).max().unwrap_or(0);
+        3 * most_starts.min(self.start_count) * size_of::<Tally>() as u64
     }
 
-    /// How it can share the kernel's lanes with other boards, if it is one unit of a few walks.
+    /// How the case can share the kernel's lanes with other boards, if it is one unit of a few
+    /// walks.
     pub fn shared_lanes(&self) -> Option<LaneGroup> {
         let lanes = self.walker.lane_group(self.walks() as u64)?;
         let unit_count: u64 = self.tiers().map(Tier::block_count).sum();
@@ -211,8 +218,8 @@ impl<'a> WalkCase<'a> {
         }
     }
 
-    /// All its units: a batch of tallies, and one for each detail that the experiment asks for.
-    /// `grouping` gives the group that a tally may be computed in.
+    /// All the units of the case: a batch of tallies, and one for each detail that the experiment
+    /// asks for. `grouping` gives the group that a tally may be computed in.
     pub fn batches(
         self: Arc<Self>,
         grouping: impl Fn() -> Option<Grouping<'a>> + Send + 'a,
@@ -258,7 +265,7 @@ impl<'a> WalkCase<'a> {
         batches
     }
 
-    /// The units that tally each start of some `blocks`, each with the places of its starts.
+    /// The units that tally each start of some `blocks`, each with the indices of its starts.
     fn tally_units(
         self: Arc<Self>,
         blocks: impl Iterator<Item = WalkBlock> + Send,
@@ -273,15 +280,16 @@ impl<'a> WalkCase<'a> {
         let spare_bytes = start_memory.left_of(thread_bytes).saturating_sub(tally_bytes);
         let walker_bytes = self.walker.memory(walks, spare_bytes);
         let unit_bytes = start_memory.with(walker_bytes + tally_bytes);
-        let allowance = walker_bytes.max(spare_bytes);
+        let allowed_bytes = walker_bytes.max(spare_bytes);
 
         blocks.map(move |block| {
             let count = block.starts.len();
             let empty = move || vec![Tally::default(); count];
             let unit =
                 self.unit("tally", &block, nanoseconds, empty, move |case, sum, walks, stop| {
-                    let more = case.walker.tally(walks.starts, walks.trials, allowance, stop)?;
-                    add_each(&mut sum[walks.places], &more);
+                    let more =
+                        case.walker.tally(walks.starts, walks.trials, allowed_bytes, stop)?;
+                    add_each(&mut sum[walks.start_indices], &more);
                     Ok(())
                 });
             (block.starts, unit.memory(unit_bytes))
@@ -376,7 +384,7 @@ impl<'a> WalkCase<'a> {
             let starts =
                 case.starts().squares(first_start + columns.start..first_start + columns.end);
             let trials = first_trial + rows.start..first_trial + rows.end;
-            add(&case, sum, SliceWalks { starts: &starts, places: columns, trials }, stop)
+            add(&case, sum, SliceWalks { starts: &starts, start_indices: columns, trials }, stop)
         };
         Unit::sliced(key, seconds, grid, empty, add_slice)
             .extent(trials)
@@ -401,17 +409,18 @@ impl<'a> WalkCase<'a> {
         // These are the sums so far of the present start and of those after it.
         let mut pending = VecDeque::new();
         let mut seconds = 0.0;
-        for place in 0..self.start_count as usize {
+        for start_index in 0..self.start_count as usize {
             for units in &mut units_by_tier {
-                while let Some((places, unit)) = units.next_if(|(places, _)| places.start == place)
+                while let Some((start_indices, unit)) =
+                    units.next_if(|(start_indices, _)| start_indices.start == start_index)
                 {
-                    pending.resize(pending.len().max(places.len()), Tally::default());
+                    pending.resize(pending.len().max(start_indices.len()), Tally::default());
                     add_each(&mut pending, &results.get(&unit)?.unwrap_or_default());
                     seconds += results.seconds(&unit).unwrap_or(0.0);
                 }
             }
             let tally = pending.pop_front().expect("each start is in some block");
-            take(self.starts().get(place), &tally)?;
+            take(self.starts().get(start_index), &tally)?;
         }
         Ok(seconds)
     }
@@ -433,7 +442,7 @@ impl<'a> WalkCase<'a> {
     }
 }
 
-/// Adds each of `more` to the sum in the same place.
+/// Adds each of `more` to the sum at the same index.
 fn add_each<'t>(sums: impl IntoIterator<Item = &'t mut Tally>, more: &[Tally]) {
     for (sum, more) in sums.into_iter().zip(more) {
         sum.add(more);

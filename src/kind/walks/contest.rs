@@ -1,4 +1,7 @@
-//! One heuristic against a baseline, on walks that are fixed before the first is chosen.
+//! One heuristic against a baseline, on walks that are fixed before the heuristic is chosen.
+//!
+//! That heuristic is the *challenger*. A *case* is one heuristic on one board. A start is *viable*
+//! if no theorem rules out a tour from it.
 
 use std::sync::Arc;
 
@@ -9,11 +12,11 @@ use knightlab_base::table::Tables;
 use knightlab_graphs::board::{Graph, Starts};
 use knightlab_runner::{Batches, Results, Round};
 
-use super::{CasePlace, WalkCase, Walks};
+use super::{CaseIndex, WalkCase, Walks};
 use crate::kind::keys::{NamedHeuristic, Trials};
 use crate::kind::{Context, Plan};
 
-/// The places of the two sides among the heuristics.
+/// The indices of the two sides among the heuristics.
 const CHALLENGER: usize = 0;
 const BASELINE: usize = 1;
 
@@ -72,27 +75,27 @@ impl Contest {
         let mut walks = 0;
         let mut failures = FailurePairs::default();
         for board in 0..self.board_count() {
-            let challenger = Arc::new(self.plan.case(CasePlace { board, heuristic: CHALLENGER }));
-            let baseline = Arc::new(self.plan.case(CasePlace { board, heuristic: BASELINE }));
+            let challenger = Arc::new(self.plan.case(CaseIndex { board, heuristic: CHALLENGER }));
+            let baseline = Arc::new(self.plan.case(CaseIndex { board, heuristic: BASELINE }));
             if !challenger.is_finished(results) || !baseline.is_finished(results) {
                 return Ok(None);
             }
 
             let trials = challenger.trials.max(baseline.trials);
-            let of_challenger = self.failures_by_start(&challenger, trials, results)?;
-            let of_baseline = self.failures_by_start(&baseline, trials, results)?;
-            let starts = of_challenger.len();
+            let challenger_failures = self.failures_by_start(&challenger, trials, results)?;
+            let baseline_failures = self.failures_by_start(&baseline, trials, results)?;
+            let starts = challenger_failures.len();
             let is_sampled = matches!(challenger.design(starts), Design::Clustered { .. });
             walks += trials * starts as u64;
-            for pair in of_challenger.into_iter().zip(of_baseline) {
+            for pair in challenger_failures.into_iter().zip(baseline_failures) {
                 failures.add(pair.into(), is_sampled);
             }
         }
         Ok(Some(ContestResult { walks, failures }))
     }
 
-    /// The failures of a finished case in so many `trials` from each viable start. A rule that makes
-    /// no random choice walks only once, and that walk stands for all the trials.
+    /// The failures of a finished case in this many `trials` from each viable start. A rule that
+    /// makes no random choice walks only once, and that walk stands for all the trials.
     fn failures_by_start(
         &self,
         case: &Arc<WalkCase<'_>>,

@@ -6,7 +6,7 @@ use knightlab_graphs::board::{Board, Goal, Square, Starts};
 
 const RUNS: u64 = 2000;
 
-/// A trial succeeds if a draw below this number is below the same share of it as the rate.
+/// A trial draws a number below this, and succeeds if that is below `rate * DRAW_RANGE`.
 const DRAW_RANGE: u64 = 10u64.pow(15);
 
 /// The sides of the square boards, and the goals, whose exact rates are known.
@@ -27,6 +27,7 @@ fn exact_rate(board: Board, start: Square, goal: Goal) -> f64 {
     let row_start = format!("{board},degree+random,{},{},", x.max(y), x.min(y));
     let table = include_str!("../../../tests/data/exact.csv");
     let cells = table.lines().find_map(|line| line.strip_prefix(&row_start)).unwrap();
+    // The next two cells are the probabilities of a tour and of a closed tour.
     let column = if goal == Goal::Closed { 1 } else { 0 };
     cells.split(',').nth(column).unwrap().parse().unwrap()
 }
@@ -71,23 +72,24 @@ fn coverages(starts: &Starts) -> Vec<f64> {
 
 #[test]
 fn the_interval_of_one_start_covers_about_95_times_in_100() {
-    let corner = Starts::listed(vec![Square::CORNER], false);
+    let has_centre = false;
+    let corner = Starts::listed(vec![Square::CORNER], has_centre);
     for side in [7, 8] {
-        let found = coverage(side, Goal::Open, &corner, 1000);
-        assert!((0.93..0.97).contains(&found), "{side}: {found}");
+        let share = coverage(side, Goal::Open, &corner, 1000);
+        assert!((0.93..0.97).contains(&share), "{side}: {share}");
     }
 }
 
 #[test]
 fn the_interval_of_all_starts_covers_about_95_times_in_100() {
-    let found = coverages(&Starts::Viable);
-    assert!(found.iter().all(|&coverage| coverage > 0.93), "{found:?}");
-    assert!(found.iter().sum::<f64>() / (found.len() as f64) < 0.97, "too wide: {found:?}");
+    let shares = coverages(&Starts::Viable);
+    assert!(shares.iter().all(|&coverage| coverage > 0.93), "{shares:?}");
+    assert!(shares.iter().sum::<f64>() / (shares.len() as f64) < 0.97, "too wide: {shares:?}");
 }
 
 #[test]
 fn the_interval_of_ten_sampled_starts_covers_at_least_93_times_in_100() {
-    let found = coverages(&Starts::Sample(10));
-    assert!(found.iter().all(|&coverage| coverage > 0.93), "{found:?}");
-    assert!(found.iter().sum::<f64>() / (found.len() as f64) < 0.985, "too wide: {found:?}");
+    let shares = coverages(&Starts::Sample(10));
+    assert!(shares.iter().all(|&coverage| coverage > 0.93), "{shares:?}");
+    assert!(shares.iter().sum::<f64>() / (shares.len() as f64) < 0.985, "too wide: {shares:?}");
 }

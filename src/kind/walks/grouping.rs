@@ -1,19 +1,22 @@
 //! Cases with too few walks to fill the kernel's lanes are walked together with other boards'.
+//!
+//! A *case* is one heuristic on one board. The kernel interleaves several walks, each in a *lane*.
+//! A *group* is some units that one thread computes together.
 
 use knightlab_graphs::walk::{LaneGroup, Walker};
 use knightlab_runner::Grouping;
 
-use super::{CasePlace, Walks};
+use super::{CaseIndex, Walks};
 
 impl Walks {
     /// Groups a case with those of the same heuristic on other boards whose lanes are as wide.
-    pub(super) fn grouping(&self, place: CasePlace, lanes: LaneGroup) -> Grouping<'_> {
-        let CasePlace { board, heuristic } = place;
-        // The logarithm of a width is below the number of its bits, so each pair has its own key.
+    pub(super) fn grouping(&self, case_index: CaseIndex, lanes: LaneGroup) -> Grouping<'_> {
+        let CaseIndex { board, heuristic } = case_index;
+        // `ilog2` is below `u32::BITS`, so each pair of a heuristic and a width has its own key.
         let group_key = heuristic * u32::BITS as usize + lanes.width.ilog2() as usize;
         Grouping::new(group_key, board, lanes.bytes, move |boards, stop| {
             let cases: Vec<_> =
-                boards.iter().map(|&board| self.case(CasePlace { board, heuristic })).collect();
+                boards.iter().map(|&board| self.case(CaseIndex { board, heuristic })).collect();
             let starts: Vec<_> = cases
                 .iter()
                 .map(|case| case.starts().squares(0..case.start_count as usize))

@@ -1,4 +1,7 @@
 //! The `walks` kind: how often heuristics finish a tour, by board and start.
+//!
+//! A *case* is one heuristic on one board. A start is *viable* if no theorem rules out a tour from
+//! it.
 
 mod case;
 mod contest;
@@ -80,7 +83,7 @@ heuristics = [                # `knightlab list` shows the criteria
     plan,
     outputs: Outputs {
         tables: rows::TABLES,
-        figures: output::figures::defaults,
+        figures: output::figures::default_figures,
         series: &HEURISTIC_NAMES,
         ..Outputs::EMPTY
     },
@@ -176,20 +179,20 @@ impl Walks {
         })
     }
 
-    /// The place of every case: each heuristic on the first board, then each on the next.
-    fn places(&self) -> impl Iterator<Item = CasePlace> + Send + use<> {
+    /// The index of every case: each heuristic on the first board, then each on the next.
+    fn case_indices(&self) -> impl Iterator<Item = CaseIndex> + Send + use<> {
         let heuristics = self.heuristics.len();
         (0..self.graphs.len()).flat_map(move |board| {
-            (0..heuristics).map(move |heuristic| CasePlace { board, heuristic })
+            (0..heuristics).map(move |heuristic| CaseIndex { board, heuristic })
         })
     }
 
-    fn case(&self, place: CasePlace) -> WalkCase<'_> {
-        WalkCase::new(self, &self.graphs[place.board], &self.heuristics[place.heuristic])
+    fn case(&self, case_index: CaseIndex) -> WalkCase<'_> {
+        WalkCase::new(self, &self.graphs[case_index.board], &self.heuristics[case_index.heuristic])
     }
 
     fn cases(&self) -> impl Iterator<Item = WalkCase<'_>> + Send {
-        self.places().map(|place| self.case(place))
+        self.case_indices().map(|case_index| self.case(case_index))
     }
 
     /// A notice for each strategy that is not defined from some of the experiment's starts.
@@ -197,11 +200,11 @@ impl Walks {
         let mut notices = Vec::new();
         for named in &self.heuristics {
             let Some(domain) = named.describe_domain(&self.graphs) else { continue };
-            let narrowed =
+            let narrowed_graphs =
                 self.graphs.iter().filter(|graph| WalkCase::new(self, graph, named).is_narrowed());
             let remark = format!("{domain}; other starts get no row");
             // Several heuristics may be one strategy under different names or with different rescues.
-            if let Some(notice) = keys::notice(narrowed, &remark)
+            if let Some(notice) = keys::notice(narrowed_graphs, &remark)
                 && !notices.contains(&notice)
             {
                 notices.push(notice);
@@ -242,9 +245,9 @@ impl Walks {
     }
 }
 
-/// Which case is meant, by the places of its board and its heuristic in the plan's lists.
+/// Which case is meant, by the indices of its board and its heuristic in the plan's lists.
 #[derive(Clone, Copy)]
-struct CasePlace {
+struct CaseIndex {
     board: usize,
     heuristic: usize,
 }
@@ -263,9 +266,9 @@ impl Plan for Walks {
 
     fn notices(&self) -> Vec<String> {
         let mut notices = Vec::new();
-        let without_start =
+        let graphs_without_start =
             self.graphs.iter().filter(|graph| self.starts.count(graph, self.goal) == 0);
-        notices.extend(keys::notice(without_start, "no start is viable, so no row"));
+        notices.extend(keys::notice(graphs_without_start, "no start is viable, so no row"));
         notices.extend(self.domain_notices());
 
         let subsets = [&self.per_start, &self.per_walk, &self.failures];
@@ -285,10 +288,10 @@ impl Plan for Walks {
             // The steering chooses all the units.
             return Box::new(std::iter::empty());
         }
-        Box::new(self.places().flat_map(move |place| {
-            let case = Arc::new(self.case(place));
+        Box::new(self.case_indices().flat_map(move |case_index| {
+            let case = Arc::new(self.case(case_index));
             let lanes = case.shared_lanes();
-            case.batches(move || lanes.map(|lanes| self.grouping(place, lanes)))
+            case.batches(move || lanes.map(|lanes| self.grouping(case_index, lanes)))
         }))
     }
 

@@ -1,4 +1,6 @@
 //! Trials that go on until a target is met. Each round adds a tier to every case that has not stopped.
+//!
+//! A *case* is one heuristic on one board. A *tier* is a range of trials, made from every start.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -8,7 +10,7 @@ use knightlab_base::{Result, named_enum};
 use knightlab_runner::{Batches, Results, Round, Steering};
 
 use super::sums::CaseSums;
-use super::{CasePlace, WalkCase, Walks};
+use super::{CaseIndex, WalkCase, Walks};
 
 named_enum! {
     /// Why the trials of a case ended, as the column `stopped_by` says.
@@ -27,33 +29,33 @@ pub(super) struct FinishedCase<'a> {
 }
 
 impl Walks {
-    /// The case at this place, if the `results` hold all of it.
+    /// The case at this index, if the `results` hold all of it.
     pub(super) fn finished_case(
         &self,
-        place: CasePlace,
+        case_index: CaseIndex,
         results: &Results,
     ) -> Result<Option<FinishedCase<'_>>> {
         let Some(target) = self.trials.target else {
-            let case = Arc::new(self.case(place));
+            let case = Arc::new(self.case(case_index));
             return Ok(case.is_finished(results).then_some(FinishedCase { case, ending: None }));
         };
-        for tier in self.case(place).tiers() {
-            let case = self.case_after(place, tier.trials.end);
+        for tier in self.case(case_index).tiers() {
+            let case = self.case_after(case_index, tier.trials.end);
             if !case.clone().tally_batch(tier.trials.start, || None).finished_in(results) {
                 break;
             }
             let ending = self.ending(&case, target, results)?;
             if ending.is_some() {
-                // Its maps of failures and its single walks may still be missing.
+                // The case's maps of failures and its single walks may still be missing.
                 return Ok(case.is_finished(results).then_some(FinishedCase { case, ending }));
             }
         }
         Ok(None)
     }
 
-    /// The case at this place, as it is after so many trials.
-    fn case_after(&self, place: CasePlace, trials: u64) -> Arc<WalkCase<'_>> {
-        Arc::new(self.case(place).stopped_at(trials))
+    /// The case at this index, as it is after this many trials.
+    fn case_after(&self, case_index: CaseIndex, trials: u64) -> Arc<WalkCase<'_>> {
+        Arc::new(self.case(case_index).stopped_at(trials))
     }
 
     /// Why a case ends after the trials that it has made, or `None` if it goes on.
@@ -82,7 +84,7 @@ impl Walks {
 
 /// A case and the number of trials that it has been given so far.
 struct CaseProgress {
-    place: CasePlace,
+    case_index: CaseIndex,
     trials: u64,
 }
 
@@ -90,15 +92,16 @@ struct CaseProgress {
 pub(super) struct TrialSteering<'a> {
     plan: &'a Walks,
     target: Target,
-    going: Vec<CaseProgress>,
+    running: Vec<CaseProgress>,
     stopped: Vec<CaseProgress>,
 }
 
 impl<'a> TrialSteering<'a> {
     pub fn new(plan: &'a Walks, target: Target) -> TrialSteering<'a> {
-        let with_starts = plan.places().filter(|&place| plan.case(place).start_count > 0);
-        let going = with_starts.map(|place| CaseProgress { place, trials: 0 }).collect();
-        TrialSteering { plan, target, going, stopped: Vec::new() }
+        let with_starts = plan.places().filter(|&case_index| plan.case(case_index).start_count > 0);
+        let running =
+            with_starts.map(|case_index| CaseProgress { case_index, trials: 0 }).collect();
+        TrialSteering { plan, target, running, stopped: Vec::new() }
     }
 }
 
@@ -106,15 +109,17 @@ impl<'a> Steering<'a> for TrialSteering<'a> {
     fn next_round(&mut self, results: &Results) -> Result<Option<Box<dyn Round + 'a>>> {
         let plan = self.plan;
         let mut tiers = Vec::new();
-        for CaseProgress { place, trials } in std::mem::take(&mut self.going) {
-            let so_far = plan.case_after(place, trials);
+        for CaseProgress { case_index, trials } in std::mem::take(&mut self.running) {
+            let so_far = plan.case_after(case_index, trials);
             if trials > 0 && plan.ending(&so_far, self.target, results)?.is_some() {
-                self.stopped.push(CaseProgress { place, trials });
+                self.stopped.push(CaseProgress { case_index, trials });
                 continue;
             }
-            if let Some(next) = plan.case(place).tiers().find(|tier| tier.trials.start == trials) {
-                self.going.push(CaseProgress { place, trials: next.trials.end });
-                tiers.push((place, next.trials));
+            if let Some(next) =
+                plan.case(case_index).tiers().find(|tier| tier.trials.start == trials)
+            {
+                self.running.push(CaseProgress { case_index, trials: next.trials.end });
+                tiers.push((case_index, next.trials));
             }
         }
 
@@ -137,13 +142,13 @@ impl<'a> Steering<'a> for TrialSteering<'a> {
 struct TallyRound<'a> {
     plan: &'a Walks,
     /// Each case, with the trials of its next tier.
-    tiers: Vec<(CasePlace, Range<u64>)>,
+    tiers: Vec<(CaseIndex, Range<u64>)>,
 }
 
 impl Round for TallyRound<'_> {
     fn batches(&self) -> Batches<'_> {
-        Box::new(self.tiers.iter().map(|(place, trials)| {
-            self.plan.case_after(*place, trials.end).tally_batch(trials.start, || None)
+        Box::new(self.tiers.iter().map(|(case_index, trials)| {
+            self.plan.case_after(*case_index, trials.end).tally_batch(trials.start, || None)
         }))
     }
 }
@@ -156,7 +161,8 @@ struct DetailRound<'a> {
 
 impl Round for DetailRound<'_> {
     fn batches(&self) -> Batches<'_> {
-        let cases = self.cases.iter().map(|case| self.plan.case_after(case.place, case.trials));
+        let cases =
+            self.cases.iter().map(|case| self.plan.case_after(case.case_index, case.trials));
         Box::new(cases.flat_map(WalkCase::detail_batches))
     }
 }

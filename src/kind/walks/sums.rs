@@ -1,4 +1,7 @@
-//! What the rows of a case need of its starts, added up one start at a time.
+//! Adding up the walks of a case, one start at a time, for its rows in the tables.
+//!
+//! A *case* is one heuristic on one board. A start is *viable* if no theorem rules out a tour from
+//! it.
 
 use knightlab_base::stats::Strata;
 use knightlab_graphs::board::{Goal, Graph, Square};

@@ -1,4 +1,5 @@
-//! What stands in for locks on a file system that has none.
+//! Claims, which stand in for locks on a file system that has none. A *claim* is an entry in a
+//! folder beside the lock files.
 //!
 //! A process first makes an entry that names the lock and itself, and only then looks for the
 //! entries of others. Of two that come at once, at least one therefore sees the other and steps
@@ -42,14 +43,14 @@ pub(super) struct OwnClaim {
 impl OwnClaim {
     pub fn make(lock: &Path, access: LockAccess) -> Result<OwnClaim> {
         // The entries are numbered, because a program may use the library on several threads.
-        static MADE: AtomicU64 = AtomicU64::new(0);
+        static CLAIMS_MADE: AtomicU64 = AtomicU64::new(0);
         let folder = folder_in(files::parent(lock));
         files::create_folder(&folder)?;
         let parts = [
             lock.file_name().unwrap_or_default().to_string_lossy().into_owned(),
             access.name().into(),
             std::process::id().to_string(),
-            MADE.fetch_add(1, Ordering::Relaxed).to_string(),
+            CLAIMS_MADE.fetch_add(1, Ordering::Relaxed).to_string(),
             this_machine(),
         ];
         let path = folder.join(parts.join(SEPARATOR));
@@ -120,10 +121,10 @@ pub(super) fn rivals(
 ) -> Result<Vec<LockClaim>> {
     let mut claims = all_in(files::parent(lock))?;
     claims.retain(|claim| {
-        lock.ends_with(&claim.lock)
-            && !(claim.is_shared && access == LockAccess::Shared)
-            && own_claim.is_none_or(|own_claim| own_claim.entry.path() != claim.path)
-            && !claim.is_abandoned()
+        let is_on_this_lock = lock.ends_with(&claim.lock);
+        let can_share = claim.is_shared && access == LockAccess::Shared;
+        let is_own = own_claim.is_some_and(|own_claim| own_claim.entry.path() == claim.path);
+        is_on_this_lock && !can_share && !is_own && !claim.is_abandoned()
     });
     Ok(claims)
 }

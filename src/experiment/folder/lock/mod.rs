@@ -22,9 +22,9 @@ pub(crate) const SHORTEST_PAUSE: Duration = Duration::from_millis(5);
 pub(crate) const LONGEST_PAUSE: Duration = Duration::from_secs(1);
 
 /// How long to wait for a process on another machine that may have died.
-pub(crate) const LONGEST_DOUBT: Duration = Duration::from_secs(60);
+pub(crate) const LONGEST_WAIT_FOR_REMOTE: Duration = Duration::from_secs(60);
 
-/// Asks the system for a lock. Tests put a file system without locks in its place.
+/// Asks the system for a lock. Tests replace it, to imitate a file system without locks.
 type SystemLock = fn(&File, LockAccess) -> Result<(), TryLockError>;
 
 fn system_lock(file: &File, access: LockAccess) -> Result<(), TryLockError> {
@@ -63,10 +63,10 @@ impl Lock {
             if let Some(lock) = Lock::exclusive_now(path)? {
                 return Ok(lock);
             }
-            if began.elapsed() > LONGEST_DOUBT
-                && let Some(holder) = Lock::doubtful_holder(path)?
+            if began.elapsed() > LONGEST_WAIT_FOR_REMOTE
+                && let Some(error) = Lock::remote_holder_error(path)?
             {
-                return Err(holder);
+                return Err(error);
             }
             pause((began.elapsed() / 4).clamp(SHORTEST_PAUSE, LONGEST_PAUSE));
         }
@@ -82,7 +82,7 @@ impl Lock {
 
     /// What to tell the user if the lock is claimed from another machine, by a process that may
     /// have died.
-    pub fn doubtful_holder(path: &Path) -> Result<Option<Error>> {
+    pub fn remote_holder_error(path: &Path) -> Result<Option<Error>> {
         let rivals = claims::rivals(path, LockAccess::Exclusive, None)?;
         let Some(LockClaim { process, machine, .. }) =
             rivals.into_iter().find(LockClaim::is_of_another_machine)
@@ -128,6 +128,7 @@ impl Lock {
 /// Sleeps for a random time of about this length, so that two processes that have both stepped back
 /// do not return together.
 fn pause(about: Duration) {
+    // A new `RandomState` has random keys, so its hash of any value is a random number.
     let share = (RandomState::new().hash_one(0) % 1000) as f64 / 1000.0;
     std::thread::sleep(about.mul_f64(0.5 + share));
 }
@@ -191,6 +192,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = &folder.path().join("lock");
         let claim_from = |machine: &str| {
+            // No living process has so large an id.
             let name = format!("lock+exclusive+{}+0+{machine}", i32::MAX);
             fs::create_dir_all(claims::folder_in(folder.path()).join(name)).unwrap();
         };
@@ -198,7 +200,7 @@ mod tests {
         assert!(without_locks(path, LockAccess::Exclusive).is_some());
         claim_from("node+7");
         assert!(without_locks(path, LockAccess::Exclusive).is_none());
-        let message = Lock::doubtful_holder(path).unwrap().unwrap().to_string();
+        let message = Lock::remote_holder_error(path).unwrap().unwrap().to_string();
         assert!(message.contains("on node+7") && message.contains("lock-claims"), "{message}");
     }
 }

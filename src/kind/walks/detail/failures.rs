@@ -1,4 +1,6 @@
 //! How far failed walks got, where they died and which squares they left.
+//!
+//! Only walks from *viable* starts count, which are those that no theorem rules out.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -72,9 +74,9 @@ impl FailureMap {
                 *count += u64::from(!is_visited);
             }
         };
-        let viable: Vec<Square> =
+        let viable_starts: Vec<Square> =
             starts.iter().copied().filter(|&start| graph.is_viable(start, goal)).collect();
-        walker.find_failures(&viable, trials, memory, &mut record, stop)?;
+        walker.find_failures(&viable_starts, trials, memory, &mut record, stop)?;
         Ok(failures)
     }
 

@@ -1,4 +1,7 @@
 //! The key `per_walk`: a row for each walk, with its end, its turns and its crossings.
+//!
+//! A *case* is one heuristic on one board. Its walks are cut into *blocks*, each of which is one
+//! unit of work.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -23,12 +26,12 @@ const MOST_WORK: u64 = 1 << 28;
 // Journals hold this type: a change to its fields needs a new key for the units that store it.
 #[derive(Serialize, Deserialize)]
 pub(in crate::kind::walks) struct SingleWalk {
-    /// The number of squares that it visited.
+    /// The number of squares that the walk visited.
     squares: u32,
-    /// The [`Graph::index`](knightlab_graphs::board::Graph::index) of its last square.
+    /// The [`Graph::index`](knightlab_graphs::board::Graph::index) of the last square.
     end: u32,
     is_closed: bool,
-    /// Its turns and crossings, if the board is flat.
+    /// The turns and crossings, or `None` if the board is not flat.
     measures: Option<Measures>,
 }
 

@@ -1,4 +1,7 @@
 //! The default figures of the `walks` kind.
+//!
+//! A *case* is one heuristic on one board. A start is *viable* if no theorem rules out a tour from
+//! it.
 
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
@@ -10,7 +13,8 @@ use knightlab_report::{Figure, TableFolder};
 use rustc_hash::FxHashSet;
 
 use crate::charts::boards::{
-    MAX_OF_A_SORT, PieceBoards, are_alike, by_board, mapped, of_board, square_map,
+    CaseLabel, MAX_FIGURES_PER_TYPE, PieceBoards, are_alike, by_board, cases_to_map, of_board,
+    square_map,
 };
 use crate::charts::rules::Merit;
 use crate::charts::shares::share_figure;
@@ -21,11 +25,11 @@ use crate::kind::start_maps::is_worth_a_map;
 /// The histogram of the squares that failed walks leave ends here, so that each number has a bin.
 const MOST_SQUARES_LEFT: f64 = 40.0;
 
-/// So many heuristics get a histogram each. More than two outlines in one chart are hard to read,
-/// and more than nine charts would be too small.
+/// With this many heuristics, each gets its own histogram. More than two outlines in one chart are
+/// hard to read, and more than nine charts would be too small.
 const HEURISTICS_DRAWN_APART: RangeInclusive<usize> = 3..=9;
 
-pub(in crate::kind::walks) fn defaults(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
+pub(in crate::kind::walks) fn default_figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     let is_closed = folder.distinct("rates", ["goal"])?.iter().any(|[goal]| goal == "closed");
     let goal = if is_closed { Goal::Closed } else { Goal::Open };
     let label = if is_closed { "Share of closed tours" } else { "Share of tours" };
@@ -34,7 +38,7 @@ pub(in crate::kind::walks) fn defaults(folder: &TableFolder<'_>) -> Result<Vec<F
         y: viable_rate(),
         label,
         is_logarithmic: false,
-        counts: "viable_walks > 0",
+        row_filter: "viable_walks > 0",
     };
 
     let mut figures = match merit.ranking("rate", folder)? {
@@ -60,8 +64,8 @@ fn rates_by_board(folder: &TableFolder<'_>, label: &str) -> Result<Vec<Figure>> 
     let charts = by_board("rate", "rates", &boards, heuristics.len(), label);
     let suit_a_map = charts.iter().all(|(_, chart)| chart.form == Form::Scatter)
         && are_alike(&boards)
-        && boards.iter().all(BoardLabel::has_map)
-        && Sizes::of_boards("rates", &boards).fill_a_plane();
+        && boards.iter().all(BoardLabel::can_be_heat_map)
+        && Sizes::of_boards("rates", &boards).suit_a_heat_map();
     if suit_a_map {
         return Ok(size_maps(&boards, &heuristics, label));
     }
@@ -79,7 +83,7 @@ fn size_maps(boards: &[BoardLabel], heuristics: &[[String; 1]], label: &str) -> 
     let mut figures = Vec::new();
     for piece in PieceBoards::all(boards) {
         for [name] in heuristics {
-            if figures.len() == MAX_OF_A_SORT {
+            if figures.len() == MAX_FIGURES_PER_TYPE {
                 return figures;
             }
             let chart = Chart::heat_map("rates", "width", "height", "viable_rate")
@@ -105,13 +109,13 @@ fn start_maps(folder: &TableFolder<'_>, label: &str) -> Result<Vec<Figure>> {
         folder.distinct_boards("rates", "rates", ["heuristic", "starts"])?
     {
         if is_worth_a_map(&starts, board.squares) && boards_with_rows.contains(&board.name) {
-            cases.push((board, name));
+            cases.push(CaseLabel { board, heuristic: name });
         }
     }
 
     let mut figures = Vec::new();
-    for case in &mapped(cases) {
-        let (board, name) = case;
+    for case in &cases_to_map(cases) {
+        let CaseLabel { board, heuristic: name } = case;
         let chart = square_map("starts", "rate", case)
             .labels("Start column", "Start row")
             .value_label(label)
@@ -128,7 +132,7 @@ fn effort_curves(folder: &TableFolder<'_>, label: &str) -> Result<Vec<Figure>> {
     let boards = largest_boards_first(folder, "effort")?;
     let confidence = folder.confidence("rates")?;
     // The curves of neighbouring sizes look alike, so a few are taken from the whole range.
-    let stride = boards.len().div_ceil(MAX_OF_A_SORT).max(1);
+    let stride = boards.len().div_ceil(MAX_FIGURES_PER_TYPE).max(1);
     let mut figures = Vec::new();
     for board in boards.iter().step_by(stride) {
         let chart = of_board(Chart::line("effort", "budget"), board)
@@ -148,15 +152,16 @@ fn effort_curves(folder: &TableFolder<'_>, label: &str) -> Result<Vec<Figure>> {
 /// How far the failed walks got, and where they ended.
 fn failure_figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     let cases = folder.distinct_boards("coverage", "rates", ["heuristic"])?;
-    let cases: Vec<_> = cases.into_iter().map(|(board, [name])| (board, name)).collect();
+    let cases: Vec<_> =
+        cases.into_iter().map(|(board, [heuristic])| CaseLabel { board, heuristic }).collect();
 
     let mut figures = Vec::new();
-    for (board, name) in cases.iter().take(MAX_OF_A_SORT) {
-        figures.push(coverage_histogram(board, name));
-        figures.push(squares_left_histogram(board, name));
+    for CaseLabel { board, heuristic } in cases.iter().take(MAX_FIGURES_PER_TYPE) {
+        figures.push(coverage_histogram(board, heuristic));
+        figures.push(squares_left_histogram(board, heuristic));
     }
-    for case in &mapped(cases) {
-        let (board, name) = case;
+    for case in &cases_to_map(cases) {
+        let CaseLabel { board, heuristic: name } = case;
         for (column, phrase) in [("died", "ended here"), ("stranded", "left this square")] {
             let chart = square_map("dead_ends", &format!("{column} / failures"), case)
                 .labels("Column", "Row")
@@ -197,11 +202,11 @@ fn measure_histograms(folder: &TableFolder<'_>, goal: Goal) -> Result<Vec<Figure
     let meets_goal = if goal == Goal::Closed { "closed" } else { "tour" };
     let tours = if goal == Goal::Closed { "Closed tours" } else { "Tours" };
     let mut boards = largest_boards_first(folder, "walks")?;
-    boards.retain(BoardLabel::has_map);
+    boards.retain(BoardLabel::can_be_heat_map);
     let heuristics = folder.distinct("rates", ["heuristic"])?.len();
 
     let mut figures = Vec::new();
-    for board in boards.iter().take(MAX_OF_A_SORT / 2) {
+    for board in boards.iter().take(MAX_FIGURES_PER_TYPE / 2) {
         for (column, label) in [("turns", "Turns"), ("crossings", "Crossings")] {
             let mut chart = of_board(Chart::histogram("walks", column), board)
                 .filter(format!("{meets_goal} and not missing({column})"))
@@ -219,8 +224,7 @@ fn measure_histograms(folder: &TableFolder<'_>, goal: Goal) -> Result<Vec<Figure
 
 /// The boards that have rows in a table, from the most squares to the fewest.
 fn largest_boards_first(folder: &TableFolder<'_>, table: &str) -> Result<Vec<BoardLabel>> {
-    let boards = folder.distinct_boards(table, "rates", [])?;
-    let mut boards: Vec<_> = boards.into_iter().map(|(board, [])| board).collect();
+    let mut boards = folder.boards_sized_by(table, "rates")?;
     boards.sort_by_key(|board| Reverse(board.squares));
     Ok(boards)
 }

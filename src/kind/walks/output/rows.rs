@@ -1,4 +1,6 @@
 //! The rows of the tables of the `walks` kind. `docs/experiments.md` says what each column means.
+//!
+//! A start is *viable* if no theorem rules out a tour from it.
 
 use knightlab_base::stats::Confidence;
 use knightlab_base::table::{RowType, Schema, table};
@@ -37,9 +39,11 @@ table! {
         viable_rate_low: Option<f64>,
         viable_rate_high: Option<f64>,
         interval_method: String,
+        // The number of independent walks that would be as precise.
         effective_walks: Option<f64>,
         squares: usize,
         starts: u64,
+        // The start and the trial of the first walk that failed from a viable start.
         failure_x: Option<u32>,
         failure_y: Option<u32>,
         failure_z: Option<u32>,
@@ -98,6 +102,7 @@ table! {
         piece: Option<Piece>,
         heuristic: String,
         squares_visited: u64,
+        // The share of the squares that they visited.
         coverage: f64,
         walks: u64,
     }

@@ -1,4 +1,7 @@
 //! Writing the tables of the `walks` kind.
+//!
+//! A *case* is one heuristic on one board. A start is *viable* if no theorem rules out a tour from
+//! it. A *tally* counts the outcomes of the walks from one start.
 
 use knightlab_base::Result;
 use knightlab_base::stats::{Confidence, Design, Estimate};
@@ -7,14 +10,14 @@ use knightlab_graphs::board::{Goal, Square};
 use knightlab_graphs::walk::Tally;
 use knightlab_runner::Results;
 
-use super::digest::{ViableRate, WalksDigest};
 use super::rows::{CoverageRow, DeadEndRow, EffortRow, RateRow, StartRow, TimingRow, WalkRow};
+use super::summary::{ViableRate, WalksSummary};
 use crate::kind::keys::NamedHeuristic;
 use crate::kind::walks::detail::failures::FailureMap;
 use crate::kind::walks::detail::per_walk;
 use crate::kind::walks::stopping::FinishedCase;
 use crate::kind::walks::sums::CaseSums;
-use crate::kind::walks::{CasePlace, WalkCase, Walks};
+use crate::kind::walks::{CaseIndex, WalkCase, Walks};
 
 /// Writes the rows of every board that is finished, and returns the sentences for the terminal.
 pub(in crate::kind::walks) fn write(
@@ -23,15 +26,15 @@ pub(in crate::kind::walks) fn write(
     tables: &mut Tables,
 ) -> Result<Vec<String>> {
     begin(plan, tables)?;
-    let mut digest = WalksDigest::new(plan.goal, plan.confidence);
+    let mut summary = WalksSummary::new(plan.goal, plan.confidence);
     for board in 0..plan.graphs.len() {
         for finished in cases_if_all_finished(plan, board, results)? {
             if let Some(rate) = write_case(plan, &finished, results, tables)? {
-                digest.add(&finished.case.named.name, rate, finished.ending);
+                summary.add(&finished.case.named.name, rate, finished.ending);
             }
         }
     }
-    Ok(digest.sentences())
+    Ok(summary.sentences())
 }
 
 /// Begins the tables that the plan calls for.
@@ -63,11 +66,11 @@ fn cases_if_all_finished<'a>(
 ) -> Result<Vec<FinishedCase<'a>>> {
     let mut cases = Vec::new();
     for heuristic in 0..plan.heuristics.len() {
-        let place = CasePlace { board, heuristic };
-        if plan.case(place).start_count == 0 {
+        let case_index = CaseIndex { board, heuristic };
+        if plan.case(case_index).start_count == 0 {
             continue;
         }
-        match plan.finished_case(place, results)? {
+        match plan.finished_case(case_index, results)? {
             Some(finished) => cases.push(finished),
             None => return Ok(Vec::new()),
         }

@@ -1,4 +1,7 @@
 //! A sentence about each heuristic, for the terminal.
+//!
+//! A *case* is one heuristic on one board. A start is *viable* if no theorem rules out a tour from
+//! it.
 
 use knightlab_base::stats::{
     Confidence, Estimate, Proportion, is_extreme, show_interval, show_rate,
@@ -16,16 +19,16 @@ const MAX_SENTENCES: usize = 16;
 const MAX_RANKED: usize = 5;
 
 /// Gathers the rates of an experiment, and sums them up in words.
-pub(super) struct WalksDigest {
+pub(super) struct WalksSummary {
     goal: Goal,
     confidence: Confidence,
     heuristics: Vec<HeuristicRates>,
-    /// The place in `heuristics` of each name with each piece. Pieces are kept apart, because a mean
-    /// over several would say nothing of any.
-    places: FxHashMap<(String, Option<String>), usize>,
+    /// The index in `heuristics` of each name with each piece. Pieces are kept apart, because a
+    /// mean over several would say nothing of any.
+    indices: FxHashMap<(String, Option<String>), usize>,
     /// The number of cases that met their target, and of those that stopped without meeting it.
-    met: u64,
-    unmet: u64,
+    targets_met: u64,
+    targets_unmet: u64,
 }
 
 /// A heuristic's rate over the viable starts of one board.
@@ -41,28 +44,28 @@ struct HeuristicRates {
     rates: Vec<ViableRate>,
 }
 
-impl WalksDigest {
-    pub fn new(goal: Goal, confidence: Confidence) -> WalksDigest {
-        WalksDigest {
+impl WalksSummary {
+    pub fn new(goal: Goal, confidence: Confidence) -> WalksSummary {
+        WalksSummary {
             goal,
             confidence,
             heuristics: Vec::new(),
-            places: FxHashMap::default(),
-            met: 0,
-            unmet: 0,
+            indices: FxHashMap::default(),
+            targets_met: 0,
+            targets_unmet: 0,
         }
     }
 
     /// Takes in the rate on one board of the heuristic with this `name`.
     pub fn add(&mut self, name: &str, rate: ViableRate, ending: Option<TrialsEnding>) {
         match ending {
-            Some(TrialsEnding::Target) => self.met += 1,
-            Some(TrialsEnding::Max) => self.unmet += 1,
+            Some(TrialsEnding::Target) => self.targets_met += 1,
+            Some(TrialsEnding::Max) => self.targets_unmet += 1,
             None => {}
         }
         let piece = rate.graph.piece().map(ToString::to_string);
-        let place = *self.places.entry((name.to_owned(), piece)).or_insert(self.heuristics.len());
-        match self.heuristics.get_mut(place) {
+        let index = *self.indices.entry((name.to_owned(), piece)).or_insert(self.heuristics.len());
+        match self.heuristics.get_mut(index) {
             Some(heuristic) => heuristic.rates.push(rate),
             None => self.heuristics.push(HeuristicRates { name: name.into(), rates: vec![rate] }),
         }
@@ -75,17 +78,20 @@ impl WalksDigest {
             1..=MAX_SENTENCES => self.sentence_for_each(tours),
             _ => self.ranking(tours),
         };
-        if self.met + self.unmet > 0 {
-            let met = text::grouped(self.met);
-            let rates = text::counted(self.met + self.unmet, "rate");
-            let others =
-                if self.unmet > 0 { "; the others stopped at their most trials" } else { "" };
-            sentences.push(format!("{met} of {rates} met the target{others}."));
+        if self.targets_met + self.targets_unmet > 0 {
+            let targets_met = text::grouped(self.targets_met);
+            let rates = text::counted(self.targets_met + self.targets_unmet, "rate");
+            let others = if self.targets_unmet > 0 {
+                "; the others stopped at their most trials"
+            } else {
+                ""
+            };
+            sentences.push(format!("{targets_met} of {rates} met the target{others}."));
         }
         sentences
     }
 
-    /// `tours` is what the successes are called.
+    /// A sentence for each heuristic. `tours` is what the successes are called.
     fn sentence_for_each(&self, tours: &str) -> Vec<String> {
         let mut sentences = Vec::new();
         for heuristic in &self.heuristics {
@@ -110,11 +116,11 @@ impl WalksDigest {
             "The best of {} heuristics, and the worst, by their mean share of {tours} from viable starts:",
             text::grouped(ranked.len())
         )];
-        for place in (0..MAX_RANKED).chain([ranked.len() - 1]) {
-            let heuristic = ranked[place];
+        for index in (0..MAX_RANKED).chain([ranked.len() - 1]) {
+            let heuristic = ranked[index];
             lines.push(format!(
                 "{:>4}. {}: {}",
-                place + 1,
+                index + 1,
                 heuristic.label(),
                 heuristic.show_mean(2)
             ));
@@ -134,7 +140,7 @@ impl HeuristicRates {
         lowest.expect("there is at least one rate")
     }
 
-    /// The heuristic's name, with the piece unless that is the knight.
+    /// The heuristic's name. Any piece other than the knight follows in brackets.
     fn label(&self) -> String {
         let name = text::excerpt(&self.name);
         match self.rates[0].graph.piece() {
