@@ -26,7 +26,7 @@ fn main() {
 }
 
 /// The least time of three runs, which is the least disturbed.
-fn seconds<T>(mut work: impl FnMut() -> T) -> f64 {
+fn least_seconds<T>(mut work: impl FnMut() -> T) -> f64 {
     let mut least = f64::INFINITY;
     for _ in 0..3 {
         let began = Instant::now();
@@ -50,15 +50,15 @@ fn time_diagonals() {
         let board = Board::rectangle(side, side).unwrap();
         let far = Square::new(side, side);
         let n = side as usize;
-        let whole_search = || knight_distance(board, Square::CORNER, far).unwrap();
-        assert_eq!([corner_distance(board), whole_search()], [flat_queue(n); 2]);
+        let general_search = || knight_distance(board, Square::CORNER, far).unwrap();
+        assert_eq!([corner_distance(board), general_search()], [flat_queue(n); 2]);
         let graph = knights_graph(n);
         let times = [
-            seconds(|| corner_distance(board)),
-            seconds(whole_search),
-            seconds(|| flat_queue(n)),
-            seconds(|| assert!(reaches_far_corner(&graph))),
-            seconds(|| assert!(reaches_far_corner(&knights_graph(n)))),
+            least_seconds(|| corner_distance(board)),
+            least_seconds(general_search),
+            least_seconds(|| flat_queue(n)),
+            least_seconds(|| assert!(reaches_far_corner(&graph))),
+            least_seconds(|| assert!(reaches_far_corner(&knights_graph(n)))),
         ];
         for (total, time) in totals.iter_mut().zip(times) {
             *total += time;
@@ -136,7 +136,7 @@ fn reaches_far_corner(graph: &UnGraph<(), ()>) -> bool {
 fn time_kings_graph(side: u32) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_knightlab"));
     command.args(["king", &side.to_string()]).stdout(Stdio::null());
-    let time = seconds(|| assert!(command.status().unwrap().success()));
+    let time = least_seconds(|| assert!(command.status().unwrap().success()));
     let nanoseconds = 1e9 * time / f64::from(side * side);
     println!("{:<26}{nanoseconds:>8.0} ns a square {time:>8.2} s", format!("{side}x{side}"));
 }

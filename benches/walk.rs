@@ -40,13 +40,16 @@ fn nanoseconds_per_square(rule: &str, board: Board, kernel: Kernel, squares: usi
 }
 
 fn main() -> Result<()> {
-    let asked: Vec<String> = std::env::args().skip(1).filter(|arg| arg != "--bench").collect();
-    let rules = if asked.is_empty() { RULES.map(String::from).into() } else { asked };
+    let requested_rules: Vec<String> =
+        std::env::args().skip(1).filter(|arg| arg != "--bench").collect();
+    let rules =
+        if requested_rules.is_empty() { RULES.map(String::from).into() } else { requested_rules };
     println!("{:36} {:>9} {:>9} {:>8} {:>8}", "rule", "board", "kernel", "ns", "x plain");
     for rule in &rules {
         for side in SIDES {
             let board = Board::rectangle(side, side)?;
             let plain = nanoseconds_per_square(rule, board, Kernel::Plain, PLAIN_SQUARES)?;
+            // A timing has at least four million squares, and more on a larger board.
             let kernel_squares = (side as usize * 64_000).max(4_000_000);
             for kernel in [Kernel::best(), Kernel::Portable] {
                 let fast = nanoseconds_per_square(rule, board, kernel, kernel_squares)?;

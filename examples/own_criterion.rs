@@ -25,7 +25,8 @@ fn compare() -> Result<()> {
 
 fn main() -> Result<ExitCode> {
     // Raise the version after any change to the function, so that stored walks are not reused.
-    knightlab::register_criterion("near-diagonal", 1, near_diagonal)?;
+    let version = 1;
+    knightlab::register_criterion("near-diagonal", version, near_diagonal)?;
     if std::env::args_os().len() > 1 {
         return Ok(knightlab::cli::main());
     }

@@ -28,13 +28,13 @@ impl CornerSearch {
         let goal = layout.cell(Coordinates { x: side - 1, y: side - 1 });
         reached[start] = true;
         queue[0] = start as u32;
-        // The places in the queue of the squares at the present distance.
+        // The indices in the queue of the squares at the present distance.
         let mut level = 0..1;
         let mut distance = 0;
         while !reached[goal] && !level.is_empty() {
             let mut end = level.end;
-            for place in level.clone() {
-                let from = queue[place] as usize;
+            for index in level.clone() {
+                let from = queue[index] as usize;
                 for offset in layout.offsets() {
                     let to = from.wrapping_add_signed(offset);
                     if !reached[to] {

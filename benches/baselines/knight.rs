@@ -17,7 +17,7 @@ impl Coordinates {
 
 /// The squares a move away on a board of this side.
 pub fn neighbours(from: Coordinates, side: usize) -> impl Iterator<Item = Coordinates> {
-    // A move off the left or the bottom wraps round to a very large coordinate.
+    // A move off the left or the bottom wraps around to a very large coordinate.
     MOVES
         .iter()
         .map(move |&(dx, dy)| Coordinates {

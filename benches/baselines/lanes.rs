@@ -1,4 +1,7 @@
 //! Warnsdorff's rule on a padded table of degrees, in which two neighbours share each load.
+//!
+//! A *cell* is a square of the board or of the border around it. A cell is *closed* if it is
+//! visited or in the border.
 
 #![expect(unsafe_code, reason = "steps use AVX2 and check no bounds")]
 
@@ -15,7 +18,7 @@ pub struct DegreeBoard {
     side: usize,
     layout: Padded,
     /// The degree of each cell before a walk begins.
-    fresh: Vec<u8>,
+    initial_degrees: Vec<u8>,
     /// What each choice adds to the number of a cell.
     jumps: ChoiceTable<i32>,
 }
@@ -25,12 +28,12 @@ impl DegreeBoard {
         assert!(side > 0, "walks need a square to start from");
         let layout = Padded::new(side);
         // The word that begins at the last pair of neighbours runs past the border.
-        let mut fresh = vec![CLOSED; layout.cells() + size_of::<u64>()];
+        let mut initial_degrees = vec![CLOSED; layout.cells() + size_of::<u64>()];
         for square in (0..side).flat_map(|y| (0..side).map(move |x| Coordinates { x, y })) {
-            fresh[layout.cell(square)] = neighbours(square, side).count() as u8;
+            initial_degrees[layout.cell(square)] = neighbours(square, side).count() as u8;
         }
         let jumps = ChoiceTable::new(layout.offsets().map(|offset| offset as i32));
-        Self { side, layout, fresh, jumps }
+        Self { side, layout, initial_degrees, jumps }
     }
 }
 
@@ -44,7 +47,7 @@ impl DegreeGraph for DegreeBoard {
     }
 
     fn fresh_degrees(&self) -> &[u8] {
-        &self.fresh
+        &self.initial_degrees
     }
 
     #[inline]
@@ -81,6 +84,7 @@ impl DegreeGraph for DegreeBoard {
 #[inline]
 #[target_feature(enable = "bmi2")]
 unsafe fn decrement_pair<const GAP: usize>(left: *mut u8) -> u64 {
+    // This has a 1 in each of the two bytes, so `0xff * ones` is a mask of those bytes.
     let ones = 1 | (1 << (8 * GAP));
     let word = left.cast::<u64>();
     // SAFETY: The caller vouches for these bytes, and neither access needs them aligned.

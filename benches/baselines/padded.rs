@@ -1,4 +1,6 @@
 //! A board laid out in rows of cells, inside a border that catches every move off its edge.
+//!
+//! A *cell* is a square of the board or of its border.
 
 use crate::knight::{Coordinates, MOVES};
 

@@ -13,7 +13,7 @@ pub struct Torus {
     /// For each square, where each move lands.
     neighbours: Vec<[u32; 8]>,
     /// The degree of each square before a walk begins.
-    fresh: Vec<u8>,
+    initial_degrees: Vec<u8>,
     /// The column of `neighbours` that each choice stands for.
     columns: ChoiceTable<u8>,
 }
@@ -21,12 +21,15 @@ pub struct Torus {
 impl Torus {
     pub fn new(side: usize) -> Self {
         assert!(side > 0, "walks need a square to start from");
-        let wrap =
-            |place: usize, by: isize| (place as isize + by).rem_euclid(side as isize) as usize;
-        let around = |x, y| MOVES.map(|(dx, dy)| (wrap(y, dy) * side + wrap(x, dx)) as u32);
+        let wrap = |coordinate: usize, by: isize| {
+            (coordinate as isize + by).rem_euclid(side as isize) as usize
+        };
+        let neighbours_of = |x, y| MOVES.map(|(dx, dy)| (wrap(y, dy) * side + wrap(x, dx)) as u32);
         Self {
-            neighbours: (0..side * side).map(|cell| around(cell % side, cell / side)).collect(),
-            fresh: vec![8; side * side],
+            neighbours: (0..side * side)
+                .map(|cell| neighbours_of(cell % side, cell / side))
+                .collect(),
+            initial_degrees: vec![8; side * side],
             columns: ChoiceTable::new([0, 1, 2, 3, 4, 5, 6, 7]),
         }
     }
@@ -42,7 +45,7 @@ impl DegreeGraph for Torus {
     }
 
     fn fresh_degrees(&self) -> &[u8] {
-        &self.fresh
+        &self.initial_degrees
     }
 
     #[inline]

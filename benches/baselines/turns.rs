@@ -1,5 +1,8 @@
 //! Four walks that take turns. One alone is a chain of dependent instructions, which leaves most
 //! of the processor idle.
+//!
+//! Each walk has a *lane*: its own copy of the degrees. A *cell* is an index into those, and is
+//! *closed* if it may not be entered.
 
 #![expect(unsafe_code, reason = "steps use AVX2 and check no bounds")]
 
@@ -44,7 +47,7 @@ struct WalkInTurn<'a> {
     /// The cell that the walk is on.
     current: usize,
     /// The round after which its walk began. It saves counting each walk's steps.
-    began: u64,
+    start_round: u64,
     random: CheapRandom,
 }
 
@@ -62,15 +65,20 @@ pub fn walks(graph: &impl DegreeGraph, budget: u64) -> Option<BaselineTotals> {
 /// Gives each walk one step in every round, and begins a new walk whenever one ends.
 #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
 fn rounds(graph: &impl DegreeGraph, budget: u64) -> BaselineTotals {
-    let fresh = graph.fresh_degrees();
+    let initial_degrees = graph.fresh_degrees();
     // An odd number of cache lines, so that the lanes' copies of a cell fall in different sets.
-    let spacing = CACHE_LINE_BYTES * (fresh.len().div_ceil(CACHE_LINE_BYTES) | 1);
+    let spacing = CACHE_LINE_BYTES * (initial_degrees.len().div_ceil(CACHE_LINE_BYTES) | 1);
     let mut memory = vec![0; LANES * spacing];
     let mut shares = memory.chunks_mut(spacing);
     let mut lanes: [WalkInTurn; LANES] = array::from_fn(|lane| {
-        let degrees = &mut shares.next().expect("a share for each lane")[..fresh.len()];
-        degrees.copy_from_slice(fresh);
-        WalkInTurn { degrees, current: graph.start(), began: 0, random: CheapRandom::new(lane) }
+        let degrees = &mut shares.next().expect("a share for each lane")[..initial_degrees.len()];
+        degrees.copy_from_slice(initial_degrees);
+        WalkInTurn {
+            degrees,
+            current: graph.start(),
+            start_round: 0,
+            random: CheapRandom::new(lane),
+        }
     });
 
     let mut totals = BaselineTotals::default();
@@ -83,15 +91,15 @@ fn rounds(graph: &impl DegreeGraph, budget: u64) -> BaselineTotals {
             match unsafe { graph.step(lane.degrees, lane.current, &mut lane.random) } {
                 Some(next) => lane.current = next,
                 None => {
-                    totals.add_walk(round - lane.began, graph.squares());
-                    lane.degrees.copy_from_slice(fresh);
+                    totals.add_walk(round - lane.start_round, graph.squares());
+                    lane.degrees.copy_from_slice(initial_degrees);
                     lane.current = graph.start();
-                    lane.began = round;
+                    lane.start_round = round;
                 }
             }
         }
     }
     // Unfinished walks took time too.
-    totals.moves += lanes.iter().map(|lane| round - lane.began).sum::<u64>();
+    totals.moves += lanes.iter().map(|lane| round - lane.start_round).sum::<u64>();
     totals
 }

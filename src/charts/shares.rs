@@ -5,7 +5,7 @@ use knightlab_report::chart::{Chart, Data, Form, LARGEST_ON_A_LOG_AXIS, Y};
 use knightlab_report::{Figure, TableFolder};
 
 /// A share of at least this much counts as near 100%.
-pub(crate) const NEAR_ALL: f64 = 0.9;
+pub(crate) const NEAR_PERFECT: f64 = 0.9;
 
 /// More series than this hide one another's bands, and get a panel each.
 const MOST_BANDS: usize = 5;
@@ -31,7 +31,7 @@ pub(crate) fn share_figure(
 
     let mut shown = plain.clone();
     let mut caption = caption.to_owned();
-    if is_crowded_near_all(&all_pieces) {
+    if is_crowded_near_perfect(&all_pieces) {
         shown = failure_chart(chart, &share);
         caption += " It shows the share that fails, on a logarithmic axis.";
     } else if most - least < LEAST_SPREAD {
@@ -45,12 +45,12 @@ pub(crate) fn share_figure(
 
 /// Whether half of the shares are near 100% but short of it, or two thirds are near it and may be
 /// short of it.
-fn is_crowded_near_all(data: &Data) -> bool {
-    let near_all = || data.values().filter(|share| share.value >= NEAR_ALL);
+fn is_crowded_near_perfect(data: &Data) -> bool {
+    let near_perfect = || data.values().filter(|share| share.value >= NEAR_PERFECT);
     let count = data.values().count();
-    let imperfect_count = near_all().filter(|share| share.value < 1.0).count();
+    let imperfect_count = near_perfect().filter(|share| share.value < 1.0).count();
     let perhaps_imperfect_count =
-        near_all().filter(|share| share.value < 1.0 || share.is_uncertain).count();
+        near_perfect().filter(|share| share.value < 1.0 || share.is_uncertain).count();
     count > 1
         && imperfect_count > 0
         && (2 * imperfect_count >= count || 3 * perhaps_imperfect_count >= 2 * count)

@@ -17,7 +17,7 @@ pub(super) struct BoardArgs {
 }
 
 impl BoardArgs {
-    /// Whether they leave the board as it is spelt, with the knight on it.
+    /// Whether the options leave the board as it is spelt, with the knight on it.
     pub fn is_empty(&self) -> bool {
         self.piece.as_ref().is_none_or(Piece::is_knight) && self.remove.is_empty()
     }

@@ -46,7 +46,7 @@ pub(super) fn run(args: &CheckArgs) -> Result<Status> {
 
     let mut report = String::new();
     let mut has_fault = false;
-    let mut has_doubt = false;
+    let mut has_ambiguous_path = false;
     for written in &paths {
         if written.shifted {
             say!("note: the file counts squares from 0; here they are counted from 1");
@@ -56,10 +56,10 @@ pub(super) fn run(args: &CheckArgs) -> Result<Status> {
             None => String::new(),
         };
         if graph.is_none()
-            && let Some(of_shape) = written.as_tour_of_shape()
+            && let Some(tour_of_shape) = written.as_tour_of_shape()
         {
-            say!("error: {label}{}", two_readings(written, &of_shape));
-            has_doubt = true;
+            say!("error: {label}{}", ambiguous_holes_error(written, &tour_of_shape));
+            has_ambiguous_path = true;
             continue;
         }
         report += &label;
@@ -75,7 +75,7 @@ pub(super) fn run(args: &CheckArgs) -> Result<Status> {
     }
 
     // One path that is surely no tour answers for the file, whatever the others are.
-    let status = match (has_fault, has_doubt) {
+    let status = match (has_fault, has_ambiguous_path) {
         (true, _) => Status::No,
         (false, true) => Status::Failed,
         (false, false) => Status::Done,
@@ -120,7 +120,7 @@ fn account_of_fault(args: &CheckArgs, written: &Written, fault: &str) -> String 
     let mut account = format!("Not a tour of {}: {fault}.\n", path.graph());
     account += &format!("Read as {}.\n", written.reading);
     if args.board.is_none()
-        && let Some(wrapped) = toured_when_wrapped(path)
+        && let Some(wrapped) = wrapped_board_with_tour(path)
     {
         account += &format!("It is a tour if edges are joined: check it with --board {wrapped}.\n");
     } else if args.options.piece.is_none()
@@ -132,15 +132,15 @@ fn account_of_fault(args: &CheckArgs, written: &Written, fault: &str) -> String 
 }
 
 /// The error for a faultless path in a grid with unnumbered cells. If those are holes, the path is
-/// the tour `of_shape`.
-fn two_readings(written: &Written, of_shape: &SquarePath) -> Error {
+/// the tour `tour_of_shape`.
+fn ambiguous_holes_error(written: &Written, tour_of_shape: &SquarePath) -> Error {
     let graph = written.path.graph();
     let frame = graph.frame();
     Error::new(format!(
         "the cells without a move number may be holes, or squares that were not visited\n  \
          If they are holes: {}.\n  \
          If they are squares: a walk on {graph} that stops after {} of {} squares.",
-        tour::describe(of_shape),
+        tour::describe(tour_of_shape),
         text::grouped(written.path.len()),
         text::grouped(graph.square_count()),
     ))
@@ -170,12 +170,12 @@ fn account_of_tour(tour: &SquarePath) -> String {
         if is_asymmetric { " with no symmetry" } else { "" },
         text::grouped(tour::warnsdorff_breaks(tour)),
         text::counted(tour.len() as u64 - 1, "move"),
-        measures(tour).map_or(String::new(), |sentence| sentence + "\n"),
+        describe_measures(tour).map_or(String::new(), |sentence| sentence + "\n"),
     )
 }
 
 /// A sentence on the turns and crossings of a faultless path, if it has moves on a flat board.
-pub(super) fn measures(path: &SquarePath) -> Option<String> {
+pub(super) fn describe_measures(path: &SquarePath) -> Option<String> {
     if path.len() <= 1 {
         return None;
     }
@@ -192,7 +192,7 @@ pub(super) fn measures(path: &SquarePath) -> Option<String> {
 }
 
 /// The cylinder or torus on which this path of a rectangle is a tour.
-fn toured_when_wrapped(path: &SquarePath) -> Option<Board> {
+fn wrapped_board_with_tour(path: &SquarePath) -> Option<Board> {
     let sides = path.frame().sides().map(u64::from);
     let piece = path.graph().piece()?;
     let wrapped = [Shape::Cylinder, Shape::Torus].map(|shape| Board::new(sides, shape));

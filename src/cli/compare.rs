@@ -65,25 +65,26 @@ pub(super) fn run(args: &CompareArgs) -> Result<Status> {
         return Ok(Status::Unfinished);
     }
 
-    let asked = Choice {
+    let requested_choice = Choice {
         baseline: args.baseline.clone(),
         without: args.without.clone(),
         all_pairs: args.pairs.is_some(),
     };
-    let experiment = folder.previewed().as_ref().unwrap_or(&folder).experiment();
+    let experiment = folder.parent_if_preview().as_ref().unwrap_or(&folder).experiment();
     let experiments_choice = match &experiment {
         Ok(experiment) => experiment.compare.as_ref(),
         Err(_) => None,
     };
     let choice = match experiments_choice {
-        Some(choice) if asked == Choice::default() => choice,
-        _ => &asked,
+        Some(choice) if requested_choice == Choice::default() => choice,
+        _ => &requested_choice,
     };
     let mut comparison = Comparison::read(folder.path(), Some(&folder.journal()), choice)?;
     comparison.notices.extend(folder_notices(&folder)?);
 
-    let progress = ProgressLine::new(&name, true);
-    let ending = if experiments_choice.is_some() {
+    let quiet = true;
+    let progress = ProgressLine::new(&name, quiet);
+    let closing_line = if experiments_choice.is_some() {
         // Other blocks may have been made from the files of `[compare]`, so those must stay.
         Ok("Nothing is written: `run` and `plot` make the files that the experiment's [compare] \
             asks for."
@@ -98,9 +99,9 @@ pub(super) fn run(args: &CompareArgs) -> Result<Status> {
         say!("{name}: {notice}");
     }
     let printed = print(&comparison, args);
-    let ending = ending?;
+    let closing_line = closing_line?;
     printed?;
-    writeln!(io::stdout(), "{ending}")?;
+    writeln!(io::stdout(), "{closing_line}")?;
     Ok(Status::Done)
 }
 
@@ -164,7 +165,7 @@ fn table_by_board(comparison: &Comparison, columns: &StandingColumns) -> String 
             rows.push(row);
         }
     }
-    aligned(&headings, rows)
+    format_table(&headings, rows)
 }
 
 fn overall_table(comparison: &Comparison, columns: &StandingColumns) -> String {
@@ -185,7 +186,7 @@ fn overall_table(comparison: &Comparison, columns: &StandingColumns) -> String {
         }
         rows.push(row);
     }
-    aligned(&headings, rows)
+    format_table(&headings, rows)
 }
 
 /// The columns that both printed tables have.
@@ -202,7 +203,7 @@ impl StandingColumns {
         StandingColumns {
             interval_heading: format!("{} interval", comparison.confidence),
             has_baseline: comparison.baseline.is_none(),
-            has_failures: comparison.is_near_all(),
+            has_failures: comparison.has_near_perfect_pair(),
         }
     }
 
@@ -268,8 +269,8 @@ fn show_time(seconds: f64) -> String {
     if amount < 10.0 { format!("{amount:.1} {unit}") } else { format!("{amount:.0} {unit}") }
 }
 
-/// A table without rules, with its numbers aligned on the right.
-fn aligned(headings: &[&str], rows: Vec<Vec<String>>) -> String {
+/// A table without borders, with its numbers aligned on the right.
+fn format_table(headings: &[&str], rows: Vec<Vec<String>>) -> String {
     let mut table = Table::new();
     table.load_style(presets::NOTHING).set_header(headings).add_rows(rows);
     for (column, heading) in table.column_iter_mut().zip(headings) {

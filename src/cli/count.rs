@@ -15,7 +15,7 @@ use super::{Status, say};
 use crate::kind::count::{BoardCounts, Question, SingleCount};
 
 /// Open tours that would take more seconds than this are counted only on request.
-const UNASKED_SECONDS: f64 = 300.0;
+const MOST_SECONDS_BY_DEFAULT: f64 = 300.0;
 /// A search may take this many times its estimate, whereas a sweep's estimate is an upper bound.
 const SEARCH_MARGIN: f64 = 10.0;
 /// A count of fewer seconds than this shows no progress.
@@ -65,14 +65,14 @@ pub(super) fn run(args: &CountArgs) -> Result<Status> {
 
     let &CountArgs { closed, open, symmetric, per_start, method, .. } = args;
     let mut question = Question { closed, open, method, symmetric, per_start };
-    let mut omission = None;
+    let mut omission_reason = None;
     if !closed && !open {
         // The tours by start are checked against all the open tours, so they need them.
         if !per_start {
-            omission = reason_to_omit_open_tours(&graph, method, resources);
+            omission_reason = reason_to_omit_open_tours(&graph, method, resources);
         }
         question.closed = true;
-        question.open = omission.is_none();
+        question.open = omission_reason.is_none();
     }
 
     let count = SingleCount::new(&graph, question, resources)?;
@@ -87,7 +87,7 @@ pub(super) fn run(args: &CountArgs) -> Result<Status> {
     };
 
     print_counts(&counted)?;
-    if let Some(reason) = omission {
+    if let Some(reason) = omission_reason {
         say!("note: {reason}");
     }
     let contradictions = counted.contradictions();
@@ -115,7 +115,7 @@ fn reason_to_omit_open_tours(
 
     let cost = counter.cost();
     let margin = if matches!(counter, Counter::Search(_)) { SEARCH_MARGIN } else { 1.0 };
-    let is_too_slow = cost.seconds * margin > UNASKED_SECONDS;
+    let is_too_slow = cost.seconds * margin > MOST_SECONDS_BY_DEFAULT;
     let is_too_large = may_have_closed && cost.memory > resources.memory;
     if !is_too_slow && !is_too_large {
         return None;
@@ -128,7 +128,7 @@ fn reason_to_omit_open_tours(
     ))
 }
 
-/// The display of progress for a count of about so many `seconds`. A long count is announced.
+/// The display of progress for a count of about this many `seconds`. A long count is announced.
 fn progress_line(seconds: f64) -> ProgressLine {
     let is_brief = seconds < SILENT_SECONDS;
     let progress = ProgressLine::new("count", is_brief);

@@ -50,23 +50,24 @@ pub(super) fn print_graph(graph: &Graph, format: GraphFormat, numbered: bool) ->
     let square = |vertex: u32| squares[vertex as usize];
     let name =
         |vertex| graph.vertex_name(square(vertex)).unwrap_or_else(|| graph.name(square(vertex)));
-    let place = |vertex| chessboard.position(square(vertex));
+    let position = |vertex| chessboard.position(square(vertex));
     let export = Export {
         title: &graph.to_string(),
         graph: &graph.adjacency(),
         name: Some(&name),
-        place: graph.piece().map(|_| &place as _),
+        place: graph.piece().map(|_| &position as _),
     };
     print(export, format, numbered)
 }
 
-/// Writes a graph to standard output, with its vertices named unless they are to be `numbered`.
+/// Writes a graph to standard output, with its vertices either named or `numbered`.
 pub(super) fn print(export: Export<'_>, format: GraphFormat, numbered: bool) -> Result<()> {
     let vertices = 0..export.graph.vertex_count() as u32;
-    let lone = vertices.filter(|&vertex| export.graph.neighbours(vertex).is_empty()).count();
-    if format == GraphFormat::Edges && lone > 0 {
+    let isolated_count =
+        vertices.filter(|&vertex| export.graph.neighbours(vertex).is_empty()).count();
+    if format == GraphFormat::Edges && isolated_count > 0 {
         say!(
-            "note: an edge list leaves out vertices with no edge ({lone} here); the other formats keep them"
+            "note: an edge list leaves out vertices with no edge ({isolated_count} here); the other formats keep them"
         );
     }
     let mut out = BufWriter::new(io::stdout().lock());

@@ -18,7 +18,7 @@ const GRACE: Duration = Duration::from_millis(1500);
 #[derive(Clone)]
 pub(super) struct Interrupt {
     pub stop: Stop,
-    /// How to carry on.
+    /// The sentence that tells the user how to carry on.
     advice: &'static str,
     /// The most serious way in which an experiment has ended so far.
     status: Arc<Mutex<Status>>,
@@ -26,7 +26,7 @@ pub(super) struct Interrupt {
 }
 
 impl Interrupt {
-    /// `time_limit` is in seconds from now.
+    /// Begins to listen. `time_limit` is in seconds from now.
     pub fn listen(time_limit: Option<f64>, advice: &'static str) -> Result<Interrupt> {
         Interrupt::with_grace(GRACE, time_limit, advice)
     }
@@ -45,7 +45,7 @@ impl Interrupt {
         let signal = Arc::new(AtomicUsize::new(0));
         let failed = |error| Error::new(format!("cannot listen for signals: {error}"));
         let keyboard = Arc::new(Keyboard::listen().map_err(failed)?);
-        for number in signals::that_stop_a_run() {
+        for number in signals::stop_signals() {
             signal_hook::flag::register_usize(number, signal.clone(), number as usize)
                 .map_err(failed)?;
         }

@@ -56,7 +56,7 @@ pub(super) struct KingArgs {
 enum WhichDrawing {
     /// Each vertex on its square, and each edge straight
     Straight,
-    /// Each corner's two nearest neighbours joined round the outside
+    /// Each corner's two nearest neighbours joined around the outside
     Rerouted,
     /// The fewest crossings known
     Best,
@@ -178,12 +178,12 @@ fn run_on_squaregraph(path: &Path, args: &KingArgs) -> Result<Status> {
     }
     if let Some(format) = args.format {
         let names = squaregraph.names();
-        let places = squaregraph.places();
+        let positions = squaregraph.places();
         let export = Export {
             title: "kinggraph",
             graph: &Adjacency::from_edges(graph.vertex_count(), graph.edges().to_vec()),
             name: Some(&|vertex| names[vertex as usize].clone()),
-            place: Some(&|vertex| places[vertex as usize]),
+            place: Some(&|vertex| positions[vertex as usize]),
         };
         export::print(export, format, args.numbered)?;
         return Ok(Status::Done);

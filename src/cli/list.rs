@@ -18,35 +18,38 @@ use crate::kind::KINDS;
 pub(super) struct ListArgs {}
 
 pub(super) fn run(_: &ListArgs) -> Result<Status> {
-    let mut quick = Vec::new();
-    let mut overnight = Vec::new();
+    let mut quick_experiments = Vec::new();
+    let mut overnight_experiments = Vec::new();
     for (name, is_long) in Source::built_in_names() {
         let title = Source::built_in(&name)?.keys.read("title", Node::text)?.unwrap_or_default();
-        let list = if is_long { &mut overnight } else { &mut quick };
+        let list = if is_long { &mut overnight_experiments } else { &mut quick_experiments };
         list.push((name, title));
     }
-    section("Built-in experiments (knightlab run NAME)", &quick)?;
-    section("Long built-in experiments (see their cost with --dry-run)", &overnight)?;
+    print_section("Built-in experiments (knightlab run NAME)", &quick_experiments)?;
+    print_section(
+        "Long built-in experiments (see their cost with --dry-run)",
+        &overnight_experiments,
+    )?;
     let kinds: Vec<_> = KINDS.iter().map(|kind| (kind.name, kind.summary)).collect();
-    section("Kinds of experiment (knightlab new KIND)", &kinds)?;
-    section(
+    print_section("Kinds of experiment (knightlab new KIND)", &kinds)?;
+    print_section(
         "Heuristics (pohl is Ganzfried's variant: Pohl's own rule ends in a fixed order)",
         &HEURISTICS.map(|heuristic| (heuristic.name, heuristic.definition)),
     )?;
-    section("Criteria (join them with +), and the candidates that each keeps", &CRITERIA)?;
+    print_section("Criteria (join them with +), and the candidates that each keeps", &CRITERIA)?;
     let pieces = PIECES.map(|(name, leaps)| (name, spell_leaps(leaps)));
-    section("Pieces (join them with +), and their leaps", &pieces)?;
+    print_section("Pieces (join them with +), and their leaps", &pieces)?;
     Ok(Status::Done)
 }
 
-/// As in `1,2+0,1`.
+/// Writes a piece's leaps, as in `1,2+0,1`.
 fn spell_leaps(leaps: &[[u32; 2]]) -> String {
     let spellings: Vec<_> = leaps.iter().map(|[short, long]| format!("{short},{long}")).collect();
     spellings.join("+")
 }
 
 /// Prints a heading, and under it each name with its meaning.
-fn section(heading: &str, rows: &[(impl AsRef<str>, impl AsRef<str>)]) -> Result<()> {
+fn print_section(heading: &str, rows: &[(impl AsRef<str>, impl AsRef<str>)]) -> Result<()> {
     let mut out = io::stdout().lock();
     let width = rows.iter().map(|(name, _)| name.as_ref().len()).max().unwrap_or(0);
     writeln!(out, "{heading}")?;

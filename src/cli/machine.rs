@@ -46,22 +46,22 @@ fn kernel() -> Result<Kernel> {
 }
 
 /// An amount that Slurm has granted to this job.
-fn slurm(variable: &str) -> Option<u64> {
+fn slurm_grant(variable: &str) -> Option<u64> {
     env::var(variable).ok()?.parse().ok().filter(|&amount| amount > 0)
 }
 
-/// A Slurm job may see every core of its node, and own only some. It may also have inherited the
-/// CPUs per task of the job from which it was submitted.
+/// The CPUs of a Slurm job. It may see every core of its node, and own only some. It may also have
+/// inherited the CPUs per task of the job from which it was submitted.
 fn slurm_threads() -> Option<usize> {
-    let grants = ["SLURM_CPUS_PER_TASK", "SLURM_CPUS_ON_NODE"].map(slurm);
+    let grants = ["SLURM_CPUS_PER_TASK", "SLURM_CPUS_ON_NODE"].map(slurm_grant);
     grants.into_iter().flatten().min().map(|cpus| cpus as usize)
 }
 
-/// Slurm sets one of two variables, and a job submitted from inside another may inherit the other.
-/// Nothing tells which is its own, so the lesser counts.
+/// The bytes of a Slurm job. Slurm sets one of two variables, and a job submitted from inside
+/// another may inherit the other. Nothing tells which is its own, so the lesser counts.
 fn slurm_memory() -> Option<u64> {
-    let per_node = slurm("SLURM_MEM_PER_NODE");
-    let for_all_cpus = match (slurm("SLURM_MEM_PER_CPU"), slurm("SLURM_CPUS_ON_NODE")) {
+    let per_node = slurm_grant("SLURM_MEM_PER_NODE");
+    let for_all_cpus = match (slurm_grant("SLURM_MEM_PER_CPU"), slurm_grant("SLURM_CPUS_ON_NODE")) {
         (Some(per_cpu), Some(cpus)) => Some(per_cpu.saturating_mul(cpus)),
         _ => None,
     };

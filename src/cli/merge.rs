@@ -44,10 +44,10 @@ pub(super) fn run(args: &MergeArgs) -> Result<Status> {
     let figures = FigureChoice::draw_if(!args.no_figures);
     let progress = ProgressLine::new(&name, args.quiet);
     match experiment::merge(folder, others, figures, &progress)? {
-        Merged::Whole(finished) => {
+        Merged::Finished(finished) => {
             Ok(summary::show(&name, &finished, Verbosity::quiet_if(args.quiet)))
         }
-        Merged::Lacking { survey, missing } => {
+        Merged::Unfinished { survey, missing } => {
             say!("{name}: {} is done, so no table was written", survey.share_done());
             if missing.is_empty() {
                 say!("To finish it: knightlab run {}", folder.argument());

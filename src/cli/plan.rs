@@ -1,4 +1,6 @@
 //! Finding and checking the experiments of `run` and `submit`, and printing their plans.
+//!
+//! A *paper* is an experiment that reads the tables of other experiments, which are its *sources*.
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -53,28 +55,28 @@ pub(super) fn check(
     settings: &RunSettings,
     options: &RunOptions,
 ) -> Result<Vec<CheckedRun>> {
-    let mut found = Vec::new();
+    let mut sources_and_outs = Vec::new();
     for argument in experiments {
-        found.extend(CheckedRun::find(argument, settings.out.as_deref())?);
+        sources_and_outs.extend(CheckedRun::find(argument, settings.out.as_deref())?);
     }
     if experiments.is_empty() {
         let out = settings.out.clone().unwrap_or(DEFAULT_OUT.into());
         for name in CORE_EXPERIMENTS {
-            found.push((Source::built_in(name)?, out.clone()));
+            sources_and_outs.push((Source::built_in(name)?, out.clone()));
         }
     }
     if let Some(name) = &settings.name {
-        let [(only, _)] = &mut found[..] else {
+        let [(only, _)] = &mut sources_and_outs[..] else {
             return Err(Error::new("--name is for one experiment, and there are several")
                 .fix("run them one at a time, or keep them apart with --out"));
         };
         only.name.clone_from(name);
     }
-    let sources: Vec<&Source> = found.iter().map(|(source, _)| source).collect();
+    let sources: Vec<&Source> = sources_and_outs.iter().map(|(source, _)| source).collect();
     require_distinct_names(&sources)?;
 
     let mut runs = Vec::new();
-    for (source, out) in found {
+    for (source, out) in sources_and_outs {
         runs.push(CheckedRun::new(source, &out, &settings.overrides, options)?);
     }
     CheckedRun::with_sources(runs)
@@ -85,8 +87,8 @@ fn require_distinct_names(sources: &[&Source]) -> Result<()> {
         Some(path) => path.display().to_string(),
         None => format!("the built-in {}", source.name),
     };
-    for (place, source) in sources.iter().enumerate() {
-        for earlier in &sources[..place] {
+    for (index, source) in sources.iter().enumerate() {
+        for earlier in &sources[..index] {
             // Some file systems do not tell capitals from small letters.
             if earlier.name.to_lowercase() == source.name.to_lowercase() {
                 return Err(Error::new(format!(
@@ -130,7 +132,7 @@ pub(super) fn print(runs: &[CheckedRun]) -> Result<()> {
 
 fn notices(run: &CheckedRun) -> Result<Vec<String>> {
     let mut notices = Vec::new();
-    if let Some(reason) = run.needed {
+    if let Some(reason) = run.needed_because {
         notices.push(why_needed(reason));
     }
     notices.extend(run.experiment.notices());
@@ -169,13 +171,14 @@ fn write_work(run: &CheckedRun, allowed: Duration, out: &mut impl Write) -> Resu
     {
         // The plan's own estimates are scaled by how the present round's compare with the clock.
         let pace = forecast.clock_seconds(1) / survey.seconds_left;
-        let later = (most_seconds - survey.seconds).max(0.0) * pace / resources.threads as f64;
+        let later_seconds =
+            (most_seconds - survey.seconds).max(0.0) * pace / resources.threads as f64;
         writeln!(out, "  time of round {round}: {time}")?;
         writeln!(
             out,
             "  later rounds: not yet known, as they depend on the results; roughly {} if they run \
              to their limits",
-            text::duration(later)
+            text::duration(later_seconds)
         )?;
     } else {
         writeln!(out, "  time: {time}")?;

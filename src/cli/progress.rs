@@ -10,14 +10,16 @@ use knightlab_runner::Observer;
 use super::say;
 
 /// A run that is shorter than this writes no line of progress to a log.
-const FIRST_LINE: Duration = Duration::from_secs(5);
+const TIME_OF_FIRST_LINE: Duration = Duration::from_secs(5);
 const LONGEST_SILENCE: Duration = Duration::from_secs(300);
+
+const MICROSECONDS_PER_SECOND: f64 = 1e6;
 
 /// Shows one experiment's progress and notices on standard error.
 pub(super) struct ProgressLine {
     name: String,
     quiet: bool,
-    /// It counts estimated microseconds of work, whether or not it is drawn.
+    /// The bar counts estimated microseconds of work, whether or not it is drawn.
     bar: ProgressBar,
     /// Present while plain lines stand in for the bar.
     lines: Mutex<Option<LogLines>>,
@@ -26,7 +28,7 @@ pub(super) struct ProgressLine {
 /// The plain lines of a log, which grow rarer as the run goes on.
 struct LogLines {
     began: Instant,
-    /// How long after that the next is due.
+    /// How long after `began` the next line is due.
     due: Duration,
     round: Option<usize>,
 }
@@ -66,7 +68,7 @@ impl ProgressLine {
         self.bar.enable_steady_tick(Duration::from_millis(500));
     }
 
-    /// Says that the computing has begun, unless an earlier round has said so.
+    /// Says that the computing has begun. Only the first round says so.
     fn begin_log(&self, round: Option<usize>) {
         let mut lines = self.lines.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(lines) = lines.as_mut() {
@@ -75,13 +77,13 @@ impl ProgressLine {
         }
         let how = if round.is_some() { ", in rounds whose number is not yet known" } else { "" };
         say!("{}: computing{how}", self.name);
-        *lines = Some(LogLines { began: Instant::now(), due: FIRST_LINE, round });
+        *lines = Some(LogLines { began: Instant::now(), due: TIME_OF_FIRST_LINE, round });
     }
 }
 
 impl Observer for ProgressLine {
     fn begin(&self, work: f64, round: Option<usize>) {
-        self.bar.set_length((work * 1e6) as u64);
+        self.bar.set_length((work * MICROSECONDS_PER_SECOND) as u64);
         self.bar.reset();
         if self.quiet {
             return;
@@ -95,7 +97,7 @@ impl Observer for ProgressLine {
     }
 
     fn advance(&self, work: f64) {
-        self.bar.inc((work * 1e6).round() as u64);
+        self.bar.inc((work * MICROSECONDS_PER_SECOND).round() as u64);
         let mut lines = self.lines.lock().unwrap_or_else(PoisonError::into_inner);
         let Some(lines) = lines.as_mut() else { return };
         let done = self.bar.position() as f64 / self.bar.length().unwrap_or(0).max(1) as f64;
@@ -113,7 +115,8 @@ impl Observer for ProgressLine {
     }
 }
 
-/// From the pace of the whole run so far, which is steadier than that of its last few units.
+/// The words on the time that is left. It is estimated from the pace of the whole run so far, which
+/// is steadier than that of its last few units.
 fn time_left(done: f64, elapsed: Duration) -> String {
     if done <= 0.0 || done >= 1.0 {
         return String::new();
@@ -127,7 +130,7 @@ mod tests {
 
     #[test]
     fn a_log_gets_lines_at_doubling_intervals_of_at_most_five_minutes() {
-        let mut lines = LogLines { began: Instant::now(), due: FIRST_LINE, round: None };
+        let mut lines = LogLines { began: Instant::now(), due: TIME_OF_FIRST_LINE, round: None };
         let line = |second: u32| {
             let elapsed = Duration::from_secs(second.into());
             let line = lines.next(f64::from(second) / 1000.0, elapsed, elapsed)?;
@@ -136,7 +139,7 @@ mod tests {
         let (seconds, lines): (Vec<_>, Vec<_>) = (0..1000).filter_map(line).unzip();
         assert_eq!(seconds, [5, 10, 20, 40, 80, 160, 320, 620, 920]);
         assert_eq!(lines[8], "92%, about 80 s left");
-        let mut lines = LogLines { began: Instant::now(), due: FIRST_LINE, round: Some(7) };
+        let mut lines = LogLines { began: Instant::now(), due: TIME_OF_FIRST_LINE, round: Some(7) };
         let line = lines.next(0.5, Duration::from_secs(600), Duration::from_secs(20)).unwrap();
         assert_eq!(line, "round 7: 50%, about 20 s left; more rounds may follow");
     }

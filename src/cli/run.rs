@@ -80,8 +80,8 @@ pub(super) fn run(args: &RunArgs) -> Result<Status> {
     let interrupt = Interrupt::listen(args.time_limit, advice)?;
     let runs = check()?;
     if let Some(digest) = &args.submitted {
-        for asked in runs.iter().filter(|run| run.needed.is_none()) {
-            asked.experiment.require_submitted(digest)?;
+        for requested in runs.iter().filter(|run| run.needed_because.is_none()) {
+            requested.experiment.require_submitted(digest)?;
         }
     }
     require_free_folders(&runs)?;
@@ -99,9 +99,9 @@ pub(super) fn require_free_folders(runs: &[CheckedRun]) -> Result<()> {
 
 /// Runs each in turn, and notes how it ended. One that fails does not stop the rest.
 fn run_queue(runs: &[CheckedRun], interrupt: &Interrupt, verbosity: Verbosity) {
-    for (place, run) in runs.iter().enumerate() {
+    for (index, run) in runs.iter().enumerate() {
         let name = run.experiment.name();
-        if place > 0 && interrupt.stop.requested() {
+        if index > 0 && interrupt.stop.requested() {
             say!("{name}: not started{}", if run.options.fresh { ", and not cleared" } else { "" });
             interrupt.note(Status::Unfinished);
             continue;
@@ -165,7 +165,7 @@ pub(super) fn run_one(run: &CheckedRun, interrupt: &Interrupt, verbosity: Verbos
 /// Says why a source is run, and what the journal already holds.
 fn say_how_it_begins(run: &CheckedRun) {
     let name = run.experiment.name();
-    if let Some(reason) = run.needed {
+    if let Some(reason) = run.needed_because {
         say!("{name}: {}", plan::why_needed(reason));
     }
     let survey = &run.survey;
@@ -185,9 +185,9 @@ fn say_how_it_begins(run: &CheckedRun) {
 fn say_shard_is_done(run: &CheckedRun, shard: Shard, survey: &Survey) {
     let name = run.experiment.name();
     let folder = run.folder.argument();
-    let extent = match run.experiment.plan.steering() {
+    let work_done = match run.experiment.plan.steering() {
         Some(_) => "as is every round".into(),
         None => text::counted(survey.units, "unit"),
     };
-    say!("{name}: shard {shard} is done ({extent}). When all are: knightlab merge {folder}");
+    say!("{name}: shard {shard} is done ({work_done}). When all are: knightlab merge {folder}");
 }

@@ -6,14 +6,14 @@ use std::io;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 /// The signals after which a run saves its work and ends.
-pub(super) fn that_stop_a_run() -> impl Iterator<Item = c_int> {
-    [SIGINT, SIGTERM].into_iter().chain(warnings()).chain(hangup())
+pub(super) fn stop_signals() -> impl Iterator<Item = c_int> {
+    [SIGINT, SIGTERM].into_iter().chain(warning_signals()).chain(hangup_signal())
 }
 
 /// What batch systems send shortly before a limit ends a job, and the system at a soft limit on
 /// processor time. Each would otherwise kill at once.
 #[cfg(unix)]
-fn warnings() -> impl Iterator<Item = c_int> {
+fn warning_signals() -> impl Iterator<Item = c_int> {
     use signal_hook::consts::{SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU};
     let signals = [SIGUSR1, SIGUSR2, SIGXCPU, SIGALRM].into_iter();
     // A job's script may ignore one in order to go on, and listening for it would undo that.
@@ -21,29 +21,31 @@ fn warnings() -> impl Iterator<Item = c_int> {
 }
 
 #[cfg(not(unix))]
-fn warnings() -> impl Iterator<Item = c_int> {
+fn warning_signals() -> impl Iterator<Item = c_int> {
     std::iter::empty()
 }
 
-/// SIGHUP, unless it may be ignored, as under `nohup`.
+/// SIGHUP, or `None` if it may be ignored, as it is under `nohup`.
 #[cfg(unix)]
-fn hangup() -> Option<c_int> {
+fn hangup_signal() -> Option<c_int> {
     use signal_hook::consts::SIGHUP;
     (is_ignored(SIGHUP) == Some(false)).then_some(SIGHUP)
 }
 
 #[cfg(not(unix))]
-fn hangup() -> Option<c_int> {
+fn hangup_signal() -> Option<c_int> {
     None
 }
 
-/// Only Linux tells safe code which signals are ignored.
+/// Whether a signal is ignored, or `None` if that is not known. Only Linux tells safe code which
+/// signals are ignored.
 #[cfg(unix)]
 fn is_ignored(signal: c_int) -> Option<bool> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
     let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?;
     let ignored = u128::from_str_radix(ignored.trim(), 16).ok()?;
-    Some(ignored & 1 << (signal - 1) != 0)
+    // The mask has a bit for each signal, with signal 1 in its lowest.
+    Some(ignored & (1 << (signal - 1)) != 0)
 }
 
 /// Tells Ctrl-C at a terminal from a SIGINT that a program has sent.

@@ -34,7 +34,8 @@ impl JobId {
         self.cluster.as_ref().map(|cluster| format!("--clusters={cluster}"))
     }
 
-    /// Its name in a sentence. A number alone may be that of another job on the local cluster.
+    /// The job's name in a sentence. A number alone may be that of another job on the local
+    /// cluster.
     pub fn in_words(&self) -> String {
         match &self.cluster {
             Some(cluster) => format!("job {} on the cluster {cluster}", self.number),
@@ -93,8 +94,8 @@ impl Sbatch {
         }
         // The test also fails while the nodes are down, when a real job would be taken and wait. So
         // a held job is submitted, and cancelled at once.
-        let held = submit_with(self.command().arg("--hold").args(&self.options))?;
-        output(held.command("scancel").arg(held.number.to_string()))?;
+        let held_job = submit_with(self.command().arg("--hold").args(&self.options))?;
+        output(held_job.command("scancel").arg(held_job.number.to_string()))?;
         Ok(())
     }
 
@@ -115,9 +116,9 @@ impl Sbatch {
 
 /// Runs `sbatch`, and reads the job that it names.
 fn submit_with(sbatch: &mut Command) -> Result<JobId> {
-    let said = output(sbatch)?;
-    said.lines().find_map(JobId::parse).ok_or_else(|| {
-        Error::new(format!("sbatch gave no job number, but `{}`", text::excerpt(&said)))
+    let printed = output(sbatch)?;
+    printed.lines().find_map(JobId::parse).ok_or_else(|| {
+        Error::new(format!("sbatch gave no job number, but `{}`", text::excerpt(&printed)))
             .fix("see with squeue whether a job was submitted")
     })
 }
@@ -135,13 +136,13 @@ fn output(command: &mut Command) -> Result<String> {
         return Ok(String::from_utf8_lossy(&output.stdout).into_owned());
     }
     let complaint = String::from_utf8_lossy(&output.stderr);
-    let said: String = complaint.lines().map(|line| format!("\n  {line}")).collect();
-    let fix = if said.contains("job array specification") {
+    let printed: String = complaint.lines().map(|line| format!("\n  {line}")).collect();
+    let fix = if printed.contains("job array specification") {
         "use no more shards than the MaxArraySize that `scontrol show config` gives"
     } else {
         "mend what Slurm says, and submit again"
     };
-    Err(Error::new(format!("{program} failed{said}")).fix(fix))
+    Err(Error::new(format!("{program} failed{printed}")).fix(fix))
 }
 
 #[cfg(test)]

@@ -1,4 +1,6 @@
 //! `knightlab status`: says whether a folder is finished and up to date, and what is left to do.
+//!
+//! The *journal* stores the result of each *unit* of work.
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -83,6 +85,7 @@ fn describe(folder: &ResultFolder, out: &mut impl Write) -> Result<Status> {
     } else {
         let done = text::grouped(survey.units - survey.units_left);
         let units = text::counted(survey.units, "unit");
+        // This is a word such as "about", if the count is not exact.
         let hedge = survey.hedge();
         writeln!(out, "  in the journal: {hedge}{done} of {units}, {}", survey.share_done())?;
     }
@@ -122,7 +125,7 @@ fn write_finished_state(
 ) -> Result<Status> {
     let (state, status) = if !staleness.reasons.is_empty() {
         ("out of date", Status::Unfinished)
-    } else if failures.unmade.is_some() {
+    } else if failures.missing_part.is_some() {
         ("incomplete", Status::Unfinished)
     } else if !failures.messages.is_empty() {
         ("finished, with failures", Status::No)
@@ -130,7 +133,7 @@ fn write_finished_state(
         ("finished", Status::Done)
     };
     writeln!(out, "  state: {state}")?;
-    for reason in staleness.reasons.iter().chain(&failures.unmade) {
+    for reason in staleness.reasons.iter().chain(&failures.missing_part) {
         write_indented(&reason.to_string(), out)?;
     }
     for message in &failures.messages {

@@ -53,7 +53,11 @@ pub(super) fn run(args: &SubmitArgs) -> Result<Status> {
     let runs = plan::check(std::slice::from_ref(&args.experiment), &args.settings, &options)?;
     // Any sources that a paper needs come before the one experiment that was asked for.
     let run = match &runs[..] {
-        [sources @ .., asked] if sources.iter().all(|source| source.needed.is_some()) => asked,
+        [sources @ .., requested]
+            if sources.iter().all(|source| source.needed_because.is_some()) =>
+        {
+            requested
+        }
         _ => {
             let cause = format!("{} holds several experiments", args.experiment.display());
             return Err(Error::new(cause).fix("submit them one at a time"));
@@ -164,6 +168,7 @@ impl<'a> Submission<'a> {
         if let Some(most) = self.args.at_once {
             array += &format!("%{most}");
         }
+        // In a log's name, Slurm replaces %A by the array's number and %a by the task's.
         self.job("run", &options, "%A_%a", vec![array])
     }
 
@@ -171,33 +176,40 @@ impl<'a> Submission<'a> {
     fn merge(&self, array: &JobId) -> Sbatch {
         let options = if self.args.settings.no_figures { " --no-figures" } else { "" };
         // A task can fail after its work is in the journal, so the merge runs however they ended.
-        let mut fixed = vec![format!("--dependency=afterany:{}", array.number)];
+        let mut forced_options = vec![format!("--dependency=afterany:{}", array.number)];
         // Given several clusters, sbatch would choose anew for each job.
         if let Some(cluster) = array.cluster_option() {
-            fixed.push(cluster);
+            forced_options.push(cluster);
         }
-        self.job("merge", options, "%j", fixed)
+        // In a log's name, Slurm replaces %j by the job's number.
+        self.job("merge", options, "%j", forced_options)
     }
 
     /// A job that runs a `command` of knightlab with these `options`. The user's options for sbatch
-    /// overrule the job's name and its log, but not the `fixed` ones.
-    fn job(&self, command: &str, options: &str, log_pattern: &str, fixed: Vec<String>) -> Sbatch {
+    /// overrule the job's name and its log, but not the `forced_options`.
+    fn job(
+        &self,
+        command: &str,
+        options: &str,
+        log_pattern: &str,
+        forced_options: Vec<String>,
+    ) -> Sbatch {
         let program = text::shell_word(&self.program);
         let folder = text::shell_word(&self.folder);
         let digest = self.experiment.identity.digest();
         let log = format!("{}/journal/slurm-{log_pattern}.log", self.folder.replace('%', "%%"));
 
-        let mut all: Vec<OsString> = vec![
+        let mut sbatch_options: Vec<OsString> = vec![
             format!("--job-name=knightlab-{}", self.experiment.name()).into(),
             format!("--output={log}").into(),
         ];
-        all.extend_from_slice(&self.args.sbatch);
-        all.extend(fixed.into_iter().map(OsString::from));
-        all.push(
+        sbatch_options.extend_from_slice(&self.args.sbatch);
+        sbatch_options.extend(forced_options.into_iter().map(OsString::from));
+        sbatch_options.push(
             format!("--wrap=exec {program} {command} {folder} --submitted {digest}{options}")
                 .into(),
         );
-        Sbatch { options: all }
+        Sbatch { options: sbatch_options }
     }
 }
 

@@ -38,7 +38,7 @@ impl Verbosity {
 pub(super) fn show(name: &str, summary: &Summary, verbosity: Verbosity) -> Status {
     if !verbosity.is_quiet() {
         // The results are on disk, so a reader that has gone away is no reason to stop a queue.
-        let _ = print_digest(name, summary);
+        let _ = print_findings(name, summary);
     }
     for notice in &summary.notices {
         say!("{name}: {notice}");
@@ -53,7 +53,7 @@ pub(super) fn show(name: &str, summary: &Summary, verbosity: Verbosity) -> Statu
     if summary.failures.is_empty() { Status::Done } else { Status::No }
 }
 
-fn print_digest(name: &str, summary: &Summary) -> io::Result<()> {
+fn print_findings(name: &str, summary: &Summary) -> io::Result<()> {
     let mut out = io::stdout().lock();
     writeln!(out, "{name}")?;
     for line in &summary.digest {

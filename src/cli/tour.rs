@@ -13,7 +13,7 @@ use knightlab_graphs::walk::{Heuristic, Rescue, RescueMethod};
 use knightlab_report::chart::ImageFormat;
 
 use super::board::BoardArgs;
-use super::check::{measures, read_paths};
+use super::check::{describe_measures, read_paths};
 use super::machine::MachineArgs;
 use super::{Status, say, status_after_printing};
 use crate::draw;
@@ -118,7 +118,8 @@ fn show_degrees(args: &TourArgs, graph: &Graph) -> Result<Status> {
     Ok(Status::Done)
 }
 
-/// Prints, and perhaps draws, the tour or the failed walk, and says what came of the request.
+/// Prints, and perhaps draws, the tour or the failed walk, and says what came of the request. A
+/// [`Product`] is the path with an account of how it was found.
 fn show_product(args: &TourArgs, spec: &TourSpec, product: &Product) -> Result<Status> {
     let mut printed = Ok(());
     if !product.path.is_empty() {
@@ -129,7 +130,7 @@ fn show_product(args: &TourArgs, spec: &TourSpec, product: &Product) -> Result<S
         printed = args.format.write(&product.path, &mut out).and_then(|()| out.flush());
     }
     say!("{}", spec.summary(product));
-    if let Some(sentence) = measures(&product.path) {
+    if let Some(sentence) = describe_measures(&product.path) {
         say!("{sentence}");
     }
     let status = match product.outcome {

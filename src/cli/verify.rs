@@ -33,7 +33,8 @@ pub(super) fn run(args: &VerifyArgs) -> Result<Status> {
     Interrupt::end_at_once()?;
     let folder = ResultFolder::open(&args.folder)?;
     let seconds = if args.all { f64::INFINITY } else { args.time };
-    let progress = ProgressLine::new(&folder.name(), false);
+    let quiet = false;
+    let progress = ProgressLine::new(&folder.name(), quiet);
     let verification = experiment::verify(&folder, seconds, args.machine.machine()?, &progress)?;
 
     for line in &verification.confirmed {

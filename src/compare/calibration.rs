@@ -21,19 +21,19 @@ pub(super) const POPULATION: u64 = 1000;
 /// The starts of a simulated board, which are numbered from 0.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum SimulatedStarts {
-    /// The first so many starts.
+    /// This many starts, from the first.
     Listed(u64),
-    /// A random sample of so many starts.
+    /// A random sample of this many starts.
     Sampled(u64),
 }
 
 use SimulatedStarts::{Listed, Sampled};
 
 impl SimulatedStarts {
-    pub fn choose(self, population: u64, mix: SplitMix) -> Vec<u64> {
+    pub fn choose(self, population: u64, random: SplitMix) -> Vec<u64> {
         match self {
             Listed(count) => (0..count).collect(),
-            Sampled(count) => Shuffle::new(population, mix).take(count as usize).collect(),
+            Sampled(count) => Shuffle::new(population, random).take(count as usize).collect(),
         }
     }
 
@@ -59,6 +59,7 @@ const fn scenario(boards: u32, starts: SimulatedStarts, trials: u64) -> Scenario
     Scenario { boards, starts, trials, per_start: true }
 }
 
+/// Each has its number of boards, its starts, and the trials from each start.
 const SCENARIOS: [Scenario; 10] = [
     scenario(1, Listed(1), 12),
     scenario(1, Listed(1), 400),
@@ -98,7 +99,7 @@ const EQUAL_RULES: [(&str, StartChances); 4] = [
     ("each has its starts", |start| if start % 2 == 0 { [0.9, 0.1] } else { [0.1, 0.9] }),
 ];
 
-/// The `successes` from each start in so many `trials`, as the `walks` kind would record them.
+/// The `successes` from each start in this many `trials`, as the `walks` kind would record them.
 pub(super) fn case(
     design: Design,
     trials: u64,
@@ -132,8 +133,8 @@ pub(super) fn add_board(
 ) {
     let board = Board::rectangle(measurements.boards.len() as u32 + 1, 8).unwrap();
     for (index, case) in cases.into_iter().enumerate() {
-        let place = measurements.place(&index.to_string());
-        measurements.boards.entry(board.into()).or_default().insert(place, case);
+        let name_index = measurements.heuristic_index(&index.to_string());
+        measurements.boards.entry(board.into()).or_default().insert(name_index, case);
     }
 }
 
@@ -145,12 +146,12 @@ impl Scenario {
     /// One run of the experiment with two made-up rules.
     fn simulate(self, chances: StartChances, coupling: Coupling, run: u64) -> Measurements {
         let mut measurements = Measurements::default();
-        let mut mix = SplitMix::new(1).absorb(run);
+        let mut random = SplitMix::new(1).absorb(run);
         for _ in 0..self.boards {
             let mut baseline = Vec::new();
             let mut challenger = Vec::new();
-            for start in self.starts.choose(POPULATION, SplitMix::new(mix.draw())) {
-                let [first, second] = self.successes(chances(start), coupling, &mut mix);
+            for start in self.starts.choose(POPULATION, SplitMix::new(random.draw())) {
+                let [first, second] = self.successes(chances(start), coupling, &mut random);
                 baseline.push(first);
                 challenger.push(second);
             }
@@ -161,12 +162,12 @@ impl Scenario {
     }
 
     /// The successes of two rules with these `chances` in the trials of one start.
-    fn successes(self, chances: [f64; 2], coupling: Coupling, mix: &mut SplitMix) -> [u64; 2] {
+    fn successes(self, chances: [f64; 2], coupling: Coupling, random: &mut SplitMix) -> [u64; 2] {
         let mut successes = [0, 0];
         for _ in 0..self.trials {
-            let first_draw = mix.uniform();
+            let first_draw = random.uniform();
             let second_draw = match coupling {
-                Coupling::Independent => mix.uniform(),
+                Coupling::Independent => random.uniform(),
                 Coupling::Together => first_draw,
                 Coupling::Opposed => 1.0 - first_draw,
             };
@@ -247,10 +248,10 @@ fn a_gain_of_ten_points_is_found_in_a_thousand_walks() {
     ];
     for scenario in scenarios {
         let measure = |run| scenario.simulate(|_| [0.7, 0.8], Coupling::Independent, run);
-        let found =
+        let power =
             share(measure, |comparison| challenger(comparison).verdict() == Verdict::Better);
-        println!("found {found:.4}: {scenario:?}");
-        assert!(found > 0.95, "{found}: {scenario:?}");
+        println!("found {power:.4}: {scenario:?}");
+        assert!(power > 0.95, "{power}: {scenario:?}");
     }
 }
 

@@ -1,4 +1,6 @@
 //! Which heuristics are compared, and with what: the options of the command, or a `[compare]` table.
+//!
+//! The *baseline* is the heuristic that the others are measured against.
 
 use knightlab_base::keys::Node;
 use knightlab_base::{Error, Result, text};
@@ -20,7 +22,7 @@ pub(crate) struct Choice {
     pub all_pairs: bool,
 }
 
-/// A heuristic and what it is measured against, by their places among those compared.
+/// A heuristic and what it is measured against, by their indices among those compared.
 #[derive(Clone, Copy)]
 pub(super) struct Pairing {
     pub heuristic: usize,
@@ -40,15 +42,15 @@ impl Choice {
             without: without.iter().map(Node::text).collect::<Result<_>>()?,
             all_pairs: all_pairs.unwrap_or(false),
         };
-        node.locate(choice.places(names))?;
+        node.locate(choice.indices(names))?;
         Ok(choice)
     }
 
-    /// The places of the chosen heuristics among the `names`. The baseline's comes first.
-    pub(super) fn places(&self, names: &[String]) -> Result<Vec<usize>> {
+    /// The indices of the chosen heuristics among the `names`. The baseline's comes first.
+    pub(super) fn indices(&self, names: &[String]) -> Result<Vec<usize>> {
         let find = |name: &String| {
-            let place = names.iter().position(|known| known.eq_ignore_ascii_case(name.trim()));
-            place.ok_or_else(|| Error::unknown("heuristic", name, names))
+            let index = names.iter().position(|known| known.eq_ignore_ascii_case(name.trim()));
+            index.ok_or_else(|| Error::unknown("heuristic", name, names))
         };
         let without = self.without.iter().map(find).collect::<Result<Vec<_>>>()?;
         let baseline = self.baseline.as_ref().map(find).transpose()?;
@@ -61,25 +63,27 @@ impl Choice {
                 .fix("give either a baseline or all pairs"));
         }
 
-        let mut places: Vec<_> =
-            (0..names.len()).filter(|place| !without.contains(place)).collect();
+        let mut indices: Vec<_> =
+            (0..names.len()).filter(|index| !without.contains(index)).collect();
         // The sort is stable, so it only moves the baseline to the front.
-        places.sort_by_key(|&place| Some(place) != baseline);
-        self.check_count(places.len())?;
-        Ok(places)
+        indices.sort_by_key(|&index| Some(index) != baseline);
+        self.check_count(indices.len())?;
+        Ok(indices)
     }
 
     /// Refuses too few heuristics to compare, or too many.
     fn check_count(&self, count: usize) -> Result<()> {
-        let found = text::counted(count as u64, "heuristic");
+        let heuristics_in_words = text::counted(count as u64, "heuristic");
         if count < 2 {
-            let cause = format!("this leaves {found} to compare, and it takes two");
+            let cause = format!("this leaves {heuristics_in_words} to compare, and it takes two");
             let fix =
                 "list several in the experiment, as in heuristics = [\"warnsdorff\", \"roth\"]";
             return Err(Error::new(cause).fix(fix));
         }
         if self.all_pairs && count > MAX_PAIRED {
-            let cause = format!("all pairs are compared of at most {MAX_PAIRED}, not of {found}");
+            let cause = format!(
+                "all pairs are compared of at most {MAX_PAIRED}, not of {heuristics_in_words}"
+            );
             return Err(Error::limit(cause).fix("leave some out, or give a baseline"));
         }
         Ok(())

@@ -7,7 +7,7 @@ use knightlab_report::{Figure, TableFolder};
 use super::files::{BY_BOARD, OVERALL};
 use crate::charts::FolderBoards;
 use crate::charts::boards::by_board;
-use crate::charts::shares::NEAR_ALL;
+use crate::charts::shares::NEAR_PERFECT;
 
 /// A measure of how far each heuristic is from its baseline.
 struct GapMeasure {
@@ -21,7 +21,7 @@ struct GapMeasure {
 }
 
 /// Charts of the gains, and of the ratios of failures if some pair is near 100%.
-pub(super) fn defaults(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
+pub(super) fn default_figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     let baselines = folder.distinct(OVERALL, ["baseline"])?;
     let baseline = match &baselines[..] {
         [] => return Ok(Vec::new()),
@@ -36,7 +36,7 @@ pub(super) fn defaults(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
         neutral: "0",
         is_logarithmic: false,
     }];
-    if has_ratio_near_all(folder)? {
+    if has_near_perfect_ratio(folder)? {
         measures.push(GapMeasure {
             suffix: "-ratio",
             label: format!("Failures over those of {baseline}"),
@@ -59,11 +59,11 @@ pub(super) fn defaults(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
 }
 
 /// Whether some pair is near 100% and has a ratio of failures to draw.
-fn has_ratio_near_all(folder: &TableFolder<'_>) -> Result<bool> {
-    let near_all = Chart::scatter(OVERALL, "rate")
+fn has_near_perfect_ratio(folder: &TableFolder<'_>) -> Result<bool> {
+    let near_perfect = Chart::scatter(OVERALL, "rate")
         .y("failure_ratio")
-        .filter(format!("min(rate, baseline_rate) >= {NEAR_ALL}"));
-    Ok(!folder.preview(&near_all)?.is_empty())
+        .filter(format!("min(rate, baseline_rate) >= {NEAR_PERFECT}"));
+    Ok(!folder.preview(&near_perfect)?.is_empty())
 }
 
 impl GapMeasure {
@@ -76,12 +76,13 @@ impl GapMeasure {
         if boards.len() > 1 {
             let name = format!("{BY_BOARD}{}", self.suffix);
             let heuristics = folder.distinct(OVERALL, ["heuristic"])?.len();
+            // Counting at least two keeps the heuristics, and never the pieces, as the series.
             charts.extend(by_board(&name, BY_BOARD, &boards, heuristics.max(2), &self.label));
         }
-        Ok(charts.into_iter().map(|(name, chart)| (name, self.drawn_on(chart))).collect())
+        Ok(charts.into_iter().map(|(name, chart)| (name, self.add_to_chart(chart))).collect())
     }
 
-    fn drawn_on(&self, chart: Chart) -> Chart {
+    fn add_to_chart(&self, chart: Chart) -> Chart {
         let mut chart = chart
             .y(self.y.clone())
             .filter("verdict != 'baseline'")

@@ -19,7 +19,7 @@ pub(super) const BY_BOARD: &str = "compare-boards";
 /// The tables and default figures that a comparison adds to a folder.
 pub(crate) const OUTPUTS: Outputs = Outputs {
     tables: &[StandingRow::SCHEMA, Schema { table: BY_BOARD, ..StandingRow::SCHEMA }],
-    figures: figures::defaults,
+    figures: figures::default_figures,
     series: &HEURISTIC_NAMES,
     ..Outputs::EMPTY
 };
@@ -50,10 +50,12 @@ table! {
         difference_low: Option<f64>,
         difference_high: Option<f64>,
         p_value: Option<f64>,
+        // The p-value after Holm's correction for the many tests of one table.
         p_holm: Option<f64>,
         verdict: String,
         method: Option<String>,
         boards: usize,
+        // The smallest boards on which any walk, and most walks, failed.
         first_failure: Option<String>,
         first_below_half: Option<String>,
         baseline_rate: Option<f64>,

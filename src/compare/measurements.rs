@@ -1,4 +1,7 @@
 //! What the tables of a `walks` experiment say about its viable starts.
+//!
+//! A *case* is one heuristic on one board. A start is *viable* if no theorem rules out a tour from
+//! it.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -37,7 +40,8 @@ pub(super) struct MeasuredCase {
     pub chance: ChanceSource,
     pub total: Proportion,
     pub starts: u64,
-    /// The number of independent walks that would give as narrow an interval, unless it is exact.
+    /// The number of independent walks that would give as narrow an interval. `None` means that the
+    /// rate is exact.
     pub effective_walks: Option<f64>,
     /// The walks from each start, sorted by square. It is empty if `starts.csv` lacks the board.
     pub by_start: Vec<(Square, Proportion)>,
@@ -52,8 +56,8 @@ impl MeasuredCase {
     }
 
     pub fn walks_from(&self, start: Square) -> Option<Proportion> {
-        let place = self.by_start.binary_search_by_key(&start, |&(start, _)| start).ok()?;
-        let (_, walks) = self.by_start[place];
+        let index = self.by_start.binary_search_by_key(&start, |&(start, _)| start).ok()?;
+        let (_, walks) = self.by_start[index];
         Some(walks)
     }
 
@@ -77,9 +81,9 @@ pub(super) struct Measurements {
     pub confidence: Confidence,
     /// The names of the heuristics, in the order of the table.
     pub names: Vec<String>,
-    /// The place of each name in `names`.
-    places: FxHashMap<String, usize>,
-    /// Each board's cases, by the place of the heuristic's name.
+    /// The index of each name in `names`.
+    indices: FxHashMap<String, usize>,
+    /// Each board's cases, by the index of the heuristic's name.
     pub boards: BTreeMap<BoardLabel, BTreeMap<usize, MeasuredCase>>,
     labels: BoardLabels,
 }
@@ -93,7 +97,7 @@ struct CountFields<'a> {
 
 /// One row of the timings.
 struct CaseTiming {
-    /// The place of the board among the labels.
+    /// The index of the board among the labels.
     board: usize,
     heuristic: String,
     seconds_per_walk: Option<f64>,
@@ -145,8 +149,8 @@ impl Measurements {
                 self.confidence = fields.confidence.read(row)?;
             }
 
-            let place = self.place(heuristic);
-            let board = self.labels.place(columns, row)?;
+            let index = self.heuristic_index(heuristic);
+            let board = self.labels.index_of(columns, row)?;
             if fields.viable_walks.read(row)? == 0 {
                 continue;
             }
@@ -173,7 +177,7 @@ impl Measurements {
                 seconds_per_walk: None,
             };
             let cases = self.boards.entry(self.labels.get(board).clone()).or_default();
-            if cases.insert(place, case).is_some() {
+            if cases.insert(index, case).is_some() {
                 return Err(fault("this board and heuristic have a row already"));
             }
         }
@@ -186,7 +190,7 @@ impl Measurements {
         let counts =
             CountFields { tours: &fields.tours, closed: &fields.closed, walks: &fields.walks };
         while let Some(row) = reader.next_row()? {
-            let board = self.labels.place(columns, row)?;
+            let board = self.labels.index_of(columns, row)?;
             if !fields.viable.read(row)? {
                 continue;
             }
@@ -218,10 +222,10 @@ impl Measurements {
     /// Sorts each case's starts, which must add up to its total.
     fn sort_and_check_starts(&mut self) -> Result<()> {
         for (board, cases) in &mut self.boards {
-            for (&place, case) in cases {
+            for (&index, case) in cases {
                 case.by_start.sort_unstable_by_key(|&(start, _)| start);
                 if !case.by_start.is_empty() && !case.starts_add_up() {
-                    let name = text::excerpt(&self.names[place]);
+                    let name = text::excerpt(&self.names[index]);
                     let cause = format!("the rows of `{name}` on {board} disagree with rates.csv");
                     return Err(damaged_table(&cause));
                 }
@@ -242,7 +246,7 @@ impl Measurements {
             let walks = fields.walks.read(row)?.max(1) as f64;
             timings.push(CaseTiming {
                 seconds_per_walk: fields.seconds.read(row)?.map(|seconds| seconds / walks),
-                board: self.labels.place(columns, row)?,
+                board: self.labels.index_of(columns, row)?,
                 heuristic: fields.heuristic.text(row)?.to_owned(),
             });
         }
@@ -255,18 +259,18 @@ impl Measurements {
         Ok(())
     }
 
-    /// The place of a heuristic's name, which is added if it is new.
-    pub fn place(&mut self, name: &str) -> usize {
-        *self.places.entry(name.into()).or_insert_with(|| {
+    /// The index of a heuristic's name, which is added if it is new.
+    pub fn heuristic_index(&mut self, name: &str) -> usize {
+        *self.indices.entry(name.into()).or_insert_with(|| {
             self.names.push(name.into());
             self.names.len() - 1
         })
     }
 
-    /// The case of a named heuristic on the board at this place among the labels.
+    /// The case of a named heuristic on the board at this index among the labels.
     fn case(&mut self, board: usize, name: &str) -> Option<&mut MeasuredCase> {
         let cases = self.boards.get_mut(self.labels.get(board))?;
-        cases.get_mut(self.places.get(name)?)
+        cases.get_mut(self.indices.get(name)?)
     }
 }
 

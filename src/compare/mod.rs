@@ -2,6 +2,9 @@
 //!
 //! The tables are read into [`Measurements`]. On each board, only the [`SharedStarts`] count. From
 //! those, each heuristic gets a [`Standing`] against the baseline, or against each of the others.
+//!
+//! The *baseline* is the heuristic that the others are measured against. A start is *viable* if no
+//! theorem rules out a tour from it.
 
 #[cfg(test)]
 mod calibration;
@@ -27,7 +30,7 @@ use shared::{DifferenceMethod, SharedStarts};
 pub(crate) use standing::Standing;
 
 use crate::charts::BoardLabel;
-use crate::charts::shares::NEAR_ALL;
+use crate::charts::shares::NEAR_PERFECT;
 
 /// The summary of a run names at most this many baselines, and this many heuristics against each.
 const MOST_IN_SUMMARY: usize = 8;
@@ -82,7 +85,7 @@ impl Comparison {
     }
 
     fn new(measurements: &Measurements, choice: &Choice) -> Result<Comparison> {
-        let mut compared = choice.places(&measurements.names)?;
+        let mut compared = choice.indices(&measurements.names)?;
         let mut notices = Vec::new();
         let mut by_board = SharedStarts::all(measurements, &compared);
         while by_board.is_empty() {
@@ -109,14 +112,14 @@ impl Comparison {
     }
 
     /// Whether some pair is so near 100% that its failures say more than its rates.
-    pub fn is_near_all(&self) -> bool {
+    pub fn has_near_perfect_pair(&self) -> bool {
         self.overall.iter().any(|OverallStanding { standing, .. }| {
-            standing.gap.is_some_and(|gap| standing.rate.min(gap.baseline_rate) >= NEAR_ALL)
+            standing.gap.is_some_and(|gap| standing.rate.min(gap.baseline_rate) >= NEAR_PERFECT)
         })
     }
 
     /// The verdicts over all the boards, in a sentence for each baseline.
-    pub fn digest(&self) -> Vec<String> {
+    pub fn summary_lines(&self) -> Vec<String> {
         let standings = self.overall.iter().map(|overall| &overall.standing);
         let challengers: Vec<&Standing> =
             standings.filter(|standing| standing.gap.is_some()).collect();
@@ -150,9 +153,9 @@ fn leave_one_out(
     choice: &Choice,
     compared: &mut Vec<usize>,
 ) -> Result<String> {
-    let place = place_with_fewest_starts(measurements, compared);
-    let name = text::excerpt(&measurements.names[compared.remove(place)]);
-    let is_chosen_baseline = place == 0 && choice.baseline.is_some();
+    let position = position_with_fewest_starts(measurements, compared);
+    let name = text::excerpt(&measurements.names[compared.remove(position)]);
+    let is_chosen_baseline = position == 0 && choice.baseline.is_some();
     if compared.len() < 2 || is_chosen_baseline {
         return Err(Error::new(format!("`{name}` shares no viable start with the others"))
             .fix("run them all from the same starts, or with per_start = true"));
@@ -160,13 +163,14 @@ fn leave_one_out(
     Ok(format!("`{name}` is left out: it shares no viable start with the others"))
 }
 
-/// The place among the `compared` of the heuristic with the fewest starts. A tie goes to the last.
-fn place_with_fewest_starts(measurements: &Measurements, compared: &[usize]) -> usize {
+/// The position among the `compared` of the heuristic with the fewest starts. A tie goes to the
+/// last.
+fn position_with_fewest_starts(measurements: &Measurements, compared: &[usize]) -> usize {
     let start_count = |heuristic: usize| -> u64 {
         let cases = measurements.boards.values().filter_map(|cases| cases.get(&heuristic));
         cases.map(|case| case.starts).sum()
     };
-    (0..compared.len()).rev().min_by_key(|&place| start_count(compared[place])).unwrap_or(0)
+    (0..compared.len()).rev().min_by_key(|&position| start_count(compared[position])).unwrap_or(0)
 }
 
 /// A notice, if some `compared` heuristic has viable starts that the others do not share.
@@ -197,7 +201,7 @@ fn unshared_starts_notice(
         text::counted(walked_boards, "board"),
     );
     if compared.len() > 2 {
-        let heuristic = compared[place_with_fewest_starts(measurements, compared)];
+        let heuristic = compared[position_with_fewest_starts(measurements, compared)];
         let name = text::excerpt(&measurements.names[heuristic]);
         notice += &format!("; try --without {}", text::shell_word(&name));
     }

@@ -1,4 +1,7 @@
 //! The starts of a board that all the heuristics share, and the test that fits them.
+//!
+//! A *case* is one heuristic on one board. A *contrast* is a difference between two rates, with its
+//! uncertainty.
 
 use knightlab_base::named_enum;
 use knightlab_base::stats::{Contrast, FailurePairs, Pool, Proportion, Weight};
@@ -20,7 +23,7 @@ named_enum! {
 }
 
 /// The walks on one board from the starts that all the compared heuristics share. Its methods take
-/// heuristics by their places among those compared.
+/// heuristics by their indices among those compared.
 pub(super) struct SharedStarts<'a> {
     pub board: &'a BoardLabel,
     pub starts: u64,
@@ -33,15 +36,15 @@ pub(super) struct SharedStarts<'a> {
 impl<'a> SharedStarts<'a> {
     /// The boards on which the `compared` heuristics share a start, from the fewest squares to the most.
     pub fn all(measurements: &'a Measurements, compared: &[usize]) -> Vec<SharedStarts<'a>> {
-        let mut all = Vec::new();
+        let mut boards = Vec::new();
         for (board, cases) in &measurements.boards {
             let cases: Option<Vec<_>> = compared.iter().map(|index| cases.get(index)).collect();
             if let Some(cases) = cases {
-                all.extend(SharedStarts::new(board, cases));
+                boards.extend(SharedStarts::new(board, cases));
             }
         }
-        all.sort_by_key(|shared| shared.board.squares);
-        all
+        boards.sort_by_key(|shared| shared.board.squares);
+        boards
     }
 
     /// Returns `None` if the `cases` are not known to share a start.
@@ -100,8 +103,8 @@ impl<'a> SharedStarts<'a> {
 
     fn failure_weight(&self, heuristic: usize) -> Weight {
         let walks = self.total(heuristic).trials as f64;
-        // Failures gather at some starts. Without the rows of a sample's starts, only the effective
-        // number of walks says how much.
+        // Failures cluster at some starts. Without the rows of a sample's starts, only the
+        // effective number of walks says how much.
         let clump = match self.cases[heuristic].effective_walks {
             Some(effective) if self.by_start.is_none() && self.is_sample() => {
                 (walks / effective).max(1.0)

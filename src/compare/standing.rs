@@ -1,4 +1,7 @@
 //! Ranks, corrected tests and verdicts.
+//!
+//! A *contrast* is a difference between two rates, with its uncertainty. The *baseline* is the
+//! heuristic that another is measured against.
 
 use knightlab_base::stats::{
     Confidence, Contrast, FailurePairs, Proportion, ROUNDING, Ratio, Verdict, holm,
@@ -27,13 +30,13 @@ pub(crate) struct Standing {
 pub(crate) struct BaselineGap {
     pub contrast: Contrast,
     pub method: DifferenceMethod,
-    /// The p-value after Holm's correction, unless the difference is exact.
+    /// The p-value after Holm's correction, or `None` if the difference is exact.
     pub p_holm: Option<f64>,
     pub baseline_rate: f64,
     pub baseline_walks: Proportion,
     /// The heuristic's rate of failure over the baseline's.
     pub failure_ratio: Ratio,
-    /// The tail of this level is the chance of any false "better" or "worse" in a table.
+    /// One minus this level is the chance of any false "better" or "worse" in a table.
     confidence: Confidence,
 }
 
@@ -113,7 +116,7 @@ fn correct_p_values<'a>(standings: impl Iterator<Item = &'a mut Standing>) {
     holm(standings.filter_map(|standing| standing.gap.as_mut()?.p_holm.as_mut()));
 }
 
-/// One board or several, which weigh the same. Heuristics are given by their places in `names`.
+/// One board or several, which weigh the same. Heuristics are given by their indices in `names`.
 struct BoardGroup<'a> {
     boards: &'a [SharedStarts<'a>],
     names: &'a [&'a str],

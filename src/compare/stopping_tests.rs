@@ -1,6 +1,8 @@
 //! Seeded simulations of trials that stop at a target, from exactly known rates: how often a rate's
 //! interval holds it, how biased it is, and how two rules compare when they stop at different trials.
 //! `cargo test stopping_tests -- --nocapture` prints the shares.
+//!
+//! A *look* is a number of trials after which the results are checked against the target.
 
 use knightlab_base::random::SplitMix;
 use knightlab_base::stats::{Estimate, Strata, Target, looks};
@@ -72,10 +74,10 @@ impl StoppingScenario {
         let mut trials = 0;
         let mut successes = vec![0; starts.len()];
         for look in looks(FEWEST_WALKS.div_ceil(count), most_trials) {
-            for (place, start) in starts.iter().enumerate() {
+            for (index, start) in starts.iter().enumerate() {
                 let chance = rule.rate + if start % 2 == 0 { swing } else { -swing };
                 for _ in trials..look {
-                    successes[place] += u64::from(rule.succeeds(streams[place].uniform(), chance));
+                    successes[index] += u64::from(rule.succeeds(streams[index].uniform(), chance));
                 }
             }
             trials = look;
@@ -88,7 +90,7 @@ impl StoppingScenario {
         unreachable!("the last look is at the most trials")
     }
 
-    /// The share that should miss, plus 2.5 standard errors of a simulation of so many runs.
+    /// The share that should miss, plus 2.5 standard errors of a simulation of this many runs.
     fn most_misses(self, runs: u64) -> f64 {
         let tail = self.confidence.tail;
         tail + 2.5 * (tail * (1.0 - tail) / runs as f64).sqrt()
@@ -160,14 +162,15 @@ fn comparisons_stay_calibrated_when_the_rules_stop_at_different_trials() {
         [baseline(0.97), opposed(0.8)],
     ];
 
-    let mut uneven = 0;
+    let mut unequal_stops = 0;
     let targets = [Target::Successes(30), Target::Failures(30), Target::Precision(0.3)];
     for scenario in scenarios(&targets) {
         for rules in pairs {
             let rates = rules.map(|rule| rule.rate);
             let runs: Vec<_> =
                 (0..RUNS).map(|run| rules.map(|rule| scenario.walk(rule, run))).collect();
-            uneven += runs.iter().filter(|[first, second]| first.trials != second.trials).count();
+            unequal_stops +=
+                runs.iter().filter(|[first, second]| first.trials != second.trials).count();
 
             for per_start in [true, false] {
                 let misleads =
@@ -181,5 +184,8 @@ fn comparisons_stay_calibrated_when_the_rules_stop_at_different_trials() {
         }
     }
     // There are 48 cases, so this is half of all the runs.
-    assert!(uneven as u64 > 24 * RUNS, "only {uneven} pairs stopped at different trials");
+    assert!(
+        unequal_stops as u64 > 24 * RUNS,
+        "only {unequal_stops} pairs stopped at different trials"
+    );
 }

@@ -12,7 +12,7 @@ const GAP_DOWN: f64 = 2.0;
 const LAYERS_ALWAYS_IN_A_ROW: f64 = 4.0;
 
 /// In a longer row of layers, only the first is named.
-const MOST_NAMED: u32 = 12;
+const MOST_NAMED_LAYERS: u32 = 12;
 
 const HOLE: Colour = Colour::DARK_GREY;
 
@@ -86,7 +86,7 @@ impl Chessboard {
             diagram.checkerboard((x, y), columns, rows);
 
             let begins_a_row = (z - 1) % self.layers_in_a_row == 0;
-            let has_room_for_name = self.layers_in_a_row <= MOST_NAMED || begins_a_row;
+            let has_room_for_name = self.layers_in_a_row <= MOST_NAMED_LAYERS || begins_a_row;
             if self.board.depth() > 1 && has_room_for_name {
                 let above_middle = (x + (columns as f64 - 1.0) / 2.0, y + rows as f64 - 0.4);
                 diagram.label(above_middle, format!("z = {z}"));

@@ -37,12 +37,12 @@ impl GraphGeometry {
 
     /// Finds the crossings of `drawing`, and converts its coordinates to floating point.
     pub fn of(drawing: &Drawing<'_>, stop: &Stop) -> Result<GraphGeometry> {
-        let to_real = |point: &DrawingPoint| (f64::from(point.x), f64::from(point.y));
-        let vertices: Vec<Point> = drawing.points().iter().map(to_real).collect();
+        let to_point = |point: &DrawingPoint| (f64::from(point.x), f64::from(point.y));
+        let vertices: Vec<Point> = drawing.points().iter().map(to_point).collect();
         let mut edges = Vec::new();
         for ([from, to], bends) in drawing.edges() {
             let mut line = vec![vertices[from as usize]];
-            line.extend(bends.iter().map(to_real));
+            line.extend(bends.iter().map(to_point));
             line.push(vertices[to as usize]);
             edges.push(line);
         }

@@ -12,11 +12,11 @@ const MAX_SQUARES: usize = 4_000_000;
 /// The most layers of a box in a picture.
 const MAX_LAYERS: u32 = 1000;
 /// On a larger board single moves cannot be seen, so each square is coloured instead.
-const MOST_WITH_MOVES: usize = 10_000;
-/// Up to this many squares are numbered unless the user says otherwise.
-const MOST_NUMBERED: usize = 144;
+const MOST_SQUARES_WITH_MOVES: usize = 10_000;
+/// Up to this many squares are numbered by default.
+const MOST_NUMBERED_SQUARES: usize = 144;
 /// On a board too large to show moves, more unvisited squares than this are not marked one by one.
-const MOST_CROSSED: usize = 2_000;
+const MOST_MARKED_STRANDED: usize = 2_000;
 
 const START: Marker = Marker::new(MarkerShape::Circle, Colour::SKY, 3.5);
 const END: Marker = Marker::new(MarkerShape::Square, Colour::VERMILION, 3.5);
@@ -44,9 +44,9 @@ pub(crate) fn path_diagram(path: &SquarePath, numbered: Option<bool>) -> Diagram
     let mut drawing = PathDiagram { path, diagram: chessboard.diagram(), chessboard };
 
     // Moves between layers that stand side by side would hide everything.
-    let shows_moves = squares <= MOST_WITH_MOVES && path.frame().depth() == 1;
-    let wants_numbers = numbered.unwrap_or(squares <= MOST_NUMBERED || !shows_moves);
-    let numbered = wants_numbers && squares <= MOST_WITH_MOVES;
+    let shows_moves = squares <= MOST_SQUARES_WITH_MOVES && path.frame().depth() == 1;
+    let wants_numbers = numbered.unwrap_or(squares <= MOST_NUMBERED_SQUARES || !shows_moves);
+    let numbered = wants_numbers && squares <= MOST_SQUARES_WITH_MOVES;
     match (shows_moves, numbered) {
         (true, true) => {
             drawing.tint_ends();
@@ -84,7 +84,7 @@ struct PathDiagram<'a> {
 struct MarkedEnd {
     position: Point,
     marker: Marker,
-    /// Its name in the legend.
+    /// The name in the legend.
     name: &'static str,
 }
 
@@ -139,7 +139,7 @@ impl PathDiagram<'_> {
         }
     }
 
-    /// The start and the end, unless the path is empty.
+    /// The start and the end. An empty path has neither.
     fn ends(&self) -> Vec<MarkedEnd> {
         let Some([start, end]) = self.path.ends() else { return Vec::new() };
         vec![
@@ -163,7 +163,7 @@ impl PathDiagram<'_> {
         }
     }
 
-    /// Shows the ends by a line round each of their squares.
+    /// Shows the ends by a line around each of their squares.
     fn outline_ends(&mut self) {
         const CORNERS: [Point; 5] =
             [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5), (-0.5, -0.5)];
@@ -198,8 +198,8 @@ impl PathDiagram<'_> {
         }
 
         let label = format!("{} stranded", text::grouped(stranded.len()));
-        let is_small_board = board.square_count() <= MOST_WITH_MOVES;
-        if !is_small_board && stranded.len() > MOST_CROSSED {
+        let is_small_board = board.square_count() <= MOST_SQUARES_WITH_MOVES;
+        if !is_small_board && stranded.len() > MOST_MARKED_STRANDED {
             self.diagram.legend(Colour::WHITE, label + " (white)");
             return;
         }
@@ -222,7 +222,7 @@ pub(crate) fn degree_diagram(graph: &Graph) -> Diagram {
     let greatest_degree = graph.move_count() as f64;
     let shade = |square| Colour::ramp(f64::from(graph.degree(square)) / greatest_degree);
     let mut diagram = chessboard.coloured(shade);
-    if graph.index_count() <= MOST_WITH_MOVES {
+    if graph.index_count() <= MOST_SQUARES_WITH_MOVES {
         for square in graph.squares() {
             let degree = graph.degree(square).to_string();
             diagram.text(chessboard.position(square), degree, shade(square).text_colour());

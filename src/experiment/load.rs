@@ -1,4 +1,8 @@
 //! Checking every key of an experiment, and what can be asked of it afterwards.
+//!
+//! An experiment is split into *units* of work, whose results go to a *journal*. A *shard* is one
+//! machine's share of the units. A *paper* is an experiment that reads the tables of other
+//! experiments, which are its *sources*.
 
 use std::rc::Rc;
 
@@ -23,7 +27,7 @@ const COMMON_KEYS: &[&str] = &["kind", "title", "description", "seed", INPUTS_KE
 
 /// An experiment whose every key has been checked.
 pub(crate) struct Experiment {
-    /// Its keys, with the overrides applied and its inputs listed.
+    /// The keys, with the overrides applied and the input files listed.
     pub source: Source,
     /// The `--set` options.
     pub overrides: Vec<String>,
@@ -32,7 +36,7 @@ pub(crate) struct Experiment {
     pub title: String,
     pub description: Option<String>,
     pub plan: Box<dyn Plan>,
-    /// Its `[compare]`.
+    /// What `[compare]` asks for, if the experiment has that key.
     pub compare: Option<Choice>,
     /// The experiments whose tables it reads, if it is a paper. It then has no units of its own.
     pub paper: Option<Paper>,
@@ -40,13 +44,13 @@ pub(crate) struct Experiment {
     /// The files whose contents determine its tables.
     pub(super) inputs: Vec<InputFile>,
     /// Lines that say how the files of its graphs were read.
-    pub(super) accounts: Vec<String>,
+    pub(super) input_notices: Vec<String>,
 }
 
 /// The tables that [`Experiment::tabulate`] has written.
 pub(super) struct Tabulated {
     pub findings: Findings,
-    /// Their file names.
+    /// The file names of the tables.
     pub files: Vec<String>,
 }
 
@@ -102,7 +106,7 @@ impl Experiment {
             &|figure_type, keys| kind::parse_diagram(figure_type, keys, &files),
         )?;
 
-        let accounts = files.accounts();
+        let input_notices = files.accounts();
         let marks = migrations::marks_for_inputs(&files);
         let inputs: Vec<InputFile> = files
             .into_files()
@@ -123,7 +127,7 @@ impl Experiment {
             paper,
             report: Rc::new(report),
             inputs,
-            accounts,
+            input_notices,
         })
     }
 
@@ -137,9 +141,9 @@ impl Experiment {
         format!("{} {}", self.kind.name, self.kind.revision)
     }
 
-    /// What the user should hear before it runs.
+    /// What the user should hear before the experiment runs.
     pub fn notices(&self) -> Vec<String> {
-        let mut notices = self.accounts.clone();
+        let mut notices = self.input_notices.clone();
         notices.extend(self.plan.notices());
         if let Some(paper) = &self.paper {
             notices.extend(paper.notices_of_ambiguous_rules());
@@ -166,7 +170,7 @@ impl Experiment {
         Ok(Tabulated { findings, files })
     }
 
-    /// Its work, as far as these results decide that.
+    /// The rounds of work that these `results` decide: those that are finished, and the next.
     pub fn agenda(&self, results: &Results) -> Result<Agenda<'_>> {
         match self.plan.steering() {
             Some(steering) => Agenda::steered(steering, results),
@@ -184,7 +188,7 @@ impl Experiment {
         self.source.keys.to_toml()
     }
 
-    /// Fails unless it asks for the work whose digest `submit` gave to this job.
+    /// Fails unless the experiment asks for the work whose digest `submit` gave to this job.
     pub fn require_submitted(&self, digest: &str) -> Result<()> {
         if migrations::is_digest_of(digest, &self.identity) {
             return Ok(());

@@ -100,7 +100,7 @@ impl Run {
     ) -> Result<Summary> {
         let mut notices = Vec::new();
         let mut failures = Vec::new();
-        let mut last = Summary::default();
+        let mut last_summary = Summary::default();
         // A paper comes after its sources, whose notices and failures it reports too.
         for CheckedRun { experiment, folder, options, .. } in self.checked_runs()? {
             stop.check()?;
@@ -112,26 +112,26 @@ impl Run {
             notices.append(&mut listener.state().notices);
             notices.append(&mut summary.notices);
             failures.append(&mut summary.failures);
-            last = summary;
+            last_summary = summary;
         }
-        last.notices = notices;
-        last.failures = failures;
-        Ok(last)
+        last_summary.notices = notices;
+        last_summary.failures = failures;
+        Ok(last_summary)
     }
 
     /// The experiment, after the sources that it needs.
     fn checked_runs(&self) -> Result<Vec<CheckedRun>> {
-        let mut found = CheckedRun::find(&self.experiment, self.out.as_deref())?;
-        if found.len() != 1 {
+        let mut experiments = CheckedRun::find(&self.experiment, self.out.as_deref())?;
+        if experiments.len() != 1 {
             let cause = format!("{} holds several experiments", self.experiment.display());
             return Err(Error::new(cause).fix("run them one at a time"));
         }
-        let (source, out) = found.remove(0);
+        let (source, out) = experiments.remove(0);
         let resources = Resources::free(self.threads, None);
         let machine = Machine { resources, kernel: Kernel::best() };
         let options = RunOptions { machine, shard: None, fresh: false, figures: true };
-        let asked = CheckedRun::new(source, &out, &self.overrides, &options)?;
-        CheckedRun::with_sources(vec![asked])
+        let requested = CheckedRun::new(source, &out, &self.overrides, &options)?;
+        CheckedRun::with_sources(vec![requested])
     }
 }
 

@@ -34,7 +34,7 @@ impl Table {
         open_table(folder.as_ref(), name).map(Table)
     }
 
-    /// The names of its columns.
+    /// The names of the columns.
     pub fn columns(&self) -> &[String] {
         self.0.names()
     }

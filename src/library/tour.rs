@@ -43,7 +43,7 @@ impl Tour {
         }
     }
 
-    /// For a path that the checker has already passed.
+    /// Wraps a path that the checker has already passed.
     pub(super) fn of_checked(path: SquarePath) -> Tour {
         Tour { path }
     }
@@ -53,7 +53,7 @@ impl Tour {
         self.path.graph()
     }
 
-    /// Its squares, in order.
+    /// The squares, in the order of the tour.
     pub fn squares(&self) -> impl Iterator<Item = Square> {
         self.path.squares()
     }
@@ -63,13 +63,13 @@ impl Tour {
         tour::closure(&self.path) == Goal::Closed
     }
 
-    /// The squares at which it changes direction, or `None` unless the board is flat. The closing
+    /// The squares at which it changes direction, or `None` if the board is not flat. The closing
     /// move of a closed tour counts.
     pub fn turns(&self) -> Option<u64> {
         Some(self.measures()?.turns)
     }
 
-    /// The pairs of its moves that cross, or `None` unless the board is flat. The closing move of a
+    /// The pairs of its moves that cross, or `None` if the board is not flat. The closing move of a
     /// closed tour counts.
     pub fn crossings(&self) -> Option<u64> {
         Some(self.measures()?.crossings)

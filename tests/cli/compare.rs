@@ -119,6 +119,7 @@ fn only_shared_boards_and_starts_count() {
     let starts = lab.rows("results/race/starts.csv");
     let of_pohl = starts.iter().filter(|row| row["board"] == "8x8" && row["heuristic"] == "pohl");
     let tours: f64 = of_pohl.filter(is_corner).map(|row| number(row, "tours")).sum();
+    // Four corners have 20 trials each.
     assert_eq!(number(&standing(&lab, "pohl"), "rate"), tours / 80.0);
     lab.run("compare results/race --without squirrel-cull").exits(0).prints("2 boards");
 
@@ -250,8 +251,8 @@ fn all_pairs_are_one_family_for_holm_and_pooling_gets_a_notice() {
     assert_eq!(tests.len(), 6);
     tests.sort_by(|a, b| number(a, "p_value").total_cmp(&number(b, "p_value")));
     let mut corrected = 0.0_f64;
-    for (place, test) in tests.iter().enumerate() {
-        let tests_left = (tests.len() - place) as f64;
+    for (index, test) in tests.iter().enumerate() {
+        let tests_left = (tests.len() - index) as f64;
         corrected = corrected.max(number(test, "p_value") * tests_left).min(1.0);
         assert!((number(test, "p_holm") - corrected).abs() < 1e-9, "{test:?} is not {corrected}");
     }

@@ -130,6 +130,7 @@ fn the_table_of_starts_holds_those_of_an_independent_program() {
     let found = lab.rows("results/mine/starts.csv");
     let mut expected = rows(include_str!("../data/tours-by-start.csv"));
     expected.retain(|row| ["7x3", "8x3", "5x5"].contains(&row["board"].as_str()));
+    // There is a row for each square of the three boards.
     assert_eq!(found.len(), 21 + 24 + 25);
     // The independent program lists only a quarter of each board.
     assert_eq!(expected.len(), 8 + 8 + 9);

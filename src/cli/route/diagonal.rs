@@ -1,5 +1,7 @@
 //! The knight's route from 1,1 to n,n: the argument that it is shortest, and the answer for a board
 //! that is too large to search.
+//!
+//! A *leg* is one move, made several times in a row.
 
 use std::io::{self, Write};
 
@@ -21,7 +23,7 @@ pub(super) struct DiagonalRoute {
 }
 
 impl DiagonalRoute {
-    /// It is `None` for the 2x2 board, which has no route.
+    /// The route, or `None` for the 2x2 board, which has none.
     pub fn new(n: u64) -> Option<DiagonalRoute> {
         Some(DiagonalRoute { n, legs: diagonal::legs(n)? })
     }
@@ -51,14 +53,14 @@ impl DiagonalRoute {
 
         let growth = 2 * (n - 1);
         let bound = diagonal::gain_bound(n);
-        let even = diagonal::lower_bound(n);
+        let even_bound = diagonal::lower_bound(n);
         writeln!(
             out,
             "bound    x + y must grow by {growth} and a move adds at most 3: at least {bound} moves"
         )?;
         writeln!(
             out,
-            "parity   the corners have one colour, so the number is even: at least {even}"
+            "parity   the corners have one colour, so the number is even: at least {even_bound}"
         )
     }
 }
@@ -123,10 +125,11 @@ fn common_length(written: &str, separators: &[char]) -> Option<u64> {
 /// that it is refused for its size and not for how it is written.
 fn parse_length(written: &str) -> Option<u64> {
     let (base, exponent) = written.split_once('^').unwrap_or((written, "1"));
-    let is_vast = || base.trim().parse().is_ok_and(|real: f64| real.is_finite() && real > 1e19);
+    let is_too_large_for_u64 =
+        || base.trim().parse().is_ok_and(|value: f64| value.is_finite() && value > 1e19);
     let base = match parse::count(base) {
         Ok(base) => base,
-        Err(_) if is_vast() => u64::MAX,
+        Err(_) if is_too_large_for_u64() => u64::MAX,
         Err(_) => return None,
     };
     let exponent = exponent.trim().parse().ok()?;

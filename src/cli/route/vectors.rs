@@ -1,4 +1,6 @@
 //! Writing the moves of a route as vectors, such as `34(1,2) + (2,-1) + 31(2,1)`.
+//!
+//! Each term is a *leg*: one move, made several times.
 
 use knightlab_graphs::board::{Graph, Piece, Step};
 use knightlab_graphs::distance::Leg;

@@ -1,4 +1,7 @@
 //! A result folder: where things are in it, and which experiment it holds.
+//!
+//! A folder's *manifest* lists the files that knightlab wrote there. Its *journal* stores the
+//! result of each unit of work. A [`Source`] is the keys of an experiment, before they are checked.
 
 pub(super) mod checksum;
 pub(super) mod lock;
@@ -45,8 +48,8 @@ impl ResultFolder {
         ResultFolder { path: path.into(), journal_verdicts: JournalVerdicts::default() }
     }
 
-    /// The folder for an experiment's results, unless it holds files of the user's that a run could
-    /// overwrite. Nothing is written.
+    /// The folder for an experiment's results. It is refused if it holds files of the user's that a
+    /// run could overwrite. Nothing is written.
     pub fn plan(out: &Path, name: &str) -> Result<ResultFolder> {
         if !files::is_plain_name(name) {
             return Err(Error::new(format!("`{name}` cannot be the name of a result folder"))
@@ -56,9 +59,10 @@ impl ResultFolder {
         if Manifest::read(&folder.path)?.is_some() || is_result_folder(&folder.path) {
             return Ok(folder);
         }
-        let at_risk = files::list(&folder.path)?.into_iter().find(|file| could_be_output(file));
+        let file_at_risk =
+            files::list(&folder.path)?.into_iter().find(|file| could_be_output(file));
         // A shard that started a moment earlier may have made the folder since the look above.
-        if let Some(file) = at_risk
+        if let Some(file) = file_at_risk
             && !folder.journal().is_dir()
         {
             let file = file.display();
@@ -69,7 +73,7 @@ impl ResultFolder {
         Ok(folder)
     }
 
-    /// A folder that has an unfinished run, or a manifest that lists tables.
+    /// Opens a folder that has an unfinished run, or a manifest that lists tables.
     pub fn open(path: &Path) -> Result<ResultFolder> {
         let folder = ResultFolder::new(path);
         // In this order, a run that begins or ends meanwhile cannot make the folder look damaged.
@@ -84,8 +88,8 @@ impl ResultFolder {
             return Err(Error::new(format!("{} is missing, or lists no table", file.display()))
                 .fix(manifest::how_to_mend(path)));
         }
-        let inside = files::list(path).unwrap_or_default();
-        let example = inside.into_iter().find(|path| matches!(Manifest::read(path), Ok(Some(_))));
+        let entries = files::list(path).unwrap_or_default();
+        let example = entries.into_iter().find(|path| matches!(Manifest::read(path), Ok(Some(_))));
         let example = example.unwrap_or_else(|| "results/warnsdorff".into());
         let fix = format!("name the folder of one experiment, such as {}", example.display());
         Err(Error::new(format!("{} is not a result folder", path.display()))
@@ -104,7 +108,7 @@ impl ResultFolder {
     }
 
     /// A result folder that has lost both its manifest and its journal cannot be told from a folder
-    /// of the user's, so the `fix` for the latter is followed by that for the former.
+    /// of the user's, so this adds advice on a lost manifest to the `fix`.
     fn with_advice_on_lost_manifest(&self, fix: &str) -> String {
         if !self.path.join(EXPERIMENT_FILE).is_file() {
             return fix.into();
@@ -117,13 +121,13 @@ impl ResultFolder {
         &self.path
     }
 
-    /// The last part of its real path.
+    /// The last part of the path, once links are resolved.
     pub fn name(&self) -> String {
         let path = fs::canonicalize(&self.path).unwrap_or_else(|_| self.path.clone());
         path.file_name().unwrap_or_default().to_string_lossy().into_owned()
     }
 
-    /// Its path as it is typed in a command.
+    /// The path as it is typed in a command.
     pub fn argument(&self) -> String {
         text::shell_word(&self.path.to_string_lossy())
     }
@@ -154,8 +158,8 @@ impl ResultFolder {
         self.path.join("journal")
     }
 
-    /// The unfinished folder of which this one is the preview, if it is one.
-    pub fn previewed(&self) -> Option<ResultFolder> {
+    /// If this is the folder `partial`, which previews an unfinished run, the folder of that run.
+    pub fn parent_if_preview(&self) -> Option<ResultFolder> {
         let parent = ResultFolder::new(self.parent());
         (self.name() == PARTIAL && parent.is_unfinished()).then_some(parent)
     }
@@ -173,7 +177,7 @@ impl ResultFolder {
         self.path.join(MANIFEST_FILE).exists()
     }
 
-    /// Its manifest, which is empty if it has none.
+    /// The manifest, or an empty one if the folder has none.
     pub(super) fn manifest(&self) -> Result<Manifest> {
         Ok(Manifest::read(&self.path)?.unwrap_or_default())
     }
@@ -195,7 +199,7 @@ impl ResultFolder {
         // The file is read without a look beforehand, because the run might end between the two.
         match Source::read(&self.pending_file()) {
             Ok(source) => Ok(self.adopt(source)),
-            Err(_) if !self.is_unfinished() => self.stored(),
+            Err(_) if !self.is_unfinished() => self.stored_source(),
             Err(error) => Err(error),
         }
     }
@@ -206,13 +210,13 @@ impl ResultFolder {
     }
 
     /// The keys of the folder's `experiment.toml`, which the user may have edited.
-    pub(super) fn stored(&self) -> Result<Source> {
+    pub(super) fn stored_source(&self) -> Result<Source> {
         Source::read(&self.path.join(EXPERIMENT_FILE)).map(|source| self.adopt(source))
     }
 
     /// Whether the folder's `experiment.toml` says what a run of this `experiment` would store.
     pub(super) fn stores(&self, experiment: &Experiment) -> bool {
-        self.stored().is_ok_and(|stored| stored.keys.to_toml() == experiment.stored_text())
+        self.stored_source().is_ok_and(|stored| stored.keys.to_toml() == experiment.stored_text())
     }
 
     /// The experiment that made the tables of the `manifest`, without its titles and blocks, if the

@@ -1,4 +1,7 @@
 //! The file from which a result folder was run, which the user may have edited since.
+//!
+//! That file is the folder's *origin*. A [`Launch`] records it, with the options of the run. An
+//! experiment's *work* is the keys and input files that determine its tables.
 
 use std::path::{Path, PathBuf};
 
@@ -64,10 +67,14 @@ impl Launch {
 
     fn is_continued_by(&self, experiment: &Experiment, folder: &ResultFolder) -> bool {
         self.is_of(&experiment.identity)
-            || folder.stored().ok().is_none_or(|stored| self.is_of(&Identity::of_keys(&stored)))
+            || folder
+                .stored_source()
+                .ok()
+                .is_none_or(|stored| self.is_of(&Identity::of_keys(&stored)))
     }
 
-    /// Whether it ran this work. It did not if git has put other results in the folder since.
+    /// Whether this launch ran the work of `identity`. It did not if git has put other results in
+    /// the folder since.
     fn is_of(&self, identity: &Identity) -> bool {
         self.work.as_ref().is_none_or(|digest| migrations::is_digest_of(digest, identity))
     }
@@ -95,14 +102,14 @@ impl OriginFile {
             }
             // A launch without a file was of a built-in experiment or a pipe.
             if let Some(file) = launched_file(&launch.file?, folder, &project) {
-                return Some(OriginFile { file: as_typed(&file)?, overrides, is_known });
+                return Some(OriginFile { file: path_as_typed(&file)?, overrides, is_known });
             }
         }
-        let namesake = project.join(&stored.name).with_added_extension("toml");
-        if !namesake.is_file() {
+        let file_of_same_name = project.join(&stored.name).with_added_extension("toml");
+        if !file_of_same_name.is_file() {
             return None;
         }
-        Some(OriginFile { file: as_typed(&namesake)?, overrides, is_known: false })
+        Some(OriginFile { file: path_as_typed(&file_of_same_name)?, overrides, is_known: false })
     }
 
     /// The file as it is today, under the name of the `stored` experiment and with that one's
@@ -145,7 +152,7 @@ fn path_from_folder(folder: &ResultFolder, source: &Source) -> Option<PathBuf> {
     if is_a_copy || !file.is_file() {
         return None;
     }
-    let path = relative_path(&folder.path().canonicalize().ok()?, &in_real_folder(file)?);
+    let path = relative_path(&folder.path().canonicalize().ok()?, &with_canonical_parent(file)?);
     // TOML can hold only UTF-8.
     path.to_str().is_some().then_some(path)
 }
@@ -153,21 +160,21 @@ fn path_from_folder(folder: &ResultFolder, source: &Source) -> Option<PathBuf> {
 /// The path from the folder `from` to `to`. Both are absolute, and free of `..` and of links.
 fn relative_path(from: &Path, to: &Path) -> PathBuf {
     let pairs = from.components().zip(to.components());
-    let shared = pairs.take_while(|(left, right)| left == right).count();
-    let mut path: PathBuf = from.components().skip(shared).map(|_| "..").collect();
-    path.extend(to.components().skip(shared));
+    let common_components = pairs.take_while(|(left, right)| left == right).count();
+    let mut path: PathBuf = from.components().skip(common_components).map(|_| "..").collect();
+    path.extend(to.components().skip(common_components));
     path
 }
 
 /// A file's absolute path. If the file is a link, that is not followed, because the paths in an
 /// experiment start from where the link is.
-fn in_real_folder(file: &Path) -> Option<PathBuf> {
+fn with_canonical_parent(file: &Path) -> Option<PathBuf> {
     Some(files::parent(file).canonicalize().ok()?.join(file.file_name()?))
 }
 
 /// A file's path as the user would type it.
-fn as_typed(file: &Path) -> Option<PathBuf> {
-    let file = in_real_folder(file)?;
+fn path_as_typed(file: &Path) -> Option<PathBuf> {
+    let file = with_canonical_parent(file)?;
     let working_directory = Path::new(".").canonicalize().ok()?;
     Some(file.strip_prefix(working_directory).unwrap_or(&file).into())
 }

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sysinfo::{CpuRefreshKind, System};
 
-use super::update::in_the_way;
+use super::update::name_taken_error;
 use crate::experiment::{Experiment, ResultFolder};
 use crate::kind::Machine;
 
@@ -33,7 +33,7 @@ struct LoggedRun {
     system: String,
     threads: usize,
     shard: Option<String>,
-    /// The digest of its experiment's identity.
+    /// The [digest](crate::experiment::identity::Identity::digest) of its experiment's identity.
     work: String,
     started: String,
     seconds: Option<f64>,
@@ -89,7 +89,8 @@ pub(crate) struct LogEntry {
 }
 
 impl LogEntry {
-    /// The entry is written at once, so that a killed run is remembered too.
+    /// Adds this process to the log. The entry is written at once, so that a killed run is
+    /// remembered too.
     pub fn begin(
         folder: &ResultFolder,
         experiment: &Experiment,
@@ -131,9 +132,9 @@ pub(crate) fn last_work(folder: &ResultFolder, shard: Shard) -> Option<String> {
 }
 
 /// Copies the logs of the `others` into `folder`.
-pub(crate) fn gather(folder: &ResultFolder, others: &[ResultFolder]) -> Result<()> {
-    let all = RunLog::of_all(&[std::slice::from_ref(folder), others].concat())?;
-    write_toml(&RunLog::path(folder, None), &all)
+pub(crate) fn copy_logs(folder: &ResultFolder, others: &[ResultFolder]) -> Result<()> {
+    let merged_log = RunLog::of_all(&[std::slice::from_ref(folder), others].concat())?;
+    write_toml(&RunLog::path(folder, None), &merged_log)
 }
 
 /// Forgets every run. The provenance of the tables stays for as long as they do.
@@ -145,7 +146,7 @@ pub(crate) fn clear(folder: &ResultFolder) -> Result<()> {
 }
 
 /// Whether `provenance.toml` is a file of the user's. No manifest lists it, so its contents must tell.
-fn is_foreign(folder: &ResultFolder) -> bool {
+fn is_users_file(folder: &ResultFolder) -> bool {
     let path = folder.path().join(PROVENANCE_FILE);
     let is_ours = |table: toml::Table| table.contains_key("computing_seconds");
     path.exists() && !read_toml(&path).is_some_and(is_ours)
@@ -153,8 +154,8 @@ fn is_foreign(folder: &ResultFolder) -> bool {
 
 /// Writes the provenance of a folder whose work is all done.
 pub(crate) fn record(folder: &ResultFolder, survey: &Survey) -> Result<Provenance> {
-    if is_foreign(folder) {
-        return Err(in_the_way(&[folder.path().join(PROVENANCE_FILE)]));
+    if is_users_file(folder) {
+        return Err(name_taken_error(&[folder.path().join(PROVENANCE_FILE)]));
     }
     let record = ProvenanceFile {
         version: env!("CARGO_PKG_VERSION"),
@@ -171,7 +172,7 @@ pub(crate) fn read(folder: &ResultFolder) -> Provenance {
     let path = folder.path().join(PROVENANCE_FILE);
     let Some(totals) = read_toml::<toml::Table>(&path) else { return Vec::new() };
     let runs = RunLog::read(&path).run;
-    let distinct = |fact: fn(&LoggedRun) -> String| {
+    let distinct_values = |fact: fn(&LoggedRun) -> String| {
         let mut values: Vec<String> = runs.iter().map(fact).collect();
         values.sort();
         values.dedup();
@@ -179,24 +180,25 @@ pub(crate) fn read(folder: &ResultFolder) -> Provenance {
     };
     let seconds = totals.get("computing_seconds").map(ToString::to_string);
     let facts = [
-        ("version", distinct(|run| run.version.clone())),
-        ("kernel", distinct(|run| run.kernel.clone())),
-        ("cpu", distinct(|run| run.cpu.clone())),
-        ("system", distinct(|run| run.system.clone())),
-        ("threads", distinct(|run| run.threads.to_string())),
+        ("version", distinct_values(|run| run.version.clone())),
+        ("kernel", distinct_values(|run| run.kernel.clone())),
+        ("cpu", distinct_values(|run| run.cpu.clone())),
+        ("system", distinct_values(|run| run.system.clone())),
+        ("threads", distinct_values(|run| run.threads.to_string())),
         ("started", runs.first().map(|run| run.started.clone()).unwrap_or_default()),
         ("runs", runs.len().to_string()),
         ("computing seconds", seconds.unwrap_or_default()),
     ];
-    let known = facts.into_iter().filter(|(_, value)| !value.is_empty());
-    known.map(|(name, value)| (name.into(), value)).collect()
+    let known_facts = facts.into_iter().filter(|(_, value)| !value.is_empty());
+    known_facts.map(|(name, value)| (name.into(), value)).collect()
 }
 
 fn to_hundredths(seconds: f64) -> f64 {
     (seconds * 100.0).round() / 100.0
 }
 
-/// `None` if the file is missing or damaged, since nothing that is read this way is essential.
+/// Reads a TOML file. It gives `None` if the file is missing or damaged, since nothing that is read
+/// this way is essential.
 pub(super) fn read_toml<T: DeserializeOwned>(path: &Path) -> Option<T> {
     toml::from_str(&files::read_text(path, MAX_BYTES).ok()?).ok()
 }

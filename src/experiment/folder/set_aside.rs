@@ -1,8 +1,11 @@
 //! Keeping the tables that a run replaces, if the journal cannot make them again.
 //!
-//! They are judged only when the new tables are complete, because those may be the same, or their
-//! work may include the old work. The old ones are then copied, with all that the manifest lists,
-//! into a result folder of their own. That is in place before the first old file is replaced.
+//! Whether to keep them is decided only when the new tables are complete, because those may be the
+//! same, or their work may include the old work. The old ones are then copied, with all that the
+//! manifest lists, into a result folder of their own. That is in place before the first old file is
+//! replaced.
+//!
+//! An experiment's *work* is the keys and input files that determine its tables.
 
 use std::fs::File;
 use std::io;
@@ -44,12 +47,14 @@ impl ResultFolder {
         self.journal().join("unjournalled-tables")
     }
 
-    /// To be called before the journal is discarded.
+    /// Records that the journal cannot make the tables again. Call it before the journal is
+    /// discarded.
     pub fn flag_tables_as_unjournalled(&self) -> Result<()> {
         files::replace(&self.unjournalled_flag(), b"")
     }
 
-    /// To be called before work is added to the journal.
+    /// Flags the tables if the journal cannot make them again. Call it before work is added to the
+    /// journal.
     pub fn flag_tables_unless_journalled(&self, run: IncomingRun<'_>) -> Result<()> {
         let manifest = self.manifest()?;
         if manifest.tables.is_empty() || self.can_remake(&manifest, run, None) {
@@ -58,13 +63,13 @@ impl ResultFolder {
         self.flag_tables_as_unjournalled()
     }
 
-    /// To be called once the journal's own tables are in place.
+    /// Removes the flag. Call it once the journal's own tables are in place.
     pub fn unflag_tables(&self) -> Result<()> {
         files::remove(&self.unjournalled_flag())
     }
 
-    /// `None` if the `run` finds no tables, or the journal can make them again. A `fresh` run
-    /// discards the journal first.
+    /// What will become of the folder's tables. It is `None` if the `run` finds no tables, or the
+    /// journal can make them again. A `fresh` run discards the journal first.
     pub fn tables_at_risk(
         &self,
         run: IncomingRun<'_>,
@@ -75,21 +80,21 @@ impl ResultFolder {
         tables.retain(|table| self.path().join(table).exists());
         if tables.is_empty()
             || is_paper_made_again(&manifest, run.experiment)
-            || !fresh && self.can_remake(&manifest, run, None)
+            || (!fresh && self.can_remake(&manifest, run, None))
         {
             return Ok(None);
         }
 
-        let place = self.place_for(&manifest)?;
-        let place = place.display();
+        let aside_folder = self.aside_folder_for(&manifest)?;
+        let aside_folder = aside_folder.display();
         let incoming = &run.experiment.identity;
         let has_same_work = manifest.identity.compare(incoming).work.is_none();
         // A later release may have made the tables, which is no correction but may change them too.
         let has_same_revisions = manifest.identity.revisions == incoming.revisions;
         let fate = if !has_same_work {
-            format!("set aside in {place}, unless the new work includes theirs")
+            format!("set aside in {aside_folder}, unless the new work includes theirs")
         } else if !has_same_revisions {
-            format!("set aside in {place} if this release changes them")
+            format!("set aside in {aside_folder} if this release changes them")
         } else {
             "kept in a folder of their own if those differ".into()
         };
@@ -125,23 +130,23 @@ impl ResultFolder {
             return Ok(());
         }
 
-        let place = self.place_for(old)?;
-        if !place.exists() {
+        let aside_folder = self.aside_folder_for(old)?;
+        if !aside_folder.exists() {
             let copy = update.draft().join(FOLDER_PREFIX);
             self.copy_results(old, &copy)?;
-            files::rename(&copy, &place)?;
+            files::rename(&copy, &aside_folder)?;
             files::sync_folder(self.path())?;
         }
         observer.notice(&format!(
             "the journal cannot make the old {} again, so the old results are set aside in {}",
             replaced.join(", "),
-            place.display()
+            aside_folder.display()
         ));
         Ok(())
     }
 
     /// Whether the journal can make the `old` tables again. If they are not from this journal, that
-    /// is known only by making them, which needs a `scratch` folder. Any doubt is a no.
+    /// is known only by making them, which needs a `scratch` folder. An error counts as a no.
     fn can_remake(&self, old: &Manifest, run: IncomingRun<'_>, scratch: Option<&Path>) -> bool {
         self.try_to_remake(old, run, scratch).unwrap_or(false)
     }
@@ -178,17 +183,18 @@ impl ResultFolder {
     }
 
     /// The folder in which just these tables have been set aside before, or else a free name.
-    fn place_for(&self, old: &Manifest) -> Result<PathBuf> {
+    fn aside_folder_for(&self, old: &Manifest) -> Result<PathBuf> {
         let names = files::names(self.path())?;
         for name in names.iter().filter(|name| name.starts_with(FOLDER_PREFIX)) {
-            let place = self.path().join(name);
-            if holds_tables(&place, old) {
-                return Ok(place);
+            let aside_folder = self.path().join(name);
+            if holds_tables(&aside_folder, old) {
+                return Ok(aside_folder);
             }
         }
-        let mut numbered = (1..).map(|number| format!("{FOLDER_PREFIX}-{number}"));
-        let free = numbered.find(|name| !names.contains(name)).expect("some number is free");
-        Ok(self.path().join(free))
+        let mut numbered_names = (1..).map(|number| format!("{FOLDER_PREFIX}-{number}"));
+        let free_name =
+            numbered_names.find(|name| !names.contains(name)).expect("some number is free");
+        Ok(self.path().join(free_name))
     }
 
     /// Makes `target` a result folder with all that the `manifest` lists.
@@ -203,7 +209,7 @@ impl ResultFolder {
 
         // The user may have asked for the new tables by editing the folder's experiment. The copy
         // then gets the keys that made the old ones.
-        let stores_old_work = self.stored().is_ok_and(|stored| {
+        let stores_old_work = self.stored_source().is_ok_and(|stored| {
             manifest.identity.compare(&Identity::of_keys(&stored)).work.is_none()
         });
         let mut manifest = manifest.clone();
@@ -218,20 +224,23 @@ impl ResultFolder {
     }
 }
 
-/// A paper's one table only lists its sources, so replacing it by another paper's loses nothing.
+/// Whether a paper replaces a paper. A paper's one table only lists its sources, so replacing it by
+/// another paper's loses nothing.
 fn is_paper_made_again(old: &Manifest, new: &Experiment) -> bool {
     new.paper.is_some() && old.identity.kind().is_some_and(|kind| kind.name == new.kind.name)
 }
 
-/// Whether the folder `place` has the work and the unedited tables of a `manifest`.
-fn holds_tables(place: &Path, manifest: &Manifest) -> bool {
-    let Ok(Some(found)) = Manifest::read(place) else { return false };
+/// Whether the folder `aside_folder` has the work and the unedited tables of a `manifest`.
+fn holds_tables(aside_folder: &Path, manifest: &Manifest) -> bool {
+    let Ok(Some(aside_manifest)) = Manifest::read(aside_folder) else { return false };
     let mut tables = manifest.tables.iter();
-    found.identity.digest() == manifest.identity.digest()
-        && tables.all(|table| checksum::holds(&place.join(&table.file), &table.sha256) == Ok(true))
+    aside_manifest.identity.digest() == manifest.identity.digest()
+        && tables.all(|table| {
+            checksum::holds(&aside_folder.join(&table.file), &table.sha256) == Ok(true)
+        })
 }
 
-/// The copy is safe from a power cut before this returns.
+/// Copies a file. The copy is safe from a power cut before this returns.
 fn copy_file(from: &Path, to: &Path) -> Result<()> {
     let mut original = File::open(from).map_err(|error| Error::io("read", from, &error))?;
     let mut copy = Replacement::create(to)?;

@@ -4,6 +4,8 @@
 //! draft's manifest is written last: a draft without one is thrown away, and one with it is moved
 //! in by the next update, should this process be killed. Nothing of the user's is ever lost: a file
 //! that knightlab did not write stays where it is, and one that has been edited gets another name.
+//!
+//! A folder's *manifest* lists the files that knightlab wrote there.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -22,7 +24,7 @@ use crate::experiment::source::InputFile;
 pub(crate) struct Update<'a> {
     /// What the folder holds before the update.
     pub old: Manifest,
-    place: PathBuf,
+    folder: PathBuf,
     draft: Scratch,
     observer: &'a dyn Observer,
     _lock: Lock,
@@ -38,40 +40,40 @@ pub(crate) struct WithheldFiles {
 impl WithheldFiles {
     /// Fails if there are any.
     pub fn into_result(self) -> Result<()> {
-        if self.paths.is_empty() { Ok(()) } else { Err(in_the_way(&self.paths)) }
+        if self.paths.is_empty() { Ok(()) } else { Err(name_taken_error(&self.paths)) }
     }
 }
 
 /// The error for files of the user's whose names knightlab needs.
-pub(crate) fn in_the_way(paths: &[PathBuf]) -> Error {
+pub(crate) fn name_taken_error(paths: &[PathBuf]) -> Error {
     let names: Vec<String> = paths.iter().map(|path| path.display().to_string()).collect();
     let names = names.join(", ");
-    let (cause, them) = match paths {
+    let (cause, pronoun) = match paths {
         [_] => ("was not written by knightlab, and is left as it is", "it"),
         _ => ("were not written by knightlab, and are left as they are", "them"),
     };
     Error::new(format!("{names} {cause}")).fix(format!(
-        "move or rename {them}, and run the same command again; finished work is kept"
+        "move or rename {pronoun}, and run the same command again; finished work is kept"
     ))
 }
 
 impl<'a> Update<'a> {
-    /// Begins an update of the folder `place`, once any other that holds the `lock` has ended. An
+    /// Begins an update of a `folder`, once any other that holds the `lock` has ended. An
     /// update that was killed is first completed or thrown away.
-    pub fn begin(place: &Path, lock: &Path, observer: &'a dyn Observer) -> Result<Update<'a>> {
+    pub fn begin(folder: &Path, lock: &Path, observer: &'a dyn Observer) -> Result<Update<'a>> {
         let lock = Lock::wait_for(lock)?;
-        files::create_folder(place)?;
-        let draft = place.join(format!("{}draft", files::UNFINISHED_PREFIX));
+        files::create_folder(folder)?;
+        let draft = folder.join(format!("{}draft", files::UNFINISHED_PREFIX));
         if draft.exists() {
-            move_in(&draft, place, observer)?;
+            move_in(&draft, folder, observer)?;
         }
-        let old = Manifest::read(place)?.unwrap_or_default();
-        Ok(Update { old, place: place.into(), draft: Scratch::at(draft)?, observer, _lock: lock })
+        let old = Manifest::read(folder)?.unwrap_or_default();
+        Ok(Update { old, folder: folder.into(), draft: Scratch::at(draft)?, observer, _lock: lock })
     }
 
     /// The folder that is updated.
-    pub fn place(&self) -> &Path {
-        &self.place
+    pub fn folder(&self) -> &Path {
+        &self.folder
     }
 
     /// The folder in which to write the new files.
@@ -83,7 +85,7 @@ impl<'a> Update<'a> {
     pub fn keep_inputs(&self, inputs: &[InputFile], manifest: &mut Manifest) -> Result<()> {
         for input in inputs {
             let name = input.copy_name();
-            if !input.is_copied_in(&self.place) || !self.old.lists(&name) {
+            if !input.is_copied_in(&self.folder) || !self.old.lists(&name) {
                 files::replace(&self.draft().join(&name), input.text.as_bytes())?;
             }
             manifest.checksums.insert(name.clone(), input.sha256.clone());
@@ -100,14 +102,14 @@ impl<'a> Update<'a> {
         let mut withheld = WithheldFiles::default();
         for name in drafted {
             let draft = self.draft().join(&name);
-            let path = self.place.join(&name);
+            let path = self.folder.join(&name);
             let is_derived = new.made_from_tables().any(|derived| derived == name);
             if name == REPORT_FILE {
                 checksum::seal(&draft)?;
             }
-            if self.is_foreign(&name)? {
+            if self.is_taken_by_users_file(&name)? {
                 if !is_derived {
-                    return Err(in_the_way(&[path]));
+                    return Err(name_taken_error(&[path]));
                 }
                 new.lacks_parts |= new.derived.contains(&name);
                 new.forget(&name);
@@ -121,13 +123,13 @@ impl<'a> Update<'a> {
 
         let draft = self.draft.keep();
         new.write(&draft)?;
-        move_in(&draft, &self.place, self.observer)?;
+        move_in(&draft, &self.folder, self.observer)?;
         Ok(withheld)
     }
 
     /// Whether the name of a drafted file is taken by some other file of the user's.
-    fn is_foreign(&self, name: &str) -> Result<bool> {
-        let path = self.place.join(name);
+    fn is_taken_by_users_file(&self, name: &str) -> Result<bool> {
+        let path = self.folder.join(name);
         Ok(path.exists()
             && !self.old.lists(name)
             && !self.old.omits_files
@@ -136,10 +138,10 @@ impl<'a> Update<'a> {
 }
 
 /// Carries out a draft that has its manifest, and removes the draft. It can be killed and repeated.
-fn move_in(draft: &Path, place: &Path, observer: &dyn Observer) -> Result<()> {
+fn move_in(draft: &Path, folder: &Path, observer: &dyn Observer) -> Result<()> {
     if let Some(new) = Manifest::read(draft)? {
-        move_files_in(&new, draft, place, observer)?;
-        move_manifest_in(draft, place)?;
+        move_files_in(&new, draft, folder, observer)?;
+        move_manifest_in(draft, folder)?;
     }
     fs::remove_dir_all(draft).map_err(|error| Error::io("remove", draft, &error))
 }
@@ -148,32 +150,32 @@ fn move_in(draft: &Path, place: &Path, observer: &dyn Observer) -> Result<()> {
 fn move_files_in(
     new: &Manifest,
     draft: &Path,
-    place: &Path,
+    folder: &Path,
     observer: &dyn Observer,
 ) -> Result<()> {
-    let old = Manifest::read(place)?.unwrap_or_default();
+    let old = Manifest::read(folder)?.unwrap_or_default();
     for stale in old.files().filter(|&name| !new.lists(name)) {
-        rename_if_changed(place, stale, &old, observer)?;
-        files::remove(&place.join(stale))?;
+        rename_if_changed(folder, stale, &old, observer)?;
+        files::remove(&folder.join(stale))?;
     }
     for name in new.files() {
         let from = draft.join(name);
-        let to = place.join(name);
+        let to = folder.join(name);
         // A file that stays the same keeps its date, so that `make` sees nothing to do.
         if from.exists() && !has_same_contents(&to, &from)? {
-            rename_if_changed(place, name, &old, observer)?;
+            rename_if_changed(folder, name, &old, observer)?;
             files::rename(&from, &to)?;
         }
     }
-    files::sync_folder(place)
+    files::sync_folder(folder)
 }
 
-fn move_manifest_in(draft: &Path, place: &Path) -> Result<()> {
+fn move_manifest_in(draft: &Path, folder: &Path) -> Result<()> {
     let from = draft.join(MANIFEST_FILE);
-    let to = place.join(MANIFEST_FILE);
+    let to = folder.join(MANIFEST_FILE);
     if !has_same_contents(&to, &from)? {
         files::rename(&from, &to)?;
-        files::sync_folder(place)?;
+        files::sync_folder(folder)?;
     }
     files::remove(&from)
 }
@@ -182,18 +184,19 @@ fn has_same_contents(path: &Path, draft: &Path) -> Result<bool> {
     Ok(path.is_file() && checksum::holds(path, &checksum::of_file(draft)?)?)
 }
 
-/// Gives a file another name, so that it is not lost, unless it is just as knightlab wrote it.
+/// Gives a file another name, so that it is not lost. A file that is just as knightlab wrote it is
+/// left alone.
 fn rename_if_changed(
-    place: &Path,
+    folder: &Path,
     name: &str,
     old: &Manifest,
     observer: &dyn Observer,
 ) -> Result<()> {
-    let path = place.join(name);
-    if !path.exists() || old.lists(name) && !old.is_edited(place, name)? {
+    let path = folder.join(name);
+    if !path.exists() || (old.lists(name) && !old.is_edited(folder, name)?) {
         return Ok(());
     }
-    let mut copies = (1..).map(|number| place.join(format!("{name}.edited-{number}")));
+    let mut copies = (1..).map(|number| folder.join(format!("{name}.edited-{number}")));
     let copy = copies.find(|copy| !copy.exists()).expect("some number is free");
     files::rename(&path, &copy)?;
     let copy = copy.display();

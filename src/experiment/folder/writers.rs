@@ -1,4 +1,6 @@
 //! Who may write in a result folder: one run, or any number of different shards.
+//!
+//! A *shard* is one machine's share of an experiment's work.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -45,7 +47,7 @@ impl ResultFolder {
         Ok(())
     }
 
-    /// Takes the whole folder, or one shard's part of it.
+    /// Locks the whole folder, or one shard's part of it.
     pub fn lock(&self, shard: Option<Shard>) -> Result<WriteLock> {
         files::create_folder(&self.journal())?;
         let lock = self.take_locks(shard)?;

@@ -1,4 +1,6 @@
 //! Comparing two identities, and saying in words what differs.
+//!
+//! The parent module defines the *work*, the *revisions* and the *presentation* of an [`Identity`].
 
 use std::fmt;
 

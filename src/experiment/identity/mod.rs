@@ -6,6 +6,8 @@
 //!
 //! Every identity is made here from an experiment, or read back from the manifest of a result
 //! folder, which stores that of its files. [`Identity::compare`] says what differs.
+//!
+//! A *block* is a `[[figure]]`, `[[table]]`, `[[fit]]`, `[[value]]` or `[[claim]]`.
 
 mod difference;
 mod revisions;
@@ -61,11 +63,14 @@ impl Identity {
     /// The identity of a checked experiment, whose `source` lists the inputs that were read.
     pub fn of_checked(source: &Source, report: &Report) -> Identity {
         let figure_keys = source.keys.only(affects_figures);
-        let mut shown = figure_keys.to_toml().into_bytes();
+        let mut figure_inputs = figure_keys.to_toml().into_bytes();
         for copy in report.copies() {
-            shown.extend_from_slice(&copy.bytes);
+            figure_inputs.extend_from_slice(&copy.bytes);
         }
-        Identity { figure_checksum: Some(checksum::of_bytes(shown)), ..Identity::of_keys(source) }
+        Identity {
+            figure_checksum: Some(checksum::of_bytes(figure_inputs)),
+            ..Identity::of_keys(source)
+        }
     }
 
     /// As much of an identity as the keys tell by themselves. They need not be valid, and no file
@@ -88,7 +93,7 @@ impl Identity {
         self.work.as_ref().and_then(kind_of_work)
     }
 
-    /// A short name for the work, for logs and command lines. Two digests are equal exactly when
+    /// A short hash of the work, for logs and command lines. Two digests are equal exactly when
     /// [`Identity::compare`] finds no change of work, so the order of the keys does not count.
     pub fn digest(&self) -> String {
         let mut work = self.work.clone().unwrap_or_default();

@@ -1,5 +1,8 @@
 //! The absolute paths that the first two releases stored. The next `run` or `plot` removes those
 //! in a folder's experiment.
+//!
+//! A *paper* is an experiment that reads the tables of other experiments, which are its *sources*.
+//! A *launch* is the record of how a folder was last run.
 
 use std::path::{Path, PathBuf};
 
@@ -12,7 +15,7 @@ pub(crate) fn holds_absolute_paths(folder: &ResultFolder) -> bool {
 }
 
 fn stored_with_absolute_paths(folder: &ResultFolder) -> Option<Source> {
-    let stored = folder.stored().ok()?;
+    let stored = folder.stored_source().ok()?;
     let has_any = !stored.without_absolute_paths().originals.is_empty();
     has_any.then_some(stored)
 }
@@ -30,12 +33,12 @@ pub(crate) fn checksum_as_papers_list_it(source: &ResultFolder, current: String)
 
 /// The file of this `project` that a launch means by an `absolute` path.
 ///
-/// In a copy of a project, that path leads to the original's file. The longest end of the path that
-/// the copy has is the copy's own file.
+/// In a copy of a project, that path leads to the original's file. The longest suffix of the path
+/// that the copy has is the copy's own file.
 pub(crate) fn find_launched_file(absolute: &Path, project: &Path) -> Option<PathBuf> {
     let parts: Vec<_> = absolute.components().collect();
-    let ends = (1..parts.len()).map(|first| parts[first..].iter().collect::<PathBuf>());
-    ends.map(|end| project.join(end)).find(|file| file.is_file())
+    let suffixes = (1..parts.len()).map(|first| parts[first..].iter().collect::<PathBuf>());
+    suffixes.map(|suffix| project.join(suffix)).find(|file| file.is_file())
 }
 
 /// What else a folder's copy of a font or an overlay may be named after: the absolute path of its

@@ -13,6 +13,7 @@ use crate::experiment::Source;
 const HEADINGS: [[&str; 2]; 4] =
     [["source", "target"], ["from", "to"], ["node1", "node2"], ["vertex1", "vertex2"]];
 
+/// Ends the notice that says how the file was read.
 const LAYOUT: &str = "it was when its results were stored, although its layout is in doubt";
 
 /// Makes `files` accept the lists of edges of which the folder of `source` has copies.
@@ -26,15 +27,15 @@ pub(crate) fn accept_stored_edge_lists<'a>(
         if !is_copy || !board::ending(path).eq_ignore_ascii_case("edges") {
             return None;
         }
-        Some(NamedEdges { edges: edges(text)?, layout: LAYOUT })
+        Some(NamedEdges { edges: parse_edges(text)?, layout: LAYOUT })
     })
 }
 
-/// The edges of a file, unless one of its lines is not an edge.
-fn edges(text: &str) -> Option<Vec<[&str; 2]>> {
+/// The edges of a file, or `None` if one of its lines is not an edge.
+fn parse_edges(text: &str) -> Option<Vec<[&str; 2]>> {
     let lines = text.lines().map(str::trim);
     let rows = lines.filter(|line| !line.is_empty() && !line.starts_with(['#', '%']));
-    let mut edges = rows.map(ends).collect::<Option<Vec<_>>>()?;
+    let mut edges = rows.map(parse_edge).collect::<Option<Vec<_>>>()?;
     let first = edges.first()?.map(text::fold);
     if HEADINGS.iter().any(|&heading| first == heading) {
         edges.remove(0);
@@ -43,19 +44,20 @@ fn edges(text: &str) -> Option<Vec<[&str; 2]>> {
 }
 
 /// The names of the two ends of a line's edge, which a weight, attributes or a comment may follow.
-fn ends(line: &str) -> Option<[&str; 2]> {
+fn parse_edge(line: &str) -> Option<[&str; 2]> {
     let end = [" {", " #"].iter().filter_map(|mark| line.find(mark)).min();
-    let bare = line[..end.unwrap_or(line.len())].trim();
-    let is_separator: fn(char) -> bool = if bare.contains('\t') {
+    let without_extras = line[..end.unwrap_or(line.len())].trim();
+    let is_separator: fn(char) -> bool = if without_extras.contains('\t') {
         |mark| mark == '\t'
-    } else if bare.contains(char::is_whitespace) {
+    } else if without_extras.contains(char::is_whitespace) {
         char::is_whitespace
-    } else if bare.contains(';') {
+    } else if without_extras.contains(';') {
         |mark| mark == ';'
     } else {
         |mark| mark == ','
     };
-    let words = bare.split(is_separator).map(|word| word.trim_matches([',', ';', '"', ' ']));
+    let words =
+        without_extras.split(is_separator).map(|word| word.trim_matches([',', ';', '"', ' ']));
     match words.filter(|word| !word.is_empty()).collect::<Vec<_>>()[..] {
         [source, target] | [source, target, _] => Some([source, target]),
         _ => None,
@@ -69,7 +71,7 @@ mod tests {
     #[test]
     fn each_line_chooses_its_own_separator() {
         let text = "# roads\nFrom;To\na,b\n\nb c 2.5\nNew York\tc # far\n";
-        assert_eq!(edges(text).unwrap(), [["a", "b"], ["b", "c"], ["New York", "c"]]);
-        assert_eq!(edges("a,b\nc\n"), None);
+        assert_eq!(parse_edges(text).unwrap(), [["a", "b"], ["b", "c"], ["New York", "c"]]);
+        assert_eq!(parse_edges("a,b\nc\n"), None);
     }
 }

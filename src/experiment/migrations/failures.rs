@@ -21,5 +21,5 @@ pub(crate) fn find_unrecorded_failures(
     };
     let scratch = Scratch::new()?;
     let made = job.write(&manifest.table_files(), &[], scratch.path())?;
-    Ok(RecordedFailures { messages: made.failures, unmade: made.fault })
+    Ok(RecordedFailures { messages: made.failures, missing_part: made.fault })
 }

@@ -1,4 +1,7 @@
 //! Asking an old folder's journal what its manifest does not say.
+//!
+//! The *journal* stores the result of each *unit* of work. A *revision* is a number that a release
+//! raises when it corrects results.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -46,19 +49,19 @@ fn journal_lacks_work(folder: &ResultFolder, manifest: &Manifest) -> Option<bool
     if folder.is_unfinished() || journal_files(&folder.journal()).ok()?.is_empty() {
         return None;
     }
-    if let Some(&verdict) = folder.journal_verdicts.by_folder().get(folder.path()) {
-        return Some(verdict);
+    if let Some(&lacks_work) = folder.journal_verdicts.by_folder().get(folder.path()) {
+        return Some(lacks_work);
     }
 
-    let source = folder.source_of_tables(manifest).or_else(|| folder.stored().ok())?;
+    let source = folder.source_of_tables(manifest).or_else(|| folder.stored_source().ok())?;
     let experiment = Experiment::for_reading(source).ok()?;
     let results = folder.results(&experiment).ok()?;
     if !results.damaged().is_empty() {
         return None;
     }
-    let verdict = experiment.survey(None, &results).ok()?.units_left > 0;
-    folder.journal_verdicts.by_folder().insert(folder.path().into(), verdict);
-    Some(verdict)
+    let lacks_work = experiment.survey(None, &results).ok()?.units_left > 0;
+    folder.journal_verdicts.by_folder().insert(folder.path().into(), lacks_work);
+    Some(lacks_work)
 }
 
 /// Judges the `edited` experiment of a folder of the first release, which did not record its work.

@@ -1,4 +1,7 @@
 //! Filling in what the manifests of earlier releases leave out.
+//!
+//! A folder's *manifest* lists the files that knightlab wrote there. An experiment's *work* is the
+//! keys and input files that determine its tables.
 
 use std::path::Path;
 
@@ -13,9 +16,11 @@ use crate::experiment::identity::{FIRST_REVISION, Identity, Revisions};
 /// reading. A part that is not known stays out of the file when the manifest is written again.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct RecordedParts {
-    /// If not, [`revisions_of_tables`](super::revisions_of_tables) works them out.
+    /// Whether the revisions are recorded. If not,
+    /// [`revisions_of_tables`](super::revisions_of_tables) works them out.
     pub revisions: bool,
-    /// If not, [`find_unrecorded_failures`](super::find_unrecorded_failures) works them out.
+    /// Whether the failures are recorded. If not,
+    /// [`find_unrecorded_failures`](super::find_unrecorded_failures) works them out.
     pub failures: bool,
 }
 
@@ -55,7 +60,8 @@ pub(crate) fn upgrade_manifest(file: ManifestFile, folder: &Path) -> Manifest {
     }
 }
 
-/// The second release stored paths as they were written.
+/// The `work` with its absolute paths replaced. The second release stored paths as they were
+/// written.
 fn work_without_absolute_paths(work: &toml::Table) -> Option<toml::Table> {
     let keys = Keys::parse("[work]", &work.to_string()).ok()?;
     let source = Source::new(String::new(), None, keys).without_absolute_paths();

@@ -1,4 +1,7 @@
 //! The names that earlier releases gave to an experiment's work in logs, launches and queued jobs.
+//!
+//! An experiment's *work* is the keys and input files that determine its tables. Its name is a
+//! *digest*, which hashes those keys, or an older *fingerprint*, which hashes its units.
 
 use knightlab_base::text;
 use knightlab_runner::{Batch, FEW_UNITS};
@@ -33,20 +36,20 @@ fn digest_in_written_order(identity: &Identity) -> String {
     checksum::of_bytes(text)[..DIGEST_LENGTH].into()
 }
 
-/// A hash of the experiment's units. Past about `most_units`, a batch goes by its first unit and
-/// its steps.
+/// A hash of the experiment's units. Past about `most_units`, only the first unit and the number of
+/// steps of each batch are hashed.
 fn fingerprint(experiment: &Experiment, mut most_units: u64) -> String {
     let mut hash = Sha256::new().chain_update(experiment.scope());
     if experiment.plan.steering().is_some() {
         hash.update(digest_in_written_order(&experiment.identity));
     }
     for Batch { count, steps, units } in experiment.plan.batches() {
-        let named = if count <= most_units { count } else { 1 };
-        most_units = most_units.saturating_sub(named);
-        for unit in units.take(named as usize) {
+        let hashed_units = if count <= most_units { count } else { 1 };
+        most_units = most_units.saturating_sub(hashed_units);
+        for unit in units.take(hashed_units as usize) {
             hash.update(format!("\0{}\0{}", unit.label.key, unit.label.extent));
         }
-        if named < count {
+        if hashed_units < count {
             hash.update(format!("\0{steps} steps"));
         }
     }

@@ -1,4 +1,6 @@
-//! How the result folder of a source stands to the experiment that a paper wants there.
+//! Whether the result folder of a paper's source holds what the paper needs.
+//!
+//! A *paper* is an experiment that reads the tables of other experiments, which are its *sources*.
 
 use std::fmt;
 
@@ -32,8 +34,9 @@ impl fmt::Display for StaleSource {
 }
 
 impl PaperSource<'_> {
-    /// Why it has to be run, or `None` if its tables are right. Right tables need no journal, so
-    /// those of a fresh clone will do. They will also do if another run was begun and stopped.
+    /// Why the source has to be run, or `None` if its tables are right. Right tables need no
+    /// journal, so those of a fresh clone will do. They will also do if another run was begun and
+    /// stopped.
     pub fn why_stale(&self) -> Result<Option<StaleSource>> {
         let folder = &self.folder;
         let difference = folder.identity()?.compare(&self.experiment.identity);

@@ -1,4 +1,6 @@
 //! What a paper reads in the columns that a source's tables leave out.
+//!
+//! A *paper* is an experiment that reads the tables of other experiments, which are its *sources*.
 
 use std::sync::Arc;
 
@@ -45,7 +47,8 @@ fn names_of_graphs(experiment: &Experiment) -> Result<FxHashSet<String>> {
     Ok(kind::names_of_graphs(&experiment.source.keys, &files)?.into_iter().collect())
 }
 
-/// `knight`, unless the row has a vertex or its board is one of these `graphs`.
+/// The implied piece, which is the knight. It is `None` if the row has a vertex, or its board is
+/// one of these `graphs`.
 fn piece(row: Row<'_>, graphs: &FxHashSet<String>) -> Option<String> {
     let is_listed = row.stored_cell("board").is_some_and(|board| graphs.contains(board));
     let is_of_a_graph = is_listed || row.has_stored_cell("vertex");

@@ -1,4 +1,7 @@
 //! Finding and loading the experiments that a paper names.
+//!
+//! A *paper* is an experiment that reads the tables of other experiments, which are its *sources*.
+//! A [`Source`] holds the unchecked keys of any experiment, a paper included.
 
 use std::path::Path;
 use std::rc::Rc;
@@ -23,40 +26,42 @@ pub(crate) struct SourceLoader {
 }
 
 impl SourceLoader {
-    /// Loads the sources of the experiment that is `written`. Gives `None` unless it is a paper.
-    pub fn paper_of(&mut self, written: &Source) -> Result<Option<Paper>> {
-        let Some(entries) = written.keys.read(FROM, |node| node.some_items("sources"))? else {
+    /// Loads the sources of the `unchecked` experiment. Gives `None` if that is not a paper.
+    pub fn paper_of(&mut self, unchecked: &Source) -> Result<Option<Paper>> {
+        let Some(entries) = unchecked.keys.read(FROM, |node| node.some_items("sources"))? else {
             return Ok(None);
         };
         let mut sources: Vec<Rc<LoadedSource>> = Vec::new();
-        self.chain.push(written.clone());
+        self.chain.push(unchecked.clone());
         for entry in entries {
-            let named = entry.locate(self.load(&entry.text()?, written))?;
-            let inherited = named.experiment.paper.iter().flat_map(|inner| &inner.sources);
-            for source in inherited.chain([&named]) {
+            let named_source = entry.locate(self.load(&entry.text()?, unchecked))?;
+            let inherited = named_source.experiment.paper.iter().flat_map(|inner| &inner.sources);
+            for source in inherited.chain([&named_source]) {
                 if !sources.iter().any(|known| Rc::ptr_eq(known, source)) {
                     sources.push(source.clone());
                 }
             }
         }
         self.chain.pop();
-        Ok(Some(Paper { written: written.clone(), sources }))
+        Ok(Some(Paper { unchecked: unchecked.clone(), sources }))
     }
 
     /// Loads the source that an `entry` of a paper's `from` names.
     fn load(&mut self, entry: &str, paper: &Source) -> Result<Rc<LoadedSource>> {
-        let written = find(entry.trim(), paper)
+        let unchecked = find(entry.trim(), paper)
             .map_err(|error| error.within(format!("the source `{}`", text::excerpt(entry))))?;
-        self.require_no_circle(&written)?;
+        self.require_no_cycle(&unchecked)?;
 
-        let namesake = self.loaded.iter().find(|known| share_a_folder(&known.written, &written));
-        if let Some(known) = namesake
-            && known.written.keys.plain() == written.keys.plain()
+        let same_name =
+            self.loaded.iter().find(|known| share_a_folder(&known.unchecked, &unchecked));
+        if let Some(known) = same_name
+            && known.unchecked.keys.plain() == unchecked.keys.plain()
         {
             return Ok(known.clone());
         }
-        if namesake.is_some() || self.chain.iter().any(|paper| share_a_folder(paper, &written)) {
-            let cause = format!("two experiments would share the result folder `{}`", written.name);
+        if same_name.is_some() || self.chain.iter().any(|paper| share_a_folder(paper, &unchecked)) {
+            let cause =
+                format!("two experiments would share the result folder `{}`", unchecked.name);
             return Err(Error::new(cause).fix("rename one of their files"));
         }
         if self.loaded.len() + self.chain.len() > MAX_SOURCES {
@@ -64,29 +69,30 @@ impl SourceLoader {
             return Err(Error::limit(cause).fix("split it"));
         }
 
-        let experiment = Experiment::load(written.clone(), &[], Machine::FOR_READING, self)?;
+        let experiment = Experiment::load(unchecked.clone(), &[], Machine::FOR_READING, self)?;
         let implied = implied::columns(&experiment)?;
-        let source = Rc::new(LoadedSource { written, experiment, implied });
+        let source = Rc::new(LoadedSource { unchecked, experiment, implied });
         self.loaded.push(source.clone());
         Ok(source)
     }
 
     /// Fails if a `source` is one of the papers that are being loaded.
-    fn require_no_circle(&self, source: &Source) -> Result<()> {
+    fn require_no_cycle(&self, source: &Source) -> Result<()> {
         if source.keys.get(FROM).is_none() {
             return Ok(());
         }
         let Some(first) = self.chain.iter().position(|paper| share_a_folder(paper, source)) else {
             return Ok(());
         };
-        let circle = self.chain[first..].iter().chain([source]);
-        let names: Vec<&str> = circle.map(|paper| paper.name.as_str()).collect();
+        let cycle = self.chain[first..].iter().chain([source]);
+        let names: Vec<&str> = cycle.map(|paper| paper.name.as_str()).collect();
         Err(Error::new(format!("the sources are circular: {}", names.join(" → ")))
             .fix("take one of them out of its `from`"))
     }
 }
 
-/// Some file systems do not tell capitals from small letters.
+/// Whether the names are equal, ignoring case. Some file systems do not tell capitals from small
+/// letters.
 fn share_a_folder(first: &Source, second: &Source) -> bool {
     first.name.to_lowercase() == second.name.to_lowercase()
 }
@@ -117,13 +123,13 @@ fn find(entry: &str, paper: &Source) -> Result<Source> {
     }
 
     let is_bare_name = name == entry && !paper.originals.contains_key(entry);
-    let found = if is_bare_name {
+    let built_in = if is_bare_name {
         Source::built_in(entry)
     } else {
         Err(Error::new(format!("{} is missing", path.display()))
             .fix("give the path from the paper's own file, or a built-in name"))
     };
-    found.or_else(|error| stored.ok_or(error))
+    built_in.or_else(|error| stored.ok_or(error))
 }
 
 /// The name of the result folder of the source that an `entry` names.
@@ -154,5 +160,5 @@ fn find_in_folder(folder: &ResultFolder) -> Result<Source> {
 fn stored_beside(paper: &Source, name: &str) -> Result<Option<Source>> {
     let Some(path) = &paper.copies_folder else { return Ok(None) };
     let Some(paper_folder) = ResultFolder::at(path)? else { return Ok(None) };
-    Ok(paper_folder.sibling(name).stored().ok())
+    Ok(paper_folder.sibling(name).stored_source().ok())
 }

@@ -1,4 +1,7 @@
 //! A paper: an experiment that computes nothing, and whose blocks read the tables of its sources.
+//!
+//! Its *sources* are the experiments that its key `from` names. A *block* is a `[[figure]]`,
+//! `[[table]]`, `[[fit]]`, `[[value]]` or `[[claim]]`.
 
 mod freshness;
 mod implied;
@@ -24,15 +27,15 @@ use crate::kind::paper::SourceRow;
 /// sources are in the folders beside that.
 pub(crate) struct Paper {
     /// The paper's own keys and file.
-    written: Source,
+    unchecked: Source,
     /// All its sources, with those of any papers among them. Each paper comes after its own sources.
     sources: Vec<Rc<LoadedSource>>,
 }
 
 /// An experiment that one or more papers name.
 struct LoadedSource {
-    /// Its keys as they were read, from which it is loaded again if it has to be computed.
-    written: Source,
+    /// The keys as they were read, from which the source is loaded again if it has to be computed.
+    unchecked: Source,
     experiment: Experiment,
     implied: Arc<[ImpliedColumn]>,
 }
@@ -137,8 +140,8 @@ impl Paper {
         let mut tables = Vec::new();
         for source in self.sources(folder) {
             if let Some(reason) = source.why_stale()? {
-                let place = source.folder.path().display();
-                let cause = format!("{} {reason}, in {place}", source.in_words());
+                let source_folder = source.folder.path().display();
+                let cause = format!("{} {reason}, in {source_folder}", source.in_words());
                 let fix = format!("bring it up to date: knightlab run {}", self.argument(folder));
                 return Err(Error::of_kind(ErrorKind::OutOfDate, cause).fix(fix));
             }
@@ -149,12 +152,12 @@ impl Paper {
 
     /// The argument that makes `knightlab run` run this paper.
     fn argument(&self, folder: &ResultFolder) -> String {
-        if folder.is_home_of(&self.written) {
+        if folder.is_home_of(&self.unchecked) {
             return folder.argument();
         }
-        match &self.written.path {
+        match &self.unchecked.path {
             Some(path) => text::shell_word(&path.display().to_string()),
-            None => text::shell_word(&self.written.name),
+            None => text::shell_word(&self.unchecked.name),
         }
     }
 
@@ -214,8 +217,8 @@ impl Paper {
             }
         }
 
-        let mut all = current.iter().chain(&listed);
-        let changed = all.find(|file| !current.contains(file) || !listed.contains(file));
+        let mut all_files = current.iter().chain(&listed);
+        let changed = all_files.find(|file| !current.contains(file) || !listed.contains(file));
         Ok(changed.map(|file| file.source.clone()))
     }
 }
@@ -236,14 +239,14 @@ impl PaperSource<'_> {
         self.experiment.name()
     }
 
-    /// Its name in a sentence.
+    /// The source's name in a sentence.
     pub fn in_words(&self) -> String {
         format!("the source `{}`", self.name())
     }
 
-    /// Its keys as they were read, from which to load it for computing.
-    pub fn written(&self) -> Source {
-        self.loaded.written.clone()
+    /// The keys as they were read, from which to load the source for computing.
+    pub fn as_written(&self) -> Source {
+        self.loaded.unchecked.clone()
     }
 
     /// The tables in its folder that blocks can read: those computed, and those made from them.
@@ -261,7 +264,7 @@ impl PaperSource<'_> {
         Ok(tables)
     }
 
-    /// Its rows of `sources.csv`: its experiment, its overlays and font, and its tables.
+    /// The source's rows of `sources.csv`: its experiment, its overlays and font, and its tables.
     fn rows(&self) -> Result<Vec<SourceRow>> {
         let row = |file: String, sha256: String| SourceRow {
             source: self.name().into(),

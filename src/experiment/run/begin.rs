@@ -1,4 +1,7 @@
 //! Readying a result folder for a run: storing its experiment, and discarding old work if asked.
+//!
+//! The *journal* stores the result of each *unit* of work. A folder's *manifest* lists the files
+//! that knightlab wrote there.
 
 use knightlab_base::{Result, files};
 use knightlab_report::FileCopy;
@@ -43,7 +46,7 @@ impl ResultFolder {
     fn mark_as_under_way(&self, experiment: &Experiment) -> Result<()> {
         let has_manifest = self.has_manifest();
         let mut manifest = self.manifest()?;
-        let needs_manifest = !has_manifest || manifest.tables.is_empty() && !self.is_unfinished();
+        let needs_manifest = !has_manifest || (manifest.tables.is_empty() && !self.is_unfinished());
         // This comes first, so that a kill at any later moment leaves a folder marked as unfinished.
         files::replace(&self.pending_file(), experiment.stored_text().as_bytes())?;
         if needs_manifest {

@@ -1,4 +1,7 @@
 //! All that is checked before a run begins. Nothing is written.
+//!
+//! A *paper* is an experiment that reads the tables of other experiments, which are its *sources*.
+//! A [`Survey`] counts the units of work that are done and left.
 
 use std::path::{Path, PathBuf};
 
@@ -21,8 +24,8 @@ pub(crate) struct CheckedRun {
     pub survey: Survey,
     /// Whether the journal holds anything, of use or not.
     pub has_records: bool,
-    /// Why it is not up to date, if it is run only because a paper needs it.
-    pub needed: Option<StaleSource>,
+    /// Why a paper's source has to be run. `None` means that the user asked for this experiment.
+    pub needed_because: Option<StaleSource>,
 }
 
 impl CheckedRun {
@@ -51,7 +54,14 @@ impl CheckedRun {
             .require_memory(options.machine.resources.memory)
             .map_err(|error| error.within(experiment.name()))?;
         let has_records = !results.is_empty();
-        Ok(CheckedRun { experiment, folder, options: *options, survey, has_records, needed: None })
+        Ok(CheckedRun {
+            experiment,
+            folder,
+            options: *options,
+            survey,
+            has_records,
+            needed_because: None,
+        })
     }
 
     /// What will become of the folder's tables, if its journal cannot make them again.
@@ -61,12 +71,13 @@ impl CheckedRun {
         self.folder.tables_at_risk(run, self.options.fresh)
     }
 
-    /// The `asked` runs with the papers last, each after those of its sources that have to be run.
-    pub fn with_sources(mut asked: Vec<CheckedRun>) -> Result<Vec<CheckedRun>> {
+    /// The `requested` runs with the papers last, each after those of its sources that have to be
+    /// run.
+    pub fn with_sources(mut requested: Vec<CheckedRun>) -> Result<Vec<CheckedRun>> {
         // A paper has more sources than any paper among them, so it is sorted after those.
-        asked.sort_by_key(|run| run.experiment.paper.as_ref().map_or(0, Paper::source_count));
+        requested.sort_by_key(|run| run.experiment.paper.as_ref().map_or(0, Paper::source_count));
         let mut runs = Vec::new();
-        for run in asked {
+        for run in requested {
             if let Some(paper) = &run.experiment.paper {
                 for source in paper.sources(&run.folder) {
                     run.queue_source(&source, &mut runs)?;
@@ -77,16 +88,16 @@ impl CheckedRun {
         Ok(runs)
     }
 
-    /// Adds a `source` of this paper to the `runs`, unless it is among them or is up to date.
+    /// Adds a `source` of this paper to the `runs`, if it is out of date and not yet among them.
     fn queue_source(&self, source: &PaperSource<'_>, runs: &mut Vec<CheckedRun>) -> Result<()> {
-        let place = source.folder.path();
-        if let Some(queued) = runs.iter().find(|run| run.folder.path() == place) {
+        let source_path = source.folder.path();
+        if let Some(queued) = runs.iter().find(|run| run.folder.path() == source_path) {
             let difference = queued.experiment.identity.compare(&source.experiment.identity);
             let Some(change) = difference.work else { return Ok(()) };
             let cause = format!(
                 "the paper {} needs another experiment in {}: they differ in {change}",
                 self.experiment.name(),
-                place.display()
+                source_path.display()
             );
             return Err(
                 Error::new(cause).fix("run them one at a time, or keep them apart with --out")
@@ -95,8 +106,9 @@ impl CheckedRun {
         if let Some(reason) = source.why_stale()? {
             // Nothing of a source is discarded or overridden on a paper's account.
             let options = RunOptions { fresh: false, ..self.options };
-            let run = CheckedRun::new(source.written(), files::parent(place), &[], &options)?;
-            runs.push(CheckedRun { needed: Some(reason), ..run });
+            let run =
+                CheckedRun::new(source.as_written(), files::parent(source_path), &[], &options)?;
+            runs.push(CheckedRun { needed_because: Some(reason), ..run });
         }
         Ok(())
     }

@@ -17,7 +17,7 @@ pub(crate) fn add_comparison(
     formats: &[ImageFormat],
     observer: &dyn Observer,
 ) -> Result<Vec<String>> {
-    let (_lock, update) = match folder.previewed() {
+    let (_lock, update) = match folder.parent_if_preview() {
         // The run may still be going, and hold the lock on its folder.
         Some(unfinished) => (None, unfinished.update_partial(observer)?),
         None => (Some(folder.lock(None)?), folder.update(observer)?),
@@ -50,18 +50,19 @@ pub(crate) fn add_comparison(
     Ok(written)
 }
 
-/// SVG, the formats that are `asked` for, and those of the `earlier` files that are still there.
+/// SVG, the formats that are requested, and those of the `earlier_files` that
+/// are still there.
 fn formats_to_draw(
     folder: &ResultFolder,
-    earlier: &[String],
-    asked: &[ImageFormat],
+    earlier_files: &[String],
+    requested_formats: &[ImageFormat],
 ) -> Vec<ImageFormat> {
     let mut formats = Vec::new();
     for format in ImageFormat::ALL {
-        let was_drawn = earlier
+        let was_drawn = earlier_files
             .iter()
             .any(|name| name.ends_with(format.name()) && folder.path().join(name).exists());
-        if format == ImageFormat::Svg || asked.contains(&format) || was_drawn {
+        if format == ImageFormat::Svg || requested_formats.contains(&format) || was_drawn {
             formats.push(format);
         }
     }

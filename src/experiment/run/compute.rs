@@ -1,4 +1,8 @@
 //! Running one experiment into its folder.
+//!
+//! The *journal* stores the result of each *unit* of work. A *shard* is one machine's share of the
+//! units. A *paper* is an experiment that reads the tables of other experiments, which are its
+//! *sources*.
 
 use std::path::PathBuf;
 
@@ -55,7 +59,7 @@ pub(crate) fn prepare(
     folder.note_launch(experiment)
 }
 
-/// Computes what the folder's journal lacks. Unless it is a shard, it then writes the tables and
+/// Computes what the folder's journal lacks. A run that is not a shard then writes the tables and
 /// the report.
 pub(crate) fn run(
     experiment: &Experiment,
@@ -66,9 +70,9 @@ pub(crate) fn run(
 ) -> Result<RunEnd> {
     let RunOptions { machine, shard, .. } = *options;
     let figures = FigureChoice::draw_if(options.figures);
-    ready_sources(experiment, folder, options, observer)?;
+    prepare_sources(experiment, folder, options, observer)?;
     let _lock = folder.lock(shard)?;
-    ready_journal(experiment, folder, options, observer)?;
+    prepare_journal(experiment, folder, options, observer)?;
 
     let mut results = folder.results(experiment)?;
     let mut agenda = experiment.agenda(&results)?;
@@ -108,7 +112,7 @@ pub(crate) fn run(
 }
 
 /// Does what a paper needs of its sources before its own folder is touched.
-fn ready_sources(
+fn prepare_sources(
     experiment: &Experiment,
     folder: &ResultFolder,
     options: &RunOptions,
@@ -130,7 +134,7 @@ fn ready_sources(
 }
 
 /// Discards or mends the journal files that this run has locked.
-fn ready_journal(
+fn prepare_journal(
     experiment: &Experiment,
     folder: &ResultFolder,
     options: &RunOptions,

@@ -1,4 +1,8 @@
 //! Turning a full journal into a finished folder.
+//!
+//! The *journal* stores the result of each *unit* of work. A folder's *manifest* lists the files
+//! that knightlab wrote there. New files are written in a *draft* folder, and moved in together by
+//! an [`Update`].
 
 use knightlab_base::table::Tables;
 use knightlab_base::{Result, files};
@@ -55,7 +59,7 @@ pub(super) fn finish(
         );
     }
     if old.omits_files {
-        tell_of_unlisted(folder, &new, observer)?;
+        notify_of_unlisted_files(folder, &new, observer)?;
     }
 
     let mut summary = made.or_fault()?;
@@ -90,14 +94,18 @@ fn is_users_edit(experiment: &Experiment, folder: &ResultFolder) -> bool {
         return false;
     }
     // A run that carries on from the folder may have been begun from another file.
-    let Ok(stored) = folder.stored() else { return false };
+    let Ok(stored) = folder.stored_source() else { return false };
     let difference = Identity::of_keys(&stored).compare(&experiment.identity);
     !difference.has(PresentationChange::Keys)
         && folder.experiment_edit().is_ok_and(|edit| edit != ExperimentEdit::None)
 }
 
 /// Names the files that a lost manifest may have listed, and that the `new` one does not.
-fn tell_of_unlisted(folder: &ResultFolder, new: &Manifest, observer: &dyn Observer) -> Result<()> {
+fn notify_of_unlisted_files(
+    folder: &ResultFolder,
+    new: &Manifest,
+    observer: &dyn Observer,
+) -> Result<()> {
     let looks_like_output = |name: &str| {
         is_figure(name) || [".csv", ".tex", ".md"].iter().any(|ending| name.ends_with(ending))
     };

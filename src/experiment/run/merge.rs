@@ -1,4 +1,7 @@
-//! Making one result of shards.
+//! Merging the work of shards into one result folder. A *shard* is one machine's share of the units
+//! of work.
+//!
+//! A *paper* is an experiment that reads the tables of other experiments, which are its *sources*.
 
 use std::collections::BTreeSet;
 
@@ -16,9 +19,9 @@ use crate::experiment::{Experiment, ResultFolder, migrations};
 /// How a merge ended.
 pub(crate) enum Merged {
     /// All the work is there, and the folder is finished.
-    Whole(Summary),
+    Finished(Summary),
     /// Some work is left, of which these shards have a part.
-    Lacking { survey: Survey, missing: Vec<Shard> },
+    Unfinished { survey: Survey, missing: Vec<Shard> },
 }
 
 /// Gathers the work of the `others` into `folder`, and finishes it if nothing is missing. A paper's
@@ -43,7 +46,7 @@ pub(crate) fn merge(
             }
             let name = source.name();
             let merged = merge(&source.folder, &siblings_named(name, others)?, figures, observer)?;
-            let Merged::Whole(summary) = merged else {
+            let Merged::Finished(summary) = merged else {
                 observer.notice(&format!("{} is unfinished", source.in_words()));
                 return Ok(merged);
             };
@@ -55,7 +58,7 @@ pub(crate) fn merge(
 
     mend_journals(&journal_files(&folder.journal())?, observer)?;
     if !others.is_empty() {
-        gather(experiment, folder, others, observer)?;
+        copy_work(experiment, folder, others, observer)?;
     }
     let results = folder.results(experiment)?;
     let agenda = experiment.agenda(&results)?;
@@ -63,13 +66,13 @@ pub(crate) fn merge(
     if survey.units_left == 0 {
         let mut summary = finish(experiment, folder, &results, &survey, figures, observer)?;
         summary.failures.splice(..0, source_failures);
-        return Ok(Merged::Whole(summary));
+        return Ok(Merged::Finished(summary));
     }
 
     let all_folders = [std::slice::from_ref(folder), others].concat();
     let missing = missing_shards(&agenda, &all_folders, &results)?;
     require_no_shard_of_other_work(folder, &missing, experiment)?;
-    Ok(Merged::Lacking { survey, missing })
+    Ok(Merged::Unfinished { survey, missing })
 }
 
 /// Fails unless the `other` folder is for the work of the `experiment` in `folder`.
@@ -89,8 +92,8 @@ fn require_same_work(
     .fix("merge only shards of one file, run with the same --set options"))
 }
 
-/// A source whose tables are whole needs no merge, even if a run of it was begun. An inner paper
-/// has no tables of its own to judge by.
+/// Whether a paper's source must be merged. One whose tables are complete need not be, even if a
+/// run of it was begun. An inner paper has no tables of its own to judge by.
 fn needs_merge(source: &PaperSource<'_>) -> Result<bool> {
     Ok(source.folder.is_unfinished()
         && (source.why_stale()?.is_some() || source.experiment.paper.is_some()))
@@ -108,7 +111,7 @@ fn siblings_named(name: &str, folders: &[ResultFolder]) -> Result<Vec<ResultFold
 }
 
 /// Copies the records and logs of the `others` into the main journal of `folder`.
-fn gather(
+fn copy_work(
     experiment: &Experiment,
     folder: &ResultFolder,
     others: &[ResultFolder],
@@ -119,7 +122,7 @@ fn gather(
     for path in other_results.iter().flat_map(Results::damaged) {
         observer.notice(&format!("{} has a torn or corrupt record", path.display()));
     }
-    provenance::gather(folder, others)?;
+    provenance::copy_logs(folder, others)?;
 
     let journal = Journal::open(Journal::path(&folder.journal(), None))?;
     let results = folder.results(experiment)?;
@@ -134,7 +137,7 @@ fn require_no_shard_of_other_work(
     missing: &[Shard],
     experiment: &Experiment,
 ) -> Result<()> {
-    let stored = folder.stored().and_then(Experiment::for_reading);
+    let stored = folder.stored_source().and_then(Experiment::for_reading);
     let mut accepted = vec![experiment];
     if let Ok(stored) = &stored {
         accepted.push(stored);
@@ -153,7 +156,7 @@ fn require_no_shard_of_other_work(
     Ok(())
 }
 
-/// The shards with work left, of the division that was last run in any of the `folders`.
+/// The shards with work left, out of as many as the latest sharded run in any of the `folders` had.
 pub(crate) fn missing_shards(
     agenda: &Agenda<'_>,
     folders: &[ResultFolder],

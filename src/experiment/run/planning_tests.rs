@@ -1,4 +1,6 @@
 //! Batches tell the truth about their units, and a run relies on them instead of listing units.
+//!
+//! A [`Batch`] is a run of like units of work, whose number is known without making them.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -8,6 +10,7 @@ use knightlab_base::keys::Keys;
 use knightlab_base::stop::Stop;
 use knightlab_base::table::Tables;
 use knightlab_runner::{Batch, Batches, FEW_UNITS, Results, Shard, Unit, Units};
+use signal_hook::consts::SIGINT;
 
 use crate::experiment::{Experiment, ResultFolder, RunEnd, RunOptions, Source};
 use crate::kind::{Findings, Machine, Plan};
@@ -42,6 +45,9 @@ fn a_batch_knows_its_units_and_steps_and_they_are_alike() {
     }
 }
 
+/// The number of units of an [`EndlessPlan`].
+const ENDLESS: u64 = 1 << 40;
+
 /// A plan of more units than could ever be listed.
 struct EndlessPlan {
     /// Each unit puts the number of SIGINT here when it is computed, which stops the run.
@@ -58,15 +64,15 @@ impl Plan for EndlessPlan {
     }
 
     fn batches(&self) -> Batches<'_> {
-        let unit = move |place: u64| {
-            assert!(place < 2 * FEW_UNITS, "too many units are made");
-            let unit = Unit::new(place.to_string(), 1.0, move |_| {
-                self.signal.store(2, Ordering::Relaxed);
+        let unit = move |index: u64| {
+            assert!(index < 2 * FEW_UNITS, "too many units are made");
+            let unit = Unit::new(index.to_string(), 1.0, move |_| {
+                self.signal.store(SIGINT as usize, Ordering::Relaxed);
                 Ok(())
             });
             unit.into_any()
         };
-        Box::new(std::iter::once(Batch::new(1 << 40, 1 << 40, (0..1 << 40).map(unit))))
+        Box::new(std::iter::once(Batch::new(ENDLESS, ENDLESS, (0..ENDLESS).map(unit))))
     }
 
     fn tabulate(&self, _: &Results, _: &mut Tables) -> Result<Findings> {

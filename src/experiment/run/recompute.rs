@@ -1,4 +1,7 @@
 //! Computing a sample of an experiment's units again, for `verify`.
+//!
+//! The *journal* stores the result of each *unit* of work. A *round* holds units that depend only
+//! on the results of earlier rounds.
 
 use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
@@ -19,7 +22,7 @@ const MOST_TIMING_SECONDS: f64 = 4.0;
 /// Added to each time in the journal, so that no unit is free and no time allows none.
 const LEAST_SECONDS: f64 = 1e-6;
 
-/// A request to compute some units again. Each takes another sample.
+/// A request to compute some units again. Each request takes a different sample.
 pub(super) struct Recomputation<'a> {
     pub experiment: &'a Experiment,
     /// The results in the folder's journal.
@@ -35,19 +38,19 @@ pub(super) struct Recomputation<'a> {
 /// The sample that was computed.
 pub(super) struct Recomputed {
     pub results: Results,
-    /// The number of its units.
+    /// The number of units in the sample.
     pub units: u64,
     /// All the work that is known, with the sample's units as done.
     pub survey: Survey,
     /// The keys of the units whose stored results are not the same.
-    pub differing: Vec<String>,
+    pub differing_keys: Vec<String>,
 }
 
 /// A unit that the sample may take.
 #[derive(Clone, Copy)]
-struct PricedUnit {
-    /// Its place among the units on offer.
-    place: usize,
+struct TimedUnit {
+    /// The index among [`Recomputation::offered_units`].
+    index: usize,
     seconds: f64,
 }
 
@@ -63,10 +66,10 @@ impl Recomputation<'_> {
 
         let mut seconds_left = self.seconds;
         let mut units = 0;
-        let mut differing = Vec::new();
+        let mut differing_keys = Vec::new();
         loop {
-            let places = self.choose(&agenda, &forecast, &mut seconds_left);
-            let sample = || self.units_at(&places, &agenda);
+            let indices = self.choose(&agenda, &forecast, &mut seconds_left);
+            let sample = || self.units_at(&indices, &agenda);
             let round = agenda.open_round();
             observer.begin(Survey::new(Outline::of_units(sample()), &results).seconds_left, round);
             let stop = Stop::default();
@@ -82,12 +85,12 @@ impl Recomputation<'_> {
             executed.outcome?;
 
             results = Results::load(scratch, &scope)?;
-            units += places.len() as u64;
+            units += indices.len() as u64;
             for label in sample().map(|unit| unit.label) {
                 if self.stored.has(&label)
                     && self.stored.encoded(&label)? != results.encoded(&label)?
                 {
-                    differing.push(label.key);
+                    differing_keys.push(label.key);
                 }
             }
 
@@ -96,12 +99,13 @@ impl Recomputation<'_> {
             }
             if agenda.open_round().is_none() || agenda.open_round() == round {
                 let survey = Survey::new(agenda.outline(None), &results);
-                return Ok(Recomputed { results, units, survey, differing });
+                return Ok(Recomputed { results, units, survey, differing_keys });
             }
         }
     }
 
-    /// Times a few units, unless the journal has their times or there is time for them all.
+    /// Times a few units. That is skipped if the journal has their times, or if there is time for
+    /// them all.
     fn forecast(&self, agenda: &Agenda<'_>, results: &Results) -> Result<Forecast> {
         if self.is_journalled || !self.seconds.is_finite() {
             return Ok(Forecast::default());
@@ -112,18 +116,18 @@ impl Recomputation<'_> {
     }
 
     /// The units from which the sample is taken.
-    fn offered<'a>(&self, agenda: &'a Agenda<'_>) -> Units<'a> {
+    fn offered_units<'a>(&self, agenda: &'a Agenda<'_>) -> Units<'a> {
         if self.is_journalled { agenda.units() } else { agenda.latest_units(None) }
     }
 
-    /// The offered units at these ascending `places`.
-    fn units_at<'a>(&self, places: &'a [usize], agenda: &'a Agenda<'_>) -> Units<'a> {
-        let numbered = self.offered(agenda).enumerate();
-        let chosen = numbered.filter(|(place, _)| places.binary_search(place).is_ok());
+    /// The offered units at these ascending `indices`.
+    fn units_at<'a>(&self, indices: &'a [usize], agenda: &'a Agenda<'_>) -> Units<'a> {
+        let numbered = self.offered_units(agenda).enumerate();
+        let chosen = numbered.filter(|(index, _)| indices.binary_search(index).is_ok());
         Box::new(chosen.map(|(_, unit)| unit))
     }
 
-    /// The ascending places of some offered units, whose times are taken from the `seconds_left`.
+    /// The ascending indices of some offered units, whose times are taken from the `seconds_left`.
     fn choose(
         &self,
         agenda: &Agenda<'_>,
@@ -131,26 +135,26 @@ impl Recomputation<'_> {
         seconds_left: &mut f64,
     ) -> Vec<usize> {
         let mut candidates = Vec::new();
-        for (place, unit) in self.offered(agenda).enumerate() {
+        for (index, unit) in self.offered_units(agenda).enumerate() {
             if unit.label.memory <= self.resources.memory
                 && let Some(seconds) = self.seconds_of(&unit.label, forecast)
             {
-                candidates.push(PricedUnit { place, seconds });
+                candidates.push(TimedUnit { index, seconds });
             }
         }
         // Without a journal only rows can be compared, and a row may need several neighbouring units.
         let candidates =
-            if self.is_journalled { shuffled(candidates) } else { in_two_runs(candidates) };
+            if self.is_journalled { shuffle(candidates) } else { order_as_two_runs(candidates) };
 
-        let mut places = Vec::new();
-        for PricedUnit { place, seconds } in candidates {
+        let mut indices = Vec::new();
+        for TimedUnit { index, seconds } in candidates {
             if seconds <= *seconds_left {
                 *seconds_left -= seconds;
-                places.push(place);
+                indices.push(index);
             }
         }
-        places.sort_unstable();
-        places
+        indices.sort_unstable();
+        indices
     }
 
     /// How long a unit will take. `None` for one that an unfinished run has not reached.
@@ -163,15 +167,16 @@ impl Recomputation<'_> {
     }
 }
 
-fn shuffled(mut units: Vec<PricedUnit>) -> Vec<PricedUnit> {
+fn shuffle(mut units: Vec<TimedUnit>) -> Vec<TimedUnit> {
     let random = RandomState::new();
-    units.sort_by_cached_key(|unit| random.hash_one(unit.place));
+    units.sort_by_cached_key(|unit| random.hash_one(unit.index));
     units
 }
 
 /// Orders the units as two runs of neighbours that share the time equally. One starts from the first
 /// unit, where boards tend to be small, and the other from a unit at random.
-fn in_two_runs(units: Vec<PricedUnit>) -> Vec<PricedUnit> {
+fn order_as_two_runs(units: Vec<TimedUnit>) -> Vec<TimedUnit> {
+    // A new `RandomState` has random keys, so its hash of any value is a random number.
     let second_start = RandomState::new().hash_one(0) as usize % units.len().max(1);
     let (first_run, second_run) = units.split_at(second_start);
     let mut by_time_reached = Vec::new();

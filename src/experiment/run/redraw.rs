@@ -1,4 +1,7 @@
 //! Making a folder's figures and report again from its tables, by the experiment's latest blocks.
+//!
+//! A *block* is a `[[figure]]`, `[[table]]`, `[[fit]]`, `[[value]]` or `[[claim]]`. A folder's
+//! *origin* is the experiment file that it was run from.
 
 use std::path::Path;
 
@@ -143,7 +146,7 @@ fn preview(
 /// The experiment in a `file` that the user has named. It must ask for the folder's tables.
 fn named_source(folder: &ResultFolder, file: &Path, observer: &dyn Observer) -> Result<Source> {
     let origin = OriginFile { file: file.into(), overrides: Vec::new(), is_known: true };
-    let source = read_origin(&origin, &folder.stored()?, observer)?;
+    let source = read_origin(&origin, &folder.stored_source()?, observer)?;
     let Some(change) = folder.identity()?.compare(&Identity::of_keys(&source)).work else {
         return Ok(source);
     };
@@ -171,7 +174,7 @@ fn latest_source(
         )),
         ExperimentEdit::None | ExperimentEdit::Presentation => {}
     }
-    let stored = folder.stored()?;
+    let stored = folder.stored_source()?;
     let Some(origin) = OriginFile::find(folder, &stored) else { return Ok(stored) };
     let file = origin.file.display();
     if *edit != ExperimentEdit::None {

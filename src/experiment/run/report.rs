@@ -38,7 +38,7 @@ pub struct Summary {
 }
 
 impl Summary {
-    /// The summary, unless some part could not be made.
+    /// The summary, or the error if some part could not be made.
     pub(super) fn or_fault(self) -> Result<Summary> {
         match self.fault {
             Some(fault) => Err(fault),
@@ -103,16 +103,18 @@ impl<'a> ReportJob<'a> {
     pub fn write(&self, tables: &[String], earlier: &[String], target: &Path) -> Result<Summary> {
         let experiment = self.experiment;
         let name = experiment.name();
-        let compared = self.write_comparison(target);
+        let comparison_outcome = self.write_comparison(target);
 
-        let mut readable = experiment.tables_of_sources(self.folder)?;
-        readable.extend(tables.iter().map(|file| TableFile::new(name, self.tables_folder, file)));
-        if let Ok(Some(written)) = &compared {
-            readable.extend(written.files.iter().map(|file| TableFile::new(name, target, file)));
+        let mut readable_tables = experiment.tables_of_sources(self.folder)?;
+        readable_tables
+            .extend(tables.iter().map(|file| TableFile::new(name, self.tables_folder, file)));
+        if let Ok(Some(written)) = &comparison_outcome {
+            readable_tables
+                .extend(written.files.iter().map(|file| TableFile::new(name, target, file)));
         }
         let mut made = experiment.report.write(&ReportRequest {
             name,
-            tables: &readable,
+            tables: &readable_tables,
             target,
             title: &experiment.title,
             description: experiment.description.as_deref(),
@@ -124,9 +126,9 @@ impl<'a> ReportJob<'a> {
             command: &format!("knightlab run {EXPERIMENT_FILE} --name {}", text::shell_word(name)),
         });
 
-        match compared {
+        match comparison_outcome {
             Ok(Some(WrittenComparison { comparison, files })) => {
-                made.digest.splice(..0, comparison.digest());
+                made.digest.splice(..0, comparison.summary_lines());
                 made.notices.extend(comparison.notices);
                 made.files.extend(files);
             }
@@ -161,12 +163,12 @@ impl<'a> ReportJob<'a> {
     /// Drafts the report of the tables that `manifest` lists, and commits the `update`.
     pub(super) fn commit(&self, update: Update<'_>, mut manifest: Manifest) -> Result<Summary> {
         let old = &update.old;
-        let mut earlier = files::names(update.place())?;
+        let mut earlier = files::names(update.folder())?;
         if !old.omits_files {
             earlier.retain(|name| old.lists(name));
         }
         let mut summary = self.write(&manifest.table_files(), &earlier, update.draft())?;
-        summary.folder = update.place().into();
+        summary.folder = update.folder().into();
 
         self.record_presentation(&update, &mut manifest.identity)?;
         let difference = old.identity.compare(&manifest.identity);
@@ -174,7 +176,7 @@ impl<'a> ReportJob<'a> {
         manifest.derived.retain(|name| keeps_figures && is_figure(name));
         manifest.derived.extend_from_slice(&summary.derived);
         if self.experiment.compare.is_some() {
-            // The experiment's own comparison takes the place of the command's.
+            // The experiment's own comparison replaces the command's.
             manifest.comparison.clear();
         }
         manifest.omits_files = false;
@@ -210,7 +212,7 @@ impl<'a> ReportJob<'a> {
         if update.draft().join(EXPERIMENT_FILE).exists() {
             identity.keys_checksum.clone_from(&made_with.keys_checksum);
         } else if !self.is_preview {
-            identity.keys_checksum = Identity::of_keys(&self.folder.stored()?).keys_checksum;
+            identity.keys_checksum = Identity::of_keys(&self.folder.stored_source()?).keys_checksum;
         }
         Ok(())
     }

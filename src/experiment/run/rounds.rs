@@ -1,5 +1,8 @@
 //! Computing an experiment's rounds one after another, alone or as one of several shards.
 //!
+//! A *round* holds units of work that depend only on the results of earlier rounds. A *shard* is
+//! one of several processes, and a *part* is one shard's share of a round.
+//!
 //! A round needs all of the one before it, so shards that share a folder must keep step. A shard
 //! computes any unfinished part of the round whose lock it can get, its own first, and otherwise
 //! waits. It therefore never waits for a shard that is still in a queue, or has died.
@@ -18,7 +21,8 @@ use crate::experiment::{Experiment, ResultFolder};
 /// A part of a round that this process is to compute.
 struct ClaimedPart {
     part: Shard,
-    /// `None` if the lock is claimed from another machine, by a process that may have died.
+    /// The lock on the part. It is `None` if the lock is claimed from another machine, by a process
+    /// that may have died.
     _lock: Option<Lock>,
 }
 
@@ -131,9 +135,9 @@ impl RoundRunner<'_> {
                 let path = Journal::path(&self.folder.journal(), Some(part)).with_extension("part");
                 let lock = Lock::exclusive_now(&path)?;
                 // Doing a part twice only wastes time, whereas its holder may be dead.
+                let has_waited_too_long = || began.elapsed() > LONGEST_WAIT_FOR_REMOTE;
                 if lock.is_some()
-                    || began.elapsed() > LONGEST_WAIT_FOR_REMOTE
-                        && Lock::remote_holder_error(&path)?.is_some()
+                    || (has_waited_too_long() && Lock::remote_holder_error(&path)?.is_some())
                 {
                     return Ok(ClaimedPart { part, _lock: lock });
                 }

@@ -1,4 +1,7 @@
 //! Checking a folder: its checksums, its tables against its journal, and a sample computed again.
+//!
+//! The *journal* stores the result of each *unit* of work. A *paper* is an experiment that reads
+//! the tables of other experiments, which are its *sources*.
 
 use std::path::Path;
 
@@ -31,7 +34,7 @@ struct RebuiltTables<'a> {
     folder: &'a Path,
     files: Vec<String>,
     /// Whether they have every row, and not only those of a sample.
-    are_whole: bool,
+    are_complete: bool,
 }
 
 /// Recomputes about `seconds` of one thread's work. It writes nothing in the folder.
@@ -49,8 +52,8 @@ pub(crate) fn verify(
     let sources: Vec<_> = paper.computed_sources(folder).collect();
     let seconds_each = seconds / sources.len() as f64;
     for source in &sources {
-        let of_source = verify(&source.folder, seconds_each, machine, observer)?;
-        verification.add_source(source.name(), of_source);
+        let source_verification = verify(&source.folder, seconds_each, machine, observer)?;
+        verification.add_source(source.name(), source_verification);
     }
     verification.check_paper(paper, &experiment, folder)?;
     Ok(verification)
@@ -94,17 +97,19 @@ fn verify_computed(
 
     let results = if is_journalled { &stored } else { &sample.results };
     let tabulated = experiment.tabulate(folder, results, Tables::new(scratch.path()))?;
-    let are_whole = is_journalled || sample.survey.units_left == 0;
-    let rebuilt = RebuiltTables { folder: scratch.path(), files: tabulated.files, are_whole };
+    let are_complete = is_journalled || sample.survey.units_left == 0;
+    let rebuilt = RebuiltTables { folder: scratch.path(), files: tabulated.files, are_complete };
     let rows_compared = verification.check_tables(folder, &rebuilt, &edit)?;
 
     if folder.require_tables().is_ok() {
         verification.add_failures(folder.failures(experiment)?);
     }
-    if are_whole {
+    if are_complete {
         verification.add_failed_checks(tabulated.findings.failures);
     }
-    if sample.units == 0 && survey.units > 0 || rows_compared == 0 && !are_whole {
+    let recomputed_nothing = sample.units == 0 && survey.units > 0;
+    let compared_nothing = rows_compared == 0 && !are_complete;
+    if recomputed_nothing || compared_nothing {
         verification.incomplete = Some(format!(
             "no result could be recomputed in {}; allow more with --time, or use --all",
             text::duration(seconds)
@@ -115,7 +120,7 @@ fn verify_computed(
 
 impl Verification {
     fn add_sample(&mut self, sample: &Recomputed) {
-        for key in &sample.differing {
+        for key in &sample.differing_keys {
             self.faults.push(format!("`{key}` came out differently from the journal's record"));
         }
         let count = text::grouped(sample.units);
@@ -129,12 +134,13 @@ impl Verification {
 
     fn add_failures(&mut self, failures: RecordedFailures) {
         self.faults.extend(failures.messages);
-        if let Some(error) = failures.unmade {
+        if let Some(error) = failures.missing_part {
             self.faults.push(error.to_string());
         }
     }
 
-    /// Adds the kind's own checks that fail on the rebuilt tables, unless the manifest told of them.
+    /// Adds the kind's own checks that fail on the rebuilt tables, and that are not yet among the
+    /// faults.
     fn add_failed_checks(&mut self, checks: Vec<String>) {
         for check in checks.into_iter().take(MOST_RECORDED_FAILURES) {
             if !self.faults.contains(&check) {
@@ -204,7 +210,7 @@ impl Verification {
         let has_wrong_table = self.faults.len() > faults_before;
 
         if let Some(correction) = folder.correction()? {
-            if rebuilt.are_whole || has_wrong_table {
+            if rebuilt.are_complete || has_wrong_table {
                 self.notices.push(correction.advice.to_string());
             } else {
                 self.incomplete = Some(correction.advice.to_string());
@@ -227,15 +233,20 @@ impl Verification {
         rebuilt: &RebuiltTables<'_>,
     ) -> Result<u64> {
         let path = folder.path().join(&listed.file);
-        let shown = path.display();
+        let shown_path = path.display();
         if !path.exists() {
-            self.faults.push(format!("{shown} is missing"));
+            self.faults.push(format!("{shown_path} is missing"));
             return Ok(0);
         }
         let is_intact = checksum::holds(&path, &listed.sha256)?;
         let is_rebuilt = rebuilt.files.contains(&listed.file);
         let agreement = if is_rebuilt {
-            table::compare(&rebuilt.folder.join(&listed.file), &path, rebuilt.are_whole, is_intact)
+            table::compare(
+                &rebuilt.folder.join(&listed.file),
+                &path,
+                rebuilt.are_complete,
+                is_intact,
+            )
         } else {
             Ok(Agreement::Agrees(0))
         };
@@ -251,16 +262,16 @@ impl Verification {
             }
         };
 
-        let counted = text::counted(rows, "row");
+        let row_count = text::counted(rows, "row");
         if is_intact {
-            self.confirmed.push(format!("{shown}: the checksum holds; {counted} compared"));
-        } else if is_rebuilt && rebuilt.are_whole {
+            self.confirmed.push(format!("{shown_path}: the checksum holds; {row_count} compared"));
+        } else if is_rebuilt && rebuilt.are_complete {
             self.confirmed.push(format!(
-                "{shown}: another program has saved it, but every cell of its {counted} is right"
+                "{shown_path}: another program has saved it, but every cell of its {row_count} is right"
             ));
         } else {
             self.faults.push(format!(
-                "{shown} does not match its checksum: it was edited, or saved by another program; \
+                "{shown_path} does not match its checksum: it was edited, or saved by another program; \
                  --all compares every cell"
             ));
         }

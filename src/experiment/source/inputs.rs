@@ -25,7 +25,7 @@ const DIGITS_IN_NAME: usize = 16;
 
 /// An input file as it was read.
 pub(crate) struct InputFile {
-    /// As the experiment's keys give it.
+    /// The path as the experiment's keys give it.
     pub path: String,
     pub text: Arc<str>,
     pub sha256: String,
@@ -130,15 +130,16 @@ impl Source {
         self.set_input_entries(entries)
     }
 
-    /// Makes it read the same copies of inputs as a folder's `stored` experiment, and that folder's
-    /// copy of any font or overlay that is gone.
+    /// Makes this experiment read the same copies of inputs as a folder's `stored` experiment, and
+    /// that folder's copy of any font or overlay that is gone.
     pub fn use_copies_of(&mut self, stored: &Source) -> Result<()> {
         self.replace_absolute_paths();
         self.copies_folder = Some(stored.copies_folder().into());
         self.set_input_entries(stored.without_absolute_paths().input_entries())
     }
 
-    /// Makes it read the copies of a folder's `stored` experiment only for files that are gone.
+    /// Makes this experiment read the copies of a folder's `stored` experiment only for files that
+    /// are gone.
     pub fn use_copies_of_lost_files(&mut self, stored: &Source) -> Result<()> {
         self.use_copies_of(stored)?;
         let mut entries = self.input_entries();

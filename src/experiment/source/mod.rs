@@ -26,9 +26,9 @@ const OVERNIGHT: &str = "overnight";
 /// changes nothing.
 #[derive(Clone, Debug)]
 pub(crate) struct Source {
-    /// The name of its result folder.
+    /// The name of the experiment's result folder.
     pub name: String,
-    /// Its file. A built-in experiment has none.
+    /// The experiment's file. A built-in experiment has none.
     pub path: Option<PathBuf>,
     pub keys: Keys,
     /// The result folder with the copies of the files that it names, if that is not its own folder.
@@ -58,7 +58,8 @@ impl Source {
         }
     }
 
-    /// Reads an experiment file. It is named by its stem, unless it is a result folder's copy.
+    /// Reads an experiment file. The experiment is named by the file's stem, but a result folder's
+    /// copy is named by the folder.
     pub fn read(path: &Path) -> Result<Source> {
         let keys = Keys::parse(&path.display().to_string(), &files::read_text(path, MAX_BYTES)?)?;
         let folder = path.parent().unwrap_or(path);
@@ -132,7 +133,8 @@ fn built_in_files() -> impl Iterator<Item = &'static include_dir::File<'static>>
     BUILT_IN.files().chain(overnight).filter(|file| is_experiment(file.path()))
 }
 
-/// Hidden files do not count, because editors and file managers leave them with the same extension.
+/// Whether a file is an experiment. Hidden files do not count, because editors and file managers
+/// leave them with the same extension.
 fn is_experiment(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
         && !stem(path).starts_with('.')

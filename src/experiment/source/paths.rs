@@ -56,7 +56,7 @@ impl Source {
         self.originals.get(path).cloned().unwrap_or_else(|| self.base().join(path))
     }
 
-    /// Its keys for the report to read. The report takes paths from the
+    /// The keys for the report to read. The report takes paths from the
     /// [folder of copies](Source::copies_folder), so each font or overlay that is elsewhere is given
     /// its whole path.
     pub fn keys_for_report(&self) -> Keys {

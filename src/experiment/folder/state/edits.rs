@@ -1,5 +1,9 @@
 //! Finding out what has been edited in a finished folder, or corrected in the code, since
 //! knightlab wrote it.
+//!
+//! A folder's *manifest* lists the files that knightlab wrote there. A *correction* is a change in
+//! a release that mends wrong results. A *block* is a `[[figure]]`, `[[table]]`, `[[fit]]`,
+//! `[[value]]` or `[[claim]]`.
 
 use knightlab_base::{Error, ErrorKind, Result};
 
@@ -8,15 +12,15 @@ use crate::experiment::folder::manifest::Manifest;
 use crate::experiment::identity::{CorrectedPart, Identity, WorkChange};
 use crate::experiment::{ResultFolder, migrations};
 
-/// How a finished folder's `experiment.toml` stands to its tables.
+/// How a finished folder's `experiment.toml` has been edited since its tables were made.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum ExperimentEdit {
     None,
     /// Only titles or blocks are changed.
     Presentation,
-    /// It asks for other tables. The text says how that is known.
+    /// The file asks for other tables. The text says how that is known.
     Work(String),
-    /// It is changed, and the folder does not record what its tables were made from.
+    /// The file is changed, and the folder does not record what its tables were made from.
     Unknown,
 }
 
@@ -30,7 +34,7 @@ pub(crate) struct MissedCorrection {
 impl ResultFolder {
     pub fn experiment_edit(&self) -> Result<ExperimentEdit> {
         let manifest = self.manifest()?;
-        let stored = self.stored()?;
+        let stored = self.stored_source()?;
         if !manifest.is_edited(self.path(), EXPERIMENT_FILE)? {
             return Ok(ExperimentEdit::None);
         }
@@ -46,13 +50,15 @@ impl ResultFolder {
         }
     }
 
-    /// `None` unless this release corrects the one that made the tables.
+    /// The correction that the tables were made without, or `None` if this release has none for
+    /// them.
     pub fn correction(&self) -> Result<Option<MissedCorrection>> {
         let manifest = self.manifest()?;
         if manifest.tables.is_empty() {
             return Ok(None);
         }
-        let Some(source) = self.source_of_tables(&manifest).or_else(|| self.stored().ok()) else {
+        let Some(source) = self.source_of_tables(&manifest).or_else(|| self.stored_source().ok())
+        else {
             return Ok(None);
         };
         let difference = self.identity()?.compare(&Identity::of_keys(&source));

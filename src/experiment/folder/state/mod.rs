@@ -1,4 +1,4 @@
-//! How a finished folder stands: what has been edited, what is out of date, and what has failed.
+//! The state of a finished folder: what has been edited, what is out of date, and what has failed.
 //! Nothing here computes a unit or writes in the folder.
 
 mod edits;

@@ -7,7 +7,8 @@ use knightlab_base::{Error, ErrorKind, Result, parse};
 
 use crate::experiment::{ExperimentEdit, ResultFolder};
 
-/// Refuses a folder that is unfinished, or whose experiment has been changed since it was run.
+/// Opens the table of this `name`. It refuses a folder that is unfinished, or whose experiment has
+/// been changed since it was run.
 pub(crate) fn open_table(path: &Path, name: &str) -> Result<Reader> {
     let folder = ResultFolder::open(path)?;
     if folder.is_unfinished() {

@@ -1,4 +1,8 @@
 //! Whether a finished folder shows what its experiment and its inputs ask for today.
+//!
+//! The folder's *origin* is the experiment file that it was run from, and the *stored* experiment
+//! is its own copy, `experiment.toml`. A *paper* is an experiment that reads the tables of other
+//! experiments, which are its *sources*.
 
 use std::path::Path;
 
@@ -16,9 +20,9 @@ use crate::experiment::{
 /// What has changed since a folder's files were made.
 #[derive(Default)]
 pub(crate) struct Staleness {
-    /// Why it is out of date, each with its remedy. There are none if it is up to date.
+    /// Why the folder is out of date, each reason with its remedy. Empty if it is up to date.
     pub reasons: Vec<Error>,
-    /// What may or may not be a change.
+    /// Notes on what may have changed, where that cannot be known for certain.
     pub doubts: Vec<String>,
 }
 
@@ -105,12 +109,12 @@ impl StalenessCheck<'_> {
 
     /// Checks the folder against the experiment that `plot` would use, and against its sources.
     fn check_experiment(&mut self) -> Result<()> {
-        let stored = self.folder.stored()?;
+        let stored = self.folder.stored_source()?;
         self.check_stored_copy(&stored);
 
-        let of_file = self.check_origin(&stored);
-        let has_file = of_file.is_some();
-        let latest = match of_file {
+        let origin_experiment = self.check_origin(&stored);
+        let has_file = origin_experiment.is_some();
+        let latest = match origin_experiment {
             Some(experiment) => experiment,
             None => match Experiment::for_reading(stored) {
                 Ok(experiment) => experiment,
@@ -184,7 +188,7 @@ impl StalenessCheck<'_> {
         let stored = Identity::of_keys(stored);
         let difference = stored.compare(&Identity::of_keys(&current));
         if let Some(change) = difference.work {
-            self.add_other_work(&origin, &change);
+            self.report_changed_work(&origin, &change);
             return None;
         }
         if difference.has(PresentationChange::Keys) {
@@ -203,12 +207,12 @@ impl StalenessCheck<'_> {
         if self.reasons.is_empty()
             && let Some(change) = stored.compare(&experiment.identity).work
         {
-            self.add_other_work(&origin, &change);
+            self.report_changed_work(&origin, &change);
         }
         Some(experiment)
     }
 
-    fn add_other_work(&mut self, origin: &OriginFile, change: &WorkChange) {
+    fn report_changed_work(&mut self, origin: &OriginFile, change: &WorkChange) {
         let cause = format!("{} asks for other tables, by its {change}", origin.file.display());
         if origin.is_known {
             self.reasons.push(Error::new(cause).fix(self.advice_to_run(origin)));
