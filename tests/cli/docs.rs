@@ -19,6 +19,7 @@ fn pages() -> Vec<PathBuf> {
 
 /// Each fenced block's info string and body.
 fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
+    // Every second piece between fences is inside a block.
     page.split("\n```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
 }
 
@@ -61,13 +62,15 @@ fn every_example_works() {
 
 #[test]
 fn every_link_leads_to_a_file() {
+    // A packaged crate has no results to link to.
+    if !source("results").exists() {
+        return;
+    }
     for page in pages() {
         let text = fs::read_to_string(&page).unwrap();
-        for target in text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {
-            // A packaged crate has no results.
-            let is_checked = !target.contains("://") && source("results").exists();
-            let exists = page.parent().unwrap().join(target).exists();
-            assert!(exists || !is_checked, "{}: {target}", page.display());
+        let targets = text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
+        for target in targets.filter(|target| !target.contains("://")) {
+            assert!(page.parent().unwrap().join(target).exists(), "{}: {target}", page.display());
         }
     }
 }
@@ -75,6 +78,7 @@ fn every_link_leads_to_a_file() {
 #[test]
 fn every_file_that_the_architecture_names_exists() {
     let page = fs::read_to_string(source("docs/architecture.md")).unwrap();
+    // Every second piece between backticks is code.
     let quoted = page.split('`').skip(1).step_by(2);
     let paths: Vec<&str> =
         quoted.filter(|text| text.contains('/') && !text.contains(' ')).collect();

@@ -57,6 +57,7 @@ fn sampled_walks_agree_with_the_tree_on_every_shape() {
     lab.run("run tree.toml walks.toml --no-figures").exits(0);
     let trees = lab.rows("results/tree/exact.csv");
     let walks = lab.rows("results/walks/starts.csv");
+    // There are three boards, three heuristics and two starts.
     assert_eq!(trees.len(), 18);
     assert_eq!(walks.len(), 18);
     for (tree, walks) in trees.iter().zip(&walks) {
@@ -121,6 +122,7 @@ fn each_order_makes_the_walks_of_its_rule() {
     lab.run("run o.toml --no-figures").exits(0);
     let orders = lab.rows("results/o/orders.csv");
     let rule = |row: &Row| format!("degree+near-edge+order:{}", row["order"]);
+    // The first five rows are the sampled orders on the first board.
     let rules: Vec<String> = orders[..5].iter().map(rule).collect();
     lab.write("w.toml", format!("kind = 'walks'\nheuristics = {rules:?}\n{shared}"));
     lab.run("run w.toml --no-figures").exits(0);

@@ -9,6 +9,9 @@ use crate::lab::Lab;
 const LINE: &str = "x = 'width'\ny = 'diameter'\n";
 const MAP: &str = "type = 'heat-map'\nx = 'width'\ny = 'height'\nvalue = 'diameter'\n";
 
+/// The colour of a chart's first series.
+const FIRST_COLOUR: &str = "#0072B2";
+
 /// A small experiment with these blocks, and without default figures.
 pub fn experiment(blocks: &str) -> Lab {
     let lab = Lab::new();
@@ -62,7 +65,7 @@ fn lines(svg: &str) -> Vec<Vec<SvgPoint>> {
         Some(SvgPoint { x: x.parse().unwrap(), y: y.parse().unwrap() })
     };
     let lines =
-        svg.lines().filter(|line| line.starts_with("<polyline") && line.contains("#0072B2"));
+        svg.lines().filter(|line| line.starts_with("<polyline") && line.contains(FIRST_COLOUR));
     lines.map(|line| line.split(['"', ' ']).filter_map(point).collect()).collect()
 }
 
@@ -76,12 +79,14 @@ fn every_format_has_its_physical_size_and_the_same_bytes_each_time() {
         ["svg", "pdf", "png"].map(|end| fs::read(lab.path(&format!("{out}/e/f.{end}"))).unwrap())
     });
     assert!(files[0] == files[1]);
+    // The size is 5 by 2 inches, and an inch is 72 points.
     let [svg, pdf, _] = files[0].each_ref().map(|bytes| String::from_utf8_lossy(bytes));
     assert!(svg.contains(r#"width="360pt" height="144pt""#));
     assert!(pdf.replace(" [", "[").contains("/MediaBox[0 0 360 144]"));
     assert!(pdf.contains("/FontFile2") && pdf.contains("DejaVuSans") && !pdf.contains("/Type3"));
     let png = png::Decoder::new(std::io::Cursor::new(&files[0][2])).read_info().unwrap();
-    assert_eq!((png.info().size(), png.info().pixel_dims.unwrap().xppu), ((500, 200), 3937));
+    assert_eq!(png.info().size(), (500, 200));
+    assert_eq!(png.info().pixel_dims.unwrap().xppu, 3937, "100 dpi in pixels per metre");
 }
 
 #[cfg(feature = "convert")]
@@ -117,6 +122,8 @@ fn points_lie_where_their_values_say_and_a_missing_one_leaves_a_gap() {
     let across = first[1].x - first[0].x;
     let up = first[0].y - first[1].y;
     assert!(across > 0 && up > 0);
+    // The third point is three times as far across as the second, and four times as far up. Each
+    // coordinate is rounded to a whole number.
     assert!((first[2].x - first[0].x - 3 * across).abs() <= 3, "{first:?}");
     assert!((first[0].y - first[2].y - 4 * up).abs() <= 4, "{first:?}");
     assert_eq!((second.len(), second[0].y), (2, first[0].y));
@@ -127,6 +134,7 @@ fn a_line_that_leaves_its_range_is_cut_and_keeps_its_slope() {
     let svg = drawn(&format!("{LINE}y_range = [0, 10]"), "a,0,0,0\na,1,0,5\na,2,0,25\n");
     let [line] = &lines(&svg)[..] else { panic!("{svg}") };
     let [first, second, cut] = line[..] else { panic!("{line:?}") };
+    // The line rises from 5 to 25, so it reaches 10 a quarter of the way along.
     assert!((4 * (cut.x - second.x) - (second.x - first.x)).abs() <= 4, "{line:?}");
     assert!(((second.y - cut.y) - (first.y - second.y)).abs() <= 1, "{line:?}");
 }
@@ -156,7 +164,9 @@ fn one_point_and_all_zeros_get_axes_with_round_ticks() {
 #[test]
 fn bars_and_bins_are_as_high_as_their_values_and_a_rare_bin_is_marked() {
     let heights = |svg: &str| -> Vec<f64> {
-        let bars = svg.lines().filter(|line| line.starts_with("<rect") && line.contains("#0072B2"));
+        let bars =
+            svg.lines().filter(|line| line.starts_with("<rect") && line.contains(FIRST_COLOUR));
+        // A rectangle's height is its fourth attribute.
         bars.map(|bar| bar.split('"').nth(7).unwrap().parse().unwrap()).collect()
     };
     let rows = "a,1,0,2000\na,2,0,1\na,3,0,9\na,4,0,400\n";
@@ -193,8 +203,12 @@ fn a_column_of_text_is_the_fault_of_the_block_and_a_stray_word_that_of_its_cell(
             run.stderr
         );
     }
-    for (rows, place) in [("a,x,1,1\na,2,1,1\n", "csv:2: "), ("a,1,1,1\na,x,1,1\n", "csv:3: ")] {
-        with_rows(&figure(MAP), rows).run("plot results/e").exits(2).says(place).says("`x` in the");
+    for (rows, location) in [("a,x,1,1\na,2,1,1\n", "csv:2: "), ("a,1,1,1\na,x,1,1\n", "csv:3: ")] {
+        with_rows(&figure(MAP), rows)
+            .run("plot results/e")
+            .exits(2)
+            .says(location)
+            .says("`x` in the");
     }
 }
 
@@ -243,6 +257,7 @@ fn legend_samples(svg: &str) -> Vec<LegendSample> {
     let entries = svg.split("\n</text>");
     entries.filter(|entry| entry.lines().last().unwrap().starts_with('s')).map(sample).collect()
 }
+
 #[test]
 fn twelve_series_differ_in_greyscale_and_keep_their_styles_across_figures() {
     let rows: String = (0..24).map(|row| format!("s{},{},0,{row}\n", row % 12, row / 12)).collect();

@@ -11,6 +11,10 @@ const LOGISTIC: &str =
     "[[fit]]\nname = 'f'\nmodel = '1 / (1 + exp(a + b*width))'\nparams = { a = 0, b = 0 }\n";
 const CHART: &str = "[[figure]]\nname = 'g'\nx = 'width'\ny = 'rate'\noverlay = { fit = 'f' }\n";
 
+/// The colours of the two heuristics.
+const WARNSDORFF_COLOUR: &str = "#0072B2";
+const POHL_COLOUR: &str = "#D55E00";
+
 #[test]
 fn fits_agree_with_statsmodels_and_scipy_and_have_the_same_bytes_again() {
     let lab = Lab::new();
@@ -33,7 +37,8 @@ fn fits_agree_with_statsmodels_and_scipy_and_have_the_same_bytes_again() {
                 Err(_) => assert_eq!(row[column], *cell, "{column}: {row:?}"),
             }
         }
-        assert_eq!(row["verdict"] == "misfit", row["fit"] == "widened" || row["series"] == "pohl");
+        let should_misfit = row["fit"] == "widened" || row["series"] == "pohl";
+        assert_eq!(row["verdict"] == "misfit", should_misfit, "{row:?}");
     }
     let table = lab.read("results/e/fits.csv");
     lab.run("run e.toml --fresh --threads 1").exits(0);
@@ -50,9 +55,9 @@ fn bands(svg: &str) -> Vec<&str> {
 fn each_series_gets_its_curve_in_its_colour_and_only_where_its_rows_are() {
     let lab = Lab::new();
     for (keys, expected) in [
-        ("series = 'heuristic'", &["#0072B2", "#D55E00"][..]),
-        ("facet = 'heuristic'", &["#0072B2", "#D55E00"]),
-        ("where = \"heuristic == 'pohl'\"", &["#D55E00"]),
+        ("series = 'heuristic'", &[WARNSDORFF_COLOUR, POHL_COLOUR][..]),
+        ("facet = 'heuristic'", &[WARNSDORFF_COLOUR, POHL_COLOUR]),
+        ("where = \"heuristic == 'pohl'\"", &[POHL_COLOUR]),
     ] {
         lab.write(
             "e.toml",
@@ -80,12 +85,16 @@ fn a_solution_beyond_the_data_or_not_unique_gets_a_notice() {
     let lab = Lab::new();
     let fit = "kind = 'diagonal'\nboards = '1..9'\n[[fit]]\nname = 'f'\ny = '(n-5)^2'\nmodel = 'a*(n-b)^2'\nparams = { a = 2, b = 3 }";
     for (target, notice, solution) in
-        [(4, "more than once", ""), (-1, "nowhere near", ""), (25, "extrapolation", "10")]
+        [(4, "more than once", None), (-1, "nowhere near", None), (25, "extrapolation", Some(10.0))]
     {
         lab.write("e.toml", format!("{fit}\nsolve = {target}"));
         lab.run("run e.toml --no-figures").exits(0).says(notice);
-        let found = lab.rows("results/e/fits.csv")[2]["estimate"].parse::<f64>();
-        assert_eq!(found.map_or(String::new(), |estimate| format!("{estimate:.0}")), solution);
+        // The solution's row follows those of the two parameters.
+        let row = &lab.rows("results/e/fits.csv")[2];
+        match solution {
+            Some(solution) => assert_eq!(number(row, "estimate").round(), solution),
+            None => assert_eq!(row["estimate"], ""),
+        }
     }
 }
 
@@ -121,6 +130,7 @@ fn a_rate_with_its_band_is_fitted_as_its_count_on_any_scale() {
     lab.write("e.toml", format!("{walks}{}", fits.concat()));
     lab.run("run e.toml --no-figures").exits(0);
     let rows = lab.rows("results/e/fits.csv");
+    // Six walks fail, of 30 on each of 31 boards.
     assert!((number(&rows[0], "estimate") - 6.0 / 930.0).abs() < 1e-9);
     for row in &rows[1..] {
         for column in ["estimate", "low", "high"] {

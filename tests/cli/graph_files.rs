@@ -46,7 +46,10 @@ fn every_form_of_one_graph_gives_its_counts_and_says_what_was_read() {
 #[test]
 fn a_shape_may_have_spaces_between_its_cells() {
     let lab = lab(&["boards/spaced.txt"]);
-    lab.run("count spaced.txt --piece king").prints(": 71 undirected").prints(": 1,690 undirected");
+    lab.run("count spaced.txt --piece king")
+        .exits(0)
+        .prints(": 71 undirected")
+        .prints(": 1,690 undirected");
 }
 
 #[test]
@@ -141,7 +144,10 @@ fn two_squares_have_no_closed_tour() {
     for board in ["2x1:torus", "1x2:torus", "1x2:cylinder", "2x1 --piece king", "two.edges"] {
         lab.run(&format!("tour {board} --closed")).exits(1).says("at least 3 squares");
         lab.run(&format!("tour {board} --closed --heuristic random --rescue euler")).exits(1);
-        lab.run(&format!("count {board}")).prints("closed tours: 0 ").prints("open tours: 1 ");
+        lab.run(&format!("count {board}"))
+            .exits(0)
+            .prints("closed tours: 0 ")
+            .prints("open tours: 1 ");
         lab.write("tour", lab.run(&format!("tour {board}")).exits(0).stdout);
         lab.run(&format!("check tour --board {board}")).exits(0).prints("An open tour");
     }

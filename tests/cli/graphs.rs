@@ -164,7 +164,9 @@ fn single_walks_add_up_to_the_rates_and_more_trials_only_add_rows() {
     let keys = "kind = 'walks'\nboards = ['5:torus', 'cross.txt', 'tutte.g6', 7]\nper_walk = ['5:torus', 'tutte.g6', 7]";
     let fewer = table(&lab, &format!("{keys}\ntrials = 3"), "walks");
     let walks = table(&lab, &format!("{keys}\ntrials = 400"), "walks");
-    assert_eq!(fewer[..75], walks[..75]);
+    // The first board has 25 squares, each with three trials.
+    let shared_rows = 25 * 3;
+    assert_eq!(fewer[..shared_rows], walks[..shared_rows]);
     for rate in lab.rows("results/e/rates.csv").iter().filter(|row| row["board"] != "cross.txt") {
         let on_board: Vec<_> = walks.iter().filter(|walk| walk["board"] == rate["board"]).collect();
         let count = |column: &str| {
@@ -328,6 +330,8 @@ fn a_piece_on_a_board_is_one_case_of_a_comparison() {
     lab.run("run e.toml").exits(0);
     lab.run("compare results/e").exits(0).prints("on 5 boards").prints("frame.txt (king)");
     assert_eq!(lab.rows("results/e/compare-boards.csv").len(), 10);
+    // Each of two heuristics has a row for the frame's 156 squares with each of two pieces, and for
+    // the graph's 40 vertices.
     assert_eq!(lab.rows("results/e/dead_ends.csv").len(), 2 * (2 * 156 + 40));
     // A file's graph has no coordinates, so only the shape gets maps of its dead ends.
     let maps = files_beginning(&lab, "results/e", "died-");

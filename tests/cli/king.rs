@@ -2,7 +2,7 @@
 
 use crate::lab::Lab;
 
-/// A squaregraph of five faces round the vertex `o`.
+/// A squaregraph of five faces around the vertex `o`.
 const FIVE_FACES: &str = "o a v b\no b w c\no c x d\no d y e\no e z a\n";
 
 #[test]
@@ -63,6 +63,7 @@ fn one_board_is_counted_or_refused() {
 fn each_export_holds_every_edge() {
     let lab = Lab::new();
     let count = |line: &str, mark: &str| lab.run(line).exits(0).stdout.matches(mark).count();
+    // The king's graph of 8x8 has 210 edges.
     assert_eq!(count("king 8 --format graphml", "<edge "), 210);
     assert_eq!(count("king 8 --format dot", " -- "), 210);
     assert_eq!(count("king 8 --format edges", "\n"), 210);
@@ -72,6 +73,7 @@ fn each_export_holds_every_edge() {
 fn the_knights_graph_is_exported_by_export_and_not_by_king() {
     let lab = Lab::new();
     let count = |line: &str, mark: &str| lab.run(line).exits(0).stdout.matches(mark).count();
+    // The knight's graph of 8x8 has 168 edges, and that of the torus has four for each square.
     assert_eq!(count("export 8 --format dot", " -- "), 168);
     assert_eq!(count("export 8:torus --format edges", "\n"), 256);
     assert_eq!(count("export 3 --format graphml", "<node "), 9);

@@ -15,6 +15,7 @@ fn documented_rows(page: &str) -> BTreeMap<String, usize> {
     let text = fs::read_to_string(source(page)).unwrap();
     let (_, after_heading) = text.split_once("# Layers\n").unwrap();
     let section = after_heading.split("# ").next().unwrap();
+    // The first two rows are the table's heading and its dashes.
     let first_cells = section.lines().filter_map(|line| line.split('|').nth(1)).skip(2);
     let mut rows = BTreeMap::new();
     for (row, cell) in first_cells.enumerate() {
@@ -51,11 +52,15 @@ fn names_after<'a>(root: &str, code: &'a str) -> Vec<&'a str> {
     for path in code.split(root).skip(1) {
         let mut depth = 0;
         names.push(first_word(path));
-        for (place, c) in path.char_indices() {
-            depth += i32::from(c == '{') - i32::from(c == '}');
+        for (index, c) in path.char_indices() {
+            match c {
+                '{' => depth += 1,
+                '}' => depth -= 1,
+                _ => {}
+            }
             match (depth, c) {
                 (0, _) => break,
-                (1, '{' | ',') => names.push(first_word(&path[place + 1..])),
+                (1, '{' | ',') => names.push(first_word(&path[index + 1..])),
                 _ => {}
             }
         }
@@ -88,7 +93,8 @@ fn imports_from_above(folder: &str, page: &str) -> Vec<String> {
         let depth = inside.iter().filter(|&part| part != "mod").count();
         imported.extend(names_after(&"super::".repeat(depth), without_tests(&code)));
         for name in imported {
-            if name != module && rows.get(name).is_none_or(|row| row <= own) {
+            let is_from_lower_row = rows.get(name).is_some_and(|row| row > own);
+            if name != module && !is_from_lower_row {
                 faults.push(format!("{} imports {name}", path.display()));
             }
         }

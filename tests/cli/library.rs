@@ -34,7 +34,7 @@ fn a_run_writes_what_the_program_writes_and_tells_what_it_prints() {
     for (expected, name) in lab.rows("own/mine/rates.csv").iter().zip(["pohl", "=mine"]) {
         let row = table.next_row().unwrap().unwrap();
         assert_eq!(row.text("heuristic"), Ok(name));
-        assert_eq!(row.number("rate"), Ok(expected["rate"].parse().ok()));
+        assert_eq!(row.number("rate"), Ok(Some(expected["rate"].parse().unwrap())));
         assert_eq!(row.number("budget"), Ok(None));
         assert!(row.number("rat").unwrap_err().to_string().contains("did you mean `rate`?"));
     }

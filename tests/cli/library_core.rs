@@ -149,7 +149,7 @@ impl Strategy for FollowOneTour {
         Ok(Box::new(move |attempt| {
             let start = attempt.start();
             Ok(match cycle.iter().position(|&square| square == start) {
-                Some(place) => [&cycle[place..], &cycle[..place]].concat(),
+                Some(index) => [&cycle[index..], &cycle[..index]].concat(),
                 None => vec![start],
             })
         }))
@@ -162,7 +162,8 @@ impl Strategy for FollowOneTour {
 
 #[test]
 fn a_registered_strategy_is_a_heuristic_of_experiment_files() {
-    register_heuristic("follower", 3, FollowOneTour).unwrap();
+    let version = 3;
+    register_heuristic("follower", version, FollowOneTour).unwrap();
     let lab = Lab::new();
     let keys = "boards = [5, 6]\nheuristics = 'follower'";
     lab.write(

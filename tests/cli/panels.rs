@@ -63,7 +63,10 @@ fn a_users_rule_never_has_the_colour_of_a_named_heuristic_even_under_its_name() 
             &format!("{WALKS}heuristics = [{{ name = '{name}', rule = 'degree+near-edge' }}]"),
             "rate",
         );
-        assert!(svg.contains("#EE3377") && !svg.contains("#0072B2"), "{name}");
+        let unnamed_rules_colour = "#EE3377";
+        let warnsdorffs_colour = "#0072B2";
+        assert!(svg.contains(unnamed_rules_colour), "{name}");
+        assert!(!svg.contains(warnsdorffs_colour), "{name}");
     }
 }
 

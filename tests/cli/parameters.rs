@@ -46,6 +46,7 @@ fn a_family_is_a_heuristic_for_each_combination_with_its_values_as_columns() {
     for figure in ["map", "parameters"] {
         assert!(lab.read(&format!("results/family/{figure}.svg")).contains("−0.25"), "{figure}");
     }
+    // The figure ranks the best 15 heuristics, of which one is Roth's own rule.
     assert_eq!(lab.read("results/family/rate.svg").matches("shifted(").count(), 14);
     lab.run("verify results/family --all").exits(0);
 }

@@ -20,7 +20,8 @@ fn interval(row: &Row) -> Range<f64> {
 fn it_agrees_with_100_000_plain_trials_of_an_independent_program() {
     let (_, rows) = run("boards = 200\nstarts = 'corner'\ncopies = 40\nprecision = 0.4");
     let interval = interval(&rows[0]);
-    assert!(interval.contains(&0.0219), "{rows:?}");
+    let rate_of_plain_trials = 0.0219;
+    assert!(interval.contains(&rate_of_plain_trials), "{rows:?}");
     let half_width = (interval.end - interval.start) / 2.0;
     assert!(half_width <= 0.4 * number(&rows[0], "rate"), "{rows:?}");
     assert_eq!(rows[0]["stopped_by"], "target");

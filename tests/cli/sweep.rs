@@ -54,6 +54,7 @@ fn a_sweep_has_the_tallies_of_an_experiment() {
     for goal in [Goal::Open, Goal::Closed] {
         for method in RESCUES {
             let rows = experiment_rows(goal, method);
+            // There is a row for each square of the four boards.
             assert_eq!(rows.len(), 36 + 30 + 49 + 20);
             for row in &rows {
                 assert_sweep_gives_row(row, goal, method);

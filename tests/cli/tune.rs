@@ -57,6 +57,7 @@ fn the_confirmation_is_a_walks_experiment_on_the_other_boards() {
         let rows = rates.iter().filter(|row| row["heuristic"] == name);
         rows.map(|row| number(row, "walks") - number(row, "tours")).sum()
     };
+    // Each of four boards has 300 starts.
     assert_eq!(number(&best, "walks"), 1200.0);
     assert_eq!(number(&best, "failures"), failures("roth"));
     assert_eq!(number(&best, "baseline_failures"), failures("warnsdorff"));

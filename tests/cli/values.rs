@@ -246,6 +246,7 @@ fn macros_for_bounds_and_long_tables_are_written_only_where_they_are_needed() {
     assert!(values.contains(r"\knightlabAlias{P}{p}"));
     let long = lab.read("results/e/long.tex");
     let rows = long.lines().filter(|line| line.starts_with(r"\knightlabRow{"));
+    // Each of two heuristics has a row for each square of the three boards.
     assert_eq!(rows.count(), 2 * (36 + 64 + 100));
     assert!(lab.read("results/e/short.tex").starts_with(r"\begin{tabular}"));
 

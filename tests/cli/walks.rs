@@ -158,7 +158,8 @@ fn a_walk_does_not_depend_on_what_else_the_experiment_holds() {
 fn the_closed_goal_changes_what_rates_and_viability_count() {
     let rows = walk("boards = [7, 8]\ntrials = 20\ngoal = 'closed'").rows("results/w/rates.csv");
     assert_eq!(cells(&rows[0], "rate viable_walks"), "0 0");
-    assert!((number(&rows[1], "rate") - number(&rows[1], "closed") / 1280.0).abs() < 1e-9);
+    let walks = 64.0 * 20.0;
+    assert!((number(&rows[1], "rate") - number(&rows[1], "closed") / walks).abs() < 1e-9);
 }
 
 #[test]
@@ -208,7 +209,8 @@ fn the_maps_of_failures_add_up_to_the_rates() {
     let failed = number(rates, "walks") - number(rates, "tours");
     assert!(failed > 0.0);
     assert_eq!([sum("coverage", "walks"), sum("dead_ends", "died")], [failed; 2]);
-    let unvisited = 400.0 * number(rates, "walks") - number(rates, "squares_visited");
+    let squares = 20.0 * 20.0;
+    let unvisited = squares * number(rates, "walks") - number(rates, "squares_visited");
     assert_eq!(sum("dead_ends", "stranded"), unvisited);
 }
 

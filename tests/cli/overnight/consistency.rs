@@ -150,9 +150,10 @@ fn kills_while_tables_and_figures_are_made_never_leave_a_finished_folder_with_ol
         };
         let signal = pick(&["KILL", "KILL", "TERM"]);
         let run = Background::start(&lab, &line);
+        // The signal comes at a random moment, up to a little after the run would end.
         std::thread::sleep(time.mul_f64(1.2 * f64::from(random.next_u32()) / f64::from(u32::MAX)));
         let ended = run.signal(signal);
-        assert!(matches!(ended.status, None | Some(0 | 143)), "{line}: {}", ended.stderr);
+        assert!(matches!(ended.status, None | Some(0 | TERMINATED)), "{line}: {}", ended.stderr);
         kills += u32::from(ended.status != Some(0));
         assert!(lab.path("results/race/rates.csv").exists(), "{line} has removed the tables");
         if lab.run("status results/race").status != Some(0) {

@@ -85,9 +85,9 @@ fn no_kind_is_left_out_of_these_tests() {
     let (_, kinds) = refusal.trim().split_once("one of: ").unwrap();
     let mut tested: Vec<&str> = KINDS.iter().map(|case| case.kind).collect();
     tested.extend(rounds::KINDS.iter().map(|case| case.kind));
-    for kind in kinds.split(", ") {
-        // A paper has no units, and `paper.rs` tests it through its sources.
-        assert!(kind == "paper" || tested.contains(&kind), "{kind} is not tested");
+    // A paper has no units, and `paper.rs` tests it through its sources.
+    for kind in kinds.split(", ").filter(|&kind| kind != "paper") {
+        assert!(tested.contains(&kind), "{kind} is not tested");
     }
 }
 
@@ -104,8 +104,11 @@ pub(super) fn kill_at_random(lab: &Lab, time: Duration) -> u32 {
         run.child.kill().unwrap();
         kills += u32::from(run.wait().status.is_none());
         for (name, bytes) in expected.iter().filter(|(name, _)| *name != "manifest.toml") {
-            let found = fs::read(lab.path("results/race").join(name));
-            assert!(found.ok().is_none_or(|found| found == *bytes), "{name} is half written");
+            // A killed run may not have made the file yet.
+            let path = lab.path("results/race").join(name);
+            if path.exists() {
+                assert!(fs::read(path).unwrap() == *bytes, "{name} is half written");
+            }
         }
     }
     lab.run("run race.toml").exits(0);
@@ -150,6 +153,7 @@ fn a_clone_verifies_on_a_sample_of_any_size() {
         fs::remove_dir_all(lab.path("single/race/journal")).unwrap();
         for time in ["0.03ms", "0.3ms", "3ms"] {
             let verdict = lab.run(&format!("verify single/race --time {time}"));
+            // Status 3 means that nothing could be recomputed in so short a time.
             assert!(matches!(verdict.status, Some(0 | 3)), "{}", verdict.stderr);
         }
     });

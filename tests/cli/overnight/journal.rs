@@ -10,6 +10,7 @@ fn journal(lab: &Lab) -> Vec<u8> {
 fn a_torn_or_corrupt_record_is_reported_and_computed_again() {
     let damages: [fn(&mut Vec<u8>); 4] = [
         |bytes| bytes.truncate(bytes.len() - 3),
+        // One bit of the first record's contents.
         |bytes| bytes[60] ^= 1,
         // The first record's length.
         |bytes| bytes[11] = 0x7f,
@@ -25,6 +26,7 @@ fn a_torn_or_corrupt_record_is_reported_and_computed_again() {
         lab.run("run race.toml").exits(0).says("torn or corrupt in 1 place");
         assert_like_one_run(&lab, "");
     }
+    // The first run computes all ten units, and each later one only the damaged unit.
     assert_eq!(units_computed(&lab, "results/race"), [10, 1, 1, 1, 1]);
     lab.run("verify results/race").exits(0);
 }

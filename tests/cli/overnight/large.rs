@@ -14,7 +14,7 @@ fn millions_of_units_are_planned_begun_stopped_and_resumed() {
         let before = journal();
         let run = Background::start(&lab, "run race.toml --threads 1");
         eventually(|| journal() > before);
-        run.signal("INT").exits(130).says(first_words).says("run the same command again");
+        run.signal("INT").exits(INTERRUPTED).says(first_words).says("run the same command again");
     }
     let status =
         lab.run("status results/race").exits(3).prints("of 6,146,890 units, 0% of the work");

@@ -52,6 +52,10 @@ const JOURNAL: &str = "results/race/journal/main.journal";
 /// The signals after which a run saves its work and ends.
 const STOPPING_SIGNALS: [i32; 7] = [SIGINT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2, SIGXCPU, SIGALRM];
 
+/// The exit statuses after SIGINT and SIGTERM: 128 plus the number of the signal.
+const INTERRUPTED: i32 = 128 + SIGINT;
+const TERMINATED: i32 = 128 + SIGTERM;
+
 /// A lab that holds `race.toml`.
 fn lab_with(experiment: &str) -> Lab {
     let lab = Lab::new();
@@ -142,6 +146,7 @@ fn give_children_default_signals() {
         let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:")).unwrap();
         let mask = u128::from_str_radix(mask.trim(), 16).unwrap();
         for signal in STOPPING_SIGNALS {
+            // The mask has a bit for each signal, with signal 1 in its lowest.
             if mask & (1 << (signal - 1)) != 0 {
                 signal_hook::flag::register(signal, Arc::default()).unwrap();
             }

@@ -18,6 +18,9 @@ const ZEBRA: &str = "kind = 'walks'\nboards = 10\npiece = 'zebra'\ntrials = 2\np
 /// The walks of [`RACE`]: two heuristics and four trials from each square.
 const RACE_WALKS: f64 = 2.0 * 4.0 * 255.0;
 
+/// The walks of [`ZEBRA`]: two trials from each square.
+const ZEBRA_WALKS: f64 = 2.0 * 100.0;
+
 fn paper_lab() -> Lab {
     let lab = lab_with(RACE);
     lab.write("more/zebra.toml", ZEBRA);
@@ -36,13 +39,16 @@ fn one_command_runs_the_sources_and_reads_them_as_one_table() {
     lab.run("run paper.toml --dry-run").exits(0).prints("zebra (walks)").prints("has not been run");
     assert!(!lab.path("results").exists());
     lab.run("run paper.toml").exits(0);
-    assert_eq!(values(&lab), [RACE_WALKS + 200.0, RACE_WALKS, 200.0]);
+    assert_eq!(values(&lab), [RACE_WALKS + ZEBRA_WALKS, RACE_WALKS, ZEBRA_WALKS]);
     assert!(lab.read("results/paper/both.svg").contains("\npohl, race\n"));
     lab.run("verify results/paper --all").exits(0).prints("zebra: recomputed");
     let summary =
         knightlab::Run::new(lab.path("paper.toml")).out(lab.path("other")).finish().unwrap();
     let mut table = knightlab::Table::open(summary.folder, "values").unwrap();
-    assert_eq!(table.next_row().unwrap().unwrap().number("value"), Ok(Some(RACE_WALKS + 200.0)));
+    assert_eq!(
+        table.next_row().unwrap().unwrap().number("value"),
+        Ok(Some(RACE_WALKS + ZEBRA_WALKS))
+    );
     assert_same(&lab, "other/paper", "results/paper");
 }
 
@@ -122,7 +128,7 @@ fn a_paper_can_use_another_and_show_its_sources_figures_and_drawings() {
          figure = { name = 'f', panels = ['paper/both', 'tours/small', { type = 'tour', tour = 'small' }] }",
     );
     lab.run("run outer.toml").exits(0);
-    assert_eq!(number(&lab.rows("results/outer/values.csv")[0], "value"), RACE_WALKS + 200.0);
+    assert_eq!(number(&lab.rows("results/outer/values.csv")[0], "value"), RACE_WALKS + ZEBRA_WALKS);
     let svg = lab.read("results/outer/f.svg");
     assert!(svg.contains("\n(c)\n") && svg.matches("\n36\n").count() == 2);
 }
@@ -237,6 +243,8 @@ fn each_row_gets_the_cells_of_the_columns_that_its_source_leaves_out() {
         "holed.toml",
         "kind = 'count'\nboards = [{ name = 'h', board = 3, remove = ['b2'] }]",
     );
+    // Each case is a table, a condition on its rows, a formula and its expected value. The boards
+    // of `mixed` have 25, 4, 3 and 4 squares, with two trials from each.
     let cases = [
         ("rates", "piece == 'knight'", "sum(walks)", 2.0 * (25.0 + 3.0)),
         ("starts", "piece == 'knight'", "sum(walks)", 2.0 * (25.0 + 3.0)),
@@ -246,8 +254,8 @@ fn each_row_gets_the_cells_of_the_columns_that_its_source_leaves_out() {
         ("counts", "true", "sum(squares)", 12.0 + 8.0),
     ];
     let mut paper = "kind = 'paper'\nfrom = ['mixed', 'full', 'flat', 'holed']\n".to_owned();
-    for (place, (table, rows, value, _)) in cases.iter().enumerate() {
-        let name = char::from(b'a' + place as u8);
+    for (index, (table, rows, value, _)) in cases.iter().enumerate() {
+        let name = char::from(b'a' + index as u8);
         paper += &format!(
             "[[value]]\nname = '{name}'\ntable = '{table}'\nwhere = \"{rows}\"\nvalue = '{value}'\n"
         );

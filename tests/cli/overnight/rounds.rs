@@ -67,10 +67,9 @@ fn a_tighter_target_reuses_the_work_and_equals_a_fresh_run_that_verifies() {
         assert_same(lab, "results/race", "single/race");
         let computed = units_computed(lab, "results/race");
         let fresh = all_units(lab, "single/race");
-        assert!(
-            computed[1] > 0 && computed[1] < fresh - computed[0] / 2,
-            "{computed:?} and {fresh}"
-        );
+        // The second run has work to do, but reuses more than half of the first run's.
+        assert!(computed[1] > 0, "{computed:?}");
+        assert!(computed[1] < fresh - computed[0] / 2, "{computed:?} and {fresh}");
         lab.run("verify results/race --all").exits(0).prints("the checksum holds");
         as_cloned(lab);
         lab.run("verify results/race --all")
@@ -78,6 +77,7 @@ fn a_tighter_target_reuses_the_work_and_equals_a_fresh_run_that_verifies() {
             .prints(&format!("recomputed {fresh} of {fresh} units"));
         for time in ["0.03ms", "3ms"] {
             let verdict = lab.run(&format!("verify results/race --time {time}"));
+            // Status 3 means that nothing could be recomputed in so short a time.
             assert!(matches!(verdict.status, Some(0 | 3)), "{}", verdict.stderr);
         }
     });

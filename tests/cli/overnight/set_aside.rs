@@ -125,6 +125,7 @@ fn a_folder_that_is_set_aside_has_the_experiment_and_boards_that_made_its_tables
     lab.run("run results/race").exits(0).says(ASIDE);
     lab.run(&format!("verify {ASIDE} --all")).exits(0).prints("rates.csv: the checksum holds");
     lab.run(&format!("plot {ASIDE}")).exits(0);
+    // The shape has 19 squares, each with three trials.
     assert_eq!(lab.rows(&format!("{ASIDE}/rates.csv"))[0]["walks"], "57");
 }
 

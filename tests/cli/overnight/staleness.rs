@@ -88,6 +88,7 @@ fn what_status_advises_brings_the_folder_up_to_date() {
         shell(&lab, &format!("\"$0\" {advice}")).exits(0);
         lab.run("status elsewhere/variant").exits(0);
     }
+    // The mended shape has 20 squares, each with two trials.
     assert_eq!(lab.rows("elsewhere/variant/rates.csv")[2]["walks"], "40");
 }
 
@@ -95,6 +96,7 @@ fn what_status_advises_brings_the_folder_up_to_date() {
 fn figures_of_an_edited_table_are_out_of_date_once_it_is_restored() {
     let lab = finished();
     let rates = lab.read("results/race/rates.csv");
+    // The 49 starts of 7x7 have four trials each.
     lab.write("results/race/rates.csv", rates.replacen(",196,", ",197,", 1));
     lab.run("plot results/race").exits(0);
     lab.write("results/race/rates.csv", rates);
@@ -116,6 +118,7 @@ fn options_are_forgotten_when_git_restores_the_results_of_before() {
 
 #[test]
 fn neither_status_nor_verify_exits_0_after_a_failure() {
+    // Each has a failing block, the exit status of `run`, and that of `status`.
     let failures = [
         ("[[claim]]\nsays = 'Never'\nholds = 'tours == 0'", 1, 1),
         ("[[fit]]\nname = 'f'\nmodel = 'a * b'\nparams = { a = 1, b = 1 }\ny = 'rate'", 1, 1),

@@ -77,7 +77,7 @@ fn a_hangup_is_ignored_under_nohup() {
     let lab = lab_with(ENDLESS);
     let line = "trap '' HUP; \"$0\" run race.toml & until test -s results/race/journal/main.journal
         do sleep 0.05; done; kill -HUP $!; sleep 2; kill -TERM $!; wait $!";
-    shell(&lab, line).exits(143);
+    shell(&lab, line).exits(TERMINATED);
 }
 
 #[test]
@@ -93,7 +93,7 @@ fn ctrl_c_at_a_terminal_ends_a_shell_loop() {
     );
     let line = r#"(until test -s results/race/journal/main.journal; do sleep 0.05; done; printf '\003'; sleep 2) |
         KNIGHTLAB="$0" script -qec 'exec bash loop.sh "$KNIGHTLAB"' /dev/null"#;
-    let screen = shell(&lab, line).exits(130).prints("Interrupted").stdout;
+    let screen = shell(&lab, line).exits(INTERRUPTED).prints("Interrupted").stdout;
     assert!(!screen.contains("went on"), "{screen}");
 }
 
@@ -103,15 +103,15 @@ fn a_signal_leaves_no_temporary_folder() {
     lab.run("run race.toml").exits(0);
     // Reading a named pipe waits for a writer, and none comes.
     shell(&lab, "mkdir tmp; cd results/race; rm diagonal.csv; mkfifo diagonal.csv").exits(0);
-    for (line, place) in [
+    for (line, pattern) in [
         ("verify results/race", "tmp/.tmp*"),
         ("plot results/race", "results/race/.knightlab-*"),
         ("count 7x8 --closed --threads 1", "tmp/.tmp*"),
     ] {
         let script = format!(
-            "TMPDIR=$PWD/tmp \"$0\" {line} & until ls -d {place}; do sleep 0.02; done; kill -INT $!; wait $!"
+            "TMPDIR=$PWD/tmp \"$0\" {line} & until ls -d {pattern}; do sleep 0.02; done; kill -INT $!; wait $!"
         );
-        shell(&lab, &script).exits(130);
-        assert_ne!(shell(&lab, &format!("ls -d {place}")).status, Some(0), "{line}");
+        shell(&lab, &script).exits(INTERRUPTED);
+        assert_ne!(shell(&lab, &format!("ls -d {pattern}")).status, Some(0), "{line}");
     }
 }

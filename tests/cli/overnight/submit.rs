@@ -4,6 +4,7 @@ use super::*;
 
 /// Runs the program with stand-ins for Slurm's, which put every job on the cluster `east`.
 fn with_slurm(lab: &Lab, line: &str) -> Outcome {
+    // This logs its arguments, and numbers each job by its line in the log.
     lab.write("bin/sbatch", "#!/bin/sh\necho \"$*\" >>asked\necho \"$(($(wc -l <asked)));east\"\n");
     lab.write(
         "bin/squeue",

@@ -67,7 +67,8 @@ fn a_record_that_is_wrong_under_a_good_checksum_is_found() {
     let mut bytes = fs::read(lab.path(JOURNAL)).unwrap();
     // `docs/results.md` gives the layout of a record.
     const HEADER_BYTES: usize = 44;
-    let end = HEADER_BYTES + u64::from_le_bytes(bytes[4..12].try_into().unwrap()) as usize;
+    let payload_bytes = u64::from_le_bytes(bytes[4..12].try_into().unwrap()) as usize;
+    let end = HEADER_BYTES + payload_bytes;
     // The payload begins with the number of starts, and the walks from the first.
     bytes[HEADER_BYTES + 1] += 1;
     let checksum = crc32fast::hash(&bytes[..end]).to_le_bytes();

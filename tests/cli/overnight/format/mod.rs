@@ -38,8 +38,8 @@ const CORRECTED: [&str; 4] = [SAMPLED, "published", "rescues", "wrapped"];
 fn is_corrected(experiment: &str, column: &str) -> bool {
     let is_of_interval =
         column.ends_with("_low") || column.ends_with("_high") || column == "interval_method";
-    CORRECTED.contains(&experiment) && is_of_interval
-        || experiment == SAMPLED && column == "effective_walks"
+    let is_size_of_sample = experiment == SAMPLED && column == "effective_walks";
+    (CORRECTED.contains(&experiment) && is_of_interval) || is_size_of_sample
 }
 
 /// Asserts that the tables have every stored cell that is not corrected. They may have more columns.

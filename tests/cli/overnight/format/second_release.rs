@@ -26,7 +26,7 @@ fn is_corrected(file: &str, column: &str) -> bool {
     let derived = ["low", "high", "standard_error", "effective_walks", "interval_method"];
     let is_of_interval =
         column.ends_with("_low") || column.ends_with("_high") || derived.contains(&column);
-    is_of_interval || file == "fits.csv" && column == "p_value"
+    is_of_interval || (file == "fits.csv" && column == "p_value")
 }
 
 /// Compares every table of the folder `old` with that of `new`, which may have more columns.
