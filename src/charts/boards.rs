@@ -77,7 +77,7 @@ pub(crate) fn by_board(
     y_label: &str,
 ) -> Vec<(String, Chart)> {
     let series = (heuristic_count > 0).then_some("heuristic");
-    let by_piece = PieceBoards::groups(boards);
+    let by_piece = PieceBoards::all(boards);
 
     // Several pieces can share one chart if every row has a piece, and either the boards or the
     // heuristics need not be told apart.

@@ -56,7 +56,7 @@ pub(super) struct KingArgs {
 enum WhichDrawing {
     /// Each vertex on its square, and each edge straight
     Straight,
-    /// Each corner's two nearest neighbours joined around the outside
+    /// Each corner's two nearest neighbours joined round the outside
     Rerouted,
     /// The fewest crossings known
     Best,

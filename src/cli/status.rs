@@ -85,7 +85,7 @@ fn describe(folder: &ResultFolder, out: &mut impl Write) -> Result<Status> {
     } else {
         let done = text::grouped(survey.units - survey.units_left);
         let units = text::counted(survey.units, "unit");
-        // This is a word such as "about", if the count is not exact.
+        // This is "about " or "at least " if the count is not exact.
         let hedge = survey.hedge();
         writeln!(out, "  in the journal: {hedge}{done} of {units}, {}", survey.share_done())?;
     }

@@ -230,7 +230,7 @@ fn is_paper_made_again(old: &Manifest, new: &Experiment) -> bool {
     new.paper.is_some() && old.identity.kind().is_some_and(|kind| kind.name == new.kind.name)
 }
 
-/// Whether the folder `aside_folder` has the work and the unedited tables of a `manifest`.
+/// Whether an `aside_folder` has the work and the unedited tables of a `manifest`.
 fn holds_tables(aside_folder: &Path, manifest: &Manifest) -> bool {
     let Ok(Some(aside_manifest)) = Manifest::read(aside_folder) else { return false };
     let mut tables = manifest.tables.iter();

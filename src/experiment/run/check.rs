@@ -13,7 +13,7 @@ use crate::experiment::folder::set_aside::{IncomingRun, TablesAtRisk};
 use crate::experiment::paper::{Paper, PaperSource};
 use crate::experiment::{Experiment, ResultFolder, Source, StaleSource};
 
-/// The folder that takes result folders, unless another is named.
+/// The folder that takes result folders by default.
 pub(crate) const DEFAULT_OUT: &str = "results";
 
 /// An experiment that has passed every check, with its folder and what is done of it there.

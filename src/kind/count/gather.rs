@@ -43,8 +43,8 @@ pub(crate) struct BoardCounts<'a> {
     pub closed: Option<CountAndMethod<'a>>,
     /// The open tours, if they were asked for.
     pub open: Option<CountAndMethod<'a>>,
-    /// The undirected closed tours that each symmetry leaves unchanged. It is empty unless they
-    /// were asked for.
+    /// The undirected closed tours that each symmetry leaves unchanged. Empty if they were not
+    /// asked for.
     pub symmetric: Vec<(Isometry, u64)>,
     /// The directed open tours from each square. Empty if they were not asked for.
     pub starts: Vec<(Square, BigUint)>,

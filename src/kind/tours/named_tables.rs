@@ -25,7 +25,7 @@ table! {
         squares_visited: usize,
         closed: Option<bool>,
         symmetry: Option<String>,
-        // The moves that Warnsdorff's rule would not have made.
+        // The moves that pass over a square with fewer onward moves.
         warnsdorff_breaks: Option<usize>,
         summary: String,
     }

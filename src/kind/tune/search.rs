@@ -79,9 +79,9 @@ enum SearchStage {
 /// A candidate in the present generation or race.
 struct Entrant {
     named: Arc<NamedHeuristic>,
-    /// Its point in the family. This is empty if the candidates are a list.
+    /// The candidate's point in the family. This is empty if the candidates are a list.
     point: Vec<u64>,
-    /// Its failures in the present generation or race.
+    /// The candidate's failures in the present generation or race.
     failures: u64,
 }
 

@@ -98,7 +98,8 @@ pub(super) struct TrialSteering<'a> {
 
 impl<'a> TrialSteering<'a> {
     pub fn new(plan: &'a Walks, target: Target) -> TrialSteering<'a> {
-        let with_starts = plan.places().filter(|&case_index| plan.case(case_index).start_count > 0);
+        let with_starts =
+            plan.case_indices().filter(|&case_index| plan.case(case_index).start_count > 0);
         let running =
             with_starts.map(|case_index| CaseProgress { case_index, trials: 0 }).collect();
         TrialSteering { plan, target, running, stopped: Vec::new() }
