@@ -1,4 +1,8 @@
 //! Counting the tours of anything but the knight's rectangles: by a sweep, or one by one.
+//!
+//! A *sweep* takes the vertices in turn, and counts together the partial tours that look alike on
+//! its *frontier*, the border between the vertices that are done and the rest. A *search* meets
+//! every tour.
 
 use knightlab_base::stop::Stop;
 use knightlab_base::{Error, Result, text};
@@ -140,7 +144,7 @@ mod tests {
     use crate::board::{any_graph, any_piece_on_a_board};
     use crate::count::SweepState;
 
-    fn counted(tours: &GraphTours, method: CountMethod) -> BigUint {
+    fn count_by(tours: &GraphTours, method: CountMethod) -> BigUint {
         let stop = Stop::default();
         match Counter::of_graph(tours.clone(), method).unwrap() {
             Counter::Impossible(_) => BigUint::ZERO,
@@ -174,8 +178,8 @@ mod tests {
         ) {
             for ends in [TourEnds::Joined, TourEnds::Anywhere, TourEnds::From(graph.far_corner())] {
                 let tours = GraphTours { graph: graph.clone(), ends };
-                let swept = counted(&tours, CountMethod::Sweep);
-                prop_assert_eq!(swept, counted(&tours, CountMethod::Search));
+                let swept = count_by(&tours, CountMethod::Sweep);
+                prop_assert_eq!(swept, count_by(&tours, CountMethod::Search));
             }
         }
     }

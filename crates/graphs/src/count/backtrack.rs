@@ -6,7 +6,7 @@ use knightlab_base::stop::Stop;
 use super::small_board::{all_squares, members, neighbour_sets, require_small};
 use crate::board::{Board, Square};
 
-/// A start on a larger board would take too long.
+/// The most squares. On a larger board even one start would take too long.
 const MAX_SQUARES: usize = 36;
 
 /// The search polls for a stop when this many squares are unvisited, which is often enough to stop
@@ -81,8 +81,8 @@ mod tests {
         assert_eq!(rows.len(), 60);
         for (board, x, y, tours) in rows {
             let search = Backtracking::new(board.parse().unwrap()).unwrap();
-            let found = search.tours_from(Square::new(x, y), &Stop::default());
-            assert_eq!(found, Ok(tours), "{board} from {x},{y}");
+            let actual = search.tours_from(Square::new(x, y), &Stop::default());
+            assert_eq!(actual, Ok(tours), "{board} from {x},{y}");
         }
     }
 }

@@ -3,7 +3,7 @@
 //! | part | job |
 //! | --- | --- |
 //! | `heuristic` | What attempts a tour: a [`Strategy`] under its name, with perhaps a rescue. |
-//! | `rule` | The usual strategy: criteria that narrow down the moves, and a way to break ties. |
+//! | `rule` | The commonest strategy: criteria that narrow down the moves, and a way to break ties. |
 //! | `walker` | Makes many walks of a heuristic by the quickest means, and tallies them. |
 //! | `plain` | Follows a rule by recounting everything. It is the reference for the next two. |
 //! | `path` | Follows a rule on any graph, keeps the path, and can take moves back. |

@@ -1,4 +1,5 @@
-//! The random streams. Users rely on a seed giving the same walks for good: nothing here may change.
+//! The random streams, of which each walk has its own. Users rely on a seed giving the same walks
+//! for good: nothing here may change.
 //!
 //! They are written out rather than taken from a crate because the kernel advances eight streams
 //! in one vector, and because bounded draws and shuffles differ between a crate's versions.

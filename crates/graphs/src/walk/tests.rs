@@ -110,7 +110,7 @@ fn backtracking(rule: &str) -> Heuristic {
 }
 
 /// How many standard deviations `successes` lies from what `probability` predicts.
-fn surprise(successes: u64, trials: u64, probability: f64) -> f64 {
+fn standard_deviations_off(successes: u64, trials: u64, probability: f64) -> f64 {
     let expected = trials as f64 * probability;
     (successes as f64 - expected).abs() / (expected * (1.0 - probability)).sqrt().max(1e-9)
 }
@@ -121,8 +121,8 @@ fn deterministic_rules_match_the_census() {
         let [name, rule, expected @ ..] = row;
         let starts: Vec<Square> = board(name).squares().collect();
         let all = total(&Sweep::new(board(name), heuristic(rule)).run(&starts).unwrap());
-        let found = [all.walks, all.tours, all.closed, all.squares_visited];
-        assert_eq!(found.map(|count| count.to_string()), expected, "{row:?}");
+        let actual = [all.walks, all.tours, all.closed, all.squares_visited];
+        assert_eq!(actual.map(|count| count.to_string()), expected, "{row:?}");
     }
 }
 
@@ -133,7 +133,10 @@ fn random_ties_give_the_exact_probabilities() {
         let [name, rule, x, y, p_tour, p_closed, ..] = row;
         let tally = sweep_from(board(name), rule, square(x, y), TRIALS);
         for (count, exact) in [(tally.tours, p_tour), (tally.closed, p_closed)] {
-            assert!(surprise(count, TRIALS, exact.parse().unwrap()) < 4.0, "{row:?}: {tally:?}");
+            assert!(
+                standard_deviations_off(count, TRIALS, exact.parse().unwrap()) < 4.0,
+                "{row:?}: {tally:?}"
+            );
         }
     }
 }
@@ -149,7 +152,10 @@ fn large_boards_agree_with_independent_samples() {
         let ours = sweep_from(board, rule, Square::CORNER, trials).tours;
         // Their rate is a sample too, which widens the expected difference.
         let both_errors = (1.0 + trials as f64 / their_walks).sqrt();
-        assert!(surprise(ours, trials, their_rate) < 3.5 * both_errors, "{row:?}: {ours}");
+        assert!(
+            standard_deviations_off(ours, trials, their_rate) < 3.5 * both_errors,
+            "{row:?}: {ours}"
+        );
     }
 }
 
@@ -243,7 +249,8 @@ fn a_tie_of_any_size_falls_uniformly() {
         walker
             .find_failures(&[Square::CORNER], 0..trials, u64::MAX, &mut count, &Stop::default())
             .unwrap();
-        let is_fair = |&count: &u64| surprise(count, trials, 1.0 / f64::from(leaves)) < 4.0;
+        let is_fair =
+            |&count: &u64| standard_deviations_off(count, trials, 1.0 / f64::from(leaves)) < 4.0;
         assert!(ends.iter().all(is_fair), "{ends:?}");
     }
 }
@@ -304,6 +311,8 @@ proptest! {
         let succeeded = squares.len() == graph.square_count() && (goal == Goal::Open || closes);
         prop_assert_eq!(ending == Ending::Success, succeeded);
         prop_assert!(rescue_moves <= budget);
-        prop_assert!(ending != Ending::BudgetSpent || rescue_moves == budget);
+        if ending == Ending::BudgetSpent {
+            prop_assert_eq!(rescue_moves, budget);
+        }
     }
 }

@@ -41,7 +41,7 @@ impl<V: Clone + Default> PositionCache<V> {
         if SLOTS_PER_INSERTION * self.insertions > slots && 2 * slots * slot_bytes <= MAX_BYTES {
             self.grow(key.len());
         }
-        self.place(key, value);
+        self.store(key, value);
     }
 
     /// Doubles the number of slots.
@@ -52,13 +52,13 @@ impl<V: Clone + Default> PositionCache<V> {
         let values = std::mem::replace(&mut self.values, vec![V::default(); slots]);
         for (key, value) in keys.chunks(key_length).zip(values) {
             if key.iter().any(|&word| word != 0) {
-                self.place(key, value);
+                self.store(key, value);
             }
         }
     }
 
     #[inline]
-    fn place(&mut self, key: &[u64], value: V) {
+    fn store(&mut self, key: &[u64], value: V) {
         let slot = self.slot(key);
         self.keys[slot * key.len()..][..key.len()].copy_from_slice(key);
         self.values[slot] = value;

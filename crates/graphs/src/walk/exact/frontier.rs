@@ -1,4 +1,7 @@
 //! The top of a tie tree, unfolded a move at a time.
+//!
+//! The *tie tree* holds every walk that a rule can make from a start. It branches at each tie, and
+//! each leaf is a finished walk.
 
 use std::collections::hash_map::Entry;
 
@@ -35,8 +38,8 @@ pub(super) fn unfold(
     let mut layer = vec![Branch { moves: Vec::new(), chance: 1.0, ways: 1u8.into() }];
     let mut ended = Vec::new();
     while !layer.is_empty() && layer.len() + ended.len() < wanted {
-        // The place in the next layer of each position, by the least of its images' keys.
-        let mut places = FxHashMap::default();
+        // The index in the next layer of each position, by the least of its images' keys.
+        let mut index_by_key = FxHashMap::default();
         for branch in std::mem::take(&mut layer) {
             stop.check()?;
             path.go_to(&branch.moves);
@@ -50,13 +53,13 @@ pub(super) fn unfold(
                 let moves = [&branch.moves[..], &[by]].concat();
                 path.go_to(&moves);
                 let key = symmetries.iter().map(|images| path.key_of_image(images)).min();
-                match places.entry(key) {
-                    Entry::Vacant(place) => {
-                        place.insert(layer.len());
+                match index_by_key.entry(key) {
+                    Entry::Vacant(entry) => {
+                        entry.insert(layer.len());
                         layer.push(Branch { moves, chance, ways: branch.ways.clone() });
                     }
-                    Entry::Occupied(place) => {
-                        let twin = &mut layer[*place.get()];
+                    Entry::Occupied(entry) => {
+                        let twin = &mut layer[*entry.get()];
                         twin.chance += chance;
                         twin.ways += &branch.ways;
                     }

@@ -1,4 +1,7 @@
 //! A path that moves up and down the tie tree, with a key for its position.
+//!
+//! The *tie tree* holds every walk that a rule can make from a start. It branches at each tie, and
+//! each leaf is a finished walk.
 
 use knightlab_base::Result;
 
@@ -26,7 +29,7 @@ impl<'a> KeyedPath<'a> {
         let schedule = rule.schedule(&table.graph, start);
         let sees_last_move = rule.criteria.iter().any(sees_last_move);
         let mut key = vec![0; table.graph.index_count().div_ceil(64) + 1];
-        flip(&mut key, path.end());
+        toggle_bit(&mut key, path.end());
         KeyedPath { path, rule, schedule, sees_last_move, key }
     }
 
@@ -68,7 +71,7 @@ impl<'a> KeyedPath<'a> {
     pub fn key_of_image(&self, images: &[u32]) -> Vec<u64> {
         let mut key = vec![0; self.key.len() - 1];
         for &square in self.path.squares() {
-            flip(&mut key, images[square as usize]);
+            toggle_bit(&mut key, images[square as usize]);
         }
         key.push(self.knight_word(images[self.path.end() as usize]));
         key
@@ -88,20 +91,20 @@ impl<'a> KeyedPath<'a> {
 
     #[inline(always)]
     pub fn advance(&mut self, by: Move) {
-        flip(&mut self.key, self.path.advance(by));
+        toggle_bit(&mut self.key, self.path.advance(by));
     }
 
     /// Takes moves back until `length` squares are left.
     #[inline(always)]
     pub fn truncate(&mut self, length: usize) {
         while let Some(square) = self.path.pop_beyond(length) {
-            flip(&mut self.key, square);
+            toggle_bit(&mut self.key, square);
         }
     }
 
     /// Goes to the position that these moves reach from the start.
     pub fn go_to(&mut self, moves: &[Move]) {
-        let made = (1..self.length()).map(|place| self.path.move_to(place));
+        let made = (1..self.length()).map(|index| self.path.move_to(index));
         let in_common = made.zip(moves).take_while(|&(made, &wanted)| made == Some(wanted)).count();
         self.truncate(in_common + 1);
         for &by in &moves[in_common..] {
@@ -118,6 +121,6 @@ fn sees_last_move(criterion: &Criterion) -> bool {
     }
 }
 
-fn flip(bits: &mut [u64], square: u32) {
+fn toggle_bit(bits: &mut [u64], square: u32) {
     bits[square as usize / 64] ^= 1 << (square % 64);
 }

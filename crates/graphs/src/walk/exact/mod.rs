@@ -97,14 +97,18 @@ impl<'a> TieTrees<'a> {
 pub struct BranchSearch<'a, N = u64> {
     path: KeyedPath<'a>,
     /// Counts leaves in the integer `N`, and is tried first.
-    quick: DepthFirst<'a, Saturating<N>>,
+    in_machine_integers: DepthFirst<'a, Saturating<N>>,
     /// For the branches whose counts outgrow an `N`.
-    wide: DepthFirst<'a, BigUint>,
+    in_big_integers: DepthFirst<'a, BigUint>,
 }
 
 impl<'a, N: MachineInteger> BranchSearch<'a, N> {
     fn new(path: KeyedPath<'a>, stop: &'a Stop) -> Self {
-        BranchSearch { path, quick: DepthFirst::new(stop), wide: DepthFirst::new(stop) }
+        BranchSearch {
+            path,
+            in_machine_integers: DepthFirst::new(stop),
+            in_big_integers: DepthFirst::new(stop),
+        }
     }
 
     /// What the walks through this branch add to the whole tree's outcome.
@@ -120,9 +124,9 @@ impl<'a, N: MachineInteger> BranchSearch<'a, N> {
 
     /// The outcome of the position that the path is in.
     fn outcome_here<M: MoveSet>(&mut self) -> Result<TreeOutcome> {
-        match self.quick.outcome::<M>(&mut self.path)?.widened() {
+        match self.in_machine_integers.outcome::<M>(&mut self.path)?.widened() {
             Some(outcome) => Ok(outcome),
-            None => self.wide.outcome::<M>(&mut self.path),
+            None => self.in_big_integers.outcome::<M>(&mut self.path),
         }
     }
 }

@@ -1,4 +1,7 @@
 //! What lies below a position in the tie tree.
+//!
+//! The *tie tree* holds every walk that a rule can make from a start. It branches at each tie, and
+//! each leaf is a finished walk.
 
 use std::num::Saturating;
 
@@ -81,7 +84,8 @@ impl<C: LeafCount> TreeOutcome<C> {
 }
 
 impl<N: MachineInteger> TreeOutcome<Saturating<N>> {
-    /// The same outcome, unless a count was too large to hold. No count exceeds `paths`.
+    /// The same outcome in big integers, or `None` if a count has overflowed. No count exceeds
+    /// `paths`.
     pub(super) fn widened(self) -> Option<TreeOutcome> {
         let TreeOutcome { p_tour, p_closed, paths, tours, closed } = self;
         if paths.0 == N::max_value() {

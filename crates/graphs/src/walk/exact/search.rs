@@ -1,4 +1,7 @@
 //! The depth-first search below a position.
+//!
+//! The *tie tree* holds every walk that a rule can make from a start. It branches at each tie, and
+//! each leaf is a finished walk.
 
 use knightlab_base::Result;
 use knightlab_base::stop::Stop;

@@ -1,4 +1,7 @@
 //! Guessing the size of a tie tree, and so the time of its search, without searching it.
+//!
+//! The *tie tree* holds every walk that a rule can make from a start. It branches at each tie, and
+//! each leaf is a finished walk.
 
 use std::iter::repeat_n;
 
@@ -49,14 +52,14 @@ impl TieTrees<'_> {
         let mut weight = 1.0 / SAMPLE_WALKS as f64;
         let mut leaves = 0.0;
         loop {
-            // A continuation is a walk's place and one of its tied moves.
+            // A continuation is a walk's index and one of its tied moves.
             let mut continuations = Vec::new();
-            for (place, walk) in walks.iter().enumerate() {
+            for (index, walk) in walks.iter().enumerate() {
                 let ties: MoveList = walk.ties()?;
                 if ties.is_empty() {
                     leaves += weight;
                 }
-                continuations.extend(ties.into_iter().map(|by| (place, by)));
+                continuations.extend(ties.into_iter().map(|by| (index, by)));
             }
             let count = continuations.len();
             if count == 0 {
@@ -70,8 +73,8 @@ impl TieTrees<'_> {
 
             // Copy each walk once for each continuation of it that is kept, and make their moves.
             let mut copies = [0; SAMPLE_WALKS];
-            for (place, _) in kept.clone() {
-                copies[place] += 1;
+            for (index, _) in kept.clone() {
+                copies[index] += 1;
             }
             let with_copies = walks.into_iter().zip(copies);
             walks = with_copies.flat_map(|(walk, copies)| repeat_n(walk, copies)).collect();

@@ -19,7 +19,7 @@ struct AxisMap {
     /// The axis whose coordinate it is taken from.
     source: usize,
     mirrored: bool,
-    /// How far it then slides round a wrapped side.
+    /// How far it then slides along a wrapped side.
     slide: u32,
 }
 

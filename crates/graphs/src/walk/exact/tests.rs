@@ -14,7 +14,7 @@ const PLAIN_BUDGET: u32 = 30_000;
 
 /// Visits every leaf, with no merging, no symmetry, no cache and no taking moves back. It gives up,
 /// with `None`, once `budget` moves are made.
-fn plain(path: &WalkPath<'_, false>, rule: &Rule, budget: &mut u32) -> Option<TreeOutcome> {
+fn plain_search(path: &WalkPath<'_, false>, rule: &Rule, budget: &mut u32) -> Option<TreeOutcome> {
     *budget = budget.checked_sub(1)?;
     let free = path.graph().neighbours(path.knight()).filter(|&(_, to)| path.step_of(to).is_none());
     let candidates: MoveList = free.map(|(by, _)| by).collect();
@@ -29,7 +29,7 @@ fn plain(path: &WalkPath<'_, false>, rule: &Rule, budget: &mut u32) -> Option<Tr
     for &by in &ties {
         let mut longer = path.clone();
         longer.advance(by);
-        sum.add(&plain(&longer, rule, budget)?);
+        sum.add(&plain_search(&longer, rule, budget)?);
     }
     Some(sum.chosen_from(ties.len()))
 }
@@ -48,15 +48,15 @@ fn search(board: &Graph, rule: &Rule, start: Square, wanted: usize) -> TreeOutco
 }
 
 /// The counts must be equal, and the chances equal but for rounding.
-fn assert_alike(found: &TreeOutcome, expected: &TreeOutcome, context: &str) {
+fn assert_alike(actual: &TreeOutcome, expected: &TreeOutcome, context: &str) {
     let are_close = |a: f64, b: f64| (a - b).abs() < 1e-11;
     let chances_agree =
-        are_close(found.p_tour, expected.p_tour) && are_close(found.p_closed, expected.p_closed);
-    let counts_agree = found.paths == expected.paths
-        && found.tours == expected.tours
-        && found.closed == expected.closed;
+        are_close(actual.p_tour, expected.p_tour) && are_close(actual.p_closed, expected.p_closed);
+    let counts_agree = actual.paths == expected.paths
+        && actual.tours == expected.tours
+        && actual.closed == expected.closed;
     let hint = "does a `reads` or a `dependence` claim too little?";
-    assert!(chances_agree && counts_agree, "{context}: {found:?} is not {expected:?}; {hint}");
+    assert!(chances_agree && counts_agree, "{context}: {actual:?} is not {expected:?}; {hint}");
 }
 
 /// Asserts that the two searches agree. It gives false if the tree is too large to compare.
@@ -64,7 +64,7 @@ fn agrees_with_plain(board: &Graph, rule: &str, start: Square, wanted: usize) ->
     let rule = rule_of(rule);
     let table = MoveTable::new(board, &Stop::default()).unwrap();
     let mut budget = PLAIN_BUDGET;
-    let Some(expected) = plain(&WalkPath::new(&table, start), &rule, &mut budget) else {
+    let Some(expected) = plain_search(&WalkPath::new(&table, start), &rule, &mut budget) else {
         return false;
     };
     let context = format!("{rule} from {start} of {board}");
@@ -161,8 +161,8 @@ fn the_trees_of_an_independent_program_are_reproduced() {
             tours: tours.parse().unwrap(),
             closed: closed.parse().unwrap(),
         };
-        let found = search(&graph(board), &rule_of(rule), start, 16);
-        assert_alike(&found, &expected, &row.join(","));
+        let actual = search(&graph(board), &rule_of(rule), start, 16);
+        assert_alike(&actual, &expected, &row.join(","));
     }
 }
 

@@ -119,12 +119,12 @@ impl Heuristic {
         self.rescue
     }
 
-    /// The rule that it follows, unless its strategy is of another type.
+    /// The rule that it follows, or `None` if its strategy is not a rule.
     pub fn rule(&self) -> Option<&Rule> {
         self.strategy.rule()
     }
 
-    /// Its rule, or an error saying that `purpose` ("a tie tree") needs one.
+    /// The heuristic's rule, or an error saying that `purpose` ("a tie tree") needs one.
     pub fn require_rule(&self, purpose: &str) -> Result<&Rule> {
         self.rule().ok_or_else(|| {
             Error::new(format!("{purpose} needs a rule, and `{self}` is not one")).fix(

@@ -131,7 +131,7 @@ pub(crate) fn require_plain(name: &str, what: &str) -> Result<()> {
     Ok(())
 }
 
-/// Calls `register`, unless a heuristic or a criterion already has this name.
+/// Calls `register` if the name is free, and fails if a heuristic or a criterion already has it.
 pub(crate) fn with_free_name(name: &str, register: impl FnOnce()) -> Result<()> {
     // Two threads must not both find the same name free.
     static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());

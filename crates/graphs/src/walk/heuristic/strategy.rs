@@ -37,7 +37,7 @@ use crate::walk::{Ending, Kernel, Rescue, Rule};
 ///     }
 /// }
 ///
-/// // On 3x3 the knight can only go round the edge, so every walk has eight squares.
+/// // On 3x3 the knight can only go around the edge, so every walk has eight squares.
 /// let sweep = Sweep::new(Board::rectangle(3, 3)?, Heuristic::new("wander", 1, Wander)?);
 /// assert_eq!(sweep.trials(10).run(&[Square::CORNER])?[0].squares_visited, 80);
 /// # Ok::<(), knightlab::Error>(())

@@ -94,12 +94,12 @@ fn the_general_path_gives_the_tallies_of_the_kernels_and_prepares_once() {
         let times_prepared = Arc::new(AtomicUsize::new(0));
         let rule = fast.rule().unwrap().clone();
         let disguised = Disguised { rule, times_prepared: times_prepared.clone() };
-        let general = Heuristic::new("disguised", 1, disguised).unwrap();
+        let traced = Heuristic::new("disguised", 1, disguised).unwrap();
         let tallies = |heuristic| {
             let sweep = Sweep::on_graph(&graph, heuristic).goal(Goal::Closed).seed(5);
             sweep.trials(20).run(&starts).unwrap()
         };
-        assert_eq!(tallies(general), tallies(fast), "{spelling}");
+        assert_eq!(tallies(traced), tallies(fast), "{spelling}");
         assert_eq!(times_prepared.load(Ordering::Relaxed), 1);
     }
 }

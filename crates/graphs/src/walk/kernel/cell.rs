@@ -9,7 +9,8 @@ pub(super) const DEGREE_UNIT: u8 = 8;
 /// The bit that is set in the cell of a visited square.
 pub(super) const VISITED: u8 = 0x80;
 
-/// A cell off the board. It looks visited after eight decrements, but not after nine.
+/// The value of a cell that is off the board. It still looks visited after [`DEGREE_UNIT`] has been
+/// subtracted eight times, but not after nine.
 pub(super) const PADDING: u8 = VISITED + 8 * DEGREE_UNIT;
 
 /// Whether a cell is that of an unvisited square.

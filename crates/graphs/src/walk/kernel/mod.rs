@@ -2,23 +2,24 @@
 //!
 //! A walk keeps one byte for each square, its [`cell`], which holds its degree. A step decrements
 //! the cells of the knight's neighbours and turns them into [keys](cpu::keys); the least key is
-//! the move. One walk is a single chain of dependent instructions, so several take turns. The place
-//! of each is a *lane*, and a *round* is one step in every lane.
+//! the move. One walk is a single chain of dependent instructions, so several take turns. Each runs
+//! in a *lane*, which holds the state of one walk at a time, and a *round* is one step in every
+//! lane.
 //!
 //! | part | job |
 //! | --- | --- |
 //! | [`by_tiles`] | The kernel for the knight on a flat or wrapped board. |
 //! | [`by_table`] | A slower kernel, for any graph of up to 32 moves. |
 //! | [`cpu`] | The instructions of a step, for AVX2 and for any processor. |
-//! | [`stages`] | Cuts a rule into the parts that are in the keys, are scored, or are ranked. |
+//! | [`stages`] | Sorts a rule's criteria into those that are in the keys, staged, or ranked. |
 //! | [`scorer`] | Scores the eight candidates of a tie at once. |
 //!
 //! # Safety
-//! Steps have no bounds checks. Only this keeps a knight in bounds: it moves to free cells alone,
-//! and *every free cell is a square of the board*. A step decrements the padding round the board
-//! like any neighbour, and padding looks visited for just the eight decrements that one walk can
-//! make. So safe code upholds the invariant too: before each walk, every cell that the last one
-//! changed must be restored, as `by_tiles/cells.rs` does.
+//! Steps have no bounds checks. A knight stays in bounds only because it moves to free (unvisited)
+//! cells alone, and *every free cell is a square of the board*. A step decrements the padding
+//! around the board like any neighbour, and padding looks visited for just the eight decrements
+//! that one walk can make. So safe code upholds the invariant too: before each walk, every cell
+//! that the last one changed must be restored, as `by_tiles/cells.rs` does.
 
 #![expect(unsafe_code, reason = "bounds checks and scalar minima would take most of the time")]
 
@@ -46,11 +47,12 @@ pub(super) use self::stages::FormulaMode;
 use super::Tally;
 use super::walker::tally::FailureSink;
 
-/// The most walks that take turns. They are enough to hide the latency of a step, and their random
+/// The most walks that take turns. Eight are enough to hide the latency of a step, and their random
 /// generators fill one vector.
 pub(super) const MAX_LANES: usize = 8;
 
-/// How often a kernel looks for a request to stop. Even a rule of long formulas then stops promptly.
+/// The rounds from one look for a request to stop to the next. Even a rule of long formulas then
+/// stops promptly.
 const ROUNDS_BETWEEN_CHECKS: u64 = 1 << 10;
 
 named_enum! {

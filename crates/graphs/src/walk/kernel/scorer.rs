@@ -26,8 +26,8 @@ pub(super) const NO_MOVE: usize = 8;
 
 /// What a kernel can tell of all eight moves, whether or not they can be made.
 pub(super) trait EightMoves: Position + Copy {
-    /// The targets' places in the tables of the [`KernelLayout`].
-    fn places(&self) -> [usize; 8];
+    /// The indices of the targets' entries in the tables of the [`KernelLayout`].
+    fn target_entries(&self) -> [usize; 8];
 
     /// The targets' cells.
     fn cells(&self) -> [u8; 8];
@@ -67,8 +67,8 @@ impl StagedCriterion {
         Ok(StagedCriterion { criterion: criterion.clone(), scorer })
     }
 
-    /// How it ranks the moves after each last move, if it reads nothing else and no score is in
-    /// doubt.
+    /// For each previous move, how the criterion ranks the eight moves. It is `None` if the
+    /// criterion reads anything but those two moves, or if a score is in doubt.
     pub fn ranks_by_last_move(&self) -> Option<Vec<RankBits>> {
         let Scorer { inputs, program, sign, .. } = self.scorer.as_ref()?;
         let [ScorerInput::OfMoves(table)] = &inputs[..] else { return None };
@@ -97,8 +97,8 @@ pub(super) fn narrow(
     lookaheads: impl Fn(Moves) -> Lookaheads<[u16; 8]>,
     mut ties: Moves,
 ) -> Result<Moves> {
-    for (place, staged) in criteria.iter().enumerate() {
-        if place > 0 && !ties.is_tie() {
+    for (index, staged) in criteria.iter().enumerate() {
+        if index > 0 && !ties.is_tie() {
             break;
         }
         let mut kept = None;
@@ -118,7 +118,7 @@ pub(super) fn narrow(
 
 /// Where a program's input comes from.
 enum ScorerInput {
-    /// A table of a part that reads only the square, by the target's place.
+    /// A table of a part that reads only the square, with an entry for each square.
     OfSquare(Vec<f64>),
     /// A table of a part that reads only the move and the last move, by the last move.
     OfMoves(Box<[Reals; NO_MOVE + 1]>),
@@ -131,11 +131,11 @@ enum ScorerInput {
 
 /// A formula with its tables.
 pub(super) struct Scorer {
-    /// Each goes to the register that has its place.
+    /// Input `i` is loaded into register `i`.
     inputs: Vec<ScorerInput>,
-    /// The place among the inputs of `lookahead_sum`, if the formula reads it.
+    /// The index among the inputs of `lookahead_sum`, if the formula reads it.
     sum_input: Option<usize>,
-    /// The place among the inputs of `lookahead_min`, if the formula reads it.
+    /// The index among the inputs of `lookahead_min`, if the formula reads it.
     minimum_input: Option<usize>,
     program: Program,
     /// The factor that makes a score a penalty: 1 for `least` and -1 for `most`.
@@ -187,8 +187,8 @@ impl Scorer {
         as_formula(criterion).map_or(0, |formula| formula.score.mentions(&slots))
     }
 
-    /// It is `None` if the formula is too long for a program. The board's width, height and depth
-    /// must already have been put into the formula.
+    /// The scorer of a formula, or `None` if the formula is too long for a program. The board's
+    /// width, height and depth must already have been put into the formula.
     fn new(
         formula: &FormulaCriterion,
         layout: &impl KernelLayout,
@@ -198,7 +198,7 @@ impl Scorer {
         let Some((parts, program)) = Program::new(&formula.score, fits_a_table) else {
             return Ok(None);
         };
-        let place_of = |variable: WalkVariable| {
+        let index_of = |variable: WalkVariable| {
             parts.iter().position(|part| part.slots() == [variable.slot()])
         };
         Ok(Some(Scorer {
@@ -206,8 +206,8 @@ impl Scorer {
                 .iter()
                 .map(|part| ScorerInput::new(part, layout, stop))
                 .collect::<Result<_>>()?,
-            sum_input: place_of(WalkVariable::LookaheadSum),
-            minimum_input: place_of(WalkVariable::LookaheadMin),
+            sum_input: index_of(WalkVariable::LookaheadSum),
+            minimum_input: index_of(WalkVariable::LookaheadMin),
             program,
             sign: match formula.extreme {
                 Extreme::Least => 1.0,
@@ -219,12 +219,12 @@ impl Scorer {
     /// Puts the look-aheads that the formula reads in their registers.
     #[inline(always)]
     fn load_lookaheads(&self, lookaheads: Lookaheads<[u16; 8]>, registers: &mut Registers) {
-        if let Some(place) = self.sum_input {
-            registers[place] =
+        if let Some(index) = self.sum_input {
+            registers[index] =
                 map(lookaheads.sums, |units| f64::from(units / u16::from(DEGREE_UNIT)));
         }
-        if let Some(place) = self.minimum_input {
-            registers[place] =
+        if let Some(index) = self.minimum_input {
+            registers[index] =
                 map(lookaheads.minima, |units| f64::from(units / u16::from(DEGREE_UNIT)));
         }
     }
@@ -234,7 +234,7 @@ impl Scorer {
     fn penalties(&self, view: &impl EightMoves, registers: &mut Registers) -> Reals {
         for (input, register) in self.inputs.iter().zip(&mut *registers) {
             *register = match input {
-                ScorerInput::OfSquare(table) => map(view.places(), |place| table[place]),
+                ScorerInput::OfSquare(table) => map(view.target_entries(), |entry| table[entry]),
                 ScorerInput::OfMoves(table) => table[view.last_move().map_or(NO_MOVE, Move::index)],
                 ScorerInput::Degree => map(view.cells(), |cell| f64::from(degree(cell) as i32)),
                 ScorerInput::Lookahead => continue,
@@ -263,15 +263,15 @@ fn as_formula(criterion: &Criterion) -> Option<FormulaCriterion> {
     FormulaCriterion::parse(variable.name(), Extreme::Least).ok()
 }
 
-/// The value of a part at each square's place, or NaN where it is in doubt.
+/// The value of a part at each square's entry, or NaN where it is in doubt.
 fn square_table(part: &Score, layout: &impl KernelLayout, stop: &Stop) -> Result<Vec<f64>> {
     let board = layout.graph().frame();
-    let mut table = vec![0.0; layout.place_count()];
+    let mut table = vec![0.0; layout.entry_count()];
     for row in 0..board.height() * board.depth() {
         stop.check()?;
         let first = Square { x: 1, y: row % board.height() + 1, z: row / board.height() + 1 };
         along_row(part, board, first, |square, value| {
-            table[layout.place(square)] = value.map_or(f64::NAN, Number::real);
+            table[layout.entry(square)] = value.map_or(f64::NAN, Number::real);
             Ok(())
         })?;
     }

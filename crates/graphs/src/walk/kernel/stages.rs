@@ -1,8 +1,9 @@
 //! A rule as the kernels follow it: phase by phase, and in each phase stage by stage.
 //!
-//! The first few criteria may be ones that the keys follow by themselves. The last few may depend
-//! on nothing but the square, and are *ranked* once for the whole graph. Those in between are
-//! *staged*: they are scored at each tie, which is slower.
+//! A *phase* is a run of steps during which the rule's conditions on `step` and `remaining` do not
+//! change. Its first few criteria may be ones that the moves' [keys](super::cpu::keys) follow by
+//! themselves. The last few may depend on nothing but the square, and are *ranked* once for the
+//! whole graph. Those in between are *staged*: they are scored at each tie, which is slower.
 
 use knightlab_base::Result;
 use knightlab_base::stop::Stop;
@@ -12,7 +13,7 @@ use super::cpu::keys::RankBits;
 use super::scorer::{Scorer, StagedCriterion};
 use crate::board::{Graph, Square};
 use crate::walk::Rule;
-use crate::walk::path::ROW;
+use crate::walk::path::MOVES_PER_CHUNK;
 use crate::walk::rule::{
     BuiltIn, Criterion, Dependence, MOST_PHASES, Phase, check_formulas, may_have_phases, phases,
 };
@@ -20,15 +21,15 @@ use crate::walk::rule::{
 /// Some criteria, cut into the parts that are applied in different ways.
 #[derive(Clone, Copy)]
 pub(super) struct Stages<'a> {
-    /// Whether they begin with `keep-home`, which matters only near the start.
+    /// Whether the criteria begin with `keep-home`, which matters only near the start.
     pub keeps_home: bool,
     /// Whether `degree` comes first, or straight after `keep-home`. The keys hold it already.
     pub by_degree: bool,
-    /// Whether they begin with `degree+lookahead-sum`.
+    /// Whether the criteria begin with `degree+lookahead-sum`.
     pub by_lookahead: bool,
-    /// Those that are scored when there is a tie.
+    /// The criteria that are scored when there is a tie.
     pub staged: &'a [Criterion],
-    /// The last ones, if the walk so far makes no difference to them.
+    /// The last criteria, as far back as the walk so far makes no difference to them.
     pub ranked: &'a [Criterion],
 }
 
@@ -36,9 +37,10 @@ impl<'a> Stages<'a> {
     /// The stages of the kernel for tiles.
     pub fn on_tiles(criteria: &'a [Criterion]) -> Stages<'a> {
         let mut rest = criteria;
-        let keeps_home = take(&mut rest, BuiltIn::KeepHome);
-        let by_degree = take(&mut rest, BuiltIn::Degree);
-        let by_lookahead = by_degree && !keeps_home && take(&mut rest, BuiltIn::LookaheadSum);
+        let keeps_home = strip_first(&mut rest, BuiltIn::KeepHome);
+        let by_degree = strip_first(&mut rest, BuiltIn::Degree);
+        let by_lookahead =
+            by_degree && !keeps_home && strip_first(&mut rest, BuiltIn::LookaheadSum);
         let ranked_count = rest.iter().rev().map_while(Rankable::new).count();
         let (staged, ranked) = rest.split_at(rest.len() - ranked_count);
         Stages { keeps_home, by_degree, by_lookahead, staged, ranked }
@@ -47,10 +49,11 @@ impl<'a> Stages<'a> {
     /// The stages of the kernel that has a table of moves.
     pub fn by_table(criteria: &'a [Criterion], graph: &Graph) -> Stages<'a> {
         let mut rest = criteria;
-        let by_degree = take(&mut rest, BuiltIn::Degree);
+        let by_degree = strip_first(&mut rest, BuiltIn::Degree);
         // Keys have room for the ranks of eight moves only.
         let can_be_ranked = |criterion: &&Criterion| {
-            graph.move_count() <= ROW && matches!(criterion.dependence(), Dependence::Square(_))
+            graph.move_count() <= MOVES_PER_CHUNK
+                && matches!(criterion.dependence(), Dependence::Square(_))
         };
         let ranked_count = rest.iter().rev().take_while(can_be_ranked).count();
         let (staged, ranked) = rest.split_at(rest.len() - ranked_count);
@@ -59,7 +62,7 @@ impl<'a> Stages<'a> {
 }
 
 /// Takes off the first of the `criteria` if it is the `wanted` one, and tells whether it was.
-fn take(criteria: &mut &[Criterion], wanted: BuiltIn) -> bool {
+fn strip_first(criteria: &mut &[Criterion], wanted: BuiltIn) -> bool {
     let Some(rest) = criteria.strip_prefix(&[Criterion::BuiltIn(wanted)]) else { return false };
     *criteria = rest;
     true
@@ -79,10 +82,10 @@ pub(super) trait KernelLayout {
     fn ranks(&self, criteria: &[Criterion], stop: &Stop) -> Result<Self::Ranks>;
 
     /// The index of a square in a table that has an entry for each.
-    fn place(&self, square: Square) -> usize;
+    fn entry(&self, square: Square) -> usize;
 
-    /// The length of such a table. Every move leads to a place in it, even a move off the board.
-    fn place_count(&self) -> usize;
+    /// The length of such a table. Every move leads to an entry of it, even a move off the board.
+    fn entry_count(&self) -> usize;
 }
 
 /// How a kernel evaluates the formulas that read the walk.
@@ -98,15 +101,16 @@ impl FormulaMode {
     /// The quicker way for this rule and graph.
     pub fn quickest(rule: &Rule, graph: &Graph) -> FormulaMode {
         // Making larger tables would take seconds, even for a few short walks.
-        const LARGEST: usize = 1 << 24;
+        const MOST_TABLED_SQUARES: usize = 1 << 24;
         let stages = if PaddedBoard::suits(graph) {
             Stages::on_tiles(&rule.criteria)
         } else {
             Stages::by_table(&rule.criteria, graph)
         };
-        let fits = graph.move_count() <= ROW && graph.index_count() <= LARGEST;
-        let gains = fits && stages.staged.iter().any(Scorer::suits);
-        if gains { FormulaMode::Tabled } else { FormulaMode::AsWritten }
+        let fits =
+            graph.move_count() <= MOVES_PER_CHUNK && graph.index_count() <= MOST_TABLED_SQUARES;
+        let tables_pay = fits && stages.staged.iter().any(Scorer::suits);
+        if tables_pay { FormulaMode::Tabled } else { FormulaMode::AsWritten }
     }
 }
 
@@ -185,16 +189,16 @@ pub(super) fn phase_tables<L: KernelLayout>(
             Err(_) => stop.check()?,
         }
     }
-    let whole = Phase { last_step: u32::MAX, criteria: rule.criteria.clone() };
-    Ok(vec![PhaseTables::new(layout, &whole, FormulaMode::AsWritten, stop)?])
+    let only_phase = Phase { last_step: u32::MAX, criteria: rule.criteria.clone() };
+    Ok(vec![PhaseTables::new(layout, &only_phase, FormulaMode::AsWritten, stop)?])
 }
 
-/// A bound on the memory of [`phase_tables`], given the layout's number of places and the memory
+/// A bound on the memory of [`phase_tables`], given the layout's number of entries and the memory
 /// of one set of its ranks.
 pub(super) fn phase_bytes(
     stages: Stages<'_>,
     mode: FormulaMode,
-    place_count: usize,
+    entry_count: usize,
     rank_bytes: u64,
 ) -> u64 {
     if mode == FormulaMode::AsWritten {
@@ -202,5 +206,5 @@ pub(super) fn phase_bytes(
     }
     let phases = if may_have_phases(stages.staged) { MOST_PHASES } else { 1 };
     let tables: usize = stages.staged.iter().map(Scorer::most_tables).sum();
-    phases as u64 * (rank_bytes + (tables * place_count * size_of::<f64>()) as u64)
+    phases as u64 * (rank_bytes + (tables * entry_count * size_of::<f64>()) as u64)
 }

@@ -28,7 +28,7 @@ fn assert_kernels_agree(graph: &Graph, rule: &Heuristic, goal: Goal, seed: u64, 
 }
 
 /// A weighted sum of terms of every sort that the kernels treat differently. A few are too large
-/// for reals to hold exactly, or have no value somewhere.
+/// for an `f64` to hold exactly, or have no value somewhere.
 fn any_sum() -> impl Strategy<Value = String> {
     const TERMS: &[&str] = &[
         "degree",
@@ -84,10 +84,10 @@ fn any_board_with_seams() -> impl Strategy<Value = Graph> {
     let shape = select(&[":torus", ":cylinder"][..]);
     let holes = prop::collection::vec(any::<Index>(), 0..3);
     (sides(), sides(), shape, holes).prop_map(|(width, height, shape, holes)| {
-        let whole = graph(&format!("{width}x{height}{shape}"));
-        let hole_at = |hole: &Index| whole.square(hole.index(whole.index_count()));
+        let without_holes = graph(&format!("{width}x{height}{shape}"));
+        let hole_at = |hole: &Index| without_holes.square(hole.index(without_holes.index_count()));
         let holes: Vec<Square> = holes.iter().map(hole_at).collect();
-        whole.without(&holes).unwrap_or(whole)
+        without_holes.without(&holes).unwrap_or(without_holes)
     })
 }
 
@@ -245,8 +245,8 @@ proptest! {
             let walkers: Vec<_> =
                 boards_and_trials.iter().map(|&(board, _)| walker(board, kernel)).collect();
             let mut cases: Vec<CaseWalks<'_, '_>> = Vec::new();
-            for (place, &(_, trials)) in boards_and_trials.iter().enumerate() {
-                cases.push((&walkers[place], &starts[place], 0..trials));
+            for (index, &(_, trials)) in boards_and_trials.iter().enumerate() {
+                cases.push((&walkers[index], &starts[index], 0..trials));
             }
             prop_assert_eq!(&Walker::tally_together(&cases, &stop).unwrap(), &expected);
         }

@@ -3,6 +3,9 @@
 //! A [`WalkPath`] finds its moves in a [`MoveTable`], and remembers its squares in a [`Trail`]. If
 //! it remembers them all, it can take moves back and reverse its tail, which is what the rescues of
 //! a [`RuleWalk`] and the exact search need.
+//!
+//! Each square has a *cell*: an integer that holds its degree, and whose top bit is set once it is
+//! visited. A move that a square lacks leads to a *dummy cell*, which always looks visited.
 
 mod numbered;
 mod reversible;
@@ -15,7 +18,7 @@ use num_traits::WrappingAdd;
 
 pub(crate) use self::numbered::NumberedPath;
 pub(super) use self::rule_walk::{RULE_WALK_BYTES_PER_SQUARE, RuleWalk};
-pub(super) use self::table::{MoveTable, ROW};
+pub(super) use self::table::{MOVES_PER_CHUNK, MoveTable};
 pub(super) use self::trail::EndsOnly;
 use self::trail::{DegreeCell, Trail};
 use super::rule::narrow;
@@ -32,9 +35,10 @@ pub(crate) struct WalkPath<'a, const PRUNES: bool, T: Trail = NumberedPath> {
     table: &'a MoveTable,
     tour_length: usize,
     trail: T,
-    /// A cell for each square, followed by those that missing moves lead to (see [`ROW`]).
+    /// A cell for each square, followed by [`MOVES_PER_CHUNK`] dummy cells.
     cells: Vec<T::Cell>,
-    /// The sum of what the unvisited squares lack of [`NEEDED_DEGREE`]. Only `PRUNES` updates it.
+    /// By how much the degrees of the unvisited squares fall short of [`NEEDED_DEGREE`], in total.
+    /// It is kept up to date only with `PRUNES`.
     shortfall: u32,
 }
 
@@ -50,19 +54,20 @@ impl<C: DegreeCell> FreshCells<C> {
         let graph = &table.graph;
         let cell = |index| {
             if graph.is_hole(index) {
-                C::NOWHERE
+                C::DUMMY
             } else {
                 C::wrapping(table.degree(index as u32) as i32)
             }
         };
-        let cells: Vec<C> = (0..graph.index_count()).map(cell).chain([C::NOWHERE; ROW]).collect();
-        let shortfall = cells.iter().map(|&cell| lack(cell.into())).sum();
+        let cells: Vec<C> =
+            (0..graph.index_count()).map(cell).chain([C::DUMMY; MOVES_PER_CHUNK]).collect();
+        let shortfall = cells.iter().map(|&cell| shortfall_of(cell.into())).sum();
         FreshCells { cells, shortfall }
     }
 }
 
 /// How many unvisited neighbours a square of this degree lacks.
-fn lack(degree: u32) -> u32 {
+fn shortfall_of(degree: u32) -> u32 {
     NEEDED_DEGREE.saturating_sub(degree)
 }
 
@@ -178,7 +183,7 @@ impl<'a, const PRUNES: bool, T: Trail> WalkPath<'a, PRUNES, T> {
         self.trail.push(square);
         let newly_lacking = self.toggle(square, -1, NEEDED_DEGREE);
         if PRUNES {
-            self.shortfall = self.shortfall + newly_lacking - lack(self.degree_of(square));
+            self.shortfall = self.shortfall + newly_lacking - shortfall_of(self.degree_of(square));
         }
     }
 
@@ -189,15 +194,15 @@ impl<'a, const PRUNES: bool, T: Trail> WalkPath<'a, PRUNES, T> {
         let cells = &mut self.cells[..];
         let mut count = 0;
         cells[square as usize] = cells[square as usize] ^ T::Cell::VISITED;
-        let (eights, rest) = self.table.targets(square).as_chunks::<ROW>();
+        let (eights, rest) = self.table.targets(square).as_chunks::<MOVES_PER_CHUNK>();
         // Eight moves at a time, so that the compiler can unroll the inner loop.
         for eight in eights {
             count += change_degrees(cells, eight, change, below);
         }
         count += change_degrees(cells, rest, change, below);
-        // Missing moves have changed these cells too, and they must never come to look free.
-        let nowhere = cells.last_chunk_mut().expect("the cells end with those of missing moves");
-        *nowhere = [T::Cell::NOWHERE; ROW];
+        // Missing moves have changed the dummy cells too. Reset them, so that none ever looks free.
+        let dummies = cells.last_chunk_mut().expect("the dummy cells come last");
+        *dummies = [T::Cell::DUMMY; MOVES_PER_CHUNK];
         count
     }
 

@@ -4,7 +4,7 @@
 //! earlier one gives a path through the same squares that ends elsewhere. A rescue draws such
 //! reversals at random, and the completion of a given path chooses them with a purpose.
 
-use super::table::ROW;
+use super::table::MOVES_PER_CHUNK;
 use crate::board::Graph;
 
 /// A path that knows the step at which it visits each square. Squares are given by
@@ -17,7 +17,7 @@ pub(crate) struct NumberedPath {
 
 impl NumberedPath {
     pub fn new(graph: &Graph, squares: Vec<u32>) -> NumberedPath {
-        let mut steps = vec![0; graph.index_count() + ROW];
+        let mut steps = vec![0; graph.index_count() + MOVES_PER_CHUNK];
         for (&square, step) in squares.iter().zip(1..) {
             steps[square as usize] = step;
         }
@@ -43,7 +43,7 @@ impl NumberedPath {
         self.steps[square as usize] = self.squares.len() as u32;
     }
 
-    /// Removes the last square and gives it, unless no more than `length` are left.
+    /// Removes the last square and gives it, or gives `None` if at most `length` squares are left.
     #[inline(always)]
     pub fn pop_beyond(&mut self, length: usize) -> Option<u32> {
         if self.squares.len() <= length {
@@ -54,14 +54,14 @@ impl NumberedPath {
         Some(square)
     }
 
-    /// The places from which the tail can be reversed, given the `neighbours` of the last square.
-    /// The square at such a place becomes the end.
+    /// The indices in the path from which the tail can be reversed, given the `neighbours` of the
+    /// last square. The square at such an index becomes the end.
     pub fn pivots(&self, neighbours: impl Iterator<Item = u32>) -> impl Iterator<Item = usize> {
         let steps = neighbours.map(|square| self.steps[square as usize] as usize);
         steps.filter(|&step| step != 0 && step < self.squares.len() - 1)
     }
 
-    /// Reverses the squares from the place `pivot` to the end.
+    /// Reverses the squares from the index `pivot` to the end.
     pub fn reverse_from(&mut self, pivot: usize) {
         let tail = &mut self.squares[pivot..];
         let steps = &mut self.steps[..];

@@ -4,11 +4,11 @@ use std::sync::PoisonError;
 
 use petgraph::unionfind::UnionFind;
 
-use super::{FreshCells, MoveTable, NEEDED_DEGREE, NumberedPath, WalkPath, lack};
+use super::{FreshCells, MoveTable, NEEDED_DEGREE, NumberedPath, WalkPath, shortfall_of};
 use crate::board::{Goal, Move, Square};
 use crate::walk::Position;
 
-/// Making a new path costs as much as walking over one square in this many.
+/// Setting up the cells of this many squares for a new path costs as much as one step of a walk.
 const SQUARES_FOR_EACH_STEP_OF_SETUP: usize = 20;
 
 /// The memory of a [`WalkPath`] that has no square yet.
@@ -48,9 +48,9 @@ impl<'a, const PRUNES: bool> WalkPath<'a, PRUNES> {
         (step != 0).then_some(step)
     }
 
-    /// The move that reached the square at this place, or `None` for the start.
-    pub fn move_to(&self, place: usize) -> Option<Move> {
-        let &[from, to] = self.squares()[..=place].last_chunk()?;
+    /// The move that reached the square at this index of the path, or `None` for the start.
+    pub fn move_to(&self, index: usize) -> Option<Move> {
+        let &[from, to] = self.squares()[..=index].last_chunk()?;
         self.move_between(from, to)
     }
 
@@ -59,18 +59,21 @@ impl<'a, const PRUNES: bool> WalkPath<'a, PRUNES> {
         while self.pop_beyond(length).is_some() {}
     }
 
-    /// Takes a move back and gives its square, unless no more than `length` squares are left.
+    /// Takes a move back and gives its square, or gives `None` if at most `length` squares are
+    /// left.
     #[inline(always)]
     pub fn pop_beyond(&mut self, length: usize) -> Option<u32> {
         let square = self.trail.pop_beyond(length)?;
         let lacking_one_less = self.toggle(square, 1, NEEDED_DEGREE + 1);
         if PRUNES {
-            self.shortfall = self.shortfall + lack(self.degree_of(square)) - lacking_one_less;
+            self.shortfall =
+                self.shortfall + shortfall_of(self.degree_of(square)) - lacking_one_less;
         }
         Some(square)
     }
 
-    /// The places from which the tail can be reversed. The square at such a place becomes the end.
+    /// The indices in the path from which the tail can be reversed. The square at such an index
+    /// becomes the end.
     pub fn pivots(&self) -> impl Iterator<Item = usize> {
         self.trail.pivots(self.table.targets(self.end()).iter().copied())
     }

@@ -12,8 +12,9 @@ use crate::walk::{Ending, MoveSet, Position, Rescue, RescueMethod, Rule, WalkTra
 /// The memory, for each square, of a [`RuleWalk`] that covers the whole board.
 pub(crate) const RULE_WALK_BYTES_PER_SQUARE: u64 = 44;
 
-/// Backtracking looks for separate regions at most once in a number of moves that is the board's
-/// squares over this. A look reads the whole board, so that adds a constant to each move's cost.
+/// Backtracking checks whether the unvisited squares are split at most once in every `squares /
+/// SPLIT_CHECKS_PER_BOARD` moves. A check reads the whole board, so this adds only a constant to
+/// each move's cost.
 const SPLIT_CHECKS_PER_BOARD: u64 = 16;
 
 /// Reversing a longer tail takes long enough to be worth a look at the clock each time.
@@ -79,7 +80,7 @@ impl<'a, M: MoveSet> RuleWalk<'a, M> {
             Some(rescue) => self.go_on(rescue)?,
         };
 
-        self.remember();
+        self.update_longest();
         let squares = self.longest.iter().map(|&index| graph.square(index as usize)).collect();
         self.path.recycle();
         Ok(WalkTrace { squares, ending, rescue_moves: self.moves })
@@ -93,7 +94,7 @@ impl<'a, M: MoveSet> RuleWalk<'a, M> {
             let is_pruned = method == RescueMethod::Backtrack && self.path.is_hopeless(self.goal);
             let next = if is_pruned { None } else { self.choose()? };
             if next.is_none() {
-                self.remember();
+                self.update_longest();
             }
 
             let length = self.path.squares().len();
@@ -169,7 +170,7 @@ impl<'a, M: MoveSet> RuleWalk<'a, M> {
     }
 
     /// Copies the path to `longest`, if it is longer or meets the goal.
-    fn remember(&mut self) {
+    fn update_longest(&mut self) {
         let squares = self.path.squares();
         if squares.len() > self.longest.len() || self.path.meets(self.goal) {
             self.longest.truncate(self.common_length);

@@ -1,4 +1,4 @@
-//! The moves of any graph, as a table.
+//! The moves of any graph, as a table with a row for each square and a column for each move.
 
 use std::sync::{Mutex, OnceLock};
 
@@ -10,10 +10,11 @@ use super::reversible::EmptyPath;
 use crate::board::Graph;
 use crate::walk::Moves;
 
-/// Rows are filled up to a multiple of this many moves. A missing move leads "nowhere": to one of
-/// the `ROW` indices after the last square's. Each place in a row has its own such index, so that
-/// the processor need not finish changing one cell before it begins on the next.
-pub(crate) const ROW: usize = 8;
+/// A row is padded to a whole number of *chunks* of this many moves. A move that a square lacks
+/// leads to a *dummy*: one of the `MOVES_PER_CHUNK` indices after the last square's. Each move of a
+/// chunk has its own dummy, so that the processor need not finish changing one cell before it
+/// begins on the next.
+pub(crate) const MOVES_PER_CHUNK: usize = 8;
 
 /// Where each move leads from each square, by [`Graph::index`].
 pub(crate) struct MoveTable {
@@ -34,10 +35,11 @@ impl MoveTable {
         let count = graph.index_count();
         let mut targets = Vec::with_capacity(count * width);
         if width > 0 {
-            let nowhere: Vec<u32> = (0..width).map(|place| (count + place % ROW) as u32).collect();
+            let dummies: Vec<u32> =
+                (0..width).map(|column| (count + column % MOVES_PER_CHUNK) as u32).collect();
             for index in 0..count {
                 stop.check_now_and_then(index as u64)?;
-                targets.extend_from_slice(&nowhere);
+                targets.extend_from_slice(&dummies);
                 for (by, to) in graph.neighbours(graph.square(index)) {
                     targets[index * width + by.index()] = graph.index(to) as u32;
                 }
@@ -56,8 +58,8 @@ impl MoveTable {
     /// others few, so rows of one length could waste any amount of memory. Such a graph gets 0.
     fn width(graph: &Graph) -> usize {
         match graph.move_count() {
-            moves if moves > ROW && graph.listed_edges().is_some() => 0,
-            moves => moves.max(1).next_multiple_of(ROW),
+            moves if moves > MOVES_PER_CHUNK && graph.listed_edges().is_some() => 0,
+            moves => moves.max(1).next_multiple_of(MOVES_PER_CHUNK),
         }
     }
 
@@ -85,10 +87,10 @@ impl MoveTable {
         (1..=Moves::CAPACITY).contains(&MoveTable::width(graph))
     }
 
-    /// All the rows, which must have `N` times [`ROW`] moves. Each target is below the number of
-    /// rows plus [`ROW`], which the kernel's safety relies on.
-    pub fn rows<const N: usize>(&self) -> &[[[u32; ROW]; N]] {
-        assert_eq!(self.width, N * ROW);
+    /// All the rows, which must have `N` times [`MOVES_PER_CHUNK`] moves. Each target is below the
+    /// number of rows plus [`MOVES_PER_CHUNK`], which the kernel's safety relies on.
+    pub fn rows<const N: usize>(&self) -> &[[[u32; MOVES_PER_CHUNK]; N]] {
+        assert_eq!(self.width, N * MOVES_PER_CHUNK);
         let (eights, _) = self.targets.as_chunks();
         let (rows, _) = eights.as_chunks();
         rows

@@ -10,7 +10,7 @@ pub(crate) trait DegreeCell: PrimInt + WrappingAdd + Into<u32> + 'static {
     /// The top bit, so that a visited square's cell is never the lowest.
     const VISITED: Self;
     /// The cell of a hole or of a missing move. It looks visited even after steps have changed it.
-    const NOWHERE: Self;
+    const DUMMY: Self;
 
     /// The low bits of a number, so that adding those of -1 subtracts one.
     fn wrapping(number: i32) -> Self;
@@ -20,7 +20,7 @@ macro_rules! degree_cells {
     ($($type:ty),*) => {$(
         impl DegreeCell for $type {
             const VISITED: Self = 1 << (Self::BITS - 1);
-            const NOWHERE: Self = Self::VISITED + Self::VISITED / 2;
+            const DUMMY: Self = Self::VISITED + Self::VISITED / 2;
 
             #[inline(always)]
             fn wrapping(number: i32) -> Self {
@@ -42,7 +42,7 @@ pub(crate) trait Trail {
     fn length(&self) -> usize;
     fn start(&self) -> u32;
     fn end(&self) -> u32;
-    /// The square before the last, unless there is only one.
+    /// The square before the last, or `None` if the path has only one.
     fn before_end(&self) -> Option<u32>;
 }
 

@@ -81,9 +81,9 @@ impl Neg for Penalty {
 }
 
 impl From<Number> for Penalty {
-    /// Keeps the order of the numbers exactly. The high bits are those of the nearest real, which
-    /// are ordered as the reals of one sign are. The low bits hold what rounding took from a large
-    /// integer, so that two integers with one nearest real still differ.
+    /// Keeps the order of the numbers exactly. The high bits are those of the nearest `f64`, whose
+    /// bits are ordered as its magnitude is. The low bits hold what rounding took from a large
+    /// integer, so that two integers with the same nearest `f64` still differ.
     #[inline]
     fn from(number: Number) -> Penalty {
         let real = number.real();
@@ -259,7 +259,8 @@ mod tests {
 
     use super::*;
 
-    /// Small reals, and numbers near 0 or so large that neighbouring integers round to one real.
+    /// Small floating-point numbers, and numbers near 0 or so large that neighbouring integers
+    /// round to one `f64`.
     fn number() -> impl Strategy<Value = Number> {
         let near_2_to_60 = (-300..300i64, prop::sample::select(&[-1, 0, 1][..]))
             .prop_map(|(offset, sign)| sign * (1 << 60) + offset);

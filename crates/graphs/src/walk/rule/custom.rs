@@ -35,7 +35,7 @@ pub trait CustomCriterion: Send + Sync + 'static {
     /// on the `candidate` alone: walks are made in no fixed order.
     fn score(&self, candidate: &Candidate<'_>) -> f64;
 
-    /// Whether the score depends on coordinates or offsets. Unless this says no, the criterion is
+    /// Whether the score depends on coordinates or offsets. If it does, the criterion is
     /// refused on a graph from a file, which has neither.
     fn needs_geometry(&self) -> bool {
         true

@@ -19,7 +19,8 @@ enum FamilyItem {
     Formula {
         /// `least` or `most`.
         word: String,
-        /// Its slots are those of [`formula_names`], and then those of the parameters.
+        /// The expression's variables are those of [`formula_names`], and then those of the
+        /// parameters.
         expr: Expr,
     },
 }
@@ -45,11 +46,11 @@ impl RuleFamily {
         Ok(RuleFamily { items, parameter_count: parameters.len() })
     }
 
-    /// The place of the first parameter that it does not use.
+    /// The index of the first parameter that the rule does not use, or `None` if it uses them all.
     pub fn unused(&self) -> Option<usize> {
         let first_slot = formula_names().len();
         let is_used = |slot| self.items.iter().any(|item| item.uses(slot));
-        (0..self.parameter_count).find(|place| !is_used(first_slot + place))
+        (0..self.parameter_count).find(|index| !is_used(first_slot + index))
     }
 
     /// The rule that has these values in place of the parameters.

@@ -7,7 +7,7 @@ use knightlab_base::{Error, Result};
 
 use super::Penalty;
 use super::variable::{
-    FIRST_OF_WALK, Reads, SHORTHANDS, SLOTS, SquareVariable, WalkVariable, variable_names,
+    FIRST_WALK_SLOT, Reads, SHORTHANDS, SLOTS, SquareVariable, WalkVariable, variable_names,
 };
 use crate::board::{Board, Graph, Move, Square};
 use crate::walk::Position;
@@ -41,7 +41,7 @@ impl FormulaCriterion {
         FormulaCriterion { walk_variables: walk_variables.collect(), score, extreme }
     }
 
-    /// Its score, with all that is the same everywhere on this board worked out.
+    /// The score, with the variables that are constant on this board replaced by their values.
     pub fn score_on(&self, board: Board) -> Score {
         let is_flat = board.depth() == 1;
         self.score.given(|slot| {
@@ -125,25 +125,25 @@ impl FormulaCriterion {
 }
 
 /// Evaluates a score of position on each square of the row that begins with `first`, many at a
-/// time. `found` is given each value, or `None` where the quick arithmetic cannot vouch for it.
+/// time. `on_value` is given each value, or `None` where the quick arithmetic cannot vouch for it.
 #[inline(always)]
 pub(crate) fn along_row(
     score: &Score,
     board: Board,
     first: Square,
-    mut found: impl FnMut(Square, Option<Number>) -> Result<()>,
+    mut on_value: impl FnMut(Square, Option<Number>) -> Result<()>,
 ) -> Result<()> {
     const AT_ONCE: usize = 32;
-    let mut values = [[0; AT_ONCE]; FIRST_OF_WALK];
+    let mut values = [[0; AT_ONCE]; FIRST_WALK_SLOT];
     for x in (1..=board.width()).step_by(AT_ONCE) {
-        let square = |place: usize| Square { x: x + place as u32, ..first };
+        let square = |offset: usize| Square { x: x + offset as u32, ..first };
         for &slot in score.slots() {
             let variable = SquareVariable::ALL[slot];
-            values[slot] = array::from_fn(|place| variable.value(board, square(place)));
+            values[slot] = array::from_fn(|offset| variable.value(board, square(offset)));
         }
         let count = (board.width() + 1 - x) as usize;
-        for (place, value) in score.eval_quickly(&values).take(count).enumerate() {
-            found(square(place), value)?;
+        for (offset, value) in score.eval_quickly(&values).take(count).enumerate() {
+            on_value(square(offset), value)?;
         }
     }
     Ok(())

@@ -100,7 +100,8 @@ impl Rule {
         check_formulas(&self.criteria, graph, stop)
     }
 
-    /// The orders of a walk from `start`, unless its ties are broken at random.
+    /// The orders that break the ties of a walk from `start`, or `None` if they are broken at
+    /// random.
     pub(super) fn schedule(&self, graph: &Graph, start: Square) -> Option<Schedule> {
         if let TieBreak::Scheduled(scheduler) = self.tie_break {
             return Some((scheduler.schedule)(graph.frame(), start));
@@ -150,8 +151,8 @@ pub(super) fn pick_at_random(
     if move_count <= Order::LENGTH {
         ties.first_in(DECK[draw.below(DECK_SIZE as u32) as usize])
     } else {
-        let place = draw.below(ties.size() as u32);
-        ties.into_iter().nth(place as usize)
+        let index = draw.below(ties.size() as u32);
+        ties.into_iter().nth(index as usize)
     }
 }
 

@@ -131,8 +131,8 @@ impl MoveSet for MoveList {
     }
 
     fn insert(&mut self, by: Move) {
-        if let Err(place) = self.binary_search(&by) {
-            Vec::insert(self, place, by);
+        if let Err(position) = self.binary_search(&by) {
+            Vec::insert(self, position, by);
         }
     }
 
@@ -149,8 +149,8 @@ impl MoveSet for MoveList {
     }
 
     fn first_in(self, order: Order) -> Option<Move> {
-        self.into_iter().min_by_key(|by| match order.places().get(by.index()) {
-            Some(&place) => usize::from(place),
+        self.into_iter().min_by_key(|by| match order.positions().get(by.index()) {
+            Some(&position) => usize::from(position),
             None => by.index(),
         })
     }

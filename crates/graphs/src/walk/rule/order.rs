@@ -8,7 +8,7 @@ use knightlab_base::{Error, Result, text};
 use super::Moves;
 use crate::board::Move;
 
-/// Moves 1 to 8 in some order, held as each move's place in it.
+/// Moves 1 to 8 in some order, held as each move's position in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Order([u8; 8]);
 
@@ -21,33 +21,33 @@ impl Order {
 
     pub(crate) const ASCENDING: Order = Order::from_digits(12345678);
 
-    /// The order at this place, from 0, when all are sorted by their digits.
-    pub fn nth(mut place: u64) -> Order {
+    /// The order at this index, from 0, when all are sorted by their digits.
+    pub fn nth(mut index: u64) -> Order {
         let mut unused: Vec<u32> = (1..=8).collect();
         let mut digits = 0;
         let mut orders_per_digit = Order::COUNT;
         while !unused.is_empty() {
             orders_per_digit /= unused.len() as u64;
-            digits = 10 * digits + unused.remove((place / orders_per_digit) as usize);
-            place %= orders_per_digit;
+            digits = 10 * digits + unused.remove((index / orders_per_digit) as usize);
+            index %= orders_per_digit;
         }
         Order::from_digits(digits)
     }
 
     /// The order that a number's digits list. They must be 1 to 8, once each.
     pub(crate) const fn from_digits(mut digits: u32) -> Order {
-        let mut places = [0; 8];
-        let mut place = 8;
-        while place > 0 {
-            place -= 1;
-            places[digits as usize % 10 - 1] = place;
+        let mut positions = [0; 8];
+        let mut position = 8;
+        while position > 0 {
+            position -= 1;
+            positions[digits as usize % 10 - 1] = position;
             digits /= 10;
         }
-        Order(places)
+        Order(positions)
     }
 
-    /// Each move's place, from 0.
-    pub(crate) const fn places(self) -> [u8; 8] {
+    /// Each move's position in the order, from 0.
+    pub(crate) const fn positions(self) -> [u8; 8] {
         self.0
     }
 
@@ -55,7 +55,7 @@ impl Order {
     #[inline(always)]
     pub(crate) fn first(self, mut moves: Moves) -> Option<Move> {
         // To avoid a branch for each move, each gets a key of which the least wins. It holds the
-        // move's place above its three-bit index, and is all ones if the move is not in the set.
+        // move's position above its three-bit index, and is all ones if the move is not in the set.
         let key = |index: usize| {
             let missing = (moves.0 >> index & 1).wrapping_sub(1);
             u32::from(self.0[index]) << 3 | index as u32 | missing
@@ -112,8 +112,8 @@ pub(crate) const DECK_SIZE: usize = 840;
 /// Orders in which, of any set of moves, each comes first equally often. A random one of them
 /// therefore breaks any tie fairly, and lets a kernel choose with a single vector minimum.
 ///
-/// They are filled place by place: the orders that have used the same set of moves so far take
-/// the unused moves in rotation. The deck is part of the promised random streams.
+/// The orders are filled one position at a time: the orders that have used the same set of moves so
+/// far take the unused moves in rotation. The deck is part of the promised random streams.
 pub(crate) const DECK: [Order; DECK_SIZE] = {
     let mut deck = [Order([0; 8]); DECK_SIZE];
     // For each order, a bit for each move that it has placed.
@@ -122,18 +122,18 @@ pub(crate) const DECK: [Order; DECK_SIZE] = {
     let mut turns = [0; 256];
     let mut filled = 0;
     while filled < 8 * DECK_SIZE {
-        let place = filled / DECK_SIZE;
+        let position = filled / DECK_SIZE;
         let order = filled % DECK_SIZE;
         let mut unused = !used[order];
         let turn = &mut turns[used[order] as usize];
-        let mut skip = *turn % (8 - place);
+        let mut skip = *turn % (8 - position);
         *turn += 1;
         // Clear the lowest bits, so that the move whose turn it is becomes the lowest.
         while skip > 0 {
             unused &= unused - 1;
             skip -= 1;
         }
-        deck[order].0[unused.trailing_zeros() as usize] = place as u8;
+        deck[order].0[unused.trailing_zeros() as usize] = position as u8;
         used[order] |= 1 << unused.trailing_zeros();
         filled += 1;
     }
@@ -159,10 +159,10 @@ mod tests {
         let order = Order::from_digits(34261578);
         for (flip_x, flip_y) in [(true, false), (false, true), (true, true)] {
             let flipped = |step: i32, flip| if flip { -step } else { step };
-            for (&(dx, dy), place) in Move::FLAT.iter().zip(order.places()) {
+            for (&(dx, dy), position) in Move::FLAT.iter().zip(order.positions()) {
                 let image = (flipped(dx, flip_x), flipped(dy, flip_y));
                 let index = Move::FLAT.iter().position(|&step| step == image).unwrap();
-                assert_eq!(order.mirrored(flip_x, flip_y).places()[index], place);
+                assert_eq!(order.mirrored(flip_x, flip_y).positions()[index], position);
             }
         }
     }

@@ -95,7 +95,7 @@ fn read_item(item: &str, is_whole_rule: bool) -> Result<RuleItem> {
         "most" => RuleItem::Criterion(read_formula(&word, Extreme::Most, argument)?),
         _ => match find_criterion(&word, argument)? {
             Some(criterion) => RuleItem::Criterion(criterion),
-            None => return Err(unknown(item, is_whole_rule)),
+            None => return Err(unknown_name_error(item, is_whole_rule)),
         },
     })
 }
@@ -133,7 +133,7 @@ fn at_version(custom: &RegisteredCriterion, version: &str) -> Result<Criterion> 
 
 /// The error for an `item` that names no criterion. If it is the whole rule, the user may have
 /// meant a heuristic.
-fn unknown(item: &str, is_whole_rule: bool) -> Error {
+fn unknown_name_error(item: &str, is_whole_rule: bool) -> Error {
     if let Some(error) = names::misplaced(item) {
         return error;
     }
@@ -154,7 +154,7 @@ mod tests {
     use crate::walk::{HEURISTIC_NAMES, Heuristic};
 
     /// How a heuristic displays once it is parsed, or else the error's message.
-    fn spelt(spelling: &str) -> String {
+    fn display_or_error(spelling: &str) -> String {
         match spelling.parse::<Heuristic>() {
             Ok(heuristic) => heuristic.to_string(),
             Err(error) => error.to_string(),
@@ -163,10 +163,10 @@ mod tests {
 
     #[test]
     fn one_rule_has_one_spelling() {
-        assert_eq!(spelt(" Warnsdorff "), "degree+random");
-        assert_eq!(spelt("Degree + far_from_center"), spelt("roth"));
-        assert_eq!(spelt("degree+order: 12345678+random"), "degree+order:12345678");
-        assert_eq!(spelt("least((x) + Y)"), spelt("least(x+y)+random"));
+        assert_eq!(display_or_error(" Warnsdorff "), "degree+random");
+        assert_eq!(display_or_error("Degree + far_from_center"), display_or_error("roth"));
+        assert_eq!(display_or_error("degree+order: 12345678+random"), "degree+order:12345678");
+        assert_eq!(display_or_error("least((x) + Y)"), display_or_error("least(x+y)+random"));
     }
 
     #[test]
@@ -197,7 +197,7 @@ mod tests {
             ("least(degre)", "did you mean `degree`?"),
             ("order:1234", "digits 1 to 8"),
         ] {
-            assert!(spelt(rule).contains(advice), "{rule}: {}", spelt(rule));
+            assert!(display_or_error(rule).contains(advice), "{rule}: {}", display_or_error(rule));
         }
     }
 

@@ -86,7 +86,7 @@ struct ConditionRun {
 /// A step at which a condition is first evaluated, or differs from the step before.
 struct TruthChange {
     step: u32,
-    /// The condition's place among the conditions.
+    /// The condition's index among the conditions.
     condition: usize,
     truth: bool,
 }
@@ -95,8 +95,8 @@ struct TruthChange {
 /// many runs, or if the quick arithmetic cannot vouch for a condition at some step.
 fn runs(conditions: &[Score], squares: u32, stop: &Stop) -> Result<Option<Vec<ConditionRun>>> {
     let mut changes = Vec::new();
-    for (place, condition) in conditions.iter().enumerate() {
-        match changes_of(condition, place, squares, stop)? {
+    for (index, condition) in conditions.iter().enumerate() {
+        match changes_of(condition, index, squares, stop)? {
             Some(more) => changes.extend(more),
             None => return Ok(None),
         }
@@ -117,10 +117,11 @@ fn runs(conditions: &[Score], squares: u32, stop: &Stop) -> Result<Option<Vec<Co
     Ok((1..=MOST_PHASES).contains(&runs.len()).then_some(runs))
 }
 
-/// The changes of the condition at this `place`, or `None` if they are too many or are in doubt.
+/// The changes of the condition that has this `index`, or `None` if they are too many or the quick
+/// arithmetic cannot vouch for one.
 fn changes_of(
     condition: &Score,
-    place: usize,
+    index: usize,
     squares: u32,
     stop: &Stop,
 ) -> Result<Option<Vec<TruthChange>>> {
@@ -141,7 +142,7 @@ fn changes_of(
             let truth = value.real() != 0.0;
             if latest_truth != Some(truth) {
                 latest_truth = Some(truth);
-                changes.push(TruthChange { step, condition: place, truth });
+                changes.push(TruthChange { step, condition: index, truth });
             }
         }
         if changes.len() > MOST_PHASES {
@@ -159,7 +160,7 @@ mod tests {
     use crate::walk::tests::rule_of;
 
     /// Each phase's last step on 10x10, and the number of its criteria that read the walk.
-    fn cut(rule: &str) -> Vec<(u32, usize)> {
+    fn phase_summaries(rule: &str) -> Vec<(u32, usize)> {
         let reads_walk =
             |criterion: &&Criterion| matches!(criterion.dependence(), Dependence::Walk(_));
         let summary =
@@ -176,16 +177,16 @@ mod tests {
             "least((step>70)*(2.5*lookahead_min-lookahead_sum)-x)",
             "least(remaining<30 and degree>1)+near-edge",
         ] {
-            assert_eq!(cut(rule), [(70, 0), (u32::MAX, 1)], "{rule}");
+            assert_eq!(phase_summaries(rule), [(70, 0), (u32::MAX, 1)], "{rule}");
         }
         let two = "least(if(step<=5, dx, x))+most(if(remaining<30, dx, y))";
-        assert_eq!(cut(two), [(5, 1), (70, 0), (u32::MAX, 1)]);
+        assert_eq!(phase_summaries(two), [(5, 1), (70, 0), (u32::MAX, 1)]);
     }
 
     #[test]
     fn a_condition_that_changes_often_or_may_fail_makes_no_phases() {
         for condition in ["step%2==0", "1/(step-50)>0", "step>x"] {
-            assert_eq!(cut(&format!("least(if({condition}, dx, x))")), [(u32::MAX, 1)]);
+            assert_eq!(phase_summaries(&format!("least(if({condition}, dx, x))")), [(u32::MAX, 1)]);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The variables that a formula may read.
 //!
-//! An expression finds the value of each variable at a place in an array, which is its *slot*.
+//! An expression finds the value of each variable at an index of an array, which is its *slot*.
 
 use knightlab_base::named_enum;
 
@@ -12,10 +12,10 @@ use crate::walk::Position;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Reads {
     /// Numbers of squares, which no symmetry of the board changes. A distance is not one: sliding
-    /// round a wrapped board is a symmetry too.
+    /// along a wrapped board is a symmetry too.
     Counts,
-    /// Also the places and directions that follow from the start, the knight's square and the set
-    /// of visited squares.
+    /// Also the coordinates and directions that follow from the start, the knight's square and the
+    /// set of visited squares.
     Coordinates,
     /// Also the previous move. No criterion may read an earlier one, since the exact search merges
     /// positions that differ only in those.
@@ -86,7 +86,7 @@ impl WalkVariable {
     pub const OF_LAST_MOVE: [Self; 3] = [Self::LastDx, Self::LastDy, Self::LastDz];
 
     pub fn slot(self) -> usize {
-        FIRST_OF_WALK + self as usize
+        FIRST_WALK_SLOT + self as usize
     }
 
     pub fn is_same_for_every_move(self) -> bool {
@@ -95,7 +95,7 @@ impl WalkVariable {
 
     /// The variable in a slot, or `None` if that is a [`SquareVariable`]'s.
     pub fn in_slot(slot: usize) -> Option<WalkVariable> {
-        slot.checked_sub(FIRST_OF_WALK).map(|place| WalkVariable::ALL[place])
+        slot.checked_sub(FIRST_WALK_SLOT).map(|index| WalkVariable::ALL[index])
     }
 
     #[inline(always)]
@@ -131,10 +131,10 @@ impl WalkVariable {
 }
 
 /// The first slot of a [`WalkVariable`]. Those before it belong to the [`SquareVariable`]s.
-pub(crate) const FIRST_OF_WALK: usize = SquareVariable::ALL.len();
+pub(crate) const FIRST_WALK_SLOT: usize = SquareVariable::ALL.len();
 
 /// The number of slots.
-pub(crate) const SLOTS: usize = FIRST_OF_WALK + WalkVariable::ALL.len();
+pub(crate) const SLOTS: usize = FIRST_WALK_SLOT + WalkVariable::ALL.len();
 
 /// The name of the variable in each slot.
 pub(crate) fn variable_names() -> Vec<&'static str> {

@@ -1,9 +1,10 @@
 //! Measuring a tiny chance of success by splitting.
 //!
-//! Some hundreds of copies walk side by side, in stages. Each stands for a share of all walks, its
-//! *weight*. After a stage, those that can no longer become a tour are dropped, and their places go
-//! to copies of the others, among which the weight is divided. On average that leaves every walk's
-//! weight as it was, so the weight that reaches the goal is an unbiased estimate of the chance.
+//! Some hundreds of walks, the *copies*, are made side by side in *stages* of some moves each. A
+//! copy stands for a share of all walks, its *weight*. After a stage, those that can no longer
+//! become a tour are dropped, and are replaced by duplicates of the others, among which the weight
+//! is divided. On average that leaves every walk's weight as it was, so the weight that reaches the
+//! goal is an unbiased estimate of the chance.
 
 mod regions;
 mod resample;
@@ -30,7 +31,7 @@ use crate::board::{Goal, Graph, Square};
 type LightPath<'a> = WalkPath<'a, true, EndsOnly>;
 
 /// The share of the copies that a stage should lose. The stages' lengths adapt to it.
-const USUAL_LOSS: f64 = 0.2;
+const TARGET_LOSS: f64 = 0.2;
 
 /// The first stage covers one part in this many of the board.
 const FIRST_STAGE_DIVISOR: u64 = 20;
@@ -66,7 +67,7 @@ pub struct Splitter<'a> {
 /// One of the walks that a repeat makes side by side.
 struct WalkCopy<'a> {
     path: LightPath<'a>,
-    /// It is 0 once the copy has been dropped.
+    /// The share of all walks that the copy stands for, or 0 once it has been dropped.
     weight: f64,
     /// The edges among unvisited squares that its moves have removed.
     edges_lost: u64,
@@ -152,7 +153,7 @@ impl<'a> Splitter<'a> {
             if reached < squares {
                 resample(&mut copies, random.uniform());
             }
-            let growth = (USUAL_LOSS / loss).clamp(LEAST_GROWTH, MOST_GROWTH);
+            let growth = (TARGET_LOSS / loss).clamp(LEAST_GROWTH, MOST_GROWTH);
             stage_length = (stage_length as f64 * growth).round() as u64;
         }
 

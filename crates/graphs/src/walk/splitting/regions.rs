@@ -9,7 +9,7 @@ use petgraph::unionfind::UnionFind;
 
 use super::LightPath;
 
-/// The finder of a square that no search has found.
+/// The entry in `finders` of a square that no search has found.
 const UNSEEN: u32 = u32::MAX;
 
 /// Memory for the searches, which is used again and again.
@@ -17,7 +17,7 @@ pub(super) struct RegionSearch {
     /// For each square, by index, the number of the search that found it.
     finders: Vec<u32>,
     /// The squares found, in order. It is also the queue of the squares to spread from.
-    found: Vec<u32>,
+    found_squares: Vec<u32>,
     /// For each search, how many squares it has found and not yet spread from.
     waiting: Vec<u32>,
 }
@@ -27,24 +27,28 @@ impl RegionSearch {
     pub const BYTES_PER_SQUARE: u64 = 32;
 
     pub fn new(index_count: usize) -> RegionSearch {
-        RegionSearch { finders: vec![UNSEEN; index_count], found: Vec::new(), waiting: Vec::new() }
+        RegionSearch {
+            finders: vec![UNSEEN; index_count],
+            found_squares: Vec::new(),
+            waiting: Vec::new(),
+        }
     }
 
-    /// Whether the unvisited squares are in several regions, given that they were in one before
-    /// the `newly_visited` squares were. Without that, only a true answer can be relied on.
+    /// Whether the unvisited squares are in several regions, given that they were in one before the
+    /// `newly_visited` squares were visited. If they were not, a cut may be missed.
     pub fn is_cut(&mut self, path: &LightPath<'_>, newly_visited: &[u32]) -> bool {
         for &square in newly_visited.iter().filter(|&&square| path.degree_of(square) > 0) {
             for &to in path.table().targets(square) {
                 if path.is_free(to) && self.finders[to as usize] == UNSEEN {
-                    self.finders[to as usize] = self.found.len() as u32;
-                    self.found.push(to);
+                    self.finders[to as usize] = self.found_squares.len() as u32;
+                    self.found_squares.push(to);
                 }
             }
         }
         let is_cut = self.spread(path);
 
         // Leave the memory clean for the next call, in time that does not grow with the board.
-        for square in self.found.drain(..) {
+        for square in self.found_squares.drain(..) {
             self.finders[square as usize] = UNSEEN;
         }
         is_cut
@@ -53,19 +57,19 @@ impl RegionSearch {
     /// Spreads a search from each square found so far, breadth first. Gives whether one of them
     /// ran out of squares before it had met all the others.
     fn spread(&mut self, path: &LightPath<'_>) -> bool {
-        let mut searches = self.found.len();
+        let mut searches = self.found_squares.len();
         let mut next = 0;
         let mut joined = UnionFind::<u32>::new(searches);
         self.waiting.clear();
         self.waiting.resize(searches, 1);
         while searches > 1 {
-            let square = self.found[next];
+            let square = self.found_squares[next];
             next += 1;
             let mut search = joined.find_mut(self.finders[square as usize]);
             for &to in path.table().targets(square).iter().filter(|&&to| path.is_free(to)) {
                 let finder = std::mem::replace(&mut self.finders[to as usize], search);
                 if finder == UNSEEN {
-                    self.found.push(to);
+                    self.found_squares.push(to);
                     self.waiting[search as usize] += 1;
                 } else if finder != search {
                     let other = joined.find_mut(finder);

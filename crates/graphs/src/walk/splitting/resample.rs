@@ -1,4 +1,7 @@
-//! Giving the places of the copies that a stage has dropped to those that are left.
+//! Replacing the dropped copies by duplicates of those that are left.
+//!
+//! A *copy* is one of the walks that [splitting](super) makes side by side, and its *weight* is the
+//! share of all walks that it stands for. Each has a *slot* in an array of fixed length.
 
 use std::iter::repeat_n;
 
@@ -9,47 +12,48 @@ use super::WalkCopy;
 /// factor for one standard deviation. On 400x400, 0 and 1 both gave more variance.
 const FAVOUR: f64 = 0.6;
 
-/// Gives every place to a living copy, by systematic resampling from an `offset` below 1. A copy
-/// that expects k places gets k rounded up or down, each with its weight over k.
+/// Gives every slot to a living copy, by systematic resampling from an `offset` below 1. A copy
+/// that expects k slots gets k rounded up or down, each with its weight over k.
 pub(super) fn resample(copies: &mut [WalkCopy<'_>], offset: f64) {
     let shares = shares(copies);
-    let places_per_share = copies.len() as f64 / shares.iter().sum::<f64>();
+    let slots_per_share = copies.len() as f64 / shares.iter().sum::<f64>();
     let last_alive = shares.iter().rposition(|&share| share > 0.0);
 
     let mut expected_so_far = offset;
     let mut given_so_far = 0;
-    // The places of the copies that get none, and a copy's own place for each further one it gets.
+    // `vacant` lists the copies that get no slot. `to_duplicate` lists each other copy once for
+    // every slot that it gets beyond its own.
     let mut vacant = Vec::new();
     let mut to_duplicate = Vec::new();
-    for (place, share) in shares.iter().enumerate() {
-        let expected = share * places_per_share;
+    for (slot, share) in shares.iter().enumerate() {
+        let expected = share * slots_per_share;
         expected_so_far += expected;
-        // Rounding must not leave a place empty, or make one too many.
-        let given_after = if Some(place) == last_alive {
+        // Rounding must not leave a slot empty, or make one too many.
+        let given_after = if Some(slot) == last_alive {
             copies.len()
         } else {
             (expected_so_far as usize).clamp(given_so_far, copies.len())
         };
         let given = given_after - given_so_far;
         if given == 0 {
-            vacant.push(place);
+            vacant.push(slot);
         } else {
-            copies[place].weight /= expected;
-            to_duplicate.extend(repeat_n(place, given - 1));
+            copies[slot].weight /= expected;
+            to_duplicate.extend(repeat_n(slot, given - 1));
         }
         given_so_far = given_after;
     }
 
     for (to, from) in vacant.into_iter().zip(to_duplicate) {
-        let [to, from] = copies.get_disjoint_mut([to, from]).expect("a vacant place has no copies");
+        let [to, from] = copies.get_disjoint_mut([to, from]).expect("a vacant slot has no copies");
         to.path.copy_from(&from.path);
         to.weight = from.weight;
         to.edges_lost = from.edges_lost;
     }
 }
 
-/// What each copy's places should be in proportion to. Any choice that is above 0 for the living
-/// leaves the estimate unbiased; a good one lowers its variance.
+/// For each copy, a number to which its expected number of slots is proportional. Any choice that
+/// is above 0 for the living leaves the estimate unbiased; a good one lowers its variance.
 fn shares(copies: &[WalkCopy<'_>]) -> Vec<f64> {
     let losses = || copies.iter().filter(|copy| copy.is_alive()).map(|copy| copy.edges_lost as f64);
     let alive = losses().count() as f64;

@@ -48,7 +48,7 @@ fn chance_at_random(graph: &Graph, path: &mut Vec<Square>) -> f64 {
 }
 
 /// The exact chance of success from the corner.
-fn exact(board: &str, rule: &str, goal: Goal) -> f64 {
+fn exact_chance(board: &str, rule: &str, goal: Goal) -> f64 {
     if rule == "random" {
         return chance_at_random(&graph(board), &mut vec![Square::CORNER]);
     }
@@ -69,11 +69,14 @@ fn even_four_copies_give_the_exact_rate_on_average() {
         ("8x8", "degree+random", Goal::Closed),
     ] {
         let estimates = estimates(&graph(board), rule, goal, 4, 10_000);
-        let found = mean(&estimates);
+        let estimate_mean = mean(&estimates);
         let error = standard_error(&estimates);
-        let truth = exact(board, rule, goal);
-        println!("{board} {rule} {goal}: {found} ± {error}, and exactly {truth}");
-        assert!((found - truth).abs() < 3.5 * error, "{board}: {found} is not {truth}");
+        let truth = exact_chance(board, rule, goal);
+        println!("{board} {rule} {goal}: {estimate_mean} ± {error}, and exactly {truth}");
+        assert!(
+            (estimate_mean - truth).abs() < 3.5 * error,
+            "{board}: {estimate_mean} is not {truth}"
+        );
         assert!(error < 0.1 * truth, "{board}: an error of {error} would hide a bias");
     }
 }
@@ -96,15 +99,18 @@ fn it_agrees_with_plain_walks_of_any_piece_board_and_rule() {
         assert!((0.002..0.99).contains(&plain), "{graph} {rule}: a rate of {plain} tests nothing");
 
         let estimates = estimates(&graph, rule, goal, 20, 500);
-        let found = mean(&estimates);
+        let estimate_mean = mean(&estimates);
         let error = standard_error(&estimates).hypot(plain_error);
-        println!("{graph} {rule}: {found} against {plain} ± {error}");
-        assert!((found - plain).abs() <= 3.5 * error, "{graph} {rule}: {found} is not {plain}");
+        println!("{graph} {rule}: {estimate_mean} against {plain} ± {error}");
+        assert!(
+            (estimate_mean - plain).abs() <= 3.5 * error,
+            "{graph} {rule}: {estimate_mean} is not {plain}"
+        );
     }
 }
 
 /// Whether an interval holds the `truth`. An end that is left out excludes nothing.
-fn holds(interval: &MeanOfRepeats, truth: f64) -> bool {
+fn covers(interval: &MeanOfRepeats, truth: f64) -> bool {
     interval.low.is_none_or(|low| low <= truth) && interval.high.is_none_or(|high| truth <= high)
 }
 
@@ -126,14 +132,17 @@ fn the_intervals_that_are_shown_when_the_budget_runs_out_hold_the_rate() {
                 shown.push(interval);
             }
         }
-        let covered = shown.iter().filter(|interval| holds(interval, truth)).count();
-        let bounded = shown.iter().filter(|interval| interval.high.is_some()).count();
-        println!("{repeats} repeats: {covered} of {} cover; {bounded} have both ends", shown.len());
+        let covered = shown.iter().filter(|interval| covers(interval, truth)).count();
+        let with_upper_end = shown.iter().filter(|interval| interval.high.is_some()).count();
+        println!(
+            "{repeats} repeats: {covered} of {} cover; {with_upper_end} have both ends",
+            shown.len()
+        );
         assert!(shown.len() > 500 && 100 * covered >= 95 * shown.len(), "{repeats}: {covered}");
         if repeats <= 18 {
-            assert_eq!(bounded, 0, "{repeats} repeats are too few for an upper end");
+            assert_eq!(with_upper_end, 0, "{repeats} repeats are too few for an upper end");
         } else if repeats == 300 {
-            assert!(bounded > 600, "only {bounded} intervals have an upper end");
+            assert!(with_upper_end > 600, "only {with_upper_end} intervals have an upper end");
         }
     }
 }
@@ -141,7 +150,7 @@ fn the_intervals_that_are_shown_when_the_budget_runs_out_hold_the_rate() {
 /// So few copies make the repeats far more skewed than those of an experiment.
 #[test]
 fn stopping_when_precise_keeps_the_coverage_and_adds_little_bias() {
-    let truth = exact("5x5", "random", Goal::Open);
+    let truth = exact_chance("5x5", "random", Goal::Open);
     for copies in [4, 16] {
         let pool = estimates(&graph("5x5"), "random", Goal::Open, copies, 20_000);
         let mut random = SplitMix::new(1);
@@ -156,7 +165,7 @@ fn stopping_when_precise_keeps_the_coverage_and_adds_little_bias() {
         };
         let intervals: Vec<MeanOfRepeats> = (0..1000).map(run_until_precise).collect();
 
-        let covered = intervals.iter().filter(|interval| holds(interval, truth)).count();
+        let covered = intervals.iter().filter(|interval| covers(interval, truth)).count();
         let rates: Vec<f64> = intervals.iter().map(|interval| interval.rate).collect();
         let bias = mean(&rates) / mean(&pool) - 1.0;
         println!("{copies} copies: {covered} of 1,000 cover; the bias is {bias:.4}");

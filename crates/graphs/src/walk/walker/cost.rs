@@ -1,4 +1,7 @@
 //! The memory and the time that a walker's walks take.
+//!
+//! A walk is either made by a kernel, in one of its *lanes* (the *fast path*), or is *traced*: made
+//! alone, with its path kept.
 
 use std::ops::RangeInclusive;
 
@@ -8,7 +11,7 @@ use crate::walk::kernel::{FormulaMode, MAX_LANES, PaddedBoard, RuleTables, TileT
 use crate::walk::path::{MoveTable, RULE_WALK_BYTES_PER_SQUARE};
 use crate::walk::{Heuristic, Moves};
 
-/// What each square of a traced walk takes besides, if the moves tried from it need a list.
+/// The extra bytes for each square of a traced walk, if the moves tried from it need a list.
 const MOVE_LIST_BYTES: u64 = 64;
 
 /// The squares that the kernel walks in about a second.
@@ -41,8 +44,9 @@ impl<'a> Walker<'a> {
         MoveTable::bytes(graph) + per_square * graph.index_count() as u64
     }
 
-    /// The fast path, if it is to be used. A heuristic with a rescue must have the memory to trace
-    /// its walks anyway, so it goes without the kernel if `memory` is too short for both.
+    /// The fast path, or `None` if the walks are to be traced. A heuristic with a rescue must have
+    /// the memory to trace its walks anyway, so it goes without the kernel if `memory` is too short
+    /// for both.
     pub(super) fn fast_path_within(&self, memory: u64) -> Option<FastPath<'a>> {
         let fast = self.fast_path()?;
         let has_rescue = self.heuristic.rescue().is_some();

@@ -1,7 +1,7 @@
 //! Sharing the kernel's lanes among the walks of several boards.
 //!
-//! The kernel is quick only while all its lanes are busy, and one board may have too few walks for
-//! that.
+//! A *lane* holds one of the walks that the kernel interleaves. The kernel is quick only while all
+//! its lanes are busy, and one board may have too few walks for that.
 
 use std::ops::Range;
 

@@ -10,8 +10,8 @@ pub(super) fn check(graph: &Graph, start: Square, path: &[Square]) -> Result<()>
         return Err(illegal("the path does not begin with its start".into()));
     }
     let mut visited = vec![false; graph.index_count()];
-    for (place, &square) in path.iter().enumerate() {
-        let number = place + 1;
+    for (index, &square) in path.iter().enumerate() {
+        let number = index + 1;
         if !graph.contains(square) {
             return Err(illegal(format!("square {number}, {square}, is off the board")));
         }
@@ -20,7 +20,7 @@ pub(super) fn check(graph: &Graph, start: Square, path: &[Square]) -> Result<()>
         if visited[graph.index(square)] {
             return refuse("was visited before");
         }
-        if place > 0 && !graph.adjacent(path[place - 1], square) {
+        if index > 0 && !graph.adjacent(path[index - 1], square) {
             return refuse("is not a move from the one before");
         }
         visited[graph.index(square)] = true;

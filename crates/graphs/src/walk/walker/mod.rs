@@ -49,7 +49,8 @@ enum GraphStorage {
 }
 
 impl<'a> FastPath<'a> {
-    /// There is none for a strategy that is not a rule, or for a graph with too many moves.
+    /// The fast path that suits, or `None` for a strategy that is not a rule, or for a graph with
+    /// too many moves.
     fn find(heuristic: &'a Heuristic, graph: &Graph) -> Option<FastPath<'a>> {
         let rule = heuristic.rule()?;
         if PaddedBoard::suits(graph) {
@@ -269,7 +270,7 @@ impl<'a> Walker<'a> {
         Ok(by_board.remove(0))
     }
 
-    /// The fast path, unless there is none or the plain walker was asked for.
+    /// The fast path, or `None` if there is none or the plain walker was asked for.
     fn fast_path(&self) -> Option<FastPath<'a>> {
         match self.kernel {
             Kernel::Plain => None,

@@ -13,7 +13,7 @@ use crate::board::{Goal, Graph, Square};
 /// # use knightlab_graphs as knightlab;
 /// use knightlab::{Board, Square, Sweep};
 ///
-/// // On 3x3 the knight can only go round the edge, so every walk has eight squares.
+/// // On 3x3 the knight can only go around the edge, so every walk has eight squares.
 /// let sweep = Sweep::new(Board::rectangle(3, 3)?, "warnsdorff".parse()?).trials(10);
 /// let tally = &sweep.run(&[Square::CORNER])?[0];
 /// assert_eq!((tally.walks, tally.tours, tally.squares_visited), (10, 0, 80));
@@ -64,7 +64,7 @@ impl Effort {
         self.successes.iter().take(Effort::bracket(budget) + 1).sum()
     }
 
-    /// The place among [`Effort::budgets`] of the first that allows this many moves.
+    /// The index among [`Effort::budgets`] of the first that allows this many moves.
     fn bracket(moves: u64) -> usize {
         Effort::budgets().take_while(|&budget| budget < moves).count()
     }
@@ -106,7 +106,7 @@ impl Reach {
 /// Identifies one of the walks of some trials from some starts.
 #[derive(Clone, Copy)]
 pub(crate) struct WalkIndex {
-    /// The place of its start among the starts.
+    /// An index into the list of starts.
     pub start_index: usize,
     pub trial: u64,
 }

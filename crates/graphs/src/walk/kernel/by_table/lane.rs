@@ -1,23 +1,34 @@
-//! One walk under way by a table of moves, and the view of it that criteria get.
+//! One walk under way in the kernel that looks its moves up in a table.
+//!
+//! The kernel interleaves several walks. A *lane* holds the state of one, and a *round* is one step
+//! in every lane. A [*cell*](crate::walk::kernel::cell) is a byte that holds a square's degree and
+//! whether it is visited. A move's [*key*](crate::walk::kernel::cpu::keys) is made from its
+//! target's cell, and the move with the least key is chosen. A move that a square lacks leads to a
+//! *dummy cell*, which always looks visited.
 
 use super::tables::{RuleTables, TablePhase, degree_unit};
 use crate::board::{Graph, Move, Square};
 use crate::walk::kernel::cell::{PADDING, VISITED, is_free};
 use crate::walk::kernel::cpu::Instructions;
 use crate::walk::kernel::scorer::EightMoves;
-use crate::walk::path::{MoveTable, ROW};
+use crate::walk::path::{MOVES_PER_CHUNK, MoveTable};
 use crate::walk::walker::tally::WalkIndex;
 use crate::walk::{Lookahead, Position};
 
-/// Restoring the cells round one square costs as much as copying about this many.
+/// The log has one entry for this many cells. Restoring one logged square and its neighbours costs
+/// about as much as copying this many cells, so after a longer walk it is quicker to copy them all.
 const CELLS_PER_LOGGED_SQUARE: usize = 128;
 
-/// A walk on its own cells. Between rounds, its square is unvisited unless it is stuck.
+/// One walk, with its own copy of the cells. A round marks the knight's square as visited and then
+/// moves the knight. So between rounds that square is not yet marked, except in a walk that is
+/// stuck.
 pub(super) struct TableLane<'a> {
-    /// The cell of each square, followed by those that missing moves lead to.
+    /// The cell of each square, followed by [`MOVES_PER_CHUNK`] dummy cells.
     cells: Box<[u8]>,
-    /// The first squares of the walk. If they are all of it, only their surroundings are restored.
+    /// The squares of the walk, for as long as there is room. If the whole walk fits, only these
+    /// squares and their neighbours need to be restored after it.
     log: Box<[u32]>,
+    /// The tables of the criteria that apply at this point of the walk.
     pub phase: &'a TablePhase,
     /// The index of the knight's square.
     pub knight: u32,
@@ -25,6 +36,7 @@ pub(super) struct TableLane<'a> {
     pub length: usize,
     /// The index of the latest move.
     pub last_move: usize,
+    /// The start and the trial of the walk.
     pub walk: WalkIndex,
 }
 
@@ -42,12 +54,12 @@ impl<'a> TableLane<'a> {
         }
     }
 
-    /// The squares' cells, by index.
-    pub fn cells(&self) -> &[u8] {
-        &self.cells[..self.cells.len() - ROW]
+    /// The squares' cells, by index, without the dummy cells.
+    pub fn square_cells(&self) -> &[u8] {
+        &self.cells[..self.cells.len() - MOVES_PER_CHUNK]
     }
 
-    /// Takes its walk back, so that its cells are the `fresh` ones again.
+    /// Undoes the walk, so that the cells equal `fresh`, which holds their values before any walk.
     pub fn restore(&mut self, table: &MoveTable, fresh: &[u8]) {
         match self.log.get(..self.length) {
             Some(walk) => {
@@ -62,36 +74,41 @@ impl<'a> TableLane<'a> {
         self.length = 0;
     }
 
-    /// Visits its square, whose moves lead to `row`, and gives its neighbours' keys.
+    /// Marks the knight's square as visited, lowers its neighbours' degrees, and gives the keys of
+    /// its moves. `row` holds the target of each move, in `N` chunks of eight.
     ///
     /// # Safety
-    /// The knight's index, and every index in the `row`, must be below the number of the cells.
+    /// The knight's index, and every index in the `row`, must be below `self.cells.len()`, which
+    /// counts the dummy cells too.
     #[inline(always)]
     pub unsafe fn visit<I: Instructions, const N: usize>(
         &mut self,
         cpu: I,
-        row: &[[u32; ROW]; N],
+        row: &[[u32; MOVES_PER_CHUNK]; N],
     ) -> [I::MoveKeys; N] {
         if let Some(entry) = self.log.get_mut(self.length) {
             *entry = self.knight;
         }
         self.length += 1;
-        let mut keys = [cpu.no_keys(); N];
-        let nowhere = self.cells().len();
+        let mut keys = [cpu.blocked_keys(); N];
+        let first_dummy = self.square_cells().len();
         let cells = self.cells.as_mut_ptr();
-        // SAFETY: the caller promises that the knight and the targets are in bounds, and `ROW` more
-        // cells follow the squares' own, from the index `nowhere`.
+        // SAFETY: the caller promises that the knight and the targets are in bounds, and there are
+        // `MOVES_PER_CHUNK` dummy cells from the index `first_dummy`.
         unsafe {
             *cells.add(self.knight as usize) |= VISITED;
-            // Every missing move decrements one of these, and they must never come to look free.
-            cells.add(nowhere).cast::<[u8; ROW]>().write([PADDING; ROW]);
+            // Every missing move decrements a dummy cell. Reset them, so that none ever looks free.
+            cells
+                .add(first_dummy)
+                .cast::<[u8; MOVES_PER_CHUNK]>()
+                .write([PADDING; MOVES_PER_CHUNK]);
             for (keys, targets) in keys.iter_mut().zip(row) {
                 // Gathering cells in a word takes half the time of inserting them in a vector.
                 let mut word = 0;
-                for (place, &target) in targets.iter().enumerate() {
+                for (byte, &target) in targets.iter().enumerate() {
                     let cell = cells.add(target as usize);
-                    *cell -= degree_unit(N * ROW);
-                    word |= u64::from(*cell) << (8 * place);
+                    *cell -= degree_unit(N * MOVES_PER_CHUNK);
+                    word |= u64::from(*cell) << (8 * byte);
                 }
                 *keys = cpu.keys_of(word);
             }
@@ -100,7 +117,8 @@ impl<'a> TableLane<'a> {
     }
 }
 
-/// A lane with its square already visited, as the staged criteria see it.
+/// A lane as it is shown to the *staged* criteria, which are those that are scored at each tie. The
+/// knight's square is already marked as visited.
 #[derive(Clone, Copy)]
 pub(super) struct TableView<'a> {
     pub table: &'a MoveTable,
@@ -113,6 +131,8 @@ impl TableView<'_> {
         self.table.targets(self.lane.knight)[by.index()]
     }
 
+    /// The degree that a cell holds. The remainder drops the top bit, which marks a visited square.
+    /// What is left is the degree times a unit that is a power of two, so the shift divides by it.
     fn degree_of(&self, cell: u8) -> u32 {
         u32::from(cell % VISITED) >> degree_unit(self.table.row_length()).ilog2()
     }
@@ -120,14 +140,14 @@ impl TableView<'_> {
 
 impl EightMoves for TableView<'_> {
     #[inline(always)]
-    fn places(&self) -> [usize; 8] {
-        let targets = &self.table.targets(self.lane.knight)[..ROW];
+    fn target_entries(&self) -> [usize; 8] {
+        let targets = &self.table.targets(self.lane.knight)[..MOVES_PER_CHUNK];
         std::array::from_fn(|by| targets[by] as usize)
     }
 
     #[inline(always)]
     fn cells(&self) -> [u8; 8] {
-        self.places().map(|place| self.lane.cells[place])
+        self.target_entries().map(|index| self.lane.cells[index])
     }
 }
 

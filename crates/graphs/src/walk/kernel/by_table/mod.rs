@@ -1,7 +1,8 @@
 //! The kernel for any graph whose squares have at most 32 moves.
 //!
-//! Cells and keys are those of the kernel for tiles, but a step finds the neighbours in a table,
-//! one by one.
+//! [Cells](super::cell) and [keys](super::cpu::keys) are those of the kernel for tiles, but a step
+//! finds the neighbours in a table, one by one. A *lane* holds one of the walks that take turns,
+//! and a *round* is one step in every lane.
 
 mod lane;
 mod tables;
@@ -22,7 +23,7 @@ use super::scorer::{self, EightMoves, NO_MOVE};
 use super::stages::PhaseTables;
 use super::{MAX_LANES, ROUNDS_BETWEEN_CHECKS};
 use crate::board::{Goal, Move, Square};
-use crate::walk::path::ROW;
+use crate::walk::path::MOVES_PER_CHUNK;
 use crate::walk::stream::{RandomDraw, Stream, Streams, seed_of_start};
 use crate::walk::walker::tally::{FailedWalk, FailureSink, Reach, WalkIndex};
 use crate::walk::{MoveSet, Moves, Tally, TieBreak};
@@ -52,7 +53,7 @@ impl<'a> TableWalks<'a> {
     ) -> Result<Vec<Tally>> {
         let rule = self.tables.rule;
         let is_warnsdorff = rule.after_degree() == Some(&[]) && rule.tie_break == TieBreak::Random;
-        let run = match self.tables.moves.row_length() / ROW {
+        let run = match self.tables.moves.row_length() / MOVES_PER_CHUNK {
             1 if is_warnsdorff => Self::run::<I, 1, ONLY_WARNSDORFF>,
             1 => Self::run::<I, 1, ANY_RULE>,
             2 => Self::run::<I, 2, ANY_RULE>,
@@ -97,7 +98,8 @@ impl<'a> TableWalks<'a> {
                     )
                 },
             )?;
-            // The highest comes first, so that dropping a lane moves none that is still in the set.
+            // Take the highest stuck lane first. Dropping a lane moves the last one into its slot,
+            // and that one must not still be in the set.
             while let Some(index) = stuck.checked_ilog2().map(|index| index as usize) {
                 stuck ^= 1 << index;
                 self.end(&lanes[index], &mut tallies, &mut failures);
@@ -131,7 +133,7 @@ impl<'a> TableWalks<'a> {
         let order = if WARNSDORFF { None } else { self.tables.rule.tie_break.fixed_order() };
         let order_bits = order.map(OrderBits::new);
         let mut stuck = 0;
-        let mut all_keys = [[cpu.no_keys(); N]; MAX_LANES];
+        let mut all_keys = [[cpu.blocked_keys(); N]; MAX_LANES];
         while stuck == 0 && *rounds_left > 0 {
             *rounds_left -= 1;
             // As in `pick_at_random`, ties follow an order of the deck only if there are at most
@@ -141,7 +143,8 @@ impl<'a> TableWalks<'a> {
             for (lane, keys) in lanes.iter_mut().zip(&mut all_keys) {
                 // SAFETY: a lane begins on a square and moves only to free cells, which are
                 // squares, so its knight has a row and a cell. `MoveTable::rows` promises that
-                // every target is below the number of rows plus `ROW`, which is that of the cells.
+                // every target is below the number of rows plus `MOVES_PER_CHUNK`, which is the
+                // number of a lane's cells, dummy cells included.
                 *keys = unsafe { lane.visit(cpu, rows.get_unchecked(lane.knight as usize)) };
             }
             for (index, lane) in (0..MAX_LANES).zip(&mut *lanes) {
@@ -188,7 +191,7 @@ impl<'a> TableWalks<'a> {
         Ok(stuck)
     }
 
-    /// Puts into eight keys all that the lane's phase prefers after the degree.
+    /// Applies to eight keys the criteria that follow `degree` in the lane's phase.
     #[inline(always)]
     fn apply_later_criteria<I: Instructions>(
         &self,
@@ -251,7 +254,7 @@ impl<'a> TableWalks<'a> {
         });
         match failures {
             Some(sink) if !reach.meets(self.goal) => {
-                let visited = &|| lane.cells().iter().map(|&cell| !is_free(cell)).collect();
+                let visited = &|| lane.square_cells().iter().map(|&cell| !is_free(cell)).collect();
                 sink(FailedWalk { walk, end: graph.square(lane.knight as usize), visited });
             }
             _ => tallies[walk.start_index].count(walk.trial, reach, self.goal),

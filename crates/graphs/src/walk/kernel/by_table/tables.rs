@@ -1,4 +1,7 @@
-//! The tables of one rule on one graph.
+//! The tables that are built once for a rule on a graph, and that all its walks then read.
+//!
+//! A [cell](crate::walk::kernel::cell) is a square's byte, and a lane holds one walk.
+//! [`stages`](crate::walk::kernel::stages) explains phases, and staged and ranked criteria.
 
 use knightlab_base::Result;
 use knightlab_base::stop::Stop;
@@ -10,7 +13,7 @@ use crate::walk::kernel::cpu::keys::{RankBits, RankPattern, rank};
 use crate::walk::kernel::stages::{
     FormulaMode, KernelLayout, PhaseTables, Stages, phase_bytes, phase_tables,
 };
-use crate::walk::path::{MoveTable, ROW};
+use crate::walk::path::{MOVES_PER_CHUNK, MoveTable};
 use crate::walk::rule::{Criterion, Dependence, Penalty};
 
 /// The tables of one phase of a walk. Its ranks are those of each square, by index.
@@ -22,15 +25,16 @@ pub(crate) struct RuleTables<'a> {
     pub(super) moves: MoveTable,
     /// The phases in order. There is at least one.
     pub(super) phases: Vec<TablePhase>,
-    /// The cells before a walk: the squares', and then those that missing moves lead to.
+    /// The cells before a walk: one for each square, and then the dummy cells, which are the
+    /// targets of the moves that a square lacks.
     pub(super) fresh: Vec<u8>,
 }
 
-/// What each unvisited neighbour adds to a cell, if there are so many `moves`. With more than eight,
-/// the degree also takes up the bits of a key that would hold its rank.
+/// What each unvisited neighbour adds to a cell, if a row of the table has this many `moves`. With
+/// more than eight, the degree also takes up the bits of a key that would hold its rank.
 #[inline(always)]
 pub(super) const fn degree_unit(moves: usize) -> u8 {
-    if moves <= ROW { DEGREE_UNIT } else { 1 }
+    if moves <= MOVES_PER_CHUNK { DEGREE_UNIT } else { 1 }
 }
 
 impl<'a> RuleTables<'a> {
@@ -42,20 +46,21 @@ impl<'a> RuleTables<'a> {
     ) -> Result<RuleTables<'a>> {
         let moves = MoveTable::new(graph, stop)?;
         let cell = |square| moves.degree(square) as u8 * degree_unit(moves.row_length());
-        let fresh = (0..graph.index_count() as u32).map(cell).chain([PADDING; ROW]).collect();
+        let fresh =
+            (0..graph.index_count() as u32).map(cell).chain([PADDING; MOVES_PER_CHUNK]).collect();
         let phases = phase_tables(&moves, rule, mode, stop)?;
         Ok(RuleTables { rule, moves, phases, fresh })
     }
 
     /// The memory of the tables and of this many lanes.
     pub fn bytes(graph: &Graph, rule: &Rule, mode: FormulaMode, lanes: usize) -> u64 {
-        let places = graph.index_count() + ROW;
-        let to_rank_a_place =
+        let entries = graph.index_count() + MOVES_PER_CHUNK;
+        let rank_bytes_per_entry =
             size_of::<Penalty>() + size_of::<RankPattern>() + size_of::<RankBits>();
         let stages = Stages::by_table(&rule.criteria, graph);
-        let phases = phase_bytes(stages, mode, places, (places * to_rank_a_place) as u64);
+        let phases = phase_bytes(stages, mode, entries, (entries * rank_bytes_per_entry) as u64);
         // Besides each lane's cells, there are the fresh ones, and as much again for the logs.
-        let cells = places * (lanes + 2);
+        let cells = entries * (lanes + 2);
         MoveTable::bytes(graph) + phases + cells as u64
     }
 
@@ -66,13 +71,13 @@ impl<'a> RuleTables<'a> {
         let step = 8 + 20 * staged.len() as u64;
         // The tables are made once, however few the walks.
         let setup = 60 + 50 * ranked.len() as u64;
-        let eights = graph.move_count().div_ceil(ROW).max(1) as u64;
-        eights * (step + setup / walks.max(1))
+        let chunks = graph.move_count().div_ceil(MOVES_PER_CHUNK).max(1) as u64;
+        chunks * (step + setup / walks.max(1))
     }
 }
 
 impl KernelLayout for MoveTable {
-    /// It is empty if nothing is ranked.
+    /// The list is empty if no criterion is ranked.
     type Ranks = Vec<RankBits>;
 
     fn graph(&self) -> &Graph {
@@ -88,14 +93,14 @@ impl KernelLayout for MoveTable {
         let mut patterns = Vec::new();
         for criterion in criteria {
             let Dependence::Square(criterion) = criterion.dependence() else { continue };
-            let mut penalties = vec![Penalty::WORST; self.place_count()];
+            let mut penalties = vec![Penalty::WORST; self.entry_count()];
             for (count, square) in (0..).zip(graph.squares()) {
                 stop.check_now_and_then(count)?;
                 penalties[graph.index(square)] = criterion.penalty(graph, square)?;
             }
 
             // Each criterion only breaks the ties of the ranks so far.
-            patterns.resize(graph.index_count(), [0; ROW]);
+            patterns.resize(graph.index_count(), [0; MOVES_PER_CHUNK]);
             for (square, pattern) in (0..).zip(&mut patterns) {
                 stop.check_now_and_then(square.into())?;
                 let targets = self.targets(square);
@@ -106,11 +111,11 @@ impl KernelLayout for MoveTable {
         Ok(patterns.into_iter().map(RankBits::new).collect())
     }
 
-    fn place(&self, square: Square) -> usize {
+    fn entry(&self, square: Square) -> usize {
         self.graph.index(square)
     }
 
-    fn place_count(&self) -> usize {
-        self.graph.index_count() + ROW
+    fn entry_count(&self) -> usize {
+        self.graph.index_count() + MOVES_PER_CHUNK
     }
 }

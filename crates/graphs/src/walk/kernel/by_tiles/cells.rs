@@ -1,7 +1,8 @@
-//! One walk's own cells, and making them fresh again.
+//! One walk's own [cells](crate::walk::kernel::cell), and resetting them for the next walk.
 //!
 //! A short walk on a large board changes few cells. So such a walk logs where the knight is every
-//! few rounds, its *waypoints*, and only the tiles near those are restored after it.
+//! few rounds (a round is one step of each walk). These are its *waypoints*, and only the
+//! [tiles](super::tile) near them are restored after it.
 //!
 //! A mistake in this safe code is undefined behaviour: padding that is not restored comes to look
 //! free, and the unchecked step then leaves the tiles.
@@ -13,25 +14,25 @@ use std::sync::{Mutex, PoisonError};
 use super::layout::{CellLayout, PaddedBoard};
 use super::tile::{TILE, Tile};
 
-/// The rounds from one waypoint to the next. With one more at each end of a walk, the knight is
-/// never over two moves, and so never over a tile, from a waypoint.
+/// The rounds from one waypoint to the next. A walk's start and end are waypoints too, so the
+/// knight is always within two moves, and so within one tile, of a waypoint.
 pub(crate) const ROUNDS_BETWEEN_WAYPOINTS: u64 = 4;
 
 /// A waypoint is logged only as its *patch*: a run of this many tiles in memory.
-const PATCH: usize = 8;
+const TILES_PER_PATCH: usize = 8;
 
-/// A log has room for a waypoint for this many cells. A walk that fills it has cost more than
-/// restoring the whole board does.
+/// A log has room for one waypoint for every this many cells. A walk that fills it has cost more
+/// than restoring the whole board does.
 const CELLS_PER_WAYPOINT: usize = 128;
 
 /// With more cells than this, short walks are common, and restoring the whole board would
 /// cost more than noting where they go.
-const LARGE: usize = 1 << 19;
+const LARGE_BOARD_CELLS: usize = 1 << 19;
 
 /// Cells of up to this many bytes are always worth keeping for the next call.
 const MODEST_BYTES: u64 = 1 << 23;
 
-/// Cells laid out by some [`CellLayout`]. Their free ones are always squares of its board.
+/// Cells laid out by some [`CellLayout`]. Every free cell is a square of that layout's board.
 #[derive(Default)]
 pub(super) struct LaneCells {
     /// The board that they are sized for, or `None` before their first reset.
@@ -52,13 +53,13 @@ impl LaneCells {
     /// The memory of one lane's cells on this board.
     pub fn bytes(padded: PaddedBoard) -> u64 {
         let log = LaneCells::longest_log(padded) * size_of::<u32>();
-        let restored = padded.tile_count() / PATCH;
+        let restored = padded.tile_count() / TILES_PER_PATCH;
         (padded.cell_count() + log + restored) as u64
     }
 
     /// Whether walks on this board should always log their waypoints.
     pub fn is_large(padded: PaddedBoard) -> bool {
-        padded.cell_count() > LARGE
+        padded.cell_count() > LARGE_BOARD_CELLS
     }
 
     /// Whether a walk of this many squares would leave most of a log empty.
@@ -94,7 +95,7 @@ impl LaneCells {
         self.tiles.reserve_exact(count);
         self.tiles.resize(count, Tile::PADDING);
         self.log = vec![0; LaneCells::longest_log(padded)].into();
-        self.restored = vec![false; count.div_ceil(PATCH)].into();
+        self.restored = vec![false; count.div_ceil(TILES_PER_PATCH)].into();
     }
 
     /// Restores the tiles near the waypoints, in a time that does not grow with the board.
@@ -109,8 +110,9 @@ impl LaneCells {
             // changes the two tiles by two that begin with the anchor's. So the changed tiles run
             // from one before the patch to two after it, in the bands from one below to two above.
             for bands_up in 0..4 {
-                let from = (patch as usize * PATCH + bands_up * band).saturating_sub(band + 1);
-                let changed = from..self.tiles.len().min(from + PATCH + 3);
+                let from =
+                    (patch as usize * TILES_PER_PATCH + bands_up * band).saturating_sub(band + 1);
+                let changed = from..self.tiles.len().min(from + TILES_PER_PATCH + 3);
                 layout.restore(&mut self.tiles, changed);
             }
         }
@@ -122,14 +124,15 @@ impl LaneCells {
     /// Notes that the knight is at this anchor, unless the log is full.
     #[inline(always)]
     pub fn log_waypoint(&mut self, anchor: usize) {
-        if let Some(place) = self.log.get_mut(self.waypoints) {
-            *place = (anchor / (PATCH * TILE)) as u32;
+        if let Some(entry) = self.log.get_mut(self.waypoints) {
+            *entry = (anchor / (TILES_PER_PATCH * TILE)) as u32;
             self.waypoints += 1;
         }
     }
 
-    /// Lets the next reset restore only what is near the log, so the walk must have logged its
-    /// start, its end, and a waypoint every [`ROUNDS_BETWEEN_WAYPOINTS`].
+    /// Lets the next reset restore only the cells near the waypoints, if the log had room for them
+    /// all. The walk must have logged its start, its end, and a waypoint every
+    /// [`ROUNDS_BETWEEN_WAYPOINTS`].
     pub fn trust_log(&mut self) {
         self.has_whole_log = self.waypoints < self.log.len();
     }
@@ -160,7 +163,7 @@ pub(crate) struct SpareCells {
 }
 
 impl SpareCells {
-    /// Lets it keep this many bytes of the cells of large boards.
+    /// Allows this many bytes of the cells of large boards to be kept.
     pub fn allow(&self, bytes: u64) {
         self.allowance.store(bytes, Ordering::Relaxed);
     }
@@ -207,9 +210,10 @@ mod tests {
 
         // The starts are on the edges, beside them and in the middle.
         let [width, height, _] = graph.frame().sides();
-        let places = |side: u32| [1, side.min(2), side.div_ceil(2), side.max(2) - 1, side];
-        let starts = places(width).into_iter().flat_map(|x| places(height).map(|y| (x, y)));
-        let mut by_log = 0;
+        let coordinates = |side: u32| [1, side.min(2), side.div_ceil(2), side.max(2) - 1, side];
+        let starts =
+            coordinates(width).into_iter().flat_map(|x| coordinates(height).map(|y| (x, y)));
+        let mut undone_from_log = 0;
         for (trial, (x, y)) in (0..walks).zip(starts.cycle()) {
             let walk = BoardWalks {
                 tables,
@@ -220,13 +224,13 @@ mod tests {
             };
             Kernel::best().tally_by_tiles(&[walk], 1, None, &stop).unwrap();
             let mut used = tables.spares.take();
-            by_log += u64::from(used.has_whole_log);
+            undone_from_log += u64::from(used.has_whole_log);
             assert!(used.all() != fresh.all());
             used.reset(&tables.layout);
             assert!(used.all() == fresh.all(), "{board}: trial {trial} from {x},{y}");
             tables.spares.give_back(used);
         }
-        by_log
+        undone_from_log
     }
 
     #[test]

@@ -1,6 +1,10 @@
 //! The ways in which a rule's criteria are put into the keys.
 //!
 //! The inner loop is compiled once for each [`Chooser`], so that a rule pays only for what it uses.
+//!
+//! Each move has a [key](crate::walk::kernel::cpu::keys), and the move with the least key is made.
+//! A lane holds one walk. [`stages`](crate::walk::kernel::stages) explains phases, and staged and
+//! ranked criteria.
 
 use super::TilePhase;
 use super::view::TileView;
@@ -13,7 +17,7 @@ pub(super) trait Chooser {
     /// different phases.
     const SCORES: bool = false;
 
-    /// Whether it notes each move, and follows any ranks by the last one.
+    /// Whether it records each move, and applies any ranks that depend on the previous move.
     const NOTES_MOVES: bool = Self::SCORES;
 
     /// Whether a lane's order may change during a walk.
@@ -37,8 +41,8 @@ pub(super) trait Chooser {
     }
 }
 
-/// A phase that the keys alone can follow. It has, or lacks, each of these in turn: `degree`,
-/// `lookahead-sum`, and criteria that are ranked once for the board.
+/// A phase that needs no scoring. The parameters say whether it has `degree`, then `lookahead-sum`,
+/// and then criteria that are ranked once for the board.
 pub(super) struct ByKeys<const DEGREE: bool, const AHEAD: bool, const RANKED: bool>;
 
 /// No criterion at all.
@@ -118,6 +122,7 @@ impl Chooser for ByStages {
             // A knight with only one move must make it, even if that takes the last way home.
             let is_forced = !degrees.without_degrees().ties().is_tie();
             let sparing = view.sparing_way_home();
+            // All eight moves or none, without a branch.
             let all_if_forced = 0xff * u32::from(is_forced);
             degrees = degrees.keep(Moves(sparing.0 | all_if_forced));
         }

@@ -1,4 +1,8 @@
 //! Handing the walks of some boards to the lanes, and tallying them as they end.
+//!
+//! A *lane* holds one of the walks that take turns, and a *round* is one step in every lane. A
+//! *phase* is a run of steps during which a rule's conditions on `step` and `remaining` do not
+//! change.
 
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -33,9 +37,9 @@ const RANDOM_TIES: bool = true;
 /// One walk: a trial from one of the starts of one of the boards.
 #[derive(Clone, Copy)]
 struct WalkId {
-    /// The place of its board among the boards.
+    /// An index into the dispatcher's boards.
     board: usize,
-    /// The place of its start among that board's starts.
+    /// An index into that board's starts.
     start_index: usize,
     trial: u64,
 }
@@ -77,7 +81,7 @@ impl<'a> Dispatcher<'a> {
             }
             _ => false,
         };
-        let blank = |board: &BoardWalks<'_>| vec![Tally::default(); board.starts.len()];
+        let empty_tallies = |board: &BoardWalks<'_>| vec![Tally::default(); board.starts.len()];
         let mut dispatcher = Dispatcher {
             boards,
             stop,
@@ -94,7 +98,7 @@ impl<'a> Dispatcher<'a> {
             next: first_walk(boards, 0),
             start_seed: SplitMix::new(0),
             round: 0,
-            tallies: boards.iter().map(blank).collect(),
+            tallies: boards.iter().map(empty_tallies).collect(),
         };
         while dispatcher.lanes.len() < lanes.clamp(1, MAX_LANES)
             && let Some(walk) = dispatcher.next
@@ -156,8 +160,8 @@ impl<'a> Dispatcher<'a> {
         }
     }
 
-    /// Puts each lane in the phase of its next step. Gives the phase, if its own loop will serve
-    /// them all, and the number of rounds for which that answer holds.
+    /// Puts each lane in the phase of its next step. Gives the phase that they all share, or `None`
+    /// if they need the loop for any phase, and the number of rounds for which that answer holds.
     fn enter_phases(&mut self) -> (Option<&'a TilePhase>, u64) {
         let phases = &self.boards[0].tables.phases;
         let mut rounds = u64::MAX;
@@ -169,7 +173,8 @@ impl<'a> Dispatcher<'a> {
             rounds = rounds.min(u64::from(lane.phase().last_step) - squares);
         }
         let phase = self.lanes[0].phase();
-        // The next phase may ask for this one's last move, which only the general loop notes.
+        // The next phase may ask for this one's last move, which only the loop for any phase
+        // records.
         if rounds > 1 && self.lanes.iter().all(|lane| std::ptr::eq(lane.phase(), phase)) {
             (Some(phase), rounds - 1)
         } else {
@@ -180,9 +185,9 @@ impl<'a> Dispatcher<'a> {
     /// The quickest loop for lanes that are all in this `phase`. With `None` they may be in any.
     fn quickest_loop<I: Instructions>(&self, phase: Option<&TilePhase>) -> StepLoop<'a, I> {
         let tables = self.boards[0].tables;
-        let Some(phase) = phase else { return self.general_loop() };
+        let Some(phase) = phase else { return self.loop_for_any_phase() };
         if phase.keeps_home || !phase.staged.is_empty() {
-            return self.general_loop();
+            return self.loop_for_any_phase();
         }
         if let TieBreak::Scheduled(_) = tables.rule.tie_break {
             return Self::step::<I, BySchedule, ORDERED_TIES, FLAT>;
@@ -195,7 +200,7 @@ impl<'a> Dispatcher<'a> {
             // Of these rarer cases, only the most used have loops of their own.
             let keys_are_degrees = phase.by_degree && !phase.by_lookahead;
             return if !keys_are_degrees || (wraps && is_by_last_move) {
-                self.general_loop()
+                self.loop_for_any_phase()
             } else if is_by_last_move {
                 self.loop_of::<I, ByLastMove, FLAT>()
             } else if is_ranked {
@@ -215,7 +220,7 @@ impl<'a> Dispatcher<'a> {
     }
 
     /// The loop that can follow any phase.
-    fn general_loop<I: Instructions>(&self) -> StepLoop<'a, I> {
+    fn loop_for_any_phase<I: Instructions>(&self) -> StepLoop<'a, I> {
         if self.boards[0].tables.layout.seams.exist() {
             self.loop_of::<I, ByStages, WRAPPED>()
         } else {
@@ -257,7 +262,8 @@ impl<'a> Dispatcher<'a> {
         // The lanes are gathered into a set of bits, since a branch for each would be mispredicted.
         let stuck = self.lanes.iter().rfold(0u32, |set, lane| 2 * set + u32::from(lane.is_stuck));
         let mut free = stuck | self.sync.pass(self.round);
-        // The highest comes first, so that dropping a lane moves none that is still in the set.
+        // Take the highest free lane first. Dropping a lane moves the last one into its slot, and
+        // that one must not still be in the set.
         while let Some(index) = free.checked_ilog2().map(|index| index as usize) {
             free ^= 1 << index;
             let was_idle = self.sync.release(index);
@@ -281,7 +287,7 @@ impl<'a> Dispatcher<'a> {
     #[inline(always)]
     fn drop_lane(&mut self, index: usize) {
         let last = self.lanes.len() - 1;
-        self.sync.rename(last, index);
+        self.sync.move_lane(last, index);
         let board = self.walks.swap_remove(index).board;
         self.boards[board].tables.spares.give_back(self.lanes.swap_remove(index).into_cells());
         self.context.streams.set(index, self.context.streams.get(last));

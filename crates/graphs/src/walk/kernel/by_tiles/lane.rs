@@ -1,4 +1,8 @@
 //! One walk under way on tiles.
+//!
+//! The kernel interleaves several walks. A *lane* holds the state of one, and a *round* is one step
+//! in every lane. A [*cell*](crate::walk::kernel::cell) is a square's byte. A square is known by
+//! its *anchor*, the cell two columns to its left and two rows below it; see [`tile`](super::tile).
 
 use super::cells::LaneCells;
 use super::layout::CellLayout;
@@ -18,16 +22,19 @@ use crate::walk::rule::{DECK, Schedule};
 /// a cell changes none of it, and every load that it repeats costs a few per cent.
 #[derive(Clone, Copy)]
 pub(crate) struct Knight<'a> {
-    /// The address of its square's anchor.
+    /// The address of the anchor of the knight's square.
     pub anchor: *mut u8,
+    /// The number of cells in a band, which is a row of tiles.
     pub stride: usize,
     /// A layout that has this stride. It need not be that of the knight's own board.
     pub layout: &'a CellLayout,
-    /// Its moves, if they are not those of a rectangle.
+    /// The square's moves, if some of them cross a joined edge of a wrapped board.
     pub crossing: Option<&'a SeamCrossing>,
 }
 
-/// A knight on its own cells. Between rounds, its square is unvisited unless it is stuck.
+/// One walk, with its own copy of the cells. A round marks the knight's square as visited and then
+/// moves the knight. So between rounds that square is not yet marked, except in a walk that is
+/// stuck.
 pub(super) struct TileLane<'a> {
     /// The address of the anchor of the knight's square.
     knight: *mut u8,
@@ -36,7 +43,7 @@ pub(super) struct TileLane<'a> {
     /// The phase's table of pattern numbers, moved back by the address of the cells. An anchor's
     /// address then serves as an index, which saves a subtraction at every step.
     pattern_origin: *const u32,
-    /// The order that breaks ties, unless they are broken at random.
+    /// The order that breaks ties. It is not used if they are broken at random.
     pub order: OrderBits,
     /// The address of the anchor at which the order next changes, or null if it never does.
     switch_at: *const u8,
@@ -44,10 +51,10 @@ pub(super) struct TileLane<'a> {
     switches: Vec<(Square, Order)>,
     cells: LaneCells,
     /// The knight's address at the latest [`TileLane::fetch_ahead`].
-    last_seen: usize,
+    knight_at_last_fetch: usize,
     start: Square,
     /// The round before the walk's first.
-    began: u64,
+    round_before_start: u64,
     /// The index of the latest move, if the chooser notes moves, or else [`NO_MOVE`].
     pub last_move: usize,
     pub is_stuck: bool,
@@ -65,9 +72,9 @@ impl<'a> TileLane<'a> {
             switch_at: std::ptr::null(),
             switches: Vec::new(),
             cells: tables.spares.take(),
-            last_seen: 0,
+            knight_at_last_fetch: 0,
             start: Square::CORNER,
-            began: 0,
+            round_before_start: 0,
             last_move: NO_MOVE,
             is_stuck: true,
         }
@@ -78,12 +85,13 @@ impl<'a> TileLane<'a> {
     pub fn begin(&mut self, tables: &'a TileTables<'_>, start: Square, round: u64) {
         let TileTables { layout, phases, .. } = tables;
         assert!(layout.graph.contains(start), "a knight must begin on the board");
-        // The unchecked steps rely on this: padding that an earlier walk wore down would look free.
+        // The unchecked steps rely on this: padding that earlier walks have decremented would look
+        // free.
         self.cells.reset(layout);
         self.knight = self.cells.first_cell().wrapping_add(layout.anchor(start));
         self.layout = layout;
         self.start = start;
-        self.began = round;
+        self.round_before_start = round;
         self.is_stuck = false;
         self.last_move = NO_MOVE;
         // SAFETY: the phase and the layout are of one board.
@@ -183,7 +191,7 @@ impl<'a> TileLane<'a> {
         }
     }
 
-    /// The place, among its board's patterns, of the ranks of the knight's neighbours.
+    /// The index, among its board's patterns, of the ranks of the knight's neighbours.
     ///
     /// # Safety
     /// The `knight` must be this lane's, and the lane's phase must have ranks.
@@ -212,8 +220,9 @@ impl<'a> TileLane<'a> {
     /// board, every band that it enters is a miss in the cache.
     #[inline(always)]
     pub fn fetch_ahead(&mut self, cpu: impl Instructions, is_ranked: bool) {
-        let ahead = self.knight.wrapping_add(self.knight.addr().wrapping_sub(self.last_seen));
-        self.last_seen = self.knight.addr();
+        let ahead =
+            self.knight.wrapping_add(self.knight.addr().wrapping_sub(self.knight_at_last_fetch));
+        self.knight_at_last_fetch = self.knight.addr();
         for anchor in [ahead, ahead.wrapping_add(self.layout.stride)] {
             cpu.prefetch(anchor.wrapping_add(REACH * SIDE));
             if is_ranked {
@@ -231,7 +240,7 @@ impl<'a> TileLane<'a> {
     /// The number of squares visited by the end of this round.
     #[inline(always)]
     pub fn squares(&self, round: u64) -> u64 {
-        round - self.began
+        round - self.round_before_start
     }
 
     /// Whether the knight is a move from its start.

@@ -1,4 +1,7 @@
 //! A flat or wrapped board as padded bands of tiles. A hole is a cell of padding.
+//!
+//! Each square has a byte, its [cell](crate::walk::kernel::cell). [`tile`](super::tile) defines
+//! tiles, bands, quads, anchors and alignments. *Fresh* tiles are those before any walk.
 
 use std::array;
 use std::ops::Range;
@@ -15,13 +18,13 @@ use crate::walk::kernel::stages::{KernelLayout, Stages};
 use crate::walk::rule::Criterion;
 
 /// The bands below the lowest anchor: enough to look two moves ahead.
-const MARGIN: usize = 2;
+const BANDS_BELOW: usize = 2;
 
 /// The band that holds the cells of rows 3 to 6. Before a walk, every band that is not near the
 /// top or the bottom holds the same as this one, unless the board has holes.
-const INNER: usize = MARGIN + 1;
+const INNER_BAND: usize = BANDS_BELOW + 1;
 
-/// The last row of the [`INNER`] band.
+/// The last row of the [`INNER_BAND`].
 const LAST_INNER_ROW: u32 = 6;
 
 /// A distance in memory from an anchor, for each alignment and move.
@@ -67,7 +70,7 @@ impl PaddedBoard {
         // at the right-hand edge runs on into yet another.
         const BANDS_ABOVE: usize = 3;
         let bands_of_anchors = (self.board.height() as usize).div_ceil(SIDE);
-        self.band_tiles * (MARGIN + bands_of_anchors + BANDS_ABOVE)
+        self.band_tiles * (BANDS_BELOW + bands_of_anchors + BANDS_ABOVE)
     }
 
     /// The number of cells, with all the padding.
@@ -86,7 +89,7 @@ impl PaddedBoard {
         self.tile_count() - self.repeated_bands() * self.band_tiles
     }
 
-    /// The number of bands that a layout does not store, since they repeat the [`INNER`] one.
+    /// The number of bands that a layout does not store, since they repeat the [`INNER_BAND`].
     fn repeated_bands(self) -> usize {
         if self.has_holes { 0 } else { (self.board.height() as usize / SIDE).saturating_sub(2) }
     }
@@ -99,7 +102,7 @@ fn has_holes(graph: &Graph) -> bool {
 /// Where each square's cell is, and what every cell holds before a walk.
 pub(crate) struct CellLayout {
     pub padded: PaddedBoard,
-    /// The knight on its board.
+    /// The graph of the knight's moves on the board.
     pub graph: Graph,
     /// The number of cells in a band.
     pub stride: usize,
@@ -132,7 +135,7 @@ impl CellLayout {
         let neighbours = offsets(stride, |anchor, by| anchor.knight().moved(by));
         let fresh = fresh_tiles(graph, padded);
         let repeated_bands = padded.repeated_bands();
-        let first_repeat = if repeated_bands == 0 { 0 } else { INNER * band_tiles };
+        let first_repeat = if repeated_bands == 0 { 0 } else { INNER_BAND * band_tiles };
         let repeats = first_repeat..first_repeat + repeated_bands * band_tiles;
         CellLayout {
             padded,
@@ -155,7 +158,7 @@ impl CellLayout {
 
     /// The column and the row of a square's anchor.
     pub fn spot(square: Square) -> Spot {
-        Spot { column: square.x as usize - 1, row: square.y as usize - 1 + MARGIN * SIDE }
+        Spot { column: square.x as usize - 1, row: square.y as usize - 1 + BANDS_BELOW * SIDE }
     }
 
     /// The index of a square's anchor.
@@ -173,7 +176,7 @@ impl CellLayout {
     /// The square whose anchor has this index.
     #[inline]
     pub fn square(&self, anchor: usize) -> Square {
-        let band = anchor / self.stride - MARGIN;
+        let band = anchor / self.stride - BANDS_BELOW;
         let along = anchor % self.stride;
         Square::new((along / SIDE) as u32 + 1, (band * SIDE + along % SIDE) as u32 + 1)
     }
@@ -209,7 +212,9 @@ impl CellLayout {
     /// leaving none out.
     pub fn live_tiles(&self) -> Range<usize> {
         let band = self.stride / TILE;
-        MARGIN * band..self.fresh.len() + self.repeats.len() - 2 * band + 1
+        // From the lowest band of anchors to the band above the highest. The quads at the
+        // right-hand edge run on by one tile into the band after that.
+        BANDS_BELOW * band..self.fresh.len() + self.repeats.len() - 2 * band + 1
     }
 
     /// Gives a `range` of a board's `tiles` what they hold before a walk.
@@ -223,7 +228,7 @@ impl CellLayout {
         }
     }
 
-    /// What this tile holds before a walk, followed by as many of the next as are stored with it.
+    /// The fresh tiles from this index on, for as far as they are stored side by side.
     #[inline]
     fn fresh_from(&self, tile: usize) -> &[Tile] {
         let Range { start, end } = self.repeats.clone();
@@ -293,11 +298,11 @@ impl KernelLayout for CellLayout {
         Ranks::new(self, criteria, stop)
     }
 
-    fn place(&self, square: Square) -> usize {
+    fn entry(&self, square: Square) -> usize {
         self.anchor(square)
     }
 
-    fn place_count(&self) -> usize {
+    fn entry_count(&self) -> usize {
         self.padded.cell_count()
     }
 }

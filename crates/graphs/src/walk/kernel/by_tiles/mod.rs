@@ -8,6 +8,10 @@
 //! - Kept for each walk: its `lane`, its `cells`, and the `view` of them that criteria get.
 //! - The loops: `dispatch` hands out walks, in `sync` if that pays, and `step` moves the lanes on
 //!   as a `chooser` directs.
+//!
+//! A [cell](super::cell) is the byte that holds a square's degree, a *lane* holds one of the walks
+//! that take turns, and a *round* is one step in every lane. [`tile`] defines bands, quads, anchors
+//! and alignments.
 
 mod cells;
 mod chooser;

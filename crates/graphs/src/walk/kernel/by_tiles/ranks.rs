@@ -1,6 +1,7 @@
-//! For criteria that no walk can change: how each square ranks its eight neighbours.
+//! Ranking each square's eight neighbours in advance, by the criteria that no walk can change.
 //!
-//! A board has few different patterns of ranks, so each square holds only the number of its own.
+//! A square's eight ranks are its *pattern*. A board has few different patterns, so they are stored
+//! once, and the square holds only an index, at its [anchor](super::tile).
 
 use std::array;
 use std::ops::Range;
@@ -15,7 +16,7 @@ use crate::board::{Board, Graph, Move, Square};
 use crate::walk::kernel::cpu::keys::{RankBits, RankPattern, rank};
 use crate::walk::rule::{Criterion, Dependence, Penalty, SquareCriterion, is_same_quadrant};
 
-/// The patterns that there can be: the rankings of eight things with ties.
+/// The number of possible patterns, which is the number of ways to rank eight things with ties.
 const MOST_PATTERNS: u64 = 545_835;
 
 /// A bound on the memory that one pattern takes, in the lists and the hash table that number it.
@@ -43,8 +44,9 @@ impl Rankable<'_> {
 /// The ranks of the neighbours of each square of a layout. It is empty if nothing is ranked.
 #[derive(Default)]
 pub(crate) struct Ranks {
-    /// At the index of each square's anchor, the place of its pattern among the `patterns`. The
-    /// kernel's safety relies on this having an entry for every cell, and each being such a place.
+    /// At the index of each square's anchor, the index of its pattern among the `patterns`. The
+    /// kernel's safety relies on this having an entry for every cell, and on each entry being a
+    /// valid index.
     by_anchor: Vec<u32>,
     patterns: Vec<RankBits>,
 }
@@ -70,6 +72,7 @@ impl Ranks {
             let mut numbers = FxHashMap::default();
             // The number of the pattern that ranks by `major`, and breaks its ties by `minor`.
             let mut number_of = |major: RankPattern, minor: RankPattern| {
+                // A rank is below 8, so this orders the moves by `major` first.
                 let pattern = rank(array::from_fn(|by| major[by] * 8 + minor[by]));
                 *numbers.entry(u64::from_le_bytes(pattern)).or_insert_with(|| {
                     refined.push(pattern);
@@ -104,7 +107,7 @@ impl Ranks {
         !self.by_anchor.is_empty()
     }
 
-    /// Each anchor's place among the patterns.
+    /// For each anchor, the index of its pattern.
     pub fn by_anchor(&self) -> &[u32] {
         &self.by_anchor
     }
@@ -115,12 +118,12 @@ impl Ranks {
 }
 
 /// Finds each stretch of a row whose squares have one pattern under a criterion of position.
-/// `found` is given the row, the columns and the pattern.
+/// `on_stretch` is given the row, the columns and the pattern.
 fn by_square(
     graph: &Graph,
     criterion: SquareCriterion<'_>,
     stop: &Stop,
-    mut found: impl FnMut(u32, Range<u32>, RankPattern),
+    mut on_stretch: impl FnMut(u32, Range<u32>, RankPattern),
 ) -> Result<()> {
     let board = graph.frame();
     let width = board.width() as usize;
@@ -146,8 +149,9 @@ fn by_square(
         let mut x = 0;
         while middle >= 1 && x < width {
             let pattern = rank(by_move.map(|penalties| penalties[x]));
-            let end = x + 1 + stretch(by_move.map(|penalties| &penalties[x + 1..width]), pattern);
-            found(middle as u32, x as u32 + 1..end as u32 + 1, pattern);
+            let end =
+                x + 1 + stretch_length(by_move.map(|penalties| &penalties[x + 1..width]), pattern);
+            on_stretch(middle as u32, x as u32 + 1..end as u32 + 1, pattern);
             x = end;
         }
         stop.check()?;
@@ -157,29 +161,29 @@ fn by_square(
 
 /// For how many squares the `penalties` of the eight moves go on having this pattern. With the
 /// moves sorted, that takes seven comparisons a square.
-fn stretch(penalties: [&[Penalty]; 8], pattern: RankPattern) -> usize {
-    // Moves of rank `r` go to the places from `r` on, since just `r` moves are better.
+fn stretch_length(penalties: [&[Penalty]; 8], pattern: RankPattern) -> usize {
+    // Moves of rank `r` go to the positions from `r` on, since just `r` moves are better.
     let mut sorted = penalties;
-    let mut next_place = [0, 1, 2, 3, 4, 5, 6, 7];
+    let mut next_position = [0, 1, 2, 3, 4, 5, 6, 7];
     let mut ties_previous = [false; 8];
     for (row, rank) in penalties.into_iter().zip(pattern.map(usize::from)) {
-        let place = next_place[rank];
-        sorted[place] = row;
-        ties_previous[place] = place > rank;
-        next_place[rank] += 1;
+        let position = next_position[rank];
+        sorted[position] = row;
+        ties_previous[position] = position > rank;
+        next_position[rank] += 1;
     }
 
     let length = penalties[0].len();
     // Slices of one known length need no bounds checks.
     let sorted = sorted.map(|row| &row[..length]);
-    let holds = |x: usize, place: usize| {
-        if ties_previous[place] {
-            sorted[place - 1][x] == sorted[place][x]
+    let holds = |x: usize, position: usize| {
+        if ties_previous[position] {
+            sorted[position - 1][x] == sorted[position][x]
         } else {
-            sorted[place - 1][x] < sorted[place][x]
+            sorted[position - 1][x] < sorted[position][x]
         }
     };
-    (0..length).take_while(|&x| (1..8).all(|place| holds(x, place))).count()
+    (0..length).take_while(|&x| (1..8).all(|position| holds(x, position))).count()
 }
 
 /// A coordinate, brought back onto the board if this axis wraps.
@@ -192,12 +196,12 @@ fn wrapped(board: Board, axis: usize, coordinate: i64) -> u32 {
     }
 }
 
-/// Finds each stretch of a row whose squares have one pattern under `same-quadrant`. `found` is
-/// given the row, the columns and the pattern.
+/// Finds each stretch of a row whose squares have one pattern under `same-quadrant`. `on_stretch`
+/// is given the row, the columns and the pattern.
 fn by_quadrant(
     board: Board,
     stop: &Stop,
-    mut found: impl FnMut(u32, Range<u32>, RankPattern),
+    mut on_stretch: impl FnMut(u32, Range<u32>, RankPattern),
 ) -> Result<()> {
     let width = board.width();
     for y in 1..=board.height() {
@@ -212,7 +216,7 @@ fn by_quadrant(
         while x <= width {
             let pattern = pattern_at(x);
             let end = (x..=width).find(|&x| pattern_at(x) != pattern).unwrap_or(width + 1);
-            found(y, x..end, pattern);
+            on_stretch(y, x..end, pattern);
             x = end;
         }
         stop.check()?;

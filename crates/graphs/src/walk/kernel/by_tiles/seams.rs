@@ -1,4 +1,7 @@
 //! Where a torus or a cylinder differs from a rectangle: near the joined edges, its *seams*.
+//!
+//! A square is known by its [anchor](super::tile). Each has a one-byte *code*, which says whether
+//! its moves cross a seam.
 
 use super::layout::CellLayout;
 use super::tile::{REACH, SIDE};
@@ -21,7 +24,7 @@ const FAR: u8 = 0;
 /// The code of a square from which two moves may cross a seam, but no single move does.
 const NEAR: u8 = 1;
 
-/// Any other square's code is this plus the place of its [`SeamCrossing`].
+/// Any other square's code is this plus the index of its [`SeamCrossing`].
 const CROSSING: u8 = 2;
 
 /// The seams of a board. It is empty for a flat one.
@@ -29,13 +32,14 @@ const CROSSING: u8 = 2;
 pub(crate) struct Seams {
     /// The code of each square, at the index of its anchor.
     by_anchor: Vec<u8>,
-    /// Squares that are alike but for whole tiles share a crossing, so there are at most 64.
+    /// Squares that differ only by a shift of whole tiles share a crossing, so there are at most
+    /// 64.
     crossings: Vec<SeamCrossing>,
 }
 
 impl Seams {
     /// On a smaller board so many squares are near a seam that a table of moves is quicker. This
-    /// must be at least 5, or two moves from one square could meet round the back of the board.
+    /// must be at least 5, or two moves from one square could reach the same square by wrapping.
     pub const SMALLEST_SIDE: u32 = 16;
 
     pub fn new(board: Board, stride: usize, cell_count: usize) -> Seams {
@@ -63,16 +67,16 @@ impl Seams {
         seams
     }
 
-    /// The code of a crossing, which is stored unless an equal one already is.
+    /// The code of a crossing. The crossing is stored if no equal one has been.
     fn code_of(&mut self, crossing: SeamCrossing) -> u8 {
-        let place = match self.crossings.iter().position(|other| *other == crossing) {
-            Some(place) => place,
+        let index = match self.crossings.iter().position(|other| *other == crossing) {
+            Some(index) => index,
             None => {
                 self.crossings.push(crossing);
                 self.crossings.len() - 1
             }
         };
-        u8::try_from(place + usize::from(CROSSING)).expect("few crossings differ")
+        u8::try_from(index + usize::from(CROSSING)).expect("few crossings differ")
     }
 
     #[inline(always)]
@@ -83,8 +87,8 @@ impl Seams {
     /// The crossing of an anchor's square, or `None` if its moves are those of a rectangle.
     #[inline(always)]
     pub fn crossing(&self, anchor: usize) -> Option<&SeamCrossing> {
-        let place = self.by_anchor.get(anchor)?.checked_sub(CROSSING)?;
-        Some(&self.crossings[usize::from(place)])
+        let index = self.by_anchor.get(anchor)?.checked_sub(CROSSING)?;
+        Some(&self.crossings[usize::from(index)])
     }
 
     /// Whether two moves from the square may cross a seam.
@@ -95,7 +99,7 @@ impl Seams {
 }
 
 impl SeamCrossing {
-    /// It is `None` if no move from the square crosses a seam.
+    /// The crossing of a square, or `None` if no move from it crosses a seam.
     fn of_square(board: Board, square: Square, stride: usize) -> Option<SeamCrossing> {
         let [wraps_across, wraps_up, _] = board.wraps();
         // How far a seam carries a move's target along one axis: by a whole side, or not at all.

@@ -1,4 +1,8 @@
 //! The inner loop: every lane makes a move, round after round.
+//!
+//! A *lane* holds one of the walks that take turns, and a *round* is one step in every lane. A step
+//! turns the [cells](crate::walk::kernel::cell) of the knight's neighbours into
+//! [keys](crate::walk::kernel::cpu::keys), and makes the move whose key is least.
 
 use std::hint::black_box;
 use std::marker::PhantomData;
@@ -40,7 +44,8 @@ pub(super) struct Stepper<'a, I, C, const RANDOM: bool, const WRAPS: bool> {
     /// The patterns of ranks of the first lane's phase.
     patterns: &'a [RankBits],
     logs_waypoints: bool,
-    /// It starts at the number of the round under way, and ends at the last that may be made.
+    /// The range's start is the number of the round under way, and its end is the last round
+    /// allowed.
     rounds: Range<u64>,
 }
 
@@ -80,7 +85,7 @@ impl<'a, I: Instructions, C: Chooser, const RANDOM: bool, const WRAPS: bool>
             if C::LOOKS_AT_TIES {
                 stepper.step_in_stages(lanes, &draws, context);
             } else {
-                each(
+                for_each_lane(
                     lanes,
                     #[inline(always)]
                     |index, lane| {
@@ -110,10 +115,10 @@ impl<'a, I: Instructions, C: Chooser, const RANDOM: bool, const WRAPS: bool>
         draws: &[u32; MAX_LANES],
         context: &mut StepContext,
     ) {
-        let mut all_keys = [self.cpu.no_keys(); MAX_LANES];
+        let mut all_keys = [self.cpu.blocked_keys(); MAX_LANES];
         let mut tied = 0u32;
         let mut all_ties = [Moves::default(); MAX_LANES];
-        each(
+        for_each_lane(
             lanes,
             #[inline(always)]
             |index, lane| {
@@ -125,6 +130,7 @@ impl<'a, I: Instructions, C: Chooser, const RANDOM: bool, const WRAPS: bool>
         while tied != 0 {
             // The remainder changes nothing, but shows the compiler that the index is in bounds.
             let index = tied.trailing_zeros() as usize % MAX_LANES;
+            // This clears the lowest bit that is set.
             tied &= tied - 1;
             let lane = &lanes[index];
             let keys = &mut all_keys[index];
@@ -138,7 +144,7 @@ impl<'a, I: Instructions, C: Chooser, const RANDOM: bool, const WRAPS: bool>
                 *keys = keys.keep(self.narrow(lane, ties, context));
             }
         }
-        each(
+        for_each_lane(
             lanes,
             #[inline(always)]
             |index, lane| self.advance(lane, self.knight(lane), all_keys[index], draws[index]),
@@ -221,7 +227,7 @@ impl<'a, I: Instructions, C: Chooser, const RANDOM: bool, const WRAPS: bool>
             let patterns = if C::SCORES { lane.phase().ranks.patterns() } else { self.patterns };
             // SAFETY: a chooser that scores has just asked whether the lane's phase has ranks. For
             // any other, the caller of `run` promises that it has, and is the first lane's phase.
-            // So these are the phase's own patterns, and its table holds only places among them.
+            // So these are the phase's own patterns, and its table holds only indices into them.
             keys = keys.ranked(unsafe { patterns.get_unchecked(lane.pattern(knight)) });
         }
         if C::NOTES_MOVES
@@ -231,13 +237,13 @@ impl<'a, I: Instructions, C: Chooser, const RANDOM: bool, const WRAPS: bool>
         }
         let order = if RANDOM {
             // SAFETY: with `RANDOM` the draw is from `Instructions::draw_orders`, which gives only
-            // places in the deck.
+            // indices into the deck.
             unsafe { DECK_BITS.get_unchecked(draw as usize) }
         } else {
             &lane.order
         };
         let Some(by) = keys.least(order) else {
-            rarely();
+            mark_as_rare();
             lane.is_stuck = true;
             // Make this round the last.
             self.rounds.end = self.rounds.start;
@@ -254,7 +260,7 @@ impl<'a, I: Instructions, C: Chooser, const RANDOM: bool, const WRAPS: bool>
 
 /// Calls `step` on each lane. Unrolled like this, a full round is a tenth faster.
 #[inline(always)]
-fn each<'a>(lanes: &mut [TileLane<'a>], mut step: impl FnMut(usize, &mut TileLane<'a>)) {
+fn for_each_lane<'a>(lanes: &mut [TileLane<'a>], mut step: impl FnMut(usize, &mut TileLane<'a>)) {
     if let [a, b, c, d, e, f, g, h] = lanes {
         step(0, a);
         step(1, b);
@@ -271,7 +277,7 @@ fn each<'a>(lanes: &mut [TileLane<'a>], mut step: impl FnMut(usize, &mut TileLan
     }
 }
 
-/// Marks a branch as rare, so that the compiler jumps round it instead of computing both sides.
+/// Marks a branch as rare, so that the compiler jumps over it instead of computing both sides.
 #[cold]
 #[inline(always)]
-fn rarely() {}
+fn mark_as_rare() {}

@@ -1,14 +1,15 @@
 //! Making the lanes begin their walks in the same round.
 //!
-//! Whenever a walk ends, the inner loop is left and entered again, which costs as much as several
-//! steps. On a small board most walks are tours, so if they begin together they end together, and
-//! share that cost. A lane whose walk ends early therefore idles until the next *sync round*, as
-//! long as that wastes at most a step for each walk made.
+//! A lane holds one of the walks that take turns, and a round is one step in every lane. Whenever a
+//! walk ends, the inner loop is left and entered again, which costs as much as several steps. On a
+//! small board most walks are tours, so if they begin together they end together, and share that
+//! cost. A lane whose walk ends early therefore idles until the next *sync round*, as long as that
+//! wastes at most a step for each walk made.
 
-/// The sync rounds, and the lanes that wait for the next. By default, every round is one.
+/// The sync rounds, and the lanes that wait for the next. By default, every round is a sync round.
 #[derive(Default)]
 pub(super) struct LaneSync {
-    /// The rounds from one sync round to the next, or 0 if every round is one.
+    /// The rounds from one sync round to the next, or 0 if every round is a sync round.
     period: u64,
     /// The earliest sync round that is not past.
     next: u64,
@@ -56,8 +57,8 @@ impl LaneSync {
         was_waiting
     }
 
-    /// Notes that the lane at `from` has moved `to` the place of one that was released.
-    pub fn rename(&mut self, from: usize, to: usize) {
+    /// Notes that the lane at `from` now has the index `to`, whose lane was released.
+    pub fn move_lane(&mut self, from: usize, to: usize) {
         self.waiting |= u32::from(self.release(from)) << to;
     }
 }

@@ -1,4 +1,7 @@
-//! The tables of one rule on one board of tiles.
+//! The tables that are built once for a rule on a board of tiles, and that all its walks then read.
+//!
+//! A lane holds one of the walks that take turns. [`stages`](crate::walk::kernel::stages) explains
+//! phases, and staged and ranked criteria.
 
 use std::sync::atomic::AtomicBool;
 

@@ -1,9 +1,10 @@
-//! Cells in tiles of four columns by four rows, and what a step does to them on any board.
+//! [Cells](crate::walk::kernel::cell) in tiles of four columns by four rows, and what a step does
+//! to them on any board.
 //!
 //! A row of tiles is a *band*. A knight's moves stay within five columns and five rows, which always
 //! lie in two tiles by two: a *quad*. The knight is known by its *anchor*: the cell at the lower
-//! left of those 25. An anchor's place in its tile is its *alignment*, and decides where in the quad
-//! each neighbour is.
+//! left of those 25. An anchor's index in its tile is its *alignment*, and decides where in the
+//! quad each neighbour is.
 
 use crate::board::Move;
 use crate::walk::kernel::cell::{DEGREE_UNIT, PADDING, VISITED};
@@ -40,7 +41,7 @@ pub(crate) struct Spot {
 }
 
 impl Spot {
-    /// The cell that has this place in the first tile.
+    /// The cell that has this index in the first tile.
     pub const fn of_alignment(alignment: usize) -> Spot {
         Spot { column: alignment / SIDE, row: alignment % SIDE }
     }
@@ -62,35 +63,38 @@ impl Spot {
         self.row / SIDE
     }
 
-    /// Its distance in memory from the first cell of its band.
+    /// The cell's distance in memory from the first cell of its band.
     pub const fn along_band(self) -> usize {
         self.column * SIDE + self.row % SIDE
     }
 
-    /// Its distance in memory from the first cell, if each band is a `stride` after the one below.
+    /// The cell's distance in memory from the first cell, if each band is a `stride` after the one
+    /// below.
     pub const fn index(self, stride: usize) -> usize {
         self.band() * stride + self.along_band()
     }
 }
 
-/// A byte for each cell of the lower two tiles round a knight, and of the upper two.
+/// A byte for each cell of the lower two tiles around a knight, and of the upper two.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
 pub(crate) struct TileQuad(pub [[u8; 2 * TILE]; 2]);
 
 /// For each alignment, what to subtract from the quad so as to visit the knight's square. That
-/// lowers each neighbour's degree, and wraps the knight's own cell round to one that is visited.
+/// lowers each neighbour's degree, and sets the top bit of the knight's own cell, since the
+/// subtraction wraps.
 pub(crate) static VISITS: [TileQuad; TILE] = {
     let mut quads = [TileQuad([[0; 2 * TILE]; 2]); TILE];
-    let mut case = 0;
-    while case < 8 * TILE {
-        let alignment = case / 8;
-        let by = case % 8;
+    // A constant cannot use `for`, so one counter runs over every alignment and move.
+    let mut counter = 0;
+    while counter < 8 * TILE {
+        let alignment = counter / 8;
+        let by = counter % 8;
         let knight = Spot::of_alignment(alignment).knight();
         let target = knight.moved(by);
         quads[alignment].0[knight.band()][knight.along_band()] = VISITED;
         quads[alignment].0[target.band()][target.along_band()] = DEGREE_UNIT;
-        case += 1;
+        counter += 1;
     }
     quads
 };

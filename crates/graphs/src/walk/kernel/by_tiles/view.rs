@@ -1,4 +1,8 @@
-//! A lane's cells, as the staged criteria see them.
+//! One walk on tiles, as it is shown to the *staged* criteria: those that are scored at each tie.
+//!
+//! A square's [cell](crate::walk::kernel::cell) holds its degree, and the square is known by its
+//! [anchor](super::tile). A *way home* is an unvisited neighbour of the start, on which a closed
+//! tour could end.
 
 use super::layout::CellLayout;
 use super::tile::SIDE;
@@ -17,7 +21,7 @@ pub(super) struct TileView<'a> {
     pub start: Square,
     /// The number of squares visited.
     pub step: u32,
-    /// The index of the move that reached the knight's square, unless that is the start.
+    /// The index of the move that reached the knight's square. It means nothing on the start.
     pub last_move: usize,
 }
 
@@ -34,11 +38,12 @@ impl TileView<'_> {
     #[inline(always)]
     pub fn sparing_way_home(&self) -> Moves {
         let start = self.layout.anchor(self.start);
-        let ways = self.around(start).zip(self.layout.moves(start));
+        let ways = self.neighbour_degrees(start).zip(self.layout.moves(start));
         // Only the one free neighbour adds its distance to this sum.
         let start_to_way: isize = ways.map(|(free, by)| isize::from(free.is_some()) * by).sum();
         let knight_to_way = start as isize + start_to_way - self.knight as isize;
         let moves = self.layout.moves(self.knight).iter();
+        // Set one bit for each move that does not lead there.
         Moves(moves.rfold(0, |set, &by| 2 * set + u32::from(by != knight_to_way)))
     }
 
@@ -68,9 +73,10 @@ impl TileView<'_> {
         self.knight.wrapping_add_signed(self.layout.moves(self.knight)[by.index()])
     }
 
-    /// For each move from an anchor's square, its target's degree, or `None` unless that is free.
+    /// For each move from an anchor's square, its target's degree, or `None` if the target is not
+    /// free.
     #[inline(always)]
-    fn around(&self, anchor: usize) -> impl Iterator<Item = Option<u32>> {
+    fn neighbour_degrees(&self, anchor: usize) -> impl Iterator<Item = Option<u32>> {
         self.layout.neighbours(anchor).iter().map(move |&offset| {
             let neighbour = self.cells[anchor.wrapping_add_signed(offset)];
             is_free(neighbour).then_some(degree(neighbour))
@@ -80,7 +86,7 @@ impl TileView<'_> {
 
 impl EightMoves for TileView<'_> {
     #[inline(always)]
-    fn places(&self) -> [usize; 8] {
+    fn target_entries(&self) -> [usize; 8] {
         let moves = self.layout.moves(self.knight);
         std::array::from_fn(|by| self.knight.wrapping_add_signed(moves[by]))
     }
@@ -130,7 +136,7 @@ impl Position for TileView<'_> {
 
     #[inline(always)]
     fn lookahead(&self, by: Move) -> Lookahead {
-        Lookahead::from_degrees(self.around(self.target_anchor(by)))
+        Lookahead::from_degrees(self.neighbour_degrees(self.target_anchor(by)))
     }
 
     fn is_way_home(&self, by: Move) -> bool {

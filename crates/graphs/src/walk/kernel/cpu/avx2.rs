@@ -1,4 +1,7 @@
 //! The step for x86-64, whose `phminposuw` finds the least of eight keys in one instruction.
+//!
+//! A step turns [cells](crate::walk::kernel::cell) into [keys](super::keys).
+//! [`tile`](crate::walk::kernel::by_tiles::tile) defines bands, quads, anchors and alignments.
 
 use std::arch::x86_64::*;
 use std::mem::transmute;
@@ -21,8 +24,9 @@ pub(crate) struct Avx2(());
 
 impl Avx2 {
     pub fn detect() -> Option<Avx2> {
-        let has_bits = is_x86_feature_detected!("bmi2") && is_x86_feature_detected!("popcnt");
-        (is_x86_feature_detected!("avx2") && has_bits).then_some(Avx2(()))
+        let has_bit_instructions =
+            is_x86_feature_detected!("bmi2") && is_x86_feature_detected!("popcnt");
+        (is_x86_feature_detected!("avx2") && has_bit_instructions).then_some(Avx2(()))
     }
 }
 
@@ -34,17 +38,17 @@ pub(crate) struct Avx2Keys(__m128i);
 const ZEROED: u8 = 0x80;
 
 /// For each alignment: the shuffles that put each neighbour's cell in the high byte of its key.
-static NEIGHBOURS: [TileQuad; TILE] = {
+static NEIGHBOUR_SHUFFLES: [TileQuad; TILE] = {
     let mut shuffles = [TileQuad([[ZEROED; 2 * TILE]; 2]); TILE];
-    let mut case = 0;
-    while case < 8 * TILE {
-        let alignment = case / 8;
-        let by = case % 8;
+    let mut counter = 0;
+    while counter < 8 * TILE {
+        let alignment = counter / 8;
+        let by = counter % 8;
         let target = Spot::of_alignment(alignment).knight().moved(by);
         let tile = target.along_band() / TILE;
         let cell = target.along_band() % TILE;
         shuffles[alignment].0[target.band()][tile * TILE + 2 * by + 1] = cell as u8;
-        case += 1;
+        counter += 1;
     }
     shuffles
 };
@@ -53,22 +57,22 @@ static NEIGHBOURS: [TileQuad; TILE] = {
 /// There is one for each alignment, band and tile. It takes two copies of the tile, and gives each
 /// first move four bytes. One byte serves two onward moves, whose ends are four cells apart and so
 /// are never in one tile.
-static ONWARD: [[[__m256i; 3]; 3]; TILE] = {
+static ONWARD_SHUFFLES: [[[__m256i; 3]; 3]; TILE] = {
     // The byte of each onward move, counted from the first of its first move's.
     const BYTES: [usize; 8] = [0, TILE, TILE + 1, 0, 1, TILE + 1, TILE, 1];
     let mut shuffles = [[[[ZEROED; 2 * TILE]; 3]; 3]; TILE];
-    let mut case = 0;
-    while case < 64 * TILE {
-        let alignment = case / 64;
-        let by = case / 8 % 8;
-        let onward = case % 8;
+    let mut counter = 0;
+    while counter < 64 * TILE {
+        let alignment = counter / 64;
+        let by = counter / 8 % 8;
+        let onward = counter % 8;
         let Spot { column, row } = Spot::of_alignment(alignment).knight();
         let knight = Spot { column: column % SIDE + SIDE, row: row % SIDE + SIDE };
         let end = knight.moved(by).moved(onward);
         let tile = end.along_band() / TILE;
         let cell = end.along_band() % TILE;
         shuffles[alignment][end.band()][tile][2 * by + BYTES[onward]] = cell as u8;
-        case += 1;
+        counter += 1;
     }
     // SAFETY: a vector is 32 plain bytes.
     unsafe { transmute(shuffles) }
@@ -125,6 +129,7 @@ unsafe impl Instructions for Avx2 {
 
     #[inline(always)]
     fn nth(self, moves: Moves, earlier: u32) -> Option<usize> {
+        // `pdep` moves bit number `earlier` to where the set has its member of that number.
         // SAFETY: `self` proves that the processor has BMI2.
         let bit = unsafe { _pdep_u32(1 << earlier, moves.0) };
         (bit != 0).then_some(bit.trailing_zeros() as usize)
@@ -136,7 +141,7 @@ unsafe impl Instructions for Avx2 {
         unsafe {
             let draws: __m256i = transmute(self.draw(streams));
             let size = _mm256_set1_epi32(DECK_SIZE as i32);
-            // Each place is the high half of a 64-bit product, and a vector holds four of those.
+            // Each index is the high half of a 64-bit product, and a vector holds four of those.
             let even = _mm256_srli_epi64::<32>(_mm256_mul_epu32(draws, size));
             let odd = _mm256_mul_epu32(_mm256_srli_epi64::<32>(draws), size);
             transmute(_mm256_blend_epi32::<0xaa>(even, odd))
@@ -145,7 +150,7 @@ unsafe impl Instructions for Avx2 {
 
     #[inline(always)]
     fn lowest(self, penalties: Reals, among: Moves) -> Option<Moves> {
-        // SAFETY: `self` proves that the processor has AVX2, and eight reals are two plain vectors.
+        // SAFETY: `self` proves that the processor has AVX2, and eight `f64` are two plain vectors.
         unsafe {
             let [low, high]: [__m256d; 2] = transmute(penalties);
             // Give the moves outside the set the worst penalty. A blend chooses by the sign bit, so
@@ -159,7 +164,7 @@ unsafe impl Instructions for Avx2 {
             if _mm256_movemask_pd(_mm256_cmp_pd::<_CMP_UNORD_Q>(low, high)) != 0 {
                 return None;
             }
-            // Spread the minimum to all four places, and find the moves that equal it.
+            // Spread the minimum to all four elements, and find the moves that equal it.
             let least = _mm256_min_pd(low, high);
             let least = _mm256_min_pd(least, _mm256_permute2f128_pd::<1>(least, least));
             let least = _mm256_min_pd(least, _mm256_permute_pd::<0b0101>(least));
@@ -187,7 +192,7 @@ unsafe impl Instructions for Avx2 {
                 let tiles = first.add(band * stride).cast();
                 let cells = _mm256_sub_epi8(_mm256_loadu_si256(tiles), table(&VISITS));
                 _mm256_storeu_si256(tiles, cells);
-                _mm256_shuffle_epi8(cells, table(&NEIGHBOURS))
+                _mm256_shuffle_epi8(cells, table(&NEIGHBOUR_SHUFFLES))
             };
             let keys = _mm256_or_si256(half(0), half(1));
             Avx2Keys(_mm256_castsi256_si128(keys)).or(_mm256_extracti128_si256::<1>(keys))
@@ -209,7 +214,7 @@ unsafe impl Instructions for Avx2 {
             let flip = _mm256_set1_epi8((VISITED - 1) as i8);
             let mut pairs = _mm256_setzero_si256();
             let mut flipped = _mm256_setzero_si256();
-            for (band, shuffles) in ONWARD[alignment].iter().enumerate() {
+            for (band, shuffles) in ONWARD_SHUFFLES[alignment].iter().enumerate() {
                 for (tile, &shuffle) in shuffles.iter().enumerate() {
                     let cells = _mm_load_si128(first.add(band * stride + tile * TILE).cast());
                     let cells = _mm256_broadcastsi128_si256(cells);
@@ -306,10 +311,10 @@ unsafe impl MoveKeys for Avx2Keys {
                 least = _mm_min_epu16(least, keys.0);
             }
             let least = _mm_broadcastw_epi16(_mm_minpos_epu16(least));
-            for (place, keys) in all.into_iter().enumerate() {
+            for (chunk, keys) in all.into_iter().enumerate() {
                 let free = _mm_andnot_si128(keys.0, _mm_cmpeq_epi16(keys.0, least));
                 ties |=
-                    _mm_movemask_epi8(_mm_packs_epi16(free, _mm_setzero_si128())) << (8 * place);
+                    _mm_movemask_epi8(_mm_packs_epi16(free, _mm_setzero_si128())) << (8 * chunk);
             }
             Moves(ties as u32)
         }
@@ -319,7 +324,7 @@ unsafe impl MoveKeys for Avx2Keys {
     fn least(self, order: &OrderBits) -> Option<usize> {
         let keys = self.or(load(order.get()));
         // SAFETY: `self` proves that the processor has AVX2.
-        let found = unsafe { _mm_cvtsi128_si32(_mm_minpos_epu16(keys.0)) } as u16;
-        (found & BLOCKED_BIT == 0).then_some(usize::from(found & 7))
+        let least_key = unsafe { _mm_cvtsi128_si32(_mm_minpos_epu16(keys.0)) } as u16;
+        (least_key & BLOCKED_BIT == 0).then_some(usize::from(least_key & 7))
     }
 }

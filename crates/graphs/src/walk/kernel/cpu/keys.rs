@@ -5,7 +5,7 @@
 //! | 15 | set if the square is visited, off the board or ruled out |
 //! | 14 to 11 | its degree |
 //! | 10 to 8 | its rank by the criteria of position |
-//! | 5 to 3 | its place in the order that breaks ties |
+//! | 5 to 3 | its position in the order that breaks ties |
 //! | 2 to 0 | the move's index |
 
 use std::array;
@@ -16,7 +16,7 @@ use crate::walk::{Moves, Order};
 /// The bit that is set in the key of a move that cannot be chosen.
 pub(crate) const BLOCKED_BIT: u16 = 1 << 15;
 
-/// The last six bits of each key, under an order.
+/// The lowest six bits of each move's key: its position in some order, and its index.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(16))]
 pub(crate) struct OrderBits([u16; 8]);
@@ -26,7 +26,7 @@ impl OrderBits {
         let mut bits = [0; 8];
         let mut index = 0;
         while index < 8 {
-            bits[index] = (order.places()[index] as u16) << 3 | index as u16;
+            bits[index] = (order.positions()[index] as u16) << 3 | index as u16;
             index += 1;
         }
         OrderBits(bits)
@@ -65,13 +65,13 @@ impl RankBits {
     }
 }
 
-/// The bits of each order of the deck.
+/// The bits of each order of the [`DECK`], from which an order is drawn to break a tie at random.
 pub(crate) static DECK_BITS: [OrderBits; DECK_SIZE] = {
     let mut deck = [OrderBits([0; 8]); DECK_SIZE];
-    let mut place = 0;
-    while place < DECK_SIZE {
-        deck[place] = OrderBits::new(DECK[place]);
-        place += 1;
+    let mut index = 0;
+    while index < DECK_SIZE {
+        deck[index] = OrderBits::new(DECK[index]);
+        index += 1;
     }
     deck
 };
@@ -86,7 +86,7 @@ pub(crate) unsafe trait MoveKeys: Copy {
     #[must_use]
     fn ranked(self, ranks: &RankBits) -> Self;
 
-    /// Clears all but the top bit of each key, unless `keep` is true.
+    /// The same keys if `keep` is true, and otherwise only their top bits.
     #[must_use]
     fn degrees_if(self, keep: bool) -> Self;
 
@@ -117,6 +117,6 @@ pub(crate) unsafe trait MoveKeys: Copy {
         Self::ties_among([self])
     }
 
-    /// The move whose key is least once `order` is added, unless that key is blocked.
+    /// The move whose key is least once `order` is added, or `None` if every key is blocked.
     fn least(self, order: &OrderBits) -> Option<usize>;
 }

@@ -1,6 +1,7 @@
 //! The instructions that make a step, once for AVX2 and once for any processor.
 //!
-//! The kernels are generic over [`Instructions`], so each is compiled once for each.
+//! The kernels are generic over [`Instructions`], so each kernel is compiled once for each set. A
+//! step turns the [cells](super::cell) of the knight's neighbours into [`keys`].
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -22,7 +23,7 @@ use crate::walk::stream::Streams;
 /// The look-aheads of all eight moves, in units of [`DEGREE_UNIT`](super::cell::DEGREE_UNIT).
 #[derive(Clone, Copy, Default)]
 pub(super) struct Lookaheads<T> {
-    /// For each move, the sum of the free cells round its target.
+    /// For each move, the sum of the free cells around its target.
     pub sums: T,
     /// For each move, the least of those cells, or 0 if there is none.
     pub minima: T,
@@ -48,7 +49,7 @@ pub(super) unsafe trait Instructions: Copy {
 
     /// Keys that are all blocked.
     #[inline(always)]
-    fn no_keys(self) -> Self::MoveKeys {
+    fn blocked_keys(self) -> Self::MoveKeys {
         self.keys_from([BLOCKED_BIT; 8])
     }
 
@@ -58,13 +59,14 @@ pub(super) unsafe trait Instructions: Copy {
     /// The bits of each stream's next draw.
     fn draw(self, streams: &mut Streams<MAX_LANES>) -> [u32; MAX_LANES];
 
-    /// The index of the move that has so many `earlier` ones before it in a set.
+    /// The index of the move that has `earlier` moves before it in a set, or `None` if there are
+    /// too few.
     #[inline(always)]
     fn nth(self, mut moves: Moves, earlier: u32) -> Option<usize> {
         moves.nth(earlier as usize).map(Move::index)
     }
 
-    /// Each stream's next order, as its place in the deck.
+    /// Each stream's next order, as an index into the deck of orders that break ties at random.
     fn draw_orders(self, streams: &mut Streams<MAX_LANES>) -> [u32; MAX_LANES];
 
     /// The moves whose penalties are lowest `among` a set, or `None` if one of the set's is NaN.

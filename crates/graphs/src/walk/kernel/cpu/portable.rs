@@ -1,4 +1,7 @@
 //! The step for any processor. The `wide` crate makes it SSE2 on x86-64 and NEON on ARM.
+//!
+//! A step turns [cells](crate::walk::kernel::cell) into [keys](super::keys).
+//! [`tile`](crate::walk::kernel::by_tiles::tile) defines bands, quads, anchors and alignments.
 
 use std::array;
 use std::hint::select_unpredictable;
@@ -80,7 +83,7 @@ unsafe impl Instructions for Portable {
         // the whole quad of every square. Tiles and `VISITS` are aligned as these vectors must be.
         unsafe {
             // Read first: a load that spans two recent stores has to wait for both.
-            let keys = around(anchor, stride);
+            let keys = neighbour_cells(anchor, stride);
             let decrements: &[u8x16; 4] = &*(&raw const VISITS[alignment]).cast();
             for (offset, decrement) in [0, TILE, stride, stride + TILE].into_iter().zip(decrements)
             {
@@ -103,7 +106,7 @@ unsafe impl Instructions for Portable {
         let flip = i16x8::splat(i16::from(VISITED - 1) << 8);
         for &offset in layout.flat_moves(anchor.addr()) {
             // SAFETY: the caller promises that the anchor is a square's, so this is a move from one.
-            let cells = unsafe { around(anchor.offset(offset), stride) };
+            let cells = unsafe { neighbour_cells(anchor.offset(offset), stride) };
             sums += cells.max(i16x8::ZERO) >> 8;
             flipped = flipped.max(cells ^ flip);
         }
@@ -118,7 +121,7 @@ unsafe impl Instructions for Portable {
 /// # Safety
 /// The anchor must be in tiles laid out with this stride, and at most a move from a square's.
 #[inline(always)]
-unsafe fn around(anchor: *const u8, stride: usize) -> i16x8 {
+unsafe fn neighbour_cells(anchor: *const u8, stride: usize) -> i16x8 {
     const HIGH_BYTE: usize = cfg!(target_endian = "little") as usize;
     // From the anchor to the cell some rows above it. Computing it is quicker than looking it up.
     let up = |rows: usize| {
@@ -203,6 +206,7 @@ unsafe impl MoveKeys for PortableKeys {
     fn ties_among<const N: usize>(all: [PortableKeys; N]) -> Moves {
         let flipped = all.map(|keys| keys.0 ^ BLOCKED);
         let least = i16x8::splat(flipped.into_iter().fold(flipped[0], i16x8::min).reduce_min());
+        // The mask takes each word's top bit, which is set if the key is least and is not blocked.
         let ties = |keys: i16x8| (keys.simd_eq(least) & keys).to_bitmask();
         Moves(flipped.into_iter().rfold(0, |later, keys| later << 8 | ties(keys)))
     }
