@@ -1,4 +1,6 @@
 //! Choosing the method by which the tours of a graph are counted, and estimating its cost.
+//!
+//! The [parent module](super) describes each method.
 
 use std::fmt;
 
@@ -52,6 +54,7 @@ impl Cost {
         const LAYERS_HELD: f64 = 2.5;
 
         let words_per_weight = (weight_bits / 64.0).ceil().max(1.0);
+        // A state takes 16 bytes, and each word of its weight takes 8.
         let bytes_per_state = 16.0 + 8.0 * words_per_weight;
         let nanoseconds_per_state = 40.0 + 2.0 * words_per_weight;
         Cost {
@@ -143,8 +146,8 @@ impl Counter {
         }
     }
 
-    /// Takes on the work of `other`, if doing both together is no harder than doing one. Returns
-    /// whether it did.
+    /// Extends this counter to cover `other` as well, if doing both together is no harder than
+    /// doing one. Returns whether it did.
     pub fn absorb(&mut self, other: &Counter) -> bool {
         match (self, other) {
             (Counter::Sweep(ours), Counter::Sweep(theirs)) => ours.absorb(theirs),

@@ -25,6 +25,7 @@ pub(super) fn members(mut set: u64) -> impl Iterator<Item = usize> {
             return None;
         }
         let lowest = set.trailing_zeros() as usize;
+        // This clears the lowest bit that is set.
         set &= set - 1;
         Some(lowest)
     })

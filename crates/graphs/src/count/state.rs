@@ -4,14 +4,15 @@
 
 use serde::{Deserialize, Serialize};
 
-/// A place in a [`PathState`]. A vertex holds one from its first edge until it is finished with.
+/// The index of one vertex's field of bits in a [`PathState`]. A vertex holds one from its first
+/// edge until it is finished with.
 pub(super) type Slot = u8;
 
 /// The number of slots in a [`PathState`].
 pub(super) const SLOTS: usize = 25;
 
 /// The width of the code in each slot.
-const BITS: u32 = 5;
+const BITS_PER_SLOT: u32 = 5;
 /// The code of a vertex with no edge. The end of a path has the other end's slot plus one.
 const UNUSED: u8 = 0;
 /// The code of a vertex with both its edges.
@@ -33,12 +34,12 @@ impl PathState {
     }
 
     fn code(self, slot: Slot) -> u8 {
-        (self.0 >> (BITS * u32::from(slot))) as u8 & FULL
+        (self.0 >> (BITS_PER_SLOT * u32::from(slot))) as u8 & FULL
     }
 
     fn with_code(self, slot: Slot, code: u8) -> PathState {
         let changed_bits = u128::from(self.code(slot) ^ code);
-        PathState(self.0 ^ (changed_bits << (BITS * u32::from(slot))))
+        PathState(self.0 ^ (changed_bits << (BITS_PER_SLOT * u32::from(slot))))
     }
 
     /// The number of edges that the vertex in `slot` has.
@@ -55,7 +56,7 @@ impl PathState {
         }
     }
 
-    /// Adds an edge between two slots of degree 0 or 1, unless it would close a cycle.
+    /// Adds an edge between two slots of degree 0 or 1, or gives `None` if it would close a cycle.
     #[inline]
     pub fn join(self, a: Slot, b: Slot) -> Option<PathState> {
         let far_a = self.other_end(a);
@@ -78,17 +79,17 @@ impl PathState {
     }
 
     fn mask(slot: Slot) -> u128 {
-        u128::from(FULL) << (BITS * u32::from(slot))
+        u128::from(FULL) << (BITS_PER_SLOT * u32::from(slot))
     }
 
     /// A 32-bit hash of the degrees alone. The slots that are full in `ignored` are left out.
     pub fn hash_of_degrees(self, ignored: PathState) -> u64 {
         /// The lowest bit of every slot.
-        const LOWEST_BITS: u128 = ((1 << (BITS * SLOTS as u32)) - 1) / FULL as u128;
+        const LOWEST_BITS: u128 = ((1 << (BITS_PER_SLOT * SLOTS as u32)) - 1) / FULL as u128;
         let codes = self.0 & !ignored.0;
         // A slot is used if any of its bits is set, and full if all are. Their sum is its degree.
-        let used = (0..BITS).fold(0, |any, bit| any | (codes >> bit)) & LOWEST_BITS;
-        let full = (0..BITS).fold(LOWEST_BITS, |all, bit| all & (codes >> bit));
+        let used = (0..BITS_PER_SLOT).fold(0, |any, bit| any | (codes >> bit)) & LOWEST_BITS;
+        let full = (0..BITS_PER_SLOT).fold(LOWEST_BITS, |all, bit| all & (codes >> bit));
         PathState(used + full).hash()
     }
 
@@ -101,12 +102,12 @@ impl PathState {
     }
 }
 
-/// A hash table that finds the repeats in a list of states. It holds only their places in the list,
-/// so it stays in the cache.
+/// A hash table that finds the repeats in a list of states. It holds only their indices in the
+/// list, so it stays in the cache.
 #[derive(Default)]
 pub(super) struct StateIndex {
     /// Its length is a power of two, and it is at most a third full.
-    places: Vec<u32>,
+    entries: Vec<u32>,
 }
 
 impl StateIndex {
@@ -115,29 +116,29 @@ impl StateIndex {
     /// Forgets everything, and makes room for this many `states`.
     pub fn reset(&mut self, states: usize) {
         assert!(states < StateIndex::VACANT as usize, "a list of states is smaller than 64 GiB");
-        self.places.clear();
-        self.places.resize((3 * states).next_power_of_two(), StateIndex::VACANT);
+        self.entries.clear();
+        self.entries.resize((3 * states).next_power_of_two(), StateIndex::VACANT);
     }
 
-    /// The place of an equal `state` in the caller's list, which `state_at` reads. If there is none,
-    /// the caller must put this state at `next_place`.
+    /// The index of an equal `state` in the caller's list, which `state_at` reads. If there is
+    /// none, the caller must put this state at `next_index`.
     #[inline]
     pub fn find(
         &mut self,
         state: PathState,
-        next_place: usize,
+        next_index: usize,
         state_at: impl Fn(usize) -> PathState,
     ) -> Option<usize> {
-        let mask = self.places.len() - 1;
+        let mask = self.entries.len() - 1;
         let mut probe = state.hash() as usize;
         loop {
-            let place = &mut self.places[probe & mask];
-            if *place == StateIndex::VACANT {
-                *place = next_place as u32;
+            let entry = &mut self.entries[probe & mask];
+            if *entry == StateIndex::VACANT {
+                *entry = next_index as u32;
                 return None;
             }
-            if state_at(*place as usize) == state {
-                return Some(*place as usize);
+            if state_at(*entry as usize) == state {
+                return Some(*entry as usize);
             }
             probe += 1;
         }

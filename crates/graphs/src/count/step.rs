@@ -1,4 +1,7 @@
 //! One step of a frontier sweep: deciding the edges from one vertex to the later ones.
+//!
+//! A [state](super::state) sums up a partial tour, and has a *slot* for each vertex that can still
+//! take edges.
 
 use std::ops::RangeInclusive;
 
@@ -7,7 +10,7 @@ use super::state::{PathState, Slot};
 /// A vertex of a graph whose vertices are numbered in the order of the sweep.
 pub(super) struct SweepVertex {
     pub slot: Slot,
-    /// Their places in the order of the sweep.
+    /// The neighbours' indices in the order of the sweep.
     pub neighbours: Vec<usize>,
     /// The numbers of edges that it may end up with.
     pub degrees: RangeInclusive<u8>,
@@ -114,8 +117,8 @@ impl SweepStep {
         }
     }
 
-    /// Adds the edge from this step's vertex to the slot `to`, unless it closes a cycle that is not
-    /// a whole tour.
+    /// Adds the edge from this step's vertex to the slot `to`, or gives `None` if it closes a cycle
+    /// that is not a whole tour.
     #[inline]
     fn join(&self, state: PathState, to: Slot) -> Option<PathState> {
         let closed_tour = || self.tour.filter(|&tour| tour == state.fill(self.slot, to));
@@ -130,6 +133,7 @@ pub(super) fn slots(mut set: u32) -> impl Iterator<Item = Slot> + Clone {
             return None;
         }
         let lowest = set.trailing_zeros() as Slot;
+        // This clears the lowest bit that is set.
         set &= set - 1;
         Some(lowest)
     })

@@ -84,14 +84,14 @@ impl SymmetricTours {
         search.completions(DisjointPaths::new(board))
     }
 
-    /// The closed tours that differ however the board is turned or reflected, from the number of
-    /// `all` and the number that each symmetry `fixes` (Burnside's lemma). `None` if those numbers
-    /// cannot all be right.
-    pub fn classes(all: &BigUint, fixes: &[(Isometry, u64)]) -> Option<BigUint> {
-        // The identity fixes every tour.
+    /// The closed tours that differ however the board is turned or reflected, by Burnside's lemma.
+    /// `all` is the number of closed tours, and `unchanged` gives the number that each symmetry
+    /// leaves unchanged. `None` if those numbers cannot all be right.
+    pub fn classes(all: &BigUint, unchanged: &[(Isometry, u64)]) -> Option<BigUint> {
+        // The identity leaves every tour unchanged.
         let mut sum = all.clone();
         let mut group_order = 1;
-        for &(symmetry, tours) in fixes {
+        for &(symmetry, tours) in unchanged {
             sum += BigUint::from(tours) * symmetry.multiplicity();
             group_order += symmetry.multiplicity();
         }
@@ -105,7 +105,7 @@ struct DisjointPaths {
     /// For each square, the set of those that it may still be joined to.
     free: [u64; MAX_SQUARES],
     /// The number of edges that each square lacks.
-    lacking: [u8; MAX_SQUARES],
+    edges_needed: [u8; MAX_SQUARES],
     /// For each end of a path, the other end.
     other_end: [u8; MAX_SQUARES],
     /// The set of squares that lack an edge.
@@ -117,7 +117,7 @@ impl DisjointPaths {
         let neighbours = neighbour_sets(board);
         DisjointPaths {
             free: std::array::from_fn(|square| neighbours.get(square).copied().unwrap_or(0)),
-            lacking: [2; MAX_SQUARES],
+            edges_needed: [2; MAX_SQUARES],
             other_end: std::array::from_fn(|square| square as u8),
             unfinished: all_squares(board),
         }
@@ -137,8 +137,8 @@ impl DisjointPaths {
         self.forbid(a, b);
 
         for square in [a, b] {
-            self.lacking[square] -= 1;
-            if self.lacking[square] == 0 {
+            self.edges_needed[square] -= 1;
+            if self.edges_needed[square] == 0 {
                 self.unfinished &= !(1 << square);
                 for other in members(self.free[square]) {
                     self.forbid(square, other);
@@ -159,8 +159,9 @@ impl DisjointPaths {
 
     /// The unfinished square with the fewest edges to spare, and that number.
     fn tightest(&self) -> Option<(usize, i32)> {
-        let spare_edges =
-            |square: usize| self.free[square].count_ones() as i32 - i32::from(self.lacking[square]);
+        let spare_edges = |square: usize| {
+            self.free[square].count_ones() as i32 - i32::from(self.edges_needed[square])
+        };
         members(self.unfinished)
             .map(|square| (square, spare_edges(square)))
             .min_by_key(|&(_, spare)| spare)
@@ -257,7 +258,7 @@ mod tests {
         }
     }
 
-    fn fixes(board: Board) -> Vec<(Isometry, u64)> {
+    fn symmetric_counts(board: Board) -> Vec<(Isometry, u64)> {
         let search = SymmetricTours::new(board).unwrap();
         let count = |symmetry| search.fixed_by(symmetry, &Stop::default()).unwrap();
         search.symmetries().map(|symmetry| (symmetry, count(symmetry))).collect()
@@ -270,22 +271,23 @@ mod tests {
             let mut tours = BTreeSet::new();
             list_closed_tours(board, &mut vec![Square::CORNER], &mut tours);
             assert_eq!(tours.len(), all);
-            for (symmetry, found) in fixes(board) {
+            for (symmetry, counted) in symmetric_counts(board) {
                 let moved = |&[a, b]: &[Square; 2]| {
                     edge(symmetry.apply(board, a), symmetry.apply(board, b))
                 };
                 let fixed = tours.iter().filter(|&tour| *tour == tour.iter().map(moved).collect());
-                assert_eq!(found, fixed.count() as u64, "{board} {symmetry}");
+                assert_eq!(counted, fixed.count() as u64, "{board} {symmetry}");
             }
         }
     }
 
     #[test]
     fn the_symmetric_tours_of_6x6_are_the_published_ones() {
-        let fixes = fixes("6x6".parse().unwrap());
-        let counts: Vec<u64> = fixes.iter().map(|&(_, tours)| tours).collect();
+        let unchanged = symmetric_counts("6x6".parse().unwrap());
+        let counts: Vec<u64> = unchanged.iter().map(|&(_, tours)| tours).collect();
+        // The 10 tours that a quarter turn leaves unchanged are unchanged by a half turn too.
         assert_eq!(counts, [10 + 68, 10, 0, 0, 0]);
-        assert_eq!(SymmetricTours::classes(&9862u32.into(), &fixes), Some(1245u32.into()));
-        assert_eq!(SymmetricTours::classes(&9863u32.into(), &fixes), None);
+        assert_eq!(SymmetricTours::classes(&9862u32.into(), &unchanged), Some(1245u32.into()));
+        assert_eq!(SymmetricTours::classes(&9863u32.into(), &unchanged), None);
     }
 }

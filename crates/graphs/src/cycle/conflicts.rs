@@ -1,4 +1,5 @@
-//! Guessing where the search has met contradictions before, which keeps its tree small.
+//! Choosing the edge to guess next. Guessing near earlier contradictions keeps the search tree
+//! small.
 
 use super::EdgeId;
 use super::partial::{PartialCycle, VertexChoices};
@@ -14,7 +15,7 @@ impl ConflictCounts {
         ConflictCounts { weights: vec![1.0; state.vertex_count()] }
     }
 
-    /// Counts the contradictions that the search met in its latest move.
+    /// Counts the contradictions that the search met in its latest guess or backtrack.
     pub fn learn(&mut self, state: &PartialCycle<'_>) {
         for &vertex in &state.conflicts {
             self.weights[vertex as usize] += 1.0;
@@ -25,9 +26,10 @@ impl ConflictCounts {
     /// It depends on these counts and the decided edges alone.
     pub fn choose(&self, state: &PartialCycle<'_>) -> Option<EdgeId> {
         let urgency = |vertex: u32| {
-            let VertexChoices { possible, lacking } = state.choices(vertex);
-            let undecided = (possible + lacking - 2) as f32;
-            let ways = if lacking == 2 { undecided * undecided } else { undecided };
+            let VertexChoices { possible, edges_needed } = state.choices(vertex);
+            // The vertex has taken `2 - edges_needed` of its possible edges.
+            let undecided = (possible + edges_needed - 2) as f32;
+            let ways = if edges_needed == 2 { undecided * undecided } else { undecided };
             // Positive numbers are in the order of their bits, which unlike floats are `Ord`.
             (self.weights[vertex as usize] / ways).to_bits()
         };

@@ -35,15 +35,16 @@ const MOST_FOLLOWED: u64 = 256;
 /// A float holds every whole number below this exactly.
 const EXACT_IN_A_FLOAT: u64 = 1 << 53;
 
-/// The way to choose each guess. It is learnt in the same way each time, so every part sees the
-/// same tree. Journals hold the counts of parts: a change to the tree needs new keys for them.
+/// Gives a function that chooses the edge of each guess. It is learnt in the same way each time, so
+/// every part sees the same tree. Journals hold the counts of parts: a change to the tree needs new
+/// keys for them.
 fn learn_where_to_guess(root: &PartialCycle<'_>) -> impl Fn(&PartialCycle<'_>) -> EdgeId + use<> {
     let mut counts = ConflictCounts::new(root);
     'training: for _ in 0..TRAINING_SEARCHES {
         let mut state = root.clone();
         for _ in 0..GUESSES_IN_TRAINING {
             counts.learn(&state);
-            let has_more = if state.is_whole() {
+            let has_more = if state.is_complete() {
                 state.skip()
             } else {
                 state.guess(counts.choose(&state).expect(HAS_UNDECIDED_EDGE))
@@ -64,7 +65,8 @@ struct Representative<'a> {
 }
 
 impl CycleProblem {
-    /// The undirected cycles in one of some `parts`, which is counted from 0.
+    /// The undirected cycles in part number `part`, from 0, when the search is cut into this many
+    /// `parts`.
     ///
     /// Every part walks the top of the search tree. The branches at one depth are dealt to the
     /// parts in turn, and each part goes down only its own.
@@ -78,14 +80,14 @@ impl CycleProblem {
             if nodes % NODES_BETWEEN_STOPS == 0 {
                 stop.check()?;
             }
-            // A cycle that is whole above the cut is a branch of its own.
+            // A cycle that is complete above the cut is a branch of its own.
             let is_branch =
-                state.depth == cut_depth || (state.depth < cut_depth && state.is_whole());
+                state.depth == cut_depth || (state.depth < cut_depth && state.is_complete());
             branches += u64::from(is_branch);
             let is_ours = !is_branch || branches % u64::from(parts) == part.into();
-            cycles += u64::from(is_ours && state.is_whole());
+            cycles += u64::from(is_ours && state.is_complete());
 
-            let has_more = if is_ours && !state.is_whole() {
+            let has_more = if is_ours && !state.is_complete() {
                 state.guess(choose(&state))
             } else {
                 state.skip()
@@ -110,14 +112,15 @@ impl CycleProblem {
         let followed =
             (ESTIMATE_WORK / (self.edges.len() as u64 + 1).pow(2)).clamp(1, MOST_FOLLOWED);
 
-        // A stratum is a number of decided edges, and one of the places for a node at that level.
+        // A stratum is a number of decided edges, and one of the `followed` slots for a node at
+        // that level.
         let mut strata = BTreeMap::from([((0, 0), Representative { state: root, weight: 1.0 })]);
         let mut seconds = 0.0;
         while seconds <= enough
             && let Some((_, Representative { state, weight })) = strata.pop_first()
         {
             seconds += weight * node_seconds;
-            if state.is_whole() {
+            if state.is_complete() {
                 continue;
             }
             let edge = choose(&state);
@@ -130,7 +133,7 @@ impl CycleProblem {
                     .entry(stratum)
                     .or_insert_with(|| Representative { state: child.clone(), weight: 0.0 });
                 kept.weight += weight;
-                // The child takes the place with a probability that is its share of the weight.
+                // The child takes the slot with a probability that is its share of the weight.
                 let draw = random.below(EXACT_IN_A_FLOAT) as f64;
                 if draw * kept.weight < weight * EXACT_IN_A_FLOAT as f64 {
                     kept.state = child;

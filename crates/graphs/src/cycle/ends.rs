@@ -5,7 +5,7 @@ use crate::board::{Adjacency, Goal, Graph, Square};
 /// Where the tours begin and end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TourEnds {
-    /// They are closed, and have no ends.
+    /// The tours are closed, and have no ends.
     Joined,
     Anywhere,
     From(Square),
@@ -14,7 +14,7 @@ pub enum TourEnds {
 
 /// A graph that has one undirected cycle for each tour.
 pub(crate) struct TourGraph {
-    /// Its first vertices are the `squares`. Any others join the ends of a tour.
+    /// The first vertices are the `squares`. Any others join the ends of a tour.
     pub adjacency: Adjacency,
     /// The square of each of the first vertices.
     pub squares: Vec<Square>,

@@ -1,5 +1,8 @@
 //! Finding one cycle. A search that goes on too long starts again with other guesses, so one bad
 //! early guess costs little, and any search that comes to its end is a proof that there is none.
+//!
+//! A *guess* takes one undecided edge into the cycle, and is reversed if it leads to a
+//! contradiction.
 
 use knightlab_base::Result;
 use knightlab_base::random::SplitMix;
@@ -42,7 +45,7 @@ fn search(
         if guesses % GUESSES_BETWEEN_STOPS == 0 {
             stop.check()?;
         }
-        if state.is_whole() {
+        if state.is_complete() {
             return Ok(SearchEnd::Found);
         }
         let edge = choose(state).expect(HAS_UNDECIDED_EDGE);
@@ -50,7 +53,7 @@ fn search(
             return Ok(SearchEnd::Exhausted);
         }
     }
-    Ok(if state.is_whole() { SearchEnd::Found } else { SearchEnd::OverLimit })
+    Ok(if state.is_complete() { SearchEnd::Found } else { SearchEnd::OverLimit })
 }
 
 /// The edge from a vertex to its neighbour with the fewest choices left.
@@ -118,7 +121,9 @@ impl CycleProblem {
 
             // The counts of contradictions are worth most at the top of the tree, so the proof is
             // begun again with them on turns 1, 4, 16 and so on.
-            if turn.is_power_of_two() && turn.trailing_zeros().is_multiple_of(2) {
+            let is_power_of_four =
+                turn.is_power_of_two() && turn.trailing_zeros().is_multiple_of(2);
+            if is_power_of_four {
                 proof = root.clone();
             }
             let proof_limit = PROOF_SHARE * limit / (1 + vertices / VERTICES_PER_GUESS);

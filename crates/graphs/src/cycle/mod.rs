@@ -18,16 +18,16 @@ pub(crate) use ends::{TourEnds, TourGraph};
 
 use crate::board::Adjacency;
 
-/// An edge's place in a problem's list of edges.
+/// An edge's index in a problem's list of edges.
 type EdgeId = u32;
 
 /// Why a search can always choose an edge to guess.
-const HAS_UNDECIDED_EDGE: &str = "a cycle that is not whole has an undecided edge";
+const HAS_UNDECIDED_EDGE: &str = "a cycle that is not complete has an undecided edge";
 
 /// A simple graph, with conditions on the cycle.
 pub(crate) struct CycleProblem {
     /// For each vertex, its neighbours with the edges that lead to them.
-    around: Vec<Vec<(u32, EdgeId)>>,
+    incident: Vec<Vec<(u32, EdgeId)>>,
     edges: Vec<[u32; 2]>,
     /// For each edge, another that must be in the cycle whenever it is. Empty without a symmetry.
     twins: Vec<EdgeId>,
@@ -38,8 +38,8 @@ pub(crate) struct CycleProblem {
 impl CycleProblem {
     /// A problem with this many vertices, and no edges yet.
     pub fn new(vertices: usize) -> CycleProblem {
-        let around = vec![Vec::new(); vertices];
-        CycleProblem { around, edges: Vec::new(), twins: Vec::new(), forced: Vec::new() }
+        let incident = vec![Vec::new(); vertices];
+        CycleProblem { incident, edges: Vec::new(), twins: Vec::new(), forced: Vec::new() }
     }
 
     /// The problem of any cycle through every vertex of a graph.
@@ -55,8 +55,8 @@ impl CycleProblem {
     pub fn join(&mut self, ends: [u32; 2]) {
         let [a, b] = ends;
         let edge = self.edges.len() as EdgeId;
-        self.around[a as usize].push((b, edge));
-        self.around[b as usize].push((a, edge));
+        self.incident[a as usize].push((b, edge));
+        self.incident[b as usize].push((a, edge));
         self.edges.push([a, b]);
     }
 
@@ -72,7 +72,7 @@ impl CycleProblem {
     }
 
     fn vertex_count(&self) -> usize {
-        self.around.len()
+        self.incident.len()
     }
 
     /// The edge between two vertices, if there is one. It is looked for from the end with fewer
@@ -80,10 +80,9 @@ impl CycleProblem {
     #[inline]
     fn edge(&self, ends: [u32; 2]) -> Option<EdgeId> {
         let [a, b] = ends;
-        let around_a = &self.around[a as usize];
-        let around_b = &self.around[b as usize];
-        let (around, other) =
-            if around_a.len() <= around_b.len() { (around_a, b) } else { (around_b, a) };
-        around.iter().find(|&&(vertex, _)| vertex == other).map(|&(_, edge)| edge)
+        let at_a = &self.incident[a as usize];
+        let at_b = &self.incident[b as usize];
+        let (incident, other) = if at_a.len() <= at_b.len() { (at_a, b) } else { (at_b, a) };
+        incident.iter().find(|&&(vertex, _)| vertex == other).map(|&(_, edge)| edge)
     }
 }

@@ -12,18 +12,18 @@ pub(super) struct EdgeDecision {
 /// How much freedom a vertex has left. The less it has, the earlier it sorts.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct VertexChoices {
-    /// Its edges that are not ruled out, which include those that are taken.
+    /// The number of its edges that are not ruled out, which include those that are taken.
     pub possible: u32,
     /// How many more edges it needs: 0, 1 or 2.
-    pub lacking: u32,
+    pub edges_needed: u32,
 }
 
 /// What the decided edges mean for one vertex.
 #[derive(Clone, Copy)]
 struct VertexState {
-    /// Its edges that are in the cycle.
+    /// The number of its edges that are in the cycle.
     taken: u32,
-    /// Its edges that are not ruled out.
+    /// The number of its edges that are not ruled out.
     possible: u32,
     /// While it is an end of a path of taken edges, the other end.
     far_end: u32,
@@ -73,9 +73,9 @@ pub(super) struct PartialCycle<'a> {
 impl<'a> PartialCycle<'a> {
     /// What holds before any guess; `None` if that is a contradiction.
     pub fn new(problem: &'a CycleProblem) -> Option<PartialCycle<'a>> {
-        let vertices = (0..).zip(&problem.around).map(|(vertex, around)| VertexState {
+        let vertices = (0..).zip(&problem.incident).map(|(vertex, incident)| VertexState {
             taken: 0,
-            possible: around.len() as u32,
+            possible: incident.len() as u32,
             far_end: vertex,
         });
         let forced = problem.forced.iter().map(|&edge| EdgeDecision { edge, is_taken: true });
@@ -91,7 +91,8 @@ impl<'a> PartialCycle<'a> {
             touched: Vec::new(),
             conflicts: Vec::new(),
         };
-        let is_possible = (0..problem.vertex_count() as u32).all(|vertex| state.review(vertex));
+        let is_possible =
+            (0..problem.vertex_count() as u32).all(|vertex| state.apply_degree_rule(vertex));
         (is_possible && state.propagate()).then_some(state)
     }
 
@@ -100,7 +101,7 @@ impl<'a> PartialCycle<'a> {
     }
 
     /// Whether the taken edges are a cycle through every vertex.
-    pub fn is_whole(&self) -> bool {
+    pub fn is_complete(&self) -> bool {
         self.taken == self.vertices.len()
     }
 
@@ -183,7 +184,8 @@ impl<'a> PartialCycle<'a> {
                     if let Some(&twin) = self.problem.twins.get(edge as usize) {
                         self.pending.push(EdgeDecision { edge: twin, is_taken });
                     }
-                    ends.iter().all(|&end| self.review(end)) && (!is_taken || self.join_paths(ends))
+                    let degrees_allow_it = ends.iter().all(|&end| self.apply_degree_rule(end));
+                    degrees_allow_it && (!is_taken || self.join_paths(ends))
                 }
             };
             if !is_possible {
@@ -196,7 +198,7 @@ impl<'a> PartialCycle<'a> {
 
     /// Notes what a vertex's need of exactly two edges implies; false if it cannot be met.
     #[inline]
-    fn review(&mut self, vertex: u32) -> bool {
+    fn apply_degree_rule(&mut self, vertex: u32) -> bool {
         let VertexState { taken, possible, .. } = self.vertices[vertex as usize];
         let is_full = taken == 2;
         let has_no_spare = possible == 2;
@@ -204,7 +206,7 @@ impl<'a> PartialCycle<'a> {
         // noted only once, at the decision that brings it about.
         let brought_it_about = |edge: EdgeId| self.edges[edge as usize] == Some(is_full);
         if is_full != has_no_spare && self.touched.last().copied().is_none_or(brought_it_about) {
-            for &(_, edge) in &self.problem.around[vertex as usize] {
+            for &(_, edge) in &self.problem.incident[vertex as usize] {
                 if self.edges[edge as usize].is_none() {
                     self.pending.push(EdgeDecision { edge, is_taken: taken < 2 });
                 }
@@ -220,7 +222,7 @@ impl<'a> PartialCycle<'a> {
         let far_a = self.vertices[a as usize].far_end;
         let far_b = self.vertices[b as usize].far_end;
         if far_a == b {
-            return self.is_whole();
+            return self.is_complete();
         }
         for (vertex, far_end) in [(far_a, far_b), (far_b, far_a)] {
             let was = std::mem::replace(&mut self.vertices[vertex as usize].far_end, far_end);
@@ -240,7 +242,7 @@ impl<'a> PartialCycle<'a> {
     #[inline]
     pub fn choices(&self, vertex: u32) -> VertexChoices {
         let VertexState { taken, possible, .. } = self.vertices[vertex as usize];
-        VertexChoices { possible, lacking: 2 - taken }
+        VertexChoices { possible, edges_needed: 2 - taken }
     }
 
     /// The number of edges that are decided.
@@ -255,8 +257,8 @@ impl<'a> PartialCycle<'a> {
 
     /// The neighbours to which a vertex has an undecided edge, each with that edge.
     pub fn undecided(&self, vertex: u32) -> impl Iterator<Item = (u32, EdgeId)> {
-        let around = self.problem.around[vertex as usize].iter().copied();
-        around.filter(|&(_, edge)| self.edges[edge as usize].is_none())
+        let incident = self.problem.incident[vertex as usize].iter().copied();
+        incident.filter(|&(_, edge)| self.edges[edge as usize].is_none())
     }
 
     /// The ends of the edges that the latest move decided or undid.
@@ -264,17 +266,17 @@ impl<'a> PartialCycle<'a> {
         self.touched.iter().flat_map(|&edge| self.problem.edges[edge as usize])
     }
 
-    /// The vertices of a whole cycle in order, from vertex 0 along the first of its edges.
+    /// The vertices of a complete cycle in order, from vertex 0 along the first of its edges.
     pub fn cycle(&self) -> Vec<u32> {
         let mut cycle = Vec::with_capacity(self.vertices.len());
         let mut previous = 0;
         let mut current = 0;
         for _ in 0..self.vertices.len() {
             cycle.push(current);
-            let &(next, _) = self.problem.around[current as usize]
+            let &(next, _) = self.problem.incident[current as usize]
                 .iter()
                 .find(|&&(next, edge)| next != previous && self.edges[edge as usize] == Some(true))
-                .expect("every vertex of a whole cycle has two edges");
+                .expect("every vertex of a complete cycle has two edges");
             previous = current;
             current = next;
         }

@@ -4,7 +4,8 @@ use knightlab_base::random::SplitMix;
 
 use super::partial::{PartialCycle, VertexChoices};
 
-/// The number of stacks. Each has one bit of a `u32`, and the last takes all the higher levels.
+/// The number of stacks. A vertex's *level* rises with its choices, and each level has a stack.
+/// Each stack has one bit of a `u32`, and the last takes all the higher levels.
 const LEVELS: usize = 32;
 
 /// The unfinished vertices by their choices. Among equals the latest to change comes first, so that
@@ -21,9 +22,9 @@ fn level_of(state: &PartialCycle<'_>, vertex: u32) -> Option<usize> {
     /// The rank of the most urgent vertex, which has three possible edges and lacks one.
     const LOWEST_RANK: u32 = 2 * 3 + 1;
 
-    let VertexChoices { possible, lacking } = state.choices(vertex);
-    let level = (2 * possible + lacking).saturating_sub(LOWEST_RANK) as usize;
-    (lacking > 0).then_some(level.min(LEVELS - 1))
+    let VertexChoices { possible, edges_needed } = state.choices(vertex);
+    let level = (2 * possible + edges_needed).saturating_sub(LOWEST_RANK) as usize;
+    (edges_needed > 0).then_some(level.min(LEVELS - 1))
 }
 
 impl VertexQueue {

@@ -68,7 +68,8 @@ fn path_and_number(spelling: &str) -> (&str, Option<usize>) {
     (spelling, None)
 }
 
-/// The format that a path's ending stands for, or `None` if it has no ending and so is no file's.
+/// The format that a path's ending stands for, or `None` if it has no ending, and so does not name
+/// a file.
 fn format_of(path: &str) -> Result<Option<FileFormat>> {
     let ending = ending(path);
     if let Some(&(_, format)) = ENDINGS.iter().find(|(known, _)| known.eq_ignore_ascii_case(ending))
@@ -169,9 +170,9 @@ impl<'a> BoardFiles<'a> {
             graph::require_number(number, 1)?;
             edges.into_graph(&name)
         };
-        let found = file.read(format, number).or_else(read_again).map_err(at_path)?;
-        self.accounts.borrow_mut().add(spelling, &found);
-        Ok(Some(found.graphs))
+        let contents = file.read(format, number).or_else(read_again).map_err(at_path)?;
+        self.accounts.borrow_mut().add(spelling, &contents);
+        Ok(Some(contents.graphs))
     }
 
     /// The one board or graph that a spelling names.

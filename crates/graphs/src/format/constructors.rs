@@ -24,9 +24,10 @@ impl Graph {
     /// An undirected graph whose vertices are numbered from 0 to `vertex_count - 1`. It displays as
     /// its `name`.
     ///
-    /// An edge that is repeated, either way round, counts once. A loop is dropped, since no tour can
-    /// use it. [`Graph::vertex`] gives the square of a number, and [`Graph::index`] the number of a
-    /// square. Messages and [`Graph::read_square`] count the vertices from 1, as the program does.
+    /// An edge that is repeated, in either direction, counts once. A loop is dropped, since no tour
+    /// can use it. [`Graph::vertex`] gives the square of a number, and [`Graph::index`] the number
+    /// of a square. Messages and [`Graph::read_square`] count the vertices from 1, as the program
+    /// does.
     ///
     /// ```
     /// # use knightlab_graphs as knightlab;
@@ -47,7 +48,8 @@ impl Graph {
     ) -> Result<Graph> {
         let mut collector = EdgeCollector::among(vertex_count as u64)?;
         if vertex_count == 0 {
-            // This is refused for having no vertex, which says more than blaming an edge would.
+            // This is refused for having no vertex, which says more than refusing one of its edges
+            // would.
             return collector.into_graph(name);
         }
         for (from, to) in edges {

@@ -11,7 +11,7 @@ use crate::cycle::{CycleProblem, TourEnds, TourGraph};
 
 /// The search seldom finishes a tour of more squares than this at its first attempt, so Euler's
 /// method is tried before it.
-const MOST_SEARCHED_FIRST: usize = 20_000;
+const MOST_SQUARES_TO_SEARCH_FIRST: usize = 20_000;
 
 /// About the most memory that the search takes.
 const BYTES_PER_SQUARE: u64 = 250;
@@ -34,7 +34,7 @@ pub(super) fn find(request: &TourRequest, solver: &mut Solver<'_>) -> Result<Opt
         return Ok(Some(FoundTour { path: just_start, method: TourMethod::Construction }));
     }
 
-    if graph.square_count() > MOST_SEARCHED_FIRST {
+    if graph.square_count() > MOST_SQUARES_TO_SEARCH_FIRST {
         let first_path = if graph.knight_board().is_some() {
             // A tour with any end can be constructed, so only the end is left to move.
             let ending_anywhere = TourRequest { end: None, ..request.clone() };
@@ -69,7 +69,7 @@ pub(super) fn find_from_any_start(
     let Some(start) = others.find(|&square| graph.is_viable(square, Goal::Open)) else {
         return Ok(None);
     };
-    if graph.square_count() > MOST_SEARCHED_FIRST {
+    if graph.square_count() > MOST_SQUARES_TO_SEARCH_FIRST {
         let from_there = TourRequest { start, ..request.clone() };
         if let Some(path) = by_euler(SquarePath::new(graph, [start]), &from_there, solver)? {
             return Ok(Some(FoundTour { path, method: TourMethod::Euler }));

@@ -1,5 +1,9 @@
-//! Checking that a path is a tour. This works from coordinates, and uses neither a piece's list of
-//! moves nor anything that finds tours, so a fault in those cannot hide here.
+//! Checking that a path is a tour.
+//!
+//! On a board, each move is checked from the squares' coordinates and the piece's leaps. The check
+//! uses neither the list of moves that is made from those leaps nor anything that finds tours, so a
+//! fault in those cannot hide here. A graph from a file has no coordinates, so its edges are
+//! trusted.
 
 use knightlab_base::text;
 
@@ -66,9 +70,11 @@ pub fn check(path: &SquarePath) -> Result<Goal, PathFault> {
     Ok(closure(path))
 }
 
-/// Whether a tour is closed or only open.
+/// The strongest goal that a tour meets: [`Goal::Closed`] if its last square is a move from its
+/// first, and otherwise [`Goal::Open`]. The path is assumed to be a tour.
 pub fn closure(tour: &SquarePath) -> Goal {
     let closes = tour.ends().is_some_and(|[first, last]| is_move(tour.graph(), last, first));
+    // A cycle needs three squares or more, or it would use one move twice.
     if closes && tour.graph().has_room_to_close() { Goal::Closed } else { Goal::Open }
 }
 
@@ -106,8 +112,8 @@ fn is_move(graph: &Graph, from: Square, to: Square) -> bool {
     }
 }
 
-/// Whether two different squares are a leap's distances apart along two sides, and level on the
-/// third, either directly or across a joined edge.
+/// Whether the piece can leap between two different squares, either directly or across a joined
+/// edge. A leap such as `[1, 2]` moves 1 along one axis, 2 along another and 0 along the third.
 #[inline(always)]
 fn is_leap(board: Board, piece: &Piece, from: Square, to: Square) -> bool {
     let dx = from.x.abs_diff(to.x);
@@ -115,8 +121,8 @@ fn is_leap(board: Board, piece: &Piece, from: Square, to: Square) -> bool {
     let dz = from.z.abs_diff(to.z);
     let shortest = dx.min(dy).min(dz);
     let longest = dx.max(dy).max(dz);
-    let is_direct = |&[short, long]: &[u32; 2]| long == longest && short + long == dx + dy + dz;
-    if shortest == 0 && piece.leaps().iter().any(is_direct) {
+    let middle = dx + dy + dz - shortest - longest;
+    if shortest == 0 && piece.leaps().contains(&[middle, longest]) {
         return true;
     }
 
@@ -137,7 +143,8 @@ fn spans_on_a_circle(distance: u32, gap: u32, side: u32) -> bool {
     gap == distance % side || (gap + distance).is_multiple_of(side)
 }
 
-/// How many moves of a faultless path pass over a square with fewer onward moves.
+/// How many moves of a faultless path break Warnsdorff's rule, by going to a square that has more
+/// onward moves than some other unvisited neighbour has.
 pub fn warnsdorff_breaks(path: &SquarePath) -> usize {
     let graph = path.graph();
     let mut is_visited = vec![false; graph.index_count()];
@@ -180,9 +187,9 @@ mod tests {
                 for (from, to) in board.squares().flat_map(|a| board.squares().map(move |b| (a, b)))
                 {
                     assert_eq!(is_move(graph, from, to), graph.adjacent(from, to), "{graph}");
-                    assert!(
-                        piece != "knight" || graph.adjacent(from, to) == board.adjacent(from, to)
-                    );
+                    if piece == "knight" {
+                        assert_eq!(graph.adjacent(from, to), board.adjacent(from, to), "{board}");
+                    }
                 }
             }
         }

@@ -17,7 +17,7 @@ use super::{SquarePath, TourRequest};
 use crate::board::{Goal, Graph, Square};
 use crate::walk::NumberedPath;
 
-/// The work of one step. The unit of work is moving one square to a new place in the path.
+/// The work of one step. The unit of work is moving one square to a new index in the path.
 const STEP_WORK: u64 = 200;
 
 /// The work allowed is a fixed amount and an amount for each square, up to a limit.
@@ -55,7 +55,9 @@ pub(super) fn by_euler(
     let mut setback = 1;
     while completion.has_budget() {
         completion.extend()?;
-        if completion.is_whole() && (may_end_anywhere || completion.is_good_end(completion.end())) {
+        if completion.covers_every_square()
+            && (may_end_anywhere || completion.is_good_end(completion.end()))
+        {
             let tour = SquarePath::from_indices(graph, completion.path.into_squares());
             return Ok(Some(tour.begun_at(start)));
         }
@@ -91,7 +93,7 @@ struct TailReversal {
     leaves_path_stuck: bool,
     /// About the distance from the new end to the target.
     cost: u64,
-    /// The place of the first square that is reversed, which becomes the end.
+    /// The index of the first square that is reversed, which becomes the end.
     pivot: usize,
 }
 
@@ -105,13 +107,13 @@ impl Completion<'_, '_> {
         self.path.squares().len()
     }
 
-    fn is_whole(&self) -> bool {
+    fn covers_every_square(&self) -> bool {
         self.length() == self.graph.square_count()
     }
 
-    /// The square at a place in the path, counted from 0.
-    fn square(&self, place: usize) -> Square {
-        self.graph.square(self.path.squares()[place] as usize)
+    /// The square at an index of the path, counted from 0.
+    fn square(&self, index: usize) -> Square {
+        self.graph.square(self.path.squares()[index] as usize)
     }
 
     fn end(&self) -> Square {
@@ -183,12 +185,12 @@ impl Completion<'_, '_> {
         times_ended_on: &FxHashMap<Square, u64>,
     ) -> Option<TailReversal> {
         let graph = self.graph;
-        let is_whole = self.is_whole();
+        let covers_every_square = self.covers_every_square();
         let neighbours = graph.neighbours(self.end()).map(|(_, to)| graph.index(to) as u32);
         let mut best = None;
         for pivot in self.path.pivots(neighbours) {
             let end = self.square(pivot);
-            let leaves_path_stuck = if is_whole {
+            let leaves_path_stuck = if covers_every_square {
                 !self.is_good_end(end)
             } else {
                 self.unvisited_from(end).next().is_none()
@@ -226,7 +228,8 @@ impl Completion<'_, '_> {
         nearest.or(self.wanted_end).unwrap_or(self.square(0))
     }
 
-    /// The square of the distance, the short way round. A file's graph has no distances.
+    /// The square of the distance, the shorter way on a wrapped board. It is 0 on a file's graph,
+    /// which has no distances.
     fn squared_distance(&self, from: Square, to: Square) -> u64 {
         if self.graph.piece().is_none() {
             return 0;

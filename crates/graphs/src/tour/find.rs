@@ -20,10 +20,11 @@ pub struct TourRequest {
     pub graph: Graph,
     /// The first square, which must be one of the graph's.
     pub start: Square,
-    /// The last square, if that is fixed too. It must be one of the graph's.
+    /// The last square, if that is prescribed too. It must be one of the graph's.
     pub end: Option<Square>,
     pub goal: Goal,
-    /// Only for a closed tour of a knight's rectangle, with no fixed end.
+    /// The symmetry that the tour must have. Only a closed tour of a knight's rectangle, with no
+    /// prescribed end, may ask for one.
     pub symmetry: Option<Symmetry>,
     /// Chooses among the tours; it never decides whether there is one.
     pub seed: u64,

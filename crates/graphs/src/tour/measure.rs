@@ -100,6 +100,7 @@ impl Measurer {
         let mut crossings = 0;
         for cell in squares.map(|square| self.cell(square)) {
             for later in &self.crossers[usize::from(cells[cell])] {
+                // This is 1 if the later cell's move is among those that cross.
                 crossings += (later.codes >> cells[cell + later.distance]) as u64 & 1;
             }
         }
@@ -181,7 +182,7 @@ mod tests {
     }
 
     /// The measures by comparing every pair of moves.
-    fn plain(path: &[Square], is_closed: bool) -> Measures {
+    fn measure_by_all_pairs(path: &[Square], is_closed: bool) -> Measures {
         let mut points: Vec<[i64; 2]> =
             path.iter().map(|square| [square.x.into(), square.y.into()]).collect();
         if is_closed {
@@ -190,8 +191,8 @@ mod tests {
         let moves: Vec<&[[i64; 2]]> = points.windows(2).collect();
 
         let mut crossings = 0;
-        for (place, one) in moves.iter().enumerate() {
-            for other in &moves[..place] {
+        for (index, one) in moves.iter().enumerate() {
+            for other in &moves[..index] {
                 crossings += u64::from(straddles(one, other) && straddles(other, one));
             }
         }
@@ -217,8 +218,8 @@ mod tests {
             let trace = walker.trace(graph.corner(), 0, &Stop::default()).unwrap();
             let is_closed = trace.ending == crate::walk::Ending::Success;
             let squares = trace.squares.iter().copied();
-            let found = Measurer::new(&graph).map(|measurer| measurer.measure(squares, is_closed));
-            prop_assert_eq!(found, graph.is_flat().then(|| plain(&trace.squares, is_closed)));
+            let measured = Measurer::new(&graph).map(|measurer| measurer.measure(squares, is_closed));
+            prop_assert_eq!(measured, graph.is_flat().then(|| measure_by_all_pairs(&trace.squares, is_closed)));
         }
     }
 }

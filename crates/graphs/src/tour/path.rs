@@ -60,7 +60,7 @@ impl SquarePath {
         Some([self.squares().next()?, self.squares().next_back()?])
     }
 
-    /// For each index of the graph, its place in the path from 1, or 0 if it is not visited.
+    /// For each index of the graph, its position in the path from 1, or 0 if it is not visited.
     pub fn numbering(&self) -> Vec<u32> {
         let mut numbers = vec![0; self.graph.index_count()];
         for (number, &index) in (1..).zip(&self.indices) {
@@ -72,8 +72,8 @@ impl SquarePath {
     /// The same closed tour, begun at `start`.
     pub(super) fn begun_at(mut self, start: Square) -> SquarePath {
         let start = self.graph.index(start) as u32;
-        let place = self.indices.iter().position(|&index| index == start);
-        self.indices.rotate_left(place.expect("a tour has every square"));
+        let position = self.indices.iter().position(|&index| index == start);
+        self.indices.rotate_left(position.expect("a tour has every square"));
         self
     }
 }

@@ -11,9 +11,10 @@ use crate::board::{Board, Goal, Graph, Square};
 named_enum! {
     /// A way to turn or flip a rectangle that may leave a tour's moves where they were.
     ///
-    /// A symmetry either shifts a closed tour along itself or reverses it. Reversing fixes just two
-    /// places, each a square or the middle of a move. That rules out a mirror along a diagonal or a
-    /// middle line of squares, so the only mirror lies between the halves of an even side.
+    /// A symmetry either shifts a closed tour along itself or reverses it. Reversing leaves just
+    /// two points of the tour unchanged, each a square or the middle of a move. That rules out a
+    /// mirror along a diagonal or a middle line of squares, so the only mirror lies between the
+    /// halves of an even side.
     pub enum Symmetry {
         QuarterTurn = "quarter-turn",
         HalfTurn = "half-turn",
@@ -48,11 +49,11 @@ impl Symmetry {
 
         // The image must be the tour read from the image of its start, one way or the other.
         let first_image = images().next();
-        let Some(place) = indices.iter().position(|&index| Some(index) == first_image) else {
+        let Some(shift) = indices.iter().position(|&index| Some(index) == first_image) else {
             return false;
         };
-        let forwards = indices[place..].iter().chain(&indices[..place]);
-        let backwards = indices[place + 1..].iter().chain(&indices[..=place]).rev();
+        let forwards = indices[shift..].iter().chain(&indices[..shift]);
+        let backwards = indices[shift + 1..].iter().chain(&indices[..=shift]).rev();
         images().eq(forwards.copied()) || images().eq(backwards.copied())
     }
 

@@ -205,6 +205,7 @@ fn of_the_closed_tours_of_3x10_four_have_a_half_turn_and_four_a_mirror() {
         }
         false
     });
+    // The counts are of quarter turns, half turns and mirrors.
     assert_eq!(counts, [0, 4, 4]);
 }
 
@@ -214,10 +215,8 @@ fn complete_search_finds_no_symmetry_that_colours_rule_out() {
         [("8", Symmetry::QuarterTurn), ("6", Symmetry::Mirror), ("8x5", Symmetry::Mirror)]
     {
         let board = board.parse().unwrap();
-        assert!(
-            symmetry.obstacle(board).is_some()
-                && !search_finds_tour(board, Ends::Symmetric(symmetry))
-        );
+        assert!(symmetry.obstacle(board).is_some(), "{board}");
+        assert!(!search_finds_tour(board, Ends::Symmetric(symmetry)), "{board}");
     }
 }
 
@@ -264,18 +263,21 @@ proptest! {
     #[test]
     fn any_tour_returned_is_what_was_asked_for(
         board in any_board(),
-        place: usize,
+        start_index: usize,
         closed: bool,
         seed: u64,
     ) {
-        let start = board.square(place % board.square_count());
+        let start = board.square(start_index % board.square_count());
         let goal = if closed { Goal::Closed } else { Goal::Open };
         if let Some(tour) = tour(TourRequest { seed, ..request(board, start, goal) }) {
-            let closure = check(&tour).unwrap();
-            prop_assert!(closure == Goal::Closed || !closed);
+            let goal_met = check(&tour).unwrap();
+if closed {
+prop_assert_eq!(goal_met, Goal::Closed);
+}
             prop_assert_eq!(tour.squares().next(), Some(start));
-        } else {
-            prop_assert!(!board.is_viable(start, goal) || board.square_count() <= 24);
+        } else if board.is_viable(start, goal) {
+            // The largest board with a viable start that has no tour is 3x8.
+            prop_assert!(board.square_count() <= 24);
         }
     }
 }

@@ -1,7 +1,8 @@
 //! Counting the tours of any graph with a frontier sweep, if its vertices have a narrow order.
 //!
-//! A vertex is *open* from when a neighbour is finished until it is finished itself. An order is
-//! narrow if few vertices are open at once.
+//! The sweep *finishes* the vertices one by one, by deciding all their edges. A vertex is *open*
+//! from when a neighbour is finished until it is finished itself. An order is narrow if few
+//! vertices are open at once. Each open vertex has a *slot* in a [state](super::state).
 
 mod order;
 
@@ -32,7 +33,7 @@ pub struct Frontier {
 }
 
 impl Frontier {
-    /// Plans the sweep. It is `None` if no order is found in which a state can hold all the open
+    /// Plans the sweep. Gives `None` if no order is found in which a state can hold all the open
     /// vertices.
     pub(super) fn new(tours: &GraphTours, joined: &TourGraph) -> Option<Frontier> {
         let mut order = order::narrowest(&tours.graph, &joined.squares, &joined.adjacency)?;
@@ -67,15 +68,15 @@ impl Frontier {
     }
 }
 
-/// The vertices of `graph`, renumbered by their places in `order`. They have no slots yet.
+/// The vertices of `graph`, renumbered by their indices in `order`. They have no slots yet.
 fn vertices_in_order(graph: &Adjacency, order: &[u32]) -> Vec<SweepVertex> {
-    let mut places = vec![0; order.len()];
-    for (place, &vertex) in order.iter().enumerate() {
-        places[vertex as usize] = place;
+    let mut new_numbers = vec![0; order.len()];
+    for (index, &vertex) in order.iter().enumerate() {
+        new_numbers[vertex as usize] = index;
     }
     let renumber = |&vertex: &u32| {
         let mut neighbours: Vec<usize> =
-            graph.neighbours(vertex).iter().map(|&to| places[to as usize]).collect();
+            graph.neighbours(vertex).iter().map(|&to| new_numbers[to as usize]).collect();
         // A step looks for the latest neighbours, and a vertex that joins ends has very many.
         neighbours.sort_unstable_by(|a, b| b.cmp(a));
         SweepVertex { slot: NO_SLOT, neighbours, degrees: 2..=2 }
@@ -88,15 +89,15 @@ fn vertices_in_order(graph: &Adjacency, order: &[u32]) -> Vec<SweepVertex> {
 fn assign_slots(vertices: &mut [SweepVertex]) -> usize {
     let mut free_slots: Vec<Slot> = (0..SLOTS as Slot).rev().collect();
     let mut first_closing_step = 0;
-    for place in 0..vertices.len() {
-        let neighbours = vertices[place].neighbours.clone();
-        for reached in neighbours.into_iter().chain([place]) {
+    for index in 0..vertices.len() {
+        let neighbours = vertices[index].neighbours.clone();
+        for reached in neighbours.into_iter().chain([index]) {
             if vertices[reached].slot == NO_SLOT {
                 vertices[reached].slot = free_slots.pop().expect("the order is narrow enough");
-                first_closing_step = place;
+                first_closing_step = index;
             }
         }
-        free_slots.push(vertices[place].slot);
+        free_slots.push(vertices[index].slot);
     }
     first_closing_step
 }

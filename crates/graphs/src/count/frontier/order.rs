@@ -1,4 +1,7 @@
 //! Choosing the order in which a sweep finishes the vertices of any graph.
+//!
+//! A vertex is *finished* once all its edges are decided, and is *open* while it is unfinished and
+//! has a finished neighbour. An order is *narrow* if few vertices are open at once.
 
 use crate::board::{Adjacency, Graph, Square};
 use crate::count::state::SLOTS;
@@ -19,7 +22,7 @@ pub(super) struct OpenVertices<'a> {
     graph: &'a Adjacency,
     /// Vertices from this number on only join the ends of tours, and are left out.
     square_count: u32,
-    /// In the order in which they were reached.
+    /// The open vertices, in the order in which they were reached.
     pub open: Vec<u32>,
     /// For each vertex, the number of its neighbours that are finished.
     pub finished_neighbours: Vec<u32>,

@@ -1,4 +1,7 @@
 //! A board cut in two along its two middle rows, the seam, which both halves share.
+//!
+//! A *pattern* gives each vertex of the seam the number of its edges that lie in the lower half. A
+//! *slot* is where a vertex is kept in a [state](crate::count::state).
 
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
@@ -37,7 +40,7 @@ impl Half {
 
 /// A symmetry of the board that carries the seam to itself.
 pub(super) struct SeamSymmetry {
-    /// For each place in the seam, the place that it goes to.
+    /// For each index in the seam, the index of that vertex's image.
     pub image: Vec<usize>,
     /// The half that the lower half goes to.
     pub image_of_lower: Half,
@@ -57,7 +60,7 @@ pub(super) struct Cut {
     goal: Goal,
     /// The lower of the seam's two rows.
     row: u32,
-    /// The shared vertices. A vertex's place here is its slot in both halves.
+    /// The shared vertices. A vertex's index here is its slot in both halves.
     seam: Vec<CutNode>,
 }
 
@@ -80,19 +83,20 @@ impl Cut {
         self.seam.len()
     }
 
-    /// The number of places at the start of the seam that are not squares: the apex's, if any.
+    /// The number of vertices at the start of the seam that are not squares: 1 with an apex, or
+    /// else 0.
     pub fn apex_len(&self) -> usize {
         usize::from(self.goal == Goal::Open)
     }
 
-    /// The seam's places from the middle outwards.
+    /// The seam's indices from the middle outwards.
     pub fn middle_first(&self) -> Vec<usize> {
-        let mut places: Vec<usize> = (0..self.seam.len()).collect();
-        places.sort_by_key(|&place| match self.seam[place] {
+        let mut indices: Vec<usize> = (0..self.seam.len()).collect();
+        indices.sort_by_key(|&index| match self.seam[index] {
             CutNode::Apex => 0,
             CutNode::Square(square) => self.off_centre(square),
         });
-        places
+        indices
     }
 
     /// Twice the distance from the board's vertical centre line.
@@ -149,7 +153,7 @@ impl Cut {
         self.neighbours(node).into_iter().filter(move |&to| self.half_of_edge(node, to) == half)
     }
 
-    fn place_in_seam(&self, node: CutNode) -> Option<usize> {
+    fn index_in_seam(&self, node: CutNode) -> Option<usize> {
         self.seam.iter().position(|&shared| shared == node)
     }
 
@@ -171,7 +175,7 @@ impl Cut {
         symmetries
     }
 
-    /// What `isometry` does to the seam, unless it moves the seam or mixes the halves' edges.
+    /// What `isometry` does to the seam, or `None` if it moves the seam or mixes the halves' edges.
     fn symmetry(&self, isometry: Isometry) -> Option<SeamSymmetry> {
         let exchanges_halves = isometry != Isometry::LeftRight;
         let apply = |node| match node {
@@ -181,7 +185,7 @@ impl Cut {
 
         let mut image = Vec::new();
         for &node in &self.seam {
-            image.push(self.place_in_seam(apply(node))?);
+            image.push(self.index_in_seam(apply(node))?);
             for neighbour in self.neighbours(node) {
                 let half_before = self.half_of_edge(node, neighbour);
                 let half_after = self.half_of_edge(apply(node), apply(neighbour));
@@ -238,7 +242,7 @@ impl Cut {
         let index = |node| order.iter().position(|&other| other == node).expect("in this half");
         let vertex = |&node: &CutNode| SweepVertex {
             // The slots of vertices outside the seam are assigned below.
-            slot: self.place_in_seam(node).unwrap_or_default() as Slot,
+            slot: self.index_in_seam(node).unwrap_or_default() as Slot,
             neighbours: self.neighbours_within(node, half).map(index).collect(),
             degrees: self.degrees(node, half, prefix),
         };
@@ -250,8 +254,8 @@ impl Cut {
 
     /// The numbers of edges that a vertex may have in `half`, if the pattern begins with `prefix`.
     fn degrees(&self, node: CutNode, half: Half, prefix: &[u8]) -> RangeInclusive<u8> {
-        let Some(place) = self.place_in_seam(node) else { return 2..=2 };
-        if let Some(&lower_degree) = prefix.get(place) {
+        let Some(index) = self.index_in_seam(node) else { return 2..=2 };
+        if let Some(&lower_degree) = prefix.get(index) {
             let degree = half.degree(lower_degree);
             return degree..=degree;
         }

@@ -1,4 +1,7 @@
 //! The weighted states of one half, and the number of ways in which two halves make one cycle.
+//!
+//! A [state](crate::count::state) sums up a set of disjoint paths, and its *weight* is the number
+//! of such sets. A *layer* is all the states after some steps of a sweep.
 
 use knightlab_base::stop::Stop;
 use knightlab_base::{Error, Result};
@@ -116,7 +119,7 @@ impl<'a> Merger<'a> {
         let mut kept = 0;
         for next in 0..layer.len() {
             let entry = layer[next];
-            if let Some(earlier) = self.index.find(entry.state, kept, |place| layer[place].state) {
+            if let Some(earlier) = self.index.find(entry.state, kept, |index| layer[index].state) {
                 layer[earlier].weight += entry.weight;
             } else {
                 layer[kept] = entry;

@@ -4,7 +4,9 @@
 //!
 //! A tour gives each vertex of the seam 0, 1 or 2 of its edges in the lower half, and the rest in
 //! the upper: that is its *pattern*. Both halves are swept together from left to right, branching
-//! on the pattern as they go, so that only the states of one pattern are held at a time.
+//! on the pattern as they go, so that only the states of one pattern are held at a time. A *part*
+//! of the count is the tours whose patterns begin with one *prefix*, and the parts can be counted
+//! independently.
 
 mod cost;
 mod cut;
@@ -29,15 +31,16 @@ pub struct Halves {
     goal: Goal,
     cut: Cut,
     symmetries: Vec<SeamSymmetry>,
-    /// The order in which places are read when patterns are compared. From the middle outwards, a
-    /// pattern can be compared with its mirror image before most of the work on it is done.
+    /// The order in which the seam's vertices are read when patterns are compared. From the middle
+    /// outwards, a pattern can be compared with its mirror image before most of the work on it is
+    /// done.
     reading_order: Vec<usize>,
 }
 
 /// The tours whose patterns begin with given degrees.
 #[derive(Clone, Debug)]
 pub struct HalvesPart {
-    /// The lower half's degrees at the first places of the seam.
+    /// The lower half's degrees at the first vertices of the seam.
     prefix: Vec<u8>,
 }
 
@@ -103,22 +106,22 @@ impl Halves {
     /// The number of different images of a pattern, or `None` if one of them is less than it.
     /// Given only its beginning, `None` means that the same holds however it goes on.
     fn image_count(&self, pattern: &[u8]) -> Option<usize> {
-        let mut fixing_symmetries = 0;
+        let mut equal_images = 0;
         for symmetry in &self.symmetries {
             match self.compare_image(symmetry, pattern) {
                 Some(Ordering::Less) => return None,
-                Some(Ordering::Equal) => fixing_symmetries += 1,
+                Some(Ordering::Equal) => equal_images += 1,
                 Some(Ordering::Greater) | None => {}
             }
         }
-        Some(self.symmetries.len() / fixing_symmetries.max(1))
+        Some(self.symmetries.len() / equal_images.max(1))
     }
 
     /// How a pattern's image compares with the pattern, or `None` if too little of it is decided.
     fn compare_image(&self, symmetry: &SeamSymmetry, pattern: &[u8]) -> Option<Ordering> {
-        for &place in &self.reading_order {
-            let image_degree = symmetry.image_of_lower.degree(*pattern.get(symmetry.image[place])?);
-            let ordering = image_degree.cmp(pattern.get(place)?);
+        for &index in &self.reading_order {
+            let image_degree = symmetry.image_of_lower.degree(*pattern.get(symmetry.image[index])?);
+            let ordering = image_degree.cmp(pattern.get(index)?);
             if ordering != Ordering::Equal {
                 return Some(ordering);
             }
@@ -139,7 +142,7 @@ impl HalvesPart {
         let mut numbers: Vec<u32> = (0..3u32.pow(digits)).collect();
         numbers.sort_unstable_by_key(|number| number.wrapping_mul(SCATTER));
         numbers.into_iter().map(move |number| {
-            let ternary_digit = |place| (number / 3u32.pow(place) % 3) as u8;
+            let ternary_digit = |power| (number / 3u32.pow(power) % 3) as u8;
             HalvesPart { prefix: (0..digits).rev().map(ternary_digit).collect() }
         })
     }
@@ -152,7 +155,7 @@ struct PatternSearch<'a> {
     stages: &'a [Vec<SeamStage>; 2],
     /// The degrees with which every pattern of the part begins.
     prefix: &'a [u8],
-    /// The lower half's degrees at the places decided so far.
+    /// The lower half's degrees at the seam's vertices that are decided so far.
     pattern: Vec<u8>,
     merger: Merger<'a>,
 }
@@ -254,6 +257,8 @@ mod tests {
 
     #[test]
     fn every_board_that_is_taken_fits_the_slots_and_the_weights() {
+        // The limits are those that `WeightedState::weight` relies on. A half has at most 40
+        // squares, each of which may have an edge to the apex.
         for width in 3..=crate::count::counter::WIDEST {
             for height in Halves::LENGTHS.filter(|&height| height >= width) {
                 let board = Board::rectangle(width, height).unwrap();

@@ -2,6 +2,8 @@
 //!
 //! A state gives a degree to each unfinished vertex and pairs up those of degree 1. Where every move
 //! changes colour, the degrees on the two colours must also add up to the same number.
+//!
+//! The *apex* is an extra vertex next to every square, through which an open tour becomes a cycle.
 
 use std::collections::BTreeMap;
 
@@ -37,7 +39,7 @@ type WaysBySum = BTreeMap<DegreeSum, f64>;
 /// A vertex that is not finished.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(in crate::count) struct OpenVertex {
-    /// It cannot have more edges than this so far.
+    /// The number of its finished neighbours, and so the most edges that it can have so far.
     pub finished_neighbours: u32,
     /// 1 for the corner's colour and -1 for the other, or 0 if moves do not always change colour.
     pub sign: i32,

@@ -1,6 +1,7 @@
 //! States with weights of any size, and one step of a sweep over them on all threads.
 //!
-//! A state's weight is the number of partial tours that have that state.
+//! A [state](crate::count::state)'s *weight* is the number of partial tours that have that state. A
+//! *layer* is all the states after some steps.
 
 use knightlab_base::Result;
 use knightlab_base::stop::Stop;
@@ -47,20 +48,20 @@ impl StateList {
         self.words.resize(self.states.len() * self.limbs, 0);
     }
 
-    /// Adds `weight` to that of the state at `place`.
-    fn add(&mut self, place: usize, weight: &[u64]) {
+    /// Adds `weight` to that of the state at `index`.
+    fn add(&mut self, index: usize, weight: &[u64]) {
         if weight.len() > self.limbs {
             self.widen(weight.len());
         }
         let mut carry = false;
-        let sum = &mut self.words[place * self.limbs..][..self.limbs];
+        let sum = &mut self.words[index * self.limbs..][..self.limbs];
         for (limb, word) in sum.iter_mut().enumerate() {
             let addend = weight.get(limb).copied().unwrap_or(0);
             (*word, carry) = word.carrying_add(addend, carry);
         }
         if carry {
             self.widen(self.limbs + 1);
-            self.words[(place + 1) * self.limbs - 1] = 1;
+            self.words[(index + 1) * self.limbs - 1] = 1;
         }
     }
 
@@ -155,17 +156,17 @@ impl SweepLayer {
 
 /// The states that `step` makes from a group, with the weights of equal ones added up.
 fn successors(group: &[StateList], step: &SweepStep) -> StateList {
-    let mut found = Vec::new();
+    let mut unmerged = Vec::new();
     for (state, weight) in group.iter().flat_map(StateList::iter) {
-        step.successors(state, 2, |state| found.push((state, weight)));
+        step.successors(state, 2, |state| unmerged.push((state, weight)));
     }
 
-    let mut index = StateIndex::default();
-    index.reset(found.len());
+    let mut seen = StateIndex::default();
+    seen.reset(unmerged.len());
     let mut merged = StateList::default();
-    for (state, weight) in found {
-        match index.find(state, merged.states.len(), |place| merged.states[place]) {
-            Some(place) => merged.add(place, weight),
+    for (state, weight) in unmerged {
+        match seen.find(state, merged.states.len(), |index| merged.states[index]) {
+            Some(index) => merged.add(index, weight),
             None => merged.push(state, weight),
         }
     }
@@ -189,9 +190,9 @@ mod tests {
         ) {
             let mut list = StateList::default();
             let mut expected = BigUint::ZERO;
-            for (place, weight) in &weights {
-                if *place < list.states.len() {
-                    list.add(*place, weight);
+            for (index, weight) in &weights {
+                if *index < list.states.len() {
+                    list.add(*index, weight);
                 } else {
                     list.push(PathState::default(), weight);
                 }

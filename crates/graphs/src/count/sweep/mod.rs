@@ -1,7 +1,9 @@
 //! Counting with a frontier sweep along a strip, which yields every length on its way.
 //!
-//! Squares are finished one at a time, row by row. For open tours an extra vertex, the apex, is
-//! next to every square: an open tour is a cycle through it.
+//! Squares are *finished*, or given both their edges, one at a time and row by row. Partial tours
+//! that can be completed in the same ways share a [state](super::state), whose *weight* is their
+//! number. For open tours an extra vertex, the apex, is next to every square: an open tour is a
+//! cycle through it.
 
 mod bound;
 mod layer;
@@ -154,8 +156,8 @@ impl Strip {
         if board.width() != self.width {
             return None;
         }
-        let place = board.height().checked_sub(self.shortest)?;
-        progress.counts.get(place as usize)
+        let index = board.height().checked_sub(self.shortest)?;
+        progress.counts.get(index as usize)
     }
 
     /// The step that finishes a square of the board of this `length`. It drops only the states that

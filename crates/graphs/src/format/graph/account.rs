@@ -9,7 +9,7 @@ use crate::board::{Adjacency, Graph};
 /// This many files get a line each. Any more share one line, since an experiment may have hundreds.
 const MOST_DESCRIBED: usize = 5;
 
-/// What has been read from files so far.
+/// A summary, for the user, of what has been read from files so far.
 #[derive(Default)]
 pub(crate) struct Accounts {
     spellings: FxHashSet<String>,
@@ -37,22 +37,22 @@ struct CountRange {
 }
 
 impl Accounts {
-    /// Takes in what a spelling such as `cubic.g6#2` gave, unless it has been seen.
-    pub fn add(&mut self, spelling: &str, found: &GraphsInFile) {
+    /// Records what was read for a spelling such as `cubic.g6#2`. A repeated spelling is ignored.
+    pub fn add(&mut self, spelling: &str, contents: &GraphsInFile) {
         let is_new = self.spellings.insert(spelling.into());
         if !is_new {
             return;
         }
         if self.described.len() == MOST_DESCRIBED {
-            self.others.add(found);
+            self.others.add(contents);
             return;
         }
 
         let mut sizes = GraphSizes::default();
-        sizes.add(found);
+        sizes.add(contents);
         let printable = text::replace(spelling, |_| None);
-        let mut line = format!("read {printable} as {}: {}", found.layout, sizes.describe());
-        if let [graph] = &found.graphs[..] {
+        let mut line = format!("read {printable} as {}: {}", contents.layout, sizes.describe());
+        if let [graph] = &contents.graphs[..] {
             line += &first_names(graph);
         }
         line += &sizes.dropped_loops();
@@ -85,9 +85,9 @@ fn first_names(graph: &Graph) -> String {
 }
 
 impl GraphSizes {
-    fn add(&mut self, found: &GraphsInFile) {
-        self.loops += found.loops;
-        for graph in &found.graphs {
+    fn add(&mut self, contents: &GraphsInFile) {
+        self.loops += contents.loops;
+        for graph in &contents.graphs {
             self.graphs += 1;
             self.vertices.add(graph.square_count());
             self.edges.add(graph.listed_edges().map_or(0, Adjacency::edge_count));

@@ -126,8 +126,8 @@ impl<'a> EdgeCollector<'a> {
                 return Err(Error::new(format!(
                     "{} makes this a directed graph, and no edge leads back from {} to {}",
                     self.sign_of_arcs,
-                    self.shown(to),
-                    self.shown(from),
+                    self.display_name(to),
+                    self.display_name(from),
                 ))
                 .fix(SAVE_UNDIRECTED));
             }
@@ -139,7 +139,7 @@ impl<'a> EdgeCollector<'a> {
     }
 
     /// A vertex as a message names it.
-    fn shown(&self, vertex: u32) -> String {
+    fn display_name(&self, vertex: u32) -> String {
         match self.names.get(vertex as usize) {
             Some(name) => format!("`{}`", text::excerpt(name)),
             None => (vertex + 1).to_string(),
@@ -188,7 +188,8 @@ pub(super) fn bad_line(line: &str, expected: &str) -> Error {
     Error::new(format!("cannot read the line `{}`", text::excerpt(line))).fix(expected)
 }
 
-/// The error for a line that `promised` another number of things than the file `has`.
+/// The error for a line that `promised` some number of a `noun`, such as "edge", when the file
+/// `has` another number.
 pub(super) fn miscounted(promised: u64, noun: &str, has: u64) -> Error {
     let promised = text::counted(promised, noun);
     Error::new(format!("this line promises {promised}, and the file has {}", text::grouped(has)))

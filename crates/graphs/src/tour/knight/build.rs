@@ -16,7 +16,7 @@ use crate::tour::{SquarePath, Symmetry};
 /// The plan for a tour of a rectangle, a box or a thin upright cylinder that is cut into blocks.
 ///
 /// The root block gets a path with the wanted ends. Every other block's path is then spliced into
-/// its parent's, at a [`Joint`].
+/// its parent's, at a [`Joint`], by replacing one move of the parent's path, the *socket*.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Construction {
     board: Board,
@@ -28,7 +28,8 @@ pub(super) struct Construction {
     is_ring: bool,
 }
 
-/// The moves to toggle for one block. Each end is an offset from the index of its first square.
+/// The moves to toggle (add if absent, and remove if present) for one block. Each end is an offset
+/// from the index of its first square.
 type BlockMoves = Vec<[i64; 2]>;
 
 /// All that a block's moves depend on, so that blocks of one pattern are solved only once.
@@ -46,6 +47,8 @@ impl Construction {
     /// No theorem may rule the tour out. A mirror symmetry is left to [`Construction::mirrored`].
     pub fn new(board: Board, ends: Ends) -> Construction {
         let is_symmetric = matches!(ends, Ends::Symmetric(_));
+        // A flat board's least side is its depth of 1, so these arms are in turn: thin cylinders,
+        // rectangles with a side of 3, those with a side of 4, other rectangles, and boxes.
         let lengths = match board.sorted_sides() {
             _ if board.shape() == Shape::Cylinder => Lengths { pitch: 6, least: 6 },
             [1, 3, _] => Lengths { pitch: 4, least: if is_symmetric { 14 } else { 10 } },

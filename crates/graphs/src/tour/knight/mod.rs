@@ -39,7 +39,7 @@ pub(super) fn find(
     Ok(Some(FoundTour { path: SquarePath::new(board, squares), method: TourMethod::Search }))
 }
 
-/// The tour, unless the board is small enough to be searched whole.
+/// A constructed tour, or `None` if the board is small enough to be searched whole.
 fn construct(
     request: &TourRequest,
     board: Board,
@@ -50,7 +50,7 @@ fn construct(
         return Ok(Some(SquarePath::new(board, board.squares())));
     }
     if board.wraps().contains(&true) {
-        if board.square_count() <= wrapped::MOST_SEARCHED {
+        if board.square_count() <= wrapped::MOST_SQUARES_TO_SEARCH {
             return Ok(None);
         }
         return wrapped::build(board, request.start, solver).map(Some);

@@ -50,8 +50,8 @@ pub(super) struct BoardBlock {
 }
 
 impl BoardBlock {
-    /// The way from its parent to this block, along the first axis on which it is away from the
-    /// root. The root has none.
+    /// The direction from this block's parent to it, or `None` for the root. It is along the first
+    /// axis on which the block is offset from the root.
     pub fn direction(self) -> Option<Direction> {
         let axis = self.offset.iter().position(|&blocks| blocks != 0)?;
         Some(Direction { axis, forwards: self.offset[axis] > 0 })

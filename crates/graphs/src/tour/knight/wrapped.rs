@@ -11,7 +11,7 @@ use crate::tour::find::Solver;
 
 /// A board of at most this many squares is searched as it is, so that its tour uses the joined edges
 /// even when it need not. The constructions here are for larger ones.
-pub(super) const MOST_SEARCHED: usize = 144;
+pub(super) const MOST_SQUARES_TO_SEARCH: usize = 144;
 
 /// A tour from a viable start, closed unless a theorem forbids that. A closed one may begin anywhere.
 pub(super) fn build(board: Board, start: Square, solver: &mut Solver<'_>) -> Result<SquarePath> {

@@ -1,9 +1,12 @@
 //! Which columns of a list of edges hold the ends, by its heading or by the look of its first rows.
+//!
+//! The *ends* of an edge are its two vertices. A *row label* is a first column that only numbers
+//! the rows, as pandas and R write.
 
 use knightlab_base::{Error, Result, text};
 use rustc_hash::FxHashSet;
 
-use super::heading::{SURE_ENDS, UNNAMED_ENDS, USUAL_ENDS, find_ends, plain_names};
+use super::heading::{LIKELY_ENDS, SURE_ENDS, UNNAMED_ENDS, find_ends, plain_names};
 use super::{FieldRow, NAME_THE_COLUMNS};
 use crate::format::graph::lists::adjacency_list;
 use crate::format::graph::lists::fields::LineField;
@@ -56,7 +59,8 @@ impl EdgeColumns {
         Ok(EdgeColumns { ends, direction, width })
     }
 
-    /// `None` unless the words of a comment name the ends, and as many columns as the `rows` have.
+    /// The columns that the `words` of a comment give, if they name the two ends and are as many as
+    /// the `rows` have fields.
     pub fn under_comment(words: &[LineField<'_>], rows: &[FieldRow<'_>]) -> Option<EdgeColumns> {
         let ends = find_ends(&plain_names(words), &SURE_ENDS)?;
         let width = words.len();
@@ -64,25 +68,25 @@ impl EdgeColumns {
         fits.then_some(EdgeColumns { ends, direction: None, width })
     }
 
-    /// The columns of some first `rows`, of at most `most_width` fields, that have no heading.
-    pub fn without_heading(rows: &[FieldRow<'_>], most_width: usize) -> Result<EdgeColumns> {
+    /// The columns of some first `rows`, of at most `max_width` fields, that have no heading.
+    pub fn without_heading(rows: &[FieldRow<'_>], max_width: usize) -> Result<EdgeColumns> {
         let width = rows[0].len();
         let first_two = EdgeColumns { ends: [0, 1], direction: None, width };
         if rows.iter().any(|row| row.len() != width) {
-            // Reading the rows will blame the first that differs.
+            // Reading the rows will report the first that differs.
             return Ok(first_two);
         }
         if is_matrix(rows) {
             return Err(looks_like_a_matrix());
         }
-        if width > most_width {
+        if width > max_width {
             return Err(Error::new(format!(
                 "the lines have {width} columns, and nothing says which hold the ends of an edge"
             ))
             .fix(format!("{NAME_THE_COLUMNS}; {}", adjacency_list::ADVICE)));
         }
         // Only three columns are in doubt, and not in a file that is known to allow a fourth.
-        if width != 3 || most_width > 3 {
+        if width != 3 || max_width > 3 {
             return Ok(first_two);
         }
 
@@ -110,11 +114,11 @@ fn likely_ends(names: &[String]) -> Option<[usize; 2]> {
         return Some([first, second]);
     }
     if possible.len() <= 3 {
-        return find_ends(names, &UNNAMED_ENDS).or_else(|| find_ends(names, &USUAL_ENDS));
+        return find_ends(names, &UNNAMED_ENDS).or_else(|| find_ends(names, &LIKELY_ENDS));
     }
     // Among columns such as a, b, c and d, or 1, 2, 3 and 4, the first two are nothing special.
     let is_series = names.iter().any(|name| name == "c" || name == "3");
-    if is_series { None } else { find_ends(names, &USUAL_ENDS) }
+    if is_series { None } else { find_ends(names, &LIKELY_ENDS) }
 }
 
 /// Whether rows with one field more than their heading begin with a label, as those of R's
@@ -194,7 +198,7 @@ fn is_constant(rows: &[FieldRow<'_>], column: usize) -> bool {
 /// Whether a column has the same word in every row, among numbers, as in `e 1 2` or `1 to 2`.
 fn is_keyword(rows: &[FieldRow<'_>], column: usize) -> bool {
     let is_only_word = |row: &FieldRow<'_>| {
-        row.iter().enumerate().all(|(place, field)| field.is_number() == (place != column))
+        row.iter().enumerate().all(|(index, field)| field.is_number() == (index != column))
     };
     rows.len() >= 2 && is_constant(rows, column) && rows.iter().all(is_only_word)
 }
@@ -204,7 +208,7 @@ fn is_matrix(rows: &[FieldRow<'_>]) -> bool {
     let width = rows[0].len();
     let is_square_with_zero_diagonal = width >= 3
         && rows.len() == width
-        && rows.iter().enumerate().all(|(place, row)| row[place].text.parse() == Ok(0.0));
+        && rows.iter().enumerate().all(|(index, row)| row[index].text.parse() == Ok(0.0));
 
     // Two columns of 0 and 1 may be edges between two vertices, unless a row would be a loop.
     let is_binary = rows.iter().flatten().all(|field| matches!(&*field.text, "0" | "1"));

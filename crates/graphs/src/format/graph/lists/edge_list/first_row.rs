@@ -59,7 +59,7 @@ impl Evidence<'_, '_> {
             [0, 0] if !self.later_names().any(fields::is_number) => Ok(FirstRow::Heading),
             // If 1 is named only once more, the row is the first edge of a path from 0.
             [0, mentions_of_1] if is_table && mentions_of_1 >= 2 => {
-                Err(doubt("the heading that pandas gives to unnamed columns"))
+                Err(doubtful_first_line("the heading that pandas gives to unnamed columns"))
             }
             _ => Ok(FirstRow::Edge),
         }
@@ -69,7 +69,7 @@ impl Evidence<'_, '_> {
     fn judge_counts(&self, vertices: u64, edges: u64) -> Result<FirstRow> {
         let later_vertices = self.later_names().count() as u64;
         let counts_vertices = vertices == later_vertices;
-        // Some files list each edge both ways round.
+        // Some files list each edge in both directions.
         let counts_edges = edges == self.later_rows || edges == self.later_rows / 2;
         let second_is_no_vertex = self.mentions[1] == 0 && edges > vertices.saturating_add(1);
 
@@ -91,7 +91,7 @@ impl Evidence<'_, '_> {
             || (counts_vertices && (counts_edges || second_is_no_vertex))
             || may_be_reversed;
         if is_doubtful {
-            Err(doubt("the numbers of vertices and edges"))
+            Err(doubtful_first_line("the numbers of vertices and edges"))
         } else {
             Ok(FirstRow::Edge)
         }
@@ -101,7 +101,7 @@ impl Evidence<'_, '_> {
     fn judge_words(&self) -> Result<FirstRow> {
         let has_only_words = !self.first.iter().any(LineField::is_number);
         if has_only_words && self.has_only_numbers_later() {
-            return Err(doubt("a heading"));
+            return Err(doubtful_first_line("a heading"));
         }
         let no_vertex_recurs = self.edges.vertex_count() as u64 == 2 * (self.later_rows + 1);
         if self.mentions != [0, 0] || no_vertex_recurs {
@@ -116,7 +116,7 @@ impl Evidence<'_, '_> {
         match (heading::may_name_the_ends(self.first), is_like_a_vertex) {
             (true, false) => Ok(FirstRow::Heading),
             (false, true) => Ok(FirstRow::Edge),
-            _ => Err(doubt("a heading")),
+            _ => Err(doubtful_first_line("a heading")),
         }
     }
 }
@@ -129,7 +129,7 @@ fn are_alike(one: &str, other: &str) -> bool {
 }
 
 /// The error for a first line that may be `what`.
-fn doubt(what: &str) -> Error {
+fn doubtful_first_line(what: &str) -> Error {
     Error::new(format!("the first line may be {what}, and not an edge")).fix(
         "if it is, put # before it; if it is an edge, put a heading above it that names the \
          columns `source` and `target`",

@@ -3,7 +3,7 @@
 use super::FieldRow;
 use crate::format::graph::lists::fields::LineField;
 
-/// Names of the two ends that make a line a heading.
+/// Names for the columns of an edge's two vertices, its *ends*, that surely make a line a heading.
 pub(super) const SURE_ENDS: [[&str; 2]; 9] = [
     ["source", "target"],
     ["from", "to"],
@@ -16,8 +16,9 @@ pub(super) const SURE_ENDS: [[&str; 2]; 9] = [
     ["origin", "destination"],
 ];
 
-/// Names of the two ends that vertices may have too. `1` stands for `node1`, `vertex 1` and `id_1`.
-pub(super) const USUAL_ENDS: [[&str; 2]; 7] = [
+/// Common names for those columns, which could also be the names of vertices. `1` stands for
+/// `node1`, `vertex 1` and `id_1`.
+pub(super) const LIKELY_ENDS: [[&str; 2]; 7] = [
     ["1", "2"],
     ["u", "v"],
     ["i", "j"],
@@ -55,7 +56,7 @@ pub(super) fn names_the_ends(row: &[LineField<'_>]) -> bool {
     find_ends(&plain_names(row), &SURE_ENDS).is_some()
 }
 
-/// Whether two words are a usual heading, although they may name vertices. The words may share a
+/// Whether two words are a common heading, although they may name vertices. The words may share a
 /// stem, before or after a known pair of names, as `city_a` and `city_b` do.
 pub(super) fn may_name_the_ends(row: &[LineField<'_>]) -> bool {
     let [first, second] = &plain_names(row)[..] else { return false };
@@ -63,7 +64,7 @@ pub(super) fn may_name_the_ends(row: &[LineField<'_>]) -> bool {
     let is_one_stem = |stem: Option<&str>, other: Option<&str>| {
         stem == other && stem.is_some_and(|stem| stem.len() != 1)
     };
-    SURE_ENDS.iter().chain(&USUAL_ENDS).chain(&UNNAMED_ENDS).any(|[one, other]| {
+    SURE_ENDS.iter().chain(&LIKELY_ENDS).chain(&UNNAMED_ENDS).any(|[one, other]| {
         is_one_stem(first.strip_suffix(one), second.strip_suffix(other))
             || is_one_stem(first.strip_prefix(one), second.strip_prefix(other))
     })

@@ -12,7 +12,7 @@ const MOST_TITLES: usize = 10;
 /// One line, without its comment.
 #[derive(Clone, Copy)]
 pub(super) struct EdgeLine<'a> {
-    /// Its number in the file, from 1.
+    /// The line's number in the file, from 1.
     pub number: usize,
     pub text: &'a str,
 }
@@ -31,7 +31,7 @@ pub(super) struct EdgeLines<'a> {
     file: GraphFile<'a>,
     /// How many lines of titles stand above the heading.
     titles: usize,
-    /// Whether each stands in brackets, as in `(1, 2)`.
+    /// Whether every line stands in brackets, as in `(1, 2)`.
     are_bracketed: bool,
 }
 
@@ -68,11 +68,11 @@ impl<'a> EdgeLines<'a> {
     fn count_titles(self) -> usize {
         let top: Vec<_> = self.uncommented().take(MOST_TITLES + 1).collect();
         for separator in MARKS {
-            let Some(place) = top.iter().position(|line| separator.cuts(line.text)) else {
+            let Some(index) = top.iter().position(|line| separator.cuts(line.text)) else {
                 continue;
             };
-            if separator.split(top[place].text).is_ok_and(|row| heading::names_the_ends(&row)) {
-                return place;
+            if separator.split(top[index].text).is_ok_and(|row| heading::names_the_ends(&row)) {
+                return index;
             }
         }
         0
