@@ -69,7 +69,7 @@ pub(super) fn read(drawing: &str) -> Result<(Board, Vec<bool>)> {
     let width = is_square.iter().map(Vec::len).max().unwrap_or(0);
     let height = is_square.len();
     let board = Board::new([width as u64, height as u64, 1], Shape::Rectangle)?;
-    super::graph::require_general_size(board)?;
+    super::graph::require_size_for_any_graph(board)?;
 
     // A row may leave out the holes at its right.
     let is_hole =
@@ -77,7 +77,7 @@ pub(super) fn read(drawing: &str) -> Result<(Board, Vec<bool>)> {
     Ok((board, board.squares().map(is_hole).collect()))
 }
 
-/// A drawing's rows, without comments, the blank lines round it, or an indent that they all share.
+/// A drawing's rows, without comments, the blank lines around it, or an indent that they all share.
 fn rows_of(drawing: &str) -> Result<Vec<DrawnRow<'_>>> {
     let mut rows: Vec<DrawnRow<'_>> = (1..)
         .zip(drawing.lines())

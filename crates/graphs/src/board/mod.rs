@@ -129,12 +129,12 @@ impl Board {
         Ok(Board { shape, width, height, depth })
     }
 
-    /// Its lengths along x, y and z.
+    /// The board's lengths along x, y and z.
     pub fn sides(self) -> [u32; 3] {
         [self.width, self.height, self.depth]
     }
 
-    /// Whether its two ends are joined, along x, y and z.
+    /// For each of x, y and z, whether the two ends of that side are joined.
     pub fn wraps(self) -> [bool; 3] {
         [matches!(self.shape, Shape::Cylinder | Shape::Torus), self.shape == Shape::Torus, false]
     }
@@ -192,7 +192,7 @@ impl Board {
         Square { x: self.width.div_ceil(2), y: self.height.div_ceil(2), z: self.depth.div_ceil(2) }
     }
 
-    /// A square's place in [`Board::squares`]. For a square off the board the number means nothing.
+    /// A square's index in [`Board::squares`]. For a square off the board the number means nothing.
     pub fn index(self, square: Square) -> usize {
         // The arithmetic wraps, because the library's callers may pass any square.
         let [x, y, z] =

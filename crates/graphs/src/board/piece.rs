@@ -107,8 +107,8 @@ impl Piece {
         self.leaps().iter().fold(0, |reach, &[_, long]| reach.max(long))
     }
 
-    /// Its moves in the order of their numbers: clockwise from straight up, the shorter first
-    /// within one direction. In a box, the planes (x,z) and (y,z) follow in the same way.
+    /// The piece's moves in the order of their numbers: clockwise from straight up, the shorter
+    /// first within one direction. In a box, the planes (x,z) and (y,z) follow in the same way.
     #[inline]
     pub fn steps(&self, is_box: bool) -> &[Step] {
         if is_box { &self.0.steps } else { &self.0.steps[..self.0.flat_steps] }

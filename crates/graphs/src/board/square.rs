@@ -35,6 +35,7 @@ impl Square {
 
     /// Whether it has the colour of 1,1 on a chessboard.
     pub(crate) fn has_corner_colour(self) -> bool {
+        // This tests whether x + y + z is odd, as it is for 1,1,1.
         (self.x ^ self.y ^ self.z) & 1 == 1
     }
 }

@@ -47,14 +47,16 @@ pub(crate) fn any_piece_on_a_board(sides: Range<u32>) -> impl Strategy<Value = G
         .prop_flat_map(|count| prop::collection::vec(any::<prop::sample::Index>(), count));
     (sides.clone(), sides, shape, prop::sample::select(PIECES), holes).prop_map(
         |(width, height, shape, piece, holes)| {
-            let whole = graph(&format!("{width}x{height}{shape} {piece}"));
-            let holes = holes.iter().map(|hole| whole.square(hole.index(whole.index_count())));
-            whole.without(&holes.collect::<Vec<_>>()).unwrap_or(whole)
+            let without_holes = graph(&format!("{width}x{height}{shape} {piece}"));
+            let holes = holes
+                .iter()
+                .map(|hole| without_holes.square(hole.index(without_holes.index_count())));
+            without_holes.without(&holes.collect::<Vec<_>>()).unwrap_or(without_holes)
         },
     )
 }
 
-/// Every tour of a small graph, each way round, by trying every order of its squares.
+/// Every tour of a small graph, in both directions, by trying every order of its squares.
 pub(crate) fn directed_tours(graph: &Graph) -> Vec<Vec<Square>> {
     let mut paths: Vec<Vec<Square>> = graph.squares().map(|start| vec![start]).collect();
     for _ in 1..graph.square_count() {

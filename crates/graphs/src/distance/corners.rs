@@ -1,8 +1,9 @@
 //! The distance between opposite corners, by a search that goes only half the way.
 //!
 //! A half turn of a rectangle swaps its corners and keeps its moves, so the search from 1,1 is also
-//! the search from the far corner, upside down. The two meet at the first level that holds a square
-//! whose image under the half turn has been reached too.
+//! the search from the far corner, upside down. A *level* is the squares at one distance from 1,1.
+//! The two searches meet at the first level that holds a square whose image under the half turn has
+//! been reached too.
 
 use knightlab_base::Result;
 use knightlab_base::stop::Stop;
@@ -80,8 +81,9 @@ mod tests {
         for width in 1..=70 {
             for height in (1..=50).chain([127, 200]) {
                 let board = Board::rectangle(width, height).unwrap();
-                let whole = between(&board.into(), Square::CORNER, board.far_corner(), &stop);
-                assert_eq!(corner_to_corner(&board.into(), &stop), whole, "{board}");
+                let by_whole_search =
+                    between(&board.into(), Square::CORNER, board.far_corner(), &stop);
+                assert_eq!(corner_to_corner(&board.into(), &stop), by_whole_search, "{board}");
             }
         }
     }

@@ -120,13 +120,13 @@ mod tests {
     use crate::board::{any_graph, any_piece_on_a_board, graph};
     use crate::distance::map;
 
-    /// The greatest of some distances, unless one is not finite.
+    /// The greatest of some distances, or `None` if one is not finite.
     fn greatest(distances: &[Option<u32>]) -> Option<u32> {
         if distances.contains(&None) { None } else { distances.iter().flatten().copied().max() }
     }
 
     /// The distances, by a search from every square.
-    fn plain(graph: &Graph) -> BoardDistances {
+    fn by_every_search(graph: &Graph) -> BoardDistances {
         let distances_from = |from| {
             let distances = map(graph, from, &Stop::default()).unwrap();
             graph.squares().map(|to| distances[graph.index(to)]).collect::<Vec<_>>()
@@ -147,7 +147,7 @@ mod tests {
                 let board = &graph(&format!("{width}x{height}"));
                 assert_eq!(
                     BoardDistances::of(board, &Stop::default()),
-                    Ok(plain(board)),
+                    Ok(by_every_search(board)),
                     "{board}"
                 );
             }
@@ -159,7 +159,7 @@ mod tests {
         fn any_graphs_distances_are_those_of_a_search_from_every_square(
             graph in prop_oneof![any_graph(1..30), any_piece_on_a_board(1..10)],
         ) {
-            prop_assert_eq!(BoardDistances::of(&graph, &Stop::default()), Ok(plain(&graph)));
+            prop_assert_eq!(BoardDistances::of(&graph, &Stop::default()), Ok(by_every_search(&graph)));
         }
     }
 }

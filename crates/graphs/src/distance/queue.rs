@@ -2,7 +2,7 @@
 
 use crate::board::{Graph, Square};
 
-/// A search outwards from one square, a level at a time.
+/// A search outwards from one square, a level at a time. A level is the squares at one distance.
 pub(super) struct QueueSearch {
     graph: Graph,
     /// A bit for each square, by its index.

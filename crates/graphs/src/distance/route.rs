@@ -209,6 +209,7 @@ mod tests {
 
     #[test]
     fn a_route_that_leaves_the_board_joins_nothing() {
+        // Three moves of (1,2) reach 4,7, and then one of (2,-1) reaches 6,6.
         let route = Route([0, 0, 0, 2].map(Move::from_index).to_vec());
         let joins = |side| {
             route.joins(

@@ -118,7 +118,7 @@ pub fn memory(graph: &Graph) -> u64 {
         // A queue takes a bit for each square, and a board's levels are small.
         None if graph.piece().is_some() => graph.index_count() as u64,
         // A level of a file's graph may hold most of its vertices, and two levels are held at once.
-        None => graph.index_count() as u64 * 24,
+        None => (graph.index_count() * 2 * size_of::<Square>()) as u64,
     }
 }
 

@@ -1,9 +1,10 @@
 //! Breadth-first search on a rectangle, 256 squares at a time.
 //!
-//! The board is cut into tiles of 16 by 16 bits, and a level looks only at the tiles that the last
-//! level came near. A tile is 16 words with the same few shifts applied to each, which the compiler
-//! turns into vector instructions on any processor. Every move changes colour, so with one plane of
-//! bits for each colour a level reads one plane and writes the other, and nothing is ever cleared.
+//! The board is cut into tiles of 16 by 16 bits, and each *level* (the squares at one distance from
+//! the start) looks only at the tiles that the last level came near. A tile is 16 words with the
+//! same few shifts applied to each, which the compiler turns into vector instructions on any
+//! processor. Every move changes colour, so with one plane of bits for each colour a level reads
+//! one plane and writes the other, and nothing is ever cleared.
 
 use std::array;
 
@@ -22,16 +23,16 @@ pub(super) const MOST_BYTES: u64 = 400 << 20;
 /// Some squares of a tile: a word for each row from the bottom, with the leftmost square in the lowest bit.
 type TileBits = [u16; SIDE];
 
-/// A tile's place. Empty tiles surround the board, so its first tile is at (1, 1).
+/// A tile's column and row. Empty tiles suraround the board, so its first tile is at (1, 1).
 #[derive(Clone, Copy)]
-struct TilePlace {
+struct TilePosition {
     column: u32,
     row: u32,
 }
 
 /// The squares of one tile that a level has just reached; there may be none.
 pub(super) struct NewSquares<'a> {
-    tile: TilePlace,
+    tile: TilePosition,
     bits: &'a TileBits,
 }
 
@@ -47,6 +48,7 @@ impl NewSquares<'_> {
         for (y, mut word) in (bottom..).zip(self.bits.iter().copied()) {
             while word != 0 {
                 visit(Square::new(left + word.trailing_zeros(), y));
+                // This clears the lowest bit that is set.
                 word &= word - 1;
             }
         }
@@ -63,7 +65,7 @@ pub(super) struct TileSearch {
     in_height: Vec<TileBits>,
     pending: PendingTiles,
     /// The tiles that the current level looks at. The list is kept so that its memory is reused.
-    current: Vec<TilePlace>,
+    current: Vec<TilePosition>,
 }
 
 impl TileSearch {
@@ -98,7 +100,7 @@ impl TileSearch {
             current: Vec::new(),
         };
 
-        let BitPlace { tile, word, bit } = locate(from);
+        let BitPosition { tile, word, bit } = locate(from);
         search.planes[0][search.pending.index(tile) * SIDE + word] = bit;
         let mut start: TileBits = [0; SIDE];
         start[word] = bit;
@@ -107,7 +109,7 @@ impl TileSearch {
     }
 
     pub fn has_reached(&self, square: Square) -> bool {
-        let BitPlace { tile, word, bit } = locate(square);
+        let BitPosition { tile, word, bit } = locate(square);
         let index = self.pending.index(tile) * SIDE + word;
         self.planes.iter().any(|plane| plane[index] & bit != 0)
     }
@@ -134,26 +136,26 @@ impl TileSearch {
     }
 }
 
-/// The columns and rows of tiles, including the empty ones round the board.
+/// The columns and rows of tiles, including the empty ones around the board.
 fn tile_counts(board: Board) -> [usize; 2] {
     [board.width(), board.height()].map(|side| (side as usize).div_ceil(SIDE) + 2)
 }
 
 /// Where a square's bit is.
-struct BitPlace {
-    tile: TilePlace,
+struct BitPosition {
+    tile: TilePosition,
     /// The row within the tile.
     word: usize,
     /// A word in which only the square's bit is set.
     bit: u16,
 }
 
-fn locate(square: Square) -> BitPlace {
+fn locate(square: Square) -> BitPosition {
     let x = square.x - 1;
     let y = square.y - 1;
     let side = SIDE as u32;
-    BitPlace {
-        tile: TilePlace { column: x / side + 1, row: y / side + 1 },
+    BitPosition {
+        tile: TilePosition { column: x / side + 1, row: y / side + 1 },
         word: (y % side) as usize,
         bit: 1 << (x % side),
     }
@@ -199,8 +201,8 @@ fn occupied_columns(bits: &TileBits) -> u16 {
 struct PendingTiles {
     /// The next level's distance from the start.
     level: u32,
-    tiles: Vec<TilePlace>,
-    /// The last level for which each tile was listed. The empty tiles round the board have
+    tiles: Vec<TilePosition>,
+    /// The last level for which each tile was listed. The empty tiles around the board have
     /// `u32::MAX`, so that they are never listed.
     listed: Vec<u32>,
     /// The number of tiles in a column.
@@ -216,12 +218,12 @@ impl PendingTiles {
         PendingTiles { level: 1, tiles: Vec::new(), listed, rows }
     }
 
-    fn index(&self, tile: TilePlace) -> usize {
+    fn index(&self, tile: TilePosition) -> usize {
         tile.column as usize * self.rows + tile.row as usize
     }
 
     /// Hands the listed tiles over, and starts a list for the level after.
-    fn begin_level(&mut self, current: &mut Vec<TilePlace>) {
+    fn begin_level(&mut self, current: &mut Vec<TilePosition>) {
         std::mem::swap(&mut self.tiles, current);
         self.tiles.clear();
         self.level += 1;
@@ -229,31 +231,31 @@ impl PendingTiles {
 
     /// Lists the tiles within reach of the `new` squares of `tile`.
     #[inline(always)]
-    fn add_around(&mut self, tile: TilePlace, new: &TileBits) {
-        self.add_along(TilePlace { row: tile.row - 1, ..tile }, new[0] | new[1]);
+    fn add_around(&mut self, tile: TilePosition, new: &TileBits) {
+        self.add_along(TilePosition { row: tile.row - 1, ..tile }, new[0] | new[1]);
         self.add_along(tile, occupied_columns(new));
-        self.add_along(TilePlace { row: tile.row + 1, ..tile }, new[SIDE - 2] | new[SIDE - 1]);
+        self.add_along(TilePosition { row: tile.row + 1, ..tile }, new[SIDE - 2] | new[SIDE - 1]);
     }
 
     /// Lists `tile` if any of its `columns` is set, and the tile to either side if one near that
     /// side is.
     #[inline(always)]
-    fn add_along(&mut self, tile: TilePlace, columns: u16) {
+    fn add_along(&mut self, tile: TilePosition, columns: u16) {
         if columns == 0 {
             return;
         }
         self.add(tile);
         if columns << (SIDE - REACH) != 0 {
-            self.add(TilePlace { column: tile.column - 1, ..tile });
+            self.add(TilePosition { column: tile.column - 1, ..tile });
         }
         if columns >> (SIDE - REACH) != 0 {
-            self.add(TilePlace { column: tile.column + 1, ..tile });
+            self.add(TilePosition { column: tile.column + 1, ..tile });
         }
     }
 
     /// Lists a tile, unless it is listed already or is off the board.
     #[inline(always)]
-    fn add(&mut self, tile: TilePlace) {
+    fn add(&mut self, tile: TilePosition) {
         let index = self.index(tile);
         if self.listed[index] < self.level {
             self.listed[index] = self.level;

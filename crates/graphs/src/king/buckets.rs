@@ -11,15 +11,16 @@ pub(super) struct Buckets {
 }
 
 impl Buckets {
-    /// Gathers the pairs (key, item) that `pairs` gives for each number below `source_count`. It is
+    /// Groups the pairs (key, item) that `pairs` gives for each number below `source_count`. It is
     /// called twice for each, and every key must be below `key_count`.
-    pub fn gather<I: Iterator<Item = (u32, u32)>>(
+    pub fn from_pairs<I: Iterator<Item = (u32, u32)>>(
         key_count: usize,
         source_count: usize,
         stop: &Stop,
         pairs: impl Fn(usize) -> I,
     ) -> Result<Buckets> {
-        // Each size is counted two places on, so the running sums put a bucket's start one place on.
+        // A bucket's size is counted at `key + 2`, so the running sums leave its start at `key +
+        // 1`.
         let mut bounds = vec![0; key_count + 2];
         for_each_polling(source_count, stop, |source| {
             for (key, _) in pairs(source) {

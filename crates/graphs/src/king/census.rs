@@ -57,7 +57,8 @@ named_enum! {
 impl KingCensus {
     /// About the most bytes that [`KingCensus::of`] takes.
     pub fn memory(board: Board) -> u64 {
-        160 * board.square_count() as u64
+        const BYTES_PER_SQUARE: u64 = 160;
+        BYTES_PER_SQUARE * board.square_count() as u64
     }
 
     /// About how long [`KingCensus::of`] takes.
@@ -65,6 +66,7 @@ impl KingCensus {
         let squares = board.square_count() as f64;
         // The edges of the nested drawing are long, so counting its crossings takes quadratic time.
         let nested = if KingLayout::Nested.fits(board) { 1e-8 * squares * squares } else { 0.0 };
+        // The rest is a fixed time, and a time for each square.
         2e-5 + 1.4e-6 * squares + nested
     }
 

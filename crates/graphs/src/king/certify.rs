@@ -46,6 +46,7 @@ impl Certificate {
         if crossings == 0 || crossings > Certificate::MAX_CROSSINGS {
             return None;
         }
+        // Each further crossing makes the search about eight times as long.
         Some(1.2e-5 * 8u64.pow(crossings as u32) as f64)
     }
 
@@ -173,6 +174,7 @@ mod tests {
         let petersen =
             (0..5u32).flat_map(|v| [(v, (v + 1) % 5), (v, v + 5), (v + 5, (v + 2) % 5 + 5)]);
         assert_eq!(crossing_number(&graph(petersen)), 2);
+        // This is a cycle of 14, with a chord from each even vertex to the fifth after it.
         let heawood = (0..14u32).flat_map(|v| [(v, (v + 1) % 14), (v & !1, ((v & !1) + 5) % 14)]);
         assert_eq!(crossing_number(&graph(heawood)), 3);
         let four_by_four = (0..4).flat_map(|a| (4..8).map(move |b| (a, b)));

@@ -23,13 +23,13 @@ pub struct EdgeList {
 impl EdgeList {
     /// The graph whose edges are the pairs of vertices that `pairs` gives for each number below
     /// `source_count`. Loops and repeats are dropped.
-    pub(super) fn gather<I: Iterator<Item = (u32, u32)>>(
+    pub(super) fn from_pairs<I: Iterator<Item = (u32, u32)>>(
         vertex_count: usize,
         source_count: usize,
         stop: &Stop,
         pairs: impl Fn(usize) -> I,
     ) -> Result<EdgeList> {
-        let higher_neighbours = Buckets::gather(vertex_count, source_count, stop, |source| {
+        let higher_neighbours = Buckets::from_pairs(vertex_count, source_count, stop, |source| {
             pairs(source).filter(|(a, b)| a != b).map(|(a, b)| (a.min(b), a.max(b)))
         })?;
 
@@ -50,7 +50,7 @@ impl EdgeList {
             [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
         let width = board.width();
         let height = board.height();
-        EdgeList::gather(board.square_count(), board.square_count(), stop, |from| {
+        EdgeList::from_pairs(board.square_count(), board.square_count(), stop, |from| {
             let x = from as u32 % width;
             let y = from as u32 / width;
             STEPS.iter().filter_map(move |&(dx, dy)| {
@@ -74,7 +74,7 @@ impl EdgeList {
         let second = other.equal_or_adjacent_pairs();
         let vertex = |a: u32, b: u32| b * self.vertex_count as u32 + a;
         let vertex_count = self.vertex_count * other.vertex_count;
-        EdgeList::gather(vertex_count, first.len() * second.len(), stop, |source| {
+        EdgeList::from_pairs(vertex_count, first.len() * second.len(), stop, |source| {
             let [a, b] = first[source % first.len()];
             let [c, d] = second[source / first.len()];
             // A pair from each factor spans a rectangle, perhaps a flat one. These are its diagonals.
@@ -94,14 +94,14 @@ impl EdgeList {
         let corners_per_line = board.width() + 1;
         let corner_count = corners_per_line as usize * (board.height() as usize + 1);
         let squares_at_corner =
-            Buckets::gather(corner_count, board.square_count(), stop, |index| {
+            Buckets::from_pairs(corner_count, board.square_count(), stop, |index| {
                 let square = board.square(index);
                 [(0, 0), (0, 1), (1, 0), (1, 1)].into_iter().map(move |(left, down)| {
                     let corner = (square.y - down) * corners_per_line + square.x - left;
                     (corner, index as u32)
                 })
             })?;
-        EdgeList::gather(board.square_count(), corner_count, stop, |corner| {
+        EdgeList::from_pairs(board.square_count(), corner_count, stop, |corner| {
             all_pairs(squares_at_corner.get(corner))
         })
     }
@@ -143,7 +143,7 @@ pub(super) fn all_pairs(items: &[u32]) -> impl Iterator<Item = (u32, u32)> {
 impl EdgeList {
     pub(super) fn of_edges(edges: &[(u32, u32)]) -> EdgeList {
         let vertex_count = edges.iter().map(|&(a, b)| a.max(b) as usize + 1).max().unwrap_or(0);
-        EdgeList::gather(vertex_count, 1, &Stop::default(), |_| edges.iter().copied()).unwrap()
+        EdgeList::from_pairs(vertex_count, 1, &Stop::default(), |_| edges.iter().copied()).unwrap()
     }
 }
 
@@ -158,6 +158,7 @@ mod tests {
         let king = EdgeList::of_king_moves(board, &stop).unwrap();
         assert_eq!(king.edges().len(), 210);
         assert_eq!(king.degree_distribution(&stop), Ok([(3, 4), (5, 24), (8, 36)].into()));
+        // This is the knight's graph.
         assert_eq!(crate::board::Graph::from(board).numbered_edges().count(), 168);
     }
 

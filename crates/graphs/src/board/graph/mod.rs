@@ -17,7 +17,7 @@ use super::obstacle::Structure;
 use super::{Adjacency, Board, Piece, Square};
 
 /// The most squares and holes of anything but a knight's whole board.
-const MAX_GENERAL_SQUARES: usize = 100_000_000;
+const MAX_SQUARES_OF_ANY_GRAPH: usize = 100_000_000;
 
 /// The name of a board with holes lists up to this many of them, and counts any more.
 const MOST_HOLES_NAMED: usize = 4;
@@ -49,7 +49,7 @@ pub struct Graph(Arc<GraphParts>);
 struct GraphParts {
     /// The board with its holes filled in, which gives the squares their coordinates and indices.
     frame: Board,
-    /// What the user calls the board, unless that is the frame's spelling.
+    /// What the user calls the board, or `None` if it goes by the frame's spelling.
     name: Option<Arc<str>>,
     kind: GraphKind,
     /// A checksum of the holes or the edges, if it has either.
@@ -100,7 +100,7 @@ impl Graph {
         let GraphParts { frame, name, kind, checksum, .. } = &*self.0;
         match kind {
             GraphKind::Board { piece: current, holes } if current != piece => {
-                require_general_size(*frame)?;
+                require_size_for_any_graph(*frame)?;
                 let kind = GraphKind::Board { piece: piece.clone(), holes: holes.clone() };
                 Ok(Graph::new(*frame, name.clone(), kind, *checksum))
             }
@@ -167,7 +167,7 @@ impl Graph {
             return Ok(self.clone());
         }
         let piece = self.require_geometry("removing squares")?;
-        require_general_size(self.frame())?;
+        require_size_for_any_graph(self.frame())?;
 
         let mut is_hole: Vec<bool> =
             (0..self.index_count()).map(|index| self.is_hole(index)).collect();
@@ -180,13 +180,13 @@ impl Graph {
             }
         }
 
-        let lacking = if removed.len() <= MOST_HOLES_NAMED {
+        let removed_text = if removed.len() <= MOST_HOLES_NAMED {
             let names: Vec<String> = removed.iter().map(|&square| self.name(square)).collect();
             names.join(" and ")
         } else {
             text::counted(removed.len() as u64, "square")
         };
-        let name = format!("{} less {lacking}", self.board_name());
+        let name = format!("{} less {removed_text}", self.board_name());
         Graph::with_holes(self.frame(), &name, piece, is_hole)
     }
 
@@ -226,8 +226,8 @@ impl Graph {
         self.0.frame
     }
 
-    /// The piece, unless it is the knight, which names and keys leave out.
-    fn unusual_piece(&self) -> Option<&Piece> {
+    /// The piece, or `None` for a file's graph or the knight, which names and keys leave out.
+    fn piece_other_than_knight(&self) -> Option<&Piece> {
         self.piece().filter(|piece| !piece.is_knight())
     }
 
@@ -244,7 +244,7 @@ impl Graph {
         self.piece().is_some() && self.frame().is_rectangle()
     }
 
-    /// Its piece, or an error saying that `purpose` ("a picture") needs a board.
+    /// The graph's piece, or an error saying that `purpose` ("a picture") needs a board.
     pub fn require_geometry(&self, purpose: &str) -> Result<&Piece> {
         self.piece().ok_or_else(|| {
             Error::new(format!("{purpose} needs a board, and the graph {self} has no coordinates"))
@@ -252,7 +252,7 @@ impl Graph {
         })
     }
 
-    /// What the user calls the board, unless it goes by its size.
+    /// What the user calls the board, or `None` if it goes by its size.
     pub fn own_name(&self) -> Option<&str> {
         self.0.name.as_deref()
     }
@@ -271,7 +271,7 @@ impl Graph {
         if let Some(checksum) = self.0.checksum {
             key += &format!("/{checksum:032x}");
         }
-        if let Some(piece) = self.unusual_piece() {
+        if let Some(piece) = self.piece_other_than_knight() {
             for [short, long] in piece.leaps() {
                 key += &format!("/{short},{long}");
             }
@@ -301,7 +301,7 @@ impl Graph {
         if let Some(checksum) = self.0.checksum {
             generator = generator.absorb(checksum as u64);
         }
-        if let Some(piece) = self.unusual_piece() {
+        if let Some(piece) = self.piece_other_than_knight() {
             for &distance in piece.leaps().as_flattened() {
                 generator = generator.absorb(distance.into());
             }
@@ -316,11 +316,11 @@ impl Graph {
 }
 
 /// Refuses a board that is too large for anything but the methods made for a knight's whole board.
-pub(super) fn require_general_size(frame: Board) -> Result<()> {
-    if frame.square_count() <= MAX_GENERAL_SQUARES {
+pub(super) fn require_size_for_any_graph(frame: Board) -> Result<()> {
+    if frame.square_count() <= MAX_SQUARES_OF_ANY_GRAPH {
         return Ok(());
     }
-    let limit = text::grouped(MAX_GENERAL_SQUARES);
+    let limit = text::grouped(MAX_SQUARES_OF_ANY_GRAPH);
     Err(Error::limit(format!("with holes or another piece, a board has at most {limit} squares"))
         .fix(format!("use a smaller board than {frame}")))
 }
@@ -345,7 +345,7 @@ impl Eq for Graph {}
 impl fmt::Display for Graph {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&text::excerpt(&self.board_name()))?;
-        if let Some(piece) = self.unusual_piece() {
+        if let Some(piece) = self.piece_other_than_knight() {
             write!(f, " ({piece})")?;
         }
         Ok(())
@@ -398,7 +398,7 @@ mod tests {
     }
 
     #[test]
-    fn a_board_that_is_too_large_is_past_a_limit() {
+    fn too_large_a_board_gives_a_limit_error() {
         assert_eq!("40000".parse::<Board>().unwrap_err().kind(), ErrorKind::Limit);
         let error = graph("20000").with_piece(&"zebra".parse().unwrap()).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Limit);

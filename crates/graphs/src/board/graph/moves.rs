@@ -84,8 +84,8 @@ impl Graph {
         }
     }
 
-    /// Whether a tour that ends a move from its start is closed. With two squares, the closing
-    /// move would be the first one again.
+    /// Whether the graph has the three or more squares that a closed tour needs. With two, the
+    /// closing move would be the first one again.
     pub fn has_room_to_close(&self) -> bool {
         self.square_count() >= 3
     }

@@ -31,9 +31,9 @@ fn is_chess_notation(spelling: &str) -> bool {
 }
 
 impl Clash {
-    /// Chooses between the two meanings. Chess notation gives way to a name, since `v1` and `n1` are
-    /// usual names, and a graph has no columns. `2,1` and `corner` are meant for graphs too, so
-    /// there the user must choose.
+    /// Chooses between the two meanings. Chess notation gives way to a name, since `v1` and `n1`
+    /// are common names, and a graph has no columns. `2,1` and `corner` are meant for graphs too,
+    /// so there the user must choose.
     pub fn settle(self, graph: &Graph, spelling: &str) -> Result<Square> {
         let spelling = spelling.trim();
         if is_chess_notation(spelling) {
@@ -119,8 +119,8 @@ impl Graph {
         let find = |name: &str| {
             sorted.binary_search_by_key(&name, |&vertex| names[vertex as usize].as_str()).ok()
         };
-        let place = find(name).or_else(|| find(name.trim()))?;
-        Some(self.square(sorted[place] as usize))
+        let position = find(name).or_else(|| find(name.trim()))?;
+        Some(self.square(sorted[position] as usize))
     }
 
     /// The vertex with this number, counted from 1.

@@ -25,7 +25,7 @@ impl Graph {
         self.frame().contains(square) && !self.is_hole(self.index(square))
     }
 
-    /// The length that a list needs to have a place for every [index](Graph::index). It is the
+    /// The length that a list needs to have an entry for every [index](Graph::index). It is the
     /// number of squares and holes together.
     #[inline]
     pub fn index_count(&self) -> usize {

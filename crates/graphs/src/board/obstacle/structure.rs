@@ -7,7 +7,8 @@ use crate::board::{Board, Graph, Piece, Shape, Square};
 /// A tour has only two ends, so this many dead ends rule out every tour, and no more are kept.
 const ENOUGH_DEAD_ENDS: usize = 3;
 
-/// The part that stands for a large board has sides of this many times the piece's reach.
+/// A large board is judged from a small rectangle, its *part*, whose sides are this many times the
+/// furthest that the piece moves along an axis.
 const REACHES_IN_A_PART: u32 = 4;
 
 /// What is known of a graph without searching for a tour.
@@ -163,15 +164,16 @@ mod tests {
         {
             for shape in ["", ":cylinder", ":torus", "x2", "x5"] {
                 for sides in ["1x20", "20x2", "3x13", "13x3", "4x16", "13x14", "14x14", "15x15"] {
-                    let whole = graph(&format!("{sides}{shape} {piece}"));
-                    let piece = whole.piece().unwrap();
+                    let on_board = graph(&format!("{sides}{shape} {piece}"));
+                    let piece = on_board.piece().unwrap();
                     settled +=
-                        usize::from(Structure::of_large_board(whole.frame(), piece).is_some());
-                    let listed = Graph::of_vertices("", whole.adjacency(), Vec::new()).unwrap();
-                    assert_same_facts(&whole, &listed);
+                        usize::from(Structure::of_large_board(on_board.frame(), piece).is_some());
+                    let listed = Graph::of_vertices("", on_board.adjacency(), Vec::new()).unwrap();
+                    assert_same_facts(&on_board, &listed);
                 }
             }
         }
+        // Of the 320 boards, enough must take the short cut for the test to mean something.
         assert!(settled > 150, "{settled}");
     }
 
@@ -198,7 +200,9 @@ mod tests {
                 let ends = [tour[0], tour[tour.len() - 1]];
                 prop_assert_eq!(graph.obstacle_between(ends), None);
                 let is_closed = tour.len() > 2 && graph.adjacent(ends[0], ends[1]);
-                prop_assert!(!is_closed || graph.is_viable(ends[0], Goal::Closed));
+                if is_closed {
+                    prop_assert!(graph.is_viable(ends[0], Goal::Closed));
+                }
             }
         }
     }

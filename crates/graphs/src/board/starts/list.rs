@@ -21,16 +21,16 @@ impl<'a> StartList<'a> {
         StartList { graph, indices: is_listed.then(|| starts.indices(graph, goal, seed)) }
     }
 
-    /// The start at a place in the list, counted from 0.
-    pub fn get(&self, place: usize) -> Square {
+    /// The start at a position in the list, counted from 0.
+    pub fn get(&self, position: usize) -> Square {
         match &self.indices {
-            Some(indices) => self.graph.square(indices[place] as usize),
-            None => self.graph.square(place),
+            Some(indices) => self.graph.square(indices[position] as usize),
+            None => self.graph.square(position),
         }
     }
 
-    pub fn squares(&self, places: Range<usize>) -> Vec<Square> {
-        places.map(|place| self.get(place)).collect()
+    pub fn squares(&self, positions: Range<usize>) -> Vec<Square> {
+        positions.map(|position| self.get(position)).collect()
     }
 }
 
@@ -68,9 +68,10 @@ impl StartMemory {
         allowance.saturating_sub(self.list)
     }
 
-    /// Refuses a `case` whose list and work do not fit in `free` bytes. `bytes` has those of one
-    /// walker and then those of all the work, with the walker. The starts are blamed if the walker
-    /// would fit alone.
+    /// Refuses a `case`, which is one heuristic on one graph, if its list and its work do not fit
+    /// in `free` bytes. `bytes` is `[walker, work]`: the memory of one walker, and that of all the
+    /// work including the walker. If the walker alone would fit, the error names the starts as the
+    /// cause.
     pub fn require(self, case: impl Display, bytes: [u64; 2], free: u64) -> Result<()> {
         let [walker, work] = bytes;
         let needed = self.with(work);
@@ -97,7 +98,7 @@ mod tests {
 
     proptest! {
         #[test]
-        fn a_list_has_the_squares_that_it_should(graph in any_graph(1..12), size in 1..14u64) {
+        fn a_list_has_the_squares_of_its_choice_of_starts(graph in any_graph(1..12), size in 1..14u64) {
             let list = |starts: Starts| {
                 let count = starts.count(&graph, Goal::Open) as usize;
                 StartList::new(&starts, &graph, Goal::Open, 1).squares(0..count)

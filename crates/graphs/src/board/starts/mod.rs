@@ -75,7 +75,7 @@ impl Starts {
         squares
     }
 
-    /// The viable starts that these stand for: all of a board's, unless they are listed.
+    /// The viable ones among listed starts. Any other choice gives all of a board's viable starts.
     pub fn viable(&self, graph: &Graph, goal: Goal) -> Starts {
         let Starts::Listed { .. } = self else { return Starts::Viable };
         let mut squares = self.squares(graph, goal, 0);

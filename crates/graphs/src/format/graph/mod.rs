@@ -106,7 +106,7 @@ pub(crate) const ENDINGS: [(&str, FileFormat); 21] = [
 ];
 
 impl<'a> GraphFile<'a> {
-    /// Its graphs: all of them, or the one of a `number` from 1.
+    /// The file's graphs: all of them, or only the one with this `number`, counted from 1.
     pub fn read(self, by_ending: FileFormat, number: Option<usize>) -> Result<GraphsInFile> {
         let read_only_graph = match self.declared_format().unwrap_or(by_ending) {
             FileFormat::Graph6 => return graph6::read(self, number),
@@ -145,7 +145,7 @@ impl<'a> GraphFile<'a> {
         format!("{}:{line}", self.origin)
     }
 
-    /// Gives a failure the place of a line.
+    /// Adds a line's `path:line` to the error, if the `result` is one.
     fn locate<T>(self, line: usize, result: Result<T>) -> Result<T> {
         result.map_err(|error| error.at(self.place(line)))
     }

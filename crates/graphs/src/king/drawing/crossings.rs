@@ -1,4 +1,7 @@
 //! Finding the crossings of any drawing from its coordinates, in exact arithmetic.
+//!
+//! Each edge is cut at its bends into straight *parts*. A grid of square *cells* is laid over the
+//! drawing, and only the parts that pass through one cell are compared.
 
 use knightlab_base::stop::Stop;
 use knightlab_base::{Error, Result};
@@ -21,10 +24,10 @@ impl Drawing<'_> {
 
     /// Where the crossings are, for pictures.
     pub fn crossings(&self, stop: &Stop) -> Result<Vec<(f64, f64)>> {
-        let mut places = Vec::new();
+        let mut points = Vec::new();
         EdgeParts::of(self, stop)?
-            .find_crossings(stop, |segment, along| places.push(segment.approximately_at(along)))?;
-        Ok(places)
+            .find_crossings(stop, |segment, along| points.push(segment.approximately_at(along)))?;
+        Ok(points)
     }
 }
 
@@ -101,14 +104,15 @@ impl EdgeParts {
         PlacedPart { part, segment: self.segment(part) }
     }
 
-    /// Calls `found` once for each crossing, with one of its segments and how far along that it is.
+    /// Calls `on_crossing` once for each crossing, with one of its segments and how far along that
+    /// it is.
     fn find_crossings(
         &self,
         stop: &Stop,
-        found: impl FnMut(LineSegment, SegmentFraction),
+        on_crossing: impl FnMut(LineSegment, SegmentFraction),
     ) -> Result<()> {
         let grid = CellGrid::over(&self.points, 2 * self.points.len());
-        self.find_on(&grid, stop, found)
+        self.find_on(&grid, stop, on_crossing)
     }
 
     /// Compares the parts within each cell. Two parts may share several cells, so a crossing is
@@ -117,11 +121,13 @@ impl EdgeParts {
         &self,
         grid: &CellGrid,
         stop: &Stop,
-        mut found: impl FnMut(LineSegment, SegmentFraction),
+        mut on_crossing: impl FnMut(LineSegment, SegmentFraction),
     ) -> Result<()> {
-        let parts_by_cell = Buckets::gather(grid.cell_count(), self.parts.len(), stop, |index| {
-            grid.cells_along(self.segment(self.parts[index])).map(move |cell| (cell, index as u32))
-        })?;
+        let parts_by_cell =
+            Buckets::from_pairs(grid.cell_count(), self.parts.len(), stop, |index| {
+                grid.cells_along(self.segment(self.parts[index]))
+                    .map(move |cell| (cell, index as u32))
+            })?;
 
         let mut in_cell = Vec::new();
         let mut crossings = Vec::new();
@@ -140,7 +146,7 @@ impl EdgeParts {
                 self.cross_all(placed, &in_cell, &mut crossings)?;
                 for along in crossings.drain(..) {
                     if grid.cell_of(placed.segment.floor_at(along)) as usize == cell {
-                        found(placed.segment, along);
+                        on_crossing(placed.segment, along);
                     }
                 }
             }
@@ -148,7 +154,7 @@ impl EdgeParts {
         Ok(())
     }
 
-    /// Adds to `crossings` the places along one part where the `others` cross it.
+    /// Adds to `crossings` the points along one part where the `others` cross it.
     fn cross_all(
         &self,
         placed: PlacedPart,
@@ -222,8 +228,8 @@ fn shared_end(a: PlacedPart, b: PlacedPart) -> Option<SharedEnd> {
 
 /// The error for a drawing that has no number of crossings.
 #[cold]
-fn degenerate(fault: &str, place: DrawingPoint) -> Error {
-    let DrawingPoint { x, y } = place;
+fn degenerate(fault: &str, point: DrawingPoint) -> Error {
+    let DrawingPoint { x, y } = point;
     Error::new(format!("the drawing is degenerate: {fault} at ({x}, {y})"))
 }
 
@@ -237,13 +243,13 @@ mod tests {
 
     /// The crossings of a drawing in which only the edge from 0 to 1 has `bends`.
     fn count(points: &[(i32, i32)], edges: &[(u32, u32)], bends: &[(i32, i32)]) -> Result<u64> {
-        let place = |points: &[(i32, i32)]| -> Vec<DrawingPoint> {
+        let to_points = |points: &[(i32, i32)]| -> Vec<DrawingPoint> {
             points.iter().map(|&(x, y)| DrawingPoint::new(x, y)).collect()
         };
         let graph = EdgeList::of_edges(edges);
-        let mut drawing = Drawing::straight(&graph, place(&points[..graph.vertex_count()]));
+        let mut drawing = Drawing::straight(&graph, to_points(&points[..graph.vertex_count()]));
         if !bends.is_empty() {
-            drawing.bend(0, 1, &place(bends));
+            drawing.bend(0, 1, &to_points(bends));
         }
         drawing.count_crossings(&Stop::default())
     }
@@ -252,6 +258,7 @@ mod tests {
     fn every_four_points_in_convex_position_make_one_crossing() {
         let points = [0, 1, 3, 9, 20, 47, 101].map(|x| (x, x * x));
         let edges: Vec<_> = all_pairs(&[0, 1, 2, 3, 4, 5, 6]).collect();
+        // There are 35 ways to choose four of seven points.
         assert_eq!(count(&points, &edges, &[]), Ok(35));
     }
 

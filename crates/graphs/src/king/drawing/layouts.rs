@@ -19,7 +19,8 @@ named_enum! {
     pub enum KingLayout {
         /// Each vertex on its square, and each edge straight.
         Straight = "straight",
-        /// Each vertex on its square, with each corner's two nearest neighbours joined round the outside.
+        /// Each vertex on its square, with each corner's two nearest neighbours joined around the
+        /// outside.
         Rerouted = "rerouted",
         /// For a board two or three squares wide: each rank of the long side surrounds the last.
         Nested = "nested",
@@ -83,13 +84,14 @@ fn vertex(board: Board, x: u32, y: u32) -> u32 {
 }
 
 fn straight(board: Board, graph: &EdgeList) -> Drawing<'_> {
-    let place = |square: Square| DrawingPoint::new(square.x as i32 * UNIT, square.y as i32 * UNIT);
-    Drawing::straight(graph, board.squares().map(place).collect())
+    let point_of =
+        |square: Square| DrawingPoint::new(square.x as i32 * UNIT, square.y as i32 * UNIT);
+    Drawing::straight(graph, board.squares().map(point_of).collect())
 }
 
 fn rerouted(board: Board, graph: &EdgeList) -> Drawing<'_> {
-    /// The bends of an edge that goes round a corner at the origin, from the square above the corner
-    /// to the one on its right.
+    /// The bends of an edge that goes around a corner at the origin, from the square above the
+    /// corner to the one on its right.
     const DETOUR: [(i32, i32); 5] = [(-6, 6), (-7, -1), (-5, -5), (-1, -7), (6, -6)];
     let mut drawing = straight(board, graph);
     for (x, inwards_x) in [(1, 1), (board.width(), -1)] {
@@ -116,7 +118,7 @@ fn nested(board: Board, graph: &EdgeList) -> Drawing<'_> {
 
     let upright = board.width() <= board.height();
     let side_of_axis = |rank: i32| if rank % 2 == 1 { 1 } else { -1 };
-    let place = |Square { x, y, .. }| {
+    let point_of = |Square { x, y, .. }| {
         let (file, rank) = if upright { (x, y as i32) } else { (y, x as i32) };
         match file {
             1 => DrawingPoint::new(rank * UNIT, 0),
@@ -124,7 +126,7 @@ fn nested(board: Board, graph: &EdgeList) -> Drawing<'_> {
             _ => DrawingPoint::new(-rank * UNIT, 0),
         }
     };
-    let mut drawing = Drawing::straight(graph, board.squares().map(place).collect());
+    let mut drawing = Drawing::straight(graph, board.squares().map(point_of).collect());
 
     let middle = |rank| if upright { vertex(board, 2, rank) } else { vertex(board, rank, 2) };
     let (files, ranks) = sides(board);
@@ -142,7 +144,7 @@ fn nested(board: Board, graph: &EdgeList) -> Drawing<'_> {
 }
 
 fn ring(board: Board, graph: &EdgeList) -> Drawing<'_> {
-    /// The places of the squares of the two lower ranks. A half turn gives the others.
+    /// The coordinates of the squares of the two lower ranks. A half turn gives the others.
     const LOWER: [(i32, i32); 8] =
         [(-40, 0), (-48, -16), (-8, -20), (0, -30), (-48, 16), (-28, 0), (0, -56), (8, -20)];
     /// The bends of the edge that joins the two squares outside the ring.

@@ -18,7 +18,7 @@ use super::graph::{Edge, EdgeList};
 /// Where the vertices and edges of a graph lie in the plane.
 pub struct Drawing<'a> {
     graph: &'a EdgeList,
-    /// The place of each vertex.
+    /// The position of each vertex.
     points: Vec<DrawingPoint>,
     /// The bends of the edges that are not straight, from the lower vertex to the higher.
     bends: BTreeMap<Edge, Vec<DrawingPoint>>,
@@ -42,7 +42,7 @@ impl<'a> Drawing<'a> {
         self.bends.insert(edge, bends);
     }
 
-    /// The place of each vertex.
+    /// The position of each vertex.
     pub fn points(&self) -> &[DrawingPoint] {
         &self.points
     }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::parse::Faces;
 
-/// A side of a face, pointing anticlockwise round it. Its number is 4 times that of the face, plus
+/// A side of a face, pointing anticlockwise around it. Its number is 4 times that of the face, plus
 /// that of the corner which it leaves.
 pub(super) type FaceSide = usize;
 
@@ -22,7 +22,7 @@ fn sides_of(face: usize) -> Range<FaceSide> {
     4 * face..4 * face + 4
 }
 
-/// The side that is `turns` further round the same face.
+/// The side that is `turns` further around the same face.
 pub(super) fn turned(side: FaceSide, turns: usize) -> FaceSide {
     4 * face_of(side) + (side + turns) % 4
 }
@@ -147,7 +147,7 @@ impl<'a> Mesh<'a> {
         Ok(reversals)
     }
 
-    /// The sides on the outer face, in order round it, or the reason why this is no squaregraph.
+    /// The sides on the outer face, in order around it, or the reason why this is no squaregraph.
     pub fn outline(&self) -> Result<Vec<FaceSide>> {
         let next_free_sides = self.link_free_sides()?;
         self.require_connected()?;
@@ -167,7 +167,7 @@ impl<'a> Mesh<'a> {
     }
 
     /// For each free side, which is one without a twin, the next along its boundary. It checks the
-    /// faces round each vertex on the way.
+    /// faces around each vertex on the way.
     fn link_free_sides(&self) -> Result<Vec<Option<FaceSide>>> {
         let mut sides_by_tail: Vec<FaceSide> = (0..self.side_count()).collect();
         sides_by_tail.sort_by_key(|&side| self.tail(side));
@@ -180,10 +180,10 @@ impl<'a> Mesh<'a> {
 
             // Each free side begins a fan of faces. The boundary comes in along the fan's last face,
             // and leaves by the first side of the next fan.
-            for (place, &first) in free.iter().enumerate() {
+            for (index, &first) in free.iter().enumerate() {
                 let last = self.fan(first).last().unwrap_or(first);
                 let arriving = turned(last, 3);
-                next_free_sides[arriving] = Some(free[(place + 1) % free.len()]);
+                next_free_sides[arriving] = Some(free[(index + 1) % free.len()]);
             }
         }
         Ok(next_free_sides)

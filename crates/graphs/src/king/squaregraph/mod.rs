@@ -26,9 +26,9 @@ use super::{Drawing, DrawingPoint, EdgeList};
 #[derive(Debug)]
 pub struct Squaregraph {
     names: Vec<String>,
-    /// Each face's vertices, in order round it.
+    /// Each face's vertices, in order around it.
     faces: Vec<[u32; 4]>,
-    /// The place of each vertex.
+    /// The position of each vertex.
     points: Vec<DrawingPoint>,
     /// The number of vertices that are not on the outer face.
     interior_vertices: usize,
@@ -44,7 +44,7 @@ impl FromStr for Squaregraph {
         let outline = mesh.outline()?;
         let points = match &given.grid {
             Some(points) => points.clone(),
-            None => rhombi::place(&mesh, &outline)?,
+            None => rhombi::vertex_positions(&mesh, &outline)?,
         };
 
         let mut outer: Vec<u32> = outline.iter().map(|&side| mesh.tail(side)).collect();
@@ -65,7 +65,7 @@ impl Squaregraph {
         &self.names
     }
 
-    /// Each vertex's place, in lengths of a side.
+    /// Each vertex's coordinates, in lengths of a side.
     pub fn places(&self) -> Vec<(f64, f64)> {
         let [a, b, ..] = self.faces[0].map(|vertex| self.points[vertex as usize]);
         let side = libm::hypot((a.x - b.x).into(), (a.y - b.y).into());
@@ -77,7 +77,7 @@ impl Squaregraph {
 
     /// The graph in which two vertices are joined when they are on one face.
     pub fn kinggraph(&self, stop: &Stop) -> Result<EdgeList> {
-        EdgeList::gather(self.names.len(), self.faces.len(), stop, |face| {
+        EdgeList::from_pairs(self.names.len(), self.faces.len(), stop, |face| {
             all_pairs(&self.faces[face])
         })
     }

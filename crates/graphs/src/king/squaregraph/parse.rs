@@ -12,14 +12,14 @@ const MAX_FACES: usize = 250_000;
 
 /// The most lines and columns of a polyomino. Its coordinates are then small enough for crossings
 /// to be found exactly.
-const MAX_EXTENT: usize = 1_000_000;
+const MAX_LINES_AND_COLUMNS: usize = 1_000_000;
 
 /// Quadrilaterals, not yet known to fit together.
 #[derive(Default)]
 pub(super) struct Faces {
     /// The name of each vertex.
     pub names: Vec<String>,
-    /// Each face's four different vertices, in order round it.
+    /// Each face's four different vertices, in order around it.
     pub corners: Vec<[u32; 4]>,
     /// The line that each face is on.
     lines: Vec<usize>,
@@ -104,12 +104,13 @@ impl Faces {
         vertices.dedup();
 
         let number = |corner| vertices.partition_point(|&vertex| vertex < corner) as u32;
-        let place = |vertex: &PolyominoVertex| DrawingPoint::new(vertex.x * UNIT, vertex.y * UNIT);
+        let point_of =
+            |vertex: &PolyominoVertex| DrawingPoint::new(vertex.x * UNIT, vertex.y * UNIT);
         Ok(Faces {
             names: vertices.iter().map(|vertex| format!("{},{}", vertex.x, vertex.y)).collect(),
             corners: cells.iter().map(|cell| corners_of(cell).map(number)).collect(),
             lines: cells.iter().map(|cell| cell.line).collect(),
-            grid: Some(vertices.iter().map(place).collect()),
+            grid: Some(vertices.iter().map(point_of).collect()),
         })
     }
 
@@ -136,8 +137,8 @@ fn read_cells<'a>(lines: impl Iterator<Item = ShapeLine<'a>>) -> Result<Vec<Poly
                 let fix = "write # for a face and . for none, or list four vertices on every line";
                 return Err(Error::new(cause).within(place()).fix(fix));
             }
-            if line.number.max(column) > MAX_EXTENT {
-                let limit = text::grouped(MAX_EXTENT);
+            if line.number.max(column) > MAX_LINES_AND_COLUMNS {
+                let limit = text::grouped(MAX_LINES_AND_COLUMNS);
                 let cause = format!("a polyomino has at most {limit} lines and columns");
                 return Err(Error::limit(cause)
                     .within(place())
@@ -182,8 +183,8 @@ fn read_face(line: &str) -> Result<Option<[&str; 4]>> {
         return Err(Error::new(format!("`{}` cannot name a vertex", text::excerpt(name)))
             .fix("use letters, digits and _ - . , '"));
     }
-    for (place, name) in names.iter().enumerate() {
-        if names[..place].contains(name) {
+    for (index, name) in names.iter().enumerate() {
+        if names[..index].contains(name) {
             let name = text::excerpt(name);
             return Err(Error::new(format!("the face `{shown}` has the vertex `{name}` twice"))
                 .fix("give four different vertices"));

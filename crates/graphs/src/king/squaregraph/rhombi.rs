@@ -1,9 +1,9 @@
 //! Drawing a squaregraph with a rhombus for each face.
 //!
 //! Going in at a side of the outline and across each face to its opposite side traces a strip. With
-//! the outline spread evenly round a circle each strip is a chord, and no three chords all cross one
-//! another. Drawing the edges that a strip crosses at right angles to its chord gives the dual of
-//! that arrangement of chords, in which no faces overlap. A grid comes out as a grid.
+//! the outline spread evenly around a circle each strip is a chord, and no three chords all cross
+//! one another. Drawing the edges that a strip crosses at right angles to its chord gives the dual
+//! of that arrangement of chords, in which no faces overlap. A grid comes out as a grid.
 
 use std::f64::consts::PI;
 
@@ -21,8 +21,8 @@ const EDGE_LENGTH: f64 = 24_000.0;
 /// than rounding to whole coordinates changes them.
 const MAX_OUTLINE: usize = 40_000;
 
-/// Each vertex's place. The first face's first side points to the right.
-pub(super) fn place(mesh: &Mesh<'_>, outline: &[FaceSide]) -> Result<Vec<DrawingPoint>> {
+/// The position of each vertex. The first face's first side points to the right.
+pub(super) fn vertex_positions(mesh: &Mesh<'_>, outline: &[FaceSide]) -> Result<Vec<DrawingPoint>> {
     if outline.len() > MAX_OUTLINE {
         let sides = text::grouped(outline.len());
         let limit = text::grouped(MAX_OUTLINE);
@@ -33,11 +33,11 @@ pub(super) fn place(mesh: &Mesh<'_>, outline: &[FaceSide]) -> Result<Vec<Drawing
     let half_turn = outline.len();
     let full_turn = 2 * half_turn;
     let sides_leaving =
-        Buckets::gather(mesh.vertex_count(), mesh.side_count(), &Stop::default(), |side| {
+        Buckets::from_pairs(mesh.vertex_count(), mesh.side_count(), &Stop::default(), |side| {
             std::iter::once((mesh.tail(side), side as u32))
         })?;
 
-    // Each vertex that is placed gives the places of its neighbours.
+    // Each vertex that is placed gives the positions of its neighbours.
     let mut points = vec![None; mesh.vertex_count()];
     let mut pending = vec![(mesh.tail(0), DrawingPoint::default())];
     while let Some((vertex, point)) = pending.pop() {
@@ -67,23 +67,23 @@ fn edge_vector(direction: usize, half_turn: usize) -> [i32; 2] {
 
 /// The direction of each side, in half turns divided by the length of the outline.
 fn directions(mesh: &Mesh<'_>, outline: &[FaceSide]) -> Vec<usize> {
-    let mut place_in_outline = vec![0; mesh.side_count()];
-    for (place, &side) in outline.iter().enumerate() {
-        place_in_outline[side] = place;
+    let mut index_in_outline = vec![0; mesh.side_count()];
+    for (index, &side) in outline.iter().enumerate() {
+        index_in_outline[side] = index;
     }
 
     let mut directions = vec![0; mesh.side_count()];
-    for (entrance_place, &entrance) in outline.iter().enumerate() {
+    for (entrance_index, &entrance) in outline.iter().enumerate() {
         // The sides by which the strip enters each of its faces.
         let strip = || std::iter::successors(Some(entrance), |&side| mesh.twin(turned(side, 2)));
         let exit = turned(strip().last().unwrap_or(entrance), 2);
-        let mut exit_place = place_in_outline[exit];
-        if exit_place < entrance_place {
-            exit_place += outline.len();
+        let mut exit_index = index_in_outline[exit];
+        if exit_index < entrance_index {
+            exit_index += outline.len();
         }
         // The sides point towards the middle of the arc that runs anticlockwise from the entrance to
         // the exit.
-        let direction = (entrance_place + exit_place) % (2 * outline.len());
+        let direction = (entrance_index + exit_index) % (2 * outline.len());
         for side in strip() {
             directions[side] = direction;
         }

@@ -17,12 +17,12 @@ fn census(text: &str) -> KinggraphCensus {
 }
 
 #[track_caller]
-fn refused(text: &str, cause: &str) {
+fn assert_refused(text: &str, cause: &str) {
     let message = text.parse::<Squaregraph>().unwrap_err().to_string();
     assert!(message.contains(cause), "{message}");
 }
 
-/// Faces round the vertex `o`.
+/// Faces around the vertex `o`.
 fn rosette(faces: usize) -> String {
     (0..faces).map(|face| format!("o s{face} t{face} s{}\n", (face + 1) % faces)).collect()
 }
@@ -51,7 +51,7 @@ fn a_listed_rectangle_is_drawn_as_a_grid() {
 }
 
 #[test]
-fn five_faces_round_a_vertex_make_a_kinggraph() {
+fn five_faces_around_a_vertex_make_a_kinggraph() {
     let star = census(&rosette(5));
     assert_eq!(star.vertices, 11);
     assert_eq!(star.interior_vertices, 1);
@@ -77,25 +77,25 @@ fn lists_are_read_however_they_are_punctuated() {
 
 #[test]
 fn each_fault_is_named_with_its_face_or_vertex() {
-    refused("", "no face");
-    refused("a b c d\nb a e", "line 2: the face `b a e` needs 4 vertices and has 3");
-    refused("a b a d", "the vertex `a` twice");
-    refused("a b <c> d", "`<c>` cannot name a vertex");
-    refused("a b c d\nd c b a", "(line 2) has the same vertices");
-    refused("a b c d\na b e f\na b g h", "`a b g h` (line 3) is the third on the edge");
-    refused(&rosette(3), "the interior vertex `o` has only 3 neighbours");
-    refused("a b c d\na b c e", "the interior vertex `b` has only 2 neighbours");
-    refused(&(rosette(4) + "o x y z"), "faces surround the vertex `o`");
-    refused("a b c d\ne f g h", "nothing joins the face `e f g h` (line 2)");
-    refused("##\n\n##", "nothing joins");
-    refused("##\n#o#", "line 2, column 2");
-    refused("####\n#..#\n####", "a hole of 6 sides");
-    refused("##.\n#.#\n###", "a hole of 4 sides");
-    refused(&block(5, 1, |x, y| if x == 5 { (0, 1 - y) } else { (x, y) }), "a twisted band");
+    assert_refused("", "no face");
+    assert_refused("a b c d\nb a e", "line 2: the face `b a e` needs 4 vertices and has 3");
+    assert_refused("a b a d", "the vertex `a` twice");
+    assert_refused("a b <c> d", "`<c>` cannot name a vertex");
+    assert_refused("a b c d\nd c b a", "(line 2) has the same vertices");
+    assert_refused("a b c d\na b e f\na b g h", "`a b g h` (line 3) is the third on the edge");
+    assert_refused(&rosette(3), "the interior vertex `o` has only 3 neighbours");
+    assert_refused("a b c d\na b c e", "the interior vertex `b` has only 2 neighbours");
+    assert_refused(&(rosette(4) + "o x y z"), "faces surround the vertex `o`");
+    assert_refused("a b c d\ne f g h", "nothing joins the face `e f g h` (line 2)");
+    assert_refused("##\n\n##", "nothing joins");
+    assert_refused("##\n#o#", "line 2, column 2");
+    assert_refused("####\n#..#\n####", "a hole of 6 sides");
+    assert_refused("##.\n#.#\n###", "a hole of 4 sides");
+    assert_refused(&block(5, 1, |x, y| if x == 5 { (0, 1 - y) } else { (x, y) }), "a twisted band");
     let torus = block(5, 5, |x, y| (x % 5, y % 5));
-    refused(&torus, "a handle");
+    assert_refused(&torus, "a handle");
     let (_, punctured_torus) = torus.split_once('\n').unwrap();
-    refused(punctured_torus, "a handle");
+    assert_refused(punctured_torus, "a handle");
 }
 
 /// Grows a squaregraph by laying each face on one or two sides of the outline. Each choice says
@@ -104,8 +104,8 @@ fn grow(choices: &[(usize, bool)]) -> Vec<[usize; 4]> {
     let mut faces = vec![[0, 1, 2, 3]];
     let mut outline = vec![0, 1, 2, 3];
     let mut degrees = vec![2; 4];
-    for &(place, cover_two_sides) in choices {
-        let turn = place % outline.len();
+    for &(position, cover_two_sides) in choices {
+        let turn = position % outline.len();
         outline.rotate_left(turn);
         let a = outline[0];
         let b = outline[1];

@@ -207,7 +207,7 @@ fn counts_that_outgrow_the_quick_integers_are_made_again_in_full() {
 }
 
 #[test]
-fn a_board_that_is_too_large_is_past_a_limit() {
+fn too_large_a_board_gives_a_limit_error() {
     TieTrees::check(&graph("32")).unwrap();
     let error = TieTrees::check(&graph("32x33")).unwrap_err();
     assert_eq!(error.kind(), knightlab_base::ErrorKind::Limit);

@@ -22,7 +22,7 @@ pub(super) enum Separator {
     Hyphen,
 }
 
-/// One field, without its quotation marks or the spaces round it.
+/// One field, without its quotation marks or the spaces around it.
 #[derive(Clone, Debug)]
 pub(super) struct LineField<'a> {
     pub text: Cow<'a, str>,
@@ -111,21 +111,21 @@ impl Separator {
 
     /// The text before the first separator outside brackets, and any text after it.
     pub fn split_once(self, text: &str) -> (&str, Option<&str>) {
-        let mut place = 0;
+        let mut offset = 0;
         // After one bracket that is never closed, looking for more ends could take quadratic time.
         let mut has_open_bracket = false;
-        while let Some(next) = text[place..].chars().next() {
-            if let Some(rest) = self.strip_from(&text[place..]) {
-                return (&text[..place], Some(rest));
+        while let Some(next) = text[offset..].chars().next() {
+            if let Some(rest) = self.strip_from(&text[offset..]) {
+                return (&text[..offset], Some(rest));
             }
             let mut length = next.len_utf8();
             if is_opening_bracket(next) && !has_open_bracket {
-                match bracketed_length(&text[place..]) {
-                    Some(whole) => length = whole,
+                match bracketed_length(&text[offset..]) {
+                    Some(with_brackets) => length = with_brackets,
                     None => has_open_bracket = true,
                 }
             }
-            place += length;
+            offset += length;
         }
         (text, None)
     }
@@ -203,14 +203,14 @@ pub(super) fn bracketed_length(text: &str) -> Option<usize> {
         _ => return None,
     };
     let mut depth = 0usize;
-    for (place, byte) in text.bytes().enumerate() {
+    for (offset, byte) in text.bytes().enumerate() {
         if byte == opening {
             depth += 1;
         } else if byte == closing {
             depth -= 1;
         }
         if depth == 0 {
-            return Some(place + 1);
+            return Some(offset + 1);
         }
     }
     None
@@ -239,19 +239,19 @@ pub(super) fn is_comment(line: &str) -> bool {
 /// A line without the comment at its end, nor the commas and semicolons that lists and spreadsheets
 /// leave there. `Room #2` is a name, so a digit after the # shows that it begins no comment.
 pub(super) fn without_comment(line: &str) -> &str {
-    let begins_comment = |&place: &usize| {
-        line[..place].ends_with(char::is_whitespace)
-            && !line[place + 1..].starts_with(|next: char| next.is_ascii_digit())
+    let begins_comment = |&offset: &usize| {
+        line[..offset].ends_with(char::is_whitespace)
+            && !line[offset + 1..].starts_with(|next: char| next.is_ascii_digit())
     };
-    let end = unquoted_places(line, b'#').find(begins_comment).unwrap_or(line.len());
+    let end = unquoted_offsets(line, b'#').find(begins_comment).unwrap_or(line.len());
     line[..end].trim_end_matches(|last: char| last.is_whitespace() || matches!(last, ',' | ';'))
 }
 
 /// A line without the attributes that networkx writes at its end: `{}` or `{'weight': 2.5}`.
 pub(super) fn without_attributes(line: &str) -> &str {
-    for place in unquoted_places(line, b'{') {
-        let before = &line[..place];
-        let inside = &line[place + 1..];
+    for offset in unquoted_offsets(line, b'{') {
+        let before = &line[..offset];
+        let inside = &line[offset + 1..];
         let begins_field = !before.trim().is_empty()
             && !before.ends_with(|c: char| c.is_alphanumeric() || c == '(');
         // A set such as `{1, 2}` is a name. Attributes have a colon, or nothing at all.
@@ -265,10 +265,10 @@ pub(super) fn without_attributes(line: &str) -> &str {
 }
 
 /// Where a byte occurs outside quotation marks.
-fn unquoted_places(line: &str, wanted: u8) -> impl Iterator<Item = usize> {
+fn unquoted_offsets(line: &str, wanted: u8) -> impl Iterator<Item = usize> {
     let mut is_quoted = false;
-    line.bytes().enumerate().filter_map(move |(place, byte)| {
+    line.bytes().enumerate().filter_map(move |(offset, byte)| {
         is_quoted ^= byte == b'"';
-        (byte == wanted && !is_quoted).then_some(place)
+        (byte == wanted && !is_quoted).then_some(offset)
     })
 }

@@ -43,17 +43,17 @@ pub(in crate::format::graph) fn read(file: GraphFile<'_>) -> Result<GraphsInFile
             _ => return Err(collector::bad_line(line, EXPECTED).at(file.place(number))),
         }
     }
-    let found = graph.finish(file.name, "DIMACS")?;
+    let contents = graph.finish(file.name, "DIMACS")?;
 
     // Published files count an edge once or twice, with or without the loops, and list it once or
     // twice.
-    let distinct = found.graphs[0].listed_edges().map_or(0, |edges| edges.edge_count() as u64);
-    let loops = found.loops;
-    if ![listed, distinct, 2 * distinct, distinct + loops, 2 * distinct + loops].contains(&promised)
-    {
+    let distinct = contents.graphs[0].listed_edges().map_or(0, |edges| edges.edge_count() as u64);
+    let loops = contents.loops;
+    let plausible_counts = [listed, distinct, 2 * distinct, distinct + loops, 2 * distinct + loops];
+    if !plausible_counts.contains(&promised) {
         return Err(collector::miscounted(promised, "edge", listed).at(file.place(problem_line)));
     }
-    Ok(found)
+    Ok(contents)
 }
 
 /// The graph without its edges, and the number of edges that the line promises.

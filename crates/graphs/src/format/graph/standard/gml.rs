@@ -189,7 +189,7 @@ pub(in crate::format::graph) fn read(file: GraphFile<'_>) -> Result<GraphsInFile
     let mut graph = EdgeCollector::default();
     let mut vertices = FxHashMap::default();
     for node in &contents.nodes {
-        let id = file.locate(node.line, node.id.ok_or_else(|| missing("node", "id")))?;
+        let id = file.locate(node.line, node.id.ok_or_else(|| missing_key("node", "id")))?;
         let name = labels.next().unwrap_or(id.into());
         let vertex = file.locate(node.line, graph.named(name))?;
         if vertices.insert(id, vertex).is_some() {
@@ -198,7 +198,7 @@ pub(in crate::format::graph) fn read(file: GraphFile<'_>) -> Result<GraphsInFile
     }
     for edge in &contents.edges {
         let end = |id: Option<&str>, key| {
-            let id = id.ok_or_else(|| missing("edge", key))?;
+            let id = id.ok_or_else(|| missing_key("edge", key))?;
             vertices.get(id).copied().ok_or_else(|| collector::unknown_id(id))
         };
         let source = file.locate(edge.line, end(edge.source, "source"))?;
@@ -212,7 +212,7 @@ pub(in crate::format::graph) fn read(file: GraphFile<'_>) -> Result<GraphsInFile
     graph.finish(file.name, "GML")
 }
 
-fn missing(item: &str, key: &str) -> Error {
+fn missing_key(item: &str, key: &str) -> Error {
     Error::new(format!("this {item} has no {key}")).fix("add it")
 }
 

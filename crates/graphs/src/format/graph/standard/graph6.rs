@@ -13,8 +13,8 @@ use crate::format::graph::{GraphFile, GraphsInFile, MAX_GRAPHS, require_number};
 /// The character that stands for six zero bits.
 const ZERO: u8 = b'?';
 
-/// Six bits that are all set, which announce a longer number of vertices.
-const LONGER: u8 = 63;
+/// Six bits that are all set. At the start of a line they announce a longer number of vertices.
+const ALL_SIX_BITS: u8 = 63;
 
 /// The first of a character's six bits.
 const FIRST_BIT: u8 = 0b10_0000;
@@ -46,15 +46,16 @@ pub(in crate::format::graph) fn read(
 
     let is_sparse = wanted.iter().all(|line| line.text.starts_with(':'));
     let layout = if is_sparse { "sparse6" } else { "graph6" };
-    let mut found = GraphsInFile { graphs: Vec::new(), layout: layout.into(), loops: 0 };
+    let mut contents = GraphsInFile { graphs: Vec::new(), layout: layout.into(), loops: 0 };
     for GraphLine { graph_number, line_number, text } in wanted {
         let name =
             if count == 1 { file.name.into() } else { format!("{}#{graph_number}", file.name) };
-        let edges = file.locate(line_number, Encoded::of(text).and_then(Encoded::decode))?;
-        found.loops += edges.loop_count();
-        found.graphs.push(file.locate(line_number, edges.into_graph(&name))?);
+        let edges =
+            file.locate(line_number, EncodedGraph::of(text).and_then(EncodedGraph::decode))?;
+        contents.loops += edges.loop_count();
+        contents.graphs.push(file.locate(line_number, edges.into_graph(&name))?);
     }
-    Ok(found)
+    Ok(contents)
 }
 
 /// The lines that hold graphs, without the name of the format that may begin them.
@@ -85,7 +86,7 @@ fn require_graph_count(count: usize) -> Result<()> {
 fn require_few_vertices_in_all(file: GraphFile<'_>, lines: &[GraphLine<'_>]) -> Result<()> {
     let mut vertices = 0;
     for line in lines {
-        vertices += file.locate(line.line_number, Encoded::of(line.text))?.vertices;
+        vertices += file.locate(line.line_number, EncodedGraph::of(line.text))?.vertices;
     }
     if vertices > MAX_ALL_VERTICES {
         let limit = text::grouped(MAX_ALL_VERTICES);
@@ -96,16 +97,16 @@ fn require_few_vertices_in_all(file: GraphFile<'_>, lines: &[GraphLine<'_>]) -> 
 }
 
 /// A graph whose number of vertices has been read, but not yet its edges.
-struct Encoded<'a> {
+struct EncodedGraph<'a> {
     is_sparse: bool,
     vertices: u64,
     /// The characters after the number of vertices.
     edges: &'a [u8],
 }
 
-impl<'a> Encoded<'a> {
-    fn of(line: &'a str) -> Result<Encoded<'a>> {
-        const FULL: u8 = ZERO + LONGER;
+impl<'a> EncodedGraph<'a> {
+    fn of(line: &'a str) -> Result<EncodedGraph<'a>> {
+        const TILDE: u8 = ZERO + ALL_SIX_BITS;
         if line.starts_with('&') || line.starts_with(">>digraph6") {
             return Err(collector::directed("the format digraph6"));
         }
@@ -114,18 +115,18 @@ impl<'a> Encoded<'a> {
                 .fix("convert the file with nauty's `copyg -s`"));
         }
         let characters = line.strip_prefix(':').unwrap_or(line).as_bytes();
-        if characters.is_empty() || !characters.iter().all(|byte| (ZERO..=FULL).contains(byte)) {
+        if characters.is_empty() || !characters.iter().all(|byte| (ZERO..=TILDE).contains(byte)) {
             return Err(collector::bad_line(line, "graph6 has only the characters from ? to ~"));
         }
         // The number of vertices takes one character, or three or six after one or two of `~`.
         let (size, edges) = match characters {
-            [FULL, FULL, rest @ ..] => rest.split_at(rest.len().min(6)),
-            [FULL, rest @ ..] => rest.split_at(rest.len().min(3)),
+            [TILDE, TILDE, rest @ ..] => rest.split_at(rest.len().min(6)),
+            [TILDE, rest @ ..] => rest.split_at(rest.len().min(3)),
             short => short.split_at(1),
         };
         let vertices = size.iter().fold(0, |number, &byte| number << 6 | u64::from(byte - ZERO));
         collector::require_few_vertices(vertices)?;
-        Ok(Encoded { is_sparse: line.starts_with(':'), vertices, edges })
+        Ok(EncodedGraph { is_sparse: line.starts_with(':'), vertices, edges })
     }
 
     fn decode(self) -> Result<EdgeCollector<'a>> {
@@ -147,7 +148,9 @@ fn add_edges(graph: &mut EdgeCollector<'_>, sixes: &[u8]) -> Result<()> {
     let padding_bits = pairs.next_multiple_of(6) - pairs;
     let padding = sixes.last().map_or(0, |last| last % (1 << padding_bits));
     if sixes.len() as u64 != pairs.div_ceil(6) || padding != 0 {
-        let cause = format!("this line is not the graph6 of {vertices} vertices, as it says");
+        let cause = format!(
+            "this line is not the graph6 of {vertices} vertices, the number that it begins with"
+        );
         return Err(
             Error::new(cause).fix("it may be cut short or run into the next; write the file again")
         );
@@ -158,9 +161,9 @@ fn add_edges(graph: &mut EdgeCollector<'_>, sixes: &[u8]) -> Result<()> {
     // run, whose length is that vertex's number.
     let mut higher = 1;
     let mut run_start = 0;
-    for (place, &six) in (0u64..).zip(sixes).filter(|&(_, &six)| six != 0) {
+    for (index, &six) in (0u64..).zip(sixes).filter(|&(_, &six)| six != 0) {
         for bit in (0..6).filter(|bit| six & (FIRST_BIT >> bit) != 0) {
-            let pair = 6 * place + bit;
+            let pair = 6 * index + bit;
             while pair >= run_start + higher {
                 run_start += higher;
                 higher += 1;
@@ -177,9 +180,12 @@ pub(in crate::format::graph) const MAX_WRITTEN: usize = 50_000;
 /// Writes the line of a graph that has at most [`MAX_WRITTEN`] vertices.
 pub(in crate::format::graph) fn write(graph: &Adjacency, out: &mut impl Write) -> io::Result<()> {
     let vertices = graph.vertex_count();
-    let six = |shift: usize| (vertices >> shift) as u8 & LONGER;
-    let mut sixes =
-        if vertices < LONGER.into() { vec![six(0)] } else { vec![LONGER, six(12), six(6), six(0)] };
+    let six = |shift: usize| (vertices >> shift) as u8 & ALL_SIX_BITS;
+    let mut sixes = if vertices < ALL_SIX_BITS.into() {
+        vec![six(0)]
+    } else {
+        vec![ALL_SIX_BITS, six(12), six(6), six(0)]
+    };
     let edges_start = sixes.len();
     sixes.resize(edges_start + (vertices * (vertices - 1) / 2).div_ceil(6), 0);
     for [lower, higher] in graph.edges().map(|edge| edge.map(|end| end as usize)) {

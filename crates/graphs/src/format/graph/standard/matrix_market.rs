@@ -11,7 +11,7 @@ const EXPECTED: &str = "begin with `%%MatrixMarket matrix coordinate pattern sym
 /// What the first line says.
 #[derive(Clone, Copy)]
 struct Banner {
-    /// Whether every entry is written out, column by column, without its place.
+    /// Whether every entry is written out, column by column, without its row and column.
     is_array: bool,
     stored: StoredEntries,
 }
@@ -88,7 +88,7 @@ impl Banner {
     }
 
     /// The row and column of each entry of an array, in the order of the file.
-    fn places(self, vertices: u32) -> impl Iterator<Item = [u32; 2]> {
+    fn array_positions(self, vertices: u32) -> impl Iterator<Item = [u32; 2]> {
         (0..vertices).flat_map(move |column| {
             let first_row = match self.stored {
                 StoredEntries::Whole => 0,
@@ -122,7 +122,9 @@ pub(in crate::format::graph) fn read(file: GraphFile<'_>) -> Result<GraphsInFile
     }
 
     if banner.is_array {
-        for ((number, line), [row, column]) in lines.zip(banner.places(size.vertices as u32)) {
+        for ((number, line), [row, column]) in
+            lines.zip(banner.array_positions(size.vertices as u32))
+        {
             if !file.locate(number, is_zero(line.split_whitespace(), line))? {
                 file.locate(number, banner.join(&mut graph, row, column))?;
             }

@@ -12,19 +12,21 @@ pub(super) fn add_edges(graph: &mut EdgeCollector<'_>, sixes: &[u8]) -> Result<(
     let vertices = graph.vertex_count() as u64;
     let vertex_bits = (u64::BITS - vertices.saturating_sub(1).leading_zeros()) as usize;
     let all_bits = 6 * sixes.len();
-    let bit = |place: usize| u64::from((sixes[place / 6] >> (5 - place % 6)) & 1);
+    // The bits of each character are read from the highest.
+    let bit = |position: usize| u64::from((sixes[position / 6] >> (5 - position % 6)) & 1);
 
     let mut current = 0;
-    for place in (0..all_bits.saturating_sub(vertex_bits)).step_by(1 + vertex_bits) {
-        current += bit(place);
-        let other = (1..=vertex_bits).fold(0, |number, offset| number << 1 | bit(place + offset));
+    for position in (0..all_bits.saturating_sub(vertex_bits)).step_by(1 + vertex_bits) {
+        current += bit(position);
+        let other =
+            (1..=vertex_bits).fold(0, |number, offset| number << 1 | bit(position + offset));
         if current >= vertices || other >= vertices {
             // The last character is filled up with ones, which may spell a vertex past the last.
-            if all_bits - place < 6 {
+            if all_bits - position < 6 {
                 break;
             }
             return Err(Error::new(format!(
-                "this line is not the sparse6 of {vertices} vertices, as it says"
+                "this line is not the sparse6 of {vertices} vertices, the number that it begins with"
             ))
             .fix("it may run into the next; write the file again"));
         }

@@ -24,7 +24,7 @@ impl TsplibHeader<'_> {
         let value = value.trim();
         match keyword.trim().to_ascii_uppercase().as_str() {
             "NAME" | "COMMENT" => {}
-            // These describe weights and places, which make no difference to the edges.
+            // These describe weights and coordinates, which make no difference to the edges.
             "EDGE_WEIGHT_TYPE" | "EDGE_WEIGHT_FORMAT" | "NODE_COORD_TYPE" | "DISPLAY_DATA_TYPE" => {
             }
             "TYPE" if value.eq_ignore_ascii_case("HCP") => {}

@@ -131,7 +131,8 @@ fn a_layout_that_is_mixed_or_in_doubt_is_refused_with_its_cause() {
         ("# Nodes: 4 Edges: 2\n1 2\n2 3", "promises 4 vertices"),
     ] {
         let message = read("g.txt", text).expect_err(text).to_string();
-        assert!(message.contains(cause) && message.contains("fix: "), "{text}\n{message}");
+        assert!(message.contains(cause), "{text}\n{message}");
+        assert!(message.contains("fix: "), "{text}\n{message}");
     }
 }
 
@@ -145,7 +146,8 @@ proptest! {
         last_field in prop::sample::select(&[None, Some("{}"), Some("2.5"), Some("{'weight': 1}")][..]),
     ) {
         let is_bare = !name.starts_with(['(', '"']);
-        prop_assume!(!is_bare || !name.contains(separator.chars().next().unwrap()));
+        let would_be_cut = is_bare && name.contains(separator.chars().next().unwrap());
+        prop_assume!(!would_be_cut);
         let name_of = |vertex: u32| name.replace("{}", &(vertex + 1).to_string());
         let mut lines = Vec::new();
         if has_heading {
@@ -159,7 +161,7 @@ proptest! {
             expected.push(ends.map(|end| end.replace('"', "")));
         }
         match read("g.edges", &lines.join("\n")) {
-            Ok(found) => prop_assert_eq!(named_edges(&found), expected, "{:?}", lines),
+            Ok(read_back) => prop_assert_eq!(named_edges(&read_back), expected, "{:?}", lines),
             // A few lines may not show their layout.
             Err(error) => prop_assert!(expected.len() < 8, "{:?}: {}", lines, error),
         }

@@ -36,7 +36,7 @@ fn require_sure_board(path: &SquarePath) -> Result<()> {
         && let Some(inner) = toured_part(path, 0)
     {
         return Err(Error::new(format!(
-            "this is a tour of {inner} inside {board}, and the squares round it may be a border"
+            "this is a tour of {inner} inside {board}, and the squares around it may be a border"
         ))
         .fix(format!("leave the border out and count from 1, or insist with --board {board}")));
     }

@@ -70,14 +70,14 @@ pub(super) fn read(origin: &str, text: String, given: Given<'_>) -> Result<Vec<W
     }
 
     let mut paths = Vec::<PathRows>::new();
-    let mut place_of_name = FxHashMap::default();
+    let mut index_of_name = FxHashMap::default();
     while let Some(row) = table.next_row()? {
         let name = columns.name.map(|name| row.text(name).to_owned());
-        let place = *place_of_name.entry(name.clone()).or_insert(paths.len());
-        if place == paths.len() {
+        let index = *index_of_name.entry(name.clone()).or_insert(paths.len());
+        if index == paths.len() {
             paths.push(PathRows { name, ..PathRows::begin(row, &columns, given)? });
         }
-        paths[place].add(row, &columns)?;
+        paths[index].add(row, &columns)?;
     }
     if paths.is_empty() {
         return Err(Error::new("the table has no rows").fix("give it one row for each square"));
@@ -86,8 +86,8 @@ pub(super) fn read(origin: &str, text: String, given: Given<'_>) -> Result<Vec<W
 }
 
 impl PathRows {
-    /// A path with no squares yet. Its first `row` gives the board and the piece, unless the user
-    /// has given them.
+    /// A path with no squares yet. The board and the piece are those that the user has given, or
+    /// else those of its first `row`.
     fn begin(row: Row<'_>, columns: &PathColumns, given: Given<'_>) -> Result<PathRows> {
         let mut path = PathRows::default();
         if given.graph.is_some() {

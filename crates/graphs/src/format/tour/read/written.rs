@@ -8,7 +8,7 @@ use crate::tour::{self, SquarePath};
 /// A path as a file gives it, not yet checked.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Written {
-    /// Its name, in a file of several.
+    /// The path's name, in a file of several.
     pub name: Option<String>,
     /// The squares, as far as their numbers run on without a gap or a repeat.
     pub path: SquarePath,
@@ -47,10 +47,12 @@ impl Written {
         for &index in self.path.indices() {
             is_visited[index as usize] = true;
         }
-        let whole = Graph::of_piece(graph.frame(), graph.piece()?);
-        let holes: Vec<Square> =
-            whole.squares().filter(|&square| !is_visited[whole.index(square)]).collect();
-        Some(SquarePath::new(whole.without(&holes).ok()?, self.path.squares()))
+        let without_holes = Graph::of_piece(graph.frame(), graph.piece()?);
+        let holes: Vec<Square> = without_holes
+            .squares()
+            .filter(|&square| !is_visited[without_holes.index(square)])
+            .collect();
+        Some(SquarePath::new(without_holes.without(&holes).ok()?, self.path.squares()))
     }
 
     /// The one path that a text holds, which must be sound as far as it goes.

@@ -31,8 +31,8 @@ const EXPECTED: &str = "give the names of two vertices on each line, with the sa
 const NAME_THE_COLUMNS: &str =
     "name the columns in a first line, with `source` and `target` for the ends of an edge";
 
-/// The separators other than spaces. Names are likelier to hold the later ones, as `Smith, J` does
-/// in a file with tabs, so the first that cuts every line is the only one that is tried.
+/// The *marks*: the separators other than spaces. Only the first that cuts every line is tried,
+/// because names are likelier to hold the later ones, as `Smith, J` does in a file with tabs.
 const MARKS: [Separator; 6] = [
     Separator::Tab,
     Separator::Semicolon,
@@ -42,7 +42,8 @@ const MARKS: [Separator; 6] = [
     Separator::Dash,
 ];
 
-/// These are so common in names that they are tried only if nothing else cuts every line.
+/// These separators are so common in names that they are tried only if nothing else cuts every
+/// line.
 const LAST_RESORTS: [Separator; 2] = [Separator::Colon, Separator::Hyphen];
 
 pub(in crate::format::graph) fn read(file: GraphFile<'_>) -> Result<GraphsInFile> {
@@ -143,8 +144,8 @@ struct UncutLine<'a> {
     line: EdgeLine<'a>,
 }
 
-/// The error for a file that no separator cuts throughout. It blames the first line that lacks the
-/// separator which lasts longest.
+/// The error for a file that no separator cuts throughout. It takes the separator that cuts the
+/// most lines from the top, and names the first line that lacks it.
 fn uncut_line(lines: EdgeLines<'_>) -> Error {
     let first_uncut = |separator: Separator| {
         let (lines_cut, line) =

@@ -10,10 +10,10 @@ use crate::format::graph::collector::EdgeCollector;
 use crate::format::graph::lists::fields;
 
 /// What R, pandas and databases write in a cell that has no value. These may also be names.
-const MISSING: [&str; 8] = ["NA", "N/A", "n/a", "NaN", "nan", "None", "NULL", "null"];
+const MISSING_VALUES: [&str; 8] = ["NA", "N/A", "n/a", "NaN", "nan", "None", "NULL", "null"];
 
 /// What spreadsheets write in a cell whose formula has failed.
-const FAILED: [&str; 6] = ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!"];
+const SPREADSHEET_ERRORS: [&str; 6] = ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!"];
 
 /// Names such as `a` and `A` often differ on purpose, so only those of this length are compared.
 const SHORTEST_COMPARED: usize = 4;
@@ -46,8 +46,10 @@ fn require_true_comments(edges: &EdgeCollector<'_>, file: GraphFile<'_>) -> Resu
         .is_some_and(|(_, line)| line.strip_prefix("# ").is_some_and(is_one_word));
     for (number, line) in file.lines() {
         let Some(remark) = line.strip_prefix('#') else { continue };
-        let error = if let Some(failed) = FAILED.iter().find(|&failed| line.starts_with(failed)) {
-            missing_value(failed)
+        let error = if let Some(spreadsheet_error) =
+            SPREADSHEET_ERRORS.iter().find(|&spreadsheet_error| line.starts_with(spreadsheet_error))
+        {
+            missing_value(spreadsheet_error)
         } else if let Some(name) = hashed_name
             && remark.starts_with(char::is_alphanumeric)
         {
@@ -74,13 +76,14 @@ fn missing_value(mark: &str) -> Error {
 
 /// Refuses a name that marks a missing value, or is punctuation, or has some left on it.
 fn require_whole_names(edges: &EdgeCollector<'_>) -> Result<()> {
-    let are_numbered = edges.names().all(|name| fields::is_number(name) || MISSING.contains(&name));
+    let are_numbered =
+        edges.names().all(|name| fields::is_number(name) || MISSING_VALUES.contains(&name));
     for name in edges.names() {
         let has_open_bracket = name.starts_with(fields::is_opening_bracket)
             && name.contains(char::is_alphanumeric)
             && fields::bracketed_length(name).is_none();
         let is_rule = name.starts_with("--") && !name.contains(|mark| mark != '-');
-        if FAILED.contains(&name) || (are_numbered && MISSING.contains(&name)) {
+        if SPREADSHEET_ERRORS.contains(&name) || (are_numbered && MISSING_VALUES.contains(&name)) {
             return Err(missing_value(name));
         }
         let fault = if name == "." || is_rule || has_open_bracket {
@@ -97,14 +100,14 @@ fn require_whole_names(edges: &EdgeCollector<'_>) -> Result<()> {
 
 /// Refuses two names that seem to be spellings of one vertex.
 fn require_one_spelling(table: &EdgeTable<'_>) -> Result<()> {
-    let Some([rare, usual]) =
+    let Some([rare, common]) =
         number_in_two_spellings(&table.edges).or_else(|| word_in_two_spellings(table))
     else {
         return Ok(());
     };
     let rare = text::excerpt(&rare);
-    let usual = text::excerpt(&usual);
-    Err(Error::new(format!("`{rare}` and `{usual}` may be one vertex or two")).fix(
+    let common = text::excerpt(&common);
+    Err(Error::new(format!("`{rare}` and `{common}` may be one vertex or two")).fix(
         "write each vertex in one way; if they are two words, put the first in quotation marks",
     ))
 }
@@ -115,8 +118,9 @@ fn number_in_two_spellings(edges: &EdgeCollector<'_>) -> Option<[String; 2]> {
         return None;
     }
     edges.names().filter(|name| name.contains(['.', 'e', 'E'])).find_map(|name| {
-        let whole = name.parse::<f64>().ok()?.to_string();
-        (!whole.contains('.') && edges.find(&whole).is_some()).then(|| [name.to_owned(), whole])
+        let as_integer = name.parse::<f64>().ok()?.to_string();
+        (!as_integer.contains('.') && edges.find(&as_integer).is_some())
+            .then(|| [name.to_owned(), as_integer])
     })
 }
 

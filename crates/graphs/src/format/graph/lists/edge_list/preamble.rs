@@ -47,15 +47,15 @@ impl Preamble {
     }
 
     /// Refuses a file whose edges leave out some of the vertices that it promises.
-    pub fn require_vertices(&self, found: usize) -> Result<()> {
+    pub fn require_vertices(&self, named: usize) -> Result<()> {
         let promised = self.vertices.unwrap_or(0);
-        if promised <= found {
+        if promised <= named {
             return Ok(());
         }
         Err(Error::new(format!(
             "the comment `# Nodes:` promises {} vertices, and the edges name only {}",
             text::grouped(promised),
-            text::grouped(found),
+            text::grouped(named),
         ))
         .fix("correct the number, unless the file is cut short or some vertices have no edge"))
     }

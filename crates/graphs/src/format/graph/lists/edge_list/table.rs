@@ -59,7 +59,7 @@ impl<'a> EdgeTable<'a> {
         let sample = reader(FirstRow::Heading).sample()?;
         if heading::is_heading(&top, &sample) {
             let columns = EdgeColumns::under_heading(&top, &sample).map_err(at_first_line)?;
-            return reader(FirstRow::Heading).gather(columns);
+            return reader(FirstRow::Heading).read_edges(columns);
         }
 
         let first = reader(FirstRow::Edge).row(lines.first())?;
@@ -68,7 +68,7 @@ impl<'a> EdgeTable<'a> {
         }
 
         // Otherwise the first row is read as an edge, and the whole graph shows whether it is one.
-        let table = reader(FirstRow::Edge).gather_without_heading()?;
+        let table = reader(FirstRow::Edge).read_edges_without_heading()?;
         let evidence = Evidence {
             first: &first,
             separator,
@@ -78,7 +78,7 @@ impl<'a> EdgeTable<'a> {
         };
         match evidence.judge().map_err(at_first_line)? {
             FirstRow::Edge => Ok(table),
-            first_row => reader(first_row).gather_without_heading(),
+            first_row => reader(first_row).read_edges_without_heading(),
         }
     }
 
@@ -135,25 +135,25 @@ impl<'a> EdgeRowReader<'a, '_> {
         if self.row(self.edge_lines().next()?).ok()?.len() != 3 {
             return None;
         }
-        let table = self.gather_without_heading().ok()?;
+        let table = self.read_edges_without_heading().ok()?;
         (counts == [table.edges.vertex_count() as u64, table.rows]).then_some(table)
     }
 
     /// Reads every edge, from the columns that the last comment names or that the rows suggest.
-    fn gather_without_heading(self) -> Result<EdgeTable<'a>> {
+    fn read_edges_without_heading(self) -> Result<EdgeTable<'a>> {
         // The two ends may be followed by a weight, and in some files by a time.
         let most_columns = if self.preamble.has_times { 4 } else { 3 };
         let rows = self.sample()?;
         let words = self.separator.split(&self.preamble.last_comment).unwrap_or_default();
         if let Some(columns) = EdgeColumns::under_comment(&words, &rows) {
-            return self.gather(columns);
+            return self.read_edges(columns);
         }
         let columns = EdgeColumns::without_heading(&rows, most_columns);
-        self.gather(columns.map_err(|error| self.lines.locate(self.lines.first(), error))?)
+        self.read_edges(columns.map_err(|error| self.lines.locate(self.lines.first(), error))?)
     }
 
     /// Reads every edge from these columns.
-    fn gather(self, columns: EdgeColumns) -> Result<EdgeTable<'a>> {
+    fn read_edges(self, columns: EdgeColumns) -> Result<EdgeTable<'a>> {
         let mut table = EdgeTable {
             edges: EdgeCollector::default(),
             separator: self.separator,
@@ -211,14 +211,14 @@ impl<'a> EdgeRowReader<'a, '_> {
                 self.separator,
                 columns.width
             );
-            return Err(unreadable(line, &why).fix(format!(
+            return Err(unreadable_line(line, &why).fix(format!(
                 "give every line the same columns, and put a name that holds the separator in \
                  quotation marks; {}",
                 adjacency_list::ADVICE
             )));
         }
         if columns.ends.iter().any(|&end| row.get(end).is_none_or(LineField::is_empty)) {
-            return Err(unreadable(line, "an end of its edge is missing").fix(EXPECTED));
+            return Err(unreadable_line(line, "an end of its edge is missing").fix(EXPECTED));
         }
         if !has_heading && columns.ends == [0, 1] {
             require_no_third_vertex(row, line)?;
@@ -257,13 +257,13 @@ fn require_no_third_vertex(row: &[LineField<'_>], line: EdgeLine<'_>) -> Result<
         return Ok(());
     };
     let why = format!("`{}` follows two names and is no weight", text::excerpt(&stray.text));
-    Err(unreadable(line, &why).fix(format!(
+    Err(unreadable_line(line, &why).fix(format!(
         "put a name that holds the separator in quotation marks, or {NAME_THE_COLUMNS}; {}",
         adjacency_list::ADVICE
     )))
 }
 
-fn unreadable(line: EdgeLine<'_>, why: &str) -> Error {
+fn unreadable_line(line: EdgeLine<'_>, why: &str) -> Error {
     Error::new(format!("cannot read the line `{}`: {why}", text::excerpt(line.text)))
 }
 

@@ -1,4 +1,6 @@
 //! Neighbouring rows of a scanned text that may be one path.
+//!
+//! A *cell* is one entry of a row: a number, a square, a blank or a hole.
 
 use std::collections::BTreeMap;
 
@@ -16,7 +18,8 @@ pub(super) struct RowBlock<'a> {
     pub left_margin: u32,
     /// How many cells are left out at the right of each row.
     pub right_margin: u32,
-    /// The first symbol that the scan passed over, unless that is known to do no harm.
+    /// The first symbol that the scan skipped, or `None` if there is none or it is known to be
+    /// harmless.
     pub skipped: Option<&'a SkippedSymbol>,
 }
 
@@ -39,7 +42,7 @@ impl<'a> RowBlock<'a> {
         self.rows.iter().flat_map(move |row| self.row(row)).copied()
     }
 
-    /// Its cells, if they are all numbers.
+    /// The numbers of all the cells, or `None` if some cell is not a number.
     pub fn numbers(self) -> Option<Vec<u32>> {
         self.cells().map(ScannedCell::number).collect()
     }
@@ -84,22 +87,22 @@ impl<'a> RowBlock<'a> {
         spread >= cell_width
     }
 
-    /// Refuses rows of different lengths, and blames the first that is not as long as most.
+    /// Refuses rows of different lengths, and names the first that is not as long as most.
     pub fn require_one_width(self) -> Result<()> {
-        let usual = self.usual_row();
-        let width = self.row(usual).len();
+        let typical = self.typical_row();
+        let width = self.row(typical).len();
         let Some(odd) = self.rows.iter().find(|row| self.row(row).len() != width) else {
             return Ok(());
         };
         let cells = text::counted(self.row(odd).len() as u64, "number");
-        let cause = format!("this row has {cells}, and that on line {} has {width}", usual.line);
+        let cause = format!("this row has {cells}, and that on line {} has {width}", typical.line);
         let fix = "give every row one number for each square, or a dot if it is not visited, \
                    and put `# ` before a line that is not a row";
         Err(Error::new(cause).fix(fix).at(self.scanned.place(odd.line)))
     }
 
     /// The first row of the commonest length. Of equally common lengths, the greatest is taken.
-    fn usual_row(self) -> &'a ScannedRow {
+    fn typical_row(self) -> &'a ScannedRow {
         let mut rows_of_length = BTreeMap::<usize, usize>::new();
         for row in self.rows {
             *rows_of_length.entry(row.cells.len()).or_default() += 1;
@@ -125,7 +128,7 @@ impl<'a> RowBlock<'a> {
         self.scanned.place(self.rows[0].line)
     }
 
-    /// Its lines, in words such as "lines 3 to 10".
+    /// The block's lines, in words such as "lines 3 to 10".
     pub fn lines(self) -> String {
         line_span(self.rows[0].line, self.rows[self.rows.len() - 1].line)
     }

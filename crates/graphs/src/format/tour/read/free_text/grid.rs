@@ -70,8 +70,8 @@ pub(super) fn on_board(block: RowBlock<'_>, board: Board, given: Given<'_>) -> W
     let mut graph = given.on(board);
     let mut reading = format!("a grid of move numbers for {board}, top row first");
     if given.graph.is_none() {
-        let marked = cells.clone().filter(|&(cell, _)| cell == ScannedCell::Hole);
-        let holes: Vec<Square> = marked.map(|(_, square)| square).collect();
+        let hole_cells = cells.clone().filter(|&(cell, _)| cell == ScannedCell::Hole);
+        let holes: Vec<Square> = hole_cells.map(|(_, square)| square).collect();
         graph = graph.without(&holes).unwrap_or(graph);
         if graph.whole_board().is_none() {
             reading += ", whose marked squares are holes";
@@ -97,7 +97,8 @@ fn numbered_with_zeros(
     let reading = format!("{}, with 0 for an unvisited square", from_zero.reading);
     let without_zeros = numbered(graph, numbers.filter(|&(number, _)| number != 0), reading);
     let zeros_are_unvisited = match zeros {
-        // A single 0 is the start, unless the step from it is all that is wrong.
+        // A single 0 is usually the start. It is an unvisited square if all the others make a sound
+        // path.
         1 => {
             without_zeros.first_fault().is_none()
                 && without_zeros.path.len() + 1 == graph.square_count()
@@ -132,16 +133,18 @@ pub(crate) fn numbered(
         (first..).zip(&squares).take_while(|(due, square)| *due == square.number).count();
 
     let missing = format!("no square has the number {}", first as usize + in_order);
-    let mut sound = in_order;
+    let mut sound_length = in_order;
     let mut misnumbered = None;
-    if let Some(place) = squares.windows(2).position(|pair| pair[0].number == pair[1].number) {
+    if let Some(index_of_repeat) =
+        squares.windows(2).position(|pair| pair[0].number == pair[1].number)
+    {
         let name = |square: NumberedSquare| graph.name(graph.square(square.index as usize));
-        let number = squares[place].number;
-        let one = name(squares[place]);
-        let other = name(squares[place + 1]);
+        let number = squares[index_of_repeat].number;
+        let one = name(squares[index_of_repeat]);
+        let other = name(squares[index_of_repeat + 1]);
         let repeated = format!("the number {number} is on both {one} and {other}");
-        if place < in_order {
-            sound = place;
+        if index_of_repeat < in_order {
+            sound_length = index_of_repeat;
             misnumbered = Some(repeated);
         } else {
             misnumbered = Some(format!("{missing}, and {repeated}"));
@@ -150,7 +153,7 @@ pub(crate) fn numbered(
         misnumbered = Some(missing);
     }
 
-    let indices = squares[..sound].iter().map(|square| square.index).collect();
+    let indices = squares[..sound_length].iter().map(|square| square.index).collect();
     Written { misnumbered, ..Written::new(SquarePath::from_indices(graph, indices), reading) }
 }
 
@@ -176,7 +179,7 @@ pub(super) fn require_sure(block: RowBlock<'_>, grid: &Written) -> Result<()> {
     let graph = grid.path.graph();
     if grid.misnumbered.is_some() {
         require_no_lost_row(block)?;
-        if let Some(edge) = foreign_edge(block, graph) {
+        if let Some(edge) = extra_edge(block, graph) {
             return Err(Error::new(format!("this grid is a tour only without its {edge}"))
                 .fix("give move numbers only, without totals, and count any labels from 0 or 1"));
         }
@@ -234,7 +237,7 @@ fn require_low_start(block: RowBlock<'_>, board: Board) -> Result<()> {
 }
 
 /// The name of the edge of a block without which it is a tour, if there is one.
-fn foreign_edge(block: RowBlock<'_>, graph: &Graph) -> Option<&'static str> {
+fn extra_edge(block: RowBlock<'_>, graph: &Graph) -> Option<&'static str> {
     let rows = block.rows;
     if rows.len() < 3 || block.width() < 3 {
         return None;

@@ -52,7 +52,7 @@ pub(crate) fn best_indices(
 /// Tries the numbers as the grid of each board that has so many squares.
 fn try_as_grids(numbers: &[u32], given: Given<'_>) -> Vec<TriedNumbering> {
     let mut path: Vec<u32> = (0..numbers.len() as u32).collect();
-    path.sort_by_key(|&place| numbers[place as usize]);
+    path.sort_by_key(|&index| numbers[index as usize]);
     path.truncate(SAMPLE_SQUARES);
 
     let mut tried = Vec::new();
@@ -145,10 +145,10 @@ pub(crate) fn read(numbers: &[u32], graph: &Graph, first: u32) -> Written {
 /// The [indices](Graph::index) of some squares' numbers. The numbers pass over holes, as those of an
 /// exported graph do, and the indices do not.
 fn graph_indices(numbers: &[u32], graph: &Graph, first: u32) -> Vec<u32> {
-    let places = numbers.iter().map(|number| number - first);
+    let from_zero = numbers.iter().map(|number| number - first);
     if graph.whole_board().is_some() {
-        return places.collect();
+        return from_zero.collect();
     }
     let indices: Vec<u32> = graph.squares().map(|square| graph.index(square) as u32).collect();
-    places.map(|place| indices[place as usize]).collect()
+    from_zero.map(|number| indices[number as usize]).collect()
 }

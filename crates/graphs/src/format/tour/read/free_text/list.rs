@@ -41,7 +41,7 @@ pub(super) fn in_chess_notation(block: RowBlock<'_>, given: Given<'_>) -> Result
     Ok(written)
 }
 
-/// Blames the first square in a block that should have only numbers.
+/// Refuses a block that should have only numbers if it has a square, and names the first.
 fn require_no_square(block: RowBlock<'_>) -> Result<()> {
     for row in block.rows {
         for &cell in block.row(row) {
@@ -79,8 +79,8 @@ fn require_move_numbers(block: RowBlock<'_>) -> Result<()> {
     Ok(())
 }
 
-/// The rows as `x,y` or `x,y,z`, unless they are the grid of a narrow board. They may be counted
-/// from 0.
+/// The rows as squares `x,y` or `x,y,z`, which may be counted from 0. It is `None` if they have
+/// another form, or are likelier to be the grid of a narrow board.
 pub(super) fn coordinates(block: RowBlock<'_>, given: Given<'_>) -> Option<Vec<Square>> {
     use ScannedCell::{Blank, Number};
 
@@ -105,9 +105,9 @@ fn is_narrow_grid(block: RowBlock<'_>, squares: &[Square], given: Given<'_>) -> 
     // A grid's rows are seldom a move apart, and it has no number above its size.
     let moves = squares.windows(2).filter(|pair| is_leap(given.piece(), pair[0], pair[1])).count();
     let are_small = squares.iter().all(|square| square.x.max(square.y) as usize <= cells);
-    2 * moves < squares.len()
-        && !are_moves(squares)
-        && (block.width() == 3 || (cells > 4 && are_small))
+    let has_few_moves = 2 * moves < squares.len() && !are_moves(squares);
+    let could_be_grid = block.width() == 3 || (cells > 4 && are_small);
+    has_few_moves && could_be_grid
 }
 
 /// Whether a piece could move between two squares on a board that is large enough.

@@ -1,4 +1,5 @@
-//! Finding whether a scanned text holds one path or several.
+//! Finding whether a scanned text holds one path or several. A *part* is a run of rows between
+//! empty lines, titles or brackets.
 
 use std::collections::BTreeSet;
 
@@ -78,7 +79,7 @@ fn separated(block: RowBlock<'_>, given: Given<'_>) -> Result<Option<Vec<PlacedP
     let mut first_error = None;
     for part in parts.clone().filter(|&part| !is_empty_grid(part)) {
         match read_part(part, given) {
-            Ok(found) => paths.extend(found),
+            Ok(paths_of_part) => paths.extend(paths_of_part),
             Err(error) => first_error = first_error.or(Some(error)),
         }
     }
@@ -141,9 +142,9 @@ fn adjoining(block: RowBlock<'_>, given: Given<'_>) -> Option<Vec<PlacedPath>> {
         return None;
     }
     let grid_width = block.width() / count;
-    let side_by_side = (0..count).map(|place| RowBlock {
-        left_margin: (place * grid_width) as u32,
-        right_margin: ((count - 1 - place) * grid_width) as u32,
+    let side_by_side = (0..count).map(|index| RowBlock {
+        left_margin: (index * grid_width) as u32,
+        right_margin: ((count - 1 - index) * grid_width) as u32,
         // What was skipped in these rows stands between the grids.
         skipped: None,
         ..block

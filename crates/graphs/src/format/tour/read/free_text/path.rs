@@ -144,13 +144,13 @@ fn is_grid_with_short_row(numbers: &[u32], width: usize, graph: &Graph) -> bool 
         piece.leaps().contains(&[across.min(down) as u32, across.max(down) as u32])
     };
     let mut visits: Vec<usize> = (0..numbers.len()).collect();
-    visits.sort_unstable_by_key(|&place| numbers[place]);
+    visits.sort_unstable_by_key(|&index| numbers[index]);
 
     let last_row = numbers.len() / width;
     let widest_indent = width - numbers.len() % width;
     (0..=widest_indent).any(|indent| {
-        let row = |place: usize| place / width;
-        let column = |place: usize| place % width + if row(place) == last_row { indent } else { 0 };
+        let row = |index: usize| index / width;
+        let column = |index: usize| index % width + if row(index) == last_row { indent } else { 0 };
         visits.windows(2).all(|step| {
             is_leap(column(step[0]).abs_diff(column(step[1])), row(step[0]).abs_diff(row(step[1])))
         })

@@ -22,7 +22,7 @@ pub(crate) fn with_holes_marked(text: &str) -> Option<String> {
         is_mark(word)
             || matches!(token::cell(word), Some(ScannedCell::Number(_) | ScannedCell::Blank))
     };
-    let mut marked = String::new();
+    let mut rewritten = String::new();
     let mut has_holes = false;
     for line in text.lines() {
         let words = line
@@ -32,13 +32,13 @@ pub(crate) fn with_holes_marked(text: &str) -> Option<String> {
         if is_row && words.clone().any(is_mark) {
             has_holes = true;
             for word in words {
-                marked += if is_mark(word) { HOLE } else { word };
-                marked.push(' ');
+                rewritten += if is_mark(word) { HOLE } else { word };
+                rewritten.push(' ');
             }
         } else {
-            marked += line;
+            rewritten += line;
         }
-        marked.push('\n');
+        rewritten.push('\n');
     }
-    has_holes.then_some(marked)
+    has_holes.then_some(rewritten)
 }

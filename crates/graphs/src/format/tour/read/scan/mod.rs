@@ -2,6 +2,9 @@
 //!
 //! `token` cuts a line into words, and `scanned` holds what was found. `holes` prepares a text
 //! whose marks are to be read as holes.
+//!
+//! A *cell* is one entry of a grid or a list: a number, a square, a blank or a hole. A *rule* is a
+//! line that is ruled across a table.
 
 pub(super) mod holes;
 mod scanned;
@@ -70,8 +73,8 @@ struct OtherWords {
 /// A row that was ignored because it has words.
 #[derive(Clone, Copy)]
 struct WordyRow {
-    /// Its place among the ignored texts.
-    place: usize,
+    /// The row's index among the ignored texts.
+    index: usize,
     /// Whether it has more cells than words.
     is_mostly_cells: bool,
 }
@@ -171,7 +174,7 @@ impl Scanner<'_> {
             self.read_stretch(stretch)?;
             let opens = stretch.ends_with(OPENERS);
             let closes = stretch.ends_with(CLOSERS);
-            // Brackets round a single number only frame it.
+            // Brackets around a single number only frame it.
             let closes_a_row = closes && self.cell_count() > self.cells_at_bracket + 1;
             if closes_a_row || self.words.count > 0 {
                 self.end_row()?;
@@ -260,8 +263,8 @@ impl Scanner<'_> {
 
         let wordy_row = self.wordy_row.take();
         let mut has_caption = false;
-        if let Some(WordyRow { place, is_mostly_cells }) = wordy_row {
-            let ignored = &self.scanned.ignored[place];
+        if let Some(WordyRow { index, is_mostly_cells }) = wordy_row {
+            let ignored = &self.scanned.ignored[index];
             // What seemed a title is the true first row, with a mistake in it, if it is as long.
             if self.scanned.rows.is_empty() && is_mostly_cells && ignored.length == cells {
                 return Err(self.scanned.unknown_word(&ignored.word, ignored.line));
@@ -294,7 +297,7 @@ impl Scanner<'_> {
         if is_mostly_cells && (is_like_previous || cells > MOST_CELLS_PER_WORD * words.count) {
             return Err(self.scanned.unknown_word(&words.first, self.line));
         }
-        self.wordy_row = Some(WordyRow { place: self.scanned.ignored.len(), is_mostly_cells });
+        self.wordy_row = Some(WordyRow { index: self.scanned.ignored.len(), is_mostly_cells });
         self.ignore(IgnoredText {
             line: self.line,
             length,

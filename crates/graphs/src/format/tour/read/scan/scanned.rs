@@ -70,7 +70,7 @@ pub(crate) struct ScannedRow {
 /// Text that was taken for a title, a note or a comment.
 pub(crate) struct IgnoredText {
     pub line: u32,
-    /// Its first word that is not a number or a square.
+    /// The text's first word that is not a number or a square.
     pub word: String,
     /// How many words and numbers it has.
     pub length: usize,
@@ -120,7 +120,7 @@ impl ScannedText<'_> {
         self.unknown_word(&char::from(letter).to_string(), line)
     }
 
-    /// Blames the first words that stand between two rows, which one path cannot have.
+    /// Refuses a text with words between two rows, which one path cannot have, and names the first.
     pub fn require_no_words_among_rows(&self) -> Result<()> {
         if let Some(row) = self.rows.iter().skip(1).find(|row| row.follows_words)
             && let Some(text) =

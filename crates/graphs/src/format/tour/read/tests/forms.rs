@@ -12,8 +12,8 @@ fn tours() -> impl Strategy<Value = SquarePath> {
 /// The tour with two neighbours in its order changed over, which puts both on the wrong colour.
 fn broken(tour: &SquarePath, choice: prop::sample::Index) -> SquarePath {
     let mut indices = tour.indices().to_vec();
-    let place = 1 + choice.index(indices.len() - 3);
-    indices.swap(place, place + 1);
+    let position = 1 + choice.index(indices.len() - 3);
+    indices.swap(position, position + 1);
     SquarePath::from_indices(tour.frame(), indices)
 }
 
@@ -242,6 +242,7 @@ proptest! {
         let old = std::mem::replace(choice.get_mut(&mut numbers), number);
         prop_assume!(old != number && old != 1);
         let all = read_all(&wrapped(&numbers, tour.frame().width() as usize), None).unwrap();
-        prop_assert!(all.len() == 1 && all[0].misnumbered.is_some());
+        prop_assert_eq!(all.len(), 1);
+        prop_assert!(all[0].misnumbered.is_some());
     }
 }

@@ -71,7 +71,7 @@ fn a_tour_reads_the_same_however_it_is_written() {
 }
 
 #[test]
-fn what_is_wrong_is_named_with_its_place() {
+fn the_first_fault_of_a_text_or_of_its_path_is_named() {
     for (text, message) in [
         ("1 4 7 10\n12 9 2 5\n3 6 11 4", "the number 4 is on both 4,1 and 2,3"),
         ("1 4 7 10\n12 9 2 5\n3 6 11 9", "no square has the number 8, and the number 9 is on both"),
@@ -95,7 +95,7 @@ fn what_is_wrong_is_named_with_its_place() {
 }
 
 #[test]
-fn a_token_that_is_no_number_is_blamed_on_its_own_line() {
+fn a_text_with_a_stray_or_missing_token_is_refused_with_its_cause() {
     for (text, message) in [
         ("1 4 7\n12 9 2 5\n3 6 11 8", "t:1: this row has 3 numbers, and that on line 2 has 4"),
         ("1 4 7 10\n12 ? 2 5\n3 6 11 8", "t:2: `?` is not"),
@@ -193,7 +193,7 @@ proptest! {
     })]
 
     #[test]
-    fn what_is_written_reads_back(
+    fn a_tour_is_read_back_from_each_notation(
         board in "[12]?[1-9]x[1-9](x[2-4]|:torus|:cylinder)?", seed: u64,
     ) {
         let board: Board = board.parse().unwrap();
