@@ -69,7 +69,8 @@ impl Board {
         })
     }
 
-    /// Whether joining the edges may make two moves of a piece land on one square, or one go nowhere.
+    /// Whether joining the edges may make two moves of a piece land on one square, or one go
+    /// nowhere.
     #[inline]
     pub(super) fn moves_may_coincide(self, piece: &Piece) -> bool {
         self.wraps().contains(&true) && self.width.min(self.height) <= 2 * piece.reach()

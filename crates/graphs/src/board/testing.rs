@@ -47,11 +47,10 @@ pub(crate) fn any_piece_on_a_board(sides: Range<u32>) -> impl Strategy<Value = G
         .prop_flat_map(|count| prop::collection::vec(any::<prop::sample::Index>(), count));
     (sides.clone(), sides, shape, prop::sample::select(PIECES), holes).prop_map(
         |(width, height, shape, piece, holes)| {
-            let without_holes = graph(&format!("{width}x{height}{shape} {piece}"));
-            let holes = holes
-                .iter()
-                .map(|hole| without_holes.square(hole.index(without_holes.index_count())));
-            without_holes.without(&holes.collect::<Vec<_>>()).unwrap_or(without_holes)
+            let full_board = graph(&format!("{width}x{height}{shape} {piece}"));
+            let holes =
+                holes.iter().map(|hole| full_board.square(hole.index(full_board.index_count())));
+            full_board.without(&holes.collect::<Vec<_>>()).unwrap_or(full_board)
         },
     )
 }

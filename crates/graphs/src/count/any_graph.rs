@@ -57,8 +57,8 @@ impl GraphTours {
         format!("{} {ends}", self.graph.key())
     }
 
-    /// Chooses between a sweep and a search. The choice cannot depend on the machine, because shards
-    /// must agree on it.
+    /// Chooses between a sweep and a search. The choice cannot depend on the machine, because
+    /// shards must agree on it.
     pub(super) fn choose_counter(self, method: CountMethod) -> Result<Counter> {
         let graph = &self.graph;
         let squares = graph.square_count();

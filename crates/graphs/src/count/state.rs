@@ -106,7 +106,7 @@ impl PathState {
 /// list, so it stays in the cache.
 #[derive(Default)]
 pub(super) struct StateIndex {
-    /// Its length is a power of two, and it is at most a third full.
+    /// Indices into the caller's list. The length is a power of two, and at most a third are used.
     entries: Vec<u32>,
 }
 

@@ -11,8 +11,8 @@ use crate::board::{Board, Goal, Square};
 const MAX_SQUARES: usize = 64;
 
 named_enum! {
-    /// A rotation or reflection. `QuarterTurn` stands for both quarter turns, and `Diagonal` for the
-    /// reflections in both diagonals.
+    /// A rotation or reflection. `QuarterTurn` stands for both quarter turns, and `Diagonal` for
+    /// the reflections in both diagonals.
     pub enum Isometry {
         HalfTurn = "half-turn",
         QuarterTurn = "quarter-turn",

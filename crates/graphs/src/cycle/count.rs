@@ -100,7 +100,8 @@ impl CycleProblem {
     }
 
     /// An estimate of the seconds that [`CycleProblem::count`] takes on one thread, the same on
-    /// every machine. It can be out by a factor of ten or more, and gives up once it is past `enough`.
+    /// every machine. It can be out by a factor of ten or more, and gives up once it is past
+    /// `enough`.
     ///
     /// This is Chen's stratified sampling. Nodes with equally many decided edges are taken to be
     /// alike: a few of them are followed, and each stands for those that were dropped.

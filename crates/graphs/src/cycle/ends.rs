@@ -42,7 +42,8 @@ impl TourGraph {
                 1
             }
             TourEnds::From(start) => {
-                // The second extra vertex has only two edges, so every cycle reaches the start by it.
+                // The second extra vertex has only two edges, so every cycle reaches the start by
+                // it.
                 let second_extra = first_extra + 1;
                 let may_end = |end| end != start && graph.obstacle_between([start, end]).is_none();
                 join_to_squares(first_extra, &may_end);

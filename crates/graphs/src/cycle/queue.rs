@@ -11,7 +11,8 @@ const LEVELS: usize = 32;
 /// The unfinished vertices by their choices. Among equals the latest to change comes first, so that
 /// the decided edges stay close together.
 pub(super) struct VertexQueue {
-    /// A stack for each level. A vertex whose level has changed is dropped when it comes to the top.
+    /// A stack for each level. A vertex whose level has changed is dropped when it comes to the
+    /// top.
     stacks: [Vec<u32>; LEVELS],
     /// For each vertex, a bit for each stack that holds it.
     held: Vec<u32>,

@@ -81,9 +81,8 @@ mod tests {
         for width in 1..=70 {
             for height in (1..=50).chain([127, 200]) {
                 let board = Board::rectangle(width, height).unwrap();
-                let by_whole_search =
-                    between(&board.into(), Square::CORNER, board.far_corner(), &stop);
-                assert_eq!(corner_to_corner(&board.into(), &stop), by_whole_search, "{board}");
+                let expected = between(&board.into(), Square::CORNER, board.far_corner(), &stop);
+                assert_eq!(corner_to_corner(&board.into(), &stop), expected, "{board}");
             }
         }
     }

@@ -89,7 +89,8 @@ fn ring(graph: &Graph, radius: u32, stop: &Stop) -> Result<BTreeSet<Square>> {
     Ok(ring)
 }
 
-/// The square that serves as the centre. Any would do, but one far from the middle makes for more searches.
+/// The square that serves as the centre. Any would do, but one far from the middle makes for more
+/// searches.
 fn middle(graph: &Graph) -> Square {
     graph.centre().unwrap_or_else(|_| graph.corner())
 }
@@ -126,7 +127,7 @@ mod tests {
     }
 
     /// The distances, by a search from every square.
-    fn by_every_search(graph: &Graph) -> BoardDistances {
+    fn by_brute_force(graph: &Graph) -> BoardDistances {
         let distances_from = |from| {
             let distances = map(graph, from, &Stop::default()).unwrap();
             graph.squares().map(|to| distances[graph.index(to)]).collect::<Vec<_>>()
@@ -147,7 +148,7 @@ mod tests {
                 let board = &graph(&format!("{width}x{height}"));
                 assert_eq!(
                     BoardDistances::of(board, &Stop::default()),
-                    Ok(by_every_search(board)),
+                    Ok(by_brute_force(board)),
                     "{board}"
                 );
             }
@@ -159,7 +160,7 @@ mod tests {
         fn any_graphs_distances_are_those_of_a_search_from_every_square(
             graph in prop_oneof![any_graph(1..30), any_piece_on_a_board(1..10)],
         ) {
-            prop_assert_eq!(BoardDistances::of(&graph, &Stop::default()), Ok(by_every_search(&graph)));
+            prop_assert_eq!(BoardDistances::of(&graph, &Stop::default()), Ok(by_brute_force(&graph)));
         }
     }
 }

@@ -49,8 +49,8 @@ impl<'a> LevelSearch<'a> {
         self.advance_visiting(|_, _| ())
     }
 
-    /// Reaches the squares that are one move further away, calls `visit` with each and its distance,
-    /// and says whether there were any.
+    /// Reaches the squares that are one move further away, calls `visit` with each and its
+    /// distance, and says whether there were any.
     pub fn advance_visiting(&mut self, mut visit: impl FnMut(Square, u32)) -> Result<bool> {
         let distance = self.distance + 1;
         let mut visit = |square| visit(square, distance);
@@ -122,7 +122,8 @@ pub fn memory(graph: &Graph) -> u64 {
     }
 }
 
-/// The distance of every square from one, by [`Graph::index`]. It is `None` where there is no route.
+/// The distance of every square from one, by [`Graph::index`]. It is `None` where there is no
+/// route.
 pub fn map(graph: &Graph, from: Square, stop: &Stop) -> Result<Vec<Option<u32>>> {
     let mut distances = vec![None; graph.index_count()];
     let mut record = |square, distance| distances[graph.index(square)] = Some(distance);

@@ -20,7 +20,8 @@ const REACH: usize = 2;
 /// because its tiles are mostly empty.
 pub(super) const MOST_BYTES: u64 = 400 << 20;
 
-/// Some squares of a tile: a word for each row from the bottom, with the leftmost square in the lowest bit.
+/// Some squares of a tile: a word for each row from the bottom, with the leftmost square in the
+/// lowest bit.
 type TileBits = [u16; SIDE];
 
 /// A tile's column and row. Empty tiles suraround the board, so its first tile is at (1, 1).
@@ -114,8 +115,8 @@ impl TileSearch {
         self.planes.iter().any(|plane| plane[index] & bit != 0)
     }
 
-    /// Reaches the squares that are one move further away, and says whether there were any. `report`
-    /// is called for each tile that is looked at.
+    /// Reaches the squares that are one move further away, and says whether there were any.
+    /// `report` is called for each tile that is looked at.
     pub fn advance(&mut self, mut report: impl FnMut(NewSquares<'_>)) -> bool {
         let [even, odd] = &mut self.planes;
         let (source, target) = if self.pending.level % 2 == 1 { (even, odd) } else { (odd, even) };

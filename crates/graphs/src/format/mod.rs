@@ -1,4 +1,5 @@
-//! Reading and writing the files of shapes, graphs and tours, and the cells of tables that name them.
+//! Reading and writing the files of shapes, graphs and tours, and the cells of tables that name
+//! them.
 
 pub mod board;
 mod cells;

@@ -36,7 +36,7 @@ pub struct KingCensus {
     pub straight: u64,
     /// The crossings of the rerouted drawing, if the board has one.
     pub rerouted: Option<u64>,
-    /// The crossings of [`KingLayout::best`], unless the board is too long for it.
+    /// The crossings of [`KingLayout::best`], or `None` if the board is too long for it.
     pub best: Option<u64>,
 }
 

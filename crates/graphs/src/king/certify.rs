@@ -1,9 +1,9 @@
 //! Deciding by exhaustive search whether a graph can be drawn with few crossings.
 //!
 //! A graph that is not planar holds a minimal subgraph that is not (a Kuratowski subgraph), and in
-//! any drawing two of that subgraph's edges cross. In a drawing with the fewest crossings, edges with
-//! a common end do not cross. So a graph can be drawn with k crossings exactly when, for some two
-//! such edges, the graph with a new vertex at their crossing can be drawn with k - 1.
+//! any drawing two of that subgraph's edges cross. In a drawing with the fewest crossings, edges
+//! with a common end do not cross. So a graph can be drawn with k crossings exactly when, for some
+//! two such edges, the graph with a new vertex at their crossing can be drawn with k - 1.
 
 use knightlab_base::stop::Stop;
 use knightlab_base::{Error, Result};
@@ -93,8 +93,8 @@ impl CrossingSearch<'_> {
         Ok(answer)
     }
 
-    /// Whether a graph that is not planar can be drawn with at most `crossings`, by trying each pair
-    /// of edges of one Kuratowski subgraph as a crossing.
+    /// Whether a graph that is not planar can be drawn with at most `crossings`, by trying each
+    /// pair of edges of one Kuratowski subgraph as a crossing.
     fn some_pair_can_cross(&mut self, edges: &[Edge], crossings: u64) -> Result<bool> {
         let mut crossable = Vec::new();
         for edge in kuratowski_subgraph(edges) {

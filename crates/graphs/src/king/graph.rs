@@ -77,7 +77,8 @@ impl EdgeList {
         EdgeList::from_pairs(vertex_count, first.len() * second.len(), stop, |source| {
             let [a, b] = first[source % first.len()];
             let [c, d] = second[source / first.len()];
-            // A pair from each factor spans a rectangle, perhaps a flat one. These are its diagonals.
+            // A pair from each factor spans a rectangle, perhaps a flat one. These are its
+            // diagonals.
             [(vertex(a, c), vertex(b, d)), (vertex(a, d), vertex(b, c))].into_iter()
         })
     }

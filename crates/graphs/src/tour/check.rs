@@ -10,7 +10,8 @@ use knightlab_base::text;
 use super::SquarePath;
 use crate::board::{Board, Goal, Graph, Piece, Square};
 
-/// The first thing that keeps a path from being a tour. Moves are numbered from 1, and the start is 0.
+/// The first thing that keeps a path from being a tour. Moves are numbered from 1, and the start is
+/// 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PathFault {
     NotAMove { number: usize, from: Square, to: Square },
@@ -137,7 +138,8 @@ fn is_leap(board: Board, piece: &Piece, from: Square, to: Square) -> bool {
     piece.leaps().iter().any(|&[short, long]| is_wrapped(short, long) || is_wrapped(long, short))
 }
 
-/// Whether going a `distance`, one way or the other, covers a `gap` on a side whose ends are joined.
+/// Whether going a `distance`, one way or the other, covers a `gap` on a side whose ends are
+/// joined.
 #[inline(always)]
 fn spans_on_a_circle(distance: u32, gap: u32, side: u32) -> bool {
     gap == distance % side || (gap + distance).is_multiple_of(side)

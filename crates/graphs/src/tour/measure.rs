@@ -182,7 +182,7 @@ mod tests {
     }
 
     /// The measures by comparing every pair of moves.
-    fn measure_by_all_pairs(path: &[Square], is_closed: bool) -> Measures {
+    fn by_all_pairs(path: &[Square], is_closed: bool) -> Measures {
         let mut points: Vec<[i64; 2]> =
             path.iter().map(|square| [square.x.into(), square.y.into()]).collect();
         if is_closed {
@@ -219,7 +219,7 @@ mod tests {
             let is_closed = trace.ending == crate::walk::Ending::Success;
             let squares = trace.squares.iter().copied();
             let measured = Measurer::new(&graph).map(|measurer| measurer.measure(squares, is_closed));
-            prop_assert_eq!(measured, graph.is_flat().then(|| measure_by_all_pairs(&trace.squares, is_closed)));
+            prop_assert_eq!(measured, graph.is_flat().then(|| by_all_pairs(&trace.squares, is_closed)));
         }
     }
 }

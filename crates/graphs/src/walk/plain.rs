@@ -99,6 +99,7 @@ impl Position for PlainWalk<'_> {
         self.graph.adjacent(self.target(by), self.start())
     }
 
+    /// The number of the start's unvisited neighbours, on one of which a closed tour must end.
     fn ways_home(&self) -> u32 {
         self.degree_of(self.start())
     }

@@ -161,8 +161,8 @@ impl Cut {
         self.seam.contains(&node)
     }
 
-    /// The identity, and those of the reflections and the half turn that keep the halves or exchange
-    /// them.
+    /// The identity, and those of the reflections and the half turn that keep the halves or
+    /// exchange them.
     pub fn symmetries(&self) -> Vec<SeamSymmetry> {
         let identity =
             SeamSymmetry { image: (0..self.seam.len()).collect(), image_of_lower: Half::Lower };

@@ -16,8 +16,8 @@ const STATES_BETWEEN_POLLS: usize = 1 << 16;
 #[derive(Clone, Copy)]
 pub(super) struct WeightedState {
     state: PathState,
-    /// Even the sum of all the weights fits: a half has at most 112 moves to choose among, and under
-    /// 2^11 pairs of tour ends.
+    /// Even the sum of all the weights fits: a half has at most 112 moves to choose among, and
+    /// under 2^11 pairs of tour ends.
     weight: u128,
 }
 

@@ -45,8 +45,8 @@ pub struct HalvesPart {
 }
 
 impl Halves {
-    /// The lengths of the longer side that can be cut. Beyond them a half has more open vertices than
-    /// a state has slots.
+    /// The lengths of the longer side that can be cut. Beyond them a half has more open vertices
+    /// than a state has slots.
     pub const LENGTHS: std::ops::RangeInclusive<u32> = 4..=10;
 
     /// The board is cut across its width, which should be its shorter side.

@@ -1,7 +1,7 @@
 //! An upper bound on the states that a sweep can hold, found without making any.
 //!
-//! A state gives a degree to each unfinished vertex and pairs up those of degree 1. Where every move
-//! changes colour, the degrees on the two colours must also add up to the same number.
+//! A state gives a degree to each unfinished vertex and pairs up those of degree 1. Where every
+//! move changes colour, the degrees on the two colours must also add up to the same number.
 //!
 //! The *apex* is an extra vertex next to every square, through which an open tour becomes a cycle.
 
@@ -47,8 +47,8 @@ pub(in crate::count) struct OpenVertex {
 
 /// The most states at any square of a strip of this width.
 pub(super) fn most_states(width: u32, goal: Goal) -> f64 {
-    // The frontier's shape and colours repeat every two rows, so the third and fourth rows stand for
-    // all. Seven rows hold every neighbour of those.
+    // The frontier's shape and colours repeat every two rows, so the third and fourth rows stand
+    // for all. Seven rows hold every neighbour of those.
     let strip = Board::rectangle(width, 7).expect("the strip is narrow");
     (2 * width..4 * width).map(|done| states_after(strip, done as usize, goal)).fold(0.0, f64::max)
 }

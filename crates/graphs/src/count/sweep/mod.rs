@@ -161,7 +161,8 @@ impl Strip {
     }
 
     /// The step that finishes a square of the board of this `length`. It drops only the states that
-    /// this board cannot complete. A shorter board has fewer edges, so it cannot complete them either.
+    /// this board cannot complete. A shorter board has fewer edges, so it cannot complete them
+    /// either.
     fn step(&self, square: u32, length: u32) -> SweepStep {
         let row = square / self.width;
         let rows = (length - row).min(WINDOW_ROWS);

@@ -39,7 +39,7 @@ pub(crate) struct GraphFile<'a> {
 /// What a file was found to hold.
 pub(crate) struct GraphsInFile {
     pub graphs: Vec<Graph>,
-    /// Its format, in words that can follow "read as".
+    /// The file's format, in words that can follow "read as".
     pub layout: String,
     /// The number of edges from a vertex to itself, which were dropped.
     pub loops: u64,

@@ -115,8 +115,8 @@ fn write_line(numbers: &[u32], out: &mut impl Write) -> io::Result<()> {
     Ok(())
 }
 
-/// Writes a `number` of at most this many `digits` for each square, with the top row first. A square
-/// without one is a dot, and a hole is `--`.
+/// Writes a `number` of at most this many `digits` for each square, with the top row first. A
+/// square without one is a dot, and a hole is `--`.
 pub fn write_grid(
     graph: &Graph,
     digits: usize,

@@ -46,8 +46,9 @@ pub(super) enum SegmentMeeting {
 }
 
 impl LineSegment {
-    /// A cross product, which is positive if `point` is to the left of this segment's line, negative
-    /// if it is to the right, and 0 if it is on it. Its size is in proportion to the distance.
+    /// A cross product, which is positive if `point` is to the left of this segment's line,
+    /// negative if it is to the right, and 0 if it is on it. Its size is in proportion to the
+    /// distance.
     fn side(self, point: DrawingPoint) -> i64 {
         let [ax, ay] = self.start.vector_to(self.end);
         let [bx, by] = self.start.vector_to(point);
@@ -103,7 +104,8 @@ impl LineSegment {
         DrawingPoint::new(floor(self.start.x, self.end.x), floor(self.start.y, self.end.y))
     }
 
-    /// The point this far `along` the segment in floating point, which is exact enough for pictures.
+    /// The point this far `along` the segment in floating point, which is exact enough for
+    /// pictures.
     pub fn approximately_at(self, along: SegmentFraction) -> (f64, f64) {
         let share = along.numerator as f64 / along.denominator as f64;
         let interpolate = |start: i32, end: i32| f64::from(start) + share * f64::from(end - start);

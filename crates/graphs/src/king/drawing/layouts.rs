@@ -7,8 +7,8 @@ use crate::board::{Board, Square};
 use crate::king::EdgeList;
 use crate::king::formula::sides;
 
-/// The distance between neighbouring squares. It is a power of two, as are the sides of the cells in
-/// which crossings are sought.
+/// The distance between neighbouring squares. It is a power of two, as are the sides of the cells
+/// in which crossings are sought.
 pub(in crate::king) const UNIT: i32 = 16;
 
 /// The longest board that is drawn nested. Its edges are long, so counting takes quadratic time.

@@ -1,6 +1,7 @@
 //! A drawing of a graph in the plane: a point for each vertex, and a polyline for each edge.
 //!
-//! `layouts` makes the drawings of king's graphs, and `crossings` finds the crossings of any drawing.
+//! `layouts` makes the drawings of king's graphs, and `crossings` finds the crossings of any
+//! drawing.
 
 mod crossings;
 mod geometry;

@@ -121,8 +121,8 @@ impl<'a> Mesh<'a> {
         self.glue()
     }
 
-    /// For each face, whether it must be reversed. The first of each group of faces that share edges
-    /// stays as it is, and decides the rest.
+    /// For each face, whether it must be reversed. The first of each group of faces that share
+    /// edges stays as it is, and decides the rest.
     fn reversals(&self) -> Result<Vec<Option<bool>>> {
         let mut reversals: Vec<Option<bool>> = vec![None; self.corners.len()];
         for first in 0..reversals.len() {
@@ -178,8 +178,8 @@ impl<'a> Mesh<'a> {
                 leaving.iter().copied().filter(|&side| self.twin(side).is_none()).collect();
             self.check_vertex(leaving, &free)?;
 
-            // Each free side begins a fan of faces. The boundary comes in along the fan's last face,
-            // and leaves by the first side of the next fan.
+            // Each free side begins a fan of faces. The boundary comes in along the fan's last
+            // face, and leaves by the first side of the next fan.
             for (index, &first) in free.iter().enumerate() {
                 let last = self.fan(first).last().unwrap_or(first);
                 let arriving = turned(last, 3);
@@ -189,7 +189,8 @@ impl<'a> Mesh<'a> {
         Ok(next_free_sides)
     }
 
-    /// Checks the faces at one vertex, given all the sides `leaving` it and the `free` ones of those.
+    /// Checks the faces at one vertex, given all the sides `leaving` it and the `free` ones of
+    /// those.
     fn check_vertex(&self, leaving: &[FaceSide], free: &[FaceSide]) -> Result<()> {
         let vertex = self.tail(leaving[0]);
         let is_interior = free.is_empty();

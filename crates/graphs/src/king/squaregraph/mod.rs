@@ -1,7 +1,7 @@
 //! Squaregraphs, and the kinggraphs made by adding both diagonals of each face.
 //!
-//! A squaregraph is a plane graph whose bounded faces are quadrilaterals and whose interior vertices
-//! have four or more neighbours.
+//! A squaregraph is a plane graph whose bounded faces are quadrilaterals and whose interior
+//! vertices have four or more neighbours.
 
 mod mesh;
 mod parse;
@@ -113,7 +113,8 @@ impl KinggraphCensus {
         })
     }
 
-    /// The number of edges, V + 3F - 1. Euler's formula gives V + F - 1 sides, and each face has two diagonals.
+    /// The number of edges, V + 3F - 1. Euler's formula gives V + F - 1 sides, and each face has
+    /// two diagonals.
     pub fn edges_formula(&self) -> u64 {
         self.vertices + 3 * self.faces - 1
     }

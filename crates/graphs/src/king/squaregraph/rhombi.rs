@@ -14,7 +14,8 @@ use super::mesh::{FaceSide, Mesh, turned};
 use crate::king::DrawingPoint;
 use crate::king::buckets::Buckets;
 
-/// The length of an edge. No vertex is then too far from the first for crossings to be found exactly.
+/// The length of an edge. No vertex is then too far from the first for crossings to be found
+/// exactly.
 const EDGE_LENGTH: f64 = 24_000.0;
 
 /// The most sides of the outline. Directions differ by at least π over this number, which is more
@@ -81,8 +82,8 @@ fn directions(mesh: &Mesh<'_>, outline: &[FaceSide]) -> Vec<usize> {
         if exit_index < entrance_index {
             exit_index += outline.len();
         }
-        // The sides point towards the middle of the arc that runs anticlockwise from the entrance to
-        // the exit.
+        // The sides point towards the middle of the arc that runs anticlockwise from the entrance
+        // to the exit.
         let direction = (entrance_index + exit_index) % (2 * outline.len());
         for side in strip() {
             directions[side] = direction;

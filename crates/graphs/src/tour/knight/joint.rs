@@ -96,7 +96,8 @@ impl Joint {
         is_inner == square.has_corner_colour()
     }
 
-    /// A point's distances along x, y and z from the corner 1,1 of a block that is right of the cut.
+    /// A point's distances along x, y and z from the corner 1,1 of a block that is right of the
+    /// cut.
     fn locate(self, point: JointPoint) -> [i64; 3] {
         let Direction { axis: across, forwards } = self.direction;
         let is_upside_down = self.cover == Cover::Half { upside_down: true };

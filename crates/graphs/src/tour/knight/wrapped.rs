@@ -9,11 +9,12 @@ use crate::board::{Board, Goal, Obstacle, Shape, Square};
 use crate::tour::SquarePath;
 use crate::tour::find::Solver;
 
-/// A board of at most this many squares is searched as it is, so that its tour uses the joined edges
-/// even when it need not. The constructions here are for larger ones.
+/// A board of at most this many squares is searched as it is, so that its tour uses the joined
+/// edges even when it need not. The constructions here are for larger ones.
 pub(super) const MOST_SQUARES_TO_SEARCH: usize = 144;
 
-/// A tour from a viable start, closed unless a theorem forbids that. A closed one may begin anywhere.
+/// A tour from a viable start, closed unless a theorem forbids that. A closed one may begin
+/// anywhere.
 pub(super) fn build(board: Board, start: Square, solver: &mut Solver<'_>) -> Result<SquarePath> {
     let flat = Board::rectangle(board.width(), board.height())?;
     let tour = match flat.obstacle(Goal::Closed) {
@@ -24,7 +25,8 @@ pub(super) fn build(board: Board, start: Square, solver: &mut Solver<'_>) -> Res
     Ok(SquarePath::from_indices(board, tour.into_indices()))
 }
 
-/// A tour of a board whose short side is 1, 2 or 4, which would have no closed tour if it were flat.
+/// A tour of a board whose short side is 1, 2 or 4, which would have no closed tour if it were
+/// flat.
 fn build_thin(board: Board, start: Square, solver: &mut Solver<'_>) -> Result<SquarePath> {
     let [_, short, long] = board.sorted_sides();
     let is_upright = short == board.width();

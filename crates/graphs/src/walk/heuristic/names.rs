@@ -12,7 +12,7 @@ use crate::walk::rule::{CRITERIA, RegisteredCriterion};
 /// A heuristic that every program has.
 pub struct BuiltInHeuristic {
     pub name: &'static str,
-    /// Its rule, or a description if it cannot be written as one.
+    /// The heuristic's rule, or a description if it cannot be written as one.
     pub definition: &'static str,
     /// Makes the heuristic, if its definition is only a description.
     make: Option<fn() -> Heuristic>,

@@ -1,5 +1,5 @@
-//! The strategy of Squirrel and Cull (1996), as Ganzfried (2004) reports it: Warnsdorff's rule, with
-//! ties broken by orders of the moves that change at fixed squares.
+//! The strategy of Squirrel and Cull (1996), as Ganzfried (2004) reports it: Warnsdorff's rule,
+//! with ties broken by orders of the moves that change at fixed squares.
 
 use knightlab_base::Result;
 use knightlab_base::stop::Stop;

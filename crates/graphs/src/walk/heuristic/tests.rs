@@ -1,4 +1,5 @@
-//! Strategies that are not rules: their tallies, their random numbers, their faults and their names.
+//! Strategies that are not rules: their tallies, their random numbers, their faults and their
+//! names.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};

@@ -84,10 +84,10 @@ fn any_board_with_seams() -> impl Strategy<Value = Graph> {
     let shape = select(&[":torus", ":cylinder"][..]);
     let holes = prop::collection::vec(any::<Index>(), 0..3);
     (sides(), sides(), shape, holes).prop_map(|(width, height, shape, holes)| {
-        let without_holes = graph(&format!("{width}x{height}{shape}"));
-        let hole_at = |hole: &Index| without_holes.square(hole.index(without_holes.index_count()));
+        let full_board = graph(&format!("{width}x{height}{shape}"));
+        let hole_at = |hole: &Index| full_board.square(hole.index(full_board.index_count()));
         let holes: Vec<Square> = holes.iter().map(hole_at).collect();
-        without_holes.without(&holes).unwrap_or(without_holes)
+        full_board.without(&holes).unwrap_or(full_board)
     })
 }
 

@@ -298,6 +298,7 @@ impl<const PRUNES: bool, T: Trail> Position for WalkPath<'_, PRUNES, T> {
         self.is_beside_start(self.target_index(by))
     }
 
+    /// The number of the start's unvisited neighbours, on one of which a closed tour must end.
     fn ways_home(&self) -> u32 {
         self.degree_of(self.trail.start())
     }

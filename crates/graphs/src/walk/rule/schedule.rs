@@ -3,8 +3,8 @@
 use super::Order;
 use crate::board::{Board, Square};
 
-/// Gives each start its [`Schedule`]. On one board the schedules of all starts must be mirror images
-/// of each other, since only one of them is walked for a tally.
+/// Gives each start its [`Schedule`]. On one board the schedules of all starts must be mirror
+/// images of each other, since only one of them is walked for a tally.
 #[derive(Debug)]
 pub struct Scheduler {
     /// Stands for the whole rule, in tables and in the keys of stored work.

@@ -43,7 +43,8 @@ impl LineField<'_> {
     }
 }
 
-/// Whether a word is a number. `inf` and `Nan` are names here, although Rust parses them as numbers.
+/// Whether a word is a number. `inf` and `Nan` are names here, although Rust parses them as
+/// numbers.
 pub(super) fn is_number(word: &str) -> bool {
     word.contains(|c: char| c.is_ascii_digit()) && word.parse::<f64>().is_ok()
 }

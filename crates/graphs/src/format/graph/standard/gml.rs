@@ -1,4 +1,5 @@
-//! GML: keys with values, in nested lists. Only the nodes' ids and labels and the edges' ends are read.
+//! GML: keys with values, in nested lists. Only the nodes' ids and labels and the edges' ends are
+//! read.
 
 use std::borrow::Cow;
 

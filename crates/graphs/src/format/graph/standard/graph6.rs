@@ -149,7 +149,7 @@ fn add_edges(graph: &mut EdgeCollector<'_>, sixes: &[u8]) -> Result<()> {
     let padding = sixes.last().map_or(0, |last| last % (1 << padding_bits));
     if sixes.len() as u64 != pairs.div_ceil(6) || padding != 0 {
         let cause = format!(
-            "this line is not the graph6 of {vertices} vertices, the number that it begins with"
+            "this line is not the graph6 of {vertices} vertices, the number it begins with"
         );
         return Err(
             Error::new(cause).fix("it may be cut short or run into the next; write the file again")

@@ -26,7 +26,7 @@ pub(super) fn add_edges(graph: &mut EdgeCollector<'_>, sixes: &[u8]) -> Result<(
                 break;
             }
             return Err(Error::new(format!(
-                "this line is not the sparse6 of {vertices} vertices, the number that it begins with"
+                "this line is not the sparse6 of {vertices} vertices, the number it begins with"
             ))
             .fix("it may run into the next; write the file again"));
         }

@@ -1,8 +1,8 @@
 //! Reading tours as people and programs write them.
 //!
 //! A wrong reading does not give a tour by chance, so a reading that gives one is accepted. Any
-//! other is returned only if it is sure. A doubtful one is an error, and never "not a tour"; `doubt`
-//! has the signs of a misreading that every form shares.
+//! other is returned only if it is sure. A doubtful one is an error, and never "not a tour";
+//! `doubt` has the signs of a misreading that every form shares.
 //!
 //! `tsplib`, `pgn` and `table` read the forms that announce themselves, and `vertices` a path on a
 //! file's graph. In any other text `scan` finds rows of numbers and squares, and `free_text` works

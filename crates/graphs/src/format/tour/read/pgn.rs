@@ -1,4 +1,5 @@
-//! A chess game in PGN, whose `FEN` tag has the knight's first square and whose moves have the rest.
+//! A chess game in PGN, whose `FEN` tag has the knight's first square and whose moves have the
+//! rest.
 
 use knightlab_base::{Error, Result};
 

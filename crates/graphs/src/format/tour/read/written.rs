@@ -47,12 +47,10 @@ impl Written {
         for &index in self.path.indices() {
             is_visited[index as usize] = true;
         }
-        let without_holes = Graph::of_piece(graph.frame(), graph.piece()?);
-        let holes: Vec<Square> = without_holes
-            .squares()
-            .filter(|&square| !is_visited[without_holes.index(square)])
-            .collect();
-        Some(SquarePath::new(without_holes.without(&holes).ok()?, self.path.squares()))
+        let full_board = Graph::of_piece(graph.frame(), graph.piece()?);
+        let holes: Vec<Square> =
+            full_board.squares().filter(|&square| !is_visited[full_board.index(square)]).collect();
+        Some(SquarePath::new(full_board.without(&holes).ok()?, self.path.squares()))
     }
 
     /// The one path that a text holds, which must be sound as far as it goes.

@@ -186,6 +186,7 @@ impl Position for TableView<'_> {
         Lookahead::from_degrees(cells.map(|cell| is_free(cell).then_some(self.degree_of(cell))))
     }
 
+    /// The number of the start's unvisited neighbours, on one of which a closed tour must end.
     fn ways_home(&self) -> u32 {
         self.degree_of(self.lane.cells[self.graph().index(self.start)])
     }

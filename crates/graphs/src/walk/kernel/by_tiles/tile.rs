@@ -1,10 +1,10 @@
 //! [Cells](crate::walk::kernel::cell) in tiles of four columns by four rows, and what a step does
 //! to them on any board.
 //!
-//! A row of tiles is a *band*. A knight's moves stay within five columns and five rows, which always
-//! lie in two tiles by two: a *quad*. The knight is known by its *anchor*: the cell at the lower
-//! left of those 25. An anchor's index in its tile is its *alignment*, and decides where in the
-//! quad each neighbour is.
+//! A row of tiles is a *band*. A knight's moves stay within five columns and five rows, which
+//! always lie in two tiles by two: a *quad*. The knight is known by its *anchor*: the cell at the
+//! lower left of those 25. An anchor's index in its tile is its *alignment*, and decides where in
+//! the quad each neighbour is.
 
 use crate::board::Move;
 use crate::walk::kernel::cell::{DEGREE_UNIT, PADDING, VISITED};

@@ -143,6 +143,7 @@ impl Position for TileView<'_> {
         self.layout.are_adjacent(self.layout.anchor(self.start), self.target_anchor(by))
     }
 
+    /// The number of the start's unvisited neighbours, on one of which a closed tour must end.
     #[inline(always)]
     fn ways_home(&self) -> u32 {
         degree(self.cells[self.layout.own_cell(self.start)])

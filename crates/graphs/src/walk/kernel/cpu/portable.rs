@@ -105,7 +105,8 @@ unsafe impl Instructions for Portable {
         // With its low bits flipped, the least free cell is the greatest, and any is above 0.
         let flip = i16x8::splat(i16::from(VISITED - 1) << 8);
         for &offset in layout.flat_moves(anchor.addr()) {
-            // SAFETY: the caller promises that the anchor is a square's, so this is a move from one.
+            // SAFETY: the caller promises that the anchor is a square's, so this is a move from
+            // one.
             let cells = unsafe { neighbour_cells(anchor.offset(offset), stride) };
             sums += cells.max(i16x8::ZERO) >> 8;
             flipped = flipped.max(cells ^ flip);

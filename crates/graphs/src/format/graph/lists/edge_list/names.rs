@@ -46,24 +46,23 @@ fn require_true_comments(edges: &EdgeCollector<'_>, file: GraphFile<'_>) -> Resu
         .is_some_and(|(_, line)| line.strip_prefix("# ").is_some_and(is_one_word));
     for (number, line) in file.lines() {
         let Some(remark) = line.strip_prefix('#') else { continue };
-        let error = if let Some(spreadsheet_error) =
-            SPREADSHEET_ERRORS.iter().find(|&spreadsheet_error| line.starts_with(spreadsheet_error))
-        {
-            missing_value(spreadsheet_error)
-        } else if let Some(name) = hashed_name
-            && remark.starts_with(char::is_alphanumeric)
-        {
-            Error::new(format!(
-                "the name `{}` begins with #, so lines that do may be edges or comments",
-                text::excerpt(name)
-            ))
-            .fix("put such names in quotation marks, and a space after the # of a comment")
-        } else if begins_like_lgl && edges.find(remark.trim()).is_some() {
-            Error::new("this line names a vertex, as in the format LGL, which is not read")
-                .fix("save the graph as a list of edges; if this is a comment, remove it")
-        } else {
-            continue;
-        };
+        let error =
+            if let Some(code) = SPREADSHEET_ERRORS.iter().find(|&code| line.starts_with(code)) {
+                missing_value(code)
+            } else if let Some(name) = hashed_name
+                && remark.starts_with(char::is_alphanumeric)
+            {
+                Error::new(format!(
+                    "the name `{}` begins with #, so lines that do may be edges or comments",
+                    text::excerpt(name)
+                ))
+                .fix("put such names in quotation marks, and a space after the # of a comment")
+            } else if begins_like_lgl && edges.find(remark.trim()).is_some() {
+                Error::new("this line names a vertex, as in the format LGL, which is not read")
+                    .fix("save the graph as a list of edges; if this is a comment, remove it")
+            } else {
+                continue;
+            };
         return Err(error.at(file.place(number)));
     }
     Ok(())
@@ -112,7 +111,8 @@ fn require_one_spelling(table: &EdgeTable<'_>) -> Result<()> {
     ))
 }
 
-/// A whole number in two spellings, as when pandas has made one column `2.0` and left the other `2`.
+/// A whole number in two spellings, as when pandas has made one column `2.0` and left the other
+/// `2`.
 fn number_in_two_spellings(edges: &EdgeCollector<'_>) -> Option<[String; 2]> {
     if !edges.names().all(fields::is_number) {
         return None;

@@ -202,7 +202,8 @@ impl<'a> EdgeRowReader<'a, '_> {
         line: EdgeLine<'_>,
     ) -> Result<()> {
         let has_heading = self.first_row == FirstRow::Heading;
-        // Under a heading the last cells may be empty, but between spaces any may be the missing one.
+        // Under a heading the last cells may be empty, but between spaces any may be the missing
+        // one.
         let may_be_short = has_heading && self.separator != Separator::Spaces;
         if row.len() > columns.width || (row.len() < columns.width && !may_be_short) {
             let why = format!(

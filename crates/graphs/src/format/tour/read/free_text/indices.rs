@@ -142,8 +142,8 @@ pub(crate) fn read(numbers: &[u32], graph: &Graph, first: u32) -> Written {
     Written::new(path, reading)
 }
 
-/// The [indices](Graph::index) of some squares' numbers. The numbers pass over holes, as those of an
-/// exported graph do, and the indices do not.
+/// The [indices](Graph::index) of some squares' numbers. The numbers pass over holes, as those of
+/// an exported graph do, and the indices do not.
 fn graph_indices(numbers: &[u32], graph: &Graph, first: u32) -> Vec<u32> {
     let from_zero = numbers.iter().map(|number| number - first);
     if graph.whole_board().is_some() {

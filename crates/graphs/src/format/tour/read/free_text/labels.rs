@@ -1,6 +1,7 @@
 //! Numbers and letters along the edges of a block that only count its rows or columns.
 //!
-//! Labels cannot be move numbers, because neighbouring squares of a flat board are not a move apart.
+//! Labels cannot be move numbers, because neighbouring squares of a flat board are not a move
+//! apart.
 
 use knightlab_base::Result;
 

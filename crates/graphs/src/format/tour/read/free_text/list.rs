@@ -213,8 +213,8 @@ pub(crate) fn path(graph: &Graph, mut indices: Vec<u32>) -> SquarePath {
     SquarePath::from_indices(graph, indices)
 }
 
-/// Raises coordinates that are counted from 0, and says whether they were. That takes a 0 among both
-/// the columns and the rows, so a single stray 0 is left as it is.
+/// Raises coordinates that are counted from 0, and says whether they were. That takes a 0 among
+/// both the columns and the rows, so a single stray 0 is left as it is.
 pub(crate) fn count_from_one(squares: &mut [Square]) -> bool {
     let has_column_0 = squares.iter().any(|square| square.x == 0);
     let has_row_0 = squares.iter().any(|square| square.y == 0);

@@ -170,8 +170,8 @@ fn layers_may_be_separated_by_blank_lines_or_brackets() {
     }
 }
 
-/// Asserts that a text was refused with a fix, or gave paths that lie in their frames, which must be
-/// any that was given.
+/// Asserts that a text was refused with a fix, or gave paths that lie in their frames, which must
+/// be any that was given.
 #[track_caller]
 fn assert_refused_or_in_frame(outcome: Result<Vec<Written>>, given: Option<Board>) {
     match outcome {
