@@ -5,7 +5,7 @@ use crate::board::{Adjacency, Goal, Graph, Square};
 /// Where the tours begin and end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TourEnds {
-    /// They are closed, and have no ends.
+    /// The tours are closed, and have no ends.
     Joined,
     Anywhere,
     From(Square),
@@ -14,7 +14,7 @@ pub enum TourEnds {
 
 /// A graph that has one undirected cycle for each tour.
 pub(crate) struct TourGraph {
-    /// Its first vertices are the `squares`. Any others join the ends of a tour.
+    /// The first vertices are the `squares`. Any others join the ends of a tour.
     pub adjacency: Adjacency,
     /// The square of each of the first vertices.
     pub squares: Vec<Square>,
@@ -42,7 +42,8 @@ impl TourGraph {
                 1
             }
             TourEnds::From(start) => {
-                // The second extra vertex has only two edges, so every cycle reaches the start by it.
+                // The second extra vertex has only two edges, so every cycle reaches the start by
+                // it.
                 let second_extra = first_extra + 1;
                 let may_end = |end| end != start && graph.obstacle_between([start, end]).is_none();
                 join_to_squares(first_extra, &may_end);

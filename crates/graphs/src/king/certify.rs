@@ -1,9 +1,9 @@
 //! Deciding by exhaustive search whether a graph can be drawn with few crossings.
 //!
 //! A graph that is not planar holds a minimal subgraph that is not (a Kuratowski subgraph), and in
-//! any drawing two of that subgraph's edges cross. In a drawing with the fewest crossings, edges with
-//! a common end do not cross. So a graph can be drawn with k crossings exactly when, for some two
-//! such edges, the graph with a new vertex at their crossing can be drawn with k - 1.
+//! any drawing two of that subgraph's edges cross. In a drawing with the fewest crossings, edges
+//! with a common end do not cross. So a graph can be drawn with k crossings exactly when, for some
+//! two such edges, the graph with a new vertex at their crossing can be drawn with k - 1.
 
 use knightlab_base::stop::Stop;
 use knightlab_base::{Error, Result};
@@ -46,6 +46,7 @@ impl Certificate {
         if crossings == 0 || crossings > Certificate::MAX_CROSSINGS {
             return None;
         }
+        // Each further crossing makes the search about eight times as long.
         Some(1.2e-5 * 8u64.pow(crossings as u32) as f64)
     }
 
@@ -92,8 +93,8 @@ impl CrossingSearch<'_> {
         Ok(answer)
     }
 
-    /// Whether a graph that is not planar can be drawn with at most `crossings`, by trying each pair
-    /// of edges of one Kuratowski subgraph as a crossing.
+    /// Whether a graph that is not planar can be drawn with at most `crossings`, by trying each
+    /// pair of edges of one Kuratowski subgraph as a crossing.
     fn some_pair_can_cross(&mut self, edges: &[Edge], crossings: u64) -> Result<bool> {
         let mut crossable = Vec::new();
         for edge in kuratowski_subgraph(edges) {
@@ -173,6 +174,7 @@ mod tests {
         let petersen =
             (0..5u32).flat_map(|v| [(v, (v + 1) % 5), (v, v + 5), (v + 5, (v + 2) % 5 + 5)]);
         assert_eq!(crossing_number(&graph(petersen)), 2);
+        // This is a cycle of 14, with a chord from each even vertex to the fifth after it.
         let heawood = (0..14u32).flat_map(|v| [(v, (v + 1) % 14), (v & !1, ((v & !1) + 5) % 14)]);
         assert_eq!(crossing_number(&graph(heawood)), 3);
         let four_by_four = (0..4).flat_map(|a| (4..8).map(move |b| (a, b)));

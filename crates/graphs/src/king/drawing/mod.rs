@@ -1,6 +1,7 @@
 //! A drawing of a graph in the plane: a point for each vertex, and a polyline for each edge.
 //!
-//! `layouts` makes the drawings of king's graphs, and `crossings` finds the crossings of any drawing.
+//! `layouts` makes the drawings of king's graphs, and `crossings` finds the crossings of any
+//! drawing.
 
 mod crossings;
 mod geometry;
@@ -18,7 +19,7 @@ use super::graph::{Edge, EdgeList};
 /// Where the vertices and edges of a graph lie in the plane.
 pub struct Drawing<'a> {
     graph: &'a EdgeList,
-    /// The place of each vertex.
+    /// The position of each vertex.
     points: Vec<DrawingPoint>,
     /// The bends of the edges that are not straight, from the lower vertex to the higher.
     bends: BTreeMap<Edge, Vec<DrawingPoint>>,
@@ -42,7 +43,7 @@ impl<'a> Drawing<'a> {
         self.bends.insert(edge, bends);
     }
 
-    /// The place of each vertex.
+    /// The position of each vertex.
     pub fn points(&self) -> &[DrawingPoint] {
         &self.points
     }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::parse::Faces;
 
-/// A side of a face, pointing anticlockwise round it. Its number is 4 times that of the face, plus
+/// A side of a face, pointing anticlockwise around it. Its number is 4 times that of the face, plus
 /// that of the corner which it leaves.
 pub(super) type FaceSide = usize;
 
@@ -22,7 +22,7 @@ fn sides_of(face: usize) -> Range<FaceSide> {
     4 * face..4 * face + 4
 }
 
-/// The side that is `turns` further round the same face.
+/// The side that is `turns` further around the same face.
 pub(super) fn turned(side: FaceSide, turns: usize) -> FaceSide {
     4 * face_of(side) + (side + turns) % 4
 }
@@ -121,8 +121,8 @@ impl<'a> Mesh<'a> {
         self.glue()
     }
 
-    /// For each face, whether it must be reversed. The first of each group of faces that share edges
-    /// stays as it is, and decides the rest.
+    /// For each face, whether it must be reversed. The first of each group of faces that share
+    /// edges stays as it is, and decides the rest.
     fn reversals(&self) -> Result<Vec<Option<bool>>> {
         let mut reversals: Vec<Option<bool>> = vec![None; self.corners.len()];
         for first in 0..reversals.len() {
@@ -147,7 +147,7 @@ impl<'a> Mesh<'a> {
         Ok(reversals)
     }
 
-    /// The sides on the outer face, in order round it, or the reason why this is no squaregraph.
+    /// The sides on the outer face, in order around it, or the reason why this is no squaregraph.
     pub fn outline(&self) -> Result<Vec<FaceSide>> {
         let next_free_sides = self.link_free_sides()?;
         self.require_connected()?;
@@ -167,7 +167,7 @@ impl<'a> Mesh<'a> {
     }
 
     /// For each free side, which is one without a twin, the next along its boundary. It checks the
-    /// faces round each vertex on the way.
+    /// faces around each vertex on the way.
     fn link_free_sides(&self) -> Result<Vec<Option<FaceSide>>> {
         let mut sides_by_tail: Vec<FaceSide> = (0..self.side_count()).collect();
         sides_by_tail.sort_by_key(|&side| self.tail(side));
@@ -178,18 +178,19 @@ impl<'a> Mesh<'a> {
                 leaving.iter().copied().filter(|&side| self.twin(side).is_none()).collect();
             self.check_vertex(leaving, &free)?;
 
-            // Each free side begins a fan of faces. The boundary comes in along the fan's last face,
-            // and leaves by the first side of the next fan.
-            for (place, &first) in free.iter().enumerate() {
+            // Each free side begins a fan of faces. The boundary comes in along the fan's last
+            // face, and leaves by the first side of the next fan.
+            for (index, &first) in free.iter().enumerate() {
                 let last = self.fan(first).last().unwrap_or(first);
                 let arriving = turned(last, 3);
-                next_free_sides[arriving] = Some(free[(place + 1) % free.len()]);
+                next_free_sides[arriving] = Some(free[(index + 1) % free.len()]);
             }
         }
         Ok(next_free_sides)
     }
 
-    /// Checks the faces at one vertex, given all the sides `leaving` it and the `free` ones of those.
+    /// Checks the faces at one vertex, given all the sides `leaving` it and the `free` ones of
+    /// those.
     fn check_vertex(&self, leaving: &[FaceSide], free: &[FaceSide]) -> Result<()> {
         let vertex = self.tail(leaving[0]);
         let is_interior = free.is_empty();

@@ -12,7 +12,7 @@ use crate::walk::rule::{CRITERIA, RegisteredCriterion};
 /// A heuristic that every program has.
 pub struct BuiltInHeuristic {
     pub name: &'static str,
-    /// Its rule, or a description if it cannot be written as one.
+    /// The heuristic's rule, or a description if it cannot be written as one.
     pub definition: &'static str,
     /// Makes the heuristic, if its definition is only a description.
     make: Option<fn() -> Heuristic>,
@@ -131,7 +131,7 @@ pub(crate) fn require_plain(name: &str, what: &str) -> Result<()> {
     Ok(())
 }
 
-/// Calls `register`, unless a heuristic or a criterion already has this name.
+/// Calls `register` if the name is free, and fails if a heuristic or a criterion already has it.
 pub(crate) fn with_free_name(name: &str, register: impl FnOnce()) -> Result<()> {
     // Two threads must not both find the same name free.
     static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
