@@ -103,11 +103,12 @@ impl Error {
         let cause = format!("cannot {verb} {}: {error}", files::shown(path));
         let mut failure = Error::of_kind(ErrorKind::Io(error.kind()), cause);
         failure.0.path = Some(path.to_owned());
-        failure.0.fix = usual_fix(error.kind()).map(String::from);
+        failure.0.fix = default_fix(error.kind()).map(String::from);
         failure
     }
 
-    /// The error for a `word` that is not among the `known` ones; `what` is its sort, such as "key".
+    /// The error for a `word` that is not among the `known` ones. `what` is the noun by which the
+    /// message calls it, such as "key".
     pub fn unknown<S: AsRef<str>>(what: &str, word: &str, known: &[S]) -> Error {
         let error = Error::new(format!("unknown {what} `{}`", text::excerpt(word)));
         match text::nearest(word, known) {
@@ -119,7 +120,8 @@ impl Error {
         }
     }
 
-    /// Says where the fault is (`path:line:column`), unless a more exact place is already known.
+    /// Says where the fault is (`path:line:column`). A place that was given earlier is more exact,
+    /// and is kept.
     #[must_use]
     pub fn at(mut self, place: impl fmt::Display) -> Error {
         self.0.place.get_or_insert_with(|| place.to_string());
@@ -134,7 +136,7 @@ impl Error {
     }
 }
 
-fn usual_fix(kind: io::ErrorKind) -> Option<&'static str> {
+fn default_fix(kind: io::ErrorKind) -> Option<&'static str> {
     use io::ErrorKind as Kind;
     match kind {
         Kind::NotFound => Some("check the path"),

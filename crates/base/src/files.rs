@@ -21,7 +21,7 @@ pub fn is_unfinished(name: &OsStr) -> bool {
     name.to_string_lossy().starts_with(UNFINISHED_PREFIX)
 }
 
-/// A path for messages. A file in an unfinished folder is named by the place that it will have.
+/// A path for messages. A file in an unfinished folder is named by the path that it will have.
 pub fn shown(path: &Path) -> String {
     path.iter().filter(|name| !is_unfinished(name)).collect::<PathBuf>().display().to_string()
 }
@@ -38,7 +38,7 @@ pub(crate) fn not_text(line: u64) -> Error {
 }
 
 /// Reads a text file of at most `limit` bytes, counted after unpacking if it is packed with gzip.
-/// Its lines end in LF afterwards.
+/// Every line of the result ends in LF.
 pub fn read_text(path: &Path, limit: u64) -> Result<String> {
     read_text_from(open(path, limit)?, path, limit)
 }
@@ -53,7 +53,7 @@ pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Opens a file, unless it has more than `limit` bytes.
+/// Opens a file, and refuses one of more than `limit` bytes.
 fn open(path: &Path, limit: u64) -> Result<File> {
     let failed = |error| Error::io("read", path, &error);
     let file = File::open(path).map_err(failed)?;
@@ -116,9 +116,9 @@ pub fn is_plain_name(name: &str) -> bool {
 /// Creates a folder and any missing folders above it, so that they survive a power cut.
 pub fn create_folder(path: &Path) -> Result<()> {
     let is_new = |folder: &&Path| !Path::new(".").join(folder).exists();
-    let new: Vec<&Path> = path.ancestors().take_while(is_new).collect();
+    let new_folders: Vec<&Path> = path.ancestors().take_while(is_new).collect();
     fs::create_dir_all(path).map_err(|error| Error::io("create", path, &error))?;
-    for folder in new {
+    for folder in new_folders {
         sync_folder(parent(folder))?;
     }
     Ok(())
@@ -144,7 +144,7 @@ pub fn parent(path: &Path) -> &Path {
     }
 }
 
-/// Moves a file or folder. An error names the place that it was to have.
+/// Moves a file or folder. An error names the path that it was to have.
 pub fn rename(from: &Path, to: &Path) -> Result<()> {
     fs::rename(from, to).map_err(|error| Error::io("write", to, &error))
 }
@@ -211,7 +211,7 @@ impl Replacement {
         })
     }
 
-    /// The place that the file will have.
+    /// The path that the file will have.
     pub fn path(&self) -> &Path {
         &self.path
     }
@@ -260,12 +260,13 @@ mod tests {
         ) {
             let read = |bytes: &[u8]| read_text_from(bytes, Path::new("t"), 99);
             let windows = format!("\u{feff}{line}\r\n");
-            let little: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
-            let big: Vec<u8> = windows.encode_utf16().flat_map(u16::to_be_bytes).collect();
-            for bytes in [windows.as_bytes(), &windows.as_bytes()[3..], &little, &big] {
+            let little_endian: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+            let big_endian: Vec<u8> = windows.encode_utf16().flat_map(u16::to_be_bytes).collect();
+            // The byte-order mark takes three bytes in UTF-8, and two in UTF-16.
+            for bytes in [windows.as_bytes(), &windows.as_bytes()[3..], &little_endian, &big_endian] {
                 prop_assert_eq!(read(bytes), Ok(format!("{line}\n")));
             }
-            for bytes in [&little[2..], &big[2..], b"caf\xe9\n"] {
+            for bytes in [&little_endian[2..], &big_endian[2..], b"caf\xe9\n"] {
                 prop_assert!(read(bytes).unwrap_err().to_string().contains("save it as UTF-8"));
             }
         }

@@ -47,6 +47,7 @@ impl SplitMix {
     #[inline]
     pub fn uniform(&mut self) -> f64 {
         const BITS: u32 = f64::MANTISSA_DIGITS;
+        // The top 53 bits of the draw are all that an `f64` can keep.
         (self.draw() >> (u64::BITS - BITS)) as f64 / (1u64 << BITS) as f64
     }
 
@@ -59,6 +60,7 @@ impl SplitMix {
     /// A number below `bound`.
     #[inline]
     pub fn below(&mut self, bound: u64) -> u64 {
+        // The high half of the product scales the draw from 2^64 down to the bound.
         ((u128::from(self.draw()) * u128::from(bound)) >> 64) as u64
     }
 }
@@ -66,14 +68,14 @@ impl SplitMix {
 /// The numbers below a bound of at most 2^32, in random order.
 pub struct Shuffle {
     mix: SplitMix,
-    /// The places that have not yet been given out.
-    left: std::ops::Range<u64>,
-    places: ShuffledPlaces,
+    /// The indices whose numbers have not yet been given out.
+    indices_left: std::ops::Range<u64>,
+    numbers_by_index: ShuffledNumbers,
 }
 
-/// The number in each place. Both forms give the same order.
-enum ShuffledPlaces {
-    /// Only the places that no longer hold their own number.
+/// The number at each index. Both forms give the same order.
+enum ShuffledNumbers {
+    /// Only the indices that no longer hold their own number.
     Swapped(FxHashMap<u32, u32>),
     All(Vec<u32>),
 }
@@ -87,15 +89,15 @@ impl Shuffle {
     /// A shuffle that needs only [`Shuffle::bytes`] to give `draws` numbers. It can also give more.
     pub fn for_draws(bound: u64, draws: u64, mix: SplitMix) -> Shuffle {
         assert!(bound <= 1 << u32::BITS, "a shuffle's numbers have 32 bits");
-        let places = if Shuffle::map_bytes(draws) < Shuffle::list_bytes(bound) {
-            ShuffledPlaces::Swapped(FxHashMap::with_capacity_and_hasher(
+        let numbers_by_index = if Shuffle::map_bytes(draws) < Shuffle::list_bytes(bound) {
+            ShuffledNumbers::Swapped(FxHashMap::with_capacity_and_hasher(
                 draws as usize,
                 FxBuildHasher,
             ))
         } else {
-            ShuffledPlaces::All((0..bound).map(|number| number as u32).collect())
+            ShuffledNumbers::All((0..bound).map(|number| number as u32).collect())
         };
-        Shuffle { mix, left: 0..bound, places }
+        Shuffle { mix, indices_left: 0..bound, numbers_by_index }
     }
 
     /// The memory that [`Shuffle::for_draws`] needs.
@@ -116,21 +118,21 @@ impl Shuffle {
 impl Iterator for Shuffle {
     type Item = u64;
 
-    /// One step of the Fisher-Yates shuffle: swaps a random later place to the front, and gives the
-    /// number that was there.
+    /// One step of the Fisher-Yates shuffle: swaps the number at a random later index to the front,
+    /// and gives that number.
     #[inline]
     fn next(&mut self) -> Option<u64> {
-        let front = self.left.next()?;
-        let place = front + self.mix.below(self.left.end - front);
+        let front = self.indices_left.next()?;
+        let chosen = front + self.mix.below(self.indices_left.end - front);
         let front = front as u32;
-        let place = place as u32;
-        let number = match &mut self.places {
-            ShuffledPlaces::Swapped(swapped) => {
+        let chosen = chosen as u32;
+        let number = match &mut self.numbers_by_index {
+            ShuffledNumbers::Swapped(swapped) => {
                 let displaced = swapped.get(&front).copied().unwrap_or(front);
-                swapped.insert(place, displaced).unwrap_or(place)
+                swapped.insert(chosen, displaced).unwrap_or(chosen)
             }
-            ShuffledPlaces::All(numbers) => {
-                numbers.swap(front as usize, place as usize);
+            ShuffledNumbers::All(numbers) => {
+                numbers.swap(front as usize, chosen as usize);
                 numbers[front as usize]
             }
         };
@@ -146,13 +148,14 @@ mod tests {
     fn a_shuffle_has_one_order_however_it_is_stored() {
         let by_map = Shuffle::for_draws(500, 0, SplitMix::new(7));
         let by_list = Shuffle::for_draws(500, 500, SplitMix::new(7));
-        assert!(matches!(by_map.places, ShuffledPlaces::Swapped(_)));
-        assert!(matches!(by_list.places, ShuffledPlaces::All(_)));
+        assert!(matches!(by_map.numbers_by_index, ShuffledNumbers::Swapped(_)));
+        assert!(matches!(by_list.numbers_by_index, ShuffledNumbers::All(_)));
         assert!(by_map.eq(by_list));
     }
 
     #[test]
     fn a_shuffle_gives_every_arrangement_equally_often() {
+        // Four numbers have 24 arrangements, so each is expected 1,000 times.
         let mut counts: FxHashMap<Vec<u64>, f64> = FxHashMap::default();
         for seed in 0..24_000 {
             *counts.entry(Shuffle::new(4, SplitMix::new(seed)).collect()).or_default() += 1.0;

@@ -9,10 +9,10 @@ use crate::{Error, Result};
 
 /// The scratch folders that exist. The lock is held while one is made, so that [`remove_all_and`]
 /// cannot miss it.
-static LIVE: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+static EXISTING_FOLDERS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
-fn live() -> MutexGuard<'static, Vec<PathBuf>> {
-    LIVE.lock().unwrap_or_else(PoisonError::into_inner)
+fn existing_folders() -> MutexGuard<'static, Vec<PathBuf>> {
+    EXISTING_FOLDERS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// A folder that is removed when this is dropped.
@@ -23,21 +23,21 @@ pub struct Scratch {
 impl Scratch {
     /// A new folder among the system's temporary files.
     pub fn new() -> Result<Scratch> {
-        let mut live = live();
+        let mut folders = existing_folders();
         let folder = tempfile::tempdir().map_err(|error| {
             Error::io("write in", &std::env::temp_dir(), &error)
                 .fix("set TMPDIR to a writable folder")
         })?;
         let path = folder.keep();
-        live.push(path.clone());
+        folders.push(path.clone());
         Ok(Scratch { path })
     }
 
     /// A new folder at `path`.
     pub fn at(path: PathBuf) -> Result<Scratch> {
-        let mut live = live();
+        let mut folders = existing_folders();
         fs::create_dir(&path).map_err(|error| Error::io("write", &path, &error))?;
-        live.push(path.clone());
+        folders.push(path.clone());
         Ok(Scratch { path })
     }
 
@@ -47,14 +47,14 @@ impl Scratch {
 
     /// Gives the folder to the caller, so that it is not removed.
     pub fn keep(self) -> PathBuf {
-        live().retain(|path| *path != self.path);
+        existing_folders().retain(|path| *path != self.path);
         self.path.clone()
     }
 }
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        for path in live().extract_if(.., |path| *path == self.path) {
+        for path in existing_folders().extract_if(.., |path| *path == self.path) {
             remove(&path);
         }
     }
@@ -64,8 +64,8 @@ impl Drop for Scratch {
 /// blocks when it drops its [`Scratch`], until `exit` returns, and so cannot report the loss as a
 /// fault.
 pub fn remove_all_and(exit: impl FnOnce()) {
-    let mut live = live();
-    for path in live.drain(..) {
+    let mut folders = existing_folders();
+    for path in folders.drain(..) {
         remove(&path);
     }
     exit();

@@ -113,10 +113,10 @@ mod tests {
     #[test]
     fn only_a_likely_misspelling_gets_a_suggestion() {
         let known = ["x", "y", "font", "name", "seed", "trials", "x_label"];
-        for (word, near) in [("fnt", "font"), ("nmae", "name"), ("X", "x"), ("xlab", "")] {
-            assert_eq!(nearest(word, &known).unwrap_or_default(), near, "{word}");
+        for (word, near) in [("fnt", "font"), ("nmae", "name"), ("X", "x")] {
+            assert_eq!(nearest(word, &known), Some(near), "{word}");
         }
-        for word in ["fit", "a", "z", "xy", "", "note", "é"] {
+        for word in ["xlab", "fit", "a", "z", "xy", "", "note", "é"] {
             assert_eq!(nearest(word, &known), None, "{word}");
         }
     }

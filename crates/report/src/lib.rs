@@ -43,7 +43,7 @@
 //! | `catalog` | What the caller says about its tables, and the means to read them. |
 //! | `blocks` | Checks the user's blocks against the catalog. |
 //! | `fitting` | Fits a model to the rows of a table. |
-//! | `typeset` | Rounds numbers, and sets tables and values in LaTeX, Markdown and HTML. |
+//! | `typeset` | Rounds numbers, and typesets tables and values in LaTeX, Markdown and HTML. |
 //! | [`chart`] | Draws charts and diagrams as SVG, PDF and PNG. |
 //! | `math` | Reads the mathematics between dollar signs in a label. |
 //! | `output` | Makes each product in turn, and writes the files. |

@@ -1,5 +1,5 @@
 //! Mathematics between dollar signs in a label: finding it, and reading the part of LaTeX that a
-//! figure can set.
+//! figure can typeset.
 
 use std::iter::Peekable;
 use std::str::Chars;
@@ -16,11 +16,11 @@ const SYMBOLS: &str = "αalpha βbeta γgamma δdelta εvarepsilon ζzeta ηeta 
     √surd ⌊lfloor ⌋rfloor ⌈lceil ⌉rceil ⟨langle ⟩rangle ×times ·cdot ⋅cdot ±pm ∓mp ÷div ∘circ \
     ∑sum ∏prod ∂partial ℓell ′prime …ldots …dots";
 
-/// The commands that are set as upright words.
+/// The commands that are typeset as upright words.
 const FUNCTIONS: &str = "log ln exp sin cos tan min max lim det Pr";
-/// The signs that always have space round them.
+/// The signs that always have space around them.
 const RELATIONS: &str = "=<>≤≥≠≈∼≡∝≪≫→←∈";
-/// The signs that have space round them when they stand between two values.
+/// The signs that have space around them when they stand between two values.
 const OPERATORS: &str = "+−×·±∓÷";
 
 /// Raised and lowered characters, each followed by the plain one.
@@ -28,7 +28,7 @@ const RAISED: &str = "⁰0¹1²2³3⁴4⁵5⁶6⁷7⁸8⁹9⁺+⁻−⁼=⁽(⁾
 const LOWERED: &str = "₀0₁1₂2₃3₄4₅5₆6₇7₈8₉9₊+₋−₌=₍(₎)ₐaₑeₒoₓxₕhₖkₗlₘmₙnₚpₛsₜtᵢiⱼj";
 
 /// The most groups that can be open at once.
-const DEEPEST: usize = 20;
+const MOST_DEPTH: usize = 20;
 
 /// The command for a Greek letter or a sign, without its backslash.
 pub(crate) fn command_for(sign: char) -> Option<&'static str> {
@@ -94,8 +94,8 @@ pub(crate) enum LabelPart<'a> {
     Math(&'a str),
 }
 
-/// The parts of a label, each with the text that it has there. Unless the label `has_math`, every
-/// part is a character.
+/// The parts of a label, each with the text that it has there. If `has_math` is false, every part
+/// is a character.
 pub(crate) fn parts(label: &str, has_math: bool) -> impl Iterator<Item = (LabelPart<'_>, &str)> {
     let mut rest = label;
     std::iter::from_fn(move || {
@@ -122,16 +122,16 @@ fn part_with_dollar(label: &str) -> Option<(LabelPart<'_>, usize)> {
     Some((LabelPart::Math(&label[1..end]), end + 1))
 }
 
-/// What sets the mathematics of a label.
+/// What typesets the mathematics of a label.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum LabelUse {
-    /// A figure does, which knows only a part of LaTeX.
+    /// The label is drawn in a figure by this crate, which knows only a part of LaTeX.
     Drawn,
-    /// LaTeX itself does.
+    /// The label is written to a file for LaTeX itself to typeset.
     Typeset,
 }
 
-/// Refuses a label with a stray dollar, or with mathematics that cannot be set for this use.
+/// Refuses a label with a stray dollar, or with mathematics that cannot be typeset for this use.
 pub(crate) fn check(label: &str, label_use: LabelUse) -> Result<()> {
     let in_label = |error: Error| error.within(format!("in `{}`", text::excerpt(label)));
     for (part, source) in parts(label, true) {
@@ -159,12 +159,13 @@ fn require_no_control(math: &str) -> Result<()> {
         .fix("put the label in 'single quotes', where a backslash stays one, on one line"))
 }
 
-/// How some characters are set.
+/// How some characters are typeset.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct GlyphStyle {
     pub is_italic: bool,
-    /// Its size and the height of its baseline, in type sizes.
+    /// The size of the characters, as a multiple of the size of the text around them.
     pub scale: f64,
+    /// The height of their baseline, in type sizes.
     pub rise: f64,
 }
 
@@ -182,14 +183,14 @@ impl GlyphStyle {
     }
 }
 
-/// A character of some mathematics, and how it is set.
+/// A character of some mathematics, and how it is typeset.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct StyledChar {
     pub character: char,
     pub style: GlyphStyle,
 }
 
-/// The characters that some mathematics is set as.
+/// The characters that some mathematics is typeset as.
 pub(crate) fn styled_chars(math: &str) -> Result<Vec<StyledChar>> {
     require_no_control(math)?;
     let mut reader = MathReader { rest: math.chars().peekable(), output: Vec::new(), depth: 0 };
@@ -212,8 +213,8 @@ impl MathReader<'_> {
     fn item(&mut self, style: GlyphStyle) -> Result<()> {
         let unmatched = || Error::new("the braces do not match").fix("close each { with a }");
         self.depth += 1;
-        if self.depth > DEEPEST {
-            return Err(Error::new(format!("mathematics is nested at most {DEEPEST} deep"))
+        if self.depth > MOST_DEPTH {
+            return Err(Error::new(format!("mathematics is nested at most {MOST_DEPTH} deep"))
                 .fix("simplify it"));
         }
         match self.rest.next().ok_or_else(unmatched)? {
@@ -327,12 +328,13 @@ impl MathReader<'_> {
         self.push_text(" ", GlyphStyle { is_italic: false, scale: 0.7 * style.scale, ..style });
     }
 
-    /// Adds a character, with space round a relation, and round an operator between two values.
+    /// Adds a character, with space around a relation, and around an operator between two values.
     fn push(&mut self, character: char, style: GlyphStyle) {
         let follows_a_value =
             self.output.last().is_some_and(|last| !" ([{⌊⌈,/".contains(last.character));
-        let is_spaced = style.scale == 1.0
-            && (RELATIONS.contains(character) || OPERATORS.contains(character) && follows_a_value);
+        let is_in_script = style.scale != 1.0;
+        let is_binary_operator = OPERATORS.contains(character) && follows_a_value;
+        let is_spaced = !is_in_script && (RELATIONS.contains(character) || is_binary_operator);
         if is_spaced && follows_a_value {
             self.space(style);
         }
@@ -408,13 +410,15 @@ mod tests {
         })]
 
         #[test]
-        fn any_label_is_the_sum_of_its_parts_and_is_set_or_refused(
+        fn any_label_is_the_sum_of_its_parts_and_its_scripts_stay_legible(
             label in r"([$^_{}\\ aé2+-]|\\sqrt|\\text|\\alpha|\\log){0,30}"
         ) {
             let joined: String = parts(&label, true).map(|(_, source)| source).collect();
             prop_assert_eq!(&joined, &label);
-            for StyledChar { style, .. } in styled_chars(&label).unwrap_or_default() {
-                prop_assert!(style.scale > 0.3 && style.rise.abs() < 8.0);
+            if let Ok(styled) = styled_chars(&label) {
+                for StyledChar { style, .. } in styled {
+                    prop_assert!(style.scale > 0.3 && style.rise.abs() < 8.0);
+                }
             }
         }
     }

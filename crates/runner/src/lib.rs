@@ -1,8 +1,9 @@
 //! Computes units of work in parallel and records each result in a journal, so that a run can be
 //! resumed after an interruption, or divided among machines.
 //!
-//! The crate does not know what the units compute. Each has a key that holds all that determines
-//! its result, and a unit whose key is in the journal is never computed again.
+//! The crate does not know what the units compute. A *unit* is a piece of work. Each has a key that
+//! holds all that determines its result, and a unit whose key is in the journal is never computed
+//! again.
 //!
 //! | folder | job | begin with |
 //! | --- | --- | --- |

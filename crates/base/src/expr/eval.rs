@@ -1,4 +1,6 @@
 //! The meaning of each node of an expression, in either 64-bit or exact arithmetic.
+//!
+//! A variable's *slot* is its index among the expression's names.
 
 use std::cmp::Ordering;
 
@@ -37,7 +39,7 @@ pub(super) trait Operand<'a>: Clone + PartialEq {
 type Variables<'v, V> = &'v dyn Fn(usize) -> Result<V, Fault>;
 
 impl Ast {
-    /// Its value in 64-bit arithmetic.
+    /// The node's value in 64-bit arithmetic.
     pub(super) fn eval<'a>(
         &'a self,
         variables: &impl Fn(usize) -> Value<'a>,
@@ -45,7 +47,7 @@ impl Ast {
         self.evaluate(&|slot| Ok(variables(slot)))
     }
 
-    /// Its value in the arithmetic of `V`.
+    /// The node's value in the arithmetic of `V`.
     pub(super) fn evaluate<'a, V: Operand<'a>>(
         &'a self,
         variables: Variables<'_, V>,
@@ -126,8 +128,8 @@ fn relate<'a, V: Operand<'a>>(
     Ok(order?.map(|order| relation.accepts(order)))
 }
 
-/// Joins some truths by `and` or `or`. A missing truth is unknown, so it makes the result missing
-/// unless another settles it. Nothing after the truth that settles it is evaluated.
+/// Joins some truths by `and` or `or`. A missing truth is unknown, so the result is missing if no
+/// other truth settles it. Nothing after the truth that settles it is evaluated.
 fn join_truths(
     connective: Connective,
     truths: impl Iterator<Item = Result<Option<bool>, Fault>>,

@@ -24,8 +24,9 @@ pub enum Fault {
 impl From<Fault> for Error {
     fn from(fault: Fault) -> Error {
         match fault {
-            Fault::Overflow => Error::limit("a whole number is beyond 2^63")
-                .fix("keep the numbers smaller, or write a real such as 2.0 to calculate roughly"),
+            Fault::Overflow => Error::limit("a whole number is beyond 2^63").fix(
+                "keep the numbers smaller, or write a decimal such as 2.0 to calculate roughly",
+            ),
             Fault::TooManyDigits => Error::limit(format!(
                 "a number has more than {} digits",
                 text::grouped(MOST_DIGITS)

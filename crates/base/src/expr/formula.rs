@@ -1,5 +1,8 @@
 //! An expression in a table's columns, which has a value either for each row or for all rows
 //! together.
+//!
+//! A *total* is a function of all the rows, such as `sum(trials)`. A column's *slot* is its index
+//! among the names.
 
 use super::eval::Operand;
 use super::running_total::RunningTotal;
@@ -11,9 +14,9 @@ use crate::{Error, Result};
 /// An expression that may take totals over rows.
 #[derive(Clone, Debug)]
 pub enum Formula {
-    /// It takes no totals, as in `successes / trials`.
+    /// A formula that takes no totals, as in `successes / trials`.
     EachRow(Expr),
-    /// It reads the columns only through totals, as in `sum(successes) / sum(trials)`.
+    /// A formula that reads the columns only through totals, as in `sum(successes) / sum(trials)`.
     Totals(Totals),
 }
 
@@ -58,7 +61,7 @@ impl Formula {
         matches!(self, Formula::EachRow(expr) if expr.slots.is_empty())
     }
 
-    /// The positions of the columns that it reads.
+    /// The slots of the columns that the formula reads.
     pub fn slots(&self) -> Vec<usize> {
         match self {
             Formula::EachRow(expr) => expr.slots.clone(),
@@ -91,7 +94,7 @@ impl Totals {
         self.totals.iter().map(|total| (total.spelling.as_str(), total.value()))
     }
 
-    /// The positions of the columns that it reads.
+    /// The slots of the columns that the formula reads.
     pub fn slots(&self) -> Vec<usize> {
         let mut slots = Vec::new();
         for total in &self.totals {
@@ -103,12 +106,12 @@ impl Totals {
         slots
     }
 
-    /// Its value over the rows that have been added.
+    /// The formula's value over the rows that have been added.
     pub fn value(&self) -> Result<Computed<'_>, Fault> {
         self.outer.evaluate(&|slot| self.totals[slot - self.columns].value())
     }
 
-    /// Whether it is true. A missing value is not.
+    /// Whether the formula is true. A missing value is not.
     pub fn hold(&self) -> Result<bool, Fault> {
         Ok(self.value()?.truth()? == Some(true))
     }
@@ -121,13 +124,13 @@ impl Totals {
             .then_some((&only.argument, only.filter.as_ref()))
     }
 
-    /// Whether it only rises or only falls as its one total grows. `positive` says that the total
-    /// is known never to be negative.
-    pub fn is_monotone(&self, positive: bool) -> bool {
-        self.outer.is_monotone(self.columns, positive)
+    /// Whether the formula only rises or only falls as its one total grows. `is_never_negative`
+    /// says that the total is known never to be negative.
+    pub fn is_monotone(&self, is_never_negative: bool) -> bool {
+        self.outer.is_monotone(self.columns, is_never_negative)
     }
 
-    /// Its value if the [summands](Totals::summand) had added up to `sum`.
+    /// The formula's value if the [summands](Totals::summand) had added up to `sum`.
     pub fn value_at(&self, sum: f64) -> Result<Computed<'_>, Fault> {
         let sum = Amount::from_real(Number::finite(sum)?.real());
         let total = self.totals[0].with_sum(sum);

@@ -5,7 +5,7 @@
 //! takes only whole numbers, and is much quicker. A [`Formula`] may also take totals over rows.
 //!
 //! Variables are given as a slice, in the order of the names that the text was parsed against. A
-//! variable's position there is called its *slot*.
+//! variable's index there is called its *slot*.
 //!
 //! ```
 //! use knightlab_base::expr::{Expr, Value};
@@ -77,30 +77,31 @@ impl Expr {
         Expr { spelling: spell::spell(&root, names), slots: root.slots(), root }
     }
 
-    /// The positions, among the names, of the variables that it reads.
+    /// The slots of the variables that the expression reads.
     #[inline]
     pub fn slots(&self) -> &[usize] {
         &self.slots
     }
 
-    /// Its spelling when the variables have other `names`.
+    /// The expression's spelling when the variables have other `names`.
     pub fn spelt_with<S: AsRef<str>>(&self, names: &[S]) -> String {
         let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
         spell::spell(&self.root, &names)
     }
 
-    /// Its value in 64 bits. Nothing is allocated, and only the `values` at [`Expr::slots`] are
-    /// read.
+    /// The expression's value in 64 bits. Nothing is allocated, and only the `values` at
+    /// [`Expr::slots`] are read.
     pub fn eval<'a>(&'a self, values: &[Value<'a>]) -> Result<Value<'a>, Fault> {
         self.root.eval(&|slot| values[slot])
     }
 
-    /// Its value on the cells of a row, with whole numbers and their quotients exact at any size.
+    /// The expression's value on the cells of a row, with whole numbers and their quotients exact
+    /// at any size.
     pub fn compute<'a>(&'a self, cells: &[Value<'a>]) -> Result<Computed<'a>, Fault> {
         self.root.evaluate(&|slot| Computed::from_cell(cells[slot]))
     }
 
-    /// Whether it is true; a missing value is not.
+    /// Whether the expression is true; a missing value is not.
     pub fn holds(&self, values: &[Value<'_>]) -> Result<bool, Fault> {
         Ok(self.compute(values)?.truth()? == Some(true))
     }

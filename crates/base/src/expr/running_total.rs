@@ -18,9 +18,9 @@ pub(super) struct RunningTotal {
     /// The number of terms so far.
     rows: i64,
     /// The sum, the least or the greatest of the terms so far.
-    so_far: Option<Amount>,
+    accumulated: Option<Amount>,
     /// A total with a missing term is missing, so that no claim holds for want of data.
-    has_gap: bool,
+    has_missing_term: bool,
 }
 
 impl RunningTotal {
@@ -31,8 +31,8 @@ impl RunningTotal {
             argument: Expr::new(aggregate.argument, names),
             filter: aggregate.filter.map(|filter| Expr::new(filter, names)),
             rows: 0,
-            so_far: (aggregate.reducer == Reducer::Count).then_some(Amount::Whole(0)),
-            has_gap: false,
+            accumulated: (aggregate.reducer == Reducer::Count).then_some(Amount::Whole(0)),
+            has_missing_term: false,
         }
     }
 
@@ -48,11 +48,11 @@ impl RunningTotal {
             value.truth()?;
         }
         let Some(term) = value.amount()? else {
-            self.has_gap = true;
+            self.has_missing_term = true;
             return Ok(());
         };
         self.rows += 1;
-        self.so_far = Some(match (self.so_far.take(), self.reducer) {
+        self.accumulated = Some(match (self.accumulated.take(), self.reducer) {
             (None, _) => term,
             (Some(least), Reducer::Min) => least.extreme(term, Ordering::Less)?,
             (Some(most), Reducer::Max) => most.extreme(term, Ordering::Greater)?,
@@ -63,13 +63,13 @@ impl RunningTotal {
 
     /// The same total as it would be if its terms added up to `sum`.
     pub fn with_sum(&self, sum: Amount) -> RunningTotal {
-        RunningTotal { so_far: Some(sum), ..self.clone() }
+        RunningTotal { accumulated: Some(sum), ..self.clone() }
     }
 
     /// The total, which is missing if a term was, or if there were no terms and it is not a count.
     pub fn value(&self) -> Result<Computed<'static>, Fault> {
-        let total = match &self.so_far {
-            Some(total) if !self.has_gap => total,
+        let total = match &self.accumulated {
+            Some(total) if !self.has_missing_term => total,
             _ => return Ok(Computed::Missing),
         };
         Ok(Computed::Number(match self.reducer {

@@ -54,7 +54,7 @@ fn an_empty_cell_is_unknown() {
 }
 
 #[test]
-fn integers_and_reals_are_compared_exactly() {
+fn integers_and_floats_are_compared_exactly() {
     for source in [
         "2^53 + 1 > 2.0^53",
         "2^53 == 2.0^53",
@@ -125,7 +125,7 @@ fn the_spelling_is_canonical() {
 }
 
 /// Whether a condition on totals holds over three rows, one of which lacks its `m`.
-fn totals(source: &str) -> Result<bool> {
+fn totals_hold(source: &str) -> Result<bool> {
     let Formula::Totals(mut totals) = Formula::parse_condition(source, &["n", "m"])? else {
         panic!("{source} has no totals")
     };
@@ -137,18 +137,21 @@ fn totals(source: &str) -> Result<bool> {
 
 #[test]
 fn totals_run_over_the_rows() {
-    assert_eq!(totals("sum(n) == 9 and mean(n) == 3 and min(n) == 1 and max(2*n) == 12"), Ok(true));
-    assert_eq!(totals("count() == 3 and count(n > 1) == 2 and count(n > 9) == 0"), Ok(true));
-    assert_eq!(totals("max(sum(m where n != 2), 0) == 12"), Ok(true));
-    assert_eq!(totals("sum(n) == 8"), Ok(false));
-    assert!(error_message(totals("n == max(n)")).contains("of one row"));
-    assert!(error_message(totals("sum(max(n)) > 0")).contains("inside another"));
+    assert_eq!(
+        totals_hold("sum(n) == 9 and mean(n) == 3 and min(n) == 1 and max(2*n) == 12"),
+        Ok(true)
+    );
+    assert_eq!(totals_hold("count() == 3 and count(n > 1) == 2 and count(n > 9) == 0"), Ok(true));
+    assert_eq!(totals_hold("max(sum(m where n != 2), 0) == 12"), Ok(true));
+    assert_eq!(totals_hold("sum(n) == 8"), Ok(false));
+    assert!(error_message(totals_hold("n == max(n)")).contains("of one row"));
+    assert!(error_message(totals_hold("sum(max(n)) > 0")).contains("inside another"));
 }
 
 #[test]
 fn no_total_holds_for_want_of_data() {
     for source in ["sum(m) == 12", "count(m > 9) == 0", "sum(n where n > 9) == 0"] {
-        assert_eq!(totals(source), Ok(false), "{source}");
+        assert_eq!(totals_hold(source), Ok(false), "{source}");
     }
 }
 
@@ -236,15 +239,17 @@ proptest! {
         let (inputs, program) = Program::new(&score, |slots| has_parts && slots == [0]).unwrap();
         let mut registers: Registers = [[0.0; 8]; _];
         for (register, input) in registers.iter_mut().zip(&inputs) {
-            *register = score::quick::quick(&input.expr.root, &[xs, ys]);
+            *register = score::quick::eval_in_floats(&input.expr.root, &[xs, ys]);
         }
         for (case, value) in program.run(&mut registers).into_iter().enumerate() {
             let x = xs[case];
             let y = ys[case];
             if value.is_nan() {
                 // A program may be in doubt where the tree is not, but only with large numbers.
-                let quick = score.eval_quickly(&[[x], [y]]).next().flatten();
-                prop_assert!(quick.is_none() || y > 20 || source.contains(['e', '^']));
+                let may_be_large = y > 20 || source.contains(['e', '^']);
+                if !may_be_large {
+                    prop_assert_eq!(score.eval_quickly(&[[x], [y]]).next().flatten(), None);
+                }
             } else {
                 prop_assert_eq!(Ok(Number::Real(value)), score.eval_exactly(&[x, y]));
             }

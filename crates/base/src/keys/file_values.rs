@@ -19,8 +19,8 @@ pub struct FileValue {
 }
 
 impl Node {
-    /// The file that this value names. It is in the folder `base`, unless another place has been
-    /// [set](Node::set_file).
+    /// The file that this value names. It is in the folder `base`, or wherever [`Node::set_file`]
+    /// has said that it is.
     pub fn file(&self, base: &Path) -> Result<FileValue> {
         if let NodeValue::Table(keys) = &self.value
             && let Some(spelling) = keys.get(SPELLING)
@@ -50,21 +50,21 @@ impl Node {
         self.value = NodeValue::Text(text);
     }
 
-    /// Adds to `found` what [`Keys::texts_under`] finds in this value, which is that of `key`.
-    fn collect_texts<'a>(&'a mut self, key: &str, wanted: &[&str], found: &mut Vec<&'a mut Node>) {
+    /// Adds to `nodes` what [`Keys::texts_under`] finds in this value, which is that of `key`.
+    fn collect_texts<'a>(&'a mut self, key: &str, wanted: &[&str], nodes: &mut Vec<&'a mut Node>) {
         if matches!(self.value, NodeValue::Text(_)) {
             if wanted.contains(&key) {
-                found.push(self);
+                nodes.push(self);
             }
             return;
         }
         match &mut self.value {
             NodeValue::List(items) => {
                 for item in items {
-                    item.collect_texts(key, wanted, found);
+                    item.collect_texts(key, wanted, nodes);
                 }
             }
-            NodeValue::Table(keys) => found.extend(keys.texts_under(wanted)),
+            NodeValue::Table(keys) => nodes.extend(keys.texts_under(wanted)),
             _ => {}
         }
     }
@@ -73,10 +73,10 @@ impl Node {
 impl Keys {
     /// Each string, at any depth, that is the value of one of the `wanted` keys or in its list.
     pub fn texts_under(&mut self, wanted: &[&str]) -> Vec<&mut Node> {
-        let mut found = Vec::new();
+        let mut nodes = Vec::new();
         for entry in &mut self.entries {
-            entry.node.collect_texts(&entry.key, wanted, &mut found);
+            entry.node.collect_texts(&entry.key, wanted, &mut nodes);
         }
-        found
+        nodes
     }
 }

@@ -17,8 +17,8 @@ pub(super) enum NodeValue {
     Table(Keys),
 }
 
-/// One value. Its readers accept any spelling that has only one meaning, such as a number in
-/// quotes.
+/// One value. The methods that read it accept any spelling that has only one meaning, such as a
+/// number in quotes.
 #[derive(Clone, Debug)]
 pub struct Node {
     pub(super) value: NodeValue,

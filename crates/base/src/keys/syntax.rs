@@ -9,8 +9,9 @@ use toml::de::{DeTable, DeValue};
 use super::{KeyEntry, Keys, Node, NodeValue, Place};
 use crate::{Error, Result, text};
 
-/// From 2^53 up, a real cannot hold every whole number, so a larger one is kept as it was written.
-const EXACT_REALS_BELOW: f64 = (1u64 << 53) as f64;
+/// From 2^53 up, an `f64` cannot represent every whole number, so a larger one is kept as it was
+/// written.
+const EXACT_FLOATS_BELOW: f64 = (1u64 << 53) as f64;
 
 impl Keys {
     /// Parses a file's text; `origin` is its name in messages.
@@ -153,7 +154,7 @@ impl TomlReader {
                 }
             }
             DeValue::Float(number) => match number.as_str().parse::<f64>() {
-                Ok(real) if real.abs() < EXACT_REALS_BELOW => NodeValue::Real(real),
+                Ok(real) if real.abs() < EXACT_FLOATS_BELOW => NodeValue::Real(real),
                 _ => NodeValue::Text(number.to_string()),
             },
             DeValue::Boolean(truth) => NodeValue::Boolean(*truth),

@@ -16,7 +16,8 @@ pub struct Confidence {
     pub z: f64,
 }
 
-/// A level is rounded to twelve places, so that 1 - 0.95 is exactly the tail of the usual one.
+/// A level is rounded to twelve places, so that 1 - 0.95 is exactly the tail of
+/// [`Confidence::USUAL`].
 const PLACES_SCALE: f64 = 1e12;
 
 impl Default for Confidence {
@@ -26,7 +27,7 @@ impl Default for Confidence {
 }
 
 impl Confidence {
-    /// The level of 95%.
+    /// The default level, which is 95%.
     pub const USUAL: Confidence = Confidence { tail: 0.05, z: 1.959_963_984_540_054 };
 
     /// The confidence for a level such as 0.99.

@@ -38,9 +38,9 @@ fn ends(estimate: Option<Estimate>) -> [f64; 2] {
     [estimate.low, estimate.high]
 }
 
-/// The events in each of some `strata`, when so many `events` are dealt to them in turn.
-fn dealt(events: u64, strata: u64) -> impl Iterator<Item = u64> {
-    (0..strata).map(move |place| events / strata + u64::from(place < events % strata))
+/// The events in each of some `strata`, when so many `events` are spread evenly over them.
+fn spread_over(events: u64, strata: u64) -> impl Iterator<Item = u64> {
+    (0..strata).map(move |stratum| events / strata + u64::from(stratum < events % strata))
 }
 
 #[test]
@@ -78,7 +78,7 @@ fn listed_and_sampled_strata_of_one_trial_are_covered_at_every_rate() {
 fn rare_events_beside_strata_that_always_succeed_are_covered() {
     let trials_each = 1000;
     let worst = least_coverage_of(200 * trials_each, |events| {
-        let successes = dealt(events, 200).chain([trials_each; 200]);
+        let successes = spread_over(events, 200).chain([trials_each; 200]);
         let estimate =
             Strata::new(trials_each, successes).estimate(Design::Stratified, Confidence::USUAL);
         ends(estimate).map(|end| 2.0 * end - 1.0)
@@ -92,7 +92,7 @@ fn the_mean_of_rows_with_rare_events_is_covered() {
     let trials_each = 1000;
     let worst = least_coverage_of(200 * trials_each, |events| {
         let mut total = Total::default();
-        for (row, successes) in dealt(events, 200).enumerate() {
+        for (row, successes) in spread_over(events, 200).enumerate() {
             let estimate =
                 Strata::new(trials_each, [successes]).estimate(Design::Single, Confidence::USUAL);
             let size = Some(trials_each as f64);

@@ -1,5 +1,8 @@
 //! Seeded simulations of sampled strata, at rates from 1e-5 to 1 - 1e-4.
 //! `cargo test rare_tests -- --nocapture` prints each case.
+//!
+//! A *stratum* is a group of trials with a true rate of its own. A population's *shape* lists four
+//! equally likely sorts of stratum. An interval *covers* if it holds the true rate.
 
 use libm::{log, log1p};
 
@@ -52,6 +55,7 @@ fn binomial(trials: u64, chance: f64, random: &mut SplitMix) -> u64 {
     let mut events = 0;
     let per_trial = log1p(-chance);
     loop {
+        // This is above 0, so that it has a logarithm.
         let uniform = (random.below(1 << 53) + 1) as f64 / (1u64 << 53) as f64;
         left -= (log(uniform) / per_trial).floor() + 1.0;
         if left < 0.0 {
@@ -62,9 +66,9 @@ fn binomial(trials: u64, chance: f64, random: &mut SplitMix) -> u64 {
 }
 
 impl SimulatedCase {
-    /// The successes in a stratum that has this `place` in the shape.
-    fn successes(&self, place: usize, random: &mut SplitMix) -> u64 {
-        let events = binomial(self.trials, rarer(self.rate) * self.shape[place], random);
+    /// The successes in a stratum of this `sort`, which is an index into the shape.
+    fn successes(&self, sort: usize, random: &mut SplitMix) -> u64 {
+        let events = binomial(self.trials, rarer(self.rate) * self.shape[sort], random);
         if self.rate <= 0.5 { events } else { self.trials - events }
     }
 
@@ -74,20 +78,20 @@ impl SimulatedCase {
         chances.iter().map(|chance| chance * (1.0 - chance)).sum::<f64>() / (4 * self.trials) as f64
     }
 
-    /// How far the chance at this `place` is from the mean.
-    fn deviation(&self, place: usize) -> f64 {
-        (self.shape[place] - 1.0) * rarer(self.rate)
+    /// How far the chance of this `sort` of stratum is from the mean.
+    fn deviation(&self, sort: usize) -> f64 {
+        (self.shape[sort] - 1.0) * rarer(self.rate)
     }
 
     /// The true variance of the sample's rate.
     fn variance(&self) -> f64 {
-        (mean_square(|place| self.deviation(place)) + self.noise()) / self.strata as f64
+        (mean_square(|sort| self.deviation(sort)) + self.noise()) / self.strata as f64
     }
 }
 
-/// The mean of the square of a function of the four places in a shape.
-fn mean_square(at_place: impl Fn(usize) -> f64) -> f64 {
-    (0..4).map(|place| at_place(place) * at_place(place)).sum::<f64>() / 4.0
+/// The mean of the square of a function of the four sorts of stratum in a shape.
+fn mean_square(of_sort: impl Fn(usize) -> f64) -> f64 {
+    (0..4).map(|sort| of_sort(sort) * of_sort(sort)).sum::<f64>() / 4.0
 }
 
 /// The share of the intervals that hold the `truth`, and their median width.
@@ -162,14 +166,18 @@ fn rates_from_one_trial_a_stratum_are_covered_within_twice_the_true_width() {
     for rate in RATES {
         for events in [0.15, 0.5, 1.0, 4.0, 30.0] {
             let strata = ((events / rarer(rate)).ceil() as u64).max(20);
-            let whole = SimulatedCase { rate, shape: SHAPES[0], strata: 1, trials: strata };
+            let as_one_stratum =
+                SimulatedCase { rate, shape: SHAPES[0], strata: 1, trials: strata };
             let sample = |random: &mut SplitMix| {
-                Strata::of_single_trials(strata, whole.successes(0, random))
+                Strata::of_single_trials(strata, as_one_stratum.successes(0, random))
             };
             let (coverage, ratio) =
-                measure_rate(SimulatedCase { strata, trials: 1, ..whole }, sample);
+                measure_rate(SimulatedCase { strata, trials: 1, ..as_one_stratum }, sample);
+            assert!(coverage >= 0.93, "{rate}, {events}");
             // No interval can be as narrow as a normal one when under one event is expected.
-            assert!(coverage >= 0.93 && (ratio < 2.0 || events < 1.0), "{rate}, {events}");
+            if events >= 1.0 {
+                assert!(ratio < 2.0, "{rate}, {events}");
+            }
         }
     }
 }
@@ -178,8 +186,8 @@ fn rates_from_one_trial_a_stratum_are_covered_within_twice_the_true_width() {
 fn contrasts(sides: [SimulatedCase; 2], random: &mut SplitMix) -> [Contrast; 2] {
     let SimulatedCase { strata, trials, .. } = sides[0];
     let pair = |_| {
-        let place = random.below(4) as usize;
-        sides.map(|side| Proportion { successes: side.successes(place, random), trials })
+        let sort = random.below(4) as usize;
+        sides.map(|side| Proportion { successes: side.successes(sort, random), trials })
     };
     let pairs: Vec<[Proportion; 2]> = (0..strata).map(pair).collect();
     let pool = |side: usize| {
@@ -194,7 +202,7 @@ fn contrasts(sides: [SimulatedCase; 2], random: &mut SplitMix) -> [Contrast; 2] 
 fn check_contrasts(a: SimulatedCase, b: SimulatedCase) -> [f64; 2] {
     let mut random = SplitMix::new(a.trials).absorb(a.strata);
     let runs: Vec<[Contrast; 2]> = (0..RUNS / 2).map(|_| contrasts([a, b], &mut random)).collect();
-    let between = mean_square(|place| a.deviation(place) - b.deviation(place));
+    let between = mean_square(|sort| a.deviation(sort) - b.deviation(sort));
     let paired = (between + a.noise() + b.noise()) / a.strata as f64;
     // Totals do not show the pairing, so they must allow for the two errors being opposed.
     let opposed = normal_width(a.variance()) + normal_width(b.variance());
@@ -204,12 +212,13 @@ fn check_contrasts(a: SimulatedCase, b: SimulatedCase) -> [f64; 2] {
         let intervals = all().map(|contrast| contrast.interval(Confidence::USUAL));
         let (coverage, width) = measure(a.rate - b.rate, intervals);
         let ratio = width / true_width;
-        let found = all().filter(|contrast| contrast.p_value().unwrap() < 0.05).count();
-        let found = found as f64 / runs.len() as f64;
-        let report = format!("{name}: covers {coverage:.3}, width {ratio:.2}, found {found:.3}");
+        let detections = all().filter(|contrast| contrast.p_value().unwrap() < 0.05).count();
+        let detected_share = detections as f64 / runs.len() as f64;
+        let report =
+            format!("{name}: covers {coverage:.3}, width {ratio:.2}, found {detected_share:.3}");
         println!("{report}: {a:?} against {}, {:?}", b.rate, b.shape);
         assert!(coverage >= 0.93 && ratio < 2.0, "{report}: {a:?} against {b:?}");
-        found
+        detected_share
     };
     [check(0, "clustered", normal_width(paired)), check(1, "pooled", opposed)]
 }
@@ -232,7 +241,11 @@ fn a_third_as_many_rare_events_is_found() {
         let third = rarer(case.rate) / 3.0;
         let rate = if case.rate <= 0.5 { third } else { 1.0 - third };
         let [clustered, pooled] = check_contrasts(case, SimulatedCase { rate, ..case });
-        assert!(clustered > 0.9 && (pooled > 0.9 || case.strata < 100), "{case:?}");
+        assert!(clustered > 0.9, "{case:?}");
+        // The totals alone are expected to show the difference only in the larger samples.
+        if case.strata >= 100 {
+            assert!(pooled > 0.9, "{case:?}");
+        }
     }
 }
 

@@ -12,10 +12,10 @@ use crate::stats::Confidence;
 /// that begins with it, so that reading can always remove it.
 pub(super) const TEXT_MARK: char = '\'';
 
-/// From here up, the twelve digits of a real do not reach its units.
+/// From here up, the twelve digits of a floating-point number do not reach its units.
 const ROUNDED_UNITS_FROM: f64 = 1e12;
 
-/// Below this, a real that rounding leaves unchanged is written without an exponent.
+/// Below this, a number that rounding leaves unchanged is written without an exponent.
 const EXACT_PLAIN_BELOW: f64 = 1e15;
 
 /// Whether a cell holding this text must begin with [`TEXT_MARK`].
@@ -54,7 +54,7 @@ impl Cell for f64 {
             return;
         }
         let with_exponent = format!("{self:.11e}");
-        let rounded: f64 = with_exponent.parse().expect("Rust reads the reals that it writes");
+        let rounded: f64 = with_exponent.parse().expect("Rust reads the numbers that it writes");
         // Zeros in the place of digits that were rounded off would pass for those of a count.
         let is_exact = rounded == *self && rounded.abs() < EXACT_PLAIN_BELOW;
         if is_exact || rounded.abs() < ROUNDED_UNITS_FROM {
@@ -161,7 +161,7 @@ mod tests {
     }
 
     #[test]
-    fn reals_have_twelve_digits() {
+    fn floats_have_twelve_digits() {
         assert_eq!(written(&(0.1 + 0.2)), "0.3");
         assert_eq!(written(&(2.0 / 3.0)), "0.666666666667");
         assert_eq!(written(&(2e25 / 3.0)), "6.66666666667e24");

@@ -1,4 +1,6 @@
 //! A column, or an expression in the columns, ready to be read from each row.
+//!
+//! A column's *slot* is its index among the table's names.
 
 use std::borrow::Cow;
 
@@ -62,7 +64,7 @@ impl Term {
         Ok(Term::Expression(expr, inputs))
     }
 
-    /// Its value in a row.
+    /// The term's value in a row.
     pub fn value<'a>(&'a self, row: Row<'a>) -> Result<Computed<'a>> {
         let value = match self {
             Term::Column(column) => Computed::from_cell(cell_value(row, *column)?),
@@ -71,7 +73,7 @@ impl Term {
         value.map_err(|fault| self.locate(fault, row))
     }
 
-    /// Its number, with true and false as 1 and 0; `None` if it is missing.
+    /// The term's number, with true and false as 1 and 0; `None` if it is missing.
     pub fn real(&self, row: Row<'_>) -> Result<Option<f64>> {
         self.value(row)?.real().or_else(|fault| match self {
             // Reading the cell as a number gives an error that names its column.
@@ -80,7 +82,7 @@ impl Term {
         })
     }
 
-    /// Whether it is true; a missing value is not.
+    /// Whether the term is true; a missing value is not.
     pub fn holds(&self, row: Row<'_>) -> Result<bool> {
         match self.value(row)? {
             Computed::Truth(truth) => Ok(truth),
@@ -89,8 +91,8 @@ impl Term {
         }
     }
 
-    /// Its value as a name. A cell keeps its text, except that a spreadsheet's `TRUE`, `FALSE` and
-    /// decimal commas are changed back.
+    /// The term's value as a name. A cell keeps its text, except that a spreadsheet's `TRUE`,
+    /// `FALSE` and decimal commas are changed back.
     pub fn text<'a>(&'a self, row: Row<'a>) -> Result<Cow<'a, str>> {
         let Term::Column(column) = *self else {
             return self

@@ -1,4 +1,4 @@
-//! Writing the tables of one experiment, which replace the old ones only when all are whole.
+//! Writing the tables of one experiment, which replace the old ones only when all are complete.
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -18,7 +18,7 @@ pub struct Tables {
     /// The columns to leave out of the tables that are begun next.
     omitted: Vec<&'static str>,
     parameters: Rc<Parameters>,
-    begun: Vec<BegunTable>,
+    begun_tables: Vec<BegunTable>,
     /// A buffer for the text of one cell.
     cell: String,
 }
@@ -43,8 +43,8 @@ enum TablePlacement {
 
 /// The columns that follow a table's own, with the parameters of each row's rule.
 struct ParameterColumns {
-    /// The place in a row of the cell that names its rule.
-    rule_place: usize,
+    /// The index in a row of the cell that names its rule.
+    rule_index: usize,
     values: Rc<Parameters>,
 }
 
@@ -55,7 +55,7 @@ impl Tables {
             aside: folder.into(),
             omitted: Vec::new(),
             parameters: Rc::default(),
-            begun: Vec::new(),
+            begun_tables: Vec::new(),
             cell: String::new(),
         }
     }
@@ -99,16 +99,16 @@ impl Tables {
         let mut header: Vec<&str> = columns.iter().copied().filter(is_kept).collect();
         let mut parameters = None;
         if !self.parameters.names.is_empty()
-            && let Some(rule_place) = columns.iter().position(|&name| name == RULE_COLUMN)
+            && let Some(rule_index) = columns.iter().position(|&name| name == RULE_COLUMN)
         {
             header.extend(self.parameters.names.iter().map(String::as_str));
-            parameters = Some(ParameterColumns { rule_place, values: self.parameters.clone() });
+            parameters = Some(ParameterColumns { rule_index, values: self.parameters.clone() });
         }
 
         let mut csv = csv::Writer::from_writer(Replacement::create(path)?);
         csv.write_record(header).map_err(|error| failure(&csv, error))?;
         let is_kept = columns.iter().map(is_kept).collect();
-        self.begun.push(BegunTable {
+        self.begun_tables.push(BegunTable {
             row_type: R::SCHEMA.table,
             placement,
             is_kept,
@@ -120,7 +120,7 @@ impl Tables {
 
     /// Adds a row to the table of its type that was begun last.
     pub fn write<R: RowType>(&mut self, row: &R) -> Result<()> {
-        let table = self.begun.iter_mut().rfind(|table| table.row_type == R::SCHEMA.table);
+        let table = self.begun_tables.iter_mut().rfind(|table| table.row_type == R::SCHEMA.table);
         let BegunTable { is_kept, parameters, csv, .. } =
             table.expect("a table is begun before it is written");
         let text = &mut self.cell;
@@ -134,7 +134,7 @@ impl Tables {
             let rule = row
                 .cells()
                 .into_iter()
-                .nth(parameters.rule_place)
+                .nth(parameters.rule_index)
                 .expect("a row has a cell for each column");
             text.clear();
             rule.spell(text);
@@ -149,11 +149,11 @@ impl Tables {
     /// Puts the tables in place, and gives the file names of those that are not aside.
     pub fn commit(mut self) -> Result<Vec<String>> {
         // A full disk should show itself before any old table is replaced.
-        for BegunTable { csv, .. } in &mut self.begun {
+        for BegunTable { csv, .. } in &mut self.begun_tables {
             csv.flush().map_err(|error| failure(csv, error.into()))?;
         }
         let mut names = Vec::new();
-        for BegunTable { placement, csv, .. } in self.begun {
+        for BegunTable { placement, csv, .. } in self.begun_tables {
             let path = csv.get_ref().path().to_owned();
             let file =
                 csv.into_inner().map_err(|error| Error::io("write", &path, error.error()))?;

@@ -1,4 +1,6 @@
 //! The keys of a `[[figure]]` block that can change any chart, whether it is new or a default one.
+//!
+//! A *default* chart is one that the kind of experiment draws without being asked.
 
 use knightlab_base::keys::{Keys, Node};
 use knightlab_base::{Result, text};
@@ -40,7 +42,7 @@ pub(super) struct Adjustments {
 
 impl Adjustments {
     pub fn parse(keys: &Keys, context: BlockContext<'_>) -> Result<Adjustments> {
-        // Trying them on a blank chart finds the mistakes that do not depend on the chart.
+        // Trying the keys on a blank chart finds the mistakes that do not depend on the chart.
         adjust_axes(keys, &mut Chart::line("", ""))?;
         let nodes = keys.get("overlay").map_or(&[][..], Node::items);
         let overlays = nodes.iter().map(|node| OverlayBlock::parse(node, context));
@@ -48,12 +50,13 @@ impl Adjustments {
     }
 
     /// Whether any adjustment depends on what the y axis measures.
-    pub fn concern_y(&self) -> bool {
+    pub fn depend_on_y(&self) -> bool {
         let Some(keys) = &self.keys else { return false };
         KEYS_OF_Y.iter().any(|key| keys.get(key).is_some())
     }
 
-    /// The adjusted chart. Without a `scope`, the `fits` that it overlays have no curves yet.
+    /// Applies the adjustments to a chart. `scope` is `None` before the tables exist, and an
+    /// overlaid fit is then checked but has no curves.
     pub fn apply(
         &self,
         mut chart: Chart,
@@ -123,12 +126,12 @@ fn adjust_axis(keys: &Keys, name: &str, axis: &mut Axis) -> Result<()> {
             .error("a range has two ends")
             .fix("write it as in [0, 1] or [0, \"auto\"]"));
     };
-    axis.low = range_end(low)?;
-    axis.high = range_end(high)?;
+    axis.low = parse_range_end(low)?;
+    axis.high = parse_range_end(high)?;
     range.locate(axis.check())
 }
 
 /// A number, or `None` for `"auto"`.
-fn range_end(node: &Node) -> Result<Option<f64>> {
+fn parse_range_end(node: &Node) -> Result<Option<f64>> {
     if text::fold(&node.text()?) == "auto" { Ok(None) } else { node.real().map(Some) }
 }

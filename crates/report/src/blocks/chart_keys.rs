@@ -17,12 +17,13 @@ pub(crate) const TYPES: [(&str, ChartConstructor); 7] = [
     ("bars", Chart::bars),
     ("intervals", Chart::intervals),
     ("histogram", Chart::histogram),
-    ("heat-map", unplaced_heat_map),
-    ("heatmap", unplaced_heat_map),
+    ("heat-map", heat_map_without_y),
+    ("heatmap", heat_map_without_y),
 ];
 
 /// The keys that say what a new chart shows.
-pub(crate) const DATA: &[&str] = &["table", "x", "y", "value", "band", "series", "combine", "mark"];
+pub(crate) const DATA_KEYS: &[&str] =
+    &["table", "x", "y", "value", "band", "series", "combine", "mark"];
 
 /// The values of `style`, for a quantity or an overlay.
 pub(super) const STYLES: [(&str, Look); 2] = [("points", Look::Points), ("line", Look::Line)];
@@ -30,12 +31,12 @@ const COMBINES: [(&str, Combine); 4] =
     [("mean", Combine::Mean), ("sum", Combine::Sum), ("min", Combine::Min), ("max", Combine::Max)];
 
 /// A heat map whose y and value are still to be filled in.
-fn unplaced_heat_map(table: &str, x: &str) -> Chart {
+fn heat_map_without_y(table: &str, x: &str) -> Chart {
     Chart { form: Form::HeatMap { y: String::new() }, ..Chart::line(table, x) }
 }
 
-/// The chart that the [`DATA`] keys and `type` describe.
-pub(super) fn chart(keys: &Keys, catalog: &Catalog) -> Result<Chart> {
+/// The chart that the [`DATA_KEYS`] keys and `type` describe.
+pub(super) fn parse_chart(keys: &Keys, catalog: &Catalog) -> Result<Chart> {
     let columns = catalog.table_of(keys)?;
     let example = format!("\"{}\"", columns.names[0]);
     let required_term = |key: &str| columns.term(keys.require(key, &example)?);
@@ -48,10 +49,10 @@ pub(super) fn chart(keys: &Keys, catalog: &Catalog) -> Result<Chart> {
     if let Form::HeatMap { y } = &mut chart.form {
         *y = required_term("y")?;
         chart.ys.push(Y::new(required_term("value")?));
-        chart.mark = keys.read("mark", |node| mark(node, columns, catalog.vocabulary))?;
+        chart.mark = keys.read("mark", |node| parse_mark(node, columns, catalog.vocabulary))?;
     } else if chart.form != Form::Histogram || keys.get("y").is_some() {
         let ys = keys.require("y", "\"a column\"")?.some_items("quantities")?;
-        chart.ys = ys.iter().map(|node| quantity(node, columns)).collect::<Result<_>>()?;
+        chart.ys = ys.iter().map(|node| parse_quantity(node, columns)).collect::<Result<_>>()?;
     }
     add_bands(keys, columns, &mut chart)?;
     Ok(chart)
@@ -105,8 +106,8 @@ pub(super) fn refuse_unused_keys(keys: &Keys, chart: &Chart) -> Result<()> {
     Ok(())
 }
 
-/// Reads one item of `y`: a column, or a table with its label, band and style.
-fn quantity(node: &Node, columns: &KnownColumns) -> Result<Y> {
+/// Reads one item of `y`: a column, or a TOML table with the column and its label, band and style.
+fn parse_quantity(node: &Node, columns: &KnownColumns) -> Result<Y> {
     if !node.is_table() {
         return columns.term(node).map(Y::new);
     }
@@ -120,8 +121,8 @@ fn quantity(node: &Node, columns: &KnownColumns) -> Result<Y> {
     Ok(y)
 }
 
-/// Reads the key `mark`: a condition, or a table with a condition and its label.
-fn mark(node: &Node, columns: &KnownColumns, vocabulary: &Vocabulary) -> Result<CellMark> {
+/// Reads the key `mark`: a condition, or a TOML table with a condition and its label.
+fn parse_mark(node: &Node, columns: &KnownColumns, vocabulary: &Vocabulary) -> Result<CellMark> {
     if !node.is_table() {
         return Ok(CellMark { condition: columns.condition(node)?, label: node.text()? });
     }

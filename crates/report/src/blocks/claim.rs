@@ -26,10 +26,16 @@ pub(crate) struct Claim {
 }
 
 table! {
-    /// A judged claim. Its `evidence` is the measured values, or the first counterexample.
+    /// A judged claim. The `evidence` is the measured values, or the first counterexample.
     pub(crate) struct ClaimRow in "claims" {
-        claim: String, source: Option<String>, table: &'static str, r#where: Option<String>,
-        condition: String, rows: u64, holds: bool, evidence: String,
+        claim: String,
+        source: Option<String>,
+        table: &'static str,
+        r#where: Option<String>,
+        condition: String,
+        rows: u64,
+        holds: bool,
+        evidence: String,
     }
 }
 
@@ -60,7 +66,8 @@ impl Claim {
         })
     }
 
-    /// Its row if its table was not written. Judging the claim fills in the rest.
+    /// The row that the claim gets if its table was not written. Judging the claim starts from this
+    /// row, and overwrites the verdict.
     fn row_without_table(&self) -> ClaimRow {
         ClaimRow {
             claim: self.says.clone(),
@@ -135,7 +142,7 @@ struct ClaimJudge {
     ranges: Vec<CellRange>,
     /// The number of rows that the filter has kept.
     rows: u64,
-    /// The number of those of which the condition is untrue.
+    /// The number of kept rows for which the condition is not true.
     exceptions: u64,
     first_exception: String,
 }
@@ -145,6 +152,7 @@ struct CellRange {
     name: String,
     /// The column's index among the condition's variables.
     slot: usize,
+    /// The least cell and then the greatest, or `None` until a cell that is not empty is seen.
     ends: Option<[String; 2]>,
 }
 
@@ -190,13 +198,17 @@ impl ClaimJudge {
         if !holds {
             self.exceptions += 1;
             if self.exceptions == 1 {
-                let read: Vec<_> = self
+                let equations: Vec<_> = self
                     .ranges
                     .iter()
                     .map(|range| equation(&range.name, &values[range.slot].to_string()))
                     .collect();
-                self.first_exception =
-                    format!("line {} ({}): {}", row.line(), self.name_row(row), read.join(", "));
+                self.first_exception = format!(
+                    "line {} ({}): {}",
+                    row.line(),
+                    self.name_row(row),
+                    equations.join(", ")
+                );
             }
         }
         Ok(())
@@ -240,6 +252,7 @@ impl ClaimJudge {
     }
 }
 
+/// A named cell for the evidence, such as `rate = 0.5`.
 fn equation(name: &str, cell: &str) -> String {
     if cell.is_empty() { format!("{name} is missing") } else { format!("{name} = {cell}") }
 }

@@ -1,10 +1,14 @@
 //! A `[[figure]]` block.
+//!
+//! A block describes a new chart, a diagram, a change to a default figure, or a list of `panels`.
+//! Each panel is described as a block is, so both are parsed as a [`FigurePart`]. A *paper* is an
+//! experiment that reads the tables of others, which are its *sources*.
 
 use knightlab_base::keys::{Keys, Node, Place};
 use knightlab_base::{Error, Result};
 
 use crate::blocks::adjustments::{self, Adjustments};
-use crate::blocks::names::Stems;
+use crate::blocks::names::BlockNames;
 use crate::blocks::print::{self, PrintSettings};
 use crate::blocks::{BlockContext, chart_keys};
 use crate::catalog::outputs::FigureContent;
@@ -20,7 +24,7 @@ const FIGURE_KEYS: &[&str] = &["caption", "panels", "columns", "share"];
 
 /// Whether some keys describe a whole figure or one of its panels.
 #[derive(Clone, Copy)]
-enum SubjectRole {
+enum PartRole {
     WholeFigure,
     OnePanel,
 }
@@ -32,11 +36,11 @@ pub(crate) struct FigureBlock {
     pub print: PrintSettings,
     caption: Option<String>,
     arrangement: Arrangement,
-    subject: BlockSubject,
+    part: FigurePart,
 }
 
 /// What a block or one of its panels shows, and what it changes about that.
-struct BlockSubject {
+struct FigurePart {
     content: BlockContent,
     title: Option<String>,
     adjustments: Adjustments,
@@ -53,18 +57,22 @@ enum BlockContent {
     Default(String),
     /// Any figure of the experiment, or `SOURCE/FIGURE`.
     Named(String),
-    Panels(Vec<BlockSubject>),
+    Panels(Vec<FigurePart>),
 }
 
 impl FigureBlock {
-    pub fn parse(node: &Node, context: BlockContext<'_>, stems: &mut Stems) -> Result<Self> {
+    pub fn parse(
+        node: &Node,
+        context: BlockContext<'_>,
+        block_names: &mut BlockNames,
+    ) -> Result<Self> {
         let keys = node.any_table()?;
-        let subject = BlockSubject::parse(node, SubjectRole::WholeFigure, context)?;
+        let part = FigurePart::parse(node, PartRole::WholeFigure, context)?;
         let columns = keys
             .read("columns", |node| node.count("the number of columns", 1..=MAX_PANELS as u64))?;
         let share = keys.read("share", |node| node.choice("axis to share", &Share::NAMED))?;
         Ok(FigureBlock {
-            name: stems
+            name: block_names
                 .take_file_name(keys.require("name", "\"rates\"")?, context.catalog.vocabulary)?,
             place: node.place().clone(),
             print: PrintSettings::parse(keys)?,
@@ -74,28 +82,28 @@ impl FigureBlock {
                 columns: columns.map(|count| count as usize),
                 share,
             },
-            subject,
+            part,
         })
     }
 
     pub fn has_panels(&self) -> bool {
-        matches!(self.subject.content, BlockContent::Panels(_))
+        matches!(self.part.content, BlockContent::Panels(_))
     }
 
-    /// The copies of its overlays' files.
+    /// The copies of the files that the block's overlays read.
     pub fn copies(&self) -> impl Iterator<Item = &FileCopy> {
-        let mut subjects = Vec::new();
-        if let BlockContent::Panels(panels) = &self.subject.content {
-            subjects.extend(panels);
+        let mut parts = Vec::new();
+        if let BlockContent::Panels(panels) = &self.part.content {
+            parts.extend(panels);
         }
-        subjects.push(&self.subject);
-        let overlays = subjects.into_iter().flat_map(|subject| &subject.adjustments.overlays);
+        parts.push(&self.part);
+        let overlays = parts.into_iter().flat_map(|part| &part.adjustments.overlays);
         overlays.filter_map(|overlay| overlay.copy.as_ref())
     }
 
-    /// The figure that it describes, now that the tables exist.
+    /// The figure that the block describes, now that the tables exist.
     pub fn figure(&self, scope: &Scope<'_>) -> Result<Figure> {
-        let mut figure = self.subject.figure(scope)?;
+        let mut figure = self.part.figure(scope)?;
         figure.name.clone_from(&self.name);
         figure.caption = self.caption.clone().unwrap_or(figure.caption);
         figure.arrangement.columns = self.arrangement.columns.or(figure.arrangement.columns);
@@ -104,15 +112,15 @@ impl FigureBlock {
     }
 }
 
-impl BlockSubject {
-    fn parse(node: &Node, role: SubjectRole, context: BlockContext<'_>) -> Result<BlockSubject> {
+impl FigurePart {
+    fn parse(node: &Node, role: PartRole, context: BlockContext<'_>) -> Result<FigurePart> {
         let keys = node.any_table()?;
         let common_keys = match role {
-            SubjectRole::WholeFigure => [PANEL_KEYS, FIGURE_KEYS, print::KEYS].concat(),
-            SubjectRole::OnePanel => PANEL_KEYS.to_vec(),
+            PartRole::WholeFigure => [PANEL_KEYS, FIGURE_KEYS, print::KEYS].concat(),
+            PartRole::OnePanel => PANEL_KEYS.to_vec(),
         };
-        let diagram_type = diagram_type(keys, context.catalog)?;
-        let data_key = chart_keys::DATA.iter().chain(&["type"]).find_map(|key| keys.get(key));
+        let diagram_type = parse_diagram_type(keys, context.catalog)?;
+        let data_key = chart_keys::DATA_KEYS.iter().chain(&["type"]).find_map(|key| keys.get(key));
         let has_panels = keys.get("panels").is_some();
         if let Some(key) = data_key
             && has_panels
@@ -128,29 +136,30 @@ impl BlockSubject {
             let draw = (context.parse_diagram)(diagram_type, keys)?;
             BlockContent::Drawing { draw, type_name: diagram_type.name }
         } else {
-            keys.allow(&[&common_keys, chart_keys::DATA, adjustments::KEYS].concat())?;
+            keys.allow(&[&common_keys, chart_keys::DATA_KEYS, adjustments::KEYS].concat())?;
             adjustments = Adjustments::parse(keys, context)?;
             if data_key.is_some() {
-                let chart = chart_keys::chart(keys, context.catalog)?;
+                let chart = chart_keys::parse_chart(keys, context.catalog)?;
                 // Trying the adjustments now finds their mistakes before anything is computed.
                 node.locate(adjustments.apply(chart.clone(), context.catalog, context.fits, None))?;
                 BlockContent::Chart(Box::new(chart))
             } else if has_panels {
-                BlockContent::Panels(panels(keys, context)?)
+                BlockContent::Panels(parse_panels(keys, context)?)
             } else {
                 let name = keys.require("name", "\"rates\"")?;
                 match role {
-                    SubjectRole::WholeFigure => BlockContent::Default(name.text()?),
-                    SubjectRole::OnePanel => named_panel(name, context.catalog)?,
+                    PartRole::WholeFigure => BlockContent::Default(name.text()?),
+                    PartRole::OnePanel => parse_named_panel(name, context.catalog)?,
                 }
             }
         };
-        Ok(BlockSubject { content, title: keys.read("title", Node::text)?, adjustments })
+        Ok(FigurePart { content, title: keys.read("title", Node::text)?, adjustments })
     }
 
     fn figure(&self, scope: &Scope<'_>) -> Result<Figure> {
         let mut figure = self.content.figure(scope)?;
-        if self.adjustments.concern_y()
+        // A default figure may have chosen its y axis to suit the data. See `Figure::or_plain`.
+        if self.adjustments.depend_on_y()
             && let Some(plain) = figure.plain.take()
         {
             figure.caption.clear();
@@ -182,32 +191,33 @@ impl BlockSubject {
 }
 
 impl BlockContent {
-    /// The figure before any adjustment.
+    /// The figure before any adjustment. A new figure has an empty name and caption, which
+    /// [`FigureBlock::figure`] fills in.
     fn figure(&self, scope: &Scope<'_>) -> Result<Figure> {
         match self {
             BlockContent::Chart(chart) => Ok(Figure::chart("", "", (**chart).clone())),
             BlockContent::Drawing { draw, type_name } => {
-                Ok(Figure::diagram("", "", drawing(draw, type_name, scope)?))
+                Ok(Figure::diagram("", "", draw_diagram(draw, type_name, scope)?))
             }
             BlockContent::Default(name) => scope.default_figure(name),
             BlockContent::Named(name) => scope.panel(name),
-            BlockContent::Panels(subjects) => {
-                let mut whole = Figure::charts("", "", []);
-                for subject in subjects {
-                    let part = subject.figure(scope)?;
-                    if subjects.len() == 1 {
-                        whole.caption = part.caption;
+            BlockContent::Panels(parts) => {
+                let mut combined = Figure::charts("", "", []);
+                for part in parts {
+                    let figure = part.figure(scope)?;
+                    if parts.len() == 1 {
+                        combined.caption = figure.caption;
                     }
-                    whole.panels.extend(part.panels);
+                    combined.panels.extend(figure.panels);
                 }
-                Ok(whole)
+                Ok(combined)
             }
         }
     }
 }
 
 /// The type of diagram that the key `type` names. It is `None` for a chart.
-fn diagram_type(keys: &Keys, catalog: &Catalog) -> Result<Option<&'static FigureType>> {
+fn parse_diagram_type(keys: &Keys, catalog: &Catalog) -> Result<Option<&'static FigureType>> {
     let Some(node) = keys.get("type") else { return Ok(None) };
     let mut types: Vec<_> = chart_keys::TYPES.iter().map(|&(name, _)| (name, None)).collect();
     for added in catalog.all_outputs().flat_map(|outputs| outputs.types) {
@@ -216,8 +226,8 @@ fn diagram_type(keys: &Keys, catalog: &Catalog) -> Result<Option<&'static Figure
     node.choice("type of figure", &types)
 }
 
-/// Reads the key `panels`. Each item is a figure's name, or a table of keys like a block's.
-fn panels(keys: &Keys, context: BlockContext<'_>) -> Result<Vec<BlockSubject>> {
+/// Reads the key `panels`. Each item is a figure's name, or a TOML table of keys like a block's.
+fn parse_panels(keys: &Keys, context: BlockContext<'_>) -> Result<Vec<FigurePart>> {
     let nodes = keys.require("panels", "[\"rate\", \"map\"]")?.some_items("panels")?;
     if let Some(node) = nodes.get(MAX_PANELS) {
         let error = Error::limit(format!("a figure has at most {MAX_PANELS} panels"));
@@ -225,17 +235,17 @@ fn panels(keys: &Keys, context: BlockContext<'_>) -> Result<Vec<BlockSubject>> {
     }
     let panel = |node: &Node| {
         if node.is_table() {
-            return BlockSubject::parse(node, SubjectRole::OnePanel, context);
+            return FigurePart::parse(node, PartRole::OnePanel, context);
         }
-        let content = named_panel(node, context.catalog)?;
-        Ok(BlockSubject { content, title: None, adjustments: Adjustments::default() })
+        let content = parse_named_panel(node, context.catalog)?;
+        Ok(FigurePart { content, title: None, adjustments: Adjustments::default() })
     };
     nodes.iter().map(panel).collect()
 }
 
 /// A panel that names a figure. Only the source in `SOURCE/FIGURE` can be checked yet, because the
 /// default figures depend on the tables.
-fn named_panel(node: &Node, catalog: &Catalog) -> Result<BlockContent> {
+fn parse_named_panel(node: &Node, catalog: &Catalog) -> Result<BlockContent> {
     let name = node.text()?;
     if let Some((source, _)) = name.split_once('/') {
         node.locate(catalog.source(source))?;
@@ -245,7 +255,7 @@ fn named_panel(node: &Node, catalog: &Catalog) -> Result<BlockContent> {
 
 /// Draws a diagram from the experiment's tables. A paper draws it from the first source that offers
 /// this type of diagram and has what it needs.
-fn drawing(draw: &DrawFigure, type_name: &str, scope: &Scope<'_>) -> Result<Diagram> {
+fn draw_diagram(draw: &DrawFigure, type_name: &str, scope: &Scope<'_>) -> Result<Diagram> {
     let mut first_error = None;
     for source in &scope.report.catalog.sources {
         let mut offered = source.report.catalog.outputs.iter().flat_map(|outputs| outputs.types);

@@ -5,7 +5,7 @@ use knightlab_base::keys::{Keys, Node, Place};
 use knightlab_base::stats::{Confidence, Widening};
 use knightlab_base::{Error, Result, text};
 
-use crate::blocks::names::Stems;
+use crate::blocks::names::BlockNames;
 use crate::catalog::columns::KnownColumns;
 use crate::chart::{Chart, Form};
 use crate::{Catalog, Vocabulary};
@@ -51,7 +51,7 @@ pub(crate) struct FitBlock {
     pub filter: Option<String>,
     pub series: Vec<String>,
     pub observed: Observed,
-    /// Its variables are the parameters, and then the `inputs`.
+    /// The model's variables are the parameters, and then the `inputs`.
     pub model: Expr,
     pub parameters: Vec<ModelParameter>,
     /// The columns that the model reads.
@@ -59,16 +59,16 @@ pub(crate) struct FitBlock {
     /// The value of the model for which the input is to be found.
     pub solve: Option<f64>,
     pub widening: Widening,
-    /// The level of its intervals. Without one, the table's own level is used.
+    /// The level of the fit's intervals. If it is `None`, the table's own level is used.
     pub confidence: Option<Confidence>,
 }
 
 impl FitBlock {
-    pub fn parse(node: &Node, catalog: &Catalog, names: &mut Stems) -> Result<FitBlock> {
+    pub fn parse(node: &Node, catalog: &Catalog, names: &mut BlockNames) -> Result<FitBlock> {
         let keys = node.table(KEYS)?;
         let known_columns = catalog.table_of(keys)?;
         let params_node = keys.require("params", "{ a = 0, b = 0.01 }")?;
-        let parameters = parameters(params_node, known_columns)?;
+        let parameters = parse_parameters(params_node, known_columns)?;
         let model_node = keys.require("model", "\"1 / (1 + exp(a + b*width))\"")?;
         let parse_model = |columns: &[String]| {
             let names: Vec<_> =
@@ -92,7 +92,7 @@ impl FitBlock {
             table: known_columns.table,
             filter: known_columns.filter(keys)?,
             series: known_columns.series(keys)?,
-            observed: observed(node, keys, known_columns, catalog.vocabulary)?,
+            observed: parse_observed(node, keys, known_columns, catalog.vocabulary)?,
             model: parse_model(&inputs)?,
             inputs,
             parameters,
@@ -111,7 +111,7 @@ impl FitBlock {
         Ok(block)
     }
 
-    /// The one column that its model reads, which a curve or a solution needs.
+    /// The one column that the model reads, which a curve or a solution needs.
     pub fn variable(&self) -> Result<&str> {
         match &self.inputs[..] {
             [only] => Ok(only),
@@ -120,11 +120,12 @@ impl FitBlock {
                 self.name,
                 inputs.len()
             ))
-            .fix("write the model in one column, and part the rows with `series`")),
+            .fix("write the model in one column, and separate the rows with `series`")),
         }
     }
 
-    /// Refuses a chart along whose x its curve cannot run.
+    /// Refuses a chart on which the fitted curve cannot be drawn, because it has another x or
+    /// another form.
     pub fn require_axis(&self, chart: &Chart) -> Result<()> {
         let variable = self.variable()?;
         if chart.x == variable && matches!(chart.form, Form::Line | Form::Scatter) {
@@ -136,7 +137,7 @@ impl FitBlock {
 }
 
 /// Reads the key `params`: a first guess for each name.
-fn parameters(node: &Node, known_columns: &KnownColumns) -> Result<Vec<ModelParameter>> {
+fn parse_parameters(node: &Node, known_columns: &KnownColumns) -> Result<Vec<ModelParameter>> {
     let mut parameters = Vec::new();
     for (name, guess) in node.any_table()?.iter() {
         if !is_free_name(name) || name == SOLUTION || known_columns.has(name) {
@@ -154,7 +155,8 @@ fn parameters(node: &Node, known_columns: &KnownColumns) -> Result<Vec<ModelPara
     Ok(parameters)
 }
 
-fn observed(
+/// Reads the keys `successes` and `of`, or else `y` and `band`.
+fn parse_observed(
     node: &Node,
     keys: &Keys,
     known_columns: &KnownColumns,

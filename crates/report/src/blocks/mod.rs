@@ -1,5 +1,6 @@
-//! The user's blocks, each of which asks for one product. They are checked against a [`Catalog`]
-//! before any table exists.
+//! The user's blocks. A *block* is a `[[figure]]`, `[[table]]`, `[[fit]]`, `[[value]]` or
+//! `[[claim]]` in an experiment's TOML, and asks for one such product. Blocks are checked against a
+//! [`Catalog`] before any table exists.
 
 mod adjustments;
 mod chart_keys;
@@ -22,7 +23,7 @@ use knightlab_base::{Error, Result, text};
 use self::claim::Claim;
 use self::figure::FigureBlock;
 use self::fit::FitBlock;
-use self::names::Stems;
+use self::names::BlockNames;
 use self::print::FigureSettings;
 use self::table::TableBlock;
 use self::value::{ValueBlock, ValueRow};
@@ -68,10 +69,10 @@ impl Report {
         parse_diagram: &ParseDiagram<'_>,
     ) -> Result<Report> {
         let settings = FigureSettings::parse(keys, base, catalog.vocabulary)?;
-        let mut fit_names = Stems::new(&catalog);
-        let mut value_names = Stems::new(&catalog);
-        let mut figure_stems = Stems::new(&catalog);
-        let mut table_stems = Stems::new(&catalog);
+        let mut fit_names = BlockNames::new(&catalog);
+        let mut value_names = BlockNames::new(&catalog);
+        let mut figure_names = BlockNames::new(&catalog);
+        let mut table_names = BlockNames::new(&catalog);
 
         // Fits and values make tables of their own, which the later blocks can read.
         let fits = parse_all(keys, "fit", |node| FitBlock::parse(node, &catalog, &mut fit_names))?;
@@ -82,14 +83,14 @@ impl Report {
             parse_all(keys, "value", |node| ValueBlock::parse(node, &catalog, &mut value_names))?;
         if !values.is_empty() {
             catalog.add_table(ValueRow::SCHEMA);
-            table_stems.take(value::STEM);
+            table_names.take(value::STEM);
         }
 
         let context = BlockContext { catalog: &catalog, base, parse_diagram, fits: &fits };
         let figures =
-            parse_all(keys, "figure", |node| FigureBlock::parse(node, context, &mut figure_stems))?;
+            parse_all(keys, "figure", |node| FigureBlock::parse(node, context, &mut figure_names))?;
         let tables =
-            parse_all(keys, "table", |node| TableBlock::parse(node, &catalog, &mut table_stems))?;
+            parse_all(keys, "table", |node| TableBlock::parse(node, &catalog, &mut table_names))?;
         let claims = parse_all(keys, "claim", |node| Claim::parse(node, &catalog))?;
         if settings.typeface.has_math {
             keys.read("figure", |node| check_math(node, LabelUse::Drawn))?;
@@ -107,12 +108,12 @@ impl Report {
         Report { catalog, settings, ..Report::default() }
     }
 
-    /// The copies of the user's files that its figures need.
+    /// The copies of the user's files that the figures need.
     pub fn copies(&self) -> impl Iterator<Item = &FileCopy> {
         self.figures.iter().flat_map(FigureBlock::copies).chain(&self.settings.font_copy)
     }
 
-    /// The names of the tables that its blocks can read.
+    /// The names of the tables that the blocks can read.
     pub fn tables(&self) -> impl Iterator<Item = &'static str> {
         self.catalog.tables.iter().map(|columns| columns.table)
     }

@@ -1,7 +1,8 @@
 //! The names of the files and macros that a report writes.
 //!
-//! Their extensions keep them apart from the tables and the folder's own files. The rules here keep
-//! them inside the folder, and apart from one another.
+//! A report's files cannot clash with the tables or the folder's own files, because their
+//! extensions differ. The rules here keep a name from leading outside the folder, and from clashing
+//! with another block's.
 
 use knightlab_base::keys::Node;
 use knightlab_base::{Error, Result, text};
@@ -9,14 +10,16 @@ use knightlab_base::{Error, Result, text};
 use crate::{Catalog, Vocabulary};
 
 /// The most bytes in a name.
-const LONGEST: usize = 100;
+const MOST_NAME_BYTES: usize = 100;
 
 /// A name that is made from other text is cut this much shorter, to leave room for additions.
 const ROOM_FOR_ADDITIONS: usize = 20;
 
 /// Whether a name begins with a letter or digit, is not too long, and has only allowed characters.
 fn is_well_formed(name: &str, is_allowed: fn(char) -> bool) -> bool {
-    name.starts_with(char::is_alphanumeric) && name.chars().all(is_allowed) && name.len() <= LONGEST
+    name.starts_with(char::is_alphanumeric)
+        && name.chars().all(is_allowed)
+        && name.len() <= MOST_NAME_BYTES
 }
 
 fn refusal(node: &Node, name: &str, cause: &str) -> Error {
@@ -27,25 +30,26 @@ fn refusal(node: &Node, name: &str, cause: &str) -> Error {
 fn is_device(name: &str) -> bool {
     let name = name.to_lowercase();
     let stem = name.split('.').next().unwrap_or_default();
+    // The ports are `com` or `lpt` with one digit.
     let is_port = stem.len() == 4
         && matches!(stem.trim_end_matches(|c: char| c.is_ascii_digit()), "com" | "lpt");
     is_port || matches!(stem, "con" | "prn" | "aux" | "nul")
 }
 
 /// Hands out the names for one type of block, and refuses those that cannot be used.
-pub(crate) struct Stems {
+pub(crate) struct BlockNames {
     /// The names are kept in lower case, since some file systems ignore case.
     taken: Vec<String>,
-    /// No name may begin with this, because the files of a command do.
+    /// No name may begin with this prefix, because a command of the program writes files that do.
     reserved_prefix: Option<&'static str>,
 }
 
-impl Stems {
-    pub fn new(catalog: &Catalog) -> Stems {
+impl BlockNames {
+    pub fn new(catalog: &Catalog) -> BlockNames {
         // An experiment that has the command's table makes those files itself, so none can clash.
         let reserved_prefix =
             catalog.vocabulary.reserved_prefix.filter(|prefix| catalog.table(prefix).is_none());
-        Stems { taken: Vec::new(), reserved_prefix }
+        BlockNames { taken: Vec::new(), reserved_prefix }
     }
 
     fn is_reserved(&self, name: &str) -> bool {
@@ -68,7 +72,7 @@ impl Stems {
         let name = node.text()?.trim().to_owned();
         if !is_well_formed(&name, |c| c.is_alphanumeric() || "-_.+ ".contains(c)) {
             return Err(refusal(node, &name, "cannot be a file's name").fix(format!(
-                "begin with a letter or digit, and use at most {LONGEST} bytes of those, spaces and - _ . +"
+                "begin with a letter or digit, and use at most {MOST_NAME_BYTES} bytes of those, spaces and - _ . +"
             )));
         }
         if self.is_reserved(&name) {
@@ -88,7 +92,7 @@ impl Stems {
         let name = node.text()?.trim().to_owned();
         if !is_well_formed(&name, |c| c.is_ascii_alphanumeric() || "-_".contains(c)) {
             return Err(refusal(node, &name, "cannot be used").fix(format!(
-                "begin with a letter or digit, and use at most {LONGEST} of a to z, digits, - and _"
+                "begin with a letter or digit, and use at most {MOST_NAME_BYTES} of a to z, digits, - and _"
             )));
         }
         self.take_once(node, name)
@@ -124,7 +128,7 @@ pub(crate) fn plain(name: &str) -> String {
     let words =
         name.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
     let plain = words.collect::<Vec<_>>().join("-");
-    plain[..plain.floor_char_boundary(LONGEST - ROOM_FOR_ADDITIONS)].into()
+    plain[..plain.floor_char_boundary(MOST_NAME_BYTES - ROOM_FOR_ADDITIONS)].into()
 }
 
 #[cfg(test)]
@@ -134,8 +138,9 @@ mod tests {
 
     #[test]
     fn default_names_are_made_safe_and_unique() {
-        let mut stems = Stems { taken: Vec::new(), reserved_prefix: Some("compare") };
-        let made = ["map-../a b", "Map-A/B", "compare", "NUL"].map(|name| stems.take_similar(name));
-        assert_eq!(made, ["map-a-b", "Map-A-B-2", "figure-compare", "figure-NUL"]);
+        let mut names = BlockNames { taken: Vec::new(), reserved_prefix: Some("compare") };
+        let taken_names =
+            ["map-../a b", "Map-A/B", "compare", "NUL"].map(|name| names.take_similar(name));
+        assert_eq!(taken_names, ["map-a-b", "Map-A-B-2", "figure-compare", "figure-NUL"]);
     }
 }

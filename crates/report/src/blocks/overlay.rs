@@ -50,7 +50,7 @@ impl OverlayBlock {
             keys.read("style", |node| node.choice("style", &STYLES))?.unwrap_or(Look::Points);
 
         let mut copy = None;
-        let (shape, usual_label) = match ["fit", "formula", "file", "points"]
+        let (shape, default_label) = match ["fit", "formula", "file", "points"]
             .map(|key| keys.get(key))
         {
             [Some(fit), None, None, None] => {
@@ -68,14 +68,15 @@ impl OverlayBlock {
                 (OverlayShape::Formula(formula.text()?), formula.text()?)
             }
             [None, None, Some(file), None] => {
-                let (points, name) = file.locate(from_file(file, keys, context))?;
+                let (points, name) = file.locate(points_from_file(file, keys, context))?;
                 copy = Some(FileCopy { name, bytes: to_csv(&points).as_bytes().into() });
                 let stem = file_copy::file_stem(&file.file(context.base)?.spelling);
                 (OverlayShape::Points { points, look }, stem)
             }
             [None, None, None, Some(list)] => {
                 keys.allow(&["points", "label", "style"])?;
-                let points = list.some_items("points")?.iter().map(point).collect::<Result<_>>()?;
+                let points =
+                    list.some_items("points")?.iter().map(parse_point).collect::<Result<_>>()?;
                 (OverlayShape::Points { points, look }, String::new())
             }
             _ => {
@@ -85,7 +86,7 @@ impl OverlayBlock {
                     .fix(fix));
             }
         };
-        let label = keys.read("label", Node::text)?.unwrap_or(usual_label);
+        let label = keys.read("label", Node::text)?.unwrap_or(default_label);
         Ok(OverlayBlock { place: node.place().clone(), label, shape, copy })
     }
 
@@ -144,7 +145,7 @@ fn find_fit(name: &str, fits: &[FitBlock]) -> Result<usize> {
     Ok(index)
 }
 
-fn point(node: &Node) -> Result<(f64, Option<f64>)> {
+fn parse_point(node: &Node) -> Result<(f64, Option<f64>)> {
     match node.items() {
         [x, y] => Ok((x.real()?, Some(y.real()?))),
         _ => Err(node.error("a point has two numbers").fix("write points = [[5, 0.5], [6, 0.9]]")),
@@ -153,7 +154,11 @@ fn point(node: &Node) -> Result<(f64, Option<f64>)> {
 
 /// The file's points, and the name of their copy. If the file is gone, or its name leads to one of
 /// the result folder's own tables, the copy stands in for it.
-fn from_file(node: &Node, keys: &Keys, context: BlockContext<'_>) -> Result<(GivenPoints, String)> {
+fn points_from_file(
+    node: &Node,
+    keys: &Keys,
+    context: BlockContext<'_>,
+) -> Result<(GivenPoints, String)> {
     let BlockContext { catalog, base, .. } = context;
     let x = keys.read("x", Node::text)?;
     let y = keys.read("y", Node::text)?;
@@ -161,17 +166,19 @@ fn from_file(node: &Node, keys: &Keys, context: BlockContext<'_>) -> Result<(Giv
     let details = [x.as_deref().unwrap_or_default(), y.as_deref().unwrap_or_default()];
     let naming = CopyNaming { purpose: "overlay", details: &details, extension: "csv" };
 
-    let is_like_a_table =
+    let is_path_of_a_result_table =
         catalog.tables.iter().any(|known| file.path == path_of(base, known.table));
     let points = match naming.find(&file.spelling, &file.path, base, catalog.vocabulary) {
-        Some(copy) if is_like_a_table || !file.path.is_file() => read(&copy, Some("x"), Some("y"))?,
-        _ => read(&file.path, x.as_deref(), y.as_deref())?,
+        Some(copy) if is_path_of_a_result_table || !file.path.is_file() => {
+            read_points(&copy, Some("x"), Some("y"))?
+        }
+        _ => read_points(&file.path, x.as_deref(), y.as_deref())?,
     };
     Ok((points, naming.name(&file.spelling)))
 }
 
 /// Reads the points of a CSV file. `x` and `y` are what the overlay's keys of those names say.
-fn read(path: &Path, x: Option<&str>, y: Option<&str>) -> Result<GivenPoints> {
+fn read_points(path: &Path, x: Option<&str>, y: Option<&str>) -> Result<GivenPoints> {
     let likely_columns: Vec<&str> = x.into_iter().chain(y).collect();
     let mut table = Reader::open(path, &likely_columns)?;
     let in_file = |error: Error| error.at(path.display());

@@ -1,4 +1,4 @@
-//! The keys that say how a figure is put on paper: its size, its type and its formats.
+//! The keys that say how a figure is put on paper: its size, its font and its formats.
 
 use std::ops::RangeInclusive;
 use std::path::Path;
@@ -23,7 +23,7 @@ const PRESETS: [(&str, Size); 5] = [
 
 const MAX_FONT_BYTES: u64 = 100 << 20;
 
-/// The type of a typeface that looks small is this much larger than the usual size.
+/// A typeface that looks small gets a font size this many times the default.
 const SMALL_TYPEFACE_FACTOR: f64 = 9.0 / 8.0;
 
 /// The `[figures]` table of an experiment.
@@ -47,7 +47,8 @@ impl FigureSettings {
             error.fix("write [[figure]] for one figure, and [figures] for the settings of all")
         })?;
         let keys = node.table(&[KEYS, &["defaults", "family", "math"]].concat())?;
-        let family = keys.read("family", |node| node.locate(family(node, base, vocabulary)))?;
+        let family =
+            keys.read("family", |node| node.locate(parse_family(node, base, vocabulary)))?;
         let (mut typeface, font_copy) = family.unwrap_or_default();
         typeface.has_math = keys.read("math", Node::boolean)?.unwrap_or(false);
         let omits_defaults = keys.read("defaults", Node::boolean)? == Some(false);
@@ -62,7 +63,7 @@ impl FigureSettings {
 
 /// Reads the key `family`: a built-in typeface, or a font file together with its copy. If the file
 /// is gone, its copy in the result folder `base` stands in for it.
-fn family(
+fn parse_family(
     node: &Node,
     base: &Path,
     vocabulary: &Vocabulary,
@@ -108,20 +109,21 @@ impl PrintSettings {
                 .collect()
         };
         Ok(PrintSettings {
-            size: keys.read("size", size)?,
-            font: keys.read("font", |node| within(node, node.real()?, 4.0..=72.0, "points"))?,
+            size: keys.read("size", parse_size)?,
+            font: keys
+                .read("font", |node| require_in_range(node, node.real()?, 4.0..=72.0, "points"))?,
             formats: keys.read("formats", formats)?,
             dpi: keys.read("dpi", |node| node.count("the dpi", 30..=2400))?.map(|dpi| dpi as u32),
         })
     }
 
-    /// These settings, with the `general` ones for whatever they leave out.
-    pub fn or(&self, general: &PrintSettings) -> PrintSettings {
+    /// These settings, with the `fallback` ones for whatever they leave out.
+    pub fn or(&self, fallback: &PrintSettings) -> PrintSettings {
         PrintSettings {
-            size: self.size.or(general.size),
-            font: self.font.or(general.font),
-            formats: self.formats.clone().or_else(|| general.formats.clone()),
-            dpi: self.dpi.or(general.dpi),
+            size: self.size.or(fallback.size),
+            font: self.font.or(fallback.font),
+            formats: self.formats.clone().or_else(|| fallback.formats.clone()),
+            dpi: self.dpi.or(fallback.dpi),
         }
     }
 
@@ -133,17 +135,18 @@ impl PrintSettings {
         self.dpi.unwrap_or(DEFAULT_DPI)
     }
 
-    /// The size of a figure that would otherwise have its `natural` one.
-    pub fn size(&self, natural: Size, typeface: &Typeface) -> Size {
-        let size = self.size.unwrap_or(natural);
-        let usual =
+    /// The size of a figure in these settings, or the `default_size` if they give none.
+    pub fn size(&self, default_size: Size, typeface: &Typeface) -> Size {
+        let size = self.size.unwrap_or(default_size);
+        let default_font =
             if typeface.looks_small { size.font * SMALL_TYPEFACE_FACTOR } else { size.font };
-        Size { font: self.font.unwrap_or(usual), ..size }
+        Size { font: self.font.unwrap_or(default_font), ..size }
     }
 }
 
-/// A preset, a width, or a width and a height: `120`, `[120, 80]` or `"120x80 mm"`.
-fn size(node: &Node) -> Result<Size> {
+/// Reads the key `size`, which is a preset, a width, or a width and a height: `120`, `[120, 80]` or
+/// `"120x80 mm"`.
+fn parse_size(node: &Node) -> Result<Size> {
     let parts: Vec<String> = node.items().iter().map(Node::text).collect::<Result<_>>()?;
     let written = parts.join("x").to_lowercase();
     let hint = "use \"column\", \"page\", \"single\", \"double\", \"slide\", or millimetres, as in 120 or [120, 80]";
@@ -153,7 +156,7 @@ fn size(node: &Node) -> Result<Size> {
     }
     let millimetres = |part: &str| part.trim().trim_end_matches("mm").trim().parse::<f64>().ok();
     let lengths: Option<Vec<f64>> = written.split(['x', '×']).map(millimetres).collect();
-    let length = |length| within(node, length, 20.0..=1200.0, "millimetres");
+    let length = |length| require_in_range(node, length, 20.0..=1200.0, "millimetres");
     let (width, height) = match lengths.as_deref() {
         Some(&[width]) => (length(width)?, None),
         Some(&[width, height]) => (length(width)?, Some(length(height)?)),
@@ -166,8 +169,13 @@ fn size(node: &Node) -> Result<Size> {
     Ok(Size { width, height, ..Size::COLUMN })
 }
 
-/// The `value`, unless it is outside the `range`.
-fn within(node: &Node, value: f64, range: RangeInclusive<f64>, unit: &str) -> Result<f64> {
+/// The `value`, or an error if it is outside the `range`.
+fn require_in_range(
+    node: &Node,
+    value: f64,
+    range: RangeInclusive<f64>,
+    unit: &str,
+) -> Result<f64> {
     if range.contains(&value) {
         return Ok(value);
     }

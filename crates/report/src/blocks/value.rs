@@ -5,11 +5,11 @@ use knightlab_base::keys::{Node, Place};
 use knightlab_base::table::{Cell, Filter, RowType, table};
 use knightlab_base::{Error, Result, text};
 
-use crate::blocks::names::Stems;
+use crate::blocks::names::BlockNames;
 use crate::fitting::fit_rows::FitRow;
 use crate::typeset::escape::Escaper;
 use crate::typeset::latex_values::Definitions;
-use crate::typeset::quantity::{self, Finding, ShownQuantity};
+use crate::typeset::quantity::{self, QuantityValue, ShownQuantity};
 use crate::{Catalog, TableFolder};
 
 /// The stem of `values.csv` and `values.tex`.
@@ -28,15 +28,16 @@ table! {
     /// A value with all its digits, and as the `text` that its macro gives.
     pub(crate) struct ValueRow in "values" {
         name: String,
-        value: Finding,
+        value: QuantityValue,
         low: Option<f64>,
         high: Option<f64>,
         text: String,
     }
 }
 
-/// A number is not marked as text, although it may begin with a minus.
-impl Cell for Finding {
+/// Text that begins with a minus gets a mark to keep spreadsheets from running it. A negative
+/// number must not get that mark.
+impl Cell for QuantityValue {
     fn spell(&self, out: &mut String) {
         match Value::read(&self.cell) {
             Value::Text(text) => text.spell(out),
@@ -46,7 +47,7 @@ impl Cell for Finding {
 }
 
 impl ValueBlock {
-    pub fn parse(node: &Node, catalog: &Catalog, names: &mut Stems) -> Result<ValueBlock> {
+    pub fn parse(node: &Node, catalog: &Catalog, names: &mut BlockNames) -> Result<ValueBlock> {
         let keys = node.table(&[&["name", "table", "where"], quantity::KEYS].concat())?;
         let known_columns = catalog.table_of(keys)?;
         Ok(ValueBlock {
@@ -58,46 +59,51 @@ impl ValueBlock {
         })
     }
 
-    /// Its row, and the lines of LaTeX that define it.
+    /// Computes the value. Gives its row of `values.csv`, and the lines of LaTeX that define its
+    /// macro.
     pub fn evaluate(
         &self,
         folder: &TableFolder<'_>,
         escaper: Escaper,
     ) -> Result<(ValueRow, Definitions)> {
-        let blame = |error: Error| error.within(format!("value {}", self.name)).at(&self.place);
-        let finding = self.read(folder).map_err(blame)?;
-        let cell = self.quantity.digits.format_column(&[&finding]).remove(0);
-        let definitions = Definitions::new(&self.name, &cell, finding.band, escaper);
+        let add_context =
+            |error: Error| error.within(format!("value {}", self.name)).at(&self.place);
+        let quantity_value = self.read(folder).map_err(add_context)?;
+        let cell = self.quantity.digits.format_column(&[&quantity_value]).remove(0);
+        let definitions = Definitions::new(&self.name, &cell, quantity_value.band, escaper);
         let row = ValueRow {
             name: self.name.clone(),
-            low: finding.band.and_then(|band| band.low),
-            high: finding.band.and_then(|band| band.high),
-            value: finding,
+            low: quantity_value.band.and_then(|band| band.low),
+            high: quantity_value.band.and_then(|band| band.high),
+            value: quantity_value,
             text: cell.plain(),
         };
         Ok((row, definitions))
     }
 
     /// Reads the one cell, or the one total, that the block asks for.
-    fn read(&self, folder: &TableFolder<'_>) -> Result<Finding> {
+    fn read(&self, folder: &TableFolder<'_>) -> Result<QuantityValue> {
         let mut table = folder.read(self.table)?;
         let filter = Filter::new(&self.filter, &table)?;
-        let gauge = self.quantity.open(&table)?;
-        let mut state = gauge.new_state();
+        let evaluator = self.quantity.open(&table)?;
+        let mut state = evaluator.new_state();
         let mut rows = 0;
         while let Some(row) = table.next_row()? {
             if filter.keeps(row)? {
-                gauge.add(&mut state, row)?;
+                evaluator.add(&mut state, row)?;
                 rows += 1;
             }
         }
-        let finding = gauge.finish(&state)?;
+        let quantity_value = evaluator.finish(&state)?;
         if rows == 0 {
             Err(Error::new("no row matches").fix("check its table and `where`"))
-        } else if rows > 1 && !gauge.is_total() {
-            Err(Error::new(format!("{} rows match, and it takes one", text::grouped(rows)))
-                .fix("keep one with `where`, or use a total such as mean(...)"))
-        } else if finding.cell.is_empty() {
+        } else if rows > 1 && !evaluator.is_total() {
+            Err(Error::new(format!(
+                "{} rows match, but a value needs exactly one",
+                text::grouped(rows)
+            ))
+            .fix("keep one with `where`, or use a total such as mean(...)"))
+        } else if quantity_value.cell.is_empty() {
             let fix = if self.table == FitRow::SCHEMA.table {
                 "see in fits.csv whether the fit converges and has a solution"
             } else {
@@ -105,7 +111,7 @@ impl ValueBlock {
             };
             Err(Error::new("it is missing: a cell is empty, or a total has no rows").fix(fix))
         } else {
-            Ok(finding)
+            Ok(quantity_value)
         }
     }
 }

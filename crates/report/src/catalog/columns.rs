@@ -1,4 +1,8 @@
 //! Checking a block's expressions against the columns of a table, before the table exists.
+//!
+//! A *term* is a column or an expression in the columns of one row. A *total* is a formula over
+//! many rows, such as `mean(rate)`. A *band* is the interval of a value. A column's *slot* is its
+//! index among the names.
 
 use knightlab_base::expr::{Expr, Formula, Value};
 use knightlab_base::keys::{Keys, Node};
@@ -124,6 +128,7 @@ impl KnownColumns {
     fn implied_band(&self, expr: &Expr) -> Result<(String, String)> {
         let mut with_intervals =
             expr.slots().iter().filter_map(|&slot| Some((slot, self.interval_columns(slot)?)));
+        // There must be a first such column, and no second.
         let (Some((slot, ends)), None) = (with_intervals.next(), with_intervals.next()) else {
             let source = text::excerpt(&expr.to_string());
             let cause = format!("`{source}` does not read exactly one column that has an interval");
@@ -140,11 +145,11 @@ impl KnownColumns {
             names[slot] = end;
             expr.spelt_with(&names)
         });
-        // An interval with one empty end may not show which way round it is, so the ends of a
-        // falling expression such as `1 - rate` are swapped here.
-        let typical = vec![Value::from(0.5); self.names.len()];
-        let falls = expr.slope(&typical, slot).is_some_and(|slope| slope < 0.0);
-        Ok(if falls { (at_high, at_low) } else { (at_low, at_high) })
+        // An interval with one empty end may not show which of its ends is the low one, so the ends
+        // of a falling expression such as `1 - rate` are swapped here.
+        let typical_row = vec![Value::from(0.5); self.names.len()];
+        let is_decreasing = expr.slope(&typical_row, slot).is_some_and(|slope| slope < 0.0);
+        Ok(if is_decreasing { (at_high, at_low) } else { (at_low, at_high) })
     }
 }
 

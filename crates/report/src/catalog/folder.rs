@@ -1,4 +1,6 @@
 //! The tables that one experiment's blocks read: its own, and those of its sources.
+//!
+//! A *source* is another experiment whose tables a paper reads.
 
 use std::hash::Hash;
 
@@ -78,8 +80,8 @@ impl TableFolder<'_> {
         table: &str,
         columns: [&str; N],
     ) -> Result<Vec<[String; N]>> {
-        let found = self.distinct_in_groups(table, columns, |_| Ok(()))?;
-        Ok(found.into_iter().map(|((), cells)| cells).collect())
+        let distinct_values = self.distinct_in_groups(table, columns, |_| Ok(()))?;
+        Ok(distinct_values.into_iter().map(|((), cells)| cells).collect())
     }
 
     /// The different values that the `columns` take together within each group of rows. `group_of`
@@ -97,7 +99,7 @@ impl TableFolder<'_> {
         let columns =
             columns.map(|name| reader.required(name)).into_iter().collect::<Result<Vec<_>>>()?;
         let mut seen = FxHashSet::default();
-        let mut found = Vec::new();
+        let mut distinct_values = Vec::new();
         let mut previous: Option<(Group, [String; N])> = None;
         while let Some(row) = reader.next_row()? {
             let group = group_of(row)?;
@@ -111,10 +113,10 @@ impl TableFolder<'_> {
             }
             let current = (group, cells.map(String::from));
             if seen.insert(current.clone()) {
-                found.push(current.clone());
+                distinct_values.push(current.clone());
             }
             previous = Some(current);
         }
-        Ok(found)
+        Ok(distinct_values)
     }
 }

@@ -21,9 +21,9 @@ use crate::chart::{NameCell, Palette};
 use crate::fitting::fit_rows::FitRow;
 use crate::{Outputs, Report, Vocabulary};
 
-/// Up to so many series get their styles in the experiment's order, whichever of them a chart
-/// shows.
-const MOST_ORDERED: usize = 12;
+/// If an experiment has at most this many series, they get their styles in the order in which it
+/// lists them. With more, styles go in the order in which the charts show the series.
+const MOST_ORDERED_SERIES: usize = 12;
 
 /// What an experiment's blocks can refer to.
 #[derive(Clone)]
@@ -36,6 +36,7 @@ pub struct Catalog {
     pub(crate) tables: Vec<KnownColumns>,
     series: Vec<DeclaredSeries>,
     /// Experiments with the same seed use the same random numbers on the same subject.
+    /// [`SamplingColumns`](crate::SamplingColumns) says what a subject is.
     pub seed: u64,
     /// The experiments whose tables a paper reads.
     pub(crate) sources: Vec<SourceReport>,
@@ -47,7 +48,7 @@ struct DeclaredSeries {
     name: String,
     /// Whether the name stands for what it does in other experiments, and so may have its fixed
     /// style.
-    has_usual_meaning: bool,
+    has_standard_meaning: bool,
 }
 
 /// One of a paper's sources.
@@ -77,7 +78,7 @@ impl Catalog {
     ) -> Catalog {
         let series = series
             .into_iter()
-            .map(|(name, has_usual_meaning)| DeclaredSeries { name, has_usual_meaning })
+            .map(|(name, has_standard_meaning)| DeclaredSeries { name, has_standard_meaning })
             .collect();
         Catalog {
             vocabulary,
@@ -97,10 +98,10 @@ impl Catalog {
 
     /// Lets the blocks of a paper read the tables and show the figures of another experiment.
     pub fn add_source(&mut self, name: &str, report: Rc<Report>) {
-        for of_source in &report.catalog.tables {
-            let known = self.table_or_new(of_source.table);
+        for source_table in &report.catalog.tables {
+            let known = self.table_or_new(source_table.table);
             known.add(EXPERIMENT);
-            for name in &of_source.names {
+            for name in &source_table.names {
                 known.add(name);
             }
         }
@@ -169,9 +170,11 @@ impl Catalog {
     pub(crate) fn palette(&self) -> Palette {
         let mut lists = self.all_outputs().map(|outputs| outputs.series);
         let mut fixed = lists.find(|names| !names.is_empty()).unwrap_or_default().to_vec();
-        // A name that the user has given another meaning must not look like the usual one.
+        // A name that the user has given another meaning must not get the style of its standard
+        // meaning. An empty name leaves that style unused.
         for name in &mut fixed {
-            if self.series.iter().any(|series| series.name == *name && !series.has_usual_meaning) {
+            if self.series.iter().any(|series| series.name == *name && !series.has_standard_meaning)
+            {
                 *name = "";
             }
         }
@@ -179,7 +182,7 @@ impl Catalog {
         let columns = self.vocabulary.styled_columns;
         let mut palette = Palette::new(fixed, columns);
         if let Some(column) = columns.first()
-            && self.series.len() <= MOST_ORDERED
+            && self.series.len() <= MOST_ORDERED_SERIES
         {
             for series in &self.series {
                 palette.add(NameCell { column, name: &series.name });
@@ -194,13 +197,13 @@ impl Catalog {
         let name = node.text()?;
         let name = name.trim().trim_end_matches(".csv");
         let tables: Vec<_> = self.tables.iter().map(|known| (known.table, known)).collect();
-        let found = parse::choice("table", name, &tables).map_err(|error| {
+        let known_columns = parse::choice("table", name, &tables).map_err(|error| {
             match self.advice_on_absent(name) {
                 Some(advice) => error.fix(advice),
                 None => error,
             }
         });
-        node.locate(found)
+        node.locate(known_columns)
     }
 
     /// How to get a table that exists only on request.

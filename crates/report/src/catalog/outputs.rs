@@ -51,7 +51,7 @@ pub struct Figure {
     pub(crate) caption: String,
     pub(crate) panels: Vec<Panel>,
     pub(crate) arrangement: Arrangement,
-    /// See [`Figure::or_plain`].
+    /// The chart to show instead if a block adjusts the y axis. See [`Figure::or_plain`].
     pub(crate) plain: Option<Box<Chart>>,
 }
 
@@ -59,7 +59,7 @@ pub struct Figure {
 #[derive(Clone)]
 pub(crate) struct Panel {
     pub content: FigureContent,
-    /// The source of a paper whose figure this is, and whose tables alone it reads.
+    /// In a paper, the one source whose tables the panel reads. `None` means every source.
     pub source: Option<String>,
 }
 
@@ -99,8 +99,12 @@ impl Figure {
     }
 
     /// A figure of one diagram. [`Figure::chart`] describes `name` and `caption`.
-    pub fn diagram(name: impl Into<String>, caption: impl Into<String>, drawn: Diagram) -> Figure {
-        Figure::new(name.into(), caption.into(), [FigureContent::Diagram(drawn)])
+    pub fn diagram(
+        name: impl Into<String>,
+        caption: impl Into<String>,
+        diagram: Diagram,
+    ) -> Figure {
+        Figure::new(name.into(), caption.into(), [FigureContent::Diagram(diagram)])
     }
 
     /// A default figure may choose its y axis to suit the data. A block that gives that axis a

@@ -1,11 +1,14 @@
-//! One experiment's blocks with its tables: where a figure's panels and fits are looked up.
+//! A [`Scope`] joins one experiment's blocks to its tables. A figure's panels and fits are looked
+//! up in it.
+//!
+//! A *paper* is an experiment that reads the tables of other experiments, which are its *sources*.
 
 use std::cell::OnceCell;
 
 use knightlab_base::table::TableFile;
 use knightlab_base::{Error, Result, text};
 
-use crate::blocks::names::Stems;
+use crate::blocks::names::BlockNames;
 use crate::catalog::SourceReport;
 use crate::fitting::Fitted;
 use crate::{Figure, Report, TableFolder};
@@ -25,7 +28,8 @@ pub(crate) fn is_same_name(first: &str, second: &str) -> bool {
 }
 
 impl<'a> Scope<'a> {
-    /// Of the `files`, it reads those of the experiment of this `name`, and those of its sources.
+    /// A scope that reads only some of the `files`: those of the experiment of this `name`, and
+    /// those of its sources.
     pub fn new(report: &'a Report, name: &str, files: &[TableFile]) -> Scope<'a> {
         let catalog = &report.catalog;
         let is_readable =
@@ -58,9 +62,9 @@ impl<'a> Scope<'a> {
         for outputs in &self.report.catalog.outputs {
             figures.extend((outputs.figures)(&self.folder)?);
         }
-        let mut stems = Stems::new(&self.report.catalog);
+        let mut names_in_use = BlockNames::new(&self.report.catalog);
         for figure in &mut figures {
-            figure.name = stems.take_similar(&figure.name);
+            figure.name = names_in_use.take_similar(&figure.name);
         }
         Ok(figures)
     }
@@ -86,7 +90,7 @@ impl<'a> Scope<'a> {
             }
             return Ok(figure);
         }
-        // This also keeps a figure from holding itself.
+        // Panels cannot be nested, which also keeps a figure from being its own panel.
         if self
             .report
             .figures

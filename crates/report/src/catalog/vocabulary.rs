@@ -1,4 +1,5 @@
-//! What the caller knows about the subject of its tables. The rest of the crate knows no subject.
+//! What the caller knows about the meaning of its tables. The rest of the crate does not know what
+//! they are about.
 
 use std::path::Path;
 
@@ -16,10 +17,11 @@ pub struct Vocabulary {
     pub columns_with_parameters: &'static [&'static str],
     /// The columns of p-values, which are rounded in a way of their own.
     pub p_values: &'static [&'static str],
-    /// Tables that exist only on request, each with the advice for a block that names it in vain.
+    /// Tables that exist only on request, each with the advice to give if a block names it when it
+    /// does not exist.
     pub optional_tables: &'static [(&'static str, &'static str)],
-    /// A command that writes files whose names begin with its own. No block may use such a name,
-    /// unless the experiment has a table of exactly that name.
+    /// A command that writes files whose names begin with its own. No block's name may begin with
+    /// it, except in an experiment that has a table of exactly that name.
     pub reserved_prefix: Option<&'static str>,
     /// How to tell which rows of a fit rest on the same random numbers. Without this, all rows are
     /// independent.
@@ -51,7 +53,8 @@ pub struct SamplingColumns {
     /// The table that has a row for each case. Whichever table is fitted, this one describes its
     /// cases.
     pub table: &'static str,
-    /// The columns that name a subject. A table without the first is not about subjects.
+    /// The columns that name a subject, which is what the methods are tried on. A table that lacks
+    /// the first of them is not about subjects.
     pub subject: &'static [&'static str],
     /// The column that names a method.
     pub method: &'static str,

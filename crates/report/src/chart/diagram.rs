@@ -6,14 +6,14 @@ use knightlab_base::{Result, files};
 
 use crate::chart::page::legend::{LegendEntry, Swatch};
 use crate::chart::{
-    Colour, DEFAULT_DPI, ImageFormat, Marker, Palette, Sheet, Stroke, Subject, Typeface,
+    Colour, DEFAULT_DPI, ImageFormat, Marker, Palette, Sheet, SheetItem, Stroke, Typeface,
 };
 
 /// `(x, y)`, with y upwards. A diagram's cell is one unit wide and is placed by its centre.
 pub type Point = (f64, f64);
 
 /// Shapes, drawn in the order in which they were added, at one scale in both directions. The page
-/// fits itself round them.
+/// is fitted around them.
 ///
 /// ```
 /// use knightlab_report::chart::{Colour, Diagram, Marker, MarkerShape, Stroke};
@@ -130,7 +130,8 @@ impl Diagram {
         self.add([centre], ElementKind::Text { text: text.into(), colour, on_disc: true })
     }
 
-    /// Text of the ordinary size, set just above the point `centre`, such as the name of a layer.
+    /// Text of the ordinary size, written just above the point `centre`, such as the name of a
+    /// layer.
     pub fn label(&mut self, centre: Point, text: impl Into<String>) -> &mut Diagram {
         self.add([centre], ElementKind::Label(text.into()))
     }
@@ -163,7 +164,7 @@ impl Diagram {
     /// [`ImageFormat::of`] tells beforehand whether the path will do.
     pub fn save(&self, path: &Path) -> Result<()> {
         let format = ImageFormat::of(path)?;
-        let sheet = Sheet::of(Subject::Diagram(self.clone()));
+        let sheet = Sheet::of(SheetItem::Diagram(self.clone()));
         let picture =
             sheet.draw(sheet.natural_size(), &Typeface::default(), &Palette::default(), None)?;
         files::replace(path, &picture.encode(format, DEFAULT_DPI)?)

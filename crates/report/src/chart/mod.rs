@@ -11,7 +11,7 @@
 //! | `style` | Gives each series its colour, dash and marker. |
 //! | `forms` | Turns data into a panel of lines, bars, bins or cells. |
 //! | `page` | Lays out panels, axes, ticks and legends. |
-//! | `lettering` | Measures, wraps and sets text. |
+//! | `lettering` | Measures, wraps and typesets text. |
 //! | `image` | Writes SVG, PDF and PNG. |
 //!
 //! Lengths are in points, as they are when the type is 8 points. A figure with other type is drawn
@@ -39,7 +39,7 @@ pub(crate) use image::picture::{DEFAULT_DPI, Picture};
 pub(crate) use lettering::typeface::Typeface;
 pub use page::scale::LARGEST_ON_A_LOG_AXIS;
 pub(crate) use page::size::Size;
-pub(crate) use sheet::{Arrangement, MAX_PANELS, Share, Sheet, Subject};
+pub(crate) use sheet::{Arrangement, MAX_PANELS, Share, Sheet, SheetItem};
 pub(crate) use spec::{Axis, CellMark, FittedCurve, FittedPoint, Look};
 pub use spec::{Chart, Combine, Form, Overlay, Y};
 pub use style::palette::FIXED_COLOURS;

@@ -1,4 +1,8 @@
 //! All that one figure shows, and what its panels have in common: axes, a legend and notes.
+//!
+//! A *panel* is one chart or diagram with its own axes. A chart with a `facet` column has a panel,
+//! called a *facet*, for each value of that column. An [`Extent`] is the range of the values that
+//! an axis has to show.
 
 use knightlab_base::{Error, Result, named_enum};
 
@@ -14,7 +18,7 @@ use crate::chart::{Axis, Chart, Data, Diagram, Palette, Picture, Size, Typeface}
 /// Panels are lettered from a to z.
 pub(crate) const MAX_PANELS: usize = 26;
 
-/// Unless asked to, panels share an axis only if the data of each would fill this much of it.
+/// By default, panels share an axis only if the data of each would fill this much of it.
 const LEAST_FILL: f64 = 0.6;
 
 named_enum! {
@@ -36,20 +40,20 @@ pub(crate) struct Arrangement {
 }
 
 /// A chart or a diagram of a figure.
-pub(crate) enum Subject {
-    /// It gets a panel for each of its facets.
+pub(crate) enum SheetItem {
+    /// A chart gets a panel for each of its facets.
     Chart(Box<Data>),
     Diagram(Diagram),
 }
 
 /// All that one figure shows, ready to be drawn.
 pub(crate) struct Sheet {
-    pub subjects: Vec<Subject>,
+    pub items: Vec<SheetItem>,
     pub arrangement: Arrangement,
 }
 
 /// What one panel is made from.
-enum PanelSubject<'a> {
+enum PanelOrigin<'a> {
     Facet { data: &'a Data, facet: usize, chart: Box<Chart>, styles: Vec<SeriesStyle> },
     Diagram(&'a Diagram),
 }
@@ -93,37 +97,37 @@ impl Dimension {
 }
 
 impl Sheet {
-    pub fn of(subject: Subject) -> Sheet {
-        Sheet { subjects: vec![subject], arrangement: Arrangement::default() }
+    pub fn of(item: SheetItem) -> Sheet {
+        Sheet { items: vec![item], arrangement: Arrangement::default() }
     }
 
     fn panel_count(&self) -> usize {
-        let count = |subject: &Subject| match subject {
-            Subject::Chart(data) => data.facets.len(),
-            Subject::Diagram(_) => 1,
+        let count = |item: &SheetItem| match item {
+            SheetItem::Chart(data) => data.facets.len(),
+            SheetItem::Diagram(_) => 1,
         };
-        self.subjects.iter().map(count).sum()
+        self.items.iter().map(count).sum()
     }
 
-    /// The number of columns of panels. Unless it is given, it is chosen to fill the rows.
+    /// The number of columns of panels. By default it is chosen to fill the rows.
     fn columns(&self) -> usize {
         let count = self.panel_count();
-        let natural = match count {
+        let default_columns = match count {
             4 => 2,
             ..=6 | 9 => 3,
             _ => 4,
         };
-        self.arrangement.columns.unwrap_or(natural).clamp(1, count)
+        self.arrangement.columns.unwrap_or(default_columns).clamp(1, count)
     }
 
     /// The size to use if none is given: one column of a paper, or both if the figure needs them.
     pub fn natural_size(&self) -> Size {
         let is_wide =
-            matches!(&self.subjects[..], [Subject::Diagram(only)] if only.is_cramped_in_a_column());
+            matches!(&self.items[..], [SheetItem::Diagram(only)] if only.is_cramped_in_a_column());
         if is_wide || self.columns() > 1 { Size::PAGE } else { Size::COLUMN }
     }
 
-    /// Draws it with a `note` at the foot.
+    /// Draws the figure with a `note` at the foot.
     pub fn draw(
         &self,
         size: Size,
@@ -153,25 +157,25 @@ impl Sheet {
 
     /// Letters the panels if there are several, and gives the title of the whole page.
     fn arrange_titles(&self, panels: &mut [PanelContent]) -> Option<String> {
-        let given = self.arrangement.title.clone();
-        if let [Subject::Chart(data)] = &self.subjects[..]
+        let given_title = self.arrangement.title.clone();
+        if let [SheetItem::Chart(data)] = &self.items[..]
             && data.chart.facet.is_some()
         {
-            letter(panels);
-            return given.or(data.chart.title.clone());
+            add_letters(panels);
+            return given_title.or(data.chart.title.clone());
         }
         if let [only] = panels {
-            return given.or(only.title.take());
+            return given_title.or(only.title.take());
         }
-        letter(panels);
-        given
+        add_letters(panels);
+        given_title
     }
 
-    fn panel_subjects(&self, canvas: Canvas<'_>) -> Result<Vec<PanelSubject<'_>>> {
-        let mut subjects = Vec::new();
-        for subject in &self.subjects {
-            match subject {
-                Subject::Chart(data) => {
+    fn panel_origins(&self, canvas: Canvas<'_>) -> Result<Vec<PanelOrigin<'_>>> {
+        let mut origins = Vec::new();
+        for item in &self.items {
+            match item {
+                SheetItem::Chart(data) => {
                     if let Some(error) = &data.refusal {
                         return Err(error.clone());
                     }
@@ -179,43 +183,43 @@ impl Sheet {
                     for facet in 0..data.facets.len() {
                         let chart = data.chart_of(facet, canvas.palette, &styles).into();
                         let styles = styles.clone();
-                        subjects.push(PanelSubject::Facet { data, facet, chart, styles });
+                        origins.push(PanelOrigin::Facet { data, facet, chart, styles });
                     }
                 }
-                Subject::Diagram(diagram) => subjects.push(PanelSubject::Diagram(diagram)),
+                SheetItem::Diagram(diagram) => origins.push(PanelOrigin::Diagram(diagram)),
             }
         }
-        Ok(subjects)
+        Ok(origins)
     }
 
     /// The panels, with the axes that they share. They are made once with axes of their own, and
     /// again after each dimension is shared.
     fn panels(&self, canvas: Canvas<'_>, size: Size) -> Result<Vec<PanelContent>> {
-        let mut subjects = self.panel_subjects(canvas)?;
-        let mut panels = make_panels(&subjects, canvas, size)?;
+        let mut origins = self.panel_origins(canvas)?;
+        let mut panels = make_panels(&origins, canvas, size)?;
         if panels.len() == 1 {
             return Ok(panels);
         }
 
         // The facets of one chart share all their axes, unless the arrangement says otherwise.
-        let asked = match self.arrangement.share {
-            None if self.subjects.len() == 1 => Some(Share::Both),
+        let requested_share = match self.arrangement.share {
+            None if self.items.len() == 1 => Some(Share::Both),
             share => share,
         };
         // The heights of a histogram depend on its bins, so x is settled first.
         for dimension in [Dimension::X, Dimension::Y, Dimension::Value] {
-            let sharing = match asked {
+            let sharing = match requested_share {
                 None => AxisSharing::WhereAlike,
                 Some(share) if dimension.is_shared_by(share) => AxisSharing::Asked,
                 Some(_) => continue,
             };
             let scales: Vec<_> = panels.iter().map(|panel| dimension.scale(panel)).collect();
-            for (subject, shared) in subjects.iter_mut().zip(shared_extents(&scales, sharing)) {
-                if let PanelSubject::Facet { chart, .. } = subject {
+            for (origin, shared) in origins.iter_mut().zip(shared_extents(&scales, sharing)) {
+                if let PanelOrigin::Facet { chart, .. } = origin {
                     dimension.axis(chart).shared = shared;
                 }
             }
-            panels = make_panels(&subjects, canvas, size)?;
+            panels = make_panels(&origins, canvas, size)?;
         }
         Ok(panels)
     }
@@ -223,25 +227,25 @@ impl Sheet {
 
 /// The content of each panel, with the axes that its chart has now.
 fn make_panels(
-    subjects: &[PanelSubject<'_>],
+    origins: &[PanelOrigin<'_>],
     canvas: Canvas<'_>,
     size: Size,
 ) -> Result<Vec<PanelContent>> {
-    let content = |subject: &PanelSubject<'_>| match subject {
-        PanelSubject::Facet { data, facet, chart, styles } => {
+    let content = |origin: &PanelOrigin<'_>| match origin {
+        PanelOrigin::Facet { data, facet, chart, styles } => {
             data.content(*facet, chart, styles, canvas)
         }
-        PanelSubject::Diagram(diagram) => diagram.content(size),
+        PanelOrigin::Diagram(diagram) => diagram.content(size),
     };
-    subjects.iter().map(content).collect()
+    origins.iter().map(content).collect()
 }
 
 /// Which scales get one range. A logarithmic scale never shares with a linear one.
 #[derive(Clone, Copy, PartialEq)]
 enum AxisSharing {
-    /// All that can.
+    /// The axis is to be shared, so all the scales that can share it do.
     Asked,
-    /// Those that have the same label, and whose data lie near each other.
+    /// Only the scales that have the same label, and whose data lie near each other.
     WhereAlike,
 }
 
@@ -284,13 +288,14 @@ fn shared_extents(scales: &[Option<&Scale>], sharing: AxisSharing) -> Vec<Option
 }
 
 /// Puts (a), (b) and so on before the titles.
-fn letter(panels: &mut [PanelContent]) {
+fn add_letters(panels: &mut [PanelContent]) {
     for (letter, panel) in ('a'..='z').zip(panels) {
         panel.title = Some(format!("({letter}) {}", panel.title.as_deref().unwrap_or_default()));
     }
 }
 
-/// Each note once, with the letters of its panels unless it is true of them all.
+/// Each of the panels' notes once. A note that is true of only some panels begins with their
+/// letters.
 fn common_notes(panels: &[PanelContent]) -> Vec<String> {
     let mut notes = Vec::new();
     for note in panels.iter().flat_map(|panel| &panel.notes) {
@@ -328,14 +333,14 @@ fn take_common_legend(panels: &mut [PanelContent]) -> Vec<LegendEntry> {
         }
         legend_count += 1;
         let is_new = |entry: &&LegendEntry| common.iter().all(|known| known.label != entry.label);
-        let new: Vec<_> = entries.iter().copied().filter(is_new).cloned().collect();
-        let has_nothing_in_common = !common.is_empty() && new.len() == entries.len();
+        let new_entries: Vec<_> = entries.iter().copied().filter(is_new).cloned().collect();
+        let has_nothing_in_common = !common.is_empty() && new_entries.len() == entries.len();
         let contradicts =
             entries.iter().any(|entry| common.iter().any(|known| contradict(known, entry)));
         if has_nothing_in_common || contradicts {
             return Vec::new();
         }
-        common.extend(new);
+        common.extend(new_entries);
     }
 
     // Above panels of which only one has a legend, it would seem to apply to them all.

@@ -89,7 +89,7 @@ pub struct Axis {
 pub struct Y {
     pub value: String,
     pub label: Option<String>,
-    /// The low and the high end of its interval.
+    /// The expressions for the low and the high end of the quantity's interval.
     pub band: Option<(String, String)>,
     pub look: Look,
 }
@@ -98,12 +98,12 @@ pub struct Y {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Look {
     /// Joined, and marked where there is room.
-    Usual,
+    Default,
     Line,
     Points,
 }
 
-/// How rows that fall on the same place become one value.
+/// How rows that fall on the same point, bar or cell become one value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Combine {
     Mean,
@@ -155,19 +155,20 @@ pub(crate) struct FittedPoint {
 
 impl Y {
     pub fn new(value: impl Into<String>) -> Y {
-        Y { value: value.into(), label: None, band: None, look: Look::Usual }
+        Y { value: value.into(), label: None, band: None, look: Look::Default }
     }
 
     pub(crate) fn name(&self) -> &str {
         self.label.as_ref().unwrap_or(&self.value)
     }
 
-    /// Its name in the legend, when a chart has several.
+    /// Sets the quantity's name in the legend, when a chart has several.
     pub fn label(self, label: impl Into<String>) -> Y {
         Y { label: Some(label.into()), ..self }
     }
 
-    /// The ends of its interval: a band round a line, and error bars elsewhere.
+    /// Sets the ends of the quantity's interval, which is drawn as a band around a line, and error
+    /// bars elsewhere.
     pub fn band(self, low: impl Into<String>, high: impl Into<String>) -> Y {
         Y { band: Some((low.into(), high.into())), ..self }
     }
@@ -202,7 +203,8 @@ impl Overlay {
         Overlay { label, source: OverlaySource::Fit { columns, curves } }
     }
 
-    /// Given points, as markers unless the `look` is a line. A point without a y leaves a gap.
+    /// Given points, joined if the `look` is a line, and otherwise as markers. A point without a y
+    /// leaves a gap.
     pub(crate) fn points(points: &[(f64, Option<f64>)], look: Look, label: String) -> Overlay {
         let mut points: Vec<_> = points.iter().map(|&(x, y)| (x, y.unwrap_or(f64::NAN))).collect();
         points.sort_by(|(left, _), (right, _)| left.total_cmp(right));

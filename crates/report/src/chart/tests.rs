@@ -13,11 +13,11 @@ use crate::chart::page::legend::LegendEntry;
 use crate::chart::style::palette::SeriesStyle;
 use crate::chart::{
     Arrangement, Axis, Chart, Collector, Combine, Dash, Data, FIXED_COLOURS, Form, MarkerShape,
-    NameCell, Overlay, Palette, Picture, Sheet, Size, Subject, Typeface, Y,
+    NameCell, Overlay, Palette, Picture, Sheet, SheetItem, Size, Typeface, Y,
 };
 
 /// The data of a chart, from the text of a CSV table.
-fn gather(chart: Chart, table: &str) -> Result<Data> {
+fn collect_data(chart: Chart, table: &str) -> Result<Data> {
     Collector::read(chart, Reader::new("t.csv", Cursor::new(table.to_owned()), &["x"])?)
 }
 
@@ -26,13 +26,13 @@ fn draw(data: Vec<Data>, arrangement: Arrangement, size: Size) -> Result<Picture
     for data in &data {
         data.add_to(&mut palette);
     }
-    let subjects = data.into_iter().map(|data| Subject::Chart(data.into())).collect();
-    Sheet { subjects, arrangement }.draw(size, &Typeface::default(), &palette, None)
+    let items = data.into_iter().map(|data| SheetItem::Chart(data.into())).collect();
+    Sheet { items, arrangement }.draw(size, &Typeface::default(), &palette, None)
 }
 
 /// The SVG of a page-wide figure with a panel for each chart.
 fn svg_of(charts: Vec<Chart>, table: &str) -> String {
-    let data = charts.into_iter().map(|chart| gather(chart, table).unwrap()).collect();
+    let data = charts.into_iter().map(|chart| collect_data(chart, table).unwrap()).collect();
     draw(data, Arrangement::default(), Size::PAGE).unwrap().svg
 }
 
@@ -43,7 +43,7 @@ fn fixed_names() -> Vec<&'static str> {
 }
 
 /// How many times a line of text stands in an SVG.
-fn count(svg: &str, text: &str) -> usize {
+fn count_lines(svg: &str, text: &str) -> usize {
     svg.lines().filter(|&line| line == text).count()
 }
 
@@ -90,20 +90,22 @@ fn a_fixed_name_has_its_style_everywhere_and_no_other_name_has_its_colour() {
 fn facets_are_lettered_and_share_their_axes_and_one_legend() {
     let chart = Chart { facet: Some("f".into()), ..Chart::line("t", "x").y("y").series("s") };
     let svg = svg_of(vec![chart], "x,y,s,f\n1,1,one,8x8\n2,2,one,8x8\n1,50,one,b\n2,90,two,b\n");
-    assert_eq!(
-        ["(a) 8×8", "(b) b", "one", "two", "y", "80", "x"].map(|text| count(&svg, text)),
-        [1, 1, 1, 1, 1, 1, 2]
-    );
+    // Each panel labels its x axis, but the y axis and the legend are shown once for both.
+    for text in ["(a) 8×8", "(b) b", "one", "two", "y", "80"] {
+        assert_eq!(count_lines(&svg, text), 1, "{text}");
+    }
+    assert_eq!(count_lines(&svg, "x"), 2);
 }
 
 #[test]
 fn panels_line_up_and_share_only_the_axes_that_fit() {
     let chart = |y: &str| Chart::line("t", "x").y(y).labels("side", "rate");
     let table = "x,y\n1,1\n2,9\n";
-    assert_eq!(count(&svg_of(vec![chart("y"), chart("y + 1")], table), "rate"), 1);
+    assert_eq!(count_lines(&svg_of(vec![chart("y"), chart("y + 1")], table), "rate"), 1);
     let charts = ["y", "y * 1e6", "y * 1000", "y / 100"].map(chart);
     let svg = svg_of(charts.into(), table);
-    assert_eq!([count(&svg, "rate"), count(&svg, "side")], [4, 2]);
+    assert_eq!([count_lines(&svg, "rate"), count_lines(&svg, "side")], [4, 2]);
+    // The data's line has the first colour of the palette.
     let lines =
         svg.lines().filter(|line| line.starts_with("<polyline") && line.contains("#0072B2"));
     let lines: Vec<_> = lines.map(vertices).collect();
@@ -123,8 +125,11 @@ fn a_zero_on_a_log_axis_is_an_arrow_and_its_limit_is_on_the_axis() {
     for chart in [Chart::line("t", "x"), Chart::intervals("t", "x")] {
         let svg =
             svg_of(vec![chart.y(Y::new("y").band("0", "z")).log_y()], "x,y,z\n1,5,9\n2,0,0.01\n");
-        assert_eq!(count(&svg, "An arrow marks a value of 0, and begins at its upper limit."), 1);
-        assert!(count(&svg, "0.01") == 1 && !svg.contains("Not shown"));
+        assert_eq!(
+            count_lines(&svg, "An arrow marks a value of 0, and begins at its upper limit."),
+            1
+        );
+        assert!(count_lines(&svg, "0.01") == 1 && !svg.contains("Not shown"));
     }
 }
 
@@ -134,7 +139,7 @@ fn a_mean_of_rows_has_the_interval_of_their_mean() {
     let chart =
         Chart::intervals("t", "x").y(Y::new("y").band("y - z", "y + z")).combine(Combine::Mean);
     assert_eq!(
-        count(&svg_of(vec![chart], "x,y,z,board\na,10,3,5\na,20,4,6\n"), "15 (12.5 to 17.5)"),
+        count_lines(&svg_of(vec![chart], "x,y,z,board\na,10,3,5\na,20,4,6\n"), "15 (12.5 to 17.5)"),
         1
     );
 }
@@ -144,6 +149,7 @@ const OPEN_ROWS: &str = "x,y,low,high\n1,5,4,6\n2,5,3,\n3,5,,7\n4,5,,\n5,5,4,6\n
 
 /// The ends of each whisker, and of each stroke of its caps and arrows.
 fn whisker_strokes(svg: &str) -> Vec<[SvgVertex; 2]> {
+    // Only a whisker is 0.7 points wide, which is 14 of the SVG's units.
     let strokes = svg.lines().filter(|line| line.ends_with("stroke-width=\"14\"/>"));
     strokes.filter_map(|line| vertices(line).try_into().ok()).collect()
 }
@@ -173,7 +179,7 @@ fn an_open_end_is_an_arrow_and_the_other_end_keeps_its_cap() {
 fn a_mean_is_open_where_one_of_its_rows_is() {
     let chart = Chart::intervals("t", "x").y(Y::new("y").band("a", "b")).combine(Combine::Mean);
     let svg = svg_of(vec![chart], "x,y,a,b,board\na,10,7,13,5\na,20,16,,6\n");
-    assert_eq!(count(&svg, "15 (12.5 to ?)"), 1);
+    assert_eq!(count_lines(&svg, "15 (12.5 to ?)"), 1);
 }
 
 /// A dash and a marker must tell the series apart where colour is lost.
@@ -197,7 +203,7 @@ fn other_names_differ_in_dash_and_marker_from_any_fixed_name_beside_them() {
 
 /// The legend of a chart, in a palette that has these `fixed` names for the column `method`.
 fn legend_of(chart: Chart, table: &str, fixed: &[&'static str]) -> Vec<LegendEntry> {
-    let data = gather(chart, table).unwrap();
+    let data = collect_data(chart, table).unwrap();
     let mut palette = Palette::new(fixed.into(), &["method"]);
     data.add_to(&mut palette);
     let canvas = Canvas { palette: &palette, typeface: &Typeface::default(), width: 200.0 };
@@ -248,6 +254,7 @@ fn a_heat_map_invents_no_digits_for_a_large_count() {
 
 #[test]
 fn a_line_is_marked_at_every_point_or_at_none() {
+    // There are two lines, and the legend has a marker for each.
     for (points, markers) in [(20, 2 * 20 + 2), (300, 0)] {
         let rows: String = (0..points).map(|x| format!("{x},a\n")).collect();
         let svg =
@@ -286,12 +293,12 @@ fn each_form_shows_the_values_of_its_table() {
         &[3.0, 6.0, 7.0],
     ];
     for (chart, expected) in charts_of_each_form().into_iter().zip(expected) {
-        let data = gather(chart.clone(), table).unwrap();
+        let data = collect_data(chart.clone(), table).unwrap();
         let values: Vec<_> = data.values().map(|plotted| plotted.value).collect();
         assert_eq!(values, expected, "{:?}", chart.form);
         // Each panel labels its x axis.
         let panels = if chart.facet.is_some() { 2 } else { 1 };
-        assert_eq!(count(&svg_of(vec![chart], table), "x"), panels);
+        assert_eq!(count_lines(&svg_of(vec![chart], table), "x"), panels);
     }
 }
 
@@ -338,7 +345,7 @@ proptest! {
         height in prop::option::of(20.0..60.0),
     ) {
         let size = Size { height, ..Size::SINGLE };
-        let data = gather(chart.clone(), &format!("x,y,z,s\n{rows}"));
+        let data = collect_data(chart.clone(), &format!("x,y,z,s\n{rows}"));
         match data.and_then(|data| draw(vec![data], Arrangement::default(), size)) {
             Err(error) => prop_assert!(is_justified(&error, &chart, &rows, size), "{error}"),
             Ok(picture) => {

@@ -1,4 +1,6 @@
-//! How the trials of each case were sampled. [`SamplingColumns`] says what a case and a unit are.
+//! How the trials of each case were sampled. A *case* is one method that is tried on one subject,
+//! and its trials begin from *units*, which may be a random sample. [`SamplingColumns`] names the
+//! columns for these.
 
 use knightlab_base::Result;
 use knightlab_base::stats::{Clustering, Measurement};
@@ -50,7 +52,7 @@ impl SampledUnits {
     /// How the trials cluster in a `count` over all the units of the case.
     pub fn clustering(self, count: Measurement) -> Clustering {
         let is_rate = |rate: f64| (count.value() - rate).abs() < 1e-9;
-        let worth = if self.rate == 0.0 || self.rate == 1.0 {
+        let effective_trials = if self.rate == 0.0 || self.rate == 1.0 {
             // Trials that all end alike do not show how much the units differ.
             None
         } else if is_rate(self.rate) || is_rate(1.0 - self.rate) {
@@ -59,7 +61,7 @@ impl SampledUnits {
             // An outcome other than the measured one may depend on nothing but the unit.
             Some(self.units)
         };
-        Clustering { strata: self.units, worth }
+        Clustering { strata: self.units, effective_trials }
     }
 }
 

@@ -1,17 +1,18 @@
-//! The key `solve`: where a model of one input has a given value.
+//! The key `solve`, which finds the *crossing*: the input at which a model of one input has a given
+//! value.
 
 use knightlab_base::Result;
 use knightlab_base::expr::Expr;
 use knightlab_base::stats::Quantity;
 
-use crate::fitting::RealRange;
+use crate::fitting::FloatRange;
 use crate::fitting::model::CurvePoint;
 
 /// The steps in which the range of the data is searched.
 const STEPS: i32 = 200;
 
 /// A crossing is looked for up to so many times the data's range beyond them.
-const FURTHEST: i32 = 10;
+const FURTHEST_RANGES: i32 = 10;
 
 /// The most steps of Newton's method or of bisection.
 const MOST_ITERATIONS: usize = 100;
@@ -41,7 +42,7 @@ impl<'a> TargetCrossing<'a> {
         model: &'a Expr,
         parameters: &[f64],
         target: f64,
-        span: RealRange,
+        span: FloatRange,
     ) -> Result<TargetCrossing<'a>, NoCrossing> {
         let step = (span.high - span.low) / f64::from(STEPS);
         let residual = |x: f64| Some(CurvePoint::new(model, x).value(parameters)? - target);
@@ -49,9 +50,10 @@ impl<'a> TargetCrossing<'a> {
             let left = span.low + f64::from(index) * step;
             root_between(&residual, left, span.low + f64::from(index + 1) * step)
         };
-        let mut beyond = (0..STEPS * FURTHEST).flat_map(|away| [STEPS + away, -1 - away]);
+        let mut steps_beyond_data =
+            (0..STEPS * FURTHEST_RANGES).flat_map(|away| [STEPS + away, -1 - away]);
         let best = match (0..STEPS).filter_map(root_in_step).collect::<Vec<_>>()[..] {
-            [] => beyond.find_map(root_in_step).ok_or(NoCrossing::Never)?,
+            [] => steps_beyond_data.find_map(root_in_step).ok_or(NoCrossing::Never)?,
             [only] => only,
             _ => return Err(NoCrossing::Several),
         };
@@ -65,12 +67,12 @@ impl<'a> TargetCrossing<'a> {
         let mut x = self.best;
         for _ in 0..MOST_ITERATIONS {
             let current = residual(x)?;
-            let whole_step = -current / CurvePoint::new(self.model, x).steepness(parameters)?;
-            if whole_step.abs() <= self.precision + 1e-13 * x.abs() {
-                return Some(x + whole_step);
+            let newton_step = -current / CurvePoint::new(self.model, x).steepness(parameters)?;
+            if newton_step.abs() <= self.precision + 1e-13 * x.abs() {
+                return Some(x + newton_step);
             }
-            // Where the curve is flat, a whole step goes far past the crossing.
-            let steps = std::iter::successors(Some(whole_step), |step| Some(step / 2.0));
+            // Where the curve is flat, a full step goes far past the crossing.
+            let steps = std::iter::successors(Some(newton_step), |step| Some(step / 2.0));
             let is_nearer =
                 |next: &f64| residual(*next).is_some_and(|next| next.abs() < current.abs());
             x = steps.take(MOST_HALVINGS).map(|step| x + step).find(is_nearer)?;

@@ -19,10 +19,20 @@ const MOST_SENTENCES: usize = 8;
 table! {
     /// One parameter of one series. The columns from `rows` on are of the whole series.
     pub(crate) struct FitRow in "fits" {
-        fit: String, series: String, parameter: String,
-        estimate: Option<f64>, low: Option<f64>, high: Option<f64>, standard_error: Option<f64>,
-        rows: usize, freedom: Option<usize>, deviance: Option<f64>, chi_square: Option<f64>,
-        p_value: Option<f64>, verdict: &'static str, confidence: Confidence,
+        fit: String,
+        series: String,
+        parameter: String,
+        estimate: Option<f64>,
+        low: Option<f64>,
+        high: Option<f64>,
+        standard_error: Option<f64>,
+        rows: usize,
+        freedom: Option<usize>,
+        deviance: Option<f64>,
+        chi_square: Option<f64>,
+        p_value: Option<f64>,
+        verdict: &'static str,
+        confidence: Confidence,
     }
 }
 
@@ -38,9 +48,9 @@ fn verdict(fit: Option<&Fit>) -> &'static str {
 /// The rows of a fit. What the user should hear of it goes to the `writer`.
 pub(crate) fn rows(fitted: &Fitted<'_>, writer: &mut ReportWriter<'_>) -> Vec<FitRow> {
     let block = fitted.block;
-    let mut all = Vec::new();
+    let mut all_rows = Vec::new();
     for (index, series) in fitted.series.iter().enumerate() {
-        let subject = match series.names() {
+        let fit_name = match series.names() {
             [] => format!("the fit {}", block.name),
             names => format!("the fit {} of {}", block.name, text::excerpt(&names.join(", "))),
         };
@@ -49,22 +59,22 @@ pub(crate) fn rows(fitted: &Fitted<'_>, writer: &mut ReportWriter<'_>) -> Vec<Fi
             rows.push(row(fitted, series, &parameter.name, series.parameter(number)));
         }
         if let Some(target) = block.solve {
-            rows.push(row(fitted, series, SOLUTION, solution(series, target, &subject, writer)));
+            rows.push(row(fitted, series, SOLUTION, solution(series, target, &fit_name, writer)));
         }
         match &series.fit {
             Ok(fit) => {
                 if index < MOST_SENTENCES {
-                    writer.summary.digest.push(sentence(&subject, &rows));
+                    writer.summary.digest.push(sentence(&fit_name, &rows));
                 }
-                tell_of_misfit(fit, &subject, block.widening, writer);
-                tell_of_open_ends(&rows, &subject, writer);
+                tell_of_misfit(fit, &fit_name, block.widening, writer);
+                tell_of_open_ends(&rows, &fit_name, writer);
             }
             Err(unfit) => writer.summary.failures.push(format!(
-                "{subject} does not converge, and is not drawn: {}",
+                "{fit_name} does not converge, and is not drawn: {}",
                 unfit.explain()
             )),
         }
-        all.extend(rows);
+        all_rows.extend(rows);
     }
 
     let mut tell_of_omitted = |count: usize, reason: &str| {
@@ -73,9 +83,9 @@ pub(crate) fn rows(fitted: &Fitted<'_>, writer: &mut ReportWriter<'_>) -> Vec<Fi
             writer.notice(format!("the fit {} leaves out {rows} {reason}", block.name));
         }
     };
-    tell_of_omitted(fitted.repeats, "that another source has too");
-    tell_of_omitted(fitted.weightless, "whose band has an open end or no width");
-    all
+    tell_of_omitted(fitted.repeated_rows, "that another source has too");
+    tell_of_omitted(fitted.unweighted_rows, "whose band has an open end or no width");
+    all_rows
 }
 
 fn row(
@@ -106,27 +116,27 @@ fn row(
 }
 
 /// The input at which a series reaches the `target`. If there is none among its data, the `writer`
-/// gets a notice. `subject` is what messages call the fit of this series.
+/// gets a notice. `fit_name` is what messages call the fit of this series.
 fn solution(
     series: &FittedSeries<'_>,
     target: f64,
-    subject: &str,
+    fit_name: &str,
     writer: &mut ReportWriter<'_>,
 ) -> Option<Inference> {
-    let found = series.solve(series.fit.as_ref().ok()?, target);
-    let remark = match &found {
-        Ok(x) if (series.span.low..=series.span.high).contains(&x.value) => return found.ok(),
+    let outcome = series.solve(series.fit.as_ref().ok()?, target);
+    let remark = match &outcome {
+        Ok(x) if (series.span.low..=series.span.high).contains(&x.value) => return outcome.ok(),
         Ok(_) => "only beyond its data, so its solution is an extrapolation",
         Err(NoCrossing::Never) => "nowhere near its data, so it has no solution",
         Err(NoCrossing::Several) => {
             "more than once, so it has no one solution; keep fewer rows with `where`"
         }
     };
-    writer.notice(format!("{subject} reaches {target} {remark}"));
-    found.ok()
+    writer.notice(format!("{fit_name} reaches {target} {remark}"));
+    outcome.ok()
 }
 
-fn tell_of_misfit(fit: &Fit, subject: &str, widening: Widening, writer: &mut ReportWriter<'_>) {
+fn tell_of_misfit(fit: &Fit, fit_name: &str, widening: Widening, writer: &mut ReportWriter<'_>) {
     if let Misfit { p_value: Some(p_value @ ..MISFIT_LEVEL), .. } = fit.misfit {
         let degree = if p_value < 1e-6 { ", by far" } else { "" };
         let intervals = match widening {
@@ -134,12 +144,12 @@ fn tell_of_misfit(fit: &Fit, subject: &str, widening: Widening, writer: &mut Rep
             _ => "its intervals allow for the scatter, but not for a wrong shape",
         };
         writer.notice(format!(
-            "{subject} misses by more than chance (p < {MISFIT_LEVEL}{degree}): the model is wrong, and {intervals}"
+            "{fit_name} misses by more than chance (p < {MISFIT_LEVEL}{degree}): the model is wrong, and {intervals}"
         ));
     }
 }
 
-fn tell_of_open_ends(rows: &[FitRow], subject: &str, writer: &mut ReportWriter<'_>) {
+fn tell_of_open_ends(rows: &[FitRow], fit_name: &str, writer: &mut ReportWriter<'_>) {
     for row in rows.iter().filter(|row| row.estimate.is_some()) {
         let side = match (row.low, row.high) {
             (Some(_), Some(_)) => continue,
@@ -147,13 +157,15 @@ fn tell_of_open_ends(rows: &[FitRow], subject: &str, writer: &mut ReportWriter<'
             (None, Some(_)) => "from below, so its `low` is",
             (None, None) => "at all, so its `low` and `high` are",
         };
-        writer
-            .notice(format!("the rows of {subject} do not bound `{}` {side} empty", row.parameter));
+        writer.notice(format!(
+            "the rows of {fit_name} do not bound `{}` {side} empty",
+            row.parameter
+        ));
     }
 }
 
-/// The estimates and the verdict of one series. The `subject` begins with "the".
-fn sentence(subject: &str, rows: &[FitRow]) -> String {
+/// The estimates and the verdict of one series. The `fit_name` begins with "the".
+fn sentence(fit_name: &str, rows: &[FitRow]) -> String {
     let mut estimates = Vec::new();
     for row in rows {
         if let Some(estimate) = row.estimate {
@@ -165,6 +177,6 @@ fn sentence(subject: &str, rows: &[FitRow]) -> String {
             ));
         }
     }
-    let subject = subject.replacen("the", "The", 1);
-    format!("{subject} gives {}: {}.", estimates.join(", "), rows[0].verdict)
+    let fit_name = fit_name.replacen("the", "The", 1);
+    format!("{fit_name} gives {}: {}.", estimates.join(", "), rows[0].verdict)
 }

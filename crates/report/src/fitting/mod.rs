@@ -34,9 +34,9 @@ pub(crate) struct Fitted<'a> {
     pub block: &'a FitBlock,
     pub series: Vec<FittedSeries<'a>>,
     /// The rows that were left out because an earlier source has the same.
-    pub repeats: usize,
+    pub repeated_rows: usize,
     /// The rows that were left out because their band gives no weight.
-    pub weightless: usize,
+    pub unweighted_rows: usize,
     pub confidence: Confidence,
 }
 
@@ -45,19 +45,20 @@ pub(crate) struct FittedSeries<'a> {
     model: &'a Expr,
     rows: FitSeries,
     /// The range of the model's first input over the rows.
-    pub span: RealRange,
+    pub span: FloatRange,
     pub fit: Result<Fit, Unfit>,
 }
 
 /// The least and the greatest of some numbers.
 #[derive(Clone, Copy)]
-pub(crate) struct RealRange {
+pub(crate) struct FloatRange {
     pub low: f64,
     pub high: f64,
 }
 
-impl RealRange {
-    /// Its ends, and the points that cut it into so many `steps` that look equal on this `axis`.
+impl FloatRange {
+    /// The ends of the range, and the points that cut it into so many `steps` that look equal on
+    /// this `axis`.
     fn points(self, steps: usize, axis: &Axis) -> impl Iterator<Item = f64> {
         let is_logarithmic = axis.log;
         (0..=steps).map(move |step| {
@@ -73,10 +74,11 @@ impl RealRange {
 
 impl<'a> Fitted<'a> {
     pub fn new(block: &'a FitBlock, folder: &TableFolder<'_>) -> Result<Fitted<'a>> {
-        let FitTable { series, confidence, repeats, weightless } = FitTable::read(block, folder)
-            .map_err(|error| error.within(format!("fit {}", block.name)).at(&block.place))?;
+        let FitTable { series, confidence, repeated_rows, unweighted_rows } =
+            FitTable::read(block, folder)
+                .map_err(|error| error.within(format!("fit {}", block.name)).at(&block.place))?;
         let series = series.into_iter().map(|rows| FittedSeries::new(block, rows, confidence));
-        Ok(Fitted { block, series: series.collect(), repeats, weightless, confidence })
+        Ok(Fitted { block, series: series.collect(), repeated_rows, unweighted_rows, confidence })
     }
 
     /// The curve of each series that has a fit, over its data. `y` turns the model's value into the
@@ -88,8 +90,9 @@ impl<'a> Fitted<'a> {
 
 impl<'a> FittedSeries<'a> {
     fn new(block: &'a FitBlock, mut rows: FitSeries, confidence: Confidence) -> FittedSeries<'a> {
-        let numbers_of =
-            |input: usize| rows.inputs.iter().map(|cells| model::real(&cells[input])).collect();
+        let numbers_of = |input: usize| {
+            rows.inputs.iter().map(|cells| model::number_in(&cells[input])).collect()
+        };
         let numeric_inputs: Vec<Vec<f64>> =
             (0..block.inputs.len()).filter_map(numbers_of).collect();
         let first_guesses: Vec<_> =
@@ -98,7 +101,7 @@ impl<'a> FittedSeries<'a> {
             let problem = Problem {
                 observations,
                 inputs: &numeric_inputs,
-                first: &first_guesses,
+                first_guesses: &first_guesses,
                 confidence,
                 widening: block.widening,
             };
@@ -117,8 +120,8 @@ impl<'a> FittedSeries<'a> {
             fit
         };
 
-        let first_input = |cells: Option<&Vec<String>>| model::real(cells?.first()?);
-        let span = RealRange {
+        let first_input = |cells: Option<&Vec<String>>| model::number_in(cells?.first()?);
+        let span = FloatRange {
             low: first_input(rows.inputs.first()).unwrap_or_default(),
             high: first_input(rows.inputs.last()).unwrap_or_default(),
         };
@@ -142,12 +145,13 @@ impl<'a> FittedSeries<'a> {
         self.rows.counts.as_ref().map_or(&[], |counts| &counts.scales)
     }
 
-    /// The values that a rate can have. Between the rows its model may stray beyond them.
-    fn limits(&self) -> RealRange {
+    /// The range of values that the fitted quantity can have, such as 0 to 1 for a rate. A curve is
+    /// clamped to it, since between the rows the model may stray outside.
+    fn limits(&self) -> FloatRange {
         let limits = || self.scales().iter().flat_map(|scale| scale.limits());
         match self.rows.observations[0].measurement {
-            Measurement::Count { .. } => RealRange { low: 0.0, high: 1.0 },
-            _ => RealRange {
+            Measurement::Count { .. } => FloatRange { low: 0.0, high: 1.0 },
+            _ => FloatRange {
                 low: limits().reduce(f64::min).unwrap_or(f64::NEG_INFINITY),
                 high: limits().reduce(f64::max).unwrap_or(f64::INFINITY),
             },
@@ -159,7 +163,7 @@ impl<'a> FittedSeries<'a> {
         self.fit.as_ref().ok()?.infer(&self.row_model(), &Parameter(index))
     }
 
-    /// Where its `fit` has the value `target`.
+    /// The input at which the `fit` has the value `target`.
     pub fn solve(&self, fit: &Fit, target: f64) -> Result<Inference, NoCrossing> {
         let crossing = TargetCrossing::find(self.model, fit.parameters(), target, self.span)?;
         fit.infer(&self.row_model(), &crossing).ok_or(NoCrossing::Never)
@@ -179,7 +183,7 @@ impl<'a> FittedSeries<'a> {
         }
 
         let limits = self.limits();
-        let shown = |value: f64| {
+        let chart_value = |value: f64| {
             let value = value.clamp(limits.low, limits.high);
             y.eval(&[value.into()]).and_then(Value::real).ok().flatten().unwrap_or(f64::NAN)
         };
@@ -188,11 +192,16 @@ impl<'a> FittedSeries<'a> {
             let Some(value) = model.value(fit.parameters()) else {
                 return FittedPoint { x, value: f64::NAN, low: f64::NAN, high: f64::NAN };
             };
-            let others: Vec<_> =
+            let values_at_extremes: Vec<_> =
                 extremes.iter().filter_map(|extreme| model.value(extreme)).collect();
-            let low = others.iter().copied().fold(value, f64::min);
-            let high = others.iter().copied().fold(value, f64::max);
-            FittedPoint { x, value: shown(value), low: shown(low), high: shown(high) }
+            let low = values_at_extremes.iter().copied().fold(value, f64::min);
+            let high = values_at_extremes.iter().copied().fold(value, f64::max);
+            FittedPoint {
+                x,
+                value: chart_value(value),
+                low: chart_value(low),
+                high: chart_value(high),
+            }
         };
         let points = self.span.points(CURVE_STEPS, x_axis).map(point_at).collect();
         Some(FittedCurve { names: self.rows.names.clone(), points, colour: None })

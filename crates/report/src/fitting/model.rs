@@ -21,10 +21,10 @@ impl<'a> RowModel<'a> {
         rows: &'a [Vec<String>],
         scales: &'a [RateScale],
     ) -> RowModel<'a> {
-        // As reals, high powers of a whole number do not overflow.
+        // Whole numbers become `f64`s, so that their high powers do not overflow.
         let value = |cell: &'a String| match Value::read(cell) {
             truth @ Value::Truth(_) => truth,
-            other => real(cell).map_or(other, Value::from),
+            other => number_in(cell).map_or(other, Value::from),
         };
         RowModel {
             model,
@@ -44,7 +44,7 @@ impl<'a> RowModel<'a> {
 }
 
 /// The number in a cell, if it holds one.
-pub(crate) fn real(cell: &str) -> Option<f64> {
+pub(crate) fn number_in(cell: &str) -> Option<f64> {
     Value::read(cell).real().ok()?
 }
 

@@ -1,4 +1,7 @@
 //! Telling whether two rows of a fit are the same work, or rest on the same random numbers.
+//!
+//! [`SamplingColumns`] defines a *case*, a *subject*, a *method* and a *unit*. A *source* is an
+//! experiment whose tables a paper reads.
 
 use knightlab_base::Result;
 use knightlab_base::stats::Measurement;
@@ -13,7 +16,7 @@ use crate::{Catalog, SamplingColumns, TableFolder};
 pub(super) struct RowOrigin {
     pub experiment: String,
     /// A key that is equal for rows that are the same work.
-    pub work: Option<String>,
+    pub work_key: Option<String>,
     /// A key that is equal for rows that use the same random numbers.
     pub stream: Option<String>,
     /// The units that the row is a total of, if they were sampled.
@@ -78,9 +81,9 @@ impl<'a> OriginColumns<'a> {
             CaseRandomness::InUnits(sample) if !self.has_parts_of_cases => Some(sample),
             _ => None,
         };
-        let work = self.method.as_ref().map(|method| {
+        let work_key = self.method.as_ref().map(|method| {
             format!("{}\0{}\0{measurement:?}", stream.as_ref().unwrap_or(&subject), method.key(row))
         });
-        RowOrigin { experiment: experiment.into(), work, stream, sample }
+        RowOrigin { experiment: experiment.into(), work_key, stream, sample }
     }
 }

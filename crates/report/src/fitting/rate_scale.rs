@@ -16,12 +16,20 @@ pub(crate) struct RateScale {
     factor: f64,
 }
 
+/// A number with the two ends of its interval.
+#[derive(Clone, Copy)]
+struct WithEnds {
+    value: f64,
+    ends: [f64; 2],
+}
+
 impl RateScale {
     /// The scale that takes a `rate` and the ends of its interval to those of a `value`, if one
     /// does.
-    fn between(rate: [f64; 3], value: [f64; 3]) -> Option<RateScale> {
-        let [rate, low, high] = rate;
-        let [value, first, second] = value;
+    fn between(rate: WithEnds, value: WithEnds) -> Option<RateScale> {
+        let WithEnds { value: rate, ends: [low, high] } = rate;
+        let WithEnds { value, ends: [first, second] } = value;
+        // A scale such as `1 - rate` swaps the ends, so both orders are tried.
         [[first, second], [second, first]].into_iter().find_map(|[at_low, at_high]| {
             let factor = (at_high - at_low) / (high - low);
             let offset = at_low - factor * low;
@@ -79,8 +87,9 @@ impl RateColumns {
         let [Some(rate), Some(low), Some(high)] = cells else { return Ok(None) };
         let trials = row.real(self.trials)?;
         let count = Measurement::Count { successes: (rate * trials).round(), trials };
-        Ok(RateScale::between([rate, low, high], [value, first, second])
-            .map(|scale| (count, scale)))
+        let rate = WithEnds { value: rate, ends: [low, high] };
+        let value = WithEnds { value, ends: [first, second] };
+        Ok(RateScale::between(rate, value).map(|scale| (count, scale)))
     }
 }
 
@@ -91,11 +100,13 @@ mod tests {
 
     #[test]
     fn only_a_straight_line_is_a_scale() {
-        let rate = [0.9, 0.7, 0.95];
-        for percent_failed in [[10.0, 30.0, 5.0], [10.0, 5.0, 30.0]] {
+        let rate = WithEnds { value: 0.9, ends: [0.7, 0.95] };
+        for ends in [[30.0, 5.0], [5.0, 30.0]] {
+            let percent_failed = WithEnds { value: 10.0, ends };
             let scale = RateScale::between(rate, percent_failed).unwrap();
             assert!((scale.rate_of(25.0) - 0.75).abs() < 1e-12);
         }
-        assert!(RateScale::between(rate, rate.map(f64::ln)).is_none());
+        let logarithm = WithEnds { value: rate.value.ln(), ends: rate.ends.map(f64::ln) };
+        assert!(RateScale::between(rate, logarithm).is_none());
     }
 }

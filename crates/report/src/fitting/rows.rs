@@ -19,9 +19,9 @@ pub(crate) struct FitTable {
     pub series: Vec<FitSeries>,
     pub confidence: Confidence,
     /// The rows that were left out because an earlier source has the same.
-    pub repeats: usize,
+    pub repeated_rows: usize,
     /// The rows that were left out because their band gives no weight.
-    pub weightless: usize,
+    pub unweighted_rows: usize,
 }
 
 /// The rows of one series, in the order of the first input.
@@ -70,11 +70,12 @@ struct OpenSeries {
 }
 
 impl OpenSeries {
-    /// Adds a row unless another experiment has given the same, and says whether it did.
+    /// Adds a row and returns true, or returns false if another experiment has already given the
+    /// same row.
     fn add(&mut self, measured: MeasuredRow) -> bool {
         let origin = &measured.origin;
-        if let Some(work) = &origin.work {
-            let key = format!("{work}\0{}", measured.inputs.join("\0"));
+        if let Some(work_key) = &origin.work_key {
+            let key = format!("{work_key}\0{}", measured.inputs.join("\0"));
             let owner = self.owners.entry(key).or_insert_with(|| origin.experiment.clone());
             if *owner != origin.experiment {
                 return false;
@@ -92,7 +93,7 @@ impl OpenSeries {
 
     fn finish(mut self) -> FitSeries {
         let x = |row: &KeptRow| {
-            row.measured.inputs.first().and_then(|cell| model::real(cell)).unwrap_or_default()
+            row.measured.inputs.first().and_then(|cell| model::number_in(cell)).unwrap_or_default()
         };
         self.rows.sort_by(|a, b| x(a).total_cmp(&x(b)));
         let observations = self.observations(self.rows.iter().map(|row| row.measured.measurement));
@@ -184,12 +185,13 @@ fn cells(terms: &[Term], row: Row<'_>) -> Result<Vec<String>> {
 }
 
 /// The series with these `names`, which is added if it is new.
-fn series_named(all: &mut Vec<OpenSeries>, names: Vec<String>) -> &mut OpenSeries {
-    let index = all.iter().rposition(|series| series.names == names).unwrap_or(all.len());
-    if index == all.len() {
-        all.push(OpenSeries { names, ..OpenSeries::default() });
+fn series_named(all_series: &mut Vec<OpenSeries>, names: Vec<String>) -> &mut OpenSeries {
+    let index =
+        all_series.iter().rposition(|series| series.names == names).unwrap_or(all_series.len());
+    if index == all_series.len() {
+        all_series.push(OpenSeries { names, ..OpenSeries::default() });
     }
-    &mut all[index]
+    &mut all_series[index]
 }
 
 impl FitTable {
@@ -197,11 +199,11 @@ impl FitTable {
         let mut table = folder.read(block.table)?;
         let terms = FitTerms::new(block, folder, &table)?;
 
-        let mut all: Vec<OpenSeries> = Vec::new();
+        let mut all_series: Vec<OpenSeries> = Vec::new();
         let mut confidence = block.confidence;
-        let mut count = 0;
-        let mut repeats = 0;
-        let mut weightless = 0;
+        let mut row_count = 0;
+        let mut repeated_rows = 0;
+        let mut unweighted_rows = 0;
         while let Some(row) = table.next_row()? {
             if !terms.filter.keeps(row)? {
                 continue;
@@ -212,7 +214,7 @@ impl FitTable {
             let observed =
                 terms.observed.iter().map(|term| term.real(row)).collect::<Result<Vec<_>>>()?;
             if gives_no_weight(&observed) {
-                weightless += 1;
+                unweighted_rows += 1;
                 continue;
             }
             let measurement =
@@ -222,29 +224,26 @@ impl FitTable {
                 continue;
             }
 
-            if *confidence.get_or_insert(level) != level && block.confidence.is_none() {
+            let has_other_level = *confidence.get_or_insert(level) != level;
+            if has_other_level && block.confidence.is_none() {
                 return Err(Error::new("its rows have different levels of confidence")
                     .fix("give the fit its own, as in confidence = 0.95"));
             }
-            if series_named(&mut all, names).add(terms.describe(
-                row,
-                inputs,
-                &observed,
-                measurement,
-            )?) {
-                count += 1;
+            let measured = terms.describe(row, inputs, &observed, measurement)?;
+            if series_named(&mut all_series, names).add(measured) {
+                row_count += 1;
             } else {
-                repeats += 1;
+                repeated_rows += 1;
             }
-            if count > MAX_ROWS || all.len() > MAX_SERIES {
+            if row_count > MAX_ROWS || all_series.len() > MAX_SERIES {
                 return Err(too_large());
             }
         }
 
         match confidence {
-            Some(confidence) if count > 0 => {
-                let series = all.into_iter().map(OpenSeries::finish).collect();
-                Ok(FitTable { series, confidence, repeats, weightless })
+            Some(confidence) if row_count > 0 => {
+                let series = all_series.into_iter().map(OpenSeries::finish).collect();
+                Ok(FitTable { series, confidence, repeated_rows, unweighted_rows })
             }
             _ => Err(Error::new("no row has anything to fit").fix("check its table and `where`")),
         }
@@ -259,15 +258,16 @@ fn too_large() -> Error {
 }
 
 /// Whether a value's band has an open end, or is that of a rate that is known to be exactly 0.
-fn gives_no_weight(reals: &[Option<f64>]) -> bool {
-    matches!(reals, [Some(_), None, _] | [Some(_), _, None] | [Some(0.0), Some(0.0), Some(0.0)])
+fn gives_no_weight(observed: &[Option<f64>]) -> bool {
+    matches!(observed, [Some(_), None, _] | [Some(_), _, None] | [Some(0.0), Some(0.0), Some(0.0)])
 }
 
-/// What a row has measured, unless a cell is empty or there was no trial. The `reals` are a value;
-/// successes and trials; or a value and the ends of its interval, whose level is `confidence`.
-fn measurement(reals: &[Option<f64>], confidence: Confidence) -> Result<Option<Measurement>> {
-    let reals: Option<Vec<f64>> = reals.iter().copied().collect();
-    Ok(match reals.unwrap_or_default()[..] {
+/// What a row has measured, or `None` if a cell is empty or there was no trial. The `observed`
+/// numbers are a value; successes and trials; or a value and the ends of its interval, whose level
+/// is `confidence`.
+fn measurement(observed: &[Option<f64>], confidence: Confidence) -> Result<Option<Measurement>> {
+    let observed: Option<Vec<f64>> = observed.iter().copied().collect();
+    Ok(match observed.unwrap_or_default()[..] {
         [value] => Some(Measurement::Plain(value)),
         [0.0, 0.0] => None,
         [successes, trials] if (0.0..=trials).contains(&successes) => {

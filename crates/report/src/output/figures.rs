@@ -1,4 +1,8 @@
 //! Drawing all of a folder's figures, with one pass over each table.
+//!
+//! A figure is drawn from a [`Sheet`], which has one *item* for each of the figure's charts and
+//! diagrams. A figure is either *requested* by one of the user's `[[figure]]` blocks, or is one of
+//! the experiment's default figures. A *source* is another experiment whose tables a paper reads.
 
 use std::collections::BTreeSet;
 
@@ -8,11 +12,11 @@ use crate::blocks::figure::FigureBlock;
 use crate::blocks::print::FigureSettings;
 use crate::catalog::outputs::FigureContent;
 use crate::catalog::scope::{self, Scope};
-use crate::chart::{Chart, Collector, Data, ImageFormat, Palette, Picture, Sheet, Subject};
+use crate::chart::{Chart, Collector, Data, ImageFormat, Palette, Picture, Sheet, SheetItem};
 use crate::output::writer::ReportWriter;
 use crate::{Figure, Report, ReportRequest, Vocabulary};
 
-const PARTIAL: &str = "Partial results: the run is unfinished.";
+const PARTIAL_NOTE: &str = "Partial results: the run is unfinished.";
 
 /// A figure as the report shows it.
 pub(crate) struct DrawnFigure {
@@ -21,14 +25,14 @@ pub(crate) struct DrawnFigure {
     pub files: Vec<String>,
 }
 
-/// A figure on its way to being drawn.
+/// A figure that is to be drawn, once its charts have read their tables.
 struct PlannedFigure<'a> {
     name: String,
     caption: String,
-    /// The block that asked for it, unless it is a default figure.
+    /// The user's block that asked for this figure. It is `None` for a default figure.
     block: Option<&'a FigureBlock>,
     sheet: Sheet,
-    /// For each subject of the sheet, the source whose tables it reads, unless it reads them all.
+    /// For each item of the sheet, the one source whose tables it reads. `None` means every source.
     sources: Vec<Option<String>>,
     /// An error that one of its charts met in its table.
     read_error: Option<Error>,
@@ -36,8 +40,8 @@ struct PlannedFigure<'a> {
 
 /// Gathers the data of one chart of one figure.
 struct ChartCollector {
-    figure: usize,
-    subject: usize,
+    figure_index: usize,
+    item_index: usize,
     collector: Result<Collector>,
 }
 
@@ -48,15 +52,15 @@ pub(crate) fn write(
     request: &ReportRequest<'_>,
     writer: &mut ReportWriter<'_>,
 ) -> Result<Vec<DrawnFigure>> {
-    let mut figures = plan(scope, request, writer);
+    let mut figures = plan_figures(scope, request, writer);
     let mut tables = BTreeSet::new();
     for planned in &figures {
-        for (subject, data) in planned.charts() {
-            tables.insert((planned.sources[subject].clone(), data.chart().table.clone()));
+        for (item_index, data) in planned.charts() {
+            tables.insert((planned.sources[item_index].clone(), data.chart().table.clone()));
         }
     }
     for (source, table) in tables {
-        collect(&mut figures, scope, source.as_deref(), &table)?;
+        read_table_into_charts(&mut figures, scope, source.as_deref(), &table)?;
     }
 
     let mut palette = scope.report.catalog.palette();
@@ -68,31 +72,33 @@ pub(crate) fn write(
     for planned in &figures {
         let PlannedFigure { name, block, .. } = planned;
         if let Some(error) = &planned.read_error {
-            writer.fail(blame(error.clone(), name, *block));
+            writer.fail(error_in_figure(error.clone(), name, *block));
             continue;
         }
-        let chart_count = planned.charts().count();
-        let empty_count = planned.charts().filter(|(_, data)| data.is_empty()).count();
-        if empty_count > 0 && block.is_some() && !request.partial {
+        let is_requested = block.is_some();
+        let has_empty_chart = planned.charts().any(|(_, data)| data.is_empty());
+        let has_no_data = has_empty_chart && planned.charts().all(|(_, data)| data.is_empty());
+        if is_requested && has_empty_chart && !request.partial {
             writer.notice(format!("the figure {name} has no data: check its table and `where`"));
         }
-        if empty_count > 0 && block.is_none() && empty_count == chart_count {
+        if !is_requested && has_no_data {
             continue;
         }
         match planned.render(scope, request, &palette, writer) {
             Ok(figure) => drawn.push(figure),
-            // Nobody asked for a default figure, so it must not fail a run.
-            Err(error) if block.is_none() => {
+            // Nobody asked for a default figure, so an error in drawing it is only a notice. An
+            // error in reading its table still fails the run, above.
+            Err(error) if !is_requested => {
                 writer.notice(format!("the figure {name} is left out: {error}"))
             }
-            Err(error) => writer.fail(blame(error, name, *block)),
+            Err(error) => writer.fail(error_in_figure(error, name, *block)),
         }
     }
     Ok(drawn)
 }
 
-/// Adds the name of a figure to an error, and the place of its block if it has one.
-fn blame(error: Error, name: &str, block: Option<&FigureBlock>) -> Error {
+/// Adds the name of a figure to an error, and where its block was written if it has one.
+fn error_in_figure(error: Error, name: &str, block: Option<&FigureBlock>) -> Error {
     let error = error.within(format!("figure {name}"));
     match block {
         Some(block) => error.at(&block.place),
@@ -100,8 +106,8 @@ fn blame(error: Error, name: &str, block: Option<&FigureBlock>) -> Error {
     }
 }
 
-/// The user's figures, then the default ones whose names no block has taken.
-fn plan<'a>(
+/// Lists the user's figures, and then the default ones whose names no block has taken.
+fn plan_figures<'a>(
     scope: &Scope<'a>,
     request: &ReportRequest<'_>,
     writer: &mut ReportWriter<'_>,
@@ -116,9 +122,9 @@ fn plan<'a>(
     for block in blocks {
         match block.figure(scope) {
             Ok(figure) => figures.push(PlannedFigure::new(figure, Some(block), catalog.vocabulary)),
-            // What it shows may be yet to come.
+            // The run is unfinished, so this figure's data may not exist yet.
             Err(_) if request.partial => {}
-            Err(error) => writer.fail(blame(error, &block.name, Some(block))),
+            Err(error) => writer.fail(error_in_figure(error, &block.name, Some(block))),
         }
     }
     for figure in defaults {
@@ -129,8 +135,9 @@ fn plan<'a>(
     figures
 }
 
-/// Fills in the charts of one table. A chart that meets an error drops out, and the others go on.
-fn collect(
+/// Reads one table, and gives its data to every chart of it. A chart that meets an error stops
+/// reading, and the others go on.
+fn read_table_into_charts(
     figures: &mut [PlannedFigure<'_>],
     scope: &Scope<'_>,
     source: Option<&str>,
@@ -143,11 +150,11 @@ fn collect(
     }
     let mut reader = folder.read(table)?;
     let mut charts = Vec::new();
-    for (figure, planned) in figures.iter().enumerate() {
-        for (subject, data) in planned.charts() {
-            if data.chart().table == table && planned.sources[subject].as_deref() == source {
+    for (figure_index, planned) in figures.iter().enumerate() {
+        for (item_index, data) in planned.charts() {
+            if data.chart().table == table && planned.sources[item_index].as_deref() == source {
                 let collector = Collector::new(data.chart().clone(), &reader);
-                charts.push(ChartCollector { figure, subject, collector });
+                charts.push(ChartCollector { figure_index, item_index, collector });
             }
         }
     }
@@ -163,10 +170,10 @@ fn collect(
     }
 
     for chart in charts {
-        let planned = &mut figures[chart.figure];
+        let planned = &mut figures[chart.figure_index];
         match chart.collector {
             Ok(collector) => {
-                planned.sheet.subjects[chart.subject] = Subject::Chart(collector.finish().into())
+                planned.sheet.items[chart.item_index] = SheetItem::Chart(collector.finish().into())
             }
             Err(error) => planned.read_error = Some(error),
         }
@@ -175,7 +182,7 @@ fn collect(
 }
 
 impl<'a> PlannedFigure<'a> {
-    /// Its charts have no data yet.
+    /// Plans a figure. Its charts are empty until [`read_table_into_charts`] fills them.
     fn new(
         figure: Figure,
         block: Option<&'a FigureBlock>,
@@ -183,29 +190,29 @@ impl<'a> PlannedFigure<'a> {
     ) -> PlannedFigure<'a> {
         let Figure { name, caption, panels, arrangement, .. } = figure;
         let styled_by = vocabulary.styled_columns.first().copied();
-        let mut sheet = Sheet { subjects: Vec::new(), arrangement };
+        let mut sheet = Sheet { items: Vec::new(), arrangement };
         let mut sources = Vec::new();
         for panel in panels {
-            sheet.subjects.push(match panel.content {
+            sheet.items.push(match panel.content {
                 FigureContent::Chart(chart) => {
-                    Subject::Chart(Data::empty(Chart { styled_by, ..*chart }).into())
+                    SheetItem::Chart(Data::empty(Chart { styled_by, ..*chart }).into())
                 }
-                FigureContent::Diagram(diagram) => Subject::Diagram(diagram),
+                FigureContent::Diagram(diagram) => SheetItem::Diagram(diagram),
             });
             sources.push(panel.source);
         }
         PlannedFigure { name, caption, block, sheet, sources, read_error: None }
     }
 
-    /// The data of each chart, with its index among the sheet's subjects.
+    /// The data of each chart, with its index among the sheet's items.
     fn charts(&self) -> impl Iterator<Item = (usize, &Data)> {
-        self.sheet.subjects.iter().enumerate().filter_map(|(index, subject)| match subject {
-            Subject::Chart(data) => Some((index, &**data)),
-            Subject::Diagram(_) => None,
+        self.sheet.items.iter().enumerate().filter_map(|(index, item_index)| match item_index {
+            SheetItem::Chart(data) => Some((index, &**data)),
+            SheetItem::Diagram(_) => None,
         })
     }
 
-    /// Draws it, and writes a file in each format that is wanted.
+    /// Draws the figure, and writes a file in each format that is wanted.
     fn render(
         &self,
         scope: &Scope<'_>,
@@ -213,35 +220,38 @@ impl<'a> PlannedFigure<'a> {
         palette: &Palette,
         writer: &mut ReportWriter<'_>,
     ) -> Result<DrawnFigure> {
-        let FigureSettings { print: general, typeface, .. } = &scope.report.settings;
+        let FigureSettings { print: shared_print, typeface, .. } = &scope.report.settings;
         let print = match self.block {
-            Some(block) => block.print.or(general),
-            None => general.clone(),
+            Some(block) => block.print.or(shared_print),
+            None => shared_print.clone(),
         };
         let size = print.size(self.sheet.natural_size(), typeface);
         let picture =
-            self.sheet.draw(size, typeface, palette, request.partial.then_some(PARTIAL))?;
+            self.sheet.draw(size, typeface, palette, request.partial.then_some(PARTIAL_NOTE))?;
 
         let name = &self.name;
-        let lacking = picture.lacking();
+        let missing_characters = picture.missing_characters();
         let mut files = Vec::new();
         for (extension, format) in ImageFormat::NAMED {
             let file = format!("{name}.{extension}");
+            // A file from the last run is drawn again, so that it does not show old numbers.
+            let was_drawn_before = request.earlier.contains(&file);
             let is_wanted = print.formats().contains(&format)
                 || request.formats.contains(&format)
-                || request.earlier.contains(&file);
+                || was_drawn_before;
             if !is_wanted {
                 continue;
             }
-            // A build for a cluster's nodes must still run a file that asks for PDF.
+            // A build without the `convert` feature, such as one for a cluster, cannot write PDF or
+            // PNG. That is only a notice, so that the same experiment runs with any build.
             if let Err(error) = format.available() {
                 writer.notice(error.to_string());
                 continue;
             }
-            if format != ImageFormat::Svg && !lacking.is_empty() {
-                let lacking = text::excerpt(&lacking);
+            if format != ImageFormat::Svg && !missing_characters.is_empty() {
+                let missing_characters = text::excerpt(&missing_characters);
                 writer.notice(format!(
-                    "the font lacks `{lacking}`, so the figure {name} shows boxes in PDF and PNG; \
+                    "the font lacks `{missing_characters}`, so the figure {name} shows boxes in PDF and PNG; \
                      give [figures] the `family` of a font file that has them"
                 ));
             }

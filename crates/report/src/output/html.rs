@@ -8,7 +8,7 @@ use knightlab_base::text::{self, xml};
 use crate::blocks::claim::ClaimRow;
 use crate::output::figures::DrawnFigure;
 use crate::typeset::escape::Escaper;
-use crate::typeset::excerpt::Excerpt;
+use crate::typeset::selection::TableSelection;
 use crate::typeset::text_table::TextTable;
 use crate::{ReportRequest, TableFolder};
 
@@ -16,10 +16,10 @@ use crate::{ReportRequest, TableFolder};
 pub const REPORT_FILE: &str = "report.html";
 
 /// How many rows of each result table the page shows.
-const ROWS: usize = 200;
+const MOST_LISTED_ROWS: usize = 200;
 
 /// A point is drawn this many pixels wide, so that 8-point type is easy to read on a screen.
-const ZOOM: f64 = 1.9;
+const PIXELS_PER_POINT: f64 = 1.9;
 
 /// A table with its heading and a remark.
 pub(crate) struct Listing {
@@ -29,13 +29,13 @@ pub(crate) struct Listing {
 }
 
 impl Listing {
-    /// The first [`ROWS`] rows of a table's file.
+    /// The first [`MOST_LISTED_ROWS`] rows of a table's file.
     pub fn of_file(file: &TableFile, folder: &TableFolder<'_>) -> Result<Listing> {
-        let head = Excerpt { limit: Some(ROWS), ..Excerpt::default() };
+        let head = TableSelection { limit: Some(MOST_LISTED_ROWS), ..TableSelection::default() };
         let table = head.text_table(folder.read_file(file)?, folder.catalog)?;
         let rows = text::counted(table.len() as u64, "row");
-        let extent = if table.len() == ROWS { "the first " } else { "" };
-        let remark = format!("{extent}{rows}, rounded");
+        let qualifier = if table.len() == MOST_LISTED_ROWS { "the first " } else { "" };
+        let remark = format!("{qualifier}{rows}, rounded");
         Ok(Listing { heading: format!("{}.csv", file.table), remark, table })
     }
 
@@ -128,7 +128,7 @@ fn figure(drawn: &DrawnFigure, escaper: Escaper) -> String {
     format!(
         "<figure style=\"width: {:.0}px\"><img width=\"{:.0}\" height=\"{:.0}\" alt=\"{alt}\" src=\"data:image/svg+xml;base64,{}\">\n\
          <figcaption>{caption} <small><code>{files}</code></small></figcaption></figure>\n",
-        picture.width * ZOOM,
+        picture.width * PIXELS_PER_POINT,
         picture.width,
         picture.height,
         BASE64_STANDARD.encode(&picture.svg),

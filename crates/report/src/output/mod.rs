@@ -28,9 +28,9 @@ use crate::{REPORT_FILE, Report};
 pub struct ReportRequest<'a> {
     /// The name of the experiment.
     pub name: &'a str,
-    /// The tables of any sources, and then its own.
+    /// The tables of the other experiments that a paper reads, and then the experiment's own.
     pub tables: &'a [TableFile],
-    /// The folder that takes all that is summary from them. It holds nothing of the user's.
+    /// The folder that the report's files are written to. It holds nothing of the user's.
     pub target: &'a Path,
     pub title: &'a str,
     pub description: Option<&'a str>,
@@ -38,8 +38,8 @@ pub struct ReportRequest<'a> {
     pub figures: bool,
     /// Formats to draw beside those that the experiment asks for.
     pub formats: &'a [ImageFormat],
-    /// The files that were written the last time. A figure is drawn again in each format that it
-    /// has there, so that none goes stale.
+    /// The names of the files that the previous run wrote. A figure is drawn again in each format
+    /// that it has among them, so that none goes stale.
     pub earlier: &'a [String],
     /// Whether the run is unfinished. If so, figures say so, and claims are not judged.
     pub partial: bool,
@@ -69,7 +69,8 @@ impl<'a> ReportRequest<'a> {
 }
 
 impl Report {
-    /// Makes all that can be made. The summary's `error` tells of the first part that cannot.
+    /// Makes all that can be made. The summary's `error` is that of the first part that could not
+    /// be made.
     pub fn write(&self, request: &ReportRequest<'_>) -> ReportSummary {
         let mut scope = Scope::new(self, request.name, request.tables);
         let mut writer = ReportWriter::new(request.target);
@@ -81,17 +82,18 @@ impl Report {
 
         let mut judgements = Vec::new();
         if request.partial {
-            // The rows that a fit or a value lacks may be yet to come.
+            // The run is unfinished, so the rows that a fit or a value needs may not exist yet.
+            // Errors and failures so far are therefore dropped.
             writer.summary.error = None;
             writer.summary.failures.clear();
         } else {
             judgements = self.judge(&scope, &mut writer);
         }
 
-        let mut drawn = Vec::new();
+        let mut drawn_figures = Vec::new();
         if request.figures {
             let outcome = figures::write(&scope, request, &mut writer);
-            drawn = writer.keep_error(outcome).unwrap_or_default();
+            drawn_figures = writer.keep_error(outcome).unwrap_or_default();
         }
 
         let mut listings = self.typeset(&scope, request, &mut writer);
@@ -100,7 +102,7 @@ impl Report {
                 listings.push(listing);
             }
         }
-        let page = html::page(request, &judgements, &drawn, &listings, self.escaper());
+        let page = html::page(request, &judgements, &drawn_figures, &listings, self.escaper());
         writer.write(REPORT_FILE, page.as_bytes());
         writer.summary
     }
@@ -166,16 +168,16 @@ impl Report {
             writer.keep_error(claim::judge(&self.claims, &scope.folder)).unwrap_or_default();
         if !judgements.is_empty() {
             writer.write_table(&judgements);
-            let failing: Vec<_> = judgements
+            let failed_claims: Vec<_> = judgements
                 .iter()
                 .filter(|judgement| !judgement.holds)
                 .map(ClaimRow::to_string)
                 .collect();
-            let holding = judgements.len() - failing.len();
+            let holding_count = judgements.len() - failed_claims.len();
             let claims = text::counted(judgements.len() as u64, "claim");
-            let verb = if holding == 1 { "holds" } else { "hold" };
-            writer.summary.digest.push(format!("{holding} of {claims} {verb}."));
-            writer.summary.failures.extend(failing);
+            let verb = if holding_count == 1 { "holds" } else { "hold" };
+            writer.summary.digest.push(format!("{holding_count} of {claims} {verb}."));
+            writer.summary.failures.extend(failed_claims);
         }
         judgements
     }
@@ -189,27 +191,27 @@ impl Report {
     ) -> Vec<Listing> {
         let mut listings = Vec::new();
         for block in &self.tables {
-            let TableBlock { name, excerpt, .. } = block;
-            let is_yet_to_come = request.partial && !scope.folder.has(&excerpt.table);
-            if is_yet_to_come {
+            let TableBlock { name, selection, .. } = block;
+            let is_not_written_yet = request.partial && !scope.folder.has(&selection.table);
+            if is_not_written_yet {
                 continue;
             }
-            let reader = scope.folder.read(&excerpt.table);
-            let table = reader.and_then(|reader| excerpt.text_table(reader, &self.catalog));
-            let blame = |error: Error| error.within(format!("table {name}")).at(&block.place);
-            let Some(table) = writer.keep_error(table.map_err(blame)) else { continue };
+            let reader = scope.folder.read(&selection.table);
+            let table = reader.and_then(|reader| selection.text_table(reader, &self.catalog));
+            let add_context = |error: Error| error.within(format!("table {name}")).at(&block.place);
+            let Some(table) = writer.keep_error(table.map_err(add_context)) else { continue };
 
             if table.len() == 0 && !request.partial {
                 writer.notice(format!("the table {name} has no rows: check its `where`"));
             }
-            if excerpt.total.is_some() && !table.has_total && table.len() > 0 {
+            if selection.total.is_some() && !table.has_total && table.len() > 0 {
                 writer.notice(format!(
                     "the table {name} has no last row, because only counts are added up: \
                      write total = \"mean\" for rates"
                 ));
             }
-            for (file, text) in block.files(&table, request.partial, self.escaper()) {
-                writer.write_text(&file, &text);
+            for file in block.files(&table, request.partial, self.escaper()) {
+                writer.write_text(&file.name, &file.text);
             }
             let remark = block.caption.clone().unwrap_or_default();
             listings.push(Listing { heading: name.clone(), remark, table });

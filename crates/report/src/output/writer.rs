@@ -41,13 +41,13 @@ impl<'a> ReportWriter<'a> {
         }
     }
 
-    /// Writes a text, and tells if it is LaTeX that pdfLaTeX cannot set.
+    /// Writes a text, with a notice if it is LaTeX with characters that pdfLaTeX cannot typeset.
     pub fn write_text(&mut self, file: &str, text: &str) {
-        let beyond = escape::beyond_pdflatex(text);
-        if file.ends_with(".tex") && !beyond.is_empty() {
+        let unsupported = escape::beyond_pdflatex(text);
+        if file.ends_with(".tex") && !unsupported.is_empty() {
             self.notice(format!(
                 "pdflatex will stop at `{}` in {file}; use other characters, or xelatex or lualatex with a font that has them",
-                text::excerpt(&beyond)
+                text::excerpt(&unsupported)
             ));
         }
         self.write(file, text.as_bytes());
@@ -67,7 +67,7 @@ impl<'a> ReportWriter<'a> {
         }
     }
 
-    /// Records an error, unless there is an earlier one.
+    /// Records an error. Only the first is kept.
     pub fn fail(&mut self, error: Error) {
         self.summary.error.get_or_insert(error);
     }

@@ -1,4 +1,6 @@
 //! Rounding a column of numbers for a reader.
+//!
+//! *Places* are digits after the decimal point. A number's *band* is its interval.
 
 use knightlab_base::expr::{Amount, Decimal, Value};
 use knightlab_base::stats::LEAST_P_VALUE;
@@ -7,7 +9,7 @@ use libm::{exp10, log10};
 
 use crate::chart::Band;
 use crate::math;
-use crate::typeset::quantity::Finding;
+use crate::typeset::quantity::QuantityValue;
 
 /// A cell of a typeset table. A number has digits, with commas, a point, a sign and perhaps an
 /// exponent after `e`; `<` or `>` before them, and `%` after.
@@ -17,7 +19,11 @@ pub(crate) enum TextCell {
     Text(String),
     Number(String),
     /// A number, and the ends of its interval, either of which may be [`OPEN_END`].
-    Estimate([String; 3]),
+    Estimate {
+        value: String,
+        low: String,
+        high: String,
+    },
 }
 
 impl TextCell {
@@ -27,8 +33,8 @@ impl TextCell {
             TextCell::Empty => "–".into(),
             TextCell::Text(text) => text.clone(),
             TextCell::Number(number) => math::with_power(number),
-            TextCell::Estimate(numbers) => {
-                let [value, low, high] = numbers.each_ref().map(|number| math::with_power(number));
+            TextCell::Estimate { value, low, high } => {
+                let [value, low, high] = [value, low, high].map(|number| math::with_power(number));
                 format!("{value} [{low}, {high}]")
             }
         }
@@ -61,24 +67,26 @@ const MOST_ADDED: usize = 4;
 struct NumberFormat {
     places: usize,
     is_scientific: bool,
-    /// What the numbers are shares of, if they all are.
-    whole: Option<f64>,
+    /// The number that stands for "always", which is 1 or 100, if no number of the column is
+    /// larger.
+    full_share: Option<f64>,
 }
 
 /// A number as it is shown, and its interval if that has width.
 struct ShownNumber {
     decimal: Decimal,
-    real: f64,
+    /// The nearest `f64` to the `decimal`.
+    float: f64,
     band: Option<Band>,
 }
 
 impl ShownNumber {
-    /// The number in a finding, if it has one. A `factor` of 100 gives a percentage.
-    fn of(finding: &Finding, factor: u8) -> Option<ShownNumber> {
-        let decimal = finding.amount.as_ref()?.times(factor.into()).ok()?.decimal().ok()?;
-        let band = finding.band.filter(|band| band.has_width());
+    /// The number in a quantity's value, if it has one. A `factor` of 100 gives a percentage.
+    fn of(quantity_value: &QuantityValue, factor: u8) -> Option<ShownNumber> {
+        let decimal = quantity_value.amount.as_ref()?.times(factor.into()).ok()?.decimal().ok()?;
+        let band = quantity_value.band.filter(|band| band.has_width());
         Some(ShownNumber {
-            real: decimal.size(),
+            float: decimal.size(),
             decimal,
             band: band.map(|band| band.scaled(factor.into())),
         })
@@ -89,7 +97,7 @@ impl ShownNumber {
         let band = self.band?;
         let width = match band.closed() {
             Some([low, high]) => high - low,
-            None => 2.0 * (band.ends().next()? - self.real).abs(),
+            None => 2.0 * (band.ends().next()? - self.float).abs(),
         };
         (width > 0.0).then_some(width)
     }
@@ -100,7 +108,7 @@ impl ShownNumber {
         if !format.is_scientific {
             return Some(places);
         }
-        (self.real != 0.0).then(|| (places - places_to_first_digit(self.real.abs())).max(1.0))
+        (self.float != 0.0).then(|| (places - places_to_first_digit(self.float.abs())).max(1.0))
     }
 }
 
@@ -112,27 +120,31 @@ fn places_to_first_digit(size: f64) -> f64 {
 /// An estimate and its interval as plain text, such as `0.25 [0.21, ?]`.
 pub(crate) fn format_estimate(estimate: f64, band: Band) -> String {
     let amount = estimate.is_finite().then(|| Amount::from_real(estimate));
-    let finding = Finding { cell: estimate.to_string(), amount, band: Some(band) };
-    Digits::default().format_column(&[&finding])[0].plain()
+    let quantity_value = QuantityValue { cell: estimate.to_string(), amount, band: Some(band) };
+    Digits::default().format_column(&[&quantity_value])[0].plain()
 }
 
 impl Digits {
     /// The cells of a column, all rounded alike. If any is text, all are shown as they stand.
-    pub fn format_column(self, findings: &[&Finding]) -> Vec<TextCell> {
-        let is_text = |finding: &&Finding| matches!(Value::read(&finding.cell), Value::Text(_));
-        let as_text = self.as_text || findings.iter().any(is_text);
-        let numbers: Vec<_> =
-            findings.iter().map(|finding| ShownNumber::of(finding, self.factor())).collect();
+    pub fn format_column(self, quantity_values: &[&QuantityValue]) -> Vec<TextCell> {
+        let is_text = |quantity_value: &&QuantityValue| {
+            matches!(Value::read(&quantity_value.cell), Value::Text(_))
+        };
+        let as_text = self.as_text || quantity_values.iter().any(is_text);
+        let numbers: Vec<_> = quantity_values
+            .iter()
+            .map(|quantity_value| ShownNumber::of(quantity_value, self.factor()))
+            .collect();
         let format = self.choose_format(&numbers.iter().flatten().collect::<Vec<_>>());
 
         let mut cells = Vec::new();
-        for (finding, number) in findings.iter().zip(&numbers) {
-            cells.push(match (Value::read(&finding.cell), number) {
+        for (quantity_value, number) in quantity_values.iter().zip(&numbers) {
+            cells.push(match (Value::read(&quantity_value.cell), number) {
                 (Value::Missing, _) => TextCell::Empty,
-                _ if as_text => TextCell::Text(finding.cell.clone()),
+                _ if as_text => TextCell::Text(quantity_value.cell.clone()),
                 (Value::Truth(truth), _) => TextCell::Text(if truth { "yes" } else { "no" }.into()),
                 (_, Some(number)) => self.number_cell(number, format),
-                (_, None) => TextCell::Text(finding.cell.clone()),
+                (_, None) => TextCell::Text(quantity_value.cell.clone()),
             });
         }
         cells
@@ -150,7 +162,7 @@ impl Digits {
             Some(end) if end.is_finite() => self.write(&Decimal::from_real(end), format),
             _ => OPEN_END.into(),
         };
-        TextCell::Estimate([value, write_end(band.low), write_end(band.high)])
+        TextCell::Estimate { value, low: write_end(band.low), high: write_end(band.high) }
     }
 
     /// One number, with its unit, and with `<` if it is the least p-value that is computed.
@@ -164,36 +176,42 @@ impl Digits {
     }
 
     fn choose_format(self, numbers: &[&ShownNumber]) -> NumberFormat {
-        let whole = f64::from(self.factor());
-        let sizes = || numbers.iter().map(|number| number.real.abs()).filter(|&size| size > 0.0);
+        let full_share = f64::from(self.factor());
+        let sizes = || numbers.iter().map(|number| number.float.abs()).filter(|&size| size > 0.0);
         let least = sizes().fold(f64::MAX, f64::min);
         let most = sizes().fold(0.0, f64::max);
 
         let is_small = least < 1e-5 || most > 0.0 && most < 1e-4;
-        // A large real whose last digits are not known must not be padded with zeros.
+        // A large number whose last digits are not known must not be padded with zeros.
         let lacks_units = numbers.iter().any(|number| !number.decimal.has_units());
         let needs_exponents = self.places.is_none() && (is_small || lacks_units);
         let is_scientific = self.scientific.unwrap_or(needs_exponents);
-        let format =
-            NumberFormat { places: 0, is_scientific, whole: (most <= whole).then_some(whole) };
+        let format = NumberFormat {
+            places: 0,
+            is_scientific,
+            full_share: (most <= full_share).then_some(full_share),
+        };
         if let Some(places) = self.places {
             return format.with_places(places);
         }
 
         let are_whole = numbers.iter().all(|number| !number.decimal.is_exact_fraction())
             && sizes().all(|size| (size - size.round()).abs() <= 1e-13 * size);
-        let usual_places = if is_scientific {
+        let default_places = if is_scientific {
             2.0
         } else if are_whole {
             0.0
-        } else if most <= whole && least > 0.99 * whole {
+        } else if most <= full_share && least > 0.99 * full_share {
             // Near 100%, the distance from there is what matters.
-            places_to_first_digit(whole - least) + 1.0
+            places_to_first_digit(full_share - least) + 1.0
         } else {
+            // The largest number gets three significant digits, and at least one place.
             (3.0 - log10(most).ceil()).max(1.0)
         };
-        let usual = format.with_places((usual_places as usize).min(MOST_PLACES));
-        usual.suited_to_intervals(numbers).unwrap_or_else(|| usual.telling_apart(numbers))
+        let default_format = format.with_places((default_places as usize).min(MOST_PLACES));
+        default_format
+            .suited_to_intervals(numbers)
+            .unwrap_or_else(|| default_format.telling_apart(numbers))
     }
 }
 
@@ -215,7 +233,7 @@ impl NumberFormat {
         // An end such as ">99.9" would say too little, so up to two more places are tried.
         let shows_every_end = |format: &NumberFormat| {
             let mut ends = numbers.iter().filter_map(|number| number.band).flat_map(Band::ends);
-            ends.all(|end| !format.write_real(end).starts_with(['<', '>']))
+            ends.all(|end| !format.write_float(end).starts_with(['<', '>']))
         };
         let mut formats = (places..=places + 2).map(|places| self.with_places(places));
         Some(formats.find(shows_every_end).unwrap_or(self.with_places(places)))
@@ -223,11 +241,11 @@ impl NumberFormat {
 
     /// This format with a few more places, if those make different numbers look different.
     fn telling_apart(self, numbers: &[&ShownNumber]) -> NumberFormat {
-        let mut reals: Vec<_> = numbers.iter().map(|number| number.real).collect();
-        reals.sort_by(f64::total_cmp);
-        reals.dedup_by(|a, b| (*a - *b).abs() <= 1e-11 * a.abs());
+        let mut floats: Vec<_> = numbers.iter().map(|number| number.float).collect();
+        floats.sort_by(f64::total_cmp);
+        floats.dedup_by(|a, b| (*a - *b).abs() <= 1e-11 * a.abs());
         let tells_apart = |format: &NumberFormat| {
-            reals.windows(2).all(|pair| format.write_real(pair[0]) != format.write_real(pair[1]))
+            floats.windows(2).all(|pair| format.write_float(pair[0]) != format.write_float(pair[1]))
         };
         let mut formats = (self.places..=self.most_places()).map(|places| self.with_places(places));
         formats.find(tells_apart).unwrap_or(self)
@@ -236,30 +254,30 @@ impl NumberFormat {
     /// Rounds a number. A rate of 0.9999 is not "1.000" and one of 0.0001 is not "0.000": a reader
     /// would take those for "always" and "never".
     fn write(self, decimal: &Decimal) -> String {
-        let NumberFormat { places, is_scientific, whole } = self;
-        let real = decimal.size();
+        let NumberFormat { places, is_scientific, full_share } = self;
+        let float = decimal.size();
         if is_scientific {
-            let written = if real == 0.0 { "0".into() } else { decimal.scientific(places) };
+            let written = if float == 0.0 { "0".into() } else { decimal.scientific(places) };
             return written.trim_end_matches("e0").into();
         }
 
-        let fixed = |real: f64| format!("{real:.places$}");
+        let fixed = |float: f64| format!("{float:.places$}");
         let step = exp10(-(places as f64));
-        if real != 0.0 && fixed(real.abs()) == fixed(0.0) {
-            return format!("{}{}", if real < 0.0 { ">-" } else { "<" }, fixed(step));
+        if float != 0.0 && fixed(float.abs()) == fixed(0.0) {
+            return format!("{}{}", if float < 0.0 { ">-" } else { "<" }, fixed(step));
         }
-        if let Some(whole) = whole
-            && step < whole
-            && real < whole
-            && fixed(real) == fixed(whole)
+        if let Some(full_share) = full_share
+            && step < full_share
+            && float < full_share
+            && fixed(float) == fixed(full_share)
         {
-            return format!(">{}", fixed(whole - step));
+            return format!(">{}", fixed(full_share - step));
         }
         with_commas(&decimal.fixed(places))
     }
 
-    fn write_real(self, real: f64) -> String {
-        self.write(&Decimal::from_real(real.clamp(f64::MIN, f64::MAX)))
+    fn write_float(self, float: f64) -> String {
+        self.write(&Decimal::from_real(float.clamp(f64::MIN, f64::MAX)))
     }
 }
 
@@ -267,8 +285,8 @@ impl NumberFormat {
 fn with_commas(number: &str) -> String {
     let digits = number.trim_start_matches('-');
     let sign = &number[..number.len() - digits.len()];
-    let (whole, fraction) = digits.split_at(digits.find(['.', 'e']).unwrap_or(digits.len()));
-    format!("{sign}{}{fraction}", text::grouped(whole))
+    let (integer_part, fraction) = digits.split_at(digits.find(['.', 'e']).unwrap_or(digits.len()));
+    format!("{sign}{}{fraction}", text::grouped(integer_part))
 }
 
 #[cfg(test)]
@@ -278,13 +296,13 @@ mod tests {
 
     use super::*;
 
-    fn finding(cell: &str) -> Finding {
-        Finding::new(cell.into(), Computed::from_cell(Value::read(cell)).unwrap(), None)
+    fn quantity_value(cell: &str) -> QuantityValue {
+        QuantityValue::new(cell.into(), Computed::from_cell(Value::read(cell)).unwrap(), None)
     }
 
     fn written(digits: Digits, cells: &[&str]) -> String {
-        let findings: Vec<_> = cells.iter().map(|&cell| finding(cell)).collect();
-        let column = digits.format_column(&findings.iter().collect::<Vec<_>>());
+        let quantity_values: Vec<_> = cells.iter().map(|&cell| quantity_value(cell)).collect();
+        let column = digits.format_column(&quantity_values.iter().collect::<Vec<_>>());
         column.iter().map(TextCell::plain).collect::<Vec<_>>().join(" ")
     }
 
@@ -355,7 +373,7 @@ mod tests {
     }
 
     #[test]
-    fn no_key_gives_a_real_more_digits_than_it_has() {
+    fn no_key_gives_a_rounded_number_more_digits_than_it_has() {
         let large = ["1.23456789012e25"];
         assert_eq!(written(Digits::default(), &large), "1.23×10²⁵");
         let plain = Digits { scientific: Some(false), ..Digits::default() };

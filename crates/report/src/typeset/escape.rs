@@ -20,7 +20,8 @@ const KNOWN_OTHERS: &str = "ȘșȚțǍǎǏǐǑǒǓǔỲỳẞ‐‑‒–—―�
 /// The characters of a `.tex` file at which pdfLaTeX will stop.
 pub(crate) fn beyond_pdflatex(latex: &str) -> String {
     let is_known = |c: char| {
-        c.is_ascii() || c <= 'ſ' && !UNKNOWN_LATIN.contains(c) || KNOWN_OTHERS.contains(c)
+        let is_known_latin = c <= '\u{17f}' && !UNKNOWN_LATIN.contains(c);
+        c.is_ascii() || is_known_latin || KNOWN_OTHERS.contains(c)
     };
     let unknown: BTreeSet<char> = latex.chars().filter(|&c| !is_known(c)).collect();
     unknown.into_iter().collect()
@@ -68,20 +69,20 @@ impl Escaper {
         self.convert(label, latex_text, latex_math)
     }
 
-    /// A cell in LaTeX. Numbers are always set as mathematics.
+    /// A cell in LaTeX. Numbers are always typeset as mathematics.
     pub fn latex_cell(self, cell: &TextCell) -> String {
         match cell {
             TextCell::Empty => "--".into(),
             TextCell::Text(text) => self.latex(text),
             TextCell::Number(number) => format!("${}$", latex_number(number)),
-            TextCell::Estimate([value, low, high]) => {
+            TextCell::Estimate { value, low, high } => {
                 format!("${}\\ {}$", latex_number(value), latex_interval(low, high))
             }
         }
     }
 }
 
-/// The number of a [`TextCell`], for mathematics.
+/// Text with a backslash before each character that Markdown would take for markup.
 fn markdown_text(words: &str) -> String {
     text::replace(words, |c| "\\`*_[]<>|&~$^@#!".contains(c).then(|| format!("\\{c}")))
 }
@@ -97,7 +98,7 @@ fn markdown_math(source: &str) -> String {
     format!("${}$", escaped.trim())
 }
 
-/// Mathematics as HTML. What a figure could not set is shown as its source.
+/// Mathematics as HTML. What a figure could not typeset is shown as its source.
 fn html_math(source: &str) -> String {
     let Ok(styled) = math::styled_chars(source) else {
         return format!("<code>{}</code>", text::xml(source));
@@ -152,7 +153,8 @@ fn ensure_math(formula: &str) -> String {
     format!("\\ensuremath{{{formula}}}")
 }
 
-/// The replacement for a character within `$...$`, where an accented letter must be set as text.
+/// The replacement for a character within `$...$`, where an accented letter must be typeset as
+/// text.
 fn latex_in_math(c: char) -> Option<String> {
     if c.is_ascii() {
         return None;

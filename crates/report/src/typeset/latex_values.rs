@@ -11,7 +11,8 @@ const MACROS: &str = include_str!("latex/values.tex");
 /// These macros change what `=` is in mathematics, so they are written only if a value needs them.
 const BOUND_MACROS: &str = include_str!("latex/bounds.tex");
 
-const PARTIAL: &str = "\\PackageWarningNoLine{knightlab}{These values are of an unfinished run}\n";
+const PARTIAL_WARNING: &str =
+    "\\PackageWarningNoLine{knightlab}{These values are of an unfinished run}\n";
 
 /// The lines that define one value, and any ends of its interval.
 #[derive(Default)]
@@ -27,7 +28,7 @@ impl Definitions {
     pub fn new(name: &str, cell: &TextCell, band: Option<Band>, escaper: Escaper) -> Definitions {
         let mut definitions = Definitions::default();
         match cell {
-            TextCell::Estimate([value, low, high]) => {
+            TextCell::Estimate { value, low, high } => {
                 definitions.add_number(name, value);
                 definitions.add_interval(name, low, high);
             }
@@ -47,7 +48,10 @@ impl Definitions {
         self.add_number(&format!("{name}.low"), low);
         self.add_number(&format!("{name}.high"), high);
         let latex = format!("\\ensuremath{{{}}}", escape::latex_interval(low, high));
-        self.add(&format!("{name}.interval"), &or_plain(&latex, &format!("[{low}, {high}]")));
+        self.add(
+            &format!("{name}.interval"),
+            &with_bookmark_text(&latex, &format!("[{low}, {high}]")),
+        );
     }
 
     fn add_number(&mut self, name: &str, number: &str) {
@@ -58,7 +62,7 @@ impl Definitions {
             }
             _ => format!("\\ensuremath{{{}}}", escape::latex_number(number)),
         };
-        self.add(name, &or_plain(&latex, number));
+        self.add(name, &with_bookmark_text(&latex, number));
     }
 
     fn add(&mut self, name: &str, latex: &str) {
@@ -74,7 +78,7 @@ impl Definitions {
 }
 
 /// Some mathematics, with plain text to stand for it in a PDF's bookmarks.
-fn or_plain(latex: &str, plain: &str) -> String {
+fn with_bookmark_text(latex: &str, plain: &str) -> String {
     format!("\\knightlabEither{{{latex}}}{{{}}}", plain.replace('%', "\\%"))
 }
 
@@ -85,7 +89,7 @@ pub(crate) fn file(values: &[Definitions], partial: bool) -> String {
         file += BOUND_MACROS;
     }
     if partial {
-        file += PARTIAL;
+        file += PARTIAL_WARNING;
     }
     file.extend(values.iter().map(|value| value.lines.as_str()));
     file

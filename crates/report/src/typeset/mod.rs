@@ -3,9 +3,9 @@
 
 pub(crate) mod digits;
 pub(crate) mod escape;
-pub(crate) mod excerpt;
 pub(crate) mod latex_values;
 pub(crate) mod quantity;
+pub(crate) mod selection;
 mod spread;
 pub(crate) mod text_table;
 pub(crate) mod totals;

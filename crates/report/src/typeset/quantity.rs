@@ -1,5 +1,8 @@
 //! What a typeset column or a value shows: a cell of a row or a total over rows, perhaps with its
 //! interval.
+//!
+//! A *total* is a formula over many rows, such as `mean(rate)`. A *band* is the interval of a
+//! value.
 
 use std::cmp::Ordering;
 
@@ -20,28 +23,28 @@ pub(crate) const KEYS: &[&str] = &["value", "band", "digits", "percent", "scient
 #[derive(Clone)]
 pub(crate) struct ShownQuantity {
     pub value: String,
-    /// The ends of a row's interval.
+    /// The expressions for the low and the high end of a row's interval.
     pub band: Option<(String, String)>,
     pub digits: Digits,
 }
 
 /// A quantity's value as it would stand in a CSV file, and its interval.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Finding {
+pub(crate) struct QuantityValue {
     pub cell: String,
     /// The number, if it is one. It may have more digits than the cell.
     pub amount: Option<Amount>,
     pub band: Option<Band>,
 }
 
-impl Finding {
-    pub fn new(cell: String, value: Computed<'_>, band: Option<Band>) -> Finding {
+impl QuantityValue {
+    pub fn new(cell: String, value: Computed<'_>, band: Option<Band>) -> QuantityValue {
         let amount = if let Computed::Number(amount) = value { Some(amount) } else { None };
-        Finding { cell, amount, band }
+        QuantityValue { cell, amount, band }
     }
 
     /// Whether the two have the same cell, and agree in any digits beyond it.
-    pub fn has_value_of(&self, other: &Finding) -> bool {
+    pub fn has_value_of(&self, other: &QuantityValue) -> bool {
         self.cell == other.cell && self.sort_order(other).is_eq()
     }
 
@@ -54,8 +57,8 @@ impl Finding {
         }
     }
 
-    /// The order of two findings of one [class](Finding::sort_class).
-    pub fn sort_order(&self, other: &Finding) -> Ordering {
+    /// The order of two values of one [class](Finding::sort_class).
+    pub fn sort_order(&self, other: &QuantityValue) -> Ordering {
         if let (Some(amount), Some(other_amount)) = (&self.amount, &other.amount) {
             return amount.sort_order(other_amount);
         }
@@ -95,44 +98,49 @@ impl ShownQuantity {
         Ok(quantity)
     }
 
-    /// Its sum, its mean or another `total` over rows.
+    /// The quantity that is the sum, the mean or another `total` of this one over rows.
     pub fn totalled(&self, total: &str) -> ShownQuantity {
         let band = self.band.clone().filter(|_| matches!(total, "sum" | "mean"));
         ShownQuantity { value: format!("{total}({})", self.value), band, ..*self }
     }
 
-    /// Prepares to read it from a table.
-    pub fn open(&self, table: &Reader) -> Result<Gauge> {
+    /// Prepares to read the quantity from a table.
+    pub fn open(&self, table: &Reader) -> Result<QuantityEvaluator> {
         let term = |source: &str| Term::new(source, table);
         let source = if table.has(&self.value) {
-            GaugeSource::Row(term(&self.value)?)
+            EvaluatorSource::Row(term(&self.value)?)
         } else {
             match Formula::parse(&self.value, table.names())
                 .map_err(|error| error.at(table.origin()))?
             {
                 Formula::Totals(totals) => {
-                    GaugeSource::Rows(Inputs::new(table, &totals.slots())?, totals)
+                    EvaluatorSource::Rows(Inputs::new(table, &totals.slots())?, totals)
                 }
-                Formula::EachRow(_) => GaugeSource::Row(term(&self.value)?),
+                Formula::EachRow(_) => EvaluatorSource::Row(term(&self.value)?),
             }
         };
         let band = match &self.band {
             Some((low, high)) => Some([term(low)?, term(high)?]),
             None => None,
         };
-        Ok(Gauge { value: self.value.clone(), source, band, sample: SampleColumns::of(table) })
+        Ok(QuantityEvaluator {
+            value: self.value.clone(),
+            source,
+            band,
+            sample: SampleColumns::of(table),
+        })
     }
 }
 
 /// A quantity, ready to be read from an open table.
-pub(crate) struct Gauge {
+pub(crate) struct QuantityEvaluator {
     value: String,
-    source: GaugeSource,
+    source: EvaluatorSource,
     band: Option<[Term; 2]>,
     sample: SampleColumns,
 }
 
-enum GaugeSource {
+enum EvaluatorSource {
     /// The quantity is a term in one row.
     Row(Term),
     /// The quantity is a formula in totals. These totals stay empty, and each state begins as a
@@ -140,19 +148,19 @@ enum GaugeSource {
     Rows(Inputs, Totals),
 }
 
-/// What a gauge has read of some rows.
+/// What an evaluator has read of some rows.
 #[derive(Clone)]
-pub(crate) enum GaugeState {
-    /// The finding in the first row.
-    Cell(Option<Finding>),
+pub(crate) enum EvaluatorState {
+    /// The value in the first row, or `None` until a row has been read.
+    Cell(Option<QuantityValue>),
     Totals(Box<Totals>, BandTotal),
 }
 
-impl GaugeState {
+impl EvaluatorState {
     /// False if both have read a cell, and the cells differ.
-    pub fn agrees_with(&self, other: &GaugeState) -> bool {
+    pub fn agrees_with(&self, other: &EvaluatorState) -> bool {
         match (self, other) {
-            (GaugeState::Cell(Some(first)), GaugeState::Cell(Some(second))) => {
+            (EvaluatorState::Cell(Some(first)), EvaluatorState::Cell(Some(second))) => {
                 first.has_value_of(second)
             }
             _ => true,
@@ -160,33 +168,33 @@ impl GaugeState {
     }
 }
 
-impl Gauge {
+impl QuantityEvaluator {
     pub fn is_total(&self) -> bool {
-        matches!(self.source, GaugeSource::Rows(..))
+        matches!(self.source, EvaluatorSource::Rows(..))
     }
 
     /// The state before any row has been read.
-    pub fn new_state(&self) -> GaugeState {
+    pub fn new_state(&self) -> EvaluatorState {
         match &self.source {
-            GaugeSource::Row(_) => GaugeState::Cell(None),
-            GaugeSource::Rows(_, totals) => {
-                GaugeState::Totals(totals.clone().into(), BandTotal::default())
+            EvaluatorSource::Row(_) => EvaluatorState::Cell(None),
+            EvaluatorSource::Rows(_, totals) => {
+                EvaluatorState::Totals(totals.clone().into(), BandTotal::default())
             }
         }
     }
 
-    /// Reads one more row into a `state` that this gauge made.
-    pub fn add(&self, state: &mut GaugeState, row: Row<'_>) -> Result<()> {
+    /// Reads one more row into a `state` that this evaluator made.
+    pub fn add(&self, state: &mut EvaluatorState, row: Row<'_>) -> Result<()> {
         match (&self.source, state) {
-            (GaugeSource::Row(term), GaugeState::Cell(finding @ None)) => {
-                *finding = Some(self.read_cell(term, row)?)
+            (EvaluatorSource::Row(term), EvaluatorState::Cell(quantity_value @ None)) => {
+                *quantity_value = Some(self.read_cell(term, row)?)
             }
-            (GaugeSource::Rows(inputs, _), GaugeState::Totals(totals, band_total)) => {
-                let blame = |fault| self.blame(fault).at(row.place());
+            (EvaluatorSource::Rows(inputs, _), EvaluatorState::Totals(totals, band_total)) => {
+                let error_in_row = |fault| self.error_for(fault).at(row.place());
                 let values = inputs.read(row)?;
-                totals.add(&values).map_err(blame)?;
+                totals.add(&values).map_err(error_in_row)?;
                 if self.band.is_some()
-                    && let Some(value) = summand_value(totals, &values).map_err(blame)?
+                    && let Some(value) = summand_value(totals, &values).map_err(error_in_row)?
                     && let Some(band) = self.band(value, row)?
                 {
                     band_total.add(value, band, self.sample.read(row)?)?;
@@ -197,18 +205,18 @@ impl Gauge {
         Ok(())
     }
 
-    fn read_cell(&self, term: &Term, row: Row<'_>) -> Result<Finding> {
-        // A name is shown as it stands, even if it is not a sound number.
+    fn read_cell(&self, term: &Term, row: Row<'_>) -> Result<QuantityValue> {
+        // A name is shown as it stands, even if it looks like a number that cannot be read.
         let cell = term.text(row)?.into_owned();
         let value = term.value(row).unwrap_or(Computed::Missing);
         let band = match value.clone().real() {
-            Ok(Some(real)) => self.band(real, row)?,
+            Ok(Some(number)) => self.band(number, row)?,
             _ => None,
         };
-        Ok(Finding::new(cell, value, band))
+        Ok(QuantityValue::new(cell, value, band))
     }
 
-    fn blame(&self, fault: Fault) -> Error {
+    fn error_for(&self, fault: Fault) -> Error {
         Error::from(fault).within(format!("in `{}`", text::excerpt(&self.value)))
     }
 
@@ -218,15 +226,17 @@ impl Gauge {
     }
 
     /// The quantity in the rows that a `state` has read.
-    pub fn finish(&self, state: &GaugeState) -> Result<Finding> {
+    pub fn finish(&self, state: &EvaluatorState) -> Result<QuantityValue> {
         let (totals, total) = match state {
-            GaugeState::Cell(finding) => return Ok(finding.clone().unwrap_or_default()),
-            GaugeState::Totals(totals, total) => (totals, total),
+            EvaluatorState::Cell(quantity_value) => {
+                return Ok(quantity_value.clone().unwrap_or_default());
+            }
+            EvaluatorState::Totals(totals, total) => (totals, total),
         };
-        let value = totals.value().map_err(|fault| self.blame(fault))?;
-        let cell = value.text().map_err(|fault| self.blame(fault))?;
+        let value = totals.value().map_err(|fault| self.error_for(fault))?;
+        let cell = value.text().map_err(|fault| self.error_for(fault))?;
         let band = band_of_totals(totals, total).filter(|_| !cell.is_empty());
-        Ok(Finding::new(cell, value, band))
+        Ok(QuantityValue::new(cell, value, band))
     }
 }
 
@@ -248,6 +258,11 @@ fn band_of_totals(totals: &Totals, total: &BandTotal) -> Option<Band> {
     let low = of_sum.low.and_then(value_at);
     let high = of_sum.high.and_then(value_at);
     // An end that equals the value does not show which side it is on.
-    let falls = value_at(total.sum + 1.0).is_some_and(|further| further < value);
-    Some(if falls { Band::around(value, high, low) } else { Band::around(value, low, high) })
+    let is_decreasing =
+        value_at(total.sum + 1.0).is_some_and(|at_larger_sum| at_larger_sum < value);
+    Some(if is_decreasing {
+        Band::around(value, high, low)
+    } else {
+        Band::around(value, low, high)
+    })
 }

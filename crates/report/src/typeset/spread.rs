@@ -3,8 +3,8 @@
 use knightlab_base::{Error, Result, text};
 
 use crate::typeset::digits::TextCell;
-use crate::typeset::excerpt::{self, ExcerptRow};
-use crate::typeset::quantity::Finding;
+use crate::typeset::quantity::QuantityValue;
+use crate::typeset::selection::{self, SelectedRow};
 use crate::typeset::text_table::{TextColumn, TextTable};
 
 const MAX_COLUMNS: usize = 100;
@@ -17,7 +17,7 @@ struct SpreadRowName<'a> {
     cells: Vec<&'a str>,
 }
 
-/// One of the columns that take the place of the last.
+/// One of the columns that replace the last column.
 struct SpreadColumn<'a> {
     heading: &'a str,
     cells: Vec<Option<TextCell>>,
@@ -28,36 +28,41 @@ struct SpreadColumn<'a> {
 /// first `body_len` are totals.
 pub(super) fn spread_last_column(
     table: &mut TextTable,
-    rows: &[ExcerptRow<Finding>],
+    rows: &[SelectedRow<QuantityValue>],
     body_len: usize,
 ) -> Result<()> {
     let values = table.columns.pop().expect("`across` was checked to have two columns").cells;
     let mut names = Vec::new();
     // For each joined row, this has the index of the first row that went into it.
     let mut first_rows = Vec::new();
-    let mut spread: Vec<SpreadColumn<'_>> = Vec::new();
+    let mut spread_columns: Vec<SpreadColumn<'_>> = Vec::new();
 
     for (index, (row, value)) in rows.iter().zip(values).enumerate() {
-        let naming = row.cells[..table.columns.len()].iter().map(|finding| finding.cell.as_str());
-        let name = SpreadRowName { is_total: index >= body_len, cells: naming.collect() };
-        let joined = names.iter().rposition(|known| *known == name).unwrap_or(names.len());
-        if joined == names.len() {
+        let naming_cells = row.cells[..table.columns.len()]
+            .iter()
+            .map(|quantity_value| quantity_value.cell.as_str());
+        let name = SpreadRowName { is_total: index >= body_len, cells: naming_cells.collect() };
+        let joined_row = names.iter().rposition(|known| *known == name).unwrap_or(names.len());
+        if joined_row == names.len() {
             names.push(name);
             first_rows.push(index);
         }
 
-        let column =
-            spread.iter().position(|known| known.heading == row.across).unwrap_or(spread.len());
+        let column = spread_columns
+            .iter()
+            .position(|known| known.heading == row.across)
+            .unwrap_or(spread_columns.len());
         if column == MAX_COLUMNS {
-            return Err(excerpt::too_many(MAX_COLUMNS, "columns"));
+            return Err(selection::too_many(MAX_COLUMNS, "columns"));
         }
-        if column == spread.len() {
-            spread.push(SpreadColumn { heading: &row.across, cells: vec![None; rows.len()] });
+        if column == spread_columns.len() {
+            spread_columns
+                .push(SpreadColumn { heading: &row.across, cells: vec![None; rows.len()] });
         }
 
-        if spread[column].cells[joined].replace(value).is_some() {
+        if spread_columns[column].cells[joined_row].replace(value).is_some() {
             let cell =
-                text::excerpt(&format!("{}, {}", names[joined].cells.join(", "), row.across));
+                text::excerpt(&format!("{}, {}", names[joined_row].cells.join(", "), row.across));
             return Err(Error::new(format!("several rows give a value for `{cell}`"))
                 .fix("keep one with `where`, add a column that tells them apart, or show their mean(...)"));
         }
@@ -66,7 +71,7 @@ pub(super) fn spread_last_column(
     for column in &mut table.columns {
         column.cells = first_rows.iter().map(|&first| column.cells[first].clone()).collect();
     }
-    for column in spread {
+    for column in spread_columns {
         let cells = column.cells.into_iter().take(first_rows.len());
         let cells = cells.map(|cell| cell.unwrap_or(TextCell::Empty)).collect();
         table.columns.push(TextColumn { heading: column.heading.into(), cells });

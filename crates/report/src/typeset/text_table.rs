@@ -1,12 +1,12 @@
-//! A small table whose cells are ready to be set, and its text in LaTeX, Markdown and HTML.
+//! A small table whose cells are ready to be typeset, and its text in LaTeX, Markdown and HTML.
 
 use std::borrow::Borrow;
 
 use crate::typeset::digits::TextCell;
 use crate::typeset::escape::Escaper;
 
-/// So many rows fit the page of the usual classes at 12 points. A longer table brings the macros
-/// that break it, because `longtable` needs loading and does not work in two columns.
+/// So many rows fit the page of LaTeX's standard classes at 12 points. A longer table brings the
+/// macros that break it, because `longtable` needs loading and does not work in two columns.
 const MOST_UNBROKEN_ROWS: usize = 30;
 
 const LONG_TABLE_MACROS: &str = include_str!("latex/long_table.tex");

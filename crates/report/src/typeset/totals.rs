@@ -4,16 +4,17 @@ use knightlab_base::table::{Reader, Row};
 use knightlab_base::{Error, Result};
 
 use crate::Catalog;
-use crate::typeset::excerpt::{Excerpt, ExcerptRow, TypesetColumn};
-use crate::typeset::quantity::{Finding, Gauge, GaugeState, ShownQuantity};
+use crate::typeset::quantity::{EvaluatorState, QuantityEvaluator, QuantityValue, ShownQuantity};
+use crate::typeset::selection::{SelectedRow, TableSelection, TypesetColumn};
 
 /// What a column has in the row of totals.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum ColumnTotal {
-    /// A column that is itself a total has that total over all the rows. Any other has the table's
-    /// usual total, if that suits it.
-    Usual,
-    None,
+    /// A column that is itself a total has that total over all the rows. Any other has the block's
+    /// [default total](TotalRow::default_total), if that suits it.
+    Default,
+    /// The column's cell in the row of totals is left empty.
+    Omitted,
     /// The total of this name, such as `sum`.
     Named(&'static str),
 }
@@ -21,21 +22,26 @@ pub(crate) enum ColumnTotal {
 /// What a block says about its row of totals.
 pub(crate) struct TotalRow {
     pub label: Option<String>,
-    /// The name of the total for the columns that name none.
-    pub usual: Option<&'static str>,
+    /// The total, such as `sum`, for the columns that name none of their own. If it is `None`, only
+    /// the columns that name a total, or are one, have a cell in the row.
+    pub default_total: Option<&'static str>,
 }
 
 impl TotalRow {
     /// The user's label, or else a word that is true of all its cells.
-    pub(super) fn label(&self, columns: &[TypesetColumn], gauges: &[Gauge]) -> &str {
+    pub(super) fn label(
+        &self,
+        columns: &[TypesetColumn],
+        evaluators: &[QuantityEvaluator],
+    ) -> &str {
         if let Some(label) = &self.label {
             return label;
         }
-        let is_mixed = columns.iter().zip(gauges).any(|(column, gauge)| {
-            gauge.is_total()
-                || matches!(column.total, ColumnTotal::Named(name) if Some(name) != self.usual)
+        let is_mixed = columns.iter().zip(evaluators).any(|(column, evaluator)| {
+            evaluator.is_total()
+                || matches!(column.total, ColumnTotal::Named(name) if Some(name) != self.default_total)
         });
-        match self.usual {
+        match self.default_total {
             Some("sum") if !is_mixed => "Total",
             Some("mean") if !is_mixed => "Mean",
             _ => "All",
@@ -44,8 +50,8 @@ impl TotalRow {
 }
 
 /// Reads the total of one column.
-struct TotalGauge {
-    gauge: Gauge,
+struct TotalEvaluator {
+    evaluator: QuantityEvaluator,
     /// Whether the column asked for this total. If not, a column of text simply has none.
     is_asked: bool,
 }
@@ -53,51 +59,54 @@ struct TotalGauge {
 /// Adds up the row of totals as a table is read.
 #[derive(Default)]
 pub(super) struct TotalsReader {
-    /// A gauge for each column that has a total. The list is empty if there is no row of totals.
-    gauges: Vec<Option<TotalGauge>>,
+    /// An evaluator for each column that has a total. The list is empty if there is no row of
+    /// totals.
+    evaluators: Vec<Option<TotalEvaluator>>,
     /// One row for each value of `across`.
-    rows: Vec<ExcerptRow<Option<GaugeState>>>,
+    rows: Vec<SelectedRow<Option<EvaluatorState>>>,
 }
 
 impl TotalsReader {
-    /// `gauges` are those that read the `columns` for the other rows.
+    /// `evaluators` are those that read the `columns` for the other rows.
     pub fn new(
-        excerpt: &Excerpt,
+        selection: &TableSelection,
         columns: &[TypesetColumn],
-        gauges: &[Gauge],
+        evaluators: &[QuantityEvaluator],
         table: &Reader,
         catalog: &Catalog,
     ) -> Result<TotalsReader> {
-        let Some(TotalRow { usual, .. }) = excerpt.total else {
+        let Some(TotalRow { default_total, .. }) = selection.total else {
             return Ok(TotalsReader::default());
         };
         // The first column holds the row's label, and those before a spread one name their rows.
-        let first_with_total = if excerpt.across.is_some() { columns.len() - 1 } else { 1 };
+        let first_with_total = if selection.across.is_some() { columns.len() - 1 } else { 1 };
         let has_sum = |quantity: &ShownQuantity| {
-            catalog.vocabulary.has_sum(&quantity.value, &excerpt.table, table.names())
+            catalog.vocabulary.has_sum(&quantity.value, &selection.table, table.names())
         };
 
         let mut reader = TotalsReader::default();
         for (index, TypesetColumn { quantity, total, .. }) in columns.iter().enumerate() {
-            let totalled = match (*total, usual) {
-                (ColumnTotal::None, _) => None,
+            let totalled = match (*total, default_total) {
+                (ColumnTotal::Omitted, _) => None,
                 _ if index < first_with_total => None,
-                _ if gauges[index].is_total() => Some(quantity.clone()),
+                _ if evaluators[index].is_total() => Some(quantity.clone()),
                 (ColumnTotal::Named(name), _) => Some(quantity.totalled(name)),
                 (_, Some("sum")) if !has_sum(quantity) => None,
                 (_, Some(name)) if !quantity.digits.as_text => Some(quantity.totalled(name)),
                 _ => None,
             };
-            let is_asked = *total != ColumnTotal::Usual;
-            reader.gauges.push(match totalled {
-                Some(quantity) => Some(TotalGauge { gauge: quantity.open(table)?, is_asked }),
+            let is_asked = *total != ColumnTotal::Default;
+            reader.evaluators.push(match totalled {
+                Some(quantity) => {
+                    Some(TotalEvaluator { evaluator: quantity.open(table)?, is_asked })
+                }
                 None => None,
             });
         }
 
-        if reader.gauges.iter().any(Option::is_some) {
+        if reader.evaluators.iter().any(Option::is_some) {
             Ok(reader)
-        } else if usual == Some("sum") {
+        } else if default_total == Some("sum") {
             Ok(TotalsReader::default())
         } else {
             Err(Error::new("no column after the first has a total")
@@ -107,20 +116,21 @@ impl TotalsReader {
 
     /// Adds a row of the table, which has this value of `across`.
     pub fn add(&mut self, across: &str, row: Row<'_>) -> Result<()> {
-        if self.gauges.is_empty() {
+        if self.evaluators.is_empty() {
             return Ok(());
         }
         let index =
             self.rows.iter().position(|known| known.across == across).unwrap_or(self.rows.len());
         if index == self.rows.len() {
-            let cells = self.gauges.iter().map(|total| Some(total.as_ref()?.gauge.new_state()));
-            self.rows.push(ExcerptRow { cells: cells.collect(), across: across.into() });
+            let cells =
+                self.evaluators.iter().map(|total| Some(total.as_ref()?.evaluator.new_state()));
+            self.rows.push(SelectedRow { cells: cells.collect(), across: across.into() });
         }
 
-        for (cell, total) in self.rows[index].cells.iter_mut().zip(&self.gauges) {
+        for (cell, total) in self.rows[index].cells.iter_mut().zip(&self.evaluators) {
             if let Some(state) = cell
                 && let Some(total) = total
-                && let Err(error) = total.gauge.add(state, row)
+                && let Err(error) = total.evaluator.add(state, row)
             {
                 if total.is_asked {
                     return Err(error);
@@ -131,17 +141,17 @@ impl TotalsReader {
         Ok(())
     }
 
-    pub fn finish(self) -> Result<Vec<ExcerptRow<Finding>>> {
+    pub fn finish(self) -> Result<Vec<SelectedRow<QuantityValue>>> {
         let mut rows = Vec::new();
         for row in self.rows {
             let mut cells = Vec::new();
-            for (cell, total) in row.cells.iter().zip(&self.gauges) {
+            for (cell, total) in row.cells.iter().zip(&self.evaluators) {
                 cells.push(match (cell, total) {
-                    (Some(state), Some(total)) => total.gauge.finish(state)?,
-                    _ => Finding::default(),
+                    (Some(state), Some(total)) => total.evaluator.finish(state)?,
+                    _ => QuantityValue::default(),
                 });
             }
-            rows.push(ExcerptRow { cells, across: row.across });
+            rows.push(SelectedRow { cells, across: row.across });
         }
         Ok(rows)
     }

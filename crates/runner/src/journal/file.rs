@@ -1,4 +1,7 @@
 //! Appending to a journal file, and mending one.
+//!
+//! A record is *torn* if only its beginning was written, as happens when the disk fills or the
+//! power fails.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -37,10 +40,10 @@ impl Journal {
 
     /// Opens the file for appending, and creates it if it is absent.
     pub fn open(path: PathBuf) -> Result<Journal> {
-        let failed = |error| Error::io("write", &path, &error);
-        let file = File::options().append(true).create(true).open(&path).map_err(failed)?;
+        let io_error = |error| Error::io("write", &path, &error);
+        let file = File::options().append(true).create(true).open(&path).map_err(io_error)?;
         files::sync_folder(files::parent(&path))?;
-        let length = Mutex::new(file.metadata().map_err(failed)?.len());
+        let length = Mutex::new(file.metadata().map_err(io_error)?.len());
         Ok(Journal { path, file, length })
     }
 
@@ -65,20 +68,20 @@ impl Journal {
 
     /// Removes whatever is not a whole record, and gives the number of damaged stretches.
     pub fn mend(path: &Path) -> Result<usize> {
-        let failed = |error| Error::io("mend", path, &error);
+        let io_error = |error| Error::io("mend", path, &error);
         let file = match File::options().read(true).write(true).open(path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(0),
-            file => file.map_err(failed)?,
+            file => file.map_err(io_error)?,
         };
-        let length = file.metadata().map_err(failed)?.len();
-        let damage = record::scan(&file, length, |_, _| {}).map_err(failed)?;
+        let length = file.metadata().map_err(io_error)?.len();
+        let damage = record::scan(&file, length, |_, _| {}).map_err(io_error)?;
         match &damage[..] {
             [] => {}
             // Cutting needs no free space, and a full disk is a common cause of a torn end.
-            [torn] if torn.end == length => file.set_len(torn.start).map_err(failed)?,
+            [torn] if torn.end == length => file.set_len(torn.start).map_err(io_error)?,
             _ => {
                 let mut mended = Replacement::create(path)?;
-                copy_undamaged(&file, length, &damage, &mut mended).map_err(failed)?;
+                copy_undamaged(&file, length, &damage, &mut mended).map_err(io_error)?;
                 // Windows cannot replace a file that is open.
                 drop(file);
                 mended.commit()?;

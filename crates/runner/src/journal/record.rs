@@ -4,6 +4,9 @@
 //! A record is `KLJ1`, the payload's length, a 16-byte key, the extent, the microseconds spent, the
 //! payload, and a CRC-32 of all that. Numbers are little-endian. The CRC has 4 bytes, and the other
 //! numbers have 8.
+//!
+//! The *payload* is a unit's encoded result, and the [*extent*](crate::Label::extent) says how far
+//! the unit had gone, such as its number of trials.
 
 use std::io::{self, BufRead, BufReader, Read, Seek};
 use std::ops::Range;
@@ -69,25 +72,25 @@ pub(crate) fn payload(record: &[u8]) -> Option<&[u8]> {
     body.get(HEADER_BYTES..)
 }
 
-/// Calls `found` with the header and the range of bytes of each whole record in the first `length`
-/// bytes, and gives the damaged stretches, which belong to no record.
+/// Calls `on_record` with the header and the range of bytes of each intact record in the first
+/// `length` bytes, and gives the damaged stretches, which belong to no record.
 pub(crate) fn scan(
     source: impl Read + Seek,
     length: u64,
-    mut found: impl FnMut(RecordHeader, Range<u64>),
+    mut on_record: impl FnMut(RecordHeader, Range<u64>),
 ) -> io::Result<Vec<Range<u64>>> {
     let mut source = BufReader::with_capacity(READ_BUFFER_BYTES, source);
     let mut damage: Vec<Range<u64>> = Vec::new();
     let mut offset = 0;
     while offset < length {
-        let (header, read) = read_one(&mut source, length - offset)?;
+        let (header, bytes_read) = read_one(&mut source, length - offset)?;
         if let Some(header) = header {
-            found(header, offset..offset + read);
-            offset += read;
+            on_record(header, offset..offset + bytes_read);
+            offset += bytes_read;
             continue;
         }
         // The length may be what is damaged, so the next record could begin at any byte.
-        source.seek_relative(1 - read as i64)?;
+        source.seek_relative(1 - bytes_read as i64)?;
         match damage.last_mut() {
             Some(stretch) if stretch.end == offset => stretch.end += 1,
             _ => damage.push(offset..offset + 1),
@@ -97,36 +100,36 @@ pub(crate) fn scan(
     Ok(damage)
 }
 
-/// Reads the record that begins here, with `left` bytes to go in the file. Gives its header, if it
-/// is whole, and the number of bytes that were read.
-fn read_one(source: &mut impl BufRead, left: u64) -> io::Result<(Option<RecordHeader>, u64)> {
+/// Reads the record that begins here, with `bytes_left` bytes to go in the file. Gives its header,
+/// or `None` if the record is damaged, and the number of bytes that were read.
+fn read_one(source: &mut impl BufRead, bytes_left: u64) -> io::Result<(Option<RecordHeader>, u64)> {
     const OVERHEAD: u64 = (HEADER_BYTES + CHECKSUM_BYTES) as u64;
-    let Some(room_for_payload) = left.checked_sub(OVERHEAD) else { return Ok((None, 0)) };
-    let mut head = [0; HEADER_BYTES];
-    source.read_exact(&mut head)?;
-    let payload_length = u64::from_le_bytes(field(&head, LENGTH_OFFSET));
-    if !head.starts_with(&MAGIC) || payload_length > room_for_payload {
+    let Some(room_for_payload) = bytes_left.checked_sub(OVERHEAD) else { return Ok((None, 0)) };
+    let mut header_bytes = [0; HEADER_BYTES];
+    source.read_exact(&mut header_bytes)?;
+    let payload_length = u64::from_le_bytes(field(&header_bytes, LENGTH_OFFSET));
+    if !header_bytes.starts_with(&MAGIC) || payload_length > room_for_payload {
         return Ok((None, HEADER_BYTES as u64));
     }
 
     let mut checksum = crc32fast::Hasher::new();
-    checksum.update(&head);
+    checksum.update(&header_bytes);
     hash_next_bytes(source, payload_length, &mut checksum)?;
     let mut stored_checksum = [0; CHECKSUM_BYTES];
     source.read_exact(&mut stored_checksum)?;
-    let is_whole = checksum.finalize().to_le_bytes() == stored_checksum;
+    let is_intact = checksum.finalize().to_le_bytes() == stored_checksum;
 
     let header = RecordHeader {
-        key: RecordKey { digest: field(&head, KEY_OFFSET) },
-        extent: u64::from_le_bytes(field(&head, EXTENT_OFFSET)),
-        micros: u64::from_le_bytes(field(&head, MICROS_OFFSET)),
+        key: RecordKey { digest: field(&header_bytes, KEY_OFFSET) },
+        extent: u64::from_le_bytes(field(&header_bytes, EXTENT_OFFSET)),
+        micros: u64::from_le_bytes(field(&header_bytes, MICROS_OFFSET)),
     };
-    Ok((is_whole.then_some(header), payload_length + OVERHEAD))
+    Ok((is_intact.then_some(header), payload_length + OVERHEAD))
 }
 
 /// The `N` bytes of a header that begin at `offset`.
-fn field<const N: usize>(head: &[u8; HEADER_BYTES], offset: usize) -> [u8; N] {
-    std::array::from_fn(|index| head[offset + index])
+fn field<const N: usize>(header_bytes: &[u8; HEADER_BYTES], offset: usize) -> [u8; N] {
+    std::array::from_fn(|index| header_bytes[offset + index])
 }
 
 /// Adds the next `count` bytes to a checksum, without holding them all in memory.
@@ -159,11 +162,11 @@ mod tests {
         (0..3).map(|extent| encode(header(extent), b"KLJ1 is in the payload too")).collect()
     }
 
-    /// The extents of the whole records, and the number of damaged stretches.
+    /// The extents of the intact records, and the number of damaged stretches.
     fn extents(bytes: &[u8]) -> (Vec<u64>, usize) {
         let mut extents = Vec::new();
-        let found = |header: RecordHeader, _| extents.push(header.extent);
-        let damage = scan(io::Cursor::new(bytes), bytes.len() as u64, found).unwrap();
+        let on_record = |header: RecordHeader, _| extents.push(header.extent);
+        let damage = scan(io::Cursor::new(bytes), bytes.len() as u64, on_record).unwrap();
         (extents, damage.len())
     }
 
@@ -173,8 +176,11 @@ mod tests {
         for offset in 0..3 * records[0].len() {
             let mut bytes = records.concat();
             bytes[offset] ^= 0x10;
-            let hit = (offset / records[0].len()) as u64;
-            assert_eq!(extents(&bytes), ((0..3).filter(|&extent| extent != hit).collect(), 1));
+            let damaged_record = (offset / records[0].len()) as u64;
+            assert_eq!(
+                extents(&bytes),
+                ((0..3).filter(|&extent| extent != damaged_record).collect(), 1)
+            );
         }
     }
 

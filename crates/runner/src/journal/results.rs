@@ -1,4 +1,9 @@
 //! Looking results up in journals. Only an index is held; payloads are read when asked for.
+//!
+//! A result is stored under its unit's *key* and *extent*. The key holds all that determines the
+//! result, and the [extent](Label::extent) says how far the unit goes, such as its number of
+//! trials. A unit is made in [steps](Label::steps), and a *checkpoint* is its result after only
+//! some of them.
 
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
@@ -27,8 +32,8 @@ pub struct Results {
 
 /// One of the journal files, ready to be read.
 struct OpenFile {
-    /// Its place among the paths of the [`Results`].
-    place: usize,
+    /// The index of the file among the paths of the [`Results`].
+    file_index: usize,
     file: File,
 }
 
@@ -36,15 +41,18 @@ struct OpenFile {
 #[derive(Clone, Debug)]
 pub(crate) struct RecordLocation {
     key: RecordKey,
+    /// The unit's extent, or the number of steps made if the record is a checkpoint.
     extent: u64,
+    /// The microseconds that had been spent on the unit when the record was written.
     pub micros: u64,
-    /// The place of its file among the paths of the [`Results`].
-    file: usize,
+    /// The index of the record's file among the paths of the [`Results`].
+    file_index: usize,
+    /// Where the record lies in its file.
     bytes: Range<u64>,
 }
 
 impl RecordLocation {
-    /// The time spent on its unit so far.
+    /// The time that had been spent on the unit when the record was written.
     pub fn seconds(&self) -> f64 {
         self.micros as f64 / 1e6
     }
@@ -72,16 +80,17 @@ impl Results {
     /// Indexes every journal in `folder`, which may be absent.
     pub fn load(folder: &Path, scope: &str) -> Result<Results> {
         let mut results = Results::empty(scope);
-        for (file, path) in journal_files(folder)?.into_iter().enumerate() {
+        for (file_index, path) in journal_files(folder)?.into_iter().enumerate() {
             let failed = |error| Error::io("read", &path, &error);
             let source = File::open(&path).map_err(failed)?;
             let length = source.metadata().map_err(failed)?.len();
-            let found = |RecordHeader { key, extent, micros }, bytes| {
-                results.index.push(RecordLocation { key, extent, micros, file, bytes });
+            let add_to_index = |RecordHeader { key, extent, micros }, bytes| {
+                results.index.push(RecordLocation { key, extent, micros, file_index, bytes });
             };
-            let is_damaged = match record::scan(source, length, found) {
+            let is_damaged = match record::scan(source, length, add_to_index) {
                 Ok(damage) => !damage.is_empty(),
-                // Another shard may be cutting a torn end off its own file.
+                // The file shrank while it was read. Another shard may be removing a half-written
+                // record from the end of its own journal.
                 Err(error) if error.kind() == std::io::ErrorKind::UnexpectedEof => true,
                 Err(error) => return Err(failed(error)),
             };
@@ -92,7 +101,7 @@ impl Results {
         }
         results
             .index
-            .sort_unstable_by_key(|location| (location.key, location.extent, location.file));
+            .sort_unstable_by_key(|location| (location.key, location.extent, location.file_index));
         Ok(results)
     }
 
@@ -102,24 +111,24 @@ impl Results {
         Ok(Some(unit::decode(&bytes)?))
     }
 
-    /// The time that a finished unit took.
+    /// The same as [`Results::time_taken`], for a caller that has the unit and not just its label.
     pub fn seconds<T>(&self, unit: &Unit<'_, T>) -> Option<f64> {
         self.time_taken(&unit.label)
     }
 
     /// The seconds that the unit with this label took, if it is finished.
     pub fn time_taken(&self, label: &Label) -> Option<f64> {
-        self.finished(label).map(RecordLocation::seconds)
+        self.final_record(label).map(RecordLocation::seconds)
     }
 
-    /// A finished unit's result as the journal holds it.
+    /// The bytes that the journal holds as a unit's result, or `None` if it is not finished.
     pub fn encoded(&self, label: &Label) -> Result<Option<Vec<u8>>> {
-        self.finished(label).map(|location| self.read(location)).transpose()
+        self.final_record(label).map(|location| self.read(location)).transpose()
     }
 
     /// Whether the unit with this label is finished.
     pub fn has(&self, label: &Label) -> bool {
-        self.finished(label).is_some()
+        self.final_record(label).is_some()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -130,28 +139,33 @@ impl Results {
         self.index.len()
     }
 
-    /// The places in the index of all the results and checkpoints of a unit, at any extent.
-    pub(crate) fn records(&self, label: &Label) -> impl Iterator<Item = usize> {
+    /// The positions in the index of all the results and checkpoints of a unit, at any extent.
+    pub(crate) fn record_indices(&self, label: &Label) -> impl Iterator<Item = usize> {
         [self.key(label), self.checkpoint_key(label)].into_iter().flat_map(move |key| {
             let first = self.index.partition_point(|location| location.key < key);
-            (first..self.index.len()).take_while(move |&place| self.index[place].key == key)
+            (first..self.index.len()).take_while(move |&position| self.index[position].key == key)
         })
     }
 
-    /// The files with a torn or corrupt record, which counts as not done.
+    /// The files with a half-written or corrupt record. The unit of such a record counts as not
+    /// done.
     pub fn damaged(&self) -> &[PathBuf] {
         &self.damaged
     }
 
-    /// Appends to `journal` each record of the `others` that these results lack, once.
+    /// Merges other results into this folder, by appending to `journal` each record of the `others`
+    /// that these results lack. A record that several of them have is appended once.
     pub fn gather(&self, others: &[Results], journal: &Journal) -> Result<()> {
         let identity = |location: &RecordLocation| (location.key, location.extent);
-        let mut known: FxHashSet<_> = self.index.iter().map(identity).collect();
+        let mut known_records: FxHashSet<_> = self.index.iter().map(identity).collect();
         for other in others {
-            let mut new: Vec<_> =
-                other.index.iter().filter(|&location| known.insert(identity(location))).collect();
-            new.sort_by_key(|location| (location.file, location.bytes.start));
-            for location in new {
+            let mut missing_records: Vec<_> = other
+                .index
+                .iter()
+                .filter(|&location| known_records.insert(identity(location)))
+                .collect();
+            missing_records.sort_by_key(|location| (location.file_index, location.bytes.start));
+            for location in missing_records {
                 let RecordLocation { key, extent, micros, .. } = *location;
                 journal.append(RecordHeader { key, extent, micros }, &other.read(location)?)?;
             }
@@ -163,9 +177,10 @@ impl Results {
 
     /// The header for a unit's result after some of its steps.
     ///
-    /// After a whole number of extents, that is also the result of a shorter unit with the same
-    /// key, and is stored as such. Otherwise it is only a checkpoint, which has a key of its own
-    /// and counts steps.
+    /// Suppose that a unit's extent is 10 trials, and each trial takes 64 steps. After 192 steps
+    /// its result is also that of the unit with the same key and an extent of 3, and is stored as
+    /// such. After 200 steps it is only a checkpoint, which has a key of its own and stores the
+    /// number of steps as its extent.
     pub(crate) fn header(&self, label: &Label, steps: u64, micros: u64) -> RecordHeader {
         let steps_per_extent = label.steps_per_extent();
         if steps.is_multiple_of(steps_per_extent) {
@@ -183,7 +198,8 @@ impl Results {
         RecordKey::new(&self.scope, &format!("{}\0steps", label.key))
     }
 
-    fn finished(&self, label: &Label) -> Option<&RecordLocation> {
+    /// The record of the unit's complete result, if it is finished.
+    fn final_record(&self, label: &Label) -> Option<&RecordLocation> {
         self.furthest(self.key(label), label.extent)
             .filter(|location| location.extent == label.extent)
     }
@@ -194,16 +210,18 @@ impl Results {
             return None;
         }
         let steps_per_extent = label.steps_per_extent();
-        let whole = self.furthest(self.key(label), label.extent);
-        let whole = whole
+        let at_whole_extent = self.furthest(self.key(label), label.extent);
+        let at_whole_extent = at_whole_extent
             .map(|location| SavedProgress { steps: location.extent * steps_per_extent, location });
-        if steps_per_extent == 1 || whole.is_some_and(|whole| whole.steps == label.steps) {
-            return whole;
+        if steps_per_extent == 1
+            || at_whole_extent.is_some_and(|at_whole_extent| at_whole_extent.steps == label.steps)
+        {
+            return at_whole_extent;
         }
         let checkpoint = self.furthest(self.checkpoint_key(label), label.steps);
         let checkpoint =
             checkpoint.map(|location| SavedProgress { steps: location.extent, location });
-        whole.into_iter().chain(checkpoint).max_by_key(|progress| progress.steps)
+        at_whole_extent.into_iter().chain(checkpoint).max_by_key(|progress| progress.steps)
     }
 
     /// The record under this key that has the greatest extent up to `extent`.
@@ -215,14 +233,14 @@ impl Results {
 
     /// The payload of a record.
     pub(crate) fn read(&self, location: &RecordLocation) -> Result<Vec<u8>> {
-        let path = &self.paths[location.file];
+        let path = &self.paths[location.file_index];
         let failed = |error| Error::io("read", path, &error);
         let mut open = lock(&self.open);
         let OpenFile { file, .. } = match &mut *open {
-            Some(open) if open.place == location.file => open,
+            Some(open) if open.file_index == location.file_index => open,
             other => {
                 let file = File::open(path).map_err(failed)?;
-                other.insert(OpenFile { place: location.file, file })
+                other.insert(OpenFile { file_index: location.file_index, file })
             }
         };
         let mut bytes = vec![0; (location.bytes.end - location.bytes.start) as usize];

@@ -6,7 +6,7 @@
 use std::fs;
 use std::path::Path;
 
-/// The bytes that this process may still take, unless none of its groups has a limit.
+/// The bytes that this process may still take, or `None` if none of its groups has a limit.
 pub(super) fn free_memory() -> Option<u64> {
     let memberships = fs::read_to_string("/proc/self/cgroup").ok()?;
     least_room(Path::new("/sys/fs/cgroup"), &memberships)
@@ -59,22 +59,23 @@ fn room_in_hierarchy(mount: &Path, membership: &str) -> Option<u64> {
 }
 
 impl CgroupFiles {
-    /// The limit of the group in this folder, less what it uses, unless it has no limit.
+    /// The limit of the group in this folder, less what it uses. It is `None` if the group has no
+    /// limit.
     fn room(&self, group: &Path) -> Option<u64> {
         let read = |file: &str| fs::read_to_string(group.join(file)).unwrap_or_default();
         // Without a limit the file says `max`, or is absent.
         let limit: u64 = read(self.limit).trim().parse().ok()?;
         let usage: u64 = read(self.usage).trim().parse().unwrap_or(0);
 
-        let mut cached = 0;
+        let mut cached_bytes = 0;
         for line in read("memory.stat").lines() {
             if let Some((name, bytes)) = line.split_once(' ')
                 && self.cache.contains(&name)
             {
-                cached += bytes.parse::<u64>().unwrap_or(0);
+                cached_bytes += bytes.parse::<u64>().unwrap_or(0);
             }
         }
-        Some(limit.saturating_sub(usage.saturating_sub(cached)))
+        Some(limit.saturating_sub(usage.saturating_sub(cached_bytes)))
     }
 }
 
@@ -102,6 +103,7 @@ mod tests {
             ("slurm/job/task/memory.max", "max"),
             ("other/memory.max", "10"),
         ];
+        // The job may have 1000 bytes and uses 900, of which 400 + 200 are cached files.
         assert_eq!(room("0::/slurm/job/task\n", &files), Some(700));
         assert_eq!(room("0::/\n", &files), None);
     }
@@ -114,6 +116,7 @@ mod tests {
             ("memory/job/memory.usage_in_bytes", "500"),
             ("memory/job/memory.stat", "inactive_file 1\ntotal_inactive_file 100"),
         ];
+        // The job may have 1000 bytes and uses 500, of which 100 are cached files.
         assert_eq!(room("5:cpu:/other\n4:memory:/job\n0::/\n", &files), Some(600));
         assert_eq!(room("4:memory:/docker/unseen\n", &files), Some(9000));
     }

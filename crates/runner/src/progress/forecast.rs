@@ -29,20 +29,20 @@ impl PaceClass {
 #[derive(Default)]
 struct ClassTimes {
     /// The estimate of the work that is left.
-    left: f64,
+    seconds_left: f64,
     /// The estimate of what is left of the longest unit that cannot use several threads.
-    longest: f64,
+    longest_seconds_left: f64,
     /// The estimate of the work that has been timed.
-    timed: f64,
+    timed_estimate: f64,
     /// What the work that has been timed really takes.
-    took: f64,
+    measured_seconds: f64,
     /// The least that the pace can be, as shown by work that had to be cut short.
     least_pace: f64,
 }
 
 impl ClassTimes {
     fn pace(&self) -> Option<f64> {
-        (self.timed > 0.0).then(|| self.took / self.timed)
+        (self.timed_estimate > 0.0).then(|| self.measured_seconds / self.timed_estimate)
     }
 }
 
@@ -58,12 +58,12 @@ impl Forecast {
         let mut forecast = Forecast::default();
         outline.visit(results, |OutlinedUnit { unit, progress, weight, .. }| {
             let label = &unit.label;
-            let done = progress.map_or(0, |progress| progress.steps);
-            forecast.add_work(label, done, weight);
+            let steps_done = progress.map_or(0, |progress| progress.steps);
+            forecast.add_work(label, steps_done, weight);
             if let Some(progress) = progress {
                 forecast.add_timing(
                     PaceClass::of(label),
-                    label.seconds_for(done),
+                    label.seconds_for(steps_done),
                     progress.location.seconds(),
                 );
             }
@@ -71,21 +71,21 @@ impl Forecast {
         forecast
     }
 
-    /// Takes in a unit of which some steps are `done`, and which counts `weight` times.
-    pub(crate) fn add_work(&mut self, label: &Label, done: u64, weight: f64) {
+    /// Adds a unit that has made `steps_done` steps, and whose work counts `weight` times.
+    pub(crate) fn add_work(&mut self, label: &Label, steps_done: u64, weight: f64) {
         let times = self.classes.entry(PaceClass::of(label)).or_default();
-        let left = label.seconds_for(label.steps - done);
-        times.left += weight * left;
+        let seconds_left = label.seconds_for(label.steps - steps_done);
+        times.seconds_left += weight * seconds_left;
         if !label.alone {
-            times.longest = times.longest.max(left);
+            times.longest_seconds_left = times.longest_seconds_left.max(seconds_left);
         }
     }
 
-    /// Records that work with this `estimate` really `took` so many seconds.
-    pub(crate) fn add_timing(&mut self, class: PaceClass, estimate: f64, took: f64) {
+    /// Records that work with this `estimate` really took `measured_seconds`.
+    pub(crate) fn add_timing(&mut self, class: PaceClass, estimate: f64, measured_seconds: f64) {
         let times = self.classes.entry(class).or_default();
-        times.timed += estimate;
-        times.took += took;
+        times.timed_estimate += estimate;
+        times.measured_seconds += measured_seconds;
     }
 
     /// Records that a class is at least this slow.
@@ -108,8 +108,8 @@ impl Forecast {
     pub(crate) fn pace(&self, class: &PaceClass) -> f64 {
         let times = self.classes.get(class);
         let least = times.map_or(0.0, |times| times.least_pace);
-        let measured = times.and_then(ClassTimes::pace).or_else(|| self.nearest_pace(class));
-        measured.unwrap_or(1.0).max(least)
+        let measured_pace = times.and_then(ClassTimes::pace).or_else(|| self.nearest_pace(class));
+        measured_pace.unwrap_or(1.0).max(least)
     }
 
     /// What a whole unit should take on one thread.
@@ -119,30 +119,30 @@ impl Forecast {
 
     /// The real time that the rest of the work should take on so many threads.
     pub fn clock_seconds(&self, threads: usize) -> f64 {
-        let mut all = 0.0;
-        let mut longest = 0.0f64;
+        let mut total_seconds = 0.0;
+        let mut longest_seconds_left = 0.0f64;
         for (class, times) in &self.classes {
             let pace = self.pace(class);
-            all += pace * times.left;
-            longest = longest.max(pace * times.longest);
+            total_seconds += pace * times.seconds_left;
+            longest_seconds_left = longest_seconds_left.max(pace * times.longest_seconds_left);
         }
-        longest.max(all / threads as f64)
+        longest_seconds_left.max(total_seconds / threads as f64)
     }
 
     /// Whether the forecast is unreliable. It is if over a third of its time comes from classes
     /// that were not timed, or if a method was not timed at all, and so may be any amount slower
     /// than its estimate.
     pub fn is_guess(&self) -> bool {
-        let mut timed = 0.0;
-        let mut guessed = 0.0;
-        for (class, times) in self.classes.iter().filter(|(_, times)| times.left > 0.0) {
+        let mut timed_seconds = 0.0;
+        let mut guessed_seconds = 0.0;
+        for (class, times) in self.classes.iter().filter(|(_, times)| times.seconds_left > 0.0) {
             match times.pace() {
-                Some(pace) => timed += pace * times.left,
+                Some(pace) => timed_seconds += pace * times.seconds_left,
                 None if self.nearest_pace(class).is_none() => return true,
-                None => guessed += self.pace(class) * times.left,
+                None => guessed_seconds += self.pace(class) * times.seconds_left,
             }
         }
-        guessed > timed / 2.0
+        guessed_seconds > timed_seconds / 2.0
     }
 }
 
@@ -167,8 +167,10 @@ mod tests {
         forecast.add_timing(PaceClass::of(&quick), 4.0, 1.0);
         assert!(forecast.is_guess());
         forecast.add_timing(PaceClass::of(&slow), 0.5, 10.0);
+        // The two quick units take 2.5 s each, and the slow one takes 2 s.
         assert_eq!([1, 2, 8].map(|threads| forecast.clock_seconds(threads)), [7.0, 3.5, 2.5]);
         assert!(!forecast.is_guess());
+        // The large unit borrows the pace of 20 from the other class of its method.
         forecast.add_work(&large, 0, 1.0);
         assert_eq!((forecast.clock_seconds(1), forecast.is_guess()), (2007.0, true));
         forecast.add_least_pace(PaceClass::of(&large), 30.0);

@@ -5,6 +5,9 @@
 //! units without a record, one such unit is made to stand for the rest of its batch. A batch that
 //! may be finished is never cut short in this way. So it is always known whether work is left, on
 //! which subjects, and how much memory it needs. Only the amount that is done may come out too low.
+//!
+//! A [*batch*](Batch) is a sequence of like units, and a unit's [*subject*](Label::subject) is the
+//! part of the experiment that it belongs to. To *deal* a unit is to assign it to a [`Shard`].
 
 use crate::journal::results::SavedProgress;
 use crate::schedule::shard::Dealer;
@@ -21,7 +24,7 @@ const RECORDS_PER_GAP: u64 = 8;
 pub struct Outline<'a> {
     batches: Batches<'a>,
     shard: Option<Shard>,
-    /// The number of its last round, if other rounds may follow.
+    /// The number of the last [round](crate::Round) in the outline, if other rounds may follow.
     pub(crate) open_round: Option<usize>,
 }
 
@@ -114,8 +117,8 @@ impl<'r> OutlinePass<'r> {
     ) {
         let mut later_units = batch.count;
         let mut later_steps = batch.steps;
-        let mut with_record = 0;
-        let mut without_record = 0;
+        let mut count_with_record = 0;
+        let mut count_without_record = 0;
         for unit in batch.units {
             later_units -= 1;
             later_steps -= unit.label.steps;
@@ -126,26 +129,28 @@ impl<'r> OutlinePass<'r> {
 
             let progress = self.results.progress(&unit.label);
             if progress.is_some() {
-                with_record += 1;
-                for place in self.results.records(&unit.label) {
-                    self.is_record_matched[place] = true;
+                count_with_record += 1;
+                for index in self.results.record_indices(&unit.label) {
+                    self.is_record_matched[index] = true;
                 }
             } else {
-                without_record += 1;
+                count_without_record += 1;
                 self.spare_units = self.spare_units.saturating_sub(1);
             }
 
-            let mut shown = OutlinedUnit { unit, progress, count: self.share, weight: self.share };
+            let mut outlined =
+                OutlinedUnit { unit, progress, count: self.share, weight: self.share };
             let is_past_records =
-                progress.is_none() && without_record > with_record / RECORDS_PER_GAP;
+                progress.is_none() && count_without_record > count_with_record / RECORDS_PER_GAP;
             if self.spare_units == 0 && later_units > 0 && is_past_records {
                 self.begin_skipping();
-                shown.count += self.share * later_units as f64;
-                shown.weight += self.share * later_steps as f64 / shown.unit.label.steps as f64;
-                visitor(shown);
+                outlined.count += self.share * later_units as f64;
+                outlined.weight +=
+                    self.share * later_steps as f64 / outlined.unit.label.steps as f64;
+                visitor(outlined);
                 return;
             }
-            visitor(shown);
+            visitor(outlined);
         }
     }
 
@@ -174,13 +179,13 @@ mod tests {
     use super::*;
     use crate::{Forecast, Journal, Resources, Subjects, Survey, Unit};
 
-    const ENDLESS: u64 = 1 << 40;
+    const HUGE_COUNT: u64 = 1 << 40;
 
     /// Units of two seconds, which need as many bytes as the number of their batch.
-    fn units(batch: u64, places: Range<u64>) -> Units<'static> {
-        Box::new(places.map(move |place| {
-            assert!(place < 2 * FEW_UNITS, "too many units are made");
-            let unit = Unit::new(format!("{batch} {place}"), 2.0, |_| Ok(()));
+    fn units(batch: u64, indices: Range<u64>) -> Units<'static> {
+        Box::new(indices.map(move |index| {
+            assert!(index < 2 * FEW_UNITS, "too many units are made");
+            let unit = Unit::new(format!("{batch} {index}"), 2.0, |_| Ok(()));
             unit.memory(batch).about(batch).into_any()
         }))
     }
@@ -190,27 +195,28 @@ mod tests {
         Outline::new(Box::new((0..).zip(counts).map(batch)), shard)
     }
 
-    /// The results of these units, each given as a batch and some places in it.
+    /// The results of these units, each given as a batch and the indices of some units in it.
     fn journal_of(done: &[(u64, Range<u64>)]) -> Results {
         let folder = tempfile::tempdir().unwrap();
         let journal = Journal::open(Journal::path(folder.path(), None)).unwrap();
         let lists: Vec<_> =
-            done.iter().map(|(batch, places)| units(*batch, places.clone())).collect();
+            done.iter().map(|(batch, indices)| units(*batch, indices.clone())).collect();
         let units = Box::new(lists.into_iter().flatten());
-        let nothing = Results::empty("test");
+        let no_results = Results::empty("test");
         let resources = Resources { threads: 1, memory: 9 };
         let stop = Stop::default();
-        crate::execute(units, &nothing, &journal, resources, &stop, &()).outcome.unwrap();
+        crate::execute(units, &no_results, &journal, resources, &stop, &()).outcome.unwrap();
         Results::load(folder.path(), "test").unwrap()
     }
 
     #[test]
-    fn endless_batches_are_counted_exactly_with_the_work_at_their_fronts() {
+    fn huge_batches_are_counted_exactly_with_the_work_at_their_fronts() {
         let results = journal_of(&[(0, 5..9), (1, 0..16), (1, 18..20), (3, 0..3)]);
-        let outline = || outline(&[ENDLESS, ENDLESS, ENDLESS, 3], None);
+        let outline = || outline(&[HUGE_COUNT, HUGE_COUNT, HUGE_COUNT, 3], None);
         let survey = Survey::new(outline(), &results);
-        let left = 3 * ENDLESS - 22;
-        assert_eq!((survey.units, survey.units_left), (3 * ENDLESS + 3, left));
+        // 4 + 16 + 2 units are done in the huge batches, and the small batch is finished.
+        let left = 3 * HUGE_COUNT - 22;
+        assert_eq!((survey.units, survey.units_left), (3 * HUGE_COUNT + 3, left));
         assert_eq!((survey.seconds_left, survey.memory()), (2.0 * left as f64, 2));
         assert_eq!(survey.precision, Precision::Exact);
         let Subjects { done, left } = Subjects::new(outline(), &results);
@@ -227,7 +233,7 @@ mod tests {
             (survey.units - survey.units_left, survey.precision)
         };
         assert_eq!(done(&[1000, 1000]), (3, Precision::Exact));
-        assert_eq!(done(&[ENDLESS, 1000]), (2, Precision::AtLeastDone));
+        assert_eq!(done(&[HUGE_COUNT, 1000]), (2, Precision::AtLeastDone));
     }
 
     #[test]
@@ -239,7 +245,10 @@ mod tests {
         };
         assert_eq!(survey(&[8, 1], 0, 4), (3, 1, Precision::Exact));
         assert_eq!(survey(&[8, 1], 1, 4), (2, 0, Precision::Exact));
-        assert_eq!(survey(&[ENDLESS, ENDLESS], 3, 4), (ENDLESS / 2, 1, Precision::Estimated));
+        assert_eq!(
+            survey(&[HUGE_COUNT, HUGE_COUNT], 3, 4),
+            (HUGE_COUNT / 2, 1, Precision::Estimated)
+        );
         assert_eq!(survey(&[40_000], 40_000, 40_001), (0, 0, Precision::Exact));
         assert_eq!(survey(&[40_002], 40_000, 40_001), (1, 0, Precision::Estimated));
     }

@@ -119,7 +119,7 @@ pub struct Subjects {
 /// What has been seen of one subject.
 struct SubjectState {
     /// The number of subjects that appeared before it.
-    place: usize,
+    order_of_appearance: usize,
     is_done: bool,
 }
 
@@ -128,13 +128,15 @@ impl Subjects {
         let mut states: FxHashMap<String, SubjectState> = FxHashMap::default();
         outline.visit(results, |OutlinedUnit { unit, progress, .. }| {
             let Some(subject) = unit.label.subject else { return };
-            let place = states.len();
-            let state = states.entry(subject).or_insert(SubjectState { place, is_done: true });
+            let order_of_appearance = states.len();
+            let state = states
+                .entry(subject)
+                .or_insert(SubjectState { order_of_appearance, is_done: true });
             state.is_done &= progress.is_some_and(|progress| progress.steps == unit.label.steps);
         });
 
         let mut states: Vec<_> = states.into_iter().collect();
-        states.sort_unstable_by_key(|(_, state)| state.place);
+        states.sort_unstable_by_key(|(_, state)| state.order_of_appearance);
         let mut subjects = Subjects { done: Vec::new(), left: Vec::new() };
         for (subject, state) in states {
             if state.is_done {

@@ -1,4 +1,8 @@
 //! Timing a brief sample of the work that is left, on this machine. Its results are thrown away.
+//!
+//! Units are timed in *cases*, each of which is some consecutive units of one [class](PaceClass)
+//! and one [subject](crate::Label::subject). A *piece* is some steps of a unit that are timed
+//! together. The *pace* is the real seconds that are taken for each estimated second.
 
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -20,11 +24,12 @@ const SAMPLE_SIZE: usize = 8;
 /// unit that makes several steps side by side.
 const ENOUGH_STEPS: u64 = 8;
 
-/// When steps are quick, the time that is allowed is divided by this.
-const USUAL_TIME_DIVISOR: u32 = 8;
+/// Timing aims to use only the allowed time divided by this. The rest is for steps that turn out
+/// slow.
+const TARGET_TIME_DIVISOR: u32 = 8;
 
-/// Pieces grow until about this many fill a case's usual time.
-const PIECES_IN_USUAL_TIME: u32 = 16;
+/// Pieces grow until about this many fill a case's target time.
+const PIECES_IN_TARGET_TIME: u32 = 16;
 
 /// The fewest pieces whose median is trusted.
 const FEWEST_LATE_PIECES: usize = 3;
@@ -62,7 +67,7 @@ struct TimingCase<'a> {
     /// The first unit's key.
     name: String,
     /// The estimated seconds of what is left of all its units.
-    left: f64,
+    seconds_left: f64,
     units: HashedSample<AnyUnit<'a>>,
     /// How many such units a run would compute in one group.
     group_size: usize,
@@ -71,7 +76,7 @@ struct TimingCase<'a> {
 /// How long one case may be timed for.
 struct TimeAllowance {
     /// The time to aim at.
-    usual: Duration,
+    target: Duration,
     /// The time after which no further piece is begun, if steps are slow.
     longest: Duration,
     /// What is left for this case and all the later ones together.
@@ -103,11 +108,11 @@ impl Forecast {
         // On one thread, a unit that would spread over all of them shows its processor time.
         let one_thread = Resources { threads: 1, ..resources }.pool()?;
         one_thread.install(|| {
-            for (place, case) in (0..).zip(cases) {
+            for (index, case) in (0..).zip(cases) {
                 let remaining = deadline.saturating_duration_since(Instant::now());
                 let allowance = TimeAllowance {
-                    usual: allowed / USUAL_TIME_DIVISOR / count,
-                    longest: remaining / (count - place),
+                    target: allowed / TARGET_TIME_DIVISOR / count,
+                    longest: remaining / (count - index),
                     remaining,
                 };
                 case.time(&allowance, &stop, &mut forecast)?;
@@ -133,7 +138,7 @@ fn sample_cases<'a>(
         let name = case.name.clone();
         classes.entry(case.class.clone()).or_default().offer(&name, case);
     };
-    let mut current: Option<TimingCase<'a>> = None;
+    let mut current_case: Option<TimingCase<'a>> = None;
     outline.visit(results, |OutlinedUnit { unit, progress, weight, .. }| {
         let label = unit.label.clone();
         let done = progress.map_or(0, |progress| progress.steps);
@@ -143,23 +148,23 @@ fn sample_cases<'a>(
         }
 
         let class = PaceClass::of(&label);
-        if let Some(ended) =
-            current.take_if(|case| case.class != class || case.subject != label.subject)
+        if let Some(ended_case) =
+            current_case.take_if(|case| case.class != class || case.subject != label.subject)
         {
-            offer(ended);
+            offer(ended_case);
         }
-        let case = current.get_or_insert_with(|| TimingCase {
+        let case = current_case.get_or_insert_with(|| TimingCase {
             class,
             subject: label.subject.clone(),
             name: label.key.clone(),
-            left: 0.0,
+            seconds_left: 0.0,
             units: HashedSample::default(),
             group_size: unit.largest_group(resources.memory_per_thread()),
         });
-        case.left += weight * label.seconds_for(label.steps - done);
+        case.seconds_left += weight * label.seconds_for(label.steps - done);
         case.units.offer(&label.key, unit);
     });
-    if let Some(last) = current {
+    if let Some(last) = current_case {
         offer(last);
     }
     classes
@@ -201,13 +206,14 @@ impl TimingCase<'_> {
                 break;
             }
 
+            // The unit is cut into pieces of this size, and the turn picks one of them.
             let first_step = (turn + 1) * SPREADING_PRIME % (all_steps / steps) * steps;
             let piece_began = Instant::now();
             let outcome = self.rehearse(unit, first_step..first_step + steps, stop);
             let took = piece_began.elapsed();
             if outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::Stopped) {
                 if is_first {
-                    let least_pace = took.as_secs_f64() / estimate.max(self.left);
+                    let least_pace = took.as_secs_f64() / estimate.max(self.seconds_left);
                     forecast.add_least_pace(self.class.clone(), least_pace);
                 }
                 break;
@@ -215,18 +221,18 @@ impl TimingCase<'_> {
             outcome?;
 
             pieces.push(TimedPiece { steps, estimate, took: took.as_secs_f64() });
-            let is_all_timed = total_estimate(&pieces) >= self.left;
+            let is_all_timed = total_estimate(&pieces) >= self.seconds_left;
             let is_overdue = !is_first && began.elapsed() > allowance.longest;
-            if is_all_timed || is_overdue || are_enough(&pieces, allowance.usual) {
+            if is_all_timed || is_overdue || are_enough(&pieces, allowance.target) {
                 break;
             }
-            if took < allowance.usual / PIECES_IN_USUAL_TIME {
+            if took < allowance.target / PIECES_IN_TARGET_TIME {
                 piece_size = piece_size.saturating_mul(2);
             }
         }
 
-        if let Some(took) = extrapolate(&pieces, self.left) {
-            forecast.add_timing(self.class, self.left, took);
+        if let Some(took) = extrapolate(&pieces, self.seconds_left) {
+            forecast.add_timing(self.class, self.seconds_left, took);
         }
         Ok(())
     }
@@ -253,9 +259,9 @@ fn halves(pieces: &[TimedPiece]) -> (&[TimedPiece], &[TimedPiece]) {
     pieces.split_at(pieces.len() / 2)
 }
 
-/// Whether the late pieces fill half of the `usual` time. They are judged by their median, so that
+/// Whether the late pieces fill half of the `target` time. They are judged by their median, so that
 /// timing goes on until any piece that was still setting up is among the early ones.
-fn are_enough(pieces: &[TimedPiece], usual: Duration) -> bool {
+fn are_enough(pieces: &[TimedPiece], target: Duration) -> bool {
     let (_, late) = halves(pieces);
     if late.len() < FEWEST_LATE_PIECES {
         return false;
@@ -264,7 +270,7 @@ fn are_enough(pieces: &[TimedPiece], usual: Duration) -> bool {
     times.sort_by(f64::total_cmp);
     let median = times[(times.len() - 1) / 2];
     let steps: f64 = pieces.iter().map(|piece| piece.steps as f64).sum();
-    median * late.len() as f64 > usual.as_secs_f64() / 2.0 && steps >= ENOUGH_STEPS as f64
+    median * late.len() as f64 > target.as_secs_f64() / 2.0 && steps >= ENOUGH_STEPS as f64
 }
 
 /// What work of this `estimate` takes at the pace of the `pieces`. Any time that the early pieces
@@ -275,8 +281,8 @@ fn extrapolate(pieces: &[TimedPiece], estimate: f64) -> Option<f64> {
     }
     let (early, late) = halves(pieces);
     let late_pace = total_time(late) / total_estimate(late);
-    let setting_up = (total_time(early) - 2.0 * late_pace * total_estimate(early)).max(0.0);
-    Some(setting_up + estimate * (total_time(pieces) - setting_up) / total_estimate(pieces))
+    let setup_seconds = (total_time(early) - 2.0 * late_pace * total_estimate(early)).max(0.0);
+    Some(setup_seconds + estimate * (total_time(pieces) - setup_seconds) / total_estimate(pieces))
 }
 
 #[cfg(test)]
@@ -298,29 +304,30 @@ mod tests {
     fn a_late_piece_that_was_setting_up_does_not_end_the_timing() {
         let pieces =
             |times: [f64; 6]| times.map(|took| TimedPiece { steps: 8, estimate: 1.0, took });
-        let usual = Duration::from_secs(1);
-        assert!(!are_enough(&pieces([0.6, 0.0, 0.0, 0.6, 0.001, 0.001]), usual));
-        assert!(are_enough(&pieces([0.2; 6]), usual));
+        let target = Duration::from_secs(1);
+        assert!(!are_enough(&pieces([0.6, 0.0, 0.0, 0.6, 0.001, 0.001]), target));
+        assert!(are_enough(&pieces([0.2; 6]), target));
     }
 
     #[test]
-    fn every_method_is_sampled_however_small_its_estimate_and_none_is_done_whole() {
+    fn every_method_is_sampled_however_small_its_estimate() {
         let steps = [AtomicU64::new(0), AtomicU64::new(0)];
-        let unit = |place: usize| {
-            let method = place / 999;
+        let unit = |index: usize| {
+            // Only the last of the 1,000 units has the second method.
+            let method = index / 999;
             let grid = Grid { rows: 1 << 40, columns: 1, at_once: 1..=1 };
             let steps = &steps[method];
             let add = move |_: &mut (), _: Slice, _: &Stop| {
                 steps.fetch_add(1, Ordering::Relaxed);
                 Ok(())
             };
-            let unit = Unit::sliced(place.to_string(), [1e9, 1e-3][method], grid, || (), add);
+            let unit = Unit::sliced(index.to_string(), [1e9, 1e-3][method], grid, || (), add);
             unit.by(method.to_string()).into_any()
         };
         let units = Outline::of_units(Box::new((0..1000).map(unit)));
-        let nothing = Results::empty("test");
+        let no_results = Results::empty("test");
         let resources = Resources { threads: 1, memory: 0 };
-        let forecast = Forecast::from_sample(units, &nothing, Duration::from_secs(2), resources);
+        let forecast = Forecast::from_sample(units, &no_results, Duration::from_secs(2), resources);
         assert!(!forecast.unwrap().is_guess());
         assert!(steps.iter().all(|steps| steps.load(Ordering::Relaxed) >= ENOUGH_STEPS));
     }

@@ -1,4 +1,7 @@
 //! Computing the units that are not done, on as many threads as the memory allows.
+//!
+//! A thread takes one [`Group`] at a time, which is one unit or several that are quicker to compute
+//! together.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
@@ -15,7 +18,7 @@ use crate::{AnyUnit, Journal, Resources, Results, Units, lock};
 /// The most work that a power cut can undo.
 const SYNC_EVERY: Duration = Duration::from_secs(2);
 
-/// Is told how a run is going. Amounts of work are in estimated seconds.
+/// Receives news of how a run is going. Amounts of work are in estimated seconds.
 pub trait Observer: Sync {
     /// This much work is about to be computed. If it is a numbered round, more may follow.
     fn begin(&self, _work: f64, _round: Option<usize>) {}
@@ -69,7 +72,7 @@ pub fn execute(
         scope.spawn(|| execution.sync_until_closed(receiver));
         execution.compute_all(groups, &pool)
     });
-    execution.note(journal.sync());
+    execution.record_outcome(journal.sync());
 
     let outcome = match execution.fault.into_inner() {
         Some(fault) => Err(fault),
@@ -81,8 +84,8 @@ pub fn execute(
 
 /// The units that `results` lacks.
 fn unfinished<'a>(units: Units<'a>, results: &Results) -> impl Iterator<Item = AnyUnit<'a>> + Send {
-    let lacking = units.fuse().filter(|unit| !results.has(&unit.label));
-    lacking.map(|mut unit| {
+    let unfinished_units = units.fuse().filter(|unit| !results.has(&unit.label));
+    unfinished_units.map(|mut unit| {
         // A group starts from the beginning, so a unit that is partly done goes on by itself.
         if unit.grouping.is_some() && results.progress(&unit.label).is_some() {
             unit.grouping = None;
@@ -107,7 +110,7 @@ impl Execution<'_> {
     /// Syncs the journal at regular times, until the channel's sender is dropped.
     fn sync_until_closed(&self, channel: Receiver<()>) {
         while channel.recv_timeout(SYNC_EVERY) == Err(RecvTimeoutError::Timeout) {
-            self.note(self.journal.sync());
+            self.record_outcome(self.journal.sync());
         }
     }
 
@@ -120,11 +123,14 @@ impl Execution<'_> {
     ) -> bool {
         let queue = Mutex::new(groups);
         let postponed = Mutex::new(Vec::new());
-        let successes = pool.broadcast(|_| self.note(self.work_through(&queue, &postponed)));
+        let successes =
+            pool.broadcast(|_| self.record_outcome(self.work_through(&queue, &postponed)));
         if successes.contains(&false) {
             return false;
         }
-        pool.install(|| lock(&postponed).iter().all(|group| self.note(self.compute(group))))
+        pool.install(|| {
+            lock(&postponed).iter().all(|group| self.record_outcome(self.compute(group)))
+        })
     }
 
     /// One thread's work: computes groups from the `queue` until it is empty. Units that must run
@@ -164,6 +170,7 @@ impl Execution<'_> {
         let all_work = results.iter().map(|&(_, work)| u128::from(work)).sum::<u128>().max(1);
         let all_micros = began.elapsed().as_micros();
         for (AnyUnit { label, .. }, (result, work)) in group.units.iter().zip(results) {
+            // Each member is charged its share of the group's time.
             let micros = (all_micros * u128::from(work) / all_work) as u64;
             self.journal.append(self.results.header(label, label.steps, micros), &result)?;
             self.finished_units.fetch_add(1, Ordering::Relaxed);
@@ -176,22 +183,22 @@ impl Execution<'_> {
     fn compute_one(&self, unit: &AnyUnit<'_>) -> Result<()> {
         let label = &unit.label;
         let began = Instant::now();
-        let mut earlier = None;
-        let mut earlier_micros = 0;
+        let mut checkpoint = None;
+        let mut checkpoint_micros = 0;
         let mut saved_steps = AtomicU64::new(0);
         if let Some(progress) = self.results.progress(label) {
-            earlier = Some((progress.steps, self.results.read(progress.location)?));
-            earlier_micros = progress.location.micros;
+            checkpoint = Some((progress.steps, self.results.read(progress.location)?));
+            checkpoint_micros = progress.location.micros;
             saved_steps = AtomicU64::new(progress.steps);
         }
         let save = |steps: u64, payload: &[u8]| {
-            let micros = earlier_micros + began.elapsed().as_micros() as u64;
+            let micros = checkpoint_micros + began.elapsed().as_micros() as u64;
             self.journal.append(self.results.header(label, steps, micros), payload)?;
-            let before = saved_steps.fetch_max(steps, Ordering::Relaxed);
-            self.observer.advance(label.seconds_for(steps.saturating_sub(before)));
+            let previous_steps = saved_steps.fetch_max(steps, Ordering::Relaxed);
+            self.observer.advance(label.seconds_for(steps.saturating_sub(previous_steps)));
             Ok(())
         };
-        let result = unit.compute(&self.stop, earlier, &save)?;
+        let result = unit.compute(&self.stop, checkpoint, &save)?;
         save(label.steps, &result)?;
         self.finished_units.fetch_add(1, Ordering::Relaxed);
         Ok(())
@@ -199,7 +206,7 @@ impl Execution<'_> {
 
     /// Says whether an outcome is a success. A failure stops all the threads, and is kept if it is
     /// the first fault.
-    fn note(&self, outcome: Result<()>) -> bool {
+    fn record_outcome(&self, outcome: Result<()>) -> bool {
         let Err(error) = outcome else { return true };
         if error.kind() != ErrorKind::Stopped {
             self.fault.get_or_init(|| error);
@@ -232,6 +239,7 @@ mod tests {
             running.fetch_sub(1, Ordering::SeqCst);
             Ok(())
         };
+        // The run has 100 bytes, so two units of 60 never fit together.
         let units =
             (0..12).map(|index| Unit::new(index.to_string(), 1.0, compute).memory(60).into_any());
         run(tempfile::tempdir().unwrap().path(), Box::new(units)).unwrap();
@@ -264,7 +272,7 @@ mod tests {
                     Err(Error::new("broken"))
                 }
             };
-            Unit::new("staged".into(), 1.0, compute).extent(5).alone()
+            Unit::new("unit".into(), 1.0, compute).extent(5).alone()
         };
         let attempt = || run(folder.path(), Box::new(std::iter::once(unit().into_any())));
         assert_eq!(attempt().err(), Some(Error::new("broken")));

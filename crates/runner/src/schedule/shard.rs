@@ -1,4 +1,7 @@
 //! Dividing a plan's units among machines that never talk to each other.
+//!
+//! A *shard* is the part of the units that one machine computes. To *deal* a unit is to assign it
+//! to a shard.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

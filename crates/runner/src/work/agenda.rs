@@ -29,7 +29,7 @@ pub trait Steering<'a> {
 /// The rounds that are known: those that are finished, and the first that is not.
 pub struct Agenda<'a> {
     rounds: Vec<Box<dyn Round + 'a>>,
-    /// Absent if all the work is known in advance.
+    /// What chooses the rounds. It is `None` if all the work is known in advance.
     steering: Option<Box<dyn Steering<'a> + 'a>>,
     /// Whether it is known that no further round follows.
     has_all_rounds: bool,

@@ -1,4 +1,7 @@
 //! Batches: sequences of similar units, whose number is known without making them.
+//!
+//! A unit's [method](crate::Label::method), [subject](crate::Label::subject) and
+//! [steps](crate::Label::steps) are described with its label.
 
 use crate::{AnyUnit, Results, Units};
 
@@ -11,7 +14,7 @@ pub type Batches<'a> = Box<dyn Iterator<Item = Batch<'a>> + Send + 'a>;
 pub struct Batch<'a> {
     /// The number of units.
     pub count: u64,
-    /// The steps of all its units.
+    /// The total number of steps of all the units.
     pub steps: u64,
     pub units: Units<'a>,
 }

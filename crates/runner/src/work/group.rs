@@ -52,11 +52,11 @@ impl<'a> Grouping<'a> {
         memory: u64,
         compute: impl Fn(&[usize], &Stop) -> MemberResults<T> + Send + Sync + 'a,
     ) -> Grouping<'a> {
-        let encoded = move |members: &[usize], stop: &Stop| {
+        let compute_encoded = move |members: &[usize], stop: &Stop| {
             let results = compute(members, stop)?;
             Ok(results.iter().map(|(result, work)| (encode(result), *work)).collect())
         };
-        Grouping { group_key, member, memory, compute: Box::new(encoded) }
+        Grouping { group_key, member, memory, compute: Box::new(compute_encoded) }
     }
 
     /// Computes a group of this many copies of its unit, and keeps nothing.
@@ -208,16 +208,16 @@ mod tests {
     use super::*;
     use crate::Unit;
 
-    /// A unit named by its group key's letter and its place; `-` is never grouped.
-    fn unit(place: usize, letter: char, seconds: f64) -> AnyUnit<'static> {
-        let unit = Unit::new(format!("{letter}{place}"), seconds, |_| Ok(())).into_any();
-        let grouping = Grouping::new::<()>(letter as usize, place, 10, |_, _| Ok(Vec::new()));
+    /// A unit named by its group key's letter and its index; `-` is never grouped.
+    fn unit(index: usize, letter: char, seconds: f64) -> AnyUnit<'static> {
+        let unit = Unit::new(format!("{letter}{index}"), seconds, |_| Ok(())).into_any();
+        let grouping = Grouping::new::<()>(letter as usize, index, 10, |_, _| Ok(Vec::new()));
         if letter == '-' { unit } else { unit.grouped(grouping) }
     }
 
     /// The joined names of the units of each group that is made from a unit for each letter.
     fn groups(letters: &str, seconds: f64, memory: u64) -> Vec<String> {
-        let units = letters.chars().enumerate().map(|(place, letter)| unit(place, letter, seconds));
+        let units = letters.chars().enumerate().map(|(index, letter)| unit(index, letter, seconds));
         let keys = |group: Group<'_>| group.units.into_iter().map(|unit| unit.label.key).collect();
         Grouper::new(units, memory).map(keys).collect()
     }
@@ -229,6 +229,7 @@ mod tests {
 
     #[test]
     fn a_group_is_limited_in_memory_time_and_number() {
+        // Each unit adds 10 bytes to its group.
         assert_eq!(groups("aaaaa", 0.1, 25), ["a0a1", "a2a3", "a4"]);
         assert_eq!(groups("aa", 0.1, 5), ["a0", "a1"]);
         assert_eq!(groups("aaaa", 0.3, 100), ["a0a1a2", "a3"]);

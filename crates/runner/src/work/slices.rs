@@ -2,6 +2,9 @@
 //!
 //! Where the slices are cut depends on the clock. It changes nothing else, because a unit's result
 //! is a sum over its steps.
+//!
+//! A *step* is the smallest part of a unit after which it can be saved, and a *slice* is some
+//! consecutive steps.
 
 use std::ops::{Range, RangeInclusive};
 use std::time::{Duration, Instant};
@@ -65,26 +68,26 @@ impl Grid {
         mut add: impl FnMut(&mut T, Slice) -> Result<()>,
     ) -> Result<()> {
         let end = work.steps.end;
-        let mut done = work.steps.start;
-        let mut saved = done;
+        let mut steps_done = work.steps.start;
+        let mut steps_saved = steps_done;
         let mut saved_at = Instant::now();
         let mut size = *self.at_once.start();
         let mut slice_began = saved_at;
-        while done < end {
-            let slice = self.slice(done..end.min(done.saturating_add(size)));
+        while steps_done < end {
+            let slice = self.slice(steps_done..end.min(steps_done.saturating_add(size)));
             let slice_steps = slice.steps();
             let outcome = work.stop.check().and_then(|()| add(sum, slice));
             if outcome.is_ok() {
-                done += slice_steps;
+                steps_done += slice_steps;
             }
 
             // The caller saves the finished sum, so a checkpoint is needed only before the end.
             let now = Instant::now();
-            let has_unsaved_steps = saved < done && done < end;
+            let has_unsaved_steps = steps_saved < steps_done && steps_done < end;
             let is_due = outcome.is_err() || now - saved_at > CHECKPOINT_EVERY;
             if has_unsaved_steps && is_due {
-                work.save(done, sum)?;
-                saved = done;
+                work.save(steps_done, sum)?;
+                steps_saved = steps_done;
                 saved_at = now;
             }
             outcome?;
@@ -95,15 +98,15 @@ impl Grid {
         Ok(())
     }
 
-    /// The steps to ask for in the next slice, if `asked` were asked for in the last one, and the
-    /// `made` steps that it really had took this long.
-    fn next_size(&self, asked: u64, made: u64, took: Duration) -> u64 {
+    /// The number of steps to ask for in the next slice. The last slice was asked for `asked_steps`
+    /// steps, really had `made` steps, and `took` this long.
+    fn next_size(&self, asked_steps: u64, made: u64, took: Duration) -> u64 {
         let size = if took < SLICE_TIME / 2 {
-            asked.max(2 * made)
+            asked_steps.max(2 * made)
         } else if took > 2 * SLICE_TIME {
             made / 2
         } else {
-            asked
+            asked_steps
         };
         size.clamp(*self.at_once.start(), *self.at_once.end())
     }

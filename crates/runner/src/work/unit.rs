@@ -31,7 +31,7 @@ pub struct Label {
     /// The number of steps, after each of which the unit can be saved. It is a multiple of the
     /// extent.
     pub steps: u64,
-    /// The steps in its first slice, if it is [sliced](Unit::sliced).
+    /// The number of steps in the unit's first slice, if the unit is [sliced](Unit::sliced).
     pub first_slice: Option<u64>,
     /// An estimate of the time on one thread, the same on every machine. It weights progress and
     /// shards, and is corrected by a [forecast](crate::Forecast) before a user hears of it.
@@ -135,8 +135,8 @@ impl<'a, T: Stored + 'a> Unit<'a, T> {
         Unit { label: Label { steps, first_slice, ..unit.label }, ..unit }
     }
 
-    /// Sets its [extent](Label::extent). For a sliced unit, this must be the number of rows of its
-    /// grid.
+    /// Sets the unit's [extent](Label::extent). For a sliced unit, this must be the number of rows
+    /// of its grid.
     #[must_use]
     pub fn extent(mut self, extent: u64) -> Self {
         self.label.extent = extent;
@@ -146,7 +146,7 @@ impl<'a, T: Stored + 'a> Unit<'a, T> {
         self
     }
 
-    /// Names its [method](Label::method).
+    /// Names the unit's [method](Label::method).
     #[must_use]
     pub fn by(mut self, method: String) -> Self {
         self.label.method = method;
@@ -160,14 +160,14 @@ impl<'a, T: Stored + 'a> Unit<'a, T> {
         self
     }
 
-    /// Makes it run [by itself](Label::alone), with all the threads.
+    /// Makes the unit run [by itself](Label::alone), with all the threads.
     #[must_use]
     pub fn alone(mut self) -> Self {
         self.label.alone = true;
         self
     }
 
-    /// Names its [subject](Label::subject).
+    /// Names the unit's [subject](Label::subject).
     #[must_use]
     pub fn about(mut self, subject: impl ToString) -> Self {
         self.label.subject = Some(subject.to_string());
@@ -177,7 +177,7 @@ impl<'a, T: Stored + 'a> Unit<'a, T> {
     /// Forgets the result's type, so that units of any type share one queue.
     pub fn into_any(self) -> AnyUnit<'a> {
         let compute = self.compute;
-        let encoded = move |work: Work<'_, Vec<u8>>| {
+        let compute_encoded = move |work: Work<'_, Vec<u8>>| {
             let earlier = match work.earlier {
                 Some((steps, bytes)) => Some((steps, decode(&bytes)?)),
                 None => None,
@@ -186,7 +186,7 @@ impl<'a, T: Stored + 'a> Unit<'a, T> {
                 compute(Work { stop: work.stop, earlier, steps: work.steps, save: work.save })?;
             Ok(encode(&result))
         };
-        AnyUnit { label: self.label, compute: Box::new(encoded), grouping: None }
+        AnyUnit { label: self.label, compute: Box::new(compute_encoded), grouping: None }
     }
 }
 
@@ -198,7 +198,7 @@ pub struct AnyUnit<'a> {
 }
 
 impl<'a> AnyUnit<'a> {
-    /// Lets it be computed in a group.
+    /// Lets the unit be computed in a group.
     #[must_use]
     pub fn grouped(self, grouping: Grouping<'a>) -> AnyUnit<'a> {
         AnyUnit { grouping: Some(grouping), ..self }

@@ -1,12 +1,14 @@
 //! Whether the sum of an expression over rows means anything.
+//!
+//! A variable's *slot* is its index among the expression's names.
 
 use crate::expr::syntax::tree::{Ast, Function, Operator};
 use crate::expr::{Expr, Number};
 
 impl Expr {
-    /// Whether its form shows that it counts something, given which slots hold counts. A sum or a
-    /// multiple of counts is a count, and so is a condition, which counts its row. A ratio of
-    /// counts is not.
+    /// Whether the expression's form shows that it counts something, given which slots hold counts.
+    /// A sum or a multiple of counts is a count, and so is a condition, which counts its row. A
+    /// ratio of counts is not.
     pub fn is_additive(&self, is_count: impl Fn(usize) -> bool) -> bool {
         is_additive(&self.root, &is_count)
     }
@@ -14,27 +16,28 @@ impl Expr {
 
 fn is_additive(node: &Ast, is_count: &impl Fn(usize) -> bool) -> bool {
     let is_constant = |node: &Ast| node.slots().is_empty();
-    let counts = |node: &Ast| is_additive(node, is_count);
-    let all_count = |parts: &[Ast]| parts.iter().all(|part| is_constant(part) || counts(part));
+    let is_a_count = |node: &Ast| is_additive(node, is_count);
+    let are_all_counts =
+        |parts: &[Ast]| parts.iter().all(|part| is_constant(part) || is_a_count(part));
     match node {
         // A column of ones counts the rows, but any other constant is a level to compare with.
         _ if is_constant(node) => *node == Ast::Number(Number::Integer(1)),
         _ if node.is_condition() => true,
         Ast::Variable(slot) => is_count(*slot),
-        Ast::Negate(inner) => counts(inner),
+        Ast::Negate(inner) => is_a_count(inner),
         Ast::Arithmetic(operator, pair) => match operator {
-            Operator::Plus | Operator::Minus => all_count(&pair[..]),
+            Operator::Plus | Operator::Minus => are_all_counts(&pair[..]),
             Operator::Times => {
                 let is_factor = |part: &Ast| is_constant(part) || part.is_condition();
-                all_count(&pair[..]) && pair.iter().any(is_factor)
+                are_all_counts(&pair[..]) && pair.iter().any(is_factor)
             }
-            Operator::Over => counts(&pair[0]) && is_constant(&pair[1]),
+            Operator::Over => is_a_count(&pair[0]) && is_constant(&pair[1]),
             Operator::Modulo | Operator::Power => false,
         },
-        Ast::Call(Function::If, parts) => all_count(&parts[1..]),
+        Ast::Call(Function::If, parts) => are_all_counts(&parts[1..]),
         Ast::Call(function, parts) => {
             use Function::{Abs, Ceil, Floor, Max, Min, Round};
-            matches!(function, Abs | Min | Max | Floor | Ceil | Round) && all_count(parts)
+            matches!(function, Abs | Min | Max | Floor | Ceil | Round) && are_all_counts(parts)
         }
         _ => false,
     }
@@ -45,6 +48,7 @@ mod tests {
     use super::*;
 
     fn is_additive(source: &str) -> bool {
+        // The first two columns are counts.
         Expr::parse(source, &["successes", "trials", "rate"]).unwrap().is_additive(|slot| slot < 2)
     }
 

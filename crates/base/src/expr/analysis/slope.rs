@@ -1,4 +1,5 @@
-//! Exact derivatives, for fitting.
+//! Exact derivatives, for fitting. A *slope* is a derivative, and a variable's *slot* is its index
+//! among the expression's names.
 
 use libm::{cos, log, sin};
 
@@ -31,10 +32,10 @@ impl Differentiation<'_> {
             Ast::Variable(slot) => Some(f64::from(*slot == self.slot)),
             Ast::Negate(inner) => self.chain(inner, || Some(-1.0)),
             Ast::Arithmetic(operator, pair) => {
-                let through = |side: usize| {
+                let slope_through = |side: usize| {
                     self.chain(&pair[side], || Some(self.partials(*operator, pair)?[side]))
                 };
-                (0..2).map(through).sum()
+                (0..2).map(slope_through).sum()
             }
             Ast::Call(function, arguments) => self.slope_of_call(node, *function, arguments),
             Ast::Number(_) | Ast::Truth(_) | Ast::Huge(_) | Ast::Text(_) => Some(0.0),
@@ -80,9 +81,9 @@ impl Differentiation<'_> {
             Function::Sin => with_derivative(cos),
             Function::Cos => with_derivative(|a| -sin(a)),
             Function::Hypot => {
-                let through =
+                let slope_through =
                     |side: &Ast| self.chain(side, || Some(self.value(side)? / self.value(call)?));
-                arguments.iter().map(through).sum()
+                arguments.iter().map(slope_through).sum()
             }
             Function::Atan2 => {
                 let y = self.value(first)?;

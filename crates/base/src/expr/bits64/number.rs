@@ -6,7 +6,8 @@ use std::fmt;
 use crate::expr::Fault;
 use crate::expr::syntax::tree::Operator;
 
-/// An integer or a finite real. They are ordered by their exact values, so 2 equals 2.0.
+/// An integer or a finite floating-point number. Numbers are ordered by their exact values, so 2
+/// equals 2.0.
 #[derive(Clone, Copy, Debug)]
 pub enum Number {
     Integer(i64),
@@ -15,7 +16,7 @@ pub enum Number {
 
 use Number::{Integer, Real};
 
-/// 2^63, the least real above every integer.
+/// 2^63, the least `f64` above every `i64`.
 const BEYOND_INTEGERS: f64 = -(i64::MIN as f64);
 
 /// A whole exponent up to this is multiplied out. From here on, any integer base but 0, 1 and -1
@@ -23,12 +24,12 @@ const BEYOND_INTEGERS: f64 = -(i64::MIN as f64);
 const LARGEST_PLAIN_EXPONENT: u8 = 64;
 
 impl Number {
-    /// A real as a number, unless it is infinite or NaN. Adding 0 turns -0 into 0.
+    /// An `f64` as a number. It is a fault if it is infinite or NaN. Adding 0 turns -0 into 0.
     pub(crate) fn finite(real: f64) -> Result<Number, Fault> {
         if real.is_finite() { Ok(Real(real + 0.0)) } else { Err(Fault::NotFinite) }
     }
 
-    /// The nearest real.
+    /// The nearest `f64`.
     #[inline]
     pub fn real(self) -> f64 {
         match self {
@@ -37,16 +38,16 @@ impl Number {
         }
     }
 
-    /// Applies an operation to two integers exactly, and to any other operands as reals.
+    /// Applies an operation to two integers exactly, and to any other operands in floating point.
     fn combine(
         self,
         other: Number,
-        integers: fn(i64, i64) -> Option<i64>,
-        reals: fn(f64, f64) -> f64,
+        on_integers: fn(i64, i64) -> Option<i64>,
+        on_floats: fn(f64, f64) -> f64,
     ) -> Result<Number, Fault> {
         match (self, other) {
-            (Integer(a), Integer(b)) => integers(a, b).map(Integer).ok_or(Fault::Overflow),
-            _ => Number::finite(reals(self.real(), other.real())),
+            (Integer(a), Integer(b)) => on_integers(a, b).map(Integer).ok_or(Fault::Overflow),
+            _ => Number::finite(on_floats(self.real(), other.real())),
         }
     }
 
@@ -73,7 +74,7 @@ impl Number {
         self.combine(other, i64::checked_mul, |a, b| a * b)
     }
 
-    /// An integer where integers divide exactly, and otherwise a real.
+    /// An integer where integers divide exactly, and otherwise a floating-point number.
     fn over(self, other: Number) -> Result<Number, Fault> {
         match (self, other) {
             _ if other.real() == 0.0 => Err(Fault::DivisionByZero),
@@ -109,7 +110,7 @@ impl Number {
     }
 
     /// The integer that `round` takes this number to.
-    pub(crate) fn whole(self, round: fn(f64) -> f64) -> Result<Number, Fault> {
+    pub(crate) fn rounded_by(self, round: fn(f64) -> f64) -> Result<Number, Fault> {
         match self {
             Integer(_) => Ok(self),
             Real(real) if real.abs() < BEYOND_INTEGERS => Ok(Integer(round(real) as i64)),
@@ -122,9 +123,9 @@ impl Number {
 /// exact whenever the result is an integer below 2^53.
 #[inline]
 pub(crate) fn real_power(base: f64, exponent: f64) -> f64 {
-    let times = exponent as u8;
-    if times <= LARGEST_PLAIN_EXPONENT && f64::from(times) == exponent {
-        (0..times).fold(1.0, |product, _| product * base)
+    let factors = exponent as u8;
+    if factors <= LARGEST_PLAIN_EXPONENT && f64::from(factors) == exponent {
+        (0..factors).fold(1.0, |product, _| product * base)
     } else {
         libm::pow(base, exponent)
     }
@@ -136,15 +137,16 @@ pub(crate) fn angle(y: f64, x: f64) -> f64 {
     libm::atan2(y + 0.0, x + 0.0)
 }
 
-/// The exact order of an integer and a real.
+/// The exact order of an integer and an `f64`.
 #[inline]
-fn integer_against_real(integer: i64, real: f64) -> Ordering {
-    // The nearest real to the integer decides, unless it is this very one, which is then whole.
-    compare_reals(integer as f64, real).then_with(|| i128::from(integer).cmp(&(real as i128)))
+fn compare_integer_with_float(integer: i64, real: f64) -> Ordering {
+    // Rounding the integer to an `f64` keeps the order, except that it may make the two equal. In
+    // that case both are whole, and are compared as integers.
+    compare_floats(integer as f64, real).then_with(|| i128::from(integer).cmp(&(real as i128)))
 }
 
 #[inline]
-fn compare_reals(a: f64, b: f64) -> Ordering {
+fn compare_floats(a: f64, b: f64) -> Ordering {
     a.partial_cmp(&b).expect("a Number is finite")
 }
 
@@ -153,9 +155,9 @@ impl Ord for Number {
     fn cmp(&self, other: &Number) -> Ordering {
         match (*self, *other) {
             (Integer(a), Integer(b)) => a.cmp(&b),
-            (Real(a), Real(b)) => compare_reals(a, b),
-            (Integer(a), Real(b)) => integer_against_real(a, b),
-            (Real(a), Integer(b)) => integer_against_real(b, a).reverse(),
+            (Real(a), Real(b)) => compare_floats(a, b),
+            (Integer(a), Real(b)) => compare_integer_with_float(a, b),
+            (Real(a), Integer(b)) => compare_integer_with_float(b, a).reverse(),
         }
     }
 }

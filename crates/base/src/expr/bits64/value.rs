@@ -16,11 +16,12 @@ use crate::expr::{Fault, Number};
 pub enum Value<'a> {
     /// An empty cell. Whatever is calculated from it is missing too.
     Missing,
-    /// It counts as 1 or 0 in arithmetic.
+    /// True or false, which counts as 1 or 0 in arithmetic.
     Truth(bool),
     Number(Number),
-    /// The numeral of a count that 64 bits do not hold, or of a large real, where it matters how
-    /// many digits were written. It may have a spreadsheet's decimal comma and minus sign.
+    /// The numeral of a count that 64 bits do not hold, or of a large rounded number, where it
+    /// matters how many digits were written. It may have a spreadsheet's decimal comma and minus
+    /// sign.
     Huge(&'a str),
     Text(&'a str),
 }
@@ -54,8 +55,8 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// Its number, or the nearest real if it is huge. `None` if it is missing.
-    pub(crate) fn rough(self) -> Result<Option<Number>, Fault> {
+    /// The value's number, which is rounded to an `f64` if it is huge; `None` if it is missing.
+    pub(crate) fn approximate_number(self) -> Result<Option<Number>, Fault> {
         match self {
             Value::Huge(numeral) => {
                 Number::finite(plain_numeral(numeral).parse().unwrap_or(f64::NAN)).map(Some)
@@ -64,9 +65,9 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// The nearest real; `None` if it is missing.
+    /// The nearest `f64`; `None` if it is missing.
     pub fn real(self) -> Result<Option<f64>, Fault> {
-        Ok(self.rough()?.map(Number::real))
+        Ok(self.approximate_number()?.map(Number::real))
     }
 
     /// The exact order of two numbers or two texts; `None` if either is missing.
@@ -81,7 +82,7 @@ impl<'a> Value<'a> {
         })
     }
 
-    /// Its exact value at any size. `None` if it is missing.
+    /// The exact value at any size; `None` if it is missing.
     fn fraction(self) -> Result<Option<Fraction>, Fault> {
         if let Value::Huge(numeral) = self {
             return Ok(Some(Numeral::parse(&plain_numeral(numeral))?.value));
@@ -98,7 +99,7 @@ pub(crate) fn plain_numeral(numeral: &str) -> String {
     numeral.replace(',', ".").replace('−', "-")
 }
 
-/// The nearest real to a numeral, which may be infinite. Words such as `inf` are not numerals.
+/// The nearest `f64` to a numeral, which may be infinite. Words such as `inf` are not numerals.
 pub(crate) fn read_real(numeral: &str) -> Option<f64> {
     if numeral.ends_with(|last: char| last.is_ascii_alphabetic()) {
         return None;
@@ -109,7 +110,9 @@ pub(crate) fn read_real(numeral: &str) -> Option<f64> {
 impl<'a> Operand<'a> for Value<'a> {
     fn literal(value: Value<'a>) -> Result<Self, Fault> {
         match value {
-            Value::Huge(numeral) if numeral.contains(['.', 'e', 'E']) => Ok(value.rough()?.into()),
+            Value::Huge(numeral) if numeral.contains(['.', 'e', 'E']) => {
+                Ok(value.approximate_number()?.into())
+            }
             _ => Ok(value),
         }
     }
@@ -138,7 +141,7 @@ impl<'a> Operand<'a> for Value<'a> {
         let is_real = |value| matches!(value, Value::Number(Number::Real(_)));
         // A huge count may be rounded only where the result would not be exact anyway.
         let is_inexact = operator == Operator::Over || is_real(self) || is_real(other);
-        let read = if is_inexact { Value::rough } else { Value::number };
+        let read = if is_inexact { Value::approximate_number } else { Value::number };
         match (read(self)?, read(other)?) {
             (Some(a), Some(b)) => a.operate(operator, b).map(Value::Number),
             _ => Ok(Value::Missing),
@@ -150,30 +153,31 @@ impl<'a> Operand<'a> for Value<'a> {
         first: Self,
         rest: impl Iterator<Item = Result<Self, Fault>>,
     ) -> Result<Self, Fault> {
-        let exactly = |apply: &dyn Fn(Number) -> Result<Number, Fault>| match first.number()? {
-            Some(number) => apply(number).map(Value::Number),
-            None => Ok(Value::Missing),
-        };
-        let roughly = |apply: fn(f64) -> f64| match first.real()? {
+        let apply_exactly =
+            |apply: &dyn Fn(Number) -> Result<Number, Fault>| match first.number()? {
+                Some(number) => apply(number).map(Value::Number),
+                None => Ok(Value::Missing),
+            };
+        let apply_in_floats = |apply: fn(f64) -> f64| match first.real()? {
             Some(real) => Number::finite(apply(real)).map(Value::Number),
             None => Ok(Value::Missing),
         };
         match function {
-            Function::Abs => exactly(&Number::abs),
+            Function::Abs => apply_exactly(&Number::abs),
             Function::Min => extreme(first, rest, Ord::min),
             Function::Max => extreme(first, rest, Ord::max),
-            Function::Floor => exactly(&|number| number.whole(f64::floor)),
-            Function::Ceil => exactly(&|number| number.whole(f64::ceil)),
-            Function::Round => exactly(&|number| number.whole(f64::round)),
-            Function::Sqrt => roughly(f64::sqrt),
-            Function::Exp => roughly(libm::exp),
-            Function::Log => roughly(libm::log),
-            Function::Log10 => roughly(libm::log10),
-            Function::Sin => roughly(libm::sin),
-            Function::Cos => roughly(libm::cos),
-            Function::Atan2 => apply_to_reals(first, rest, |point| angle(point[0], point[1])),
+            Function::Floor => apply_exactly(&|number| number.rounded_by(f64::floor)),
+            Function::Ceil => apply_exactly(&|number| number.rounded_by(f64::ceil)),
+            Function::Round => apply_exactly(&|number| number.rounded_by(f64::round)),
+            Function::Sqrt => apply_in_floats(f64::sqrt),
+            Function::Exp => apply_in_floats(libm::exp),
+            Function::Log => apply_in_floats(libm::log),
+            Function::Log10 => apply_in_floats(libm::log10),
+            Function::Sin => apply_in_floats(libm::sin),
+            Function::Cos => apply_in_floats(libm::cos),
+            Function::Atan2 => apply_to_floats(first, rest, |point| angle(point[0], point[1])),
             // Equal sums of squares must tie, which a library's `hypot` does not promise.
-            Function::Hypot => apply_to_reals(first, rest, |sides| {
+            Function::Hypot => apply_to_floats(first, rest, |sides| {
                 sides.iter().map(|side| side * side).sum::<f64>().sqrt()
             }),
             Function::If | Function::Missing => unreachable!("the evaluator handles these"),
@@ -194,18 +198,18 @@ fn extreme<'a>(
     Ok(best.into())
 }
 
-/// A function of two or three reals. A third that is not given is 0.
-fn apply_to_reals<'a>(
+/// A function of two or three floating-point numbers. A third that is not given is 0.
+fn apply_to_floats<'a>(
     first: Value<'a>,
     rest: impl Iterator<Item = Result<Value<'a>, Fault>>,
     function: fn([f64; 3]) -> f64,
 ) -> Result<Value<'a>, Fault> {
-    let mut reals = [0.0; 3];
-    for (real, value) in reals.iter_mut().zip(std::iter::once(Ok(first)).chain(rest)) {
+    let mut floats = [0.0; 3];
+    for (real, value) in floats.iter_mut().zip(std::iter::once(Ok(first)).chain(rest)) {
         let Some(value) = value?.real()? else { return Ok(Value::Missing) };
         *real = value;
     }
-    Number::finite(function(reals)).map(Value::Number)
+    Number::finite(function(floats)).map(Value::Number)
 }
 
 impl From<Option<Number>> for Value<'_> {
@@ -214,7 +218,7 @@ impl From<Option<Number>> for Value<'_> {
     }
 }
 
-/// A real that is not finite becomes the missing value.
+/// An `f64` that is not finite becomes the missing value.
 impl From<f64> for Value<'_> {
     fn from(real: f64) -> Self {
         Number::finite(real).ok().into()

@@ -1,8 +1,8 @@
 //! The numbers of expressions over tables, where counts may have any size.
 //!
-//! Whole numbers and their quotients are exact. What involves a real is calculated in 64-bit reals
-//! while all its numbers are below [`LARGE`]. Beyond that, rounding could swallow the difference
-//! between two counts, so the result is held between bounds instead.
+//! Whole numbers and their quotients are exact. Anything inexact is calculated in floating point,
+//! as a [`Real`] with an error, while all its numbers are below [`LARGE`]. Beyond that, rounding
+//! could swallow the difference between two counts, so the result is held between bounds instead.
 
 use std::cmp::Ordering;
 
@@ -32,7 +32,7 @@ pub enum Amount {
 const ROUGHEST_ANGLE: f64 = 1e-3;
 
 impl Amount {
-    /// A finite real that has the digits of a table's cell.
+    /// A finite `f64` that has the digits of a table's cell.
     pub fn from_real(real: f64) -> Amount {
         let real = Real::from_cell(real);
         if real.value.abs() < LARGE {
@@ -75,7 +75,7 @@ impl Amount {
         Ok(Amount::Between(Bounds { low: low.within_limit()?, high: high.within_limit()? }.into()))
     }
 
-    /// Its value, if it is exact.
+    /// The number as a fraction, if it is exact.
     pub(crate) fn fraction(&self) -> Option<Fraction> {
         match self {
             Amount::Whole(whole) => Some((*whole).into()),
@@ -84,7 +84,7 @@ impl Amount {
         }
     }
 
-    /// Itself as a real, unless that would round a large number.
+    /// The number as a [`Real`], or `None` if that would round a large number.
     pub(crate) fn small_real(&self) -> Option<Real> {
         match self {
             Amount::Whole(whole) => {
@@ -108,7 +108,7 @@ impl Amount {
         }
     }
 
-    /// The nearest real, which is infinite beyond the range of reals.
+    /// The nearest `f64`, which is infinite if the number is beyond that type's range.
     pub fn real(&self) -> f64 {
         match self {
             Amount::Whole(whole) => *whole as f64,
@@ -155,12 +155,13 @@ impl Amount {
         }
     }
 
-    /// Its product with a whole number.
+    /// The product with a whole number.
     pub fn times(&self, factor: i64) -> Result<Amount, Fault> {
         self.combine(Operator::Times, &Amount::Whole(factor))
     }
 
-    /// The result of an operator: exact if it can be, or else a small real, or else between bounds.
+    /// The result of an operator: exact if it can be, or else a small [`Real`], or else between
+    /// bounds.
     pub(crate) fn combine(&self, operator: Operator, other: &Amount) -> Result<Amount, Fault> {
         if let Some(exact) = self.combine_exactly(operator, other)? {
             return Ok(exact);
@@ -180,7 +181,7 @@ impl Amount {
         })
     }
 
-    /// The result, if it and both operands are small enough to be reals.
+    /// The result, if it and both operands are small enough to be [`Real`]s.
     fn combine_as_reals(
         &self,
         operator: Operator,
@@ -202,7 +203,7 @@ impl Amount {
         Ok(Amount::if_small(result))
     }
 
-    /// The result of a calculation in reals, unless it failed or is large.
+    /// The result of a calculation in floating point, or `None` if it failed or is large.
     fn if_small(real: Result<Real, Fault>) -> Option<Amount> {
         real.ok().filter(|real| real.value.abs() < LARGE).map(Amount::Real)
     }
@@ -254,7 +255,7 @@ impl Amount {
     pub(crate) fn rounded(&self, rounding: Rounding) -> Result<Amount, Fault> {
         match self {
             Amount::Whole(_) => Ok(self.clone()),
-            // A real whose units are in doubt must not pass for an exact count.
+            // An inexact number whose units are in doubt must not pass for an exact count.
             Amount::Real(real) if real.error < 0.5 => {
                 Amount::exact(Fraction::from_real(real.value).rounded(rounding).into())
             }
@@ -271,7 +272,7 @@ impl Amount {
         self.apply(f64::sqrt, Bounds::sqrt)
     }
 
-    /// A function of one number, which is given in two forms: for a small real, and for bounds.
+    /// A function of one number, which is given in two forms: for a small `f64`, and for bounds.
     pub(crate) fn apply(
         &self,
         of_real: fn(f64) -> f64,
@@ -291,11 +292,11 @@ impl Amount {
     }
 
     /// The sine or the cosine, neither of which changes faster than its angle.
-    pub(crate) fn circular(&self, function: fn(f64) -> f64) -> Result<Amount, Fault> {
+    pub(crate) fn sine_or_cosine(&self, function: fn(f64) -> f64) -> Result<Amount, Fault> {
         if let Some(real) = self.small_real() {
             return Real::apply([real], |[real]| function(real)).map(Amount::Real);
         }
-        let angle = self.rough_real()?;
+        let angle = self.real_of_any_size()?;
         if angle.error > ROUGHEST_ANGLE {
             return Err(Fault::TooFewDigits);
         }
@@ -310,12 +311,12 @@ impl Amount {
         {
             return of_reals(y, x).map(Amount::Real);
         }
-        let angle = of_reals(self.rough_real()?, x.rough_real()?)?;
+        let angle = of_reals(self.real_of_any_size()?, x.real_of_any_size()?)?;
         Amount::between(Bounds::around_real(angle.value, 2.0 * angle.error))
     }
 
-    /// Itself as a real, however large.
-    fn rough_real(&self) -> Result<Real, Fault> {
+    /// The number as a [`Real`], however large it is.
+    fn real_of_any_size(&self) -> Result<Real, Fault> {
         let nearest = Real::nearest(self.real());
         let error = nearest.error + self.bounds().width().real();
         if error.is_finite() { Ok(Real { error, ..nearest }) } else { Err(Fault::NotFinite) }

@@ -1,4 +1,4 @@
-//! Interval arithmetic on fractions, for numbers that are too large for a real and are not exact.
+//! Interval arithmetic on fractions, for numbers that are too large for an `f64` and are not exact.
 //!
 //! Each operation gives bounds that hold its result for all operands within their own bounds.
 
@@ -11,7 +11,8 @@ use crate::expr::Fault;
 /// The binary places that a bound keeps when it is shortened.
 const KEPT_BITS: u64 = 128;
 
-/// A bound on the relative error of the few operations on reals in a logarithm or an exponential.
+/// A bound on the relative error of the few floating-point operations in a logarithm or an
+/// exponential.
 const RELATIVE_ERROR: f64 = 4.0 * f64::EPSILON;
 
 /// The least and the greatest that a number may be. They are equal for an exact number.
@@ -180,7 +181,7 @@ impl Bounds {
         if self.compare(&Fraction::from(0).into())?.is_le() {
             return Err(Fault::NotFinite);
         }
-        // A power of two is taken out first, since the end may be beyond the range of reals.
+        // A power of two is taken out first, since the end may be beyond the range of an `f64`.
         let ln = |end: &Fraction| {
             let exponent = end.binary_exponent();
             let ln = libm::log(end.times_power_of_two(-exponent).real()) + exponent as f64 * LN_2;
@@ -192,12 +193,12 @@ impl Bounds {
     /// The logarithm to base 10. It is exact for a power of ten, so that `floor(log10(n))` counts
     /// digits rightly.
     pub(crate) fn log10(&self) -> Result<Bounds, Fault> {
-        let rough = self.ln()?.over(&Bounds::around_real(LN_10, RELATIVE_ERROR))?;
+        let inexact = self.ln()?.over(&Bounds::around_real(LN_10, RELATIVE_ERROR))?;
         let exponent = self.low.decimal_exponent();
         if self.exact() == Some(&Fraction::power_of_ten(exponent)) {
             return Ok(Fraction::from(exponent).into());
         }
-        Ok(rough)
+        Ok(inexact)
     }
 
     pub(crate) fn exp(&self) -> Result<Bounds, Fault> {
@@ -206,7 +207,7 @@ impl Bounds {
             if end.abs() > f64::from(MOST_DIGITS) * LN_10 {
                 return Err(Fault::TooManyDigits);
             }
-            // The result may be beyond the range of reals, so its power of two is kept apart.
+            // The result may be beyond the range of an `f64`, so its power of two is kept apart.
             let doublings = (end / LN_2).floor();
             let rest = libm::exp(end - doublings * LN_2);
             let scale = Fraction::from(1).times_power_of_two(doublings as i64);

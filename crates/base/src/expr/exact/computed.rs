@@ -32,7 +32,7 @@ impl<'a> Computed<'a> {
         })
     }
 
-    /// Its number, with true and false as 1 and 0; `None` if it is missing.
+    /// The value's number, with true and false as 1 and 0; `None` if it is missing.
     pub(crate) fn amount(self) -> Result<Option<Amount>, Fault> {
         match self {
             Computed::Missing => Ok(None),
@@ -42,13 +42,13 @@ impl<'a> Computed<'a> {
         }
     }
 
-    /// The nearest real; `None` if it is missing.
+    /// The nearest `f64`; `None` if it is missing.
     pub fn real(self) -> Result<Option<f64>, Fault> {
         let Some(amount) = self.amount()? else { return Ok(None) };
         Number::finite(amount.real()).map(|number| Some(number.real()))
     }
 
-    /// Its spelling as a cell.
+    /// The value as a table's cell would spell it.
     pub fn text(&self) -> Result<String, Fault> {
         Ok(match self {
             Computed::Missing => String::new(),
@@ -62,7 +62,8 @@ impl<'a> Computed<'a> {
 impl<'a> Operand<'a> for Computed<'a> {
     fn literal(value: Value<'a>) -> Result<Self, Fault> {
         match value {
-            // A literal is a real only if its shortest spelling has the digits that were written.
+            // The parser makes a literal an `f64` only if its shortest spelling has the digits that
+            // were written, so that spelling is the exact value.
             Value::Number(Number::Real(real)) => {
                 Amount::from_literal(&format!("{real:e}")).map(Computed::Number)
             }
@@ -132,8 +133,8 @@ impl<'a> Operand<'a> for Computed<'a> {
             Function::Exp => first.apply(libm::exp, Bounds::exp),
             Function::Log => first.apply(libm::log, Bounds::ln),
             Function::Log10 => first.apply(libm::log10, Bounds::log10),
-            Function::Sin => first.circular(libm::sin),
-            Function::Cos => first.circular(libm::cos),
+            Function::Sin => first.sine_or_cosine(libm::sin),
+            Function::Cos => first.sine_or_cosine(libm::cos),
             Function::Atan2 => first.atan2(&others[0]),
             Function::Hypot => hypot(&first, &others),
             Function::If | Function::Missing => unreachable!("the evaluator handles these"),

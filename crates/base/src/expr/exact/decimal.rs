@@ -1,4 +1,7 @@
 //! Writing a number with no more digits than it has.
+//!
+//! A *place* is a decimal place. `last_place` and `place` are powers of ten, so the place of the
+//! hundredths is -2, while `places` counts the digits after the point.
 
 use std::fmt;
 
@@ -17,7 +20,7 @@ const PLACES_OF_A_QUOTIENT: usize = 3;
 #[derive(Clone, Debug)]
 pub struct Decimal {
     value: Fraction,
-    /// The power of ten of the last digit that is known, unless all are.
+    /// The power of ten of the last digit that is known, or `None` if the number is exact.
     last_place: Option<i64>,
 }
 
@@ -42,7 +45,8 @@ impl Amount {
             if place > 0 {
                 return Err(Fault::TooFewDigits);
             }
-            // It is 0 to all the places that it has, as the difference of two equal reals is.
+            // It is 0 to all the places that it has, as the difference of two equal inexact numbers
+            // is.
             return Ok(Decimal { value: 0.into(), ..decimal });
         }
         Ok(decimal)
@@ -54,23 +58,23 @@ fn units(value: &Fraction, place: i64) -> BigInt {
     value.times(&Fraction::power_of_ten(-place)).rounded(Rounding::HalfToEven)
 }
 
-/// The place of the last digit that a table gives a real.
-fn last_place_of_a_real(value: &Fraction) -> i64 {
+/// The place of the last digit that a table gives a floating-point number.
+fn last_place_of_a_float(value: &Fraction) -> i64 {
     value.decimal_exponent() + 1 - REAL_DIGITS as i64
 }
 
 impl Decimal {
-    /// A finite real that has the digits of a table's cell.
+    /// A finite `f64` that has the digits of a table's cell.
     pub fn from_real(real: f64) -> Decimal {
         Decimal::of_real(Real::nearest(real))
     }
 
-    /// A real with the digits that its error leaves it.
+    /// An inexact number, with only the digits that its error does not reach.
     fn of_real(real: Real) -> Decimal {
         let value = Fraction::from_real(real.value);
-        let mut place = last_place_of_a_real(&value);
+        let mut place = last_place_of_a_float(&value);
         if real.error > 0.0 {
-            // A difference of nearly equal reals has fewer digits than they have.
+            // A difference of nearly equal inexact numbers has fewer digits than they have.
             place = place.max(libm::log10(real.error).floor() as i64);
         }
         Decimal { last_place: (!value.is_zero()).then_some(place), value }
@@ -79,32 +83,32 @@ impl Decimal {
     /// The digits to which both bounds round alike.
     fn of_bounds(bounds: &Bounds) -> Decimal {
         let value = bounds.middle();
-        let mut place = last_place_of_a_real(&value).max(bounds.width().decimal_exponent());
+        let mut place = last_place_of_a_float(&value).max(bounds.width().decimal_exponent());
         while units(&bounds.low, place) != units(&bounds.high, place) {
             place += 1;
         }
         Decimal { value, last_place: Some(place) }
     }
 
-    /// The nearest real that is finite, and that is 0 only if this is.
+    /// The nearest `f64` that is finite, and that is 0 only if this is.
     pub fn size(&self) -> f64 {
         let least = if self.value.is_zero() { 0.0 } else { f64::MIN_POSITIVE };
         let real = self.value.real();
         real.abs().clamp(least, f64::MAX).copysign(real)
     }
 
-    /// Whether its digits reach its units, so that it can be written without an exponent.
+    /// Whether the known digits reach the units, so that it can be written without an exponent.
     pub fn has_units(&self) -> bool {
         self.last_place.is_none_or(|place| place <= 0)
     }
 
-    /// Whether it is known not to be whole, although its nearest real may be.
+    /// Whether it is known not to be whole, although its nearest `f64` may be.
     pub fn is_exact_fraction(&self) -> bool {
         self.last_place.is_none() && self.value.whole().is_none()
     }
 
-    /// With so many `places` after the point, or as many as it has. If its digits stop short of its
-    /// units, it has all of them and an exponent.
+    /// Writes the number with so many `places` after the point, or as many as it has. If its digits
+    /// stop short of its units, it has all of them and an exponent.
     pub fn fixed(&self, places: usize) -> String {
         let place = self.last_place.unwrap_or(i64::MIN).max(-(places as i64));
         if place > 0 {
@@ -116,7 +120,8 @@ impl Decimal {
         self.with_point(&digits, digits.len() - places)
     }
 
-    /// As in `2.50e-7`, with so many `places` after the point, or as many as it has.
+    /// Writes the number as in `2.50e-7`, with so many `places` after the point, or as many as it
+    /// has.
     pub fn scientific(&self, places: usize) -> String {
         let wanted = self.value.decimal_exponent() - places as i64;
         let place = self.last_place.unwrap_or(i64::MIN).max(wanted);
@@ -146,14 +151,14 @@ impl fmt::Display for Decimal {
         }
         let size = self.size().abs();
         let is_large = size >= LARGE;
-        let is_too_small_for_a_real = size == f64::MIN_POSITIVE;
-        if is_too_small_for_a_real || !self.has_units() || (is_large && !is_exact) {
+        let is_too_small_for_a_float = size == f64::MIN_POSITIVE;
+        if is_too_small_for_a_float || !self.has_units() || (is_large && !is_exact) {
             return f.write_str(&self.scientific(REAL_DIGITS - 1));
         }
         if is_large {
             return f.write_str(&self.fixed(PLACES_OF_A_QUOTIENT));
         }
-        let written = self.fixed(last_place_of_a_real(&self.value).unsigned_abs() as usize);
+        let written = self.fixed(last_place_of_a_float(&self.value).unsigned_abs() as usize);
         if written.contains('.') {
             f.write_str(written.trim_end_matches('0').trim_end_matches('.'))
         } else {

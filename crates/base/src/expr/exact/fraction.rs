@@ -56,7 +56,7 @@ impl Fraction {
         Fraction { numerator, denominator }
     }
 
-    /// The exact value of a finite real.
+    /// The exact value of a finite `f64`.
     pub(crate) fn from_real(real: f64) -> Fraction {
         let (mantissa, exponent, sign) = FloatCore::integer_decode(real);
         Fraction::from(BigInt::from(mantissa) * sign).times_power_of_two(exponent.into())
@@ -78,7 +78,7 @@ impl Fraction {
         }
     }
 
-    /// Its value, if it is a whole number.
+    /// The fraction as an integer, if it is a whole number.
     pub(crate) fn whole(&self) -> Option<&BigInt> {
         self.denominator.is_one().then_some(&self.numerator)
     }
@@ -141,7 +141,7 @@ impl Fraction {
         Ok(Fraction::new(&self.denominator * self.numerator.signum(), self.numerator.abs()))
     }
 
-    /// Itself times 2 to the power of `exponent`.
+    /// The fraction times 2 to the power of `exponent`.
     pub(crate) fn times_power_of_two(&self, exponent: i64) -> Fraction {
         let shift = exponent.unsigned_abs();
         if exponent < 0 {
@@ -151,7 +151,7 @@ impl Fraction {
         }
     }
 
-    /// A power, unless it would have too many digits to be worth finding exactly.
+    /// A power, or `None` if it would have too many digits to be worth finding exactly.
     pub(crate) fn power(&self, exponent: &BigInt) -> Option<Fraction> {
         if self.whole().is_some_and(|base| base.bits() <= 1) {
             // The powers of 0, 1 and -1 depend only on whether the exponent is 0, odd or even.
@@ -194,12 +194,12 @@ impl Fraction {
         below + u8::from(goes_up)
     }
 
-    /// Its logarithm to base 2, to within 1.
+    /// The logarithm of the fraction's size to base 2, to within 1.
     pub(crate) fn binary_exponent(&self) -> i64 {
         self.numerator.bits() as i64 - self.denominator.bits() as i64
     }
 
-    /// The power of ten of its first digit; 0 for 0.
+    /// The power of ten of the first digit; 0 for 0.
     pub(crate) fn decimal_exponent(&self) -> i64 {
         if self.is_zero() {
             return 0;
@@ -212,8 +212,9 @@ impl Fraction {
         exponent
     }
 
-    /// The nearest real, which is infinite beyond the range of reals.
+    /// The nearest `f64`, which is infinite if the fraction is beyond that type's range.
     pub(crate) fn real(&self) -> f64 {
+        // The fraction is scaled to a whole number of about 64 bits, converted, and scaled back.
         let shift = 64 - self.binary_exponent();
         let scaled = self.abs().times_power_of_two(shift);
         // An odd last bit records that something was cut off, so that the second rounding is right.

@@ -1,8 +1,8 @@
 //! Arithmetic at any size, for expressions over tables.
 //!
 //! A [`computed`] value holds its number as an [`amount`]. That is an exact [`fraction`], a small
-//! [`real`] with its error, or a large inexact number between [`bounds`]. Numbers are read by
-//! [`numeral`] and written by [`decimal`].
+//! floating-point number with its error ([`real`]), or a large inexact number between [`bounds`].
+//! Numbers are read by [`numeral`] and written by [`decimal`].
 
 pub(super) mod amount;
 mod bounds;

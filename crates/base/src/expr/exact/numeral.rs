@@ -13,7 +13,7 @@ pub(crate) struct Numeral {
 }
 
 impl Numeral {
-    /// Reads a numeral that Rust reads as a real, such as `-12.5e3`.
+    /// Reads a numeral that Rust reads as an `f64`, such as `-12.5e3`.
     pub fn parse(numeral: &str) -> Result<Numeral, Fault> {
         let (mantissa, exponent) = numeral.split_once(['e', 'E']).unwrap_or((numeral, "0"));
         let (whole, decimals) = mantissa.split_once('.').unwrap_or((mantissa, ""));

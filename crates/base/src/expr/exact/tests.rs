@@ -64,7 +64,7 @@ fn other_numbers_show_only_the_digits_that_they_have() {
 }
 
 #[test]
-fn rounding_gives_no_verdict() {
+fn a_comparison_is_exact_or_is_refused_if_rounding_would_decide_it() {
     for source in [
         "c + 0.5 > c",
         "c + rate > c",
@@ -116,7 +116,7 @@ fn totals_are_exact() {
 }
 
 #[test]
-fn a_rule_keeps_its_reals_and_its_spelling() {
+fn a_score_rounds_long_numerals_and_keeps_to_64_bits() {
     let score = Score::parse("x * 0.33333333333333333333 + 1e19", &["x"]).unwrap();
     assert_eq!(score.to_string(), "x*0.3333333333333333+10000000000000000000.0");
     assert_eq!(Score::parse("x^64", &["x"]).unwrap().eval(&[2]), Err(Fault::Overflow));
@@ -148,7 +148,7 @@ proptest! {
     }
 
     #[test]
-    fn numerals_are_read_and_reals_are_written_as_rust_does(
+    fn numerals_are_read_and_floats_are_written_as_rust_does(
         numeral in "-?[1-9]\\.[0-9]{0,25}e-?[0-9]{1,2}",
         places in 0..6usize,
     ) {

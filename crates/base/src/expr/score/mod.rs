@@ -1,8 +1,9 @@
 //! Expressions in whole-number variables, which inner loops evaluate millions of times.
 //!
-//! A [`Score`] is evaluated by `quick` in floating point, and exactly only where that is in doubt.
-//! `simplify` removes what is known in advance, and `program` compiles what is left for eight cases
-//! at once.
+//! A [`Score`] is evaluated in floating point by the module `quick`, and exactly only where
+//! rounding or a fault leaves the result in doubt. `simplify` removes what is known in advance, and
+//! `program` compiles what is left for eight cases at once. A *case* is one set of values of the
+//! variables, and a variable's *slot* is its index among the names.
 
 mod program;
 pub(super) mod quick;
@@ -11,8 +12,8 @@ mod simplify;
 use std::fmt;
 
 pub use program::{Program, Reals, Registers};
+use quick::eval_in_floats;
 pub use quick::map;
-use quick::quick;
 
 use super::syntax::parse;
 use super::syntax::tree::Ast;
@@ -39,7 +40,8 @@ impl Score {
             let error = Error::from(Fault::NotANumber).fix("remove it");
             return Err(parse::in_expression(error, source));
         }
-        // Its variables are numbers, so unlike a table's cells they cannot stand for conditions.
+        // A score's variables are numbers, so unlike a table's cells they cannot stand for
+        // conditions.
         if !root.all_conditions(Ast::is_condition) {
             return Err(parse::not_a_condition(source));
         }
@@ -61,13 +63,13 @@ impl Score {
         Ok(score.with_root(root))
     }
 
-    /// The positions, among the names, of the variables that it reads, ascending.
+    /// The indices, among the names, of the variables that it reads, ascending.
     #[inline]
     pub fn slots(&self) -> &[usize] {
         self.expr.slots()
     }
 
-    /// Its value, without allocating. A [`Fault`] converts into an [`Error`].
+    /// The score's value, without allocating. A [`Fault`] converts into an [`Error`].
     #[inline]
     pub fn eval(&self, variables: &[i64]) -> Result<Number, Fault> {
         let (one_case, _) = variables.as_chunks::<1>();
@@ -77,14 +79,15 @@ impl Score {
         }
     }
 
-    /// Its values in `N` cases, given each variable's value in each. A value that is in doubt is
-    /// `None`, and needs [`Score::eval`].
+    /// The score's values in `N` cases. `variables` has each variable's value in each case. A value
+    /// that is in doubt is `None`, and needs [`Score::eval`].
     #[inline]
     pub fn eval_quickly<const N: usize>(
         &self,
         variables: &[[i64; N]],
     ) -> impl Iterator<Item = Option<Number>> {
-        let values = quick(&self.expr.root, variables).into_iter();
+        let values = eval_in_floats(&self.expr.root, variables).into_iter();
+        // Adding 0 turns -0 into 0.
         values.map(|value| (!value.is_nan()).then_some(Number::Real(value + 0.0)))
     }
 
@@ -97,7 +100,7 @@ impl Score {
         count
     }
 
-    /// Its value by the general evaluator, which is slow but is never in doubt.
+    /// The score's value by the general evaluator, which is slow but is never in doubt.
     #[cold]
     pub(crate) fn eval_exactly(&self, variables: &[i64]) -> Result<Number, Fault> {
         let value = self.expr.root.eval(&|slot| Value::Number(Number::Integer(variables[slot])))?;
@@ -105,8 +108,9 @@ impl Score {
     }
 }
 
-/// Replaces each numeral with a point or an exponent by the nearest real, since a score calculates
-/// in reals however many digits it was given. It is a fault if one is beyond their range.
+/// Replaces each numeral with a point or an exponent by the nearest `f64`, since a score calculates
+/// in floating point however many digits it was given. It is a fault if one is beyond the range of
+/// an `f64`.
 fn round_long_numerals(root: &mut Ast) -> Result<(), Fault> {
     let mut first_fault = None;
     root.replace(&mut |node| {

@@ -21,26 +21,27 @@ impl Score {
         })
     }
 
-    /// Its largest parts that are true or false, and read no variables but those in `slots`.
+    /// The score's largest parts that are true or false, and read no variables but those in
+    /// `slots`.
     pub fn conditions(&self, slots: &[usize]) -> Vec<Score> {
-        let mut found = Vec::new();
+        let mut conditions = Vec::new();
         self.expr.root.clone().replace(&mut |node| {
             if !node.is_condition() || !node.slots().iter().all(|slot| slots.contains(slot)) {
                 return None;
             }
-            found.push(self.with_root(node.clone()));
+            conditions.push(self.with_root(node.clone()));
             // Replacing the node, in this copy, ends the search below it.
             Some(Ast::Truth(true))
         });
-        found
+        conditions
     }
 
-    /// The score for when each of some [`Score::conditions`] has the truth at its place in
+    /// The score for when each of some [`Score::conditions`] has the truth at the same index in
     /// `truths`.
     pub fn assuming(&self, conditions: &[Score], truths: &[bool]) -> Score {
         self.replacing(|node| {
-            let place = conditions.iter().position(|condition| condition.expr.root == *node)?;
-            Some(Ast::Truth(truths[place]))
+            let index = conditions.iter().position(|condition| condition.expr.root == *node)?;
+            Some(Ast::Truth(truths[index]))
         })
     }
 
@@ -69,10 +70,10 @@ fn fold_constants(node: &mut Ast) {
         fold_constants(child);
     }
     let is_zero = |node: &Ast| node.is_constant() && magnitude(node) == 0.0;
-    let is_fixed = node.children_mut().iter().all(|child| child.is_constant());
+    let has_constant_operands = node.children_mut().iter().all(|child| child.is_constant());
     let simpler = match &*node {
         Ast::Variable(_) => None,
-        _ if is_fixed => constant_value(node),
+        _ if has_constant_operands => constant_value(node),
         Ast::Call(Function::If, parts) => match parts[0] {
             Ast::Truth(true) => Some(parts[1].clone()),
             Ast::Truth(false) => Some(parts[2].clone()),
@@ -96,7 +97,8 @@ fn fold_constants(node: &mut Ast) {
     }
 }
 
-/// The value of a node that its variables make no difference to, unless it has none.
+/// The value of a node that its variables make no difference to, or `None` if evaluating it is a
+/// fault.
 fn constant_value(node: &Ast) -> Option<Ast> {
     match node.eval(&|_| Value::Number(Number::Integer(0))) {
         Ok(Value::Number(number)) => Some(Ast::Number(number)),

@@ -4,7 +4,8 @@ use super::spell;
 use super::tree::{Ast, Function, Operator, Reducer, named};
 use crate::expr::{Expr, Number};
 
-/// Below this, a whole value is written as an integer. Every whole real up to here is exact.
+/// Below this, a whole value is written as an integer. An `f64` is exact for every integer up to
+/// here.
 const INTEGERS_BELOW: f64 = 1e15;
 
 /// Whether a word could be a variable: it is not a number, an operator or a function.
@@ -19,11 +20,11 @@ pub fn is_free_name(word: &str) -> bool {
 }
 
 impl Expr {
-    /// Its spelling with numbers in place of its parameters. The first variables keep these
-    /// `names`, and the rest are the parameters, which get the `values`.
+    /// The expression's spelling with numbers in place of its parameters. The first variables keep
+    /// these `names`, and the rest are the parameters, which get the `values`.
     pub fn filled(&self, names: &[&str], values: &[f64]) -> String {
         let mut root = self.root.clone();
-        fill(&mut root, &|slot| slot.checked_sub(names.len()).map(|place| values[place]));
+        fill(&mut root, &|slot| slot.checked_sub(names.len()).map(|index| values[index]));
         spell::spell(&root, names)
     }
 }

@@ -12,11 +12,11 @@ pub(crate) enum ExprToken<'a> {
     Literal(Ast),
     /// A variable, a function or a word such as `and`.
     Word(&'a str),
-    /// An operator, a bracket or a comma, in its usual spelling.
+    /// An operator, a bracket or a comma, in its canonical spelling.
     Symbol(&'static str),
 }
 
-/// Other spellings of operators, each with the usual one.
+/// Other spellings of operators, each with the canonical one.
 const ALIASES: [(&str, &str); 10] = [
     ("<>", "!="),
     ("**", "^"),
@@ -30,14 +30,15 @@ const ALIASES: [(&str, &str); 10] = [
     ("×", "*"),
 ];
 
-/// The longest symbol with which `rest` begins: as it is written there, and in its usual spelling.
+/// The longest symbol with which `rest` begins: as it is written there, and in its canonical
+/// spelling.
 fn symbol(rest: &str) -> Option<(&'static str, &'static str)> {
-    let usual = Operator::ALL
+    let canonical = Operator::ALL
         .map(Operator::name)
         .into_iter()
         .chain(["(", ")", ","])
         .chain(Relation::ALL.map(Relation::name));
-    usual
+    canonical
         .map(|name| (name, name))
         .chain(ALIASES)
         .filter(|(written, _)| rest.starts_with(written))
@@ -71,8 +72,8 @@ fn next_token(rest: &str, first: char) -> Result<(ExprToken<'_>, usize)> {
         let text = quoted(&rest[1..], first)?;
         return Ok((ExprToken::Literal(Ast::Text(text.into())), text.len() + 2));
     }
-    if let Some((written, usual)) = symbol(rest) {
-        return Ok((ExprToken::Symbol(usual), written.len()));
+    if let Some((written, canonical)) = symbol(rest) {
+        return Ok((ExprToken::Symbol(canonical), written.len()));
     }
     let shown = first.escape_debug();
     Err(Error::new(format!("`{shown}` has no meaning in an expression"))
@@ -96,7 +97,7 @@ fn numeral_length(rest: &str) -> usize {
     rest.len()
 }
 
-/// The node for a numeral: an integer or a real if that keeps all its digits, and otherwise the
+/// The node for a numeral: an integer or an `f64` if that keeps all its digits, and otherwise the
 /// numeral itself.
 fn number(numeral: &str) -> Result<Ast> {
     let plain = numeral.replace('_', "");

@@ -57,12 +57,14 @@ fn parse_in_scope(source: &str, names: &[&str], scope: RowScope) -> Result<(Ast,
     let mut tokens = tokens(source).map_err(|error| in_expression(error, source))?;
     tokens.reverse();
     let mut parser = ExprParser { tokens, names, depth: 0, scope, aggregates: Vec::new() };
-    let root = parser.whole().map_err(|error| in_expression(error, source))?;
+    let root = parser.whole_expression().map_err(|error| in_expression(error, source))?;
 
-    let is_sound = |tree: &Ast| tree.all_conditions(Ast::may_be_condition);
-    let is_sound_total =
-        |total: &Aggregate| is_sound(&total.argument) && total.filter.as_ref().is_none_or(is_sound);
-    if !is_sound(&root) || !parser.aggregates.iter().all(is_sound_total) {
+    let has_valid_conditions = |tree: &Ast| tree.all_conditions(Ast::may_be_condition);
+    let is_valid_total = |total: &Aggregate| {
+        has_valid_conditions(&total.argument)
+            && total.filter.as_ref().is_none_or(has_valid_conditions)
+    };
+    if !has_valid_conditions(&root) || !parser.aggregates.iter().all(is_valid_total) {
         return Err(not_a_condition(source));
     }
     Ok((root, parser.aggregates))
@@ -115,30 +117,30 @@ impl<'a> ExprParser<'a> {
     }
 
     /// An expression that uses up all the tokens.
-    fn whole(&mut self) -> Result<Ast> {
+    fn whole_expression(&mut self) -> Result<Ast> {
         let root = self.expression(Level::Or)?;
         if self.tokens.is_empty() { Ok(root) } else { Err(self.expected("an operator")) }
     }
 
-    /// An expression whose operators bind at least as tightly as `least`.
-    fn expression(&mut self, least: Level) -> Result<Ast> {
+    /// An expression whose operators bind at least as tightly as `loosest_level`.
+    fn expression(&mut self, loosest_level: Level) -> Result<Ast> {
         self.depth += 1;
         if self.depth > MOST_DEPTH {
             return Err(Error::limit(format!("an expression is nested at most {MOST_DEPTH} deep"))
                 .fix("use fewer brackets"));
         }
-        let mut node = self.prefixed(least)?;
+        let mut node = self.prefixed_operand(loosest_level)?;
         loop {
             let next = self.peek();
             if let Some(operator) = named(&Operator::NAMED, next)
-                && operator.precedence().level >= least
+                && operator.precedence().level >= loosest_level
             {
                 node = Ast::Arithmetic(operator, self.operands(node, operator.precedence().right)?);
             } else if let Some(connective) = named(&Connective::NAMED, next)
-                && connective.precedence().level >= least
+                && connective.precedence().level >= loosest_level
             {
                 node = Ast::Logic(connective, self.operands(node, connective.precedence().right)?);
-            } else if least > Level::Comparison {
+            } else if loosest_level > Level::Comparison {
                 break;
             } else if named(&Relation::NAMED, next).is_some() {
                 node = self.comparison(node)?;
@@ -189,9 +191,9 @@ impl<'a> ExprParser<'a> {
     }
 
     /// A value, a call or an expression in brackets, with any `not` or sign before it.
-    fn prefixed(&mut self, least: Level) -> Result<Ast> {
+    fn prefixed_operand(&mut self, loosest_level: Level) -> Result<Ast> {
         if self.take("not") {
-            Ok(Ast::Not(Box::new(self.expression(least.max(Level::Not))?)))
+            Ok(Ast::Not(Box::new(self.expression(loosest_level.max(Level::Not))?)))
         } else if self.take("-") {
             Ok(Ast::Negate(Box::new(self.expression(Level::Sign)?)))
         } else if self.take("+") {

@@ -21,13 +21,13 @@ pub(crate) fn spell_aggregate(aggregate: &Aggregate, names: &[&str]) -> String {
     }
 }
 
-/// The node's spelling, in brackets if it binds less tightly than `least`.
-fn at_level(node: &Ast, least: Level, names: &[&str]) -> String {
-    let part = |node, least| at_level(node, least, names);
+/// The node's spelling, in brackets if it binds less tightly than `loosest_level`.
+fn at_level(node: &Ast, loosest_level: Level, names: &[&str]) -> String {
+    let part = |node, loosest_level| at_level(node, loosest_level, names);
     let list =
         |nodes: &[Ast]| nodes.iter().map(|node| spell(node, names)).collect::<Vec<_>>().join(",");
     let (level, spelling) = match node {
-        // The point keeps a whole real from being read back as an integer.
+        // The point keeps a whole `f64` from being read back as an integer.
         Ast::Number(Number::Real(real)) if real.fract() == 0.0 => {
             (Level::Atom, format!("{real}.0"))
         }
@@ -60,5 +60,5 @@ fn at_level(node: &Ast, least: Level, names: &[&str]) -> String {
         }
         Ast::Call(function, items) => (Level::Atom, format!("{function}({})", list(items))),
     };
-    if level < least { format!("({spelling})") } else { spelling }
+    if level < loosest_level { format!("({spelling})") } else { spelling }
 }

@@ -12,7 +12,7 @@ use crate::named_enum;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Ast {
     Number(Number),
-    /// The variable in this slot.
+    /// The variable in this slot, which is its index among the expression's names.
     Variable(usize),
     Truth(bool),
     /// A numeral whose digits a [`Number`] would not keep.
@@ -80,8 +80,8 @@ impl Ast {
     /// Replaces each node for which `replacement` gives another, and does not look below such a
     /// node.
     pub fn replace(&mut self, replacement: &mut impl FnMut(&Ast) -> Option<Ast>) {
-        if let Some(new) = replacement(self) {
-            *self = new;
+        if let Some(new_node) = replacement(self) {
+            *self = new_node;
             return;
         }
         for child in self.children_mut() {
@@ -105,7 +105,7 @@ impl Ast {
         matches!(self, Ast::Number(_) | Ast::Truth(_))
     }
 
-    /// Whether its value is surely true or false, whatever its variables hold.
+    /// Whether the node's value is surely true or false, whatever its variables hold.
     pub fn is_condition(&self) -> bool {
         match self {
             Ast::Truth(_) | Ast::Compare(..) | Ast::In(..) => true,
@@ -115,7 +115,8 @@ impl Ast {
         }
     }
 
-    /// Whether its value is true or false if its variables are, as the cells of a table can be.
+    /// Whether the node's value is true or false if its variables are, as the cells of a table can
+    /// be.
     pub fn may_be_condition(&self) -> bool {
         match self {
             Ast::Variable(_) => true,

@@ -3,6 +3,10 @@
 //! The two trials of a pair may be correlated in any way, and only each side's totals are known.
 //! So a variance is either taken between strata, where it includes whatever correlation there is,
 //! or bounded by supposing that as many pairs disagree as the totals allow.
+//!
+//! A *stratum* is a group of trials with a true rate of its own. The two rates are the two *sides*,
+//! and an array of two has a value for each side. A pair *disagrees* if just one of its trials
+//! succeeds. The *grain* is how far one more disagreement would move the difference.
 
 use crate::stats::rate::unseen::Scatter;
 use crate::stats::{Confidence, Proportion, critical_value, two_sided_tail};
@@ -15,7 +19,7 @@ const UNSEEN_PAIRS: f64 = 3.0;
 const FEW_STRATA: f64 = 10.0;
 
 /// Sampled strata look alike if they vary by less than this many times what chance explains.
-const ALIKE: f64 = 3.0;
+const ALIKE_VARIANCE_RATIO: f64 = 3.0;
 
 /// From this many strata on, their variance is steady enough to compete with the bound.
 const MANY_STRATA: usize = 30;
@@ -38,7 +42,7 @@ pub struct Pool {
 #[derive(Clone, Copy, Debug)]
 pub struct Contrast {
     pub difference: f64,
-    /// An exact difference has none.
+    /// The uncertainty of the difference, or `None` if it is exact.
     noise: Option<ContrastNoise>,
 }
 
@@ -121,15 +125,15 @@ impl Contrast {
         // One more disagreeing stratum is supposed to differ by the largest of three steps. At the
         // first, the unseen pairs add as much variance as one stratum at the distance of a missed
         // one.
-        let unseen = scatter.far_unseen_distance() / UNSEEN_PAIRS.sqrt();
+        let unseen_step = scatter.far_unseen_distance() / UNSEEN_PAIRS.sqrt();
         let one_trial = 1.0 / pairs[0][0].trials.min(pairs[0][1].trials) as f64;
-        let mut usual = usual_size(&differences);
+        let mut typical_step = typical_size(&differences);
         if look_alike(count, totals, variance * count * count, chance) {
             // Without this limit, the interval would stay wide however many trials there were.
             let deviations = differences.iter().map(|each| (each - difference).abs());
-            usual = usual.min(deviations.fold(0.0, f64::max));
+            typical_step = typical_step.min(deviations.fold(0.0, f64::max));
         }
-        let step = usual.max(unseen).max(one_trial);
+        let step = typical_step.max(unseen_step).max(one_trial);
         Contrast::noisy(difference, variance, count - 1.0, step / count)
             .allowing_for_constant_side(totals, count)
     }
@@ -148,15 +152,15 @@ impl Contrast {
 
         // Two bounds on the variance hold under any correlation: that the errors are opposed, and
         // that as many pairs disagree as the totals allow.
-        let opposed = (a.error() + b.error()) * (a.error() + b.error());
-        let widest = widest_spread(a.total.rate(), b.total.rate()) / (pieces - 1.0);
+        let opposed_variance = (a.error() + b.error()) * (a.error() + b.error());
+        let widest_variance = widest_spread(a.total.rate(), b.total.rate()) / (pieces - 1.0);
 
         let are_pieces_trials = pieces == a.total.trials.max(b.total.trials) as f64;
         if are_pieces_trials {
             let are_both_random = a.effective_size.is_some() && b.effective_size.is_some();
             let unpaired = if are_both_random { unpaired_variance(totals) } else { 0.0 };
             let fewest = if are_both_random { a.pieces.min(b.pieces) as f64 } else { pieces };
-            let variance = opposed.min(widest + unpaired);
+            let variance = opposed_variance.min(widest_variance + unpaired);
             return Contrast::noisy(difference, variance, fewest - 1.0, grain);
         }
 
@@ -165,9 +169,9 @@ impl Contrast {
             let by_chance = pool.total.spread() / pool.total.trials as f64;
             look_alike(pieces, totals, pool.error() * pool.error(), by_chance)
         };
-        let usual = if is_alike(a) && is_alike(b) { 0.0 } else { difference.abs() };
-        let grain = grain.max(usual / pieces);
-        Contrast::noisy(difference, opposed.min(widest), pieces - 1.0, grain)
+        let typical_step = if is_alike(a) && is_alike(b) { 0.0 } else { difference.abs() };
+        let grain = grain.max(typical_step / pieces);
+        Contrast::noisy(difference, opposed_variance.min(widest_variance), pieces - 1.0, grain)
             .allowing_for_constant_side(totals, pieces)
     }
 
@@ -181,9 +185,10 @@ impl Contrast {
             return Contrast::exact(difference);
         };
         let variance: f64 = noises().map(|noise| noise.variance).sum();
-        let doubt: f64 = noises().map(|each| each.variance * each.variance / each.freedom).sum();
-        let freedom = if doubt > 0.0 {
-            variance * variance / doubt
+        let variance_of_variance: f64 =
+            noises().map(|each| each.variance * each.variance / each.freedom).sum();
+        let freedom = if variance_of_variance > 0.0 {
+            variance * variance / variance_of_variance
         } else {
             noises().map(|noise| noise.freedom).sum()
         };
@@ -200,7 +205,7 @@ impl Contrast {
         Contrast { difference, noise: Some(noise) }
     }
 
-    /// The ends of its interval.
+    /// The low and the high end of the difference's interval.
     pub fn interval(self, confidence: Confidence) -> [f64; 2] {
         let half_width = match self.noise {
             Some(noise) => critical_value(noise.freedom, confidence) * noise.error(),
@@ -211,7 +216,7 @@ impl Contrast {
         [low.clamp(-1.0, 1.0), high.clamp(-1.0, 1.0)]
     }
 
-    /// The two-sided p-value of "the rates are equal", unless the difference is exact.
+    /// The two-sided p-value of "the rates are equal", or `None` if the difference is exact.
     pub fn p_value(self) -> Option<f64> {
         self.noise.map(|noise| two_sided_tail(self.difference / noise.error(), noise.freedom))
     }
@@ -230,7 +235,7 @@ impl Pool {
     fn error(self) -> f64 {
         self.effective_size.map_or(0.0, |size| (self.total.spread() / size).sqrt())
     }
-    /// How far one more success would move the rate, unless it is exact.
+    /// How far one more success would move the rate, or `None` if the rate is exact.
     fn grain(self) -> Option<f64> {
         let size = self.effective_size?;
         let trials = self.total.trials as f64;
@@ -238,8 +243,8 @@ impl Pool {
     }
 }
 
-/// The usual size of a stratum's difference, among those that have one.
-fn usual_size(differences: &[f64]) -> f64 {
+/// The typical size of a stratum's difference, among those that have one.
+fn typical_size(differences: &[f64]) -> f64 {
     let squares: f64 = differences.iter().map(|each| each * each).sum();
     let sizes: f64 = differences.iter().map(|each| each.abs()).sum();
     squares / sizes.max(ROUNDING)
@@ -250,7 +255,7 @@ fn usual_size(differences: &[f64]) -> f64 {
 fn look_alike(count: f64, totals: [Proportion; 2], variance: f64, by_chance: f64) -> bool {
     count >= FEW_STRATA
         && !totals.into_iter().any(Proportion::is_constant)
-        && variance < ALIKE * by_chance
+        && variance < ALIKE_VARIANCE_RATIO * by_chance
 }
 
 /// The trials in a stratum of the side that has more.
@@ -301,8 +306,8 @@ mod tests {
     }
 
     #[track_caller]
-    fn assert_near(found: [f64; 2], expected: [f64; 2]) {
-        assert!((0..2).all(|end| (found[end] - expected[end]).abs() < 1e-4), "{found:?}");
+    fn assert_near(actual: [f64; 2], expected: [f64; 2]) {
+        assert!((0..2).all(|end| (actual[end] - expected[end]).abs() < 1e-4), "{actual:?}");
     }
 
     #[test]

@@ -4,6 +4,9 @@
 //! belongs to one side or the other as if by the toss of a biased coin. So the interval of one
 //! side's share of the failures gives an interval for the ratio that holds however the pairs are
 //! correlated.
+//!
+//! A *stratum* is a group of trials with a true rate of its own. The two things that are compared
+//! are the two *sides*.
 
 use crate::stats::{Confidence, Estimate, Verdict};
 
@@ -21,11 +24,11 @@ pub struct FailurePairs {
     /// The sum over the sampled strata of the product of the two sides' failures.
     products: f64,
     /// The sum of the weights of a side's failures.
-    weighted: [f64; 2],
+    weighted_sums: [f64; 2],
     /// The variance of that sum.
     variances: [f64; 2],
     /// The most that one more independent failure could add to that sum.
-    heaviest: [f64; 2],
+    largest_weights: [f64; 2],
 }
 
 /// What each failure of one side counts for.
@@ -68,7 +71,7 @@ impl Ratio {
         }
     }
 
-    /// The value and the ends, to three digits, unless neither side failed.
+    /// The value and the ends, in that order and to three digits, or `None` if neither side failed.
     pub fn spelt(self) -> Option<[String; 3]> {
         self.low.is_some().then(|| [self.value, self.low, self.high].map(three_digits))
     }
@@ -95,9 +98,9 @@ impl FailurePairs {
         for (side, Weight { each, clump }) in weights.into_iter().enumerate() {
             let count = failures[side] as f64;
             self.totals[side] += failures[side];
-            self.weighted[side] += count * each;
+            self.weighted_sums[side] += count * each;
             self.variances[side] += count * each * each * clump;
-            self.heaviest[side] = self.heaviest[side].max(each * clump);
+            self.largest_weights[side] = self.largest_weights[side].max(each * clump);
             if is_sampled {
                 self.squares[side] += count * count;
             }
@@ -115,8 +118,8 @@ impl FailurePairs {
         // Each side is taken as so many failures of one weight, with the same sum and variance.
         let weight_a = self.effective_weight(0);
         let weight_b = self.effective_weight(1);
-        let a = self.weighted[0] / weight_a;
-        let b = self.weighted[1] / weight_b;
+        let a = self.weighted_sums[0] / weight_a;
+        let b = self.weighted_sums[1] / weight_b;
 
         let size = (a + b) / self.clumping();
         let share =
@@ -133,8 +136,8 @@ impl FailurePairs {
     /// The weight of equal, independent failures that would have a side's sum and variance.
     fn effective_weight(&self, side: usize) -> f64 {
         match self.totals[side] {
-            0 => self.heaviest[side],
-            _ => self.variances[side] / self.weighted[side],
+            0 => self.largest_weights[side],
+            _ => self.variances[side] / self.weighted_sums[side],
         }
     }
 
@@ -148,13 +151,15 @@ impl FailurePairs {
         let b = reciprocal(self.totals[1]);
         let between =
             self.squares[0] * a * a + self.squares[1] * b * b - 2.0 * self.products * a * b;
-        let seen = (between / (a + b)).max(1.0);
+        let observed_clumping = (between / (a + b)).max(1.0);
 
         // At worst, all of one side's failures in a stratum come together or not at all. The fewer
         // the clumps, the more that is assumed.
         let failures = (self.totals[0] + self.totals[1]) as f64;
-        let worst = (self.squares[0] + self.squares[1]) / failures;
-        seen + (worst - seen).max(0.0) * (FEW_CLUMPS * worst / failures).min(1.0)
+        let worst_clumping = (self.squares[0] + self.squares[1]) / failures;
+        observed_clumping
+            + (worst_clumping - observed_clumping).max(0.0)
+                * (FEW_CLUMPS * worst_clumping / failures).min(1.0)
     }
 }
 
@@ -193,8 +198,11 @@ mod tests {
             [([0.01, 0.1], 1, 1), ([0.4, 0.4], 1, 1), ([0.2, 0.6], 10, 10)]
         {
             for is_opposed in [false, true] {
-                let found = coverage(chances, bad_every, trials, is_opposed);
-                assert!(found > 0.93, "{found}: {chances:?}, {bad_every}, {is_opposed}");
+                let covered_share = coverage(chances, bad_every, trials, is_opposed);
+                assert!(
+                    covered_share > 0.93,
+                    "{covered_share}: {chances:?}, {bad_every}, {is_opposed}"
+                );
             }
         }
     }
@@ -230,6 +238,7 @@ mod tests {
                 pairs.add_weighted(failures, weights, false);
             }
             let Ratio { low, high, .. } = pairs.ratio(Confidence::USUAL);
+            // These are the sums of each side's chances over the three strata.
             (low.unwrap()..=high.unwrap()).contains(&(0.104 / 0.26))
         };
         let covered = (0..1000).filter(covers).count();

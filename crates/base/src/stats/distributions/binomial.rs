@@ -2,7 +2,7 @@
 
 use libm::{exp, lgamma, log, log1p};
 
-/// Halving an interval this often leaves nothing of it in a real.
+/// Halving an interval this often makes it narrower than an `f64` can show.
 const BISECTIONS: usize = 70;
 
 /// The logarithm of the number of ways to take `chosen` things from `all`.
@@ -33,7 +33,7 @@ pub(crate) fn chance_at_which_at_most(events: u64, trials: f64, probability: f64
 }
 
 /// The probability of at most so many `events`. Each term is found from the logarithm of the one
-/// before, since the first can be too small for a real while the last is not.
+/// before, since the first can be too small for an `f64` while the last is not.
 fn at_most(events: u64, trials: f64, chance: f64) -> f64 {
     let log_odds = log(chance) - log1p(-chance);
     let mut log_term = trials * log1p(-chance);

@@ -4,7 +4,8 @@ use libm::{erfc, exp, lgamma, log, log1p};
 
 use crate::stats::Confidence;
 
-/// From here on the distribution is taken as normal, which moves [`critical_value`] by 0.0001%.
+/// From this many degrees of freedom on, the distribution is taken as normal, which moves
+/// [`critical_value`] by 0.0001%.
 const NORMAL_FROM: f64 = 1e6;
 
 /// Newton's method ends after so many steps, or at a step that is this share of its result.

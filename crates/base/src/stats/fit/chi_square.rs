@@ -3,6 +3,8 @@
 //! It needs several events in each row, since one event where a hundredth was expected would alone
 //! condemn a right model. Rows that expect fewer are pooled with their neighbours, and are also
 //! tested one by one, so that pooling cannot hide an event that the model rules out.
+//!
+//! A row's *miss* is its measurement less the model's value.
 
 use libm::exp;
 
@@ -57,14 +59,14 @@ fn expected_events(row: &FittedRow) -> f64 {
 
 /// Joins neighbouring rows until each pool expects enough events.
 fn pools(rows: &[FittedRow]) -> Vec<RowPool> {
-    let mut left: f64 = rows.iter().map(expected_events).sum();
+    let mut events_left: f64 = rows.iter().map(expected_events).sum();
     let mut pools = Vec::new();
     let mut pool = RowPool::default();
     for row in rows {
         pool.add(row);
-        left -= expected_events(row);
+        events_left -= expected_events(row);
         // The last rows join the pool before them if they are too few for one of their own.
-        if pool.nominal_variance >= ENOUGH_EVENTS && left >= ENOUGH_EVENTS {
+        if pool.nominal_variance >= ENOUGH_EVENTS && events_left >= ENOUGH_EVENTS {
             pools.push(std::mem::take(&mut pool));
         }
     }
@@ -78,12 +80,12 @@ pub(super) fn test(rows: &[FittedRow], covariance: &Matrix) -> ChiSquareTest {
     let pools = pools(rows);
     let statistic: f64 = pools.iter().map(|pool| pool.miss * pool.miss / pool.variance).sum();
     // Fitting takes a whole degree of freedom for each parameter only if no rows are pooled.
-    let taken = if pools.len() == rows.len() {
+    let freedom_used = if pools.len() == rows.len() {
         rows[0].slopes.len()
     } else {
         freedom_taken(&pools, covariance)
     };
-    let freedom = pools.len().saturating_sub(taken).max(1);
+    let freedom = pools.len().saturating_sub(freedom_used).max(1);
 
     let of_pools = chi_square_tail(statistic, freedom);
     let p_value = match sparse_rows_p_value(rows) {
@@ -106,7 +108,7 @@ fn freedom_taken(pools: &[RowPool], covariance: &Matrix) -> usize {
 }
 
 /// A bound on the chance that any row that expects few events is as surprising as the most
-/// surprising one, unless there is no such row. It is Chernoff's bound on each tail of each.
+/// surprising one, or `None` if there is no such row. It is Chernoff's bound on each tail of each.
 fn sparse_rows_p_value(rows: &[FittedRow]) -> Option<f64> {
     let sparse: Vec<_> = rows.iter().filter(|row| expected_events(row) < ENOUGH_EVENTS).collect();
     let deviances = sparse.iter().map(|row| {

@@ -29,25 +29,26 @@ impl Matrix {
         }
     }
 
-    pub fn diagonal(&self, place: usize) -> f64 {
-        self.rows[place][place]
+    pub fn diagonal(&self, index: usize) -> f64 {
+        self.rows[index][index]
     }
 
     pub fn times(&self, column: &[f64]) -> Vec<f64> {
         self.rows.iter().map(|row| dot(row, column)).collect()
     }
 
-    /// The inverse once the diagonal has grown by the share `damping`, unless there is none.
+    /// The inverse once the diagonal has grown by the share `damping`, or `None` if the matrix is
+    /// singular.
     pub fn inverse(&self, damping: f64) -> Option<Matrix> {
         // Parameters may differ by many powers of ten, so the diagonal is first scaled to 1.
         let scale =
-            |place| if self.diagonal(place) > 0.0 { self.diagonal(place).sqrt() } else { 1.0 };
+            |index| if self.diagonal(index) > 0.0 { self.diagonal(index).sqrt() } else { 1.0 };
         let scales: Vec<f64> = (0..self.rows.len()).map(scale).collect();
 
         let mut matrix = self.clone();
         matrix.divide_by_scales(&scales);
-        for (place, row) in matrix.rows.iter_mut().enumerate() {
-            row[place] += damping;
+        for (index, row) in matrix.rows.iter_mut().enumerate() {
+            row[index] += damping;
         }
         let mut inverse = matrix.eliminate()?;
         inverse.divide_by_scales(&scales);
@@ -63,23 +64,23 @@ impl Matrix {
         }
     }
 
-    /// The inverse by Gauss-Jordan elimination in place, unless the matrix is singular. A positive
-    /// definite matrix needs no exchanges of rows.
+    /// The inverse by Gauss-Jordan elimination in place, or `None` if the matrix is singular. A
+    /// positive definite matrix needs no exchanges of rows.
     fn eliminate(mut self) -> Option<Matrix> {
-        for place in 0..self.rows.len() {
-            let pivot = self.diagonal(place);
+        for index in 0..self.rows.len() {
+            let pivot = self.diagonal(index);
             if pivot.is_nan() || pivot <= SINGULAR {
                 return None;
             }
-            self.rows[place][place] = 1.0;
-            let pivot_row: Vec<f64> = self.rows[place].iter().map(|cell| cell / pivot).collect();
+            self.rows[index][index] = 1.0;
+            let pivot_row: Vec<f64> = self.rows[index].iter().map(|cell| cell / pivot).collect();
             for row in &mut self.rows {
-                let factor = std::mem::take(&mut row[place]);
+                let factor = std::mem::take(&mut row[index]);
                 for (cell, pivot_cell) in row.iter_mut().zip(&pivot_row) {
                     *cell -= factor * pivot_cell;
                 }
             }
-            self.rows[place] = pivot_row;
+            self.rows[index] = pivot_row;
         }
         Some(self)
     }

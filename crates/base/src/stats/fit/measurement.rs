@@ -75,7 +75,7 @@ impl Measurement {
         }
     }
 
-    /// Its standard error, if the model's value is `fitted`.
+    /// The measurement's standard error, if the model's value is `fitted`.
     pub(super) fn error(self, fitted: f64) -> f64 {
         match self {
             Measurement::Count { trials, .. } => {
@@ -87,7 +87,7 @@ impl Measurement {
         }
     }
 
-    /// The weight of its squared slopes in a step of the search. That is Fisher's expected
+    /// The weight of the row's squared slopes in a step of the search. That is Fisher's expected
     /// information, or the observed information if that is more, as it is near a rate that the
     /// count rules out.
     pub(super) fn curvature(self, fitted: f64) -> f64 {

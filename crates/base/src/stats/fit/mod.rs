@@ -111,16 +111,17 @@ pub struct Fit {
 impl Fit {
     /// Finds the best parameters, and tests whether the model fits.
     pub fn new(model: &dyn Model, problem: &Problem<'_>) -> Result<Fit, Unfit> {
-        let Problem { observations, first, confidence, widening, .. } = *problem;
+        let Problem { observations, first_guesses, confidence, widening, .. } = *problem;
         let measurements: Vec<_> = observations.iter().map(|row| row.measurement).collect();
         let is_plain = matches!(measurements.first(), Some(Measurement::Plain(_)));
-        let freedom = measurements.len().checked_sub(first.len()).ok_or(Unfit::TooFewRows)?;
+        let freedom =
+            measurements.len().checked_sub(first_guesses.len()).ok_or(Unfit::TooFewRows)?;
         if freedom == 0 && (is_plain || widening == Widening::Always) {
             return Err(Unfit::TooFewRows);
         }
-        let best = FitSearch { model, measurements: &measurements }.run(first)?;
+        let best = FitSearch { model, measurements: &measurements }.run(first_guesses)?;
         let rows = fitted_rows(model, observations, &best.parameters)?;
-        let mut information = Matrix::zero(first.len());
+        let mut information = Matrix::zero(first_guesses.len());
         for row in &rows {
             information.add_square(&row.slopes);
         }
@@ -161,12 +162,12 @@ impl Fit {
     fn judge_by_size(&mut self, problem: &Problem<'_>) {
         let test = chi_square::test(&self.rows, &self.covariance);
         self.misfit.p_value = Some(test.p_value);
-        let widens = match problem.widening {
+        let should_widen = match problem.widening {
             Widening::Never => false,
             Widening::OnMisfit => test.p_value < MISFIT_LEVEL,
             Widening::Always => true,
         };
-        if widens {
+        if should_widen {
             self.errors = ErrorScale::Widened { scatter: test.scatter };
             self.reach = critical_value(test.freedom as f64, problem.confidence);
         }
@@ -177,8 +178,8 @@ impl Fit {
         &self.best.parameters
     }
 
-    /// A quantity with its interval, unless it has no value or no slope. The `model` must be the
-    /// one that was fitted.
+    /// A quantity with its interval, or `None` if it has no value or no slope. The `model` must be
+    /// the one that was fitted.
     pub fn infer(&self, model: &dyn Model, quantity: &dyn Quantity) -> Option<Inference> {
         self.infer_within(TABLE_TOLERANCE, model, quantity)
     }
@@ -205,10 +206,10 @@ impl Fit {
         let is_within_rounding = matches!(self.errors, ErrorScale::Rounding { .. })
             || distance <= ROUNDING_OF_ENDS * value.abs();
 
-        let end = |usual_distance: f64| {
+        let end = |symmetric_distance: f64| {
             if is_within_rounding {
                 let parameters = self.parameters().to_vec();
-                return ProfileEnd { parameters, value: Some(value + usual_distance) };
+                return ProfileEnd { parameters, value: Some(value + symmetric_distance) };
             }
             let profile = Profile {
                 search: FitSearch { model, measurements },
@@ -217,7 +218,7 @@ impl Fit {
                 value,
                 error: nominal_variance.sqrt(),
                 direction: sensitivity.iter().map(|part| part / nominal_variance).collect(),
-                usual_distance,
+                symmetric_distance,
                 tolerance,
             };
             profile.end()
@@ -258,7 +259,7 @@ fn fitted_rows(
     parameters: &[f64],
 ) -> Result<Vec<FittedRow>, Unfit> {
     let mut rows = Vec::new();
-    let mut informative = 0;
+    let mut informative_rows = 0;
     for (row, &observation) in observations.iter().enumerate() {
         let measurement = observation.measurement;
         let (fitted, slopes) = model.with_slopes(parameters, row).ok_or(Unfit::NoSlope)?;
@@ -271,12 +272,12 @@ fn fitted_rows(
             // count.
             error = 1.0 / trials;
         } else {
-            informative += 1;
+            informative_rows += 1;
         }
         let slopes = slopes.iter().map(|slope| slope / error).collect();
         rows.push(FittedRow { observation, fitted, miss, slopes });
     }
-    if informative < parameters.len() { Err(Unfit::Undetermined) } else { Ok(rows) }
+    if informative_rows < parameters.len() { Err(Unfit::Undetermined) } else { Ok(rows) }
 }
 
 #[cfg(test)]

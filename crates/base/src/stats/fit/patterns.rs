@@ -5,6 +5,9 @@
 //! and even sizes differ. Signs show little in a dozen rows, and nothing of a longer cycle, so F
 //! tests also ask whether a bend or a cycle would explain the misses. Bonferroni's bound joins all
 //! these tests.
+//!
+//! A row's *miss* is its measurement less the model's value. A *bend* is a polynomial in an input,
+//! and a *cycle* is a level for each remainder of an input.
 
 use super::FittedRow;
 use super::matrix::dot;
@@ -29,8 +32,8 @@ const NEW_SHARE: f64 = 1e-9;
 /// The p-value of the `rows`' misses. Each of the `inputs` has a number for each row. A miss within
 /// `rounding` has no sign.
 pub(super) fn test(rows: &[FittedRow], inputs: &[Vec<f64>], rounding: f64) -> f64 {
-    let places: Vec<_> = (0..rows.len()).map(|place| place as f64).collect();
-    let axes = if inputs.is_empty() { std::slice::from_ref(&places) } else { inputs };
+    let row_indices: Vec<_> = (0..rows.len()).map(|index| index as f64).collect();
+    let axes = if inputs.is_empty() { std::slice::from_ref(&row_indices) } else { inputs };
 
     let mut of_runs = 1.0f64;
     for axis in axes {
@@ -42,9 +45,9 @@ pub(super) fn test(rows: &[FittedRow], inputs: &[Vec<f64>], rounding: f64) -> f6
     for axis in axes {
         p_values.extend(unexplained.bends(axis));
     }
-    // Cycles in the rows' places catch series that alternate in the table, and inputs that are not
+    // Cycles in the rows' indices catch series that alternate in the table, and inputs that are not
     // whole numbers.
-    for axis in inputs.iter().chain([&places]) {
+    for axis in inputs.iter().chain([&row_indices]) {
         p_values.extend((2..=LONGEST_CYCLE).filter_map(|length| unexplained.cycle(axis, length)));
     }
     let least = p_values.iter().copied().fold(1.0, f64::min);
@@ -96,16 +99,17 @@ impl Unexplained {
                 *component -= shared * known;
             }
         }
-        let left = dot(&direction, &direction).sqrt();
-        let is_new = left > NEW_SHARE * length;
+        let length_left = dot(&direction, &direction).sqrt();
+        let is_new = length_left > NEW_SHARE * length;
         if is_new {
-            self.directions.push(direction.into_iter().map(|component| component / left).collect());
+            self.directions
+                .push(direction.into_iter().map(|component| component / length_left).collect());
         }
         is_new
     }
 
-    /// The chance that the pattern's directions would explain so much of random misses, unless
-    /// there is nothing to test.
+    /// The chance that the pattern's directions would explain so much of random misses, or `None`
+    /// if there is nothing to test.
     fn p_value(&self) -> Option<f64> {
         let added = &self.directions[self.parameters..];
         let freedom = self.misses.len().checked_sub(self.directions.len())?;

@@ -18,13 +18,13 @@ pub trait Quantity {
     fn with_slopes(&self, parameters: &[f64]) -> Option<(f64, Vec<f64>)>;
 }
 
-/// The quantity that is simply the parameter at this place.
+/// The quantity that is simply the parameter with this index.
 pub struct Parameter(pub usize);
 
 impl Quantity for Parameter {
     fn with_slopes(&self, parameters: &[f64]) -> Option<(f64, Vec<f64>)> {
         let Parameter(chosen) = *self;
-        let slopes = (0..parameters.len()).map(|place| f64::from(place == chosen));
+        let slopes = (0..parameters.len()).map(|index| f64::from(index == chosen));
         Some((parameters[chosen], slopes.collect()))
     }
 }
@@ -46,7 +46,7 @@ pub struct Problem<'a> {
     /// The model's inputs that are numbers, each with a value for every row.
     pub inputs: &'a [Vec<f64>],
     /// The parameters from which the search starts.
-    pub first: &'a [f64],
+    pub first_guesses: &'a [f64],
     pub confidence: Confidence,
     pub widening: Widening,
 }

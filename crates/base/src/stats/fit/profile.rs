@@ -7,6 +7,9 @@
 //! The quantity is moved by one more row, which pretends to have measured it precisely at a chosen
 //! value. The best fit with that row is a point of the profile, wherever the quantity comes to
 //! rest.
+//!
+//! How far that row lies from the best value is the *pull*. It is measured in *symmetric
+//! distances*: the distance to the end if the deviance were a parabola.
 
 use super::search::{FitPoint, FitSearch};
 use super::{Measurement, Model, Quantity};
@@ -14,8 +17,8 @@ use super::{Measurement, Model, Quantity};
 /// The error of the added row, as a share of the quantity's own.
 const ADDED_ROW_ERROR: f64 = 0.1;
 
-/// An end that is not within so many times the usual distance is taken not to exist.
-const FURTHEST: f64 = 1000.0;
+/// An end that is not within so many times the symmetric distance is taken not to exist.
+const FURTHEST_PULL: f64 = 1000.0;
 
 /// A quantity has stopped following the pull if its last step is at most this share of its way.
 const STOPPED_SHARE: f64 = 0.01;
@@ -38,7 +41,7 @@ pub(super) struct Profile<'a> {
     /// How the parameters change for each unit of the quantity, near the best.
     pub direction: Vec<f64>,
     /// The distance to the end if the deviance were a parabola. It is negative for the lower end.
-    pub usual_distance: f64,
+    pub symmetric_distance: f64,
     /// The relative error that is accepted in the root of the deviance's rise.
     pub tolerance: f64,
 }
@@ -53,7 +56,7 @@ pub(super) struct ProfileEnd {
 /// A point of the profile.
 #[derive(Clone)]
 struct ProfilePoint {
-    /// How far the added row lies from the best value, in usual distances.
+    /// How far the added row lies from the best value, in symmetric distances.
     pull: f64,
     parameters: Vec<f64>,
     /// The quantity at these parameters.
@@ -91,7 +94,8 @@ impl Profile<'_> {
     pub fn end(&self) -> ProfileEnd {
         let parameters = self.best.parameters.clone();
         let mut inside = ProfilePoint { pull: 0.0, parameters, value: self.value, excess: -1.0 };
-        // The other rows hold the quantity back a little, so this pull moves it one usual distance.
+        // The other rows hold the quantity back a little, so this pull moves it one symmetric
+        // distance.
         let mut pull = 1.0 + ADDED_ROW_ERROR * ADDED_ROW_ERROR;
         for _ in 0..MOST_TRIES {
             let Some(point) = self.point(pull, &inside) else { break };
@@ -101,7 +105,7 @@ impl Profile<'_> {
             if point.excess > 0.0 {
                 return self.between(inside, point);
             }
-            if pull >= FURTHEST {
+            if pull >= FURTHEST_PULL {
                 // Either the quantity follows the pull for ever, or it is as far as the model lets
                 // it go.
                 let last_step = (point.value - inside.value).abs();
@@ -159,15 +163,15 @@ impl Profile<'_> {
         let added_row = self.search.measurements.len();
         let model = &PulledModel { model: self.search.model, quantity: self.quantity, added_row };
         let added = Measurement::Weighted {
-            value: self.value + pull * self.usual_distance,
+            value: self.value + pull * self.symmetric_distance,
             error: ADDED_ROW_ERROR * self.error,
         };
         let measurements = &[self.search.measurements, &[added]].concat();
         let pulled = FitSearch { model, measurements };
 
         // The search starts from the better of the near point and a straight step from it.
-        let shift =
-            (pull - near.pull) * self.usual_distance / (1.0 + ADDED_ROW_ERROR * ADDED_ROW_ERROR);
+        let shift = (pull - near.pull) * self.symmetric_distance
+            / (1.0 + ADDED_ROW_ERROR * ADDED_ROW_ERROR);
         let moved = near.parameters.iter().zip(&self.direction);
         let guess = moved.map(|(parameter, rate)| parameter + shift * rate).collect();
         let start = [guess, near.parameters.clone()]
@@ -178,7 +182,7 @@ impl Profile<'_> {
         let FitPoint { parameters, deviance } =
             self.search.point_at(pulled.lowest_from(start).parameters)?;
         let rise = (deviance - self.best.deviance).max(0.0);
-        let excess = rise.sqrt() * self.error / self.usual_distance.abs() - 1.0;
+        let excess = rise.sqrt() * self.error / self.symmetric_distance.abs() - 1.0;
         let (value, _) = self.quantity.with_slopes(&parameters)?;
         Some(ProfilePoint { pull, parameters, value, excess })
     }

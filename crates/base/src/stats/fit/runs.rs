@@ -41,8 +41,9 @@ mod tests {
 
     #[test]
     fn each_tail_is_the_share_of_all_orders_that_are_as_extreme() {
-        let signs = |bits: u32| (0..9).map(|place| (bits >> place) & 1 == 1).collect::<Vec<_>>();
+        let signs = |bits: u32| (0..9).map(|index| (bits >> index) & 1 == 1).collect::<Vec<_>>();
         let runs = |bits: u32| signs(bits).chunk_by(|a, b| a == b).count();
+        // These are all the sequences of nine signs that have both signs.
         for bits in 1..511u32 {
             let alike = (0..512u32).filter(|other| other.count_ones() == bits.count_ones());
             let all: Vec<usize> = alike.map(runs).collect();

@@ -1,4 +1,7 @@
 //! The search for a model's best parameters: Fisher's scoring, with Marquardt's damping.
+//!
+//! The *deviance* is twice the log-likelihood that some parameters lose against a model that meets
+//! every row. The search goes downhill in it.
 
 use super::matrix::{Matrix, dot};
 use super::{Measurement, Model, Unfit};
@@ -65,43 +68,48 @@ struct LocalShape {
 }
 
 impl LocalShape {
-    /// The step towards the optimum under this damping, unless the curvature has no inverse.
+    /// The step towards the optimum under this damping, or `None` if the curvature has no inverse.
     fn step(&self, damping: f64) -> Option<Vec<f64>> {
         Some(self.information.inverse(damping)?.times(&self.gradient))
     }
 }
 
 impl FitSearch<'_> {
-    /// The best parameters that can be reached from the `first`.
-    pub fn run(&self, first: &[f64]) -> Result<FitPoint, Unfit> {
-        let lowest = self.descend(self.start(first)?)?;
+    /// The best parameters that can be reached from the `first_guesses`.
+    pub fn run(&self, first_guesses: &[f64]) -> Result<FitPoint, Unfit> {
+        let lowest = self.descend(self.start(first_guesses)?)?;
         match self.require_optimum(lowest) {
             Err(unfit) if matches!(self.measurements[0], Measurement::Count { .. }) => {
-                self.run_padded(first).map_err(|_| unfit)
+                self.run_padded(first_guesses).map_err(|_| unfit)
             }
             // At 0 or 1, steps are so short that a stall looks like an optimum.
-            Ok(direct) if self.touches_a_bound(&direct) => match self.run_padded(first) {
-                Ok(padded) if padded.deviance < direct.deviance - CLEAR_IMPROVEMENT => Ok(padded),
-                _ => Ok(direct),
-            },
+            Ok(direct_point) if self.touches_a_bound(&direct_point) => {
+                match self.run_padded(first_guesses) {
+                    Ok(padded) if padded.deviance < direct_point.deviance - CLEAR_IMPROVEMENT => {
+                        Ok(padded)
+                    }
+                    _ => Ok(direct_point),
+                }
+            }
             outcome => outcome,
         }
     }
 
     /// The lowest point that can be reached from `start`, whether or not it is an optimum.
     pub fn lowest_from(&self, start: FitPoint) -> FitPoint {
-        let Ok(direct) = self.descend(start.clone()) else { return start };
-        if self.touches_a_bound(&direct)
-            && let Ok(padded) = self.descend_padded(&direct.parameters)
+        let Ok(direct_point) = self.descend(start.clone()) else { return start };
+        if self.touches_a_bound(&direct_point)
+            && let Ok(padded) = self.descend_padded(&direct_point.parameters)
             && let Some(unpadded) = self.point_at(padded.parameters)
-            && unpadded.deviance < direct.deviance
+            && unpadded.deviance < direct_point.deviance
         {
             return unpadded;
         }
-        direct
+        direct_point
     }
 
-    /// These parameters with their deviance, unless they could not have given the measurements.
+    /// These parameters with their deviance, or `None` if they could not have given the
+    /// measurements.
     pub fn point_at(&self, parameters: Vec<f64>) -> Option<FitPoint> {
         let rows = self.measurements.iter().enumerate();
         let deviances = rows
@@ -128,12 +136,12 @@ impl FitSearch<'_> {
     }
 
     /// Descends with each of the [`PADDINGS`] in turn. The deviance is that under the last one.
-    fn descend_padded(&self, first: &[f64]) -> Result<FitPoint, Unfit> {
-        let descend_with = |padding: f64, first: &[f64]| {
+    fn descend_padded(&self, first_guesses: &[f64]) -> Result<FitPoint, Unfit> {
+        let descend_with = |padding: f64, first_guesses: &[f64]| {
             let search = FitSearch { model: self.model, measurements: &self.padded(padding) };
-            search.descend(search.start(first)?)
+            search.descend(search.start(first_guesses)?)
         };
-        let mut point = descend_with(PADDINGS[0], first)?;
+        let mut point = descend_with(PADDINGS[0], first_guesses)?;
         for &padding in &PADDINGS[1..] {
             point = descend_with(padding, &point.parameters)?;
         }
@@ -141,8 +149,8 @@ impl FitSearch<'_> {
     }
 
     /// The optimum under the last of the [`PADDINGS`].
-    fn run_padded(&self, first: &[f64]) -> Result<FitPoint, Unfit> {
-        let lowest = self.descend_padded(first)?;
+    fn run_padded(&self, first_guesses: &[f64]) -> Result<FitPoint, Unfit> {
+        let lowest = self.descend_padded(first_guesses)?;
         let [.., least_padding] = PADDINGS;
         let search = FitSearch { model: self.model, measurements: &self.padded(least_padding) };
         search.require_optimum(lowest)
@@ -160,19 +168,20 @@ impl FitSearch<'_> {
         }
 
         // A parameter that runs off to infinity gains ever less, but by steps that do not shrink.
-        let is_settled = |place: usize| {
-            let error = (covariance.diagonal(place) * unit).sqrt();
-            step[place].abs() <= SETTLED_SHARE * point.parameters[place].abs().max(error.min(1.0))
+        let is_settled = |index: usize| {
+            let error = (covariance.diagonal(index) * unit).sqrt();
+            step[index].abs() <= SETTLED_SHARE * point.parameters[index].abs().max(error.min(1.0))
         };
         if (0..step.len()).all(is_settled) { Ok(point) } else { Err(Unfit::Undetermined) }
     }
 
-    /// The `first` parameters, unless they give rates that could not have given the counts. Least
-    /// squares then pulls those rates towards the measured ones, ever harder.
-    fn start(&self, first: &[f64]) -> Result<FitPoint, Unfit> {
+    /// The point from which to descend, which is normally the `first_guesses`. If they give rates
+    /// that could not have given the counts, least squares pulls those rates towards the measured
+    /// ones, ever harder.
+    fn start(&self, first_guesses: &[f64]) -> Result<FitPoint, Unfit> {
         let mut weighted: Vec<_> =
             self.measurements.iter().copied().map(count_as_weighted).collect();
-        let mut parameters = first.to_vec();
+        let mut parameters = first_guesses.to_vec();
         for _ in 0..MOST_PULLS {
             if let Some(point) = self.point_at(parameters.clone()) {
                 return Ok(point);

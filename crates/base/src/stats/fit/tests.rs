@@ -76,12 +76,22 @@ fn plain(rows: u32, mut law: impl FnMut(f64) -> f64) -> Vec<Observation> {
     independent((0..rows).map(|x| Measurement::Plain(law(x.into()))))
 }
 
-fn fit(model: &dyn Model, observations: &[Observation], first: [f64; 2]) -> Result<Fit, Unfit> {
+fn fit(
+    model: &dyn Model,
+    observations: &[Observation],
+    first_guesses: [f64; 2],
+) -> Result<Fit, Unfit> {
     let inputs = &[(0..observations.len()).map(|row| row as f64).collect::<Vec<_>>()];
     let confidence = Confidence::USUAL;
     Fit::new(
         model,
-        &Problem { observations, inputs, first: &first, confidence, widening: Widening::OnMisfit },
+        &Problem {
+            observations,
+            inputs,
+            first_guesses: &first_guesses,
+            confidence,
+            widening: Widening::OnMisfit,
+        },
     )
 }
 
@@ -144,12 +154,12 @@ fn a_handful_of_events_gives_a_positive_interval_and_no_false_misfit() {
         let successes =
             (0..12).map(|row| binomial(300, 0.01 * exp(-0.4 * f64::from(row)), &mut mix));
         let rows = counts(&successes.map(|count| count as f64).collect::<Vec<_>>(), 300.0);
-        let Ok(found) = fit(&Scaled, &rows, [0.01, 0.0]) else { continue };
-        let ends = interval(&found, &Scaled, &Parameter(0));
+        let Ok(fitted) = fit(&Scaled, &rows, [0.01, 0.0]) else { continue };
+        let ends = interval(&fitted, &Scaled, &Parameter(0));
         assert!(ends[0] > 0.0, "{ends:?}: {rows:?}");
         fits += 1;
         covered += holds(ends, 0.01);
-        false_alarms += is_misfit(&found);
+        false_alarms += is_misfit(&fitted);
     }
     println!("few events, of {fits}: {covered} cover, {false_alarms} false alarms");
     assert!(fits > 980 && covered > 920 && false_alarms < 15);
@@ -193,19 +203,19 @@ fn many_trials_from_a_few_sampled_strata_are_covered() {
                 };
                 let strata = Strata::new(20, (0..20).map(stratum));
                 let estimate = strata.estimate(design, Confidence::USUAL).unwrap();
-                let worth =
+                let effective_trials =
                     if strata.total().is_constant() { None } else { estimate.effective_size };
                 measurements.push(Measurement::Count {
                     successes: strata.successes() as f64,
                     trials: 400.0,
                 });
-                clusterings.push(Some(Clustering { strata: 20.0, worth }));
+                clusterings.push(Some(Clustering { strata: 20.0, effective_trials }));
             }
             let mut rows = independent(measurements);
             allow_for_clusters(&mut rows, &clusterings);
-            let found = fit(&LOGISTIC, &rows, [0.0; 2]).unwrap();
-            covered[0] += holds(interval(&found, &LOGISTIC, &Parameter(0)), level);
-            covered[1] += holds(interval(&found, &LOGISTIC, &Parameter(1)), -0.1);
+            let fitted = fit(&LOGISTIC, &rows, [0.0; 2]).unwrap();
+            covered[0] += holds(interval(&fitted, &LOGISTIC, &Parameter(0)), level);
+            covered[1] += holds(interval(&fitted, &LOGISTIC, &Parameter(1)), -0.1);
         }
         println!("sampled strata at {level}, of 300: {covered:?}");
         assert!(covered.iter().all(|&count| count >= 279), "{covered:?}");
@@ -240,8 +250,8 @@ fn scatter_beyond_chance_widens_the_intervals_by_itself() {
             let value = 2.0 * f64::from(row) + 4.0 * mix.normal();
             Measurement::Weighted { value, error: 1.0 }
         };
-        let found = fit(&LINE, &independent((0..10).map(measurement)), [0.0; 2]).unwrap();
-        covered += holds(interval(&found, &LINE, &Parameter(1)), 2.0);
+        let fitted = fit(&LINE, &independent((0..10).map(measurement)), [0.0; 2]).unwrap();
+        covered += holds(interval(&fitted, &LINE, &Parameter(1)), 2.0);
     }
     assert!(covered >= 276, "{covered} of 300");
 }
@@ -264,8 +274,8 @@ fn rare_rates_with_their_lopsided_bands_are_covered() {
             error: row.half_width() / Confidence::USUAL.z,
         });
         for (count, rows) in covered.iter_mut().zip([independent(by_ends), independent(by_width)]) {
-            let found = fit(&Scaled, &rows, [0.02, 0.0]).unwrap();
-            *count += holds(interval(&found, &Scaled, &AtRow { model: &Scaled, row: 15 }), 0.01);
+            let fitted = fit(&Scaled, &rows, [0.02, 0.0]).unwrap();
+            *count += holds(interval(&fitted, &Scaled, &AtRow { model: &Scaled, row: 15 }), 0.01);
         }
     }
     println!("lopsided bands, of 500, by their ends and by their widths alone: {covered:?}");
@@ -276,11 +286,11 @@ fn rare_rates_with_their_lopsided_bands_are_covered() {
 fn the_start_does_not_matter_even_if_it_gives_no_rate() {
     let rows = counts(&[900.0, 700.0, 560.0, 420.0, 350.0], 1000.0);
     let best = fit(&EXPONENTIAL, &rows, [-0.1; 2]).unwrap().best.parameters;
-    for first in [[0.0; 2], [2.0, 1.0], [-20.0, 0.0], [0.0, -9.0]] {
-        let found = fit(&EXPONENTIAL, &rows, first).unwrap().best.parameters;
+    for first_guesses in [[0.0; 2], [2.0, 1.0], [-20.0, 0.0], [0.0, -9.0]] {
+        let parameters = fit(&EXPONENTIAL, &rows, first_guesses).unwrap().best.parameters;
         assert!(
-            (0..2).all(|place| (found[place] - best[place]).abs() < 1e-6),
-            "{first:?}: {found:?}"
+            (0..2).all(|index| (parameters[index] - best[index]).abs() < 1e-6),
+            "{first_guesses:?}: {parameters:?}"
         );
     }
 }
@@ -336,10 +346,10 @@ fn plain_values_show_a_bend_or_a_cycle_and_an_exact_law_shows_nothing() {
         |x| (x / 4.0).floor(),
         |x| x + x % 2.0 * (3.0 + x / 10.0),
     ];
-    for (place, law) in laws.into_iter().enumerate() {
+    for (index, law) in laws.into_iter().enumerate() {
         for rows in [9, 20, 200] {
-            let found = fit(&LINE, &plain(rows, law), [0.0; 2]).unwrap();
-            assert_eq!(is_misfit(&found), 1, "law {place}, {rows} rows: {:?}", found.misfit);
+            let fitted = fit(&LINE, &plain(rows, law), [0.0; 2]).unwrap();
+            assert_eq!(is_misfit(&fitted), 1, "law {index}, {rows} rows: {:?}", fitted.misfit);
         }
     }
     let exact = fit(&LINE, &plain(20, |x| 0.1 * x), [1.0; 2]).unwrap();
@@ -398,14 +408,14 @@ fn an_interval_from_many_rows_takes_few_passes_over_them() {
     let successes = (0..Counted::ROWS)
         .map(|row| binomial(2, logistic(3.0 - 0.05 * Counted::x(row)), &mut mix) as f64);
     let model = Counted::default();
-    let found = fit(&model, &counts(&successes.collect::<Vec<_>>(), 2.0), [0.0; 2]).unwrap();
+    let fitted = fit(&model, &counts(&successes.collect::<Vec<_>>(), 2.0), [0.0; 2]).unwrap();
     for quantity in [
         &Parameter(1) as &dyn Quantity,
         &AtRow { model: &model, row: 0 },
         &AtRow { model: &model, row: 9000 },
     ] {
         model.evaluations.set(0);
-        let [low, high] = interval(&found, &model, quantity);
+        let [low, high] = interval(&fitted, &model, quantity);
         let passes = model.evaluations.get() / Counted::ROWS;
         assert!(low < high && high - low < 0.03 && passes < 70, "{low} {high} {passes}");
     }

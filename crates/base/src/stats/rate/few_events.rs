@@ -60,9 +60,9 @@ mod tests {
             (3, 1_000_000_000_000, [0.817_691, 7.753_657]),
             (5, 5, [2.746_401, 5.0]),
         ] {
-            let found = limits(successes, trials);
-            let is_near = |end: usize| (found[end] - expected[end]).abs() < 1e-6;
-            assert!(is_near(0) && is_near(1), "{successes} of {trials}: {found:?}");
+            let actual = limits(successes, trials);
+            let is_near = |end: usize| (actual[end] - expected[end]).abs() < 1e-6;
+            assert!(is_near(0) && is_near(1), "{successes} of {trials}: {actual:?}");
         }
         assert_eq!(limits(81, 263), [81.0, 81.0]);
     }

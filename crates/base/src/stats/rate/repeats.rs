@@ -4,6 +4,8 @@
 //! few has both too low a mean and too little scatter. So the interval is taken in the logarithm,
 //! reaches further up than down while it is wide, and has no upper end while a few estimates hold
 //! most of the sum.
+//!
+//! Each of the estimates is called a *repeat*.
 
 use libm::exp;
 
@@ -33,8 +35,8 @@ pub struct MeanOfRepeats {
 }
 
 impl MeanOfRepeats {
-    /// The mean of the `estimates`, each of which comes from `trials_each` trials. It is `None`
-    /// unless some estimate is above 0.
+    /// The mean of the `estimates`, each of which comes from `trials_each` trials. It is `None` if
+    /// no estimate is above 0.
     pub fn of(estimates: &[f64], trials_each: u64, confidence: Confidence) -> Option<Self> {
         let count = estimates.len() as f64;
         let mean = estimates.iter().sum::<f64>() / count;
@@ -93,17 +95,26 @@ mod tests {
     #[test]
     fn a_narrow_interval_is_a_factor_either_way_however_tiny_the_mean() {
         // These have 32.4 effective repeats, which give a t of 2.038, and an error of 1 / (3√35).
-        let found = mean(&[1e-200, 2e-200].repeat(18));
+        let estimated_mean = mean(&[1e-200, 2e-200].repeat(18));
         let factor = exp(2.038 / (3.0 * 35_f64.sqrt()));
-        assert!((found.rate / 1.5e-200 - 1.0).abs() < 1e-12);
-        assert!((found.high.unwrap() / found.rate - factor).abs() < 1e-3, "{found:?}");
-        assert!((found.rate / found.low.unwrap() - factor).abs() < 1e-3, "{found:?}");
+        assert!((estimated_mean.rate / 1.5e-200 - 1.0).abs() < 1e-12);
+        assert!(
+            (estimated_mean.high.unwrap() / estimated_mean.rate - factor).abs() < 1e-3,
+            "{estimated_mean:?}"
+        );
+        assert!(
+            (estimated_mean.rate / estimated_mean.low.unwrap() - factor).abs() < 1e-3,
+            "{estimated_mean:?}"
+        );
     }
 
     #[test]
     fn estimates_that_all_agree_leave_some_doubt() {
-        let found = MeanOfRepeats::of(&[1.0; 16], 100, Confidence::USUAL).unwrap();
-        assert!(found.low.unwrap() < 0.998 && found.high == Some(1.0), "{found:?}");
+        let estimated_mean = MeanOfRepeats::of(&[1.0; 16], 100, Confidence::USUAL).unwrap();
+        assert!(
+            estimated_mean.low.unwrap() < 0.998 && estimated_mean.high == Some(1.0),
+            "{estimated_mean:?}"
+        );
     }
 
     #[test]

@@ -2,6 +2,8 @@
 //!
 //! Every design starts from Wilson's interval, at the sample size that independent trials would
 //! need to be as precise. That keeps the interval within 0 to 1, and gives it width at both.
+//!
+//! A *stratum* is a group of trials with a true rate of its own, such as the trials from one start.
 
 use std::fmt;
 
@@ -103,7 +105,7 @@ impl Strata {
         Proportion { successes: self.successes, trials: self.trials() }
     }
 
-    /// The rate and its interval, unless there were no trials.
+    /// The rate and its interval, or `None` if there were no trials.
     pub fn estimate(&self, design: Design, confidence: Confidence) -> Option<Estimate> {
         if self.trials() == 0 {
             return None;
@@ -173,12 +175,12 @@ impl Strata {
 
         let mut estimate = with_missed_stratum_at(scatter.unseen_distance());
         // The end that means more of the rarer outcome allows for a stratum that is further off.
-        let cautious = with_missed_stratum_at(scatter.far_unseen_distance());
+        let cautious_estimate = with_missed_stratum_at(scatter.far_unseen_distance());
         if rate >= 0.5 {
-            estimate.reach(cautious.low);
+            estimate.reach(cautious_estimate.low);
         }
         if rate <= 0.5 {
-            estimate.reach(cautious.high);
+            estimate.reach(cautious_estimate.high);
         }
         if estimate.effective_size.is_some_and(|size| size <= total.trials as f64) {
             widen_by_margins(CountMargins::of(total, confidence), total, &mut estimate);
@@ -207,18 +209,18 @@ impl Strata {
     /// The variance of one trial about its stratum's rate. `spread` is its variance about the rate
     /// of all strata.
     fn variance_within(&self, spread: f64) -> f64 {
-        let each = u128::from(self.trials_each);
-        let squares = (u128::from(self.successes) * each - self.squared_successes) as f64;
+        let trials_each = u128::from(self.trials_each);
+        let squares = (u128::from(self.successes) * trials_each - self.squared_successes) as f64;
         let freedom = (self.trials() - self.count) as f64;
-        (squares / each as f64 + PRIOR_FREEDOM * spread) / (freedom + PRIOR_FREEDOM)
+        (squares / trials_each as f64 + PRIOR_FREEDOM * spread) / (freedom + PRIOR_FREEDOM)
     }
 
     /// The variance of the strata's rates.
     fn variance_between(&self) -> f64 {
         let count = u128::from(self.count);
-        let each = self.trials_each as f64;
+        let trials_each = self.trials_each as f64;
         let squares = count * self.squared_successes - u128::from(self.successes).pow(2);
-        squares as f64 / ((count * (count - 1)) as f64 * each * each)
+        squares as f64 / ((count * (count - 1)) as f64 * trials_each * trials_each)
     }
 }
 

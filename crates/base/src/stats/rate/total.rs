@@ -54,7 +54,7 @@ pub struct Total {
 /// Sums over the estimates of one [stream](Sample::stream).
 #[derive(Clone, Copy, Debug, Default)]
 struct StreamSums {
-    /// Their standard errors, times z.
+    /// The sum of the estimates' standard errors, times z.
     error: f64,
     /// How far the middles of their intervals lie above their values.
     shift: f64,
@@ -86,7 +86,7 @@ impl Total {
         Ok(())
     }
 
-    /// The interval of the sum, unless nothing has been added.
+    /// The low and the high end of the sum's interval, or `None` if nothing has been added.
     pub fn interval(&self) -> Option<[f64; 2]> {
         if self.count == 0.0 {
             return None;

@@ -2,6 +2,8 @@
 //!
 //! Rare successes or failures tend to gather in a few strata. A sample that misses those has both
 //! too low a count and too low a variance, so the plain t interval often misses.
+//!
+//! A *stratum* is a group of trials with a true rate of its own.
 
 // These three weights were chosen by simulation from the measured rates of real strata. With less,
 // a sample of ten too often leaves no room for the bad strata that it missed. With more, intervals

@@ -99,7 +99,7 @@ pub(super) fn csv_reader<R: Read>(separator: u8, source: R) -> csv::Reader<R> {
         .from_reader(source)
 }
 
-fn filled_cells(record: &StringRecord) -> usize {
+fn filled_cell_count(record: &StringRecord) -> usize {
     record.iter().filter(|cell| !cell.trim().is_empty()).count()
 }
 
@@ -111,7 +111,7 @@ fn find_header(records: &[StringRecord], wanted: &[String]) -> (usize, usize) {
     let most_wanted = records.iter().map(wanted_in).max().unwrap_or(0);
     let least_filled = if most_wanted > 0 { 1 } else { least_header_width(records) };
     let is_header = |record: &StringRecord| {
-        wanted_in(record) == most_wanted && filled_cells(record) >= least_filled
+        wanted_in(record) == most_wanted && filled_cell_count(record) >= least_filled
     };
     (records.iter().position(is_header).unwrap_or(0), most_wanted)
 }
@@ -120,9 +120,10 @@ fn find_header(records: &[StringRecord], wanted: &[String]) -> (usize, usize) {
 /// header may leave only its first cell empty.
 fn least_header_width(records: &[StringRecord]) -> usize {
     let mut widths: Vec<usize> =
-        records.iter().map(filled_cells).filter(|&width| width > 0).collect();
+        records.iter().map(filled_cell_count).filter(|&width| width > 0).collect();
     widths.sort_unstable();
     let median = widths.get(widths.len() / 2).copied().unwrap_or(1);
+    // A narrow table's header must be full, or a title of one cell would pass for it.
     if median <= 2 { median } else { median - 1 }
 }
 

@@ -22,7 +22,7 @@ const LONGEST_ROW: u64 = 1 << 24;
 /// A column of one [`Reader`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Column {
-    place: usize,
+    index: usize,
 }
 
 /// The bytes of a table. They can be sent and shared between threads, so that a [`Reader`] can.
@@ -35,7 +35,7 @@ type TableBytes = Box<dyn Read + Send + Sync>;
 pub struct Reader {
     /// The file's name in messages.
     origin: String,
-    /// Its limit is renewed for each row, and catches one that is too long.
+    /// The parser. Its limit of bytes is renewed for each row, and catches a row that is too long.
     csv: csv::Reader<io::Take<TableBytes>>,
     dialect: Dialect,
     names: Vec<String>,
@@ -46,39 +46,41 @@ pub struct Reader {
     /// For a [stack](Reader::stack), where the open file has each column. It is empty otherwise.
     sources: Vec<CellSource>,
     /// The files of a stack that are still to be read, with the next one last.
-    later: Vec<Reader>,
+    later_files: Vec<Reader>,
 }
 
 impl Reader {
-    /// Opens a table. The `likely` columns help to tell the header from a title, and may be absent.
-    pub fn open(path: &Path, likely: &[&str]) -> Result<Reader> {
+    /// Opens a table. The `likely_columns` columns help to tell the header from a title, and may be
+    /// absent.
+    pub fn open(path: &Path, likely_columns: &[&str]) -> Result<Reader> {
         let file = File::open(path).map_err(|error| Error::io("read", path, &error))?;
-        Reader::new(&files::shown(path), file, likely)
+        Reader::new(&files::shown(path), file, likely_columns)
     }
 
-    /// Opens a table from any source. `origin` is its name in messages, and `likely` is as for
-    /// [`Reader::open`].
+    /// Opens a table from any source. `origin` is its name in messages, and `likely_columns` is as
+    /// for [`Reader::open`].
     pub fn new(
         origin: &str,
         source: impl Read + Send + Sync + 'static,
-        likely: &[&str],
+        likely_columns: &[&str],
     ) -> Result<Reader> {
         let failed = |error| Error::io("read", Path::new(origin), &error);
         let mut source = line_ends::plain_text(source);
         let mut sample = Vec::new();
         source.by_ref().take(dialect::SAMPLE_BYTES).read_to_end(&mut sample).map_err(failed)?;
-        let likely: Vec<String> = likely.iter().map(|name| column_name(name)).collect();
-        let dialect = Dialect::of(&sample, &likely);
-        let whole: TableBytes = Box::new(io::Cursor::new(sample).chain(source));
+        let likely_columns: Vec<String> =
+            likely_columns.iter().map(|name| column_name(name)).collect();
+        let dialect = Dialect::of(&sample, &likely_columns);
+        let all_bytes: TableBytes = Box::new(io::Cursor::new(sample).chain(source));
         let mut reader = Reader {
             origin: origin.into(),
-            csv: dialect::csv_reader(dialect.separator, whole.take(LONGEST_ROW)),
+            csv: dialect::csv_reader(dialect.separator, all_bytes.take(LONGEST_ROW)),
             dialect,
             names: Vec::new(),
             width: 0,
             record: StringRecord::new(),
             sources: Vec::new(),
-            later: Vec::new(),
+            later_files: Vec::new(),
         };
         reader.read_header()?;
         Ok(reader)
@@ -107,8 +109,8 @@ impl Reader {
 
     /// Opens one or more files as one table. The table has the column `experiment`, and every
     /// column that any of the files has.
-    pub fn stack(files: &[&TableFile], likely: &[&str]) -> Result<Reader> {
-        let readers = files.iter().map(|file| Reader::open(&file.path, likely));
+    pub fn stack(files: &[&TableFile], likely_columns: &[&str]) -> Result<Reader> {
+        let readers = files.iter().map(|file| Reader::open(&file.path, likely_columns));
         let mut readers = readers.collect::<Result<Vec<_>>>()?;
         let mut names = vec![EXPERIMENT.to_owned()];
         for reader in &readers {
@@ -126,10 +128,10 @@ impl Reader {
         }
         readers.reverse();
         let first = readers.pop().expect("a stack has a file");
-        Ok(Reader { later: readers, ..first })
+        Ok(Reader { later_files: readers, ..first })
     }
 
-    /// Its name in messages.
+    /// The table's name in messages.
     pub fn origin(&self) -> &str {
         &self.origin
     }
@@ -141,7 +143,7 @@ impl Reader {
 
     /// Every column, in the order of [`Reader::names`].
     pub fn columns(&self) -> impl Iterator<Item = Column> + use<> {
-        (0..self.names.len()).map(|place| Column { place })
+        (0..self.names.len()).map(|index| Column { index })
     }
 
     /// Whether there is a column of this name, such as one that only some tables need.
@@ -149,10 +151,10 @@ impl Reader {
         self.names.contains(&column_name(name))
     }
 
-    /// The column of this name, or an error that suggests the near one.
+    /// The column of this name, or an error that suggests the nearest name.
     pub fn column(&self, name: &str) -> Result<Column> {
         let wanted = column_name(name);
-        let mut matches = self.columns().filter(|column| self.names[column.place] == wanted);
+        let mut matches = self.columns().filter(|column| self.names[column.index] == wanted);
         match (matches.next(), matches.next()) {
             (Some(column), None) => Ok(column),
             (None, _) => Err(Error::unknown("column", name, &self.names).at(&self.origin)),
@@ -165,7 +167,7 @@ impl Reader {
     /// The first column with exactly this name. Unlike [`Reader::column`], it is quick enough to be
     /// asked for each row.
     fn column_named_exactly(&self, name: &str) -> Option<Column> {
-        self.names.iter().position(|known| known == name).map(|place| Column { place })
+        self.names.iter().position(|known| known == name).map(|index| Column { index })
     }
 
     /// A column that the table was written with, so that its absence is damage and not a
@@ -189,8 +191,8 @@ impl Reader {
             return Ok(Some(self.row()));
         }
         // A stack goes on with its next file.
-        let Some(next) = self.later.pop() else { return Ok(None) };
-        *self = Reader { later: std::mem::take(&mut self.later), ..next };
+        let Some(next) = self.later_files.pop() else { return Ok(None) };
+        *self = Reader { later_files: std::mem::take(&mut self.later_files), ..next };
         self.next_row()
     }
 
@@ -214,10 +216,10 @@ impl Reader {
 
     /// Works out the current row's cells in the columns that its file only implies.
     fn fill_implied_cells(&mut self) {
-        for place in 0..self.sources.len() {
-            let CellSource::Implied { rule, .. } = &self.sources[place] else { continue };
+        for index in 0..self.sources.len() {
+            let CellSource::Implied { rule, .. } = &self.sources[index] else { continue };
             let filled = rule.cell(self.row()).unwrap_or_default();
-            if let CellSource::Implied { cell, .. } = &mut self.sources[place] {
+            if let CellSource::Implied { cell, .. } = &mut self.sources[index] {
                 *cell = filled;
             }
         }
@@ -264,12 +266,15 @@ mod tests {
     use super::*;
     use crate::table::Cell;
 
-    fn reader(bytes: impl Into<Vec<u8>>, likely: &[&str]) -> Result<Reader> {
-        Reader::new("t.csv", io::Cursor::new(bytes.into()), likely)
+    fn reader(bytes: impl Into<Vec<u8>>, likely_columns: &[&str]) -> Result<Reader> {
+        Reader::new("t.csv", io::Cursor::new(bytes.into()), likely_columns)
     }
 
-    fn rates(bytes: impl Into<Vec<u8>>, likely: &[&str]) -> Result<Vec<(u32, Option<f64>)>> {
-        let mut table = reader(bytes, likely)?;
+    fn rates(
+        bytes: impl Into<Vec<u8>>,
+        likely_columns: &[&str],
+    ) -> Result<Vec<(u32, Option<f64>)>> {
+        let mut table = reader(bytes, likely_columns)?;
         let n = table.column("n")?;
         let rate = table.column("mean_rate")?;
         let mut rows = Vec::new();
@@ -301,12 +306,12 @@ mod tests {
         let expected = Ok(vec![(5, Some(0.25)), (6, None), (7, Some(1.125))]);
         for text in spellings {
             let marked = format!("\u{feff}{}", text.trim_start_matches('\u{feff}'));
-            let little: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
-            let big: Vec<u8> = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
-            for unmarked in [&little[2..], &big[2..]] {
+            let little_endian: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+            let big_endian: Vec<u8> = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
+            for unmarked in [&little_endian[2..], &big_endian[2..]] {
                 assert!(rates(unmarked, &[]).unwrap_err().to_string().contains("save it as UTF-8"));
             }
-            for bytes in [text.as_bytes(), &little, &big] {
+            for bytes in [text.as_bytes(), &little_endian, &big_endian] {
                 assert_eq!(rates(bytes, &["n", "mean_rate"]), expected, "{text}");
                 assert_eq!(rates(bytes, &[]), expected, "{text}");
             }
@@ -348,7 +353,7 @@ mod tests {
             csv.write_record(["n", "name"]).unwrap();
             csv.write_record(["1", &cell]).unwrap();
             let mut table = reader(csv.into_inner().unwrap(), &["name"]).unwrap();
-            prop_assert_eq!(table.next_row().unwrap().unwrap().text(Column { place: 1 }), name);
+            prop_assert_eq!(table.next_row().unwrap().unwrap().text(Column { index: 1 }), name);
         }
 
         #[test]

@@ -27,9 +27,9 @@ impl<'a> Row<'a> {
     #[inline]
     pub fn text(self, column: Column) -> &'a str {
         let record = &self.table.record;
-        let stored = match self.table.sources.get(column.place) {
-            None => &record[column.place],
-            Some(CellSource::Stored { place }) => &record[*place],
+        let stored = match self.table.sources.get(column.index) {
+            None => &record[column.index],
+            Some(CellSource::Stored { index }) => &record[*index],
             Some(CellSource::Fixed(cell) | CellSource::Implied { cell, .. }) => return cell,
         };
         let cell = unquote(stored);
@@ -63,8 +63,9 @@ impl<'a> Row<'a> {
     /// A finite number, or `None` for an empty cell.
     #[inline]
     pub fn number(self, column: Column) -> Result<Option<f64>> {
-        let finite = |cell: &str| cell.parse::<f64>().ok().filter(|number| number.is_finite());
-        self.read(column, "a number", finite)
+        let parse_finite =
+            |cell: &str| cell.parse::<f64>().ok().filter(|number| number.is_finite());
+        self.read(column, "a number", parse_finite)
     }
 
     /// A finite number that must be there.
@@ -75,8 +76,8 @@ impl<'a> Row<'a> {
 
     /// A whole number that must be there and fit `T`.
     pub fn integer<T: TryFrom<i128>>(self, column: Column) -> Result<T> {
-        let whole = |cell: &str| T::try_from(whole_number(cell)?).ok();
-        self.read(column, "a whole number in range, with all its digits", whole)?
+        let parse_whole = |cell: &str| T::try_from(whole_number(cell)?).ok();
+        self.read(column, "a whole number in range, with all its digits", parse_whole)?
             .ok_or_else(|| self.fault(column, "is empty"))
     }
 
@@ -125,7 +126,7 @@ impl<'a> Row<'a> {
 
     /// The error for a cell, with a `complaint` such as "is empty".
     fn fault(self, column: Column, complaint: &str) -> Error {
-        let name = &self.table.names[column.place];
+        let name = &self.table.names[column.index];
         let cell = text::excerpt(self.text(column));
         Error::new(format!("`{cell}` in the column `{name}` {complaint}"))
             .fix("correct the cell; if this is a result table, running its experiment rewrites it")

@@ -1,4 +1,5 @@
-//! Several files that are read as one table, each row under the name of its experiment.
+//! A *stack* is several files that are read as one table, each row under the name of its
+//! experiment.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -74,9 +75,9 @@ impl<'a> Row<'a> {
 
 /// Where one file of a stack gets its cells for one of the stack's columns.
 pub(super) enum CellSource {
-    /// From the file's own column at this place.
-    Stored { place: usize },
-    /// It has the same text in every row.
+    /// From the file's own column with this index.
+    Stored { index: usize },
+    /// The cell has the same text in every row.
     Fixed(String),
     /// From the rest of each row by this `rule`. `cell` is that of the current row.
     Implied { rule: Implied, cell: String },
@@ -99,8 +100,8 @@ impl TableFile {
         let source = |name: &String| {
             if name == EXPERIMENT {
                 CellSource::Fixed(self.experiment.clone())
-            } else if let Some(place) = stored.iter().position(|heading| heading == name) {
-                CellSource::Stored { place }
+            } else if let Some(index) = stored.iter().position(|heading| heading == name) {
+                CellSource::Stored { index }
             } else if let Some(column) = self.implied.iter().find(|column| column.name == name) {
                 CellSource::Implied { rule: column.implied.clone(), cell: String::new() }
             } else {

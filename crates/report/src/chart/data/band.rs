@@ -11,19 +11,19 @@ pub(crate) struct Band {
 }
 
 impl Band {
-    /// The interval of a `value`. An expression such as `1 - rate` turns the ends round, so each is
-    /// put on the side where it lies.
+    /// The interval of a `value`. An expression such as `1 - rate` swaps the ends, so each is put
+    /// on the side where it lies.
     pub fn around(value: f64, low: Option<f64>, high: Option<f64>) -> Band {
-        let is_turned = match (low, high) {
+        let is_reversed = match (low, high) {
             (Some(low), Some(high)) => low > high,
             (Some(low), None) => low > value,
             (None, Some(high)) => high < value,
             (None, None) => false,
         };
-        if is_turned { Band { low: high, high: low } } else { Band { low, high } }
+        if is_reversed { Band { low: high, high: low } } else { Band { low, high } }
     }
 
-    /// Both ends, unless it is open.
+    /// The low and the high end, or `None` if either is open.
     pub fn closed(self) -> Option<[f64; 2]> {
         Some([self.low?, self.high?])
     }
@@ -37,7 +37,7 @@ impl Band {
         self.closed().is_none_or(|[low, high]| low < high)
     }
 
-    /// The ends that it has.
+    /// The ends that are not open.
     pub fn ends(self) -> impl Iterator<Item = f64> {
         self.low.into_iter().chain(self.high)
     }

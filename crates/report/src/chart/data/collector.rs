@@ -1,4 +1,7 @@
 //! Gathering what a chart shows from its table, a row at a time.
+//!
+//! A *datum* is one point, bar or cell. A *facet* is the part of the data that one panel shows, and
+//! it has a *list* of data for each quantity of each series.
 
 use std::borrow::Cow;
 
@@ -81,10 +84,10 @@ pub(crate) struct Collector {
     points: usize,
 }
 
-/// The bits of a real, for a hash key. The low bits of a whole real are all zero, which suits the
-/// hash badly, so the bytes are reversed.
-pub(crate) fn hash_bits(real: f64) -> u64 {
-    real.to_bits().swap_bytes()
+/// The bits of an `f64`, for a hash key. The low bits of a whole number are all zero, which suits
+/// the hash badly, so the bytes are reversed.
+pub(crate) fn hash_bits(number: f64) -> u64 {
+    number.to_bits().swap_bytes()
 }
 
 /// The name that some columns together give to a row.
@@ -158,7 +161,7 @@ impl Collector {
         Ok(collector.finish())
     }
 
-    /// Takes a datum for each quantity from the row, unless the chart leaves the row out.
+    /// Takes a datum for each quantity from the row, if the chart selects the row.
     pub fn add(&mut self, row: Row<'_>) -> Result<()> {
         if self.data.refusal.is_some() || !self.selects(row)? {
             return Ok(());
@@ -175,15 +178,17 @@ impl Collector {
         for quantity in 0..self.quantities.len() {
             let QuantityReader { value, band } = &mut self.quantities[quantity];
             // A row without a weight adds nothing to its bin.
-            let gap = if self.data.chart.form == Form::Histogram { 0.0 } else { f64::NAN };
-            let mut datum = Datum { detail, ..Datum::new(x, value.real(row)?.unwrap_or(gap)) };
+            let value_if_empty =
+                if self.data.chart.form == Form::Histogram { 0.0 } else { f64::NAN };
+            let mut datum =
+                Datum { detail, ..Datum::new(x, value.real(row)?.unwrap_or(value_if_empty)) };
             if let Some([low, high]) = band {
                 let band = Band::around(datum.value, low.real(row)?, high.real(row)?);
                 datum.detail = Detail::Band(band);
             }
 
             let list = ListId { facet, list: series * self.quantities.len() + quantity };
-            let index = self.keep(list, datum);
+            let index = self.add_datum(list, datum);
             if let Some(band) = datum.band()
                 && matches!(self.data.chart.combine, Some(Combine::Mean | Combine::Sum))
             {
@@ -216,11 +221,11 @@ impl Collector {
         if !self.data.chart.x_axis.admits(x) || !self.data.chart.y_axis.admits(y) {
             return Ok(None);
         }
-        let marked = match &self.mark {
+        let is_marked = match &self.mark {
             Some(mark) => mark.holds(row)?,
             None => false,
         };
-        Ok(Some(Detail::Cell { y, marked }))
+        Ok(Some(Detail::Cell { y, is_marked }))
     }
 
     /// Records the row's style and fitted curves in its facet, and gives the facet's index.
@@ -233,6 +238,7 @@ impl Collector {
         facets.resize_with(facets.len().max(index + 1), Facet::default);
 
         let names = &mut facets[index].style_names;
+        // Two different names are enough to show that no one name styles the facet.
         if let Some(column) = self.styled_by
             && names.len() < 2
             && names.first().is_none_or(|first| first != row.text(column))
@@ -249,8 +255,9 @@ impl Collector {
         Ok(index)
     }
 
-    /// Adds a datum to a list, or combines it with the one at its place. Gives its index there.
-    fn keep(&mut self, id: ListId, datum: Datum) -> usize {
+    /// Adds a datum to a list, or combines it with the one at the same position. Gives its index in
+    /// the list.
+    fn add_datum(&mut self, id: ListId, datum: Datum) -> usize {
         let lists = &mut self.data.facets[id.facet].lists;
         lists.resize_with(lists.len().max(id.list + 1), Vec::new);
         let data = &mut lists[id.list];

@@ -1,4 +1,7 @@
 //! The numbers that a chart shows, and how they are read from its table.
+//!
+//! A *series* is the rows that agree in the chart's `series` columns, and a *facet* is the rows
+//! that one panel shows. A *quantity* is one of the chart's [`Y`]s.
 
 pub(super) mod band;
 pub(super) mod collector;
@@ -28,7 +31,7 @@ pub(crate) enum Detail {
     /// The rest of a heat map's cell.
     Cell {
         y: f64,
-        marked: bool,
+        is_marked: bool,
     },
 }
 
@@ -46,12 +49,12 @@ impl Datum {
         !self.value.is_nan() && self.band().is_some_and(Band::is_open)
     }
 
-    /// Its value and the ends of its band.
+    /// The datum's value and the ends of its band.
     pub fn heights(&self) -> impl Iterator<Item = f64> + use<> {
         self.band().into_iter().flat_map(Band::ends).chain([self.value])
     }
 
-    /// Combines another row's datum, which falls on the same place, with this one.
+    /// Combines another row's datum, which has the same position, with this one.
     pub fn absorb(&mut self, other: Datum, combine: Combine) {
         self.rows = self.rows.saturating_add(1);
         self.value = match combine {
@@ -62,8 +65,8 @@ impl Datum {
             Combine::Max => self.value.max(other.value),
         };
         self.detail = match (self.detail, other.detail) {
-            (Detail::Cell { y, marked }, Detail::Cell { marked: also, .. }) => {
-                Detail::Cell { y, marked: marked && also }
+            (Detail::Cell { y, is_marked }, Detail::Cell { is_marked: is_other_marked, .. }) => {
+                Detail::Cell { y, is_marked: is_marked && is_other_marked }
             }
             // The interval of a mean or a sum is known only after its last row.
             _ => Detail::None,
@@ -132,7 +135,7 @@ pub struct Data {
     pub(crate) facet_names: NumberedNames,
     /// There is always at least one.
     pub(crate) facets: Vec<Facet>,
-    /// Why it cannot be drawn, although its table is sound.
+    /// Why the chart cannot be drawn, although its table is sound.
     pub(crate) refusal: Option<Error>,
 }
 
@@ -253,7 +256,7 @@ impl Facet {
     /// Whether the panel has neither a value nor a marked cell.
     pub fn is_empty(&self) -> bool {
         let shows = |datum: &Datum| {
-            !datum.value.is_nan() || matches!(datum.detail, Detail::Cell { marked: true, .. })
+            !datum.value.is_nan() || matches!(datum.detail, Detail::Cell { is_marked: true, .. })
         };
         !self.lists.iter().flatten().any(shows)
     }

@@ -12,7 +12,7 @@ pub(crate) struct Numeric {
     source: String,
     pub term: Term,
     has_numbers: bool,
-    /// The first text before any number, and the error that would blame its cell.
+    /// The first text before any number, and the error to give for that cell if a number follows.
     first_text: Option<(String, Error)>,
 }
 

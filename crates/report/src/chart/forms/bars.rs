@@ -19,10 +19,10 @@ use crate::math;
 const MOST_SIDEWAYS: usize = 60;
 
 /// The share of a category's room that its bars fill.
-const FILLED: f64 = 0.78;
+const FILLED_SHARE: f64 = 0.78;
 
-/// How far the cap of a whisker reaches to each side, in points, unless its bar is too thin.
-const CAP: f64 = 1.6;
+/// How far the cap of a whisker reaches to each side, in points. A thin bar gets a shorter cap.
+const CAP_REACH: f64 = 1.6;
 
 /// A bar that is no thicker than this many points has no room for hatching.
 const THINNEST_HATCHED: f64 = 2.5;
@@ -55,14 +55,14 @@ impl CategoryAxis {
         let names: Vec<_> = names.iter().map(|name| super::display_name(name)).collect();
         let width = canvas.width - 2.0 * MARGIN;
         // The plot takes about four fifths of the panel. Upright names may wrap between words.
-        let slot = 0.8 * width / names.len() as f64;
+        let category_width = 0.8 * width / names.len() as f64;
         let words = names.iter().flat_map(|name| name.split(' '));
-        let fit_upright = typeface.widest(words, SMALL) < slot - SMALL
-            && typeface.widest(&names, SMALL) < 1.6 * slot;
-        let is_sideways =
-            chart.form != Form::Bars || !fit_upright && names.len() * series_count <= MOST_SIDEWAYS;
+        let fit_upright = typeface.widest(words, SMALL) < category_width - SMALL
+            && typeface.widest(&names, SMALL) < 1.6 * category_width;
+        let has_few_bars = names.len() * series_count <= MOST_SIDEWAYS;
+        let is_sideways = chart.form != Form::Bars || (!fit_upright && has_few_bars);
 
-        let room = if fit_upright && !is_sideways { slot - SMALL } else { 0.42 * width };
+        let room = if fit_upright && !is_sideways { category_width - SMALL } else { 0.42 * width };
         let labels: Vec<_> = names.iter().map(|name| typeface.wrap(name, SMALL, room, 3)).collect();
         let tallest = labels.iter().map(|label| font::height(label, SMALL)).fold(0.0, f64::max);
         let row_height = (tallest + 0.5 * SMALL).max(0.9 * SMALL * series_count as f64);
@@ -85,16 +85,16 @@ impl CategoryAxis {
 pub(super) fn content(
     chart: &Chart,
     names: &[String],
-    all: Vec<Series>,
+    all_series: Vec<Series>,
     looks: Vec<BarLook>,
     canvas: Canvas<'_>,
 ) -> Result<PanelContent> {
-    for series in &all {
+    for series in &all_series {
         refuse_repeats(series, names)?;
     }
     let axis = &chart.y_axis;
     let is_bars = chart.form == Form::Bars;
-    let data = || all.iter().flat_map(|series| &series.data);
+    let data = || all_series.iter().flat_map(|series| &series.data);
     let zero_data = || data().filter(|datum| axis.shows_as_limit(datum));
     let mut notes =
         super::unshown_note(data().filter(|datum| axis.log && datum.value < 0.0).count());
@@ -102,7 +102,7 @@ pub(super) fn content(
     notes.extend(whiskers::note(data()));
 
     let CategoryAxis { scale: categories, is_sideways, sideways_height } =
-        CategoryAxis::new(chart, names, all.len(), canvas);
+        CategoryAxis::new(chart, names, all_series.len(), canvas);
     let mut curves = chart.curves(&categories, FormulaDomain::Reals)?;
     let levels = curves.iter().flat_map(|curve| &curve.points).map(|&(_, level)| level);
     let mut heights: Vec<_> = data().flat_map(Datum::heights).chain(levels).collect();
@@ -124,7 +124,7 @@ pub(super) fn content(
         Axes::new(categories, values)
     };
     let layer = BarLayer {
-        all,
+        all_series,
         looks,
         value_axis: axis.clone(),
         category_count: names.len(),
@@ -141,8 +141,9 @@ fn refuse_repeats(series: &Series, names: &[String]) -> Result<()> {
         let category = datum.x as usize;
         if seen[category] {
             let name = text::excerpt(&names[category]);
-            return Err(Error::new(format!("several rows give a value for `{name}`"))
-                .fix("keep one with a filter, part them with series, or set combine = \"mean\""));
+            return Err(Error::new(format!("several rows give a value for `{name}`")).fix(
+                "keep one with a filter, separate them with series, or set combine = \"mean\"",
+            ));
         }
         seen[category] = true;
     }
@@ -151,7 +152,7 @@ fn refuse_repeats(series: &Series, names: &[String]) -> Result<()> {
 
 /// The bars or points of a panel, ready to be drawn.
 struct BarLayer {
-    all: Vec<Series>,
+    all_series: Vec<Series>,
     looks: Vec<BarLook>,
     value_axis: Axis,
     category_count: usize,
@@ -162,11 +163,11 @@ struct BarLayer {
 impl BarLayer {
     /// The share of a category's room that each series has.
     fn thickness(&self) -> f64 {
-        FILLED / self.all.len() as f64
+        FILLED_SHARE / self.all_series.len() as f64
     }
 
     fn draw(&self, plot: &mut Plot<'_>) {
-        if !self.is_bars && self.all.len() > 1 {
+        if !self.is_bars && self.all_series.len() > 1 {
             // Without lines between them, a point could be taken for one of the next category.
             for next in 1..self.category_count {
                 let y = next as f64 - 0.5;
@@ -174,11 +175,11 @@ impl BarLayer {
             }
         }
 
-        for (index, series) in self.all.iter().enumerate() {
+        for (index, series) in self.all_series.iter().enumerate() {
             let series_look = BarLook { swatch: series.swatch, colour: series.marker.colour };
             for datum in &series.data {
                 if self.value_axis.can_show(datum.value) || self.value_axis.shows_as_limit(datum) {
-                    let x = datum.x - FILLED / 2.0 + (index as f64 + 0.5) * self.thickness();
+                    let x = datum.x - FILLED_SHARE / 2.0 + (index as f64 + 0.5) * self.thickness();
                     let look = self.looks.get(datum.x as usize).unwrap_or(&series_look);
                     self.draw_datum(plot, Datum { x, ..*datum }, *look);
                 }
@@ -186,7 +187,7 @@ impl BarLayer {
         }
 
         // With nothing to compare it with, the number says more than the point.
-        if let [only] = &self.all[..]
+        if let [only] = &self.all_series[..]
             && !self.is_bars
             && self.category_count == 1
         {
@@ -203,14 +204,14 @@ impl BarLayer {
             if self.is_sideways { (plot.y, plot.x) } else { (plot.x, plot.y) };
         let point = |offset: f64, value: f64| {
             let category = datum.x + offset;
-            let value = values.or_below(value);
+            let value = values.or_below_axis(value);
             if self.is_sideways { (value, category) } else { (category, value) }
         };
         if values.log && datum.value == 0.0 {
             return zeros::draw(plot, &datum, values, look.colour, |value| point(0.0, value));
         }
 
-        let mut cap = CAP;
+        let mut cap = CAP_REACH;
         if let Some((colour, hatching)) = look.swatch.fill {
             let thickness = self.thickness();
             let on_page = thickness * categories.length / (categories.high - categories.low).abs();
@@ -244,12 +245,13 @@ fn value_with_interval(datum: &Datum) -> String {
 }
 
 /// A number as text, down to the second digit of `precision`.
-fn rounded(real: f64, precision: f64) -> String {
-    let digits = libm::log10(real.abs()).floor() - libm::log10(precision).floor() + 1.0;
+fn rounded(number: f64, precision: f64) -> String {
+    // These are the digits after the first, which `{:e}` puts after the point.
+    let digits = libm::log10(number.abs()).floor() - libm::log10(precision).floor() + 1.0;
     let digits = digits.clamp(0.0, 11.0) as usize;
-    let scientific = format!("{real:.digits$e}");
-    if real == 0.0 || (1e-4..1e7).contains(&real.abs()) {
-        math::with_power(&scientific.parse().unwrap_or(real).to_string())
+    let scientific = format!("{number:.digits$e}");
+    if number == 0.0 || (1e-4..1e7).contains(&number.abs()) {
+        math::with_power(&scientific.parse().unwrap_or(number).to_string())
     } else {
         math::with_power(&scientific)
     }

@@ -79,7 +79,7 @@ impl CellMetrics {
 }
 
 impl Diagram {
-    /// The box round all elements, which is at least one cell wide and high.
+    /// The box around all elements, which is at least one cell wide and high.
     fn bounds(&self) -> BoundingBox {
         let corners = self.elements.iter().flat_map(Element::corners);
         let mut bounds = BoundingBox::around(corners).unwrap_or_default();
@@ -88,7 +88,7 @@ impl Diagram {
         bounds
     }
 
-    /// Whether it has too many cells for one column of a paper.
+    /// Whether the diagram has too many cells for one column of a paper.
     pub(crate) fn is_cramped_in_a_column(&self) -> bool {
         let bounds = self.bounds();
         let has_text =
@@ -97,7 +97,7 @@ impl Diagram {
         bounds.width().max(bounds.height()) > most_cells
     }
 
-    /// Its panel, on a page of this `size`.
+    /// The diagram's panel, on a page of this `size`.
     pub(crate) fn content(&self, size: Size) -> Result<PanelContent> {
         let points: usize = self.elements.iter().map(|element| element.points.len()).sum();
         if points > MAX_POINTS {
@@ -107,7 +107,7 @@ impl Diagram {
             return Err(Error::limit(cause).fix("draw something smaller"));
         }
         let elements = self.elements.clone();
-        let content = PanelContent::new(self.axes_round_elements()?, Vec::new(), move |plot| {
+        let content = PanelContent::new(self.axes_around_elements()?, Vec::new(), move |plot| {
             let side = plot.x.length / (plot.x.high - plot.x.low);
             let type_size = type_size(&elements, &plot.x.typeface, side);
             let metrics = CellMetrics { side, type_size, enlargement: size.enlargement() };
@@ -120,7 +120,7 @@ impl Diagram {
 
     /// Axes that hold every element. Only the columns and rows of blocks of cells are numbered, if
     /// there are such blocks.
-    fn axes_round_elements(&self) -> Result<Axes> {
+    fn axes_around_elements(&self) -> Result<Axes> {
         let bounds = self.bounds();
         let blocks = self.elements.iter().filter(|element| {
             matches!(element.kind, ElementKind::Checkerboard | ElementKind::Cells { .. })

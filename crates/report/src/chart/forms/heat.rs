@@ -17,25 +17,26 @@ use crate::math;
 
 const MAX_CELLS: f64 = 16e6;
 /// The colour of a marked cell.
-const MARKED: Colour = Colour(0xD9, 0xD9, 0xD9);
+const MARKED_COLOUR: Colour = Colour(0xD9, 0xD9, 0xD9);
 
 /// On a map with more cells than this along a side, marked cells are too small for a cross.
-const MOST_CROSSED: usize = 32;
+const MOST_CELLS_WITH_CROSSES: usize = 32;
 
-/// From here up, a real that looks whole may have been rounded.
-const BEYOND_WHOLE: f64 = 1e12;
+/// From here up, a number that looks whole may have been rounded.
+const ROUNDED_FROM: f64 = 1e12;
 
-/// Whole numbers that would leave more empty places than this for each one used are put side by
-/// side.
+/// Whole numbers are placed at their true distances if that leaves at most this many empty columns
+/// or rows for each one that is used. Otherwise they are put side by side.
 const MOST_GAPS: f64 = 3.0;
 
-/// The columns of a map, or its rows, at equally spaced places on an axis.
+/// The columns of a map, or its rows, at equally spaced positions on an axis.
 struct Lattice {
     first: f64,
     step: f64,
     count: f64,
-    /// The value at each of the places 0, 1, 2 and so on, unless a value is its own place.
-    listed: Option<Vec<f64>>,
+    /// The value at each of the positions 0, 1, 2 and so on. It is `None` if each value is its own
+    /// position.
+    listed_values: Option<Vec<f64>>,
 }
 
 impl Lattice {
@@ -46,36 +47,36 @@ impl Lattice {
             values.filter(|&value| seen.insert(collector::hash_bits(value))).collect();
         values.sort_by(f64::total_cmp);
         let first = values.first().copied().unwrap_or(0.0);
-        let used = values.len() as f64;
+        let value_count = values.len() as f64;
 
         if values.iter().all(|value| value.fract() == 0.0 && value.abs() < 1e15) {
             let offsets = values.iter().map(|value| (value - first) as u64);
             let step = offsets.clone().fold(0, gcd).max(1);
             let count = (offsets.max().unwrap_or(0) / step + 1) as f64;
-            if count <= (MOST_GAPS + 1.0) * used {
-                return Lattice { first, step: step as f64, count, listed: None };
+            if count <= (MOST_GAPS + 1.0) * value_count {
+                return Lattice { first, step: step as f64, count, listed_values: None };
             }
         }
-        Lattice { first: 0.0, step: 1.0, count: used.max(1.0), listed: Some(values) }
+        Lattice { first: 0.0, step: 1.0, count: value_count.max(1.0), listed_values: Some(values) }
     }
 
     /// Where a value lies on the axis.
-    fn place(&self, value: f64) -> f64 {
-        match &self.listed {
-            Some(values) => values.partition_point(|&listed| listed < value) as f64,
+    fn position(&self, value: f64) -> f64 {
+        match &self.listed_values {
+            Some(values) => values.partition_point(|&other| other < value) as f64,
             None => value,
         }
     }
 
     /// The number of the column or row that holds a value.
     fn index(&self, value: f64) -> usize {
-        ((self.place(value) - self.first) / self.step) as usize
+        ((self.position(value) - self.first) / self.step) as usize
     }
 
     fn scale(&self, axis: &Axis) -> Scale {
         let Lattice { first, step, count, .. } = *self;
         let last = first + (count - 1.0) * step;
-        let ticks = match &self.listed {
+        let ticks = match &self.listed_values {
             Some(values) => TickValues::Names(values.iter().copied().map(tick_label).collect()),
             None => TickValues::Cells { first, last, step },
         };
@@ -91,7 +92,7 @@ fn gcd(a: u64, b: u64) -> u64 {
 fn tick_label(value: f64) -> String {
     let scientific = format!("{value:.5e}");
     let is_tiny = value != 0.0 && value.abs() < 1e-6;
-    if is_tiny || value.abs() >= BEYOND_WHOLE {
+    if is_tiny || value.abs() >= ROUNDED_FROM {
         return math::with_power(&scientific);
     }
     let rounded = if value.fract() == 0.0 { value } else { scientific.parse().unwrap_or(value) };
@@ -103,13 +104,13 @@ struct HeatCell {
     x: f64,
     y: f64,
     value: f64,
-    marked: bool,
+    is_marked: bool,
 }
 
 impl HeatCell {
     fn from_datum(datum: &Datum) -> Option<HeatCell> {
-        let Detail::Cell { y, marked } = datum.detail else { return None };
-        Some(HeatCell { x: datum.x, y, value: datum.value, marked })
+        let Detail::Cell { y, is_marked } = datum.detail else { return None };
+        Some(HeatCell { x: datum.x, y, value: datum.value, is_marked })
     }
 }
 
@@ -118,7 +119,7 @@ struct HeatLayer {
     cells: Vec<HeatCell>,
     columns: Lattice,
     rows: Lattice,
-    /// Row by row from the bottom left. A place that has no cell has `None`.
+    /// Row by row from the bottom left. A position that has no cell has `None`.
     colours: Vec<Option<Colour>>,
 }
 
@@ -126,26 +127,26 @@ struct HeatLayer {
 pub(super) fn content(chart: &Chart, y_name: &str, data: &[Datum]) -> Result<PanelContent> {
     let mut layer = HeatLayer::new(data)?;
     let axis = &chart.value_axis;
-    let values = layer.cells.iter().filter(|cell| !cell.marked).map(|cell| cell.value);
+    let values = layer.cells.iter().filter(|cell| !cell.is_marked).map(|cell| cell.value);
     let scale = Scale::fit(axis, Extent::of(values.clone(), axis), 0.0)?;
     let mut notes =
         super::unshown_note(values.clone().filter(|&value| axis.log && value <= 0.0).count());
-    let beyond = values.filter(|&value| axis.can_show(value) && !axis.admits(value)).count();
-    if beyond > 0 {
-        let values = text::counted(beyond as u64, "value");
+    let beyond_count = values.filter(|&value| axis.can_show(value) && !axis.admits(value)).count();
+    if beyond_count > 0 {
+        let values = text::counted(beyond_count as u64, "value");
         notes.push(format!("Beyond the colour bar, and coloured as its ends: {values}."));
     }
     layer.colour_cells(chart, y_name, &scale)?;
 
     let mut legend = Vec::new();
     if let Some(mark) = &chart.mark
-        && layer.cells.iter().any(|cell| cell.marked)
+        && layer.cells.iter().any(|cell| cell.is_marked)
     {
-        let swatch = Swatch { marker: layer.cross(), ..MARKED.into() };
+        let swatch = Swatch { marker: layer.cross(), ..MARKED_COLOUR.into() };
         legend.push(LegendEntry { swatch, label: mark.label.clone() });
     }
 
-    // Cells are square unless the map would be a sliver.
+    // Cells are square, but are stretched to keep one side of the map within six times the other.
     let HeatLayer { columns, rows, .. } = &layer;
     let across = columns.count.max(rows.count / 6.0);
     let up = rows.count.max(columns.count / 6.0);
@@ -177,12 +178,12 @@ impl HeatLayer {
         Ok(HeatLayer { cells, columns, rows, colours })
     }
 
-    /// Colours each cell by its place on the colour bar's `scale`, and refuses two rows for one
+    /// Colours each cell by its position on the colour bar's `scale`, and refuses two rows for one
     /// cell.
     fn colour_cells(&mut self, chart: &Chart, y_name: &str, scale: &Scale) -> Result<()> {
-        for &HeatCell { x, y, value, marked } in &self.cells {
-            let colour = if marked {
-                MARKED
+        for &HeatCell { x, y, value, is_marked } in &self.cells {
+            let colour = if is_marked {
+                MARKED_COLOUR
             } else if chart.value_axis.can_show(value) {
                 Colour::ramp(scale.share(value))
             } else {
@@ -205,13 +206,17 @@ impl HeatLayer {
     }
 
     fn centre(&self, cell: &HeatCell) -> Point {
-        (self.columns.place(cell.x), self.rows.place(cell.y))
+        (self.columns.position(cell.x), self.rows.position(cell.y))
     }
 
     /// The cross on a marked cell, if the cells are large enough for one.
     fn cross(&self) -> Option<Marker> {
         let longest_side = self.columns.count.max(self.rows.count) as usize;
-        (longest_side <= MOST_CROSSED).then_some(Marker::new(MarkerShape::Cross, Colour::GREY, 1.6))
+        (longest_side <= MOST_CELLS_WITH_CROSSES).then_some(Marker::new(
+            MarkerShape::Cross,
+            Colour::GREY,
+            1.6,
+        ))
     }
 
     fn draw(&self, plot: &mut Plot<'_>) {
@@ -226,7 +231,7 @@ impl HeatLayer {
         }
         if let Some(cross) = self.cross() {
             let centres =
-                self.cells.iter().filter(|cell| cell.marked).map(|cell| self.centre(cell));
+                self.cells.iter().filter(|cell| cell.is_marked).map(|cell| self.centre(cell));
             plot.markers(centres, cross.scaled((side / 7.0).min(1.0)));
         }
         plot.draw([Rectangle::new(plot.corners(), Stroke::new(Colour::BLACK, 0.5))]);
@@ -234,13 +239,14 @@ impl HeatLayer {
 
     /// Writes each value in its cell, if all can be read in cells of this `side`.
     fn write_values(&self, plot: &mut Plot<'_>, side: f64) {
-        let numbered = self.cells.iter().filter(|cell| !cell.marked && !cell.value.is_nan());
-        let texts: Vec<_> = numbered.clone().map(|cell| brief(cell.value)).collect();
+        let cells_with_values =
+            self.cells.iter().filter(|cell| !cell.is_marked && !cell.value.is_nan());
+        let texts: Vec<_> = cells_with_values.clone().map(|cell| cell_text(cell.value)).collect();
         let size = SMALL.min(0.85 * side / plot.x.typeface.widest(&texts, 1.0));
         if size < 0.68 * SMALL {
             return;
         }
-        for (cell, text) in numbered.zip(&texts) {
+        for (cell, text) in cells_with_values.zip(&texts) {
             let background = self.colour(self.columns.index(cell.x), self.rows.index(cell.y));
             plot.text(self.centre(cell), 0.0, text, size, background.text_colour());
         }
@@ -249,9 +255,9 @@ impl HeatLayer {
 
 /// A value as short text for its cell. Only a whole number is written as one, so that a share near
 /// 0 or 1 is not taken for it.
-fn brief(value: f64) -> String {
+fn cell_text(value: f64) -> String {
     let written = match value.abs() {
-        BEYOND_WHOLE.. => return math::with_power(&format!("{value:.2e}")),
+        ROUNDED_FROM.. => return math::with_power(&format!("{value:.2e}")),
         size if size.fract() == 0.0 => format!("{value}"),
         ..0.001 => format!("{value:.0e}"),
         0.9995..1.0 if value > 0.0 => ">.999".into(),

@@ -32,9 +32,10 @@ impl Bins {
     /// At most about `wanted` bins with round edges. Whole numbers are never on an edge, and each
     /// bin holds equally many of them.
     fn new(extent: Extent, wanted: usize) -> Bins {
-        let Extent { low, high, whole } = extent;
+        let Extent { low, high, is_whole } = extent;
+        // The range is kept above 0, and above the rounding error of its ends.
         let even_width = (high - low).max(1e-9 * high.abs()).max(1e-100) / wanted as f64;
-        let least_width = if whole {
+        let least_width = if is_whole {
             even_width.max(1.0)
         } else if high == low {
             0.1 * high.abs().max(1e-9)
@@ -48,7 +49,7 @@ impl Bins {
             .find(|&width| width >= least_width * (1.0 - ROUNDING))
             .unwrap_or(10.0 * power);
 
-        let start = (low / width + ROUNDING).floor() * width - if whole { 0.5 } else { 0.0 };
+        let start = (low / width + ROUNDING).floor() * width - if is_whole { 0.5 } else { 0.0 };
         let count = ((high - start) / width - ROUNDING).ceil() as usize;
         Bins { start, width, count: count.max(1) }
     }
@@ -78,26 +79,27 @@ impl Bins {
 }
 
 /// The panel for a histogram. The value of each datum is its weight.
-pub(super) fn content(chart: &Chart, all: Vec<Series>) -> Result<PanelContent> {
+pub(super) fn content(chart: &Chart, all_series: Vec<Series>) -> Result<PanelContent> {
     let axis = &chart.x_axis;
-    let mut notes = notes_on_omitted(&all, axis);
+    let mut notes = notes_on_omitted(&all_series, axis);
 
-    let xs = all.iter().flat_map(|series| &series.data).map(|datum| datum.x);
+    let xs = all_series.iter().flat_map(|series| &series.data).map(|datum| datum.x);
     let extent = Extent::of(xs.filter(|&x| axis.admits(x)), axis);
     let data_scale = Scale::fit(axis, extent, 0.0)?;
-    let Extent { low, high, whole } =
-        extent.unwrap_or(Extent { low: data_scale.low, high: data_scale.high, whole: false });
-    let whole = whole && !axis.log;
+    let Extent { low, high, is_whole } =
+        extent.unwrap_or(Extent { low: data_scale.low, high: data_scale.high, is_whole: false });
+    let is_whole = is_whole && !axis.log;
     let transformed =
-        Extent { low: data_scale.transform(low), high: data_scale.transform(high), whole };
+        Extent { low: data_scale.transform(low), high: data_scale.transform(high), is_whole };
     let bins = Bins::new(transformed, chart.bins.unwrap_or(DEFAULT_BINS));
     let edges = bins.edges(&data_scale);
-    let totals: Vec<_> = all.iter().map(|series| bins.totals(series, axis, &data_scale)).collect();
+    let totals: Vec<_> =
+        all_series.iter().map(|series| bins.totals(series, axis, &data_scale)).collect();
 
     let padding = if bins.count < 3 { 0.6 } else { 0.02 };
     let mut x = Scale::fit(axis, Extent::of(edges.iter().copied(), axis), padding)?;
     x.extent = extent;
-    if whole {
+    if is_whole {
         // A bin that is centred on an end of the axis is shown whole.
         x.low = x.low.min(low - 0.5);
         x.high = x.high.max(high + 0.5);
@@ -113,7 +115,7 @@ pub(super) fn content(chart: &Chart, all: Vec<Series>) -> Result<PanelContent> {
         notes.push("A cross marks a bin that is not empty, but too low to see.".into());
     }
     let content = PanelContent::new(Axes::new(x, y), notes, move |plot| {
-        for (series, totals) in all.iter().zip(&totals) {
+        for (series, totals) in all_series.iter().zip(&totals) {
             draw_bins(plot, series, &edges, totals);
         }
     });
@@ -121,8 +123,8 @@ pub(super) fn content(chart: &Chart, all: Vec<Series>) -> Result<PanelContent> {
 }
 
 /// Notes on the data that fall in no bin.
-fn notes_on_omitted(all: &[Series], axis: &Axis) -> Vec<String> {
-    let data = || all.iter().flat_map(|series| &series.data);
+fn notes_on_omitted(all_series: &[Series], axis: &Axis) -> Vec<String> {
+    let data = || all_series.iter().flat_map(|series| &series.data);
     let unshown = data().filter(|datum| !axis.can_show(datum.x));
     let mut notes = super::unshown_note(unshown.map(|datum| datum.rows as usize).sum());
 
@@ -153,11 +155,15 @@ fn draw_bins(plot: &mut Plot<'_>, series: &Series, edges: &[f64], totals: &[f64]
     let x = plot.x;
     let y = plot.y;
     let colour = series.marker.colour;
-    let base = y.or_below(0.0);
+    let base = y.or_below_axis(0.0);
     let bins: Vec<_> = edges
         .windows(2)
         .zip(totals)
-        .map(|(ends, &total)| DrawnBin { left: ends[0], right: ends[1], top: y.or_below(total) })
+        .map(|(ends, &total)| DrawnBin {
+            left: ends[0],
+            right: ends[1],
+            top: y.or_below_axis(total),
+        })
         .collect();
 
     let crosses = bins.iter().filter(|bin| is_too_low(y, bin.top)).map(|bin| {
@@ -190,16 +196,16 @@ mod tests {
 
     #[test]
     fn shares_fall_in_round_bins_whose_last_holds_one() {
-        let bins = Bins::new(Extent { low: 0.03, high: 1.0, whole: false }, 10);
+        let bins = Bins::new(Extent { low: 0.03, high: 1.0, is_whole: false }, 10);
         assert_eq!((bins.start, bins.count), (0.0, 10));
         assert_eq!([0.03, 0.3, 0.7, 0.99, 1.0].map(|x| bins.index(x)), [0, 3, 7, 9, 9]);
     }
 
     #[test]
     fn whole_numbers_are_shared_equally_among_bins() {
-        let bins = Bins::new(Extent { low: 3.0, high: 64.0, whole: true }, 40);
+        let bins = Bins::new(Extent { low: 3.0, high: 64.0, is_whole: true }, 40);
         assert_eq!(bins, Bins { start: 1.5, width: 2.0, count: 32 });
-        let one = Bins::new(Extent { low: 0.0, high: 0.0, whole: true }, 30);
+        let one = Bins::new(Extent { low: 0.0, high: 0.0, is_whole: true }, 30);
         assert_eq!(one, Bins { start: -0.5, width: 1.0, count: 1 });
     }
 }

@@ -32,16 +32,16 @@ struct ZeroArrow {
 }
 
 /// The panel for a line chart or a scatter plot. The data of each series are in the order of x.
-pub(super) fn content(chart: &Chart, mut all: Vec<Series>) -> Result<PanelContent> {
+pub(super) fn content(chart: &Chart, mut all_series: Vec<Series>) -> Result<PanelContent> {
     let x_axis = &chart.x_axis;
     let y_axis = &chart.y_axis;
-    let (arrows, unshown) = take_out_unshowable(chart, &mut all);
+    let (arrows, unshown_count) = take_out_unshowable(chart, &mut all_series);
 
-    let data = || all.iter().flat_map(|series| &series.data);
+    let data = || all_series.iter().flat_map(|series| &series.data);
     let given_xs = chart.overlay_points().map(|(x, _)| x);
     let xs = Extent::of(data().map(|datum| datum.x).chain(given_xs), x_axis);
     let x = Scale::fit(x_axis, xs, PADDING)?;
-    let domain = if xs.is_some_and(|xs| xs.whole) {
+    let domain = if xs.is_some_and(|xs| xs.is_whole) {
         FormulaDomain::WholeNumbers
     } else {
         FormulaDomain::Reals
@@ -58,14 +58,14 @@ pub(super) fn content(chart: &Chart, mut all: Vec<Series>) -> Result<PanelConten
     heights.extend(curves.iter().flat_map(|curve| curve.heights(&y_of_data)));
     let y = Scale::fit(y_axis, Extent::of(heights, y_axis), PADDING)?;
 
-    let mut notes = super::unshown_note(unshown);
+    let mut notes = super::unshown_note(unshown_count);
     notes.extend(zeros::note(zero_data()));
     notes.extend(whiskers::note(shown_data().chain(zero_data())));
     let content = PanelContent::new(Axes::new(x, y), notes, move |plot| {
-        for series in all.iter().filter(|series| series.swatch.stroke.is_some()) {
+        for series in all_series.iter().filter(|series| series.swatch.stroke.is_some()) {
             draw_band(plot, series);
         }
-        for series in &all {
+        for series in &all_series {
             draw_series(plot, series);
         }
         draw_arrows(plot, &arrows);
@@ -73,13 +73,13 @@ pub(super) fn content(chart: &Chart, mut all: Vec<Series>) -> Result<PanelConten
     Ok(content.with_overlays(curves))
 }
 
-/// Leaves a gap for each datum that a logarithmic axis has no place for. Gives those that become
-/// arrows, and the number of the others, which includes the points of overlays.
-fn take_out_unshowable(chart: &Chart, all: &mut [Series]) -> (Vec<ZeroArrow>, usize) {
+/// Leaves a gap for each datum that a logarithmic axis cannot show. Gives those that become arrows,
+/// and the number of the others, which includes the points of overlays.
+fn take_out_unshowable(chart: &Chart, all_series: &mut [Series]) -> (Vec<ZeroArrow>, usize) {
     let can_show = |x: f64, y: f64| chart.x_axis.can_show(x) && chart.y_axis.can_show(y);
-    let mut unshown = chart.overlay_points().filter(|&(x, y)| !can_show(x, y)).count();
+    let mut unshown_count = chart.overlay_points().filter(|&(x, y)| !can_show(x, y)).count();
     let mut arrows = Vec::new();
-    for series in all {
+    for series in all_series {
         for datum in &mut series.data {
             if datum.value.is_nan() || can_show(datum.x, datum.value) {
                 continue;
@@ -87,21 +87,21 @@ fn take_out_unshowable(chart: &Chart, all: &mut [Series]) -> (Vec<ZeroArrow>, us
             if chart.x_axis.can_show(datum.x) && chart.y_axis.shows_as_limit(datum) {
                 arrows.push(ZeroArrow { datum: *datum, colour: series.marker.colour });
             } else {
-                unshown += 1;
+                unshown_count += 1;
             }
             *datum = Datum::new(datum.x, f64::NAN);
         }
     }
-    (arrows, unshown)
+    (arrows, unshown_count)
 }
 
 fn draw_arrows(plot: &mut Plot<'_>, arrows: &[ZeroArrow]) {
     let x = plot.x;
     let y = plot.y;
-    let mut taken = FxHashSet::default();
+    let mut used_positions = FxHashSet::default();
     for ZeroArrow { datum, colour } in arrows {
-        let place = (x.offset(datum.x) / ARROW_ROOM) as i32;
-        if taken.insert((place, *colour)) {
+        let position = (x.offset(datum.x) / ARROW_ROOM) as i32;
+        if used_positions.insert((position, *colour)) {
             zeros::draw(plot, datum, y, *colour, |value| (datum.x, value));
         }
     }
@@ -109,27 +109,27 @@ fn draw_arrows(plot: &mut Plot<'_>, arrows: &[ZeroArrow]) {
 
 /// The data in groups that are too close along the axis to be told apart.
 fn clusters<'a>(x: &'a Scale, data: &'a [Datum]) -> impl Iterator<Item = &'a [Datum]> {
-    let place = |datum: &Datum| (x.offset(datum.x) / RESOLUTION).floor();
-    data.chunk_by(move |a, b| place(a) == place(b))
+    let position = |datum: &Datum| (x.offset(datum.x) / RESOLUTION).floor();
+    data.chunk_by(move |a, b| position(a) == position(b))
 }
 
 /// Shades the intervals of a line. Those that are open, and any that stands alone, get whiskers.
 fn draw_band(plot: &mut Plot<'_>, series: &Series) {
     let x = plot.x;
     let y = plot.y;
-    let closed = |datum: &Datum| datum.band()?.closed().filter(|_| !datum.value.is_nan());
+    let closed_band = |datum: &Datum| datum.band()?.closed().filter(|_| !datum.value.is_nan());
     let mut unshaded: Vec<_> = series.data.iter().filter(|datum| datum.is_open()).collect();
-    for run in series.data.split(|datum| closed(datum).is_none()) {
+    for run in series.data.split(|datum| closed_band(datum).is_none()) {
         let mut lower = Vec::new();
         let mut upper = Vec::new();
         for cluster in clusters(x, run) {
-            let bands = cluster.iter().filter_map(closed);
+            let bands = cluster.iter().filter_map(closed_band);
             let hull = bands.reduce(|[low, high], [next_low, next_high]| {
                 [low.min(next_low), high.max(next_high)]
             });
             let [low, high] = hull.unwrap_or_default();
-            lower.push((cluster[0].x, y.or_below(low)));
-            upper.push((cluster[0].x, y.or_below(high)));
+            lower.push((cluster[0].x, y.or_below_axis(low)));
+            upper.push((cluster[0].x, y.or_below_axis(high)));
         }
         if lower.len() == 1 {
             unshaded.extend(run);
@@ -139,11 +139,11 @@ fn draw_band(plot: &mut Plot<'_>, series: &Series) {
     }
 
     let pen = Pen { colour: series.marker.colour, cap: series.marker.radius };
-    let mut taken = FxHashSet::default();
+    let mut used_positions = FxHashSet::default();
     for datum in unshaded {
-        let place = (x.offset(datum.x) / WHISKER_ROOM) as i32;
+        let position = (x.offset(datum.x) / WHISKER_ROOM) as i32;
         let open_ends = datum.band().map(|band| [band.low.is_none(), band.high.is_none()]);
-        if taken.insert((place, open_ends)) {
+        if used_positions.insert((position, open_ends)) {
             whiskers::draw(plot, datum, y, pen, |value| (datum.x, value));
         }
     }
@@ -170,8 +170,8 @@ fn draw_series(plot: &mut Plot<'_>, series: &Series) {
 
     // A marker that another all but hides would only swell the file.
     let overlap = if series.data.len() > MOST_OVERLAPPING { marker.radius } else { RESOLUTION };
-    let mut taken = FxHashSet::default();
-    let mut marked = Vec::new();
+    let mut used_positions = FxHashSet::default();
+    let mut marker_points = Vec::new();
 
     // The line breaks at each gap, and between different outcomes.
     let runs = series.data.split(|datum| datum.value.is_nan());
@@ -188,20 +188,20 @@ fn draw_series(plot: &mut Plot<'_>, series: &Series) {
         for datum in run {
             let column = (x.offset(datum.x) / overlap) as i32;
             let row = (y.offset(datum.value) / overlap) as i32;
-            if !plot.contains(point(datum)) || !taken.insert([column, row]) {
+            if !plot.contains(point(datum)) || !used_positions.insert([column, row]) {
                 continue;
             }
             if swatch.stroke.is_none() {
                 let pen = Pen { colour: marker.colour, cap: marker.radius };
                 whiskers::draw(plot, datum, y, pen, |value| (datum.x, value));
             }
-            marked.push(point(datum));
+            marker_points.push(point(datum));
         }
     }
 
     // A lone outcome among many others must stand out.
     let stands_out = are_outcomes && swatch.marker.is_none();
-    plot.markers(marked, if stands_out { marker.scaled(1.8) } else { marker });
+    plot.markers(marker_points, if stands_out { marker.scaled(1.8) } else { marker });
 }
 
 /// The lowest and the highest datum of a cluster, in their order along the axis.

@@ -36,7 +36,7 @@ pub(crate) const PADDING: f64 = 0.035;
 /// One of a chart's quantities, in the rows that have one value of its `series` column.
 pub(crate) struct Series {
     pub swatch: Swatch,
-    /// Its colour and shape, even if its swatch has no marker.
+    /// The colour and the shape of the series, which it has even if its swatch shows no marker.
     pub marker: Marker,
     pub data: Vec<Datum>,
 }
@@ -78,8 +78,8 @@ impl Data {
         if let Some(NameCell { column, name }) = self.facet_name(facet) {
             // A bare number or truth value would not say what it is a value of.
             let is_word = name.parse::<f64>().is_err() && name.parse::<bool>().is_err();
-            let usual = if is_word { String::new() } else { format!("{column} =") };
-            let label = chart.facet_label.as_ref().unwrap_or(&usual);
+            let default_label = if is_word { String::new() } else { format!("{column} =") };
+            let label = chart.facet_label.as_ref().unwrap_or(&default_label);
             chart.title = Some(format!("{label} {}", display_name(name)));
         }
 
@@ -135,7 +135,7 @@ impl Data {
         styles: &[SeriesStyle],
         canvas: Canvas<'_>,
     ) -> Result<PanelContent> {
-        let mut all = Vec::new();
+        let mut all_series = Vec::new();
         let mut legend = Vec::new();
         if !self.facets[facet].is_empty() {
             for (list, &style) in styles.iter().enumerate() {
@@ -146,19 +146,19 @@ impl Data {
                         label: self.legend_label(list),
                     });
                 }
-                all.push(series);
+                all_series.push(series);
             }
         }
 
         let mut content = match &chart.form {
-            _ if all.is_empty() => no_data(chart),
-            Form::Line | Form::Scatter => lines::content(chart, all),
+            _ if all_series.is_empty() => no_data(chart),
+            Form::Line | Form::Scatter => lines::content(chart, all_series),
             Form::Bars | Form::Intervals => {
                 let looks = self.category_looks(canvas.palette);
-                bars::content(chart, &self.categories.list, all, looks, canvas)
+                bars::content(chart, &self.categories.list, all_series, looks, canvas)
             }
-            Form::Histogram => histogram::content(chart, all),
-            Form::HeatMap { y } => heat::content(chart, y, &all[0].data),
+            Form::Histogram => histogram::content(chart, all_series),
+            Form::HeatMap { y } => heat::content(chart, y, &all_series[0].data),
         }?;
         content.legend.splice(..0, legend);
         Ok(PanelContent { title: chart.title.clone(), ..content })
@@ -170,7 +170,7 @@ impl Data {
             self.styled_categories(palette).into_iter().filter_map(|cell| palette.style(cell));
         styles
             .map(|style| BarLook {
-                swatch: self.swatch(&[], Look::Usual, style, 0.0),
+                swatch: self.swatch(&[], Look::Default, style, 0.0),
                 colour: style.colour,
             })
             .collect()
@@ -205,7 +205,8 @@ impl Data {
         let series =
             parts.iter().map(|part| display_name(part.name)).collect::<Vec<_>>().join(", ");
         let has_named_overlay = overlays.iter().any(|overlay| !overlay.label.is_empty());
-        if parts.is_empty() && (ys.len() > 1 || has_named_overlay && self.facets.len() == 1) {
+        let shares_legend = ys.len() > 1 || (has_named_overlay && self.facets.len() == 1);
+        if parts.is_empty() && shares_legend {
             quantity.into()
         } else if ys.len() > 1 {
             format!("{series}: {quantity}")
@@ -226,9 +227,10 @@ impl Data {
         let marker = style.marker();
         let count = data.len() as f64;
         let is_alone = self.series_count() <= 1 && self.chart.ys.len() == 1;
-        let is_loose = data.len() == 1 || data.windows(2).any(|pair| pair[0].x == pair[1].x);
+        // No line can join a lone point, or two points that have the same x.
+        let is_unjoinable = data.len() == 1 || data.windows(2).any(|pair| pair[0].x == pair[1].x);
         // A line through the data would hide the fitted one.
-        let is_fitted = look == Look::Usual
+        let is_fitted = look == Look::Default
             && self
                 .chart
                 .overlays
@@ -240,7 +242,7 @@ impl Data {
             (Form::Histogram, _) if is_alone => stroke.colour.into(),
             (Form::Histogram, _) => stroke.into(),
             (_, Look::Points) => marker.scaled(1.3).hollow().into(),
-            (form, _) if is_loose || is_fitted || *form == Form::Scatter => {
+            (form, _) if is_unjoinable || is_fitted || *form == Form::Scatter => {
                 // The more points there are, the smaller their markers.
                 marker.scaled((6.0 / count.sqrt()).clamp(0.6, 1.0)).into()
             }

@@ -27,7 +27,7 @@ pub(crate) struct Curve {
     swatch: Swatch,
     pub points: Vec<Point>,
     /// Whether it is a fit or a formula that varies, and so may run off to any height.
-    unbounded: bool,
+    is_unbounded: bool,
     /// The ends of a fit's interval at each of the points. Other curves have none.
     band: Vec<[f64; 2]>,
 }
@@ -65,12 +65,12 @@ impl Chart {
                 OverlaySource::Formula(source) => {
                     let expr = self.formula(source)?;
                     let points = sample(&expr, x, domain)?;
-                    let unbounded = !expr.slots().is_empty();
+                    let is_unbounded = !expr.slots().is_empty();
                     curves.push(Curve {
                         label,
                         swatch: stroke.into(),
                         points,
-                        unbounded,
+                        is_unbounded,
                         band: Vec::new(),
                     });
                 }
@@ -83,7 +83,7 @@ impl Chart {
                         label,
                         swatch,
                         points,
-                        unbounded: false,
+                        is_unbounded: false,
                         band: Vec::new(),
                     });
                 }
@@ -130,7 +130,7 @@ impl Curve {
             label: label.into(),
             swatch: Stroke { colour: curve.colour.unwrap_or(stroke.colour), ..stroke }.into(),
             points: shown.clone().map(|point| (point.x, point.value)).collect(),
-            unbounded: true,
+            is_unbounded: true,
             band: shown.map(|point| [point.low, point.high]).collect(),
         }
     }
@@ -142,7 +142,7 @@ impl Curve {
     /// The values that the y axis should hold, if the data alone would have the axis `y_of_data`.
     /// An unbounded curve can stretch that axis by at most its length on each side.
     pub fn heights(&self, y_of_data: &Scale) -> impl Iterator<Item = f64> {
-        let is_near = |y: &f64| !self.unbounded || (-1.0..2.0).contains(&y_of_data.share(*y));
+        let is_near = |y: &f64| !self.is_unbounded || (-1.0..2.0).contains(&y_of_data.share(*y));
         self.points.iter().map(|&(_, y)| y).filter(is_near)
     }
 
@@ -176,8 +176,8 @@ impl Curve {
         let runs = banded
             .split(|(x, [low, high])| x_scale.share(*x).is_nan() || low.is_nan() || high.is_nan());
         for run in runs.filter(|run| run.len() > 1) {
-            let lower = run.iter().map(|(x, [low, _])| (*x, y_scale.or_below(*low)));
-            let upper = run.iter().map(|(x, [_, high])| (*x, y_scale.or_below(*high)));
+            let lower = run.iter().map(|(x, [low, _])| (*x, y_scale.or_below_axis(*low)));
+            let upper = run.iter().map(|(x, [_, high])| (*x, y_scale.or_below_axis(*high)));
             plot.band(lower.chain(upper.rev()), colour);
         }
     }

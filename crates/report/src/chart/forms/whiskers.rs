@@ -10,7 +10,7 @@ const HEAD_LENGTH: f64 = 3.2;
 const HEAD_REACH: f64 = 1.7;
 
 /// The least length of an open whisker, as a share of the range of the data.
-const ROOM: f64 = 0.15;
+const LEAST_OPEN_SHARE: f64 = 0.15;
 
 /// How the whiskers of one datum look.
 #[derive(Clone, Copy)]
@@ -31,7 +31,7 @@ pub(crate) fn room<'a>(
     let shown = || heights.iter().copied().filter(|&height| axis.can_show(height));
     let least = shown().fold(f64::MAX, f64::min);
     let most = shown().fold(f64::MIN, f64::max);
-    let step = ROOM * (scale.transform(most) - scale.transform(least));
+    let step = LEAST_OPEN_SHARE * (scale.transform(most) - scale.transform(least));
 
     let mut room = Vec::new();
     for datum in data.filter(|datum| axis.can_show(datum.value)) {
@@ -54,7 +54,8 @@ pub(crate) fn note<'a>(mut data: impl Iterator<Item = &'a Datum>) -> Option<Stri
     data.any(Datum::is_open).then(|| note.into())
 }
 
-/// Draws the interval of a datum along the axis of `values`. `point` gives the place of a value.
+/// Draws the interval of a datum along the axis of `values`. `point` gives the point at which a
+/// value is drawn.
 pub(crate) fn draw(
     plot: &mut Plot<'_>,
     datum: &Datum,
@@ -63,8 +64,8 @@ pub(crate) fn draw(
     point: impl Fn(f64) -> Point,
 ) {
     let Some(band) = datum.band().filter(|band| band.has_width()) else { return };
-    let low = band.low.map_or(values.low, |low| values.or_below(low));
-    let high = band.high.map_or(values.high, |high| values.or_below(high));
+    let low = band.low.map_or(values.low, |low| values.or_below_axis(low));
+    let high = band.high.map_or(values.high, |high| values.or_below_axis(high));
     // An open interval may lie wholly beyond the range that was asked for.
     if low >= high {
         return;
@@ -76,7 +77,7 @@ pub(crate) fn draw(
         if values.horizontal { (along, across) } else { (across, -along) }
     };
     plot.line([point(low), point(high)], stroke);
-    let caps = band.ends().map(|end| point(values.or_below(end)));
+    let caps = band.ends().map(|end| point(values.or_below_axis(end)));
     plot.segments(caps, [on_page(-pen.cap, 0.0), on_page(pen.cap, 0.0)], stroke);
     let mut draw_arrowhead = |tip: f64, inwards: f64| {
         for side in [-HEAD_REACH, HEAD_REACH] {

@@ -7,7 +7,7 @@ use crate::chart::page::scale::Scale;
 use crate::chart::{Axis, Colour, Point, Stroke};
 
 /// The length of an arrow, in points.
-const LENGTH: f64 = 5.5;
+const ARROW_LENGTH: f64 = 5.5;
 
 /// The top of a datum's interval, if that can be on a logarithmic axis.
 fn limit(datum: &Datum) -> Option<f64> {
@@ -15,7 +15,7 @@ fn limit(datum: &Datum) -> Option<f64> {
 }
 
 impl Axis {
-    /// Whether the datum is a 0 that this axis has no place for.
+    /// Whether the datum is a 0 on a logarithmic axis, which is shown as an arrow.
     pub(crate) fn shows_as_limit(&self, datum: &Datum) -> bool {
         self.log && datum.value == 0.0
     }
@@ -36,11 +36,12 @@ pub(crate) fn note<'a>(zeros: impl Iterator<Item = &'a Datum>) -> Option<String>
     let mut zeros = zeros.peekable();
     zeros.peek()?;
     let are_limited = zeros.any(|zero| limit(zero).is_some());
-    let place = if are_limited { ", and begins at its upper limit" } else { "" };
-    Some(format!("An arrow marks a value of 0{place}."))
+    let remark = if are_limited { ", and begins at its upper limit" } else { "" };
+    Some(format!("An arrow marks a value of 0{remark}."))
 }
 
-/// Draws an arrow towards the low end of the axis of `values`. `point` gives the place of a value.
+/// Draws an arrow towards the low end of the axis of `values`. `point` gives the point at which a
+/// value is drawn.
 pub(crate) fn draw(
     plot: &mut Plot<'_>,
     zero: &Datum,
@@ -54,7 +55,7 @@ pub(crate) fn draw(
     }
 
     // The arrow must begin high enough to fit above the axis.
-    let lowest_start = values.value(LENGTH / values.length);
+    let lowest_start = values.value(ARROW_LENGTH / values.length);
     let start = point(match limit(zero) {
         Some(limit) => limit.max(lowest_start).min(values.high),
         None => lowest_start,
@@ -70,8 +71,8 @@ pub(crate) fn draw(
     if !is_open_above {
         draw_stroke([(-1.6, 0.0), (1.6, 0.0)]);
     }
-    let tip = (0.0, LENGTH);
+    let tip = (0.0, ARROW_LENGTH);
     draw_stroke([(0.0, 0.0), tip]);
-    draw_stroke([(-1.3, LENGTH - 2.2), tip]);
-    draw_stroke([(1.3, LENGTH - 2.2), tip]);
+    draw_stroke([(-1.3, ARROW_LENGTH - 2.2), tip]);
+    draw_stroke([(1.3, ARROW_LENGTH - 2.2), tip]);
 }

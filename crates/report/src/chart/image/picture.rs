@@ -5,11 +5,11 @@ use std::path::Path;
 
 use knightlab_base::{Error, Result, named_enum, parse};
 
-use crate::chart::image::svg::{self, UNITS_PER_POINT, units};
+use crate::chart::image::svg::{self, Dimensions, UNITS_PER_POINT, units};
 use crate::chart::page::Page;
 use crate::chart::{Size, Typeface};
 
-/// The resolution of a PNG unless another is asked for, in dots per inch.
+/// The default resolution of a PNG, in dots per inch.
 pub(crate) const DEFAULT_DPI: u32 = 300;
 
 const METRES_PER_INCH: f64 = 0.0254;
@@ -58,20 +58,22 @@ pub(crate) struct Picture {
 impl Picture {
     /// Draws a page that was laid out for this `size` and `typeface`.
     pub(crate) fn of(page: &Page, size: Size, typeface: &Typeface) -> Picture {
-        let printed = |length| f64::from(units(length * size.enlargement())) / UNITS_PER_POINT;
-        let width = printed(page.width);
-        let height = printed(page.height);
-        let svg = svg::document([page.width, page.height], [width, height], typeface, |area| {
-            page.draw(area)
-        });
+        let printed_length =
+            |length| f64::from(units(length * size.enlargement())) / UNITS_PER_POINT;
+        let width = printed_length(page.width);
+        let height = printed_length(page.height);
+        let drawn = Dimensions { width: page.width, height: page.height };
+        let printed = Dimensions { width, height };
+        let svg = svg::document(drawn, printed, typeface, |area| page.draw(area));
         Picture { svg, width, height, typeface: typeface.clone() }
     }
 
-    /// The characters that its fonts lack. An SVG leaves them to its viewer's fonts.
-    pub fn lacking(&self) -> String {
-        let is_lacking = |&character: &char| !character.is_ascii() && !self.typeface.has(character);
-        let lacking: BTreeSet<char> = self.svg.chars().filter(is_lacking).collect();
-        lacking.into_iter().collect()
+    /// The characters in the picture that none of its fonts has. The viewer of an SVG takes them
+    /// from its own fonts.
+    pub fn missing_characters(&self) -> String {
+        let is_missing = |&character: &char| !character.is_ascii() && !self.typeface.has(character);
+        let missing: BTreeSet<char> = self.svg.chars().filter(is_missing).collect();
+        missing.into_iter().collect()
     }
 
     /// The bytes of its file, which are the same on every run. Only a PNG depends on the `dpi`.

@@ -28,10 +28,10 @@ pub(crate) const INFALLIBLE: &str = "drawing into a String cannot fail";
 /// A rectangle of the page, measured in units from its top left corner.
 pub(crate) type Area = DrawingArea<SvgBackend, Shift>;
 
-/// A place on the page, in units.
+/// A position on the page, in units.
 type Pixel = plotters_backend::BackendCoord;
 
-type Drawn<T = ()> = Result<T, DrawingErrorKind<Infallible>>;
+type DrawResult<T = ()> = Result<T, DrawingErrorKind<Infallible>>;
 
 /// Collects the elements of one SVG.
 pub(crate) struct SvgBackend {
@@ -51,16 +51,23 @@ pub(crate) fn size(area: &Area) -> [f64; 2] {
     [width, height].map(|side| f64::from(side.max(1)) / UNITS_PER_POINT)
 }
 
-/// The SVG of what `draw` puts on a white page. The page measures `size` points while it is drawn
-/// on, and `printed` points on paper.
+/// The width and the height of a page, in points.
+pub(crate) struct Dimensions {
+    pub width: f64,
+    pub height: f64,
+}
+
+/// The SVG of what `draw` puts on a white page. The page has the `drawn` dimensions while it is
+/// drawn on, and the `printed` ones on paper.
 pub(crate) fn document(
-    size: [f64; 2],
-    printed: [f64; 2],
+    drawn: Dimensions,
+    printed: Dimensions,
     typeface: &Typeface,
     draw: impl FnOnce(&Area),
 ) -> String {
-    let [across, down] = size.map(|side| units(side) as u32);
-    let [width, height] = printed;
+    let across = units(drawn.width) as u32;
+    let down = units(drawn.height) as u32;
+    let Dimensions { width, height } = printed;
     let backend = Rc::new(RefCell::new(SvgBackend {
         size: (across, down),
         typeface: typeface.clone(),
@@ -82,9 +89,9 @@ fn families(face: &Face) -> String {
     format!("'{}', {}", face.family, face.substitutes)
 }
 
-/// Whether one of the faces in a line lacks a character that another has. resvg would then set all
-/// of the line in one font, unless each run is given a place of its own.
-fn needs_places(glyphs: &[Glyph], typeface: &Typeface) -> bool {
+/// Whether one of the faces in a line lacks a character that another has. resvg would then typeset
+/// the whole line in one font, so each run of glyphs must be given its own x position.
+fn needs_explicit_positions(glyphs: &[Glyph], typeface: &Typeface) -> bool {
     let has_all =
         |face: usize| glyphs.iter().all(|glyph| typeface.faces[face].has(glyph.character));
     let faces: BTreeSet<_> = glyphs.iter().map(|glyph| glyph.face).collect();
@@ -199,19 +206,19 @@ impl PointCollection<'_, Pixel> for &RawSvg {
 }
 
 impl Drawable<SvgBackend> for RawSvg {
-    fn draw<I>(&self, _: I, backend: &mut SvgBackend, _: (u32, u32)) -> Drawn {
+    fn draw<I>(&self, _: I, backend: &mut SvgBackend, _: (u32, u32)) -> DrawResult {
         backend.write(&self.line)
     }
 }
 
 impl SvgBackend {
-    fn write(&mut self, line: &str) -> Drawn {
+    fn write(&mut self, line: &str) -> DrawResult {
         self.body.extend([line, "\n"]);
         Ok(())
     }
 
     /// Fills the shape that has this tag and these attributes.
-    fn fill(&mut self, shape: &str, style: &impl BackendStyle) -> Drawn {
+    fn fill(&mut self, shape: &str, style: &impl BackendStyle) -> DrawResult {
         if style.color().alpha == 0.0 {
             return Ok(());
         }
@@ -219,7 +226,7 @@ impl SvgBackend {
     }
 
     /// Outlines the shape that has this tag and these attributes.
-    fn outline(&mut self, shape: &str, style: &impl BackendStyle) -> Drawn {
+    fn outline(&mut self, shape: &str, style: &impl BackendStyle) -> DrawResult {
         if style.color().alpha == 0.0 {
             return Ok(());
         }
@@ -246,20 +253,20 @@ impl DrawingBackend for SvgBackend {
         self.size
     }
 
-    fn ensure_prepared(&mut self) -> Drawn {
+    fn ensure_prepared(&mut self) -> DrawResult {
         Ok(())
     }
 
-    fn present(&mut self) -> Drawn {
+    fn present(&mut self) -> DrawResult {
         Ok(())
     }
 
-    fn draw_pixel(&mut self, pixel: Pixel, colour: BackendColor) -> Drawn {
+    fn draw_pixel(&mut self, pixel: Pixel, colour: BackendColor) -> DrawResult {
         let (x, y) = pixel;
         self.fill(&format!("rect x=\"{x}\" y=\"{y}\" width=\"1\" height=\"1\""), &colour)
     }
 
-    fn draw_line<S: BackendStyle>(&mut self, from: Pixel, to: Pixel, style: &S) -> Drawn {
+    fn draw_line<S: BackendStyle>(&mut self, from: Pixel, to: Pixel, style: &S) -> DrawResult {
         self.draw_path([from, to], style)
     }
 
@@ -269,7 +276,7 @@ impl DrawingBackend for SvgBackend {
         bottom_right: Pixel,
         style: &S,
         is_filled: bool,
-    ) -> Drawn {
+    ) -> DrawResult {
         let (x, y) = top_left;
         let (right, bottom) = bottom_right;
         let width = right - x;
@@ -278,14 +285,14 @@ impl DrawingBackend for SvgBackend {
         if is_filled { self.fill(&rectangle, style) } else { self.outline(&rectangle, style) }
     }
 
-    fn draw_path<S: BackendStyle, I>(&mut self, points: I, style: &S) -> Drawn
+    fn draw_path<S: BackendStyle, I>(&mut self, points: I, style: &S) -> DrawResult
     where
         I: IntoIterator<Item = Pixel>,
     {
         self.outline(&format!("polyline points=\"{}\"", point_list(points)), style)
     }
 
-    fn fill_polygon<S: BackendStyle, I>(&mut self, corners: I, style: &S) -> Drawn
+    fn fill_polygon<S: BackendStyle, I>(&mut self, corners: I, style: &S) -> DrawResult
     where
         I: IntoIterator<Item = Pixel>,
     {
@@ -298,14 +305,19 @@ impl DrawingBackend for SvgBackend {
         radius: u32,
         style: &S,
         is_filled: bool,
-    ) -> Drawn {
+    ) -> DrawResult {
         let (x, y) = centre;
         let circle = format!("circle cx=\"{x}\" cy=\"{y}\" r=\"{radius}\"");
         if is_filled { self.fill(&circle, style) } else { self.outline(&circle, style) }
     }
 
-    fn draw_text<S: BackendTextStyle>(&mut self, text: &str, style: &S, place: Pixel) -> Drawn {
-        let (x, y) = place;
+    fn draw_text<S: BackendTextStyle>(
+        &mut self,
+        text: &str,
+        style: &S,
+        position: Pixel,
+    ) -> DrawResult {
+        let (x, y) = position;
         let size = style.size();
         let fill = paint("fill", style.color());
         let (anchor, share_before) = match style.anchor().h_pos {
@@ -313,13 +325,15 @@ impl DrawingBackend for SvgBackend {
             HPos::Center => ("middle", 0.5),
             HPos::Right => ("end", 1.0),
         };
-        // The first baseline, in type sizes below `place`. Centring goes by the height of digits.
+        // The first baseline, in type sizes below `position`. Centring goes by the height of
+        // digits.
         let later_lines = font::height(text, 1.0) - LEADING;
         let first_baseline = match style.anchor().v_pos {
             VPos::Top => 0.76,
             VPos::Center => 0.35 - later_lines / 2.0,
             VPos::Bottom => -0.4 - later_lines,
         };
+        // Plotters numbers its rotations in quarter turns.
         let turn = match 90 * style.transform() as i32 {
             0 => String::new(),
             degrees => format!(" transform=\"rotate({degrees} {x} {y})\""),
@@ -329,7 +343,7 @@ impl DrawingBackend for SvgBackend {
             let y = y + ((first_baseline + index as f64 * LEADING) * size).round() as i32;
             let typeface = &self.typeface;
             let glyphs = typeface.glyphs(line);
-            let left = needs_places(&glyphs, typeface)
+            let left = needs_explicit_positions(&glyphs, typeface)
                 .then(|| f64::from(x) - share_before * size * typeface.advance(&glyphs));
             let anchor = if left.is_some() { "start" } else { anchor };
             let line = spans(&glyphs, typeface, size, left);
@@ -341,7 +355,11 @@ impl DrawingBackend for SvgBackend {
         Ok(())
     }
 
-    fn estimate_text_size<S: BackendTextStyle>(&self, text: &str, style: &S) -> Drawn<(u32, u32)> {
+    fn estimate_text_size<S: BackendTextStyle>(
+        &self,
+        text: &str,
+        style: &S,
+    ) -> DrawResult<(u32, u32)> {
         Ok((
             self.typeface.width(text, style.size()) as u32,
             font::height(text, style.size()) as u32,

@@ -60,14 +60,14 @@ impl Typeface {
         let mut rest = &parts[..];
         let mut lines = Vec::new();
         while !rest.is_empty() {
-            let fitting = self.count_fitting(rest.iter().copied(), size, room);
-            if fitting < rest.len() && lines.len() + 1 == most_lines {
+            let fitting_count = self.count_fitting(rest.iter().copied(), size, room);
+            if fitting_count < rest.len() && lines.len() + 1 == most_lines {
                 let room = room - self.width("…", size);
                 let count = self.count_fitting(rest.iter().rev().copied(), size, room);
                 lines.push(format!("…{}", rest[rest.len() - count..].concat()));
                 break;
             }
-            let (line, later) = rest.split_at(line_break(rest, fitting));
+            let (line, later) = rest.split_at(line_break(rest, fitting_count));
             lines.push(line.concat().trim_end().into());
             rest = later.strip_prefix(&[" "]).unwrap_or(later);
         }
@@ -81,11 +81,11 @@ impl Typeface {
         size: f64,
         room: f64,
     ) -> usize {
-        let mut used = 0.0;
+        let mut used_width = 0.0;
         let mut count = 0;
         for part in parts {
-            used += self.width(part, size);
-            if used > room + 1e-6 {
+            used_width += self.width(part, size);
+            if used_width > room + 1e-6 {
                 break;
             }
             count += 1;
@@ -94,18 +94,18 @@ impl Typeface {
     }
 }
 
-/// Where to end a line of which the first `fitting` parts have room: best between words, and else
-/// after punctuation.
-fn line_break(parts: &[&str], fitting: usize) -> usize {
-    if matches!(parts.get(fitting), None | Some(&" ")) {
-        return fitting;
+/// Where to end a line of which the first `fitting_count` parts have room: best between words, and
+/// else after punctuation.
+fn line_break(parts: &[&str], fitting_count: usize) -> usize {
+    if matches!(parts.get(fitting_count), None | Some(&" ")) {
+        return fitting_count;
     }
     for marks in [&[" ", "+"][..], &["-", ":", ",", "_", "/"]] {
-        if let Some(index) = parts[..fitting].iter().rposition(|part| marks.contains(part)) {
+        if let Some(index) = parts[..fitting_count].iter().rposition(|part| marks.contains(part)) {
             return index + 1;
         }
     }
-    fitting
+    fitting_count
 }
 
 #[cfg(test)]

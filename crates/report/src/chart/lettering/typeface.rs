@@ -1,4 +1,4 @@
-//! The fonts of a figure, and how a line of text is set in them.
+//! The fonts of a figure, and how a line of text is typeset in them.
 
 use std::fmt;
 use std::sync::{Arc, LazyLock};
@@ -133,7 +133,8 @@ impl Typeface {
         Typeface { looks_small: true, ..Typeface::new(faces) }
     }
 
-    /// The first font in a TrueType or OpenType file. Its mathematics has the serif's italics.
+    /// The first font in a TrueType or OpenType file. Mathematics takes its italics from the
+    /// built-in serif.
     pub fn from_file(bytes: &[u8]) -> Result<Typeface> {
         let unusable = |cause: &str| {
             Error::new(format!("the font cannot be used: {cause}"))
@@ -157,7 +158,7 @@ impl Typeface {
         self.faces.iter().any(|face| face.has(character))
     }
 
-    /// One line of text. Mathematics that cannot be set stays as it is written.
+    /// One line of text. Mathematics that cannot be typeset stays as it is written.
     pub(crate) fn glyphs(&self, line: &str) -> Vec<Glyph> {
         let mut glyphs = Vec::new();
         for (part, source) in math::parts(line, self.has_math) {

@@ -12,11 +12,11 @@ use crate::chart::page::plot::Plot;
 use crate::chart::page::scale::Scale;
 use crate::chart::{Colour, Point, Stroke, Typeface};
 
-/// The length of a tick, in points. Plotters sets its label as far again beyond it.
+/// The length of a tick, in points. Plotters puts its label as far again beyond it.
 const TICK: f64 = 0.32 * SMALL;
 const MINOR_TICK: f64 = 0.55 * TICK;
 /// The line of minor ticks and of the colour bar's frame.
-const THIN: Stroke = Stroke::new(Colour::BLACK, 0.4);
+const THIN_STROKE: Stroke = Stroke::new(Colour::BLACK, 0.4);
 
 /// The two ends of an axis, as shares of the way along it.
 const LOW_END: f64 = 0.0;
@@ -50,7 +50,7 @@ pub(crate) enum AxisStyle {
     VerticalGrid,
 }
 
-/// The room that labels take round a plot, in points.
+/// The room that labels take around a plot, in points.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Insets {
     pub left: f64,
@@ -152,8 +152,8 @@ impl Axes {
         // Plotters' ticks are all of one length, so the minor ones are drawn here.
         let downwards = [(0.0, 0.0), (0.0, MINOR_TICK)];
         let leftwards = [(0.0, 0.0), (-MINOR_TICK, 0.0)];
-        plot.segments(x.minor_ticks.iter().map(|&value| (value, y.low)), downwards, THIN);
-        plot.segments(y.minor_ticks.iter().map(|&value| (x.low, value)), leftwards, THIN);
+        plot.segments(x.minor_ticks.iter().map(|&value| (value, y.low)), downwards, THIN_STROKE);
+        plot.segments(y.minor_ticks.iter().map(|&value| (x.low, value)), leftwards, THIN_STROKE);
 
         if let Some(bar) = &self.colour_bar {
             let corner = (units(SMALL), units(top + (y.length - bar.length) / 2.0));
@@ -188,10 +188,10 @@ fn draw_colour_bar(area: &Area, bar: &Scale) {
     let mut plot = Plot::new(builder.right_y_label_area_size(units(bar.depth())), &across, bar);
     let shade = |_, row| Colour::ramp(row as f64 / (SHADES - 1) as f64);
     cells::draw(&plot.area(plot.corners()), 1, SHADES, shade);
-    plot.draw([Rectangle::new(plot.corners(), THIN)]);
-    mesh(&mut plot).disable_mesh().axis_style(THIN).draw().expect(INFALLIBLE);
+    plot.draw([Rectangle::new(plot.corners(), THIN_STROKE)]);
+    mesh(&mut plot).disable_mesh().axis_style(THIN_STROKE).draw().expect(INFALLIBLE);
     let rightwards = [(0.0, 0.0), (MINOR_TICK, 0.0)];
-    plot.segments(bar.minor_ticks.iter().map(|&value| (1.0, value)), rightwards, THIN);
+    plot.segments(bar.minor_ticks.iter().map(|&value| (1.0, value)), rightwards, THIN_STROKE);
 
     // Plotters would turn a label on the right to read downwards.
     let upwards = font::style(NORMAL, Colour::BLACK).transform(FontTransform::Rotate270);

@@ -10,9 +10,9 @@ use crate::chart::page::scale::Scale;
 use crate::chart::{Colour, Dash, Marker, Stroke, Typeface};
 
 /// The space between a swatch and its label, in points.
-const SPACE: f64 = 0.5 * SMALL;
+const SWATCH_GAP: f64 = 0.5 * SMALL;
 /// The space between columns, in points.
-const GAP: f64 = 1.2 * SMALL;
+const COLUMN_GAP: f64 = 1.2 * SMALL;
 
 /// How a series looks, as shown beside its label.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -94,12 +94,12 @@ pub(crate) struct Legend {
 }
 
 impl Legend {
-    /// Sets the entries that have a label in as few rows as fit a `width`.
+    /// Arranges the entries that have a label in as few rows as fit a `width`.
     pub fn new(entries: &[LegendEntry], typeface: &Typeface, width: f64) -> Legend {
         let mut entries = entries.to_vec();
         entries.retain(|entry| !font::printable(&entry.label).is_empty());
         for LegendEntry { swatch, label } in &mut entries {
-            *label = typeface.wrap(label, SMALL, width - swatch.width() - SPACE, 2);
+            *label = typeface.wrap(label, SMALL, width - swatch.width() - SWATCH_GAP, 2);
         }
         let mut legend = Legend { entries, rows: 1, typeface: typeface.clone() };
         while legend.rows < legend.entries.len() && legend.width() > width {
@@ -109,7 +109,8 @@ impl Legend {
     }
 
     fn width(&self) -> f64 {
-        self.entries.chunks(self.rows).map(|column| self.column_width(column)).sum::<f64>() - GAP
+        self.entries.chunks(self.rows).map(|column| self.column_width(column)).sum::<f64>()
+            - COLUMN_GAP
     }
 
     pub fn height(&self) -> f64 {
@@ -119,11 +120,11 @@ impl Legend {
         self.entries.chunks(self.rows).map(height).fold(0.0, f64::max)
     }
 
-    /// Draws it centred in an area.
+    /// Draws the legend centred in an area.
     pub fn draw(&self, area: &Area) {
         let (area_width, _) = area.dim_in_pixel();
-        let spare = area_width as i32 - units(self.width());
-        let mut later_columns = area.margin(0, 0, spare / 2, 0);
+        let spare_width = area_width as i32 - units(self.width());
+        let mut later_columns = area.margin(0, 0, spare_width / 2, 0);
         for column in self.entries.chunks(self.rows) {
             let (column_area, rest) =
                 later_columns.split_horizontally(units(self.column_width(column)));
@@ -135,7 +136,7 @@ impl Legend {
     /// The width of a column, with the gap that follows it.
     fn column_width(&self, column: &[LegendEntry]) -> f64 {
         let labels = column.iter().map(|entry| &entry.label);
-        widest_swatch(column) + SPACE + self.typeface.widest(labels, SMALL) + GAP
+        widest_swatch(column) + SWATCH_GAP + self.typeface.widest(labels, SMALL) + COLUMN_GAP
     }
 }
 
@@ -150,7 +151,7 @@ fn draw_column(area: &Area, column: &[LegendEntry]) {
         let (row, rest) = later_rows.split_vertically(units(entry.height()));
         let (left, right) = row.split_horizontally(swatch_width);
         entry.swatch.draw(&left);
-        let right = right.margin(0, 0, units(SPACE), 0);
+        let right = right.margin(0, 0, units(SWATCH_GAP), 0);
         font::write(&right, &entry.label, SMALL, Colour::BLACK, HPos::Left);
         later_rows = rest;
     }

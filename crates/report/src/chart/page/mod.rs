@@ -26,10 +26,11 @@ use crate::chart::{Colour, Size, Typeface};
 const GAP: f64 = 0.7 * NORMAL;
 
 /// Lengths and ticks depend on each other, so the page is arranged this many times.
-const ROUNDS: usize = 5;
+const LAYOUT_PASSES: usize = 5;
 
-/// In the first rounds each panel chooses its height. In the rest it takes the height of its row.
-const FREE_ROUNDS: usize = 3;
+/// In this many passes at the start, each panel chooses its height. In the rest it takes the height
+/// of its row.
+const FREE_PASSES: usize = 3;
 
 /// What a page shows.
 pub(crate) struct PageContent {
@@ -57,7 +58,7 @@ impl RowHeights {
 /// The heading of one panel.
 struct PanelHeading {
     content: TitleAndLegend,
-    /// Its distance from the panel's left edge.
+    /// The heading's distance from the panel's left edge.
     indent: f64,
 }
 
@@ -99,15 +100,15 @@ impl Page {
         };
 
         let given_height = size.drawn_height();
-        for round in 0..ROUNDS {
-            let needs: Vec<_> =
+        for pass in 0..LAYOUT_PASSES {
+            let label_insets: Vec<_> =
                 page.panels.iter_mut().map(|panel| panel.axes.choose_ticks()).collect();
-            let insets = page.arrange_columns(&needs);
-            page.arrange_headings(&needs, &insets, typeface);
+            let insets = page.arrange_columns(&label_insets);
+            page.arrange_headings(&label_insets, &insets, typeface);
             if let Some(height) = given_height {
                 page.share_out_height(height);
             }
-            let rows_are_settled = given_height.is_some() || round >= FREE_ROUNDS;
+            let rows_are_settled = given_height.is_some() || pass >= FREE_PASSES;
             page.fit_plots(&insets, rows_are_settled)?;
         }
         page.height = given_height.unwrap_or(page.content_height());
@@ -119,15 +120,15 @@ impl Page {
         2.0 * MARGIN + self.heading.height() + rows - GAP + font::height(&self.notes, SMALL)
     }
 
-    /// Sets the widths of the columns so that all plots are equally wide. `needs` has the room that
-    /// each panel's labels take, and the result has that for each column.
-    fn arrange_columns(&mut self, needs: &[Insets]) -> Vec<Insets> {
+    /// Sets the widths of the columns so that all plots are equally wide. `label_insets` has the
+    /// room that each panel's labels take, and the result has that for each column.
+    fn arrange_columns(&mut self, label_insets: &[Insets]) -> Vec<Insets> {
         let columns = self.column_widths.len();
         let mut insets = vec![Insets::default(); columns];
-        for (index, need) in needs.iter().enumerate() {
+        for (index, panel_insets) in label_insets.iter().enumerate() {
             let inset = &mut insets[index % columns];
-            inset.left = inset.left.max(need.left);
-            inset.right = inset.right.max(need.right);
+            inset.left = inset.left.max(panel_insets.left);
+            inset.right = inset.right.max(panel_insets.right);
         }
         let labels: f64 = insets.iter().map(|inset| inset.left + inset.right + GAP).sum();
         let plot = (self.width - 2.0 * MARGIN + GAP - labels) / columns as f64;
@@ -136,7 +137,12 @@ impl Page {
     }
 
     /// Sets each panel's heading, and the room above and below the plots of each row.
-    fn arrange_headings(&mut self, needs: &[Insets], insets: &[Insets], typeface: &Typeface) {
+    fn arrange_headings(
+        &mut self,
+        label_insets: &[Insets],
+        insets: &[Insets],
+        typeface: &Typeface,
+    ) {
         let columns = self.column_widths.len();
         self.panel_headings.clear();
         for (index, panel) in self.panels.iter().enumerate() {
@@ -153,8 +159,10 @@ impl Page {
             self.panel_headings.push(PanelHeading { content, indent });
         }
         for (index, row) in self.rows.iter_mut().enumerate() {
-            let in_row = index * columns..needs.len().min((index + 1) * columns);
-            row.below = greatest(needs[in_row.clone()].iter().map(|need| need.below));
+            let in_row = index * columns..label_insets.len().min((index + 1) * columns);
+            row.below = greatest(
+                label_insets[in_row.clone()].iter().map(|panel_insets| panel_insets.below),
+            );
             row.heading = greatest(in_row.map(|panel| {
                 self.panel_headings[panel].content.height() + self.panels[panel].axes.headroom
             }));
@@ -164,9 +172,9 @@ impl Page {
     /// Gives the plots of every row the same height, so that the page has this `height`.
     fn share_out_height(&mut self, height: f64) {
         let plots: f64 = self.rows.iter().map(|row| row.plot).sum();
-        let each = (height - self.content_height() + plots) / self.rows.len() as f64;
+        let plot_height = (height - self.content_height() + plots) / self.rows.len() as f64;
         for row in &mut self.rows {
-            row.plot = each;
+            row.plot = plot_height;
         }
     }
 
@@ -174,11 +182,12 @@ impl Page {
     fn fit_plots(&mut self, insets: &[Insets], rows_are_settled: bool) -> Result<()> {
         let columns = self.column_widths.len();
         for (row, panels) in self.rows.iter_mut().zip(self.panels.chunks_mut(columns)) {
-            let given = rows_are_settled.then_some(row.plot);
+            let settled_height = rows_are_settled.then_some(row.plot);
             let mut tallest_drawing = 0.0_f64;
             let mut tallest_chart = 0.0_f64;
             for (column, panel) in panels.iter_mut().enumerate() {
-                let height = panel.axes.fit(self.column_widths[column], insets[column], given)?;
+                let height =
+                    panel.axes.fit(self.column_widths[column], insets[column], settled_height)?;
                 if let Aspect::Squares { .. } = panel.axes.aspect {
                     tallest_drawing = tallest_drawing.max(height);
                 } else {

@@ -12,7 +12,7 @@ use crate::chart::page::clip;
 use crate::chart::page::scale::Scale;
 use crate::chart::{Colour, Dash, Marker, MarkerShape, Point, Stroke};
 
-/// How opaque the band round a line is.
+/// How opaque the band around a line is.
 const BAND_OPACITY: f64 = 0.22;
 
 /// The distance between the lines of a hatching, in points.
@@ -51,13 +51,13 @@ impl<'a> Plot<'a> {
 
     /// The part of the page between two opposite corners of the plot.
     pub fn area(&self, corners: [Point; 2]) -> Area {
-        let whole = self.context.plotting_area().strip_coord_spec();
-        let (xs, ys) = whole.get_pixel_range();
+        let plotting_area = self.context.plotting_area().strip_coord_spec();
+        let (xs, ys) = plotting_area.get_pixel_range();
         let [(x0, y0), (x1, y1)] = corners.map(|corner| {
             let (x, y) = self.context.backend_coord(&corner);
             (x.clamp(xs.start, xs.end) - xs.start, y.clamp(ys.start, ys.end) - ys.start)
         });
-        whole.shrink((x0.min(x1), y0.min(y1)), (x0.abs_diff(x1), y0.abs_diff(y1)))
+        plotting_area.shrink((x0.min(x1), y0.min(y1)), (x0.abs_diff(x1), y0.abs_diff(y1)))
     }
 
     /// Draws any plotters elements, which are not cut at the ends of the axes.

@@ -8,7 +8,7 @@ use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, Value
 use crate::chart::{Axis, Typeface};
 
 /// The greatest magnitude that can be drawn. Differences and products of such values are finite.
-const LARGEST: f64 = 1e150;
+const LARGEST_MAGNITUDE: f64 = 1e150;
 
 /// The greatest value that a logarithmic axis can show. It works with exponents, so it reaches
 /// further than a linear one.
@@ -19,8 +19,8 @@ pub const LARGEST_ON_A_LOG_AXIS: f64 = 1e290;
 pub(crate) struct Extent {
     pub low: f64,
     pub high: f64,
-    /// All are whole numbers, so the ticks must be.
-    pub whole: bool,
+    /// Whether all the values are whole numbers, so that the ticks must be too.
+    pub is_whole: bool,
 }
 
 impl Extent {
@@ -29,7 +29,7 @@ impl Extent {
     pub fn of(values: impl IntoIterator<Item = f64>, axis: &Axis) -> Option<Extent> {
         let extents = values.into_iter().filter(|&value| axis.can_show(value));
         let extents =
-            extents.map(|value| Extent { low: value, high: value, whole: value.fract() == 0.0 });
+            extents.map(|value| Extent { low: value, high: value, is_whole: value.fract() == 0.0 });
         extents.chain(axis.shared).reduce(Extent::union)
     }
 
@@ -37,14 +37,14 @@ impl Extent {
         Extent {
             low: self.low.min(other.low),
             high: self.high.max(other.high),
-            whole: self.whole && other.whole,
+            is_whole: self.is_whole && other.is_whole,
         }
     }
 }
 
 impl Axis {
-    /// Whether a value has a place on this type of axis. NaN, which stands for a missing value, has
-    /// none.
+    /// Whether a value can be shown on this type of axis. NaN, which stands for a missing value,
+    /// cannot.
     pub(crate) fn can_show(&self, value: f64) -> bool {
         value.is_finite() && (value > 0.0 || !self.log)
     }
@@ -71,7 +71,7 @@ impl Axis {
     }
 }
 
-/// A labelled place on an axis.
+/// A labelled value on an axis.
 #[derive(Clone, Debug)]
 pub(crate) struct Tick {
     pub value: f64,
@@ -88,11 +88,12 @@ pub(crate) struct Scale {
     pub tick_values: TickValues,
     /// The values that it was fitted to.
     pub extent: Option<Extent>,
-    /// Its length in points. This field and those below are set when the figure is laid out.
+    /// The length of the axis in points. This field and those below are set when the figure is laid
+    /// out.
     pub length: f64,
     pub typeface: Typeface,
-    /// Whether it goes without labels, because a neighbouring panel has the same axis and shows
-    /// them.
+    /// Whether the axis goes without labels, because a neighbouring panel has the same axis and
+    /// shows them.
     pub is_bare: bool,
     pub horizontal: bool,
     pub ticks: Vec<Tick>,
@@ -132,11 +133,13 @@ impl Scale {
     pub fn fit(axis: &Axis, extent: Option<Extent>, padding: f64) -> Result<Scale> {
         axis.check()?;
         let origin = if axis.log { 1.0 } else { 0.0 };
-        let largest = if axis.log { LARGEST_ON_A_LOG_AXIS } else { LARGEST };
-        let values = extent.unwrap_or(Extent { low: origin, high: origin, whole: false });
+        let largest = if axis.log { LARGEST_ON_A_LOG_AXIS } else { LARGEST_MAGNITUDE };
+        let values = extent.unwrap_or(Extent { low: origin, high: origin, is_whole: false });
         let low = axis.low.unwrap_or(values.low.min(axis.high.unwrap_or(f64::MAX)));
         let high = axis.high.unwrap_or(values.high.max(low));
-        if low.abs().max(high.abs()) > largest || axis.log && low < 1.0 / largest {
+        let is_too_large = low.abs().max(high.abs()) > largest;
+        let is_too_small = axis.log && low < 1.0 / largest;
+        if is_too_large || is_too_small {
             return Err(Error::new(format!("an axis cannot run from {low:e} to {high:e}"))
                 .fix("scale the values, or draw their logarithm"));
         }
@@ -145,7 +148,9 @@ impl Scale {
             Scale { log: axis.log, extent, ..Scale::fixed(axis, low, high, TickValues::Reals) };
         scale.widen(axis, values, padding);
         // Values that are all 0 or 1 are more likely to be shares than counts.
-        if values.whole && scale.high.floor() > scale.low.ceil() && low.abs().max(high) > 1.0 {
+        let look_like_counts = values.is_whole && low.abs().max(high) > 1.0;
+        let has_two_whole_ticks = scale.high.floor() > scale.low.ceil();
+        if look_like_counts && has_two_whole_ticks {
             scale.tick_values = TickValues::Whole;
         }
         Ok(scale)
@@ -156,27 +161,29 @@ impl Scale {
     fn widen(&mut self, axis: &Axis, values: Extent, padding: f64) {
         let from = self.transform(self.low);
         let to = self.transform(self.high);
-        let is_point = to - from <= (1e-11 * to.abs()).max(1.0 / LARGEST);
-        let slack = if !is_point {
+        // Ends that differ only by rounding count as one value.
+        let has_no_width = to - from <= (1e-11 * to.abs()).max(1.0 / LARGEST_MAGNITUDE);
+        let margin = if !has_no_width {
             padding * (to - from)
         } else if axis.log {
             0.5
-        } else if values.whole && to.abs() < 1e6 || to.abs() < 1e-100 {
+        } else if (values.is_whole && to.abs() < 1e6) || to.abs() < 1e-100 {
+            // A small count gets its neighbours, and 0 has no size to take a share of.
             1.0
         } else {
             0.1 * to.abs()
         };
 
-        let must_separate = is_point && axis.low.is_some() && axis.high.is_some();
+        let must_separate = has_no_width && axis.low.is_some() && axis.high.is_some();
         // Zeros alone must not suggest that a count could be negative, nor ones alone that a share
         // could be greater.
-        let only_zeros = is_point && self.high == 0.0 && axis.high.is_none();
-        let only_ones = is_point && self.low == 1.0 && axis.low.is_none();
-        if axis.low.is_none() && !only_zeros || must_separate {
-            self.low = self.inverse_transform(from - slack);
+        let only_zeros = has_no_width && self.high == 0.0 && axis.high.is_none();
+        let only_ones = has_no_width && self.low == 1.0 && axis.low.is_none();
+        if (axis.low.is_none() && !only_zeros) || must_separate {
+            self.low = self.inverse_transform(from - margin);
         }
-        if axis.high.is_none() && !only_ones || must_separate {
-            self.high = self.inverse_transform(to + slack);
+        if (axis.high.is_none() && !only_ones) || must_separate {
+            self.high = self.inverse_transform(to + margin);
         }
     }
 
@@ -219,7 +226,7 @@ impl Scale {
 
     /// The value, or one below the axis if that is logarithmic and the value is not positive. An
     /// interval that reaches 0 then runs off the low end.
-    pub fn or_below(&self, value: f64) -> f64 {
+    pub fn or_below_axis(&self, value: f64) -> f64 {
         if self.log && value <= 0.0 { self.low / 10.0 } else { value }
     }
 }

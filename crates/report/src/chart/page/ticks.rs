@@ -52,11 +52,11 @@ impl Scale {
     /// A tick for every name if they have room, or else for every second, every third and so on.
     fn named_ticks(&self, names: &[String]) -> Vec<Tick> {
         let gap = if self.horizontal { 0.5 } else { 0.1 };
-        let every = |step: usize| -> Vec<Tick> {
+        let ticks_at_step = |step: usize| -> Vec<Tick> {
             let indices = (0..names.len()).step_by(step);
             indices.map(|index| Tick { value: index as f64, label: names[index].clone() }).collect()
         };
-        (1..).map(every).find(|ticks| self.has_room(ticks, gap)).expect("one name has room")
+        (1..).map(ticks_at_step).find(|ticks| self.has_room(ticks, gap)).expect("one name has room")
     }
 
     /// Equally spaced ticks.
@@ -71,9 +71,10 @@ impl Scale {
         };
         let count = ((last - first) / step) as usize + 1;
         if count <= MOST_CELL_TICKS {
-            let each = labelled((0..count).map(|cell| first + cell as f64 * step).collect(), 0);
-            if self.has_room(&each, CELL_GAP) {
-                return each;
+            let tick_per_cell =
+                labelled((0..count).map(|cell| first + cell as f64 * step).collect(), 0);
+            if self.has_room(&tick_per_cell, CELL_GAP) {
+                return tick_per_cell;
             }
         }
         self.round_ticks(first, last, MOST_CELL_TICKS, CELL_GAP)
@@ -86,7 +87,7 @@ impl Scale {
         if self.tick_values != TickValues::Reals {
             least_power = least_power.max(0);
         }
-        let mut chosen = Vec::new();
+        let mut chosen_ticks = Vec::new();
         for power in least_power..least_power + 4 {
             for digit in [1.0, 2.0, 5.0] {
                 let step = digit * libm::exp10(power.into());
@@ -97,16 +98,17 @@ impl Scale {
                     power,
                 );
                 // Crowded ticks are better than too few to show the scale.
-                if ticks.len() < 2 && !chosen.is_empty() && self.has_room(&chosen, 0.2) {
-                    return chosen;
+                if ticks.len() < 2 && !chosen_ticks.is_empty() && self.has_room(&chosen_ticks, 0.2)
+                {
+                    return chosen_ticks;
                 }
-                chosen = ticks;
-                if chosen.len() <= most && self.has_room(&chosen, gap) {
-                    return chosen;
+                chosen_ticks = ticks;
+                if chosen_ticks.len() <= most && self.has_room(&chosen_ticks, gap) {
+                    return chosen_ticks;
                 }
             }
         }
-        chosen
+        chosen_ticks
     }
 
     /// The powers of ten from just below a logarithmic axis to just above it.
@@ -133,19 +135,19 @@ impl Scale {
     }
 
     fn choose_logarithmic_ticks(&mut self) {
-        let fine = self.power_ticks(&[1, 2, 5], 1);
-        if fine.len() < 3 {
+        let fine_ticks = self.power_ticks(&[1, 2, 5], 1);
+        if fine_ticks.len() < 3 {
             self.ticks = self.even_ticks();
             return;
         }
 
         let has_few_powers = self.power_ticks(&[1], 1).len() < 3;
-        self.ticks = if has_few_powers && self.has_room(&fine, POWER_GAP) {
-            fine
+        self.ticks = if has_few_powers && self.has_room(&fine_ticks, POWER_GAP) {
+            fine_ticks
         } else {
             let strides = [1, 2, 3, 5, 10, 20, 50, 100, 1000].into_iter();
-            let mut coarse = strides.map(|stride| self.power_ticks(&[1], stride));
-            coarse.find(|ticks| self.has_room(ticks, POWER_GAP)).unwrap_or_default()
+            let mut coarse_choices = strides.map(|stride| self.power_ticks(&[1], stride));
+            coarse_choices.find(|ticks| self.has_room(ticks, POWER_GAP)).unwrap_or_default()
         };
 
         let powers = self.powers();

@@ -3,6 +3,9 @@
 //! The palette styles names one column at a time, but a series may take its colour from one column
 //! and its pattern from another, and a chart may show only dashes or only markers. So two series
 //! can come out alike, and then the later one is changed.
+//!
+//! A *pattern* is a dash with a marker. A *list* is the data of one quantity of one series, and a
+//! *facet* is the part of the data that one panel shows.
 
 use crate::chart::forms::Canvas;
 use crate::chart::page::legend::Swatch;
@@ -12,18 +15,18 @@ use crate::chart::{Data, Marker, Palette};
 impl Data {
     /// A style for each list of a facet. It is the same in all the facets.
     pub(crate) fn styles(&self, canvas: Canvas<'_>) -> Vec<SeriesStyle> {
-        let mut styles = self.usual_styles(canvas.palette);
+        let mut styles = self.preferred_styles(canvas.palette);
         if styles.len() == 1 {
             return styles;
         }
         let mut taken: Vec<Swatch> = Vec::new();
         for (list, style) in styles.iter_mut().enumerate() {
             let look = self.chart.ys[list % self.chart.ys.len()].look;
-            let mut in_facets: Vec<_> =
+            let mut data_of_facets: Vec<_> =
                 self.facets.iter().map(|facet| self.drawn_data(facet, list)).collect();
-            in_facets.retain(|data| !data.is_empty());
+            data_of_facets.retain(|data| !data.is_empty());
             let swatches = |style: SeriesStyle| {
-                in_facets
+                data_of_facets
                     .iter()
                     .map(move |data| at_one_size(self.swatch(data, look, style, canvas.width)))
             };
@@ -39,7 +42,7 @@ impl Data {
 
     /// The styles before any clash is resolved. The colour shows the first part of a series' name,
     /// and the pattern shows the second part and the quantity.
-    fn usual_styles(&self, palette: &Palette) -> Vec<SeriesStyle> {
+    fn preferred_styles(&self, palette: &Palette) -> Vec<SeriesStyle> {
         let quantities = self.chart.ys.len();
         let mut patterns = VariantPatterns::default();
         let style_of_list = |list: usize| {
@@ -48,14 +51,14 @@ impl Data {
                 return SeriesStyle::numbered(list);
             };
             let quantity = list % quantities;
-            let usual = match parts.get(1).and_then(|&part| palette.style(part)) {
+            let preferred = match parts.get(1).and_then(|&part| palette.style(part)) {
                 _ if quantities > 1 => quantity,
                 Some(second) => second.pattern,
                 None => return first,
             };
             let variant =
                 SeriesVariant { second_name: parts.get(1).map(|part| part.name), quantity };
-            SeriesStyle { pattern: patterns.assign(variant, usual), ..first }
+            SeriesStyle { pattern: patterns.assign(variant, preferred), ..first }
         };
         (0..self.list_count()).map(style_of_list).collect()
     }
@@ -81,13 +84,13 @@ struct VariantPatterns<'a> {
 }
 
 impl<'a> VariantPatterns<'a> {
-    /// The pattern of a variant. A new variant gets its `usual` pattern, unless another shares
-    /// fewer dashes and markers with the earlier variants.
-    fn assign(&mut self, variant: SeriesVariant<'a>, usual: usize) -> usize {
+    /// The pattern of a variant. A new variant gets the pattern that shares the fewest dashes and
+    /// markers with the earlier variants, and its `preferred` one wins a tie.
+    fn assign(&mut self, variant: SeriesVariant<'a>, preferred: usize) -> usize {
         if let Some(index) = self.variants.iter().position(|known| *known == variant) {
             return self.patterns[index];
         }
-        let choices = std::iter::once(usual).chain(0..PATTERNS);
+        let choices = std::iter::once(preferred).chain(0..PATTERNS);
         let pattern = palette::most_distinct(choices, &self.patterns);
         self.variants.push(variant);
         self.patterns.push(pattern);

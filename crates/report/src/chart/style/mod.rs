@@ -143,7 +143,8 @@ impl MarkerShape {
     pub(crate) const ALL: [Self; 5] =
         [Self::Circle, Self::Square, Self::Triangle, Self::Diamond, Self::Cross];
 
-    /// Its corners, if it is a polygon, when it looks as large as a circle of radius 1.
+    /// The corners of a polygon that looks as large as a circle of radius 1. A shape that is not a
+    /// polygon has none.
     pub(crate) fn corners(self) -> &'static [(f64, f64)] {
         match self {
             Self::Circle | Self::Cross => &[],

@@ -1,4 +1,7 @@
 //! Which colour, dash and marker each series has.
+//!
+//! A *fixed* name is one that has the same style in every experiment. Any other name gets the next
+//! free style.
 
 use rustc_hash::FxHashMap;
 
@@ -47,6 +50,7 @@ pub(crate) const PATTERNS: usize = Dash::SERIES.len() * MarkerShape::ALL.len();
 /// if possible, and then one that shares the fewest dashes and markers with them.
 pub(super) fn most_distinct(choices: impl Iterator<Item = usize>, taken: &[usize]) -> usize {
     let likeness = |pattern: &usize| {
+        // A pattern's dash and marker are its remainders by the numbers of each.
         let sharing = |period: usize| {
             taken.iter().filter(|&other| other % period == pattern % period).count()
         };
@@ -63,13 +67,13 @@ pub(crate) struct SeriesStyle {
 }
 
 impl SeriesStyle {
-    /// The style with this number in the usual sequence.
+    /// The style with this number in the default sequence.
     pub fn numbered(number: usize) -> SeriesStyle {
         SeriesStyle { colour: HUES[number % HUES.len()], pattern: number }
     }
 
-    /// This style, and then those that can take its place: other colours first, then other
-    /// patterns. The colours that are least likely to be in use come first.
+    /// This style, and then those that can replace it: other colours first, then other patterns.
+    /// The colours that are least likely to be in use come first.
     pub fn and_substitutes(self) -> impl Iterator<Item = SeriesStyle> {
         let in_each_colour = move |step: usize| {
             let colours = HUES.into_iter().chain(OTHER_HUES).rev();
@@ -107,8 +111,8 @@ impl Palette {
         Palette { fixed, columns, other_patterns: patterns_beside(&[]), ..Palette::default() }
     }
 
-    /// Gives a name the next free style of its column, unless it has one. A fixed name moves the
-    /// others off its pattern, so all names must be added before any is drawn.
+    /// Gives a name the next free style of its column, if it has no style yet. A fixed name moves
+    /// the others off its pattern, so all names must be added before any is drawn.
     pub fn add(&mut self, cell: NameCell<'_>) {
         if let Some(SeriesStyle { pattern, .. }) = self.fixed_style(cell)
             && !self.fixed_patterns.contains(&pattern)

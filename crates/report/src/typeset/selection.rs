@@ -1,11 +1,14 @@
 //! Finding the rows and columns that a typeset table shows: filtered, grouped and sorted.
+//!
+//! A *total* is a formula over many rows, such as `mean(rate)`. The key `across` spreads the last
+//! column into one column for each value of an expression.
 
 use knightlab_base::table::{Filter, Reader, Row, Term};
 use knightlab_base::{Error, Result, text};
 
 use crate::Catalog;
 use crate::typeset::digits::{Digits, TextCell};
-use crate::typeset::quantity::{Finding, Gauge, GaugeState, ShownQuantity};
+use crate::typeset::quantity::{EvaluatorState, QuantityEvaluator, QuantityValue, ShownQuantity};
 use crate::typeset::spread;
 use crate::typeset::text_table::{TextColumn, TextTable};
 use crate::typeset::totals::{ColumnTotal, TotalRow, TotalsReader};
@@ -23,14 +26,15 @@ pub(crate) struct TypesetColumn {
 impl TypesetColumn {
     /// A column that is labelled with its own formula.
     pub fn of(quantity: ShownQuantity) -> TypesetColumn {
-        TypesetColumn { label: quantity.value.clone(), quantity, total: ColumnTotal::Usual }
+        TypesetColumn { label: quantity.value.clone(), quantity, total: ColumnTotal::Default }
     }
 }
 
-/// Which rows and columns of a table are shown. If a column is a total, the rows that agree in the
-/// other columns become one.
+/// Which rows and columns of a result table are shown in a typeset table. If a column is a total,
+/// the rows that agree in the other columns become one.
 #[derive(Default)]
-pub(crate) struct Excerpt {
+pub(crate) struct TableSelection {
+    /// The name of the result table.
     pub table: String,
     /// If this is empty, every column of the table is shown.
     pub columns: Vec<TypesetColumn>,
@@ -44,14 +48,15 @@ pub(crate) struct Excerpt {
 }
 
 /// A row that is shown, or that is still being read.
-pub(super) struct ExcerptRow<C> {
-    /// A cell for each column. A row that is not one of totals has one more, by which it is sorted.
+pub(super) struct SelectedRow<C> {
+    /// A cell for each column. Every row but the row of totals has one more cell at the end, by
+    /// which it is sorted.
     pub cells: Vec<C>,
     /// The row's value of the `across` term.
     pub across: String,
 }
 
-impl Excerpt {
+impl TableSelection {
     /// Reads the table, and rounds what is shown of it.
     pub fn text_table(&self, mut table: Reader, catalog: &Catalog) -> Result<TextTable> {
         let mut columns = self.columns.clone();
@@ -60,35 +65,35 @@ impl Excerpt {
                 columns.push(TypesetColumn::of(ShownQuantity::plain(name.clone(), catalog)));
             }
         }
-        let mut gauges = columns
+        let mut evaluators = columns
             .iter()
             .map(|column| column.quantity.open(&table))
             .collect::<Result<Vec<_>>>()?;
         // Sorting by a constant leaves the rows in the table's order.
         let sort = self.sort.as_deref().unwrap_or("0");
-        gauges.push(ShownQuantity::plain(sort.into(), catalog).open(&table)?);
+        evaluators.push(ShownQuantity::plain(sort.into(), catalog).open(&table)?);
 
-        let mut totals = TotalsReader::new(self, &columns, &gauges, &table, catalog)?;
-        let mut rows = self.read(&mut table, &gauges, &mut totals)?;
+        let mut totals = TotalsReader::new(self, &columns, &evaluators, &table, catalog)?;
+        let mut rows = self.read(&mut table, &evaluators, &mut totals)?;
         let body_len = rows.len();
         rows.extend(totals.finish()?);
 
-        let mut shown = TextTable { columns: Vec::new(), has_total: rows.len() > body_len };
+        let mut typeset = TextTable { columns: Vec::new(), has_total: rows.len() > body_len };
         for (index, column) in columns.iter().enumerate() {
-            let findings: Vec<_> = rows.iter().map(|row| &row.cells[index]).collect();
-            let cells = round_column(column.quantity.digits, &findings, body_len);
-            shown.columns.push(TextColumn { heading: column.label.clone(), cells });
+            let quantity_values: Vec<_> = rows.iter().map(|row| &row.cells[index]).collect();
+            let cells = round_column(column.quantity.digits, &quantity_values, body_len);
+            typeset.columns.push(TextColumn { heading: column.label.clone(), cells });
         }
         if self.across.is_some() {
-            spread::spread_last_column(&mut shown, &rows, body_len)?;
+            spread::spread_last_column(&mut typeset, &rows, body_len)?;
         }
         if let Some(total) = &self.total
-            && shown.has_total
-            && let Some(cell) = shown.columns[0].cells.last_mut()
+            && typeset.has_total
+            && let Some(cell) = typeset.columns[0].cells.last_mut()
         {
-            *cell = TextCell::Text(total.label(&columns, &gauges).into());
+            *cell = TextCell::Text(total.label(&columns, &evaluators).into());
         }
-        Ok(shown)
+        Ok(typeset)
     }
 
     /// The rows that are shown, in their order. Each row that the filter keeps also goes to the
@@ -96,13 +101,13 @@ impl Excerpt {
     fn read(
         &self,
         table: &mut Reader,
-        gauges: &[Gauge],
+        evaluators: &[QuantityEvaluator],
         totals: &mut TotalsReader,
-    ) -> Result<Vec<ExcerptRow<Finding>>> {
+    ) -> Result<Vec<SelectedRow<QuantityValue>>> {
         let filter = Filter::new(&self.filter, table)?;
         let across_term =
             self.across.as_ref().map(|source| Term::new(source, table)).transpose()?;
-        let is_grouped = gauges.iter().any(Gauge::is_total);
+        let is_grouped = evaluators.iter().any(QuantityEvaluator::is_total);
         let mut rows = Vec::new();
         let mut groups = Vec::new();
         while let Some(row) = table.next_row()? {
@@ -114,13 +119,15 @@ impl Excerpt {
                 None => String::new(),
             };
             totals.add(&across, row)?;
-            let mut current =
-                ExcerptRow { cells: gauges.iter().map(Gauge::new_state).collect(), across };
-            current.add(gauges, row)?;
+            let mut new_row = SelectedRow {
+                cells: evaluators.iter().map(QuantityEvaluator::new_state).collect(),
+                across,
+            };
+            new_row.add(evaluators, row)?;
             if is_grouped {
-                add_to_groups(&mut groups, current, gauges, row)?;
+                add_to_groups(&mut groups, new_row, evaluators, row)?;
             } else {
-                rows.push(current.finish(gauges)?);
+                rows.push(new_row.finish(evaluators)?);
             }
 
             if let Some(limit) = self.limit
@@ -129,7 +136,8 @@ impl Excerpt {
                 if self.sort.is_none() && rows.len() == limit {
                     break;
                 }
-                // Cutting from time to time keeps a long table out of memory.
+                // Dropping the rows beyond the limit from time to time keeps a long table out of
+                // memory.
                 if rows.len() > 2 * limit {
                     self.sort_and_cut(&mut rows);
                 }
@@ -138,7 +146,7 @@ impl Excerpt {
             }
         }
         for group in groups {
-            rows.push(group.finish(gauges)?);
+            rows.push(group.finish(evaluators)?);
         }
         self.sort_and_cut(&mut rows);
         Ok(rows)
@@ -146,7 +154,7 @@ impl Excerpt {
 
     /// Sorts the rows, keeping equal ones in the table's order and missing ones last, and applies
     /// the limit.
-    fn sort_and_cut(&self, rows: &mut Vec<ExcerptRow<Finding>>) {
+    fn sort_and_cut(&self, rows: &mut Vec<SelectedRow<QuantityValue>>) {
         rows.sort_by(|a, b| {
             let order = a.sort_cell().sort_order(b.sort_cell());
             let order = if self.descending { order.reverse() } else { order };
@@ -159,60 +167,67 @@ impl Excerpt {
 }
 
 /// Rounds the cells of a column, of which those after the first `body_len` are totals.
-fn round_column(digits: Digits, findings: &[&Finding], body_len: usize) -> Vec<TextCell> {
-    let (body, totals) = findings.split_at(body_len);
-    let are_counts =
-        body.iter().all(|finding| finding.band.is_none() && !finding.cell.contains('.'));
+fn round_column(
+    digits: Digits,
+    quantity_values: &[&QuantityValue],
+    body_len: usize,
+) -> Vec<TextCell> {
+    let (body, totals) = quantity_values.split_at(body_len);
+    let are_counts = body
+        .iter()
+        .all(|quantity_value| quantity_value.band.is_none() && !quantity_value.cell.contains('.'));
     if are_counts {
         // The mean of counts must not give the counts themselves decimals.
         [digits.format_column(body), digits.format_column(totals)].concat()
     } else {
-        digits.format_column(findings)
+        digits.format_column(quantity_values)
     }
 }
 
-/// Adds a `row` of the table to its group. `alone` is the group that it would form by itself.
+/// Adds a `row` of the table to its group. `row_as_group` is the group that it would form by
+/// itself.
 fn add_to_groups(
-    groups: &mut Vec<ExcerptRow<GaugeState>>,
-    alone: ExcerptRow<GaugeState>,
-    gauges: &[Gauge],
+    groups: &mut Vec<SelectedRow<EvaluatorState>>,
+    row_as_group: SelectedRow<EvaluatorState>,
+    evaluators: &[QuantityEvaluator],
     row: Row<'_>,
 ) -> Result<()> {
-    let Some(group) = groups.iter_mut().rfind(|group| group.is_like(&alone)) else {
-        groups.push(alone);
+    let Some(group) = groups.iter_mut().rfind(|group| group.is_like(&row_as_group)) else {
+        groups.push(row_as_group);
         return Ok(());
     };
-    if !group.sort_cell().agrees_with(alone.sort_cell()) {
+    if !group.sort_cell().agrees_with(row_as_group.sort_cell()) {
         return Err(Error::new("the rows that are shown as one differ in what they are sorted by")
             .fix("sort by a total, as in sort = \"mean(rate)\""));
     }
-    group.add(gauges, row)
+    group.add(evaluators, row)
 }
 
-impl<C> ExcerptRow<C> {
+impl<C> SelectedRow<C> {
     fn sort_cell(&self) -> &C {
         &self.cells[self.cells.len() - 1]
     }
 }
 
-impl ExcerptRow<GaugeState> {
-    fn add(&mut self, gauges: &[Gauge], row: Row<'_>) -> Result<()> {
-        for (gauge, state) in gauges.iter().zip(&mut self.cells) {
-            gauge.add(state, row)?;
+impl SelectedRow<EvaluatorState> {
+    fn add(&mut self, evaluators: &[QuantityEvaluator], row: Row<'_>) -> Result<()> {
+        for (evaluator, state) in evaluators.iter().zip(&mut self.cells) {
+            evaluator.add(state, row)?;
         }
         Ok(())
     }
 
     /// Whether the two agree in all the shown columns that are not totals.
-    fn is_like(&self, other: &ExcerptRow<GaugeState>) -> bool {
-        let mut shown = 0..self.cells.len() - 1;
+    fn is_like(&self, other: &SelectedRow<EvaluatorState>) -> bool {
+        let mut shown_columns = 0..self.cells.len() - 1;
         self.across == other.across
-            && shown.all(|index| self.cells[index].agrees_with(&other.cells[index]))
+            && shown_columns.all(|index| self.cells[index].agrees_with(&other.cells[index]))
     }
 
-    fn finish(self, gauges: &[Gauge]) -> Result<ExcerptRow<Finding>> {
-        let cells = gauges.iter().zip(&self.cells).map(|(gauge, state)| gauge.finish(state));
-        Ok(ExcerptRow { cells: cells.collect::<Result<_>>()?, across: self.across })
+    fn finish(self, evaluators: &[QuantityEvaluator]) -> Result<SelectedRow<QuantityValue>> {
+        let cells =
+            evaluators.iter().zip(&self.cells).map(|(evaluator, state)| evaluator.finish(state));
+        Ok(SelectedRow { cells: cells.collect::<Result<_>>()?, across: self.across })
     }
 }
 
