@@ -246,7 +246,10 @@ impl Plan for DiagonalPlan {
                 None => {}
             }
         }
-        Ok(Findings { digest: self.summary_lines(agreeing_boards, boards_with_route), failures })
+        Ok(Findings {
+            summary_lines: self.summary_lines(agreeing_boards, boards_with_route),
+            failures,
+        })
     }
 }
 

@@ -218,7 +218,7 @@ impl DistancesPlan {
             keys::describe(&self.graphs),
             text::grouped(with_diameter_from_corner)
         );
-        Ok(Findings { digest: vec![summary], ..Findings::default() })
+        Ok(Findings { summary_lines: vec![summary], ..Findings::default() })
     }
 
     /// Writes `squares.csv`, if any graph is mapped.

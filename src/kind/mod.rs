@@ -135,7 +135,7 @@ pub(crate) trait Plan: Sync {
 #[derive(Debug, Default)]
 pub(crate) struct Findings {
     /// A summary of a few sentences, for the terminal.
-    pub digest: Vec<String>,
+    pub summary_lines: Vec<String>,
     /// Checks that came out false. Any of these makes the exit status 1.
     pub failures: Vec<String>,
 }

@@ -63,7 +63,7 @@ pub(super) fn finish(
     }
 
     let mut summary = made.or_fault()?;
-    summary.digest.splice(..0, findings.digest);
+    summary.digest.splice(..0, findings.summary_lines);
     summary.failures.splice(..0, findings.failures);
     Ok(summary)
 }

@@ -127,7 +127,7 @@ fn copy_work(
     let journal = Journal::open(Journal::path(&folder.journal(), None))?;
     let results = folder.results(experiment)?;
     folder.flag_tables_unless_journalled(IncomingRun { experiment, results: &results })?;
-    results.gather(&other_results, &journal)
+    results.copy_missing_from(&other_results, &journal)
 }
 
 /// Refuses a shard that seems to be missing because it was run for another experiment. A shard of

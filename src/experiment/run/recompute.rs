@@ -88,7 +88,7 @@ impl Recomputation<'_> {
             units += indices.len() as u64;
             for label in sample().map(|unit| unit.label) {
                 if self.stored.has(&label)
-                    && self.stored.encoded(&label)? != results.encoded(&label)?
+                    && self.stored.result_bytes(&label)? != results.result_bytes(&label)?
                 {
                     differing_keys.push(label.key);
                 }

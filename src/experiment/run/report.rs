@@ -98,9 +98,14 @@ impl<'a> ReportJob<'a> {
         }
     }
 
-    /// Writes the report of these `tables` in the folder `target`. The `earlier` files tell which
+    /// Writes the report of these `tables` in the folder `target`. The `earlier_files` files tell which
     /// formats have been drawn before.
-    pub fn write(&self, tables: &[String], earlier: &[String], target: &Path) -> Result<Summary> {
+    pub fn write(
+        &self,
+        tables: &[String],
+        earlier_files: &[String],
+        target: &Path,
+    ) -> Result<Summary> {
         let experiment = self.experiment;
         let name = experiment.name();
         let comparison_outcome = self.write_comparison(target);
@@ -120,7 +125,7 @@ impl<'a> ReportJob<'a> {
             description: experiment.description.as_deref(),
             figures: self.figures == FigureChoice::Draw,
             formats: self.formats,
-            earlier,
+            earlier_files,
             partial: self.is_preview,
             provenance: &self.provenance,
             command: &format!("knightlab run {EXPERIMENT_FILE} --name {}", text::shell_word(name)),
@@ -128,7 +133,7 @@ impl<'a> ReportJob<'a> {
 
         match comparison_outcome {
             Ok(Some(WrittenComparison { comparison, files })) => {
-                made.digest.splice(..0, comparison.summary_lines());
+                made.lines.splice(..0, comparison.summary_lines());
                 made.notices.extend(comparison.notices);
                 made.files.extend(files);
             }
@@ -142,7 +147,7 @@ impl<'a> ReportJob<'a> {
         }
         Ok(Summary {
             notices: made.notices,
-            digest: made.digest,
+            digest: made.lines,
             failures: made.failures,
             folder: target.into(),
             tables: tables.into(),
@@ -163,11 +168,11 @@ impl<'a> ReportJob<'a> {
     /// Drafts the report of the tables that `manifest` lists, and commits the `update`.
     pub(super) fn commit(&self, update: Update<'_>, mut manifest: Manifest) -> Result<Summary> {
         let old = &update.old;
-        let mut earlier = files::names(update.folder())?;
+        let mut earlier_files = files::names(update.folder())?;
         if !old.omits_files {
-            earlier.retain(|name| old.lists(name));
+            earlier_files.retain(|name| old.lists(name));
         }
-        let mut summary = self.write(&manifest.table_files(), &earlier, update.draft())?;
+        let mut summary = self.write(&manifest.table_files(), &earlier_files, update.draft())?;
         summary.folder = update.folder().into();
 
         self.record_presentation(&update, &mut manifest.identity)?;

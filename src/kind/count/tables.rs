@@ -92,7 +92,7 @@ pub(super) fn write(
         write_totals(board_counts, tables)?;
     }
     let failures = counts.iter().flat_map(BoardCounts::contradictions).collect();
-    Ok(Findings { digest: summary_lines(counts), failures })
+    Ok(Findings { summary_lines: summary_lines(counts), failures })
 }
 
 fn write_totals(board_counts: &BoardCounts<'_>, tables: &mut Tables) -> Result<()> {

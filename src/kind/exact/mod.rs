@@ -238,7 +238,7 @@ impl Plan for Exact {
         for graph in &self.graphs {
             sentences.extend(self.tabulate_board(graph, results, tables)?);
         }
-        let digest = sentences.split_off(sentences.len().saturating_sub(MOST_SENTENCES));
-        Ok(Findings { digest, ..Findings::default() })
+        let summary_lines = sentences.split_off(sentences.len().saturating_sub(MOST_SENTENCES));
+        Ok(Findings { summary_lines, ..Findings::default() })
     }
 }

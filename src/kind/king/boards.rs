@@ -167,7 +167,10 @@ impl KingPlan {
             boards_by_basis[basis as usize] += 1;
             failures.extend(disagreements.iter().map(|fault| format!("{board}: {fault}")));
         }
-        Ok(Findings { digest: self.summary_lines(agreeing_boards, &boards_by_basis), failures })
+        Ok(Findings {
+            summary_lines: self.summary_lines(agreeing_boards, &boards_by_basis),
+            failures,
+        })
     }
 
     /// The sentences for the terminal. `boards_by_basis` has a number for each of [`Basis::ALL`].

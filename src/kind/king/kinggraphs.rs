@@ -162,7 +162,7 @@ impl Plan for KinggraphsPlan {
             })?;
             match geometry {
                 Some(geometry) => drawings::write(&geometry, &graph.name, tables)?,
-                None => findings.digest.push(format!("`{name}` is too large to draw.")),
+                None => findings.summary_lines.push(format!("`{name}` is too large to draw.")),
             }
             agreeing_graphs += usize::from(disagreements.is_empty());
             findings.failures.extend(disagreements.iter().map(|fault| format!("{name}: {fault}")));
@@ -172,7 +172,7 @@ impl Plan for KinggraphsPlan {
         let summary = format!(
             "Edges and crossings agree with the formulas on {agreeing_graphs} of {graphs}."
         );
-        findings.digest.insert(0, summary);
+        findings.summary_lines.insert(0, summary);
         Ok(findings)
     }
 }

@@ -180,6 +180,6 @@ impl Plan for Orders {
     }
 
     fn tabulate(&self, results: &Results, tables: &mut Tables) -> Result<Findings> {
-        Ok(Findings { digest: tables::write(self, results, tables)?, ..Findings::default() })
+        Ok(Findings { summary_lines: tables::write(self, results, tables)?, ..Findings::default() })
     }
 }

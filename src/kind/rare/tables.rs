@@ -75,15 +75,15 @@ pub(super) fn write(plan: &Rare, results: &Results, tables: &mut Tables) -> Resu
         }
     }
 
-    let mut digest = sentences.split_off(sentences.len().saturating_sub(MOST_SENTENCES));
+    let mut summary_lines = sentences.split_off(sentences.len().saturating_sub(MOST_SENTENCES));
     if unmeasured_rates > 0 {
-        digest.push(format!(
+        summary_lines.push(format!(
             "Every copy died for {}, left empty. That does not show a rate to be 0; \
              more `copies` may get through.",
             text::counted(unmeasured_rates, "rate")
         ));
     }
-    Ok(Findings { digest, ..Findings::default() })
+    Ok(Findings { summary_lines, ..Findings::default() })
 }
 
 fn row(plan: &Rare, case: &RareCase<'_>, outcome: &RareOutcome) -> RareRow {

@@ -144,13 +144,13 @@ impl Plan for Tours {
 
     fn tabulate(&self, results: &Results, tables: &mut Tables) -> Result<Findings> {
         tables.omit(&self.unused_columns);
-        let mut digest = Vec::new();
+        let mut summary_lines = Vec::new();
         if !self.existence.graphs.is_empty() {
-            digest.push(self.existence.tabulate(results, tables)?);
+            summary_lines.push(self.existence.tabulate(results, tables)?);
         }
         if !self.named.is_empty() {
-            digest.push(named_tables::write(&self.named, results, tables)?);
+            summary_lines.push(named_tables::write(&self.named, results, tables)?);
         }
-        Ok(Findings { digest, ..Findings::default() })
+        Ok(Findings { summary_lines, ..Findings::default() })
     }
 }

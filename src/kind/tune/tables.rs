@@ -110,8 +110,8 @@ pub(super) fn write(plan: &Tune, results: &Results, tables: &mut Tables) -> Resu
     if !replayed.is_finished {
         return Ok(Findings::default());
     }
-    let digest = write_confirmation(plan, &replayed, results, tables)?;
-    Ok(Findings { digest, ..Findings::default() })
+    let summary_lines = write_confirmation(plan, &replayed, results, tables)?;
+    Ok(Findings { summary_lines, ..Findings::default() })
 }
 
 /// Begins the tables of the search, with a column for each parameter.

@@ -416,7 +416,7 @@ impl<'a> WalkCase<'a> {
                 {
                     pending.resize(pending.len().max(start_indices.len()), Tally::default());
                     add_each(&mut pending, &results.get(&unit)?.unwrap_or_default());
-                    seconds += results.seconds(&unit).unwrap_or(0.0);
+                    seconds += results.time_taken(&unit.label).unwrap_or(0.0);
                 }
             }
             let tally = pending.pop_front().expect("each start is in some block");

@@ -305,7 +305,7 @@ impl Plan for Walks {
     }
 
     fn tabulate(&self, results: &Results, tables: &mut Tables) -> Result<Findings> {
-        let digest = output::tables::write(self, results, tables)?;
-        Ok(Findings { digest, ..Findings::default() })
+        let summary_lines = output::tables::write(self, results, tables)?;
+        Ok(Findings { summary_lines, ..Findings::default() })
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::board::{Board, Graph, Square};
 
-/// Squares of one graph, in order. Nothing is promised of the steps until [`check`](super::check)
+/// Squares of one graph, in order. Nothing is promised of the steps until [`check`](super::check())
 /// has seen them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SquarePath {

@@ -64,7 +64,7 @@ pub(crate) fn rows(fitted: &Fitted<'_>, writer: &mut ReportWriter<'_>) -> Vec<Fi
         match &series.fit {
             Ok(fit) => {
                 if index < MOST_SENTENCES {
-                    writer.summary.digest.push(sentence(&fit_name, &rows));
+                    writer.summary.lines.push(sentence(&fit_name, &rows));
                 }
                 tell_of_misfit(fit, &fit_name, block.widening, writer);
                 tell_of_open_ends(&rows, &fit_name, writer);

@@ -235,7 +235,7 @@ impl<'a> PlannedFigure<'a> {
         for (extension, format) in ImageFormat::NAMED {
             let file = format!("{name}.{extension}");
             // A file from the last run is drawn again, so that it does not show old numbers.
-            let was_drawn_before = request.earlier.contains(&file);
+            let was_drawn_before = request.earlier_files.contains(&file);
             let is_wanted = print.formats().contains(&format)
                 || request.formats.contains(&format)
                 || was_drawn_before;

@@ -40,7 +40,7 @@ pub struct ReportRequest<'a> {
     pub formats: &'a [ImageFormat],
     /// The names of the files that the previous run wrote. A figure is drawn again in each format
     /// that it has among them, so that none goes stale.
-    pub earlier: &'a [String],
+    pub earlier_files: &'a [String],
     /// Whether the run is unfinished. If so, figures say so, and claims are not judged.
     pub partial: bool,
     /// Names and values for the report: version, CPU, times.
@@ -60,7 +60,7 @@ impl<'a> ReportRequest<'a> {
             description: None,
             figures: true,
             formats: &[],
-            earlier: &[],
+            earlier_files: &[],
             partial: false,
             provenance: &[],
             command: "",
@@ -176,7 +176,7 @@ impl Report {
             let holding_count = judgements.len() - failed_claims.len();
             let claims = text::counted(judgements.len() as u64, "claim");
             let verb = if holding_count == 1 { "holds" } else { "hold" };
-            writer.summary.digest.push(format!("{holding_count} of {claims} {verb}."));
+            writer.summary.lines.push(format!("{holding_count} of {claims} {verb}."));
             writer.summary.failures.extend(failed_claims);
         }
         judgements

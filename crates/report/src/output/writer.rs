@@ -14,7 +14,7 @@ pub struct ReportSummary {
     /// The names of the files written.
     pub files: Vec<String>,
     /// Sentences for the terminal, such as "3 of 3 claims hold".
-    pub digest: Vec<String>,
+    pub lines: Vec<String>,
     /// What the user should know although nothing failed.
     pub notices: Vec<String>,
     /// One message for each claim that fails, and each fit that does not converge.

@@ -57,7 +57,7 @@ impl QuantityValue {
         }
     }
 
-    /// The order of two values of one [class](Finding::sort_class).
+    /// The order of two values of one [class](QuantityValue::sort_class).
     pub fn sort_order(&self, other: &QuantityValue) -> Ordering {
         if let (Some(amount), Some(other_amount)) = (&self.amount, &other.amount) {
             return amount.sort_order(other_amount);

@@ -107,13 +107,8 @@ impl Results {
 
     /// A unit's result, if it is finished.
     pub fn get<T: Stored>(&self, unit: &Unit<'_, T>) -> Result<Option<T>> {
-        let Some(bytes) = self.encoded(&unit.label)? else { return Ok(None) };
+        let Some(bytes) = self.result_bytes(&unit.label)? else { return Ok(None) };
         Ok(Some(unit::decode(&bytes)?))
-    }
-
-    /// The same as [`Results::time_taken`], for a caller that has the unit and not just its label.
-    pub fn seconds<T>(&self, unit: &Unit<'_, T>) -> Option<f64> {
-        self.time_taken(&unit.label)
     }
 
     /// The seconds that the unit with this label took, if it is finished.
@@ -122,7 +117,7 @@ impl Results {
     }
 
     /// The bytes that the journal holds as a unit's result, or `None` if it is not finished.
-    pub fn encoded(&self, label: &Label) -> Result<Option<Vec<u8>>> {
+    pub fn result_bytes(&self, label: &Label) -> Result<Option<Vec<u8>>> {
         self.final_record(label).map(|location| self.read(location)).transpose()
     }
 
@@ -155,7 +150,7 @@ impl Results {
 
     /// Merges other results into this folder, by appending to `journal` each record of the `others`
     /// that these results lack. A record that several of them have is appended once.
-    pub fn gather(&self, others: &[Results], journal: &Journal) -> Result<()> {
+    pub fn copy_missing_from(&self, others: &[Results], journal: &Journal) -> Result<()> {
         let identity = |location: &RecordLocation| (location.key, location.extent);
         let mut known_records: FxHashSet<_> = self.index.iter().map(identity).collect();
         for other in others {

@@ -65,7 +65,7 @@ type Compute<'a, T> = Box<dyn Fn(Work<'_, T>) -> Result<T> + Send + Sync + 'a>;
 /// A piece of work whose result is journalled. Aim for a second or less, or save checkpoints, as
 /// a [sliced](Unit::sliced) unit does.
 pub struct Unit<'a, T> {
-    pub(crate) label: Label,
+    pub label: Label,
     compute: Compute<'a, T>,
 }
 

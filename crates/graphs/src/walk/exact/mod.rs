@@ -1,8 +1,8 @@
 //! The tie tree: every walk that a rule can make from a start, and the chance of each.
 //!
-//! The top of the tree is unfolded breadth first into [`frontier`] branches, which can be searched
+//! The top of the tree is unfolded breadth first into `frontier` branches, which can be searched
 //! in any order on any machine. Each is then searched depth first, and a position that the
-//! [`cache`] still holds is not searched again. A position's outcome is a function of the position
+//! `cache` still holds is not searched again. A position's outcome is a function of the position
 //! alone, down to the rounding, so the cache changes the time taken and nothing else.
 
 mod cache;
