@@ -53,14 +53,17 @@ pub enum ErrorKind {
     Stopped,
 }
 
+// What builds an error is marked cold, so that it is not inlined at every check.
 impl Error {
     /// An error of the kind [`ErrorKind::Input`].
+    #[cold]
     pub fn new(cause: impl Into<String>) -> Error {
         Error::of_kind(ErrorKind::Input, cause)
     }
 
     /// Adds what the user can do about it.
     #[must_use]
+    #[cold]
     pub fn fix(mut self, fix: impl Into<String>) -> Error {
         self.0.fix = Some(fix.into());
         self
@@ -85,11 +88,13 @@ impl Error {
 // For knightlab's own crates, and no part of the library's promise.
 #[doc(hidden)]
 impl Error {
+    #[cold]
     pub fn of_kind(kind: ErrorKind, cause: impl Into<String>) -> Error {
         Error(Box::new(Details { kind, cause: cause.into(), fix: None, place: None, path: None }))
     }
 
     /// An error of the kind [`ErrorKind::Limit`].
+    #[cold]
     pub fn limit(cause: impl Into<String>) -> Error {
         Error::of_kind(ErrorKind::Limit, cause)
     }
@@ -109,6 +114,7 @@ impl Error {
 
     /// The error for a `word` that is not among the `known` ones. `what` is the noun by which the
     /// message calls it, such as "key".
+    #[cold]
     pub fn unknown<S: AsRef<str>>(what: &str, word: &str, known: &[S]) -> Error {
         let error = Error::new(format!("unknown {what} `{}`", text::excerpt(word)));
         match text::nearest(word, known) {
@@ -123,6 +129,7 @@ impl Error {
     /// Says where the fault is (`path:line:column`). A place that was given earlier is more exact,
     /// and is kept.
     #[must_use]
+    #[cold]
     pub fn at(mut self, place: impl fmt::Display) -> Error {
         self.0.place.get_or_insert_with(|| place.to_string());
         self
@@ -130,6 +137,7 @@ impl Error {
 
     /// Puts `context` and a colon before the cause.
     #[must_use]
+    #[cold]
     pub fn within(mut self, context: impl fmt::Display) -> Error {
         self.0.cause = format!("{context}: {}", self.0.cause);
         self

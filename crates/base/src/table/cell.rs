@@ -19,7 +19,6 @@ const ROUNDED_UNITS_FROM: f64 = 1e12;
 const EXACT_PLAIN_BELOW: f64 = 1e15;
 
 /// Whether a cell holding this text must begin with [`TEXT_MARK`].
-#[inline]
 pub(super) fn needs_mark(text: &str) -> bool {
     text.starts_with(['\t', '\r', TEXT_MARK]) || text.trim_start().starts_with(['=', '+', '-', '@'])
 }
@@ -31,7 +30,6 @@ pub trait Cell {
 }
 
 impl Cell for str {
-    #[inline]
     fn spell(&self, out: &mut String) {
         if needs_mark(self) {
             out.push(TEXT_MARK);
@@ -41,7 +39,6 @@ impl Cell for str {
 }
 
 impl Cell for String {
-    #[inline]
     fn spell(&self, out: &mut String) {
         self.as_str().spell(out);
     }
@@ -92,7 +89,6 @@ impl<T: Cell + ?Sized> Cell for &T {
 macro_rules! displayed_cells {
     ($($type:ty),*) => {$(
         impl $crate::table::Cell for $type {
-            #[inline]
             fn spell(&self, out: &mut String) {
                 use std::fmt::Write;
                 write!(out, "{self}").expect("a String takes any text");
@@ -112,7 +108,6 @@ pub trait FromCell: Sized {
 macro_rules! from_cells {
     ($($type:ty => $read:expr,)*) => {$(
         impl FromCell for $type {
-            #[inline]
             fn read(row: Row<'_>, column: Column) -> Result<Self> {
                 $read(row, column)
             }
@@ -130,7 +125,6 @@ from_cells! {
 }
 
 impl FromCell for Option<u32> {
-    #[inline]
     fn read(row: Row<'_>, column: Column) -> Result<Self> {
         if row.text(column).is_empty() { Ok(None) } else { row.integer(column).map(Some) }
     }

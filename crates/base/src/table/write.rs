@@ -169,7 +169,6 @@ impl Tables {
 }
 
 /// Writes one cell, using `text` as a buffer.
-#[inline]
 fn write_cell(
     csv: &mut csv::Writer<Replacement>,
     cell: &dyn Cell,

@@ -71,7 +71,6 @@ impl Dialect {
 
     /// A number written with a decimal point and with a hyphen for its minus sign. It is `None` if
     /// the number's mark might as well separate thousands.
-    #[inline]
     pub fn respell(self, cell: &str) -> Option<Cow<'_, str>> {
         let is_doubtful = |mark| self.decimal_mark != Some(mark) && may_be_thousands(cell, mark);
         if is_doubtful('.') || is_doubtful(',') {
@@ -148,7 +147,6 @@ fn shows_decimal_mark(cell: &str, mark: char) -> bool {
 }
 
 /// The digits before and after the `mark`, if the cell has nothing else but a sign.
-#[inline]
 fn decimal_parts(cell: &str, mark: char) -> Option<(&str, &str)> {
     let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
     cell.trim_start_matches(['-', '+', '−'])
@@ -157,7 +155,6 @@ fn decimal_parts(cell: &str, mark: char) -> Option<(&str, &str)> {
 }
 
 /// Whether the `mark` could separate thousands, as in `39,024`.
-#[inline]
 fn may_be_thousands(cell: &str, mark: char) -> bool {
     decimal_parts(cell, mark).is_some_and(|(whole, fraction)| {
         fraction.len() == 3 && whole.len() <= 3 && !whole.starts_with('0')

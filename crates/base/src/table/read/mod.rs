@@ -247,7 +247,6 @@ fn is_blank(cell: &str) -> bool {
 
 /// Trims a cell. After a space the CSV parser takes quotation marks for text, so in that case they
 /// are removed too.
-#[inline]
 fn unquote(cell: &str) -> &str {
     let trimmed = cell.trim();
     if cell.starts_with(' ')

@@ -17,14 +17,12 @@ pub struct Row<'a> {
 
 impl<'a> Row<'a> {
     /// The table that the row is of.
-    #[inline]
     pub fn table(self) -> &'a Reader {
         self.table
     }
 
     /// The cell's text, without the spaces around it or the mark that keeps it from being a
     /// formula.
-    #[inline]
     pub fn text(self, column: Column) -> &'a str {
         let record = &self.table.record;
         let stored = match self.table.sources.get(column.index) {
@@ -40,7 +38,6 @@ impl<'a> Row<'a> {
     }
 
     /// The cell's text with a decimal point for a decimal comma, ready to be parsed as a number.
-    #[inline]
     pub fn numeral(self, column: Column) -> Result<Cow<'a, str>> {
         self.table.dialect.respell(self.text(column)).ok_or_else(|| {
             self.fault(column, "may have a decimal mark or a thousands separator")
@@ -49,7 +46,6 @@ impl<'a> Row<'a> {
     }
 
     /// The cell as an expression sees it.
-    #[inline]
     pub fn value(self, column: Column) -> Result<Value<'a>> {
         Ok(match self.numeral(column)? {
             Cow::Borrowed(cell) => Value::read(cell),
@@ -61,7 +57,6 @@ impl<'a> Row<'a> {
     }
 
     /// A finite number, or `None` for an empty cell.
-    #[inline]
     pub fn number(self, column: Column) -> Result<Option<f64>> {
         let parse_finite =
             |cell: &str| cell.parse::<f64>().ok().filter(|number| number.is_finite());
@@ -69,7 +64,6 @@ impl<'a> Row<'a> {
     }
 
     /// A finite number that must be there.
-    #[inline]
     pub fn real(self, column: Column) -> Result<f64> {
         self.number(column)?.ok_or_else(|| self.fault(column, "is empty"))
     }
@@ -82,7 +76,6 @@ impl<'a> Row<'a> {
     }
 
     /// `true` or `false`, in any letter case.
-    #[inline]
     pub fn boolean(self, column: Column) -> Result<bool> {
         match self.text(column) {
             cell if cell.eq_ignore_ascii_case("true") => Ok(true),
@@ -136,7 +129,6 @@ impl<'a> Row<'a> {
 
 /// The whole number that a numeral spells. A spreadsheet may write 123 as `123.00` or `1.23E+02`,
 /// which are accepted. `1.23E+11` is not, since it has lost digits.
-#[inline]
 fn whole_number(numeral: &str) -> Option<i128> {
     let (mantissa, exponent) = numeral.split_once(['e', 'E']).unwrap_or((numeral, "0"));
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
