@@ -9,7 +9,7 @@ use super::interrupt::Interrupt;
 use super::progress::ProgressLine;
 use super::summary::{self, Verbosity};
 use super::{Status, say};
-use crate::experiment::{self, ResultFolder};
+use crate::experiment::{self, NamedFile, ResultFolder};
 
 /// Redraw figures, typeset tables, claims and the report from the CSV, computing nothing
 #[derive(clap::Args)]
@@ -25,6 +25,9 @@ pub(super) struct PlotArgs {
     /// Take the titles and blocks from this experiment file, and remember it as the folder's own
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
+    /// With --from: an override that the file was run with; may be repeated
+    #[arg(long = "set", value_name = "KEY=VALUE", requires = "from")]
+    overrides: Vec<String>,
     /// Print nothing but notices, failures and errors
     #[arg(long, short)]
     quiet: bool,
@@ -55,6 +58,7 @@ fn plot(path: &Path, args: &PlotArgs) -> Result<Status> {
     let folder = ResultFolder::open(path)?;
     let name = folder.name();
     let progress = ProgressLine::new(&name, args.quiet);
-    let drawn = experiment::redraw(&folder, args.from.as_deref(), &args.formats, &progress)?;
+    let file = args.from.as_deref().map(|file| NamedFile { file, overrides: &args.overrides });
+    let drawn = experiment::redraw(&folder, file, &args.formats, &progress)?;
     Ok(summary::show(&name, &drawn, Verbosity::quiet_if(args.quiet)))
 }

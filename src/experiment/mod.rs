@@ -17,6 +17,7 @@ mod run;
 mod source;
 
 pub(crate) use folder::ResultFolder;
+pub(crate) use folder::origin::NamedFile;
 pub(crate) use folder::state::{ExperimentEdit, RecordedFailures, Staleness, open_table};
 pub(crate) use load::Experiment;
 pub(crate) use paper::StaleSource;

@@ -164,19 +164,18 @@ impl Machine {
         Machine { resources: Resources { threads: 1, memory: u64::MAX }, kernel: Kernel::Portable };
 }
 
-/// The names, as the column `board` has them, of the graphs that an experiment reads from files of
-/// vertices and edges. These have no piece.
-pub(crate) fn names_of_graphs(experiment: &Keys, files: &BoardFiles<'_>) -> Result<Vec<String>> {
+/// The boards and graphs that an experiment lists, each with each of its pieces.
+pub(crate) fn listed_graphs(experiment: &Keys, files: &BoardFiles<'_>) -> Result<Vec<Graph>> {
     let mut key_tables = vec![experiment];
     // A `tune` experiment has a second list of boards.
     if let Some(confirm) = experiment.read("confirm", Node::any_table)? {
         key_tables.push(confirm);
     }
 
-    let mut names = Vec::new();
+    let pieces = keys::pieces(experiment)?;
+    let mut graphs = Vec::new();
     for table in key_tables.into_iter().filter(|table| table.get("boards").is_some()) {
-        let graphs = keys::graphs_with(table, &keys::pieces(experiment)?, files, |_| Ok(()))?;
-        names.extend(graphs.iter().filter(|graph| graph.piece().is_none()).map(Graph::board_name));
+        graphs.extend(keys::graphs_with(table, &pieces, files, |_| Ok(()))?);
     }
-    Ok(names)
+    Ok(graphs)
 }

@@ -174,6 +174,16 @@ fn only_the_stored_walks_of_two_squares_are_made_again() {
 }
 
 #[test]
+fn a_paper_takes_no_closed_tour_of_two_squares_from_a_clone() {
+    let lab = lab(&["wrong-verdicts/two-squares-exact"]);
+    assert_eq!(column(&lab, "two-squares-exact/exact.csv", "closed"), ["1", "1"]);
+    lab.run("status two-squares-exact").prints("before a correction");
+    lab.write("paper.toml", "kind = 'paper'\nfrom = 'two-squares-exact'");
+    lab.run("run paper.toml --out . --no-figures").exits(0);
+    assert_eq!(column(&lab, "two-squares-exact/exact.csv", "closed"), ["0", "0"]);
+}
+
+#[test]
 fn starts_that_were_not_asked_about_are_not_counted_as_none() {
     let lab = Lab::new();
     lab.write("e.toml", "kind = 'tours'\nboards = '5..7x5..7'\nstarts = []");

@@ -1,4 +1,5 @@
-//! The tools that the other crates of knightlab share. None of them knows what is being studied.
+//! The tools that the other crates of knightlab share. They know nothing of what is being studied,
+//! except that [`table`] knows a few columns by name.
 //!
 //! - [`Error`] is the one error type, and [`stop`] cancels long work.
 //! - [`expr`] is the expression language of rules, filters, models and claims.

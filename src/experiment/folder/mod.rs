@@ -17,6 +17,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use knightlab_base::keys::Keys;
+use knightlab_base::table::path_of;
 use knightlab_base::{Error, Result, files, text};
 use knightlab_report::{ImageFormat, REPORT_FILE};
 use knightlab_runner::Results;
@@ -105,6 +106,21 @@ impl ResultFolder {
         // This refuses a folder of a newer format, before its experiment can be misread.
         folder.manifest()?;
         Ok(Some(folder))
+    }
+
+    /// Refuses a folder that has an `experiment.toml` beside a table of that experiment's kind, and
+    /// yet is no result folder. It may be one that has lost its manifest, or a folder of the user's.
+    pub fn refuse_if_in_doubt(path: &Path) -> Result<()> {
+        let file = path.join(EXPERIMENT_FILE);
+        let kind = Source::read(&file).ok().and_then(|source| Identity::of_keys(&source).kind());
+        let tables = kind.map_or(&[][..], |kind| kind.outputs.tables);
+        if !tables.iter().any(|schema| path_of(path, schema.table).is_file()) {
+            return Ok(());
+        }
+        let cause =
+            format!("{} has an experiment and its tables, but no {MANIFEST_FILE}", path.display());
+        let fix = format!("to run the file into a new folder, name {}", file.display());
+        Err(Error::new(cause).fix(ResultFolder::new(path).with_advice_on_lost_manifest(&fix)))
     }
 
     /// A result folder that has lost both its manifest and its journal cannot be told from a folder

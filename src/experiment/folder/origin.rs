@@ -53,8 +53,9 @@ impl Launch {
         write_toml(&Launch::path(folder), &Launch { work, ..launch })
     }
 
-    pub fn is_recorded(folder: &ResultFolder) -> bool {
-        Launch::path(folder).exists()
+    /// Whether the folder was run from no file, as a built-in experiment is.
+    pub fn had_no_file(folder: &ResultFolder) -> bool {
+        Launch::read(folder).is_some_and(|launch| launch.file.is_none())
     }
 
     fn read(folder: &ResultFolder) -> Option<Launch> {
@@ -78,6 +79,13 @@ impl Launch {
     fn is_of(&self, identity: &Identity) -> bool {
         self.work.as_ref().is_none_or(|digest| migrations::is_digest_of(digest, identity))
     }
+}
+
+/// An experiment file and `--set` options, as the user has just typed them.
+#[derive(Clone, Copy)]
+pub(crate) struct NamedFile<'a> {
+    pub file: &'a Path,
+    pub overrides: &'a [String],
 }
 
 /// An experiment file, and the `--set` options that go with it.
@@ -110,6 +118,19 @@ impl OriginFile {
             return None;
         }
         Some(OriginFile { file: path_as_typed(&file_of_same_name)?, overrides, is_known: false })
+    }
+
+    /// The file that the user has `named` for the folder. If they give no options, it has those
+    /// with which the `stored` experiment was run.
+    pub fn named(folder: &ResultFolder, stored: &Source, named: NamedFile<'_>) -> OriginFile {
+        let mut overrides = named.overrides.to_vec();
+        if overrides.is_empty()
+            && let Some(launch) = Launch::read(folder)
+            && launch.is_of(&Identity::of_keys(stored))
+        {
+            overrides = launch.overrides;
+        }
+        OriginFile { file: named.file.into(), overrides, is_known: true }
     }
 
     /// The file as it is today, under the name of the `stored` experiment and with that one's

@@ -7,7 +7,7 @@ use std::fmt;
 use knightlab_base::text;
 
 use super::revisions::NUMBER_BLOCKS;
-use super::{INPUTS_KEY, Identity, inputs_by_path};
+use super::{INPUTS_KEY, Identity, in_standard_order, inputs_by_path};
 
 /// What differs between an earlier identity and a later one. Nothing does if every field is empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -67,8 +67,12 @@ impl Identity {
         let (Some(old), Some(new)) = (&self.work, &later.work) else {
             return Some(WorkChange::Unrecorded);
         };
-        let mut keys = old.keys().chain(new.keys());
-        if let Some(key) = keys.find(|&key| key != INPUTS_KEY && old.get(key) != new.get(key)) {
+        // Values are compared as text, because tables that differ only in order count as equal.
+        let old_sorted = in_standard_order(old.clone());
+        let new_sorted = in_standard_order(new.clone());
+        let text_of = |work: &toml::Table, key: &str| work.get(key).map(toml::Value::to_string);
+        let mut keys = old.keys().chain(new.keys()).filter(|&key| key != INPUTS_KEY);
+        if let Some(key) = keys.find(|key| text_of(&old_sorted, key) != text_of(&new_sorted, key)) {
             return Some(WorkChange::Key(key.clone()));
         }
 

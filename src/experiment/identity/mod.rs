@@ -28,6 +28,9 @@ use crate::kind::Kind;
 /// The length of a [digest](Identity::digest), in hexadecimal digits.
 pub(crate) const DIGEST_LENGTH: usize = 16;
 
+/// The key that lists the parameters of a rule.
+const PARAMETERS_KEY: &str = "params";
+
 /// All that determines the files of a result folder. A part that is not known is `None`.
 #[derive(Clone, Debug)]
 pub(crate) struct Identity {
@@ -94,13 +97,12 @@ impl Identity {
     }
 
     /// A short hash of the work, for logs and command lines. Two digests are equal exactly when
-    /// [`Identity::compare`] finds no change of work, so the order of the keys does not count.
+    /// [`Identity::compare`] finds no change of work.
     pub fn digest(&self) -> String {
         let mut work = self.work.clone().unwrap_or_default();
         let inputs: toml::Table = inputs_by_path(&work).into_iter().collect();
         work.insert(INPUTS_KEY.into(), inputs.into());
-        let text = with_sorted_keys(work.into()).to_string();
-        checksum::of_bytes(text)[..DIGEST_LENGTH].into()
+        checksum::of_bytes(in_standard_order(work).to_string())[..DIGEST_LENGTH].into()
     }
 }
 
@@ -131,16 +133,22 @@ fn inputs_by_path(work: &toml::Table) -> BTreeMap<String, toml::Value> {
     inputs
 }
 
-/// The same value, with the keys of each table in it in alphabetical order.
-fn with_sorted_keys(value: toml::Value) -> toml::Value {
+/// The same keys, in alphabetical order at every depth. Only the parameters of a rule keep their
+/// order, since it names the rule's variants and decides the course of a search.
+fn in_standard_order(table: toml::Table) -> toml::Table {
+    let mut sorted = BTreeMap::new();
+    for (key, value) in table {
+        let value = if key == PARAMETERS_KEY { value } else { value_in_standard_order(value) };
+        sorted.insert(key, value);
+    }
+    sorted.into_iter().collect()
+}
+
+fn value_in_standard_order(value: toml::Value) -> toml::Value {
     match value {
-        toml::Value::Table(table) => {
-            let sorted: BTreeMap<_, _> = table.into_iter().collect();
-            let entries = sorted.into_iter().map(|(key, value)| (key, with_sorted_keys(value)));
-            toml::Value::Table(entries.collect())
-        }
+        toml::Value::Table(table) => in_standard_order(table).into(),
         toml::Value::Array(items) => {
-            toml::Value::Array(items.into_iter().map(with_sorted_keys).collect())
+            toml::Value::Array(items.into_iter().map(value_in_standard_order).collect())
         }
         other => other,
     }

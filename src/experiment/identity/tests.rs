@@ -48,6 +48,22 @@ fn a_change_of_work_is_named_and_changes_the_digest() {
 }
 
 #[test]
+fn the_order_of_a_rules_parameters_is_part_of_the_work() {
+    for (keys, words) in [
+        ("kind = 'tune'\nparams = { a = 1, b = 2 }", "`params`"),
+        (
+            "kind = 'walks'\nheuristics = [{ rule = 'r', params = { a = 1, b = 2 } }]",
+            "`heuristics`",
+        ),
+    ] {
+        let original = identity(keys);
+        let reordered = identity(&keys.replace("a = 1, b = 2", "b = 2, a = 1"));
+        assert_eq!(original.compare(&reordered).work.unwrap().to_string(), words);
+        assert_ne!(original.digest(), reordered.digest(), "{words}");
+    }
+}
+
+#[test]
 fn a_title_changes_only_the_presentation() {
     let original = identity(EXPERIMENT);
     let titled = identity(&format!("title = 'New'\n{EXPERIMENT}"));

@@ -34,11 +34,13 @@ pub(crate) fn checksum_as_papers_list_it(source: &ResultFolder, current: String)
 /// The file of this `project` that a launch means by an `absolute` path.
 ///
 /// In a copy of a project, that path leads to the original's file. The longest suffix of the path
-/// that the copy has is the copy's own file.
+/// that the copy has is the copy's own file. The path itself is the last resort, since a folder
+/// may have been put outside its project.
 pub(crate) fn find_launched_file(absolute: &Path, project: &Path) -> Option<PathBuf> {
     let parts: Vec<_> = absolute.components().collect();
     let suffixes = (1..parts.len()).map(|first| parts[first..].iter().collect::<PathBuf>());
-    suffixes.map(|suffix| project.join(suffix)).find(|file| file.is_file())
+    let in_project = suffixes.map(|suffix| project.join(suffix));
+    in_project.chain([absolute.to_owned()]).find(|file| file.is_file())
 }
 
 /// What else a folder's copy of a font or an overlay may be named after: the absolute path of its

@@ -8,11 +8,14 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use knightlab_base::Result;
+use knightlab_graphs::board::Graph;
+use knightlab_graphs::format::board::BoardFiles;
 use knightlab_runner::journal_files;
 
 use crate::experiment::folder::manifest::Manifest;
 use crate::experiment::identity::Revisions;
 use crate::experiment::{Experiment, ExperimentEdit, ResultFolder, Source};
+use crate::kind;
 
 /// For each folder whose journal has been read, whether it lacks work that its tables need. A paper
 /// asks this many times of each source, and a journal may be large.
@@ -38,10 +41,21 @@ pub(crate) fn revisions_of_tables(folder: &ResultFolder, manifest: &Manifest) ->
     let has_edge_list = manifest.input_copies.iter().any(|name| name.ends_with(".edges"));
     match journal_lacks_work(folder, manifest) {
         Some(true) => revisions.units = Revisions::BEFORE_ANY.units,
-        None if has_edge_list => revisions.tables = Revisions::BEFORE_ANY.tables,
+        None if has_edge_list || has_misjudged_board(folder) => {
+            revisions.tables = Revisions::BEFORE_ANY.tables
+        }
         Some(false) | None => {}
     }
     revisions
+}
+
+/// Whether the experiment has a wrapped board of two squares, on which the knight's move there and
+/// back was taken for a closed tour.
+fn has_misjudged_board(folder: &ResultFolder) -> bool {
+    let Ok(source) = folder.stored_source() else { return false };
+    let read_input = |path: &str| source.input_text(path);
+    let graphs = kind::listed_graphs(&source.keys, &BoardFiles::new(&read_input));
+    graphs.is_ok_and(|graphs| graphs.iter().any(Graph::is_two_joined_squares))
 }
 
 /// Whether this release asks for units that the journal lacks. `None` if there is no whole journal.

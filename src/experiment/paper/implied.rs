@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use knightlab_base::table::{Implied, ImpliedColumn, Row};
 use knightlab_base::{Error, Result};
-use knightlab_graphs::board::Board;
+use knightlab_graphs::board::{Board, Graph};
 use knightlab_graphs::format::board::BoardFiles;
 use rustc_hash::FxHashSet;
 
@@ -44,7 +44,8 @@ fn names_of_graphs(experiment: &Experiment) -> Result<FxHashSet<String>> {
         None => Err(Error::new(format!("{path} is not an input of {}", experiment.name()))),
     };
     let files = migrations::accept_stored_edge_lists(BoardFiles::new(&text_of), &experiment.source);
-    Ok(kind::names_of_graphs(&experiment.source.keys, &files)?.into_iter().collect())
+    let graphs = kind::listed_graphs(&experiment.source.keys, &files)?;
+    Ok(graphs.iter().filter(|graph| graph.piece().is_none()).map(Graph::board_name).collect())
 }
 
 /// The implied piece, which is the knight. It is `None` if the row has a vertex, or its board is

@@ -35,6 +35,7 @@ impl CheckedRun {
             let out = out.map_or_else(|| folder.parent(), Path::to_owned);
             return Ok(vec![(folder.source()?, out)]);
         }
+        ResultFolder::refuse_if_in_doubt(argument)?;
         let out = out.unwrap_or(Path::new(DEFAULT_OUT));
         Ok(Source::find(argument)?.into_iter().map(|source| (source, out.into())).collect())
     }

@@ -89,7 +89,10 @@ fn require_same_work(
         other.path().display(),
         folder.path().display()
     ))
-    .fix("merge only shards of one file, run with the same --set options"))
+    .fix(
+        "merge only shards of one file, run with the same --set options; if they differ only in \
+          spelling, first run that file into both folders with --prepare",
+    ))
 }
 
 /// Whether a paper's source must be merged. One whose tables are complete need not be, even if a

@@ -3,8 +3,6 @@
 //! A *block* is a `[[figure]]`, `[[table]]`, `[[fit]]`, `[[value]]` or `[[claim]]`. A folder's
 //! *origin* is the experiment file that it was run from.
 
-use std::path::Path;
-
 use knightlab_base::table::Tables;
 use knightlab_base::{Error, ErrorKind, Result};
 use knightlab_report::ImageFormat;
@@ -13,7 +11,7 @@ use knightlab_runner::{Observer, Results};
 use super::finish::store_experiment;
 use super::{FigureChoice, ReportJob, Summary};
 use crate::experiment::folder::manifest::Manifest;
-use crate::experiment::folder::origin::{Launch, OriginFile};
+use crate::experiment::folder::origin::{Launch, NamedFile, OriginFile};
 use crate::experiment::folder::update::Update;
 use crate::experiment::folder::{EXPERIMENT_FILE, is_figure, provenance};
 use crate::experiment::identity::Identity;
@@ -23,7 +21,7 @@ use crate::experiment::{Experiment, ExperimentEdit, ResultFolder, Source};
 /// that are done. If a `file` is named, it gives the blocks, and the folder remembers it.
 pub(crate) fn redraw(
     folder: &ResultFolder,
-    file: Option<&Path>,
+    file: Option<NamedFile<'_>>,
     formats: &[ImageFormat],
     observer: &dyn Observer,
 ) -> Result<Summary> {
@@ -52,11 +50,10 @@ pub(crate) fn redraw(
     }
 
     let edit = folder.experiment_edit()?;
-    let source = match file {
-        Some(file) => named_source(folder, file, observer)?,
-        None => latest_source(folder, &edit, observer)?,
+    let experiment = match file {
+        Some(file) => named_experiment(folder, file, observer)?,
+        None => Experiment::for_reading(latest_source(folder, &edit, observer)?)?,
     };
-    let experiment = Experiment::for_reading(source)?;
     if let Some(paper) = &experiment.paper {
         paper.redraw_sources(folder, FigureChoice::Draw, observer)?;
     }
@@ -144,18 +141,25 @@ fn preview(
 }
 
 /// The experiment in a `file` that the user has named. It must ask for the folder's tables.
-fn named_source(folder: &ResultFolder, file: &Path, observer: &dyn Observer) -> Result<Source> {
-    let origin = OriginFile { file: file.into(), overrides: Vec::new(), is_known: true };
-    let source = read_origin(&origin, &folder.stored_source()?, observer)?;
+fn named_experiment(
+    folder: &ResultFolder,
+    file: NamedFile<'_>,
+    observer: &dyn Observer,
+) -> Result<Experiment> {
+    let stored = folder.stored_source()?;
+    let origin = OriginFile::named(folder, &stored, file);
+    let source = read_origin(&origin, &stored, observer)?;
     let Some(change) = folder.identity()?.compare(&Identity::of_keys(&source)).work else {
-        return Ok(source);
+        // The options are applied already, and are listed so that the folder remembers them.
+        return Ok(Experiment { overrides: origin.overrides, ..Experiment::for_reading(source)? });
     };
     let cause = format!(
         "{} asks for other tables than {} holds: they differ in {change}",
-        file.display(),
+        origin.file.display(),
         folder.path().display()
     );
-    Err(Error::of_kind(ErrorKind::OutOfDate, cause).fix("run the file, or name another"))
+    Err(Error::of_kind(ErrorKind::OutOfDate, cause)
+        .fix("give the --set options that it was run with, or run the file, or name another"))
 }
 
 /// The experiment whose titles and blocks to use: the folder's copy if the user has edited that,

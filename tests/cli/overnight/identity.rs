@@ -92,3 +92,53 @@ fn a_paper_reads_a_stored_list_of_edges_that_a_new_run_would_refuse() {
     lab.run("run paper.toml --no-figures").exits(0);
     assert_eq!(number(&lab.rows("results/paper/values.csv")[0], "value"), 6.0);
 }
+
+#[test]
+fn reordering_the_parameters_of_a_rule_is_an_edit() {
+    let keys = "kind = 'walks'\nboards = 5\n[[heuristics]]\nname = 'm'\n\
+                rule = 'degree+least(a*x+b*y)'\nparams = { b = [0, 1], a = [0, 1] }";
+    let lab = lab_with(keys);
+    lab.run("run race.toml --no-figures").exits(0);
+    lab.run("status results/race").exits(0);
+    lab.write("race.toml", keys.replace("b = [0, 1], a", "a = [0, 1], b"));
+    lab.run("status results/race").exits(3).prints("asks for other tables, by its `heuristics`");
+}
+
+#[test]
+fn a_named_file_has_the_overrides_of_the_run_or_those_that_are_given() {
+    let lab = lab_with(RACE);
+    lab.run("run race.toml --set trials=5").exits(0);
+    fs::rename(lab.path("race.toml"), lab.path("moved.toml")).unwrap();
+    lab.run("status results/race").exits(0).prints("its experiment's file is not known here");
+    lab.run("plot results/race --from moved.toml").exits(0);
+    lab.run("status results/race").exits(0);
+
+    as_cloned(&lab);
+    lab.run("plot results/race --from moved.toml").exits(2).says("differ in `trials`");
+    lab.run("plot results/race --from moved.toml --set trials=5").exits(0);
+    lab.run("status results/race").exits(0);
+}
+
+#[test]
+fn a_clone_without_its_manifest_is_not_run_as_a_folder_of_experiments() {
+    let lab = finished();
+    as_cloned(&lab);
+    fs::remove_file(lab.path("results/race/manifest.toml")).unwrap();
+    lab.run("run results/race").exits(2).says("but no manifest.toml").says("`format = 1`");
+    assert!(!lab.path("results/experiment").exists());
+
+    lab.write("queue/experiment.toml", RACE);
+    lab.run("run queue --no-figures").exits(0);
+    assert!(lab.path("results/experiment/rates.csv").exists());
+}
+
+#[test]
+fn shards_of_two_spellings_merge_once_one_file_is_prepared_in_both() {
+    let lab = lab_with("kind = 'diagonal'\nboards = '4..7'");
+    lab.run("run race.toml --shard 0/2").exits(0);
+    lab.run("run race.toml --shard 1/2 --out other --set boards=[4,5,6,7]").exits(0);
+    lab.run("merge results/race other/race").exits(2).says("differ in `boards`").says("--prepare");
+    lab.run("run race.toml --out other --prepare").exits(0);
+    lab.run("merge results/race other/race").exits(0);
+    assert_eq!(lab.rows("results/race/diagonal.csv").len(), 4);
+}

@@ -159,7 +159,7 @@ impl StalenessCheck<'_> {
     /// experiment. Gives the file's experiment if that is the one that `plot` would use.
     fn check_origin(&mut self, stored: &Source) -> Option<Experiment> {
         let Some(origin) = OriginFile::find(self.folder, stored) else {
-            if !Launch::is_recorded(self.folder) {
+            if !Launch::had_no_file(self.folder) {
                 self.doubts.push(format!(
                     "its experiment's file is not known here, so edits to that go unseen; to name \
                      it: knightlab plot {} --from FILE",

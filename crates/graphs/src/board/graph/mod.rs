@@ -281,13 +281,15 @@ impl Graph {
         }
         // Journals of format 1 may count a knight's move there and back as a closed tour. This
         // suffix keeps those records out of use, and no others.
-        if self.knight_board().is_some()
-            && self.square_count() == 2
-            && self.degree(self.corner()) > 0
-        {
+        if self.is_two_joined_squares() {
             key += "/unclosed";
         }
         key
+    }
+
+    /// Whether this is the knight on a board of two squares that wraps so that it has a move.
+    pub fn is_two_joined_squares(&self) -> bool {
+        self.knight_board().is_some() && self.square_count() == 2 && self.degree(self.corner()) > 0
     }
 
     /// Whether both have the same frame, and the same holes or edges. Their pieces may differ.
