@@ -109,8 +109,10 @@ impl Manifest {
                 .at(path.display())
         };
 
-        let FormatNumber { format } =
-            toml::from_str(&source).map_err(|error| damage_error(error.message()))?;
+        let as_damage = |error: toml::de::Error| damage_error(error.message());
+        let table: toml::Table = source.parse().map_err(as_damage)?;
+
+        let FormatNumber { format } = table.clone().try_into().map_err(as_damage)?;
         if format > FORMAT {
             return Err(Error::new(format!(
                 "{} is in result format {format}, and this knightlab reads only format {FORMAT}",
@@ -119,7 +121,7 @@ impl Manifest {
             .fix("upgrade knightlab, or choose another folder"));
         }
 
-        let file = toml::from_str(&source).map_err(|error| damage_error(error.message()))?;
+        let file = table.try_into().map_err(as_damage)?;
         let manifest = migrations::upgrade_manifest(file, folder);
         // These names are deleted when they go stale, so none may lead out of the folder.
         if let Some(name) = manifest.files().find(|name| !files::is_plain_name(name)) {

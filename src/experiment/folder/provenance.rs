@@ -200,7 +200,8 @@ fn to_hundredths(seconds: f64) -> f64 {
 /// Reads a TOML file. It gives `None` if the file is missing or damaged, since nothing that is read
 /// this way is essential.
 pub(super) fn read_toml<T: DeserializeOwned>(path: &Path) -> Option<T> {
-    toml::from_str(&files::read_text(path, MAX_BYTES).ok()?).ok()
+    let table: toml::Table = files::read_text(path, MAX_BYTES).ok()?.parse().ok()?;
+    table.try_into().ok()
 }
 
 pub(super) fn write_toml(path: &Path, value: &impl Serialize) -> Result<()> {

@@ -7,12 +7,11 @@
 
 use knightlab_base::stop::Stop;
 use knightlab_base::{Error, Result};
-use petgraph::graph::UnGraph;
 use rustc_hash::FxHashMap;
-use rustworkx_core::planar::is_planar;
 use serde::{Deserialize, Serialize};
 
 use super::graph::{Edge, EdgeList};
+use super::planarity::is_planar;
 use super::{KingLayout, formula};
 use crate::board::Board;
 
@@ -80,7 +79,7 @@ struct CrossingSearch<'a> {
 impl CrossingSearch<'_> {
     fn can_be_drawn(&mut self, edges: Vec<Edge>, crossings: u64) -> Result<bool> {
         if crossings == 0 {
-            return Ok(planar(&edges));
+            return Ok(is_planar(&edges));
         }
         self.stop.check()?;
         let question = (edges, crossings);
@@ -88,7 +87,7 @@ impl CrossingSearch<'_> {
             return Ok(answer);
         }
         let (edges, _) = &question;
-        let answer = planar(edges) || self.some_pair_can_cross(edges, crossings)?;
+        let answer = is_planar(edges) || self.some_pair_can_cross(edges, crossings)?;
         self.known.insert(question, answer);
         Ok(answer)
     }
@@ -114,21 +113,17 @@ impl CrossingSearch<'_> {
     }
 }
 
-fn planar(edges: &[Edge]) -> bool {
-    is_planar(&UnGraph::<(), ()>::from_edges(edges.iter().map(|&[a, b]| (a, b))))
-}
-
 /// Drops every edge that a graph can lose and still not be planar.
 fn kuratowski_subgraph(edges: &[Edge]) -> Vec<Edge> {
     // Bisection drops many edges at once, by finding the shortest prefix that is not planar.
     let lengths: Vec<usize> = (0..edges.len()).collect();
-    let prefix_len = lengths.partition_point(|&length| planar(&edges[..length]));
+    let prefix_len = lengths.partition_point(|&length| is_planar(&edges[..length]));
     let mut kept = edges[..prefix_len].to_vec();
 
     // The prefix's last edge is known to be needed.
     for &edge in &edges[..prefix_len - 1] {
         let rest = without(&kept, &[edge]);
-        if !planar(&rest) {
+        if !is_planar(&rest) {
             kept = rest;
         }
     }

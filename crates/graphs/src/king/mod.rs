@@ -13,6 +13,7 @@ mod certify;
 mod drawing;
 pub mod formula;
 mod graph;
+mod planarity;
 mod squaregraph;
 
 pub use census::{Basis, KingCensus, check_size};
