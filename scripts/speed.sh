@@ -11,10 +11,11 @@ export LC_ALL=C
 
 yardstick=${1:-}
 repeats=${REPEATS:-7}
-cargo build --quiet --release --locked
-knightlab=${CARGO_TARGET_DIR:-target}/release/knightlab
 baselines=$(cargo bench --quiet --locked --bench baselines --no-run --message-format json |
     sed -n 's/.*"executable":"\([^"]*baselines-[^"]*\)".*/\1/p')
+# This comes second, because `cargo bench` puts a program of its own profile in the same place.
+cargo build --quiet --release --locked
+knightlab=${CARGO_TARGET_DIR:-target}/release/knightlab
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
