@@ -84,7 +84,7 @@ pub(crate) struct LabelColumns {
 
 impl LabelColumns {
     pub fn of(reader: &Reader) -> Result<LabelColumns> {
-        Ok(LabelColumns { board: reader.required("board")?, piece: reader.column("piece").ok() })
+        Ok(LabelColumns { board: reader.required("board")?, piece: reader.optional("piece") })
     }
 }
 

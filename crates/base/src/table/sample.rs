@@ -20,7 +20,7 @@ pub struct SampleColumns {
 
 impl SampleColumns {
     pub fn of(table: &Reader) -> SampleColumns {
-        let find = |name| table.column(name).ok();
+        let find = |name| table.optional(name);
         SampleColumns {
             confidence: find("confidence"),
             size: find(SIZE_COLUMN),

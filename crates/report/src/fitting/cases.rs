@@ -16,7 +16,7 @@ pub(super) struct KeyColumns {
 
 impl KeyColumns {
     pub fn of(table: &Reader, names: &[&str]) -> KeyColumns {
-        KeyColumns { columns: names.iter().map(|name| table.column(name).ok()).collect() }
+        KeyColumns { columns: names.iter().map(|name| table.optional(name)).collect() }
     }
 
     /// The columns that name a case: one method on one subject, in one experiment.

@@ -55,7 +55,7 @@ impl<'a> OriginColumns<'a> {
         Ok(OriginColumns {
             catalog: folder.catalog,
             cases: cases::read(folder, sampling)?,
-            experiment: table.column(EXPERIMENT).ok(),
+            experiment: table.optional(EXPERIMENT),
             case: KeyColumns::of_case(table, sampling),
             stream: KeyColumns::of(table, &[sampling.subject, sampling.parts_of_case].concat()),
             trial: KeyColumns::of(table, &[sampling.trial]),

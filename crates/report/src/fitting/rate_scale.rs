@@ -66,7 +66,7 @@ pub(super) struct RateColumns {
 impl RateColumns {
     /// `None` if the table lacks one of the columns.
     pub fn of(table: &Reader, sampling: &SamplingColumns) -> Option<RateColumns> {
-        let column = |name: &str| table.column(name).ok();
+        let column = |name: &str| table.optional(name);
         Some(RateColumns {
             rate: column(sampling.rate)?,
             low: column(sampling.rate_low)?,

@@ -164,6 +164,11 @@ impl Reader {
         }
     }
 
+    /// The one column of this name, or `None`. It spends no time on a suggestion.
+    pub fn optional(&self, name: &str) -> Option<Column> {
+        if self.has(name) { self.column(name).ok() } else { None }
+    }
+
     /// The first column with exactly this name. Unlike [`Reader::column`], it is quick enough to be
     /// asked for each row.
     fn column_named_exactly(&self, name: &str) -> Option<Column> {

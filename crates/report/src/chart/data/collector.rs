@@ -125,7 +125,7 @@ impl Collector {
         }
         let has_one_list = chart.series.is_empty() && chart.ys.len() == 1 && map_y.is_none();
         let styled_by = match chart.styled_by {
-            Some(name) if has_one_list => table.column(name).ok(),
+            Some(name) if has_one_list => table.optional(name),
             _ => None,
         };
 

@@ -32,6 +32,12 @@ const LARGE_BOARD_CELLS: usize = 1 << 19;
 /// Cells of up to this many bytes are always worth keeping for the next call.
 const MODEST_BYTES: u64 = 1 << 23;
 
+/// The bytes of a page of memory, on most processors.
+const PAGE: usize = 4096;
+
+/// The most times that a small board's cells are allocated again, to get them into one page.
+const MOST_REALLOCATIONS: usize = 8;
+
 /// Cells laid out by some [`CellLayout`]. Every free cell is a square of that layout's board.
 #[derive(Default)]
 pub(super) struct LaneCells {
@@ -94,8 +100,26 @@ impl LaneCells {
         self.tiles.clear();
         self.tiles.reserve_exact(count);
         self.tiles.resize(count, Tile::PADDING);
+        if count * TILE <= PAGE / 2 {
+            self.move_into_one_page();
+        }
         self.log = vec![0; LaneCells::longest_log(padded)].into();
         self.restored = vec![false; count.div_ceil(TILES_PER_PATCH)].into();
+    }
+
+    /// Moves a few tiles elsewhere if they lie across two pages. A vector that is stored across pages
+    /// is so slow that two such lanes can make all the walks of 8x8 take half as long again.
+    fn move_into_one_page(&mut self) {
+        // These are held until the end, so that the allocator cannot offer them again.
+        let mut rejected = Vec::new();
+        while self.spans_pages() && rejected.len() < MOST_REALLOCATIONS {
+            let copy = self.tiles.clone();
+            rejected.push(std::mem::replace(&mut self.tiles, copy));
+        }
+    }
+
+    fn spans_pages(&self) -> bool {
+        self.address() % PAGE + self.tiles.len() * TILE > PAGE
     }
 
     /// Restores the tiles near the waypoints, in a time that does not grow with the board.
@@ -231,6 +255,16 @@ mod tests {
             tables.spares.give_back(used);
         }
         undone_from_log
+    }
+
+    #[test]
+    fn the_cells_of_a_small_board_lie_in_one_page() {
+        let padded = PaddedBoard::new(&graph("8"));
+        let mut lanes: Vec<LaneCells> = (0..200).map(|_| LaneCells::default()).collect();
+        for cells in &mut lanes {
+            cells.resize(padded);
+        }
+        assert_eq!(lanes.iter().filter(|cells| cells.spans_pages()).count(), 0);
     }
 
     #[test]
