@@ -18,7 +18,7 @@ use crate::experiment::{Experiment, ResultFolder};
 /// the figures are still out of date once the tables have been restored.
 const DRAWN_FROM_EDITED_TABLES: &str = "edited tables";
 
-/// What a finished or redrawn experiment has to tell.
+/// What a finished or redrawn experiment has to tell. See [`Run`](crate::Run) for an example.
 #[derive(Debug, Default)]
 pub struct Summary {
     /// A few sentences on what was found.

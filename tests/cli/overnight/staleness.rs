@@ -186,6 +186,16 @@ fn a_copied_project_reads_its_own_file_from_any_working_directory() {
 }
 
 #[test]
+fn an_older_folder_far_from_its_project_still_finds_its_file() {
+    let lab = lab_with(RACE);
+    lab.run("run race.toml --out results/june").exits(0);
+    let launch = format!("file = {:?}\noverrides = []", lab.path("race.toml"));
+    lab.write("results/june/race/journal/launch.toml", launch);
+    lab.write("race.toml", format!("title = 'New'\n{RACE}"));
+    lab.run("status results/june/race").exits(3).prints("titles or blocks");
+}
+
+#[test]
 fn absolute_paths_reach_no_file_that_is_committed_and_their_edits_are_still_seen() {
     let lab = lab_with_files();
     let root = lab.path("").display().to_string();

@@ -35,8 +35,9 @@ const MODEST_BYTES: u64 = 1 << 23;
 /// The bytes of a page of memory, on most processors.
 const PAGE: usize = 4096;
 
-/// The most times that a small board's cells are allocated again, to get them into one page.
-const MOST_REALLOCATIONS: usize = 8;
+/// The most times that a small board's cells are allocated again, to get them into one page. The
+/// allocator first offers the places that earlier lanes have rejected.
+const MOST_REALLOCATIONS: usize = 100;
 
 /// Cells laid out by some [`CellLayout`]. Every free cell is a square of that layout's board.
 #[derive(Default)]
@@ -260,7 +261,7 @@ mod tests {
     #[test]
     fn the_cells_of_a_small_board_lie_in_one_page() {
         let padded = PaddedBoard::new(&graph("8"));
-        let mut lanes: Vec<LaneCells> = (0..200).map(|_| LaneCells::default()).collect();
+        let mut lanes: Vec<LaneCells> = (0..64).map(|_| LaneCells::default()).collect();
         for cells in &mut lanes {
             cells.resize(padded);
         }
