@@ -29,8 +29,10 @@ pub mod cli;
 mod compare;
 mod draw;
 mod experiment;
+mod export;
 mod kind;
 mod library;
+mod program;
 
 pub use experiment::Summary;
 pub use kind::count::{TourCount, count_tours};

@@ -21,6 +21,8 @@ pub(crate) struct BoardLabel {
     /// The width, height and depth.
     pub sides: [u32; 3],
     pub squares: usize,
+    /// If it is a random board, its name without its number, which the others of its family share.
+    pub family: Option<String>,
 }
 
 impl From<Board> for BoardLabel {
@@ -28,7 +30,7 @@ impl From<Board> for BoardLabel {
         let name = board.to_string();
         let sides = board.sides();
         let squares = board.square_count();
-        BoardLabel { whole: Some(board), index: 0, name, piece: None, sides, squares }
+        BoardLabel { whole: Some(board), index: 0, name, piece: None, sides, squares, family: None }
     }
 }
 
@@ -126,7 +128,11 @@ impl BoardLabels {
                 Some(board) => (board.sides(), board.square_count()),
                 None => read_size(row)?,
             };
-            self.all.push(BoardLabel { whole, index, name, piece, sides, squares });
+            let is_instance =
+                row.table().optional("instance").is_some_and(|column| !row.text(column).is_empty());
+            let family =
+                name.rsplit_once('#').filter(|_| is_instance).map(|(family, _)| family.into());
+            self.all.push(BoardLabel { whole, index, name, piece, sides, squares, family });
         }
         Ok(index)
     }

@@ -2,6 +2,7 @@
 
 mod board_label;
 pub(crate) mod boards;
+pub(crate) mod families;
 pub(crate) mod rules;
 pub(crate) mod shares;
 pub(crate) mod sizes;

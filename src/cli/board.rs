@@ -24,6 +24,13 @@ impl BoardArgs {
 
     /// The graph of a board, or of a file of a shape or a graph.
     pub fn graph(&self, spelling: &str) -> Result<Graph> {
+        let graph = self.graph_with_fixed_edges(spelling)?;
+        graph.require_no_fixed_edges()?;
+        Ok(graph)
+    }
+
+    /// The same, for a command that honours any fixed edges.
+    pub fn graph_with_fixed_edges(&self, spelling: &str) -> Result<Graph> {
         let files = BoardFiles::default();
         let mut graph = files.graph(spelling)?;
         for account in files.accounts() {

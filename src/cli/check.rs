@@ -87,7 +87,7 @@ impl CheckArgs {
     /// The graph that `--board` names. Without it, the file decides.
     fn graph(&self) -> Result<Option<Graph>> {
         match &self.board {
-            Some(board) => Ok(Some(self.options.graph(board)?)),
+            Some(board) => Ok(Some(self.options.graph_with_fixed_edges(board)?)),
             None if self.options.remove.is_empty() => Ok(None),
             None => Err(Error::new("--remove needs the board that the square is removed from")
                 .fix("name it with --board")),

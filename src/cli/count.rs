@@ -30,6 +30,7 @@ const SILENT_SECONDS: f64 = 2.0;
   knightlab count 6x6 --symmetric
   knightlab count 5x5 --per-start
   knightlab count 8x8 --closed
+  knightlab count 7 --piece wazir --start 1,1 --end 7,7
   knightlab count 8x8 --piece king --closed")]
 pub(super) struct CountArgs {
     /// A board, such as 6, 3x100 or 4x4:torus, or the file of a shape or a graph
@@ -48,6 +49,12 @@ pub(super) struct CountArgs {
     /// Also count the open tours from each square (for the knight's rectangles, up to 36)
     #[arg(long)]
     per_start: bool,
+    /// Count the tours that begin on this square and end on the one of --end
+    #[arg(long, value_name = "SQUARE", requires = "end")]
+    start: Option<String>,
+    /// The last square of the tours of --start
+    #[arg(long, value_name = "SQUARE", requires = "start")]
+    end: Option<String>,
     /// How to count: auto, sweep, halves or search. Each of the last three is a check on the others
     #[arg(long, default_value = "auto", value_parser = parse_method)]
     method: CountMethod,
@@ -61,12 +68,16 @@ fn parse_method(word: &str) -> Result<CountMethod> {
 
 pub(super) fn run(args: &CountArgs) -> Result<Status> {
     let resources = args.machine.resources();
-    let graph = args.options.graph(&args.board)?;
+    let graph = args.options.graph_with_fixed_edges(&args.board)?;
 
     let &CountArgs { closed, open, symmetric, per_start, method, .. } = args;
-    let mut question = Question { closed, open, method, symmetric, per_start };
+    let between = match (&args.start, &args.end) {
+        (Some(start), Some(end)) => Some([graph.read_square(start)?, graph.read_square(end)?]),
+        _ => None,
+    };
+    let mut question = Question { closed, open, method, symmetric, per_start, between };
     let mut omission_reason = None;
-    if !closed && !open {
+    if !closed && !open && between.is_none() {
         // The tours by start are checked against all the open tours, so they need them.
         if !per_start {
             omission_reason = reason_to_omit_open_tours(&graph, method, resources);
@@ -146,6 +157,14 @@ fn print_counts(counted: &BoardCounts<'_>) -> io::Result<()> {
         let directed = text::grouped(&total.count.directed);
         writeln!(out, "{goal} tours: {undirected} undirected, {directed} directed")?;
         if let Counter::Impossible(obstacle) = total.counter {
+            writeln!(out, "  {obstacle}")?;
+        }
+    }
+
+    if let Some(between) = &counted.between {
+        let [start, end] = between.ends.map(|end| counted.graph.describe(end));
+        writeln!(out, "tours from {start} to {end}: {}", text::grouped(&between.tours))?;
+        if let Counter::Impossible(obstacle) = between.counter {
             writeln!(out, "  {obstacle}")?;
         }
     }

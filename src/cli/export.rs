@@ -2,16 +2,13 @@
 
 use std::io::{self, BufWriter, Write};
 
-use knightlab_base::{Error, Result, text};
+use knightlab_base::Result;
 use knightlab_graphs::board::Graph;
 use knightlab_graphs::format::graph::{Export, GraphFormat};
 
 use super::board::BoardArgs;
 use super::{Status, say};
-use crate::draw::Chessboard;
-
-/// The most squares times moves of a board that is exported. Its edges are held in memory.
-const MAX_MOVES: usize = 1_000_000_000;
+use crate::export;
 
 /// Print the graph of any piece on any board for other programs
 #[derive(clap::Args)]
@@ -38,26 +35,7 @@ pub(super) fn run(args: &ExportArgs) -> Result<Status> {
 }
 
 pub(super) fn print_graph(graph: &Graph, format: GraphFormat, numbered: bool) -> Result<()> {
-    if graph.square_count() * graph.steps().len() > MAX_MOVES {
-        let limit = text::grouped(MAX_MOVES);
-        return Err(Error::limit(format!(
-            "squares times moves may be at most {limit} in an export"
-        ))
-        .fix(format!("use a smaller board than {graph}")));
-    }
-    let squares: Vec<_> = graph.squares().collect();
-    let chessboard = Chessboard::new(graph);
-    let square = |vertex: u32| squares[vertex as usize];
-    let name =
-        |vertex| graph.vertex_name(square(vertex)).unwrap_or_else(|| graph.name(square(vertex)));
-    let position = |vertex| chessboard.position(square(vertex));
-    let export = Export {
-        title: &graph.to_string(),
-        graph: &graph.adjacency(),
-        name: Some(&name),
-        place: graph.piece().map(|_| &position as _),
-    };
-    print(export, format, numbered)
+    export::with_export(graph, |export| print(export, format, numbered))
 }
 
 /// Writes a graph to standard output, with its vertices either named or `numbered`.

@@ -6,6 +6,7 @@ use knightlab_base::{Error, Result, parse};
 use knightlab_graphs::walk::Kernel;
 use knightlab_runner::Resources;
 
+use super::commands::CommandArgs;
 use crate::kind::Machine;
 
 #[derive(clap::Args, Default)]
@@ -26,8 +27,12 @@ impl MachineArgs {
         Resources { threads, memory: self.memory.unwrap_or(free.memory) }
     }
 
-    pub fn machine(&self) -> Result<Machine> {
-        Ok(Machine { resources: self.resources(), kernel: kernel()? })
+    pub fn machine(&self, commands: &CommandArgs) -> Result<Machine> {
+        Ok(Machine {
+            resources: self.resources(),
+            kernel: kernel()?,
+            allows_commands: commands.allow_commands,
+        })
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod board;
 mod check;
+mod commands;
 mod compare;
 mod completions;
 mod count;

@@ -9,6 +9,7 @@ use std::time::Duration;
 use knightlab_base::{Error, Result, text};
 use knightlab_runner::{Forecast, Precision, Shard};
 
+use super::commands::CommandArgs;
 use super::summary;
 use crate::experiment::{CheckedRun, DEFAULT_OUT, RunOptions, Source, StaleSource};
 use crate::kind::Machine;
@@ -41,6 +42,8 @@ pub(super) struct RunSettings {
     /// Write the tables and judge the claims, but draw nothing
     #[arg(long)]
     pub no_figures: bool,
+    #[command(flatten)]
+    pub commands: CommandArgs,
 }
 
 impl RunSettings {
@@ -76,7 +79,8 @@ pub(super) fn check(
     require_distinct_names(&sources)?;
 
     let mut runs = Vec::new();
-    for (source, out) in sources_and_outs {
+    for (mut source, out) in sources_and_outs {
+        source.commands_in.clone_from(&settings.commands.commands_in);
         runs.push(CheckedRun::new(source, &out, &settings.overrides, options)?);
     }
     CheckedRun::with_sources(runs)
@@ -146,10 +150,10 @@ fn notices(run: &CheckedRun) -> Result<Vec<String>> {
 fn write_work(run: &CheckedRun, allowed: Duration, out: &mut impl Write) -> Result<()> {
     let CheckedRun { experiment, folder, options, survey, .. } = run;
     let results = options.earlier_results(experiment, folder)?;
-    let agenda = experiment.agenda(&results)?;
+    let agenda = experiment.agenda_for(options.shard, &results)?;
     let part = match (agenda.open_round(), options.shard) {
         (Some(round), _) => format!(" up to round {round}"),
-        (None, Some(shard)) if !agenda.is_steered() => format!(" in shard {shard}"),
+        (None, Some(shard)) if !agenda.keeps_shards_in_step() => format!(" in shard {shard}"),
         (None, _) => String::new(),
     };
     let units = text::counted(survey.units, "unit");
@@ -171,8 +175,9 @@ fn write_work(run: &CheckedRun, allowed: Duration, out: &mut impl Write) -> Resu
     {
         // The plan's own estimates are scaled by how the present round's compare with the clock.
         let pace = forecast.clock_seconds(1) / survey.seconds_left;
+        let scaled_seconds = (most_seconds - survey.seconds).max(0.0) * pace;
         let later_seconds =
-            (most_seconds - survey.seconds).max(0.0) * pace / resources.threads as f64;
+            agenda.most_later_seconds().unwrap_or(scaled_seconds) / resources.threads as f64;
         writeln!(out, "  time of round {round}: {time}")?;
         writeln!(
             out,

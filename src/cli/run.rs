@@ -59,7 +59,7 @@ pub(super) fn run(args: &RunArgs) -> Result<Status> {
         return Err(Error::new("--fresh in one shard would discard the work of the others")
             .fix("run once with --fresh --prepare before starting the shards"));
     }
-    let options = args.settings.options(args.machine.machine()?, args.shard);
+    let options = args.settings.options(args.machine.machine(&args.settings.commands)?, args.shard);
     let check = || plan::check(&args.experiments, &args.settings, &options);
     let verbosity = Verbosity::quiet_if(args.quiet);
     if args.dry_run {
@@ -186,8 +186,8 @@ fn say_shard_is_done(run: &CheckedRun, shard: Shard, survey: &Survey) {
     let name = run.experiment.name();
     let folder = run.folder.argument();
     let work_done = match run.experiment.plan.steering() {
-        Some(_) => "as is every round".into(),
-        None => text::counted(survey.units, "unit"),
+        Some(steering) if !steering.has_chains() => "as is every round".into(),
+        _ => text::counted(survey.units, "unit"),
     };
     say!("{name}: shard {shard} is done ({work_done}). When all are: knightlab merge {folder}");
 }

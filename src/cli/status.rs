@@ -164,6 +164,13 @@ fn write_work_left(
         }
         None => writeln!(out, "  time left: {time}")?,
     }
+    if let Some(seconds) = agenda.most_later_seconds() {
+        let time = text::duration(seconds);
+        writeln!(
+            out,
+            "  later rounds: up to about {time} of processor time, if all that is open spends its budget"
+        )?;
+    }
 
     let Subjects { mut done, left } = Subjects::new(agenda.outline(None), results);
     // A later round may come back to a board that has no work in this one.

@@ -48,7 +48,8 @@ pub(super) struct SubmitArgs {
 }
 
 pub(super) fn run(args: &SubmitArgs) -> Result<Status> {
-    let machine = MachineArgs { threads: None, memory: args.memory }.machine()?;
+    let machine =
+        MachineArgs { threads: None, memory: args.memory }.machine(&args.settings.commands)?;
     let options = args.settings.options(machine, None);
     let runs = plan::check(std::slice::from_ref(&args.experiment), &args.settings, &options)?;
     // Any sources that a paper needs come before the one experiment that was asked for.
@@ -161,6 +162,9 @@ impl<'a> Submission<'a> {
         let mut options = String::new();
         if let Some(bytes) = self.args.memory {
             options += &format!(" --memory {}K", bytes / 1024);
+        }
+        if self.args.settings.commands.allow_commands {
+            options += " --allow-commands";
         }
         options += &format!(" --shard \"$SLURM_ARRAY_TASK_ID/{shards}\"");
 

@@ -83,7 +83,7 @@ pub(super) fn run(args: &TourArgs) -> Result<Status> {
         Some(seconds) => Stop::after(Duration::from_secs_f64(seconds)),
         None => Stop::default(),
     };
-    let graph = args.options.graph(&args.board)?;
+    let graph = args.options.graph_with_fixed_edges(&args.board)?;
     if let Some(file) = &args.figure {
         ImageFormat::of(file)?;
         draw::require_drawable(&graph)?;
@@ -136,7 +136,7 @@ fn show_product(args: &TourArgs, spec: &TourSpec, product: &Product) -> Result<S
     let status = match product.outcome {
         TourOutcome::Tour => Status::Done,
         TourOutcome::Impossible | TourOutcome::Stuck => Status::No,
-        TourOutcome::GaveUp => Status::Unfinished,
+        TourOutcome::GaveUp | TourOutcome::Undecided => Status::Unfinished,
     };
     status_after_printing(status, printed)
 }

@@ -28,6 +28,7 @@ pub(super) fn graph_format() -> impl TypedValueParser<Value = GraphFormat> {
         (GraphFormat::Dot, described("dot", "Graphviz's language, with positions for `neato`")),
         (GraphFormat::Graph6, described("graph6", "One line, as nauty reads it")),
         (GraphFormat::Tsplib, described("tsplib", tsplib)),
+        (GraphFormat::Dimacs, described("dimacs", "A line `p edge`, and a line `e` for each edge")),
     ])
 }
 

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use knightlab_base::{Result, parse};
 
+use super::commands::CommandArgs;
 use super::interrupt::Interrupt;
 use super::machine::MachineArgs;
 use super::progress::ProgressLine;
@@ -26,6 +27,8 @@ pub(super) struct VerifyArgs {
     #[arg(long, conflicts_with = "time")]
     all: bool,
     #[command(flatten)]
+    commands: CommandArgs,
+    #[command(flatten)]
     machine: MachineArgs,
 }
 
@@ -35,7 +38,9 @@ pub(super) fn run(args: &VerifyArgs) -> Result<Status> {
     let seconds = if args.all { f64::INFINITY } else { args.time };
     let quiet = false;
     let progress = ProgressLine::new(&folder.name(), quiet);
-    let verification = experiment::verify(&folder, seconds, args.machine.machine()?, &progress)?;
+    let machine = args.machine.machine(&args.commands)?;
+    let commands_in = args.commands.commands_in.as_deref();
+    let verification = experiment::verify(&folder, seconds, machine, commands_in, &progress)?;
 
     for line in &verification.confirmed {
         // The exit status is the answer, and must not depend on who is still reading.

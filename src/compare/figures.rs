@@ -73,7 +73,8 @@ impl GapMeasure {
         let mut charts = vec![(format!("{OVERALL}{}", self.suffix), overall)];
 
         let boards = folder.boards(BY_BOARD)?;
-        if boards.len() > 1 {
+        // The instances of a family have no order along which to draw them.
+        if boards.len() > 1 && !folder.has("families") {
             let name = format!("{BY_BOARD}{}", self.suffix);
             let heuristics = folder.distinct(OVERALL, ["heuristic"])?.len();
             // Counting at least two keeps the heuristics, and never the pieces, as the series.

@@ -17,6 +17,8 @@ named_enum! {
         Paired = "paired",
         Clustered = "clustered",
         Pooled = "pooled",
+        /// The boards are random, and each counts as one pair.
+        Instances = "instances",
         /// The method is not the same on every board.
         Mixed = "mixed",
     }
@@ -99,6 +101,19 @@ impl<'a> SharedStarts<'a> {
             let failures = [walks.failures(), baseline_walks.failures()];
             pairs.add_weighted(failures, weights, is_sampled_start);
         }
+    }
+
+    /// Adds them as those of one board of a sample, in which they may gather.
+    pub fn add_failures_as_instance(
+        &self,
+        heuristic: usize,
+        baseline: usize,
+        pairs: &mut FailurePairs,
+    ) {
+        let totals = [heuristic, baseline].map(|side| self.total(side));
+        let weights = totals.map(|total| Weight { each: 1.0 / total.trials as f64, clump: 1.0 });
+        let is_sampled = true;
+        pairs.add_weighted(totals.map(Proportion::failures), weights, is_sampled);
     }
 
     fn failure_weight(&self, heuristic: usize) -> Weight {

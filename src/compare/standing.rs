@@ -3,6 +3,8 @@
 //! A *contrast* is a difference between two rates, with its uncertainty. The *baseline* is the
 //! heuristic that another is measured against.
 
+use std::collections::BTreeMap;
+
 use knightlab_base::stats::{
     Confidence, Contrast, FailurePairs, Proportion, ROUNDING, Ratio, Verdict, holm,
 };
@@ -87,7 +89,8 @@ pub(super) fn rank(
     let mut overall = Vec::new();
     for (row, &pairing) in pairings.iter().enumerate() {
         let gap = pairing.baseline.map(|baseline| {
-            let (contrast, method) = mean_contrast(&boards, row);
+            let (contrast, method) =
+                mean_contrast(by_board, &boards, row, [pairing.heuristic, baseline]);
             all_boards.gap(pairing.heuristic, baseline, contrast, method)
         });
         overall.push(all_boards.overall(pairing.heuristic, all_boards.standing(pairing, gap)));
@@ -102,13 +105,40 @@ pub(super) fn rank(
     (overall, boards)
 }
 
-/// The mean over the `boards` of the contrast in one `row` of their standings, and its method.
-fn mean_contrast(boards: &[BoardRanking], row: usize) -> (Contrast, DifferenceMethod) {
-    let gaps: Vec<_> = boards.iter().filter_map(|board| board.standings[row].gap).collect();
-    let contrasts: Vec<_> = gaps.iter().map(|gap| gap.contrast).collect();
-    let is_uniform = gaps.iter().all(|gap| gap.method == gaps[0].method);
-    let method = if is_uniform { gaps[0].method } else { DifferenceMethod::Mixed };
-    (Contrast::mean(&contrasts), method)
+/// The mean over the boards of the contrast between two `sides`, and its method. That contrast is in
+/// one `row` of each board's ranking.
+///
+/// The instances of a random family are a sample, so their part is judged by how they differ. It then
+/// holds for the whole family, and not only for those boards.
+fn mean_contrast(
+    by_board: &[SharedStarts<'_>],
+    rankings: &[BoardRanking],
+    row: usize,
+    sides: [usize; 2],
+) -> (Contrast, DifferenceMethod) {
+    // Each part has the number of boards that it stands for.
+    let mut parts = Vec::new();
+    let mut families = BTreeMap::<_, Vec<[Proportion; 2]>>::new();
+    for (shared, ranking) in by_board.iter().zip(rankings) {
+        if let Some(family) = &shared.board.family {
+            families
+                .entry((family, &shared.board.piece))
+                .or_default()
+                .push(sides.map(|side| shared.total(side)));
+        } else if let Some(gap) = ranking.standings[row].gap {
+            parts.push((gap.contrast, gap.method, 1));
+        }
+    }
+    for instances in families.values() {
+        parts.push((Contrast::clustered(instances), DifferenceMethod::Instances, instances.len()));
+    }
+
+    let weight_of = |boards: usize| (boards * parts.len()) as f64 / by_board.len() as f64;
+    let contrasts: Vec<_> =
+        parts.iter().map(|&(contrast, _, boards)| contrast.scaled(weight_of(boards))).collect();
+    let (_, first_method, _) = parts[0];
+    let is_uniform = parts.iter().all(|&(_, method, _)| method == first_method);
+    (Contrast::mean(&contrasts), if is_uniform { first_method } else { DifferenceMethod::Mixed })
 }
 
 /// Corrects the tests of one table together, by Holm's method. An exact difference is not a test.
@@ -149,7 +179,11 @@ impl<'a> BoardGroup<'a> {
     ) -> BaselineGap {
         let mut failures = FailurePairs::default();
         for shared in self.boards {
-            shared.add_failures(heuristic, baseline, &mut failures);
+            if shared.board.family.is_some() && self.boards.len() > 1 {
+                shared.add_failures_as_instance(heuristic, baseline, &mut failures);
+            } else {
+                shared.add_failures(heuristic, baseline, &mut failures);
+            }
         }
         let mut failure_ratio = failures.ratio(self.confidence);
         if method == DifferenceMethod::Exact {

@@ -4,26 +4,30 @@
 //! machine's share of the units. A *paper* is an experiment that reads the tables of other
 //! experiments, which are its *sources*.
 
+use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use knightlab_base::keys::{Keys, Node};
-use knightlab_base::table::{Schema, Tables};
+use knightlab_base::table::{Descriptions, Schema, Tables};
 use knightlab_base::{Error, Result};
 use knightlab_graphs::format::board::BoardFiles;
+use knightlab_graphs::format::pattern::FilePattern;
 use knightlab_report::{Catalog, Report, Vocabulary};
 use knightlab_runner::{Agenda, Results, Shard, Survey};
 
 use super::identity::Identity;
 use super::paper::{Paper, SourceLoader};
-use super::source::{INPUTS_KEY, InputFile};
+use super::source::{InputFile, LISTINGS_KEY, Listing, RECORD_KEYS};
 use super::{ResultFolder, Source, migrations};
 use crate::compare::{self, Choice};
-use crate::kind::{self, Context, Findings, Kind, Machine, Plan, PlanRound, walks};
+use crate::kind::{self, Context, Findings, Kind, Machine, Plan, PlanRound, ProgramReader, walks};
+use crate::program::{self, Program, Workplace};
 
 const DEFAULT_SEED: u64 = 1;
 
 /// The keys that an experiment of any kind may have, beside those of the report.
-const COMMON_KEYS: &[&str] = &["kind", "title", "description", "seed", INPUTS_KEY, compare::KEY];
+const COMMON_KEYS: &[&str] = &["kind", "title", "description", "seed", compare::KEY];
 
 /// An experiment whose every key has been checked.
 pub(crate) struct Experiment {
@@ -45,6 +49,10 @@ pub(crate) struct Experiment {
     pub(super) inputs: Vec<InputFile>,
     /// Lines that say how the files of its graphs were read.
     pub(super) input_notices: Vec<String>,
+    /// The commands that it runs.
+    pub(super) programs: Vec<Arc<Program>>,
+    /// The columns that its tables gain for random boards.
+    pub(super) instance_columns: Descriptions,
 }
 
 /// The tables that [`Experiment::tabulate`] has written.
@@ -78,16 +86,42 @@ impl Experiment {
 
         let keys = &source.keys;
         let kind = kind_of(keys)?;
-        keys.allow(&[COMMON_KEYS, kind.keys, knightlab_report::KEYS].concat())?;
+        keys.allow(&[COMMON_KEYS, RECORD_KEYS, kind.keys, knightlab_report::KEYS].concat())?;
         let seed = keys.read("seed", |seed| seed.count("the seed", 0..=u64::MAX))?;
         let seed = seed.unwrap_or(DEFAULT_SEED);
         let title = keys.read("title", Node::text)?.unwrap_or_else(|| source.name.clone());
         let description = keys.read("description", Node::text)?;
 
-        let read_input = |path: &str| source.input_text(path);
-        let files = migrations::read_as_stored(BoardFiles::new(&read_input), &source, overrides);
-        let context = Context { seed, machine, files: &files, tables: kind.outputs.tables };
+        let listed = source.listed_checksums()?;
+        let read_input = |path: &str| source.input_text(path, &listed);
+        let listings = RefCell::new(Vec::<Listing>::new());
+        let list_files = |spelling: &str, pattern: FilePattern<'_>| {
+            let listing = source.listing(spelling, pattern)?;
+            listings.borrow_mut().retain(|earlier| earlier.pattern != spelling);
+            listings.borrow_mut().push(listing.clone());
+            Ok(listing.names)
+        };
+        let files = BoardFiles::new(&read_input).listing_by(&list_files).with_seed(seed);
+        let files = migrations::read_as_stored(files, &source, overrides);
+        let stored_files = |words: &[&str], inputs: &[String]| source.command_files(words, inputs);
+        let workplace = Workplace::new(source.commands_folder(), machine.allows_commands);
+        let programs = ProgramReader::new(workplace, &stored_files);
+
+        let context = Context {
+            seed,
+            machine,
+            files: &files,
+            programs: &programs,
+            tables: kind.outputs.tables,
+        };
         let plan = (kind.plan)(keys, &context)?;
+        let programs = programs.into_programs();
+        let instance_columns = kind::describe_instances(&files.drawn());
+        for parameter in plan.parameters() {
+            let place =
+                keys.get("heuristics").or(keys.get("params")).expect("parameters have a key");
+            place.locate(kind::require_free_column(&parameter, &instance_columns))?;
+        }
         let compare = keys.read(compare::KEY, |node| read_compare(node, kind, &*plan))?;
         let paper = loader.paper_of(&source)?;
 
@@ -96,6 +130,7 @@ impl Experiment {
             paper.add_sources_to(&mut catalog);
         }
         catalog.add_outputs(&kind.outputs);
+        catalog.add_descriptions(&instance_columns);
         if compare.is_some() {
             catalog.add_outputs(&compare::OUTPUTS);
         }
@@ -114,6 +149,8 @@ impl Experiment {
             .map(|file| InputFile::new(file.path, file.text))
             .collect();
         source.list_inputs(&inputs, &marks)?;
+        source.set_records(LISTINGS_KEY, &listings.into_inner())?;
+        source.list_command_files(&programs)?;
 
         Ok(Experiment {
             identity: Identity::of_checked(&source, &report),
@@ -128,6 +165,8 @@ impl Experiment {
             report: Rc::new(report),
             inputs,
             input_notices,
+            programs,
+            instance_columns,
         })
     }
 
@@ -156,8 +195,9 @@ impl Experiment {
         &self,
         folder: &ResultFolder,
         results: &Results,
-        mut tables: Tables,
+        tables: Tables,
     ) -> Result<Tabulated> {
+        let mut tables = tables.described_by(self.instance_columns.clone());
         let findings = self.plan.tabulate(results, &mut tables)?;
         if let Some(paper) = &self.paper {
             paper.tabulate(folder, &mut tables)?;
@@ -172,20 +212,31 @@ impl Experiment {
 
     /// The rounds of work that these `results` decide: those that are finished, and the next.
     pub fn agenda(&self, results: &Results) -> Result<Agenda<'_>> {
+        self.agenda_for(None, results)
+    }
+
+    /// The same, as far as one `shard` can go on without the others, if one is given.
+    pub fn agenda_for(&self, shard: Option<Shard>, results: &Results) -> Result<Agenda<'_>> {
         match self.plan.steering() {
-            Some(steering) => Agenda::steered(steering, results),
+            Some(steering) => Agenda::steered(steering, shard, results),
             None => Ok(Agenda::fixed(PlanRound(&*self.plan))),
         }
     }
 
     /// What is done and what is left of all its work, or of one shard's.
     pub fn survey(&self, shard: Option<Shard>, results: &Results) -> Result<Survey> {
-        Ok(Survey::new(self.agenda(results)?.outline(shard), results))
+        Ok(Survey::new(self.agenda_for(shard, results)?.outline(shard), results))
     }
 
     /// The text of the experiment file that is stored with its results.
     pub(super) fn stored_text(&self) -> String {
         self.source.keys.to_toml()
+    }
+
+    /// Fails unless its commands, if it has any, are allowed and have their files.
+    pub fn require_runnable(&self) -> Result<()> {
+        program::require_runnable(self.programs.iter().map(Arc::as_ref))
+            .map_err(|error| error.within(self.name()))
     }
 
     /// Fails unless the experiment asks for the work whose digest `submit` gave to this job.

@@ -8,10 +8,12 @@
 
 mod blocks;
 mod columns;
+mod contest;
 pub(crate) mod count;
 mod diagonal;
 mod distances;
 mod exact;
+mod families;
 mod keys;
 pub(crate) mod king;
 mod orders;
@@ -22,8 +24,11 @@ mod tours;
 mod tune;
 pub(crate) mod walks;
 
+use std::path::Path;
+
 use columns::{unused_columns, unused_columns_beside_sides};
-pub(crate) use keys::NamedHeuristic;
+pub(crate) use families::{describe_instances, require_free_column};
+pub(crate) use keys::{NamedHeuristic, ProgramReader};
 use knightlab_base::Result;
 use knightlab_base::keys::{Keys, Node};
 use knightlab_base::table::{Schema, Tables};
@@ -46,6 +51,7 @@ pub(crate) const KINDS: &[&Kind] = &[
     &king::KING,
     &king::KINGGRAPHS,
     &tours::KIND,
+    &contest::KIND,
     &count::KIND,
     &paper::KIND,
 ];
@@ -129,6 +135,13 @@ pub(crate) trait Plan: Sync {
     /// Writes the tables. While the run is unfinished some results are missing: leave out the
     /// boards that need them.
     fn tabulate(&self, results: &Results, tables: &mut Tables) -> Result<Findings>;
+
+    /// Checks what it can of the tables in a result folder, if they depend on the clock and so cannot
+    /// be made again without their journal. Its lines say what was confirmed. `None` means that they
+    /// can be made again.
+    fn check_timed_tables(&self, _folder: &Path) -> Result<Option<Findings>> {
+        Ok(None)
+    }
 }
 
 /// What the results of a plan show.
@@ -146,6 +159,8 @@ pub(crate) struct Context<'a> {
     pub machine: Machine,
     /// Reads the files of shapes and graphs that the experiment names.
     pub files: &'a BoardFiles<'a>,
+    /// Reads the commands that the experiment names.
+    pub programs: &'a ProgramReader<'a>,
     /// The tables of the kind, whose columns no parameter may be named after.
     pub tables: &'static [Schema],
 }
@@ -155,13 +170,18 @@ pub(crate) struct Context<'a> {
 pub(crate) struct Machine {
     pub resources: Resources,
     pub kernel: Kernel,
+    /// Whether the user has allowed the commands that an experiment names to be run.
+    pub allows_commands: bool,
 }
 
 impl Machine {
     /// A machine for plans that only read results. It has no limit of memory, since the results may
     /// have been computed on a larger machine.
-    pub const FOR_READING: Machine =
-        Machine { resources: Resources { threads: 1, memory: u64::MAX }, kernel: Kernel::Portable };
+    pub const FOR_READING: Machine = Machine {
+        resources: Resources { threads: 1, memory: u64::MAX },
+        kernel: Kernel::Portable,
+        allows_commands: false,
+    };
 }
 
 /// The boards and graphs that an experiment lists, each with each of its pieces.

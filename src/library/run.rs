@@ -29,6 +29,7 @@ pub struct Run {
     out: Option<PathBuf>,
     overrides: Vec<String>,
     threads: Option<usize>,
+    allows_commands: bool,
 }
 
 /// How far a run has come.
@@ -58,7 +59,13 @@ pub struct Progress<'a> {
 impl Run {
     /// `experiment` is a file, a result folder or the name of a built-in experiment.
     pub fn new(experiment: impl Into<PathBuf>) -> Run {
-        Run { experiment: experiment.into(), out: None, overrides: Vec::new(), threads: None }
+        Run {
+            experiment: experiment.into(),
+            out: None,
+            overrides: Vec::new(),
+            threads: None,
+            allows_commands: false,
+        }
     }
 
     /// Sets the folder that takes the result folder, as `--out` does.
@@ -75,6 +82,12 @@ impl Run {
     /// Uses at most this many threads, and at least one, instead of every core.
     pub fn threads(self, threads: usize) -> Run {
         Run { threads: Some(threads.max(1)), ..self }
+    }
+
+    /// Sets whether the experiment may run the commands that it names, as `--allow-commands` does.
+    /// By default an experiment that has any is refused.
+    pub fn allow_commands(self, allows_commands: bool) -> Run {
+        Run { allows_commands, ..self }
     }
 
     /// Computes what the folder's journal lacks, and writes the tables, figures and report.
@@ -128,7 +141,8 @@ impl Run {
         }
         let (source, out) = experiments.remove(0);
         let resources = Resources::free(self.threads, None);
-        let machine = Machine { resources, kernel: Kernel::best() };
+        let machine =
+            Machine { resources, kernel: Kernel::best(), allows_commands: self.allows_commands };
         let options = RunOptions { machine, shard: None, fresh: false, figures: true };
         let requested = CheckedRun::new(source, &out, &self.overrides, &options)?;
         CheckedRun::with_sources(vec![requested])

@@ -100,7 +100,9 @@ impl TourSearch {
         match product.outcome {
             TourOutcome::Tour => Ok(SearchOutcome::Found(Tour::of_checked(product.path))),
             TourOutcome::Impossible => Ok(SearchOutcome::Impossible(product.account)),
-            TourOutcome::Stuck | TourOutcome::GaveUp => unreachable!("only a walk can end so"),
+            TourOutcome::Stuck | TourOutcome::GaveUp | TourOutcome::Undecided => {
+                unreachable!("only a walk, or a search with a budget, can end so")
+            }
         }
     }
 }

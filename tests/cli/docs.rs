@@ -48,7 +48,13 @@ fn every_example_works() {
             let named = body.lines().next().and_then(|line| line.strip_prefix("# "));
             if let Some(name) = named.filter(|name| info == "toml" && name.ends_with(".toml")) {
                 lab.write(name, body);
-                run_line(&lab, &format!("knightlab run {name} --dry-run"), &page);
+                // A dry run would run the commands, which need other tools.
+                let options = if body.contains("command =") {
+                    "--prepare --allow-commands"
+                } else {
+                    "--dry-run"
+                };
+                run_line(&lab, &format!("knightlab run {name} {options}"), &page);
             } else if info == "sh" {
                 for line in body.lines().filter(|line| line.starts_with("knightlab ")) {
                     run_line(&lab, line, &page);

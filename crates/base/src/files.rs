@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
+use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
 
 use crate::{Error, Result, text};
@@ -14,7 +15,7 @@ use crate::{Error, Result, text};
 /// How the name of a file or folder that is still being written begins.
 pub const UNFINISHED_PREFIX: &str = ".knightlab-";
 
-const WRITE_BUFFER_BYTES: usize = 1 << 16;
+const BUFFER_BYTES: usize = 1 << 16;
 
 /// Whether this is the name of a file or folder that is still being written.
 pub fn is_unfinished(name: &OsStr) -> bool {
@@ -51,6 +52,22 @@ pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
         .read_to_end(&mut bytes)
         .map_err(|error| Error::io("read", path, &error))?;
     Ok(bytes)
+}
+
+/// The SHA-256 of a file of any size, as `sha256sum` prints it.
+pub fn sha256(path: &Path) -> Result<String> {
+    let failed = |error| Error::io("read", path, &error);
+    let mut file = BufReader::with_capacity(BUFFER_BYTES, File::open(path).map_err(failed)?);
+    let mut hash = Sha256::new();
+    loop {
+        let bytes = file.fill_buf().map_err(failed)?;
+        if bytes.is_empty() {
+            return Ok(text::hex(&hash.finalize()));
+        }
+        hash.update(bytes);
+        let count = bytes.len();
+        file.consume(count);
+    }
 }
 
 /// Opens a file, and refuses one of more than `limit` bytes.
@@ -206,7 +223,7 @@ impl Replacement {
             .make_in(parent(path), |path| File::create_new(path))
             .map_err(|error| Error::io("write", path, &error))?;
         Ok(Replacement {
-            file: BufWriter::with_capacity(WRITE_BUFFER_BYTES, file),
+            file: BufWriter::with_capacity(BUFFER_BYTES, file),
             path: path.to_owned(),
         })
     }

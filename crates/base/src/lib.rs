@@ -7,6 +7,7 @@
 //! - [`random`] has seeded random numbers that never change between releases.
 //! - [`table`] writes and reads CSV tables, and [`keys`] reads TOML files.
 //! - [`files`] reads and replaces files safely, and [`scratch`] makes temporary folders.
+//! - [`process`] runs other programs within limits.
 //! - [`parse`] reads numbers as people write them, and [`text`] writes them for people.
 //!
 //! # Example
@@ -41,6 +42,7 @@ pub mod files;
 pub mod keys;
 mod named;
 pub mod parse;
+pub mod process;
 pub mod random;
 pub mod scratch;
 pub mod stats;

@@ -69,6 +69,11 @@ impl Stop {
         Stop { parent: Some(Arc::new(self.clone())), ..Stop::default() }
     }
 
+    /// A [child](Stop::child) that also stops once this much time has passed from now.
+    pub fn child_within(&self, time: Duration) -> Stop {
+        Stop { deadline: Instant::now().checked_add(time), ..self.child() }
+    }
+
     /// The number of the signal received, if any.
     pub fn signal(&self) -> Option<usize> {
         let number = self.signal.load(Ordering::Relaxed);

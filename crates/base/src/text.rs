@@ -24,6 +24,18 @@ pub fn excerpt(text: &str) -> String {
     shown
 }
 
+/// A text in which each character that a terminal would act on, or not show, is spelt as an escape.
+pub fn escaped(text: &str) -> String {
+    let mut escaped = String::new();
+    for character in text.chars() {
+        match character {
+            '\\' | '\'' | '"' => escaped.push(character),
+            _ => escaped.extend(character.escape_debug()),
+        }
+    }
+    escaped
+}
+
 /// The character itself, or a space for a control character.
 fn printable(character: char) -> char {
     if character.is_control() { ' ' } else { character }

@@ -17,17 +17,12 @@ pub(crate) fn of_bytes(bytes: impl AsRef<[u8]>) -> String {
     text::hex(&Sha256::digest(bytes))
 }
 
-/// The SHA-256 of a file of any size.
-pub(crate) fn of_file(path: &Path) -> Result<String> {
-    hash_lines(path, |line, hash| hash.update(line))
-}
-
 /// Whether a file has this checksum, or had it before git turned its line ends into CRLF.
 pub(crate) fn holds(path: &Path, checksum: &str) -> Result<bool> {
     if checksum == SEALED {
         return has_intact_seal(path);
     }
-    Ok(of_file(path)? == checksum || hash_lines(path, hash_line_with_lf)? == checksum)
+    Ok(files::sha256(path)? == checksum || with_lf_line_ends(path)? == checksum)
 }
 
 /// Ends an HTML page with its own checksum. This is for a page that differs from run to run, whose
@@ -57,14 +52,14 @@ fn hash_line_with_lf(line: &[u8], hash: &mut Sha256) {
     }
 }
 
-/// Hashes a file a line at a time, as `add_line` says.
-fn hash_lines(path: &Path, add_line: impl Fn(&[u8], &mut Sha256)) -> Result<String> {
+/// The SHA-256 that a file would have with LF in place of each CRLF.
+fn with_lf_line_ends(path: &Path) -> Result<String> {
     let read = || -> io::Result<String> {
         let mut file = BufReader::with_capacity(BUFFER_BYTES, File::open(path)?);
         let mut hash = Sha256::new();
         let mut line = Vec::new();
         while file.read_until(b'\n', &mut line)? > 0 {
-            add_line(&line, &mut hash);
+            hash_line_with_lf(&line, &mut hash);
             line.clear();
         }
         Ok(text::hex(&hash.finalize()))

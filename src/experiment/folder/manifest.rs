@@ -171,7 +171,7 @@ impl Manifest {
     pub fn set_tables(&mut self, folder: &Path, files: Vec<String>, kind: &Kind) -> Result<()> {
         let mut tables = Vec::new();
         for file in files {
-            let sha256 = checksum::of_file(&folder.join(&file))?;
+            let sha256 = files::sha256(&folder.join(&file))?;
             tables.push(TableChecksum { file, sha256 });
         }
         let revisions = Revisions::of(kind);

@@ -4,6 +4,7 @@
 //! result of each unit of work. A [`Source`] is the keys of an experiment, before they are checked.
 
 pub(super) mod checksum;
+mod commands;
 pub(super) mod lock;
 pub(super) mod manifest;
 pub(super) mod origin;

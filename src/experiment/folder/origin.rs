@@ -147,7 +147,7 @@ impl OriginFile {
 }
 
 /// The folder two levels above a result folder, such as the one that holds `results`.
-fn project_of(folder: &ResultFolder) -> Option<PathBuf> {
+pub(super) fn project_of(folder: &ResultFolder) -> Option<PathBuf> {
     // `results` may be a link to another disk, so links are not followed here.
     let out = std::path::absolute(Path::new(".").join(folder.parent())).ok()?;
     match out.parent() {
@@ -179,7 +179,7 @@ fn path_from_folder(folder: &ResultFolder, source: &Source) -> Option<PathBuf> {
 }
 
 /// The path from the folder `from` to `to`. Both are absolute, and free of `..` and of links.
-fn relative_path(from: &Path, to: &Path) -> PathBuf {
+pub(super) fn relative_path(from: &Path, to: &Path) -> PathBuf {
     let pairs = from.components().zip(to.components());
     let common_components = pairs.take_while(|(left, right)| left == right).count();
     let mut path: PathBuf = from.components().skip(common_components).map(|_| "..").collect();

@@ -117,7 +117,7 @@ impl<'a> Update<'a> {
             } else if name == REPORT_FILE {
                 new.checksums.insert(name, checksum::SEALED.into());
             } else if is_derived {
-                new.checksums.insert(name, checksum::of_file(&draft)?);
+                new.checksums.insert(name, files::sha256(&draft)?);
             }
         }
 
@@ -181,7 +181,7 @@ fn move_manifest_in(draft: &Path, folder: &Path) -> Result<()> {
 }
 
 fn has_same_contents(path: &Path, draft: &Path) -> Result<bool> {
-    Ok(path.is_file() && checksum::holds(path, &checksum::of_file(draft)?)?)
+    Ok(path.is_file() && checksum::holds(path, &files::sha256(draft)?)?)
 }
 
 /// Gives a file another name, so that it is not lost. A file that is just as knightlab wrote it is

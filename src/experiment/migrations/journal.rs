@@ -53,7 +53,8 @@ pub(crate) fn revisions_of_tables(folder: &ResultFolder, manifest: &Manifest) ->
 /// back was taken for a closed tour.
 fn has_misjudged_board(folder: &ResultFolder) -> bool {
     let Ok(source) = folder.stored_source() else { return false };
-    let read_input = |path: &str| source.input_text(path);
+    let listed = source.listed_checksums().unwrap_or_default();
+    let read_input = |path: &str| source.input_text(path, &listed);
     let graphs = kind::listed_graphs(&source.keys, &BoardFiles::new(&read_input));
     graphs.is_ok_and(|graphs| graphs.iter().any(Graph::is_two_joined_squares))
 }

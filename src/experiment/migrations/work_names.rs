@@ -26,7 +26,11 @@ pub(crate) fn is_logged_work_of(name: &str, experiments: &[&Experiment]) -> bool
     }
     // The first release named every unit, which can be slow, so that is tried last.
     [FEW_UNITS, u64::MAX].into_iter().any(|most_units| {
-        experiments.iter().any(|experiment| name == fingerprint(experiment, most_units))
+        // Some experiments have rounds today that had none then.
+        let mut cases =
+            experiments.iter().flat_map(|experiment| [(experiment, false), (experiment, true)]);
+        cases
+            .any(|(experiment, had_rounds)| name == fingerprint(experiment, had_rounds, most_units))
     })
 }
 
@@ -38,9 +42,9 @@ fn digest_in_written_order(identity: &Identity) -> String {
 
 /// A hash of the experiment's units. Past about `most_units`, only the first unit and the number of
 /// steps of each batch are hashed.
-fn fingerprint(experiment: &Experiment, mut most_units: u64) -> String {
+fn fingerprint(experiment: &Experiment, had_rounds: bool, mut most_units: u64) -> String {
     let mut hash = Sha256::new().chain_update(experiment.scope());
-    if experiment.plan.steering().is_some() {
+    if had_rounds {
         hash.update(digest_in_written_order(&experiment.identity));
     }
     for Batch { count, steps, units } in experiment.plan.batches() {

@@ -40,6 +40,7 @@ impl ResultFolder {
         if !gitignore.exists() {
             files::replace(&gitignore, GITIGNORE.as_bytes())?;
         }
+        self.record_commands_folder(experiment)?;
         Launch::record(self, experiment)
     }
 

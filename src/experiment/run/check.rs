@@ -48,6 +48,7 @@ impl CheckedRun {
         options: &RunOptions,
     ) -> Result<Self> {
         let experiment = Experiment::new(source, overrides, options.machine)?;
+        experiment.require_runnable()?;
         let folder = ResultFolder::plan(out, experiment.name())?;
         let results = options.earlier_results(&experiment, &folder)?;
         let survey = experiment.survey(options.shard, &results)?;

@@ -75,7 +75,7 @@ pub(crate) fn run(
     prepare_journal(experiment, folder, options, observer)?;
 
     let mut results = folder.results(experiment)?;
-    let mut agenda = experiment.agenda(&results)?;
+    let mut agenda = experiment.agenda_for(shard, &results)?;
     let mut survey = Survey::new(agenda.outline(shard), &results);
     // A folder that has all it needs stays finished, whenever this run is stopped.
     if survey.units_left > 0 || folder.is_unfinished() || !is_finished_with(folder, experiment)? {

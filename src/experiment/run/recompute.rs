@@ -44,6 +44,10 @@ pub(super) struct Recomputed {
     pub survey: Survey,
     /// The keys of the units whose stored results are not the same.
     pub differing_keys: Vec<String>,
+    /// The number of units whose stored results were judged as they stand, outside the sample.
+    pub inspected_units: u64,
+    /// The keys of those among them that are wrong.
+    pub unsound_keys: Vec<String>,
 }
 
 /// A unit that the sample may take.
@@ -67,8 +71,23 @@ impl Recomputation<'_> {
         let mut seconds_left = self.seconds;
         let mut units = 0;
         let mut differing_keys = Vec::new();
+        let mut inspected_units = 0;
+        let mut unsound_keys = Vec::new();
         loop {
-            let indices = self.choose(&agenda, &forecast, &mut seconds_left);
+            let mut candidates = Vec::new();
+            for (index, unit) in self.offered_units(&agenda).enumerate() {
+                if self.is_journalled
+                    && let Some(is_sound) = unit.inspect(self.stored)?
+                {
+                    inspected_units += 1;
+                    unsound_keys.extend((!is_sound).then_some(unit.label.key));
+                } else if unit.label.memory <= self.resources.memory
+                    && let Some(seconds) = self.seconds_of(&unit.label, &forecast)
+                {
+                    candidates.push(TimedUnit { index, seconds });
+                }
+            }
+            let indices = self.choose(candidates, &mut seconds_left);
             let sample = || self.units_at(&indices, &agenda);
             let round = agenda.open_round();
             observer.begin(Survey::new(Outline::of_units(sample()), &results).seconds_left, round);
@@ -86,11 +105,14 @@ impl Recomputation<'_> {
 
             results = Results::load(scratch, &scope)?;
             units += indices.len() as u64;
-            for label in sample().map(|unit| unit.label) {
-                if self.stored.has(&label)
-                    && self.stored.result_bytes(&label)? != results.result_bytes(&label)?
+            for unit in sample() {
+                if let Some(stored) = self.stored.result_bytes(&unit.label)?
+                    && !unit.results_agree(
+                        &stored,
+                        &results.result_bytes(&unit.label)?.unwrap_or_default(),
+                    )?
                 {
-                    differing_keys.push(label.key);
+                    differing_keys.push(unit.label.key);
                 }
             }
 
@@ -99,7 +121,14 @@ impl Recomputation<'_> {
             }
             if agenda.open_round().is_none() || agenda.open_round() == round {
                 let survey = Survey::new(agenda.outline(None), &results);
-                return Ok(Recomputed { results, units, survey, differing_keys });
+                return Ok(Recomputed {
+                    results,
+                    units,
+                    survey,
+                    differing_keys,
+                    inspected_units,
+                    unsound_keys,
+                });
             }
         }
     }
@@ -127,21 +156,8 @@ impl Recomputation<'_> {
         Box::new(chosen.map(|(_, unit)| unit))
     }
 
-    /// The ascending indices of some offered units, whose times are taken from the `seconds_left`.
-    fn choose(
-        &self,
-        agenda: &Agenda<'_>,
-        forecast: &Forecast,
-        seconds_left: &mut f64,
-    ) -> Vec<usize> {
-        let mut candidates = Vec::new();
-        for (index, unit) in self.offered_units(agenda).enumerate() {
-            if unit.label.memory <= self.resources.memory
-                && let Some(seconds) = self.seconds_of(&unit.label, forecast)
-            {
-                candidates.push(TimedUnit { index, seconds });
-            }
-        }
+    /// The ascending indices of some of the `candidates`, whose times are taken from the `seconds_left`.
+    fn choose(&self, candidates: Vec<TimedUnit>, seconds_left: &mut f64) -> Vec<usize> {
         // Without a journal only rows can be compared, and a row may need several neighbouring units.
         let candidates =
             if self.is_journalled { shuffle(candidates) } else { order_as_two_runs(candidates) };

@@ -3,7 +3,7 @@
 //! A *round* holds units of work that depend only on the results of earlier rounds. A *shard* is
 //! one of several processes, and a *part* is one shard's share of a round.
 //!
-//! A round needs all of the one before it, so shards that share a folder must keep step. A shard
+//! As a rule a round needs all of the one before it, so shards that share a folder must keep step. A shard
 //! computes any unfinished part of the round whose lock it can get, its own first, and otherwise
 //! waits. It therefore never waits for a shard that is still in a queue, or has died.
 
@@ -49,11 +49,11 @@ impl RoundRunner<'_> {
         if !agenda.is_steered() {
             return self.compute_part(agenda, results, shard);
         }
-        if let Some(shard) = shard {
+        if let Some(shard) = shard.filter(|_| agenda.keeps_shards_in_step()) {
             return self.compute_rounds_as_shard(agenda, results, shard);
         }
         while agenda.open_round().is_some() {
-            self.compute_part(agenda, results, None)?;
+            self.compute_part(agenda, results, shard)?;
             agenda.advance(results)?;
         }
         Ok(())

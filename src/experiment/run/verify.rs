@@ -14,8 +14,8 @@ use super::recompute::{Recomputation, Recomputed};
 use crate::experiment::folder::checksum;
 use crate::experiment::folder::manifest::{MOST_RECORDED_FAILURES, TableChecksum};
 use crate::experiment::paper::Paper;
-use crate::experiment::{Experiment, ExperimentEdit, RecordedFailures, ResultFolder};
-use crate::kind::Machine;
+use crate::experiment::{Experiment, ExperimentEdit, RecordedFailures, ResultFolder, Source};
+use crate::kind::{Findings, Machine};
 
 /// What verifying found.
 #[derive(Debug, Default)]
@@ -37,14 +37,18 @@ struct RebuiltTables<'a> {
     are_complete: bool,
 }
 
-/// Recomputes about `seconds` of one thread's work. It writes nothing in the folder.
+/// Recomputes about `seconds` of one thread's work. It writes nothing in the folder. Any commands
+/// run in the folder `commands_in`, if that is given.
 pub(crate) fn verify(
     folder: &ResultFolder,
     seconds: f64,
     machine: Machine,
+    commands_in: Option<&Path>,
     observer: &dyn Observer,
 ) -> Result<Verification> {
-    let experiment = Experiment::new(folder.source()?, &[], machine)?;
+    let source = Source { commands_in: commands_in.map(Path::to_owned), ..folder.source()? };
+    let experiment = Experiment::new(source, &[], machine)?;
+    experiment.require_runnable()?;
     let Some(paper) = &experiment.paper else {
         return verify_computed(&experiment, folder, seconds, machine, observer);
     };
@@ -52,7 +56,8 @@ pub(crate) fn verify(
     let sources: Vec<_> = paper.computed_sources(folder).collect();
     let seconds_each = seconds / sources.len() as f64;
     for source in &sources {
-        let source_verification = verify(&source.folder, seconds_each, machine, observer)?;
+        let source_verification =
+            verify(&source.folder, seconds_each, machine, commands_in, observer)?;
         verification.add_source(source.name(), source_verification);
     }
     verification.check_paper(paper, &experiment, folder)?;
@@ -77,8 +82,13 @@ fn verify_computed(
         }
     }
 
-    let scratch = Scratch::new()?;
     let is_journalled = survey.units_left == 0 || folder.is_unfinished();
+    if !is_journalled && let Some(findings) = experiment.plan.check_timed_tables(folder.path())? {
+        verification.add_timed_tables(findings, experiment, folder)?;
+        return Ok(verification);
+    }
+
+    let scratch = Scratch::new()?;
     let resources = machine.resources;
     let request = Recomputation { experiment, stored: &stored, is_journalled, seconds, resources };
     let sample = request.run(scratch.path(), observer)?;
@@ -107,7 +117,7 @@ fn verify_computed(
     if are_complete {
         verification.add_failed_checks(tabulated.findings.failures);
     }
-    let recomputed_nothing = sample.units == 0 && survey.units > 0;
+    let recomputed_nothing = sample.units + sample.inspected_units == 0 && survey.units > 0;
     let compared_nothing = rows_compared == 0 && !are_complete;
     if recomputed_nothing || compared_nothing {
         verification.incomplete = Some(format!(
@@ -130,6 +140,37 @@ impl Verification {
             None => "work".into(),
         };
         self.confirmed.push(format!("recomputed {count} of {units} of {scope}"));
+        for key in &sample.unsound_keys {
+            self.faults.push(format!("the journal's record of `{key}` does not pass its check"));
+        }
+        if sample.inspected_units > 0 {
+            let units = text::counted(sample.inspected_units, "unit");
+            self.confirmed.push(format!(
+                "{units} that depend on the clock: not run again, but any tours were checked"
+            ));
+        }
+    }
+
+    /// Checks a folder whose tables depend on the clock, and whose journal is gone. The `findings` are
+    /// those of its kind.
+    fn add_timed_tables(
+        &mut self,
+        findings: Findings,
+        experiment: &Experiment,
+        folder: &ResultFolder,
+    ) -> Result<()> {
+        if let ExperimentEdit::Work(reason) = folder.experiment_edit()? {
+            self.faults.push(folder.out_of_date(&reason).to_string());
+        }
+        folder.require_tables()?;
+        self.faults.extend(folder.edited_tables()?);
+        self.add_failures(folder.failures(experiment)?);
+        self.faults.extend(findings.failures);
+        if findings.summary_lines.is_empty() {
+            self.incomplete = Some("the tables depend on the clock, and without the journal only their checksums can be checked".into());
+        }
+        self.confirmed.extend(findings.summary_lines);
+        Ok(())
     }
 
     fn add_failures(&mut self, failures: RecordedFailures) {

@@ -12,8 +12,9 @@ use std::sync::Arc;
 use knightlab_base::keys::Node;
 use knightlab_base::{Error, Result, files};
 use knightlab_graphs::format::board::{self, MAX_FILE_BYTES};
+use rustc_hash::FxHashMap;
 
-use super::Source;
+use super::{RECORD_KEYS, Source};
 use crate::experiment::folder::checksum;
 use crate::experiment::migrations::STARTS_BY_NAME;
 
@@ -62,18 +63,25 @@ fn field<'a>(entry: &'a toml::Value, name: &str) -> Option<&'a str> {
 }
 
 impl Source {
-    /// The text of an input file. If the keys list the file, this is the text of its copy.
-    pub fn input_text(&self, path: &str) -> Result<String> {
+    /// The checksum of each input file that the keys list, under its path.
+    pub fn listed_checksums(&self) -> Result<FxHashMap<String, String>> {
+        let mut checksums = FxHashMap::default();
         for entry in self.keys.get(INPUTS_KEY).map_or(&[][..], Node::items) {
             let entry = entry.table(&["path", "sha256", STARTS_BY_NAME])?;
             let sha256 = entry.require("sha256", "\"9f86…\"")?.text()?;
-            if entry.require("path", "\"cross.txt\"")?.text()? != path {
-                continue;
-            }
-            let copy = self.copies_folder().join(copy_name(path, &sha256));
+            checksums.insert(entry.require("path", "\"cross.txt\"")?.text()?, sha256);
+        }
+        Ok(checksums)
+    }
+
+    /// The text of an input file. If it is among the [`listed`](Source::listed_checksums) ones, this is
+    /// the text of its copy.
+    pub fn input_text(&self, path: &str, listed: &FxHashMap<String, String>) -> Result<String> {
+        if let Some(sha256) = listed.get(path) {
+            let copy = self.copies_folder().join(copy_name(path, sha256));
             if copy.exists() || !self.original(path).exists() {
                 let fix = format!("restore this copy of {path}, or run the experiment's own file");
-                return read_copy(&copy, &sha256).map_err(|error| error.fix(fix));
+                return read_copy(&copy, sha256).map_err(|error| error.fix(fix));
             }
         }
         self.original_text(path)
@@ -86,9 +94,10 @@ impl Source {
         }
     }
 
-    /// The listed inputs whose files differ from their checksums. A file that is gone is no edit.
+    /// The inputs, folders and files of commands that differ from what its keys record. One that is
+    /// gone is no edit.
     pub fn edited_inputs(&self) -> Vec<PathBuf> {
-        let mut edited = Vec::new();
+        let mut edited = [self.edited_listings(), self.edited_command_files()].concat();
         for entry in self.input_entries() {
             let Some(path) = field(&entry, "path") else { continue };
             let file = self.original(path);
@@ -127,7 +136,7 @@ impl Source {
             entry.extend(extra_fields.clone());
             entries.push(entry.into());
         }
-        self.set_input_entries(entries)
+        self.set_records::<toml::Value>(INPUTS_KEY, &entries)
     }
 
     /// Makes this experiment read the same copies of inputs as a folder's `stored` experiment, and
@@ -135,33 +144,29 @@ impl Source {
     pub fn use_copies_of(&mut self, stored: &Source) -> Result<()> {
         self.replace_absolute_paths();
         self.copies_folder = Some(stored.copies_folder().into());
-        self.set_input_entries(stored.without_absolute_paths().input_entries())
+        self.commands_in = Some(stored.commands_folder());
+        let stored = stored.without_absolute_paths();
+        for key in RECORD_KEYS {
+            self.set_records::<toml::Value>(key, &stored.records(key))?;
+        }
+        Ok(())
     }
 
     /// Makes this experiment read the copies of a folder's `stored` experiment only for files that
     /// are gone.
     pub fn use_copies_of_lost_files(&mut self, stored: &Source) -> Result<()> {
         self.use_copies_of(stored)?;
+        self.commands_in = None;
+        self.keep_only_lost_listings()?;
+        self.keep_only_lost_command_files()?;
         let mut entries = self.input_entries();
         entries
             .retain(|entry| field(entry, "path").is_some_and(|path| !self.original(path).exists()));
-        self.set_input_entries(entries)
+        self.set_records::<toml::Value>(INPUTS_KEY, &entries)
     }
 
     fn input_entries(&self) -> Vec<toml::Value> {
-        match self.keys.only(|key| key == INPUTS_KEY).plain().remove(INPUTS_KEY) {
-            Some(toml::Value::Array(entries)) => entries,
-            Some(entry) => vec![entry],
-            None => Vec::new(),
-        }
-    }
-
-    fn set_input_entries(&mut self, entries: Vec<toml::Value>) -> Result<()> {
-        self.keys = self.keys.only(|key| key != INPUTS_KEY);
-        if entries.is_empty() {
-            return Ok(());
-        }
-        self.keys.set(&format!("{INPUTS_KEY}={}", toml::Value::Array(entries)))
+        self.records(INPUTS_KEY)
     }
 }
 

@@ -1,21 +1,30 @@
 //! Where an experiment comes from: a file, a folder of files, or the program itself.
 
+mod commands;
 mod inputs;
+mod listings;
 mod paths;
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use commands::COMMAND_FILES_KEY;
 use include_dir::{Dir, include_dir};
 pub(crate) use inputs::{INPUTS_KEY, InputFile};
 use knightlab_base::keys::Keys;
 use knightlab_base::{Error, Result, files, parse};
+pub(crate) use listings::{LISTINGS_KEY, Listing};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use super::folder::{EXPERIMENT_FILE, is_result_folder};
 
-/// The largest experiment file.
-const MAX_BYTES: u64 = 4 << 20;
+/// The keys in which a checked experiment records what it has read.
+pub(crate) const RECORD_KEYS: &[&str] = &[INPUTS_KEY, LISTINGS_KEY, COMMAND_FILES_KEY];
+
+/// The largest experiment file. A stored one has some 200 bytes for each file that it reads.
+const MAX_BYTES: u64 = 64 << 20;
 
 static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/experiments");
 
@@ -31,6 +40,8 @@ pub(crate) struct Source {
     /// The experiment's file. A built-in experiment has none.
     pub path: Option<PathBuf>,
     pub keys: Keys,
+    /// The folder in which the user wants its commands to run, if that is not the usual one.
+    pub commands_in: Option<PathBuf>,
     /// The result folder with the copies of the files that it names, if that is not its own folder.
     pub(super) copies_folder: Option<PathBuf>,
     /// The absolute path behind each [stand-in](paths) in its keys.
@@ -39,7 +50,14 @@ pub(crate) struct Source {
 
 impl Source {
     pub(super) fn new(name: String, path: Option<PathBuf>, keys: Keys) -> Source {
-        Source { name, path, keys, copies_folder: None, originals: BTreeMap::new() }
+        Source {
+            name,
+            path,
+            keys,
+            commands_in: None,
+            copies_folder: None,
+            originals: BTreeMap::new(),
+        }
     }
 
     /// The experiments that a command-line argument names.
@@ -93,6 +111,25 @@ impl Source {
             return None;
         }
         BUILT_IN.get_file(path).map(include_dir::File::contents)
+    }
+
+    /// The entries under one of the [`RECORD_KEYS`]. One that has been edited out of shape counts as absent.
+    fn records<T: DeserializeOwned>(&self, key: &str) -> Vec<T> {
+        let entries = match self.keys.only(|known| known == key).plain().remove(key) {
+            Some(toml::Value::Array(entries)) => entries,
+            entry => Vec::from_iter(entry),
+        };
+        entries.into_iter().filter_map(|entry| entry.try_into().ok()).collect()
+    }
+
+    /// Replaces the entries under one of the [`RECORD_KEYS`].
+    pub(super) fn set_records<T: Serialize>(&mut self, key: &str, records: &[T]) -> Result<()> {
+        self.keys = self.keys.only(|known| known != key);
+        if records.is_empty() {
+            return Ok(());
+        }
+        let entries = toml::Value::try_from(records).expect("records are plain data");
+        self.keys.set(&format!("{key}={entries}"))
     }
 
     /// The folder in which to look for copies of the files that it names.

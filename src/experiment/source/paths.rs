@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use knightlab_base::keys::Keys;
+use knightlab_graphs::format::pattern::FilePattern;
 
 use super::Source;
 use crate::experiment::folder::EXPERIMENT_FILE;
@@ -27,6 +28,8 @@ impl Source {
         let spellings: Vec<_> = nodes.iter().map(|node| node.text().unwrap_or_default()).collect();
         let mut taken: BTreeSet<String> =
             spellings.iter().map(|spelling| path_part(spelling).to_owned()).collect();
+        // The files of a pattern are known by the stand-in of their folder.
+        taken.extend(spellings.iter().map(|spelling| folder_part(spelling.trim()).to_owned()));
         for (node, spelling) in nodes.iter_mut().zip(&spellings) {
             let written = path_part(spelling);
             let path = Path::new(written);
@@ -36,7 +39,7 @@ impl Source {
             let known = self.originals.iter().find(|(_, original)| *original == path);
             let stand_in = match known {
                 Some((stand_in, _)) => stand_in.clone(),
-                None => new_stand_in(path, &taken),
+                None => new_stand_in(path, if written.ends_with('/') { "/" } else { "" }, &taken),
             };
             node.set_text(spelling.replacen(written, &stand_in, 1));
             taken.insert(stand_in.clone());
@@ -53,7 +56,14 @@ impl Source {
 
     /// Where the file is that its keys call `path`.
     pub fn original(&self, path: &str) -> PathBuf {
-        self.originals.get(path).cloned().unwrap_or_else(|| self.base().join(path))
+        if let Some(original) = self.originals.get(path) {
+            return original.clone();
+        }
+        let folder = folder_part(path);
+        match self.originals.get(folder) {
+            Some(original) => original.join(&path[folder.len()..]),
+            None => self.base().join(path),
+        }
     }
 
     /// The keys for the report to read. The report takes paths from the
@@ -72,9 +82,17 @@ impl Source {
     }
 }
 
-/// A spelling without the `#2` that chooses one graph of a file.
+/// A path up to its last slash, and with it. It is empty if there is none.
+fn folder_part(path: &str) -> &str {
+    &path[..path.rfind('/').map_or(0, |slash| slash + 1)]
+}
+
+/// A spelling without the `#2` that chooses one graph of a file, or the folder of a pattern.
 fn path_part(spelling: &str) -> &str {
     let spelling = spelling.trim();
+    if let Some(pattern) = FilePattern::of(spelling) {
+        return pattern.folder;
+    }
     match spelling.rsplit_once('#') {
         Some((path, number)) if number.parse::<u64>().is_ok() => path,
         _ => spelling,
@@ -82,14 +100,14 @@ fn path_part(spelling: &str) -> &str {
 }
 
 /// The name of the file, or `2/NAME` and so on if that is `taken`. Tables show a file's name, and
-/// a result folder is named by it, so the name itself is never changed.
-fn new_stand_in(path: &Path, taken: &BTreeSet<String>) -> String {
+/// a result folder is named by it, so the name itself is never changed. A folder has a slash as its `ending`.
+fn new_stand_in(path: &Path, ending: &str, taken: &BTreeSet<String>) -> String {
     let name_of = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let name = match path.parent() {
         Some(folder) if path.ends_with(EXPERIMENT_FILE) && folder.file_name().is_some() => {
             format!("{}/{EXPERIMENT_FILE}", name_of(folder))
         }
-        _ => name_of(path),
+        _ => name_of(path) + ending,
     };
     let numbered = (2..).map(|number| format!("{number}/{name}"));
     let mut candidates = std::iter::once(name.clone()).chain(numbered);

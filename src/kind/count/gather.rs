@@ -36,6 +36,13 @@ pub(crate) struct CountAndMethod<'a> {
     pub counter: &'a Counter,
 }
 
+/// The number of tours from one square to another.
+pub(crate) struct CountBetween<'a> {
+    pub ends: [Square; 2],
+    pub tours: BigUint,
+    pub counter: &'a Counter,
+}
+
 /// All that was counted on one board.
 pub(crate) struct BoardCounts<'a> {
     pub graph: &'a Graph,
@@ -48,6 +55,7 @@ pub(crate) struct BoardCounts<'a> {
     pub symmetric: Vec<(Isometry, u64)>,
     /// The directed open tours from each square. Empty if they were not asked for.
     pub starts: Vec<(Square, BigUint)>,
+    pub between: Option<CountBetween<'a>>,
 }
 
 impl BoardCounts<'_> {
@@ -172,13 +180,18 @@ pub(super) fn read_board_counts<'a>(
         let open = board.open_counter.and_then(total);
         let lacks_closed = board.closed_counter.is_some() && closed.is_none();
         let lacks_open = board.open_counter.is_some() && open.is_none();
-        if lacks_closed || lacks_open {
+        let between = board.between.and_then(|(ends, index)| {
+            let CountAndMethod { count, counter } = total(index)?;
+            Some(CountBetween { ends, tours: count.undirected, counter })
+        });
+        let lacks_between = board.between.is_some() && between.is_none();
+        if lacks_closed || lacks_open || lacks_between {
             continue;
         }
 
         let Some(symmetric) = symmetric_tours(board, results)? else { continue };
         let Some(starts) = tours_by_start(board, &counter_results, results)? else { continue };
-        counts.push(BoardCounts { graph, closed, open, symmetric, starts });
+        counts.push(BoardCounts { graph, closed, open, symmetric, starts, between });
     }
     Ok(counts)
 }
@@ -244,6 +257,7 @@ mod tests {
             open: total(open),
             symmetric: vec![(Isometry::HalfTurn, 4)],
             starts: vec![(Square::CORNER, 6u8.into())],
+            between: None,
         };
         assert_eq!(counted(16, 3).contradictions(), [""; 0]);
         assert!(counted(15, 3).contradictions()[0].contains("symmetric tours do not fit"));

@@ -5,7 +5,7 @@
 
 use knightlab_base::table::Tables;
 use knightlab_base::{Error, Result};
-use knightlab_graphs::board::{Goal, Graph};
+use knightlab_graphs::board::{Goal, Graph, Square};
 use knightlab_graphs::count::{Backtracking, CountMethod, Counter, SymmetricTours};
 use knightlab_runner::{Results, Unit, Units};
 
@@ -26,6 +26,8 @@ pub(crate) struct Question {
     pub symmetric: bool,
     /// Whether to count the open tours from each start. It implies `open`.
     pub per_start: bool,
+    /// The first and the last square of tours that are to be counted apart.
+    pub between: Option<[Square; 2]>,
 }
 
 impl Question {
@@ -54,6 +56,8 @@ pub(super) struct BoardWork {
     pub open_counter: Option<usize>,
     pub symmetric: Option<SymmetricTours>,
     pub per_start: Option<ByStart>,
+    /// Two squares, and the index in [`CountPlan::counters`] of the counter of the tours between them.
+    pub between: Option<([Square; 2], usize)>,
 }
 
 /// How the tours from each start are counted.
@@ -71,13 +75,14 @@ impl CountPlan {
 
     /// Adds the work that answers `question` about `graph`, or refuses it.
     pub fn ask(&mut self, graph: &Graph, question: Question) -> Result<()> {
-        let Question { closed, open, method, symmetric, per_start } = question;
+        let Question { closed, open, method, symmetric, per_start, between } = question;
         let mut work = BoardWork {
             graph: graph.clone(),
             closed_counter: None,
             open_counter: None,
             symmetric: None,
             per_start: None,
+            between: None,
         };
         if symmetric {
             work.symmetric =
@@ -92,6 +97,9 @@ impl CountPlan {
         }
         if open || per_start {
             work.open_counter = Some(self.add_counter(Counter::new(graph, Goal::Open, method)?));
+        }
+        if let Some(ends) = between {
+            work.between = Some((ends, self.add_counter(Counter::between(graph, ends, method)?)));
         }
         self.boards.push(work);
         Ok(())
@@ -141,12 +149,13 @@ impl Plan for CountPlan {
         let closed = self.boards.iter().any(|board| board.closed_counter.is_some());
         let open = self.boards.iter().any(|board| board.open_counter.is_some());
         let tours = match (closed, open) {
-            (true, true) => "closed and open",
-            (true, false) => "closed",
-            (false, _) => "open",
+            (true, true) => "closed and open tours",
+            (true, false) => "closed tours",
+            (false, true) => "open tours",
+            (false, false) => "tours between two squares",
         };
         let graphs: Vec<Graph> = self.boards.iter().map(|board| board.graph.clone()).collect();
-        format!("the {tours} tours of {}", keys::describe(&graphs))
+        format!("the {tours} of {}", keys::describe(&graphs))
     }
 
     fn units(&self) -> Units<'_> {

@@ -24,6 +24,7 @@ pub fn count_tours(graph: &Graph, goal: Goal, stop: &Stop) -> Result<TourCount> 
         method: CountMethod::Auto,
         symmetric: false,
         per_start: false,
+        between: None,
     };
     let count = SingleCount::new(graph, question, Resources::free(None, None))?;
     let BoardCounts { closed, open, .. } = count.run(stop, &())?;

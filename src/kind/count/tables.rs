@@ -24,7 +24,7 @@ table! {
         height: u32,
         depth: u32,
         squares: usize,
-        // The rectangles that share this shorter side, as in `3xn`. Empty for other boards.
+        // The rectangles that share this shorter side, as in `3xn`, or the family of a random board.
         family: Option<String>,
         closed_undirected: Option<BigUint>,
         closed_directed: Option<BigUint>,
@@ -34,6 +34,9 @@ table! {
         open_log10: Option<f64>,
         closed_method: Option<String>,
         open_method: Option<String>,
+        // The tours from the square `start` to the square `end`.
+        paths: Option<BigUint>,
+        paths_log10: Option<f64>,
     }
 }
 
@@ -77,7 +80,11 @@ pub(super) fn write(
     counts: &[BoardCounts<'_>],
     tables: &mut Tables,
 ) -> Result<Findings> {
-    tables.omit(&plan.unused_columns);
+    let mut unused = plan.unused_columns.clone();
+    if plan.boards.iter().all(|board| board.between.is_none()) {
+        unused.extend(["paths", "paths_log10"]);
+    }
+    tables.omit(&unused);
     tables.begin::<CountRow>()?;
     if plan.boards.iter().any(|board| board.symmetric.is_some()) {
         tables.begin::<SymmetricRow>()?;
@@ -101,6 +108,7 @@ fn write_totals(board_counts: &BoardCounts<'_>, tables: &mut Tables) -> Result<(
     let is_rectangle = graph.whole_board().is_some_and(Board::is_rectangle);
     let closed = board_counts.closed.as_ref();
     let open = board_counts.open.as_ref();
+    let paths = board_counts.between.as_ref().map(|between| &between.tours);
     tables.write(&CountRow {
         board: graph.clone(),
         piece: graph.piece().cloned(),
@@ -108,7 +116,10 @@ fn write_totals(board_counts: &BoardCounts<'_>, tables: &mut Tables) -> Result<(
         height,
         depth,
         squares: graph.square_count(),
-        family: is_rectangle.then(|| format!("{}xn", width.min(height))),
+        family: match graph.instance() {
+            Some(instance) => Some(instance.family.name.clone()),
+            None => is_rectangle.then(|| format!("{}xn", width.min(height))),
+        },
         closed_undirected: closed.map(|total| total.count.undirected.clone()),
         closed_directed: closed.map(|total| total.count.directed.clone()),
         open_undirected: open.map(|total| total.count.undirected.clone()),
@@ -117,6 +128,8 @@ fn write_totals(board_counts: &BoardCounts<'_>, tables: &mut Tables) -> Result<(
         open_log10: open.and_then(|total| log10(&total.count.undirected)),
         closed_method: closed.map(|total| total.counter.to_string()),
         open_method: open.map(|total| total.counter.to_string()),
+        paths: paths.cloned(),
+        paths_log10: paths.and_then(log10),
     })
 }
 
@@ -182,6 +195,13 @@ fn summary_lines(counts: &[BoardCounts<'_>]) -> Vec<String> {
                 "{graph}, {goal} tours: {undirected} undirected, {directed} directed"
             ));
         }
+        if let Some(between) = &board_counts.between {
+            let [start, end] = between.ends.map(|end| graph.describe(end));
+            lines.push(format!(
+                "{graph}, tours from {start} to {end}: {}",
+                format_count(&between.tours)
+            ));
+        }
     }
     lines
 }
@@ -221,17 +241,31 @@ fn growth_figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
         .iter()
         .all(|board| board.piece.is_none() && board.whole.is_some_and(Board::is_rectangle));
 
-    let mut figures = Vec::new();
+    let mut measures = Vec::new();
     for goal in [Goal::Closed, Goal::Open] {
-        let count_column = format!("{goal}_undirected");
-        let log_column = format!("{goal}_log10");
-        let label = format!("Undirected {goal} tours");
-        let caption =
-            format!("How the number of {goal} tours grows. Boards with none are left out.");
-        let charts = if are_knight_rectangles {
-            vec![(goal.to_string(), by_family(&label))]
+        measures.push((
+            goal.name(),
+            format!("{goal}_undirected"),
+            format!("Undirected {goal} tours"),
+        ));
+    }
+    if folder.read("counts")?.has("paths") {
+        measures.push(("paths", "paths".into(), "Tours from start to end".into()));
+    }
+
+    let mut figures = Vec::new();
+    for (sort, count_column, label) in measures {
+        let log_column = format!("{sort}_log10");
+        let tours = if sort == "paths" {
+            "tours from start to end".into()
         } else {
-            by_board(goal.name(), "counts", &boards, NO_HEURISTICS, &label)
+            format!("{sort} tours")
+        };
+        let caption = format!("How the number of {tours} grows. Boards with none are left out.");
+        let charts = if are_knight_rectangles {
+            vec![(sort.to_owned(), by_family(&label))]
+        } else {
+            by_board(sort, "counts", &boards, NO_HEURISTICS, &label)
         };
         // A board without tours has no logarithm, so its row fails this comparison.
         let has_tours = format!("{log_column} >= 0");

@@ -69,8 +69,12 @@ fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
         rule_for_tree(heuristic)?;
         Ok(())
     };
-    let requirements =
-        HeuristicRequirements { graphs: &graphs, tables: context.tables, check: &check };
+    let requirements = HeuristicRequirements {
+        graphs: &graphs,
+        tables: context.tables,
+        programs: None,
+        check: &check,
+    };
     let heuristics = NamedHeuristic::read_all(keys.get("heuristics"), requirements)?;
     let rules = heuristics.iter().map(|named| rule_for_tree(&named.heuristic).cloned());
 

@@ -27,7 +27,18 @@ pub(in crate::kind) fn graphs_with(
     files: &BoardFiles<'_>,
     check: impl Fn(&Graph) -> Result<()>,
 ) -> Result<Vec<Graph>> {
-    GraphList::new(files, pieces, &[]).read(board_items(keys)?, check)
+    GraphList::new(files, pieces, &[]).read(board_items(keys)?, |graph| {
+        graph.require_no_fixed_edges()?;
+        check(graph)
+    })
+}
+
+/// Reads the keys `boards` and `piece`, for a kind that honours any fixed edges.
+pub(in crate::kind) fn graphs_with_fixed_edges(
+    keys: &Keys,
+    files: &BoardFiles<'_>,
+) -> Result<Vec<Graph>> {
+    GraphList::new(files, &pieces(keys)?, &[]).read(board_items(keys)?, |_| Ok(()))
 }
 
 /// The items of the key `boards`, of which there must be at least one.

@@ -1,10 +1,15 @@
-//! Reading a list of boards and graphs, whose items may be sizes, ranges, files or tables of keys.
+//! Reading a list of boards and graphs, whose items may be sizes, ranges, files, patterns of
+//! files or tables of keys.
 
 use knightlab_base::keys::{Keys, Node};
 use knightlab_base::{Error, Result, text};
 use knightlab_graphs::board::{Board, BoardList, Graph, MAX_BOARDS, Piece, Square};
 use knightlab_graphs::format::board::BoardFiles;
 use rustc_hash::FxHashMap;
+
+use super::families::{self, HOLES_KEYS};
+
+const BOARD_KEYS: &[&str] = &["name", "shape", "board", "remove"];
 
 const MAX_NAME_LENGTH: usize = 200;
 
@@ -66,7 +71,7 @@ impl<'a> GraphList<'a> {
     /// Reads an item, and returns those of its boards that no earlier item had.
     fn add(&mut self, item: &Node) -> Result<Vec<Graph>> {
         let boards = if item.is_table() {
-            self.boards_of_table(item.table(&["name", "shape", "board", "remove"])?)?
+            self.boards_of_table(item.any_table()?)?
         } else {
             self.boards_of_text(&item.text()?)?
         };
@@ -94,12 +99,18 @@ impl<'a> GraphList<'a> {
         }
     }
 
-    /// The boards of a name, a file or a range.
+    /// The boards of a name, the name of a family, a file, a pattern or a range.
     fn boards_of_text(&self, spelling: &str) -> Result<Vec<Graph>> {
-        if let Some(known) =
-            self.known.iter().find(|graph| graph.own_name() == Some(spelling.trim()))
-        {
-            return Ok(vec![known.with_piece(Piece::knight())?]);
+        let name = spelling.trim();
+        let is_named = |graph: &&Graph| {
+            graph.own_name() == Some(name)
+                || graph.instance().is_some_and(|instance| instance.family.name == name)
+        };
+        let known =
+            self.known.iter().filter(is_named).map(|graph| graph.with_piece(Piece::knight()));
+        let known = known.collect::<Result<Vec<Graph>>>()?;
+        if !known.is_empty() {
+            return Ok(known);
         }
         if let Some(graphs) = self.files.graphs(spelling)? {
             return Ok(graphs);
@@ -107,9 +118,24 @@ impl<'a> GraphList<'a> {
         Ok(BoardList::default().add(spelling)?.iter().copied().map(Graph::from).collect())
     }
 
-    /// The boards of a table such as `{ board = 8, remove = ["a1"] }`.
+    /// The boards of a table of keys, which are the instances of some families if it is random.
     fn boards_of_table(&self, keys: &Keys) -> Result<Vec<Graph>> {
-        let name = keys.read("name", read_name)?;
+        let models = if keys.get("random").is_some() {
+            families::graph_models(keys)?
+        } else {
+            keys.allow(&[BOARD_KEYS, HOLES_KEYS, &["random"]].concat())?;
+            if HOLES_KEYS.iter().all(|key| keys.get(key).is_none()) {
+                return self.edited_boards(keys, keys.read("name", read_name)?);
+            }
+            families::holes_models(keys, &self.edited_boards(keys, None)?)?
+        };
+        let name = read_name(keys.require("name", "\"sparse\"")?)?;
+        let instances = families::instances(keys, &name, models)?;
+        instances.into_iter().map(|instance| self.files.draw(instance)).collect()
+    }
+
+    /// The boards of a table such as `{ board = 8, remove = ["a1"] }`, under a new `name` if one is given.
+    fn edited_boards(&self, keys: &Keys, name: Option<String>) -> Result<Vec<Graph>> {
         let boards = match (keys.get("shape"), keys.get("board")) {
             (Some(shape), None) => {
                 let rows: Vec<String> =
@@ -117,7 +143,13 @@ impl<'a> GraphList<'a> {
                 let name = keys.require("name", "\"cross\"")?.text()?;
                 vec![shape.locate(Graph::of_drawing(&name, &rows.join("\n")))?]
             }
-            (None, Some(board)) => board.locate(self.boards_of_text(&board.text()?))?,
+            (None, Some(node)) => {
+                let mut boards = Vec::new();
+                for board in node.some_items("boards")? {
+                    boards.extend(board.locate(self.boards_of_text(&board.text()?))?);
+                }
+                boards
+            }
             _ => {
                 return Err(Error::new("a board's table has exactly one of `shape` and `board`")
                     .fix("write it as in { name = \"mutilated\", board = 8, remove = [\"a1\"] }"));

@@ -1,5 +1,7 @@
 //! The `heuristics` key: the heuristics of an experiment, under their names.
 
+use std::time::Duration;
+
 use knightlab_base::keys::{Keys, Node};
 use knightlab_base::table::{Parameters, Schema};
 use knightlab_base::{Error, Result, text};
@@ -7,10 +9,14 @@ use knightlab_graphs::board::Graph;
 use knightlab_graphs::walk::{Heuristic, Rescue, RescueMethod};
 use rustc_hash::FxHashSet;
 
-use super::{DefaultStep, Family, FamilyMember};
+use super::{DefaultStep, Family, FamilyMember, PROGRAM_KEYS, ProgramReader};
+use crate::export;
 
 const MAX_HEURISTICS: usize = 10_000;
 const MAX_NAME_LENGTH: usize = 1000;
+
+/// How long a command may take for one walk, unless it has a `time_limit`.
+const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(60);
 
 /// A heuristic under the name that the tables give it.
 #[derive(Clone, Debug)]
@@ -28,6 +34,8 @@ pub(in crate::kind) struct HeuristicRequirements<'a> {
     pub graphs: &'a [Graph],
     /// These tables gain a column for each parameter, so no parameter may be named after a column.
     pub tables: &'a [Schema],
+    /// Reads the heuristics that are commands, if the kind takes those.
+    pub programs: Option<&'a ProgramReader<'a>>,
     /// Refuses a heuristic that the kind of experiment cannot take.
     pub check: &'a dyn Fn(&Heuristic) -> Result<()>,
 }
@@ -61,9 +69,9 @@ impl NamedHeuristic {
         let mut taken_names = FxHashSet::default();
         for item in node.some_items("heuristics")? {
             let room = MAX_HEURISTICS - heuristics.len();
-            for named in read_item(item, room, requirements.tables)? {
+            for named in read_item(item, room, requirements)? {
                 item.locate(requirements.require(&named.heuristic))?;
-                item.locate(take_name(&named.name, &mut taken_names))?;
+                item.locate(take_name(&named.name, "heuristic", &mut taken_names))?;
                 heuristics.push(named);
             }
         }
@@ -94,15 +102,19 @@ impl NamedHeuristic {
 }
 
 /// Adds a name to those that are `taken`. It refuses a name that is empty, too long, or taken
-/// already in any mix of capitals.
-fn take_name(name: &str, taken: &mut FxHashSet<String>) -> Result<()> {
+/// already in any mix of capitals. `what` is the noun for that which is named.
+pub(in crate::kind) fn take_name(
+    name: &str,
+    what: &str,
+    taken: &mut FxHashSet<String>,
+) -> Result<()> {
     let shown = text::excerpt(name);
     if name.is_empty() || name.len() > MAX_NAME_LENGTH {
-        let error = Error::new(format!("`{shown}` cannot name a heuristic"));
+        let error = Error::new(format!("`{shown}` cannot name a {what}"));
         return Err(error.fix("add a short name, as in { name = \"mine\", rule = ... }"));
     }
     if !taken.insert(name.to_ascii_lowercase()) {
-        let error = Error::new(format!("two heuristics are named `{shown}`"));
+        let error = Error::new(format!("two {what}s are named `{shown}`"));
         return Err(error.fix("remove one, or give it another name"));
     }
     Ok(())
@@ -110,7 +122,11 @@ fn take_name(name: &str, taken: &mut FxHashSet<String>) -> Result<()> {
 
 /// The heuristics of one item of the list, if there is `room` for so many. An item with `params`
 /// has one for each combination of their values.
-fn read_item(item: &Node, room: usize, tables: &[Schema]) -> Result<Vec<NamedHeuristic>> {
+fn read_item(
+    item: &Node,
+    room: usize,
+    requirements: HeuristicRequirements<'_>,
+) -> Result<Vec<NamedHeuristic>> {
     if room == 0 {
         return Err(too_many_heuristics().fix("split it into several files").at(item.place()));
     }
@@ -118,11 +134,15 @@ fn read_item(item: &Node, room: usize, tables: &[Schema]) -> Result<Vec<NamedHeu
         return Ok(vec![NamedHeuristic::new(&item.text()?, item.parse()?)]);
     }
 
-    let keys = item.table(&["name", "rule", "params", "rescue", "budget"])?;
+    if is_command(item) {
+        return Ok(vec![read_command(item, requirements)?]);
+    }
+
+    let keys = item.table(&["name", "rule", "params", "rescue", "budget", "command"])?;
     let rule = keys.require("rule", "\"degree+near-edge\"")?;
     let given_name = keys.read("name", Node::text)?;
     let members = match keys.get("params") {
-        Some(params) => read_family(rule, params, room, tables)?,
+        Some(params) => read_family(rule, params, room, requirements.tables)?,
         None => vec![FamilyMember { rule: rule.text()?, parameters: Vec::new() }],
     };
 
@@ -136,6 +156,26 @@ fn read_item(item: &Node, room: usize, tables: &[Schema]) -> Result<Vec<NamedHeu
         });
     }
     Ok(heuristics)
+}
+
+/// Whether an item of a list of heuristics or solvers is a command.
+pub(in crate::kind) fn is_command(item: &Node) -> bool {
+    item.any_table().is_ok_and(|keys| keys.get("command").is_some())
+}
+
+fn read_command(item: &Node, requirements: HeuristicRequirements<'_>) -> Result<NamedHeuristic> {
+    let Some(programs) = requirements.programs else {
+        let error = item.error("this kind of experiment needs a rule, and a command is not one");
+        return Err(error.fix("use a command in kind = \"walks\" or \"contest\""));
+    };
+    let keys = item.table(&[PROGRAM_KEYS, &["time_limit", "deterministic"]].concat())?;
+    for graph in requirements.graphs {
+        item.locate(export::require_exportable(graph))?;
+    }
+    let name = keys.require("name", "\"mine\"")?.text()?;
+    let is_random = !keys.read("deterministic", Node::boolean)?.unwrap_or(false);
+    let program = programs.read(keys, super::time_limit(keys, DEFAULT_TIME_LIMIT)?)?;
+    Ok(NamedHeuristic::new(&name, program.into_heuristic(is_random)))
 }
 
 /// Every rule that the values of `params` make of `rule`, if there is `room` for so many.

@@ -1,9 +1,11 @@
 //! The key `params`: the values that the parameters of a rule may take.
 
 use knightlab_base::keys::Node;
-use knightlab_base::table::Schema;
+use knightlab_base::table::{RowType, Schema};
 use knightlab_base::{Error, Result, text};
 use knightlab_graphs::walk::RuleFamily;
+
+use crate::kind::families::FamilyRow;
 
 const MAX_PARAMETERS: usize = 32;
 
@@ -77,7 +79,9 @@ impl Family {
         let mut parameters = Vec::new();
         for &(name, node) in &entries {
             node.locate(RuleFamily::check_name(name))?;
-            if tables.iter().any(|schema| schema.columns.contains(&name)) {
+            // Only random boards bring the table of families, and their columns are checked later.
+            let mut tables = tables.iter().filter(|schema| schema.table != FamilyRow::SCHEMA.table);
+            if tables.any(|schema| schema.columns.contains(&name)) {
                 let error = node.error(format!("the tables have a column `{name}` already"));
                 return Err(error.fix("give the parameter another name"));
             }

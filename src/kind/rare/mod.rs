@@ -83,6 +83,7 @@ fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
     let requirements = HeuristicRequirements {
         graphs: &graphs,
         tables: context.tables,
+        programs: None,
         check: &Splitter::check_heuristic,
     };
     let heuristics = NamedHeuristic::read_all(keys.get("heuristics"), requirements)?;

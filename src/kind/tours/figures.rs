@@ -5,16 +5,18 @@ use knightlab_base::table::RowType;
 use knightlab_base::{Error, Result, text};
 use knightlab_graphs::board::{Board, Piece};
 use knightlab_graphs::format::board::BoardFiles;
-use knightlab_report::chart::{Chart, Diagram};
+use knightlab_report::chart::{Chart, Diagram, Y};
 use knightlab_report::{DrawFigure, Figure, FigureType, Outputs, TableFolder};
 
-use super::existence::{ExistenceRow, TourStartRow};
+use super::existence_tables::{ExistenceRow, TourStartRow};
 use super::named_tables::{HoleRow, PathRow, TourRow};
 use super::stored_paths;
 use crate::charts::FolderBoards;
 use crate::charts::boards::PieceBoards;
+use crate::charts::families::family_figures;
 use crate::charts::sizes::Sizes;
 use crate::draw::{degree_diagram, path_diagram, require_drawable};
+use crate::kind::families::FamilyRow;
 use crate::kind::keys;
 
 pub(super) const OUTPUTS: Outputs = Outputs {
@@ -24,6 +26,7 @@ pub(super) const OUTPUTS: Outputs = Outputs {
         TourRow::SCHEMA,
         PathRow::SCHEMA,
         HoleRow::SCHEMA,
+        FamilyRow::SCHEMA,
     ],
     figures,
     types: &[
@@ -50,15 +53,27 @@ const MOST_DRAWN: usize = 50;
 
 fn figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     let mut figures = existence_maps(folder)?;
+    let share = |column: &str, label: &str| {
+        Y::new(column).band(format!("{column}_low"), format!("{column}_high")).label(label)
+    };
+    let mut shares = vec![share("closed_rate", "closed tour")];
+    if !has_no_start(folder)? {
+        shares.insert(0, share("rate", "any tour"));
+    }
+    figures.extend(family_figures(folder, &shares, None, "Share with a tour")?);
     figures.extend(tour_diagrams(folder)?);
     Ok(figures)
+}
+
+/// Whether only closed tours were looked for.
+fn has_no_start(folder: &TableFolder<'_>) -> Result<bool> {
+    Ok(folder.distinct("existence", ["starts"])? == [["0"]])
 }
 
 /// For each piece whose boards are rectangles of many sizes, a map of those that have tours.
 fn existence_maps(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     let mut figures = Vec::new();
-    let has_no_start = folder.distinct("existence", ["starts"])? == [["0"]];
-    if has_no_start {
+    if has_no_start(folder)? {
         return Ok(figures);
     }
     for piece in PieceBoards::all(&folder.boards("existence")?) {

@@ -1,21 +1,26 @@
 //! The `tours` kind: which boards have tours, and single tours stored as tables.
 
+mod decide;
+mod effort;
 mod existence;
+mod existence_tables;
 mod figures;
 mod named;
 mod named_tables;
 mod rounds;
 mod stored_paths;
 
+use effort::SearchEffort;
 use existence::Existence;
 pub(crate) use figures::parse_diagram;
 use knightlab_base::keys::{Keys, Node};
+use knightlab_base::stop::Stop;
 use knightlab_base::table::Tables;
 use knightlab_base::{Error, Result, text};
 use knightlab_graphs::board::Graph;
-use knightlab_runner::{Results, Steering, Units};
+use knightlab_runner::{Results, Steering, Stored, Unit, Units};
 use named::NamedTour;
-use rounds::TourRounds;
+use rounds::{ChainLink, TourRounds};
 
 use super::{Context, Findings, Kind, Plan};
 
@@ -24,9 +29,10 @@ pub(super) const KIND: Kind = Kind {
     summary: "which boards and starts have tours; single tours and walks, stored and drawn",
     revision: 1,
     table_revision: 2,
-    keys: &["boards", "piece", "starts", "per_start", "tour"],
+    keys: &["boards", "piece", "starts", "per_start", "budget", "tour"],
     starter: r#"kind = "tours"
 boards = "3..10x3..10"       # decides which of these have tours, from which starts
+budget = "10m"               # about the most time for one board or tour; what is left is undecided
 
 [[tour]]                     # each of these is stored in paths.csv and drawn
 name = "pinwheel"
@@ -82,7 +88,7 @@ fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
         keys.require("boards", "\"3..10x3..10\", or add a [[tour]] block")?;
     }
     let existence = Existence::read(keys, context)?;
-    let named = NamedTour::read_all(keys, &existence.graphs, context)?;
+    let named = NamedTour::read_all(keys, &existence.graphs, existence.first_effort, context)?;
     check_figures(keys, &named)?;
 
     let mut graphs = existence.graphs.clone();
@@ -122,6 +128,20 @@ fn seconds_per_tour(graph: &Graph) -> f64 {
     SECONDS_PER_TOUR + per_square * graph.square_count() as f64
 }
 
+/// The unit of an attempt with some `effort`. A first attempt is expected to take the time that it
+/// takes `if_easy`, and a later one all of its effort.
+fn attempt_unit<'a, T: Stored + 'a>(
+    key: String,
+    effort: SearchEffort,
+    if_easy: f64,
+    attempt: impl Fn(&Stop) -> Result<T> + Send + Sync + 'a,
+) -> Unit<'a, T> {
+    if effort.is_first() {
+        return Unit::new(key, if_easy, move |work| attempt(work.stop));
+    }
+    Unit::new(key, effort.seconds(), move |work| attempt(work.stop)).by("hard search".into())
+}
+
 impl Plan for Tours {
     fn describe(&self) -> String {
         let boards = super::keys::describe(&self.existence.graphs);
@@ -129,24 +149,23 @@ impl Plan for Tours {
     }
 
     fn units(&self) -> Units<'_> {
-        let boards =
-            self.existence.graphs.iter().map(|graph| self.existence.unit(graph).into_any());
-        let tours = self.named.iter().map(|tour| tour.unit().into_any());
+        let boards = self.existence.first_attempts().map(|attempt| attempt.unit().into_any());
+        let tours = self.named.iter().map(|tour| tour.first_attempt().unit().into_any());
         Box::new(boards.chain(tours))
     }
 
     fn steering(&self) -> Option<Box<dyn Steering<'_> + '_>> {
-        if self.named.iter().any(|tour| tour.spec.may_start_anywhere) {
-            return Some(Box::new(TourRounds::new(self)));
-        }
-        None
+        let may_be_hard = self.existence.first_attempts().any(|attempt| attempt.effort().is_some())
+            || self.named.iter().any(|tour| tour.spec.may_be_hard());
+        may_be_hard.then(|| Box::new(TourRounds::new(self)) as _)
     }
 
     fn tabulate(&self, results: &Results, tables: &mut Tables) -> Result<Findings> {
         tables.omit(&self.unused_columns);
         let mut summary_lines = Vec::new();
         if !self.existence.graphs.is_empty() {
-            summary_lines.push(self.existence.tabulate(results, tables)?);
+            summary_lines =
+                existence_tables::write(&self.existence, &self.unused_columns, results, tables)?;
         }
         if !self.named.is_empty() {
             summary_lines.push(named_tables::write(&self.named, results, tables)?);

@@ -6,11 +6,13 @@ use knightlab_base::{Error, Result, text};
 use knightlab_graphs::board::{Goal, Graph, Piece};
 use knightlab_graphs::format;
 use knightlab_graphs::format::tour::Written;
-use knightlab_graphs::tour::{Origin, Product, SquarePath, TourOutcome, TourSpec};
+use knightlab_graphs::tour::{Origin, Product, SquarePath, TourOutcome, TourRequest, TourSpec};
 use knightlab_graphs::walk::Heuristic;
 use knightlab_runner::{Results, Unit};
 use serde::{Deserialize, Serialize};
 
+use super::effort::SearchEffort;
+use super::rounds::ChainLink;
 use crate::draw::require_drawable;
 use crate::kind::{Context, keys};
 
@@ -45,6 +47,7 @@ const MAX_TOURS: usize = 1000;
 pub(super) struct NamedTour {
     pub name: String,
     pub spec: TourSpec,
+    first_effort: SearchEffort,
 }
 
 /// A [`Product`], which is a tour or the account of a failure to find one, as the journal stores
@@ -64,6 +67,7 @@ impl NamedTour {
     pub fn read_all(
         keys: &Keys,
         known_graphs: &[Graph],
+        first_effort: SearchEffort,
         context: &Context,
     ) -> Result<Vec<NamedTour>> {
         let pieces = keys::pieces(keys)?;
@@ -73,6 +77,7 @@ impl NamedTour {
                 block.table(KEYS)?,
                 &pieces,
                 known_graphs,
+                first_effort,
                 context,
             ))?;
             block.locate(tour.check_against(&tours))?;
@@ -86,6 +91,7 @@ impl NamedTour {
         keys: &Keys,
         pieces: &[Piece],
         known_graphs: &[Graph],
+        first_effort: SearchEffort,
         context: &Context,
     ) -> Result<NamedTour> {
         let piece = match pieces {
@@ -117,7 +123,7 @@ impl NamedTour {
         if name.is_empty() {
             return Err(Error::new("the tour's name is empty").fix("give one, or remove the key"));
         }
-        Ok(NamedTour { name, spec })
+        Ok(NamedTour { name, spec, first_effort })
     }
 
     /// Refuses a tour that the tables could not tell from the `earlier` ones, or that is one too many.
@@ -147,46 +153,84 @@ impl NamedTour {
         &self.spec.request.graph
     }
 
-    /// The unit that looks for the tour from its first start.
-    pub fn unit(&self) -> Unit<'_, StoredProduct> {
-        self.unit_that_runs(self.spec.key(), TourSpec::run_from_start)
-    }
-
-    /// The unit that looks for the tour from the other squares, if the first start has none.
-    pub fn unit_of_other_starts(&self) -> Unit<'_, StoredProduct> {
-        let key = format!("{} from other starts", self.spec.key());
-        self.unit_that_runs(key, TourSpec::run_from_other_starts)
-    }
-
-    fn unit_that_runs(
-        &self,
-        key: String,
-        run: fn(&TourSpec, &Stop) -> Result<Product>,
-    ) -> Unit<'_, StoredProduct> {
-        let unit = Unit::new(key, super::seconds_per_tour(self.graph()), move |work| {
-            let Product { outcome, path, account } = run(&self.spec, work.stop)?;
-            Ok(StoredProduct { outcome, indices: path.into_indices(), account })
-        });
-        unit.memory(self.spec.memory()).about(&self.name)
-    }
-
-    /// Whether the `results` show that its first start has no tour, and others may be tried.
-    pub fn needs_other_starts(&self, results: &Results) -> Result<bool> {
-        let first = results.get(&self.unit())?;
-        Ok(first.is_some_and(|stored| self.spec.needs_other_starts(stored.outcome)))
+    pub fn first_attempt(&self) -> TourAttempt<'_> {
+        TourAttempt { tour: self, is_from_other_starts: false, effort: self.first_effort }
     }
 
     /// The tour or the failure that it ended with, if the `results` hold that.
     pub fn product(&self, results: &Results) -> Result<Option<Product>> {
-        let last = match results.get(&self.unit())? {
-            Some(first) if self.spec.needs_other_starts(first.outcome) => {
-                results.get(&self.unit_of_other_starts())?
-            }
-            first => first,
-        };
+        let last = self.first_attempt().last_outcome(results)?;
         let Some(StoredProduct { outcome, indices, account }) = last else { return Ok(None) };
         let path = SquarePath::from_indices(self.graph(), indices);
         Ok(Some(Product { outcome, path, account }))
+    }
+}
+
+/// One attempt to make a tour: from its first start, or from the other squares if that has none.
+#[derive(Clone, Copy)]
+pub(super) struct TourAttempt<'a> {
+    tour: &'a NamedTour,
+    is_from_other_starts: bool,
+    effort: SearchEffort,
+}
+
+impl TourAttempt<'_> {
+    fn make(self, stop: &Stop) -> Result<StoredProduct> {
+        let spec = &self.tour.spec;
+        let Product { outcome, path, account } = if self.is_from_other_starts {
+            spec.run_from_other_starts(self.effort.work, stop)?
+        } else {
+            spec.run_from_start(self.effort.work, stop)?
+        };
+        Ok(StoredProduct { outcome, indices: path.into_indices(), account })
+    }
+
+    /// Whether a `fresh` search bears out a `stored` one that came out otherwise. Which tour is found,
+    /// and with how much effort, may differ between releases.
+    fn is_borne_out(self, stored: &StoredProduct, fresh: &StoredProduct) -> bool {
+        let request = &self.tour.spec.request;
+        let outcomes = [stored.outcome, fresh.outcome];
+        let path = SquarePath::from_indices(&request.graph, stored.indices.clone());
+        let start =
+            path.squares().next().filter(|_| self.is_from_other_starts).unwrap_or(request.start);
+        self.tour.spec.may_be_hard()
+            && (stored.outcome == fresh.outcome || outcomes.contains(&TourOutcome::Undecided))
+            && (stored.outcome != TourOutcome::Tour
+                || TourRequest { start, ..request.clone() }.vouch_for(path).is_ok())
+    }
+}
+
+impl<'a> ChainLink<'a> for TourAttempt<'a> {
+    type Outcome = StoredProduct;
+
+    fn unit(&self) -> Unit<'a, StoredProduct> {
+        let attempt = *self;
+        let TourAttempt { tour, effort, .. } = attempt;
+        let mut key = tour.spec.key();
+        if self.is_from_other_starts {
+            key += " from other starts";
+        }
+        key += &self.effort().map(SearchEffort::key_suffix).unwrap_or_default();
+        super::attempt_unit(key, effort, super::seconds_per_tour(tour.graph()), move |stop| {
+            attempt.make(stop)
+        })
+        .compared_by(move |stored, fresh| attempt.is_borne_out(stored, fresh))
+        .memory(tour.spec.memory() + effort.extra_bytes())
+        .about(&tour.name)
+    }
+
+    fn next(&self, stored: &StoredProduct) -> Option<Self> {
+        if stored.outcome == TourOutcome::Undecided {
+            return Some(TourAttempt { effort: self.effort.next()?, ..*self });
+        }
+        let tries_others =
+            !self.is_from_other_starts && self.tour.spec.needs_other_starts(stored.outcome);
+        tries_others
+            .then_some(TourAttempt { is_from_other_starts: true, ..self.tour.first_attempt() })
+    }
+
+    fn effort(&self) -> Option<SearchEffort> {
+        self.tour.spec.may_be_hard().then_some(self.effort)
     }
 }
 

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use crate::kind::Context;
 use crate::kind::keys::{self, HeuristicRequirements, NamedHeuristic, Trials};
-use crate::kind::walks::Contest;
+use crate::kind::walks::Challenge;
 
 /// The name of the search's best rule in the rates of the confirmation.
 pub(super) const WINNER: &str = "winner";
@@ -45,21 +45,21 @@ impl<'k> ConfirmationWalks<'k> {
         Ok(ConfirmationWalks { node, confirm_keys, graphs, starts })
     }
 
-    /// The contest on these boards. `keys` are those of the whole experiment.
-    pub fn into_contest(
+    /// The challenge on these boards. `keys` are those of the whole experiment.
+    pub fn into_challenge(
         self,
         challenger: NamedHeuristic,
         baseline: NamedHeuristic,
         keys: &Keys,
         context: &Context,
-    ) -> Result<Contest> {
+    ) -> Result<Challenge> {
         let ConfirmationWalks { node, confirm_keys, graphs, starts } = self;
         let goal = keys::goal(keys)?;
         if !graphs.iter().any(|graph| starts.has_viable(graph, goal)) {
             return Err(super::no_viable_start().at(node.place()));
         }
         let trials = Trials::fixed(confirm_keys)?;
-        node.locate(Contest::new(graphs, starts, trials, challenger, baseline, keys, context))
+        node.locate(Challenge::new(graphs, starts, trials, challenger, baseline, keys, context))
     }
 }
 

@@ -23,7 +23,7 @@ use round::SearchRound;
 use search::RuleSearch;
 
 use super::keys::{self, HeuristicRequirements, NamedHeuristic};
-use super::walks::Contest;
+use super::walks::Challenge;
 use super::{Context, Findings, Kind, Machine, Plan};
 
 pub(super) const KIND: Kind = Kind {
@@ -74,7 +74,7 @@ struct Tune {
     /// The most moves of the search. The confirmation does not count towards it.
     budget: u64,
     /// The test against the baseline, in which the first candidate stands in for the winner.
-    confirmation: Contest,
+    confirmation: Challenge,
     /// The key `confidence`. The tables have its column only if it is given.
     confidence: Option<Confidence>,
     seed: u64,
@@ -94,12 +94,16 @@ fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
         require_every_start(heuristic, &confirmation_walks.graphs, &confirmation_walks.starts, goal)
     };
     let all_graphs = [&graphs[..], &confirmation_walks.graphs].concat();
-    let requirements =
-        HeuristicRequirements { graphs: &all_graphs, tables: context.tables, check: &check };
+    let requirements = HeuristicRequirements {
+        graphs: &all_graphs,
+        tables: context.tables,
+        programs: None,
+        check: &check,
+    };
     let candidates = Candidates::read(keys, requirements)?;
     let baseline = confirmation::read_baseline(keys, requirements)?;
     let confirmation =
-        confirmation_walks.into_contest(candidates.first()?, baseline, keys, context)?;
+        confirmation_walks.into_challenge(candidates.first()?, baseline, keys, context)?;
 
     let (graphs, graphs_without_start) =
         graphs.into_iter().partition(|graph| starts.has_viable(graph, goal));
@@ -184,7 +188,7 @@ impl Tune {
         Walker::new(graph, heuristic, self.goal, seed, self.machine.kernel)
     }
 
-    fn confirmation_of(&self, winner: &NamedHeuristic) -> Contest {
+    fn confirmation_of(&self, winner: &NamedHeuristic) -> Challenge {
         self.confirmation.with_challenger(NamedHeuristic { name: WINNER.into(), ..winner.clone() })
     }
 }

@@ -3,7 +3,7 @@
 //! The trials fall into *tiers*, which [`blocks`] cuts into *blocks* of some trials from some
 //! starts. Each block is one unit of work, and is computed in *slices*, between which it can be
 //! saved. A *tally* counts the outcomes of the walks from one start. The kernel interleaves several
-//! walks, each in a *lane*.
+//! walks, each in a *lane*. The units of a program are those of [`external`](super::external) instead.
 
 use std::borrow::Cow;
 use std::collections::VecDeque;
@@ -35,13 +35,16 @@ const BUDGET_DIVISOR: u64 = 16;
 /// speeds.
 const SLOW_SQUARE_WORK: u64 = 16;
 
+/// The work of starting a program, which takes about a millisecond.
+const PROCESS_WORK: u64 = 1 << 18;
+
 /// About the time of a square that is traced and measured.
 const TRACED_NANOSECONDS: u64 = 70;
 
 /// One heuristic on one board. Its units share it, so that the walker's tables are built once, and
 /// freed after the last of them.
 pub(super) struct WalkCase<'a> {
-    plan: &'a Walks,
+    pub plan: &'a Walks,
     pub graph: &'a Graph,
     pub named: &'a NamedHeuristic,
     /// The experiment's starts, or a list of those that the heuristic is defined from.
@@ -49,7 +52,7 @@ pub(super) struct WalkCase<'a> {
     pub start_count: u64,
     /// The number of walks from each start.
     pub trials: u64,
-    walker: Walker<'a>,
+    pub walker: Walker<'a>,
     start_list: OnceLock<StartList<'a>>,
     /// Counts turns and crossings, if the board is flat.
     measurer: OnceLock<Option<Measurer>>,
@@ -123,8 +126,17 @@ impl<'a> WalkCase<'a> {
         }
     }
 
-    fn maps_failures(&self) -> bool {
+    pub fn maps_failures(&self) -> bool {
         self.plan.failures.includes(self.graph)
+    }
+
+    /// What counts turns and crossings, if the board is flat.
+    pub fn measurer(&self) -> Option<&Measurer> {
+        self.measurer.get_or_init(|| Measurer::new(self.graph)).as_ref()
+    }
+
+    fn is_external(&self) -> bool {
+        self.named.heuristic.is_external()
     }
 
     fn lists_walks(&self) -> bool {
@@ -157,7 +169,8 @@ impl WalkCase<'_> {
     /// The work of all its units, if any target is met at the first look.
     pub fn least_total_work(&self) -> u128 {
         let tracing_passes = u64::from(self.maps_failures()) + u64::from(self.lists_walks());
-        let per_walk = self.tally_work() + tracing_passes * self.trace_work();
+        let starting_work = if self.is_external() { PROCESS_WORK } else { 0 };
+        let per_walk = starting_work + self.tally_work() + tracing_passes * self.trace_work();
         let mut trials = self.trials;
         if self.plan.trials.target.is_some()
             && let Some(first) = self.tiers().next()
@@ -170,6 +183,9 @@ impl WalkCase<'_> {
     /// An estimate of the time that the tallies take on one thread.
     pub fn seconds(&self) -> f64 {
         let walks = self.walks().min(u64::MAX.into()) as u64;
+        if self.is_external() {
+            return walks as f64 * self.external_seconds_per_walk();
+        }
         self.seconds_for(walks, self.named.heuristic.nanoseconds_per_square(self.graph, walks))
     }
 
@@ -233,6 +249,9 @@ impl<'a> WalkCase<'a> {
         first_trial: u64,
         grouping: impl Fn() -> Option<Grouping<'a>> + Send + 'a,
     ) -> Batch<'a> {
+        if self.is_external() {
+            return self.external_batch(first_trial);
+        }
         let tiers = || self.tiers().filter(move |tier| tier.trials.start >= first_trial);
         let count = tiers().map(Tier::block_count).sum();
         let walks = self.start_count * (self.trials - first_trial);
@@ -248,6 +267,9 @@ impl<'a> WalkCase<'a> {
     pub fn detail_batches(self: Arc<Self>) -> Vec<Batch<'a>> {
         let walks = self.walks() as u64;
         let mut batches = Vec::new();
+        if self.is_external() {
+            return batches;
+        }
         if self.maps_failures() {
             let count = blocks::count(self.start_count, self.trials, self.trace_work());
             batches.push(Batch::new(
@@ -344,10 +366,13 @@ impl<'a> WalkCase<'a> {
         walks: SliceWalks<'_>,
         stop: &Stop,
     ) -> Result<()> {
-        let measurer = case.measurer.get_or_init(|| Measurer::new(case.graph)).as_ref();
         for (start, trial) in per_walk::in_order(walks.starts, walks.trials) {
             stop.check()?;
-            list.push(SingleWalk::make(&case.walker, measurer, start, trial, stop)?);
+            list.push(SingleWalk::of(
+                &case.walker.trace(start, trial, stop)?,
+                case.graph,
+                case.measurer(),
+            ));
         }
         Ok(())
     }
@@ -404,6 +429,9 @@ impl<'a> WalkCase<'a> {
         results: &Results,
         mut take: impl FnMut(Square, &Tally) -> Result<()>,
     ) -> Result<f64> {
+        if self.is_external() {
+            return self.read_external_tallies(results, take);
+        }
         let mut units_by_tier: Vec<_> =
             self.tiers().map(|tier| self.clone().tally_units(tier.blocks()).peekable()).collect();
         // These are the sums so far of the present start and of those after it.
@@ -429,6 +457,9 @@ impl<'a> WalkCase<'a> {
     pub fn failures(self: &Arc<Self>, results: &Results) -> Result<Option<FailureMap>> {
         if !self.maps_failures() {
             return Ok(None);
+        }
+        if self.is_external() {
+            return self.external_failures(results).map(Some);
         }
         let mut sum: Option<FailureMap> = None;
         for unit in self.clone().failure_units() {

@@ -4,19 +4,21 @@
 //! it.
 
 mod case;
-mod contest;
+mod challenge;
 #[cfg(test)]
 mod coverage_tests;
 mod detail;
+mod external;
 mod grouping;
 mod output;
 mod stopping;
 mod sums;
 
+use std::path::Path;
 use std::sync::Arc;
 
 use case::WalkCase;
-pub(super) use contest::Contest;
+pub(super) use challenge::Challenge;
 use detail::failures::FailureMap;
 use knightlab_base::keys::Keys;
 use knightlab_base::stats::Confidence;
@@ -78,6 +80,7 @@ heuristics = [                # `knightlab list` shows the criteria
   { name = "mine", rule = "degree+near-edge" },
   # { name = "shifted", rule = "degree+most(hypot(x-cx-a, y-cy))", params = { a = "-1..1 step 0.5" } },
   # { name = "patient", rule = "warnsdorff", rescue = "backtrack", budget = 100_000 },
+  # { name = "theirs", command = ["python3", "mine.py", "{graph}", "{start}", "{seed}"] },  # needs --allow-commands
 ]
 "#,
     plan,
@@ -113,8 +116,12 @@ struct Walks {
 fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
     let files = context.files;
     let graphs = keys::graphs(keys, files, |_| Ok(()))?;
-    let requirements =
-        HeuristicRequirements { graphs: &graphs, tables: context.tables, check: &|_| Ok(()) };
+    let requirements = HeuristicRequirements {
+        graphs: &graphs,
+        tables: context.tables,
+        programs: Some(context.programs),
+        check: &|_| Ok(()),
+    };
     let heuristics = NamedHeuristic::read_all(keys.get("heuristics"), requirements)?;
     let starts = keys::starts(keys, &graphs, files)?;
     let trials = Trials::read(keys)?;
@@ -162,6 +169,10 @@ impl Walks {
         if trials.target.is_none() {
             unused_columns.extend(["trials", "stopped_by"]);
         }
+        if !heuristics.iter().any(|named| named.heuristic.is_external()) {
+            unused_columns.extend(["invalid", "timed_out"]);
+        }
+        unused_columns.extend(["closed_rate", "closed_rate_low", "closed_rate_high", "undecided"]);
         Ok(Walks {
             graphs,
             unused_columns,
@@ -266,8 +277,10 @@ impl Plan for Walks {
 
     fn notices(&self) -> Vec<String> {
         let mut notices = Vec::new();
-        let graphs_without_start =
-            self.graphs.iter().filter(|graph| self.starts.count(graph, self.goal) == 0);
+        let graphs_without_start = self
+            .graphs
+            .iter()
+            .filter(|graph| graph.instance().is_none() && self.starts.count(graph, self.goal) == 0);
         notices.extend(keys::notice(graphs_without_start, "no start is viable, so no row"));
         notices.extend(self.domain_notices());
 
@@ -305,7 +318,11 @@ impl Plan for Walks {
     }
 
     fn tabulate(&self, results: &Results, tables: &mut Tables) -> Result<Findings> {
-        let summary_lines = output::tables::write(self, results, tables)?;
-        Ok(Findings { summary_lines, ..Findings::default() })
+        output::tables::write(self, results, tables)
+    }
+
+    fn check_timed_tables(&self, folder: &Path) -> Result<Option<Findings>> {
+        let has_program = self.heuristics.iter().any(|named| named.heuristic.is_external());
+        Ok((has_program && output::has_timed_out_walks(folder)?).then(Findings::default))
     }
 }

@@ -41,6 +41,11 @@ const KINDS: &[Extensible] = &[
         keys: "tour = [{ name = 'a', board = 8 }]\nboards = ['3..6x3..6'",
         more: ", '7..9']",
     },
+    Extensible {
+        kind: "tours",
+        keys: "budget = 20\nboards = [{ name = 'cubic', random = 'regular', degree = 3, vertices = 60, instances = 4 }",
+        more: ", { name = 'pocked', board = 6, holes = 2, instances = 9 }]",
+    },
     Extensible { kind: "count", keys: "boards = ['3x4..12'", more: ", '4x5..6', 5]" },
     Extensible {
         kind: "walks",
@@ -85,8 +90,9 @@ fn no_kind_is_left_out_of_these_tests() {
     let (_, kinds) = refusal.trim().split_once("one of: ").unwrap();
     let mut tested: Vec<&str> = KINDS.iter().map(|case| case.kind).collect();
     tested.extend(rounds::KINDS.iter().map(|case| case.kind));
-    // A paper has no units, and `paper.rs` tests it through its sources.
-    for kind in kinds.split(", ").filter(|&kind| kind != "paper") {
+    // A paper has no units, and `paper.rs` tests it through its sources. A contest's tables hold times,
+    // so it has tests of its own.
+    for kind in kinds.split(", ").filter(|kind| !["paper", "contest"].contains(kind)) {
         assert!(tested.contains(&kind), "{kind} is not tested");
     }
 }

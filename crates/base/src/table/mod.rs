@@ -6,6 +6,7 @@
 
 mod cell;
 mod compare;
+mod descriptions;
 mod parameters;
 mod read;
 mod row_type;
@@ -15,6 +16,7 @@ mod write;
 
 pub use cell::{Cell, FromCell};
 pub use compare::{Agreement, compare};
+pub use descriptions::Descriptions;
 pub use parameters::Parameters;
 pub use read::{Column, EXPERIMENT, Implied, ImpliedColumn, Reader, Row, TableFile, column_name};
 pub use row_type::{Field, Purpose, Reading, RowType, Schema, Writing, path_of, unraw};

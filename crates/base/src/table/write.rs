@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::{Cell, Parameters, RowType, path_of};
+use super::{Cell, Descriptions, Parameters, RowType, path_of};
 use crate::files::Replacement;
 use crate::{Error, Result};
 
@@ -18,6 +18,7 @@ pub struct Tables {
     /// The columns to leave out of the tables that are begun next.
     omitted: Vec<&'static str>,
     parameters: Rc<Parameters>,
+    descriptions: Descriptions,
     begun_tables: Vec<BegunTable>,
     /// A buffer for the text of one cell.
     cell: String,
@@ -30,6 +31,7 @@ struct BegunTable {
     placement: TablePlacement,
     /// For each cell of a row, whether it is written.
     is_kept: Vec<bool>,
+    described: Option<DescribedColumn>,
     parameters: Option<ParameterColumns>,
     csv: csv::Writer<Replacement>,
 }
@@ -39,6 +41,14 @@ struct BegunTable {
 enum TablePlacement {
     Results,
     Aside,
+}
+
+/// The column of a table that [`Descriptions`] say more about.
+struct DescribedColumn {
+    /// The index of its cell in a row.
+    index: usize,
+    /// The columns of the descriptions, less any that the table has of its own.
+    added: Vec<&'static str>,
 }
 
 /// The columns that follow a table's own, with the parameters of each row's rule.
@@ -55,6 +65,7 @@ impl Tables {
             aside: folder.into(),
             omitted: Vec::new(),
             parameters: Rc::default(),
+            descriptions: Descriptions::default(),
             begun_tables: Vec::new(),
             cell: String::new(),
         }
@@ -64,6 +75,12 @@ impl Tables {
     #[must_use]
     pub fn aside(self, aside: PathBuf) -> Tables {
         Tables { aside, ..self }
+    }
+
+    /// Adds these columns to every table that has the column which they describe.
+    #[must_use]
+    pub fn described_by(self, descriptions: Descriptions) -> Tables {
+        Tables { descriptions, ..self }
     }
 
     /// Leaves just these columns out of the tables that are begun from now on.
@@ -97,6 +114,13 @@ impl Tables {
         let columns = R::SCHEMA.columns;
         let is_kept = |name: &&str| !self.omitted.contains(name);
         let mut header: Vec<&str> = columns.iter().copied().filter(is_kept).collect();
+        let mut described = None;
+        if let Some(index) = columns.iter().position(|&name| name == self.descriptions.described) {
+            let mut added = self.descriptions.columns.clone();
+            added.retain(|name| !columns.contains(name));
+            header.extend(&added);
+            described = (!added.is_empty()).then_some(DescribedColumn { index, added });
+        }
         let mut parameters = None;
         if !self.parameters.names.is_empty()
             && let Some(rule_index) = columns.iter().position(|&name| name == RULE_COLUMN)
@@ -112,6 +136,7 @@ impl Tables {
             row_type: R::SCHEMA.table,
             placement,
             is_kept,
+            described,
             parameters,
             csv,
         });
@@ -121,7 +146,7 @@ impl Tables {
     /// Adds a row to the table of its type that was begun last.
     pub fn write<R: RowType>(&mut self, row: &R) -> Result<()> {
         let table = self.begun_tables.iter_mut().rfind(|table| table.row_type == R::SCHEMA.table);
-        let BegunTable { is_kept, parameters, csv, .. } =
+        let BegunTable { is_kept, described, parameters, csv, .. } =
             table.expect("a table is begun before it is written");
         let text = &mut self.cell;
 
@@ -130,14 +155,15 @@ impl Tables {
                 write_cell(csv, cell, text)?;
             }
         }
+        if let Some(DescribedColumn { index, added }) = described {
+            spell_cell_at(row, *index, text);
+            for column in added {
+                csv.write_field(self.descriptions.cell(text, column))
+                    .map_err(|error| failure(csv, error))?;
+            }
+        }
         if let Some(parameters) = parameters {
-            let rule = row
-                .cells()
-                .into_iter()
-                .nth(parameters.rule_index)
-                .expect("a row has a cell for each column");
-            text.clear();
-            rule.spell(text);
+            spell_cell_at(row, parameters.rule_index, text);
             for value in parameters.values.of_rule(text) {
                 write_cell(csv, &value, text)?;
             }
@@ -166,6 +192,12 @@ impl Tables {
         }
         Ok(names)
     }
+}
+
+/// Makes `text` that of the row's cell at this `index`.
+fn spell_cell_at(row: &impl RowType, index: usize, text: &mut String) {
+    text.clear();
+    row.cells().into_iter().nth(index).expect("a row has a cell for each column").spell(text);
 }
 
 /// Writes one cell, using `text` as a buffer.

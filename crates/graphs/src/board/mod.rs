@@ -9,6 +9,7 @@ mod list;
 mod moves;
 mod obstacle;
 mod piece;
+mod random;
 mod square;
 
 mod starts;
@@ -29,11 +30,14 @@ pub use list::{BoardList, MAX_BOARDS};
 pub(crate) use moves::Move;
 pub(crate) use obstacle::Obstacle;
 pub use piece::{PIECES, Piece, Step};
+pub use random::{Instance, RandomFamily, RandomModel};
 pub use square::Square;
 
 pub use starts::{StartList, StartMemory, Starts};
 #[cfg(test)]
-pub(crate) use testing::{any_graph, any_piece_on_a_board, directed_tours, graph};
+pub(crate) use testing::{
+    any_graph, any_graph_with_fixed_edges, any_piece_on_a_board, directed_tours, graph,
+};
 
 /// The most squares that a board may have.
 const MAX_SQUARES: u64 = 1_000_000_000;

@@ -29,6 +29,16 @@ pub(crate) fn any_graph(vertices: Range<u32>) -> impl Strategy<Value = Graph> {
     })
 }
 
+/// Such a graph, of whose edges up to four are fixed.
+pub(crate) fn any_graph_with_fixed_edges(vertices: Range<u32>) -> impl Strategy<Value = Graph> {
+    let choices = prop::collection::vec(any::<prop::sample::Index>(), 1..5);
+    (any_graph(vertices), choices).prop_map(|(graph, choices)| {
+        let edges: Vec<[u32; 2]> = graph.numbered_edges().collect();
+        let fixed = choices.iter().take(edges.len()).map(|choice| *choice.get(&edges)).collect();
+        graph.with_fixed_edges(fixed).unwrap()
+    })
+}
+
 /// Some piece on a small board of any shape, perhaps with holes.
 pub(crate) fn any_piece_on_a_board(sides: Range<u32>) -> impl Strategy<Value = Graph> {
     const PIECES: &[&str] = &[

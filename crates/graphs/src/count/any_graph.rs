@@ -10,7 +10,7 @@ use knightlab_base::{Error, Result, text};
 use super::counter::MODEST_MEMORY;
 use super::{CountMethod, Counter, Frontier};
 use crate::board::{Goal, Graph};
-use crate::cycle::{CycleProblem, TourEnds, TourGraph};
+use crate::cycle::{TourEnds, TourGraph};
 
 /// The most squares whose tours are counted by any method.
 const MAX_SQUARES: usize = 100_000;
@@ -63,7 +63,14 @@ impl GraphTours {
         let graph = &self.graph;
         let squares = graph.square_count();
         if method == CountMethod::Halves {
-            let cause = format!("the method `halves` is for the knight's rectangles, not {graph}");
+            let cause = match self.ends {
+                TourEnds::Joined | TourEnds::Anywhere => {
+                    format!("the method `halves` is for the knight's rectangles, not {graph}")
+                }
+                TourEnds::From(_) | TourEnds::Between(_) => {
+                    "the method `halves` cannot count the tours from a given square".into()
+                }
+            };
             return Err(Error::new(cause).fix("use auto, sweep or search"));
         }
         if squares > MAX_SQUARES {
@@ -84,7 +91,7 @@ impl GraphTours {
 
         let may_search = method != CountMethod::Sweep && squares <= MAX_SEARCHED_SQUARES;
         if may_search && seconds_to_beat > BRIEF_SECONDS {
-            let seconds = CycleProblem::of(&joined.adjacency).counting_seconds(seconds_to_beat);
+            let seconds = joined.problem().counting_seconds(seconds_to_beat);
             if seconds <= seconds_to_beat.min(MAX_SECONDS) {
                 let parts =
                     ((seconds / SECONDS_PER_PART) as u32).min(MAX_PARTS).next_power_of_two();
@@ -131,7 +138,7 @@ pub struct OneByOne {
 impl OneByOne {
     /// The number of tours in one part. Parts are numbered from 0.
     pub fn count(&self, part: u32, stop: &Stop) -> Result<u64> {
-        CycleProblem::of(&self.tours.with_ends_joined().adjacency).count(part, self.parts, stop)
+        self.tours.with_ends_joined().problem().count(part, self.parts, stop)
     }
 }
 
@@ -141,7 +148,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::board::{any_graph, any_piece_on_a_board};
+    use crate::board::{any_graph, any_graph_with_fixed_edges, any_piece_on_a_board};
     use crate::count::SweepState;
 
     fn count_by(tours: &GraphTours, method: CountMethod) -> BigUint {
@@ -173,10 +180,12 @@ mod tests {
     proptest! {
         #[test]
         fn a_sweep_counts_what_a_search_meets(
-            graph in prop_oneof![any_graph(1..10), any_piece_on_a_board(1..5)]
+            graph in prop_oneof![any_graph(1..10), any_graph_with_fixed_edges(2..10), any_piece_on_a_board(1..5)]
                 .prop_filter("few tours", has_few_tours),
         ) {
-            for ends in [TourEnds::Joined, TourEnds::Anywhere, TourEnds::From(graph.far_corner())] {
+            let last = graph.far_corner();
+            let between = TourEnds::Between([graph.corner(), last]);
+            for ends in [TourEnds::Joined, TourEnds::Anywhere, TourEnds::From(last), between] {
                 let tours = GraphTours { graph: graph.clone(), ends };
                 let swept = count_by(&tours, CountMethod::Sweep);
                 prop_assert_eq!(swept, count_by(&tours, CountMethod::Search));

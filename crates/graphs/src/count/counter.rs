@@ -98,6 +98,14 @@ impl Counter {
         Counter::of_graph(GraphTours { graph: graph.clone(), ends: TourEnds::From(start) }, method)
     }
 
+    /// The counter of the tours that begin on one square and end on another.
+    pub fn between(graph: &Graph, ends: [Square; 2], method: CountMethod) -> Result<Counter> {
+        Counter::of_graph(
+            GraphTours { graph: graph.clone(), ends: TourEnds::Between(ends) },
+            method,
+        )
+    }
+
     pub(super) fn of_graph(tours: GraphTours, method: CountMethod) -> Result<Counter> {
         let obstacle = match tours.ends {
             TourEnds::Joined => tours.graph.obstacle(Goal::Closed),

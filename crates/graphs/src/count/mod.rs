@@ -33,5 +33,6 @@ pub use backtrack::Backtracking;
 pub use counter::{Cost, CountMethod, Counter, directed};
 pub use frontier::Frontier;
 pub use halves::Halves;
+pub(crate) use state::{DegreeLimits, Degrees, PathState, SLOTS, Slot};
 pub use sweep::{Strip, SweepState};
 pub use symmetric::{Isometry, SymmetricTours};

@@ -14,6 +14,8 @@ pub(super) struct SweepVertex {
     pub neighbours: Vec<usize>,
     /// The numbers of edges that it may end up with.
     pub degrees: RangeInclusive<u8>,
+    /// The neighbours to which it must have an edge.
+    pub fixed: Vec<usize>,
 }
 
 /// An edge that a step may add, from its vertex to a later one.
@@ -45,11 +47,12 @@ impl SweepStep {
         let edges = usable_neighbours(index).map(|later| {
             let edges_still_possible = usable_neighbours(later).take(2).count() as u8;
             let SweepVertex { slot, degrees, .. } = &graph[later];
-            ForwardEdge {
-                slot: *slot,
-                needed_below: degrees.start().saturating_sub(edges_still_possible),
-                allowed_below: *degrees.end(),
-            }
+            let needed_below = if graph[index].fixed.contains(&later) {
+                u8::MAX
+            } else {
+                degrees.start().saturating_sub(edges_still_possible)
+            };
+            ForwardEdge { slot: *slot, needed_below, allowed_below: *degrees.end() }
         });
         SweepStep { slot: graph[index].slot, edges: edges.collect(), tour: None }
     }
@@ -81,6 +84,10 @@ impl SweepStep {
             let later_degree = state.degree(edge.slot);
             needed |= u32::from(later_degree < edge.needed_below) << edge.slot;
             allowed |= u32::from(later_degree < edge.allowed_below) << edge.slot;
+        }
+
+        if needed & !allowed != 0 {
+            return;
         }
 
         // Every successor has the edges that a later vertex cannot do without.

@@ -1,5 +1,6 @@
 //! The tours of a graph, as the cycles of a graph with one or two more vertices.
 
+use super::CycleProblem;
 use crate::board::{Adjacency, Goal, Graph, Square};
 
 /// Where the tours begin and end.
@@ -18,6 +19,8 @@ pub(crate) struct TourGraph {
     pub adjacency: Adjacency,
     /// The square of each of the first vertices.
     pub squares: Vec<Square>,
+    /// The edges that each cycle must have.
+    pub fixed: Vec<[u32; 2]>,
     ends: TourEnds,
 }
 
@@ -57,7 +60,25 @@ impl TourGraph {
             }
         };
         let adjacency = Adjacency::from_edges(squares.len() + extra_count, edges);
-        TourGraph { adjacency, squares, ends }
+        TourGraph { adjacency, squares, fixed: graph.fixed_edges().to_vec(), ends }
+    }
+
+    /// Takes a tour between two squares to be closed by the move between them, which it then has
+    /// although the cycle does not.
+    pub fn assume_closing_move(&mut self) {
+        if let TourEnds::Between(ends) = self.ends {
+            let is_end = |&vertex: &u32| ends.contains(&self.squares[vertex as usize]);
+            self.fixed.retain(|edge| !edge.iter().all(is_end));
+        }
+    }
+
+    /// The problem whose cycles are the tours.
+    pub fn problem(&self) -> CycleProblem {
+        let mut problem = CycleProblem::of(&self.adjacency);
+        for &ends in &self.fixed {
+            problem.force(ends);
+        }
+        problem
     }
 
     /// The tour of a cycle, from its start if it has one, and otherwise from its lower end.

@@ -3,18 +3,25 @@
 //!
 //! The search decides edges, not the order of vertices: each vertex needs exactly two, and no cycle
 //! may close early. `partial` follows up all that one decision forces; `find` and `count` choose
-//! the decisions. `ends` turns a question about paths into one about cycles.
+//! the decisions. `ends` turns a question about paths into one about cycles, and `method` lets the
+//! search take turns with other methods.
 
 mod conflicts;
 mod count;
+mod cover;
 mod ends;
 mod find;
+mod method;
 mod partial;
 mod queue;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use ends::{TourEnds, TourGraph};
+pub(crate) use cover::CycleCover;
+pub use ends::TourEnds;
+pub(crate) use ends::TourGraph;
+pub(crate) use find::CycleSearch;
+pub(crate) use method::{CycleMethod, PossibleEdges, Progress, STEP_WORK};
 
 use crate::board::Adjacency;
 

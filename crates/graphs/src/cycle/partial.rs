@@ -1,5 +1,6 @@
 //! The edges that are decided so far, and a depth-first walk over the ways to decide the rest.
 
+use super::method::{PossibleEdge, PossibleEdges};
 use super::{CycleProblem, EdgeId};
 
 /// That an edge is in the cycle, or that it is not.
@@ -68,6 +69,8 @@ pub(super) struct PartialCycle<'a> {
     touched: Vec<EdgeId>,
     /// The vertices at which the latest move met contradictions.
     pub conflicts: Vec<u32>,
+    /// How many decisions have been made or undone, which measures the time that a search took.
+    pub update_count: u64,
 }
 
 impl<'a> PartialCycle<'a> {
@@ -90,6 +93,7 @@ impl<'a> PartialCycle<'a> {
             depth: 0,
             touched: Vec::new(),
             conflicts: Vec::new(),
+            update_count: 0,
         };
         let is_possible =
             (0..problem.vertex_count() as u32).all(|vertex| state.apply_degree_rule(vertex));
@@ -162,6 +166,7 @@ impl<'a> PartialCycle<'a> {
     fn update_counts(&mut self, decision: EdgeDecision, sign: i32) {
         let EdgeDecision { edge, is_taken } = decision;
         self.touched.push(edge);
+        self.update_count += 1;
         self.taken = self.taken.wrapping_add_signed(isize::from(is_taken) * sign as isize);
         for end in self.problem.edges[edge as usize] {
             let vertex = &mut self.vertices[end as usize];
@@ -248,6 +253,17 @@ impl<'a> PartialCycle<'a> {
     /// The number of edges that are decided.
     pub fn decided_count(&self) -> usize {
         self.edges.iter().flatten().count()
+    }
+
+    /// The edges that are not ruled out.
+    pub fn possible_edges(&self) -> PossibleEdges {
+        let mut edges = Vec::new();
+        for (&ends, &decision) in self.problem.edges.iter().zip(&self.edges) {
+            if decision != Some(false) {
+                edges.push(PossibleEdge { ends, is_forced: decision.is_some() });
+            }
+        }
+        PossibleEdges { vertex_count: self.vertex_count(), edges }
     }
 
     /// The vertices that need another edge.

@@ -40,17 +40,15 @@ proptest! {
         ] {
             let expected = tours.iter().filter(|tour| fits(&graph, ends, tour)).count() as u64;
             let joined = TourGraph::new(&graph, ends);
-            let problem = CycleProblem::of(&joined.adjacency);
+            let problem = joined.problem();
             let counted: u64 =
                 (0..parts).map(|part| problem.count(part, parts, &stop).unwrap()).sum();
             prop_assert_eq!(directions * counted, expected, "{:?}", ends);
-            for find in [CycleProblem::cycle, CycleProblem::small_cycle] {
-                let found = find(&problem, &mut SplitMix::new(seed), &stop).unwrap();
-                prop_assert_eq!(found.is_some(), expected > 0);
-                if let Some(cycle) = found {
-                    let tour = joined.tour(cycle);
-                    prop_assert!(tours.contains(&tour) && fits(&graph, ends, &tour));
-                }
+            let found = problem.small_cycle(&mut SplitMix::new(seed), &stop).unwrap();
+            prop_assert_eq!(found.is_some(), expected > 0);
+            if let Some(cycle) = found {
+                let tour = joined.tour(cycle);
+                prop_assert!(tours.contains(&tour) && fits(&graph, ends, &tour));
             }
         }
     }

@@ -1,14 +1,16 @@
-//! Boards that are given as files: drawn shapes, and graphs.
+//! Boards that are not given by their sizes: drawn shapes, files of graphs, and random ones.
 
 use std::cell::{Cell, RefCell};
 use std::path::Path;
 use std::sync::Arc;
 
 use knightlab_base::{Error, Result, files, text};
+use rustc_hash::FxHashMap;
 
 pub use super::graph::NamedEdges;
 use super::graph::{self, Accounts, ENDINGS, FileFormat, GraphFile};
-use crate::board::{Board, Graph, Meaning, Square, drawing};
+use super::pattern::FilePattern;
+use crate::board::{Board, Graph, Instance, Meaning, Square, drawing};
 
 /// The largest file of a shape or a graph, once it is unpacked.
 pub const MAX_FILE_BYTES: u64 = 1 << 30;
@@ -23,12 +25,22 @@ pub struct BoardFile {
 /// Given the path and the text of a file that was refused, gives its edges, or else `None`.
 type SecondReader<'a> = Box<dyn for<'t> Fn(&str, &'t str) -> Option<NamedEdges<'t>> + 'a>;
 
+/// Given the spelling of a pattern and the pattern, gives the names of the files that it means.
+type Lister<'a> = &'a dyn Fn(&str, FilePattern<'_>) -> Result<Vec<String>>;
+
 /// Finds the files that boards are given as. It reads each only once, and remembers them all.
 pub struct BoardFiles<'a> {
     /// Gives the text of a path as the user wrote it.
     find: &'a dyn Fn(&str) -> Result<String>,
     /// The files so far, in the order of their first use.
     read: RefCell<Vec<BoardFile>>,
+    /// The text of each of those, under its path.
+    texts: RefCell<FxHashMap<String, Arc<str>>>,
+    list: Lister<'a>,
+    /// The seed from which random boards are drawn.
+    seed: u64,
+    /// The random boards so far.
+    drawn: RefCell<Vec<Graph>>,
     accounts: RefCell<Accounts>,
     /// Whether a spelling that may be a square or another vertex's name is always the square.
     prefers_squares: bool,
@@ -51,6 +63,14 @@ pub fn ending(path: &str) -> &str {
         Some((_, unpacked)) if last.eq_ignore_ascii_case("gz") => unpacked,
         _ => last,
     }
+}
+
+pub(super) fn has_known_ending(path: &str) -> bool {
+    matches!(format_of(path), Ok(Some(_)))
+}
+
+fn known_endings() -> String {
+    ENDINGS.map(|(known, _)| format!(".{known}")).join(", ")
 }
 
 /// Whether a file holds a drawn shape, and not a graph.
@@ -80,7 +100,7 @@ fn format_of(path: &str) -> Result<Option<FileFormat>> {
     if !ending.starts_with(char::is_alphabetic) {
         return Ok(None);
     }
-    let endings = ENDINGS.map(|(known, _)| format!(".{known}")).join(", ");
+    let endings = known_endings();
     Err(Error::new(format!("the format of {} is unknown", text::excerpt(path)))
         .fix(format!("end the file's name with one of {endings}; .gz may follow")))
 }
@@ -91,11 +111,39 @@ impl<'a> BoardFiles<'a> {
         BoardFiles {
             find,
             read: RefCell::default(),
+            texts: RefCell::default(),
+            list: &|_, pattern| pattern.names_in(Path::new(pattern.folder)),
+            seed: 0,
+            drawn: RefCell::default(),
             accounts: RefCell::default(),
             prefers_squares: false,
             has_preferred_a_name: Cell::new(false),
             second_reader: Box::new(|_, _| None),
         }
+    }
+
+    /// Finds the files of a pattern through `list`, and not in the current folder.
+    #[must_use]
+    pub fn listing_by(self, list: Lister<'a>) -> BoardFiles<'a> {
+        BoardFiles { list, ..self }
+    }
+
+    /// Sets the seed from which random boards are drawn.
+    #[must_use]
+    pub fn with_seed(self, seed: u64) -> BoardFiles<'a> {
+        BoardFiles { seed, ..self }
+    }
+
+    /// Draws a random board, and remembers it.
+    pub fn draw(&self, instance: Instance) -> Result<Graph> {
+        let graph = instance.draw(self.seed)?;
+        self.drawn.borrow_mut().push(graph.clone());
+        Ok(graph)
+    }
+
+    /// The random boards that were drawn, in that order.
+    pub fn drawn(&self) -> Vec<Graph> {
+        self.drawn.borrow().clone()
     }
 
     /// Offers each file of a graph that is refused to `reader`, with its path and its text. The
@@ -148,10 +196,35 @@ impl<'a> BoardFiles<'a> {
         self.read.into_inner()
     }
 
-    /// The graphs of a spelling such as `cross.txt` or `cubic.g6#2`, if it names a file. On a
-    /// shape, the piece is the knight.
+    /// The graphs of a spelling such as `cross.txt`, `cubic.g6#2` or `graphs/*.col`, if it names
+    /// files. On a shape, the piece is the knight.
     pub fn graphs(&self, spelling: &str) -> Result<Option<Vec<Graph>>> {
         let spelling = spelling.trim();
+        // `8*8` is a misspelt size, and gets the advice for one.
+        let pattern =
+            FilePattern::of(spelling).filter(|_| spelling == "*" || spelling.contains(['/', '.']));
+        let Some(pattern) = pattern else { return self.graphs_of_file(spelling) };
+        let names = (self.list)(spelling, pattern)?;
+        if names.is_empty() {
+            return Err(Error::new(format!(
+                "`{}` matches no file of a board",
+                text::excerpt(spelling)
+            ))
+            .fix(format!(
+                "check the path; such a file's name ends in one of {}",
+                known_endings()
+            )));
+        }
+        let mut graphs = Vec::new();
+        for name in names {
+            graphs.extend(
+                self.graphs_of_file(&format!("{}{name}", pattern.folder))?.unwrap_or_default(),
+            );
+        }
+        Ok(Some(graphs))
+    }
+
+    fn graphs_of_file(&self, spelling: &str) -> Result<Option<Vec<Graph>>> {
         let (path, number) = path_and_number(spelling);
         let Some(format) = format_of(path)? else { return Ok(None) };
         let name = Path::new(path).file_name().unwrap_or_default().to_string_lossy();
@@ -185,20 +258,24 @@ impl<'a> BoardFiles<'a> {
             count => {
                 let file = text::excerpt(spelling);
                 let count = text::grouped(count);
+                let fix = match FilePattern::of(spelling) {
+                    Some(_) => "name one file, or list them all in an experiment's `boards`".into(),
+                    None => format!("choose one, as in {file}#1"),
+                };
                 Err(Error::new(format!("{file} holds {count} graphs, where one is needed"))
-                    .fix(format!("choose one, as in {file}#1")))
+                    .fix(fix))
             }
         }
     }
 
     /// The text of a file, which is read only the first time.
     fn text(&self, path: &str) -> Result<Arc<str>> {
-        let mut read = self.read.borrow_mut();
-        if let Some(file) = read.iter().find(|file| file.path == path) {
-            return Ok(file.text.clone());
+        if let Some(text) = self.texts.borrow().get(path) {
+            return Ok(text.clone());
         }
         let text: Arc<str> = (self.find)(path)?.into();
-        read.push(BoardFile { path: path.into(), text: text.clone() });
+        self.texts.borrow_mut().insert(path.into(), text.clone());
+        self.read.borrow_mut().push(BoardFile { path: path.into(), text: text.clone() });
         Ok(text)
     }
 }

@@ -5,4 +5,5 @@ pub mod board;
 mod cells;
 mod constructors;
 pub mod graph;
+pub mod pattern;
 pub mod tour;

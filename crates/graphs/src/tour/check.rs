@@ -18,6 +18,7 @@ pub enum PathFault {
     Revisit { number: usize, to: Square },
     Hole { number: usize, to: Square },
     Short { visited: usize, squares: usize, missed: Square },
+    MissesFixedEdge([Square; 2]),
 }
 
 impl PathFault {
@@ -49,6 +50,9 @@ impl PathFault {
                 let missed = name(missed);
                 format!("it stops after {visited} of {all} squares, and never visits {missed}")
             }
+            PathFault::MissesFixedEdge([one, other]) => {
+                format!("it lacks the fixed edge between {} and {}", name(one), name(other))
+            }
         }
     }
 }
@@ -68,7 +72,23 @@ pub fn check(path: &SquarePath) -> Result<Goal, PathFault> {
         let missed = graph.squares().find(is_missed).expect("a short path misses a square");
         return Err(PathFault::Short { visited: path.len(), squares, missed });
     }
-    Ok(closure(path))
+    match first_missed_fixed_edge(path) {
+        Some(ends) => Err(PathFault::MissesFixedEdge(ends)),
+        None => Ok(closure(path)),
+    }
+}
+
+/// A fixed edge that a path through every square neither takes nor is closed by.
+fn first_missed_fixed_edge(tour: &SquarePath) -> Option<[Square; 2]> {
+    let graph = tour.graph();
+    if graph.fixed_edges().is_empty() {
+        return None;
+    }
+    let numbers = tour.numbering();
+    graph.fixed_moves().find(|ends| {
+        let [one, other] = ends.map(|end| numbers[graph.index(end)] as usize);
+        ![1, tour.len() - 1].contains(&one.abs_diff(other))
+    })
 }
 
 /// The strongest goal that a tour meets: [`Goal::Closed`] if its last square is a move from its

@@ -8,17 +8,25 @@
 //! Moves are worked out as they are needed, since a table of them would take four times the memory
 //! of the path.
 
+use std::cell::Cell;
+
 use knightlab_base::Result;
 use knightlab_base::random::SplitMix;
+use knightlab_base::stop::Stop;
 use rustc_hash::FxHashMap;
 
 use super::find::Solver;
 use super::{SquarePath, TourRequest};
 use crate::board::{Goal, Graph, Square};
+use crate::cycle::{CycleMethod, Progress};
 use crate::walk::NumberedPath;
 
 /// The work of one step. The unit of work is moving one square to a new index in the path.
 const STEP_WORK: u64 = 200;
+
+/// The work of looking at one neighbour. It counts in taking turns with other methods, and not
+/// against the work allowed, on which the tours of a seed depend.
+const LOOK_WORK: u64 = 5;
 
 /// The work allowed is a fixed amount and an amount for each square, up to a limit.
 const BASE_BUDGET: u64 = 200_000_000;
@@ -36,8 +44,8 @@ const REVISIT_COST: u64 = 2;
 /// A random distance below this is added to each reversal's, which varies the way taken.
 const COST_NOISE: u64 = 3;
 
-/// How many squares are added between looks at the request to stop.
-const SQUARES_BETWEEN_STOPS: usize = 4096;
+/// A step stops adding squares once it has looked at this many neighbours.
+const LOOKS_PER_STEP: u64 = 100_000;
 
 /// A tour from the start of a faultless path, or `None` if the work allowed runs out.
 pub(super) fn by_euler(
@@ -45,45 +53,71 @@ pub(super) fn by_euler(
     request: &TourRequest,
     solver: &mut Solver<'_>,
 ) -> Result<Option<SquarePath>> {
-    let TourRequest { ref graph, start, end, goal, .. } = *request;
-    let path = NumberedPath::new(graph, path.into_indices());
-    let mut completion = Completion { graph, wanted_end: end, path, work: 0, solver };
-    let may_end_anywhere = end.is_none() && goal == Goal::Open;
-    let may_begin_anywhere = end.is_none() && goal == Goal::Closed;
-
-    let mut longest = 0;
-    let mut setback = 1;
-    while completion.has_budget() {
-        completion.extend()?;
-        if completion.covers_every_square()
-            && (may_end_anywhere || completion.is_good_end(completion.end()))
-        {
-            let tour = SquarePath::from_indices(graph, completion.path.into_squares());
-            return Ok(Some(tour.begun_at(start)));
-        }
-        if completion.length() > longest {
-            longest = completion.length();
-            setback = 1;
-        }
-        if !completion.steer()? {
-            // Reversals alone can be trapped. Taking moves back, more each time, frees any path.
-            if may_begin_anywhere {
-                completion.reverse_from(0);
-            }
-            completion.take_back(setback);
-            setback = (setback + 1 + setback / 8).min(graph.square_count());
-        }
+    let mut completion = Completion::new(path, request, solver.ties, solver.stop);
+    let mut progress = Progress::Undecided;
+    while progress == Progress::Undecided {
+        progress = completion.step()?;
     }
-    Ok(None)
+    solver.ties = completion.ties;
+    let Progress::Found(indices) = progress else { return Ok(None) };
+    Ok(Some(SquarePath::from_indices(&request.graph, indices).begun_at(request.start)))
 }
 
 /// A path on its way to being a tour, and the work spent on it.
-struct Completion<'a, 'b> {
+pub(super) struct Completion<'a> {
     graph: &'a Graph,
     wanted_end: Option<Square>,
+    goal: Goal,
     path: NumberedPath,
+    /// The most squares that the path has had.
+    longest: usize,
+    /// Fewer moves than this are taken back when reversals do not free the path.
+    setback: usize,
+    /// Whether the last step broke off while the path could still be extended.
+    is_extending: bool,
     work: u64,
-    solver: &'a mut Solver<'b>,
+    /// The number of neighbours that have been looked at.
+    looks: Cell<u64>,
+    ties: SplitMix,
+    stop: &'a Stop,
+}
+
+/// What it finds is a tour by the [indices](Graph::index) of its squares. A closed one with no given
+/// end may begin anywhere.
+impl CycleMethod for Completion<'_> {
+    fn step(&mut self) -> Result<Progress> {
+        self.stop.check()?;
+        if !self.is_extending && !self.has_budget() {
+            return Ok(Progress::GaveUp);
+        }
+        let may_end_anywhere = self.wanted_end.is_none() && self.goal == Goal::Open;
+        let may_begin_anywhere = self.wanted_end.is_none() && self.goal == Goal::Closed;
+
+        self.is_extending = self.extend();
+        if self.is_extending {
+            return Ok(Progress::Undecided);
+        }
+        if self.covers_every_square() && (may_end_anywhere || self.is_good_end(self.end())) {
+            return Ok(Progress::Found(self.path.squares().to_vec()));
+        }
+        if self.length() > self.longest {
+            self.longest = self.length();
+            self.setback = 1;
+        }
+        if !self.steer()? {
+            // Reversals alone can be trapped. Taking moves back, more each time, frees any path.
+            if may_begin_anywhere {
+                self.reverse_from(0);
+            }
+            self.take_back(self.setback);
+            self.setback = (self.setback + 1 + self.setback / 8).min(self.graph.square_count());
+        }
+        Ok(Progress::Undecided)
+    }
+
+    fn work(&self) -> u64 {
+        self.work + LOOK_WORK * self.looks.get()
+    }
 }
 
 /// A reversal that could be made. The better it is, the earlier it sorts.
@@ -97,7 +131,24 @@ struct TailReversal {
     pivot: usize,
 }
 
-impl Completion<'_, '_> {
+impl<'a> Completion<'a> {
+    /// The `path` must be faultless, and the request's graph must have no fixed edges.
+    pub fn new(path: SquarePath, request: &'a TourRequest, ties: SplitMix, stop: &'a Stop) -> Self {
+        Completion {
+            graph: &request.graph,
+            wanted_end: request.end,
+            goal: request.goal,
+            path: NumberedPath::new(&request.graph, path.into_indices()),
+            longest: 0,
+            setback: 1,
+            is_extending: false,
+            work: 0,
+            looks: Cell::new(0),
+            ties,
+            stop,
+        }
+    }
+
     fn has_budget(&self) -> bool {
         let budget = BASE_BUDGET + BUDGET_PER_SQUARE * self.graph.square_count() as u64;
         self.work < budget.min(MAX_BUDGET)
@@ -129,14 +180,18 @@ impl Completion<'_, '_> {
     }
 
     fn unvisited_from(&self, square: Square) -> impl Iterator<Item = Square> {
-        let neighbours = self.graph.neighbours(square).map(|(_, to)| to);
-        neighbours.filter(|&to| self.path.steps()[self.graph.index(to)] == 0)
+        self.graph.neighbours(square).map(|(_, to)| to).filter(|&to| {
+            self.looks.update(|looks| looks + 1);
+            self.path.steps()[self.graph.index(to)] == 0
+        })
     }
 
-    /// Goes on by Warnsdorff's rule, outer squares first, for as long as that is possible.
-    fn extend(&mut self) -> Result<()> {
-        loop {
-            let salt = SplitMix::new(self.solver.ties.draw());
+    /// Goes on by Warnsdorff's rule, outer squares first, for the length of a step. False if the path
+    /// comes to a dead end.
+    fn extend(&mut self) -> bool {
+        let enough_looks = self.looks.get() + LOOKS_PER_STEP;
+        while self.looks.get() < enough_looks {
+            let salt = SplitMix::new(self.ties.draw());
             let rank = |&to: &Square| {
                 let degree = self.unvisited_from(to).count();
                 let centrality = u64::MAX - self.squared_distance(to, self.graph.frame().centre());
@@ -144,13 +199,11 @@ impl Completion<'_, '_> {
                 (degree, centrality, tie_break)
             };
             let Some(next) = self.unvisited_from(self.end()).min_by_key(rank) else {
-                return Ok(());
+                return false;
             };
             self.push(next);
-            if self.length().is_multiple_of(SQUARES_BETWEEN_STOPS) {
-                self.solver.stop.check()?;
-            }
         }
+        true
     }
 
     fn push(&mut self, square: Square) {
@@ -164,7 +217,7 @@ impl Completion<'_, '_> {
         let distance = self.squared_distance(self.end(), target).isqrt();
         let mut times_ended_on = FxHashMap::<Square, u64>::default();
         for _ in 0..BASE_REVERSALS + REVERSALS_PER_SQUARE * distance {
-            self.solver.stop.check()?;
+            self.stop.check()?;
             let Some(reversal) = self.best_reversal(target, &times_ended_on) else { break };
             if !self.has_budget() {
                 break;
@@ -189,6 +242,7 @@ impl Completion<'_, '_> {
         let neighbours = graph.neighbours(self.end()).map(|(_, to)| graph.index(to) as u32);
         let mut best = None;
         for pivot in self.path.pivots(neighbours) {
+            self.looks.update(|looks| looks + 1);
             let end = self.square(pivot);
             let leaves_path_stuck = if covers_every_square {
                 !self.is_good_end(end)
@@ -197,7 +251,7 @@ impl Completion<'_, '_> {
             };
             let cost = self.squared_distance(end, target).isqrt()
                 + REVISIT_COST * times_ended_on.get(&end).unwrap_or(&0)
-                + self.solver.ties.below(COST_NOISE);
+                + self.ties.below(COST_NOISE);
             let reversal = TailReversal { leaves_path_stuck, cost, pivot };
             if best.is_none_or(|best| reversal < best) {
                 best = Some(reversal);
@@ -252,12 +306,12 @@ impl Completion<'_, '_> {
     /// Takes back a random number of moves below `bound`, and then makes one random move, so as
     /// not to go the same way again.
     fn take_back(&mut self, bound: usize) {
-        let moves = self.solver.ties.below(bound as u64) as usize;
+        let moves = self.ties.below(bound as u64) as usize;
         let length = self.length().saturating_sub(moves).max(1);
         while self.path.pop_beyond(length).is_some() {}
 
         let choices: Vec<Square> = self.unvisited_from(self.end()).collect();
-        let chosen = self.solver.ties.below(choices.len() as u64) as usize;
+        let chosen = self.ties.below(choices.len() as u64) as usize;
         if let Some(&next) = choices.get(chosen) {
             self.push(next);
         }

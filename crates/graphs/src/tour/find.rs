@@ -10,6 +10,7 @@ use super::complete::by_euler;
 
 use super::{SquarePath, Symmetry, any_graph, check, knight};
 use crate::board::{Goal, Graph, Obstacle, Square};
+use crate::cycle::TourEnds;
 
 /// About the most bytes for each square that constructing a knight's tour and numbering it take.
 const CONSTRUCTION_BYTES_PER_SQUARE: u64 = 11;
@@ -44,6 +45,8 @@ named_enum! {
         Search = "search",
         Construction = "construction",
         Euler = "Euler's method",
+        Sweep = "a sweep",
+        Sat = "a SAT solver",
     }
 }
 
@@ -73,6 +76,17 @@ pub(super) struct Solver<'a> {
     /// The random draws that break ties.
     pub ties: SplitMix,
     pub stop: &'a Stop,
+    /// The work that it may still do, in units of about a nanosecond.
+    pub work_left: u64,
+}
+
+/// What a solver has come to.
+pub(super) enum Finding {
+    Tour(FoundTour),
+    /// A complete search finds none.
+    NoTour,
+    /// The work ran out first.
+    Undecided,
 }
 
 /// A tour that the checker has yet to see.
@@ -93,36 +107,67 @@ pub fn memory(graph: &Graph, end: Option<Square>) -> u64 {
 /// Finds the tour, or the reason that there is none. That is quick for the knight on a whole board
 /// with no fixed end, and can otherwise take any amount of time.
 pub fn find(request: &TourRequest, stop: &Stop) -> Result<Answer> {
+    let mut unlimited = u64::MAX;
+    Ok(find_within(request, &mut unlimited, stop)?.expect("the work lasts for centuries"))
+}
+
+/// Does as [`find`] does, but gives `None` once it has used up the `work_left`.
+///
+/// Work is counted in units of about a nanosecond, and is the same on every machine. A construction
+/// counts as none. More work never changes an answer that less has given.
+pub fn find_within(
+    request: &TourRequest,
+    work_left: &mut u64,
+    stop: &Stop,
+) -> Result<Option<Answer>> {
     if let Some(reason) = request.obstacle() {
-        return Ok(Answer::Impossible(reason));
+        return Ok(Some(Answer::Impossible(reason)));
     }
-    let solver = &mut Solver { ties: SplitMix::new(request.seed), stop };
-    let found = match request.graph.knight_board() {
-        Some(board) if request.end.is_none() => knight::find(request, board, solver)?,
+    let solver = &mut Solver { ties: SplitMix::new(request.seed), stop, work_left: *work_left };
+    let finding = match request.graph.knight_board() {
+        Some(board) if request.end.is_none() => {
+            knight::find(request, board, solver)?.map_or(Finding::NoTour, Finding::Tour)
+        }
         _ => any_graph::find(request, solver)?,
     };
-    let Some(FoundTour { path, method }) = found else {
-        return Ok(Answer::Impossible(Reason::Exhausted));
-    };
-    // A construction knows only the board, and the request's graph may have a name.
-    let tour = SquarePath::from_indices(&request.graph, path.into_indices());
-    Ok(Answer::Tour(request.vouch_for(tour.begun_at(request.start))?, method))
+    *work_left = solver.work_left;
+    finding.into_answer(|path| {
+        // A construction knows only the board, and the request's graph may have a name.
+        let tour = SquarePath::from_indices(&request.graph, path.into_indices());
+        request.vouch_for(tour.begun_at(request.start))
+    })
 }
 
 /// Finds an open tour from whichever square has one, when the request's own start has none. One
-/// search covers every start, so a proof that there is none is not made again for each.
-pub(crate) fn find_from_any_start(request: &TourRequest, stop: &Stop) -> Result<Answer> {
-    let graph = &request.graph;
-    if let Some(obstacle) = graph.obstacle(Goal::Open) {
-        return Ok(Answer::Impossible(Reason::Theorem(obstacle)));
+/// search covers every start, so a proof that there is none is not made again for each. It gives
+/// `None` if that takes more than this much `work`.
+pub(crate) fn find_from_any_start(
+    request: &TourRequest,
+    work: u64,
+    stop: &Stop,
+) -> Result<Option<Answer>> {
+    if let Some(obstacle) = request.graph.obstacle(Goal::Open) {
+        return Ok(Some(Answer::Impossible(Reason::Theorem(obstacle))));
     }
-    let solver = &mut Solver { ties: SplitMix::new(request.seed), stop };
-    let Some(FoundTour { path, method }) = any_graph::find_from_any_start(request, solver)? else {
-        return Ok(Answer::Impossible(Reason::Exhausted));
-    };
-    let start = path.squares().next().expect("a tour has a square");
-    let from_there = TourRequest { start, ..request.clone() };
-    Ok(Answer::Tour(from_there.vouch_for(path)?, method))
+    let solver = &mut Solver { ties: SplitMix::new(request.seed), stop, work_left: work };
+    any_graph::find_from_any_start(request, solver)?.into_answer(|path| {
+        let start = path.squares().next().expect("a tour has a square");
+        TourRequest { start, ..request.clone() }.vouch_for(path)
+    })
+}
+
+impl Finding {
+    /// The answer, if there is one. `checked` must let a tour through only if it is right.
+    fn into_answer(
+        self,
+        checked: impl FnOnce(SquarePath) -> Result<SquarePath>,
+    ) -> Result<Option<Answer>> {
+        Ok(match self {
+            Finding::Tour(FoundTour { path, method }) => Some(Answer::Tour(checked(path)?, method)),
+            Finding::NoTour => Some(Answer::Impossible(Reason::Exhausted)),
+            Finding::Undecided => None,
+        })
+    }
 }
 
 /// Why there is no such tour, if there is none.
@@ -134,18 +179,33 @@ pub fn reason_for_none(request: &TourRequest, stop: &Stop) -> Result<Option<Reas
 }
 
 /// Makes a tour of a faultless path from the request's start, by Euler's method. If that does not
-/// finish, the answer is that of [`find`].
-pub(crate) fn complete(request: &TourRequest, path: SquarePath, stop: &Stop) -> Result<Answer> {
-    let solver = &mut Solver { ties: SplitMix::new(request.seed), stop };
+/// finish, the answer is that of [`find_within`] with this much `work`.
+pub(crate) fn complete(
+    request: &TourRequest,
+    path: SquarePath,
+    mut work: u64,
+    stop: &Stop,
+) -> Result<Option<Answer>> {
+    let solver = &mut Solver { ties: SplitMix::new(request.seed), stop, work_left: work };
+    // A reversal could drop a fixed edge.
     if request.obstacle().is_none()
+        && request.graph.fixed_edges().is_empty()
         && let Some(tour) = by_euler(path, request, solver)?
     {
-        return Ok(Answer::Tour(request.vouch_for(tour)?, TourMethod::Euler));
+        return Ok(Some(Answer::Tour(request.vouch_for(tour)?, TourMethod::Euler)));
     }
-    find(request, stop)
+    find_within(request, &mut work, stop)
 }
 
 impl TourRequest {
+    pub(super) fn ends(&self) -> TourEnds {
+        match (self.end, self.goal) {
+            (Some(end), _) => TourEnds::Between([self.start, end]),
+            (None, Goal::Closed) => TourEnds::Joined,
+            (None, Goal::Open) => TourEnds::From(self.start),
+        }
+    }
+
     /// What rules the tour out without any search.
     pub fn obstacle(&self) -> Option<Reason> {
         let TourRequest { ref graph, start, end, goal, symmetry, .. } = *self;

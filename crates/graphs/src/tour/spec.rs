@@ -42,6 +42,8 @@ named_enum! {
         Stuck = "stuck",
         /// The walk's rescue spent its budget, and it is not proved that there is no such tour.
         GaveUp = "gave up",
+        /// The work that was allowed neither found a tour nor proved that there is none.
+        Undecided = "undecided",
     }
 }
 
@@ -131,13 +133,20 @@ impl TourSpec {
         if is_ruled_out { 0 } else { super::memory(graph, self.request.end) }
     }
 
-    /// Tries the request's own start, and then the others if any will do.
+    /// Tries the request's own start, and then the others if any will do, for as long as it takes.
     pub fn run(&self, stop: &Stop) -> Result<Product> {
-        let product = self.run_from_start(stop)?;
+        let product = self.run_from_start(u64::MAX, stop)?;
         if self.needs_other_starts(product.outcome) {
-            return self.run_from_other_starts(stop);
+            return self.run_from_other_starts(u64::MAX, stop);
         }
         Ok(product)
+    }
+
+    /// Whether it may take a search, whose time nothing foretells.
+    pub fn may_be_hard(&self) -> bool {
+        let is_constructed =
+            self.request.graph.knight_board().is_some() && self.request.end.is_none();
+        !is_constructed && !matches!(self.source, Origin::Walk(..))
     }
 
     /// Whether this outcome from the request's own start leaves the question open.
@@ -146,16 +155,18 @@ impl TourSpec {
     }
 
     /// Tries every start but the request's own, which must have no tour.
-    pub fn run_from_other_starts(&self, stop: &Stop) -> Result<Product> {
-        Ok(self.product(super::find_from_any_start(&self.request, stop)?))
+    pub fn run_from_other_starts(&self, work: u64, stop: &Stop) -> Result<Product> {
+        Ok(self.product(super::find_from_any_start(&self.request, work, stop)?))
     }
 
-    /// Tries only the request's own start.
-    pub fn run_from_start(&self, stop: &Stop) -> Result<Product> {
+    /// Tries only the request's own start. [`find_within`](super::find_within) explains the `work`.
+    pub fn run_from_start(&self, mut work: u64, stop: &Stop) -> Result<Product> {
         let TourRequest { ref graph, start, goal, seed, .. } = self.request;
         let answer = match &self.source {
-            Origin::Any | Origin::Symmetric(_) => super::find(&self.request, stop)?,
-            Origin::Path(path) => super::complete(&self.request, path.clone(), stop)?,
+            Origin::Any | Origin::Symmetric(_) => {
+                super::find_within(&self.request, &mut work, stop)?
+            }
+            Origin::Path(path) => super::complete(&self.request, path.clone(), work, stop)?,
             Origin::Walk(heuristic, trial) => {
                 let walker = Walker::new(graph, heuristic, goal, seed, Kernel::best());
                 let trace = walker.trace(start, *trial, stop)?;
@@ -166,9 +177,14 @@ impl TourSpec {
     }
 
     /// The product of a search, a construction or a completion.
-    fn product(&self, answer: Answer) -> Product {
+    fn product(&self, answer: Option<Answer>) -> Product {
+        let without_path = |outcome, account| Product {
+            outcome,
+            path: SquarePath::new(&self.request.graph, []),
+            account,
+        };
         match answer {
-            Answer::Tour(path, method) => {
+            Some(Answer::Tour(path, method)) => {
                 let account = match &self.source {
                     Origin::Path(given) if *given == path => "as it was given".into(),
                     Origin::Path(_) if method != TourMethod::Euler => {
@@ -178,10 +194,10 @@ impl TourSpec {
                 };
                 Product { outcome: TourOutcome::Tour, path, account }
             }
-            Answer::Impossible(reason) => {
-                let path = SquarePath::new(&self.request.graph, []);
-                Product { outcome: TourOutcome::Impossible, path, account: reason.to_string() }
+            Some(Answer::Impossible(reason)) => {
+                without_path(TourOutcome::Impossible, reason.to_string())
             }
+            None => without_path(TourOutcome::Undecided, "the budget is spent".into()),
         }
     }
 
@@ -242,6 +258,9 @@ impl TourSpec {
             TourOutcome::Impossible => format!("{graph} has no {wanted}: {account}."),
             TourOutcome::Stuck => format!("Stuck: {account}.{yet}"),
             TourOutcome::GaveUp => format!("Gave up: {account}.{yet}"),
+            TourOutcome::Undecided => {
+                format!("It is undecided whether {graph} has a {wanted}: {account}.")
+            }
         }
     }
 

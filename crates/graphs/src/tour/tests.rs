@@ -56,7 +56,8 @@ fn any_tour(
 
 /// Whether a complete search, without the theorems, finds a tour.
 fn search_finds_tour(board: Board, ends: Ends) -> bool {
-    let solver = &mut Solver { ties: SplitMix::new(1), stop: &Stop::default() };
+    let solver =
+        &mut Solver { ties: SplitMix::new(1), stop: &Stop::default(), work_left: u64::MAX };
     PathProblem::new(board, ends).solve(solver).unwrap().is_some()
 }
 
@@ -227,8 +228,9 @@ fn eulers_method_completes_and_closes_on_every_small_rectangle() {
         for goal in
             [Goal::Open, Goal::Closed].into_iter().filter(|&goal| board.obstacle(goal).is_none())
         {
-            let answer = complete(&request(board, Square::CORNER, goal), path, &Stop::default());
-            let Ok(Answer::Tour(tour, TourMethod::Euler)) = answer else {
+            let answer =
+                complete(&request(board, Square::CORNER, goal), path, u64::MAX, &Stop::default());
+            let Ok(Some(Answer::Tour(tour, TourMethod::Euler))) = answer else {
                 panic!("{board} {goal}")
             };
             path = tour;
@@ -241,8 +243,8 @@ fn when_eulers_method_does_not_finish_the_board_is_still_decided() {
     let board = "8x3".parse().unwrap();
     let start = Square::new(3, 2);
     let path = SquarePath::new(board, [start]);
-    let answer = complete(&request(board, start, Goal::Open), path, &Stop::default());
-    assert!(matches!(answer, Ok(Answer::Impossible(Reason::Exhausted))));
+    let answer = complete(&request(board, start, Goal::Open), path, u64::MAX, &Stop::default());
+    assert!(matches!(answer, Ok(Some(Answer::Impossible(Reason::Exhausted)))));
 }
 
 fn any_board() -> impl Strategy<Value = Board> {

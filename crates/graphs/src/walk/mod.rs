@@ -39,5 +39,6 @@ pub use rule::{
 };
 pub(crate) use rule::{Lookahead, MoveList, MoveSet, Moves, Position};
 pub use splitting::{Repeat, Splitter};
-pub use walker::{CaseWalks, Effort, LaneGroup, Sweep, Tally, Walker};
-pub(crate) use walker::{Ending, WalkTrace};
+pub use walker::{
+    CaseWalks, Effort, Ending, Forfeit, LaneGroup, Reach, Sweep, Tally, WalkTrace, Walker,
+};

@@ -299,7 +299,7 @@ proptest! {
     ) {
         let start = graph.centre().unwrap_or(graph.corner());
         let rescued = heuristic(rule).with_rescue(Rescue::new(method, budget)).unwrap();
-        let WalkTrace { squares, ending, rescue_moves } = trace(&rescued, &graph, start, goal, seed);
+        let WalkTrace { squares, ending, rescue_moves, .. } = trace(&rescued, &graph, start, goal, seed);
 
         let greedy = trace(&heuristic(rule), &graph, start, goal, seed).squares;
         prop_assert!(squares[0] == start && squares.len() >= greedy.len());

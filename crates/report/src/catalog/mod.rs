@@ -13,7 +13,7 @@ pub(crate) mod vocabulary;
 use std::rc::Rc;
 
 use knightlab_base::keys::Keys;
-use knightlab_base::table::{EXPERIMENT, RowType, Schema};
+use knightlab_base::table::{Descriptions, EXPERIMENT, RowType, Schema};
 use knightlab_base::{Error, Result, parse, text};
 
 use self::columns::KnownColumns;
@@ -118,6 +118,15 @@ impl Catalog {
         self.outputs.push(outputs);
         for &schema in outputs.tables {
             self.add_table(schema);
+        }
+    }
+
+    /// Adds the columns of some `descriptions` to the tables so far that have the described column.
+    pub fn add_descriptions(&mut self, descriptions: &Descriptions) {
+        for known in self.tables.iter_mut().filter(|known| known.has(descriptions.described)) {
+            for name in &descriptions.columns {
+                known.add(name);
+            }
         }
     }
 

@@ -44,6 +44,10 @@ impl Dealer {
 
     /// The index of the shard that gets the next unit.
     pub fn deal(&mut self, label: &Label) -> u32 {
+        // The units of a chain need each other's results, so they all go to one shard.
+        if let Some(chain) = label.chain {
+            return (chain % self.lightest_first.len()) as u32;
+        }
         let mut lightest = self.lightest_first.peek_mut().expect("there is at least one shard");
         let Reverse(load) = &mut *lightest;
         // The added nanosecond spreads even the units that are estimated to take no time.

@@ -24,6 +24,19 @@ pub trait Steering<'a> {
     /// An estimate of the longest that all the rounds can take, on the scale of
     /// [`Label::seconds`](crate::Label::seconds).
     fn most_seconds(&self) -> f64;
+
+    /// About the most seconds of one thread that the rounds after the latest can take, if the steering
+    /// knows that without any unit being timed.
+    fn most_later_seconds(&self) -> Option<f64> {
+        None
+    }
+
+    /// Whether the work falls into [chains](crate::Label::chain), in each of which a unit depends
+    /// only on those before it. A shard then needs no result of any other, and `next_round` must
+    /// leave out the chains whose last results are missing.
+    fn has_chains(&self) -> bool {
+        false
+    }
 }
 
 /// The rounds that are known: those that are finished, and the first that is not.
@@ -33,25 +46,44 @@ pub struct Agenda<'a> {
     steering: Option<Box<dyn Steering<'a> + 'a>>,
     /// Whether it is known that no further round follows.
     has_all_rounds: bool,
+    /// The shard whose own results are enough to go on to the next round, if there is such a one.
+    independent_shard: Option<Shard>,
 }
 
 impl<'a> Agenda<'a> {
     /// Work that is all known in advance.
     pub fn fixed(round: impl Round + 'a) -> Agenda<'a> {
-        Agenda { rounds: vec![Box::new(round)], steering: None, has_all_rounds: true }
+        Agenda {
+            rounds: vec![Box::new(round)],
+            steering: None,
+            has_all_rounds: true,
+            independent_shard: None,
+        }
     }
 
-    /// The rounds that `steering` chooses, as far as the `results` decide them.
-    pub fn steered(steering: Box<dyn Steering<'a> + 'a>, results: &Results) -> Result<Agenda<'a>> {
-        let mut agenda =
-            Agenda { rounds: Vec::new(), steering: Some(steering), has_all_rounds: false };
+    /// The rounds that `steering` chooses, as far as the `results` decide them for all the work, or
+    /// for one `shard`.
+    pub fn steered(
+        steering: Box<dyn Steering<'a> + 'a>,
+        shard: Option<Shard>,
+        results: &Results,
+    ) -> Result<Agenda<'a>> {
+        let independent_shard = shard.filter(|_| steering.has_chains());
+        let mut agenda = Agenda {
+            rounds: Vec::new(),
+            steering: Some(steering),
+            has_all_rounds: false,
+            independent_shard,
+        };
         agenda.advance(results)?;
         Ok(agenda)
     }
 
     /// Adds the rounds that these results decide.
     pub fn advance(&mut self, results: &Results) -> Result<()> {
-        while !self.has_all_rounds && Survey::new(self.latest(None), results).units_left == 0 {
+        while !self.has_all_rounds
+            && Survey::new(self.latest(self.independent_shard), results).units_left == 0
+        {
             let next = match &mut self.steering {
                 Some(steering) => steering.next_round(results)?,
                 None => None,
@@ -69,6 +101,16 @@ impl<'a> Agenda<'a> {
         self.steering.is_some()
     }
 
+    /// Whether each round needs the results of every shard in the round before it.
+    pub fn keeps_shards_in_step(&self) -> bool {
+        self.steering.as_ref().is_some_and(|steering| !steering.has_chains())
+    }
+
+    /// See [`Steering::most_later_seconds`].
+    pub fn most_later_seconds(&self) -> Option<f64> {
+        self.steering.as_ref()?.most_later_seconds()
+    }
+
     /// The number of the latest round, counted from 1, if another round may follow it.
     pub fn open_round(&self) -> Option<usize> {
         (!self.has_all_rounds).then_some(self.rounds.len())
@@ -84,10 +126,10 @@ impl<'a> Agenda<'a> {
         Batch::flatten(self.batches_from(0))
     }
 
-    /// All the work, or the work that must be done before a shard is finished. A round needs every
-    /// result of the rounds before it, so a shard of a steered plan waits for all the work.
+    /// All the work, or the work that must be done before a shard is finished. That is all the
+    /// work too, if the shards must keep in step.
     pub fn outline(&self, shard: Option<Shard>) -> Outline<'_> {
-        let shard = if self.is_steered() { None } else { shard };
+        let shard = if self.keeps_shards_in_step() { None } else { shard };
         Outline::new(self.batches_from(0), shard).in_round(self.open_round())
     }
 

@@ -5,6 +5,7 @@
 //! that depends on earlier results is listed in the rounds of an [`agenda`].
 
 pub(crate) mod agenda;
+mod audit;
 pub(crate) mod batch;
 pub(crate) mod group;
 pub(crate) mod slices;

@@ -7,14 +7,15 @@ use knightlab_base::{Error, Result};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::audit::Audit;
 use crate::{Grid, Grouping, Slice};
 
 /// A plan's units, made one at a time so that a long run never holds them all.
 pub type Units<'a> = Box<dyn Iterator<Item = AnyUnit<'a>> + Send + 'a>;
 
 /// A result that the journal can hold. Journals are kept for good, so after a change to the type's
-/// fields the unit needs a new key. Results are verified by comparing their bytes, so equal results
-/// must have equal encodings.
+/// fields the unit needs a new key. As a rule results are verified by comparing their bytes, so
+/// equal results must have equal encodings.
 pub trait Stored: Serialize + DeserializeOwned {}
 
 impl<T: Serialize + DeserializeOwned> Stored for T {}
@@ -45,6 +46,8 @@ pub struct Label {
     pub alone: bool,
     /// The part of the experiment that the unit belongs to, as a report of progress names it.
     pub subject: Option<String>,
+    /// The number of the unit's chain, if the plan's steering [has chains](crate::Steering::has_chains).
+    pub chain: Option<usize>,
 }
 
 impl Label {
@@ -67,6 +70,7 @@ type Compute<'a, T> = Box<dyn Fn(Work<'_, T>) -> Result<T> + Send + Sync + 'a>;
 pub struct Unit<'a, T> {
     pub label: Label,
     compute: Compute<'a, T>,
+    pub(super) audit: Audit<'a>,
 }
 
 /// What a unit is given to compute with.
@@ -109,8 +113,9 @@ impl<'a, T: Stored + 'a> Unit<'a, T> {
             memory: 0,
             alone: false,
             subject: None,
+            chain: None,
         };
-        Unit { label, compute: Box::new(compute) }
+        Unit { label, compute: Box::new(compute), audit: Audit::default() }
     }
 
     /// A unit whose result is a sum over the steps of a `grid`. It is saved as it goes, and a part
@@ -174,6 +179,13 @@ impl<'a, T: Stored + 'a> Unit<'a, T> {
         self
     }
 
+    /// Gives the number of the unit's [chain](Label::chain).
+    #[must_use]
+    pub fn in_chain(mut self, chain: usize) -> Self {
+        self.label.chain = Some(chain);
+        self
+    }
+
     /// Forgets the result's type, so that units of any type share one queue.
     pub fn into_any(self) -> AnyUnit<'a> {
         let compute = self.compute;
@@ -186,7 +198,12 @@ impl<'a, T: Stored + 'a> Unit<'a, T> {
                 compute(Work { stop: work.stop, earlier, steps: work.steps, save: work.save })?;
             Ok(encode(&result))
         };
-        AnyUnit { label: self.label, compute: Box::new(compute_encoded), grouping: None }
+        AnyUnit {
+            label: self.label,
+            compute: Box::new(compute_encoded),
+            audit: self.audit,
+            grouping: None,
+        }
     }
 }
 
@@ -194,6 +211,7 @@ impl<'a, T: Stored + 'a> Unit<'a, T> {
 pub struct AnyUnit<'a> {
     pub label: Label,
     compute: Compute<'a, Vec<u8>>,
+    pub(super) audit: Audit<'a>,
     pub(crate) grouping: Option<Grouping<'a>>,
 }
 

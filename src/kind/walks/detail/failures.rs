@@ -66,18 +66,21 @@ impl FailureMap {
     ) -> Result<FailureMap> {
         let graph = walker.graph();
         let mut failures = FailureMap::empty(graph);
-        let mut record = |end: Square, visited: &[bool]| {
-            let length = visited.iter().filter(|&&is_visited| is_visited).count();
-            *failures.lengths.entry(length as u64).or_default() += 1;
-            failures.died[graph.index(end)] += 1;
-            for (count, &is_visited) in failures.stranded.iter_mut().zip(visited) {
-                *count += u64::from(!is_visited);
-            }
-        };
+        let mut record = |end: Square, visited: &[bool]| failures.record(graph.index(end), visited);
         let viable_starts: Vec<Square> =
             starts.iter().copied().filter(|&start| graph.is_viable(start, goal)).collect();
         walker.find_failures(&viable_starts, trials, memory, &mut record, stop)?;
         Ok(failures)
+    }
+
+    /// Adds a walk that has `visited` some squares, and ended on the one with the index `end`.
+    pub fn record(&mut self, end: usize, visited: &[bool]) {
+        let length = visited.iter().filter(|&&is_visited| is_visited).count();
+        *self.lengths.entry(length as u64).or_default() += 1;
+        self.died[end] += 1;
+        for (count, &is_visited) in self.stranded.iter_mut().zip(visited) {
+            *count += u64::from(!is_visited);
+        }
     }
 
     /// The number of failed walks.

@@ -7,11 +7,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use knightlab_base::Result;
-use knightlab_base::stop::Stop;
 use knightlab_base::table::Tables;
-use knightlab_graphs::board::Square;
+use knightlab_graphs::board::{Graph, Square};
 use knightlab_graphs::tour::{Measurer, Measures};
-use knightlab_graphs::walk::Walker;
+use knightlab_graphs::walk::{Reach, WalkTrace};
 use knightlab_runner::Results;
 use serde::{Deserialize, Serialize};
 
@@ -28,7 +27,7 @@ const MOST_WORK: u64 = 1 << 28;
 pub(in crate::kind::walks) struct SingleWalk {
     /// The number of squares that the walk visited.
     squares: u32,
-    /// The [`Graph::index`](knightlab_graphs::board::Graph::index) of the last square.
+    /// The [`Graph::index`] of the last square.
     end: u32,
     is_closed: bool,
     /// The turns and crossings, or `None` if the board is not flat.
@@ -36,25 +35,24 @@ pub(in crate::kind::walks) struct SingleWalk {
 }
 
 impl SingleWalk {
-    /// Makes one trial from one start, and measures it if there is a `measurer`.
-    pub fn make(
-        walker: &Walker<'_>,
-        measurer: Option<&Measurer>,
-        start: Square,
-        trial: u64,
-        stop: &Stop,
-    ) -> Result<SingleWalk> {
-        let graph = walker.graph();
-        let squares = walker.trace(start, trial, stop)?.squares;
-        let end = squares[squares.len() - 1];
-        let is_tour = squares.len() == graph.square_count();
-        let is_closed = is_tour && graph.has_room_to_close() && graph.adjacent(end, start);
-        Ok(SingleWalk {
+    /// A traced walk, which is measured if there is a `measurer`. A forfeited one visits no square.
+    pub fn of(trace: &WalkTrace, graph: &Graph, measurer: Option<&Measurer>) -> SingleWalk {
+        let squares = &trace.squares;
+        let end = graph.index(squares[squares.len() - 1]) as u32;
+        if trace.forfeit.is_some() {
+            return SingleWalk { squares: 0, end, is_closed: false, measures: None };
+        }
+        let is_closed = Reach::of_path(squares, graph).is_closed;
+        SingleWalk {
             squares: squares.len() as u32,
-            end: graph.index(end) as u32,
+            end,
             is_closed,
             measures: measurer.map(|measurer| measurer.measure(squares.iter().copied(), is_closed)),
-        })
+        }
+    }
+
+    pub fn reach(&self, graph: &Graph) -> Reach {
+        Reach::new(graph, self.squares as usize, || self.is_closed)
     }
 
     fn row(&self, case: &WalkCase<'_>, start: Square, trial: u64) -> WalkRow {
@@ -101,6 +99,11 @@ pub(in crate::kind::walks) fn write(
     results: &Results,
     tables: &mut Tables,
 ) -> Result<()> {
+    if case.named.heuristic.is_external() {
+        return case.read_external_walks(results, |start, trial, external| {
+            tables.write(&external.walk.row(case, start, trial))
+        });
+    }
     for (block, unit) in case.clone().single_walk_units() {
         let starts = case.starts().squares(block.starts);
         let walks = results.get(&unit)?.unwrap_or_default();

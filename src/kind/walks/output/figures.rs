@@ -16,6 +16,7 @@ use crate::charts::boards::{
     CaseLabel, MAX_FIGURES_PER_TYPE, PieceBoards, are_alike, by_board, cases_to_map, of_board,
     square_map,
 };
+use crate::charts::families::family_figures;
 use crate::charts::rules::Merit;
 use crate::charts::shares::share_figure;
 use crate::charts::sizes::Sizes;
@@ -43,7 +44,12 @@ pub(in crate::kind::walks) fn default_figures(folder: &TableFolder<'_>) -> Resul
 
     let mut figures = match merit.ranking("rate", folder)? {
         Some(ranking) => ranking,
-        None => rates_by_board(folder, label)?,
+        None => {
+            let rate = Y::new("rate").band("rate_low", "rate_high");
+            let mut figures = rates_by_board(folder, label)?;
+            figures.extend(family_figures(folder, &[rate], Some("heuristic"), label)?);
+            figures
+        }
     };
     figures.extend(merit.against_parameters(folder)?);
     figures.extend(start_maps(folder, label)?);
@@ -57,11 +63,20 @@ fn viable_rate() -> Y {
     Y::new("viable_rate").band("viable_rate_low", "viable_rate_high")
 }
 
-/// The rates against the boards. Here and below, `label` is what a rate is called.
+/// The rates against the boards that are not random. Here and below, `label` is what a rate is called.
 fn rates_by_board(folder: &TableFolder<'_>, label: &str) -> Result<Vec<Figure>> {
-    let boards = folder.boards("rates")?;
+    let mut boards = folder.boards("rates")?;
+    boards.retain(|board| board.family.is_none());
     let heuristics = folder.distinct("rates", ["heuristic"])?;
-    let charts = by_board("rate", "rates", &boards, heuristics.len(), label);
+    let mut charts = by_board("rate", "rates", &boards, heuristics.len(), label);
+    if charts.is_empty() {
+        return Ok(Vec::new());
+    }
+    if folder.has("families") {
+        for (_, chart) in &mut charts {
+            chart.filters.push("missing(instance)".into());
+        }
+    }
     let suit_a_map = charts.iter().all(|(_, chart)| chart.form == Form::Scatter)
         && are_alike(&boards)
         && boards.iter().all(BoardLabel::can_be_heat_map)

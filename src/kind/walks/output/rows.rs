@@ -6,6 +6,8 @@ use knightlab_base::stats::Confidence;
 use knightlab_base::table::{RowType, Schema, table};
 use knightlab_graphs::board::{Goal, Graph, Piece};
 
+use crate::kind::families::FamilyRow;
+
 /// The tables that are results. The timings are kept apart, since they vary from run to run.
 pub(in crate::kind::walks) const TABLES: &[Schema] = &[
     RateRow::SCHEMA,
@@ -14,6 +16,7 @@ pub(in crate::kind::walks) const TABLES: &[Schema] = &[
     CoverageRow::SCHEMA,
     DeadEndRow::SCHEMA,
     WalkRow::SCHEMA,
+    FamilyRow::SCHEMA,
 ];
 
 table! {
@@ -57,6 +60,9 @@ table! {
         trials: u64,
         stopped_by: Option<String>,
         confidence: Confidence,
+        // The walks for which a program gave no legal path, and those for which it took too long.
+        invalid: u64,
+        timed_out: u64,
     }
 }
 

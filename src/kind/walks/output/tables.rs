@@ -10,31 +10,60 @@ use knightlab_graphs::board::{Goal, Square};
 use knightlab_graphs::walk::Tally;
 use knightlab_runner::Results;
 
+use super::forfeits::ForfeitTotals;
 use super::rows::{CoverageRow, DeadEndRow, EffortRow, RateRow, StartRow, TimingRow, WalkRow};
 use super::summary::{ViableRate, WalksSummary};
+use crate::kind::Findings;
+use crate::kind::families::{FamilyRates, InstanceRates, RateBounds};
 use crate::kind::keys::NamedHeuristic;
 use crate::kind::walks::detail::failures::FailureMap;
 use crate::kind::walks::detail::per_walk;
+use crate::kind::walks::external::Forfeits;
 use crate::kind::walks::stopping::FinishedCase;
 use crate::kind::walks::sums::CaseSums;
 use crate::kind::walks::{CaseIndex, WalkCase, Walks};
 
-/// Writes the rows of every board that is finished, and returns the sentences for the terminal.
+/// Writes the rows of every board that is finished, and says what they show.
 pub(in crate::kind::walks) fn write(
     plan: &Walks,
     results: &Results,
     tables: &mut Tables,
-) -> Result<Vec<String>> {
+) -> Result<Findings> {
     begin(plan, tables)?;
     let mut summary = WalksSummary::new(plan.goal, plan.confidence);
+    let mut families = FamilyRates::default();
+    let mut all_forfeits = ForfeitTotals::default();
     for board in 0..plan.graphs.len() {
         for finished in cases_if_all_finished(plan, board, results)? {
-            if let Some(rate) = write_case(plan, &finished, results, tables)? {
-                summary.add(&finished.case.named.name, rate, finished.ending);
+            let case = &finished.case;
+            let name = &case.named.name;
+            let forfeits = case.forfeits(results)?;
+            let rates = write_case(plan, &finished, &forfeits, results, tables)?;
+            if let Some(rate) = rates.over_viable_starts {
+                summary.add(name, rate, finished.ending);
             }
+            let rate = RateBounds::of_rate(rates.over_all_starts);
+            families.add(case.graph, Some(name), InstanceRates { rate, closed_rate: None });
+            all_forfeits.add(name, forfeits);
         }
     }
-    Ok(summary.sentences())
+
+    let mut findings = Findings { summary_lines: summary.sentences(), failures: Vec::new() };
+    findings.summary_lines.extend(families.write(
+        &plan.graphs,
+        plan.confidence,
+        &plan.unused_columns,
+        tables,
+    )?);
+    all_forfeits.report(&mut findings);
+    Ok(findings)
+}
+
+/// The rates of one case.
+struct CaseRates {
+    over_all_starts: f64,
+    /// `None` if no start is viable.
+    over_viable_starts: Option<ViableRate>,
 }
 
 /// Begins the tables that the plan calls for.
@@ -58,7 +87,7 @@ fn begin(plan: &Walks, tables: &mut Tables) -> Result<()> {
     tables.begin_aside::<TimingRow>()
 }
 
-/// The cases of one board that have a start, or none of them if one is unfinished.
+/// The cases of one board that get a row, or none of them if one is unfinished.
 fn cases_if_all_finished<'a>(
     plan: &'a Walks,
     board: usize,
@@ -67,7 +96,12 @@ fn cases_if_all_finished<'a>(
     let mut cases = Vec::new();
     for heuristic in 0..plan.heuristics.len() {
         let case_index = CaseIndex { board, heuristic };
-        if plan.case(case_index).start_count == 0 {
+        let case = plan.case(case_index);
+        if case.start_count == 0 {
+            // A family's rate would be too high without its instances that have no tour.
+            if case.graph.instance().is_some() && case.graph.viable_count(plan.goal) == 0 {
+                cases.push(FinishedCase { case: case.into(), ending: None });
+            }
             continue;
         }
         match plan.finished_case(case_index, results)? {
@@ -78,13 +112,14 @@ fn cases_if_all_finished<'a>(
     Ok(cases)
 }
 
-/// Writes all the rows of a case, and returns its rate over viable starts if it has such a start.
+/// Writes all the rows of a case.
 fn write_case(
     plan: &Walks,
     finished: &FinishedCase<'_>,
+    forfeits: &Forfeits,
     results: &Results,
     tables: &mut Tables,
-) -> Result<Option<ViableRate>> {
+) -> Result<CaseRates> {
     let case = &finished.case;
     let graph = case.graph;
     let has_start_rows = plan.per_start.includes(graph);
@@ -112,16 +147,17 @@ fn write_case(
     if plan.per_walk.includes(graph) {
         per_walk::write(case, results, tables)?;
     }
-    write_rate(plan, finished, &sums, tables)
+    write_rate(plan, finished, &sums, forfeits, tables)
 }
 
-/// Writes the row of `rates.csv`, and returns the rate over viable starts if there is such a start.
+/// Writes the row of `rates.csv`.
 fn write_rate(
     plan: &Walks,
     finished: &FinishedCase<'_>,
     sums: &CaseSums<'_>,
+    forfeits: &Forfeits,
     tables: &mut Tables,
-) -> Result<Option<ViableRate>> {
+) -> Result<CaseRates> {
     let FinishedCase { case, ending } = finished;
     let CaseSums { total, viable_starts, successes, first_failure, .. } = sums;
     let graph = case.graph;
@@ -180,10 +216,19 @@ fn write_rate(
         trials: case.trials,
         stopped_by: ending.map(|ending| ending.to_string()),
         confidence: plan.confidence,
+        invalid: forfeits.invalid,
+        timed_out: forfeits.timed_out,
     })?;
 
     let counts = successes.total();
-    Ok(over_viable.map(|estimate| ViableRate { graph: graph.clone(), estimate, counts }))
+    Ok(CaseRates {
+        over_all_starts: over_all.rate,
+        over_viable_starts: over_viable.map(|estimate| ViableRate {
+            graph: graph.clone(),
+            estimate,
+            counts,
+        }),
+    })
 }
 
 fn start_row(case: &WalkCase<'_>, goal: Goal, start: Square, tally: &Tally) -> StartRow {

@@ -175,6 +175,18 @@ impl Contrast {
             .allowing_for_constant_side(totals, pieces)
     }
 
+    /// This many times the difference, which gives it that weight in a [mean](Contrast::mean).
+    #[must_use]
+    pub fn scaled(self, factor: f64) -> Contrast {
+        let noise = self.noise.map(|noise| ContrastNoise {
+            variance: noise.variance * factor * factor,
+            freedom: noise.freedom,
+            grain: noise.grain * factor,
+            worst_grain: noise.worst_grain.map(|grain| grain * factor),
+        });
+        Contrast { difference: self.difference * factor, noise }
+    }
+
     /// The plain mean of independent contrasts, with Satterthwaite's degrees of freedom.
     pub fn mean(parts: &[Contrast]) -> Contrast {
         let count = parts.len() as f64;

@@ -41,6 +41,23 @@ fn beta_below(a: f64, b: f64, x: f64, rest: f64) -> f64 {
     }
 }
 
+/// The point that a beta variable is below with this `probability`.
+pub(crate) fn beta_quantile(a: f64, b: f64, probability: f64) -> f64 {
+    const BISECTIONS: usize = 60;
+
+    let mut low = 0.0;
+    let mut high = 1.0;
+    for _ in 0..BISECTIONS {
+        let middle = f64::midpoint(low, high);
+        if beta_below(a, b, middle, 1.0 - middle) < probability {
+            low = middle;
+        } else {
+            high = middle;
+        }
+    }
+    f64::midpoint(low, high)
+}
+
 /// The point that a t variable exceeds in size as often as an interval may miss.
 pub(crate) fn critical_value(freedom: f64, confidence: Confidence) -> f64 {
     if freedom >= NORMAL_FROM {

@@ -1,5 +1,6 @@
 //! What is walked on: a piece on a board, perhaps with holes, or the vertices and edges of a file.
 
+mod fixed;
 mod moves;
 mod spelling;
 mod squares;
@@ -14,7 +15,7 @@ pub(crate) use spelling::Meaning;
 
 use super::holes::Holes;
 use super::obstacle::Structure;
-use super::{Adjacency, Board, Piece, Square};
+use super::{Adjacency, Board, Instance, Piece, Square};
 
 /// The most squares and holes of anything but a knight's whole board.
 const MAX_SQUARES_OF_ANY_GRAPH: usize = 100_000_000;
@@ -54,6 +55,8 @@ struct GraphParts {
     kind: GraphKind,
     /// A checksum of the holes or the edges, if it has either.
     checksum: Option<u128>,
+    /// Where it comes from, if it was drawn at random.
+    instance: Option<Instance>,
     /// The facts that rule tours out, once they have been asked for.
     structure: OnceLock<Box<Structure>>,
 }
@@ -66,8 +69,11 @@ enum GraphKind {
 }
 
 /// The vertices and edges of a graph that has no board.
+#[derive(Clone)]
 struct FileVertices {
     adjacency: Adjacency,
+    /// The edges that every tour must have.
+    fixed: Vec<[u32; 2]>,
     highest_degree: usize,
     /// Empty if the vertices go by their numbers.
     names: Vec<String>,
@@ -102,7 +108,11 @@ impl Graph {
             GraphKind::Board { piece: current, holes } if current != piece => {
                 require_size_for_any_graph(*frame)?;
                 let kind = GraphKind::Board { piece: piece.clone(), holes: holes.clone() };
-                Ok(Graph::new(*frame, name.clone(), kind, *checksum))
+                let graph = Graph::new(*frame, name.clone(), kind, *checksum);
+                Ok(match self.instance() {
+                    Some(instance) => graph.as_instance(instance.clone()),
+                    None => graph,
+                })
             }
             GraphKind::Board { .. } | GraphKind::File(_) => Ok(self.clone()),
         }
@@ -122,7 +132,26 @@ impl Graph {
 #[doc(hidden)]
 impl Graph {
     fn new(frame: Board, name: Option<Arc<str>>, kind: GraphKind, checksum: Option<u128>) -> Graph {
-        Graph(Arc::new(GraphParts { frame, name, kind, checksum, structure: OnceLock::new() }))
+        let structure = OnceLock::new();
+        Graph(Arc::new(GraphParts { frame, name, kind, checksum, instance: None, structure }))
+    }
+
+    /// The same graph, as one that was drawn at random.
+    pub(super) fn as_instance(&self, instance: Instance) -> Graph {
+        let GraphParts { frame, ref name, ref kind, checksum, .. } = *self.0;
+        Graph(Arc::new(GraphParts {
+            frame,
+            name: name.clone(),
+            kind: kind.clone(),
+            checksum,
+            instance: Some(instance),
+            structure: OnceLock::new(),
+        }))
+    }
+
+    /// Its family and its number there, if it was drawn at random.
+    pub fn instance(&self) -> Option<&Instance> {
+        self.0.instance.as_ref()
     }
 
     /// A piece on a whole board, of whatever size.
@@ -142,7 +171,13 @@ impl Graph {
         let frame = Board::rectangle(adjacency.vertex_count() as u32, 1)?;
         let checksum = checksum_of(adjacency.edges().flatten());
         let highest_degree = adjacency.highest_degree();
-        let vertices = FileVertices { adjacency, highest_degree, names, by_name: OnceLock::new() };
+        let vertices = FileVertices {
+            adjacency,
+            fixed: Vec::new(),
+            highest_degree,
+            names,
+            by_name: OnceLock::new(),
+        };
         let kind = GraphKind::File(Arc::new(vertices));
         Ok(Graph::new(frame, Some(name.into()), kind, Some(checksum)))
     }
@@ -265,7 +300,7 @@ impl Graph {
         }
     }
 
-    /// All that determines its squares and moves, for the keys of units. It leaves names out.
+    /// All that determines its squares, its moves and its random choices, for the keys of units. It leaves names out.
     pub fn key(&self) -> String {
         let mut key = self.frame().to_string();
         if let Some(checksum) = self.0.checksum {
@@ -278,6 +313,9 @@ impl Graph {
         }
         if self.piece().is_none() {
             key += "/graph";
+        }
+        if let Some(instance) = self.instance() {
+            key += &format!("#{}", instance.number);
         }
         // Journals of format 1 may count a knight's move there and back as a closed tour. This
         // suffix keeps those records out of use, and no others.
@@ -307,6 +345,11 @@ impl Graph {
             for &distance in piece.leaps().as_flattened() {
                 generator = generator.absorb(distance.into());
             }
+        }
+        // Two instances may be equal by chance, and a family's interval needs their walks to be
+        // independent.
+        if let Some(instance) = self.instance() {
+            generator = generator.absorb(instance.number.into());
         }
         generator
     }

@@ -33,6 +33,15 @@ impl Graph {
         }
     }
 
+    /// The number of edges of a file's graph. For a board it is a little too high, since it takes
+    /// every move to land on a square.
+    pub fn most_edges(&self) -> usize {
+        match self.listed_edges() {
+            Some(listed) => listed.edge_count(),
+            None => self.square_count() * self.move_count() / 2,
+        }
+    }
+
     /// Where a move lands, if on a square. On a small wrapped board that can be `from` itself.
     pub(crate) fn land(&self, from: Square, by: Move) -> Option<Square> {
         if let Some(edges) = self.listed_edges() {

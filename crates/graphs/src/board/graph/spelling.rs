@@ -52,7 +52,7 @@ impl Clash {
 impl Graph {
     /// The square that some text means, as the program's `--start` reads it.
     ///
-    /// On a board that is `x,y`, `x,y,z`, chess notation such as `b3`, `corner` or `centre`. On a
+    /// On a board that is `x,y`, `x,y,z`, chess notation such as `b3`, `corner`, `far-corner` or `centre`. On a
     /// graph without a board it is a vertex's name in its file, or its number from 1 if it has no
     /// name. There `name:` or `number:` may be put first, to say which is meant.
     ///
@@ -77,6 +77,7 @@ impl Graph {
         let word = text::fold(spelling);
         let square = match word.as_str() {
             "corner" => Ok(self.corner()),
+            "far-corner" => Ok(self.far_corner()),
             "centre" => self.centre(),
             _ => spelling.parse().and_then(|square| self.require(square)),
         };

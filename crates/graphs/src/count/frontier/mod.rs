@@ -15,7 +15,7 @@ use super::state::{SLOTS, Slot};
 use super::step::{SweepStep, SweepVertex};
 use super::sweep::{OpenVertex, states_at_most};
 use super::{Cost, GraphTours, SweepState};
-use crate::board::{Adjacency, Goal};
+use crate::board::Goal;
 use crate::cycle::TourGraph;
 
 /// With so few open vertices, a crude bound on the states is small enough.
@@ -50,7 +50,7 @@ impl Frontier {
 
     /// A function that takes the next step of the sweep. A stop leaves the progress as it was.
     pub fn stepper(&self) -> impl Fn(&mut SweepState, &Stop) -> Result<()> + use<> {
-        let mut vertices = vertices_in_order(&self.tours.with_ends_joined().adjacency, &self.order);
+        let mut vertices = vertices_in_order(&self.tours.with_ends_joined(), &self.order);
         let first_closing_step = assign_slots(&mut vertices);
         move |progress, stop| {
             let done = progress.steps() as usize;
@@ -69,19 +69,25 @@ impl Frontier {
 }
 
 /// The vertices of `graph`, renumbered by their indices in `order`. They have no slots yet.
-fn vertices_in_order(graph: &Adjacency, order: &[u32]) -> Vec<SweepVertex> {
+fn vertices_in_order(graph: &TourGraph, order: &[u32]) -> Vec<SweepVertex> {
     let mut new_numbers = vec![0; order.len()];
     for (index, &vertex) in order.iter().enumerate() {
         new_numbers[vertex as usize] = index;
     }
     let renumber = |&vertex: &u32| {
         let mut neighbours: Vec<usize> =
-            graph.neighbours(vertex).iter().map(|&to| new_numbers[to as usize]).collect();
+            graph.adjacency.neighbours(vertex).iter().map(|&to| new_numbers[to as usize]).collect();
         // A step looks for the latest neighbours, and a vertex that joins ends has very many.
         neighbours.sort_unstable_by(|a, b| b.cmp(a));
-        SweepVertex { slot: NO_SLOT, neighbours, degrees: 2..=2 }
+        SweepVertex { slot: NO_SLOT, neighbours, degrees: 2..=2, fixed: Vec::new() }
     };
-    order.iter().map(renumber).collect()
+    let mut vertices: Vec<SweepVertex> = order.iter().map(renumber).collect();
+    for ends in &graph.fixed {
+        let [one, other] = ends.map(|end| new_numbers[end as usize]);
+        vertices[one].fixed.push(other);
+        vertices[other].fixed.push(one);
+    }
+    vertices
 }
 
 /// Gives each vertex a slot from when it is first reached until it is finished. Returns the step at

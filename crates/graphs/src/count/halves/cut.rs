@@ -245,6 +245,7 @@ impl Cut {
             slot: self.index_in_seam(node).unwrap_or_default() as Slot,
             neighbours: self.neighbours_within(node, half).map(index).collect(),
             degrees: self.degrees(node, half, prefix),
+            fixed: Vec::new(),
         };
         let mut graph: Vec<SweepVertex> = order.iter().map(vertex).collect();
         let is_in_seam: Vec<bool> = order.iter().map(|&node| self.is_in_seam(node)).collect();

@@ -187,11 +187,17 @@ impl Strip {
                 slot: (number % square_slots) as Slot,
                 neighbours: neighbours.chain(apex).collect(),
                 degrees: 2..=2,
+                fixed: Vec::new(),
             });
         }
         if apex.is_some() {
             let neighbours = (0..window.square_count()).collect();
-            graph.push(SweepVertex { slot: square_slots as Slot, neighbours, degrees: 2..=2 });
+            graph.push(SweepVertex {
+                slot: square_slots as Slot,
+                neighbours,
+                degrees: 2..=2,
+                fixed: Vec::new(),
+            });
         }
         graph
     }

@@ -53,6 +53,9 @@ impl Accounts {
         let printable = text::replace(spelling, |_| None);
         let mut line = format!("read {printable} as {}: {}", contents.layout, sizes.describe());
         if let [graph] = &contents.graphs[..] {
+            if let count @ 1.. = graph.fixed_edges().len() {
+                line += &format!(", {} of them fixed", text::grouped(count));
+            }
             line += &first_names(graph);
         }
         line += &sizes.dropped_loops();

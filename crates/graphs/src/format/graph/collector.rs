@@ -17,6 +17,8 @@ pub(crate) struct EdgeCollector<'a> {
     /// The vertex of each name.
     numbers: FxHashMap<Cow<'a, str>, u32>,
     edges: Vec<[u32; 2]>,
+    /// The edges that every tour must have.
+    fixed: Vec<[u32; 2]>,
     /// The edges that the file says have a direction.
     arcs: Vec<[u32; 2]>,
     /// What in the file says that they have one, for messages.
@@ -99,6 +101,11 @@ impl<'a> EdgeCollector<'a> {
         require_few_edges(self.edges.len() as u64)
     }
 
+    /// Demands an edge of every tour. It must be added too, earlier or later.
+    pub fn fix(&mut self, from: u32, to: u32) {
+        self.fixed.push([from, to]);
+    }
+
     /// Adds an edge between two vertices that a file numbers from 1.
     pub fn join_numbered(&mut self, from: &str, to: &str) -> Result<()> {
         let from = self.numbered(from)?;
@@ -150,7 +157,8 @@ impl<'a> EdgeCollector<'a> {
     pub fn into_graph(mut self, name: &str) -> Result<Graph> {
         self.pair_arcs()?;
         let names = self.names.into_iter().map(Cow::into_owned).collect();
-        Graph::of_vertices(name, Adjacency::from_edges(self.vertices, self.edges), names)
+        Graph::of_vertices(name, Adjacency::from_edges(self.vertices, self.edges), names)?
+            .with_fixed_edges(self.fixed)
     }
 
     /// The contents of a file that holds just this graph. `layout` can follow "read as".

@@ -2,26 +2,40 @@
 
 use std::io::{self, Write};
 
-use knightlab_base::{Error, Result, text};
+use knightlab_base::{Error, Result, named_enum, text};
 
 use super::standard::graph6;
 use crate::board::Adjacency;
 
-/// The formats that are written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum GraphFormat {
-    Edges,
-    Graphml,
-    Dot,
-    Graph6,
-    Tsplib,
+named_enum! {
+    /// The formats that are written.
+    pub enum GraphFormat {
+        Edges = "edges",
+        Graphml = "graphml",
+        Dot = "dot",
+        Graph6 = "graph6",
+        Tsplib = "tsplib",
+        Dimacs = "dimacs",
+    }
+}
+
+impl GraphFormat {
+    /// The usual ending of such a file's name.
+    pub fn ending(self) -> &'static str {
+        match self {
+            GraphFormat::Edges | GraphFormat::Graphml | GraphFormat::Dot => self.name(),
+            GraphFormat::Graph6 => "g6",
+            GraphFormat::Tsplib => "hcp",
+            GraphFormat::Dimacs => "col",
+        }
+    }
 }
 
 /// A graph to be written.
 pub struct Export<'a> {
     pub title: &'a str,
     pub graph: &'a Adjacency,
-    /// Each vertex's name. Without it they are numbered from 1, as in graph6 and TSPLIB.
+    /// Each vertex's name. Without it they are numbered from 1, as in graph6, TSPLIB and DIMACS.
     pub name: Option<&'a dyn Fn(u32) -> String>,
     /// The x and y of each vertex, if those are known.
     pub place: Option<&'a dyn Fn(u32) -> (f64, f64)>,
@@ -42,6 +56,7 @@ impl Export<'_> {
             GraphFormat::Graphml => self.write_graphml(out)?,
             GraphFormat::Dot => self.write_dot(out)?,
             GraphFormat::Tsplib => self.write_tsplib(out)?,
+            GraphFormat::Dimacs => self.write_dimacs(out)?,
         }
         Ok(())
     }
@@ -123,6 +138,14 @@ impl Export<'_> {
             writeln!(out, "  {} -- {};", id(from), id(to))?;
         }
         writeln!(out, "}}")
+    }
+
+    fn write_dimacs(&self, out: &mut impl Write) -> io::Result<()> {
+        writeln!(out, "p edge {} {}", self.graph.vertex_count(), self.graph.edge_count())?;
+        for [from, to] in self.graph.edges() {
+            writeln!(out, "e {} {}", from + 1, to + 1)?;
+        }
+        Ok(())
     }
 
     fn write_tsplib(&self, out: &mut impl Write) -> io::Result<()> {

@@ -3,5 +3,5 @@
 mod read;
 mod write;
 
-pub use read::{Given, MAX_FILE_BYTES, Written, read};
+pub use read::{Given, MAX_FILE_BYTES, PrintedAnswer, Written, read};
 pub use write::{Notation, write_grid};

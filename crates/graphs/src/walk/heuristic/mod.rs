@@ -98,7 +98,8 @@ impl Heuristic {
 // For knightlab's own crates, and no part of the library's promise.
 #[doc(hidden)]
 impl Heuristic {
-    fn with_spelling(spelling: String, strategy: impl Strategy) -> Heuristic {
+    /// Two strategies with one `spelling` must make the same walks.
+    pub fn with_spelling(spelling: String, strategy: impl Strategy) -> Heuristic {
         Heuristic { spelling: spelling.into(), strategy: Arc::new(strategy), rescue: None }
     }
 
@@ -131,6 +132,11 @@ impl Heuristic {
                 "use a rule such as degree+near-edge here; kind = \"walks\" takes any heuristic",
             )
         })
+    }
+
+    /// See [`Strategy::is_external`].
+    pub fn is_external(&self) -> bool {
+        self.strategy.is_external()
     }
 
     /// Whether two trials from one start can differ.
@@ -175,8 +181,9 @@ impl Heuristic {
         leaves_some_out.then_some(covered)
     }
 
-    /// Refuses a graph that lacks what its rule reads, such as coordinates.
+    /// Refuses a graph that lacks what its rule reads, such as coordinates, or that has fixed edges.
     pub fn require_readable(&self, graph: &Graph) -> Result<()> {
+        graph.require_no_fixed_edges()?;
         match self.rule() {
             Some(rule) => rule.require_readable(graph),
             None => Ok(()),

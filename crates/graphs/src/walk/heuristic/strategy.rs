@@ -5,7 +5,7 @@ use knightlab_base::stop::Stop;
 
 use crate::board::{Goal, Graph, Square};
 use crate::walk::stream::Stream;
-use crate::walk::{Ending, Kernel, Rescue, Rule};
+use crate::walk::{Ending, Forfeit, Kernel, Rescue, Rule};
 
 /// A way of attempting a tour: given a graph, a start and random numbers, it makes a path.
 ///
@@ -66,6 +66,13 @@ pub trait Strategy: Send + Sync + 'static {
     fn rule(&self) -> Option<&Rule> {
         None
     }
+
+    /// Whether its walks are made outside knightlab, by code that is slow and may misbehave. Only
+    /// such a strategy may [forfeit](Attempt::forfeit) a walk, and its walks must be traced one by one.
+    #[doc(hidden)]
+    fn is_external(&self) -> bool {
+        false
+    }
 }
 
 /// Makes one walk of a prepared [`Strategy`], which has an example.
@@ -103,6 +110,7 @@ pub struct Attempt<'a> {
     pub(crate) rescue: Option<Rescue>,
     /// Filled in by a rule's walk, since its path alone does not show how a rescue went.
     pub(crate) rescue_report: Option<RescueReport>,
+    pub(crate) forfeit: Option<Forfeit>,
 }
 
 /// How a walk ended, and how many moves its rescue made.
@@ -121,6 +129,13 @@ impl<'a> Attempt<'a> {
     /// The square with which the path must begin.
     pub fn start(&self) -> Square {
         self.start
+    }
+
+    /// Makes the walk count as a failure, and gives the path to return for it.
+    #[doc(hidden)]
+    pub fn forfeit(&mut self, forfeit: Forfeit) -> Vec<Square> {
+        self.forfeit = Some(forfeit);
+        vec![self.start]
     }
 
     /// A long walk should [check](Stop::check) this now and then.

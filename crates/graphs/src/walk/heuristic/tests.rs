@@ -76,6 +76,7 @@ fn an_attempts_random_numbers_are_pairs_of_its_streams_draws() {
         kernel: Kernel::Plain,
         rescue: None,
         rescue_report: None,
+        forfeit: None,
     };
     let mut twin = stream;
     let high = u64::from(twin.draw().0);

@@ -28,10 +28,6 @@ impl NumberedPath {
         &self.squares
     }
 
-    pub fn into_squares(self) -> Vec<u32> {
-        self.squares
-    }
-
     /// The step at which each square is visited, from 1, or 0 if it is not.
     pub fn steps(&self) -> &[u32] {
         &self.steps

@@ -83,7 +83,7 @@ impl<'a, M: MoveSet> RuleWalk<'a, M> {
         self.update_longest();
         let squares = self.longest.iter().map(|&index| graph.square(index as usize)).collect();
         self.path.recycle();
-        Ok(WalkTrace { squares, ending, rescue_moves: self.moves })
+        Ok(WalkTrace { squares, ending, rescue_moves: self.moves, forfeit: None })
     }
 
     /// Goes on from the first dead end, until the goal is met or the rescue can do no more.

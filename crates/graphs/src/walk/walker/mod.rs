@@ -19,9 +19,9 @@ use knightlab_base::stop::Stop;
 
 pub use self::group::{CaseWalks, LaneGroup};
 pub use self::sweep::Sweep;
-pub use self::tally::{Effort, Tally};
-use self::tally::{FailedWalk, FailureSink, OnFailure, Reach, WalkIndex};
-pub use self::trace::{Ending, WalkTrace};
+pub use self::tally::{Effort, Reach, Tally};
+use self::tally::{FailedWalk, FailureSink, OnFailure, WalkIndex};
+pub use self::trace::{Ending, Forfeit, WalkTrace};
 use super::heuristic::RescueReport;
 use super::kernel::{
     BoardWalks, FormulaMode, MAX_LANES, PaddedBoard, RuleTables, TableWalks, TileTables,
@@ -171,6 +171,7 @@ impl<'a> Walker<'a> {
             kernel,
             rescue: heuristic.rescue(),
             rescue_report: None,
+            forfeit: None,
         };
         let squares = make_path(&mut attempt)?;
 
@@ -183,11 +184,17 @@ impl<'a> Walker<'a> {
         }
 
         let report = attempt.rescue_report.unwrap_or_else(|| {
-            let succeeded = Reach::of_path(&squares, graph).meets(goal);
+            let succeeded =
+                attempt.forfeit.is_none() && Reach::of_path(&squares, graph).meets(goal);
             let ending = if succeeded { Ending::Success } else { Ending::Stuck };
             RescueReport { ending, moves: 0 }
         });
-        Ok(WalkTrace { squares, ending: report.ending, rescue_moves: report.moves })
+        Ok(WalkTrace {
+            squares,
+            ending: report.ending,
+            rescue_moves: report.moves,
+            forfeit: attempt.forfeit,
+        })
     }
 
     /// Traces the `walks`, and adds each to the tally of its start.

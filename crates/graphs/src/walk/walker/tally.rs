@@ -77,7 +77,7 @@ impl Effort {
 
 /// How far one walk got.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Reach {
+pub struct Reach {
     /// The number of squares that it visited.
     pub squares: u64,
     pub is_tour: bool,
@@ -149,7 +149,7 @@ impl Tally {
 
     /// Adds one walk.
     #[inline]
-    pub(crate) fn count(&mut self, trial: u64, reach: Reach, goal: Goal) {
+    pub fn count(&mut self, trial: u64, reach: Reach, goal: Goal) {
         self.walks += 1;
         self.tours += u64::from(reach.is_tour);
         self.closed += u64::from(reach.is_closed);

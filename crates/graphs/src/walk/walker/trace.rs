@@ -1,5 +1,7 @@
 //! The record of one walk.
 
+use serde::{Deserialize, Serialize};
+
 use crate::board::Square;
 
 /// One walk, square by square.
@@ -10,6 +12,17 @@ pub struct WalkTrace {
     pub ending: Ending,
     /// The number of moves made after the first dead end.
     pub rescue_moves: u64,
+    /// Why the walk counts as a failure whatever its squares, which are then just its start.
+    pub forfeit: Option<Forfeit>,
+}
+
+/// How a walk of an [external](crate::Strategy::is_external) strategy can fail, besides getting stuck.
+// Journals hold this type: a change to its variants needs a new key for the units that store it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Forfeit {
+    /// Its answer is no legal path from the start, as this sentence explains.
+    Invalid(String),
+    TimedOut,
 }
 
 /// Why a walk ended.

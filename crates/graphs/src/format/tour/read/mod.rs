@@ -6,8 +6,9 @@
 //!
 //! `tsplib`, `pgn` and `table` read the forms that announce themselves, and `vertices` a path on a
 //! file's graph. In any other text `scan` finds rows of numbers and squares, and `free_text` works
-//! out what those mean.
+//! out what those mean. `answer` is for what a program prints, which is held to stricter rules.
 
+mod answer;
 mod doubt;
 mod free_text;
 mod pgn;
@@ -19,6 +20,7 @@ mod tsplib;
 mod vertices;
 mod written;
 
+pub use answer::PrintedAnswer;
 use knightlab_base::Result;
 pub use written::Written;
 

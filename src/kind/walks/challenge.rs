@@ -22,20 +22,20 @@ const BASELINE: usize = 1;
 
 /// A challenger against a baseline. The walks are those of a `walks` experiment with the same keys
 /// and seed.
-pub(in crate::kind) struct Contest {
+pub(in crate::kind) struct Challenge {
     plan: Walks,
 }
 
-/// How the two sides of a contest did from viable starts.
-pub(in crate::kind) struct ContestResult {
+/// How the two sides of a challenge did from viable starts.
+pub(in crate::kind) struct ChallengeResult {
     /// The number of walks of each side.
     pub walks: u64,
     /// The failures of the challenger and of the baseline.
     pub failures: FailurePairs,
 }
 
-impl Contest {
-    /// The `challenger` serves to check the size of the work, and [`Contest::with_challenger`]
+impl Challenge {
+    /// The `challenger` serves to check the size of the work, and [`Challenge::with_challenger`]
     /// replaces it. The goal and the confidence are read from the experiment's `keys`.
     pub fn new(
         graphs: Vec<Graph>,
@@ -45,16 +45,16 @@ impl Contest {
         baseline: NamedHeuristic,
         keys: &Keys,
         context: &Context,
-    ) -> Result<Contest> {
+    ) -> Result<Challenge> {
         let plan = Walks::new(graphs, vec![challenger, baseline], starts, trials, keys, context)?;
         plan.check_size()?;
-        Ok(Contest { plan })
+        Ok(Challenge { plan })
     }
 
-    pub fn with_challenger(&self, challenger: NamedHeuristic) -> Contest {
+    pub fn with_challenger(&self, challenger: NamedHeuristic) -> Challenge {
         let mut plan = self.plan.clone();
         plan.heuristics[CHALLENGER] = challenger;
-        Contest { plan }
+        Challenge { plan }
     }
 
     pub fn baseline(&self) -> &NamedHeuristic {
@@ -71,7 +71,7 @@ impl Contest {
     }
 
     /// The result, once all the walks are made.
-    pub fn result(&self, results: &Results) -> Result<Option<ContestResult>> {
+    pub fn result(&self, results: &Results) -> Result<Option<ChallengeResult>> {
         let mut walks = 0;
         let mut failures = FailurePairs::default();
         for board in 0..self.board_count() {
@@ -91,7 +91,7 @@ impl Contest {
                 failures.add(pair.into(), is_sampled);
             }
         }
-        Ok(Some(ContestResult { walks, failures }))
+        Ok(Some(ChallengeResult { walks, failures }))
     }
 
     /// The failures of a finished case in this many `trials` from each viable start. A rule that
@@ -120,7 +120,7 @@ impl Contest {
     }
 }
 
-impl Round for Contest {
+impl Round for Challenge {
     fn batches(&self) -> Batches<'_> {
         self.plan.batches()
     }
