@@ -151,7 +151,15 @@ impl FamilyRates {
         tables.omit(unused_columns);
 
         let mut lines = Vec::new();
-        for sample in &self.samples {
+        // The instances that are finished first may be the easier ones, so a part gives no rate.
+        let mut instance_counts: FxHashMap<String, usize> = FxHashMap::default();
+        for graph in graphs.iter().filter(|graph| graph.instance().is_some()) {
+            *instance_counts.entry(family_and_piece(graph)).or_default() += 1;
+        }
+        let is_whole = |sample: &&FamilySample| {
+            sample.rates.len() == instance_counts[&family_and_piece(&sample.first)]
+        };
+        for sample in self.samples.iter().filter(is_whole) {
             tables.write(&sample.row(confidence))?;
             lines.push(sample.line(confidence));
         }
@@ -165,21 +173,27 @@ impl FamilyRates {
     }
 }
 
-impl FamilySample {
-    fn family(&self) -> &RandomFamily {
-        &self.first.instance().expect("only instances are sampled").family
-    }
+fn family_of(instance: &Graph) -> &RandomFamily {
+    &instance.instance().expect("only instances are sampled").family
+}
 
+/// The family of an instance, with any piece but the knight.
+fn family_and_piece(instance: &Graph) -> String {
+    let family = family_of(instance).label();
+    match instance.piece().filter(|piece| !piece.is_knight()) {
+        Some(piece) => format!("{family} ({piece})"),
+        None => family,
+    }
+}
+
+impl FamilySample {
     /// The family, with any piece but the knight and any heuristic.
     fn subject(&self) -> String {
-        let mut subject = self.family().label();
-        if let Some(piece) = self.first.piece().filter(|piece| !piece.is_knight()) {
-            subject += &format!(" ({piece})");
+        let subject = family_and_piece(&self.first);
+        match &self.heuristic {
+            Some(heuristic) => format!("{subject}, {heuristic}"),
+            None => subject,
         }
-        if let Some(heuristic) = &self.heuristic {
-            subject += &format!(", {heuristic}");
-        }
-        subject
     }
 
     fn estimate(&self, confidence: Confidence) -> Estimate {
@@ -199,7 +213,7 @@ impl FamilySample {
     }
 
     fn row(&self, confidence: Confidence) -> FamilyRow {
-        let model = &self.family().model;
+        let model = &family_of(&self.first).model;
         let parameters = model.parameters();
         let value_of =
             |wanted| parameters.iter().find(|(name, _)| *name == wanted).map(|&(_, value)| value);
@@ -215,7 +229,7 @@ impl FamilySample {
             [rates.rate].iter().chain(&rates.closed_rate).any(|bounds| bounds.least < bounds.most)
         };
         FamilyRow {
-            family: self.family().name.clone(),
+            family: family_of(&self.first).name.clone(),
             piece: self.first.piece().cloned(),
             width,
             height,

@@ -41,7 +41,7 @@ fn each_run_is_judged_and_a_wrong_solver_is_caught() {
         ("warnsdorff", ["tour true", "gave up false", "timeout false"]),
         ("degree+first", ["tour true", "gave up false", "gave up false"]),
         ("denier", ["wrong false", "none true", "none true"]),
-        ("fixed", ["tour true", "invalid false", "invalid false"]),
+        ("fixed", ["tour true", "invalid false", "gave up false"]),
         ("broken", ["crashed false"; 3]),
     ] {
         assert_eq!(outcomes(&lab, solver), expected, "{solver}");

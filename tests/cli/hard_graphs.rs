@@ -17,7 +17,7 @@ fn petersen(n: usize) -> String {
 fn what_a_budget_leaves_is_undecided_and_a_larger_one_carries_on() {
     let lab = Lab::new();
     lab.write("easy.col", petersen(6));
-    lab.write("hard.col", petersen(1499));
+    lab.write("hard.col", petersen(3599));
     let keys = "boards = ['hard.col', 'easy.col']\nstarts = []\n[[tour]]\nboard = 'hard.col'\ngoal = 'closed'";
     lab.write("t.toml", format!("kind = 'tours'\n{keys}"));
     let verdicts = || {

@@ -96,9 +96,10 @@ fn nothing_runs_without_permission_and_no_shell_reads_the_words() {
     for line in ["run results/mine", "verify results/mine", "verify results/paper"] {
         lab.run(line).exits(2).says("--allow-commands");
     }
+    lab.run("run paper.toml").exits(0);
     fs::remove_file(lab.path("mine.sh")).unwrap();
     for line in
-        ["status results/mine", "plot results/mine", "compare results/mine", "run paper.toml"]
+        ["status results/mine", "plot results/mine", "compare results/mine", "plot results/paper"]
     {
         lab.run(line).exits(0);
     }

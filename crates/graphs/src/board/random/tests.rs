@@ -84,5 +84,14 @@ fn a_seed_gives_the_same_instances_in_every_release() {
         RandomModel::Gnp { vertices: 200, p: 0.03 },
     ]
     .map(|model| instances(model, 2)[1].random(1).draw());
-    assert_eq!(keys, [0; 5]);
+    assert_eq!(
+        keys,
+        [
+            17406505134222514427,
+            9622894170276208469,
+            17769422049465645428,
+            6194678937900831362,
+            16145872483504166372
+        ]
+    );
 }

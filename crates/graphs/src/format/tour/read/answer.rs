@@ -39,9 +39,22 @@ impl PrintedAnswer {
         match super::read("the answer", text.into(), graph.into()).map(<[Written; 1]>::try_from) {
             Ok(Ok([written])) => of_written(written, graph),
             Ok(Err(_)) => PrintedAnswer::Unreadable("it holds several paths".into()),
+            Err(error) if has_only_squares(&lines) => PrintedAnswer::Faulty(error.cause().into()),
             Err(error) => PrintedAnswer::Unreadable(error.cause().into()),
         }
     }
+}
+
+/// Whether every word of some `lines` is a number or a name such as `b3`. They are then meant as a
+/// path, even if they leave the board or have hardly a legal move.
+fn has_only_squares(lines: &[&str]) -> bool {
+    let is_square = |word: &str| {
+        let rank = word.strip_prefix(|letter: char| letter.is_ascii_lowercase()).unwrap_or(word);
+        rank.parse::<u64>().is_ok()
+    };
+    let words = lines.iter().flat_map(|line| line.split(|mark: char| !mark.is_alphanumeric()));
+    let mut words = words.filter(|word| !word.is_empty()).peekable();
+    words.peek().is_some() && words.all(is_square)
 }
 
 /// The numbers of some `lines`, if they are all on one or each on its own. Brackets may enclose them,
@@ -148,7 +161,7 @@ mod tests {
         let path = SquarePath::new(&holed, [Square::CORNER, Square::new(3, 2)]);
         assert_eq!(PrintedAnswer::read("1 5", &holed), PrintedAnswer::Path(path));
 
-        let file = |_: &str| Ok("3 1\n1 2\n".into());
+        let file = |_: &str| Ok("source target\n3 1\n1 2\n".into());
         let named = crate::format::board::BoardFiles::new(&file).graph("g.edges").unwrap();
         let path = SquarePath::from_indices(&named, vec![0, 1, 2]);
         assert_eq!(PrintedAnswer::read("1 2 3", &named), PrintedAnswer::Path(path));
