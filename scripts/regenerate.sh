@@ -29,7 +29,7 @@ case ${1:-} in
     "$knightlab" run experiments --fresh
     ;;
 --all)
-    # Without --fresh, so that a run that was stopped carries on.
+    # Without --fresh, so that a run that was stopped carries on. A contest's times will differ.
     "$knightlab" run "${long_results[@]}"
     "$knightlab" run experiments --fresh
     ;;

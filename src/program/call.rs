@@ -117,9 +117,8 @@ impl Program {
             self.file_for(Placeholder::Out, || self.workplace.temporary_path("tour"))?;
         let mut command =
             self.command(|placeholder| match (placeholder, &graph_file, &answer_file) {
-                (Placeholder::Graph, Some(path), _) | (Placeholder::Out, _, Some(path)) => {
-                    path.into()
-                }
+                (Placeholder::Graph, Some(file), _) => file.path.as_path().into(),
+                (Placeholder::Out, _, Some(path)) => path.into(),
                 _ => call.value_of(placeholder).into(),
             })?;
 
@@ -135,16 +134,19 @@ impl Program {
         }
         // An answer must not be stored under the key of files that did not give it.
         self.workplace.require_unchanged(&self.files)?;
+        if let Some(file) = &graph_file {
+            file.require_unchanged(call.graph)?;
+        }
         ended
     }
 
-    /// The `path` of the file that a placeholder stands for, if the command has that placeholder.
-    fn file_for(
+    /// The `file` that a placeholder stands for, if the command has that placeholder.
+    fn file_for<F>(
         &self,
         placeholder: Placeholder,
-        path: impl FnOnce() -> Result<PathBuf>,
-    ) -> Result<Option<PathBuf>> {
-        self.words.iter().any(|word| word.has(placeholder)).then(path).transpose()
+        file: impl FnOnce() -> Result<F>,
+    ) -> Result<Option<F>> {
+        self.words.iter().any(|word| word.has(placeholder)).then(file).transpose()
     }
 
     fn command(&self, value_of: impl Fn(Placeholder) -> OsString) -> Result<Command> {
@@ -179,7 +181,7 @@ fn read_reply(process: EndedProcess, allowance: Allowance<'_>, graph: &Graph) ->
         }
         ProcessEnd::Exited(_) => Reply::Answer(match answer_text(&process, allowance) {
             Ok(text) => {
-                excerpt = text::excerpt(text.trim());
+                excerpt = text::excerpt(&text.trim().replace('\n', "\\n"));
                 PrintedAnswer::read(&text, graph)
             }
             Err(error) => PrintedAnswer::Unreadable(error.cause().into()),

@@ -29,8 +29,8 @@ impl Program {
         let about_call = || format!("{} on {graph}", self.command_line(call));
         let failure = |what: &str| {
             Error::new(format!("{}: {what}{}", about_call(), ended.shown_errors())).fix(
-                "mend the program, and run again; even for a failed walk it must print a path, and \
-                 exit with status 0",
+                "mend the program, and run again; even for a failed walk it must print a path and \
+                 exit with status 0, and any other text belongs on standard error or after `# `",
             )
         };
 

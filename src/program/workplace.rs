@@ -1,11 +1,12 @@
 //! What the programs of one experiment share: their folder, the permission to run, and the files
 //! of their graphs.
 
-use std::io;
+use std::fs::File;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use knightlab_base::scratch::Scratch;
 use knightlab_base::{Error, Result, files, text};
@@ -25,14 +26,40 @@ pub(crate) struct CommandFile {
 }
 
 /// What the file system says of a file. While that stays the same, the file is not read again.
-#[derive(PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 struct FileStamp {
     bytes: u64,
     modified: Option<SystemTime>,
 }
 
-/// The path of a file, once the first thread that needs it has written it.
-type WrittenOnce = Arc<OnceLock<Result<PathBuf>>>;
+impl FileStamp {
+    /// Gives `None` if there is no plain file at the `path`.
+    fn of(path: &Path) -> Option<FileStamp> {
+        let metadata = path.metadata().ok().filter(|metadata| metadata.is_file())?;
+        Some(FileStamp { bytes: metadata.len(), modified: metadata.modified().ok() })
+    }
+}
+
+/// The file of a graph, which many calls read.
+#[derive(Clone)]
+pub(super) struct GraphFile {
+    pub path: PathBuf,
+    stamp: Option<FileStamp>,
+}
+
+impl GraphFile {
+    /// Fails if a program has changed the file, since other calls may then have read another graph.
+    pub fn require_unchanged(&self, graph: &Graph) -> Result<()> {
+        if FileStamp::of(&self.path) == self.stamp {
+            return Ok(());
+        }
+        Err(Error::new(format!("a command has changed or removed the file {{graph}} of {graph}"))
+            .fix("every call shares that file, so let the program work on a copy of it"))
+    }
+}
+
+/// A graph's file, once the first thread that needs it has written it.
+type WrittenOnce = Arc<OnceLock<Result<GraphFile>>>;
 
 pub(crate) struct Workplace {
     /// Where the commands run.
@@ -71,10 +98,7 @@ impl Workplace {
     /// The file of this `name` as it is now, if there is one.
     pub fn find(&self, name: &str) -> Result<Option<CommandFile>> {
         let path = self.folder.join(name);
-        let Some(metadata) = path.metadata().ok().filter(|metadata| metadata.is_file()) else {
-            return Ok(None);
-        };
-        let stamp = FileStamp { bytes: metadata.len(), modified: metadata.modified().ok() };
+        let Some(stamp) = FileStamp::of(&path) else { return Ok(None) };
         let mut checksums = self.checksums.lock().unwrap_or_else(PoisonError::into_inner);
         if checksums.get(name).is_none_or(|(known, _)| *known != stamp) {
             checksums.insert(name.into(), (stamp, files::sha256(&path)?));
@@ -100,8 +124,8 @@ impl Workplace {
         Ok(())
     }
 
-    /// The path of a graph's file, which is written only the first time.
-    pub(super) fn graph_file(&self, graph: &Graph, format: GraphFormat) -> Result<PathBuf> {
+    /// A graph's file, which is written only the first time.
+    pub(super) fn graph_file(&self, graph: &Graph, format: GraphFormat) -> Result<GraphFile> {
         // TSPLIB's format holds the name.
         let key = format!("{format} {} {graph}", graph.key());
         let mut graph_files = self.graph_files.lock().unwrap_or_else(PoisonError::into_inner);
@@ -110,18 +134,20 @@ impl Workplace {
         written.get_or_init(|| self.write_graph(graph, format)).clone()
     }
 
-    fn write_graph(&self, graph: &Graph, format: GraphFormat) -> Result<PathBuf> {
+    fn write_graph(&self, graph: &Graph, format: GraphFormat) -> Result<GraphFile> {
         let path = self.temporary_path(format.ending())?;
         let failed = |error: io::Error| Error::io("write", &path, &error);
         let mut text = Vec::new();
         export::write_numbered(graph, format, &mut text)?;
-        std::fs::write(&path, text).map_err(failed)?;
+        let mut file = File::create(&path).map_err(failed)?;
+        file.write_all(&text).map_err(failed)?;
 
-        // Many calls read this file, so none should change it by mistake.
-        let mut permissions = path.metadata().map_err(failed)?.permissions();
+        // File times are coarse, so a quick change would not show against the present time.
+        file.set_modified(SystemTime::now() - Duration::from_secs(60)).map_err(failed)?;
+        let mut permissions = file.metadata().map_err(failed)?.permissions();
         permissions.set_readonly(true);
-        std::fs::set_permissions(&path, permissions).map_err(failed)?;
-        Ok(path)
+        file.set_permissions(permissions).map_err(failed)?;
+        Ok(GraphFile { stamp: FileStamp::of(&path), path })
     }
 
     /// An absolute path with this `ending` that no file has had.

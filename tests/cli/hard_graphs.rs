@@ -31,7 +31,7 @@ fn what_a_budget_leaves_is_undecided_and_a_larger_one_carries_on() {
     assert_eq!(verdicts(), ["/true", "true/false", "undecided"]);
 
     lab.run("run t.toml --set budget=21s --prepare").exits(0);
-    lab.run("status results/t").exits(3).prints("round 2").prints("later rounds: up to about 17 s");
+    lab.run("status results/t").exits(3).prints("round 2").prints("later rounds: up to about 41 s");
     for shard in ["0/3", "2/3"] {
         lab.run(&format!(
             "run t.toml --set budget=21s --shard {shard} --out shard-{}",

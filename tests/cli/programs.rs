@@ -70,6 +70,15 @@ fn a_program_walks_once_for_each_trial_and_every_table_tells_of_those_walks() {
 }
 
 #[test]
+fn a_program_that_changes_the_shared_graph_stops_the_run_and_nothing_of_it_is_stored() {
+    let lab = lab_with("tr 2 3 < $1 > $1.$$; mv -f $1.$$ $1; echo $2", "", "");
+    for _ in 0..2 {
+        lab.run("run mine.toml --allow-commands").exits(2).says("has changed or removed the file");
+    }
+    assert!(!lab.path("results/mine/rates.csv").exists());
+}
+
+#[test]
 fn shards_and_targets_give_the_walks_of_one_run() {
     let lab = lab_with(ROUND, "", "trials = { failures = 3, max = 50 }");
     lab.run("run mine.toml --allow-commands --out single").exits(0);

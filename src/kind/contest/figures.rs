@@ -2,7 +2,7 @@
 
 use knightlab_base::table::RowType;
 use knightlab_base::{Result, text};
-use knightlab_report::chart::{Chart, Combine, Overlay};
+use knightlab_report::chart::{Chart, Combine, Overlay, Y};
 use knightlab_report::{Figure, TableFolder};
 
 use super::tables::{LeadersRow, RunRow};
@@ -27,8 +27,8 @@ pub(super) fn default_figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     if let [names] = &folder.distinct(table, ["first", "second"])?[..] {
         let [first, second] = names.each_ref().map(|name| text::excerpt(name));
         let scatter = Chart::scatter(table, "first_seconds")
-            .y("second_seconds")
-            .labels(format!("Time of {first} (s)"), format!("Time of {second} (s)"))
+            .y(Y::new("second_seconds").label("one board"))
+            .labels(format!("{first}: time (s)"), format!("{second}: time (s)"))
             .overlay(Overlay::formula("first_seconds", "equal times"))
             .log_x()
             .log_y();

@@ -1,6 +1,7 @@
 //! The tables of a contest, and what it says in the terminal.
 
 use std::path::Path;
+use std::time::Duration;
 
 use knightlab_base::table::{RowType, Schema, Tables, table};
 use knightlab_base::{Result, text};
@@ -118,10 +119,9 @@ impl<'a> SolverRuns<'a> {
         let name = text::excerpt(self.name);
         let settled = text::grouped(self.settled_seconds.len());
         let runs = text::counted(self.runs.len() as u64, "run");
-        let mut lines = vec![format!(
-            "{name}: settled {settled} of {runs}, with a PAR-2 of {:.3} s.",
-            self.par2
-        )];
+        let par2 = Duration::from_secs_f64(self.par2);
+        let mut lines =
+            vec![format!("{name}: settled {settled} of {runs}, with a PAR-2 of {par2:.2?}.")];
         let unproved =
             self.with_outcome(RunOutcome::NoTour).filter(|judged| !judged.is_settled).count();
         if unproved > 0 {

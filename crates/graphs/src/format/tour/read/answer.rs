@@ -33,7 +33,12 @@ impl PrintedAnswer {
             [word] if word.eq_ignore_ascii_case("none") => return PrintedAnswer::NoTour,
             _ => {}
         }
-        if let Some(numbers) = plain_numbers(&lines) {
+        // Only on a board can several numbers on each line be coordinates or a grid.
+        let numbers = match graph.piece() {
+            Some(_) => plain_numbers(&lines),
+            None => plain_numbers(&[&lines.join(" ")]),
+        };
+        if let Some(numbers) = numbers {
             return of_numbers(&numbers, graph);
         }
         match super::read("the answer", text.into(), graph.into()).map(<[Written; 1]>::try_from) {
@@ -164,7 +169,9 @@ mod tests {
         let file = |_: &str| Ok("source target\n3 1\n1 2\n".into());
         let named = crate::format::board::BoardFiles::new(&file).graph("g.edges").unwrap();
         let path = SquarePath::from_indices(&named, vec![0, 1, 2]);
-        assert_eq!(PrintedAnswer::read("1 2 3", &named), PrintedAnswer::Path(path));
+        for text in ["1 2 3", "1\n2\n3", "1 2\n3", "[1, 2,\n 3]"] {
+            assert_eq!(PrintedAnswer::read(text, &named), PrintedAnswer::Path(path.clone()));
+        }
     }
 
     #[test]
