@@ -2,12 +2,14 @@
 
 use std::io::{self, Write};
 
+use knightlab_base::stop::Stop;
 use knightlab_base::{ErrorKind, Result, parse, text};
 use knightlab_graphs::board::{Goal, Graph};
 use knightlab_graphs::count::{CountMethod, Counter};
 use knightlab_runner::{Observer, Resources};
 
 use super::board::BoardArgs;
+use super::estimate::{self, EstimateArgs};
 use super::interrupt::Interrupt;
 use super::machine::MachineArgs;
 use super::progress::ProgressLine;
@@ -21,7 +23,7 @@ const SEARCH_MARGIN: f64 = 10.0;
 /// A count of fewer seconds than this shows no progress.
 const SILENT_SECONDS: f64 = 2.0;
 
-/// Count the closed and open tours of a board or graph exactly
+/// Count the closed and open tours of a board or graph, exactly or by an estimate
 ///
 /// A closed tour has no first square. The open tours include the paths that could be closed.
 /// Nothing is saved: for a count that can be resumed or shared out, see `knightlab new count`.
@@ -30,6 +32,7 @@ const SILENT_SECONDS: f64 = 2.0;
   knightlab count 6x6 --symmetric
   knightlab count 5x5 --per-start
   knightlab count 8x8 --closed
+  knightlab count 20 --estimate
   knightlab count 7 --piece wazir --start 1,1 --end 7,7
   knightlab count 8x8 --piece king --closed")]
 pub(super) struct CountArgs {
@@ -60,6 +63,8 @@ pub(super) struct CountArgs {
     method: CountMethod,
     #[command(flatten)]
     machine: MachineArgs,
+    #[command(flatten)]
+    estimate: EstimateArgs,
 }
 
 fn parse_method(word: &str) -> Result<CountMethod> {
@@ -71,6 +76,15 @@ pub(super) fn run(args: &CountArgs) -> Result<Status> {
     let graph = args.options.graph_with_fixed_edges(&args.board)?;
 
     let &CountArgs { closed, open, symmetric, per_start, method, .. } = args;
+    if args.estimate.estimate {
+        let goals = [closed.then_some(Goal::Closed), open.then_some(Goal::Open)];
+        return estimate::run(
+            &args.estimate,
+            &graph,
+            goals.into_iter().flatten().collect(),
+            resources,
+        );
+    }
     let between = match (&args.start, &args.end) {
         (Some(start), Some(end)) => Some([graph.read_square(start)?, graph.read_square(end)?]),
         _ => None,
@@ -87,25 +101,19 @@ pub(super) fn run(args: &CountArgs) -> Result<Status> {
     }
 
     let count = SingleCount::new(&graph, question, resources)?;
-    let interrupt =
-        Interrupt::listen(None, "For a count that resumes, see `knightlab new count`.")?;
-    let counted = match count.run(&interrupt.stop, &progress_line(count.clock_seconds())) {
-        Ok(counted) => counted,
-        Err(error) if error.kind() == ErrorKind::Stopped => {
-            return Ok(interrupt.conclude(Status::Unfinished));
+    let advice = "For a count that resumes, see `knightlab new count`.";
+    run_with_progress(count.clock_seconds(), advice, |stop, observer| {
+        let counted = count.run(stop, observer)?;
+        print_counts(&counted)?;
+        if let Some(reason) = omission_reason {
+            say!("note: {reason}");
         }
-        Err(error) => return Err(error),
-    };
-
-    print_counts(&counted)?;
-    if let Some(reason) = omission_reason {
-        say!("note: {reason}");
-    }
-    let contradictions = counted.contradictions();
-    for contradiction in &contradictions {
-        say!("FAILED: {contradiction}");
-    }
-    Ok(if contradictions.is_empty() { Status::Done } else { Status::No })
+        let contradictions = counted.contradictions();
+        for contradiction in &contradictions {
+            say!("FAILED: {contradiction}");
+        }
+        Ok(if contradictions.is_empty() { Status::Done } else { Status::No })
+    })
 }
 
 /// Why the open tours should be left out, when the user has not said which tours to count.
@@ -120,7 +128,9 @@ fn reason_to_omit_open_tours(
     let may_have_closed = graph.obstacle(Goal::Closed).is_none();
     let counter = match Counter::new(graph, Goal::Open, method) {
         Ok(counter) => counter,
-        Err(refusal) if may_have_closed => return Some(refusal.cause().to_owned()),
+        Err(refusal) if may_have_closed => {
+            return Some(format!("{}; --open --estimate estimates them", refusal.cause()));
+        }
         Err(_) => return None,
     };
 
@@ -135,18 +145,29 @@ fn reason_to_omit_open_tours(
     let memory = text::size(cost.memory);
     Some(format!(
         "the open tours would take about {time} of processor time and {memory} of memory; \
-         --open counts them"
+         --open counts them, and --open --estimate estimates them"
     ))
 }
 
-/// The display of progress for a count of about this many `seconds`. A long count is announced.
-fn progress_line(seconds: f64) -> ProgressLine {
+/// Does some `work` of about this many `seconds`, which is announced and followed if it is long. If the
+/// user stops it, they get the `advice`.
+pub(super) fn run_with_progress(
+    seconds: f64,
+    advice: &'static str,
+    work: impl FnOnce(&Stop, &dyn Observer) -> Result<Status>,
+) -> Result<Status> {
+    let interrupt = Interrupt::listen(None, advice)?;
     let is_brief = seconds < SILENT_SECONDS;
     let progress = ProgressLine::new("count", is_brief);
     if !is_brief {
         progress.notice(&format!("this will take about {}", text::duration(seconds)));
     }
-    progress
+    match work(&interrupt.stop, &progress) {
+        Err(error) if error.kind() == ErrorKind::Stopped => {
+            Ok(interrupt.conclude(Status::Unfinished))
+        }
+        outcome => outcome,
+    }
 }
 
 fn print_counts(counted: &BoardCounts<'_>) -> io::Result<()> {

@@ -8,13 +8,14 @@ use knightlab_base::stop::Stop;
 use knightlab_base::{Error, ErrorKind, Result, parse};
 use knightlab_graphs::board::{Goal, Graph};
 use knightlab_graphs::format::tour::{Notation, Written, write_grid};
-use knightlab_graphs::tour::{Origin, Product, TourOutcome, TourSpec};
+use knightlab_graphs::tour::{Origin, Product, Selection, TourOutcome, TourSpec};
 use knightlab_graphs::walk::{Heuristic, Rescue, RescueMethod};
 use knightlab_report::chart::ImageFormat;
 
 use super::board::BoardArgs;
 use super::check::{describe_measures, read_paths};
 use super::machine::MachineArgs;
+use super::selection::{self, SelectionArgs};
 use super::{Status, say, status_after_printing};
 use crate::draw;
 
@@ -25,6 +26,8 @@ use crate::draw;
   knightlab tour 30 --piece zebra --closed --time-limit 1m
   knightlab tour cross.txt --start c1 --end d6
   knightlab tour 10 --symmetry quarter-turn
+  knightlab tour 20 --closed --uniform
+  knightlab tour 12 --closed --fewest turns
   knightlab tour 7 --heuristic warnsdorff --trial 3
   knightlab tour 8 --closed --complete my-path.txt")]
 pub(super) struct TourArgs {
@@ -51,6 +54,8 @@ pub(super) struct TourArgs {
     /// Make one greedy walk by this heuristic or rule, and show it even if it fails
     #[arg(long, value_name = "RULE", group = "source")]
     heuristic: Option<String>,
+    #[command(flatten)]
+    selection: SelectionArgs,
     /// Show each square's number of moves instead of a tour
     #[arg(long, group = "source", conflicts_with_all = ["start", "closed", "format"])]
     degrees: bool,
@@ -93,16 +98,33 @@ pub(super) fn run(args: &TourArgs) -> Result<Status> {
         return show_degrees(args, &graph);
     }
 
-    spec.require_memory(MachineArgs::default().resources().memory)?;
-    match spec.run(&stop) {
-        Ok(product) => show_product(args, &spec, &product),
+    let preference = args.selection.preference()?;
+    let selection = preference.map(|preference| Selection::new(&spec, preference)).transpose()?;
+    let resources = MachineArgs::default().resources();
+    spec.require_memory(resources.memory)?;
+    let mut product = match spec.run(&stop) {
+        Ok(product) => product,
         Err(error) if error.kind() == ErrorKind::Stopped => {
             let wanted = spec.wanted();
             say!("The time limit is reached: it is not settled whether {graph} has a {wanted}.");
-            Ok(Status::Unfinished)
+            return Ok(Status::Unfinished);
         }
-        Err(error) => Err(error),
+        Err(error) => return Err(error),
+    };
+
+    let mut least_status = Status::Done;
+    if let Some(selection) = selection.filter(|_| product.outcome == TourOutcome::Tour) {
+        match selection::choose(&selection, &mut product, resources, &stop) {
+            Ok(true) => {}
+            Ok(false) => least_status = Status::Unfinished,
+            Err(error) if error.kind() == ErrorKind::Stopped => {
+                say!("The time limit is reached before a tour of {graph} is drawn.");
+                return Ok(Status::Unfinished);
+            }
+            Err(error) => return Err(error),
+        }
     }
+    Ok(show_product(args, &spec, &product)?.max(least_status))
 }
 
 /// Prints, and perhaps draws, each square's number of moves.

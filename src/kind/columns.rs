@@ -8,10 +8,10 @@ use knightlab_graphs::board::Graph;
 pub(super) fn unused_columns(graphs: &[Graph], keys: &Keys) -> Vec<&'static str> {
     let mut unused = Vec::new();
     if graphs.iter().all(|graph| graph.frame().depth() <= 1) {
-        unused.extend(["depth", "z", "failure_z", "end_z"]);
+        unused.extend(["depth", "z", "failure_z", "end_z", "to_z"]);
     }
     if graphs.iter().all(|graph| graph.piece().is_some()) {
-        unused.extend(["vertex", "failure_vertex", "end_vertex"]);
+        unused.extend(["vertex", "failure_vertex", "end_vertex", "to_vertex"]);
     }
     if keys.get("piece").is_none() {
         unused.push("piece");

@@ -12,6 +12,7 @@ mod contest;
 pub(crate) mod count;
 mod diagonal;
 mod distances;
+pub(crate) mod estimate;
 mod exact;
 mod families;
 mod keys;
@@ -19,6 +20,7 @@ pub(crate) mod king;
 mod orders;
 pub(crate) mod paper;
 mod rare;
+mod single;
 mod start_maps;
 mod tours;
 mod tune;
@@ -28,7 +30,7 @@ use std::path::Path;
 
 use columns::{unused_columns, unused_columns_beside_sides};
 pub(crate) use families::{describe_instances, require_free_column};
-pub(crate) use keys::{NamedHeuristic, ProgramReader};
+pub(crate) use keys::{NamedHeuristic, ProgramReader, WorkBudget, checked_precision};
 use knightlab_base::Result;
 use knightlab_base::keys::{Keys, Node};
 use knightlab_base::table::{Schema, Tables};
@@ -53,6 +55,7 @@ pub(crate) const KINDS: &[&Kind] = &[
     &tours::KIND,
     &contest::KIND,
     &count::KIND,
+    &estimate::KIND,
     &paper::KIND,
 ];
 

@@ -10,7 +10,8 @@
 //! | module | job |
 //! | --- | --- |
 //! | [`format`](mod@format) | Reads and writes the files of shapes, graphs and tours. |
-//! | [`tour`] | Finds one tour, checks it, and measures it. |
+//! | [`tour`] | Finds, draws, checks and measures tours, and estimates how many there are. |
+//! | `population` | Sweeps a graph with a population of partial tours: random ones, or the best. |
 //! | [`count`] | Counts all tours exactly. |
 //! | [`distance`] | Finds shortest routes and diameters. |
 //! | [`king`] | Builds and draws king's graphs, and counts their crossings. |
@@ -39,6 +40,7 @@ mod cycle;
 pub mod distance;
 pub mod format;
 pub mod king;
+mod population;
 pub mod tour;
 pub mod walk;
 

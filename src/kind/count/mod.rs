@@ -46,7 +46,7 @@ per_start = ["5x5"]                 # boards whose open tours are counted by sta
 fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
     let ends = ends_keys(keys)?;
     let default_goals = if ends.is_some() { Vec::new() } else { vec![Goal::Closed, Goal::Open] };
-    let goals = keys.read("tours", read_goals)?.unwrap_or(default_goals);
+    let goals = keys.read("tours", keys::goals)?.unwrap_or(default_goals);
     let method = keys.read("method", |method| method.choice("method", &CountMethod::NAMED))?;
     let totals_only = Question {
         closed: goals.contains(&Goal::Closed),
@@ -86,11 +86,6 @@ fn ends_keys(keys: &Keys) -> Result<Option<[&Node; 2]>> {
         return Ok(None);
     }
     Ok(Some([keys.require("start", "\"1,1\"")?, keys.require("end", "\"far-corner\"")?]))
-}
-
-fn read_goals(tours: &Node) -> Result<Vec<Goal>> {
-    let items = tours.some_items("tours")?;
-    items.iter().map(|item| item.choice("sort of tour", &Goal::NAMED)).collect()
 }
 
 /// The boards for which `key` asks a further `question`. If it cannot be answered on one of them,

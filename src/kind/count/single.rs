@@ -1,14 +1,14 @@
 //! Counting the tours of one graph outside any experiment, for `knightlab count` and the library.
 
-use knightlab_base::scratch::Scratch;
+use knightlab_base::Result;
 use knightlab_base::stop::Stop;
-use knightlab_base::{Error, Result};
 use knightlab_graphs::board::{Goal, Graph};
-use knightlab_graphs::count::CountMethod;
-use knightlab_runner::{Forecast, Journal, Observer, Outline, Resources, Results, Survey};
+use knightlab_graphs::count::{CountMethod, ESTIMATE_THEM};
+use knightlab_runner::{Forecast, Observer, Outline, Resources, Results, Survey};
 
 use super::{BoardCounts, CountPlan, KIND, Question, TourCount};
 use crate::kind::Plan;
+use crate::kind::single::run_alone;
 
 /// Counts the closed or the open tours of `graph`, as `knightlab count` does with `--closed` or
 /// `--open`. It uses every core and the free memory, prints nothing and leaves no file. [`TourCount`] has
@@ -36,8 +36,6 @@ pub fn count_tours(graph: &Graph, goal: Goal, stop: &Stop) -> Result<TourCount> 
 pub(crate) struct SingleCount {
     plan: CountPlan,
     resources: Resources,
-    /// The estimated processor time of all the work.
-    work_seconds: f64,
 }
 
 impl SingleCount {
@@ -46,9 +44,10 @@ impl SingleCount {
         let mut plan = CountPlan::default();
         plan.ask(graph, question)?;
         let survey = Survey::new(Outline::new(plan.batches(), None), &no_results());
-        survey.require_memory(resources.memory)?;
-        let work_seconds = survey.seconds;
-        Ok(SingleCount { plan, resources, work_seconds })
+        survey.require_memory(resources.memory).map_err(|error| {
+            error.fix(format!("{ESTIMATE_THEM}, or allow more with --memory if the machine has it"))
+        })?;
+        Ok(SingleCount { plan, resources })
     }
 
     /// About how long [`SingleCount::run`] takes by the clock.
@@ -59,28 +58,8 @@ impl SingleCount {
 
     /// Does the work, and tells `observer` how it is going.
     pub fn run(&self, stop: &Stop, observer: &dyn Observer) -> Result<BoardCounts<'_>> {
-        // The units are those of an experiment, so their results go through a journal. It is kept in
-        // a folder that is removed on return.
-        let scratch = Scratch::new()?;
-        let journal = Journal::open(Journal::path(scratch.path(), None))?;
-
-        observer.begin(self.work_seconds, None);
-        let units = self.plan.units();
-        let executed = knightlab_runner::execute(
-            units,
-            &no_results(),
-            &journal,
-            self.resources,
-            stop,
-            observer,
-        );
-        observer.end();
-        executed.outcome?;
-
-        let results = Results::load(scratch.path(), KIND.name)?;
-        self.plan.counts(&results)?.pop().ok_or_else(|| {
-            Error::new("a temporary file lost records during the count")
-                .fix("run the command again")
+        run_alone(&self.plan, self.resources, stop, observer, |results| {
+            Ok(self.plan.counts(results)?.pop().expect("the work is finished"))
         })
     }
 }

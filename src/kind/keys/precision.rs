@@ -1,8 +1,8 @@
 //! The keys that say how precise a rate is to be.
 
-use knightlab_base::Result;
 use knightlab_base::keys::{Keys, Node};
 use knightlab_base::stats::{Confidence, Target};
+use knightlab_base::{Error, Result};
 
 const MAX_TRIALS: u64 = 1_000_000_000_000;
 
@@ -43,14 +43,17 @@ impl Trials {
     }
 }
 
-/// Reads a precision, which is an interval's half-width as a share of its rate.
+/// Reads a precision, which is an interval's half-width as a share of its estimate.
 pub(in crate::kind) fn precision(node: &Node) -> Result<f64> {
-    let share = node.real()?;
+    node.locate(checked_precision(node.real()?))
+}
+
+pub(crate) fn checked_precision(share: f64) -> Result<f64> {
     if share > 0.0 && share <= 1.0 {
         return Ok(share);
     }
-    let error = node.error(format!("the precision cannot be {share}"));
-    Err(error.fix("use a share above 0 and at most 1, as in 0.1 for a tenth of the rate"))
+    Err(Error::new(format!("the precision cannot be {share}"))
+        .fix("use a share above 0 and at most 1, as in 0.1 for a tenth of the estimate"))
 }
 
 /// Reads the key `confidence`.

@@ -127,6 +127,12 @@ pub(in crate::kind) fn goal(keys: &Keys) -> Result<Goal> {
     Ok(keys.read("goal", |node| node.choice("goal", &Goal::NAMED))?.unwrap_or(Goal::Open))
 }
 
+/// Reads the key `tours`, which lists the sorts of tour to count.
+pub(in crate::kind) fn goals(tours: &Node) -> Result<Vec<Goal>> {
+    let items = tours.some_items("tours")?;
+    items.iter().map(|item| item.choice("sort of tour", &Goal::NAMED)).collect()
+}
+
 /// The error for an experiment that would have no row, because no heuristic has a start.
 pub(in crate::kind) fn no_start_error(heuristics: &[NamedHeuristic], graphs: &[Graph]) -> Error {
     let error = Error::new("no heuristic has a start on any of these boards");

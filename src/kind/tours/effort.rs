@@ -4,15 +4,12 @@
 //! *Work* is counted by the solver in units of about a nanosecond, and is the same on every machine.
 //! An *effort* is the work that one attempt on one board may do.
 
-use knightlab_base::keys::{Keys, Node};
-use knightlab_base::{Error, Result, parse};
+use knightlab_base::Result;
+use knightlab_base::keys::Keys;
 
-/// The user's unit, the step, is about a microsecond.
-const WORK_PER_STEP: u64 = 1000;
-const WORK_PER_SECOND: f64 = 1e9;
+use crate::kind::keys::WorkBudget;
 
-const DEFAULT_STEPS: u64 = 600_000_000;
-const MAX_STEPS: u64 = 1_000_000_000_000_000;
+const DEFAULT_BUDGET: WorkBudget = WorkBudget::minutes(10);
 
 /// The first effort. It is in no key, so it must not change.
 const FIRST_WORK: u64 = 100_000_000;
@@ -37,8 +34,8 @@ pub(super) struct SearchEffort {
 impl SearchEffort {
     /// The first effort of the key `budget`.
     pub fn read_first(keys: &Keys) -> Result<SearchEffort> {
-        let steps = keys.read("budget", read_steps)?.unwrap_or(DEFAULT_STEPS);
-        Ok(SearchEffort::first(steps * WORK_PER_STEP))
+        let budget = keys.read("budget", WorkBudget::read)?.unwrap_or(DEFAULT_BUDGET);
+        Ok(SearchEffort::first(budget.work))
     }
 
     fn first(budget: u64) -> SearchEffort {
@@ -71,7 +68,7 @@ impl SearchEffort {
 
     /// About the time that it takes if all of it is spent.
     pub fn seconds(self) -> f64 {
-        self.work as f64 / WORK_PER_SECOND
+        WorkBudget { work: self.work }.seconds()
     }
 
     /// About the time that all the efforts after it take.
@@ -82,21 +79,6 @@ impl SearchEffort {
     /// The memory that it may need beyond that of an easy search.
     pub fn extra_bytes(self) -> u64 {
         if self.is_first() { 0 } else { self.work.min(MOST_BYTES_OF_HARD_SEARCH) }
-    }
-}
-
-/// Reads a number of steps, or the time that they take.
-fn read_steps(node: &Node) -> Result<u64> {
-    let spelling = node.text()?;
-    if !spelling.trim().ends_with(char::is_alphabetic) {
-        return node.count("the budget", 1..=MAX_STEPS);
-    }
-    let seconds = node.locate(parse::duration(&spelling))?;
-    match (seconds * WORK_PER_SECOND / WORK_PER_STEP as f64).round() as u64 {
-        0 => Err(Error::new("the budget cannot be 0")
-            .fix("allow some time, as in \"10s\"")
-            .at(node.place())),
-        steps => Ok(steps),
     }
 }
 

@@ -8,6 +8,7 @@ mod figures;
 mod named;
 mod named_tables;
 mod rounds;
+mod selection;
 mod stored_paths;
 
 use effort::SearchEffort;
@@ -58,6 +59,11 @@ board = 8
 goal = "closed"
 path = "a1 b3 c5 d7"         # completed by Euler's method
 
+[[tour]]
+name = "typical"
+board = 8
+uniform = true               # or fewest = "turns", most = "crossings", perhaps with effort = 10
+
 [[figure]]
 name = "pinwheel"
 type = "tour"
@@ -99,6 +105,9 @@ fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
         if block.any_table()?.get("piece").is_some() {
             unused_columns.retain(|&column| column != "piece");
         }
+    }
+    if named.iter().all(|tour| tour.selection.is_none()) {
+        unused_columns.extend(["turns", "crossings", "proved"]);
     }
     Ok(Box::new(Tours { existence, named, unused_columns }))
 }
@@ -156,7 +165,7 @@ impl Plan for Tours {
 
     fn steering(&self) -> Option<Box<dyn Steering<'_> + '_>> {
         let may_be_hard = self.existence.first_attempts().any(|attempt| attempt.effort().is_some())
-            || self.named.iter().any(|tour| tour.spec.may_be_hard());
+            || self.named.iter().any(|tour| tour.spec.may_be_hard() || tour.selection.is_some());
         may_be_hard.then(|| Box::new(TourRounds::new(self)) as _)
     }
 

@@ -6,13 +6,16 @@ use knightlab_base::{Error, Result, text};
 use knightlab_graphs::board::{Goal, Graph, Piece};
 use knightlab_graphs::format;
 use knightlab_graphs::format::tour::Written;
-use knightlab_graphs::tour::{Origin, Product, SquarePath, TourOutcome, TourRequest, TourSpec};
+use knightlab_graphs::tour::{
+    Origin, Preference, Product, Selection, SquarePath, TourOutcome, TourRequest, TourSpec,
+};
 use knightlab_graphs::walk::Heuristic;
 use knightlab_runner::{Results, Unit};
 use serde::{Deserialize, Serialize};
 
 use super::effort::SearchEffort;
 use super::rounds::ChainLink;
+use super::selection::{self, SelectionAttempt};
 use crate::draw::require_drawable;
 use crate::kind::{Context, keys};
 
@@ -31,11 +34,15 @@ const KEYS: &[&str] = &[
     "trial",
     "rescue",
     "budget",
+    "uniform",
+    "fewest",
+    "most",
+    "effort",
 ];
 
-/// Pairs of keys that a block cannot have together.
-const CLASHING_KEYS: [[&str; 2]; 4] =
-    [["symmetry", "path"], ["symmetry", "heuristic"], ["path", "heuristic"], ["path", "start"]];
+/// A block may have only one key of each of these lists.
+const CLASHING_KEYS: [&[&str]; 2] =
+    [&["symmetry", "path", "heuristic", "uniform", "fewest", "most"], &["path", "start"]];
 
 /// Pairs of keys of which the first needs the second.
 const DEPENDENT_KEYS: [[&str; 2]; 3] =
@@ -47,6 +54,8 @@ const MAX_TOURS: usize = 1000;
 pub(super) struct NamedTour {
     pub name: String,
     pub spec: TourSpec,
+    /// The choice among its tours, unless any will do.
+    pub selection: Option<Selection>,
     first_effort: SearchEffort,
 }
 
@@ -117,13 +126,16 @@ impl NamedTour {
         let corner_decides = graph.knight_board().is_some() || graph.obstacle(Goal::Open).is_some();
         let mut spec =
             TourSpec::new(graph, [start, end], goal, seed.unwrap_or(context.seed), origin)?;
+        let preference = selection::read_preference(keys)?;
+        let selection =
+            preference.map(|preference| Selection::new(&spec, preference)).transpose()?;
         if corner_decides {
             spec.may_start_anywhere = false;
         }
         if name.is_empty() {
             return Err(Error::new("the tour's name is empty").fix("give one, or remove the key"));
         }
-        Ok(NamedTour { name, spec, first_effort })
+        Ok(NamedTour { name, spec, selection, first_effort })
     }
 
     /// Refuses a tour that the tables could not tell from the `earlier` ones, or that is one too many.
@@ -157,13 +169,37 @@ impl NamedTour {
         TourAttempt { tour: self, is_from_other_starts: false, effort: self.first_effort }
     }
 
-    /// The tour or the failure that it ended with, if the `results` hold that.
-    pub fn product(&self, results: &Results) -> Result<Option<Product>> {
-        let last = self.first_attempt().last_outcome(results)?;
-        let Some(StoredProduct { outcome, indices, account }) = last else { return Ok(None) };
-        let path = SquarePath::from_indices(self.graph(), indices);
-        Ok(Some(Product { outcome, path, account }))
+    /// The choice that follows once a search has come to the `stored` product, if one does.
+    fn selection_after(&self, stored: &StoredProduct) -> Option<SelectionAttempt<'_>> {
+        let selection = self.selection.as_ref().filter(|_| stored.outcome == TourOutcome::Tour)?;
+        let first = SquarePath::from_indices(self.graph(), stored.indices.clone());
+        Some(SelectionAttempt { name: &self.name, selection, first })
     }
+
+    /// The tour or the failure that it ended with, if the `results` hold that.
+    pub fn finished(&self, results: &Results) -> Result<Option<FinishedTour>> {
+        let Some(stored) = self.first_attempt().last_outcome(results)? else { return Ok(None) };
+        let Some(attempt) = self.selection_after(&stored) else {
+            let StoredProduct { outcome, indices, account } = stored;
+            let path = SquarePath::from_indices(self.graph(), indices);
+            return Ok(Some(FinishedTour {
+                product: Product { outcome, path, account },
+                is_proved: None,
+            }));
+        };
+        Ok(attempt.best(results)?.map(|best| {
+            let account = attempt.selection.account(&best);
+            let is_extreme = attempt.selection.preference != Preference::Uniform;
+            let product = Product { outcome: TourOutcome::Tour, path: best.path, account };
+            FinishedTour { product, is_proved: is_extreme.then_some(best.is_proved) }
+        }))
+    }
+}
+
+pub(super) struct FinishedTour {
+    pub product: Product,
+    /// If it is an extreme tour, whether it is proved that none is better.
+    pub is_proved: Option<bool>,
 }
 
 /// One attempt to make a tour: from its first start, or from the other squares if that has none.
@@ -174,7 +210,17 @@ pub(super) struct TourAttempt<'a> {
     effort: SearchEffort,
 }
 
-impl TourAttempt<'_> {
+impl<'a> TourAttempt<'a> {
+    /// The choice that follows this attempt, if the `results` show that one does.
+    pub fn selection_after(self, results: &Results) -> Result<Option<SelectionAttempt<'a>>> {
+        Ok(results.get(&self.unit())?.and_then(|stored| self.tour.selection_after(&stored)))
+    }
+
+    /// About the time of the choice that follows if it finds a tour.
+    pub fn selection_seconds(self) -> f64 {
+        self.tour.selection.as_ref().map_or(0.0, Selection::seconds)
+    }
+
     fn make(self, stop: &Stop) -> Result<StoredProduct> {
         let spec = &self.tour.spec;
         let Product { outcome, path, account } = if self.is_from_other_starts {
@@ -256,10 +302,9 @@ fn read_origin(keys: &Keys, graph: &Graph) -> Result<Origin> {
 
 /// Refuses keys of a block that clash, and a key without another that it needs.
 fn check_combination(keys: &Keys) -> Result<()> {
-    for [first, second] in CLASHING_KEYS {
-        if keys.get(first).is_some()
-            && let Some(node) = keys.get(second)
-        {
+    for clashing in CLASHING_KEYS {
+        let mut given = clashing.iter().filter_map(|&key| Some((key, keys.get(key)?)));
+        if let (Some((first, _)), Some((second, node))) = (given.next(), given.next()) {
             let cause = format!("a tour cannot have both `{first}` and `{second}`");
             return Err(node.error(cause).fix("remove one"));
         }

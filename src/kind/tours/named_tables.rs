@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use knightlab_base::table::{Tables, table};
 use knightlab_base::{Result, text};
 use knightlab_graphs::board::{Board, Goal, Graph, Piece, Square};
-use knightlab_graphs::tour::{self, Product, SquarePath, Symmetry, TourOutcome};
+use knightlab_graphs::tour::{self, Measurer, SquarePath, Symmetry, TourOutcome};
 use knightlab_runner::Results;
 
-use super::named::NamedTour;
+use super::named::{FinishedTour, NamedTour};
 
 table! {
     /// What became of one `[[tour]]`.
@@ -27,6 +27,10 @@ table! {
         symmetry: Option<String>,
         // The moves that pass over a square with fewer onward moves.
         warnsdorff_breaks: Option<usize>,
+        turns: Option<u64>,
+        crossings: Option<u64>,
+        // Whether it is proved that no tour is more extreme.
+        proved: Option<bool>,
         summary: String,
     }
 }
@@ -69,8 +73,9 @@ pub(super) fn write(tours: &[NamedTour], results: &Results, tables: &mut Tables)
 
     let mut not_tours = Vec::new();
     for named in tours {
-        let Some(product) = named.product(results)? else { continue };
-        tables.write(&tour_row(named, &product))?;
+        let Some(finished) = named.finished(results)? else { continue };
+        tables.write(&tour_row(named, &finished))?;
+        let product = finished.product;
         write_path(named, &product.path, tables)?;
         if product.outcome != TourOutcome::Tour {
             not_tours.push(format!("{} ({})", text::excerpt(&named.name), product.outcome.name()));
@@ -83,13 +88,17 @@ pub(super) fn write(tours: &[NamedTour], results: &Results, tables: &mut Tables)
     })
 }
 
-fn tour_row(named: &NamedTour, product: &Product) -> TourRow {
+fn tour_row(named: &NamedTour, finished: &FinishedTour) -> TourRow {
+    let product = &finished.product;
     let graph = named.graph();
     let path = &product.path;
     let start = path.squares().next().unwrap_or(named.spec.request.start);
     // This says whether the path is an open or a closed tour, if it is a tour at all.
     let goal_met = tour::check(path).ok();
     let symmetry = if goal_met.is_some() { Symmetry::of(path) } else { None };
+    let is_closed = goal_met == Some(Goal::Closed) && named.spec.request.goal == Goal::Closed;
+    let measurer = Measurer::new(graph).filter(|_| !path.is_empty());
+    let measures = measurer.map(|measurer| measurer.measure(path.squares(), is_closed));
     TourRow {
         name: named.name.clone(),
         board: graph.clone(),
@@ -104,6 +113,9 @@ fn tour_row(named: &NamedTour, product: &Product) -> TourRow {
         closed: goal_met.map(|goal| goal == Goal::Closed),
         symmetry: symmetry.map(|symmetry| symmetry.to_string()),
         warnsdorff_breaks: (!path.is_empty()).then(|| tour::warnsdorff_breaks(path)),
+        turns: measures.map(|measures| measures.turns),
+        crossings: measures.map(|measures| measures.crossings),
+        proved: finished.is_proved,
         summary: named.spec.summary(product),
     }
 }

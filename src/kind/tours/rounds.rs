@@ -1,7 +1,8 @@
 //! The rounds of an experiment in which some search may be hard.
 //!
 //! Each board and each `[[tour]]` has a *chain* of attempts. An attempt that leaves something open is
-//! followed by another, with more effort or from other starts. A round has the next attempt of every
+//! followed by another, with more effort or from other starts. A tour that is found may be followed by
+//! the choice of a uniform or an extreme one. A round has the next attempt of every
 //! chain that has one, so no hard graph holds up the easy ones.
 
 use knightlab_base::Result;
@@ -11,6 +12,7 @@ use super::Tours;
 use super::decide::BoardAttempt;
 use super::effort::SearchEffort;
 use super::named::TourAttempt;
+use super::selection::SelectionAttempt;
 
 /// One unit of a chain.
 pub(super) trait ChainLink<'a>: Clone + Sync {
@@ -41,6 +43,7 @@ pub(super) trait ChainLink<'a>: Clone + Sync {
 pub(super) struct AttemptRound<'a> {
     boards: Vec<(usize, BoardAttempt<'a>)>,
     tours: Vec<(usize, TourAttempt<'a>)>,
+    selections: Vec<(usize, SelectionAttempt<'a>)>,
 }
 
 impl<'a> AttemptRound<'a> {
@@ -48,30 +51,38 @@ impl<'a> AttemptRound<'a> {
         let boards: Vec<_> = plan.existence.first_attempts().enumerate().collect();
         let tours =
             (boards.len()..).zip(plan.named.iter().map(|tour| tour.first_attempt())).collect();
-        AttemptRound { boards, tours }
+        AttemptRound { boards, tours, selections: Vec::new() }
     }
 
     fn next(&self, results: &Results) -> Result<AttemptRound<'a>> {
+        let mut selections = Vec::new();
+        for &(chain, attempt) in &self.tours {
+            selections.extend(attempt.selection_after(results)?.map(|next| (chain, next)));
+        }
         Ok(AttemptRound {
             boards: following(&self.boards, results)?,
             tours: following(&self.tours, results)?,
+            selections,
         })
     }
 
     fn units(&self) -> impl Iterator<Item = AnyUnit<'a>> + Send {
-        let boards =
-            self.boards.iter().map(|(chain, attempt)| attempt.unit().in_chain(*chain).into_any());
-        let tours =
-            self.tours.iter().map(|(chain, attempt)| attempt.unit().in_chain(*chain).into_any());
-        boards.chain(tours)
+        units_of(&self.boards).chain(units_of(&self.tours)).chain(units_of(&self.selections))
     }
 
     /// The time of all the later attempts of its chains, if each spends its whole effort.
     fn later_seconds(&self) -> f64 {
         let boards = self.boards.iter().map(|(_, attempt)| attempt.effort());
         let tours = self.tours.iter().map(|(_, attempt)| attempt.effort());
-        boards.chain(tours).flatten().map(SearchEffort::later_seconds).sum()
+        let of_searches: f64 = boards.chain(tours).flatten().map(SearchEffort::later_seconds).sum();
+        of_searches + self.tours.iter().map(|(_, attempt)| attempt.selection_seconds()).sum::<f64>()
     }
+}
+
+fn units_of<'a, A: ChainLink<'a>>(
+    attempts: &[(usize, A)],
+) -> impl Iterator<Item = AnyUnit<'a>> + Send {
+    attempts.iter().map(|(chain, attempt)| attempt.unit().in_chain(*chain).into_any())
 }
 
 /// What follows each of the `attempts` whose outcome is among the `results`.
@@ -119,7 +130,7 @@ impl<'a> Steering<'a> for TourRounds<'a> {
         };
         self.seconds += round.units().map(|unit| unit.label.seconds).sum::<f64>();
         self.latest = Some(round.clone());
-        let is_empty = round.boards.is_empty() && round.tours.is_empty();
+        let is_empty = round.units().next().is_none();
         Ok(if is_empty { None } else { Some(Box::new(round)) })
     }
 

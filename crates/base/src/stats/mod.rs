@@ -23,6 +23,7 @@ mod rare_tests;
 mod rate;
 #[cfg(test)]
 mod sampled_tests;
+mod weighted_mean;
 
 pub use comparison::contrast::{Contrast, Pool, ROUNDING};
 pub use comparison::holm::holm;
@@ -41,3 +42,4 @@ pub use rate::repeats::MeanOfRepeats;
 pub use rate::strata::{Design, Strata};
 pub use rate::target::{Target, looks};
 pub use rate::total::{Sample, Total};
+pub use weighted_mean::WeightedMean;

@@ -28,7 +28,7 @@ use knightlab_base::random::SplitMix;
 use knightlab_base::{Error, Result, text};
 pub use list::{BoardList, MAX_BOARDS};
 pub(crate) use moves::Move;
-pub(crate) use obstacle::Obstacle;
+pub use obstacle::Obstacle;
 pub use piece::{PIECES, Piece, Step};
 pub use random::{Instance, RandomFamily, RandomModel};
 pub use square::Square;

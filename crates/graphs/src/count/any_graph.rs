@@ -7,7 +7,7 @@
 use knightlab_base::stop::Stop;
 use knightlab_base::{Error, Result, text};
 
-use super::counter::MODEST_MEMORY;
+use super::counter::{ESTIMATE_THEM, MODEST_MEMORY};
 use super::{CountMethod, Counter, Frontier};
 use crate::board::{Goal, Graph};
 use crate::cycle::{TourEnds, TourGraph};
@@ -41,6 +41,12 @@ pub struct GraphTours {
 }
 
 impl GraphTours {
+    /// All the closed tours of a graph, or all the open ones.
+    pub fn all(graph: &Graph, goal: Goal) -> GraphTours {
+        let ends = if goal == Goal::Closed { TourEnds::Joined } else { TourEnds::Anywhere };
+        GraphTours { graph: graph.clone(), ends }
+    }
+
     /// The graph with extra vertices that join the ends of each tour, and so make it a cycle.
     pub(super) fn with_ends_joined(&self) -> TourGraph {
         TourGraph::new(&self.graph, self.ends)
@@ -121,8 +127,16 @@ impl GraphTours {
             CountMethod::Search => too_slow.into(),
             CountMethod::Auto | CountMethod::Halves => format!("{too_wide}, and {too_slow}"),
         };
-        Error::limit(format!("the {goal} tours of {} cannot be counted: {reason}", self.graph))
-            .fix("use a narrower or smaller board; closed tours are easier than open ones")
+        Error::limit(format!("the {goal} tours of {} cannot be counted: {reason}", self.graph)).fix(
+            match self.ends {
+                TourEnds::Joined | TourEnds::Anywhere => {
+                    format!("{ESTIMATE_THEM}, or use a narrower or smaller board")
+                }
+                TourEnds::From(_) | TourEnds::Between(_) => {
+                    "use a narrower or smaller board".into()
+                }
+            },
+        )
     }
 }
 

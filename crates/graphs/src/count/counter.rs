@@ -23,6 +23,9 @@ const WIDEST_ALWAYS_SWEPT: u32 = 4;
 /// A sweep that needs more bytes than this is avoided where there is another method.
 pub(super) const MODEST_MEMORY: u64 = 4 << 30;
 
+/// How the fix of a refused count begins.
+pub const ESTIMATE_THEM: &str = "estimate them with `count --estimate` or the kind `estimate`";
+
 named_enum! {
     /// A way of counting that can be asked for.
     #[derive(Default)]
@@ -89,8 +92,7 @@ impl Counter {
         {
             return Counter::of_rectangle(board, goal, method);
         }
-        let ends = if goal == Goal::Closed { TourEnds::Joined } else { TourEnds::Anywhere };
-        Counter::of_graph(GraphTours { graph: graph.clone(), ends }, method)
+        Counter::of_graph(GraphTours::all(graph, goal), method)
     }
 
     /// The counter of the directed open tours from one square.
@@ -133,7 +135,7 @@ impl Counter {
         if width > WIDEST || length > LONGEST {
             let longest = text::grouped(LONGEST);
             return Err(Error::limit(format!("the {goal} tours of {board} are too many to count"))
-                .fix(format!("keep the shorter side to {WIDEST} and the longer to {longest}")));
+                .fix(format!("{ESTIMATE_THEM}, or keep the shorter side to {WIDEST} and the longer to {longest}")));
         }
 
         let can_halve = Halves::LENGTHS.contains(&length);

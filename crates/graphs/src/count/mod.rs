@@ -27,11 +27,11 @@ mod step;
 mod sweep;
 mod symmetric;
 
-pub(crate) use any_graph::GraphTours;
-pub use any_graph::OneByOne;
+pub use any_graph::{GraphTours, OneByOne};
 pub use backtrack::Backtracking;
-pub use counter::{Cost, CountMethod, Counter, directed};
+pub use counter::{Cost, CountMethod, Counter, ESTIMATE_THEM, directed};
 pub use frontier::Frontier;
+pub(crate) use frontier::greedy_order;
 pub use halves::Halves;
 pub(crate) use state::{DegreeLimits, Degrees, PathState, SLOTS, Slot};
 pub use sweep::{Strip, SweepState};

@@ -154,7 +154,7 @@ fn crossers_of(
 }
 
 /// Whether a step from the origin crosses an `other` step from `offset`, at a point inside both.
-fn cross(step: [i64; 2], offset: [i64; 2], other: [i64; 2]) -> bool {
+pub(super) fn cross(step: [i64; 2], offset: [i64; 2], other: [i64; 2]) -> bool {
     let cross_product = |a: [i64; 2], b: [i64; 2]| a[0] * b[1] - a[1] * b[0];
     // The lines meet at these fractions of the two steps, which must be strictly between 0 and 1.
     let denominator = cross_product(step, other);

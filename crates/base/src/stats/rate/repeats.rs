@@ -38,6 +38,18 @@ impl MeanOfRepeats {
     /// The mean of the `estimates`, each of which comes from `trials_each` trials. It is `None` if
     /// no estimate is above 0.
     pub fn of(estimates: &[f64], trials_each: u64, confidence: Confidence) -> Option<Self> {
+        let mean = MeanOfRepeats::unbounded(estimates, trials_each, confidence)?;
+        let at_most_one = |chance: f64| chance.min(1.0);
+        Some(MeanOfRepeats {
+            rate: at_most_one(mean.rate),
+            low: mean.low.map(at_most_one),
+            high: mean.high.map(at_most_one),
+            ..mean
+        })
+    }
+
+    /// The same, for a positive quantity that need not be a chance.
+    pub fn unbounded(estimates: &[f64], trials_each: u64, confidence: Confidence) -> Option<Self> {
         let count = estimates.len() as f64;
         let mean = estimates.iter().sum::<f64>() / count;
         if mean.is_nan() || mean <= 0.0 {
@@ -47,10 +59,9 @@ impl MeanOfRepeats {
         let squares: f64 =
             estimates.iter().map(|estimate| (estimate / mean) * (estimate / mean)).sum();
         let effective_repeats = count * count / squares;
-        let rate = mean.min(1.0);
         // One estimate alone does not show how much they differ.
         if estimates.iter().filter(|&&estimate| estimate > 0.0).count() < 2 {
-            return Some(MeanOfRepeats { rate, low: None, high: None, effective_repeats });
+            return Some(MeanOfRepeats { rate: mean, low: None, high: None, effective_repeats });
         }
 
         // The error is relative to the mean, so the ends are factors of it.
@@ -60,9 +71,9 @@ impl MeanOfRepeats {
         let down = critical_value((effective_repeats - 1.0).max(1.0), confidence) * error;
         let up = down + SKEW * (error - SMALL_ERROR).max(0.0);
         Some(MeanOfRepeats {
-            rate,
-            low: Some((mean / exp(down)).min(1.0)),
-            high: (effective_repeats >= FEWEST_FOR_UPPER_END).then(|| (mean * exp(up)).min(1.0)),
+            rate: mean,
+            low: Some(mean / exp(down)),
+            high: (effective_repeats >= FEWEST_FOR_UPPER_END).then(|| mean * exp(up)),
             effective_repeats,
         })
     }

@@ -6,6 +6,8 @@
 
 mod order;
 
+pub(crate) use order::greedy_order;
+
 use knightlab_base::Result;
 use knightlab_base::stop::Stop;
 use order::OpenVertices;

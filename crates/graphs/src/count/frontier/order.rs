@@ -120,6 +120,18 @@ pub(super) fn narrowest(
     Some(best.vertices)
 }
 
+/// The order from `start` that always finishes the vertex which opens the fewest others, however wide
+/// that becomes. It is `None` if the graph is not connected.
+pub(crate) fn greedy_order(graph: &Adjacency, start: u32) -> Option<Vec<u32>> {
+    let mut frontier = OpenVertices::new(graph, graph.vertex_count());
+    let mut order = vec![start];
+    while order.len() < graph.vertex_count() {
+        frontier.finish(order[order.len() - 1]);
+        order.push(frontier.cheapest_to_finish()?);
+    }
+    Some(order)
+}
+
 /// The order in which `choose` gives the vertices, step by step. It is `None` if `choose` runs out
 /// of vertices, or too many are open at once.
 fn try_order(
