@@ -2,7 +2,7 @@
 # Makes the committed results again.
 #
 #   scripts/regenerate.sh              every quick experiment, and redraws the long ones' figures
-#   scripts/regenerate.sh --all        computes the long ones too, in about 2 hours of one core
+#   scripts/regenerate.sh --all        computes the long ones too, in about 3 hours of one core
 #   scripts/regenerate.sh --check      changes nothing; fails unless every quick experiment,
 #                                      computed afresh, gives the committed files
 set -euo pipefail

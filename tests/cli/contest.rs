@@ -58,7 +58,7 @@ fn each_run_is_judged_and_a_wrong_solver_is_caught() {
     assert!((number(&standings[1], "par2") - (seconds + 2.0) / 3.0).abs() < 1e-9);
     assert_eq!(number(&standings[5], "par2"), 2.0);
     assert!(lab.read("results/duel/cactus.svg").contains("Runs settled"));
-    assert!(lab.read("results/duel/leaders.svg").contains("Time of denier"));
+    assert!(lab.read("results/duel/leaders.svg").contains("denier: time (s)"));
 }
 
 #[test]

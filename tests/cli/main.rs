@@ -7,6 +7,7 @@ mod count;
 mod distances;
 #[cfg(all(unix, feature = "convert"))]
 mod docs;
+mod estimates;
 mod exact;
 mod families;
 mod figures;

@@ -12,6 +12,9 @@ use super::EstimateSettings;
 /// weight. So a repeat is trusted no further than one trial for every so many members.
 const MEMBERS_PER_TRIAL: u64 = 32;
 
+/// Smaller numbers are written out.
+const LEAST_SHOWN_EXPONENT: f64 = 4.0;
+
 /// What is known of the number of some tours.
 #[derive(Clone, Copy)]
 pub(crate) enum EstimatedCount {
@@ -112,6 +115,10 @@ fn show_power_of_ten(log10: f64, decimals: usize, round: fn(f64) -> f64) -> Stri
         mantissa /= 10.0;
         exponent += 1.0;
     }
+    if exponent.abs() < LEAST_SHOWN_EXPONENT {
+        let decimals = decimals.saturating_add_signed(-exponent as isize);
+        return format!("{:.decimals$}", mantissa * libm::exp10(exponent));
+    }
     format!("{mantissa:.decimals$}e{}", exponent as i64)
 }
 
@@ -145,7 +152,7 @@ impl EstimatedCount {
                 count.shown_times(2.0)
             ),
             EstimatedCount::Collapsed => "not measured, since the population collapsed; there are some, and a larger budget or population may count them".into(),
-            EstimatedCount::Died => "not measured, since the whole population died; that does not show that there are none".into(),
+            EstimatedCount::Died => "not measured, since the whole population died; that does not show that there are none, but `knightlab tour` may settle it".into(),
         }
     }
 }
@@ -159,6 +166,7 @@ mod tests {
         let log10 = 4494.0 + 9.996f64.log10();
         assert_eq!(show_power_of_ten(log10, 2, f64::floor), "9.99e4494");
         assert_eq!(show_power_of_ten(log10, 2, f64::round), "1.00e4495");
-        assert_eq!(show_power_of_ten(-1e-9, 1, f64::ceil), "1.0e0");
+        assert_eq!(show_power_of_ten(-1e-9, 1, f64::ceil), "1.0");
+        assert_eq!(show_power_of_ten(30.246f64.log10(), 3, f64::floor), "30.24");
     }
 }

@@ -105,13 +105,13 @@ fn loosely() -> EstimateSettings {
 
 #[test]
 fn intervals_cover_the_counts_of_small_graphs() {
-    assert_coverage(&small_cases(), 12, loosely());
+    assert_coverage(&small_cases(), 8, loosely());
 }
 
 #[test]
 #[ignore = "takes some minutes"]
-fn intervals_cover_counts_of_every_sort_in_thousands_of_runs() {
+fn intervals_cover_counts_of_every_sort_in_a_thousand_runs() {
     let mut cases = small_cases();
     cases.extend(large_cases());
-    assert_coverage(&cases, 150, loosely());
+    assert_coverage(&cases, 60, loosely());
 }

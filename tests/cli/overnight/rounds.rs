@@ -29,6 +29,12 @@ pub(super) const KINDS: &[ExperimentInRounds] = &[
         tight: "0.1",
     },
     ExperimentInRounds {
+        kind: "estimate",
+        keys: "boards = ['5x6', '3x10']\nsample = 20\nprecision = ",
+        loose: "0.5",
+        tight: "0.02",
+    },
+    ExperimentInRounds {
         kind: "tune",
         keys: "boards = '8..12'\nconfirm = { boards = 13 }\nrule = 'degree+most(hypot(x-cx-a, y-cy))'\n\
          params = { a = '-9..9' }\nbudget = ",

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::board::{Adjacency, graph};
+use crate::board::{Adjacency, Square, graph};
 use crate::cycle::{TourEnds, TourGraph};
 
 /// Every cycle through all the vertices, once in each direction, by trying every path from vertex 0.
@@ -85,7 +85,7 @@ proptest! {
 
         let schedule = Schedule::new(&graph, order).unwrap();
         let reward = if wants_most { 1.0 } else { -1.0 };
-        let beam = Beam { schedule: &schedule, pairs: &pairs, reward, tilt: 0.5, width: 100_000 };
+        let beam = Beam { schedule: &schedule, pairs: &pairs, reward, tilt: 0.5, width: 100_000, must_be_complete: false };
         let outcome = beam.search(random, &Stop::default()).unwrap();
         let counts = all_cycles(&graph).into_iter().map(|cycle| pair_count(&cycle, &pairs));
         let best = if wants_most { counts.max() } else { counts.min() };
@@ -113,7 +113,7 @@ fn a_sweep_by_rows_collapses_and_its_kinship_shows_that() {
 #[test]
 fn no_order_opens_more_vertices_than_its_bound() {
     for board in ["12", "3x40", "30x4", "9x14:cylinder", "16:torus", "4x5x9"] {
-        let board = graph(board).without(&[crate::Square::new(2, 2)]).unwrap();
+        let board = graph(board).without(&[Square::new(2, 2)]).unwrap();
         let joined = TourGraph::new(&board, TourEnds::From(board.corner()));
         for order in order::candidates(&board, &joined) {
             let schedule = Schedule::new(&joined.adjacency, order).unwrap();

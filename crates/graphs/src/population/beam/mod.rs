@@ -39,6 +39,8 @@ pub(crate) struct Beam<'a> {
     pub tilt: f64,
     /// The most partial tours that are kept.
     pub width: usize,
+    /// Whether to end without a cycle, rather than drop a partial tour.
+    pub must_be_complete: bool,
 }
 
 /// A cycle through every vertex, and how many of the pairs it has.
@@ -136,6 +138,9 @@ impl Beam<'_> {
                 lister.list(&layer, parent, &mut children);
                 let is_last = parent + 1 == layer.members.len();
                 if children.len() > if is_last { width } else { CHILDREN_PER_PLACE * width } {
+                    if self.must_be_complete {
+                        return Ok(BeamOutcome { best: None, is_complete: false });
+                    }
                     keep_best(&mut children, width);
                     is_complete = false;
                 }

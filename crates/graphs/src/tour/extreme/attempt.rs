@@ -48,6 +48,27 @@ pub(super) struct Attempt<'a> {
 }
 
 impl Attempt<'_> {
+    /// The best cycle of all, if a sweep along the longer side has room for every partial tour.
+    pub fn prove(mut self, width: usize) -> Result<Option<ScoredCycle>> {
+        let cycles = &self.search.cycles;
+        let board = cycles.graph().frame();
+        let joined = &cycles.joined.adjacency;
+        let mut order: Vec<u32> = (0..joined.vertex_count() as u32).collect();
+        if board.width() > board.height() {
+            let squares = &cycles.joined.squares;
+            order[..squares.len()].sort_by_key(|&vertex| squares[vertex as usize].x);
+        }
+        let beam = Beam {
+            schedule: &cycles.schedule(joined, order)?,
+            pairs: &self.search.pairs,
+            reward: self.search.objective.reward(1.0),
+            tilt: 0.0,
+            width,
+            must_be_complete: true,
+        };
+        Ok(beam.search(&mut self.random, self.stop)?.best)
+    }
+
     /// If the first beam dies, the windows are those of the `fallback`.
     pub fn make(mut self, width: usize, fallback: &ScoredCycle) -> Result<AttemptOutcome> {
         let joined = &self.search.cycles.joined.adjacency;
@@ -122,14 +143,13 @@ impl Attempt<'_> {
             (is_inside[vertex as usize], order::height(cycles.graph(), square, direction))
         });
 
-        let rewards = objective.rewards();
-        let size = self.between([*rewards.start(), *rewards.end()]);
         let beam = Beam {
             schedule: &cycles.schedule(graph, order)?,
             pairs,
-            reward: if objective.wants_most_pairs() { size } else { -size },
+            reward: objective.reward(self.between(objective.reward_sizes())),
             tilt: self.between([0.0, MOST_TILT]),
             width,
+            must_be_complete: false,
         };
         let outcome = beam.search(&mut self.random, self.stop)?;
         Ok((outcome.best, outcome.is_complete))

@@ -1,6 +1,7 @@
 //! Searching for the tour with the fewest or the most turns or crossings.
 //!
-//! A search is a sequence of independent *attempts*, and each unit of *effort* makes the next few. So more
+//! A search first tries to keep every partial tour, which would be a proof. It is then a sequence of
+//! independent *attempts*, and each unit of *effort* makes the next few. So more
 //! effort carries on from less, and never gives a worse tour.
 
 mod attempt;
@@ -79,7 +80,7 @@ impl ExtremeSearch {
     /// to little more than twice the greatest.
     pub fn bytes(graph: &Graph, effort: u64) -> u64 {
         let widest_attempt = (1 << (effort * attempts_per_effort(graph)).ilog2()) - 1;
-        (3 * first_width(graph, widest_attempt) * bytes_per_member(graph)) as u64
+        (3 * first_width(graph, widest_attempt) * bytes_per_member(graph)).max(MOST_BYTES) as u64
     }
 
     /// A search among some `tours`, of which `any_tour` is one.
@@ -99,6 +100,13 @@ impl ExtremeSearch {
     /// `best` still gains from the attempts that were finished.
     pub fn improve(&self, best: &mut BestTour, number: u64, stop: &Stop) -> Result<()> {
         let graph = self.cycles.graph();
+        if number == 0 {
+            let attempt = Attempt { search: self, random: self.random, stop };
+            if let Some(cycle) = attempt.prove(most_width(graph))? {
+                return self.take_in(AttemptOutcome { cycle, is_proved: true }, best);
+            }
+        }
+
         let count = attempts_per_effort(graph);
         // The attempts after one that gives a proof are not needed.
         let first_proof = AtomicU64::new(u64::MAX);
@@ -177,5 +185,9 @@ fn bytes_per_member(graph: &Graph) -> usize {
 }
 
 fn first_width(graph: &Graph, attempt_number: u64) -> usize {
-    attempt::first_width(attempt_number).min(MOST_BYTES / bytes_per_member(graph))
+    attempt::first_width(attempt_number).min(most_width(graph))
+}
+
+fn most_width(graph: &Graph) -> usize {
+    MOST_BYTES / bytes_per_member(graph)
 }

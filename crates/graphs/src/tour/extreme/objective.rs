@@ -4,7 +4,6 @@
 //! turn unless it has two edges in line.
 
 use std::fmt;
-use std::ops::RangeInclusive;
 
 use knightlab_base::named_enum;
 use rustc_hash::FxHashMap;
@@ -65,11 +64,16 @@ impl Objective {
         (self.extreme == Extreme::Most) == (self.quantity == Quantity::Crossings)
     }
 
-    /// The sizes of a beam's reward that have given the best tours of the knight.
-    pub(super) fn rewards(self) -> RangeInclusive<f64> {
+    /// A beam's reward of this `size`.
+    pub(super) fn reward(self, size: f64) -> f64 {
+        if self.wants_most_pairs() { size } else { -size }
+    }
+
+    /// The range of the sizes of a reward that have given the best tours of the knight.
+    pub(super) fn reward_sizes(self) -> [f64; 2] {
         match self.quantity {
-            Quantity::Turns => 1.5..=4.0,
-            Quantity::Crossings => 0.5..=1.5,
+            Quantity::Turns => [1.5, 4.0],
+            Quantity::Crossings => [0.5, 1.5],
         }
     }
 

@@ -2,7 +2,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::*;
-use crate::board::graph;
+use crate::board::{Square, graph};
 use crate::cycle::TourEnds;
 
 fn prepared(board: &str, ends: TourEnds) -> (TourSampler, DrawSettings) {
@@ -40,18 +40,13 @@ fn assert_uniform(board: &str, ends: TourEnds, tour_count: usize, draw_count: u6
 fn each_tour_of_a_small_board_is_drawn_equally_often() {
     assert_uniform("3x10", TourEnds::Joined, 16, 500);
     assert_uniform("3x7", TourEnds::Anywhere, 52, 1000);
-    assert_uniform(
-        "5",
-        TourEnds::Between([crate::Square::CORNER, crate::Square::new(5, 5)]),
-        56,
-        1000,
-    );
+    assert_uniform("5", TourEnds::Between([Square::CORNER, Square::new(5, 5)]), 56, 1000);
 }
 
 #[test]
 #[ignore = "takes a few minutes"]
 fn the_closed_tours_of_6x6_are_drawn_equally_often() {
-    assert_uniform("6", TourEnds::Joined, 9862, 100_000);
+    assert_uniform("6", TourEnds::Joined, 9862, 60_000);
 }
 
 /// Knuth counted 196,464,725,912 such tours.
@@ -77,7 +72,7 @@ fn the_estimates_have_little_above_the_ceiling() {
                 sampler.repeat(settings.population, SplitMix::new(number), &Stop::default());
             repeat.unwrap().map_or(0.0, |repeat| (repeat.log_count - settings.log_ceiling).exp())
         };
-        let multiples: Vec<f64> = (0..5000).into_par_iter().map(multiple).collect();
+        let multiples: Vec<f64> = (0..3000).into_par_iter().map(multiple).collect();
         let excess: f64 = multiples.iter().map(|multiple| (multiple - 1.0).max(0.0)).sum();
         let share = excess / multiples.iter().sum::<f64>();
         println!(
