@@ -80,7 +80,7 @@ pub(super) fn choose(
     };
     product.account = selection.account(&best);
     if !is_finished {
-        product.account += " before the time limit";
+        product.account += ", before the time limit";
     }
     product.path = best.path;
     Ok(is_finished)

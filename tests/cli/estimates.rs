@@ -95,12 +95,18 @@ fn a_chosen_tour_keeps_its_ends_and_claims_only_what_is_proved() {
         .says("closed tour of 6x6 from 3,3")
         .says("drawn uniformly");
     lab.run("tour 5 --uniform --start a1 --end e5").exits(0).says("from 1,1 to 5,5");
+    lab.run("tour 5 --end b2 --fewest crossings")
+        .exits(0)
+        .says("38 crossings, the fewest possible among those with these ends");
+    lab.run("tour 5 --start b2 --fewest crossings")
+        .exits(0)
+        .says("37 crossings, the fewest possible among those with that start");
     lab.run("tour 5 --closed --uniform").exits(1).says("has no closed tour");
     lab.run("tour 1 --fewest turns").exits(0).says("0 turns, the fewest possible");
     lab.run("tour 6 --closed --fewest turns").exits(0).says("32 turns, the fewest possible");
     lab.run("tour 30 --closed --fewest turns --time-limit 0.5s")
         .exits(3)
-        .says("the fewest found before the time limit");
+        .says("the fewest found, before the time limit");
 }
 
 #[test]

@@ -18,6 +18,8 @@ use knightlab_runner::{Batch, Results, Unit};
 
 use super::Estimates;
 use super::count::{EstimatedCount, MeasuredCount, PooledCount};
+use super::sample::Sample;
+use crate::kind::keys::WorkBudget;
 
 /// The repeats before the first look. With fewer, stopping at the first narrow interval would cost
 /// coverage.
@@ -48,8 +50,8 @@ pub(super) enum Purpose {
 pub(super) enum Stage {
     Repeats(RepeatStage),
     /// Finding how to draw the sample.
-    DrawSettings,
-    Draws(DrawSettings),
+    DrawSettings(Sample),
+    Draws(Sample, DrawSettings),
 }
 
 /// The repeats between two looks.
@@ -106,11 +108,9 @@ impl<'a> EstimateCase<'a> {
         let subject = format!("an estimate of the {} tours of {}", self.goal, self.graph);
         let population = self.first_population();
         if self.most_repeats(population, self.plan.settings.budget.work) < FEWEST_REPEATS {
-            let time = text::duration(FEWEST_REPEATS as f64 * self.cost.seconds(population));
-            return Err(Error::limit(format!(
-                "{subject} needs at least {time} of processor time, more than the budget"
-            ))
-            .fix("raise the budget, or use a smaller board"));
+            let needed = WorkBudget { work: FEWEST_REPEATS * self.work_per_repeat(population) };
+            return Err(Error::limit(format!("{subject} needs {needed}, more than the budget"))
+                .fix("raise the budget, or use a smaller board"));
         }
         if self.cost.bytes(population) > memory {
             let needed = text::size(self.cost.bytes(population));
@@ -166,19 +166,23 @@ impl<'a> EstimateCase<'a> {
             Stage::Repeats(stage) => match self.after_repeats(stage, results)? {
                 AfterRepeats::More(next) => Some(Stage::Repeats(next)),
                 AfterRepeats::Ended(outcome) => {
-                    self.has_sample(&outcome).then_some(Stage::DrawSettings)
+                    self.sample_after(&outcome).map(Stage::DrawSettings)
                 }
             },
-            Stage::DrawSettings => {
-                results.get(&self.draw_settings_unit())?.flatten().map(Stage::Draws)
+            &Stage::DrawSettings(sample) => {
+                let settings = results.get(&self.draw_settings_unit(sample))?.flatten();
+                settings.map(|settings| Stage::Draws(sample, settings))
             }
-            Stage::Draws(_) => None,
+            Stage::Draws(..) => None,
         })
     }
 
-    /// Whether tours are drawn after this `outcome`.
-    pub fn has_sample(&self, outcome: &CaseOutcome) -> bool {
-        self.plan.sample_size > 0 && matches!(outcome.count, EstimatedCount::Measured(_))
+    /// The sample that is drawn after this `outcome`, if one is.
+    pub fn sample_after(&self, outcome: &CaseOutcome) -> Option<Sample> {
+        let has_sample =
+            self.plan.sample_size > 0 && matches!(outcome.count, EstimatedCount::Measured(_));
+        let most_members = (GROWTH * outcome.population).min(self.cost.most_members());
+        has_sample.then_some(Sample { most_members })
     }
 
     pub fn batch(self: Arc<Self>, stage: &Stage) -> Batch<'a> {
@@ -194,10 +198,10 @@ impl<'a> EstimateCase<'a> {
                         .map(move |number| self.repeat_unit(population, number).into_any()),
                 )
             }
-            Stage::DrawSettings => {
-                Batch::new(1, 1, std::iter::once(self.draw_settings_unit().into_any()))
+            &Stage::DrawSettings(sample) => {
+                Batch::new(1, 1, std::iter::once(self.draw_settings_unit(sample).into_any()))
             }
-            Stage::Draws(settings) => self.draw_batch(*settings),
+            &Stage::Draws(sample, settings) => self.draw_batch(sample, settings),
         }
     }
 

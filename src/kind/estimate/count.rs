@@ -76,7 +76,10 @@ impl MeasuredCount {
             }
             Some(WeightedMean::of(&weighted_values, settings.confidence))
         };
-        let log10 = |multiple_of_mean: f64| (pooled.log_mean + libm::log(multiple_of_mean)) / LN_10;
+        // A tour has been seen, so there is at least one.
+        let log10 = |multiple_of_mean: f64| {
+            ((pooled.log_mean + libm::log(multiple_of_mean)) / LN_10).max(0.0)
+        };
         PooledCount::Measured(MeasuredCount {
             log10: log10(1.0),
             log10_low: log10(low),
@@ -151,8 +154,8 @@ impl EstimatedCount {
                 if count.is_precise { "" } else { "; the budget ran out" },
                 count.shown_times(2.0)
             ),
-            EstimatedCount::Collapsed => "not measured, since the population collapsed; there are some, and a larger budget or population may count them".into(),
-            EstimatedCount::Died => "not measured, since the whole population died; that does not show that there are none, but `knightlab tour` may settle it".into(),
+            EstimatedCount::Collapsed => "not measured, since the population collapsed; there are some, and a larger budget may count them".into(),
+            EstimatedCount::Died => "not measured, since the whole population died; if `knightlab tour` finds a tour, a larger budget may count them".into(),
         }
     }
 }

@@ -22,6 +22,14 @@ const CHECKSUM_BYTES: usize = 16;
 /// A move in either direction, by the [`Graph::index`] of its squares, the lower first.
 pub(super) type Move = [u32; 2];
 
+/// A sample that is to be drawn.
+#[derive(Clone, Copy)]
+pub(super) struct Sample {
+    /// Its draws use the least population that does not collapse, up to this. It follows from the
+    /// population that the count needed.
+    pub most_members: u64,
+}
+
 // Journals hold this type and the next: a change to either needs a new key for the units that store it.
 #[derive(Serialize, Deserialize)]
 pub(super) struct SampledTour {
@@ -39,18 +47,22 @@ pub(super) struct Draws {
 }
 
 impl<'a> EstimateCase<'a> {
-    /// Its result is `None` if every population that the memory allows collapses.
-    pub fn draw_settings_unit(self: &Arc<Self>) -> Unit<'a, Option<DrawSettings>> {
-        let population = self.first_population();
+    /// Its result is `None` if every population that is allowed collapses.
+    pub fn draw_settings_unit(self: &Arc<Self>, sample: Sample) -> Unit<'a, Option<DrawSettings>> {
+        let key = format!("draw settings {}", self.sample_key(sample));
+        let seconds = DrawSettings::seconds_to_find(self.cost, self.first_population());
         let case = self.clone();
-        let seconds = DrawSettings::seconds_to_find(self.cost, population);
-        Unit::new(format!("draw settings {}", self.key()), seconds, move |work| {
+        Unit::new(key, seconds, move |work| {
             let random = case.random(Purpose::DrawSettings);
-            case.sampler(work.stop)?.draw_settings(case.cost.most_members(), random, work.stop)
+            case.sampler(work.stop)?.draw_settings(sample.most_members, random, work.stop)
         })
-        .memory(self.cost.bytes(population))
+        .memory(self.cost.bytes(sample.most_members))
         .by("draw settings".into())
         .about(self.graph)
+    }
+
+    fn sample_key(&self, sample: Sample) -> String {
+        format!("{} population at most {}", self.key(), sample.most_members)
     }
 
     /// About the seconds of one thread that the sample takes.
@@ -66,13 +78,14 @@ impl<'a> EstimateCase<'a> {
 
     fn draw_units(
         self: Arc<Self>,
+        sample: Sample,
         settings: DrawSettings,
     ) -> impl Iterator<Item = Unit<'a, Draws>> + Send {
         let size = self.plan.sample_size;
         let per_unit = self.draws_per_unit(settings);
         (0..size).step_by(per_unit as usize).map(move |first| {
             let end = size.min(first + per_unit);
-            let key = format!("draws {} from {first} to {end}", self.key());
+            let key = format!("draws {} from {first} to {end}", self.sample_key(sample));
             let seconds = (end - first) as f64
                 * DrawSettings::seconds_per_draw(self.cost, settings.population);
             let case = self.clone();
@@ -83,9 +96,9 @@ impl<'a> EstimateCase<'a> {
         })
     }
 
-    pub fn draw_batch(self: Arc<Self>, settings: DrawSettings) -> Batch<'a> {
+    pub fn draw_batch(self: Arc<Self>, sample: Sample, settings: DrawSettings) -> Batch<'a> {
         let count = self.plan.sample_size.div_ceil(self.draws_per_unit(settings));
-        Batch::new(count, count, self.draw_units(settings).map(Unit::into_any))
+        Batch::new(count, count, self.draw_units(sample, settings).map(Unit::into_any))
     }
 
     fn draw(
@@ -119,16 +132,17 @@ impl<'a> EstimateCase<'a> {
     /// Hands the draws to `take` in order, if the `results` hold them all. Returns whether they do.
     pub fn read_sample(
         self: &Arc<Self>,
+        sample: Sample,
         results: &Results,
         mut take: impl FnMut(Draws) -> Result<()>,
     ) -> Result<bool> {
-        let Some(Some(settings)) = results.get(&self.draw_settings_unit())? else {
+        let Some(Some(settings)) = results.get(&self.draw_settings_unit(sample))? else {
             return Ok(false);
         };
-        if !self.clone().draw_batch(settings).finished_in(results) {
+        if !self.clone().draw_batch(sample, settings).finished_in(results) {
             return Ok(false);
         }
-        for unit in self.clone().draw_units(settings) {
+        for unit in self.clone().draw_units(sample, settings) {
             if let Some(draws) = results.get(&unit)? {
                 take(draws)?;
             }

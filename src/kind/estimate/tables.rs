@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::Estimates;
 use super::case::{CaseOutcome, EstimateCase};
 use super::count::EstimatedCount;
-use super::sample::{self, Move};
+use super::sample::{self, Move, Sample};
 use crate::kind::Findings;
 
 /// The summary in the terminal shows only the last counts, up to this many.
@@ -101,7 +101,9 @@ pub(super) fn write(plan: &Estimates, results: &Results, tables: &mut Tables) ->
             outcome.count.clause(&plan.settings)
         ));
         unknown_counts += u64::from(!outcome.count.is_known());
-        if case.has_sample(&outcome) && !write_sample(&case, results, tables)? {
+        if let Some(sample) = case.sample_after(&outcome)
+            && !write_sample(&case, sample, results, tables)?
+        {
             missing_samples += 1;
         }
     }
@@ -158,13 +160,14 @@ fn estimate_row(case: &EstimateCase<'_>, outcome: &CaseOutcome) -> EstimateRow {
 /// Writes a case's tours and moves, if the `results` hold its whole sample. Returns whether they do.
 fn write_sample(
     case: &Arc<EstimateCase<'_>>,
+    sample: Sample,
     results: &Results,
     tables: &mut Tables,
 ) -> Result<bool> {
     let graph = case.graph;
     let mut drawn = 0;
     let mut uses: FxHashMap<Move, u64> = FxHashMap::default();
-    let is_whole = case.read_sample(results, |draws| {
+    let is_whole = case.read_sample(sample, results, |draws| {
         for (each, count) in draws.uses {
             *uses.entry(each).or_default() += u64::from(count);
         }

@@ -1,7 +1,9 @@
 //! A budget of processor time that is the same on every machine.
 
+use std::fmt;
+
 use knightlab_base::keys::Node;
-use knightlab_base::{Error, Result, parse};
+use knightlab_base::{Error, Result, parse, text};
 
 /// The user's unit, the step, is about a microsecond.
 const WORK_PER_STEP: u64 = 1000;
@@ -44,6 +46,13 @@ impl WorkBudget {
 
     pub fn seconds(self) -> f64 {
         self.work as f64 / WorkBudget::WORK_PER_SECOND
+    }
+}
+
+impl fmt::Display for WorkBudget {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let steps = text::counted(self.work.div_ceil(WORK_PER_STEP), "step");
+        write!(f, "{steps}, or about {}", text::duration(self.seconds()))
     }
 }
 

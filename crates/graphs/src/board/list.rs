@@ -143,7 +143,10 @@ impl SideRange {
 fn read_length(digits: &str, spelling: &str) -> Result<u64> {
     parse::count(digits).map_err(|_| {
         Error::new(format!("`{}` is not a board or a range of boards", text::excerpt(spelling)))
-            .fix("write it as in 8, 8x4, 8x8:torus, 4x4x4, \"5..76\" or \"100..400 step 50\"")
+            .fix(
+                "write it as in 8, 8x4, 8x8:torus, 4x4x4, \"5..76\" or \"100..400 step 50\"; \
+                 a folder of graphs ends in a slash",
+            )
     })
 }
 

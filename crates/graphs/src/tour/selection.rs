@@ -180,21 +180,23 @@ impl Selection {
         )
     }
 
-    /// How a tour was chosen, as a clause.
+    /// How a tour was chosen, and from which tours, as a clause.
     pub fn account(&self, best: &BestTour) -> String {
+        let among = match self.tours.ends {
+            TourEnds::Joined => "",
+            TourEnds::Anywhere => " among all open tours",
+            TourEnds::From(_) => " among those with that start",
+            TourEnds::Between(_) => " among those with these ends",
+        };
         let Preference::Extreme { objective, .. } = self.preference else {
-            return "drawn uniformly".into();
+            return format!("drawn uniformly{among}");
         };
         let value = self.measure(&best.path).map_or(0, |measures| objective.value(measures));
-        let noun = objective.quantity.name().trim_end_matches('s');
+        let amount = text::counted(value, objective.quantity.name().trim_end_matches('s'));
         let is_cut_open =
             self.tours.ends != TourEnds::Joined && super::closure(&best.path) == Goal::Closed;
-        let without = if is_cut_open { " as an open path" } else { "" };
+        let without = if is_cut_open { " without its closing move" } else { "" };
         let certainty = if best.is_proved { "possible" } else { "found" };
-        format!(
-            "with {}{without}, the {} {certainty}",
-            text::counted(value, noun),
-            objective.extreme
-        )
+        format!("with {amount}{without}, the {} {certainty}{among}", objective.extreme)
     }
 }

@@ -4,9 +4,9 @@
 //! to keep the tour's moves on one side of a random line, and searches the other side, the *window*,
 //! afresh.
 
-use knightlab_base::Result;
 use knightlab_base::random::SplitMix;
 use knightlab_base::stop::Stop;
+use knightlab_base::{ErrorKind, Result};
 
 use super::ExtremeSearch;
 use crate::board::Adjacency;
@@ -69,7 +69,8 @@ impl Attempt<'_> {
         Ok(beam.search(&mut self.random, self.stop)?.best)
     }
 
-    /// If the first beam dies, the windows are those of the `fallback`.
+    /// If the first beam dies, the windows are those of the `fallback`. If it is stopped among the
+    /// windows, it gives its tour so far.
     pub fn make(mut self, width: usize, fallback: &ScoredCycle) -> Result<AttemptOutcome> {
         let joined = &self.search.cycles.joined.adjacency;
         let everywhere = vec![true; joined.vertex_count()];
@@ -80,11 +81,13 @@ impl Attempt<'_> {
         while windows_left > 0 && !self.search.is_at_bound(&cycle) {
             windows_left -= 1;
             // An equally good tour is taken too, since it may lead on to a better one.
-            match self.search_window(&cycle)? {
-                Some(found) if self.search.merit(&found) >= self.search.merit(&cycle) => {
-                    cycle = found
+            match self.search_window(&cycle) {
+                Ok(Some(found)) if self.search.merit(&found) >= self.search.merit(&cycle) => {
+                    cycle = found;
                 }
-                _ => {}
+                Ok(_) => {}
+                Err(error) if error.kind() == ErrorKind::Stopped => break,
+                Err(error) => return Err(error),
             }
         }
         Ok(AttemptOutcome { is_proved: is_complete || self.search.is_at_bound(&cycle), cycle })

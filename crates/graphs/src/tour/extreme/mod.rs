@@ -96,18 +96,17 @@ impl ExtremeSearch {
         ExtremeSearch { cycles, objective, pairs, random, fallback }
     }
 
-    /// Spends the unit of effort of this `number`, counted from 0, on all the threads. If it is stopped,
-    /// `best` still gains from the attempts that were finished.
-    pub fn improve(&self, best: &mut BestTour, number: u64, stop: &Stop) -> Result<()> {
+    /// Spends one unit of effort on all the threads, after `effort_spent` others. If it is stopped,
+    /// `best` still gains from what the attempts have found.
+    pub fn improve(&self, best: &mut BestTour, effort_spent: u64, stop: &Stop) -> Result<()> {
         let graph = self.cycles.graph();
-        if number == 0 {
+        if effort_spent == 0 {
             let attempt = Attempt { search: self, random: self.random, stop };
             if let Some(cycle) = attempt.prove(most_width(graph))? {
                 return self.take_in(AttemptOutcome { cycle, is_proved: true }, best);
             }
         }
 
-        let count = attempts_per_effort(graph);
         // The attempts after one that gives a proof are not needed.
         let first_proof = AtomicU64::new(u64::MAX);
         let make = |number: u64| {
@@ -121,11 +120,13 @@ impl ExtremeSearch {
             }
             Some((number, outcome))
         };
-        let mut outcomes: Vec<_> =
-            (number * count..(number + 1) * count).par_bridge().filter_map(make).collect();
+        let count = attempts_per_effort(graph);
+        let numbers = effort_spent * count..(effort_spent + 1) * count;
+        let mut outcomes: Vec<_> = numbers.par_bridge().filter_map(make).collect();
         outcomes.sort_by_key(|&(number, _)| number);
 
-        let mut ending = Ok(());
+        // An attempt that was cut short gives no error, and must not pass for a whole one.
+        let mut ending = stop.check();
         for (_, outcome) in outcomes {
             match outcome {
                 _ if best.is_proved => break,
