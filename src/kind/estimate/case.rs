@@ -34,8 +34,10 @@ const USUAL_MEMBERS_PER_SQUARE: u64 = 3;
 const LEAST_POPULATION: u64 = 512;
 const LEAST_MEMBERS_PER_SQUARE: u64 = 2;
 
-/// A population that has collapsed is followed by one this many times as large.
+/// A population that has collapsed or died is followed by one this many times as large. If its kinship
+/// was below `NARROW_MISS`, twice as large is enough.
 const GROWTH: u64 = 4;
+const NARROW_MISS: f64 = 0.16;
 
 /// What a random stream is for. It is mixed into the seed, so the numbers must not change.
 #[derive(Clone, Copy)]
@@ -266,8 +268,11 @@ impl<'a> EstimateCase<'a> {
                     next.map(|look| RepeatStage { numbers: made..look, ..*stage }),
                 )
             }
-            PooledCount::Collapsed => (EstimatedCount::Collapsed, self.larger_population(stage)),
-            PooledCount::Died => (EstimatedCount::Died, self.larger_population(stage)),
+            PooledCount::Collapsed { kinship } => {
+                let growth = if kinship < NARROW_MISS { 2 } else { GROWTH };
+                (EstimatedCount::Collapsed, self.larger_population(stage, growth))
+            }
+            PooledCount::Died => (EstimatedCount::Died, self.larger_population(stage, GROWTH)),
         };
         Ok(match next {
             Some(stage) => AfterRepeats::More(stage),
@@ -275,9 +280,9 @@ impl<'a> EstimateCase<'a> {
         })
     }
 
-    /// The first look at the population after that of a `stage`, if there may be one.
-    fn larger_population(&self, stage: &RepeatStage) -> Option<RepeatStage> {
-        let population = GROWTH * stage.population;
+    /// The first look at a population that is `growth` times that of a `stage`, if it is allowed.
+    fn larger_population(&self, stage: &RepeatStage, growth: u64) -> Option<RepeatStage> {
+        let population = growth * stage.population;
         if self.plan.settings.population.is_some() || population > self.cost.most_members() {
             return None;
         }

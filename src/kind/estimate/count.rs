@@ -47,7 +47,7 @@ pub(crate) struct MeasuredCount {
 /// What some repeats show.
 pub(super) enum PooledCount {
     Measured(MeasuredCount),
-    Collapsed,
+    Collapsed { kinship: f64 },
     Died,
 }
 
@@ -63,7 +63,7 @@ impl MeasuredCount {
         let Some(mean @ MeanOfRepeats { low: Some(low), high: Some(high), .. }) =
             mean.filter(|_| !pooled.has_collapsed())
         else {
-            return PooledCount::Collapsed;
+            return PooledCount::Collapsed { kinship: pooled.kinship };
         };
 
         // Each repeat stands for as many tours as it has estimated.
