@@ -33,6 +33,8 @@ const USUAL_MEMBERS_PER_SQUARE: u64 = 3;
 /// A budget that does not allow these is refused, since the population would surely collapse.
 const LEAST_POPULATION: u64 = 512;
 const LEAST_MEMBERS_PER_SQUARE: u64 = 2;
+/// A wide board needs more: a member for each square, for every so many squares of its width.
+const WIDTH_PER_MEMBER: u64 = 32;
 
 /// A population that has collapsed or died is followed by one this many times as large. If its kinship
 /// was below `NARROW_MISS`, twice as large is enough.
@@ -109,6 +111,13 @@ impl<'a> EstimateCase<'a> {
         TourSampler::check_graph(self.graph)?;
         let subject = format!("an estimate of the {} tours of {}", self.goal, self.graph);
         let population = self.first_population();
+        if self.plan.settings.population.is_none() && population > self.cost.most_members() {
+            let members = text::grouped(population);
+            return Err(Error::limit(format!(
+                "{subject} needs a population of {members}, which is too large to hold"
+            ))
+            .fix("use a smaller board"));
+        }
         if self.most_repeats(population, self.plan.settings.budget.work) < FEWEST_REPEATS {
             let needed = WorkBudget { work: FEWEST_REPEATS * self.work_per_repeat(population) };
             return Err(Error::limit(format!("{subject} needs {needed}, more than the budget"))
@@ -130,11 +139,18 @@ impl<'a> EstimateCase<'a> {
             let squares = self.graph.square_count() as u64;
             let usual =
                 USUAL_POPULATION.max(USUAL_MEMBERS_PER_SQUARE * squares).next_power_of_two();
-            let least = LEAST_POPULATION.max(LEAST_MEMBERS_PER_SQUARE * squares);
             let affordable =
                 self.plan.settings.budget.work / (FEWEST_REPEATS * self.cost.work_per_member);
-            usual.min(affordable).max(least).min(self.cost.most_members())
+            usual.min(affordable).min(self.cost.most_members()).max(self.least_population())
         })
+    }
+
+    fn least_population(&self) -> u64 {
+        let squares = self.graph.square_count() as u64;
+        let mut sides = self.graph.frame().sides();
+        sides.sort_unstable();
+        let for_width = squares * u64::from(sides[1]) / WIDTH_PER_MEMBER;
+        LEAST_POPULATION.max(LEAST_MEMBERS_PER_SQUARE * squares).max(for_width)
     }
 
     fn most_repeats(&self, population: u64, work: u64) -> u64 {

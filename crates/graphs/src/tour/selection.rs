@@ -16,7 +16,7 @@ use crate::count::GraphTours;
 use crate::cycle::TourEnds;
 
 /// A draw on more squares would take hours.
-const MAX_SQUARES_TO_DRAW: usize = 40_000;
+const MAX_SQUARES_TO_DRAW: usize = 22_500;
 
 /// About the members for each square that a draw needs.
 const MEMBERS_PER_SQUARE: u64 = 4;
