@@ -21,7 +21,7 @@ use super::paper::{Paper, SourceLoader};
 use super::source::{InputFile, LISTINGS_KEY, Listing, RECORD_KEYS};
 use super::{ResultFolder, Source, migrations};
 use crate::compare::{self, Choice};
-use crate::kind::{self, Context, Findings, Kind, Machine, Plan, PlanRound, ProgramReader, walks};
+use crate::kind::{self, Context, Findings, Kind, Machine, Plan, ProgramReader, walks};
 use crate::program::{self, Program, Workplace};
 
 const DEFAULT_SEED: u64 = 1;
@@ -217,10 +217,7 @@ impl Experiment {
 
     /// The same, as far as one `shard` can go on without the others, if one is given.
     pub fn agenda_for(&self, shard: Option<Shard>, results: &Results) -> Result<Agenda<'_>> {
-        match self.plan.steering() {
-            Some(steering) => Agenda::steered(steering, shard, results),
-            None => Ok(Agenda::fixed(PlanRound(&*self.plan))),
-        }
+        kind::agenda(&*self.plan, shard, results)
     }
 
     /// What is done and what is left of all its work, or of one shard's.

@@ -38,7 +38,7 @@ use knightlab_graphs::board::Graph;
 use knightlab_graphs::format::board::BoardFiles;
 use knightlab_graphs::walk::Kernel;
 use knightlab_report::Outputs;
-use knightlab_runner::{Batch, Batches, Resources, Results, Round, Steering, Units};
+use knightlab_runner::{Agenda, Batch, Batches, Resources, Results, Round, Shard, Steering, Units};
 pub(crate) use tours::parse_diagram;
 
 /// Every kind of experiment.
@@ -88,8 +88,20 @@ impl Kind {
     }
 }
 
+/// The rounds of a `plan` that the `results` decide, for all its work or for one `shard`.
+pub(crate) fn agenda<'a>(
+    plan: &'a dyn Plan,
+    shard: Option<Shard>,
+    results: &Results,
+) -> Result<Agenda<'a>> {
+    match plan.steering() {
+        Some(steering) => Agenda::steered(steering, shard, results),
+        None => Ok(Agenda::fixed(PlanRound(plan))),
+    }
+}
+
 /// A plan's own [batches](Plan::batches) as one round.
-pub(crate) struct PlanRound<'a>(pub &'a dyn Plan);
+struct PlanRound<'a>(&'a dyn Plan);
 
 impl Round for PlanRound<'_> {
     fn batches(&self) -> Batches<'_> {

@@ -3,9 +3,9 @@
 use knightlab_base::scratch::Scratch;
 use knightlab_base::stop::Stop;
 use knightlab_base::{Error, Result};
-use knightlab_runner::{Agenda, Journal, Observer, Resources, Results, Survey};
+use knightlab_runner::{Journal, Observer, Resources, Results, Survey};
 
-use super::{Plan, PlanRound};
+use super::Plan;
 
 /// The scope of the results, which no other journal shares.
 const SCOPE: &str = "single";
@@ -24,10 +24,7 @@ pub(super) fn run_alone<T>(
     let scratch = Scratch::new()?;
     let journal = Journal::open(Journal::path(scratch.path(), None))?;
     let mut results = Results::empty(SCOPE);
-    let mut agenda = match plan.steering() {
-        Some(steering) => Agenda::steered(steering, None, &results)?,
-        None => Agenda::fixed(PlanRound(plan)),
-    };
+    let mut agenda = super::agenda(plan, None, &results)?;
     loop {
         let survey = Survey::new(agenda.latest(None), &results);
         if survey.units_left == 0 {

@@ -48,7 +48,7 @@ impl GraphTours {
     }
 
     /// The graph with extra vertices that join the ends of each tour, and so make it a cycle.
-    pub(super) fn with_ends_joined(&self) -> TourGraph {
+    pub(crate) fn with_ends_joined(&self) -> TourGraph {
         TourGraph::new(&self.graph, self.ends)
     }
 

@@ -19,7 +19,7 @@ mod schedule;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use beam::{Beam, ScoredCycle};
+pub(crate) use beam::{Beam, BeamOutcome, ScoredCycle};
 pub(crate) use pairs::EdgePair;
 pub(crate) use sampler::{Sampler, Survivors};
 pub(crate) use schedule::Schedule;

@@ -17,7 +17,7 @@ pub(super) struct TourCycles {
 impl TourCycles {
     /// The graph must have two squares or more, and no fixed edges.
     pub fn new(tours: &GraphTours) -> TourCycles {
-        let joined = TourGraph::new(&tours.graph, tours.ends);
+        let joined = tours.with_ends_joined();
         TourCycles { tours: tours.clone(), joined, measurer: Measurer::new(&tours.graph) }
     }
 

@@ -173,7 +173,7 @@ impl Selection {
 
     /// The turns and crossings of a tour, if the board is flat. The closing move counts only if the tours
     /// are the closed ones.
-    pub fn measure(&self, tour: &SquarePath) -> Option<Measures> {
+    fn measure(&self, tour: &SquarePath) -> Option<Measures> {
         Some(
             Measurer::new(self.graph())?
                 .measure(tour.squares(), self.tours.ends == TourEnds::Joined),

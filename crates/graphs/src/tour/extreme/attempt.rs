@@ -11,10 +11,10 @@ use knightlab_base::{ErrorKind, Result};
 use super::ExtremeSearch;
 use crate::board::Adjacency;
 use crate::population::order::{self, Direction};
-use crate::population::{Beam, EdgePair, ScoredCycle};
+use crate::population::{Beam, BeamOutcome, EdgePair, ScoredCycle};
 
-/// The width of every other attempt's first beam. Every second of the rest has twice that, and so on, so
-/// each width gets the same share of the work.
+/// The first beams of successive attempts are 1, 2, 1, 4, 1, 2, 1, 8, ... times this wide, so each width
+/// gets the same share of the work.
 const LEAST_WIDTH: usize = 4096;
 
 pub(super) const WINDOW_WIDTH: usize = 1500;
@@ -69,13 +69,14 @@ impl Attempt<'_> {
         Ok(beam.search(&mut self.random, self.stop)?.best)
     }
 
-    /// If the first beam dies, the windows are those of the `fallback`. If it is stopped among the
-    /// windows, it gives its tour so far.
-    pub fn make(mut self, width: usize, fallback: &ScoredCycle) -> Result<AttemptOutcome> {
+    /// If the first beam dies, the windows begin from the search's fallback. If it is stopped among
+    /// the windows, it gives its tour so far.
+    pub fn make(mut self, width: usize) -> Result<AttemptOutcome> {
         let joined = &self.search.cycles.joined.adjacency;
         let everywhere = vec![true; joined.vertex_count()];
-        let (found, is_complete) = self.run_beam(joined, &self.search.pairs, &everywhere, width)?;
-        let mut cycle = found.unwrap_or_else(|| fallback.clone());
+        let BeamOutcome { best, is_complete } =
+            self.run_beam(joined, &self.search.pairs, &everywhere, width)?;
+        let mut cycle = best.unwrap_or_else(|| self.search.fallback.clone());
 
         let mut windows_left = if is_complete { 0 } else { WINDOWS };
         while windows_left > 0 && !self.search.is_at_bound(&cycle) {
@@ -105,8 +106,7 @@ impl Attempt<'_> {
         let has_edge = |&[from, to]: &[u32; 2]| graph.neighbours(from).contains(&to);
         let pairs = self.search.pairs.iter().filter(|pair| pair.iter().all(has_edge));
         let pairs: Vec<EdgePair> = pairs.copied().collect();
-        let (found, _) = self.run_beam(&graph, &pairs, &is_inside, WINDOW_WIDTH)?;
-        Ok(found)
+        Ok(self.run_beam(&graph, &pairs, &is_inside, WINDOW_WIDTH)?.best)
     }
 
     /// Whether each vertex is on one side of a random line. Those that join the ends of a tour always are.
@@ -129,14 +129,14 @@ impl Attempt<'_> {
         is_inside
     }
 
-    /// Runs a beam with random settings. Gives its best cycle, and whether it dropped nothing.
+    /// Runs a beam with random settings.
     fn run_beam(
         &mut self,
         graph: &Adjacency,
         pairs: &[EdgePair],
         is_inside: &[bool],
         width: usize,
-    ) -> Result<(Option<ScoredCycle>, bool)> {
+    ) -> Result<BeamOutcome> {
         let ExtremeSearch { cycles, objective, .. } = self.search;
         let direction = self.random_direction();
         // The vertices outside have no choice, so they go first, while there is only one partial tour.
@@ -154,8 +154,7 @@ impl Attempt<'_> {
             width,
             must_be_complete: false,
         };
-        let outcome = beam.search(&mut self.random, self.stop)?;
-        Ok((outcome.best, outcome.is_complete))
+        beam.search(&mut self.random, self.stop)
     }
 
     fn random_direction(&mut self) -> Direction {

@@ -114,7 +114,7 @@ impl ExtremeSearch {
                 return None;
             }
             let attempt = Attempt { search: self, random: self.random.absorb(number), stop };
-            let outcome = attempt.make(first_width(graph, number), &self.fallback);
+            let outcome = attempt.make(first_width(graph, number));
             if outcome.as_ref().is_ok_and(|outcome| outcome.is_proved) {
                 first_proof.fetch_min(number, Ordering::Relaxed);
             }

@@ -77,7 +77,7 @@ fn a_few_attempts_reach_the_extremes_of_8x8_and_claim_a_proof_only_at_the_bound(
         for seed in 0..10 {
             let attempt =
                 Attempt { search: &search, random: SplitMix::new(seed), stop: &Stop::default() };
-            search.take_in(attempt.make(4096, &search.fallback).unwrap(), &mut best).unwrap();
+            search.take_in(attempt.make(4096).unwrap(), &mut best).unwrap();
             if value(&best) == expected {
                 break;
             }
