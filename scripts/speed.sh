@@ -22,6 +22,7 @@ trap 'rm -rf "$scratch"' EXIT
 centre='sqrt((x-(w+1)/2)^2+(y-(h+1)/2)^2)'
 endgame="degree+least(if(w*h-step<100, 2.25*lookahead_min-1.1*lookahead_sum, 0)-$centre)"
 weighted_sum="degree+least(0.4*lookahead_min+0.3*lookahead_sum-$centre)"
+every_move='least(40*degree+0.3*lookahead_sum-sqrt(from_start))'
 
 # The seconds that a command takes, by a format of bash's `time`; several fields are summed.
 seconds() {
@@ -59,14 +60,15 @@ write_walks() {
     write_keys "boards = $boards" "starts = $starts" "trials = $trials" "heuristics = \"$rule\""
 }
 
+# Runs the experiment, whose table counts its moves in a column.
 nanoseconds_per_move() {
-    local time
+    local table=${1:-rates} heading=${2:-squares_visited} time
     time=$(seconds '%3U %3S' run --threads 1 "$scratch/walks.toml")
-    awk -F, -v time="$time" '
+    awk -F, -v time="$time" -v heading="$heading" '
         { gsub(/"[^"]*"/, "") }
-        NR == 1 { for (i = 1; i <= NF; i++) if ($i == "squares_visited") column = i; next }
+        NR == 1 { for (i = 1; i <= NF; i++) if ($i == heading) column = i; next }
         { moves += $column }
-        END { printf "%.2f\n", 1e9 * time / moves }' "$scratch/walks/rates.csv"
+        END { printf "%.2f\n", 1e9 * time / moves }' "$scratch/walks/$table.csv"
 }
 
 # Each measurement is a line: its row, its column and its value, with tabs between. A column that
@@ -102,6 +104,14 @@ ratio_row() {
     note "$label" "over $base" "$(nanoseconds_per_move)"
 }
 
+# Splitting from a corner, with so many copies and a budget of so many moves.
+rare_row() {
+    local side=$1 copies=$2 budget=$3
+    printf '%s\n' 'kind = "rare"' "boards = $side" 'starts = "corner"' 'precision = 0.001' \
+        "copies = $copies" "budget = $budget" >"$scratch/walks.toml"
+    note "rare, on ${side}x$side" "over warnsdorff" "$(nanoseconds_per_move rare moves)"
+}
+
 two_processes() {
     run --threads 1 --name first "$scratch/walks.toml" &
     run --threads 1 --name second "$scratch/walks.toml"
@@ -123,7 +133,17 @@ measure() {
     ratio_row "a formula of the endgame" roth 100 "\"$endgame\""
     ratio_row "a formula of the last move" warnsdorff 100 '"degree+most(dx*last_dx+dy*last_dy)"'
     ratio_row "a weighted sum" warnsdorff 100 "\"$weighted_sum\""
-    ratio_row "homing" warnsdorff 100 '"homing"'
+    for rule in homing homing-tuned; do
+        ratio_row "$rule" warnsdorff 100 "\"$rule\""
+    done
+    ratio_row "a formula of the offset" warnsdorff 100 '"degree+most(abs(x-start_x)+2*abs(y-start_y))"'
+    ratio_row "a formula at every move" warnsdorff 100 "\"$every_move\""
+    ratio_row "warnsdorff with a rescue" warnsdorff 100 \
+        '{ name = "rescued", rule = "warnsdorff", rescue = "euler" }'
+    ratio_row "per_walk" warnsdorff 100 '"warnsdorff"' 'per_walk = true'
+    ratio_row "failures" warnsdorff 100 '"warnsdorff"' 'failures = [100]'
+    rare_row 300 256 2e8
+    rare_row 1000 256 2.56e8
     ratio_row "roth with a rescue" roth 100 '{ name = "rescued", rule = "roth", rescue = "euler" }'
     ratio_row "holes" warnsdorff \
         '{ name = "holes", board = "100x100", remove = ["50,50", "51,50", "9,70", "9,71"] }' \
@@ -131,17 +151,21 @@ measure() {
     for shape in torus cylinder; do
         ratio_row "a $shape" warnsdorff "\"100x100:$shape\"" '"warnsdorff"'
     done
-    for piece in king zebra; do
-        ratio_row "the $piece" "baseline: table" 100 '"warnsdorff"' "piece = \"$piece\""
+    for piece in king zebra knight+wazir knight+king; do
+        ratio_row "the $piece" warnsdorff 100 '"warnsdorff"' "piece = \"$piece\""
     done
     ratio_row "a graph from a file" "baseline: table" '"torus.edges"' '"warnsdorff"'
-    ratio_row "a box" "baseline: table" '"22x22x22"' '"warnsdorff"'
+    ratio_row "a box" warnsdorff '"22x22x22"' '"warnsdorff"'
 
     write_keys 'boards = 3000' 'starts = "corner"' 'heuristics = "squirrel-cull"'
     note "a lone walk, of 3000x3000" ns "$(nanoseconds_per_move)"
     note "diagonal to 2,000" s "$(seconds '%3U %3S' run diagonal --threads 1 --set boards=1..2000)"
     for side in 500 1000; do
         note "king's graph of side $side" s "$(seconds '%3U %3S' "$knightlab" king "$side")"
+    done
+    for side in 400 4000; do
+        printf '%s\n' 'kind = "distances"' "boards = $side" 'piece = "king"' >"$scratch/walks.toml"
+        note "king's distances, side $side" s "$(seconds '%3U %3S' run --threads 1 "$scratch/walks.toml")"
     done
     write_walks warnsdorff 100 400000000
     note "two processes (clock)" s "$(seconds %3R two_processes)"
@@ -156,6 +180,7 @@ measure() {
     for _ in $(seq "$repeats"); do measure; done
     note "baseline: diagonal by a queue" s "$(seconds '%3U %3S' "$baselines" bfs 2000)"
 } | awk -F'\t' '
+    function share(side) { return sprintf("%.2f", best["warnsdorff", side] / best["baseline: lanes", side]) }
     !($1 in column) { column[$1] = $2; rows[++count] = $1 }
     !(($1, $2) in best) || $3 < best[$1, $2] { best[$1, $2] = $3 }
     END {
@@ -166,6 +191,9 @@ measure() {
             value = best[row, column[row]]
             if (column[row] == 8) {
                 printf format, row, value, best[row, 100], best[row, 300], best[row, 1000]
+                if (row == "warnsdorff") {
+                    printf format, "  over baseline: lanes", share(8), share(100), share(300), share(1000)
+                }
             } else if (column[row] ~ /^over /) {
                 base = substr(column[row], 6)
                 printf "%-32s%20s  %5.2f times %s\n", row, value, value / best[base, 100], base

@@ -5,8 +5,6 @@
 
 #![expect(unsafe_code, reason = "steps use AVX2 and check no bounds")]
 
-use std::arch::x86_64::_pext_u64;
-
 use crate::choice::{CLOSED, ChoiceTable, TiedChoice};
 use crate::knight::{Coordinates, neighbours};
 use crate::padded::Padded;
@@ -81,8 +79,7 @@ impl DegreeGraph for DegreeBoard {
 /// # Safety
 ///
 /// The eight bytes from `left` must be valid to read and write.
-#[inline]
-#[target_feature(enable = "bmi2")]
+#[inline(always)]
 unsafe fn decrement_pair<const GAP: usize>(left: *mut u8) -> u64 {
     // This has a 1 in each of the two bytes, so `0xff * ones` is a mask of those bytes.
     let ones = 1 | (1 << (8 * GAP));
@@ -91,6 +88,9 @@ unsafe fn decrement_pair<const GAP: usize>(left: *mut u8) -> u64 {
     unsafe {
         let lowered = word.read_unaligned() - ones;
         word.write_unaligned(lowered);
-        _pext_u64(lowered, 0xff * ones)
+        // `pext` would do this in one instruction, but takes many times as long on AMD's processors
+        // before Zen 3. The product moves the first byte to just below the second.
+        let side_by_side = (lowered & (0xff * ones)) * (1 + (1 << (8 * GAP - 8)));
+        (side_by_side >> (8 * GAP - 8)) & 0xffff
     }
 }

@@ -74,7 +74,7 @@ const SUMMABLE_COLUMNS: &[(&[&str], &[&str])] = &[
     (&["estimates"], &["squares", "repeats"]),
     (&["timings"], &["seconds"]),
     (&["effort"], &["viable_walks", "successes"]),
-    (&["coverage"], &["walks"]),
+    (&["coverage", "dooms"], &["walks"]),
     (&["dead_ends"], &["failures", "died", "stranded"]),
     (
         &["compare", "compare-boards", "best", "candidates"],

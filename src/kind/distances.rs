@@ -1,13 +1,15 @@
 //! The `distances` kind: how far apart the squares of a board or graph can be.
 
+use std::time::Instant;
+
 use knightlab_base::keys::Keys;
 use knightlab_base::table::{RowType, Tables, table};
 use knightlab_base::{Error, Result, text};
 use knightlab_graphs::board::{Board, Graph, Piece};
-use knightlab_graphs::distance::{self, BoardDistances};
+use knightlab_graphs::distance::{self, BoardDistances, DiameterProgress};
 use knightlab_report::chart::{Chart, Y};
 use knightlab_report::{Figure, Outputs, TableFolder};
-use knightlab_runner::{Results, Unit, Units};
+use knightlab_runner::{CHECKPOINT_EVERY, Results, Unit, Units, Work};
 
 use super::{Context, Findings, Kind, Plan, keys};
 use crate::charts::FolderBoards;
@@ -127,9 +129,26 @@ fn default_maps(graphs: &[Graph]) -> Vec<Graph> {
 /// The unit that finds a graph's row of `distances.csv`.
 fn distances_unit(graph: &Graph) -> Unit<'_, BoardDistances> {
     let key = format!("survey {}", graph.key());
-    Unit::new(key, distances_seconds(graph), move |work| BoardDistances::of(graph, work.stop))
-        .about(graph)
-        .memory(distance::memory(graph))
+    let most_steps = graph.square_count() as u64 + 1;
+    Unit::with_checkpoints(key, distances_seconds(graph), most_steps, |work| {
+        find_distances(graph, &work)
+    })
+    .about(graph)
+    .memory(distance::memory(graph))
+}
+
+/// Finds a graph's distances, and saves the search for its diameter now and then.
+fn find_distances(graph: &Graph, work: &Work<'_, DiameterProgress>) -> Result<BoardDistances> {
+    let mut saved_at = Instant::now();
+    let mut save_if_due = |progress: DiameterProgress| {
+        if saved_at.elapsed() < CHECKPOINT_EVERY {
+            return Ok(());
+        }
+        saved_at = Instant::now();
+        work.save(progress.searches, &progress)
+    };
+    let earlier = work.earlier.map(|(_, progress)| progress);
+    BoardDistances::resume(graph, earlier, &mut save_if_due, work.stop)
 }
 
 /// About how long [`BoardDistances::of`] takes.

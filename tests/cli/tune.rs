@@ -108,13 +108,13 @@ fn the_tuned_heuristics_are_the_winners_of_the_shipped_searches() {
         return;
     }
     let listing = Lab::new().run("list").exits(0).stdout;
-    for name in ["roth", "homing"] {
+    for (search, name) in
+        [("roth", "roth-tuned"), ("homing", "homing-tuned"), ("roth-large", "roth-large")]
+    {
         let best =
-            std::fs::read_to_string(source(&format!("results/tune-{name}/best.csv"))).unwrap();
-        let line = listing
-            .lines()
-            .find(|line| line.trim().starts_with(&format!("{name}-tuned ")))
-            .unwrap();
+            std::fs::read_to_string(source(&format!("results/tune-{search}/best.csv"))).unwrap();
+        let line =
+            listing.lines().find(|line| line.trim().starts_with(&format!("{name} "))).unwrap();
         assert!(line.ends_with(&format!(" {}", rows(&best)[0]["rule"])), "{line}");
     }
 }

@@ -64,7 +64,7 @@ pub use schedule::shard::{MAX_SHARDS, Shard};
 pub use work::agenda::{Agenda, Round, Steering};
 pub use work::batch::{Batch, Batches};
 pub use work::group::Grouping;
-pub use work::slices::{Grid, Slice};
+pub use work::slices::{CHECKPOINT_EVERY, Grid, Slice};
 pub use work::unit::{AnyUnit, Label, Stored, Unit, Units, Work};
 
 /// Locks a mutex even if a thread panicked while holding it, so that only that panic is reported.

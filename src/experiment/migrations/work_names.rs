@@ -82,7 +82,9 @@ mod tests {
                 let Some(folder) = ResultFolder::at(&path).unwrap() else { continue };
                 let name = provenance::last_work(&folder, Shard { index: 0, count: 2 }).unwrap();
                 let experiment = folder.experiment().unwrap();
-                assert!(is_logged_work_of(&name, &[&experiment]), "{path:?}");
+                // The units of a kind that has been revised are other work.
+                let is_revised = path.ends_with("rare/unmerged");
+                assert_eq!(is_logged_work_of(&name, &[&experiment]), !is_revised, "{path:?}");
                 assert!(!is_logged_work_of(&name.replace(&name[..4], "xxxx"), &[&experiment]));
                 checked += 1;
             }

@@ -17,8 +17,9 @@ const MAX_NAME_LENGTH: usize = 200;
 pub(super) struct GraphList<'a> {
     files: &'a BoardFiles<'a>,
     pieces: &'a [Piece],
-    /// Graphs from elsewhere in the experiment, which an item may name by their names alone.
-    known: &'a [Graph],
+    /// Graphs from elsewhere in the experiment, which an item may name by their names alone, under
+    /// their own names and under those of their families.
+    known: FxHashMap<&'a str, Vec<&'a Graph>>,
     /// The whole boards so far that have no name of their own.
     whole_boards: BoardList,
     /// The shapes and graphs so far, by their names.
@@ -31,10 +32,18 @@ impl<'a> GraphList<'a> {
         pieces: &'a [Piece],
         known: &'a [Graph],
     ) -> GraphList<'a> {
+        let mut by_name: FxHashMap<&str, Vec<&Graph>> = FxHashMap::default();
+        for graph in known {
+            let family = graph.instance().map(|instance| instance.family.name.as_str());
+            let other_name = family.filter(|&family| Some(family) != graph.own_name());
+            for name in graph.own_name().into_iter().chain(other_name) {
+                by_name.entry(name).or_default().push(graph);
+            }
+        }
         GraphList {
             files,
             pieces,
-            known,
+            known: by_name,
             whole_boards: BoardList::default(),
             by_name: FxHashMap::default(),
         }
@@ -101,16 +110,8 @@ impl<'a> GraphList<'a> {
 
     /// The boards of a name, the name of a family, a file, a pattern or a range.
     fn boards_of_text(&self, spelling: &str) -> Result<Vec<Graph>> {
-        let name = spelling.trim();
-        let is_named = |graph: &&Graph| {
-            graph.own_name() == Some(name)
-                || graph.instance().is_some_and(|instance| instance.family.name == name)
-        };
-        let known =
-            self.known.iter().filter(is_named).map(|graph| graph.with_piece(Piece::knight()));
-        let known = known.collect::<Result<Vec<Graph>>>()?;
-        if !known.is_empty() {
-            return Ok(known);
+        if let Some(known) = self.known.get(spelling.trim()) {
+            return known.iter().map(|graph| graph.with_piece(Piece::knight())).collect();
         }
         if let Some(graphs) = self.files.graphs(spelling)? {
             return Ok(graphs);

@@ -34,8 +34,6 @@ const SQUARES_PER_COPY: u64 = 1000;
 /// square.
 const MOST_BYTES: u64 = 1 << 30;
 
-const NANOSECONDS_PER_MOVE: f64 = 40.0;
-
 /// This is mixed into the seed of every repeat, to keep its random stream apart from a plain walk's.
 const STREAM_SALT: u64 = u64::MAX;
 
@@ -80,7 +78,7 @@ impl<'a> RareCase<'a> {
             copies: plan.copies.unwrap_or_else(|| default_copies(graph, plan.budget)),
             viable_starts: plan.starts.viable(graph, plan.goal),
             start_list: OnceLock::new(),
-            splitter: Splitter::new(graph, &named.heuristic, plan.goal),
+            splitter: Splitter::new(graph, &named.heuristic, plan.goal, plan.kernel),
         }
     }
 
@@ -104,7 +102,7 @@ impl<'a> RareCase<'a> {
     /// The memory of one repeat.
     fn bytes(&self) -> u64 {
         let starts = StartMemory::new(&self.viable_starts, self.graph, self.plan.goal);
-        starts.with(Splitter::bytes(self.graph, self.copies))
+        starts.with(self.splitter.bytes(self.copies))
     }
 
     fn most_moves_per_repeat(&self) -> u64 {
@@ -118,7 +116,7 @@ impl<'a> RareCase<'a> {
     }
 
     fn seconds_per_repeat(&self) -> f64 {
-        self.most_moves_per_repeat() as f64 * NANOSECONDS_PER_MOVE / 1e9
+        self.most_moves_per_repeat() as f64 * self.splitter.nanoseconds_per_move() as f64 / 1e9
     }
 
     /// An estimate of the time that its whole budget takes on one thread.

@@ -16,7 +16,7 @@ use knightlab_base::stats::Confidence;
 use knightlab_base::table::Tables;
 use knightlab_base::{Error, Result, text};
 use knightlab_graphs::board::{Goal, Graph, Starts};
-use knightlab_graphs::walk::Splitter;
+use knightlab_graphs::walk::{Kernel, Splitter};
 use knightlab_runner::{Batches, Results, Round, Steering};
 
 use super::keys::{self, HeuristicRequirements, NamedHeuristic};
@@ -25,7 +25,7 @@ use super::{Context, Findings, Kind, Plan};
 pub(super) const KIND: Kind = Kind {
     name: "rare",
     summary: "success rates far too small for plain trials, by splitting",
-    revision: 1,
+    revision: 2,
     table_revision: 2,
     keys: &[
         "boards",
@@ -76,6 +76,7 @@ struct Rare {
     copies: Option<u64>,
     confidence: Confidence,
     seed: u64,
+    kernel: Kernel,
 }
 
 fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
@@ -112,6 +113,7 @@ fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
         copies,
         confidence: confidence.unwrap_or_default(),
         seed: context.seed,
+        kernel: context.machine.kernel,
     };
     keys.require("boards", "8")?.locate(plan.check_size(context.machine.resources.memory))?;
     Ok(Box::new(plan))

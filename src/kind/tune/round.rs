@@ -184,7 +184,7 @@ impl<'a> RoundSample<'a> {
             let BoardSample { graph, starts, .. } = &self.boards[*board_index];
             let starts =
                 StartList::new(starts, graph, goal, self.seed).squares(block.starts.clone());
-            let walker = self.plan.walker(graph, heuristic, self.seed);
+            let walker = self.plan.walker(graph, heuristic, self.seed).expecting(block.walks());
             for tally in walker.tally(&starts, block.trials.clone(), memory, stop)? {
                 failures += tally.walks - tally.successes(goal);
             }

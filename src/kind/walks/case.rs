@@ -15,12 +15,11 @@ use knightlab_base::stop::Stop;
 use knightlab_base::{Result, text};
 use knightlab_graphs::board::{Board, Graph, Square, StartList, StartMemory, Starts};
 use knightlab_graphs::tour::Measurer;
-use knightlab_graphs::walk::{CaseWalks, LaneGroup, Tally, Walker};
+use knightlab_graphs::walk::{CaseWalks, DoomFinder, LaneGroup, Tally, Walker};
 use knightlab_runner::{Batch, Grid, Grouping, Results, Slice, Stored, Unit};
 
 use super::Walks;
-use super::detail::failures::FailureMap;
-use super::detail::per_walk::{self, SingleWalk};
+use super::detail::per_walk;
 use crate::kind::blocks::{self, Tier, WalkBlock};
 use crate::kind::keys::NamedHeuristic;
 
@@ -38,9 +37,6 @@ const SLOW_SQUARE_WORK: u64 = 16;
 /// The work of starting a program, which takes about a millisecond.
 const PROCESS_WORK: u64 = 1 << 18;
 
-/// About the time of a square that is traced and measured.
-const TRACED_NANOSECONDS: u64 = 70;
-
 /// One heuristic on one board. Its units share it, so that the walker's tables are built once, and
 /// freed after the last of them.
 pub(super) struct WalkCase<'a> {
@@ -53,17 +49,18 @@ pub(super) struct WalkCase<'a> {
     /// The number of walks from each start.
     pub trials: u64,
     pub walker: Walker<'a>,
+    pub doom_finder: DoomFinder<'a>,
     start_list: OnceLock<StartList<'a>>,
     /// Counts turns and crossings, if the board is flat.
     measurer: OnceLock<Option<Measurer>>,
 }
 
 /// The walks of one slice of a unit: some trials from some starts.
-struct SliceWalks<'a> {
-    starts: &'a [Square],
+pub(super) struct SliceWalks<'a> {
+    pub starts: &'a [Square],
     /// The indices of the starts in the unit's block.
     start_indices: Range<usize>,
-    trials: Range<u64>,
+    pub trials: Range<u64>,
 }
 
 impl<'a> WalkCase<'a> {
@@ -74,14 +71,18 @@ impl<'a> WalkCase<'a> {
             Some(narrowed) => Cow::Owned(narrowed),
             None => Cow::Borrowed(&plan.starts),
         };
+        let start_count = chosen_starts.count(graph, goal);
+        let trials = if heuristic.is_random() { plan.trials.most } else { 1 };
+        let walker = Walker::new(graph, heuristic, goal, seed, kernel);
         WalkCase {
             plan,
             graph,
             named,
-            start_count: chosen_starts.count(graph, goal),
+            start_count,
             chosen_starts,
-            trials: if heuristic.is_random() { plan.trials.most } else { 1 },
-            walker: Walker::new(graph, heuristic, goal, seed, kernel),
+            trials,
+            walker: walker.expecting(start_count.saturating_mul(trials)),
+            doom_finder: DoomFinder::new(graph, goal),
             start_list: OnceLock::new(),
             measurer: OnceLock::new(),
         }
@@ -162,7 +163,7 @@ impl WalkCase<'_> {
     }
 
     /// The work of one walk that is followed square by square.
-    fn trace_work(&self) -> u64 {
+    pub fn trace_work(&self) -> u64 {
         self.squares_per_walk() * SLOW_SQUARE_WORK
     }
 
@@ -201,8 +202,14 @@ impl WalkCase<'_> {
         self.start_memory().require(case, [walker_bytes, walker_bytes + self.tally_bytes()], free)
     }
 
-    fn start_memory(&self) -> StartMemory {
+    pub fn start_memory(&self) -> StartMemory {
         StartMemory::new(&self.chosen_starts, self.graph, self.plan.goal)
+    }
+
+    /// The memory that the walker gets for tracing walks, beside so many other bytes of its unit.
+    pub fn memory_to_trace(&self, other_bytes: u64) -> u64 {
+        let left = self.start_memory().left_of(self.plan.resources.memory_per_thread());
+        self.walker.memory_to_trace(self.walks() as u64, left.saturating_sub(other_bytes))
     }
 
     /// The memory of the widest block's tallies, which are held three times: as their sum, as those
@@ -318,69 +325,10 @@ impl<'a> WalkCase<'a> {
         })
     }
 
-    /// The units that map the failures.
-    fn failure_units(
-        self: Arc<Self>,
-    ) -> impl Iterator<Item = Unit<'a, FailureMap>> + Send + use<'a> {
-        let graph = self.graph;
-        let goal = self.plan.goal;
-        let nanoseconds = 1 + self.named.heuristic.nanoseconds_per_square(graph, u64::MAX);
-        let walker_bytes = self.walker.memory(u64::MAX, self.plan.resources.memory_per_thread());
-        blocks::cut(self.start_count, self.trials, self.trace_work()).map(move |block| {
-            let empty = move || FailureMap::empty(graph);
-            let unit =
-                self.unit("failures", &block, nanoseconds, empty, move |case, sum, walks, stop| {
-                    let SliceWalks { starts, trials, .. } = walks;
-                    sum.add(FailureMap::find(
-                        &case.walker,
-                        walker_bytes,
-                        goal,
-                        starts,
-                        trials,
-                        stop,
-                    )?);
-                    Ok(())
-                });
-            unit.memory(self.start_memory().with(walker_bytes + FailureMap::bytes(graph)))
-        })
-    }
-
-    /// The units that list single walks, each with its block.
-    pub fn single_walk_units(
-        self: Arc<Self>,
-    ) -> impl Iterator<Item = (WalkBlock, Unit<'a, Vec<SingleWalk>>)> + Send + use<'a> {
-        let block_size = per_walk::block_size(self.trace_work());
-        blocks::by_trial(self.start_count, self.trials, block_size).map(move |block| {
-            let unit =
-                self.unit("single", &block, TRACED_NANOSECONDS, Vec::new, WalkCase::list_walks);
-            let measuring_bytes = 2 * self.graph.index_count() as u64;
-            let bytes = Walker::tracing_bytes(self.graph) + measuring_bytes;
-            (block, unit.memory(self.start_memory().with(bytes)))
-        })
-    }
-
-    /// Adds some walks to a `list`: each start's first trial, then each start's next.
-    fn list_walks(
-        case: &WalkCase<'_>,
-        list: &mut Vec<SingleWalk>,
-        walks: SliceWalks<'_>,
-        stop: &Stop,
-    ) -> Result<()> {
-        for (start, trial) in per_walk::in_order(walks.starts, walks.trials) {
-            stop.check()?;
-            list.push(SingleWalk::of(
-                &case.walker.trace(start, trial, stop)?,
-                case.graph,
-                case.measurer(),
-            ));
-        }
-        Ok(())
-    }
-
     /// A unit that adds up the walks of a block, trial by trial, so that a later run with more
     /// trials carries on from it. Its key begins with `purpose`. Its result begins as `empty`, and
     /// `add` adds the walks of each slice to it.
-    fn unit<T: Stored + 'a>(
+    pub fn unit<T: Stored + 'a>(
         self: &Arc<Self>,
         purpose: &str,
         block: &WalkBlock,
@@ -451,25 +399,6 @@ impl<'a> WalkCase<'a> {
             take(self.starts().get(start_index), &tally)?;
         }
         Ok(seconds)
-    }
-
-    /// The failures of a finished case, if the experiment asks for them.
-    pub fn failures(self: &Arc<Self>, results: &Results) -> Result<Option<FailureMap>> {
-        if !self.maps_failures() {
-            return Ok(None);
-        }
-        if self.is_external() {
-            return self.external_failures(results).map(Some);
-        }
-        let mut sum: Option<FailureMap> = None;
-        for unit in self.clone().failure_units() {
-            let Some(more) = results.get(&unit)? else { continue };
-            match &mut sum {
-                Some(sum) => sum.add(more),
-                None => sum = Some(more),
-            }
-        }
-        Ok(sum)
     }
 }
 

@@ -152,14 +152,10 @@ impl<'a> WalkCase<'a> {
         let goal = self.plan.goal;
         let mut map = FailureMap::empty(graph);
         self.read_external_walks(results, |start, _, external| {
-            if let Some(&end) = external.failed_path.last()
-                && graph.is_viable(start, goal)
-            {
-                let mut visited = vec![false; graph.index_count()];
-                for &index in &external.failed_path {
-                    visited[index as usize] = true;
-                }
-                map.record(end as usize, &visited);
+            if !external.failed_path.is_empty() && graph.is_viable(start, goal) {
+                let squares =
+                    external.failed_path.iter().map(|&index| graph.square(index as usize));
+                map.record(self, &squares.collect::<Vec<_>>(), &Stop::default())?;
             }
             Ok(())
         })?;

@@ -43,7 +43,7 @@ pub use exact::computed::Computed;
 pub use exact::decimal::Decimal;
 pub use fault::Fault;
 pub use formula::{Formula, Totals};
-pub use score::{Program, Reals, Registers, Score, map};
+pub use score::{Program, Reals, Register, Score, map};
 pub use syntax::fill::is_free_name;
 use syntax::tree::Ast;
 use syntax::{parse, spell};

@@ -233,15 +233,23 @@ proptest! {
         source in arithmetic(),
         xs in prop::array::uniform8(-9i64..9),
         has_parts: bool,
+        has_bounds: bool,
+        set in 0..8usize,
         ys in prop::array::uniform8(prop_oneof![-20i64..20, (1i64 << 52) - 3..(1 << 52) + 3]),
     ) {
         let score = Score::parse(&source, &["x", "y"]).unwrap();
-        let (inputs, program) = Program::new(&score, |slots| has_parts && slots == [0]).unwrap();
-        let mut registers: Registers = [[0.0; 8]; _];
+        let can_look_up = |part: &Score| has_parts && part.slots() == [0];
+        let (inputs, mut program) = Program::new(&score, can_look_up).unwrap();
+        let mut registers = vec![Register::default(); program.register_count()];
+        let mut bounds = Vec::new();
         for (register, input) in registers.iter_mut().zip(&inputs) {
-            *register = score::quick::eval_in_floats(&input.expr.root, &[xs, ys]);
+            register.0[set] = score::quick::eval_in_floats(&input.expr.root, &[xs, ys]);
+            bounds.push(register.0[set].map(f64::abs).into_iter().fold(0.0, f64::max));
         }
-        for (case, value) in program.run(&mut registers).into_iter().enumerate() {
+        if has_bounds {
+            program.bound_inputs(bounds);
+        }
+        for (case, value) in program.run(&mut registers, set + 1)[set].into_iter().enumerate() {
             let x = xs[case];
             let y = ys[case];
             if value.is_nan() {

@@ -10,6 +10,9 @@ use super::corner_to_corner;
 use super::search::LevelSearch;
 use crate::board::{Graph, Square};
 
+/// Another search for bounds is made only while this many are open for each that has been made.
+const SEARCHES_SAVED_FOR_EACH_TRIED: usize = 3;
+
 /// A graph's distances. `None` stands for a distance that no route makes finite.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct BoardDistances {
@@ -22,8 +25,32 @@ pub struct BoardDistances {
     pub diameter: Option<u32>,
 }
 
+/// How far the search for a diameter has got.
+// Journals hold this type: a change to its fields needs a new key for the units that store it.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct DiameterProgress {
+    /// The number of squares that have been searched from, which is at most that of all squares.
+    pub searches: u64,
+    /// The greatest distance so far.
+    longest: u32,
+    /// The squares that are further than this from the centre have been dealt with.
+    radius: u32,
+    /// So have those of that distance whose [`Graph::index`] is below this.
+    next_index: usize,
+}
+
 impl BoardDistances {
     pub fn of(graph: &Graph, stop: &Stop) -> Result<BoardDistances> {
+        BoardDistances::resume(graph, None, &mut |_| Ok(()), stop)
+    }
+
+    /// The same, going on from some `earlier` progress. Each later one is given to `on_progress`.
+    pub fn resume(
+        graph: &Graph,
+        earlier: Option<DiameterProgress>,
+        on_progress: &mut dyn FnMut(DiameterProgress) -> Result<()>,
+        stop: &Stop,
+    ) -> Result<BoardDistances> {
         let mut search = LevelSearch::new(graph, graph.corner(), stop);
         let mut reachable = 1;
         while search.advance_visiting(|_, _| reachable += 1)? {}
@@ -39,7 +66,14 @@ impl BoardDistances {
         };
         if reachable == graph.square_count() as u64 {
             distances.corner_eccentricity = Some(furthest);
-            distances.diameter = Some(diameter(graph, furthest, stop)?);
+            let progress = match earlier {
+                Some(progress) => progress,
+                None => {
+                    let radius = eccentricity(graph, middle(graph), stop)?;
+                    DiameterProgress { searches: 0, longest: furthest, radius, next_index: 0 }
+                }
+            };
+            distances.diameter = Some(diameter(graph, progress, on_progress, stop)?);
         }
         Ok(distances)
     }
@@ -50,23 +84,75 @@ impl BoardDistances {
     }
 }
 
-/// The diameter of a connected graph, given the greatest distance from its corner.
+/// The diameter of a connected graph.
 ///
 /// Two squares within r moves of the centre are within 2r of each other. So the searches start from
 /// the outermost squares and work inwards, and end once one of them has seen a distance of 2r.
-fn diameter(graph: &Graph, corner_eccentricity: u32, stop: &Stop) -> Result<u32> {
-    let mut longest = corner_eccentricity;
-    let mut radius = eccentricity(graph, middle(graph), stop)?;
+fn diameter(
+    graph: &Graph,
+    mut progress: DiameterProgress,
+    on_progress: &mut dyn FnMut(DiameterProgress) -> Result<()>,
+    stop: &Stop,
+) -> Result<u32> {
     let mut searched = BTreeSet::from([graph.corner()]);
-    while longest < 2 * radius {
-        for square in ring(graph, radius, stop)? {
-            if longest < 2 * radius && searched.insert(square) {
-                longest = longest.max(eccentricity(graph, square, stop)?);
+    while progress.longest < 2 * progress.radius {
+        let mut ring = Vec::from_iter(ring(graph, progress.radius, stop)?);
+        ring.retain(|&square| {
+            graph.index(square) >= progress.next_index && searched.insert(square)
+        });
+        ring.sort_by_key(|&square| graph.index(square));
+
+        let bounds = eccentricity_bounds(graph, &ring, progress.longest, stop)?;
+        for (square, bound) in ring.into_iter().zip(bounds) {
+            if progress.longest < bound.min(2 * progress.radius) {
+                progress.longest = progress.longest.max(eccentricity(graph, square, stop)?);
+                progress.searches += 1;
+                progress.next_index = graph.index(square) + 1;
+                on_progress(progress)?;
             }
         }
-        radius -= 1;
+        progress.radius -= 1;
+        progress.next_index = 0;
     }
-    Ok(longest)
+    Ok(progress.longest)
+}
+
+/// For each of some `squares`, a number that its greatest distance does not exceed.
+///
+/// No square is further from it than the way through another, which is near the centre. On a board
+/// with an even side, that often shows a whole edge to be no further than the `longest` distance so
+/// far, where the centre alone is out by one.
+fn eccentricity_bounds(
+    graph: &Graph,
+    squares: &[Square],
+    longest: u32,
+    stop: &Stop,
+) -> Result<Vec<u32>> {
+    let centre = middle(graph);
+    let mut bounds = vec![u32::MAX; squares.len()];
+    let beside_centre = graph.neighbours(centre).map(|(_, to)| to);
+    for (tried, through) in std::iter::once(centre).chain(beside_centre).enumerate() {
+        let mut open: Vec<usize> =
+            (0..squares.len()).filter(|&index| bounds[index] > longest).collect();
+        // These searches should stay a small part of those that they could save.
+        if open.len() <= SEARCHES_SAVED_FOR_EACH_TRIED * (tried + 1) {
+            break;
+        }
+
+        let mut search = LevelSearch::new(graph, through, stop);
+        let mut distances = Vec::new();
+        loop {
+            let reached = open.extract_if(.., |index| search.has_reached(squares[*index]));
+            distances.extend(reached.map(|index| (index, search.distance())));
+            if !search.advance()? {
+                break;
+            }
+        }
+        for (index, distance) in distances {
+            bounds[index] = bounds[index].min(distance + search.distance());
+        }
+    }
+    Ok(bounds)
 }
 
 /// The greatest distance from one square.
@@ -92,7 +178,22 @@ fn ring(graph: &Graph, radius: u32, stop: &Stop) -> Result<BTreeSet<Square>> {
 /// The square that serves as the centre. Any would do, but one far from the middle makes for more
 /// searches.
 fn middle(graph: &Graph) -> Square {
-    graph.centre().unwrap_or_else(|_| graph.corner())
+    if graph.piece().is_none() {
+        return graph.corner();
+    }
+    let centre = graph.frame().centre();
+    let from_centre = |square: &Square| {
+        square
+            .x
+            .abs_diff(centre.x)
+            .max(square.y.abs_diff(centre.y))
+            .max(square.z.abs_diff(centre.z))
+    };
+    if graph.contains(centre) {
+        centre
+    } else {
+        graph.squares().min_by_key(from_centre).unwrap_or(centre)
+    }
 }
 
 /// A square near 1,1 that a symmetry of a whole board takes this one to. Both have the same
@@ -155,7 +256,59 @@ mod tests {
         }
     }
 
+    /// The diameter, and each progress on the way to it.
+    fn course(
+        graph: &Graph,
+        earlier: Option<DiameterProgress>,
+    ) -> (Option<u32>, Vec<DiameterProgress>) {
+        let mut all = Vec::new();
+        let mut note = |progress| {
+            all.push(progress);
+            Ok(())
+        };
+        let distances = BoardDistances::resume(graph, earlier, &mut note, &Stop::default());
+        (distances.unwrap().diameter, all)
+    }
+
+    #[test]
+    fn a_kings_board_of_any_size_takes_few_searches() {
+        for (board, diameter) in [("100", 99), ("101", 100), ("100x60", 99), ("60x101", 100)] {
+            let whole = graph(&format!("{board} king"));
+            let holed = whole.without(&[Square::new(9, 7)]).unwrap();
+            for graph in [whole, holed] {
+                let (found, searches) = course(&graph, None);
+                assert_eq!(found, Some(diameter), "{graph}");
+                assert!(searches.len() <= 12, "{graph}: {}", searches.len());
+            }
+        }
+    }
+
+    #[test]
+    fn bounds_lose_no_diameter() {
+        for piece in ["king", "knight+wazir", "zebra", "king+knight"] {
+            for board in ["24", "25x18", "30x13", "20x24:cylinder"] {
+                let whole = graph(&format!("{board} {piece}"));
+                let holed = whole.without(&[whole.frame().centre(), Square::new(2, 1)]).unwrap();
+                for graph in [whole, holed] {
+                    assert_eq!(course(&graph, None).0, by_brute_force(&graph).diameter, "{graph}");
+                }
+            }
+        }
+    }
+
     proptest! {
+        #[test]
+        fn a_search_goes_on_from_any_progress_without_repeating_it(graph in any_graph(1..30)) {
+            let (diameter, all) = course(&graph, None);
+            for progress in all {
+                let (resumed, later) = course(&graph, Some(progress));
+                prop_assert_eq!(resumed, diameter);
+                prop_assert!(later.iter().all(|later| later.searches > progress.searches));
+                prop_assert!(later.iter().all(|later| (later.radius, progress.next_index)
+                    < (progress.radius, later.next_index)));
+            }
+        }
+
         #[test]
         fn any_graphs_distances_are_those_of_a_search_from_every_square(
             graph in prop_oneof![any_graph(1..30), any_piece_on_a_board(1..10)],

@@ -9,6 +9,6 @@ mod search;
 mod tiles;
 
 pub use corners::{corner_distance, corner_to_corner};
-pub use diameter::BoardDistances;
+pub use diameter::{BoardDistances, DiameterProgress};
 pub use route::{Leg, Route, ShortestRoutes};
 pub use search::{knight_distance, map, memory};

@@ -2,13 +2,14 @@
 
 use std::cell::{Cell, RefCell};
 use std::path::Path;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use knightlab_base::{Error, Result, files, text};
 use rustc_hash::FxHashMap;
 
 pub use super::graph::NamedEdges;
-use super::graph::{self, Accounts, ENDINGS, FileFormat, GraphFile};
+use super::graph::{self, Accounts, ENDINGS, FileFormat, GraphFile, GraphIndex};
 use super::pattern::FilePattern;
 use crate::board::{Board, Graph, Instance, Meaning, Square, drawing};
 
@@ -20,6 +21,12 @@ pub struct BoardFile {
     /// The path as the user wrote it.
     pub path: String,
     pub text: Arc<str>,
+}
+
+/// A file's text, and where its graphs are.
+struct IndexedText {
+    text: Arc<str>,
+    index: GraphIndex,
 }
 
 /// Given the path and the text of a file that was refused, gives its edges, or else `None`.
@@ -35,7 +42,7 @@ pub struct BoardFiles<'a> {
     /// The files so far, in the order of their first use.
     read: RefCell<Vec<BoardFile>>,
     /// The text of each of those, under its path.
-    texts: RefCell<FxHashMap<String, Arc<str>>>,
+    texts: RefCell<FxHashMap<String, Rc<IndexedText>>>,
     list: Lister<'a>,
     /// The seed from which random boards are drawn.
     seed: u64,
@@ -228,18 +235,18 @@ impl<'a> BoardFiles<'a> {
         let (path, number) = path_and_number(spelling);
         let Some(format) = format_of(path)? else { return Ok(None) };
         let name = Path::new(path).file_name().unwrap_or_default().to_string_lossy();
-        let text = self.text(path)?;
+        let IndexedText { text, index } = &*self.text(path)?;
         let at_path = |error: Error| error.at(path);
 
-        if is_shape(path, &text) {
+        if is_shape(path, text) {
             graph::require_number(number, 1).map_err(at_path)?;
-            let shape = Graph::of_drawing(&name, &text).map_err(at_path)?;
+            let shape = Graph::of_drawing(&name, text).map_err(at_path)?;
             return Ok(Some(vec![shape]));
         }
 
-        let file = GraphFile { origin: path, name: &name, text: &text };
+        let file = GraphFile { origin: path, name: &name, text, index };
         let read_again = |refusal: Error| {
-            let edges = (self.second_reader)(path, &text).ok_or(refusal)?;
+            let edges = (self.second_reader)(path, text).ok_or(refusal)?;
             graph::require_number(number, 1)?;
             edges.into_graph(&name)
         };
@@ -269,13 +276,14 @@ impl<'a> BoardFiles<'a> {
     }
 
     /// The text of a file, which is read only the first time.
-    fn text(&self, path: &str) -> Result<Arc<str>> {
+    fn text(&self, path: &str) -> Result<Rc<IndexedText>> {
         if let Some(text) = self.texts.borrow().get(path) {
             return Ok(text.clone());
         }
         let text: Arc<str> = (self.find)(path)?.into();
-        self.texts.borrow_mut().insert(path.into(), text.clone());
         self.read.borrow_mut().push(BoardFile { path: path.into(), text: text.clone() });
-        Ok(text)
+        let indexed = Rc::new(IndexedText { text, index: GraphIndex::default() });
+        self.texts.borrow_mut().insert(path.into(), indexed.clone());
+        Ok(indexed)
     }
 }

@@ -14,34 +14,41 @@ pub struct Measures {
     pub crossings: u64,
 }
 
-/// The code of a cell that the path makes no move out of. The codes of moves begin at 1.
-const NO_MOVE: u8 = 0;
+/// One of a piece's steps, as a [`Measurer`] stores it.
+#[derive(Clone, Copy, Default)]
+struct Direction {
+    /// The index, among the upward steps, of this one or of its opposite.
+    plane: usize,
+    /// The cells from the square where the move begins to its lower end.
+    to_lower_end: isize,
+}
 
-/// The moves out of a later square that cross some move.
-struct Crossers {
-    /// How many cells later that square is.
+/// The moves that cross some move, of those whose lower ends are in later cells.
+struct Crosser {
+    plane: usize,
+    /// How many cells later.
     distance: usize,
-    /// A bit for each move's code.
-    codes: u128,
 }
 
 /// Measures the paths of one graph.
 ///
-/// A path has at most one move out of each square, and whether two moves cross depends only on
-/// their steps and on how far apart they begin. So each square's cell gets the code of its move,
-/// which is its number, and a move is compared with only the few later cells that could cross it.
+/// Whether two moves cross depends only on their directions and on how far apart they are. So each
+/// direction has a *plane* of bits, one for each cell, which is set if such a move has its lower end
+/// there. Two planes, one of them shifted, then show 64 pairs of moves at once.
 pub struct Measurer {
     /// The furthest that a move goes along one axis.
     reach: usize,
     /// The cells of a row, with a margin that keeps the next row's apart.
     stride: usize,
-    /// The cells of the board, with a margin above it.
-    cell_count: usize,
-    /// The code of each step within reach, row by row.
-    codes: Vec<u8>,
-    /// For each code, the moves that cross that move.
-    crossers: Vec<Vec<Crossers>>,
+    /// The words of a plane, with a margin above the board.
+    words: usize,
+    /// The direction of each step within reach, row by row.
+    directions: Vec<Direction>,
+    /// For each plane, the moves that cross its moves.
+    crossers: Vec<Vec<Crosser>>,
 }
+
+const WORD: usize = u64::BITS as usize;
 
 impl Measurer {
     /// `None` unless the graph lies on a flat board.
@@ -52,59 +59,74 @@ impl Measurer {
         let reach = graph.piece()?.reach() as usize;
         let board = graph.frame();
         let stride = board.width() as usize + 2 * reach;
-        let steps: Vec<[i64; 2]> =
-            graph.steps().iter().map(|&[dx, dy, _]| [dx.into(), dy.into()]).collect();
+        let steps = graph.steps().iter().map(|&[dx, dy, _]| [dx.into(), dy.into()]);
+        let upward: Vec<[i64; 2]> = steps.filter(|&step| is_later(step)).collect();
 
         let window = 2 * reach + 1;
-        let mut codes = vec![NO_MOVE; window * window];
-        for (code, &[dx, dy]) in (1..).zip(&steps) {
-            let row = (dy + reach as i64) as usize;
-            let column = (dx + reach as i64) as usize;
-            codes[row * window + column] = code;
+        let mut directions = vec![Direction::default(); window * window];
+        let centre = directions.len() / 2;
+        for (plane, &[dx, dy]) in upward.iter().enumerate() {
+            let from_centre = (dy * window as i64 + dx) as usize;
+            let cells = (dy * stride as i64 + dx) as isize;
+            directions[centre + from_centre] = Direction { plane, to_lower_end: 0 };
+            directions[centre - from_centre] = Direction { plane, to_lower_end: -cells };
         }
 
         let offsets = later_offsets(reach as i64, board.width().into());
-        // Nothing crosses `NO_MOVE`.
-        let mut crossers = vec![Vec::new()];
-        for &step in &steps {
-            crossers.push(crossers_of(step, &steps, &offsets, stride));
-        }
-        let cell_count = stride * (board.height() as usize + window);
-        Some(Measurer { reach, stride, cell_count, codes, crossers })
+        let crossers = upward.iter().map(|&step| crossers_of(step, &upward, &offsets, stride));
+        let words = (stride * (board.height() as usize + window)).div_ceil(WORD) + 1;
+        Some(Measurer { reach, stride, words, directions, crossers: crossers.collect() })
+    }
+
+    /// The memory of measuring a path on a graph.
+    pub fn bytes(graph: &Graph) -> u64 {
+        (2 + graph.move_count() as u64 / 8) * graph.index_count() as u64
     }
 
     /// The measures of a path, which must make only moves and visit no square twice.
-    pub fn measure(
-        &self,
-        squares: impl Iterator<Item = Square> + Clone,
-        is_closed: bool,
-    ) -> Measures {
-        let mut onward = squares.clone();
-        let Some(first) = onward.next() else { return Measures::default() };
-        let closing = is_closed.then_some(first);
-
-        let mut cells = vec![NO_MOVE; self.cell_count];
+    pub fn measure(&self, mut squares: impl Iterator<Item = Square>, is_closed: bool) -> Measures {
+        let (Some(first), Some(second)) = (squares.next(), squares.next()) else {
+            return Measures::default();
+        };
+        let mut planes = vec![0u64; self.crossers.len() * self.words];
+        let first_step = self.step(first, second);
+        let mut last_step = first_step;
         let mut turns = 0;
         let mut from = first;
-        let mut last_code = NO_MOVE;
-        for to in onward.chain(closing) {
-            let code = self.code(from, to);
-            cells[self.cell(from)] = code;
-            turns += u64::from(last_code != NO_MOVE && code != last_code);
+        let mut add_move = |to: Square| {
+            let step = self.step(from, to);
+            let Direction { plane, to_lower_end } = self.directions[step];
+            let cell = self.cell(from).wrapping_add_signed(to_lower_end);
+            planes[plane * self.words + cell / WORD] |= 1 << (cell % WORD);
+            turns += u64::from(step != last_step);
             from = to;
-            last_code = code;
+            last_step = step;
+        };
+        add_move(second);
+        for square in squares {
+            add_move(square);
         }
-        // A closed tour may also turn between its closing move and its first.
-        turns += u64::from(is_closed && cells[self.cell(first)] != last_code);
+        if is_closed {
+            add_move(first);
+            // A closed tour may also turn between its closing move and its first.
+            turns += u64::from(first_step != last_step);
+        }
+        Measures { turns, crossings: self.count_crossings(&planes) }
+    }
 
+    fn count_crossings(&self, planes: &[u64]) -> u64 {
         let mut crossings = 0;
-        for cell in squares.map(|square| self.cell(square)) {
-            for later in &self.crossers[usize::from(cells[cell])] {
-                // This is 1 if the later cell's move is among those that cross.
-                crossings += (later.codes >> cells[cell + later.distance]) as u64 & 1;
+        for (plane, crossers) in planes.chunks(self.words).zip(&self.crossers) {
+            for (index, &word) in plane.iter().enumerate().filter(|&(_, &word)| word != 0) {
+                for Crosser { plane, distance } in crossers {
+                    let later = plane * self.words + index + distance / WORD;
+                    let both = u128::from(planes[later + 1]) << WORD | u128::from(planes[later]);
+                    let crossed = word & (both >> (distance % WORD)) as u64;
+                    crossings += u64::from(crossed.count_ones());
+                }
             }
         }
-        Measures { turns, crossings }
+        crossings
     }
 
     #[inline]
@@ -112,21 +134,26 @@ impl Measurer {
         (square.y as usize - 1) * self.stride + square.x as usize - 1
     }
 
-    /// The code of the move between two squares.
+    /// The index among the directions of the move between two squares.
     #[inline]
-    fn code(&self, from: Square, to: Square) -> u8 {
+    fn step(&self, from: Square, to: Square) -> usize {
         let row = to.y as usize + self.reach - from.y as usize;
         let column = to.x as usize + self.reach - from.x as usize;
-        self.codes[row * (2 * self.reach + 1) + column]
+        row * (2 * self.reach + 1) + column
     }
+}
+
+/// Whether an offset leads to a later cell: upwards, or to the right in the same row.
+fn is_later([dx, dy]: [i64; 2]) -> bool {
+    dy > 0 || (dy == 0 && dx > 0)
 }
 
 /// The offsets from a square to the later ones that are near enough for their moves to cross.
 fn later_offsets(reach: i64, width: i64) -> Vec<[i64; 2]> {
     let widest = (2 * reach).min(width - 1);
-    (0..=2 * reach)
+    (0..=reach)
         .flat_map(|dy| (-widest..=widest).map(move |dx| [dx, dy]))
-        .filter(|&[dx, dy]| dy > 0 || dx > 0)
+        .filter(|&offset| is_later(offset))
         .collect()
 }
 
@@ -136,18 +163,13 @@ fn crossers_of(
     steps: &[[i64; 2]],
     offsets: &[[i64; 2]],
     stride: usize,
-) -> Vec<Crossers> {
+) -> Vec<Crosser> {
     let mut crossers = Vec::new();
-    for &offset in offsets {
-        let mut codes = 0;
-        for (code, &other) in (1u32..).zip(steps) {
-            if cross(step, offset, other) {
-                codes |= 1 << code;
+    for &[dx, dy] in offsets {
+        for (plane, &other) in steps.iter().enumerate() {
+            if cross(step, [dx, dy], other) {
+                crossers.push(Crosser { plane, distance: (dy * stride as i64 + dx) as usize });
             }
-        }
-        if codes != 0 {
-            let [dx, dy] = offset;
-            crossers.push(Crossers { distance: (dy * stride as i64 + dx) as usize, codes });
         }
     }
     crossers

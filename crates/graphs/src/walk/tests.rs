@@ -244,10 +244,14 @@ fn a_tie_of_any_size_falls_uniformly() {
 
         // The centre is the vertex whose x is 1, and the leaves follow it.
         let mut ends = vec![0; leaves as usize];
-        let mut count = |end: Square, _: &[bool]| ends[end.x as usize - 2] += 1;
+        let mut count = |_, trace: WalkTrace| {
+            ends[trace.squares[1].x as usize - 2] += 1;
+            Ok(())
+        };
         let trials = TRIALS_PER_LEAF * u64::from(leaves);
+        let stop = Stop::default();
         walker
-            .find_failures(&[Square::CORNER], 0..trials, u64::MAX, &mut count, &Stop::default())
+            .trace_each(&[Square::CORNER], 0..trials, WantedWalks::All, u64::MAX, &mut count, &stop)
             .unwrap();
         let is_fair =
             |&count: &u64| standard_deviations_off(count, trials, 1.0 / f64::from(leaves)) < 4.0;

@@ -14,7 +14,7 @@ use knightlab_base::Result;
 use crate::{Stored, Work};
 
 /// The most work that is lost if the process is killed, apart from the slice under way.
-const CHECKPOINT_EVERY: Duration = Duration::from_secs(1);
+pub const CHECKPOINT_EVERY: Duration = Duration::from_secs(1);
 
 /// Slices grow until they take this long, which leaves room for steps that turn out slower.
 const SLICE_TIME: Duration = Duration::from_millis(200);

@@ -62,8 +62,8 @@ impl Label {
     }
 }
 
-/// The function that computes a unit's result.
-type Compute<'a, T> = Box<dyn Fn(Work<'_, T>) -> Result<T> + Send + Sync + 'a>;
+/// The function that computes a unit's result, perhaps from an encoded checkpoint.
+type Compute<'a, T> = Box<dyn Fn(Work<'_, Vec<u8>>) -> Result<T> + Send + Sync + 'a>;
 
 /// A piece of work whose result is journalled. Aim for a second or less, or save checkpoints, as
 /// a [sliced](Unit::sliced) unit does.
@@ -103,10 +103,28 @@ impl<'a, T: Stored + 'a> Unit<'a, T> {
         seconds: f64,
         compute: impl Fn(Work<'_, T>) -> Result<T> + Send + Sync + 'a,
     ) -> Self {
+        Unit::with_checkpoints(key, seconds, 1, compute)
+    }
+
+    /// A unit that may [save](Work::save) its progress after fewer than so many `steps`, in another
+    /// type than its result's. Such a unit cannot be given an [extent](Unit::extent).
+    pub fn with_checkpoints<P: Stored>(
+        key: String,
+        seconds: f64,
+        steps: u64,
+        compute: impl Fn(Work<'_, P>) -> Result<T> + Send + Sync + 'a,
+    ) -> Self {
+        let compute = move |work: Work<'_, Vec<u8>>| {
+            let earlier = match work.earlier {
+                Some((steps, bytes)) => Some((steps, decode(&bytes)?)),
+                None => None,
+            };
+            compute(Work { stop: work.stop, earlier, steps: work.steps, save: work.save })
+        };
         let label = Label {
             key,
             extent: 1,
-            steps: 1,
+            steps,
             first_slice: None,
             seconds,
             method: String::new(),
@@ -189,15 +207,7 @@ impl<'a, T: Stored + 'a> Unit<'a, T> {
     /// Forgets the result's type, so that units of any type share one queue.
     pub fn into_any(self) -> AnyUnit<'a> {
         let compute = self.compute;
-        let compute_encoded = move |work: Work<'_, Vec<u8>>| {
-            let earlier = match work.earlier {
-                Some((steps, bytes)) => Some((steps, decode(&bytes)?)),
-                None => None,
-            };
-            let result =
-                compute(Work { stop: work.stop, earlier, steps: work.steps, save: work.save })?;
-            Ok(encode(&result))
-        };
+        let compute_encoded = move |work: Work<'_, Vec<u8>>| Ok(encode(&compute(work)?));
         AnyUnit {
             label: self.label,
             compute: Box::new(compute_encoded),

@@ -1,15 +1,21 @@
-//! How far failed walks got, where they died and which squares they left.
+//! The key `failures`: how far failed walks got, when and where they were first doomed, where they
+//! died, and which squares they left.
 //!
 //! Only walks from *viable* starts count, which are those that no theorem rules out.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
+use std::sync::Arc;
 
 use knightlab_base::stop::Stop;
 use knightlab_base::{Error, Result, text};
-use knightlab_graphs::board::{Goal, Graph, Square};
-use knightlab_graphs::walk::Walker;
-use serde::{Deserialize, Serialize};
+use knightlab_graphs::board::{Graph, Square};
+use knightlab_graphs::walk::{Doom, DoomFinder, WalkTrace, WantedWalks};
+use knightlab_runner::{Results, Unit};
+use serde::{Deserialize, Deserializer, Serialize};
+
+use crate::kind::blocks;
+use crate::kind::walks::WalkCase;
+use crate::kind::walks::case::SliceWalks;
 
 /// Every unit stores two numbers for each square, so the boards must be modest.
 const MAX_SQUARES: usize = 1_000_000;
@@ -17,6 +23,9 @@ const MAX_SQUARES: usize = 1_000_000;
 /// The memory for each square: 16 bytes in a unit's map, as many in the map that is being added to
 /// it, and some for encoding it.
 const BYTES_PER_SQUARE: u64 = 40;
+
+/// About the time that keeping the paths, and examining those that fail, adds to each square.
+const EXAMINING_NANOSECONDS: u64 = 3;
 
 /// The failed walks from viable starts. The lists are in the order of [`Graph::index`].
 // Journals hold this type: a change to its fields needs a new key for the units that store it.
@@ -28,6 +37,16 @@ pub(in crate::kind::walks) struct FailureMap {
     pub died: Vec<u64>,
     /// How many left each square unvisited.
     pub stranded: Vec<u64>,
+    /// How many met each doom. It is `None` if some of the walks are from a record that ends before
+    /// this field, as those of the first releases do.
+    #[serde(deserialize_with = "none_if_absent")]
+    pub dooms: Option<BTreeMap<Doom, u64>>,
+}
+
+fn none_if_absent<'de, D: Deserializer<'de>>(
+    record: D,
+) -> Result<Option<BTreeMap<Doom, u64>>, D::Error> {
+    Ok(Option::deserialize(record).unwrap_or_default())
 }
 
 impl FailureMap {
@@ -41,46 +60,39 @@ impl FailureMap {
             .fix(format!("leave {graph} out of this list")))
     }
 
-    /// The memory that a unit needs for its maps.
-    pub fn bytes(graph: &Graph) -> u64 {
-        BYTES_PER_SQUARE * graph.index_count() as u64
-    }
-
     pub fn empty(graph: &Graph) -> FailureMap {
         FailureMap {
             lengths: BTreeMap::new(),
             died: vec![0; graph.index_count()],
             stranded: vec![0; graph.index_count()],
+            dooms: Some(BTreeMap::new()),
         }
     }
 
-    /// Makes these `trials` from the viable ones of the `starts`, and maps the walks that fail. The
-    /// walker may use `memory` bytes.
-    pub fn find(
-        walker: &Walker<'_>,
-        memory: u64,
-        goal: Goal,
-        starts: &[Square],
-        trials: Range<u64>,
-        stop: &Stop,
-    ) -> Result<FailureMap> {
-        let graph = walker.graph();
-        let mut failures = FailureMap::empty(graph);
-        let mut record = |end: Square, visited: &[bool]| failures.record(graph.index(end), visited);
-        let viable_starts: Vec<Square> =
-            starts.iter().copied().filter(|&start| graph.is_viable(start, goal)).collect();
-        walker.find_failures(&viable_starts, trials, memory, &mut record, stop)?;
-        Ok(failures)
+    /// Adds the `path` of a failed walk of a case.
+    pub fn record(&mut self, case: &WalkCase<'_>, path: &[Square], stop: &Stop) -> Result<()> {
+        let doom = case.doom_finder.find(path, stop)?;
+        if let Some(dooms) = &mut self.dooms {
+            *dooms.entry(doom).or_default() += 1;
+        }
+        *self.lengths.entry(path.len() as u64).or_default() += 1;
+        self.died[case.graph.index(path[path.len() - 1])] += 1;
+        for count in &mut self.stranded {
+            *count += 1;
+        }
+        for &square in path {
+            self.stranded[case.graph.index(square)] -= 1;
+        }
+        Ok(())
     }
 
-    /// Adds a walk that has `visited` some squares, and ended on the one with the index `end`.
-    pub fn record(&mut self, end: usize, visited: &[bool]) {
-        let length = visited.iter().filter(|&&is_visited| is_visited).count();
-        *self.lengths.entry(length as u64).or_default() += 1;
-        self.died[end] += 1;
-        for (count, &is_visited) in self.stranded.iter_mut().zip(visited) {
-            *count += u64::from(!is_visited);
-        }
+    /// Whether a stored map that has no dooms is otherwise the same as a fresh one.
+    fn lacks_only_dooms(stored: &FailureMap, fresh: &FailureMap) -> bool {
+        let FailureMap { lengths, died, stranded, dooms } = stored;
+        dooms.is_none()
+            && *lengths == fresh.lengths
+            && *died == fresh.died
+            && *stranded == fresh.stranded
     }
 
     /// The number of failed walks.
@@ -98,5 +110,70 @@ impl FailureMap {
         for (count, more) in self.stranded.iter_mut().zip(other.stranded) {
             *count += more;
         }
+        self.dooms = self.dooms.take().zip(other.dooms).map(|(mut dooms, more)| {
+            for (doom, count) in more {
+                *dooms.entry(doom).or_default() += count;
+            }
+            dooms
+        });
+    }
+}
+
+impl<'a> WalkCase<'a> {
+    /// The units that map the failures.
+    pub fn failure_units(
+        self: Arc<Self>,
+    ) -> impl Iterator<Item = Unit<'a, FailureMap>> + Send + use<'a> {
+        let graph = self.graph;
+        let nanoseconds =
+            EXAMINING_NANOSECONDS + self.named.heuristic.nanoseconds_per_square(graph, u64::MAX);
+        let map_bytes = BYTES_PER_SQUARE * graph.index_count() as u64 + DoomFinder::bytes(graph);
+        let walker_bytes = self.memory_to_trace(map_bytes);
+        blocks::cut(self.start_count, self.trials, self.trace_work()).map(move |block| {
+            let empty = move || FailureMap::empty(graph);
+            self.unit("failures", &block, nanoseconds, empty, move |case, sum, walks, stop| {
+                sum.add(case.map_failures(walks, walker_bytes, stop)?);
+                Ok(())
+            })
+            .compared_by(FailureMap::lacks_only_dooms)
+            .memory(self.start_memory().with(walker_bytes + map_bytes))
+        })
+    }
+
+    /// Makes those of some `walks` whose starts are viable, and maps the ones that fail. The walker
+    /// may use `memory` bytes.
+    fn map_failures(&self, walks: SliceWalks<'_>, memory: u64, stop: &Stop) -> Result<FailureMap> {
+        let is_viable = |&start: &Square| self.graph.is_viable(start, self.plan.goal);
+        let starts: Vec<Square> = walks.starts.iter().copied().filter(is_viable).collect();
+        let mut map = FailureMap::empty(self.graph);
+        let mut record = |_, trace: WalkTrace| map.record(self, &trace.squares, stop);
+        self.walker.trace_each(
+            &starts,
+            walks.trials,
+            WantedWalks::Failed,
+            memory,
+            &mut record,
+            stop,
+        )?;
+        Ok(map)
+    }
+
+    /// The failures of a finished case, if the experiment asks for them.
+    pub fn failures(self: &Arc<Self>, results: &Results) -> Result<Option<FailureMap>> {
+        if !self.maps_failures() {
+            return Ok(None);
+        }
+        if self.named.heuristic.is_external() {
+            return self.external_failures(results).map(Some);
+        }
+        let mut sum: Option<FailureMap> = None;
+        for unit in self.clone().failure_units() {
+            let Some(more) = results.get(&unit)? else { continue };
+            match &mut sum {
+                Some(sum) => sum.add(more),
+                None => sum = Some(more),
+            }
+        }
+        Ok(sum)
     }
 }

@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 
 use knightlab_base::Result;
 use knightlab_graphs::board::Goal;
-use knightlab_report::chart::{Chart, Form, Y};
+use knightlab_report::chart::{Chart, Combine, Form, Y};
 use knightlab_report::{Figure, TableFolder};
 use rustc_hash::FxHashSet;
 
@@ -25,6 +25,9 @@ use crate::kind::start_maps::is_worth_a_map;
 
 /// The histogram of the squares that failed walks leave ends here, so that each number has a bin.
 const MOST_SQUARES_LEFT: f64 = 40.0;
+
+/// On a larger board, a square of a heat map would be too small to see, so each doom is a point.
+const MOST_SQUARES_OF_DOOM_MAP: u64 = 10_000;
 
 /// With this many heuristics, each gets its own histogram. More than two outlines in one chart are
 /// hard to read, and more than nine charts would be too small.
@@ -55,6 +58,7 @@ pub(in crate::kind::walks) fn default_figures(folder: &TableFolder<'_>) -> Resul
     figures.extend(start_maps(folder, label)?);
     figures.extend(effort_curves(folder, label)?);
     figures.extend(failure_figures(folder)?);
+    figures.extend(doom_figures(folder)?);
     figures.extend(measure_histograms(folder, goal)?);
     Ok(figures)
 }
@@ -186,6 +190,47 @@ fn failure_figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
             let figure_name = format!("{column}-{}-{name}", board.stem());
             figures.push(Figure::chart(figure_name, caption, chart));
         }
+    }
+    Ok(figures)
+}
+
+/// When and where the failed walks were first doomed.
+fn doom_figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
+    let cases = folder.distinct_boards("dooms", "rates", ["heuristic"])?;
+    let cases: Vec<_> =
+        cases.into_iter().map(|(board, [heuristic])| CaseLabel { board, heuristic }).collect();
+
+    let mut figures = Vec::new();
+    for CaseLabel { board, heuristic } in cases.iter().take(MAX_FIGURES_PER_TYPE) {
+        // Many walks are doomed in their last few moves, which only a logarithm keeps apart.
+        let chart = of_board(Chart::histogram("dooms", "log10(max(remaining, 1))"), board)
+            .y("walks")
+            .matching("heuristic", heuristic)
+            .series("cause")
+            .labels("Squares left when doomed (log10)", "Failed walks");
+        let caption = format!("When the failed walks of {heuristic} were first doomed on {board}.");
+        figures.push(Figure::chart(
+            format!("doomed-when-{}-{heuristic}", board.stem()),
+            caption,
+            chart,
+        ));
+    }
+    for case in &cases_to_map(cases) {
+        let CaseLabel { board, heuristic } = case;
+        let chart = if board.squares as u64 <= MOST_SQUARES_OF_DOOM_MAP {
+            square_map("dooms", "walks", case)
+                .combine(Combine::Sum)
+                .value_label("Walks doomed here")
+        } else {
+            of_board(Chart::scatter("dooms", "x"), board)
+                .y("y")
+                .matching("heuristic", heuristic)
+                .series("cause")
+        };
+        let caption =
+            format!("Where the failed walks of {heuristic} were first doomed on {board}.");
+        let name = format!("doomed-where-{}-{heuristic}", board.stem());
+        figures.push(Figure::chart(name, caption, chart.labels("Column", "Row")));
     }
     Ok(figures)
 }

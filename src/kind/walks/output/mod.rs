@@ -1,5 +1,6 @@
 //! What a `walks` experiment makes of its results: tables, a summary and default figures.
 
+mod failures;
 pub(super) mod figures;
 mod forfeits;
 pub(crate) mod rows;

@@ -15,6 +15,7 @@ pub(in crate::kind::walks) const TABLES: &[Schema] = &[
     EffortRow::SCHEMA,
     CoverageRow::SCHEMA,
     DeadEndRow::SCHEMA,
+    DoomRow::SCHEMA,
     WalkRow::SCHEMA,
     FamilyRow::SCHEMA,
 ];
@@ -127,6 +128,23 @@ table! {
         failures: u64,
         died: u64,
         stranded: u64,
+    }
+}
+
+table! {
+    /// The failed walks that were first doomed by one move.
+    pub(super) struct DoomRow in "dooms" {
+        board: Graph,
+        piece: Option<Piece>,
+        heuristic: String,
+        step: u32,
+        remaining: usize,
+        x: u32,
+        y: u32,
+        z: u32,
+        vertex: Option<String>,
+        cause: String,
+        walks: u64,
     }
 }
 

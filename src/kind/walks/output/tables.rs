@@ -10,13 +10,13 @@ use knightlab_graphs::board::{Goal, Square};
 use knightlab_graphs::walk::Tally;
 use knightlab_runner::Results;
 
+use super::failures::FailureTables;
 use super::forfeits::ForfeitTotals;
-use super::rows::{CoverageRow, DeadEndRow, EffortRow, RateRow, StartRow, TimingRow, WalkRow};
+use super::rows::{EffortRow, RateRow, StartRow, TimingRow, WalkRow};
 use super::summary::{ViableRate, WalksSummary};
 use crate::kind::Findings;
 use crate::kind::families::{FamilyRates, InstanceRates, RateBounds};
 use crate::kind::keys::NamedHeuristic;
-use crate::kind::walks::detail::failures::FailureMap;
 use crate::kind::walks::detail::per_walk;
 use crate::kind::walks::external::Forfeits;
 use crate::kind::walks::stopping::FinishedCase;
@@ -33,12 +33,16 @@ pub(in crate::kind::walks) fn write(
     let mut summary = WalksSummary::new(plan.goal, plan.confidence);
     let mut families = FamilyRates::default();
     let mut all_forfeits = ForfeitTotals::default();
+    let mut failure_tables = FailureTables::default();
     for board in 0..plan.graphs.len() {
         for finished in cases_if_all_finished(plan, board, results)? {
             let case = &finished.case;
             let name = &case.named.name;
             let forfeits = case.forfeits(results)?;
             let rates = write_case(plan, &finished, &forfeits, results, tables)?;
+            if let Some(map) = case.failures(results)? {
+                failure_tables.write(case, &map, tables)?;
+            }
             if let Some(rate) = rates.over_viable_starts {
                 summary.add(name, rate, finished.ending);
             }
@@ -55,6 +59,7 @@ pub(in crate::kind::walks) fn write(
         &plan.unused_columns,
         tables,
     )?);
+    findings.summary_lines.extend(failure_tables.remark());
     all_forfeits.report(&mut findings);
     Ok(findings)
 }
@@ -78,8 +83,7 @@ fn begin(plan: &Walks, tables: &mut Tables) -> Result<()> {
         tables.begin::<EffortRow>()?;
     }
     if plan.graphs.iter().any(|graph| plan.failures.includes(graph)) {
-        tables.begin::<CoverageRow>()?;
-        tables.begin::<DeadEndRow>()?;
+        FailureTables::begin(tables)?;
     }
     if plan.graphs.iter().any(|graph| plan.per_walk.includes(graph)) {
         tables.begin::<WalkRow>()?;
@@ -141,9 +145,6 @@ fn write_case(
         seconds: Some(seconds),
     })?;
     write_effort(case, &sums, plan.confidence, tables)?;
-    if let Some(failures) = case.failures(results)? {
-        write_failures(case, &failures, tables)?;
-    }
     if plan.per_walk.includes(graph) {
         per_walk::write(case, results, tables)?;
     }
@@ -270,39 +271,6 @@ fn write_effort(
             viable_rate: estimate.map(|estimate| estimate.rate),
             viable_rate_low: estimate.map(|estimate| estimate.low),
             viable_rate_high: estimate.map(|estimate| estimate.high),
-        })?;
-    }
-    Ok(())
-}
-
-/// Writes how far the failed walks got, and where they ended.
-fn write_failures(case: &WalkCase<'_>, map: &FailureMap, tables: &mut Tables) -> Result<()> {
-    let graph = case.graph;
-    for (&squares_visited, &walks) in &map.lengths {
-        tables.write(&CoverageRow {
-            board: graph.clone(),
-            piece: graph.piece().cloned(),
-            heuristic: case.named.name.clone(),
-            squares_visited,
-            coverage: squares_visited as f64 / graph.square_count() as f64,
-            walks,
-        })?;
-    }
-
-    let failures = map.count();
-    for square in graph.squares() {
-        let index = graph.index(square);
-        tables.write(&DeadEndRow {
-            board: graph.clone(),
-            piece: graph.piece().cloned(),
-            heuristic: case.named.name.clone(),
-            x: square.x,
-            y: square.y,
-            z: square.z,
-            vertex: graph.vertex_name(square),
-            failures,
-            died: map.died[index],
-            stranded: map.stranded[index],
         })?;
     }
     Ok(())

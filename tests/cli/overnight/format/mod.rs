@@ -106,6 +106,19 @@ fn a_half_finished_folder_of_format_1_computes_only_its_other_half() {
 }
 
 #[test]
+fn failures_that_were_stored_without_their_dooms_get_them_from_a_fresh_run() {
+    let lab = fixture("walks/finished");
+    lab.run("run results/race").exits(0).prints("no dooms for").prints("--fresh");
+    assert!(!lab.path("results/race/dooms.csv").exists());
+    lab.run("run results/race --fresh").exits(0);
+    let walks = |table: &str| -> u64 {
+        let rows = lab.rows(&format!("results/race/{table}.csv"));
+        rows.iter().map(|row| row["walks"].parse::<u64>().unwrap()).sum()
+    };
+    assert!(walks("dooms") > 0 && walks("dooms") == walks("coverage"));
+}
+
+#[test]
 fn commands_print_what_the_first_release_printed() {
     let transcript = fs::read_to_string(source("tests/data/format-1/commands.txt")).unwrap();
     let commands: Vec<&str> = transcript.split("$ knightlab ").skip(1).collect();

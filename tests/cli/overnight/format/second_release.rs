@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use super::super::{JOURNAL, copy_folder, units_computed};
 use crate::lab::{Lab, rows, source};
 
-/// Each has a `finished` folder, and an `unmerged` one in which only shard 0/2 has run.
-const EXPERIMENTS: [&str; 5] = ["rare", "tune", "targets", "board-files", "pieces"];
+/// Each has a `finished` folder, and an `unmerged` one in which only shard 0/2 has run. So has
+/// `rare`, whose units have been revised.
+const EXPERIMENTS: [&str; 4] = ["tune", "targets", "board-files", "pieces"];
 
 fn stored(path: &str) -> PathBuf {
     source("tests/data/format-1-release-2").join(path)
@@ -81,6 +82,20 @@ fn an_unmerged_folder_computes_only_what_its_shard_left() {
         assert_eq!(Some(computed), whole["units"].as_integer());
         assert_cells_are_kept(&finished, &lab.path("results/race"));
     }
+}
+
+#[test]
+fn a_folder_of_revised_units_is_drawn_and_its_tables_are_kept_when_it_is_computed_again() {
+    let lab = lab_with_copy("rare/finished");
+    let old = fs::read_to_string(stored("rare/finished/rare.csv")).unwrap();
+    lab.run("plot results/race").exits(0);
+    lab.run("status results/race").exits(3).prints("knightlab run results/race");
+    lab.run("run results/race").exits(0);
+    lab.run("verify results/race --all").exits(0);
+    assert_eq!(fs::read_to_string(lab.path("results/race/set-aside-1/rare.csv")).unwrap(), old);
+    assert_ne!(fs::read_to_string(lab.path("results/race/rare.csv")).unwrap(), old);
+    assert_eq!(lab.rows("results/race/rare.csv").len(), rows(&old).len());
+    lab_with_copy("rare/unmerged").run("run results/race").exits(0);
 }
 
 #[test]

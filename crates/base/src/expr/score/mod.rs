@@ -2,7 +2,7 @@
 //!
 //! A [`Score`] is evaluated in floating point by the module `quick`, and exactly only where
 //! rounding or a fault leaves the result in doubt. `simplify` removes what is known in advance, and
-//! `program` compiles what is left for eight cases at once. A *case* is one set of values of the
+//! `program` compiles what is left for many cases at once. A *case* is one set of values of the
 //! variables, and a variable's *slot* is its index among the names.
 
 mod program;
@@ -11,12 +11,12 @@ mod simplify;
 
 use std::fmt;
 
-pub use program::{Program, Reals, Registers};
+pub use program::{Program, Reals, Register};
 use quick::eval_in_floats;
 pub use quick::map;
 
 use super::syntax::parse;
-use super::syntax::tree::Ast;
+use super::syntax::tree::{Ast, Operator};
 use super::{Expr, Fault, Number, Value};
 use crate::{Error, Result};
 
@@ -98,6 +98,23 @@ impl Score {
             count += usize::from(matches!(node, Ast::Variable(slot) if slots.contains(slot)));
         });
         count
+    }
+
+    /// Whether it reads variables only in differences, such as `a - b` or `b - a` for one of the
+    /// `pairs` of slots `[a, b]`.
+    pub fn reads_only_differences(&self, pairs: &[[usize; 2]]) -> bool {
+        let mut differences = 0;
+        let mut variables = 0;
+        self.expr.root.visit(&mut |node| match node {
+            Ast::Variable(_) => variables += 1,
+            Ast::Arithmetic(Operator::Minus, operands) => {
+                if let [Ast::Variable(a), Ast::Variable(b)] = **operands {
+                    differences += usize::from(pairs.contains(&[a, b]) || pairs.contains(&[b, a]));
+                }
+            }
+            _ => {}
+        });
+        variables == 2 * differences
     }
 
     /// The score's value by the general evaluator, which is slow but is never in doubt.

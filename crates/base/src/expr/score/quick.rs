@@ -53,7 +53,7 @@ pub fn map<T: Copy, const N: usize>(values: [T; N], function: impl Fn(T) -> f64)
 
 /// Combines two arrays, element by element.
 #[inline(always)]
-pub(super) fn zip<const N: usize>(
+fn zip<const N: usize>(
     mut a: [f64; N],
     b: [f64; N],
     combine: impl Fn(f64, f64) -> f64,

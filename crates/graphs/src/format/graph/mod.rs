@@ -16,6 +16,7 @@ pub(crate) use account::Accounts;
 pub(crate) use collector::EdgeCollector;
 use knightlab_base::{Error, Result, text};
 use lists::{adjacency_list, edge_list};
+pub(crate) use standard::graph6::GraphIndex;
 use standard::{dimacs, gml, graph6, graphml, matrix_market, tsplib};
 pub use write::{Export, GraphFormat};
 
@@ -34,6 +35,8 @@ pub(crate) struct GraphFile<'a> {
     /// The name that its graph gets.
     pub name: &'a str,
     pub text: &'a str,
+    /// It is kept from one reading of this text to the next.
+    pub index: &'a GraphIndex,
 }
 
 /// What a file was found to hold.

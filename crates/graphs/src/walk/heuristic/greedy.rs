@@ -43,10 +43,11 @@ fn walk_by_table(
     attempt: &mut Attempt<'_>,
 ) -> Result<Vec<Square>> {
     let Attempt { start, stream, stop, rescue, .. } = *attempt;
+    let greedy = attempt.greedy.take();
     let trace = if table.is_wide() {
-        RuleWalk::<MoveList>::new(table, rule, start, goal, stream, stop).finish(rescue)?
+        RuleWalk::<MoveList>::new(table, rule, start, goal, stream, stop).finish(greedy, rescue)?
     } else {
-        RuleWalk::<Moves>::new(table, rule, start, goal, stream, stop).finish(rescue)?
+        RuleWalk::<Moves>::new(table, rule, start, goal, stream, stop).finish(greedy, rescue)?
     };
     attempt.rescue_report = Some(RescueReport { ending: trace.ending, moves: trace.rescue_moves });
     Ok(trace.squares)

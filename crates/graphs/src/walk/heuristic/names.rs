@@ -25,7 +25,7 @@ const fn rule(name: &'static str, definition: &'static str) -> BuiltInHeuristic 
 
 /// The built-in heuristics. Their order gives each its colour in every figure, so a new one goes at
 /// the end.
-pub const HEURISTICS: [BuiltInHeuristic; 11] = [
+pub const HEURISTICS: [BuiltInHeuristic; 12] = [
     rule("warnsdorff", "degree+random"),
     // Ganzfried's variant, with random ties. Pohl's own rule ends in a fixed order of moves.
     rule("pohl", "degree+lookahead-sum+random"),
@@ -40,7 +40,7 @@ pub const HEURISTICS: [BuiltInHeuristic; 11] = [
     rule("outside-in", "far-from-centre+random"),
     rule("homing", "keep-home+degree+far-from-start+random"),
     rule("random", "random"),
-    // The winners of the experiments `tune-roth` and `tune-homing`.
+    // The winners of the experiments `tune-roth`, `tune-homing` and `tune-roth-large`.
     rule(
         "roth-tuned",
         "degree+least(if(remaining<18,5.3*lookahead_sum+8.9*lookahead_min+0.13*(dx*last_dx+dy*last_dy),\
@@ -57,6 +57,14 @@ pub const HEURISTICS: [BuiltInHeuristic; 11] = [
          50*(from_start==5)+122*(from_start<92)*(degree>1)+if(remaining<68,\
          -2.89*lookahead_sum+4*lookahead_min-2.69*sqrt(from_start)\
          +0.64*(dx*last_dx+dy*last_dy),0)))+random",
+    ),
+    rule(
+        "roth-large",
+        "degree+least(if(remaining<18,7.91*lookahead_sum+9.13*lookahead_min+1*(lookahead_min==1)\
+         -0.148*(dx*last_dx+dy*last_dy),\
+         if(remaining<81,-3.71*lookahead_sum+12.46*lookahead_min+0.534*(dx*last_dx+dy*last_dy)\
+         +1.035*abs(dx*last_dy-dy*last_dx)-0.024*abs((x-cx)*dy-(y-cy)*dx),0))\
+         -sqrt((x-cx)^2+(y-cy)^2+(remaining>=520)*abs((x-cx)*(y-cy))))+random",
     ),
 ];
 

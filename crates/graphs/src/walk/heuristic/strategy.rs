@@ -108,6 +108,8 @@ pub struct Attempt<'a> {
     pub(crate) stop: &'a Stop,
     pub(crate) kernel: Kernel,
     pub(crate) rescue: Option<Rescue>,
+    /// The path up to the first dead end, if a kernel has already made it.
+    pub(crate) greedy: Option<Vec<Square>>,
     /// Filled in by a rule's walk, since its path alone does not show how a rescue went.
     pub(crate) rescue_report: Option<RescueReport>,
     pub(crate) forfeit: Option<Forfeit>,

@@ -75,6 +75,7 @@ fn an_attempts_random_numbers_are_pairs_of_its_streams_draws() {
         stop: &Stop::default(),
         kernel: Kernel::Plain,
         rescue: None,
+        greedy: None,
         rescue_report: None,
         forfeit: None,
     };

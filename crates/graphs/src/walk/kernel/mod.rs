@@ -1,4 +1,4 @@
-//! The fast walkers, which tally a rule's walks and keep no paths.
+//! The fast walkers, which make several of a rule's walks at once.
 //!
 //! A walk keeps one byte for each square, its [`cell`], which holds its degree. A step decrements
 //! the cells of the knight's neighbours and turns them into [keys](cpu::keys); the least key is
@@ -12,7 +12,7 @@
 //! | [`by_table`] | A slower kernel, for any graph of up to 32 moves. |
 //! | [`cpu`] | The instructions of a step, for AVX2 and for any processor. |
 //! | [`stages`] | Sorts a rule's criteria into those that are in the keys, staged, or ranked. |
-//! | [`scorer`] | Scores the eight candidates of a tie at once. |
+//! | [`scorer`] | Scores the ties of all the lanes at once, from a formula's [`inputs`]. |
 //!
 //! # Safety
 //! Steps have no bounds checks. A knight stays in bounds only because it moves to free (unvisited)
@@ -27,6 +27,8 @@ mod by_table;
 mod by_tiles;
 mod cell;
 mod cpu;
+mod inputs;
+mod lane_set;
 mod scorer;
 mod stages;
 #[cfg(test)]
@@ -37,15 +39,20 @@ use std::str::FromStr;
 use knightlab_base::stop::Stop;
 use knightlab_base::{Error, Result, named_enum, parse};
 
-pub(super) use self::by_table::{RuleTables, TableWalks};
-use self::by_tiles::Dispatcher;
-pub(super) use self::by_tiles::{BoardWalks, PaddedBoard, TileTables};
+use self::by_table::TableCopies;
+pub(super) use self::by_table::{RuleTables, TableWalks, bytes_of_table_copies};
+pub(super) use self::by_tiles::{
+    BoardWalks, PaddedBoard, TileTables, bytes_of_tile_copies, can_copy_on_tiles,
+};
+use self::by_tiles::{Dispatcher, TileCopies};
 #[cfg(target_arch = "x86_64")]
 use self::cpu::Avx2;
 use self::cpu::Portable;
 pub(super) use self::stages::FormulaMode;
 use super::Tally;
-use super::walker::tally::FailureSink;
+use super::splitting::Copies;
+use super::walker::{WalkIndex, WantedWalks};
+use crate::board::{Goal, Square};
 
 /// The most walks that take turns. Eight are enough to hide the latency of a step, and their random
 /// generators fill one vector.
@@ -54,6 +61,12 @@ pub(super) const MAX_LANES: usize = 8;
 /// The rounds from one look for a request to stop to the next. Even a rule of long formulas then
 /// stops promptly.
 const ROUNDS_BETWEEN_CHECKS: u64 = 1 << 10;
+
+/// Takes the paths of some of a kernel's walks, which are then left out of its tallies.
+pub(super) struct PathSink<'a> {
+    pub wanted: WantedWalks,
+    pub take: &'a mut dyn FnMut(WalkIndex, Vec<Square>) -> Result<()>,
+}
 
 named_enum! {
     /// The code that makes the walks. Every kernel makes the same ones.
@@ -95,14 +108,15 @@ impl Kernel {
         self,
         boards: &[BoardWalks<'_>],
         lanes: usize,
-        failures: Option<FailureSink<'_>>,
+        paths: Option<PathSink<'_>>,
         stop: &Stop,
     ) -> Result<Vec<Vec<Tally>>> {
         if boards.is_empty() {
             return Ok(Vec::new());
         }
         // The cast shortens the sink's lifetime to that of the other arguments.
-        let dispatcher = Dispatcher::new(boards, lanes, failures.map(|sink| sink as _), stop);
+        let paths = paths.map(|sink| PathSink { wanted: sink.wanted, take: sink.take as _ });
+        let dispatcher = Dispatcher::new(boards, lanes, paths, stop);
         #[cfg(target_arch = "x86_64")]
         if self == Kernel::Avx2
             && let Some(avx2) = Avx2::detect()
@@ -117,16 +131,50 @@ impl Kernel {
         self,
         walks: &TableWalks<'_>,
         lanes: usize,
-        failures: Option<FailureSink<'_>>,
+        paths: Option<PathSink<'_>>,
         stop: &Stop,
     ) -> Result<Vec<Tally>> {
         #[cfg(target_arch = "x86_64")]
         if self == Kernel::Avx2
             && let Some(avx2) = Avx2::detect()
         {
-            return walks.tally(avx2, lanes, failures, stop);
+            return walks.tally(avx2, lanes, paths, stop);
         }
-        walks.tally(Portable, lanes, failures, stop)
+        walks.tally(Portable, lanes, paths, stop)
+    }
+
+    /// A copy for splitting from each of the `starts`, on a board that [suits](can_copy_on_tiles).
+    pub(super) fn copies_on_tiles<'a>(
+        self,
+        tables: &'a TileTables<'a>,
+        starts: &[Square],
+        goal: Goal,
+        stop: &Stop,
+    ) -> Result<Box<dyn Copies + 'a>> {
+        #[cfg(target_arch = "x86_64")]
+        if self == Kernel::Avx2
+            && let Some(avx2) = Avx2::detect()
+        {
+            return Ok(Box::new(TileCopies::new(avx2, tables, starts, goal, stop)?));
+        }
+        Ok(Box::new(TileCopies::new(Portable, tables, starts, goal, stop)?))
+    }
+
+    /// The same on any graph of up to 32 moves.
+    pub(super) fn copies_by_table<'a>(
+        self,
+        tables: &'a RuleTables<'a>,
+        starts: &[Square],
+        goal: Goal,
+        stop: &Stop,
+    ) -> Result<Box<dyn Copies + 'a>> {
+        #[cfg(target_arch = "x86_64")]
+        if self == Kernel::Avx2
+            && let Some(avx2) = Avx2::detect()
+        {
+            return Ok(Box::new(TableCopies::new(avx2, tables, starts, goal, stop)?));
+        }
+        Ok(Box::new(TableCopies::new(Portable, tables, starts, goal, stop)?))
     }
 }
 

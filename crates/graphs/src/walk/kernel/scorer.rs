@@ -1,40 +1,38 @@
-//! Scoring all eight candidates at once.
+//! Scoring all eight candidates of several walks at once.
 //!
-//! The parts of a formula that depend on the square alone, or on the move and the move before, are
-//! looked up in tables. A [`Program`] puts them together in floating point. Where that cannot vouch
-//! for a score, which is then *in doubt* and is NaN, the criterion itself is asked. So the choices
-//! and the errors are always those of the formula as it was written.
-
-use std::array;
+//! A [`Program`] puts a formula together from its [`Inputs`], in floating point. Where that cannot vouch for a score, which is then *in doubt* and is NaN, the criterion
+//! itself is asked. So the choices and the errors are always those of the formula as it was written.
+//!
+//! A *lane* holds one of the walks that take turns.
 
 use knightlab_base::Result;
-use knightlab_base::expr::{Number, Program, Reals, Registers, Score, map};
+use knightlab_base::expr::{Program, Reals, Register, Score, map};
 use knightlab_base::stop::Stop;
 
-use super::cell::{DEGREE_UNIT, degree};
+use super::MAX_LANES;
+use super::cell::DEGREE_UNIT;
 use super::cpu::keys::{RankBits, rank};
 use super::cpu::{Instructions, Lookaheads};
+use super::inputs::{Inputs, Loader, Place, TargetEntries};
+use super::lane_set::LaneSet;
 use super::stages::{FormulaMode, KernelLayout};
-use crate::board::{Graph, Move, Square, Step};
+use crate::board::Graph;
 use crate::walk::rule::{
-    BuiltIn, Criterion, Extreme, FormulaCriterion, SLOTS, SquareVariable, WalkVariable, along_row,
+    BuiltIn, Criterion, Extreme, FormulaCriterion, SquareVariable, WalkVariable,
 };
 use crate::walk::{MoveSet, Moves, Position};
 
-/// The index that stands for the last move when a walk has made none.
-pub(super) const NO_MOVE: usize = 8;
-
 /// What a kernel can tell of all eight moves, whether or not they can be made.
 pub(super) trait EightMoves: Position + Copy {
-    /// The indices of the targets' entries in the tables of the [`KernelLayout`].
-    fn target_entries(&self) -> [usize; 8];
+    /// The targets' entries in the tables of the [`KernelLayout`].
+    fn targets(&self) -> TargetEntries;
 
-    /// The targets' cells.
-    fn cells(&self) -> [u8; 8];
+    /// The same for the tables of its [layout of offsets](KernelLayout::offsets).
+    fn offsets(&self) -> TargetEntries;
 
     /// The look-aheads of some `moves`, counted one by one. Those of the others are 0.
     #[inline(never)]
-    fn lookaheads(self, moves: Moves) -> Lookaheads<[u16; 8]> {
+    fn lookaheads<I: Instructions>(self, cpu: I, moves: Moves) -> Lookaheads<I::MoveKeys> {
         let mut sums = [0; 8];
         let mut minima = [0; 8];
         for by in moves {
@@ -42,7 +40,7 @@ pub(super) trait EightMoves: Position + Copy {
             sums[by.index()] = lookahead.sum as u16 * u16::from(DEGREE_UNIT);
             minima[by.index()] = lookahead.min as u16 * u16::from(DEGREE_UNIT);
         }
-        Lookaheads { sums, minima }
+        Lookaheads { sums: cpu.keys_from(sums), minima: cpu.keys_from(minima) }
     }
 }
 
@@ -60,8 +58,8 @@ impl StagedCriterion {
         mode: FormulaMode,
         stop: &Stop,
     ) -> Result<StagedCriterion> {
-        let scorer = match as_formula(criterion) {
-            Some(formula) if mode == FormulaMode::Tabled => Scorer::new(&formula, layout, stop)?,
+        let scorer = match as_formula_on(criterion, layout.graph()) {
+            Some(formula) if mode != FormulaMode::AsWritten => Scorer::new(&formula, layout, stop)?,
             _ => None,
         };
         Ok(StagedCriterion { criterion: criterion.clone(), scorer })
@@ -71,12 +69,31 @@ impl StagedCriterion {
     /// criterion reads anything but those two moves, or if a score is in doubt.
     pub fn ranks_by_last_move(&self) -> Option<Vec<RankBits>> {
         let Scorer { inputs, program, sign, .. } = self.scorer.as_ref()?;
-        let [ScorerInput::OfMoves(table)] = &inputs[..] else { return None };
+        let table = inputs.first_table_of_moves()?;
         if !program.is_its_input() || table.as_flattened().iter().any(|score| score.is_nan()) {
             return None;
         }
         let ranks = |scores: &Reals| RankBits::new(rank(scores.map(|score| sign * score)));
         Some(table.iter().map(ranks).collect())
+    }
+
+    /// The kind of place that it reads, if it reads nothing else but the degree.
+    pub fn place_beside_degree(&self) -> Option<Place> {
+        self.scorer.as_ref()?.inputs.place_beside_degree()
+    }
+
+    /// For each degree, the penalties that some `targets` would have with it, or NaN where one is in
+    /// doubt. The criterion must read just [the degree and a place](Self::place_beside_degree).
+    pub fn penalties_by_degree(
+        &self,
+        targets: TargetEntries,
+        memory: &mut ScorerMemory,
+    ) -> [Reals; 8] {
+        let Scorer { inputs, program, sign } = self.scorer.as_ref().expect("it reads a place");
+        let registers = memory.registers_for(program);
+        inputs.load_each_degree(targets, registers);
+        let scores = program.run(registers, 8);
+        std::array::from_fn(|degree| map(scores[degree], |score| sign * score))
     }
 
     /// The `ties` that the criterion keeps, by its own evaluation of each.
@@ -86,98 +103,103 @@ impl StagedCriterion {
     }
 }
 
-/// Those of two or more `ties` that the `criteria` keep, just as [`crate::walk::rule::narrow`]
-/// would give. `lookaheads` is called only if some formula reads them.
-#[inline(always)]
-pub(super) fn narrow(
-    cpu: impl Instructions,
-    registers: &mut Registers,
-    criteria: &[StagedCriterion],
-    view: impl EightMoves,
-    lookaheads: impl Fn(Moves) -> Lookaheads<[u16; 8]>,
-    mut ties: Moves,
-) -> Result<Moves> {
-    for (index, staged) in criteria.iter().enumerate() {
-        if index > 0 && !ties.is_tie() {
-            break;
+/// The working memory of [`narrow`]. A register has a set of cases for each of the tied lanes.
+#[derive(Default)]
+pub(super) struct ScorerMemory(Vec<Register>);
+
+impl ScorerMemory {
+    #[inline(always)]
+    fn registers_for(&mut self, program: &Program) -> &mut [Register] {
+        if self.0.len() < program.register_count() {
+            self.0.resize(program.register_count(), Register::default());
         }
-        let mut kept = None;
-        if let Some(scorer) = &staged.scorer {
-            if scorer.sum_input.is_some() || scorer.minimum_input.is_some() {
-                scorer.load_lookaheads(lookaheads(ties), registers);
-            }
-            kept = cpu.lowest(scorer.penalties(&view, registers), ties);
-        }
-        ties = match kept {
-            Some(kept) => kept,
-            None => staged.keep_one_by_one(view, ties)?,
-        };
+        &mut self.0
     }
-    Ok(ties)
 }
 
-/// Where a program's input comes from.
-enum ScorerInput {
-    /// A table of a part that reads only the square, with an entry for each square.
-    OfSquare(Vec<f64>),
-    /// A table of a part that reads only the move and the last move, by the last move.
-    OfMoves(Box<[Reals; NO_MOVE + 1]>),
-    Degree,
-    /// Either look-ahead. The two are found together, before the other inputs.
-    Lookahead,
-    /// A variable that is the same for every move.
-    SameForAll(WalkVariable),
+/// How a kernel shows the walk in each lane.
+pub(super) struct TiedWalks<'a, K, V, L> {
+    /// The keys of its first eight moves, with their degrees.
+    degrees: &'a [K; MAX_LANES],
+    /// Gives the walk in a lane.
+    view: V,
+    /// Gives the look-aheads of some moves in a lane. It is called only if a formula reads them.
+    lookaheads: L,
+}
+
+impl<'a, K, V, L> TiedWalks<'a, K, V, L> {
+    #[inline(always)]
+    pub fn new(degrees: &'a [K; MAX_LANES], view: V, lookaheads: L) -> Self {
+        TiedWalks { degrees, view, lookaheads }
+    }
+}
+
+/// Narrows the `ties` of some `lanes` to those that the `criteria` keep, just as
+/// [`crate::walk::rule::narrow`] would.
+#[inline(always)]
+pub(super) fn narrow<I: Instructions, V: EightMoves>(
+    cpu: I,
+    memory: &mut ScorerMemory,
+    criteria: &[StagedCriterion],
+    mut lanes: LaneSet,
+    ties: &mut [Moves; MAX_LANES],
+    walks: &TiedWalks<
+        '_,
+        I::MoveKeys,
+        impl Fn(usize) -> V,
+        impl Fn(usize, Moves) -> Lookaheads<I::MoveKeys>,
+    >,
+) -> Result<()> {
+    let TiedWalks { degrees, view, lookaheads } = walks;
+    for staged in criteria {
+        // The lanes for which the program gives no answer.
+        let mut undecided = lanes;
+        if let Some(scorer) = &staged.scorer {
+            let registers = memory.registers_for(&scorer.program);
+            for (set, lane) in (0..MAX_LANES).zip(lanes) {
+                let mut loader = Loader { cpu, registers, set };
+                if scorer.inputs.reads_lookaheads() {
+                    scorer.inputs.load_lookaheads(lookaheads(lane, ties[lane]), &mut loader);
+                }
+                scorer.inputs.load_others(view(lane), degrees[lane], &mut loader);
+            }
+            undecided = LaneSet::default();
+            for (lane, &scores) in lanes.zip(scorer.program.run(registers, lanes.size())) {
+                let penalties = map(scores, |score| scorer.sign * score);
+                match cpu.lowest(penalties, ties[lane]) {
+                    Some(kept) => ties[lane] = kept,
+                    None => undecided.insert_if(lane, true),
+                }
+            }
+        }
+        for lane in undecided {
+            ties[lane] = staged.keep_one_by_one(view(lane), ties[lane])?;
+        }
+        if !std::ptr::eq(staged, &criteria[criteria.len() - 1]) {
+            lanes = lanes.those(|lane| ties[lane].is_tie());
+        }
+    }
+    Ok(())
 }
 
 /// A formula with its tables.
 pub(super) struct Scorer {
-    /// Input `i` is loaded into register `i`.
-    inputs: Vec<ScorerInput>,
-    /// The index among the inputs of `lookahead_sum`, if the formula reads it.
-    sum_input: Option<usize>,
-    /// The index among the inputs of `lookahead_min`, if the formula reads it.
-    minimum_input: Option<usize>,
+    inputs: Inputs,
     program: Program,
     /// The factor that makes a score a penalty: 1 for `least` and -1 for `most`.
     sign: f64,
-}
-
-impl ScorerInput {
-    /// The input for one of the parts into which [`Program::new`] has cut a formula. A part is a
-    /// single variable, or reads only what one table can hold.
-    fn new(part: &Score, layout: &impl KernelLayout, stop: &Stop) -> Result<ScorerInput> {
-        Ok(match WalkVariable::in_slot(part.slots()[0]) {
-            None => ScorerInput::OfSquare(square_table(part, layout, stop)?),
-            Some(_) if are_of_moves(part.slots()) => {
-                ScorerInput::OfMoves(move_table(part, layout.graph()))
-            }
-            Some(WalkVariable::Degree) => ScorerInput::Degree,
-            Some(WalkVariable::LookaheadSum | WalkVariable::LookaheadMin) => ScorerInput::Lookahead,
-            Some(variable) => {
-                assert!(variable.is_same_for_every_move(), "`{variable}` needs an input");
-                ScorerInput::SameForAll(variable)
-            }
-        })
-    }
-}
-
-/// Whether the square alone decides the variables in these slots.
-fn are_of_square(slots: &[usize]) -> bool {
-    slots.iter().all(|&slot| WalkVariable::in_slot(slot).is_none())
-}
-
-/// Whether the move and the last move alone decide the variables in these slots.
-fn are_of_moves(slots: &[usize]) -> bool {
-    let is_of_moves = |variable| {
-        WalkVariable::OF_MOVE.contains(&variable) || WalkVariable::OF_LAST_MOVE.contains(&variable)
-    };
-    slots.iter().all(|&slot| WalkVariable::in_slot(slot).is_some_and(is_of_moves))
 }
 
 impl Scorer {
     /// Whether a criterion can have a scorer.
     pub fn suits(criterion: &Criterion) -> bool {
         as_formula(criterion).is_some()
+    }
+
+    /// Whether a criterion has a scorer that reads where the walk began.
+    pub fn reads_start(criterion: &Criterion) -> bool {
+        let slots = [WalkVariable::StartX, WalkVariable::StartY].map(WalkVariable::slot);
+        as_formula(criterion).is_some_and(|formula| formula.score.mentions(&slots) > 0)
     }
 
     /// A bound on the number of a criterion's tables that have an entry for each square.
@@ -194,61 +216,22 @@ impl Scorer {
         layout: &impl KernelLayout,
         stop: &Stop,
     ) -> Result<Option<Scorer>> {
-        let fits_a_table = |slots: &[usize]| are_of_square(slots) || are_of_moves(slots);
-        let Some((parts, program)) = Program::new(&formula.score, fits_a_table) else {
+        let can_look_up = |part: &Score| Inputs::can_look_up(part, layout);
+        let Some((parts, mut program)) = Program::new(&formula.score, can_look_up) else {
             return Ok(None);
         };
-        let index_of = |variable: WalkVariable| {
-            parts.iter().position(|part| part.slots() == [variable.slot()])
+        let mut inputs = Inputs::default();
+        let mut bounds = Vec::new();
+        for (register, part) in parts.iter().enumerate() {
+            bounds.push(inputs.add(register, part, layout, stop)?);
+        }
+        program.bound_inputs(bounds);
+        let sign = match formula.extreme {
+            Extreme::Least => 1.0,
+            Extreme::Most => -1.0,
         };
-        Ok(Some(Scorer {
-            inputs: parts
-                .iter()
-                .map(|part| ScorerInput::new(part, layout, stop))
-                .collect::<Result<_>>()?,
-            sum_input: index_of(WalkVariable::LookaheadSum),
-            minimum_input: index_of(WalkVariable::LookaheadMin),
-            program,
-            sign: match formula.extreme {
-                Extreme::Least => 1.0,
-                Extreme::Most => -1.0,
-            },
-        }))
+        Ok(Some(Scorer { inputs, program, sign }))
     }
-
-    /// Puts the look-aheads that the formula reads in their registers.
-    #[inline(always)]
-    fn load_lookaheads(&self, lookaheads: Lookaheads<[u16; 8]>, registers: &mut Registers) {
-        if let Some(index) = self.sum_input {
-            registers[index] =
-                map(lookaheads.sums, |units| f64::from(units / u16::from(DEGREE_UNIT)));
-        }
-        if let Some(index) = self.minimum_input {
-            registers[index] =
-                map(lookaheads.minima, |units| f64::from(units / u16::from(DEGREE_UNIT)));
-        }
-    }
-
-    /// The penalty of each move, or NaN where that is in doubt. Any look-aheads must be loaded.
-    #[inline(always)]
-    fn penalties(&self, view: &impl EightMoves, registers: &mut Registers) -> Reals {
-        for (input, register) in self.inputs.iter().zip(&mut *registers) {
-            *register = match input {
-                ScorerInput::OfSquare(table) => map(view.target_entries(), |entry| table[entry]),
-                ScorerInput::OfMoves(table) => table[view.last_move().map_or(NO_MOVE, Move::index)],
-                ScorerInput::Degree => map(view.cells(), |cell| f64::from(degree(cell) as i32)),
-                ScorerInput::Lookahead => continue,
-                ScorerInput::SameForAll(variable) => [value_for_all_moves(*variable, *view); 8],
-            };
-        }
-        map(self.program.run(registers), |score| self.sign * score)
-    }
-}
-
-/// The value of a variable that is the same for every move.
-#[inline(never)]
-fn value_for_all_moves(variable: WalkVariable, view: impl Position) -> f64 {
-    variable.value(&view, Move::from_index(0)) as f64
 }
 
 /// A formula that keeps the same candidates as the criterion, if there is one.
@@ -258,36 +241,16 @@ fn as_formula(criterion: &Criterion) -> Option<FormulaCriterion> {
         Criterion::BuiltIn(BuiltIn::Degree) => WalkVariable::Degree,
         Criterion::BuiltIn(BuiltIn::LookaheadSum) => WalkVariable::LookaheadSum,
         Criterion::BuiltIn(BuiltIn::LookaheadMin) => WalkVariable::LookaheadMin,
+        Criterion::BuiltIn(BuiltIn::FarFromStart) => {
+            return FormulaCriterion::parse("from_start", Extreme::Most).ok();
+        }
         Criterion::BuiltIn(_) | Criterion::Custom(_) => return None,
     };
     FormulaCriterion::parse(variable.name(), Extreme::Least).ok()
 }
 
-/// The value of a part at each square's entry, or NaN where it is in doubt.
-fn square_table(part: &Score, layout: &impl KernelLayout, stop: &Stop) -> Result<Vec<f64>> {
-    let board = layout.graph().frame();
-    let mut table = vec![0.0; layout.entry_count()];
-    for row in 0..board.height() * board.depth() {
-        stop.check()?;
-        let first = Square { x: 1, y: row % board.height() + 1, z: row / board.height() + 1 };
-        along_row(part, board, first, |square, value| {
-            table[layout.entry(square)] = value.map_or(f64::NAN, Number::real);
-            Ok(())
-        })?;
-    }
-    Ok(table)
-}
-
-/// The value of a part for each last move and each move, or NaN where it is in doubt.
-fn move_table(part: &Score, graph: &Graph) -> Box<[Reals; NO_MOVE + 1]> {
-    let step = |by: usize| -> Step { graph.steps().get(by).copied().unwrap_or_default() };
-    Box::new(array::from_fn(|last| {
-        let mut values = [[0; 8]; SLOTS];
-        for axis in 0..3 {
-            values[WalkVariable::OF_MOVE[axis].slot()] = array::from_fn(|by| step(by)[axis].into());
-            values[WalkVariable::OF_LAST_MOVE[axis].slot()] = [step(last)[axis].into(); 8];
-        }
-        let mut scores = part.eval_quickly(&values);
-        array::from_fn(|_| scores.next().flatten().map_or(f64::NAN, Number::real))
-    }))
+/// The same, with the variables that are constant on this graph replaced by their values.
+pub(super) fn as_formula_on(criterion: &Criterion, graph: &Graph) -> Option<FormulaCriterion> {
+    let formula = as_formula(criterion)?;
+    Some(FormulaCriterion::new(formula.score_on(graph.frame()), formula.extreme))
 }

@@ -2,15 +2,16 @@
 //!
 //! A *phase* is a run of steps during which the rule's conditions on `step` and `remaining` do not
 //! change. Its first few criteria may be ones that the moves' [keys](super::cpu::keys) follow by
-//! themselves. The last few may depend on nothing but the square, and are *ranked* once for the
-//! whole graph. Those in between are *staged*: they are scored at each tie, which is slower.
+//! themselves. The last few may depend on nothing but the square, or on nothing but its *offset*
+//! from the start, and are *ranked* once for the whole graph. Those in between are *staged*: they
+//! are scored at each tie, which is slower.
 
 use knightlab_base::Result;
 use knightlab_base::stop::Stop;
 
-use super::by_tiles::{PaddedBoard, Rankable};
+use super::by_tiles::{DegreeFirst, PaddedBoard, Rankable};
 use super::cpu::keys::RankBits;
-use super::scorer::{Scorer, StagedCriterion};
+use super::scorer::{Scorer, StagedCriterion, as_formula_on};
 use crate::board::{Graph, Square};
 use crate::walk::Rule;
 use crate::walk::path::MOVES_PER_CHUNK;
@@ -75,6 +76,12 @@ pub(super) trait KernelLayout {
 
     fn graph(&self) -> &Graph;
 
+    /// The layout of the *board of offsets*, if the kernel follows its walks there too. On that board
+    /// every walk starts from the centre, so a formula of the offset is one of position.
+    fn offsets(&self) -> Option<&Self> {
+        None
+    }
+
     /// How this kernel cuts up the criteria.
     fn stages<'c>(&self, criteria: &'c [Criterion]) -> Stages<'c>;
 
@@ -93,13 +100,14 @@ pub(super) trait KernelLayout {
 pub(crate) enum FormulaMode {
     /// One candidate at a time, with no tables.
     AsWritten,
-    /// Split into phases and tables, which takes memory and is several times as fast.
-    Tabled,
+    /// Split into phases and tables, which takes memory and is several times as fast. Some
+    /// tables pay only if there are enough `walks`.
+    Tabled { walks: u64 },
 }
 
 impl FormulaMode {
-    /// The quicker way for this rule and graph.
-    pub fn quickest(rule: &Rule, graph: &Graph) -> FormulaMode {
+    /// The quicker way for so many `walks` of this rule on this graph.
+    pub fn quickest(rule: &Rule, graph: &Graph, walks: u64) -> FormulaMode {
         // Making larger tables would take seconds, even for a few short walks.
         const MOST_TABLED_SQUARES: usize = 1 << 24;
         let stages = if PaddedBoard::suits(graph) {
@@ -110,7 +118,12 @@ impl FormulaMode {
         let fits =
             graph.move_count() <= MOVES_PER_CHUNK && graph.index_count() <= MOST_TABLED_SQUARES;
         let tables_pay = fits && stages.staged.iter().any(Scorer::suits);
-        if tables_pay { FormulaMode::Tabled } else { FormulaMode::AsWritten }
+        if tables_pay { FormulaMode::Tabled { walks } } else { FormulaMode::AsWritten }
+    }
+
+    /// Whether it makes a table that needs so many walks to pay.
+    pub fn has_tables_for(self, fewest_walks: u64) -> bool {
+        matches!(self, FormulaMode::Tabled { walks } if walks >= fewest_walks)
     }
 }
 
@@ -123,9 +136,35 @@ pub(super) struct PhaseTables<Ranks> {
     pub by_lookahead: bool,
     pub staged: Vec<StagedCriterion>,
     pub ranks: Ranks,
+    /// The ranks on the [board of offsets](KernelLayout::offsets), which stand for the phase's last
+    /// criteria if those read only the offset.
+    pub ranks_by_offset: Option<Ranks>,
     /// The ranks of the moves after each possible last move. They stand for the phase's final
     /// criterion if that reads only those two moves, and are otherwise empty.
     pub ranks_by_last_move: Vec<RankBits>,
+    /// Ranks that stand for the staged criterion on some squares. Only the kernel for tiles adds them.
+    pub degree_first: Option<DegreeFirst>,
+}
+
+/// Ranks as many of the last `criteria` as read only the offset, and takes those off. It is `None`
+/// if there are none, or if one has no value for some offset, which a walk may never meet.
+fn rank_by_offset<L: KernelLayout>(
+    layout: &L,
+    criteria: &mut &[Criterion],
+    stop: &Stop,
+) -> Option<L::Ranks> {
+    let offsets = layout.offsets()?;
+    let origin = offsets.graph().frame().centre();
+    let of_offset = |criterion| as_formula_on(criterion, layout.graph())?.of_offset(origin);
+    let mut last: Vec<_> =
+        criteria.iter().rev().map_while(of_offset).map(Criterion::Formula).collect();
+    if last.is_empty() {
+        return None;
+    }
+    last.reverse();
+    let ranks = offsets.ranks(&last, stop).ok()?;
+    *criteria = &criteria[..criteria.len() - last.len()];
+    Some(ranks)
 }
 
 impl<Ranks> PhaseTables<Ranks> {
@@ -135,15 +174,22 @@ impl<Ranks> PhaseTables<Ranks> {
         mode: FormulaMode,
         stop: &Stop,
     ) -> Result<Self> {
-        let stages = layout.stages(&phase.criteria);
+        let mut stages = layout.stages(&phase.criteria);
+        // A key has room for one rank: by position, by offset or by the last move.
+        let mut ranks_by_offset = None;
+        if stages.ranked.is_empty() {
+            ranks_by_offset = rank_by_offset(layout, &mut stages.staged, stop);
+            stop.check()?;
+        }
+
         let mut staged = Vec::new();
         for criterion in stages.staged {
             staged.push(StagedCriterion::new(criterion, layout, mode, stop)?);
         }
 
-        // A key has room for one rank, so only a phase with no other can rank by the last move.
         let mut ranks_by_last_move = Vec::new();
         if stages.ranked.is_empty()
+            && ranks_by_offset.is_none()
             && let Some(ranks) = staged.last().and_then(StagedCriterion::ranks_by_last_move)
         {
             ranks_by_last_move = ranks;
@@ -157,7 +203,9 @@ impl<Ranks> PhaseTables<Ranks> {
             by_lookahead: stages.by_lookahead,
             staged,
             ranks: layout.ranks(stages.ranked, stop)?,
+            ranks_by_offset,
             ranks_by_last_move,
+            degree_first: None,
         })
     }
 
@@ -179,7 +227,7 @@ pub(super) fn phase_tables<L: KernelLayout>(
     // The ranked criteria need no check, since ranking evaluates them on every square.
     check_formulas(layout.stages(&rule.criteria).staged, graph, stop)?;
 
-    if mode == FormulaMode::Tabled {
+    if mode != FormulaMode::AsWritten {
         let phases = phases(&rule.criteria, graph, stop)?;
         let tables = phases.iter().map(|phase| PhaseTables::new(layout, phase, mode, stop));
         match tables.collect() {

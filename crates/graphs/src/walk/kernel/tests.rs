@@ -1,5 +1,6 @@
 //! The kernels against the plain walker. `.ci/run` repeats these under a memory checker.
 
+use knightlab_base::random::SplitMix;
 use knightlab_base::stop::Stop;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -7,20 +8,26 @@ use proptest::sample::{Index, select};
 use super::by_tiles::Seams;
 use crate::board::{Board, Goal, Graph, Square, any_graph, any_piece_on_a_board, graph};
 use crate::walk::tests::{any_rule, board, corners, heuristic, readable_on, total};
-use crate::walk::{CaseWalks, Heuristic, Kernel, Rescue, RescueMethod, Sweep, Tally, Walker};
+use crate::walk::{
+    CaseWalks, Heuristic, Kernel, Rescue, RescueMethod, Splitter, Sweep, Tally, Walker, WantedWalks,
+};
 
-/// Asserts that the kernels agree with the plain walker: in their tallies, in the walks that they
-/// report as failed, and in whether they meet an error.
+/// Asserts that the kernels agree with the plain walker: in their tallies, in the paths that they
+/// report, and in whether they meet an error.
 fn assert_kernels_agree(graph: &Graph, rule: &Heuristic, goal: Goal, seed: u64, memory: u64) {
     let starts: Vec<_> = graph.squares().step_by(1 + graph.square_count() / 5).collect();
     let outcome = |kernel| {
         let walker = Walker::new(graph, rule, goal, seed, kernel);
         let stop = Stop::default();
-        let mut failures = Vec::new();
-        let mut note = |end, visited: &[bool]| failures.push((end, visited.to_vec()));
-        walker.find_failures(&starts, 0..1, memory, &mut note, &stop).ok()?;
-        failures.sort();
-        Some((walker.tally(&starts, 1..3, memory, &stop).ok()?, failures))
+        let mut traces = Vec::new();
+        let mut note = |walk, trace| {
+            traces.push((walk, trace));
+            Ok(())
+        };
+        let wanted = if seed.is_multiple_of(2) { WantedWalks::All } else { WantedWalks::Failed };
+        walker.trace_each(&starts, 0..1, wanted, memory, &mut note, &stop).ok()?;
+        traces.sort_by_key(|&(walk, _)| walk);
+        Some((walker.tally(&starts, 1..3, memory, &stop).ok()?, traces))
     };
     let plain = outcome(Kernel::Plain);
     assert_eq!(outcome(Kernel::Portable), plain);
@@ -40,11 +47,15 @@ fn any_sum() -> impl Strategy<Value = String> {
         "abs(dx-last_dy)",
         "(x*dy-y*dx)",
         "((x-start_x)^2+(y-start_y)^2)",
+        "sqrt(from_start)",
+        "abs(start_y-y)",
+        "(x+start_x)",
         "(step%3*dx)",
         "min(degree, lookahead_min)",
     ];
-    const AWKWARD: &[&str] = &["(2^55+degree)", "1/(lookahead_sum-19)", "1/(x+y-9)", "sqrt(dx+1)"];
-    const WEIGHTS: &[&str] = &["+", "-", "+0*", "+0.1*", "-0.3*", "+2.25*", "-3*"];
+    const AWKWARD: &[&str] =
+        &["(2^55+degree)", "1/(lookahead_sum-19)", "1/(x+y-9)", "sqrt(dx+1)", "1/(from_start-50)"];
+    const WEIGHTS: &[&str] = &["+", "-", "+0*", "+0.1*", "-0.3*", "+2.25*", "-3*", "+40*"];
     let term = prop_oneof![15 => select(TERMS), 1 => select(AWKWARD)];
     let terms = prop::collection::vec((select(WEIGHTS), term), 1..4);
     terms.prop_map(|terms| {
@@ -69,7 +80,14 @@ fn any_rule_of_formulas() -> impl Strategy<Value = String> {
     });
     let first =
         select(vec!["", "degree+", "degree+", "keep-home+degree+", "degree+lookahead-sum+"]);
-    let last = select(vec!["", "", "+far-from-centre", "+lookahead-min", "+order:34261578"]);
+    let last = select(vec![
+        "",
+        "",
+        "+far-from-centre",
+        "+far-from-start",
+        "+lookahead-min",
+        "+order:34261578",
+    ]);
     (first, prop::collection::vec(criterion, 1..3), last)
         .prop_map(|(first, criteria, last)| format!("{first}{}{last}", criteria.join("+")))
 }
@@ -161,6 +179,76 @@ fn ranks_along_long_rows_are_the_plain_walkers() {
         let starts = [Square::CORNER, Square::new(33, 7), Square::new(70, 13)];
         let fast = sweep.run(&starts).unwrap();
         assert_eq!(fast, sweep.kernel(Kernel::Plain).run(&starts).unwrap(), "{formula}");
+    }
+}
+
+/// These are ranked by offset, or ranked wherever the degree outweighs the rest, or both in turn.
+#[test]
+fn rules_of_the_start_and_of_weighted_degrees_are_the_plain_walkers() {
+    for rule in [
+        "homing",
+        "homing-tuned",
+        "keep-home+degree+far-from-centre",
+        "degree+least(abs(x-start_x))+most(start_y-y)+order:34261578",
+        "degree+least(1/(from_start-50))",
+        "least(3*degree-sqrt(from_start))",
+        "most(x*y/9-4*degree)",
+        "degree+least((degree-3)*x)",
+        "least(if(remaining<50, degree*y, 9*degree-from_start/8))",
+    ] {
+        let holed = graph("13x14").without(&[Square::new(5, 5), Square::new(6, 5)]).unwrap();
+        for graph in [graph("18x11"), holed] {
+            assert_kernels_agree(&graph, &heuristic(rule), Goal::Closed, 2, u64::MAX);
+        }
+    }
+}
+
+/// On boards of this size most squares are inner, and find their neighbours in a window.
+#[test]
+fn pieces_far_from_the_edges_make_the_plain_walkers_walks() {
+    for name in
+        ["15x14 king", "19 knight+wazir", "26 zebra", "18:torus king+knight", "11x11x10 wazir"]
+    {
+        let whole = graph(name);
+        let holed = whole.without(&[Square::new(7, 7)]).unwrap();
+        for (graph, rule) in [(whole, "warnsdorff"), (holed, "degree+least(x%3*degree)+first")] {
+            assert_kernels_agree(&graph, &heuristic(rule), Goal::Open, 2, u64::MAX);
+        }
+    }
+}
+
+/// Splitting copies only some of a lane's cells, and every kernel must find the same cuts.
+#[test]
+fn every_kernel_gives_the_plain_estimate_of_splitting() {
+    let holed = graph("30").without(&[Square::new(9, 9), Square::new(9, 10)]).unwrap();
+    for (graph, rule, goal) in [
+        (graph("5"), "random", Goal::Open),
+        (graph("6"), "warnsdorff", Goal::Closed),
+        (graph("3x40"), "warnsdorff", Goal::Open),
+        (graph("90x5"), "warnsdorff", Goal::Open),
+        (graph("70x61"), "least(floor(degree/2))", Goal::Open),
+        (graph("42"), "least(floor(degree/3))", Goal::Open),
+        (graph("22"), "degree+least(if(remaining<99, from_start%3, dx*last_dx))", Goal::Open),
+        (holed.clone(), "keep-home+degree", Goal::Closed),
+        (
+            holed.with_piece(graph("3 king").piece().unwrap()).unwrap(),
+            "least(floor(degree/4))",
+            Goal::Open,
+        ),
+        (graph("17x16:torus"), "least(floor(degree/3)+(step>99)*(dx>0))", Goal::Closed),
+        (graph("18 knight+wazir"), "least(floor(degree/5))", Goal::Open),
+    ] {
+        let heuristic = heuristic(rule);
+        let starts = [[Square::CORNER; 6], [Square::new(3, 1); 6]].concat();
+        let repeats = |kernel| {
+            let splitter = Splitter::new(&graph, &heuristic, goal, kernel);
+            [1, 2].map(|seed| {
+                splitter.repeat(&starts, SplitMix::new(seed), &Stop::default()).unwrap()
+            })
+        };
+        let plain = repeats(Kernel::Plain);
+        assert_eq!(repeats(Kernel::Portable), plain, "{graph} {rule}");
+        assert_eq!(repeats(Kernel::best()), plain, "{graph} {rule}");
     }
 }
 

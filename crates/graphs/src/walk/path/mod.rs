@@ -1,15 +1,18 @@
 //! One walk on any graph, which keeps the degree of every square up to date.
 //!
 //! A [`WalkPath`] finds its moves in a [`MoveTable`], and remembers its squares in a [`Trail`]. If
-//! it remembers them all, it can take moves back and reverse its tail, which is what the rescues of
+//! it remembers them all, it can take moves back or reverse its tail, which is what the rescues of
 //! a [`RuleWalk`] and the exact search need.
 //!
 //! Each square has a *cell*: an integer that holds its degree, and whose top bit is set once it is
 //! visited. A move that a square lacks leads to a *dummy cell*, which always looks visited.
 
+mod euler;
 mod numbered;
+mod picker;
 mod reversible;
 mod rule_walk;
+mod segmented;
 mod table;
 mod trail;
 
@@ -26,7 +29,7 @@ use super::{Lookahead, MoveSet, Position, Rule};
 use crate::board::{Goal, Graph, Move, Square};
 
 /// The unvisited neighbours that an unvisited square needs, if a tour is to pass through it.
-const NEEDED_DEGREE: u32 = 2;
+pub(super) const NEEDED_DEGREE: u32 = 2;
 
 /// A path of at least one square. Squares are given by [`Graph::index`]. With `PRUNES` it can tell
 /// when it will never be a tour, and each move costs a little more.
@@ -96,6 +99,11 @@ impl<'a, const PRUNES: bool> WalkPath<'a, PRUNES, EndsOnly> {
         let fresh = FreshCells::new(table);
         let begin = |&start| WalkPath::begin(table, EndsOnly::default(), fresh.clone(), start);
         starts.iter().map(begin).collect()
+    }
+
+    /// The cell of each square, followed by the dummy cells.
+    pub fn cells(&self) -> &[u8] {
+        &self.cells
     }
 
     /// Becomes a copy of another path on the same graph, without allocating.
@@ -243,6 +251,17 @@ impl<'a, const PRUNES: bool, T: Trail> WalkPath<'a, PRUNES, T> {
 }
 
 impl<T: Trail> WalkPath<'_, true, T> {
+    /// By how much the degrees of the unvisited squares fall short of [`NEEDED_DEGREE`], in total.
+    pub fn shortfall(&self) -> u32 {
+        self.shortfall
+    }
+
+    /// The least degree of the start's unvisited neighbours.
+    pub fn least_degree_beside_start(&self) -> Option<u32> {
+        let neighbours = self.table.targets(self.trail.start()).iter();
+        neighbours.filter(|&&to| self.is_free(to)).map(|&to| self.cell(to)).min()
+    }
+
     /// Whether too many unvisited squares lack neighbours for the path to become a tour. The rest
     /// of a tour is a path through the unvisited squares, so each needs two unvisited neighbours,
     /// except that the first and the last may each lack one.
@@ -251,6 +270,7 @@ impl<T: Trail> WalkPath<'_, true, T> {
             self.table.targets(square).iter().any(|&to| self.cell(to) < NEEDED_DEGREE)
         };
         let excused_last = match goal {
+            Goal::Open if self.shortfall <= 1 => return false,
             Goal::Open => 1,
             Goal::Closed if self.ways_home() == 0 => return !self.meets(goal),
             Goal::Closed => u32::from(has_lacking_neighbour(self.trail.start())),

@@ -1,8 +1,9 @@
 //! A path whose tail can be reversed, which is Euler's method of giving it a new end.
 //!
 //! If the last square is a move from an earlier one, reversing all that follows the
-//! earlier one gives a path through the same squares that ends elsewhere. A rescue draws such
-//! reversals at random, and the completion of a given path chooses them with a purpose.
+//! earlier one gives a path through the same squares that ends elsewhere. The completion of a
+//! given path chooses such reversals with a purpose. A rescue draws many more, at random, and so
+//! uses a [`SegmentedPath`](super::segmented::SegmentedPath).
 
 use super::table::MOVES_PER_CHUNK;
 use crate::board::Graph;
@@ -33,6 +34,17 @@ impl NumberedPath {
         &self.steps
     }
 
+    /// Removes every square, in time that grows with the graph.
+    pub fn clear(&mut self) {
+        self.squares.clear();
+        self.steps.fill(0);
+    }
+
+    /// Makes room for a path of this length.
+    pub fn reserve(&mut self, length: usize) {
+        self.squares.reserve_exact(length - self.squares.len());
+    }
+
     #[inline(always)]
     pub fn push(&mut self, square: u32) {
         self.squares.push(square);
@@ -59,17 +71,26 @@ impl NumberedPath {
 
     /// Reverses the squares from the index `pivot` to the end.
     pub fn reverse_from(&mut self, pivot: usize) {
-        let tail = &mut self.squares[pivot..];
+        self.squares[pivot..].reverse();
+        self.renumber_from(pivot);
+    }
+
+    /// Takes the same squares in another order, and leaves the old list in their place.
+    pub fn reorder(&mut self, squares: &mut Vec<u32>) {
+        std::mem::swap(&mut self.squares, squares);
+        self.renumber_from(0);
+    }
+
+    fn renumber_from(&mut self, first: usize) {
         let steps = &mut self.steps[..];
-        tail.reverse();
-        let mut step = pivot as u32;
+        let mut step = first as u32;
         let mut renumber = |square: u32| {
             step += 1;
             steps[square as usize] = step;
         };
         // Euler's method spends its time here. A loop over single squares is so short that its
         // speed halves or doubles with where the linker puts it, so this takes eight at a time.
-        let (eights, rest) = tail.as_chunks::<8>();
+        let (eights, rest) = self.squares[first..].as_chunks::<8>();
         for eight in eights {
             for &square in eight {
                 renumber(square);

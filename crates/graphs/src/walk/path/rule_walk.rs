@@ -3,33 +3,26 @@
 use knightlab_base::Result;
 use knightlab_base::stop::Stop;
 
+use super::euler::EulerWalk;
+use super::picker::MovePicker;
 use super::{MoveTable, WalkPath};
 use crate::board::{Goal, Move, Square};
-use crate::walk::rule::{Schedule, pick_at_random};
 use crate::walk::stream::Stream;
 use crate::walk::{Ending, MoveSet, Position, Rescue, RescueMethod, Rule, WalkTrace};
 
 /// The memory, for each square, of a [`RuleWalk`] that covers the whole board.
-pub(crate) const RULE_WALK_BYTES_PER_SQUARE: u64 = 44;
+pub(crate) const RULE_WALK_BYTES_PER_SQUARE: u64 = 52;
 
-/// Backtracking checks whether the unvisited squares are split at most once in every `squares /
-/// SPLIT_CHECKS_PER_BOARD` moves. A check reads the whole board, so this adds only a constant to
+/// Backtracking checks whether the unvisited squares are cut at most once in every `squares /
+/// CUT_CHECKS_PER_BOARD` moves. A check reads the whole board, so this adds only a constant to
 /// each move's cost.
-const SPLIT_CHECKS_PER_BOARD: u64 = 16;
-
-/// Reversing a longer tail takes long enough to be worth a look at the clock each time.
-const LONG_TAIL: usize = 1000;
+const CUT_CHECKS_PER_BOARD: u64 = 16;
 
 /// A walk under way. The set `M` must have room for every move of the graph.
 pub(crate) struct RuleWalk<'a, M> {
-    rule: &'a Rule,
+    picker: MovePicker<'a>,
     goal: Goal,
     stop: &'a Stop,
-    /// The orders that break ties, or `None` if they are broken at random.
-    schedule: Option<Schedule>,
-    stream: Stream,
-    /// The most moves that a square of the graph has.
-    move_count: usize,
     path: WalkPath<'a, true>,
     /// The moves already tried out of each square of the path.
     tried: Vec<M>,
@@ -51,12 +44,9 @@ impl<'a, M: MoveSet> RuleWalk<'a, M> {
         stop: &'a Stop,
     ) -> Self {
         RuleWalk {
-            rule,
+            picker: MovePicker::new(&table.graph, rule, start, stream),
             goal,
             stop,
-            schedule: rule.schedule(&table.graph, start),
-            stream,
-            move_count: table.graph.move_count(),
             path: WalkPath::new(table, start),
             tried: vec![M::default()],
             longest: Vec::new(),
@@ -65,10 +55,20 @@ impl<'a, M: MoveSet> RuleWalk<'a, M> {
         }
     }
 
-    /// Walks greedily, and then as the `rescue` allows.
-    pub fn finish(mut self, rescue: Option<Rescue>) -> Result<WalkTrace> {
-        while let Some(by) = self.choose()? {
-            self.advance(by)?;
+    /// Walks greedily, and then as the `rescue` allows. If a kernel has made the `greedy` path
+    /// already, that is followed.
+    pub fn finish(
+        mut self,
+        greedy: Option<Vec<Square>>,
+        rescue: Option<Rescue>,
+    ) -> Result<WalkTrace> {
+        match greedy {
+            Some(squares) => self.follow(&squares, rescue)?,
+            None => {
+                while let Some(by) = self.choose()? {
+                    self.advance(by)?;
+                }
+            }
         }
 
         self.moves = 0;
@@ -77,47 +77,83 @@ impl<'a, M: MoveSet> RuleWalk<'a, M> {
             _ if self.path.meets(self.goal) => Ending::Success,
             None => Ending::Stuck,
             Some(_) if !graph.is_viable(self.path.start(), self.goal) => Ending::NoTour,
-            Some(rescue) => self.go_on(rescue)?,
+            Some(Rescue { method, budget }) => match method {
+                RescueMethod::Backtrack => self.backtrack(budget)?,
+                RescueMethod::Restart => self.restart(budget)?,
+                RescueMethod::Euler => {
+                    let walk = EulerWalk::new(self.path, self.picker, self.goal);
+                    return walk.finish::<M>(budget, self.stop);
+                }
+            },
         };
 
         self.update_longest();
-        let squares = self.longest.iter().map(|&index| graph.square(index as usize)).collect();
+        let squares = self.path.table().squares_of(&self.longest);
         self.path.recycle();
         Ok(WalkTrace { squares, ending, rescue_moves: self.moves, forfeit: None })
     }
 
-    /// Goes on from the first dead end, until the goal is met or the rescue can do no more.
-    fn go_on(&mut self, rescue: Rescue) -> Result<Ending> {
-        let Rescue { method, budget } = rescue;
-        let mut next_split_check = 0;
+    /// Makes the moves that the rule is known to choose, without choosing them again.
+    fn follow(&mut self, squares: &[Square], rescue: Option<Rescue>) -> Result<()> {
+        self.path.follow(squares, self.stop)?;
+        self.picker.skip(squares.len() - 1);
+
+        // Only backtracking asks what has been tried from the squares before the last.
+        if rescue.is_some_and(|rescue| rescue.method == RescueMethod::Backtrack) {
+            self.tried.resize(squares.len(), M::default());
+            for index in 1..squares.len() {
+                self.tried[index - 1].insert(self.path.move_to(index).expect("it is a path"));
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes moves back from each dead end, and tries the others.
+    fn backtrack(&mut self, budget: u64) -> Result<Ending> {
+        let mut next_cut_check = 0;
         while !self.path.meets(self.goal) {
-            let is_pruned = method == RescueMethod::Backtrack && self.path.is_hopeless(self.goal);
-            let next = if is_pruned { None } else { self.choose()? };
+            let next = if self.path.is_hopeless(self.goal) { None } else { self.choose()? };
+            if let Some(by) = next {
+                // Taking moves back is free, so only a new move needs the budget.
+                if self.moves == budget {
+                    return Ok(Ending::BudgetSpent);
+                }
+                self.advance(by)?;
+                continue;
+            }
+
+            self.update_longest();
+            let mut length = self.path.squares().len() - 1;
+            if length == 0 {
+                return Ok(Ending::NoTour);
+            }
+            if self.moves >= next_cut_check {
+                let squares = self.path.graph().square_count() as u64;
+                next_cut_check = self.moves + 1 + squares / CUT_CHECKS_PER_BOARD;
+                if let Some(cut) = self.path.length_at_cut() {
+                    length = (cut - 1).max(1);
+                }
+            }
+            self.truncate(length);
+        }
+        Ok(Ending::Success)
+    }
+
+    /// Begins again from the start after each dead end.
+    fn restart(&mut self, budget: u64) -> Result<Ending> {
+        while !self.path.meets(self.goal) {
+            let next = self.choose()?;
             if next.is_none() {
                 self.update_longest();
             }
-
-            let length = self.path.squares().len();
-            match (next, method) {
-                // Taking moves back is free, so these arms come before that of the budget.
-                (None, RescueMethod::Backtrack) if length == 1 => return Ok(Ending::NoTour),
-                (None, RescueMethod::Backtrack) if self.moves >= next_split_check => {
-                    let squares = self.path.graph().square_count() as u64;
-                    next_split_check = self.moves + 1 + squares / SPLIT_CHECKS_PER_BOARD;
-                    self.truncate(self.path.length_before_split().min(length - 1));
-                }
-                (None, RescueMethod::Backtrack) => self.truncate(length - 1),
-                (None, _) if length == 1 => return Ok(Ending::Stuck),
+            match next {
+                None if self.path.squares().len() == 1 => return Ok(Ending::Stuck),
                 _ if self.moves == budget => return Ok(Ending::BudgetSpent),
-                (Some(by), _) => self.advance(by)?,
-                (None, RescueMethod::Restart) => {
+                Some(by) => self.advance(by)?,
+                None => {
                     self.truncate(1);
                     self.tried[0] = M::default();
                 }
-                (None, RescueMethod::Euler) => match self.choose_pivot() {
-                    Some(pivot) => self.reverse_from(pivot)?,
-                    None => return Ok(Ending::Stuck),
-                },
             }
         }
         Ok(Ending::Success)
@@ -126,23 +162,8 @@ impl<'a, M: MoveSet> RuleWalk<'a, M> {
     /// The rule's choice among the candidates that have not been tried from here.
     #[inline(always)]
     fn choose(&mut self) -> Result<Option<Move>> {
-        let ties = self.path.ties(self.rule, &self.tried[self.tried.len() - 1])?;
-        if ties.is_empty() {
-            return Ok(None);
-        }
-        Ok(match &self.schedule {
-            Some(schedule) => ties.first_in(schedule.order(|square| self.path.step_of(square))),
-            None => pick_at_random(self.move_count, ties, self.stream.draw()),
-        })
-    }
-
-    /// A random one of the reversals that let the knight go on, or of all of them if none does.
-    fn choose_pivot(&mut self) -> Option<usize> {
-        let any_way_out = self.path.pivots().any(|pivot| self.path.is_way_out(pivot));
-        let best =
-            || self.path.pivots().filter(|&pivot| self.path.is_way_out(pivot) == any_way_out);
-        let chosen = self.stream.draw().below(best().count() as u32);
-        best().nth(chosen as usize)
+        let tried = &self.tried[self.tried.len() - 1];
+        self.picker.pick(&self.path, tried, |square| self.path.step_of(square))
     }
 
     #[inline(always)]
@@ -159,14 +180,6 @@ impl<'a, M: MoveSet> RuleWalk<'a, M> {
         self.path.truncate(length);
         self.tried.truncate(length);
         self.common_length = self.common_length.min(length);
-    }
-
-    fn reverse_from(&mut self, pivot: usize) -> Result<()> {
-        self.path.reverse_from(pivot);
-        self.common_length = self.common_length.min(pivot);
-        self.moves += 1;
-        let is_long = self.path.squares().len() - pivot > LONG_TAIL;
-        if is_long { self.stop.check() } else { self.stop.check_now_and_then(self.moves) }
     }
 
     /// Copies the path to `longest`, if it is longer or meets the goal.

@@ -7,7 +7,7 @@ use knightlab_base::stop::Stop;
 
 use super::FreshCells;
 use super::reversible::EmptyPath;
-use crate::board::Graph;
+use crate::board::{Graph, Square};
 use crate::walk::Moves;
 
 /// A row is padded to a whole number of *chunks* of this many moves. A move that a square lacks
@@ -25,7 +25,7 @@ pub(crate) struct MoveTable {
     targets: Vec<u32>,
     /// The cells that every new path on this graph copies.
     pub(super) fresh_cells: OnceLock<FreshCells<u32>>,
-    /// The memory that short paths have left for the next ones.
+    /// The memory that earlier paths have left for the next ones.
     pub(super) spares: Mutex<Vec<EmptyPath>>,
 }
 
@@ -106,6 +106,11 @@ impl MoveTable {
     pub fn neighbours(&self, from: u32) -> impl Iterator<Item = u32> {
         let count = self.graph.index_count() as u32;
         self.targets(from).iter().copied().filter(move |&to| to < count)
+    }
+
+    /// The square of each index.
+    pub fn squares_of(&self, indices: &[u32]) -> Vec<Square> {
+        indices.iter().map(|&index| self.graph.square(index as usize)).collect()
     }
 
     /// The number of a square's neighbours.

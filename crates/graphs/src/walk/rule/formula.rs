@@ -55,6 +55,13 @@ impl FormulaCriterion {
         })
     }
 
+    /// The same criterion as a formula of position on a board of offsets, on which every walk starts
+    /// from `origin`. It is `None` unless the formula [reads only the offset](is_of_offset).
+    pub fn of_offset(&self, origin: Square) -> Option<FormulaCriterion> {
+        is_of_offset(&self.score)
+            .then(|| FormulaCriterion::new(starting_from(&self.score, origin), self.extreme))
+    }
+
     /// How much of the walk it looks at, or `None` if the board and the square alone decide its
     /// value. Such a formula is called a formula *of position*.
     pub fn reads(&self) -> Option<Reads> {
@@ -122,6 +129,24 @@ impl FormulaCriterion {
             Extreme::Most => -Penalty::from(value),
         }
     }
+}
+
+/// Whether a score on a flat board reads nothing but the candidate's *offset* from the start:
+/// `x-start_x` and `y-start_y`, as `from_start` does.
+pub(crate) fn is_of_offset(score: &Score) -> bool {
+    score.reads_only_differences(&[
+        [SquareVariable::X as usize, WalkVariable::StartX.slot()],
+        [SquareVariable::Y as usize, WalkVariable::StartY.slot()],
+    ])
+}
+
+/// A score on a flat board, for the walks from one `start`.
+pub(crate) fn starting_from(score: &Score, start: Square) -> Score {
+    score.given(|slot| match WalkVariable::in_slot(slot)? {
+        WalkVariable::StartX => Some(start.x.into()),
+        WalkVariable::StartY => Some(start.y.into()),
+        _ => None,
+    })
 }
 
 /// Evaluates a score of position on each square of the row that begins with `first`, many at a

@@ -28,7 +28,7 @@ pub(super) use self::criterion::{
 pub(super) use self::custom::RegisteredCriterion;
 pub use self::custom::{Candidate, CustomCriterion, register_criterion};
 pub use self::family::RuleFamily;
-pub(super) use self::formula::{Extreme, FormulaCriterion, along_row};
+pub(super) use self::formula::{Extreme, FormulaCriterion, along_row, is_of_offset, starting_from};
 pub(crate) use self::move_set::{MoveList, MoveSet, Moves};
 pub use self::order::Order;
 pub(super) use self::order::{DECK, DECK_SIZE};

@@ -1,5 +1,7 @@
 //! Sets of the moves out of one square: as bits where they fit, and otherwise as a list.
 
+use std::hint::select_unpredictable;
+
 use knightlab_base::Result;
 
 use super::Order;
@@ -36,7 +38,41 @@ pub(crate) struct Moves(pub u32);
 
 impl Moves {
     pub const CAPACITY: usize = u32::BITS as usize;
+
+    /// The index of the move that has `earlier` moves before it, or `None` if the set is empty. Any
+    /// other set must have so many, and no move beyond the first `BYTES` times eight.
+    #[inline(always)]
+    pub fn index_after<const BYTES: usize>(self, mut earlier: u32) -> Option<usize> {
+        // Skip whole bytes, without branches that the processor could not predict.
+        let mut skipped = 0;
+        let mut rest = self.0;
+        for _ in 1..BYTES {
+            let in_byte = (rest & 0xff).count_ones();
+            let is_beyond = earlier >= in_byte;
+            earlier = select_unpredictable(is_beyond, earlier.wrapping_sub(in_byte), earlier);
+            rest = select_unpredictable(is_beyond, rest >> 8, rest);
+            skipped += 8 * usize::from(is_beyond);
+        }
+        let in_byte = SET_BITS[rest as usize & 0xff][earlier as usize % 8];
+        (self.0 != 0).then_some(skipped + usize::from(in_byte))
+    }
 }
+
+/// For each byte, the numbers of its bits that are set.
+static SET_BITS: [[u8; 8]; 256] = {
+    let mut table = [[0; 8]; 256];
+    // A constant cannot use `for`, so one counter runs over every byte and bit.
+    let mut counter = 0;
+    while counter < 256 * 8 {
+        let byte: usize = counter / 8;
+        let bit = counter % 8;
+        if byte >> bit & 1 == 1 {
+            table[byte][(byte % (1 << bit)).count_ones() as usize] = bit as u8;
+        }
+        counter += 1;
+    }
+    table
+};
 
 impl Iterator for Moves {
     type Item = Move;

@@ -6,6 +6,8 @@
 //! is divided. On average that leaves every walk's weight as it was, so the weight that reaches the
 //! goal is an unbiased estimate of the chance.
 
+mod by_paths;
+mod copies;
 mod regions;
 mod resample;
 #[cfg(test)]
@@ -18,17 +20,18 @@ use knightlab_base::stop::Stop;
 use knightlab_base::{Error, Result};
 use serde::{Deserialize, Serialize};
 
-use self::regions::RegionSearch;
-use self::resample::resample;
+use self::by_paths::PathCopies;
+pub(super) use self::copies::{Copies, CopyReport, Needs, Stage};
+pub(super) use self::regions::RegionSearch;
+use self::resample::{Progress, resample};
+use super::kernel::{
+    FormulaMode, PaddedBoard, RuleTables, TileTables, bytes_of_table_copies, bytes_of_tile_copies,
+    can_copy_on_tiles,
+};
 use super::once::get_or_build;
-use super::path::{EndsOnly, MoveTable, WalkPath};
-use super::rule::pick_at_random;
-use super::stream::Stream;
-use super::{Heuristic, MoveList, MoveSet, Moves, Rule, TieBreak};
+use super::path::{EndsOnly, MoveTable};
+use super::{Heuristic, Kernel, Rule, TieBreak};
 use crate::board::{Goal, Graph, Square};
-
-/// A path that is quick to copy, and can tell when it is hopeless.
-type LightPath<'a> = WalkPath<'a, true, EndsOnly>;
 
 /// The share of the copies that a stage should lose. The stages' lengths adapt to it.
 const TARGET_LOSS: f64 = 0.2;
@@ -46,7 +49,7 @@ const MOST_GROWTH: f64 = 1.5;
 
 /// One estimate, independent of all others.
 // Journals hold this type: a change to its fields needs a new key for the units that store it.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Repeat {
     /// The estimate of the chance. It is 0 if every copy was dropped.
     pub estimate: f64,
@@ -56,30 +59,35 @@ pub struct Repeat {
     pub reached: u64,
 }
 
-/// A rule on a graph. Threads share its table of moves, which is built when it is first needed.
+/// A rule on a graph. Threads share its tables, which are built when they are first needed.
 pub struct Splitter<'a> {
     graph: &'a Graph,
     rule: &'a Rule,
     goal: Goal,
-    table: OnceLock<Result<MoveTable>>,
+    kernel: Kernel,
+    tile_tables: OnceLock<Result<TileTables<'a>>>,
+    rule_tables: OnceLock<Result<RuleTables<'a>>>,
+    move_table: OnceLock<Result<MoveTable>>,
 }
 
-/// One of the walks that a repeat makes side by side.
-struct WalkCopy<'a> {
-    path: LightPath<'a>,
-    /// The share of all walks that the copy stands for, or 0 once it has been dropped.
-    weight: f64,
-    /// The edges among unvisited squares that its moves have removed.
-    edges_lost: u64,
+/// What keeps the copies, and makes their moves.
+#[derive(Clone, Copy)]
+enum Keeper {
+    /// The kernel for the knight.
+    Tiles,
+    /// The kernel that has a table of moves.
+    Table,
+    /// Paths, one at a time.
+    Paths,
 }
 
-impl<'a> WalkCopy<'a> {
-    fn new(path: LightPath<'a>) -> WalkCopy<'a> {
-        WalkCopy { path, weight: 1.0, edges_lost: 0 }
-    }
-
-    fn is_alive(&self) -> bool {
-        self.weight > 0.0
+impl Keeper {
+    fn quickest(graph: &Graph, kernel: Kernel) -> Keeper {
+        match kernel {
+            Kernel::Avx2 | Kernel::Portable if can_copy_on_tiles(graph) => Keeper::Tiles,
+            Kernel::Avx2 | Kernel::Portable if MoveTable::has_short_rows(graph) => Keeper::Table,
+            _ => Keeper::Paths,
+        }
     }
 }
 
@@ -111,106 +119,115 @@ impl<'a> Splitter<'a> {
         Err(Error::limit(cause).fix("use kind = \"walks\""))
     }
 
-    /// The memory of a repeat with so many copies.
-    pub fn bytes(graph: &Graph, copies: u64) -> u64 {
-        let indices = graph.index_count() as u64;
-        let per_copy = indices + 2 * size_of::<WalkCopy<'_>>() as u64;
-        MoveTable::bytes(graph) + RegionSearch::BYTES_PER_SQUARE * indices + copies * per_copy
-    }
-
     /// The graph and the heuristic must have passed their checks.
-    pub fn new(graph: &'a Graph, heuristic: &'a Heuristic, goal: Goal) -> Splitter<'a> {
+    pub fn new(graph: &'a Graph, heuristic: &'a Heuristic, goal: Goal, kernel: Kernel) -> Self {
         let rule = heuristic.rule().expect("`check_heuristic` has passed it");
-        Splitter { graph, rule, goal, table: OnceLock::new() }
+        Splitter {
+            graph,
+            rule,
+            goal,
+            kernel,
+            tile_tables: OnceLock::new(),
+            rule_tables: OnceLock::new(),
+            move_table: OnceLock::new(),
+        }
     }
 
-    /// An estimate of the mean chance from the `starts`, each of which has one copy.
+    /// The memory of a repeat with so many copies.
+    pub fn bytes(&self, copies: u64) -> u64 {
+        let Splitter { graph, rule, kernel, .. } = *self;
+        let mode = FormulaMode::quickest(rule, graph, u64::MAX);
+        let weights = copies * (size_of::<CopyReport>() + 4 * size_of::<f64>()) as u64;
+        let walks = match Keeper::quickest(graph, kernel) {
+            Keeper::Tiles => {
+                let padded = PaddedBoard::new(graph);
+                TileTables::bytes(padded, rule, mode, 0) + bytes_of_tile_copies(padded, copies)
+            }
+            Keeper::Table => {
+                RuleTables::bytes(graph, rule, mode, 0) + bytes_of_table_copies(graph, copies)
+            }
+            Keeper::Paths => PathCopies::bytes(graph, copies),
+        };
+        weights + walks
+    }
+
+    /// The rough cost of a move on the best kernel, in nanoseconds, the same on every machine.
+    pub fn nanoseconds_per_move(&self) -> u64 {
+        match Keeper::quickest(self.graph, Kernel::Portable) {
+            Keeper::Tiles => 5 + TileTables::nanoseconds_per_square(self.rule, u64::MAX),
+            Keeper::Table => {
+                10 + RuleTables::nanoseconds_per_square(self.graph, self.rule, u64::MAX)
+            }
+            Keeper::Paths => 40,
+        }
+    }
+
+    /// A copy on each of the `starts`.
+    fn copies(&self, starts: &[Square], stop: &Stop) -> Result<Box<dyn Copies + '_>> {
+        let Splitter { graph, rule, goal, kernel, .. } = *self;
+        let mode = FormulaMode::quickest(rule, graph, u64::MAX);
+        match Keeper::quickest(graph, kernel) {
+            Keeper::Tiles => {
+                let build = || TileTables::new(graph, PaddedBoard::new(graph), rule, mode, stop);
+                kernel.copies_on_tiles(get_or_build(&self.tile_tables, build)?, starts, goal, stop)
+            }
+            Keeper::Table => {
+                let build = || RuleTables::new(graph, rule, mode, stop);
+                kernel.copies_by_table(get_or_build(&self.rule_tables, build)?, starts, goal, stop)
+            }
+            Keeper::Paths => {
+                let table = get_or_build(&self.move_table, || {
+                    rule.check_formulas(graph, stop)?;
+                    MoveTable::new(graph, stop)
+                })?;
+                Ok(Box::new(PathCopies::new(table, rule, starts, goal)))
+            }
+        }
+    }
+
+    /// An estimate of the mean chance from the `starts`, each of which has one copy. They must be
+    /// viable.
     pub fn repeat(&self, starts: &[Square], mut random: SplitMix, stop: &Stop) -> Result<Repeat> {
-        let table = get_or_build(&self.table, || {
-            self.rule.check_formulas(self.graph, stop)?;
-            MoveTable::new(self.graph, stop)
-        })?;
+        let mut copies = self.copies(starts, stop)?;
         let copy_count = starts.len() as f64;
-        let squares = self.graph.square_count() as u64;
-        let paths = LightPath::from_each(table, starts);
-        let mut copies: Vec<WalkCopy<'_>> = paths.into_iter().map(WalkCopy::new).collect();
-        let mut stream = Stream::of_trial(SplitMix::new(random.draw()), 0);
-        let mut search = RegionSearch::new(self.graph.index_count());
+        let mut weights = vec![1.0; starts.len()];
+        // A copy that is alive when it has chosen the last square has met the goal.
+        let all_moves = self.graph.square_count() as u64 - 1;
+        let all_edges = (self.graph.square_count() * self.graph.move_count()) as f64 / 2.0;
 
-        let mut reached = 1;
+        let mut made = 0;
         let mut moves = 0;
-        let mut stage_length = squares / FIRST_STAGE_DIVISOR;
-        while reached < squares {
-            stage_length = stage_length.min((squares - reached) / LATE_STAGE_DIVISOR).max(1);
-            moves += self.run_stage(&mut copies, stage_length, &mut stream, &mut search, stop)?;
+        let mut stage_length = all_moves / FIRST_STAGE_DIVISOR;
+        while made < all_moves {
+            stage_length = stage_length.min((all_moves - made) / LATE_STAGE_DIVISOR).max(1);
+            let stage =
+                Stage { steps: made..made + stage_length, seed: SplitMix::new(random.draw()) };
+            let reports = copies.walk(&stage, stop)?;
+            let mut dropped = 0.0;
+            for (weight, report) in weights.iter_mut().zip(&reports) {
+                moves += report.moves;
+                if report.edges.is_none() {
+                    *weight = 0.0;
+                    dropped += 1.0;
+                }
+            }
+            if dropped == copy_count {
+                return Ok(Repeat { estimate: 0.0, moves, reached: made + 1 });
+            }
 
-            let dropped = copies.iter().filter(|copy| copy.weight == 0.0).count();
-            let loss = dropped as f64 / copy_count;
-            if loss == 1.0 {
-                return Ok(Repeat { estimate: 0.0, moves, reached });
+            made += stage_length;
+            if made < all_moves {
+                let share_made = made as f64 / all_moves as f64;
+                let progress = Progress { share_made, all_edges };
+                for (from, to) in resample(&mut weights, &reports, random.uniform(), progress) {
+                    copies.duplicate(from, to);
+                }
+                stop.check()?;
             }
-            reached += stage_length;
-            if reached < squares {
-                resample(&mut copies, random.uniform());
-            }
-            let growth = (TARGET_LOSS / loss).clamp(LEAST_GROWTH, MOST_GROWTH);
+            let growth = (TARGET_LOSS * copy_count / dropped).clamp(LEAST_GROWTH, MOST_GROWTH);
             stage_length = (stage_length as f64 * growth).round() as u64;
         }
-
-        let mut weight_of_tours = 0.0;
-        for copy in copies.iter().filter(|copy| copy.path.meets(self.goal)) {
-            weight_of_tours += copy.weight;
-        }
-        Ok(Repeat { estimate: weight_of_tours / copy_count, moves, reached })
-    }
-
-    /// Walks each copy on by `length` moves, and drops those that can then no longer become a
-    /// tour. Gives the number of moves made.
-    fn run_stage(
-        &self,
-        copies: &mut [WalkCopy<'_>],
-        length: u64,
-        stream: &mut Stream,
-        search: &mut RegionSearch,
-        stop: &Stop,
-    ) -> Result<u64> {
-        let mut moves = 0;
-        for copy in copies {
-            stop.check()?;
-            let visited = if copy.path.table().is_wide() {
-                self.walk::<MoveList>(copy, length, stream, stop)?
-            } else {
-                self.walk::<Moves>(copy, length, stream, stop)?
-            };
-            moves += visited.len() as u64;
-            let path = &copy.path;
-            let is_stuck = (visited.len() as u64) < length;
-            if is_stuck || path.is_hopeless(self.goal) || search.is_cut(path, &visited) {
-                copy.weight = 0.0;
-            }
-        }
-        Ok(moves)
-    }
-
-    /// Makes up to `length` moves, and gives the squares that they reach.
-    fn walk<M: MoveSet>(
-        &self,
-        copy: &mut WalkCopy<'_>,
-        length: u64,
-        stream: &mut Stream,
-        stop: &Stop,
-    ) -> Result<Vec<u32>> {
-        let move_count = self.graph.move_count();
-        let none_tried = M::default();
-        let mut visited = Vec::with_capacity(length as usize);
-        for made in 0..length {
-            let ties = copy.path.ties(self.rule, &none_tried)?;
-            let Some(by) = pick_at_random(move_count, ties, stream.draw()) else { break };
-            let square = copy.path.advance(by);
-            copy.edges_lost += u64::from(copy.path.degree_of(square));
-            visited.push(square);
-            stop.check_now_and_then(made)?;
-        }
-        Ok(visited)
+        let estimate = weights.iter().sum::<f64>() / copy_count;
+        Ok(Repeat { estimate, moves, reached: made + 1 })
     }
 }

@@ -7,13 +7,17 @@
 
 use petgraph::unionfind::UnionFind;
 
-use super::LightPath;
+use crate::walk::path::MoveTable;
 
 /// The entry in `finders` of a square that no search has found.
 const UNSEEN: u32 = u32::MAX;
 
+/// The bit that is set in the cell of a visited square. The others are 0 if it has no unvisited
+/// neighbour.
+const VISITED: u8 = 0x80;
+
 /// Memory for the searches, which is used again and again.
-pub(super) struct RegionSearch {
+pub(crate) struct RegionSearch {
     /// For each square, by index, the number of the search that found it.
     finders: Vec<u32>,
     /// The squares found, in order. It is also the queue of the squares to spread from.
@@ -35,17 +39,18 @@ impl RegionSearch {
     }
 
     /// Whether the unvisited squares are in several regions, given that they were in one before the
-    /// `newly_visited` squares were visited. If they were not, a cut may be missed.
-    pub fn is_cut(&mut self, path: &LightPath<'_>, newly_visited: &[u32]) -> bool {
-        for &square in newly_visited.iter().filter(|&&square| path.degree_of(square) > 0) {
-            for &to in path.table().targets(square) {
-                if path.is_free(to) && self.finders[to as usize] == UNSEEN {
+    /// `newly_visited` squares were visited. If they were not, a cut may be missed. There is one of
+    /// the `cells` for each target of the `table`.
+    pub fn is_cut(&mut self, table: &MoveTable, cells: &[u8], newly_visited: &[u32]) -> bool {
+        for &square in newly_visited.iter().filter(|&&square| cells[square as usize] != VISITED) {
+            for &to in table.targets(square) {
+                if cells[to as usize] < VISITED && self.finders[to as usize] == UNSEEN {
                     self.finders[to as usize] = self.found_squares.len() as u32;
                     self.found_squares.push(to);
                 }
             }
         }
-        let is_cut = self.spread(path);
+        let is_cut = self.spread(table, cells);
 
         // Leave the memory clean for the next call, in time that does not grow with the board.
         for square in self.found_squares.drain(..) {
@@ -56,7 +61,7 @@ impl RegionSearch {
 
     /// Spreads a search from each square found so far, breadth first. Gives whether one of them
     /// ran out of squares before it had met all the others.
-    fn spread(&mut self, path: &LightPath<'_>) -> bool {
+    fn spread(&mut self, table: &MoveTable, cells: &[u8]) -> bool {
         let mut searches = self.found_squares.len();
         let mut next = 0;
         let mut joined = UnionFind::<u32>::new(searches);
@@ -66,7 +71,7 @@ impl RegionSearch {
             let square = self.found_squares[next];
             next += 1;
             let mut search = joined.find_mut(self.finders[square as usize]);
-            for &to in path.table().targets(square).iter().filter(|&&to| path.is_free(to)) {
+            for &to in table.targets(square).iter().filter(|&&to| cells[to as usize] < VISITED) {
                 let finder = std::mem::replace(&mut self.finders[to as usize], search);
                 if finder == UNSEEN {
                     self.found_squares.push(to);

@@ -2,16 +2,18 @@
 
 use knightlab_base::stats::{Confidence, MeanOfRepeats, looks};
 
+use super::by_paths::LightPath;
 use super::*;
 use crate::board::graph;
+use crate::walk::path::WalkPath;
 use crate::walk::tests::{heuristic, rows};
-use crate::walk::{Kernel, Sweep};
+use crate::walk::{Sweep, Walker};
 
 /// The estimates of `count` repeats from the corner.
 fn estimates(graph: &Graph, rule: &str, goal: Goal, copies: usize, count: u64) -> Vec<f64> {
     let heuristic = heuristic(rule);
     let starts = vec![graph.corner(); copies];
-    let splitter = Splitter::new(graph, &heuristic, goal);
+    let splitter = Splitter::new(graph, &heuristic, goal, Kernel::best());
     let estimate = |number| {
         let random = SplitMix::new(7).absorb(number);
         splitter.repeat(&starts, random, &Stop::default()).unwrap().estimate
@@ -150,9 +152,10 @@ fn the_intervals_that_are_shown_when_the_budget_runs_out_hold_the_rate() {
 /// So few copies make the repeats far more skewed than those of an experiment.
 #[test]
 fn stopping_when_precise_keeps_the_coverage_and_adds_little_bias() {
-    let truth = exact_chance("5x5", "random", Goal::Open);
     for copies in [4, 16] {
         let pool = estimates(&graph("5x5"), "random", Goal::Open, copies, 20_000);
+        // The runs draw from the pool, whose own mean is a few per cent from the exact rate.
+        let truth = mean(&pool);
         let mut random = SplitMix::new(1);
         let run_until_precise = |_| {
             let mut repeats = Vec::new();
@@ -167,7 +170,7 @@ fn stopping_when_precise_keeps_the_coverage_and_adds_little_bias() {
 
         let covered = intervals.iter().filter(|interval| covers(interval, truth)).count();
         let rates: Vec<f64> = intervals.iter().map(|interval| interval.rate).collect();
-        let bias = mean(&rates) / mean(&pool) - 1.0;
+        let bias = mean(&rates) / truth - 1.0;
         println!("{copies} copies: {covered} of 1,000 cover; the bias is {bias:.4}");
         assert!(covered >= 920 && bias.abs() < 0.025, "{copies}: {covered} {bias}");
     }
@@ -193,23 +196,38 @@ fn the_search_finds_just_the_cuts_that_a_flood_of_the_whole_board_does() {
     let table = MoveTable::new(&graph, &stop).unwrap();
     let mut search = RegionSearch::new(graph.index_count());
     let heuristic = heuristic("least(floor(degree/3))");
-    let splitter = Splitter::new(&graph, &heuristic, Goal::Open);
+    let walker = Walker::new(&graph, &heuristic, Goal::Open, 1, Kernel::best());
     let mut times_cut = 0;
     let mut times_whole = 0;
     for trial in 0..300 {
-        let mut copy = WalkCopy::new(LightPath::from_each(&table, &[Square::CORNER]).remove(0));
-        let mut stream = Stream::of_trial(SplitMix::new(1), trial);
-        let mut visited = vec![0];
-        while !visited.is_empty() {
-            let is_cut = is_cut_by_flooding(&copy.path);
-            assert_eq!(search.is_cut(&copy.path, &visited), is_cut);
+        let squares = walker.trace(Square::CORNER, trial, &stop).unwrap().squares;
+        let mut path: LightPath<'_> = WalkPath::from_each(&table, &[Square::CORNER]).remove(0);
+        for stage in squares[1..].chunks(1 + trial as usize % 9) {
+            let mut go_to = |&to: &Square| {
+                let mut moves = graph.neighbours(graph.square(path.end() as usize));
+                path.advance(moves.find(|&(_, target)| target == to).unwrap().0)
+            };
+            let visited: Vec<u32> = stage.iter().map(&mut go_to).collect();
+            let is_cut = is_cut_by_flooding(&path);
+            assert_eq!(search.is_cut(&table, path.cells(), &visited), is_cut);
             if is_cut {
                 times_cut += 1;
                 break;
             }
             times_whole += 1;
-            visited = splitter.walk::<Moves>(&mut copy, 1 + trial % 9, &mut stream, &stop).unwrap();
         }
     }
     assert!(times_cut > 100 && times_whole > 100, "{times_cut} cut, and {times_whole} whole");
+}
+
+/// On such a board the favour for a round region is the stronger one.
+#[test]
+fn favouring_round_regions_keeps_the_rate_of_plain_walks() {
+    let graph = graph("200");
+    let sweep = Sweep::on_graph(&graph, heuristic("warnsdorff")).trials(4000);
+    let plain = sweep.run(&[graph.corner()]).unwrap()[0].tours as f64 / 4000.0;
+    let estimates = estimates(&graph, "warnsdorff", Goal::Open, 48, 30);
+    let error = standard_error(&estimates).hypot((plain / 4000.0).sqrt());
+    println!("{} against {plain} ± {error}", mean(&estimates));
+    assert!((mean(&estimates) - plain).abs() < 3.5 * error && error < 0.2 * plain);
 }

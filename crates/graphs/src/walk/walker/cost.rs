@@ -1,12 +1,12 @@
 //! The memory and the time that a walker's walks take.
 //!
-//! A walk is either made by a kernel, in one of its *lanes* (the *fast path*), or is *traced*: made
-//! alone, with its path kept.
+//! A walk is either made by a kernel, in one of its *lanes* (the *fast path*), or is made alone. It
+//! is *traced* if its path is kept.
 
 use std::ops::RangeInclusive;
 
 use super::{FastPath, GraphStorage, Walker};
-use crate::board::Graph;
+use crate::board::{Graph, Square};
 use crate::walk::kernel::{FormulaMode, MAX_LANES, PaddedBoard, RuleTables, TileTables};
 use crate::walk::path::{MoveTable, RULE_WALK_BYTES_PER_SQUARE};
 use crate::walk::{Heuristic, Moves};
@@ -24,14 +24,28 @@ impl<'a> Walker<'a> {
     /// The memory to give [`Walker::tally`] for this many walks, in bytes: as much of the
     /// `allowance` as it can use, or else the least that it needs.
     pub fn memory(&self, walks: u64, allowance: u64) -> u64 {
-        let Some(fast) = self.fast_path() else { return Walker::tracing_bytes(&self.graph) };
-        let least = if self.heuristic.rescue().is_some() {
-            Walker::tracing_bytes(&self.graph)
+        self.memory_by(self.fast_path(), walks, allowance)
+    }
+
+    /// The same for [`Walker::trace_each`].
+    pub fn memory_to_trace(&self, walks: u64, allowance: u64) -> u64 {
+        self.memory_by(self.fast_path().map(FastPath::keeping_paths), walks, allowance)
+    }
+
+    fn memory_by(&self, fast: Option<FastPath<'_>>, walks: u64, allowance: u64) -> u64 {
+        let alone = Walker::tracing_bytes(&self.graph);
+        let Some(fast) = fast.filter(|&fast| self.can_follow(fast, u64::MAX)) else { return alone };
+        let least = if fast.keeps_paths {
+            alone
         } else {
             self.kernel_bytes(fast, FormulaMode::AsWritten, 1)
         };
         let lanes = walks.clamp(1, MAX_LANES as u64) as usize;
-        let most = self.kernel_bytes(fast, FormulaMode::quickest(fast.rule, &self.graph), lanes);
+        let most = self.kernel_bytes(
+            fast,
+            FormulaMode::quickest(fast.rule, &self.graph, self.expected_walks),
+            lanes,
+        );
         allowance.min(most).max(least)
     }
 
@@ -44,19 +58,23 @@ impl<'a> Walker<'a> {
         MoveTable::bytes(graph) + per_square * graph.index_count() as u64
     }
 
-    /// The fast path, or `None` if the walks are to be traced. A heuristic with a rescue must have
-    /// the memory to trace its walks anyway, so it goes without the kernel if `memory` is too short
-    /// for both.
-    pub(super) fn fast_path_within(&self, memory: u64) -> Option<FastPath<'a>> {
-        let fast = self.fast_path()?;
-        let has_rescue = self.heuristic.rescue().is_some();
-        if has_rescue && self.kernel_bytes(fast, FormulaMode::AsWritten, 1) > memory {
-            return None;
-        }
-        Some(fast)
+    /// Whether the fast path can be followed within `memory`. Walks whose paths are wanted have the
+    /// memory to be made alone, and so go without the kernel if there is too little for it.
+    pub(super) fn can_follow(&self, fast: FastPath<'_>, memory: u64) -> bool {
+        !fast.keeps_paths
+            || (self.path_bytes(fast).is_some()
+                && self.kernel_bytes(fast, FormulaMode::AsWritten, 1) <= memory)
     }
 
-    /// The memory of the fast path with this many lanes, and of any rescue.
+    /// The memory for a lane's path, or `None` if the kernel cannot keep paths on this graph.
+    fn path_bytes(&self, fast: FastPath<'_>) -> Option<u64> {
+        match fast.storage {
+            GraphStorage::Tiles => TileTables::path_bytes(PaddedBoard::new(&self.graph)),
+            GraphStorage::Table => Some(RuleTables::path_bytes(&self.graph)),
+        }
+    }
+
+    /// The memory of the fast path with this many lanes, and of any paths and rescue.
     pub(super) fn kernel_bytes(&self, fast: FastPath<'_>, mode: FormulaMode, lanes: usize) -> u64 {
         let graph = &self.graph;
         let mut bytes = match fast.storage {
@@ -65,6 +83,10 @@ impl<'a> Walker<'a> {
             }
             GraphStorage::Table => RuleTables::bytes(graph, fast.rule, mode, lanes),
         };
+        if fast.keeps_paths {
+            let handed_over = (graph.square_count() * size_of::<Square>()) as u64;
+            bytes += handed_over + lanes as u64 * self.path_bytes(fast).unwrap_or(0);
+        }
         if self.heuristic.rescue().is_some() {
             bytes += Walker::tracing_bytes(graph);
         }

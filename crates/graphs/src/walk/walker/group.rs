@@ -28,7 +28,7 @@ pub struct LaneGroup {
 impl<'a> Walker<'a> {
     /// The group for this many walks, if sharing lanes with other boards would be much quicker.
     pub fn lane_group(&self, walks: u64) -> Option<LaneGroup> {
-        let FastPath { rule, storage } = self.fast_path()?;
+        let FastPath { rule, storage, .. } = self.fast_path()?;
         let gains_by_sharing = storage == GraphStorage::Tiles
             && self.graph.frame().is_rectangle()
             && self.heuristic.rescue().is_none()

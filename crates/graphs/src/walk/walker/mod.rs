@@ -1,7 +1,7 @@
 //! Many walks of one heuristic on one graph, by the quickest means that can make them.
 //!
 //! A rule's greedy walks go to a kernel if one suits the graph, which is the *fast path*. All other
-//! walks are *traced*: the strategy makes them one at a time, and gives their paths.
+//! walks are made by their strategy, one at a time. A walk is *traced* if its path is kept.
 
 mod cost;
 mod group;
@@ -19,12 +19,11 @@ use knightlab_base::stop::Stop;
 
 pub use self::group::{CaseWalks, LaneGroup};
 pub use self::sweep::Sweep;
-pub use self::tally::{Effort, Reach, Tally};
-use self::tally::{FailedWalk, FailureSink, OnFailure, WalkIndex};
-pub use self::trace::{Ending, Forfeit, WalkTrace};
+pub use self::tally::{Effort, Reach, Tally, WalkIndex};
+pub use self::trace::{Ending, Forfeit, WalkTrace, WantedWalks};
 use super::heuristic::RescueReport;
 use super::kernel::{
-    BoardWalks, FormulaMode, MAX_LANES, PaddedBoard, RuleTables, TableWalks, TileTables,
+    BoardWalks, FormulaMode, MAX_LANES, PaddedBoard, PathSink, RuleTables, TableWalks, TileTables,
 };
 use super::once::get_or_build;
 use super::path::MoveTable;
@@ -32,11 +31,13 @@ use super::stream::{Stream, seed_of_start};
 use super::{Attempt, Heuristic, Kernel, MakePath, Rule};
 use crate::board::{Goal, Graph, Square};
 
-/// A rule whose greedy walks a kernel can make side by side, without keeping their paths.
+/// A rule whose greedy walks a kernel can make side by side.
 #[derive(Clone, Copy)]
 struct FastPath<'a> {
     rule: &'a Rule,
     storage: GraphStorage,
+    /// Whether the kernel is to give the walks' paths.
+    keeps_paths: bool,
 }
 
 /// How a kernel holds the graph.
@@ -53,13 +54,20 @@ impl<'a> FastPath<'a> {
     /// too many moves.
     fn find(heuristic: &'a Heuristic, graph: &Graph) -> Option<FastPath<'a>> {
         let rule = heuristic.rule()?;
-        if PaddedBoard::suits(graph) {
-            Some(FastPath { rule, storage: GraphStorage::Tiles })
+        let storage = if PaddedBoard::suits(graph) {
+            GraphStorage::Tiles
         } else if MoveTable::has_short_rows(graph) {
-            Some(FastPath { rule, storage: GraphStorage::Table })
+            GraphStorage::Table
         } else {
-            None
-        }
+            return None;
+        };
+        // A rescue goes on from the path of a greedy walk.
+        Some(FastPath { rule, storage, keeps_paths: heuristic.rescue().is_some() })
+    }
+
+    #[must_use]
+    fn keeping_paths(self) -> FastPath<'a> {
+        FastPath { keeps_paths: true, ..self }
     }
 }
 
@@ -71,6 +79,8 @@ pub struct Walker<'a> {
     /// The seed mixed with the graph, from which the stream of every walk follows.
     graph_seed: SplitMix,
     kernel: Kernel,
+    /// About how many walks it will make in all, which decides the tables that are worth building.
+    expected_walks: u64,
     /// For the fast path on tiles.
     tile_tables: OnceLock<Result<TileTables<'a>>>,
     /// For the fast path by a table of moves.
@@ -94,10 +104,17 @@ impl<'a> Walker<'a> {
             heuristic,
             goal,
             kernel,
+            expected_walks: u64::MAX,
             tile_tables: OnceLock::new(),
             rule_tables: OnceLock::new(),
             make_path: OnceLock::new(),
         }
+    }
+
+    /// Says about how many walks it will make in all. By default there are very many.
+    #[must_use]
+    pub fn expecting(self, walks: u64) -> Walker<'a> {
+        Walker { expected_walks: walks, ..self }
     }
 
     pub fn graph(&self) -> &Graph {
@@ -113,53 +130,87 @@ impl<'a> Walker<'a> {
         memory: u64,
         stop: &Stop,
     ) -> Result<Vec<Tally>> {
-        let Some(fast) = self.fast_path_within(memory) else {
-            let mut tallies = vec![Tally::default(); starts.len()];
-            self.count_traced(WalkIndex::all(starts, trials), starts, &mut tallies, stop)?;
-            return Ok(tallies);
-        };
-        if self.heuristic.rescue().is_none() {
+        let fast = self.fast_path().filter(|&fast| self.can_follow(fast, memory));
+        if let Some(fast) = fast.filter(|fast| !fast.keeps_paths) {
             return self.run_kernel(fast, starts, trials, memory, None, stop);
         }
 
-        // Only a walk that fails needs its path for the rescue, so only those are made again.
-        let mut failed = Vec::new();
-        let mut note = |failure: FailedWalk<'_>| failed.push(failure.walk);
-        let mut tallies = self.run_kernel(fast, starts, trials, memory, Some(&mut note), stop)?;
-        for tally in &mut tallies {
-            tally.count_no_effort();
+        let mut tallies = vec![Tally::default(); starts.len()];
+        let mut count = |walk: WalkIndex, greedy| {
+            let trace = self.complete(starts[walk.start_index], walk.trial, greedy, stop)?;
+            let tally = &mut tallies[walk.start_index];
+            tally.count(walk.trial, Reach::of_path(&trace.squares, &self.graph), self.goal);
+            if self.heuristic.rescue().is_some() {
+                tally.count_effort(&trace);
+            }
+            Ok(())
+        };
+        let Some(fast) = fast else {
+            for walk in WalkIndex::all(starts, trials) {
+                count(walk, None)?;
+            }
+            return Ok(tallies);
+        };
+
+        let take = &mut |walk, greedy| count(walk, Some(greedy));
+        let to_rescue = PathSink { wanted: WantedWalks::Failed, take };
+        let successes = self.run_kernel(fast, starts, trials, memory, Some(to_rescue), stop)?;
+        for (tally, mut more) in tallies.iter_mut().zip(successes) {
+            more.count_no_effort();
+            tally.add(&more);
         }
-        self.count_traced(failed, starts, &mut tallies, stop)?;
         Ok(tallies)
     }
 
-    /// Makes the walks that [`Walker::tally`] would, and reports those that miss the goal, in no
-    /// fixed order.
-    pub fn find_failures(
+    /// Makes the walks that [`Walker::tally`] would, and gives the `wanted` ones to `on_walk`, in no
+    /// fixed order. It uses about `memory` bytes at most.
+    pub fn trace_each(
         &self,
         starts: &[Square],
         trials: Range<u64>,
+        wanted: WantedWalks,
         memory: u64,
-        on_failure: OnFailure<'_>,
+        on_walk: &mut dyn FnMut(WalkIndex, WalkTrace) -> Result<()>,
         stop: &Stop,
     ) -> Result<()> {
-        let Some(fast) = self.fast_path_within(memory) else {
-            return self.report_traced(WalkIndex::all(starts, trials), starts, on_failure, stop);
+        let mut report = |walk: WalkIndex, greedy| {
+            let trace = self.complete(starts[walk.start_index], walk.trial, greedy, stop)?;
+            let is_wanted = wanted == WantedWalks::All || trace.ending != Ending::Success;
+            if is_wanted { on_walk(walk, trace) } else { Ok(()) }
         };
-        let mut to_rescue = Vec::new();
-        let mut note = |failure: FailedWalk<'_>| {
-            if self.heuristic.rescue().is_some() {
-                to_rescue.push(failure.walk);
-            } else {
-                on_failure(failure.end, &(failure.visited)());
+        let fast = self.fast_path().map(FastPath::keeping_paths);
+        let Some(fast) = fast.filter(|&fast| self.can_follow(fast, memory)) else {
+            for walk in WalkIndex::all(starts, trials) {
+                report(walk, None)?;
             }
+            return Ok(());
         };
-        self.run_kernel(fast, starts, trials, memory, Some(&mut note), stop)?;
-        self.report_traced(to_rescue, starts, on_failure, stop)
+        let sink = PathSink { wanted, take: &mut |walk, greedy| report(walk, Some(greedy)) };
+        self.run_kernel(fast, starts, trials, memory, Some(sink), stop)?;
+        Ok(())
     }
 
     /// One walk, square by square.
     pub fn trace(&self, start: Square, trial: u64, stop: &Stop) -> Result<WalkTrace> {
+        self.complete(start, trial, None, stop)
+    }
+
+    /// The same, given the path of its `greedy` part if a kernel has made that.
+    fn complete(
+        &self,
+        start: Square,
+        trial: u64,
+        mut greedy: Option<Vec<Square>>,
+        stop: &Stop,
+    ) -> Result<WalkTrace> {
+        stop.check()?;
+        let succeeds = |squares: &[Square]| Reach::of_path(squares, &self.graph).meets(self.goal);
+        let has_rescue = self.heuristic.rescue().is_some();
+        if let Some(squares) = greedy.take_if(|squares| !has_rescue || succeeds(squares)) {
+            let ending = if succeeds(&squares) { Ending::Success } else { Ending::Stuck };
+            return Ok(WalkTrace { squares, ending, rescue_moves: 0, forfeit: None });
+        }
+
         let Walker { ref graph, heuristic, goal, kernel, .. } = *self;
         let make_path =
             get_or_build(&self.make_path, || heuristic.strategy().prepare(graph, goal, stop))?;
@@ -170,6 +221,7 @@ impl<'a> Walker<'a> {
             stop,
             kernel,
             rescue: heuristic.rescue(),
+            greedy,
             rescue_report: None,
             forfeit: None,
         };
@@ -184,8 +236,7 @@ impl<'a> Walker<'a> {
         }
 
         let report = attempt.rescue_report.unwrap_or_else(|| {
-            let succeeded =
-                attempt.forfeit.is_none() && Reach::of_path(&squares, graph).meets(goal);
+            let succeeded = attempt.forfeit.is_none() && succeeds(&squares);
             let ending = if succeeded { Ending::Success } else { Ending::Stuck };
             RescueReport { ending, moves: 0 }
         });
@@ -197,48 +248,6 @@ impl<'a> Walker<'a> {
         })
     }
 
-    /// Traces the `walks`, and adds each to the tally of its start.
-    fn count_traced(
-        &self,
-        walks: impl IntoIterator<Item = WalkIndex>,
-        starts: &[Square],
-        tallies: &mut [Tally],
-        stop: &Stop,
-    ) -> Result<()> {
-        for WalkIndex { start_index, trial } in walks {
-            stop.check()?;
-            let trace = self.trace(starts[start_index], trial, stop)?;
-            let tally = &mut tallies[start_index];
-            tally.count(trial, Reach::of_path(&trace.squares, &self.graph), self.goal);
-            if self.heuristic.rescue().is_some() {
-                tally.count_effort(&trace);
-            }
-        }
-        Ok(())
-    }
-
-    /// Traces the `walks`, and reports those that miss the goal.
-    fn report_traced(
-        &self,
-        walks: impl IntoIterator<Item = WalkIndex>,
-        starts: &[Square],
-        on_failure: OnFailure<'_>,
-        stop: &Stop,
-    ) -> Result<()> {
-        for WalkIndex { start_index, trial } in walks {
-            stop.check()?;
-            let WalkTrace { squares, ending, .. } = self.trace(starts[start_index], trial, stop)?;
-            if ending != Ending::Success {
-                let mut visited = vec![false; self.graph.index_count()];
-                for &square in &squares {
-                    visited[self.graph.index(square)] = true;
-                }
-                on_failure(squares[squares.len() - 1], &visited);
-            }
-        }
-        Ok(())
-    }
-
     /// Tallies the greedy walks by a kernel, with as many tables and lanes as `memory` allows.
     fn run_kernel(
         &self,
@@ -246,21 +255,22 @@ impl<'a> Walker<'a> {
         starts: &[Square],
         trials: Range<u64>,
         memory: u64,
-        failures: Option<FailureSink<'_>>,
+        paths: Option<PathSink<'_>>,
         stop: &Stop,
     ) -> Result<Vec<Tally>> {
         let Walker { ref graph, goal, graph_seed, kernel, .. } = *self;
         let rule = fast.rule;
         let fits = |mode, lanes| self.kernel_bytes(fast, mode, lanes) <= memory;
-        let quickest = FormulaMode::quickest(rule, graph);
-        let mode = if fits(quickest, 1) { quickest } else { FormulaMode::AsWritten };
+        let quickest = FormulaMode::quickest(rule, graph, self.expected_walks);
+        let modes = [quickest, FormulaMode::quickest(rule, graph, 1)];
+        let mode = modes.into_iter().find(|&mode| fits(mode, 1)).unwrap_or(FormulaMode::AsWritten);
         let lanes = (1..=MAX_LANES).rfind(|&lanes| fits(mode, lanes)).unwrap_or(1);
 
         if fast.storage == GraphStorage::Table {
             let tables =
                 get_or_build(&self.rule_tables, || RuleTables::new(graph, rule, mode, stop))?;
             let walks = TableWalks { tables, starts, trials, goal, graph_seed };
-            return kernel.tally_by_table(&walks, lanes, failures, stop);
+            return kernel.tally_by_table(&walks, lanes, paths, stop);
         }
 
         let tables = get_or_build(&self.tile_tables, || {
@@ -268,9 +278,9 @@ impl<'a> Walker<'a> {
         })?;
         tables.spares.allow(memory.saturating_sub(self.kernel_bytes(fast, mode, lanes)));
         let walks = BoardWalks { tables, starts, trials, goal, graph_seed };
-        let mut by_board = if failures.is_some() {
-            // A failure's squares depend on its start, so no start may stand for another.
-            kernel.tally_by_tiles(&[walks], lanes, failures, stop)?
+        let mut by_board = if paths.is_some() {
+            // A path depends on its start, so no start may stand for another.
+            kernel.tally_by_tiles(&[walks], lanes, paths, stop)?
         } else {
             self.tally_boards(vec![walks], lanes, stop)?
         };

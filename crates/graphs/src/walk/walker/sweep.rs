@@ -94,7 +94,8 @@ impl Sweep {
             self.heuristic.require(&self.graph, start)?;
         }
         let trials = if self.heuristic.is_random() { self.trials } else { self.trials.min(1) };
-        self.walker().tally(starts, 0..trials, u64::MAX, &self.stop)
+        let walker = self.walker().expecting(trials.saturating_mul(starts.len() as u64));
+        walker.tally(starts, 0..trials, u64::MAX, &self.stop)
     }
 
     /// The squares of one trial, counted from 0: its tour, or else the longest path that it made.

@@ -1,4 +1,4 @@
-//! The totals of many walks, and what a kernel reports of each.
+//! The totals of many walks.
 
 use std::ops::Range;
 
@@ -104,8 +104,8 @@ impl Reach {
 }
 
 /// Identifies one of the walks of some trials from some starts.
-#[derive(Clone, Copy)]
-pub(crate) struct WalkIndex {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct WalkIndex {
     /// An index into the list of starts.
     pub start_index: usize,
     pub trial: u64,
@@ -120,21 +120,6 @@ impl WalkIndex {
         })
     }
 }
-
-/// A function that is called for each walk that misses its goal. It is given the square on which
-/// the walk ended and, by [`Graph::index`], whether it visited each square.
-pub(crate) type OnFailure<'a> = &'a mut dyn FnMut(Square, &[bool]);
-
-/// A walk of a kernel that missed its goal.
-pub(crate) struct FailedWalk<'a> {
-    pub walk: WalkIndex,
-    pub end: Square,
-    /// Finds whether it visited each square, by [`Graph::index`].
-    pub visited: &'a dyn Fn() -> Vec<bool>,
-}
-
-/// A function that takes a kernel's failed walks, which are then left out of its tallies.
-pub(crate) type FailureSink<'a> = &'a mut dyn FnMut(FailedWalk<'_>);
 
 // For knightlab's own crates, and no part of the library's promise.
 #[doc(hidden)]

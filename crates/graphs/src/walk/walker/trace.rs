@@ -2,7 +2,23 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::board::Square;
+use super::Reach;
+use crate::board::{Goal, Square};
+
+/// Which walks a caller wants to see square by square.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WantedWalks {
+    All,
+    /// Those that miss the goal.
+    Failed,
+}
+
+impl WantedWalks {
+    #[inline]
+    pub(crate) fn includes(self, reach: Reach, goal: Goal) -> bool {
+        self == WantedWalks::All || !reach.meets(goal)
+    }
+}
 
 /// One walk, square by square.
 #[derive(Clone, Debug, PartialEq, Eq)]

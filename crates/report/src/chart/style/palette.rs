@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 
 use crate::chart::{Colour, Dash, Marker, MarkerShape, Stroke};
 
-/// Okabe and Ito's hues, four of Paul Tol's and a brown.
-const HUES: [Colour; 11] = [
+/// Okabe and Ito's hues, five of Paul Tol's and a brown.
+const HUES: [Colour; 12] = [
     Colour::BLUE,
     Colour::VERMILION,
     Colour::GREEN,
@@ -20,6 +20,7 @@ const HUES: [Colour; 11] = [
     Colour(0x33, 0x22, 0x88),
     Colour(0x7A, 0x45, 0x0A),
     Colour(0xAA, 0x44, 0x99),
+    Colour(0x11, 0x77, 0x33),
 ];
 
 /// The hues of the other names in a column that can hold fixed ones. Seven shares no factor with

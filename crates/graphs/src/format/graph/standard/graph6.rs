@@ -1,7 +1,9 @@
 //! McKay's graph6: a graph on each line, as its number of vertices and then a bit for each pair of
 //! them, six bits to a character. A line that begins with a colon is in sparse6.
 
+use std::cell::OnceCell;
 use std::io::{self, Write};
+use std::ops::Range;
 
 use knightlab_base::{Error, Result, text};
 
@@ -31,17 +33,31 @@ struct GraphLine<'a> {
     text: &'a str,
 }
 
+/// Where each graph of a file is, so that choosing one does not go through them all again.
+#[derive(Default)]
+pub(crate) struct GraphIndex(OnceCell<Vec<IndexedLine>>);
+
+struct IndexedLine {
+    line_number: usize,
+    /// The bytes of the file's text that hold the graph.
+    bytes: Range<usize>,
+}
+
 /// All of a file's graphs, or only the one of a `number` from 1.
 pub(in crate::format::graph) fn read(
     file: GraphFile<'_>,
     number: Option<usize>,
 ) -> Result<GraphsInFile> {
-    let count = graph_lines(file).count();
+    let lines = file.index.0.get_or_init(|| graph_lines(file));
+    let count = lines.len();
     require_graph_count(count)?;
     require_number(number, count)?;
-    let wanted: Vec<GraphLine<'_>> = graph_lines(file)
-        .filter(|line| number.is_none_or(|number| number == line.graph_number))
-        .collect();
+    let line = |graph_number: usize| {
+        let IndexedLine { line_number, ref bytes } = lines[graph_number - 1];
+        GraphLine { graph_number, line_number, text: &file.text[bytes.clone()] }
+    };
+    let wanted: Vec<GraphLine<'_>> =
+        (number.unwrap_or(1)..=number.unwrap_or(count)).map(line).collect();
     require_few_vertices_in_all(file, &wanted)?;
 
     let is_sparse = wanted.iter().all(|line| line.text.starts_with(':'));
@@ -59,14 +75,13 @@ pub(in crate::format::graph) fn read(
 }
 
 /// The lines that hold graphs, without the name of the format that may begin them.
-fn graph_lines(file: GraphFile<'_>) -> impl Iterator<Item = GraphLine<'_>> {
-    file.lines()
-        .map(|(line_number, text)| {
-            (line_number, text.trim_start_matches(">>graph6<<").trim_start_matches(">>sparse6<<"))
-        })
-        .filter(|(_, text)| !text.is_empty())
-        .zip(1..)
-        .map(|((line_number, text), graph_number)| GraphLine { graph_number, line_number, text })
+fn graph_lines(file: GraphFile<'_>) -> Vec<IndexedLine> {
+    let indexed = |(line_number, line): (usize, &str)| {
+        let text = line.trim_start_matches(">>graph6<<").trim_start_matches(">>sparse6<<");
+        let first = text.as_ptr().addr() - file.text.as_ptr().addr();
+        (!text.is_empty()).then_some(IndexedLine { line_number, bytes: first..first + text.len() })
+    };
+    file.lines().filter_map(indexed).collect()
 }
 
 fn require_graph_count(count: usize) -> Result<()> {

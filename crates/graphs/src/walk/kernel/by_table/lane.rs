@@ -7,17 +7,19 @@
 //! *dummy cell*, which always looks visited.
 
 use super::tables::{RuleTables, TablePhase, degree_unit};
+use super::window::Window;
 use crate::board::{Graph, Move, Square};
 use crate::walk::kernel::cell::{PADDING, VISITED, is_free};
 use crate::walk::kernel::cpu::Instructions;
+use crate::walk::kernel::cpu::keys::RankBits;
+use crate::walk::kernel::inputs::{NO_MOVE, TargetEntries};
 use crate::walk::kernel::scorer::EightMoves;
 use crate::walk::path::{MOVES_PER_CHUNK, MoveTable};
 use crate::walk::walker::tally::WalkIndex;
-use crate::walk::{Lookahead, Position};
+use crate::walk::{Lookahead, Moves, Position};
 
-/// The log has one entry for this many cells. Restoring one logged square and its neighbours costs
-/// about as much as copying this many cells, so after a longer walk it is quicker to copy them all.
-const CELLS_PER_LOGGED_SQUARE: usize = 128;
+/// The targets of a square's moves, in `N` chunks.
+type Row<const N: usize> = [[u32; MOVES_PER_CHUNK]; N];
 
 /// One walk, with its own copy of the cells. A round marks the knight's square as visited and then
 /// moves the knight. So between rounds that square is not yet marked, except in a walk that is
@@ -25,13 +27,19 @@ const CELLS_PER_LOGGED_SQUARE: usize = 128;
 pub(super) struct TableLane<'a> {
     /// The cell of each square, followed by [`MOVES_PER_CHUNK`] dummy cells.
     cells: Box<[u8]>,
-    /// The squares of the walk, for as long as there is room. If the whole walk fits, only these
-    /// squares and their neighbours need to be restored after it.
+    /// The squares visited since the log was begun, for as long as there is room. If a whole walk
+    /// fits, only these squares and their neighbours need to be restored after it.
     log: Box<[u32]>,
+    /// The number of squares that were visited before the log was begun.
+    before_log: usize,
     /// The tables of the criteria that apply at this point of the walk.
     pub phase: &'a TablePhase,
+    /// The index of the start.
+    pub start: u32,
     /// The index of the knight's square.
     pub knight: u32,
+    /// Whether the latest square to be visited is an inner one of the [`Window`].
+    is_inner: bool,
     /// The number of squares visited.
     pub length: usize,
     /// The index of the latest move.
@@ -45,23 +53,69 @@ impl<'a> TableLane<'a> {
     pub fn new(tables: &'a RuleTables<'_>) -> TableLane<'a> {
         TableLane {
             cells: Box::from(&tables.fresh[..]),
-            log: vec![0; tables.fresh.len() / CELLS_PER_LOGGED_SQUARE].into(),
+            log: Box::default(),
+            before_log: 0,
+            start: 0,
             phase: &tables.phases[0],
             knight: 0,
+            is_inner: false,
             length: 0,
             last_move: 0,
             walk: WalkIndex { start_index: 0, trial: 0 },
         }
     }
 
-    /// The squares' cells, by index, without the dummy cells.
-    pub fn square_cells(&self) -> &[u8] {
-        &self.cells[..self.cells.len() - MOVES_PER_CHUNK]
+    /// Begins a log that has room for so many squares, or for none.
+    pub fn keep_log(&mut self, room: usize) {
+        self.log = vec![0; room].into();
+        self.before_log = self.length;
     }
 
-    /// Undoes the walk, so that the cells equal `fresh`, which holds their values before any walk.
-    pub fn restore(&mut self, table: &MoveTable, fresh: &[u8]) {
-        match self.log.get(..self.length) {
+    /// The squares visited since the log was begun, for which it must have had room.
+    pub fn path(&self) -> &[u32] {
+        &self.log[..self.length - self.before_log]
+    }
+
+    /// The cell of each square, followed by the dummy cells.
+    pub fn cells(&self) -> &[u8] {
+        &self.cells
+    }
+
+    /// Takes over the state of another lane's walk, between rounds. Both must be of one set of
+    /// tables.
+    pub fn take_over(&mut self, other: &Self) {
+        self.cells.copy_from_slice(&other.cells);
+        self.phase = other.phase;
+        self.start = other.start;
+        self.knight = other.knight;
+        self.length = other.length;
+        self.last_move = other.last_move;
+        self.keep_log(0);
+    }
+
+    /// The ranks of the knight's moves, if its phase has any.
+    #[inline(always)]
+    pub fn ranks(&self) -> Option<&'a RankBits> {
+        let by_last_move = self.phase.ranks_by_last_move.get(self.last_move);
+        self.phase.ranks.get(self.knight as usize).or(by_last_move)
+    }
+
+    /// Undoes any walk, and begins a new one. The lane must have been made from these `tables`.
+    pub fn begin(&mut self, tables: &'a RuleTables<'_>, start: Square) {
+        let graph = &tables.moves.graph;
+        // The unchecked steps rely on this.
+        assert!(graph.contains(start), "a walk must begin on a square");
+        self.restore(tables);
+        self.start = graph.index(start) as u32;
+        self.knight = self.start;
+        self.phase = &tables.phases[0];
+        self.last_move = NO_MOVE;
+    }
+
+    fn restore(&mut self, tables: &RuleTables<'_>) {
+        let RuleTables { moves: table, fresh, .. } = tables;
+        let is_short = self.before_log == 0 && self.length <= tables.log_length(false);
+        match self.log.get(..self.length).filter(|_| is_short) {
             Some(walk) => {
                 let changed =
                     walk.iter().flat_map(|&square| table.neighbours(square).chain([square]));
@@ -72,37 +126,45 @@ impl<'a> TableLane<'a> {
             None => self.cells.copy_from_slice(fresh),
         }
         self.length = 0;
+        self.before_log = 0;
     }
 
     /// Marks the knight's square as visited, lowers its neighbours' degrees, and gives the keys of
-    /// its moves. `row` holds the target of each move, in `N` chunks of eight.
+    /// its moves. Each of the `rows` holds the targets of a square's moves, in `N` chunks of eight.
     ///
     /// # Safety
-    /// The knight's index, and every index in the `row`, must be below `self.cells.len()`, which
-    /// counts the dummy cells too.
+    /// The knight must be on a square. The rows and the window must be those of the lane's tables.
     #[inline(always)]
     pub unsafe fn visit<I: Instructions, const N: usize>(
         &mut self,
         cpu: I,
-        row: &[[u32; MOVES_PER_CHUNK]; N],
+        rows: &[Row<N>],
+        window: &Window,
     ) -> [I::MoveKeys; N] {
-        if let Some(entry) = self.log.get_mut(self.length) {
+        if let Some(entry) = self.log.get_mut(self.length - self.before_log) {
             *entry = self.knight;
         }
         self.length += 1;
-        let mut keys = [cpu.blocked_keys(); N];
-        let first_dummy = self.square_cells().len();
+        let knight = self.knight as usize;
+        let first_dummy = self.cells.len() - MOVES_PER_CHUNK;
         let cells = self.cells.as_mut_ptr();
-        // SAFETY: the caller promises that the knight and the targets are in bounds, and there are
-        // `MOVES_PER_CHUNK` dummy cells from the index `first_dummy`.
+        self.is_inner = window.is_inner(self.knight);
+        if self.is_inner {
+            // SAFETY: the window of an inner square lies among the cells.
+            return unsafe { cpu.visit_window(cells.add(knight), window) };
+        }
+
+        let mut keys = [cpu.blocked_keys(); N];
+        // SAFETY: a square has a row and a cell. `MoveTable::rows` promises that every target is
+        // below the number of rows plus `MOVES_PER_CHUNK`, which is the number of cells.
         unsafe {
-            *cells.add(self.knight as usize) |= VISITED;
+            *cells.add(knight) |= VISITED;
             // Every missing move decrements a dummy cell. Reset them, so that none ever looks free.
             cells
                 .add(first_dummy)
                 .cast::<[u8; MOVES_PER_CHUNK]>()
                 .write([PADDING; MOVES_PER_CHUNK]);
-            for (keys, targets) in keys.iter_mut().zip(row) {
+            for (keys, targets) in keys.iter_mut().zip(rows.get_unchecked(knight)) {
                 // Gathering cells in a word takes half the time of inserting them in a vector.
                 let mut word = 0;
                 for (byte, &target) in targets.iter().enumerate() {
@@ -115,6 +177,29 @@ impl<'a> TableLane<'a> {
         }
         keys
     }
+
+    /// Makes the move whose index is `by`, from the square that has just been visited.
+    #[inline(always)]
+    pub fn advance<const N: usize>(
+        &mut self,
+        cpu: impl Instructions,
+        rows: &[Row<N>],
+        window: &Window,
+        by: usize,
+    ) {
+        self.last_move = by;
+        if self.is_inner {
+            self.knight = self.knight.wrapping_add_signed(window.moves[by % Moves::CAPACITY]);
+            return;
+        }
+        self.knight = rows[self.knight as usize].as_flattened()[by];
+        // Fetch the beginning of the next row and, if it is long, its last byte too.
+        let next_row = rows.as_ptr().wrapping_add(self.knight as usize);
+        cpu.prefetch(next_row.cast());
+        if N > 1 {
+            cpu.prefetch(next_row.wrapping_add(1).cast::<u8>().wrapping_sub(1));
+        }
+    }
 }
 
 /// A lane as it is shown to the *staged* criteria, which are those that are scored at each tie. The
@@ -123,7 +208,6 @@ impl<'a> TableLane<'a> {
 pub(super) struct TableView<'a> {
     pub table: &'a MoveTable,
     pub lane: &'a TableLane<'a>,
-    pub start: Square,
 }
 
 impl TableView<'_> {
@@ -140,14 +224,13 @@ impl TableView<'_> {
 
 impl EightMoves for TableView<'_> {
     #[inline(always)]
-    fn target_entries(&self) -> [usize; 8] {
+    fn targets(&self) -> TargetEntries {
         let targets = &self.table.targets(self.lane.knight)[..MOVES_PER_CHUNK];
-        std::array::from_fn(|by| targets[by] as usize)
+        TargetEntries::new(std::array::from_fn(|by| targets[by] as usize))
     }
 
-    #[inline(always)]
-    fn cells(&self) -> [u8; 8] {
-        self.target_entries().map(|index| self.lane.cells[index])
+    fn offsets(&self) -> TargetEntries {
+        unreachable!("a table of moves has no layout of offsets")
     }
 }
 
@@ -157,7 +240,7 @@ impl Position for TableView<'_> {
     }
 
     fn start(&self) -> Square {
-        self.start
+        self.graph().square(self.lane.start as usize)
     }
 
     fn knight(&self) -> Square {
@@ -188,11 +271,10 @@ impl Position for TableView<'_> {
 
     /// The number of the start's unvisited neighbours, on one of which a closed tour must end.
     fn ways_home(&self) -> u32 {
-        self.degree_of(self.lane.cells[self.graph().index(self.start)])
+        self.degree_of(self.lane.cells[self.lane.start as usize])
     }
 
     fn is_way_home(&self, by: Move) -> bool {
-        let start = self.graph().index(self.start) as u32;
-        self.table.neighbours(start).any(|to| to == self.target_index(by))
+        self.table.neighbours(self.lane.start).any(|to| to == self.target_index(by))
     }
 }

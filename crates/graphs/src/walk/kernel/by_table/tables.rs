@@ -6,6 +6,7 @@
 use knightlab_base::Result;
 use knightlab_base::stop::Stop;
 
+use super::window::Window;
 use crate::board::{Graph, Square};
 use crate::walk::Rule;
 use crate::walk::kernel::cell::{DEGREE_UNIT, PADDING};
@@ -16,6 +17,11 @@ use crate::walk::kernel::stages::{
 use crate::walk::path::{MOVES_PER_CHUNK, MoveTable};
 use crate::walk::rule::{Criterion, Dependence, Penalty};
 
+/// A lane's log has one entry for this many cells. Restoring one logged square and its neighbours
+/// costs about as much as copying this many cells, so after a longer walk it is quicker to copy them
+/// all.
+const CELLS_PER_LOGGED_SQUARE: usize = 128;
+
 /// The tables of one phase of a walk. Its ranks are those of each square, by index.
 pub(super) type TablePhase = PhaseTables<Vec<RankBits>>;
 
@@ -23,6 +29,7 @@ pub(super) type TablePhase = PhaseTables<Vec<RankBits>>;
 pub(crate) struct RuleTables<'a> {
     pub(super) rule: &'a Rule,
     pub(super) moves: MoveTable,
+    pub(super) window: Window,
     /// The phases in order. There is at least one.
     pub(super) phases: Vec<TablePhase>,
     /// The cells before a walk: one for each square, and then the dummy cells, which are the
@@ -45,11 +52,19 @@ impl<'a> RuleTables<'a> {
         stop: &Stop,
     ) -> Result<RuleTables<'a>> {
         let moves = MoveTable::new(graph, stop)?;
-        let cell = |square| moves.degree(square) as u8 * degree_unit(moves.row_length());
+        let unit = degree_unit(moves.row_length());
+        let cell = |square: u32| {
+            if graph.is_hole(square as usize) { PADDING } else { moves.degree(square) as u8 * unit }
+        };
         let fresh =
             (0..graph.index_count() as u32).map(cell).chain([PADDING; MOVES_PER_CHUNK]).collect();
         let phases = phase_tables(&moves, rule, mode, stop)?;
-        Ok(RuleTables { rule, moves, phases, fresh })
+        Ok(RuleTables { rule, window: Window::new(&moves), moves, phases, fresh })
+    }
+
+    /// The room that a lane's log needs, to undo short walks or to keep every path.
+    pub(super) fn log_length(&self, keeps_paths: bool) -> usize {
+        if keeps_paths { self.fresh.len() } else { self.fresh.len() / CELLS_PER_LOGGED_SQUARE }
     }
 
     /// The memory of the tables and of this many lanes.
@@ -59,9 +74,15 @@ impl<'a> RuleTables<'a> {
             size_of::<Penalty>() + size_of::<RankPattern>() + size_of::<RankBits>();
         let stages = Stages::by_table(&rule.criteria, graph);
         let phases = phase_bytes(stages, mode, entries, (entries * rank_bytes_per_entry) as u64);
-        // Besides each lane's cells, there are the fresh ones, and as much again for the logs.
-        let cells = entries * (lanes + 2);
+        // Besides each lane's cells, there are the fresh ones, and as much again for the logs and for
+        // the window.
+        let cells = entries * (lanes + 3);
         MoveTable::bytes(graph) + phases + cells as u64
+    }
+
+    /// The further memory of a lane that keeps its path.
+    pub fn path_bytes(graph: &Graph) -> u64 {
+        (graph.index_count() * size_of::<u32>()) as u64
     }
 
     /// The rough cost of a square of one of so many `walks`. The numbers are all nanoseconds for

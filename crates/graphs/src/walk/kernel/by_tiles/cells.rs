@@ -177,6 +177,13 @@ impl LaneCells {
         // SAFETY: a tile is `TILE` bytes with nothing between them, and the tiles are contiguous.
         unsafe { slice::from_raw_parts(self.tiles.as_ptr().cast(), self.tiles.len() * TILE) }
     }
+
+    /// All the cells. The next reset restores every one, whatever is done to them.
+    pub fn all_mut(&mut self) -> &mut [u8] {
+        self.has_whole_log = false;
+        // SAFETY: as for `all`, and any byte is a valid part of a tile.
+        unsafe { slice::from_raw_parts_mut(self.first_cell(), self.tiles.len() * TILE) }
+    }
 }
 
 /// Used cells that are kept between calls, since new memory costs more than a reset.

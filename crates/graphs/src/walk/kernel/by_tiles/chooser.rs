@@ -7,9 +7,9 @@
 //! ranked criteria.
 
 use super::TilePhase;
-use super::view::TileView;
+use super::lane::TileLane;
 use crate::walk::kernel::cpu::keys::MoveKeys;
-use crate::walk::{MoveSet, Moves};
+use crate::walk::{MoveSet, Moves, Position};
 
 /// Says how to change keys that hold degrees, so that the least are those that a phase prefers.
 pub(super) trait Chooser {
@@ -19,6 +19,9 @@ pub(super) trait Chooser {
 
     /// Whether it records each move, and applies any ranks that depend on the previous move.
     const NOTES_MOVES: bool = Self::SCORES;
+
+    /// Whether it follows the knight on the board of offsets, and applies any ranks by offset.
+    const FOLLOWS_OFFSET: bool = Self::SCORES;
 
     /// Whether a lane's order may change during a walk.
     const SWITCHES: bool = false;
@@ -34,9 +37,10 @@ pub(super) trait Chooser {
     /// Whether the ranks by position come last.
     fn is_ranked(phase: &TilePhase) -> bool;
 
-    /// The keys before any look-ahead, score or rank, given those that hold the `degrees`.
+    /// The keys before any look-ahead, score or rank, given those that hold the `degrees`, the lane
+    /// and its stride.
     #[inline(always)]
-    fn keys<K: MoveKeys>(degrees: K, _: &TilePhase, _: &TileView<'_>) -> K {
+    fn keys<K: MoveKeys>(degrees: K, _: &TileLane<'_>, _: usize) -> K {
         degrees
     }
 }
@@ -72,7 +76,7 @@ impl<const DEGREE: bool, const AHEAD: bool, const RANKED: bool> Chooser
     }
 
     #[inline(always)]
-    fn keys<K: MoveKeys>(degrees: K, _: &TilePhase, _: &TileView<'_>) -> K {
+    fn keys<K: MoveKeys>(degrees: K, _: &TileLane<'_>, _: usize) -> K {
         degrees.degrees_if(DEGREE)
     }
 }
@@ -99,6 +103,28 @@ impl Chooser for BySchedule {
     }
 }
 
+/// A phase of `degree` that depends on the start, as in `homing`: it keeps a way home, or ends in
+/// ranks `BY_OFFSET`, or both. It may end in ranks by position instead.
+pub(super) struct ByStart<const BY_OFFSET: bool>;
+
+impl<const BY_OFFSET: bool> Chooser for ByStart<BY_OFFSET> {
+    const FOLLOWS_OFFSET: bool = BY_OFFSET;
+
+    #[inline(always)]
+    fn is_ranked(phase: &TilePhase) -> bool {
+        !BY_OFFSET && phase.ranks.exist()
+    }
+
+    #[inline(always)]
+    fn keys<K: MoveKeys>(degrees: K, lane: &TileLane<'_>, stride: usize) -> K {
+        if lane.is_within_two_moves_of_start(stride) {
+            keeping_home(degrees, lane)
+        } else {
+            degrees
+        }
+    }
+}
+
 /// Any phase of any other rule.
 pub(super) struct ByStages;
 
@@ -117,15 +143,24 @@ impl Chooser for ByStages {
     }
 
     #[inline(always)]
-    fn keys<K: MoveKeys>(mut degrees: K, phase: &TilePhase, view: &TileView<'_>) -> K {
-        if phase.keeps_home && view.may_lose_way_home() {
-            // A knight with only one move must make it, even if that takes the last way home.
-            let is_forced = !degrees.without_degrees().ties().is_tie();
-            let sparing = view.sparing_way_home();
-            // All eight moves or none, without a branch.
-            let all_if_forced = 0xff * u32::from(is_forced);
-            degrees = degrees.keep(Moves(sparing.0 | all_if_forced));
-        }
-        degrees.degrees_if(phase.by_degree)
+    fn keys<K: MoveKeys>(degrees: K, lane: &TileLane<'_>, stride: usize) -> K {
+        let may_be_near = lane.is_within_two_moves_of_start(stride) || lane.layout().seams.exist();
+        let keys = if may_be_near { keeping_home(degrees, lane) } else { degrees };
+        keys.degrees_if(lane.phase().by_degree)
     }
+}
+
+/// The `keys` that are left by `keep-home`, if the lane's phase begins with it.
+#[inline(always)]
+fn keeping_home<K: MoveKeys>(keys: K, lane: &TileLane<'_>) -> K {
+    // Nothing here asks for the step, so any round will do.
+    let view = lane.view(u64::MAX);
+    if !lane.phase().keeps_home || view.ways_home() != 1 {
+        return keys;
+    }
+    // A knight with only one move must make it, even if that takes the last way home.
+    let is_forced = !keys.without_degrees().ties().is_tie();
+    // All eight moves or none, without a branch.
+    let all_if_forced = 0xff * u32::from(is_forced);
+    keys.keep(Moves(view.sparing_way_home().0 | all_if_forced))
 }

@@ -10,29 +10,19 @@ use knightlab_base::Result;
 use knightlab_base::random::SplitMix;
 use knightlab_base::stop::Stop;
 
+use super::BoardWalks;
 use super::cells::LaneCells;
-use super::chooser::{
-    ByDegree, ByDegreeAndRanks, ByLastMove, ByLookahead, ByLookaheadAndRanks, ByNothing, ByRanks,
-    BySchedule, ByStages, Chooser,
-};
 use super::lane::TileLane;
-use super::step::{StepContext, Stepper};
+use super::layout::CellLayout;
+use super::loops::Loops;
+use super::step::StepContext;
 use super::sync::LaneSync;
-use super::{BoardWalks, TilePhase};
+use super::trail::Trail;
 use crate::walk::kernel::cpu::Instructions;
-use crate::walk::kernel::stages::PhaseTables;
-use crate::walk::kernel::{MAX_LANES, ROUNDS_BETWEEN_CHECKS};
-use crate::walk::stream::{Stream, Streams, seed_of_start};
-use crate::walk::walker::tally::{FailedWalk, FailureSink, Reach, WalkIndex};
-use crate::walk::{Position, Tally, TieBreak};
-
-/// The values of a loop's parameter `WRAPS`.
-const FLAT: bool = false;
-const WRAPPED: bool = true;
-
-/// The values of a loop's parameter `RANDOM`.
-const ORDERED_TIES: bool = false;
-const RANDOM_TIES: bool = true;
+use crate::walk::kernel::{MAX_LANES, PathSink, ROUNDS_BETWEEN_CHECKS};
+use crate::walk::stream::{Stream, seed_of_start};
+use crate::walk::walker::tally::{Reach, WalkIndex};
+use crate::walk::{Tally, TieBreak};
 
 /// One walk: a trial from one of the starts of one of the boards.
 #[derive(Clone, Copy)]
@@ -44,14 +34,11 @@ struct WalkId {
     trial: u64,
 }
 
-/// One compiled form of [`Dispatcher::step`].
-type StepLoop<'a, I> = fn(&mut Dispatcher<'a>, I, u64);
-
 /// The walks of one rule, under way. Lane `i` has walk `i` and stream `i`.
 pub(crate) struct Dispatcher<'a> {
     boards: &'a [BoardWalks<'a>],
     stop: &'a Stop,
-    failures: Option<FailureSink<'a>>,
+    paths: Option<PathSink<'a>>,
     lanes: Vec<TileLane<'a>>,
     /// The walk that each lane is making.
     walks: Vec<WalkId>,
@@ -72,7 +59,7 @@ impl<'a> Dispatcher<'a> {
     pub fn new(
         boards: &'a [BoardWalks<'a>],
         lanes: usize,
-        failures: Option<FailureSink<'a>>,
+        paths: Option<PathSink<'a>>,
         stop: &'a Stop,
     ) -> Dispatcher<'a> {
         let logs_waypoints = match boards {
@@ -81,20 +68,19 @@ impl<'a> Dispatcher<'a> {
             }
             _ => false,
         };
+        let trail_period = paths.as_ref().map(|_| 1);
+        assert!(
+            paths.is_none() || boards.iter().all(|board| Trail::suits(board.tables.layout.padded))
+        );
         let empty_tallies = |board: &BoardWalks<'_>| vec![Tally::default(); board.starts.len()];
         let mut dispatcher = Dispatcher {
             boards,
             stop,
-            failures,
+            paths,
             lanes: Vec::new(),
             walks: Vec::new(),
             sync: LaneSync::default(),
-            context: StepContext {
-                streams: Streams::UNSEEDED,
-                logs_waypoints,
-                registers: [[0.0; 8]; _],
-                fault: None,
-            },
+            context: StepContext::new(logs_waypoints, trail_period),
             next: first_walk(boards, 0),
             start_seed: SplitMix::new(0),
             round: 0,
@@ -127,19 +113,17 @@ impl<'a> Dispatcher<'a> {
             self.sync = LaneSync::every(first.layout.tour_length);
         }
 
-        let mut step = self.quickest_loop::<I>(Some(&first.phases[0]));
+        let loops = Loops::new(cpu, first);
         while !self.lanes.is_empty() {
             let next_check = (self.round + 1).next_multiple_of(ROUNDS_BETWEEN_CHECKS);
-            let mut last_round = match self.sync.awaited() {
+            let last_round = match self.sync.awaited() {
                 Some(sync_round) => sync_round.min(next_check),
                 None => next_check,
             };
-            if has_phases {
-                let (phase, rounds) = self.enter_phases();
-                step = self.quickest_loop(phase);
-                last_round = last_round.min(self.round + rounds);
-            }
-            step(&mut self, cpu, last_round);
+            // SAFETY: the boards have been checked above, and the stuck lanes are replaced after
+            // every call.
+            self.round =
+                unsafe { loops.step(&mut self.lanes, &mut self.context, self.round..last_round) };
             self.replace_stuck()?;
             if self.round == next_check {
                 self.stop.check()?;
@@ -160,100 +144,6 @@ impl<'a> Dispatcher<'a> {
         }
     }
 
-    /// Puts each lane in the phase of its next step. Gives the phase that they all share, or `None`
-    /// if they need the loop for any phase, and the number of rounds for which that answer holds.
-    fn enter_phases(&mut self) -> (Option<&'a TilePhase>, u64) {
-        let phases = &self.boards[0].tables.phases;
-        let mut rounds = u64::MAX;
-        for lane in &mut self.lanes {
-            let squares = lane.squares(self.round);
-            // SAFETY: `run` has checked that a board with phases is the only one, so these phases
-            // belong to every lane's board.
-            unsafe { lane.enter(PhaseTables::after(phases, squares)) };
-            rounds = rounds.min(u64::from(lane.phase().last_step) - squares);
-        }
-        let phase = self.lanes[0].phase();
-        // The next phase may ask for this one's last move, which only the loop for any phase
-        // records.
-        if rounds > 1 && self.lanes.iter().all(|lane| std::ptr::eq(lane.phase(), phase)) {
-            (Some(phase), rounds - 1)
-        } else {
-            (None, rounds)
-        }
-    }
-
-    /// The quickest loop for lanes that are all in this `phase`. With `None` they may be in any.
-    fn quickest_loop<I: Instructions>(&self, phase: Option<&TilePhase>) -> StepLoop<'a, I> {
-        let tables = self.boards[0].tables;
-        let Some(phase) = phase else { return self.loop_for_any_phase() };
-        if phase.keeps_home || !phase.staged.is_empty() {
-            return self.loop_for_any_phase();
-        }
-        if let TieBreak::Scheduled(_) = tables.rule.tie_break {
-            return Self::step::<I, BySchedule, ORDERED_TIES, FLAT>;
-        }
-
-        let wraps = tables.layout.seams.exist();
-        let is_ranked = phase.ranks.exist();
-        let is_by_last_move = !phase.ranks_by_last_move.is_empty();
-        if wraps || is_by_last_move {
-            // Of these rarer cases, only the most used have loops of their own.
-            let keys_are_degrees = phase.by_degree && !phase.by_lookahead;
-            return if !keys_are_degrees || (wraps && is_by_last_move) {
-                self.loop_for_any_phase()
-            } else if is_by_last_move {
-                self.loop_of::<I, ByLastMove, FLAT>()
-            } else if is_ranked {
-                self.loop_of::<I, ByDegreeAndRanks, WRAPPED>()
-            } else {
-                self.loop_of::<I, ByDegree, WRAPPED>()
-            };
-        }
-        match (phase.by_degree, phase.by_lookahead, is_ranked) {
-            (false, _, false) => self.loop_of::<I, ByNothing, FLAT>(),
-            (false, _, true) => self.loop_of::<I, ByRanks, FLAT>(),
-            (true, false, false) => self.loop_of::<I, ByDegree, FLAT>(),
-            (true, false, true) => self.loop_of::<I, ByDegreeAndRanks, FLAT>(),
-            (true, true, false) => self.loop_of::<I, ByLookahead, FLAT>(),
-            (true, true, true) => self.loop_of::<I, ByLookaheadAndRanks, FLAT>(),
-        }
-    }
-
-    /// The loop that can follow any phase.
-    fn loop_for_any_phase<I: Instructions>(&self) -> StepLoop<'a, I> {
-        if self.boards[0].tables.layout.seams.exist() {
-            self.loop_of::<I, ByStages, WRAPPED>()
-        } else {
-            self.loop_of::<I, ByStages, FLAT>()
-        }
-    }
-
-    /// The loop of a chooser, for the rule's way of breaking ties.
-    fn loop_of<I: Instructions, C: Chooser, const WRAPS: bool>(&self) -> StepLoop<'a, I> {
-        if self.boards[0].tables.rule.tie_break == TieBreak::Random {
-            Self::step::<I, C, RANDOM_TIES, WRAPS>
-        } else {
-            Self::step::<I, C, ORDERED_TIES, WRAPS>
-        }
-    }
-
-    /// Steps the lanes on until some are stuck, or else to the end of `last_round`.
-    fn step<I: Instructions, C: Chooser, const RANDOM: bool, const WRAPS: bool>(
-        &mut self,
-        cpu: I,
-        last_round: u64,
-    ) {
-        let Dispatcher { lanes, context, round, .. } = self;
-        let rounds = *round..last_round;
-        *round = cpu.enable(
-            #[inline(always)]
-            // SAFETY: only `Dispatcher::run` calls this. It has checked that the boards have one
-            // stride, and that one with seams or ranks is alone. It takes the loop that suits the
-            // board and the lanes' phases, and replaces the stuck lanes after every call.
-            || unsafe { Stepper::<I, C, RANDOM, WRAPS>::run(cpu, lanes, context, rounds) },
-        );
-    }
-
     /// Tallies the walks that have ended, and gives their lanes new ones or drops them.
     fn replace_stuck(&mut self) -> Result<()> {
         if let Some(fault) = self.context.fault.take() {
@@ -268,7 +158,7 @@ impl<'a> Dispatcher<'a> {
             free ^= 1 << index;
             let was_idle = self.sync.release(index);
             if !was_idle {
-                self.end(index);
+                self.end(index)?;
             }
             if let Some(walk) = self.next {
                 if self.sync.hold(index, self.round) {
@@ -311,6 +201,10 @@ impl<'a> Dispatcher<'a> {
         if self.context.logs_waypoints {
             lane.log_waypoint();
         }
+        if self.paths.is_some() {
+            lane.trail.clear(tables.layout.tour_length as usize);
+            lane.extend_trail();
+        }
         match tables.rule.tie_break {
             TieBreak::Random => {
                 if walk.trial == trials.start {
@@ -333,9 +227,9 @@ impl<'a> Dispatcher<'a> {
         self.lanes[index].begin(tables, starts[0], self.round);
     }
 
-    /// Tallies a lane's walk, or reports it if it failed and failures are wanted.
+    /// Tallies a lane's walk, or hands it over if its path is wanted.
     #[inline]
-    fn end(&mut self, index: usize) {
+    fn end(&mut self, index: usize) -> Result<()> {
         let lane = &mut self.lanes[index];
         let walk = self.walks[index];
         let BoardWalks { tables, goal, .. } = self.boards[walk.board];
@@ -347,14 +241,15 @@ impl<'a> Dispatcher<'a> {
         // `&` avoids the branches of `&&`, which the processor could not predict.
         let is_closed = is_tour & tables.layout.has_room_to_close & lane.is_near_start();
         let reach = Reach { squares, is_tour, is_closed };
-        match &mut self.failures {
-            Some(sink) if !reach.meets(goal) => {
-                let view = lane.view(self.round);
-                let walk = WalkIndex { start_index: walk.start_index, trial: walk.trial };
-                sink(FailedWalk { walk, end: view.knight(), visited: &|| view.visited() });
+        match &mut self.paths {
+            Some(sink) if sink.wanted.includes(reach, goal) => {
+                let square = |&anchor| CellLayout::square_at(tables.layout.spot_of(anchor));
+                let path = lane.trail.anchors()[..squares as usize].iter().map(square).collect();
+                (sink.take)(WalkIndex { start_index: walk.start_index, trial: walk.trial }, path)?;
             }
             _ => self.tallies[walk.board][walk.start_index].count(walk.trial, reach, goal),
         }
+        Ok(())
     }
 }
 

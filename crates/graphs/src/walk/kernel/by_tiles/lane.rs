@@ -8,14 +8,15 @@ use super::cells::LaneCells;
 use super::layout::CellLayout;
 use super::seams::SeamCrossing;
 use super::tile::{REACH, SIDE};
+use super::trail::Trail;
 use super::view::TileView;
 use super::{TilePhase, TileTables};
 use crate::board::Square;
 use crate::walk::Order;
 use crate::walk::kernel::cell::{DEGREE_UNIT, VISITED};
 use crate::walk::kernel::cpu::Instructions;
-use crate::walk::kernel::cpu::keys::OrderBits;
-use crate::walk::kernel::scorer::NO_MOVE;
+use crate::walk::kernel::cpu::keys::{OrderBits, RankBits};
+use crate::walk::kernel::inputs::NO_MOVE;
 use crate::walk::rule::{DECK, Schedule};
 
 /// Where a lane's knight is. A step works on this copy, since the compiler cannot tell that writing
@@ -41,7 +42,8 @@ pub(super) struct TileLane<'a> {
     layout: &'a CellLayout,
     phase: &'a TilePhase,
     /// The phase's table of pattern numbers, moved back by the address of the cells. An anchor's
-    /// address then serves as an index, which saves a subtraction at every step.
+    /// address then serves as an index, which saves a subtraction at every step. A table by
+    /// offset is not moved.
     pattern_origin: *const u32,
     /// The order that breaks ties. It is not used if they are broken at random.
     pub order: OrderBits,
@@ -52,7 +54,13 @@ pub(super) struct TileLane<'a> {
     cells: LaneCells,
     /// The knight's address at the latest [`TileLane::fetch_ahead`].
     knight_at_last_fetch: usize,
-    start: Square,
+    /// The address of the start's anchor.
+    start_address: usize,
+    /// The index of the knight's anchor on the board of offsets, if the layout has one. Only the
+    /// loops that read it keep it up to date.
+    offset: usize,
+    /// Where the knight has been, if that is wanted.
+    pub trail: Trail,
     /// The round before the walk's first.
     round_before_start: u64,
     /// The index of the latest move, if the chooser notes moves, or else [`NO_MOVE`].
@@ -73,7 +81,9 @@ impl<'a> TileLane<'a> {
             switches: Vec::new(),
             cells: tables.spares.take(),
             knight_at_last_fetch: 0,
-            start: Square::CORNER,
+            start_address: 0,
+            offset: 0,
+            trail: Trail::default(),
             round_before_start: 0,
             last_move: NO_MOVE,
             is_stuck: true,
@@ -89,8 +99,8 @@ impl<'a> TileLane<'a> {
         // free.
         self.cells.reset(layout);
         self.knight = self.cells.first_cell().wrapping_add(layout.anchor(start));
+        self.start_address = self.knight.addr();
         self.layout = layout;
-        self.start = start;
         self.round_before_start = round;
         self.is_stuck = false;
         self.last_move = NO_MOVE;
@@ -106,6 +116,62 @@ impl<'a> TileLane<'a> {
     pub unsafe fn enter(&mut self, phase: &'a TilePhase) {
         self.phase = phase;
         self.pattern_origin = phase.ranks.by_anchor().as_ptr().wrapping_sub(self.cells.address());
+        if let Some(offsets) = &self.layout.offsets {
+            self.find_offset(offsets);
+            if let Some(ranks) = &phase.ranks_by_offset {
+                self.pattern_origin = ranks.by_anchor().as_ptr();
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn find_offset(&mut self, offsets: &CellLayout) {
+        let knight = self.layout.square(self.anchor());
+        let start = self.layout.square(self.start());
+        let centre = offsets.board().centre();
+        let offset = Square::new(centre.x + knight.x - start.x, centre.y + knight.y - start.y);
+        self.offset = offsets.anchor(offset);
+    }
+
+    /// Makes the move whose index is `by` on the board of `offsets`.
+    #[inline(always)]
+    pub fn advance_offset(&mut self, offsets: &CellLayout, by: usize) {
+        self.offset = self.offset.wrapping_add_signed(offsets.flat_moves(self.offset)[by]);
+    }
+
+    /// The index, among its phase's patterns by offset, of the ranks of the knight's neighbours.
+    ///
+    /// # Safety
+    /// The phase must have such ranks, and every move since the lane [entered](TileLane::enter) it
+    /// must have been made on the board of offsets too.
+    #[inline(always)]
+    pub unsafe fn pattern_by_offset(&self) -> usize {
+        // SAFETY: the knight and the start are on the board, so their offset is a square of the
+        // board of offsets, and the table has an entry for every cell of that.
+        unsafe { self.pattern_origin.add(self.offset).read() as usize }
+    }
+
+    /// The ranks that stand for its phase's formula on the knight's square, if there are any.
+    #[inline(always)]
+    pub fn ranks_after_degree(&self) -> Option<&'a RankBits> {
+        self.phase.degree_first.as_ref()?.ranks(self.anchor(), self.offset)
+    }
+
+    /// Takes over the state of another lane's walk on this board, between rounds. `copy_cells` is
+    /// given this lane's cells and the other's.
+    ///
+    /// # Safety
+    /// `copy_cells` must leave the first equal to the second.
+    pub unsafe fn take_over(&mut self, other: &Self, copy_cells: impl FnOnce(&mut [u8], &[u8])) {
+        assert!(std::ptr::eq(self.layout, other.layout));
+        copy_cells(self.cells.all_mut(), other.cells.all());
+        self.knight = self.cells.first_cell().wrapping_add(other.anchor());
+        self.start_address = self.cells.address() + other.start();
+        self.round_before_start = other.round_before_start;
+        self.last_move = other.last_move;
+        self.is_stuck = other.is_stuck;
+        // SAFETY: the two lanes have one layout, so the other's phase belongs to this one's board.
+        unsafe { self.enter(other.phase) };
     }
 
     #[inline(always)]
@@ -205,10 +271,24 @@ impl<'a> TileLane<'a> {
     /// The walk as criteria see it in this round, once the knight's square has been visited.
     #[inline(always)]
     pub fn view(&self, round: u64) -> TileView<'_> {
-        let TileLane { layout, start, last_move, .. } = *self;
+        let TileLane { layout, offset, last_move, .. } = *self;
         let cells = self.cells.all();
         let step = self.squares(round) as u32;
-        TileView { layout, cells, knight: self.anchor(), start, step, last_move }
+        TileView {
+            layout,
+            cells,
+            knight: self.anchor(),
+            start: self.start(),
+            offset,
+            step,
+            last_move,
+        }
+    }
+
+    /// Adds the knight's square to the trail.
+    #[inline(always)]
+    pub fn extend_trail(&mut self) {
+        self.trail.push(self.anchor());
     }
 
     #[inline(always)]
@@ -243,10 +323,30 @@ impl<'a> TileLane<'a> {
         round - self.round_before_start
     }
 
+    /// Whether the knight may be two moves from its start or nearer, without crossing a seam.
+    #[inline(always)]
+    pub fn is_within_two_moves_of_start(&self, stride: usize) -> bool {
+        // Two moves end in the same band or the next, and no further along it than this.
+        const ALONG_BAND: usize = 2 * REACH * SIDE + SIDE - 1;
+        let from_start = self.knight.addr().wrapping_sub(self.start_address);
+        let is_within = |bound: usize, distance: usize| distance.wrapping_add(bound) <= 2 * bound;
+        // The first test is quick, and is usually enough.
+        is_within(stride + ALONG_BAND, from_start)
+            && (is_within(ALONG_BAND, from_start)
+                | is_within(ALONG_BAND, from_start.wrapping_add(stride))
+                | is_within(ALONG_BAND, from_start.wrapping_sub(stride)))
+    }
+
+    /// The index of the start's anchor.
+    #[inline(always)]
+    fn start(&self) -> usize {
+        self.start_address - self.cells.address()
+    }
+
     /// Whether the knight is a move from its start.
     #[inline]
     pub fn is_near_start(&self) -> bool {
-        self.layout.are_adjacent(self.layout.anchor(self.start), self.anchor())
+        self.layout.are_adjacent(self.start(), self.anchor())
     }
 
     /// The index, among the cells, of the knight's anchor.

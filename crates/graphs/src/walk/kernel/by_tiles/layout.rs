@@ -14,6 +14,7 @@ use super::seams::Seams;
 use super::tile::{REACH, SIDE, Spot, TILE, Tile};
 use crate::board::{Board, Graph, Piece, Square};
 use crate::walk::kernel::cell::{DEGREE_UNIT, PADDING};
+use crate::walk::kernel::inputs::TargetEntries;
 use crate::walk::kernel::stages::{KernelLayout, Stages};
 use crate::walk::rule::Criterion;
 
@@ -28,7 +29,7 @@ const INNER_BAND: usize = BANDS_BELOW + 1;
 const LAST_INNER_ROW: u32 = 6;
 
 /// A distance in memory from an anchor, for each alignment and move.
-type MoveOffsets = [[isize; 8]; TILE];
+type MoveDistances = [[isize; 8]; TILE];
 
 /// A board, and the width of its bands. Lanes step together only if their bands are equally wide.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -62,6 +63,23 @@ impl PaddedBoard {
         // least three keep the two halves of a quad apart.
         let band_tiles = (columns.div_ceil(SIDE) | 1).max(3);
         PaddedBoard { board, band_tiles, has_holes: has_holes(graph) }
+    }
+
+    /// The board that has a square for each offset between two of this one's, with no offset at its
+    /// centre. It is `None` for a wrapped board, on which a move changes the offset in several ways,
+    /// and for one so large that tables of its offsets would take seconds.
+    pub fn offsets(self) -> Option<Graph> {
+        const MOST_SQUARES: usize = 1 << 22;
+        if !self.board.is_rectangle() || self.board.square_count() > MOST_SQUARES {
+            return None;
+        }
+        let [width, height, _] = self.board.sides().map(|side| 2 * side - 1);
+        Board::rectangle(width, height).ok().map(Graph::from)
+    }
+
+    /// The number of cells in a band.
+    pub fn stride(self) -> usize {
+        self.band_tiles * TILE
     }
 
     /// The number of tiles, with all the padding.
@@ -106,15 +124,19 @@ pub(crate) struct CellLayout {
     pub graph: Graph,
     /// The number of cells in a band.
     pub stride: usize,
+    /// Multiplying by this and dropping 64 bits divides any 32-bit number by the stride.
+    reciprocal: u64,
     pub seams: Seams,
+    /// The layout of its [board of offsets](PaddedBoard::offsets), if walks are followed there too.
+    pub offsets: Option<Box<CellLayout>>,
     /// The graph's number of squares, which it would be slower to ask for after every walk.
     pub tour_length: u64,
     /// Whether the graph has enough squares for a closed tour, kept here for the same reason.
     pub has_room_to_close: bool,
     /// From an anchor to the anchors of its moves' targets.
-    moves: MoveOffsets,
+    moves: MoveDistances,
     /// From an anchor to the own cells of its moves' targets.
-    neighbours: MoveOffsets,
+    neighbours: MoveDistances,
     /// The tiles before a walk, without the repeats of the inner band. The free cells are exactly
     /// those of the board's squares.
     fresh: Vec<Tile>,
@@ -130,9 +152,9 @@ impl CellLayout {
         assert!(PaddedBoard::suits(graph));
         assert!(board == graph.frame() && padded.has_holes == has_holes(graph));
 
-        let stride = band_tiles * TILE;
-        let moves = offsets(stride, Spot::moved);
-        let neighbours = offsets(stride, |anchor, by| anchor.knight().moved(by));
+        let stride = padded.stride();
+        let moves = distances(stride, Spot::moved);
+        let neighbours = distances(stride, |anchor, by| anchor.knight().moved(by));
         let fresh = fresh_tiles(graph, padded);
         let repeated_bands = padded.repeated_bands();
         let first_repeat = if repeated_bands == 0 { 0 } else { INNER_BAND * band_tiles };
@@ -141,7 +163,9 @@ impl CellLayout {
             padded,
             graph: graph.clone(),
             stride,
+            reciprocal: u64::MAX / stride as u64 + 1,
             seams: Seams::new(board, stride, padded.cell_count()),
+            offsets: None,
             tour_length: graph.square_count() as u64,
             has_room_to_close: graph.has_room_to_close(),
             moves,
@@ -167,18 +191,43 @@ impl CellLayout {
         CellLayout::spot(square).index(self.stride)
     }
 
-    /// The index of the cell that holds a square's degree.
+    /// The index of the cell that holds the degree of an anchor's square.
     #[inline]
-    pub fn own_cell(&self, square: Square) -> usize {
-        CellLayout::spot(square).knight().index(self.stride)
+    pub fn own_cell(&self, anchor: usize) -> usize {
+        anchor - anchor % TILE + Spot::of_alignment(anchor % TILE).knight().index(self.stride)
     }
 
     /// The square whose anchor has this index.
     #[inline]
     pub fn square(&self, anchor: usize) -> Square {
-        let band = anchor / self.stride - BANDS_BELOW;
-        let along = anchor % self.stride;
-        Square::new((along / SIDE) as u32 + 1, (band * SIDE + along % SIDE) as u32 + 1)
+        CellLayout::square_at(Spot::in_band(anchor / self.stride, anchor % self.stride))
+    }
+
+    /// The column and the row of an anchor that fits in 32 bits, found without a division.
+    #[inline(always)]
+    pub fn spot_of(&self, anchor: u32) -> Spot {
+        let band = ((u128::from(anchor) * u128::from(self.reciprocal)) >> u64::BITS) as usize;
+        Spot::in_band(band, anchor as usize - band * self.stride)
+    }
+
+    /// The square whose anchor is at this spot.
+    #[inline(always)]
+    pub fn square_at(Spot { column, row }: Spot) -> Square {
+        Square::new(column as u32 + 1, (row - BANDS_BELOW * SIDE) as u32 + 1)
+    }
+
+    /// The anchors of the targets of the moves from a square's anchor.
+    #[inline(always)]
+    pub fn targets(&self, anchor: usize) -> TargetEntries {
+        let after = |moves: &[isize; 8]| array::from_fn(|by| anchor.wrapping_add_signed(moves[by]));
+        if let Some(crossing) = self.seams.crossing(anchor) {
+            return TargetEntries::new(after(&crossing.moves));
+        }
+        let furthest = self.stride + TILE;
+        assert!((furthest..isize::MAX as usize).contains(&anchor));
+        // SAFETY: a move that crosses no seam goes at most one band up or down, and less than a
+        // tile's cells along it.
+        unsafe { TargetEntries::below(after(self.flat_moves(anchor)), anchor + furthest) }
     }
 
     /// The distances from an anchor to the anchors of its moves' targets.
@@ -242,7 +291,7 @@ impl CellLayout {
 }
 
 /// The distance in memory from an anchor of each alignment to the `target` of each move.
-fn offsets(stride: usize, target: fn(Spot, usize) -> Spot) -> MoveOffsets {
+fn distances(stride: usize, target: fn(Spot, usize) -> Spot) -> MoveDistances {
     let index = |spot: Spot| spot.index(stride) as isize;
     array::from_fn(|alignment| {
         let Spot { column, row } = Spot::of_alignment(alignment);
@@ -256,7 +305,7 @@ fn offsets(stride: usize, target: fn(Spot, usize) -> Spot) -> MoveOffsets {
 fn fresh_tiles(graph: &Graph, padded: PaddedBoard) -> Vec<Tile> {
     let board = padded.board;
     let width = board.width();
-    let own_cell = |square| CellLayout::spot(square).knight().index(padded.band_tiles * TILE);
+    let own_cell = |square| CellLayout::spot(square).knight().index(padded.stride());
     let mut tiles = vec![Tile::PADDING; padded.stored_tiles()];
 
     let rows_left_out = (padded.repeated_bands() * SIDE) as u32;
@@ -288,6 +337,10 @@ impl KernelLayout for CellLayout {
 
     fn graph(&self) -> &Graph {
         &self.graph
+    }
+
+    fn offsets(&self) -> Option<&CellLayout> {
+        self.offsets.as_deref()
     }
 
     fn stages<'c>(&self, criteria: &'c [Criterion]) -> Stages<'c> {

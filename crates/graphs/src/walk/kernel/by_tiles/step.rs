@@ -9,8 +9,8 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 use knightlab_base::Error;
-use knightlab_base::expr::Registers;
 
+use super::TilePhase;
 use super::cells::ROUNDS_BETWEEN_WAYPOINTS;
 use super::chooser::Chooser;
 use super::lane::{Knight, TileLane};
@@ -18,7 +18,8 @@ use super::layout::CellLayout;
 use crate::walk::kernel::MAX_LANES;
 use crate::walk::kernel::cpu::keys::{DECK_BITS, MoveKeys, RankBits};
 use crate::walk::kernel::cpu::{Instructions, Lookaheads};
-use crate::walk::kernel::scorer::{self, EightMoves};
+use crate::walk::kernel::lane_set::LaneSet;
+use crate::walk::kernel::scorer::{self, EightMoves, ScorerMemory, TiedWalks};
 use crate::walk::stream::Streams;
 use crate::walk::{MoveSet, Moves};
 
@@ -27,10 +28,25 @@ pub(super) struct StepContext {
     pub streams: Streams<MAX_LANES>,
     /// Whether the lanes log waypoints, so that only the cells near those need be restored.
     pub logs_waypoints: bool,
-    /// The working memory of the scorer.
-    pub registers: Registers,
+    /// The rounds from one entry of each lane's trail to the next, if they leave trails. It is a
+    /// power of two, up to [`ROUNDS_BETWEEN_WAYPOINTS`].
+    pub trail_period: Option<u64>,
+    scorer_memory: ScorerMemory,
     /// The error of the first score that could not be computed.
     pub fault: Option<Error>,
+}
+
+impl StepContext {
+    pub fn new(logs_waypoints: bool, trail_period: Option<u64>) -> StepContext {
+        let streams = Streams::UNSEEDED;
+        StepContext {
+            streams,
+            logs_waypoints,
+            trail_period,
+            scorer_memory: ScorerMemory::default(),
+            fault: None,
+        }
+    }
 }
 
 /// Makes the steps of lanes that share a rule and a stride. With `RANDOM` they draw from their
@@ -41,8 +57,10 @@ pub(super) struct Stepper<'a, I, C, const RANDOM: bool, const WRAPS: bool> {
     stride: usize,
     /// The first lane's layout. What a step reads of it is the same for every lane.
     layout: &'a CellLayout,
-    /// The patterns of ranks of the first lane's phase.
+    /// The patterns of the first lane's phase, by offset or else by position.
     patterns: &'a [RankBits],
+    /// The layout of the first lane's board of offsets.
+    offsets: Option<&'a CellLayout>,
     logs_waypoints: bool,
     /// The range's start is the number of the round under way, and its end is the last round
     /// allowed.
@@ -52,14 +70,15 @@ pub(super) struct Stepper<'a, I, C, const RANDOM: bool, const WRAPS: bool> {
 impl<'a, I: Instructions, C: Chooser, const RANDOM: bool, const WRAPS: bool>
     Stepper<'a, I, C, RANDOM, WRAPS>
 {
-    /// Steps the `lanes` on, to the end of the first round in which one gets stuck, or else of the
-    /// last of the `rounds`. Gives the number of that round.
+    /// Steps the `lanes` on, to the end of the first round in which one gets stuck or a score fails,
+    /// or else of the last of the `rounds`. Gives the number of that round.
     ///
     /// # Safety
     /// - No lane may be stuck, and all must have one stride.
     /// - With `WRAPS` they must all be on one board, and without it all on flat ones.
-    /// - If the chooser is ranked and does not score, they must all be in one phase of one board,
-    ///   and that phase must have ranks.
+    /// - If the chooser does not score, and is ranked or follows the offset, they must all be in one
+    ///   phase of one board, and that phase must have such ranks.
+    /// - If a phase has ranks by offset, the chooser must follow the offset.
     #[inline(always)]
     pub unsafe fn run(
         cpu: I,
@@ -68,13 +87,20 @@ impl<'a, I: Instructions, C: Chooser, const RANDOM: bool, const WRAPS: bool>
         rounds: Range<u64>,
     ) -> u64 {
         let layout = lanes[0].layout();
-        let patterns = lanes[0].phase().ranks.patterns();
+        let phase = lanes[0].phase();
+        let patterns = phase.ranks_by_offset.as_ref().unwrap_or(&phase.ranks).patterns();
         let chooser = PhantomData;
         let stride = layout.stride;
         let logs_waypoints = context.logs_waypoints;
-        let mut stepper = Self { cpu, chooser, stride, layout, patterns, logs_waypoints, rounds };
-        // Waypoints are due in the rounds whose numbers have none of these bits.
-        let waypoint_mask = if logs_waypoints { ROUNDS_BETWEEN_WAYPOINTS - 1 } else { u64::MAX };
+        let offsets = layout.offsets.as_deref();
+        let mut stepper =
+            Self { cpu, chooser, stride, layout, patterns, offsets, logs_waypoints, rounds };
+        // There is something to note in the rounds whose numbers have none of these bits.
+        let note_mask = match context.trail_period {
+            Some(period) => period - 1,
+            None if logs_waypoints => ROUNDS_BETWEEN_WAYPOINTS - 1,
+            None => u64::MAX,
+        };
         let mut draws = [0; MAX_LANES];
         while stepper.rounds.next().is_some() {
             if RANDOM {
@@ -90,24 +116,37 @@ impl<'a, I: Instructions, C: Chooser, const RANDOM: bool, const WRAPS: bool>
                     #[inline(always)]
                     |index, lane| {
                         let knight = stepper.knight(lane);
-                        let keys = stepper.visit(lane, knight);
+                        let degrees = stepper.visit(lane, knight);
+                        let keys = C::keys(degrees, lane, stride);
                         stepper.advance(lane, knight, keys, draws[index]);
                     },
                 );
             }
-            if stepper.rounds.start & waypoint_mask == 0 {
-                for lane in &mut *lanes {
-                    lane.log_waypoint();
-                    lane.fetch_ahead(cpu, C::is_ranked(lane.phase()));
-                }
+            if stepper.rounds.start & note_mask == 0 {
+                stepper.note_places(lanes, context.trail_period);
             }
         }
         stepper.rounds.start
     }
 
+    /// Notes where the knights are, in their trails and in their logs, as far as either is due.
+    #[inline(always)]
+    fn note_places(&self, lanes: &mut [TileLane<'_>], trail_period: Option<u64>) {
+        if trail_period.is_some() {
+            for lane in &mut *lanes {
+                lane.extend_trail();
+            }
+        }
+        if self.logs_waypoints && self.rounds.start.is_multiple_of(ROUNDS_BETWEEN_WAYPOINTS) {
+            for lane in lanes {
+                lane.log_waypoint();
+                lane.fetch_ahead(self.cpu, C::is_ranked(lane.phase()));
+            }
+        }
+    }
+
     /// Makes a round in three passes: every lane visits its square, those with ties narrow them,
-    /// and every lane moves. The tied lanes are gathered into a set of bits, since a branch for
-    /// each would be mispredicted.
+    /// and every lane moves.
     #[inline(always)]
     fn step_in_stages(
         &mut self,
@@ -115,33 +154,46 @@ impl<'a, I: Instructions, C: Chooser, const RANDOM: bool, const WRAPS: bool>
         draws: &[u32; MAX_LANES],
         context: &mut StepContext,
     ) {
-        let mut all_keys = [self.cpu.blocked_keys(); MAX_LANES];
-        let mut tied = 0u32;
+        let mut all_degrees = [self.cpu.blocked_keys(); MAX_LANES];
+        let mut all_keys = all_degrees;
         let mut all_ties = [Moves::default(); MAX_LANES];
+        let mut tied = LaneSet::default();
         for_each_lane(
             lanes,
             #[inline(always)]
             |index, lane| {
-                all_keys[index] = self.visit(lane, self.knight(lane));
-                all_ties[index] = all_keys[index].ties();
-                tied |= u32::from(all_ties[index].is_tie()) << index;
+                all_degrees[index] = self.visit(lane, self.knight(lane));
+                let keys = C::keys(all_degrees[index], lane, self.stride);
+                if C::SCORES
+                    && let Some(ranks) = lane.ranks_after_degree()
+                {
+                    all_keys[index] = keys.with_bits_of(all_degrees[index]).ranked(ranks);
+                } else {
+                    all_keys[index] = keys;
+                    all_ties[index] = keys.ties();
+                    tied.insert_if(index, all_ties[index].is_tie());
+                }
             },
         );
-        while tied != 0 {
-            // The remainder changes nothing, but shows the compiler that the index is in bounds.
-            let index = tied.trailing_zeros() as usize % MAX_LANES;
-            // This clears the lowest bit that is set.
-            tied &= tied - 1;
-            let lane = &lanes[index];
-            let keys = &mut all_keys[index];
-            let mut ties = all_ties[index];
-            if C::looks_ahead(lane.phase()) {
-                let Lookaheads { sums, .. } = self.lookaheads(lane, ties);
-                *keys = keys.keep_least(sums);
-                ties = keys.ties();
+        while let Some(first) = tied.first() {
+            let phase = lanes[first].phase();
+            let mut alike =
+                tied.extract(|index| !C::SCORES || std::ptr::eq(lanes[index].phase(), phase));
+            if C::looks_ahead(phase) {
+                for index in alike {
+                    let Lookaheads { sums, .. } = self.lookaheads(&lanes[index], all_ties[index]);
+                    all_keys[index] = all_keys[index].keep_least(sums);
+                }
             }
-            if C::SCORES && !lane.phase().staged.is_empty() && ties.is_tie() {
-                *keys = keys.keep(self.narrow(lane, ties, context));
+            if C::SCORES && !phase.staged.is_empty() {
+                if C::looks_ahead(phase) {
+                    all_ties = all_keys.map(MoveKeys::ties);
+                    alike = alike.those(|index| all_ties[index].is_tie());
+                }
+                self.narrow(lanes, phase, alike, &all_degrees, &mut all_ties, context);
+                for index in alike {
+                    all_keys[index] = all_keys[index].keep(all_ties[index]);
+                }
             }
         }
         for_each_lane(
@@ -151,37 +203,38 @@ impl<'a, I: Instructions, C: Chooser, const RANDOM: bool, const WRAPS: bool>
         );
     }
 
-    /// The `ties` that the staged criteria keep. If a score fails, this notes the error and keeps
-    /// no move, which ends the walk.
+    /// Narrows the `ties` of the `tied` lanes by the staged criteria of their phase. If a score
+    /// fails, this notes the error and makes the round the last.
     #[inline(always)]
-    fn narrow(&self, lane: &TileLane<'_>, ties: Moves, context: &mut StepContext) -> Moves {
-        let kept = scorer::narrow(
-            self.cpu,
-            &mut context.registers,
-            &lane.phase().staged,
-            lane.view(self.rounds.start),
+    fn narrow(
+        &mut self,
+        lanes: &[TileLane<'_>],
+        phase: &TilePhase,
+        tied: LaneSet,
+        degrees: &[I::MoveKeys; MAX_LANES],
+        ties: &mut [Moves; MAX_LANES],
+        context: &mut StepContext,
+    ) {
+        let walks = TiedWalks::new(
+            degrees,
             #[inline(always)]
-            |ties| {
-                let Lookaheads { sums, minima } = self.lookaheads(lane, ties);
-                Lookaheads { sums: sums.words(), minima: minima.words() }
-            },
-            ties,
+            |index: usize| lanes[index].view(self.rounds.start),
+            #[inline(always)]
+            |index: usize, ties| self.lookaheads(&lanes[index], ties),
         );
-        kept.unwrap_or_else(|fault| {
+        let memory = &mut context.scorer_memory;
+        let outcome = scorer::narrow(self.cpu, memory, &phase.staged, tied, ties, &walks);
+        if let Err(fault) = outcome {
             context.fault.get_or_insert(fault);
-            Moves::default()
-        })
+            self.rounds.end = self.rounds.start;
+        }
     }
 
     /// The look-aheads of the `ties`. Those of the other moves may be anything.
     #[inline(always)]
     fn lookaheads(&self, lane: &TileLane<'_>, ties: Moves) -> Lookaheads<I::MoveKeys> {
         if WRAPS && self.layout.seams.is_near(lane.anchor()) {
-            let Lookaheads { sums, minima } = lane.view(self.rounds.start).lookaheads(ties);
-            return Lookaheads {
-                sums: self.cpu.keys_from(sums),
-                minima: self.cpu.keys_from(minima),
-            };
+            return lane.view(self.rounds.start).lookaheads(self.cpu, ties);
         }
         // SAFETY: the knight is on the square that it has just visited, in its lane's tiles.
         unsafe { self.cpu.lookaheads(self.knight(lane)) }
@@ -193,7 +246,7 @@ impl<'a, I: Instructions, C: Chooser, const RANDOM: bool, const WRAPS: bool>
         Knight { anchor: lane.knight(), stride: self.stride, layout: self.layout, crossing }
     }
 
-    /// Visits the knight's square, and gives the keys of its moves.
+    /// Visits the knight's square, and gives the keys that hold the degrees of its moves.
     #[inline(always)]
     fn visit(&self, lane: &mut TileLane<'_>, knight: Knight<'_>) -> I::MoveKeys {
         if C::SWITCHES {
@@ -202,7 +255,7 @@ impl<'a, I: Instructions, C: Chooser, const RANDOM: bool, const WRAPS: bool>
         // SAFETY: the caller of `run` promises that no lane is stuck, and `run` returns after the
         // round in which one gets stuck. So the knight is on its start or on a cell that `advance`
         // found free, and either is an unvisited square.
-        let degrees = unsafe {
+        unsafe {
             match knight.crossing {
                 None => self.cpu.visit(knight),
                 Some(crossing) => {
@@ -210,8 +263,7 @@ impl<'a, I: Instructions, C: Chooser, const RANDOM: bool, const WRAPS: bool>
                     self.cpu.keys_of(u64::from_le_bytes(cells))
                 }
             }
-        };
-        C::keys(degrees, lane.phase(), &lane.view(self.rounds.start))
+        }
     }
 
     /// Makes the move whose key is least, or finds that the lane is stuck.
@@ -235,6 +287,16 @@ impl<'a, I: Instructions, C: Chooser, const RANDOM: bool, const WRAPS: bool>
         {
             keys = keys.ranked(ranks);
         }
+        let by_offset = match &lane.phase().ranks_by_offset {
+            _ if C::FOLLOWS_OFFSET && !C::SCORES => Some(self.patterns),
+            Some(ranks) if C::SCORES => Some(ranks.patterns()),
+            _ => None,
+        };
+        if let Some(patterns) = by_offset {
+            // SAFETY: as above, these are the phase's own patterns. A phase that has them is made
+            // only by choosers that follow the offset.
+            keys = keys.ranked(unsafe { patterns.get_unchecked(lane.pattern_by_offset()) });
+        }
         let order = if RANDOM {
             // SAFETY: with `RANDOM` the draw is from `Instructions::draw_orders`, which gives only
             // indices into the deck.
@@ -254,6 +316,11 @@ impl<'a, I: Instructions, C: Chooser, const RANDOM: bool, const WRAPS: bool>
         unsafe { lane.advance(knight, by) };
         if C::NOTES_MOVES {
             lane.last_move = by;
+        }
+        if C::FOLLOWS_OFFSET
+            && let Some(offsets) = self.offsets
+        {
+            lane.advance_offset(offsets, by);
         }
     }
 }

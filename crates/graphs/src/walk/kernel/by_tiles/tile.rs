@@ -46,6 +46,11 @@ impl Spot {
         Spot { column: alignment / SIDE, row: alignment % SIDE }
     }
 
+    /// The cell that is so far `along` a band.
+    pub const fn in_band(band: usize, along: usize) -> Spot {
+        Spot { column: along / SIDE, row: band * SIDE + along % SIDE }
+    }
+
     /// The knight's own cell, if this is its anchor.
     pub const fn knight(self) -> Spot {
         Spot { column: self.column + REACH, row: self.row + REACH }

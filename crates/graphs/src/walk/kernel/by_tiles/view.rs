@@ -5,9 +5,9 @@
 //! tour could end.
 
 use super::layout::CellLayout;
-use super::tile::SIDE;
 use crate::board::{Graph, Move, Square, Step};
 use crate::walk::kernel::cell::{degree, is_free};
+use crate::walk::kernel::inputs::TargetEntries;
 use crate::walk::kernel::scorer::EightMoves;
 use crate::walk::{Lookahead, Moves, Position};
 
@@ -18,7 +18,10 @@ pub(super) struct TileView<'a> {
     pub cells: &'a [u8],
     /// The index of the knight's anchor.
     pub knight: usize,
-    pub start: Square,
+    /// The index of the start's anchor.
+    pub start: usize,
+    /// The index of the knight's anchor on the board of offsets, if the layout has one.
+    pub offset: usize,
     /// The number of squares visited.
     pub step: u32,
     /// The index of the move that reached the knight's square. It means nothing on the start.
@@ -26,18 +29,11 @@ pub(super) struct TileView<'a> {
 }
 
 impl TileView<'_> {
-    /// Whether the start has just one unvisited neighbour, and the knight may be a move from it.
-    #[inline(always)]
-    pub fn may_lose_way_home(&self) -> bool {
-        let distance = self.knight.abs_diff(self.layout.anchor(self.start));
-        (distance <= 2 * self.layout.stride || self.layout.seams.exist()) && self.ways_home() == 1
-    }
-
     /// The moves that do not take the start's only unvisited neighbour. The start must have exactly
     /// one. This has no branches, since the processor could not predict them.
     #[inline(always)]
     pub fn sparing_way_home(&self) -> Moves {
-        let start = self.layout.anchor(self.start);
+        let start = self.start;
         let ways = self.neighbour_degrees(start).zip(self.layout.moves(start));
         // Only the one free neighbour adds its distance to this sum.
         let start_to_way: isize = ways.map(|(free, by)| isize::from(free.is_some()) * by).sum();
@@ -47,25 +43,14 @@ impl TileView<'_> {
         Moves(moves.rfold(0, |set, &by| 2 * set + u32::from(by != knight_to_way)))
     }
 
-    /// Whether each square is visited, by [`Graph::index`].
-    pub fn visited(&self) -> Vec<bool> {
-        let board = self.layout.board();
-        let mut visited = Vec::with_capacity(board.square_count());
-        for y in 1..=board.height() {
-            let row = &self.cells[self.layout.own_cell(Square::new(1, y))..];
-            let columns = row[..board.width() as usize * SIDE].chunks_exact(SIDE);
-            visited.extend(columns.map(|column| !is_free(column[0])));
-        }
-        // A hole's cell is padding, which looks visited.
-        let has_holes = self.layout.tour_length < visited.len() as u64;
-        if has_holes {
-            for (index, is_visited) in visited.iter_mut().enumerate() {
-                if self.graph().is_hole(index) {
-                    *is_visited = false;
-                }
-            }
-        }
-        visited
+    /// The degree of the knight's own square.
+    pub fn own_degree(&self) -> u32 {
+        degree(self.cells[self.layout.own_cell(self.knight)])
+    }
+
+    /// The least degree of the start's unvisited neighbours.
+    pub fn least_degree_beside_start(&self) -> Option<u32> {
+        self.neighbour_degrees(self.start).flatten().min()
     }
 
     #[inline(always)]
@@ -86,15 +71,13 @@ impl TileView<'_> {
 
 impl EightMoves for TileView<'_> {
     #[inline(always)]
-    fn target_entries(&self) -> [usize; 8] {
-        let moves = self.layout.moves(self.knight);
-        std::array::from_fn(|by| self.knight.wrapping_add_signed(moves[by]))
+    fn targets(&self) -> TargetEntries {
+        self.layout.targets(self.knight)
     }
 
     #[inline(always)]
-    fn cells(&self) -> [u8; 8] {
-        let neighbours = self.layout.neighbours(self.knight);
-        std::array::from_fn(|by| self.cells[self.knight.wrapping_add_signed(neighbours[by])])
+    fn offsets(&self) -> TargetEntries {
+        self.layout.offsets.as_ref().expect("a table of offsets has a layout").targets(self.offset)
     }
 }
 
@@ -109,7 +92,7 @@ impl Position for TileView<'_> {
     }
 
     fn start(&self) -> Square {
-        self.start
+        self.layout.square(self.start)
     }
 
     fn knight(&self) -> Square {
@@ -140,7 +123,7 @@ impl Position for TileView<'_> {
     }
 
     fn is_way_home(&self, by: Move) -> bool {
-        self.layout.are_adjacent(self.layout.anchor(self.start), self.target_anchor(by))
+        self.layout.are_adjacent(self.start, self.target_anchor(by))
     }
 
     /// The number of the start's unvisited neighbours, on one of which a closed tour must end.

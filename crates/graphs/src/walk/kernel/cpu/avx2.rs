@@ -12,6 +12,7 @@ use super::keys::{BLOCKED_BIT, MoveKeys, OrderBits, RankBits};
 use super::{Instructions, Lookaheads};
 use crate::walk::Moves;
 use crate::walk::kernel::MAX_LANES;
+use crate::walk::kernel::by_table::window::Window;
 use crate::walk::kernel::by_tiles::Knight;
 use crate::walk::kernel::by_tiles::tile::{REACH, SIDE, Spot, TILE, TileQuad, VISITS, locate};
 use crate::walk::kernel::cell::VISITED;
@@ -19,6 +20,9 @@ use crate::walk::rule::DECK_SIZE;
 use crate::walk::stream::Streams;
 
 /// Proof that the processor has AVX2, and with it BMI2 and POPCNT. Only [`Avx2::detect`] makes one.
+///
+/// BMI2 is there for its shifts. Its `pdep` and `pext` are not used, since they take many times as
+/// long on AMD's processors before Zen 3.
 #[derive(Clone, Copy)]
 pub(crate) struct Avx2(());
 
@@ -78,7 +82,7 @@ static ONWARD_SHUFFLES: [[[__m256i; 3]; 3]; TILE] = {
     unsafe { transmute(shuffles) }
 };
 
-// SAFETY: `visit` puts each cell in the high byte of its key, so the key's top bit is the cell's
+// SAFETY: a visit puts each cell in the high byte of its key, so the key's top bit is the cell's
 // and its low byte is 0. Look-aheads are cells or sums of cells, and so are multiples of 8. A draw
 // times the deck's size, over 2^32, is below that size.
 unsafe impl Instructions for Avx2 {
@@ -128,14 +132,6 @@ unsafe impl Instructions for Avx2 {
     }
 
     #[inline(always)]
-    fn nth(self, moves: Moves, earlier: u32) -> Option<usize> {
-        // `pdep` moves bit number `earlier` to where the set has its member of that number.
-        // SAFETY: `self` proves that the processor has BMI2.
-        let bit = unsafe { _pdep_u32(1 << earlier, moves.0) };
-        (bit != 0).then_some(bit.trailing_zeros() as usize)
-    }
-
-    #[inline(always)]
     fn draw_orders(self, streams: &mut Streams<MAX_LANES>) -> [u32; MAX_LANES] {
         // SAFETY: `self` proves that the processor has AVX2, and eight `u32` are a plain vector.
         unsafe {
@@ -145,6 +141,15 @@ unsafe impl Instructions for Avx2 {
             let even = _mm256_srli_epi64::<32>(_mm256_mul_epu32(draws, size));
             let odd = _mm256_mul_epu32(_mm256_srli_epi64::<32>(draws), size);
             transmute(_mm256_blend_epi32::<0xaa>(even, odd))
+        }
+    }
+
+    #[inline(always)]
+    fn store(self, [a, b, c, d, e, f, g, h]: Reals, to: &mut Reals) {
+        // SAFETY: `self` proves that the processor has AVX2, and `to` has room for two vectors.
+        unsafe {
+            _mm256_storeu_pd(to.as_mut_ptr(), _mm256_setr_pd(a, b, c, d));
+            _mm256_storeu_pd(to.as_mut_ptr().add(4), _mm256_setr_pd(e, f, g, h));
         }
     }
 
@@ -197,6 +202,24 @@ unsafe impl Instructions for Avx2 {
             let keys = _mm256_or_si256(half(0), half(1));
             Avx2Keys(_mm256_castsi256_si128(keys)).or(_mm256_extracti128_si256::<1>(keys))
         }
+    }
+
+    #[inline(always)]
+    unsafe fn visit_window<const N: usize>(self, cell: *mut u8, window: &Window) -> [Avx2Keys; N] {
+        let mut keys = std::array::from_fn(|chunk| self.keys_from(window.missing[chunk]));
+        for run in &window.runs {
+            // SAFETY: `self` proves that the processor has AVX2, and the caller promises that each
+            // run is among the cells.
+            unsafe {
+                let first = cell.offset(run.offset).cast();
+                let cells = _mm_sub_epi8(_mm_loadu_si128(first), bytemuck::cast(run.decrements));
+                _mm_storeu_si128(first, cells);
+                for (keys, &shuffle) in keys.iter_mut().zip(&run.shuffles) {
+                    *keys = Avx2Keys::or(*keys, _mm_shuffle_epi8(cells, bytemuck::cast(shuffle)));
+                }
+            }
+        }
+        keys
     }
 
     #[inline(always)]
@@ -271,6 +294,11 @@ impl Avx2Keys {
 // sets those, and it gives each key its own index.
 unsafe impl MoveKeys for Avx2Keys {
     #[inline(always)]
+    fn with_bits_of(self, others: Avx2Keys) -> Avx2Keys {
+        self.or(others.0)
+    }
+
+    #[inline(always)]
     fn ranked(self, ranks: &RankBits) -> Avx2Keys {
         self.or(load(ranks.get()))
     }
@@ -297,8 +325,14 @@ unsafe impl MoveKeys for Avx2Keys {
     }
 
     #[inline(always)]
-    fn words(self) -> [u16; 8] {
-        bytemuck::cast(self.0)
+    fn reals(self, shift: u32) -> Reals {
+        // SAFETY: `self` proves that the processor has AVX2, and eight `f64` are two plain vectors.
+        unsafe {
+            let whole =
+                _mm256_cvtepu16_epi32(_mm_srl_epi16(self.0, _mm_cvtsi32_si128(shift as i32)));
+            let low = _mm256_cvtepi32_pd(_mm256_castsi256_si128(whole));
+            transmute([low, _mm256_cvtepi32_pd(_mm256_extracti128_si256::<1>(whole))])
+        }
     }
 
     #[inline(always)]
@@ -311,10 +345,14 @@ unsafe impl MoveKeys for Avx2Keys {
                 least = _mm_min_epu16(least, keys.0);
             }
             let least = _mm_broadcastw_epi16(_mm_minpos_epu16(least));
-            for (chunk, keys) in all.into_iter().enumerate() {
-                let free = _mm_andnot_si128(keys.0, _mm_cmpeq_epi16(keys.0, least));
-                ties |=
-                    _mm_movemask_epi8(_mm_packs_epi16(free, _mm_setzero_si128())) << (8 * chunk);
+            // The top bit of each of these is set if the key is least and is not blocked.
+            let mut are_tied = [_mm_setzero_si128(); 4];
+            for (are_tied, keys) in are_tied.iter_mut().zip(all) {
+                *are_tied = _mm_andnot_si128(keys.0, _mm_cmpeq_epi16(keys.0, least));
+            }
+            for pair in 0..N.div_ceil(2) {
+                let bytes = _mm_packs_epi16(are_tied[2 * pair], are_tied[2 * pair + 1]);
+                ties |= _mm_movemask_epi8(bytes) << (16 * pair);
             }
             Moves(ties as u32)
         }

@@ -10,11 +10,16 @@
 
 use std::array;
 
+use knightlab_base::expr::Reals;
+
 use crate::walk::rule::{DECK, DECK_SIZE};
 use crate::walk::{Moves, Order};
 
 /// The bit that is set in the key of a move that cannot be chosen.
 pub(crate) const BLOCKED_BIT: u16 = 1 << 15;
+
+/// The number of a key's bits that are below its degree.
+pub(crate) const DEGREE_SHIFT: u32 = 11;
 
 /// The lowest six bits of each move's key: its position in some order, and its index.
 #[derive(Clone, Copy, Debug)]
@@ -82,6 +87,10 @@ pub(crate) static DECK_BITS: [OrderBits; DECK_SIZE] = {
 /// No operation may clear the top bit of a key, and [`MoveKeys::least`] must give the index of a
 /// key whose top bit is clear: that is what keeps the knight on the board.
 pub(crate) unsafe trait MoveKeys: Copy {
+    /// Sets the bits that `others` have too.
+    #[must_use]
+    fn with_bits_of(self, others: Self) -> Self;
+
     /// Gives each key its rank.
     #[must_use]
     fn ranked(self, ranks: &RankBits) -> Self;
@@ -106,7 +115,8 @@ pub(crate) unsafe trait MoveKeys: Copy {
     #[must_use]
     fn keep(self, kept: Moves) -> Self;
 
-    fn words(self) -> [u16; 8];
+    /// Each key as a number, without so many of its lowest bits.
+    fn reals(self, shift: u32) -> Reals;
 
     /// The moves to free squares whose keys are least, among up to four sets of eight moves.
     fn ties_among<const N: usize>(all: [Self; N]) -> Moves;

@@ -15,8 +15,8 @@ pub(super) use self::avx2::Avx2;
 use self::keys::{BLOCKED_BIT, MoveKeys};
 pub(super) use self::portable::Portable;
 use super::MAX_LANES;
+use super::by_table::window::Window;
 use super::by_tiles::Knight;
-use crate::board::Move;
 use crate::walk::Moves;
 use crate::walk::stream::Streams;
 
@@ -34,9 +34,10 @@ pub(super) struct Lookaheads<T> {
 ///
 /// # Safety
 /// The kernels index memory with what these methods give, unchecked. So:
-/// - A key from `visit` must have its top bit set exactly if its cell is not free.
-/// - Neither `visit` nor `lookaheads` may set any of a key's last three bits, which are for the
-///   move's index.
+/// - A key from `visit` or `visit_window` must have its top bit set exactly if its move is missing or
+///   its cell is not free.
+/// - Neither those nor `lookaheads` may set any of a key's last three bits, which are for the move's
+///   index.
 /// - Every number from `draw_orders` must be below the size of the deck.
 pub(super) unsafe trait Instructions: Copy {
     type MoveKeys: MoveKeys;
@@ -59,15 +60,14 @@ pub(super) unsafe trait Instructions: Copy {
     /// The bits of each stream's next draw.
     fn draw(self, streams: &mut Streams<MAX_LANES>) -> [u32; MAX_LANES];
 
-    /// The index of the move that has `earlier` moves before it in a set, or `None` if there are
-    /// too few.
-    #[inline(always)]
-    fn nth(self, mut moves: Moves, earlier: u32) -> Option<usize> {
-        moves.nth(earlier as usize).map(Move::index)
-    }
-
     /// Each stream's next order, as an index into the deck of orders that break ties at random.
     fn draw_orders(self, streams: &mut Streams<MAX_LANES>) -> [u32; MAX_LANES];
+
+    /// Stores eight numbers as whole vectors, which can be read back sooner than single numbers.
+    #[inline(always)]
+    fn store(self, values: Reals, to: &mut Reals) {
+        *to = values;
+    }
 
     /// The moves whose penalties are lowest `among` a set, or `None` if one of the set's is NaN.
     fn lowest(self, penalties: Reals, among: Moves) -> Option<Moves>;
@@ -77,12 +77,22 @@ pub(super) unsafe trait Instructions: Copy {
     fn prefetch(self, _address: *const u8) {}
 
     /// Marks the knight's square as visited, decrements its eight neighbours, and gives their keys.
-    /// Their degrees may be those from before or from after, since all eight change alike.
     ///
     /// # Safety
     /// The knight must be on an unvisited square, in tiles that have its layout and that nothing
     /// else is using.
     unsafe fn visit(self, knight: Knight<'_>) -> Self::MoveKeys;
+
+    /// Does the same for any piece, whose moves must fit in `N` chunks of eight.
+    ///
+    /// # Safety
+    /// The `cell` must be that of an unvisited inner square of the window, among cells that nothing
+    /// else is using.
+    unsafe fn visit_window<const N: usize>(
+        self,
+        cell: *mut u8,
+        window: &Window,
+    ) -> [Self::MoveKeys; N];
 
     /// The look-aheads of the knight's eight moves.
     ///

@@ -7,16 +7,17 @@ use std::array;
 use std::hint::select_unpredictable;
 
 use bytemuck::cast;
-use knightlab_base::expr::Reals;
+use knightlab_base::expr::{Reals, map};
 use wide::{i16x8, u8x16, u32x8};
 
 use super::keys::{BLOCKED_BIT, MoveKeys, OrderBits, RankBits};
 use super::{Instructions, Lookaheads};
 use crate::board::Move;
 use crate::walk::kernel::MAX_LANES;
+use crate::walk::kernel::by_table::window::{RUN, Window};
 use crate::walk::kernel::by_tiles::Knight;
 use crate::walk::kernel::by_tiles::tile::{SIDE, TILE, VISITS, locate};
-use crate::walk::kernel::cell::VISITED;
+use crate::walk::kernel::cell::{DEGREE_UNIT, VISITED};
 use crate::walk::rule::DECK_SIZE;
 use crate::walk::stream::{Streams, advance};
 use crate::walk::{MoveSet, Moves};
@@ -31,7 +32,7 @@ pub(crate) struct PortableKeys(i16x8);
 
 const BLOCKED: i16x8 = i16x8::splat(BLOCKED_BIT.cast_signed());
 
-// SAFETY: `visit` puts each cell in the high byte of its key, so the key's top bit is the cell's
+// SAFETY: a visit puts each cell in the high byte of its key, so the key's top bit is the cell's
 // and its low byte is 0. Look-aheads are cells or sums of cells, and so are multiples of 8. A draw
 // times the deck's size, over 2^32, is below that size.
 unsafe impl Instructions for Portable {
@@ -89,8 +90,31 @@ unsafe impl Instructions for Portable {
             {
                 *first.add(offset).cast::<u8x16>() -= *decrement;
             }
-            PortableKeys(keys)
+            PortableKeys(keys - i16x8::splat(i16::from(DEGREE_UNIT) << 8))
         }
+    }
+
+    #[inline(always)]
+    unsafe fn visit_window<const N: usize>(
+        self,
+        cell: *mut u8,
+        window: &Window,
+    ) -> [PortableKeys; N] {
+        let mut words = [0; N];
+        // SAFETY: the caller promises that each run is among the cells, and the runs hold the target
+        // of every move. A missing move reads the square's own cell.
+        unsafe {
+            for run in &window.runs {
+                let first = cell.offset(run.offset).cast::<[u8; RUN]>();
+                *first = (u8x16::from_array(*first) - u8x16::from_array(run.decrements)).to_array();
+            }
+            for (word, moves) in words.iter_mut().zip(window.moves.chunks(8)) {
+                *word = moves
+                    .iter()
+                    .rfold(0, |later, &by| later << 8 | u64::from(*cell.offset(by as isize)));
+            }
+        }
+        array::from_fn(|chunk| self.keys_of(words[chunk]).or(window.missing[chunk]))
     }
 
     #[inline(always)]
@@ -178,6 +202,11 @@ impl PortableKeys {
 // sets those, and it gives each key its own index.
 unsafe impl MoveKeys for PortableKeys {
     #[inline(always)]
+    fn with_bits_of(self, others: PortableKeys) -> PortableKeys {
+        PortableKeys(self.0 | others.0)
+    }
+
+    #[inline(always)]
     fn ranked(self, ranks: &RankBits) -> PortableKeys {
         self.or(ranks.get())
     }
@@ -199,8 +228,8 @@ unsafe impl MoveKeys for PortableKeys {
     }
 
     #[inline(always)]
-    fn words(self) -> [u16; 8] {
-        cast(self.0)
+    fn reals(self, shift: u32) -> Reals {
+        map(self.0.to_array(), |word| f64::from(word.cast_unsigned() >> shift))
     }
 
     #[inline(always)]
