@@ -55,7 +55,7 @@ write_walks() {
     else
         trials=$walks
         # Its walks there die after a ninth of the board.
-        if [[ $rule == warnsdorff ]] && ((side == 1000)); then trials=$((5 * walks)); fi
+        if [[ $rule == warnsdorff ]] && ((side == 1000)); then trials=$((9 * walks)); fi
     fi
     write_keys "boards = $boards" "starts = $starts" "trials = $trials" "heuristics = \"$rule\""
 }

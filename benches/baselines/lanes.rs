@@ -5,14 +5,27 @@
 
 #![expect(unsafe_code, reason = "steps use AVX2 and check no bounds")]
 
+use std::arch::x86_64::{__cpuid, _pext_u64};
+
 use crate::choice::{CLOSED, ChoiceTable, TiedChoice};
 use crate::knight::{Coordinates, neighbours};
 use crate::padded::Padded;
 use crate::random::CheapRandom;
 use crate::turns::DegreeGraph;
 
-/// A square board, with a byte for each cell.
-pub struct DegreeBoard {
+/// Whether this processor's `pext` is quick. On AMD's before Zen 3, which is their family 0x19, it
+/// takes many times as long as a multiplication.
+pub fn has_quick_pext() -> bool {
+    // SAFETY: Every x86-64 processor answers these two questions.
+    #[allow(unused_unsafe, reason = "`__cpuid` is unsafe only in older versions of Rust")]
+    let (vendor, version) = unsafe { (__cpuid(0).ebx.to_le_bytes(), __cpuid(1).eax) };
+    let family = (version >> 8 & 0xf) + (version >> 20 & 0xff);
+    // The vendor's name begins with these letters, for AMD and for Hygon, which uses its designs.
+    ![*b"Auth", *b"Hygo"].contains(&vendor) || family >= 0x19
+}
+
+/// A square board, with a byte for each cell. Its steps may use `PEXT`.
+pub struct DegreeBoard<const PEXT: bool> {
     side: usize,
     layout: Padded,
     /// The degree of each cell before a walk begins.
@@ -21,7 +34,7 @@ pub struct DegreeBoard {
     jumps: ChoiceTable<i32>,
 }
 
-impl DegreeBoard {
+impl<const PEXT: bool> DegreeBoard<PEXT> {
     pub fn new(side: usize) -> Self {
         assert!(side > 0, "walks need a square to start from");
         let layout = Padded::new(side);
@@ -35,7 +48,7 @@ impl DegreeBoard {
     }
 }
 
-impl DegreeGraph for DegreeBoard {
+impl<const PEXT: bool> DegreeGraph for DegreeBoard<PEXT> {
     fn squares(&self) -> usize {
         self.side * self.side
     }
@@ -63,10 +76,10 @@ impl DegreeGraph for DegreeBoard {
         let neighbour_degrees = unsafe {
             let here = degrees.as_mut_ptr().add(current);
             *here = CLOSED;
-            decrement_pair::<2>(here.offset(top))
-                | (decrement_pair::<4>(here.offset(upper)) << 16)
-                | (decrement_pair::<4>(here.offset(lower)) << 32)
-                | (decrement_pair::<2>(here.offset(bottom)) << 48)
+            decrement_pair::<2, PEXT>(here.offset(top))
+                | (decrement_pair::<4, PEXT>(here.offset(upper)) << 16)
+                | (decrement_pair::<4, PEXT>(here.offset(lower)) << 32)
+                | (decrement_pair::<2, PEXT>(here.offset(bottom)) << 48)
         };
         let choice = TiedChoice::among(neighbour_degrees, random)?;
         Some(current.wrapping_add_signed(self.jumps.get(choice) as isize))
@@ -79,8 +92,9 @@ impl DegreeGraph for DegreeBoard {
 /// # Safety
 ///
 /// The eight bytes from `left` must be valid to read and write.
-#[inline(always)]
-unsafe fn decrement_pair<const GAP: usize>(left: *mut u8) -> u64 {
+#[inline]
+#[target_feature(enable = "bmi2")]
+unsafe fn decrement_pair<const GAP: usize, const PEXT: bool>(left: *mut u8) -> u64 {
     // This has a 1 in each of the two bytes, so `0xff * ones` is a mask of those bytes.
     let ones = 1 | (1 << (8 * GAP));
     let word = left.cast::<u64>();
@@ -88,8 +102,10 @@ unsafe fn decrement_pair<const GAP: usize>(left: *mut u8) -> u64 {
     unsafe {
         let lowered = word.read_unaligned() - ones;
         word.write_unaligned(lowered);
-        // `pext` would do this in one instruction, but takes many times as long on AMD's processors
-        // before Zen 3. The product moves the first byte to just below the second.
+        if PEXT {
+            return _pext_u64(lowered, 0xff * ones);
+        }
+        // The product moves the first byte to just below the second.
         let side_by_side = (lowered & (0xff * ones)) * (1 + (1 << (8 * GAP - 8)));
         (side_by_side >> (8 * GAP - 8)) & 0xffff
     }

@@ -92,8 +92,14 @@ fn time_walks(name: &str, side: usize, budget: u64) -> Result<String, BaselineFa
     let BaselineTotals { moves, walks, tours } = match name {
         "textbook" => textbook::walks(side, budget),
         #[cfg(target_arch = "x86_64")]
-        "lanes" => turns::walks(&lanes::DegreeBoard::new(side), budget)
-            .ok_or(BaselineFailure::Processor)?,
+        "lanes" => {
+            let totals = if lanes::has_quick_pext() {
+                turns::walks(&lanes::DegreeBoard::<true>::new(side), budget)
+            } else {
+                turns::walks(&lanes::DegreeBoard::<false>::new(side), budget)
+            };
+            totals.ok_or(BaselineFailure::Processor)?
+        }
         #[cfg(target_arch = "x86_64")]
         "table" => {
             turns::walks(&table::Torus::new(side), budget).ok_or(BaselineFailure::Processor)?

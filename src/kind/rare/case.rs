@@ -71,14 +71,16 @@ pub(super) struct RareCase<'a> {
 
 impl<'a> RareCase<'a> {
     pub fn new(plan: &'a Rare, graph: &'a Graph, named: &'a NamedHeuristic) -> RareCase<'a> {
+        let copies = plan.copies.unwrap_or_else(|| default_copies(graph, plan.budget));
+        let splitter = Splitter::new(graph, &named.heuristic, plan.goal, plan.kernel);
         RareCase {
             plan,
             graph,
             named,
-            copies: plan.copies.unwrap_or_else(|| default_copies(graph, plan.budget)),
+            copies,
             viable_starts: plan.starts.viable(graph, plan.goal),
             start_list: OnceLock::new(),
-            splitter: Splitter::new(graph, &named.heuristic, plan.goal, plan.kernel),
+            splitter: splitter.within(copies, plan.memory_per_thread),
         }
     }
 

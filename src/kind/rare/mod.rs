@@ -77,6 +77,7 @@ struct Rare {
     confidence: Confidence,
     seed: u64,
     kernel: Kernel,
+    memory_per_thread: u64,
 }
 
 fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
@@ -114,6 +115,7 @@ fn plan(keys: &Keys, context: &Context) -> Result<Box<dyn Plan>> {
         confidence: confidence.unwrap_or_default(),
         seed: context.seed,
         kernel: context.machine.kernel,
+        memory_per_thread: context.machine.resources.memory_per_thread(),
     };
     keys.require("boards", "8")?.locate(plan.check_size(context.machine.resources.memory))?;
     Ok(Box::new(plan))

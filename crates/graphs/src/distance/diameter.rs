@@ -128,10 +128,8 @@ fn eccentricity_bounds(
     longest: u32,
     stop: &Stop,
 ) -> Result<Vec<u32>> {
-    let centre = middle(graph);
     let mut bounds = vec![u32::MAX; squares.len()];
-    let beside_centre = graph.neighbours(centre).map(|(_, to)| to);
-    for (tried, through) in std::iter::once(centre).chain(beside_centre).enumerate() {
+    for (tried, through) in near_centre(graph, stop)?.into_iter().enumerate() {
         let mut open: Vec<usize> =
             (0..squares.len()).filter(|&index| bounds[index] > longest).collect();
         // These searches should stay a small part of those that they could save.
@@ -153,6 +151,16 @@ fn eccentricity_bounds(
         }
     }
     Ok(bounds)
+}
+
+/// The centre, and then the squares that are one move from it or two.
+fn near_centre(graph: &Graph, stop: &Stop) -> Result<Vec<Square>> {
+    let mut squares = vec![middle(graph)];
+    let mut search = LevelSearch::new(graph, squares[0], stop);
+    for _ in 0..2 {
+        search.advance_visiting(|square, _| squares.push(square))?;
+    }
+    Ok(squares)
 }
 
 /// The greatest distance from one square.
@@ -281,6 +289,9 @@ mod tests {
                 assert!(searches.len() <= 12, "{graph}: {}", searches.len());
             }
         }
+        let holed = graph("100 king").without(&[Square::new(50, 50)]).unwrap();
+        let (found, searches) = course(&holed, None);
+        assert!(found == Some(100) && searches.len() <= 12, "{found:?} {}", searches.len());
     }
 
     #[test]

@@ -40,8 +40,6 @@ pub struct Measurer {
     reach: usize,
     /// The cells of a row, with a margin that keeps the next row's apart.
     stride: usize,
-    /// The words of a plane, with a margin above the board.
-    words: usize,
     /// The direction of each step within reach, row by row.
     directions: Vec<Direction>,
     /// For each plane, the moves that cross its moves.
@@ -74,8 +72,7 @@ impl Measurer {
 
         let offsets = later_offsets(reach as i64, board.width().into());
         let crossers = upward.iter().map(|&step| crossers_of(step, &upward, &offsets, stride));
-        let words = (stride * (board.height() as usize + window)).div_ceil(WORD) + 1;
-        Some(Measurer { reach, stride, words, directions, crossers: crossers.collect() })
+        Some(Measurer { reach, stride, directions, crossers: crossers.collect() })
     }
 
     /// The memory of measuring a path on a graph.
@@ -84,11 +81,24 @@ impl Measurer {
     }
 
     /// The measures of a path, which must make only moves and visit no square twice.
-    pub fn measure(&self, mut squares: impl Iterator<Item = Square>, is_closed: bool) -> Measures {
+    pub fn measure(
+        &self,
+        mut squares: impl Iterator<Item = Square> + Clone,
+        is_closed: bool,
+    ) -> Measures {
+        // The planes cover only the path's own rows, and a margin above them.
+        let widen = |(lowest, highest): (u32, u32), square: Square| {
+            (lowest.min(square.y), highest.max(square.y))
+        };
+        let (lowest, highest) = squares.clone().fold((u32::MAX, 0), widen);
         let (Some(first), Some(second)) = (squares.next(), squares.next()) else {
             return Measures::default();
         };
-        let mut planes = vec![0u64; self.crossers.len() * self.words];
+        let rows = (highest - lowest) as usize + self.reach + 2;
+        let words = (rows * self.stride).div_ceil(WORD) + 1;
+        let cell_of =
+            |square: Square| (square.y - lowest) as usize * self.stride + square.x as usize - 1;
+        let mut planes = vec![0u64; self.crossers.len() * words];
         let first_step = self.step(first, second);
         let mut last_step = first_step;
         let mut turns = 0;
@@ -96,8 +106,8 @@ impl Measurer {
         let mut add_move = |to: Square| {
             let step = self.step(from, to);
             let Direction { plane, to_lower_end } = self.directions[step];
-            let cell = self.cell(from).wrapping_add_signed(to_lower_end);
-            planes[plane * self.words + cell / WORD] |= 1 << (cell % WORD);
+            let cell = cell_of(from).wrapping_add_signed(to_lower_end);
+            planes[plane * words + cell / WORD] |= 1 << (cell % WORD);
             turns += u64::from(step != last_step);
             from = to;
             last_step = step;
@@ -111,15 +121,16 @@ impl Measurer {
             // A closed tour may also turn between its closing move and its first.
             turns += u64::from(first_step != last_step);
         }
-        Measures { turns, crossings: self.count_crossings(&planes) }
+        Measures { turns, crossings: self.count_crossings(&planes, words) }
     }
 
-    fn count_crossings(&self, planes: &[u64]) -> u64 {
+    /// The crossings among the moves of some `planes`, each of so many `words`.
+    fn count_crossings(&self, planes: &[u64], words: usize) -> u64 {
         let mut crossings = 0;
-        for (plane, crossers) in planes.chunks(self.words).zip(&self.crossers) {
+        for (plane, crossers) in planes.chunks(words).zip(&self.crossers) {
             for (index, &word) in plane.iter().enumerate().filter(|&(_, &word)| word != 0) {
                 for Crosser { plane, distance } in crossers {
-                    let later = plane * self.words + index + distance / WORD;
+                    let later = plane * words + index + distance / WORD;
                     let both = u128::from(planes[later + 1]) << WORD | u128::from(planes[later]);
                     let crossed = word & (both >> (distance % WORD)) as u64;
                     crossings += u64::from(crossed.count_ones());
@@ -127,11 +138,6 @@ impl Measurer {
             }
         }
         crossings
-    }
-
-    #[inline]
-    fn cell(&self, square: Square) -> usize {
-        (square.y as usize - 1) * self.stride + square.x as usize - 1
     }
 
     /// The index among the directions of the move between two squares.

@@ -203,11 +203,14 @@ fn doom_figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     let mut figures = Vec::new();
     for CaseLabel { board, heuristic } in cases.iter().take(MAX_FIGURES_PER_TYPE) {
         // Many walks are doomed in their last few moves, which only a logarithm keeps apart.
-        let chart = of_board(Chart::histogram("dooms", "log10(max(remaining, 1))"), board)
+        let chart = of_board(Chart::scatter("dooms", "max(remaining, 1)"), board)
             .y("walks")
             .matching("heuristic", heuristic)
             .series("cause")
-            .labels("Squares left when doomed (log10)", "Failed walks");
+            .combine(Combine::Sum)
+            .log_x()
+            .y_range(0.0, None)
+            .labels("Squares left when doomed", "Failed walks");
         let caption = format!("When the failed walks of {heuristic} were first doomed on {board}.");
         figures.push(Figure::chart(
             format!("doomed-when-{}-{heuristic}", board.stem()),
@@ -217,7 +220,7 @@ fn doom_figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     }
     for case in &cases_to_map(cases) {
         let CaseLabel { board, heuristic } = case;
-        let chart = if board.squares as u64 <= MOST_SQUARES_OF_DOOM_MAP {
+        let mut chart = if board.squares as u64 <= MOST_SQUARES_OF_DOOM_MAP {
             square_map("dooms", "walks", case)
                 .combine(Combine::Sum)
                 .value_label("Walks doomed here")
@@ -227,6 +230,11 @@ fn doom_figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
                 .matching("heuristic", heuristic)
                 .series("cause")
         };
+        // The whole board is shown, however few of its squares have a row.
+        for (axis, side) in [&mut chart.x_axis, &mut chart.y_axis].into_iter().zip(board.sides) {
+            axis.low = Some(0.5);
+            axis.high = Some(side as f64 + 0.5);
+        }
         let caption =
             format!("Where the failed walks of {heuristic} were first doomed on {board}.");
         let name = format!("doomed-where-{}-{heuristic}", board.stem());

@@ -1,7 +1,8 @@
 //! Scoring all eight candidates of several walks at once.
 //!
-//! A [`Program`] puts a formula together from its [`Inputs`], in floating point. Where that cannot vouch for a score, which is then *in doubt* and is NaN, the criterion
-//! itself is asked. So the choices and the errors are always those of the formula as it was written.
+//! A [`Program`] puts a formula together from its [`Inputs`], in floating point. Where that cannot
+//! vouch for a score, which is then *in doubt* and is NaN, the criterion itself is asked. So the
+//! choices and the errors are always those of the formula as it was written.
 //!
 //! A *lane* holds one of the walks that take turns.
 

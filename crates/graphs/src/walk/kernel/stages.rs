@@ -121,6 +121,16 @@ impl FormulaMode {
         if tables_pay { FormulaMode::Tabled { walks } } else { FormulaMode::AsWritten }
     }
 
+    /// The quicker way for a phase of so many `steps`. A few short endgames are not worth tables of
+    /// the whole board.
+    fn for_phase(self, steps: u32, graph: &Graph) -> FormulaMode {
+        /// The squares that can be tabled in the time of one step without tables.
+        const SQUARES_PER_STEP: u64 = 8;
+        let fewest_walks =
+            graph.index_count() as u64 / (SQUARES_PER_STEP * u64::from(steps.max(1)));
+        if self.has_tables_for(fewest_walks) { self } else { FormulaMode::AsWritten }
+    }
+
     /// Whether it makes a table that needs so many walks to pay.
     pub fn has_tables_for(self, fewest_walks: u64) -> bool {
         matches!(self, FormulaMode::Tabled { walks } if walks >= fewest_walks)
@@ -177,7 +187,7 @@ impl<Ranks> PhaseTables<Ranks> {
         let mut stages = layout.stages(&phase.criteria);
         // A key has room for one rank: by position, by offset or by the last move.
         let mut ranks_by_offset = None;
-        if stages.ranked.is_empty() {
+        if stages.ranked.is_empty() && mode != FormulaMode::AsWritten {
             ranks_by_offset = rank_by_offset(layout, &mut stages.staged, stop);
             stop.check()?;
         }
@@ -229,7 +239,12 @@ pub(super) fn phase_tables<L: KernelLayout>(
 
     if mode != FormulaMode::AsWritten {
         let phases = phases(&rule.criteria, graph, stop)?;
-        let tables = phases.iter().map(|phase| PhaseTables::new(layout, phase, mode, stop));
+        let mut steps_before = 0;
+        let tables = phases.iter().map(|phase| {
+            let steps_after = phase.last_step.min(graph.square_count() as u32);
+            let steps = steps_after - std::mem::replace(&mut steps_before, steps_after);
+            PhaseTables::new(layout, phase, mode.for_phase(steps, graph), stop)
+        });
         match tables.collect() {
             Ok(all) => return Ok(all),
             // Ranking a phase's formula may fail on a square where no walk would evaluate it

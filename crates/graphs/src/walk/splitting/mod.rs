@@ -65,6 +65,7 @@ pub struct Splitter<'a> {
     rule: &'a Rule,
     goal: Goal,
     kernel: Kernel,
+    mode: FormulaMode,
     tile_tables: OnceLock<Result<TileTables<'a>>>,
     rule_tables: OnceLock<Result<RuleTables<'a>>>,
     move_table: OnceLock<Result<MoveTable>>,
@@ -127,16 +128,28 @@ impl<'a> Splitter<'a> {
             rule,
             goal,
             kernel,
+            mode: FormulaMode::quickest(rule, graph, u64::MAX),
             tile_tables: OnceLock::new(),
             rule_tables: OnceLock::new(),
             move_table: OnceLock::new(),
         }
     }
 
+    /// Gives up the tables of its formulas, as far as a repeat of so many `copies` would otherwise
+    /// need more than `memory` bytes. That changes only the speed.
+    #[must_use]
+    pub fn within(mut self, copies: u64, memory: u64) -> Self {
+        for smaller in [FormulaMode::quickest(self.rule, self.graph, 1), FormulaMode::AsWritten] {
+            if self.bytes(copies) > memory {
+                self.mode = smaller;
+            }
+        }
+        self
+    }
+
     /// The memory of a repeat with so many copies.
     pub fn bytes(&self, copies: u64) -> u64 {
-        let Splitter { graph, rule, kernel, .. } = *self;
-        let mode = FormulaMode::quickest(rule, graph, u64::MAX);
+        let Splitter { graph, rule, kernel, mode, .. } = *self;
         let weights = copies * (size_of::<CopyReport>() + 4 * size_of::<f64>()) as u64;
         let walks = match Keeper::quickest(graph, kernel) {
             Keeper::Tiles => {
@@ -164,8 +177,7 @@ impl<'a> Splitter<'a> {
 
     /// A copy on each of the `starts`.
     fn copies(&self, starts: &[Square], stop: &Stop) -> Result<Box<dyn Copies + '_>> {
-        let Splitter { graph, rule, goal, kernel, .. } = *self;
-        let mode = FormulaMode::quickest(rule, graph, u64::MAX);
+        let Splitter { graph, rule, goal, kernel, mode, .. } = *self;
         match Keeper::quickest(graph, kernel) {
             Keeper::Tiles => {
                 let build = || TileTables::new(graph, PaddedBoard::new(graph), rule, mode, stop);

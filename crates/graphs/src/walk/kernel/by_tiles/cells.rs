@@ -64,15 +64,17 @@ impl LaneCells {
         (padded.cell_count() + log + restored) as u64
     }
 
-    /// Whether walks on this board should always log their waypoints.
+    /// Whether a board's cells are too many for the nearer caches, and to restore after a short walk.
     pub fn is_large(padded: PaddedBoard) -> bool {
         padded.cell_count() > LARGE_BOARD_CELLS
     }
 
-    /// Whether a walk of this many squares would leave most of a log empty.
+    /// Whether walks of this many `squares` on average should log their waypoints. On a small board
+    /// that pays if most logs stay half empty, and on a large one if a good share do not overflow.
     pub fn is_short_walk(padded: PaddedBoard, squares: u64) -> bool {
         let waypoints = 2 + squares / ROUNDS_BETWEEN_WAYPOINTS;
-        2 * waypoints < LaneCells::longest_log(padded) as u64
+        let room = LaneCells::longest_log(padded) as u64;
+        if LaneCells::is_large(padded) { waypoints < 2 * room } else { 2 * waypoints < room }
     }
 
     fn longest_log(padded: PaddedBoard) -> usize {

@@ -14,7 +14,7 @@ use super::flood::{Floods, NearbyBlock};
 use super::lane::TileLane;
 use super::layout::{CellLayout, PaddedBoard};
 use super::loops::Loops;
-use super::step::StepContext;
+use super::step::{Notes, StepContext};
 use super::tile::TILE;
 use super::trail::Trail;
 use crate::board::{Goal, Graph, Square};
@@ -118,8 +118,12 @@ impl<'a, I: Instructions> TileCopies<'a, I> {
             grid,
             surveys: vec![fresh; lanes.len()],
             lanes,
-            // The logs are never used, but a lane that keeps one also fetches its cells ahead.
-            context: StepContext::new(true, Some(ROUNDS_BETWEEN_WAYPOINTS)),
+            context: StepContext::new(Notes {
+                logs_waypoints: false,
+                // The copies together are too large for the caches, whatever the board.
+                fetches_ahead: true,
+                trail_period: Some(ROUNDS_BETWEEN_WAYPOINTS),
+            }),
             trails: Vec::new(),
             on_trail: BlockList::new(grid),
             nearby: BlockList::new(grid),

@@ -15,7 +15,7 @@ use super::cells::LaneCells;
 use super::lane::TileLane;
 use super::layout::CellLayout;
 use super::loops::Loops;
-use super::step::StepContext;
+use super::step::{Notes, StepContext};
 use super::sync::LaneSync;
 use super::trail::Trail;
 use crate::walk::kernel::cpu::Instructions;
@@ -62,13 +62,11 @@ impl<'a> Dispatcher<'a> {
         paths: Option<PathSink<'a>>,
         stop: &'a Stop,
     ) -> Dispatcher<'a> {
-        let logs_waypoints = match boards {
-            [BoardWalks { tables, .. }] => {
-                LaneCells::is_large(tables.layout.padded) || tables.has_short_walks.load(Relaxed)
-            }
-            _ => false,
-        };
-        let trail_period = paths.as_ref().map(|_| 1);
+        let mut notes = Notes { trail_period: paths.as_ref().map(|_| 1), ..Notes::default() };
+        if let [BoardWalks { tables, .. }] = boards {
+            notes.logs_waypoints = tables.has_short_walks.load(Relaxed);
+            notes.fetches_ahead = LaneCells::is_large(tables.layout.padded);
+        }
         assert!(
             paths.is_none() || boards.iter().all(|board| Trail::suits(board.tables.layout.padded))
         );
@@ -80,7 +78,7 @@ impl<'a> Dispatcher<'a> {
             lanes: Vec::new(),
             walks: Vec::new(),
             sync: LaneSync::default(),
-            context: StepContext::new(logs_waypoints, trail_period),
+            context: StepContext::new(notes),
             next: first_walk(boards, 0),
             start_seed: SplitMix::new(0),
             round: 0,
@@ -198,7 +196,7 @@ impl<'a> Dispatcher<'a> {
         let lane = &mut self.lanes[index];
         let start = starts[walk.start_index];
         lane.begin(tables, start, self.round);
-        if self.context.logs_waypoints {
+        if self.context.notes.logs_waypoints {
             lane.log_waypoint();
         }
         if self.paths.is_some() {
@@ -233,7 +231,7 @@ impl<'a> Dispatcher<'a> {
         let lane = &mut self.lanes[index];
         let walk = self.walks[index];
         let BoardWalks { tables, goal, .. } = self.boards[walk.board];
-        if self.context.logs_waypoints {
+        if self.context.notes.logs_waypoints {
             lane.end_log();
         }
         let squares = lane.squares(self.round);

@@ -23,28 +23,50 @@ use crate::walk::kernel::scorer::{self, EightMoves, ScorerMemory, TiedWalks};
 use crate::walk::stream::Streams;
 use crate::walk::{MoveSet, Moves};
 
+/// The rounds from one [fetch](TileLane::fetch_ahead) to the next. It is a power of two, and no less
+/// than [`ROUNDS_BETWEEN_WAYPOINTS`].
+const ROUNDS_BETWEEN_FETCHES: u64 = 8;
+
 /// What the lanes have in common while they step.
 pub(super) struct StepContext {
     pub streams: Streams<MAX_LANES>,
-    /// Whether the lanes log waypoints, so that only the cells near those need be restored.
-    pub logs_waypoints: bool,
-    /// The rounds from one entry of each lane's trail to the next, if they leave trails. It is a
-    /// power of two, up to [`ROUNDS_BETWEEN_WAYPOINTS`].
-    pub trail_period: Option<u64>,
+    pub notes: Notes,
     scorer_memory: ScorerMemory,
     /// The error of the first score that could not be computed.
     pub fault: Option<Error>,
 }
 
 impl StepContext {
-    pub fn new(logs_waypoints: bool, trail_period: Option<u64>) -> StepContext {
-        let streams = Streams::UNSEEDED;
+    pub fn new(notes: Notes) -> StepContext {
         StepContext {
-            streams,
-            logs_waypoints,
-            trail_period,
+            streams: Streams::UNSEEDED,
+            notes,
             scorer_memory: ScorerMemory::default(),
             fault: None,
+        }
+    }
+}
+
+/// What the lanes do now and then, besides stepping.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Notes {
+    /// Whether they log waypoints, so that only the cells near those need be restored.
+    pub logs_waypoints: bool,
+    /// Whether they fetch their cells before they need them, which pays on a large board.
+    pub fetches_ahead: bool,
+    /// The rounds from one entry of each lane's trail to the next, if they leave trails. It is a
+    /// power of two, up to [`ROUNDS_BETWEEN_WAYPOINTS`].
+    pub trail_period: Option<u64>,
+}
+
+impl Notes {
+    /// There is something to do in the rounds whose numbers have none of these bits.
+    fn mask(self) -> u64 {
+        match self.trail_period {
+            Some(period) => period - 1,
+            None if self.logs_waypoints => ROUNDS_BETWEEN_WAYPOINTS - 1,
+            None if self.fetches_ahead => ROUNDS_BETWEEN_FETCHES - 1,
+            None => u64::MAX,
         }
     }
 }
@@ -91,16 +113,11 @@ impl<'a, I: Instructions, C: Chooser, const RANDOM: bool, const WRAPS: bool>
         let patterns = phase.ranks_by_offset.as_ref().unwrap_or(&phase.ranks).patterns();
         let chooser = PhantomData;
         let stride = layout.stride;
-        let logs_waypoints = context.logs_waypoints;
+        let logs_waypoints = context.notes.logs_waypoints;
         let offsets = layout.offsets.as_deref();
         let mut stepper =
             Self { cpu, chooser, stride, layout, patterns, offsets, logs_waypoints, rounds };
-        // There is something to note in the rounds whose numbers have none of these bits.
-        let note_mask = match context.trail_period {
-            Some(period) => period - 1,
-            None if logs_waypoints => ROUNDS_BETWEEN_WAYPOINTS - 1,
-            None => u64::MAX,
-        };
+        let note_mask = context.notes.mask();
         let mut draws = [0; MAX_LANES];
         while stepper.rounds.next().is_some() {
             if RANDOM {
@@ -123,23 +140,29 @@ impl<'a, I: Instructions, C: Chooser, const RANDOM: bool, const WRAPS: bool>
                 );
             }
             if stepper.rounds.start & note_mask == 0 {
-                stepper.note_places(lanes, context.trail_period);
+                stepper.note_places(lanes, &context.notes);
             }
         }
         stepper.rounds.start
     }
 
-    /// Notes where the knights are, in their trails and in their logs, as far as either is due.
+    /// Notes where the knights are, in their trails and in their logs, and fetches what lies ahead of
+    /// them, as far as each is due.
     #[inline(always)]
-    fn note_places(&self, lanes: &mut [TileLane<'_>], trail_period: Option<u64>) {
-        if trail_period.is_some() {
+    fn note_places(&self, lanes: &mut [TileLane<'_>], notes: &Notes) {
+        let round = self.rounds.start;
+        if notes.trail_period.is_some() {
             for lane in &mut *lanes {
                 lane.extend_trail();
             }
         }
-        if self.logs_waypoints && self.rounds.start.is_multiple_of(ROUNDS_BETWEEN_WAYPOINTS) {
-            for lane in lanes {
+        if self.logs_waypoints && round.is_multiple_of(ROUNDS_BETWEEN_WAYPOINTS) {
+            for lane in &mut *lanes {
                 lane.log_waypoint();
+            }
+        }
+        if notes.fetches_ahead && round.is_multiple_of(ROUNDS_BETWEEN_FETCHES) {
+            for lane in lanes {
                 lane.fetch_ahead(self.cpu, C::is_ranked(lane.phase()));
             }
         }

@@ -29,6 +29,7 @@ pub(crate) struct TileTables<'a> {
     pub(super) phases: Vec<TilePhase>,
     pub spares: SpareCells,
     /// Whether the latest walks covered so little of the board that the next should log waypoints.
+    /// On a large board that is assumed until walks have shown otherwise.
     pub(super) has_short_walks: AtomicBool,
 }
 
@@ -50,7 +51,7 @@ impl<'a> TileTables<'a> {
                 phase.degree_first = DegreeFirst::new(&layout, phase, stop)?;
             }
         }
-        let has_short_walks = AtomicBool::new(false);
+        let has_short_walks = AtomicBool::new(LaneCells::is_large(padded));
         Ok(TileTables { rule, layout, phases, spares: SpareCells::default(), has_short_walks })
     }
 
