@@ -70,6 +70,17 @@ fn a_rate_that_rests_on_a_few_repeats_has_no_upper_end() {
 }
 
 #[test]
+fn short_memory_changes_only_the_speed() {
+    let keys =
+        "boards = 120\nstarts = 'corner'\nheuristics = 'homing-tuned'\ncopies = 4\nbudget = 2e5";
+    let (_, roomy) = run(keys);
+    let lab = Lab::new();
+    lab.write("seldom.toml", format!("kind = 'rare'\n{keys}"));
+    lab.run("run seldom.toml --memory 4M --no-figures").exits(0);
+    assert_eq!(lab.rows("results/seldom/rare.csv"), roomy);
+}
+
+#[test]
 fn the_budget_is_never_passed() {
     let (outcome, rows) = run("boards = [4, 20]\nprecision = 0.0001\nbudget = 1e6");
     outcome.prints("the budget ran out").says("4x4: no start is viable");

@@ -11,7 +11,7 @@ use super::window::Window;
 use crate::board::{Graph, Move, Square};
 use crate::walk::kernel::cell::{PADDING, VISITED, is_free};
 use crate::walk::kernel::cpu::Instructions;
-use crate::walk::kernel::cpu::keys::RankBits;
+use crate::walk::kernel::cpu::keys::{MoveKeys, RankBits};
 use crate::walk::kernel::inputs::{NO_MOVE, TargetEntries};
 use crate::walk::kernel::scorer::EightMoves;
 use crate::walk::path::{MOVES_PER_CHUNK, MoveTable};
@@ -91,6 +91,22 @@ impl<'a> TableLane<'a> {
         self.length = other.length;
         self.last_move = other.last_move;
         self.keep_log(0);
+    }
+
+    /// Enters the phase of its next choice, and gives that phase's keys for some `degrees`.
+    #[inline(always)]
+    pub fn keys_in_phase<K: MoveKeys, const N: usize>(
+        &mut self,
+        tables: &'a RuleTables<'_>,
+        mut degrees: [K; N],
+    ) -> [K; N] {
+        if self.length > self.phase.last_step as usize {
+            self.phase = TablePhase::after(&tables.phases, self.length as u64 - 1);
+        }
+        for keys in &mut degrees {
+            *keys = keys.degrees_if(self.phase.by_degree);
+        }
+        degrees
     }
 
     /// The ranks of the knight's moves, if its phase has any.

@@ -13,10 +13,9 @@ use crate::walk::kernel::cpu::Instructions;
 use crate::walk::kernel::cpu::keys::{DECK_BITS, MoveKeys, OrderBits};
 use crate::walk::kernel::lane_set::LaneSet;
 use crate::walk::kernel::scorer::{self, EightMoves, ScorerMemory, TiedWalks};
-use crate::walk::kernel::stages::PhaseTables;
 use crate::walk::path::MOVES_PER_CHUNK;
 use crate::walk::stream::{RandomDraw, Streams};
-use crate::walk::{MoveSet, Moves, TieBreak};
+use crate::walk::{MoveSet, Moves, Order, TieBreak};
 
 /// The values of a loop's parameter `WARNSDORFF`.
 const ANY_RULE: bool = false;
@@ -86,9 +85,11 @@ impl<'a, I: Instructions> TableStepper<'a, I> {
         let TableStepper { cpu, tables, .. } = *self;
         let rows = tables.moves.rows::<N>();
         let order = if WARNSDORFF { None } else { tables.rule.tie_break.fixed_order() };
-        let order_bits = order.map(OrderBits::new);
+        let chooser = MoveChooser { order, order_bits: order.map(OrderBits::new) };
         let window = &tables.window;
         let scores = !WARNSDORFF && tables.phases.iter().any(|phase| !phase.staged.is_empty());
+        // If the lanes all visit before any chooses, their waits for rows of the table overlap.
+        let has_two_passes = scores || !window.has_inner_squares();
         let mut stuck = 0;
         let mut all_keys = [[cpu.blocked_keys(); N]; MAX_LANES];
         let mut all_degrees = [cpu.blocked_keys(); MAX_LANES];
@@ -96,43 +97,32 @@ impl<'a, I: Instructions> TableStepper<'a, I> {
             *rounds_left -= 1;
             // As in `pick_at_random`, ties follow an order of the deck only if there are at most
             // eight moves.
-            let draws = if N == 1 {
-                cpu.draw_orders(&mut self.streams)
-            } else {
-                cpu.draw(&mut self.streams)
-            };
-            // All the lanes visit before any chooses, so that their waits for memory overlap.
-            for ((lane, keys), degrees) in lanes.iter_mut().zip(&mut all_keys).zip(&mut all_degrees)
-            {
+            let streams = &mut self.streams;
+            let draws = if N == 1 { cpu.draw_orders(streams) } else { cpu.draw(streams) };
+            for (index, lane) in (0..MAX_LANES).zip(&mut *lanes) {
                 // SAFETY: the caller of `step` promises that the lane is of these tables and has
                 // begun on a square. It moves only to free cells, which are squares.
-                *keys = unsafe { lane.visit(cpu, rows, window) };
-                if !WARNSDORFF {
-                    if lane.length > lane.phase.last_step as usize {
-                        lane.phase = PhaseTables::after(&tables.phases, lane.length as u64 - 1);
-                    }
-                    *degrees = keys[0];
-                    *keys = keys.map(|keys| keys.degrees_if(lane.phase.by_degree));
+                let degrees = unsafe { lane.visit(cpu, rows, window) };
+                let keys = if WARNSDORFF { degrees } else { lane.keys_in_phase(tables, degrees) };
+                if has_two_passes {
+                    all_degrees[index] = degrees[0];
+                    all_keys[index] = keys;
+                    continue;
+                }
+                match chooser.choose::<_, N, WARNSDORFF>(lane, keys, draws[index]) {
+                    Some(by) => lane.advance(cpu, rows, window, by),
+                    None => stuck |= 1 << index,
                 }
             }
+            if !has_two_passes {
+                continue;
+            }
+
             if scores {
                 self.narrow(lanes, &all_degrees, &mut all_keys)?;
             }
             for (index, lane) in (0..MAX_LANES).zip(&mut *lanes) {
-                let keys = all_keys[index];
-                let draw = draws[index];
-                let by = if N == 1 {
-                    let order = order_bits.as_ref().unwrap_or(&DECK_BITS[draw as usize]);
-                    let ranks = if WARNSDORFF { None } else { lane.ranks() };
-                    ranks.map_or(keys[0], |ranks| keys[0].ranked(ranks)).least(order)
-                } else {
-                    let ties = MoveKeys::ties_among(keys);
-                    match order {
-                        Some(order) => ties.first_in(order).map(Move::index),
-                        None => ties.index_after::<N>(RandomDraw(draw).below(ties.size() as u32)),
-                    }
-                };
-                match by {
+                match chooser.choose::<_, N, WARNSDORFF>(lane, all_keys[index], draws[index]) {
                     Some(by) => lane.advance(cpu, rows, window, by),
                     None => stuck |= 1 << index,
                 }
@@ -170,5 +160,33 @@ impl<'a, I: Instructions> TableStepper<'a, I> {
             }
         }
         Ok(())
+    }
+}
+
+/// Breaks the ties that keys leave: by a fixed order if the rule has one, and otherwise at random.
+struct MoveChooser {
+    order: Option<Order>,
+    order_bits: Option<OrderBits>,
+}
+
+impl MoveChooser {
+    /// The index of the move that a lane is to make, or `None` if it is stuck.
+    #[inline(always)]
+    fn choose<K: MoveKeys, const N: usize, const WARNSDORFF: bool>(
+        &self,
+        lane: &TableLane<'_>,
+        keys: [K; N],
+        draw: u32,
+    ) -> Option<usize> {
+        if N == 1 {
+            let order = self.order_bits.as_ref().unwrap_or(&DECK_BITS[draw as usize]);
+            let ranks = if WARNSDORFF { None } else { lane.ranks() };
+            return ranks.map_or(keys[0], |ranks| keys[0].ranked(ranks)).least(order);
+        }
+        let ties = K::ties_among(keys);
+        match self.order {
+            Some(order) => ties.first_in(order).map(Move::index),
+            None => ties.index_after::<N>(RandomDraw(draw).below(ties.size() as u32)),
+        }
     }
 }

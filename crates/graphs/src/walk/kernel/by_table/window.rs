@@ -78,6 +78,10 @@ impl Window {
         window
     }
 
+    pub fn has_inner_squares(&self) -> bool {
+        !self.is_inner.is_empty()
+    }
+
     #[inline(always)]
     pub fn is_inner(&self, square: u32) -> bool {
         self.is_inner.get(square as usize) == Some(&true)
