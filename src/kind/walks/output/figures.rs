@@ -220,27 +220,33 @@ fn doom_figures(folder: &TableFolder<'_>) -> Result<Vec<Figure>> {
     }
     for case in &cases_to_map(cases) {
         let CaseLabel { board, heuristic } = case;
-        let mut chart = if board.squares as u64 <= MOST_SQUARES_OF_DOOM_MAP {
+        let chart = if board.squares as u64 <= MOST_SQUARES_OF_DOOM_MAP {
             square_map("dooms", "walks", case)
                 .combine(Combine::Sum)
                 .value_label("Walks doomed here")
         } else {
-            of_board(Chart::scatter("dooms", "x"), board)
-                .y("y")
-                .matching("heuristic", heuristic)
-                .series("cause")
+            doom_points(case)
         };
-        // The whole board is shown, however few of its squares have a row.
-        for (axis, side) in [&mut chart.x_axis, &mut chart.y_axis].into_iter().zip(board.sides) {
-            axis.low = Some(0.5);
-            axis.high = Some(side as f64 + 0.5);
-        }
         let caption =
             format!("Where the failed walks of {heuristic} were first doomed on {board}.");
         let name = format!("doomed-where-{}-{heuristic}", board.stem());
         figures.push(Figure::chart(name, caption, chart.labels("Column", "Row")));
     }
     Ok(figures)
+}
+
+/// A point for each doom of a case, on the whole of its board.
+fn doom_points(case: &CaseLabel) -> Chart {
+    let CaseLabel { board, heuristic } = case;
+    let mut chart = of_board(Chart::scatter("dooms", "x"), board)
+        .y("y")
+        .matching("heuristic", heuristic)
+        .series("cause");
+    for (axis, side) in [&mut chart.x_axis, &mut chart.y_axis].into_iter().zip(board.sides) {
+        axis.low = Some(0.5);
+        axis.high = Some(side as f64 + 0.5);
+    }
+    chart
 }
 
 fn coverage_histogram(board: &BoardLabel, heuristic: &str) -> Figure {

@@ -20,7 +20,7 @@ const HUES: [Colour; 12] = [
     Colour(0x33, 0x22, 0x88),
     Colour(0x7A, 0x45, 0x0A),
     Colour(0xAA, 0x44, 0x99),
-    Colour(0x11, 0x77, 0x33),
+    Colour(0xCC, 0x66, 0x77),
 ];
 
 /// The hues of the other names in a column that can hold fixed ones. Seven shares no factor with
