@@ -290,9 +290,16 @@ impl Step<'_> {
             for (variable, &register) in variables.iter_mut().zip(registers) {
                 *variable = self.earlier[register].0[set];
             }
-            self.result.0[set] = eval_in_floats(node, variables);
+            self.result.0[set] = evaluate_set(node, variables);
         }
     }
+}
+
+/// A node's values in one set of cases. If it were inlined in a loop, the compiler would test the
+/// fields of every kind of node in advance, which valgrind reports as a use of undefined bytes.
+#[inline(never)]
+fn evaluate_set(node: &Ast, variables: &[Reals]) -> Reals {
+    eval_in_floats(node, variables)
 }
 
 /// The constant factor and the other operand of a node such as `2*x` or `-x`.

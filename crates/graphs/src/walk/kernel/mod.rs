@@ -19,7 +19,8 @@
 //! cells alone, and *every free cell is a square of the board*. A step decrements the padding
 //! around the board like any neighbour, and padding looks visited for just the eight decrements
 //! that one walk can make. So safe code upholds the invariant too: before each walk, every cell
-//! that the last one changed must be restored, as `by_tiles/cells.rs` does.
+//! that the last one changed must be restored, as `by_tiles/cells.rs` does, and a copy for
+//! splitting must get every cell in which it differs from its original, as `by_tiles/copies.rs` does.
 
 #![expect(unsafe_code, reason = "bounds checks and scalar minima would take most of the time")]
 

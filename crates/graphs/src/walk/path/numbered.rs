@@ -88,8 +88,8 @@ impl NumberedPath {
             step += 1;
             steps[square as usize] = step;
         };
-        // Euler's method spends its time here. A loop over single squares is so short that its
-        // speed halves or doubles with where the linker puts it, so this takes eight at a time.
+        // A loop over single squares is so short that its speed halves or doubles with where the
+        // linker puts it, so this takes eight at a time.
         let (eights, rest) = self.squares[first..].as_chunks::<8>();
         for eight in eights {
             for &square in eight {

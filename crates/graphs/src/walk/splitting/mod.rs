@@ -5,6 +5,9 @@
 //! become a tour are dropped, and are replaced by duplicates of the others, among which the weight
 //! is divided. On average that leaves every walk's weight as it was, so the weight that reaches the
 //! goal is an unbiased estimate of the chance.
+//!
+//! `copies` says what is asked of the walks, which a kernel makes or else `by_paths` does. `regions`
+//! finds cuts on any graph, and `resample` chooses the duplicates.
 
 mod by_paths;
 mod copies;
