@@ -92,6 +92,22 @@ named_enum! {
     }
 }
 
+/// Returns the value of `work`, in which `cpu` stands for a kernel's instructions: those of AVX2 if
+/// it asks for them and the processor has them, and otherwise the portable ones. The two have
+/// different types, so a closure could not take both.
+macro_rules! with_instructions {
+    ($kernel:expr, |$cpu:ident| $work:expr) => {{
+        #[cfg(target_arch = "x86_64")]
+        if $kernel == Kernel::Avx2
+            && let Some($cpu) = Avx2::detect()
+        {
+            return $work;
+        }
+        let $cpu = Portable;
+        $work
+    }};
+}
+
 impl Kernel {
     /// The fastest kernel that this processor can run.
     pub fn best() -> Kernel {
@@ -118,13 +134,7 @@ impl Kernel {
         // The cast shortens the sink's lifetime to that of the other arguments.
         let paths = paths.map(|sink| PathSink { wanted: sink.wanted, take: sink.take as _ });
         let dispatcher = Dispatcher::new(boards, lanes, paths, stop);
-        #[cfg(target_arch = "x86_64")]
-        if self == Kernel::Avx2
-            && let Some(avx2) = Avx2::detect()
-        {
-            return dispatcher.run(avx2);
-        }
-        dispatcher.run(Portable)
+        with_instructions!(self, |cpu| dispatcher.run(cpu))
     }
 
     /// The totals of each start of any graph of up to 32 moves.
@@ -135,13 +145,7 @@ impl Kernel {
         paths: Option<PathSink<'_>>,
         stop: &Stop,
     ) -> Result<Vec<Tally>> {
-        #[cfg(target_arch = "x86_64")]
-        if self == Kernel::Avx2
-            && let Some(avx2) = Avx2::detect()
-        {
-            return walks.tally(avx2, lanes, paths, stop);
-        }
-        walks.tally(Portable, lanes, paths, stop)
+        with_instructions!(self, |cpu| walks.tally(cpu, lanes, paths, stop))
     }
 
     /// A copy for splitting from each of the `starts`, on a board that [suits](can_copy_on_tiles).
@@ -152,13 +156,9 @@ impl Kernel {
         goal: Goal,
         stop: &Stop,
     ) -> Result<Box<dyn Copies + 'a>> {
-        #[cfg(target_arch = "x86_64")]
-        if self == Kernel::Avx2
-            && let Some(avx2) = Avx2::detect()
-        {
-            return Ok(Box::new(TileCopies::new(avx2, tables, starts, goal, stop)?));
-        }
-        Ok(Box::new(TileCopies::new(Portable, tables, starts, goal, stop)?))
+        with_instructions!(self, |cpu| Ok(Box::new(TileCopies::new(
+            cpu, tables, starts, goal, stop
+        )?)))
     }
 
     /// The same on any graph of up to 32 moves.
@@ -169,13 +169,9 @@ impl Kernel {
         goal: Goal,
         stop: &Stop,
     ) -> Result<Box<dyn Copies + 'a>> {
-        #[cfg(target_arch = "x86_64")]
-        if self == Kernel::Avx2
-            && let Some(avx2) = Avx2::detect()
-        {
-            return Ok(Box::new(TableCopies::new(avx2, tables, starts, goal, stop)?));
-        }
-        Ok(Box::new(TableCopies::new(Portable, tables, starts, goal, stop)?))
+        with_instructions!(self, |cpu| Ok(Box::new(TableCopies::new(
+            cpu, tables, starts, goal, stop
+        )?)))
     }
 }
 

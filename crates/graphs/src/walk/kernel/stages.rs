@@ -121,6 +121,18 @@ impl FormulaMode {
         if tables_pay { FormulaMode::Tabled { walks } } else { FormulaMode::AsWritten }
     }
 
+    /// The quickest way that `fits` in memory. If the way for so many `walks` does not, it gives up
+    /// the tables that only many walks pay for, and then all the tables.
+    pub fn quickest_that(
+        rule: &Rule,
+        graph: &Graph,
+        walks: u64,
+        fits: impl Fn(FormulaMode) -> bool,
+    ) -> FormulaMode {
+        let modes = [walks, 1].map(|walks| FormulaMode::quickest(rule, graph, walks));
+        modes.into_iter().find(|&mode| fits(mode)).unwrap_or(FormulaMode::AsWritten)
+    }
+
     /// The quicker way for a phase of so many `steps`. A few short endgames are not worth tables of
     /// the whole board.
     fn for_phase(self, steps: u32, graph: &Graph) -> FormulaMode {

@@ -22,8 +22,8 @@ use num_traits::WrappingAdd;
 pub(crate) use self::numbered::NumberedPath;
 pub(super) use self::rule_walk::{RULE_WALK_BYTES_PER_SQUARE, RuleWalk};
 pub(super) use self::table::{MOVES_PER_CHUNK, MoveTable};
-pub(super) use self::trail::EndsOnly;
-use self::trail::{DegreeCell, Trail};
+use self::trail::Trail;
+pub(super) use self::trail::{DegreeCell, EndsOnly};
 use super::rule::narrow;
 use super::{Lookahead, MoveSet, Position, Rule};
 use crate::board::{Goal, Graph, Move, Square};
@@ -270,7 +270,6 @@ impl<T: Trail> WalkPath<'_, true, T> {
             self.table.targets(square).iter().any(|&to| self.cell(to) < NEEDED_DEGREE)
         };
         let excused_last = match goal {
-            Goal::Open if self.shortfall <= 1 => return false,
             Goal::Open => 1,
             Goal::Closed if self.ways_home() == 0 => return !self.meets(goal),
             Goal::Closed => u32::from(has_lacking_neighbour(self.trail.start())),

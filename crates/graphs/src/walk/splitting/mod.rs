@@ -141,18 +141,19 @@ impl<'a> Splitter<'a> {
     /// Gives up the tables of its formulas, as far as a repeat of so many `copies` would otherwise
     /// need more than `memory` bytes. That changes only the speed.
     #[must_use]
-    pub fn within(mut self, copies: u64, memory: u64) -> Self {
-        for smaller in [FormulaMode::quickest(self.rule, self.graph, 1), FormulaMode::AsWritten] {
-            if self.bytes(copies) > memory {
-                self.mode = smaller;
-            }
-        }
-        self
+    pub fn within(self, copies: u64, memory: u64) -> Self {
+        let fits = |mode| self.bytes_in(mode, copies) <= memory;
+        let mode = FormulaMode::quickest_that(self.rule, self.graph, u64::MAX, fits);
+        Splitter { mode, ..self }
     }
 
     /// The memory of a repeat with so many copies.
     pub fn bytes(&self, copies: u64) -> u64 {
-        let Splitter { graph, rule, kernel, mode, .. } = *self;
+        self.bytes_in(self.mode, copies)
+    }
+
+    fn bytes_in(&self, mode: FormulaMode, copies: u64) -> u64 {
+        let Splitter { graph, rule, kernel, .. } = *self;
         let weights = copies * (size_of::<CopyReport>() + 4 * size_of::<f64>()) as u64;
         let walks = match Keeper::quickest(graph, kernel) {
             Keeper::Tiles => {

@@ -7,14 +7,10 @@
 
 use petgraph::unionfind::UnionFind;
 
-use crate::walk::path::MoveTable;
+use crate::walk::path::{DegreeCell, MoveTable};
 
 /// The entry in `finders` of a square that no search has found.
 const UNSEEN: u32 = u32::MAX;
-
-/// The bit that is set in the cell of a visited square. The others are 0 if it has no unvisited
-/// neighbour.
-const VISITED: u8 = 0x80;
 
 /// Memory for the searches, which is used again and again.
 pub(crate) struct RegionSearch {
@@ -42,9 +38,11 @@ impl RegionSearch {
     /// `newly_visited` squares were visited. If they were not, a cut may be missed. There is one of
     /// the `cells` for each target of the `table`.
     pub fn is_cut(&mut self, table: &MoveTable, cells: &[u8], newly_visited: &[u32]) -> bool {
-        for &square in newly_visited.iter().filter(|&&square| cells[square as usize] != VISITED) {
+        // A visited square's cell has no other bit set if it has no unvisited neighbour.
+        for &square in newly_visited.iter().filter(|&&square| cells[square as usize] != u8::VISITED)
+        {
             for &to in table.targets(square) {
-                if cells[to as usize] < VISITED && self.finders[to as usize] == UNSEEN {
+                if cells[to as usize] < u8::VISITED && self.finders[to as usize] == UNSEEN {
                     self.finders[to as usize] = self.found_squares.len() as u32;
                     self.found_squares.push(to);
                 }
@@ -71,7 +69,8 @@ impl RegionSearch {
             let square = self.found_squares[next];
             next += 1;
             let mut search = joined.find_mut(self.finders[square as usize]);
-            for &to in table.targets(square).iter().filter(|&&to| cells[to as usize] < VISITED) {
+            for &to in table.targets(square).iter().filter(|&&to| cells[to as usize] < u8::VISITED)
+            {
                 let finder = std::mem::replace(&mut self.finders[to as usize], search);
                 if finder == UNSEEN {
                     self.found_squares.push(to);

@@ -261,9 +261,8 @@ impl<'a> Walker<'a> {
         let Walker { ref graph, goal, graph_seed, kernel, .. } = *self;
         let rule = fast.rule;
         let fits = |mode, lanes| self.kernel_bytes(fast, mode, lanes) <= memory;
-        let quickest = FormulaMode::quickest(rule, graph, self.expected_walks);
-        let modes = [quickest, FormulaMode::quickest(rule, graph, 1)];
-        let mode = modes.into_iter().find(|&mode| fits(mode, 1)).unwrap_or(FormulaMode::AsWritten);
+        let mode =
+            FormulaMode::quickest_that(rule, graph, self.expected_walks, |mode| fits(mode, 1));
         let lanes = (1..=MAX_LANES).rfind(|&lanes| fits(mode, lanes)).unwrap_or(1);
 
         if fast.storage == GraphStorage::Table {

@@ -7,14 +7,12 @@
 use super::tables::degree_unit;
 use crate::walk::Moves;
 use crate::walk::kernel::cell::VISITED;
+use crate::walk::kernel::cpu::ZEROED;
 use crate::walk::kernel::cpu::keys::BLOCKED_BIT;
 use crate::walk::path::{MOVES_PER_CHUNK, MoveTable};
 
 /// The cells of a run, which fill a vector.
 pub(crate) const RUN: usize = 16;
-
-/// In a shuffle, the mark of a byte that is to become 0.
-const ZEROED: u8 = 0x80;
 
 const MOST_CHUNKS: usize = Moves::CAPACITY / MOVES_PER_CHUNK;
 

@@ -64,7 +64,8 @@ impl LaneCells {
         (padded.cell_count() + log + restored) as u64
     }
 
-    /// Whether a board's cells are too many for the nearer caches, and to restore after a short walk.
+    /// Whether a board has so many cells that they overflow the nearer caches, and that restoring
+    /// them all would take longer than a short walk.
     pub fn is_large(padded: PaddedBoard) -> bool {
         padded.cell_count() > LARGE_BOARD_CELLS
     }

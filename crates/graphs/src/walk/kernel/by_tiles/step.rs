@@ -310,10 +310,10 @@ impl<'a, I: Instructions, C: Chooser, const RANDOM: bool, const WRAPS: bool>
         {
             keys = keys.ranked(ranks);
         }
-        let by_offset = match &lane.phase().ranks_by_offset {
-            _ if C::FOLLOWS_OFFSET && !C::SCORES => Some(self.patterns),
-            Some(ranks) if C::SCORES => Some(ranks.patterns()),
-            _ => None,
+        let by_offset = if C::SCORES {
+            lane.phase().ranks_by_offset.as_ref().map(|ranks| ranks.patterns())
+        } else {
+            C::FOLLOWS_OFFSET.then_some(self.patterns)
         };
         if let Some(patterns) = by_offset {
             // SAFETY: as above, these are the phase's own patterns. A phase that has them is made

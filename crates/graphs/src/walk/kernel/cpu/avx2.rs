@@ -9,7 +9,7 @@ use std::mem::transmute;
 use knightlab_base::expr::Reals;
 
 use super::keys::{BLOCKED_BIT, MoveKeys, OrderBits, RankBits};
-use super::{Instructions, Lookaheads};
+use super::{Instructions, Lookaheads, ZEROED};
 use crate::walk::Moves;
 use crate::walk::kernel::MAX_LANES;
 use crate::walk::kernel::by_table::window::Window;
@@ -37,9 +37,6 @@ impl Avx2 {
 /// Eight keys. Only an [`Avx2`] makes them, so they too prove that the processor has AVX2.
 #[derive(Clone, Copy)]
 pub(crate) struct Avx2Keys(__m128i);
-
-/// In a shuffle, the mark of a byte that is to become 0.
-const ZEROED: u8 = 0x80;
 
 /// For each alignment: the shuffles that put each neighbour's cell in the high byte of its key.
 static NEIGHBOUR_SHUFFLES: [TileQuad; TILE] = {

@@ -20,6 +20,9 @@ use super::by_tiles::Knight;
 use crate::walk::Moves;
 use crate::walk::stream::Streams;
 
+/// In a shuffle, the mark of a byte that is to become 0.
+pub(super) const ZEROED: u8 = 0x80;
+
 /// The look-aheads of all eight moves, in units of [`DEGREE_UNIT`](super::cell::DEGREE_UNIT).
 #[derive(Clone, Copy, Default)]
 pub(super) struct Lookaheads<T> {
